@@ -1,0 +1,33 @@
+import type { Readable } from 'node:stream';
+
+interface LineHandlers {
+  maxBytes?: number;
+  onLine(line: string): void;
+  /** Called once, as soon as a line passes `maxBytes`. Nothing more is read. */
+  onTooLong?(): void;
+}
+
+/** Splits a stream into lines of UTF-8, never holding more than one line's limit. */
+export function readLines(stream: Readable, { maxBytes = Infinity, onLine, onTooLong }: LineHandlers): void {
+  let parts: Buffer[] = [];
+  let bytes = 0;
+  stream.on('data', function onData(chunk: Buffer) {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(0x0a, start);
+      const end = newline === -1 ? chunk.length : newline;
+      parts.push(chunk.subarray(start, end));
+      bytes += end - start;
+      if (bytes > maxBytes) {
+        stream.off('data', onData);
+        onTooLong?.();
+        return;
+      }
+      if (newline === -1) return;
+      const line = Buffer.concat(parts).toString();
+      parts = [];
+      bytes = 0;
+      start = newline + 1;
+      onLine(line);
+    }
+  });
+}

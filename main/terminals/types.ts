@@ -1,0 +1,94 @@
+// What the rest of the core knows of terminals. The keeper, and how it is spoken to, stay behind this.
+import type { ProcessRef } from '../system/processes';
+import type { StatusRecord } from './program-status';
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+export interface Launch {
+  file: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** An interactive shell, as opposed to a command that the pane was asked to run. */
+  shell: boolean;
+}
+
+/** The leader of the process group that holds the terminal. */
+export interface Foreground extends ProcessRef {
+  argv: string[];
+}
+
+export interface Reports {
+  /** Counts the terminal's reports, so that one heard before a restart is not taken for news after it. */
+  serial: number;
+  records: StatusRecord[];
+  /** Who held the terminal at the latest report. Its records are dropped when another reports after it has ended. */
+  owner: ProcessRef | null;
+}
+
+export interface TerminalInfo {
+  id: string;
+  /** The process that was last started here. */
+  pid: number;
+  shell: boolean;
+  /** Set once that process has ended. The screen stays until the terminal is closed. */
+  exit: { code: number; signal: number | null } | null;
+  /** Null after an exit, and where the platform cannot tell. */
+  foreground: Foreground | null;
+  /** The foreground process's folder. */
+  cwd: string | null;
+  title: string;
+  reports: Reports;
+}
+
+export type TerminalEvent =
+  /** The title, foreground, folder or exit changed. */
+  | { type: 'changed'; terminal: TerminalInfo }
+  /** A valid program-status report, sent at once and in order. */
+  | { type: 'reported'; terminal: TerminalInfo }
+  /** Its keeper died, and its processes with it. `start` brings its saved scrollback back. */
+  | { type: 'lost'; id: string }
+  /** Something that the user should hear, such as that scrollback could not be saved. */
+  | { type: 'trouble'; message: string };
+
+export interface Viewer {
+  snapshot(screen: Size & { data: string }): void;
+  output(data: string): void;
+}
+
+export interface Attachment {
+  ack(chars: number): void;
+  /** The latest size wins, and every other viewer gets a new snapshot. */
+  resize(size: Size): void;
+  detach(): void;
+}
+
+export interface Terminals {
+  /** The latest word on each terminal, those that outlived an earlier run of the app included. */
+  list(): TerminalInfo[];
+  get(id: string): TerminalInfo | undefined;
+  /**
+   * Starts a process. Where the terminal's earlier process has ended, or its scrollback was saved, that text stays
+   * above, and modes, title and reports are reset. Rejects, in a plain sentence, when it cannot be started.
+   */
+  start(id: string, launch: Launch): Promise<TerminalInfo>;
+  /** Ends the whole process tree, and forgets the terminal and its saved scrollback. */
+  close(id: string): Promise<void>;
+  /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */
+  sync(id: string): Promise<TerminalInfo>;
+  write(id: string, data: string, binary?: boolean): void;
+  /** As one bracketed paste where the program has asked for that. The text cannot end the paste early. */
+  paste(id: string, text: string): Promise<void>;
+  /** Keys named as tmux names them, encoded for the terminal's modes. Presses none if a name is unknown. */
+  press(id: string, keys: string[]): Promise<void>;
+  /** The last lines as text, with wrapped rows joined and trailing blanks left out. */
+  read(id: string, lines: number): Promise<{ text: string; truncated: boolean }>;
+  /** A viewer may attach before the terminal starts, and stays attached across its exits and losses. */
+  attach(id: string, size: Size, viewer: Viewer): Attachment;
+  setScrollback(lines: number): void;
+  /** Lets go of the keepers. With `end`, their processes end too, and scrollback is saved for the next `start`. */
+  disconnect(options: { end: boolean }): Promise<void>;
+}

@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+/** Past these, a request is refused. */
+export const MAX_HOOK_BYTES = 8 * MIB;
+export const MAX_LINE_BYTES = MIB;
+export const MAX_SEND_BYTES = MIB;
+export const MAX_JSON_DEPTH = 64;
+export const MAX_PANES = 500;
+
+/** Past these, text is cut, visibly. */
+export const MAX_READ_LINES = 10_000;
+export const MAX_TITLE_CHARS = 120;
+export const MAX_DETAIL_CHARS = 2000;
+
+/** A viewer acknowledges parsed output in steps of this many characters; the keeper's low mark must not be below it. */
+export const ACK_STEP_CHARS = 16 * 1024;

@@ -1,0 +1,41 @@
+// What travels over IPC, the WebSocket and the control socket.
+import type { ErrorCode } from './errors';
+import type { Settings } from './settings';
+import type { LayoutView, Notice, PaneView } from './view';
+
+export interface Events {
+  /** A pane that it no longer names has closed. A new pane's `pane` event comes first. */
+  layout: LayoutView;
+  pane: PaneView;
+  notices: Notice[];
+  settings: Settings;
+  /** A native menu item was chosen. */
+  command: { id: string };
+  /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
+  'terminal.snapshot': { pane_id: string; cols: number; rows: number; data: string };
+  'terminal.output': { pane_id: string; data: string };
+}
+
+export type EventMessage = { [Name in keyof Events]: { event: Name; data: Events[Name] } }[keyof Events];
+
+/** A request without an id gets no reply. */
+export interface Request {
+  id?: string | number;
+  method: string;
+  params: unknown;
+}
+
+export type Reply =
+  { id: string | number; result: unknown } | { id: string | number; error: { code: ErrorCode; message: string } };
+
+export type ServerMessage = Reply | EventMessage;
+
+export const IPC_CHANNEL = 'codemux';
+
+/** `window.codemux` in the desktop app. A browser has none, and opens the WebSocket `./socket` instead. */
+export interface Bridge {
+  send(request: Request): void;
+  listen(listener: (message: ServerMessage) => void): void;
+  /** Where a dropped `File` is on disk. */
+  pathOf(file: unknown): string;
+}

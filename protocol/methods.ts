@@ -1,0 +1,144 @@
+// Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
+import { z } from 'zod';
+import { MAX_SEND_BYTES } from './limits';
+import { settingsSchema } from './settings';
+import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES, type Status } from './status';
+import type { InstalledAgent, PaneView, View, WorkspaceView } from './view';
+
+const returning =
+  <Result = null>() =>
+  <Shape extends z.ZodRawShape>(params: Shape) => ({ params: z.object(params), result: undefined as Result });
+const action = returning();
+
+const id = z.string().min(1).max(200);
+const path = z.string().min(1).max(4096);
+const name = z.string().max(10_000);
+const text = z.string().max(MAX_SEND_BYTES);
+const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
+const timeout_ms = z.number().min(0).optional();
+/** The terminal id of the pane that a command was run in. */
+const caller = id.optional();
+/** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
+const targeted = { target: id.optional(), caller };
+/** What a new pane runs before its shell: a command, or an agent with its first prompt. */
+const launch = { command: z.array(text).min(1).optional(), agent: id.optional(), prompt: text.optional() };
+
+export const methods = {
+  'app.health': returning<{ version: string; pid: number; mode: 'desktop' | 'serve'; hook_port: number }>()({}),
+  /** Brings the window forward, on the folder's workspace. Under `serve`, gives the address to open instead. */
+  'app.open': returning<{ url: string | null }>()({ path: path.optional() }),
+  'app.quit': action({ terminals: z.boolean().optional() }),
+
+  /** Gives all that a window draws, and from then on sends it the events that keep that current. */
+  'window.attach': returning<View>()({}),
+  /** Whether this window has the user's focus. */
+  'window.focus': action({ focused: z.boolean() }),
+  'notice.dismiss': action({ notice_id: id }),
+  'settings.update': action(settingsSchema.partial().shape),
+
+  /** The system's own dialog, in the desktop app alone. */
+  'folder.pick': returning<{ path: string | null }>()({}),
+  /** Folders that complete what was typed; with nothing typed, recent projects. */
+  'folder.suggest': returning<{ paths: string[] }>()({ typed: z.string().max(4096) }),
+  'folder.inspect': returning<{ exists: boolean; repository: boolean }>()({ path }),
+  'agent.kinds': returning<InstalledAgent[]>()({}),
+
+  /** `path` may start with `~`. `worktree` names the branch of a new git worktree. */
+  'workspace.create': returning<{ workspace_id: string; pane_id: string }>()({
+    path,
+    name: name.optional(),
+    worktree: id.optional(),
+    activate: z.boolean().optional(),
+    ...launch,
+  }),
+  'workspace.list': returning<(WorkspaceView & { status: Status; active: boolean })[]>()({}),
+  /** An empty name gives back the automatic one, here and for tabs and panes. */
+  'workspace.rename': action({ workspace_id: id, name }),
+  /** A click on its card, which is a look at its active tab. */
+  'workspace.activate': action({ workspace_id: id }),
+  /** What closing would end, and what work removing its worktree would discard, each as a phrase. */
+  'workspace.risks': returning<{ running: string[]; unsaved: string[] }>()({ workspace_id: id }),
+  /** `remove_worktree` is refused while the worktree has unsaved work, unless `discard` is set. */
+  'workspace.close': action({
+    workspace_id: id,
+    remove_worktree: z.boolean().optional(),
+    discard: z.boolean().optional(),
+  }),
+
+  /** A click on the tab, which is a look at its panes. */
+  'tab.activate': action({ tab_id: id }),
+  'tab.rename': action({ tab_id: id, name }),
+  'tab.move': action({ tab_id: id, index: z.int().min(0) }),
+  'tab.zoom': action({ tab_id: id, zoomed: z.boolean() }),
+  'tab.resize': action({ tab_id: id, split_id: id, ratio: z.number().min(0.02).max(0.98) }),
+
+  /** A new tab, or a split of the caller's or the active pane, in that pane's current folder. */
+  'pane.create': returning<{ pane_id: string }>()({
+    workspace_id: id.optional(),
+    caller,
+    split: z.enum(['right', 'down']).optional(),
+    name: name.optional(),
+    activate: z.boolean().optional(),
+    ...launch,
+  }),
+  'pane.list': returning<(PaneView & { tab_id: string; pid: number | null })[]>()({ workspace_id: id.optional() }),
+  'pane.rename': action({ ...targeted, name }),
+  /** The commands that closing the pane would end, background jobs included. */
+  'pane.risks': returning<{ running: string[] }>()(targeted),
+  'pane.close': returning<{ pane_id: string }>()(targeted),
+  /** A click on the pane or its row in the Needs-you strip: shows it, and is a look at it. */
+  'pane.activate': action(targeted),
+  /** Shows the pane and brings the window forward. It counts as a look only once a window has focus. */
+  'pane.focus': returning<{ pane_id: string }>()(targeted),
+  'pane.restart': action(targeted),
+  /** Continues the session on offer, or with `decline` withdraws the offer. */
+  'pane.resume': action({ ...targeted, decline: z.boolean().optional() }),
+  'pane.dismiss_note': action(targeted),
+  /** With `wait`, returns once the turn that it starts settles or needs the user. */
+  'pane.send': returning<BusEntry>()({
+    ...targeted,
+    text,
+    shell: z.boolean().optional(),
+    wait: z.boolean().optional(),
+    timeout_ms,
+  }),
+  'pane.keys': returning<{ pane_id: string }>()({ ...targeted, keys: z.array(id).min(1).max(1000) }),
+  'pane.text': returning<{ pane_id: string; text: string; truncated: boolean }>()({
+    ...targeted,
+    lines: z.int().min(1),
+  }),
+
+  /** Puts a terminal on screen at this size: `terminal.snapshot` follows, then `terminal.output`. */
+  'terminal.attach': action({ pane_id: id, ...size }),
+  'terminal.detach': action({ pane_id: id }),
+  'terminal.resize': action({ pane_id: id, ...size }),
+  /** With `binary`, each character is one byte, as in old-style mouse reports. */
+  'terminal.input': action({ pane_id: id, data: text, binary: z.boolean().optional() }),
+  /** This many more characters of `terminal.output` have been parsed. Snapshots are not counted. */
+  'terminal.ack': action({ pane_id: id, chars: z.int().min(1) }),
+
+  'status.list': returning<Bus>()({}),
+  'status.get': returning<BusEntry>()(targeted),
+  'status.explain': returning<Explanation>()(targeted),
+  'status.trace': returning<object[]>()(targeted),
+  /** With `any`, waits for whichever agent gets there first. */
+  'status.wait': returning<BusEntry>()({
+    ...targeted,
+    until: z.array(z.enum(STATUSES)).min(1).optional(),
+    any: z.boolean().optional(),
+    timeout_ms,
+  }),
+  /** Marks results as looked at, and dismisses `unknown`. */
+  'status.seen': returning<{ pane_ids: string[] }>()({ ...targeted, all: z.boolean().optional() }),
+
+  'monitor.start': returning<MonitorState>()({ ...targeted, reason: text.optional(), pid: z.int().min(1).optional() }),
+  'monitor.get': returning<MonitorState>()(targeted),
+  /** Removes the manual flag, and nothing else. */
+  'monitor.clear': returning<MonitorState>()(targeted),
+  /** The Stop button: darkens everything watched, and ends what it can identify. */
+  'monitor.stop_all': returning<MonitorState>()(targeted),
+};
+
+export type Method = keyof typeof methods;
+export type Params<M extends Method> = z.infer<(typeof methods)[M]['params']>;
+export type Result<M extends Method> = (typeof methods)[M]['result'];

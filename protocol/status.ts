@@ -1,0 +1,89 @@
+/** Highest first: a tab or a workspace shows the first of these that one of its panes has. */
+export const STATUSES = ['permission', 'error', 'unknown', 'working', 'monitoring', 'review', 'idle'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** A status in the words of the bus, where monitoring takes the state of the status beneath it. */
+export const BUS_STATE = {
+  permission: 'blocked',
+  error: 'error',
+  unknown: 'unknown',
+  working: 'working',
+  review: 'done',
+  idle: 'idle',
+} as const;
+export type BusState = (typeof BUS_STATE)[keyof typeof BUS_STATE];
+
+export const byPriority = (a: Status, b: Status): number => STATUSES.indexOf(a) - STATUSES.indexOf(b);
+
+export interface Monitoring {
+  reason: string;
+  since: number;
+  /** The flag of `codemux monitor start` is set. */
+  manual: boolean;
+}
+
+/** What the reducer concludes about a pane. Times are Unix milliseconds. */
+export interface PaneStatus {
+  status: Status;
+  state: BusState;
+  /** When this status began; for `unknown`, when the last word came. */
+  since: number;
+  /** Why, in a sentence. */
+  reason: string;
+  /** The real question, the failure, what is monitored, or the agent's last words. */
+  detail: string | null;
+  /** For `permission`, the bare command, path or question. */
+  subject: string | null;
+  /** The kind of agent in the pane, or the one that left an unseen result. */
+  agent: string | null;
+  /** Set while something is watched, also when a higher status hides it. */
+  monitoring: Monitoring | null;
+}
+
+export type AlertKind = 'needs_you' | 'finished' | 'failed' | 'silent';
+
+/** One agent on the bus. Times are Unix seconds, and absent fields are left out. */
+export interface BusEntry {
+  key: string;
+  /** Null only for a pane without an agent, which is listed only when it has a status to show. */
+  agent: string | null;
+  state: BusState;
+  status: Status;
+  source: string;
+  updated_at: number;
+  pane_id: string;
+  workspace_id: string;
+  title?: string;
+  detail?: string;
+  cwd?: string;
+  transcript?: string;
+  pid?: number;
+  stale_after?: number;
+}
+
+export const BUS_VERSION = 1;
+
+export interface Bus {
+  version: typeof BUS_VERSION;
+  updated_at: number;
+  sessions: BusEntry[];
+}
+
+export interface Explanation {
+  pane_id: string;
+  status: Status;
+  reason: string;
+  agent: string | null;
+  session_id: string | null;
+  /** The alert that the present condition deserves. */
+  alert: AlertKind | null;
+  /** Oldest first: what was heard, the status after it, and the alert that it raised. */
+  evidence: { at: number; what: string; status: Status; alert?: AlertKind }[];
+}
+
+export interface MonitorState {
+  pane_id: string;
+  monitoring: boolean;
+  manual: boolean;
+  reason: string | null;
+}

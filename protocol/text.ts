@@ -1,0 +1,27 @@
+import { MAX_DETAIL_CHARS, MAX_TITLE_CHARS } from './limits';
+
+// Direction overrides go too: they can make a command read as another.
+const UNPRINTABLE = /[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+/g;
+
+/** Outside text as one printable line of at most `max` characters, with an ellipsis where it was cut. */
+export function oneLine(text: string, max: number): string {
+  const line = text.replace(UNPRINTABLE, ' ').trim();
+  if (line.length <= max) return line;
+  return `${line.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+export const asTitle = (text: string): string => oneLine(text, MAX_TITLE_CHARS);
+export const asDetail = (text: string): string => oneLine(text, MAX_DETAIL_CHARS);
+
+/** `12s`, `16m`, `3h`, `2d`. */
+export function shortDuration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
+  return `${Math.floor(seconds / 86_400)}d`;
+}
+
+/** One word for a POSIX shell, quoted only where it needs to be. */
+export const shellQuote = (word: string): string =>
+  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,0 +1,81 @@
+// Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
+import type { Tab } from './layout';
+import type { Settings } from './settings';
+import type { PaneStatus } from './status';
+
+export interface GitState {
+  /** A short commit id when no branch is checked out. */
+  branch: string;
+  /** Uncommitted lines. */
+  added: number;
+  removed: number;
+  ahead: number;
+  behind: number;
+}
+
+export interface WorkspaceView {
+  id: string;
+  /** What the user called it. Without one, a card shows its agent's title, or else the folder's name. */
+  name: string | null;
+  /** The repository's name, or the folder's. */
+  project: string;
+  path: string;
+  /** Codemux made this folder as a git worktree, and can remove it. */
+  worktree: boolean;
+  /** The folder has vanished. */
+  missing: boolean;
+  git: GitState | null;
+  /** Empty once the last pane has closed. */
+  tabs: Tab[];
+  active_tab_id: string | null;
+}
+
+export interface LayoutView {
+  /** Newest first. */
+  workspaces: WorkspaceView[];
+  active_workspace_id: string | null;
+}
+
+export interface PaneView {
+  id: string;
+  workspace_id: string;
+  terminal_id: string;
+  name: string | null;
+  /** What the agent calls its session, or else the prompt that began it. */
+  title: string | null;
+  cwd: string;
+  /** The name of the foreground process, such as `bash` or `vim`. */
+  process: string | null;
+  /** Something other than a shell's prompt holds the terminal. */
+  busy: boolean;
+  /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
+  ended: string | null;
+  /** A session that a reboot cut off, which `pane.resume` continues. */
+  resume: { agent: string; command: string } | null;
+  /** A sentence for the user, such as that Stop may have left something running. */
+  note: string | null;
+  status: PaneStatus;
+}
+
+/** Something to tell the user once, such as a changed configuration or a damaged file. */
+export interface Notice {
+  id: string;
+  level: 'info' | 'error';
+  text: string;
+}
+
+export interface View {
+  layout: LayoutView;
+  panes: PaneView[];
+  notices: Notice[];
+  settings: Settings;
+  /** The machine that the terminals run on, which in a browser may be another. */
+  host: { platform: string; user_home: string; settings_file: string; version: string };
+}
+
+export interface InstalledAgent {
+  kind: string;
+  label: string;
+  /** Its command is on the login shell's PATH. */
+  installed: boolean;
+}

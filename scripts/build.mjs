@@ -1,0 +1,84 @@
+// Builds everything into dist/, or only the parts named on the command line.
+import { chmod, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import react from '@vitejs/plugin-react';
+import * as esbuild from 'esbuild';
+import * as vite from 'vite';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = path.join(root, 'dist');
+
+const BUNDLES = {
+  desktop: 'main/desktop/index.ts',
+  headless: 'main/headless.ts',
+  keeper: 'main/terminals/keeper/index.ts',
+  preload: 'preload/index.ts',
+  cli: 'cli/index.ts',
+};
+
+/** @type {esbuild.Plugin} */
+const imports = {
+  name: 'imports',
+  setup(build) {
+    // The core stays out of the command's own bundle, so that everyday commands start quickly.
+    build.onResolve({ filter: /\/main\/headless$/ }, () => ({ path: './headless.cjs', external: true }));
+    // `?raw` gives a file's text, as it does under Vite and Vitest.
+    build.onResolve({ filter: /\?raw$/ }, (file) => ({
+      path: path.relative(root, path.join(file.resolveDir, file.path.replace('?raw', ''))),
+      namespace: 'raw',
+    }));
+    build.onLoad({ filter: /./, namespace: 'raw' }, async (file) => ({
+      contents: await readFile(path.join(root, file.path)),
+      loader: 'text',
+    }));
+  },
+};
+
+/** @param {string} name @param {string} entry */
+async function bundle(name, entry) {
+  const outfile = path.join(dist, `${name}.cjs`);
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    // The oldest Electron that the tests run on has Node 18 and Chromium 114, and loads only CommonJS.
+    format: 'cjs',
+    target: 'node18',
+    supported: { 'dynamic-import': false },
+    // jsonc-parser's "main" build hides its requires from bundlers.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    external: ['electron', 'node-pty', 'bufferutil', 'utf-8-validate'],
+    plugins: [imports],
+    logLevel: 'warning',
+  });
+  if (name === 'cli') await chmod(outfile, 0o755);
+}
+
+const buildRenderer = () =>
+  vite.build({
+    configFile: false,
+    root: path.join(root, 'renderer'),
+    base: './',
+    plugins: [react()],
+    logLevel: 'warn',
+    build: {
+      outDir: path.join(dist, 'renderer'),
+      emptyOutDir: true,
+      target: 'chrome114',
+      // The content security policy allows no data: fonts.
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 1500,
+    },
+  });
+
+const parts = process.argv.slice(2);
+/** @param {string} name */
+const wanted = (name) => parts.length === 0 || parts.includes(name);
+
+await Promise.all([
+  ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && bundle(name, entry)),
+  wanted('renderer') && buildRenderer(),
+]);
