@@ -1,0 +1,74 @@
+// What the window can be told to do. It handles the keys itself; native menus only display them.
+import type { Settings } from './settings';
+
+export type Menu = 'File' | 'Edit' | 'View' | 'Pane' | 'Go';
+
+export interface Command<Id extends string = CommandId> {
+  id: Id;
+  label: string;
+  menu: Menu;
+  /** The default shortcut on Linux and Windows. */
+  key: string;
+  macKey: string;
+}
+
+const command = <Id extends string>(menu: Menu, id: Id, label: string, key: string, macKey: string): Command<Id> => ({
+  id,
+  label,
+  menu,
+  key: `Ctrl+Shift+${key}`,
+  macKey: `Cmd+${macKey}`,
+});
+
+// Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; E and U, which input
+// methods take; and K, for a command palette.
+const TABLE = [
+  command('File', 'workspace.new', 'New workspace…', 'N', 'N'),
+  command('File', 'tab.new', 'New tab', 'T', 'T'),
+  command('File', 'workspace.rename', 'Rename workspace', 'F2', 'Alt+R'),
+  command('File', 'tab.rename', 'Rename tab', 'R', 'R'),
+  command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
+  command('File', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
+  command('File', 'settings.open', 'Settings', 'S', ','),
+
+  command('Edit', 'edit.copy', 'Copy', 'C', 'C'),
+  command('Edit', 'edit.paste', 'Paste', 'V', 'V'),
+  command('Edit', 'edit.select_all', 'Select all', 'A', 'A'),
+  command('Edit', 'edit.find', 'Find', 'F', 'F'),
+
+  command('View', 'font.larger', 'Larger text', '.', '='),
+  command('View', 'font.smaller', 'Smaller text', ',', '-'),
+  command('View', 'font.reset', 'Default text size', '0', '0'),
+  command('View', 'tab.move_left', 'Move tab left', 'PageUp', 'Shift+Left'),
+  command('View', 'tab.move_right', 'Move tab right', 'PageDown', 'Shift+Right'),
+
+  command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),
+  command('Pane', 'pane.split_down', 'Split down', 'O', 'Shift+D'),
+  command('Pane', 'pane.zoom', 'Zoom pane', 'Z', 'Shift+Enter'),
+  command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
+  command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),
+  command('Pane', 'monitor.stop', 'Stop monitoring', 'M', '.'),
+  command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
+
+  command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
+  command('Go', 'sidebar.focus', 'Sidebar', 'B', 'B'),
+  command('Go', 'workspace.next', 'Next workspace', "'", ']'),
+  command('Go', 'workspace.previous', 'Previous workspace', ';', '['),
+  command('Go', 'tab.next', 'Next tab', ']', 'Shift+]'),
+  command('Go', 'tab.previous', 'Previous tab', '[', 'Shift+['),
+  command('Go', 'pane.focus_left', 'Pane to the left', 'Left', 'Alt+Left'),
+  command('Go', 'pane.focus_right', 'Pane to the right', 'Right', 'Alt+Right'),
+  command('Go', 'pane.focus_up', 'Pane above', 'Up', 'Alt+Up'),
+  command('Go', 'pane.focus_down', 'Pane below', 'Down', 'Alt+Down'),
+];
+
+export type CommandId = (typeof TABLE)[number]['id'];
+
+export const COMMANDS: readonly Command[] = TABLE;
+
+/** A command's shortcut as an Electron accelerator, such as `Ctrl+Shift+T`; null when it has none. */
+export function shortcutOf(commandId: string, keys: Settings['keys'], mac: boolean): string | null {
+  const found = COMMANDS.find(({ id }) => id === commandId);
+  if (!found) return null;
+  return (keys[commandId] ?? (mac ? found.macKey : found.key)) || null;
+}
