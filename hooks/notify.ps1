@@ -1,0 +1,51 @@
+# notify.ps1 AGENT: the Windows twin of notify.sh, for Windows PowerShell 5.1 and PowerShell 7.
+#
+# It must never disturb the agent, so it prints nothing, reads all of its input, waits at most a second and exits 0.
+# Codemux keeps this file up to date unless you edit it; `codemux hooks install --force` puts it back.
+param([string]$Agent)
+
+$ErrorActionPreference = 'Stop'
+$clock = [Diagnostics.Stopwatch]::StartNew()
+
+function Wait-InTime([Threading.Tasks.Task]$Task) {
+  if (-not $Task.Wait([int][Math]::Max(0, 1000 - $clock.ElapsedMilliseconds))) { throw 'out of time' }
+}
+
+try {
+  # Bytes, not text: the console's code page would garble UTF-8.
+  $body = [IO.MemoryStream]::new()
+  Wait-InTime ([Console]::OpenStandardInput().CopyToAsync($body))
+
+  if (-not $env:CODEMUX_HOOK_PORT -or -not $env:CODEMUX_SESSION_ID) { exit 0 }
+  if ("$Agent$env:CODEMUX_SESSION_ID$env:CLAUDE_PID$env:CLAUDE_CODE_ENTRYPOINT" -match '\p{Cc}') { exit 0 }
+
+  $format, $secret, $appPid, $null = [IO.File]::ReadAllText("$PSScriptRoot/secret").Split(' ')
+  if ($format -ne '1') { exit 0 }
+  # Throws for an app that was killed: it leaves its files behind, and anybody may own its port by now.
+  $null = [Diagnostics.Process]::GetProcessById([int]$appPid)
+  $port = [int][IO.File]::ReadAllText("$PSScriptRoot/active-port")
+
+  $head = [Text.Encoding]::UTF8.GetBytes((@(
+    "POST /hooks/$Agent HTTP/1.1"
+    "Host: 127.0.0.1:$port"
+    "Authorization: Bearer $secret"
+    "Codemux-Session: $env:CODEMUX_SESSION_ID"
+    "Codemux-Claude-Pid: $env:CLAUDE_PID"
+    "Codemux-Claude-Entrypoint: $env:CLAUDE_CODE_ENTRYPOINT"
+    'Content-Type: application/json'
+    'Connection: close'
+    "Content-Length: $($body.Length)"
+  ) -join "`r`n") + "`r`n`r`n")
+
+  # A plain socket knows no proxy.
+  $client = [Net.Sockets.TcpClient]::new()
+  Wait-InTime ($client.ConnectAsync([Net.IPAddress]::Loopback, $port))
+  $stream = $client.GetStream()
+  Wait-InTime ($stream.WriteAsync($head, 0, $head.Length))
+  Wait-InTime ($stream.WriteAsync($body.GetBuffer(), 0, [int]$body.Length))
+  # Waiting for the reply keeps an agent's events in order.
+  Wait-InTime ($stream.ReadAsync([byte[]]::new(1), 0, 1))
+} catch {
+  # Whatever went wrong, the agent carries on as if there were no hook.
+}
+exit 0

@@ -1,0 +1,100 @@
+#!/bin/sh
+# notify.sh AGENT: passes the hook event on stdin to the Codemux in whose pane the agent runs.
+#
+# It must never disturb the agent, so it prints nothing, reads all of its input, waits at most a second and exits 0.
+# Codemux keeps this file up to date unless you edit it; `codemux hooks install --force` puts it back.
+#
+# Any sh can run the first part. Only bash 3.2 or newer reaches the second.
+# shellcheck shell=bash
+
+exec >/dev/null 2>&1
+set +eu
+export LC_ALL=C # Lengths count bytes.
+
+agent=$1
+case $0 in
+*/*) folder=${0%/*} ;;
+*) folder=. ;;
+esac
+
+# An app that was killed leaves its files behind, and anybody may own its port by now.
+app_lives() {
+  kill -0 "$pid" || return
+  # Linux also tells a zombie, and a later process that was given the same pid.
+  read -r stat <"/proc/$pid/stat" || return 0
+  # shellcheck disable=SC2086 # The fields that follow the name are letters and numbers.
+  set -- ${stat##*) }
+  [ "$1" != Z ] && [ "${20}" = "$started" ]
+}
+
+# Sets port and secret, or fails when there is nobody to tell.
+# The inherited port only shows that this is a pane: panes outlive the app that gave it to them.
+find_app() {
+  [ -n "$CODEMUX_HOOK_PORT" ] && [ -n "$CODEMUX_SESSION_ID" ] || return
+  case $agent$CODEMUX_SESSION_ID$CLAUDE_PID$CLAUDE_CODE_ENTRYPOINT in *[[:cntrl:]]*) return 1 ;; esac
+  read -r format secret pid started <"$folder/secret"
+  [ "$format" = 1 ] && app_lives || return
+  port=
+  read -r port <"$folder/active-port"
+  case $port in '' | *[!0-9]*) return 1 ;; esac
+}
+
+# printf is built in, so the secret is on no command line.
+headers() {
+  printf '%s\r\n' \
+    "Authorization: Bearer $secret" \
+    "Codemux-Session: $CODEMUX_SESSION_ID" \
+    "Codemux-Claude-Pid: $CLAUDE_PID" \
+    "Codemux-Claude-Entrypoint: $CLAUDE_CODE_ENTRYPOINT" \
+    'Content-Type: application/json' \
+    'Connection: close'
+}
+
+if [ -z "$BASH_VERSION" ]; then
+  # -p keeps out BASH_ENV, SHELLOPTS and exported functions.
+  command -v bash && exec bash -p "$0" "$@"
+  if find_app; then
+    curl -q --noproxy '*' --max-time 1 --header @/dev/fd/3 --header Expect: --data-binary @- \
+      "http://127.0.0.1:$port/hooks/$agent" 3<<END
+$(headers)
+END
+  fi
+  cat
+  exit 0
+fi
+
+# As macOS's sh, bash starts without process substitution.
+set +o posix
+
+case $OSTYPE in msys* | cygwin*)
+  # Git Bash numbers processes its own way, so it cannot tell whether the app lives.
+  [ -z "$CODEMUX_SESSION_ID" ] || powershell.exe -NoProfile -ExecutionPolicy Bypass -File "$folder/notify.ps1" "$agent"
+  cat
+  exit 0
+  ;;
+esac
+
+# Returns once the app has replied, which keeps an agent's events in order.
+post() {
+  local body
+  body=$(</dev/fd/3)
+  find_app || return
+  {
+    printf 'POST /hooks/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\n' "$agent" "$port"
+    headers
+    printf 'Content-Length: %s\r\n\r\n%s' "${#body}" "$body"
+    read -r
+  } <>"/dev/tcp/127.0.0.1/$port" >&0
+}
+
+# Reading, connecting and writing can all block, so children do them while this shell keeps the time.
+exec 3< <(exec cat)
+reader=$!
+exec 4< <(
+  post
+  echo
+)
+sender=$!
+read -r -t 1 <&4 || kill -KILL "$sender" "$reader"
+wait "$sender" "$reader"
+exit 0

@@ -1,0 +1,68 @@
+// What the installer remembers. Each fact has a file of its own, so that two installs at once need no lock.
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { CodemuxError } from '../../protocol/errors';
+import { parseJson } from '../../protocol/json';
+import { readIfPresent, writeAtomically } from '../system/files';
+import { ensurePrivateFolder, type HomePaths } from '../system/home';
+import { fingerprint } from './backups';
+
+const RECORD_VERSION = 1;
+
+const versionSchema = z.object({ version: z.int() });
+
+/** How a settings file was before Codemux's entries went in. */
+const originSchema = z.object({
+  /** Null when there was no file. */
+  backup: z.string().nullable(),
+  /** The fingerprint of what removing the entries leaves, for as long as the user changes nothing else. */
+  remainder: z.string(),
+  had_folder: z.boolean(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
+const originFile = (paths: HomePaths, target: string) =>
+  path.join(paths.hooks, 'installed', `${fingerprint(target)}.json`);
+const optOutFile = (paths: HomePaths, agent: string) => path.join(paths.hooks, 'uninstalled', `${agent}.json`);
+
+function writeRecord(file: string, fields: object): void {
+  ensurePrivateFolder(path.dirname(file));
+  writeAtomically(file, `${JSON.stringify({ version: RECORD_VERSION, ...fields }, null, 2)}\n`);
+}
+
+function parseOrNull(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch {
+    return null;
+  }
+}
+
+/** Sets a damaged record aside, and refuses a newer one. */
+export function readOrigin(paths: HomePaths, target: string): Origin | null {
+  const file = originFile(paths, target);
+  const text = readIfPresent(file);
+  if (text === null) return null;
+  const record = parseOrNull(text);
+  if ((versionSchema.safeParse(record).data?.version ?? 0) > RECORD_VERSION) {
+    throw new CodemuxError('storage', `${file} is from a newer Codemux; upgrade, or remove that file`);
+  }
+  const origin = originSchema.safeParse(record).data;
+  if (!origin) renameSync(file, `${file}.damaged`);
+  return origin ?? null;
+}
+
+export const saveOrigin = (paths: HomePaths, target: string, origin: Origin): void =>
+  writeRecord(originFile(paths, target), { file: target, ...origin });
+
+export const forgetOrigin = (paths: HomePaths, target: string): void =>
+  rmSync(originFile(paths, target), { force: true });
+
+/** The file's being there is the whole fact, so no damage to it can undo the user's choice. */
+export const isOptedOut = (paths: HomePaths, agent: string): boolean => existsSync(optOutFile(paths, agent));
+
+export function setOptedOut(paths: HomePaths, agent: string, optedOut: boolean): void {
+  if (!optedOut) rmSync(optOutFile(paths, agent), { force: true });
+  else if (!isOptedOut(paths, agent)) writeRecord(optOutFile(paths, agent), {});
+}
