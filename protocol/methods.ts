@@ -94,6 +94,8 @@ export const methods = {
   /** Continues the session on offer, or with `decline` withdraws the offer. */
   'pane.resume': action({ ...targeted, decline: z.boolean().optional() }),
   'pane.dismiss_note': action(targeted),
+  /** Holds the start of a text that is too long for one line. This connection's next `pane.send` completes it. */
+  'pane.stage': action({ text }),
   /** With `wait`, returns once the turn that it starts settles or needs the user. */
   'pane.send': returning<BusEntry>()({
     ...targeted,

@@ -18,7 +18,7 @@ export function homePaths(home: string) {
     home,
     settings: at('settings.json'),
     layout: at('layout.json'),
-    results: at('results.json'),
+    panes: at('panes'),
     manifests: at('manifests'),
     hooks: at('hooks'),
     bin: at('bin'),

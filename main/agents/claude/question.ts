@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { asDetail } from '../../../protocol/text';
+import type { Question } from '../../status/signal';
+import type { Payload } from './payload';
+
+/** For each tool: the verb that a card shows, and the input that is its object. */
+const PHRASES = new Map<string, [verb: string, field: string]>([
+  ['Bash', ['Run', 'command']],
+  ['PowerShell', ['Run', 'command']],
+  ['Monitor', ['Watch', 'command']],
+  ['Read', ['Read', 'file_path']],
+  ['Edit', ['Edit', 'file_path']],
+  ['Write', ['Write', 'file_path']],
+  ['NotebookEdit', ['Edit', 'notebook_path']],
+  ['WebFetch', ['Fetch', 'url']],
+  ['WebSearch', ['Search', 'query']],
+  ['ExitPlanMode', ['Approve the plan', 'plan']],
+]);
+
+const questionsSchema = z.array(z.object({ question: z.string() })).catch([]);
+
+export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
+
+export function questionOf({ tool_name: tool = 'a tool', tool_input: input = {} }: Payload): Question {
+  if (tool === 'AskUserQuestion') {
+    const questions = questionsSchema.parse(input.questions).map(({ question }) => question);
+    return plainQuestion(questions.join(' · ') || 'Answer a question');
+  }
+  const [verb, field] = PHRASES.get(tool) ?? [`Use ${tool}`];
+  const subject = field ? input[field] : Object.keys(input).length > 0 && JSON.stringify(input);
+  if (typeof subject !== 'string') return plainQuestion(verb);
+  return { text: asDetail(`${verb}: ${subject}`), subject: asDetail(subject) };
+}

@@ -1,0 +1,82 @@
+// What varies by agent and is only data. A file in the manifests folder adds a kind, or overrides fields of one.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import claude from '../../hooks/manifests/claude.json';
+import codex from '../../hooks/manifests/codex.json';
+import gemini from '../../hooks/manifests/gemini.json';
+import opencode from '../../hooks/manifests/opencode.json';
+import pi from '../../hooks/manifests/pi.json';
+import { messageOf } from '../../protocol/errors';
+import { firstIssue, parseJsonc } from '../system/jsonc';
+
+const ENGINE = 1;
+const words = z.array(z.string());
+const identity = z.looseObject({ engine: z.int().min(1), agent: z.string().regex(/^[a-z][\w.-]{0,31}$/) });
+
+const manifestSchema = z.object({
+  ...identity.shape,
+  label: z.string().optional(),
+  /** The executable, which is also how its process is recognised. */
+  command: z.string().min(1).optional(),
+  aliases: words.default([]),
+  /** Seconds. */
+  working_ttl: z.number().positive().optional(),
+  /** Arguments that give a first `{prompt}`. */
+  prompt_args: words.optional(),
+  resume: z
+    .object({
+      /** Arguments that continue a `{session}`. */
+      args: words,
+      /** The launch options to repeat: those with no value, with one, and with several. */
+      flags: words.default([]),
+      options: words.default([]),
+      lists: words.default([]),
+      /** Variables that are safe to store. */
+      env: words.default([]),
+    })
+    .optional(),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+
+const namesKind = (manifest: Manifest, name: string) => manifest.agent === name || manifest.aliases.includes(name);
+
+export class Manifests {
+  readonly problems: string[] = [];
+  private manifests = [claude, codex, gemini, opencode, pi].map((builtIn) => manifestSchema.parse(builtIn));
+
+  constructor(folder?: string) {
+    const names = folder && existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
+    for (const file of names.sort().map((name) => path.join(folder ?? '', name))) {
+      try {
+        this.add(parseJsonc(readFileSync(file, 'utf8')));
+      } catch (error) {
+        this.problems.push(`Skipped ${file}: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}.`);
+      }
+    }
+  }
+
+  all(): readonly Manifest[] {
+    return this.manifests;
+  }
+
+  find(name: string): Manifest | undefined {
+    return this.manifests.find((manifest) => namesKind(manifest, name.toLowerCase()));
+  }
+
+  /** The agent that a command line starts, directly or through an interpreter. */
+  runBy(argv: string[]): Manifest | undefined {
+    const programs = argv.slice(0, 2).map((word) => path.parse(word).name);
+    return this.manifests.find(({ command }) => command && programs.includes(path.parse(command).name));
+  }
+
+  private add(content: unknown): void {
+    const fields = identity.parse(content);
+    if (fields.engine > ENGINE) throw new Error(`it needs engine ${fields.engine}, so a newer Codemux`);
+    const base = this.find(fields.agent);
+    const manifest = manifestSchema.parse({ ...base, ...fields, agent: base?.agent ?? fields.agent });
+    this.manifests = base
+      ? this.manifests.map((known) => (known === base ? manifest : known))
+      : [...this.manifests, manifest];
+  }
+}

@@ -1,0 +1,86 @@
+// Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
+import type { Signal, SignalOf, Speaker } from './signal';
+import { DEFAULT_TTL_MS, type PaneState, type Session, UNNAMED } from './state';
+import { settle } from './turn';
+
+const FORMER_SESSIONS_KEPT = 8;
+/** An exit this soon after Ctrl+C, Ctrl+D or Ctrl+Z was the user's doing. */
+const QUIT_KEY_WINDOW_MS = 3000;
+
+type Claim = NonNullable<Speaker['session']>;
+
+function releaseSession(state: PaneState): PaneState {
+  if (!state.session) return state;
+  return {
+    ...state,
+    session: null,
+    formerSessions: [...state.formerSessions, state.session.id].slice(-FORMER_SESSIONS_KEPT),
+  };
+}
+
+/** What is left of an occupant that has gone: its result, and the manual flag, which is the pane's. */
+const vacate = (state: PaneState): PaneState => ({
+  ...releaseSession(state),
+  agent: null,
+  ttlMs: DEFAULT_TTL_MS,
+  report: null,
+  requests: [],
+  tasks: [],
+});
+
+const isAnotherAgent = (state: PaneState, { agent }: Speaker) =>
+  agent !== null && state.agent !== null && state.agent !== UNNAMED && state.agent !== agent;
+
+const isAnotherProcess = (session: Session, claim: Claim) =>
+  session.headless !== claim.headless ||
+  (!!session.instance && !!claim.instance && session.instance !== claim.instance);
+
+function mayTakeOver(state: PaneState, from: Speaker, claim: Claim, type: Signal['type']): boolean {
+  if (claim.headless && state.agent !== null) return false;
+  const opens = type === 'sessionStarted' || type === 'turnStarted';
+  if (!state.session) {
+    if (state.formerSessions.includes(claim.id) && !opens) return false;
+    return !(state.turn && isAnotherAgent(state, from));
+  }
+  if (!opens || isAnotherProcess(state.session, claim)) return false;
+  // The same process changed sessions unheard, and its report of this turn overtook its hook.
+  if (type === 'turnStarted' && claim.instance && !state.turn?.prompts) return true;
+  return !state.turn && state.tasks.length === 0;
+}
+
+function occupy(state: PaneState, from: Speaker): PaneState {
+  if (from.agent === null) return { ...state, agent: state.agent ?? UNNAMED };
+  const cleared = isAnotherAgent(state, from) && !state.turn ? vacate(state) : state;
+  return { ...cleared, agent: from.agent, ttlMs: from.ttlMs };
+}
+
+/** The state with the speaker as its occupant, or null when the speaker has no say in this pane. */
+export function admit(state: PaneState, { from, type }: Signal): PaneState | null {
+  if (!from) return state;
+  const claim = from.session;
+  if (!claim) return state.session && state.turn && isAnotherAgent(state, from) ? null : occupy(state, from);
+  if (state.session?.id === claim.id && !isAnotherProcess(state.session, claim)) return state;
+  if (!mayTakeOver(state, from, claim, type)) return null;
+  return { ...occupy(releaseSession(state), from), session: { ...claim, opening: null } };
+}
+
+function leave(state: PaneState, at: number, expected: boolean): PaneState {
+  if (!state.turn) return vacate(state);
+  const quit = expected || (state.lastKey?.key === 'quit' && at - state.lastKey.at < QUIT_KEY_WINDOW_MS);
+  const delivered = state.turn.ending?.outcome === 'finished' && !state.tasks.some((task) => task.role === 'work');
+  if (delivered && state.turn.ending) return vacate(settle(state, state.turn.ending, at));
+  if (quit) return vacate(settle(state, { outcome: 'aborted', text: null }, at));
+  return vacate(settle(state, { outcome: 'failed', text: `${state.agent} exited in the middle of its turn` }, at));
+}
+
+export const exited = (state: PaneState, { at, expected }: SignalOf<'exited'>): PaneState => leave(state, at, expected);
+
+export function sessionEnded(state: PaneState, { at, how }: SignalOf<'sessionEnded'>): PaneState {
+  if (how === 'continues') {
+    const ended = state.turn && !state.report ? settle(state, { outcome: 'aborted', text: null }, at) : state;
+    return { ...releaseSession(ended), requests: [] };
+  }
+  // A terminated agent withdraws its report first, and only this hook tells that it was not asked to quit.
+  const wasCutOff = how === 'cut' && state.result?.outcome === 'withdrawn';
+  return leave(wasCutOff ? { ...state, turn: { prompts: 0, ending: null } } : state, at, how === 'quit');
+}

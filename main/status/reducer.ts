@@ -1,0 +1,97 @@
+// The one place where a status is decided: a pure function of a pane's state and one signal.
+import { admit, exited, sessionEnded } from './occupant';
+import { reported } from './reports';
+import { requestClosed, requestConfirmed, requestOpened } from './requests';
+import type { Signal, SignalOf } from './signal';
+import type { PaneState } from './state';
+import { addTask, stopMonitors } from './tasks';
+import { hinted, tick } from './time';
+import { activity, fail, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
+import { conclude } from './verdict';
+
+const look = (state: PaneState): PaneState =>
+  state.result && !state.result.seen ? { ...state, result: { ...state.result, seen: true } } : state;
+
+/** Forgets the silent turn and all that was believed of it, so that any new evidence starts afresh. */
+const giveUp = (state: PaneState): PaneState => ({
+  ...state,
+  turn: null,
+  silent: false,
+  report: null,
+  requests: [],
+  tasks: state.tasks.filter((task) => task.role === 'monitor'),
+});
+
+function sessionStarted(state: PaneState): PaneState {
+  if (state.turn) return state.report ? state : turnAborted(state);
+  // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.
+  return state.result && state.lastKey && state.lastKey.at > state.result.at ? look(state) : state;
+}
+
+function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
+  // Where no hook tells of prompts, Enter is the next prompt or command.
+  const flagRefused = state.flagRefused && (key !== 'enter' || state.session !== null);
+  return { ...(state.watched ? look(state) : state), lastKey: { key, at }, flagRefused };
+}
+
+function apply(state: PaneState, signal: Signal): PaneState {
+  switch (signal.type) {
+    case 'sessionStarted':
+      return sessionStarted(state);
+    case 'sessionEnded':
+      return sessionEnded(state, signal);
+    case 'exited':
+      return exited(state, signal);
+    case 'turnStarted':
+      return turnStarted(state, signal);
+    case 'activity':
+      return activity(state, signal);
+    case 'turnEnded':
+      return turnEnded(state, signal);
+    case 'turnAborted':
+      return turnAborted(state);
+    case 'turnFailed':
+      return fail(state, signal.cause, signal.at);
+    case 'requestOpened':
+      return requestOpened(state, signal);
+    case 'requestConfirmed':
+      return requestConfirmed(state, signal);
+    case 'requestClosed':
+      return requestClosed(state, signal);
+    case 'taskStarted':
+      return addTask(state, signal.task, signal.at);
+    case 'taskEnded':
+      return { ...state, tasks: state.tasks.filter(({ id }) => id !== signal.id) };
+    case 'reported':
+      return reported(state, signal);
+    case 'hinted':
+      return hinted(state, signal);
+    case 'keyed':
+      return keyed(state, signal);
+    case 'flagSet':
+      if (state.flagRefused) return state;
+      return { ...state, flag: { reason: signal.reason, since: state.flag?.since ?? signal.at } };
+    case 'flagCleared':
+      return { ...state, flag: null };
+    case 'monitorsStopped':
+      return stopMonitors(state);
+    case 'watched':
+      return { ...(signal.watched ? look(state) : state), watched: signal.watched };
+    case 'looked':
+      return look(state);
+    case 'dismissed':
+      return state.silent ? giveUp(state) : look(state);
+    case 'slept':
+      return { ...state, heardAt: state.silent ? state.heardAt : Math.min(signal.at, state.heardAt + signal.ms) };
+    case 'tick':
+      return tick(state, signal.at);
+  }
+}
+
+/** Gives back the very same state for a signal whose speaker has no say in the pane. */
+export function reduce(state: PaneState, signal: Signal): PaneState {
+  const admitted = admit(state, signal);
+  if (!admitted) return state;
+  const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull: null } : admitted;
+  return conclude(settleIfDue(apply(heard, signal), signal.at), signal);
+}

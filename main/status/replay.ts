@@ -1,0 +1,43 @@
+import { CodemuxError } from '../../protocol/errors';
+import type { Status } from '../../protocol/status';
+import type { Manifests } from '../agents/manifests';
+import { applyReport, PROGRAM_STATUS_OSC, parseReport, type StatusRecord } from '../terminals/program-status';
+import { initialState } from './state';
+import { nextDeadline } from './time';
+import type { TraceLine } from './trace';
+import { Tracker } from './tracker';
+
+const OSC = /\x1b\](\d+);([^\x07\x1b]*)(?:\x07|\x1b\\)/g;
+const TITLE_CODES = [0, 2];
+
+/** Runs a trace as a pane that nobody looks at, and gives the status at each of its notes. */
+export function replay(agent: string, lines: TraceLine[], manifests: Manifests) {
+  if (!manifests.find(agent)) {
+    const kinds = manifests.all().map((manifest) => manifest.agent);
+    throw new CodemuxError('invalid_request', `no agent is called "${agent}"; use one of ${kinds.join(', ')}`);
+  }
+  const tracker = new Tracker(initialState(lines[0]?.t ?? 0), manifests);
+  const checkpoints: { t: number; status: Status }[] = [];
+  let records: StatusRecord[] = [];
+
+  const output = (t: number, data: string) => {
+    for (const [, code, body = ''] of data.matchAll(OSC)) {
+      if (TITLE_CODES.includes(Number(code))) tracker.title(t, body);
+      const report = Number(code) === PROGRAM_STATUS_OSC && parseReport(body);
+      if (!report) continue;
+      records = applyReport(records, report);
+      tracker.reports(t, records);
+    }
+  };
+
+  for (const line of lines) {
+    for (let due = nextDeadline(tracker.state); due !== null && due <= line.t; due = nextDeadline(tracker.state)) {
+      tracker.tell(due, 'time passed', { type: 'tick' });
+    }
+    if (line.kind === 'hook') tracker.hook(line.t, agent, line);
+    else if (line.kind === 'osc') output(line.t, line.data);
+    else if (line.kind === 'input') tracker.input(line.t, line.data);
+    else checkpoints.push({ t: line.t, status: tracker.state.shown.status });
+  }
+  return { checkpoints, evidence: tracker.evidence };
+}

@@ -1,0 +1,52 @@
+// What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
+import { z } from 'zod';
+import { initialState, type PaneState } from './state';
+import { conclude } from './verdict';
+
+export const savedStateSchema = z.object({
+  agent: z.string().nullable(),
+  session: z
+    .object({
+      id: z.string(),
+      instance: z.string().nullable(),
+      headless: z.boolean(),
+      transcript: z.string().nullable(),
+      opening: z.string().nullable(),
+    })
+    .nullable(),
+  /** When the pane was last heard of, if that was in the middle of a turn. */
+  midTurnAt: z.number().nullable(),
+  result: z
+    .object({
+      outcome: z.enum(['finished', 'failed', 'aborted', 'withdrawn']),
+      text: z.string().nullable(),
+      at: z.number(),
+      agent: z.string().nullable(),
+      seen: z.boolean(),
+    })
+    .nullable(),
+  stoppedTasks: z.array(z.string()),
+  flagRefused: z.boolean(),
+});
+export type SavedState = z.infer<typeof savedStateSchema>;
+
+/** Coarse, so that a busy turn does not rewrite the file at every event. */
+const HEARD_STEP_MS = 60_000;
+
+export function save(state: PaneState): SavedState {
+  const { agent, session, result, stoppedTasks, flagRefused, heardAt, shown } = state;
+  const steps = Math.floor((heardAt - shown.since) / HEARD_STEP_MS);
+  const midTurnAt = state.silent ? heardAt : shown.since + Math.max(0, steps) * HEARD_STEP_MS;
+  return { agent, session, midTurnAt: state.turn ? midTurnAt : null, result, stoppedTasks, flagRefused };
+}
+
+export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneState {
+  const state: PaneState = { ...initialState(at), ...kept };
+  const cutOff = midTurnAt === null ? {} : { turn: { prompts: 0, ending: null }, silent: true, heardAt: midTurnAt };
+  const restored = conclude(
+    { ...state, ...cutOff },
+    { at: kept.result?.at ?? at, why: 'from before Codemux restarted' },
+  );
+  // Whatever it shows has had its alert.
+  return { ...restored, alert: null };
+}

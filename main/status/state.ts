@@ -1,0 +1,106 @@
+import type { AlertKind, Status } from '../../protocol/status';
+import type { Question, Report, Speaker, Task } from './signal';
+
+export const DEFAULT_TTL_MS = 15 * 60_000;
+
+/** The agent's name for a program that reports without giving one. */
+export const UNNAMED = 'program';
+
+/** `withdrawn`: the program took back its report in mid-turn, as it does on its way out. */
+export type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
+
+export interface Ending {
+  outcome: Outcome;
+  /** The agent's last words, or the cause of the failure. */
+  text: string | null;
+}
+
+export interface Turn {
+  /** How many prompts it has taken; one more than the first is queued behind it. */
+  prompts: number;
+  /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
+  ending: Ending | null;
+}
+
+export interface TurnResult extends Ending {
+  at: number;
+  agent: string | null;
+  seen: boolean;
+}
+
+export interface OpenRequest {
+  key: string;
+  scope: string;
+  question: Question;
+  certain: boolean;
+  since: number;
+}
+
+export type Session = NonNullable<Speaker['session']> & {
+  /** The first prompt. A session without one cannot be resumed. */
+  opening: string | null;
+};
+
+export interface PaneState {
+  /** Who occupies the pane. */
+  agent: string | null;
+  ttlMs: number;
+  session: Session | null;
+  formerSessions: string[];
+
+  turn: Turn | null;
+  /** How the last turn ended; null during a turn. */
+  result: TurnResult | null;
+  requests: OpenRequest[];
+  /** While a program reports, its word decides whether it works or waits, and hooks add the detail. */
+  report: Report | null;
+  heardAt: number;
+  /** The turn has outlasted its time-to-live, or the app. */
+  silent: boolean;
+  /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
+  lull: { hint: 'quiet' | 'idle'; at: number } | null;
+  /** The last Enter or quitting key since the turn began. */
+  lastKey: { key: 'enter' | 'quit'; at: number } | null;
+
+  tasks: (Task & { since: number })[];
+  flag: { reason: string; since: number } | null;
+  stoppedTasks: string[];
+  /** Stop was pressed, and the user has not prompted since. */
+  flagRefused: boolean;
+
+  watched: boolean;
+  /** The status, when it began, and the evidence that began it. */
+  shown: { status: Status; since: number; why: string };
+  alert: AlertKind | null;
+  /** Recent conditions that have had their one chance of an alert. */
+  announced: string[];
+}
+
+export const initialState = (at: number): PaneState => ({
+  agent: null,
+  ttlMs: DEFAULT_TTL_MS,
+  session: null,
+  formerSessions: [],
+  turn: null,
+  result: null,
+  requests: [],
+  report: null,
+  heardAt: at,
+  silent: false,
+  lull: null,
+  lastKey: null,
+  tasks: [],
+  flag: null,
+  stoppedTasks: [],
+  flagRefused: false,
+  watched: false,
+  shown: { status: 'idle', since: at, why: 'nothing has reported' },
+  alert: null,
+  announced: [],
+});
+
+export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'monitor');
+export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
+
+export const isBlocked = (state: PaneState): boolean =>
+  state.report ? state.report.state === 'blocked' : state.requests.length > 0;

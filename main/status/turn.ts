@@ -1,0 +1,89 @@
+// How a turn begins and ends.
+import { MAIN, type SignalOf } from './signal';
+import { type Ending, isBlocked, monitorsOf, type PaneState, workOf } from './state';
+import { replaceTasks } from './tasks';
+
+/** A report and a hook tell of the same end, in either order, and well within this. */
+const ECHO_MS = 2000;
+
+/** Work goes on, so an end that was announced no longer holds. */
+export const begin = (state: PaneState): PaneState => ({
+  ...state,
+  turn: { prompts: state.turn?.prompts ?? 0, ending: null },
+  result: null,
+});
+
+export function settle(state: PaneState, ending: Ending, at: number): PaneState {
+  // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
+  const seen = ending.outcome === 'finished' ? state.watched : ending.outcome !== 'failed';
+  const result = { ...ending, at, agent: state.agent, seen };
+  return { ...state, turn: null, result, requests: [], silent: false, lull: null };
+}
+
+/** The program says that it goes on: with a queued prompt, or because another tool's hook would not let it stop. */
+function reportHolds(state: PaneState): boolean {
+  if (state.report?.state !== 'working') return false;
+  const onlyMonitorsRemain = state.turn?.ending?.outcome === 'finished' && monitorsOf(state).length > 0;
+  return !onlyMonitorsRemain || (state.turn?.prompts ?? 0) > 1;
+}
+
+export function settleIfDue(state: PaneState, at: number): PaneState {
+  const ending = state.turn?.ending;
+  if (!ending || workOf(state).length > 0 || isBlocked(state) || reportHolds(state)) return state;
+  return settle(state, ending, at);
+}
+
+/** Announces the end; `settleIfDue` completes it. */
+export const end = (state: PaneState, ending: Ending): PaneState => ({
+  ...state,
+  turn: { prompts: state.turn?.prompts ?? 0, ending },
+  result: null,
+});
+
+const withoutMainRequests = (state: PaneState): PaneState => ({
+  ...state,
+  requests: state.requests.filter((request) => request.scope !== MAIN),
+});
+
+export function turnStarted(state: PaneState, { prompt }: SignalOf<'turnStarted'>): PaneState {
+  const started = {
+    ...withoutMainRequests(state),
+    turn: { prompts: (state.turn && !state.turn.ending ? state.turn.prompts : 0) + 1, ending: null },
+    result: null,
+    lastKey: null,
+  };
+  if (prompt === null) return started;
+  const session = state.session && { ...state.session, opening: state.session.opening ?? prompt };
+  return { ...started, session, flagRefused: false };
+}
+
+export function activity(state: PaneState, { begins }: SignalOf<'activity'>): PaneState {
+  if (state.turn) return begins ? begin(state) : state;
+  // A program that reports says so itself when a turn begins.
+  return !state.report && (begins || !state.result) ? begin(state) : state;
+}
+
+export function turnEnded(state: PaneState, { at, message, tasks }: SignalOf<'turnEnded'>): PaneState {
+  const listed = replaceTasks(state, tasks, at);
+  const working = workOf(listed).length > 0;
+  const next = working ? withoutMainRequests(listed) : { ...listed, requests: [] };
+  const { result } = state;
+  const isEcho = result && (at - result.at < ECHO_MS || (result.outcome === 'finished' && !result.seen));
+  if (!isEcho || working) return end(next, { outcome: 'finished', text: message });
+  return result.outcome === 'finished' ? { ...next, result: { ...result, text: message ?? result.text } } : next;
+}
+
+export function turnAborted(state: PaneState): PaneState {
+  const next = withoutMainRequests(state);
+  return state.turn ? end(next, { outcome: 'aborted', text: null }) : next;
+}
+
+export function fail(state: PaneState, cause: string, at: number): PaneState {
+  const { result } = state;
+  if (result?.outcome === 'failed' && (!result.seen || at - result.at < ECHO_MS)) {
+    return { ...state, result: { ...result, text: cause } };
+  }
+  // Some agents stay blocked on signing in after such a failure, which is the same news.
+  const report = state.report && { ...state.report, state: 'error' as const };
+  return settle({ ...state, report }, { outcome: 'failed', text: cause }, at);
+}

@@ -1,0 +1,115 @@
+// From a pane's state to its status, the reason for it, and the alert that it deserves.
+import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Status } from '../../protocol/status';
+import { asDetail } from '../../protocol/text';
+import { shownQuestion } from './requests';
+import type { Signal } from './signal';
+import { isBlocked, monitorsOf, type PaneState, workOf } from './state';
+
+const CONDITIONS_KEPT = 4;
+
+function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
+  if (isBlocked(state)) return 'permission';
+  if (state.turn) return state.silent ? 'unknown' : 'working';
+  if (!state.result || state.result.seen) return 'idle';
+  return state.result.outcome === 'failed' ? 'error' : 'review';
+}
+
+function monitoringOf(state: PaneState): Monitoring | null {
+  const watches = [
+    ...(state.flag ? [state.flag] : []),
+    ...monitorsOf(state).map(({ description, since }) => ({ reason: description, since })),
+  ];
+  if (watches.length === 0) return null;
+  return {
+    reason: asDetail(watches.map(({ reason }) => reason).join(' · ')),
+    since: Math.min(...watches.map(({ since }) => since)),
+    manual: state.flag !== null,
+  };
+}
+
+function statusOf(state: PaneState): Status {
+  const beneath = statusBeneathMonitoring(state);
+  return (beneath === 'review' || beneath === 'idle') && monitoringOf(state) ? 'monitoring' : beneath;
+}
+
+/** What might deserve an alert, with an id that lasts as long as the condition does. */
+function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
+  const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
+  switch (statusBeneathMonitoring(state)) {
+    case 'permission':
+      return state.report || state.requests.some(({ certain }) => certain) ? condition('needs_you') : null;
+    case 'error':
+      return condition('failed', state.result?.at);
+    case 'unknown':
+      return condition('silent');
+    case 'review':
+      return condition('finished', state.result?.at);
+    default:
+      return null;
+  }
+}
+
+function withAlert(state: PaneState): PaneState {
+  const condition = conditionOf(state);
+  if (!condition) return state.alert ? { ...state, alert: null } : state;
+  const isNews = !state.announced.includes(condition.id);
+  const announced = isNews ? [...state.announced, condition.id].slice(-CONDITIONS_KEPT) : state.announced;
+  const stands = !state.watched && (isNews || state.alert === condition.kind);
+  return { ...state, announced, alert: stands ? condition.kind : null };
+}
+
+/** Brings `shown` and `alert` in line with the rest of the state. */
+export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why'>): PaneState {
+  const status = statusOf(state);
+  return withAlert(status === state.shown.status ? state : { ...state, shown: { status, since: at, why } });
+}
+
+function reasonOf(state: PaneState): string {
+  const { status, why } = state.shown;
+  const agent = state.agent ?? 'The agent';
+  switch (status) {
+    case 'permission':
+      return `${agent} is waiting for your answer (${why}).`;
+    case 'error':
+      return `The turn failed, and you have not looked yet (${why}).`;
+    case 'unknown':
+      return `${agent} was in the middle of a turn, and nothing has been heard since (${why}).`;
+    case 'working':
+      return workOf(state).length > 0
+        ? `${agent} has answered, but its background work goes on: ${workOf(state)[0]?.description}.`
+        : `${agent} is in the middle of a turn (${why}).`;
+    case 'monitoring':
+      return state.flag
+        ? 'No turn is under way, and `codemux monitor` has marked the pane as watching something.'
+        : 'The turn has ended, and a background task is still running.';
+    case 'review':
+      return `The turn has finished, and you have not looked yet (${why}).`;
+    case 'idle':
+      return `No turn is under way, and nothing waits for you (${why}).`;
+  }
+}
+
+export function describe(state: PaneState): PaneStatus {
+  const { status, since } = state.shown;
+  const monitoring = monitoringOf(state);
+  const question = status === 'permission' ? shownQuestion(state) : null;
+  const details: Record<Status, string | null | undefined> = {
+    permission: question?.text,
+    error: state.result?.text,
+    unknown: null,
+    working: state.report?.state === 'working' ? state.report.message : null,
+    monitoring: monitoring?.reason,
+    review: state.result?.text,
+    idle: state.result?.outcome === 'finished' ? state.result.text : null,
+  };
+  return {
+    status,
+    state: BUS_STATE[statusBeneathMonitoring(state)],
+    since: status === 'unknown' ? state.heardAt : since,
+    reason: reasonOf(state),
+    detail: details[status] ?? null,
+    subject: question?.subject ?? null,
+    agent: state.agent ?? (state.result && !state.result.seen ? state.result.agent : null),
+    monitoring,
+  };
+}

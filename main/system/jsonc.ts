@@ -1,0 +1,22 @@
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import type { ZodError } from 'zod';
+import { CodemuxError } from '../../protocol/errors';
+
+/** Reads JSON as people save it: with comments, trailing commas, a byte-order mark or CRLF. Undefined when empty. */
+export function parseJsonc(saved: string): unknown {
+  const text = saved.replace(/^\ufeff/, '');
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value;
+  const line = text.slice(0, first.offset).split('\n').length;
+  const fault = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new CodemuxError('invalid_request', `line ${line}: ${fault}`);
+}
+
+/** The first thing that a schema objected to, and where. */
+export function firstIssue({ issues: [issue] }: ZodError): string {
+  return [issue?.path.join('.'), issue?.message].filter(Boolean).join(': ');
+}
