@@ -32,9 +32,9 @@ app_lives() {
 find_app() {
   [ -n "$CODEMUX_HOOK_PORT" ] && [ -n "$CODEMUX_SESSION_ID" ] || return
   case $agent$CODEMUX_SESSION_ID$CLAUDE_PID$CLAUDE_CODE_ENTRYPOINT in *[[:cntrl:]]*) return 1 ;; esac
+  unset format secret port
   read -r format secret pid started <"$folder/secret"
   [ "$format" = 1 ] && app_lives || return
-  port=
   read -r port <"$folder/active-port"
   case $port in '' | *[!0-9]*) return 1 ;; esac
 }

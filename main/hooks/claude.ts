@@ -3,34 +3,41 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { hookCommand } from './command';
 import type { HookedAgent } from './types';
-import { isAtLeast, programVersion } from './version';
+import { compareVersions, programVersion } from './version';
 
-const OLDEST_FULLY_TRIED = '2.1.150';
+/** Taken for a first install when Claude does not give its version. */
+const ASSUMED_VERSION = '2.1.150';
 
 /**
- * Each event, with the oldest version that was seen to know it, or null when all do.
+ * Each event, with the oldest version that is certain to know it; 0 for those that predate version 2.
  * An unknown name stops Claude at launch with a warning, so a version in between goes without.
  */
-const EVENTS: Record<string, string | null> = {
-  SessionStart: null,
-  SessionEnd: null,
-  UserPromptSubmit: null,
-  PreToolUse: null,
-  PermissionRequest: OLDEST_FULLY_TRIED,
-  PostToolUse: null,
-  PostToolUseFailure: OLDEST_FULLY_TRIED,
-  PostToolBatch: OLDEST_FULLY_TRIED,
-  Notification: null,
-  Stop: null,
-  StopFailure: OLDEST_FULLY_TRIED,
-  Interrupt: '2.1.358',
-  PreCompact: null,
-  PostCompact: OLDEST_FULLY_TRIED,
-};
+const KNOWN_SINCE = new Map([
+  ['SessionStart', '0'],
+  ['SessionEnd', '0'],
+  ['UserPromptSubmit', '0'],
+  ['PreToolUse', '0'],
+  ['PermissionRequest', '2.0.45'],
+  ['PostToolUse', '0'],
+  ['PostToolUseFailure', '2.1.150'],
+  ['PostToolBatch', '2.1.150'],
+  ['Notification', '0'],
+  ['Stop', '0'],
+  ['StopFailure', '2.1.150'],
+  ['Interrupt', '2.1.358'],
+  ['PreCompact', '0'],
+  ['PostCompact', '2.1.150'],
+]);
 
 // Not async: payloads carry no time or counter, so only waiting keeps them in order.
 // The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
 const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
+
+/** A version that cannot be read this time is no reason to undo what was chosen when it could. */
+function versionImpliedBy(registered: string[]): string {
+  const needed = registered.map((event) => KNOWN_SINCE.get(event) ?? '0');
+  return needed.sort(compareVersions).at(-1) ?? ASSUMED_VERSION;
+}
 
 export const claude: HookedAgent = {
   name: 'claude',
@@ -45,13 +52,8 @@ export const claude: HookedAgent = {
   version: (env) => programVersion('claude', env),
 
   registration(version, registered) {
-    const isKnown = ([event, since]: [string, string | null]) => {
-      if (since === null) return true;
-      if (version !== null) return isAtLeast(version, since);
-      // A version that cannot be read this time is no reason to undo what was chosen when it could.
-      return registered.length > 0 ? registered.includes(event) : isAtLeast(OLDEST_FULLY_TRIED, since);
-    };
-    const events = Object.entries(EVENTS).filter(isKnown);
+    const installed = version ?? versionImpliedBy(registered);
+    const events = [...KNOWN_SINCE].filter(([, since]) => compareVersions(installed, since) >= 0);
     return new Map(events.map(([event]) => [event, HANDLER]));
   },
 

@@ -77,6 +77,17 @@ function requireWritable(file: string, config: ConfigFile): void {
   throw new CodemuxError('refused', `${file} is read-only; ${remedy}`);
 }
 
+function rememberOrigin(paths: HomePaths, { target, text }: ConfigFile, backup: string | null, after: string): void {
+  const earlier = readOrigin(paths, target);
+  const remainder = fingerprint(withoutHooks(after));
+  if (text === null || registeredEvents(text).length === 0) {
+    saveOrigin(paths, target, { backup, remainder, had_folder: existsSync(path.dirname(target)) });
+  } else if (earlier?.remainder === fingerprint(withoutHooks(text))) {
+    // An update may fill an empty list of the user's that the first install left alone, which changes the remainder.
+    saveOrigin(paths, target, { ...earlier, remainder });
+  }
+}
+
 export async function install(agent: HookedAgent, context: HookContext, { dryRun = false } = {}): Promise<HookChange> {
   const { paths } = context;
   const subject = subjectOf(agent, context);
@@ -92,12 +103,8 @@ export async function install(agent: HookedAgent, context: HookContext, { dryRun
     const action = registered.length > 0 ? 'updated' : 'installed';
     if (dryRun) return { action, backup: null, problem };
 
-    const earlier = readOrigin(paths, config.target);
     const backup = config.text === null ? null : backUp(paths, subject.file, config.text);
-    const origin = action === 'installed' ? { backup, had_folder: existsSync(path.dirname(config.target)) } : undefined;
-    // An update may fill containers of the user's that the first install did not, which changes the remainder.
-    const carried = origin ?? (earlier?.remainder === fingerprint(withoutHooks(before)) ? earlier : undefined);
-    if (carried) saveOrigin(paths, config.target, { ...carried, remainder: fingerprint(withoutHooks(after)) });
+    rememberOrigin(paths, config, backup, after);
     return replaceConfig(config, after) ? { action, backup, problem } : null;
   });
   if (!dryRun && subject.scope === 'user') setOptedOut(paths, agent.name, false);

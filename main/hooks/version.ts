@@ -16,5 +16,4 @@ export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise
   });
 }
 
-export const isAtLeast = (version: string, minimum: string): boolean =>
-  version.localeCompare(minimum, 'en', { numeric: true }) >= 0;
+export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
