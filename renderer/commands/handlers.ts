@@ -1,0 +1,104 @@
+import type { CommandId } from '../../protocol/commands';
+import type { Tab } from '../../protocol/layout';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
+import { act } from '../core/connection';
+import { activeTab, activeWorkspace, waitingPanes } from '../core/selectors';
+import { useView } from '../core/view';
+import { neighbourOf, type Side } from '../panes/neighbours';
+import { FONT_SIZE } from '../settings/ranges';
+import { focusSidebar } from '../sidebar/focus';
+import { openFind } from '../terminal/FindBar';
+import { startRenaming, useUi } from '../ui/state';
+import { closePane, closeTab, closeWorkspace } from '../workspaces/closing';
+import { copySelection, pasteClipboard, selectAll } from './editing';
+import { newTab, showPane, showTab, showWorkspace, splitPane } from './navigation';
+
+const view = useView.getState;
+
+const onWorkspace = (run: (workspace: WorkspaceView) => void) => () => {
+  const workspace = activeWorkspace(view());
+  if (workspace) run(workspace);
+};
+
+/** Does nothing while the Settings page hides the tab. */
+const onTab = (run: (tab: Tab, siblings: Tab[]) => void) =>
+  onWorkspace(({ tabs }) => {
+    const tab = activeTab(view());
+    if (tab && !useUi.getState().settingsOpen) run(tab, tabs);
+  });
+
+const onPane = (run: (pane: PaneView) => void) =>
+  onTab((tab) => {
+    const pane = view().panes[tab.active_pane_id];
+    if (pane) run(pane);
+  });
+
+/** Goes to the item `step` places from the current one, round the end. */
+function cycle(items: { id: string }[], currentId: string | undefined, step: number, go: (id: string) => void): void {
+  const next = items.at((items.findIndex(({ id }) => id === currentId) + step) % items.length);
+  if (next) go(next.id);
+}
+
+const cycleWorkspaces = (step: number) =>
+  onWorkspace(({ id }) => cycle(view().layout.workspaces, id, step, showWorkspace));
+
+const cycleTabs = (step: number) => onTab(({ id }, tabs) => cycle(tabs, id, step, showTab));
+
+const moveTab = (step: number) =>
+  onTab((tab, tabs) => {
+    const index = tabs.indexOf(tab) + step;
+    if (tabs[index]) act('tab.move', { tab_id: tab.id, index });
+  });
+
+const moveFocus = (side: Side) =>
+  onTab((tab) => {
+    const neighbour = neighbourOf(tab.root, tab.active_pane_id, side);
+    if (neighbour) showPane(neighbour);
+  });
+
+function setFontSize(size: number): void {
+  act('settings.update', { font_size: Math.min(FONT_SIZE.max, Math.max(FONT_SIZE.min, size)) });
+}
+
+export const HANDLERS: Record<CommandId, () => void> = {
+  'workspace.new': () => useUi.setState({ dialog: { type: 'new-workspace' } }),
+  'workspace.rename': onWorkspace(({ id }) => startRenaming(id)),
+  'workspace.close': onWorkspace(closeWorkspace),
+  'workspace.next': cycleWorkspaces(1),
+  'workspace.previous': cycleWorkspaces(-1),
+
+  'tab.new': onWorkspace(({ id }) => newTab(id)),
+  'tab.rename': onTab(({ id }) => startRenaming(id)),
+  'tab.close': onTab(closeTab),
+  'tab.next': cycleTabs(1),
+  'tab.previous': cycleTabs(-1),
+  'tab.move_left': moveTab(-1),
+  'tab.move_right': moveTab(1),
+
+  'pane.split_right': onPane(({ id }) => splitPane(id, 'right')),
+  'pane.split_down': onPane(({ id }) => splitPane(id, 'down')),
+  'pane.zoom': onTab(
+    ({ id, zoomed, root }) => root.type === 'split' && act('tab.zoom', { tab_id: id, zoomed: !zoomed }),
+  ),
+  'pane.rename': onPane(({ id }) => startRenaming(id)),
+  'pane.resume': onPane(({ id, resume }) => resume && act('pane.resume', { target: id })),
+  'pane.close': onPane(closePane),
+  'pane.focus_left': moveFocus('left'),
+  'pane.focus_right': moveFocus('right'),
+  'pane.focus_up': moveFocus('up'),
+  'pane.focus_down': moveFocus('down'),
+  'monitor.stop': onPane(({ id, status }) => status.status === 'monitoring' && act('monitor.stop_all', { target: id })),
+
+  'edit.copy': copySelection,
+  'edit.paste': pasteClipboard,
+  'edit.select_all': selectAll,
+  'edit.find': onPane(({ id }) => openFind(id)),
+
+  'font.larger': () => setFontSize(view().settings.font_size + 1),
+  'font.smaller': () => setFontSize(view().settings.font_size - 1),
+  'font.reset': () => setFontSize(FONT_SIZE.initial),
+
+  'attention.next': () => cycle(waitingPanes(view()), activeTab(view())?.active_pane_id, 1, showPane),
+  'sidebar.focus': focusSidebar,
+  'settings.open': () => useUi.setState(({ settingsOpen }) => ({ settingsOpen: !settingsOpen })),
+};

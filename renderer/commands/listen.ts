@@ -1,0 +1,42 @@
+import { COMMANDS, type Command } from '../../protocol/commands';
+import { onEvent, useConnection } from '../core/connection';
+import { useView } from '../core/view';
+import { IS_MAC } from '../ui/platform';
+import { useUi } from '../ui/state';
+import { focusedTextField } from './editing';
+import { HANDLERS } from './handlers';
+import { commandsBoundTo, shortcutPressed } from './shortcuts';
+
+/** Pressing this makes the browser paste by itself, which needs no permission to read the clipboard. */
+const NATIVE_PASTE = IS_MAC ? 'Cmd+V' : 'Ctrl+Shift+V';
+const MOVES_CARET = /\+(Left|Right|Up|Down|Home|End)$/;
+/** Holding a key down may walk or grow, but never opens or closes one thing after another. */
+const REPEATS = /^font\.|\.(next|previous)$|\.(focus|move)_/;
+
+const isOnline = (): boolean => useConnection.getState() === 'open';
+
+function run({ id, menu }: Command): void {
+  if (!useUi.getState().dialog || menu === 'Edit') HANDLERS[id]();
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  const recording = event.target instanceof Element && event.target.hasAttribute('data-records-keys');
+  const shortcut = shortcutPressed(event);
+  if (!shortcut || recording || !isOnline()) return;
+  const [command] = commandsBoundTo(shortcut, useView.getState().settings.keys);
+  if (!command || (focusedTextField() && MOVES_CARET.test(shortcut))) return;
+
+  event.stopPropagation();
+  if (command.id === 'edit.paste' && shortcut === NATIVE_PASTE) return;
+  event.preventDefault();
+  if (!event.repeat || REPEATS.test(command.id)) run(command);
+}
+
+export function listenForCommands(): void {
+  // In the capture phase, ahead of the terminal, which takes every key that reaches it.
+  window.addEventListener('keydown', onKeyDown, true);
+  onEvent('command', ({ id }) => {
+    const command = COMMANDS.find((candidate) => candidate.id === id);
+    if (command && isOnline()) run(command);
+  });
+}

@@ -1,0 +1,44 @@
+// Shortcuts as text, in the form of Electron's accelerators: `Ctrl+Shift+T`.
+import { COMMANDS, type Command, shortcutOf } from '../../protocol/commands';
+import type { Settings } from '../../protocol/settings';
+import { IS_MAC } from '../ui/platform';
+
+// `keyCode` alone follows the keyboard's layout, ignores Shift, and falls back to Latin on a layout that has none.
+const PUNCTUATION: Record<number, string> = {
+  ...{ 32: 'Space', 186: ';', 187: '=', 188: ',', 189: '-', 190: '.', 191: '/', 192: '`' },
+  ...{ 219: '[', 220: '\\', 221: ']', 222: "'" },
+  // Firefox has its own numbers for three.
+  ...{ 59: ';', 61: '=', 173: '-' },
+};
+const NAMED_KEY = /^(?:Arrow)?(Left|Right|Up|Down|PageUp|PageDown|Home|End|Enter|Tab|Backspace|Delete|Insert|F\d+)$/;
+
+function keyOf({ key, keyCode }: KeyboardEvent): string | undefined {
+  const char = String.fromCharCode(keyCode);
+  return /[A-Z0-9]/.test(char) ? char : (PUNCTUATION[keyCode] ?? NAMED_KEY.exec(key)?.[1]);
+}
+
+/** Null while only modifiers are down, and for a character typed with AltGr. */
+export function shortcutPressed(event: KeyboardEvent): string | null {
+  const key = keyOf(event);
+  if (!key || (!IS_MAC && event.getModifierState('AltGraph'))) return null;
+  const meta = IS_MAC ? 'Cmd' : 'Super';
+  return [event.metaKey && meta, event.ctrlKey && 'Ctrl', event.altKey && 'Alt', event.shiftKey && 'Shift', key]
+    .filter(Boolean)
+    .join('+');
+}
+
+/** The settings file is written by hand too, in any case and order. */
+const canonical = (shortcut: string): string => shortcut.toLowerCase().split('+').sort().join('+');
+
+/** More than one is a conflict, which the first wins. */
+export const commandsBoundTo = (shortcut: string, keys: Settings['keys']): Command[] =>
+  COMMANDS.filter(({ id }) => canonical(shortcutOf(id, keys, IS_MAC) ?? '') === canonical(shortcut));
+
+const ARROWS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
+const MAC_SYMBOLS: Record<string, string> = { ...ARROWS, Cmd: '⌘', Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Enter: '↩' };
+
+export const displayShortcut = (shortcut: string): string =>
+  shortcut
+    .split('+')
+    .map((part) => (IS_MAC ? MAC_SYMBOLS : ARROWS)[part] ?? part)
+    .join(' ');

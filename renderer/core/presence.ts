@@ -1,0 +1,24 @@
+import { useUi } from '../ui/state';
+import { core, onEvent } from './connection';
+
+function report(): void {
+  // The Settings page hides the active pane, so a turn that ends behind it has not been seen.
+  const focused = document.hasFocus() && !document.hidden && !useUi.getState().settingsOpen;
+  core.tell('window.focus', { focused });
+}
+
+function visibilityChanged(): void {
+  document.documentElement.toggleAttribute('data-hidden', document.hidden);
+}
+
+/** Tells the core whether the user is looking, and the style sheets whether anyone could be. */
+export function reportPresence(): void {
+  onEvent('attached', report);
+  window.addEventListener('focus', report);
+  window.addEventListener('blur', report);
+  document.addEventListener('visibilitychange', report);
+  useUi.subscribe((ui, before) => ui.settingsOpen !== before.settingsOpen && report());
+
+  document.addEventListener('visibilitychange', visibilityChanged);
+  visibilityChanged();
+}

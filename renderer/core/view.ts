@@ -1,0 +1,33 @@
+// The window's copy of what the core decided. Only the core's events change it.
+import { create } from 'zustand';
+import { paneIdsOf } from '../../protocol/layout';
+import type { LayoutView, PaneView, View } from '../../protocol/view';
+import { onEvent } from './connection';
+
+export interface ViewState extends Omit<View, 'panes'> {
+  panes: Record<string, PaneView>;
+}
+
+const EMPTY: Partial<ViewState> = { layout: { workspaces: [], active_workspace_id: null }, panes: {} };
+
+/** Complete once the connection is open; nothing is drawn before that. */
+export const useView = create(() => EMPTY as ViewState);
+
+const paneIdsIn = (layout: LayoutView): string[] =>
+  layout.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ root }) => paneIdsOf(root)));
+
+function withLayout(view: ViewState, layout: LayoutView): Partial<ViewState> {
+  const open = new Set(paneIdsIn(layout));
+  const panes = { ...view.panes };
+  for (const id of paneIdsIn(view.layout)) if (!open.has(id)) delete panes[id];
+  return { layout, panes };
+}
+
+export function mirrorView(): void {
+  const set = useView.setState;
+  onEvent('attached', (view) => set({ ...view, panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])) }));
+  onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
+  onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
+  onEvent('notices', (notices) => set({ notices }));
+  onEvent('settings', (settings) => set({ settings }));
+}

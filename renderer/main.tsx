@@ -1,0 +1,22 @@
+import '@fontsource-variable/inter';
+import './ui/tokens.css';
+import './ui/base.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './App';
+import { listenForCommands } from './commands/listen';
+import { connect } from './core/connection';
+import { reportPresence } from './core/presence';
+import { mirrorView } from './core/view';
+import { loadTerminalFont } from './terminal/appearance';
+
+mirrorView();
+reportPresence();
+listenForCommands();
+connect();
+
+// A file dropped beside a terminal would otherwise replace the page.
+for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) => event.preventDefault());
+
+// A terminal measures its cells once, when it opens, so the font must be there first.
+await loadTerminalFont();
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -1,0 +1,64 @@
+import { History, Info, PowerOff, X } from 'lucide-react';
+import type { PaneView } from '../../protocol/view';
+import { act } from '../core/connection';
+import { Elapsed } from '../status/Elapsed';
+import { StatusMark } from '../status/StatusMark';
+import { focusActiveTerminal } from '../terminal/registry';
+import { Button, IconButton } from '../ui/Button';
+import styles from './PaneBars.module.css';
+
+/** What a pane has to say, under its terminal and never over it. */
+export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
+  const watched = status.status === 'monitoring' ? status.monitoring : null;
+
+  // Each button removes its own bar, and would take the focus with it.
+  async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
+    await act(method, { target, ...extra });
+    focusActiveTerminal();
+  }
+
+  return (
+    <>
+      {note && (
+        <div className={styles.bar} role="status">
+          <Info />
+          <p className={styles.sentence}>{note}</p>
+          <IconButton icon={X} label="Close note" onClick={() => press('pane.dismiss_note')} />
+        </div>
+      )}
+      {ended && (
+        <div className={styles.bar} role="status">
+          <PowerOff />
+          <p className={styles.sentence}>
+            {ended} <span className={styles.aside}>Press Enter for a new shell.</span>
+          </p>
+          <Button onClick={() => press('pane.restart')}>Restart</Button>
+        </div>
+      )}
+      {resume && (
+        <div className={styles.bar} role="status">
+          <History />
+          <p className={`${styles.sentence} truncate`} title={resume.command}>
+            Continue the {resume.agent} session <code>{resume.command}</code>
+          </p>
+          <Button variant="primary" onClick={() => press('pane.resume')}>
+            Resume
+          </Button>
+          <IconButton icon={X} label="Decline" onClick={() => press('pane.resume', { decline: true })} />
+        </div>
+      )}
+      {watched && (
+        <div className={styles.monitoring} data-testid="monitoring-bar">
+          <StatusMark status={status} labelled />
+          <p className={`${styles.sentence} truncate`} title={watched.reason}>
+            {watched.reason}
+          </p>
+          <span className={styles.elapsed}>
+            <Elapsed since={watched.since} />
+          </span>
+          <Button onClick={() => press('monitor.stop_all')}>Stop</Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { SquareTerminal } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { WorkspaceView } from '../../protocol/view';
+import { newTab } from '../commands/navigation';
+import { Shortcut } from '../commands/Shortcut';
+import { Button } from '../ui/Button';
+import { EmptyState } from '../ui/EmptyState';
+import { Split } from './Split';
+import { TabBar } from './TabBar';
+import styles from './Workspace.module.css';
+
+export function Workspace({ workspace }: { workspace: WorkspaceView }) {
+  const tab = workspace.tabs.find(({ id }) => id === workspace.active_tab_id);
+  return (
+    <Tabs.Root className={styles.workspace} value={tab?.id ?? ''} activationMode="manual">
+      <TabBar workspace={workspace} />
+      {tab ? (
+        <Tabs.Content key={tab.id} className={styles.content} value={tab.id} tabIndex={-1}>
+          <Split tab={tab} node={tab.zoomed ? { type: 'pane', pane_id: tab.active_pane_id } : tab.root} />
+        </Tabs.Content>
+      ) : (
+        <EmptyState icon={<SquareTerminal />} title="No tabs open">
+          <p>Open a tab to get a shell in this workspace.</p>
+          <Button large autoFocus onClick={() => newTab(workspace.id)}>
+            New tab <Shortcut command="tab.new" />
+          </Button>
+        </EmptyState>
+      )}
+    </Tabs.Root>
+  );
+}

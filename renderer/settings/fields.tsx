@@ -1,0 +1,96 @@
+// One row a setting. Each saves as soon as it changes; text and numbers on Enter, or on leaving the field.
+import { Switch } from 'radix-ui';
+import { type ComponentProps, type ReactNode, useState } from 'react';
+import type { Settings } from '../../protocol/settings';
+import { act } from '../core/connection';
+import { useView } from '../core/view';
+import form from '../ui/form.module.css';
+import styles from './Settings.module.css';
+
+interface FieldProps<Value> {
+  name: { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
+  label: string;
+  help: string;
+}
+
+const save = (name: keyof Settings, value: unknown) => act('settings.update', { [name]: value });
+const controlOf = (name: string) => ({ id: name, 'aria-describedby': `${name}-help` });
+
+function Row({ name, label, help, children }: { name: string; label: string; help: string; children: ReactNode }) {
+  return (
+    <div className={styles.row}>
+      <div className={styles.text}>
+        <label htmlFor={name}>{label}</label>
+        <p id={`${name}-help`} className={form.hint}>
+          {help}
+        </p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function SwitchField(props: FieldProps<boolean>) {
+  const { name } = props;
+  const checked = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <Switch.Root
+        {...controlOf(name)}
+        className={styles.switch}
+        checked={checked}
+        onCheckedChange={(on) => save(name, on)}
+      >
+        <Switch.Thumb className={styles.thumb} />
+      </Switch.Root>
+    </Row>
+  );
+}
+
+/** Shows the saved value, except while the user edits it. */
+function DraftInput({
+  value,
+  onCommit,
+  ...props
+}: ComponentProps<'input'> & { onCommit(text: string): Promise<unknown> }) {
+  const [draft, setDraft] = useState<string | null>(null);
+
+  async function commit() {
+    if (draft === null) return;
+    await onCommit(draft.trim());
+    setDraft((latest) => (latest === draft ? null : latest));
+  }
+
+  return (
+    <input
+      {...props}
+      className={form.input}
+      spellCheck={false}
+      value={draft ?? value}
+      onChange={(event) => setDraft(event.target.value)}
+      onKeyDown={(event) => event.key === 'Enter' && commit()}
+      onBlur={commit}
+    />
+  );
+}
+
+export function TextField({ placeholder, ...props }: FieldProps<string> & { placeholder: string }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <DraftInput {...controlOf(name)} placeholder={placeholder} value={value} onCommit={(text) => save(name, text)} />
+    </Row>
+  );
+}
+
+export function NumberField({ min, max, ...props }: FieldProps<number> & { min: number; max: number }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  const commit = (text: string) => save(name, text ? Math.min(max, Math.max(min, Number(text))) : value);
+  return (
+    <Row {...props}>
+      <DraftInput {...controlOf(name)} type="number" min={min} max={max} value={value} onCommit={commit} />
+    </Row>
+  );
+}

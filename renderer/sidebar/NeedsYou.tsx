@@ -1,0 +1,59 @@
+import { useShallow } from 'zustand/react/shallow';
+import type { PaneView } from '../../protocol/view';
+import { showPane } from '../commands/navigation';
+import { paneName, workspaceTitle } from '../core/names';
+import { waitingPanes } from '../core/selectors';
+import { useView } from '../core/view';
+import { Elapsed } from '../status/Elapsed';
+import { StatusMark } from '../status/StatusMark';
+import { Avatar } from '../ui/Avatar';
+import { Button } from '../ui/Button';
+import styles from './NeedsYou.module.css';
+
+export function NeedsYou() {
+  const waiting = useView(useShallow(waitingPanes));
+  const [longest] = waiting;
+  if (!longest) return null;
+  return (
+    <section className={styles.strip} data-testid="needs-you" aria-label="Needs you">
+      <div className={styles.heading} role="status">
+        <StatusMark status={longest.status} labelled />
+        {`\u00a0· ${waiting.length}`}
+      </div>
+      <ul className={styles.requests}>
+        {waiting.map((pane) => (
+          <Request key={pane.id} pane={pane} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Request({ pane }: { pane: PaneView }) {
+  const workspace = useView(({ layout }) => layout.workspaces.find(({ id }) => id === pane.workspace_id));
+  if (!workspace) return null;
+  const { subject, detail, reason, since } = pane.status;
+  const question = subject ?? detail ?? reason;
+  return (
+    <li className={styles.request}>
+      <div className={styles.row}>
+        <Avatar project={workspace.project} />
+        <span className={`${styles.title} truncate`}>{workspaceTitle(workspace, [pane])}</span>
+        <span className={styles.aside}>
+          <Elapsed since={since} />
+        </span>
+      </div>
+      <div className={styles.question} title={detail ?? question}>
+        <code>{question}</code>
+      </div>
+      <div className={styles.row}>
+        <Button variant="primary" onClick={() => showPane(pane.id)}>
+          Open
+        </Button>
+        <span className={`${styles.aside} truncate`}>
+          {paneName(pane)} · {pane.id}
+        </span>
+      </div>
+    </li>
+  );
+}

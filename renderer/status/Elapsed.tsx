@@ -1,0 +1,28 @@
+import { useCallback, useSyncExternalStore } from 'react';
+import { shortDuration } from '../../protocol/text';
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+
+/** Calls back whenever the time since `since` may read differently, and sleeps while the window is hidden. */
+function watchClock(since: number, onTick: () => void): () => void {
+  let timer: number | undefined;
+  function tick() {
+    clearTimeout(timer);
+    onTick();
+    const elapsed = Math.max(0, Date.now() - since);
+    const unit = elapsed < MINUTE ? SECOND : MINUTE;
+    if (!document.hidden) timer = window.setTimeout(tick, unit - (elapsed % unit));
+  }
+  tick();
+  document.addEventListener('visibilitychange', tick);
+  return () => {
+    clearTimeout(timer);
+    document.removeEventListener('visibilitychange', tick);
+  };
+}
+
+export function Elapsed({ since }: { since: number }) {
+  const subscribe = useCallback((onTick: () => void) => watchClock(since, onTick), [since]);
+  return useSyncExternalStore(subscribe, () => shortDuration(Date.now() - since));
+}

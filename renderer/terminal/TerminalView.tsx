@@ -1,0 +1,24 @@
+import { useEffect, useRef } from 'react';
+import { holdsKeyboard, useUi } from '../ui/state';
+import { FindBar } from './FindBar';
+import { focusActiveTerminal, mountTerminal } from './registry';
+import styles from './Terminal.module.css';
+
+export function TerminalView({ paneId, active }: { paneId: string; active: boolean }) {
+  const container = useRef<HTMLDivElement>(null);
+  const finding = useUi((ui) => ui.finding === paneId);
+  const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
+
+  // Not a layout effect: the splits around it take their sizes in those, and the terminal attaches at its size.
+  useEffect(() => (container.current ? mountTerminal(paneId, container.current) : undefined), [paneId]);
+  useEffect(() => {
+    if (wantsFocus) focusActiveTerminal();
+  }, [wantsFocus]);
+
+  return (
+    <div className={styles.view}>
+      <div ref={container} />
+      {finding && <FindBar paneId={paneId} />}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import '@fontsource-variable/jetbrains-mono';
+import '@fontsource-variable/jetbrains-mono/wght-italic.css';
+import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import type { Settings } from '../../protocol/settings';
+import { TERMINAL_COLORS } from '../../protocol/terminal';
+
+const BUNDLED_FONT = 'JetBrains Mono Variable';
+
+const ANSI_NAMES = [
+  ...['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'],
+  ...['brightBlack', 'brightRed', 'brightGreen', 'brightYellow'],
+  ...['brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite'],
+];
+
+const { ansi, foreground, background, cursor } = TERMINAL_COLORS;
+
+export const THEME: ITheme = {
+  foreground,
+  background,
+  cursor,
+  cursorAccent: background,
+  selectionBackground: '#7aa7ff55',
+  selectionInactiveBackground: '#7aa7ff30',
+  scrollbarSliderBackground: `${foreground}20`,
+  scrollbarSliderHoverBackground: `${foreground}38`,
+  scrollbarSliderActiveBackground: `${foreground}48`,
+  ...Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]])),
+};
+
+export const MATCH_COLORS = {
+  matchBackground: '#4a3c1c',
+  matchOverviewRuler: '#4a3c1c',
+  activeMatchBackground: '#8a6116',
+  activeMatchBorder: '#f5b73d',
+  activeMatchColorOverviewRuler: '#f5b73d',
+};
+
+/** Every script of it, because WebGL would keep a glyph that it first drew in a fallback font. */
+export async function loadTerminalFont(): Promise<void> {
+  const faces = [...document.fonts].filter(({ family }) => family.includes(BUNDLED_FONT));
+  await Promise.allSettled(faces.map((face) => face.load()));
+}
+
+/** xterm writes this into a style sheet, so each name is reduced to a plain quoted string. */
+function fontStack(families: string): string {
+  const names = families.split(',').map((name) => name.replace(/[^\p{L}\p{N} ._+-]/gu, '').trim());
+  return [...names.filter(Boolean), BUNDLED_FONT, 'monospace']
+    .map((name) => (name === 'monospace' ? name : `"${name}"`))
+    .join(', ');
+}
+
+export const optionsFrom = (settings: Settings): ITerminalOptions => ({
+  fontFamily: fontStack(settings.font_family),
+  fontSize: settings.font_size,
+  scrollback: settings.scrollback,
+});

@@ -1,0 +1,70 @@
+// Everything that goes from the user to a pane's program.
+import type { Terminal } from '@xterm/xterm';
+import { copySelection } from '../commands/editing';
+import { act, core } from '../core/connection';
+import { useView } from '../core/view';
+import { IS_WINDOWS } from '../ui/platform';
+import { handleComposition } from './composition';
+import { pasteTransfer } from './paste';
+import { isColorReport } from './queries';
+
+/** Far below the 1 MiB limit of a request, even if JSON has to escape every character. */
+const CHUNK_CHARS = 64 * 1024;
+
+/** Never cuts between the halves of a surrogate pair. */
+function* chunksOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    const limit = start + CHUNK_CHARS;
+    const end = (text.codePointAt(limit - 1) ?? 0) > 0xffff ? limit - 1 : limit;
+    yield text.slice(start, end);
+    start = end;
+  }
+}
+
+/** On Windows Ctrl+C copies while there is a selection, and Ctrl+V pastes. Returns whether the program gets the key. */
+function windowsClipboardKeys(terminal: Terminal, event: KeyboardEvent): boolean {
+  if (event.type !== 'keydown' || !event.ctrlKey || event.altKey || event.shiftKey) return true;
+  if (event.key !== 'c' || !terminal.hasSelection()) return event.key !== 'v';
+  copySelection();
+  terminal.clearSelection();
+  return false;
+}
+
+export function forwardInput(terminal: Terminal, element: HTMLElement, pane_id: string): void {
+  const hasEnded = () => Boolean(useView.getState().panes[pane_id]?.ended);
+  let prefix = '';
+
+  // Fires just before the key's data.
+  terminal.onKey(({ key, domEvent }) => {
+    if (domEvent.key !== 'Enter') return;
+    if (hasEnded() && !domEvent.repeat) act('pane.restart', { target: pane_id });
+    // Without the kitty protocol Shift+Enter is a plain CR. Agents read ESC CR as a new line, and so do zsh and fish.
+    if (key === '\r' && domEvent.shiftKey) prefix = '\x1b';
+  });
+  terminal.onData((typed) => {
+    const text = prefix + typed;
+    prefix = '';
+    if (hasEnded() || isColorReport(text)) return;
+    for (const data of chunksOf(text)) core.tell('terminal.input', { pane_id, data });
+  });
+  terminal.onBinary((data) => core.tell('terminal.input', { pane_id, data, binary: true }));
+
+  handleComposition(terminal, element);
+  if (IS_WINDOWS) terminal.attachCustomKeyEventHandler((event) => windowsClipboardKeys(terminal, event));
+
+  function take(event: Event, transfer: DataTransfer | null): void {
+    event.preventDefault();
+    event.stopPropagation();
+    terminal.focus();
+    if (transfer) pasteTransfer(terminal, transfer);
+  }
+  element.addEventListener('paste', (event) => take(event, event.clipboardData), true);
+  element.addEventListener('drop', (event) => take(event, event.dataTransfer));
+
+  // A program that reads the mouse gets the right button too; with Shift the menu opens all the same.
+  element.addEventListener('contextmenu', (event) => {
+    if (terminal.modes.mouseTrackingMode === 'none' || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+}

@@ -1,0 +1,32 @@
+// The terminals on screen. They live outside React, so that a split, which rebuilds the tree, only moves them.
+import { activePaneId } from '../core/selectors';
+import { useView } from '../core/view';
+import { holdsKeyboard, useUi } from '../ui/state';
+import { Session } from './session';
+
+const sessions = new Map<string, Session>();
+
+/** Puts a pane's terminal into `container`, and returns what takes it out again. */
+export function mountTerminal(paneId: string, container: HTMLElement): () => void {
+  const session = sessions.get(paneId) ?? new Session(paneId, container);
+  sessions.set(paneId, session);
+  container.append(session.element);
+  return () => {
+    // Removal alone fires no blur, and a program that asked for focus reports would miss one.
+    session.terminal.blur();
+    session.element.remove();
+    queueMicrotask(() => {
+      if (session.element.isConnected || sessions.get(paneId) !== session) return;
+      sessions.delete(paneId);
+      session.dispose();
+    });
+  };
+}
+
+export const sessionOf = (paneId: string): Session | undefined => sessions.get(paneId);
+
+export const activeSession = (): Session | undefined => sessions.get(activePaneId(useView.getState()) ?? '');
+
+export function focusActiveTerminal(): void {
+  if (!holdsKeyboard(useUi.getState())) activeSession()?.terminal.focus();
+}

@@ -1,0 +1,105 @@
+import '@xterm/xterm/css/xterm.css';
+import { FitAddon } from '@xterm/addon-fit';
+import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
+import { Terminal } from '@xterm/xterm';
+import type { Settings } from '../../protocol/settings';
+import { EMULATOR_OPTIONS } from '../../protocol/terminal';
+import { useView } from '../core/view';
+import { optionsFrom, THEME } from './appearance';
+import { forwardInput } from './input';
+import { enableLinks } from './links';
+import { swallowQueries } from './queries';
+import { type Size, Stream } from './stream';
+import styles from './Terminal.module.css';
+import { drawWithWebgl, releaseWebgl } from './webgl';
+
+/** Each new size rewraps the scrollback and makes the program redraw, so a drag yields at most one in this time. */
+const REFIT_MS = 50;
+/** The most that the core accepts. */
+const MAX_SIZE: Size = { cols: 1000, rows: 500 };
+
+/** A pane's terminal, for as long as it is on screen. */
+export class Session {
+  readonly element = document.createElement('div');
+  readonly terminal: Terminal;
+  private readonly fit = new FitAddon();
+  private readonly observer = new ResizeObserver(() => this.refitSoon());
+  private readonly unsubscribe: () => void;
+  private stream: Stream | undefined;
+  private refitTimer: number | undefined;
+
+  constructor(
+    private readonly paneId: string,
+    container: HTMLElement,
+  ) {
+    const { settings } = useView.getState();
+    const terminal = new Terminal({
+      ...EMULATOR_OPTIONS,
+      ...optionsFrom(settings),
+      // Or xterm would announce every change of colour, which is the keeper's to do.
+      vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
+      theme: THEME,
+      lineHeight: 1.1,
+      macOptionClickForcesSelection: true,
+      showCursorImmediately: true,
+    });
+    this.terminal = terminal;
+    this.element.className = `${styles.terminal}`;
+    container.append(this.element);
+
+    terminal.loadAddon(new UnicodeGraphemesAddon());
+    terminal.loadAddon(this.fit);
+    terminal.open(this.element);
+    swallowQueries(terminal);
+    enableLinks(terminal, this.element);
+    forwardInput(terminal, this.element, paneId);
+
+    this.configure(settings);
+    this.unsubscribe = useView.subscribe(
+      (view, old) => view.settings !== old.settings && this.configure(view.settings),
+    );
+
+    this.observer.observe(this.element);
+    // Another window may have resized the pane; the one in use takes it back.
+    this.element.addEventListener('focusin', () => this.refitSoon());
+    terminal.onKey(() => this.refitSoon());
+
+    document.addEventListener('visibilitychange', this.followVisibility);
+    this.followVisibility();
+  }
+
+  dispose(): void {
+    document.removeEventListener('visibilitychange', this.followVisibility);
+    this.unsubscribe();
+    this.observer.disconnect();
+    clearTimeout(this.refitTimer);
+    this.stream?.close();
+    releaseWebgl(this.terminal);
+    this.terminal.dispose();
+  }
+
+  /** A hidden page's timers crawl, and its slow acknowledgements would hold the program back. */
+  private readonly followVisibility = (): void => {
+    this.stream?.close();
+    this.stream = document.hidden ? undefined : new Stream(this.terminal, this.paneId, this.fittingSize());
+  };
+
+  private configure(settings: Settings): void {
+    this.terminal.options = optionsFrom(settings);
+    if (settings.webgl) drawWithWebgl(this.terminal);
+    else releaseWebgl(this.terminal);
+    this.refitSoon();
+  }
+
+  private fittingSize(): Size {
+    const { cols, rows } = this.fit.proposeDimensions() ?? this.terminal;
+    return { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) };
+  }
+
+  private refitSoon(): void {
+    this.refitTimer ??= window.setTimeout(() => {
+      this.refitTimer = undefined;
+      this.stream?.resize(this.fittingSize());
+    }, REFIT_MS);
+  }
+}

@@ -1,0 +1,72 @@
+import type { Terminal } from '@xterm/xterm';
+import { ACK_STEP_CHARS } from '../../protocol/limits';
+import type { Events } from '../../protocol/messages';
+import { act, core, onEvent } from '../core/connection';
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+// Written, not called, so that it takes its turn after output that is still waiting to be parsed. It abandons a
+// half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
+const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
+
+const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
+
+/** One attachment of a terminal on screen to its twin in the keeper: snapshots, output, flow control and size. */
+export class Stream {
+  private readonly closing = new AbortController();
+  /** Until the first snapshot, output belongs to an earlier attachment, and the size is not ours to change. */
+  private started = false;
+  private deferredSize: Size | undefined;
+  private unacknowledged = 0;
+
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly pane_id: string,
+    size: Size,
+  ) {
+    const { signal } = this.closing;
+    onEvent('terminal.snapshot', (snapshot) => snapshot.pane_id === pane_id && this.replace(snapshot), signal);
+    onEvent('terminal.output', (output) => output.pane_id === pane_id && this.append(output.data), signal);
+    act('terminal.attach', { pane_id, ...size });
+  }
+
+  resize(size: Size): void {
+    if (!this.started) {
+      this.deferredSize = size;
+    } else if (!sameSize(size, this.terminal)) {
+      this.terminal.resize(size.cols, size.rows);
+      core.tell('terminal.resize', { pane_id: this.pane_id, ...size });
+    }
+  }
+
+  close(): void {
+    this.closing.abort();
+    core.tell('terminal.detach', { pane_id: this.pane_id });
+  }
+
+  private replace({ cols, rows, data }: Events['terminal.snapshot']): void {
+    const { terminal } = this;
+    const { viewportY, baseY } = terminal.buffer.active;
+    terminal.resize(cols, rows);
+    // Someone who was reading the scrollback keeps their place.
+    terminal.write(RESET + data, () => viewportY < baseY && terminal.scrollToLine(viewportY));
+
+    this.started = true;
+    if (this.deferredSize) this.resize(this.deferredSize);
+    this.deferredSize = undefined;
+  }
+
+  private append(data: string): void {
+    if (this.started) this.terminal.write(data, () => this.acknowledge(data.length));
+  }
+
+  private acknowledge(chars: number): void {
+    this.unacknowledged += chars;
+    if (this.unacknowledged < ACK_STEP_CHARS || this.closing.signal.aborted) return;
+    core.tell('terminal.ack', { pane_id: this.pane_id, chars: this.unacknowledged });
+    this.unacknowledged = 0;
+  }
+}

@@ -1,0 +1,45 @@
+// What only this window knows: which page, dialog or field is open, and which of its calls failed.
+import { create } from 'zustand';
+
+export interface CloseQuestion {
+  type: 'close';
+  what: 'pane' | 'tab' | 'workspace';
+  name: string;
+  running: string[];
+  /** Set when the folder could be removed too. */
+  worktree?: { path: string; unsaved: string[] };
+  close(removeWorktree: boolean): void;
+}
+
+export interface UiState {
+  settingsOpen: boolean;
+  dialog: { type: 'new-workspace' } | CloseQuestion | null;
+  /** The id of the workspace, tab or pane whose name is being edited. */
+  renaming: string | null;
+  /** The id of the pane whose find bar is open. */
+  finding: string | null;
+  failures: string[];
+}
+
+export const useUi = create<UiState>(() => ({
+  settingsOpen: false,
+  dialog: null,
+  renaming: null,
+  finding: null,
+  failures: [],
+}));
+
+/** Something has the keyboard that a terminal must not take it from. */
+export const holdsKeyboard = (ui: UiState): boolean => ui.dialog !== null || ui.renaming !== null;
+
+export const closeDialog = (): void => useUi.setState({ dialog: null });
+
+export const startRenaming = (id: string): void => useUi.setState({ renaming: id });
+
+export function dismissFailure(text: string): void {
+  useUi.setState(({ failures }) => ({ failures: failures.filter((other) => other !== text) }));
+}
+
+export function reportFailure(text: string): void {
+  useUi.setState(({ failures }) => ({ failures: [...new Set([text, ...failures])] }));
+}

@@ -1,0 +1,30 @@
+import { useView } from '../core/view';
+import icon from '../icon.svg';
+import styles from './FirstRun.module.css';
+import { WorkspaceForm } from './WorkspaceForm';
+
+export function FirstRun() {
+  const registersHooks = useView((view) => view.settings.register_hooks);
+  return (
+    <div className={styles.page}>
+      <div className={styles.column}>
+        <header className={styles.header}>
+          <img src={icon} alt="" width={44} height={44} />
+          <div>
+            <h1>Welcome to Codemux</h1>
+            <p>Start an agent in a project. Its card shows when it needs you.</p>
+          </div>
+        </header>
+        <div className={styles.panel}>
+          <WorkspaceForm />
+        </div>
+        {registersHooks && (
+          <p className={styles.hooks}>
+            To learn what an agent is doing, Codemux adds hooks to Claude Code’s settings and leaves the rest of them as
+            they are. To undo that, run <code>codemux hooks uninstall</code>.
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { RadioGroup } from 'radix-ui';
+import { type KeyboardEvent, type SyntheticEvent, useId, useState } from 'react';
+import { messageOf } from '../../protocol/errors';
+import type { Result } from '../../protocol/methods';
+import { core } from '../core/connection';
+import { Button } from '../ui/Button';
+import form from '../ui/form.module.css';
+import { useUi } from '../ui/state';
+import { FolderField } from './FolderField';
+import { useAnswer } from './useAnswer';
+import styles from './WorkspaceForm.module.css';
+
+/** Not a possible kind of agent. */
+const SHELL = '$shell';
+
+function describe(folder: Result<'folder.inspect'> | undefined): string {
+  if (!folder) return 'A project’s folder, on the machine that runs Codemux.';
+  if (!folder.exists) return 'There is no such folder.';
+  return folder.repository ? 'A git repository.' : 'Not a git repository.';
+}
+
+/** Enter submits from the prompt as from every other field, and Shift+Enter starts a new line. */
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
+}
+
+export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
+  const id = useId();
+  const [typedPath, setTypedPath] = useState('');
+  const [branch, setBranch] = useState('');
+  const [choice, setChoice] = useState<string>();
+  const [prompt, setPrompt] = useState('');
+  const [creating, setCreating] = useState(false);
+  const [problem, setProblem] = useState('');
+
+  const path = typedPath.trim();
+  const folder = useAnswer('folder.inspect', path ? { path } : null);
+  const agents = useAnswer('agent.kinds', {})?.filter(({ installed }) => installed);
+  const runs = choice ?? agents?.[0]?.kind ?? SHELL;
+
+  async function create(event: SyntheticEvent) {
+    event.preventDefault();
+    if (!path || creating) return;
+    setCreating(true);
+    try {
+      await core.call('workspace.create', {
+        path,
+        activate: true,
+        worktree: (folder?.repository && branch.trim()) || undefined,
+        ...(runs !== SHELL && { agent: runs, prompt: prompt.trim() || undefined }),
+      });
+      useUi.setState({ dialog: null, settingsOpen: false });
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+    setCreating(false);
+  }
+
+  return (
+    <form className={styles.form} onSubmit={create} onChange={() => setProblem('')}>
+      <FolderField path={typedPath} hint={describe(folder)} onChange={setTypedPath} />
+
+      <label className={form.field}>
+        <span className={form.label}>Worktree branch</span>
+        <input
+          className={form.input}
+          placeholder={
+            folder?.repository ? 'Optional: work on a new branch, in its own worktree' : 'For git repositories'
+          }
+          disabled={!folder?.repository}
+          spellCheck={false}
+          value={branch}
+          onChange={(event) => setBranch(event.target.value)}
+        />
+      </label>
+
+      <div className={form.field}>
+        <span id={`${id}-runs`} className={form.label}>
+          Start with
+        </span>
+        <RadioGroup.Root
+          className={styles.choices}
+          aria-labelledby={`${id}-runs`}
+          value={runs}
+          onValueChange={setChoice}
+        >
+          {[...(agents ?? []), { kind: SHELL, label: 'Shell' }].map(({ kind, label }) => (
+            <RadioGroup.Item key={kind} className={styles.choice} value={kind}>
+              {label}
+            </RadioGroup.Item>
+          ))}
+          {agents?.length === 0 && <span className={form.hint}>No agent was found on your PATH.</span>}
+        </RadioGroup.Root>
+      </div>
+
+      <div className={form.field}>
+        <label className={form.label} htmlFor={`${id}-prompt`}>
+          First prompt
+        </label>
+        <textarea
+          id={`${id}-prompt`}
+          className={`${form.input} ${styles.prompt}`}
+          placeholder={runs === SHELL ? 'For agents' : 'Optional: what should it do first?'}
+          disabled={runs === SHELL}
+          value={prompt}
+          onChange={(event) => setPrompt(event.target.value)}
+          onKeyDown={submitOnEnter}
+        />
+      </div>
+
+      {problem && (
+        <p className={form.problem} role="alert">
+          {problem}
+        </p>
+      )}
+      <div className={form.actions}>
+        {onCancel && (
+          <Button large onClick={onCancel}>
+            Cancel
+          </Button>
+        )}
+        <Button large type="submit" variant="primary" disabled={!path || creating}>
+          Create workspace
+        </Button>
+      </div>
+    </form>
+  );
+}
