@@ -1,0 +1,45 @@
+// Answers colour queries, which headless xterm leaves to the window, and remembers the colours that a program set.
+import { TERMINAL_COLORS } from '../../../protocol/terminal';
+import type { ColorRequest, Rgb } from './emulator';
+
+const PALETTE_SIZE = 256;
+const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
+const [REPORT, SET] = [0, 1] as const;
+
+const fromHex = (hex: string) => [...Buffer.from(hex.slice(1), 'hex')] as Rgb;
+
+const DEFAULTS: Rgb[] = [
+  ...TERMINAL_COLORS.ansi.map(fromHex),
+  ...CUBE_LEVELS.flatMap((r) => CUBE_LEVELS.flatMap((g) => CUBE_LEVELS.map((b): Rgb => [r, g, b]))),
+  ...Array.from({ length: 24 }, (_, step) => 8 + step * 10).map((grey): Rgb => [grey, grey, grey]),
+  ...[TERMINAL_COLORS.foreground, TERMINAL_COLORS.background, TERMINAL_COLORS.cursor].map(fromHex),
+];
+
+/** The same sequence sets a colour and reports it. */
+function colorSequence(index: number, color: Rgb): string {
+  const slot = index < PALETTE_SIZE ? `4;${index}` : 10 + index - PALETTE_SIZE;
+  const channels = color.map((channel) => channel.toString(16).padStart(2, '0').repeat(2));
+  return `\x1b]${slot};rgb:${channels.join('/')}\x1b\\`;
+}
+
+export class Colors {
+  private readonly changed = new Map<number, Rgb>();
+
+  /** Gives the reply, if the request calls for one. */
+  handle(request: ColorRequest): string | undefined {
+    if (request.type === REPORT) {
+      const color = this.changed.get(request.index) ?? DEFAULTS[request.index];
+      return color && colorSequence(request.index, color);
+    }
+    if (request.type === SET) this.changed.set(request.index, request.color);
+    else if (request.index !== undefined) this.changed.delete(request.index);
+    else for (const index of this.changed.keys()) if (index < PALETTE_SIZE) this.changed.delete(index);
+    return undefined;
+  }
+
+  /** Gives another terminal these colours, whichever it had. */
+  serialize(): string {
+    const resets = [104, 110, 111, 112].map((code) => `\x1b]${code}\x1b\\`);
+    return [...resets, ...[...this.changed].map(([index, color]) => colorSequence(index, color))].join('');
+  }
+}

@@ -1,0 +1,77 @@
+// The keeper: a detached process that holds the terminals, so that they outlive the app.
+// Started as `keeper.cjs HOME BUILD`. This file is its life: being found, housekeeping and leaving.
+import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import net from 'node:net';
+import { ensurePrivateFolder, homePaths } from '../../system/home';
+import { keeperFiles, PROTOCOL_VERSION } from '../wire';
+import { Keeper } from './keeper';
+
+const HOUSEKEEPING_MS = 1000;
+/** How long to wait for the app that started this keeper, which may have died since. */
+const FIRST_CONNECTION_MS = 20_000;
+const HAS_SOCKET_FILE = process.platform !== 'win32';
+
+const [home, build] = process.argv.slice(2);
+if (!home || !build) throw new Error('Usage: keeper.cjs HOME BUILD');
+
+const paths = homePaths(home);
+const identity = { protocol: PROTOCOL_VERSION, build, pid: process.pid };
+const files = keeperFiles(paths, identity);
+const keeper = new Keeper(paths.scrollback, exitIfUnneeded);
+let server: net.Server | undefined;
+let leaving = false;
+let wasHidden = false;
+
+function withdraw(): void {
+  server?.close();
+  rmSync(files.marker, { force: true });
+  if (HAS_SOCKET_FILE) rmSync(files.socket, { force: true });
+}
+
+function announce(): void {
+  withdraw();
+  ensurePrivateFolder(paths.run);
+  // Asked for afresh, since that also makes the socket's folder.
+  const { socket, marker } = keeperFiles(paths, identity);
+  server = net.createServer((connection) => keeper.accept(connection));
+  server.listen(socket, () => {
+    if (HAS_SOCKET_FILE) chmodSync(socket, 0o600);
+    writeFileSync(marker, '', { mode: 0o600 });
+  });
+}
+
+function exitIfUnneeded(): void {
+  if (keeper.isUnneeded && !leaving) process.exit(0);
+}
+
+async function leave(): Promise<void> {
+  if (leaving) return;
+  leaving = true;
+  const ended = keeper.end({ save: existsSync(paths.home) });
+  withdraw();
+  keeper.hangUp();
+  await ended;
+  process.exit(0);
+}
+
+function keepHouse(): void {
+  if (leaving) return;
+  if (!existsSync(paths.home)) {
+    void leave();
+    return;
+  }
+  // Cleaners of /tmp remove old sockets. Waiting a round keeps this from rebuilding a home that is being deleted.
+  const isHidden = !existsSync(files.marker) || (HAS_SOCKET_FILE && !existsSync(files.socket));
+  if (isHidden && wasHidden) announce();
+  else if (!isHidden) keeper.saveMostOverdue();
+  wasHidden = isHidden;
+}
+
+announce();
+setInterval(keepHouse, HOUSEKEEPING_MS);
+setTimeout(exitIfUnneeded, FIRST_CONNECTION_MS);
+for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, leave);
+process.on('exit', withdraw);
+// A fault in one terminal, or a log on a full disk, must not cost the user every running agent.
+process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
+process.stderr.on('error', () => {});

@@ -1,0 +1,139 @@
+// The keeper's terminals and connections, and what each request does to them.
+import type { Socket } from 'node:net';
+import { CodemuxError } from '../../../protocol/errors';
+import { ScrollbackStore } from '../scrollback-store';
+import type { TerminalInfo } from '../types';
+import type { KeeperEvent, Params } from '../wire';
+import { Connection, type Handlers } from './connection';
+import { Terminal } from './terminal';
+
+/** What a power cut can cost, given few busy terminals: they take turns, one a second. */
+const SAVE_AFTER_MS = 5000;
+
+export class Keeper {
+  private readonly terminals = new Map<string, Terminal>();
+  private readonly connections = new Set<Connection>();
+  /** What went wrong while no app was connected, for the next one. */
+  private readonly unheard = new Set<string>();
+  private readonly store: ScrollbackStore;
+  private scrollback = 0;
+  /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
+  private closings = 0;
+
+  private readonly handlers: Handlers = {
+    configure: ({ scrollback }) => {
+      this.scrollback = scrollback;
+      for (const terminal of this.terminals.values()) terminal.setScrollback(scrollback);
+    },
+    start: (params) => this.start(params),
+    close: ({ id }) => {
+      const terminal = this.find(id);
+      this.store.remove(id);
+      return this.close(terminal);
+    },
+    release: ({ id }) => {
+      const terminal = this.find(id);
+      terminal.assertEnded();
+      this.save(terminal);
+      this.forget(terminal);
+    },
+    sync: ({ id }) => this.find(id).sync(),
+    write: ({ id, data, binary }) => void this.find(id).write(Buffer.from(data, binary ? 'latin1' : 'utf8')),
+    paste: ({ id, text }) => this.find(id).paste(text),
+    press: ({ id, keys }) => this.find(id).press(keys),
+    read: ({ id, lines }) => this.find(id).read(lines),
+    attach: ({ id, viewer, size }, from) => this.find(id).attach(from, viewer, size),
+    resize: ({ id, viewer, size }, from) => this.find(id).resize(from, viewer, size),
+    ack: ({ id, viewer, chars }, from) => this.find(id).viewers.ack(from, viewer, chars),
+    detach: ({ id, viewer }, from) => this.find(id).viewers.remove(from, viewer),
+    end: () => this.end({ save: true }),
+  };
+
+  constructor(
+    scrollbackFolder: string,
+    private readonly onLessNeeded: () => void,
+  ) {
+    this.store = new ScrollbackStore(scrollbackFolder, (message) => this.emit({ type: 'trouble', message }));
+  }
+
+  get isUnneeded(): boolean {
+    return this.terminals.size === 0 && this.connections.size === 0 && this.closings === 0;
+  }
+
+  accept(socket: Socket): void {
+    const connection = new Connection(socket, this.handlers);
+    this.connections.add(connection);
+    connection.send({ type: 'hello', terminals: [...this.terminals.values()].map(({ info }) => info) });
+    for (const message of this.unheard) connection.send({ type: 'trouble', message });
+    this.unheard.clear();
+    socket.on('close', () => {
+      this.connections.delete(connection);
+      for (const { viewers } of this.terminals.values()) viewers.remove(connection);
+      this.onLessNeeded();
+    });
+  }
+
+  hangUp(): void {
+    for (const connection of this.connections) connection.hangUp();
+  }
+
+  /** Saving is done by the time this returns, and no exit is reported: the terminals are to come back. */
+  async end({ save }: { save: boolean }): Promise<void> {
+    const terminals = [...this.terminals.values()];
+    if (save) for (const terminal of terminals) this.save(terminal);
+    await Promise.all(terminals.map((terminal) => this.close(terminal)));
+  }
+
+  saveMostOverdue(): void {
+    const [oldest] = [...this.terminals.values()]
+      .filter(({ unsavedSince }) => performance.now() - unsavedSince >= SAVE_AFTER_MS)
+      .sort((a, b) => a.unsavedSince - b.unsavedSince);
+    if (oldest) this.save(oldest);
+  }
+
+  private start({ id, launch, size }: Params<'start'>): TerminalInfo {
+    const earlier = this.terminals.get(id);
+    earlier?.assertEnded();
+    const history = earlier ? earlier.history() : this.store.load(id);
+    const onEvent = (event: KeeperEvent) => this.emit(event);
+    const terminal = new Terminal({ id, launch, size, history, scrollback: this.scrollback, onEvent });
+    if (earlier) terminal.succeed(earlier);
+    this.terminals.set(id, terminal);
+    this.emit({ type: 'changed', terminal: terminal.info });
+    return terminal.info;
+  }
+
+  private save(terminal: Terminal): void {
+    terminal.drain();
+    if (terminal.unsavedSince === Infinity) return;
+    terminal.unsavedSince = this.store.save(terminal.info.id, terminal.history()) ? Infinity : performance.now();
+  }
+
+  private async close(terminal: Terminal): Promise<void> {
+    this.forget(terminal);
+    this.closings++;
+    try {
+      await terminal.endProcesses();
+    } finally {
+      this.closings--;
+      this.onLessNeeded();
+    }
+  }
+
+  private forget(terminal: Terminal): void {
+    this.terminals.delete(terminal.info.id);
+    for (const connection of this.connections) connection.forget(terminal.info.id);
+    terminal.dispose();
+  }
+
+  private find(id: string): Terminal {
+    const terminal = this.terminals.get(id);
+    if (!terminal) throw new CodemuxError('not_found', `${id} has no terminal`);
+    return terminal;
+  }
+
+  private emit(event: KeeperEvent): void {
+    if (event.type === 'trouble' && this.connections.size === 0) this.unheard.add(event.message);
+    for (const connection of this.connections) connection.sendEvent(event);
+  }
+}

@@ -1,0 +1,101 @@
+// What is known of a terminal, and when to look again. A quiet terminal is never looked at.
+import { constants } from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
+import { asTitle } from '../../../protocol/text';
+import { isAlive, type ProcessRef } from '../../system/processes';
+import { applyReport, type Report } from '../program-status';
+import type { Launch, TerminalInfo } from '../types';
+import type { KeeperEvent } from '../wire';
+import { ForegroundFinder, LOOKING_IS_CHEAP } from './foreground';
+import type { Exit, Pty } from './pty';
+
+const LOOK_INTERVAL_MS = 100;
+/** A command such as `sleep` prints nothing when it takes the foreground, and may be slow to get there. */
+const LOOKS_AFTER_ENTER_MS = LOOKING_IS_CHEAP ? [50, 400, 1500] : [400];
+/** A shutdown signals every process. This waits for the keeper's turn, so that it is not taken for the user's exit. */
+const SHUTDOWN_GRACE_MS = 500;
+const SHUTDOWN_SIGNALS = [constants.signals.SIGHUP, constants.signals.SIGTERM];
+const KITTY_ENTER = '\x1b[13';
+
+const isSameProcess = (a: ProcessRef, b: ProcessRef) => a.pid === b.pid && a.started === b.started;
+
+export class Observer {
+  /** As last sent. */
+  info: TerminalInfo;
+  private title = '';
+  private readonly finder: ForegroundFinder;
+  private outputSinceLook = false;
+  private outputTimer: NodeJS.Timeout | undefined;
+  private timers: NodeJS.Timeout[] = [];
+
+  constructor(
+    id: string,
+    launch: Launch,
+    private readonly pty: Pty,
+    private readonly onEvent: (event: KeeperEvent) => void,
+  ) {
+    this.finder = new ForegroundFinder(pty, launch);
+    const reports = { serial: 0, records: [], owner: null };
+    this.info = { id, pid: pty.pid, shell: launch.shell, exit: null, title: '', reports, ...this.finder.latest };
+    this.lookAfterEnter();
+  }
+
+  /** Looks at once, at intervals while output lasts, and once more a full interval after its end. */
+  sawOutput(): void {
+    this.outputSinceLook = true;
+    if (!this.outputTimer) this.followOutput();
+  }
+
+  sawInput(data: Buffer): void {
+    if (this.pty.running && ['\r', '\n', KITTY_ENTER].some((enter) => data.includes(enter))) this.lookAfterEnter();
+  }
+
+  titled(title: string): void {
+    this.title = asTitle(title);
+  }
+
+  reported(report: Report): void {
+    const sight = this.finder.look();
+    const { serial, records, owner: earlier } = this.info.reports;
+    const owner = sight.foreground && { pid: sight.foreground.pid, started: sight.foreground.started };
+    const isOrphaned = earlier && owner && !isSameProcess(earlier, owner) && !isAlive(earlier);
+    const reports = { serial: serial + 1, records: applyReport(isOrphaned ? [] : records, report), owner };
+    this.info = { ...this.info, ...sight, title: this.title, reports };
+    this.onEvent({ type: 'reported', terminal: this.info });
+  }
+
+  lookNow(): void {
+    if (this.pty.running) this.change(this.finder.lookClosely());
+  }
+
+  exited(exit: Exit): void {
+    this.dispose();
+    const announce = () => this.change({ exit, foreground: null, cwd: null });
+    // A process that catches a signal exits, by custom, with 128 more than its number.
+    if (SHUTDOWN_SIGNALS.includes(exit.signal ?? exit.code - 128))
+      this.timers = [setTimeout(announce, SHUTDOWN_GRACE_MS)];
+    else announce();
+  }
+
+  dispose(): void {
+    for (const timer of [this.outputTimer, ...this.timers]) clearTimeout(timer);
+  }
+
+  private followOutput(): void {
+    this.outputTimer = this.outputSinceLook ? setTimeout(() => this.followOutput(), LOOK_INTERVAL_MS) : undefined;
+    this.outputSinceLook = false;
+    this.change(this.finder.look());
+  }
+
+  private lookAfterEnter(): void {
+    for (const timer of this.timers) clearTimeout(timer);
+    this.timers = LOOKS_AFTER_ENTER_MS.map((delay) => setTimeout(() => this.lookNow(), delay));
+  }
+
+  private change(facts: Partial<TerminalInfo>): void {
+    const info = { ...this.info, title: this.title, ...facts };
+    if (isDeepStrictEqual(info, this.info)) return;
+    this.info = info;
+    this.onEvent({ type: 'changed', terminal: info });
+  }
+}

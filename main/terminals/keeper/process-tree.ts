@@ -1,0 +1,55 @@
+// Which processes belong to a terminal, and ending them.
+import { execFile } from 'node:child_process';
+import { readFileSync, readlinkSync } from 'node:fs';
+import { allProcesses, descendantsOf, endProcesses, type ProcessInfo, type ProcessRef } from '../../system/processes';
+import type { Pty } from './pty';
+
+/**
+ * A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.
+ * A daemon that gave up both, as a tmux server does, serves more than this terminal and is left alone.
+ */
+function isTiedOnLinux(pid: number, pty: Pty): boolean {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const session = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[3]);
+    return session === pty.pid || [1, 2, 0].some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === pty.device);
+  } catch {
+    // It has gone, or belongs to somebody else.
+    return false;
+  }
+}
+
+function withDescendants(roots: ProcessInfo[], table: ProcessInfo[]): ProcessInfo[] {
+  return [...new Set(roots.flatMap((root) => [root, ...descendantsOf(root.pid, table)]))];
+}
+
+/** Holds only while the terminal's process runs or has just ended: later, its number may be another's. */
+export function processTree(pty: Pty, table = allProcesses()): ProcessRef[] {
+  const foregroundGroup = table.find(({ pid }) => pid === pty.pid)?.foregroundGroup ?? -1;
+  // macOS does not tell sessions, but all processes on one terminal name the same foreground group.
+  const isTied = (other: ProcessInfo) =>
+    other.pid === pty.pid ||
+    other.group === pty.pid ||
+    (foregroundGroup > 0 && other.foregroundGroup === foregroundGroup) ||
+    (process.platform === 'linux' && isTiedOnLinux(other.pid, pty));
+  return withDescendants(table.filter(isTied), table);
+}
+
+export async function endTree(pty: Pty, leftovers: ProcessRef[]): Promise<void> {
+  const wasRunning = pty.running;
+  if (process.platform === 'win32') {
+    const args = ['/pid', String(pty.pid), '/t', '/f'];
+    if (wasRunning) await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
+    return pty.closeConsole();
+  }
+  // The second round is for what was started while the first was ending.
+  for (let round = 0; round < 2; round++) {
+    const table = allProcesses();
+    const left = table.filter((one) =>
+      leftovers.some(({ pid, started }) => pid === one.pid && started === one.started),
+    );
+    const doomed = [...new Set([...withDescendants(left, table), ...(wasRunning ? processTree(pty, table) : [])])];
+    // Interactive shells ignore SIGTERM, and whatever runs under nohup ignores SIGHUP.
+    await Promise.all([endProcesses(doomed, 'SIGHUP'), endProcesses(doomed, 'SIGTERM')]);
+  }
+}

@@ -1,0 +1,78 @@
+// A buffer's rows as the output that would draw them.
+// xterm's serialize addon is not used: it loses links, bold after dim, and coloured rows at the bottom.
+import type { IBuffer, IBufferLine } from '@xterm/headless';
+import type { Cell, Emulator } from './emulator';
+import { linkOf, NO_LINK, PLAIN, styleOf } from './pen';
+
+const ERASE_ONE = '\x1b[X';
+const column = (x: number) => `\x1b[${x + 1}G`;
+
+/** How many cells there are before those that were never written or coloured. */
+function usedWidth(line: IBufferLine, cols: number, cell: Cell): number {
+  let width = Math.min(cols, line.length);
+  while (width > 0 && line.getCell(width - 1, cell) && cell.getCode() === 0 && cell.isBgDefault()) width--;
+  return width;
+}
+
+/** Starts in the first column of a blank row with a plain pen, and leaves the pen plain. */
+function drawRow(emulator: Emulator, line: IBufferLine, cell: Cell): string {
+  const end = usedWidth(line, emulator.cols, cell);
+  let [out, style, link, fg, bg] = ['', PLAIN, NO_LINK, 0, 0];
+  for (let x = 0; x < end; ) {
+    line.getCell(x, cell);
+    if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs()) {
+      const [nextStyle, nextLink] = [styleOf(cell), linkOf(emulator, cell)];
+      out += (nextStyle === style ? '' : nextStyle) + (nextLink === link ? '' : nextLink);
+      [style, link, fg, bg] = [nextStyle, nextLink, cell.fg, cell.bg];
+    }
+    const chars = cell.getChars();
+    const width = cell.getWidth() || 1;
+    if (chars && x + width <= emulator.cols) {
+      // Placing an emoji or a cluster keeps it from joining the one before it.
+      out += chars.length > 1 ? column(x) + chars : chars;
+      x += width;
+      continue;
+    }
+    const start = x++;
+    while (x < end && line.getCell(x, cell) && cell.getCode() === 0 && cell.bg === bg) x++;
+    out += (style === PLAIN ? '' : `\x1b[${x - start}X`) + column(x);
+  }
+  return out + (style === PLAIN ? '' : PLAIN) + (link === NO_LINK ? '' : NO_LINK);
+}
+
+/** Only printing past the edge marks the next row as a continuation; this does so, and rubs out what it printed. */
+function wrapAfter({ cols }: Emulator, line: IBufferLine, cell: Cell): string {
+  const endsInWideCharacter = line.getCell(cols - 2, cell)?.getWidth() === 2;
+  line.getCell(cols - 1, cell);
+  if (endsInWideCharacter || (cell.getCode() !== 0 && cell.getWidth() < 2)) return `${PLAIN} \r${ERASE_ONE}`;
+  const lastColumn = column(cols - 1);
+  return `${lastColumn}  \r${ERASE_ONE}\x1b[A${lastColumn}${styleOf(cell)}${ERASE_ONE}${PLAIN}\r\x1b[B`;
+}
+
+export function serializeRows(emulator: Emulator, buffer: IBuffer, count = buffer.length): string {
+  const cell = buffer.getNullCell() as Cell;
+  const parts: string[] = [];
+  let above: IBufferLine | undefined;
+  for (let y = 0; y < count; y++) {
+    const line = buffer.getLine(y);
+    if (!line) break;
+    if (above) parts.push(line.isWrapped ? wrapAfter(emulator, above, cell) : '\r\n');
+    parts.push(drawRow(emulator, line, cell));
+    above = line;
+  }
+  return parts.join('');
+}
+
+/** Leaves out the blank rows at the bottom. */
+export function serializeText(emulator: Emulator, buffer: IBuffer): string {
+  let count = buffer.length;
+  while (
+    count > 0 &&
+    !buffer
+      .getLine(count - 1)
+      ?.translateToString(true)
+      .trim()
+  )
+    count--;
+  return serializeRows(emulator, buffer, count);
+}

@@ -1,0 +1,131 @@
+// What a terminal shows, and the answers to what its program asks.
+//
+// Output is parsed as it is read, never queued. So the screen is always exactly as far as the output,
+// and a program that writes faster than this parses is held up by its own pty.
+import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
+import type { Scrollback } from '../scrollback-store';
+import type { Size } from '../types';
+import { Colors } from './colors';
+import { createEmulator, type Emulator } from './emulator';
+import type { InputModes } from './input';
+import { serializeText } from './rows';
+import { serializeScreen } from './snapshot';
+
+/** For a terminal that nobody has looked at yet. */
+const DEFAULT_SIZE = { cols: 120, rows: 32 };
+const MIN_EXTENT = 2;
+const MAX_EXTENT = 1000;
+const MAX_UNFINISHED_CHARS = 64 * 1024;
+/** Stands in for the start of a huge sequence, such as an image, so that a viewer skips the rest. */
+const IGNORED_SEQUENCE = '\x1b]9999;';
+const LAST_INTRODUCER = /[\x1b\x90\x98\x9b\x9d-\x9f][^\x1b\x90\x98\x9b\x9d-\x9f]*$/;
+const DARK_SCHEME_REPORT = '\x1b[?997;1n';
+
+interface ScreenListener {
+  onReply(reply: string): void;
+  onTitle(title: string): void;
+  onReport(report: Report): void;
+}
+
+function bounded({ cols, rows }: Size): Size {
+  const bound = (extent: number) => Math.min(Math.max(Math.floor(extent) || 0, MIN_EXTENT), MAX_EXTENT);
+  return { cols: bound(cols), rows: bound(rows) };
+}
+
+export class Screen {
+  private readonly emulator: Emulator;
+  private readonly colors = new Colors();
+  /** The part that has arrived of an escape sequence that has not ended. */
+  private unfinished = '';
+
+  constructor({ size, history, scrollback }: { size?: Size; history?: Scrollback | null; scrollback: number }) {
+    this.emulator = createEmulator(bounded(history ?? size ?? DEFAULT_SIZE), scrollback);
+    if (history?.text) this.write(`${history.text}\r\n`);
+    if (size) this.resize(size);
+  }
+
+  get size(): Size {
+    return { cols: this.emulator.cols, rows: this.emulator.rows };
+  }
+
+  get inputModes(): InputModes {
+    const { modes, _core } = this.emulator;
+    return {
+      applicationCursor: modes.applicationCursorKeysMode,
+      bracketedPaste: modes.bracketedPasteMode,
+      kittyFlags: _core.coreService.kittyKeyboard.flags,
+    };
+  }
+
+  listen({ onReply, onTitle, onReport }: ScreenListener): void {
+    const handler = this.emulator._core._inputHandler;
+    this.emulator.onData(onReply);
+    this.emulator.onTitleChange(onTitle);
+    handler.onRequestColorSchemeQuery(() => onReply(DARK_SCHEME_REPORT));
+    handler.onColor((requests) => {
+      for (const reply of requests.map((request) => this.colors.handle(request))) if (reply) onReply(reply);
+    });
+    this.emulator.parser.registerOscHandler(PROGRAM_STATUS_OSC, (body) => {
+      const report = parseReport(body);
+      if (report) onReport(report);
+      else if (body === '?') onReply(`\x1b]${PROGRAM_STATUS_OSC};?\x1b\\`);
+      return true;
+    });
+  }
+
+  write(data: string): void {
+    const handler = this.emulator._core._inputHandler;
+    handler.parse(data);
+    if (handler._parser.currentState === 0) {
+      this.unfinished = '';
+      return;
+    }
+    const begun = data.match(LAST_INTRODUCER)?.[0] ?? this.unfinished + data;
+    this.unfinished = begun.length > MAX_UNFINISHED_CHARS ? IGNORED_SEQUENCE : begun;
+  }
+
+  /** False when it had that size already. */
+  resize(size: Size): boolean {
+    const { cols, rows } = bounded(size);
+    if (cols === this.emulator.cols && rows === this.emulator.rows) return false;
+    this.emulator.resize(cols, rows);
+    return true;
+  }
+
+  setScrollback(lines: number): void {
+    this.emulator.options.scrollback = lines;
+  }
+
+  /** Brings a terminal of this size to this very state, ready for the next character of output. */
+  snapshot(): Size & { data: string } {
+    // Control characters within a sequence have had their effect already.
+    const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
+    return { ...this.size, data: serializeScreen(this.emulator) + this.colors.serialize() + unfinished };
+  }
+
+  /** The text alone, ending with the alternate screen if that is showing. */
+  history(): Scrollback {
+    const { normal, active } = this.emulator.buffer;
+    const texts = [...new Set([normal, active])].map((buffer) => serializeText(this.emulator, buffer));
+    return { ...this.size, text: texts.filter(Boolean).join('\r\n') };
+  }
+
+  lastLines(count: number): { text: string; truncated: boolean } {
+    const buffer = this.emulator.buffer.active;
+    const lines: string[] = [];
+    let line = '';
+    let y = buffer.length - 1;
+    for (; y >= 0 && lines.length < count; y--) {
+      const row = buffer.getLine(y);
+      line = (row?.translateToString(true, 0, this.emulator.cols) ?? '') + line;
+      if (row?.isWrapped && y > 0) continue;
+      if (lines.length > 0 || line.trim()) lines.push(line.trimEnd());
+      line = '';
+    }
+    return { text: lines.reverse().join('\n'), truncated: y >= 0 };
+  }
+
+  dispose(): void {
+    this.emulator.dispose();
+  }
+}

@@ -1,0 +1,162 @@
+// One run of a process in a terminal: joins its pty, its screen, its viewers and what is known of it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodemuxError } from '../../../protocol/errors';
+import type { ProcessRef } from '../../system/processes';
+import type { Scrollback } from '../scrollback-store';
+import type { Launch, Size, TerminalInfo } from '../types';
+import type { KeeperEvent } from '../wire';
+import { encodeKey, encodePaste } from './input';
+import { Observer } from './observer';
+import { endTree, processTree } from './process-tree';
+import { Pty } from './pty';
+import { Screen } from './screen';
+import { type Outlet, Viewers } from './viewers';
+
+/** Keys that arrive together are taken for a paste, and Escape with another for Alt and that key. */
+const KEY_GAP_MS = 10;
+const ESCAPE_GAP_MS = 100;
+
+interface TerminalOptions {
+  id: string;
+  launch: Launch;
+  size: Size | undefined;
+  history: Scrollback | null;
+  scrollback: number;
+  onEvent(event: KeeperEvent): void;
+}
+
+export class Terminal {
+  readonly viewers: Viewers;
+  /** When the oldest change that is not on disk was made; Infinity when there is none. */
+  unsavedSince = performance.now();
+  private readonly screen: Screen;
+  private readonly pty: Pty;
+  private readonly observer: Observer;
+  /** What ended processes left running. Noted at their exit, while their session's number cannot be another's. */
+  private leftovers: ProcessRef[] = [];
+  private disposed = false;
+
+  constructor({ id, launch, size, history, scrollback, onEvent }: TerminalOptions) {
+    this.screen = new Screen({ size, history, scrollback });
+    this.pty = new Pty(launch, this.screen.size, {
+      onOutput: (data) => this.show(data),
+      onExit: (exit) => {
+        if (this.disposed) return;
+        this.leftovers.push(...processTree(this.pty));
+        this.viewers.flush();
+        this.observer.exited(exit);
+      },
+    });
+    this.observer = new Observer(id, launch, this.pty, onEvent);
+    this.viewers = new Viewers({
+      snapshot: () => this.screen.snapshot(),
+      setPaused: (paused) => this.pty.setPaused(paused),
+    });
+    this.screen.listen({
+      onReply: (reply) => this.pty.write(Buffer.from(reply)),
+      onTitle: (title) => this.observer.titled(title),
+      onReport: (report) => this.observer.reported(report),
+    });
+  }
+
+  get info(): TerminalInfo {
+    return this.observer.info;
+  }
+
+  assertEnded(): void {
+    if (!this.info.exit) throw new CodemuxError('refused', `A process is still running in ${this.info.id}`);
+  }
+
+  /** Takes the place of the earlier run in the same terminal. */
+  succeed(earlier: Terminal): void {
+    this.leftovers = earlier.leftovers;
+    this.viewers.takeOver(earlier.viewers);
+    earlier.dispose();
+  }
+
+  /** Takes in everything that the process has written so far. */
+  drain(): void {
+    this.pty.drain();
+  }
+
+  sync(): TerminalInfo {
+    this.drain();
+    this.viewers.flush();
+    this.observer.lookNow();
+    return this.info;
+  }
+
+  write(data: Buffer): boolean {
+    this.observer.sawInput(data);
+    return this.pty.write(data);
+  }
+
+  paste(text: string): void {
+    this.drain();
+    this.type(encodePaste(text, this.screen.inputModes));
+  }
+
+  async press(keys: string[]): Promise<void> {
+    this.drain();
+    const sequences = keys.map((key) => encodeKey(key, this.screen.inputModes));
+    for (const [index, sequence] of sequences.entries()) {
+      if (index > 0) await sleep(sequences[index - 1] === '\x1b' ? ESCAPE_GAP_MS : KEY_GAP_MS);
+      this.type(sequence);
+    }
+  }
+
+  read(lines: number): { text: string; truncated: boolean } {
+    this.drain();
+    return this.screen.lastLines(lines);
+  }
+
+  history(): Scrollback {
+    return this.screen.history();
+  }
+
+  attach(outlet: Outlet, viewer: number, size: Size): void {
+    this.resize(outlet, viewer, size);
+    this.viewers.add(outlet, viewer);
+  }
+
+  resize(outlet: Outlet, viewer: number, size: Size): void {
+    this.viewers.flush();
+    if (!this.screen.resize(size)) return;
+    this.pty.resize(this.screen.size);
+    this.viewers.refreshAllBut(outlet, viewer);
+  }
+
+  setScrollback(lines: number): void {
+    this.screen.setScrollback(lines);
+  }
+
+  /** Stops all events and output. The processes are left to `endProcesses`. */
+  dispose(): void {
+    this.disposed = true;
+    this.observer.dispose();
+    this.viewers.dispose();
+    this.screen.dispose();
+  }
+
+  async endProcesses(): Promise<void> {
+    await endTree(this.pty, this.leftovers);
+  }
+
+  private type(text: string): void {
+    if (!this.pty.running) throw new CodemuxError('refused', `The process in ${this.info.id} has ended`);
+    if (!this.write(Buffer.from(text))) {
+      throw new CodemuxError(
+        'limit',
+        `The process in ${this.info.id} is not reading its input; try again when it does`,
+      );
+    }
+  }
+
+  private show(data: string): void {
+    if (this.disposed) return;
+    this.screen.write(data);
+    this.viewers.send(data);
+    this.observer.sawOutput();
+    this.unsavedSince = Math.min(this.unsavedSince, performance.now());
+  }
+}

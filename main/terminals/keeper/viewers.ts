@@ -1,0 +1,128 @@
+// Sends a terminal's output to those who watch it, no faster than they can draw it.
+import { ACK_STEP_CHARS } from '../../../protocol/limits';
+import type { Size } from '../types';
+import type { ViewerMessage } from '../wire';
+
+/** Above this much unacknowledged output the program is paused. More would make Ctrl+C feel slow. */
+const HIGH_MARK_CHARS = 16 * ACK_STEP_CHARS;
+/** Below this it runs again. Up to one step is never acknowledged, so this must be more than a step. */
+const LOW_MARK_CHARS = 8 * ACK_STEP_CHARS;
+/** A viewer that acknowledges nothing for this long stops holding the program up. */
+const PATIENCE_MS = 1000;
+/** Output that follows other output within this time is gathered into one message. */
+const BATCH_MS = 4;
+
+export interface Outlet {
+  send(message: ViewerMessage): void;
+}
+
+interface Source {
+  snapshot(): Size & { data: string };
+  setPaused(paused: boolean): void;
+}
+
+interface Watcher {
+  outlet: Outlet;
+  viewer: number;
+  unacknowledged: number;
+  /** Runs while this viewer holds the program up. */
+  patience: NodeJS.Timeout | null;
+  /** Gets nothing until it has caught up, and then a snapshot. */
+  leftBehind: boolean;
+}
+
+export class Viewers {
+  private watchers: Watcher[] = [];
+  private batch = '';
+  private batchTimer: NodeJS.Timeout | null = null;
+
+  constructor(private readonly source: Source) {}
+
+  add(outlet: Outlet, viewer: number): void {
+    const watcher = { outlet, viewer, unacknowledged: 0, patience: null, leftBehind: false };
+    this.refresh([watcher]);
+    this.watchers.push(watcher);
+  }
+
+  /** Without a number, removes all of an outlet's viewers. */
+  remove(outlet: Outlet, viewer?: number): void {
+    const leaving = this.watchers.filter((one) => one.outlet === outlet && (viewer ?? one.viewer) === one.viewer);
+    this.watchers = this.watchers.filter((one) => !leaving.includes(one));
+    for (const watcher of leaving) this.setHolding(watcher, false);
+  }
+
+  takeOver(earlier: Viewers): void {
+    for (const { outlet, viewer } of earlier.watchers) this.add(outlet, viewer);
+  }
+
+  refreshAllBut(outlet: Outlet, viewer: number): void {
+    const exempt = this.find(outlet, viewer);
+    this.refresh(this.watchers.filter((one) => one !== exempt && !one.leftBehind));
+  }
+
+  ack(outlet: Outlet, viewer: number, chars: number): void {
+    const watcher = this.find(outlet, viewer);
+    if (!watcher) return;
+    // Output from before a snapshot may still be acknowledged after it.
+    watcher.unacknowledged = Math.max(0, watcher.unacknowledged - chars);
+    if (watcher.leftBehind && watcher.unacknowledged < ACK_STEP_CHARS * 2) this.refresh([watcher]);
+    else if (watcher.unacknowledged < LOW_MARK_CHARS) this.setHolding(watcher, false);
+    else watcher.patience?.refresh();
+  }
+
+  /** To be called once the screen has taken `data` in, so that a snapshot and the output after it meet exactly. */
+  send(data: string): void {
+    if (this.watchers.length === 0) return;
+    this.batch += data;
+    if (!this.batchTimer) this.sendBatch();
+  }
+
+  flush(): void {
+    const data = this.batch;
+    if (!data) return;
+    this.batch = '';
+    for (const watcher of this.watchers) {
+      if (watcher.leftBehind) continue;
+      watcher.outlet.send({ type: 'output', viewer: watcher.viewer, data });
+      watcher.unacknowledged += data.length;
+      if (watcher.unacknowledged > HIGH_MARK_CHARS) this.setHolding(watcher, true);
+    }
+  }
+
+  dispose(): void {
+    for (const { outlet } of this.watchers) this.remove(outlet);
+  }
+
+  private sendBatch(): void {
+    this.batchTimer = this.batch ? setTimeout(() => this.sendBatch(), BATCH_MS) : null;
+    this.flush();
+  }
+
+  private refresh(watchers: Watcher[]): void {
+    if (watchers.length === 0) return;
+    this.flush();
+    const screen = this.source.snapshot();
+    for (const watcher of watchers) {
+      watcher.outlet.send({ type: 'snapshot', viewer: watcher.viewer, screen });
+      watcher.unacknowledged = 0;
+      watcher.leftBehind = false;
+      this.setHolding(watcher, false);
+    }
+  }
+
+  private setHolding(watcher: Watcher, holding: boolean): void {
+    if (holding === (watcher.patience !== null)) return;
+    if (watcher.patience) clearTimeout(watcher.patience);
+    watcher.patience = holding ? setTimeout(() => this.leaveBehind(watcher), PATIENCE_MS) : null;
+    this.source.setPaused(this.watchers.some(({ patience }) => patience));
+  }
+
+  private leaveBehind(watcher: Watcher): void {
+    watcher.leftBehind = true;
+    this.setHolding(watcher, false);
+  }
+
+  private find(outlet: Outlet, viewer: number): Watcher | undefined {
+    return this.watchers.find((one) => one.outlet === outlet && one.viewer === viewer);
+  }
+}

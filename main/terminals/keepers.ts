@@ -1,0 +1,71 @@
+// Finds the keepers that are running, and starts new ones.
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { closeSync, openSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodemuxError, codeOf } from '../../protocol/errors';
+import { ensurePrivateFolder, type HomePaths } from '../system/home';
+import { openSocket } from './keeper-link';
+import { type KeeperIdentity, keeperFiles, PROTOCOL_VERSION, parseMarkerName } from './wire';
+
+const START_TIMEOUT_MS = 15_000;
+const MAX_LOG_BYTES = 1024 * 1024;
+
+export const buildOf = (script: string): string =>
+  createHash('sha256').update(readFileSync(script)).digest('hex').slice(0, 8);
+
+/** Connects to every keeper that lives, and clears away what dead ones left. */
+export async function findKeepers(paths: HomePaths): Promise<(KeeperIdentity & { socket: Socket })[]> {
+  ensurePrivateFolder(paths.run);
+  const found = [];
+  for (const identity of readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? [])) {
+    const files = keeperFiles(paths, identity);
+    try {
+      found.push({ ...identity, socket: await openSocket(files.socket) });
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ECONNREFUSED') throw error;
+      rmSync(files.marker, { force: true });
+      if (process.platform !== 'win32') rmSync(files.socket, { force: true });
+    }
+  }
+  return found;
+}
+
+/** Null where no log can be written, which must not keep a terminal from opening. */
+function openLog(file: string): number | null {
+  try {
+    ensurePrivateFolder(path.dirname(file));
+    const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    return openSync(file, size > MAX_LOG_BYTES ? 'w' : 'a', 0o600);
+  } catch {
+    return null;
+  }
+}
+
+export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<Socket> {
+  const logFile = path.join(paths.logs, 'keeper.log');
+  const log = openLog(logFile);
+  const child = spawn(process.execPath, [path.resolve(script), paths.home, build], {
+    // Any other folder could not be unmounted, nor on Windows deleted, for as long as the keeper runs.
+    cwd: path.parse(process.execPath).root,
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
+    stdio: ['ignore', 'ignore', log ?? 'ignore'],
+    detached: true,
+    windowsHide: true,
+  });
+  if (log !== null) closeSync(log);
+  child.unref();
+  await once(child, 'spawn');
+
+  const address = keeperFiles(paths, { protocol: PROTOCOL_VERSION, build, pid: Number(child.pid) }).socket;
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (child.exitCode === null && child.signalCode === null && Date.now() < deadline) {
+    const socket = await openSocket(address).catch(() => sleep(10));
+    if (socket) return socket;
+  }
+  child.kill('SIGKILL');
+  throw new CodemuxError('unavailable', `The process that keeps the terminals did not start; see ${logFile}`);
+}

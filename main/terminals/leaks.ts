@@ -1,0 +1,68 @@
+// Tells the user's own variables from those left by whatever started Codemux.
+import path from 'node:path';
+import { pathEntries, pathVariable } from './executables';
+
+const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll(' ', '|').replaceAll('*', '.*')})$`);
+
+/** Where a product also has settings that users export, its markers are named one by one. */
+const LEAKS = names(
+  // Codemux, and what it runs on or is packaged in.
+  'CODEMUX_* ELECTRON_* NODE_CHANNEL_* NODE_UNIQUE_ID CHROME_DESKTOP CHROME_CRASHPAD_PIPE_NAME',
+  'ORIGINAL_XDG_CURRENT_DESKTOP APPIMAGE APPDIR ARGV0 OWD',
+  // The desktop's launcher.
+  'DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN GIO_LAUNCHED_* INVOCATION_ID JOURNAL_STREAM',
+  '__CFBundleIdentifier XPC_SERVICE_NAME XPC_FLAGS',
+  // A parent shell or terminal.
+  '_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERMCAP TERM_PROGRAM* TERM_SESSION_ID COLORTERM COLORFGBG WINDOWID',
+  'TERMINAL_EMULATOR LC_TERMINAL* ITERM_* KITTY_* GHOSTTY_* WEZTERM_* ALACRITTY_* KONSOLE_* GNOME_TERMINAL_*',
+  'VTE_VERSION XTERM_* TILIX_ID TERMINATOR_* WARP_* WT_SESSION WT_PROFILE_ID VSCODE_* ZED_TERM INSIDE_EMACS',
+  'NVIM VIM_TERMINAL',
+  // A parent multiplexer.
+  'TMUX TMUX_PANE STY WINDOW ZELLIJ ZELLIJ_SESSION_NAME ZELLIJ_PANE_ID HERDR_* CMUX_*',
+  // A parent agent.
+  'AI_AGENT CLAUDECODE CLAUDE_PID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CLAUDE_EFFORT CLAUDE_PLUGIN_ROOT',
+  'CLAUDE_PLUGIN_DATA CLAUDE_AGENT_SDK_VERSION CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SSE_PORT',
+  'CLAUDE_CODE_SESSION_* CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_MESSAGING_*',
+  'CODEX_THREAD_ID CODEX_SESSION_ID CODEX_SANDBOX* CODEX_CI CODEX_MANAGED_* GEMINI_CLI GEMINI_CLI_NO_RELAUNCH',
+  'GEMINI_CLI_IDE_* GEMINI_SESSION_ID GEMINI_PROJECT_DIR OPENCODE OPENCODE_PID KILO KILO_PID',
+  'CURSOR_AGENT CURSOR_TRACE_ID COPILOT_CLI COPILOT_AGENT_SESSION_ID PI_CODING_AGENT PI_SESSION_* HERMES_SESSION_*',
+);
+
+/** Dropped only under npm: otherwise a variable such as `npm_config_prefix` is the user's. */
+const NPM_LEAKS = names('npm_* INIT_CWD NODE COLOR');
+
+/** npm puts the `node_modules/.bin` of every folder above the package, and then its own, ahead of the user's PATH. */
+function withoutNpmEntries(entries: string[]): string[] {
+  const last = entries.findLastIndex((entry) => path.basename(entry) === 'node-gyp-bin');
+  const isInjected = (entry: string) => /(node_modules[/\\]\.bin|node-gyp-bin)$/.test(entry);
+  return entries.filter((entry, index) => !(isInjected(entry) && (last === -1 || index <= last)));
+}
+
+/** Values that point into a folder of the parent's, alone or in a list such as `LD_LIBRARY_PATH`. */
+function withoutFolder(env: Record<string, string>, folder: string): Record<string, string> {
+  const isInside = (entry: string) => entry === folder || entry.startsWith(folder + path.sep);
+  const cleaned = Object.entries(env).flatMap(([name, value]) => {
+    const entries = value.split(path.delimiter);
+    if (!entries.some(isInside)) return [[name, value]];
+    const rest = entries.filter((entry) => entry && !isInside(entry));
+    return rest.length > 0 ? [[name, rest.join(path.delimiter)]] : [];
+  });
+  return Object.fromEntries(cleaned);
+}
+
+export function withoutLeaks(source: NodeJS.ProcessEnv): Record<string, string> {
+  const underNpm = source.npm_execpath !== undefined;
+  const env: Record<string, string> = {};
+  for (const [name, value] of Object.entries(source)) {
+    if (value !== undefined && !LEAKS.test(name) && !(underNpm && NPM_LEAKS.test(name))) env[name] = value;
+  }
+  if (underNpm) env[pathVariable(env)] = withoutNpmEntries(pathEntries(env)).join(path.delimiter);
+  // This one says where the home is, which the `codemux` in a pane must know.
+  if (source.CODEMUX_HOME) env.CODEMUX_HOME = source.CODEMUX_HOME;
+  // Electron overwrites this for the sake of tray icons.
+  if (source.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP;
+  // These helpers fail without the variables that were just dropped.
+  if (source.VSCODE_GIT_ASKPASS_MAIN) delete env.GIT_ASKPASS;
+  if (source.KITTY_PID || source.GHOSTTY_RESOURCES_DIR) delete env.TERMINFO;
+  return source.APPIMAGE && source.APPDIR ? withoutFolder(env, source.APPDIR) : env;
+}

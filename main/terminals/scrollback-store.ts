@@ -1,0 +1,81 @@
+// Each terminal's text on disk, for after a reboot or its keeper's death.
+import { renameSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf } from '../../protocol/errors';
+import { readIfPresent, writeAtomically } from '../system/files';
+import { ensurePrivateFolder } from '../system/home';
+import type { Size } from './types';
+
+const FORMAT_VERSION = 1;
+
+export interface Scrollback extends Size {
+  /** Lines with their colours and links, as they were at this size. No modes, and no queries. */
+  text: string;
+}
+
+function parse(content: string): Scrollback | 'newer' | 'damaged' {
+  try {
+    const { version, cols, rows, text } = JSON.parse(content);
+    if (version > FORMAT_VERSION) return 'newer';
+    const isWhole = version === FORMAT_VERSION && [cols, rows].every(Number.isInteger) && typeof text === 'string';
+    return isWhole ? { cols, rows, text } : 'damaged';
+  } catch {
+    return 'damaged';
+  }
+}
+
+/** Never throws: a terminal matters more than its history. */
+export class ScrollbackStore {
+  /** Terminals whose file could not be understood, and so must not be written over. */
+  private readonly untouchable = new Set<string>();
+  private savingFails = false;
+
+  constructor(
+    private readonly folder: string,
+    private readonly onTrouble: (message: string) => void,
+  ) {}
+
+  load(id: string): Scrollback | null {
+    const file = this.fileOf(id);
+    try {
+      const content = readIfPresent(file);
+      const saved = content === null ? null : parse(content);
+      if (typeof saved !== 'string') return saved;
+      if (saved === 'newer') throw new Error('a newer Codemux wrote it');
+      const aside = `${file}.damaged-${Date.now()}`;
+      renameSync(file, aside);
+      this.onTrouble(`The saved scrollback of ${id} is damaged, and was set aside as ${aside}`);
+    } catch (error) {
+      this.untouchable.add(id);
+      this.onTrouble(`The saved scrollback in ${file} cannot be read, and is left as it is: ${messageOf(error)}`);
+    }
+    return null;
+  }
+
+  /** False when it is worth trying again. A run of failures is reported once. */
+  save(id: string, scrollback: Scrollback): boolean {
+    if (this.untouchable.has(id)) return true;
+    try {
+      ensurePrivateFolder(this.folder);
+      writeAtomically(this.fileOf(id), JSON.stringify({ version: FORMAT_VERSION, ...scrollback }));
+      this.savingFails = false;
+    } catch (error) {
+      if (!this.savingFails) this.onTrouble(`Scrollback cannot be saved, but terminals carry on: ${messageOf(error)}`);
+      this.savingFails = true;
+    }
+    return !this.savingFails;
+  }
+
+  remove(id: string): void {
+    if (this.untouchable.delete(id)) return;
+    try {
+      rmSync(this.fileOf(id), { force: true });
+    } catch (error) {
+      this.onTrouble(`The saved scrollback of ${id} could not be removed: ${messageOf(error)}`);
+    }
+  }
+
+  private fileOf(id: string): string {
+    return path.join(this.folder, `${encodeURIComponent(id)}.json`);
+  }
+}

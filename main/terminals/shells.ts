@@ -1,0 +1,32 @@
+import { userInfo } from 'node:os';
+import path from 'node:path';
+import { findExecutable } from './executables';
+import { withoutLeaks } from './leaks';
+
+export const shellName = (shell: string): string => path.basename(shell, '.exe').toLowerCase();
+
+function accountShell(): string | null {
+  try {
+    return userInfo().shell;
+  } catch {
+    // In a container, the user may have no account.
+    return null;
+  }
+}
+
+export function defaultShell(): string {
+  const env = withoutLeaks(process.env);
+  const windows = process.platform === 'win32';
+  const candidates = windows ? ['pwsh', 'powershell', process.env.ComSpec] : [env.SHELL, accountShell(), 'bash'];
+  const usable = candidates.map((name) => name && !/\/(nologin|false)$/.test(name) && findExecutable(name, env));
+  return usable.find(Boolean) || (windows ? 'cmd.exe' : '/bin/sh');
+}
+
+/**
+ * Terminals on macOS open login shells, whose `path_helper` reorders PATH but drops nothing.
+ * Elsewhere they do not, and must not: Debian's /etc/profile would replace the pane's PATH.
+ */
+export function shellCommand(shell: string): { file: string; args: string[] } {
+  if (process.platform === 'darwin') return { file: shell, args: ['-l'] };
+  return { file: shell, args: ['pwsh', 'powershell'].includes(shellName(shell)) ? ['-NoLogo'] : [] };
+}

@@ -1,0 +1,200 @@
+// The core's terminals, each held by one of the keepers that are running.
+import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
+import type { HomePaths } from '../system/home';
+import { Attachments } from './attachments';
+import { KeeperLink, type LinkListener } from './keeper-link';
+import { buildOf, findKeepers, startKeeper } from './keepers';
+import { resolveLaunch } from './launch';
+import { ScrollbackStore } from './scrollback-store';
+import type { Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
+import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
+
+export interface TerminalsOptions {
+  paths: HomePaths;
+  /** The keeper's bundle. */
+  keeperScript: string;
+  scrollback: number;
+  /** May be called before `connectTerminals` resolves, but then only with `trouble`. */
+  onEvent(event: TerminalEvent): void;
+}
+
+export async function connectTerminals(options: TerminalsOptions): Promise<Terminals> {
+  const terminals = new KeptTerminals(options);
+  await terminals.adoptKeepers();
+  return terminals;
+}
+
+class KeptTerminals implements Terminals, LinkListener {
+  private readonly links = new Set<KeeperLink>();
+  private readonly held = new Map<string, { info: TerminalInfo; link: KeeperLink }>();
+  private readonly attachments = new Attachments((id) => this.held.get(id)?.link);
+  /** The latest `start` or `close` of each terminal that has one under way. */
+  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly build: string;
+  private newKeeper: Promise<KeeperLink> | null = null;
+  private scrollback: number;
+  private phase: 'connecting' | 'connected' | 'disconnected' = 'connecting';
+
+  constructor(private readonly options: TerminalsOptions) {
+    this.build = buildOf(options.keeperScript);
+    this.scrollback = options.scrollback;
+  }
+
+  async adoptKeepers(): Promise<void> {
+    const adoptions = (await findKeepers(this.options.paths)).map(async ({ protocol, build, pid, socket }) => {
+      if (protocol > PROTOCOL_VERSION) {
+        socket.destroy();
+        return this.trouble(`A newer Codemux keeps some terminals (process ${pid}); upgrade to reach them`);
+      }
+      return new KeeperLink(build, socket, this).greeted.catch((error) => {
+        if (codeOf(error) === 'timeout') this.trouble(`${messageOf(error)} (process ${pid})`);
+      });
+    });
+    await Promise.all(adoptions);
+    this.phase = 'connected';
+    this.hangUpOnEmptyKeepers();
+  }
+
+  list(): TerminalInfo[] {
+    return [...this.held.values()].map(({ info }) => info);
+  }
+
+  get(id: string): TerminalInfo | undefined {
+    return this.held.get(id)?.info;
+  }
+
+  start(id: string, wanted: Launch): Promise<TerminalInfo> {
+    return this.inTurn(id, async () => {
+      const launch = resolveLaunch(wanted);
+      const link = await this.currentKeeper();
+      const earlier = this.held.get(id)?.link;
+      if (earlier && earlier !== link) {
+        await earlier.call('release', { id });
+        this.held.delete(id);
+      }
+      return link.call('start', { id, launch, size: this.attachments.sizeOf(id) });
+    });
+  }
+
+  close(id: string): Promise<void> {
+    return this.inTurn(id, async () => {
+      const link = this.held.get(id)?.link;
+      await link?.call('close', { id });
+      this.held.delete(id);
+      if (!link) new ScrollbackStore(this.options.paths.scrollback, (message) => this.trouble(message)).remove(id);
+    });
+  }
+
+  async sync(id: string): Promise<TerminalInfo> {
+    const info = await this.linkOf(id).call('sync', { id });
+    // Events that followed the answer may have been delivered already, and must not be undone.
+    return this.get(id) ?? info;
+  }
+
+  write(id: string, data: string, binary?: boolean): void {
+    this.held.get(id)?.link.notify('write', { id, data, binary });
+  }
+
+  async paste(id: string, text: string): Promise<void> {
+    await this.linkOf(id).call('paste', { id, text });
+  }
+
+  async press(id: string, keys: string[]): Promise<void> {
+    await this.linkOf(id).call('press', { id, keys });
+  }
+
+  async read(id: string, lines: number) {
+    return this.linkOf(id).call('read', { id, lines });
+  }
+
+  attach(id: string, size: Size, viewer: Viewer) {
+    return this.attachments.add(id, size, viewer);
+  }
+
+  setScrollback(lines: number): void {
+    this.scrollback = lines;
+    for (const link of this.links) link.notify('configure', { scrollback: lines });
+  }
+
+  async disconnect({ end }: { end: boolean }): Promise<void> {
+    await Promise.allSettled(this.turns.values());
+    this.phase = 'disconnected';
+    if (end) await Promise.allSettled([...this.links].map((link) => link.call('end', {})));
+    for (const link of this.links) link.hangUp();
+  }
+
+  onHello(link: KeeperLink, terminals: TerminalInfo[]): void {
+    this.links.add(link);
+    link.notify('configure', { scrollback: this.scrollback });
+    for (const info of terminals) this.held.set(info.id, { info, link });
+  }
+
+  onMessage(link: KeeperLink, message: KeeperEvent | ViewerMessage): void {
+    if ('viewer' in message) this.attachments.deliver(message);
+    else if (message.type === 'trouble') this.trouble(message.message);
+    else this.update(link, message);
+  }
+
+  onClosed(link: KeeperLink): void {
+    this.links.delete(link);
+    const lost = this.list().filter(({ id }) => this.held.get(id)?.link === link);
+    for (const { id } of lost) this.held.delete(id);
+    for (const { id } of lost) this.emit({ type: 'lost', id });
+  }
+
+  /** A start is announced by an event, which unlike its answer arrives in order with all that follows it. */
+  private update(link: KeeperLink, event: Extract<KeeperEvent, { terminal: TerminalInfo }>): void {
+    const { id } = event.terminal;
+    const holder = this.held.get(id)?.link;
+    if (holder && holder !== link) return;
+    this.held.set(id, { info: event.terminal, link });
+    if (!holder) this.attachments.introduce(id, link);
+    this.emit(event);
+  }
+
+  private emit(event: TerminalEvent): void {
+    if (this.phase === 'connected') this.options.onEvent(event);
+  }
+
+  private trouble(message: string): void {
+    this.options.onEvent({ type: 'trouble', message });
+  }
+
+  private linkOf(id: string): KeeperLink {
+    const link = this.held.get(id)?.link;
+    if (!link) throw new CodemuxError('not_found', `${id} has no terminal`);
+    return link;
+  }
+
+  private async currentKeeper(): Promise<KeeperLink> {
+    if (this.phase === 'disconnected') throw new CodemuxError('unavailable', 'Codemux is quitting');
+    const running = [...this.links].find((link) => link.build === this.build && link.open);
+    if (running) return running;
+    this.newKeeper ??= startKeeper(this.options.paths, this.options.keeperScript, this.build)
+      .then(async (socket) => {
+        const link = new KeeperLink(this.build, socket, this);
+        await link.greeted;
+        return link;
+      })
+      .finally(() => {
+        this.newKeeper = null;
+      });
+    return this.newKeeper;
+  }
+
+  private inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
+    const turn = (this.turns.get(id) ?? Promise.resolve()).then(work, work).finally(() => {
+      if (this.turns.get(id) === turn) this.turns.delete(id);
+      this.hangUpOnEmptyKeepers();
+    });
+    this.turns.set(id, turn);
+    return turn;
+  }
+
+  /** A keeper exits when it is empty and alone. As the app decides that moment, no start can cross an exit. */
+  private hangUpOnEmptyKeepers(): void {
+    if (this.turns.size > 0) return;
+    const needed = new Set([...this.held.values()].map(({ link }) => link));
+    for (const link of this.links) if (!needed.has(link)) link.hangUp();
+  }
+}

@@ -1,0 +1,74 @@
+// What the app and a keeper say to each other, as JSON lines, and how they find each other.
+//
+// A keeper outlives upgrades, so the app must go on speaking every version that was ever released.
+// Adding an optional field needs no new version; anything that an older keeper would get wrong does.
+import path from 'node:path';
+import type { ErrorCode } from '../../protocol/errors';
+import { type HomePaths, socketAddress } from '../system/home';
+import type { Launch, Size, TerminalEvent, TerminalInfo } from './types';
+
+export const PROTOCOL_VERSION = 1;
+
+export interface Methods {
+  configure(params: { scrollback: number }): void;
+  /** Without a size, the terminal keeps the one it last had. */
+  start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
+  close(params: { id: string }): void;
+  /** Saves and forgets a terminal whose process has ended, so that another keeper can start it. */
+  release(params: { id: string }): void;
+  sync(params: { id: string }): TerminalInfo;
+  write(params: { id: string; data: string; binary?: boolean }): void;
+  paste(params: { id: string; text: string }): void;
+  press(params: { id: string; keys: string[] }): void;
+  read(params: { id: string; lines: number }): { text: string; truncated: boolean };
+  /** The app numbers its viewers. They go with its connection. */
+  attach(params: { id: string; viewer: number; size: Size }): void;
+  resize(params: { id: string; viewer: number; size: Size }): void;
+  ack(params: { id: string; viewer: number; chars: number }): void;
+  detach(params: { id: string; viewer: number }): void;
+  /** Saves every terminal and ends its processes. The keeper exits once the app hangs up. */
+  end(params: Record<string, never>): void;
+}
+
+export type Method = keyof Methods;
+export type Params<M extends Method> = Parameters<Methods[M]>[0];
+export type Result<M extends Method> = ReturnType<Methods[M]>;
+
+/** Only a request with a `call` number is answered. */
+export interface Request<M extends Method = Method> {
+  call?: number;
+  method: M;
+  params: Params<M>;
+}
+
+export type KeeperEvent = Exclude<TerminalEvent, { type: 'lost' }>;
+
+export type ViewerMessage =
+  | { type: 'snapshot'; viewer: number; screen: Size & { data: string } }
+  | { type: 'output'; viewer: number; data: string };
+
+export type KeeperMessage =
+  /** The first line of every connection. */
+  | { type: 'hello'; terminals: TerminalInfo[] }
+  | { type: 'result'; call: number; result: unknown }
+  | { type: 'failure'; call: number; code: ErrorCode; message: string }
+  | KeeperEvent
+  | ViewerMessage;
+
+export interface KeeperIdentity {
+  protocol: number;
+  /** A hash of the keeper's bundle. */
+  build: string;
+  pid: number;
+}
+
+/** A keeper announces itself with an empty file, whose name says it all, so that a full disk cannot hide it. */
+export function keeperFiles(paths: HomePaths, { protocol, build, pid }: KeeperIdentity) {
+  const name = `keeper-${protocol}-${build}-${pid}`;
+  return { marker: path.join(paths.run, name), socket: socketAddress(paths.run, name) };
+}
+
+export function parseMarkerName(name: string): KeeperIdentity | null {
+  const [, protocol, build, pid] = name.match(/^keeper-(\d+)-([0-9a-f]+)-(\d+)$/) ?? [];
+  return build ? { protocol: Number(protocol), build, pid: Number(pid) } : null;
+}
