@@ -1,7 +1,7 @@
 #!/bin/sh
 # notify.sh AGENT: passes the hook event on stdin to the Codemux in whose pane the agent runs.
 #
-# It must never disturb the agent, so it prints nothing, reads all of its input, waits at most a second and exits 0.
+# To never disturb the agent, it prints nothing, reads all of its input, gives up within two seconds and exits 0.
 # Codemux keeps this file up to date unless you edit it; `codemux hooks install --force` puts it back.
 #
 # Any sh can run the first part. Only bash 3.2 or newer reaches the second.
@@ -74,11 +74,22 @@ case $OSTYPE in msys* | cygwin*)
   ;;
 esac
 
+# Sets body. Prints one line, with the pid of the cat that it needed, if any.
+read_event() {
+  # Most events are short, and not worth starting a program for. Before 4.1, bash has no -N and fails with 2.
+  body=
+  read -r -N 16384 body
+  if [ $? = 1 ]; then
+    echo
+  else
+    exec 3< <(exec cat)
+    echo $!
+    body+=$(</dev/fd/3)
+  fi
+}
+
 # Returns once the app has replied, which keeps an agent's events in order.
 post() {
-  local body
-  body=$(</dev/fd/3)
-  find_app || return
   {
     printf 'POST /hooks/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\n' "$agent" "$port"
     headers
@@ -87,14 +98,15 @@ post() {
   } <>"/dev/tcp/127.0.0.1/$port" >&0
 }
 
-# Reading, connecting and writing can all block, so children do them while this shell keeps the time.
-exec 3< <(exec cat)
-reader=$!
+# Reading, connecting and writing can all block, so a child does them while this shell keeps the time:
+# a second for the event to begin, and a second for the rest.
 exec 4< <(
-  post
+  read_event
+  find_app && post
   echo
 )
 sender=$!
-read -r -t 1 <&4 || kill -KILL "$sender" "$reader"
-wait "$sender" "$reader"
+reader=
+{ read -r -t 1 reader && read -r -t 1; } <&4 || kill -KILL "$sender" ${reader:+"$reader"}
+wait "$sender"
 exit 0

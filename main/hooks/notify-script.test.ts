@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -177,16 +177,33 @@ describe.skipIf(process.platform === 'win32')('the hook command', () => {
     await pane.fire(megabytes(5));
   });
 
+  test.each([16_383, 16_384, 16_385])('delivers %i bytes, around the point where it starts a reader', async (bytes) => {
+    const pane = paneWith(['bash', 'cat']);
+    const { calls } = await listen(pane.paths);
+    const payload = { text: `${' '.repeat(bytes - 15)}🐢` };
+    await pane.fire(JSON.stringify(payload));
+    expect(calls).toMatchObject([{ payload }]);
+  });
+
   test('is harmless with no tools at all', async () => {
     const pane = paneWith([]);
     await listen(pane.paths);
     await pane.fire('');
   });
 
-  test('gives up on input that never ends', async () => {
+  test.each([0, 100_000])('gives up on input that stalls after %i bytes', async (bytes) => {
     const pane = paneWith(['bash', 'cat']);
-    await listen(pane.paths);
-    await pane.fire(null);
+    // Not Node's own pipe, which it closes when the child exits: that would release a reader that was left behind.
+    const writer = spawn(find('cat'));
+    onTestFinished(() => void writer.kill());
+    writer.stdin.write('x'.repeat(bytes));
+    const child = spawn('/bin/sh', ['-c', hookCommand('claude')], {
+      detached: true,
+      env: pane.paneEnv,
+      stdio: [writer.stdout, 'ignore', 'ignore'],
+    });
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    await expect.poll(() => groupOf(child), { timeout: 500 }).toEqual([]);
   });
 
   test('is not swayed by the user’s shell options and start-up files', async () => {
