@@ -1,9 +1,10 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import { z } from 'zod';
 import { MAX_SEND_BYTES } from './limits';
+import type { PaneListing, WorkspaceListing } from './listings';
 import { settingsSchema } from './settings';
-import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES, type Status } from './status';
-import type { InstalledAgent, PaneView, View, WorkspaceView } from './view';
+import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
+import type { InstalledAgent, View } from './view';
 
 const returning =
   <Result = null>() =>
@@ -51,7 +52,7 @@ export const methods = {
     activate: z.boolean().optional(),
     ...launch,
   }),
-  'workspace.list': returning<(WorkspaceView & { status: Status; active: boolean })[]>()({}),
+  'workspace.list': returning<WorkspaceListing[]>()({}),
   /** An empty name gives back the automatic one, here and for tabs and panes. */
   'workspace.rename': action({ workspace_id: id, name }),
   /** A click on its card, which is a look at its active tab. */
@@ -81,7 +82,7 @@ export const methods = {
     activate: z.boolean().optional(),
     ...launch,
   }),
-  'pane.list': returning<(PaneView & { tab_id: string; pid: number | null })[]>()({ workspace_id: id.optional() }),
+  'pane.list': returning<PaneListing[]>()({ workspace_id: id.optional() }),
   'pane.rename': action({ ...targeted, name }),
   /** The commands that closing the pane would end, background jobs included. */
   'pane.risks': returning<{ running: string[] }>()(targeted),

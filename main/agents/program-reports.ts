@@ -1,4 +1,5 @@
 // Folds a terminal's program-status records into what they say of the pane.
+import { isDeepStrictEqual } from 'node:util';
 import { asDetail } from '../../protocol/text';
 import type { Happening, Report } from '../status/signal';
 import type { StatusRecord } from '../terminals/program-status';
@@ -25,26 +26,23 @@ export function overallReport(records: StatusRecord[], adapter: Adapter | undefi
   return telling ? plainReport(telling) : null;
 }
 
-const differ = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
+interface Reading {
+  records: StatusRecord[];
+  report: Report | null;
+}
 
-export function reportHappenings(
-  before: StatusRecord[],
-  after: StatusRecord[],
-  adapter: Adapter | undefined,
-  known: boolean,
-): Happening[] {
-  const report = overallReport(after, adapter);
-  const ended = childrenOf(before)
-    .filter(({ id }) => !after.some((record) => record.id === id && record.state === 'working'))
+export function reportHappenings(before: Reading, { records, report }: Reading, known: boolean): Happening[] {
+  const [earlier, children] = [childrenOf(before.records), childrenOf(records)];
+  const ended = earlier
+    .filter(({ id }) => !children.some((child) => child.id === id && child.state !== 'done' && child.state !== 'error'))
     .map(({ id }): Happening => ({ type: 'taskEnded', id }));
-  const monitors = (report?.state === 'watching' ? childrenOf(after) : []).map(
+  const monitors = (report?.state === 'watching' ? children : []).map(
     ({ id, title }): Happening => ({
       type: 'taskStarted',
       task: { id, role: 'monitor', description: asDetail(title ?? 'a background task'), command: null },
     }),
   );
-  const onlyChildChanged =
-    differ(childrenOf(before), childrenOf(after)) && !differ(overallReport(before, adapter), report);
+  const onlyChildChanged = !isDeepStrictEqual(earlier, children) && isDeepStrictEqual(before.report, report);
   const word: Happening = onlyChildChanged ? { type: 'activity', begins: false } : { type: 'reported', report, known };
   return [...monitors, word, ...ended];
 }

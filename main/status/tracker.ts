@@ -43,18 +43,23 @@ export class Tracker {
     return this.hear(at, `${translation.event} hook`, translation.happenings, from) ? translation : null;
   }
 
-  /** Takes all of the terminal's records, after a report has changed them. True when they speak for the pane. */
-  reports(at: number, records: StatusRecord[], known = false): boolean {
+  /**
+   * Takes all of the terminal's records, after a report has changed them, and tells whether they speak for the pane.
+   * After a restart they may be `known` already, and the agent's state file may say that it is only `watching`.
+   */
+  reports(at: number, records: StatusRecord[], { known = false, watching = false } = {}): boolean {
     const before = this.records;
     this.records = records;
     const speaker = this.speaker(records.findLast(({ app }) => app)?.app ?? null);
     const adapter = adapterFor(speaker.agent ?? this.state.agent);
-    const report = overallReport(records, adapter);
+    const said = overallReport(records, adapter);
+    const report = watching && said?.state === 'working' ? { ...said, state: 'watching' as const } : said;
+    const earlier = { records: before, report: overallReport(before, adapter) };
     keep(this.trace, reportLine(at, before, records, report?.state === 'watching'));
     // A last `clear` may trail the exit, and must not bring an occupant back.
     const from = records.length > 0 ? speaker : undefined;
     const why = `program status "${report?.state ?? 'clear'}"`;
-    return this.hear(at, why, reportHappenings(before, records, adapter, known), from) && !!from;
+    return this.hear(at, why, reportHappenings(earlier, { records, report }, known), from) && !!from;
   }
 
   title(at: number, title: string): void {

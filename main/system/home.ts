@@ -19,6 +19,7 @@ export function homePaths(home: string) {
     settings: at('settings.json'),
     layout: at('layout.json'),
     panes: at('panes'),
+    window: at('window.json'),
     manifests: at('manifests'),
     hooks: at('hooks'),
     bin: at('bin'),

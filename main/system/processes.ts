@@ -107,6 +107,12 @@ export function argvOf(pid: number): string[] {
   return line ? line.split('\0') : [];
 }
 
+/** What the process was started with. Only Linux tells. */
+export function environmentOf(pid: number): Record<string, string> {
+  const block = HAS_PROC ? attempt(() => readFileSync(`/proc/${pid}/environ`, 'utf8')) : null;
+  return Object.fromEntries([...(block ?? '').matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name, value]) => [name, value]));
+}
+
 export function cwdOf(pid: number): string | null {
   if (HAS_PROC) return attempt(() => readlinkSync(`/proc/${pid}/cwd`));
   return run('lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']).match(/^n(.+)$/m)?.[1] ?? null;

@@ -1,0 +1,59 @@
+// Starts the desktop app, or finds out why it cannot run here.
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, openSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { awaitApp, type RunningApp } from '../main/server/control-client';
+import { ensurePrivateFolder, type HomePaths } from '../main/system/home';
+import { CodemuxError } from '../protocol/errors';
+
+const STARTS_WITHIN_MS = 60_000;
+const DOWNLOADS_WITHIN_MS = 300_000;
+
+type Obstacle = { obstacle: string };
+
+const appFolder = path.dirname(__dirname);
+const isPackaged = appFolder.endsWith('.asar');
+
+function findElectron(): string | Obstacle {
+  if (process.versions.electron) return process.execPath;
+  // Electron's package downloads its binary on first use, and is noisy when that fails.
+  const { stdout, stderr, status } = spawnSync(process.execPath, ['--print', 'require("electron")'], {
+    cwd: appFolder,
+    encoding: 'utf8',
+    timeout: DOWNLOADS_WITHIN_MS,
+  });
+  const executable = stdout.trim().split('\n').at(-1) ?? '';
+  if (status === 0) return existsSync(executable) ? executable : { obstacle: `Electron is not at ${executable}` };
+  return {
+    obstacle: stderr.includes("find module 'electron'")
+      ? 'Electron is not installed'
+      : 'Electron could not be downloaded',
+  };
+}
+
+export async function launchDesktop(paths: HomePaths): Promise<RunningApp | Obstacle> {
+  const { DISPLAY, WAYLAND_DISPLAY } = process.env;
+  if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return { obstacle: 'There is no display' };
+  const electron = findElectron();
+  if (typeof electron !== 'string') return electron;
+
+  ensurePrivateFolder(paths.home);
+  ensurePrivateFolder(paths.logs);
+  const logFile = path.join(paths.logs, 'desktop.log');
+  const log = openSync(logFile, 'w', 0o600);
+  // Chromium refuses to start as root with its own sandbox on.
+  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(isPackaged ? [] : [appFolder])];
+  const env = { ...process.env, CODEMUX_HOME: paths.home };
+  const child = spawn(electron, args, { detached: true, stdio: ['ignore', log, log], cwd: paths.home, env });
+  let failed = false;
+  child.on('error', () => (failed = true)).on('exit', (code) => (failed = code !== 0));
+  child.unref();
+
+  const refusal = () => readFileSync(logFile, 'utf8').match(/^codemux: (.*)$/m)?.[1];
+  const app = await awaitApp(paths.home, STARTS_WITHIN_MS, () => failed || refusal() !== undefined);
+  if (app) return app;
+  const cause = refusal();
+  if (cause) throw new CodemuxError('refused', cause);
+  if (failed) return { obstacle: `Electron could not open a window (see ${logFile})` };
+  throw new CodemuxError('timeout', `Codemux has not started; see ${logFile}`);
+}

@@ -1,0 +1,88 @@
+// Typing into panes, and reading them.
+import type { Command } from 'commander';
+import { CodemuxError } from '../protocol/errors';
+import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES } from '../protocol/limits';
+import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
+import { call, caller, withApp } from './call';
+import { JSON_OPTION, type JsonOption, present } from './output';
+import { entryTable } from './status';
+
+const DEFAULT_LINES = 80;
+/** JSON can take six bytes for one character, and a request must fit its line. */
+const PART_CHARS = Math.floor(MAX_LINE_BYTES / 8);
+
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > MAX_SEND_BYTES) {
+      throw new CodemuxError(
+        'limit',
+        'the text is longer than 1 MiB, which is the limit; put it in a file and send its path',
+      );
+    }
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+async function send(
+  target: string,
+  given: string,
+  options: JsonOption & { shell?: boolean; wait?: boolean; timeout?: number },
+) {
+  const { shell, wait, timeout: timeout_ms } = options;
+  let text = given === '-' ? await readInput() : given;
+  const entry = await withApp(async (client) => {
+    for (; text.length > PART_CHARS; text = text.slice(PART_CHARS)) {
+      await client.call('pane.stage', { text: text.slice(0, PART_CHARS) });
+    }
+    return client.call('pane.send', { target, caller, text, shell, wait, timeout_ms });
+  });
+  present(options, entry, wait ? entryTable([entry]) : '');
+}
+
+async function read(target: string | undefined, options: JsonOption & { lines: number }): Promise<void> {
+  const screen = await call('pane.text', { target, caller, lines: options.lines });
+  present(options, screen, screen.text);
+  if (options.lines > MAX_READ_LINES)
+    console.error(`codemux: cut to the last ${MAX_READ_LINES} lines, which is the limit`);
+}
+
+export function addDrivingCommands(program: Command): void {
+  program
+    .command('send')
+    .description('paste a prompt into an agent, and press Enter')
+    .argument('<target>', TARGET)
+    .argument('<text>', 'the prompt, or - for standard input')
+    .option('--shell', 'run a command in a pane that has no agent')
+    .option('--wait', 'wait for the turn or command that it starts')
+    .option('--timeout <seconds>', 'with --wait, then exit 3', secondsAsMs)
+    .option(...JSON_OPTION)
+    .action(send);
+  program
+    .command('keys')
+    .description('press keys')
+    .argument('<target>', TARGET)
+    .argument('<keys...>', 'named as tmux names them: Enter, Escape, C-c, y')
+    .option(...JSON_OPTION)
+    .action(async (target: string, keys: string[], options: JsonOption) => {
+      present(options, await call('pane.keys', { target, caller, keys }));
+    });
+  program
+    .command('read')
+    .description("print a pane's last lines")
+    .argument('[target]', OPTIONAL_TARGET)
+    .option('--lines <n>', 'how many', wholeNumber(1), DEFAULT_LINES)
+    .option(...JSON_OPTION)
+    .action(read);
+  program
+    .command('focus')
+    .description('show a pane in the window')
+    .argument('[target]', OPTIONAL_TARGET)
+    .option(...JSON_OPTION)
+    .action(async (target: string | undefined, options: JsonOption) => {
+      present(options, await call('pane.focus', { target, caller }));
+    });
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { codeOf, messageOf } from '../protocol/errors';
+import { oneLine } from '../protocol/text';
+import { VERSION } from '../protocol/version';
+import { addAppCommands } from './app';
+import { addDrivingCommands } from './drive';
+import { addHookCommands } from './hooks';
+import { addLayoutCommands } from './layout';
+import { addMonitorCommands } from './monitor';
+import { addStatusCommands } from './status';
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+const TIMED_OUT = 3;
+const MAX_ERROR_CHARS = 2000;
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
+  if (codeOf(error) === 'invalid_request') return WRONG_USAGE;
+  return codeOf(error) === 'timeout' ? TIMED_OUT : FAILED;
+}
+
+// It only told Electron to run this script, and must not reach the programs that this script starts.
+delete process.env.ELECTRON_RUN_AS_NODE;
+// The reader has had enough, as `head` has after its lines.
+process.stdout.on('error', () => process.exit());
+
+const program = new Command('codemux')
+  .description('Run many coding agents at once, and see who is working, who is done and who needs you.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .exitOverride();
+
+addAppCommands(program);
+addLayoutCommands(program);
+addStatusCommands(program);
+addDrivingCommands(program);
+addMonitorCommands(program);
+addHookCommands(program);
+
+program.parseAsync(process.argv, { from: 'node' }).catch((error) => {
+  // Commander has already printed its own.
+  if (!(error instanceof CommanderError)) console.error(`codemux: ${oneLine(messageOf(error), MAX_ERROR_CHARS)}`);
+  process.exitCode = exitCodeOf(error);
+});

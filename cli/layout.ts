@@ -1,0 +1,109 @@
+// codemux workspace, and codemux pane.
+import path from 'node:path';
+import { type Command, Option } from 'commander';
+import { expandTilde } from '../main/system/home';
+import type { Direction } from '../protocol/layout';
+import { OPTIONAL_TARGET, TARGET } from './arguments';
+import { call, caller } from './call';
+import { JSON_OPTION, type JsonOption, present, table } from './output';
+
+function addWorkspaceCommands(workspace: Command): void {
+  workspace
+    .command('new')
+    .description('add a workspace, with one terminal')
+    .argument('[dir]', 'its folder', '.')
+    .option('--name <name>', 'the title of its card')
+    .option('--worktree <branch>', 'work on this branch, in a new git worktree')
+    .option(...JSON_OPTION)
+    .action(async (dir: string, { name, worktree, ...options }: JsonOption & { name?: string; worktree?: string }) => {
+      const made = await call('workspace.create', { path: path.resolve(expandTilde(dir)), name, worktree });
+      present(options, made, `${made.workspace_id} ${made.pane_id}`);
+    });
+  workspace
+    .command('list')
+    .description('list the workspaces, newest first')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => {
+      const listed = await call('workspace.list', {});
+      const rows = listed.map((row) => [
+        row.workspace_id,
+        row.status,
+        row.name ?? row.project,
+        row.git?.branch,
+        row.path,
+      ]);
+      present(options, listed, table(rows));
+    });
+  workspace
+    .command('close')
+    .description('close a workspace, and end what runs in it')
+    .argument('<workspace>', 'its id, such as w1')
+    .option('--remove-worktree', 'remove the worktree that Codemux made for it; its branch stays')
+    .option('--discard', 'remove the worktree even if it has uncommitted or unmerged work')
+    .option(...JSON_OPTION)
+    .action(async (workspace_id: string, options: JsonOption & { removeWorktree?: boolean; discard?: boolean }) => {
+      await call('workspace.close', {
+        workspace_id,
+        remove_worktree: options.removeWorktree,
+        discard: options.discard,
+      });
+      present(options, { workspace_id });
+    });
+}
+
+function addPaneCommands(pane: Command): void {
+  pane
+    .command('new')
+    .description('open a terminal in a new tab, or beside the current pane')
+    .argument('[command...]', 'after --, a command to run; a shell follows it')
+    .option('--workspace <id>', "default: this pane's, or else the active one")
+    .option('--name <name>', 'a name to use as a target')
+    .addOption(new Option('--split <direction>', 'split the current pane').choices(['right', 'down']))
+    .option(...JSON_OPTION)
+    .action(async (words: string[], options: JsonOption & { workspace?: string; name?: string; split?: Direction }) => {
+      const { workspace: workspace_id, name, split } = options;
+      const command = words.length > 0 ? words : undefined;
+      const made = await call('pane.create', { workspace_id, caller, name, split, command });
+      present(options, made, made.pane_id);
+    });
+  pane
+    .command('list')
+    .description('list the panes')
+    .option('--workspace <id>', 'only those of this workspace')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption & { workspace?: string }) => {
+      const listed = await call('pane.list', { workspace_id: options.workspace });
+      const rows = listed.map((row) => [
+        row.pane_id,
+        row.status,
+        row.agent ?? row.process,
+        row.name ?? row.title,
+        row.cwd,
+      ]);
+      present(options, listed, table(rows));
+    });
+  pane
+    .command('close')
+    .description('close a pane, and end what runs in it')
+    .argument('[target]', OPTIONAL_TARGET)
+    .option(...JSON_OPTION)
+    .action(async (target: string | undefined, options: JsonOption) => {
+      present(options, await call('pane.close', { target, caller }));
+    });
+  pane
+    .command('rename')
+    .description('name a pane')
+    .argument('<target>', TARGET)
+    .argument('<name>', 'an empty one removes the name')
+    .action(async (target: string, name: string) => void (await call('pane.rename', { target, name })));
+  pane
+    .command('resume')
+    .description("continue the agent's session that a reboot or a crash cut off")
+    .argument('<target>', TARGET)
+    .action(async (target: string) => void (await call('pane.resume', { target })));
+}
+
+export function addLayoutCommands(program: Command): void {
+  addWorkspaceCommands(program.command('workspace').description('add, list and close workspaces'));
+  addPaneCommands(program.command('pane').description('add, list, name and close panes'));
+}

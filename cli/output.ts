@@ -1,0 +1,34 @@
+import { asTitle } from '../protocol/text';
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export const JSON_OPTION = ['--json', 'print JSON'] as const;
+
+export function say(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+export const sayJson = (value: unknown): void => say(JSON.stringify(value, null, 2));
+
+/** Prints `data` as JSON, or else `text`, if there is any. */
+export function present(options: JsonOption, data: unknown, text = ''): void {
+  if (options.json) sayJson(data);
+  else if (text) say(text);
+}
+
+/** Aligned columns. A cell may come from an agent or a folder's name, so it is made safe for a terminal. */
+export function table(rows: (string | null | undefined)[][]): string {
+  const cells = rows.map((row) => row.map((cell) => asTitle(cell ?? '') || '-'));
+  const width = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const widths = cells[0]?.map((_, column) => width(column)) ?? [];
+  return cells
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

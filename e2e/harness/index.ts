@@ -1,0 +1,86 @@
+// The fixtures of every spec. A spec that uses `page` runs twice: in the Electron window, and in a browser.
+import { _electron, test as base, chromium, expect } from '@playwright/test';
+import { Instance, ROOT } from './instance';
+
+export { CLI, Instance, isRunning, ROOT } from './instance';
+export { expect };
+
+const SIZE = { width: 1440, height: 900 };
+const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
+
+/** An instance together with its window. */
+class Windowed {
+  /** Errors and policy violations of the page, any of which fails the test. */
+  faults = [];
+
+  constructor(codemux, browser) {
+    this.codemux = codemux;
+    this.browser = browser;
+  }
+
+  /** Starts the app, also after a quit or a kill, and gives its page. */
+  async open() {
+    if (this.browser) {
+      await this.page?.context().close();
+      const context = await this.browser.newContext({
+        viewport: SIZE,
+        permissions: ['clipboard-read', 'clipboard-write'],
+      });
+      this.watch(await context.newPage());
+      await this.page.goto(await this.codemux.serve());
+    } else {
+      this.electron = await _electron.launch({ args: [ROOT], env: this.codemux.env });
+      this.watch(await this.electron.firstWindow());
+      await expect.poll(async () => (await this.codemux.run(['health'])).code, { intervals: [50] }).toBe(0);
+      this.codemux.pid = (await this.codemux.json('health')).pid;
+    }
+    return this.page;
+  }
+
+  watch(page) {
+    this.page = page;
+    page.on('pageerror', (error) => this.faults.push(error.stack));
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
+  }
+}
+
+export const test = base.extend({
+  /** Set by each project: `electron`, `browser`, or `none` for the specs that need no window. */
+  host: ['none', { option: true, scope: 'worker' }],
+
+  chromiumBrowser: [
+    async ({ host }, use) => {
+      const options = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
+      const browser = host === 'browser' ? await chromium.launch(options) : null;
+      await use(browser);
+      await browser?.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  /** A home, with the app not yet started. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  codemux: async ({}, use) => {
+    const codemux = new Instance();
+    await use(codemux);
+    await codemux.dispose();
+  },
+
+  /** The window, not yet opened: for a test that prepares the home first, or restarts the app. */
+  window: async ({ codemux, chromiumBrowser }, use, testInfo) => {
+    const window = new Windowed(codemux, chromiumBrowser);
+    await use(window);
+    if (testInfo.status !== testInfo.expectedStatus) {
+      await window.page?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 }).catch(() => {});
+    }
+    if (chromiumBrowser) await window.page?.context().close();
+    expect(window.faults).toEqual([]);
+  },
+
+  page: async ({ window }, use) => use(await window.open()),
+});
+
+export const card = (page, paneOrWorkspaceId) =>
+  page.locator(`[data-testid="card"][data-workspace-id="${paneOrWorkspaceId.split(':')[0]}"]`);
+
+export const paneIn = (page, id) => page.locator(`[data-testid="pane"][data-pane-id="${id}"]`);

@@ -1,0 +1,174 @@
+// One Codemux with a throw-away home, an environment of its own, and the real command to drive it.
+import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect } from '@playwright/test';
+import { reachApp } from '../../main/server/control-client';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = path.join(ROOT, 'dist/cli.cjs');
+
+const PASSED_ON = ['DISPLAY', 'XAUTHORITY', 'ELECTRON_OVERRIDE_DIST_PATH', 'SystemRoot', 'ComSpec', 'PATHEXT'];
+const SYSTEM_PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
+
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+  // A container may have nobody to reap its orphans.
+  return !spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.match(/^\s*(Z|$)/);
+}
+
+export class Instance {
+  /** The command that `cli` runs, for tests of installed copies. */
+  command = [process.execPath, CLI];
+
+  constructor(homeName = 'home') {
+    this.root = realpathSync(mkdtempSync(path.join(tmpdir(), 'cmx-')));
+    this.home = path.join(this.root, homeName);
+    this.codemuxHome = path.join(this.home, '.codemux');
+    this.env = {
+      ...Object.fromEntries(PASSED_ON.filter((name) => process.env[name]).map((name) => [name, process.env[name]])),
+      HOME: this.home,
+      USERPROFILE: this.home,
+      PATH: process.platform === 'win32' ? process.env.PATH : SYSTEM_PATH.join(path.delimiter),
+      SHELL: '/bin/bash',
+      LANG: 'C.UTF-8',
+      GIT_AUTHOR_NAME: 'Test',
+      GIT_AUTHOR_EMAIL: 'test@example.com',
+      GIT_COMMITTER_NAME: 'Test',
+      GIT_COMMITTER_EMAIL: 'test@example.com',
+    };
+    this.write('.bashrc', "PS1='$ '\n");
+    this.write('.bash_profile', '. ~/.bashrc\n');
+    this.project = this.folder('code/project');
+  }
+
+  /** Makes a folder under the home. */
+  folder(name) {
+    const folder = path.join(this.home, name);
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  /** Writes a file under the home, or at an absolute path. */
+  write(name, content, mode = 0o644) {
+    const file = path.resolve(this.home, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, content, { mode });
+    return file;
+  }
+
+  git(folder, ...args) {
+    return execFileSync('git', args, { cwd: folder, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
+  }
+
+  /** A repository with one commit on `main`. */
+  repository(name) {
+    const folder = this.folder(name);
+    this.write(path.join(folder, 'README.md'), 'one\ntwo\n');
+    this.git(folder, 'init', '--initial-branch=main');
+    this.git(folder, 'add', '.');
+    this.git(folder, 'commit', '-m', 'Begin');
+    return folder;
+  }
+
+  /** Runs `codemux`, and gives its exit code and output whatever they are. */
+  run(args, { input = '', env = {}, cwd = this.project } = {}) {
+    const [file, ...first] = this.command;
+    return new Promise((resolve) => {
+      const options = { cwd, env: { ...this.env, ...env }, maxBuffer: 2 ** 26 };
+      const child = execFile(file, [...first, ...args], options, (error, stdout, stderr) =>
+        resolve({ code: error ? error.code : 0, stdout, stderr }),
+      );
+      child.stdin.on('error', () => {}).end(input);
+    });
+  }
+
+  /** Runs `codemux`, which must succeed, and gives its output. */
+  async cli(...args) {
+    const { code, stdout, stderr } = await this.run(args);
+    if (code !== 0) throw new Error(`codemux ${args.join(' ')} exited with ${code}: ${stderr}`);
+    return stdout;
+  }
+
+  async json(...args) {
+    const end = args.includes('--') ? args.indexOf('--') : args.length;
+    return JSON.parse(await this.cli(...args.slice(0, end), '--json', ...args.slice(end)));
+  }
+
+  /** Starts `codemux serve`, and gives its address. */
+  async serve(args = ['serve']) {
+    const [file, ...first] = this.command;
+    const child = spawn(file, [...first, ...args], { cwd: this.project, env: this.env });
+    this.pid = child.pid;
+    this.log = '';
+    this.url = await new Promise((resolve, reject) => {
+      child.stderr.on('data', (data) => (this.log += data));
+      child.stdout.on('data', (data) => resolve(String(data).match(/http:\S+/)?.[0]));
+      once(child, 'close').then(() => reject(new Error(`codemux serve exited: ${this.log}`)));
+    });
+    return this.url;
+  }
+
+  /** Ends the app at once, as a crash would. */
+  async kill() {
+    process.kill(this.pid, 'SIGKILL');
+    await expect.poll(() => isRunning(this.pid), { intervals: [10] }).toBe(false);
+  }
+
+  /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */
+  async workspace(folder = this.project, ...options) {
+    const { pane_id } = await this.json('workspace', 'new', folder, ...options);
+    await this.expectText(pane_id, '$');
+    return pane_id;
+  }
+
+  /** Types a command into a pane's shell. */
+  shell(pane, command) {
+    return this.cli('send', pane, '--shell', '--', command);
+  }
+
+  async expectText(pane, expected, options) {
+    const screen = expect.poll(() => this.cli('read', pane, '--lines', '10000'), { intervals: [50], ...options });
+    await (expected instanceof RegExp ? screen.toMatch(expected) : screen.toContain(expected));
+  }
+
+  /** Waits for the status, and gives the pane's entry. */
+  until(pane, status, seconds = 20) {
+    return this.json('wait', pane, '--until', status, '--timeout', String(seconds));
+  }
+
+  async status(pane) {
+    return (await this.json('status', pane)).status;
+  }
+
+  async pane(id) {
+    return (await this.json('pane', 'list')).find(({ pane_id }) => pane_id === id);
+  }
+
+  /** The alerts that the reducer has decided on, oldest first. */
+  async alerts(pane) {
+    return (await this.json('explain', pane)).evidence.flatMap(({ alert }) => alert ?? []);
+  }
+
+  /** Calls a method of the control socket, as a window would. */
+  async call(method, params = {}) {
+    const app = await reachApp(this.codemuxHome);
+    return app.client.call(method, params).finally(app.close);
+  }
+
+  async dispose() {
+    const { code } = await this.run(['quit', '--terminals'], { cwd: this.root });
+    if (code !== 0 && this.pid && isRunning(this.pid)) {
+      await this.kill();
+      await this.run(['quit', '--terminals'], { cwd: this.root });
+    }
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

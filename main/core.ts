@@ -1,0 +1,115 @@
+// Puts the app together, without a window. The desktop app and `codemux serve` both start from here.
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../protocol/errors';
+import { Manifests } from './agents/manifests';
+import { Attention } from './attention/attention';
+import { Notices } from './attention/notices';
+import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
+import { Launcher, writeCommand } from './panes/launcher';
+import { Panes } from './panes/panes';
+import { resolveTarget } from './panes/targets';
+import { type Connect, Connection, type Handlers } from './server/connection';
+import { listenForCommands } from './server/control-socket';
+import { appHandlers } from './server/handlers/app';
+import { paneHandlers } from './server/handlers/panes';
+import { statusHandlers } from './server/handlers/status';
+import { terminalHandlers } from './server/handlers/terminals';
+import { workspaceHandlers } from './server/handlers/workspaces';
+import type { Host, Services } from './services';
+import { SettingsFile } from './settings/settings-file';
+import { controlSocket, ensurePrivateFolder, type HomePaths } from './system/home';
+import { defaultShell, loginEnvironment } from './terminals/environment';
+import { connectTerminals } from './terminals/terminals';
+import { FolderWatch } from './workspaces/folder-watch';
+import { Git } from './workspaces/git';
+import { LayoutStore } from './workspaces/layout-store';
+import { Workspaces } from './workspaces/workspaces';
+
+/** Commands are answered once the hooks are in place, unless a slow login shell holds that up for longer than this. */
+const SETUP_PATIENCE_MS = 2000;
+
+export interface Core {
+  services: Services;
+  connect: Connect;
+  /** Resolves once the control socket answers. */
+  listening: Promise<unknown>;
+  stop(options: { end: boolean }): Promise<void>;
+}
+
+/** Gives the user's login environment, once agents that start in it will find their hooks. Never rejects. */
+async function setUpAgents(paths: HomePaths, settings: SettingsFile, notices: Notices) {
+  const { env, problem } = await loginEnvironment(settings.current.shell || defaultShell());
+  if (problem) notices.add('error', problem);
+  const written = writeNotifier(paths);
+  const registered = settings.current.register_hooks ? await registerAtStartup({ paths, env }) : [];
+  for (const { level, text } of [...written, ...registered]) notices.add(level, text);
+  return env;
+}
+
+/** The caller has claimed the home. `distFolder` holds the built keeper and command. */
+export async function startCore(paths: HomePaths, distFolder: string, host: Host): Promise<Core> {
+  const notices = new Notices();
+  // First, so that a layout from a newer version stops the app before it has touched anything.
+  const layout = new LayoutStore(paths.layout, notices);
+  const settings = new SettingsFile(paths.settings, notices);
+  const manifests = new Manifests(paths.manifests);
+  for (const problem of manifests.problems) notices.add('error', problem);
+  try {
+    ensurePrivateFolder(paths.panes);
+    writeCommand(paths.bin, path.join(distFolder, 'cli.cjs'));
+  } catch (error) {
+    notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);
+  }
+
+  const environment = setUpAgents(paths, settings, notices);
+  // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
+  let live: Panes | undefined;
+  const terminals = await connectTerminals({
+    paths,
+    keeperScript: path.join(distFolder, 'keeper.cjs'),
+    scrollback: settings.current.scrollback,
+    onEvent: (event) => (event.type === 'trouble' ? notices.add('error', event.message) : live?.terminalEvent(event)),
+  });
+  settings.changed.on(() => terminals.setScrollback(settings.current.scrollback));
+  const hooks = await startHookServer({
+    paths,
+    onHook: ({ terminalId, agent, ...hook }) => live?.byTerminal(terminalId)?.hook(agent, hook),
+  });
+
+  const hookPort = () => hooks.port;
+  const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
+  const panes = new Panes(layout, { terminals, launcher, manifests, notices, savedFolder: paths.panes });
+  live = panes;
+  const git = new Git(environment);
+  const folders = new FolderWatch(git);
+  const workspaces = new Workspaces({ layout, panes, launcher, git, folders, worktreesFolder: paths.worktrees });
+  workspaces.revive(terminals.list(), settings.current.auto_resume);
+
+  const services: Services = {
+    ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
+    attention: new Attention(layout, panes),
+    resolve: (request) => resolveTarget(request, panes, manifests),
+  };
+  const handlers: Handlers = {
+    ...appHandlers(services),
+    ...workspaceHandlers(services),
+    ...paneHandlers(services),
+    ...terminalHandlers(services),
+    ...statusHandlers(services),
+  };
+  const connect: Connect = (send) => new Connection(handlers, send);
+  const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>
+    listenForCommands(controlSocket(paths.home), connect),
+  );
+
+  async function stop(options: { end: boolean }): Promise<void> {
+    (await listening.catch(() => null))?.();
+    settings.close();
+    await panes.closed();
+    await panes.letGo(options);
+    await hooks.close();
+    await terminals.disconnect(options);
+  }
+  return { services, connect, listening, stop };
+}

@@ -1,0 +1,104 @@
+// The window: sandboxed, kept on its own page, and connected to the core over IPC.
+import path from 'node:path';
+import { BrowserWindow, dialog, shell, type WebContents } from 'electron';
+import { IPC_CHANNEL } from '../../protocol/messages';
+import { TERMINAL_COLORS } from '../../protocol/terminal';
+import type { Core } from '../core';
+import type { Connect, Connection } from '../server/connection';
+import { WindowBounds } from './bounds';
+
+const ALLOWED_PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
+/** A renderer that dies as it loads is tried again at this pace, not in a tight loop. */
+const RELOAD_AFTER_MS = 500;
+
+function confine(contents: WebContents): void {
+  contents.on('will-navigate', (event) => event.preventDefault());
+  contents.setWindowOpenHandler(({ url }) => {
+    if (/^https?:\/\//i.test(url)) void shell.openExternal(url).catch(console.error);
+    return { action: 'deny' };
+  });
+  contents.session.setPermissionRequestHandler((_contents, permission, answer) =>
+    answer(ALLOWED_PERMISSIONS.includes(permission)),
+  );
+  contents.session.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.includes(permission));
+}
+
+/** Each load of the page is a new client, so that nothing of a crashed one lingers. */
+function carry(contents: WebContents, connect: Connect): void {
+  let connection: Connection | null = null;
+  const disconnect = () => {
+    connection?.close();
+    connection = null;
+  };
+  contents.ipc.on(IPC_CHANNEL, (_event, request) => {
+    connection ??= connect((message) => contents.isDestroyed() || contents.send(IPC_CHANNEL, message));
+    void connection.receive(request);
+  });
+  contents.on('did-navigate', disconnect).on('destroyed', disconnect);
+  contents.on('render-process-gone', () => {
+    disconnect();
+    setTimeout(() => contents.isDestroyed() || contents.reload(), RELOAD_AFTER_MS);
+  });
+}
+
+export class MainWindow {
+  private current: BrowserWindow | null = null;
+
+  constructor(
+    private readonly core: Core,
+    private readonly distFolder: string,
+  ) {}
+
+  show(): void {
+    const window = this.current ?? this.create();
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  command(id: string): void {
+    this.show();
+    this.current?.webContents.send(IPC_CHANNEL, { event: 'command', data: { id } });
+  }
+
+  async pickFolder(): Promise<string | null> {
+    if (!this.current) return null;
+    const { filePaths } = await dialog.showOpenDialog(this.current, {
+      properties: ['openDirectory', 'createDirectory'],
+    });
+    return filePaths[0] ?? null;
+  }
+
+  close(): void {
+    this.current?.close();
+  }
+
+  private create(): BrowserWindow {
+    const bounds = new WindowBounds(this.core.services);
+    const window = new BrowserWindow({
+      ...bounds.initial(),
+      minWidth: 720,
+      minHeight: 480,
+      title: 'Codemux',
+      icon: path.join(this.distFolder, '../assets/icon.png'),
+      backgroundColor: TERMINAL_COLORS.background,
+      // Alt belongs to the terminals, so it must not be the key that shows a hidden menu bar.
+      autoHideMenuBar: false,
+      webPreferences: {
+        preload: path.join(this.distFolder, 'preload.cjs'),
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+      },
+    });
+    bounds.follow(window);
+    confine(window.webContents);
+    carry(window.webContents, this.core.connect);
+    window.on('closed', () => {
+      this.current = null;
+    });
+    window.loadFile(path.join(this.distFolder, 'renderer/index.html')).catch(console.error);
+    this.current = window;
+    return window;
+  }
+}

@@ -1,0 +1,16 @@
+import path from 'node:path';
+import { DEFAULT_SETTINGS } from '../protocol/settings';
+import type { HomePaths } from './system/home';
+import { connectTerminals } from './terminals/terminals';
+
+/** For `codemux quit --terminals` when the app itself has already gone. */
+export async function endTerminals(paths: HomePaths, distFolder: string): Promise<void> {
+  const keeperScript = path.join(distFolder, 'keeper.cjs');
+  const terminals = await connectTerminals({
+    paths,
+    keeperScript,
+    scrollback: DEFAULT_SETTINGS.scrollback,
+    onEvent() {},
+  });
+  await terminals.disconnect({ end: true });
+}

@@ -1,0 +1,7 @@
+// What the command line needs of the core. It is a bundle of its own, loaded only by the commands that use it.
+export { Manifests } from './agents/manifests';
+export { endTerminals } from './end-terminals';
+export * as hooks from './hooks';
+export { serve } from './serve';
+export { replay } from './status/replay';
+export { parseTrace } from './status/trace';

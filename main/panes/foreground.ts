@@ -1,0 +1,44 @@
+// What holds a terminal.
+import path from 'node:path';
+import { allProcesses, argvOf, descendantsOf, processInfo, refOf } from '../system/processes';
+import type { Foreground, TerminalInfo } from '../terminals/types';
+
+const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
+
+/** A login shell's name starts with a dash. */
+export const programName = (argv: string[]): string => path.basename(argv[0] ?? '', '.exe').replace(/^-/, '');
+
+/** A shell that reads commands, as opposed to one that runs a script. Whatever is typed into it will run. */
+const isPrompt = (argv: string[]) =>
+  SHELLS.test(programName(argv)) && argv.slice(1).every((word) => word.startsWith('-'));
+
+/** Where the platform cannot tell, `foreground` is null and this is false. */
+export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foreground): boolean {
+  if (!foreground) return false;
+  // The pane's own shell may take any arguments, unless it has replaced itself with another program.
+  const isOwnShell = terminal.shell && foreground.pid === terminal.pid && SHELLS.test(programName(foreground.argv));
+  return isOwnShell || isPrompt(foreground.argv);
+}
+
+/** The keeper's word may be a moment old. */
+export function foregroundNow(terminal: TerminalInfo): Foreground | null {
+  const group = processInfo(terminal.pid)?.foregroundGroup ?? -1;
+  const leader = group > 0 ? refOf(group) : null;
+  return leader && { ...leader, argv: argvOf(leader.pid) };
+}
+
+/** The jobs that closing these terminals would end, each by its command line. */
+export function runningIn(terminals: TerminalInfo[]): string[] {
+  const table = allProcesses();
+  return terminals.flatMap((terminal) => {
+    if (terminal.exit) return [];
+    const root = argvOf(terminal.pid);
+    if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
+      return root.length > 0 ? [root.join(' ')] : [];
+    // A job leads a group of its own, which the helpers of a fancy prompt do not.
+    const jobs = descendantsOf(terminal.pid, table).filter(
+      ({ pid, parent, group }) => parent === terminal.pid && pid === group,
+    );
+    return jobs.map(({ pid }) => argvOf(pid).join(' '));
+  });
+}

@@ -1,0 +1,114 @@
+// The manual monitoring flag, and Stop.
+import { CodemuxError } from '../../protocol/errors';
+import { monitorRequestsIn } from '../../protocol/monitor-request';
+import type { MonitorState } from '../../protocol/status';
+import { asDetail, asTitle } from '../../protocol/text';
+import { monitorsOf } from '../status/state';
+import { describe } from '../status/verdict';
+import {
+  argvOf,
+  descendantsOf,
+  endProcesses,
+  type ProcessInfo,
+  type ProcessRef,
+  refOf,
+  seemsAlive,
+} from '../system/processes';
+import type { Pane } from './pane';
+import { runsCommand } from './task-process';
+
+const DEFAULT_REASON = 'watching something';
+
+export class Monitors {
+  /** The flag ends with this process. */
+  private process: ProcessRef | null = null;
+  private printedAt = Date.now();
+
+  constructor(private readonly pane: Pane) {}
+
+  state(): MonitorState {
+    const { monitoring } = describe(this.pane.state);
+    const { manual = false, reason = null } = monitoring ?? {};
+    return { pane_id: this.pane.id, monitoring: monitoring !== null, manual, reason };
+  }
+
+  setFlag(reason: string | undefined, pid?: number): void {
+    if (this.pane.state.flagRefused) {
+      throw new CodemuxError(
+        'refused',
+        'the user has stopped monitoring in this pane; do not start it again until they ask',
+      );
+    }
+    const process = pid ? refOf(pid) : null;
+    if (pid && !process) throw new CodemuxError('not_found', `no process has the id ${pid}; give one that is running`);
+    this.process = process;
+    this.pane.tell('codemux monitor start', { type: 'flagSet', reason: asDetail(reason ?? '') || DEFAULT_REASON });
+  }
+
+  clearFlag(why = 'its terminal ended'): void {
+    this.process = null;
+    this.pane.tell(why, { type: 'flagCleared' });
+  }
+
+  poll(): void {
+    if (this.process && !seemsAlive(this.process)) this.clearFlag('the monitored process ended');
+  }
+
+  obeyPrinted(output: string): void {
+    for (const { action, terminalId, at, reason } of monitorRequestsIn(output)) {
+      if (terminalId !== this.pane.terminalId || at <= this.printedAt || at > Date.now()) continue;
+      this.printedAt = at;
+      if (action === 'stop') this.clearFlag('codemux monitor stop');
+      else if (!this.pane.state.flagRefused) this.setFlag(reason);
+    }
+  }
+
+  /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
+  async stop(): Promise<void> {
+    const { pane, process } = this;
+    const { flag } = pane.state;
+    const tasks = monitorsOf(pane.state);
+    if (!flag && tasks.length === 0) return;
+    this.process = null;
+    pane.note = null;
+    pane.tell('you pressed Stop', { type: 'monitorsStopped' });
+
+    const candidates = this.endable();
+    const watches = tasks.map(({ description, command }) => ({
+      description,
+      roots: candidates.filter(({ pid }) => command !== null && runsCommand(argvOf(pid), command)),
+    }));
+    const flagged = candidates.filter(({ pid, started }) => pid === process?.pid && started === process.started);
+    if (flag && (flagged.length > 0 || !this.interruptPlainCommand()))
+      watches.push({ description: flag.reason, roots: flagged });
+
+    const doubtful = await Promise.all(
+      watches.map(async ({ description, roots }) => {
+        const survivors = await endProcesses(roots.flatMap((root) => [root, ...descendantsOf(root.pid, candidates)]));
+        return roots.length === 0 || survivors.length > 0 ? [`“${asTitle(description)}”`] : [];
+      }),
+    );
+    const named = doubtful.flat().join(', ');
+    if (named)
+      pane.note = `Monitoring is off, but ${named} may still be running: Codemux could not tell which process to end.`;
+    pane.publish();
+  }
+
+  /** The pane's descendants, less the agent and whatever it runs under. */
+  private endable(): ProcessInfo[] {
+    const { terminal, witness, parts } = this.pane;
+    const tree = terminal && !terminal.exit ? descendantsOf(terminal.pid) : [];
+    const holder = terminal?.foreground;
+    const agentPid = witness.process?.pid ?? (holder && parts.manifests.runBy(holder.argv) ? holder.pid : null);
+    const sheltersAgent = ({ pid }: ProcessInfo) =>
+      [{ pid }, ...descendantsOf(pid, tree)].some((member) => member.pid === agentPid);
+    return tree.filter((process) => !sheltersAgent(process));
+  }
+
+  private interruptPlainCommand(): boolean {
+    const { terminal, terminalId, state, busy, parts } = this.pane;
+    if (!busy || state.agent !== null || parts.manifests.runBy(terminal?.foreground?.argv ?? [])) return false;
+    parts.terminals.write(terminalId, '\x03');
+    return true;
+  }
+}

@@ -1,0 +1,204 @@
+// A live pane: the process in its terminal, the evidence about it, and what of both is saved and shown.
+import { messageOf } from '../../protocol/errors';
+import { shellQuote } from '../../protocol/text';
+import type { PaneView } from '../../protocol/view';
+import type { Hook, Translation } from '../agents/adapter';
+import type { Manifests } from '../agents/manifests';
+import type { Notices } from '../attention/notices';
+import { restore, save } from '../status/saved';
+import type { Happening } from '../status/signal';
+import { initialState, type PaneState } from '../status/state';
+import { nextDeadline } from '../status/time';
+import { Tracker } from '../status/tracker';
+import { describe } from '../status/verdict';
+import { Emitter } from '../system/emitter';
+import { argvOf, cwdOf, environmentOf } from '../system/processes';
+import type { Store } from '../system/store';
+import type { TerminalEvent, TerminalInfo, Terminals } from '../terminals/types';
+import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
+import { isAtPrompt, programName } from './foreground';
+import type { Launcher, LaunchRequest } from './launcher';
+import { Monitors } from './monitors';
+import { type Resumable, resumableFrom } from './resumable';
+import { Runner } from './runner';
+import { paneStore, type SavedPane } from './saved-pane';
+import { Witness } from './witness';
+
+export interface PaneParts {
+  terminals: Terminals;
+  launcher: Launcher;
+  manifests: Manifests;
+  notices: Notices;
+  savedFolder: string;
+}
+
+export class Pane {
+  /** After any evidence, whether or not it changed the view. */
+  readonly updated = new Emitter();
+  readonly id: string;
+  readonly terminalId: string;
+  readonly workspaceId: string;
+  readonly tracker: Tracker;
+  readonly witness: Witness;
+  readonly runner: Runner;
+  readonly monitors: Monitors;
+  name: string | null;
+  note: string | null = null;
+  resumable: Resumable | null;
+  cwd: string;
+  closed = false;
+  private store: Store<SavedPane> | null;
+
+  constructor(
+    record: PaneRecord,
+    readonly workspaceFolder: string,
+    readonly parts: PaneParts,
+  ) {
+    this.id = record.id;
+    this.terminalId = record.terminal_id;
+    this.workspaceId = workspaceIdOf(record.id);
+    this.name = record.name;
+    this.store = paneStore(parts.savedFolder, this.terminalId);
+    const saved = this.load();
+    this.cwd = saved?.cwd ?? workspaceFolder;
+    this.resumable = saved?.resumable ?? null;
+    this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
+    this.witness = new Witness(this.terminalId, this.tracker, parts.terminals, () => this.publish());
+    this.witness.process = saved?.process ?? null;
+    this.witness.settledSerial = saved?.settledSerial ?? null;
+    this.runner = new Runner(this);
+    this.monitors = new Monitors(this);
+  }
+
+  get state(): PaneState {
+    return this.tracker.state;
+  }
+
+  get terminal(): TerminalInfo | undefined {
+    return this.parts.terminals.get(this.terminalId);
+  }
+
+  /** Something other than a shell's prompt holds the terminal. */
+  get busy(): boolean {
+    const { terminal } = this;
+    if (!terminal || terminal.exit) return false;
+    return terminal.foreground ? !isAtPrompt(terminal) : !terminal.shell || this.state.agent !== null;
+  }
+
+  /** Something can change here without any event: a deadline, or a process that must not die unnoticed. */
+  get needsPulse(): boolean {
+    return this.state.turn !== null || nextDeadline(this.state) !== null || !!describe(this.state).monitoring;
+  }
+
+  view(): PaneView {
+    const { terminal, resumable } = this;
+    const offer = this.state.agent === null && !this.busy ? resumable : null;
+    return {
+      id: this.id,
+      workspace_id: this.workspaceId,
+      terminal_id: this.terminalId,
+      name: this.name,
+      title: this.tracker.sessionTitle(terminal?.title ?? ''),
+      cwd: this.cwd,
+      process: terminal?.foreground ? programName(terminal.foreground.argv) : null,
+      busy: this.busy,
+      ended: this.runner.ended,
+      resume: offer && { agent: offer.agent, command: offer.command.map(shellQuote).join(' ') },
+      note: this.note,
+      status: describe(this.state),
+    };
+  }
+
+  start(request: LaunchRequest): Promise<void> {
+    return this.runner.start(request);
+  }
+
+  async currentFolder(): Promise<string> {
+    return (await this.parts.terminals.sync(this.terminalId).catch(() => null))?.cwd ?? this.cwd;
+  }
+
+  tell(why: string, happening: Happening): void {
+    this.tracker.tell(Date.now(), why, happening);
+    this.publish();
+  }
+
+  /** Notes what is about to be typed into the terminal. */
+  typed(data: string): void {
+    const before = this.state;
+    this.runner.typedAt = Date.now();
+    this.tracker.input(Date.now(), data);
+    if (this.state !== before) this.publish();
+  }
+
+  hook(agent: string, hook: Hook): void {
+    const translation = this.witness.hook(agent, hook);
+    if (translation) this.keepResumable(translation);
+    if (translation?.output) this.monitors.obeyPrinted(translation.output);
+    this.publish();
+  }
+
+  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
+    if (event.type === 'lost') this.runner.lost();
+    else if (event.type === 'reported') this.witness.reported(event.terminal);
+    else if (event.terminal.exit) this.runner.exited(event.terminal);
+    else this.witness.changed(event.terminal);
+    this.publish();
+  }
+
+  pulse(sleptMs: number): void {
+    const before = this.state;
+    if (sleptMs > 0) this.tracker.tell(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
+    this.witness.poll();
+    this.monitors.poll();
+    const due = nextDeadline(this.state);
+    if (due !== null && due <= Date.now()) this.tracker.tell(Date.now(), 'time passed', { type: 'tick' });
+    if (this.state !== before) this.publish();
+  }
+
+  /** Saves before anybody hears of a change, so that no result that was shown can be lost. */
+  publish(): void {
+    if (this.closed) return;
+    this.cwd = this.terminal?.cwd ?? this.cwd;
+    const { process, settledSerial } = this.witness;
+    try {
+      this.store?.save({ cwd: this.cwd, state: save(this.state), process, settledSerial, resumable: this.resumable });
+    } catch (error) {
+      this.parts.notices.add('error', messageOf(error));
+    }
+    this.updated.emit();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.updated.emit();
+    await this.runner.close();
+    this.store?.remove();
+  }
+
+  private load(): SavedPane | null {
+    try {
+      return this.store?.load((message) => this.parts.notices.add('error', message)) ?? null;
+    } catch (error) {
+      // What cannot be read must not be written over.
+      this.store = null;
+      this.parts.notices.add('error', messageOf(error));
+      return null;
+    }
+  }
+
+  private keepResumable({ happenings }: Translation): void {
+    const { agent, session } = this.state;
+    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how !== 'cut'))
+      this.resumable = null;
+    if (!session || session.headless || session.id === this.resumable?.session) return;
+    const manifest = agent ? this.parts.manifests.find(agent) : undefined;
+    const pid = this.witness.process?.pid;
+    const launched = {
+      argv: pid ? argvOf(pid) : [],
+      cwd: (pid && cwdOf(pid)) || this.cwd,
+      env: pid ? environmentOf(pid) : {},
+      loginEnv: this.parts.launcher.loginEnvironment,
+    };
+    this.resumable = manifest && session.opening !== null ? resumableFrom(manifest, session.id, launched) : null;
+  }
+}

@@ -1,0 +1,132 @@
+// The live panes: one for each pane of the layout, always.
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import type { PaneView } from '../../protocol/view';
+import { Emitter } from '../system/emitter';
+import type { TerminalEvent } from '../terminals/types';
+import type { LayoutStore } from '../workspaces/layout-store';
+import { Pane, type PaneParts } from './pane';
+
+/** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */
+const PULSE_MS = 500;
+/** A pulse this late means that the machine slept, or the app was frozen. */
+const ASLEEP_AFTER_MS = 3000;
+
+export class Panes {
+  /** A pane's view differs from the one last sent. */
+  readonly changed = new Emitter<PaneView>();
+  readonly leftByUser = new Emitter<Pane>();
+  private readonly byId = new Map<string, Pane>();
+  private readonly byTerminalId = new Map<string, Pane>();
+  private readonly closing = new Set<Promise<void>>();
+  private readonly pulsed = new Set<Pane>();
+  private timer: NodeJS.Timeout | undefined;
+  private pulsedAt = 0;
+
+  constructor(
+    private readonly layout: LayoutStore,
+    private readonly parts: PaneParts,
+  ) {
+    layout.changed.on(() => this.followLayout());
+    this.followLayout();
+  }
+
+  all(): Pane[] {
+    return [...this.byId.values()];
+  }
+
+  find(id: string): Pane | undefined {
+    return this.byId.get(id);
+  }
+
+  get(id: string): Pane {
+    const pane = this.find(id);
+    if (!pane) throw new CodemuxError('not_found', `there is no pane ${id}; see codemux pane list`);
+    return pane;
+  }
+
+  byTerminal(terminalId: string | undefined): Pane | undefined {
+    return this.byTerminalId.get(terminalId ?? '');
+  }
+
+  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
+    this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id)?.terminalEvent(event);
+  }
+
+  /** Resolves once the processes of every pane that has left the layout have ended. */
+  async closed(): Promise<void> {
+    await Promise.all(this.closing);
+  }
+
+  /** For quitting. From here on nothing that happens to a terminal changes its pane, or what is saved of it. */
+  async letGo({ end }: { end: boolean }): Promise<void> {
+    for (const pane of this.all()) {
+      if (end) pane.witness.left(true, 'you quit Codemux and its terminals');
+      pane.publish();
+      pane.closed = true;
+    }
+    this.byTerminalId.clear();
+    clearInterval(this.timer);
+    if (end) await Promise.all(this.all().map(({ runner }) => runner.started()));
+  }
+
+  private followLayout(): void {
+    const gone = new Map(this.byId);
+    for (const workspace of this.layout.current.workspaces) {
+      for (const record of workspace.panes) {
+        gone.delete(record.id);
+        const pane = this.find(record.id) ?? this.add(new Pane(record, workspace.path, this.parts));
+        if (pane.name === record.name) continue;
+        pane.name = record.name;
+        pane.publish();
+      }
+    }
+    for (const pane of gone.values()) this.remove(pane);
+  }
+
+  private add(pane: Pane): Pane {
+    this.byId.set(pane.id, pane);
+    this.byTerminalId.set(pane.terminalId, pane);
+    let sent = '';
+    const announce = () => {
+      this.setPulsed(pane, !pane.closed && pane.needsPulse);
+      const view = pane.view();
+      const text = JSON.stringify(view);
+      if (text !== sent && !pane.closed) this.changed.emit(view);
+      sent = text;
+    };
+    pane.updated.on(announce);
+    pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
+    announce();
+    return pane;
+  }
+
+  private remove(pane: Pane): void {
+    this.byId.delete(pane.id);
+    this.byTerminalId.delete(pane.terminalId);
+    const closing = pane
+      .close()
+      .catch((error) =>
+        this.parts.notices.add('error', `Could not end the processes of ${pane.id}: ${messageOf(error)}`),
+      )
+      .finally(() => this.closing.delete(closing));
+    this.closing.add(closing);
+  }
+
+  private setPulsed(pane: Pane, wanted: boolean): void {
+    if (wanted) this.pulsed.add(pane);
+    else this.pulsed.delete(pane);
+    if (this.pulsed.size === 0) {
+      clearInterval(this.timer);
+      this.timer = undefined;
+    } else if (!this.timer) {
+      this.pulsedAt = Date.now();
+      this.timer = setInterval(() => this.pulse(), PULSE_MS);
+    }
+  }
+
+  private pulse(): void {
+    const gap = Date.now() - this.pulsedAt;
+    this.pulsedAt += gap;
+    for (const pane of [...this.pulsed]) pane.pulse(gap > ASLEEP_AFTER_MS ? gap : 0);
+  }
+}

@@ -1,0 +1,21 @@
+// One small file a pane, so that saving one result costs the same however many panes are open.
+import path from 'node:path';
+import { z } from 'zod';
+import { savedStateSchema } from '../status/saved';
+import { Store } from '../system/store';
+import { resumableSchema } from './resumable';
+
+const PANE_VERSION = 1;
+
+const savedPaneSchema = z.object({
+  cwd: z.string(),
+  state: savedStateSchema,
+  process: z.object({ pid: z.int(), started: z.string() }).nullable(),
+  /** The terminal's count of reports when one last told of a turn's end. */
+  settledSerial: z.int().nullable(),
+  resumable: resumableSchema.nullable(),
+});
+export type SavedPane = z.infer<typeof savedPaneSchema>;
+
+export const paneStore = (folder: string, terminalId: string) =>
+  new Store(path.join(folder, `${terminalId}.json`), PANE_VERSION, savedPaneSchema);

@@ -1,0 +1,65 @@
+import { CodemuxError } from '../../protocol/errors';
+import type { Emitter } from '../system/emitter';
+import type { Pane } from './pane';
+
+/** Longer than this, `setTimeout` fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface Patience {
+  /** The caller has gone. */
+  signal: AbortSignal;
+  /** Unix milliseconds. */
+  deadline?: number;
+}
+
+/** Resolves with the first value that `check` gives, looking now and after each event. */
+export function until<Found>(
+  events: Pick<Emitter<unknown>, 'on'>,
+  check: () => Found | undefined | false,
+  { signal, deadline = Infinity }: Patience,
+  describe: () => string,
+): Promise<Found> {
+  const cleanUps: (() => void)[] = [];
+  return new Promise<Found>((resolve, reject) => {
+    const look = () => {
+      try {
+        const found = check();
+        if (found) resolve(found);
+      } catch (error) {
+        reject(error);
+      }
+    };
+    const abandon = () => reject(new CodemuxError('unavailable', 'the caller has gone'));
+    const expire = () => reject(new CodemuxError('timeout', `timed out: ${describe()}`));
+    const timer = deadline - Date.now() < MAX_TIMER_MS ? setTimeout(expire, deadline - Date.now()) : undefined;
+    signal.addEventListener('abort', abandon);
+    cleanUps.push(
+      events.on(look),
+      () => signal.removeEventListener('abort', abandon),
+      () => clearTimeout(timer),
+    );
+    if (signal.aborted) abandon();
+    look();
+  }).finally(() => {
+    for (const cleanUp of cleanUps) cleanUp();
+  });
+}
+
+/** `onMatch` is read at the very moment of the match, since the pane may have moved on a tick later. */
+export function untilPane<Found>(
+  pane: Pane,
+  matches: () => boolean,
+  onMatch: (pane: Pane) => Found,
+  patience: Patience,
+) {
+  const check = () => {
+    if (pane.closed) throw new CodemuxError('agent_not_running', `${pane.id} was closed while you waited`);
+    return matches() && onMatch(pane);
+  };
+  return until(pane.updated, check, patience, () => `${pane.id} is still ${pane.state.shown.status}`);
+}
+
+export const patienceOf = (signal: AbortSignal, timeoutMs: number | undefined): Patience => ({
+  signal,
+  deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
+});

@@ -1,0 +1,142 @@
+// Gathers a live pane's evidence for its tracker, and keeps an eye on the occupant's process.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FileState, Hook, Translation } from '../agents/adapter';
+import { adapterFor } from '../agents/adapters';
+import { isBlocked } from '../status/state';
+import type { Tracker } from '../status/tracker';
+import { type ProcessRef, processInfo, refOf, seemsAlive } from '../system/processes';
+import type { TerminalInfo, Terminals } from '../terminals/types';
+import { foregroundNow, isAtPrompt } from './foreground';
+
+/** A program's last report may still be on its way when its exit is noticed. */
+const LAST_WORDS_MS = 150;
+const SETTLED = ['watching', 'done', 'error'];
+
+export class Witness {
+  /** Null when the occupant is the shell itself, or where the platform cannot tell. */
+  process: ProcessRef | null = null;
+  settledSerial: number | null = null;
+  private title = '';
+  private wasAtPrompt = true;
+  private fileState: FileState | null = null;
+  private leaving: ProcessRef | null = null;
+
+  constructor(
+    private readonly terminalId: string,
+    private readonly tracker: Tracker,
+    private readonly terminals: Terminals,
+    private readonly onLateChange: () => void,
+  ) {}
+
+  hook(agent: string, hook: Hook): Translation | null {
+    if (this.process && !seemsAlive(this.process)) this.left(false);
+    const translation = this.tracker.hook(Date.now(), agent, hook);
+    if (!translation) return null;
+    const { pid } = translation;
+    if (pid !== null && pid !== this.process?.pid) this.process = refOf(pid) ?? this.process;
+    this.adopt();
+    return translation;
+  }
+
+  reported({ reports: { records, owner, serial } }: TerminalInfo): void {
+    const isSuccessor = owner && owner.pid !== this.process?.pid && this.holder()?.pid === owner.pid;
+    if (isSuccessor && this.process && !seemsAlive(this.process)) this.left(false);
+    if (this.tracker.reports(Date.now(), records)) this.adopt();
+    this.noteSerial(serial);
+  }
+
+  changed(terminal: TerminalInfo): void {
+    if (terminal.title !== this.title) this.tracker.title(Date.now(), terminal.title);
+    this.title = terminal.title;
+    const atPrompt = isAtPrompt(terminal);
+    const returned = atPrompt && !this.wasAtPrompt;
+    this.wasAtPrompt = atPrompt;
+    if (this.process) {
+      const info = processInfo(this.process.pid);
+      const becameShell = atPrompt && terminal.foreground?.pid === this.process.pid;
+      if (info?.started !== this.process.started || becameShell) this.leaveSoon(false);
+      else if (info.stopped && atPrompt) this.leaveSoon(true);
+      return;
+    }
+    // A report with no process of its own to outlive lasts until the next command has run.
+    const { agent, session, turn } = this.tracker.state;
+    if (returned && agent && !session && !turn && !isBlocked(this.tracker.state)) this.left(true);
+  }
+
+  /** While a turn is open: an agent may die, or stop, without a word. */
+  poll(): void {
+    if (this.process && !seemsAlive(this.process)) this.leaveSoon(false);
+    const { turn, report } = this.tracker.state;
+    const fileState = turn && !report ? this.readStateFile() : null;
+    if (fileState && fileState !== this.fileState) {
+      const hint = fileState === 'busy' ? 'busy' : 'idle';
+      // A request's hook comes a moment before the file stops saying "busy".
+      if (hint === 'idle' || this.fileState)
+        this.tracker.tell(Date.now(), `session file says ${hint}`, { type: 'hinted', hint });
+    }
+    this.fileState = fileState;
+  }
+
+  /** After a restart, what a surviving program has told its terminal is fresh evidence. */
+  catchUp(terminal: TerminalInfo): void {
+    const { records, owner, serial } = terminal.reports;
+    const known = serial === this.settledSerial;
+    const ownerLives = owner !== null && seemsAlive(owner);
+    if (this.process && !seemsAlive(this.process) && ownerLives) this.left(false);
+    const current = records.filter(({ state }) => !owner || ownerLives || state === 'done' || state === 'error');
+    if (current.length > 0) {
+      this.tracker.reports(Date.now(), current, { known, watching: this.readStateFile() === 'watching' });
+      if (owner && !ownerLives) this.process ??= owner;
+      this.adopt();
+    }
+    this.noteSerial(serial);
+    if (this.process && !seemsAlive(this.process)) this.left(false);
+    this.changed(terminal);
+  }
+
+  left(expected: boolean, why = 'its process ended'): void {
+    this.process = null;
+    this.tracker.tell(Date.now(), why, { type: 'exited', expected });
+  }
+
+  private holder(): ProcessRef | null {
+    const terminal = this.terminals.get(this.terminalId);
+    const foreground = terminal && foregroundNow(terminal);
+    return foreground && !isAtPrompt(terminal, foreground)
+      ? { pid: foreground.pid, started: foreground.started }
+      : null;
+  }
+
+  private adopt(): void {
+    this.process = this.tracker.state.agent === null ? null : (this.process ?? this.holder());
+  }
+
+  private noteSerial(serial: number): void {
+    this.settledSerial = SETTLED.includes(this.tracker.state.report?.state ?? '') ? serial : null;
+  }
+
+  private readStateFile(): FileState | null {
+    const { agent, session } = this.tracker.state;
+    return (this.process && session && adapterFor(agent)?.stateFile(this.process.pid, session)) || null;
+  }
+
+  private async leaveSoon(expected: boolean): Promise<void> {
+    const process = this.process;
+    if (this.leaving === process) return;
+    this.leaving = process;
+    await sleep(LAST_WORDS_MS);
+    // If the terminal has gone too, its own exit or loss is told instead.
+    const terminal = await this.terminals.sync(this.terminalId).catch(() => null);
+    this.leaving = null;
+    if (this.process !== process || !terminal || terminal.exit) return;
+    if (terminal.pid === process?.pid && !isAtPrompt(terminal)) return;
+    // In `printf working; make; make test; printf done` the first report may have been put down to `make`.
+    const successor = this.tracker.state.session || !this.tracker.state.turn ? null : this.holder();
+    if (successor) {
+      this.process = successor;
+      return;
+    }
+    this.left(expected, expected ? 'it was suspended' : undefined);
+    this.onLateChange();
+  }
+}

@@ -1,0 +1,74 @@
+// One client, over whichever carrier: checks its requests against the table of methods, and answers them.
+import { z } from 'zod';
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import type { ServerMessage } from '../../protocol/messages';
+import { type Method, methods, type Params, type Result } from '../../protocol/methods';
+import { firstIssue } from '../system/jsonc';
+import type { Attachment } from '../terminals/types';
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a handler that has nothing to tell may return nothing.
+type Outcome<M extends Method> = Result<M> extends null ? void : Result<M>;
+
+export type Handlers = {
+  [M in Method]: (params: Params<M>, connection: Connection) => Outcome<M> | Promise<Outcome<M>>;
+};
+
+const addressed = z.object({ id: z.union([z.string(), z.number()]).optional() });
+const requestSchema = addressed.extend({ method: z.string(), params: z.unknown().default({}) });
+
+const isMethod = (name: string): name is Method => Object.hasOwn(methods, name);
+
+function describeFailure(error: unknown) {
+  if (error instanceof CodemuxError) return { code: error.code, message: error.message };
+  if (error instanceof z.ZodError) return { code: 'invalid_request' as const, message: firstIssue(error) };
+  console.error(error);
+  return { code: 'internal_error' as const, message: messageOf(error) };
+}
+
+export class Connection {
+  /** The terminals on this client's screen, by pane id. */
+  readonly attachments = new Map<string, Attachment>();
+  /** The start of a long text for `pane.send`. */
+  staged = '';
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly handlers: Handlers,
+    readonly send: (message: ServerMessage) => void,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  onClose(cleanUp: () => void): void {
+    this.signal.addEventListener('abort', cleanUp);
+  }
+
+  /** A handler starts before this returns, so requests take effect in the order in which they came. */
+  async receive(request: unknown): Promise<void> {
+    const address = addressed.safeParse(request).data;
+    const id = address ? address.id : '';
+    try {
+      const { method, params } = requestSchema.parse(request);
+      if (!isMethod(method)) throw new CodemuxError('invalid_request', `unknown method "${method}"`);
+      const handle = this.handlers[method] as (params: unknown, connection: Connection) => unknown;
+      const result = await handle(methods[method].params.parse(params), this);
+      if (id !== undefined) this.send({ id, result: result ?? null });
+    } catch (error) {
+      if (id !== undefined) this.refuse(error, id);
+    }
+  }
+
+  refuse(error: unknown, id: string | number = ''): void {
+    this.send({ id, error: describeFailure(error) });
+  }
+
+  close(): void {
+    for (const attachment of this.attachments.values()) attachment.detach();
+    this.attachments.clear();
+    this.closing.abort();
+  }
+}
+
+export type Connect = (send: (message: ServerMessage) => void) => Connection;

@@ -1,0 +1,66 @@
+import { homedir } from 'node:os';
+import { CodemuxError } from '../../../protocol/errors';
+import { VERSION } from '../../../protocol/version';
+import type { Services } from '../../services';
+import { completeFolder, isFolder, resolveFolder } from '../../workspaces/folders';
+import type { Connection, Handlers } from '../connection';
+
+export function appHandlers(services: Services) {
+  const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
+
+  const subscribe = (window: Connection) => {
+    const sendLayout = () => window.send({ event: 'layout', data: workspaces.view() });
+    for (const unsubscribe of [
+      layout.changed.on(sendLayout),
+      folders.changed.on(sendLayout),
+      panes.changed.on((data) => window.send({ event: 'pane', data })),
+      notices.changed.on(() => window.send({ event: 'notices', data: notices.all })),
+      settings.changed.on(() => window.send({ event: 'settings', data: settings.current })),
+    ]) {
+      window.onClose(unsubscribe);
+    }
+    window.onClose(() => attention.setFocus(window, false));
+  };
+  const windows = new WeakSet<Connection>();
+
+  return {
+    'app.health': () => ({ version: VERSION, pid: process.pid, mode: host.mode, hook_port: services.hookPort() }),
+    'app.open': async ({ path }) => {
+      if (path) await workspaces.open(path);
+      return { url: await host.show() };
+    },
+    'app.quit': ({ terminals = false }) => {
+      // The reply goes out first.
+      setImmediate(() => host.quit({ end: terminals }));
+    },
+
+    'window.attach': (_params, window) => {
+      if (!windows.has(window)) subscribe(window);
+      windows.add(window);
+      return {
+        layout: workspaces.view(),
+        panes: panes.all().map((pane) => pane.view()),
+        notices: notices.all,
+        settings: settings.current,
+        host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },
+      };
+    },
+    'window.focus': ({ focused }, window) => {
+      if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
+      attention.setFocus(window, focused);
+      if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
+    },
+    'notice.dismiss': ({ notice_id }) => notices.dismiss(({ id }) => id === notice_id),
+    'settings.update': (changes) => settings.update(changes),
+
+    'folder.pick': async () => ({ path: await host.pickFolder() }),
+    'folder.suggest': async ({ typed }) => ({
+      paths: typed ? await completeFolder(typed) : layout.current.recent_folders.filter(isFolder),
+    }),
+    'folder.inspect': async ({ path }) => {
+      const folder = resolveFolder(path);
+      return { exists: isFolder(folder), repository: (await git.repositoryOf(folder)) !== null };
+    },
+    'agent.kinds': () => launcher.agents(),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,115 @@
+import { CodemuxError } from '../../../protocol/errors';
+import { MAX_READ_LINES, MAX_SEND_BYTES } from '../../../protocol/limits';
+import { runningIn } from '../../panes/foreground';
+import { send } from '../../panes/send';
+import { patienceOf } from '../../panes/wait';
+import type { Services } from '../../services';
+import { isBlocked } from '../../status/state';
+import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
+import { asName } from '../../workspaces/workspaces';
+import type { Connection, Handlers } from '../connection';
+
+/** The keys that mean something to a status, as a keyboard sends them. */
+const TELLING_KEYS = new Map([
+  ['Enter', '\r'],
+  ['C-c', '\x03'],
+  ['C-d', '\x04'],
+  ['C-z', '\x1a'],
+]);
+
+function takeStaged(connection: Connection, rest: string): string {
+  const text = connection.staged + rest;
+  connection.staged = '';
+  if (Buffer.byteLength(text) <= MAX_SEND_BYTES) return text;
+  throw new CodemuxError(
+    'limit',
+    'the text is longer than 1 MiB, which is the limit; put it in a file and send its path',
+  );
+}
+
+export function paneHandlers({ host, layout, workspaces, panes, attention, terminals, settings, resolve }: Services) {
+  const show = (id: string) => layout.changeEvenIfUnsaved((draft) => activatePane(draft, id));
+
+  return {
+    'pane.create': (request) => workspaces.createPane(request),
+    'pane.list': ({ workspace_id }) => {
+      const listed = workspace_id ? [workspaceIn(layout.current, workspace_id)] : layout.current.workspaces;
+      return listed
+        .flatMap((workspace) => workspace.panes.map(({ id }) => panes.get(id)))
+        .map((pane) => {
+          const { id, status, note: _, ...described } = pane.view();
+          return {
+            pane_id: id,
+            tab_id: locate(layout.current, id).tab.id,
+            ...described,
+            status: status.status,
+            agent: status.agent,
+            pid: pane.terminal && !pane.terminal.exit ? pane.terminal.pid : null,
+          };
+        });
+    },
+    'pane.rename': (request) =>
+      layout.change((draft) => {
+        locate(draft, resolve(request).id).pane.name = asName(request.name);
+      }),
+    'pane.risks': (request) => {
+      const { terminal } = resolve(request);
+      return { running: runningIn(terminal ? [terminal] : []) };
+    },
+    'pane.close': async (request) => {
+      const { id } = resolve(request);
+      await workspaces.closePane(id);
+      return { pane_id: id };
+    },
+    'pane.activate': (request) => {
+      const { id } = resolve(request);
+      show(id);
+      attention.lookAt([id]);
+    },
+    'pane.focus': async (request) => {
+      const { id } = resolve(request);
+      show(id);
+      await host.show();
+      return { pane_id: id };
+    },
+    'pane.restart': (request) => resolve(request).runner.startShell(),
+    'pane.resume': async (request) => {
+      const pane = resolve(request);
+      if (request.decline) pane.resumable = null;
+      else await pane.runner.resume();
+      pane.publish();
+    },
+    'pane.dismiss_note': (request) => {
+      const pane = resolve(request);
+      pane.note = null;
+      pane.publish();
+    },
+
+    'pane.stage': ({ text }, connection) => {
+      connection.staged = takeStaged(connection, text);
+    },
+    'pane.send': (request, connection) => {
+      const text = takeStaged(connection, request.text);
+      return send(resolve(request), { ...request, text }, patienceOf(connection.signal, request.timeout_ms));
+    },
+    'pane.keys': async (request) => {
+      const pane = resolve(request);
+      const byAgent = panes.byTerminal(request.caller)?.state.agent;
+      if (byAgent && isBlocked(pane.state) && !settings.current.agents_may_answer) {
+        throw new CodemuxError(
+          'agent_blocked',
+          `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,
+        );
+      }
+      await pane.runner.started();
+      for (const key of request.keys) pane.typed(TELLING_KEYS.get(key) ?? '');
+      await terminals.press(pane.terminalId, request.keys);
+      return { pane_id: pane.id };
+    },
+    'pane.text': async (request) => {
+      const pane = resolve(request);
+      await pane.runner.started();
+      return { pane_id: pane.id, ...(await terminals.read(pane.terminalId, Math.min(request.lines, MAX_READ_LINES))) };
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,28 @@
+import type { Services } from '../../services';
+import type { Connection, Handlers } from '../connection';
+
+function detach({ attachments }: Connection, paneId: string): void {
+  attachments.get(paneId)?.detach();
+  attachments.delete(paneId);
+}
+
+export function terminalHandlers({ panes, terminals }: Services) {
+  return {
+    'terminal.attach': ({ pane_id, ...size }, window) => {
+      detach(window, pane_id);
+      const attachment = terminals.attach(panes.get(pane_id).terminalId, size, {
+        snapshot: (screen) => window.send({ event: 'terminal.snapshot', data: { pane_id, ...screen } }),
+        output: (data) => window.send({ event: 'terminal.output', data: { pane_id, data } }),
+      });
+      window.attachments.set(pane_id, attachment);
+    },
+    'terminal.detach': ({ pane_id }, window) => detach(window, pane_id),
+    'terminal.resize': ({ pane_id, ...size }, window) => window.attachments.get(pane_id)?.resize(size),
+    'terminal.ack': ({ pane_id, chars }, window) => window.attachments.get(pane_id)?.ack(chars),
+    'terminal.input': ({ pane_id, data, binary }) => {
+      const pane = panes.get(pane_id);
+      terminals.write(pane.terminalId, data, binary);
+      pane.typed(data);
+    },
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,41 @@
+import type { Attention } from './attention/attention';
+import type { Notices } from './attention/notices';
+import type { Launcher } from './panes/launcher';
+import type { Pane } from './panes/pane';
+import type { Panes } from './panes/panes';
+import type { Targeted } from './panes/targets';
+import type { SettingsFile } from './settings/settings-file';
+import type { HomePaths } from './system/home';
+import type { Terminals } from './terminals/types';
+import type { FolderWatch } from './workspaces/folder-watch';
+import type { Git } from './workspaces/git';
+import type { LayoutStore } from './workspaces/layout-store';
+import type { Workspaces } from './workspaces/workspaces';
+
+/** What the core needs of the program around it: the desktop app, or `codemux serve`. */
+export interface Host {
+  mode: 'desktop' | 'serve';
+  /** Brings the window forward, or gives the address at which a browser finds one. */
+  show(): Promise<string | null>;
+  pickFolder(): Promise<string | null>;
+  /** With `end`, the terminals end too. */
+  quit(options: { end: boolean }): void;
+}
+
+/** The core's parts, as its handlers see them. */
+export interface Services {
+  host: Host;
+  paths: HomePaths;
+  notices: Notices;
+  settings: SettingsFile;
+  layout: LayoutStore;
+  terminals: Terminals;
+  launcher: Launcher;
+  panes: Panes;
+  git: Git;
+  folders: FolderWatch;
+  workspaces: Workspaces;
+  attention: Attention;
+  resolve(request: Targeted): Pane;
+  hookPort(): number;
+}

@@ -1,0 +1,115 @@
+// settings.json, which the user may edit by hand while the app runs.
+import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
+import path from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import { z } from 'zod';
+import { codeOf, messageOf } from '../../protocol/errors';
+import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
+import type { Notices } from '../attention/notices';
+import { Emitter } from '../system/emitter';
+import { readIfPresent, writeAtomically } from '../system/files';
+import { firstIssue, parseJsonc } from '../system/jsonc';
+import { backupOf, refuseNewer, saveFailure, setAside } from '../system/store';
+
+const BLANK = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
+/** An editor saves in several steps, and the file is empty or absent between them. */
+const SAVE_SETTLES_MS = 100;
+const fieldsSchema = z.record(z.string(), z.unknown(), 'the file must hold one object').default({});
+
+/** Throws when the file as a whole is unreadable. A faulty value only falls back to its default. */
+function readSettings(file: string, text: string): { settings: Settings; faults: string[] } {
+  const content = parseJsonc(text);
+  refuseNewer(file, content, SETTINGS_VERSION);
+  const { version: _, $schema: __, ...fields } = fieldsSchema.parse(content);
+  const settings = { ...DEFAULT_SETTINGS };
+  const faults: string[] = [];
+  for (const [key, value] of Object.entries(fields)) {
+    const parsed = settingsSchema.partial().safeParse({ [key]: value });
+    if (!Object.hasOwn(DEFAULT_SETTINGS, key)) faults.push(`"${key}" is not a setting`);
+    else if (parsed.success) Object.assign(settings, parsed.data);
+    else faults.push(firstIssue(parsed.error));
+  }
+  return { settings, faults };
+}
+
+export class SettingsFile {
+  readonly changed = new Emitter();
+  current = DEFAULT_SETTINGS;
+  private goodText = BLANK;
+  private complaint: string | null = null;
+  private readonly watcher: FSWatcher;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly notices: Notices,
+  ) {
+    this.tryToUse(backupOf(file));
+    this.reload();
+    this.watcher = watch(path.dirname(file), (_event, name) => {
+      if (name !== path.basename(file)) return;
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.reload(), SAVE_SETTLES_MS);
+    }).on('error', () => {});
+  }
+
+  /** Changes only these values, and keeps the user's comments and layout. */
+  update(changes: Partial<Settings>): void {
+    const failure = this.tryToUse(this.file);
+    if (codeOf(failure) === 'storage') throw failure;
+    if (failure) this.notices.add('info', `The unreadable settings file has been set aside as ${setAside(this.file)}.`);
+    const text = Object.entries(changes).reduce(
+      (edited, [key, value]) => {
+        const formattingOptions = { insertSpaces: !/^\t/m.test(edited), tabSize: 2 };
+        return applyEdits(edited, modify(edited, [key], value, { formattingOptions }));
+      },
+      this.goodText.trim() ? this.goodText : BLANK,
+    );
+    try {
+      writeAtomically(existsSync(this.file) ? realpathSync(this.file) : this.file, text);
+    } catch (error) {
+      throw saveFailure(this.file, error);
+    }
+    this.reload();
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.watcher.close();
+  }
+
+  private reload(): void {
+    const previous = this.complaint;
+    const failure = this.tryToUse(this.file);
+    if (failure) {
+      const cause = failure instanceof z.ZodError ? firstIssue(failure) : messageOf(failure);
+      this.complaint = `Could not read ${this.file}: ${cause}. The last good settings are in use.`;
+    } else this.keepCopy();
+    if (previous !== this.complaint) this.notices.dismiss(({ text }) => text === previous);
+    if (this.complaint) this.notices.add('error', this.complaint);
+    this.changed.emit();
+  }
+
+  /** Gives back what went wrong, if anything. */
+  private tryToUse(file: string): unknown {
+    try {
+      const text = readIfPresent(file) ?? BLANK;
+      const { settings, faults } = readSettings(file, text);
+      this.current = settings;
+      this.goodText = text;
+      this.complaint = faults.length > 0 ? `Ignored in ${this.file}: ${faults.join('; ')}.` : null;
+      return null;
+    } catch (error) {
+      return error;
+    }
+  }
+
+  private keepCopy(): void {
+    const backup = backupOf(this.file);
+    try {
+      if ((readIfPresent(backup) ?? BLANK) !== this.goodText) writeAtomically(backup, this.goodText);
+    } catch (error) {
+      this.notices.add('error', saveFailure(backup, error).message);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+// One app a home. Node has no file locks, and a socket left by a crash cannot be replaced without a race.
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ensurePrivateFolder, type HomePaths } from './home';
+import { isAlive, refOf } from './processes';
+
+const CLAIM = /^app-(\d+)-(.*)\.claim$/;
+const ATTEMPTS = 8;
+
+function hasLivingRival(folder: string, own: string): boolean {
+  return readdirSync(folder).some((name) => {
+    const [, pid, started = ''] = name.match(CLAIM) ?? [];
+    if (!pid || name === own) return false;
+    if (isAlive({ pid: Number(pid), started: decodeURIComponent(started) })) return true;
+    rmSync(path.join(folder, name), { force: true });
+    return false;
+  });
+}
+
+/**
+ * Gives the function that releases the home, or null when another app has it. Each contender stakes its claim before
+ * it looks for others, so two can never both win; two that see each other withdraw, and try again out of step.
+ */
+export async function claimHome(paths: HomePaths): Promise<(() => void) | null> {
+  ensurePrivateFolder(paths.home);
+  ensurePrivateFolder(paths.run);
+  const own = `app-${process.pid}-${encodeURIComponent(refOf(process.pid)?.started ?? '')}.claim`;
+  const release = () => rmSync(path.join(paths.run, own), { force: true });
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    writeFileSync(path.join(paths.run, own), '', { mode: 0o600 });
+    if (!hasLivingRival(paths.run, own)) return release;
+    release();
+    await sleep(Math.random() * 60);
+  }
+  return null;
+}

@@ -1,0 +1,81 @@
+// Keeps each workspace's branch and change counts current. A folder is read when something suggests a change.
+import { type FSWatcher, watch } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import type { WorkspaceView } from '../../protocol/view';
+import { Emitter } from '../system/emitter';
+import { isFolder } from './folders';
+import type { Git } from './git';
+
+type FolderState = Pick<WorkspaceView, 'git' | 'missing'>;
+
+/** Changes come in bursts. */
+const GATHER_MS = 300;
+/** After a round, a rest of this many times its length keeps a huge, busy repository from taking a core. */
+const REST_FACTOR = 5;
+const UNREAD: FolderState = { git: null, missing: false };
+
+export class FolderWatch {
+  readonly changed = new Emitter();
+  private readonly folders = new Map<string, { state: FolderState; watchers: FSWatcher[] }>();
+  private readonly stale = new Set<string>();
+  private timer: NodeJS.Timeout | null = null;
+
+  constructor(private readonly git: Git) {}
+
+  stateOf(folder: string): FolderState {
+    return this.folders.get(folder)?.state ?? UNREAD;
+  }
+
+  /** Follows these folders and no others. */
+  follow(wanted: string[]): void {
+    for (const [folder, { watchers }] of this.folders) {
+      if (wanted.includes(folder)) continue;
+      for (const watcher of watchers) watcher.close();
+      this.folders.delete(folder);
+    }
+    for (const folder of wanted.filter((candidate) => !this.folders.has(candidate))) {
+      this.folders.set(folder, { state: UNREAD, watchers: [] });
+      this.suspect(folder);
+    }
+  }
+
+  suspect(folder: string): void {
+    this.stale.add(folder);
+    this.timer ??= setTimeout(() => this.readStale(), GATHER_MS).unref();
+  }
+
+  private async readStale(): Promise<void> {
+    const began = Date.now();
+    const round = [...this.stale];
+    this.stale.clear();
+    for (const folder of round) await this.read(folder);
+    const rest = Math.max(GATHER_MS, ((Date.now() - began) / round.length) * REST_FACTOR);
+    this.timer = this.stale.size > 0 ? setTimeout(() => this.readStale(), rest).unref() : null;
+  }
+
+  private async read(folder: string): Promise<void> {
+    const missing = !isFolder(folder);
+    const repository = missing ? null : await this.git.repositoryOf(folder);
+    const entry = this.folders.get(folder);
+    if (!entry) return;
+    // Afresh each time, since the folder may have been replaced or have become a repository.
+    const previous = entry.watchers;
+    entry.watchers = [folder, repository?.gitFolder].flatMap((target) => (target ? this.watch(target, folder) : []));
+    for (const watcher of previous) watcher.close();
+    const state = { missing, git: repository && (await this.git.stateOf(folder).catch(() => entry.state.git)) };
+    if (isDeepStrictEqual(state, entry.state)) return;
+    entry.state = state;
+    this.changed.emit();
+  }
+
+  /** One level only: watching whole trees would use up the system's watches. */
+  private watch(target: string, folder: string): FSWatcher[] {
+    try {
+      const suspect = () => this.suspect(folder);
+      return [watch(target, { persistent: false }, suspect).on('error', suspect)];
+    } catch {
+      // It has gone, or the system has no watches left; commands, turns and clicks still prompt a look.
+      return [];
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { expandTilde } from '../system/home';
+
+const SUGGESTIONS = 12;
+
+/** The app's own working folder means nothing to the user, so a relative path starts from their home. */
+export const resolveFolder = (typed: string): string => path.resolve(expandTilde('~'), expandTilde(typed));
+
+export function isFolder(file: string): boolean {
+  try {
+    return statSync(file).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+export async function completeFolder(typed: string): Promise<string[]> {
+  const resolved = resolveFolder(typed);
+  const [parent, start] = /(^~|[/\\])$/.test(typed)
+    ? [resolved, '']
+    : [path.dirname(resolved), path.basename(resolved)];
+  const entries = await readdir(parent, { withFileTypes: true }).catch(() => []);
+  return entries
+    .filter(({ name }) => name.toLowerCase().startsWith(start.toLowerCase()) && (start || !name.startsWith('.')))
+    .filter((entry) => entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path.join(parent, entry.name))))
+    .map(({ name }) => path.join(parent, name))
+    .sort()
+    .slice(0, SUGGESTIONS);
+}

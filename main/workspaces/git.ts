@@ -1,0 +1,84 @@
+// Reads repositories without ever taking a lock that an agent's own git could trip over.
+import { execFile } from 'node:child_process';
+import { lstat, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { CodemuxError, codeOf } from '../../protocol/errors';
+import type { GitState } from '../../protocol/view';
+
+const READ_TIMEOUT_MS = 20_000;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+/** New files count as added lines, up to what is cheap to read. */
+const MAX_NEW_FILES = 200;
+const MAX_NEW_FILE_BYTES = 1024 * 1024;
+
+export class Git {
+  constructor(private readonly environment: Promise<Record<string, string>>) {}
+
+  /** Rejects with git's own last line. A `timeout` of 0 waits for as long as it takes. */
+  async run(folder: string, args: string[], timeout = READ_TIMEOUT_MS): Promise<string> {
+    const env = { ...(await this.environment), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
+    // A repository's own settings could name any program as its file monitor.
+    const command = ['-C', folder, '-c', 'core.fsmonitor=false', ...args];
+    return new Promise((resolve, reject) => {
+      execFile(
+        'git',
+        command,
+        { env, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
+        (error, stdout, stderr) => {
+          if (!error) return resolve(stdout.replace(/\n$/, ''));
+          const complaint = stderr.match(/^(?:fatal|error): (.*)$/m)?.[1] ?? (stderr.trim() || error.message);
+          reject(
+            new CodemuxError('refused', codeOf(error) === 'ENOENT' ? 'git is not installed' : `git: ${complaint}`),
+          );
+        },
+      );
+    });
+  }
+
+  /** Null outside a repository. `root` is the main checkout, also when asked in a worktree. */
+  async repositoryOf(folder: string): Promise<{ root: string; gitFolder: string } | null> {
+    const answer = await this.run(folder, [
+      'rev-parse',
+      '--absolute-git-dir',
+      '--git-common-dir',
+      '--show-toplevel',
+    ]).catch(() => '');
+    const [gitFolder, common, top] = answer.split('\n');
+    if (!gitFolder || !common || !top) return null;
+    const shared = path.resolve(folder, common);
+    return { root: path.basename(shared) === '.git' ? path.dirname(shared) : top, gitFolder };
+  }
+
+  async stateOf(folder: string): Promise<GitState> {
+    const status = await this.run(folder, ['status', '--porcelain=v2', '--branch', '--untracked-files=no']);
+    const header = (name: string) => status.match(new RegExp(`^# branch\\.${name} (.*)$`, 'm'))?.[1] ?? '';
+    const [, ahead = 0, behind = 0] = header('ab').match(/\+(\d+) -(\d+)/) ?? [];
+    const hasCommits = header('oid') !== '(initial)';
+    const diff = hasCommits ? ['diff-index', '--numstat', '-M', 'HEAD', '--'] : ['diff', '--numstat', '--cached'];
+    const changes = /^[12u] /m.test(status) ? [...(await this.run(folder, diff)).matchAll(/^(\d+)\t(\d+)\t/gm)] : [];
+    const total = (column: number) => changes.reduce((sum, change) => sum + Number(change[column]), 0);
+    return {
+      branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : header('head'),
+      added: total(1) + (await this.linesInNewFiles(folder)),
+      removed: total(2),
+      ahead: Number(ahead),
+      behind: Number(behind),
+    };
+  }
+
+  private async linesInNewFiles(folder: string): Promise<number> {
+    const listed = await this.run(folder, ['ls-files', '--others', '--exclude-standard', '-z', ':/']);
+    let lines = 0;
+    for (const name of listed.split('\0', MAX_NEW_FILES).filter(Boolean)) {
+      lines += await linesIn(path.join(folder, name)).catch(() => 0);
+    }
+    return lines;
+  }
+}
+
+async function linesIn(file: string): Promise<number> {
+  const stats = await lstat(file);
+  if (!stats.isFile() || stats.size === 0 || stats.size > MAX_NEW_FILE_BYTES) return 0;
+  const text = await readFile(file, 'latin1');
+  return text.includes('\0') ? 0 : text.replace(/\n$/, '').split('\n').length;
+}

@@ -1,0 +1,175 @@
+// The saved layout, and the edits to it. Each edit changes a draft that `LayoutStore` then saves.
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { CodemuxError } from '../../protocol/errors';
+import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';
+
+export const LAYOUT_VERSION = 1;
+const RECENT_KEPT = 12;
+
+const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
+  z.discriminatedUnion('type', [
+    z.object({ type: z.literal('pane'), pane_id: z.string() }),
+    z.object({
+      type: z.literal('split'),
+      id: z.string(),
+      direction: z.enum(['right', 'down']),
+      ratio: z.number(),
+      first: nodeSchema,
+      second: nodeSchema,
+    }),
+  ]),
+);
+
+const name = z.string().nullable();
+const workspaceSchema = z.object({
+  id: z.string(),
+  name,
+  project: z.string(),
+  path: z.string(),
+  /** For a worktree that Codemux made, the repository that it belongs to. */
+  worktree_of: z.string().nullable(),
+  tabs: z.array(z.object({ id: z.string(), name, root: nodeSchema, active_pane_id: z.string(), zoomed: z.boolean() })),
+  active_tab_id: z.string().nullable(),
+  panes: z.array(z.object({ id: z.string(), terminal_id: z.string().regex(/^\w+$/), name })),
+  /** Ids are never reused, so these only grow. */
+  last_tab: z.int(),
+  last_pane: z.int(),
+});
+
+export const layoutSchema = z.object({
+  workspaces: z.array(workspaceSchema),
+  active_workspace_id: z.string().nullable(),
+  last_workspace: z.int(),
+  recent_folders: z.array(z.string()),
+});
+export type Layout = z.infer<typeof layoutSchema>;
+export type Workspace = z.infer<typeof workspaceSchema>;
+export type PaneRecord = Workspace['panes'][number];
+
+export const EMPTY_LAYOUT: Layout = {
+  workspaces: [],
+  active_workspace_id: null,
+  last_workspace: 0,
+  recent_folders: [],
+};
+
+export const workspaceIdOf = (tabOrPaneId: string): string => tabOrPaneId.split(':')[0] ?? '';
+
+export function workspaceIn(layout: Layout, id: string): Workspace {
+  const workspace = layout.workspaces.find((candidate) => candidate.id === id);
+  if (!workspace) throw new CodemuxError('not_found', `there is no workspace ${id}; see codemux workspace list`);
+  return workspace;
+}
+
+export function tabIn(layout: Layout, id: string): Tab {
+  const tab = workspaceIn(layout, workspaceIdOf(id)).tabs.find((candidate) => candidate.id === id);
+  if (!tab) throw new CodemuxError('not_found', `there is no tab ${id}`);
+  return tab;
+}
+
+export function locate(layout: Layout, paneId: string): { workspace: Workspace; tab: Tab; pane: PaneRecord } {
+  const workspace = workspaceIn(layout, workspaceIdOf(paneId));
+  const tab = workspace.tabs.find(({ root }) => paneIdsOf(root).includes(paneId));
+  const pane = workspace.panes.find(({ id }) => id === paneId);
+  if (!tab || !pane) throw new CodemuxError('not_found', `there is no pane ${paneId}; see codemux pane list`);
+  return { workspace, tab, pane };
+}
+
+export const activeTabOf = (workspace: Workspace | undefined): Tab | undefined =>
+  workspace?.tabs.find(({ id }) => id === workspace.active_tab_id);
+
+export const activePaneId = (layout: Layout): string | undefined =>
+  activeTabOf(layout.workspaces.find(({ id }) => id === layout.active_workspace_id))?.active_pane_id;
+
+export function addWorkspace(layout: Layout, fields: Pick<Workspace, 'name' | 'project' | 'path' | 'worktree_of'>) {
+  const id = `w${++layout.last_workspace}`;
+  const workspace: Workspace = { id, ...fields, tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 };
+  const folder = fields.worktree_of ?? fields.path;
+  layout.workspaces.unshift(workspace);
+  layout.active_workspace_id ??= id;
+  layout.recent_folders = [...new Set([folder, ...layout.recent_folders])].slice(0, RECENT_KEPT);
+  return workspace;
+}
+
+/** Takes an item out, and gives the id of the one that should be active afterwards. */
+function removeFrom(items: { id: string }[], id: string, activeId: string | null): string | null {
+  const index = items.findIndex((item) => item.id === id);
+  if (index !== -1) items.splice(index, 1);
+  return activeId === id ? ((items[index] ?? items[index - 1])?.id ?? null) : activeId;
+}
+
+export function removeWorkspace(layout: Layout, id: string): void {
+  layout.active_workspace_id = removeFrom(layout.workspaces, id, layout.active_workspace_id);
+}
+
+const isPane = (node: SplitNode, id: string) => node.type === 'pane' && node.pane_id === id;
+
+/** Rebuilds a tree from its leaves upward. */
+export function mapTree(node: SplitNode, change: (node: SplitNode) => SplitNode): SplitNode {
+  if (node.type === 'pane') return change(node);
+  return change({ ...node, first: mapTree(node.first, change), second: mapTree(node.second, change) });
+}
+
+export interface PanePlacement {
+  name: string | null;
+  /** Without it, the pane gets a tab of its own. */
+  split?: { pane_id: string; direction: Direction };
+  terminal_id?: string;
+}
+
+export function addPane(layout: Layout, workspaceId: string, { name, split, terminal_id }: PanePlacement): PaneRecord {
+  const workspace = workspaceIn(layout, workspaceId);
+  const id = `${workspace.id}:p${++workspace.last_pane}`;
+  const leaf: SplitNode = { type: 'pane', pane_id: id };
+  if (split) {
+    const { tab } = locate(layout, split.pane_id);
+    const fork = { type: 'split', id: `s${workspace.last_pane}`, direction: split.direction, ratio: 0.5 } as const;
+    tab.root = mapTree(tab.root, (node) =>
+      isPane(node, split.pane_id) ? { ...fork, first: node, second: leaf } : node,
+    );
+    tab.zoomed = false;
+  } else {
+    const tabId = `${workspace.id}:t${++workspace.last_tab}`;
+    workspace.tabs.push({ id: tabId, name: null, root: leaf, active_pane_id: id, zoomed: false });
+    workspace.active_tab_id ??= tabId;
+  }
+  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name };
+  workspace.panes.push(pane);
+  return pane;
+}
+
+export function removePane(layout: Layout, paneId: string): void {
+  const { workspace, tab, pane } = locate(layout, paneId);
+  workspace.panes.splice(workspace.panes.indexOf(pane), 1);
+  if (tab.root.type === 'pane') {
+    workspace.active_tab_id = removeFrom(workspace.tabs, tab.id, workspace.active_tab_id);
+    return;
+  }
+  tab.zoomed = false;
+  tab.root = mapTree(tab.root, (node) => {
+    if (node.type === 'pane' || !(isPane(node.first, paneId) || isPane(node.second, paneId))) return node;
+    const sibling = isPane(node.first, paneId) ? node.second : node.first;
+    if (tab.active_pane_id === paneId) tab.active_pane_id = paneIdsOf(sibling)[0] ?? paneId;
+    return sibling;
+  });
+}
+
+export function activateTab(layout: Layout, tabId: string): Tab {
+  const tab = tabIn(layout, tabId);
+  const workspace = workspaceIn(layout, workspaceIdOf(tabId));
+  layout.active_workspace_id = workspace.id;
+  workspace.active_tab_id = tab.id;
+  return tab;
+}
+
+export function activatePane(layout: Layout, paneId: string): void {
+  activateTab(layout, locate(layout, paneId).tab.id).active_pane_id = paneId;
+}
+
+export function moveTab(layout: Layout, tabId: string, index: number): void {
+  const tab = tabIn(layout, tabId);
+  const { tabs } = workspaceIn(layout, workspaceIdOf(tabId));
+  tabs.splice(tabs.indexOf(tab), 1);
+  tabs.splice(index, 0, tab);
+}

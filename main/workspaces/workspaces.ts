@@ -1,0 +1,185 @@
+// Opening and closing workspaces and panes: the layout and the processes, kept in step.
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+import { CodemuxError } from '../../protocol/errors';
+import { MAX_PANES } from '../../protocol/limits';
+import type { Params } from '../../protocol/methods';
+import { asTitle } from '../../protocol/text';
+import type { LayoutView } from '../../protocol/view';
+import type { Launcher } from '../panes/launcher';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { expandTilde } from '../system/home';
+import type { TerminalInfo } from '../terminals/types';
+import type { FolderWatch } from './folder-watch';
+import { isFolder, resolveFolder } from './folders';
+import type { Git } from './git';
+import {
+  activatePane,
+  activeTabOf,
+  addPane,
+  addWorkspace,
+  removePane,
+  removeWorkspace,
+  workspaceIdOf,
+  workspaceIn,
+} from './layout';
+import type { LayoutStore } from './layout-store';
+import { addWorktree, removeWorktree, unsavedWork } from './worktrees';
+
+export const asName = (typed: string | undefined): string | null => asTitle(typed ?? '') || null;
+
+interface Parts {
+  layout: LayoutStore;
+  panes: Panes;
+  launcher: Launcher;
+  git: Git;
+  folders: FolderWatch;
+  worktreesFolder: string;
+}
+
+export class Workspaces {
+  constructor(private readonly parts: Parts) {
+    const { layout, panes, folders } = parts;
+    const followFolders = () => folders.follow(layout.current.workspaces.map((workspace) => workspace.path));
+    layout.changed.on(followFolders);
+    followFolders();
+    panes.leftByUser.on((pane) => this.closePane(pane.id));
+    // A pane's view changes when a command or a turn begins or ends, and when its agent turns to another tool.
+    panes.changed.on((pane) => this.refresh(pane.workspace_id));
+  }
+
+  view(): LayoutView {
+    const { workspaces, active_workspace_id } = this.parts.layout.current;
+    return {
+      active_workspace_id,
+      workspaces: workspaces.map(({ id, name, project, path, worktree_of, tabs, active_tab_id }) => ({
+        ...{ id, name, project, path, tabs, active_tab_id },
+        worktree: worktree_of !== null,
+        ...this.parts.folders.stateOf(path),
+      })),
+    };
+  }
+
+  async create(request: Params<'workspace.create'>): Promise<{ workspace_id: string; pane_id: string }> {
+    const { layout, panes, launcher, git, worktreesFolder } = this.parts;
+    const chosen = existingFolder(request.path);
+    const command = await launcher.commandFor(request, chosen);
+    const repository = await git.repositoryOf(chosen);
+    const project = path.basename(repository?.root ?? chosen) || chosen;
+    this.checkRoom();
+    if (request.worktree && !repository) {
+      throw new CodemuxError('refused', `${chosen} is not in a git repository, so it can have no worktree`);
+    }
+    const folder = request.worktree
+      ? await addWorktree(git, chosen, request.worktree, path.join(worktreesFolder, project))
+      : chosen;
+    const worktree_of = request.worktree && repository ? repository.root : null;
+    const pane = layout.change((draft) => {
+      const workspace = addWorkspace(draft, { name: asName(request.name), project, path: folder, worktree_of });
+      const added = addPane(draft, workspace.id, { name: null });
+      if (request.activate) activatePane(draft, added.id);
+      return added;
+    });
+    await panes.get(pane.id).start({ command, cwd: folder });
+    return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id };
+  }
+
+  /** Shows the folder's workspace, making one if it has none. */
+  async open(typed: string): Promise<void> {
+    const folder = existingFolder(typed);
+    const isThere = ({ path }: { path: string }) => isFolder(path) && realpathSync(path) === realpathSync(folder);
+    const workspace = this.parts.layout.current.workspaces.find(isThere);
+    if (!workspace) await this.create({ path: folder, activate: true });
+    else this.show(workspace.id);
+  }
+
+  show(id: string): void {
+    this.parts.layout.changeEvenIfUnsaved((draft) => {
+      draft.active_workspace_id = workspaceIn(draft, id).id;
+    });
+    this.refresh(id);
+  }
+
+  /** Something suggests that the workspace's files have changed. */
+  refresh(id: string): void {
+    const workspace = this.parts.layout.current.workspaces.find((candidate) => candidate.id === id);
+    if (workspace) this.parts.folders.suspect(workspace.path);
+  }
+
+  async unsavedWork(id: string): Promise<string[]> {
+    const workspace = workspaceIn(this.parts.layout.current, id);
+    return workspace.worktree_of ? unsavedWork(this.parts.git, workspace.path) : [];
+  }
+
+  async close({ workspace_id: id, remove_worktree, discard = false }: Params<'workspace.close'>): Promise<void> {
+    const { layout, panes, git } = this.parts;
+    const { path: folder, worktree_of } = workspaceIn(layout.current, id);
+    if (remove_worktree && !worktree_of) {
+      throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
+    }
+    const unsaved = remove_worktree && !discard ? await this.unsavedWork(id) : [];
+    if (unsaved.length > 0) {
+      throw new CodemuxError('refused', `the worktree has ${unsaved.join(' and ')}; keep it, or add --discard`);
+    }
+    layout.changeEvenIfUnsaved((draft) => removeWorkspace(draft, id));
+    await panes.closed();
+    if (remove_worktree && worktree_of) await removeWorktree(git, worktree_of, folder, discard);
+  }
+
+  async createPane(request: Params<'pane.create'>): Promise<{ pane_id: string }> {
+    const { layout, panes, launcher } = this.parts;
+    const caller = panes.byTerminal(request.caller);
+    const workspaceId = request.workspace_id ?? caller?.workspaceId ?? layout.current.active_workspace_id;
+    if (!workspaceId)
+      throw new CodemuxError('not_found', 'there is no workspace yet; make one with codemux workspace new');
+    const workspace = workspaceIn(layout.current, workspaceId);
+    const besideId = caller?.workspaceId === workspaceId ? caller.id : activeTabOf(workspace)?.active_pane_id;
+    const cwd = besideId ? await panes.get(besideId).currentFolder() : workspace.path;
+    const command = await launcher.commandFor(request, cwd);
+    this.checkRoom();
+    const split = request.split && besideId ? { pane_id: besideId, direction: request.split } : undefined;
+    const pane = layout.change((draft) => {
+      const added = addPane(draft, workspaceId, { name: asName(request.name), split });
+      if (request.activate) activatePane(draft, added.id);
+      return added;
+    });
+    await panes.get(pane.id).start({ command, cwd });
+    return { pane_id: pane.id };
+  }
+
+  async closePane(id: string): Promise<void> {
+    this.parts.layout.changeEvenIfUnsaved((draft) => removePane(draft, id));
+    await this.parts.panes.closed();
+  }
+
+  /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
+  revive(survivors: TerminalInfo[], autoResume: boolean): void {
+    const { layout, panes } = this.parts;
+    this.recover(survivors.filter(({ id }) => !panes.byTerminal(id)));
+    const isShown = (pane: Pane) => Number(pane.workspaceId === layout.current.active_workspace_id);
+    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.runner.revive(autoResume);
+  }
+
+  /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */
+  private recover(orphans: TerminalInfo[]): void {
+    if (orphans.length === 0) return;
+    const folder = orphans[0]?.cwd ?? expandTilde('~');
+    this.parts.layout.changeEvenIfUnsaved((draft) => {
+      const fields = { name: 'Recovered terminals', project: path.basename(folder), path: folder, worktree_of: null };
+      const { id } = addWorkspace(draft, fields);
+      for (const orphan of orphans) addPane(draft, id, { name: null, terminal_id: orphan.id });
+    });
+  }
+
+  private checkRoom(): void {
+    if (this.parts.panes.all().length < MAX_PANES) return;
+    throw new CodemuxError('limit', `${MAX_PANES} panes are open, which is the limit; close some first`);
+  }
+}
+
+function existingFolder(typed: string): string {
+  const folder = resolveFolder(typed);
+  if (!isFolder(folder)) throw new CodemuxError('not_found', `${folder} is not a folder; check the path`);
+  return folder;
+}

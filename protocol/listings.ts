@@ -1,0 +1,19 @@
+// The rows of `codemux workspace list` and `codemux pane list`.
+import type { Status } from './status';
+import type { PaneView, WorkspaceView } from './view';
+
+export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'active_tab_id'> {
+  workspace_id: string;
+  status: Status;
+  active: boolean;
+  pane_ids: string[];
+}
+
+export interface PaneListing extends Omit<PaneView, 'id' | 'status' | 'note'> {
+  pane_id: string;
+  tab_id: string;
+  status: Status;
+  agent: string | null;
+  /** The shell, or the command that the pane was started with. */
+  pid: number | null;
+}
