@@ -8,6 +8,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
+import { isolatedStdio } from './descriptors';
 import { openSocket } from './keeper-link';
 import { type KeeperIdentity, keeperFiles, PROTOCOL_VERSION, parseMarkerName } from './wire';
 
@@ -52,7 +53,7 @@ export async function startKeeper(paths: HomePaths, script: string, build: strin
     // Any other folder could not be unmounted, nor on Windows deleted, for as long as the keeper runs.
     cwd: path.parse(process.execPath).root,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
-    stdio: ['ignore', 'ignore', log ?? 'ignore'],
+    stdio: isolatedStdio(['ignore', 'ignore', log ?? 'ignore']),
     detached: true,
     windowsHide: true,
   });

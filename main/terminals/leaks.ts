@@ -28,14 +28,31 @@ const LEAKS = names(
   'CURSOR_AGENT CURSOR_TRACE_ID COPILOT_CLI COPILOT_AGENT_SESSION_ID PI_CODING_AGENT PI_SESSION_* HERMES_SESSION_*',
 );
 
-/** Dropped only under npm: otherwise a variable such as `npm_config_prefix` is the user's. */
-const NPM_LEAKS = names('npm_* INIT_CWD NODE COLOR');
+/** These are the user's own, except where the marker shows that a parent has set them. */
+const LEAKS_UNDER = [
+  { marker: 'npm_execpath', leaks: names('npm_* INIT_CWD NODE COLOR') },
+  { marker: 'CHROME_DESKTOP', leaks: names('GDK_BACKEND NO_AT_BRIDGE FC_FONTATIONS') },
+  { marker: 'VSCODE_GIT_ASKPASS_MAIN', leaks: names('GIT_ASKPASS') },
+  { marker: 'KITTY_PID', leaks: names('TERMINFO') },
+  { marker: 'GHOSTTY_RESOURCES_DIR', leaks: names('TERMINFO') },
+];
 
-/** npm puts the `node_modules/.bin` of every folder above the package, and then its own, ahead of the user's PATH. */
-function withoutNpmEntries(entries: string[]): string[] {
+function undoNpm(env: Record<string, string>): void {
+  // It puts the `node_modules/.bin` of every folder above the package, and then its own, ahead of the user's PATH.
+  const entries = pathEntries(env);
   const last = entries.findLastIndex((entry) => path.basename(entry) === 'node-gyp-bin');
-  const isInjected = (entry: string) => /(node_modules[/\\]\.bin|node-gyp-bin)$/.test(entry);
-  return entries.filter((entry, index) => !(isInjected(entry) && (last === -1 || index <= last)));
+  const isInjected = (entry: string, index: number) =>
+    /(node_modules[/\\]\.bin|node-gyp-bin)$/.test(entry) && (last === -1 || index <= last);
+  env[pathVariable(env)] = entries.filter((entry, index) => !isInjected(entry, index)).join(path.delimiter);
+  // Its default, which would win over the editor that git and others choose.
+  if (env.EDITOR === 'vi') delete env.EDITOR;
+}
+
+function undoChromium(env: Record<string, string>, source: NodeJS.ProcessEnv): void {
+  // Electron overwrites the desktop's name for the sake of tray icons, and spells out a missing one.
+  const desktop = source.ORIGINAL_XDG_CURRENT_DESKTOP;
+  if (desktop && desktop !== 'undefined') env.XDG_CURRENT_DESKTOP = desktop;
+  if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
 }
 
 /** Values that point into a folder of the parent's, alone or in a list such as `LD_LIBRARY_PATH`. */
@@ -51,18 +68,14 @@ function withoutFolder(env: Record<string, string>, folder: string): Record<stri
 }
 
 export function withoutLeaks(source: NodeJS.ProcessEnv): Record<string, string> {
-  const underNpm = source.npm_execpath !== undefined;
+  const leaks = [LEAKS, ...LEAKS_UNDER.filter(({ marker }) => source[marker]).map(({ leaks }) => leaks)];
   const env: Record<string, string> = {};
   for (const [name, value] of Object.entries(source)) {
-    if (value !== undefined && !LEAKS.test(name) && !(underNpm && NPM_LEAKS.test(name))) env[name] = value;
+    if (value !== undefined && !leaks.some((leak) => leak.test(name))) env[name] = value;
   }
-  if (underNpm) env[pathVariable(env)] = withoutNpmEntries(pathEntries(env)).join(path.delimiter);
   // This one says where the home is, which the `codemux` in a pane must know.
   if (source.CODEMUX_HOME) env.CODEMUX_HOME = source.CODEMUX_HOME;
-  // Electron overwrites this for the sake of tray icons.
-  if (source.ORIGINAL_XDG_CURRENT_DESKTOP) env.XDG_CURRENT_DESKTOP = source.ORIGINAL_XDG_CURRENT_DESKTOP;
-  // These helpers fail without the variables that were just dropped.
-  if (source.VSCODE_GIT_ASKPASS_MAIN) delete env.GIT_ASKPASS;
-  if (source.KITTY_PID || source.GHOSTTY_RESOURCES_DIR) delete env.TERMINFO;
+  if (source.npm_execpath) undoNpm(env);
+  undoChromium(env, source);
   return source.APPIMAGE && source.APPDIR ? withoutFolder(env, source.APPDIR) : env;
 }

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
+import { isolatedStdio } from './descriptors';
 import { pathEntries } from './executables';
 import { withoutLeaks } from './leaks';
 import { shellName } from './shells';
@@ -28,6 +29,14 @@ function parseVariables(listing: string): Record<string, string> {
   return Object.fromEntries(pairs.filter((pair) => pair !== undefined));
 }
 
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, 'SIGKILL');
+  } catch {
+    // It ended by itself just now.
+  }
+}
+
 function askShell(shell: string, env: Record<string, string>, timeLimitMs: number): Promise<Record<string, string>> {
   // The marks set the answer apart from whatever the rc files print. Every shell can run this one plain command.
   const mark = randomUUID();
@@ -37,22 +46,22 @@ function askShell(shell: string, env: Record<string, string>, timeLimitMs: numbe
     const child = spawn(shell, probeArguments(shell, command), {
       cwd: homedir(),
       env: { ...env, [PROBE_FLAG]: '1' },
-      stdio: ['ignore', 'pipe', 'ignore'],
+      stdio: isolatedStdio(['ignore', 'pipe', 'ignore']),
       detached: true,
     });
     const timer = setTimeout(() => {
       reject(new Error(`it took more than ${timeLimitMs / 1000} s to start`));
-      child.stdout.destroy();
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGKILL');
+      child.stdout?.destroy();
+      if (child.pid && child.exitCode === null && child.signalCode === null) killGroup(child.pid);
     }, timeLimitMs).unref();
     let output = '';
-    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    child.stdout?.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-MAX_OUTPUT_CHARS);
       const [, listing, after] = output.split(`${mark}:`);
       if (listing === undefined || after === undefined) return;
       resolve(parseVariables(listing));
       // Something that an rc file left running may hold the pipe open for ever.
-      child.stdout.destroy();
+      child.stdout?.destroy();
     });
     child.on('error', reject);
     child.on('close', () => {

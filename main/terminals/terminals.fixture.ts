@@ -1,13 +1,19 @@
 // A throw-away home with real keepers, for tests.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   appendFileSync,
   copyFileSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   realpathSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -19,7 +25,7 @@ import { createEmulator } from './keeper/emulator';
 import { connectTerminals } from './terminals';
 import { parseMarkerName } from './wire';
 
-export const SIZE = { cols: 80, rows: 24 };
+const SIZE = { cols: 80, rows: 24 };
 
 let bundles: string;
 
@@ -31,14 +37,14 @@ beforeAll(() => {
 
 afterAll(() => rmSync(bundles, { recursive: true }));
 
-export function bundle(entry: string): string {
+function bundle(entry: string): string {
   const outfile = path.join(bundles, `${path.basename(entry, '.ts')}.cjs`);
   const entryPoints = [path.join(import.meta.dirname, entry)];
   buildSync({ entryPoints, outfile, bundle: true, platform: 'node', target: 'node18', external: ['node-pty'] });
   return outfile;
 }
 
-export const keeperScript = () => path.join(bundles, 'index.cjs');
+const keeperScript = () => path.join(bundles, 'index.cjs');
 
 /** The same keeper as another build. */
 export function upgradedKeeperScript(): string {
@@ -63,14 +69,11 @@ export function createHome(name = 'home') {
   const env = { PATH: process.env.PATH, HOME: folder, LANG: 'C.UTF-8', TERM: 'xterm-256color', PS1: 'ready> ' };
   const launch = (file, args, shell = false) => ({ file, args, cwd: folder, env, shell });
   const keeperPids = () =>
-    readdirSync(paths.run)
+    (existsSync(paths.run) ? readdirSync(paths.run) : [])
       .flatMap((file) => parseMarkerName(file)?.pid ?? [])
       .filter((pid) => pid !== process.pid && isRunning(pid));
 
-  onTestFinished(async () => {
-    mkdirSync(paths.run, { recursive: true });
-    await endProcesses(keeperPids().flatMap((pid) => refOf(pid) ?? []));
-  });
+  onTestFinished(() => endProcesses(keeperPids().flatMap((pid) => refOf(pid) ?? [])));
 
   async function connect({ script = keeperScript(), scrollback = 1000 } = {}) {
     const events = [];
@@ -92,7 +95,21 @@ export function createHome(name = 'home') {
     };
   }
 
+  /** With `inherited`, the app also has that descriptor, which its children inherit as Chromium's are. */
+  async function startApp(launch, inherited = 'ignore') {
+    const args = [bundle('app.fixture.ts'), paths.home, keeperScript(), JSON.stringify(launch)];
+    const app = spawn(process.execPath, args, {
+      stdio: ['ignore', 'pipe', 'inherit', ...Array(60).fill('ignore'), inherited],
+    });
+    onTestFinished(() => app.kill('SIGKILL'));
+    await once(app.stdout, 'data');
+    return app;
+  }
+
   return {
+    startApp,
+    touch: (file) => writeFileSync(path.join(folder, file), ''),
+    recorded: () => readFileSync(path.join(folder, 'input'), 'utf8'),
     folder,
     paths,
     keeperPids,
@@ -100,15 +117,15 @@ export function createHome(name = 'home') {
     launch,
     sh: (script) => launch('sh', ['-c', script]),
     bash: () => launch('bash', ['--norc', '--noprofile'], true),
-    /** Prints `output` in raw mode, and then copies its input to the file `input`. */
+    /** Prints `output` in raw mode, and then keeps its input for `recorded`. */
     recorder: (output = '') =>
       launch('sh', ['-c', 'stty raw -echo; : > input; printf "%sready" "$0"; exec cat >> input', output]),
   };
 }
 
 /** A viewer with an emulator of its own, as the window is. */
-export function watch(terminals, id, { size = SIZE, acks = true } = {}) {
-  const emulator = createEmulator(size, 1000);
+export function watch(terminals, id, { size = SIZE, acks = true, scrollback = 1000 } = {}) {
+  const emulator = createEmulator(size, scrollback);
   const viewer = { emulator, acks, snapshots: [], output: '', attachment: undefined, text };
   viewer.attachment = terminals.attach(id, size, {
     snapshot(screen) {

@@ -20,7 +20,7 @@ function underline(pen: Pen): string {
   if (!pen.hasExtendedAttrs()) return ';4';
   const hasOwnColor =
     pen.getUnderlineColor() !== pen.getFgColor() || pen.getUnderlineColorMode() !== pen.getFgColorMode();
-  const style = pen.extended.urlId ? ';4' : `;4:${pen.getUnderlineStyle()}`;
+  const style = pen.extended.urlId ? ';4' : `;4:${pen.getUnderlineStyle() || 1}`;
   return hasOwnColor ? style + color(50, pen.getUnderlineColorMode(), pen.getUnderlineColor()) : style;
 }
 
@@ -40,6 +40,8 @@ export function styleOf(pen: Pen): string {
     color(40, pen.getBgColorMode(), pen.getBgColor());
   return parameters ? `\x1b[0${parameters}m` : PLAIN;
 }
+
+export const backgroundOf = (pen: Pen): string => `\x1b[0${color(40, pen.getBgColorMode(), pen.getBgColor())}m`;
 
 export function linkOf(emulator: Emulator, pen: Pen): string {
   const link = pen.hasExtendedAttrs() && emulator._core._oscLinkService.getLinkData(pen.extended.urlId);

@@ -16,28 +16,32 @@ function usedWidth(line: IBufferLine, cols: number, cell: Cell): number {
 
 /** Starts in the first column of a blank row with a plain pen, and leaves the pen plain. */
 function drawRow(emulator: Emulator, line: IBufferLine, cell: Cell): string {
-  const end = usedWidth(line, emulator.cols, cell);
-  let [out, style, link, fg, bg] = ['', PLAIN, NO_LINK, 0, 0];
+  const { cols } = emulator;
+  const end = usedWidth(line, cols, cell);
+  // Joined once: strings grown by a character at a time keep the garbage collector busy for longer than all the rest.
+  const out: string[] = [];
+  let [style, link, fg, bg] = [PLAIN, NO_LINK, 0, 0];
   for (let x = 0; x < end; ) {
     line.getCell(x, cell);
     if (cell.fg !== fg || cell.bg !== bg || cell.hasExtendedAttrs()) {
       const [nextStyle, nextLink] = [styleOf(cell), linkOf(emulator, cell)];
-      out += (nextStyle === style ? '' : nextStyle) + (nextLink === link ? '' : nextLink);
+      if (nextStyle !== style) out.push(nextStyle);
+      if (nextLink !== link) out.push(nextLink);
       [style, link, fg, bg] = [nextStyle, nextLink, cell.fg, cell.bg];
     }
     const chars = cell.getChars();
     const width = cell.getWidth() || 1;
-    if (chars && x + width <= emulator.cols) {
+    if (chars && x + width <= cols) {
       // Placing an emoji or a cluster keeps it from joining the one before it.
-      out += chars.length > 1 ? column(x) + chars : chars;
+      out.push(chars.length > 1 ? column(x) + chars : chars);
       x += width;
       continue;
     }
     const start = x++;
     while (x < end && line.getCell(x, cell) && cell.getCode() === 0 && cell.bg === bg) x++;
-    out += (style === PLAIN ? '' : `\x1b[${x - start}X`) + column(x);
+    out.push(style === PLAIN ? '' : `\x1b[${x - start}X`, column(x));
   }
-  return out + (style === PLAIN ? '' : PLAIN) + (link === NO_LINK ? '' : NO_LINK);
+  return out.join('') + (style === PLAIN ? '' : PLAIN) + (link === NO_LINK ? '' : NO_LINK);
 }
 
 /** Only printing past the edge marks the next row as a continuation; this does so, and rubs out what it printed. */

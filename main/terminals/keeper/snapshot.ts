@@ -1,7 +1,7 @@
 // A terminal's whole state as the output that would bring another terminal to it. It contains no queries.
 import type { IBuffer } from '@xterm/headless';
 import type { BufferState, Cell, Charset, Emulator } from './emulator';
-import { linkOf, NO_LINK, PLAIN, styleOf } from './pen';
+import { backgroundOf, linkOf, PLAIN, styleOf } from './pen';
 import { serializeRows } from './rows';
 
 /** Cancels a sequence that the viewer may be in the middle of, then resets it. */
@@ -45,10 +45,17 @@ function kittyFlags(stack: number[], flags: number): string {
   return [...stack, flags].map((value, depth) => `\x1b[${depth === 0 ? '=' : '>'}${value}u`).join('');
 }
 
+/** Each screen has its own flags, which it keeps while the other shows. */
+function keyboard({ _core }: Emulator): string {
+  const { mainFlags, altFlags, mainStack, altStack } = _core.coreService.kittyKeyboard;
+  const visit = mode('?47', true) + kittyFlags(altStack, altFlags) + mode('?47', false);
+  return kittyFlags(mainStack, mainFlags) + visit;
+}
+
 /** What each of the two screens has for itself, ending with its cursor ready to be saved. */
-function oneScreen(emulator: Emulator, buffer: IBuffer, state: BufferState, keyboard: string): string {
+function oneScreen(emulator: Emulator, buffer: IBuffer, state: BufferState): string {
   const region = `\x1b[${state.scrollTop + 1};${state.scrollBottom + 1}r`;
-  return serializeRows(emulator, buffer) + tabStops(emulator, state) + region + keyboard + savedCursor(state);
+  return serializeRows(emulator, buffer) + tabStops(emulator, state) + region + savedCursor(state);
 }
 
 function cursor(emulator: Emulator): string {
@@ -61,7 +68,9 @@ function cursor(emulator: Emulator): string {
   // Past the last column, waiting to wrap: only printing the last character again gets it there.
   const last = line.getCell(cols - 2)?.getWidth() === 2 ? cols - 2 : cols - 1;
   const cell = line.getCell(last) as Cell;
-  return origin + moveTo(last, row) + styleOf(cell) + linkOf(emulator, cell) + (cell.getChars() || ' ') + NO_LINK;
+  const chars = cell.getChars();
+  const again = chars ? styleOf(cell) + linkOf(emulator, cell) + chars : `${backgroundOf(cell)} `;
+  return origin + moveTo(last, row) + again;
 }
 
 /** Synchronized output is left out: it lasts for one frame, and restoring it could only delay the first. */
@@ -86,25 +95,24 @@ function modeSettings({ modes, options, _core }: Emulator): string {
 
 function screens(emulator: Emulator): string {
   const { buffer, _core } = emulator;
-  const { flags, mainFlags, mainStack, altStack } = _core.coreService.kittyKeyboard;
-  const isAlternate = buffer.active.type === 'alternate';
-  const mainKeyboard = kittyFlags(mainStack, isAlternate ? mainFlags : flags);
-  const main = oneScreen(emulator, buffer.normal, _core.buffers.normal, mainKeyboard);
-  if (!isAlternate) return `${main}\x1b7`;
-  const alternate = oneScreen(emulator, buffer.alternate, _core.buffers.alt, kittyFlags(altStack, flags));
+  const main = oneScreen(emulator, buffer.normal, _core.buffers.normal);
+  if (buffer.active.type === 'normal') return `${main}\x1b7`;
+  const alternate = oneScreen(emulator, buffer.alternate, _core.buffers.alt);
   // Switching saves the main screen's cursor, and fills the other with that cursor's background.
   return `${main}${mode('?1049', true)}${DRAWING_STATE}\x1b[2J\x1b[H${alternate}\x1b7`;
 }
 
 export function serializeScreen(emulator: Emulator): string {
-  const { _inputHandler, _charsetService } = emulator._core;
+  const { _inputHandler, _charsetService, coreService } = emulator._core;
   const pen = _inputHandler.getAttrData();
   return [
     FULL_RESET,
+    keyboard(emulator),
     screens(emulator),
     DRAWING_STATE,
     cursor(emulator),
     modeSettings(emulator),
+    kittyFlags([], coreService.kittyKeyboard.flags),
     styleOf(pen),
     linkOf(emulator, pen),
     charsets(_charsetService.charsets, _charsetService.glevel),
