@@ -10,15 +10,28 @@ const addons = new Map<Terminal, WebglAddon>();
 export function releaseWebgl(terminal: Terminal): void {
   addons.get(terminal)?.dispose();
   addons.delete(terminal);
+  terminal.options.letterSpacing = 0;
 }
 
+/** WebGL rounds a cell's width down to whole device pixels, which crowds the letters. This rounds it to the nearest. */
+function roundCellWidth({ options }: Terminal): void {
+  const context = new OffscreenCanvas(1, 1).getContext('2d');
+  if (!context) return;
+  context.font = `${options.fontSize}px ${options.fontFamily}`;
+  options.letterSpacing = Math.round((context.measureText('W').width * devicePixelRatio) % 1);
+}
+
+/** To be called again when the font changes. */
 export function drawWithWebgl(terminal: Terminal): void {
-  if (addons.has(terminal) || addons.size >= MAX_CONTEXTS) return;
   try {
-    const addon = new WebglAddon();
-    addons.set(terminal, addon);
-    addon.onContextLoss(() => releaseWebgl(terminal));
-    terminal.loadAddon(addon);
+    if (!addons.has(terminal)) {
+      if (addons.size >= MAX_CONTEXTS) return;
+      const addon = new WebglAddon();
+      addons.set(terminal, addon);
+      addon.onContextLoss(() => releaseWebgl(terminal));
+      terminal.loadAddon(addon);
+    }
+    roundCellWidth(terminal);
   } catch {
     releaseWebgl(terminal);
   }

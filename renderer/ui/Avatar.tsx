@@ -4,7 +4,7 @@ const COLORS = 8;
 
 /** A project's initial, on a colour that its name decides. */
 export function Avatar({ project }: { project: string }) {
-  const color = [...project].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) % 9973, 0) % COLORS;
+  const color = [...project].reduce((hash, char) => (hash * 33 + char.charCodeAt(0)) % 9973, 0) % COLORS;
   return (
     <span className={styles.avatar} style={{ background: `var(--avatar-${color})` }} aria-hidden>
       {project.match(/[\p{L}\p{N}]/u)?.[0].toUpperCase() ?? '/'}

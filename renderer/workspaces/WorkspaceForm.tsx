@@ -38,7 +38,9 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
   const path = typedPath.trim();
   const folder = useAnswer('folder.inspect', path ? { path } : null);
   const agents = useAnswer('agent.kinds', {})?.filter(({ installed }) => installed);
-  const runs = choice ?? agents?.[0]?.kind ?? SHELL;
+  // Nothing is chosen for the user until the agents are known, which can wait on a slow login shell.
+  const runs = choice ?? (agents ? (agents[0]?.kind ?? SHELL) : null);
+  const agent = runs === SHELL ? null : runs;
 
   async function create(event: SyntheticEvent) {
     event.preventDefault();
@@ -49,7 +51,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
         path,
         activate: true,
         worktree: (folder?.repository && branch.trim()) || undefined,
-        ...(runs !== SHELL && { agent: runs, prompt: prompt.trim() || undefined }),
+        ...(agent && { agent, prompt: prompt.trim() || undefined }),
       });
       useUi.setState({ dialog: null, settingsOpen: false });
     } catch (error) {
@@ -91,6 +93,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
               {label}
             </RadioGroup.Item>
           ))}
+          {!agents && <span className={form.hint}>Looking for agents…</span>}
           {agents?.length === 0 && <span className={form.hint}>No agent was found on your PATH.</span>}
         </RadioGroup.Root>
       </div>
