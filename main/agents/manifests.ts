@@ -39,6 +39,7 @@ const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const programOf = (file: string) => path.basename(file).replace(/\.(exe|cmd|[cm]?js)$/, '');
 const namesKind = (manifest: Manifest, name: string) => manifest.agent === name || manifest.aliases.includes(name);
 
 export class Manifests {
@@ -66,8 +67,8 @@ export class Manifests {
 
   /** The agent that a command line starts, directly or through an interpreter. */
   runBy(argv: string[]): Manifest | undefined {
-    const programs = argv.slice(0, 2).map((word) => path.parse(word).name);
-    return this.manifests.find(({ command }) => command && programs.includes(path.parse(command).name));
+    const programs = argv.slice(0, 2).map(programOf);
+    return this.manifests.find(({ command }) => command && programs.includes(programOf(command)));
   }
 
   private add(content: unknown): void {

@@ -1,0 +1,91 @@
+// A pane for tests to script: Claude Code's real payloads and reports go through the real adapter and reducer.
+import { Manifests } from '../agents/manifests';
+import { applyReport, parseReport } from '../terminals/program-status';
+import { restore, save } from './saved';
+import { initialState } from './state';
+import { nextDeadline } from './time';
+import { Tracker } from './tracker';
+import { describe } from './verdict';
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+
+export const bash = (command, more = {}) => ({ tool_name: 'Bash', tool_input: { command }, ...more });
+export const task = (type, id = 't1') => ({
+  id,
+  type,
+  status: 'running',
+  description: `Task ${id}`,
+  command: 'sleep 99',
+});
+
+export class Scene {
+  now = 1_000_000;
+  records = [];
+  tracker = new Tracker(initialState(this.now), new Manifests());
+
+  hook(event, fields = {}, env = {}) {
+    const payload = { hook_event_name: event, session_id: 'A', ...fields };
+    this.tracker.hook(++this.now, 'claude', { payload, env });
+    return this;
+  }
+
+  prompt(prompt = 'Fix the build') {
+    return this.hook('UserPromptSubmit', { prompt });
+  }
+
+  report(state, { msg, ...fields } = {}) {
+    const pairs = { state, app: 'claude-code', ...fields, msg: msg && Buffer.from(msg).toString('base64') };
+    const body = Object.entries(pairs).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
+    this.records = applyReport(this.records, parseReport(body.join(':')));
+    this.tracker.reports(++this.now, this.records);
+    return this;
+  }
+
+  title(title) {
+    this.tracker.title(++this.now, title);
+    return this;
+  }
+
+  type(data) {
+    this.tracker.input(++this.now, data);
+    return this;
+  }
+
+  tell(type, fields = {}) {
+    this.tracker.tell(++this.now, type, { type, ...fields });
+    return this;
+  }
+
+  pass(ms) {
+    this.now += ms;
+    for (let due = nextDeadline(this.state); due !== null && due <= this.now; due = nextDeadline(this.state)) {
+      this.tracker.tell(due, 'time passed', { type: 'tick' });
+    }
+    return this;
+  }
+
+  restart() {
+    const saved = JSON.parse(JSON.stringify(save(this.state)));
+    this.tracker = new Tracker(restore(saved, ++this.now), new Manifests());
+    return this;
+  }
+
+  get state() {
+    return this.tracker.state;
+  }
+
+  get shown() {
+    return describe(this.state);
+  }
+
+  get status() {
+    return this.shown.status;
+  }
+
+  get alerts() {
+    return this.tracker.evidence.flatMap(({ alert }) => alert ?? []);
+  }
+}
+
+export const working = () => new Scene().hook('SessionStart', { source: 'startup' }).prompt();
