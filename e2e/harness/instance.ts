@@ -1,5 +1,5 @@
 // One Codemux with a throw-away home, an environment of its own, and the real command to drive it.
-import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,6 +7,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { reachApp } from '../../main/server/control-client';
+import { processInfo } from '../../main/system/processes';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli.cjs');
@@ -14,15 +15,7 @@ export const CLI = path.join(ROOT, 'dist/cli.cjs');
 const PASSED_ON = ['DISPLAY', 'XAUTHORITY', 'ELECTRON_OVERRIDE_DIST_PATH', 'SystemRoot', 'ComSpec', 'PATHEXT'];
 const SYSTEM_PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 
-export function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-  // A container may have nobody to reap its orphans.
-  return !spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.match(/^\s*(Z|$)/);
-}
+export const isRunning = (pid) => processInfo(pid) !== null;
 
 export class Instance {
   /** The command that `cli` runs, for tests of installed copies. */
@@ -120,6 +113,19 @@ export class Instance {
   async kill() {
     process.kill(this.pid, 'SIGKILL');
     await expect.poll(() => isRunning(this.pid), { intervals: [10] }).toBe(false);
+  }
+
+  /** The process that holds the terminals: the parent of any pane's shell. */
+  async keeperPid() {
+    const [{ pid }] = await this.json('pane', 'list');
+    return processInfo(pid).parent;
+  }
+
+  /** Ends the app and the keeper as a shutdown does. */
+  async reboot() {
+    const keeper = await this.keeperPid();
+    for (const pid of [this.pid, keeper]) process.kill(pid, 'SIGTERM');
+    await expect.poll(() => isRunning(this.pid) || isRunning(keeper), { intervals: [20] }).toBe(false);
   }
 
   /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */
