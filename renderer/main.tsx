@@ -8,10 +8,12 @@ import { connect } from './core/connection';
 import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
 import { loadTerminalFont } from './terminal/appearance';
+import { refocusAfterClicks } from './terminal/registry';
 
 mirrorView();
 reportPresence();
 listenForCommands();
+refocusAfterClicks();
 connect();
 
 // A file dropped beside a terminal would otherwise replace the page.

@@ -1,12 +1,10 @@
 import { Columns2, Maximize2, Minimize2, Rows2, X } from 'lucide-react';
-import type { MouseEvent } from 'react';
 import type { Tab } from '../../protocol/layout';
 import type { PaneView } from '../../protocol/view';
 import { showPane, splitPane } from '../commands/navigation';
 import { act } from '../core/connection';
 import { paneName } from '../core/names';
 import { StatusMark } from '../status/StatusMark';
-import { sessionOf } from '../terminal/registry';
 import { Button, IconButton } from '../ui/Button';
 import { RenameField } from '../ui/RenameField';
 import { startRenaming, useUi } from '../ui/state';
@@ -22,16 +20,8 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
     act('tab.zoom', { tab_id: tab.id, zoomed });
   }
 
-  // A click on the header leaves the keyboard with the terminal.
-  function onMouseDown(event: MouseEvent) {
-    if (renaming) return;
-    event.preventDefault();
-    sessionOf(id)?.terminal.focus();
-  }
-
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps the focus from moving
-    <div className={styles.header} onMouseDown={onMouseDown}>
+    <div className={styles.header}>
       <StatusMark status={pane.status} />
       {renaming ? (
         <div className={styles.rename}>

@@ -16,7 +16,11 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
   return (
     <div className={styles.bar}>
       {workspace.tabs.length > 0 && (
-        <Tabs.List className={styles.tabs} aria-label="Tabs">
+        <Tabs.List
+          className={styles.tabs}
+          aria-label="Tabs"
+          onWheel={({ currentTarget, deltaY }) => currentTarget.scrollBy(deltaY, 0)}
+        >
           {workspace.tabs.map((tab, index) => (
             <TabItem
               key={tab.id}

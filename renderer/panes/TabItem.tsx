@@ -87,7 +87,9 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
               onKeyDown={({ key }) => key === 'F2' && startRenaming(tab.id)}
             >
               {shown && <StatusMark status={shown} />}
-              <span className="truncate">{name}</span>
+              <span className="truncate" title={name}>
+                {name}
+              </span>
             </Tabs.Trigger>
             {/* For the mouse alone: a tab list holds only tabs, and the keyboard has the menu and a shortcut. */}
             <IconButton

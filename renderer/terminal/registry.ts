@@ -30,3 +30,11 @@ export const activeSession = (): Session | undefined => sessions.get(activePaneI
 export function focusActiveTerminal(): void {
   if (!holdsKeyboard(useUi.getState())) activeSession()?.terminal.focus();
 }
+
+/** After a click on anything that has no use for the keyboard, typing goes to the terminal again. */
+export function refocusAfterClicks(): void {
+  window.addEventListener('click', ({ detail: clicks }) => {
+    const keeps = document.activeElement?.closest('input, textarea, [role="search"], [role="menu"]');
+    if (clicks > 0 && !keeps && !getSelection()?.toString()) focusActiveTerminal();
+  });
+}
