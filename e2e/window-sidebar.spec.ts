@@ -1,0 +1,105 @@
+import {
+  card,
+  eventually,
+  expect,
+  expectKeyboardIn,
+  openWorkspace,
+  paneIn,
+  press,
+  report,
+  test,
+} from './window.fixture';
+
+const runningAnimations = (page) =>
+  page.evaluate(() => document.getAnimations().filter(({ playState }) => playState === 'running').length);
+
+test('the strip lists questions by longest wait, as plain text that fits', async ({ codemux, page, pane }) => {
+  const newer = await openWorkspace(codemux, page);
+  const strip = page.getByTestId('needs-you');
+  await expect(strip).toHaveCount(0);
+
+  const hostile = `<img src=x onerror=alert(1)>${'W'.repeat(1500)}`;
+  await report(codemux, pane, 'blocked', 'npm run db:migrate');
+  await expect(strip).toBeVisible();
+  await report(codemux, newer, 'blocked', hostile);
+  await expect(strip.locator('code')).toHaveText(['npm run db:migrate', hostile]);
+  await expect(strip).toContainText('Needs you · 2');
+  await expect(card(page, pane)).toContainText('npm run db:migrate');
+  const overflows = (element) => element.scrollWidth > element.clientWidth;
+  for (const element of [strip, card(page, newer)]) expect(await element.evaluate(overflows)).toBe(false);
+  await expect(card(page, pane)).toBeInViewport();
+
+  await strip.getByRole('button', { name: 'Open' }).first().click();
+  await expectKeyboardIn(page, pane);
+  await press(page, 'attention.next');
+  await expectKeyboardIn(page, newer);
+});
+
+test('a result that arrives behind Settings waits for a look', async ({ codemux, page, pane }) => {
+  await press(page, 'settings.open');
+  await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
+  await report(codemux, pane, 'done', 'All links checked.');
+  await expect(card(page, pane)).toContainText('Done · review');
+  await expect(card(page, pane)).toContainText('All links checked.');
+  const { reason } = await codemux.call('status.explain', { target: pane });
+  await expect(card(page, pane).getByTitle(reason)).toBeVisible();
+
+  await card(page, pane).click();
+  await expect(card(page, pane)).toHaveAttribute('data-status', 'idle');
+  await expect(page.getByTestId('status-dot')).toHaveCount(0);
+});
+
+test('only work and questions move, and only while someone can see them', async ({ codemux, page, pane }) => {
+  await codemux.call('monitor.start', { target: pane, reason: 'watching CI' });
+  const bar = page.getByTestId('monitoring-bar');
+  await expect(bar).toContainText(/Monitoring.*watching CI.*\ds/);
+  expect(await runningAnimations(page)).toBe(0);
+  await eventually(async () => {
+    const terminal = await paneIn(page, pane).locator('.xterm-screen').boundingBox();
+    return (await bar.boundingBox()).y - (terminal.y + terminal.height);
+  }).toBeGreaterThanOrEqual(0);
+  await press(page, 'monitor.stop');
+  await expect(bar).toHaveCount(0);
+
+  await report(codemux, pane, 'working');
+  await expect(card(page, pane)).toContainText(/Working [1-9]s/);
+  expect(await runningAnimations(page)).toBeGreaterThan(0);
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  expect(await runningAnimations(page)).toBe(0);
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+
+  // Playwright keeps its pages visible whatever happens to their windows.
+  await page.evaluate(() => {
+    Object.defineProperty(document, 'hidden', { value: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  });
+  expect(await runningAnimations(page)).toBe(0);
+});
+
+test('a browser shows no status while disconnected, and catches up by itself', async ({
+  codemux,
+  page,
+  pane,
+  host,
+}) => {
+  test.skip(host !== 'browser', 'The desktop window cannot lose its connection.');
+  let socket = null;
+  let reachable = true;
+  await page.routeWebSocket(/socket$/, (route) => {
+    socket = route;
+    return reachable ? route.connectToServer() : route.close();
+  });
+  await page.reload();
+  await codemux.call('monitor.start', { target: pane });
+  await expect(card(page, pane)).toHaveAttribute('data-status', 'monitoring');
+
+  reachable = false;
+  await socket.close();
+  await expect(page.getByRole('alert')).toContainText('codemux serve');
+  await expect(page.getByTestId('status-dot')).toHaveCount(0);
+
+  await report(codemux, pane, 'working');
+  reachable = true;
+  await expect(card(page, pane)).toHaveAttribute('data-status', 'working');
+  await expectKeyboardIn(page, pane);
+});

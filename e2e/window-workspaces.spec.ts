@@ -1,0 +1,125 @@
+import { existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import {
+  card,
+  enter,
+  eventually,
+  expect,
+  expectKeyboardIn,
+  expectPrompt,
+  openWorkspace,
+  press,
+  screenOf,
+  test,
+} from './window.fixture';
+
+test('the first-run screen leads to an agent that has its first prompt', async ({ codemux, window }) => {
+  codemux.write('bin/claude', '#!/bin/sh\nfor word; do echo "got <$word>"; done\ncat\n', 0o755);
+  codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
+  const page = await window.open();
+  await expect(page.getByRole('main')).toContainText('adds hooks to Claude Code’s settings');
+  await expect(page.getByRole('main')).toContainText('codemux hooks uninstall');
+
+  const folder = page.getByLabel('Folder');
+  await folder.fill('~/nowhere');
+  await folder.press('Enter');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('nowhere');
+
+  await folder.fill('~/code/pro');
+  await expect(page.getByRole('option')).toHaveText(['project']);
+  await folder.press('ArrowDown');
+  await folder.press('Enter');
+  await expect(folder).toHaveValue('~/code/project/');
+  await expect(page.getByRole('radio', { name: 'Claude Code' })).toBeChecked();
+  await page.getByLabel('First prompt').fill('mend "it"; $(date)');
+  await page.getByRole('button', { name: 'Create workspace' }).click();
+
+  await expect(card(page, 'w1')).toContainText('project');
+  await expectKeyboardIn(page, 'w1:p1');
+  await codemux.expectText('w1:p1', 'got <mend "it"; $(date)>');
+});
+
+test('a worktree is made from the dialog, and its work is discarded only on request', async ({ codemux, page }) => {
+  await openWorkspace(codemux, page, { path: codemux.repository('code/shop') });
+  await press(page, 'workspace.new');
+  await page.getByRole('option', { name: 'shop' }).click();
+  await page.getByLabel('Worktree branch').fill('fix/retry');
+  await page.getByRole('radio', { name: 'Shell' }).click();
+  await page.getByRole('button', { name: 'Create workspace' }).click();
+  await expectPrompt(page, 'w2:p1');
+  await expect(card(page, 'w2')).toContainText('fix/retry');
+
+  const worktree = (await codemux.pane('w2:p1')).cwd;
+  const work = codemux.write(path.join(worktree, 'README.md'), 'changed\n');
+  await press(page, 'workspace.close');
+  await expect(page.getByRole('alertdialog')).toContainText('This work stays in the worktree');
+  await page.getByRole('button', { name: 'Close workspace' }).click();
+  await expect(card(page, 'w2')).toHaveCount(0);
+  expect(existsSync(work)).toBe(true);
+
+  const pane = await openWorkspace(codemux, page, { path: codemux.folder('code/shop'), worktree: 'spike' });
+  const spike = (await codemux.pane(pane)).cwd;
+  codemux.write(path.join(spike, 'README.md'), 'changed\n');
+  await press(page, 'workspace.close');
+  await page.getByLabel('Also remove the worktree').check();
+  await expect(page.getByRole('alertdialog')).toContainText('This work will be lost');
+  await page.getByRole('button', { name: 'Discard work and close' }).click();
+  await eventually(() => existsSync(spike)).toBe(false);
+});
+
+test('workspaces are renamed, walked and closed by mouse and by key', async ({ codemux, page, pane }) => {
+  const other = await openWorkspace(codemux, page, { path: codemux.folder('code/other') });
+  const name = page.getByLabel('Workspace name');
+
+  await card(page, pane).dblclick();
+  await name.fill('First');
+  await name.press('Enter');
+  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('First');
+  await expectKeyboardIn(page, pane);
+
+  await press(page, 'workspace.rename');
+  await name.fill('Dropped');
+  await name.press('Escape');
+  await press(page, 'workspace.next');
+  await expectKeyboardIn(page, other);
+  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('First');
+
+  await press(page, 'sidebar.focus');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expectKeyboardIn(page, pane);
+
+  await card(page, pane).click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
+  await name.fill('');
+  await name.press('Enter');
+  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('project');
+
+  await card(page, pane).click({ button: 'right' });
+  await page.getByRole('menuitem', { name: 'Close workspace' }).click();
+  await expect(page.getByTestId('card')).toHaveCount(1);
+  await expectKeyboardIn(page, other);
+});
+
+test('closing asks first while something runs, and an empty workspace offers a tab', async ({ page, pane }) => {
+  await enter(page, `sh -c 'echo "$0ed"; exec sleep 600' start`);
+  await expect(screenOf(page, pane)).toContainText('started');
+  await press(page, 'pane.close');
+  await expect(page.getByRole('alertdialog')).toContainText('sleep 600');
+  await page.keyboard.press('Escape');
+  await expectKeyboardIn(page, pane);
+
+  await press(page, 'pane.close');
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Close pane' }).click();
+  await expect(page.getByRole('heading', { name: 'No tabs open' })).toBeVisible();
+  await press(page, 'tab.new');
+  await expectPrompt(page, 'w1:p2');
+});
+
+test('a vanished folder is reported on its card', async ({ codemux, page }) => {
+  const folder = codemux.folder('code/fleeting');
+  const pane = await openWorkspace(codemux, page, { path: folder });
+  rmSync(folder, { recursive: true });
+  await card(page, pane).click();
+  await expect(card(page, pane)).toContainText('Folder not found');
+});
