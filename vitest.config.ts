@@ -1,8 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
+/** The other tests need a POSIX shell. */
+const PURE = '{main/status,main/agents,protocol}';
+const ALL = '{main,protocol,cli,renderer,hooks,scripts}';
+
 export default defineConfig({
   test: {
-    include: ['{main,protocol,cli,renderer,hooks,scripts}/**/*.test.ts'],
+    include: [`${process.platform === 'win32' ? PURE : ALL}/**/*.test.ts`],
     // Many tests start real shells and servers, and a busy machine is slow to do so.
     testTimeout: 30_000,
     hookTimeout: 30_000,

@@ -1,0 +1,49 @@
+// npm test -- [--project unit|core|electron|browser]... [--output FOLDER] [--strict] [PART_OF_A_FILE_NAME]...
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { installAgents } from './test/agents.mjs';
+import { runnerEnvironment } from './test/environment.mjs';
+import { findHosts } from './test/hosts.mjs';
+import { runPlaywright } from './test/playwright.mjs';
+import { summarize } from './test/summary.mjs';
+import { runVitest } from './test/vitest.mjs';
+
+const INTERRUPTED = 130;
+
+const { values: options, positionals: filters } = parseArgs({
+  allowPositionals: true,
+  options: {
+    project: { type: 'string', multiple: true },
+    output: { type: 'string' },
+    strict: { type: 'boolean' },
+  },
+});
+const { project: wanted = ['unit', 'core', 'electron', 'browser'], output = 'test-results', strict = false } = options;
+const projects = wanted.filter((name) => name !== 'unit');
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'codemux-test-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+process.on('SIGINT', () => process.exit(INTERRUPTED));
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+execFileSync(process.execPath, ['scripts/build.mjs'], { stdio: 'inherit' });
+
+const hosts = findHosts(projects);
+const lacking = [...Object.values(hosts.obstacles), ...(projects.length > 0 ? installAgents() : [])];
+if (strict && lacking.length > 0) {
+  console.error(['A strict run needs everything, but:', ...lacking].join('\n  '));
+  process.exit(1);
+}
+
+const run = { filters, scratch, env: runnerEnvironment(scratch) };
+const outcomes = [
+  ...(wanted.includes('unit') ? await runVitest(run) : []),
+  ...(await runPlaywright(run, { projects, hosts, output })),
+];
+const { text, succeeded } = summarize(outcomes, { strict });
+console.log(`\n${text}`);
+process.exitCode = succeeded ? 0 : 1;

@@ -1,0 +1,65 @@
+// Runs the end-to-end tests that this machine can run, and accounts for the others.
+import path from 'node:path';
+import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
+
+/** @import { JSONReport, JSONReportSuite, JSONReportTest } from '@playwright/test/reporter' */
+/** @import { Hosts } from './hosts.mjs' */
+/** @import { Outcome, Run } from './runner.mjs' */
+
+const WINDOWS = process.platform === 'win32';
+
+/**
+ * @param {JSONReportTest} test
+ * @returns {Pick<Outcome, 'status' | 'reason'>}
+ */
+function resultOf({ status, annotations }) {
+  if (status !== 'skipped') return { status: status === 'expected' ? 'passed' : 'failed' };
+  const skip = annotations.find(({ type }) => type === 'skip' || type === 'fixme');
+  return { status, reason: skip?.description ?? 'No reason was given.' };
+}
+
+/**
+ * @param {JSONReport | JSONReportSuite} parent
+ * @returns {Outcome[]}
+ */
+const outcomesOf = ({ suites = [] }) =>
+  suites.flatMap((suite) => [
+    ...suite.specs.flatMap(({ file, title, tests }) =>
+      tests.map((test) => ({ project: test.projectName, name: `${file} › ${title}`, ...resultOf(test) })),
+    ),
+    ...outcomesOf(suite),
+  ]);
+
+/**
+ * @param {Run} run
+ * @param {{ projects: string[], hosts: Hosts, output: string }} options
+ * @returns {Promise<Outcome[]>}
+ */
+export async function runPlaywright({ filters, scratch, env }, { projects, hosts, output }) {
+  /** @param {'list' | 'results'} purpose @param {string[]} chosen @param {string[]} options */
+  const playwright = async (purpose, chosen, options) => {
+    if (chosen.length === 0) return [];
+    const reportFile = path.join(scratch, `playwright-${purpose}.json`);
+    return collectOutcomes({
+      name: 'Playwright',
+      command: [
+        ...(chosen.includes('electron') ? hosts.displayCommand : []),
+        ...[process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...filters, '--pass-with-no-tests'],
+        ...[...chosen.map((name) => `--project=${name}`), `--output=${output}`, ...options],
+      ],
+      env: { ...env, CHROMIUM_PATH: hosts.chromium, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
+      reportFile,
+      outcomesOf,
+    });
+  };
+
+  const runnable = projects.filter((name) => !hosts.obstacles[name]);
+  const ran = await playwright('results', runnable, ['--reporter=list,json', ...(WINDOWS ? ['--grep=@portable'] : [])]);
+
+  const incomplete = projects.filter((name) => WINDOWS || hosts.obstacles[name]);
+  const listed = await playwright('list', incomplete, ['--list', '--reporter=json']);
+  const leftOut = listed.filter(
+    (test) => !ran.some(({ project, name }) => project === test.project && name === test.name),
+  );
+  return [...ran, ...leftOut.map((test) => ({ ...test, reason: hosts.obstacles[test.project] ?? NEEDS_POSIX_SHELL }))];
+}

@@ -1,0 +1,39 @@
+// Runs the unit tests.
+import path from 'node:path';
+import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
+
+/** @import { JsonTestResults } from 'vitest/node' */
+/** @import { Outcome, Run } from './runner.mjs' */
+
+/** Vitest reports no reason, and every condition in the tests is of this kind. */
+const SKIP_REASON = 'A program or a platform that they need is not here.';
+
+/** @type {Outcome} */
+const LEFT_OUT_ON_WINDOWS = {
+  project: 'unit',
+  name: 'all but main/status, main/agents and protocol',
+  status: 'skipped',
+  reason: NEEDS_POSIX_SHELL,
+};
+
+/**
+ * @param {JsonTestResults} report
+ * @returns {Outcome[]}
+ */
+const outcomesOf = (report) =>
+  report.testResults.flatMap(({ name: file, assertionResults }) =>
+    assertionResults.map(({ fullName, status }) => ({
+      project: 'unit',
+      name: `${path.relative('.', file)} › ${fullName}`,
+      ...(status === 'passed' || status === 'failed' ? { status } : { status: 'skipped', reason: SKIP_REASON }),
+    })),
+  );
+
+/** @param {Run} run */
+export async function runVitest({ filters, scratch, env }) {
+  const reportFile = path.join(scratch, 'vitest.json');
+  const options = ['--passWithNoTests', '--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
+  const command = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...options, ...filters];
+  const outcomes = await collectOutcomes({ name: 'Vitest', command, env, reportFile, outcomesOf });
+  return process.platform === 'win32' ? [...outcomes, LEFT_OUT_ON_WINDOWS] : outcomes;
+}
