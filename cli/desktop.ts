@@ -1,40 +1,45 @@
 // Starts the desktop app, or finds out why it cannot run here.
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { existsSync, openSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { awaitApp, type RunningApp } from '../main/server/control-client';
 import { ensurePrivateFolder, type HomePaths } from '../main/system/home';
-import { CodemuxError } from '../protocol/errors';
+import { CodemuxError, messageOf } from '../protocol/errors';
 
 const STARTS_WITHIN_MS = 60_000;
 const DOWNLOADS_WITHIN_MS = 300_000;
+const EXPLAIN_WAIT_AFTER_MS = 5000;
 
 type Obstacle = { obstacle: string };
 
 const appFolder = path.dirname(__dirname);
 const isPackaged = appFolder.endsWith('.asar');
 
-function findElectron(): string | Obstacle {
+async function findElectron(): Promise<string | Obstacle> {
   if (process.versions.electron) return process.execPath;
-  // Electron's package downloads its binary on first use, and is noisy when that fails.
-  const { stdout, stderr, status } = spawnSync(process.execPath, ['--print', 'require("electron")'], {
-    cwd: appFolder,
-    encoding: 'utf8',
-    timeout: DOWNLOADS_WITHIN_MS,
-  });
-  const executable = stdout.trim().split('\n').at(-1) ?? '';
-  if (status === 0) return existsSync(executable) ? executable : { obstacle: `Electron is not at ${executable}` };
-  return {
-    obstacle: stderr.includes("find module 'electron'")
-      ? 'Electron is not installed'
-      : 'Electron could not be downloaded',
-  };
+  const explain = () => process.stderr.isTTY && console.error('Downloading Electron, which is needed only once…');
+  const timer = setTimeout(explain, EXPLAIN_WAIT_AFTER_MS);
+  try {
+    // Electron's package downloads its binary on first use, and is noisy when that fails.
+    const { stdout } = await promisify(execFile)(process.execPath, ['--print', 'require("electron")'], {
+      cwd: appFolder,
+      timeout: DOWNLOADS_WITHIN_MS,
+    });
+    const executable = stdout.trim().split('\n').at(-1) ?? '';
+    return existsSync(executable) ? executable : { obstacle: `Electron is not at ${executable}` };
+  } catch (error) {
+    const isMissing = messageOf(error).includes("find module 'electron'");
+    return { obstacle: isMissing ? 'Electron is not installed' : 'Electron could not be downloaded' };
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 export async function launchDesktop(paths: HomePaths): Promise<RunningApp | Obstacle> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return { obstacle: 'There is no display' };
-  const electron = findElectron();
+  const electron = await findElectron();
   if (typeof electron !== 'string') return electron;
 
   ensurePrivateFolder(paths.home);
