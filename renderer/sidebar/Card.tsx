@@ -3,8 +3,9 @@ import type { Status } from '../../protocol/status';
 import type { GitState, PaneView, WorkspaceView } from '../../protocol/view';
 import { newTab, showWorkspace } from '../commands/navigation';
 import { act } from '../core/connection';
-import { workspaceTitle } from '../core/names';
+import { tildePath, workspaceTitle } from '../core/names';
 import { mostUrgent, usePanes } from '../core/selectors';
+import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { Button } from '../ui/Button';
@@ -33,6 +34,7 @@ export function Card({ workspace, active }: { workspace: WorkspaceView; active: 
   const { id } = workspace;
   const panes = usePanes(workspace.tabs);
   const renaming = useUi((ui) => ui.renaming === id);
+  const folder = useView(({ host }) => tildePath(workspace.path, host.user_home));
   const element = useRef<HTMLLIElement>(null);
   const contentId = useId();
 
@@ -76,12 +78,10 @@ export function Card({ workspace, active }: { workspace: WorkspaceView; active: 
                 Folder not found
               </span>
             )}
-            {(workspace.git || agents) && (
-              <span className={styles.foot}>
-                {workspace.git && <Git {...workspace.git} />}
-                <span className={`${styles.agents} truncate`}>{agents}</span>
-              </span>
-            )}
+            <span className={styles.foot}>
+              {workspace.git ? <Git {...workspace.git} /> : <span className="truncate">{folder}</span>}
+              <span className={`${styles.agents} truncate`}>{agents}</span>
+            </span>
           </span>
         </button>
         {renaming && (
