@@ -77,6 +77,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     onHook: ({ terminalId, agent, ...hook }) => live?.byTerminal(terminalId)?.hook(agent, hook),
   });
 
+  if (hooks.problem) notices.add('error', hooks.problem);
+
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
   const panes = new Panes(layout, { terminals, launcher, manifests, notices, savedFolder: paths.panes });

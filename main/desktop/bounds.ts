@@ -1,7 +1,6 @@
 // The window's size and place, remembered between runs.
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
 import { z } from 'zod';
-import { messageOf } from '../../protocol/errors';
 import type { Services } from '../services';
 import { Store } from '../system/store';
 
@@ -16,17 +15,12 @@ const overlap = (a: Rectangle, b: Rectangle) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 export class WindowBounds {
-  private store: Store<Bounds> | null;
-  private readonly saved: Bounds | null = null;
+  private readonly store: Store<Bounds>;
+  private readonly saved: Bounds | null;
 
-  constructor(private readonly services: Pick<Services, 'paths' | 'notices'>) {
-    this.store = new Store(services.paths.window, WINDOW_VERSION, boundsSchema);
-    try {
-      this.saved = this.store.load((message) => services.notices.add('error', message));
-    } catch (error) {
-      this.store = null;
-      services.notices.add('error', messageOf(error));
-    }
+  constructor({ paths, notices }: Services) {
+    this.store = new Store(paths.window, WINDOW_VERSION, boundsSchema, notices);
+    this.saved = this.store.loadIfReadable();
   }
 
   /** The screen that it was on may have been unplugged since. */
@@ -43,11 +37,7 @@ export class WindowBounds {
     let timer: NodeJS.Timeout | undefined;
     const save = () => {
       clearTimeout(timer);
-      try {
-        this.store?.save({ ...window.getNormalBounds(), maximized: window.isMaximized() });
-      } catch (error) {
-        this.services.notices.add('error', messageOf(error));
-      }
+      this.store.keep({ ...window.getNormalBounds(), maximized: window.isMaximized() });
     };
     const saveSoon = () => {
       clearTimeout(timer);

@@ -1,6 +1,7 @@
 // Edits JSON as text, so that every byte outside the edit stays. jsonc-parser's own `modify` reformats the lines
 // around an edit and drops the comments beside a removed item, so only its parser is used.
-import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
+import { syntaxFault } from '../system/jsonc';
 
 /** Something in a file that the user has to mend. */
 export class TextFault extends Error {
@@ -40,10 +41,7 @@ export function parseDocument(text: string): JsonDocument {
   const source = text.replace(/^\uFEFF/, ' ');
   const errors: ParseError[] = [];
   const document: JsonDocument = { text, root: parseTree(source, errors, LENIENT), comments: [], commas: [] };
-  if (errors[0]) {
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    throw new TextFault(text, errors[0].offset, `not valid JSON (${cause.toLowerCase()})`);
-  }
+  if (errors[0]) throw new TextFault(text, errors[0].offset, `not valid JSON (${syntaxFault(errors[0])})`);
   visit(
     source,
     {

@@ -9,6 +9,7 @@ import { MAX_HOOK_BYTES } from '../../protocol/limits';
 import { asDetail } from '../../protocol/text';
 import { isTrusted, newSecret } from '../server/http-guard';
 import type { HomePaths } from '../system/home';
+import { saveFailure } from '../system/store';
 import { publishAddress } from './address';
 
 export interface HookCall {
@@ -22,6 +23,8 @@ export interface HookCall {
 
 export interface HookServer {
   port: number;
+  /** Why the port could not be published. */
+  problem: string | null;
   close(): Promise<void>;
 }
 
@@ -90,26 +93,22 @@ export async function startHookServer({ paths, onHook }: HookServerOptions): Pro
   const server = hookApp(secret, onHook).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
-  const stop = () =>
-    new Promise<void>((resolve) => {
-      server.close(() => resolve());
-      server.closeAllConnections();
-    });
-
+  let withdrawAddress = () => {};
+  let problem: string | null = null;
   try {
-    const withdrawAddress = publishAddress(paths, port, secret);
-    return {
-      port,
-      async close() {
-        try {
-          withdrawAddress();
-        } finally {
-          await stop();
-        }
-      },
-    };
+    withdrawAddress = publishAddress(paths, port, secret);
   } catch (error) {
-    await stop();
-    throw error;
+    // The terminals must stay within reach, as they are where a full disk gets emptied.
+    problem = `${saveFailure(paths.hooks, error).message}. Hooks cannot reach Codemux until it is restarted.`;
   }
+  return {
+    port,
+    problem,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      withdrawAddress();
+      await closed;
+    },
+  };
 }

@@ -1,5 +1,4 @@
 // A live pane: the process in its terminal, the evidence about it, and what of both is saved and shown.
-import { messageOf } from '../../protocol/errors';
 import { shellQuote } from '../../protocol/text';
 import type { PaneView } from '../../protocol/view';
 import type { Hook, Translation } from '../agents/adapter';
@@ -47,7 +46,7 @@ export class Pane {
   resumable: Resumable | null;
   cwd: string;
   closed = false;
-  private store: Store<SavedPane> | null;
+  private readonly store: Store<SavedPane>;
 
   constructor(
     record: PaneRecord,
@@ -58,8 +57,8 @@ export class Pane {
     this.terminalId = record.terminal_id;
     this.workspaceId = workspaceIdOf(record.id);
     this.name = record.name;
-    this.store = paneStore(parts.savedFolder, this.terminalId);
-    const saved = this.load();
+    this.store = paneStore(parts.savedFolder, this.terminalId, parts.notices);
+    const saved = this.store.loadIfReadable();
     this.cwd = saved?.cwd ?? workspaceFolder;
     this.resumable = saved?.resumable ?? null;
     this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
@@ -160,30 +159,16 @@ export class Pane {
     if (this.closed) return;
     this.cwd = this.terminal?.cwd ?? this.cwd;
     const { process, settledSerial } = this.witness;
-    try {
-      this.store?.save({ cwd: this.cwd, state: save(this.state), process, settledSerial, resumable: this.resumable });
-    } catch (error) {
-      this.parts.notices.add('error', messageOf(error));
-    }
+    this.store.keep({ cwd: this.cwd, state: save(this.state), process, settledSerial, resumable: this.resumable });
     this.updated.emit();
   }
 
-  async close(): Promise<void> {
+  /** Resolves once no process is about to start here. */
+  close(): Promise<void> {
     this.closed = true;
     this.updated.emit();
-    await this.runner.close();
-    this.store?.remove();
-  }
-
-  private load(): SavedPane | null {
-    try {
-      return this.store?.load((message) => this.parts.notices.add('error', message)) ?? null;
-    } catch (error) {
-      // What cannot be read must not be written over.
-      this.store = null;
-      this.parts.notices.add('error', messageOf(error));
-      return null;
-    }
+    this.store.remove();
+    return this.runner.started();
   }
 
   private keepResumable({ happenings }: Translation): void {

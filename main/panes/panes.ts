@@ -5,6 +5,7 @@ import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { Pane, type PaneParts } from './pane';
+import { paneStore } from './saved-pane';
 
 /** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */
 const PULSE_MS = 500;
@@ -14,6 +15,8 @@ const ASLEEP_AFTER_MS = 3000;
 export class Panes {
   /** A pane's view differs from the one last sent. */
   readonly changed = new Emitter<PaneView>();
+  /** A command was entered, or an agent has done something. */
+  readonly stirred = new Emitter<Pane>();
   readonly leftByUser = new Emitter<Pane>();
   private readonly byId = new Map<string, Pane>();
   private readonly byTerminalId = new Map<string, Pane>();
@@ -50,6 +53,17 @@ export class Panes {
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
     this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id)?.terminalEvent(event);
+  }
+
+  /** Ends a terminal that has no pane any more, and forgets what was saved of it. */
+  discard(terminalId: string, ready?: Promise<void>): void {
+    const { terminals, savedFolder, notices } = this.parts;
+    const closing = Promise.resolve(ready)
+      .then(() => terminals.close(terminalId))
+      .then(() => paneStore(savedFolder, terminalId, notices).remove())
+      .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
+      .finally(() => this.closing.delete(closing));
+    this.closing.add(closing);
   }
 
   /** Resolves once the processes of every pane that has left the layout have ended. */
@@ -95,6 +109,7 @@ export class Panes {
       sent = text;
     };
     pane.updated.on(announce);
+    pane.updated.on(() => this.stirred.emit(pane));
     pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
     announce();
     return pane;
@@ -103,13 +118,7 @@ export class Panes {
   private remove(pane: Pane): void {
     this.byId.delete(pane.id);
     this.byTerminalId.delete(pane.terminalId);
-    const closing = pane
-      .close()
-      .catch((error) =>
-        this.parts.notices.add('error', `Could not end the processes of ${pane.id}: ${messageOf(error)}`),
-      )
-      .finally(() => this.closing.delete(closing));
-    this.closing.add(closing);
+    this.discard(pane.terminalId, pane.close());
   }
 
   private setPulsed(pane: Pane, wanted: boolean): void {

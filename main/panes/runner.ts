@@ -91,11 +91,6 @@ export class Runner {
     this.ended = 'The process that held this terminal has stopped, and what ran here with it.';
   }
 
-  async close(): Promise<void> {
-    await this.started();
-    await this.pane.parts.terminals.close(this.pane.terminalId);
-  }
-
   private async launch(request: LaunchRequest, earlier: Promise<void> | null): Promise<void> {
     const { pane } = this;
     await earlier;

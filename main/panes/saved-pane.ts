@@ -1,6 +1,7 @@
 // One small file a pane, so that saving one result costs the same however many panes are open.
 import path from 'node:path';
 import { z } from 'zod';
+import type { Notices } from '../attention/notices';
 import { savedStateSchema } from '../status/saved';
 import { Store } from '../system/store';
 import { resumableSchema } from './resumable';
@@ -17,5 +18,5 @@ const savedPaneSchema = z.object({
 });
 export type SavedPane = z.infer<typeof savedPaneSchema>;
 
-export const paneStore = (folder: string, terminalId: string) =>
-  new Store(path.join(folder, `${terminalId}.json`), PANE_VERSION, savedPaneSchema);
+export const paneStore = (folder: string, terminalId: string, notices: Notices) =>
+  new Store(path.join(folder, `${terminalId}.json`), PANE_VERSION, savedPaneSchema, notices);

@@ -46,7 +46,8 @@ export async function serveBrowser(options: { port: number; rendererFolder: stri
       sockets.handleUpgrade(request, socket, head, (upgraded) => serve(upgraded, options.connect));
     else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
   });
-  await once(server.listen(options.port, '127.0.0.1'), 'listening').catch((error) => {
+  // Unreferenced, so that it cannot keep alive an app whose core has failed to start.
+  await once(server.unref().listen(options.port, '127.0.0.1'), 'listening').catch((error) => {
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : error.message;
     throw new CodemuxError(
       'unavailable',

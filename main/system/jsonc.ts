@@ -2,6 +2,12 @@ import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type { ZodError } from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 
+/** Such as `comma expected`. */
+export const syntaxFault = ({ error }: ParseError): string =>
+  printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+
 /** Reads JSON as people save it: with comments, trailing commas, a byte-order mark or CRLF. Undefined when empty. */
 export function parseJsonc(saved: string): unknown {
   const text = saved.replace(/^\ufeff/, '');
@@ -10,10 +16,7 @@ export function parseJsonc(saved: string): unknown {
   const [first] = errors;
   if (!first) return value;
   const line = text.slice(0, first.offset).split('\n').length;
-  const fault = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase();
-  throw new CodemuxError('invalid_request', `line ${line}: ${fault}`);
+  throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(first)}`);
 }
 
 /** The first thing that a schema objected to, and where. */

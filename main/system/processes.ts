@@ -13,6 +13,8 @@ export interface ProcessRef {
 export interface ProcessInfo extends ProcessRef {
   parent: number;
   group: number;
+  /** Only Linux tells. */
+  session: number | null;
   /** The process group that holds this process's terminal, or -1. */
   foregroundGroup: number;
   stopped: boolean;
@@ -42,6 +44,7 @@ function fromProc(pid: number): ProcessInfo | null {
     pid,
     parent: Number(fields[1]),
     group: Number(fields[2]),
+    session: Number(fields[3]),
     foregroundGroup: Number(fields[5]),
     stopped: fields[0] === 'T',
     started: fields[19] ?? '',
@@ -58,6 +61,7 @@ export function fromPs(selection: string[]): ProcessInfo[] {
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
+      session: null,
       foregroundGroup: Number(foregroundGroup),
       stopped: state?.startsWith('T') ?? false,
       started: started.join(' '),
@@ -78,7 +82,7 @@ export function processInfo(pid: number): ProcessInfo | null {
   if (HAS_PROC) return fromProc(pid);
   if (!pidExists(pid)) return null;
   if (process.platform !== 'win32') return fromPs(['-p', String(pid)])[0] ?? null;
-  return { pid, parent: 0, group: pid, foregroundGroup: -1, stopped: false, started: '' };
+  return { pid, parent: 0, group: pid, session: null, foregroundGroup: -1, stopped: false, started: '' };
 }
 
 export function refOf(pid: number): ProcessRef | null {

@@ -2,16 +2,19 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { Notices } from '../attention/notices';
 import { Store } from './store';
 import { tempFolder } from './temp.fixture';
 
 function saved() {
   const folder = tempFolder();
   const file = path.join(folder, 'counts.json');
-  const open = () => new Store(file, 1, z.object({ count: z.number() }));
+  const notices = new Notices();
+  const open = () => new Store(file, 1, z.object({ count: z.number() }), notices);
   open().save({ count: 3 });
   const damage = [];
-  return { folder, file, damage, load: () => open().load((message) => damage.push(message)) };
+  notices.added.on(({ text }) => damage.push(text));
+  return { folder, file, damage, open, load: () => open().load() };
 }
 
 test('what was saved comes back, with its version', () => {
@@ -34,8 +37,11 @@ test.each(['', '{"version":1,"cou', '{"version":1,"count":"x"}', '\0\0\0'])(
 );
 
 test('a file from a newer version is refused, untouched', () => {
-  const { file, load } = saved();
+  const { file, load, open } = saved();
   writeFileSync(file, '{"version":2,"tally":[]}');
   expect(load).toThrow(/newer Codemux/);
+  const store = open();
+  expect(store.loadIfReadable()).toBeNull();
+  store.keep({ count: 4 });
   expect(readFileSync(file, 'utf8')).toBe('{"version":2,"tally":[]}');
 });

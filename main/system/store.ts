@@ -2,8 +2,10 @@
 import { renameSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
+import type { Notices } from '../attention/notices';
 import { readIfPresent, writeAtomically } from './files';
 
+const RETRY_MS = 2000;
 const versioned = z.object({ version: z.int() });
 
 export const backupOf = (file: string): string => `${file}.bak`;
@@ -30,39 +32,77 @@ export function saveFailure(file: string, error: unknown): CodemuxError {
 
 export class Store<Content extends object> {
   private written: string | null = null;
+  /** What could not be read must not be written over. */
+  private unreadable = false;
+  private retry: { timer: NodeJS.Timeout; complaint: string } | null = null;
 
   constructor(
-    readonly file: string,
+    private readonly file: string,
     private readonly version: number,
     private readonly schema: z.ZodType<Content>,
+    private readonly notices: Notices,
   ) {}
 
   /** Null when nothing is stored. Throws for a file from a newer version, which is left as it is. */
-  load(onDamage: (message: string) => void): Content | null {
+  load(): Content | null {
     const asides: string[] = [];
     const content = this.read(this.file, asides) ?? this.read(backupOf(this.file), asides);
-    if (asides.length > 0) {
-      const outcome = content ? 'Its last good copy is in use' : 'There was no good copy to use';
-      onDamage(`${this.file} was damaged, and has been set aside as ${asides[0]}. ${outcome}.`);
-    }
+    if (asides.length === 0) return content;
+    const outcome = content ? 'Its last good copy is in use' : 'There was no good copy to use';
+    this.notices.add('error', `${this.file} was damaged, and has been set aside as ${asides[0]}. ${outcome}.`);
+    if (content) this.keep(content);
     return content;
   }
 
+  /** For a file that the app can do without. */
+  loadIfReadable(): Content | null {
+    try {
+      return this.load();
+    } catch (error) {
+      this.unreadable = true;
+      this.notices.add('error', messageOf(error));
+      return null;
+    }
+  }
+
+  /** Throws when it cannot. */
   save(content: Content): void {
     const text = `${JSON.stringify({ version: this.version, ...content }, null, 2)}\n`;
-    if (text === this.written) return;
     try {
       // The copy goes first: were it to fail after the file itself, a refused change would come back at the next start.
-      writeAtomically(backupOf(this.file), text);
-      writeAtomically(this.file, text);
+      for (const copy of text === this.written ? [] : [backupOf(this.file), this.file]) writeAtomically(copy, text);
     } catch (error) {
       throw saveFailure(this.file, error);
     }
     this.written = text;
+    this.stopRetrying();
+  }
+
+  /** Saves now if it can. Otherwise it tells the user, and keeps trying. */
+  keep(content: Content): void {
+    if (this.unreadable) return;
+    try {
+      this.save(content);
+    } catch (error) {
+      clearTimeout(this.retry?.timer);
+      if (!this.retry) this.notices.add('error', messageOf(error));
+      const timer = setTimeout(() => this.keep(content), RETRY_MS).unref();
+      this.retry = { timer, complaint: this.retry?.complaint ?? messageOf(error) };
+    }
   }
 
   remove(): void {
+    this.stopRetrying();
+    if (this.unreadable) return;
     for (const file of [backupOf(this.file), this.file]) rmSync(file, { force: true });
+  }
+
+  private stopRetrying(): void {
+    const { retry } = this;
+    if (!retry) return;
+    this.retry = null;
+    clearTimeout(retry.timer);
+    this.notices.dismiss(({ text }) => text === retry.complaint);
   }
 
   private read(file: string, asides: string[]): Content | null {

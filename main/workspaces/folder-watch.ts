@@ -1,5 +1,6 @@
 // Keeps each workspace's branch and change counts current. A folder is read when something suggests a change.
 import { type FSWatcher, watch } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkspaceView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
@@ -10,14 +11,17 @@ type FolderState = Pick<WorkspaceView, 'git' | 'missing'>;
 
 /** Changes come in bursts. */
 const GATHER_MS = 300;
-/** After a round, a rest of this many times its length keeps a huge, busy repository from taking a core. */
-const REST_FACTOR = 5;
+/** The rest after each round keeps busy agents, or one huge repository, from costing a core. */
+const MIN_REST_MS = 1000;
+const REST_FACTOR = 10;
+const MAX_REST_MS = 15_000;
 const UNREAD: FolderState = { git: null, missing: false };
 
 export class FolderWatch {
   readonly changed = new Emitter();
   private readonly folders = new Map<string, { state: FolderState; watchers: FSWatcher[] }>();
   private readonly stale = new Set<string>();
+  private firstReads = Promise.resolve();
   private timer: NodeJS.Timeout | null = null;
 
   constructor(private readonly git: Git) {}
@@ -35,7 +39,8 @@ export class FolderWatch {
     }
     for (const folder of wanted.filter((candidate) => !this.folders.has(candidate))) {
       this.folders.set(folder, { state: UNREAD, watchers: [] });
-      this.suspect(folder);
+      // A new card does not wait for a rest to end.
+      this.firstReads = this.firstReads.then(() => this.read(folder));
     }
   }
 
@@ -49,8 +54,9 @@ export class FolderWatch {
     const round = [...this.stale];
     this.stale.clear();
     for (const folder of round) await this.read(folder);
-    const rest = Math.max(GATHER_MS, ((Date.now() - began) / round.length) * REST_FACTOR);
-    this.timer = this.stale.size > 0 ? setTimeout(() => this.readStale(), rest).unref() : null;
+    await sleep(Math.min(Math.max(MIN_REST_MS, (Date.now() - began) * REST_FACTOR), MAX_REST_MS), null, { ref: false });
+    this.timer = null;
+    for (const folder of this.stale) this.suspect(folder);
   }
 
   private async read(folder: string): Promise<void> {

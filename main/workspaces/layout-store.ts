@@ -1,4 +1,3 @@
-import { messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
 import { Store } from '../system/store';
@@ -9,12 +8,9 @@ export class LayoutStore {
   current: Layout;
   private readonly store: Store<Layout>;
 
-  constructor(
-    file: string,
-    private readonly notices: Notices,
-  ) {
-    this.store = new Store(file, LAYOUT_VERSION, layoutSchema);
-    this.current = this.store.load((message) => notices.add('error', message)) ?? EMPTY_LAYOUT;
+  constructor(file: string, notices: Notices) {
+    this.store = new Store(file, LAYOUT_VERSION, layoutSchema, notices);
+    this.current = this.store.load() ?? EMPTY_LAYOUT;
   }
 
   /** The change is on disk before anybody sees it. If it cannot be saved, it has not happened. */
@@ -24,13 +20,7 @@ export class LayoutStore {
 
   /** For moving about and for closing, which must go on working when the disk is full. */
   changeEvenIfUnsaved<Outcome>(edit: (draft: Layout) => Outcome): Outcome {
-    return this.apply(edit, (draft) => {
-      try {
-        this.store.save(draft);
-      } catch (error) {
-        this.notices.add('error', messageOf(error));
-      }
-    });
+    return this.apply(edit, (draft) => this.store.keep(draft));
   }
 
   private apply<Outcome>(edit: (draft: Layout) => Outcome, save: (draft: Layout) => void): Outcome {

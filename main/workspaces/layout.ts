@@ -6,6 +6,7 @@ import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../proto
 
 export const LAYOUT_VERSION = 1;
 const RECENT_KEPT = 12;
+const EARLIER_CLOSES_KEPT = 20;
 
 const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
   z.discriminatedUnion('type', [
@@ -21,6 +22,7 @@ const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
   ]),
 );
 
+const terminalId = z.string().regex(/^\w+$/);
 const name = z.string().nullable();
 const workspaceSchema = z.object({
   id: z.string(),
@@ -31,7 +33,7 @@ const workspaceSchema = z.object({
   worktree_of: z.string().nullable(),
   tabs: z.array(z.object({ id: z.string(), name, root: nodeSchema, active_pane_id: z.string(), zoomed: z.boolean() })),
   active_tab_id: z.string().nullable(),
-  panes: z.array(z.object({ id: z.string(), terminal_id: z.string().regex(/^\w+$/), name })),
+  panes: z.array(z.object({ id: z.string(), terminal_id: terminalId, name })),
   /** Ids are never reused, so these only grow. */
   last_tab: z.int(),
   last_pane: z.int(),
@@ -42,6 +44,8 @@ export const layoutSchema = z.object({
   active_workspace_id: z.string().nullable(),
   last_workspace: z.int(),
   recent_folders: z.array(z.string()),
+  /** Lately closed, so that a close that a crash cut short is finished at the next start. */
+  closed_terminals: z.array(terminalId),
 });
 export type Layout = z.infer<typeof layoutSchema>;
 export type Workspace = z.infer<typeof workspaceSchema>;
@@ -52,6 +56,7 @@ export const EMPTY_LAYOUT: Layout = {
   active_workspace_id: null,
   last_workspace: 0,
   recent_folders: [],
+  closed_terminals: [],
 };
 
 export const workspaceIdOf = (tabOrPaneId: string): string => tabOrPaneId.split(':')[0] ?? '';
@@ -99,7 +104,13 @@ function removeFrom(items: { id: string }[], id: string, activeId: string | null
   return activeId === id ? ((items[index] ?? items[index - 1])?.id ?? null) : activeId;
 }
 
+function noteClosed(layout: Layout, panes: PaneRecord[]): void {
+  const earlier = layout.closed_terminals.slice(0, EARLIER_CLOSES_KEPT);
+  layout.closed_terminals = [...panes.map((pane) => pane.terminal_id), ...earlier];
+}
+
 export function removeWorkspace(layout: Layout, id: string): void {
+  noteClosed(layout, workspaceIn(layout, id).panes);
   layout.active_workspace_id = removeFrom(layout.workspaces, id, layout.active_workspace_id);
 }
 
@@ -141,6 +152,7 @@ export function addPane(layout: Layout, workspaceId: string, { name, split, term
 
 export function removePane(layout: Layout, paneId: string): void {
   const { workspace, tab, pane } = locate(layout, paneId);
+  noteClosed(layout, [pane]);
   workspace.panes.splice(workspace.panes.indexOf(pane), 1);
   if (tab.root.type === 'pane') {
     workspace.active_tab_id = removeFrom(workspace.tabs, tab.id, workspace.active_tab_id);

@@ -45,8 +45,7 @@ export class Workspaces {
     layout.changed.on(followFolders);
     followFolders();
     panes.leftByUser.on((pane) => this.closePane(pane.id));
-    // A pane's view changes when a command or a turn begins or ends, and when its agent turns to another tool.
-    panes.changed.on((pane) => this.refresh(pane.workspace_id));
+    panes.stirred.on((pane) => this.refresh(pane.workspaceId));
   }
 
   view(): LayoutView {
@@ -156,7 +155,9 @@ export class Workspaces {
   /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
   revive(survivors: TerminalInfo[], autoResume: boolean): void {
     const { layout, panes } = this.parts;
-    this.recover(survivors.filter(({ id }) => !panes.byTerminal(id)));
+    const closed = layout.current.closed_terminals;
+    for (const terminalId of closed) panes.discard(terminalId);
+    this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
     const isShown = (pane: Pane) => Number(pane.workspaceId === layout.current.active_workspace_id);
     for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.runner.revive(autoResume);
   }

@@ -1,6 +1,6 @@
 // Which processes belong to a terminal, and ending them.
 import { execFile } from 'node:child_process';
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { allProcesses, descendantsOf, endProcesses, type ProcessInfo, type ProcessRef } from '../../system/processes';
 import type { Pty } from './pty';
 
@@ -8,10 +8,8 @@ import type { Pty } from './pty';
  * A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.
  * A daemon that gave up both, as a tmux server does, serves more than this terminal and is left alone.
  */
-function isTiedOnLinux(pid: number, pty: Pty): boolean {
+function isTiedOnLinux({ pid, session }: ProcessInfo, pty: Pty): boolean {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const session = Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[3]);
     return session === pty.pid || [1, 2, 0].some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === pty.device);
   } catch {
     // It has gone, or belongs to somebody else.
@@ -31,7 +29,7 @@ export function processTree(pty: Pty, table = allProcesses()): ProcessRef[] {
     other.pid === pty.pid ||
     other.group === pty.pid ||
     (foregroundGroup > 0 && other.foregroundGroup === foregroundGroup) ||
-    (process.platform === 'linux' && isTiedOnLinux(other.pid, pty));
+    (process.platform === 'linux' && isTiedOnLinux(other, pty));
   return withDescendants(table.filter(isTied), table);
 }
 

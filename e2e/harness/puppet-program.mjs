@@ -1,0 +1,31 @@
+// A stand-in agent that does what a test tells it to, from inside a real pane: it writes to its terminal, runs the
+// hook command that Codemux registered, starts jobs, and remembers what it was typed.
+import { spawn, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { homedir } from 'node:os';
+import { json } from 'node:stream/consumers';
+
+let typed = '';
+process.stdin.setRawMode(true).setEncoding('utf8');
+process.stdin.on('data', (data) => {
+  typed += data;
+});
+process.stdout.write('\x1b[?2004h');
+
+const ACTIONS = {
+  write: (data) => process.stdout.write(data),
+  typed: () => typed,
+  pid: () => process.pid,
+  job: (command) => spawn('sh', ['-c', command], { stdio: 'ignore', detached: true }).pid,
+  run: (command) => spawnSync('sh', ['-c', command], { encoding: 'utf8' }),
+  hook(payload) {
+    const { hooks } = JSON.parse(readFileSync(`${homedir()}/.claude/settings.json`, 'utf8'));
+    return spawnSync('sh', ['-c', hooks.Stop[0].hooks[0].command], { input: JSON.stringify(payload) }).status;
+  },
+};
+
+createServer(async (request, response) => {
+  const { action, argument } = await json(request);
+  response.end(JSON.stringify(ACTIONS[action](argument)));
+}).listen(process.argv[2], () => console.log('puppet ready'));
