@@ -5,13 +5,13 @@ directories:
 publish: null
 extraMetadata:
   # The deb target insists on this field, and the project has no address yet.
-  homepage: ''
+  homepage: ""
 
 files:
   - dist
   - assets/icon.png
-  - '!node_modules/node-addon-api'
-  - '!node_modules/node-pty/{src,scripts,third_party,typings}'
+  - "!node_modules/node-addon-api"
+  - "!node_modules/node-pty/{src,scripts,third_party,typings}"
 # node-pty ships binaries that load in Node and Electron alike, and they cannot run from inside an archive.
 npmRebuild: false
 asarUnpack: node_modules/node-pty/**
