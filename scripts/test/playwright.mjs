@@ -50,6 +50,7 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
       env: { ...env, CHROMIUM_PATH: hosts.chromium, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
       reportFile,
       outcomesOf,
+      quiet: purpose === 'list',
     });
   };
 

@@ -28,10 +28,13 @@ export const NEEDS_POSIX_SHELL = 'They need a POSIX shell, which Windows lacks.'
  * @param {NodeJS.ProcessEnv} runner.env
  * @param {string} runner.reportFile Where the command writes its report, as JSON.
  * @param {(report: Report) => Outcome[]} runner.outcomesOf
+ * @param {boolean} [runner.quiet] Shows only its errors.
  * @returns {Promise<Outcome[]>}
  */
-export async function collectOutcomes({ name, command: [file = '', ...args], env, reportFile, outcomesOf }) {
-  const [code, signal] = await once(spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit'] }), 'exit');
+export async function collectOutcomes({ name, command, env, reportFile, outcomesOf, quiet }) {
+  const [file = '', ...args] = command;
+  const child = spawn(file, args, { env, stdio: ['ignore', quiet ? 'ignore' : 'inherit', 'inherit'] });
+  const [code, signal] = await once(child, 'exit');
   const outcomes = existsSync(reportFile) ? outcomesOf(JSON.parse(readFileSync(reportFile, 'utf8'))) : [];
   if (code === 0 || outcomes.some(({ status }) => status === 'failed')) return outcomes;
   // A file that does not load, or an error outside any test, is in no test's result.
