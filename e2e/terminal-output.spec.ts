@@ -120,7 +120,7 @@ test('WebGL is released off screen, and the DOM takes over when it is lost', asy
     const canvas = paneIn(page, id).locator('.xterm-screen > canvas:not([class])');
     return canvas.evaluateHandle((element) => element.getContext('webgl2'));
   };
-  await codemux.call('settings.update', { webgl: true });
+  await codemux.call('settings.update', { drawing: 'webgl' });
   const first = await contextOf(pane);
   expect(await first.evaluate((gl) => gl.isContextLost())).toBe(false);
 

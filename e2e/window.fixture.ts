@@ -11,7 +11,7 @@ export const MAC = process.platform === 'darwin';
 export const test = base.extend({
   /** Terminals are drawn with the DOM, where a test can read them. */
   page: async ({ codemux, window }, use) => {
-    codemux.write('.codemux/settings.json', JSON.stringify({ version: 1, webgl: false }));
+    codemux.write('.codemux/settings.json', JSON.stringify({ version: 1, drawing: 'dom' }));
     await use(await window.open());
   },
 

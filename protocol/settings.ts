@@ -7,8 +7,8 @@ export const settingsSchema = z.object({
   font_family: z.string().max(200),
   font_size: z.number().min(6).max(48),
   scrollback: z.int().min(0).max(200_000),
-  /** Draw terminals with WebGL where it works. */
-  webgl: z.boolean(),
+  /** How terminals are drawn. `auto` takes WebGL where a GPU backs it. */
+  drawing: z.enum(['auto', 'webgl', 'dom']),
   /** Empty for the login shell. */
   shell: z.string().max(1000),
   /** Ask before closing a pane in which something runs. */
@@ -28,7 +28,7 @@ export const DEFAULT_SETTINGS: Settings = {
   font_family: '',
   font_size: 13,
   scrollback: 10_000,
-  webgl: true,
+  drawing: 'auto',
   shell: '',
   confirm_close: true,
   auto_resume: false,

@@ -30,8 +30,8 @@ test('a change keeps comments, tabs, CRLF, a trailing comma and a byte-order mar
 });
 
 test('a faulty value or a misspelt name is reported, and the rest counts', () => {
-  const { settings, told } = open('{"font_size": "big", "scrolback": 5, "webgl": false}');
-  expect(settings.current).toEqual({ ...DEFAULT_SETTINGS, webgl: false });
+  const { settings, told } = open('{"font_size": "big", "scrolback": 5, "confirm_close": false}');
+  expect(settings.current).toEqual({ ...DEFAULT_SETTINGS, confirm_close: false });
   expect(told()).toEqual([expect.stringMatching(/font_size: .*"scrolback" is not a setting/)]);
 });
 
@@ -39,7 +39,7 @@ test('an edit by hand takes effect, and a broken one leaves the last good settin
   const { file, settings, told } = open('{}');
   writeFileSync(file, '{"font_size": 20}');
   await expect.poll(() => settings.current.font_size).toBe(20);
-  writeFileSync(file, '{\n"font_size": 21\n"webgl": false}');
+  writeFileSync(file, '{\n"font_size": 21\n"confirm_close": false}');
   await expect.poll(told).toEqual([expect.stringContaining('line 3: comma expected')]);
   expect([settings.current.font_size, open(undefined, file).settings.current.font_size]).toEqual([20, 20]);
 
@@ -51,7 +51,7 @@ test('an edit by hand takes effect, and a broken one leaves the last good settin
 test('a file from a newer version is neither used nor changed', () => {
   const { settings, told, saved } = open('{"version": 2, "font_size": 30}');
   expect([settings.current, told()]).toEqual([DEFAULT_SETTINGS, [expect.stringContaining('newer Codemux')]]);
-  expect(() => settings.update({ webgl: false })).toThrow('newer Codemux');
+  expect(() => settings.update({ confirm_close: false })).toThrow('newer Codemux');
   expect(saved()).toBe('{"version": 2, "font_size": 30}');
 });
 
@@ -59,9 +59,9 @@ test('a link into a folder of dotfiles stays a link', () => {
   const [target, file] = [tempFolder(), tempFolder()].map((folder) => path.join(folder, 'settings.json'));
   writeFileSync(target, '{}');
   symlinkSync(target, file);
-  open(undefined, file).settings.update({ webgl: false });
+  open(undefined, file).settings.update({ confirm_close: false });
   expect([lstatSync(file).isSymbolicLink(), JSON.parse(readFileSync(target, 'utf8'))]).toEqual([
     true,
-    { webgl: false },
+    { confirm_close: false },
   ]);
 });

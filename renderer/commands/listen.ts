@@ -35,6 +35,8 @@ function onKeyDown(event: KeyboardEvent): void {
 export function listenForCommands(): void {
   // In the capture phase, ahead of the terminal, which takes every key that reaches it.
   window.addEventListener('keydown', onKeyDown, true);
+  // Alt belongs to the terminals. Left unhandled, a tap of it hands the keyboard to the native menu bar.
+  window.addEventListener('keyup', (event) => event.key === 'Alt' && event.preventDefault(), true);
   onEvent('command', ({ id }) => {
     const command = COMMANDS.find((candidate) => candidate.id === id);
     if (command && isOnline()) run(command);

@@ -6,7 +6,7 @@ import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
 import { IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
-import { NumberField, SwitchField, TextField } from './fields';
+import { ChoiceField, NumberField, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
 import { FONT_SIZE, SCROLLBACK } from './ranges';
 import styles from './Settings.module.css';
@@ -46,7 +46,12 @@ export function SettingsPage() {
           <NumberField name="font_size" label="Text size" help="In pixels." min={FONT_SIZE.min} max={FONT_SIZE.max} />
           <NumberField name="scrollback" label="Scrollback" help="Lines kept for each pane." {...SCROLLBACK} />
           <TextField name="shell" label="Shell" help="What new panes run." placeholder="Your login shell" />
-          <SwitchField name="webgl" label="Draw with WebGL" help="Faster. Turn it off if text looks wrong." />
+          <ChoiceField
+            name="drawing"
+            label="Drawing"
+            help="Automatic uses WebGL where there is a GPU. Choose the DOM if text looks wrong."
+            choices={{ auto: 'Automatic', webgl: 'WebGL', dom: 'DOM' }}
+          />
           <SwitchField
             name="confirm_close"
             label="Ask before closing"

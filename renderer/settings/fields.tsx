@@ -47,6 +47,27 @@ export function SwitchField(props: FieldProps<boolean>) {
   );
 }
 
+export function ChoiceField({ choices, ...props }: FieldProps<string> & { choices: Record<string, string> }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <select
+        {...controlOf(name)}
+        className={form.input}
+        value={value}
+        onChange={(event) => save(name, event.target.value)}
+      >
+        {Object.entries(choices).map(([choice, label]) => (
+          <option key={choice} value={choice}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Row>
+  );
+}
+
 /** Shows the saved value, except while the user edits it. */
 function DraftInput({
   value,

@@ -11,7 +11,7 @@ import { enableLinks } from './links';
 import { swallowQueries } from './queries';
 import { type Size, Stream } from './stream';
 import styles from './Terminal.module.css';
-import { drawWithWebgl, releaseWebgl } from './webgl';
+import { drawWithWebgl, releaseWebgl, wantsWebgl } from './webgl';
 
 /** Each new size rewraps the scrollback and makes the program redraw, so a drag yields at most one in this time. */
 const REFIT_MS = 50;
@@ -86,7 +86,7 @@ export class Session {
 
   private configure(settings: Settings): void {
     this.terminal.options = optionsFrom(settings);
-    if (settings.webgl) drawWithWebgl(this.terminal);
+    if (wantsWebgl(settings.drawing)) drawWithWebgl(this.terminal);
     else releaseWebgl(this.terminal);
     this.refitSoon();
   }

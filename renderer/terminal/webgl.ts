@@ -1,10 +1,28 @@
 import { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
+import type { Settings } from '../../protocol/settings';
 
 /** Chromium allows 16 contexts and then blanks the oldest, so further panes are drawn with the DOM. */
 const MAX_CONTEXTS = 12;
 
 const addons = new Map<Terminal, WebglAddon>();
+
+let hasGpu: boolean | undefined;
+
+function probeGpu(): boolean {
+  const context = document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true });
+  const debug = context?.getExtension('WEBGL_debug_renderer_info');
+  const renderer = debug ? String(context?.getParameter(debug.UNMASKED_RENDERER_WEBGL)) : '';
+  context?.getExtension('WEBGL_lose_context')?.loseContext();
+  return context !== null && !/swiftshader|llvmpipe|software/i.test(renderer);
+}
+
+/** Emulated on the CPU, as in a virtual machine, WebGL is slower than the DOM and stalls the whole window. */
+export function wantsWebgl(drawing: Settings['drawing']): boolean {
+  if (drawing !== 'auto') return drawing === 'webgl';
+  hasGpu ??= probeGpu();
+  return hasGpu;
+}
 
 /** Disposing the addon releases its context, and hands drawing back to the DOM. */
 export function releaseWebgl(terminal: Terminal): void {
