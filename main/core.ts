@@ -52,6 +52,12 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const notices = new Notices();
   // First, so that a layout from a newer version stops the app before it has touched anything.
   const layout = new LayoutStore(paths.layout, notices);
+  // One fault must not take every pane's status with it, nor, in Electron, hold up the hooks behind a dialog.
+  const survive = (error: unknown) => {
+    console.error(error);
+    notices.add('error', `Codemux met a fault of its own, and carries on: ${messageOf(error)}`);
+  };
+  process.on('uncaughtException', survive).on('unhandledRejection', survive);
   const settings = new SettingsFile(paths.settings, notices);
   const manifests = new Manifests(paths.manifests);
   for (const problem of manifests.problems) notices.add('error', problem);

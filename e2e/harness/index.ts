@@ -63,7 +63,9 @@ export const test = base.extend({
   codemux: async ({}, use) => {
     const codemux = new Instance();
     await use(codemux);
+    const faults = await codemux.ownFaults();
     await codemux.dispose();
+    expect(faults).toEqual([]);
   },
 
   /** The window, not yet opened: for a test that prepares the home first, or restarts the app. */

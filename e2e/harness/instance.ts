@@ -169,6 +169,12 @@ export class Instance {
     return app.client.call(method, params).finally(app.close);
   }
 
+  /** The app carries on after a fault of its own, but a test should not. */
+  async ownFaults() {
+    const { notices = [] } = await this.call('window.attach').catch(() => ({}));
+    return notices.filter(({ text }) => text.includes('a fault of its own'));
+  }
+
   async dispose() {
     const { code } = await this.run(['quit', '--terminals'], { cwd: this.root });
     if (code !== 0 && this.pid && isRunning(this.pid)) {

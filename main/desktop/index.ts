@@ -33,7 +33,10 @@ async function start(): Promise<void> {
     if (quitting) return;
     quitting = true;
     window.close();
-    core.stop(options).finally(() => app.exit());
+    core
+      .stop(options)
+      .catch(console.error)
+      .finally(() => app.exit());
   };
   const core = await startCore(paths, __dirname, {
     mode: 'desktop',

@@ -105,7 +105,7 @@ export async function startHookServer({ paths, onHook }: HookServerOptions): Pro
     port,
     problem,
     async close() {
-      const closed = once(server.close(), 'close');
+      const closed = new Promise((done) => server.close(done));
       server.closeAllConnections();
       withdrawAddress();
       await closed;
