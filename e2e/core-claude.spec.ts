@@ -37,6 +37,15 @@ test('monitoring, and a turn that finished while the app was closed, come back a
   expect(await codemux.json('status', pane)).toMatchObject({ status: 'idle', agent: 'claude' });
 });
 
+test('a script starts Claude, prompts it at once, waits, and reads the answer', async ({ claude: _, codemux }) => {
+  await codemux.serve();
+  await codemux.workspace();
+  await codemux.call('pane.create', { name: 'fixer', command: ['claude'] });
+  const sent = await codemux.call('pane.send', { target: 'fixer', text: 'mock:plain', wait: true });
+  expect(sent).toMatchObject({ status: 'review', detail: 'Hello from the mock.' });
+  await codemux.expectText('fixer', 'Hello from the mock.');
+});
+
 test('a nested Claude neither ends the turn nor takes the pane', async ({ claude, codemux }) => {
   await codemux.serve();
   const pane = await claude.start();

@@ -1,6 +1,6 @@
 // The desktop app: the core, in Electron's main process, with one window.
 import path from 'node:path';
-import { app, dialog } from 'electron';
+import { app, dialog, nativeTheme } from 'electron';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { startCore } from '../core';
 import { awaitApp } from '../server/control-client';
@@ -61,6 +61,8 @@ async function start(): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await app.whenReady();
+  // The frame and the menus match the page, which is dark.
+  nativeTheme.themeSource = 'dark';
   app.on('activate', () => window.show());
   installMenu(core.services.settings, { run: (id) => window.command(id), quit });
   window.show();
