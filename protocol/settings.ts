@@ -4,13 +4,13 @@ export const SETTINGS_VERSION = 1;
 
 export const settingsSchema = z.object({
   /** Empty for the bundled JetBrains Mono. */
-  font_family: z.string().max(200),
+  font_family: z.string().trim().max(200),
   font_size: z.number().min(6).max(48),
   scrollback: z.int().min(0).max(200_000),
   /** How terminals are drawn. `auto` takes WebGL where a GPU backs it. */
   drawing: z.enum(['auto', 'webgl', 'dom']),
   /** Empty for the login shell. */
-  shell: z.string().max(1000),
+  shell: z.string().trim().max(1000),
   /** Ask before closing a pane in which something runs. */
   confirm_close: z.boolean(),
   /** Resume agents' sessions after a reboot without asking. */

@@ -12,7 +12,7 @@ function load(files) {
 
 test('a file overrides only the fields that it names, also under an alias', () => {
   const manifests = load({
-    'slow.json': '\ufeff{ "engine": 1, "agent": "claude-code", // long builds\r\n "working_ttl": 3600, }',
+    'slow.json': '\ufeff{ "engine": 1, "agent": " Claude-Code ", // long builds\r\n "working_ttl": 3600, }',
   });
   expect(manifests.find('claude')).toMatchObject({ agent: 'claude', label: 'Claude Code', working_ttl: 3600 });
   expect(manifests.problems).toEqual([]);

@@ -12,14 +12,19 @@ import { firstIssue, parseJsonc } from '../system/jsonc';
 
 const ENGINE = 1;
 const words = z.array(z.string());
-const identity = z.looseObject({ engine: z.int().min(1), agent: z.string().regex(/^[a-z][\w.-]{0,31}$/) });
+const kind = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z][\w.-]{0,31}$/, 'must be one word of at most 32 letters, digits or ._-');
+const identity = z.looseObject({ engine: z.int().min(1), agent: kind }, 'the file must hold one object');
 
 const manifestSchema = z.object({
   ...identity.shape,
   label: z.string().optional(),
   /** The executable, which is also how its process is recognised. */
   command: z.string().min(1).optional(),
-  aliases: words.default([]),
+  aliases: z.array(kind).default([]),
   /** Seconds. */
   working_ttl: z.number().positive().optional(),
   /** Arguments that give a first `{prompt}`. */

@@ -43,7 +43,12 @@ export async function loadTerminalFont(): Promise<void> {
 
 /** xterm writes this into a style sheet, so each name is reduced to a plain quoted string. */
 function fontStack(families: string): string {
-  const names = families.split(',').map((name) => name.replace(/[^\p{L}\p{N} ._+-]/gu, '').trim());
+  const names = families.split(',').map((name) =>
+    name
+      .normalize('NFKC')
+      .replace(/[^\p{L}\p{N} ._+-]/gu, '')
+      .trim(),
+  );
   return [...names.filter(Boolean), BUNDLED_FONT, 'monospace']
     .map((name) => (name === 'monospace' ? name : `"${name}"`))
     .join(', ');
