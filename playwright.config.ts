@@ -16,7 +16,7 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'core', testMatch: WINDOWLESS },
-    { name: 'electron', testIgnore: WINDOWLESS, use: { host: 'electron' } },
+    { name: 'electron', testIgnore: WINDOWLESS, grepInvert: /@browser/, use: { host: 'electron' } },
     { name: 'browser', testIgnore: [WINDOWLESS, DESKTOP_ONLY], use: { host: 'browser' } },
   ],
 });

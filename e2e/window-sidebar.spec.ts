@@ -76,13 +76,11 @@ test('only work and questions move, and only while someone can see them', async 
   expect(await runningAnimations(page)).toBe(0);
 });
 
-test('a browser shows no status while disconnected, and catches up by itself', async ({
+test('a browser shows no status while disconnected, and catches up by itself', { tag: '@browser' }, async ({
   codemux,
   page,
   pane,
-  host,
 }) => {
-  test.skip(host !== 'browser', 'The desktop window cannot lose its connection.');
   let socket = null;
   let reachable = true;
   await page.routeWebSocket(/socket$/, (route) => {

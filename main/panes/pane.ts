@@ -12,6 +12,7 @@ import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
 import { Emitter } from '../system/emitter';
 import { argvOf, cwdOf, environmentOf } from '../system/processes';
+import { Queue } from '../system/queue';
 import type { Store } from '../system/store';
 import type { TerminalEvent, TerminalInfo, Terminals } from '../terminals/types';
 import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
@@ -34,6 +35,8 @@ export interface PaneParts {
 export class Pane {
   /** After any evidence, whether or not it changed the view. */
   readonly updated = new Emitter();
+  /** Sends take turns, or their pastes and Enters would interleave. */
+  readonly sends = new Queue();
   readonly id: string;
   readonly terminalId: string;
   readonly workspaceId: string;

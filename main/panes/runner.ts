@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { Emitter } from '../system/emitter';
 import { endProcesses, refOf } from '../system/processes';
+import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import { isFolder } from '../workspaces/folders';
 import type { LaunchRequest } from './launcher';
@@ -17,7 +18,7 @@ export class Runner {
   /** Why nothing runs here. */
   ended: string | null = null;
   typedAt: number | null = null;
-  private starting: Promise<void> | null = null;
+  private readonly starts = new Queue();
   /** To run once the shell has made way for it. */
   private next: LaunchRequest | null = null;
   private handledExit: number | null = null;
@@ -25,14 +26,13 @@ export class Runner {
   constructor(private readonly pane: Pane) {}
 
   /** Resolves once a start that is under way has finished, well or badly. */
-  async started(): Promise<void> {
-    await this.starting;
+  started(): Promise<void> {
+    return this.starts.idle;
   }
 
   /** A failure to start stays in the pane, which says why and offers another try. */
   start(request: LaunchRequest): Promise<void> {
-    this.starting = this.launch(request, this.starting);
-    return this.starting;
+    return this.starts.run(() => this.launch(request));
   }
 
   startShell(): Promise<void> {
@@ -91,9 +91,8 @@ export class Runner {
     this.ended = 'The process that held this terminal has stopped, and what ran here with it.';
   }
 
-  private async launch(request: LaunchRequest, earlier: Promise<void> | null): Promise<void> {
+  private async launch(request: LaunchRequest): Promise<void> {
     const { pane } = this;
-    await earlier;
     if (pane.closed || (pane.terminal && !pane.terminal.exit)) return;
     const cwd = [request.cwd, pane.workspaceFolder].find(isFolder) ?? homedir();
     try {

@@ -15,9 +15,6 @@ const ENTER_AFTER_MS = 300;
 const STARTUP_MS = 8000;
 const TURN_STARTS_WITHIN_MS = 10_000;
 
-/** Sends to one pane take turns, or their pastes and Enters would interleave. */
-const queues = new WeakMap<Pane, Promise<unknown>>();
-
 function hasReadyAgent(pane: Pane): boolean {
   const { state, busy, terminal, witness } = pane;
   if (!busy || !(state.report || state.session) || state.session?.headless) return false;
@@ -91,11 +88,6 @@ export async function send(pane: Pane, request: { text: string; shell?: boolean;
   const { shell = false, wait = false } = request;
   const text = request.text.replace(/[\r\n]+$/, '');
   if (!shell && text.trim() === '') throw new CodemuxError('refused', 'the prompt is empty; give some text');
-  const turn = Promise.resolve(queues.get(pane)).then(() => type(pane, text, shell, patience));
-  queues.set(
-    pane,
-    turn.catch(() => {}),
-  );
-  await turn;
+  await pane.sends.run(() => type(pane, text, shell, patience));
   return wait ? awaitOutcome(pane, shell, Date.now(), patience) : entryOf(pane);
 }

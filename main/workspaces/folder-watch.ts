@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkspaceView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
+import { Queue } from '../system/queue';
 import { isFolder } from './folders';
 import type { Git } from './git';
 
@@ -21,7 +22,7 @@ export class FolderWatch {
   readonly changed = new Emitter();
   private readonly folders = new Map<string, { state: FolderState; watchers: FSWatcher[] }>();
   private readonly stale = new Set<string>();
-  private firstReads = Promise.resolve();
+  private readonly firstReads = new Queue();
   private timer: NodeJS.Timeout | null = null;
 
   constructor(private readonly git: Git) {}
@@ -40,7 +41,7 @@ export class FolderWatch {
     for (const folder of wanted.filter((candidate) => !this.folders.has(candidate))) {
       this.folders.set(folder, { state: UNREAD, watchers: [] });
       // A new card does not wait for a rest to end.
-      this.firstReads = this.firstReads.then(() => this.read(folder));
+      void this.firstReads.run(() => this.read(folder));
     }
   }
 

@@ -10,6 +10,7 @@ import type { Launcher } from '../panes/launcher';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { expandTilde } from '../system/home';
+import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
 import { isFolder, resolveFolder } from './folders';
@@ -39,6 +40,8 @@ interface Parts {
 }
 
 export class Workspaces {
+  private readonly openings = new Queue();
+
   constructor(private readonly parts: Parts) {
     const { layout, panes, folders } = parts;
     const followFolders = () => folders.follow(layout.current.workspaces.map((workspace) => workspace.path));
@@ -84,8 +87,12 @@ export class Workspaces {
     return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id };
   }
 
-  /** Shows the folder's workspace, making one if it has none. */
-  async open(typed: string): Promise<void> {
+  /** Shows the folder's workspace, making one if it has none. Calls take turns, or each would find none. */
+  open(typed: string): Promise<void> {
+    return this.openings.run(() => this.showOrCreate(typed));
+  }
+
+  private async showOrCreate(typed: string): Promise<void> {
     const folder = existingFolder(typed);
     const isThere = ({ path }: { path: string }) => isFolder(path) && realpathSync(path) === realpathSync(folder);
     const workspace = this.parts.layout.current.workspaces.find(isThere);
