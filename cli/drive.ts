@@ -1,7 +1,7 @@
 // Typing into panes, and reading them.
 import type { Command } from 'commander';
 import { CodemuxError } from '../protocol/errors';
-import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES } from '../protocol/limits';
+import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present } from './output';
@@ -18,10 +18,7 @@ async function readInput(): Promise<string> {
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > MAX_SEND_BYTES) {
-      throw new CodemuxError(
-        'limit',
-        'the text is longer than 1 MiB, which is the limit; put it in a file and send its path',
-      );
+      throw new CodemuxError('limit', SEND_TOO_LONG);
     }
   }
   return Buffer.concat(chunks).toString();

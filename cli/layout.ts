@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { expandTilde } from '../main/system/home';
+import { CodemuxError } from '../protocol/errors';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
@@ -42,6 +43,8 @@ function addWorkspaceCommands(workspace: Command): void {
     .option('--discard', 'remove the worktree even if it has uncommitted or unmerged work')
     .option(...JSON_OPTION)
     .action(async (workspace_id: string, options: JsonOption & { removeWorktree?: boolean; discard?: boolean }) => {
+      if (options.discard && !options.removeWorktree)
+        throw new CodemuxError('invalid_request', '--discard goes with --remove-worktree');
       await call('workspace.close', {
         workspace_id,
         remove_worktree: options.removeWorktree,

@@ -50,24 +50,25 @@ async function change(action: 'start' | 'stop', options: Options): Promise<void>
 }
 
 async function run([program = '', ...args]: string[], options: Options): Promise<void> {
-  const flag = { ...paneOf(options), reason: options.reason ?? [program, ...args].join(' ') };
-  const shown = await call('monitor.start', { ...flag, pid: process.pid }).catch((error) => {
-    // With Codemux out of reach the command still runs, as it would have without it.
-    if (codeOf(error) !== 'unavailable') throw error;
+  const hold = { ...paneOf(options), pid: process.pid };
+  const reason = options.reason ?? [program, ...args].join(' ');
+  const shown = await call('monitor.start', { ...hold, reason }).catch((error) => {
+    // Outside Codemux the command still runs, as it would have without it.
+    const isOutside = codeOf(error) === 'unavailable' || (codeOf(error) === 'not_found' && !options.paneId);
+    if (!isOutside) throw error;
     console.error(`codemux: not shown as monitoring: ${messageOf(error)}`);
   });
   const child = spawn(program, args, { stdio: 'inherit' });
-  const exit = once(child, 'exit').catch(
-    (error) => new CodemuxError('not_found', `cannot run "${program}": ${messageOf(error)}`),
-  );
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
   // The terminal sends this one to the command itself.
   process.on('SIGINT', () => {});
-  // From here on the flag follows the command, which may already have ended.
-  const follows = shown && (await call('monitor.start', { ...flag, pid: child.pid }).catch(() => null));
-  const outcome = await exit;
-  if (shown) await call(follows && child.pid ? 'monitor.get' : 'monitor.clear', flag).catch(() => null);
-  if (outcome instanceof Error) throw outcome;
+  try {
+    await once(child, 'exit');
+  } catch (error) {
+    throw new CodemuxError('not_found', `cannot run "${program}": ${messageOf(error)}`);
+  } finally {
+    if (shown) await call('monitor.clear', hold).catch(() => null);
+  }
   process.exitCode = child.signalCode ? SIGNAL_EXIT_BASE + constants.signals[child.signalCode] : (child.exitCode ?? 1);
 }
 

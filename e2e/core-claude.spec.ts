@@ -46,6 +46,81 @@ test('a script starts Claude, prompts it at once, waits, and reads the answer', 
   await codemux.expectText('fixer', 'Hello from the mock.');
 });
 
+test('monitoring comes back after later turns too, when Claude itself says done', async ({ claude, codemux }) => {
+  await codemux.serve();
+  const pane = await claude.start();
+  await codemux.cli('send', pane, 'mock:bg sleep 600', '--wait');
+  await codemux.cli('send', pane, 'mock:plain', '--wait');
+  await codemux.cli('send', pane, 'mock:plain', '--wait');
+  await codemux.kill();
+  await codemux.serve();
+  expect(await codemux.json('status', pane)).toMatchObject({
+    status: 'monitoring',
+    state: 'done',
+    detail: 'Background job',
+  });
+});
+
+test("send types nothing into Claude's menus or its editor", async ({ claude, codemux }) => {
+  codemux.env.EDITOR = codemux.write('editor', '#!/bin/sh\necho editing\nread line\n', 0o755);
+  await codemux.serve();
+  const pane = await claude.start();
+  const refusal = { code: 1, stderr: expect.stringContaining('a menu or an editor is open') };
+  await codemux.cli('send', pane, '/model');
+  await codemux.expectText(pane, 'Select model');
+  expect(await codemux.run(['send', pane, 'mock:plain'])).toMatchObject(refusal);
+  await codemux.cli('keys', pane, 'Escape');
+  expect(await codemux.json('send', pane, 'mock:plain', '--wait')).toMatchObject({ status: 'review' });
+
+  if (process.platform !== 'linux') return;
+  await codemux.cli('keys', pane, 'C-g');
+  await codemux.expectText(pane, 'editing');
+  expect(await codemux.run(['send', pane, 'mock:plain'])).toMatchObject(refusal);
+});
+
+test('a question is back after Ctrl+Z and fg, and its turn is followed to the end', async ({ claude, codemux }) => {
+  await codemux.serve();
+  const pane = await claude.start();
+  await codemux.cli('send', pane, 'mock:bash bash job.sh', '--wait');
+  await codemux.expectText(pane, 'Do you want to');
+  await codemux.cli('keys', pane, 'C-z');
+  await codemux.until(pane, 'unknown');
+  expect(await codemux.pane(pane)).toMatchObject({ agent: 'claude', resume: null });
+  expect((await codemux.run(['send', pane, 'hello'])).stderr).toContain('suspended');
+
+  await codemux.shell(pane, 'fg');
+  expect(await codemux.until(pane, 'permission')).toMatchObject({ detail: 'Run: bash job.sh' });
+  claude.releaseJob();
+  await claude.approve(pane);
+  expect(await codemux.until(pane, 'review')).toMatchObject({ detail: 'Done.' });
+});
+
+test('Ctrl+Z does not strand a Claude that has no shell behind it', async ({ claude, codemux }) => {
+  await codemux.serve();
+  const { pane_id: pane } = await codemux.call('workspace.create', { path: codemux.project, agent: 'claude' });
+  await claude.ready(pane);
+  await codemux.cli('keys', pane, 'C-z');
+  await codemux.expectText(pane, /has been suspended|manual mode|auto mode/);
+  await expect(() => codemux.cli('send', pane, 'mock:plain', '--wait', '--timeout', '5')).toPass();
+  await codemux.until(pane, 'review');
+});
+
+test('a continued session can be resumed before any prompt, but not over a running job', async ({
+  claude,
+  codemux,
+}) => {
+  await codemux.serve();
+  await claude.print('mock:plain', codemux.env);
+  const [transcript] = readdirSync(path.join(codemux.home, '.claude/projects'), { recursive: true }).filter((name) =>
+    name.endsWith('.jsonl'),
+  );
+  const pane = await claude.start({ command: `sleep 600 & claude --resume ${path.basename(transcript, '.jsonl')}` });
+  const { pid, key } = await codemux.json('status', pane);
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ resume: { command: `claude --resume ${key}` } });
+  expect((await codemux.run(['pane', 'resume', pane])).stderr).toContain('resuming would end "sleep 600"');
+});
+
 test('a nested Claude neither ends the turn nor takes the pane', async ({ claude, codemux }) => {
   await codemux.serve();
   const pane = await claude.start();

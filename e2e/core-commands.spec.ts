@@ -156,6 +156,14 @@ test('send pastes and presses Enter, but never at a question or into a shell', a
   expect(await codemux.cli('read', agent.pane)).not.toContain('touch ran');
 });
 
+test('a build tool that reports its status gets no prompt, which its shell would run', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, `sh -c 'printf "\\033]7501;state=working:app=make\\007"; sleep 600'`);
+  await codemux.until(pane, 'working');
+  expect((await codemux.run(['send', pane, 'touch ran'])).stderr).toContain('no agent is ready');
+});
+
 test('send takes 1 MiB, and refuses a byte more', async ({ codemux }) => {
   await codemux.serve();
   const agent = await puppet(codemux);

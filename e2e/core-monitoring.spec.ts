@@ -33,6 +33,15 @@ test('monitor run lasts as long as its command, and passes on its exit code', as
   expect(await codemux.status(pane)).toBe('idle');
 });
 
+test('a short monitor run leaves a longer one showing, and outside a pane it only runs', async ({ codemux }) => {
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'codemux monitor run -- sleep 600 &');
+  await codemux.until(pane, 'monitoring');
+  await codemux.cli('monitor', 'run', '--pane-id', pane, '--', 'true');
+  expect(await codemux.json('status', pane)).toMatchObject({ status: 'monitoring', detail: 'sleep 600' });
+  expect(await codemux.cli('monitor', 'run', '--', 'echo', 'ran')).toBe('ran\n');
+});
+
 test('Stop ends the command of monitor run, and refuses the flag until the next command', async ({ codemux }) => {
   const pane = await codemux.workspace();
   await codemux.shell(pane, `codemux monitor run -- sleep 600; codemux monitor start; echo "again $?"`);

@@ -56,11 +56,17 @@ test('a worktree is removed only when that loses no work, or when told to discar
   expect([(await remove('w1')).code, existsSync(worktree)]).toEqual([0, false]);
 
   await codemux.workspace(repository, '--worktree', 'fix/retry');
+  codemux.write(path.join(repository, '.git/info/exclude'), '.env\nnode_modules/\n');
+  for (const name of ['.env', 'node_modules/a.js']) codemux.write(path.join(worktree, name), 'ignored\n');
+  expect((await remove('w2')).stderr).toContain('has 1 ignored file (.env);');
+  await codemux.workspace(worktree);
+  expect((await remove('w2', '--discard')).stderr).toContain('w3 is in that worktree too');
+  await codemux.cli('workspace', 'close', 'w3');
   codemux.write(path.join(worktree, 'scrap.txt'), 'scrap\n');
   expect([(await remove('w2', '--discard')).code, existsSync(worktree)]).toEqual([0, false]);
 
   await codemux.workspace(repository);
-  expect([(await remove('w3', '--discard')).code, existsSync(repository)]).toEqual([1, true]);
+  expect([(await remove('w4', '--discard')).code, existsSync(repository)]).toEqual([1, true]);
   for (const [folder, branch, cause] of [
     [repository, 'two words', 'not a valid branch name'],
     [repository, 'main', 'already'],

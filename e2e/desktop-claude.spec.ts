@@ -152,7 +152,7 @@ test('an API error gives Failed with its cause, and so does a kill in mid-turn',
   const { pid } = await codemux.until(pane, 'working');
   const killedAt = Date.now();
   process.kill(pid, 'SIGKILL');
-  await expect(card(page, pane)).toContainText('claude exited in the middle of its turn');
+  await expect(card(page, pane)).toContainText('claude exited in the middle of the turn');
   const { evidence } = await codemux.json('explain', pane);
   expect(evidence.at(-1)).toMatchObject({ status: 'error', alert: 'failed' });
   expect(evidence.at(-1).at - killedAt).toBeLessThan(2000);

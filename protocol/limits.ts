@@ -4,6 +4,7 @@ const MIB = 1024 * 1024;
 export const MAX_HOOK_BYTES = 8 * MIB;
 export const MAX_LINE_BYTES = MIB;
 export const MAX_SEND_BYTES = MIB;
+export const SEND_TOO_LONG = 'the text is longer than 1 MiB, which is the limit; put it in a file and send its path';
 export const MAX_JSON_DEPTH = 64;
 export const MAX_PANES = 500;
 

@@ -136,8 +136,8 @@ export const methods = {
 
   'monitor.start': returning<MonitorState>()({ ...targeted, reason: text.optional(), pid: z.int().min(1).optional() }),
   'monitor.get': returning<MonitorState>()(targeted),
-  /** Removes the manual flag, and nothing else. */
-  'monitor.clear': returning<MonitorState>()(targeted),
+  /** Removes the manual flag, and nothing else; with `pid`, only that process's hold on it. */
+  'monitor.clear': returning<MonitorState>()({ ...targeted, pid: z.int().min(1).optional() }),
   /** The Stop button: darkens everything watched, and ends what it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
 };

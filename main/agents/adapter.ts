@@ -20,7 +20,8 @@ export interface Translation {
 }
 
 export type Hint = SignalOf<'hinted'>['hint'];
-export type FileState = 'busy' | 'idle' | 'watching';
+/** `dialog` is any open menu, whether or not it asks something of the user. */
+export type FileState = 'busy' | 'idle' | 'watching' | 'dialog';
 
 /** Turns one agent's events into the reducer's words. It holds no state, and decides no status. */
 export interface Adapter {

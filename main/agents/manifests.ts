@@ -52,14 +52,13 @@ export class Manifests {
   private manifests = [claude, codex, gemini, opencode, pi].map((builtIn) => manifestSchema.parse(builtIn));
 
   constructor(folder?: string) {
-    const names = folder && existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-    for (const file of names.sort().map((name) => path.join(folder ?? '', name))) {
-      try {
-        this.add(parseJsonc(readFileSync(file, 'utf8')));
-      } catch (error) {
-        this.problems.push(`Skipped ${file}: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}.`);
+    if (!folder || !existsSync(folder)) return;
+    this.attempt(folder, () => {
+      const names = readdirSync(folder).filter((name) => name.endsWith('.json'));
+      for (const file of names.sort().map((name) => path.join(folder, name))) {
+        this.attempt(file, () => this.add(parseJsonc(readFileSync(file, 'utf8'))));
       }
-    }
+    });
   }
 
   all(): readonly Manifest[] {
@@ -74,6 +73,14 @@ export class Manifests {
   runBy(argv: string[]): Manifest | undefined {
     const programs = argv.slice(0, 2).map(programOf);
     return this.manifests.find(({ command }) => command && programs.includes(programOf(command)));
+  }
+
+  private attempt(file: string, read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      this.problems.push(`Skipped ${file}: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}.`);
+    }
   }
 
   private add(content: unknown): void {

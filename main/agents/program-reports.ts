@@ -31,12 +31,18 @@ interface Reading {
   report: Report | null;
 }
 
-export function reportHappenings(before: Reading, { records, report }: Reading, known: boolean): Happening[] {
+export function reportHappenings(
+  before: Reading,
+  { records, report }: Reading,
+  { known, hooked }: { known: boolean; hooked: boolean },
+): Happening[] {
   const [earlier, children] = [childrenOf(before.records), childrenOf(records)];
   const ended = earlier
     .filter(({ id }) => !children.some((child) => child.id === id && child.state !== 'done' && child.state !== 'error'))
     .map(({ id }): Happening => ({ type: 'taskEnded', id }));
-  const monitors = (report?.state === 'watching' ? children : []).map(
+  // A child that still works when its agent no longer does is only watching. After a restart nothing else tells.
+  const hasSettled = hooked && report !== null && report.state !== 'working' && report.state !== 'blocked';
+  const monitors = (hasSettled ? children.filter(({ state }) => state === 'working') : []).map(
     ({ id, title }): Happening => ({
       type: 'taskStarted',
       task: { id, role: 'monitor', description: asDetail(title ?? 'a background task'), command: null },

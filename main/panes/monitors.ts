@@ -20,8 +20,8 @@ import { runsCommand } from './task-process';
 const DEFAULT_REASON = 'watching something';
 
 export class Monitors {
-  /** The flag ends with this process. */
-  private process: ProcessRef | null = null;
+  /** The flag ends with the last of these processes, and shows the newest one's reason. */
+  private holders: { process: ProcessRef; reason: string }[] = [];
   private printedAt = Date.now();
 
   constructor(private readonly pane: Pane) {}
@@ -41,17 +41,26 @@ export class Monitors {
     }
     const process = pid ? refOf(pid) : null;
     if (pid && !process) throw new CodemuxError('not_found', `no process has the id ${pid}; give one that is running`);
-    this.process = process;
-    this.pane.tell('codemux monitor start', { type: 'flagSet', reason: asDetail(reason ?? '') || DEFAULT_REASON });
+    const shown = asDetail(reason ?? '') || DEFAULT_REASON;
+    this.holders = process ? [...this.holders, { process, reason: shown }] : [];
+    this.pane.tell('codemux monitor start', { type: 'flagSet', reason: shown });
   }
 
-  clearFlag(why = 'its terminal ended'): void {
-    this.process = null;
+  clearFlag(why: string): void {
+    this.holders = [];
     this.pane.tell(why, { type: 'flagCleared' });
   }
 
+  /** The flag no longer waits for this process. */
+  release(pid: number): void {
+    if (!this.holders.some(({ process }) => process.pid === pid)) return;
+    this.holders = this.holders.filter(({ process }) => process.pid !== pid);
+    const reason = this.holders.at(-1)?.reason;
+    this.pane.tell('the monitored process ended', reason ? { type: 'flagSet', reason } : { type: 'flagCleared' });
+  }
+
   poll(): void {
-    if (this.process && !seemsAlive(this.process)) this.clearFlag('the monitored process ended');
+    for (const { process } of this.holders) if (!seemsAlive(process)) this.release(process.pid);
   }
 
   obeyPrinted(output: string): void {
@@ -65,11 +74,11 @@ export class Monitors {
 
   /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
   async stop(): Promise<void> {
-    const { pane, process } = this;
+    const { pane, holders } = this;
     const { flag } = pane.state;
     const tasks = monitorsOf(pane.state);
     if (!flag && tasks.length === 0) return;
-    this.process = null;
+    this.holders = [];
     pane.note = null;
     pane.tell('you pressed Stop', { type: 'monitorsStopped' });
 
@@ -78,9 +87,12 @@ export class Monitors {
       description,
       roots: candidates.filter(({ pid }) => command !== null && runsCommand(argvOf(pid), command)),
     }));
-    const flagged = candidates.filter(({ pid, started }) => pid === process?.pid && started === process.started);
-    if (flag && (flagged.length > 0 || !this.interruptPlainCommand()))
-      watches.push({ description: flag.reason, roots: flagged });
+    const flagged = holders.map(({ process, reason }) => ({
+      description: reason,
+      roots: candidates.filter(({ pid, started }) => pid === process.pid && started === process.started),
+    }));
+    if (flagged.some(({ roots }) => roots.length > 0)) watches.push(...flagged);
+    else if (flag && !this.interruptPlainCommand()) watches.push({ description: flag.reason, roots: [] });
 
     const doubtful = await Promise.all(
       watches.map(async ({ description, roots }) => {

@@ -127,7 +127,7 @@ export class Pane {
   /** Notes what is about to be typed into the terminal. */
   typed(data: string): void {
     const before = this.state;
-    this.runner.typedAt = Date.now();
+    this.runner.typed(data);
     this.tracker.input(Date.now(), data);
     if (this.state !== before) this.publish();
   }
@@ -187,6 +187,6 @@ export class Pane {
       env: pid ? environmentOf(pid) : {},
       loginEnv: this.parts.launcher.loginEnvironment,
     };
-    this.resumable = manifest && session.opening !== null ? resumableFrom(manifest, session.id, launched) : null;
+    this.resumable = manifest && session.begun ? resumableFrom(manifest, session.id, launched) : null;
   }
 }

@@ -1,23 +1,39 @@
 // Which process runs in a pane's terminal, and what follows when it ends.
 import { homedir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, messageOf } from '../../protocol/errors';
+import { asTitle } from '../../protocol/text';
 import { Emitter } from '../system/emitter';
-import { endProcesses, refOf } from '../system/processes';
+import { endProcesses, isAlive, refOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import { isFolder } from '../workspaces/folders';
+import { runningIn } from './foreground';
 import type { LaunchRequest } from './launcher';
 import type { Pane } from './pane';
 
 /** A shell that exits this soon after a keystroke was told to. */
 const TYPED_EXIT_MS = 2000;
 
+/** Ctrl+Z, plain or as the kitty keyboard protocol sends it. */
+const SUSPEND_KEY = /\x1a|\x1b\[122[:\d]*;5/;
+/** A program tidies its screen before it stops itself, and takes as long as the machine is busy. */
+const CONTINUE_AFTER_MS = [200, 800, 3000];
+
+async function keepGoing(pid: number): Promise<void> {
+  const leader = process.platform === 'win32' ? null : refOf(pid);
+  for (const delay of CONTINUE_AFTER_MS) {
+    await sleep(delay, null, { ref: false });
+    if (leader && isAlive(leader)) process.kill(-pid, 'SIGCONT');
+  }
+}
+
 export class Runner {
   /** The user has left the pane's shell, as with `exit`. */
   readonly leftByUser = new Emitter();
   /** Why nothing runs here. */
   ended: string | null = null;
-  typedAt: number | null = null;
+  private typedAt: number | null = null;
   private readonly starts = new Queue();
   /** To run once the shell has made way for it. */
   private next: LaunchRequest | null = null;
@@ -35,6 +51,13 @@ export class Runner {
     return this.starts.run(() => this.launch(request));
   }
 
+  typed(data: string): void {
+    this.typedAt = Date.now();
+    const { terminal } = this.pane;
+    // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
+    if (terminal && !terminal.shell && SUSPEND_KEY.test(data)) void keepGoing(terminal.pid);
+  }
+
   startShell(): Promise<void> {
     return this.start({ cwd: this.pane.cwd });
   }
@@ -47,7 +70,7 @@ export class Runner {
       pane.witness.catchUp(terminal);
       if (terminal.exit) this.exited(terminal);
     } else {
-      pane.witness.left(false, 'its terminal did not outlast the restart');
+      pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
       void (autoResume && resumable && isFolder(resumable.cwd) ? this.start(resumable) : this.startShell());
     }
     pane.publish();
@@ -55,9 +78,15 @@ export class Runner {
 
   async resume(): Promise<void> {
     await this.started();
-    const { id, resumable, terminal, busy } = this.pane;
+    const { id, resumable, terminal } = this.pane;
     if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
-    if (busy) throw new CodemuxError('refused', `something is running in ${id}; end it first`);
+    // The shell makes way for the agent, and would take its jobs with it.
+    const [job] = runningIn(terminal ? [terminal] : []);
+    if (job)
+      throw new CodemuxError(
+        'refused',
+        `resuming would end "${asTitle(job)}" in ${id}; end it first, or type the resume command yourself`,
+      );
     if (!isFolder(resumable.cwd))
       throw new CodemuxError('not_found', `the session's folder, ${resumable.cwd}, is gone`);
     const shell = terminal && !terminal.exit ? refOf(terminal.pid) : null;
@@ -76,7 +105,7 @@ export class Runner {
     const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
     const byUser = !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS);
     pane.witness.left(clean, `its process ${how}`);
-    pane.monitors.clearFlag();
+    pane.monitors.clearFlag('its terminal ended');
     if (next) void this.start(next);
     else if (!shell) {
       if (!clean && !pane.state.result) pane.note = `The command ${how}.`;
@@ -86,8 +115,8 @@ export class Runner {
   }
 
   lost(): void {
-    this.pane.witness.left(false, 'the terminal keeper stopped');
-    this.pane.monitors.clearFlag();
+    this.pane.witness.left(false, 'the terminal keeper stopped', 'The terminal ended');
+    this.pane.monitors.clearFlag('its terminal ended');
     this.ended = 'The process that held this terminal has stopped, and what ran here with it.';
   }
 

@@ -2,11 +2,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import type { BusEntry } from '../../protocol/status';
-import { asTitle } from '../../protocol/text';
 import { isBlocked } from '../status/state';
-import { processInfo } from '../system/processes';
 import { entryOf } from './bus';
 import type { Pane } from './pane';
+import { checkReceiver } from './receiver';
 import { type Patience, untilPane } from './wait';
 
 /** Agents take an Enter that follows a paste too closely for part of it. */
@@ -14,30 +13,6 @@ const ENTER_AFTER_MS = 300;
 /** How long an agent that is just starting gets to show that it takes input. */
 const STARTUP_MS = 8000;
 const TURN_STARTS_WITHIN_MS = 10_000;
-
-function hasReadyAgent(pane: Pane): boolean {
-  const { state, busy, terminal, witness } = pane;
-  if (!busy || !(state.report || state.session) || state.session?.headless) return false;
-  if (!terminal?.foreground) return true;
-  const agent = witness.process && processInfo(witness.process.pid);
-  return !!agent && !agent.stopped && agent.group === terminal.foreground.pid;
-}
-
-async function checkReceiver(pane: Pane, shell: boolean): Promise<void> {
-  const { id, terminalId, parts, runner } = pane;
-  if (runner.ended) throw new CodemuxError('agent_not_ready', `nothing runs in ${id}: ${runner.ended}`);
-  await parts.terminals.sync(terminalId);
-  if (isBlocked(pane.state) && (pane.busy || !shell)) {
-    const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
-    throw new CodemuxError('agent_blocked', `${id} is waiting for an answer ("${question}"); answer that first`);
-  }
-  if (shell && hasReadyAgent(pane) && pane.state.session) {
-    throw new CodemuxError('refused', `${pane.state.agent} is running in ${id}; leave out --shell to prompt it`);
-  }
-  if (!shell && !hasReadyAgent(pane)) {
-    throw new CodemuxError('agent_not_ready', `no agent is ready in ${id}; start one, or use --shell to run a command`);
-  }
-}
 
 /** An agent's first hook comes before it reads its keyboard, and its first report after. */
 async function awaitStartup(pane: Pane, patience: Patience): Promise<void> {
@@ -75,11 +50,9 @@ async function awaitOutcome(pane: Pane, shell: boolean, sentAt: number, patience
   const hasBegun = () => pane.state.turn !== null || isBlocked(pane.state) || (pane.state.result?.at ?? 0) >= sentAt;
   const deadline = Math.min(patience.deadline ?? Infinity, sentAt + TURN_STARTS_WITHIN_MS);
   await untilPane(pane, hasBegun, entryOf, { ...patience, deadline }).catch((error) => {
-    if (codeOf(error) !== 'timeout' || deadline === patience.deadline) throw error;
-    throw new CodemuxError(
-      'agent_not_ready',
-      `the text was sent, but no turn began; look with codemux read ${pane.id}`,
-    );
+    if (codeOf(error) !== 'timeout') throw error;
+    const code = deadline === patience.deadline ? 'timeout' : 'agent_not_ready';
+    throw new CodemuxError(code, `the text was sent, but no turn has begun; look with codemux read ${pane.id}`);
   });
   return untilPane(pane, () => pane.state.shown.status !== 'working', entryOf, patience);
 }

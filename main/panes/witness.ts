@@ -40,7 +40,11 @@ export class Witness {
 
   reported({ reports: { records, owner, serial } }: TerminalInfo): void {
     const isSuccessor = owner && owner.pid !== this.process?.pid && this.holder()?.pid === owner.pid;
-    if (isSuccessor && this.process && !seemsAlive(this.process)) this.left(false);
+    if (isSuccessor && this.process) {
+      const info = processInfo(this.process.pid);
+      if (!info) this.left(false);
+      else if (this.tracker.state.suspended && info.group !== owner.pid) this.left(true, 'another program took over');
+    }
     if (this.tracker.reports(Date.now(), records)) this.adopt();
     this.noteSerial(serial);
   }
@@ -54,8 +58,9 @@ export class Witness {
     if (this.process) {
       const info = processInfo(this.process.pid);
       const becameShell = atPrompt && terminal.foreground?.pid === this.process.pid;
-      if (info?.started !== this.process.started || becameShell) this.leaveSoon(false);
-      else if (info.stopped && atPrompt) this.leaveSoon(true);
+      if (info?.started !== this.process.started || becameShell) void this.leaveSoon();
+      else if (info.group === terminal.foreground?.pid) this.setSuspended(false);
+      else if (info.stopped) this.setSuspended(true);
       return;
     }
     // A report with no process of its own to outlive lasts until the next command has run.
@@ -65,14 +70,14 @@ export class Witness {
 
   /** While a turn is open: an agent may die, or stop, without a word. */
   poll(): void {
-    if (this.process && !seemsAlive(this.process)) this.leaveSoon(false);
+    if (this.process && !seemsAlive(this.process)) void this.leaveSoon();
     const { turn, report } = this.tracker.state;
     const fileState = turn && !report ? this.readStateFile() : null;
-    if (fileState && fileState !== this.fileState) {
+    if (fileState && fileState !== 'dialog' && fileState !== this.fileState) {
       const hint = fileState === 'busy' ? 'busy' : 'idle';
-      // A request's hook comes a moment before the file stops saying "busy".
-      if (hint === 'idle' || this.fileState)
-        this.tracker.tell(Date.now(), `session file says ${hint}`, { type: 'hinted', hint });
+      // A first look may find "busy" just after a request's hook, and that answers nothing.
+      const isNews = hint === 'idle' || this.fileState !== null;
+      if (isNews) this.tracker.tell(Date.now(), `session file says ${hint}`, { type: 'hinted', hint });
     }
     this.fileState = fileState;
   }
@@ -94,9 +99,23 @@ export class Witness {
     this.changed(terminal);
   }
 
-  left(expected: boolean, why = 'its process ended'): void {
+  /** `cause` is for an end that was not the agent's own. */
+  left(expected: boolean, why = 'its process ended', cause?: string): void {
     this.process = null;
-    this.tracker.tell(Date.now(), why, { type: 'exited', expected });
+    this.tracker.tell(Date.now(), why, { type: 'exited', expected, cause });
+  }
+
+  readStateFile(): FileState | null {
+    const { agent, session } = this.tracker.state;
+    return (this.process && session && adapterFor(agent)?.stateFile(this.process.pid, session)) || null;
+  }
+
+  private setSuspended(suspended: boolean): void {
+    if (suspended === this.tracker.state.suspended) return;
+    this.tracker.tell(Date.now(), suspended ? 'it was suspended' : 'it was continued', {
+      type: 'suspended',
+      suspended,
+    });
   }
 
   private holder(): ProcessRef | null {
@@ -115,12 +134,7 @@ export class Witness {
     this.settledSerial = SETTLED.includes(this.tracker.state.report?.state ?? '') ? serial : null;
   }
 
-  private readStateFile(): FileState | null {
-    const { agent, session } = this.tracker.state;
-    return (this.process && session && adapterFor(agent)?.stateFile(this.process.pid, session)) || null;
-  }
-
-  private async leaveSoon(expected: boolean): Promise<void> {
+  private async leaveSoon(): Promise<void> {
     const process = this.process;
     if (this.leaving === process) return;
     this.leaving = process;
@@ -136,7 +150,7 @@ export class Witness {
       this.process = successor;
       return;
     }
-    this.left(expected, expected ? 'it was suspended' : undefined);
+    this.left(false);
     this.onLateChange();
   }
 }

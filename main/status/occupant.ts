@@ -1,10 +1,10 @@
 // Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
 import type { Signal, SignalOf, Speaker } from './signal';
-import { DEFAULT_TTL_MS, type PaneState, type Session, UNNAMED } from './state';
+import { DEFAULT_TTL_MS, type PaneState, type Session, UNNAMED, workOf } from './state';
 import { settle } from './turn';
 
 const FORMER_SESSIONS_KEPT = 8;
-/** An exit this soon after Ctrl+C, Ctrl+D or Ctrl+Z was the user's doing. */
+/** An exit this soon after Ctrl+C or Ctrl+D was the user's doing. */
 const QUIT_KEY_WINDOW_MS = 3000;
 
 type Claim = NonNullable<Speaker['session']>;
@@ -22,6 +22,7 @@ function releaseSession(state: PaneState): PaneState {
 const vacate = (state: PaneState): PaneState => ({
   ...releaseSession(state),
   agent: null,
+  suspended: false,
   ttlMs: DEFAULT_TTL_MS,
   report: null,
   requests: [],
@@ -61,19 +62,25 @@ export function admit(state: PaneState, { from, type }: Signal): PaneState | nul
   if (!claim) return state.session && state.turn && isAnotherAgent(state, from) ? null : occupy(state, from);
   if (state.session?.id === claim.id && !isAnotherProcess(state.session, claim)) return state;
   if (!mayTakeOver(state, from, claim, type)) return null;
-  return { ...occupy(releaseSession(state), from), session: { ...claim, opening: null } };
+  return { ...occupy(releaseSession(state), from), session: { ...claim, opening: null, begun: false } };
 }
 
-function leave(state: PaneState, at: number, expected: boolean): PaneState {
+function leave(state: PaneState, at: number, expected: boolean, cause = `${state.agent} exited`): PaneState {
   if (!state.turn) return vacate(state);
   const quit = expected || (state.lastKey?.key === 'quit' && at - state.lastKey.at < QUIT_KEY_WINDOW_MS);
-  const delivered = state.turn.ending?.outcome === 'finished' && !state.tasks.some((task) => task.role === 'work');
+  const delivered = state.turn.ending?.outcome === 'finished' && workOf(state).length === 0;
   if (delivered && state.turn.ending) return vacate(settle(state, state.turn.ending, at));
   if (quit) return vacate(settle(state, { outcome: 'aborted', text: null }, at));
-  return vacate(settle(state, { outcome: 'failed', text: `${state.agent} exited in the middle of its turn` }, at));
+  return vacate(settle(state, { outcome: 'failed', text: `${cause} in the middle of the turn` }, at));
 }
 
-export const exited = (state: PaneState, { at, expected }: SignalOf<'exited'>): PaneState => leave(state, at, expected);
+export const exited = (state: PaneState, { at, expected, cause }: SignalOf<'exited'>): PaneState =>
+  leave(state, at, expected, cause);
+
+export function suspended(state: PaneState, { at, suspended }: SignalOf<'suspended'>): PaneState {
+  if (suspended === state.suspended || state.agent === null) return state;
+  return { ...state, suspended, silent: suspended && state.turn !== null, heardAt: at };
+}
 
 export function sessionEnded(state: PaneState, { at, how }: SignalOf<'sessionEnded'>): PaneState {
   if (how === 'continues') {

@@ -32,7 +32,7 @@ const report = fc.record({
 });
 
 const happening = fc.oneof(
-  of('sessionStarted', hook),
+  of('sessionStarted', { ...hook, resumed: fc.boolean() }),
   of('sessionEnded', { ...hook, how: oneOf('continues', 'quit', 'cut') }),
   of('turnStarted', { ...hook, prompt: message }),
   of('activity', { ...hook, begins: fc.boolean() }),
@@ -54,6 +54,7 @@ const happening = fc.oneof(
   },
   of('hinted', { hint: oneOf('busy', 'quiet', 'idle') }),
   of('exited', { expected: fc.boolean() }),
+  of('suspended', { suspended: fc.boolean() }),
   of('keyed', { key: oneOf('enter', 'quit') }),
   of('flagSet', { reason: id }),
   of('watched', { watched: fc.boolean() }),

@@ -1,9 +1,9 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
-import { admit, exited, sessionEnded } from './occupant';
+import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { requestClosed, requestConfirmed, requestOpened } from './requests';
 import type { Signal, SignalOf } from './signal';
-import type { PaneState } from './state';
+import { monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
 import { hinted, tick } from './time';
 import { activity, fail, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
@@ -19,10 +19,11 @@ const giveUp = (state: PaneState): PaneState => ({
   silent: false,
   report: null,
   requests: [],
-  tasks: state.tasks.filter((task) => task.role === 'monitor'),
+  tasks: monitorsOf(state),
 });
 
-function sessionStarted(state: PaneState): PaneState {
+function sessionStarted(before: PaneState, { resumed }: SignalOf<'sessionStarted'>): PaneState {
+  const state = before.session && resumed ? { ...before, session: { ...before.session, begun: true } } : before;
   if (state.turn) return state.report ? state : turnAborted(state);
   // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.
   return state.result && state.lastKey && state.lastKey.at > state.result.at ? look(state) : state;
@@ -37,11 +38,13 @@ function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
 function apply(state: PaneState, signal: Signal): PaneState {
   switch (signal.type) {
     case 'sessionStarted':
-      return sessionStarted(state);
+      return sessionStarted(state, signal);
     case 'sessionEnded':
       return sessionEnded(state, signal);
     case 'exited':
       return exited(state, signal);
+    case 'suspended':
+      return suspended(state, signal);
     case 'turnStarted':
       return turnStarted(state, signal);
     case 'activity':

@@ -12,6 +12,7 @@ export const savedStateSchema = z.object({
       headless: z.boolean(),
       transcript: z.string().nullable(),
       opening: z.string().nullable(),
+      begun: z.boolean(),
     })
     .nullable(),
   /** When the pane was last heard of, if that was in the middle of a turn. */

@@ -46,7 +46,7 @@ export interface Report {
 export const MAIN = 'main';
 
 export type Happening =
-  | { type: 'sessionStarted' }
+  | { type: 'sessionStarted'; resumed: boolean }
   /** `continues`: the process stays, with a new session. `cut`: it was not the user's doing. */
   | { type: 'sessionEnded'; how: 'continues' | 'quit' | 'cut' }
   /** The prompt is null when a task started the turn by itself. */
@@ -68,7 +68,10 @@ export type Happening =
   | { type: 'reported'; report: Report | null; known: boolean }
   /** Weak evidence, from a title or a state file. `quiet` may be a dialog; `idle` is not. */
   | { type: 'hinted'; hint: 'busy' | 'quiet' | 'idle' }
-  | { type: 'exited'; expected: boolean }
+  /** `cause` is for an end that was not the agent's own. */
+  | { type: 'exited'; expected: boolean; cause?: string }
+  /** As by Ctrl+Z, until `fg`. An agent does not repeat its report when it goes on. */
+  | { type: 'suspended'; suspended: boolean }
   | { type: 'keyed'; key: 'enter' | 'quit' }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }

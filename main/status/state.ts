@@ -37,8 +37,10 @@ export interface OpenRequest {
 }
 
 export type Session = NonNullable<Speaker['session']> & {
-  /** The first prompt. A session without one cannot be resumed. */
+  /** The first prompt that was heard. */
   opening: string | null;
+  /** It has had a prompt, now or before it was resumed. An empty session cannot be resumed. */
+  begun: boolean;
 };
 
 export interface PaneState {
@@ -47,6 +49,7 @@ export interface PaneState {
   ttlMs: number;
   session: Session | null;
   formerSessions: string[];
+  suspended: boolean;
 
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
@@ -55,7 +58,7 @@ export interface PaneState {
   /** While a program reports, its word decides whether it works or waits, and hooks add the detail. */
   report: Report | null;
   heardAt: number;
-  /** The turn has outlasted its time-to-live, or the app. */
+  /** The turn has outlasted its time-to-live or the app, or is suspended. */
   silent: boolean;
   /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
   lull: { hint: 'quiet' | 'idle'; at: number } | null;
@@ -81,6 +84,7 @@ export const initialState = (at: number): PaneState => ({
   ttlMs: DEFAULT_TTL_MS,
   session: null,
   formerSessions: [],
+  suspended: false,
   turn: null,
   result: null,
   requests: [],
@@ -103,4 +107,4 @@ export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => tas
 export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
 
 export const isBlocked = (state: PaneState): boolean =>
-  state.report ? state.report.state === 'blocked' : state.requests.length > 0;
+  !state.suspended && (state.report ? state.report.state === 'blocked' : state.requests.length > 0);

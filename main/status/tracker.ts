@@ -14,8 +14,8 @@ import { reportLine, type TraceLine, titleLine } from './trace';
 
 const EVIDENCE_KEPT = 100;
 
-/** Ctrl+C, Ctrl+D, Ctrl+Z and Ctrl+\, plain or as the kitty keyboard protocol sends them. */
-const QUIT_KEY = /[\x03\x04\x1a\x1c]|\x1b\[(99|100|122|92)[:\d]*;5/;
+/** Ctrl+C, Ctrl+D and Ctrl+\, plain or as the kitty keyboard protocol sends them. */
+const QUIT_KEY = /[\x03\x04\x1c]|\x1b\[(99|100|92)[:\d]*;5/;
 const ENTER_KEY = /[\r\n]|\x1b\[13(;1(:1)?)?u/;
 
 function keep<T>(list: T[], item: T): void {
@@ -59,7 +59,9 @@ export class Tracker {
     // A last `clear` may trail the exit, and must not bring an occupant back.
     const from = records.length > 0 ? speaker : undefined;
     const why = `program status "${report?.state ?? 'clear'}"`;
-    return this.hear(at, why, reportHappenings(earlier, { records, report }, known), from) && !!from;
+    return (
+      this.hear(at, why, reportHappenings(earlier, { records, report }, { known, hooked: !!adapter }), from) && !!from
+    );
   }
 
   title(at: number, title: string): void {
@@ -90,8 +92,8 @@ export class Tracker {
   /** What the agent calls its session, or else the prompt that began it. */
   sessionTitle(terminalTitle: string): string | null {
     const named = adapterFor(this.state.agent)?.title(terminalTitle).name;
-    const opening = this.state.session?.opening ?? null;
-    return (opening !== null && named && asTitle(named)) || opening || null;
+    const { session } = this.state;
+    return (session?.begun && named && asTitle(named)) || session?.opening || null;
   }
 
   private hear(at: number, why: string, happenings: Happening[], from: Speaker | undefined): boolean {

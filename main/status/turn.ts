@@ -28,6 +28,8 @@ function reportHolds(state: PaneState): boolean {
 }
 
 export function settleIfDue(state: PaneState, at: number): PaneState {
+  // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
+  if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
   if (!ending || workOf(state).length > 0 || isBlocked(state) || reportHolds(state)) return state;
   return settle(state, ending, at);
@@ -53,7 +55,7 @@ export function turnStarted(state: PaneState, { prompt }: SignalOf<'turnStarted'
     lastKey: null,
   };
   if (prompt === null) return started;
-  const session = state.session && { ...state.session, opening: state.session.opening ?? prompt };
+  const session = state.session && { ...state.session, opening: state.session.opening ?? prompt, begun: true };
   return { ...started, session, flagRefused: false };
 }
 

@@ -46,6 +46,16 @@ describe('the end of a turn', () => {
     expect(pane.prompt('<task-notification>').hook('Stop').alerts).toEqual(['finished']);
   });
 
+  test('a subagent that outlives a failure shows again once the failure is seen', () => {
+    const pane = working()
+      .hook('Stop', { background_tasks: [task('subagent')] })
+      .prompt()
+      .hook('StopFailure');
+    expect(pane.status).toBe('error');
+    expect(pane.tell('looked').status).toBe('working');
+    expect(pane.tell('taskEnded', { id: 't1' }).status).toBe('idle');
+  });
+
   test('a failure to sign in stays a failure, and is gone once looked at', () => {
     const pane = working().report('working').hook('StopFailure', { error: 'authentication_failed' });
     expect(pane.report('blocked', { kind: 'auth' }).status).toBe('error');

@@ -73,10 +73,11 @@ function reasonOf(state: PaneState): string {
     case 'error':
       return `The turn failed, and you have not looked yet (${why}).`;
     case 'unknown':
+      if (state.suspended) return `${agent} was suspended in the middle of a turn; \`fg\` continues it.`;
       return `${agent} was in the middle of a turn, and nothing has been heard since (${why}).`;
     case 'working':
       return workOf(state).length > 0
-        ? `${agent} has answered, but its background work goes on: ${workOf(state)[0]?.description}.`
+        ? `${agent} has work going on in the background: ${workOf(state)[0]?.description}.`
         : `${agent} is in the middle of a turn (${why}).`;
     case 'monitoring':
       return state.flag

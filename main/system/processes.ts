@@ -117,6 +117,10 @@ export function environmentOf(pid: number): Record<string, string> {
   return Object.fromEntries([...(block ?? '').matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name, value]) => [name, value]));
 }
 
+/** What the process reads as its standard input. Only Linux tells. */
+export const inputOf = (pid: number): string | null =>
+  HAS_PROC ? attempt(() => readlinkSync(`/proc/${pid}/fd/0`)) : null;
+
 export function cwdOf(pid: number): string | null {
   if (HAS_PROC) return attempt(() => readlinkSync(`/proc/${pid}/cwd`));
   return run('lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']).match(/^n(.+)$/m)?.[1] ?? null;

@@ -8,6 +8,9 @@ const SUGGESTIONS = 12;
 /** The app's own working folder means nothing to the user, so a relative path starts from their home. */
 export const resolveFolder = (typed: string): string => path.resolve(expandTilde('~'), expandTilde(typed));
 
+export const isInside = (file: string, folder: string): boolean =>
+  `${file}${path.sep}`.startsWith(`${folder}${path.sep}`);
+
 export function isFolder(file: string): boolean {
   try {
     return statSync(file).isDirectory();

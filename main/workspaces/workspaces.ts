@@ -13,7 +13,7 @@ import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
-import { isFolder, resolveFolder } from './folders';
+import { isFolder, isInside, resolveFolder } from './folders';
 import type { Git } from './git';
 import {
   activatePane,
@@ -123,6 +123,10 @@ export class Workspaces {
     const { path: folder, worktree_of } = workspaceIn(layout.current, id);
     if (remove_worktree && !worktree_of) {
       throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
+    }
+    const tenant = layout.current.workspaces.find((other) => other.id !== id && isInside(other.path, folder));
+    if (remove_worktree && tenant) {
+      throw new CodemuxError('refused', `workspace ${tenant.id} is in that worktree too; close it first`);
     }
     const unsaved = remove_worktree && !discard ? await this.unsavedWork(id) : [];
     if (unsaved.length > 0) {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
+import { asTitle } from '../../protocol/text';
 import type { Git } from './git';
 
 const NO_TIMEOUT = 0;
@@ -24,13 +25,17 @@ export async function addWorktree(git: Git, folder: string, branch: string, pare
 /** Work that exists nowhere but in this worktree or its branch, as phrases. */
 export async function unsavedWork(git: Git, worktree: string): Promise<string[]> {
   if (!existsSync(worktree)) return [];
-  const status = await git.run(worktree, ['status', '--porcelain', '--untracked-files=all']);
-  const files = status.split('\n').filter(Boolean).length;
+  const status = await git.run(worktree, ['status', '--porcelain', '--untracked-files=all', '--ignored=matching']);
+  const entries = status.split('\n').filter(Boolean);
+  const files = entries.filter((entry) => !entry.startsWith('!!')).length;
+  // A file such as .env is somebody's work, whereas a folder such as node_modules can be made again.
+  const ignored = entries.flatMap((entry) => entry.match(/^!! "?(.*[^/"])"?$/)?.[1] ?? []);
   const branch = await git.run(worktree, ['branch', '--show-current']);
   const elsewhere = [...(branch ? [`--exclude=${branch}`] : []), '--branches', '--remotes'];
   const commits = Number(await git.run(worktree, ['rev-list', '--count', 'HEAD', '--not', ...elsewhere]));
   return [
     ...(files > 0 ? [`${counted(files, 'file')} with uncommitted changes`] : []),
+    ...(ignored.length > 0 ? [`${counted(ignored.length, 'ignored file')} (${asTitle(ignored.join(', '))})`] : []),
     ...(commits > 0 ? [`${counted(commits, 'commit')} neither merged nor pushed`] : []),
   ];
 }

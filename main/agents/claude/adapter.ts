@@ -14,6 +14,7 @@ const sessionFileSchema = z.object({ sessionId: z.string(), status: z.string() }
 const FILE_STATES = new Map<string, FileState>([
   ['busy', 'busy'],
   ['idle', 'idle'],
+  ['waiting', 'dialog'],
   ['shell', 'watching'],
 ]);
 

@@ -62,7 +62,9 @@ export function happeningsOf(payload: Payload): Happening[] | null {
   const { prompt = '', last_assistant_message: lastWords } = payload;
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return [payload.source === 'compact' ? TRAILING : { type: 'sessionStarted' }];
+      return [
+        payload.source === 'compact' ? TRAILING : { type: 'sessionStarted', resumed: payload.source === 'resume' },
+      ];
     case 'SessionEnd':
       return [sessionEnd(payload)];
     case 'UserPromptSubmit':

@@ -1,30 +1,22 @@
 import { CodemuxError } from '../../../protocol/errors';
-import { MAX_READ_LINES, MAX_SEND_BYTES } from '../../../protocol/limits';
+import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
 import { runningIn } from '../../panes/foreground';
 import { send } from '../../panes/send';
 import { patienceOf } from '../../panes/wait';
 import type { Services } from '../../services';
 import { isBlocked } from '../../status/state';
+import { encodeKey } from '../../terminals/keeper/input';
 import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
 import { asName } from '../../workspaces/workspaces';
 import type { Connection, Handlers } from '../connection';
 
-/** The keys that mean something to a status, as a keyboard sends them. */
-const TELLING_KEYS = new Map([
-  ['Enter', '\r'],
-  ['C-c', '\x03'],
-  ['C-d', '\x04'],
-  ['C-z', '\x1a'],
-]);
+const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyFlags: 0 };
 
 function takeStaged(connection: Connection, rest: string): string {
   const text = connection.staged + rest;
   connection.staged = '';
   if (Buffer.byteLength(text) <= MAX_SEND_BYTES) return text;
-  throw new CodemuxError(
-    'limit',
-    'the text is longer than 1 MiB, which is the limit; put it in a file and send its path',
-  );
+  throw new CodemuxError('limit', SEND_TOO_LONG);
 }
 
 export function paneHandlers({ host, layout, workspaces, panes, attention, terminals, settings, resolve }: Services) {
@@ -102,7 +94,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
         );
       }
       await pane.runner.started();
-      for (const key of request.keys) pane.typed(TELLING_KEYS.get(key) ?? '');
+      for (const data of request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD))) pane.typed(data);
       await terminals.press(pane.terminalId, request.keys);
       return { pane_id: pane.id };
     },

@@ -61,7 +61,10 @@ export function statusHandlers({ panes, resolve }: Services) {
 
     'monitor.start': (request) => withMonitors(request, (monitors) => monitors.setFlag(request.reason, request.pid)),
     'monitor.get': (request) => withMonitors(request, (monitors) => monitors.poll()),
-    'monitor.clear': (request) => withMonitors(request, (monitors) => monitors.clearFlag('codemux monitor stop')),
+    'monitor.clear': (request) =>
+      withMonitors(request, (monitors) =>
+        request.pid ? monitors.release(request.pid) : monitors.clearFlag('codemux monitor stop'),
+      ),
     'monitor.stop_all': (request) => withMonitors(request, (monitors) => monitors.stop()),
   } satisfies Partial<Handlers>;
 }

@@ -1,0 +1,60 @@
+// Who would get a text that was sent to a pane now, and whether that is who it is meant for.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodemuxError } from '../../protocol/errors';
+import { asTitle } from '../../protocol/text';
+import { isBlocked } from '../status/state';
+import { descendantsOf, inputOf, processInfo } from '../system/processes';
+import type { Pane } from './pane';
+
+/** An agent's state file trails its screen, so a dialog that has just closed gets this long to leave it. */
+const STATE_FILE_LAG_MS = 500;
+
+function holdsTerminal({ state, busy, terminal, witness }: Pane): boolean {
+  if (!busy || !(state.report || state.session) || state.session?.headless) return false;
+  if (!terminal?.foreground) return true;
+  const agent = witness.process && processInfo(witness.process.pid);
+  return !!agent && !agent.stopped && agent.group === terminal.foreground.pid;
+}
+
+/** A build tool reports too, but while it works it reads nothing, and the shell would get the text after it. */
+const takesPrompts = ({ state, parts }: Pane): boolean => !state.turn || !!parts.manifests.find(state.agent ?? '');
+
+/** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
+function hasLentKeyboard({ state, witness }: Pane): boolean {
+  const pid = witness.process?.pid;
+  const keyboard = pid && String(pid) === state.session?.instance && inputOf(pid);
+  return !!keyboard && descendantsOf(pid).some((child) => inputOf(child.pid) === keyboard);
+}
+
+async function hasMenuOpen({ witness }: Pane): Promise<boolean> {
+  if (witness.readStateFile() !== 'dialog') return false;
+  await sleep(STATE_FILE_LAG_MS);
+  return witness.readStateFile() === 'dialog';
+}
+
+/** Throws unless the text would reach an agent's prompt or, with `shell`, a pane without an agent. */
+export async function checkReceiver(pane: Pane, shell: boolean): Promise<void> {
+  const { id, terminalId, parts, runner } = pane;
+  const notReady = (why: string) => new CodemuxError('agent_not_ready', why);
+  if (runner.ended) throw notReady(`nothing runs in ${id}: ${runner.ended}`);
+  const inMenu = !shell && !isBlocked(pane.state) && (await hasMenuOpen(pane));
+  const { foreground } = await parts.terminals.sync(terminalId);
+  const { agent, session, suspended } = pane.state;
+
+  if (isBlocked(pane.state) && (pane.busy || !shell)) {
+    const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
+    throw new CodemuxError('agent_blocked', `${id} is waiting for an answer ("${question}"); answer that first`);
+  }
+  if (shell) {
+    const isAgents = holdsTerminal(pane) && (session || parts.manifests.runBy(foreground?.argv ?? []));
+    if (isAgents) throw new CodemuxError('refused', `${agent} is running in ${id}; leave out --shell to prompt it`);
+    return;
+  }
+  if (suspended) throw notReady(`${agent} is suspended in ${id}; continue it with fg`);
+  if (!holdsTerminal(pane) || !takesPrompts(pane)) {
+    throw notReady(`no agent is ready in ${id}; start one, or use --shell to run a command`);
+  }
+  if (inMenu || hasLentKeyboard(pane)) {
+    throw new CodemuxError('agent_blocked', `a menu or an editor is open in ${id}; look with codemux read ${id}`);
+  }
+}
