@@ -6,6 +6,7 @@ import { createConnection } from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { WebSocket } from 'ws';
+import { addPane, addWorkspace, EMPTY_LAYOUT } from '../main/workspaces/layout';
 import { expect, test } from './harness';
 
 async function statusCode(url, { body, ...options } = {}) {
@@ -84,6 +85,20 @@ test('rubbish on the control socket gets a refusal, and disturbs nobody', async 
   expect(await refusalOf('x'.repeat(2 ** 20 + 1))).toContain('1 MiB');
   socket.destroy();
   await codemux.cli('health');
+});
+
+test('the 501st pane is refused', async ({ codemux }) => {
+  const layout = structuredClone(EMPTY_LAYOUT);
+  const { id } = addWorkspace(layout, { name: null, project: 'p', path: codemux.project, worktree_of: null });
+  for (let count = 0; count < 500; count++) addPane(layout, id, { name: null });
+  codemux.write('.codemux/layout.json', JSON.stringify({ version: 1, ...layout }));
+  // A pane whose shell cannot start counts like any other, and costs no process.
+  codemux.write('.codemux/settings.json', '{"shell": "/no/such/shell"}');
+  await codemux.serve();
+  expect(await codemux.run(['pane', 'new'])).toMatchObject({ code: 1, stderr: expect.stringContaining('500 panes') });
+  await expect.poll(async () => (await codemux.pane('w1:p1')).ended).toContain('/no/such/shell');
+  await codemux.cli('pane', 'close', 'w1:p1');
+  expect(await codemux.json('pane', 'new')).toEqual({ pane_id: 'w1:p501' });
 });
 
 test("everything in the home is the user's alone", async ({ codemux }) => {

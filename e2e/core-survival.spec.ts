@@ -117,7 +117,7 @@ test('when the keeper dies, panes say so, and restart with their scrollback', as
   await expect
     .poll(() => codemux.pane(agent.pane))
     .toMatchObject({ status: 'error', ended: expect.stringContaining('has stopped') });
-  await codemux.call('pane.restart', { target: agent.pane });
+  await codemux.cli('keys', agent.pane, 'Enter');
   await codemux.shell(agent.pane, 'echo back$((1 + 1))');
   await codemux.expectText(agent.pane, /puppet ready.*back2/s);
 });

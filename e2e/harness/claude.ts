@@ -47,7 +47,8 @@ class Claude {
   }
 
   async ready(pane) {
-    const latest = async () => (await this.codemux.json('explain', pane)).evidence.at(-1)?.what;
+    const isReport = ({ what }) => what.startsWith('program status');
+    const latest = async () => (await this.codemux.json('explain', pane)).evidence.findLast(isReport)?.what;
     await expect.poll(latest, { timeout: 40_000, intervals: [100] }).toBe('program status "idle"');
   }
 

@@ -62,8 +62,8 @@ export class Runner {
     return this.start({ cwd: this.pane.cwd });
   }
 
-  /** Takes up a pane from an earlier run of the app. */
-  revive(autoResume: boolean): void {
+  /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
+  revive(autoResume: boolean, revivals: Queue): void {
     const { pane } = this;
     const { terminal, resumable } = pane;
     if (terminal) {
@@ -71,7 +71,8 @@ export class Runner {
       if (terminal.exit) this.exited(terminal);
     } else {
       pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
-      void (autoResume && resumable && isFolder(resumable.cwd) ? this.start(resumable) : this.startShell());
+      const request = autoResume && resumable && isFolder(resumable.cwd) ? resumable : { cwd: pane.cwd };
+      void this.starts.run(() => revivals.run(() => this.launch(request)));
     }
     pane.publish();
   }

@@ -169,8 +169,9 @@ export class Workspaces {
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
+    const revivals = new Queue();
     const isShown = (pane: Pane) => Number(pane.workspaceId === layout.current.active_workspace_id);
-    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.runner.revive(autoResume);
+    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.runner.revive(autoResume, revivals);
   }
 
   /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */

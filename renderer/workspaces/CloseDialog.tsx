@@ -37,7 +37,7 @@ export function CloseDialog({ question: { what, name, running, worktree, close }
       {unsaved.length > 0 && (
         <div className={form.field}>
           <p className={discards ? form.problem : form.hint}>
-            {discards ? 'This work will be lost for good:' : 'This work stays in the worktree:'}
+            {discards ? 'This work is saved nowhere else:' : 'This work stays in the worktree:'}
           </p>
           <Phrases items={unsaved} />
         </div>

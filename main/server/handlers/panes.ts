@@ -93,9 +93,14 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
           `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,
         );
       }
+      const presses = request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
       await pane.runner.started();
-      for (const data of request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD))) pane.typed(data);
-      await terminals.press(pane.terminalId, request.keys);
+      // As in the window, Enter restarts a pane whose process has ended.
+      if (pane.runner.ended && presses.includes('\r')) await pane.runner.startShell();
+      else {
+        for (const data of presses) pane.typed(data);
+        await terminals.press(pane.terminalId, request.keys);
+      }
       return { pane_id: pane.id };
     },
     'pane.text': async (request) => {

@@ -63,7 +63,7 @@ function keepHouse(): void {
   // Cleaners of /tmp remove old sockets. Waiting a round keeps this from rebuilding a home that is being deleted.
   const isHidden = !existsSync(files.marker) || (HAS_SOCKET_FILE && !existsSync(files.socket));
   if (isHidden && wasHidden) announce();
-  else if (!isHidden) keeper.saveMostOverdue();
+  else if (!isHidden) keeper.saveOverdue();
   wasHidden = isHidden;
 }
 

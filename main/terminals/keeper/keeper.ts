@@ -7,8 +7,12 @@ import type { KeeperEvent, Params } from '../wire';
 import { Connection, type Handlers } from './connection';
 import { Terminal } from './terminal';
 
-/** What a power cut can cost, given few busy terminals: they take turns, one a second. */
-const SAVE_AFTER_MS = 5000;
+// Saving holds up every terminal, for a few milliseconds or, with full scrollback, for a few hundred. So the pace
+// follows the cost: a short terminal is saved within seconds, and saving never takes more than a small share of time.
+const MIN_UNSAVED_MS = 1000;
+const UNSAVED_PER_COST = 100;
+const REST_PER_COST = 20;
+const ROUND_BUDGET_MS = 20;
 
 export class Keeper {
   private readonly terminals = new Map<string, Terminal>();
@@ -17,6 +21,7 @@ export class Keeper {
   private readonly unheard = new Set<string>();
   private readonly store: ScrollbackStore;
   private scrollback = 0;
+  private restsUntil = 0;
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
   private closings = 0;
 
@@ -84,11 +89,19 @@ export class Keeper {
     await Promise.all(terminals.map((terminal) => this.close(terminal)));
   }
 
-  saveMostOverdue(): void {
-    const [oldest] = [...this.terminals.values()]
-      .filter(({ unsavedSince }) => performance.now() - unsavedSince >= SAVE_AFTER_MS)
-      .sort((a, b) => a.unsavedSince - b.unsavedSince);
-    if (oldest) this.save(oldest);
+  saveOverdue(): void {
+    const began = performance.now();
+    if (began < this.restsUntil) return;
+    const dueAt = ({ unsavedSince, saveCostMs }: Terminal) =>
+      unsavedSince + Math.max(MIN_UNSAVED_MS, saveCostMs * UNSAVED_PER_COST);
+    const overdue = [...this.terminals.values()].filter((terminal) => dueAt(terminal) <= began);
+    for (const terminal of overdue.sort((a, b) => dueAt(a) - dueAt(b))) {
+      const start = performance.now();
+      if (start - began > ROUND_BUDGET_MS) break;
+      this.save(terminal);
+      terminal.saveCostMs = performance.now() - start;
+    }
+    this.restsUntil = began + (performance.now() - began) * REST_PER_COST;
   }
 
   private start({ id, launch, size }: Params<'start'>): TerminalInfo {

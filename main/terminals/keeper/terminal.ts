@@ -29,6 +29,8 @@ export class Terminal {
   readonly viewers: Viewers;
   /** When the oldest change that is not on disk was made; Infinity when there is none. */
   unsavedSince = performance.now();
+  /** How long the last save took. */
+  saveCostMs = 0;
   private readonly screen: Screen;
   private readonly pty: Pty;
   private readonly observer: Observer;
