@@ -36,6 +36,9 @@ test('a folder that vanishes is reported, and its panes go on', async ({ codemux
   await expect.poll(() => newest(codemux)).toMatchObject({ missing: true });
   rmSync(`${folder}-moved`, { recursive: true });
   await codemux.expectText((await codemux.json('pane', 'new')).pane_id, '$');
+  expect((await codemux.call('window.attach')).panes[1].note).toContain(
+    `is gone, so this pane has started in ${codemux.home}.`,
+  );
 });
 
 test('a worktree is removed only when that loses no work, or when told to discard it', async ({ codemux }) => {

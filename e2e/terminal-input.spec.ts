@@ -50,6 +50,28 @@ test('keyboard, mouse and focus modes survive a restart of the window', async ({
   await eventually(received).toMatch(/\x1b\[O$/);
 });
 
+test('Ctrl+C is Ctrl+C on a layout without Latin letters', async ({ codemux, page, pane }) => {
+  const received = await recordInput(codemux, page, pane, '\x1b[>1u');
+  const cdp = await page.context().newCDPSession(page);
+  const CTRL = 2;
+  await cdp.send('Input.dispatchKeyEvent', {
+    type: 'rawKeyDown',
+    key: 'с',
+    code: 'KeyC',
+    windowsVirtualKeyCode: 67,
+    modifiers: CTRL,
+  });
+  await eventually(received).toBe('\x1b[99;5u');
+});
+
+test('a program can set the clipboard, and cannot read it', async ({ codemux, page, pane }) => {
+  const copy = `\x1b]52;c;${Buffer.from('naïve 文').toString('base64')}\x07`;
+  const received = await recordInput(codemux, page, pane, `${copy}\x1b]52;c;?\x07`);
+  await eventually(() => page.evaluate(() => navigator.clipboard.readText())).toBe('naïve 文');
+  await page.keyboard.press('x');
+  await eventually(received).toBe('x');
+});
+
 test('quickly composed syllables arrive once each, before Enter', async ({ codemux, page, pane }) => {
   const received = await recordInput(codemux, page, pane);
   const cdp = await page.context().newCDPSession(page);

@@ -131,3 +131,28 @@ test('WebGL is released off screen, and the DOM takes over when it is lost', asy
   await second.evaluate((gl) => gl.getExtension('WEBGL_lose_context').loseContext());
   await expectPrompt(page, 'w1:p2');
 });
+
+test('your place in the scrollback is kept while you visit another tab', async ({ page, pane }) => {
+  await enter(page, 'seq -f "line %g." 500');
+  await expect(screenOf(page, pane)).toContainText('line 500.');
+  await page.keyboard.press('Shift+PageUp');
+  await expect(screenOf(page, pane)).not.toContainText('line 500.');
+  const reading = await screenOf(page, pane).textContent();
+  await press(page, 'tab.new');
+  await expectPrompt(page, 'w1:p2');
+  await press(page, 'tab.previous');
+  await expect(screenOf(page, pane)).toHaveText(reading);
+});
+
+test('a split starts at about its own size, and a tiny pane is not split', async ({ codemux, page, pane }) => {
+  codemux.write('.bashrc', 'PS1="$ "; echo "born $(stty size)."');
+  for (const id of ['w1:p2', 'w1:p3', 'w1:p4']) {
+    await press(page, 'pane.split_right');
+    await expectPrompt(page, id);
+  }
+  expect(Number((await codemux.cli('read', 'w1:p3')).match(/born \d+ (\d+)/)[1])).toBeLessThan(40);
+  await press(page, 'pane.split_right');
+  await expect(page.getByTestId('notice').filter({ hasText: 'too small to split' })).toBeVisible();
+  await expect(paneIn(page, pane)).toBeVisible();
+  await expect(page.getByTestId('pane')).toHaveCount(4);
+});

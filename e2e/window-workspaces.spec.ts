@@ -62,7 +62,7 @@ test('a worktree is made from the dialog, and its work is discarded only on requ
   codemux.write(path.join(spike, 'README.md'), 'changed\n');
   await press(page, 'workspace.close');
   await page.getByLabel('Also remove the worktree').check();
-  await expect(page.getByRole('alertdialog')).toContainText('This work will be lost');
+  await expect(page.getByRole('alertdialog')).toContainText('This work is saved nowhere else');
   await page.getByRole('button', { name: 'Discard work and close' }).click();
   await eventually(() => existsSync(spike)).toBe(false);
 });

@@ -78,6 +78,8 @@ export const methods = {
     workspace_id: id.optional(),
     caller,
     split: z.enum(['right', 'down']).optional(),
+    /** About the size that it will have, so that its first prompt is not drawn too wide. */
+    size: z.object(size).optional(),
     name: name.optional(),
     activate: z.boolean().optional(),
     ...launch,

@@ -9,13 +9,14 @@ import type { SettingsFile } from '../settings/settings-file';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { defaultShell, findExecutable, paneEnvironment, shellCommand } from '../terminals/environment';
-import type { Launch } from '../terminals/types';
+import type { Launch, Size } from '../terminals/types';
 
 export interface LaunchRequest {
   /** Without one, the user's shell. */
   command?: string[];
   cwd: string;
   env?: Record<string, string>;
+  size?: Size;
 }
 
 interface Parts {

@@ -33,6 +33,8 @@ export class Runner {
   readonly leftByUser = new Emitter();
   /** Why nothing runs here. */
   ended: string | null = null;
+  /** What was last started here, unless that was a shell. */
+  command: string[] | undefined;
   private typedAt: number | null = null;
   private readonly starts = new Queue();
   /** To run once the shell has made way for it. */
@@ -128,8 +130,10 @@ export class Runner {
     try {
       const launch = await pane.parts.launcher.launch(pane, { ...request, cwd });
       this.typedAt = null;
+      this.command = request.command;
       pane.cwd = cwd;
-      await pane.parts.terminals.start(pane.terminalId, launch);
+      if (cwd !== request.cwd) pane.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
+      await pane.parts.terminals.start(pane.terminalId, launch, request.size);
       this.ended = null;
     } catch (error) {
       this.ended = messageOf(error);

@@ -18,12 +18,14 @@ const TURN_STARTS_WITHIN_MS = 10_000;
 async function awaitStartup(pane: Pane, patience: Patience): Promise<void> {
   const terminal = await pane.parts.terminals.sync(pane.terminalId).catch(() => null);
   const isStarting = () => pane.busy && !pane.state.report && !pane.state.session?.opening && !pane.state.result;
-  if (!pane.parts.manifests.runBy(terminal?.foreground?.argv ?? [])) return;
-  await untilPane(pane, () => !isStarting(), entryOf, { ...patience, deadline: Date.now() + STARTUP_MS }).catch(
-    (error) => {
-      if (codeOf(error) !== 'timeout') throw error;
-    },
-  );
+  // A command that has only just been started does not yet show its own name.
+  const commands = [terminal?.foreground?.argv, pane.runner.command];
+  if (!commands.some((argv) => argv && pane.parts.manifests.runBy(argv))) return;
+  try {
+    await untilPane(pane, () => !isStarting(), entryOf, { ...patience, deadline: Date.now() + STARTUP_MS });
+  } catch (error) {
+    if (codeOf(error) !== 'timeout') throw error;
+  }
 }
 
 async function type(pane: Pane, text: string, shell: boolean, patience: Patience): Promise<void> {

@@ -122,7 +122,7 @@ export const inputOf = (pid: number): string | null =>
   HAS_PROC ? attempt(() => readlinkSync(`/proc/${pid}/fd/0`)) : null;
 
 export function cwdOf(pid: number): string | null {
-  if (HAS_PROC) return attempt(() => readlinkSync(`/proc/${pid}/cwd`));
+  if (HAS_PROC) return attempt(() => readlinkSync(`/proc/${pid}/cwd`).replace(/ \(deleted\)$/, ''));
   return run('lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']).match(/^n(.+)$/m)?.[1] ?? null;
 }
 

@@ -63,7 +63,7 @@ class KeptTerminals implements Terminals, LinkListener {
     return this.held.get(id)?.info;
   }
 
-  start(id: string, wanted: Launch): Promise<TerminalInfo> {
+  start(id: string, wanted: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo> {
     return this.inTurn(id, async () => {
       const launch = resolveLaunch(wanted);
       const link = await this.currentKeeper();
@@ -72,7 +72,7 @@ class KeptTerminals implements Terminals, LinkListener {
         await earlier.call('release', { id });
         this.held.delete(id);
       }
-      return link.call('start', { id, launch, size: this.attachments.sizeOf(id) });
+      return link.call('start', { id, launch, size: this.attachments.sizeOf(id) ?? sizeIfUnwatched });
     });
   }
 

@@ -74,7 +74,7 @@ export interface Terminals {
    * Starts a process. Where the terminal's earlier process has ended, or its scrollback was saved, that text stays
    * above, and modes, title and reports are reset. Rejects, in a plain sentence, when it cannot be started.
    */
-  start(id: string, launch: Launch): Promise<TerminalInfo>;
+  start(id: string, launch: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo>;
   /** Ends the whole process tree, and forgets the terminal and its saved scrollback. */
   close(id: string): Promise<void>;
   /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */

@@ -154,7 +154,7 @@ export class Workspaces {
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
-    await panes.get(pane.id).start({ command, cwd });
+    await panes.get(pane.id).start({ command, cwd, size: request.size });
     return { pane_id: pane.id };
   }
 

@@ -1,9 +1,13 @@
 // Going somewhere always tells the core, also when the window is there already: that is the look that clears a result.
+import type { Direction } from '../../protocol/layout';
 import { act } from '../core/connection';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
-import { focusActiveTerminal } from '../terminal/registry';
-import { useUi } from '../ui/state';
+import { activeSession, focusActiveTerminal, sessionOf } from '../terminal/registry';
+import type { Size } from '../terminal/stream';
+import { reportFailure, useUi } from '../ui/state';
+
+const MIN_PANE: Size = { cols: 12, rows: 2 };
 
 /** Leaves Settings only once the core has moved, or the pane that was behind them would count as seen. */
 async function show(moved: Promise<unknown>): Promise<void> {
@@ -16,12 +20,26 @@ export const showWorkspace = (workspace_id: string) => show(act('workspace.activ
 export const showTab = (tab_id: string) => show(act('tab.activate', { tab_id }));
 export const showPane = (target: string) => show(act('pane.activate', { target }));
 
-export const newTab = (workspace_id: string) => show(act('pane.create', { workspace_id, activate: true }));
+export function newTab(workspace_id: string): Promise<void> {
+  const { cols, rows } = activeSession()?.terminal ?? {};
+  const size = cols && rows ? { cols, rows } : undefined;
+  return show(act('pane.create', { workspace_id, size, activate: true }));
+}
+
+/** What a split leaves each half, less the new pane's padding or header. */
+const halfOf = ({ cols, rows }: Size, split: Direction): Size =>
+  split === 'right' ? { cols: Math.floor(cols / 2) - 3, rows } : { cols, rows: Math.floor(rows / 2) - 2 };
 
 /** The core splits the active pane. */
-export async function splitPane(target: string, split: 'right' | 'down'): Promise<void> {
+export async function splitPane(target: string, split: Direction): Promise<void> {
+  const terminal = sessionOf(target)?.terminal;
+  const size = terminal && halfOf(terminal, split);
+  if (size && (size.cols < MIN_PANE.cols || size.rows < MIN_PANE.rows)) {
+    reportFailure('This pane is too small to split. Make it larger, or open a new tab.');
+    return;
+  }
   const view = useView.getState();
   const workspace_id = view.panes[target]?.workspace_id;
   if (target !== activePaneId(view)) await act('pane.activate', { target });
-  await show(act('pane.create', { workspace_id, split, activate: true }));
+  await show(act('pane.create', { workspace_id, split, size, activate: true }));
 }

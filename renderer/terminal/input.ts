@@ -30,20 +30,34 @@ function windowsClipboardKeys(terminal: Terminal, event: KeyboardEvent): boolean
   return false;
 }
 
+const LAST_LATIN = 0x24f;
+/** The kitty protocol numbers its function keys from here. */
+const FIRST_FUNCTION_KEY = 57_344;
+
+/** Corrects what xterm would send for a key. */
+function encode(data: string, { key, keyCode, shiftKey, ctrlKey, altKey }: KeyboardEvent): string {
+  // Without the kitty protocol Shift+Enter is a plain CR. Agents read ESC CR as a new line, and so do zsh and fish.
+  if (key === 'Enter' && data === '\r' && shiftKey) return '\x1b\r';
+  // With it, Ctrl+C on a Russian or Greek layout names that layout's letter, which no program knows as Ctrl+C.
+  const latin = String.fromCharCode(keyCode);
+  if (!(ctrlKey || altKey) || !/[A-Z]/.test(latin)) return data;
+  return data.replace(/^\x1b\[(\d+)(?=[;:].*u$)/, (start, code) =>
+    code > LAST_LATIN && code < FIRST_FUNCTION_KEY ? `\x1b[${latin.toLowerCase().charCodeAt(0)}` : start,
+  );
+}
+
 export function forwardInput(terminal: Terminal, element: HTMLElement, pane_id: string): void {
   const hasEnded = () => Boolean(useView.getState().panes[pane_id]?.ended);
-  let prefix = '';
+  let pressed: KeyboardEvent | null = null;
 
   // Fires just before the key's data.
-  terminal.onKey(({ key, domEvent }) => {
-    if (domEvent.key !== 'Enter') return;
-    if (hasEnded() && !domEvent.repeat) act('pane.restart', { target: pane_id });
-    // Without the kitty protocol Shift+Enter is a plain CR. Agents read ESC CR as a new line, and so do zsh and fish.
-    if (key === '\r' && domEvent.shiftKey) prefix = '\x1b';
+  terminal.onKey(({ domEvent }) => {
+    pressed = domEvent;
+    if (domEvent.key === 'Enter' && hasEnded() && !domEvent.repeat) act('pane.restart', { target: pane_id });
   });
   terminal.onData((typed) => {
-    const text = prefix + typed;
-    prefix = '';
+    const text = pressed ? encode(typed, pressed) : typed;
+    pressed = null;
     if (hasEnded() || isColorReport(text)) return;
     for (const data of chunksOf(text)) core.tell('terminal.input', { pane_id, data });
   });

@@ -6,6 +6,7 @@ import type { Settings } from '../../protocol/settings';
 import { EMULATOR_OPTIONS } from '../../protocol/terminal';
 import { useView } from '../core/view';
 import { optionsFrom, THEME } from './appearance';
+import { allowCopying } from './clipboard';
 import { forwardInput } from './input';
 import { enableLinks } from './links';
 import { swallowQueries } from './queries';
@@ -51,6 +52,7 @@ export class Session {
     terminal.loadAddon(this.fit);
     terminal.open(this.element);
     swallowQueries(terminal);
+    allowCopying(terminal);
     enableLinks(terminal, this.element);
     forwardInput(terminal, this.element, paneId);
 

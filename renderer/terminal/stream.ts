@@ -12,6 +12,9 @@ export interface Size {
 // half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
 const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
 
+/** The top line of each pane that left the screen while its scrollback was being read. */
+const bookmarks = new Map<string, number>();
+
 const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
 
 /** One attachment of a terminal on screen to its twin in the keeper: snapshots, output, flow control and size. */
@@ -19,6 +22,8 @@ export class Stream {
   private readonly closing = new AbortController();
   /** Until the first snapshot, output belongs to an earlier attachment, and the size is not ours to change. */
   private started = false;
+  /** Snapshots that are still being parsed. Until then the terminal's own position means nothing. */
+  private replaying = 0;
   private deferredSize: Size | undefined;
   private unacknowledged = 0;
 
@@ -44,15 +49,27 @@ export class Stream {
 
   close(): void {
     this.closing.abort();
+    if (this.started) this.bookmark();
     core.tell('terminal.detach', { pane_id: this.pane_id });
+  }
+
+  private bookmark(): void {
+    if (this.replaying > 0) return;
+    const { viewportY, baseY } = this.terminal.buffer.active;
+    if (viewportY < baseY) bookmarks.set(this.pane_id, viewportY);
+    else bookmarks.delete(this.pane_id);
   }
 
   private replace({ cols, rows, data }: Events['terminal.snapshot']): void {
     const { terminal } = this;
-    const { viewportY, baseY } = terminal.buffer.active;
+    if (this.started) this.bookmark();
+    const line = bookmarks.get(this.pane_id);
     terminal.resize(cols, rows);
-    // Someone who was reading the scrollback keeps their place.
-    terminal.write(RESET + data, () => viewportY < baseY && terminal.scrollToLine(viewportY));
+    this.replaying++;
+    terminal.write(RESET + data, () => {
+      this.replaying--;
+      if (line !== undefined) terminal.scrollToLine(line);
+    });
 
     this.started = true;
     if (this.deferredSize) this.resize(this.deferredSize);
