@@ -1,9 +1,10 @@
 // Starting, checking and quitting the app.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { reachApp } from '../main/server/control-client';
+import { isFolder } from '../main/system/files';
 import { codemuxHome, controlSocket, homePaths } from '../main/system/home';
 import { refOf, seemsAlive } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
@@ -29,7 +30,7 @@ async function serve(port: number, folder?: string): Promise<void> {
 }
 
 function folderNamed(dir: string): string {
-  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return path.resolve(dir);
+  if (isFolder(dir)) return path.resolve(dir);
   if (/[/\\]/.test(dir) || existsSync(dir))
     throw new CodemuxError('not_found', `${dir} is not a folder; check the path`);
   throw new CodemuxError('invalid_request', `"${dir}" is neither a command nor a folder; see codemux --help`);

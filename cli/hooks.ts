@@ -1,10 +1,12 @@
 // codemux hooks install|uninstall|status|print. They work on files, and need no running app.
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { HookChange, HookContext, HookStatus, Notice } from '../main/hooks';
+import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
+import { JSON_OPTION, say, sayJson } from './output';
 
 interface Options {
   scope?: 'user' | 'project';
@@ -23,9 +25,6 @@ const STATES: Record<HookStatus['state'], string> = {
   unreadable: 'unknown',
 };
 
-const say = (line: string) => process.stdout.write(`${line}\n`);
-const sayJson = (value: unknown) => say(JSON.stringify(value, null, 2));
-
 function repositoryAround(folder: string): string | undefined {
   if (existsSync(path.join(folder, '.git'))) return folder;
   return path.dirname(folder) === folder ? undefined : repositoryAround(path.dirname(folder));
@@ -37,7 +36,7 @@ function projectOf(options: Options): string | undefined {
   }
   if (options.scope === 'user') throw new CodemuxError('invalid_request', '--path names a project; drop --scope user');
   const folder = path.resolve(expandTilde(options.path));
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  if (isFolder(folder)) return folder;
   throw new CodemuxError('not_found', `${folder} is not a folder; give --path the project's folder`);
 }
 
@@ -100,7 +99,7 @@ export function addHookCommands(program: Command): void {
       .argument('[agent]', 'claude (or claude-code); every agent when left out')
       .addOption(new Option('--scope <scope>', 'whose settings (default: user)').choices(['user', 'project']))
       .option('--path <dir>', "the project's folder (default: this repository); implies --scope project")
-      .option('--json', 'print JSON');
+      .option(...JSON_OPTION);
   const dryRun = ['--dry-run', 'say what would change, and change nothing'] as const;
 
   command('install', 'add or update the hooks')

@@ -7,9 +7,9 @@ import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
 import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
-import { readIfPresent, writeAtomically } from '../system/files';
+import { readIfPresent, setAside, writeAtomically } from '../system/files';
 import { firstIssue, parseJsonc } from '../system/jsonc';
-import { backupOf, refuseNewer, saveFailure, setAside } from '../system/store';
+import { backupOf, refuseNewer, saveFailure } from '../system/store';
 
 const BLANK = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 /** An editor saves in several steps, and the file is empty or absent between them. */

@@ -1,4 +1,14 @@
-import { closeSync, fchmodSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { codeOf } from '../../protocol/errors';
 
 /** Replaces a file so that a reader, or a crash, sees either all of the old content or all of the new. */
@@ -26,5 +36,20 @@ export function readIfPresent(file: string): string | null {
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return null;
     throw error;
+  }
+}
+
+/** Moves a damaged file out of the way, and says where to. */
+export function setAside(file: string): string {
+  const aside = `${file}.damaged-${Date.now()}`;
+  renameSync(file, aside);
+  return aside;
+}
+
+export function isFolder(file: string): boolean {
+  try {
+    return statSync(file).isDirectory();
+  } catch {
+    return false;
   }
 }

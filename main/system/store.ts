@@ -1,20 +1,14 @@
 // A JSON file that Codemux alone writes: versioned, replaced atomically, and kept twice so that damage loses nothing.
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
-import { readIfPresent, writeAtomically } from './files';
+import { readIfPresent, setAside, writeAtomically } from './files';
 
 const RETRY_MS = 2000;
 const versioned = z.object({ version: z.int() });
 
 export const backupOf = (file: string): string => `${file}.bak`;
-
-export function setAside(file: string): string {
-  const aside = `${file}.damaged-${Date.now()}`;
-  renameSync(file, aside);
-  return aside;
-}
 
 export function refuseNewer(file: string, content: unknown, version: number): void {
   const found = versioned.safeParse(content).data?.version ?? version;

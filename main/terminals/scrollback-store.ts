@@ -1,8 +1,8 @@
 // Each terminal's text on disk, for after a reboot or its keeper's death.
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
-import { readIfPresent, writeAtomically } from '../system/files';
+import { readIfPresent, setAside, writeAtomically } from '../system/files';
 import { ensurePrivateFolder } from '../system/home';
 import type { Size } from './types';
 
@@ -42,8 +42,7 @@ export class ScrollbackStore {
       const saved = content === null ? null : parse(content);
       if (typeof saved !== 'string') return saved;
       if (saved === 'newer') throw new Error('a newer Codemux wrote it');
-      const aside = `${file}.damaged-${Date.now()}`;
-      renameSync(file, aside);
+      const aside = setAside(file);
       this.onTrouble(`The saved scrollback of ${id} is damaged, and was set aside as ${aside}`);
     } catch (error) {
       this.untouchable.add(id);

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkspaceView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
+import { isFolder } from '../system/files';
 import { Queue } from '../system/queue';
-import { isFolder } from './folders';
 import type { Git } from './git';
 
 type FolderState = Pick<WorkspaceView, 'git' | 'missing'>;

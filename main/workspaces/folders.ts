@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 
 const SUGGESTIONS = 12;
@@ -10,14 +10,6 @@ export const resolveFolder = (typed: string): string => path.resolve(expandTilde
 
 export const isInside = (file: string, folder: string): boolean =>
   `${file}${path.sep}`.startsWith(`${folder}${path.sep}`);
-
-export function isFolder(file: string): boolean {
-  try {
-    return statSync(file).isDirectory();
-  } catch {
-    return false;
-  }
-}
 
 export async function completeFolder(typed: string): Promise<string[]> {
   const resolved = resolveFolder(typed);

@@ -9,11 +9,12 @@ import type { LayoutView } from '../../protocol/view';
 import type { Launcher } from '../panes/launcher';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
-import { isFolder, isInside, resolveFolder } from './folders';
+import { isInside, resolveFolder } from './folders';
 import type { Git } from './git';
 import {
   activatePane,

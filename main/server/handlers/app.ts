@@ -2,7 +2,8 @@ import { homedir } from 'node:os';
 import { CodemuxError } from '../../../protocol/errors';
 import { VERSION } from '../../../protocol/version';
 import type { Services } from '../../services';
-import { completeFolder, isFolder, resolveFolder } from '../../workspaces/folders';
+import { isFolder } from '../../system/files';
+import { completeFolder, resolveFolder } from '../../workspaces/folders';
 import type { Connection, Handlers } from '../connection';
 
 export function appHandlers(services: Services) {
