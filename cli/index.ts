@@ -4,6 +4,8 @@ import { codeOf, messageOf } from '../protocol/errors';
 import { oneLine } from '../protocol/text';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
+import { addDemoCommand } from './demo';
+import { addDoctorCommand } from './doctor';
 import { addDrivingCommands } from './drive';
 import { addHookCommands } from './hooks';
 import { addLayoutCommands } from './layout';
@@ -38,6 +40,8 @@ addStatusCommands(program);
 addDrivingCommands(program);
 addMonitorCommands(program);
 addHookCommands(program);
+addDoctorCommand(program);
+addDemoCommand(program);
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error) => {
   // Commander has already printed its own.

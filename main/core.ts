@@ -6,12 +6,15 @@ import { Manifests } from './agents/manifests';
 import { Attention } from './attention/attention';
 import { Notices } from './attention/notices';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
+import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
 import { Panes } from './panes/panes';
 import { resolveTarget } from './panes/targets';
 import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
+import { changesHandlers } from './server/handlers/changes';
+import { integrationHandlers } from './server/handlers/integrations';
 import { paneHandlers } from './server/handlers/panes';
 import { statusHandlers } from './server/handlers/status';
 import { terminalHandlers } from './server/handlers/terminals';
@@ -70,17 +73,18 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const environment = setUpAgents(paths, settings, notices);
   // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
-  let live: Panes | undefined;
+  let live: { panes: Panes; router: HookRouter } | undefined;
   const terminals = await connectTerminals({
     paths,
     keeperScript: path.join(distFolder, 'keeper.cjs'),
     scrollback: settings.current.scrollback,
-    onEvent: (event) => (event.type === 'trouble' ? notices.add('error', event.message) : live?.terminalEvent(event)),
+    onEvent: (event) =>
+      event.type === 'trouble' ? notices.add('error', event.message) : live?.panes.terminalEvent(event),
   });
   settings.changed.on(() => terminals.setScrollback(settings.current.scrollback));
   const hooks = await startHookServer({
     paths,
-    onHook: ({ terminalId, agent, ...hook }) => live?.byTerminal(terminalId)?.hook(agent, hook),
+    onHook: (call) => live?.router.route(call),
   });
 
   if (hooks.problem) notices.add('error', hooks.problem);
@@ -88,7 +92,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
   const panes = new Panes(layout, { terminals, launcher, manifests, notices, savedFolder: paths.panes });
-  live = panes;
+  const router = new HookRouter(panes, manifests);
+  live = { panes, router };
   const git = new Git(environment);
   const folders = new FolderWatch(git);
   const workspaces = new Workspaces({ layout, panes, launcher, git, folders, worktreesFolder: paths.worktrees });
@@ -96,6 +101,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
+    ...{ manifests, environment, router },
     attention: new Attention(layout, panes),
     resolve: (request) => resolveTarget(request, panes, manifests),
   };
@@ -105,6 +111,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...paneHandlers(services),
     ...terminalHandlers(services),
     ...statusHandlers(services),
+    ...integrationHandlers(services),
+    ...changesHandlers(services),
   };
   const connect: Connect = (send) => new Connection(handlers, send);
   const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>

@@ -1,5 +1,7 @@
+import type { Manifests } from './agents/manifests';
 import type { Attention } from './attention/attention';
 import type { Notices } from './attention/notices';
+import type { HookRouter } from './panes/hook-router';
 import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
 import type { Panes } from './panes/panes';
@@ -31,7 +33,11 @@ export interface Services {
   layout: LayoutStore;
   terminals: Terminals;
   launcher: Launcher;
+  manifests: Manifests;
+  /** The user's login environment. */
+  environment: Promise<Record<string, string>>;
   panes: Panes;
+  router: HookRouter;
   git: Git;
   folders: FolderWatch;
   workspaces: Workspaces;

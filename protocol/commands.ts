@@ -30,12 +30,14 @@ const TABLE = [
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
   command('File', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
   command('File', 'settings.open', 'Settings', 'S', ','),
+  command('File', 'integrations.open', 'Integrations', 'I', 'I'),
 
   command('Edit', 'edit.copy', 'Copy', 'C', 'C'),
   command('Edit', 'edit.paste', 'Paste', 'V', 'V'),
   command('Edit', 'edit.select_all', 'Select all', 'A', 'A'),
   command('Edit', 'edit.find', 'Find', 'F', 'F'),
 
+  command('View', 'changes.open', 'Changes', 'G', 'G'),
   command('View', 'font.larger', 'Larger text', '.', '='),
   command('View', 'font.smaller', 'Smaller text', ',', '-'),
   command('View', 'font.reset', 'Default text size', '0', '0'),

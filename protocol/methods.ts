@@ -1,26 +1,13 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import { z } from 'zod';
-import { MAX_SEND_BYTES } from './limits';
+import { changesMethods } from './changes';
+import { integrationMethods } from './integrations';
 import type { PaneListing, WorkspaceListing } from './listings';
+import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import type { InstalledAgent, View } from './view';
 
-const returning =
-  <Result = null>() =>
-  <Shape extends z.ZodRawShape>(params: Shape) => ({ params: z.object(params), result: undefined as Result });
-const action = returning();
-
-const id = z.string().min(1).max(200);
-const path = z.string().min(1).max(4096);
-const name = z.string().max(10_000);
-const text = z.string().max(MAX_SEND_BYTES);
-const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
-const timeout_ms = z.number().min(0).optional();
-/** The terminal id of the pane that a command was run in. */
-const caller = id.optional();
-/** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
-const targeted = { target: id.optional(), caller };
 /** What a new pane runs before its shell: a command, or an agent with its first prompt. */
 const launch = { command: z.array(text).min(1).optional(), agent: id.optional(), prompt: text.optional() };
 
@@ -142,6 +129,9 @@ export const methods = {
   'monitor.clear': returning<MonitorState>()({ ...targeted, pid: z.int().min(1).optional() }),
   /** The Stop button: darkens everything watched, and ends what it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
+
+  ...integrationMethods,
+  ...changesMethods,
 };
 
 export type Method = keyof typeof methods;

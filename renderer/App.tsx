@@ -1,8 +1,10 @@
 import styles from './App.module.css';
+import { ChangesPage } from './changes/ChangesPage';
 import { useConnection } from './core/connection';
 import { Disconnected } from './core/Disconnected';
 import { activeWorkspace } from './core/selectors';
 import { useView } from './core/view';
+import { IntegrationsPage } from './integrations/IntegrationsPage';
 import { Workspace } from './panes/Workspace';
 import { SettingsPage } from './settings/SettingsPage';
 import { Sidebar } from './sidebar/Sidebar';
@@ -28,9 +30,11 @@ export function App() {
 }
 
 function Page() {
-  const settingsOpen = useUi((ui) => ui.settingsOpen);
+  const page = useUi((ui) => ui.page);
   const workspace = useView(activeWorkspace);
-  if (settingsOpen) return <SettingsPage />;
+  if (page === 'settings') return <SettingsPage />;
+  if (page === 'integrations') return <IntegrationsPage />;
+  if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
   return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;
 }
 

@@ -8,7 +8,7 @@ import { neighbourOf, type Side } from '../panes/neighbours';
 import { FONT_SIZE } from '../settings/ranges';
 import { focusSidebar } from '../sidebar/focus';
 import { openFind } from '../terminal/FindBar';
-import { startRenaming, useUi } from '../ui/state';
+import { startRenaming, togglePage, useUi } from '../ui/state';
 import { closePane, closeTab, closeWorkspace } from '../workspaces/closing';
 import { copySelection, pasteClipboard, selectAll } from './editing';
 import { newTab, showPane, showTab, showWorkspace, splitPane } from './navigation';
@@ -24,7 +24,7 @@ const onWorkspace = (run: (workspace: WorkspaceView) => void) => () => {
 const onTab = (run: (tab: Tab, siblings: Tab[]) => void) =>
   onWorkspace(({ tabs }) => {
     const tab = activeTab(view());
-    if (tab && !useUi.getState().settingsOpen) run(tab, tabs);
+    if (tab && !useUi.getState().page) run(tab, tabs);
   });
 
 const onPane = (run: (pane: PaneView) => void) =>
@@ -100,5 +100,7 @@ export const HANDLERS: Record<CommandId, () => void> = {
 
   'attention.next': () => cycle(waitingPanes(view()), activeTab(view())?.active_pane_id, 1, showPane),
   'sidebar.focus': focusSidebar,
-  'settings.open': () => useUi.setState(({ settingsOpen }) => ({ settingsOpen: !settingsOpen })),
+  'settings.open': () => togglePage('settings'),
+  'integrations.open': () => togglePage('integrations'),
+  'changes.open': () => togglePage('changes'),
 };

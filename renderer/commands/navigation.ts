@@ -12,7 +12,7 @@ const MIN_PANE: Size = { cols: 12, rows: 2 };
 /** Leaves Settings only once the core has moved, or the pane that was behind them would count as seen. */
 async function show(moved: Promise<unknown>): Promise<void> {
   await moved;
-  useUi.setState({ settingsOpen: false });
+  useUi.setState({ page: null });
   focusActiveTerminal();
 }
 

@@ -3,7 +3,7 @@ import { core, onEvent } from './connection';
 
 function report(): void {
   // The Settings page hides the active pane, so a turn that ends behind it has not been seen.
-  const focused = document.hasFocus() && !document.hidden && !useUi.getState().settingsOpen;
+  const focused = document.hasFocus() && !document.hidden && !useUi.getState().page;
   core.tell('window.focus', { focused });
 }
 
@@ -17,7 +17,7 @@ export function reportPresence(): void {
   window.addEventListener('focus', report);
   window.addEventListener('blur', report);
   document.addEventListener('visibilitychange', report);
-  useUi.subscribe((ui, before) => ui.settingsOpen !== before.settingsOpen && report());
+  useUi.subscribe((ui, before) => ui.page !== before.page && report());
 
   document.addEventListener('visibilitychange', visibilityChanged);
   visibilityChanged();

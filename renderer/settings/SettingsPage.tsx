@@ -13,7 +13,7 @@ import styles from './Settings.module.css';
 
 const MENUS = [...new Set(COMMANDS.map(({ menu }) => menu))];
 
-const close = () => useUi.setState({ settingsOpen: false });
+const close = () => useUi.setState({ page: null });
 
 function closeOnEscape({ key }: KeyboardEvent): void {
   if (key === 'Escape') close();

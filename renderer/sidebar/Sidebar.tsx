@@ -12,7 +12,7 @@ import styles from './Sidebar.module.css';
 
 export function Sidebar() {
   const { workspaces, active_workspace_id } = useView((view) => view.layout);
-  const settingsOpen = useUi((ui) => ui.settingsOpen);
+  const page = useUi((ui) => ui.page);
   return (
     <nav id={SIDEBAR_ID} className={styles.sidebar} aria-label="Sidebar" onKeyDown={walkSidebar}>
       <button type="button" className={styles.add} onClick={HANDLERS['workspace.new']}>
@@ -29,7 +29,10 @@ export function Sidebar() {
       </ul>
       <Notices />
       <footer className={styles.footer}>
-        <Button variant="quiet" aria-pressed={settingsOpen} onClick={HANDLERS['settings.open']}>
+        <Button variant="quiet" aria-pressed={page === 'integrations'} onClick={HANDLERS['integrations.open']}>
+          Integrations
+        </Button>
+        <Button variant="quiet" aria-pressed={page === 'settings'} onClick={HANDLERS['settings.open']}>
           Settings
         </Button>
       </footer>

@@ -12,7 +12,8 @@ export interface CloseQuestion {
 }
 
 export interface UiState {
-  settingsOpen: boolean;
+  /** What is shown in place of the active workspace. */
+  page: 'settings' | 'integrations' | 'changes' | null;
   dialog: { type: 'new-workspace' } | CloseQuestion | null;
   /** The id of the workspace, tab or pane whose name is being edited. */
   renaming: string | null;
@@ -22,7 +23,7 @@ export interface UiState {
 }
 
 export const useUi = create<UiState>(() => ({
-  settingsOpen: false,
+  page: null,
   dialog: null,
   renaming: null,
   finding: null,
@@ -31,6 +32,12 @@ export const useUi = create<UiState>(() => ({
 
 /** Something has the keyboard that a terminal must not take it from. */
 export const holdsKeyboard = (ui: UiState): boolean => ui.dialog !== null || ui.renaming !== null;
+
+export const closePage = (): void => useUi.setState({ page: null });
+
+export function togglePage(wanted: UiState['page']): void {
+  useUi.setState(({ page }) => ({ page: page === wanted ? null : wanted }));
+}
 
 export const closeDialog = (): void => useUi.setState({ dialog: null });
 

@@ -53,7 +53,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
         worktree: (folder?.repository && branch.trim()) || undefined,
         ...(agent && { agent, prompt: prompt.trim() || undefined }),
       });
-      useUi.setState({ dialog: null, settingsOpen: false });
+      useUi.setState({ dialog: null, page: null });
     } catch (error) {
       setProblem(messageOf(error));
     }

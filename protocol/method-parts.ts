@@ -1,0 +1,19 @@
+// What the tables of methods are written with.
+import { z } from 'zod';
+import { MAX_SEND_BYTES } from './limits';
+
+export const returning =
+  <Result = null>() =>
+  <Shape extends z.ZodRawShape>(params: Shape) => ({ params: z.object(params), result: undefined as Result });
+export const action = returning();
+
+export const id = z.string().min(1).max(200);
+export const path = z.string().min(1).max(4096);
+export const name = z.string().max(10_000);
+export const text = z.string().max(MAX_SEND_BYTES);
+export const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
+export const timeout_ms = z.number().min(0).optional();
+/** The terminal id of the pane that a command was run in. */
+export const caller = id.optional();
+/** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
+export const targeted = { target: id.optional(), caller };
