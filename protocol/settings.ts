@@ -3,6 +3,7 @@ import { z } from 'zod';
 export const SETTINGS_VERSION = 1;
 
 export const settingsSchema = z.object({
+  theme: z.enum(['system', 'dark', 'light']),
   /** Empty for the bundled JetBrains Mono. */
   font_family: z.string().trim().max(200),
   font_size: z.number().min(6).max(48),
@@ -25,6 +26,7 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>;
 
 export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
   font_family: '',
   font_size: 13,
   scrollback: 10_000,

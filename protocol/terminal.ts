@@ -6,14 +6,37 @@ export const EMULATOR_OPTIONS = {
   vtExtensions: { kittyKeyboard: true },
 } as const;
 
-/** The window draws with these, and the keeper answers colour queries with them. */
-export const TERMINAL_COLORS = {
-  foreground: '#e6e7eb',
-  background: '#0e0f12',
-  cursor: '#c9cbd3',
+export const SCHEMES = ['dark', 'light'] as const;
+export type Scheme = (typeof SCHEMES)[number];
+
+interface Palette {
+  foreground: string;
+  background: string;
+  cursor: string;
   /** Black, red, green, yellow, blue, magenta, cyan and white, then their bright forms. */
-  ansi: [
-    ...['#24262d', '#f87171', '#4ad489', '#f5b73d', '#7aa7ff', '#c49bff', '#3ccbe0', '#c9cbd3'],
-    ...['#7c808c', '#ff9494', '#7ce5ab', '#ffd479', '#a3c2ff', '#d9bdff', '#7fe0ee', '#ffffff'],
-  ],
+  ansi: string[];
+}
+
+/** The window draws with these, and the keeper answers colour queries with them. */
+export const PALETTES: Record<Scheme, Palette> = {
+  dark: {
+    foreground: '#e6e7eb',
+    background: '#0e0f12',
+    cursor: '#c9cbd3',
+    ansi: [
+      ...['#24262d', '#f87171', '#4ad489', '#f5b73d', '#7aa7ff', '#c49bff', '#3ccbe0', '#c9cbd3'],
+      ...['#7c808c', '#ff9494', '#7ce5ab', '#ffd479', '#a3c2ff', '#d9bdff', '#7fe0ee', '#ffffff'],
+    ],
+  },
+  light: {
+    foreground: '#1c1e24',
+    background: '#ffffff',
+    cursor: '#3d414b',
+    ansi: [
+      ...['#1c1e24', '#c22126', '#13703a', '#8f5600', '#2456c9', '#7d3bc8', '#066d80', '#b9bcc6'],
+      ...['#686d7a', '#d93036', '#178445', '#a36500', '#346be0', '#9350dd', '#087f95', '#eceef2'],
+    ],
+  },
 };
+
+export const TERMINAL_COLORS = PALETTES.dark;

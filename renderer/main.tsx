@@ -9,8 +9,10 @@ import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
 import { loadTerminalFont } from './terminal/appearance';
 import { refocusAfterClicks } from './terminal/registry';
+import { followScheme } from './ui/scheme';
 
 mirrorView();
+followScheme();
 reportPresence();
 listenForCommands();
 refocusAfterClicks();

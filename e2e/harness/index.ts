@@ -24,12 +24,13 @@ class Windowed {
       await this.page?.context().close();
       const context = await this.browser.newContext({
         viewport: SIZE,
+        colorScheme: 'dark',
         permissions: ['clipboard-read', 'clipboard-write'],
       });
       this.watch(await context.newPage());
       await this.page.goto(await this.codemux.serve());
     } else {
-      this.electron = await _electron.launch({ args: [ROOT], env: this.codemux.env });
+      this.electron = await _electron.launch({ args: [ROOT], env: this.codemux.env, colorScheme: 'dark' });
       this.watch(await this.electron.firstWindow());
       await expect.poll(async () => (await this.codemux.run(['health'])).code, { intervals: [50] }).toBe(0);
       this.codemux.pid = (await this.codemux.json('health')).pid;

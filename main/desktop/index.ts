@@ -61,10 +61,15 @@ async function start(): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await app.whenReady();
-  // The frame and the menus match the page, which is dark.
-  nativeTheme.themeSource = 'dark';
+  const { settings } = core.services;
+  // The frame and the menus match the page.
+  const followTheme = () => {
+    nativeTheme.themeSource = settings.current.theme;
+  };
+  settings.changed.on(followTheme);
+  followTheme();
   app.on('activate', () => window.show());
-  installMenu(core.services.settings, { run: (id) => window.command(id), quit });
+  installMenu(settings, { run: (id) => window.command(id), quit });
   window.show();
   await core.listening;
 }

@@ -1,8 +1,8 @@
 // The window: sandboxed, kept on its own page, and connected to the core over IPC.
 import path from 'node:path';
-import { BrowserWindow, dialog, shell, type WebContents } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, shell, type WebContents } from 'electron';
 import { IPC_CHANNEL } from '../../protocol/messages';
-import { TERMINAL_COLORS } from '../../protocol/terminal';
+import { PALETTES } from '../../protocol/terminal';
 import type { Core } from '../core';
 import type { Connect, Connection } from '../server/connection';
 import { WindowBounds } from './bounds';
@@ -80,7 +80,7 @@ export class MainWindow {
       minHeight: 480,
       title: 'Codemux',
       icon: path.join(this.distFolder, '../assets/icon.png'),
-      backgroundColor: TERMINAL_COLORS.background,
+      backgroundColor: PALETTES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
       // Alt belongs to the terminals, so it must not be the key that shows a hidden menu bar.
       autoHideMenuBar: false,
       webPreferences: {

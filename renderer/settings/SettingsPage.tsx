@@ -1,11 +1,8 @@
-import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { COMMANDS } from '../../protocol/commands';
 import { tildePath } from '../core/names';
-import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
-import { IconButton } from '../ui/Button';
-import { useUi } from '../ui/state';
+import { Page } from '../ui/Page';
 import { ChoiceField, NumberField, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
 import { FONT_SIZE, SCROLLBACK } from './ranges';
@@ -13,29 +10,25 @@ import styles from './Settings.module.css';
 
 const MENUS = [...new Set(COMMANDS.map(({ menu }) => menu))];
 
-const close = () => useUi.setState({ page: null });
-
-function closeOnEscape({ key }: KeyboardEvent): void {
-  if (key === 'Escape') close();
-}
-
 export function SettingsPage() {
   const host = useView((view) => view.host);
   const body = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
     body.current?.focus();
-    // A pane that the command line brings forward must not stay behind this page.
-    return useView.subscribe((view, before) => activePaneId(view) !== activePaneId(before) && close());
   }, []);
 
   return (
-    <section className={styles.page} aria-label="Settings" onKeyDown={closeOnEscape}>
-      <div className={styles.bar}>
-        <h1>Settings</h1>
-        <IconButton icon={X} label="Close settings" onClick={close} />
-      </div>
+    <Page title="Settings">
       <div ref={body} className={styles.body} tabIndex={-1}>
+        <Group title="Window">
+          <ChoiceField
+            name="theme"
+            label="Theme"
+            help="For the window and its terminals."
+            choices={{ system: 'Follow the system', dark: 'Dark', light: 'Light' }}
+          />
+        </Group>
         <Group title="Terminal">
           <TextField
             name="font_family"
@@ -88,7 +81,7 @@ export function SettingsPage() {
           Codemux {host.version} keeps these in <code>{tildePath(host.settings_file, host.user_home)}</code>
         </p>
       </div>
-    </section>
+    </Page>
   );
 }
 

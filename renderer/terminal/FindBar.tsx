@@ -2,6 +2,7 @@ import { type ISearchResultChangeEvent, SearchAddon } from '@xterm/addon-search'
 import { ArrowDown, ArrowUp, CaseSensitive, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { IconButton } from '../ui/Button';
+import { useScheme } from '../ui/scheme';
 import { useUi } from '../ui/state';
 import { MATCH_COLORS } from './appearance';
 import styles from './FindBar.module.css';
@@ -39,7 +40,7 @@ export function FindBar({ paneId }: { paneId: string }) {
   }, [search, paneId]);
 
   function find(direction: 'findPrevious' | 'findNext', { text, caseSensitive } = query) {
-    search[direction](text, { caseSensitive, decorations: MATCH_COLORS });
+    search[direction](text, { caseSensitive, decorations: MATCH_COLORS[useScheme.getState()] });
   }
 
   /** Starts again from the bottom, since the newest output is the likeliest to be wanted. */

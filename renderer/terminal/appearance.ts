@@ -2,7 +2,7 @@ import '@fontsource-variable/jetbrains-mono';
 import '@fontsource-variable/jetbrains-mono/wght-italic.css';
 import type { ITerminalOptions, ITheme } from '@xterm/xterm';
 import type { Settings } from '../../protocol/settings';
-import { TERMINAL_COLORS } from '../../protocol/terminal';
+import { PALETTES, type Scheme } from '../../protocol/terminal';
 
 const BUNDLED_FONT = 'JetBrains Mono Variable';
 
@@ -12,27 +12,39 @@ const ANSI_NAMES = [
   ...['brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite'],
 ];
 
-const { ansi, foreground, background, cursor } = TERMINAL_COLORS;
+function themeOf(scheme: Scheme): ITheme {
+  const { ansi, foreground, background, cursor } = PALETTES[scheme];
+  return {
+    foreground,
+    background,
+    cursor,
+    cursorAccent: background,
+    selectionBackground: '#7aa7ff55',
+    selectionInactiveBackground: '#7aa7ff30',
+    scrollbarSliderBackground: `${foreground}20`,
+    scrollbarSliderHoverBackground: `${foreground}38`,
+    scrollbarSliderActiveBackground: `${foreground}48`,
+    ...Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]])),
+  };
+}
 
-export const THEME: ITheme = {
-  foreground,
-  background,
-  cursor,
-  cursorAccent: background,
-  selectionBackground: '#7aa7ff55',
-  selectionInactiveBackground: '#7aa7ff30',
-  scrollbarSliderBackground: `${foreground}20`,
-  scrollbarSliderHoverBackground: `${foreground}38`,
-  scrollbarSliderActiveBackground: `${foreground}48`,
-  ...Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]])),
-};
+/** Many programs assume a dark background, and their pale text would vanish on a light one. */
+export const colorsOf = (scheme: Scheme): ITerminalOptions => ({
+  theme: themeOf(scheme),
+  minimumContrastRatio: scheme === 'light' ? 4.5 : 1,
+});
+
+const matchColors = (match: string, active: string, border: string) => ({
+  matchBackground: match,
+  matchOverviewRuler: match,
+  activeMatchBackground: active,
+  activeMatchBorder: border,
+  activeMatchColorOverviewRuler: border,
+});
 
 export const MATCH_COLORS = {
-  matchBackground: '#4a3c1c',
-  matchOverviewRuler: '#4a3c1c',
-  activeMatchBackground: '#8a6116',
-  activeMatchBorder: '#f5b73d',
-  activeMatchColorOverviewRuler: '#f5b73d',
+  dark: matchColors('#4a3c1c', '#8a6116', '#f5b73d'),
+  light: matchColors('#fdf0c2', '#fbd264', '#a36500'),
 };
 
 /** Every script of it, because WebGL would keep a glyph that it first drew in a fallback font. */

@@ -3,9 +3,10 @@ import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
 import type { Settings } from '../../protocol/settings';
-import { EMULATOR_OPTIONS } from '../../protocol/terminal';
+import { EMULATOR_OPTIONS, type Scheme } from '../../protocol/terminal';
 import { useView } from '../core/view';
-import { optionsFrom, THEME } from './appearance';
+import { useScheme } from '../ui/scheme';
+import { colorsOf, optionsFrom } from './appearance';
 import { allowCopying } from './clipboard';
 import { forwardInput } from './input';
 import { enableLinks } from './links';
@@ -25,7 +26,7 @@ export class Session {
   readonly terminal: Terminal;
   private readonly fit = new FitAddon();
   private readonly observer = new ResizeObserver(() => this.refitSoon());
-  private readonly unsubscribe: () => void;
+  private readonly subscriptions: (() => void)[];
   private stream: Stream | undefined;
   private refitTimer: number | undefined;
 
@@ -37,9 +38,9 @@ export class Session {
     const terminal = new Terminal({
       ...EMULATOR_OPTIONS,
       ...optionsFrom(settings),
+      ...colorsOf(useScheme.getState()),
       // Or xterm would announce every change of colour, which is the keeper's to do.
       vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
-      theme: THEME,
       lineHeight: 1.1,
       macOptionClickForcesSelection: true,
       showCursorImmediately: true,
@@ -57,9 +58,10 @@ export class Session {
     forwardInput(terminal, this.element, paneId);
 
     this.configure(settings);
-    this.unsubscribe = useView.subscribe(
-      (view, old) => view.settings !== old.settings && this.configure(view.settings),
-    );
+    this.subscriptions = [
+      useView.subscribe((view, old) => view.settings !== old.settings && this.configure(view.settings)),
+      useScheme.subscribe((scheme) => this.recolor(scheme)),
+    ];
 
     this.observer.observe(this.element);
     // Another window may have resized the pane; the one in use takes it back.
@@ -72,7 +74,7 @@ export class Session {
 
   dispose(): void {
     document.removeEventListener('visibilitychange', this.followVisibility);
-    this.unsubscribe();
+    for (const unsubscribe of this.subscriptions) unsubscribe();
     this.observer.disconnect();
     clearTimeout(this.refitTimer);
     this.stream?.close();
@@ -91,6 +93,12 @@ export class Session {
     if (wantsWebgl(settings.drawing)) drawWithWebgl(this.terminal);
     else releaseWebgl(this.terminal);
     this.refitSoon();
+  }
+
+  /** A new theme wipes the colours that the program set, and a new snapshot brings them back. */
+  private recolor(scheme: Scheme): void {
+    this.terminal.options = colorsOf(scheme);
+    this.followVisibility();
   }
 
   private fittingSize(): Size {
