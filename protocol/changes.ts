@@ -1,1 +1,72 @@
-export const changesMethods = {};
+// A workspace's diff, and the comments on it that wait to be sent to its agent.
+import { z } from 'zod';
+import { action, id, path, returning } from './method-parts';
+
+const SCOPES = ['uncommitted', 'branch'] as const;
+/** `branch` is everything since the branch left its base, committed or not. */
+export type Scope = (typeof SCOPES)[number];
+
+const fileChange = z.object({
+  /** From the repository's root. */
+  path,
+  /** Its name before a rename. */
+  previous: path.nullable(),
+  /** `retyped` is a file that became a symbolic link, or the like. */
+  change: z.enum(['added', 'deleted', 'modified', 'renamed', 'retyped']),
+});
+export type FileChange = z.infer<typeof fileChange>;
+
+export interface ChangedFile extends FileChange {
+  /** `opaque` is binary, or too large to compare. */
+  kind: 'text' | 'opaque' | 'symlink' | 'submodule';
+  added: number;
+  removed: number;
+  /** Set when the executable bit changed, to what it is now. */
+  executable: boolean | null;
+  conflicted: boolean;
+}
+
+export interface Changes {
+  root: string;
+  scope: Scope;
+  /** The branch that this one most closely follows, if there is one. */
+  base_branch: string | null;
+  /** The git object that the files are compared with. */
+  base: string;
+  files: ChangedFile[];
+  /** How many more files there are than are listed. */
+  omitted: number;
+}
+
+export interface Patch {
+  /** A unified diff without its file headers. */
+  hunks: string;
+  /** It goes on beyond the limit. */
+  cut: boolean;
+  /** The size of the file on disk. */
+  bytes: number | null;
+}
+
+const comment = z.object({
+  id,
+  path,
+  /** The numbers are those of the old file only when every quoted line was removed. */
+  side: z.enum(['old', 'new']),
+  from: z.int().min(1),
+  to: z.int().min(1),
+  /** The last of those lines, each with its `+`, `-` or space. They find their place again when the file changes. */
+  quote: z.array(z.string()).min(1),
+  text: z.string(),
+});
+export type LineComment = z.infer<typeof comment>;
+export const commentsSchema = z.array(comment);
+
+export const changesMethods = {
+  /** Null outside a repository. Without a scope: what is uncommitted, or when nothing is, the branch. */
+  'changes.list': returning<Changes | null>()({ workspace_id: id, scope: z.enum(SCOPES).optional() }),
+  'changes.patch': returning<Patch>()({ workspace_id: id, base: z.hex().min(40).max(64), file: fileChange }),
+  'comments.list': returning<LineComment[]>()({ workspace_id: id }),
+  /** Adds the comment, or replaces the one with its id. */
+  'comments.save': action({ workspace_id: id, comment }),
+  'comments.remove': action({ workspace_id: id, ids: z.array(id) }),
+};

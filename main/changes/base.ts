@@ -1,0 +1,42 @@
+// What the working tree is compared with.
+import type { Repository } from './repository';
+
+const TRUNKS = ['main', 'master', 'develop', 'trunk'];
+const USUAL_BASES = [
+  ...TRUNKS.map((name) => `refs/heads/${name}`),
+  ...['upstream', 'origin'].flatMap((remote) => ['HEAD', ...TRUNKS].map((name) => `refs/remotes/${remote}/${name}`)),
+];
+
+/** The last commit, or before the first one, the empty tree. */
+export const headOf = (repository: Repository): Promise<string> =>
+  repository
+    .text('rev-parse', '--verify', '--quiet', 'HEAD')
+    .catch(() => repository.text('hash-object', '-t', 'tree', '--stdin'));
+
+async function candidates(repository: Repository): Promise<string[]> {
+  const [own, worktrees] = await Promise.all([
+    repository.text('symbolic-ref', '--quiet', 'HEAD').catch(() => ''),
+    repository.text('worktree', 'list', '--porcelain'),
+  ]);
+  // A new worktree starts from whatever the main checkout has, which is listed first.
+  const ofMainCheckout = worktrees.split('\n\n')[0]?.match(/(?<=^branch ).*$/m) ?? [];
+  const wanted = [...USUAL_BASES, ...ofMainCheckout];
+  const format = '--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)';
+  const found = (await repository.text('for-each-ref', format, ...wanted)).split('\n').filter(Boolean);
+  // A trunk has no base but its own copy on a remote.
+  const trunk = TRUNKS.find((name) => own === `refs/heads/${name}`);
+  return [...new Set(found)].filter((ref) => ref !== own && (!trunk || ref.endsWith(`/${trunk}`)));
+}
+
+/** Of the usual bases, the one that HEAD is fewest commits ahead of, and the commit at which they parted. */
+export async function baseBranchOf(repository: Repository): Promise<{ name: string; fork: string } | null> {
+  const measured = await Promise.all(
+    (await candidates(repository)).map(async (ref) => {
+      const fork = await repository.text('merge-base', 'HEAD', ref).catch(() => null);
+      if (!fork) return [];
+      const ahead = Number(await repository.text('rev-list', '--count', `${fork}..HEAD`, '--'));
+      return { name: ref.replace(/^refs\/\w+\//, ''), fork, ahead };
+    }),
+  );
+  return measured.flat().sort((a, b) => a.ahead - b.ahead)[0] ?? null;
+}

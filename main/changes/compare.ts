@@ -1,0 +1,62 @@
+// Compares the working tree with a commit. Git knows only of files in its index, so the new ones are entered in a
+// throw-away copy of it. That way git also finds a file that was moved without `git mv`.
+import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { MAX_CHANGED_FILES } from '../../protocol/changes-limits';
+import { codeOf } from '../../protocol/errors';
+import type { Repository } from './repository';
+
+/** Looking inside a submodule would run a git that obeys the submodule's own settings. */
+const DIFF = ['diff-index', '--find-renames', '-l1000', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
+
+interface Comparison {
+  base: string;
+  flags: string[];
+  /** Without any, the whole tree. */
+  paths?: string[];
+  maxBytes?: number;
+}
+
+async function copyIndex(original: string, copy: string): Promise<void> {
+  try {
+    // Git distrusts what it knows of files that are no older than the index, so the copy must not look newer.
+    const written = Math.floor((await stat(original)).mtimeMs / 1000);
+    await copyFile(original, copy);
+    await utimes(copy, written, written);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+}
+
+export async function compare(repository: Repository, { base, flags, paths = [], maxBytes }: Comparison) {
+  const [listed, original] = await Promise.all([
+    repository.bytes(['ls-files', '--others', '--exclude-standard', '-z', '--', ...paths]),
+    repository.indexFile(),
+  ]);
+  // Latin-1 keeps every byte of a name as it is.
+  const untracked = listed.toString('latin1').split('\0').filter(Boolean);
+  const files = untracked.filter((name) => !name.endsWith('/'));
+  // An entry without times never matches its file, so git reads the file and ignores the id.
+  const entries = files.slice(0, MAX_CHANGED_FILES).map((name) => `100644 ${base} 0\t${name}\0`);
+  // Without this, a binary file that was only touched would count as changed.
+  const refresh = paths.length === 0 ? ['-q', '--unmerged', '--ignore-submodules', '--refresh'] : [];
+
+  const scratch = await mkdtemp(path.join(tmpdir(), 'codemux-index-'));
+  try {
+    const index = path.join(scratch, 'index');
+    await copyIndex(original, index);
+    const input = Buffer.from(entries.join(''), 'latin1');
+    await repository.bytes(['update-index', ...refresh, '-z', '--index-info'], { index, input });
+    return {
+      output: await repository.bytes([...DIFF, ...flags, base, '--', ...paths], { index, maxBytes }),
+      /** Untracked repositories inside this one. */
+      nested: untracked.flatMap((name) =>
+        name.endsWith('/') ? Buffer.from(name.slice(0, -1), 'latin1').toString() : [],
+      ),
+      skipped: files.length - entries.length,
+    };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,42 @@
+import { isUtf8 } from 'node:buffer';
+import { lstat } from 'node:fs/promises';
+import path from 'node:path';
+import type { FileChange, Patch } from '../../protocol/changes';
+import { MAX_PATCH_BYTES } from '../../protocol/changes-limits';
+import { CodemuxError } from '../../protocol/errors';
+import { compare } from './compare';
+import type { Repository } from './repository';
+
+/** A path also matches what is in a folder of that name, so the kind of change tells the file from those. */
+const FILTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', retyped: 'T' };
+
+/** A line that is not UTF-8 stays Latin-1, in which different bytes at least look different. */
+function decode(line: string): string {
+  const bytes = Buffer.from(line, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : line;
+}
+
+/** A file that changed its type comes as two patches, each with its headers. */
+const withoutHeaders = (patch: string): string =>
+  patch
+    .split(/(?<=^|\n)diff --git /)
+    .map((section) => section.match(/(?<=\n)@@ .*/s)?.[0] ?? '')
+    .join('');
+
+export async function readPatch(repository: Repository, base: string, file: FileChange): Promise<Patch> {
+  const paths = file.previous ? [file.previous, file.path] : [file.path];
+  const flags = ['--patch', '--unified=3', '--submodule=short', `--diff-filter=${FILTERS[file.change]}`];
+  const [{ output }, stats] = await Promise.all([
+    compare(repository, { base, flags, paths, maxBytes: MAX_PATCH_BYTES }),
+    lstat(path.join(repository.root, file.path)).catch(() => null),
+  ]);
+  if (output.length === 0 && paths.some((name) => name.includes('\ufffd'))) {
+    throw new CodemuxError('refused', "this file's name is not valid UTF-8; rename it, or read it with git diff");
+  }
+  const hunks = withoutHeaders(output.toString('latin1', 0, MAX_PATCH_BYTES));
+  return {
+    hunks: hunks.replace(/\n$/, '').split('\n').map(decode).join('\n'),
+    cut: output.length > MAX_PATCH_BYTES,
+    bytes: stats?.isFile() ? stats.size : null,
+  };
+}
