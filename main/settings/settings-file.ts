@@ -17,7 +17,7 @@ const SAVE_SETTLES_MS = 100;
 const fieldsSchema = z.record(z.string(), z.unknown(), 'the file must hold one object').default({});
 
 /** Throws when the file as a whole is unreadable. A faulty value only falls back to its default. */
-function readSettings(file: string, text: string): { settings: Settings; faults: string[] } {
+export function readSettings(file: string, text: string): { settings: Settings; faults: string[] } {
   const content = parseJsonc(text);
   refuseNewer(file, content, SETTINGS_VERSION);
   const { version: _, $schema: __, ...fields } = fieldsSchema.parse(content);

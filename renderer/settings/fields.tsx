@@ -1,10 +1,10 @@
 // One row a setting. Each saves as soon as it changes; text and numbers on Enter, or on leaving the field.
-import { Switch } from 'radix-ui';
 import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { Settings } from '../../protocol/settings';
 import { act } from '../core/connection';
 import { useView } from '../core/view';
 import form from '../ui/form.module.css';
+import { Switch } from '../ui/Switch';
 import styles from './Settings.module.css';
 
 interface FieldProps<Value> {
@@ -35,14 +35,7 @@ export function SwitchField(props: FieldProps<boolean>) {
   const checked = useView((view) => view.settings[name]);
   return (
     <Row {...props}>
-      <Switch.Root
-        {...controlOf(name)}
-        className={styles.switch}
-        checked={checked}
-        onCheckedChange={(on) => save(name, on)}
-      >
-        <Switch.Thumb className={styles.thumb} />
-      </Switch.Root>
+      <Switch {...controlOf(name)} checked={checked} onCheckedChange={(on) => save(name, on)} />
     </Row>
   );
 }
