@@ -1,5 +1,5 @@
 #!/bin/sh
-# notify.sh AGENT: passes the hook event on stdin to the Codemux in whose pane the agent runs.
+# notify.sh AGENT [EVENT]: passes the hook event on stdin to the Codemux in whose pane the agent runs.
 #
 # To never disturb the agent, it prints nothing, reads all of its input, gives up within two seconds and exits 0.
 # Codemux keeps this file up to date unless you edit it; `codemux hooks install --force` puts it back.
@@ -12,6 +12,10 @@ set +eu
 export LC_ALL=C # Lengths count bytes.
 
 agent=$1
+event=$2
+# What tells an agent from its children, and from another agent that runs its hooks.
+variables="CLAUDE_PID=$CLAUDE_PID CLAUDE_CODE_ENTRYPOINT=$CLAUDE_CODE_ENTRYPOINT COPILOT_CLI=$COPILOT_CLI"
+variables="$variables MUSE_SESSION_ID=$MUSE_SESSION_ID MUSE_THREAD_ID=$MUSE_THREAD_ID"
 case $0 in
 */*) folder=${0%/*} ;;
 *) folder=. ;;
@@ -30,8 +34,9 @@ app_lives() {
 # Sets port and secret, or fails when there is nobody to tell.
 # The inherited port only shows that this is a pane: panes outlive the app that gave it to them.
 find_app() {
-  [ -n "$CODEMUX_HOOK_PORT" ] && [ -n "$CODEMUX_SESSION_ID" ] || return
-  case $agent$CODEMUX_SESSION_ID$CLAUDE_PID$CLAUDE_CODE_ENTRYPOINT in *[[:cntrl:]]*) return 1 ;; esac
+  [ -n "$CODEMUX_HOOK_PORT" ] || CODEMUX_SESSION_ID=
+  [ -n "$CODEMUX_SESSION_ID" ] || [ -f "$folder/everywhere/$agent" ] || return
+  case $agent$event$CODEMUX_SESSION_ID$variables in *[[:cntrl:]]*) return 1 ;; esac
   unset format secret port
   read -r format secret pid started <"$folder/secret"
   [ "$format" = 1 ] && app_lives || return
@@ -44,8 +49,9 @@ headers() {
   printf '%s\r\n' \
     "Authorization: Bearer $secret" \
     "Codemux-Session: $CODEMUX_SESSION_ID" \
-    "Codemux-Claude-Pid: $CLAUDE_PID" \
-    "Codemux-Claude-Entrypoint: $CLAUDE_CODE_ENTRYPOINT" \
+    "Codemux-Event: $event" \
+    "Codemux-Pid: $$" \
+    "Codemux-Env: $variables" \
     'Content-Type: application/json' \
     'Connection: close'
 }
@@ -68,7 +74,9 @@ set +o posix
 
 case $OSTYPE in msys* | cygwin*)
   # Git Bash numbers processes its own way, so it cannot tell whether the app lives.
-  [ -z "$CODEMUX_SESSION_ID" ] || powershell.exe -NoProfile -ExecutionPolicy Bypass -File "$folder/notify.ps1" "$agent"
+  if [ -n "$CODEMUX_SESSION_ID" ] || [ -f "$folder/everywhere/$agent" ]; then
+    powershell.exe -NoProfile -ExecutionPolicy Bypass -File "$folder/notify.ps1" "$@"
+  fi
   cat
   exit 0
   ;;

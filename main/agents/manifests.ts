@@ -4,7 +4,12 @@ import path from 'node:path';
 import { z } from 'zod';
 import claude from '../../hooks/manifests/claude.json';
 import codex from '../../hooks/manifests/codex.json';
+import copilot from '../../hooks/manifests/copilot.json';
+import cursor from '../../hooks/manifests/cursor.json';
 import gemini from '../../hooks/manifests/gemini.json';
+import hermes from '../../hooks/manifests/hermes.json';
+import kilo from '../../hooks/manifests/kilo.json';
+import muse from '../../hooks/manifests/muse.json';
 import opencode from '../../hooks/manifests/opencode.json';
 import pi from '../../hooks/manifests/pi.json';
 import { messageOf } from '../../protocol/errors';
@@ -49,7 +54,9 @@ const namesKind = (manifest: Manifest, name: string) => manifest.agent === name 
 
 export class Manifests {
   readonly problems: string[] = [];
-  private manifests = [claude, codex, gemini, opencode, pi].map((builtIn) => manifestSchema.parse(builtIn));
+  private manifests = [claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes].map((builtIn) =>
+    manifestSchema.parse(builtIn),
+  );
 
   constructor(folder?: string) {
     if (!folder || !existsSync(folder)) return;

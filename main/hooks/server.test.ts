@@ -57,6 +57,16 @@ test('accepts a body of exactly the limit', async () => {
   expect(calls).toEqual([{ agent: 'claude', terminalId: 'terminal-1', payload: {}, env: {} }]);
 });
 
+test('passes on the event, the process and the variables, and takes a call from outside any pane', async () => {
+  const box = sandbox();
+  const { calls } = await listen(box.paths);
+  const headers = { 'codemux-event': 'agentStop', 'codemux-pid': '42', 'codemux-env': 'A=1 EMPTY= B=x-y' };
+  await post(box, { headers: { ...headers, 'codemux-session': '' } });
+  await post(box, { headers: { 'codemux-pid': '-1' } });
+  expect(calls).toMatchObject([{ terminalId: null, event: 'agentStop', pid: 42 }, { pid: undefined }]);
+  expect(calls[0].env).toEqual({ A: '1', B: 'x-y' });
+});
+
 const TOO_LARGE = '{}'.padEnd(MAX_HOOK_BYTES + 1);
 
 test.each([
@@ -64,7 +74,6 @@ test.each([
   ['a wrong secret', { headers: { authorization: 'Bearer guess' } }, 403, /secret/],
   ['a foreign Host', { headers: { host: 'example.test' } }, 403, /Host/],
   ['a foreign Origin', { headers: { origin: 'https://example.test' } }, 403, /Origin/],
-  ['no pane', { headers: { 'codemux-session': null } }, 400, /Codemux-Session/],
   ['bad JSON', { body: '{"a":\n' }, 400, /not valid JSON/],
   ['no body', { body: '' }, 400, /not valid JSON/],
   ['JSON nested too deeply', { body: `{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}` }, 400, /deeper/],

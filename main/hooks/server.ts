@@ -14,8 +14,12 @@ import { publishAddress } from './address';
 
 export interface HookCall {
   agent: string;
-  /** The pane's CODEMUX_SESSION_ID. */
-  terminalId: string;
+  /** The pane's CODEMUX_SESSION_ID; null from another terminal, where hooks are installed `--everywhere`. */
+  terminalId: string | null;
+  /** For an agent whose payloads do not name it. */
+  event?: string;
+  /** The notifier's process, which lives until the reply. */
+  pid?: number;
   payload: Record<string, unknown>;
   /** Those of the forwarded variables that the hook's process had. */
   env: Record<string, string>;
@@ -31,26 +35,25 @@ export interface HookServer {
 interface HookServerOptions {
   paths: HomePaths;
   /** Runs before the reply. An agent waits for each of its hooks, so they arrive in order. */
-  onHook(hook: HookCall): void;
+  onHook(hook: HookCall): unknown;
 }
 
-/** Each variable that the notifier forwards, and the header that carries it. */
-const FORWARDED = { CLAUDE_PID: 'Codemux-Claude-Pid', CLAUDE_CODE_ENTRYPOINT: 'Codemux-Claude-Entrypoint' };
-
 const payloadSchema = z.record(z.string(), z.unknown());
+const pidSchema = z.coerce.number().pipe(z.int32().min(1)).optional().catch(undefined);
 const httpErrorSchema = z.object({ status: z.int().min(400).max(499) });
 
 function readCall(request: Request<{ agent: string }>): HookCall {
-  const terminalId = request.get('Codemux-Session');
-  if (!terminalId) throw new CodemuxError('invalid_request', 'the Codemux-Session header is missing');
   const payload = payloadSchema.safeParse(parseJson(request.body ?? ''));
   if (!payload.success) throw new CodemuxError('invalid_request', 'the body must be a JSON object');
-  const env: HookCall['env'] = {};
-  for (const [name, header] of Object.entries(FORWARDED)) {
-    const value = request.get(header);
-    if (value) env[name] = value;
-  }
-  return { agent: request.params.agent, terminalId, payload: payload.data, env };
+  const variables = [...(request.get('Codemux-Env') ?? '').matchAll(/(\w+)=(\S+)/g)];
+  return {
+    agent: request.params.agent,
+    terminalId: request.get('Codemux-Session') || null,
+    event: request.get('Codemux-Event') || undefined,
+    pid: pidSchema.parse(request.get('Codemux-Pid')),
+    payload: payload.data,
+    env: Object.fromEntries(variables.map(([, name, value]) => [name, value])),
+  };
 }
 
 function refuse(response: Response, status: number, reason: string): void {
@@ -79,8 +82,8 @@ function hookApp(secret: string, onHook: HookServerOptions['onHook']) {
       }
     })
     .use(express.text({ type: () => true, limit: MAX_HOOK_BYTES, inflate: false }))
-    .post('/hooks/:agent', (request, response) => {
-      onHook(readCall(request));
+    .post('/hooks/:agent', async (request, response) => {
+      await onHook(readCall(request));
       response.status(204).end();
     })
     .use((_request: Request, response: Response) => refuse(response, 404, 'hooks are posted to /hooks/AGENT'))

@@ -14,6 +14,6 @@ export class HookRouter {
 
   route({ terminalId, agent, ...hook }: HookCall): void {
     this.lastEvents.set(agent, { event: String(hook.payload.hook_event_name), at: Date.now() });
-    this.panes.byTerminal(terminalId)?.hook(agent, hook);
+    this.panes.byTerminal(terminalId ?? undefined)?.hook(agent, hook);
   }
 }

@@ -7,10 +7,19 @@ import { monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
 import { hinted, tick } from './time';
 import { activity, fail, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
-import { conclude } from './verdict';
+import { announced, conclude } from './verdict';
 
 const look = (state: PaneState): PaneState =>
   state.result && !state.result.seen ? { ...state, result: { ...state.result, seen: true } } : state;
+
+/** It raises no alert, since the user knows. A turn under way will ask for a look by itself. */
+function markUnread(state: PaneState, at: number): PaneState {
+  if (state.turn) return state;
+  const { result: last } = state;
+  const isKept = last?.outcome === 'finished' || last?.outcome === 'failed';
+  const result = isKept ? last : { outcome: 'finished' as const, text: null, at, agent: state.agent };
+  return announced({ ...state, result: { ...result, seen: false } });
+}
 
 /** Forgets the silent turn and all that was believed of it, so that any new evidence starts afresh. */
 const giveUp = (state: PaneState): PaneState => ({
@@ -82,6 +91,8 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return { ...(signal.watched ? look(state) : state), watched: signal.watched };
     case 'looked':
       return look(state);
+    case 'markedUnread':
+      return markUnread(state, signal.at);
     case 'dismissed':
       return state.silent ? giveUp(state) : look(state);
     case 'slept':

@@ -79,6 +79,8 @@ export type Happening =
   /** Whether the user is looking at this very pane, from now on. */
   | { type: 'watched'; watched: boolean }
   | { type: 'looked' }
+  /** The user wants to come back to this pane. */
+  | { type: 'markedUnread' }
   /** A look that also gives up on a silent turn. */
   | { type: 'dismissed' }
   | { type: 'slept'; ms: number }

@@ -58,6 +58,9 @@ function withAlert(state: PaneState): PaneState {
   return { ...state, announced, alert: stands ? condition.kind : null };
 }
 
+/** Passes over the present condition's chance of an alert. */
+export const announced = (state: PaneState): PaneState => ({ ...withAlert(state), alert: state.alert });
+
 /** Brings `shown` and `alert` in line with the rest of the state. */
 export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why'>): PaneState {
   const status = statusOf(state);

@@ -1,0 +1,3 @@
+name: codemux
+version: 1.0.0
+description: Tells Codemux what Hermes is doing. It only listens.

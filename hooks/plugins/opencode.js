@@ -1,0 +1,57 @@
+// Tells Codemux what this agent is doing. It only listens, and does nothing where Codemux is absent.
+// `codemux hooks uninstall` removes it.
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+
+const AGENT = 'opencode';
+const FOLDER = path.join(process.env.CODEMUX_HOME || path.join(homedir(), '.codemux'), 'hooks');
+const NOTIFIER = path.join(FOLDER, 'notify.sh');
+const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(asked|replied|rejected))$/;
+
+const isWanted = () =>
+  existsSync(NOTIFIER) && (process.env.CODEMUX_SESSION_ID || existsSync(path.join(FOLDER, 'everywhere', AGENT)));
+
+function notify(payload) {
+  return new Promise((done) => {
+    if (!isWanted()) return done();
+    const notifier = spawn('/bin/sh', [NOTIFIER, AGENT], { stdio: ['pipe', 'ignore', 'ignore'] });
+    notifier.on('error', done).on('exit', done);
+    notifier.stdin.on('error', () => {}).end(JSON.stringify(payload));
+  });
+}
+
+// The only export: anything beside it would have the whole file rejected.
+export async function CodemuxPlugin() {
+  // Kept here, because Codemux may be restarted while a child works.
+  const children = new Set();
+  let queue = Promise.resolve();
+
+  /** In order, and without holding the agent up. */
+  function send(sessionID, payload) {
+    const child = children.has(sessionID);
+    queue = queue.then(() => notify({ ...payload, child })).catch(() => {});
+  }
+
+  return {
+    async event({ event: { type, properties } }) {
+      const { sessionID, info, part } = properties ?? {};
+      if (type.startsWith('session.') && info?.parentID) children.add(info.id);
+      const isWholeText = type === 'message.part.updated' && part?.type === 'text' && part.time?.end;
+      if (isWholeText || TELLING.test(type)) send(sessionID ?? part?.sessionID, { type, properties });
+    },
+    async 'chat.message'(input, output) {
+      const prompt = output?.parts?.find((part) => part.type === 'text' && !part.synthetic)?.text;
+      send(input.sessionID, { type: 'chat.message', input: { sessionID: input.sessionID }, prompt });
+    },
+    async 'tool.execute.after'({ tool, sessionID, callID, args }) {
+      const input = { tool, sessionID, callID, args: tool === 'background_process' ? args : undefined };
+      send(sessionID, { type: 'tool.execute.after', input });
+    },
+    async dispose() {
+      send(undefined, { type: 'dispose' });
+      await queue;
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// Tells Codemux what Pi is doing. It only listens, and does nothing where Codemux is absent.
+// `codemux hooks uninstall` removes it.
+import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+
+const EVENTS = [
+  'session_start',
+  'session_shutdown',
+  'before_agent_start',
+  'agent_start',
+  'tool_execution_end',
+  'ui_prompt_start',
+  'ui_prompt_end',
+  'agent_end',
+  'agent_before_settle',
+  'agent_settled',
+];
+
+function notify(payload) {
+  const folder = path.join(process.env.CODEMUX_HOME || path.join(homedir(), '.codemux'), 'hooks');
+  const script = path.join(folder, 'notify.sh');
+  const isWanted = process.env.CODEMUX_SESSION_ID || existsSync(path.join(folder, 'everywhere', 'pi'));
+  return new Promise((done) => {
+    if (!isWanted || !existsSync(script)) return done();
+    const notifier = spawn('/bin/sh', [script, 'pi'], { stdio: ['pipe', 'ignore', 'ignore'] });
+    notifier.on('error', done).on('exit', done);
+    notifier.stdin.on('error', () => {}).end(JSON.stringify(payload));
+  });
+}
+
+/** An event may hold the whole conversation, so only these parts of it leave Pi. */
+function summarize({ type, reason, prompt, kind, title, outcome, aborted, messages }, ctx) {
+  const last = messages?.findLast(({ role }) => role === 'assistant');
+  const content = last?.content?.filter((block) => block.type === 'text');
+  return {
+    ...{ type, reason, prompt, kind, title, outcome, aborted },
+    messages: last && [{ role: last.role, stopReason: last.stopReason, errorMessage: last.errorMessage, content }],
+    ctx: {
+      sessionId: ctx.sessionManager.getSessionId(),
+      sessionFile: ctx.sessionManager.getSessionFile(),
+      mode: ctx.mode,
+      hasUI: ctx.hasUI,
+    },
+  };
+}
+
+export default function codemux(pi) {
+  let queue = Promise.resolve();
+  // Pi waits for each event to be told, which keeps it in step with what Pi reports to the terminal.
+  async function tell(event, ctx) {
+    try {
+      const summary = summarize(event, ctx);
+      queue = queue.then(() => notify(summary)).catch(() => {});
+      await queue;
+    } catch {
+      // Whatever went wrong, Pi carries on as if there were no extension.
+    }
+  }
+  for (const name of EVENTS) {
+    try {
+      pi.on(name, tell);
+    } catch {
+      // An extension that throws while it loads would stop Pi from starting.
+    }
+  }
+}
