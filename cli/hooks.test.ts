@@ -30,11 +30,11 @@ test('installs, reports and uninstalls with no app running', async () => {
     code: 0,
     stdout: `Added Codemux's hooks for Claude Code to ${box.settings}.\n`,
   });
-  expect(await json(box, ['status'])).toMatchObject({
+  expect(await json(box, ['status', 'claude'])).toMatchObject({
     agents: [{ agent: 'claude', scope: 'user', state: 'installed', agent_version: '2.1.358', file: box.settings }],
     notifiers: [{ state: 'current' }],
   });
-  expect((await json(box, ['uninstall'])).agents).toMatchObject([{ action: 'removed' }]);
+  expect((await json(box, ['uninstall', 'claude'])).agents).toMatchObject([{ action: 'removed' }]);
   expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: uninstalled');
 });
 
@@ -89,7 +89,7 @@ test('fails on an edited notifier until it is forced', async () => {
 });
 
 test.each([
-  [['install', 'nobody'], /^invalid_request: .*choose from: claude\n$/],
+  [['install', 'nobody'], /^invalid_request: .*choose from: claude, codex, .*hermes\n$/],
   [['install', '--scope', 'user', '--path', '.'], /^invalid_request: --path/],
   [['install', '--path', 'nowhere'], /^not_found: .*nowhere is not a folder/],
 ])('refuses %j and writes nothing', async (args, message) => {

@@ -2,17 +2,18 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import type { HookChange, HookContext, HookStatus, Notice } from '../main/hooks';
+import type { HookChange, HookContext, HookedAgent, HookStatus, Notice } from '../main/hooks';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
-import { CodemuxError } from '../protocol/errors';
-import { JSON_OPTION, say, sayJson } from './output';
+import { CodemuxError, messageOf } from '../protocol/errors';
+import { JSON_OPTION, present, say, sayJson } from './output';
 
 interface Options {
   scope?: 'user' | 'project';
   path?: string;
   dryRun?: boolean;
   force?: boolean;
+  everywhere?: boolean;
   json?: boolean;
 }
 
@@ -20,6 +21,8 @@ const STATES: Record<HookStatus['state'], string> = {
   installed: 'installed',
   outdated: 'out of date; `codemux hooks install` updates them',
   ignored: 'installed, but ignored',
+  edited: 'edited; `codemux hooks install --force` replaces them',
+  conflict: 'cannot be installed',
   missing: 'not installed',
   uninstalled: 'uninstalled; `codemux hooks install` brings them back',
   unreadable: 'unknown',
@@ -40,75 +43,117 @@ function projectOf(options: Options): string | undefined {
   throw new CodemuxError('not_found', `${folder} is not a folder; give --path the project's folder`);
 }
 
-async function prepare(name: string | undefined, options: Options) {
-  const { hooks } = await import('../main/headless');
+async function prepare(options: Options) {
+  const { hooks, Manifests } = await import('../main/headless');
   const context: HookContext = { paths: homePaths(codemuxHome()), env: process.env, project: projectOf(options) };
-  return { hooks, agents: hooks.agentsNamed(name), context };
+  const manifests = new Manifests(context.paths.manifests);
+  const named = (name?: string) => hooks.agentsNamed(name, manifests);
+  /** Without a name, only the agents that the user has: no others' folders are made. */
+  const inUse = (name?: string) => named(name).filter((agent) => name !== undefined || hooks.isInUse(agent, context));
+  return { hooks, context, manifests, named, inUse };
+}
+
+/** One agent's broken file does not keep the others from their turn. */
+async function changeEach(agents: HookedAgent[], change: (agent: HookedAgent) => HookChange | Promise<HookChange>) {
+  const results = await Promise.allSettled(agents.map(async (agent) => change(agent)));
+  return {
+    changes: results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
+    failures: results.flatMap((result): Notice[] =>
+      result.status === 'rejected' ? [{ level: 'error', text: `${messageOf(result.reason)}.` }] : [],
+    ),
+  };
 }
 
 /** Prints what was done, then fails if anything stands in the way of it. */
-function conclude(changes: HookChange[], notices: Notice[], options: Options, whenUnchanged: string): void {
-  if (options.json) {
-    sayJson({ dry_run: options.dryRun ?? false, agents: changes, notices });
-  } else {
-    for (const { level, text } of notices) if (level === 'info') say(text);
-    for (const { action, label, file } of changes) {
-      if (action === 'unchanged') say(`Codemux's hooks for ${label} are ${whenUnchanged} ${file}.`);
-    }
-  }
-  const errors = notices.filter(({ level }) => level === 'error');
-  if (errors.length > 0) throw new CodemuxError('refused', errors.map(({ text }) => text).join(' '));
+function conclude(changes: HookChange[], notices: Notice[], options: Options, remarks: string[]): void {
+  const textsOf = (level: Notice['level']) => notices.filter((each) => each.level === level).map(({ text }) => text);
+  if (options.json) sayJson({ dry_run: options.dryRun ?? false, agents: changes, notices });
+  else for (const line of [...textsOf('info'), ...remarks]) say(line);
+  if (textsOf('error').length > 0) throw new CodemuxError('refused', textsOf('error').join(' '));
+}
+
+function reachOf(labels: string, { everywhere, dryRun }: Options): string {
+  const reach = everywhere ? "also from outside Codemux's panes" : "only from Codemux's panes";
+  return `Codemux ${dryRun ? 'would hear' : 'now hears'} ${labels} ${reach}.`;
 }
 
 async function install(name: string | undefined, options: Options): Promise<void> {
-  const { hooks, agents, context } = await prepare(name, options);
-  const changes = await Promise.all(agents.map((agent) => hooks.install(agent, context, options)));
+  const { hooks, context, named, inUse } = await prepare(options);
+  const agents = inUse(name);
+  const { changes, failures } = await changeEach(agents, (agent) => hooks.install(agent, context, options));
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
-  conclude(changes, [...notices, ...hooks.writeNotifier(context.paths, options)], options, 'already in');
+  const written = changes.length > 0 ? hooks.writeNotifier(context.paths, options) : [];
+
+  const remarks = changes
+    .filter(({ action }) => action === 'unchanged')
+    .map(({ label, file }) => `Codemux's hooks for ${label} are already in ${file}.`);
+  if (options.everywhere !== undefined && changes.length > 0) {
+    remarks.push(reachOf(hooks.listOf(changes.map(({ label }) => label)), options));
+  }
+  const skipped = named(name).filter((agent) => !agents.some((chosen) => chosen.name === agent.name));
+  if (skipped.length > 0) remarks.push(`Installed only when named: ${skipped.map((agent) => agent.name).join(', ')}.`);
+  conclude(changes, [...notices, ...written, ...failures], options, remarks);
 }
 
 async function uninstall(name: string | undefined, options: Options): Promise<void> {
-  const { hooks, agents, context } = await prepare(name, options);
-  const changes = agents.map((agent) => hooks.uninstall(agent, context, options));
+  const { hooks, context, named } = await prepare(options);
+  const { changes, failures } = await changeEach(named(name), (agent) => hooks.uninstall(agent, context, options));
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
-  conclude(changes, notices, options, 'not in');
+  const absent = changes.filter(({ action }) => action === 'unchanged').map(({ label }) => label);
+  const remarks =
+    absent.length > 0 ? [`There were no hooks to remove for ${hooks.listOf(absent, 'disjunction')}.`] : [];
+  conclude(changes, [...notices, ...failures], options, remarks);
+}
+
+function describe({ label, agent_version, state, trusted, everywhere, file, problem, advice }: HookStatus): string {
+  const facts = [STATES[state], trusted !== null && (trusted ? 'trusted' : 'not trusted'), everywhere && 'everywhere'];
+  const heading = `${[label, agent_version].filter(Boolean).join(' ')}: ${facts.filter(Boolean).join(', ')}`;
+  return [heading, problem ?? file, advice].filter(Boolean).join('\n  ');
 }
 
 async function status(name: string | undefined, options: Options): Promise<void> {
-  const { hooks, agents, context } = await prepare(name, options);
-  const statuses = await Promise.all(agents.map((agent) => hooks.status(agent, context)));
+  const { hooks, context, named } = await prepare(options);
+  const statuses = await Promise.all(named(name).map((agent) => hooks.status(agent, context)));
   const notifiers = hooks.notifierStatus(context.paths);
   if (options.json) return void sayJson({ agents: statuses, notifiers });
-  for (const { label, agent_version, state, file, problem } of statuses) {
-    say(`${label} ${agent_version ?? '(version unknown)'}: ${STATES[state]}\n  ${problem ?? file}`);
-  }
+  for (const each of statuses) say(describe(each));
   for (const { state, file } of notifiers) say(`Notifier: ${state}\n  ${file}`);
 }
 
 async function print(name: string | undefined, options: Options): Promise<void> {
-  const { hooks, agents, context } = await prepare(name, options);
-  for (const agent of agents) process.stdout.write(await hooks.print(agent, context));
+  const { hooks, context, manifests, inUse } = await prepare(options);
+  const command = name === undefined ? null : hooks.manualCommand(name, manifests);
+  if (command) return present(options, { command }, command);
+  const agents = inUse(name);
+  if (options.json) sayJson({ files: await hooks.printedFiles(agents, context) });
+  else process.stdout.write(await hooks.print(agents, context));
 }
 
 export function addHookCommands(program: Command): void {
   const hooks = program.command('hooks').description("manage Codemux's entries in agents' settings");
-  const command = (name: string, description: string) =>
+  const command = (name: string, description: string, whenLeftOut: string) =>
     hooks
       .command(name)
       .description(description)
-      .argument('[agent]', 'claude (or claude-code); every agent when left out')
+      .argument(
+        '[agent]',
+        `claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse or hermes (default: ${whenLeftOut})`,
+      )
       .addOption(new Option('--scope <scope>', 'whose settings (default: user)').choices(['user', 'project']))
       .option('--path <dir>', "the project's folder (default: this repository); implies --scope project")
       .option(...JSON_OPTION);
   const dryRun = ['--dry-run', 'say what would change, and change nothing'] as const;
 
-  command('install', 'add or update the hooks')
+  command('install', 'add or update the hooks', 'those you use')
     .option(...dryRun)
-    .option('--force', 'replace the notifier script even if it was edited')
+    .option('--force', "replace Codemux's own files even if they were edited")
+    .option('--everywhere', "also report from outside Codemux's panes")
+    .option('--no-everywhere', "report only from Codemux's panes again")
     .action(install);
-  command('uninstall', 'remove the hooks, and do not add them again at start-up')
+  command('uninstall', 'remove the hooks, and do not add them again at start-up', 'all')
     .option(...dryRun)
+    .option('--force', "remove Codemux's own files even if they were edited")
     .action(uninstall);
-  command('status', 'show whether the hooks are in place').action(status);
-  command('print', 'print the entries, to add by hand').action(print);
+  command('status', 'show whether the hooks are in place', 'all').action(status);
+  command('print', 'print the entries, to add by hand', 'those you use').action(print);
 }

@@ -1,15 +1,38 @@
 import { CodemuxError } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
-import { claude } from './claude';
+import { Manifests } from '../agents/manifests';
+import { portableCommand } from './command';
+import { claude } from './installers/claude';
+import { codex } from './installers/codex';
+import { copilot } from './installers/copilot';
+import { cursor } from './installers/cursor';
+import { gemini } from './installers/gemini';
+import { hermes } from './installers/hermes';
+import { muse } from './installers/muse';
+import { kilo, opencode } from './installers/opencode';
+import { pi } from './installers/pi';
 import type { HookedAgent } from './types';
 
-const AGENTS = [claude];
+const INSTALLERS = { claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes };
 
-/** The agent with this name or alias; without one, all of them. */
-export function agentsNamed(name?: string): HookedAgent[] {
-  if (name === undefined) return AGENTS;
-  const agent = AGENTS.find((known) => [known.name, ...known.aliases].includes(name.toLowerCase()));
+/** The agent with this name or alias; without one, all that have an installer. */
+export function agentsNamed(name?: string, manifests = new Manifests()): HookedAgent[] {
+  const agents = Object.entries(INSTALLERS).map(([kind, installer]) => {
+    const { label = kind, command = kind } = manifests.find(kind) ?? {};
+    return { ...installer, name: kind, label, command };
+  });
+  if (name === undefined) return agents;
+  const kind = manifests.find(name)?.agent;
+  const agent = agents.find((known) => known.name === (kind ?? name));
   if (agent) return [agent];
-  const names = AGENTS.map((known) => known.name).join(', ');
-  throw new CodemuxError('invalid_request', `there are no hooks for "${asTitle(name)}"; choose from: ${names}`);
+  const remedy = kind
+    ? `\`codemux hooks print ${kind}\` gives the command to register by hand`
+    : `choose from: ${Object.keys(INSTALLERS).join(', ')}`;
+  throw new CodemuxError('invalid_request', `there is no installer for "${asTitle(name)}"; ${remedy}`);
+}
+
+/** The command to register by hand, for a kind that has a manifest and no installer. */
+export function manualCommand(name: string, manifests: Manifests): string | null {
+  const kind = manifests.find(name)?.agent;
+  return kind === undefined || Object.hasOwn(INSTALLERS, kind) ? null : portableCommand(kind);
 }

@@ -1,13 +1,27 @@
-// The shell command that agents are given to run.
+// The shell commands that agents are given to run. Codex's trust covers their bytes, so a change makes it ask again.
 
 /** `:` does nothing and succeeds. Its argument is how every version of Codemux knows its own entries. */
 const SIGNATURE = '|| : managed-by-codemux';
+
+interface CommandOptions {
+  /** For an agent whose payloads do not name their event. */
+  event?: string;
+  /** For an agent that wants JSON on stdout: the answer that decides nothing. */
+  answers?: boolean;
+}
 
 /**
  * The same for every home and machine, so it can be kept with dotfiles or in a repository.
  * With the script gone, `cat` takes the event, so that the agent sees neither an error nor a broken pipe.
  */
-export const hookCommand = (agent: string): string =>
-  `{ /bin/sh "\${CODEMUX_HOME:-$HOME/.codemux}/hooks/notify.sh" ${agent} || cat; } >/dev/null 2>&1 ${SIGNATURE}`;
+export function hookCommand(agent: string, { event, answers }: CommandOptions = {}): string {
+  const notify = `/bin/sh "\${CODEMUX_HOME:-$HOME/.codemux}/hooks/notify.sh" ${event ? `${agent} ${event}` : agent}`;
+  return `{ ${notify} || cat; } >/dev/null 2>&1${answers ? '; echo {}' : ''} ${SIGNATURE}`;
+}
 
-export const isHookCommand = (command: unknown): boolean => typeof command === 'string' && command.endsWith(SIGNATURE);
+/** For an agent that may hand the command to the user's own shell, which can be fish or tcsh. */
+export const portableCommand = (agent: string, options?: CommandOptions): string =>
+  `/bin/sh -c '${hookCommand(agent, options)}'`;
+
+export const isHookCommand = (command: unknown): boolean =>
+  typeof command === 'string' && /[:#] managed-by-codemux'?$/.test(command);

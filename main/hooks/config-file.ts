@@ -1,19 +1,9 @@
 // An agent's settings file, which is the user's: its links, its mode and its being read-only are all respected.
-import {
-  accessSync,
-  constants,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { CodemuxError, codeOf } from '../../protocol/errors';
+import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { writeAtomically } from '../system/files';
-import { TextFault } from './json-text';
+import { TextFault } from './edits/edit';
 
 export interface ConfigFile {
   /** Where the bytes are or will be, past any links. */
@@ -61,11 +51,20 @@ export function isReadOnly({ target, text, mode }: ConfigFile): boolean {
 /** Null removes the file. Gives false, and changes nothing, when somebody else has written since it was read. */
 export function replaceConfig(config: ConfigFile, text: string | null): boolean {
   if (readConfig(config.target).text !== config.text) return false;
-  if (text === null) {
-    rmSync(config.target, { force: true });
-  } else {
-    mkdirSync(path.dirname(config.target), { recursive: true });
-    writeAtomically(config.target, text, config.mode);
-  }
+  if (text === null) rmSync(config.target, { force: true });
+  else writeAtomically(config.target, text, config.mode);
   return true;
+}
+
+/** Runs `work` on a file, and turns whatever goes wrong into a sentence that names the file. */
+export function explaining<Result>(file: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof CodemuxError) throw error;
+    if (error instanceof TextFault) {
+      throw new CodemuxError('storage', `${file}, line ${error.line}: ${error.message}; mend it and try again`);
+    }
+    throw new CodemuxError('storage', `cannot use ${file}: ${messageOf(error)}`);
+  }
 }

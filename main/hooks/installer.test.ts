@@ -11,11 +11,13 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { claude } from './claude';
+import { agentsNamed } from './agents';
 import { readConfig, replaceConfig } from './config-file';
-import { install, status, uninstall } from './installer';
+import { install, uninstall } from './installer';
 import { sandbox } from './sandbox.fixture';
+import { status } from './status';
 
+const [claude] = agentsNamed('claude');
 const THEIRS = { hooks: [{ type: 'command', command: 'say done' }] };
 const SETTINGS = { model: 'opus', hooks: { Stop: [THEIRS] } };
 const PRETTY = `${JSON.stringify(SETTINGS, null, 2)}\n`;
@@ -229,7 +231,7 @@ describe('Claude Code', () => {
 
   test.each([
     ['// mine\n{}', 'ignored', /comments/],
-    ['{"model":"opus",}', 'ignored', /trailing commas/],
+    ['{"model":"opus",}', 'ignored', /trailing comma/],
     ['{"disableAllHooks":true}', 'ignored', /disableAllHooks/],
     ['\uFEFF{}', 'installed', /^null$/],
   ])('is reported to treat the hooks in %j as %s', async (text, state, problem) => {

@@ -1,4 +1,5 @@
 // What an install or uninstall did, in the same words for the window and the command line.
+import type { FileChange } from './file-change';
 import type { HookChange } from './installer';
 import type { Notice } from './types';
 
@@ -8,14 +9,20 @@ const WORDING = {
   removed: { done: 'Removed', planned: 'Would remove', place: 'from' },
 };
 
+export const listOf = (items: string[], type: Intl.ListFormatType = 'conjunction'): string =>
+  new Intl.ListFormat('en-GB', { type }).format(items);
+
+const withBackup = ({ file, backup }: FileChange) => (backup ? `${file} (backup: ${backup})` : file);
+
 /** Empty when nothing changed and nothing is wrong. */
-export function noticesOf({ action, label, file, backup, problem }: HookChange, { dryRun = false } = {}): Notice[] {
+export function noticesOf({ action, label, files, problem, advice }: HookChange, { dryRun = false } = {}): Notice[] {
   const notices: Notice[] = [];
   if (action !== 'unchanged') {
     const { done, planned, place } = WORDING[action];
-    const sentence = `${dryRun ? planned : done} Codemux's hooks for ${label} ${place} ${file}`;
-    notices.push({ level: 'info', text: backup ? `${sentence} (backup: ${backup}).` : `${sentence}.` });
+    const text = `${dryRun ? planned : done} Codemux's hooks for ${label} ${place} ${listOf(files.map(withBackup))}.`;
+    notices.push({ level: 'info', text });
   }
   if (problem) notices.push({ level: 'error', text: `${problem}.` });
+  else if (advice) notices.push({ level: 'info', text: advice });
   return notices;
 }

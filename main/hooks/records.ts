@@ -18,13 +18,13 @@ const originSchema = z.object({
   backup: z.string().nullable(),
   /** The fingerprint of what removing the entries leaves, for as long as the user changes nothing else. */
   remainder: z.string(),
-  had_folder: z.boolean(),
+  /** Only in older records, from before each folder had its own. */
+  had_folder: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
 
 const originFile = (paths: HomePaths, target: string) =>
   path.join(paths.hooks, 'installed', `${fingerprint(target)}.json`);
-const optOutFile = (paths: HomePaths, agent: string) => path.join(paths.hooks, 'uninstalled', `${agent}.json`);
 
 function writeRecord(file: string, fields: object): void {
   ensurePrivateFolder(path.dirname(file));
@@ -59,10 +59,23 @@ export const saveOrigin = (paths: HomePaths, target: string, origin: Origin): vo
 export const forgetOrigin = (paths: HomePaths, target: string): void =>
   rmSync(originFile(paths, target), { force: true });
 
-/** The file's being there is the whole fact, so no damage to it can undo the user's choice. */
-export const isOptedOut = (paths: HomePaths, agent: string): boolean => existsSync(optOutFile(paths, agent));
-
-export function setOptedOut(paths: HomePaths, agent: string, optedOut: boolean): void {
-  if (!optedOut) rmSync(optOutFile(paths, agent), { force: true });
-  else if (!isOptedOut(paths, agent)) writeRecord(optOutFile(paths, agent), {});
+/** A fact that is a file's being there, so that no damage to the file can undo it. */
+function flag(fileOf: (key: string) => string) {
+  const at = (paths: HomePaths, key: string) => path.join(paths.hooks, fileOf(key));
+  return {
+    has: (paths: HomePaths, key: string): boolean => existsSync(at(paths, key)),
+    set(paths: HomePaths, key: string, value: boolean): void {
+      if (!value) rmSync(at(paths, key), { force: true });
+      else if (!existsSync(at(paths, key))) writeRecord(at(paths, key), {});
+    },
+  };
 }
+
+/** The agents that the user uninstalled, and that start-up leaves alone. */
+export const optedOut = flag((agent) => `uninstalled/${agent}.json`);
+
+/** The agents that also report from outside Codemux's panes. The notifier looks for these files. */
+export const reportsEverywhere = flag((agent) => `everywhere/${agent}`);
+
+/** The folders that an install had to make. */
+export const madeFolders = flag((folder) => `folders/${fingerprint(folder)}.json`);

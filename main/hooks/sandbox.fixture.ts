@@ -49,13 +49,12 @@ export async function bundle(source, outfile) {
       // Of the core, only the hooks.
       bundler.onResolve({ filter: /\/main\/headless$/ }, () => ({ path: 'headless', namespace: 'core' }));
       bundler.onLoad({ filter: /./, namespace: 'core' }, () => ({
-        contents: "export * as hooks from './index'",
+        contents: "export * as hooks from './index'; export { Manifests } from '../agents/manifests'",
         resolveDir: import.meta.dirname,
       }));
-      bundler.onLoad({ filter: /notify\.(sh|ps1)$/ }, (file) => ({
-        contents: readFileSync(file.path),
-        loader: 'text',
-      }));
+      bundler.onLoad({ filter: /./ }, (file) =>
+        file.suffix === '?raw' ? { contents: readFileSync(file.path), loader: 'text' } : null,
+      );
     },
   };
   await build({

@@ -1,13 +1,15 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { agentsNamed } from './agents';
 import { fingerprint } from './backups';
-import { claude } from './claude';
+import { stamped } from './edits/owned-file';
 import { install, uninstall } from './installer';
-import { notifierStatus, stamped, writeNotifier } from './notifier';
+import { notifierStatus, writeNotifier } from './notifier';
 import { sandbox } from './sandbox.fixture';
 import { registerAtStartup } from './startup';
 
+const [claude] = agentsNamed('claude');
 const error = (pattern) => ({ level: 'error', text: expect.stringMatching(pattern) });
 const backupIn = ({ text }) => text.match(/\(backup: (.+)\)\.$/)[1];
 
@@ -19,7 +21,8 @@ describe('registration at start-up', () => {
     box.write(box.settings, text);
     const notices = await registerAtStartup(box);
     expect(notices).toEqual([{ level: 'info', text: expect.stringContaining(box.settings) }]);
-    expect(box.read(backupIn(notices[0]))).toBe(text);
+    const backups = notices[0].text.match(/Backups are in (.+)\.$/)[1];
+    expect(readdirSync(backups).map((name) => box.read(path.join(backups, name)))).toEqual([text]);
     expect(await registerAtStartup(box)).toEqual([]);
     expect(JSON.parse(box.read())).toMatchObject({ model: 'opus', hooks: { Stop: [theirs, expect.anything()] } });
   });
@@ -72,7 +75,7 @@ describe('the notifier script', () => {
 
   test('is updated when an older Codemux wrote it', () => {
     const box = sandbox();
-    box.write(scriptIn(box), stamped('#!/bin/sh\nexit 0\n'));
+    box.write(scriptIn(box), stamped('notify.sh', '#!/bin/sh\nexit 0\n'));
     expect(writeNotifier(box.paths)).toEqual([]);
     expect(box.read(scriptIn(box))).toContain('active-port');
   });

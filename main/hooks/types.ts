@@ -1,5 +1,5 @@
 import type { HomePaths } from '../system/home';
-import type { Registration } from './hook-table';
+import type { Edit } from './edits/edit';
 
 /** One sentence for the user. */
 export interface Notice {
@@ -15,16 +15,47 @@ export interface HookContext {
   project?: string;
 }
 
-/** All that differs between agents which keep a table of hooks in a JSON file. */
-export interface HookedAgent {
+/** Where the hooks go, for one agent. */
+export interface Site extends HookContext {
+  /** The agent's configuration folder in this scope. */
+  folder: string;
+  userFolder: string;
+}
+
+/** All that differs between agents. */
+export interface Installer {
+  userFolder(env: NodeJS.ProcessEnv): string;
+  /** Relative to the project. */
+  projectFolder: string;
+  /** Whether it is installed without being named. By default, when its folder exists. */
+  unasked?: 'always' | 'never';
+  /** Whether the edits depend on the version. Asking for it can take seconds. */
+  needsVersion?: boolean;
+  worksOnWindows?: boolean;
+  /** Whether a running agent notices new hooks. */
+  reloads?: boolean;
+  /** The first edit switches the hooks on, so it is made last and undone first. */
+  edits(site: Site, version: string | null): [Edit, ...Edit[]];
+  /** Why the agent would not run the hooks, as a clause with the remedy. */
+  obstacle?(site: Site): string | null;
+  /** What the user still has to do, or might like to, as a sentence. */
+  advice?(site: Site): string | null;
+  /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
+  trusted?(command: string, site: Site): Promise<boolean | null>;
+}
+
+/** An installer, with what the agent's manifest says. */
+export interface HookedAgent extends Installer {
   name: string;
   label: string;
-  aliases: string[];
-  settingsFile(context: HookContext): string;
-  /** Null when the agent is not there or does not say. */
-  version(env: NodeJS.ProcessEnv): Promise<string | null>;
-  /** What this version should have, given the events that are registered now. */
-  registration(version: string | null, registered: string[]): Registration;
-  /** Why the agent would not run the hooks in this text, as a clause with the remedy. */
-  obstacle(text: string): string | null;
+  command: string;
+}
+
+/** Whose hooks a result is about. */
+export interface Subject {
+  agent: string;
+  label: string;
+  scope: 'user' | 'project';
+  /** The file that switches the hooks on. */
+  file: string;
 }

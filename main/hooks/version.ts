@@ -1,6 +1,16 @@
 import { execFile } from 'node:child_process';
+import path from 'node:path';
 
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 10_000;
+const VERSION = /\d+\.\d+\.\d+/;
+
+/** At the start of a line or beside the program's name only, since a version manager's shim may mention others. */
+function versionIn(output: string, program: string): string | null {
+  const name = path.parse(program).name.toLowerCase();
+  const lines = output.toLowerCase().split('\n');
+  const line = lines.find((each) => VERSION.test(each) && (/^v?\d/.test(each) || each.includes(name)));
+  return line?.match(VERSION)?.[0] ?? null;
+}
 
 /** What `PROGRAM --version` says, found on the PATH of `env`; null when it is missing, fails or hangs. */
 export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise<string | null> {
@@ -9,11 +19,27 @@ export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise
     const shell = process.platform === 'win32';
     const options = { env, shell, windowsHide: true, timeout: PATIENCE_MS, killSignal: 'SIGKILL' } as const;
     const child = execFile(program, ['--version'], options, (error, stdout) => {
-      // At the start of a line only, since a version manager's shim may first mention other versions.
-      resolve(error ? null : (/^\d+\.\d+\.\d+/m.exec(stdout)?.[0] ?? null));
+      resolve(error ? null : versionIn(stdout, program));
     });
     child.stdin?.end();
   });
 }
 
-export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+const compareVersions = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true });
+
+/** For an agent that rejects the names of events which it does not know. */
+export interface EventHistory {
+  /** Each event, with the oldest version that is certain to know it. */
+  knownSince: Record<string, string>;
+  /** The version taken for a first install when the agent does not give its own. */
+  assumed: string;
+}
+
+/** A version that cannot be read this time is no reason to undo what was chosen when it could. */
+export function knownEvents({ knownSince, assumed }: EventHistory, version: string | null, registered: string[]) {
+  const implied = registered.map((event) => knownSince[event] ?? '0').sort(compareVersions);
+  const installed = version ?? implied.at(-1) ?? assumed;
+  return Object.entries(knownSince).flatMap(([event, since]) =>
+    compareVersions(installed, since) >= 0 ? [event] : [],
+  );
+}

@@ -1,17 +1,8 @@
 // Edits JSON as text, so that every byte outside the edit stays. jsonc-parser's own `modify` reformats the lines
 // around an edit and drops the comments beside a removed item, so only its parser is used.
 import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
-import { syntaxFault } from '../system/jsonc';
-
-/** Something in a file that the user has to mend. */
-export class TextFault extends Error {
-  readonly line: number;
-
-  constructor(text: string, offset: number, message: string) {
-    super(message);
-    this.line = text.slice(0, offset).split(LINE_END).length;
-  }
-}
+import { syntaxFault } from '../../system/jsonc';
+import { LINE_END, lineEndOf, TextFault } from './edit';
 
 interface Span {
   start: number;
@@ -26,14 +17,11 @@ export interface JsonDocument {
   commas: number[];
 }
 
-const LINE_END = /\r\n|\r|\n/;
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
 const endOf = (node: Node) => node.offset + node.length;
 const splice = (text: string, { start, end }: Span, insert = '') => text.slice(0, start) + insert + text.slice(end);
 const at = (offset: number): Span => ({ start: offset, end: offset });
-
-export const lineEndOf = (text: string): string => LINE_END.exec(text)?.[0] ?? '\n';
 
 /** Accepts comments, trailing commas and a byte-order mark. */
 export function parseDocument(text: string): JsonDocument {

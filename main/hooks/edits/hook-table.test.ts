@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseJsonc } from '../system/jsonc';
-import { hookCommand } from './command';
-import { registeredEvents, withHooks, withoutHooks } from './hook-table';
+import { parseJsonc } from '../../system/jsonc';
+import { hookCommand } from '../command';
+import { hookTable } from './hook-table';
 
 const OURS = { command: hookCommand('claude') };
 const ours = JSON.stringify(OURS);
-const on = (...events) => new Map(events.map((event) => [event, OURS]));
+const on = (...events) => hookTable({ file: '', handler: () => OURS, events: () => events });
+const withHooks = (text, table) => table.add(text);
+const { remove: withoutHooks, events: registeredEvents } = on();
 
 test('lays its entry out like the file, after the comment on the last line', () => {
   expect(withHooks('{\r\n\t"model": "opus" // best\r\n}', on('Stop')).split('\r\n')).toEqual([

@@ -1,0 +1,30 @@
+// The top-level keys of a settings file in JSON.
+import type { Node } from 'jsonc-parser';
+import { lineBreakAfter, lineEndOf, TextFault } from './edit';
+import { append, type JsonDocument, membersOf, parseDocument } from './json-text';
+
+export interface Settings extends JsonDocument {
+  root: Node;
+}
+
+/** A text with no value in it is given an empty object. */
+export function parseSettings(text: string): Settings {
+  const { root, ...document } = parseDocument(text);
+  if (!root) return parseSettings(`${text}${lineBreakAfter(text)}{}${lineEndOf(text)}`);
+  if (root.type !== 'object') throw new TextFault(text, root.offset, 'the settings must be an object');
+  return { ...document, root };
+}
+
+/** The value to edit under `key`. Guessing at a repeated key or a wrong type could switch the user's hooks on or off. */
+export function section({ text }: JsonDocument, object: Node, key: string, type?: 'object' | 'array') {
+  const [value, repeated] = membersOf(object).flatMap(([name, node]) => (name === key ? [node] : []));
+  if (repeated) throw new TextFault(text, repeated.offset, `"${key}" is given twice`);
+  if (type && value && value.type !== type) throw new TextFault(text, value.offset, `"${key}" must be an ${type}`);
+  return value;
+}
+
+/** Adds a key that the agent requires, unless it is there. */
+export function withDefault(text: string, key: string, value: unknown): string {
+  const settings = parseSettings(text);
+  return section(settings, settings.root, key) ? text : append(settings, settings.root, value, key);
+}

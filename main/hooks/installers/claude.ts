@@ -1,0 +1,53 @@
+import path from 'node:path';
+import { hookCommand } from '../command';
+import { hookTable } from '../edits/hook-table';
+import { homeIn } from '../site';
+import type { Installer } from '../types';
+import { type EventHistory, knownEvents } from '../version';
+import { allHooksDisabled, strictness } from './peek';
+
+/** An unknown name stops Claude at launch with a warning. The events of 0 predate version 2. */
+const HISTORY: EventHistory = {
+  assumed: '2.1.150',
+  knownSince: {
+    SessionStart: '0',
+    SessionEnd: '0',
+    UserPromptSubmit: '0',
+    PreToolUse: '0',
+    PermissionRequest: '2.0.45',
+    PostToolUse: '0',
+    PostToolUseFailure: '2.1.150',
+    PostToolBatch: '2.1.150',
+    Notification: '0',
+    Stop: '0',
+    StopFailure: '2.1.150',
+    Interrupt: '2.1.358',
+    PreCompact: '0',
+    PostCompact: '2.1.150',
+  },
+};
+
+const settingsIn = (folder: string) => path.join(folder, 'settings.json');
+
+export const claude: Installer = {
+  userFolder: (env) => env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude'),
+  projectFolder: '.claude',
+  unasked: 'always',
+  needsVersion: true,
+  worksOnWindows: true,
+  reloads: true,
+
+  edits: ({ folder }, version) => [
+    hookTable({
+      file: settingsIn(folder),
+      // Not async: payloads carry no time or counter, so only waiting keeps them in order.
+      // The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
+      handler: () => ({ type: 'command', command: hookCommand('claude'), timeout: 5 }),
+      events: (registered) => knownEvents(HISTORY, version, registered),
+    }),
+  ],
+
+  obstacle: ({ folder, userFolder }) =>
+    strictness(settingsIn(folder), ['comments', 'a trailing comma']) ??
+    allHooksDisabled([folder, userFolder].map(settingsIn)),
+};

@@ -1,0 +1,81 @@
+// Reads which hooks Codex's user has trusted. Granting trust is the user's alone, so nothing here writes.
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import { z } from 'zod';
+import { readLines } from '../../system/lines';
+import { isHookCommand } from '../command';
+import { homeIn } from '../site';
+import type { Site } from '../types';
+import { peekText } from './peek';
+
+const PATIENCE_MS = 15_000;
+const [INITIALIZE, LIST] = [1, 2];
+
+const replySchema = z.object({ id: z.int(), method: z.undefined().optional(), result: z.unknown().optional() });
+const hookSchema = z.object({
+  command: z.unknown().optional(),
+  source: z.string(),
+  enabled: z.boolean().default(true),
+  trustStatus: z.string(),
+});
+const listSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema) })) });
+
+function replyIn(line: string) {
+  try {
+    return replySchema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
+/** The result of `hooks/list`, or undefined when Codex is missing, fails or hangs. */
+function listHooks(command: string, { env, project }: Site): Promise<unknown> {
+  return new Promise((resolve) => {
+    const cwd = project ?? homeIn(env);
+    const child = spawn(command, ['app-server'], { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
+    const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
+    const deadline = setTimeout(() => {
+      // npm's launcher passes SIGTERM on to the real program, which it cannot do with SIGKILL.
+      child.kill();
+      for (const pipe of [child.stdin, child.stdout]) pipe.destroy();
+      child.unref();
+      resolve(result);
+    }, PATIENCE_MS);
+    let result: unknown;
+
+    child.stdin.on('error', () => {});
+    for (const end of ['error', 'close']) {
+      child.on(end, () => {
+        clearTimeout(deadline);
+        resolve(result);
+      });
+    }
+    readLines(child.stdout, {
+      onLine(line) {
+        const reply = replyIn(line);
+        if (reply?.id === INITIALIZE) {
+          send({ method: 'initialized' });
+          send({ id: LIST, method: 'hooks/list', params: { cwds: [cwd] } });
+        } else if (reply?.id === LIST) {
+          result = reply.result;
+          child.stdin.end();
+        }
+      },
+    });
+    send({ id: INITIALIZE, method: 'initialize', params: { clientInfo: { name: 'codemux', version: '1' } } });
+  });
+}
+
+/** Whether Codex will run all of Codemux's hooks in this scope. Null when it does not say, or lists none of them. */
+export async function codexTrust(command: string, site: Site): Promise<boolean | null> {
+  const listed = listSchema.safeParse(await listHooks(command, site)).data?.data.flatMap(({ hooks }) => hooks) ?? [];
+  const source = site.project === undefined ? 'user' : 'project';
+  const ours = listed.filter((hook) => hook.source === source && isHookCommand(hook.command));
+  return ours.length === 0 ? null : ours.every(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted');
+}
+
+/** Whether config.toml keeps trust for a group at this position. A match for another hooks.json does no harm. */
+export function hasTrustAt({ userFolder }: Site, event: string, index: number): boolean {
+  const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  return peekText(path.join(userFolder, 'config.toml')).includes(`hooks.json:${snakeCase}:${index}:`);
+}

@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { portableCommand } from '../command';
+import { hookTable } from '../edits/hook-table';
+import { homeIn } from '../site';
+import type { Installer } from '../types';
+import { codexTrust, hasTrustAt } from './codex-trust';
+import { peek, strictness } from './peek';
+
+/** Each event, with its timeout in seconds. Codex warns when the last two are given more than 3. */
+const TIMEOUTS: Record<string, number> = {
+  SessionStart: 5,
+  UserPromptSubmit: 5,
+  PreToolUse: 5,
+  PermissionRequest: 5,
+  PostToolUse: 5,
+  Stop: 5,
+  SubagentStart: 5,
+  SubagentStop: 5,
+  Interrupt: 3,
+  SessionEnd: 3,
+};
+
+const hooksIn = (folder: string) => path.join(folder, 'hooks.json');
+
+function unknownKey(file: string): string | null {
+  const key = Object.keys(Object(peek(file, []))).find((each) => each !== 'hooks' && each !== 'description');
+  return key === undefined ? null : `it rejects all of ${file} for having the key ${JSON.stringify(key)}; remove that`;
+}
+
+export const codex: Installer = {
+  userFolder: (env) => env.CODEX_HOME || path.join(homeIn(env), '.codex'),
+  projectFolder: '.codex',
+
+  edits: (site) => [
+    hookTable({
+      file: hooksIn(site.folder),
+      handler: (event) => ({ type: 'command', command: portableCommand('codex'), timeout: TIMEOUTS[event] ?? 3 }),
+      events: () => Object.keys(TIMEOUTS),
+      // Trust is kept by position, so an empty group stays where a trusted one of the user's would move up.
+      isPinned: (event, index) => hasTrustAt(site, event, index),
+    }),
+  ],
+
+  obstacle: ({ folder }) =>
+    strictness(hooksIn(folder), ['comments', 'a trailing comma', 'a byte-order mark']) ?? unknownKey(hooksIn(folder)),
+
+  advice: () => 'Codex will ask you to trust the hooks when it next starts, and runs them only once you have.',
+  trusted: codexTrust,
+};

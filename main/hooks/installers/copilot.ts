@@ -1,0 +1,43 @@
+// Copilot loads every file of its hooks folder, so Codemux has one to itself.
+import path from 'node:path';
+import { hookCommand } from '../command';
+import { ownedFile } from '../edits/owned-file';
+import { homeIn } from '../site';
+import type { Installer } from '../types';
+import { allHooksDisabled } from './peek';
+
+const EVENTS = [
+  'sessionStart',
+  'sessionEnd',
+  'userPromptSubmitted',
+  'preToolUse',
+  'permissionRequest',
+  'postToolUse',
+  'postToolUseFailure',
+  'notification',
+  'agentStop',
+  'errorOccurred',
+];
+
+const handler = (event: string) => ({ type: 'command', bash: hookCommand('copilot', { event }), timeoutSec: 5 });
+const HOOKS = { version: 1, hooks: Object.fromEntries(EVENTS.map((event) => [event, [handler(event)]])) };
+
+export const copilot: Installer = {
+  userFolder: (env) => env.COPILOT_HOME || path.join(homeIn(env), '.copilot'),
+  projectFolder: '.github',
+
+  edits: ({ folder }) => [
+    {
+      ...ownedFile(path.join(folder, 'hooks', 'codemux.json'), `${JSON.stringify(HOOKS, null, 2)}\n`),
+      events: (text) => EVENTS.filter((event) => text.includes(`"${event}"`)),
+    },
+  ],
+
+  obstacle({ project, folder, userFolder }) {
+    const inProject = project === undefined ? [] : ['settings.local.json', 'settings.json'];
+    return allHooksDisabled([
+      ...inProject.map((name) => path.join(folder, 'copilot', name)),
+      ...['settings.json', 'config.json'].map((name) => path.join(userFolder, name)),
+    ]);
+  },
+};

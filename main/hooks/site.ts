@@ -1,0 +1,43 @@
+// Where an agent's hooks go, and what stands in their way there.
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { CodemuxError } from '../../protocol/errors';
+import { isFolder } from '../system/files';
+import type { HookContext, HookedAgent, Site, Subject } from './types';
+
+export const homeIn = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+
+export const configHomeIn = (env: NodeJS.ProcessEnv): string =>
+  env.XDG_CONFIG_HOME || path.join(homeIn(env), '.config');
+
+export function siteOf(agent: HookedAgent, { paths, env, project }: HookContext): Site {
+  const userFolder = path.resolve(agent.userFolder(env));
+  const folder = project === undefined ? userFolder : path.resolve(project, agent.projectFolder);
+  return { paths, env, project, folder, userFolder };
+}
+
+export const subjectOf = (agent: HookedAgent, site: Site): Subject => ({
+  agent: agent.name,
+  label: agent.label,
+  scope: site.project === undefined ? 'user' : 'project',
+  file: agent.edits(site, null)[0].file,
+});
+
+const worksHere = (agent: HookedAgent) => process.platform !== 'win32' || agent.worksOnWindows === true;
+
+/** Elsewhere the registered command would fail, and some agents stop at a failing hook. */
+export function requireSupport(agent: HookedAgent): void {
+  if (worksHere(agent)) return;
+  throw new CodemuxError('refused', `the hooks for ${agent.label} need a POSIX shell; run both it and Codemux in WSL`);
+}
+
+/** Whether the agent gets hooks without being named. */
+export function isInUse(agent: HookedAgent, { env }: HookContext): boolean {
+  if (!worksHere(agent)) return false;
+  return agent.unasked ? agent.unasked === 'always' : isFolder(agent.userFolder(env));
+}
+
+export function problemAt(agent: HookedAgent, site: Site): string | null {
+  const obstacle = agent.obstacle?.(site);
+  return obstacle ? `${agent.label} will not run the hooks: ${obstacle}` : null;
+}

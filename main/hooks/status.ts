@@ -1,0 +1,77 @@
+// How an agent's hooks stand.
+import { codeOf, messageOf } from '../../protocol/errors';
+import { explaining, readConfig } from './config-file';
+import type { Edit } from './edits/edit';
+import { optedOut, reportsEverywhere } from './records';
+import { problemAt, requireSupport, siteOf, subjectOf } from './site';
+import type { HookContext, HookedAgent, Site, Subject } from './types';
+import { programVersion } from './version';
+
+interface Standing {
+  /**
+   * `uninstalled` is absent by the user's choice, `ignored` is present but not run by the agent, `edited` is changed
+   * only by force, and `conflict` cannot be installed here.
+   */
+  state: 'installed' | 'outdated' | 'ignored' | 'edited' | 'missing' | 'uninstalled' | 'conflict' | 'unreadable';
+  /** Empty for a plugin, which chooses its own. */
+  events: string[];
+  problem: string | null;
+}
+
+export interface HookStatus extends Subject, Standing {
+  agent_version: string | null;
+  /** Null for an agent that asks for no review of its hooks, or does not say. */
+  trusted: boolean | null;
+  everywhere: boolean;
+  advice: string | null;
+}
+
+const inspect = (edit: Edit) =>
+  explaining(edit.file, () => {
+    const text = readConfig(edit.file).text ?? '';
+    const protection = edit.protection?.(text);
+    return {
+      isIn: edit.isIn(text),
+      isCurrent: edit.add(text) === text,
+      events: edit.events?.(text) ?? [],
+      protection: protection && `${edit.file} ${protection}`,
+    };
+  });
+
+function standingOf(agent: HookedAgent, site: Site, version: string | null): Standing {
+  try {
+    requireSupport(agent);
+    const files = agent.edits(site, version).map(inspect);
+    const events = files.flatMap((file) => file.events);
+    const protection = files.find((file) => file.protection)?.protection;
+    if (protection) return { state: 'edited', events, problem: protection };
+    if (!files[0]?.isIn) {
+      const isChoice = site.project === undefined && optedOut.has(site.paths, agent.name);
+      return { state: isChoice ? 'uninstalled' : 'missing', events: [], problem: null };
+    }
+    const problem = problemAt(agent, site);
+    if (problem) return { state: 'ignored', events, problem };
+    return { state: files.every((file) => file.isCurrent) ? 'installed' : 'outdated', events, problem };
+  } catch (error) {
+    return { state: codeOf(error) === 'refused' ? 'conflict' : 'unreadable', events: [], problem: messageOf(error) };
+  }
+}
+
+/** With `quick`, it only reads files: the version and the trust, for which the agent has to run, are null. */
+export async function status(agent: HookedAgent, context: HookContext, { quick = false } = {}): Promise<HookStatus> {
+  const site = siteOf(agent, context);
+  const version = quick ? null : await programVersion(agent.command, context.env);
+  const standing = standingOf(agent, site, version);
+  const isActive = standing.state === 'installed' || standing.state === 'outdated';
+  const trusted = isActive && !quick ? ((await agent.trusted?.(agent.command, site)) ?? null) : null;
+  // The advice of an agent that reviews its hooks is to trust them.
+  const isAdvised = isActive && (!agent.trusted || trusted === false);
+  return {
+    ...subjectOf(agent, site),
+    ...standing,
+    agent_version: version,
+    trusted,
+    everywhere: reportsEverywhere.has(context.paths, agent.name),
+    advice: isAdvised ? (agent.advice?.(site) ?? null) : null,
+  };
+}
