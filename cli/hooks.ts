@@ -1,8 +1,8 @@
 // codemux hooks install|uninstall|status|print. They work on files, and need no running app.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { HookChange, HookContext, HookedAgent, HookStatus, Notice } from '../main/hooks';
+import { repositoryAround } from '../main/hooks/repository';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
@@ -27,11 +27,6 @@ const STATES: Record<HookStatus['state'], string> = {
   uninstalled: 'uninstalled; `codemux hooks install` brings them back',
   unreadable: 'unknown',
 };
-
-function repositoryAround(folder: string): string | undefined {
-  if (existsSync(path.join(folder, '.git'))) return folder;
-  return path.dirname(folder) === folder ? undefined : repositoryAround(path.dirname(folder));
-}
 
 function projectOf(options: Options): string | undefined {
   if (options.path === undefined) {

@@ -45,9 +45,9 @@ async function setUpAgents(paths: HomePaths, settings: SettingsFile, notices: No
   const { env, problem } = await loginEnvironment(settings.current.shell || defaultShell());
   if (problem) notices.add('error', problem);
   const written = writeNotifier(paths);
-  const registered = settings.current.register_hooks ? await registerAtStartup({ paths, env }) : [];
-  for (const { level, text } of [...written, ...registered]) notices.add(level, text);
-  return env;
+  const registered = settings.current.register_hooks ? await registerAtStartup({ paths, env }) : null;
+  for (const { level, text } of [...written, ...(registered?.notices ?? [])]) notices.add(level, text);
+  return { env, rehooked: registered?.changed ?? [] };
 }
 
 /** The caller has claimed the home. `distFolder` holds the built keeper and command. */
@@ -71,7 +71,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);
   }
 
-  const environment = setUpAgents(paths, settings, notices);
+  const agentsSetUp = setUpAgents(paths, settings, notices);
+  const environment = agentsSetUp.then(({ env }) => env);
   // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
   let live: { panes: Panes; router: HookRouter } | undefined;
   const terminals = await connectTerminals({
@@ -102,6 +103,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
     ...{ manifests, environment, router },
+    rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
     resolve: (request) => resolveTarget(request, panes, manifests),
   };

@@ -36,6 +36,8 @@ export interface Services {
   manifests: Manifests;
   /** The user's login environment. */
   environment: Promise<Record<string, string>>;
+  /** The agents whose hooks start-up added or updated. */
+  rehooked: Promise<string[]>;
   panes: Panes;
   router: HookRouter;
   git: Git;

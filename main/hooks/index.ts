@@ -2,6 +2,7 @@ export { agentsNamed, manualCommand } from './agents';
 export { type HookChange, install, print, printedFiles, uninstall } from './installer';
 export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
+export { repositoryAround } from './repository';
 export { type HookCall, type HookServer, startHookServer } from './server';
 export { isInUse } from './site';
 export { registerAtStartup } from './startup';

@@ -76,9 +76,10 @@ describe.skipIf(process.platform === 'win32').each([
     const payload = { prompt: 'żółw 🐢 100%s \\n `id` $(id) "quoted"\n' };
     await pane.fire(`${JSON.stringify(payload, null, 2)}\n`, { CLAUDE_PID: '42', CLAUDE_CODE_ENTRYPOINT: 'cli' });
     await pane.fire();
+    const caller = { agent: 'claude', terminalId: 'terminal-1', pid: expect.any(Number) };
     expect(calls).toEqual([
-      { agent: 'claude', terminalId: 'terminal-1', payload, env: { CLAUDE_PID: '42', CLAUDE_CODE_ENTRYPOINT: 'cli' } },
-      { agent: 'claude', terminalId: 'terminal-1', payload: STOP, env: {} },
+      { ...caller, payload, env: { CLAUDE_PID: '42', CLAUDE_CODE_ENTRYPOINT: 'cli' } },
+      { ...caller, payload: STOP, env: {} },
     ]);
   });
 

@@ -10,6 +10,7 @@ import { sandbox } from './sandbox.fixture';
 import { registerAtStartup } from './startup';
 
 const [claude] = agentsNamed('claude');
+const register = async (box) => (await registerAtStartup(box)).notices;
 const error = (pattern) => ({ level: 'error', text: expect.stringMatching(pattern) });
 const backupIn = ({ text }) => text.match(/\(backup: (.+)\)\.$/)[1];
 
@@ -19,18 +20,18 @@ describe('registration at start-up', () => {
     const theirs = { hooks: [{ type: 'command', command: 'say done' }] };
     const text = JSON.stringify({ model: 'opus', hooks: { Stop: [theirs] } });
     box.write(box.settings, text);
-    const notices = await registerAtStartup(box);
+    const notices = await register(box);
     expect(notices).toEqual([{ level: 'info', text: expect.stringContaining(box.settings) }]);
     const backups = notices[0].text.match(/Backups are in (.+)\.$/)[1];
     expect(readdirSync(backups).map((name) => box.read(path.join(backups, name)))).toEqual([text]);
-    expect(await registerAtStartup(box)).toEqual([]);
+    expect(await register(box)).toEqual([]);
     expect(JSON.parse(box.read())).toMatchObject({ model: 'opus', hooks: { Stop: [theirs, expect.anything()] } });
   });
 
   test('reports a broken file instead of rejecting', async () => {
     const box = sandbox();
     box.write(box.settings, '{\n"model": "op');
-    expect(await registerAtStartup(box)).toEqual([error(/Claude Code.*settings\.json, line 2/)]);
+    expect(await register(box)).toEqual([error(/Claude Code.*settings\.json, line 2/)]);
     expect(box.read()).toBe('{\n"model": "op');
   });
 
@@ -38,27 +39,27 @@ describe('registration at start-up', () => {
     const box = sandbox();
     box.write(box.settings, '{}');
     box.write(box.paths.home, 'a file in the way');
-    expect(await registerAtStartup(box)).toEqual([error(/\.codemux/)]);
+    expect(await register(box)).toEqual([error(/\.codemux/)]);
     expect(box.read()).toBe('{}');
   });
 
   test('leaves an uninstalled agent alone until the user installs it again', async () => {
     const box = sandbox();
-    await registerAtStartup(box);
+    await register(box);
     uninstall(claude, box);
-    expect(await registerAtStartup(box)).toEqual([]);
+    expect(await register(box)).toEqual([]);
     expect(existsSync(box.settings)).toBe(false);
 
     await install(claude, box);
     box.write(box.settings, '{}');
-    await registerAtStartup(box);
+    await register(box);
     expect(box.events()).toContain('Stop');
   });
 
   test('is not turned off by uninstalling from a project', async () => {
     const box = sandbox();
     uninstall(claude, { ...box, project: box.bin });
-    await registerAtStartup(box);
+    await register(box);
     expect(box.events()).toContain('Stop');
   });
 });

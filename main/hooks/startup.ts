@@ -6,43 +6,47 @@ import { type HookChange, install } from './installer';
 import { listOf } from './notices';
 import { optedOut } from './records';
 import { isInUse } from './site';
-import type { HookContext, HookedAgent, Notice } from './types';
+import type { HookContext, Notice } from './types';
+
+export interface Registered {
+  notices: Notice[];
+  /** The agents whose files changed. */
+  changed: string[];
+}
 
 /** One notice, however many agents there are. */
-function summaryOf(changes: HookChange[], agents: HookedAgent[], { paths }: HookContext): Notice[] {
-  const made = changes.filter(({ action }) => action !== 'unchanged');
-  if (made.length === 0) return [];
+function summaryOf(changes: HookChange[], { paths }: HookContext): Notice[] {
   const sentence = (verb: string, action: HookChange['action']) => {
-    const names = made.filter((change) => change.action === action).map(({ label, file }) => `${label} (${file})`);
+    const names = changes.filter((change) => change.action === action).map(({ label, file }) => `${label} (${file})`);
     return names.length > 0 && `${verb} Codemux's hooks for ${listOf(names)}.`;
   };
-  const restarts = made.filter(({ agent }) => !agents.find(({ name }) => name === agent)?.reloads);
   const sentences = [
     sentence('Added', 'installed'),
     sentence('Updated', 'updated'),
-    made.some(({ files }) => files.some(({ backup }) => backup)) && `Backups are in ${backupFolder(paths)}.`,
-    restarts.length > 0 &&
-      `If ${listOf(
-        restarts.map(({ label }) => label),
-        'disjunction',
-      )} is running, restart it.`,
-    ...made.map(({ advice }) => advice),
+    changes.some(({ files }) => files.some(({ backup }) => backup)) && `Backups are in ${backupFolder(paths)}.`,
+    ...changes.map(({ advice }) => advice),
   ];
-  return [{ level: 'info', text: sentences.filter(Boolean).join(' ') }];
+  return changes.length > 0 ? [{ level: 'info', text: sentences.filter(Boolean).join(' ') }] : [];
 }
 
-/** Registers with the agents in use that the user has not uninstalled. Never rejects, and is silent when all was in order. */
-export async function registerAtStartup(context: Omit<HookContext, 'project'>): Promise<Notice[]> {
+/** Registers with the agents in use, but for those uninstalled. Never rejects, and is silent when all was in order. */
+export async function registerAtStartup(context: Omit<HookContext, 'project'>): Promise<Registered> {
   const agents = agentsNamed(undefined, new Manifests(context.paths.manifests)).filter(
     (agent) => isInUse(agent, context) && !optedOut.has(context.paths, agent.name),
   );
-  const errors: string[] = [];
-  const register = (agent: HookedAgent) =>
-    install(agent, context).catch((error) => {
-      errors.push(`Could not register with ${agent.label}: ${messageOf(error)}.`);
-      return [];
-    });
-  const changes = (await Promise.all(agents.map(register))).flat();
-  errors.push(...changes.flatMap(({ problem }) => (problem ? [`${problem}.`] : [])));
-  return [...summaryOf(changes, agents, context), ...errors.map((text) => ({ level: 'error' as const, text }))];
+  const errors: Notice[] = [];
+  const changes = await Promise.all(
+    agents.map(async (agent) => {
+      try {
+        const change = await install(agent, context);
+        if (change.problem) errors.push({ level: 'error', text: `${change.problem}.` });
+        return change.action === 'unchanged' ? [] : [change];
+      } catch (error) {
+        errors.push({ level: 'error', text: `Could not register with ${agent.label}: ${messageOf(error)}.` });
+        return [];
+      }
+    }),
+  );
+  const made = changes.flat();
+  return { notices: [...summaryOf(made, context), ...errors], changed: made.map(({ agent }) => agent) };
 }

@@ -63,9 +63,9 @@ export async function status(agent: HookedAgent, context: HookContext, { quick =
   const version = quick ? null : await programVersion(agent.command, context.env);
   const standing = standingOf(agent, site, version);
   const isActive = standing.state === 'installed' || standing.state === 'outdated';
-  const trusted = isActive && !quick ? ((await agent.trusted?.(agent.command, site)) ?? null) : null;
+  const trusted = isActive && !quick ? ((await agent.trust?.(agent.command, site)) ?? null) : null;
   // The advice of an agent that reviews its hooks is to trust them.
-  const isAdvised = isActive && (!agent.trusted || trusted === false);
+  const isAdvised = isActive && (!agent.trust || trusted === false);
   return {
     ...subjectOf(agent, site),
     ...standing,

@@ -41,7 +41,7 @@ export interface Installer {
   /** What the user still has to do, or might like to, as a sentence. */
   advice?(site: Site): string | null;
   /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
-  trusted?(command: string, site: Site): Promise<boolean | null>;
+  trust?(command: string, site: Site): Promise<boolean | null>;
 }
 
 /** An installer, with what the agent's manifest says. */

@@ -45,5 +45,5 @@ export const codex: Installer = {
     strictness(hooksIn(folder), ['comments', 'a trailing comma', 'a byte-order mark']) ?? unknownKey(hooksIn(folder)),
 
   advice: () => 'Codex will ask you to trust the hooks when it next starts, and runs them only once you have.',
-  trusted: codexTrust,
+  trust: codexTrust,
 };
