@@ -220,7 +220,7 @@ test("reading changes nothing, runs nothing, and is deaf to the user's taste in 
   expect(await read()).toEqual(expected);
   expect(snapshot(root)).toEqual(before);
   expect(fs.existsSync(`${spy}.log`)).toBe(false);
-  git('diff', '-O/dev/null');
+  git('ls-files');
   expect(fs.existsSync(`${spy}.log`)).toBe(true);
 });
 
