@@ -1,3 +1,72 @@
+// codemux doctor: what is wrong and how to mend it.
 import type { Command } from 'commander';
+import type { Check } from '../main/integrations/check';
+import type { Diagnosis } from '../main/integrations/doctor';
+import { codemuxHome, homePaths } from '../main/system/home';
+import { CodemuxError } from '../protocol/errors';
+import { asDetail, shortDuration } from '../protocol/text';
+import { JSON_OPTION, type JsonOption, present, table } from './output';
 
-export function addDoctorCommand(_program: Command): void {}
+type Agent = Diagnosis['agents'][number];
+
+const MARKS = { ok: '✓', note: '!', fault: '✗' };
+
+const yesOrNo = (fact: boolean | null) => (fact === null ? null : fact ? 'yes' : 'no');
+
+function hooked({ hooked, everywhere, uninstalled }: Agent): string {
+  if (hooked) return everywhere ? 'everywhere' : 'yes';
+  return uninstalled ? 'uninstalled' : 'no';
+}
+
+const rowOf = (agent: Agent) => [
+  agent.label,
+  yesOrNo(agent.installed),
+  agent.version,
+  hooked(agent),
+  yesOrNo(agent.trusted),
+  agent.last_event && `${agent.last_event.event}, ${shortDuration(Date.now() - agent.last_event.at)} ago`,
+];
+
+function checksOf({ agent: name, label, fault, advice, restart }: Agent): Check[] {
+  const checks: Check[] = [];
+  if (fault) checks.push({ name, level: 'fault', detail: fault.cause, remedy: fault.remedy });
+  if (advice) checks.push({ name, level: 'note', detail: advice, remedy: null });
+  if (restart.length > 0) {
+    const detail = `${label} was started before its hooks changed.`;
+    checks.push({ name, level: 'note', detail, remedy: `Restart it in ${restart.join(', ')}.` });
+  }
+  return checks;
+}
+
+function linesOf(checks: Check[]): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  return checks
+    .flatMap(({ name, level, detail, remedy }) => [
+      `${MARKS[level]} ${name.padEnd(width)}  ${asDetail(detail)}`,
+      ...(remedy ? [`  ${' '.repeat(width)}  ${asDetail(remedy)}`] : []),
+    ])
+    .join('\n');
+}
+
+async function doctor(options: JsonOption): Promise<void> {
+  const { diagnose } = await import('../main/headless');
+  const diagnosis = await diagnose(homePaths(codemuxHome()));
+  const checks = [...diagnosis.checks, ...diagnosis.agents.flatMap(checksOf)];
+  const agents = table([
+    ['AGENT', 'INSTALLED', 'VERSION', 'HOOKED', 'TRUSTED', 'LAST EVENT'],
+    ...diagnosis.agents.map(rowOf),
+  ]);
+  const verdict = diagnosis.ok ? ['Nothing is wrong.'] : [];
+  present(options, diagnosis, [`Codemux ${diagnosis.version}`, agents, linesOf(checks), ...verdict].join('\n\n'));
+  if (diagnosis.ok) return;
+  const faulty = new Set(checks.flatMap(({ name, level }) => (level === 'fault' ? name : [])));
+  throw new CodemuxError('refused', `something is wrong with: ${[...faulty].join(', ')}; the remedies are above`);
+}
+
+export function addDoctorCommand(program: Command): void {
+  program
+    .command('doctor')
+    .description('say what is wrong and how to mend it')
+    .option(...JSON_OPTION)
+    .action(doctor);
+}

@@ -2,6 +2,7 @@
 export { Manifests } from './agents/manifests';
 export { endTerminals } from './end-terminals';
 export * as hooks from './hooks';
+export { diagnose } from './integrations/doctor';
 export { serve } from './serve';
 export { replay } from './status/replay';
 export { parseTrace } from './status/trace';

@@ -1,1 +1,83 @@
-export const integrationMethods = {};
+// How Codemux stands with each agent: what the Integrations page, a pane's bar and `codemux doctor` show.
+import { z } from 'zod';
+import { action, id, returning } from './method-parts';
+
+export interface Fault {
+  /** Both are sentences, in which backticks enclose what is to be typed. */
+  cause: string;
+  remedy: string;
+}
+
+export interface HookFault extends Fault {
+  /** Installing mends it: at once, with `force`, or `after` the user has followed the remedy. Null when it cannot. */
+  mend: 'install' | 'force' | 'after' | null;
+}
+
+export interface LastEvent {
+  event: string;
+  /** Unix milliseconds. */
+  at: number;
+}
+
+/** What can be learnt of an agent with the app closed. */
+export interface AgentFacts {
+  agent: string;
+  label: string;
+  installed: boolean;
+  executable: string | null;
+  version: string | null;
+  /** Codemux's entries are in `file`. */
+  hooked: boolean;
+  /** The user took them out, and start-up leaves them out. */
+  uninstalled: boolean;
+  /** Null when the agent asks for no trust, or did not say. */
+  trusted: boolean | null;
+  everywhere: boolean;
+  file: string;
+  fault: HookFault | null;
+  /** What the user might like to do, although nothing is wrong. */
+  advice: string | null;
+}
+
+export interface Integration extends AgentFacts {
+  /** The agent has yet to be asked for its version and its trust. */
+  pending: boolean;
+  /** Since the app started. */
+  last_event: LastEvent | null;
+  /** The panes in which it was started before its hooks changed. */
+  restart: string[];
+}
+
+/** Why the agent in a pane is not heard. */
+export interface PaneWarning extends HookFault {
+  agent: string;
+}
+
+export interface IntegrationsView {
+  /** Empty until the first `integration.check`. */
+  agents: Integration[];
+  /** By pane id. */
+  warnings: Record<string, PaneWarning>;
+}
+
+/** The agent's name in the hook with which `codemux doctor` tests the notifier. */
+export const PROBE_AGENT = 'doctor';
+
+export const integrationMethods = {
+  /** Sends this client an `integrations` event now, and at every change. */
+  'integration.watch': action({}),
+  /** Reads the agents' files again. What only an agent itself can tell follows in events. */
+  'integration.check': action({}),
+  /** With `pane_id`, into the settings that the agent in that pane was started with. */
+  'integration.install': action({
+    agent: id,
+    pane_id: id.optional(),
+    everywhere: z.boolean().optional(),
+    force: z.boolean().optional(),
+  }),
+  'integration.uninstall': action({ agent: id }),
+  /** Closes a pane's warning, until its next agent starts. */
+  'integration.dismiss': action({ pane_id: id }),
+  /** For `codemux doctor`: the agents as panes find them, none of them started, and when its probe last arrived. */
+  'integration.report': returning<{ agents: Integration[]; probed_at: number | null }>()({}),
+};

@@ -1,5 +1,6 @@
 // What travels over IPC, the WebSocket and the control socket.
 import type { ErrorCode } from './errors';
+import type { IntegrationsView } from './integrations';
 import type { Settings } from './settings';
 import type { LayoutView, Notice, PaneView } from './view';
 
@@ -9,6 +10,7 @@ export interface Events {
   pane: PaneView;
   notices: Notice[];
   settings: Settings;
+  integrations: IntegrationsView;
   /** A native menu item was chosen. */
   command: { id: string };
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */

@@ -7,11 +7,13 @@ import { listenForCommands } from './commands/listen';
 import { connect } from './core/connection';
 import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
+import { mirrorIntegrations } from './integrations/state';
 import { loadTerminalFont } from './terminal/appearance';
 import { refocusAfterClicks } from './terminal/registry';
 import { followScheme } from './ui/scheme';
 
 mirrorView();
+mirrorIntegrations();
 followScheme();
 reportPresence();
 listenForCommands();

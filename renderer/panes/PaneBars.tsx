@@ -5,6 +5,7 @@ import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
 import { focusActiveTerminal } from '../terminal/registry';
 import { Button, IconButton } from '../ui/Button';
+import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 
 /** What a pane has to say, under its terminal and never over it. */
@@ -19,6 +20,7 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
 
   return (
     <>
+      <HooksBar paneId={target} />
       {note && (
         <div className={styles.bar} role="status">
           <Info />

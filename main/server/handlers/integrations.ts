@@ -1,6 +1,27 @@
+import { PROBE_AGENT } from '../../../protocol/integrations';
+import { Integrations } from '../../integrations/integrations';
 import type { Services } from '../../services';
-import type { Handlers } from '../connection';
+import type { Connection, Handlers } from '../connection';
 
-export function integrationHandlers(_services: Services) {
-  return {} satisfies Partial<Handlers>;
+export function integrationHandlers(services: Services) {
+  const integrations = new Integrations(services);
+  const watchers = new WeakSet<Connection>();
+
+  return {
+    'integration.watch': (_params, client) => {
+      if (!watchers.has(client)) {
+        client.onClose(integrations.changed.on((data) => client.send({ event: 'integrations', data })));
+      }
+      watchers.add(client);
+      client.send({ event: 'integrations', data: integrations.view() });
+    },
+    'integration.check': () => integrations.check(),
+    'integration.install': (request) => integrations.install(request),
+    'integration.uninstall': ({ agent }) => integrations.uninstall(agent),
+    'integration.dismiss': ({ pane_id }) => integrations.occupants.dismiss(services.panes.get(pane_id).id),
+    'integration.report': async () => ({
+      agents: await integrations.glance(),
+      probed_at: services.router.lastEvents.get(PROBE_AGENT)?.at ?? null,
+    }),
+  } satisfies Partial<Handlers>;
 }

@@ -1,0 +1,49 @@
+// What is wrong with an agent's hooks, and what would mend it.
+import type { Fault, HookFault } from '../../protocol/integrations';
+import type { HookStatus } from '../hooks';
+
+const sentence = (clause: string) => `${clause.replace(/\.$/, '')}.`;
+
+/** Codemux words its errors as `cause; remedy`. `otherwise` is the remedy for one that has none. */
+export function faultFrom(message: string, otherwise: string): Fault {
+  const [, cause = message, remedy] = message.match(/^(.*); (.*)$/s) ?? [];
+  return {
+    cause: sentence(cause),
+    remedy: remedy ? sentence(remedy.replace(/^./, (first) => first.toUpperCase())) : otherwise,
+  };
+}
+
+export function hookFault({ agent, label, state, file, problem, trusted }: HookStatus): HookFault | null {
+  const install = `Run \`codemux hooks install ${agent}\`.`;
+  const reported = faultFrom(problem ?? '', 'Mend that file.');
+  switch (state) {
+    case 'uninstalled':
+      return null;
+    case 'missing':
+      return { cause: `Codemux's hooks are missing from ${file}.`, remedy: install, mend: 'install' };
+    case 'outdated':
+      return { cause: `Codemux's hooks in ${file} are incomplete or out of date.`, remedy: install, mend: 'install' };
+    case 'edited': {
+      const remedy = `Run \`codemux hooks install ${agent} --force\`, which keeps a backup.`;
+      return { cause: problem ? reported.cause : `${file} was edited.`, remedy, mend: 'force' };
+    }
+    case 'ignored':
+    case 'unreadable':
+      return { ...reported, mend: 'after' };
+    case 'conflict':
+      return { ...reported, mend: null };
+    case 'installed': {
+      if (trusted !== false) return null;
+      const remedy = `Start ${label}, and trust them when it says "Hooks need review". Codemux never does that for you.`;
+      return { cause: `${label} does not run Codemux's hooks until you trust them.`, remedy, mend: null };
+    }
+  }
+}
+
+/** Why no hook can get through, whichever agent runs it. An edited notifier may well work. */
+export function notifierFault(scripts: { file: string; state: string }[]): HookFault | null {
+  const missing = scripts.find(({ state }) => state === 'missing');
+  if (!missing) return null;
+  const cause = `${missing.file} is missing, so hooks cannot reach Codemux.`;
+  return { cause, remedy: 'Run `codemux hooks install`.', mend: 'install' };
+}

@@ -1,0 +1,137 @@
+// Checks the hooks of each agent that starts in a pane, and remembers which ones were running when theirs changed.
+import type { HookFault, PaneWarning } from '../../protocol/integrations';
+import {
+  agentsNamed,
+  type HookContext,
+  type HookedAgent,
+  type HookStatus,
+  notifierStatus,
+  repositoryAround,
+  status,
+} from '../hooks';
+import type { Pane } from '../panes/pane';
+import type { Services } from '../services';
+import { Emitter } from '../system/emitter';
+import { cwdOf, environmentOf } from '../system/processes';
+import { Queue } from '../system/queue';
+import { withoutLeaks } from '../terminals/leaks';
+import { hookFault, notifierFault } from './faults';
+
+interface Occupant {
+  pane: Pane;
+  agent: HookedAgent;
+  pid: number | undefined;
+  /** Its status at the last check. */
+  status: string;
+  checks: Queue;
+  fault: HookFault | null;
+  /** How its hooks stood at the last check. */
+  hooks: HookStatus['state'] | null;
+  /** Its hooks have changed since it started: `deaf` when none of them had been heard by then. */
+  behind: 'deaf' | 'heard' | null;
+  dismissed: boolean;
+}
+
+/** Only a hook names a session. */
+const isHeard = ({ pane }: Occupant) => pane.state.session !== null;
+const needsRestart = (occupant: Occupant) => (occupant.behind === 'deaf' ? !isHeard(occupant) : !!occupant.behind);
+
+export class Occupants {
+  readonly changed = new Emitter();
+  private readonly byPane = new Map<string, Occupant>();
+
+  constructor(private readonly services: Pick<Services, 'panes' | 'paths' | 'manifests' | 'environment'>) {
+    services.panes.stirred.on((pane) => this.follow(pane));
+    for (const pane of services.panes.all()) this.follow(pane);
+  }
+
+  warnings(): Record<string, PaneWarning> {
+    const warnings: Record<string, PaneWarning> = {};
+    for (const [id, occupant] of this.byPane) {
+      // Hooks may also come from where Codemux does not look, such as a launch option. But one is not all of them.
+      if (occupant.dismissed || (isHeard(occupant) && occupant.hooks !== 'outdated')) continue;
+      const { name, label } = occupant.agent;
+      const restart = { cause: `${label} was started before its hooks changed.`, remedy: 'Restart it.', mend: null };
+      const fault = occupant.fault ?? (occupant.behind && restart);
+      if (fault) warnings[id] = { agent: name, ...fault };
+    }
+    return warnings;
+  }
+
+  toRestart(agent: string): string[] {
+    return this.of(agent).flatMap((occupant) => (needsRestart(occupant) ? occupant.pane.id : []));
+  }
+
+  dismiss(paneId: string): void {
+    const occupant = this.byPane.get(paneId);
+    if (occupant) occupant.dismissed = true;
+    this.changed.emit();
+  }
+
+  hooksChanged(agent: string): void {
+    for (const occupant of this.of(agent)) this.fallBehind(occupant);
+  }
+
+  async recheck(): Promise<void> {
+    await Promise.all([...this.byPane.values()].map((occupant) => occupant.fault && this.check(occupant)));
+  }
+
+  /** An agent may have been started with variables that move its settings. */
+  async contextOf(pane: Pane): Promise<HookContext> {
+    const pid = pane.witness.process?.pid;
+    const env = { ...(await this.services.environment), ...(pid && withoutLeaks(environmentOf(pid))) };
+    return { paths: this.services.paths, env };
+  }
+
+  private of(agent: string): Occupant[] {
+    return [...this.byPane.values()].filter((occupant) => occupant.agent.name === agent);
+  }
+
+  private fallBehind(occupant: Occupant): void {
+    if (!occupant.agent.reloads) occupant.behind = isHeard(occupant) ? 'heard' : 'deaf';
+  }
+
+  private follow(pane: Pane): void {
+    const name = pane.closed ? null : pane.state.agent;
+    const pid = pane.witness.process?.pid;
+    const { status } = pane.state.shown;
+    const known = this.byPane.get(pane.id);
+    if (known?.agent.name === name && known.pid === pid) {
+      // The user may have answered the agent's own question about trust.
+      if (known.fault && known.status !== status && !isHeard(known)) void this.check(known);
+      known.status = status;
+      return;
+    }
+    this.byPane.delete(pane.id);
+    const agent = name && agentsNamed(undefined, this.services.manifests).find((hooked) => hooked.name === name);
+    if (!agent) return;
+    const unchecked = { fault: null, hooks: null, behind: null, dismissed: false };
+    const occupant = { pane, agent, pid, status, checks: new Queue(), ...unchecked };
+    this.byPane.set(pane.id, occupant);
+    void this.check(occupant);
+  }
+
+  private check(occupant: Occupant): Promise<void> {
+    return occupant.checks.run(async () => {
+      const found = await this.hooksOf(occupant);
+      const isInPlace = found.state === 'installed';
+      if (isInPlace && occupant.hooks && occupant.hooks !== 'installed') this.fallBehind(occupant);
+      occupant.hooks = found.state;
+      occupant.fault = hookFault(found) ?? (isInPlace ? notifierFault(notifierStatus(this.services.paths)) : null);
+      this.changed.emit();
+    });
+  }
+
+  /** The user's own hooks, unless only the project's would run. */
+  private async hooksOf(occupant: Occupant): Promise<HookStatus> {
+    const { pane, agent, pid } = occupant;
+    const user = await this.contextOf(pane);
+    const folder = (pid && cwdOf(pid)) || pane.cwd;
+    const projects = [...new Set([folder, repositoryAround(folder) ?? folder])];
+    for (const context of [user, ...projects.map((project) => ({ ...user, project }))]) {
+      const found = await status(agent, context, { quick: true });
+      if (found.state === 'installed') return agent.trust && !isHeard(occupant) ? status(agent, context) : found;
+    }
+    return status(agent, user, { quick: true });
+  }
+}
