@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_CHANGED_FILES, MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../protocol/changes-limits';
+import { MAX_CHANGED_FILES, MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../protocol/changes-files';
 import { tempFolder } from '../system/temp.fixture';
 import { listChanges } from './list';
 import { readPatch } from './patch';

@@ -3,7 +3,7 @@
 import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { MAX_CHANGED_FILES } from '../../protocol/changes-limits';
+import { MAX_CHANGED_FILES } from '../../protocol/changes-files';
 import { codeOf } from '../../protocol/errors';
 import type { Repository } from './repository';
 

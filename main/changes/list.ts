@@ -1,5 +1,5 @@
 import type { ChangedFile, Changes, Scope } from '../../protocol/changes';
-import { MAX_CHANGED_FILES } from '../../protocol/changes-limits';
+import { MAX_CHANGED_FILES, plainFile } from '../../protocol/changes-files';
 import { baseBranchOf, headOf } from './base';
 import { compare } from './compare';
 import type { Repository } from './repository';
@@ -8,17 +8,6 @@ const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'deleted
 const KINDS: Record<string, ChangedFile['kind']> = { 120000: 'symlink', 160000: 'submodule' };
 const ABSENT = '000000';
 const EXECUTABLE = '100755';
-
-const plain = (path: string): ChangedFile => ({
-  path,
-  previous: null,
-  change: 'modified',
-  kind: 'text',
-  added: 0,
-  removed: 0,
-  executable: null,
-  conflicted: false,
-});
 
 /** Reads `--raw --numstat -z`: a record of modes for each file, and then one of counts for each that really differs. */
 function parse(output: string): ChangedFile[] {
@@ -32,7 +21,7 @@ function parse(output: string): ChangedFile[] {
       const change = CHANGES[status.charAt(0)] ?? 'modified';
       const previous = change === 'renamed' ? next() : null;
       const file = {
-        ...plain(next()),
+        ...plainFile(next()),
         previous,
         change,
         kind: KINDS[after === ABSENT ? `${before}` : after] ?? 'text',
@@ -58,10 +47,10 @@ async function filesSince(repository: Repository, base: string): Promise<Pick<Ch
     repository.text('ls-files', '--unmerged', '-z'),
   ]);
   const byPath = new Map(parse(output.toString()).map((file) => [file.path, file]));
-  for (const path of nested) byPath.set(path, { ...plain(path), change: 'added', kind: 'submodule' });
+  for (const path of nested) byPath.set(path, { ...plainFile(path), change: 'added', kind: 'submodule' });
   // A conflict is listed also when the file on disk is just as it was.
   for (const [path] of unmerged.matchAll(/(?<=(?:^|\0)[^\t\0]*\t)[^\0]+/g)) {
-    byPath.set(path, { ...(byPath.get(path) ?? plain(path)), conflicted: true });
+    byPath.set(path, { ...(byPath.get(path) ?? plainFile(path)), conflicted: true });
   }
   const files = [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
   const omitted = skipped + Math.max(0, files.length - MAX_CHANGED_FILES);

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { lstat } from 'node:fs/promises';
 import path from 'node:path';
 import type { FileChange, Patch } from '../../protocol/changes';
-import { MAX_PATCH_BYTES } from '../../protocol/changes-limits';
+import { MAX_PATCH_BYTES } from '../../protocol/changes-files';
 import { CodemuxError } from '../../protocol/errors';
 import { compare } from './compare';
 import type { Repository } from './repository';

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 import path from 'node:path';
-import { MAX_COMPARED_BYTES } from '../../protocol/changes-limits';
+import { MAX_COMPARED_BYTES } from '../../protocol/changes-files';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { isFolder } from '../system/files';
 

@@ -1,0 +1,23 @@
+// Apart from the schemas, so that the window can use these without loading a validator.
+import type { ChangedFile } from './changes';
+
+const MIB = 1024 * 1024;
+
+/** Further files are counted, and not listed. */
+export const MAX_CHANGED_FILES = 10_000;
+/** A larger file is listed, and not read. */
+export const MAX_COMPARED_BYTES = 16 * MIB;
+/** One file's diff is cut here, visibly. */
+export const MAX_PATCH_BYTES = 2 * MIB;
+
+/** A file of which nothing is known but its path. */
+export const plainFile = (path: string): ChangedFile => ({
+  path,
+  previous: null,
+  change: 'modified',
+  kind: 'text',
+  added: 0,
+  removed: 0,
+  executable: null,
+  conflicted: false,
+});

@@ -1,0 +1,21 @@
+/** Characters that draw nothing, or make the rest of a line read as something else. A tab is neither. */
+const HIDDEN = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
+
+const nameOf = (character: string): string =>
+  character === '\r' ? 'CR' : `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
+
+/** A reviewer must see all that is there, so what would be invisible is spelled out. */
+export const spelledOut = (text: string): string => text.replace(HIDDEN, (character) => `‹${nameOf(character)}›`);
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export function shortened(text: string, max: number): string {
+  if (text.length <= max) return text;
+  return `${text.slice(0, max).replace(/[\ud800-\udbff]$/, '')}‹${counted(text.length - max, 'more character')}›`;
+}
+
+export function fileSize(bytes: number): string {
+  if (bytes < 1024) return counted(bytes, 'byte');
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}

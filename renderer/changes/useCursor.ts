@@ -1,0 +1,75 @@
+// The line that the keys act on, and the range that Shift or a drag stretches from it.
+import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import type { ChangeData, EventMap } from 'react-diff-view';
+import { useKeys } from './useKeys';
+
+const PAGE_LINES = 20;
+
+export interface Span {
+  first: number;
+  last: number;
+}
+
+/** `choose` is called when the user asks to comment on the lines under the cursor. */
+export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
+  const changeStarts = useMemo(
+    () =>
+      lines.flatMap(({ type }, at) => (type !== 'normal' && (lines[at - 1]?.type ?? 'normal') === 'normal' ? at : [])),
+    [lines],
+  );
+  const [cursor, setCursor] = useState(() => ({ anchor: changeStarts[0] ?? 0, head: changeStarts[0] ?? 0 }));
+  const within = (index: number) => Math.max(0, Math.min(index, lines.length - 1));
+  const head = within(cursor.head);
+  const span = { first: Math.min(within(cursor.anchor), head), last: Math.max(within(cursor.anchor), head) };
+  const chooseSpan = () => lines.length > 0 && choose(span);
+
+  const moveTo = (index: number, stretch = false) =>
+    setCursor({ anchor: stretch ? cursor.anchor : within(index), head: within(index) });
+  const moveBy = (step: number) => (event: KeyboardEvent) => moveTo(head + step, event.shiftKey);
+  useKeys({
+    j: moveBy(1),
+    k: moveBy(-1),
+    ArrowDown: moveBy(1),
+    ArrowUp: moveBy(-1),
+    PageDown: moveBy(PAGE_LINES),
+    PageUp: moveBy(-PAGE_LINES),
+    Home: moveBy(-Infinity),
+    End: moveBy(Infinity),
+    ']': () => moveTo(changeStarts.find((start) => start > head) ?? head),
+    '[': () => moveTo(changeStarts.findLast((start) => start < head) ?? head),
+    c: chooseSpan,
+    Enter: chooseSpan,
+  });
+
+  const dragging = useRef(false);
+  const drop = useEffectEvent(() => {
+    if (dragging.current) chooseSpan();
+    dragging.current = false;
+  });
+  useEffect(() => {
+    window.addEventListener('mouseup', drop);
+    return () => window.removeEventListener('mouseup', drop);
+  }, []);
+
+  // These stay the same while the cursor moves, so that the viewer redraws only the lines that it left and reached.
+  const events = useMemo(() => {
+    const pointAt = (line: ChangeData | null, stretch: boolean) => {
+      const index = lines.indexOf(line as ChangeData);
+      setCursor(({ anchor }) => ({ anchor: stretch ? anchor : index, head: index }));
+    };
+    const stretchDrag: EventMap['onMouseEnter'] = ({ change }) => dragging.current && pointAt(change, true);
+    const gutterEvents: EventMap = {
+      onMouseDown: ({ change }, event: MouseEvent) => {
+        if (event.button !== 0) return;
+        event.preventDefault();
+        dragging.current = true;
+        pointAt(change, event.shiftKey);
+      },
+      onMouseEnter: stretchDrag,
+    };
+    const codeEvents: EventMap = { onClick: ({ change }) => pointAt(change, false), onMouseEnter: stretchDrag };
+    return { gutterEvents, codeEvents };
+  }, [lines]);
+
+  return { head, span, events };
+}
