@@ -2,6 +2,8 @@ import { defineConfig } from '@playwright/test';
 
 /** Specs that drive `codemux serve` through the command alone. */
 const WINDOWLESS = '**/core-*.spec.ts';
+/** Specs of every real agent, also without a window. */
+const AGENTS = '**/agents-*.spec.ts';
 /** Specs of what only the desktop app has, and those too slow to be worth running twice. */
 const DESKTOP_ONLY = '**/desktop-*.spec.ts';
 
@@ -16,7 +18,8 @@ export default defineConfig({
   reporter: 'list',
   projects: [
     { name: 'core', testMatch: WINDOWLESS },
-    { name: 'electron', testIgnore: WINDOWLESS, grepInvert: /@browser/, use: { host: 'electron' } },
-    { name: 'browser', testIgnore: [WINDOWLESS, DESKTOP_ONLY], use: { host: 'browser' } },
+    { name: 'agents', testMatch: AGENTS, timeout: 180_000 },
+    { name: 'electron', testIgnore: [WINDOWLESS, AGENTS], grepInvert: /@browser/, use: { host: 'electron' } },
+    { name: 'browser', testIgnore: [WINDOWLESS, AGENTS, DESKTOP_ONLY], use: { host: 'browser' } },
   ],
 });

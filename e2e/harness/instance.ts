@@ -21,6 +21,9 @@ export class Instance {
   /** The command that `cli` runs, for tests of installed copies. */
   command = [process.execPath, CLI];
 
+  /** Run by `dispose`, once the app and its terminals have ended. */
+  cleanUps = [];
+
   constructor(homeName = 'home') {
     this.root = realpathSync(mkdtempSync(path.join(tmpdir(), 'cmx-')));
     this.home = path.join(this.root, homeName);
@@ -140,8 +143,13 @@ export class Instance {
     return this.cli('send', pane, '--shell', '--', command);
   }
 
+  /** Asks over the socket, as do the other methods that tests poll: starting the command each time would fill a core. */
+  async text(pane) {
+    return (await this.call('pane.text', { target: pane, lines: 10_000 })).text;
+  }
+
   async expectText(pane, expected, options) {
-    const screen = expect.poll(() => this.cli('read', pane, '--lines', '10000'), { intervals: [50], ...options });
+    const screen = expect.poll(() => this.text(pane), { intervals: [50], ...options });
     await (expected instanceof RegExp ? screen.toMatch(expected) : screen.toContain(expected));
   }
 
@@ -155,12 +163,16 @@ export class Instance {
   }
 
   async pane(id) {
-    return (await this.json('pane', 'list')).find(({ pane_id }) => pane_id === id);
+    return (await this.call('pane.list')).find(({ pane_id }) => pane_id === id);
+  }
+
+  async evidence(pane) {
+    return (await this.call('status.explain', { target: pane })).evidence;
   }
 
   /** The alerts that the reducer has decided on, oldest first. */
   async alerts(pane) {
-    return (await this.json('explain', pane)).evidence.flatMap(({ alert }) => alert ?? []);
+    return (await this.evidence(pane)).flatMap(({ alert }) => alert ?? []);
   }
 
   /** Calls a method of the control socket, as a window would. */
@@ -181,6 +193,7 @@ export class Instance {
       await this.kill();
       await this.run(['quit', '--terminals'], { cwd: this.root });
     }
+    for (const cleanUp of this.cleanUps) await cleanUp();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

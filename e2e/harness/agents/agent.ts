@@ -1,0 +1,195 @@
+// A real agent, from e2e/agents, in a Codemux's home and against a mock model. Each subclass says how its agent differs.
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from '@playwright/test';
+import { processInfo } from '../../../main/system/processes';
+import { ROOT } from '../instance';
+
+const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
+export const STARTS_WITHIN_MS = 60_000;
+export const OFTEN = { intervals: [50] };
+
+/** Runs until the test lets it go or is over, so that no test depends on how long it takes. */
+const JOB = 'echo $$ >job.pid\nwhile [ -e job.sh ] && [ ! -e release ]; do sleep 0.1; done\n';
+
+export class Agent {
+  /** Why this machine cannot run it, if so. */
+  static obstacle() {
+    // biome-ignore lint/complexity/noThisInStatic: each subclass has its own.
+    const { label, program } = this;
+    return existsSync(path.join(MODULES, program)) ? undefined : `${label} is not installed in e2e/agents`;
+  }
+
+  options = '';
+  keys = { approve: ['Enter'], refuse: ['Escape'], interrupt: ['Escape'] };
+
+  constructor(codemux) {
+    this.codemux = codemux;
+    this.kind = new.target.kind;
+  }
+
+  /** Prepares the home, so it must come before the app starts. */
+  async install() {
+    const { codemux } = this;
+    this.model = await this.constructor.startMock();
+    codemux.cleanUps.push(this.model.close, () => this.endBackground());
+    this.link(this.kind, path.join(MODULES, this.constructor.program));
+    Object.assign(codemux.env, {
+      PATH: `${codemux.folder('bin')}${path.delimiter}${codemux.env.PATH}`,
+      TMPDIR: codemux.folder('tmp'),
+      // The mock hangs up on whoever takes it for a proxy, so the agent is offline on any machine.
+      HTTPS_PROXY: this.model.url,
+      NO_PROXY: '127.0.0.1,localhost',
+    });
+    // A system's profile may put another Node first.
+    appendFileSync(path.join(codemux.home, '.bashrc'), 'PATH=~/bin:$PATH\n');
+    codemux.write(this.inProject('job.sh'), JOB);
+    this.configure();
+    return this;
+  }
+
+  /** Ends what it runs apart from any terminal. */
+  async endBackground() {}
+
+  async reboot() {
+    await this.codemux.reboot();
+    await this.endBackground();
+    await this.codemux.serve();
+  }
+
+  link(name, program) {
+    symlinkSync(program, path.join(this.codemux.folder('bin'), name));
+  }
+
+  writeJson(name, value) {
+    return this.codemux.write(name, `${JSON.stringify(value, null, 2)}\n`);
+  }
+
+  inProject(name) {
+    return path.join(this.codemux.project, name);
+  }
+
+  get command() {
+    return `${this.kind} ${this.options}`.trim();
+  }
+
+  /** Starts it in a new workspace, and gives the pane's id once it takes prompts. */
+  async start({ folder = this.codemux.project, name = '', command = this.command } = {}) {
+    const pane = await this.codemux.workspace(folder, '--name', name);
+    await this.codemux.shell(pane, command);
+    await this.ready(pane);
+    return pane;
+  }
+
+  async ready(pane) {
+    await this.codemux.expectText(pane, this.screens.prompt, { timeout: STARTS_WITHIN_MS });
+    await expect.poll(() => this.entry(pane), OFTEN).toMatchObject({ agent: this.kind });
+  }
+
+  /** Takes up the pane's offer to resume its session. */
+  async resume(pane) {
+    // The restored text shows a prompt too.
+    await this.codemux.shell(pane, "printf '\\033c\\033[3J'");
+    await expect.poll(() => this.codemux.text(pane), OFTEN).not.toMatch(this.screens.prompt);
+    await this.codemux.cli('pane', 'resume', pane);
+    await this.ready(pane);
+  }
+
+  entry(pane) {
+    return this.codemux.call('status.get', { target: pane });
+  }
+
+  send(pane, text) {
+    return this.codemux.call('pane.send', { target: pane, text });
+  }
+
+  press(pane, ...keys) {
+    return this.codemux.call('pane.keys', { target: pane, keys });
+  }
+
+  /** A prompt whose command needs the user's approval. */
+  guarded(command) {
+    return `mock:bash ${command}`;
+  }
+
+  /** Has it run a command outside any sandbox, and approves that. */
+  async runApproved(pane, command) {
+    await this.send(pane, this.guarded(command));
+    await this.approve(pane);
+  }
+
+  /** A turn that only answers. Gives the pane's entry at its end. */
+  async turn(pane, answer = '') {
+    const entry = await this.codemux.call('pane.send', {
+      target: pane,
+      text: `mock:plain ${answer}`.trim(),
+      wait: true,
+    });
+    expect(entry.status).toBe('review');
+    return entry;
+  }
+
+  /** Starts a turn that lasts until it is interrupted. */
+  async beginLongTurn(pane) {
+    const before = this.model.slowReplies;
+    await this.send(pane, 'mock:slow 120');
+    await expect.poll(() => this.model.slowReplies, OFTEN).toBe(before + 1);
+    return this.codemux.until(pane, 'working');
+  }
+
+  /** An agent may ignore a key that comes the instant a dialog opens, so this presses until the dialog goes. */
+  async answer(pane, press, dialog = this.screens.dialog) {
+    await this.codemux.expectText(pane, dialog);
+    await expect(async () => {
+      await press();
+      await expect.poll(() => this.codemux.text(pane), { ...OFTEN, timeout: 3000 }).not.toMatch(dialog);
+    }).toPass({ timeout: 15_000 });
+  }
+
+  approve(pane) {
+    return this.answer(pane, () => this.press(pane, ...this.keys.approve));
+  }
+
+  refuse(pane) {
+    return this.answer(pane, () => this.press(pane, ...this.keys.refuse));
+  }
+
+  interrupt(pane) {
+    return this.press(pane, ...this.keys.interrupt);
+  }
+
+  /** Kills all that holds the pane's terminal, since many agents are a launcher and its child. */
+  async kill(pane) {
+    const { pid: shell } = await this.codemux.pane(pane);
+    process.kill(-processInfo(shell).foregroundGroup, 'SIGKILL');
+    return Date.now();
+  }
+
+  /** Gives a function that tells what the pane has shown since now: its statuses in order, and its alerts. */
+  async follow(pane) {
+    await this.codemux.call('status.seen', { target: pane });
+    const since = Date.now();
+    return async () => {
+      const evidence = (await this.codemux.evidence(pane)).filter(({ at }) => at > since);
+      const shown = ['idle', ...evidence.map(({ status }) => status)];
+      const statuses = shown.filter((status, index) => index > 0 && status !== shown[index - 1]);
+      return { statuses, alerts: evidence.flatMap(({ alert }) => alert ?? []) };
+    };
+  }
+
+  /** Waits until job.sh runs. */
+  async jobPid() {
+    const file = this.inProject('job.pid');
+    const read = () => (existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0);
+    await expect.poll(read, OFTEN).toBeGreaterThan(0);
+    return read();
+  }
+
+  releaseJob() {
+    this.codemux.write(this.inProject('release'), '');
+  }
+
+  resetJob() {
+    for (const name of ['release', 'job.pid']) rmSync(this.inProject(name), { force: true });
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { endProcesses, refOf } from '../../../main/system/processes';
+import { startMock } from '../../mocks/openai-responses.mjs';
+import { Agent, STARTS_WITHIN_MS } from './agent';
+
+/** Runs on its shared daemon, as it does for most users. */
+export class Codex extends Agent {
+  static label = 'Codex';
+  static kind = 'codex';
+  static program = '@openai/codex/bin/codex.js';
+  static startMock = startMock;
+
+  screens = { prompt: /mock-model/, dialog: /Would you like to run/, trust: /Hooks need review/ };
+
+  /** Its answer to "Hooks need review": the second choice trusts all, the third none. */
+  trustKey = '2';
+
+  configure() {
+    this.codemux.write(
+      '.codex/config.toml',
+      `model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+approval_policy = "on-request"
+sandbox_mode = "workspace-write"
+# A real home is out of the sandbox's reach, but this one is in /tmp.
+sandbox_workspace_write.exclude_slash_tmp = true
+
+[model_providers.mock]
+name = "mock"
+base_url = "${this.model.url}/v1"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+
+[projects."${this.codemux.project}"]
+trust_level = "trusted"
+`,
+    );
+  }
+
+  async ready(pane) {
+    const { prompt, trust } = this.screens;
+    await this.codemux.expectText(pane, new RegExp(`${prompt.source}|${trust.source}`), { timeout: STARTS_WITHIN_MS });
+    if (trust.test(await this.codemux.text(pane))) {
+      await this.answer(pane, () => this.press(pane, this.trustKey, 'Enter'), trust);
+    }
+    await super.ready(pane);
+  }
+
+  /** The daemon and its updater, which outlive the terminals. */
+  daemons() {
+    return ['daemon-updater.pid', 'daemon.pid']
+      .map((name) => path.join(this.codemux.home, '.codex/app-server-daemon', name))
+      .filter(existsSync)
+      .flatMap((file) => refOf(JSON.parse(readFileSync(file, 'utf8')).pid) ?? []);
+  }
+
+  async endBackground() {
+    await endProcesses(this.daemons(), 'SIGKILL');
+  }
+
+  guarded(command) {
+    return `mock:escalate ${command}`;
+  }
+}

@@ -1,0 +1,39 @@
+// The real agents, and what their specs share.
+import { test as base } from '../index';
+import { Claude, OldClaude } from './claude';
+import { Codex } from './codex';
+import { Copilot } from './copilot';
+import { Gemini } from './gemini';
+import { Kilo, OpenCode } from './opencode';
+import { Pi } from './pi';
+
+export { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, Pi };
+export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, Pi, Copilot, Kilo];
+
+/** Marks the tests that `npm test` runs too. */
+export const QUICK = { tag: '@quick' };
+
+export function skipWithout(Agent) {
+  const obstacle = Agent.obstacle();
+  base.skip(!!obstacle, obstacle);
+}
+
+/** After a failure, prints each pane's screen and why it has its status. */
+export async function reportFailure(codemux, { status, expectedStatus }) {
+  if (status === expectedStatus) return;
+  for (const { pane_id: pane } of await codemux.call('pane.list').catch(() => [])) {
+    const screen = (await codemux.text(pane)).split('\n').filter((line) => /\w/.test(line));
+    console.log([...screen.slice(-20), await codemux.cli('explain', pane)].join('\n'));
+  }
+}
+
+export const test = base.extend({
+  /** Puts an agent in the home, and gives its driver. */
+  install: async ({ codemux }, use, testInfo) => {
+    await use((Agent) => {
+      skipWithout(Agent);
+      return new Agent(codemux).install();
+    });
+    await reportFailure(codemux, testInfo);
+  },
+});

@@ -1,0 +1,83 @@
+// Scripted stand-in for the OpenAI chat completions API, for OpenCode, Kilo, Pi and Copilot. Their tools differ, so a
+// script goes by those that the request offers. Beside the scripts of server.mjs:
+//
+//   mock:ask                 a question to the user, Red or Blue
+//   mock:agent <prompt>      OpenCode's or Kilo's subagent; the prompt may be another mock: line
+//   mock:bgagent <prompt>    the same, in the background
+import { call, DONE, defineMock, newId, PLAIN, QUESTION, say, scripted, textOf } from './server.mjs';
+
+const USAGE = { prompt_tokens: 20, completion_tokens: 5, total_tokens: 25 };
+
+/** Undefined when the tool is not on offer. */
+const parametersOf = ({ tools }, name) =>
+  tools.find((tool) => tool.function?.name === name)?.function.parameters.properties;
+
+const task = (prompt, options) =>
+  call('task', { description: 'Look around', subagent_type: 'general', prompt, ...options });
+
+function ask(_, request) {
+  const copilots = parametersOf(request, 'ask_user');
+  if (!copilots) return call('question', { questions: [QUESTION] });
+  const { question, header: title, options } = QUESTION;
+  const choices = options.map(({ label }) => label);
+  const requestedSchema = { properties: { colour: { type: 'string', title, enum: choices } } };
+  return call('ask_user', copilots.requestedSchema ? { message: question, requestedSchema } : { question, choices });
+}
+
+const SCRIPTS = {
+  bash: (command, request) => {
+    const patience = parametersOf(request, 'bash')?.initial_wait && { initial_wait: 120 };
+    return call('bash', { command, description: 'Run a command', ...patience });
+  },
+  bg: (command, request) =>
+    parametersOf(request, 'background_process')
+      ? call('background_process', { action: 'start', command, description: 'Background job' })
+      : call('bash', { command, description: 'Background job', mode: 'async' }),
+  ask,
+  agent: (prompt) => task(prompt),
+  bgagent: (prompt) => task(prompt, { background: true }),
+};
+
+function pickReply(request) {
+  const { messages = [], tools = [] } = request;
+  // Side requests, such as the one for the session title, offer no tools.
+  if (tools.length === 0) return say('Mock session', 0);
+  const at = messages.findLastIndex(({ role }) => role === 'user');
+  if (messages.slice(at + 1).some(({ role }) => role === 'tool')) return DONE;
+  return scripted(textOf(messages[at] ?? {}), SCRIPTS, request) ?? PLAIN;
+}
+
+async function send(reply, { model, stream }, out) {
+  const head = { id: newId('chatcmpl'), created: Math.floor(Date.now() / 1000), model };
+  const finish_reason = reply.calls ? 'tool_calls' : 'stop';
+  const tool_calls = reply.calls?.map(([name, input], index) => ({
+    index,
+    id: newId('call'),
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  if (!stream) {
+    const message = { role: 'assistant', content: reply.text ?? null, tool_calls };
+    return out.json({
+      ...head,
+      object: 'chat.completion',
+      choices: [{ index: 0, message, finish_reason }],
+      usage: USAGE,
+    });
+  }
+
+  const emit = (choice, usage) =>
+    out.event({ ...head, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }], usage });
+  emit({ delta: { role: 'assistant', tool_calls } });
+  for await (const content of out.words(reply)) emit({ delta: { content } });
+  emit({ delta: {}, finish_reason }, USAGE);
+  out.event('[DONE]');
+}
+
+export const startMock = defineMock(import.meta.url, {
+  answer(path, request, out) {
+    if (path !== '/v1/chat/completions') return 404;
+    const reply = pickReply(request);
+    return reply.status ?? send(reply, request, out);
+  },
+});

@@ -1,0 +1,50 @@
+// Scripted stand-in for the OpenAI Responses API, for Codex. Beside the scripts of server.mjs:
+//
+//   mock:escalate <command>    asks to run it outside the sandbox, which mock:bash and mock:bg stay inside
+import { call, DONE, defineMock, newId, PLAIN, say, scripted, textOf } from './server.mjs';
+
+const run = (cmd, options) => call('exec_command', { cmd, yield_time_ms: 30_000, ...options });
+
+const SCRIPTS = {
+  bash: (command) => run(command),
+  bg: (command) => run(command, { yield_time_ms: 500 }),
+  escalate: (command) => run(command, { sandbox_permissions: 'require_escalated', justification: 'May I run this?' }),
+};
+
+function pickReply({ input = [], text }) {
+  // Side requests, such as the one for the thread's name, ask for JSON.
+  if (text?.format?.schema) return say('{"title":"Mock session"}', 0);
+  // Codex's own notes are user messages too, in tags.
+  const at = input.findLastIndex((item) => item.role === 'user' && !textOf(item).startsWith('<'));
+  if (input.slice(at + 1).some((item) => item.type?.endsWith('call_output'))) return DONE;
+  return scripted(textOf(input[at] ?? {}), SCRIPTS) ?? PLAIN;
+}
+
+async function send(reply, { tools = [] }, out) {
+  const emit = (type, fields) => out.event({ type: `response.${type}`, ...fields });
+  const id = newId('resp');
+  emit('created', { response: { id } });
+  if (reply.text) {
+    const item = { type: 'message', id: newId('msg'), role: 'assistant', content: [] };
+    emit('output_item.added', { output_index: 0, item });
+    for await (const delta of out.words(reply)) {
+      emit('output_text.delta', { item_id: item.id, output_index: 0, content_index: 0, delta });
+    }
+    const content = [{ type: 'output_text', text: reply.text }];
+    emit('output_item.done', { output_index: 0, item: { ...item, content } });
+  }
+  for (const [index, [name, input]] of (reply.calls ?? []).entries()) {
+    const namespace = tools.find((group) => group.tools?.some((tool) => tool.name === name))?.name;
+    const item = { type: 'function_call', call_id: newId('call'), namespace, name, arguments: JSON.stringify(input) };
+    emit('output_item.done', { output_index: index, item });
+  }
+  emit('completed', { response: { id, usage: { input_tokens: 10, output_tokens: 5, total_tokens: 15 } } });
+}
+
+export const startMock = defineMock(import.meta.url, {
+  answer(path, request, out) {
+    if (path !== '/v1/responses') return 404;
+    const reply = pickReply(request);
+    return reply.status ?? send(reply, request, out);
+  },
+});

@@ -1,0 +1,132 @@
+// What the mock models share: a server on loopback, and the scripts that a prompt picks.
+//
+// Each mock exports `startMock()`. Run as `node MOCK.mjs [port]` it prints its base URL instead,
+// and with MOCK_LOG=FILE it appends every request to that file as one JSON line.
+//
+// A line "mock:<name> [argument]" in the prompt picks the reply. After a tool's result the reply is "Done.".
+// Every mock has these scripts, and lists its others:
+//
+//   mock:plain [text]      a short streamed answer (also the reply when there is no such line)
+//   mock:slow [seconds]    an answer streamed over that long (default 20)
+//   mock:error [status]    that HTTP error (default 500), on every retry too
+//   mock:tools <json>      any calls in one reply: [["Bash",{"command":"ls"}],["Read",{...}]]
+//   mock:bash <command>    the agent's shell tool
+//   mock:bg <command>      the same, in the background
+import { appendFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+
+export const say = (text, streamMs = 200) => ({ text, streamMs });
+export const call = (name, input) => ({ calls: [[name, input]] });
+export const DONE = say('Done.', 600);
+
+export const QUESTION = {
+  question: 'Which colour?',
+  header: 'Colour',
+  options: [
+    { label: 'Red', description: 'Warm' },
+    { label: 'Blue', description: 'Cool' },
+  ],
+};
+
+/** Numbered, because Gemini ends a turn that repeats itself. */
+const LONG_TEXT = Array.from({ length: 40 }, (_, line) => `word word ${line}\n`).join('');
+
+const COMMON_SCRIPTS = {
+  plain: (text) => say(text || 'Hello from the mock.', 600),
+  slow: (seconds) => ({ ...say(LONG_TEXT, (seconds || 20) * 1000), slow: true }),
+  error: (status) => ({ status: Number(status) || 500 }),
+  tools: (json) => ({ calls: JSON.parse(json) }),
+};
+
+export const PLAIN = COMMON_SCRIPTS.plain();
+
+/** What the prompt's last "mock:" line asks for, if it has one. */
+export function scripted(prompt, ownScripts, request) {
+  const [, name, argument] = [...prompt.matchAll(/^mock:(\w+) *(.*)$/gm)].at(-1) ?? [];
+  const scripts = { ...COMMON_SCRIPTS, ...ownScripts };
+  return Object.hasOwn(scripts, name) ? scripts[name](argument.trim(), request) : undefined;
+}
+
+export const textOf = ({ content }) =>
+  [content]
+    .flat()
+    .map((part) => (typeof part === 'string' ? part : (part?.text ?? '')))
+    .join('\n');
+
+let serial = 0;
+export const newId = (prefix) => `${prefix}_mock${Date.now().toString(36)}${++serial}`;
+
+/** One response. */
+class Responder {
+  constructor(res, mock) {
+    this.res = res;
+    this.mock = mock;
+  }
+
+  json(body, status = 200) {
+    this.res.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  }
+
+  /** Sends a server-sent event, under the name of its type if it has one. */
+  event(data) {
+    if (!this.res.headersSent) this.res.writeHead(200, { 'content-type': 'text/event-stream' });
+    const name = data.type ? `event: ${data.type}\n` : '';
+    this.res.write(`${name}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`);
+  }
+
+  /** Gives a reply's words at its pace, until the client hangs up. */
+  async *words({ text = '', streamMs, slow }) {
+    const words = text.match(/\S+\s*/g) ?? [];
+    if (slow) {
+      this.mock.slowReplies++;
+      this.res.once('close', () => this.mock.slowReplies--);
+    }
+    for (const word of words) {
+      if (this.res.destroyed) return;
+      yield word;
+      await sleep(streamMs / words.length);
+    }
+  }
+}
+
+/**
+ * Makes a mock's `startMock`.
+ * `answer(path, request, out)` responds, or gives the HTTP status to fail with, whose body `errorBody` makes.
+ */
+export function defineMock(moduleUrl, { answer, errorBody = (code, message) => ({ error: { code, message } }) }) {
+  async function handle(mock, req, res) {
+    const out = new Responder(res, mock);
+    try {
+      const request = JSON.parse(Buffer.concat(await req.toArray()).toString() || '{}');
+      mock.requests.push(request);
+      if (process.env.MOCK_LOG) appendFileSync(process.env.MOCK_LOG, `${JSON.stringify({ url: req.url, request })}\n`);
+      const status = await answer(req.url.split('?')[0], request, out);
+      if (status) out.json(errorBody(status, `Mock error ${status}`), status);
+    } catch (error) {
+      if (!res.headersSent) out.json(errorBody(400, String(error)), 400);
+    }
+    res.end();
+  }
+
+  async function startMock(port = 0) {
+    const server = createServer((req, res) => handle(mock, req, res));
+    await new Promise((resolve, reject) => server.once('error', reject).listen(port, '127.0.0.1', resolve));
+    const mock = {
+      url: `http://127.0.0.1:${server.address().port}`,
+      requests: [],
+      /** How many replies to mock:slow an agent is listening to now. */
+      slowReplies: 0,
+      close() {
+        server.close();
+        server.closeAllConnections();
+      },
+    };
+    return mock;
+  }
+
+  const isCommand = process.argv[1] && moduleUrl === pathToFileURL(process.argv[1]).href;
+  if (isCommand) startMock(Number(process.argv[2] ?? 0)).then(({ url }) => console.log(url));
+  return startMock;
+}
