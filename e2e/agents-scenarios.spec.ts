@@ -1,6 +1,6 @@
 // One table of scenarios, run with every real agent. Those of one agent share a launch, until one fails.
 import { expect, Instance, isRunning } from './harness';
-import { AGENTS, Codex, Pi, QUICK, reportFailure, skipWithout, test } from './harness/agents';
+import { AGENTS, Codex, Gemini, Kilo, Pi, QUICK, reportFailure, skipWithout, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const KILL_TO_ERROR_MS = 2000;
@@ -120,6 +120,27 @@ const SCENARIOS = [
     },
   },
   {
+    name: 'a background job gives Monitoring until its process ends, and Stop ends it',
+    // These never report a job's end. The others' own specs have those that do.
+    only: [Codex, Gemini, Kilo],
+    async run({ agent, codemux, pane, story }) {
+      await agent.startJob(pane);
+      expect(await codemux.until(pane, 'monitoring')).toMatchObject({ state: 'done' });
+      agent.releaseJob();
+      await codemux.until(pane, 'review', 5);
+      const { statuses, alerts } = await story();
+      expect(statuses.slice(-3)).toEqual(['working', 'monitoring', 'review']);
+      expect(alerts.filter((alert) => alert !== 'needs_you')).toEqual(['finished']);
+
+      agent.resetJob();
+      const job = await agent.startJob(pane);
+      await codemux.until(pane, 'monitoring');
+      await codemux.call('monitor.stop_all', { target: pane });
+      await expect.poll(() => isRunning(job), OFTEN).toBe(false);
+      await agent.turn(pane);
+    },
+  },
+  {
     name: 'after a reboot the session resumes, with its history',
     async run({ agent, codemux, pane }) {
       const { key } = await agent.turn(pane, 'Remember the heron.');
@@ -154,9 +175,9 @@ test.describe.configure({ mode: 'parallel' });
 for (const Agent of AGENTS) {
   test.describe(Agent.label, () => {
     test.describe.configure({ mode: 'default' });
-    let codemux;
-    let agent;
-    let pane;
+    let codemux = null;
+    let agent = null;
+    let pane = null;
 
     test.beforeEach(async () => {
       skipWithout(Agent);

@@ -142,7 +142,7 @@ export class Agent {
     await this.codemux.expectText(pane, dialog);
     await expect(async () => {
       await press();
-      await expect.poll(() => this.codemux.text(pane), { ...OFTEN, timeout: 3000 }).not.toMatch(dialog);
+      await expect.poll(() => this.codemux.text(pane), { ...OFTEN, timeout: 1500 }).not.toMatch(dialog);
     }).toPass({ timeout: 15_000 });
   }
 
@@ -175,6 +175,13 @@ export class Agent {
       const statuses = shown.filter((status, index) => index > 0 && status !== shown[index - 1]);
       return { statuses, alerts: evidence.flatMap(({ alert }) => alert ?? []) };
     };
+  }
+
+  /** Has it run job.sh in the background. */
+  async startJob(pane) {
+    await this.send(pane, 'mock:bg bash job.sh');
+    await this.approve(pane);
+    return this.jobPid();
   }
 
   /** Waits until job.sh runs. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { endProcesses, refOf } from '../../../main/system/processes';
+import { argvOf, descendantsOf, endProcesses, refOf } from '../../../main/system/processes';
 import { startMock } from '../../mocks/openai-responses.mjs';
 import { Agent, STARTS_WITHIN_MS } from './agent';
 
@@ -60,6 +60,14 @@ trust_level = "trusted"
 
   async endBackground() {
     await endProcesses(this.daemons(), 'SIGKILL');
+  }
+
+  /** In the sandbox a job needs no approval, and knows itself by another pid. */
+  async startJob(pane) {
+    await this.send(pane, 'mock:bg bash job.sh');
+    await this.jobPid();
+    const processes = this.daemons().flatMap(({ pid }) => descendantsOf(pid));
+    return processes.find(({ pid }) => argvOf(pid).join(' ') === 'bash job.sh').pid;
   }
 
   guarded(command) {
