@@ -1,12 +1,60 @@
 // codemux workspace, and codemux pane.
 import path from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { expandTilde } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
+import { type Parked, snoozesFrom } from '../protocol/inbox';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
+
+const WORKSPACE = ['<workspace>', 'its id, such as w1'] as const;
+const WHEN = 'hour, evening, tomorrow, week, or a duration such as 90m, 4h or 2d';
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** In Unix milliseconds. */
+function snoozeEnd(when: string): number {
+  const named = snoozesFrom(new Date()).find(({ id }) => id === when);
+  if (named) return named.until;
+  const [, count, unit = ''] = when.match(/^(\d{1,6})([smhd])$/) ?? [];
+  const ms = Number(count) * (UNIT_MS[unit] ?? 0);
+  if (ms > 0) return Date.now() + ms;
+  throw new InvalidArgumentError(`Give ${WHEN}.`);
+}
+
+const parkingOf = (parked: Parked | null) => parked && (parked.until === null ? 'settled' : 'snoozed');
+
+function addParkingCommands(workspace: Command): void {
+  workspace
+    .command('settle')
+    .description('fold its card into a row, until an agent in it works or needs you')
+    .argument(...WORKSPACE)
+    .option(...JSON_OPTION)
+    .action(async (workspace_id: string, options: JsonOption) => {
+      present(options, await call('workspace.settle', { workspace_id }));
+    });
+  workspace
+    .command('snooze')
+    .description('settle a workspace for a time')
+    .argument(...WORKSPACE)
+    .option('--until <when>', `${WHEN} (default: hour)`, snoozeEnd)
+    .option(...JSON_OPTION)
+    .action(
+      async (workspace_id: string, { until = snoozeEnd('hour'), ...options }: JsonOption & { until?: number }) => {
+        const snoozed = await call('workspace.snooze', { workspace_id, until });
+        present(options, snoozed, `${workspace_id} is snoozed until ${new Date(until).toLocaleString()}`);
+      },
+    );
+  workspace
+    .command('wake')
+    .description('bring back the card of a settled or snoozed workspace')
+    .argument(...WORKSPACE)
+    .option(...JSON_OPTION)
+    .action(async (workspace_id: string, options: JsonOption) => {
+      present(options, await call('workspace.wake', { workspace_id }));
+    });
+}
 
 function addWorkspaceCommands(workspace: Command): void {
   workspace
@@ -22,7 +70,7 @@ function addWorkspaceCommands(workspace: Command): void {
     });
   workspace
     .command('list')
-    .description('list the workspaces, newest first')
+    .description('list the workspaces, in the order of the sidebar')
     .option(...JSON_OPTION)
     .action(async (options: JsonOption) => {
       const listed = await call('workspace.list', {});
@@ -32,13 +80,14 @@ function addWorkspaceCommands(workspace: Command): void {
         row.name ?? row.project,
         row.git?.branch,
         row.path,
+        parkingOf(row.parked),
       ]);
       present(options, listed, table(rows));
     });
   workspace
     .command('close')
     .description('close a workspace, and end what runs in it')
-    .argument('<workspace>', 'its id, such as w1')
+    .argument(...WORKSPACE)
     .option('--remove-worktree', 'remove the worktree that Codemux made for it; its branch stays')
     .option('--discard', 'remove the worktree even if it has uncommitted or unmerged work')
     .option(...JSON_OPTION)
@@ -107,6 +156,8 @@ function addPaneCommands(pane: Command): void {
 }
 
 export function addLayoutCommands(program: Command): void {
-  addWorkspaceCommands(program.command('workspace').description('add, list and close workspaces'));
+  const workspace = program.command('workspace').description('add, list, settle, snooze and close workspaces');
+  addWorkspaceCommands(workspace);
+  addParkingCommands(workspace);
   addPaneCommands(program.command('pane').description('add, list, name and close panes'));
 }

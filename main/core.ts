@@ -3,8 +3,11 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../protocol/errors';
 import { Manifests } from './agents/manifests';
+import { Alerts } from './attention/alerts';
 import { Attention } from './attention/attention';
+import { Inbox } from './attention/inbox';
 import { Notices } from './attention/notices';
+import { Parking } from './attention/parking';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
 import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
@@ -14,6 +17,7 @@ import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
 import { changesHandlers } from './server/handlers/changes';
+import { inboxHandlers } from './server/handlers/inbox';
 import { integrationHandlers } from './server/handlers/integrations';
 import { paneHandlers } from './server/handlers/panes';
 import { statusHandlers } from './server/handlers/status';
@@ -105,11 +109,15 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...{ manifests, environment, router },
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
+    parking: new Parking(layout, panes),
+    inbox: new Inbox(layout, panes),
+    alerts: new Alerts(layout, panes),
     resolve: (request) => resolveTarget(request, panes, manifests),
   };
   const handlers: Handlers = {
     ...appHandlers(services),
     ...workspaceHandlers(services),
+    ...inboxHandlers(services),
     ...paneHandlers(services),
     ...terminalHandlers(services),
     ...statusHandlers(services),
@@ -124,6 +132,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   async function stop(options: { end: boolean }): Promise<void> {
     (await listening.catch(() => null))?.();
     settings.close();
+    services.parking.close();
+    services.alerts.close();
     await panes.closed();
     await panes.letGo(options);
     await hooks.close();

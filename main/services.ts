@@ -1,6 +1,9 @@
 import type { Manifests } from './agents/manifests';
+import type { Alerts } from './attention/alerts';
 import type { Attention } from './attention/attention';
+import type { Inbox } from './attention/inbox';
 import type { Notices } from './attention/notices';
+import type { Parking } from './attention/parking';
 import type { HookRouter } from './panes/hook-router';
 import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
@@ -44,6 +47,9 @@ export interface Services {
   folders: FolderWatch;
   workspaces: Workspaces;
   attention: Attention;
+  parking: Parking;
+  inbox: Inbox;
+  alerts: Alerts;
   resolve(request: Targeted): Pane;
   hookPort(): number;
 }

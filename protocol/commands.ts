@@ -1,7 +1,8 @@
 // What the window can be told to do. It handles the keys itself; native menus only display them.
 import type { Settings } from './settings';
 
-export type Menu = 'File' | 'Edit' | 'View' | 'Pane' | 'Go';
+export const MENUS = ['File', 'Edit', 'View', 'Workspace', 'Pane', 'Go'] as const;
+export type Menu = (typeof MENUS)[number];
 
 export interface Command<Id extends string = CommandId> {
   id: Id;
@@ -20,15 +21,13 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
   macKey: `Cmd+${macKey}`,
 });
 
-// Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; E and U, which input
-// methods take; and K, for a command palette.
+// Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; and E and U, which input
+// methods take.
 const TABLE = [
   command('File', 'workspace.new', 'New workspace…', 'N', 'N'),
   command('File', 'tab.new', 'New tab', 'T', 'T'),
-  command('File', 'workspace.rename', 'Rename workspace', 'F2', 'Alt+R'),
   command('File', 'tab.rename', 'Rename tab', 'R', 'R'),
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
-  command('File', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
   command('File', 'settings.open', 'Settings', 'S', ','),
   command('File', 'integrations.open', 'Integrations', 'I', 'I'),
 
@@ -37,12 +36,26 @@ const TABLE = [
   command('Edit', 'edit.select_all', 'Select all', 'A', 'A'),
   command('Edit', 'edit.find', 'Find', 'F', 'F'),
 
+  command('View', 'palette.open', 'Search workspaces and commands', 'K', 'K'),
+  command('View', 'overview.open', 'Overview', 'P', 'O'),
   command('View', 'changes.open', 'Changes', 'G', 'G'),
+  command('View', 'sidebar.toggle', 'Collapse or expand sidebar', '\\', '\\'),
+  command('View', 'sidebar.filter', 'Filter by project…', '7', 'Shift+P'),
+  command('View', 'keys.open', 'Keyboard shortcuts', 'F1', '/'),
   command('View', 'font.larger', 'Larger text', '.', '='),
   command('View', 'font.smaller', 'Smaller text', ',', '-'),
   command('View', 'font.reset', 'Default text size', '0', '0'),
   command('View', 'tab.move_left', 'Move tab left', 'PageUp', 'Shift+Left'),
   command('View', 'tab.move_right', 'Move tab right', 'PageDown', 'Shift+Right'),
+
+  command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
+  command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),
+  command('Workspace', 'workspace.mark', 'Mark as unread or read', '8', 'U'),
+  command('Workspace', 'workspace.mute', 'Mute or unmute workspace', '9', 'Shift+M'),
+  command('Workspace', 'workspace.move_up', 'Move workspace up', 'Home', 'Shift+Up'),
+  command('Workspace', 'workspace.move_down', 'Move workspace down', 'End', 'Shift+Down'),
+  command('Workspace', 'workspace.rename', 'Rename workspace', 'F2', 'Alt+R'),
+  command('Workspace', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
 
   command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),
   command('Pane', 'pane.split_down', 'Split down', 'O', 'Shift+D'),
@@ -53,7 +66,7 @@ const TABLE = [
   command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
 
   command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
-  command('Go', 'sidebar.focus', 'Sidebar', 'B', 'B'),
+  command('Go', 'sidebar.focus', 'Go to sidebar', 'B', 'B'),
   command('Go', 'workspace.next', 'Next workspace', "'", ']'),
   command('Go', 'workspace.previous', 'Previous workspace', ';', '['),
   command('Go', 'tab.next', 'Next tab', ']', 'Shift+]'),

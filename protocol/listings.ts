@@ -9,6 +9,8 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
   pane_ids: string[];
 }
 
+export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;
+
 export interface PaneListing extends Omit<PaneView, 'id' | 'status' | 'note'> {
   pane_id: string;
   tab_id: string;

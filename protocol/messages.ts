@@ -1,5 +1,6 @@
 // What travels over IPC, the WebSocket and the control socket.
 import type { ErrorCode } from './errors';
+import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
 import type { Settings } from './settings';
 import type { LayoutView, Notice, PaneView } from './view';
@@ -8,6 +9,11 @@ export interface Events {
   /** A pane that it no longer names has closed. A new pane's `pane` event comes first. */
   layout: LayoutView;
   pane: PaneView;
+  tally: Tally;
+  alert: Alert;
+  'alert.withdrawn': { pane_id: string };
+  /** The user asked for the active pane from outside the window, so no page may cover it. */
+  revealed: null;
   notices: Notice[];
   settings: Settings;
   integrations: IntegrationsView;

@@ -1,12 +1,16 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import { z } from 'zod';
 import { changesMethods } from './changes';
+import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
-import type { PaneListing, WorkspaceListing } from './listings';
+import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import type { InstalledAgent, View } from './view';
+
+/** The last moment that a `Date` can hold. */
+const LATEST_DATE = 8.64e15;
 
 /** What a new pane runs before its shell: a command, or an agent with its first prompt. */
 const launch = { command: z.array(text).min(1).optional(), agent: id.optional(), prompt: text.optional() };
@@ -21,6 +25,12 @@ export const methods = {
   'window.attach': returning<View>()({}),
   /** Whether this window has the user's focus. */
   'window.focus': action({ focused: z.boolean() }),
+  'sidebar.update': action({
+    width: z.int().min(SIDEBAR_WIDTH.min).max(SIDEBAR_WIDTH.max).optional(),
+    collapsed: z.boolean().optional(),
+  }),
+  /** Shows the next pane that asks for the user, most urgent first, and is a look at it. Null when there is none. */
+  'attention.next': returning<{ pane_id: string | null }>()({}),
   'notice.dismiss': action({ notice_id: id }),
   'settings.update': action(settingsSchema.partial().shape),
 
@@ -44,6 +54,15 @@ export const methods = {
   'workspace.rename': action({ workspace_id: id, name }),
   /** A click on its card, which is a look at its active tab. */
   'workspace.activate': action({ workspace_id: id }),
+  'workspace.move': action({ workspace_id: id, index: z.int().min(0) }),
+  /** Folds its card into a row. This and a snooze are refused while a pane works or needs the user. */
+  'workspace.settle': returning<ParkingListing>()({ workspace_id: id }),
+  /** `until` is in Unix milliseconds. */
+  'workspace.snooze': returning<ParkingListing>()({ workspace_id: id, until: z.int().max(LATEST_DATE) }),
+  'workspace.wake': returning<ParkingListing>()({ workspace_id: id }),
+  'workspace.mute': action({ workspace_id: id, muted: z.boolean() }),
+  /** Unread, its active pane waits for a look again. Read, every result is seen and every `unknown` dismissed. */
+  'workspace.mark': action({ workspace_id: id, unread: z.boolean() }),
   /** What closing would end, and what work removing its worktree would discard, each as a phrase. */
   'workspace.risks': returning<{ running: string[]; unsaved: string[] }>()({ workspace_id: id }),
   /** `remove_worktree` is refused while the worktree has unsaved work, unless `discard` is set. */

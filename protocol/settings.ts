@@ -4,6 +4,10 @@ export const SETTINGS_VERSION = 1;
 
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'dark', 'light']),
+  /** Desktop notifications, or under `serve` the browser's. */
+  notifications: z.boolean(),
+  /** A chime with each alert. */
+  sound: z.boolean(),
   /** Empty for the bundled JetBrains Mono. */
   font_family: z.string().trim().max(200),
   font_size: z.number().min(6).max(48),
@@ -27,6 +31,8 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 export const DEFAULT_SETTINGS: Settings = {
   theme: 'system',
+  notifications: true,
+  sound: false,
   font_family: '',
   font_size: 13,
   scrollback: 10_000,

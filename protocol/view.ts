@@ -1,4 +1,5 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
+import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
 import type { Settings } from './settings';
 import type { PaneStatus } from './status';
@@ -25,15 +26,19 @@ export interface WorkspaceView {
   /** The folder has vanished. */
   missing: boolean;
   git: GitState | null;
+  parked: Parked | null;
+  /** Its panes raise no alerts. */
+  muted: boolean;
   /** Empty once the last pane has closed. */
   tabs: Tab[];
   active_tab_id: string | null;
 }
 
 export interface LayoutView {
-  /** Newest first. */
+  /** Newest first, until the user reorders them. */
   workspaces: WorkspaceView[];
   active_workspace_id: string | null;
+  sidebar: { width: number; collapsed: boolean };
 }
 
 export interface PaneView {
@@ -67,6 +72,7 @@ export interface Notice {
 export interface View {
   layout: LayoutView;
   panes: PaneView[];
+  tally: Tally;
   notices: Notice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -1,13 +1,21 @@
 import styles from './App.module.css';
+import { useTitle } from './alerts/useTitle';
 import { ChangesPage } from './changes/ChangesPage';
+import { KeyList } from './commands/KeyList';
+import { Connecting } from './core/Connecting';
 import { useConnection } from './core/connection';
 import { Disconnected } from './core/Disconnected';
 import { activeWorkspace } from './core/selectors';
 import { useView } from './core/view';
 import { IntegrationsPage } from './integrations/IntegrationsPage';
+import { OverviewPage } from './overview/OverviewPage';
+import { Palette } from './palette/Palette';
+import { ProjectPicker } from './palette/ProjectPicker';
+import { SnoozePicker } from './palette/SnoozePicker';
 import { Workspace } from './panes/Workspace';
 import { SettingsPage } from './settings/SettingsPage';
-import { Sidebar } from './sidebar/Sidebar';
+import { BesideSidebar } from './sidebar/BesideSidebar';
+import { Boundary } from './ui/Boundary';
 import { useUi } from './ui/state';
 import { CloseDialog } from './workspaces/CloseDialog';
 import { FirstRun } from './workspaces/FirstRun';
@@ -15,17 +23,32 @@ import { NewWorkspaceDialog } from './workspaces/NewWorkspaceDialog';
 
 export function App() {
   const connection = useConnection();
-  if (connection === 'connecting') return null;
   // Without the core every status is stale, so none is drawn.
-  if (connection === 'lost') return <Disconnected />;
+  if (connection !== 'open')
+    return <main className={styles.main}>{connection === 'lost' ? <Disconnected /> : <Connecting />}</main>;
   return (
-    <div className={styles.app}>
-      <Sidebar />
-      <main className={styles.main}>
-        <Page />
-      </main>
+    <Boundary>
+      <Connected />
+    </Boundary>
+  );
+}
+
+function Connected() {
+  const place = useView(({ layout }) => layout.active_workspace_id);
+  const page = useUi((ui) => ui.page);
+  useTitle();
+  return (
+    <>
+      <BesideSidebar>
+        <main className={styles.main}>
+          {/* Going elsewhere leaves a fault behind. */}
+          <Boundary key={page ?? place}>
+            <Page />
+          </Boundary>
+        </main>
+      </BesideSidebar>
       <Dialogs />
-    </div>
+    </>
   );
 }
 
@@ -33,6 +56,7 @@ function Page() {
   const page = useUi((ui) => ui.page);
   const workspace = useView(activeWorkspace);
   if (page === 'settings') return <SettingsPage />;
+  if (page === 'overview') return <OverviewPage />;
   if (page === 'integrations') return <IntegrationsPage />;
   if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
   return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;
@@ -40,6 +64,20 @@ function Page() {
 
 function Dialogs() {
   const dialog = useUi((ui) => ui.dialog);
-  if (!dialog) return null;
-  return dialog.type === 'close' ? <CloseDialog question={dialog} /> : <NewWorkspaceDialog />;
+  switch (dialog?.type) {
+    case 'new-workspace':
+      return <NewWorkspaceDialog />;
+    case 'close':
+      return <CloseDialog question={dialog} />;
+    case 'palette':
+      return <Palette />;
+    case 'projects':
+      return <ProjectPicker />;
+    case 'snooze':
+      return <SnoozePicker workspaceId={dialog.workspace_id} />;
+    case 'keys':
+      return <KeyList />;
+    default:
+      return null;
+  }
 }

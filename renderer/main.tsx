@@ -3,11 +3,16 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
+import { chimeOnAlerts } from './alerts/chime';
+import { showBrowserNotifications } from './alerts/notifications';
 import { listenForCommands } from './commands/listen';
+import { followReveals } from './commands/navigation';
 import { connect } from './core/connection';
 import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
 import { mirrorIntegrations } from './integrations/state';
+import { keepActiveListed } from './sidebar/listing';
+import { driveMotion } from './status/motion';
 import { loadTerminalFont } from './terminal/appearance';
 import { refocusAfterClicks } from './terminal/registry';
 import { followScheme } from './ui/scheme';
@@ -18,6 +23,11 @@ followScheme();
 reportPresence();
 listenForCommands();
 refocusAfterClicks();
+followReveals();
+keepActiveListed();
+showBrowserNotifications();
+chimeOnAlerts();
+driveMotion();
 connect();
 
 // A file dropped beside a terminal would otherwise replace the page.

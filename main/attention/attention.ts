@@ -1,10 +1,12 @@
 // Where the user is looking: the active pane of the active tab of the active workspace, while a window has focus.
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import { activePaneId } from '../workspaces/layout';
+import { Emitter } from '../system/emitter';
+import { activatePane, activePaneId } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 
 export class Attention {
+  readonly revealed = new Emitter();
   private readonly focusedWindows = new Set<object>();
   private watched: Pane | undefined;
 
@@ -23,6 +25,12 @@ export class Attention {
     if (focused) this.focusedWindows.add(window);
     else this.focusedWindows.delete(window);
     this.update();
+  }
+
+  /** Makes it the active pane, with no page over it. */
+  reveal(paneId: string): void {
+    this.layout.changeEvenIfUnsaved((draft) => activatePane(draft, paneId));
+    this.revealed.emit();
   }
 
   lookAt(paneIds: string[]): void {

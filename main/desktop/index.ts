@@ -7,6 +7,7 @@ import { awaitApp } from '../server/control-client';
 import { codemuxHome, homePaths } from '../system/home';
 import { claimHome } from '../system/instance';
 import { installMenu } from './menu';
+import { showAlerts } from './notifications';
 import { MainWindow } from './window';
 
 const RIVAL_ANSWERS_WITHIN_MS = 15_000;
@@ -70,6 +71,7 @@ async function start(): Promise<void> {
   followTheme();
   app.on('activate', () => window.show());
   installMenu(settings, { run: (id) => window.command(id), quit });
+  showAlerts(core.services);
   window.show();
   await core.listening;
 }

@@ -39,6 +39,7 @@ function template(keys: Settings['keys'], { run, quit }: Actions): Item[] {
     { label: 'File', submenu: [...commands('File'), ...(MAC ? [] : quitting)] },
     { label: 'Edit', submenu: [...(MAC ? MAC_EDITING : []), ...commands('Edit')] },
     { label: 'View', submenu: [...commands('View'), SEPARATOR, { role: 'togglefullscreen' }] },
+    { label: 'Workspace', submenu: commands('Workspace') },
     { label: 'Pane', submenu: commands('Pane') },
     { label: 'Go', submenu: commands('Go') },
     ...(MAC ? [{ role: 'windowMenu' as const }] : []),

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import { lstat, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
+import { asDetail } from '../../protocol/text';
 import type { GitState } from '../../protocol/view';
 
 const READ_TIMEOUT_MS = 20_000;
@@ -58,7 +59,7 @@ export class Git {
     const changes = /^[12u] /m.test(status) ? [...(await this.run(folder, diff)).matchAll(/^(\d+)\t(\d+)\t/gm)] : [];
     const total = (column: number) => changes.reduce((sum, change) => sum + Number(change[column]), 0);
     return {
-      branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : header('head'),
+      branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
       added: total(1) + (await this.linesInNewFiles(folder)),
       removed: total(2),
       ahead: Number(ahead),

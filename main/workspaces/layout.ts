@@ -2,11 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { CodemuxError } from '../../protocol/errors';
+import { SIDEBAR_WIDTH } from '../../protocol/inbox';
 import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';
 
 export const LAYOUT_VERSION = 1;
 const RECENT_KEPT = 12;
 const EARLIER_CLOSES_KEPT = 20;
+const FIRST_SIDEBAR = { width: SIDEBAR_WIDTH.initial, collapsed: false };
 
 const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
   z.discriminatedUnion('type', [
@@ -31,6 +33,8 @@ const workspaceSchema = z.object({
   path: z.string(),
   /** For a worktree that Codemux made, the repository that it belongs to. */
   worktree_of: z.string().nullable(),
+  parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
+  muted: z.boolean().default(false),
   tabs: z.array(z.object({ id: z.string(), name, root: nodeSchema, active_pane_id: z.string(), zoomed: z.boolean() })),
   active_tab_id: z.string().nullable(),
   panes: z.array(z.object({ id: z.string(), terminal_id: terminalId, name })),
@@ -42,6 +46,7 @@ const workspaceSchema = z.object({
 export const layoutSchema = z.object({
   workspaces: z.array(workspaceSchema),
   active_workspace_id: z.string().nullable(),
+  sidebar: z.object({ width: z.number(), collapsed: z.boolean() }).default(FIRST_SIDEBAR),
   last_workspace: z.int(),
   recent_folders: z.array(z.string()),
   /** Lately closed, so that a close that a crash cut short is finished at the next start. */
@@ -54,6 +59,7 @@ export type PaneRecord = Workspace['panes'][number];
 export const EMPTY_LAYOUT: Layout = {
   workspaces: [],
   active_workspace_id: null,
+  sidebar: FIRST_SIDEBAR,
   last_workspace: 0,
   recent_folders: [],
   closed_terminals: [],
@@ -89,7 +95,10 @@ export const activePaneId = (layout: Layout): string | undefined =>
 
 export function addWorkspace(layout: Layout, fields: Pick<Workspace, 'name' | 'project' | 'path' | 'worktree_of'>) {
   const id = `w${++layout.last_workspace}`;
-  const workspace: Workspace = { id, ...fields, tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 };
+  const workspace: Workspace = {
+    ...{ id, ...fields, parked: null, muted: false },
+    ...{ tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 },
+  };
   const folder = fields.worktree_of ?? fields.path;
   layout.workspaces.unshift(workspace);
   layout.active_workspace_id ??= id;
@@ -179,9 +188,13 @@ export function activatePane(layout: Layout, paneId: string): void {
   activateTab(layout, locate(layout, paneId).tab.id).active_pane_id = paneId;
 }
 
-export function moveTab(layout: Layout, tabId: string, index: number): void {
-  const tab = tabIn(layout, tabId);
-  const { tabs } = workspaceIn(layout, workspaceIdOf(tabId));
-  tabs.splice(tabs.indexOf(tab), 1);
-  tabs.splice(index, 0, tab);
+function move<Item>(items: Item[], item: Item, index: number): void {
+  items.splice(items.indexOf(item), 1);
+  items.splice(index, 0, item);
 }
+
+export const moveTab = (layout: Layout, id: string, index: number): void =>
+  move(workspaceIn(layout, workspaceIdOf(id)).tabs, tabIn(layout, id), index);
+
+export const moveWorkspace = (layout: Layout, id: string, index: number): void =>
+  move(layout.workspaces, workspaceIn(layout, id), index);

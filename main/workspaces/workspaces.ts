@@ -53,11 +53,12 @@ export class Workspaces {
   }
 
   view(): LayoutView {
-    const { workspaces, active_workspace_id } = this.parts.layout.current;
+    const { workspaces, active_workspace_id, sidebar } = this.parts.layout.current;
     return {
       active_workspace_id,
-      workspaces: workspaces.map(({ id, name, project, path, worktree_of, tabs, active_tab_id }) => ({
-        ...{ id, name, project, path, tabs, active_tab_id },
+      sidebar,
+      workspaces: workspaces.map(({ id, name, project, path, worktree_of, parked, muted, tabs, active_tab_id }) => ({
+        ...{ id, name, project: asTitle(project), path, parked, muted, tabs, active_tab_id },
         worktree: worktree_of !== null,
         ...this.parts.folders.stateOf(path),
       })),

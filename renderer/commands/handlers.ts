@@ -2,30 +2,32 @@ import type { CommandId } from '../../protocol/commands';
 import type { Tab } from '../../protocol/layout';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { act } from '../core/connection';
-import { activeTab, activeWorkspace, waitingPanes } from '../core/selectors';
+import { activeTab, activeWorkspace } from '../core/selectors';
 import { useView } from '../core/view';
 import { neighbourOf, type Side } from '../panes/neighbours';
 import { FONT_SIZE } from '../settings/ranges';
-import { focusSidebar } from '../sidebar/focus';
+import { move, rename, snooze, toggleMuted, toggleParked, toggleUnread } from '../sidebar/actions';
+import { focusedWorkspace, focusSidebar } from '../sidebar/focus';
+import { listedCards } from '../sidebar/listing';
 import { openFind } from '../terminal/FindBar';
-import { startRenaming, togglePage, useUi } from '../ui/state';
+import { closePage, openDialog, startRenaming, togglePage, useUi } from '../ui/state';
 import { closePane, closeTab, closeWorkspace } from '../workspaces/closing';
 import { copySelection, pasteClipboard, selectAll } from './editing';
-import { newTab, showPane, showTab, showWorkspace, splitPane } from './navigation';
+import { newTab, showChanges, showNext, showPane, showTab, showWorkspace, splitPane } from './navigation';
 
 const view = useView.getState;
 
+/** The workspace whose card has the keyboard, or else the active one. */
 const onWorkspace = (run: (workspace: WorkspaceView) => void) => () => {
-  const workspace = activeWorkspace(view());
+  const workspace = focusedWorkspace() ?? activeWorkspace(view());
   if (workspace) run(workspace);
 };
 
-/** Does nothing while the Settings page hides the tab. */
-const onTab = (run: (tab: Tab, siblings: Tab[]) => void) =>
-  onWorkspace(({ tabs }) => {
-    const tab = activeTab(view());
-    if (tab && !useUi.getState().page) run(tab, tabs);
-  });
+/** Does nothing while a page hides the tab. */
+const onTab = (run: (tab: Tab, siblings: Tab[]) => void) => () => {
+  const tab = activeTab(view());
+  if (tab && !useUi.getState().page) run(tab, activeWorkspace(view())?.tabs ?? []);
+};
 
 const onPane = (run: (pane: PaneView) => void) =>
   onTab((tab) => {
@@ -35,12 +37,12 @@ const onPane = (run: (pane: PaneView) => void) =>
 
 /** Goes to the item `step` places from the current one, round the end. */
 function cycle(items: { id: string }[], currentId: string | undefined, step: number, go: (id: string) => void): void {
-  const next = items.at((items.findIndex(({ id }) => id === currentId) + step) % items.length);
+  const index = items.findIndex(({ id }) => id === currentId);
+  const next = items.at(index === -1 ? Math.min(step, 0) : (index + step) % items.length);
   if (next) go(next.id);
 }
 
-const cycleWorkspaces = (step: number) =>
-  onWorkspace(({ id }) => cycle(view().layout.workspaces, id, step, showWorkspace));
+const cycleWorkspaces = (step: number) => onWorkspace(({ id }) => cycle(listedCards(), id, step, showWorkspace));
 
 const cycleTabs = (step: number) => onTab(({ id }, tabs) => cycle(tabs, id, step, showTab));
 
@@ -56,13 +58,24 @@ const moveFocus = (side: Side) =>
     if (neighbour) showPane(neighbour);
   });
 
+function toggleChanges({ id }: WorkspaceView): void {
+  if (useUi.getState().page === 'changes' && id === view().layout.active_workspace_id) closePage();
+  else showChanges(id);
+}
+
 function setFontSize(size: number): void {
   act('settings.update', { font_size: Math.min(FONT_SIZE.max, Math.max(FONT_SIZE.min, size)) });
 }
 
 export const HANDLERS: Record<CommandId, () => void> = {
-  'workspace.new': () => useUi.setState({ dialog: { type: 'new-workspace' } }),
-  'workspace.rename': onWorkspace(({ id }) => startRenaming(id)),
+  'workspace.new': () => openDialog({ type: 'new-workspace' }),
+  'workspace.rename': onWorkspace(rename),
+  'workspace.settle': onWorkspace(toggleParked),
+  'workspace.snooze': onWorkspace(snooze),
+  'workspace.mark': onWorkspace(toggleUnread),
+  'workspace.mute': onWorkspace(toggleMuted),
+  'workspace.move_up': onWorkspace((workspace) => move(workspace, -1)),
+  'workspace.move_down': onWorkspace((workspace) => move(workspace, 1)),
   'workspace.close': onWorkspace(closeWorkspace),
   'workspace.next': cycleWorkspaces(1),
   'workspace.previous': cycleWorkspaces(-1),
@@ -98,9 +111,14 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'font.smaller': () => setFontSize(view().settings.font_size - 1),
   'font.reset': () => setFontSize(FONT_SIZE.initial),
 
-  'attention.next': () => cycle(waitingPanes(view()), activeTab(view())?.active_pane_id, 1, showPane),
+  'attention.next': showNext,
   'sidebar.focus': focusSidebar,
+  'sidebar.toggle': () => act('sidebar.update', { collapsed: !view().layout.sidebar.collapsed }),
+  'sidebar.filter': () => openDialog({ type: 'projects' }),
+  'palette.open': () => openDialog({ type: 'palette' }),
+  'keys.open': () => openDialog({ type: 'keys' }),
+  'overview.open': () => togglePage('overview'),
   'settings.open': () => togglePage('settings'),
   'integrations.open': () => togglePage('integrations'),
-  'changes.open': () => togglePage('changes'),
+  'changes.open': onWorkspace(toggleChanges),
 };

@@ -2,7 +2,7 @@ import { COMMANDS, type Command } from '../../protocol/commands';
 import { onEvent, useConnection } from '../core/connection';
 import { useView } from '../core/view';
 import { IS_MAC } from '../ui/platform';
-import { useUi } from '../ui/state';
+import { closeDialog, useUi } from '../ui/state';
 import { focusedTextField } from './editing';
 import { HANDLERS } from './handlers';
 import { commandsBoundTo, shortcutPressed } from './shortcuts';
@@ -16,7 +16,10 @@ const REPEATS = /^font\.|\.(next|previous)$|\.(focus|move)_/;
 const isOnline = (): boolean => useConnection.getState() === 'open';
 
 function run({ id, menu }: Command): void {
-  if (!useUi.getState().dialog || menu === 'Edit') HANDLERS[id]();
+  const { dialog } = useUi.getState();
+  if (!dialog || menu === 'Edit') HANDLERS[id]();
+  // The key that opened the palette or the list of keys closes it.
+  else if (id === `${dialog.type}.open`) closeDialog();
 }
 
 function onKeyDown(event: KeyboardEvent): void {

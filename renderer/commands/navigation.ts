@@ -1,24 +1,38 @@
 // Going somewhere always tells the core, also when the window is there already: that is the look that clears a result.
 import type { Direction } from '../../protocol/layout';
-import { act } from '../core/connection';
+import { act, onEvent } from '../core/connection';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
 import { activeSession, focusActiveTerminal, sessionOf } from '../terminal/registry';
 import type { Size } from '../terminal/stream';
-import { reportFailure, useUi } from '../ui/state';
+import { closePage, reportFailure, showHint, useUi } from '../ui/state';
 
 const MIN_PANE: Size = { cols: 12, rows: 2 };
 
-/** Leaves Settings only once the core has moved, or the pane that was behind them would count as seen. */
-async function show(moved: Promise<unknown>): Promise<void> {
-  await moved;
-  useUi.setState({ page: null });
+function uncover(): void {
+  closePage();
   focusActiveTerminal();
 }
+
+/** Leaves a page only once the core has moved, or the pane that was behind it would count as seen. */
+const show = (moved: Promise<unknown>): Promise<void> => moved.then(uncover);
+
+export const followReveals = (): void => onEvent('revealed', uncover);
 
 export const showWorkspace = (workspace_id: string) => show(act('workspace.activate', { workspace_id }));
 export const showTab = (tab_id: string) => show(act('tab.activate', { tab_id }));
 export const showPane = (target: string) => show(act('pane.activate', { target }));
+
+export async function showNext(): Promise<void> {
+  const next = await act('attention.next', {});
+  if (next) showHint(next.pane_id ? null : 'Nothing needs you right now.');
+}
+
+/** With a pane, it is that pane's result which is being reviewed. */
+export async function showChanges(workspace_id: string, target?: string): Promise<void> {
+  await (target ? act('pane.activate', { target }) : act('workspace.activate', { workspace_id }));
+  useUi.setState({ page: 'changes' });
+}
 
 export function newTab(workspace_id: string): Promise<void> {
   const { cols, rows } = activeSession()?.terminal ?? {};

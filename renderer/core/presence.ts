@@ -2,23 +2,16 @@ import { useUi } from '../ui/state';
 import { core, onEvent } from './connection';
 
 function report(): void {
-  // The Settings page hides the active pane, so a turn that ends behind it has not been seen.
+  // A page hides the active pane, so a turn that ends behind it has not been seen.
   const focused = document.hasFocus() && !document.hidden && !useUi.getState().page;
   core.tell('window.focus', { focused });
 }
 
-function visibilityChanged(): void {
-  document.documentElement.toggleAttribute('data-hidden', document.hidden);
-}
-
-/** Tells the core whether the user is looking, and the style sheets whether anyone could be. */
+/** Tells the core whether the user is looking. */
 export function reportPresence(): void {
   onEvent('attached', report);
   window.addEventListener('focus', report);
   window.addEventListener('blur', report);
   document.addEventListener('visibilitychange', report);
   useUi.subscribe((ui, before) => ui.page !== before.page && report());
-
-  document.addEventListener('visibilitychange', visibilityChanged);
-  visibilityChanged();
 }

@@ -1,8 +1,13 @@
 import { useShallow } from 'zustand/react/shallow';
 import { paneIdsOf, type Tab } from '../../protocol/layout';
-import { byPriority } from '../../protocol/status';
+import { byPriority, type PaneStatus } from '../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { useView, type ViewState } from './view';
+
+/** As much of a status as is drawn. */
+export type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail'>;
+
+const NO_PANES: Shown = { status: 'idle', since: 0, reason: 'No tabs are open.', detail: null };
 
 export const activeWorkspace = ({ layout }: ViewState): WorkspaceView | undefined =>
   layout.workspaces.find(({ id }) => id === layout.active_workspace_id);
@@ -19,14 +24,28 @@ export const panesOf = (view: ViewState, tabs: Tab[]): PaneView[] =>
 
 export const usePanes = (tabs: Tab[]): PaneView[] => useView(useShallow((view) => panesOf(view, tabs)));
 
-const byUrgency = (a: PaneView, b: PaneView): number =>
-  byPriority(a.status.status, b.status.status) || a.status.since - b.status.since;
+/** The longest wait comes first. What is idle has no wait, and keeps its order. */
+export const byUrgency = (a: Shown, b: Shown): number =>
+  byPriority(a.status, b.status) || (a.status === 'idle' ? 0 : a.since - b.since);
+
+const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, b.status);
 
 /** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
-export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byUrgency)[0];
+export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
+
+export const statusOf = (panes: PaneView[]): Shown => mostUrgent(panes)?.status ?? NO_PANES;
+
+/** Those with an agent, or with a status to show. */
+export const agentPanes = (panes: PaneView[]): PaneView[] =>
+  panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');
+
+export const projectsOf = ({ layout }: ViewState): string[] =>
+  [...new Set(layout.workspaces.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));
 
 /** Longest wait first. */
-export const waitingPanes = (view: ViewState): PaneView[] =>
+const waitingPanes = (view: ViewState): PaneView[] =>
   Object.values(view.panes)
     .filter(({ status }) => status.status === 'permission')
-    .sort(byUrgency);
+    .sort(byPaneUrgency);
+
+export const useWaitingPanes = (): PaneView[] => useView(useShallow(waitingPanes));

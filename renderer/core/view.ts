@@ -8,7 +8,10 @@ export interface ViewState extends Omit<View, 'panes'> {
   panes: Record<string, PaneView>;
 }
 
-const EMPTY: Partial<ViewState> = { layout: { workspaces: [], active_workspace_id: null }, panes: {} };
+const EMPTY: Partial<ViewState> = {
+  layout: { workspaces: [], active_workspace_id: null, sidebar: { width: 0, collapsed: false } },
+  panes: {},
+};
 
 /** Complete once the connection is open; nothing is drawn before that. */
 export const useView = create(() => EMPTY as ViewState);
@@ -20,7 +23,10 @@ function withLayout(view: ViewState, layout: LayoutView): Partial<ViewState> {
   const open = new Set(paneIdsIn(layout));
   const panes = { ...view.panes };
   for (const id of paneIdsIn(view.layout)) if (!open.has(id)) delete panes[id];
-  return { layout, panes };
+  // A workspace that has not changed stays the same object, so that its card is not drawn again.
+  const known = new Map(view.layout.workspaces.map((workspace) => [JSON.stringify(workspace), workspace]));
+  const workspaces = layout.workspaces.map((workspace) => known.get(JSON.stringify(workspace)) ?? workspace);
+  return { layout: { ...layout, workspaces }, panes };
 }
 
 export function mirrorView(): void {
@@ -28,6 +34,7 @@ export function mirrorView(): void {
   onEvent('attached', (view) => set({ ...view, panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])) }));
   onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
   onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
+  onEvent('tally', (tally) => set({ tally }));
   onEvent('notices', (notices) => set({ notices }));
   onEvent('settings', (settings) => set({ settings }));
 }

@@ -1,18 +1,19 @@
-import { Plus } from 'lucide-react';
+import { FileDiff, Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState } from 'react';
 import type { WorkspaceView } from '../../protocol/view';
-import { newTab } from '../commands/navigation';
-import { tildePath } from '../core/names';
+import { newTab, showChanges } from '../commands/navigation';
+import { shownPath } from '../core/names';
 import { useView } from '../core/view';
-import { IconButton } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
+import { ChangedLines, hasChanges } from '../workspaces/Git';
 import styles from './TabBar.module.css';
 import { type TabDrag, TabItem } from './TabItem';
 
 export function TabBar({ workspace }: { workspace: WorkspaceView }) {
   const home = useView((view) => view.host.user_home);
   const [drag, setDrag] = useState<TabDrag | null>(null);
-  const place = [tildePath(workspace.path, home), workspace.git?.branch].filter(Boolean).join(' · ');
+  const place = [shownPath(workspace.path, home), workspace.git?.branch].filter(Boolean).join(' · ');
   return (
     <div className={styles.bar}>
       {workspace.tabs.length > 0 && (
@@ -34,9 +35,14 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
         </Tabs.List>
       )}
       <IconButton icon={Plus} label="New tab" onClick={() => newTab(workspace.id)} />
-      <span className={`${styles.place} truncate`} title={place}>
+      <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>
+      {workspace.git && (
+        <Button variant="quiet" className={styles.changes} onClick={() => showChanges(workspace.id)}>
+          <FileDiff /> Changes {hasChanges(workspace.git) && <ChangedLines git={workspace.git} />}
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { COMMANDS } from '../../protocol/commands';
+import { COMMANDS, MENUS } from '../../protocol/commands';
+import { usePermission } from '../alerts/notifications';
 import { tildePath } from '../core/names';
 import { useView } from '../core/view';
 import { Page } from '../ui/Page';
@@ -8,9 +9,10 @@ import { KeyBinding } from './KeyBinding';
 import { FONT_SIZE, SCROLLBACK } from './ranges';
 import styles from './Settings.module.css';
 
-const MENUS = [...new Set(COMMANDS.map(({ menu }) => menu))];
+const BLOCKED = 'This browser blocks them. Allow notifications in its settings for this site.';
 
 export function SettingsPage() {
+  const permission = usePermission();
   const host = useView((view) => view.host);
   const body = useRef<HTMLDivElement>(null);
 
@@ -28,6 +30,16 @@ export function SettingsPage() {
             help="For the window and its terminals."
             choices={{ system: 'Follow the system', dark: 'Dark', light: 'Light' }}
           />
+          <SwitchField
+            name="notifications"
+            label="Notifications"
+            help={
+              permission === 'denied'
+                ? BLOCKED
+                : 'When an agent out of sight needs you, finishes, fails or falls silent.'
+            }
+          />
+          <SwitchField name="sound" label="Sound" help="A short chime with each alert." />
         </Group>
         <Group title="Terminal">
           <TextField

@@ -1,116 +1,125 @@
-import { useEffect, useId, useRef } from 'react';
+import { useSortable } from '@dnd-kit/sortable';
+import { BellOff, Check, Clock } from 'lucide-react';
+import { memo, type PointerEventHandler } from 'react';
+import { ASKING } from '../../protocol/inbox';
 import type { Status } from '../../protocol/status';
-import type { GitState, PaneView, WorkspaceView } from '../../protocol/view';
-import { newTab, showWorkspace } from '../commands/navigation';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
+import { showChanges } from '../commands/navigation';
 import { act } from '../core/connection';
-import { tildePath, workspaceTitle } from '../core/names';
-import { mostUrgent, usePanes } from '../core/selectors';
+import { agentNames, shownPath } from '../core/names';
+import { mostUrgent, statusOf, usePanes } from '../core/selectors';
 import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
-import { Button } from '../ui/Button';
-import { ContextMenu, type MenuItem } from '../ui/ContextMenu';
-import { RenameField } from '../ui/RenameField';
-import { startRenaming, useUi } from '../ui/state';
-import { closeWorkspace } from '../workspaces/closing';
+import { Button, IconButton } from '../ui/Button';
+import { useUi } from '../ui/state';
+import { Branch, ChangedLines, hasChanges } from '../workspaces/Git';
+import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
+import { Item, type ItemProps, Opener, QuickActions } from './Item';
 
 /** While an agent is busy its card has nothing to say. */
 const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
-
-const menuOf = (workspace: WorkspaceView): MenuItem[][] => [
-  [
-    { label: 'New tab', command: 'tab.new', run: () => newTab(workspace.id) },
-    { label: 'Rename', command: 'workspace.rename', run: () => startRenaming(workspace.id) },
-  ],
-  [{ label: 'Close workspace', command: 'workspace.close', run: () => closeWorkspace(workspace) }],
-];
 
 function dismissUnknown(panes: PaneView[]): void {
   for (const { id, status } of panes) if (status.status === 'unknown') act('status.seen', { target: id });
 }
 
-export function Card({ workspace, active }: { workspace: WorkspaceView; active: boolean }) {
-  const { id } = workspace;
+export const Card = memo(function Card(props: ItemProps) {
+  const { workspace, active } = props;
   const panes = usePanes(workspace.tabs);
-  const renaming = useUi((ui) => ui.renaming === id);
-  const folder = useView(({ host }) => tildePath(workspace.path, host.user_home));
-  const element = useRef<HTMLLIElement>(null);
-  const contentId = useId();
-
-  useEffect(() => {
-    if (active) element.current?.scrollIntoView({ block: 'nearest' });
-  }, [active]);
-
-  const shown = mostUrgent(panes)?.status;
-  const status = shown?.status ?? 'idle';
-  const title = workspaceTitle(workspace, panes);
-  const detail = WITHOUT_DETAIL.includes(status) ? null : shown?.detail;
-  const agents = [...new Set(panes.flatMap((pane) => pane.status.agent ?? []))].join(' ');
-
+  const renaming = useUi((ui) => ui.renaming === workspace.id);
+  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({
+    id: workspace.id,
+    disabled: renaming,
+  });
   return (
-    <ContextMenu groups={menuOf(workspace)}>
-      <li ref={element} className={styles.card} data-testid="card" data-workspace-id={id} data-status={status}>
-        <button
-          type="button"
-          className={styles.body}
-          aria-label={title}
-          aria-describedby={contentId}
-          aria-current={active}
-          onClick={() => showWorkspace(id)}
-          onDoubleClick={() => startRenaming(id)}
-          onKeyDown={(event) => event.key === 'F2' && startRenaming(id)}
-        >
-          <span id={contentId} className={styles.rows}>
-            <span className={styles.head}>
-              <Avatar project={workspace.project} />
-              <span className={`${styles.project} truncate`}>{workspace.project}</span>
-              {shown && <StatusMark status={shown} labelled />}
-            </span>
-            <span className={`${styles.title} truncate`}>{title}</span>
-            {detail && (
-              <span className={`${styles.detail} truncate`} title={detail}>
-                {detail}
-              </span>
-            )}
-            {workspace.missing && (
-              <span className={`${styles.missing} truncate`} title={workspace.path}>
-                Folder not found
-              </span>
-            )}
-            <span className={styles.foot}>
-              {workspace.git ? <Git {...workspace.git} /> : <span className="truncate">{folder}</span>}
-              <span className={`${styles.agents} truncate`}>{agents}</span>
-            </span>
-          </span>
-        </button>
-        {renaming && (
-          <div className={styles.rename}>
-            <RenameField
-              label="Workspace name"
-              name={title}
-              onRename={(name) => act('workspace.rename', { workspace_id: id, name })}
-            />
-          </div>
+    <Item
+      {...{ workspace, panes, active }}
+      ref={setNodeRef}
+      className={styles.card}
+      style={{ transform: transform ? `translateY(${transform.y}px)` : undefined, transition }}
+      data-testid="card"
+      data-recedes={!ASKING.includes(statusOf(panes).status)}
+      data-dragging={isDragging}
+      onPointerDown={listeners?.onPointerDown as PointerEventHandler | undefined}
+    >
+      <Face {...props} panes={panes} />
+    </Item>
+  );
+});
+
+/** Apart from the card, which a drag draws again at every move. */
+const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
+  const { workspace, panes } = props;
+  const { status, detail } = statusOf(panes);
+  return (
+    <>
+      <div className={styles.head}>
+        <Avatar project={workspace.project} />
+        <span className="truncate">{workspace.project}</span>
+        {workspace.muted && <BellOff role="img" aria-label="Muted" />}
+        <CardStatus workspace={workspace} panes={panes} />
+      </div>
+      <div className={styles.title}>
+        <Opener {...props} />
+        {!isBusy(panes) && (
+          <QuickActions>
+            <IconButton icon={Clock} label="Snooze" tabIndex={-1} onClick={() => snooze(workspace)} />
+            <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(workspace)} />
+          </QuickActions>
         )}
-        {status === 'unknown' && !renaming && (
+        {status === 'unknown' && (
           <Button variant="quiet" className={styles.dismiss} onClick={() => dismissUnknown(panes)}>
             Dismiss
           </Button>
         )}
-      </li>
-    </ContextMenu>
+      </div>
+      {detail && !WITHOUT_DETAIL.includes(status) && <p className={`${styles.detail} truncate`}>{detail}</p>}
+      {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
+      <div className={styles.foot}>
+        <Place workspace={workspace} />
+        <span className={`${styles.agents} truncate`}>{agentNames(panes)}</span>
+      </div>
+    </>
+  );
+});
+
+/** "Done · review" leads to what there is to review. */
+function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
+  const pane = mostUrgent(panes);
+  if (!pane) return null;
+  const mark = <StatusMark status={pane.status} labelled />;
+  if (pane.status.status !== 'review' || !workspace.git) return <span className={styles.status}>{mark}</span>;
+  return (
+    <button
+      type="button"
+      className={`${styles.status} ${styles.link}`}
+      tabIndex={-1}
+      onClick={() => showChanges(workspace.id, pane.id)}
+    >
+      {mark}
+    </button>
   );
 }
 
-function Git({ branch, added, removed, ahead, behind }: GitState) {
+function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
+  const home = useView(({ host }) => host.user_home);
+  if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
   return (
     <>
-      <span className="truncate">{branch}</span>
-      {added > 0 && <span className={styles.added}>+{added}</span>}
-      {removed > 0 && <span className={styles.removed}>-{removed}</span>}
-      {ahead > 0 && <span title="Commits to push">↑{ahead}</span>}
-      {behind > 0 && <span title="Commits to pull">↓{behind}</span>}
+      <Branch git={git} />
+      {hasChanges(git) && (
+        <button
+          type="button"
+          className={styles.link}
+          tabIndex={-1}
+          title="Show changes"
+          onClick={() => showChanges(id)}
+        >
+          <ChangedLines git={git} />
+        </button>
+      )}
     </>
   );
 }

@@ -1,8 +1,7 @@
-import { useShallow } from 'zustand/react/shallow';
 import type { PaneView } from '../../protocol/view';
 import { showPane } from '../commands/navigation';
 import { paneName, workspaceTitle } from '../core/names';
-import { waitingPanes } from '../core/selectors';
+import { useWaitingPanes } from '../core/selectors';
 import { useView } from '../core/view';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
@@ -11,25 +10,24 @@ import { Button } from '../ui/Button';
 import styles from './NeedsYou.module.css';
 
 export function NeedsYou() {
-  const waiting = useView(useShallow(waitingPanes));
-  const [longest] = waiting;
-  if (!longest) return null;
+  const waiting = useWaitingPanes();
+  if (waiting.length === 0) return null;
   return (
     <section className={styles.strip} data-testid="needs-you" aria-label="Needs you">
       <div className={styles.heading} role="status">
-        <StatusMark status={longest.status} labelled />
+        <StatusMark status={{ status: 'permission' }} labelled />
         {`\u00a0· ${waiting.length}`}
       </div>
       <ul className={styles.requests}>
-        {waiting.map((pane) => (
-          <Request key={pane.id} pane={pane} />
+        {waiting.map((pane, index) => (
+          <Request key={pane.id} pane={pane} first={index === 0} />
         ))}
       </ul>
     </section>
   );
 }
 
-function Request({ pane }: { pane: PaneView }) {
+function Request({ pane, first }: { pane: PaneView; first: boolean }) {
   const workspace = useView(({ layout }) => layout.workspaces.find(({ id }) => id === pane.workspace_id));
   if (!workspace) return null;
   const { subject, detail, reason, since } = pane.status;
@@ -42,17 +40,16 @@ function Request({ pane }: { pane: PaneView }) {
         <span className={styles.aside}>
           <Elapsed since={since} />
         </span>
+        <Button
+          variant={first ? 'primary' : 'outline'}
+          title={`${paneName(pane)} · ${pane.id}`}
+          onClick={() => showPane(pane.id)}
+        >
+          Open
+        </Button>
       </div>
       <div className={styles.question} title={detail ?? question}>
         <code>{question}</code>
-      </div>
-      <div className={styles.row}>
-        <Button variant="primary" onClick={() => showPane(pane.id)}>
-          Open
-        </Button>
-        <span className={`${styles.aside} truncate`}>
-          {paneName(pane)} · {pane.id}
-        </span>
       </div>
     </li>
   );

@@ -1,17 +1,22 @@
 import { CircleAlert, Info, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { Notice } from '../../protocol/view';
+import { askPermission, usePermission } from '../alerts/notifications';
 import { act } from '../core/connection';
 import { useView } from '../core/view';
-import { IconButton } from '../ui/Button';
-import { dismissFailure, useUi } from '../ui/state';
+import { Button, IconButton } from '../ui/Button';
+import { dismissFailure, showHint, useUi } from '../ui/state';
 import styles from './Notices.module.css';
 
 /** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
 export function Notices() {
   const notices = useView((view) => view.notices);
   const failures = useUi((ui) => ui.failures);
+  const hint = useUi((ui) => ui.hint);
   return (
     <div className={styles.notices}>
+      {hint && <Message level="info" text={hint} onClose={() => showHint(null)} />}
+      <NotificationOffer />
       {failures.map((text) => (
         <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />
       ))}
@@ -22,12 +27,30 @@ export function Notices() {
   );
 }
 
-function Message({ level, text, onClose }: Omit<Notice, 'id'> & { onClose(): void }) {
+/** In a browser, once there is an agent to be told about. */
+function NotificationOffer() {
+  const permission = usePermission();
+  const wanted = useView(
+    ({ settings, panes }) => settings.notifications && Object.values(panes).some(({ status }) => status.agent),
+  );
+  const [declined, setDeclined] = useState(false);
+  if (permission !== 'default' || !wanted || declined) return null;
+  return (
+    <Message level="info" text="This browser can tell you when an agent needs you." onClose={() => setDeclined(true)}>
+      <Button onClick={askPermission}>Turn on notifications</Button>
+    </Message>
+  );
+}
+
+function Message({ level, text, onClose, children }: Omit<Notice, 'id'> & { onClose(): void; children?: ReactNode }) {
   const failed = level === 'error';
   return (
     <div className={styles.message} data-testid="notice" data-level={level} role={failed ? 'alert' : 'status'}>
       {failed ? <CircleAlert /> : <Info />}
-      <p>{text}</p>
+      <div className={styles.words}>
+        <p>{text}</p>
+        {children}
+      </div>
       <IconButton icon={X} label="Close notice" onClick={onClose} />
     </div>
   );

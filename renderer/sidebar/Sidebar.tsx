@@ -1,41 +1,93 @@
-import { Plus } from 'lucide-react';
+import { Keyboard, ListFilter, PanelLeftClose, Plus, X } from 'lucide-react';
+import { CommandButton } from '../commands/CommandButton';
 import { HANDLERS } from '../commands/handlers';
 import { Shortcut } from '../commands/Shortcut';
+import { projectsOf } from '../core/selectors';
 import { useView } from '../core/view';
-import { Button } from '../ui/Button';
+import { Avatar } from '../ui/Avatar';
+import { Button, IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
-import { Card } from './Card';
-import { SIDEBAR_ID, walkSidebar } from './focus';
+import { Cards } from './Cards';
+import { SIDEBAR_ID } from './focus';
+import { onSidebarKey } from './keys';
+import { useListing } from './listing';
 import { NeedsYou } from './NeedsYou';
 import { Notices } from './Notices';
+import { ParkedRows } from './ParkedRows';
+import { PAGES } from './pages';
 import styles from './Sidebar.module.css';
 
 export function Sidebar() {
-  const { workspaces, active_workspace_id } = useView((view) => view.layout);
-  const page = useUi((ui) => ui.page);
   return (
-    <nav id={SIDEBAR_ID} className={styles.sidebar} aria-label="Sidebar" onKeyDown={walkSidebar}>
-      <button type="button" className={styles.add} onClick={HANDLERS['workspace.new']}>
-        <Plus />
-        <span className="truncate">New workspace</span>
-        <Shortcut command="workspace.new" />
-      </button>
+    <nav id={SIDEBAR_ID} className={styles.sidebar} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+      <Header />
       <NeedsYou />
-      <ul className={styles.cards} aria-label="Workspaces">
-        {workspaces.map((workspace) => (
-          <Card key={workspace.id} workspace={workspace} active={workspace.id === active_workspace_id} />
-        ))}
-        {workspaces.length === 0 && <li className={styles.none}>No workspaces yet</li>}
-      </ul>
+      <Filter />
+      <Lists />
       <Notices />
-      <footer className={styles.footer}>
-        <Button variant="quiet" aria-pressed={page === 'integrations'} onClick={HANDLERS['integrations.open']}>
-          Integrations
-        </Button>
-        <Button variant="quiet" aria-pressed={page === 'settings'} onClick={HANDLERS['settings.open']}>
-          Settings
-        </Button>
-      </footer>
+      <Footer />
     </nav>
+  );
+}
+
+function Header() {
+  const hasProjects = useView((view) => projectsOf(view).length > 1);
+  return (
+    <div className={styles.header}>
+      <button type="button" className={styles.search} onClick={HANDLERS['palette.open']}>
+        Search <Shortcut command="palette.open" />
+      </button>
+      {hasProjects && <CommandButton command="sidebar.filter" icon={ListFilter} label="Filter by project" />}
+      <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+    </div>
+  );
+}
+
+function Filter() {
+  const project = useUi((ui) => ui.project);
+  const hidden = useView(({ layout }) => layout.workspaces.filter((other) => other.project !== project).length);
+  if (project === null) return null;
+  return (
+    <div className={styles.filter} data-testid="project-filter">
+      <Avatar project={project} />
+      <span className="truncate">{project}</span>
+      <span className={styles.hidden}>{hidden} hidden</span>
+      <IconButton icon={X} label="Show all projects" onClick={() => useUi.setState({ project: null })} />
+    </div>
+  );
+}
+
+function Lists() {
+  const listing = useListing();
+  const { cards, snoozed, settled, activeId, tabStopId } = listing;
+  return (
+    <div className={styles.lists}>
+      {cards.length > 0 ? (
+        <Cards {...listing} />
+      ) : (
+        <p className={styles.none}>
+          {tabStopId ? 'All clear. A card comes back when its agent works or needs you.' : 'No workspaces yet'}
+        </p>
+      )}
+      <ParkedRows title="Snoozed" workspaces={snoozed} {...{ activeId, tabStopId }} />
+      <ParkedRows title="Settled" workspaces={settled} {...{ activeId, tabStopId }} />
+    </div>
+  );
+}
+
+function Footer() {
+  const open = useUi((ui) => ui.page);
+  return (
+    <footer className={styles.footer}>
+      {PAGES.map(({ page, label }) => (
+        <Button key={page} variant="quiet" aria-pressed={page === open} onClick={HANDLERS[`${page}.open`]}>
+          {label}
+        </Button>
+      ))}
+      <span className={styles.tools}>
+        <CommandButton command="keys.open" icon={Keyboard} label="Keyboard shortcuts" className={styles.keys} />
+        <CommandButton command="sidebar.toggle" icon={PanelLeftClose} label="Collapse sidebar" />
+      </span>
+    </footer>
   );
 }

@@ -7,14 +7,16 @@ interface Props {
   title: string;
   description: string;
   role?: 'dialog' | 'alertdialog';
+  /** As wide as the window allows, and never taller. */
+  wide?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, description, role = 'dialog', children }: Props) {
+export function Dialog({ title, description, role = 'dialog', wide, children }: Props) {
   return (
     <Radix.Root open onOpenChange={closeDialog}>
       <Radix.Portal>
-        <Radix.Overlay className={styles.scrim}>
+        <Radix.Overlay className={styles.scrim} data-wide={wide}>
           <Radix.Content className={styles.dialog} role={role}>
             <header>
               <Radix.Title className={`${styles.title} truncate`}>{title}</Radix.Title>

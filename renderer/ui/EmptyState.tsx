@@ -4,7 +4,7 @@ import styles from './EmptyState.module.css';
 interface Props {
   icon: ReactNode;
   title: string;
-  role?: 'alert';
+  role?: 'alert' | 'status';
   children: ReactNode;
 }
 

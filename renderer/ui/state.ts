@@ -1,6 +1,8 @@
 // What only this window knows: which page, dialog or field is open, and which of its calls failed.
 import { create } from 'zustand';
 
+const HINT_MS = 5000;
+
 export interface CloseQuestion {
   type: 'close';
   what: 'pane' | 'tab' | 'workspace';
@@ -13,13 +15,21 @@ export interface CloseQuestion {
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | null;
-  dialog: { type: 'new-workspace' } | CloseQuestion | null;
+  page: 'settings' | 'integrations' | 'changes' | 'overview' | null;
+  dialog:
+    | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
+    | { type: 'snooze'; workspace_id: string }
+    | CloseQuestion
+    | null;
   /** The id of the workspace, tab or pane whose name is being edited. */
   renaming: string | null;
   /** The id of the pane whose find bar is open. */
   finding: string | null;
+  /** The one project whose workspaces the sidebar lists. */
+  project: string | null;
   failures: string[];
+  /** Why a key did nothing. It goes away by itself. */
+  hint: string | null;
 }
 
 export const useUi = create<UiState>(() => ({
@@ -27,7 +37,9 @@ export const useUi = create<UiState>(() => ({
   dialog: null,
   renaming: null,
   finding: null,
+  project: null,
   failures: [],
+  hint: null,
 }));
 
 /** Something has the keyboard that a terminal must not take it from. */
@@ -39,9 +51,19 @@ export function togglePage(wanted: UiState['page']): void {
   useUi.setState(({ page }) => ({ page: page === wanted ? null : wanted }));
 }
 
+export const openDialog = (dialog: UiState['dialog']): void => useUi.setState({ dialog });
+
 export const closeDialog = (): void => useUi.setState({ dialog: null });
 
 export const startRenaming = (id: string): void => useUi.setState({ renaming: id });
+
+let hintTimer: number | undefined;
+
+export function showHint(hint: string | null): void {
+  clearTimeout(hintTimer);
+  useUi.setState({ hint });
+  if (hint) hintTimer = window.setTimeout(() => showHint(null), HINT_MS);
+}
 
 export function dismissFailure(text: string): void {
   useUi.setState(({ failures }) => ({ failures: failures.filter((other) => other !== text) }));

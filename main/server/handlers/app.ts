@@ -8,6 +8,7 @@ import type { Connection, Handlers } from '../connection';
 
 export function appHandlers(services: Services) {
   const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
+  const { inbox, alerts } = services;
 
   const subscribe = (window: Connection) => {
     const sendLayout = () => window.send({ event: 'layout', data: workspaces.view() });
@@ -15,6 +16,10 @@ export function appHandlers(services: Services) {
       layout.changed.on(sendLayout),
       folders.changed.on(sendLayout),
       panes.changed.on((data) => window.send({ event: 'pane', data })),
+      inbox.changed.on((data) => window.send({ event: 'tally', data })),
+      alerts.raised.on((data) => window.send({ event: 'alert', data })),
+      alerts.withdrawn.on((pane_id) => window.send({ event: 'alert.withdrawn', data: { pane_id } })),
+      attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
       notices.changed.on(() => window.send({ event: 'notices', data: notices.all })),
       settings.changed.on(() => window.send({ event: 'settings', data: settings.current })),
     ]) {
@@ -41,6 +46,7 @@ export function appHandlers(services: Services) {
       return {
         layout: workspaces.view(),
         panes: panes.all().map((pane) => pane.view()),
+        tally: inbox.tally,
         notices: notices.all,
         settings: settings.current,
         host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },

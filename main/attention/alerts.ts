@@ -1,0 +1,100 @@
+// Words the alerts that the reducer decides on, and says when each is raised, updated and withdrawn.
+import type { Alert } from '../../protocol/inbox';
+import { workspaceTitle } from '../../protocol/names';
+import type { AlertKind } from '../../protocol/status';
+import { oneLine } from '../../protocol/text';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { Emitter } from '../system/emitter';
+import type { Workspace } from '../workspaces/layout';
+import type { LayoutStore } from '../workspaces/layout-store';
+
+/** A report and the hook with its details come moments apart, and should make one notification. */
+const GATHER_MS = 250;
+const TITLE_CHARS = 80;
+const BODY_CHARS = 240;
+
+const HEADLINES: Record<AlertKind, string> = {
+  needs_you: 'Needs you',
+  finished: 'Finished',
+  failed: 'Failed',
+  silent: 'No word',
+};
+
+interface Standing {
+  /** Lasts as long as the condition does. */
+  condition: string | undefined;
+  /** What it says, or null once it has been silenced. It then stays silent for the rest of its condition. */
+  body: string | null;
+}
+
+/** A finished turn tells its last words, also where a monitor is drawn over them. */
+function bodyOf(pane: Pane): string {
+  const { detail, reason } = pane.view().status;
+  const { alert, result, agent } = pane.state;
+  const finished = result?.text ?? `${result?.agent ?? agent ?? 'The agent'} has finished its turn.`;
+  return oneLine(alert === 'finished' ? finished : (detail ?? reason), BODY_CHARS);
+}
+
+/** Parking answers the alerts that stood at the time. */
+const silences = ({ muted, parked }: Workspace, { state }: Pane): boolean =>
+  muted || (!!parked && parked.since >= (state.result?.at ?? state.shown.since));
+
+export class Alerts {
+  readonly raised = new Emitter<Alert>();
+  /** With the pane's id. */
+  readonly withdrawn = new Emitter<string>();
+  private readonly standing = new Map<string, Standing>();
+  private readonly subscriptions: (() => void)[];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly layout: LayoutStore,
+    private readonly panes: Panes,
+  ) {
+    this.subscriptions = [
+      // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
+      panes.stirred.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon()),
+      layout.changed.on(() => this.standing.size > 0 && this.reviewSoon()),
+    ];
+    this.reviewSoon();
+  }
+
+  /** Nothing could answer a click on what was left behind. */
+  close(): void {
+    clearTimeout(this.timer);
+    for (const unsubscribe of this.subscriptions) unsubscribe();
+    for (const id of this.standing.keys()) this.end(id);
+  }
+
+  private reviewSoon(): void {
+    this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
+  }
+
+  private review(): void {
+    this.timer = undefined;
+    for (const id of this.standing.keys()) if (!this.panes.find(id)?.state.alert) this.end(id);
+    for (const workspace of this.layout.current.workspaces) {
+      for (const { id } of workspace.panes) this.announce(this.panes.get(id), workspace);
+    }
+  }
+
+  private announce(pane: Pane, workspace: Workspace): void {
+    const { alert, announced } = pane.state;
+    if (!alert) return;
+    const condition = announced.at(-1);
+    const earlier = this.standing.get(pane.id);
+    const same = earlier?.condition === condition ? earlier : undefined;
+    const body = same?.body === null || silences(workspace, pane) ? null : bodyOf(pane);
+    if (body === null) this.end(pane.id);
+    this.standing.set(pane.id, { condition, body });
+    if (body === null || body === same?.body) return;
+    const title = oneLine(`${HEADLINES[alert]} · ${workspaceTitle(workspace, [pane.view()])}`, TITLE_CHARS);
+    this.raised.emit({ pane_id: pane.id, title, body, update: same !== undefined });
+  }
+
+  private end(id: string): void {
+    if (this.standing.get(id)?.body) this.withdrawn.emit(id);
+    this.standing.delete(id);
+  }
+}

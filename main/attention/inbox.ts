@@ -1,0 +1,49 @@
+// The panes that ask for the user: how many there are, and who is next. What is parked has been told to wait.
+import { isDeepStrictEqual } from 'node:util';
+import { ASKING, type Tally } from '../../protocol/inbox';
+import { byPriority } from '../../protocol/status';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { Emitter } from '../system/emitter';
+import { activePaneId, type Workspace } from '../workspaces/layout';
+import type { LayoutStore } from '../workspaces/layout-store';
+
+const asks = ({ state }: Pane): boolean => ASKING.includes(state.shown.status);
+
+const byUrgency = ({ state: { shown: a } }: Pane, { state: { shown: b } }: Pane): number =>
+  byPriority(a.status, b.status) || a.since - b.since;
+
+export class Inbox {
+  readonly changed = new Emitter<Tally>();
+  tally: Tally = { count: 0, highest: 'idle' };
+
+  constructor(
+    private readonly layout: LayoutStore,
+    private readonly panes: Panes,
+  ) {
+    layout.changed.on(() => this.count());
+    panes.changed.on(() => this.count());
+    this.count();
+  }
+
+  /** The one after the active pane, so that a question which stays open does not hold up the round. */
+  next(): Pane | undefined {
+    const queue = this.panesOf(({ parked }) => !parked).filter(asks);
+    const activeId = activePaneId(this.layout.current);
+    return queue[queue.findIndex(({ id }) => id === activeId) + 1] ?? queue[0];
+  }
+
+  /** Most urgent first. */
+  private panesOf(isWanted: (workspace: Workspace) => boolean): Pane[] {
+    const records = this.layout.current.workspaces.filter(isWanted).flatMap(({ panes }) => panes);
+    return records.flatMap(({ id }) => this.panes.find(id) ?? []).sort(byUrgency);
+  }
+
+  private count(): void {
+    const counted = this.panesOf(({ parked, muted }) => !parked && !muted);
+    const tally = { count: counted.filter(asks).length, highest: counted[0]?.state.shown.status ?? 'idle' };
+    if (isDeepStrictEqual(tally, this.tally)) return;
+    this.tally = tally;
+    this.changed.emit(tally);
+  }
+}

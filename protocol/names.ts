@@ -1,0 +1,20 @@
+// What things are called, in the window and in notifications alike.
+import type { Status } from './status';
+import { asTitle } from './text';
+import type { PaneView, WorkspaceView } from './view';
+
+export const STATUS_LABELS: Record<Status, string> = {
+  permission: 'Needs you',
+  error: 'Failed',
+  unknown: 'No word',
+  working: 'Working',
+  monitoring: 'Monitoring',
+  review: 'Done · review',
+  idle: 'Idle',
+};
+
+export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).findLast(Boolean) ?? path);
+
+/** The first titled pane names it, not the most urgent, so that a change of status never renames a card. */
+export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, panes: PaneView[]): string =>
+  workspace.name ?? panes.find(({ title }) => title)?.title ?? folderName(workspace.path);

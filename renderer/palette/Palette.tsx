@@ -1,0 +1,59 @@
+import { COMMANDS } from '../../protocol/commands';
+import { ASKING } from '../../protocol/inbox';
+import { STATUS_LABELS } from '../../protocol/names';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
+import { HANDLERS } from '../commands/handlers';
+import { showPane, showWorkspace } from '../commands/navigation';
+import { Shortcut } from '../commands/Shortcut';
+import { agentNames, parkingLabel, workspaceTitle } from '../core/names';
+import { byUrgency, mostUrgent, panesOf, statusOf } from '../core/selectors';
+import { useView } from '../core/view';
+import { StatusMark } from '../status/StatusMark';
+import { Avatar } from '../ui/Avatar';
+import { type Choice, Picker, Row } from './Picker';
+
+const commandChoices = (): Choice[] =>
+  COMMANDS.filter(({ id }) => id !== 'palette.open').map(({ id, label }) => ({
+    id,
+    text: label,
+    row: <Row label={label} aside={<Shortcut command={id} spoken />} />,
+    run: HANDLERS[id],
+  }));
+
+function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
+  const { id, project, git, parked } = workspace;
+  const title = workspaceTitle(workspace, panes);
+  const shown = statusOf(panes);
+  const asking = ASKING.includes(shown.status) && mostUrgent(panes);
+  const note = [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
+  return {
+    id,
+    text: `${title} ${id} ${STATUS_LABELS[shown.status]} ${agentNames(panes)} ${note}`,
+    row: (
+      <Row
+        icon={<Avatar project={project} />}
+        label={title}
+        note={note}
+        aside={<StatusMark status={shown} labelled />}
+      />
+    ),
+    run: () => (asking ? showPane(asking.id) : showWorkspace(id)),
+  };
+}
+
+export function Palette() {
+  const view = useView();
+  const workspaces = view.layout.workspaces
+    .map((workspace) => ({ workspace, panes: panesOf(view, workspace.tabs) }))
+    .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)))
+    .map(({ workspace, panes }) => workspaceChoice(workspace, panes));
+  return (
+    <Picker
+      title="Search workspaces and commands"
+      groups={[
+        { heading: 'Workspaces', choices: workspaces },
+        { heading: 'Commands', choices: commandChoices() },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,30 @@
+import { Check, Layers } from 'lucide-react';
+import { act } from '../core/connection';
+import { projectsOf } from '../core/selectors';
+import { useView } from '../core/view';
+import { Avatar } from '../ui/Avatar';
+import { useUi } from '../ui/state';
+import { type Choice, Picker, Row } from './Picker';
+
+/** The rail has no room to say that it is filtered. */
+function filterBy(project: string | null): void {
+  useUi.setState({ project });
+  if (project !== null) act('sidebar.update', { collapsed: false });
+}
+
+export function ProjectPicker() {
+  const view = useView();
+  const current = useUi((ui) => ui.project);
+  const choices = [null, ...projectsOf(view)].map((project, index): Choice => {
+    const label = project ?? 'All projects';
+    const { length } = view.layout.workspaces.filter((workspace) => project === null || workspace.project === project);
+    const icon = project === null ? <Layers style={{ margin: 2 }} /> : <Avatar project={project} />;
+    return {
+      id: String(index),
+      text: label,
+      row: <Row icon={icon} label={label} note={String(length)} aside={project === current && <Check />} />,
+      run: () => filterBy(project),
+    };
+  });
+  return <Picker title="Filter by project" groups={[{ heading: 'Projects', choices }]} />;
+}

@@ -1,0 +1,55 @@
+import {
+  closestCenter,
+  DndContext,
+  type DragEndEvent,
+  type Modifier,
+  PointerSensor,
+  useSensor,
+  useSensors,
+} from '@dnd-kit/core';
+import { arrayMove, SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
+import { useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { focusActiveTerminal } from '../terminal/registry';
+import { moveTo } from './actions';
+import { Card } from './Card';
+import type { Listing } from './listing';
+import styles from './Sidebar.module.css';
+
+/** A shorter move is a click. */
+const SENSING = { activationConstraint: { distance: 6 } };
+const MODIFIERS: Modifier[] = [({ transform }) => ({ ...transform, x: 0 })];
+
+export function Cards({ cards, activeId, tabStopId }: Listing) {
+  const sensors = useSensors(useSensor(PointerSensor, SENSING));
+  // Until the core has answered, or the card would spring back for a moment.
+  const [dropped, setDropped] = useState<string[] | null>(null);
+  const ordered = dropped ? cards.toSorted((a, b) => dropped.indexOf(a.id) - dropped.indexOf(b.id)) : cards;
+  // New ids would draw every card again.
+  const ids = useShallow((list: typeof cards) => list.map(({ id }) => id))(ordered);
+
+  async function onDragEnd({ active, over }: DragEndEvent) {
+    focusActiveTerminal();
+    if (!over || over.id === active.id) return;
+    setDropped(arrayMove(ids, ids.indexOf(String(active.id)), ids.indexOf(String(over.id))));
+    await moveTo(String(active.id), String(over.id));
+    setDropped(null);
+  }
+
+  return (
+    <DndContext sensors={sensors} modifiers={MODIFIERS} collisionDetection={closestCenter} onDragEnd={onDragEnd}>
+      <SortableContext items={ids} strategy={verticalListSortingStrategy}>
+        <ul className={styles.cards} aria-label="Workspaces">
+          {ordered.map((workspace) => (
+            <Card
+              key={workspace.id}
+              workspace={workspace}
+              active={workspace.id === activeId}
+              tabStop={workspace.id === tabStopId}
+            />
+          ))}
+        </ul>
+      </SortableContext>
+    </DndContext>
+  );
+}

@@ -1,0 +1,128 @@
+// What a card, a parked row and an avatar on the rail have in common: a menu, a hover card and one button.
+import { HoverCard } from 'radix-ui';
+import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { STATUS_LABELS } from '../../protocol/names';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
+import { showWorkspace } from '../commands/navigation';
+import { act } from '../core/connection';
+import { agentNames, workspaceTitle } from '../core/names';
+import { statusOf } from '../core/selectors';
+import { ContextMenu } from '../ui/ContextMenu';
+import { RenameField } from '../ui/RenameField';
+import { holdsKeyboard, useUi } from '../ui/state';
+import { menuOf, rename } from './actions';
+import styles from './Item.module.css';
+import { Summary } from './Summary';
+
+const OPEN_DELAY_MS = 500;
+const CLOSE_DELAY_MS = 80;
+
+export interface ItemProps {
+  workspace: WorkspaceView;
+  active: boolean;
+  tabStop: boolean;
+}
+
+type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps<'li'>;
+
+export function Item({ workspace, panes, active, className, ...props }: Props) {
+  const [open, setOpen] = useState(false);
+  const covered = useUi(holdsKeyboard);
+  /** The hover card lies over a terminal, so it takes a pointer that moved here, and has not clicked since. */
+  const pointing = useRef<boolean>(null);
+
+  function onOpenChange(wanted: boolean) {
+    const hasKeyboard = document.activeElement?.matches(`[data-opens="${workspace.id}"]:focus-visible`);
+    setOpen(wanted && Boolean(pointing.current || hasKeyboard));
+  }
+
+  const watchPointer = {
+    onPointerMove({ buttons }: PointerEvent) {
+      pointing.current ??= buttons === 0;
+    },
+    onPointerDownCapture() {
+      pointing.current = false;
+      setOpen(false);
+    },
+    onPointerLeave() {
+      pointing.current = null;
+    },
+  };
+
+  return (
+    <HoverCard.Root
+      open={open && !covered}
+      onOpenChange={onOpenChange}
+      openDelay={OPEN_DELAY_MS}
+      closeDelay={CLOSE_DELAY_MS}
+    >
+      <ContextMenu groups={menuOf(workspace, panes)}>
+        <HoverCard.Trigger asChild {...watchPointer}>
+          <li
+            className={`${styles.item} ${className}`}
+            data-workspace-id={workspace.id}
+            data-status={statusOf(panes).status}
+            data-active={active}
+            {...props}
+          />
+        </HoverCard.Trigger>
+      </ContextMenu>
+      <HoverCard.Portal>
+        <HoverCard.Content asChild side="right" align="start" sideOffset={18} collisionPadding={8}>
+          <aside className={styles.hoverCard} aria-label="About this workspace" data-testid="hover-card">
+            <Summary workspace={workspace} panes={panes} />
+          </aside>
+        </HoverCard.Content>
+      </HoverCard.Portal>
+    </HoverCard.Root>
+  );
+}
+
+interface OpenerProps extends ItemProps {
+  panes: PaneView[];
+  /** In place of the title. */
+  children?: ReactNode;
+}
+
+/** The item's title, as a button that reaches over all of it. */
+export function Opener({ workspace, panes, active, tabStop, children }: OpenerProps) {
+  const { id, project } = workspace;
+  const renaming = useUi((ui) => ui.renaming === id);
+  const button = useRef<HTMLButtonElement>(null);
+  const title = workspaceTitle(workspace, panes);
+  const { status, detail } = statusOf(panes);
+
+  useEffect(() => {
+    if (active) button.current?.closest('li')?.scrollIntoView({ block: 'nearest' });
+  }, [active]);
+
+  if (renaming) {
+    const save = (name: string) => act('workspace.rename', { workspace_id: id, name });
+    return <RenameField label="Workspace name" name={title} onRename={save} />;
+  }
+  return (
+    <button
+      ref={button}
+      type="button"
+      className={styles.opener}
+      data-opens={id}
+      tabIndex={tabStop ? 0 : -1}
+      aria-label={title}
+      aria-description={[STATUS_LABELS[status], detail, project, agentNames(panes)].filter(Boolean).join(', ')}
+      aria-current={active}
+      onClick={() => showWorkspace(id)}
+      onDoubleClick={() => rename(workspace)}
+    >
+      {children ?? <span className="truncate">{title}</span>}
+    </button>
+  );
+}
+
+/** Buttons that show under the pointer. The keyboard has a letter for each. */
+export function QuickActions({ children }: { children: ReactNode }) {
+  return (
+    <span className={styles.quick} aria-hidden>
+      {children}
+    </span>
+  );
+}

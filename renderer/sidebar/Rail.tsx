@@ -1,0 +1,96 @@
+// The collapsed sidebar.
+import { PanelLeftOpen, Plus, Search } from 'lucide-react';
+import { memo } from 'react';
+import type { WorkspaceView } from '../../protocol/view';
+import { CommandButton } from '../commands/CommandButton';
+import { showPane } from '../commands/navigation';
+import { statusOf, usePanes, useWaitingPanes } from '../core/selectors';
+import { StatusMark } from '../status/StatusMark';
+import { Avatar } from '../ui/Avatar';
+import { useUi } from '../ui/state';
+import { SIDEBAR_ID } from './focus';
+import { Item, type ItemProps, Opener } from './Item';
+import { onSidebarKey } from './keys';
+import { useListing } from './listing';
+import { Notices } from './Notices';
+import { PAGES } from './pages';
+import styles from './Rail.module.css';
+
+export function Rail() {
+  const { cards, snoozed, settled, activeId, tabStopId } = useListing();
+  const open = useUi((ui) => ui.page);
+  const list = (label: string, workspaces: WorkspaceView[]) =>
+    workspaces.length > 0 && (
+      <ul aria-label={label}>
+        {workspaces.map((workspace) => (
+          <Tile
+            key={workspace.id}
+            workspace={workspace}
+            active={workspace.id === activeId}
+            tabStop={workspace.id === tabStopId}
+          />
+        ))}
+      </ul>
+    );
+  return (
+    <nav id={SIDEBAR_ID} className={styles.rail} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+      <CommandButton command="palette.open" icon={Search} label="Search" />
+      <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+      <Waiting />
+      <div className={styles.lists}>
+        {list('Workspaces', cards)}
+        {list('Snoozed and settled', [...snoozed, ...settled])}
+      </div>
+      <div className={styles.notices}>
+        <Notices />
+      </div>
+      {PAGES.map(({ page, ...look }) => (
+        <CommandButton key={page} command={`${page}.open`} aria-pressed={page === open} {...look} />
+      ))}
+      <CommandButton command="sidebar.toggle" icon={PanelLeftOpen} label="Expand sidebar" />
+    </nav>
+  );
+}
+
+/** What is left of the Needs-you strip, since the tile that asks may be scrolled out of sight. */
+function Waiting() {
+  const waiting = useWaitingPanes();
+  const [longest] = waiting;
+  if (!longest) return null;
+  const label = `Needs you · ${waiting.length}`;
+  return (
+    <button
+      type="button"
+      className={styles.waiting}
+      aria-label={label}
+      title={label}
+      onClick={() => showPane(longest.id)}
+    >
+      <StatusMark status={{ status: 'permission' }} />
+      {waiting.length}
+    </button>
+  );
+}
+
+const Tile = memo(function Tile(props: ItemProps) {
+  const { workspace, active } = props;
+  const panes = usePanes(workspace.tabs);
+  const shown = statusOf(panes);
+  return (
+    <Item
+      {...{ workspace, panes, active }}
+      className={styles.tile}
+      data-testid="rail-tile"
+      data-parked={workspace.parked !== null}
+    >
+      <Opener {...props} panes={panes}>
+        <Avatar project={workspace.project} large />
+      </Opener>
+      {shown.status !== 'idle' && (
+        <span className={styles.badge}>
+          <StatusMark status={shown} still={shown.status === 'working'} />
+        </span>
+      )}
+    </Item>
+  );
+});

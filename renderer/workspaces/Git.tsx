@@ -1,0 +1,23 @@
+import type { GitState } from '../../protocol/view';
+import styles from './Git.module.css';
+
+export const hasChanges = ({ added, removed }: GitState): boolean => added + removed > 0;
+
+export function Branch({ git: { branch, ahead, behind } }: { git: GitState }) {
+  return (
+    <>
+      <span className="truncate">{branch}</span>
+      {ahead > 0 && <span>↑{ahead}</span>}
+      {behind > 0 && <span>↓{behind}</span>}
+    </>
+  );
+}
+
+export function ChangedLines({ git: { added, removed } }: { git: GitState }) {
+  return (
+    <span className={styles.lines}>
+      {added > 0 && <span className={styles.added}>+{added}</span>}
+      {removed > 0 && <span className={styles.removed}>-{removed}</span>}
+    </span>
+  );
+}
