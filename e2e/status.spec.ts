@@ -1,16 +1,10 @@
 // How statuses show in the window, and what counts as having looked.
 import { card, expect, paneIn, test } from './harness';
 import { puppet, shellTask } from './harness/puppet';
+import { setFocus } from './inbox.fixture';
 
 const tab = (page, id) => page.locator(`[role="tab"][data-tab-id="${id}"]`);
 const dotIn = (locator) => locator.getByTestId('status-dot').first();
-
-/** Playwright holds every page in focus, so a window's own blur has to be acted out. */
-const setFocus = (page, focused) =>
-  page.evaluate((value) => {
-    document.hasFocus = () => value;
-    dispatchEvent(new Event(value ? 'focus' : 'blur'));
-  }, focused);
 
 test('each status shows on the card, the tab and the pane', async ({ codemux, window }) => {
   codemux.write('.codemux/manifests/quick.json', '{"engine": 1, "agent": "claude", "working_ttl": 3}');

@@ -84,7 +84,7 @@ test('a dragged split resizes its programs, and is remembered', async ({ page, p
   await press(page, 'pane.split_right');
   await expectPrompt(page, 'w1:p2');
   const half = await widthOf(page, pane);
-  const line = await page.getByRole('separator').boundingBox();
+  const line = await page.getByRole('separator', { name: 'Resize panes' }).boundingBox();
   await page.mouse.move(line.x, line.y + 200);
   await page.mouse.down();
   await page.mouse.move(line.x - 200, line.y + 200, { steps: 4 });
@@ -103,7 +103,7 @@ test('a dragged split resizes its programs, and is remembered', async ({ page, p
 
   await page.reload();
   await eventually(async () => Math.abs(half - 200 - (await widthOf(page, pane)))).toBeLessThan(3);
-  await page.getByRole('separator').dblclick();
+  await page.getByRole('separator', { name: 'Resize panes' }).dblclick();
   await eventually(async () => Math.abs(half - (await widthOf(page, pane)))).toBeLessThan(3);
 });
 

@@ -3,15 +3,13 @@ import {
   eventually,
   expect,
   expectKeyboardIn,
+  movingDots,
   openWorkspace,
   paneIn,
   press,
   report,
   test,
-} from './window.fixture';
-
-const runningAnimations = (page) =>
-  page.evaluate(() => document.getAnimations().filter(({ playState }) => playState === 'running').length);
+} from './inbox.fixture';
 
 test('the strip lists questions by longest wait, as plain text that fits', async ({ codemux, page, pane }) => {
   const newer = await openWorkspace(codemux, page);
@@ -49,11 +47,10 @@ test('a result that arrives behind Settings waits for a look', async ({ codemux,
   await expect(page.getByTestId('status-dot')).toHaveCount(0);
 });
 
-test('only work and questions move, and only while someone can see them', async ({ codemux, page, pane }) => {
+test('work moves only while someone can see it, and wants it to', async ({ codemux, page, pane }) => {
   await codemux.call('monitor.start', { target: pane, reason: 'watching CI' });
   const bar = page.getByTestId('monitoring-bar');
   await expect(bar).toContainText(/Monitoring.*watching CI.*\ds/);
-  expect(await runningAnimations(page)).toBe(0);
   await eventually(async () => {
     const terminal = await paneIn(page, pane).locator('.xterm-screen').boundingBox();
     return (await bar.boundingBox()).y - (terminal.y + terminal.height);
@@ -63,17 +60,23 @@ test('only work and questions move, and only while someone can see them', async 
 
   await report(codemux, pane, 'working');
   await expect(card(page, pane)).toContainText(/Working [1-9]s/);
-  expect(await runningAnimations(page)).toBeGreaterThan(0);
+  const moving = () => movingDots(page.locator('body'));
+  expect(await moving()).toEqual(['working']);
+  // One that ran by itself would keep the compositor awake.
+  expect(
+    await page.evaluate(() => document.getAnimations().filter(({ playState }) => playState === 'running')),
+  ).toEqual([]);
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  expect(await runningAnimations(page)).toBe(0);
+  expect(await moving()).toEqual([]);
   await page.emulateMedia({ reducedMotion: 'no-preference' });
+  expect(await moving()).toEqual(['working']);
 
   // Playwright keeps its pages visible whatever happens to their windows.
   await page.evaluate(() => {
     Object.defineProperty(document, 'hidden', { value: true });
     document.dispatchEvent(new Event('visibilitychange'));
   });
-  expect(await runningAnimations(page)).toBe(0);
+  expect(await moving()).toEqual([]);
 });
 
 test('a browser shows no status while disconnected, and catches up by itself', { tag: '@browser' }, async ({

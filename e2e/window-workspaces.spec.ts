@@ -74,7 +74,7 @@ test('workspaces are renamed, walked and closed by mouse and by key', async ({ c
   await card(page, pane).dblclick();
   await name.fill('First');
   await name.press('Enter');
-  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('First');
+  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
   await expectKeyboardIn(page, pane);
 
   await press(page, 'workspace.rename');
@@ -82,7 +82,7 @@ test('workspaces are renamed, walked and closed by mouse and by key', async ({ c
   await name.press('Escape');
   await press(page, 'workspace.next');
   await expectKeyboardIn(page, other);
-  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('First');
+  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
 
   await press(page, 'sidebar.focus');
   await page.keyboard.press('ArrowDown');
@@ -93,7 +93,7 @@ test('workspaces are renamed, walked and closed by mouse and by key', async ({ c
   await page.getByRole('menuitem', { name: 'Rename' }).click();
   await name.fill('');
   await name.press('Enter');
-  await expect(card(page, pane).getByRole('button')).toHaveAccessibleName('project');
+  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('project');
 
   await card(page, pane).click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Close workspace' }).click();

@@ -86,7 +86,14 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     onEvent: (event) =>
       event.type === 'trouble' ? notices.add('error', event.message) : live?.panes.terminalEvent(event),
   });
-  settings.changed.on(() => terminals.setScrollback(settings.current.scrollback));
+  const configureTerminals = () => {
+    const { scrollback, theme } = settings.current;
+    terminals.setScrollback(scrollback);
+    // Only a window knows the system's.
+    if (theme !== 'system') terminals.setScheme(theme);
+  };
+  settings.changed.on(configureTerminals);
+  configureTerminals();
   const hooks = await startHookServer({
     paths,
     onHook: (call) => live?.router.route(call),

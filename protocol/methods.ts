@@ -7,6 +7,7 @@ import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
+import { SCHEMES } from './terminal';
 import type { InstalledAgent, View } from './view';
 
 /** The last moment that a `Date` can hold. */
@@ -25,6 +26,8 @@ export const methods = {
   'window.attach': returning<View>()({}),
   /** Whether this window has the user's focus. */
   'window.focus': action({ focused: z.boolean() }),
+  /** The colours that this window draws terminals with. The last window to say so decides what programs are told. */
+  'window.scheme': action({ scheme: z.enum(SCHEMES) }),
   'sidebar.update': action({
     width: z.int().min(SIDEBAR_WIDTH.min).max(SIDEBAR_WIDTH.max).optional(),
     collapsed: z.boolean().optional(),

@@ -9,7 +9,7 @@ export const EMULATOR_OPTIONS = {
 export const SCHEMES = ['dark', 'light'] as const;
 export type Scheme = (typeof SCHEMES)[number];
 
-interface Palette {
+export interface Palette {
   foreground: string;
   background: string;
   cursor: string;
@@ -38,5 +38,3 @@ export const PALETTES: Record<Scheme, Palette> = {
     ],
   },
 };
-
-export const TERMINAL_COLORS = PALETTES.dark;

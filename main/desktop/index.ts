@@ -62,13 +62,15 @@ async function start(): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
   await app.whenReady();
-  const { settings } = core.services;
+  const { settings, terminals } = core.services;
   // The frame and the menus match the page.
   const followTheme = () => {
     nativeTheme.themeSource = settings.current.theme;
   };
   settings.changed.on(followTheme);
   followTheme();
+  // Ahead of the page, for the programs that are starting now.
+  terminals.setScheme(nativeTheme.shouldUseDarkColors ? 'dark' : 'light');
   app.on('activate', () => window.show());
   installMenu(settings, { run: (id) => window.command(id), quit });
   showAlerts(core.services);

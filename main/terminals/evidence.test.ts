@@ -47,6 +47,17 @@ describe('the foreground', () => {
   });
 });
 
+test('a progress bar is told as it comes and goes, and a notification is none', async () => {
+  const { type, info, shows } = await shell();
+  type(`printf '\\033]9;4 tests passed\\007%s' "sa"id`);
+  await shows('a', 'said');
+  expect(info().progress).toBeUndefined();
+  type(`printf '\\033]9;4;3;\\007'`);
+  await expect.poll(() => info().progress).toBe(true);
+  type(`printf '\\033]9;4;0\\033\\\\'`);
+  await expect.poll(() => info().progress).toBe(false);
+});
+
 test('output that changes nothing sends no event', async () => {
   const home = createHome();
   const { terminals, events, shows } = await home.connect();

@@ -1,5 +1,7 @@
 // The core's terminals, each held by one of the keepers that are running.
+
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
+import type { Scheme } from '../../protocol/terminal';
 import type { HomePaths } from '../system/home';
 import { Attachments } from './attachments';
 import { KeeperLink, type LinkListener } from './keeper-link';
@@ -7,6 +9,7 @@ import { buildOf, findKeepers, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
 import { ScrollbackStore } from './scrollback-store';
 import type { Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
+import type { Params } from './wire';
 import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
 
 export interface TerminalsOptions {
@@ -32,12 +35,12 @@ class KeptTerminals implements Terminals, LinkListener {
   private readonly turns = new Map<string, Promise<unknown>>();
   private readonly build: string;
   private newKeeper: Promise<KeeperLink> | null = null;
-  private scrollback: number;
+  private configuration: Params<'configure'>;
   private phase: 'connecting' | 'connected' | 'disconnected' = 'connecting';
 
   constructor(private readonly options: TerminalsOptions) {
     this.build = buildOf(options.keeperScript);
-    this.scrollback = options.scrollback;
+    this.configuration = { scrollback: options.scrollback };
   }
 
   async adoptKeepers(): Promise<void> {
@@ -111,9 +114,12 @@ class KeptTerminals implements Terminals, LinkListener {
     return this.attachments.add(id, size, viewer);
   }
 
-  setScrollback(lines: number): void {
-    this.scrollback = lines;
-    for (const link of this.links) link.notify('configure', { scrollback: lines });
+  setScrollback(scrollback: number): void {
+    this.configure({ scrollback });
+  }
+
+  setScheme(scheme: Scheme): void {
+    this.configure({ scheme });
   }
 
   async disconnect({ end }: { end: boolean }): Promise<void> {
@@ -125,7 +131,7 @@ class KeptTerminals implements Terminals, LinkListener {
 
   onHello(link: KeeperLink, terminals: TerminalInfo[]): void {
     this.links.add(link);
-    link.notify('configure', { scrollback: this.scrollback });
+    link.notify('configure', this.configuration);
     for (const info of terminals) this.held.set(info.id, { info, link });
   }
 
@@ -154,6 +160,11 @@ class KeptTerminals implements Terminals, LinkListener {
 
   private emit(event: TerminalEvent): void {
     if (this.phase === 'connected') this.options.onEvent(event);
+  }
+
+  private configure(change: Partial<Params<'configure'>>): void {
+    this.configuration = { ...this.configuration, ...change };
+    for (const link of this.links) link.notify('configure', this.configuration);
   }
 
   private trouble(message: string): void {

@@ -1,4 +1,5 @@
 // What the rest of the core knows of terminals. The keeper, and how it is spoken to, stay behind this.
+import type { Scheme } from '../../protocol/terminal';
 import type { ProcessRef } from '../system/processes';
 import type { StatusRecord } from './program-status';
 
@@ -41,11 +42,13 @@ export interface TerminalInfo {
   /** The foreground process's folder. */
   cwd: string | null;
   title: string;
+  /** Whether the program shows a progress bar (OSC 9;4). Absent until it has said. */
+  progress?: boolean;
   reports: Reports;
 }
 
 export type TerminalEvent =
-  /** The title, foreground, folder or exit changed. */
+  /** The title, progress, foreground, folder or exit changed. */
   | { type: 'changed'; terminal: TerminalInfo }
   /** A valid program-status report, sent at once and in order. */
   | { type: 'reported'; terminal: TerminalInfo }
@@ -89,6 +92,8 @@ export interface Terminals {
   /** A viewer may attach before the terminal starts, and stays attached across its exits and losses. */
   attach(id: string, size: Size, viewer: Viewer): Attachment;
   setScrollback(lines: number): void;
+  /** The colours that the window draws with, and so the answers to colour queries. */
+  setScheme(scheme: Scheme): void;
   /** Lets go of the keepers. With `end`, their processes end too, and scrollback is saved for the next `start`. */
   disconnect(options: { end: boolean }): Promise<void>;
 }

@@ -4,13 +4,15 @@
 // Adding an optional field needs no new version; anything that an older keeper would get wrong does.
 import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
+import type { Scheme } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
 import type { Launch, Size, TerminalEvent, TerminalInfo } from './types';
 
 export const PROTOCOL_VERSION = 1;
 
 export interface Methods {
-  configure(params: { scrollback: number }): void;
+  /** Without a scheme, the keeper goes on with the one it has. */
+  configure(params: { scrollback: number; scheme?: Scheme }): void;
   /** Without a size, the terminal keeps the one it last had. */
   start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
   close(params: { id: string }): void;

@@ -24,7 +24,6 @@ export function BesideSidebar({ children }: { children: ReactNode }) {
   // Follows a double-click, or a resize made in another window.
   useEffect(() => panel.current?.resize(width), [panel, width]);
   // The focus may have been on what has just gone.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it is the change that matters.
   useEffect(() => {
     if (document.activeElement === document.body) focusActiveTerminal();
   }, [collapsed]);

@@ -57,7 +57,6 @@ function Agent({ pane }: { pane: PaneView }) {
 
 /** A reason marks commands with backticks. */
 const withCode = (text: string): ReactNode[] =>
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence have no other identity.
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 
 function Fact({ name, children }: { name: string; children: ReactNode }) {

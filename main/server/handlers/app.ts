@@ -8,7 +8,7 @@ import type { Connection, Handlers } from '../connection';
 
 export function appHandlers(services: Services) {
   const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
-  const { inbox, alerts } = services;
+  const { inbox, alerts, terminals } = services;
 
   const subscribe = (window: Connection) => {
     const sendLayout = () => window.send({ event: 'layout', data: workspaces.view() });
@@ -57,6 +57,7 @@ export function appHandlers(services: Services) {
       attention.setFocus(window, focused);
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },
+    'window.scheme': ({ scheme }) => terminals.setScheme(scheme),
     'notice.dismiss': ({ notice_id }) => notices.dismiss(({ id }) => id === notice_id),
     'settings.update': (changes) => settings.update(changes),
 

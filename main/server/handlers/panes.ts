@@ -60,7 +60,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.focus': async (request) => {
       const { id } = resolve(request);
-      show(id);
+      attention.reveal(id);
       await host.show();
       return { pane_id: id };
     },

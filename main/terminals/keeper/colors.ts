@@ -1,5 +1,5 @@
 // Answers colour queries, which headless xterm leaves to the window, and remembers the colours that a program set.
-import { TERMINAL_COLORS } from '../../../protocol/terminal';
+import { PALETTES, type Palette, type Scheme } from '../../../protocol/terminal';
 import type { ColorRequest, Rgb } from './emulator';
 
 const PALETTE_SIZE = 256;
@@ -8,12 +8,13 @@ const [REPORT, SET] = [0, 1] as const;
 
 const fromHex = (hex: string) => [...Buffer.from(hex.slice(1), 'hex')] as Rgb;
 
-const DEFAULTS: Rgb[] = [
-  ...TERMINAL_COLORS.ansi.map(fromHex),
+const defaultsOf = ({ ansi, foreground, background, cursor }: Palette): Rgb[] => [
+  ...ansi.map(fromHex),
   ...CUBE_LEVELS.flatMap((r) => CUBE_LEVELS.flatMap((g) => CUBE_LEVELS.map((b): Rgb => [r, g, b]))),
   ...Array.from({ length: 24 }, (_, step) => 8 + step * 10).map((grey): Rgb => [grey, grey, grey]),
-  ...[TERMINAL_COLORS.foreground, TERMINAL_COLORS.background, TERMINAL_COLORS.cursor].map(fromHex),
+  ...[foreground, background, cursor].map(fromHex),
 ];
+const DEFAULTS = { dark: defaultsOf(PALETTES.dark), light: defaultsOf(PALETTES.light) };
 
 /** The same sequence sets a colour and reports it. */
 function colorSequence(index: number, color: Rgb): string {
@@ -23,12 +24,13 @@ function colorSequence(index: number, color: Rgb): string {
 }
 
 export class Colors {
+  scheme: Scheme = 'dark';
   private readonly changed = new Map<number, Rgb>();
 
   /** Gives the reply, if the request calls for one. */
   handle(request: ColorRequest): string | undefined {
     if (request.type === REPORT) {
-      const color = this.changed.get(request.index) ?? DEFAULTS[request.index];
+      const color = this.changed.get(request.index) ?? DEFAULTS[this.scheme][request.index];
       return color && colorSequence(request.index, color);
     }
     if (request.type === SET) this.changed.set(request.index, request.color);

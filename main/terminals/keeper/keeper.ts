@@ -1,6 +1,7 @@
 // The keeper's terminals and connections, and what each request does to them.
 import type { Socket } from 'node:net';
 import { CodemuxError } from '../../../protocol/errors';
+import type { Scheme } from '../../../protocol/terminal';
 import { ScrollbackStore } from '../scrollback-store';
 import type { TerminalInfo } from '../types';
 import type { KeeperEvent, Params } from '../wire';
@@ -21,14 +22,19 @@ export class Keeper {
   private readonly unheard = new Set<string>();
   private readonly store: ScrollbackStore;
   private scrollback = 0;
+  private scheme: Scheme = 'dark';
   private restsUntil = 0;
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
   private closings = 0;
 
   private readonly handlers: Handlers = {
-    configure: ({ scrollback }) => {
+    configure: ({ scrollback, scheme = this.scheme }) => {
       this.scrollback = scrollback;
-      for (const terminal of this.terminals.values()) terminal.setScrollback(scrollback);
+      this.scheme = scheme;
+      for (const terminal of this.terminals.values()) {
+        terminal.setScrollback(scrollback);
+        terminal.setScheme(scheme);
+      }
     },
     start: (params) => this.start(params),
     close: ({ id }) => {
@@ -110,6 +116,7 @@ export class Keeper {
     const history = earlier ? earlier.history() : this.store.load(id);
     const onEvent = (event: KeeperEvent) => this.emit(event);
     const terminal = new Terminal({ id, launch, size, history, scrollback: this.scrollback, onEvent });
+    terminal.setScheme(this.scheme);
     if (earlier) terminal.succeed(earlier);
     this.terminals.set(id, terminal);
     this.emit({ type: 'changed', terminal: terminal.info });

@@ -22,7 +22,8 @@ const isSameProcess = (a: ProcessRef, b: ProcessRef) => a.pid === b.pid && a.sta
 export class Observer {
   /** As last sent. */
   info: TerminalInfo;
-  private title = '';
+  /** What the program has said of itself, which goes out with the next look. */
+  private readonly told: Pick<TerminalInfo, 'title' | 'progress'> = { title: '' };
   private readonly finder: ForegroundFinder;
   private outputSinceLook = false;
   private outputTimer: NodeJS.Timeout | undefined;
@@ -51,7 +52,11 @@ export class Observer {
   }
 
   titled(title: string): void {
-    this.title = asTitle(title);
+    this.told.title = asTitle(title);
+  }
+
+  progressed(shown: boolean): void {
+    this.told.progress = shown;
   }
 
   reported(report: Report): void {
@@ -60,7 +65,7 @@ export class Observer {
     const owner = sight.foreground && { pid: sight.foreground.pid, started: sight.foreground.started };
     const isOrphaned = earlier && owner && !isSameProcess(earlier, owner) && !isAlive(earlier);
     const reports = { serial: serial + 1, records: applyReport(isOrphaned ? [] : records, report), owner };
-    this.info = { ...this.info, ...sight, title: this.title, reports };
+    this.info = { ...this.info, ...sight, ...this.told, reports };
     this.onEvent({ type: 'reported', terminal: this.info });
   }
 
@@ -93,7 +98,7 @@ export class Observer {
   }
 
   private change(facts: Partial<TerminalInfo>): void {
-    const info = { ...this.info, title: this.title, ...facts };
+    const info = { ...this.info, ...this.told, ...facts };
     if (isDeepStrictEqual(info, this.info)) return;
     this.info = info;
     this.onEvent({ type: 'changed', terminal: info });

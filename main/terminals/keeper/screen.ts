@@ -2,6 +2,7 @@
 //
 // Output is parsed as it is read, never queued. So the screen is always exactly as far as the output,
 // and a program that writes faster than this parses is held up by its own pty.
+import type { Scheme } from '../../../protocol/terminal';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
 import type { Size } from '../types';
@@ -19,11 +20,15 @@ const MAX_UNFINISHED_CHARS = 64 * 1024;
 /** Stands in for the start of a huge sequence, such as an image, so that a viewer skips the rest. */
 const IGNORED_SEQUENCE = '\x1b]9999;';
 const LAST_INTRODUCER = /[\x1b\x90\x98\x9b\x9d-\x9f][^\x1b\x90\x98\x9b\x9d-\x9f]*$/;
-const DARK_SCHEME_REPORT = '\x1b[?997;1n';
+const SCHEME_REPORTS: Record<Scheme, string> = { dark: '\x1b[?997;1n', light: '\x1b[?997;2n' };
+/** `OSC 9;4;STATE`, where state 0 takes the progress bar away. */
+const PROGRESS_OSC = 9;
+const PROGRESS = /^4;([0-4])(;|$)/;
 
 interface ScreenListener {
   onReply(reply: string): void;
   onTitle(title: string): void;
+  onProgress(shown: boolean): void;
   onReport(report: Report): void;
 }
 
@@ -57,13 +62,18 @@ export class Screen {
     };
   }
 
-  listen({ onReply, onTitle, onReport }: ScreenListener): void {
+  listen({ onReply, onTitle, onProgress, onReport }: ScreenListener): void {
     const handler = this.emulator._core._inputHandler;
     this.emulator.onData(onReply);
     this.emulator.onTitleChange(onTitle);
-    handler.onRequestColorSchemeQuery(() => onReply(DARK_SCHEME_REPORT));
+    handler.onRequestColorSchemeQuery(() => onReply(SCHEME_REPORTS[this.colors.scheme]));
     handler.onColor((requests) => {
       for (const reply of requests.map((request) => this.colors.handle(request))) if (reply) onReply(reply);
+    });
+    this.emulator.parser.registerOscHandler(PROGRESS_OSC, (body) => {
+      const state = body.match(PROGRESS)?.[1];
+      if (state) onProgress(state !== '0');
+      return true;
     });
     this.emulator.parser.registerOscHandler(PROGRAM_STATUS_OSC, (body) => {
       const report = parseReport(body);
@@ -94,6 +104,13 @@ export class Screen {
 
   setScrollback(lines: number): void {
     this.emulator.options.scrollback = lines;
+  }
+
+  /** Gives the report of the change, for a program that asked to hear of it. */
+  setScheme(scheme: Scheme): string | null {
+    const isNews = scheme !== this.colors.scheme;
+    this.colors.scheme = scheme;
+    return isNews && this.emulator._core.coreService.decPrivateModes.colorSchemeUpdates ? SCHEME_REPORTS[scheme] : null;
   }
 
   /** Brings a terminal of this size to this very state, ready for the next character of output. */

@@ -1,6 +1,7 @@
 // One run of a process in a terminal: joins its pty, its screen, its viewers and what is known of it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
+import type { Scheme } from '../../../protocol/terminal';
 import type { ProcessRef } from '../../system/processes';
 import type { Scrollback } from '../scrollback-store';
 import type { Launch, Size, TerminalInfo } from '../types';
@@ -57,6 +58,7 @@ export class Terminal {
     this.screen.listen({
       onReply: (reply) => this.pty.write(Buffer.from(reply)),
       onTitle: (title) => this.observer.titled(title),
+      onProgress: (shown) => this.observer.progressed(shown),
       onReport: (report) => this.observer.reported(report),
     });
   }
@@ -130,6 +132,11 @@ export class Terminal {
 
   setScrollback(lines: number): void {
     this.screen.setScrollback(lines);
+  }
+
+  setScheme(scheme: Scheme): void {
+    const report = this.screen.setScheme(scheme);
+    if (report) this.pty.write(Buffer.from(report));
   }
 
   /** Stops all events and output. The processes are left to `endProcesses`. */

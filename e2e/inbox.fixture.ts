@@ -1,0 +1,61 @@
+// What the specs of the sidebar, the palette, the overview and alerts share.
+import { eventually } from './window.fixture';
+
+export * from './window.fixture';
+
+const itemOf = (testId) => (page, id) => page.locator(`[data-testid="${testId}"][data-workspace-id="${id}"]`);
+export const parkedRow = itemOf('parked-row');
+export const railTile = itemOf('rail-tile');
+
+export const cardOrder = (page) =>
+  page.getByTestId('card').evaluateAll((cards) => cards.map((card) => card.dataset.workspaceId));
+
+/** Playwright holds every page in focus, so a window's own blur has to be acted out. */
+export const setFocus = (page, focused) =>
+  page.evaluate((value) => {
+    document.hasFocus = () => value;
+    dispatchEvent(new Event(value ? 'focus' : 'blur'));
+  }, focused);
+
+/** A workspace whose program reports what it is told to. It starts far sooner than a puppet, but sends no hooks. */
+export async function reporter(codemux, options = {}) {
+  const made = await codemux.call('workspace.create', {
+    path: codemux.project,
+    command: ['sh', '-c', 'stty raw -echo; echo ready; exec cat'],
+    ...options,
+  });
+  const { workspace_id: id, pane_id: pane } = made;
+  await eventually(async () => (await codemux.call('pane.text', { target: pane, lines: 5 })).text).toContain('ready');
+  const say = (state, message = '', app = 'claude-code') => {
+    const data = `\x1b]7501;state=${state}:app=${app}:msg=${Buffer.from(message).toString('base64')}\x07`;
+    return codemux.call('terminal.input', { pane_id: pane, data });
+  };
+  const until = (status) => codemux.call('status.wait', { target: pane, until: [status], timeout_ms: 15_000 });
+
+  /** Only the agent `hasty` falls silent soon enough for `unknown`. */
+  async function become(status, words = '') {
+    if (status === 'monitoring') await codemux.call('monitor.start', { target: pane, reason: words });
+    else if (status === 'unknown') await say('working', words, 'hasty');
+    else await say({ permission: 'blocked', review: 'done' }[status] ?? status, words);
+    await until(status);
+  }
+  return { id, pane, become };
+}
+
+/** To be called before the app starts. */
+export const addHastyAgent = (codemux) =>
+  codemux.write('.codemux/manifests/hasty.json', '{"engine": 1, "agent": "hasty", "working_ttl": 1}');
+
+/** The statuses whose dots, within `scope`, look different a moment later. */
+export const movingDots = (scope) =>
+  scope.evaluate(async (element) => {
+    const dots = [...element.querySelectorAll('[data-testid="status-dot"]')];
+    const looks = () => dots.map((dot) => getComputedStyle(dot)).map(({ transform, opacity }) => transform + opacity);
+    const first = looks();
+    const moved = new Set();
+    for (let beat = 0; beat < 3; beat++) {
+      await new Promise((resolve) => setTimeout(resolve, 260));
+      for (const [index, look] of looks().entries()) if (look !== first[index]) moved.add(dots[index].dataset.status);
+    }
+    return [...moved].sort();
+  });
