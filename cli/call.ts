@@ -1,11 +1,15 @@
 import { reachApp } from '../main/server/control-client';
 import { codemuxHome } from '../main/system/home';
+import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
 import { CodemuxError } from '../protocol/errors';
 import type { Method, Params, Result } from '../protocol/methods';
 
-/** The terminal of the pane that this command runs in. */
-export const caller = process.env.CODEMUX_SESSION_ID || undefined;
+/** Tells the app which pane this command runs in. */
+export const caller = formatCaller({
+  terminalId: process.env.CODEMUX_SESSION_ID,
+  session: process.env.CODEX_THREAD_ID,
+});
 
 export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
   const app = await reachApp(codemuxHome());

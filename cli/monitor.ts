@@ -44,7 +44,7 @@ async function change(action: 'start' | 'stop', options: Options): Promise<void>
     // A process id from inside a sandbox may mean nothing outside it.
     if (!(error instanceof SandboxedError) || !caller || pid || (paneId && paneId !== process.env.CODEMUX_PANE_ID))
       throw error;
-    say(formatMonitorRequest({ action, terminalId: caller, at: Date.now(), reason: reason ?? '' }));
+    say(formatMonitorRequest({ action, caller, at: Date.now(), reason: reason ?? '' }));
     console.error('Codemux will read the line above from the output of this command, so do not redirect it.');
   }
 }

@@ -16,7 +16,9 @@ const SYNONYMS = new Map([
 ]);
 
 export const entryTable = (entries: BusEntry[]): string =>
-  table(entries.map(({ pane_id, status, agent, title, detail }) => [pane_id, status, agent, title, detail]));
+  table(
+    entries.map(({ pane_id, status, agent, title, detail }) => [pane_id ?? 'elsewhere', status, agent, title, detail]),
+  );
 
 function statusList(text: string): Status[] {
   return text.split(',').map((word) => {

@@ -15,3 +15,4 @@ export const MAX_DETAIL_CHARS = 2000;
 
 /** A viewer acknowledges parsed output in steps of this many characters; the keeper's low mark must not be below it. */
 export const ACK_STEP_CHARS = 16 * 1024;
+export const MAX_BUS_ENTRIES = 5000;

@@ -4,20 +4,20 @@ import { asDetail } from './text';
 
 export interface MonitorRequest {
   action: 'start' | 'stop';
-  terminalId: string;
+  caller: string;
   /** Unix milliseconds, so that printing an old log does not repeat the request. */
   at: number;
   reason: string;
 }
 
-export const formatMonitorRequest = ({ action, terminalId, at, reason }: MonitorRequest): string =>
-  `codemux-monitor ${action} ${terminalId} ${at} ${asDetail(reason)}`.trimEnd();
+export const formatMonitorRequest = ({ action, caller, at, reason }: MonitorRequest): string =>
+  `codemux-monitor ${action} ${caller} ${at} ${asDetail(reason)}`.trimEnd();
 
 export const monitorRequestsIn = (output: string): MonitorRequest[] =>
-  [...output.matchAll(/^codemux-monitor (start|stop) (\w+) (\d+) ?(.*)$/gm)].map(
-    ([, action, terminalId, at, reason]) => ({
+  [...output.matchAll(/^codemux-monitor (start|stop) ([\w@-]+) (\d+) ?(.*)$/gm)].map(
+    ([, action, caller, at, reason]) => ({
       action: action === 'start' ? 'start' : 'stop',
-      terminalId: terminalId ?? '',
+      caller: caller ?? '',
       at: Number(at),
       reason: reason ?? '',
     }),

@@ -51,8 +51,9 @@ export interface BusEntry {
   status: Status;
   source: string;
   updated_at: number;
-  pane_id: string;
-  workspace_id: string;
+  /** Absent for an agent in another terminal. */
+  pane_id?: string;
+  workspace_id?: string;
   title?: string;
   detail?: string;
   cwd?: string;
@@ -60,6 +61,8 @@ export interface BusEntry {
   pid?: number;
   stale_after?: number;
 }
+
+export type PaneEntry = BusEntry & { pane_id: string; workspace_id: string };
 
 export const BUS_VERSION = 1;
 

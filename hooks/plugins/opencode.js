@@ -35,11 +35,11 @@ export async function CodemuxPlugin() {
   }
 
   return {
-    async event({ event: { type, properties } }) {
+    async event({ event: { id, type, properties } }) {
       const { sessionID, info, part } = properties ?? {};
       if (type.startsWith('session.') && info?.parentID) children.add(info.id);
       const isWholeText = type === 'message.part.updated' && part?.type === 'text' && part.time?.end;
-      if (isWholeText || TELLING.test(type)) send(sessionID ?? part?.sessionID, { type, properties });
+      if (isWholeText || TELLING.test(type)) send(sessionID ?? part?.sessionID, { id, type, properties });
     },
     async 'chat.message'(input, output) {
       const prompt = output?.parts?.find((part) => part.type === 'text' && !part.synthetic)?.text;
@@ -50,7 +50,6 @@ export async function CodemuxPlugin() {
       send(sessionID, { type: 'tool.execute.after', input });
     },
     async dispose() {
-      send(undefined, { type: 'dispose' });
       await queue;
     },
   };

@@ -14,7 +14,6 @@ const EVENTS = [
   'ui_prompt_start',
   'ui_prompt_end',
   'agent_end',
-  'agent_before_settle',
   'agent_settled',
 ];
 
@@ -31,11 +30,11 @@ function notify(payload) {
 }
 
 /** An event may hold the whole conversation, so only these parts of it leave Pi. */
-function summarize({ type, reason, prompt, kind, title, outcome, aborted, messages }, ctx) {
+function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx) {
   const last = messages?.findLast(({ role }) => role === 'assistant');
   const content = last?.content?.filter((block) => block.type === 'text');
   return {
-    ...{ type, reason, prompt, kind, title, outcome, aborted },
+    ...{ type, reason, prompt, kind, title, aborted },
     messages: last && [{ role: last.role, stopReason: last.stopReason, errorMessage: last.errorMessage, content }],
     ctx: {
       sessionId: ctx.sessionManager.getSessionId(),

@@ -1,35 +1,74 @@
-import type { Happening, Report, SignalOf, Speaker } from '../status/signal';
+import type { Happening, Report, Speaker } from '../status/signal';
 import type { StatusRecord } from '../terminals/program-status';
+import type { Payload } from './payload';
+
+/** Ahead of a type in an agent's log, it makes the name of an event. */
+export const LOG_EVENT = 'log:';
 
 export interface Hook {
-  payload: Record<string, unknown>;
+  payload: Payload;
   env: Record<string, string>;
+  /** For a payload that does not name its event. */
+  event?: string;
+  /** The agent waits for this hook's decision, and shows no dialog meanwhile. */
+  held?: boolean;
+  /** The agent's process, where the hook could be traced to one of the pane's own. */
+  caller?: { pid: number; headless: boolean };
 }
 
-export interface Translation {
-  /** The agent's own name for the event. */
-  event: string;
-  session: NonNullable<Speaker['session']>;
+/** A command that may have gone on in the background. Only a live process proves it. */
+export interface Job {
+  id: string;
+  command: string;
+  description?: string | null;
+  pid?: number;
+  /** Variables that its process has, and that tell it from another pane's. */
+  env?: Record<string, string>;
+}
+
+/** What a hook means. Each part that an adapter leaves out is as the manifest has it. */
+export interface Reading {
+  /** Empty for an event that is unknown, or is not this agent's. */
   happenings: Happening[];
-  /** The agent's process, where it tells. */
-  pid: number | null;
-  /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
-  output: string | null;
-  /** The hook without prompts, commands or output, yet still meaning the same. */
-  redacted: Hook;
+  /** Null speaks for whichever session the pane has. */
+  session?: string | null;
+  /** The session that this one takes the place of, in the same process. */
+  follows?: string;
+  headless?: boolean;
+  pid?: number;
+  jobs?: Job[];
 }
 
-export type Hint = SignalOf<'hinted'>['hint'];
+export interface Heard extends Hook {
+  event: string;
+  session: string | null;
+  /** What the manifest makes of it. */
+  happenings: Happening[];
+}
+
 /** `dialog` is any open menu, whether or not it asks something of the user. */
 export type FileState = 'busy' | 'idle' | 'watching' | 'dialog';
 
-/** Turns one agent's events into the reducer's words. It holds no state, and decides no status. */
+type Session = NonNullable<Speaker['session']>;
+
+/** All that a manifest cannot say of an agent. It turns events into the reducer's words, and decides no status. */
 export interface Adapter {
-  /** Null for an event that it does not know. */
-  hook(hook: Hook): Translation | null;
+  /** Gives a reader for the hooks of one process, which may remember the earlier ones. */
+  listen(): (heard: Heard) => Reading;
   /** The program's own report, where it means something other than what the protocol says. */
-  rootReport(root: StatusRecord): Report;
-  title(title: string): { hint: Hint | null; name: string | null };
+  rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says of a session, if anything. */
-  stateFile(pid: number, session: NonNullable<Speaker['session']>): FileState | null;
+  stateFile?(pid: number, session: Session): FileState | null;
+  /** Where the agent logs what no hook tells, one JSON object a line. */
+  log?: {
+    file(session: Session, env: Record<string, string>): string | null;
+    entryOf(line: Payload): LogEntry | null;
+    /** It has the answers and interrupts that would otherwise be guessed from the user's keys. */
+    tellsKeys?: boolean;
+  };
+}
+
+export interface LogEntry {
+  type: string;
+  payload: Payload;
 }

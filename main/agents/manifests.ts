@@ -1,4 +1,4 @@
-// What varies by agent and is only data. A file in the manifests folder adds a kind, or overrides fields of one.
+// The known kinds of agent. A file in the manifests folder adds one, or overrides fields of one.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -14,43 +14,28 @@ import opencode from '../../hooks/manifests/opencode.json';
 import pi from '../../hooks/manifests/pi.json';
 import { messageOf } from '../../protocol/errors';
 import { firstIssue, parseJsonc } from '../system/jsonc';
+import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './manifest';
 
-const ENGINE = 1;
-const words = z.array(z.string());
-const kind = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .regex(/^[a-z][\w.-]{0,31}$/, 'must be one word of at most 32 letters, digits or ._-');
-const identity = z.looseObject({ engine: z.int().min(1), agent: kind }, 'the file must hold one object');
+const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
 
-const manifestSchema = z.object({
-  ...identity.shape,
-  label: z.string().optional(),
-  /** The executable, which is also how its process is recognised. */
-  command: z.string().min(1).optional(),
-  aliases: z.array(kind).default([]),
-  /** Seconds. */
-  working_ttl: z.number().positive().optional(),
-  /** Arguments that give a first `{prompt}`. */
-  prompt_args: words.optional(),
-  resume: z
-    .object({
-      /** Arguments that continue a `{session}`. */
-      args: words,
-      /** The launch options to repeat: those with no value, with one, and with several. */
-      flags: words.default([]),
-      options: words.default([]),
-      lists: words.default([]),
-      /** Variables that are safe to store. */
-      env: words.default([]),
-    })
-    .optional(),
-});
-export type Manifest = z.infer<typeof manifestSchema>;
+const programOf = (file: string) => path.basename(file).replace(/\.(exe|cmd|py|[cm]?js)$/, '');
 
-const programOf = (file: string) => path.basename(file).replace(/\.(exe|cmd|[cm]?js)$/, '');
-const namesKind = (manifest: Manifest, name: string) => manifest.agent === name || manifest.aliases.includes(name);
+const namesKind = ({ agent, aliases, herdr_names }: Manifest, name: string) =>
+  [agent, ...aliases, ...herdr_names].some((known) => known.toLowerCase() === name);
+
+const namesProcess = ({ command, processes }: Manifest, program: string) =>
+  (!!command && programOf(command) === program) ||
+  processes.some((name) => (name.endsWith('*') ? program.startsWith(name.slice(0, -1)) : name === program));
+
+/** Whether a command line has one of these words ahead of any `--`, alone or with its value attached. */
+export function hasArgument(argv: string[], wanted: string[]): boolean {
+  const end = argv.indexOf('--');
+  return argv
+    .slice(1, end === -1 ? undefined : end)
+    .some((word) => wanted.includes(word.replace(/^(-[^=]+)=.*/s, '$1')));
+}
+
+export type { Manifest };
 
 export class Manifests {
   readonly problems: string[] = [];
@@ -78,8 +63,9 @@ export class Manifests {
 
   /** The agent that a command line starts, directly or through an interpreter. */
   runBy(argv: string[]): Manifest | undefined {
-    const programs = argv.slice(0, 2).map(programOf);
-    return this.manifests.find(({ command }) => command && programs.includes(programOf(command)));
+    const [first = '', ...rest] = argv;
+    const script = INTERPRETER.test(programOf(first)) ? rest.find((word) => !word.startsWith('-')) : first;
+    return this.manifests.find((manifest) => namesProcess(manifest, programOf(script ?? '')));
   }
 
   private attempt(file: string, read: () => void): void {
@@ -91,10 +77,11 @@ export class Manifests {
   }
 
   private add(content: unknown): void {
-    const fields = identity.parse(content);
-    if (fields.engine > ENGINE) throw new Error(`it needs engine ${fields.engine}, so a newer Codemux`);
+    const fields = identitySchema.parse(content);
+    if (fields.engine > MANIFEST_ENGINE) throw new Error(`it needs engine ${fields.engine}, so a newer Codemux`);
     const base = this.find(fields.agent);
-    const manifest = manifestSchema.parse({ ...base, ...fields, agent: base?.agent ?? fields.agent });
+    const merged = manifestSchema.parse({ ...base, ...fields, agent: base?.agent ?? fields.agent });
+    const manifest = { ...merged, events: { ...base?.events, ...merged.events } };
     this.manifests = base
       ? this.manifests.map((known) => (known === base ? manifest : known))
       : [...this.manifests, manifest];

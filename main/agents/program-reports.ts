@@ -15,12 +15,12 @@ export const plainReport = ({ state, kind, message, title }: StatusRecord): Repo
 
 const childrenOf = (records: StatusRecord[]) => records.filter(({ id }) => id !== '');
 
-/** An agent with an adapter has hooks that tell what its child records are. For others, a busy child is work. */
+/** An agent that reads its own reports has hooks that tell what its child records are. For others, a busy child is work. */
 export function overallReport(records: StatusRecord[], adapter: Adapter | undefined): Report | null {
   const root = records.find(({ id }) => id === '');
   const blocked = root?.state === 'blocked' ? root : records.find(({ state }) => state === 'blocked');
   if (blocked) return plainReport(blocked);
-  if (adapter) return root ? adapter.rootReport(root) : null;
+  if (adapter?.rootReport) return root ? adapter.rootReport(root) : null;
   const [child] = MOST_TELLING.flatMap((state) => childrenOf(records).filter((record) => record.state === state));
   const telling = child?.state === 'working' && root?.state !== 'working' ? child : (root ?? child);
   return telling ? plainReport(telling) : null;

@@ -1,19 +1,81 @@
-// Takes each hook to the pane that it belongs to.
-import type { Manifests } from '../agents/manifests';
+// Takes each hook to the pane that it belongs to. The variables that it inherited do not always tell.
+import type { Hook } from '../agents/adapter';
+import { plainHappenings } from '../agents/events';
+import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
+import { eventOf, sessionOf } from '../agents/translator';
 import type { HookCall } from '../hooks';
+import { Elsewhere } from './elsewhere';
+import { isDaemons, lineageOf } from './lineage';
+import type { Pane } from './pane';
 import type { Panes } from './panes';
+
+/** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
+const PAIRED_WITHIN_MS = 10_000;
+const COMPARED_CHARS = 40;
+
+/** Applies each test that leaves any candidate. */
+const narrow = (panes: Pane[], tests: ((pane: Pane) => boolean)[]) =>
+  tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), panes);
+
+/** It has just been given a prompt, and no hook has yet told of that. */
+function awaitsPrompt({ state: { turn, report, lastKey, shown } }: Pane): boolean {
+  const isRecent = (at = 0) => Date.now() - at < PAIRED_WITHIN_MS;
+  if (report) return report.state === 'working' && turn?.prompts === 0 && isRecent(shown.since);
+  return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
+}
 
 export class HookRouter {
   /** By agent, since the app started. */
   readonly lastEvents = new Map<string, { event: string; at: number }>();
+  readonly elsewhere: Elsewhere;
 
   constructor(
     private readonly panes: Panes,
-    readonly manifests: Manifests,
-  ) {}
+    private readonly manifests: Manifests,
+  ) {
+    this.elsewhere = new Elsewhere(manifests);
+  }
 
-  route({ terminalId, agent, ...hook }: HookCall): void {
-    this.lastEvents.set(agent, { event: String(hook.payload.hook_event_name), at: Date.now() });
-    this.panes.byTerminal(terminalId ?? undefined)?.hook(agent, hook);
+  async route({ terminalId, agent, pid, ...hook }: HookCall): Promise<void> {
+    const manifest = this.manifests.find(agent);
+    const named = this.panes.byTerminal(terminalId ?? undefined);
+    const lineage = pid && process.platform !== 'win32' ? lineageOf(pid, named?.terminal?.pid, this.manifests) : null;
+    const runner = lineage?.agent;
+    // Some agents run the hooks that they find in another's settings.
+    if (manifest && runner && runner.manifest !== manifest) return;
+    const event = manifest ? eventOf(manifest, hook) : '';
+    this.lastEvents.set(manifest?.agent ?? agent, { event, at: Date.now() });
+    if (!manifest) return;
+
+    if (lineage && isDaemons(manifest, lineage)) {
+      const pane = await this.clientOf(manifest, event, hook);
+      if (pane) pane.hook(agent, hook, runner?.pid);
+      else if (!terminalId) this.elsewhere.hook(manifest, hook);
+      return;
+    }
+    const caller = runner ? { pid: runner.pid, headless: hasArgument(runner.argv, manifest.headless_args) } : undefined;
+    if (terminalId) named?.hook(agent, { ...hook, caller });
+    else this.elsewhere.hook(manifest, { ...hook, caller });
+  }
+
+  /** The pane that a daemon works for: the one that has its session, or that has just given it this prompt. */
+  private async clientOf(manifest: Manifest, event: string, hook: Hook): Promise<Pane | undefined> {
+    const clients = this.panes.all().filter((pane) => pane.state.agent === manifest.agent && pane.usesDaemon);
+    const session = sessionOf(manifest, hook);
+    const owns = (pane: Pane) => !!session && pane.answersTo({ session });
+    const start = plainHappenings(manifest, event, hook).find((happening) => happening.type === 'turnStarted');
+    if (!start) return clients.find(owns);
+
+    // Their reports may still be on their way.
+    await Promise.allSettled(clients.map(({ parts, terminalId }) => parts.terminals.sync(terminalId)));
+    const owner = clients.find(owns);
+    if (owner?.state.turn) return owner;
+    const opening = start.prompt?.slice(0, COMPARED_CHARS) ?? '';
+    const [only, ...others] = narrow(clients.filter(awaitsPrompt), [
+      owns,
+      (pane) => pane.cwd === hook.payload.cwd,
+      (pane) => pane.recentInput.includes(opening),
+    ]);
+    return only && others.length === 0 ? only : owner;
   }
 }

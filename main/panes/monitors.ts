@@ -1,4 +1,5 @@
 // The manual monitoring flag, and Stop.
+import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
 import { monitorRequestsIn } from '../../protocol/monitor-request';
 import type { MonitorState } from '../../protocol/status';
@@ -9,6 +10,7 @@ import {
   argvOf,
   descendantsOf,
   endProcesses,
+  isAlive,
   type ProcessInfo,
   type ProcessRef,
   refOf,
@@ -64,8 +66,8 @@ export class Monitors {
   }
 
   obeyPrinted(output: string): void {
-    for (const { action, terminalId, at, reason } of monitorRequestsIn(output)) {
-      if (terminalId !== this.pane.terminalId || at <= this.printedAt || at > Date.now()) continue;
+    for (const { action, caller, at, reason } of monitorRequestsIn(output)) {
+      if (!this.pane.answersTo(parseCaller(caller)) || at <= this.printedAt || at > Date.now()) continue;
       this.printedAt = at;
       if (action === 'stop') this.clearFlag('codemux monitor stop');
       else if (!this.pane.state.flagRefused) this.setFlag(reason);
@@ -83,10 +85,12 @@ export class Monitors {
     pane.tell('you pressed Stop', { type: 'monitorsStopped' });
 
     const candidates = this.endable();
-    const watches = tasks.map(({ description, command }) => ({
-      description,
-      roots: candidates.filter(({ pid }) => command !== null && runsCommand(argvOf(pid), command)),
-    }));
+    const watches = tasks.map(({ id, description, command }) => {
+      // A job's process is known, although it may descend from a daemon and not from the pane.
+      const job = pane.jobs.processOf(id);
+      const runsIt = ({ pid }: ProcessRef) => command !== null && runsCommand(argvOf(pid), command);
+      return { description, roots: job ? [job].filter(isAlive) : candidates.filter(runsIt) };
+    });
     const flagged = holders.map(({ process, reason }) => ({
       description: reason,
       roots: candidates.filter(({ pid, started }) => pid === process.pid && started === process.started),
@@ -96,7 +100,7 @@ export class Monitors {
 
     const doubtful = await Promise.all(
       watches.map(async ({ description, roots }) => {
-        const survivors = await endProcesses(roots.flatMap((root) => [root, ...descendantsOf(root.pid, candidates)]));
+        const survivors = await endProcesses(roots.flatMap((root) => [root, ...descendantsOf(root.pid)]));
         return roots.length === 0 || survivors.length > 0 ? [`“${asTitle(description)}”`] : [];
       }),
     );

@@ -1,9 +1,13 @@
 // A live pane: the process in its terminal, the evidence about it, and what of both is saved and shown.
+
+import type { Caller } from '../../protocol/caller';
 import { shellQuote } from '../../protocol/text';
 import type { PaneView } from '../../protocol/view';
-import type { Hook, Translation } from '../agents/adapter';
-import type { Manifests } from '../agents/manifests';
+import type { Hook } from '../agents/adapter';
+import { hasArgument, type Manifests } from '../agents/manifests';
+import type { Translation } from '../agents/translator';
 import type { Notices } from '../attention/notices';
+import { wasToldToLeave } from '../status/occupant';
 import { restore, save } from '../status/saved';
 import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
@@ -17,12 +21,16 @@ import type { Store } from '../system/store';
 import type { TerminalEvent, TerminalInfo, Terminals } from '../terminals/types';
 import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
 import { isAtPrompt, programName } from './foreground';
+import { Jobs } from './jobs';
 import type { Launcher, LaunchRequest } from './launcher';
 import { Monitors } from './monitors';
 import { type Resumable, resumableFrom } from './resumable';
 import { Runner } from './runner';
 import { paneStore, type SavedPane } from './saved-pane';
 import { Witness } from './witness';
+
+const INPUT_KEPT = 4096;
+const LOG_FOLLOWS_MS = 120;
 
 export interface PaneParts {
   terminals: Terminals;
@@ -44,11 +52,15 @@ export class Pane {
   readonly witness: Witness;
   readonly runner: Runner;
   readonly monitors: Monitors;
+  readonly jobs = new Jobs(this);
   name: string | null;
   note: string | null = null;
   resumable: Resumable | null;
   cwd: string;
   closed = false;
+  /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
+  recentInput = '';
+  private hadSession = false;
   private readonly store: Store<SavedPane>;
 
   constructor(
@@ -65,7 +77,7 @@ export class Pane {
     this.cwd = saved?.cwd ?? workspaceFolder;
     this.resumable = saved?.resumable ?? null;
     this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
-    this.witness = new Witness(this.terminalId, this.tracker, parts.terminals, () => this.publish());
+    this.witness = new Witness(this.terminalId, this.tracker, parts, () => this.publish());
     this.witness.process = saved?.process ?? null;
     this.witness.settledSerial = saved?.settledSerial ?? null;
     this.runner = new Runner(this);
@@ -85,6 +97,19 @@ export class Pane {
     const { terminal } = this;
     if (!terminal || terminal.exit) return false;
     return terminal.foreground ? !isAtPrompt(terminal) : !terminal.shell || this.state.agent !== null;
+  }
+
+  /** The occupant is a client of a process that other panes share. */
+  get usesDaemon(): boolean {
+    const { daemon, headless_args = [] } = this.tracker.manifest ?? {};
+    const argv = this.terminal?.foreground?.argv ?? [];
+    return !!daemon && !this.state.session?.instance && !hasArgument(argv, [...daemon.unless_args, ...headless_args]);
+  }
+
+  /** A subagent's session is among the tasks. */
+  answersTo({ terminalId, session }: Caller): boolean {
+    const { session: own, tasks } = this.state;
+    return terminalId === this.terminalId || (!!session && [own, ...tasks].some((known) => known?.id === session));
   }
 
   /** Something can change here without any event: a deadline, or a process that must not die unnoticed. */
@@ -129,12 +154,18 @@ export class Pane {
     const before = this.state;
     this.runner.typed(data);
     this.tracker.input(Date.now(), data);
-    if (this.state !== before) this.publish();
+    if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
+    if (this.state === before) return;
+    this.publish();
+    // The agent's log has the answer well before the next pulse.
+    if (this.tracker.hasLog && this.state.turn) setTimeout(() => this.pulse(0), LOG_FOLLOWS_MS).unref();
   }
 
-  hook(agent: string, hook: Hook): void {
+  /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
+  hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.witness.hook(agent, hook);
     if (translation) this.keepResumable(translation);
+    if (translation) this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
     if (translation?.output) this.monitors.obeyPrinted(translation.output);
     this.publish();
   }
@@ -152,6 +183,7 @@ export class Pane {
     if (sleptMs > 0) this.tracker.tell(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
     this.witness.poll();
     this.monitors.poll();
+    this.jobs.poll();
     const due = nextDeadline(this.state);
     if (due !== null && due <= Date.now()) this.tracker.tell(Date.now(), 'time passed', { type: 'tick' });
     if (this.state !== before) this.publish();
@@ -161,6 +193,8 @@ export class Pane {
   publish(): void {
     if (this.closed) return;
     this.cwd = this.terminal?.cwd ?? this.cwd;
+    if (this.hadSession && this.state.agent === null && wasToldToLeave(this.state, Date.now())) this.resumable = null;
+    this.hadSession = this.state.agent !== null && (this.hadSession || this.state.session !== null);
     const { process, settledSerial } = this.witness;
     this.store.keep({ cwd: this.cwd, state: save(this.state), process, settledSerial, resumable: this.resumable });
     this.updated.emit();
@@ -176,7 +210,9 @@ export class Pane {
 
   private keepResumable({ happenings }: Translation): void {
     const { agent, session } = this.state;
-    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how !== 'cut'))
+    if (
+      happenings.some((happening) => happening.type === 'sessionEnded' && ['quit', 'continues'].includes(happening.how))
+    )
       this.resumable = null;
     if (!session || session.headless || session.id === this.resumable?.session) return;
     const manifest = agent ? this.parts.manifests.find(agent) : undefined;

@@ -1,4 +1,5 @@
 // The live panes: one for each pane of the layout, always.
+import { parseCaller } from '../../protocol/caller';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { PaneView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
@@ -49,6 +50,20 @@ export class Panes {
 
   byTerminal(terminalId: string | undefined): Pane | undefined {
     return this.byTerminalId.get(terminalId ?? '');
+  }
+
+  /** The pane that a command was run in, if that is certain. */
+  byCaller(word: string | undefined): Pane | undefined {
+    const { terminalId, session } = parseCaller(word);
+    const named = this.byTerminal(terminalId);
+    if (!session) return named;
+    const owners = this.all().filter((pane) => pane.answersTo({ session }));
+    if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
+    // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
+    const rivals = this.all().filter(
+      (pane) => pane !== named && pane.usesDaemon && pane.state.turn && !pane.state.session,
+    );
+    return named?.state.turn && rivals.length === 0 && !(named.usesDaemon && named.state.session) ? named : undefined;
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {

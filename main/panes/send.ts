@@ -11,18 +11,21 @@ import { type Patience, untilPane } from './wait';
 /** Agents take an Enter that follows a paste too closely for part of it. */
 const ENTER_AFTER_MS = 300;
 /** How long an agent that is just starting gets to show that it takes input. */
-const STARTUP_MS = 8000;
+const STARTUP_MS = 15_000;
+const AFTER_FIRST_HOOK_MS = 5000;
 const TURN_STARTS_WITHIN_MS = 10_000;
 
 /** An agent's first hook comes before it reads its keyboard, and its first report after. */
 async function awaitStartup(pane: Pane, patience: Patience): Promise<void> {
   const terminal = await pane.parts.terminals.sync(pane.terminalId).catch(() => null);
-  const isStarting = () => pane.busy && !pane.state.report && !pane.state.session?.opening && !pane.state.result;
+  const isStarting = () =>
+    pane.busy && !pane.state.report && !pane.state.open && !pane.state.session?.opening && !pane.state.result;
   // A command that has only just been started does not yet show its own name.
   const commands = [terminal?.foreground?.argv, pane.runner.command];
   if (!commands.some((argv) => argv && pane.parts.manifests.runBy(argv))) return;
+  const deadline = pane.state.session ? pane.state.heardAt + AFTER_FIRST_HOOK_MS : Date.now() + STARTUP_MS;
   try {
-    await untilPane(pane, () => !isStarting(), entryOf, { ...patience, deadline: Date.now() + STARTUP_MS });
+    await untilPane(pane, () => !isStarting(), entryOf, { ...patience, deadline });
   } catch (error) {
     if (codeOf(error) !== 'timeout') throw error;
   }
@@ -34,6 +37,7 @@ async function type(pane: Pane, text: string, shell: boolean, patience: Patience
   if (!shell) await awaitStartup(pane, patience);
   await checkReceiver(pane, shell);
   await terminals.paste(pane.terminalId, text);
+  pane.typed(`\x1b[200~${text}\x1b[201~`);
   if (!shell) {
     await sleep(ENTER_AFTER_MS);
     // A dialog may have opened meanwhile, and Enter would approve it.

@@ -1,4 +1,5 @@
 // Which pane a command means. It never guesses: several matches are refused, and listed.
+import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
 import type { Manifests } from '../agents/manifests';
 import { keyOf } from './bus';
@@ -12,9 +13,12 @@ export interface Targeted {
 
 export function resolveTarget({ target, caller }: Targeted, panes: Panes, manifests: Manifests): Pane {
   if (target === undefined) {
-    const own = panes.byTerminal(caller);
+    const own = panes.byCaller(caller);
     if (own) return own;
-    throw new CodemuxError('not_found', 'this is not a Codemux pane, so name the one you mean; see codemux pane list');
+    throw new CodemuxError(
+      'not_found',
+      `${panes.byTerminal(parseCaller(caller).terminalId) ? 'a shared daemon hides which pane this is' : 'this is not a Codemux pane'}, so name the one you mean; see codemux pane list`,
+    );
   }
   const exact = panes.find(target) ?? panes.byTerminal(target);
   if (exact) return exact;

@@ -1,12 +1,14 @@
 // Gathers a live pane's evidence for its tracker, and keeps an eye on the occupant's process.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FileState, Hook, Translation } from '../agents/adapter';
-import { adapterFor } from '../agents/adapters';
+import type { FileState, Hook } from '../agents/adapter';
+import type { Translation } from '../agents/translator';
 import { isBlocked } from '../status/state';
 import type { Tracker } from '../status/tracker';
 import { type ProcessRef, processInfo, refOf, seemsAlive } from '../system/processes';
-import type { TerminalInfo, Terminals } from '../terminals/types';
+import type { TerminalInfo } from '../terminals/types';
+import { AgentFiles } from './agent-files';
 import { foregroundNow, isAtPrompt } from './foreground';
+import type { PaneParts } from './pane';
 
 /** A program's last report may still be on its way when its exit is noticed. */
 const LAST_WORDS_MS = 150;
@@ -18,23 +20,29 @@ export class Witness {
   settledSerial: number | null = null;
   private title = '';
   private wasAtPrompt = true;
-  private fileState: FileState | null = null;
+  private progress: boolean | undefined;
+  private readonly files: AgentFiles;
   private leaving: ProcessRef | null = null;
 
   constructor(
     private readonly terminalId: string,
     private readonly tracker: Tracker,
-    private readonly terminals: Terminals,
+    private readonly parts: PaneParts,
     private readonly onLateChange: () => void,
-  ) {}
+  ) {
+    this.files = new AgentFiles(tracker, () => parts.launcher.loginEnvironment);
+  }
 
   hook(agent: string, hook: Hook): Translation | null {
     if (this.process && !seemsAlive(this.process)) this.left(false);
+    // First, because those lines were written before this hook ran.
+    this.files.pollLog(this.process);
     const translation = this.tracker.hook(Date.now(), agent, hook);
     if (!translation) return null;
     const { pid } = translation;
     if (pid !== null && pid !== this.process?.pid) this.process = refOf(pid) ?? this.process;
     this.adopt();
+    this.files.pollLog(this.process);
     return translation;
   }
 
@@ -50,6 +58,9 @@ export class Witness {
   }
 
   changed(terminal: TerminalInfo): void {
+    this.greet(terminal);
+    if (this.progress && !terminal.progress) this.tracker.progressCleared(Date.now());
+    this.progress = terminal.progress;
     if (terminal.title !== this.title) this.tracker.title(Date.now(), terminal.title);
     this.title = terminal.title;
     const atPrompt = isAtPrompt(terminal);
@@ -71,15 +82,8 @@ export class Witness {
   /** While a turn is open: an agent may die, or stop, without a word. */
   poll(): void {
     if (this.process && !seemsAlive(this.process)) void this.leaveSoon();
-    const { turn, report } = this.tracker.state;
-    const fileState = turn && !report ? this.readStateFile() : null;
-    if (fileState && fileState !== 'dialog' && fileState !== this.fileState) {
-      const hint = fileState === 'busy' ? 'busy' : 'idle';
-      // A first look may find "busy" just after a request's hook, and that answers nothing.
-      const isNews = hint === 'idle' || this.fileState !== null;
-      if (isNews) this.tracker.tell(Date.now(), `session file says ${hint}`, { type: 'hinted', hint });
-    }
-    this.fileState = fileState;
+    this.files.pollState(this.process);
+    this.files.pollLog(this.process);
   }
 
   /** After a restart, what a surviving program has told its terminal is fresh evidence. */
@@ -106,8 +110,15 @@ export class Witness {
   }
 
   readStateFile(): FileState | null {
-    const { agent, session } = this.tracker.state;
-    return (this.process && session && adapterFor(agent)?.stateFile(this.process.pid, session)) || null;
+    return this.files.stateOf(this.process);
+  }
+
+  /** An agent whose hooks are missing, or wait for its first prompt, is still there, and its title counts. */
+  private greet({ foreground }: TerminalInfo): void {
+    const manifest = foreground && this.tracker.state.agent === null && this.parts.manifests.runBy(foreground.argv);
+    if (!manifest || !seemsAlive(foreground)) return;
+    this.tracker.arrived(Date.now(), manifest.agent);
+    this.adopt();
   }
 
   private setSuspended(suspended: boolean): void {
@@ -119,7 +130,7 @@ export class Witness {
   }
 
   private holder(): ProcessRef | null {
-    const terminal = this.terminals.get(this.terminalId);
+    const terminal = this.parts.terminals.get(this.terminalId);
     const foreground = terminal && foregroundNow(terminal);
     return foreground && !isAtPrompt(terminal, foreground)
       ? { pid: foreground.pid, started: foreground.started }
@@ -140,7 +151,7 @@ export class Witness {
     this.leaving = process;
     await sleep(LAST_WORDS_MS);
     // If the terminal has gone too, its own exit or loss is told instead.
-    const terminal = await this.terminals.sync(this.terminalId).catch(() => null);
+    const terminal = await this.parts.terminals.sync(this.terminalId).catch(() => null);
     this.leaving = null;
     if (this.process !== process || !terminal || terminal.exit) return;
     if (terminal.pid === process?.pid && !isAtPrompt(terminal)) return;
@@ -151,6 +162,7 @@ export class Witness {
       return;
     }
     this.left(false);
+    this.greet(terminal);
     this.onLateChange();
   }
 }

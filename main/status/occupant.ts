@@ -1,11 +1,13 @@
 // Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
 import type { Signal, SignalOf, Speaker } from './signal';
 import { DEFAULT_TTL_MS, type PaneState, type Session, UNNAMED, workOf } from './state';
-import { settle } from './turn';
+import { ECHO_MS, finished, settle } from './turn';
 
 const FORMER_SESSIONS_KEPT = 8;
 /** An exit this soon after Ctrl+C or Ctrl+D was the user's doing. */
 const QUIT_KEY_WINDOW_MS = 3000;
+/** A command such as /exit, or a menu that Ctrl+C opens, may take this long. */
+const FAREWELL_MS = 10_000;
 
 type Claim = NonNullable<Speaker['session']>;
 
@@ -23,6 +25,7 @@ const vacate = (state: PaneState): PaneState => ({
   ...releaseSession(state),
   agent: null,
   suspended: false,
+  open: false,
   ttlMs: DEFAULT_TTL_MS,
   report: null,
   requests: [],
@@ -37,7 +40,7 @@ const isAnotherProcess = (session: Session, claim: Claim) =>
   (!!session.instance && !!claim.instance && session.instance !== claim.instance);
 
 function mayTakeOver(state: PaneState, from: Speaker, claim: Claim, type: Signal['type']): boolean {
-  if (claim.headless && state.agent !== null) return false;
+  if (claim.headless && (state.session || state.report || state.turn || isAnotherAgent(state, from))) return false;
   const opens = type === 'sessionStarted' || type === 'turnStarted';
   if (!state.session) {
     if (state.formerSessions.includes(claim.id) && !opens) return false;
@@ -55,12 +58,28 @@ function occupy(state: PaneState, from: Speaker): PaneState {
   return { ...cleared, agent: from.agent, ttlMs: from.ttlMs };
 }
 
+/** Some agents name it only in some of their hooks. */
+const withTranscript = (state: PaneState, session: Session, { transcript }: Claim): PaneState =>
+  transcript && !session.transcript ? { ...state, session: { ...session, transcript } } : state;
+
+/** Whether the user has just typed what may have made the agent leave. */
+export function wasToldToLeave({ lastKey, result }: PaneState, at: number): boolean {
+  const cameToAnEnd = result?.outcome === 'finished' || result?.outcome === 'failed';
+  return !!lastKey && at - lastKey.at < FAREWELL_MS && !(cameToAnEnd && result.at > lastKey.at);
+}
+
+/** Without its interface an agent may tell of its tools, but not of its turn, which ends with it. */
+const isTurnUntold = ({ session, turn, silent }: PaneState) => !!session?.headless && turn?.prompts === 0 && !silent;
+
 /** The state with the speaker as its occupant, or null when the speaker has no say in this pane. */
 export function admit(state: PaneState, { from, type }: Signal): PaneState | null {
   if (!from) return state;
   const claim = from.session;
   if (!claim) return state.session && state.turn && isAnotherAgent(state, from) ? null : occupy(state, from);
-  if (state.session?.id === claim.id && !isAnotherProcess(state.session, claim)) return state;
+  if (state.session && !isAnotherProcess(state.session, claim) && !isAnotherAgent(state, from)) {
+    if (state.session.id === claim.id) return withTranscript(state, state.session, claim);
+    if (state.session.id === from.follows) return { ...state, session: { ...claim, opening: null, begun: false } };
+  }
   if (!mayTakeOver(state, from, claim, type)) return null;
   return { ...occupy(releaseSession(state), from), session: { ...claim, opening: null, begun: false } };
 }
@@ -70,7 +89,7 @@ function leave(state: PaneState, at: number, expected: boolean, cause = `${state
   const quit = expected || (state.lastKey?.key === 'quit' && at - state.lastKey.at < QUIT_KEY_WINDOW_MS);
   const delivered = state.turn.ending?.outcome === 'finished' && workOf(state).length === 0;
   if (delivered && state.turn.ending) return vacate(settle(state, state.turn.ending, at));
-  if (quit) return vacate(settle(state, { outcome: 'aborted', text: null }, at));
+  if (quit || isTurnUntold(state)) return vacate(settle(state, { outcome: 'aborted', text: null }, at));
   return vacate(settle(state, { outcome: 'failed', text: `${cause} in the middle of the turn` }, at));
 }
 
@@ -87,7 +106,9 @@ export function sessionEnded(state: PaneState, { at, how }: SignalOf<'sessionEnd
     const ended = state.turn && !state.report ? settle(state, { outcome: 'aborted', text: null }, at) : state;
     return { ...releaseSession(ended), requests: [] };
   }
+  if (isTurnUntold(state)) return vacate(settle(state, finished(state, null), at));
+  const quit = how === 'quit' || (how === 'unsaid' && wasToldToLeave(state, at));
   // A terminated agent withdraws its report first, and only this hook tells that it was not asked to quit.
-  const wasCutOff = how === 'cut' && state.result?.outcome === 'withdrawn';
-  return leave(wasCutOff ? { ...state, turn: { prompts: 0, ending: null } } : state, at, how === 'quit');
+  const wasCutOff = !quit && state.result?.outcome === 'withdrawn' && at - state.result.at < ECHO_MS && !state.report;
+  return leave(wasCutOff ? { ...state, turn: { prompts: 0, ending: null } } : state, at, quit);
 }

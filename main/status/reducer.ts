@@ -1,12 +1,14 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
+
+import { hinted, windingDown } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
-import { requestClosed, requestConfirmed, requestOpened } from './requests';
+import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
 import type { Signal, SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
-import { hinted, tick } from './time';
-import { activity, fail, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
+import { tick } from './time';
+import { activity, fail, said, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
 import { announced, conclude } from './verdict';
 
 const look = (state: PaneState): PaneState =>
@@ -46,6 +48,8 @@ function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
 
 function apply(state: PaneState, signal: Signal): PaneState {
   switch (signal.type) {
+    case 'arrived':
+      return state;
     case 'sessionStarted':
       return sessionStarted(state, signal);
     case 'sessionEnded':
@@ -58,12 +62,20 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return turnStarted(state, signal);
     case 'activity':
       return activity(state, signal);
+    case 'said':
+      return said(state, signal);
+    case 'stumbled':
+      return state.turn ? { ...state, turn: { ...state.turn, trouble: signal.cause } } : state;
+    case 'windingDown':
+      return windingDown(state, signal);
     case 'turnEnded':
       return turnEnded(state, signal);
     case 'turnAborted':
       return turnAborted(state);
     case 'turnFailed':
       return fail(state, signal.cause, signal.at);
+    case 'described':
+      return described(state, signal);
     case 'requestOpened':
       return requestOpened(state, signal);
     case 'requestConfirmed':
@@ -80,6 +92,8 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return hinted(state, signal);
     case 'keyed':
       return keyed(state, signal);
+    case 'interruptPressed':
+      return { ...state, interruptPressedAt: signal.at };
     case 'flagSet':
       if (state.flagRefused) return state;
       return { ...state, flag: { reason: signal.reason, since: state.flag?.since ?? signal.at } };
@@ -106,6 +120,8 @@ function apply(state: PaneState, signal: Signal): PaneState {
 export function reduce(state: PaneState, signal: Signal): PaneState {
   const admitted = admit(state, signal);
   if (!admitted) return state;
-  const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull: null } : admitted;
+  // A late word does not prove that work goes on, but it is enough to doubt a title that may be a dialog's.
+  const lull = admitted.lull?.mayBeDialog ? null : admitted.lull;
+  const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull } : admitted;
   return conclude(settleIfDue(apply(heard, signal), signal.at), signal);
 }

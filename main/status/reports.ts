@@ -2,7 +2,7 @@
 import { shownRequest } from './requests';
 import type { Report, SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
-import { begin, end, fail, settle } from './turn';
+import { begin, end, fail, finished, settle } from './turn';
 
 const isSame = (a: Report | null, b: Report) => a?.state === b.state && a.message === b.message;
 
@@ -16,7 +16,7 @@ function withReport(state: PaneState, report: Report | null): PaneState {
 
 function finish(before: PaneState, state: PaneState, report: Report, known: boolean): PaneState {
   const text = report.state === 'done' ? report.message : null;
-  if (state.turn) return end(state, state.turn.ending ?? { outcome: 'finished', text });
+  if (state.turn) return end(state, state.turn.ending ?? finished(state, text));
   // After a turn that a hook has ended, this only confirms it.
   const confirms = before.report?.state === 'working' || before.report?.state === 'watching';
   const unseen = state.result?.outcome === 'finished' && !state.result.seen;

@@ -1,4 +1,5 @@
 // Questions that wait for the user.
+import { TITLED } from './hints';
 import { MAIN, type Question, type SignalOf } from './signal';
 import type { OpenRequest, PaneState } from './state';
 
@@ -9,11 +10,26 @@ const MATCHED_CHARS = 40;
 
 export function requestOpened(state: PaneState, signal: SignalOf<'requestOpened'>): PaneState {
   const { key, scope, question, certain, at } = signal;
-  if (state.requests.some((request) => request.key === key && request.scope === scope)) return state;
-  return { ...state, requests: [...state.requests, { key, scope, question, certain, since: at }] };
+  const isSame = (request: OpenRequest) => request.key === key && request.scope === scope;
+  if (!state.requests.some(isSame)) {
+    return { ...state, lull: null, requests: [...state.requests, { key, scope, question, certain, since: at }] };
+  }
+  // An agent whose requests have no ids shows one at a time.
+  return {
+    ...state,
+    requests: state.requests.map((request) => (isSame(request) ? { ...request, question } : request)),
+  };
 }
 
-export function requestConfirmed(state: PaneState, { question, at }: SignalOf<'requestConfirmed'>): PaneState {
+export const described = (state: PaneState, { key, scope, question }: SignalOf<'described'>): PaneState =>
+  state.turn ? { ...state, turn: { ...state.turn, described: { key, scope, question } } } : state;
+
+export function requestConfirmed(state: PaneState, signal: SignalOf<'requestConfirmed'>): PaneState {
+  const { question, at } = signal;
+  if (state.turn?.described) {
+    const { described, ...turn } = state.turn;
+    return requestOpened({ ...state, turn }, { ...signal, ...described, type: 'requestOpened', certain: true });
+  }
   if (state.requests.length > 0) {
     return { ...state, requests: state.requests.map((request) => ({ ...request, certain: true })) };
   }
@@ -22,18 +38,20 @@ export function requestConfirmed(state: PaneState, { question, at }: SignalOf<'r
 }
 
 export function requestClosed(state: PaneState, { scope, key }: SignalOf<'requestClosed'>): PaneState {
-  const closes = (request: OpenRequest) =>
+  const closes = (request: Pick<OpenRequest, 'key' | 'scope'>) =>
     request.key === UNDESCRIBED || (request.scope === scope && (key === null || request.key === key));
-  return { ...state, requests: state.requests.filter((request) => !closes(request)) };
+  const turn =
+    state.turn?.described && closes(state.turn.described) ? { ...state.turn, described: undefined } : state.turn;
+  return { ...state, turn, requests: state.requests.filter((request) => !closes(request)) };
 }
 
 /** The request whose dialog is on screen, as far as can be told. */
 export function shownRequest({ requests, report }: PaneState): OpenRequest | undefined {
   const message = report?.message;
-  if (!message) return requests[0];
-  const described = requests.filter(({ key }) => key !== UNDESCRIBED);
-  const named = described.find(({ question }) => message.includes(question.subject.slice(0, MATCHED_CHARS)));
-  return named ?? (described.length === 1 ? described[0] : undefined);
+  if (!message) return requests.find(({ key }) => key !== TITLED) ?? requests[0];
+  const hooked = requests.filter(({ key }) => key !== UNDESCRIBED);
+  const named = hooked.find(({ question }) => message.includes(question.subject.slice(0, MATCHED_CHARS)));
+  return named ?? (hooked.length === 1 ? hooked[0] : undefined);
 }
 
 export function shownQuestion(state: PaneState): Question | null {

@@ -15,6 +15,8 @@ export interface Speaker {
     headless: boolean;
     transcript: string | null;
   };
+  /** The session that this one takes the place of, in the same process. */
+  follows?: string;
 }
 
 export interface Question {
@@ -44,18 +46,42 @@ export interface Report {
 
 /** The main thread, as opposed to a subagent's id. */
 export const MAIN = 'main';
+/** The key of a request whose hook waits for a decision. The agent shows no dialog, and calls itself working. */
+export const HELD = 'held';
+
+/**
+ * Weak evidence, from a title, a state file or the user's keys.
+ * - `open`: its interface is up, and takes prompts.
+ * - `spinning`, `still`: it is busy, or is not, which may be a dialog. Neither starts a turn.
+ * - `working`, `blocked`, `ready`: it tells every change of state this way.
+ * - `watching`: background shells keep it company.
+ * - `over`: the turn has ended, and if no hook says how, it was not finished.
+ * - `answered`: the dialog on screen was.
+ */
+export type Hint = 'open' | 'spinning' | 'still' | 'working' | 'blocked' | 'ready' | 'watching' | 'over' | 'answered';
 
 export type Happening =
+  /** Its process holds the terminal. */
+  | { type: 'arrived' }
   | { type: 'sessionStarted'; resumed: boolean }
-  /** `continues`: the process stays, with a new session. `cut`: it was not the user's doing. */
-  | { type: 'sessionEnded'; how: 'continues' | 'quit' | 'cut' }
+  /** `continues`: the process stays, with a new session. `cut`: it was not the user's doing. `unsaid`: either. */
+  | { type: 'sessionEnded'; how: 'continues' | 'quit' | 'cut' | 'unsaid' }
   /** The prompt is null when a task started the turn by itself. */
   | { type: 'turnStarted'; prompt: string | null }
   /** A sign of life. `begins` proves that a turn is under way, whereas a late word may trail its end. */
   | { type: 'activity'; begins: boolean }
-  | { type: 'turnEnded'; message: string | null; tasks: Task[] }
+  /** Words that may turn out to be the turn's last. */
+  | { type: 'said'; text: string }
+  /** An attempt has failed, and another may follow. */
+  | { type: 'stumbled'; cause: string }
+  /** The turn has finished, unless work goes on in this time. */
+  | { type: 'windingDown'; withinMs: number }
+  /** Without a list, the tasks are as they were known. */
+  | { type: 'turnEnded'; message: string | null; tasks: Task[] | null }
   | { type: 'turnAborted' }
   | { type: 'turnFailed'; cause: string }
+  /** What a dialog would be about, should one open now. */
+  | { type: 'described'; key: string; scope: string; question: Question }
   /** Unless it is `certain`, the request may yet be answered automatically. */
   | { type: 'requestOpened'; key: string; scope: string; question: Question; certain: boolean }
   /** Some dialog really waits for the user. */
@@ -66,13 +92,13 @@ export type Happening =
   | { type: 'taskEnded'; id: string }
   /** Null withdraws the report. A `known` one was already weighed before the app restarted. */
   | { type: 'reported'; report: Report | null; known: boolean }
-  /** Weak evidence, from a title or a state file. `quiet` may be a dialog; `idle` is not. */
-  | { type: 'hinted'; hint: 'busy' | 'quiet' | 'idle' }
+  | { type: 'hinted'; hint: Hint }
   /** `cause` is for an end that was not the agent's own. */
   | { type: 'exited'; expected: boolean; cause?: string }
   /** As by Ctrl+Z, until `fg`. An agent does not repeat its report when it goes on. */
   | { type: 'suspended'; suspended: boolean }
   | { type: 'keyed'; key: 'enter' | 'quit' }
+  | { type: 'interruptPressed' }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }

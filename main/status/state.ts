@@ -1,12 +1,12 @@
 import type { AlertKind, Status } from '../../protocol/status';
-import type { Question, Report, Speaker, Task } from './signal';
+import { HELD, type Question, type Report, type Speaker, type Task } from './signal';
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
 /** The agent's name for a program that reports without giving one. */
 export const UNNAMED = 'program';
 
-/** `withdrawn`: the program took back its report in mid-turn, as it does on its way out. */
+/** `withdrawn`: the signs of work ceased in mid-turn, and no event has said why. */
 export type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
 
 export interface Ending {
@@ -20,6 +20,11 @@ export interface Turn {
   prompts: number;
   /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
   ending: Ending | null;
+  said?: string;
+  /** Why the latest attempt failed. */
+  trouble?: string;
+  /** What the next dialog will be about. */
+  described?: Pick<OpenRequest, 'key' | 'scope' | 'question'>;
 }
 
 export interface TurnResult extends Ending {
@@ -50,6 +55,8 @@ export interface PaneState {
   session: Session | null;
   formerSessions: string[];
   suspended: boolean;
+  /** It has shown that its interface is up. */
+  open: boolean;
 
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
@@ -61,9 +68,10 @@ export interface PaneState {
   /** The turn has outlasted its time-to-live or the app, or is suspended. */
   silent: boolean;
   /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
-  lull: { hint: 'quiet' | 'idle'; at: number } | null;
+  lull: { until: number; ending: Ending; mayBeDialog: boolean } | null;
   /** The last Enter or quitting key since the turn began. */
   lastKey: { key: 'enter' | 'quit'; at: number } | null;
+  interruptPressedAt: number | null;
 
   tasks: (Task & { since: number })[];
   flag: { reason: string; since: number } | null;
@@ -85,6 +93,7 @@ export const initialState = (at: number): PaneState => ({
   session: null,
   formerSessions: [],
   suspended: false,
+  open: false,
   turn: null,
   result: null,
   requests: [],
@@ -93,6 +102,7 @@ export const initialState = (at: number): PaneState => ({
   silent: false,
   lull: null,
   lastKey: null,
+  interruptPressedAt: null,
   tasks: [],
   flag: null,
   stoppedTasks: [],
@@ -107,4 +117,5 @@ export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => tas
 export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
 
 export const isBlocked = (state: PaneState): boolean =>
-  !state.suspended && (state.report ? state.report.state === 'blocked' : state.requests.length > 0);
+  !state.suspended &&
+  (state.report?.state === 'blocked' || state.requests.some(({ key }) => !state.report || key === HELD));

@@ -12,6 +12,11 @@ const lineSchema = z.discriminatedUnion('kind', [
     kind: z.literal('hook'),
     payload: z.record(z.string(), z.unknown()),
     env: z.record(z.string(), z.string()).catch({}),
+    event: z.string().optional().catch(undefined),
+    /** What Pi gives its extensions beside the event. */
+    ctx: z.unknown().optional(),
+    /** How long the hook waited for a decision. */
+    waitsMs: z.number().optional().catch(undefined),
   }),
   z.object({ t, kind: z.literal('osc'), data: z.string() }),
   z.object({ t, kind: z.literal('input'), data: z.string() }),
@@ -38,12 +43,9 @@ export function parseTrace(text: string): TraceLine[] {
 
 const osc = (code: number, body: string) => `\x1b]${code};${body}\x07`;
 
-/** Only the first character, which is where agents show their state; the rest may repeat a prompt. */
-export const titleLine = (t: number, title: string): TraceLine => ({
-  t,
-  kind: 'osc',
-  data: osc(0, [...title][0] ?? ''),
-});
+export const titleLine = (t: number, title: string): TraceLine => ({ t, kind: 'osc', data: osc(0, title) });
+
+export const progressClearedLine = (t: number): TraceLine => ({ t, kind: 'osc', data: osc(9, '4;0') });
 
 /** The report that turns `before` into `after`. Its message may hold a command, so it stays out unless it is needed. */
 export function reportLine(t: number, before: StatusRecord[], after: StatusRecord[], withMessage: boolean): TraceLine {

@@ -1,22 +1,23 @@
 // One pane's evidence, through the adapters, into the reducer. Live panes and replayed traces both come this way.
 import type { Explanation } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
-import type { Hint, Hook, Translation } from '../agents/adapter';
+import { type Hook, LOG_EVENT } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
+import type { Manifest, TitleMeaning } from '../agents/manifest';
 import type { Manifests } from '../agents/manifests';
 import { overallReport, reportHappenings } from '../agents/program-reports';
+import { redact } from '../agents/redact';
+import { meaningOfTitle, nameInTitle, redactTitle } from '../agents/titles';
+import { type Translation, Translator } from '../agents/translator';
 import type { StatusRecord } from '../terminals/program-status';
+import { Keys } from './keys';
 import { admit } from './occupant';
 import { reduce } from './reducer';
 import type { Happening, Speaker } from './signal';
 import { DEFAULT_TTL_MS, type PaneState } from './state';
-import { reportLine, type TraceLine, titleLine } from './trace';
+import { progressClearedLine, reportLine, type TraceLine, titleLine } from './trace';
 
 const EVIDENCE_KEPT = 100;
-
-/** Ctrl+C, Ctrl+D and Ctrl+\, plain or as the kitty keyboard protocol sends them. */
-const QUIT_KEY = /[\x03\x04\x1c]|\x1b\[(99|100|92)[:\d]*;5/;
-const ENTER_KEY = /[\r\n]|\x1b\[13(;1(:1)?)?u/;
 
 function keep<T>(list: T[], item: T): void {
   if (list.push(item) > EVIDENCE_KEPT) list.shift();
@@ -26,21 +27,46 @@ export class Tracker {
   readonly evidence: Explanation['evidence'] = [];
   readonly trace: TraceLine[] = [];
   private records: StatusRecord[] = [];
-  private titleHint: Hint | null = null;
+  /** The agent's log is being read, which tells more surely than keys do. */
+  hasLog = false;
+  private titleMeaning: TitleMeaning | null = null;
+  private readonly translator = new Translator();
+  private readonly keys = new Keys();
 
   constructor(
     public state: PaneState,
     private readonly manifests: Manifests,
   ) {}
 
+  get manifest(): Manifest | undefined {
+    return this.state.agent ? this.manifests.find(this.state.agent) : undefined;
+  }
+
+  /** A known agent's process holds the terminal, whether or not it will ever speak. */
+  arrived(at: number, agent: string): void {
+    if (this.state.agent !== null) return;
+    this.titleMeaning = null;
+    this.hear(at, `${agent} started`, [{ type: 'arrived' }], this.speaker(agent));
+  }
+
   /** Null when the hook is unknown, or is not the occupant's. */
   hook(at: number, agentName: string, hook: Hook): Translation | null {
-    const speaker = this.speaker(agentName);
-    const translation = adapterFor(speaker.agent)?.hook(hook);
-    if (!translation) return null;
-    keep(this.trace, { t: at, kind: 'hook', ...translation.redacted });
-    const from = { ...speaker, session: translation.session };
-    return this.hear(at, `${translation.event} hook`, translation.happenings, from) ? translation : null;
+    const manifest = this.manifests.find(agentName);
+    const translation = manifest && this.translator.translate(manifest, hook);
+    if (!manifest) return null;
+    const line = {
+      t: at,
+      kind: 'hook',
+      event: hook.event,
+      payload: redact(hook.payload, manifest),
+      env: hook.env,
+    } as const;
+    const isOthers = this.isAnotherProcess(translation?.pid ?? hook.caller?.pid) && !translation?.session;
+    if (!isOthers && manifest.agent === (this.state.agent ?? manifest.agent)) keep(this.trace, line);
+    if (!translation || isOthers) return null;
+    const { event, happenings, session, follows } = translation;
+    const why = event.startsWith(LOG_EVENT) ? `"${event.slice(LOG_EVENT.length)}" in its log` : `${event} hook`;
+    return this.hear(at, why, happenings, { ...this.speaker(agentName), session, follows }) ? translation : null;
   }
 
   /**
@@ -60,30 +86,46 @@ export class Tracker {
     const from = records.length > 0 ? speaker : undefined;
     const why = `program status "${report?.state ?? 'clear'}"`;
     return (
-      this.hear(at, why, reportHappenings(earlier, { records, report }, { known, hooked: !!adapter }), from) && !!from
+      this.hear(
+        at,
+        why,
+        reportHappenings(earlier, { records, report }, { known, hooked: !!adapter?.rootReport }),
+        from,
+      ) && !!from
     );
   }
 
   title(at: number, title: string): void {
-    const hint = adapterFor(this.state.agent)?.title(title).hint ?? null;
-    const previous = this.titleHint;
-    this.titleHint = hint;
+    const [previous, hint] = [this.titleMeaning, meaningOfTitle(this.manifest, title)];
+    this.titleMeaning = hint;
     if (!hint || hint === previous) return;
-    keep(this.trace, titleLine(at, title));
-    // A title that never spun is frozen or turned off, and proves nothing.
-    if (hint === 'busy' || previous === 'busy')
-      this.tell(at, `terminal title turned ${hint}`, { type: 'hinted', hint });
+    keep(this.trace, titleLine(at, redactTitle(this.manifest, title)));
+    // A title that never moved is frozen or turned off, and proves nothing.
+    if (hint !== 'still' || previous) this.tell(at, `its title says ${hint}`, { type: 'hinted', hint });
+  }
+
+  progressCleared(at: number): void {
+    if (!this.manifest?.progress) return;
+    keep(this.trace, progressClearedLine(at));
+    this.tell(at, 'it cleared its progress bar', { type: 'hinted', hint: 'over' });
   }
 
   input(at: number, data: string): void {
-    if (QUIT_KEY.test(data)) this.tell(at, 'a key that quits', { type: 'keyed', key: 'quit' });
-    else if (ENTER_KEY.test(data)) this.tell(at, 'Enter', { type: 'keyed', key: 'enter' });
+    for (const key of Keys.in(data)) {
+      const stroke = this.keys.press(at, key, this.state, this.manifest, !this.hasLog);
+      if (!stroke) continue;
+      if (this.state.agent !== null && !this.hasLog) keep(this.trace, { t: at, kind: 'input', data: stroke.data });
+      for (const happening of stroke.happenings) this.tell(at, stroke.why, happening);
+    }
   }
 
   /** What the user, the clock or the system has to say. It is evidence only if it changes something. */
   tell(at: number, why: string, happening: Happening): void {
     const before = this.state;
-    if (happening.type === 'exited') this.records = [];
+    if (happening.type === 'exited') {
+      this.records = [];
+      this.translator.forget();
+    }
     this.state = reduce(before, { ...happening, at, why });
     const { shown, alert, agent } = this.state;
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
@@ -91,9 +133,14 @@ export class Tracker {
 
   /** What the agent calls its session, or else the prompt that began it. */
   sessionTitle(terminalTitle: string): string | null {
-    const named = adapterFor(this.state.agent)?.title(terminalTitle).name;
+    const named = nameInTitle(this.manifest, terminalTitle);
     const { session } = this.state;
     return (session?.begun && named && asTitle(named)) || session?.opening || null;
+  }
+
+  private isAnotherProcess(pid: number | undefined): boolean {
+    const instance = this.state.session?.instance;
+    return !!instance && !!pid && instance !== String(pid);
   }
 
   private hear(at: number, why: string, happenings: Happening[], from: Speaker | undefined): boolean {

@@ -4,14 +4,25 @@ import { type Ending, isBlocked, monitorsOf, type PaneState, workOf } from './st
 import { replaceTasks } from './tasks';
 
 /** A report and a hook tell of the same end, in either order, and well within this. */
-const ECHO_MS = 2000;
+export const ECHO_MS = 2000;
+const INTERRUPT_TAKES_MS = 1000;
 
 /** Work goes on, so an end that was announced no longer holds. */
 export const begin = (state: PaneState): PaneState => ({
   ...state,
-  turn: { prompts: state.turn?.prompts ?? 0, ending: null },
+  turn: { prompts: state.turn?.prompts ?? 0, ending: null, said: state.turn?.said },
   result: null,
+  lull: null,
+  open: true,
 });
+
+export const finished = ({ turn }: PaneState, message: string | null): Ending => ({
+  outcome: 'finished',
+  text: message ?? turn?.said ?? null,
+});
+
+export const wasInterrupted = ({ interruptPressedAt }: PaneState, at: number): boolean =>
+  interruptPressedAt !== null && at - interruptPressedAt < INTERRUPT_TAKES_MS;
 
 export function settle(state: PaneState, ending: Ending, at: number): PaneState {
   // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
@@ -52,7 +63,10 @@ export function turnStarted(state: PaneState, { prompt }: SignalOf<'turnStarted'
     ...withoutMainRequests(state),
     turn: { prompts: (state.turn && !state.turn.ending ? state.turn.prompts : 0) + 1, ending: null },
     result: null,
+    lull: null,
+    open: true,
     lastKey: null,
+    interruptPressedAt: null,
   };
   if (prompt === null) return started;
   const session = state.session && { ...state.session, opening: state.session.opening ?? prompt, begun: true };
@@ -66,13 +80,23 @@ export function activity(state: PaneState, { begins }: SignalOf<'activity'>): Pa
 }
 
 export function turnEnded(state: PaneState, { at, message, tasks }: SignalOf<'turnEnded'>): PaneState {
-  const listed = replaceTasks(state, tasks, at);
+  const listed = tasks ? replaceTasks(state, tasks, at) : state;
   const working = workOf(listed).length > 0;
   const next = working ? withoutMainRequests(listed) : { ...listed, requests: [] };
   const { result } = state;
-  const isEcho = result && (at - result.at < ECHO_MS || (result.outcome === 'finished' && !result.seen));
-  if (!isEcho || working) return end(next, { outcome: 'finished', text: message });
+  const isEcho =
+    result &&
+    result.outcome !== 'withdrawn' &&
+    (at - result.at < ECHO_MS || (result.outcome === 'finished' && !result.seen));
+  if (!isEcho || working) return end(next, finished(state, message));
   return result.outcome === 'finished' ? { ...next, result: { ...result, text: message ?? result.text } } : next;
+}
+
+/** The words may trail the end of their turn. */
+export function said(state: PaneState, { at, text }: SignalOf<'said'>): PaneState {
+  const { turn, result } = state;
+  if (turn) return { ...state, turn: { ...turn, said: text } };
+  return result?.outcome === 'finished' && at - result.at < ECHO_MS ? { ...state, result: { ...result, text } } : state;
 }
 
 export function turnAborted(state: PaneState): PaneState {
@@ -87,5 +111,7 @@ export function fail(state: PaneState, cause: string, at: number): PaneState {
   }
   // Some agents stay blocked on signing in after such a failure, which is the same news.
   const report = state.report && { ...state.report, state: 'error' as const };
+  // Some call it a failure when the user stops them from trying again.
+  if (wasInterrupted(state, at)) return turnAborted({ ...state, report });
   return settle({ ...state, report }, { outcome: 'failed', text: cause }, at);
 }

@@ -4,11 +4,10 @@ import { z } from 'zod';
 import type { Adapter, FileState } from '../adapter';
 import { plainReport } from '../program-reports';
 import { happeningsOf } from './hooks';
-import { payloadSchema, redact } from './payload';
+import { payloadSchema } from './payload';
 
 /** Claude calls itself working while only shells and monitors run, and says which in the report's message. */
 const ONLY_MONITORS = /^(\d+ (shell|monitor)s?(,? and |, | · | )?)+still running$/;
-const TITLE = /^(?:([◐◑◒◓\u2800-\u28ff])|(✳))?\s*(.*)$/su;
 
 const sessionFileSchema = z.object({ sessionId: z.string(), status: z.string() });
 const FILE_STATES = new Map<string, FileState>([
@@ -19,35 +18,25 @@ const FILE_STATES = new Map<string, FileState>([
 ]);
 
 export const claudeAdapter: Adapter = {
-  hook({ payload: raw, env }) {
-    const payload = payloadSchema.safeParse(raw).data;
-    const happenings = payload && happeningsOf(payload);
-    if (!payload || !happenings) return null;
-    return {
-      event: payload.hook_event_name,
-      session: {
-        id: payload.session_id ?? '',
-        instance: env.CLAUDE_PID || null,
-        headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk') ?? false,
-        transcript: payload.transcript_path ?? null,
-      },
-      happenings,
-      pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : null,
-      output: payload.tool_response?.stdout ?? null,
-      redacted: { payload: redact(payload), env },
-    };
-  },
+  listen:
+    () =>
+    ({ payload: raw, env, happenings }) => {
+      const payload = payloadSchema.safeParse(raw).data;
+      // Cursor and Copilot run the hooks in Claude's settings too.
+      if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT))
+        return { happenings: [] };
+      return {
+        happenings: happenings.length > 0 ? happenings : happeningsOf(payload),
+        headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
+        pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
+      };
+    },
 
   rootReport(root) {
     const report = plainReport(root);
     return root.state === 'working' && ONLY_MONITORS.test(root.message ?? '')
       ? { ...report, state: 'watching' }
       : report;
-  },
-
-  title(title) {
-    const [, spinner, star, name] = title.match(TITLE) ?? [];
-    return { hint: spinner ? 'busy' : star ? 'quiet' : null, name: name && name !== 'Claude Code' ? name : null };
   },
 
   stateFile(pid, { id, transcript }) {

@@ -1,14 +1,14 @@
-// What each of Claude Code's hook events means.
-import { asDetail, asTitle } from '../../../protocol/text';
+// Claude Code's tool calls and background tasks. Its plainer events are in its manifest.
+import { asDetail } from '../../../protocol/text';
 import { type Happening, MAIN, type Task } from '../../status/signal';
-import { digestOf, type Payload, TASK_NOTIFICATION } from './payload';
-import { plainQuestion, questionOf } from './question';
+import { TRAILING } from '../events';
+import { digestOf, type Payload } from './payload';
+import { questionOf } from './question';
 
 const MONITOR_TYPES = ['monitor', 'monitor_mcp', 'local_bash', 'shell'];
 const ENDED_STATUSES = ['completed', 'failed', 'killed', 'stopped'];
 /** These always wait for the user, and their input changes with the answer. */
 const ASKING_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
-const DIALOG_NOTIFICATIONS = ['permission_prompt', 'agent_needs_input', 'elicitation_dialog'];
 
 const scopeOf = (payload: Payload) => payload.agent_id ?? MAIN;
 const asks = ({ tool_name = '' }: Payload) => ASKING_TOOLS.includes(tool_name);
@@ -16,7 +16,6 @@ const asks = ({ tool_name = '' }: Payload) => ASKING_TOOLS.includes(tool_name);
 const keyOf = (payload: Payload) => `${payload.tool_name}:${asks(payload) ? '' : digestOf(payload.tool_input)}`;
 
 const works = (payload: Payload): Happening => ({ type: 'activity', begins: !payload.agent_id });
-const TRAILING: Happening = { type: 'activity', begins: false };
 
 const opens = (payload: Payload): Happening => ({
   type: 'requestOpened',
@@ -52,23 +51,8 @@ function startedTask({ tool_name, tool_input: input = {}, tool_response: respons
   return [{ type: 'taskStarted', task: { id, role: 'monitor', description, command } }];
 }
 
-function sessionEnd({ reason }: Payload): Happening {
-  if (reason === 'clear' || reason === 'resume') return { type: 'sessionEnded', how: 'continues' };
-  // "other" is a signal, such as SIGTERM.
-  return { type: 'sessionEnded', how: reason === 'other' ? 'cut' : 'quit' };
-}
-
-export function happeningsOf(payload: Payload): Happening[] | null {
-  const { prompt = '', last_assistant_message: lastWords } = payload;
+export function happeningsOf(payload: Payload): Happening[] {
   switch (payload.hook_event_name) {
-    case 'SessionStart':
-      return [
-        payload.source === 'compact' ? TRAILING : { type: 'sessionStarted', resumed: payload.source === 'resume' },
-      ];
-    case 'SessionEnd':
-      return [sessionEnd(payload)];
-    case 'UserPromptSubmit':
-      return [{ type: 'turnStarted', prompt: prompt.startsWith(TASK_NOTIFICATION) ? null : asTitle(prompt) }];
     case 'PreToolUse':
       return asks(payload) ? [works(payload), opens(payload)] : [works(payload)];
     case 'PermissionRequest':
@@ -78,25 +62,11 @@ export function happeningsOf(payload: Payload): Happening[] | null {
       return [TRAILING, closes(payload, keyOf(payload)), ...startedTask(payload)];
     case 'PostToolBatch':
       return [TRAILING, closes(payload, null)];
-    case 'Notification':
-      if (!DIALOG_NOTIFICATIONS.includes(payload.notification_type ?? '')) return null;
-      return [{ type: 'requestConfirmed', question: plainQuestion(payload.message ?? 'A dialog is open') }];
-    case 'PreCompact':
-      return [works(payload)];
-    case 'PostCompact':
-      // Compacting by hand is a turn without a result, and without a Stop.
-      return [payload.trigger === 'manual' ? { type: 'turnAborted' } : TRAILING];
-  }
-  // A subagent never ends the turn.
-  if (payload.agent_id) return null;
-  switch (payload.hook_event_name) {
-    case 'Stop':
-      return [{ type: 'turnEnded', message: asDetail(lastWords ?? '') || null, tasks: tasksOf(payload) }];
-    case 'StopFailure':
-      return [{ type: 'turnFailed', cause: asDetail(lastWords || payload.error || 'The request to the model failed') }];
-    case 'Interrupt':
-      return [{ type: 'turnAborted' }];
+    case 'Stop': {
+      const message = asDetail(payload.last_assistant_message ?? '') || null;
+      return payload.agent_id ? [] : [{ type: 'turnEnded', message, tasks: tasksOf(payload) }];
+    }
     default:
-      return null;
+      return [];
   }
 }

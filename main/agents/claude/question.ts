@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { asDetail } from '../../../protocol/text';
 import type { Question } from '../../status/signal';
+import { plainQuestion, questionAbout } from '../events';
 import type { Payload } from './payload';
 
 /** For each tool: the verb that a card shows, and the input that is its object. */
@@ -19,8 +19,6 @@ const PHRASES = new Map<string, [verb: string, field: string]>([
 
 const questionsSchema = z.array(z.object({ question: z.string() })).catch([]);
 
-export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
-
 export function questionOf({ tool_name: tool = 'a tool', tool_input: input = {} }: Payload): Question {
   if (tool === 'AskUserQuestion') {
     const questions = questionsSchema.parse(input.questions).map(({ question }) => question);
@@ -28,6 +26,5 @@ export function questionOf({ tool_name: tool = 'a tool', tool_input: input = {} 
   }
   const [verb, field] = PHRASES.get(tool) ?? [`Use ${tool}`];
   const subject = field ? input[field] : Object.keys(input).length > 0 && JSON.stringify(input);
-  if (typeof subject !== 'string') return plainQuestion(verb);
-  return { text: asDetail(`${verb}: ${subject}`), subject: asDetail(subject) };
+  return typeof subject === 'string' ? questionAbout(verb, subject) : plainQuestion(verb);
 }

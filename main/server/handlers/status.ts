@@ -9,7 +9,7 @@ import type { Handlers } from '../connection';
 /** The turn has settled, or needs the user. */
 const NOT_WORKING = STATUSES.filter((status) => status !== 'working');
 
-export function statusHandlers({ panes, resolve }: Services) {
+export function statusHandlers({ panes, router, resolve }: Services) {
   const withMonitors = async (request: Targeted, act: (monitors: Monitors) => unknown) => {
     const { monitors } = resolve(request);
     await act(monitors);
@@ -17,7 +17,7 @@ export function statusHandlers({ panes, resolve }: Services) {
   };
 
   return {
-    'status.list': () => busOf(panes.all()),
+    'status.list': () => busOf(panes.all(), router.elsewhere.entries()),
     'status.get': (request) => entryOf(resolve(request)),
     'status.explain': (request) => {
       const pane = resolve(request);

@@ -1,0 +1,19 @@
+// Reading a payload by path. Whatever is absent, empty or of an unexpected type reads as nothing.
+export type Payload = Record<string, unknown>;
+
+const isObject = (value: unknown): value is Payload => typeof value === 'object' && value !== null;
+
+function step(value: unknown, key: string): unknown[] {
+  if (!isObject(value)) return [];
+  if (key === '*') return Object.values(value);
+  return Object.hasOwn(value, key) ? [value[key]] : [];
+}
+
+export const valuesAt = (payload: Payload, path: string): unknown[] =>
+  path.split('.').reduce<unknown[]>((values, key) => values.flatMap((value) => step(value, key)), [payload]);
+
+/** The text at the first of these paths that has any. */
+export function textAt(payload: Payload, ...paths: string[]): string | null {
+  const texts = paths.map((path) => valuesAt(payload, path).filter((value) => typeof value === 'string' && value));
+  return texts.find((found) => found.length > 0)?.join(' · ') ?? null;
+}

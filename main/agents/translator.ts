@@ -1,0 +1,71 @@
+// From a hook to what it means: first by the agent's manifest, then by its adapter.
+import type { Happening, Speaker } from '../status/signal';
+import type { Heard, Hook, Job, Reading } from './adapter';
+import { adapterFor } from './adapters';
+import { plainHappenings } from './events';
+import type { Manifest } from './manifest';
+import { textAt } from './payload';
+
+/** An agent, and the few that it runs at one time. */
+const READERS_KEPT = 8;
+
+export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
+  /** The agent's own name for the event. */
+  event: string;
+  happenings: Happening[];
+  /** The agent's process, where that is known. */
+  pid: number | null;
+  /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
+  output: string | null;
+  jobs: Job[];
+}
+
+export const eventOf = ({ fields }: Manifest, hook: Hook): string =>
+  hook.event ?? textAt(hook.payload, ...fields.event) ?? '';
+
+export const sessionOf = ({ fields }: Manifest, hook: Hook): string | null => textAt(hook.payload, ...fields.session);
+
+/** One for each pane, as adapters remember. */
+export class Translator {
+  private readonly readers = new Map<string, (heard: Heard) => Reading>();
+
+  /** Null for an event that means nothing. */
+  translate(manifest: Manifest, hook: Hook): Translation | null {
+    const { payload, caller } = hook;
+    const event = eventOf(manifest, hook);
+    const plain = { session: sessionOf(manifest, hook), happenings: plainHappenings(manifest, event, hook) };
+    const reading: Reading = {
+      ...plain,
+      ...this.readerFor(manifest.agent, caller?.pid)?.({ ...hook, ...plain, event }),
+    };
+    if (reading.happenings.length === 0) return null;
+    const pid = reading.pid ?? caller?.pid ?? null;
+    const claim = {
+      instance: pid ? String(pid) : null,
+      headless: reading.headless ?? caller?.headless ?? false,
+      transcript: textAt(payload, ...manifest.fields.transcript),
+    };
+    return {
+      event,
+      happenings: reading.happenings,
+      session: reading.session ? { id: reading.session, ...claim } : undefined,
+      follows: reading.follows,
+      pid,
+      output: textAt(payload, ...manifest.fields.output),
+      jobs: reading.jobs ?? [],
+    };
+  }
+
+  forget(): void {
+    this.readers.clear();
+  }
+
+  private readerFor(agent: string, pid: number | undefined) {
+    const key = `${agent} ${pid}`;
+    const reader = this.readers.get(key) ?? adapterFor(agent)?.listen();
+    this.readers.delete(key);
+    if (reader) this.readers.set(key, reader);
+    for (const unused of [...this.readers.keys()].slice(0, -READERS_KEPT)) this.readers.delete(unused);
+    return reader;
+  }
+}

@@ -1,0 +1,52 @@
+// Background commands whose end no hook will tell, followed through the process tree.
+import { asDetail } from '../../protocol/text';
+import type { Job } from '../agents/adapter';
+import {
+  argvOf,
+  descendantsOf,
+  environmentOf,
+  type ProcessInfo,
+  type ProcessRef,
+  seemsAlive,
+} from '../system/processes';
+import type { Pane } from './pane';
+import { runsCommand } from './task-process';
+
+function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessInfo): boolean {
+  if (wanted) return pid === wanted;
+  if (!runsCommand(argvOf(pid), command)) return false;
+  const found = environmentOf(pid);
+  return Object.entries(env).every(([name, value]) => (found[name] ?? value) === value);
+}
+
+export class Jobs {
+  private readonly processes = new Map<string, ProcessRef>();
+
+  constructor(private readonly pane: Pane) {}
+
+  /** Those that still run under `host`, the process that runs the agent's commands, become the pane's monitors. */
+  follow(jobs: Job[], host: number | undefined): void {
+    const tree = host && jobs.length > 0 ? descendantsOf(host) : [];
+    for (const job of jobs) {
+      const taken = [...this.processes.values()].flatMap((root) => [root, ...descendantsOf(root.pid, tree)]);
+      const process = tree.find((found) => !taken.some(({ pid }) => pid === found.pid) && isProcessOf(job, found));
+      if (!process) continue;
+      const { id, command } = job;
+      this.processes.set(id, { pid: process.pid, started: process.started });
+      const task = { id, role: 'monitor' as const, description: asDetail(job.description || command), command };
+      this.pane.tracker.tell(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
+    }
+  }
+
+  processOf(taskId: string): ProcessRef | undefined {
+    return this.processes.get(taskId);
+  }
+
+  poll(): void {
+    for (const [id, process] of this.processes) {
+      if (seemsAlive(process)) continue;
+      this.processes.delete(id);
+      this.pane.tracker.tell(Date.now(), 'the background command ended', { type: 'taskEnded', id });
+    }
+  }
+}

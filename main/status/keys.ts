@@ -1,0 +1,76 @@
+// What the user's keys say. Their text is never kept.
+import type { Manifest } from '../agents/manifest';
+import type { Happening } from './signal';
+import { isBlocked, type PaneState } from './state';
+
+/** The presses of a sequence such as Esc Esc count together only this close. */
+const SEQUENCE_MS = 1500;
+const QUIT_KEYS = ['C-c', 'C-d', 'C-\\'];
+
+/** A paste, a key of the kitty protocol, any other escape sequence, or a character. */
+const TOKEN =
+  /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b\[(\d+)[:\d]*(?:;(\d*)(?::(\d))?)?[;:\d]*u|\x1b\[[ -?]*[@-~]|\x1b[^\x1b]|./gs;
+const KITTY = { ctrl: 4, locks: 64 | 128, release: '3' };
+const NAMED = new Map([
+  ['\r', 'Enter'],
+  ['\n', 'Enter'],
+  ['\x1b', 'Escape'],
+]);
+
+function nameOf([token, code, modifiers, kind]: RegExpMatchArray): string | null {
+  if (code === undefined) {
+    if (token.length > 1) return null;
+    return (
+      NAMED.get(token) ?? (token < ' ' ? `C-${String.fromCharCode(token.charCodeAt(0) + 64).toLowerCase()}` : 'text')
+    );
+  }
+  if (kind === KITTY.release) return null;
+  const character = String.fromCharCode(Number(code));
+  const held = (Number(modifiers || 1) - 1) & ~KITTY.locks;
+  return held === KITTY.ctrl ? `C-${character}` : (held === 0 && NAMED.get(character)) || 'text';
+}
+
+export interface Keystroke {
+  /** As a trace may hold it. */
+  data: string;
+  why: string;
+  happenings: Happening[];
+}
+
+export class Keys {
+  private recent: string[] = [];
+  private pressedAt = 0;
+
+  /** The names of the keys in what was typed, with a run of ordinary ones as one. */
+  static in(data: string): string[] {
+    const names = [...data.matchAll(TOKEN)].flatMap((token) => nameOf(token) ?? []);
+    return names.filter((name, index) => name !== 'text' || names[index - 1] !== 'text');
+  }
+
+  /** With `decisive`, keys stand in for the events that the agent does not send. Null for a key that says nothing. */
+  press(
+    at: number,
+    key: string,
+    state: PaneState,
+    manifest: Manifest | undefined,
+    decisive: boolean,
+  ): Keystroke | null {
+    this.recent = [...(at - this.pressedAt < SEQUENCE_MS ? this.recent.slice(-3) : []), key];
+    this.pressedAt = at;
+    const unannounced = (decisive && manifest?.unannounced) || [];
+    const interrupts =
+      manifest?.interrupt_keys.some((keys) => ` ${this.recent.join(' ')}`.endsWith(` ${keys}`)) ||
+      (key === 'Escape' && isBlocked(state));
+
+    const happenings: Happening[] = [];
+    if (key === 'Enter') happenings.push({ type: 'keyed', key: 'enter' });
+    if (key === 'Enter' && isBlocked(state) && unannounced.includes('answer'))
+      happenings.push({ type: 'hinted', hint: 'answered' });
+    if (QUIT_KEYS.includes(key)) happenings.push({ type: 'keyed', key: 'quit' });
+    if (interrupts && (state.turn || isBlocked(state))) happenings.push({ type: 'interruptPressed' });
+    if (interrupts && unannounced.includes('interrupt')) happenings.push({ type: 'hinted', hint: 'over' });
+    if (happenings.length === 0 && key !== 'Escape') return null;
+    const data = key === 'Enter' ? '\r' : key === 'Escape' ? '\x1b' : String.fromCharCode(key.charCodeAt(2) & 0x1f);
+    return { data, why: `you pressed ${key}`, happenings };
+  }
+}
