@@ -12,6 +12,8 @@ const LABELS =
 /** What a tool was given or gave back, where any name may hold the user's words. */
 const CONTENT = /^(tool_?(input|args|response|result)|args|metadata|data)$/i;
 
+const isContent = (trail: string[]) => trail.slice(0, -1).some((key) => CONTENT.test(key));
+
 /** Secret, so that a short text cannot be found by trying. */
 const SALT = randomBytes(16);
 const digestOf = (text: string) => `#${createHmac('sha256', SALT).update(text).digest('hex').slice(0, 12)}`;
@@ -22,7 +24,7 @@ export function redact(payload: Payload, { events, own_prompt }: Manifest): Payl
 
   function text(value: string, trail: string[]): string {
     const key = trail.at(-1) ?? '';
-    const isLabel = IDS.test(key) || (LABELS.test(key) && !trail.some((outer) => CONTENT.test(outer)));
+    const isLabel = IDS.test(key) || (LABELS.test(key) && !isContent(trail));
     if (value === '' || sought.includes(value) || (isLabel && WORD.test(value))) return value;
     return own_prompt && value.startsWith(own_prompt) ? own_prompt : digestOf(value);
   }
@@ -35,7 +37,7 @@ export function redact(payload: Payload, { events, own_prompt }: Manifest): Payl
   function walk(value: unknown, trail: string[]): unknown {
     if (typeof value === 'string') return text(value, trail);
     if (typeof value !== 'object' || value === null) return value;
-    if (trail.length >= MAX_DEPTH) return null;
+    if (trail.length >= MAX_DEPTH || isContent(trail)) return digestOf(JSON.stringify(value));
     return Array.isArray(value) ? Object.values(members(value, trail)) : members(value, trail);
   }
 

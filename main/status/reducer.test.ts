@@ -33,13 +33,17 @@ const report = fc.record({
 
 const happening = fc.oneof(
   of('sessionStarted', { ...hook, resumed: fc.boolean() }),
-  of('sessionEnded', { ...hook, how: oneOf('continues', 'quit', 'cut') }),
+  of('sessionEnded', { ...hook, how: oneOf('continues', 'quit', 'cut', 'unsaid') }),
   of('turnStarted', { ...hook, prompt: message }),
   of('activity', { ...hook, begins: fc.boolean() }),
-  of('turnEnded', { ...hook, message, tasks: fc.uniqueArray(task, { selector: (listed) => listed.id }) }),
+  of('turnEnded', { ...hook, message, tasks: fc.option(fc.uniqueArray(task, { selector: (listed) => listed.id })) }),
+  of('said', { ...hook, text: id }),
+  of('stumbled', { ...hook, cause: id }),
+  of('windingDown', { ...hook, withinMs: oneOf(0, 4000) }),
+  of('described', { ...hook, key: id, scope, question }),
   of('turnAborted', hook),
   of('turnFailed', { ...hook, cause: id }),
-  of('requestOpened', { ...hook, key: id, scope, question, certain: fc.boolean() }),
+  of('requestOpened', { ...hook, key: oneOf('a', 'b', 'held'), scope, question, certain: fc.boolean() }),
   of('requestConfirmed', { ...hook, question }),
   of('requestClosed', { ...hook, scope, key: fc.option(id) }),
   of('taskStarted', { ...hook, task }),
@@ -52,14 +56,16 @@ const happening = fc.oneof(
       known: fc.boolean(),
     }),
   },
-  of('hinted', { hint: oneOf('busy', 'quiet', 'idle') }),
+  of('hinted', { hint: oneOf('open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching', 'over') }),
   of('exited', { expected: fc.boolean() }),
   of('suspended', { suspended: fc.boolean() }),
   of('keyed', { key: oneOf('enter', 'quit') }),
   of('flagSet', { reason: id }),
   of('watched', { watched: fc.boolean() }),
   of('slept', { ms: oneOf(5000) }),
-  ...['flagCleared', 'monitorsStopped', 'looked', 'dismissed', 'tick', 'tick'].map((type) => of(type)),
+  ...['flagCleared', 'monitorsStopped', 'looked', 'dismissed', 'markedUnread', 'interruptPressed', 'tick', 'tick'].map(
+    (type) => of(type),
+  ),
 );
 const histories = fc.array(fc.tuple(happening, oneOf(1, 900, 5000, TTL_MS)), { maxLength: 50, size: 'max' });
 
@@ -141,7 +147,8 @@ test('after an exit nothing is live, and an unseen result is still there', () =>
 test('time, monitors and looks away never take an unseen result', () => {
   const HARMLESS = ['tick', 'slept', 'hinted', 'taskStarted', 'taskEnded', 'flagSet', 'flagCleared', 'monitorsStopped'];
   always(({ before, after, signal }) => {
-    const harmless = HARMLESS.includes(signal.type) || (signal.type === 'watched' && !signal.watched);
+    const harmless =
+      (HARMLESS.includes(signal.type) && signal.hint !== 'working') || (signal.type === 'watched' && !signal.watched);
     if (harmless && before.result && !before.result.seen) expect(after.result).toEqual(before.result);
   });
 });

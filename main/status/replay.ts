@@ -53,5 +53,5 @@ export function replay(agent: string, lines: TraceLine[], manifests: Manifests) 
     else if (line.kind === 'input') tracker.input(line.t, line.data);
     else checkpoints.push({ t: line.t, status: tracker.state.shown.status });
   }
-  return { checkpoints, evidence: tracker.evidence };
+  return { checkpoints, evidence: tracker.evidence, trace: tracker.trace };
 }

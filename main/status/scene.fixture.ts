@@ -1,4 +1,4 @@
-// A pane for tests to script: Claude Code's real payloads and reports go through the real adapter and reducer.
+// A pane for tests to script: an agent's real payloads and reports go through its real adapter and the reducer.
 import { Manifests } from '../agents/manifests';
 import { applyReport, parseReport } from '../terminals/program-status';
 import { restore, save } from './saved';
@@ -22,12 +22,24 @@ export const task = (type, id = 't1') => ({
 export class Scene {
   now = 1_000_000;
   records = [];
-  tracker = new Tracker(initialState(this.now), new Manifests());
+
+  constructor(agent = 'claude', manifests = new Manifests()) {
+    this.agent = agent;
+    this.tracker = new Tracker(initialState(this.now), manifests);
+  }
+
+  arrive() {
+    this.tracker.arrived(++this.now, this.agent);
+    return this;
+  }
+
+  send(payload, more = {}) {
+    this.translation = this.tracker.hook(++this.now, this.agent, { payload, env: {}, ...more });
+    return this;
+  }
 
   hook(event, fields = {}, env = {}) {
-    const payload = { hook_event_name: event, session_id: 'A', ...fields };
-    this.tracker.hook(++this.now, 'claude', { payload, env });
-    return this;
+    return this.send({ hook_event_name: event, session_id: 'A', ...fields }, { env });
   }
 
   prompt(prompt = 'Fix the build') {
@@ -35,7 +47,12 @@ export class Scene {
   }
 
   report(state, { msg, ...fields } = {}) {
-    const pairs = { state, app: 'claude-code', ...fields, msg: msg && Buffer.from(msg).toString('base64') };
+    const pairs = {
+      state,
+      app: this.agent === 'claude' ? 'claude-code' : this.agent,
+      ...fields,
+      msg: msg && Buffer.from(msg).toString('base64'),
+    };
     const body = Object.entries(pairs).flatMap(([key, value]) => (value ? `${key}=${value}` : []));
     this.records = applyReport(this.records, parseReport(body.join(':')));
     this.tracker.reports(++this.now, this.records);

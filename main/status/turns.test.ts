@@ -98,7 +98,7 @@ describe('requests', () => {
         .pass(10 * SECOND);
     expect(waiting().status).toBe('permission');
     expect(waiting().title('◑ Fix').status).toBe('working');
-    expect(waiting().tell('hinted', { hint: 'idle' }).pass(SECOND).status).toBe('idle');
+    expect(waiting().tell('hinted', { hint: 'over' }).pass(SECOND).status).toBe('idle');
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { parseCaller } from '../../../protocol/caller';
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
 import { runningIn } from '../../panes/foreground';
@@ -86,7 +87,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.keys': async (request) => {
       const pane = resolve(request);
-      const byAgent = panes.byTerminal(request.caller)?.state.agent;
+      const byAgent = parseCaller(request.caller).session ?? panes.byCaller(request.caller)?.state.agent;
       if (byAgent && isBlocked(pane.state) && !settings.current.agents_may_answer) {
         throw new CodemuxError(
           'agent_blocked',
