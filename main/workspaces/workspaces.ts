@@ -141,7 +141,7 @@ export class Workspaces {
 
   async createPane(request: Params<'pane.create'>): Promise<{ pane_id: string }> {
     const { layout, panes, launcher } = this.parts;
-    const caller = panes.byTerminal(request.caller);
+    const caller = panes.byCaller(request.caller);
     const workspaceId = request.workspace_id ?? caller?.workspaceId ?? layout.current.active_workspace_id;
     if (!workspaceId)
       throw new CodemuxError('not_found', 'there is no workspace yet; make one with codemux workspace new');
