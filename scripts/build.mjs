@@ -15,6 +15,7 @@ const BUNDLES = {
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
+  scripted: 'main/demo/agent/index.ts',
 };
 
 /** @type {esbuild.Plugin} */

@@ -1,0 +1,65 @@
+// What a script can do in a turn. Its edits are real; the commands that it names are never run.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readIfPresent } from '../../system/files';
+import { notify } from './hooks';
+import type { Keyboard } from './keyboard';
+
+const STEP_MS = 700;
+
+const paint = (code: number) => (text: string) => `\x1b[${code}m${text}\x1b[0m`;
+export const [bold, dim, red, green, yellow] = [paint(1), paint(2), paint(31), paint(32), paint(33)] as const;
+
+export class Turn {
+  constructor(
+    readonly prompt: string,
+    private readonly keyboard: Keyboard,
+    private readonly interruption: AbortController,
+  ) {}
+
+  async step(action: string, outcome: string, ms = STEP_MS): Promise<void> {
+    notify('Step');
+    console.log(`${green('●')} ${action}`);
+    await sleep(ms, null, { signal: this.interruption.signal });
+    console.log(`  ${dim(outcome)}\n`);
+  }
+
+  async edit(file: string, change: (text: string) => string): Promise<void> {
+    // A visitor may have opened a folder of their own.
+    if (!process.cwd().startsWith(homedir() + path.sep)) return this.step(`Skip ${file}`, 'not a folder of the demo');
+    const before = readIfPresent(file);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, change(before ?? ''));
+    await this.step(`Edit ${file}`, before === null ? 'created' : 'saved');
+  }
+
+  /** A refusal ends the turn. */
+  async ask(command: string): Promise<void> {
+    const { signal } = this.interruption;
+    console.log(`${yellow('?')} Run ${bold(command)}\n  ${dim('y to allow, n to refuse')}\n`);
+    notify('Ask', { command });
+    if ((await this.keyboard.oneOf(['y', 'n', '\r'], signal)) === 'n') this.interruption.abort();
+    signal.throwIfAborted();
+    notify('Answer');
+  }
+
+  /** Leaves a real process behind for Stop to end. It also ends with the agent, whose pipe it reads. */
+  async watch(command: string, reason: string): Promise<void> {
+    const { pid } = spawn(process.execPath, ['--eval', 'process.stdin.resume()'], { windowsHide: true });
+    const cli = path.join(__dirname, 'cli.cjs');
+    execFileSync(process.execPath, [cli, 'monitor', 'start', '--reason', reason, '--pid', String(pid)]);
+    await this.step(command, 'running in the background');
+  }
+
+  /** Sends no further word, until it is interrupted. */
+  async hang(action: string): Promise<never> {
+    const { signal } = this.interruption;
+    console.log(`${green('●')} ${action}\n  ${dim('This one never returns. Esc interrupts it.')}\n`);
+    await once(signal, 'abort');
+    throw signal.reason;
+  }
+}

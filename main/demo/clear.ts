@@ -1,0 +1,40 @@
+// Ends every process of the demo, and removes its home.
+import { rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { endTerminals } from '../end-terminals';
+import { reachApp } from '../server/control-client';
+import {
+  allProcesses,
+  descendantsOf,
+  endProcesses,
+  isAlive,
+  type ProcessRef,
+  refOf,
+  seemsAlive,
+} from '../system/processes';
+import type { DemoHome } from './home';
+
+const QUITS_WITHIN_MS = 10_000;
+
+export async function untilGone(ref: ProcessRef | null, signal: AbortSignal): Promise<void> {
+  while (ref && seemsAlive(ref) && !signal.aborted) await sleep(100);
+}
+
+async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
+  const app = await reachApp(paths.home);
+  if (!app) return endTerminals(paths, distFolder);
+  const running = refOf(app.pid);
+  await app.client.call('app.quit', { terminals: true }).finally(app.close);
+  await untilGone(running, AbortSignal.timeout(QUITS_WITHIN_MS));
+}
+
+/** `known` are the processes that it started with, which lose their parent when the app quits by itself. */
+export async function clear(home: DemoHome, distFolder: string, known: ProcessRef[]): Promise<void> {
+  const parents = [process.pid, ...known.filter(isAlive).map(({ pid }) => pid)];
+  const table = allProcesses();
+  const processes = [...known, ...parents.flatMap((pid) => descendantsOf(pid, table))];
+  // What does not go when it is asked is ended next.
+  await quit(home, distFolder).catch(() => {});
+  await endProcesses(processes);
+  rmSync(home.root, { recursive: true, force: true, maxRetries: 5 });
+}

@@ -1,0 +1,21 @@
+/** The scripted agent joins as any agent can that Codemux does not know: by a file in the manifests folder. */
+export const MANIFEST = {
+  engine: 1,
+  agent: 'scripted',
+  label: 'Scripted agent',
+  command: 'scripted',
+  prompt_args: ['{prompt}'],
+  // So that a visitor need not wait a quarter of an hour to see an agent go silent.
+  working_ttl: 10,
+  events: {
+    Start: 'session_started',
+    Quit: 'session_quit',
+    Prompt: 'prompted',
+    Step: 'working',
+    Ask: [{ means: 'blocked', verb: 'Run', text: 'command' }],
+    Answer: 'answered',
+    Abort: 'aborted',
+    Fail: [{ means: 'failed', text: 'message' }],
+    Finish: [{ means: 'finished', text: 'message' }],
+  },
+};
