@@ -43,7 +43,7 @@ class Demo {
 
   /** Waits until every status is shown, and gives a pane's id for each. */
   async everyStatus() {
-    let panes;
+    let panes = [];
     const shown = async () => {
       panes = await this.call('pane.list');
       return panes.map(({ status }) => status).sort();

@@ -210,7 +210,7 @@ test("reading changes nothing, runs nothing, and is deaf to the user's taste in 
   git('-C', 'library', 'config', 'filter.inner.clean', spy);
   const tastes = `color.ui=always diff.noprefix=true diff.context=0 diff.suppressBlankEmpty=true diff.renames=copies
     diff.submodule=log diff.ignoreSubmodules=all diff.relative=true diff.orderFile=missing core.splitIndex=true
-    status.showUntrackedFiles=no core.untrackedCache=true filter.kept.required=true hook.spy.event=post-index-change`;
+    core.ignoreStat=true status.showUntrackedFiles=no core.untrackedCache=true filter.kept.required=true hook.spy.event=post-index-change`;
   for (const taste of tastes.split(/\s+/)) git('config', '--global', ...taste.split('='));
   Object.assign(env, { GIT_EXTERNAL_DIFF: spy, GIT_DIFF_OPTS: '-u0', GIT_GLOB_PATHSPECS: '1' });
   // As while an agent's own git is at work.
@@ -222,6 +222,17 @@ test("reading changes nothing, runs nothing, and is deaf to the user's taste in 
   expect(fs.existsSync(`${spy}.log`)).toBe(false);
   git('ls-files');
   expect(fs.existsSync(`${spy}.log`)).toBe(true);
+});
+
+test.each([
+  ['a sparse checkout', ['sparse-checkout', 'set', '--sparse-index', 'in']],
+  ['a split index', ['update-index', '--split-index']],
+])('%s shows only what was edited', async (_, command) => {
+  const { git, write, read } = project({ 'in/a': 'a\n', 'out/deep/b': 'b\n' });
+  git(...command);
+  write({ 'in/a': 'c\n', 'in/new': 'd\n', 'elsewhere/new': 'e\n' });
+  const lastLines = Object.values(await read()).map((file) => `${file.path} ${file.hunks.split('\n').at(-1)}`);
+  expect(lastLines).toEqual(['elsewhere/new +e', 'in/a +c', 'in/new +d']);
 });
 
 test('a partial clone is not made to fetch', async () => {

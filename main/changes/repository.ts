@@ -16,6 +16,7 @@ const SETTINGS = [
   // Half of a split index lives in the repository, wherever the other half is written.
   'core.splitIndex=false',
   'core.safecrlf=false',
+  'core.ignoreStat=false',
   `core.bigFileThreshold=${MAX_COMPARED_BYTES}`,
   'diff.suppressBlankEmpty=false',
 ];

@@ -21,9 +21,8 @@ interface Props {
 export function FileDiff({ file, ...props }: Props) {
   const { ref } = props;
   useEffect(() => {
-    const { activeElement, body } = document;
-    // Changes may appear while the user is typing somewhere else.
-    if (activeElement === body || !activeElement?.closest('input, textarea, [role="dialog"]')) ref.current?.focus();
+    // Changes may appear while the user is busy somewhere else.
+    if (document.activeElement?.contains(ref.current)) ref.current?.focus();
   }, [ref]);
 
   return (

@@ -51,7 +51,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
     edit(commentAt(last) ?? { id: crypto.randomUUID(), path, ...placeOf(lines.slice(first, last + 1)), text: '' }),
   );
   const removeAtCursor = () => remove(commentAt(span.last));
-  useKeys({ Delete: removeAtCursor, Backspace: removeAtCursor });
+  useKeys({ Delete: removeAtCursor, 'Mod+Backspace': removeAtCursor });
 
   const blockOf = (index = -1) => blocks.findLastIndex(({ start }) => start <= index);
   // The first item holds what goes above the lines.

@@ -16,6 +16,8 @@ import { spelledOut } from './text';
 import { useKeys } from './useKeys';
 import { type Reading, useReading } from './useReading';
 
+const takeFocus = (element: HTMLElement | null) => element?.focus();
+
 export function Review({ workspace }: { workspace: WorkspaceView }) {
   const { id: workspace_id } = workspace;
   const panes = usePanes(workspace.tabs);
@@ -51,7 +53,7 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   );
   return (
     <Page title="Changes" tools={tools}>
-      <div className={styles.review}>
+      <div ref={takeFocus} className={styles.review} tabIndex={-1}>
         {changes && changes.files.length + comments.length > 0 ? (
           <Files workspaceId={workspace_id} changes={changes} />
         ) : (

@@ -15,7 +15,7 @@ export function useKeys(keys: Record<string, (event: KeyboardEvent) => void>): v
     const target = event.target as Element;
     const isOnPage = target === document.body || target.closest('main');
     const isTaken =
-      !name.startsWith('Mod+') &&
+      name !== 'Mod+Enter' &&
       target.closest(name === 'Enter' ? 'button, input, textarea, select' : 'input, textarea, select');
     if (!keys[name] || !isOnPage || isTaken || event.defaultPrevented) return;
     event.preventDefault();
