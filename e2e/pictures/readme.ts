@@ -10,7 +10,7 @@ test('the pictures', async ({ startDemo, chromiumBrowser }) => {
   const demo = await startDemo('--browser').ready();
   const page = await chromiumBrowser.newPage({ viewport: SIZE, colorScheme: 'dark' });
   await page.goto(demo.url);
-  const { working, idle } = await demo.everyStatus();
+  const { working } = await demo.everyStatus();
   const take = (name) => page.screenshot({ path: path.join(ROOT, 'assets', name), animations: 'disabled' });
 
   await expect(card(page, working)).toContainText('Working');

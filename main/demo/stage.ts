@@ -16,11 +16,12 @@ interface Scene {
   prompt?: Prompt;
   /** For a second agent, in a split. */
   beside?: Prompt;
+  settled?: boolean;
 }
 
 /** From the foot of the sidebar to its head. */
 const SCENES: Scene[] = [
-  { project: 'design', name: 'Dark mode tokens', branch: 'dark-mode' },
+  { project: 'design', name: 'Dark mode tokens', branch: 'dark-mode', settled: true },
   { project: 'infra', name: 'Upgrade the cluster', branch: 'k8s-upgrade', prompt: 'Upgrade the cluster' },
   { project: 'search', name: 'Reindex the catalogue', branch: 'reindex', prompt: 'Reindex the catalogue' },
   {
@@ -70,6 +71,7 @@ export async function stage(home: DemoHome, client: Client): Promise<void> {
       path: folderOf(home, scene),
       ...{ name, agent, prompt, activate },
     });
+    if (scene.settled) await client.call('workspace.settle', { workspace_id });
     if (beside) await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: beside });
   }
 }
