@@ -1,23 +1,26 @@
-# notify.ps1 AGENT: the Windows twin of notify.sh, for Windows PowerShell 5.1 and PowerShell 7.
+# notify.ps1 AGENT [EVENT]: the Windows twin of notify.sh, for Windows PowerShell 5.1 and PowerShell 7.
 #
-# It must never disturb the agent, so it prints nothing, reads all of its input, waits at most a second and exits 0.
+# It must never disturb the agent, so it prints nothing, reads all of its input, gives up within two seconds and exits 0.
 # Codemux keeps this file up to date unless you edit it; `codemux hooks install --force` puts it back.
-param([string]$Agent)
+param([string]$Agent, [string]$EventName)
 
 $ErrorActionPreference = 'Stop'
 $clock = [Diagnostics.Stopwatch]::StartNew()
 
-function Wait-InTime([Threading.Tasks.Task]$Task) {
-  if (-not $Task.Wait([int][Math]::Max(0, 1000 - $clock.ElapsedMilliseconds))) { throw 'out of time' }
+function Wait-InTime([Threading.Tasks.Task]$Task, [int]$Deadline = 1800) {
+  if (-not $Task.Wait([int][Math]::Max(0, $Deadline - $clock.ElapsedMilliseconds))) { throw 'out of time' }
 }
 
 try {
   # Bytes, not text: the console's code page would garble UTF-8.
   $body = [IO.MemoryStream]::new()
-  Wait-InTime ([Console]::OpenStandardInput().CopyToAsync($body))
+  Wait-InTime ([Console]::OpenStandardInput().CopyToAsync($body)) 1000
 
-  if (-not $env:CODEMUX_HOOK_PORT -or -not $env:CODEMUX_SESSION_ID) { exit 0 }
-  if ("$Agent$env:CODEMUX_SESSION_ID$env:CLAUDE_PID$env:CLAUDE_CODE_ENTRYPOINT" -match '\p{Cc}') { exit 0 }
+  $session = if ($env:CODEMUX_HOOK_PORT) { $env:CODEMUX_SESSION_ID }
+  if (-not $session -and -not [IO.File]::Exists("$PSScriptRoot/everywhere/$Agent")) { exit 0 }
+  # What tells an agent from its children, and from another agent that runs its hooks.
+  $variables = "CLAUDE_PID=$env:CLAUDE_PID CLAUDE_CODE_ENTRYPOINT=$env:CLAUDE_CODE_ENTRYPOINT COPILOT_CLI=$env:COPILOT_CLI"
+  if ("$Agent$EventName$session$variables" -match '\p{Cc}') { exit 0 }
 
   $format, $secret, $appPid, $null = [IO.File]::ReadAllText("$PSScriptRoot/secret").Split(' ')
   if ($format -ne '1') { exit 0 }
@@ -29,9 +32,10 @@ try {
     "POST /hooks/$Agent HTTP/1.1"
     "Host: 127.0.0.1:$port"
     "Authorization: Bearer $secret"
-    "Codemux-Session: $env:CODEMUX_SESSION_ID"
-    "Codemux-Claude-Pid: $env:CLAUDE_PID"
-    "Codemux-Claude-Entrypoint: $env:CLAUDE_CODE_ENTRYPOINT"
+    "Codemux-Session: $session"
+    "Codemux-Event: $EventName"
+    "Codemux-Pid: $PID"
+    "Codemux-Env: $variables"
     'Content-Type: application/json'
     'Connection: close'
     "Content-Length: $($body.Length)"

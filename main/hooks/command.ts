@@ -1,7 +1,10 @@
 // The shell commands that agents are given to run. Codex's trust covers their bytes, so a change makes it ask again.
 
-/** `:` does nothing and succeeds. Its argument is how every version of Codemux knows its own entries. */
-const SIGNATURE = '|| : managed-by-codemux';
+/** How every version of Codemux knows its own entries. */
+export const MARK = 'managed-by-codemux';
+
+/** `:` does nothing and succeeds. */
+const SIGNATURE = `|| : ${MARK}`;
 
 interface CommandOptions {
   /** For an agent whose payloads do not name their event. */
@@ -13,9 +16,10 @@ interface CommandOptions {
 /**
  * The same for every home and machine, so it can be kept with dotfiles or in a repository.
  * With the script gone, `cat` takes the event, so that the agent sees neither an error nor a broken pipe.
+ * `:=` and not `:-`, which Gemini would expand itself, pasting the path in as shell code.
  */
 export function hookCommand(agent: string, { event, answers }: CommandOptions = {}): string {
-  const notify = `/bin/sh "\${CODEMUX_HOME:-$HOME/.codemux}/hooks/notify.sh" ${event ? `${agent} ${event}` : agent}`;
+  const notify = `/bin/sh "\${CODEMUX_HOME:=$HOME/.codemux}/hooks/notify.sh" ${event ? `${agent} ${event}` : agent}`;
   return `{ ${notify} || cat; } >/dev/null 2>&1${answers ? '; echo {}' : ''} ${SIGNATURE}`;
 }
 
@@ -23,5 +27,15 @@ export function hookCommand(agent: string, { event, answers }: CommandOptions = 
 export const portableCommand = (agent: string, options?: CommandOptions): string =>
   `/bin/sh -c '${hookCommand(agent, options)}'`;
 
-export const isHookCommand = (command: unknown): boolean =>
-  typeof command === 'string' && /[:#] managed-by-codemux'?$/.test(command);
+/** For Windows. It has no double quotes, which Windows PowerShell loses from its command line. */
+export const powerShellCommand = (agent: string): string =>
+  [
+    "$env:PSExecutionPolicyPreference = 'Bypass'",
+    "$folder = if ($env:CODEMUX_HOME) { $env:CODEMUX_HOME } else { $HOME + '/.codemux' }",
+    `try { & ($folder + '/hooks/notify.ps1') ${agent} *> $null } catch { $null = [Console]::In.ReadToEnd() }`,
+    `exit 0 # ${MARK}`,
+  ].join('; ');
+
+const SIGNED = new RegExp(`(\\|\\| :|#) ${MARK}'?$`);
+
+export const isHookCommand = (command: unknown): boolean => typeof command === 'string' && SIGNED.test(command);

@@ -33,7 +33,8 @@ interface Direction {
 const remainderOf = (edit: Edit, text: string | null) => fingerprint(edit.remove(text ?? '') ?? '');
 
 export const ADDING: Direction = {
-  target: (edit, { text }) => edit.add(text ?? ''),
+  // An edit with nothing to add makes no empty file.
+  target: (edit, { text }) => edit.add(text ?? '') || text,
 
   write(paths, edit, config, text, backup) {
     const earlier = readOrigin(paths, config.target);

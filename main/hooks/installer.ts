@@ -84,7 +84,10 @@ export function uninstall(agent: HookedAgent, context: HookContext, options: Cha
 /** The files with nothing but Codemux's entries, for those who manage theirs by hand. */
 export async function printedFiles(agents: HookedAgent[], context: HookContext) {
   const edits = await Promise.all(agents.map((agent) => editsFor(agent, context)));
-  return edits.flat().map(({ file, add }) => ({ file, text: add('') }));
+  return edits
+    .flat()
+    .map(({ file, add }) => ({ file, text: add('') }))
+    .filter(({ text }) => text !== '');
 }
 
 /** One file as it is; several, each under its name. */

@@ -25,7 +25,7 @@ export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise
   });
 }
 
-const compareVersions = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true });
+export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 
 /** For an agent that rejects the names of events which it does not know. */
 export interface EventHistory {

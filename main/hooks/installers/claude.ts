@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { hookCommand } from '../command';
+import { hookCommand, powerShellCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import { homeIn } from '../site';
 import type { Installer } from '../types';
-import { type EventHistory, knownEvents } from '../version';
+import { compareVersions, type EventHistory, knownEvents } from '../version';
 import { allHooksDisabled, strictness } from './peek';
 
 /** An unknown name stops Claude at launch with a warning. The events of 0 predate version 2. */
@@ -27,6 +27,18 @@ const HISTORY: EventHistory = {
   },
 };
 
+// Not async: payloads carry no time or counter, so only waiting keeps them in order.
+// The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
+const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
+const POWERSHELL_HANDLER = { type: 'command', shell: 'powershell', command: powerShellCommand('claude'), timeout: 10 };
+const SHELL_KNOWN_SINCE = '2.1.150';
+
+/** Windows may have no Git Bash, but an older Claude requires it, and a project's file is also for other systems. */
+const usesPowerShell = (project: string | undefined, version: string | null) =>
+  process.platform === 'win32' &&
+  project === undefined &&
+  compareVersions(version ?? HISTORY.assumed, SHELL_KNOWN_SINCE) >= 0;
+
 const settingsIn = (folder: string) => path.join(folder, 'settings.json');
 
 export const claude: Installer = {
@@ -37,12 +49,10 @@ export const claude: Installer = {
   worksOnWindows: true,
   reloads: true,
 
-  edits: ({ folder }, version) => [
+  edits: ({ folder, project }, version) => [
     hookTable({
       file: settingsIn(folder),
-      // Not async: payloads carry no time or counter, so only waiting keeps them in order.
-      // The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
-      handler: () => ({ type: 'command', command: hookCommand('claude'), timeout: 5 }),
+      handler: () => (usesPowerShell(project, version) ? POWERSHELL_HANDLER : HANDLER),
       events: (registered) => knownEvents(HISTORY, version, registered),
     }),
   ],

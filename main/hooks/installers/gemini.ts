@@ -34,5 +34,6 @@ export const gemini: Installer = {
   ],
 
   obstacle: ({ folder, userFolder }) =>
-    strictness(settingsIn(folder), ['a trailing comma']) ?? switchedOff([folder, userFolder].map(settingsIn)),
+    strictness(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
+    switchedOff([folder, userFolder].map(settingsIn)),
 };

@@ -1,20 +1,46 @@
 // OpenCode, and Kilo, which is built on it.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import plugin from '../../../hooks/plugins/opencode.js?raw';
 import { ownedFile } from '../edits/owned-file';
-import { configHomeIn } from '../site';
-import type { Installer } from '../types';
+import { configHomeIn, homeIn } from '../site';
+import type { Installer, Site } from '../types';
+import { withoutRetries } from './npm-retries';
 
-const installerFor = (agent: string, variable: string, pluginFolder: string): Installer => ({
-  userFolder: (env) => env[variable] || path.join(configHomeIn(env), agent),
-  projectFolder: `.${agent}`,
-  edits: ({ folder }) => [
-    ownedFile(
-      path.join(folder, pluginFolder, 'codemux.js'),
-      plugin.replace("const AGENT = 'opencode';", `const AGENT = '${agent}';`),
-    ),
+const pluginFor = (agent: string, folder: string) =>
+  ownedFile(path.join(folder, 'codemux.js'), plugin.replace("const AGENT = 'opencode';", `const AGENT = '${agent}';`));
+
+/** A project's folder is also for checkouts that have not fetched the library yet. */
+const lacks = ({ project }: Site, folder: string, library: string) =>
+  project !== undefined || !existsSync(path.join(folder, 'node_modules', library));
+
+const globalFolder = (env: NodeJS.ProcessEnv) => path.resolve(configHomeIn(env), 'opencode');
+
+export const opencode: Installer = {
+  userFolder: (env) => env.OPENCODE_CONFIG_DIR || globalFolder(env),
+  projectFolder: '.opencode',
+
+  edits(site) {
+    const { env, folder, project } = site;
+    // It waits for each of its folders, with a plugin in it or not. Its install script makes the last of these.
+    const optional = path.resolve(homeIn(env), '.opencode');
+    const folders = new Set(project === undefined ? [folder, globalFolder(env), optional] : [folder]);
+    const isWaitedFor = (each: string) => each === folder || each !== optional || existsSync(each);
+    return [
+      pluginFor('opencode', path.join(folder, 'plugins')),
+      ...[...folders].flatMap((each) =>
+        withoutRetries(each, homeIn(env), isWaitedFor(each) && lacks(site, each, '@opencode-ai/plugin')),
+      ),
+    ];
+  },
+};
+
+export const kilo: Installer = {
+  userFolder: (env) => env.KILO_CONFIG_DIR || path.join(configHomeIn(env), 'kilo'),
+  projectFolder: '.kilo',
+
+  edits: (site) => [
+    pluginFor('kilo', path.join(site.folder, 'plugin')),
+    ...withoutRetries(site.folder, homeIn(site.env), lacks(site, site.folder, '@kilocode/plugin')),
   ],
-});
-
-export const opencode = installerFor('opencode', 'OPENCODE_CONFIG_DIR', 'plugins');
-export const kilo = installerFor('kilo', 'KILO_CONFIG_DIR', 'plugin');
+};
