@@ -1,3 +1,4 @@
+import events from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -10,7 +11,14 @@ beforeAll(() =>
   bundle(
     `import { program } from 'commander';
      import { addHookCommands } from '../../cli/hooks';
+     import { readFileSync, writeSync } from 'node:fs';
      addHookCommands(program);
+     // Lines several runs up: each says that it has loaded, and waits for the end of its input.
+     if (process.env.GATED) program.hook('preAction', async () => {
+       await import('../../main/headless');
+       writeSync(1, 'ready');
+       readFileSync(0);
+     });
      program.parseAsync().catch((error) => {
        console.error(error.code + ': ' + error.message);
        process.exitCode = 1;
@@ -38,20 +46,72 @@ test('installs, reports and uninstalls with no app running', async () => {
   expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: uninstalled');
 });
 
-test('several installs at once leave one set of entries, which uninstall takes out again', async () => {
+test('several installs of every agent at once leave what one would, and uninstall takes it out again', async () => {
   const box = sandbox();
-  const text = '{ "model": "opus", "hooks": { } }';
-  box.write(box.settings, text);
-  // Each install waits for the version just before it edits, so holding that back lines them up.
-  const gate = path.join(box.home, 'gate');
-  mkdirSync(gate);
-  box.setClaude('cd "$HOME/gate"; : >$$; until [ $# = 4 ]; do set -- *; done; echo 2.1.358');
-  const results = await Promise.all([1, 2, 3, 4].map(() => hooks(box, ['install'])));
-  expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(4).fill([0, '']));
-  expect(JSON.parse(box.read()).hooks.Stop).toHaveLength(1);
+  const inUse = [
+    '.codex',
+    '.gemini',
+    '.config/opencode',
+    '.pi/agent',
+    '.copilot',
+    '.cursor',
+    '.config/kilo',
+    '.config/muse',
+  ];
+  for (const folder of inUse) mkdirSync(box.at(folder), { recursive: true });
+  box.write(box.settings, '{ "model": "opus", "hooks": { } }');
+  box.write(box.at('.gemini/settings.json'), '// mine\n{}');
+  box.write(box.at('.hermes/config.yaml'), 'model: x\n');
+  const before = box.tree();
+  await Promise.all([hooks(box, ['install']), hooks(box, ['install', 'hermes'])]);
+  const once = box.tree();
   await hooks(box, ['uninstall']);
-  expect(box.read()).toBe(text);
-  expect(readdirSync(path.dirname(box.settings))).toEqual(['settings.json']);
+
+  for (const args of [['install'], ['install', 'hermes']]) {
+    const runs = [1, 2, 3].map(() =>
+      start(process.execPath, [program, 'hooks', ...args], { env: { ...box.env, GATED: '1' }, input: null }),
+    );
+    await Promise.all(runs.map(({ child }) => events.once(child.stdout, 'data')));
+    for (const { child } of runs) child.stdin.end();
+    const results = await Promise.all(runs.map(({ done }) => done));
+    expect(results.map(({ code, stderr }) => [code, stderr])).toEqual(Array(3).fill([0, '']));
+  }
+  expect(box.tree()).toEqual(once);
+  expect(new Set((await json(box, ['status'])).agents.map(({ state }) => state))).toEqual(new Set(['installed']));
+  await hooks(box, ['uninstall']);
+  expect(box.tree()).toEqual(before);
+});
+
+test('without a name, installs for the agents in use, past one whose file is broken', async () => {
+  const box = sandbox();
+  box.write(box.at('.codex/hooks.json'), '{');
+  for (const folder of ['.gemini', '.hermes']) mkdirSync(box.at(folder));
+  expect(await hooks(box, ['install'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Claude Code.*\n.*Gemini.*\n.*only when named: opencode, .*hermes\.\n$/),
+    stderr: expect.stringMatching(/^.*hooks\.json, line 1.*\n$/),
+  });
+  expect(Object.keys(box.tree())).toEqual(['.claude', '.codex', '.gemini', '.hermes', 'bin']);
+});
+
+test('--everywhere stays until it is turned off', async () => {
+  const box = sandbox();
+  const marker = path.join(box.paths.hooks, 'everywhere', 'pi');
+  expect((await hooks(box, ['install', 'pi', '--everywhere'])).stdout).toContain('also from outside');
+  await hooks(box, ['install', 'pi']);
+  expect((await hooks(box, ['status', 'pi'])).stdout).toContain('Pi: installed, everywhere');
+  await hooks(box, ['install', 'pi', '--no-everywhere']);
+  expect(existsSync(marker)).toBe(false);
+});
+
+test('a kind from the user’s manifest gets a command to register by hand', async () => {
+  const box = sandbox();
+  box.write(path.join(box.paths.manifests, 'a.json'), '{"engine":1,"agent":"aider","aliases":["aid"]}');
+  expect((await hooks(box, ['print', 'aid'])).stdout).toMatch(/^\/bin\/sh -c '.*notify\.sh" aider .*'\n$/);
+  expect(await hooks(box, ['install', 'aid'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('hooks print aider'),
+  });
 });
 
 test('a dry run, status and print write nothing, and print shows what install writes', async () => {

@@ -181,6 +181,17 @@ describe('the record of an install', () => {
     expect([box.read(), box.read(`${record}.damaged`)]).toEqual([PRETTY, '{"vers']);
   });
 
+  test('still removes the folder when it is from before folders had records', async () => {
+    const box = sandbox();
+    await install(claude, box);
+    const folder = path.join(box.paths.hooks, 'installed');
+    const record = path.join(folder, readdirSync(folder)[0]);
+    box.write(record, JSON.stringify({ ...JSON.parse(box.read(record)), had_folder: false }));
+    rmSync(path.join(box.paths.hooks, 'folders'), { recursive: true });
+    uninstall(claude, box);
+    expect(Object.keys(box.tree())).toEqual(['bin']);
+  });
+
   test('is refused, untouched, when it is from a newer version', async () => {
     const { box, record } = await installedWithRecord('{"version":2}');
     expect(() => uninstall(claude, box)).toThrow(/newer Codemux/);

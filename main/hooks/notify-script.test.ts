@@ -6,8 +6,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { allProcesses, argvOf } from '../system/processes';
-import { hookCommand } from './command';
+import { hookCommand, powerShellCommand } from './command';
 import { writeNotifier } from './notifier';
+import { reportsEverywhere } from './records';
 import { bundle, listen, sandbox, start } from './sandbox.fixture';
 
 const QUIET = { code: 0, stdout: '', stderr: '', inputError: null };
@@ -107,6 +108,17 @@ describe.skipIf(process.platform === 'win32').each([
     const { calls } = await listen(pane.paths);
     await pane.fire(megabytes(1), env);
     expect(calls).toEqual([]);
+  });
+
+  test('delivers from outside a pane for an agent that reports everywhere, and for no other', async () => {
+    const pane = paneWith(tools);
+    const { calls } = await listen(pane.paths);
+    const outside = { CODEMUX_HOOK_PORT: undefined, CODEMUX_SESSION_ID: undefined };
+    reportsEverywhere.set(pane.paths, 'codex', true);
+    await pane.fire('{"n":1}', outside);
+    reportsEverywhere.set(pane.paths, 'claude', true);
+    await pane.fire('{"n":2}', outside);
+    expect(calls).toMatchObject([{ terminalId: null, payload: { n: 2 } }]);
   });
 
   test('goes straight to the published port, past the inherited one and any proxy', async () => {
@@ -225,28 +237,44 @@ describe.skipIf(process.platform === 'win32')('the hook command', () => {
   });
 });
 
-test.runIf(process.platform !== 'win32' && find('pwsh'))(
-  'the PowerShell twin delivers to a living app only',
-  async () => {
+describe.runIf(process.platform !== 'win32' && find('pwsh'))('the PowerShell command', () => {
+  function powerShellPane() {
     const pane = paneWith([]);
-    const script = path.join(pane.paths.hooks, 'notify.ps1');
-    copyFileSync(path.join(import.meta.dirname, '../../hooks/notify.ps1'), script);
-    const env = { ...pane.paneEnv, CLAUDE_PID: '42', POWERSHELL_TELEMETRY_OPTOUT: '1', PATH: process.env.PATH };
-    const fire = (input) => start('pwsh', ['-NoProfile', '-File', script, 'claude'], { input, env }).done;
+    copyFileSync(path.join(import.meta.dirname, '../../hooks/notify.ps1'), path.join(pane.paths.hooks, 'notify.ps1'));
+    const pwshEnv = { PATH: process.env.PATH, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
+    const args = ['-NoProfile', '-NonInteractive', '-Command', powerShellCommand('claude')];
+    async function fire(input, env = {}) {
+      const { child, done } = start(find('pwsh'), args, { input, env: { ...pane.paneEnv, ...pwshEnv, ...env } });
+      expect(await done).toMatchObject(QUIET);
+      return child.pid;
+    }
+    return { ...pane, fire };
+  }
 
+  test('delivers from a pane, and from elsewhere only when asked to', async () => {
+    const pane = powerShellPane();
     const { calls } = await listen(pane.paths);
-    expect(await fire('{"prompt":"żółw 🐢"}')).toMatchObject(QUIET);
+    const pid = await pane.fire('{"prompt":"żółw 🐢"}', { CLAUDE_PID: '42' });
+    await pane.fire('{"n":1}', { CODEMUX_HOOK_PORT: undefined });
+    reportsEverywhere.set(pane.paths, 'claude', true);
+    await pane.fire('{"n":2}', { CODEMUX_HOOK_PORT: undefined, CODEMUX_HOME: pane.paths.home, HOME: pane.bin });
     expect(calls).toEqual([
-      { agent: 'claude', terminalId: 'terminal-1', payload: { prompt: 'żółw 🐢' }, env: { CLAUDE_PID: '42' } },
+      { agent: 'claude', terminalId: 'terminal-1', pid, payload: { prompt: 'żółw 🐢' }, env: { CLAUDE_PID: '42' } },
+      { agent: 'claude', terminalId: null, pid: expect.any(Number), payload: { n: 2 }, env: {} },
     ]);
+  });
 
+  test('is harmless when the app is frozen, killed or gone from disk', async () => {
+    const pane = powerShellPane();
     const app = await startApp(pane);
     app.child.kill('SIGSTOP');
-    expect(await fire(megabytes(5))).toMatchObject(QUIET);
+    await pane.fire(megabytes(5));
     app.child.kill('SIGKILL');
     await app.done;
     const other = await stranger(app.port);
-    expect(await fire(megabytes(5))).toMatchObject(QUIET);
+    await pane.fire(megabytes(5));
     expect(other.connections).toBe(0);
-  },
-);
+    rmSync(pane.paths.home, { recursive: true });
+    await pane.fire(megabytes(5));
+  });
+});

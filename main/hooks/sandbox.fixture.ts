@@ -1,12 +1,30 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { onTestFinished } from 'vitest';
 import { homePaths } from '../system/home';
 import { startHookServer } from './server';
+
+function treeOf(folder) {
+  const contentOf = (entry, file) => {
+    if (entry.isSymbolicLink()) return { link: readlinkSync(file) };
+    return entry.isDirectory() ? treeOf(file) : readFileSync(file, 'utf8');
+  };
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => name !== '.codemux');
+  return Object.fromEntries(entries.map((entry) => [entry.name, contentOf(entry, path.join(folder, entry.name))]));
+}
 
 /** A throw-away HOME, awkwardly named, whose PATH holds nothing but a `claude` that gives this version. */
 export function sandbox(version = '2.1.358') {
@@ -17,7 +35,8 @@ export function sandbox(version = '2.1.358') {
     writeFileSync(file, content, { mode });
   };
   const bin = path.join(home, 'bin');
-  const setClaude = (script) => write(path.join(bin, 'claude'), `#!/bin/sh\n${script}\n`, 0o755);
+  const setProgram = (name, script) => write(path.join(bin, name), `#!/bin/sh\n${script}\n`, 0o755);
+  const setClaude = (script) => setProgram('claude', script);
   setClaude(`echo '${version} (Claude Code)'`);
   const settings = path.join(home, '.claude', 'settings.json');
   return {
@@ -27,7 +46,11 @@ export function sandbox(version = '2.1.358') {
     paths: homePaths(path.join(home, '.codemux')),
     env: { HOME: home, PATH: bin },
     write,
+    setProgram,
     setClaude,
+    at: (file) => path.join(home, file),
+    /** Everything in the home but Codemux's own. */
+    tree: () => treeOf(home),
     read: (file = settings) => readFileSync(file, 'utf8'),
     events: (file = settings) => Object.keys(JSON.parse(readFileSync(file, 'utf8')).hooks),
   };

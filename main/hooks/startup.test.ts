@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { agentsNamed } from './agents';
@@ -26,6 +26,32 @@ describe('registration at start-up', () => {
     expect(readdirSync(backups).map((name) => box.read(path.join(backups, name)))).toEqual([text]);
     expect(await register(box)).toEqual([]);
     expect(JSON.parse(box.read())).toMatchObject({ model: 'opus', hooks: { Stop: [theirs, expect.anything()] } });
+  });
+
+  test('takes the agents whose folders exist, but never Hermes, in one notice and with few programs run', async () => {
+    const box = sandbox();
+    for (const folder of ['.codex', '.gemini', '.pi/agent', '.hermes']) mkdirSync(box.at(folder), { recursive: true });
+    for (const name of ['codex', 'gemini', 'pi', 'hermes', 'muse']) box.setProgram(name, ': >"$HOME/ran"');
+    expect(await registerAtStartup(box)).toEqual({
+      changed: ['claude', 'codex', 'gemini', 'pi'],
+      notices: [
+        {
+          level: 'info',
+          text: expect.stringMatching(/Claude Code.*Codex.*Gemini.* and Pi.*Codex will ask you to trust/),
+        },
+      ],
+    });
+    expect(Object.keys(box.tree())).toEqual(['.claude', '.codex', '.gemini', '.hermes', '.pi', 'bin']);
+    expect(box.tree()['.hermes']).toEqual({});
+    expect(await registerAtStartup(box)).toEqual({ changed: [], notices: [] });
+  });
+
+  test('keeps an agent reporting from everywhere when it puts lost hooks back', async () => {
+    const box = sandbox();
+    await install(claude, box, { everywhere: true });
+    box.write(box.settings, '{}');
+    expect((await registerAtStartup(box)).changed).toEqual(['claude']);
+    expect(existsSync(path.join(box.paths.hooks, 'everywhere', 'claude'))).toBe(true);
   });
 
   test('reports a broken file instead of rejecting', async () => {

@@ -42,7 +42,8 @@ export async function registerAtStartup(context: Omit<HookContext, 'project'>): 
         if (change.problem) errors.push({ level: 'error', text: `${change.problem}.` });
         return change.action === 'unchanged' ? [] : [change];
       } catch (error) {
-        errors.push({ level: 'error', text: `Could not register with ${agent.label}: ${messageOf(error)}.` });
+        const wayOut = `To do without, run \`codemux hooks uninstall ${agent.name}\`.`;
+        errors.push({ level: 'error', text: `Could not register with ${agent.label}: ${messageOf(error)}. ${wayOut}` });
         return [];
       }
     }),

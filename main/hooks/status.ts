@@ -39,21 +39,20 @@ const inspect = (edit: Edit) =>
   });
 
 function standingOf(agent: HookedAgent, site: Site, version: string | null): Standing {
+  const isOptedOut = site.project === undefined && optedOut.has(site.paths, agent.name);
   try {
     requireSupport(agent);
     const files = agent.edits(site, version).map(inspect);
     const events = files.flatMap((file) => file.events);
     const protection = files.find((file) => file.protection)?.protection;
     if (protection) return { state: 'edited', events, problem: protection };
-    if (!files[0]?.isIn) {
-      const isChoice = site.project === undefined && optedOut.has(site.paths, agent.name);
-      return { state: isChoice ? 'uninstalled' : 'missing', events: [], problem: null };
-    }
+    if (!files[0]?.isIn) return { state: isOptedOut ? 'uninstalled' : 'missing', events: [], problem: null };
     const problem = problemAt(agent, site);
     if (problem) return { state: 'ignored', events, problem };
     return { state: files.every((file) => file.isCurrent) ? 'installed' : 'outdated', events, problem };
   } catch (error) {
-    return { state: codeOf(error) === 'refused' ? 'conflict' : 'unreadable', events: [], problem: messageOf(error) };
+    const state = codeOf(error) === 'refused' ? 'conflict' : 'unreadable';
+    return { state: isOptedOut ? 'uninstalled' : state, events: [], problem: messageOf(error) };
   }
 }
 

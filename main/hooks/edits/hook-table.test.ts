@@ -8,7 +8,7 @@ const OURS = { command: hookCommand('claude') };
 const ours = JSON.stringify(OURS);
 const on = (...events) => hookTable({ file: '', handler: () => OURS, events: () => events });
 const withHooks = (text, table) => table.add(text);
-const { remove: withoutHooks, events: registeredEvents } = on();
+const { remove: withoutHooks } = on();
 
 test('lays its entry out like the file, after the comment on the last line', () => {
   expect(withHooks('{\r\n\t"model": "opus" // best\r\n}', on('Stop')).split('\r\n')).toEqual([
@@ -49,14 +49,16 @@ test('keeps comments that the user put around its entry', () => {
   expect(withoutHooks(text)).toBe('{"hooks":{"Stop":[{/* a */"hooks":[ // b\n]}]}}');
 });
 
-describe('for any settings, however they are written', () => {
+describe.each([false, true])('for any settings, however they are written (flat: %s)', (flat) => {
+  const on = (...events) => hookTable({ file: '', flat, handler: () => OURS, events: () => events });
+  const { remove: withoutHooks, events: registeredEvents } = on();
   const EVENTS = ['Stop', 'PreToolUse', 'Interrupt', 'SomethingNew'];
   const events = fc.subarray(EVENTS, { minLength: 1 });
   const json = fc.jsonValue({ maxDepth: 2 });
   const theirs = fc.record({ command: fc.string() });
 
   function settingsWith(handler, minimum) {
-    const group = fc.record({ matcher: fc.string(), hooks: fc.array(handler, { maxLength: 3 }) });
+    const group = flat ? handler : fc.record({ matcher: fc.string(), hooks: fc.array(handler, { maxLength: 3 }) });
     const groups = fc.array(fc.oneof(group, group, json), { minLength: minimum, maxLength: 3 });
     const hooks = fc.dictionary(fc.constantFrom(...EVENTS), groups, { minKeys: minimum, maxKeys: 4 });
     return fc.record({ model: json, hooks, env: json }, { requiredKeys: minimum > 0 ? ['model'] : [] });
@@ -86,7 +88,8 @@ describe('for any settings, however they are written', () => {
       fc.property(written(settingsWith(theirs, 0)), events, (text, wanted) => {
         const installed = withHooks(text, on(...wanted));
         const expected = { hooks: {}, ...parseJsonc(text) };
-        for (const event of wanted) expected.hooks[event] = [...(expected.hooks[event] ?? []), { hooks: [OURS] }];
+        for (const event of wanted)
+          expected.hooks[event] = [...(expected.hooks[event] ?? []), flat ? OURS : { hooks: [OURS] }];
         expect(parseJsonc(installed)).toEqual(expected);
         expect(notes(installed)).toBe(notes(text));
         expect(withHooks(installed, on(...wanted))).toBe(installed);
@@ -107,12 +110,14 @@ describe('for any settings, however they are written', () => {
 
   test('its entries go from wherever the user has moved them, and nothing else does', () => {
     const commands = (text) =>
-      Object.values(parseJsonc(text).hooks ?? {}).flatMap((groups) => groups.flatMap((group) => group?.hooks ?? []));
+      Object.values(parseJsonc(text).hooks ?? {}).flatMap((groups) =>
+        groups.flatMap((group) => (flat ? [group] : (group?.hooks ?? []))),
+      );
     fc.assert(
       fc.property(written(settingsWith(fc.oneof(theirs, fc.constant(OURS)), 0)), (text) => {
         const removed = withoutHooks(text);
         expect(registeredEvents(removed)).toEqual([]);
-        expect(commands(removed)).toEqual(commands(text).filter((handler) => handler.command !== OURS.command));
+        expect(commands(removed)).toEqual(commands(text).filter((handler) => handler?.command !== OURS.command));
       }),
       { numRuns: 300 },
     );

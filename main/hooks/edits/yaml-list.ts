@@ -32,7 +32,21 @@ const splice = (text: string, start: number, end: number, insert = '') =>
 const pairOf = (map: YAMLMap, key: string) => map.items.find((pair) => isScalar(pair.key) && pair.key.value === key);
 const isNull = (node: unknown) => node === null || (isScalar(node) && node.value === null);
 
-/** The document's value, with `name` put in the list or taken out, and without the keys that then hold nothing. */
+function removeLine(text: string, item: unknown): string {
+  const [start, end] = [lineStart(text, startOf(item)), nextLine(text, startOf(item) + 1)];
+  const rest = splice(text, start, end);
+  return text[end - 1] === '\n' ? rest : rest.replace(/\r?\n$/, '');
+}
+
+/** Takes the item out with a comma on its line, if there is one. */
+function removeFromFlow(text: string, { items }: YAMLSeq, index: number): string {
+  const [start, end] = [startOf(items[index]), endOf(items[index])];
+  const after = /^ *, */.exec(text.slice(end))?.[0] ?? '';
+  const before = index > 0 ? /, *$/.exec(text.slice(0, start))?.[0] : undefined;
+  return before ? splice(text, start - before.length, end) : splice(text, start, end + after.length);
+}
+
+/** The document's value with its list changed, and without the keys that then hold nothing. */
 function meaning(value: unknown, [key, ...keys]: string[], change: (list: unknown[]) => unknown[]): unknown {
   if (key === undefined) {
     const list = change(Array.isArray(value) ? value : []);
@@ -77,12 +91,6 @@ export function yamlList({ file, keys: way, name }: YamlList): Edit {
     return addLines(emptied, nextLine(emptied, colon), rest, indentOf(text, node) + STEP);
   }
 
-  function removeLine(text: string, item: unknown): string {
-    const [start, end] = [lineStart(text, startOf(item)), nextLine(text, startOf(item) + 1)];
-    const rest = splice(text, start, end);
-    return text[end - 1] === '\n' ? rest : rest.replace(/\r?\n$/, '');
-  }
-
   /** Removes the name, and the lines of the keys that were there only to hold it. */
   function removeUnder(text: string, node: unknown, [key, ...keys]: string[]): { text: string; emptied: boolean } {
     if (isMap(node) && key !== undefined) {
@@ -94,15 +102,8 @@ export function yamlList({ file, keys: way, name }: YamlList): Edit {
     }
     const index = isSeq(node) ? node.items.findIndex((item) => isScalar(item) && item.value === name) : -1;
     if (!isSeq(node) || index < 0) throw new TextFault(text, startOf(node), `"${name}" has to be removed by hand`);
-    const [previous, item, next] = [node.items[index - 1], node.items[index], node.items[index + 1]];
-    if (!node.flow) return { text: removeLine(text, item), emptied: node.items.length === 1 };
-    const comma = previous || next ? text.indexOf(',', endOf(previous ?? item)) : -1;
-    if (previous)
-      return {
-        text: splice(splice(text, text.slice(0, startOf(item)).search(/ ?$/), endOf(item)), comma, comma + 1),
-        emptied: false,
-      };
-    return { text: splice(text, startOf(item), Math.max(endOf(item), comma + 1)), emptied: false };
+    if (node.flow) return { text: removeFromFlow(text, node, index), emptied: false };
+    return { text: removeLine(text, node.items[index]), emptied: node.items.length === 1 };
   }
 
   /** Anchors, merges and block scalars can give an edit a wider meaning than was intended. */

@@ -9,6 +9,8 @@ import type { Site } from '../types';
 import { peekText } from './peek';
 
 const PATIENCE_MS = 15_000;
+/** With plugins on, the server would begin by fetching their catalogue from GitHub. */
+const ARGUMENTS = ['-c', 'features.plugins=false', 'app-server'];
 const [INITIALIZE, LIST] = [1, 2];
 
 const replySchema = z.object({ id: z.int(), method: z.undefined().optional(), result: z.unknown().optional() });
@@ -32,7 +34,7 @@ function replyIn(line: string) {
 function listHooks(command: string, { env, project }: Site): Promise<unknown> {
   return new Promise((resolve) => {
     const cwd = project ?? homeIn(env);
-    const child = spawn(command, ['app-server'], { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
+    const child = spawn(command, ARGUMENTS, { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
     const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
     const deadline = setTimeout(() => {
       // npm's launcher passes SIGTERM on to the real program, which it cannot do with SIGKILL.

@@ -33,11 +33,14 @@ export const copilot: Installer = {
     },
   ],
 
-  obstacle({ project, folder, userFolder }) {
-    const inProject = project === undefined ? [] : ['settings.local.json', 'settings.json'];
-    return allHooksDisabled([
-      ...inProject.map((name) => path.join(folder, 'copilot', name)),
-      ...['settings.json', 'config.json'].map((name) => path.join(userFolder, name)),
-    ]);
+  obstacle: ({ project, folder }) =>
+    project === undefined
+      ? null
+      : allHooksDisabled(['settings.local.json', 'settings.json'].map((name) => path.join(folder, 'copilot', name))),
+
+  // Its help says that the user's own setting stops all hooks too, but 1.0.102 runs them all the same.
+  advice({ userFolder }) {
+    const cause = allHooksDisabled([path.join(userFolder, 'settings.json')]);
+    return cause && `Copilot may not run the hooks: ${cause}.`;
   },
 };

@@ -5,7 +5,7 @@ import { withDefault } from '../edits/json-settings';
 import { homeIn } from '../site';
 import type { Installer, Site } from '../types';
 import { type EventHistory, knownEvents } from '../version';
-import { peek, strictness } from './peek';
+import { libertyIn, peek } from './peek';
 
 /** One unknown name makes Cursor drop the whole file, the user's own hooks included. */
 const HISTORY: EventHistory = {
@@ -41,12 +41,16 @@ const OTHER_EVENTS = [
 
 const hooksIn = (folder: string) => path.join(folder, 'hooks.json');
 
-/** Only advice, since a newer Cursor may know the name, and the trouble with URLs rests on one report. */
+/** Only advice, since a newer Cursor may know the name, and the rest is reported and not documented. */
 function wholeFileRisk(file: string): string | null {
   const hooks = Object(peek(file, ['hooks']));
   const unknown = Object.keys(hooks).find((event) => !(event in HISTORY.knownSince || OTHER_EVENTS.includes(event)));
-  const cause = unknown ? `the event ${JSON.stringify(unknown)}` : JSON.stringify(hooks).includes('://') && 'a URL';
-  return cause ? `Cursor may ignore all of ${file} for having ${cause} in it.` : null;
+  const cause = [
+    unknown && `the event ${JSON.stringify(unknown)}`,
+    JSON.stringify(hooks).includes('://') && 'a URL',
+    libertyIn(file, ['a trailing comma', 'a byte-order mark']),
+  ].find(Boolean);
+  return cause ? `Cursor may ignore all of ${file} for having ${cause}.` : null;
 }
 
 function titleAdvice({ env, userFolder }: Site): string | null {
@@ -72,6 +76,5 @@ export const cursor: Installer = {
     return [{ ...table, add: (text) => table.add(withDefault(text, 'version', 1)) }];
   },
 
-  obstacle: ({ folder }) => strictness(hooksIn(folder), ['a trailing comma']),
   advice: (site) => [wholeFileRisk(hooksIn(site.folder)), titleAdvice(site)].filter(Boolean).join(' ') || null,
 };

@@ -24,8 +24,8 @@ export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? val
 
 type Liberty = 'comments' | 'a trailing comma' | 'a byte-order mark';
 
-/** The obstacle in a file that takes one of these liberties with JSON, which make the agent reject all of it. */
-export function strictness(file: string, rejected: Liberty[]): string | null {
+/** The first of these liberties with JSON that the file takes. */
+export function libertyIn(file: string, liberties: Liberty[]): Liberty | undefined {
   const text = peekText(file);
   const { comments, commas } = parseDocument(text);
   const code = comments.reduce((rest, { start, end }) => rest.slice(0, start).padEnd(end) + rest.slice(end), text);
@@ -34,7 +34,12 @@ export function strictness(file: string, rejected: Liberty[]): string | null {
     'a trailing comma': commas.some((offset) => /^,\s*[\]}]/.test(code.slice(offset))),
     'a byte-order mark': text.startsWith('\uFEFF'),
   };
-  const liberty = rejected.find((each) => taken[each]);
+  return liberties.find((liberty) => taken[liberty]);
+}
+
+/** The obstacle in a file that takes a liberty for which the agent rejects all of it. */
+export function strictness(file: string, rejected: Liberty[]): string | null {
+  const liberty = libertyIn(file, rejected);
   return liberty ? `it rejects all of ${file} for having ${liberty}; make that plain JSON` : null;
 }
 
