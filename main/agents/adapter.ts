@@ -49,6 +49,12 @@ export interface Heard extends Hook {
 /** `dialog` is any open menu, whether or not it asks something of the user. */
 export type FileState = 'busy' | 'idle' | 'watching' | 'dialog';
 
+export interface Launch {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+}
+
 type Session = NonNullable<Speaker['session']>;
 
 /** All that a manifest cannot say of an agent. It turns events into the reducer's words, and decides no status. */
@@ -59,6 +65,8 @@ export interface Adapter {
   rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says of a session, if anything. */
   stateFile?(pid: number, session: Session): FileState | null;
+  /** Whether its own settings will make it begin by asking if the folder is trusted, of which it gives no sign. */
+  asksForTrust?(launch: Launch): boolean;
   /** Where the agent logs what no hook tells, one JSON object a line. */
   log?: {
     file(session: Session, env: Record<string, string>): string | null;

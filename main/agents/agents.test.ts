@@ -37,6 +37,25 @@ describe('Codex', () => {
     expect(pane.hook('PostToolUse', { tool_name: 'close_agent', tool_input: { target: 'S' } }).status).toBe('review');
   });
 
+  test('a plan is a question until the user touches it, and an ordinary turn after it is not', () => {
+    const pane = working().send({}, { event: 'log:plan' }).hook('Stop').report('done');
+    expect([pane.status, pane.shown.detail, pane.alerts]).toEqual([
+      'permission',
+      'Implement this plan?',
+      ['needs_you'],
+    ]);
+    expect(pane.report('working').status).toBe('working');
+    expect(pane.prompt().hook('Stop').report('done').status).toBe('review');
+  });
+
+  test("its log gives a failure's cause, before or after its report", () => {
+    const log = (pane) =>
+      pane.send({ error: { message: '429 {"error":{"message":"Slow \\"down\\""}}' } }, { event: 'log:task_complete' });
+    for (const pane of [log(working().report('error')), log(working()).report('error')]) {
+      expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['error', '429 Slow "down"', ['failed']]);
+    }
+  });
+
   test('its title names the session, but not while it has no name', () => {
     const pane = working();
     const titles = ['⠧ Fix CI | app', '[ ! ] Action Required | Fix CI | app', '[ ! ] Action Required | app', '⠧ app'];
@@ -58,6 +77,13 @@ describe('Gemini', () => {
   test('its last words lose the chunk that it repeats', () => {
     const pane = working().hook('AfterAgent', { prompt_response: 'All tests pass now. pass now.' });
     expect(pane.shown).toMatchObject({ status: 'review', detail: 'All tests pass now.' });
+  });
+
+  test('a failure keeps the cause from its log, whichever comes first', () => {
+    const log = (pane) => pane.send({ content: 'API Error: quota' }, { event: 'log:api_error' });
+    const end = (pane) => pane.hook('AfterAgent', { prompt_response: '[no response text]' });
+    for (const pane of [log(end(working())), end(log(working()))])
+      expect(pane.shown).toMatchObject({ status: 'error', detail: 'API Error: quota' });
   });
 
   test('the question follows from one dialog to the next, and only the title ends them', () => {

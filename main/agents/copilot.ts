@@ -1,12 +1,20 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Adapter } from './adapter';
+import { z } from 'zod';
+import type { Adapter, Launch } from './adapter';
 import { TRAILING, workStarted } from './events';
+import { homeIn, isWithin, mainRepositoryOf, settingsIn } from './own-files';
 import { textAt } from './payload';
 
 /** Only these surely name the main session: a subagent has one of its own. */
 const OF_THE_SESSION = ['userPromptSubmitted', 'agentStop', 'sessionEnd'];
 const BACKGROUNDED = /^<command (?:started in background with|with) shellId: ([\w-]+)(?:>| is still running)/m;
+
+const configSchema = z.object({
+  trustedFolders: z.array(z.string()).default([]),
+  trusted_folders: z.array(z.string()).default([]),
+});
+
+const folderIn = (env: Launch['env']) => env.COPILOT_HOME || path.join(homeIn(env), '.copilot');
 
 export const copilotAdapter: Adapter = {
   listen() {
@@ -36,9 +44,18 @@ export const copilotAdapter: Adapter = {
     };
   },
 
+  asksForTrust({ cwd, env }) {
+    const config = configSchema.parse(settingsIn(folderIn(env), 'config.json') ?? {});
+    const isTrusted = (folder: string | null) =>
+      !!folder &&
+      Object.values(config)
+        .flat()
+        .some((outer) => isWithin(folder, outer));
+    return env.COPILOT_ALLOW_ALL !== 'true' && !isTrusted(cwd) && !isTrusted(mainRepositoryOf(cwd));
+  },
+
   log: {
-    file: ({ id }, env) =>
-      path.join(env.COPILOT_HOME || path.join(env.HOME || homedir(), '.copilot'), 'session-state', id, 'events.jsonl'),
+    file: ({ id }, env) => path.join(folderIn(env), 'session-state', path.basename(id), 'events.jsonl'),
     entryOf: (line) => ({ type: textAt(line, 'type') ?? '', payload: line }),
     tellsKeys: true,
   },

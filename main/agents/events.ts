@@ -2,6 +2,7 @@
 import { asDetail, asTitle } from '../../protocol/text';
 import { type Happening, HELD, MAIN, type Question } from '../status/signal';
 import type { Hook } from './adapter';
+import { causeOf } from './cause';
 import type { Manifest, Rule } from './manifest';
 import { type Payload, textAt, valuesAt } from './payload';
 
@@ -34,7 +35,7 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
   const question = text && rule.verb ? questionAbout(rule.verb, text) : plainQuestion(text ?? 'A dialog is open');
   const works: Happening = { type: 'activity', begins: scope === MAIN };
   const holding: Happening[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];
-  const cause = text ?? 'The request to the model failed';
+  const cause = causeOf(said);
 
   switch (rule.means) {
     case 'open':
@@ -70,6 +71,8 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
       return [works, { type: 'described', key, scope, question }, ...holding];
     case 'dialog':
       return [{ type: 'requestConfirmed', question }];
+    case 'dialog_answered':
+      return [{ type: 'hinted', hint: 'answered' }];
     case 'asking':
     case 'blocked':
       return [{ type: 'requestOpened', key, scope, question, certain: rule.means === 'blocked' }, ...holding];

@@ -1,6 +1,10 @@
+import path from 'node:path';
+import { z } from 'zod';
 import { asDetail } from '../../protocol/text';
-import type { Adapter } from './adapter';
-import { textAt } from './payload';
+import { type Adapter, LOG_EVENT } from './adapter';
+import { hasArgument } from './manifests';
+import { homeIn, isWithin, settingsIn } from './own-files';
+import { textAt, valuesAt } from './payload';
 
 const BACKGROUNDED = /^Command (?:moved to|is running in) background\W+PID: (\d{1,9})/;
 const MAX_CHUNK_CHARS = 2000;
@@ -15,9 +19,13 @@ function withoutEcho(reply: string): string {
 }
 
 export const geminiAdapter: Adapter = {
-  listen:
-    () =>
-    ({ event, payload, happenings }) => {
+  listen() {
+    let hasFailed = false;
+
+    return ({ event, payload, happenings }) => {
+      // Its log has the cause, whereas the hook that follows reads like any other.
+      if (event === 'AfterAgent' && hasFailed) return { happenings: [] };
+      hasFailed = event === `${LOG_EVENT}api_error`;
       // Unlike its title, this does not come while the dialog about trusting the folder is up.
       if (event === 'SessionStart') return { happenings: [...happenings, { type: 'hinted', hint: 'open' }] };
       if (event === 'AfterAgent') {
@@ -29,5 +37,32 @@ export const geminiAdapter: Adapter = {
       if (!pid || !command) return { happenings };
       const description = textAt(payload, 'tool_input.description');
       return { happenings, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
+    };
+  },
+
+  asksForTrust({ argv, cwd, env }) {
+    const folder = path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini');
+    const settings = settingsIn(folder, 'settings.json');
+    const isOff = valuesAt({ settings }, 'settings.security.folderTrust.enabled').includes(false);
+    if (
+      isOff ||
+      env.GEMINI_CLI_TRUST_WORKSPACE ||
+      env.GEMINI_CLI_TRUSTED_FOLDERS_PATH ||
+      hasArgument(argv, ['--skip-trust'])
+    )
+      return false;
+    // A folder that the user has refused is not asked about either.
+    const decided = z.record(z.string(), z.string()).parse(settingsIn(folder, 'trustedFolders.json') ?? {});
+    return !Object.entries(decided).some(([outer, rule]) =>
+      isWithin(cwd, rule === 'TRUST_PARENT' ? path.dirname(outer) : outer),
+    );
+  },
+
+  log: {
+    file: ({ transcript }) => transcript,
+    entryOf(line) {
+      const content = line.type === 'error' && textAt(line, 'content')?.match(/^\[(API Error: .*)\]/s)?.[1];
+      return content ? { type: 'api_error', payload: { content } } : null;
     },
+  },
 };

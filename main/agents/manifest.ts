@@ -6,7 +6,17 @@ export const MANIFEST_ENGINE = 1;
 const EVENT_MEANINGS = [
   ...['open', 'session_started', 'session_resumed', 'session_changed', 'session_quit', 'session_cut', 'session_ended'],
   ...['prompted', 'working', 'activity', 'said', 'stumbled', 'finished', 'failed', 'aborted'],
-  ...['describing', 'dialog', 'asking', 'blocked', 'answered', 'work_started', 'work_ended', 'ignored'],
+  ...[
+    'describing',
+    'dialog',
+    'dialog_answered',
+    'asking',
+    'blocked',
+    'answered',
+    'work_started',
+    'work_ended',
+    'ignored',
+  ],
 ] as const;
 const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
 

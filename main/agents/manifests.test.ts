@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { Scene } from '../status/scene.fixture';
 import { tempFolder } from '../system/temp.fixture';
 import { Manifests } from './manifests';
 
@@ -22,7 +23,9 @@ test('a file adds a kind, whose process is then recognised', () => {
   const manifests = load({ 'aider.json': '{"engine": 1, "agent": "aider", "command": "aider"}' });
   expect(manifests.runBy(['python3', '/usr/local/bin/aider', '--yes'])?.agent).toBe('aider');
   expect(manifests.runBy(['vim', 'notes.txt'])).toBeUndefined();
-  expect(manifests.runBy(['vim', 'claude.md'])).toBeUndefined();
+  expect(manifests.runBy(['man', 'claude'])).toBeUndefined();
+  expect(manifests.runBy(['node', '--no-warnings', '/opt/gemini.js'])?.agent).toBe('gemini');
+  expect(manifests.runBy(['/opt/muse-bin-1.4.13'])?.agent).toBe('muse');
 });
 
 test('a newer or faulty file is skipped, with the cause', () => {
@@ -35,4 +38,39 @@ test('a newer or faulty file is skipped, with the cause', () => {
     [/engine 2/, /working_ttl/, /line 2/].map((cause) => expect.stringMatching(cause)),
   );
   expect([manifests.find('next'), manifests.find('claude').working_ttl]).toEqual([undefined, 900]);
+});
+
+test("the manual's example is a working agent", () => {
+  const example = readFileSync(new URL('../../docs/agents.md', import.meta.url), 'utf8').match(/```json\n(.*?)```/s)[1];
+  const manifests = load({ 'sparrow.json': example });
+  const pane = new Scene('sparrow', manifests);
+  const after = (event, fields) => {
+    const { status, detail } = pane.send({ event, session: 's1', ...fields }).shown;
+    return [status, detail];
+  };
+  expect(manifests.problems).toEqual([]);
+  expect(after('prompt', { prompt: 'Ship it' })).toEqual(['working', null]);
+  expect(after('ask', { command: 'npm publish' })).toEqual(['permission', 'Run: npm publish']);
+  expect(after('answer')).toEqual(['working', null]);
+  expect(after('end', { message: 'Shipped.' })).toEqual(['review', 'Shipped.']);
+  after('prompt');
+  expect(after('end', { how: 'cancelled' })).toEqual(['idle', null]);
+  after('prompt');
+  expect(after('end', { how: 'error', message: 'No token' })).toEqual(['error', 'No token']);
+});
+
+test('a file changes one event of a built-in kind, and the others stand', () => {
+  const manifests = load({ 'a.json': '{"engine": 1, "agent": "cursor", "events": {"stop": "failed"}}' });
+  const pane = new Scene('cursor', manifests).hook('beforeSubmitPrompt');
+  expect([pane.status, pane.hook('stop').status]).toEqual(['working', 'error']);
+});
+
+test.each([
+  ['"titles": [{"match": "(", "means": "open"}]', /titles.*regular expression/],
+  ['"events": {"Stop": "finish"}', /events.*Stop.*finished/],
+  ['"interrupt_keys": ["Esc"]', /interrupt_keys.*Escape/],
+])('a manifest with %s is skipped, with the cause', (field, cause) => {
+  expect(load({ 'a.json': `{"engine": 1, "agent": "new", ${field}}` }).problems).toEqual([
+    expect.stringMatching(cause),
+  ]);
 });

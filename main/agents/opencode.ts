@@ -2,6 +2,7 @@
 import { asDetail, asTitle } from '../../protocol/text';
 import type { Happening } from '../status/signal';
 import type { Adapter, Heard, Job, Reading } from './adapter';
+import { causeOf } from './cause';
 import { TRAILING } from './events';
 import { type Payload, textAt, valuesAt } from './payload';
 
@@ -110,7 +111,7 @@ class Sessions {
 
   private failed(payload: Payload, id: string): Happening[] {
     const [name, message] = ['name', 'data.message'].map((path) => textAt(payload, `properties.error.${path}`));
-    const cause = asDetail(message ?? name ?? 'The request to the model failed');
+    const cause = causeOf(message ?? name ?? null);
     const ending: Happening = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
     // A prompt can fail before any work begins, and then no `idle` follows.
     if (!this.isBusy && this.prompt !== undefined) return [this.rootWorks(id), ending];

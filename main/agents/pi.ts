@@ -2,6 +2,7 @@
 import { asDetail } from '../../protocol/text';
 import type { Happening } from '../status/signal';
 import type { Adapter } from './adapter';
+import { causeOf } from './cause';
 import { type Payload, textAt, valuesAt } from './payload';
 
 function endingOf(payload: Payload): Happening {
@@ -13,7 +14,7 @@ function endingOf(payload: Payload): Happening {
   if (stopReason === 'error') {
     return {
       type: 'turnFailed',
-      cause: asDetail(textAt(reply, 'last.errorMessage') ?? 'The request to the model failed'),
+      cause: causeOf(textAt(reply, 'last.errorMessage')),
     };
   }
   return { type: 'turnEnded', message: asDetail(textAt(reply, 'last.content.*.text') ?? '') || null, tasks: null };

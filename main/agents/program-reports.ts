@@ -4,12 +4,13 @@ import { asDetail } from '../../protocol/text';
 import type { Happening, Report } from '../status/signal';
 import type { StatusRecord } from '../terminals/program-status';
 import type { Adapter } from './adapter';
+import { causeOf } from './cause';
 
 const MOST_TELLING = ['working', 'error', 'done', 'idle'];
 
 export const plainReport = ({ state, kind, message, title }: StatusRecord): Report => ({
   state,
-  message: asDetail(message ?? title ?? '') || null,
+  message: state === 'error' && message ? causeOf(message) : asDetail(message ?? title ?? '') || null,
   auth: kind === 'auth',
 });
 

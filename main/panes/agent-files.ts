@@ -1,8 +1,10 @@
 // What the occupant's own files say, where no hook or report tells.
 import { type FileState, LOG_EVENT } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
+import { plainQuestion } from '../agents/events';
+import { MAIN, TRUST } from '../status/signal';
 import type { Tracker } from '../status/tracker';
-import { environmentOf, type ProcessRef } from '../system/processes';
+import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../system/processes';
 import { LogTail } from './log-tail';
 
 export class AgentFiles {
@@ -12,6 +14,7 @@ export class AgentFiles {
   constructor(
     private readonly tracker: Tracker,
     private readonly loginEnvironment: () => Record<string, string>,
+    private readonly onLogGrowth: () => void,
   ) {}
 
   stateOf(process: ProcessRef | null): FileState | null {
@@ -33,14 +36,34 @@ export class AgentFiles {
     this.fileState = fileState;
   }
 
+  /** For an occupant whose interface has just come up. */
+  checkTrust({ pid }: ProcessRef): void {
+    const { agent, session, turn } = this.tracker.state;
+    const asksForTrust = adapterFor(agent)?.asksForTrust;
+    const cwd = asksForTrust && !session && !turn && cwdOf(pid);
+    try {
+      if (!cwd || !asksForTrust({ argv: argvOf(pid), cwd, env: this.environmentOf(pid) })) return;
+    } catch {
+      // Settings that cannot be read prove nothing.
+      return;
+    }
+    const request = { key: TRUST, scope: MAIN, question: plainQuestion(`Trust the folder ${cwd}?`), certain: false };
+    this.tracker.tell(Date.now(), 'its settings do not yet trust this folder', { type: 'requestOpened', ...request });
+  }
+
+  close(): void {
+    this.log?.tail.close();
+    this.log = null;
+  }
+
   /** Passes on the log's new lines, as events of the process that writes them. */
   pollLog(process: ProcessRef | null): void {
     const { agent, session } = this.tracker.state;
     const log = adapterFor(agent)?.log;
     if (this.log?.session !== session?.id) {
-      const env = { ...this.loginEnvironment(), ...(log && process && environmentOf(process.pid)) };
-      const file = session && log?.file(session, env);
-      this.log = session && file ? { session: session.id, tail: new LogTail(file) } : null;
+      this.close();
+      const file = session && log?.file(session, this.environmentOf(process?.pid));
+      if (session && file) this.log = { session: session.id, tail: new LogTail(file, this.onLogGrowth) };
     }
     const entries = this.log?.tail.read().flatMap((line) => log?.entryOf(line) ?? []) ?? [];
     this.tracker.hasLog = !!this.log?.tail.exists && !!log?.tellsKeys;
@@ -50,5 +73,9 @@ export class AgentFiles {
       if (agent && this.tracker.manifest?.events[event])
         this.tracker.hook(Date.now(), agent, { event, payload, env: {}, caller });
     }
+  }
+
+  private environmentOf(pid: number | undefined): Record<string, string> {
+    return { ...this.loginEnvironment(), ...(pid && environmentOf(pid)) };
   }
 }

@@ -1,13 +1,13 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { tempFolder } from '../system/temp.fixture';
 import { LogTail } from './log-tail';
 
 test('gives each new line once it is whole, and passes over history and rubbish', () => {
   const file = path.join(tempFolder(), 'events.jsonl');
   writeFileSync(file, '{"n":0}\n');
-  const tail = new LogTail(file);
+  const tail = new LogTail(file, () => {});
   const after = (text) => {
     appendFileSync(file, text);
     return tail.read();
@@ -18,10 +18,14 @@ test('gives each new line once it is whole, and passes over history and rubbish'
   expect(tail.read()).toEqual([]);
 });
 
-test('a file that appears later is read from its start', () => {
+test('a file that appears later is read from its start, and then watched', async () => {
   const file = path.join(tempFolder(), 'events.jsonl');
-  const tail = new LogTail(file);
+  const grew = vi.fn();
+  const tail = new LogTail(file, grew);
   expect([tail.read(), tail.exists]).toEqual([[], false]);
   writeFileSync(file, '{"n":1}\n');
   expect([tail.read(), tail.exists]).toEqual([[{ n: 1 }], true]);
+  appendFileSync(file, '{}\n');
+  await vi.waitFor(() => expect(grew).toHaveBeenCalled());
+  tail.close();
 });

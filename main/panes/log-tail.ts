@@ -1,5 +1,5 @@
 // Follows a file of JSON lines that an agent appends to.
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { closeSync, type FSWatcher, openSync, readSync, statSync, watch } from 'node:fs';
 import { z } from 'zod';
 import type { Payload } from '../agents/payload';
 
@@ -29,9 +29,13 @@ function sizeOf(file: string): number | null {
 export class LogTail {
   exists = false;
   private offset: number;
+  private watcher: FSWatcher | null = null;
 
   /** What the file already holds is history. */
-  constructor(readonly file: string) {
+  constructor(
+    private readonly file: string,
+    private readonly onGrowth: () => void,
+  ) {
     this.offset = sizeOf(file) ?? 0;
   }
 
@@ -40,11 +44,25 @@ export class LogTail {
     const size = sizeOf(this.file);
     this.exists = size !== null;
     if (size === null) return [];
+    this.watcher ??= this.watch();
     const start = Math.min(size, Math.max(this.offset, size - MAX_READ_BYTES));
     const bytes = start < size ? this.bytes(start, size) : Buffer.alloc(0);
     const complete = bytes.lastIndexOf(NEWLINE) + 1;
     this.offset = start + complete;
     return complete > 0 ? bytes.toString('utf8', 0, complete).split('\n').flatMap(parseLine) : [];
+  }
+
+  close(): void {
+    this.watcher?.close();
+  }
+
+  private watch(): FSWatcher | null {
+    try {
+      return watch(this.file, { persistent: false }, this.onGrowth).on('error', () => {});
+    } catch {
+      // The system has no watches left. During a turn the file is read at every pulse anyway.
+      return null;
+    }
   }
 
   private bytes(start: number, end: number): Buffer {

@@ -30,7 +30,6 @@ import { paneStore, type SavedPane } from './saved-pane';
 import { Witness } from './witness';
 
 const INPUT_KEPT = 4096;
-const LOG_FOLLOWS_MS = 120;
 
 export interface PaneParts {
   terminals: Terminals;
@@ -155,10 +154,7 @@ export class Pane {
     this.runner.typed(data);
     this.tracker.input(Date.now(), data);
     if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
-    if (this.state === before) return;
-    this.publish();
-    // The agent's log has the answer well before the next pulse.
-    if (this.tracker.hasLog && this.state.turn) setTimeout(() => this.pulse(0), LOG_FOLLOWS_MS).unref();
+    if (this.state !== before) this.publish();
   }
 
   /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
@@ -203,6 +199,7 @@ export class Pane {
   /** Resolves once no process is about to start here. */
   close(): Promise<void> {
     this.closed = true;
+    this.witness.close();
     this.updated.emit();
     this.store.remove();
     return this.runner.started();

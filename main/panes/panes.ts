@@ -72,9 +72,12 @@ export class Panes {
 
   /** Ends a terminal that has no pane any more, and forgets what was saved of it. */
   discard(terminalId: string, ready?: Promise<void>): void {
-    const { terminals, savedFolder, notices } = this.parts;
+    const { terminals, manifests, savedFolder, notices } = this.parts;
+    const daemons = manifests
+      .all()
+      .flatMap(({ command, daemon }) => (command && daemon ? { program: command, args: daemon.args } : []));
     const closing = Promise.resolve(ready)
-      .then(() => terminals.close(terminalId))
+      .then(() => terminals.close(terminalId, daemons))
       .then(() => paneStore(savedFolder, terminalId, notices).remove())
       .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
       .finally(() => this.closing.delete(closing));

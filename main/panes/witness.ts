@@ -1,6 +1,8 @@
 // Gathers a live pane's evidence for its tracker, and keeps an eye on the occupant's process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FileState, Hook } from '../agents/adapter';
+import { hasArgument } from '../agents/manifests';
+import { meaningOfTitle } from '../agents/titles';
 import type { Translation } from '../agents/translator';
 import { isBlocked } from '../status/state';
 import type { Tracker } from '../status/tracker';
@@ -21,6 +23,8 @@ export class Witness {
   private title = '';
   private wasAtPrompt = true;
   private progress: boolean | undefined;
+  /** It has arrived, and has not yet given its terminal a title. */
+  private isNewcomer = false;
   private readonly files: AgentFiles;
   private leaving: ProcessRef | null = null;
 
@@ -30,7 +34,15 @@ export class Witness {
     private readonly parts: PaneParts,
     private readonly onLateChange: () => void,
   ) {
-    this.files = new AgentFiles(tracker, () => parts.launcher.loginEnvironment);
+    this.files = new AgentFiles(
+      tracker,
+      () => parts.launcher.loginEnvironment,
+      () => {
+        const before = tracker.state;
+        this.files.pollLog(this.process);
+        if (tracker.state !== before) onLateChange();
+      },
+    );
   }
 
   hook(agent: string, hook: Hook): Translation | null {
@@ -61,7 +73,7 @@ export class Witness {
     this.greet(terminal);
     if (this.progress && !terminal.progress) this.tracker.progressCleared(Date.now());
     this.progress = terminal.progress;
-    if (terminal.title !== this.title) this.tracker.title(Date.now(), terminal.title);
+    if (terminal.title !== this.title) this.titled(terminal.title);
     this.title = terminal.title;
     const atPrompt = isAtPrompt(terminal);
     const returned = atPrompt && !this.wasAtPrompt;
@@ -106,7 +118,12 @@ export class Witness {
   /** `cause` is for an end that was not the agent's own. */
   left(expected: boolean, why = 'its process ended', cause?: string): void {
     this.process = null;
+    this.files.close();
     this.tracker.tell(Date.now(), why, { type: 'exited', expected, cause });
+  }
+
+  close(): void {
+    this.files.close();
   }
 
   readStateFile(): FileState | null {
@@ -118,7 +135,15 @@ export class Witness {
     const manifest = foreground && this.tracker.state.agent === null && this.parts.manifests.runBy(foreground.argv);
     if (!manifest || !seemsAlive(foreground)) return;
     this.tracker.arrived(Date.now(), manifest.agent);
+    this.isNewcomer = !hasArgument(foreground.argv, manifest.headless_args);
     this.adopt();
+  }
+
+  private titled(title: string): void {
+    this.tracker.title(Date.now(), title);
+    if (!this.isNewcomer || !this.process || !meaningOfTitle(this.tracker.manifest, title)) return;
+    this.isNewcomer = false;
+    this.files.checkTrust(this.process);
   }
 
   private setSuspended(suspended: boolean): void {

@@ -1,10 +1,11 @@
 // What the user's keys say. Their text is never kept.
 import type { Manifest } from '../agents/manifest';
-import type { Happening } from './signal';
+import { type Happening, MAIN, TRUST } from './signal';
 import { isBlocked, type PaneState } from './state';
 
 /** The presses of a sequence such as Esc Esc count together only this close. */
 const SEQUENCE_MS = 1500;
+const CHOOSING_KEY = /^(Enter|Escape|digit)$/;
 const QUIT_KEYS = ['C-c', 'C-d', 'C-\\'];
 
 /** A paste, a key of the kitty protocol, any other escape sequence, or a character. */
@@ -15,6 +16,7 @@ const NAMED = new Map([
   ['\r', 'Enter'],
   ['\n', 'Enter'],
   ['\x1b', 'Escape'],
+  ...[...'123456789'].map((digit) => [digit, 'digit'] as const),
 ]);
 
 function nameOf([token, code, modifiers, kind]: RegExpMatchArray): string | null {
@@ -66,11 +68,14 @@ export class Keys {
     if (key === 'Enter') happenings.push({ type: 'keyed', key: 'enter' });
     if (key === 'Enter' && isBlocked(state) && unannounced.includes('answer'))
       happenings.push({ type: 'hinted', hint: 'answered' });
+    if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
+      happenings.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
+    }
     if (QUIT_KEYS.includes(key)) happenings.push({ type: 'keyed', key: 'quit' });
     if (interrupts && (state.turn || isBlocked(state))) happenings.push({ type: 'interruptPressed' });
     if (interrupts && unannounced.includes('interrupt')) happenings.push({ type: 'hinted', hint: 'over' });
     if (happenings.length === 0 && key !== 'Escape') return null;
-    const data = key === 'Enter' ? '\r' : key === 'Escape' ? '\x1b' : String.fromCharCode(key.charCodeAt(2) & 0x1f);
-    return { data, why: `you pressed ${key}`, happenings };
+    const data = [...NAMED].find(([, name]) => name === key)?.[0] ?? String.fromCharCode(key.charCodeAt(2) & 0x1f);
+    return { data, why: `you pressed ${key === 'digit' ? 'a digit' : key}`, happenings };
   }
 }

@@ -4,7 +4,7 @@ import { hinted, windingDown } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
-import type { Signal, SignalOf } from './signal';
+import { type Signal, type SignalOf, TRUST } from './signal';
 import { monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
 import { tick } from './time';
@@ -33,7 +33,8 @@ const giveUp = (state: PaneState): PaneState => ({
   tasks: monitorsOf(state),
 });
 
-function sessionStarted(before: PaneState, { resumed }: SignalOf<'sessionStarted'>): PaneState {
+function sessionStarted(asked: PaneState, { resumed }: SignalOf<'sessionStarted'>): PaneState {
+  const before = { ...asked, requests: asked.requests.filter(({ key }) => key !== TRUST) };
   const state = before.session && resumed ? { ...before, session: { ...before.session, begun: true } } : before;
   if (state.turn) return state.report ? state : turnAborted(state);
   // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.

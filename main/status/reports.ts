@@ -1,6 +1,6 @@
 // What a program's own report means, given what the hooks have already told.
 import { shownRequest } from './requests';
-import type { Report, SignalOf } from './signal';
+import { HELD, type Report, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
 import { begin, end, fail, finished, settle } from './turn';
 
@@ -8,6 +8,10 @@ const isSame = (a: Report | null, b: Report) => a?.state === b.state && a.messag
 
 /** Leaving a dialog answers its request; leaving the last one answers them all. */
 function withReport(state: PaneState, report: Report | null): PaneState {
+  // A question that follows a finished turn goes with the report of that turn.
+  if (state.report?.state === 'done' && report?.state !== 'done') {
+    return { ...state, report, requests: state.requests.filter(({ key }) => key !== HELD) };
+  }
   if (state.report?.state !== 'blocked') return { ...state, report };
   if (report?.state !== 'blocked') return { ...state, report, requests: [] };
   const answered = report.message === state.report.message ? undefined : shownRequest(state);

@@ -46,8 +46,10 @@ export interface Report {
 
 /** The main thread, as opposed to a subagent's id. */
 export const MAIN = 'main';
-/** The key of a request whose hook waits for a decision. The agent shows no dialog, and calls itself working. */
+/** The key of a request that the program's own report leaves out, such as one whose hook waits for a decision. */
 export const HELD = 'held';
+/** The key of the question about trusting a folder. Only the user's keys, or the start of work, tell that it is over. */
+export const TRUST = 'trust';
 
 /**
  * Weak evidence, from a title, a state file or the user's keys.

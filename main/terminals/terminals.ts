@@ -8,7 +8,7 @@ import { KeeperLink, type LinkListener } from './keeper-link';
 import { buildOf, findKeepers, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
 import { ScrollbackStore } from './scrollback-store';
-import type { Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
+import type { Daemon, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
 import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
 
@@ -79,10 +79,10 @@ class KeptTerminals implements Terminals, LinkListener {
     });
   }
 
-  close(id: string): Promise<void> {
+  close(id: string, spared?: Daemon[]): Promise<void> {
     return this.inTurn(id, async () => {
       const link = this.held.get(id)?.link;
-      await link?.call('close', { id });
+      await link?.call('close', { id, spared });
       this.held.delete(id);
       if (!link) new ScrollbackStore(this.options.paths.scrollback, (message) => this.trouble(message)).remove(id);
     });

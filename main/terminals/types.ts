@@ -57,6 +57,12 @@ export type TerminalEvent =
   /** Something that the user should hear, such as that scrollback could not be saved. */
   | { type: 'trouble'; message: string };
 
+/** A program that, run with one of these arguments and apart from the terminal, serves other terminals too. */
+export interface Daemon {
+  program: string;
+  args: string[];
+}
+
 export interface Viewer {
   snapshot(screen: Size & { data: string }): void;
   output(data: string): void;
@@ -78,8 +84,8 @@ export interface Terminals {
    * above, and modes, title and reports are reset. Rejects, in a plain sentence, when it cannot be started.
    */
   start(id: string, launch: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo>;
-  /** Ends the whole process tree, and forgets the terminal and its saved scrollback. */
-  close(id: string): Promise<void>;
+  /** Ends the whole process tree but for these daemons, and forgets the terminal and its saved scrollback. */
+  close(id: string, spared?: Daemon[]): Promise<void>;
   /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */
   sync(id: string): Promise<TerminalInfo>;
   write(id: string, data: string, binary?: boolean): void;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
 import type { Scheme } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
-import type { Launch, Size, TerminalEvent, TerminalInfo } from './types';
+import type { Daemon, Launch, Size, TerminalEvent, TerminalInfo } from './types';
 
 export const PROTOCOL_VERSION = 1;
 
@@ -15,7 +15,7 @@ export interface Methods {
   configure(params: { scrollback: number; scheme?: Scheme }): void;
   /** Without a size, the terminal keeps the one it last had. */
   start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
-  close(params: { id: string }): void;
+  close(params: { id: string; spared?: Daemon[] }): void;
   /** Saves and forgets a terminal whose process has ended, so that another keeper can start it. */
   release(params: { id: string }): void;
   sync(params: { id: string }): TerminalInfo;

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Scheme } from '../../../protocol/terminal';
 import { ScrollbackStore } from '../scrollback-store';
-import type { TerminalInfo } from '../types';
+import type { Daemon, TerminalInfo } from '../types';
 import type { KeeperEvent, Params } from '../wire';
 import { Connection, type Handlers } from './connection';
 import { Terminal } from './terminal';
@@ -37,10 +37,10 @@ export class Keeper {
       }
     },
     start: (params) => this.start(params),
-    close: ({ id }) => {
+    close: ({ id, spared }) => {
       const terminal = this.find(id);
       this.store.remove(id);
-      return this.close(terminal);
+      return this.close(terminal, spared);
     },
     release: ({ id }) => {
       const terminal = this.find(id);
@@ -129,11 +129,11 @@ export class Keeper {
     terminal.unsavedSince = this.store.save(terminal.info.id, terminal.history()) ? Infinity : performance.now();
   }
 
-  private async close(terminal: Terminal): Promise<void> {
+  private async close(terminal: Terminal, spared: Daemon[] = []): Promise<void> {
     this.forget(terminal);
     this.closings++;
     try {
-      await terminal.endProcesses();
+      await terminal.endProcesses(spared);
     } finally {
       this.closings--;
       this.onLessNeeded();

@@ -1,7 +1,16 @@
 // Which processes belong to a terminal, and ending them.
 import { execFile } from 'node:child_process';
 import { readlinkSync } from 'node:fs';
-import { allProcesses, descendantsOf, endProcesses, type ProcessInfo, type ProcessRef } from '../../system/processes';
+import path from 'node:path';
+import {
+  allProcesses,
+  argvOf,
+  descendantsOf,
+  endProcesses,
+  type ProcessInfo,
+  type ProcessRef,
+} from '../../system/processes';
+import type { Daemon } from '../types';
 import type { Pty } from './pty';
 
 /**
@@ -22,7 +31,7 @@ function withDescendants(roots: ProcessInfo[], table: ProcessInfo[]): ProcessInf
 }
 
 /** Holds only while the terminal's process runs or has just ended: later, its number may be another's. */
-export function processTree(pty: Pty, table = allProcesses()): ProcessRef[] {
+export function processTree(pty: Pty, table = allProcesses()): ProcessInfo[] {
   const foregroundGroup = table.find(({ pid }) => pid === pty.pid)?.foregroundGroup ?? -1;
   // macOS does not tell sessions, but all processes on one terminal name the same foreground group.
   const isTied = (other: ProcessInfo) =>
@@ -33,7 +42,13 @@ export function processTree(pty: Pty, table = allProcesses()): ProcessRef[] {
   return withDescendants(table.filter(isTied), table);
 }
 
-export async function endTree(pty: Pty, leftovers: ProcessRef[]): Promise<void> {
+function isDaemon({ pid, foregroundGroup }: ProcessInfo, daemons: Daemon[]): boolean {
+  const argv = foregroundGroup > 0 || daemons.length === 0 ? [] : argvOf(pid);
+  const programs = argv.slice(0, 2).map((file) => path.basename(file));
+  return daemons.some(({ program, args }) => programs.includes(program) && args.some((word) => argv.includes(word)));
+}
+
+export async function endTree(pty: Pty, leftovers: ProcessRef[], spared: Daemon[]): Promise<void> {
   const wasRunning = pty.running;
   if (process.platform === 'win32') {
     const args = ['/pid', String(pty.pid), '/t', '/f'];
@@ -46,7 +61,12 @@ export async function endTree(pty: Pty, leftovers: ProcessRef[]): Promise<void> 
     const left = table.filter((one) =>
       leftovers.some(({ pid, started }) => pid === one.pid && started === one.started),
     );
-    const doomed = [...new Set([...withDescendants(left, table), ...(wasRunning ? processTree(pty, table) : [])])];
+    const tree = [...new Set([...withDescendants(left, table), ...(wasRunning ? processTree(pty, table) : [])])];
+    const kept = withDescendants(
+      tree.filter((one) => isDaemon(one, spared)),
+      table,
+    );
+    const doomed = tree.filter((one) => !kept.includes(one));
     // Interactive shells ignore SIGTERM, and whatever runs under nohup ignores SIGHUP.
     await Promise.all([endProcesses(doomed, 'SIGHUP'), endProcesses(doomed, 'SIGTERM')]);
   }

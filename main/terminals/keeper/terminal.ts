@@ -4,7 +4,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Scheme } from '../../../protocol/terminal';
 import type { ProcessRef } from '../../system/processes';
 import type { Scrollback } from '../scrollback-store';
-import type { Launch, Size, TerminalInfo } from '../types';
+import type { Daemon, Launch, Size, TerminalInfo } from '../types';
 import type { KeeperEvent } from '../wire';
 import { encodeKey, encodePaste } from './input';
 import { Observer } from './observer';
@@ -147,8 +147,8 @@ export class Terminal {
     this.screen.dispose();
   }
 
-  async endProcesses(): Promise<void> {
-    await endTree(this.pty, this.leftovers);
+  async endProcesses(spared: Daemon[]): Promise<void> {
+    await endTree(this.pty, this.leftovers, spared);
   }
 
   private type(text: string): void {
