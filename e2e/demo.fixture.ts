@@ -45,7 +45,7 @@ class Demo {
   async everyStatus() {
     let panes = [];
     const shown = async () => {
-      panes = await this.call('pane.list');
+      panes = (await this.call('pane.list')).filter(({ agent }) => agent);
       return panes.map(({ status }) => status).sort();
     };
     await expect

@@ -71,7 +71,7 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
     await page.keyboard.type('Say <b>more</b>');
     await keys(page, 'Shift+Enter', 'n', 'o', 'w', 'Enter', 'n');
     await expect(line('paymentKey').locator('.keyword')).toHaveText('const');
-    await expect(line('paymentKey').locator('.diff-code-edit').first()).toBeVisible();
+    expect((await line('paymentKey').locator('.diff-code-edit').allTextContents()).join('')).toBe('order.paymentKey');
     await keys(page, 'c', 'Escape');
     await expect(diff.getByRole('article')).toHaveCount(0);
     await keys(page, 'c', 'x', 'Enter', 'Delete', 'j', 'c');

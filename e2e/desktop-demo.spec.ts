@@ -44,6 +44,7 @@ test('the demo shows every status, follows its visitor, and touches nothing', as
   const send = (text) => (target) => demo.call('pane.send', { target, text });
   await Promise.all([
     visit(panes.permission, press('y'), 'working', 'review'),
+    visit(panes.working, send('fail'), 'error'),
     visit(panes.unknown, press('Escape'), 'idle'),
     visit(panes.idle, send('Two\nlines'), 'working', 'review'),
     visit(panes.error, send('ask'), 'permission').then(() => visit(panes.error, press('n'), 'idle')),

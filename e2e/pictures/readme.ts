@@ -9,6 +9,7 @@ const SIZE = { width: 1440, height: 900 };
 test('the pictures', async ({ startDemo, chromiumBrowser }) => {
   const demo = await startDemo('--browser').ready();
   const page = await chromiumBrowser.newPage({ viewport: SIZE, colorScheme: 'dark' });
+  await page.context().grantPermissions(['notifications']);
   await page.goto(demo.url);
   const { working } = await demo.everyStatus();
   const take = (name) => page.screenshot({ path: path.join(ROOT, 'assets', name), animations: 'disabled' });

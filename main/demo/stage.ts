@@ -14,7 +14,7 @@ interface Scene {
   name: string;
   branch: string;
   prompt?: Prompt;
-  /** For a second agent, in a split. */
+  /** For a second agent, in a split. Such a workspace also gets a tab with a shell. */
   beside?: Prompt;
   settled?: boolean;
 }
@@ -72,6 +72,8 @@ export async function stage(home: DemoHome, client: Client): Promise<void> {
       ...{ name, agent, prompt, activate },
     });
     if (scene.settled) await client.call('workspace.settle', { workspace_id });
-    if (beside) await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: beside });
+    if (!beside) continue;
+    await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: beside });
+    await client.call('pane.create', { workspace_id, name: 'Shell' });
   }
 }

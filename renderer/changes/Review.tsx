@@ -27,6 +27,7 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   const signsOfChange = [refreshes, workspace.git, workspace.missing, panes.map(({ status }) => status.status)];
   const reading = useReading('changes.list', { workspace_id, scope }, JSON.stringify(signsOfChange));
   const changes = reading && 'value' in reading ? reading.value : null;
+  const hasContent = (changes?.files.length ?? 0) + comments.length > 0;
 
   useEffect(() => {
     const catchUp = () => {
@@ -54,12 +55,12 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   return (
     <Page title="Changes" tools={tools}>
       <div ref={takeFocus} className={styles.review} tabIndex={-1}>
-        {changes && changes.files.length + comments.length > 0 ? (
+        {changes && hasContent ? (
           <Files workspaceId={workspace_id} changes={changes} />
         ) : (
           <Nothing reading={reading} folder={workspace.path} refresh={refresh} choose={setScope} />
         )}
-        <SendBar workspaceId={workspace_id} panes={panes} root={changes?.root ?? workspace.path} />
+        {hasContent && <SendBar workspaceId={workspace_id} panes={panes} root={changes?.root ?? workspace.path} />}
       </div>
     </Page>
   );
@@ -109,7 +110,7 @@ function Nothing({ reading, folder, refresh, choose }: NothingProps): ReactNode 
   const isBranch = reading.value.scope === 'branch';
   return (
     <EmptyState icon={<Check />} title={isBranch ? `No changes against ${base}` : 'No uncommitted changes'}>
-      <p>When an agent edits a file, you can read it here and comment on its lines.</p>
+      <p>What an agent edits shows here, for you to comment on.</p>
       {base && !isBranch && <Button onClick={() => choose('branch')}>Compare with the base branch</Button>}
     </EmptyState>
   );

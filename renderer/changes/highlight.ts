@@ -1,4 +1,4 @@
-import { type ChangeData, type HunkData, type HunkTokens, markEdits, tokenize } from 'react-diff-view';
+import { type ChangeData, type HunkData, type HunkTokens, tokenize } from 'react-diff-view';
 import { refractor } from 'refractor';
 import dart from 'refractor/dart';
 import docker from 'refractor/docker';
@@ -12,6 +12,7 @@ import scala from 'refractor/scala';
 import toml from 'refractor/toml';
 import tsx from 'refractor/tsx';
 import zig from 'refractor/zig';
+import { markWords } from './edits';
 import { numberOf } from './patch';
 
 for (const grammar of [dart, docker, elixir, graphql, hcl, nix, powershell, protobuf, scala, toml, tsx, zig]) {
@@ -43,16 +44,6 @@ export function languageOf(path: string): string {
   return LANGUAGES.has(ending) ? ending : 'plain';
 }
 
-/** Lines that replace as many others, in pairs. Marking the edits within any others is mostly noise. */
-function rewrittenPairs(lines: ChangeData[]): ChangeData[][] {
-  const shape = lines.map(({ type }) => type[0]).join('');
-  return [...shape.matchAll(/(d+)(i+)/g)].flatMap(({ 1: removed = '', 2: added = '', index }) =>
-    removed.length === added.length
-      ? [...removed].map((_, offset) => lines.filter((_, at) => [0, added.length].includes(at - index - offset)))
-      : [],
-  );
-}
-
 /** Colours one block. Its lines are counted from 1 meanwhile, as the work grows with the highest number. */
 export function highlight(hunk: HunkData, language: string): HunkTokens | null {
   if (hunk.changes.reduce((chars, { content }) => chars + content.length, 0) > MAX_BLOCK_CHARS) return null;
@@ -66,7 +57,7 @@ export function highlight(hunk: HunkData, language: string): HunkTokens | null {
     // The viewer expects a list of nodes, as older refractors gave.
     refractor: { highlight: (text: string) => refractor.highlight(text, language).children } as never,
     language,
-    enhancers: [markEdits(rewrittenPairs(changes).map((pair) => ({ ...hunk, changes: pair })))],
+    enhancers: [markWords(changes)],
   });
 
   const tokens: HunkTokens = { old: [], new: [] };

@@ -27,6 +27,8 @@ async function takeTurn(prompt: string): Promise<void> {
   interruption = null;
 }
 
+// Some scripts never end, so a new prompt does not wait its turn.
+keyboard.on('entered', () => interruption?.abort());
 keyboard.on('key', (key) => {
   if (interruption && (key === ESCAPE || key === CTRL_C)) interruption.abort();
   else if (key === CTRL_C || key === CTRL_D) {

@@ -10,8 +10,10 @@ const KEY = /\x1b\[[\d;]*[~A-Za-z]|./gsu;
 
 const write = (text: string) => process.stdout.write(text);
 
-export class Keyboard extends EventEmitter<{ key: [string]; line: [string] }> {
+export class Keyboard extends EventEmitter<{ key: [string]; chosen: [string]; entered: [] }> {
   private draft = '';
+  private readonly entered: string[] = [];
+  private choices: string[] | null = null;
   private pasting = false;
   private echoing = false;
 
@@ -25,31 +27,34 @@ export class Keyboard extends EventEmitter<{ key: [string]; line: [string] }> {
     });
   }
 
-  /** Shows what is typed, and what was typed ahead, until Enter. */
+  /** The next line that was entered. While it waits, typing is shown. */
   async line(): Promise<string> {
     this.echoing = true;
-    write(this.draft);
-    const [line] = await once(this, 'line');
-    return line;
+    write(this.entered[0] ?? this.draft);
+    if (this.entered.length === 0) await once(this, 'entered');
+    this.echoing = false;
+    return this.entered.shift() ?? '';
   }
 
-  /** The next of these keys to be pressed. */
+  /** The next of these keys to be pressed. Nothing is typed meanwhile. */
   async oneOf(keys: string[], signal: AbortSignal): Promise<string> {
-    for (;;) {
-      const { draft } = this;
-      const [key] = await once(this, 'key', { signal });
-      this.draft = draft;
-      if (keys.includes(key)) return key;
-    }
+    this.choices = keys;
+    const [key] = await once(this, 'chosen', { signal }).finally(() => (this.choices = null));
+    return key;
   }
 
   private press(key: string): void {
     if (key === PASTE_START || key === PASTE_END) this.pasting = key === PASTE_START;
+    else if (this.choices) this.choose(key);
     else if (this.pasting && /[\r\n]/.test(key)) this.type('\n');
     else if (key === '\x7f') this.erase();
     else if (key >= ' ') this.type(key);
     else if (key === '\r' && this.draft.trim()) this.submit();
     if (!this.pasting) this.emit('key', key);
+  }
+
+  private choose(key: string): void {
+    if (!this.pasting && this.choices?.includes(key)) this.emit('chosen', key);
   }
 
   private type(text: string): void {
@@ -63,9 +68,8 @@ export class Keyboard extends EventEmitter<{ key: [string]; line: [string] }> {
   }
 
   private submit(): void {
-    const line = this.draft.trim();
+    this.entered.push(this.draft.trim());
     this.draft = '';
-    this.echoing = false;
-    this.emit('line', line);
+    this.emit('entered');
   }
 }

@@ -5,13 +5,16 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { oneLine } from '../../../protocol/text';
 import { readIfPresent } from '../../system/files';
 import { notify } from './hooks';
 import type { Keyboard } from './keyboard';
 
 const STEP_MS = 700;
+const GLIMPSE_LINES = 4;
+const GLIMPSE_CHARS = 56;
 
-const paint = (code: number) => (text: string) => `\x1b[${code}m${text}\x1b[0m`;
+const paint = (code: number) => (text: string) => `\x1b[0;${code}m${text}\x1b[0m`;
 export const [bold, dim, red, green, yellow] = [paint(1), paint(2), paint(31), paint(32), paint(33)] as const;
 
 export class Turn {
@@ -31,10 +34,13 @@ export class Turn {
   async edit(file: string, change: (text: string) => string): Promise<void> {
     // A visitor may have opened a folder of their own.
     if (!process.cwd().startsWith(homedir() + path.sep)) return this.step(`Skip ${file}`, 'not a folder of the demo');
-    const before = readIfPresent(file);
+    const before = readIfPresent(file) ?? '';
+    const after = change(before);
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, change(before ?? ''));
-    await this.step(`Edit ${file}`, before === null ? 'created' : 'saved');
+    writeFileSync(file, after);
+    const added = after.split('\n').filter((line) => !before.includes(line));
+    const glimpse = added.slice(-GLIMPSE_LINES).map((line) => green(`+ ${oneLine(line, GLIMPSE_CHARS)}`));
+    await this.step(`Edit ${file}`, glimpse.join('\n  '));
   }
 
   /** A refusal ends the turn. */
