@@ -145,6 +145,7 @@ test('every state and kind of file says what it is, and text stays text', async 
   await expect(changes).toContainText('Not a git repository');
   expect(loaded.join()).toMatch(/Review-.*\.js/);
   rmSync(codemux.project, { recursive: true });
+  await keys(page, 'r');
   await expect(changes.getByRole('alert')).toContainText('is gone');
   await expectAccessible(page);
   await keys(page, 'Escape');
