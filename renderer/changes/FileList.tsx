@@ -95,7 +95,7 @@ function FileRow({ file, comments }: { file: ChangedFile; comments: number }) {
         {label[0]}
       </span>
       <span className={`${styles.name} truncate`}>
-        <bdi>{path.slice(slash + 1)}</bdi> <bdi>{path.slice(0, Math.max(0, slash))}</bdi>
+        <bdi dir="ltr">{path.slice(slash + 1)}</bdi> <bdi dir="ltr">{path.slice(0, Math.max(0, slash))}</bdi>
       </span>
       {comments > 0 && (
         <span className={styles.commented} role="img" aria-label={counted(comments, 'comment')}>
