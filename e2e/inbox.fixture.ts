@@ -1,5 +1,6 @@
 // What the specs of the sidebar, the palette, the overview and alerts share.
-import { eventually } from './window.fixture';
+import AxeBuilder from '@axe-core/playwright';
+import { eventually, expect } from './window.fixture';
 
 export * from './window.fixture';
 
@@ -45,6 +46,24 @@ export async function reporter(codemux, options = {}) {
 /** To be called before the app starts. */
 export const addHastyAgent = (codemux) =>
   codemux.write('.codemux/manifests/hasty.json', '{"engine": 1, "agent": "hasty", "working_ttl": 1}');
+
+/** Runs axe in both themes. Its usual mode opens a second page, which Electron cannot. */
+export async function expectAccessible(page, selector = 'html') {
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
+    expect.soft(violations.map(({ id, nodes }) => [colorScheme, id, nodes.map(({ html }) => html)])).toEqual([]);
+  }
+}
+
+/** Rests the pointer on a card, a row or a tile, and gives its hover card. */
+export async function hoverCardOf(page, item) {
+  await page.getByRole('main').hover();
+  await expect(page.getByTestId('hover-card')).toHaveCount(0);
+  await item.hover();
+  return page.getByTestId('hover-card');
+}
 
 /** The statuses whose dots, within `scope`, look different a moment later. */
 export const movingDots = (scope) =>

@@ -14,7 +14,7 @@ import { ProjectPicker } from './palette/ProjectPicker';
 import { SnoozePicker } from './palette/SnoozePicker';
 import { Workspace } from './panes/Workspace';
 import { SettingsPage } from './settings/SettingsPage';
-import { BesideSidebar } from './sidebar/BesideSidebar';
+import { Sidebar } from './sidebar/Sidebar';
 import { Boundary } from './ui/Boundary';
 import { useUi } from './ui/state';
 import { CloseDialog } from './workspaces/CloseDialog';
@@ -38,17 +38,16 @@ function Connected() {
   const page = useUi((ui) => ui.page);
   useTitle();
   return (
-    <>
-      <BesideSidebar>
-        <main className={styles.main}>
-          {/* Going elsewhere leaves a fault behind. */}
-          <Boundary key={page ?? place}>
-            <Page />
-          </Boundary>
-        </main>
-      </BesideSidebar>
+    <div className={styles.app}>
+      <Sidebar />
+      <main className={styles.main}>
+        {/* Going elsewhere leaves a fault behind. */}
+        <Boundary key={page ?? place}>
+          <Page />
+        </Boundary>
+      </main>
       <Dialogs />
-    </>
+    </div>
   );
 }
 

@@ -16,6 +16,7 @@ const byUrgency = ({ state: { shown: a } }: Pane, { state: { shown: b } }: Pane)
 export class Inbox {
   readonly changed = new Emitter<Tally>();
   tally: Tally = { count: 0, highest: 'idle' };
+  private lastGiven: string | undefined;
 
   constructor(
     private readonly layout: LayoutStore,
@@ -26,11 +27,14 @@ export class Inbox {
     this.count();
   }
 
-  /** The one after the active pane, so that a question which stays open does not hold up the round. */
+  /** The most urgent that is not in view. Asked again it goes on from there, so an open question holds nothing up. */
   next(): Pane | undefined {
     const queue = this.panesOf(({ parked }) => !parked).filter(asks);
-    const activeId = activePaneId(this.layout.current);
-    return queue[queue.findIndex(({ id }) => id === activeId) + 1] ?? queue[0];
+    const isInRound = this.lastGiven === activePaneId(this.layout.current);
+    const from = isInRound ? queue.findIndex(({ id }) => id === this.lastGiven) + 1 : 0;
+    const pane = queue.slice(from).find(({ state }) => !state.watched) ?? queue[0];
+    this.lastGiven = pane?.id;
+    return pane;
   }
 
   /** Most urgent first. */

@@ -5,12 +5,15 @@ import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import type { GitState } from '../../protocol/view';
+import { Repository } from '../changes/repository';
 
 const READ_TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 /** New files count as added lines, up to what is cheap to read. */
 const MAX_NEW_FILES = 200;
 const MAX_NEW_FILE_BYTES = 1024 * 1024;
+/** A submodule has settings of its own. */
+const SHALLOW = '--ignore-submodules=dirty';
 
 export class Git {
   constructor(private readonly environment: Promise<Record<string, string>>) {}
@@ -50,31 +53,36 @@ export class Git {
     return { root: path.basename(shared) === '.git' ? path.dirname(shared) : top, gitFolder };
   }
 
-  async stateOf(folder: string): Promise<GitState> {
-    const status = await this.run(folder, ['status', '--porcelain=v2', '--branch', '--untracked-files=no']);
+  /** It is read as soon as a folder is opened, so it must run none of the programs that a repository can name. */
+  async stateOf(folder: string): Promise<GitState | null> {
+    const repository = await Repository.around(folder, await this.environment);
+    if (!repository) return null;
+    const status = await repository.text('status', '--porcelain=v2', '--branch', '--untracked-files=no', SHALLOW);
     const header = (name: string) => status.match(new RegExp(`^# branch\\.${name} (.*)$`, 'm'))?.[1] ?? '';
     const [, ahead = 0, behind = 0] = header('ab').match(/\+(\d+) -(\d+)/) ?? [];
     const hasCommits = header('oid') !== '(initial)';
-    const diff = hasCommits ? ['diff-index', '--numstat', '-M', 'HEAD', '--'] : ['diff', '--numstat', '--cached'];
-    const changes = /^[12u] /m.test(status) ? [...(await this.run(folder, diff)).matchAll(/^(\d+)\t(\d+)\t/gm)] : [];
+    const diff = hasCommits
+      ? ['diff-index', '--numstat', '-M', SHALLOW, 'HEAD', '--']
+      : ['diff', '--numstat', '--cached'];
+    const changes = /^[12u] /m.test(status) ? [...(await repository.text(...diff)).matchAll(/^(\d+)\t(\d+)\t/gm)] : [];
     const total = (column: number) => changes.reduce((sum, change) => sum + Number(change[column]), 0);
     return {
       branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
-      added: total(1) + (await this.linesInNewFiles(folder)),
+      added: total(1) + (await linesInNewFiles(repository)),
       removed: total(2),
       ahead: Number(ahead),
       behind: Number(behind),
     };
   }
+}
 
-  private async linesInNewFiles(folder: string): Promise<number> {
-    const listed = await this.run(folder, ['ls-files', '--others', '--exclude-standard', '-z', ':/']);
-    let lines = 0;
-    for (const name of listed.split('\0', MAX_NEW_FILES).filter(Boolean)) {
-      lines += await linesIn(path.join(folder, name)).catch(() => 0);
-    }
-    return lines;
+async function linesInNewFiles(repository: Repository): Promise<number> {
+  const listed = await repository.text('ls-files', '--others', '--exclude-standard', '-z');
+  let lines = 0;
+  for (const name of listed.split('\0', MAX_NEW_FILES).filter(Boolean)) {
+    lines += await linesIn(path.join(repository.root, name)).catch(() => 0);
   }
+  return lines;
 }
 
 async function linesIn(file: string): Promise<number> {

@@ -1,8 +1,10 @@
 import { SquareTerminal } from 'lucide-react';
-import { Tabs } from 'radix-ui';
+import { Tabs, VisuallyHidden } from 'radix-ui';
 import type { WorkspaceView } from '../../protocol/view';
 import { newTab } from '../commands/navigation';
 import { Shortcut } from '../commands/Shortcut';
+import { workspaceTitle } from '../core/names';
+import { usePanes } from '../core/selectors';
 import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';
 import { Split } from './Split';
@@ -13,6 +15,7 @@ export function Workspace({ workspace }: { workspace: WorkspaceView }) {
   const tab = workspace.tabs.find(({ id }) => id === workspace.active_tab_id);
   return (
     <Tabs.Root className={styles.workspace} value={tab?.id ?? ''} activationMode="manual">
+      <Heading workspace={workspace} />
       <TabBar workspace={workspace} />
       {tab ? (
         <Tabs.Content key={tab.id} className={styles.content} value={tab.id} tabIndex={-1}>
@@ -27,5 +30,15 @@ export function Workspace({ workspace }: { workspace: WorkspaceView }) {
         </EmptyState>
       )}
     </Tabs.Root>
+  );
+}
+
+/** For screen readers. The eye has the card. */
+function Heading({ workspace }: { workspace: WorkspaceView }) {
+  const panes = usePanes(workspace.tabs);
+  return (
+    <VisuallyHidden.Root asChild>
+      <h1>{workspaceTitle(workspace, panes)}</h1>
+    </VisuallyHidden.Root>
   );
 }

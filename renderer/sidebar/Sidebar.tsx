@@ -1,13 +1,17 @@
 import { Keyboard, ListFilter, PanelLeftClose, Plus, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { CommandButton } from '../commands/CommandButton';
 import { HANDLERS } from '../commands/handlers';
 import { Shortcut } from '../commands/Shortcut';
 import { projectsOf } from '../core/selectors';
 import { useView } from '../core/view';
+import { focusActiveTerminal } from '../terminal/registry';
 import { Avatar } from '../ui/Avatar';
 import { Button, IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
 import { Cards } from './Cards';
+import { Edge } from './Edge';
 import { SIDEBAR_ID } from './focus';
 import { onSidebarKey } from './keys';
 import { useListing } from './listing';
@@ -15,17 +19,35 @@ import { NeedsYou } from './NeedsYou';
 import { Notices } from './Notices';
 import { ParkedRows } from './ParkedRows';
 import { PAGES } from './pages';
+import { Rail } from './Rail';
 import styles from './Sidebar.module.css';
 
 export function Sidebar() {
+  const { width, collapsed } = useView(useShallow(({ layout }) => layout.sidebar));
+  // The focus may have been on what has just gone.
+  useEffect(() => {
+    if (document.activeElement === document.body) focusActiveTerminal();
+  }, [collapsed]);
+  if (collapsed) return <Rail />;
   return (
-    <nav id={SIDEBAR_ID} className={styles.sidebar} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+    <Resizable savedWidth={width}>
       <Header />
       <NeedsYou />
       <Filter />
       <Lists />
       <Notices />
       <Footer />
+    </Resizable>
+  );
+}
+
+function Resizable({ savedWidth, children }: { savedWidth: number; children: ReactNode }) {
+  const [draggedWidth, setDraggedWidth] = useState<number | null>(null);
+  const width = draggedWidth ?? savedWidth;
+  return (
+    <nav id={SIDEBAR_ID} className={styles.sidebar} style={{ width }} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+      {children}
+      <Edge savedWidth={savedWidth} width={width} onDrag={setDraggedWidth} />
     </nav>
   );
 }

@@ -13,7 +13,7 @@ export function Branch({ git: { branch, ahead, behind } }: { git: GitState }) {
   );
 }
 
-export function ChangedLines({ git: { added, removed } }: { git: GitState }) {
+export function ChangedLines({ git: { added, removed } }: { git: Pick<GitState, 'added' | 'removed'> }) {
   return (
     <span className={styles.lines}>
       {added > 0 && <span className={styles.added}>+{added}</span>}
