@@ -22,8 +22,17 @@ function notify(payload) {
   });
 }
 
+/** Installed for both the user and the project, only the copy that loads first speaks. */
+function isFirstCopy() {
+  const [file] = import.meta.url.split('?');
+  const first = Symbol.for('codemux.plugin');
+  globalThis[first] ??= file;
+  return globalThis[first] === file;
+}
+
 // The only export: anything beside it would have the whole file rejected.
 export async function CodemuxPlugin() {
+  if (!isFirstCopy()) return {};
   // Kept here, because Codemux may be restarted while a child works.
   const children = new Set();
   let queue = Promise.resolve();

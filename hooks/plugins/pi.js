@@ -45,6 +45,14 @@ function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx
   };
 }
 
+/** Installed for both the user and the project, only the copy that loads first speaks. */
+function isFirstCopy() {
+  const [file] = import.meta.url.split('?');
+  const first = Symbol.for('codemux.plugin');
+  globalThis[first] ??= file;
+  return globalThis[first] === file;
+}
+
 export default function codemux(pi) {
   let queue = Promise.resolve();
   // Pi waits for each event to be told, which keeps it in step with what Pi reports to the terminal.
@@ -59,7 +67,7 @@ export default function codemux(pi) {
   }
   for (const name of EVENTS) {
     try {
-      pi.on(name, tell);
+      if (isFirstCopy()) pi.on(name, tell);
     } catch {
       // An extension that throws while it loads would stop Pi from starting.
     }

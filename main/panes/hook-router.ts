@@ -4,8 +4,10 @@ import { plainHappenings } from '../agents/events';
 import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
 import { eventOf, sessionOf } from '../agents/translator';
 import type { HookCall } from '../hooks';
+import { ancestorsOf } from '../system/processes';
+import { Echoes } from './echoes';
 import { Elsewhere } from './elsewhere';
-import { isDaemons, lineageOf } from './lineage';
+import { lineageOf } from './lineage';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
 
@@ -28,6 +30,7 @@ export class HookRouter {
   /** By agent, since the app started. */
   readonly lastEvents = new Map<string, { event: string; at: number }>();
   readonly elsewhere: Elsewhere;
+  private readonly echoes = new Echoes();
 
   constructor(
     private readonly panes: Panes,
@@ -38,16 +41,17 @@ export class HookRouter {
 
   async route({ terminalId, agent, pid, ...hook }: HookCall): Promise<void> {
     const manifest = this.manifests.find(agent);
+    if (!manifest) return void this.lastEvents.set(agent, { event: '', at: Date.now() });
     const named = this.panes.byTerminal(terminalId ?? undefined);
-    const lineage = pid && process.platform !== 'win32' ? lineageOf(pid, named?.terminal?.pid, this.manifests) : null;
-    const runner = lineage?.agent;
+    const ancestors = pid ? await ancestorsOf(pid) : [];
+    const { runner, isShared } = lineageOf(ancestors, manifest, named?.terminal?.pid, this.manifests);
     // Some agents run the hooks that they find in another's settings.
-    if (manifest && runner && runner.manifest !== manifest) return;
-    const event = manifest ? eventOf(manifest, hook) : '';
-    this.lastEvents.set(manifest?.agent ?? agent, { event, at: Date.now() });
-    if (!manifest) return;
+    if (runner && runner.manifest !== manifest) return;
+    const event = eventOf(manifest, hook);
+    this.lastEvents.set(manifest.agent, { event, at: Date.now() });
+    if (this.echoes.isEcho([terminalId, agent, runner?.pid, sessionOf(manifest, hook)].join(), hook)) return;
 
-    if (lineage && isDaemons(manifest, lineage)) {
+    if (isShared) {
       const pane = await this.clientOf(manifest, event, hook);
       if (pane) pane.hook(agent, hook, runner?.pid);
       else if (!terminalId) this.elsewhere.hook(manifest, hook);

@@ -44,7 +44,7 @@ function sessionStarted(asked: PaneState, { resumed }: SignalOf<'sessionStarted'
 function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
   // Where no hook tells of prompts, Enter is the next prompt or command.
   const flagRefused = state.flagRefused && (key !== 'enter' || state.session !== null);
-  return { ...(state.watched ? look(state) : state), lastKey: { key, at }, flagRefused };
+  return { ...(state.watched ? look(state) : state), lastKey: { key, at, toAgent: state.agent !== null }, flagRefused };
 }
 
 function apply(state: PaneState, signal: Signal): PaneState {

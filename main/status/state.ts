@@ -70,7 +70,7 @@ export interface PaneState {
   /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
   lull: { until: number; ending: Ending; mayBeDialog: boolean } | null;
   /** The last Enter or quitting key since the turn began. */
-  lastKey: { key: 'enter' | 'quit'; at: number } | null;
+  lastKey: { key: 'enter' | 'quit'; at: number; toAgent: boolean } | null;
   interruptPressedAt: number | null;
 
   tasks: (Task & { since: number })[];

@@ -1,7 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { descendantsOf, endProcesses, fromPs, isAlive, processInfo, refOf } from './processes';
+import {
+  ancestorsFromPs,
+  ancestorsOf,
+  descendantsOf,
+  endProcesses,
+  fromPs,
+  isAlive,
+  processInfo,
+  refOf,
+} from './processes';
 
 test('ps, which is all that macOS has, agrees with the platform about a process', () => {
   const { pid, parent, group, foregroundGroup, stopped } = processInfo(process.pid);
@@ -21,4 +30,11 @@ test('a tree that ignores the polite signal still ends', async () => {
   expect(tree).toHaveLength(2);
   expect(await endProcesses(tree)).toEqual([]);
   expect(tree.filter(isAlive)).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('ps gives the same ancestors as the platform itself', async () => {
+  const [own, byPs] = await Promise.all([ancestorsOf(process.pid), ancestorsFromPs(process.pid)]);
+  expect(own[0].pid).toBe(process.ppid);
+  expect(byPs.map(({ pid }) => pid)).toEqual(own.map(({ pid }) => pid));
+  expect(byPs[0].argv[0]).toBe(own[0].argv[0].split(' ')[0]);
 });

@@ -1,5 +1,5 @@
 // Facts about other processes: from /proc on Linux, from ps on macOS, and only liveness on Windows.
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../protocol/errors';
@@ -21,6 +21,7 @@ export interface ProcessInfo extends ProcessRef {
 }
 
 const HAS_PROC = process.platform === 'linux';
+const MAX_GENERATIONS = 32;
 const GRACE_MS = 1500;
 
 function attempt<T>(read: () => T): T | null {
@@ -109,6 +110,44 @@ export function argvOf(pid: number): string[] {
   if (!HAS_PROC) return run('ps', ['-ww', '-p', String(pid), '-o', 'args=']).match(/\S+/g) ?? [];
   const line = attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8').replace(/\0+$/, ''));
   return line ? line.split('\0') : [];
+}
+
+export interface Ancestor {
+  pid: number;
+  argv: string[];
+}
+
+function climb(
+  pid: number,
+  parentOf: (pid: number) => number | undefined,
+  argv: (pid: number) => string[],
+): Ancestor[] {
+  const ancestors: Ancestor[] = [];
+  for (let next = parentOf(pid); next && next > 1 && ancestors.length < MAX_GENERATIONS; next = parentOf(next)) {
+    ancestors.push({ pid: next, argv: argv(next) });
+  }
+  return ancestors;
+}
+
+/** One ps for them all, which does not hold this process up. */
+export async function ancestorsFromPs(pid: number): Promise<Ancestor[]> {
+  const args = ['-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'args='];
+  const text = await new Promise<string>((done) =>
+    execFile('ps', args, { timeout: 2000, maxBuffer: 2 ** 24 }, (_error, stdout) => done(stdout)),
+  );
+  const rows = text.split('\n').map((line) => line.trim().split(/\s+/));
+  const table = new Map(rows.map(([id, parent, ...argv]) => [Number(id), { parent: Number(parent), argv }]));
+  return climb(
+    pid,
+    (id) => table.get(id)?.parent,
+    (id) => table.get(id)?.argv ?? [],
+  );
+}
+
+/** The nearest first. Empty on Windows, and for a process that has gone. */
+export async function ancestorsOf(pid: number): Promise<Ancestor[]> {
+  if (HAS_PROC) return climb(pid, (id) => fromProc(id)?.parent, argvOf);
+  return process.platform === 'win32' ? [] : ancestorsFromPs(pid);
 }
 
 /** What the process was started with. Only Linux tells. */

@@ -1,0 +1,98 @@
+// An agent that only a manifest describes, from the manual's example, in and out of panes.
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, ROOT, test } from './harness';
+
+const MANIFEST = readFileSync(path.join(ROOT, 'docs/agents.md'), 'utf8').match(/```json\n(.*?)```/s)[1];
+const NOTIFY = 'sh ~/.codemux/hooks/notify.sh';
+/** Each line that it reads is an event to send, then its text. It sends each twice, as hooks in two scopes would. */
+const SPARROW = `#!/bin/sh
+printf '\\033]0;Sparrow\\007'
+while read -r event text; do
+  case $event in
+  quit) exit ;;
+  borrow) echo '{"hook_event_name":"UserPromptSubmit","session_id":"c1"}' | ${NOTIFY} claude ;;
+  *) for copy in 1 2; do
+    echo "{\\"event\\":\\"$event\\",\\"session\\":\\"s$$\\",\\"command\\":\\"$text\\",\\"message\\":\\"$text\\"}" | ${NOTIFY} sparrow
+  done ;;
+  esac
+  echo "sent $event."
+done
+`;
+
+test.beforeEach(({ codemux }) => {
+  codemux.write('.codemux/manifests/sparrow.json', MANIFEST);
+  codemux.write('bin/sparrow', SPARROW, 0o755);
+  codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
+});
+
+test('a new kind is recognised, prompted, followed and resumed, with no rebuild', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow --model small');
+  await codemux.cli('send', pane, 'borrow');
+  await codemux.expectText(pane, 'sent borrow.');
+  expect(await codemux.json('status', pane), "another agent's hooks mean nothing").toMatchObject({
+    agent: 'sparrow',
+    status: 'idle',
+  });
+
+  await codemux.cli('send', pane, 'prompt');
+  await codemux.until(pane, 'working');
+  await codemux.cli('send', pane, 'end Shipped.');
+  const { key, detail } = await codemux.until(pane, 'review');
+  await codemux.expectText(pane, 'sent end.');
+  const hooks = (await codemux.json('explain', pane)).evidence
+    .map(({ what }) => what)
+    .filter((what) => what.endsWith('hook'));
+  expect([detail, hooks]).toEqual(['Shipped.', ['prompt hook', 'end hook']]);
+
+  await codemux.reboot();
+  await codemux.serve();
+  await expect
+    .poll(async () => (await codemux.pane(pane)).resume?.command)
+    .toMatch(new RegExp(`sparrow --model small --session ${key}$`));
+});
+
+test('an agent that the user quits is not offered for resuming', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow');
+  for (const line of ['prompt', 'end', 'quit']) await codemux.cli('send', pane, line);
+  await expect.poll(async () => (await codemux.json('explain', pane)).session_id).toBeNull();
+  expect(await codemux.pane(pane)).toMatchObject({ status: 'review', resume: null });
+});
+
+test('an agent in another terminal is listed only with hooks everywhere, and its death is noticed', async ({
+  codemux,
+}) => {
+  await codemux.serve();
+  const sparrow = spawn(path.join(codemux.home, 'bin/sparrow'), { env: codemux.env });
+  codemux.cleanUps.push(() => sparrow.kill());
+  let output = '';
+  sparrow.stdout.on('data', (data) => (output += data));
+  const after = async (line) => {
+    output = '';
+    sparrow.stdin.write(`${line}\n`);
+    await expect.poll(() => output).toContain('sent');
+    return (await codemux.json('status')).sessions;
+  };
+  expect(await after('prompt')).toEqual([]);
+
+  codemux.write('.codemux/hooks/everywhere/sparrow', '{"version":1}');
+  await after('prompt');
+  const [entry] = await after('ask npm publish');
+  expect(entry).toMatchObject({
+    key: `s${sparrow.pid}`,
+    agent: 'sparrow',
+    state: 'blocked',
+    detail: 'Run: npm publish',
+    pid: sparrow.pid,
+  });
+  expect(entry).not.toHaveProperty('pane_id');
+  expect(await codemux.cli('status')).toMatch(/elsewhere +permission +sparrow/);
+
+  sparrow.kill('SIGKILL');
+  await expect.poll(async () => (await codemux.json('status')).sessions).toMatchObject([{ status: 'error' }]);
+});
