@@ -79,5 +79,5 @@ export const integrationMethods = {
   /** Closes a pane's warning, until its next agent starts. */
   'integration.dismiss': action({ pane_id: id }),
   /** For `codemux doctor`: the agents as panes find them, none of them started, and when its probe last arrived. */
-  'integration.report': returning<{ agents: Integration[]; probed_at: number | null }>()({}),
+  'integration.report': returning<IntegrationsView & { probed_at: number | null }>()({}),
 };

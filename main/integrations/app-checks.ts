@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import type { Client } from '../../protocol/client';
 import { messageOf } from '../../protocol/errors';
-import { type AgentFacts, type Integration, PROBE_AGENT } from '../../protocol/integrations';
+import { type AgentFacts, type Integration, type IntegrationsView, PROBE_AGENT } from '../../protocol/integrations';
 import { VERSION } from '../../protocol/version';
 import { reachApp, SandboxedError } from '../server/control-client';
 import type { HomePaths } from '../system/home';
@@ -20,7 +20,7 @@ interface AppFindings {
   app: Finding;
   /** Both are absent unless the app answered. */
   hooks?: Finding;
-  agents?: Integration[];
+  view?: IntegrationsView;
 }
 
 async function sendProbe({ hooks }: HomePaths, port: number): Promise<void> {
@@ -36,14 +36,14 @@ async function sendProbe({ hooks }: HomePaths, port: number): Promise<void> {
   await once(notifier, 'exit').catch(() => {});
 }
 
-async function checkHooks(client: Client, paths: HomePaths, port: number): Promise<AppFindings['hooks']> {
+async function checkHooks(client: Client, paths: HomePaths, port: number): Promise<Finding> {
   const began = Date.now();
   for (let attempt = 0; attempt < PROBE_ATTEMPTS; attempt++) {
     await sendProbe(paths, port);
     const { probed_at } = await client.call('integration.report', {});
     if ((probed_at ?? 0) >= began) return ok(`A test event reached port ${port}.`);
   }
-  const remedy = `Run \`codemux hooks install --force\`. If that does not help: ${RESTART.replace('R', 'r')}`;
+  const remedy = 'Run `codemux hooks install --force`. If that does not help, restart Codemux.';
   return fault({ cause: `A test event sent through the notifier did not reach port ${port}.`, remedy });
 }
 
@@ -55,7 +55,7 @@ async function ask(client: Client, paths: HomePaths): Promise<AppFindings> {
   return {
     app: ok(`Running (${mode}, process ${pid}).`),
     hooks: await checkHooks(client, paths, hook_port),
-    agents: (await client.call('integration.report', {})).agents,
+    view: await client.call('integration.report', {}),
   };
 }
 
@@ -68,6 +68,18 @@ export async function checkApp(paths: HomePaths): Promise<AppFindings> {
     const found = faultFrom(messageOf(error), RESTART);
     return { app: error instanceof SandboxedError ? note(found.cause, found.remedy) : fault(found) };
   }
+}
+
+/** A pane's agent may use other settings than this terminal's. What is said of the agent itself is not repeated. */
+export function checkPanes(
+  { warnings }: IntegrationsView,
+  known: Pick<Integration, 'agent' | 'fault' | 'restart'>[],
+): Finding[] {
+  return Object.entries(warnings).flatMap(([pane, { agent, cause }]) => {
+    const facts = known.find((each) => each.agent === agent);
+    const isSaid = facts?.fault?.cause === cause || facts?.restart.includes(pane);
+    return isSaid ? [] : note(`In ${pane}: ${cause}`, 'The bar under that pane has the remedy.');
+  });
 }
 
 /** The app reads the login environment once, at its start, and this terminal's may differ from it. */

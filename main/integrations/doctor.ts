@@ -7,7 +7,7 @@ import { agentsNamed } from '../hooks';
 import type { HomePaths } from '../system/home';
 import { defaultShell, findExecutable, loginEnvironment } from '../terminals/environment';
 import { withoutLeaks } from '../terminals/leaks';
-import { checkApp, compareEnvironments } from './app-checks';
+import { checkApp, checkPanes, compareEnvironments } from './app-checks';
 import { type Check, type Finding, fault, note, ok } from './check';
 import { factsOf } from './facts';
 import { faultFrom } from './faults';
@@ -52,7 +52,15 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   const [running, shell] = await Promise.all([checkApp(paths), checkShell(settings.shell, env)]);
   const context = { paths, env, registers: settings.register_hooks };
   const facts = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
-  const pairs = facts.map((here) => ({ here, inPanes: running.agents?.find(({ agent }) => agent === here.agent) }));
+  const pairs = facts.map((here) => ({
+    here,
+    inPanes: running.view?.agents.find(({ agent }) => agent === here.agent),
+  }));
+  const agents = pairs.map(({ here, inPanes }) => ({
+    ...here,
+    last_event: inPanes?.last_event ?? null,
+    restart: inPanes?.restart ?? [],
+  }));
 
   const checks = [
     ...named('app', () => running.app),
@@ -67,12 +75,8 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
     ...named('environment', () =>
       pairs.flatMap(({ here, inPanes }) => (inPanes ? compareEnvironments(here, inPanes) : [])),
     ),
+    ...named('panes', () => (running.view ? checkPanes(running.view, agents) : [])),
   ];
-  const agents = pairs.map(({ here, inPanes }) => ({
-    ...here,
-    last_event: inPanes?.last_event ?? null,
-    restart: inPanes?.restart ?? [],
-  }));
   const isWell = checks.every(({ level }) => level !== 'fault') && agents.every((agent) => !agent.fault);
   return { version: VERSION, ok: isWell, checks, agents };
 }

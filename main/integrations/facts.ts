@@ -16,7 +16,8 @@ export interface FactsContext extends HookContext {
 export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
   const executable = findExecutable(agent.command, context.env);
   const found = await status(agent, context, { quick: quick || !executable });
-  const isExpected = found.state !== 'missing' || (context.registers && isInUse(agent, context));
+  const isAbsent = found.state === 'missing' || found.state === 'conflict';
+  const isExpected = !isAbsent || (context.registers && isInUse(agent, context));
   return {
     agent: agent.name,
     label: agent.label,

@@ -34,7 +34,7 @@ export function hookFault({ agent, label, state, file, problem, trusted }: HookS
       return { ...reported, mend: null };
     case 'installed': {
       if (trusted !== false) return null;
-      const remedy = `Start ${label}, and trust them when it says "Hooks need review". Codemux never does that for you.`;
+      const remedy = 'Trust them when it starts and says "Hooks need review", or later with `/hooks`.';
       return { cause: `${label} does not run Codemux's hooks until you trust them.`, remedy, mend: null };
     }
   }

@@ -67,7 +67,10 @@ export class Integrations {
 
   async uninstall(name: string): Promise<void> {
     const context = await this.context();
-    await this.change(name, async (agent) => void uninstall(agent, context));
+    await this.change(name, async (agent) => {
+      uninstall(agent, context);
+      this.occupants.hooksRemoved(agent.name);
+    });
   }
 
   private agents(name?: string): HookedAgent[] {

@@ -1,5 +1,6 @@
 // Checks the hooks of each agent that starts in a pane, and remembers which ones were running when theirs changed.
 import type { HookFault, PaneWarning } from '../../protocol/integrations';
+import type { Status } from '../../protocol/status';
 import {
   agentsNamed,
   type HookContext,
@@ -21,8 +22,7 @@ interface Occupant {
   pane: Pane;
   agent: HookedAgent;
   pid: number | undefined;
-  /** Its status at the last check. */
-  status: string;
+  status: Status;
   checks: Queue;
   fault: HookFault | null;
   /** How its hooks stood at the last check. */
@@ -35,6 +35,13 @@ interface Occupant {
 /** Only a hook names a session. */
 const isHeard = ({ pane }: Occupant) => pane.state.session !== null;
 const needsRestart = (occupant: Occupant) => (occupant.behind === 'deaf' ? !isHeard(occupant) : !!occupant.behind);
+
+/** At a change of its status. Files are cheap to read again, but asking about trust starts a program. */
+function mayHaveMended(occupant: Occupant): boolean {
+  const { agent, pane, status, fault, hooks } = occupant;
+  const leftOpeningDialog = status === 'permission' && pane.state.turn === null;
+  return agent.trust && leftOpeningDialog ? !isHeard(occupant) : fault !== null && hooks !== 'installed';
+}
 
 export class Occupants {
   readonly changed = new Emitter();
@@ -72,6 +79,10 @@ export class Occupants {
     for (const occupant of this.of(agent)) this.fallBehind(occupant);
   }
 
+  hooksRemoved(agent: string): void {
+    for (const occupant of this.of(agent)) occupant.behind = null;
+  }
+
   async recheck(): Promise<void> {
     await Promise.all([...this.byPane.values()].map((occupant) => occupant.fault && this.check(occupant)));
   }
@@ -97,8 +108,7 @@ export class Occupants {
     const { status } = pane.state.shown;
     const known = this.byPane.get(pane.id);
     if (known?.agent.name === name && known.pid === pid) {
-      // The user may have answered the agent's own question about trust.
-      if (known.fault && known.status !== status && !isHeard(known)) void this.check(known);
+      if (known.status !== status && mayHaveMended(known)) void this.check(known);
       known.status = status;
       return;
     }

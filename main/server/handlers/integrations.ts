@@ -21,6 +21,7 @@ export function integrationHandlers(services: Services) {
     'integration.dismiss': ({ pane_id }) => integrations.occupants.dismiss(services.panes.get(pane_id).id),
     'integration.report': async () => ({
       agents: await integrations.glance(),
+      warnings: integrations.occupants.warnings(),
       probed_at: services.router.lastEvents.get(PROBE_AGENT)?.at ?? null,
     }),
   } satisfies Partial<Handlers>;

@@ -1,0 +1,108 @@
+// codemux doctor, with the app closed and running.
+import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from './harness';
+import { installStandIns, StandIn } from './stand-ins';
+
+async function doctor(codemux, options) {
+  const { code, stdout } = await codemux.run(['doctor', '--json'], options);
+  const { ok, checks, agents } = JSON.parse(stdout);
+  const faults = Object.fromEntries([
+    ...checks.flatMap(({ name, level, detail, remedy }) => (level === 'fault' ? [[name, `${detail} ${remedy}`]] : [])),
+    ...agents.flatMap(({ agent, fault }) => (fault ? [[agent, `${fault.cause} ${fault.remedy}`]] : [])),
+  ]);
+  expect([code, ok]).toEqual(Object.keys(faults).length > 0 ? [1, false] : [0, true]);
+  return {
+    faults,
+    check: (wanted) => checks.find(({ name }) => name === wanted),
+    agent: (wanted) => agents.find(({ agent }) => agent === wanted),
+  };
+}
+
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => [name, statSync(path.join(folder, name)).mtimeMs]);
+const saying = expect.stringMatching;
+
+test('with the app closed, doctor names each fault with its remedy, and changes nothing', async ({ codemux }) => {
+  const fresh = await codemux.run(['doctor']);
+  expect(fresh).toMatchObject({ code: 0, stdout: saying(/Claude Code +no.*Not running.*Nothing is wrong/s) });
+  expect(readdirSync(codemux.home)).not.toContain('.codemux');
+
+  installStandIns(codemux);
+  const unhooked = await doctor(codemux);
+  // Hermes is hooked only on request.
+  expect(unhooked.faults).toEqual({
+    cursor: saying(/missing from .*hooks\.json\. Run `codemux hooks install cursor`/),
+    muse: saying(/codemux hooks install muse/),
+  });
+  expect(unhooked.agent('muse')).toMatchObject({ installed: true, version: '1.4.13', hooked: false, trusted: null });
+
+  await codemux.cli('hooks', 'install', 'cursor');
+  await codemux.cli('hooks', 'uninstall', 'muse');
+  codemux.write('.gemini/settings.json', 'broken, but Gemini is not installed');
+  const mended = await doctor(codemux);
+  expect(mended.faults).toEqual({});
+  expect(mended.agent('cursor')).toMatchObject({ hooked: true, advice: saying(/showStatusIndicators/) });
+
+  chmodSync(codemux.codemuxHome, 0o755);
+  rmSync(path.join(codemux.codemuxHome, 'hooks/notify.sh'));
+  codemux.write('.codemux/settings.json', '\ufeff{\r\n// Mine.\r\n"font_size": "big", "shell": "/no/shell",\r\n}');
+  codemux.write('.codemux/layout.json', '{"version": 99}');
+  codemux.write('.codemux/manifests/mine.json', '{\n"engine": 1\n"agent": "mine"}');
+  codemux.write('.hermes/config.yaml', 'plugins: [');
+  const before = filesIn(codemux.home);
+  expect((await doctor(codemux)).faults).toEqual({
+    home: saying(/mode 755.*chmod 700/),
+    settings: saying(/font_size/),
+    layout: saying(/newer Codemux.*Update Codemux/),
+    manifests: saying(/mine\.json: line 3/),
+    shell: saying(/\/no\/shell/),
+    notifier: saying(/notify\.sh is missing.*codemux hooks install/),
+    hermes: saying(/config\.yaml, line 1/),
+  });
+  const text = await codemux.run(['doctor']);
+  expect(text).toMatchObject({
+    code: 1,
+    stdout: saying(/✗ home .*\n +Run `chmod 700/),
+    stderr: saying(/^codemux: .*\n$/),
+  });
+  expect(filesIn(codemux.home)).toEqual(before);
+
+  const inFile = await doctor(codemux, { env: { CODEMUX_HOME: path.join(codemux.home, '.bashrc/home') } });
+  expect(inFile.faults.home).toMatch(/\.bashrc is not a folder/);
+});
+
+test('with the app running, doctor sends a real hook, and knows who was heard and who needs a restart', async ({
+  codemux,
+}) => {
+  installStandIns(codemux);
+  codemux.write('.codemux/settings.json', '{"register_hooks": false}');
+  await codemux.serve();
+  const early = await StandIn.start(codemux, 'muse');
+  await codemux.cli('quit');
+
+  codemux.write('.codemux/settings.json', '{}');
+  await codemux.serve();
+  const notices = async () => (await codemux.call('window.attach')).notices.map(({ text }) => text);
+  await expect.poll(notices).toContainEqual(saying(`^Restart .*: Muse in ${early.pane}.$`));
+
+  await StandIn.start(codemux, 'cursor-agent');
+  const unhooked = await StandIn.start(codemux, 'hermes');
+  const gemini = codemux.write('elsewhere/gemini', '#!/bin/sh\necho 1.0.0\n', 0o755);
+  const well = await doctor(codemux, { env: { PATH: `${path.dirname(gemini)}:${codemux.env.PATH}` } });
+  expect(well.faults).toEqual({});
+  expect(well.check('hook server')).toMatchObject({ level: 'ok' });
+  expect(well.check('environment')).toMatchObject({ level: 'note', detail: saying(/gemini is not on the PATH/) });
+  expect(well.check('panes')).toMatchObject({ level: 'note', detail: saying(`${unhooked.pane}: .* missing`) });
+  expect(well.agent('muse')).toMatchObject({ hooked: true, last_event: null, restart: [early.pane] });
+  expect(well.agent('cursor')).toMatchObject({ last_event: { event: 'sessionStart' }, restart: [] });
+
+  codemux.write('.codemux/hooks/notify.sh', 'exit 0\n');
+  expect((await doctor(codemux)).faults).toEqual({ 'hook server': saying(/did not reach.*install --force/) });
+  await codemux.cli('hooks', 'install', '--force');
+  await early.prompt('/quit');
+  await expect
+    .poll(async () => (await codemux.call('integration.report')).agents.flatMap((a) => a.restart))
+    .toEqual([]);
+  expect((await doctor(codemux)).faults).toEqual({});
+});
