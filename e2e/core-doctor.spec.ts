@@ -39,6 +39,7 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
 
   await codemux.cli('hooks', 'install', 'cursor');
   await codemux.cli('hooks', 'uninstall', 'muse');
+  codemux.write('.config/muse/settings.json', '{"schema_version": 1, "managed_hooks_path": "/etc/theirs.json"}');
   codemux.write('.gemini/settings.json', 'broken, but Gemini is not installed');
   const mended = await doctor(codemux);
   expect(mended.faults).toEqual({});
@@ -105,4 +106,8 @@ test('with the app running, doctor sends a real hook, and knows who was heard an
     .poll(async () => (await codemux.call('integration.report')).agents.flatMap((a) => a.restart))
     .toEqual([]);
   expect((await doctor(codemux)).faults).toEqual({});
+
+  process.kill(codemux.pid, 'SIGSTOP');
+  const frozen = await doctor(codemux).finally(() => process.kill(codemux.pid, 'SIGCONT'));
+  expect(frozen.faults).toEqual({ app: saying(/does not answer/) });
 });
