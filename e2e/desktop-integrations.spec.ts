@@ -124,13 +124,17 @@ test('F10: an agent that starts without its hooks says so in its pane, and Repai
   await test.step("an agent that the user uninstalled, or whose hooks are the project's, gets no bar", async () => {
     await codemux.cli('hooks', 'uninstall', 'muse');
     await restart();
-    await codemux.cli('hooks', 'install', 'hermes', '--scope', 'project');
-    const hermes = await StandIn.start(codemux, 'hermes');
-    // Checks end in the order in which they began, so this bar shows that the other two are over.
+    codemux.write('.local/bin/pi', '#!/bin/sh\necho "Began 1"; echo "Ready for prompt 1."; read line\n', 0o755);
+    for (const agent of ['pi', 'hermes']) await codemux.cli('hooks', 'install', agent, '--scope', 'project');
+    const pi = await StandIn.start(codemux, 'pi');
+    await expect.poll(async () => (await pi.explain()).agent).toBe('pi');
+    // Hermes does not load a project's plugin unasked.
+    await expect(barOf(page, await startOnScreen(codemux, 'hermes'))).toContainText('missing');
+    // Checks end in the order in which they began, so by this bar the earlier ones are over.
     codemux.write('.cursor/hooks.json', '{"hooks": ');
     const cursor = await startOnScreen(codemux, 'agent');
     await expect(barOf(page, cursor)).toContainText('~/.cursor/hooks.json, line 1');
-    for (const agent of [muse, hermes]) {
+    for (const agent of [muse, pi]) {
       await codemux.call('pane.activate', { target: agent.pane });
       await expect(paneIn(page, agent.pane)).toBeVisible();
       await expect(barOf(page, agent)).toBeHidden();

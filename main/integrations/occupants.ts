@@ -18,6 +18,9 @@ import { Queue } from '../system/queue';
 import { withoutLeaks } from '../terminals/leaks';
 import { hookFault, notifierFault } from './faults';
 
+/** With these, a project's hooks alone do not reach a pane. */
+const NEED_USER_SETTINGS = ['muse', 'hermes'];
+
 interface Occupant {
   pane: Pane;
   agent: HookedAgent;
@@ -137,7 +140,9 @@ export class Occupants {
     const { pane, agent, pid } = occupant;
     const user = await this.contextOf(pane);
     const folder = (pid && cwdOf(pid)) || pane.cwd;
-    const projects = [...new Set([folder, repositoryAround(folder) ?? folder])];
+    const projects = NEED_USER_SETTINGS.includes(agent.name)
+      ? []
+      : [...new Set([folder, repositoryAround(folder) ?? folder])];
     for (const context of [user, ...projects.map((project) => ({ ...user, project }))]) {
       const found = await status(agent, context, { quick: true });
       if (found.state === 'installed') return agent.trust && !isHeard(occupant) ? status(agent, context) : found;
