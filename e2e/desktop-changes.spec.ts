@@ -1,8 +1,7 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { puppet } from './harness/puppet';
-import { eventually, expect, expectKeyboardIn, openWorkspace, press, test } from './window.fixture';
+import { eventually, expect, expectAccessible, expectKeyboardIn, openWorkspace, press, test } from './inbox.fixture';
 
 const RETRY = `// Charges an order, and tries again when the gateway times out.
 export async function retry(order: Order, attempts = 3): Promise<Receipt> {
@@ -37,16 +36,6 @@ async function keys(page, ...names) {
   for (const name of names) await page.keyboard.press(name);
 }
 
-async function expectAccessible(page) {
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    // Electron cannot open the second page that axe's usual mode needs.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('main').analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id} ${html}`))).toEqual([]);
-  }
-}
-
 test('comments outlast the page and the app, and reach the chosen agent as one prompt', async ({
   codemux,
   window,
@@ -77,7 +66,7 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
     await keys(page, 'c', 'x', 'Enter', 'Delete', 'j', 'c');
     await page.keyboard.type('It may be null');
     await expect(changes.getByRole('alert')).toContainText('No agent runs in this workspace');
-    await expectAccessible(page);
+    await expectAccessible(page, 'main');
   });
 
   await test.step('a half-typed one survives too, and each follows its line', async () => {
@@ -108,7 +97,7 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
     await expect(changes.getByRole('alert')).toContainText('fixer is waiting for your answer');
     await keys(page, 'ControlOrMeta+Enter');
     await expect(changes).toContainText('2 comments');
-    await expectAccessible(page);
+    await expectAccessible(page, 'main');
     expect(await agent.typed()).toBe('');
   });
 
@@ -147,7 +136,7 @@ test('every state and kind of file says what it is, and text stays text', async 
   rmSync(codemux.project, { recursive: true });
   await keys(page, 'r');
   await expect(changes.getByRole('alert')).toContainText('is gone');
-  await expectAccessible(page);
+  await expectAccessible(page, 'main');
   await keys(page, 'Escape');
   await expect(changes).toBeHidden();
 

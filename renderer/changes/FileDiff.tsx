@@ -1,8 +1,8 @@
 import { Info } from 'lucide-react';
 import { type RefObject, useEffect, useMemo } from 'react';
 import type { ChangedFile, Changes, Patch } from '../../protocol/changes';
+import { ChangedLines } from '../workspaces/Git';
 import styles from './Diff.module.css';
-import { LineCounts } from './FileList';
 import { Lines } from './Lines';
 import { notesOn } from './notes';
 import { parsePatch } from './patch';
@@ -33,7 +33,7 @@ export function FileDiff({ file, ...props }: Props) {
             <h2 className="truncate" title={spelledOut(file.path)}>
               <bdi dir="ltr">{spelledOut(file.path)}</bdi>
             </h2>
-            <LineCounts added={file.added} removed={file.removed} />
+            <ChangedLines git={file} />
           </>
         )}
       </header>

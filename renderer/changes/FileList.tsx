@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { MessageSquare } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useId, useRef } from 'react';
 import type { ChangedFile, LineComment } from '../../protocol/changes';
+import { ChangedLines } from '../workspaces/Git';
 import { isWritten } from './comments';
 import styles from './Files.module.css';
 import { including } from './including';
@@ -16,15 +17,6 @@ const LABELS = {
   renamed: 'Renamed',
   retyped: 'Type changed',
 };
-
-export function LineCounts({ added, removed }: { added: number; removed: number }) {
-  return (
-    <span className={styles.counts}>
-      {added > 0 && <ins>+{added}</ins>}
-      {removed > 0 && <del>-{removed}</del>}
-    </span>
-  );
-}
 
 interface Props {
   files: ChangedFile[];
@@ -103,7 +95,7 @@ function FileRow({ file, comments }: { file: ChangedFile; comments: number }) {
           {comments}
         </span>
       )}
-      <LineCounts added={file.added} removed={file.removed} />
+      <ChangedLines git={file} />
     </>
   );
 }

@@ -3,9 +3,10 @@ import { Search } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
 import type { ChangedFile, Changes } from '../../protocol/changes';
 import { plainFile } from '../../protocol/changes-files';
+import { ChangedLines } from '../workspaces/Git';
 import { useComments } from './comments';
 import { FileDiff } from './FileDiff';
-import { FileList, LineCounts } from './FileList';
+import { FileList } from './FileList';
 import styles from './Files.module.css';
 import { counted } from './text';
 import { useKeys } from './useKeys';
@@ -85,7 +86,7 @@ export function Files({ workspaceId, changes }: { workspaceId: string; changes: 
             {counted(changes.files.length, 'file')}
             {changes.omitted > 0 && `, and ${changes.omitted.toLocaleString('en')} more that are not listed`}
           </span>
-          <LineCounts added={total(changes.files, 'added')} removed={total(changes.files, 'removed')} />
+          <ChangedLines git={{ added: total(changes.files, 'added'), removed: total(changes.files, 'removed') }} />
         </p>
       </div>
       <FileDiff ref={diff} workspaceId={workspaceId} changes={changes} file={file} />
