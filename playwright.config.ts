@@ -6,20 +6,29 @@ const WINDOWLESS = '**/core-*.spec.ts';
 const AGENTS = '**/agents-*.spec.ts';
 /** Specs of what only the desktop app has, and those too slow to be worth running twice. */
 const DESKTOP_ONLY = '**/desktop-*.spec.ts';
+const AGENT_TEST_MS = 180_000;
 
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  // Windows on one display take the focus from each other, and some tests measure time.
-  workers: 1,
+  // More would slow each other down, and some tests measure time.
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,
   reporter: 'list',
   projects: [
-    { name: 'core', testMatch: WINDOWLESS },
-    { name: 'agents', testMatch: AGENTS, timeout: 180_000 },
-    { name: 'electron', testIgnore: [WINDOWLESS, AGENTS], grepInvert: /@browser/, use: { host: 'electron' } },
+    // Windows on one display take the focus from each other, so these run one by one, and begin first.
+    {
+      name: 'electron',
+      testIgnore: [WINDOWLESS, AGENTS],
+      grepInvert: /@browser/,
+      use: { host: 'electron' },
+      workers: 1,
+    },
     { name: 'browser', testIgnore: [WINDOWLESS, AGENTS, DESKTOP_ONLY], use: { host: 'browser' } },
+    { name: 'core', testMatch: WINDOWLESS },
+    { name: 'agents', testMatch: AGENTS, timeout: AGENT_TEST_MS },
+    { name: 'agents-quick', testMatch: AGENTS, timeout: AGENT_TEST_MS, grep: /@quick/ },
   ],
 });

@@ -1,4 +1,4 @@
-// npm test -- [--project unit|core|electron|browser]... [--output FOLDER] [--strict] [PART_OF_A_FILE_NAME]...
+// npm test -- [--project NAME]... [--output FOLDER] [--strict] [PART_OF_A_FILE_NAME]...
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,8 @@ import { summarize } from './test/summary.mjs';
 import { runVitest } from './test/vitest.mjs';
 
 const INTERRUPTED = 130;
+/** The one other is `agents`, of which `agents-quick` is a part. */
+const USUAL_PROJECTS = ['unit', 'core', 'electron', 'browser', 'agents-quick'];
 
 const { values: options, positionals: filters } = parseArgs({
   allowPositionals: true,
@@ -22,7 +24,7 @@ const { values: options, positionals: filters } = parseArgs({
     strict: { type: 'boolean' },
   },
 });
-const { project: wanted = ['unit', 'core', 'electron', 'browser'], output = 'test-results', strict = false } = options;
+const { project: wanted = USUAL_PROJECTS, output = 'test-results', strict = false } = options;
 const projects = wanted.filter((name) => name !== 'unit');
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'codemux-test-'));

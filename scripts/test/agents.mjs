@@ -15,7 +15,7 @@ export function installAgents() {
   // npm writes this file last, so an interrupted install has none.
   if (changedAt('node_modules/.package-lock.json') >= changedAt('package-lock.json')) return [];
   console.log(`Installing the agents in ${FOLDER}…`);
-  const { status } = spawnSync('npm', ['ci', '--prefer-offline', '--no-audit', '--no-fund'], {
+  const { status } = spawnSync('npm', ['ci', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'], {
     cwd: FOLDER,
     stdio: 'inherit',
   });

@@ -2,9 +2,10 @@
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { onPath } from './hosts.mjs';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/opt/homebrew/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
-const HARMLESS = /^(CI|TERM|NO_COLOR|FORCE_COLOR|TMPDIR|DISPLAY|ELECTRON_OVERRIDE_DIST_PATH)$/;
+const HARMLESS = /^(CI|TERM|NO_COLOR|FORCE_COLOR|TMPDIR|DISPLAY|ELECTRON_OVERRIDE_DIST_PATH|AGENTS_NODE)$/;
 const NEEDED_BY_WINDOWS = /^(SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|TEMP|TMP)$/i;
 const NEEDED_BY_NPM =
   /^(npm_config_(cache|userconfig|globalconfig|registry|offline)|(https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;
@@ -23,9 +24,11 @@ export function runnerEnvironment(scratch) {
   if (process.platform === 'win32') {
     return { ...common, ...inherited(NEEDED_BY_WINDOWS), USERPROFILE: home, PATH: process.env.PATH };
   }
+  const powerShell = onPath('pwsh');
+  const folders = [path.dirname(process.execPath), ...SYSTEM_PATH, ...(powerShell ? [path.dirname(powerShell)] : [])];
   return {
     ...common,
-    PATH: [path.dirname(process.execPath), ...SYSTEM_PATH].join(path.delimiter),
+    PATH: folders.join(path.delimiter),
     SHELL: '/bin/bash',
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     // By default the key to the display is looked for in the home.

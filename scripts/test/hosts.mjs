@@ -18,7 +18,7 @@ const CHROMIUM_NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'ch
 const MAC_CHROMIUMS = ['Google Chrome', 'Chromium'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
 /** @param {string} name */
-function onPath(name) {
+export function onPath(name) {
   const folders = process.env.PATH?.split(path.delimiter) ?? [];
   return folders.map((folder) => path.join(folder, name)).find(existsSync);
 }
