@@ -7,6 +7,8 @@ const ALL = '{main,protocol,cli,renderer,hooks,scripts}';
 export default defineConfig({
   test: {
     include: [`${process.platform === 'win32' ? PURE : ALL}/**/*.test.ts`],
+    // By default one core is left free, which on two cores halves the pace.
+    maxWorkers: '100%',
     // Many tests start real shells and servers, and a busy machine is slow to do so.
     testTimeout: 30_000,
     hookTimeout: 30_000,
