@@ -229,6 +229,14 @@ describe('OpenCode and Kilo', () => {
     expect(await changed(kilo, homeWith(files))).toEqual(['.config/kilo/plugin/codemux.js']);
   });
 
+  test.each(['a=1', 'a=1\r', 'a=1\r\nb=2'])('give back an .npmrc of %j, even without the records', async (text) => {
+    const box = homeWith({ '.config/kilo/.npmrc': text });
+    expect(await changed(kilo, box)).toContain('.config/kilo/.npmrc');
+    rmSync(box.paths.home, { recursive: true });
+    uninstall(kilo, box);
+    expect(box.read(box.at('.config/kilo/.npmrc'))).toBe(text);
+  });
+
   test('get a package.json where npm would look past the .npmrc, and keep what they add to it', async () => {
     const box = homeWith({ 'package.json': '{}' });
     expect(await changed(kilo, box)).toContain('.config/kilo/package.json');

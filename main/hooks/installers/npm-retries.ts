@@ -4,12 +4,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { MARK } from '../command';
-import { type Edit, lineBreakAfter, lineEndOf } from '../edits/edit';
+import { type Edit, LINE_END, lineBreakAfter, lineEndOf } from '../edits/edit';
 import { parseSettings, section } from '../edits/json-settings';
 import { remove } from '../edits/json-text';
 
 const SETTING = `fetch-retries=0 # ${MARK}`;
-const SETTING_LINE = new RegExp(`(?<=^|[\\n\\uFEFF])${SETTING}(\\r?\\n|$)`, 'g');
+/** With the line end after it or, in a file that does not end in one, before it. */
+const SETTING_LINE = new RegExp(`${SETTING}(${LINE_END.source})|(${LINE_END.source})?${SETTING}$`, 'g');
 const PURPOSE = `Makes npm read the .npmrc beside this file; ${MARK}`;
 
 /** The nearest folder that npm takes for a project, and whose .npmrc it reads. */
@@ -27,8 +28,11 @@ function needsAnchor(folder: string, home: string): boolean {
 const setting = (file: string, isNeeded: boolean): Edit => ({
   file,
   isIn: (text) => text.search(SETTING_LINE) >= 0,
-  add: (text) =>
-    !isNeeded || /^\s*fetch-retries\s*=/m.test(text) ? text : text + lineBreakAfter(text) + SETTING + lineEndOf(text),
+  add(text) {
+    if (!isNeeded || /^\s*fetch-retries\s*=/m.test(text)) return text;
+    const gap = lineBreakAfter(text);
+    return text + (gap ? gap + SETTING : SETTING + lineEndOf(text));
+  },
   remove: (text) => text.replace(SETTING_LINE, '') || null,
 });
 
