@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from './harness';
 import { Codex, QUICK, test } from './harness/agents';
-import { OFTEN } from './harness/agents/agent';
 
 const NOTHING = { statuses: [], alerts: [] };
+/** The reason tells which side of the sandbox it ran on. */
+const MONITOR_START = 'codemux monitor start --reason $(touch ~/written && echo outside || echo inside)';
 
 /** The daemon has the first pane's variables, and passes them to the hooks and commands of both. */
 async function twoPanes({ install, codemux }) {
@@ -22,21 +23,19 @@ test('two panes on one daemon never light each other', QUICK, async ({ install, 
 
   await test.step('a turn and a question', async () => {
     await codex.send(second, codex.guarded('touch second'));
-    await expect
-      .poll(() => codex.entry(second), OFTEN)
-      .toMatchObject({ status: 'permission', detail: expect.stringContaining('touch second') });
+    await codex.expectShown(second, 'permission', 'touch second');
     await codex.approve(second);
     expect(await codemux.until(second, 'review')).toMatchObject({ detail: 'Done.' });
     expect(await firstStory()).toEqual(NOTHING);
   });
 
   await test.step('monitor start, outside the sandbox and inside it', async () => {
-    await codex.runApproved(second, 'codemux monitor start --reason outside');
+    await codex.runApproved(second, MONITOR_START);
     expect(await codemux.until(second, 'monitoring')).toMatchObject({ detail: 'outside' });
     await codemux.call('monitor.stop_all', { target: second });
 
-    await codex.send(second, 'mock:bash codemux monitor start --reason "inside $CODEX_SANDBOX_NETWORK_DISABLED"');
-    expect(await codemux.until(second, 'monitoring')).toMatchObject({ detail: 'inside 1' });
+    await codex.send(second, `mock:bash ${MONITOR_START}`);
+    expect(await codemux.until(second, 'monitoring')).toMatchObject({ detail: 'inside' });
     await codemux.call('monitor.stop_all', { target: second });
     expect(await firstStory()).toEqual(NOTHING);
   });
@@ -78,8 +77,8 @@ test('without the daemon, monitor start gets out of the sandbox', async ({ insta
   const codex = await install(Codex);
   await codemux.serve();
   const pane = await codex.start({ command: 'codex --no-daemon' });
-  await codex.send(pane, 'mock:bash codemux monitor start --reason "inside $CODEX_SANDBOX_NETWORK_DISABLED"');
-  expect(await codemux.until(pane, 'monitoring')).toMatchObject({ detail: 'inside 1' });
+  await codex.send(pane, `mock:bash ${MONITOR_START}`);
+  expect(await codemux.until(pane, 'monitoring')).toMatchObject({ detail: 'inside' });
   expect(codex.daemons()).toEqual([]);
 });
 
@@ -104,4 +103,17 @@ test('hooks that the user does not trust stay untrusted, and the status is right
   await codemux.until(pane, 'idle');
   expect((await story()).statuses).toEqual(['working', 'permission', 'working', 'review', 'working', 'idle']);
   expect(readFileSync(path.join(codemux.home, '.codex/config.toml'), 'utf8')).not.toContain('trusted_hash');
+});
+
+test('the offer to implement a plan needs you, and send does not answer it', async ({ install, codemux }) => {
+  const codex = await install(Codex);
+  await codemux.serve();
+  const pane = await codex.start();
+  await codex.press(pane, 'BTab');
+  await codemux.expectText(pane, 'Plan mode');
+  await codex.send(pane, 'mock:plan');
+  await codemux.until(pane, 'permission');
+  await expect(codex.send(pane, 'hello')).rejects.toThrow('waiting for an answer');
+  await codex.answer(pane, () => codex.press(pane, 'Enter'), /Implement this plan\?/);
+  expect(await codemux.until(pane, 'review')).toMatchObject({ detail: 'Hello from the mock.' });
 });

@@ -6,12 +6,10 @@ import { homePaths } from '../main/system/home';
 import { connectTerminals } from '../main/terminals/terminals';
 import { expect, ROOT } from './harness';
 import { AGENTS, test } from './harness/agents';
-import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
+import { ENTER_AFTER_MS, OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
 
 const COMPLAINT =
   /(hook|plugin|extension).*(fail|error|block)|(fail|error).*(hook|plugin|extension)|notify\.sh|codemux/i;
-/** Agents take an Enter that follows a paste too closely for part of it. */
-const ENTER_AFTER_MS = 500;
 
 /** Quits the app, and gives a keyboard and a screen for each terminal that it leaves running. */
 async function quitAndTakeOver(codemux) {

@@ -29,9 +29,7 @@ const SCENARIOS = [
     async run({ agent, codemux, pane, story }) {
       await agent.send(pane, agent.guarded('bash job.sh'));
       await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });
-      await expect
-        .poll(() => agent.entry(pane), OFTEN)
-        .toMatchObject({ status: 'permission', detail: expect.stringContaining('bash job.sh') });
+      await agent.expectShown(pane, 'permission', 'bash job.sh');
       await agent.approve(pane);
       // The command runs until it is released, so this cannot be the hook that follows it.
       await agent.jobPid();
@@ -89,18 +87,16 @@ const SCENARIOS = [
     not: [Codex, Pi],
     async run({ agent, codemux, pane }) {
       await agent.send(pane, 'mock:ask');
-      await expect
-        .poll(() => agent.entry(pane), OFTEN)
-        .toMatchObject({ status: 'permission', detail: expect.stringContaining('Which colour?') });
+      await agent.expectShown(pane, 'permission', 'Which colour?');
       await agent.answer(pane, () => agent.press(pane, 'Enter'), /Blue/);
       await codemux.until(pane, 'review');
     },
   },
   {
-    name: 'an API error gives Failed',
+    name: 'an API error gives Failed, with its cause',
     async run({ agent, codemux, pane, story }) {
       await agent.send(pane, 'mock:error 400');
-      await codemux.until(pane, 'error');
+      await agent.expectShown(pane, 'error', 'Mock error 400');
       await agent.turn(pane);
       expect(await story()).toEqual({
         statuses: ['working', 'error', 'working', 'review'],

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, isRunning } from './harness';
 import { Copilot, Gemini, Kilo, OldClaude, OpenCode, QUICK, test } from './harness/agents';
-import { OFTEN } from './harness/agents/agent';
+import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
 
 const INTERRUPT_TO_IDLE_MS = 1500;
 /** With a plugin and no network, OpenCode by itself waits 70 s for a download. */
@@ -47,6 +47,26 @@ for (const Agent of [OldClaude, Copilot]) {
       await codemux.until(pane, 'idle', 5);
       expect((await story()).alerts).not.toContain('finished');
     });
+  });
+}
+
+for (const Agent of [Gemini, Copilot]) {
+  test(`${Agent.label}: the question of trusting a folder needs you, and send does not answer it`, async ({
+    install,
+    codemux,
+  }) => {
+    const agent = await install(Agent);
+    await codemux.serve();
+    const pane = await codemux.workspace(codemux.folder('code/new'));
+    await codemux.shell(pane, agent.command);
+    await codemux.expectText(pane, /Do you trust/, { timeout: STARTS_WITHIN_MS });
+    await codemux.until(pane, 'permission');
+    await expect(agent.send(pane, 'hello')).rejects.toThrow('waiting for an answer');
+
+    await agent.answer(pane, () => agent.press(pane, 'Enter'), /Do you trust/);
+    await agent.ready(pane);
+    await codemux.until(pane, 'idle');
+    await agent.turn(pane);
   });
 }
 
@@ -117,7 +137,8 @@ test('Gemini keeps its commented settings, and where it runs no hook its title t
   expect(comments(readInHome(codemux, '.gemini/settings.json'))).toEqual(before);
 
   const story = await gemini.follow(pane);
-  await gemini.runApproved(pane, 'bash job.sh');
+  await gemini.type(pane, gemini.guarded('bash job.sh'));
+  await gemini.approve(pane);
   await gemini.jobPid();
   await codemux.until(pane, 'working', 1);
   gemini.releaseJob();

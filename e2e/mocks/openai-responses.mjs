@@ -1,6 +1,7 @@
 // Scripted stand-in for the OpenAI Responses API, for Codex. Beside the scripts of server.mjs:
 //
 //   mock:escalate <command>    asks to run it outside the sandbox, which mock:bash and mock:bg stay inside
+//   mock:plan                  proposes a plan (start in Plan mode)
 import { call, DONE, defineMock, newId, PLAIN, say, scripted, textOf } from './server.mjs';
 
 const run = (cmd, options) => call('exec_command', { cmd, yield_time_ms: 30_000, ...options });
@@ -8,6 +9,7 @@ const run = (cmd, options) => call('exec_command', { cmd, yield_time_ms: 30_000,
 const SCRIPTS = {
   bash: (command) => run(command),
   bg: (command) => run(command, { yield_time_ms: 500 }),
+  plan: () => say('<proposed_plan>\n# Plan\n\n1. Add a greeting.\n</proposed_plan>'),
   escalate: (command) => run(command, { sandbox_permissions: 'require_escalated', justification: 'May I run this?' }),
 };
 

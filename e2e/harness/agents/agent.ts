@@ -1,12 +1,15 @@
 // A real agent, from e2e/agents, in a Codemux's home and against a mock model. Each subclass says how its agent differs.
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
 import { processInfo } from '../../../main/system/processes';
 import { ROOT } from '../instance';
 
 const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
 export const STARTS_WITHIN_MS = 60_000;
+/** Agents take an Enter that follows the text too closely for part of it. */
+export const ENTER_AFTER_MS = 500;
 export const OFTEN = { intervals: [50] };
 
 /** Runs until the test lets it go or is over, so that no test depends on how long it takes. */
@@ -99,8 +102,21 @@ export class Agent {
     return this.codemux.call('status.get', { target: pane });
   }
 
+  /** The words may come a moment after the status. */
+  expectShown(pane, status, words) {
+    return expect.poll(() => this.entry(pane), OFTEN).toMatchObject({ status, detail: expect.stringContaining(words) });
+  }
+
   send(pane, text) {
     return this.codemux.call('pane.send', { target: pane, text });
+  }
+
+  /** Types a prompt key by key, for where `send` cannot know that the agent is ready. */
+  async type(pane, text) {
+    await this.press(pane, ...[...text].map((key) => (key === ' ' ? 'Space' : key)));
+    await this.codemux.expectText(pane, text);
+    await sleep(ENTER_AFTER_MS);
+    await this.press(pane, 'Enter');
   }
 
   press(pane, ...keys) {
