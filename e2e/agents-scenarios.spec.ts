@@ -94,7 +94,7 @@ const SCENARIOS = [
   },
   {
     name: 'an API error gives Failed, with its cause',
-    async run({ agent, codemux, pane, story }) {
+    async run({ agent, pane, story }) {
       await agent.send(pane, 'mock:error 400');
       await agent.expectShown(pane, 'error', 'Mock error 400');
       await agent.turn(pane);
