@@ -72,9 +72,9 @@ export const movingDots = (scope) =>
     const looks = () => dots.map((dot) => getComputedStyle(dot)).map(({ transform, opacity }) => transform + opacity);
     const first = looks();
     const moved = new Set();
-    for (let beat = 0; beat < 3; beat++) {
-      await new Promise((resolve) => setTimeout(resolve, 260));
-      for (const [index, look] of looks().entries()) if (look !== first[index]) moved.add(dots[index].dataset.status);
+    for (let look = 0; look < 2; look++) {
+      await new Promise((resolve) => setTimeout(resolve, 550));
+      for (const [index, now] of looks().entries()) if (now !== first[index]) moved.add(dots[index].dataset.status);
     }
     return [...moved].sort();
   });

@@ -12,7 +12,6 @@ import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
 import { mirrorIntegrations } from './integrations/state';
 import { keepActiveListed } from './sidebar/listing';
-import { driveMotion } from './status/motion';
 import { loadTerminalFont } from './terminal/appearance';
 import { refocusAfterClicks } from './terminal/registry';
 import { followScheme } from './ui/scheme';
@@ -27,7 +26,6 @@ followReveals();
 keepActiveListed();
 showBrowserNotifications();
 chimeOnAlerts();
-driveMotion();
 connect();
 
 // A file dropped beside a terminal would otherwise replace the page.

@@ -12,6 +12,8 @@ import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { type Choice, Picker, Row } from './Picker';
 
+const WORKSPACES_LISTED = 20;
+
 const commandChoices = (): Choice[] =>
   COMMANDS.filter(({ id }) => id !== 'palette.open').map(({ id, label }) => ({
     id,
@@ -51,7 +53,7 @@ export function Palette() {
     <Picker
       title="Search workspaces and commands"
       groups={[
-        { heading: 'Workspaces', choices: workspaces },
+        { heading: 'Workspaces', choices: workspaces, limit: WORKSPACES_LISTED },
         { heading: 'Commands', choices: commandChoices() },
       ]}
     />

@@ -17,6 +17,8 @@ export interface Choice {
 interface Group {
   heading: string;
   choices: Choice[];
+  /** No more than this are listed. Typing finds the rest. */
+  limit?: number;
 }
 
 /** Below this, the letters are scattered all over the text. */
@@ -30,12 +32,17 @@ function scoreOf({ text }: Choice, words: string[]): number {
 }
 
 /** Best first, both within groups and among them. With nothing typed, the given order stands. */
-function matching(groups: Group[], query: string): Group[] {
+function matching(groups: Group[], query: string) {
   const words = query.split(/\s+/).filter(Boolean);
   return groups
-    .map(({ heading, choices }) => {
+    .map(({ heading, choices, limit = Infinity }) => {
       const scored = choices.map((choice) => ({ ...choice, score: scoreOf(choice, words) }));
-      return { heading, choices: scored.filter(({ score }) => score >= MIN_SCORE).sort((a, b) => b.score - a.score) };
+      const found = scored.filter(({ score }) => score >= MIN_SCORE).sort((a, b) => b.score - a.score);
+      return {
+        heading,
+        cut: found.length > limit ? ` · ${limit} of ${found.length}` : '',
+        choices: found.slice(0, limit),
+      };
     })
     .filter(({ choices }) => choices.length > 0)
     .sort((a, b) => (b.choices[0]?.score ?? 0) - (a.choices[0]?.score ?? 0));
@@ -71,8 +78,8 @@ export function Picker({ title, groups }: { title: string; groups: Group[] }) {
                 <Command.Input placeholder={`${title}…`} maxLength={100} value={query} onValueChange={setQuery} />
               </div>
               <Command.List className={styles.list} label={title} hidden={found.length === 0}>
-                {found.map(({ heading, choices }) => (
-                  <Command.Group key={heading} heading={heading}>
+                {found.map(({ heading, cut, choices }) => (
+                  <Command.Group key={heading} value={heading} heading={heading + cut}>
                     {choices.map((choice) => (
                       <Command.Item
                         key={choice.id}

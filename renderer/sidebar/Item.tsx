@@ -27,7 +27,7 @@ type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps
 
 export function Item({ workspace, panes, active, className, ...props }: Props) {
   const [open, setOpen] = useState(false);
-  const covered = useUi(holdsKeyboard);
+  const shown = useUi((ui) => open && !holdsKeyboard(ui));
   /** The hover card lies over a terminal, so it takes a pointer that moved here, and has not clicked since. */
   const pointing = useRef<boolean>(null);
 
@@ -50,12 +50,7 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
   };
 
   return (
-    <HoverCard.Root
-      open={open && !covered}
-      onOpenChange={onOpenChange}
-      openDelay={OPEN_DELAY_MS}
-      closeDelay={CLOSE_DELAY_MS}
-    >
+    <HoverCard.Root open={shown} onOpenChange={onOpenChange} openDelay={OPEN_DELAY_MS} closeDelay={CLOSE_DELAY_MS}>
       <ContextMenu groups={menuOf(workspace, panes)}>
         <HoverCard.Trigger asChild {...watchPointer}>
           <li

@@ -10,9 +10,11 @@ function watchClock(since: number, onTick: () => void): () => void {
   function tick() {
     clearTimeout(timer);
     onTick();
-    const elapsed = Math.max(0, Date.now() - since);
-    const unit = elapsed < MINUTE ? SECOND : MINUTE;
-    if (!document.hidden) timer = window.setTimeout(tick, unit - (elapsed % unit));
+    const now = Date.now();
+    const elapsed = Math.max(0, now - since);
+    const changesAt = elapsed < MINUTE ? now + 1 : now + MINUTE - (elapsed % MINUTE);
+    // On the clock's whole seconds, so that twenty of these change in one frame.
+    if (!document.hidden) timer = window.setTimeout(tick, Math.ceil(changesAt / SECOND) * SECOND - now);
   }
   tick();
   document.addEventListener('visibilitychange', tick);

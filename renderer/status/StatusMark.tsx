@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
+import type { ReactNode, RefCallback } from 'react';
 import { STATUS_LABELS } from '../../protocol/names';
 import type { PaneStatus, Status } from '../../protocol/status';
 import { Elapsed } from './Elapsed';
+import { pulse, turn } from './motion';
 import styles from './StatusMark.module.css';
 
 /** On a 12 by 12 grid. Each status has its own shape, so that colour is never the only sign. */
@@ -24,6 +25,8 @@ const SHAPES: Record<Exclude<Status, 'idle'>, ReactNode> = {
   review: <path d="m2 6.5 2.8 2.8L10 3" />,
 };
 
+const MOTIONS: Partial<Record<Status, RefCallback<HTMLElement>>> = { permission: pulse, working: turn };
+
 interface Props {
   status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason'>>;
   /** Spell the status out beside its dot. */
@@ -42,10 +45,10 @@ export function StatusMark({ status: { status, reason, since }, detailed, labell
   return (
     <span className={styles.mark} style={{ color: `var(--${status})` }} title={reason}>
       <span
+        ref={still ? undefined : MOTIONS[status]}
         className={styles.dot}
         data-testid="status-dot"
         data-status={status}
-        data-still={still}
         role="img"
         aria-label={label}
         aria-hidden={labelled}
