@@ -1,5 +1,6 @@
 // The environment that a pane's process starts with.
 import path from 'node:path';
+import { shellQuote } from '../../protocol/text';
 import { pathEntries, pathVariable } from './executables';
 import { withoutLeaks } from './leaks';
 
@@ -13,6 +14,12 @@ function localeIfMissing(env: Record<string, string>): Record<string, string> {
   return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
 }
 
+/** Codex runs its commands in a login bash, where Debian's /etc/profile overwrites the PATH. A function outlasts that. */
+function commandForBash(env: Record<string, string>, binFolder: string): Record<string, string> {
+  if (process.platform !== 'linux' || path.basename(env.SHELL ?? '') !== 'bash') return {};
+  return { 'BASH_FUNC_codemux%%': `() { ${shellQuote(path.join(binFolder, 'codemux'))} "$@"; }` };
+}
+
 export function paneEnvironment(
   base: Record<string, string>,
   extra: Record<string, string>,
@@ -22,6 +29,7 @@ export function paneEnvironment(
   const env = {
     ...own,
     ...localeIfMissing(own),
+    ...commandForBash(own, binFolder),
     TERM: 'xterm-256color',
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'codemux',

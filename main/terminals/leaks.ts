@@ -8,7 +8,7 @@ const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll
 const LEAKS = names(
   // Codemux, and what it runs on or is packaged in.
   'CODEMUX_* ELECTRON_* NODE_CHANNEL_* NODE_UNIQUE_ID CHROME_DESKTOP CHROME_CRASHPAD_PIPE_NAME',
-  'ORIGINAL_XDG_CURRENT_DESKTOP APPIMAGE APPDIR ARGV0 OWD',
+  'ORIGINAL_XDG_CURRENT_DESKTOP APPIMAGE APPDIR ARGV0 OWD BASH_FUNC_codemux%%',
   // The desktop's launcher.
   'DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN GIO_LAUNCHED_* INVOCATION_ID JOURNAL_STREAM',
   '__CFBundleIdentifier XPC_SERVICE_NAME XPC_FLAGS',
