@@ -65,8 +65,8 @@ async function quit({ terminals = false }): Promise<void> {
 }
 
 function showPaths(options: JsonOption): void {
-  const { home, settings, layout, manifests, hooks, bin, logs, worktrees } = homePaths(codemuxHome());
-  const paths = { home, socket: controlSocket(home), settings, layout, manifests, hooks, bin, logs, worktrees };
+  const { home, state, settings, layout, manifests, hooks, bin, logs, worktrees } = homePaths(codemuxHome());
+  const paths = { home, socket: controlSocket(home), state, settings, layout, manifests, hooks, bin, logs, worktrees };
   const lines = Object.entries(paths).map(([name, file]) => `${name}: ${file}`);
   present(options, paths, lines.join('\n'));
 }

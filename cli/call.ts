@@ -1,8 +1,9 @@
+import type { BusReader } from '../main/bus/reader';
 import { reachApp } from '../main/server/control-client';
-import { codemuxHome } from '../main/system/home';
+import { codemuxHome, homePaths } from '../main/system/home';
 import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
-import { CodemuxError } from '../protocol/errors';
+import { CodemuxError, codeOf } from '../protocol/errors';
 import type { Method, Params, Result } from '../protocol/methods';
 
 /** Tells the app which pane this command runs in. */
@@ -19,3 +20,16 @@ export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>
 
 export const call = <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
   withApp((client) => client.call(method, params));
+
+export const loadBus = async () => (await import('../main/bus')).openBus(homePaths(codemuxHome()));
+
+/** Asks the app, and reads the bus's files where it is closed, out of reach, or goes away. */
+export const callOrRead = <M extends Method>(
+  method: M,
+  params: Params<M>,
+  read: (reader: BusReader) => Result<M> | Promise<Result<M>>,
+): Promise<Result<M>> =>
+  call(method, params).catch(async (error) => {
+    if (codeOf(error) !== 'unavailable') throw error;
+    return read((await loadBus()).reader);
+  });

@@ -39,13 +39,13 @@ function projectOf(options: Options): string | undefined {
 }
 
 async function prepare(options: Options) {
-  const { hooks, Manifests } = await import('../main/headless');
+  const { hooks, Manifests, writeCommand } = await import('../main/headless');
   const context: HookContext = { paths: homePaths(codemuxHome()), env: process.env, project: projectOf(options) };
   const manifests = new Manifests(context.paths.manifests);
   const named = (name?: string) => hooks.agentsNamed(name, manifests);
   /** Without a name, only the agents that the user has: no others' folders are made. */
   const inUse = (name?: string) => named(name).filter((agent) => name !== undefined || hooks.isInUse(agent, context));
-  return { hooks, context, manifests, named, inUse };
+  return { hooks, context, manifests, named, inUse, writeCommand };
 }
 
 /** One agent's broken file does not keep the others from their turn. */
@@ -73,11 +73,14 @@ function reachOf(labels: string, { everywhere, dryRun }: Options): string {
 }
 
 async function install(name: string | undefined, options: Options): Promise<void> {
-  const { hooks, context, named, inUse } = await prepare(options);
+  const { hooks, context, named, inUse, writeCommand } = await prepare(options);
   const agents = inUse(name);
   const { changes, failures } = await changeEach(agents, (agent) => hooks.install(agent, context, options));
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
   const written = changes.length > 0 ? hooks.writeNotifier(context.paths, options) : [];
+  // With the app closed the notifier runs this, and the app may never have written it.
+  if (options.everywhere && !options.dryRun && changes.length > 0)
+    writeCommand(context.paths.bin, path.join(__dirname, 'cli.cjs'));
 
   const remarks = changes
     .filter(({ action }) => action === 'unchanged')

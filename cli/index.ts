@@ -4,6 +4,7 @@ import { codeOf, messageOf } from '../protocol/errors';
 import { oneLine } from '../protocol/text';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
+import { addBusCommands } from './bus';
 import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addDrivingCommands } from './drive';
@@ -37,6 +38,7 @@ const program = new Command('codemux')
 addAppCommands(program);
 addLayoutCommands(program);
 addStatusCommands(program);
+addBusCommands(program);
 addDrivingCommands(program);
 addMonitorCommands(program);
 addHookCommands(program);

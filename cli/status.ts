@@ -5,7 +5,7 @@ import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { type BusEntry, type Explanation, STATUSES, type Status } from '../protocol/status';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET } from './arguments';
-import { call, caller } from './call';
+import { call, caller, callOrRead } from './call';
 import { JSON_OPTION, type JsonOption, present, say, table } from './output';
 
 const EVIDENCE_SHOWN = 15;
@@ -17,7 +17,7 @@ const SYNONYMS = new Map([
 
 export const entryTable = (entries: BusEntry[]): string =>
   table(
-    entries.map(({ pane_id, status, agent, title, detail }) => [pane_id ?? 'elsewhere', status, agent, title, detail]),
+    entries.map(({ pane_id, key, status, agent, title, detail }) => [pane_id ?? key, status, agent, title, detail]),
   );
 
 function statusList(text: string): Status[] {
@@ -41,11 +41,11 @@ function explanationText({ pane_id, status, reason, evidence }: Explanation): st
 
 async function showStatus(target: string | undefined, options: JsonOption): Promise<void> {
   if (target !== undefined) {
-    const entry = await call('status.get', { target });
+    const entry = await callOrRead('status.get', { target }, (reader) => reader.get({ target }));
     return present(options, entry, entryTable([entry]));
   }
-  const bus = await call('status.list', {});
-  present(options, bus, entryTable(bus.sessions) || 'No agent is running in Codemux.');
+  const bus = await callOrRead('status.list', {}, (reader) => reader.list());
+  present(options, bus, entryTable(bus.sessions) || 'No agent is on the bus.');
 }
 
 async function explain(target: string | undefined, options: JsonOption & { trace?: boolean }): Promise<void> {
@@ -79,7 +79,11 @@ async function wait(
 ) {
   const until = options.blocked ? ['permission' as const, ...(options.until ?? [])] : options.until;
   const any = options.blocked && target === undefined;
-  const entry = await call('status.wait', { target, caller, until, any, timeout_ms: options.timeout });
+  const request = { target, caller, until, any, timeout_ms: options.timeout };
+  const startedAt = Date.now();
+  const entry = await callOrRead('status.wait', request, (reader) =>
+    reader.wait({ ...request, timeout_ms: options.timeout && Math.max(0, startedAt + options.timeout - Date.now()) }),
+  );
   present(options, entry, entryTable([entry]));
 }
 
@@ -87,14 +91,15 @@ async function markSeen(target: string | undefined, options: JsonOption & { all?
   if (options.all && target !== undefined)
     throw new CodemuxError('invalid_request', 'give a target or --all, not both');
   if (!options.all && !target && !caller) throw new CodemuxError('invalid_request', 'give a target, or --all');
-  present(options, await call('status.seen', { target, caller, all: options.all }));
+  const request = { target, caller, all: options.all };
+  present(options, await callOrRead('status.seen', request, (reader) => reader.seen(request)));
 }
 
 export function addStatusCommands(program: Command): void {
   program
     .command('status')
     .alias('list')
-    .description('list every agent, attention first, or show one pane')
+    .description('list every agent, attention first, or show one')
     .argument('[target]', TARGET)
     .option(...JSON_OPTION)
     .action(showStatus);
@@ -125,7 +130,7 @@ export function addStatusCommands(program: Command): void {
     .command('seen')
     .description('mark a result as looked at, or dismiss an unknown status')
     .argument('[target]', OPTIONAL_TARGET)
-    .option('--all', 'in every pane')
+    .option('--all', 'every pane and entry')
     .option(...JSON_OPTION)
     .action(markSeen);
 }

@@ -91,7 +91,7 @@ test('an agent in another terminal is listed only with hooks everywhere, and its
     pid: sparrow.pid,
   });
   expect(entry).not.toHaveProperty('pane_id');
-  expect(await codemux.cli('status')).toMatch(/elsewhere +permission +sparrow/);
+  expect(await codemux.cli('status')).toMatch(/s\d+ +permission +sparrow/);
 
   sparrow.kill('SIGKILL');
   await expect.poll(async () => (await codemux.json('status')).sessions).toMatchObject([{ status: 'error' }]);

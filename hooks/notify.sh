@@ -15,7 +15,7 @@ agent=$1
 event=$2
 # What tells an agent from its children, and from another agent that runs its hooks.
 variables="CLAUDE_PID=$CLAUDE_PID CLAUDE_CODE_ENTRYPOINT=$CLAUDE_CODE_ENTRYPOINT COPILOT_CLI=$COPILOT_CLI"
-variables="$variables MUSE_SESSION_ID=$MUSE_SESSION_ID MUSE_THREAD_ID=$MUSE_THREAD_ID"
+variables="$variables MUSE_SESSION_ID=$MUSE_SESSION_ID MUSE_THREAD_ID=$MUSE_THREAD_ID HERDR_PANE_ID=$HERDR_PANE_ID"
 case $0 in
 */*) folder=${0%/*} ;;
 *) folder=. ;;
@@ -44,6 +44,15 @@ find_app() {
   case $port in '' | *[!0-9]*) return 1 ;; esac
 }
 
+# With the app closed, the command keeps the status of an agent in another terminal.
+is_for_the_bus() {
+  [ -z "$CODEMUX_SESSION_ID" ] && [ -f "$folder/everywhere/$agent" ] && [ -x "$folder/../bin/codemux" ]
+}
+
+tell_the_bus() {
+  CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-hook -- "$agent" "$event" >/dev/null
+}
+
 # printf is built in, so the secret is on no command line.
 headers() {
   printf '%s\r\n' \
@@ -64,6 +73,10 @@ if [ -z "$BASH_VERSION" ]; then
       "http://127.0.0.1:$port/hooks/$agent" 3<<END
 $(headers)
 END
+  elif is_for_the_bus; then
+    # Nothing keeps the time here, so the agent is not made to wait.
+    body=$(cat)
+    printf %s "$body" | tell_the_bus &
   fi
   cat
   exit 0
@@ -110,7 +123,11 @@ post() {
 # a second for the event to begin, and a second for the rest.
 exec 4< <(
   read_event
-  find_app && post
+  if find_app; then
+    post
+  elif is_for_the_bus; then
+    printf %s "$body" | tell_the_bus
+  fi
   echo
 )
 sender=$!

@@ -8,6 +8,8 @@ import { Attention } from './attention/attention';
 import { Inbox } from './attention/inbox';
 import { Notices } from './attention/notices';
 import { Parking } from './attention/parking';
+import { keepHerdrInSync } from './bus/herdr-sync';
+import { LiveBus } from './bus/live-bus';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
 import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
@@ -104,7 +106,9 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
   const panes = new Panes(layout, { terminals, launcher, manifests, notices, savedFolder: paths.panes });
-  const router = new HookRouter(panes, manifests);
+  const bus = new LiveBus(paths, panes, manifests, notices);
+  const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
+  const router = new HookRouter(panes, manifests, bus);
   live = { panes, router };
   const git = new Git(environment);
   const folders = new FolderWatch(git);
@@ -113,7 +117,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
-    ...{ manifests, environment, router },
+    ...{ manifests, environment, router, bus },
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
     parking: new Parking(layout, panes),
@@ -144,6 +148,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     await panes.closed();
     await panes.letGo(options);
     await hooks.close();
+    stopHerdrSync();
+    await bus.close();
     await terminals.disconnect(options);
   }
   return { services, connect, listening, stop };

@@ -4,6 +4,7 @@ export { runDemo } from './demo';
 export { endTerminals } from './end-terminals';
 export * as hooks from './hooks';
 export { diagnose } from './integrations/doctor';
+export { writeCommand } from './panes/launcher';
 export { serve } from './serve';
 export { replay } from './status/replay';
 export { parseTrace } from './status/trace';

@@ -4,6 +4,7 @@ import type { Attention } from './attention/attention';
 import type { Inbox } from './attention/inbox';
 import type { Notices } from './attention/notices';
 import type { Parking } from './attention/parking';
+import type { LiveBus } from './bus/live-bus';
 import type { HookRouter } from './panes/hook-router';
 import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
@@ -43,6 +44,7 @@ export interface Services {
   rehooked: Promise<string[]>;
   panes: Panes;
   router: HookRouter;
+  bus: LiveBus;
   git: Git;
   folders: FolderWatch;
   workspaces: Workspaces;

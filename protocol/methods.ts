@@ -143,7 +143,7 @@ export const methods = {
     timeout_ms,
   }),
   /** Marks results as looked at, and dismisses `unknown`. */
-  'status.seen': returning<{ pane_ids: string[] }>()({ ...targeted, all: z.boolean().optional() }),
+  'status.seen': returning<{ pane_ids: string[]; keys: string[] }>()({ ...targeted, all: z.boolean().optional() }),
 
   'monitor.start': returning<MonitorState>()({ ...targeted, reason: text.optional(), pid: z.int().min(1).optional() }),
   'monitor.get': returning<MonitorState>()(targeted),

@@ -22,6 +22,8 @@ export const settingsSchema = z.object({
   auto_resume: z.boolean(),
   /** Register with agents at start-up. */
   register_hooks: z.boolean(),
+  /** Keep herdr's agents on the bus. */
+  sync_herdr: z.boolean(),
   /** Let an agent press keys in a pane that waits for the user's answer. */
   agents_may_answer: z.boolean(),
   /** Command id to shortcut, such as `Ctrl+Shift+T`; an empty one unbinds the command. */
@@ -41,6 +43,7 @@ export const DEFAULT_SETTINGS: Settings = {
   confirm_close: true,
   auto_resume: false,
   register_hooks: true,
+  sync_herdr: false,
   agents_may_answer: false,
   keys: {},
 };

@@ -12,6 +12,7 @@ const dist = path.join(root, 'dist');
 const BUNDLES = {
   desktop: 'main/desktop/index.ts',
   headless: 'main/headless.ts',
+  bus: 'main/bus/index.ts',
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
@@ -23,7 +24,10 @@ const imports = {
   name: 'imports',
   setup(build) {
     // The core stays out of the command's own bundle, so that everyday commands start quickly.
-    build.onResolve({ filter: /\/main\/headless$/ }, () => ({ path: './headless.cjs', external: true }));
+    build.onResolve({ filter: /\/main\/(headless|bus)$/ }, (file) => ({
+      path: `./${path.basename(file.path)}.cjs`,
+      external: true,
+    }));
     // `?raw` gives a file's text, as it does under Vite and Vitest.
     build.onResolve({ filter: /\?raw$/ }, (file) => ({
       path: path.relative(root, path.join(file.resolveDir, file.path.replace('?raw', ''))),

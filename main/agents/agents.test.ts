@@ -74,9 +74,11 @@ describe('Gemini', () => {
   const working = () => untrusted().hook('BeforeAgent', { prompt: 'Go' });
   const asks = (command) => ({ notification_type: 'ToolPermission', details: { type: 'exec', command } });
 
-  test('its last words lose the chunk that it repeats', () => {
-    const pane = working().hook('AfterAgent', { prompt_response: 'All tests pass now. pass now.' });
-    expect(pane.shown).toMatchObject({ status: 'review', detail: 'All tests pass now.' });
+  test('its last words come from its log, before or after the hook that repeats a chunk', () => {
+    const log = (pane) => pane.send({ content: 'All is well.' }, { event: 'log:reply' });
+    const end = (pane) => pane.hook('AfterAgent', { prompt_response: 'All is well. is well.' });
+    for (const pane of [log(end(working())), end(log(working()))])
+      expect(pane.shown).toMatchObject({ status: 'review', detail: 'All is well.' });
   });
 
   test('a failure keeps the cause from its log, whichever comes first', () => {

@@ -1,22 +1,11 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { asDetail } from '../../protocol/text';
 import { type Adapter, LOG_EVENT } from './adapter';
 import { hasArgument } from './manifests';
 import { homeIn, isWithin, settingsIn } from './own-files';
 import { textAt, valuesAt } from './payload';
 
 const BACKGROUNDED = /^Command (?:moved to|is running in) background\W+PID: (\d{1,9})/;
-const MAX_CHUNK_CHARS = 2000;
-
-/** Gemini appends the last streamed chunk of its reply a second time. */
-function withoutEcho(reply: string): string {
-  for (let length = Math.min(MAX_CHUNK_CHARS, reply.length >> 1); length > 1; length--) {
-    const rest = reply.slice(0, -length);
-    if (rest.endsWith(reply.slice(-length))) return rest;
-  }
-  return reply;
-}
 
 export const geminiAdapter: Adapter = {
   listen() {
@@ -25,13 +14,9 @@ export const geminiAdapter: Adapter = {
     return ({ event, payload, happenings }) => {
       // Its log has the cause, whereas the hook that follows reads like any other.
       if (event === 'AfterAgent' && hasFailed) return { happenings: [] };
-      hasFailed = event === `${LOG_EVENT}api_error`;
+      hasFailed = event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent');
       // Unlike its title, this does not come while the dialog about trusting the folder is up.
       if (event === 'SessionStart') return { happenings: [...happenings, { type: 'hinted', hint: 'open' }] };
-      if (event === 'AfterAgent') {
-        const message = asDetail(withoutEcho(textAt(payload, 'prompt_response') ?? '')) || null;
-        return { happenings: happenings.map((one) => (one.type === 'turnEnded' ? { ...one, message } : one)) };
-      }
       const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
       const command = textAt(payload, 'tool_input.command');
       if (!pid || !command) return { happenings };
@@ -61,6 +46,8 @@ export const geminiAdapter: Adapter = {
   log: {
     file: ({ transcript }) => transcript,
     entryOf(line) {
+      // The reply in its hook repeats the last streamed chunk.
+      if (line.type === 'gemini') return { type: 'reply', payload: line };
       const content = line.type === 'error' && textAt(line, 'content')?.match(/^\[(API Error: .*)\]/s)?.[1];
       return content ? { type: 'api_error', payload: { content } } : null;
     },

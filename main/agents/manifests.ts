@@ -61,6 +61,11 @@ export class Manifests {
     return this.manifests.find((manifest) => namesKind(manifest, name.toLowerCase()));
   }
 
+  /** The kind that a name stands for, or else the name itself. */
+  kindOf(name: string): string {
+    return this.find(name)?.agent ?? name;
+  }
+
   /** The agent that a command line starts, directly or through an interpreter. */
   runBy(argv: string[]): Manifest | undefined {
     const [first = '', ...rest] = argv;

@@ -1,12 +1,12 @@
 // Takes each hook to the pane that it belongs to. The variables that it inherited do not always tell.
 import type { Hook } from '../agents/adapter';
 import { plainHappenings } from '../agents/events';
-import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
+import type { Manifest, Manifests } from '../agents/manifests';
 import { eventOf, sessionOf } from '../agents/translator';
+import type { LiveBus } from '../bus/live-bus';
 import type { HookCall } from '../hooks';
 import { ancestorsOf } from '../system/processes';
 import { Echoes } from './echoes';
-import { Elsewhere } from './elsewhere';
 import { lineageOf } from './lineage';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
@@ -29,37 +29,33 @@ function awaitsPrompt({ state: { turn, report, lastKey, shown } }: Pane): boolea
 export class HookRouter {
   /** By agent, since the app started. */
   readonly lastEvents = new Map<string, { event: string; at: number }>();
-  readonly elsewhere: Elsewhere;
   private readonly echoes = new Echoes();
 
   constructor(
     private readonly panes: Panes,
     private readonly manifests: Manifests,
-  ) {
-    this.elsewhere = new Elsewhere(manifests);
-  }
+    private readonly bus: LiveBus,
+  ) {}
 
   async route({ terminalId, agent, pid, ...hook }: HookCall): Promise<void> {
     const manifest = this.manifests.find(agent);
     if (!manifest) return void this.lastEvents.set(agent, { event: '', at: Date.now() });
     const named = this.panes.byTerminal(terminalId ?? undefined);
     const ancestors = pid ? await ancestorsOf(pid) : [];
-    const { runner, isShared } = lineageOf(ancestors, manifest, named?.terminal?.pid, this.manifests);
-    // Some agents run the hooks that they find in another's settings.
-    if (runner && runner.manifest !== manifest) return;
+    const { runner, isForeign, isShared, caller } = lineageOf(
+      ancestors,
+      manifest,
+      named?.terminal?.pid,
+      this.manifests,
+    );
+    if (isForeign) return;
     const event = eventOf(manifest, hook);
     this.lastEvents.set(manifest.agent, { event, at: Date.now() });
-    if (this.echoes.isEcho([terminalId, agent, runner?.pid, sessionOf(manifest, hook)].join(), hook)) return;
+    if (this.echoes.isEcho([terminalId, agent, runner, sessionOf(manifest, hook)].join(), hook)) return;
 
-    if (isShared) {
-      const pane = await this.clientOf(manifest, event, hook);
-      if (pane) pane.hook(agent, hook, runner?.pid);
-      else if (!terminalId) this.elsewhere.hook(manifest, hook);
-      return;
-    }
-    const caller = runner ? { pid: runner.pid, headless: hasArgument(runner.argv, manifest.headless_args) } : undefined;
-    if (terminalId) named?.hook(agent, { ...hook, caller });
-    else this.elsewhere.hook(manifest, { ...hook, caller });
+    const pane = isShared ? await this.clientOf(manifest, event, hook) : named;
+    if (pane) pane.hook(agent, { ...hook, caller }, isShared ? runner : undefined);
+    else if (!terminalId) await this.bus.hook(manifest, { ...hook, caller });
   }
 
   /** The pane that a daemon works for: the one that has its session, or that has just given it this prompt. */

@@ -11,15 +11,23 @@ import {
 } from 'node:fs';
 import { codeOf } from '../../protocol/errors';
 
-/** Replaces a file so that a reader, or a crash, sees either all of the old content or all of the new. */
-export function writeAtomically(file: string, content: string | Uint8Array, mode = 0o600): void {
+/**
+ * Replaces a file so that a reader, or a crash, sees either all of the old content or all of the new.
+ * One that can be made again from others need not be `durable` against a loss of power.
+ */
+export function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  mode = 0o600,
+  { durable = true } = {},
+): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
     const descriptor = openSync(draft, 'w', mode);
     try {
       fchmodSync(descriptor, mode);
       writeFileSync(descriptor, content);
-      fsyncSync(descriptor);
+      if (durable) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }

@@ -20,6 +20,8 @@ export function homePaths(home: string) {
     layout: at('layout.json'),
     panes: at('panes'),
     window: at('window.json'),
+    state: at('state.json'),
+    bus: at('bus'),
     manifests: at('manifests'),
     hooks: at('hooks'),
     bin: at('bin'),

@@ -1,15 +1,23 @@
-import { STATUSES } from '../../../protocol/status';
-import { busOf, entryOf } from '../../panes/bus';
+import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
+import { CodemuxError } from '../../../protocol/errors';
+import { entryOf, namedEntryOf } from '../../panes/bus';
 import type { Monitors } from '../../panes/monitors';
 import type { Targeted } from '../../panes/targets';
 import { patienceOf, until, untilPane } from '../../panes/wait';
 import type { Services } from '../../services';
+import { Emitter } from '../../system/emitter';
 import type { Handlers } from '../connection';
 
-/** The turn has settled, or needs the user. */
-const NOT_WORKING = STATUSES.filter((status) => status !== 'working');
+export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
+  const stirred = new Emitter();
+  for (const source of [panes.changed, bus.changed]) source.on(() => stirred.emit());
 
-export function statusHandlers({ panes, router, resolve }: Services) {
+  /** Among the panes and the agents outside them. */
+  const pick = (request: Targeted): Named =>
+    request.target === undefined || panes.find(request.target)
+      ? namedEntryOf(resolve(request))
+      : pickTarget(request.target, bus.entries(), (kind) => manifests.kindOf(kind));
+
   const withMonitors = async (request: Targeted, act: (monitors: Monitors) => unknown) => {
     const { monitors } = resolve(request);
     await act(monitors);
@@ -17,8 +25,8 @@ export function statusHandlers({ panes, router, resolve }: Services) {
   };
 
   return {
-    'status.list': () => busOf(panes.all(), router.elsewhere.entries()),
-    'status.get': (request) => entryOf(resolve(request)),
+    'status.list': () => busOf(bus.entries(), Date.now()),
+    'status.get': (request) => withoutNames(pick(request)),
     'status.explain': (request) => {
       const pane = resolve(request);
       const { status, reason, agent } = pane.view().status;
@@ -43,20 +51,25 @@ export function statusHandlers({ panes, router, resolve }: Services) {
       const wanted = request.until ?? NOT_WORKING;
       const patience = patienceOf(signal, request.timeout_ms);
       if (request.any) {
-        const first = () =>
-          panes
-            .all()
-            .filter((pane) => wanted.includes(pane.state.shown.status))
-            .map(entryOf)[0];
-        return until(panes.changed, first, patience, () => `no agent is in ${wanted.join(' or ')}`);
+        const first = () => busOf(bus.entries(), Date.now()).sessions.find(({ status }) => wanted.includes(status));
+        return until(stirred, first, patience, () => `no agent is in ${wanted.join(' or ')}`);
       }
-      const pane = resolve(request);
-      return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, patience);
+      const { key, pane_id } = pick(request);
+      const pane = pane_id && panes.get(pane_id);
+      if (pane) return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, patience);
+      const find = () => bus.elsewhere().find((entry) => entry.key === key);
+      const check = () => {
+        const entry = find();
+        if (!entry) throw new CodemuxError('agent_not_running', `${key} went while you waited`);
+        return wanted.includes(entry.status) && entry;
+      };
+      return until(bus.changed, check, patience, () => `${key} is still ${find()?.status}`);
     },
-    'status.seen': (request) => {
-      const seen = request.all ? panes.all() : [resolve(request)];
-      for (const pane of seen) pane.tell('marked as seen', { type: 'dismissed' });
-      return { pane_ids: seen.map(({ id }) => id) };
+    'status.seen': async (request) => {
+      const shown = request.all ? bus.entries() : [pick(request)];
+      const pane_ids = shown.flatMap(({ pane_id }) => pane_id ?? []);
+      for (const id of pane_ids) panes.get(id).tell('marked as seen', { type: 'dismissed' });
+      return { pane_ids, keys: await bus.markSeen(shown.filter(({ pane_id }) => !pane_id)) };
     },
 
     'monitor.start': (request) => withMonitors(request, (monitors) => monitors.setFlag(request.reason, request.pid)),

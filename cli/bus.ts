@@ -1,0 +1,95 @@
+// Putting agents on the bus, and following it. None of this needs the app.
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Report } from '../main/bus/reports';
+import { CodemuxError } from '../protocol/errors';
+import { parseJson } from '../protocol/json';
+import { MAX_HOOK_BYTES } from '../protocol/limits';
+import { BUS_STATE } from '../protocol/status';
+import { secondsAsMs, TARGET, wholeNumber } from './arguments';
+import { loadBus } from './call';
+import { JSON_OPTION, type JsonOption, present, say } from './output';
+
+const STATES = [...Object.values(BUS_STATE), 'gone'];
+/** A status's name is taken for its state. */
+const SYNONYMS = new Map<string, string>(Object.entries(BUS_STATE));
+const FORWARDED = /^(CLAUDE_PID|CLAUDE_CODE_ENTRYPOINT|COPILOT_CLI|MUSE_(SESSION|THREAD)_ID|HERDR_PANE_ID)$/;
+
+function stateNamed(word: string): string {
+  const state = SYNONYMS.get(word) ?? word;
+  if (STATES.includes(state)) return state;
+  throw new InvalidArgumentError(`Give one of ${STATES.join(', ')}.`);
+}
+
+function name(word: string): string {
+  if (/^[^\p{Cc}]{1,200}$/u.test(word) && word.trim()) return word;
+  throw new InvalidArgumentError('Give 1 to 200 characters, on one line.');
+}
+
+function file(word: string): string {
+  if (word.length <= 4096) return path.resolve(word);
+  throw new InvalidArgumentError('Give a path of at most 4096 characters.');
+}
+
+async function report(options: Report): Promise<void> {
+  if (options.state !== 'gone' && !options.agent)
+    throw new CodemuxError('invalid_request', 'give --agent, unless the state is gone');
+  await (await loadBus()).report({ ...options, herdrPane: process.env.HERDR_PANE_ID });
+}
+
+async function syncHerdr(options: JsonOption): Promise<void> {
+  const agents = await (await loadBus()).syncHerdr();
+  present(options, { agents }, `herdr has ${agents} ${agents === 1 ? 'agent' : 'agents'}.`);
+}
+
+async function takeHook(agent: string, event: string | undefined): Promise<void> {
+  const body = await text(process.stdin);
+  const payload = body.length <= MAX_HOOK_BYTES && parseJson(body);
+  if (typeof payload !== 'object' || !payload)
+    throw new CodemuxError('invalid_request', 'give a JSON object of at most 8 MiB');
+  const variables = Object.entries(process.env).flatMap(([key, value]) =>
+    FORWARDED.test(key) && value ? [[key, value]] : [],
+  );
+  await (await loadBus()).hook(agent, {
+    payload: { ...payload },
+    event: event || undefined,
+    env: Object.fromEntries(variables),
+  });
+}
+
+export function addBusCommands(program: Command): void {
+  program
+    .command('report')
+    .description('put anything on the bus, or take it off')
+    .requiredOption('--key <key>', 'what names it; a later report replaces this one', name)
+    .option('--agent <kind>', 'what it is', name)
+    .requiredOption('--state <state>', STATES.join(', '), stateNamed)
+    .option('--title <text>', 'kept by later reports, as are --cwd, --pid and --transcript')
+    .option('--detail <text>', 'the question, the failure or the result')
+    .option('--cwd <folder>', 'where it runs', file)
+    .option('--pid <pid>', 'the entry goes a minute after this process', wholeNumber(1, 2 ** 31 - 1))
+    .option(
+      '--ttl <seconds>',
+      "until `working` becomes `unknown` (default: the kind's, or 900)",
+      (word) => secondsAsMs(word) / 1000,
+    )
+    .option('--transcript <file>', 'where its conversation is', file)
+    .option('--source <name>', 'who tells (default: manual)', name)
+    .action(report);
+  program
+    .command('watch')
+    .description('print the bus, or one entry, as a JSON line at the start and on every change')
+    .argument('[target]', TARGET)
+    .option('--json', 'accepted for symmetry: the lines are always JSON')
+    .action(async (target: string | undefined) =>
+      (await loadBus()).reader.watch(target, (data) => say(JSON.stringify(data))),
+    );
+  program
+    .command('sync-herdr')
+    .description("mirror herdr's agents on the bus, once")
+    .option(...JSON_OPTION)
+    .action(syncHerdr);
+  // For the notifier, when the app is closed.
+  program.command('take-hook', { hidden: true }).argument('<agent>').argument('[event]').action(takeHook);
+}

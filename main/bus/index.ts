@@ -1,0 +1,28 @@
+// What the command line needs of the bus. It is a small bundle of its own, since hooks and status bars run it often.
+import type { Hook } from '../agents/adapter';
+import { Manifests } from '../agents/manifests';
+import { lineageOf } from '../panes/lineage';
+import type { HomePaths } from '../system/home';
+import { ancestorsOf } from '../system/processes';
+import { BusFolder } from './folder';
+import { syncHerdr } from './herdr';
+import { recordHook } from './outside-hooks';
+import { BusReader } from './reader';
+import { type Report, report } from './reports';
+
+export function openBus(paths: HomePaths) {
+  const folder = new BusFolder(paths);
+  const manifests = new Manifests(paths.manifests);
+  return {
+    reader: new BusReader(folder, manifests),
+    report: (told: Report) => folder.update((records) => report(records, told, manifests)),
+    syncHerdr: () => syncHerdr(folder, process.env, manifests),
+
+    async hook(agent: string, hook: Hook): Promise<void> {
+      const manifest = manifests.find(agent);
+      if (!manifest) return;
+      const { isForeign, caller } = lineageOf(await ancestorsOf(process.pid), manifest, undefined, manifests);
+      if (!isForeign) await folder.update((records) => recordHook(records, manifest, { ...hook, caller }, manifests));
+    },
+  };
+}

@@ -1,0 +1,153 @@
+// The running app's part in the bus: it writes its panes there, and follows the agents outside them.
+import type { FSWatcher } from 'node:fs';
+import { busOf, type Named, seconds } from '../../protocol/bus';
+import { messageOf } from '../../protocol/errors';
+import type { BusEntry, PaneEntry } from '../../protocol/status';
+import type { Hook } from '../agents/adapter';
+import type { Manifest, Manifests } from '../agents/manifests';
+import type { Notices } from '../attention/notices';
+import { namedEntryOf } from '../panes/bus';
+import type { Pane } from '../panes/pane';
+import type { Panes } from '../panes/panes';
+import { Emitter } from '../system/emitter';
+import type { HomePaths } from '../system/home';
+import { refOf } from '../system/processes';
+import { afterDeath, BusFolder, hasDied, isOver } from './folder';
+import { watchRecords } from './follow';
+import { recordHook } from './outside-hooks';
+import { PANES_NAME, type Records } from './records';
+import { markSeen } from './reports';
+
+/** Changes that come together are written together. */
+const CHANGE_MS = 25;
+const HEARTBEAT_MS = 20_000;
+/** Only while there are agents outside, which go stale and die without a word. */
+const LOOK_OUTSIDE_MS = 1000;
+
+const gistOf = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
+
+export class LiveBus {
+  /** The agents outside read differently. */
+  readonly changed = new Emitter();
+  readonly folder: BusFolder;
+  private readonly app = refOf(process.pid);
+  private readonly written = new Map<string, PaneEntry>();
+  private due: { at: number; timer: NodeJS.Timeout } | null = null;
+  private watcher: FSWatcher | null = null;
+  private lookTimer: NodeJS.Timeout | undefined;
+  private shown = '[]';
+  private readonly mourned = new Set<string>();
+  private isFailing = false;
+  private closed = false;
+
+  constructor(
+    paths: HomePaths,
+    private readonly panes: Panes,
+    private readonly manifests: Manifests,
+    private readonly notices: Notices,
+  ) {
+    this.folder = new BusFolder(paths);
+    for (const id of this.folder.records.snapshot().seen)
+      panes.find(id)?.tell('marked as seen while Codemux was closed', { type: 'looked' });
+    panes.stirred.on((pane) => this.paneStirred(pane));
+    void this.writePanes().then(() => {
+      if (this.closed) return;
+      this.watcher = watchRecords(paths, () => this.lookOutside(), PANES_NAME);
+      return this.lookOutside();
+    });
+  }
+
+  /** Every pane and every agent outside, as they stand now. */
+  entries(): Named[] {
+    return this.folder.entries(Date.now(), this.panes.all().map(namedEntryOf));
+  }
+
+  /** Attention first. */
+  elsewhere(): BusEntry[] {
+    const entries = this.folder.entries(Date.now(), [...this.written.values()]);
+    return busOf(entries, Date.now()).sessions.filter(({ pane_id }) => !pane_id);
+  }
+
+  async hook(manifest: Manifest, hook: Hook): Promise<void> {
+    await this.update((records) => recordHook(records, manifest, hook, this.manifests));
+  }
+
+  async markSeen(shown: BusEntry[]): Promise<string[]> {
+    return shown.length > 0 ? this.folder.update((records) => markSeen(records, shown)) : [];
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.watcher?.close();
+    clearTimeout(this.lookTimer);
+    await this.writePanes();
+  }
+
+  private paneStirred(pane: Pane): void {
+    const [before, after] = [this.written.get(pane.id), namedEntryOf(pane)];
+    if (!before || pane.closed || gistOf(before) !== gistOf(after)) this.writeWithin(CHANGE_MS);
+    else if (before.updated_at !== after.updated_at || before.stale_after !== after.stale_after) {
+      // In time for a reader not to call it stale.
+      this.writeWithin(Math.min(HEARTBEAT_MS, (before.stale_after ?? Infinity) * 1000 - Date.now()));
+    }
+  }
+
+  private writeWithin(ms: number): void {
+    const at = Date.now() + ms;
+    if (this.closed || (this.due && this.due.at <= at)) return;
+    clearTimeout(this.due?.timer);
+    this.due = { at, timer: setTimeout(() => this.writePanes(), Math.max(ms, 0)) };
+  }
+
+  private writePanes(): Promise<void> {
+    clearTimeout(this.due?.timer);
+    this.due = null;
+    return this.update((records) => {
+      const panes = this.panes.all().map(namedEntryOf);
+      this.written.clear();
+      for (const entry of panes) this.written.set(entry.pane_id, entry);
+      records.putSnapshot({ app: this.closed ? null : this.app, panes, seen: [] });
+    });
+  }
+
+  private async lookOutside(): Promise<void> {
+    const records = this.folder.records.all();
+    const deaths = [...records].filter(([name, record]) => !this.mourned.has(name) && hasDied(record));
+    for (const name of this.mourned) if (!records.has(name)) this.mourned.delete(name);
+    for (const [name] of deaths) this.mourned.add(name);
+    if (deaths.length > 0)
+      await this.update((current) =>
+        this.noteDeaths(
+          current,
+          deaths.map(([name]) => name),
+        ),
+      );
+    else if ([...records.values()].some((record) => isOver(record, Date.now()))) await this.update(() => {});
+    const shown = JSON.stringify(this.elsewhere());
+    if (shown !== this.shown) this.changed.emit();
+    this.shown = shown;
+    clearTimeout(this.lookTimer);
+    if (!this.closed && (records.size > 0 || !this.watcher))
+      this.lookTimer = setTimeout(() => this.lookOutside(), LOOK_OUTSIDE_MS);
+  }
+
+  /** An entry stays for a minute from here. */
+  private noteDeaths(records: Records, names: string[]): void {
+    for (const name of names) {
+      const record = records.get(name);
+      if (record && hasDied(record))
+        records.put(name, { ...record, entry: { ...afterDeath(record.entry), updated_at: seconds(Date.now()) } });
+    }
+  }
+
+  private async update(change: (records: Records) => void): Promise<void> {
+    try {
+      await this.folder.update(change);
+      this.isFailing = false;
+    } catch (error) {
+      if (!this.isFailing)
+        this.notices.add('error', `Could not update ${this.folder.paths.state}: ${messageOf(error)}`);
+      this.isFailing = true;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { seconds } from '../../protocol/bus';
+import type { BusEntry } from '../../protocol/status';
+import type { PaneState } from './state';
+import { silentAt } from './time';
+import { describe } from './verdict';
+
+/** All of an entry on the bus that a state alone tells. */
+export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {
+  const { agent, state: busState, status, detail } = describe(state);
+  const staleAt = silentAt(state);
+  return {
+    key: state.session?.id || keyWithoutSession,
+    agent,
+    state: busState,
+    status,
+    source: 'self',
+    updated_at: seconds(Math.max(state.heardAt, state.shown.since)),
+    detail: detail ?? undefined,
+    transcript: state.session?.transcript ?? undefined,
+    stale_after: staleAt === null ? undefined : seconds(staleAt),
+  };
+}
