@@ -6,6 +6,8 @@ const WINDOWLESS = '**/core-*.spec.ts';
 const AGENTS = '**/agents-*.spec.ts';
 /** Specs of what only the desktop app has, and those too slow to be worth running twice. */
 const DESKTOP_ONLY = '**/desktop-*.spec.ts';
+/** What can differ between Electron and a browser: keys, clipboard, drawing, links, focus, alerts and the connection. */
+const HOST_SENSITIVE = /terminal-(input|output)\.spec|(status|window-alerts)\.spec|@browser/;
 const AGENT_TEST_MS = 180_000;
 
 export default defineConfig({
@@ -26,7 +28,12 @@ export default defineConfig({
       use: { host: 'electron' },
       workers: 1,
     },
-    { name: 'browser', testIgnore: [WINDOWLESS, AGENTS, DESKTOP_ONLY], use: { host: 'browser' } },
+    {
+      name: 'browser',
+      testIgnore: [WINDOWLESS, AGENTS, DESKTOP_ONLY],
+      grep: process.env.BESIDE_ELECTRON ? HOST_SENSITIVE : undefined,
+      use: { host: 'browser' },
+    },
     { name: 'core', testMatch: WINDOWLESS },
     { name: 'agents', testMatch: AGENTS, timeout: AGENT_TEST_MS },
     { name: 'agents-quick', testMatch: AGENTS, timeout: AGENT_TEST_MS, grep: /@quick/ },

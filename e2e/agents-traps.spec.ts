@@ -63,9 +63,9 @@ for (const Agent of [Gemini, Copilot]) {
     await codemux.until(pane, 'permission');
     await expect(agent.send(pane, 'hello')).rejects.toThrow('waiting for an answer');
 
-    await agent.answer(pane, () => agent.press(pane, 'Enter'), /Do you trust/);
-    await agent.ready(pane);
+    await agent.press(pane, 'Enter');
     await codemux.until(pane, 'idle');
+    await agent.ready(pane);
     await agent.turn(pane);
   });
 }
@@ -90,11 +90,12 @@ test(
     copilot.writeJson(copilot.inProject('.claude/settings.json'), { hooks: spy });
     await codemux.cli('hooks', 'install', 'claude', '--scope', 'project');
     await codemux.serve();
-    const pane = await copilot.start();
+    const pane = await copilot.start({ command: "copilot --allow-tool 'shell(sleep)'" });
     const story = await copilot.follow(pane);
 
     await copilot.send(pane, 'mock:bash sleep 2');
     const { key } = await codemux.until(pane, 'review');
+    expect((await codemux.evidence(pane)).map(({ what }) => what)).toContain('permissionRequest hook');
     await expect.poll(() => existsSync(copilot.inProject('fired')), OFTEN).toBe(true);
     expect(await copilot.turn(pane)).toMatchObject({ agent: 'copilot', key });
     expect(await story()).toEqual({
@@ -112,7 +113,7 @@ test('Copilot: a background shell gives Monitoring until it ends, and Stop ends 
   await codemux.until(pane, 'monitoring');
   copilot.releaseJob();
   // It answers the shell's end with a turn of its own.
-  await codemux.expectText(pane, 'Hello from the mock.');
+  await codemux.expectText(pane, /completed.*Done\./s);
   await codemux.until(pane, 'review');
 
   copilot.resetJob();
@@ -161,7 +162,7 @@ test(
       await test.step(script, async () => {
         opencode.resetJob();
         const story = await opencode.follow(pane);
-        const answers = async () => (await codemux.text(pane)).split('Done.').length;
+        const answers = () => opencode.countOnScreen(pane, 'Done.');
         const before = await answers();
         await opencode.send(pane, `mock:${script} mock:bash bash job.sh`);
         await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });

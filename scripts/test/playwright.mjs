@@ -40,14 +40,20 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
   const playwright = async (purpose, chosen, options) => {
     if (chosen.length === 0) return [];
     const reportFile = path.join(scratch, `playwright-${purpose}.json`);
+    const hasElectron = chosen.includes('electron');
     return collectOutcomes({
       name: 'Playwright',
       command: [
-        ...(chosen.includes('electron') ? hosts.displayCommand : []),
+        ...(hasElectron ? hosts.displayCommand : []),
         ...[process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...filters, '--pass-with-no-tests'],
         ...[...chosen.map((name) => `--project=${name}`), `--output=${output}`, ...options],
       ],
-      env: { ...env, CHROMIUM_PATH: hosts.chromium, PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile },
+      env: {
+        ...env,
+        CHROMIUM_PATH: hosts.chromium,
+        PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
+        BESIDE_ELECTRON: hasElectron && purpose === 'results' ? '1' : '',
+      },
       reportFile,
       outcomesOf,
       quiet: purpose === 'list',

@@ -9,7 +9,7 @@ import { ROOT } from '../instance';
 const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
 export const STARTS_WITHIN_MS = 60_000;
 /** Agents take an Enter that follows the text too closely for part of it. */
-export const ENTER_AFTER_MS = 500;
+const ENTER_AFTER_MS = 500;
 export const OFTEN = { intervals: [50] };
 
 /** Runs until the test lets it go or is over, so that no test depends on how long it takes. */
@@ -100,6 +100,10 @@ export class Agent {
 
   entry(pane) {
     return this.codemux.call('status.get', { target: pane });
+  }
+
+  async countOnScreen(pane, text) {
+    return (await this.codemux.text(pane)).split(text).length - 1;
   }
 
   /** The words may come a moment after the status. */
