@@ -40,8 +40,11 @@ async function send(
   present(options, entry, wait ? entryTable([entry]) : '');
 }
 
-async function read(target: string | undefined, options: JsonOption & { lines: number }): Promise<void> {
-  const screen = await call('pane.text', { target, caller, lines: options.lines });
+async function read(
+  target: string | undefined,
+  options: JsonOption & { lines: number; compact?: boolean },
+): Promise<void> {
+  const screen = await call('pane.text', { target, caller, lines: options.lines, compact: options.compact });
   present(options, screen, screen.text);
   if (options.lines > MAX_READ_LINES)
     console.error(`codemux: cut to the last ${MAX_READ_LINES} lines, which is the limit`);
@@ -72,6 +75,7 @@ export function addDrivingCommands(program: Command): void {
     .description("print a pane's last lines")
     .argument('[target]', OPTIONAL_TARGET)
     .option('--lines <n>', 'how many', wholeNumber(1), DEFAULT_LINES)
+    .option('--compact', 'tidy them for a phone: no rules, boxes or footers, and at most 3,000 characters')
     .option(...JSON_OPTION)
     .action(read);
   program

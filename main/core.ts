@@ -19,6 +19,7 @@ import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
 import { changesHandlers } from './server/handlers/changes';
+import { herdrHandlers } from './server/handlers/herdr';
 import { inboxHandlers } from './server/handlers/inbox';
 import { integrationHandlers } from './server/handlers/integrations';
 import { paneHandlers } from './server/handlers/panes';
@@ -134,6 +135,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...statusHandlers(services),
     ...integrationHandlers(services),
     ...changesHandlers(services),
+    ...herdrHandlers(services),
   };
   const connect: Connect = (send) => new Connection(handlers, send);
   const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>

@@ -10,7 +10,16 @@ export type ErrorCode =
   | 'timeout'
   | 'storage'
   | 'unavailable'
-  | 'internal_error';
+  | 'internal_error'
+  // The rest are herdr's words for some of those above.
+  | 'agent_not_found'
+  | 'pane_not_found'
+  | 'workspace_not_found'
+  | 'agent_target_ambiguous'
+  | 'empty_agent_prompt'
+  | 'agent_prompt_failed'
+  | 'agent_prompt_stalled'
+  | 'server_unavailable';
 
 /** A failure to show to the user as it is: one line, with the cause and the remedy. */
 export class CodemuxError extends Error {

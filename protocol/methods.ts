@@ -1,6 +1,7 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import { z } from 'zod';
 import { changesMethods } from './changes';
+import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
@@ -120,6 +121,7 @@ export const methods = {
   'pane.text': returning<{ pane_id: string; text: string; truncated: boolean }>()({
     ...targeted,
     lines: z.int().min(1),
+    compact: z.boolean().optional(),
   }),
 
   /** Puts a terminal on screen at this size: `terminal.snapshot` follows, then `terminal.output`. */
@@ -154,6 +156,7 @@ export const methods = {
 
   ...integrationMethods,
   ...changesMethods,
+  ...herdrMethods,
 };
 
 export type Method = keyof typeof methods;

@@ -27,6 +27,7 @@ import { Monitors } from './monitors';
 import { type Resumable, resumableFrom } from './resumable';
 import { Runner } from './runner';
 import { paneStore, type SavedPane } from './saved-pane';
+import { restamp, type Stamp, UNSTAMPED } from './stamp';
 import { Witness } from './witness';
 
 const INPUT_KEPT = 4096;
@@ -56,6 +57,7 @@ export class Pane {
   note: string | null = null;
   resumable: Resumable | null;
   cwd: string;
+  stamp: Stamp;
   closed = false;
   /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
   recentInput = '';
@@ -75,6 +77,7 @@ export class Pane {
     const saved = this.store.loadIfReadable();
     this.cwd = saved?.cwd ?? workspaceFolder;
     this.resumable = saved?.resumable ?? null;
+    this.stamp = saved?.stamp ?? UNSTAMPED;
     this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
     this.witness = new Witness(this.terminalId, this.tracker, parts, () => this.publish());
     this.witness.process = saved?.process ?? null;
@@ -192,7 +195,9 @@ export class Pane {
     if (this.hadSession && this.state.agent === null && wasToldToLeave(this.state, Date.now())) this.resumable = null;
     this.hadSession = this.state.agent !== null && (this.hadSession || this.state.session !== null);
     const { process, settledSerial } = this.witness;
-    this.store.keep({ cwd: this.cwd, state: save(this.state), process, settledSerial, resumable: this.resumable });
+    this.stamp = restamp(this.stamp, this.state, process);
+    const { cwd, resumable, stamp } = this;
+    this.store.keep({ cwd, state: save(this.state), process, settledSerial, resumable, stamp });
     this.updated.emit();
   }
 

@@ -5,6 +5,7 @@ import type { Notices } from '../attention/notices';
 import { savedStateSchema } from '../status/saved';
 import { Store } from '../system/store';
 import { resumableSchema } from './resumable';
+import { stampSchema, UNSTAMPED } from './stamp';
 
 const PANE_VERSION = 1;
 
@@ -15,6 +16,7 @@ const savedPaneSchema = z.object({
   /** The terminal's count of reports when one last told of a turn's end. */
   settledSerial: z.int().nullable(),
   resumable: resumableSchema.nullable(),
+  stamp: stampSchema.default(UNSTAMPED),
 });
 export type SavedPane = z.infer<typeof savedPaneSchema>;
 

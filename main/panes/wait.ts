@@ -29,7 +29,8 @@ export function until<Found>(
         reject(error);
       }
     };
-    const abandon = () => reject(new CodemuxError('unavailable', 'the caller has gone'));
+    const abandon = () =>
+      reject(new CodemuxError('unavailable', 'the wait was cancelled, since the caller closed its end'));
     const expire = () => reject(new CodemuxError('timeout', `timed out: ${describe()}`));
     const timer = deadline - Date.now() < MAX_TIMER_MS ? setTimeout(expire, deadline - Date.now()) : undefined;
     signal.addEventListener('abort', abandon);
@@ -38,8 +39,8 @@ export function until<Found>(
       () => signal.removeEventListener('abort', abandon),
       () => clearTimeout(timer),
     );
-    if (signal.aborted) abandon();
     look();
+    if (signal.aborted) abandon();
   }).finally(() => {
     for (const cleanUp of cleanUps) cleanUp();
   });

@@ -1,6 +1,7 @@
 // One client, over whichever carrier: checks its requests against the table of methods, and answers them.
 import { z } from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
+import type { HerdrEvent } from '../../protocol/herdr';
 import type { ServerMessage } from '../../protocol/messages';
 import { type Method, methods, type Params, type Result } from '../../protocol/methods';
 import { firstIssue } from '../system/jsonc';
@@ -30,11 +31,13 @@ export class Connection {
   readonly attachments = new Map<string, Attachment>();
   /** The start of a long text for `pane.send`. */
   staged = '';
+  /** It has asked for herdr's events, so it is not done once it has its reply. */
+  subscribed = false;
   private readonly closing = new AbortController();
 
   constructor(
     private readonly handlers: Handlers,
-    readonly send: (message: ServerMessage) => void,
+    readonly send: (message: ServerMessage | HerdrEvent) => void,
   ) {}
 
   get signal(): AbortSignal {
@@ -71,4 +74,4 @@ export class Connection {
   }
 }
 
-export type Connect = (send: (message: ServerMessage) => void) => Connection;
+export type Connect = (send: Connection['send']) => Connection;

@@ -8,7 +8,7 @@ import { KeeperLink, type LinkListener } from './keeper-link';
 import { buildOf, findKeepers, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
 import { ScrollbackStore } from './scrollback-store';
-import type { Daemon, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
+import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
 import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
 
@@ -106,8 +106,8 @@ class KeptTerminals implements Terminals, LinkListener {
     await this.linkOf(id).call('press', { id, keys });
   }
 
-  async read(id: string, lines: number) {
-    return this.linkOf(id).call('read', { id, lines });
+  async read(id: string, lines: number, style?: ExcerptStyle) {
+    return this.linkOf(id).call('read', { id, lines, style });
   }
 
   attach(id: string, size: Size, viewer: Viewer) {

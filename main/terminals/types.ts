@@ -75,6 +75,20 @@ export interface Attachment {
   detach(): void;
 }
 
+export interface ExcerptStyle {
+  /** Without the scrollback. */
+  screenOnly?: boolean;
+  /** A wrapped line stays in its rows. */
+  asRows?: boolean;
+  /** With the sequences for colours and styles. */
+  styled?: boolean;
+}
+
+export interface Excerpt {
+  text: string;
+  truncated: boolean;
+}
+
 export interface Terminals {
   /** The latest word on each terminal, those that outlived an earlier run of the app included. */
   list(): TerminalInfo[];
@@ -94,7 +108,7 @@ export interface Terminals {
   /** Keys named as tmux names them, encoded for the terminal's modes. Presses none if a name is unknown. */
   press(id: string, keys: string[]): Promise<void>;
   /** The last lines as text, with wrapped rows joined and trailing blanks left out. */
-  read(id: string, lines: number): Promise<{ text: string; truncated: boolean }>;
+  read(id: string, lines: number, style?: ExcerptStyle): Promise<Excerpt>;
   /** A viewer may attach before the terminal starts, and stays attached across its exits and losses. */
   attach(id: string, size: Size, viewer: Viewer): Attachment;
   setScrollback(lines: number): void;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
 import type { Scheme } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
-import type { Daemon, Launch, Size, TerminalEvent, TerminalInfo } from './types';
+import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo } from './types';
 
 export const PROTOCOL_VERSION = 1;
 
@@ -22,7 +22,7 @@ export interface Methods {
   write(params: { id: string; data: string; binary?: boolean }): void;
   paste(params: { id: string; text: string }): void;
   press(params: { id: string; keys: string[] }): void;
-  read(params: { id: string; lines: number }): { text: string; truncated: boolean };
+  read(params: { id: string; lines: number; style?: ExcerptStyle }): Excerpt;
   /** The app numbers its viewers. They go with its connection. */
   attach(params: { id: string; viewer: number; size: Size }): void;
   resize(params: { id: string; viewer: number; size: Size }): void;

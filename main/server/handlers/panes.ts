@@ -1,6 +1,7 @@
 import { parseCaller } from '../../../protocol/caller';
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
+import { CHROME_LINES, compact } from '../../panes/compact';
 import { runningIn } from '../../panes/foreground';
 import { send } from '../../panes/send';
 import { patienceOf } from '../../panes/wait';
@@ -107,7 +108,9 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     'pane.text': async (request) => {
       const pane = resolve(request);
       await pane.runner.started();
-      return { pane_id: pane.id, ...(await terminals.read(pane.terminalId, Math.min(request.lines, MAX_READ_LINES))) };
+      const lines = Math.min(request.lines, MAX_READ_LINES);
+      const excerpt = await terminals.read(pane.terminalId, request.compact ? lines + CHROME_LINES : lines);
+      return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines) : excerpt) };
     },
   } satisfies Partial<Handlers>;
 }

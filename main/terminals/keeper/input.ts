@@ -31,8 +31,11 @@ const CONTROL_CODES = table({
 });
 
 /** Without ESC or any other control, the text can neither end the paste nor act as a key. */
+export const pastable = (text: string): string =>
+  text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
+
 export function encodePaste(text: string, { bracketedPaste }: InputModes): string {
-  const plain = text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
+  const plain = pastable(text);
   return bracketedPaste ? `\x1b[200~${plain}\x1b[201~` : plain;
 }
 

@@ -52,7 +52,7 @@ export class Keeper {
     write: ({ id, data, binary }) => void this.find(id).write(Buffer.from(data, binary ? 'latin1' : 'utf8')),
     paste: ({ id, text }) => this.find(id).paste(text),
     press: ({ id, keys }) => this.find(id).press(keys),
-    read: ({ id, lines }) => this.find(id).read(lines),
+    read: ({ id, lines, style }) => this.find(id).read(lines, style),
     attach: ({ id, viewer, size }, from) => this.find(id).attach(from, viewer, size),
     resize: ({ id, viewer, size }, from) => this.find(id).resize(from, viewer, size),
     ack: ({ id, viewer, chars }, from) => this.find(id).viewers.ack(from, viewer, chars),

@@ -5,9 +5,10 @@
 import type { Scheme } from '../../../protocol/terminal';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
-import type { Size } from '../types';
+import type { Excerpt, ExcerptStyle, Size } from '../types';
 import { Colors } from './colors';
 import { createEmulator, type Emulator } from './emulator';
+import { excerptOf } from './excerpt';
 import type { InputModes } from './input';
 import { serializeText } from './rows';
 import { serializeScreen } from './snapshot';
@@ -127,19 +128,8 @@ export class Screen {
     return { ...this.size, text: texts.filter(Boolean).join('\r\n') };
   }
 
-  lastLines(count: number): { text: string; truncated: boolean } {
-    const buffer = this.emulator.buffer.active;
-    const lines: string[] = [];
-    let line = '';
-    let y = buffer.length - 1;
-    for (; y >= 0 && lines.length < count; y--) {
-      const row = buffer.getLine(y);
-      line = (row?.translateToString(true, 0, this.emulator.cols) ?? '') + line;
-      if (row?.isWrapped && y > 0) continue;
-      if (lines.length > 0 || line.trim()) lines.push(line.trimEnd());
-      line = '';
-    }
-    return { text: lines.reverse().join('\n'), truncated: y >= 0 };
+  lastLines(count: number, style: ExcerptStyle = {}): Excerpt {
+    return excerptOf(this.emulator, count, style);
   }
 
   dispose(): void {

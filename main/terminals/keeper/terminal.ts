@@ -4,7 +4,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Scheme } from '../../../protocol/terminal';
 import type { ProcessRef } from '../../system/processes';
 import type { Scrollback } from '../scrollback-store';
-import type { Daemon, Launch, Size, TerminalInfo } from '../types';
+import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalInfo } from '../types';
 import type { KeeperEvent } from '../wire';
 import { encodeKey, encodePaste } from './input';
 import { Observer } from './observer';
@@ -109,9 +109,9 @@ export class Terminal {
     }
   }
 
-  read(lines: number): { text: string; truncated: boolean } {
+  read(lines: number, style?: ExcerptStyle): Excerpt {
     this.drain();
-    return this.screen.lastLines(lines);
+    return this.screen.lastLines(lines, style);
   }
 
   history(): Scrollback {

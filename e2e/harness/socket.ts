@@ -1,0 +1,46 @@
+// A client of the control socket that behaves as herdr's do.
+import { createConnection } from 'node:net';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { expect } from '@playwright/test';
+import { controlSocket } from '../../main/system/home';
+
+export const line = (method, params = {}, id = 'r1') => `${JSON.stringify({ id, method, params })}\n`;
+
+export function herdrClient(codemux) {
+  const open = () => createConnection(controlSocket(codemux.codemuxHome)).on('error', () => {});
+
+  /** One request, read to the end of the stream. */
+  async function reply(method, params) {
+    const socket = open();
+    socket.write(line(method, params));
+    return JSON.parse(await text(socket));
+  }
+
+  async function ask(method, params) {
+    const { result, error } = await reply(method, params);
+    if (error) throw new Error(`${method}: ${error.code}: ${error.message}`);
+    return result;
+  }
+
+  /** Gives the list that events are added to. */
+  async function subscribe(...subscriptions) {
+    const [socket, lines] = [open(), []];
+    codemux.cleanUps.push(() => socket.destroy());
+    createInterface(socket).on('line', (each) => lines.push(JSON.parse(each)));
+    socket.write(line('events.subscribe', { subscriptions }));
+    await expect
+      .poll(() => lines[0], { intervals: [10] })
+      .toEqual({ id: 'r1', result: { type: 'subscription_started' } });
+    lines.shift();
+    return lines;
+  }
+
+  return {
+    open,
+    ask,
+    subscribe,
+    codeOf: async (method, params) => (await reply(method, params)).error?.code,
+    agent: async (target) => (await ask('agent.get', { target })).agent,
+  };
+}

@@ -1,0 +1,176 @@
+// herdr's agent methods and events, so that its socket clients work unchanged. Absent fields are left out, never null.
+import { z } from 'zod';
+import { id, returning, text } from './method-parts';
+import type { Explanation, Status } from './status';
+
+/** The version of herdr's protocol that these follow. */
+export const HERDR_PROTOCOL = 20;
+
+const AGENT_STATUSES = ['idle', 'working', 'blocked', 'done', 'unknown'] as const;
+export type AgentStatus = (typeof AGENT_STATUSES)[number];
+
+/** How a pane stands. */
+export interface Standing {
+  pane_id: string;
+  workspace_id: string;
+  /** `done` is idle and not yet seen. A pane without an agent is `unknown`. */
+  agent_status: AgentStatus;
+  /** The kind, such as `claude`. */
+  agent?: string;
+  display_agent?: string;
+  title?: string;
+  /** `Failed` or `Monitoring`, for which herdr has no status. */
+  state_labels?: Partial<Record<AgentStatus, string>>;
+  /** Grows when a turn begins, blocks, goes silent or ends. */
+  state_change_seq: number;
+  /** Codemux's own: one of its seven statuses. */
+  status: Status;
+  /** Codemux's own: when `status` began, in Unix milliseconds. */
+  since: number;
+  /** Codemux's own: it is blocked, and no rule is about to answer for the user. */
+  asking?: true;
+  /** Codemux's own: how the last turn ended, seen or not. Absent during a turn. */
+  last_turn?: { outcome: 'finished' | 'failed' | 'aborted' | 'withdrawn'; ended_at: number; text?: string };
+  /** Codemux's own: the question, the failure, what is monitored, or the last words. */
+  detail?: string;
+  /** Codemux's own: changes when another agent process takes the pane. */
+  occupant?: string;
+}
+
+export interface AgentRecord extends Standing {
+  terminal_id: string;
+  tab_id: string;
+  /** The active pane of the active tab of the active workspace. */
+  focused: boolean;
+  /** The same as `state_change_seq`. */
+  revision: number;
+  /** The pane's name, as is `label`. */
+  name?: string;
+  label?: string;
+  cwd: string;
+  agent_session?: { source: string; agent: string; kind: 'id'; value: string };
+}
+
+interface Group {
+  workspace_id: string;
+  /** Its place, from 1. */
+  number: number;
+  label: string;
+  focused: boolean;
+  pane_count: number;
+  agent_status: AgentStatus;
+}
+
+export interface TabRecord extends Group {
+  tab_id: string;
+}
+
+export interface WorkspaceRecord extends Group {
+  tab_count: number;
+  active_tab_id: string;
+}
+
+const READ_SOURCES = ['visible', 'recent', 'recent_unwrapped', 'detection'] as const;
+
+export interface Reading {
+  pane_id: string;
+  workspace_id: string;
+  tab_id: string;
+  source: (typeof READ_SOURCES)[number];
+  format: 'text' | 'ansi';
+  text: string;
+  /** Always 0: output is not counted. */
+  revision: number;
+  truncated: boolean;
+}
+
+type PaneIds = Pick<Standing, 'pane_id' | 'workspace_id'>;
+type TabIds = Pick<TabRecord, 'tab_id' | 'workspace_id'>;
+type WorkspaceIds = Pick<WorkspaceRecord, 'workspace_id'>;
+
+export interface Lifecycle {
+  'pane.created': { pane: AgentRecord };
+  /** Its name, title or folder has changed. */
+  'pane.updated': { pane: AgentRecord };
+  'pane.focused': PaneIds;
+  /** An agent has come, or with `released` has gone. */
+  'pane.agent_detected': PaneIds & { agent: string; released?: true };
+  /** The pane's own process has ended: its shell, or the command that it was started with. */
+  'pane.exited': PaneIds;
+  'pane.closed': PaneIds;
+  'tab.created': { tab: TabRecord };
+  'tab.renamed': TabIds & { label: string };
+  'tab.focused': TabIds;
+  'tab.closed': TabIds;
+  'workspace.created': { workspace: WorkspaceRecord };
+  'workspace.renamed': WorkspaceIds & { label: string };
+  'workspace.focused': WorkspaceIds;
+  'workspace.closed': WorkspaceIds;
+}
+
+export const STATUS_CHANGED = 'pane.agent_status_changed';
+
+export type HerdrEvent =
+  | { event: typeof STATUS_CHANGED; data: Standing }
+  | { event: string; data: Lifecycle[keyof Lifecycle] & { type: string } };
+
+const LIFECYCLE = [
+  ...(['pane.created', 'pane.updated', 'pane.focused', 'pane.agent_detected', 'pane.exited', 'pane.closed'] as const),
+  ...(['tab.created', 'tab.renamed', 'tab.focused', 'tab.closed'] as const),
+  ...(['workspace.created', 'workspace.renamed', 'workspace.focused', 'workspace.closed'] as const),
+] satisfies (keyof Lifecycle)[];
+/** Accepted, since one refusal would cost a client all of its subscriptions. */
+export const NEVER_SENT = [
+  ...['pane.moved', 'tab.moved', 'layout.updated', 'worktree.created', 'worktree.opened', 'worktree.removed'],
+  ...['workspace.updated', 'workspace.metadata_updated', 'workspace.moved', 'workspace.reordered'],
+];
+const MAX_SUBSCRIPTIONS = 2000;
+
+const agentStatus = z.enum(AGENT_STATUSES);
+const statusSubscription = z.object({
+  type: z.literal(STATUS_CHANGED),
+  pane_id: id.nullish(),
+  agent_status: agentStatus.nullish(),
+});
+export type StatusSubscription = z.infer<typeof statusSubscription>;
+const subscription = z.discriminatedUnion('type', [
+  statusSubscription,
+  z.object({ type: z.enum([...LIFECYCLE, ...NEVER_SENT]) }),
+]);
+
+const waiting = z.object({ until: z.array(agentStatus).optional(), timeout_ms: z.int().min(0).nullish() });
+export type Waiting = z.infer<typeof waiting>;
+const reading = z.object({
+  source: z.enum(READ_SOURCES),
+  lines: z.int().min(0).nullish(),
+  format: z.enum(['text', 'ansi']).optional(),
+});
+export type ReadRequest = z.infer<typeof reading>;
+
+export const herdrMethods = {
+  /** `server` tells Codemux from herdr. */
+  ping: returning<{ type: 'pong'; version: string; protocol: number; server: 'codemux' }>()({}),
+  /** The panes that an agent occupies now. */
+  'agent.list': returning<{ type: 'agent_list'; agents: AgentRecord[] }>()({}),
+  'agent.get': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id }),
+  /** Shows the pane, and marks its tab as seen. */
+  'agent.focus': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id }),
+  /** As `codemux send`. Without `wait`, gives the agent as it was just before Enter. */
+  'agent.prompt': returning<{ type: 'agent_prompted'; agent: AgentRecord }>()({
+    target: id,
+    text,
+    wait: waiting.nullish(),
+  }),
+  /** By default until `idle`, `done` or `blocked`. Fails if the agent leaves first. */
+  'agent.wait': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id, ...waiting.shape }),
+  /** A recent read gives 80 lines by default, and 1,000 at most. It never scrolls the agent. */
+  'agent.read': returning<{ type: 'pane_read'; read: Reading }>()({ target: id, ...reading.shape }),
+  /** The same for any pane. */
+  'pane.read': returning<{ type: 'pane_read'; read: Reading }>()({ pane_id: id, ...reading.shape }),
+  'agent.explain': returning<{ type: 'agent_explain'; explain: Explanation }>()({ target: id }),
+  'tab.list': returning<{ type: 'tab_list'; tabs: TabRecord[] }>()({ workspace_id: id.nullish() }),
+  /** Events follow the reply, until the connection closes. */
+  'events.subscribe': returning<{ type: 'subscription_started' }>()({
+    subscriptions: z.array(subscription).max(MAX_SUBSCRIPTIONS),
+  }),
+};
