@@ -73,7 +73,9 @@ test('from an empty app through three agents to all reviewed, with the keyboard 
   await keyboard.press('u');
   await expect(card(page, 'w3')).toHaveAttribute('data-status', 'review');
   await keyboard.press('u');
-  await keyboard.press('m');
+  await keyboard.press('Shift+F10');
+  await page.getByRole('menuitem', { name: 'Mute' }).press('Enter');
+  await expectFocusOn(card(page, 'w3'));
   await expect(card(page, 'w3').getByRole('img', { name: 'Muted' })).toBeVisible();
   await keyboard.press('Home');
   await keyboard.press('e');

@@ -4,8 +4,10 @@ import { puppet } from './harness/puppet';
 import {
   addHastyAgent,
   card,
+  eventually,
   expect,
   expectAccessible,
+  expectKeyboardIn,
   hoverCardOf,
   movingDots,
   paneIn,
@@ -153,4 +155,14 @@ test('hostile text stays text, and breaks no layout', async ({ codemux, page }) 
     await expectIntact(page.getByRole('listbox').getByRole('option').nth(1), 60);
     await page.keyboard.press('Escape');
   }
+});
+
+test('a fault in drawing says what to do, and a reload mends it', async ({ page, pane, window }) => {
+  await window.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.send('codemux', { event: 'notices', data: null }),
+  );
+  await expect(page.getByRole('alert')).toContainText('still running');
+  await eventually(() => window.faults.splice(0)).toEqual([expect.stringContaining('TypeError')]);
+  await page.keyboard.press('Enter');
+  await expectKeyboardIn(page, pane);
 });

@@ -85,12 +85,16 @@ test('a browser shows no status while disconnected, and catches up by itself', {
   pane,
 }) => {
   let socket = null;
-  let reachable = true;
+  let reachable = null;
   await page.routeWebSocket(/socket$/, (route) => {
     socket = route;
-    return reachable ? route.connectToServer() : route.close();
+    if (reachable) route.connectToServer();
+    else if (reachable === false) route.close();
   });
   await page.reload();
+  await expect(page.getByRole('status')).toContainText('Connecting to Codemux');
+  reachable = true;
+  await socket.close();
   await codemux.call('monitor.start', { target: pane });
   await expect(card(page, pane)).toHaveAttribute('data-status', 'monitoring');
 

@@ -12,7 +12,8 @@ const ALLOWED_PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 const RELOAD_AFTER_MS = 500;
 
 function confine(contents: WebContents): void {
-  contents.on('will-navigate', (event) => event.preventDefault());
+  // A reload counts as a navigation too.
+  contents.on('will-navigate', (event, url) => url === contents.getURL() || event.preventDefault());
   contents.setWindowOpenHandler(({ url }) => {
     if (/^https?:\/\//i.test(url)) void shell.openExternal(url).catch(console.error);
     return { action: 'deny' };

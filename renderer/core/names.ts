@@ -2,7 +2,7 @@
 import type { Parked } from '../../protocol/inbox';
 import type { Tab } from '../../protocol/layout';
 import { asDetail } from '../../protocol/text';
-import type { PaneView } from '../../protocol/view';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
 
 export { folderName, workspaceTitle } from '../../protocol/names';
 
@@ -26,6 +26,10 @@ export function shownTime(at: number): string {
 
 export const parkingLabel = ({ until }: Parked): string =>
   until === null ? 'Settled' : `Snoozed until ${shownTime(until)}`;
+
+/** What follows a workspace's title in a list. */
+export const whereabouts = ({ project, git, parked }: WorkspaceView): string =>
+  [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
 
 export const agentNames = (panes: PaneView[]): string =>
   [...new Set(panes.flatMap(({ status }) => status.agent ?? []))].join(' ');

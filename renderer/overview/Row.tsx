@@ -1,7 +1,7 @@
 import { Command } from 'cmdk';
 import { memo } from 'react';
 import { showPane, showWorkspace } from '../commands/navigation';
-import { paneName, parkingLabel } from '../core/names';
+import { paneName, whereabouts } from '../core/names';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { ChangedLines } from '../workspaces/Git';
@@ -9,14 +9,13 @@ import type { Entry } from './entries';
 import styles from './Overview.module.css';
 
 export const Row = memo(function Row({ id, workspace, pane, title, shown }: Entry) {
-  const { project, git, parked } = workspace;
-  const place = [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
+  const { project, git } = workspace;
   return (
     <Command.Item className={styles.row} value={id} onSelect={() => (pane ? showPane(id) : showWorkspace(id))}>
       <Avatar project={project} large />
       <span className={styles.cell}>
         <span className={`${styles.title} truncate`}>{title}</span>
-        <span className="truncate">{place}</span>
+        <span className="truncate">{whereabouts(workspace)}</span>
       </span>
       <span className={styles.cell}>
         <span className={`${styles.words} truncate`}>{shown.detail ?? pane?.title}</span>

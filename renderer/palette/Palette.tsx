@@ -5,7 +5,7 @@ import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { HANDLERS } from '../commands/handlers';
 import { showPane, showWorkspace } from '../commands/navigation';
 import { Shortcut } from '../commands/Shortcut';
-import { agentNames, parkingLabel, workspaceTitle } from '../core/names';
+import { agentNames, whereabouts, workspaceTitle } from '../core/names';
 import { byUrgency, mostUrgent, panesOf, statusOf } from '../core/selectors';
 import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
@@ -23,11 +23,11 @@ const commandChoices = (): Choice[] =>
   }));
 
 function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
-  const { id, project, git, parked } = workspace;
+  const { id, project } = workspace;
   const title = workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
   const asking = ASKING.includes(shown.status) && mostUrgent(panes);
-  const note = [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
+  const note = whereabouts(workspace);
   return {
     id,
     text: `${title} ${id} ${STATUS_LABELS[shown.status]} ${agentNames(panes)} ${note}`,

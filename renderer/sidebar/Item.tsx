@@ -11,6 +11,7 @@ import { ContextMenu } from '../ui/ContextMenu';
 import { RenameField } from '../ui/RenameField';
 import { holdsKeyboard, useUi } from '../ui/state';
 import { menuOf, rename } from './actions';
+import { passFocusOn, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
 import { Summary } from './Summary';
 
@@ -83,13 +84,12 @@ interface OpenerProps extends ItemProps {
 export function Opener({ workspace, panes, active, tabStop, children }: OpenerProps) {
   const { id, project } = workspace;
   const renaming = useUi((ui) => ui.renaming === id);
-  const button = useRef<HTMLButtonElement>(null);
   const title = workspaceTitle(workspace, panes);
   const { status, detail } = statusOf(panes);
 
   useEffect(() => {
-    if (active) button.current?.closest('li')?.scrollIntoView({ block: 'nearest' });
-  }, [active]);
+    if (active) scrollToWorkspace(id);
+  }, [active, id]);
 
   if (renaming) {
     const save = (name: string) => act('workspace.rename', { workspace_id: id, name });
@@ -97,7 +97,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
   }
   return (
     <button
-      ref={button}
+      ref={passFocusOn}
       type="button"
       className={styles.opener}
       data-opens={id}

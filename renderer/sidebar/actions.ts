@@ -8,7 +8,7 @@ import { useView } from '../core/view';
 import type { MenuItem } from '../ui/ContextMenu';
 import { openDialog, showHint, startRenaming, useUi } from '../ui/state';
 import { closeWorkspace } from '../workspaces/closing';
-import { keepingPlace } from './focus';
+import { scrollToWorkspace } from './focus';
 import { listedCards } from './listing';
 
 const panesIn = ({ tabs }: WorkspaceView) => panesOf(useView.getState(), tabs);
@@ -26,13 +26,11 @@ function whenAtRest(workspace: WorkspaceView, done: string, run: () => void): vo
 
 /** Without an end, it is settled. */
 export const park = (workspace_id: string, until: number | null) =>
-  keepingPlace(workspace_id, () =>
-    until === null ? act('workspace.settle', { workspace_id }) : act('workspace.snooze', { workspace_id, until }),
-  );
+  until === null ? act('workspace.settle', { workspace_id }) : act('workspace.snooze', { workspace_id, until });
 
 export function toggleParked(workspace: WorkspaceView): void {
   const { id, parked } = workspace;
-  if (parked) keepingPlace(id, () => act('workspace.wake', { workspace_id: id }));
+  if (parked) act('workspace.wake', { workspace_id: id });
   else whenAtRest(workspace, 'settled', () => park(id, null));
 }
 
@@ -42,7 +40,7 @@ export const snooze = (workspace: WorkspaceView): void =>
 export function toggleUnread(workspace: WorkspaceView): void {
   const { id } = workspace;
   const unread = !isUnread(panesIn(workspace));
-  const mark = () => keepingPlace(id, () => act('workspace.mark', { workspace_id: id, unread }));
+  const mark = () => act('workspace.mark', { workspace_id: id, unread });
   if (unread) whenAtRest(workspace, 'marked as unread', mark);
   else mark();
 }
@@ -60,9 +58,7 @@ export async function move({ id }: WorkspaceView, step: number): Promise<void> {
   const targetId = ids.includes(id) && ids[ids.indexOf(id) + step];
   if (!targetId) return;
   await moveTo(id, targetId);
-  requestAnimationFrame(() =>
-    document.querySelector(`[data-opens="${id}"]`)?.closest('li')?.scrollIntoView({ block: 'nearest' }),
-  );
+  requestAnimationFrame(() => scrollToWorkspace(id));
 }
 
 /** The name is edited in place, so its card must be in view. */

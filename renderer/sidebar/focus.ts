@@ -1,4 +1,5 @@
 // A terminal keeps Tab for itself, so the sidebar has a key that leads into it, and arrow keys that walk it.
+import type { RefCallback } from 'react';
 import type { WorkspaceView } from '../../protocol/view';
 import { useView } from '../core/view';
 
@@ -22,11 +23,13 @@ export function focusSidebar(): void {
   (openers().find(({ tabIndex }) => tabIndex === 0) ?? stops()[0])?.focus();
 }
 
-/** Runs what moves a workspace to another list. If it had the keyboard, the one that takes its place gets it. */
-export async function keepingPlace(id: string, change: () => Promise<unknown>): Promise<void> {
-  const index = focusedWorkspace()?.id === id ? openers().indexOf(document.activeElement as HTMLElement) : -1;
-  await change();
-  if (index === -1) return;
-  // By the next frame React has drawn the new lists.
-  requestAnimationFrame(() => document.activeElement === document.body && openers()[index]?.focus());
+/** The ref of an opener. When one that has the keyboard is parked, woken or closed, the next in its place gets it. */
+export const passFocusOn: RefCallback<HTMLElement> = (opener) => () => {
+  if (!opener || opener !== document.activeElement) return;
+  const index = openers().indexOf(opener);
+  queueMicrotask(() => document.activeElement === document.body && (openers()[index] ?? openers().at(-1))?.focus());
+};
+
+export function scrollToWorkspace(id: string): void {
+  within(`[data-workspace-id="${id}"]`)[0]?.scrollIntoView({ block: 'nearest' });
 }

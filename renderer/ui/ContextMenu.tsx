@@ -16,17 +16,24 @@ export interface MenuItem {
 /** Groups are drawn with a line between them. */
 export function ContextMenu({ groups, children }: { groups: MenuItem[][]; children: ReactElement }) {
   const chosen = useRef<MenuItem>(null);
+  /** The button on which the keyboard opened the menu, and where it goes on afterwards. */
+  const opener = useRef<HTMLElement>(null);
+
+  function noteOpener(open: boolean) {
+    if (open) opener.current = document.querySelector('button:focus-visible');
+  }
 
   // An open menu traps the focus, so an item that opens a field or a dialog has to wait for it to close.
   function runChosen(event: Event) {
     event.preventDefault();
-    focusActiveTerminal();
+    if (opener.current?.isConnected) opener.current.focus();
+    else focusActiveTerminal();
     chosen.current?.run();
     chosen.current = null;
   }
 
   return (
-    <Radix.Root>
+    <Radix.Root onOpenChange={noteOpener}>
       <Radix.Trigger asChild>{children}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content className={styles.menu} collisionPadding={8} onCloseAutoFocus={runChosen}>
