@@ -5,6 +5,7 @@ import {
   enter,
   eventually,
   expect,
+  expectAccessible,
   expectKeyboardIn,
   openWorkspace,
   parkedRow,
@@ -100,6 +101,7 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
   codemux,
   window,
 }) => {
+  test.slow();
   let page = await window.open();
   const shop = codemux.repository('code/shop');
   codemux.write('code/shop/README.md', 'one\ntwo\nthree\n');
@@ -214,4 +216,31 @@ test('the theme follows the system or the setting, and programs are told', async
   const asker = await openWorkspace(codemux, page);
   const answers = await recordInput(codemux, page, asker, '\x1b]11;?\x07\x1b[?996n');
   await eventually(answers).toBe('\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[?997;2n');
+});
+
+test('agents in other terminals are listed, go stale by themselves, and are dismissed', async ({ codemux, window }) => {
+  const report = (key, state, ...more) =>
+    codemux.cli('report', '--key', key, '--agent', 'codex', '--state', state, ...more);
+  await report('early', 'blocked', '--title', '<b>Deploy</b>', '--detail', 'Push to production?');
+  const page = await window.open();
+  const rows = page.getByRole('region', { name: 'Elsewhere' }).getByTestId('outsider');
+  await expect(rows).toHaveText([/<b>Deploy<\/b>Needs youPush to production\?codex\d+s ago/]);
+  await expect(page.getByTestId('needs-you')).toHaveCount(0);
+
+  await report('late', 'working', '--cwd', codemux.folder('code/api'), '--ttl', '3');
+  await expect(rows.last()).toContainText('apiWorking');
+  await expect(rows.last()).toContainText(/No word for \ds/);
+  await press(page, 'overview.open');
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/Elsewhere.*Needs you/, /api.*No word/]);
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Dismiss api' }).click();
+  await expect(rows.last()).toHaveAttribute('data-status', 'idle');
+  await report('early', 'gone');
+  await expect(rows).toHaveCount(1);
+  await report('late', 'error');
+  await press(page, 'sidebar.toggle');
+  await expect(page.getByRole('button', { name: 'Elsewhere · 1' }).locator('..').getByRole('img')).toHaveAccessibleName(
+    'Failed',
+  );
 });

@@ -3,12 +3,13 @@ import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
 import type { Settings } from './settings';
-import type { LayoutView, Notice, PaneView } from './view';
+import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
 
 export interface Events {
   /** A pane that it no longer names has closed. A new pane's `pane` event comes first. */
   layout: LayoutView;
   pane: PaneView;
+  elsewhere: Elsewhere;
   tally: Tally;
   alert: Alert;
   'alert.withdrawn': { pane_id: string };

@@ -2,7 +2,7 @@
 import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
 import type { Settings } from './settings';
-import type { PaneStatus } from './status';
+import type { BusEntry, PaneStatus } from './status';
 
 export interface GitState {
   /** A short commit id when no branch is checked out. */
@@ -69,9 +69,17 @@ export interface Notice {
   text: string;
 }
 
+/** The agents in other terminals. */
+export interface Elsewhere {
+  /** The most urgent, in that order. */
+  entries: BusEntry[];
+  total: number;
+}
+
 export interface View {
   layout: LayoutView;
   panes: PaneView[];
+  elsewhere: Elsewhere;
   tally: Tally;
   notices: Notice[];
   settings: Settings;

@@ -5,7 +5,7 @@ import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { useView, type ViewState } from './view';
 
 /** As much of a status as is drawn. */
-export type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail'>;
+type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail'>;
 
 const NO_PANES: Shown = { status: 'idle', since: 0, reason: 'No tabs are open.', detail: null };
 
@@ -39,8 +39,8 @@ export const statusOf = (panes: PaneView[]): Shown => mostUrgent(panes)?.status 
 export const agentPanes = (panes: PaneView[]): PaneView[] =>
   panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');
 
-export const projectsOf = ({ layout }: ViewState): string[] =>
-  [...new Set(layout.workspaces.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));
+export const projectsOf = (items: { project: string }[]): string[] =>
+  [...new Set(items.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));
 
 /** Longest wait first. */
 const waitingPanes = (view: ViewState): PaneView[] =>

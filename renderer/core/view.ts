@@ -34,6 +34,7 @@ export function mirrorView(): void {
   onEvent('attached', (view) => set({ ...view, panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])) }));
   onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
   onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
+  onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
   onEvent('tally', (tally) => set({ tally }));
   onEvent('notices', (notices) => set({ notices }));
   onEvent('settings', (settings) => set({ settings }));

@@ -28,8 +28,9 @@ export function OverviewPage() {
   const [filters, setFilters] = useState(UNFILTERED);
   const filter = (change: Partial<Filters>) => setFilters({ ...filters, ...change });
   const all = entriesOf(view);
+  const unlisted = view.elsewhere.total - view.elsewhere.entries.length;
   const candidates = narrowed(all, filters);
-  const entries = candidates.filter(({ shown }) => filters.status === 'all' || shown.status === filters.status);
+  const entries = candidates.filter(({ status }) => filters.status === 'all' || status === filters.status);
 
   if (all.length === 0) {
     return (
@@ -44,7 +45,16 @@ export function OverviewPage() {
     );
   }
   return (
-    <Page title="Overview">
+    <Page
+      title="Overview"
+      tools={
+        unlisted > 0 && (
+          <p className={form.hint}>
+            {unlisted} more agents are elsewhere; <code>codemux status</code> lists them all.
+          </p>
+        )
+      }
+    >
       <Command className={styles.overview} label="Filter agents" shouldFilter={false}>
         <div className={styles.filters}>
           <div className={styles.search}>
@@ -65,7 +75,7 @@ export function OverviewPage() {
             onKeyDown={keepKeys}
           >
             <option value="">All projects</option>
-            {projectsOf(view).map((project) => (
+            {projectsOf(all).map((project) => (
               <option key={project}>{project}</option>
             ))}
           </select>
@@ -97,7 +107,7 @@ interface StatusFilterProps {
 function StatusFilter({ entries, value, onChange }: StatusFilterProps) {
   const counts = STATUSES.map((status) => ({
     status,
-    count: entries.filter(({ shown }) => shown.status === status).length,
+    count: entries.filter((entry) => entry.status === status).length,
   }));
   return (
     <RadioGroup.Root

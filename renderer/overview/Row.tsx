@@ -1,25 +1,30 @@
 import { Command } from 'cmdk';
 import { memo } from 'react';
 import { showPane, showWorkspace } from '../commands/navigation';
-import { paneName, whereabouts } from '../core/names';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
+import { showHint } from '../ui/state';
 import { ChangedLines } from '../workspaces/Git';
 import type { Entry } from './entries';
 import styles from './Overview.module.css';
 
-export const Row = memo(function Row({ id, workspace, pane, title, shown }: Entry) {
-  const { project, git } = workspace;
+const OPEN: Record<Entry['kind'], (id: string) => void> = {
+  pane: showPane,
+  workspace: showWorkspace,
+  outsider: () => showHint('That agent runs in another terminal, so Codemux cannot open it.'),
+};
+
+export const Row = memo(function Row({ kind, id, project, title, place, who, words, git, ...shown }: Entry) {
   return (
-    <Command.Item className={styles.row} value={id} onSelect={() => (pane ? showPane(id) : showWorkspace(id))}>
+    <Command.Item className={styles.row} value={id} onSelect={() => OPEN[kind](id)}>
       <Avatar project={project} large />
       <span className={styles.cell}>
         <span className={`${styles.title} truncate`}>{title}</span>
-        <span className="truncate">{whereabouts(workspace)}</span>
+        <span className="truncate">{place}</span>
       </span>
       <span className={styles.cell}>
-        <span className={`${styles.words} truncate`}>{shown.detail ?? pane?.title}</span>
-        <span className="truncate">{pane ? `${paneName(pane)} · ${id}` : 'No agent'}</span>
+        <span className={`${styles.words} truncate`}>{words}</span>
+        <span className="truncate">{who}</span>
       </span>
       <span className={styles.changes}>{git && <ChangedLines git={git} />}</span>
       <span className={styles.status}>

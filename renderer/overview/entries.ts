@@ -1,16 +1,23 @@
-import type { Status } from '../../protocol/status';
-import type { PaneView, WorkspaceView } from '../../protocol/view';
-import { paneName, workspaceTitle } from '../core/names';
-import { agentPanes, byUrgency, panesOf, type Shown, statusOf } from '../core/selectors';
+import { type BusEntry, byPriority, type Status } from '../../protocol/status';
+import type { GitState, WorkspaceView } from '../../protocol/view';
+import { paneName, whereabouts, workspaceTitle } from '../core/names';
+import { outsiderOf } from '../core/outsiders';
+import { agentPanes, panesOf } from '../core/selectors';
 import type { ViewState } from '../core/view';
 
-/** An agent, or a workspace that has none. */
+/** An agent in a pane, a workspace that has none, or an agent in another terminal. */
 export interface Entry {
+  kind: 'pane' | 'workspace' | 'outsider';
   id: string;
-  workspace: WorkspaceView;
-  pane: PaneView | null;
+  project: string;
   title: string;
-  shown: Shown;
+  place: string;
+  who: string;
+  words: string | null;
+  git: GitState | null;
+  status: Status;
+  since?: number;
+  reason?: string;
 }
 
 export interface Filters {
@@ -20,23 +27,50 @@ export interface Filters {
   status: Status | 'all';
 }
 
-/** Most urgent first. */
-export function entriesOf(view: ViewState): Entry[] {
-  const entries = view.layout.workspaces.flatMap((workspace): Entry[] => {
-    const panes = panesOf(view, workspace.tabs);
-    const title = workspaceTitle(workspace, panes);
-    const agents = agentPanes(panes).map((pane) => ({ id: pane.id, workspace, pane, title, shown: pane.status }));
-    return agents.length > 0 ? agents : [{ id: workspace.id, workspace, pane: null, title, shown: statusOf(panes) }];
+function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
+  const { id, project, git } = workspace;
+  const panes = panesOf(view, workspace.tabs);
+  const common = { project, git, title: workspaceTitle(workspace, panes), place: whereabouts(workspace) };
+  const agents = agentPanes(panes).map((pane): Entry => {
+    const { status, since, reason, detail, agent } = pane.status;
+    const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
+    return { ...common, kind: 'pane', id: pane.id, who, words: detail ?? pane.title, status, since, reason };
   });
-  return entries.sort((a, b) => byUrgency(a.shown, b.shown));
+  return agents.length > 0
+    ? agents
+    : [{ ...common, kind: 'workspace', id, who: 'No agent', words: null, status: 'idle' }];
+}
+
+function outsiderEntry(entry: BusEntry): Entry {
+  const { project, title, agent, detail, shown } = outsiderOf(entry);
+  const place = `${project} · Elsewhere`;
+  return {
+    kind: 'outsider',
+    id: `key ${entry.key}`,
+    project,
+    title,
+    place,
+    who: agent,
+    words: detail,
+    git: null,
+    ...shown,
+  };
+}
+
+/** Most urgent first, and then the longest wait. What is idle keeps the order of the sidebar. */
+export function entriesOf(view: ViewState): Entry[] {
+  const waitOf = ({ status, since }: Entry) => (status !== 'idle' && since) || Number.MAX_SAFE_INTEGER;
+  return [
+    ...view.layout.workspaces.flatMap((workspace) => workspaceEntries(view, workspace)),
+    ...view.elsewhere.entries.map(outsiderEntry),
+  ].sort((a, b) => byPriority(a.status, b.status) || waitOf(a) - waitOf(b));
 }
 
 /** By project and text. The statuses are counted before they filter. */
-export function narrowed(entries: Entry[], { text, project }: Filters): Entry[] {
-  const words = text.toLowerCase().split(/\s+/);
-  return entries.filter(({ id, workspace, pane, title, shown }) => {
-    const fields = [id, title, workspace.project, workspace.git?.branch, shown.detail];
-    const searched = [...fields, pane && paneName(pane), pane?.status.agent, pane?.title].join(' ').toLowerCase();
-    return (!project || workspace.project === project) && words.every((word) => searched.includes(word));
+export function narrowed(entries: Entry[], filters: Filters): Entry[] {
+  const typed = filters.text.toLowerCase().split(/\s+/);
+  return entries.filter(({ id, project, title, place, who, words }) => {
+    const searched = [id, title, place, who, words].join(' ').toLowerCase();
+    return (!filters.project || project === filters.project) && typed.every((word) => searched.includes(word));
   });
 }

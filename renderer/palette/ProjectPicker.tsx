@@ -13,11 +13,11 @@ function filterBy(project: string | null): void {
 }
 
 export function ProjectPicker() {
-  const view = useView();
+  const workspaces = useView(({ layout }) => layout.workspaces);
   const current = useUi((ui) => ui.project);
-  const choices = [null, ...projectsOf(view)].map((project, index): Choice => {
+  const choices = [null, ...projectsOf(workspaces)].map((project, index): Choice => {
     const label = project ?? 'All projects';
-    const { length } = view.layout.workspaces.filter((workspace) => project === null || workspace.project === project);
+    const { length } = workspaces.filter((workspace) => project === null || workspace.project === project);
     const icon = project === null ? <Layers style={{ margin: 2 }} /> : <Avatar project={project} />;
     return {
       id: String(index),

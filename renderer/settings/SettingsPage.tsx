@@ -75,6 +75,11 @@ export function SettingsPage() {
             help="After a reboot, agents continue their sessions without asking."
           />
           <SwitchField
+            name="sync_herdr"
+            label="Mirror herdr’s agents"
+            help="They are listed under Elsewhere in the sidebar."
+          />
+          <SwitchField
             name="agents_may_answer"
             label="Let agents answer for you"
             help="An agent may press keys in a pane that waits for your answer."

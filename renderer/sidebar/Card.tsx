@@ -70,7 +70,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
           </QuickActions>
         )}
         {status === 'unknown' && (
-          <Button variant="quiet" className={styles.dismiss} onClick={() => dismissUnknown(panes)}>
+          <Button variant="quiet" className={styles.dismiss} tabIndex={-1} onClick={() => dismissUnknown(panes)}>
             Dismiss
           </Button>
         )}

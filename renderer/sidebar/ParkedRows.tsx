@@ -11,6 +11,7 @@ import { toggleParked } from './actions';
 import { Item, type ItemProps, Opener, QuickActions } from './Item';
 import type { Listing } from './listing';
 import styles from './ParkedRows.module.css';
+import { Section } from './Section';
 
 interface Props extends Pick<Listing, 'activeId' | 'tabStopId'> {
   title: string;
@@ -18,23 +19,17 @@ interface Props extends Pick<Listing, 'activeId' | 'tabStopId'> {
 }
 
 export function ParkedRows({ title, workspaces, activeId, tabStopId }: Props) {
-  if (workspaces.length === 0) return null;
   return (
-    <section aria-label={title}>
-      <p className={styles.heading}>
-        {title} · {workspaces.length}
-      </p>
-      <ul>
-        {workspaces.map((workspace) => (
-          <Row
-            key={workspace.id}
-            workspace={workspace}
-            active={workspace.id === activeId}
-            tabStop={workspace.id === tabStopId}
-          />
-        ))}
-      </ul>
-    </section>
+    <Section title={title} count={workspaces.length}>
+      {workspaces.map((workspace) => (
+        <Row
+          key={workspace.id}
+          workspace={workspace}
+          active={workspace.id === activeId}
+          tabStop={workspace.id === tabStopId}
+        />
+      ))}
+    </Section>
   );
 }
 

@@ -1,10 +1,12 @@
 // The collapsed sidebar.
-import { PanelLeftOpen, Plus, Search } from 'lucide-react';
+import { PanelLeftOpen, Plus, RadioTower, Search } from 'lucide-react';
 import { memo } from 'react';
+import { byPriority, type Status } from '../../protocol/status';
 import type { WorkspaceView } from '../../protocol/view';
 import { CommandButton } from '../commands/CommandButton';
 import { showPane } from '../commands/navigation';
 import { statusOf, usePanes, useWaitingPanes } from '../core/selectors';
+import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { useUi } from '../ui/state';
@@ -39,6 +41,7 @@ export function Rail() {
       <Waiting />
       <div className={styles.lists}>
         {list('Workspaces', cards)}
+        <ElsewhereTile />
         {list('Snoozed and settled', [...snoozed, ...settled])}
       </div>
       <div className={styles.notices}>
@@ -72,10 +75,31 @@ function Waiting() {
   );
 }
 
+/** One for all the agents in other terminals, with the highest of their statuses. */
+function ElsewhereTile() {
+  const { entries, total } = useView((view) => view.elsewhere);
+  const [highest] = entries.map(({ status }) => status).sort(byPriority);
+  if (!highest) return null;
+  return (
+    <div className={styles.elsewhere}>
+      <CommandButton command="overview.open" icon={RadioTower} label={`Elsewhere · ${total}`} />
+      <Badge status={highest} />
+    </div>
+  );
+}
+
+function Badge({ status }: { status: Status }) {
+  if (status === 'idle') return null;
+  return (
+    <span className={styles.badge}>
+      <StatusMark status={{ status }} still={status === 'working'} />
+    </span>
+  );
+}
+
 const Tile = memo(function Tile(props: ItemProps) {
   const { workspace, active } = props;
   const panes = usePanes(workspace.tabs);
-  const shown = statusOf(panes);
   return (
     <Item
       {...{ workspace, panes, active }}
@@ -86,11 +110,7 @@ const Tile = memo(function Tile(props: ItemProps) {
       <Opener {...props} panes={panes}>
         <Avatar project={workspace.project} large />
       </Opener>
-      {shown.status !== 'idle' && (
-        <span className={styles.badge}>
-          <StatusMark status={shown} still={shown.status === 'working'} />
-        </span>
-      )}
+      <Badge status={statusOf(panes).status} />
     </Item>
   );
 });

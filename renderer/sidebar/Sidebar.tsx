@@ -4,7 +4,6 @@ import { useShallow } from 'zustand/react/shallow';
 import { CommandButton } from '../commands/CommandButton';
 import { HANDLERS } from '../commands/handlers';
 import { Shortcut } from '../commands/Shortcut';
-import { projectsOf } from '../core/selectors';
 import { useView } from '../core/view';
 import { focusActiveTerminal } from '../terminal/registry';
 import { Avatar } from '../ui/Avatar';
@@ -12,6 +11,7 @@ import { Button, IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
 import { Cards } from './Cards';
 import { Edge } from './Edge';
+import { Elsewhere } from './Elsewhere';
 import { SIDEBAR_ID } from './focus';
 import { onSidebarKey } from './keys';
 import { useListing } from './listing';
@@ -53,7 +53,9 @@ function Resizable({ savedWidth, children }: { savedWidth: number; children: Rea
 }
 
 function Header() {
-  const hasProjects = useView((view) => projectsOf(view).length > 1);
+  const hasProjects = useView(({ layout }) =>
+    layout.workspaces.some(({ project }) => project !== layout.workspaces[0]?.project),
+  );
   return (
     <div className={styles.header}>
       <button type="button" className={styles.search} onClick={HANDLERS['palette.open']}>
@@ -91,6 +93,7 @@ function Lists() {
           {tabStopId ? 'All clear. A card comes back when its agent works or needs you.' : 'No workspaces yet'}
         </p>
       )}
+      <Elsewhere />
       <ParkedRows title="Snoozed" workspaces={snoozed} {...{ activeId, tabStopId }} />
       <ParkedRows title="Settled" workspaces={settled} {...{ activeId, tabStopId }} />
     </div>

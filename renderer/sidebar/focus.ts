@@ -23,10 +23,10 @@ export function focusSidebar(): void {
   (openers().find(({ tabIndex }) => tabIndex === 0) ?? stops()[0])?.focus();
 }
 
-/** The ref of an opener. When one that has the keyboard is parked, woken or closed, the next in its place gets it. */
-export const passFocusOn: RefCallback<HTMLElement> = (opener) => () => {
-  if (!opener || opener !== document.activeElement) return;
-  const index = openers().indexOf(opener);
+/** A ref. When a button goes away with the keyboard on it, the workspace in its place, or else the last, gets it. */
+export const passFocusOn: RefCallback<HTMLElement> = (button) => () => {
+  if (!button || button !== document.activeElement) return;
+  const index = openers().indexOf(button);
   queueMicrotask(() => document.activeElement === document.body && (openers()[index] ?? openers().at(-1))?.focus());
 };
 

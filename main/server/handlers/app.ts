@@ -1,14 +1,23 @@
 import { homedir } from 'node:os';
 import { CodemuxError } from '../../../protocol/errors';
 import { VERSION } from '../../../protocol/version';
+import type { Elsewhere } from '../../../protocol/view';
 import type { Services } from '../../services';
 import { isFolder } from '../../system/files';
 import { completeFolder, resolveFolder } from '../../workspaces/folders';
 import type { Connection, Handlers } from '../connection';
 
+/** The bus holds thousands, and each heartbeat would send them all again. */
+const ELSEWHERE_SENT = 200;
+
 export function appHandlers(services: Services) {
   const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
-  const { inbox, alerts, terminals } = services;
+  const { inbox, alerts, terminals, bus } = services;
+
+  const elsewhere = (): Elsewhere => {
+    const all = bus.elsewhere();
+    return { entries: all.slice(0, ELSEWHERE_SENT), total: all.length };
+  };
 
   const subscribe = (window: Connection) => {
     const sendLayout = () => window.send({ event: 'layout', data: workspaces.view() });
@@ -16,6 +25,7 @@ export function appHandlers(services: Services) {
       layout.changed.on(sendLayout),
       folders.changed.on(sendLayout),
       panes.changed.on((data) => window.send({ event: 'pane', data })),
+      bus.changed.on(() => window.send({ event: 'elsewhere', data: elsewhere() })),
       inbox.changed.on((data) => window.send({ event: 'tally', data })),
       alerts.raised.on((data) => window.send({ event: 'alert', data })),
       alerts.withdrawn.on((pane_id) => window.send({ event: 'alert.withdrawn', data: { pane_id } })),
@@ -46,6 +56,7 @@ export function appHandlers(services: Services) {
       return {
         layout: workspaces.view(),
         panes: panes.all().map((pane) => pane.view()),
+        elsewhere: elsewhere(),
         tally: inbox.tally,
         notices: notices.all,
         settings: settings.current,
