@@ -3,6 +3,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Report } from '../main/bus/reports';
+import { ancestorsOf, argvOf } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
 import { parseJson } from '../protocol/json';
 import { MAX_HOOK_BYTES } from '../protocol/limits';
@@ -43,7 +44,9 @@ async function syncHerdr(options: JsonOption): Promise<void> {
   present(options, { agents }, `herdr has ${agents} ${agents === 1 ? 'agent' : 'agents'}.`);
 }
 
-async function takeHook(agent: string, event: string | undefined): Promise<void> {
+async function takeHook(agent: string, runner: number, event: string | undefined): Promise<void> {
+  // First, since a shell between the agent and the notifier ends with the notifier's patience.
+  const ancestors = [{ pid: runner, argv: argvOf(runner) }, ...(await ancestorsOf(runner))];
   const body = await text(process.stdin);
   const payload = body.length <= MAX_HOOK_BYTES && parseJson(body);
   if (typeof payload !== 'object' || !payload)
@@ -51,11 +54,15 @@ async function takeHook(agent: string, event: string | undefined): Promise<void>
   const variables = Object.entries(process.env).flatMap(([key, value]) =>
     FORWARDED.test(key) && value ? [[key, value]] : [],
   );
-  await (await loadBus()).hook(agent, {
-    payload: { ...payload },
-    event: event || undefined,
-    env: Object.fromEntries(variables),
-  });
+  await (await loadBus()).hook(
+    agent,
+    {
+      payload: { ...payload },
+      event: event || undefined,
+      env: Object.fromEntries(variables),
+    },
+    ancestors,
+  );
 }
 
 export function addBusCommands(program: Command): void {
@@ -91,5 +98,10 @@ export function addBusCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(syncHerdr);
   // For the notifier, when the app is closed.
-  program.command('take-hook', { hidden: true }).argument('<agent>').argument('[event]').action(takeHook);
+  program
+    .command('take-hook', { hidden: true })
+    .argument('<agent>')
+    .argument('<pid>', "the notifier's parent", wholeNumber(0))
+    .argument('[event]')
+    .action(takeHook);
 }

@@ -50,7 +50,7 @@ is_for_the_bus() {
 }
 
 tell_the_bus() {
-  CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-hook -- "$agent" "$event" >/dev/null
+  CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-hook -- "$agent" "$PPID" "$event" >/dev/null
 }
 
 # printf is built in, so the secret is on no command line.

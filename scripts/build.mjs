@@ -28,6 +28,10 @@ const imports = {
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));
+    // zod speaks fifty languages, which are half of its size, and so of the time that it takes to load.
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js"',
+    }));
     // `?raw` gives a file's text, as it does under Vite and Vitest.
     build.onResolve({ filter: /\?raw$/ }, (file) => ({
       path: path.relative(root, path.join(file.resolveDir, file.path.replace('?raw', ''))),

@@ -110,3 +110,23 @@ test('a result that was seen stays seen through later hooks, and the end of the 
   await hook('SessionEnd', { reason: 'other' });
   expect(bus.after(0)).toEqual([]);
 });
+
+test('hooks that come out of order, and too late to be traced, still make one entry', async () => {
+  const bus = openBus();
+  const caller = { pid: process.pid, headless: false };
+  const hook = (event, at, more) =>
+    bus.update((records) =>
+      recordHook(
+        records,
+        manifests.find('claude'),
+        { env: {}, payload: { hook_event_name: event, session_id: 'S' }, ...more },
+        manifests,
+        Date.now() + at,
+      ),
+    );
+  await hook('UserPromptSubmit', 0);
+  await hook('Stop', 20, { caller });
+  await hook('PreToolUse', 10);
+  expect(bus.after(1)).toMatchObject([{ key: 'S', status: 'review', pid: process.pid }]);
+  expect(new BusFolder(bus.paths).records.all().size).toBe(1);
+});

@@ -57,12 +57,15 @@ export class BusFolder {
     return { entries: appRuns ? panes : panes.map(lastWord), appRuns };
   }
 
-  /** As stored, the latest report first, and without the staleness rule. */
+  /** As stored, and without the staleness rule. */
   outside(panes: BusEntry[], now: number): BusEntry[] {
     const records = [...this.records.all().values()].filter((record) => !isOver(record, now));
-    return withoutTwins(records, panes)
-      .map((record) => (hasDied(record) ? afterDeath(record.entry) : record.entry))
-      .sort((a, b) => b.updated_at - a.updated_at);
+    const entries = withoutTwins(records, panes).map((record) =>
+      hasDied(record) ? afterDeath(record.entry) : record.entry,
+    );
+    // A session that is resumed has a second process, while the first one's entry may still be there.
+    const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
+    return [...byKey.values()];
   }
 
   /** Every pane and every agent outside, as they stand now. */

@@ -3,7 +3,7 @@ import type { Hook } from '../agents/adapter';
 import { Manifests } from '../agents/manifests';
 import { lineageOf } from '../panes/lineage';
 import type { HomePaths } from '../system/home';
-import { ancestorsOf } from '../system/processes';
+import type { Ancestor } from '../system/processes';
 import { BusFolder } from './folder';
 import { syncHerdr } from './herdr';
 import { recordHook } from './outside-hooks';
@@ -18,11 +18,14 @@ export function openBus(paths: HomePaths) {
     report: (told: Report) => folder.update((records) => report(records, told, manifests)),
     syncHerdr: () => syncHerdr(folder, process.env, manifests),
 
-    async hook(agent: string, hook: Hook): Promise<void> {
+    async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {
       const manifest = manifests.find(agent);
       if (!manifest) return;
-      const { isForeign, caller } = lineageOf(await ancestorsOf(process.pid), manifest, undefined, manifests);
-      if (!isForeign) await folder.update((records) => recordHook(records, manifest, { ...hook, caller }, manifests));
+      const { isForeign, caller } = lineageOf(ancestors, manifest, undefined, manifests);
+      if (!isForeign)
+        await folder.update((records) =>
+          recordHook(records, manifest, { ...hook, caller }, manifests, performance.timeOrigin),
+        );
     },
   };
 }

@@ -1,5 +1,7 @@
 // Agents in other terminals, heard through hooks that were installed `--everywhere`.
 // With the app closed each hook has a process of its own, so the status is worked out afresh from the latest hooks.
+
+import { isDeepStrictEqual } from 'node:util';
 import type { Hook } from '../agents/adapter';
 import type { Manifest, Manifests } from '../agents/manifests';
 import { textAt } from '../agents/payload';
@@ -7,8 +9,9 @@ import { sessionOf } from '../agents/translator';
 import { entryFrom } from '../status/entry';
 import { initialState } from '../status/state';
 import { Tracker } from '../status/tracker';
-import { cwdOf, refOf } from '../system/processes';
-import { type Heard, type Records, recordName } from './records';
+import { cwdOf, type ProcessRef, refOf } from '../system/processes';
+import { hasDied } from './folder';
+import { type BusRecord, type Heard, type Records, recordName } from './records';
 
 const HOOKS_KEPT = 60;
 const TEXT_KEPT = 500;
@@ -22,12 +25,13 @@ function clip(key: string, value: unknown): unknown {
 }
 
 /** `isNews` is whether the last of them meant anything. */
-function follow(journal: Heard[], agent: string, manifests: Manifests) {
+function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
+  const caller = process && { pid: process.pid, headless: false };
   let isNews = false;
   for (const { t, hook } of journal) {
     tracker.tell(t, 'time passed', { type: 'tick' });
-    if (hook) isNews = tracker.hook(t, agent, hook) !== null;
+    if (hook) isNews = tracker.hook(t, agent, { ...hook, caller }) !== null;
     else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
   }
   // Nobody may be there to wait for it.
@@ -35,24 +39,43 @@ function follow(journal: Heard[], agent: string, manifests: Manifests) {
   return { tracker, isNews };
 }
 
-export function recordHook(records: Records, manifest: Manifest, hook: Hook, manifests: Manifests): void {
-  const process = (hook.caller && refOf(hook.caller.pid)) ?? undefined;
-  const id = process ? `${process.pid}-${process.started}` : sessionOf(manifest, hook);
+/**
+ * The notifier waits only so long. On a busy machine one hook may therefore overtake another, or come too late for its
+ * agent's process to be found, and then its session has to tell whose it is.
+ */
+export function recordHook(
+  records: Records,
+  manifest: Manifest,
+  { caller, ...hook }: Hook,
+  manifests: Manifests,
+  at = Date.now(),
+): void {
+  const own = (caller && refOf(caller.pid)) ?? undefined;
+  const session = sessionOf(manifest, hook);
+  const isSameAgent = ({ entry, process, journal = [] }: BusRecord) =>
+    entry.agent === manifest.agent &&
+    journal.length > 0 &&
+    (own && process
+      ? isDeepStrictEqual(own, process)
+      : !!session && journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session));
+  const earlier = [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
+  const before = earlier[0]?.[1];
+  const process = own ?? earlier.find(([, record]) => record.process)?.[1].process;
+  const id = process ? `${process.pid}-${process.started}` : session;
   if (!id) return;
-  const fallbackKey = `${manifest.agent}:${id}`;
-  const name = recordName(`hooks ${fallbackKey}`);
-  const before = records.get(name);
-  const journal = [...(before?.journal ?? []), { t: Date.now(), hook: JSON.parse(JSON.stringify(hook, clip)) }].slice(
-    -HOOKS_KEPT,
-  );
-  const { tracker, isNews } = follow(journal, manifest.agent, manifests);
-  if (isNews && tracker.state.agent === null) {
-    records.remove(name);
-    return;
-  }
-  const told = entryFrom(tracker.state, fallbackKey);
-  // An event that means nothing yet may matter to a later one, but it proves no session.
-  if (told.agent === null && !before && !process) return;
+
+  const heard = { t: at, hook: JSON.parse(JSON.stringify(hook, clip)) };
+  const journal = [...earlier.flatMap(([, record]) => record.journal ?? []), heard]
+    .sort((a, b) => a.t - b.t)
+    .slice(-HOOKS_KEPT);
+  const { tracker, isNews } = follow(journal, manifest.agent, process, manifests);
+  const told = entryFrom(tracker.state, `${manifest.agent}:${id}`);
+  // An event that means nothing yet may matter to a later one, but only a process keeps it from lingering.
+  const stays = told.agent !== null || (!isNews && !!process);
+  const name = recordName(`hooks ${manifest.agent} ${id}`);
+  for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
+  if (!stays) return;
+
   const entry = {
     ...told,
     agent: manifest.agent,

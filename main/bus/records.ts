@@ -33,7 +33,6 @@ const heardSchema = z.object({
       event: text,
       payload: z.record(z.string(), z.unknown()),
       env: z.record(z.string(), z.string()),
-      caller: z.object({ pid: z.int(), headless: z.boolean() }).optional(),
     })
     .optional(),
 });

@@ -2,7 +2,7 @@
 import { type FileState, LOG_EVENT } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
 import { plainQuestion } from '../agents/events';
-import { MAIN, TRUST } from '../status/signal';
+import { type Hint, MAIN, TRUST } from '../status/signal';
 import type { Tracker } from '../status/tracker';
 import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../system/processes';
 import { LogTail } from './log-tail';
@@ -25,14 +25,11 @@ export class AgentFiles {
   pollState(process: ProcessRef | null): void {
     const { turn, report } = this.tracker.state;
     const fileState = turn && !report ? this.stateOf(process) : null;
-    if (fileState && fileState !== 'dialog' && fileState !== this.fileState) {
-      const isBusy = fileState === 'busy';
-      // A first look may find "busy" just after a request's hook, and that answers nothing.
-      if (!isBusy || this.fileState !== null) {
-        const why = `session file says ${isBusy ? 'busy' : 'idle'}`;
-        this.tracker.tell(Date.now(), why, { type: 'hinted', hint: isBusy ? 'spinning' : 'over' });
-      }
-    }
+    const hint = (hint: Hint) =>
+      this.tracker.tell(Date.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
+    if (fileState === 'idle' || fileState === 'watching') hint('over');
+    // A first look may find "busy" just after a request's hook, and that answers nothing.
+    else if (fileState === 'busy' && this.fileState !== null && this.fileState !== 'busy') hint('spinning');
     this.fileState = fileState;
   }
 
