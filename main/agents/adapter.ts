@@ -68,15 +68,20 @@ export interface Adapter {
   /** Whether its own settings will make it begin by asking if the folder is trusted, of which it gives no sign. */
   asksForTrust?(launch: Launch): boolean;
   /** Where the agent logs what no hook tells, one JSON object a line. */
-  log?: {
+  log?: LogCoverage & {
     file(session: Session, env: Record<string, string>): string | null;
     entryOf(line: Payload): LogEntry | null;
-    /** It has the answers and interrupts that would otherwise be guessed from the user's keys. */
-    tellsKeys?: boolean;
   };
 }
 
 export interface LogEntry {
   type: string;
   payload: Payload;
+}
+
+export interface LogCoverage {
+  /** It has the answers and interrupts that would otherwise be guessed from the user's keys. */
+  tellsKeys?: boolean;
+  /** It has the last words, which no hook does. */
+  tellsWords?: boolean;
 }

@@ -150,9 +150,20 @@ describe('Copilot', () => {
 
   test('F1: while its log is read, only the log tells of an interrupt', () => {
     const pane = working();
-    pane.tracker.hasLog = true;
+    pane.tracker.log = { tellsKeys: true };
     expect(pane.type(ESC).type(ESC).pass(SECOND).status).toBe('working');
     expect(pane.send({}, { event: 'log:abort' }).status).toBe('idle');
+  });
+
+  test('the end of a turn waits a moment for the last words in its log, so that the alert has them', () => {
+    const ended = () => {
+      const pane = working();
+      pane.tracker.log = { tellsWords: true };
+      return fire(pane, 'agentStop');
+    };
+    expect([ended().status, ended().pass(SECOND).status]).toEqual(['working', 'review']);
+    const pane = ended().send({ data: { content: 'Done.' } }, { event: 'log:assistant.message' });
+    expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['review', 'Done.', ['finished']]);
   });
 
   test('a turn that keys seemed to end can still finish', () => {

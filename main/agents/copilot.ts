@@ -58,5 +58,6 @@ export const copilotAdapter: Adapter = {
     file: ({ id }, env) => path.join(folderIn(env), 'session-state', path.basename(id), 'events.jsonl'),
     entryOf: (line) => ({ type: textAt(line, 'type') ?? '', payload: line }),
     tellsKeys: true,
+    tellsWords: true,
   },
 };

@@ -44,6 +44,7 @@ export const geminiAdapter: Adapter = {
   },
 
   log: {
+    tellsWords: true,
     file: ({ transcript }) => transcript,
     entryOf(line) {
       // The reply in its hook repeats the last streamed chunk.

@@ -51,6 +51,7 @@ export class AgentFiles {
   close(): void {
     this.log?.tail.close();
     this.log = null;
+    this.tracker.log = {};
   }
 
   /** Passes on the log's new lines, as events of the process that writes them. */
@@ -63,7 +64,7 @@ export class AgentFiles {
       if (session && file) this.log = { session: session.id, tail: new LogTail(file, this.onLogGrowth) };
     }
     const entries = this.log?.tail.read().flatMap((line) => log?.entryOf(line) ?? []) ?? [];
-    this.tracker.hasLog = !!this.log?.tail.exists && !!log?.tellsKeys;
+    this.tracker.log = (this.log?.tail.exists && log) || {};
     const caller = session?.instance ? { pid: Number(session.instance), headless: session.headless } : undefined;
     for (const { type, payload } of entries) {
       const event = LOG_EVENT + type;

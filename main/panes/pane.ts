@@ -163,9 +163,12 @@ export class Pane {
   /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
   hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.witness.hook(agent, hook);
-    if (translation) this.keepResumable(translation);
-    if (translation) this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
-    if (translation?.output) this.monitors.obeyPrinted(translation.output);
+    if (translation) {
+      this.keepResumable(translation);
+      this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
+      if (translation.output) this.monitors.obeyPrinted(translation.output);
+      if (translation.happenings.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
+    }
     this.publish();
   }
 

@@ -78,8 +78,8 @@ export type Happening =
   | { type: 'stumbled'; cause: string }
   /** The turn has finished, unless work goes on in this time. */
   | { type: 'windingDown'; withinMs: number }
-  /** Without a list, the tasks are as they were known. */
-  | { type: 'turnEnded'; message: string | null; tasks: Task[] | null }
+  /** Without a list, the tasks are as they were known. With `wordsFollow`, the end waits a moment for the last words. */
+  | { type: 'turnEnded'; message: string | null; tasks: Task[] | null; wordsFollow?: boolean }
   | { type: 'turnAborted' }
   | { type: 'turnFailed'; cause: string }
   /** What a dialog would be about, should one open now. */

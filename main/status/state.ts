@@ -21,6 +21,8 @@ export interface Turn {
   /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
   ending: Ending | null;
   said?: string;
+  /** Until when the end waits for its last words. */
+  wordsBy?: number;
   /** Why the latest attempt failed. */
   trouble?: string;
   /** What the next dialog will be about. */

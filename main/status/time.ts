@@ -13,6 +13,7 @@ export function nextDeadline(state: PaneState): number | null {
   const deadlines = [
     silentAt(state),
     state.lull?.until ?? null,
+    state.turn?.wordsBy ?? null,
     ...state.requests.map((request) => (request.certain ? null : request.since + AUTOMATIC_ANSWER_MS)),
   ].filter((deadline) => deadline !== null);
   return deadlines.length > 0 ? Math.min(...deadlines) : null;
@@ -30,5 +31,6 @@ export function tick(before: PaneState, at: number): PaneState {
   const requests = state.requests.map((request) =>
     at >= request.since + AUTOMATIC_ANSWER_MS ? { ...request, certain: true } : request,
   );
-  return { ...state, requests, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
+  const turn = state.turn?.wordsBy && at >= state.turn.wordsBy ? { ...state.turn, wordsBy: undefined } : state.turn;
+  return { ...state, turn, requests, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
 }

@@ -1,7 +1,7 @@
 // One pane's evidence, through the adapters, into the reducer. Live panes and replayed traces both come this way.
 import type { Explanation } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
-import { type Hook, LOG_EVENT } from '../agents/adapter';
+import { type Hook, LOG_EVENT, type LogCoverage } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
 import type { Manifest, TitleMeaning } from '../agents/manifest';
 import type { Manifests } from '../agents/manifests';
@@ -27,8 +27,9 @@ export class Tracker {
   readonly evidence: Explanation['evidence'] = [];
   readonly trace: TraceLine[] = [];
   private records: StatusRecord[] = [];
-  /** The agent's log is being read, which tells more surely than keys do. */
-  hasLog = false;
+  /** What the log that is being read will tell. */
+  log: LogCoverage = {};
+  private hasJustSaid = false;
   private titleMeaning: TitleMeaning | null = null;
   private readonly translator = new Translator();
   private readonly keys = new Keys();
@@ -52,19 +53,24 @@ export class Tracker {
   /** Null when the hook is unknown, or is not the occupant's. */
   hook(at: number, agentName: string, hook: Hook): Translation | null {
     const manifest = this.manifests.find(agentName);
-    const translation = manifest && this.translator.translate(manifest, hook);
     if (!manifest) return null;
-    const line = {
-      t: at,
-      kind: 'hook',
-      event: hook.event,
-      payload: redact(hook.payload, manifest),
-      env: hook.env,
-    } as const;
-    const isOthers = this.isAnotherProcess(translation?.pid ?? hook.caller?.pid) && !translation?.session;
-    if (!isOthers && manifest.agent === (this.state.agent ?? manifest.agent)) keep(this.trace, line);
-    if (!translation || isOthers) return null;
-    const { event, happenings, session, follows } = translation;
+    const translation = this.translator.translate(manifest, hook);
+    // The reducer tells sessions apart, but an event that names none has only its process to go by.
+    if (!translation?.session && this.isAnotherProcess(translation?.pid ?? hook.caller?.pid)) return null;
+    if (manifest.agent === (this.state.agent ?? manifest.agent)) {
+      keep(this.trace, {
+        t: at,
+        kind: 'hook',
+        event: hook.event,
+        payload: redact(hook.payload, manifest),
+        env: hook.env,
+      });
+    }
+    if (!translation) return null;
+    const { event, session, follows } = translation;
+    const wordsFollow = this.log.tellsWords && !this.hasJustSaid;
+    const happenings = translation.happenings.map((one) => (one.type === 'turnEnded' ? { ...one, wordsFollow } : one));
+    this.hasJustSaid = happenings.some(({ type }) => type === 'said');
     const why = event.startsWith(LOG_EVENT) ? `"${event.slice(LOG_EVENT.length)}" in its log` : `${event} hook`;
     return this.hear(at, why, happenings, { ...this.speaker(agentName), session, follows }) ? translation : null;
   }
@@ -112,9 +118,10 @@ export class Tracker {
 
   input(at: number, data: string): void {
     for (const key of Keys.in(data)) {
-      const stroke = this.keys.press(at, key, this.state, this.manifest, !this.hasLog);
+      const stroke = this.keys.press(at, key, this.state, this.manifest, !this.log.tellsKeys);
       if (!stroke) continue;
-      if (this.state.agent !== null && !this.hasLog) keep(this.trace, { t: at, kind: 'input', data: stroke.data });
+      if (this.state.agent !== null && !this.log.tellsKeys)
+        keep(this.trace, { t: at, kind: 'input', data: stroke.data });
       for (const happening of stroke.happenings) this.tell(at, stroke.why, happening);
     }
   }

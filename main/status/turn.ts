@@ -5,6 +5,8 @@ import { replaceTasks } from './tasks';
 
 /** A report and a hook tell of the same end, in either order, and well within this. */
 export const ECHO_MS = 2000;
+/** A log is written a little after the hook that ends the turn. */
+const WORDS_FOLLOW_MS = 600;
 const INTERRUPT_TAKES_MS = 1000;
 
 /** Work goes on, so an end that was announced no longer holds. */
@@ -42,7 +44,8 @@ export function settleIfDue(state: PaneState, at: number): PaneState {
   // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
   if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
-  if (!ending || workOf(state).length > 0 || isBlocked(state) || reportHolds(state)) return state;
+  if (!ending || state.turn?.wordsBy || workOf(state).length > 0 || isBlocked(state) || reportHolds(state))
+    return state;
   return settle(state, ending, at);
 }
 
@@ -79,7 +82,7 @@ export function activity(state: PaneState, { begins }: SignalOf<'activity'>): Pa
   return !state.report && (begins || !state.result) ? begin(state) : state;
 }
 
-export function turnEnded(state: PaneState, { at, message, tasks }: SignalOf<'turnEnded'>): PaneState {
+export function turnEnded(state: PaneState, { at, message, tasks, wordsFollow }: SignalOf<'turnEnded'>): PaneState {
   const listed = tasks ? replaceTasks(state, tasks, at) : state;
   const working = workOf(listed).length > 0;
   const next = working ? withoutMainRequests(listed) : { ...listed, requests: [] };
@@ -88,6 +91,9 @@ export function turnEnded(state: PaneState, { at, message, tasks }: SignalOf<'tu
     result &&
     result.outcome !== 'withdrawn' &&
     (at - result.at < ECHO_MS || (result.outcome === 'finished' && !result.seen));
+  if (wordsFollow && state.turn && !state.turn.ending) {
+    return { ...next, turn: { ...state.turn, ending: finished(state, null), wordsBy: at + WORDS_FOLLOW_MS } };
+  }
   if (!isEcho || working) return end(next, finished(state, message));
   return result.outcome === 'finished' ? { ...next, result: { ...result, text: message ?? result.text } } : next;
 }
@@ -95,6 +101,7 @@ export function turnEnded(state: PaneState, { at, message, tasks }: SignalOf<'tu
 /** The words may trail the end of their turn. */
 export function said(state: PaneState, { at, text }: SignalOf<'said'>): PaneState {
   const { turn, result } = state;
+  if (turn?.ending?.outcome === 'finished') return end(state, { ...turn.ending, text });
   if (turn) return { ...state, turn: { ...turn, said: text } };
   return result?.outcome === 'finished' && at - result.at < ECHO_MS ? { ...state, result: { ...result, text } } : state;
 }
