@@ -5,6 +5,7 @@ import { oneLine } from '../protocol/text';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
 import { addBusCommands } from './bus';
+import { addCompletionCommands } from './completions';
 import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addDrivingCommands } from './drive';
@@ -44,6 +45,7 @@ addMonitorCommands(program);
 addHookCommands(program);
 addDoctorCommand(program);
 addDemoCommand(program);
+addCompletionCommands(program);
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error) => {
   // Commander has already printed its own.

@@ -6,7 +6,7 @@ import { isBlocked } from '../status/state';
 import { pastable } from '../terminals/keeper/input';
 import { entryOf } from './bus';
 import type { Pane } from './pane';
-import { checkReceiver } from './receiver';
+import { checkEmptyPrompt, checkReceiver } from './receiver';
 import type { Stamp } from './stamp';
 import { type Patience, untilPane } from './wait';
 
@@ -55,7 +55,7 @@ export function deliver<Before>(pane: Pane, delivery: Delivery, beforeEnter: (pa
   return pane.sends.run(async () => {
     await pane.runner.started();
     if (!shell) await awaitStartup(pane, patience);
-    await checkReceiver(pane, shell);
+    await (shell ? checkReceiver(pane, true) : checkEmptyPrompt(pane));
     await terminals.paste(pane.terminalId, text);
     pane.typed(`\x1b[200~${text}\x1b[201~`);
     if (!shell) await checkAgain(pane);

@@ -82,7 +82,12 @@ export interface ExcerptStyle {
   asRows?: boolean;
   /** With the sequences for colours and styles. */
   styled?: boolean;
+  /** With `CURSOR` where the cursor is. */
+  cursor?: boolean;
 }
+
+/** No cell can hold this character. */
+export const CURSOR = '\0';
 
 export interface Excerpt {
   text: string;

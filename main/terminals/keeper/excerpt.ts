@@ -1,6 +1,6 @@
 // The end of a terminal's text, for those who read it without a terminal of their own.
 import type { IBufferLine } from '@xterm/headless';
-import type { Excerpt, ExcerptStyle } from '../types';
+import { CURSOR, type Excerpt, type ExcerptStyle } from '../types';
 import type { Cell, Emulator } from './emulator';
 import { PLAIN, styleOf } from './pen';
 
@@ -19,19 +19,25 @@ function styledText(row: IBufferLine, cols: number, cell: Cell): string {
   return parts.join('') + (style === PLAIN ? '' : PLAIN);
 }
 
-export function excerptOf(emulator: Emulator, count: number, { screenOnly, asRows, styled }: ExcerptStyle): Excerpt {
-  const { cols, buffer } = emulator;
-  const top = screenOnly ? buffer.active.baseY : 0;
-  const cell = buffer.active.getNullCell() as Cell;
+export function excerptOf(emulator: Emulator, count: number, style: ExcerptStyle): Excerpt {
+  const { cols } = emulator;
+  const buffer = emulator.buffer.active;
+  const top = style.screenOnly ? buffer.baseY : 0;
+  const cell = buffer.getNullCell() as Cell;
+  const textOf = (row: IBufferLine, y: number) => {
+    if (!style.cursor || y !== buffer.baseY + buffer.cursorY) return row.translateToString(true, 0, cols);
+    return row.translateToString(false, 0, buffer.cursorX) + CURSOR + row.translateToString(true, buffer.cursorX, cols);
+  };
   const lines: string[] = [];
   let [line, isBlank] = ['', true];
-  let y = buffer.active.length - 1;
+  let y = buffer.length - 1;
   for (; y >= top && lines.length < count; y--) {
-    const row = buffer.active.getLine(y);
-    const plain = row?.translateToString(true, 0, cols) ?? '';
-    line = (row && styled ? styledText(row, cols, cell) : plain) + line;
-    isBlank &&= plain.trim() === '';
-    if (row?.isWrapped && y > top && !asRows) continue;
+    const row = buffer.getLine(y);
+    if (!row) continue;
+    const text = textOf(row, y);
+    line = (style.styled ? styledText(row, cols, cell) : text) + line;
+    isBlank &&= text.trim() === '';
+    if (row.isWrapped && y > top && !style.asRows) continue;
     if (!isBlank) lines.push(line.trimEnd());
     line = '';
   }

@@ -1,0 +1,90 @@
+// What may come next on a command line, read off the tree of commands.
+import type { Argument, Command, Option } from 'commander';
+import { codemuxHome, homePaths } from '../main/system/home';
+import { BUS_STATE, STATUSES } from '../protocol/status';
+import { call } from './call';
+
+type Suggestion = [value: string, description?: string];
+
+const plain = (values: readonly string[]): Suggestion[] => values.map((value) => [value]);
+
+/** A name or a kind that several panes share would be refused, so it is not offered. */
+async function targets(): Promise<Suggestion[]> {
+  const panes = await call('pane.list', {});
+  const aliases = panes.flatMap(({ pane_id, name, agent }) =>
+    [...new Set([name, agent])].flatMap((alias) => (alias ? { alias, pane_id } : [])),
+  );
+  const isUnique = (word: string) =>
+    aliases.filter(({ alias }) => alias.toLowerCase() === word.toLowerCase()).length === 1;
+  return [
+    ...panes.map(
+      (pane): Suggestion => [pane.pane_id, `${pane.name ?? pane.agent ?? pane.process ?? ''} ${pane.status}`],
+    ),
+    ...aliases.filter(({ alias }) => isUnique(alias)).map(({ alias, pane_id }): Suggestion => [alias, pane_id]),
+  ];
+}
+
+async function workspaces(): Promise<Suggestion[]> {
+  return (await call('workspace.list', {})).map(({ workspace_id, name, project }) => [workspace_id, name ?? project]);
+}
+
+async function kinds(): Promise<Suggestion[]> {
+  const { Manifests } = await import('../main/headless');
+  return new Manifests(homePaths(codemuxHome()).manifests).all().map(({ agent, label }) => [agent, label]);
+}
+
+/** By the name of the argument or option, or else of the option's value. */
+const VALUES: Record<string, () => Suggestion[] | Promise<Suggestion[]>> = {
+  target: targets,
+  pane: targets,
+  workspace: workspaces,
+  agent: kinds,
+  statuses: () => plain(STATUSES),
+  state: () => plain([...Object.values(BUS_STATE), 'gone']),
+};
+
+async function valuesOf(slot: Argument | Option | undefined): Promise<Suggestion[]> {
+  if (!slot) return [];
+  if (slot.argChoices) return plain(slot.argChoices);
+  const valueName = 'flags' in slot ? slot.flags.match(/<(\w+)>/)?.[1] : undefined;
+  const values = VALUES[slot.name()] ?? VALUES[valueName ?? ''];
+  // With the app closed there are simply no targets.
+  return Promise.resolve(values?.() ?? []).catch(() => []);
+}
+
+/** Where the finished words lead. */
+function follow(program: Command, words: string[]) {
+  let command = program;
+  let position = 0;
+  let awaitingValue: Option | undefined;
+  let takesOptions = true;
+  for (const word of words) {
+    const child = position === 0 && command.commands.find((each) => [each.name(), ...each.aliases()].includes(word));
+    if (awaitingValue) awaitingValue = undefined;
+    else if (takesOptions && word === '--') takesOptions = false;
+    else if (takesOptions && /^-./.test(word))
+      awaitingValue = command.options.find((o) => o.required && o.long === word);
+    else if (child) command = child;
+    else position++;
+  }
+  return { command, position, awaitingValue, takesOptions };
+}
+
+async function candidates(program: Command, words: string[], typed: string): Promise<Suggestion[]> {
+  const { command, position, awaitingValue, takesOptions } = follow(program, words);
+  const help = command.createHelp();
+  if (awaitingValue) return valuesOf(awaitingValue);
+  if (takesOptions && typed.startsWith('-')) {
+    return help.visibleOptions(command).map(({ long = '', description }) => [long, description]);
+  }
+  if (position === 0 && command.commands.length > 0) {
+    return help.visibleCommands(command).map((child) => [child.name(), child.description()]);
+  }
+  return valuesOf(command.registeredArguments[position]);
+}
+
+/** The last of `words` is the one being typed, and may be empty. */
+export async function suggest(program: Command, words: string[]): Promise<Suggestion[]> {
+  const typed = words.at(-1) ?? '';
+  return (await candidates(program, words.slice(0, -1), typed)).filter(([value]) => value.startsWith(typed));
+}
