@@ -74,13 +74,16 @@ describe('without the app', () => {
     expect(serials.split('\n').length).toBeLessThan(500);
   });
 
-  test('the keeper and its processes go when the home is deleted', async () => {
+  test('the keeper and its processes outlive a deleted home for as long as the app does', async () => {
     const home = createHome();
     const { terminals } = await home.connect();
     const { pid } = await terminals.start('a', home.bash());
     const pids = [pid, ...home.keeperPids()];
+    rmSync(home.paths.home, { recursive: true, maxRetries: 3 });
+    // Nothing announces a round of housekeeping, and two fit in this.
+    await new Promise((resolve) => setTimeout(resolve, 2200));
+    expect((await terminals.sync('a')).exit).toBeNull();
     await terminals.disconnect({ end: false });
-    rmSync(home.paths.home, { recursive: true });
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
     expect(existsSync(home.paths.home)).toBe(false);
   });

@@ -57,7 +57,8 @@ async function leave(): Promise<void> {
 function keepHouse(): void {
   if (leaving) return;
   if (!existsSync(paths.home)) {
-    void leave();
+    // An open app still reaches the terminals. Once it has gone, nothing ever could.
+    if (keeper.isAlone) void leave();
     return;
   }
   // Cleaners of /tmp remove old sockets. Waiting a round keeps this from rebuilding a home that is being deleted.

@@ -67,8 +67,12 @@ export class Keeper {
     this.store = new ScrollbackStore(scrollbackFolder, (message) => this.emit({ type: 'trouble', message }));
   }
 
+  get isAlone(): boolean {
+    return this.connections.size === 0;
+  }
+
   get isUnneeded(): boolean {
-    return this.terminals.size === 0 && this.connections.size === 0 && this.closings === 0;
+    return this.terminals.size === 0 && this.isAlone && this.closings === 0;
   }
 
   accept(socket: Socket): void {
@@ -153,7 +157,7 @@ export class Keeper {
   }
 
   private emit(event: KeeperEvent): void {
-    if (event.type === 'trouble' && this.connections.size === 0) this.unheard.add(event.message);
+    if (event.type === 'trouble' && this.isAlone) this.unheard.add(event.message);
     for (const connection of this.connections) connection.sendEvent(event);
   }
 }
