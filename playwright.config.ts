@@ -8,7 +8,8 @@ const AGENTS = '**/agents-*.spec.ts';
 const DESKTOP_ONLY = '**/desktop-*.spec.ts';
 /** What can differ between Electron and a browser: keys, clipboard, drawing, links, focus, alerts and the connection. */
 const HOST_SENSITIVE = /terminal-(input|output)\.spec|(status|window-alerts)\.spec|@browser/;
-const AGENT_TEST_MS = 180_000;
+/** A first turn can take an agent many seconds of a core. */
+const WITH_AGENTS = { testMatch: AGENTS, timeout: 180_000, expect: { timeout: 40_000 } };
 
 export default defineConfig({
   testDir: 'e2e',
@@ -35,7 +36,7 @@ export default defineConfig({
       use: { host: 'browser' },
     },
     { name: 'core', testMatch: WINDOWLESS },
-    { name: 'agents', testMatch: AGENTS, timeout: AGENT_TEST_MS },
-    { name: 'agents-quick', testMatch: AGENTS, timeout: AGENT_TEST_MS, grep: /@quick/ },
+    { name: 'agents', ...WITH_AGENTS },
+    { name: 'agents-quick', ...WITH_AGENTS, grep: /@quick/ },
   ],
 });
