@@ -5,15 +5,11 @@ import { asTitle } from '../../protocol/text';
 import { hasArgument } from '../agents/manifests';
 import { isBlocked } from '../status/state';
 import { descendantsOf, inputOf, processInfo } from '../system/processes';
-import { type Draft, draftOn } from './draft';
+import { lastingDraft } from './input-box';
 import type { Pane } from './pane';
 
 /** An agent's state file trails its screen, so a dialog that has just closed gets this long to leave it. */
 const STATE_FILE_LAG_MS = 500;
-/** The prompt before this one may not have left the input box yet. */
-const BOX_EMPTIES_WITHIN_MS = 2000;
-const BOX_LOOK_MS = 100;
-const BOX_ROWS = 100;
 
 function holdsTerminal({ state, busy, terminal, witness, tracker }: Pane): boolean {
   if (!busy || !(state.report || state.session || state.open) || state.session?.headless) return false;
@@ -37,14 +33,6 @@ async function hasMenuOpen({ witness }: Pane): Promise<boolean> {
   if (witness.readStateFile() !== 'dialog') return false;
   await sleep(STATE_FILE_LAG_MS);
   return witness.readStateFile() === 'dialog';
-}
-
-async function lastingDraft({ parts, terminalId }: Pane): Promise<Draft | null> {
-  for (const deadline = Date.now() + BOX_EMPTIES_WITHIN_MS; ; await sleep(BOX_LOOK_MS)) {
-    const { text } = await parts.terminals.read(terminalId, BOX_ROWS, { screenOnly: true, asRows: true, cursor: true });
-    const draft = draftOn(text);
-    if (!draft || Date.now() > deadline) return draft;
-  }
 }
 
 /** As `checkReceiver`, and also throws if the prompt would be joined to the user's draft, or run in shell mode. */

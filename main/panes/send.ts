@@ -5,6 +5,7 @@ import type { BusEntry } from '../../protocol/status';
 import { isBlocked } from '../status/state';
 import { pastable } from '../terminals/keeper/input';
 import { entryOf } from './bus';
+import { awaitPasteShown, screenOf } from './input-box';
 import type { Pane } from './pane';
 import { checkEmptyPrompt, checkReceiver } from './receiver';
 import type { Stamp } from './stamp';
@@ -34,7 +35,8 @@ async function awaitStartup(pane: Pane, patience: Patience): Promise<void> {
 }
 
 /** A dialog may have opened since the paste, and Enter would approve it. */
-async function checkAgain(pane: Pane): Promise<void> {
+async function checkAgain(pane: Pane, screenBefore: string): Promise<void> {
+  await awaitPasteShown(pane, screenBefore);
   await sleep(ENTER_AFTER_MS);
   await checkReceiver(pane, false).catch((error) => {
     if (!(error instanceof CodemuxError)) throw error;
@@ -56,9 +58,10 @@ export function deliver<Before>(pane: Pane, delivery: Delivery, beforeEnter: (pa
     await pane.runner.started();
     if (!shell) await awaitStartup(pane, patience);
     await (shell ? checkReceiver(pane, true) : checkEmptyPrompt(pane));
+    const screen = shell ? null : await screenOf(pane);
     await terminals.paste(pane.terminalId, text);
     pane.typed(`\x1b[200~${text}\x1b[201~`);
-    if (!shell) await checkAgain(pane);
+    if (screen !== null) await checkAgain(pane, screen);
     const before = beforeEnter(pane);
     pane.typed('\r');
     await terminals.press(pane.terminalId, ['Enter']);
