@@ -37,6 +37,26 @@ describe('Codex', () => {
     expect(pane.hook('PostToolUse', { tool_name: 'close_agent', tool_input: { target: 'S' } }).status).toBe('review');
   });
 
+  test('a new thread on its daemon becomes the session', () => {
+    const pane = working().hook('Stop').report('done').report('working');
+    pane
+      .hook('UserPromptSubmit', { session_id: 'B' })
+      .hook('SessionEnd')
+      .hook('Stop', { session_id: 'B', last_assistant_message: 'New.' });
+    expect([pane.report('done').shown.detail, pane.state.session.id]).toEqual(['New.', 'B']);
+  });
+
+  test('F6: a subagent holds the turn before its own first hook, but not a later turn in which it is silent', () => {
+    const pane = working().hook('PostToolUse', { tool_name: 'spawn_agent', tool_response: '{"agent_id":"S"}' });
+    expect(pane.hook('Stop').report('done').status).toBe('working');
+    pane
+      .report('working')
+      .prompt()
+      .hook('PreToolUse', call('ls', { agent_id: 'S' }));
+    expect([pane.hook('Stop').report('done').status, pane.alerts]).toEqual(['working', []]);
+    expect(pane.report('working').prompt().hook('Stop').report('done').status).toBe('review');
+  });
+
   test('a plan is a question until the user touches it, and an ordinary turn after it is not', () => {
     const pane = working().send({}, { event: 'log:plan' }).hook('Stop').report('done');
     expect([pane.status, pane.shown.detail, pane.alerts]).toEqual([
@@ -238,12 +258,23 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
     expect([pane.pass(MINUTE).status, pane.state.session.id]).toEqual(['working', 'A']);
   });
 
+  test('an error outside any turn starts none', () => {
+    expect(event(new Scene(agent), 'session.error', 'A', { error: { name: 'UnknownError' } }).status).toBe('idle');
+  });
+
   test('a prompt that fails before any work is a failure', () => {
     const pane = event(ask(new Scene(agent), 'A'), 'session.error', 'A', {
       error: { data: { message: 'No such model' } },
     });
     expect(pane.shown).toMatchObject({ status: 'error', detail: 'No such model' });
   });
+});
+
+test('an old Claude works on through a queued prompt, for as long as its title spins', () => {
+  const pane = new Scene().prompt().title('⠂ Fix').prompt('And this').hook('Stop').pass(MINUTE);
+  expect(pane.status).toBe('working');
+  pane.hook('Stop', { last_assistant_message: 'Both.' }).title('✳ Fix');
+  expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['review', 'Both.', ['finished']]);
 });
 
 test('an old Pi, which sends no agent_settled, ends its turn with agent_end', () => {

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
-import type { Adapter, Launch } from './adapter';
-import { TRAILING, workStarted } from './events';
+import { type Adapter, type Launch, LOG_EVENT } from './adapter';
+import { TRAILING } from './events';
 import { homeIn, isWithin, mainRepositoryOf, settingsIn } from './own-files';
 import { textAt } from './payload';
+import { Subagents } from './subagents';
 
-/** Only these surely name the main session: a subagent has one of its own. */
-const OF_THE_SESSION = ['userPromptSubmitted', 'agentStop', 'sessionEnd'];
+/** Besides `agentStop`, only these surely name the main session: a subagent has one of its own. */
+const OF_THE_SESSION = ['userPromptSubmitted', 'sessionEnd'];
 const BACKGROUNDED = /^<command (?:started in background with|with) shellId: ([\w-]+)(?:>| is still running)/m;
 
 const configSchema = z.object({
@@ -18,24 +19,18 @@ const folderIn = (env: Launch['env']) => env.COPILOT_HOME || path.join(homeIn(en
 
 export const copilotAdapter: Adapter = {
   listen() {
-    const subagents = new Map<string, string | null>();
+    const subagents = new Subagents();
 
     return ({ event, payload, session, happenings }) => {
-      const subagent = textAt(payload, 'agentId');
-      if (subagent && event === 'userPromptSubmitted') {
-        subagents.set(subagent, textAt(payload, 'agentType'));
-        return { session: null, happenings: [TRAILING] };
-      }
-      if (subagent && event === 'agentStop') {
-        subagents.delete(subagent);
-        return { session: null, happenings: [{ type: 'taskEnded', id: subagent }] };
-      }
-      if (OF_THE_SESSION.includes(event)) {
-        // An interrupt ends subagents without a word, so only those that outlast a finished turn count as its work.
-        const outlasting = event === 'agentStop' ? [...subagents].map(([id, type]) => workStarted(id, type)) : [];
-        subagents.clear();
-        return { session, happenings: [...outlasting, ...happenings] };
-      }
+      const subagent = textAt(payload, 'agentId') ?? (session && subagents.has(session) ? session : null);
+      if (subagent && event === 'agentStop') return { session: null, happenings: [subagents.ended(subagent)] };
+      if (subagent && (event === 'userPromptSubmitted' || subagents.has(subagent)))
+        subagents.heard(subagent, textAt(payload, 'agentType'));
+      if (subagent && event === 'userPromptSubmitted') return { session: null, happenings: [TRAILING] };
+      // An interrupt ends subagents without a word.
+      if (event === `${LOG_EVENT}abort`) return { happenings: [...subagents.allEnded(), ...happenings] };
+      if (event === 'agentStop') return { happenings: [...subagents.atEndOfTurn(), ...happenings] };
+      if (OF_THE_SESSION.includes(event)) return { happenings };
       const shell = textAt(payload, 'toolResult.textResultForLlm')?.match(BACKGROUNDED)?.[1];
       const command = textAt(payload, 'toolArgs.command');
       const description = textAt(payload, 'toolArgs.description');

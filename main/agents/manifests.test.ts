@@ -23,8 +23,12 @@ test('a file adds a kind, whose process is then recognised', () => {
   const manifests = load({ 'aider.json': '{"engine": 1, "agent": "aider", "command": "aider"}' });
   expect(manifests.runBy(['python3', '/usr/local/bin/aider', '--yes'])?.agent).toBe('aider');
   expect(manifests.runBy(['vim', 'notes.txt'])).toBeUndefined();
+  expect([manifests.runBy(['python3', 'agent.py']), manifests.runBy(['node', 'pi.js'])]).toEqual([
+    undefined,
+    undefined,
+  ]);
   expect(manifests.runBy(['man', 'claude'])).toBeUndefined();
-  expect(manifests.runBy(['node', '--no-warnings', '/opt/gemini.js'])?.agent).toBe('gemini');
+  expect(manifests.runBy(['node', '--no-warnings', '/lib/node_modules/x/gemini.js'])?.agent).toBe('gemini');
   expect(manifests.runBy(['/opt/muse-bin-1.4.13'])?.agent).toBe('muse');
 });
 

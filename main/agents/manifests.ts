@@ -18,7 +18,9 @@ import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from '
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
 
-const programOf = (file: string) => path.basename(file).replace(/\.(exe|cmd|py|[cm]?js)$/, '');
+/** A package's `gemini.js` is Gemini, but somebody's own `agent.js` is not Cursor. */
+const programOf = (file: string) =>
+  path.basename(file).replace(file.includes('node_modules') ? /\.(exe|cmd|[cm]?js)$/ : /\.(exe|cmd)$/, '');
 
 const namesKind = ({ agent, aliases, herdr_names }: Manifest, name: string) =>
   [agent, ...aliases, ...herdr_names].some((known) => known.toLowerCase() === name);

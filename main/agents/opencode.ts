@@ -116,7 +116,7 @@ class Sessions {
     // A prompt can fail before any work begins, and then no `idle` follows.
     if (!this.isBusy && this.prompt !== undefined) return [this.rootWorks(id), ending];
     this.ending = ending;
-    return [TRAILING];
+    return [];
   }
 
   private wakeupsChanged(pending: number, newId: string): Happening[] {

@@ -7,6 +7,7 @@ import { MAX_BUS_ENTRIES } from '../../protocol/limits';
 import { Manifests } from '../agents/manifests';
 import { parseTrace } from '../status/trace';
 import { homePaths } from '../system/home';
+import { refOf } from '../system/processes';
 import { tempFolder } from '../system/temp.fixture';
 import { BusFolder } from './folder';
 import { recordHook } from './outside-hooks';
@@ -129,4 +130,29 @@ test('hooks that come out of order, and too late to be traced, still make one en
   await hook('PreToolUse', 10);
   expect(bus.after(1)).toMatchObject([{ key: 'S', status: 'review', pid: process.pid }]);
   expect(new BusFolder(bus.paths).records.all().size).toBe(1);
+});
+
+test('a key that is used again does not inherit a dead process', async () => {
+  const bus = openBus();
+  await bus.report({ state: 'done', pid: 2 ** 22 + 1, title: 'Old' });
+  await bus.report();
+  expect(bus.after(0).map(({ status, pid, title }) => [status, pid, title])).toEqual([
+    ['working', undefined, undefined],
+  ]);
+});
+
+test.each(['claude', 'codex'])("an unseen result goes with %s's session", async (agent) => {
+  const bus = openBus();
+  const hook = (event) => bus.hook(agent, { payload: { hook_event_name: event, session_id: 'S', reason: 'other' } });
+  for (const event of ['UserPromptSubmit', 'Stop']) await hook(event);
+  expect(bus.after(0)).toMatchObject([{ key: 'S', status: 'review' }]);
+  await hook('SessionEnd');
+  expect(bus.after(0)).toEqual([]);
+});
+
+test('while the app runs, a death is not pruned before the app has noted its time', async () => {
+  const bus = openBus();
+  await bus.update((records) => records.putSnapshot({ app: refOf(process.pid), panes: [], seen: [] }));
+  await bus.report({ pid: 2 ** 22 + 1 });
+  expect(bus.after(600)).toMatchObject([{ status: 'error' }]);
 });

@@ -26,7 +26,9 @@ export function afterDeath(entry: BusEntry): BusEntry {
   return { ...entry, state: 'error', status: 'error', detail, stale_after: undefined };
 }
 
-export function isOver(record: BusRecord, now: number): boolean {
+/** A running app notes the time of each death. Without it, the last report has to stand for that. */
+export function isOver(record: BusRecord, now: number, appRuns: boolean): boolean {
+  if (record.process && appRuns && !record.mourned) return false;
   const age = seconds(now) - record.entry.updated_at;
   return record.process ? age >= KEPT_AFTER_DEATH_S && hasDied(record) : age >= KEPT_WITHOUT_PROCESS_S;
 }
@@ -41,6 +43,11 @@ function withoutTwins(records: BusRecord[], panes: BusEntry[]): BusRecord[] {
   );
 }
 
+interface PanesSeen {
+  entries: Named[];
+  appRuns: boolean;
+}
+
 export class BusFolder {
   readonly records: Records;
 
@@ -49,7 +56,7 @@ export class BusFolder {
   }
 
   /** The panes as the app last wrote them. With the app gone, nothing that was live is presented as current. */
-  panes(): { entries: Named[]; appRuns: boolean } {
+  panes(): PanesSeen {
     const { app, panes } = this.records.snapshot();
     const appRuns = !!app && seemsAlive(app);
     const lastWord = (entry: Named) =>
@@ -58,8 +65,8 @@ export class BusFolder {
   }
 
   /** As stored, and without the staleness rule. */
-  outside(panes: BusEntry[], now: number): BusEntry[] {
-    const records = [...this.records.all().values()].filter((record) => !isOver(record, now));
+  private outside({ entries: panes, appRuns }: PanesSeen, now: number): BusEntry[] {
+    const records = [...this.records.all().values()].filter((record) => !isOver(record, now, appRuns));
     const entries = withoutTwins(records, panes).map((record) =>
       hasDied(record) ? afterDeath(record.entry) : record.entry,
     );
@@ -69,8 +76,8 @@ export class BusFolder {
   }
 
   /** Every pane and every agent outside, as they stand now. */
-  entries(now = Date.now(), panes = this.panes().entries): Named[] {
-    return [...panes, ...this.outside(panes, now)].map((entry) => effective(entry, now));
+  entries(now = Date.now(), panes = this.panes()): Named[] {
+    return [...panes.entries, ...this.outside(panes, now)].map((entry) => effective(entry, now));
   }
 
   /** Changes records, with no other writer in between, and brings state.json into line. */
@@ -79,16 +86,16 @@ export class BusFolder {
     return withLock(path.join(this.paths.bus, '.lock'), () => {
       refuseIfNewer(this.paths.state);
       const result = change(this.records);
-      const now = Date.now();
-      for (const [name, record] of this.records.all()) if (isOver(record, now)) this.records.remove(name);
-      this.derive(now);
+      const [now, panes] = [Date.now(), this.panes()];
+      for (const [name, record] of this.records.all())
+        if (isOver(record, now, panes.appRuns)) this.records.remove(name);
+      this.derive(panes, now);
       return result;
     });
   }
 
-  private derive(now: number): void {
-    const panes = this.panes().entries;
-    const { version, updated_at, sessions } = busOf([...panes, ...this.outside(panes, now)], now);
+  private derive(panes: PanesSeen, now: number): void {
+    const { version, updated_at, sessions } = busOf([...panes.entries, ...this.outside(panes, now)], now);
     // To crook, an entry without an agent would spoil the whole file.
     const listed = `"sessions":${JSON.stringify(sessions.map((entry) => ({ ...entry, agent: entry.agent ?? 'shell' })))}}\n`;
     if (readIfPresent(this.paths.state)?.endsWith(listed)) return;

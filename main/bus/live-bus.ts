@@ -15,7 +15,7 @@ import { refOf } from '../system/processes';
 import { afterDeath, BusFolder, hasDied, isOver } from './folder';
 import { watchRecords } from './follow';
 import { recordHook } from './outside-hooks';
-import { PANES_NAME, type Records } from './records';
+import { type BusRecord, PANES_NAME, type Records } from './records';
 import { markSeen } from './reports';
 
 /** Changes that come together are written together. */
@@ -25,6 +25,20 @@ const HEARTBEAT_MS = 20_000;
 const LOOK_OUTSIDE_MS = 1000;
 
 const gistOf = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
+
+const isUnmourned = (record: BusRecord) => !record.mourned && hasDied(record);
+
+/** An entry stays for a minute from here. */
+function mourn(records: Records): void {
+  for (const [name, record] of records.all()) {
+    if (!isUnmourned(record)) continue;
+    records.put(name, {
+      ...record,
+      mourned: true,
+      entry: { ...afterDeath(record.entry), updated_at: seconds(Date.now()) },
+    });
+  }
+}
 
 export class LiveBus {
   /** The agents outside read differently. */
@@ -36,7 +50,6 @@ export class LiveBus {
   private watcher: FSWatcher | null = null;
   private lookTimer: NodeJS.Timeout | undefined;
   private shown = '[]';
-  private readonly mourned = new Set<string>();
   private isFailing = false;
   private closed = false;
 
@@ -48,23 +61,19 @@ export class LiveBus {
   ) {
     this.folder = new BusFolder(paths);
     for (const id of this.folder.records.snapshot().seen)
-      panes.find(id)?.tell('marked as seen while Codemux was closed', { type: 'looked' });
+      panes.find(id)?.tell('marked as seen while Codemux was closed', { type: 'dismissed' });
     panes.stirred.on((pane) => this.paneStirred(pane));
-    void this.writePanes().then(() => {
-      if (this.closed) return;
-      this.watcher = watchRecords(paths, () => this.lookOutside(), PANES_NAME);
-      return this.lookOutside();
-    });
+    void this.start();
   }
 
   /** Every pane and every agent outside, as they stand now. */
   entries(): Named[] {
-    return this.folder.entries(Date.now(), this.panes.all().map(namedEntryOf));
+    return this.folder.entries(Date.now(), { entries: this.panes.all().map(namedEntryOf), appRuns: true });
   }
 
   /** Attention first. */
   elsewhere(): BusEntry[] {
-    const entries = this.folder.entries(Date.now(), [...this.written.values()]);
+    const entries = this.folder.entries(Date.now(), { entries: [...this.written.values()], appRuns: true });
     return busOf(entries, Date.now()).sessions.filter(({ pane_id }) => !pane_id);
   }
 
@@ -81,6 +90,15 @@ export class LiveBus {
     this.watcher?.close();
     clearTimeout(this.lookTimer);
     await this.writePanes();
+  }
+
+  private async start(): Promise<void> {
+    // Prunes what died long ago, before this app would take it for news.
+    await this.update(() => {});
+    await this.writePanes();
+    if (this.closed) return;
+    this.watcher = watchRecords(this.folder.paths, () => this.lookOutside(), PANES_NAME);
+    await this.lookOutside();
   }
 
   private paneStirred(pane: Pane): void {
@@ -111,33 +129,14 @@ export class LiveBus {
   }
 
   private async lookOutside(): Promise<void> {
-    const records = this.folder.records.all();
-    const deaths = [...records].filter(([name, record]) => !this.mourned.has(name) && hasDied(record));
-    for (const name of this.mourned) if (!records.has(name)) this.mourned.delete(name);
-    for (const [name] of deaths) this.mourned.add(name);
-    if (deaths.length > 0)
-      await this.update((current) =>
-        this.noteDeaths(
-          current,
-          deaths.map(([name]) => name),
-        ),
-      );
-    else if ([...records.values()].some((record) => isOver(record, Date.now()))) await this.update(() => {});
+    const records = [...this.folder.records.all().values()];
+    if (records.some((record) => isUnmourned(record) || isOver(record, Date.now(), true))) await this.update(mourn);
     const shown = JSON.stringify(this.elsewhere());
     if (shown !== this.shown) this.changed.emit();
     this.shown = shown;
     clearTimeout(this.lookTimer);
-    if (!this.closed && (records.size > 0 || !this.watcher))
+    if (!this.closed && (records.length > 0 || !this.watcher))
       this.lookTimer = setTimeout(() => this.lookOutside(), LOOK_OUTSIDE_MS);
-  }
-
-  /** An entry stays for a minute from here. */
-  private noteDeaths(records: Records, names: string[]): void {
-    for (const name of names) {
-      const record = records.get(name);
-      if (record && hasDied(record))
-        records.put(name, { ...record, entry: { ...afterDeath(record.entry), updated_at: seconds(Date.now()) } });
-    }
   }
 
   private async update(change: (records: Records) => void): Promise<void> {

@@ -7,6 +7,7 @@ import type { Manifest, Manifests } from '../agents/manifests';
 import { textAt } from '../agents/payload';
 import { sessionOf } from '../agents/translator';
 import { entryFrom } from '../status/entry';
+import type { Happening } from '../status/signal';
 import { initialState } from '../status/state';
 import { Tracker } from '../status/tracker';
 import { cwdOf, type ProcessRef, refOf } from '../system/processes';
@@ -24,19 +25,19 @@ function clip(key: string, value: unknown): unknown {
   return Array.isArray(value) ? value.slice(0, ITEMS_KEPT) : value;
 }
 
-/** `isNews` is whether the last of them meant anything. */
+/** `meaning` is that of the last of them. */
 function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
   const caller = process && { pid: process.pid, headless: false };
-  let isNews = false;
+  let meaning: Happening[] = [];
   for (const { t, hook } of journal) {
     tracker.tell(t, 'time passed', { type: 'tick' });
-    if (hook) isNews = tracker.hook(t, agent, { ...hook, caller }) !== null;
+    if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.happenings ?? [];
     else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
   }
   // Nobody may be there to wait for it.
   if (tracker.state.lull) tracker.tell(tracker.state.lull.until, 'time passed', { type: 'tick' });
-  return { tracker, isNews };
+  return { tracker, meaning };
 }
 
 /**
@@ -68,10 +69,12 @@ export function recordHook(
   const journal = [...earlier.flatMap(([, record]) => record.journal ?? []), heard]
     .sort((a, b) => a.t - b.t)
     .slice(-HOOKS_KEPT);
-  const { tracker, isNews } = follow(journal, manifest.agent, process, manifests);
-  const told = entryFrom(tracker.state, `${manifest.agent}:${id}`);
+  const { tracker, meaning } = follow(journal, manifest.agent, process, manifests);
+  const told = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
+  // One that is cut off in mid-turn stays until its process has gone.
+  const hasEnded = meaning.some(({ type }) => type === 'sessionEnded') && !(process && told.status === 'error');
   // An event that means nothing yet may matter to a later one, but only a process keeps it from lingering.
-  const stays = told.agent !== null || (!isNews && !!process);
+  const stays = !hasEnded && (told.agent !== null || !!process);
   const name = recordName(`hooks ${manifest.agent} ${id}`);
   for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
   if (!stays) return;

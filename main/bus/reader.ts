@@ -73,11 +73,9 @@ export class BusReader {
     const shown = all ? this.folder.entries() : [this.pick(targeted)];
     return this.folder.update((records) => {
       const snapshot = records.snapshot();
-      const looked = snapshot.panes.flatMap(
-        (pane) => (shown.some((entry) => isSame(entry, pane)) && pane.status !== 'unknown' && afterLook(pane)) || [],
-      );
+      const looked = shown.flatMap((entry) => (entry.pane_id && afterLook({ ...entry, pane_id: entry.pane_id })) || []);
       const pane_ids = looked.map(({ pane_id }) => pane_id);
-      const panes = snapshot.panes.map((pane) => looked.find((entry) => isSame(entry, pane)) ?? pane);
+      const panes = snapshot.panes.map((pane) => ({ ...pane, ...looked.find((entry) => isSame(entry, pane)) }));
       if (looked.length > 0) records.putSnapshot({ ...snapshot, panes, seen: [...snapshot.seen, ...pane_ids] });
       return {
         pane_ids,

@@ -41,6 +41,8 @@ export type Heard = z.infer<typeof heardSchema>;
 const recordSchema = z.object({
   entry: entrySchema,
   process: processSchema.optional(),
+  /** The app has seen that process die, at the entry's `updated_at`. */
+  mourned: z.boolean().optional(),
   /** The pane of herdr's that it runs in. */
   herdr_pane: text,
   /** For one mirrored from herdr: its session there, and herdr's count of its changes. */

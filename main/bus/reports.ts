@@ -6,6 +6,7 @@ import { asDetail, asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
 import { DEFAULT_TTL_MS } from '../status/state';
 import { refOf } from '../system/processes';
+import { hasDied } from './folder';
 import { type BusRecord, type Records, recordName } from './records';
 
 const HEARTBEAT_S = 20;
@@ -49,7 +50,9 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
   }
   if (state === 'gone') return;
 
-  const before = records.get(name);
+  const earlier = records.get(name);
+  // A key that is used again is another run, with none of the first one's process.
+  const before = earlier && !hasDied(earlier) ? earlier : null;
   const manifest = manifests.find(told.agent ?? '');
   const now = seconds(Date.now());
   const lasts = ttl ?? manifest?.working_ttl ?? DEFAULT_TTL_MS / 1000;

@@ -26,6 +26,9 @@ function awaitsPrompt({ state: { turn, report, lastKey, shown } }: Pane): boolea
   return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
 }
 
+const awaitsReport = ({ state: { turn, report } }: Pane) =>
+  !!turn && !!report && report.state !== 'working' && report.state !== 'blocked';
+
 export class HookRouter {
   /** By agent, since the app started. */
   readonly lastEvents = new Map<string, { event: string; at: number }>();
@@ -54,6 +57,8 @@ export class HookRouter {
     if (this.echoes.isEcho([terminalId, agent, runner, sessionOf(manifest, hook)].join(), hook)) return;
 
     const pane = isShared ? await this.clientOf(manifest, event, hook) : named;
+    // Its report of this turn may be stuck behind output, and would begin the turn again after this hook had ended it.
+    if (pane && awaitsReport(pane)) await Promise.allSettled([pane.parts.terminals.sync(pane.terminalId)]);
     if (pane) pane.hook(agent, { ...hook, caller }, isShared ? runner : undefined);
     else if (!terminalId) await this.bus.hook(manifest, { ...hook, caller });
   }

@@ -215,9 +215,7 @@ export class Pane {
 
   private keepResumable({ happenings }: Translation): void {
     const { agent, session } = this.state;
-    if (
-      happenings.some((happening) => happening.type === 'sessionEnded' && ['quit', 'continues'].includes(happening.how))
-    )
+    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how === 'quit'))
       this.resumable = null;
     if (!session || session.headless || session.id === this.resumable?.session) return;
     const manifest = agent ? this.parts.manifests.find(agent) : undefined;

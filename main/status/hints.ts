@@ -45,7 +45,7 @@ const retitled = (state: PaneState): PaneState => ({
 export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): PaneState {
   if (hint === 'open') return { ...retitled(before), open: true };
   if (before.report) return before;
-  const state = retitled(before);
+  const state = { ...retitled(before), spinning: hint === 'spinning' };
   switch (hint) {
     case 'working':
       return working(state, at);

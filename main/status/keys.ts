@@ -66,7 +66,7 @@ export class Keys {
 
     const happenings: Happening[] = [];
     if (key === 'Enter') happenings.push({ type: 'keyed', key: 'enter' });
-    if (key === 'Enter' && isBlocked(state) && unannounced.includes('answer'))
+    if ((key === 'Enter' || key === 'digit') && isBlocked(state) && unannounced.includes('answer'))
       happenings.push({ type: 'hinted', hint: 'answered' });
     if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
       happenings.push({ type: 'requestClosed', scope: MAIN, key: TRUST });

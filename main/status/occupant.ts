@@ -1,6 +1,6 @@
 // Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
 import type { Signal, SignalOf, Speaker } from './signal';
-import { DEFAULT_TTL_MS, type PaneState, type Session, UNNAMED, workOf } from './state';
+import { DEFAULT_TTL_MS, monitorsOf, type PaneState, type Session, UNNAMED, workOf } from './state';
 import { ECHO_MS, finished, settle } from './turn';
 
 const FORMER_SESSIONS_KEPT = 8;
@@ -26,6 +26,7 @@ const vacate = (state: PaneState): PaneState => ({
   agent: null,
   suspended: false,
   open: false,
+  spinning: false,
   ttlMs: DEFAULT_TTL_MS,
   report: null,
   requests: [],
@@ -48,7 +49,8 @@ function mayTakeOver(state: PaneState, from: Speaker, claim: Claim, type: Signal
   }
   if (!opens || isAnotherProcess(state.session, claim)) return false;
   // The same process changed sessions unheard, and its report of this turn overtook its hook.
-  if (type === 'turnStarted' && claim.instance && !state.turn?.prompts) return true;
+  // A daemon's hooks name no process, but each has been tied to this pane's prompt.
+  if (type === 'turnStarted' && (claim.instance || state.report) && !state.turn?.prompts) return true;
   return !state.turn && state.tasks.length === 0;
 }
 
@@ -81,7 +83,9 @@ export function admit(state: PaneState, { from, type }: Signal): PaneState | nul
     if (state.session.id === from.follows) return { ...state, session: { ...claim, opening: null, begun: false } };
   }
   if (!mayTakeOver(state, from, claim, type)) return null;
-  return { ...occupy(releaseSession(state), from), session: { ...claim, opening: null, begun: false } };
+  // The end of an earlier session's subagents would go unheard.
+  const released = state.session ? { ...releaseSession(state), tasks: monitorsOf(state) } : state;
+  return { ...occupy(released, from), session: { ...claim, opening: null, begun: false } };
 }
 
 function leave(state: PaneState, at: number, expected: boolean, cause = `${state.agent} exited`): PaneState {

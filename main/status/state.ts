@@ -59,6 +59,8 @@ export interface PaneState {
   suspended: boolean;
   /** It has shown that its interface is up. */
   open: boolean;
+  /** Its title shows a spinner. */
+  spinning: boolean;
 
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
@@ -96,6 +98,7 @@ export const initialState = (at: number): PaneState => ({
   formerSessions: [],
   suspended: false,
   open: false,
+  spinning: false,
   turn: null,
   result: null,
   requests: [],

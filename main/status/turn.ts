@@ -34,8 +34,9 @@ export function settle(state: PaneState, ending: Ending, at: number): PaneState 
 }
 
 /** The program says that it goes on: with a queued prompt, or because another tool's hook would not let it stop. */
-function reportHolds(state: PaneState): boolean {
-  if (state.report?.state !== 'working') return false;
+function programGoesOn(state: PaneState): boolean {
+  if (!state.report) return state.spinning && (state.turn?.prompts ?? 0) > 1;
+  if (state.report.state !== 'working') return false;
   const onlyMonitorsRemain = state.turn?.ending?.outcome === 'finished' && monitorsOf(state).length > 0;
   return !onlyMonitorsRemain || (state.turn?.prompts ?? 0) > 1;
 }
@@ -44,7 +45,7 @@ export function settleIfDue(state: PaneState, at: number): PaneState {
   // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
   if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
-  if (!ending || state.turn?.wordsBy || workOf(state).length > 0 || isBlocked(state) || reportHolds(state))
+  if (!ending || state.turn?.wordsBy || workOf(state).length > 0 || isBlocked(state) || programGoesOn(state))
     return state;
   return settle(state, ending, at);
 }

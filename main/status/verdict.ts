@@ -41,7 +41,7 @@ function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
     case 'error':
       return condition('failed', state.result?.at);
     case 'unknown':
-      return condition('silent');
+      return state.suspended ? null : condition('silent');
     case 'review':
       return condition('finished', state.result?.at);
     default:
