@@ -16,6 +16,7 @@ import {
   refOf,
   seemsAlive,
 } from '../system/processes';
+import { hasSession } from './daemons';
 import type { Pane } from './pane';
 import { runsCommand } from './task-process';
 
@@ -67,7 +68,9 @@ export class Monitors {
 
   obeyPrinted(output: string): void {
     for (const { action, caller, at, reason } of monitorRequestsIn(output)) {
-      if (!this.pane.answersTo(parseCaller(caller)) || at <= this.printedAt || at > Date.now()) continue;
+      const { terminalId, session } = parseCaller(caller);
+      const isThisPanes = terminalId === this.pane.terminalId || hasSession(this.pane, session);
+      if (!isThisPanes || at <= this.printedAt || at > Date.now()) continue;
       this.printedAt = at;
       if (action === 'stop') this.clearFlag('codemux monitor stop');
       else if (!this.pane.state.flagRefused) this.setFlag(reason);

@@ -1,13 +1,10 @@
 // A live pane: the process in its terminal, the evidence about it, and what of both is saved and shown.
 
-import type { Caller } from '../../protocol/caller';
 import { shellQuote } from '../../protocol/text';
 import type { PaneView } from '../../protocol/view';
 import type { Hook } from '../agents/adapter';
-import { hasArgument, type Manifests } from '../agents/manifests';
-import type { Translation } from '../agents/translator';
+import type { Manifests } from '../agents/manifests';
 import type { Notices } from '../attention/notices';
-import { wasToldToLeave } from '../status/occupant';
 import { restore, save } from '../status/saved';
 import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
@@ -15,7 +12,6 @@ import { nextDeadline } from '../status/time';
 import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
 import { Emitter } from '../system/emitter';
-import { argvOf, cwdOf, environmentOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { Store } from '../system/store';
 import type { TerminalEvent, TerminalInfo, Terminals } from '../terminals/types';
@@ -24,7 +20,7 @@ import { isAtPrompt, programName } from './foreground';
 import { Jobs } from './jobs';
 import type { Launcher, LaunchRequest } from './launcher';
 import { Monitors } from './monitors';
-import { type Resumable, resumableFrom } from './resumable';
+import { Resumption } from './resumption';
 import { Runner } from './runner';
 import { paneStore, type SavedPane } from './saved-pane';
 import { restamp, type Stamp, UNSTAMPED } from './stamp';
@@ -52,16 +48,15 @@ export class Pane {
   readonly witness: Witness;
   readonly runner: Runner;
   readonly monitors: Monitors;
+  readonly resumption: Resumption;
   readonly jobs = new Jobs(this);
   name: string | null;
   note: string | null = null;
-  resumable: Resumable | null;
   cwd: string;
   stamp: Stamp;
   closed = false;
   /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
   recentInput = '';
-  private hadSession = false;
   private readonly store: Store<SavedPane>;
 
   constructor(
@@ -76,7 +71,7 @@ export class Pane {
     this.store = paneStore(parts.savedFolder, this.terminalId, parts.notices);
     const saved = this.store.loadIfReadable();
     this.cwd = saved?.cwd ?? workspaceFolder;
-    this.resumable = saved?.resumable ?? null;
+    this.resumption = new Resumption(this, saved?.resumable ?? null);
     this.stamp = saved?.stamp ?? UNSTAMPED;
     this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
     this.witness = new Witness(this.terminalId, this.tracker, parts, () => this.publish());
@@ -101,27 +96,14 @@ export class Pane {
     return terminal.foreground ? !isAtPrompt(terminal) : !terminal.shell || this.state.agent !== null;
   }
 
-  /** The occupant is a client of a process that other panes share. */
-  get usesDaemon(): boolean {
-    const { daemon, headless_args = [] } = this.tracker.manifest ?? {};
-    const argv = this.terminal?.foreground?.argv ?? [];
-    return !!daemon && !this.state.session?.instance && !hasArgument(argv, [...daemon.unless_args, ...headless_args]);
-  }
-
-  /** A subagent's session is among the tasks. */
-  answersTo({ terminalId, session }: Caller): boolean {
-    const { session: own, tasks } = this.state;
-    return terminalId === this.terminalId || (!!session && [own, ...tasks].some((known) => known?.id === session));
-  }
-
   /** Something can change here without any event: a deadline, or a process that must not die unnoticed. */
   get needsPulse(): boolean {
     return this.state.turn !== null || nextDeadline(this.state) !== null || !!describe(this.state).monitoring;
   }
 
   view(): PaneView {
-    const { terminal, resumable } = this;
-    const offer = this.state.agent === null && !this.busy ? resumable : null;
+    const { terminal, resumption } = this;
+    const offer = this.state.agent === null && !this.busy ? resumption.resumable : null;
     return {
       id: this.id,
       workspace_id: this.workspaceId,
@@ -164,7 +146,7 @@ export class Pane {
   hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.witness.hook(agent, hook);
     if (translation) {
-      this.keepResumable(translation);
+      this.resumption.hooked(translation);
       this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
       if (translation.output) this.monitors.obeyPrinted(translation.output);
       if (translation.happenings.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
@@ -195,11 +177,11 @@ export class Pane {
   publish(): void {
     if (this.closed) return;
     this.cwd = this.terminal?.cwd ?? this.cwd;
-    if (this.hadSession && this.state.agent === null && wasToldToLeave(this.state, Date.now())) this.resumable = null;
-    this.hadSession = this.state.agent !== null && (this.hadSession || this.state.session !== null);
+    this.resumption.followOccupant();
     const { process, settledSerial } = this.witness;
     this.stamp = restamp(this.stamp, this.state, process);
-    const { cwd, resumable, stamp } = this;
+    const { cwd, stamp } = this;
+    const { resumable } = this.resumption;
     this.store.keep({ cwd, state: save(this.state), process, settledSerial, resumable, stamp });
     this.updated.emit();
   }
@@ -211,21 +193,5 @@ export class Pane {
     this.updated.emit();
     this.store.remove();
     return this.runner.started();
-  }
-
-  private keepResumable({ happenings }: Translation): void {
-    const { agent, session } = this.state;
-    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how === 'quit'))
-      this.resumable = null;
-    if (!session || session.headless || session.id === this.resumable?.session) return;
-    const manifest = agent ? this.parts.manifests.find(agent) : undefined;
-    const pid = this.witness.process?.pid;
-    const launched = {
-      argv: pid ? argvOf(pid) : [],
-      cwd: (pid && cwdOf(pid)) || this.cwd,
-      env: pid ? environmentOf(pid) : {},
-      loginEnv: this.parts.launcher.loginEnvironment,
-    };
-    this.resumable = manifest && session.begun ? resumableFrom(manifest, session.id, launched) : null;
   }
 }

@@ -5,6 +5,7 @@ import type { PaneView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
 import type { LayoutStore } from '../workspaces/layout-store';
+import { clientOfCommand } from './daemons';
 import { Pane, type PaneParts } from './pane';
 import { paneStore } from './saved-pane';
 
@@ -56,14 +57,7 @@ export class Panes {
   byCaller(word: string | undefined): Pane | undefined {
     const { terminalId, session } = parseCaller(word);
     const named = this.byTerminal(terminalId);
-    if (!session) return named;
-    const owners = this.all().filter((pane) => pane.answersTo({ session }));
-    if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
-    // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
-    const rivals = this.all().filter(
-      (pane) => pane !== named && pane.usesDaemon && pane.state.turn && !pane.state.session,
-    );
-    return named?.state.turn && rivals.length === 0 && !(named.usesDaemon && named.state.session) ? named : undefined;
+    return session ? clientOfCommand(this.all(), named, session) : named;
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {

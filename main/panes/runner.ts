@@ -67,7 +67,8 @@ export class Runner {
   /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
   revive(autoResume: boolean, revivals: Queue): void {
     const { pane } = this;
-    const { terminal, resumable } = pane;
+    const { terminal } = pane;
+    const { resumable } = pane.resumption;
     if (terminal) {
       pane.witness.catchUp(terminal);
       if (terminal.exit) this.exited(terminal);
@@ -81,7 +82,8 @@ export class Runner {
 
   async resume(): Promise<void> {
     await this.started();
-    const { id, resumable, terminal } = this.pane;
+    const { id, terminal } = this.pane;
+    const { resumable } = this.pane.resumption;
     if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
     // The shell makes way for the agent, and would take its jobs with it.
     const [job] = runningIn(terminal ? [terminal] : []);

@@ -20,7 +20,7 @@ function markUnread(state: PaneState, at: number): PaneState {
   const { result: last } = state;
   const isKept = last?.outcome === 'finished' || last?.outcome === 'failed';
   const result = isKept ? last : { outcome: 'finished' as const, text: null, at, agent: state.agent };
-  return announced({ ...state, result: { ...result, seen: false } });
+  return announced({ ...state, result: { ...result, seen: false, marked: true } });
 }
 
 /** Forgets the silent turn and all that was believed of it, so that any new evidence starts afresh. */

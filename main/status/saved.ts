@@ -24,6 +24,7 @@ export const savedStateSchema = z.object({
       at: z.number(),
       agent: z.string().nullable(),
       seen: z.boolean(),
+      marked: z.boolean().optional(),
     })
     .nullable(),
   stoppedTasks: z.array(z.string()),

@@ -33,6 +33,8 @@ export interface TurnResult extends Ending {
   at: number;
   agent: string | null;
   seen: boolean;
+  /** The user has marked it as unread. */
+  marked?: boolean;
 }
 
 export interface OpenRequest {

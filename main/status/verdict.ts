@@ -87,7 +87,7 @@ function reasonOf(state: PaneState): string {
         ? 'No turn is under way, and `codemux monitor` has marked the pane as watching something.'
         : 'The turn has ended, and a background task is still running.';
     case 'review':
-      return `The turn has finished, and you have not looked yet (${why}).`;
+      return `${state.result?.marked ? 'It waits for another look' : 'The turn has finished, and you have not looked yet'} (${why}).`;
     case 'idle':
       return `No turn is under way, and nothing waits for you (${why}).`;
   }

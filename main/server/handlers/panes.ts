@@ -69,7 +69,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     'pane.restart': (request) => resolve(request).runner.startShell(),
     'pane.resume': async (request) => {
       const pane = resolve(request);
-      if (request.decline) pane.resumable = null;
+      if (request.decline) pane.resumption.resumable = null;
       else await pane.runner.resume();
       pane.publish();
     },

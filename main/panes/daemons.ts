@@ -1,0 +1,59 @@
+// Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
+import type { Hook } from '../agents/adapter';
+import { plainHappenings } from '../agents/events';
+import { hasArgument, type Manifest } from '../agents/manifests';
+import { eventOf, sessionOf } from '../agents/translator';
+import type { Pane } from './pane';
+
+/** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
+const PAIRED_WITHIN_MS = 10_000;
+const COMPARED_CHARS = 40;
+
+function usesDaemon({ tracker, terminal, state }: Pane): boolean {
+  const { daemon, headless_args = [] } = tracker.manifest ?? {};
+  const argv = terminal?.foreground?.argv ?? [];
+  return !!daemon && !state.session?.instance && !hasArgument(argv, [...daemon.unless_args, ...headless_args]);
+}
+
+/** A subagent's session is among the tasks. */
+export const hasSession = ({ state }: Pane, session: string | null | undefined): boolean =>
+  !!session && [state.session, ...state.tasks].some((known) => known?.id === session);
+
+/** It has just been given a prompt, and no hook has yet told of that. */
+function awaitsPrompt({ state: { turn, report, lastKey, shown } }: Pane): boolean {
+  const isRecent = (at: number) => Date.now() - at < PAIRED_WITHIN_MS;
+  if (report) return report.state === 'working' && turn?.prompts === 0 && isRecent(shown.since);
+  return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
+}
+
+/** The pane that has the hook's session, or that alone has just given this prompt. */
+export async function clientOfHook(panes: Pane[], manifest: Manifest, hook: Hook): Promise<Pane | undefined> {
+  const clients = panes.filter((pane) => pane.state.agent === manifest.agent && usesDaemon(pane));
+  const owns = (pane: Pane) => hasSession(pane, sessionOf(manifest, hook));
+  const start = plainHappenings(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
+  if (!start) return clients.find(owns);
+
+  // Their reports may still be on their way.
+  await Promise.allSettled(clients.map(({ parts, terminalId }) => parts.terminals.sync(terminalId)));
+  const owner = clients.find(owns);
+  if (owner?.state.turn) return owner;
+  const signs = [
+    owns,
+    (pane: Pane) => pane.recentInput.includes(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
+    (pane: Pane) => pane.cwd === hook.payload.cwd,
+  ];
+  // The daemon also serves other terminals, so the time alone is not enough.
+  const candidates = clients.filter((pane) => awaitsPrompt(pane) && signs.some((sign) => sign(pane)));
+  const [only, ...others] = signs.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), candidates);
+  return only && others.length === 0 ? only : owner;
+}
+
+/** The pane of a command that has a session, if that is certain. `named` is the one that its variables name. */
+export function clientOfCommand(panes: Pane[], named: Pane | undefined, session: string): Pane | undefined {
+  const owners = panes.filter((pane) => hasSession(pane, session));
+  if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
+  // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
+  const mayHaveIt = (pane: Pane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);
+  const hasRival = panes.some((pane) => pane !== named && usesDaemon(pane) && mayHaveIt(pane));
+  return named && mayHaveIt(named) && !hasRival ? named : undefined;
+}

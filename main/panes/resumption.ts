@@ -1,0 +1,38 @@
+// Which session a pane could continue: the occupant's, unless the user has quit it.
+import type { Translation } from '../agents/translator';
+import { wasToldToLeave } from '../status/occupant';
+import { argvOf, cwdOf, environmentOf } from '../system/processes';
+import type { Pane } from './pane';
+import { type Resumable, resumableFrom } from './resumable';
+
+export class Resumption {
+  private hadSession = false;
+
+  constructor(
+    private readonly pane: Pane,
+    public resumable: Resumable | null,
+  ) {}
+
+  hooked({ happenings }: Translation): void {
+    const { state, tracker, witness, cwd, parts } = this.pane;
+    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how === 'quit'))
+      this.resumable = null;
+    if (!state.session || state.session.headless || state.session.id === this.resumable?.session) return;
+    const pid = witness.process?.pid;
+    const launched = {
+      argv: pid ? argvOf(pid) : [],
+      cwd: (pid && cwdOf(pid)) || cwd,
+      env: pid ? environmentOf(pid) : {},
+      loginEnv: parts.launcher.loginEnvironment,
+    };
+    this.resumable =
+      tracker.manifest && state.session.begun ? resumableFrom(tracker.manifest, state.session.id, launched) : null;
+  }
+
+  /** Most agents say the same goodbye to the user as to a shutdown, or none, so the user's keys have to tell. */
+  followOccupant(): void {
+    const { state } = this.pane;
+    if (this.hadSession && state.agent === null && wasToldToLeave(state, Date.now())) this.resumable = null;
+    this.hadSession = state.agent !== null && (this.hadSession || state.session !== null);
+  }
+}
