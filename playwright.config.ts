@@ -14,7 +14,7 @@ const WITH_AGENTS = { testMatch: AGENTS, timeout: 180_000, expect: { timeout: 40
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  // More would slow each other down, and some tests measure time.
+  // More would slow each other down, and many tests have a limit of a second or two.
   workers: 2,
   timeout: 60_000,
   expect: { timeout: 15_000 },

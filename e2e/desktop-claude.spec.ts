@@ -22,7 +22,7 @@ async function jobPid(codemux) {
   return read();
 }
 
-test('a turn goes through Working, Needs you, Working and Done, and a click clears it', async ({
+test('a turn goes through Working, Needs you, Working and Done, and a click clears it', { tag: '@alone' }, async ({
   claude,
   codemux,
   window,

@@ -7,6 +7,10 @@ import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 /** @import { Outcome, Run } from './runner.mjs' */
 
 const WINDOWS = process.platform === 'win32';
+/** A test that measures milliseconds gets the machine to itself. */
+const ROUNDS = WINDOWS
+  ? { portable: ['--grep=@portable'] }
+  : { together: ['--grep-invert=@alone'], alone: ['--grep=@alone', '--workers=1'] };
 
 /**
  * @param {JSONReportTest} test
@@ -36,7 +40,7 @@ const outcomesOf = ({ suites = [] }) =>
  * @returns {Promise<Outcome[]>}
  */
 export async function runPlaywright({ filters, scratch, env }, { projects, hosts, output }) {
-  /** @param {'list' | 'results'} purpose @param {string[]} chosen @param {string[]} options */
+  /** @param {string} purpose @param {string[]} chosen @param {string[]} options */
   const playwright = async (purpose, chosen, options) => {
     if (chosen.length === 0) return [];
     const reportFile = path.join(scratch, `playwright-${purpose}.json`);
@@ -46,13 +50,13 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
       command: [
         ...(hasElectron ? hosts.displayCommand : []),
         ...[process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...filters, '--pass-with-no-tests'],
-        ...[...chosen.map((name) => `--project=${name}`), `--output=${output}`, ...options],
+        ...[...chosen.map((name) => `--project=${name}`), `--output=${path.join(output, purpose)}`, ...options],
       ],
       env: {
         ...env,
         CHROMIUM_PATH: hosts.chromium,
         PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
-        BESIDE_ELECTRON: hasElectron && purpose === 'results' ? '1' : '',
+        BESIDE_ELECTRON: hasElectron && purpose !== 'list' ? '1' : '',
       },
       reportFile,
       outcomesOf,
@@ -61,7 +65,11 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
   };
 
   const runnable = projects.filter((name) => !hosts.obstacles[name]);
-  const ran = await playwright('results', runnable, ['--reporter=list,json', ...(WINDOWS ? ['--grep=@portable'] : [])]);
+  /** @type {Outcome[]} */
+  const ran = [];
+  for (const [round, options] of Object.entries(ROUNDS)) {
+    ran.push(...(await playwright(round, runnable, ['--reporter=list,json', ...options])));
+  }
 
   const incomplete = projects.filter((name) => WINDOWS || hosts.obstacles[name]);
   const listed = await playwright('list', incomplete, ['--list', '--reporter=json']);
