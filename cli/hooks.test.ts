@@ -63,11 +63,12 @@ test('several installs of every agent at once leave what one would, and uninstal
   box.write(box.at('.gemini/settings.json'), '// mine\n{}');
   box.write(box.at('.hermes/config.yaml'), 'model: x\n');
   const before = box.tree();
-  await Promise.all([hooks(box, ['install']), hooks(box, ['install', 'hermes'])]);
+  const installs = [['install'], ['install', 'hermes'], ['install', 'openclaw']];
+  await Promise.all(installs.map((args) => hooks(box, args)));
   const once = box.tree();
   await hooks(box, ['uninstall']);
 
-  for (const args of [['install'], ['install', 'hermes']]) {
+  for (const args of installs) {
     const runs = [1, 2, 3].map(() =>
       start(process.execPath, [program, 'hooks', ...args], { env: { ...box.env, GATED: '1' }, input: null }),
     );
@@ -88,7 +89,7 @@ test('without a name, installs for the agents in use, past one whose file is bro
   for (const folder of ['.gemini', '.hermes']) mkdirSync(box.at(folder));
   expect(await hooks(box, ['install'])).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/Claude Code.*\n.*Gemini.*\n.*only when named: opencode, .*hermes\.\n$/),
+    stdout: expect.stringMatching(/Claude Code.*\n.*Gemini.*\n.*only when named: opencode, .*hermes, openclaw\.\n$/),
     stderr: expect.stringMatching(/^.*hooks\.json, line 1.*\n$/),
   });
   expect(Object.keys(box.tree())).toEqual(['.claude', '.codex', '.gemini', '.hermes', 'bin']);
@@ -149,7 +150,7 @@ test('fails on an edited notifier until it is forced', async () => {
 });
 
 test.each([
-  [['install', 'nobody'], /^invalid_request: .*choose from: claude, codex, .*hermes\n$/],
+  [['install', 'nobody'], /^invalid_request: .*choose from: claude, codex, .*hermes, openclaw\n$/],
   [['install', '--scope', 'user', '--path', '.'], /^invalid_request: --path/],
   [['install', '--path', 'nowhere'], /^not_found: .*nowhere is not a folder/],
 ])('refuses %j and writes nothing', async (args, message) => {

@@ -135,7 +135,7 @@ export function addHookCommands(program: Command): void {
       .description(description)
       .argument(
         '[agent]',
-        `claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse or hermes (default: ${whenLeftOut})`,
+        `claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes or openclaw (default: ${whenLeftOut})`,
       )
       .addOption(new Option('--scope <scope>', 'whose settings (default: user)').choices(['user', 'project']))
       .option('--path <dir>', "the project's folder (default: this repository); implies --scope project")

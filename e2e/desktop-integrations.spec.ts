@@ -39,7 +39,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
   codemux.write('answer', '');
   await expect(pi).toContainText('3.2.1');
   await expect(muse).toContainText('1.4.13Hooked');
-  await expect(page.getByTestId('integration')).toHaveCount(10);
+  await expect(page.getByTestId('integration')).toHaveCount(11);
 
   await test.step('a file that cannot be read is named with its line, and left alone', async () => {
     await expect(cursor).toContainText('~/.cursor/hooks.json, line 3');

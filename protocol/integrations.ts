@@ -32,7 +32,8 @@ export interface AgentFacts {
   uninstalled: boolean;
   /** Null when the agent asks for no trust, or did not say. */
   trusted: boolean | null;
-  everywhere: boolean;
+  /** Null for one that reports no status. */
+  everywhere: boolean | null;
   file: string;
   fault: HookFault | null;
   /** What the user might like to do, although nothing is wrong. */

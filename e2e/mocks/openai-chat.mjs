@@ -38,11 +38,14 @@ const SCRIPTS = {
   bgagent: (prompt) => task(prompt, { background: true }),
 };
 
+/** OpenClaw follows each prompt with a message of its own. */
+const isPrompt = (message) => message.role === 'user' && !textOf(message).startsWith('<<<BEGIN_OPENCLAW');
+
 function pickReply(request) {
   const { messages = [], tools = [] } = request;
   // Side requests, such as the one for the session title, offer no tools.
   if (tools.length === 0) return say('Mock session', 0);
-  const at = messages.findLastIndex(({ role }) => role === 'user');
+  const at = messages.findLastIndex(isPrompt);
   if (messages.slice(at + 1).some(({ role }) => role === 'tool')) return DONE;
   return scripted(textOf(messages[at] ?? {}), SCRIPTS, request) ?? PLAIN;
 }

@@ -9,16 +9,17 @@ import { cursor } from './installers/cursor';
 import { gemini } from './installers/gemini';
 import { hermes } from './installers/hermes';
 import { muse } from './installers/muse';
+import { openclaw } from './installers/openclaw';
 import { kilo, opencode } from './installers/opencode';
 import { pi } from './installers/pi';
 import type { HookedAgent } from './types';
 
-const INSTALLERS = { claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes };
+const INSTALLERS = { claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes, openclaw };
 
 /** The agent with this name or alias; without one, all that have an installer. */
 export function agentsNamed(name?: string, manifests = new Manifests()): HookedAgent[] {
   const agents = Object.entries(INSTALLERS).map(([kind, installer]) => {
-    const { label = kind, command = kind } = manifests.find(kind) ?? {};
+    const { label = installer.paneless?.label ?? kind, command = kind } = manifests.find(kind) ?? {};
     return { ...installer, name: kind, label, command };
   });
   if (name === undefined) return agents;

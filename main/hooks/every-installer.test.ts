@@ -88,6 +88,12 @@ const AGENTS = {
     moved: { HERMES_HOME: 'config.yaml' },
     theirs: { '.hermes/config.yaml': 'plugins:\n  enabled:\n  - other\nmodel:   "x"\n' },
   },
+  openclaw: {
+    file: '.openclaw/openclaw.json',
+    inProject: '.openclaw/extensions/codemux/package.json',
+    moved: { OPENCLAW_STATE_DIR: 'openclaw.json', OPENCLAW_HOME: '.openclaw/openclaw.json' },
+    theirs: { '.openclaw/openclaw.json': "{\n  plugins: { load: { paths: ['~/mine'] } },\n}\n" },
+  },
 };
 
 const commented = (text, file) => text.replace('\n', /\.js(on)?$/.test(file) ? ' // mine\n' : ' # mine\n');
@@ -226,6 +232,8 @@ describe.each(Object.entries(AGENTS))('%s', (name, { file, inProject, owned, mov
     expect(box.tree()).toEqual(before);
   });
 
+  if (agent.paneless) return;
+
   test('changes none of its files for --everywhere, which uninstall ends', async () => {
     const box = sandbox();
     await install(agent, box);
@@ -244,6 +252,7 @@ describe.each([
   ['pi', AGENTS.pi.file],
   ['copilot', AGENTS.copilot.file],
   ['hermes', '.hermes/plugins/codemux/__init__.py'],
+  ['openclaw', '.openclaw/extensions/codemux/watcher.js'],
 ])('the file that %s gets', (name, file) => {
   const [agent] = agentsNamed(name);
 

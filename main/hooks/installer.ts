@@ -1,4 +1,5 @@
 // Puts an agent's hooks in, and takes them out.
+import { CodemuxError } from '../../protocol/errors';
 import { explaining, readConfig } from './config-file';
 import type { Edit } from './edits/edit';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
@@ -45,6 +46,9 @@ export async function install(
   options: InstallOptions = {},
 ): Promise<HookChange> {
   requireSupport(agent);
+  if (agent.paneless && options.everywhere) {
+    throw new CodemuxError('refused', `${agent.label} reports no status; leave out --everywhere`);
+  }
   const { paths, project } = context;
   const site = siteOf(agent, context);
   const edits = await editsFor(agent, context);

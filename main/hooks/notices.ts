@@ -1,8 +1,10 @@
 // What an install or uninstall did, in the same words for the window and the command line.
+import path from 'node:path';
 import type { FileChange } from './file-change';
 import type { HookChange } from './installer';
 import type { Notice } from './types';
 
+const MAX_FILES_NAMED = 3;
 const WORDING = {
   installed: { done: 'Added', planned: 'Would add', place: 'to' },
   updated: { done: 'Updated', planned: 'Would update', place: 'in' },
@@ -14,12 +16,24 @@ export const listOf = (items: string[], type: Intl.ListFormatType = 'conjunction
 
 const withBackup = ({ file, backup }: FileChange) => (backup ? `${file} (backup: ${backup})` : file);
 
+/** A folder stands for its files where it has many, as a plugin's does. */
+function placesOf(files: FileChange[]): string {
+  const places = files.map((change) => {
+    const folder = path.dirname(change.file);
+    const siblings = files.filter(({ file }) => path.dirname(file) === folder);
+    if (siblings.length <= MAX_FILES_NAMED) return withBackup(change);
+    const backup = siblings.find((each) => each.backup)?.backup;
+    return `${folder} (${siblings.length} files${backup ? `, with backups in ${path.dirname(backup)}` : ''})`;
+  });
+  return listOf([...new Set(places)]);
+}
+
 /** Empty when nothing changed and nothing is wrong. */
 export function noticesOf({ action, label, files, problem, advice }: HookChange, { dryRun = false } = {}): Notice[] {
   const notices: Notice[] = [];
   if (action !== 'unchanged') {
     const { done, planned, place } = WORDING[action];
-    const text = `${dryRun ? planned : done} Codemux's hooks for ${label} ${place} ${listOf(files.map(withBackup))}.`;
+    const text = `${dryRun ? planned : done} Codemux's hooks for ${label} ${place} ${placesOf(files)}.`;
     notices.push({ level: 'info', text });
   }
   if (problem) notices.push({ level: 'error', text: `${problem}.` });

@@ -72,7 +72,9 @@ export async function bundle(source, outfile) {
       // Of the core, only the hooks.
       bundler.onResolve({ filter: /\/main\/headless$/ }, () => ({ path: 'headless', namespace: 'core' }));
       bundler.onLoad({ filter: /./, namespace: 'core' }, () => ({
-        contents: "export * as hooks from './index'; export { Manifests } from '../agents/manifests'",
+        contents: `export * as hooks from './index';
+          export { Manifests } from '../agents/manifests';
+          export { writeCommand } from '../panes/launcher';`,
         resolveDir: import.meta.dirname,
       }));
       bundler.onLoad({ filter: /./ }, (file) =>

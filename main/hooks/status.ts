@@ -22,7 +22,8 @@ export interface HookStatus extends Subject, Standing {
   agent_version: string | null;
   /** Null for an agent that asks for no review of its hooks, or does not say. */
   trusted: boolean | null;
-  everywhere: boolean;
+  /** Null for one that reports no status. */
+  everywhere: boolean | null;
   advice: string | null;
 }
 
@@ -70,7 +71,7 @@ export async function status(agent: HookedAgent, context: HookContext, { quick =
     ...standing,
     agent_version: version,
     trusted,
-    everywhere: reportsEverywhere.has(context.paths, agent.name),
+    everywhere: agent.paneless ? null : reportsEverywhere.has(context.paths, agent.name),
     advice: isAdvised ? (agent.advice?.(site) ?? null) : null,
   };
 }

@@ -24,6 +24,8 @@ export interface Site extends HookContext {
 
 /** All that differs between agents. */
 export interface Installer {
+  /** For one that runs in no pane: it has no manifest to name it, and no status to report. */
+  paneless?: { label: string };
   userFolder(env: NodeJS.ProcessEnv): string;
   /** Relative to the project. */
   projectFolder: string;

@@ -26,19 +26,21 @@ export function AgentDetails({ integration, install, onAdd, onRemove }: Props) {
           <code>{tildePath(file, home)}</code>
         </Fact>
         {trusted !== null && <Fact name="Trusted">{trusted ? 'Yes' : 'No'}</Fact>}
-        <Fact name="Last event">
-          {last_event ? (
-            <>
-              <code>{last_event.event}</code>, <Elapsed since={last_event.at} /> ago
-            </>
-          ) : (
-            'None since Codemux started'
-          )}
-        </Fact>
+        {everywhere !== null && (
+          <Fact name="Last event">
+            {last_event ? (
+              <>
+                <code>{last_event.event}</code>, <Elapsed since={last_event.at} /> ago
+              </>
+            ) : (
+              'None since Codemux started'
+            )}
+          </Fact>
+        )}
       </dl>
       {(hooked || fault || !executable) && (
         <div className={styles.controls}>
-          {hooked && (
+          {hooked && everywhere !== null && (
             <>
               <Switch id={switchId} checked={everywhere} onCheckedChange={(on) => install({ everywhere: on })} />
               <label htmlFor={switchId}>Report from terminals outside Codemux too</label>

@@ -8,9 +8,9 @@ export interface Settings extends JsonDocument {
 }
 
 /** A text with no value in it is given an empty object. */
-export function parseSettings(text: string): Settings {
-  const { root, ...document } = parseDocument(text);
-  if (!root) return parseSettings(`${text}${lineBreakAfter(text)}{}${lineEndOf(text)}`);
+export function parseSettings(text: string, parse = parseDocument): Settings {
+  const { root, ...document } = parse(text);
+  if (!root) return parseSettings(`${text}${lineBreakAfter(text)}{}${lineEndOf(text)}`, parse);
   if (root.type !== 'object') throw new TextFault(text, root.offset, 'the settings must be an object');
   return { ...document, root };
 }

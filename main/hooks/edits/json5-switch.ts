@@ -1,0 +1,43 @@
+// One `true` deep in a settings file in JSON5, with the objects that lead to it.
+import type { Node } from 'jsonc-parser';
+import type { Edit } from './edit';
+import { parseSettings, section } from './json-settings';
+import { append, holdsComment, remove } from './json-text';
+import { parseJson5Document } from './json5';
+
+/** A switch that the user has set to anything else stays so. */
+export function json5Switch(file: string, keys: string[]): Edit {
+  /** The deepest value on the way that is there, and the keys that lack below it. */
+  function follow(text: string) {
+    const settings = parseSettings(text, parseJson5Document);
+    let node = settings.root;
+    for (const [depth, key] of keys.entries()) {
+      const child = section(settings, node, key, depth < keys.length - 1 ? 'object' : undefined);
+      if (!child) return { settings, node, lacking: keys.slice(depth) };
+      node = child;
+    }
+    return { settings, node, lacking: [] };
+  }
+
+  return {
+    file,
+    isIn: (text) => follow(text).node.value === true,
+
+    add(text) {
+      const { settings, node, lacking } = follow(text);
+      const [key, ...inner] = lacking;
+      const value = inner.reduceRight<unknown>((held, name) => ({ [name]: held }), true);
+      return key === undefined ? text : append(settings, node, value, key);
+    },
+
+    remove(text) {
+      const { settings, node } = follow(text);
+      const withHolders = (held: Node): Node => {
+        const holder = held.parent?.parent;
+        const holdsNoMore = holder?.parent && holder.children?.length === 1 && !holdsComment(settings, holder);
+        return holdsNoMore ? withHolders(holder) : held;
+      };
+      return node.value === true ? remove(settings, withHolders(node)) : text;
+    },
+  };
+}
