@@ -119,10 +119,13 @@ test('the next is the most urgent; what is parked waits, and what is muted is no
   for (const workspace_id of ['w4', 'w5']) await codemux.call('workspace.mute', { workspace_id, muted: true });
   expect(await tally()).toEqual({ count: 2, highest: 'error' });
 
-  // The two questions stay open throughout, and hold nothing up.
-  const visited = [];
-  for (let press = 0; press < 7; press++) visited.push((await codemux.call('attention.next')).pane_id.split(':')[0]);
-  expect(visited).toEqual(['w4', 'w5', 'w3', 'w4', 'w5', 'w2', 'w4']);
+  // The questions stay open throughout and hold nothing up, but a new one goes first.
+  const next = async () => (await codemux.call('attention.next')).pane_id.split(':')[0];
+  expect([await next(), await next(), await next()]).toEqual(['w4', 'w5', 'w3']);
+  const latecomer = await reporter(codemux);
+  await latecomer.become('permission');
+  expect([await next(), await next(), await next()]).toEqual([latecomer.id, 'w2', 'w4']);
+  await latecomer.become('idle');
   expect(await tally()).toEqual({ count: 0, highest: 'working' });
 });
 

@@ -146,6 +146,7 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
     await page.getByRole('button', { name: 'Filter by project' }).click();
     await page.getByRole('option', { name: 'shop' }).click();
     await eventually(() => cardOrder(page)).toEqual(['w1', 'w3']);
+    await expectKeyboardIn(page, 'w1:p1');
     await docs.become('permission', 'Delete the drafts?');
     await page.getByTestId('needs-you').getByRole('button', { name: 'Open' }).click();
     await eventually(() => cardOrder(page)).toEqual(['w2', 'w1', 'w3']);
@@ -161,6 +162,10 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
     await expect(rows).toHaveCount(3);
     await enter(page, 'SHOP tax');
     await expectKeyboardIn(page, tax.pane);
+    await press(page, 'overview.open');
+    await page.getByRole('heading', { name: 'Overview' }).click();
+    await page.keyboard.press('Escape');
+    await expectKeyboardIn(page, tax.pane);
   });
 
   await test.step('the menu and the buttons park and wake', async () => {
@@ -170,6 +175,7 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
     await card(page, 'w1').hover();
     await card(page, 'w1').getByTitle('Settle').click();
     await choose(parkedRow(page, 'w1'), 'Snooze…');
+    await expect(page.getByPlaceholder('Snooze “Cart”')).toBeFocused();
     await page.getByRole('option', { name: 'Next week' }).click();
     await expect(page.getByRole('region', { name: 'Snoozed' })).toContainText('Cart');
     await choose(parkedRow(page, 'w1'), 'Mark as unread');
@@ -205,7 +211,8 @@ test('the theme follows the system or the setting, and programs are told', async
   await expectLight();
   await eventually(received).toBe('\x1b[?997;2n');
 
-  await codemux.call('settings.update', { theme: 'dark' });
+  await press(page, 'palette.open');
+  await enter(page, 'theme dark');
   await expectTheme('rgb(14, 15, 18)', 'rgb(230, 231, 235)');
   await eventually(received).toBe('\x1b[?997;2n\x1b[?997;1n');
   expect(await window.electron.evaluate(({ nativeTheme }) => nativeTheme.shouldUseDarkColors)).toBe(true);

@@ -13,10 +13,19 @@ const asks = ({ state }: Pane): boolean => ASKING.includes(state.shown.status);
 const byUrgency = ({ state: { shown: a } }: Pane, { state: { shown: b } }: Pane): number =>
   byPriority(a.status, b.status) || a.since - b.since;
 
+/** A visit to a pane, for the status that began at `since`. */
+interface Visit {
+  paneId: string;
+  since: number;
+}
+
+const isVisitTo = ({ paneId, since }: Visit, { id, state }: Pane): boolean =>
+  paneId === id && since === state.shown.since;
+
 export class Inbox {
   readonly changed = new Emitter<Tally>();
   tally: Tally = { count: 0, highest: 'idle' };
-  private lastGiven: string | undefined;
+  private round: Visit[] = [];
 
   constructor(
     private readonly layout: LayoutStore,
@@ -27,13 +36,14 @@ export class Inbox {
     this.count();
   }
 
-  /** The most urgent that is not in view. Asked again it goes on from there, so an open question holds nothing up. */
+  /** The most urgent that is not in view, and has had no visit in this round: an open question holds nothing up. */
   next(): Pane | undefined {
     const queue = this.panesOf(({ parked }) => !parked).filter(asks);
-    const isInRound = this.lastGiven === activePaneId(this.layout.current);
-    const from = isInRound ? queue.findIndex(({ id }) => id === this.lastGiven) + 1 : 0;
-    const pane = queue.slice(from).find(({ state }) => !state.watched) ?? queue[0];
-    this.lastGiven = pane?.id;
+    const isDue = (pane: Pane) => !pane.state.watched && !this.round.some((visit) => isVisitTo(visit, pane));
+    const hasStrayed = this.round.at(-1)?.paneId !== activePaneId(this.layout.current);
+    if (hasStrayed || !queue.some(isDue)) this.round = [];
+    const pane = queue.find(isDue) ?? queue[0];
+    if (pane) this.round.push({ paneId: pane.id, since: pane.state.shown.since });
     return pane;
   }
 

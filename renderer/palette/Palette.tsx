@@ -1,10 +1,12 @@
-import { COMMANDS } from '../../protocol/commands';
+import { COMMANDS, type CommandId } from '../../protocol/commands';
 import { ASKING } from '../../protocol/inbox';
 import { STATUS_LABELS } from '../../protocol/names';
+import type { Settings } from '../../protocol/settings';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { HANDLERS } from '../commands/handlers';
 import { showPane, showWorkspace } from '../commands/navigation';
 import { Shortcut } from '../commands/Shortcut';
+import { act } from '../core/connection';
 import { agentNames, whereabouts, workspaceTitle } from '../core/names';
 import { byUrgency, mostUrgent, panesOf, statusOf } from '../core/selectors';
 import { useView } from '../core/view';
@@ -14,10 +16,34 @@ import { type Choice, Picker, Row } from './Picker';
 
 const WORKSPACES_LISTED = 20;
 
+/** What else people call these. */
+const KEYWORDS: Partial<Record<CommandId, string>> = {
+  'changes.open': 'diff review git',
+  'integrations.open': 'hooks agents doctor',
+  'keys.open': 'help keys',
+  'settings.open': 'preferences font notifications',
+  'workspace.mark': 'dismiss seen',
+  'workspace.settle': 'archive',
+};
+
+const settingChoice = (label: string, change: Partial<Settings>): Choice => ({
+  id: label,
+  text: label,
+  row: <Row label={label} />,
+  run: () => act('settings.update', change),
+});
+
+const settingChoices = ({ sound }: Settings): Choice[] => [
+  settingChoice('Dark theme', { theme: 'dark' }),
+  settingChoice('Light theme', { theme: 'light' }),
+  settingChoice('System theme', { theme: 'system' }),
+  settingChoice(sound ? 'Turn sound off' : 'Turn sound on', { sound: !sound }),
+];
+
 const commandChoices = (): Choice[] =>
   COMMANDS.filter(({ id }) => id !== 'palette.open').map(({ id, label }) => ({
     id,
-    text: label,
+    text: `${label} ${KEYWORDS[id] ?? ''}`,
     row: <Row label={label} aside={<Shortcut command={id} spoken />} />,
     run: HANDLERS[id],
   }));
@@ -55,6 +81,7 @@ export function Palette() {
       groups={[
         { heading: 'Workspaces', choices: workspaces, limit: WORKSPACES_LISTED },
         { heading: 'Commands', choices: commandChoices() },
+        { heading: 'Settings', choices: settingChoices(view.settings) },
       ]}
     />
   );

@@ -3,6 +3,7 @@ import { Command, defaultFilter } from 'cmdk';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
+import { focusActiveTerminal } from '../terminal/registry';
 import { closeDialog } from '../ui/state';
 import styles from './Picker.module.css';
 
@@ -48,16 +49,23 @@ function matching(groups: Group[], query: string) {
     .sort((a, b) => (b.choices[0]?.score ?? 0) - (a.choices[0]?.score ?? 0));
 }
 
+/** Not a button that was clicked: after that, typing belongs to the terminal again. */
+function keyboardHolder(): HTMLElement | null {
+  const holder = document.activeElement;
+  return holder instanceof HTMLElement && !holder.matches('body, button:not(:focus-visible)') ? holder : null;
+}
+
 export function Picker({ title, groups }: { title: string; groups: Group[] }) {
   const [query, setQuery] = useState('');
-  const opener = useRef(document.activeElement);
+  const [opener] = useState(keyboardHolder);
   const chosen = useRef<Choice>(null);
   const found = matching(groups, query);
 
   // A command acts on whatever has the focus, so it waits until that is back where it was.
   function runChosen(event: Event) {
     event.preventDefault();
-    if (opener.current instanceof HTMLElement) opener.current.focus();
+    if (opener?.isConnected) opener.focus();
+    else focusActiveTerminal();
     chosen.current?.run();
   }
 

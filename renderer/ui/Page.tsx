@@ -23,7 +23,7 @@ export function Page({ title, tools, children }: Props) {
   useEffect(() => useView.subscribe((view, before) => activePaneId(view) !== activePaneId(before) && closePage()), []);
 
   return (
-    <section className={styles.page} aria-label={title} onKeyDown={closeOnEscape}>
+    <section className={styles.page} aria-label={title} tabIndex={-1} onKeyDown={closeOnEscape}>
       <div className={styles.bar}>
         <h1>{title}</h1>
         <div className={styles.tools}>{tools}</div>
