@@ -55,6 +55,36 @@ test('a new kind is recognised, prompted, followed and resumed, with no rebuild'
     .toMatch(new RegExp(`sparrow --model small --session ${key}$`));
 });
 
+test('after a restart, send does not press Enter into a question that Codemux no longer knows of', async ({
+  codemux,
+}) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow');
+  for (const line of ['prompt', 'ask rm -r dist']) await codemux.cli('send', pane, line);
+  await codemux.until(pane, 'permission');
+  await codemux.cli('quit');
+  await codemux.serve();
+  expect(await codemux.run(['send', pane, 'hello'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('may be at a question'),
+  });
+  expect(await codemux.text(pane)).not.toContain('hello');
+});
+
+test('a second agent takes the pane from one that is suspended', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow');
+  for (const line of ['prompt', 'end First.']) await codemux.cli('send', pane, line);
+  await codemux.expectText(pane, 'sent end.');
+  await codemux.cli('keys', pane, 'C-z');
+  await codemux.expectText(pane, 'Stopped');
+  await codemux.shell(pane, 'sparrow');
+  await expect(() => codemux.cli('send', pane, 'prompt')).toPass();
+  await codemux.until(pane, 'working');
+});
+
 test('an agent that the user quits is not offered for resuming', async ({ codemux }) => {
   await codemux.serve();
   const pane = await codemux.workspace();

@@ -39,6 +39,8 @@ function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx
     ctx: {
       sessionId: ctx.sessionManager.getSessionId(),
       sessionFile: ctx.sessionManager.getSessionFile(),
+      // Its reason for a session's start does not tell a resumed one from a new one.
+      resumed: type === 'session_start' && ctx.sessionManager.getEntries().some((entry) => entry.type === 'message'),
       mode: ctx.mode,
       hasUI: ctx.hasUI,
     },

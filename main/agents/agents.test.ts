@@ -277,6 +277,22 @@ test('an old Claude works on through a queued prompt, for as long as its title s
   expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['review', 'Both.', ['finished']]);
 });
 
+test('last words lose their Markdown, but not the marks of code', () => {
+  const reply =
+    '## Summary\n\nI **fixed** the `build`:\n- [one](http://x)\n- src/**/*.ts and my_name_here\n```sh\nmake\n```';
+  const pane = new Scene().prompt().hook('Stop', { last_assistant_message: reply });
+  expect(pane.shown.detail).toBe('Summary I fixed the build: one src/**/*.ts and my_name_here make');
+});
+
+test('Pi takes back its report at Ctrl+Z, and its turn is not over for that', () => {
+  const pane = new Scene('pi').report('working').type('\x1a').report('clear');
+  expect([pane.status, pane.tell('suspended', { suspended: true }).status, pane.alerts]).toEqual([
+    'working',
+    'unknown',
+    [],
+  ]);
+});
+
 test('an old Pi, which sends no agent_settled, ends its turn with agent_end', () => {
   const ctx = { sessionId: 'A', hasUI: true };
   const ends = [{ stopReason: 'stop' }, { stopReason: 'aborted' }, { stopReason: 'error' }].map((reply) =>

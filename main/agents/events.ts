@@ -3,6 +3,7 @@ import { asDetail, asTitle } from '../../protocol/text';
 import { type Happening, HELD, MAIN, type Question } from '../status/signal';
 import type { Hook } from './adapter';
 import { causeOf } from './cause';
+import { lastWordsOf } from './last-words';
 import type { Manifest, Rule } from './manifest';
 import { type Payload, textAt, valuesAt } from './payload';
 
@@ -58,11 +59,11 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
     case 'activity':
       return [TRAILING];
     case 'said':
-      return text ? [{ type: 'said', text }] : [];
+      return text ? [{ type: 'said', text: lastWordsOf(said) ?? text }] : [];
     case 'stumbled':
       return [{ type: 'stumbled', cause }];
     case 'finished':
-      return [{ type: 'turnEnded', message: text, tasks: null }];
+      return [{ type: 'turnEnded', message: lastWordsOf(said), tasks: null }];
     case 'failed':
       return [{ type: 'turnFailed', cause }];
     case 'aborted':

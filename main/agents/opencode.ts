@@ -1,9 +1,10 @@
 // OpenCode, and Kilo, which is built on it. One process runs many sessions, and its turn lasts while any is busy.
-import { asDetail, asTitle } from '../../protocol/text';
+import { asTitle } from '../../protocol/text';
 import type { Happening } from '../status/signal';
 import type { Adapter, Heard, Job, Reading } from './adapter';
 import { causeOf } from './cause';
 import { TRAILING } from './events';
+import { lastWordsOf } from './last-words';
 import { type Payload, textAt, valuesAt } from './payload';
 
 /** A child that ends after its parent has gone idle makes it take another turn, and this is time enough for that. */
@@ -66,8 +67,9 @@ class Sessions {
           this.ending = ABORTED;
         return [];
       case 'message.part.updated': {
-        const text = textAt(payload, 'properties.part.type') === 'text' && textAt(payload, 'properties.part.text');
-        return text && !isChild ? [{ type: 'said', text: asDetail(text) }] : [];
+        const text =
+          textAt(payload, 'properties.part.type') === 'text' && lastWordsOf(textAt(payload, 'properties.part.text'));
+        return text && !isChild ? [{ type: 'said', text }] : [];
       }
       case 'tool.execute.after':
         return [TRAILING];

@@ -1,8 +1,9 @@
 // Pi's `agent_end` comes after each attempt, and only `agent_settled` after the last.
-import { asDetail } from '../../protocol/text';
+
 import type { Happening } from '../status/signal';
 import type { Adapter } from './adapter';
 import { causeOf } from './cause';
+import { lastWordsOf } from './last-words';
 import { type Payload, textAt, valuesAt } from './payload';
 
 function endingOf(payload: Payload): Happening {
@@ -17,7 +18,7 @@ function endingOf(payload: Payload): Happening {
       cause: causeOf(textAt(reply, 'last.errorMessage')),
     };
   }
-  return { type: 'turnEnded', message: asDetail(textAt(reply, 'last.content.*.text') ?? '') || null, tasks: null };
+  return { type: 'turnEnded', message: lastWordsOf(textAt(reply, 'last.content.*.text')), tasks: null };
 }
 
 export const piAdapter: Adapter = {

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { asUnknown, busOf, effective, type Named, seconds } from '../../protocol/bus';
 import type { BusEntry } from '../../protocol/status';
 import { VERSION } from '../../protocol/version';
-import { readIfPresent, writeAtomically } from '../system/files';
+import { isFolder, readIfPresent, writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { seemsAlive } from '../system/processes';
-import { withLock } from './lock';
+import { isLocked, withLock } from './lock';
 import { type BusRecord, Records, refuseIfNewer } from './records';
 
 const KEPT_AFTER_DEATH_S = 60;
@@ -50,9 +50,11 @@ interface PanesSeen {
 
 export class BusFolder {
   readonly records: Records;
+  private readonly lockFile: string;
 
   constructor(readonly paths: HomePaths) {
     this.records = new Records(paths.bus);
+    this.lockFile = path.join(paths.bus, '.lock');
   }
 
   /** The panes as the app last wrote them. With the app gone, nothing that was live is presented as current. */
@@ -83,7 +85,7 @@ export class BusFolder {
   /** Changes records, with no other writer in between, and brings state.json into line. */
   async update<Result>(change: (records: Records) => Result): Promise<Result> {
     for (const folder of [this.paths.home, this.paths.bus]) ensurePrivateFolder(folder);
-    return withLock(path.join(this.paths.bus, '.lock'), () => {
+    return withLock(this.lockFile, () => {
       refuseIfNewer(this.paths.state);
       const result = change(this.records);
       const [now, panes] = [Date.now(), this.panes()];
@@ -92,6 +94,15 @@ export class BusFolder {
       this.derive(panes, now);
       return result;
     });
+  }
+
+  /** For a reader, which must neither wait nor fail: after a crash of the app, this mends state.json. */
+  async refresh(): Promise<void> {
+    try {
+      if (isFolder(this.paths.bus) && !isLocked(this.lockFile)) await this.update(() => {});
+    } catch {
+      // In a sandbox, say, it may read but not write.
+    }
   }
 
   private derive(panes: PanesSeen, now: number): void {

@@ -1,5 +1,5 @@
 // One writer of the bus at a time. Node has no flock, so the lock is a file that names its holder.
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../protocol/errors';
 import { readIfPresent } from '../system/files';
@@ -28,6 +28,8 @@ function take(file: string): boolean {
     throw error;
   }
 }
+
+export const isLocked = (file: string): boolean => existsSync(file) && !isAbandoned(file);
 
 export async function withLock<Result>(file: string, work: () => Result): Promise<Result> {
   for (let pause = 4; !take(file); pause = Math.min(pause * 2, MAX_PAUSE_MS)) {

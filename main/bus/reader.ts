@@ -1,5 +1,4 @@
 // The bus for the command line, from the files alone. It works whether the app runs or not.
-import { existsSync } from 'node:fs';
 import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../protocol/bus';
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
@@ -22,9 +21,8 @@ export class BusReader {
     private readonly manifests: Manifests,
   ) {}
 
-  /** After a crash of the app, this also mends state.json for those who read only that. */
   async list(): Promise<Bus> {
-    if (existsSync(this.folder.paths.bus)) await this.folder.update(() => {}).catch(() => {});
+    await this.folder.refresh();
     return busOf(this.folder.entries(), Date.now());
   }
 

@@ -68,6 +68,12 @@ export async function checkReceiver(pane: Pane, shell: boolean): Promise<void> {
     return;
   }
   if (suspended) throw notReady(`${agent} is suspended in ${id}; continue it with fg`);
+  // Its questions are not kept across a restart, and Enter would approve one.
+  if (pane.state.silent && !pane.state.report) {
+    throw notReady(
+      `${id} has gone silent in mid-turn, and may be at a question; look with codemux read ${id}, then dismiss that with codemux seen ${id}`,
+    );
+  }
   if (!holdsTerminal(pane) || !takesPrompts(pane)) {
     throw notReady(`no agent is ready in ${id}; start one, or use --shell to run a command`);
   }

@@ -112,6 +112,8 @@ export class Witness {
     }
     this.noteSerial(serial);
     if (this.process && !seemsAlive(this.process)) this.left(false);
+    // It may still be at its opening question.
+    this.isNewcomer = this.process !== null;
     this.changed(terminal);
   }
 
@@ -132,8 +134,11 @@ export class Witness {
 
   /** An agent whose hooks are missing, or wait for its first prompt, is still there, and its title counts. */
   private greet({ foreground }: TerminalInfo): void {
-    const manifest = foreground && this.tracker.state.agent === null && this.parts.manifests.runBy(foreground.argv);
+    const { agent, suspended } = this.tracker.state;
+    const manifest = foreground && (agent === null || suspended) && this.parts.manifests.runBy(foreground.argv);
     if (!manifest || !seemsAlive(foreground)) return;
+    if (suspended && this.process && processInfo(this.process.pid)?.group === foreground.pid) return;
+    if (suspended) this.left(true, 'another agent took over');
     this.tracker.arrived(Date.now(), manifest.agent);
     this.isNewcomer = !hasArgument(foreground.argv, manifest.headless_args);
     this.adopt();

@@ -71,6 +71,7 @@ export class Keys {
     if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
       happenings.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
     }
+    if (key === 'C-z') happenings.push({ type: 'keyed', key: 'suspend' });
     if (QUIT_KEYS.includes(key)) happenings.push({ type: 'keyed', key: 'quit' });
     if (interrupts && (state.turn || isBlocked(state))) happenings.push({ type: 'interruptPressed' });
     if (interrupts && unannounced.includes('interrupt')) happenings.push({ type: 'hinted', hint: 'over' });

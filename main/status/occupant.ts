@@ -67,7 +67,12 @@ const withTranscript = (state: PaneState, session: Session, { transcript }: Clai
 /** Whether the user has just typed what may have made the agent leave. */
 export function wasToldToLeave({ lastKey, result }: PaneState, at: number): boolean {
   const cameToAnEnd = result?.outcome === 'finished' || result?.outcome === 'failed';
-  return !!lastKey?.toAgent && at - lastKey.at < FAREWELL_MS && !(cameToAnEnd && result.at > lastKey.at);
+  return (
+    !!lastKey?.toAgent &&
+    lastKey.key !== 'suspend' &&
+    at - lastKey.at < FAREWELL_MS &&
+    !(cameToAnEnd && result.at > lastKey.at)
+  );
 }
 
 /** Without its interface an agent may tell of its tools, but not of its turn, which ends with it. */

@@ -38,7 +38,9 @@ function sessionStarted(asked: PaneState, { resumed }: SignalOf<'sessionStarted'
   const state = before.session && resumed ? { ...before, session: { ...before.session, begun: true } } : before;
   if (state.turn) return state.report ? state : turnAborted(state);
   // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.
-  return state.result && state.lastKey && state.lastKey.at > state.result.at ? look(state) : state;
+  const { result, lastKey } = state;
+  if (!result || !lastKey || lastKey.at <= result.at) return state;
+  return { ...state, result: { ...result, seen: true, text: resumed ? result.text : null } };
 }
 
 function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {

@@ -2,7 +2,7 @@
 import { shownRequest } from './requests';
 import { HELD, type Report, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
-import { begin, end, fail, finished, settle } from './turn';
+import { begin, ECHO_MS, end, fail, finished, settle } from './turn';
 
 const isSame = (a: Report | null, b: Report) => a?.state === b.state && a.message === b.message;
 
@@ -31,7 +31,11 @@ function finish(before: PaneState, state: PaneState, report: Report, known: bool
 export function reported(before: PaneState, { report, known, at }: SignalOf<'reported'>): PaneState {
   const state = withReport(before, report);
   if (!report) {
-    return state.turn && !state.turn.ending ? settle(state, { outcome: 'withdrawn', text: null }, at) : state;
+    // Some take their report back before they suspend themselves, and their turn goes on after `fg`.
+    const isSuspending = state.lastKey?.key === 'suspend' && at - state.lastKey.at < ECHO_MS;
+    return state.turn && !state.turn.ending && !isSuspending
+      ? settle(state, { outcome: 'withdrawn', text: null }, at)
+      : state;
   }
   switch (report.state) {
     case 'working':

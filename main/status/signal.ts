@@ -99,7 +99,7 @@ export type Happening =
   | { type: 'exited'; expected: boolean; cause?: string }
   /** As by Ctrl+Z, until `fg`. An agent does not repeat its report when it goes on. */
   | { type: 'suspended'; suspended: boolean }
-  | { type: 'keyed'; key: 'enter' | 'quit' }
+  | { type: 'keyed'; key: 'enter' | 'quit' | 'suspend' }
   | { type: 'interruptPressed' }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }

@@ -1,5 +1,5 @@
 import type { AlertKind, Status } from '../../protocol/status';
-import { HELD, type Question, type Report, type Speaker, type Task } from './signal';
+import { HELD, type Question, type Report, type SignalOf, type Speaker, type Task } from './signal';
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
@@ -75,8 +75,8 @@ export interface PaneState {
   silent: boolean;
   /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
   lull: { until: number; ending: Ending; mayBeDialog: boolean } | null;
-  /** The last Enter or quitting key since the turn began. */
-  lastKey: { key: 'enter' | 'quit'; at: number; toAgent: boolean } | null;
+  /** The last Enter, quitting or suspending key since the turn began. */
+  lastKey: { key: SignalOf<'keyed'>['key']; at: number; toAgent: boolean } | null;
   interruptPressedAt: number | null;
 
   tasks: (Task & { since: number })[];

@@ -2,6 +2,7 @@
 import { asDetail } from '../../../protocol/text';
 import { type Happening, MAIN, type Task } from '../../status/signal';
 import { TRAILING } from '../events';
+import { lastWordsOf } from '../last-words';
 import { digestOf, type Payload } from './payload';
 import { questionOf } from './question';
 
@@ -63,7 +64,7 @@ export function happeningsOf(payload: Payload): Happening[] {
     case 'PostToolBatch':
       return [TRAILING, closes(payload, null)];
     case 'Stop': {
-      const message = asDetail(payload.last_assistant_message ?? '') || null;
+      const message = lastWordsOf(payload.last_assistant_message);
       return payload.agent_id ? [] : [{ type: 'turnEnded', message, tasks: tasksOf(payload) }];
     }
     default:
