@@ -81,7 +81,9 @@ test('agents, panes and tabs come and go, and a wait stays with its agent', asyn
   await first.prompt();
   await second.hook('SessionStart');
   const target = first.pane;
-  expect(await codeOf('agent.get', { target: 'claude' })).toBe('agent_target_ambiguous');
+  await expect(record('claude')).rejects.toThrow(
+    'agent_target_ambiguous: "claude" matches w1:p1 (working, "Fix the build"), w2:p1 (idle)',
+  );
   expect(await codeOf('events.subscribe', { subscriptions: [{ type: STATUS, pane_id: 'w9:p9' }] })).toBe(
     'pane_not_found',
   );

@@ -1,6 +1,9 @@
 // The rules for reading the bus, which the app, the command and the window share.
 import { CodemuxError } from './errors';
 import { BUS_VERSION, type Bus, type BusEntry, byPriority, type Status } from './status';
+import { oneLine } from './text';
+
+const CANDIDATE_TITLE_CHARS = 30;
 
 export const seconds = (ms: number): number => Math.floor(ms / 1000);
 
@@ -43,6 +46,9 @@ export function busOf(entries: Named[], now: number): Bus {
   return { version: BUS_VERSION, updated_at: seconds(now), sessions: sessions.sort(byAttention) };
 }
 
+const describeCandidate = ({ pane_id, key, status, title }: Named) =>
+  `${pane_id ?? key} (${status}${title ? `, "${oneLine(title, CANDIDATE_TITLE_CHARS)}"` : ''})`;
+
 /** The one entry that a target means. It never guesses: several matches are refused, and listed. */
 export function pickTarget<Entry extends Named>(
   target: string,
@@ -60,7 +66,7 @@ export function pickTarget<Entry extends Named>(
   const [only, ...others] = matches;
   if (!only) throw new CodemuxError('not_found', `no pane, name or agent matches "${target}"; see codemux pane list`);
   if (others.length === 0) return only;
-  const listed = matches.map(({ pane_id, key, status }) => `${pane_id ?? key} (${status})`).join(', ');
+  const listed = matches.map(describeCandidate).join(', ');
   throw new CodemuxError(
     'ambiguous',
     `"${target}" matches ${listed}; give one ${matches.every(({ pane_id }) => pane_id) ? 'pane id' : 'of those'}`,

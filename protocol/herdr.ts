@@ -1,7 +1,7 @@
 // herdr's agent methods and events, so that its socket clients work unchanged. Absent fields are left out, never null.
 import { z } from 'zod';
 import { id, returning, text } from './method-parts';
-import type { Explanation, Status } from './status';
+import type { Explanation, PaneStatus, Status } from './status';
 
 /** The version of herdr's protocol that these follow. */
 export const HERDR_PROTOCOL = 20;
@@ -167,7 +167,9 @@ export const herdrMethods = {
   'agent.read': returning<{ type: 'pane_read'; read: Reading }>()({ target: id, ...reading.shape }),
   /** The same for any pane. */
   'pane.read': returning<{ type: 'pane_read'; read: Reading }>()({ pane_id: id, ...reading.shape }),
-  'agent.explain': returning<{ type: 'agent_explain'; explain: Explanation }>()({ target: id }),
+  'agent.explain': returning<{ type: 'agent_explain'; explain: PaneStatus & Pick<Explanation, 'evidence'> }>()({
+    target: id,
+  }),
   'tab.list': returning<{ type: 'tab_list'; tabs: TabRecord[] }>()({ workspace_id: id.nullish() }),
   /** Events follow the reply, until the connection closes. */
   'events.subscribe': returning<{ type: 'subscription_started' }>()({

@@ -12,13 +12,14 @@ import { readLines } from '../system/lines';
 import type { Connect, Connection } from './connection';
 import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
 
-const FIRST_LINE_WITHIN_MS = 30_000;
+/** For a first line, and for hanging up after the last. */
+const PATIENCE_MS = 30_000;
 /** A request holds up the next for at most this long, so a flood cannot pile up work, nor a wait block the rest. */
 const HEAD_START_MS = 50;
 
 export class SocketPeer {
   private readonly connection: Connection;
-  private readonly silence = setTimeout(() => this.socket.destroy(), FIRST_LINE_WITHIN_MS).unref();
+  private readonly silence: NodeJS.Timeout;
   /** Each line is taken once the one before it has been. */
   private taken: Promise<unknown> = Promise.resolve();
   private untaken = 0;
@@ -31,6 +32,7 @@ export class SocketPeer {
     private readonly socket: Socket,
     connect: Connect,
   ) {
+    this.silence = this.dropLater();
     this.connection = connect((message) => this.send(message));
     readLines(socket, {
       maxBytes: MAX_LINE_BYTES,
@@ -42,6 +44,7 @@ export class SocketPeer {
       },
     });
     socket.on('end', () => this.finish());
+    socket.on('finish', () => this.dropLater());
     socket.on('error', () => socket.destroy());
     socket.on('close', () => this.finish());
   }
@@ -51,6 +54,12 @@ export class SocketPeer {
     else if ('id' in message && message.id !== '') this.usesStrings = true;
     if (this.socket.writableLength > MAX_UNREAD_BYTES) this.socket.destroy();
     else if (this.socket.writable) this.socket.write(`${JSON.stringify(message)}\n`);
+  }
+
+  private dropLater(): NodeJS.Timeout {
+    const timer = setTimeout(() => this.socket.destroy(), PATIENCE_MS).unref();
+    this.socket.once('close', () => clearTimeout(timer));
+    return timer;
   }
 
   private finish(): void {

@@ -16,12 +16,9 @@ import { patienceOf } from '../../panes/wait';
 import type { Services } from '../../services';
 import { locate, workspaceIn } from '../../workspaces/layout';
 import type { Connection, Handlers } from '../connection';
-import { statusHandlers } from './status';
 
-export function herdrHandlers(services: Services) {
-  const { host, layout, panes, attention, resolve } = services;
+export function herdrHandlers({ host, layout, panes, attention, resolve }: Services) {
   const describe = (pane: Pane) => recordOf(pane, layout.current);
-  const explain = statusHandlers(services)['status.explain'];
 
   const withAgent = <Outcome>(target: string, use: (pane: Pane) => Outcome | Promise<Outcome>, codes = ABOUT_AGENT) =>
     withHerdrCodes(codes, () => {
@@ -85,7 +82,7 @@ export function herdrHandlers(services: Services) {
     }),
     'agent.explain': async ({ target }) => ({
       type: 'agent_explain',
-      explain: await withAgent(target, ({ id }) => explain({ target: id })),
+      explain: await withAgent(target, (pane) => ({ ...pane.view().status, evidence: pane.tracker.evidence })),
     }),
     'tab.list': ({ workspace_id }) =>
       withHerdrCodes(ABOUT_WORKSPACE, () => {
