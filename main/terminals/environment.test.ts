@@ -91,7 +91,7 @@ describe("a pane's environment", () => {
     const leaks = setAll(`TERM TERM_PROGRAM TERM_PROGRAM_VERSION COLUMNS TMUX TMUX_PANE STY ZELLIJ HERDR_ENV KITTY_PID
       TERMINFO VSCODE_GIT_ASKPASS_MAIN GIT_ASKPASS WT_SESSION CLAUDECODE CLAUDE_PID CLAUDE_CODE_ENTRYPOINT
       CLAUDE_CODE_SESSION_ID CODEX_THREAD_ID CODEX_SANDBOX GEMINI_CLI OPENCODE ELECTRON_RUN_AS_NODE CHROME_DESKTOP
-      CODEMUX_HOOK_PORT CODEMUX_PANE_ID BASH_FUNC_codemux%%`);
+      CODEMUX_HOOK_PORT CODEMUX_PANE_ID BASH_FUNC_command_not_found_handle%%`);
     expect(pane(leaks, { CODEMUX_PANE_ID: 'w1:p1' })).toEqual({ ...PANE, CODEMUX_PANE_ID: 'w1:p1' });
   });
 
@@ -132,7 +132,8 @@ describe("a pane's environment", () => {
   test.runIf(process.platform === 'linux')('has codemux in a login bash whose profile overwrites the PATH', () => {
     const home = homeWith({ "it's/codemux": '#!/bin/sh\necho "got <$1>"', '.bash_profile': 'PATH=/usr/bin:/bin' });
     const env = paneEnvironment({ ...BASE, HOME: home, SHELL: '/bin/bash' }, {}, path.join(home, "it's"));
-    expect(execFileSync('/bin/bash', ['-lc', 'codemux "a b"'], { env, encoding: 'utf8' })).toContain('got <a b>');
+    const said = execFileSync('/bin/bash', ['-lc', 'codemux "a b"; absent 2>&1; echo $?'], { env, encoding: 'utf8' });
+    expect(said).toContain('got <a b>\nbash: absent: command not found\n127');
   });
 
   test("leaves codemux on the PATH of a real shell, and nothing of the keeper's", async () => {

@@ -14,10 +14,17 @@ function localeIfMissing(env: Record<string, string>): Record<string, string> {
   return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
 }
 
-/** Codex runs its commands in a login bash, where Debian's /etc/profile overwrites the PATH. A function outlasts that. */
+const NOT_FOUND_HANDLER = 'BASH_FUNC_command_not_found_handle%%';
+
+/**
+ * Codex runs its commands in a login bash, where Debian's /etc/profile overwrites the PATH. An exported function outlasts
+ * that. One called `codemux` would put a subshell between `codemux watch &` and `kill $!`; this one acts only at need.
+ */
 function commandForBash(env: Record<string, string>, binFolder: string): Record<string, string> {
-  if (process.platform !== 'linux' || path.basename(env.SHELL ?? '') !== 'bash') return {};
-  return { 'BASH_FUNC_codemux%%': `() { ${shellQuote(path.join(binFolder, 'codemux'))} "$@"; }` };
+  if (process.platform !== 'linux' || path.basename(env.SHELL ?? '') !== 'bash' || env[NOT_FOUND_HANDLER]) return {};
+  const run = `exec ${shellQuote(path.join(binFolder, 'codemux'))} "\${@:2}"`;
+  const complain = `printf '%s: %s: command not found\\n' "\${0##*/}" "$1" >&2`;
+  return { [NOT_FOUND_HANDLER]: `() { [[ $1 == codemux ]] && ${run}; ${complain}; return 127; }` };
 }
 
 export function paneEnvironment(

@@ -8,7 +8,7 @@ const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll
 const LEAKS = names(
   // Codemux, and what it runs on or is packaged in.
   'CODEMUX_* ELECTRON_* NODE_CHANNEL_* NODE_UNIQUE_ID CHROME_DESKTOP CHROME_CRASHPAD_PIPE_NAME',
-  'ORIGINAL_XDG_CURRENT_DESKTOP APPIMAGE APPDIR ARGV0 OWD BASH_FUNC_codemux%%',
+  'ORIGINAL_XDG_CURRENT_DESKTOP APPIMAGE APPDIR ARGV0 OWD',
   // The desktop's launcher.
   'DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN GIO_LAUNCHED_* INVOCATION_ID JOURNAL_STREAM',
   '__CFBundleIdentifier XPC_SERVICE_NAME XPC_FLAGS',
@@ -30,6 +30,7 @@ const LEAKS = names(
 
 /** These are the user's own, except where the marker shows that a parent has set them. */
 const LEAKS_UNDER = [
+  { marker: 'CODEMUX_PANE_ID', leaks: names('BASH_FUNC_command_not_found_handle%%') },
   { marker: 'npm_execpath', leaks: names('npm_* INIT_CWD NODE COLOR') },
   { marker: 'CHROME_DESKTOP', leaks: names('GDK_BACKEND NO_AT_BRIDGE FC_FONTATIONS') },
   { marker: 'VSCODE_GIT_ASKPASS_MAIN', leaks: names('GIT_ASKPASS') },
