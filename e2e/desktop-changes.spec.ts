@@ -101,8 +101,18 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
     expect(await agent.typed()).toBe('');
   });
 
+  await test.step('a line that the agent rewrites shows as it now is, though the counts are the same', async () => {
+    for (const word of ['ALPHA', 'BRAVO']) {
+      write({ 'src/retry.ts': `import './${word}';\n\n${edited}` });
+      await other.hook('PostToolUse', { tool_name: 'Edit' });
+      await expect(line(word)).toBeVisible({ timeout: 20_000 });
+    }
+  });
+
   await agent.hook('Stop');
   await expect(changes.getByRole('alert')).toHaveCount(0);
+  await diff.getByRole('button', { name: 'Edit comment' }).click();
+  await page.keyboard.type(' here');
   await keys(page, 'ControlOrMeta+Enter', 'ControlOrMeta+Enter');
   await expectKeyboardIn(page, second);
   const prompt = `Please address my review of the changes.
@@ -115,7 +125,7 @@ now
 
 2. src/retry.ts, line 3:
 > +  const key = order.paymentKey;
-It may be null
+It may be null here
 
 Paths start at ${folder}. If a line has moved, go by the quoted code.`;
   await eventually(agent.typed).toBe(`\x1b[200~${prompt}\x1b[201~\r`);

@@ -17,7 +17,7 @@ test('the first-run screen leads to an agent that has its first prompt', async (
   codemux.write('bin/claude', '#!/bin/sh\nfor word; do echo "got <$word>"; done\ncat\n', 0o755);
   codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
   const page = await window.open();
-  await expect(page.getByRole('main')).toContainText('adds hooks to Claude Code’s settings');
+  await expect(page.getByRole('main')).toContainText('adds hooks to your agents’ settings');
   await expect(page.getByRole('main')).toContainText('codemux hooks uninstall');
 
   const folder = page.getByLabel('Folder');

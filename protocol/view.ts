@@ -10,6 +10,8 @@ export interface GitState {
   /** Uncommitted lines. */
   added: number;
   removed: number;
+  /** Differs whenever the diff may. */
+  stamp: string;
   ahead: number;
   behind: number;
 }

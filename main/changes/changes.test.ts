@@ -7,6 +7,7 @@ import { tempFolder } from '../system/temp.fixture';
 import { listChanges } from './list';
 import { readPatch } from './patch';
 import { Repository } from './repository';
+import { summaryOf } from './summary';
 
 const lines = (word, count = 20) => Array.from({ length: count }, (_, index) => `${word} ${index}\n`).join('');
 
@@ -259,3 +260,15 @@ test('what is too long is cut, and what is too large or too many is only counted
   const { files, omitted } = await list();
   expect([files.length, omitted]).toEqual([MAX_CHANGED_FILES, 2]);
 }, 60_000);
+
+test("a card's summary pairs a moved file, and its stamp changes with the diff alone", async () => {
+  const { root, env, at, write } = project({ old: lines('moved'), 'src/edited': 'one\n' });
+  const summary = async () => summaryOf(await Repository.around(root, env));
+  fs.renameSync(at('old'), at('new'));
+  write({ 'src/edited': 'ALPHA\n', notes: 'a\nb\n' });
+  const first = await summary();
+  expect(first).toMatchObject({ added: 3, removed: 1 });
+  expect(await summary()).toEqual(first);
+  write({ 'src/edited': 'BRAVO\n' });
+  expect(await summary()).toEqual({ ...first, stamp: expect.not.stringMatching(first.stamp) });
+});

@@ -16,6 +16,7 @@ interface Comparison {
   /** Without any, the whole tree. */
   paths?: string[];
   maxBytes?: number;
+  maxNewFiles?: number;
 }
 
 async function copyIndex(original: string, copy: string): Promise<void> {
@@ -29,7 +30,8 @@ async function copyIndex(original: string, copy: string): Promise<void> {
   }
 }
 
-export async function compare(repository: Repository, { base, flags, paths = [], maxBytes }: Comparison) {
+export async function compare(repository: Repository, comparison: Comparison) {
+  const { base, flags, paths = [], maxBytes, maxNewFiles = MAX_CHANGED_FILES } = comparison;
   const [listed, original] = await Promise.all([
     repository.bytes(['ls-files', '--others', '--exclude-standard', '-z', '--', ...paths]),
     repository.indexFile(),
@@ -38,7 +40,7 @@ export async function compare(repository: Repository, { base, flags, paths = [],
   const untracked = listed.toString('latin1').split('\0').filter(Boolean);
   const files = untracked.filter((name) => !name.endsWith('/'));
   // An entry without times never matches its file, so git reads the file and ignores the id.
-  const entries = files.slice(0, MAX_CHANGED_FILES).map((name) => `100644 ${base} 0\t${name}\0`);
+  const entries = files.slice(0, maxNewFiles).map((name) => `100644 ${base} 0\t${name}\0`);
   // Without this, a binary file that was only touched would count as changed.
   const refresh = paths.length === 0 ? ['-q', '--unmerged', '--ignore-submodules', '--refresh'] : [];
 

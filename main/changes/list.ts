@@ -41,9 +41,13 @@ function parse(output: string): ChangedFile[] {
   return files;
 }
 
-async function filesSince(repository: Repository, base: string): Promise<Pick<Changes, 'base' | 'files' | 'omitted'>> {
+export async function filesSince(
+  repository: Repository,
+  base: string,
+  maxNewFiles?: number,
+): Promise<Pick<Changes, 'base' | 'files' | 'omitted'>> {
   const [{ output, nested, skipped }, unmerged] = await Promise.all([
-    compare(repository, { base, flags: ['--raw', '--numstat', '-z'] }),
+    compare(repository, { base, flags: ['--raw', '--numstat', '-z'], maxNewFiles }),
     repository.text('ls-files', '--unmerged', '-z'),
   ]);
   const byPath = new Map(parse(output.toString()).map((file) => [file.path, file]));

@@ -1,17 +1,14 @@
 // Reads repositories without ever taking a lock that an agent's own git could trip over.
 import { execFile } from 'node:child_process';
-import { lstat, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import type { GitState } from '../../protocol/view';
 import { Repository } from '../changes/repository';
+import { summaryOf } from '../changes/summary';
 
 const READ_TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
-/** New files count as added lines, up to what is cheap to read. */
-const MAX_NEW_FILES = 200;
-const MAX_NEW_FILE_BYTES = 1024 * 1024;
 /** A submodule has settings of its own. */
 const SHALLOW = '--ignore-submodules=dirty';
 
@@ -57,37 +54,15 @@ export class Git {
   async stateOf(folder: string): Promise<GitState | null> {
     const repository = await Repository.around(folder, await this.environment);
     if (!repository) return null;
-    const status = await repository.text('status', '--porcelain=v2', '--branch', '--untracked-files=no', SHALLOW);
+    const status = await repository.text('status', '--porcelain=v2', '--branch', '--untracked-files=normal', SHALLOW);
     const header = (name: string) => status.match(new RegExp(`^# branch\\.${name} (.*)$`, 'm'))?.[1] ?? '';
     const [, ahead = 0, behind = 0] = header('ab').match(/\+(\d+) -(\d+)/) ?? [];
-    const hasCommits = header('oid') !== '(initial)';
-    const diff = hasCommits
-      ? ['diff-index', '--numstat', '-M', SHALLOW, 'HEAD', '--']
-      : ['diff', '--numstat', '--cached'];
-    const changes = /^[12u] /m.test(status) ? [...(await repository.text(...diff)).matchAll(/^(\d+)\t(\d+)\t/gm)] : [];
-    const total = (column: number) => changes.reduce((sum, change) => sum + Number(change[column]), 0);
+    const isClean = !/^[^#]/m.test(status);
     return {
       branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
-      added: total(1) + (await linesInNewFiles(repository)),
-      removed: total(2),
+      ...(isClean ? { added: 0, removed: 0, stamp: header('oid') } : await summaryOf(repository)),
       ahead: Number(ahead),
       behind: Number(behind),
     };
   }
-}
-
-async function linesInNewFiles(repository: Repository): Promise<number> {
-  const listed = await repository.text('ls-files', '--others', '--exclude-standard', '-z');
-  let lines = 0;
-  for (const name of listed.split('\0', MAX_NEW_FILES).filter(Boolean)) {
-    lines += await linesIn(path.join(repository.root, name)).catch(() => 0);
-  }
-  return lines;
-}
-
-async function linesIn(file: string): Promise<number> {
-  const stats = await lstat(file);
-  if (!stats.isFile() || stats.size === 0 || stats.size > MAX_NEW_FILE_BYTES) return 0;
-  const text = await readFile(file, 'latin1');
-  return text.includes('\0') ? 0 : text.replace(/\n$/, '').split('\n').length;
 }

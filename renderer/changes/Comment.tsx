@@ -49,8 +49,9 @@ function Editor({ name, text, change, done }: Pick<Props, 'change'> & { name: st
   }, []);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Escape' && (event.key !== 'Enter' || event.shiftKey)) return;
-    // Neither key goes on to close the page or send the comments.
+    const isPlainEnter = event.key === 'Enter' && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+    if (event.key !== 'Escape' && !isPlainEnter) return;
+    // Escape does not go on to close the page.
     event.stopPropagation();
     if (event.nativeEvent.isComposing) return;
     event.preventDefault();

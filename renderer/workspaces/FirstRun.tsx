@@ -20,7 +20,7 @@ export function FirstRun() {
         </div>
         {registersHooks && (
           <p className={styles.hooks}>
-            To learn what an agent is doing, Codemux adds hooks to Claude Code’s settings and leaves the rest of them as
+            To learn what an agent is doing, Codemux adds hooks to your agents’ settings and leaves the rest of them as
             they are. To undo that, run <code>codemux hooks uninstall</code>.
           </p>
         )}
