@@ -1,10 +1,12 @@
 // codemux doctor: what is wrong and how to mend it.
+import { homedir } from 'node:os';
 import type { Command } from 'commander';
 import type { Check } from '../main/integrations/check';
 import type { Diagnosis } from '../main/integrations/doctor';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
 import { asDetail, shortDuration } from '../protocol/text';
+import { withTildes } from '../protocol/tildes';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
 
 type Agent = Diagnosis['agents'][number];
@@ -56,8 +58,9 @@ async function doctor(options: JsonOption): Promise<void> {
     ['AGENT', 'INSTALLED', 'VERSION', 'HOOKED', 'TRUSTED', 'LAST EVENT'],
     ...diagnosis.agents.map(rowOf),
   ]);
+  const findings = withTildes(linesOf(checks), homedir());
   const verdict = diagnosis.ok ? ['Nothing is wrong.'] : [];
-  present(options, diagnosis, [`Codemux ${diagnosis.version}`, agents, linesOf(checks), ...verdict].join('\n\n'));
+  present(options, diagnosis, [`Codemux ${diagnosis.version}`, agents, findings, ...verdict].join('\n\n'));
   if (diagnosis.ok) return;
   const faulty = new Set(checks.flatMap(({ name, level }) => (level === 'fault' ? name : [])));
   throw new CodemuxError('refused', `something is wrong with: ${[...faulty].join(', ')}; the remedies are above`);

@@ -36,14 +36,14 @@ test('installs, reports and uninstalls with no app running', async () => {
   const box = sandbox();
   expect(await hooks(box, ['install', 'claude-code'])).toMatchObject({
     code: 0,
-    stdout: `Added Codemux's hooks for Claude Code to ${box.settings}.\n`,
+    stdout: "Added Codemux's hooks for Claude Code to ~/.claude/settings.json.\n",
   });
   expect(await json(box, ['status', 'claude'])).toMatchObject({
     agents: [{ agent: 'claude', scope: 'user', state: 'installed', agent_version: '2.1.358', file: box.settings }],
     notifiers: [{ state: 'current' }],
   });
   expect((await json(box, ['uninstall', 'claude'])).agents).toMatchObject([{ action: 'removed' }]);
-  expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: uninstalled');
+  expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: hooks uninstalled');
 });
 
 test('several installs of every agent at once leave what one would, and uninstall takes it out again', async () => {
@@ -89,7 +89,9 @@ test('without a name, installs for the agents in use, past one whose file is bro
   for (const folder of ['.gemini', '.hermes']) mkdirSync(box.at(folder));
   expect(await hooks(box, ['install'])).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/Claude Code.*\n.*Gemini.*\n.*only when named: opencode, .*hermes, openclaw\.\n$/),
+    stdout: expect.stringMatching(
+      /Claude Code.*\n.*Gemini.*\n.*no configuration folder: opencode, .*muse\.\n.*named: hermes, openclaw\.\n$/,
+    ),
     stderr: expect.stringMatching(/^.*hooks\.json, line 1.*\n$/),
   });
   expect(Object.keys(box.tree())).toEqual(['.claude', '.codex', '.gemini', '.hermes', 'bin']);
@@ -100,7 +102,7 @@ test('--everywhere stays until it is turned off', async () => {
   const marker = path.join(box.paths.hooks, 'everywhere', 'pi');
   expect((await hooks(box, ['install', 'pi', '--everywhere'])).stdout).toContain('also from outside');
   await hooks(box, ['install', 'pi']);
-  expect((await hooks(box, ['status', 'pi'])).stdout).toContain('Pi: installed, everywhere');
+  expect((await hooks(box, ['status', 'pi'])).stdout).toContain('Pi: hooks installed, everywhere');
   await hooks(box, ['install', 'pi', '--no-everywhere']);
   expect(existsSync(marker)).toBe(false);
 });
@@ -137,6 +139,35 @@ test('project scope writes at the top of the repository, or in --path', async ()
   await hooks(box, ['uninstall', '--path', 'repository']);
   expect(readdirSync(repository)).toEqual(['.git', 'src']);
   expect(existsSync(box.settings)).toBe(false);
+});
+
+test('project scope never reaches the user’s own settings, even in a home that is kept in git', async () => {
+  const box = sandbox();
+  for (const folder of ['.git', 'site']) mkdirSync(box.at(folder));
+  await hooks(box, ['install']);
+  const before = box.tree();
+  await hooks(box, ['install', '--scope', 'project'], box.at('site'));
+  expect(box.events(box.at('site/.claude/settings.json'))).toContain('Stop');
+  await hooks(box, ['uninstall', '--scope', 'project'], box.at('site'));
+  const refusal = { code: 1, stderr: expect.stringMatching(/^refused: [^;]* are your own[^;]*;[^;]*$/) };
+  expect(await hooks(box, ['uninstall', '--scope', 'project'])).toMatchObject(refusal);
+  box.env.CLAUDE_CONFIG_DIR = box.at('site/.claude');
+  expect(await hooks(box, ['install', '--path', 'site'])).toMatchObject(refusal);
+  expect(box.tree()).toEqual(before);
+});
+
+test('uninstall names the other profiles and the projects that still have hooks', async () => {
+  const box = sandbox();
+  const work = { env: { ...box.env, CLAUDE_CONFIG_DIR: box.at('work') }, home: box.home };
+  await Promise.all([hooks(work, ['install']), hooks(box, ['install']), hooks(box, ['install', '--path', 'bin'])]);
+  const { stdout } = await hooks(box, ['uninstall']);
+  expect(stdout.match(/remain in .*/g).sort()).toEqual([
+    expect.stringMatching(/~\/bin\/\.claude\/settings\.json.*uninstall claude --path '.*bin'`/),
+    expect.stringMatching(/~\/work\/settings\.json.*with the variables/),
+  ]);
+  await hooks(work, ['uninstall']);
+  box.write(box.at('bin/.claude/settings.json'), '{}');
+  expect((await hooks(box, ['uninstall'])).stdout).not.toContain('remain');
 });
 
 test('fails on an edited notifier until it is forced', async () => {

@@ -1,11 +1,13 @@
 // codemux hooks install|uninstall|status|print. They work on files, and need no running app.
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { HookChange, HookContext, HookedAgent, HookStatus, Notice } from '../main/hooks';
-import { repositoryAround } from '../main/hooks/repository';
+import { projectAround } from '../main/hooks/repository';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
+import { withTildes } from '../protocol/tildes';
 import { JSON_OPTION, present, say, sayJson } from './output';
 
 interface Options {
@@ -18,19 +20,21 @@ interface Options {
 }
 
 const STATES: Record<HookStatus['state'], string> = {
-  installed: 'installed',
-  outdated: 'out of date; `codemux hooks install` updates them',
-  ignored: 'installed, but ignored',
-  edited: 'edited; `codemux hooks install --force` replaces them',
-  conflict: 'cannot be installed',
-  missing: 'not installed',
-  uninstalled: 'uninstalled; `codemux hooks install` brings them back',
+  installed: 'hooks installed',
+  outdated: 'hooks out of date; `codemux hooks install` updates them',
+  ignored: 'hooks installed, but ignored',
+  edited: 'hooks edited; `codemux hooks install --force` replaces them',
+  conflict: 'cannot be hooked',
+  missing: 'no hooks',
+  uninstalled: 'hooks uninstalled; `codemux hooks install` brings them back',
   unreadable: 'unknown',
 };
 
+const shortened = (text: string) => withTildes(text, homedir());
+
 function projectOf(options: Options): string | undefined {
   if (options.path === undefined) {
-    return options.scope === 'project' ? (repositoryAround(process.cwd()) ?? process.cwd()) : undefined;
+    return options.scope === 'project' ? projectAround(process.cwd(), homedir()) : undefined;
   }
   if (options.scope === 'user') throw new CodemuxError('invalid_request', '--path names a project; drop --scope user');
   const folder = path.resolve(expandTilde(options.path));
@@ -63,13 +67,26 @@ async function changeEach(agents: HookedAgent[], change: (agent: HookedAgent) =>
 function conclude(changes: HookChange[], notices: Notice[], options: Options, remarks: string[]): void {
   const textsOf = (level: Notice['level']) => notices.filter((each) => each.level === level).map(({ text }) => text);
   if (options.json) sayJson({ dry_run: options.dryRun ?? false, agents: changes, notices });
-  else for (const line of [...textsOf('info'), ...remarks]) say(line);
-  if (textsOf('error').length > 0) throw new CodemuxError('refused', textsOf('error').join(' '));
+  else for (const line of [...textsOf('info'), ...remarks]) say(shortened(line));
+  const errors = [...new Set(textsOf('error'))];
+  if (errors.length > 0) throw new CodemuxError('refused', shortened(errors.join(' ')));
 }
 
 function reachOf(labels: string, { everywhere, dryRun }: Options): string {
   const reach = everywhere ? "also from outside Codemux's panes" : "only from Codemux's panes";
   return `Codemux ${dryRun ? 'would hear' : 'now hears'} ${labels} ${reach}.`;
+}
+
+function reasonsToSkip(skipped: HookedAgent[]): string[] {
+  const sentence = (opening: string, agents: HookedAgent[]) =>
+    agents.length > 0 ? [`${opening}: ${agents.map(({ name }) => name).join(', ')}.`] : [];
+  if (process.platform === 'win32') return sentence('Not supported on Windows', skipped);
+  const folderless = skipped.filter(({ unasked }) => !unasked);
+  const onRequest = skipped.filter(({ unasked }) => unasked);
+  return [
+    ...sentence('Skipped, since they have no configuration folder', folderless),
+    ...sentence('Installed only when named', onRequest),
+  ];
 }
 
 async function install(name: string | undefined, options: Options): Promise<void> {
@@ -89,7 +106,7 @@ async function install(name: string | undefined, options: Options): Promise<void
     remarks.push(reachOf(hooks.listOf(changes.map(({ label }) => label)), options));
   }
   const skipped = named(name).filter((agent) => !agents.some((chosen) => chosen.name === agent.name));
-  if (skipped.length > 0) remarks.push(`Installed only when named: ${skipped.map((agent) => agent.name).join(', ')}.`);
+  remarks.push(...reasonsToSkip(skipped));
   conclude(changes, [...notices, ...written, ...failures], options, remarks);
 }
 
@@ -114,8 +131,8 @@ async function status(name: string | undefined, options: Options): Promise<void>
   const statuses = await Promise.all(named(name).map((agent) => hooks.status(agent, context)));
   const notifiers = hooks.notifierStatus(context.paths);
   if (options.json) return void sayJson({ agents: statuses, notifiers });
-  for (const each of statuses) say(describe(each));
-  for (const { state, file } of notifiers) say(`Notifier: ${state}\n  ${file}`);
+  for (const each of statuses) say(shortened(describe(each)));
+  for (const { state, file } of notifiers) say(shortened(`Notifier: ${state}\n  ${file}`));
 }
 
 async function print(name: string | undefined, options: Options): Promise<void> {

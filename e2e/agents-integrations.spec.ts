@@ -1,6 +1,6 @@
 // What a pane and doctor say of the real agents' hooks.
 import { expect } from './harness';
-import { Claude, Codex, QUICK, test } from './harness/agents';
+import { Claude, Codex, OpenCode, Pi, QUICK, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const warningIn = (codemux, pane) =>
@@ -43,3 +43,18 @@ test("Codex's pane and doctor ask for trust until the user gives it", async ({ i
   await warningIn(codemux, pane).toBeNull();
   expect(await doctor()).toMatchObject({ code: 0, trusted: true });
 });
+
+for (const [Agent, event] of [
+  [OpenCode, 'chat.message'],
+  [Pi, 'before_agent_start'],
+]) {
+  test(`${Agent.label}, with the plugin in both scopes, tells each event once`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    await codemux.cli('hooks', 'install', agent.kind, '--path', codemux.project);
+    await codemux.serve();
+    const pane = await agent.start();
+    await agent.turn(pane);
+    console.log(await codemux.cli('explain', pane));
+    expect((await codemux.evidence(pane)).filter(({ what }) => what.includes(event))).toHaveLength(1);
+  });
+}

@@ -1,5 +1,5 @@
 // codemux doctor, with the app closed and running.
-import { chmodSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
 import { installStandIns, StandIn } from './stand-ins';
@@ -40,7 +40,7 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   await codemux.cli('hooks', 'install', 'cursor');
   await codemux.cli('hooks', 'uninstall', 'muse');
   codemux.write('.config/muse/settings.json', '{"schema_version": 1, "managed_hooks_path": "/etc/theirs.json"}');
-  codemux.write('.gemini/settings.json', 'broken, but Gemini is not installed');
+  codemux.folder('.gemini');
   const mended = await doctor(codemux);
   expect(mended.faults).toEqual({});
   expect(mended.agent('cursor')).toMatchObject({ hooked: true, advice: saying(/showStatusIndicators/) });
@@ -71,6 +71,28 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
 
   const inFile = await doctor(codemux, { env: { CODEMUX_HOME: path.join(codemux.home, '.bashrc/home') } });
   expect(inFile.faults.home).toMatch(/\.bashrc is not a folder/);
+});
+
+test('doctor sees a Claude behind an alias, settings that are read-only, and a project that stops all hooks', async ({
+  codemux,
+}) => {
+  const settings = codemux.write('.claude/settings.json', '{"model": ');
+  expect((await doctor(codemux)).faults).toEqual({ claude: saying(/settings\.json, line 1/) });
+
+  codemux.write('.claude/local/claude', '#!/bin/sh\necho "2.0.10 (Claude Code)"\n', 0o755);
+  codemux.write(settings, '{}');
+  chmodSync(settings, 0o444);
+  const readOnly = await doctor(codemux);
+  expect(readOnly.faults).toEqual({ claude: saying(/missing.*is read-only\. Make it writable.*codemux hooks print/) });
+  expect(readOnly.agent('claude')).toMatchObject({ installed: true, version: '2.0.10' });
+
+  chmodSync(settings, 0o644);
+  await codemux.cli('hooks', 'install');
+  expect(readFileSync(settings, 'utf8')).toMatch(/^(?!.*PermissionRequest).*"Stop"/s);
+  codemux.write('shop/.claude/settings.local.json', '{"disableAllHooks": true}');
+  expect((await doctor(codemux)).faults).toEqual({});
+  const inProject = await doctor(codemux, { cwd: codemux.folder('shop') });
+  expect(inProject.faults).toEqual({ claude: saying(/settings\.local\.json sets "disableAllHooks"/) });
 });
 
 test('with the app running, doctor sends a real hook, and knows who was heard and who needs a restart', async ({

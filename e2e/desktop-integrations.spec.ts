@@ -1,5 +1,5 @@
 // The Integrations page, and the bar of a pane whose agent is not heard.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import { expect, paneIn, test } from './harness';
@@ -68,6 +68,23 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
     await expect(hermes.getByRole('status')).toHaveText('Hooks removed');
     await expect(hermes).not.toContainText('Restart');
     expect(readFileSync(config, 'utf8')).toBe(mine);
+  });
+
+  await test.step('an edited plugin is replaced only by Repair, which keeps a backup', async () => {
+    await pi.getByRole('button', { name: 'Install' }).click();
+    await expect(pi.getByRole('status')).toHaveText('Hooked');
+    const plugin = path.join(codemux.home, '.pi/agent/extensions/codemux.js');
+    const original = readFileSync(plugin, 'utf8');
+    const edited = `// Mine.\n${original}`;
+    codemux.write(plugin, edited);
+    await page.getByRole('button', { name: 'Check again' }).click();
+    await expect(pi).toContainText('codemux.js was edited. Repair replaces it, and keeps a backup.');
+    expect(readFileSync(plugin, 'utf8')).toBe(edited);
+    await pi.getByRole('button', { name: 'Repair' }).click();
+    await expect(pi.getByRole('status')).toHaveText('Hooked');
+    expect(readFileSync(plugin, 'utf8')).toBe(original);
+    const backups = path.join(codemux.codemuxHome, 'hooks/backups');
+    expect(readdirSync(backups).map((name) => readFileSync(path.join(backups, name), 'utf8'))).toContain(edited);
   });
 
   await test.step('events show as they come', async () => {

@@ -48,6 +48,9 @@ export function isReadOnly({ target, text, mode }: ConfigFile): boolean {
   }
 }
 
+export const readOnlyProblem = (file: string): string =>
+  `${file} is read-only; make it writable, or edit it yourself (\`codemux hooks print\` shows the entries)`;
+
 /** Null removes the file. Gives false, and changes nothing, when somebody else has written since it was read. */
 export function replaceConfig(config: ConfigFile, text: string | null): boolean {
   if (readConfig(config.target).text !== config.text) return false;

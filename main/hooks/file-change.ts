@@ -5,7 +5,7 @@ import { CodemuxError } from '../../protocol/errors';
 import { readIfPresent } from '../system/files';
 import type { HomePaths } from '../system/home';
 import { backUp, fingerprint } from './backups';
-import { type ConfigFile, explaining, isReadOnly, readConfig, replaceConfig } from './config-file';
+import { type ConfigFile, explaining, isReadOnly, readConfig, readOnlyProblem, replaceConfig } from './config-file';
 import type { Edit } from './edits/edit';
 import { makeFolder, removeMadeFolders } from './folders';
 import { forgetOrigin, madeFolders, type Origin, readOrigin, saveOrigin } from './records';
@@ -75,10 +75,7 @@ export const REMOVING: Direction = {
 };
 
 function requireChangeable({ file, protection }: Edit, config: ConfigFile, force = false): void {
-  if (isReadOnly(config)) {
-    const remedy = 'make it writable, or edit it yourself (`codemux hooks print` shows the entries)';
-    throw new CodemuxError('refused', `${file} is read-only; ${remedy}`);
-  }
+  if (isReadOnly(config)) throw new CodemuxError('refused', readOnlyProblem(file));
   const cause = force ? null : protection?.(config.text ?? '');
   if (!cause) return;
   throw new CodemuxError('refused', `${file} ${cause}, so it was left as it is; --force overrides that, with a backup`);

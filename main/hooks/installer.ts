@@ -3,8 +3,9 @@ import { CodemuxError } from '../../protocol/errors';
 import { explaining, readConfig } from './config-file';
 import type { Edit } from './edits/edit';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
+import { forgetPlace, remainingHooks, rememberPlace } from './places';
 import { optedOut, reportsEverywhere } from './records';
-import { problemAt, requireSupport, siteOf, subjectOf } from './site';
+import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
 import type { HookContext, HookedAgent, Subject } from './types';
 import { programVersion } from './version';
 
@@ -36,7 +37,7 @@ const changeOf = (subject: Subject, action: HookChange['action'], files: FileCha
 });
 
 async function editsFor(agent: HookedAgent, context: HookContext) {
-  const version = agent.needsVersion ? await programVersion(agent.command, context.env) : null;
+  const version = agent.needsVersion ? await programVersion(commandOf(agent, context.env), context.env) : null;
   return agent.edits(siteOf(agent, context), version);
 }
 
@@ -51,16 +52,18 @@ export async function install(
   }
   const { paths, project } = context;
   const site = siteOf(agent, context);
+  requireOwnScope(site);
+  const subject = subjectOf(agent, site);
   const edits = await editsFor(agent, context);
   const action = isPresent(edits[0]) ? 'updated' : 'installed';
   const files = changeFiles(paths, [...edits].reverse(), ADDING, options).reverse();
   if (!options.dryRun) {
+    if (files.length > 0) rememberPlace(context, subject);
     if (project === undefined) optedOut.set(paths, agent.name, false);
     if (options.everywhere !== undefined) reportsEverywhere.set(paths, agent.name, options.everywhere);
   }
-  const change = changeOf(subjectOf(agent, site), action, files);
   return {
-    ...change,
+    ...changeOf(subject, action, files),
     problem: problemAt(agent, site),
     advice: files.length > 0 ? (agent.advice?.(site) ?? null) : null,
   };
@@ -77,12 +80,17 @@ function hasUserHooks(agent: HookedAgent, { paths, env }: HookContext): boolean 
 export function uninstall(agent: HookedAgent, context: HookContext, options: ChangeOptions = {}): HookChange {
   const { paths, project } = context;
   const site = siteOf(agent, context);
+  requireOwnScope(site);
   // First, so that the choice stands even when a file has to be edited by hand.
   if (!options.dryRun) {
     if (project === undefined) optedOut.set(paths, agent.name, true);
     if (project === undefined || !hasUserHooks(agent, context)) reportsEverywhere.set(paths, agent.name, false);
   }
-  return changeOf(subjectOf(agent, site), 'removed', changeFiles(paths, agent.edits(site, null), REMOVING, options));
+  const files = changeFiles(paths, agent.edits(site, null), REMOVING, options);
+  const subject = subjectOf(agent, site);
+  if (!options.dryRun) forgetPlace(context, subject);
+  const remaining = project === undefined ? remainingHooks(agent, context, subject) : [];
+  return { ...changeOf(subject, 'removed', files), advice: remaining.join('\n') || null };
 }
 
 /** The files with nothing but Codemux's entries, for those who manage theirs by hand. */

@@ -14,18 +14,20 @@ const WORDING = {
 export const listOf = (items: string[], type: Intl.ListFormatType = 'conjunction'): string =>
   new Intl.ListFormat('en-GB', { type }).format(items);
 
-const withBackup = ({ file, backup }: FileChange) => (backup ? `${file} (backup: ${backup})` : file);
+function backupsOf(files: FileChange[]): string {
+  const [first, second] = files.flatMap(({ backup }) => backup ?? []);
+  if (!first) return '';
+  return second ? ` (backups in ${path.dirname(first)})` : ` (backup: ${first})`;
+}
 
 /** A folder stands for its files where it has many, as a plugin's does. */
 function placesOf(files: FileChange[]): string {
   const places = files.map((change) => {
     const folder = path.dirname(change.file);
     const siblings = files.filter(({ file }) => path.dirname(file) === folder);
-    if (siblings.length <= MAX_FILES_NAMED) return withBackup(change);
-    const backup = siblings.find((each) => each.backup)?.backup;
-    return `${folder} (${siblings.length} files${backup ? `, with backups in ${path.dirname(backup)}` : ''})`;
+    return siblings.length > MAX_FILES_NAMED ? `${siblings.length} files in ${folder}` : change.file;
   });
-  return listOf([...new Set(places)]);
+  return listOf([...new Set(places)]) + backupsOf(files);
 }
 
 /** Empty when nothing changed and nothing is wrong. */

@@ -26,7 +26,7 @@ export type Origin = z.infer<typeof originSchema>;
 const originFile = (paths: HomePaths, target: string) =>
   path.join(paths.hooks, 'installed', `${fingerprint(target)}.json`);
 
-function writeRecord(file: string, fields: object): void {
+export function writeRecord(file: string, fields: object): void {
   ensurePrivateFolder(path.dirname(file));
   writeAtomically(file, `${JSON.stringify({ version: RECORD_VERSION, ...fields }, null, 2)}\n`);
 }

@@ -1,7 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 
-export function repositoryAround(folder: string): string | undefined {
-  if (existsSync(path.join(folder, '.git'))) return folder;
-  return path.dirname(folder) === folder ? undefined : repositoryAround(path.dirname(folder));
+const resolved = (folder: string) => (existsSync(folder) ? realpathSync(folder) : path.resolve(folder));
+
+export const isSameFolder = (one: string, other: string): boolean => resolved(one) === resolved(other);
+
+/** The top of the repository around a folder, or else the folder. A home that is kept in git is no project. */
+export function projectAround(folder: string, home: string): string {
+  for (let top = folder; top !== path.dirname(top) && !isSameFolder(top, home); top = path.dirname(top)) {
+    if (existsSync(path.join(top, '.git'))) return top;
+  }
+  return folder;
 }

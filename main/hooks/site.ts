@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import { isFolder } from '../system/files';
+import { findExecutable } from '../terminals/executables';
+import { isSameFolder } from './repository';
 import type { HookContext, HookedAgent, Site, Subject } from './types';
 
 export const homeIn = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
@@ -10,10 +12,10 @@ export const homeIn = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
 export const configHomeIn = (env: NodeJS.ProcessEnv): string =>
   env.XDG_CONFIG_HOME || path.join(homeIn(env), '.config');
 
-export function siteOf(agent: HookedAgent, { paths, env, project }: HookContext): Site {
+export function siteOf(agent: HookedAgent, { paths, env, project, cwd = project }: HookContext): Site {
   const userFolder = path.resolve(agent.userFolder(env));
   const folder = project === undefined ? userFolder : path.resolve(project, agent.projectFolder);
-  return { paths, env, project, folder, userFolder };
+  return { paths, env, project, cwd, folder, userFolder };
 }
 
 export const subjectOf = (agent: HookedAgent, site: Site): Subject => ({
@@ -29,6 +31,19 @@ const worksHere = (agent: HookedAgent) => process.platform !== 'win32' || agent.
 export function requireSupport(agent: HookedAgent): void {
   if (worksHere(agent)) return;
   throw new CodemuxError('refused', `the hooks for ${agent.label} need a POSIX shell; run both it and Codemux in WSL`);
+}
+
+/** A project's settings can be the user's own, and a change that is meant for one project must not reach those. */
+export function requireOwnScope({ env, project, folder, userFolder }: Site): void {
+  if (project === undefined || !(isSameFolder(project, homeIn(env)) || isSameFolder(folder, userFolder))) return;
+  const remedy = "give --path a project's folder, or use --scope user";
+  throw new CodemuxError('refused', `the settings in ${project} are your own, not a project's; ${remedy}`);
+}
+
+/** What starts the agent: its name, unless only an alias of the user's shell can find it. */
+export function commandOf({ command, aliased }: HookedAgent, env: NodeJS.ProcessEnv): string {
+  const find = (name: string) => findExecutable(name, env as Record<string, string>);
+  return (aliased && !find(command) && find(aliased(env))) || command;
 }
 
 /** Whether the agent gets hooks without being named. */

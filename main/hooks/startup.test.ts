@@ -21,8 +21,10 @@ describe('registration at start-up', () => {
     const text = JSON.stringify({ model: 'opus', hooks: { Stop: [theirs] } });
     box.write(box.settings, text);
     const notices = await register(box);
-    expect(notices).toEqual([{ level: 'info', text: expect.stringContaining(box.settings) }]);
-    const backups = notices[0].text.match(/Backups are in (.+)\.$/)[1];
+    expect(notices).toEqual([
+      { level: 'info', text: expect.stringContaining('Claude Code (~/.claude/settings.json)') },
+    ]);
+    const backups = box.at(notices[0].text.match(/Backups are in ~(.+)\.$/)[1]);
     expect(readdirSync(backups).map((name) => box.read(path.join(backups, name)))).toEqual([text]);
     expect(await register(box)).toEqual([]);
     expect(JSON.parse(box.read())).toMatchObject({ model: 'opus', hooks: { Stop: [theirs, expect.anything()] } });

@@ -1,11 +1,12 @@
 import { messageOf } from '../../protocol/errors';
+import { withTildes } from '../../protocol/tildes';
 import { Manifests } from '../agents/manifests';
 import { agentsNamed } from './agents';
 import { backupFolder } from './backups';
 import { type HookChange, install } from './installer';
 import { listOf } from './notices';
 import { optedOut } from './records';
-import { isInUse } from './site';
+import { homeIn, isInUse } from './site';
 import type { HookContext, Notice } from './types';
 
 export interface Registered {
@@ -49,5 +50,9 @@ export async function registerAtStartup(context: Omit<HookContext, 'project'>): 
     }),
   );
   const made = changes.flat();
-  return { notices: [...summaryOf(made, context), ...errors], changed: made.map(({ agent }) => agent) };
+  const notices = [...summaryOf(made, context), ...errors].map(({ level, text }) => ({
+    level,
+    text: withTildes(text, homeIn(context.env)),
+  }));
+  return { notices, changed: made.map(({ agent }) => agent) };
 }

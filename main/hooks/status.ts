@@ -1,9 +1,9 @@
 // How an agent's hooks stand.
 import { codeOf, messageOf } from '../../protocol/errors';
-import { explaining, readConfig } from './config-file';
+import { explaining, isReadOnly, readConfig, readOnlyProblem } from './config-file';
 import type { Edit } from './edits/edit';
 import { optedOut, reportsEverywhere } from './records';
-import { problemAt, requireSupport, siteOf, subjectOf } from './site';
+import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
 import type { HookContext, HookedAgent, Site, Subject } from './types';
 import { programVersion } from './version';
 
@@ -29,11 +29,14 @@ export interface HookStatus extends Subject, Standing {
 
 const inspect = (edit: Edit) =>
   explaining(edit.file, () => {
-    const text = readConfig(edit.file).text ?? '';
+    const config = readConfig(edit.file);
+    const text = config.text ?? '';
+    const isCurrent = edit.add(text) === text;
     const protection = edit.protection?.(text);
     return {
       isIn: edit.isIn(text),
-      isCurrent: edit.add(text) === text,
+      isCurrent,
+      refusal: !isCurrent && isReadOnly(config) ? readOnlyProblem(edit.file) : null,
       events: edit.events?.(text) ?? [],
       protection: protection && `${edit.file} ${protection}`,
     };
@@ -43,14 +46,16 @@ function standingOf(agent: HookedAgent, site: Site, version: string | null): Sta
   const isOptedOut = site.project === undefined && optedOut.has(site.paths, agent.name);
   try {
     requireSupport(agent);
+    requireOwnScope(site);
     const files = agent.edits(site, version).map(inspect);
     const events = files.flatMap((file) => file.events);
     const protection = files.find((file) => file.protection)?.protection;
     if (protection) return { state: 'edited', events, problem: protection };
-    if (!files[0]?.isIn) return { state: isOptedOut ? 'uninstalled' : 'missing', events: [], problem: null };
+    const refusal = files.find((file) => file.refusal)?.refusal ?? null;
+    if (!files[0]?.isIn) return { state: isOptedOut ? 'uninstalled' : 'missing', events: [], problem: refusal };
     const problem = problemAt(agent, site);
     if (problem) return { state: 'ignored', events, problem };
-    return { state: files.every((file) => file.isCurrent) ? 'installed' : 'outdated', events, problem };
+    return { state: files.every((file) => file.isCurrent) ? 'installed' : 'outdated', events, problem: refusal };
   } catch (error) {
     const state = codeOf(error) === 'refused' ? 'conflict' : 'unreadable';
     return { state: isOptedOut ? 'uninstalled' : state, events: [], problem: messageOf(error) };
@@ -60,7 +65,7 @@ function standingOf(agent: HookedAgent, site: Site, version: string | null): Sta
 /** With `quick`, it only reads files: the version and the trust, for which the agent has to run, are null. */
 export async function status(agent: HookedAgent, context: HookContext, { quick = false } = {}): Promise<HookStatus> {
   const site = siteOf(agent, context);
-  const version = quick ? null : await programVersion(agent.command, context.env);
+  const version = quick ? null : await programVersion(commandOf(agent, context.env), context.env);
   const standing = standingOf(agent, site, version);
   const isActive = standing.state === 'installed' || standing.state === 'outdated';
   const trusted = isActive && !quick ? ((await agent.trust?.(agent.command, site)) ?? null) : null;

@@ -13,6 +13,8 @@ export interface HookContext {
   env: NodeJS.ProcessEnv;
   /** The folder of the project whose settings are meant. Without it, the user's own are. */
   project?: string;
+  /** Where the agent runs, since the settings there can stop the user's hooks too. By default, the project. */
+  cwd?: string;
 }
 
 /** Where the hooks go, for one agent. */
@@ -29,6 +31,10 @@ export interface Installer {
   userFolder(env: NodeJS.ProcessEnv): string;
   /** Relative to the project. */
   projectFolder: string;
+  /** Where an install that is reached through a shell's alias, and not the PATH, has its program. */
+  aliased?(env: NodeJS.ProcessEnv): string;
+  /** Whether a project's hooks alone do not reach a pane. */
+  needsUserScope?: boolean;
   /** Whether it is installed without being named. By default, when its folder exists. */
   unasked?: 'always' | 'never';
   /** Whether the edits depend on the version. Asking for it can take seconds. */

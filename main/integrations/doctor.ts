@@ -44,13 +44,22 @@ function named(name: string, find: () => Finding | Finding[]): Check[] {
   }
 }
 
+function currentFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    // It was deleted, as a worktree may be under an open shell.
+    return undefined;
+  }
+}
+
 export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   const env = withoutLeaks(process.env);
   const { settings, finding } = checkSettings(paths);
   const manifests = new Manifests(paths.manifests);
   // These two are timed, so they go before the agents' own programs load the machine.
   const [running, shell] = await Promise.all([checkApp(paths), checkShell(settings.shell, env)]);
-  const context = { paths, env, registers: settings.register_hooks };
+  const context = { paths, env, cwd: currentFolder(), registers: settings.register_hooks };
   const facts = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
   const pairs = facts.map((here) => ({
     here,

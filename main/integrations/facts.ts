@@ -1,6 +1,6 @@
 // How Codemux stands with one agent, from its files and its program.
 import type { AgentFacts } from '../../protocol/integrations';
-import { type HookContext, type HookedAgent, isInUse, status } from '../hooks';
+import { commandOf, type HookContext, type HookedAgent, isInUse, status } from '../hooks';
 import { findExecutable } from '../terminals/executables';
 import { hookFault } from './faults';
 
@@ -14,10 +14,13 @@ export interface FactsContext extends HookContext {
 
 /** With `quick`, the agent is not started, so its version and its trust stay unknown. */
 export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
-  const executable = findExecutable(agent.command, context.env);
+  const executable = findExecutable(commandOf(agent, context.env), context.env);
   const found = await status(agent, context, { quick: quick || !executable });
   const isAbsent = found.state === 'missing' || found.state === 'conflict';
-  const isExpected = !isAbsent || (context.registers && isInUse(agent, context));
+  const isRegistered = context.registers && isInUse(agent, context);
+  const isBroken = found.state === 'unreadable' || found.state === 'ignored';
+  // A program that is not found may be behind an alias, so what start-up complains of is a fault all the same.
+  const matters = executable ? isRegistered || !isAbsent : isRegistered && isBroken;
   return {
     agent: agent.name,
     label: agent.label,
@@ -29,7 +32,7 @@ export async function factsOf(agent: HookedAgent, context: FactsContext, { quick
     trusted: found.trusted,
     everywhere: found.everywhere,
     file: found.file,
-    fault: executable && isExpected ? hookFault(found) : null,
+    fault: matters ? hookFault(found) : null,
     advice: executable && found.trusted !== false ? found.advice : null,
   };
 }

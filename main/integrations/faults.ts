@@ -14,15 +14,18 @@ export function faultFrom(message: string, otherwise: string): Fault {
 }
 
 export function hookFault({ agent, label, state, file, problem, trusted }: HookStatus): HookFault | null {
-  const install = `Run \`codemux hooks install ${agent}\`.`;
   const reported = faultFrom(problem ?? '', 'Mend that file.');
+  const installing = (cause: string): HookFault =>
+    problem
+      ? { cause: `${cause} ${reported.cause}`, remedy: reported.remedy, mend: 'after' }
+      : { cause, remedy: `Run \`codemux hooks install ${agent}\`.`, mend: 'install' };
   switch (state) {
     case 'uninstalled':
       return null;
     case 'missing':
-      return { cause: `Codemux's hooks are missing from ${file}.`, remedy: install, mend: 'install' };
+      return installing(`Codemux's hooks are missing from ${file}.`);
     case 'outdated':
-      return { cause: `Codemux's hooks in ${file} are incomplete or out of date.`, remedy: install, mend: 'install' };
+      return installing(`Codemux's hooks in ${file} are incomplete or out of date.`);
     case 'edited': {
       const remedy = `Run \`codemux hooks install ${agent} --force\`, which keeps a backup.`;
       return { cause: problem ? reported.cause : `${file} was edited.`, remedy, mend: 'force' };

@@ -6,8 +6,9 @@ import {
   type HookContext,
   type HookedAgent,
   type HookStatus,
+  homeIn,
   notifierStatus,
-  repositoryAround,
+  projectAround,
   status,
 } from '../hooks';
 import type { Pane } from '../panes/pane';
@@ -17,9 +18,6 @@ import { cwdOf, environmentOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import { withoutLeaks } from '../terminals/leaks';
 import { hookFault, notifierFault } from './faults';
-
-/** With these, a project's hooks alone do not reach a pane. */
-const NEED_USER_SETTINGS = ['muse', 'hermes'];
 
 interface Occupant {
   pane: Pane;
@@ -91,10 +89,10 @@ export class Occupants {
   }
 
   /** An agent may have been started with variables that move its settings. */
-  async contextOf(pane: Pane): Promise<HookContext> {
+  async contextOf(pane: Pane): Promise<HookContext & { cwd: string }> {
     const pid = pane.witness.process?.pid;
     const env = { ...(await this.services.environment), ...(pid && withoutLeaks(environmentOf(pid))) };
-    return { paths: this.services.paths, env };
+    return { paths: this.services.paths, env, cwd: (pid && cwdOf(pid)) || pane.cwd };
   }
 
   private of(agent: string): Occupant[] {
@@ -137,12 +135,9 @@ export class Occupants {
 
   /** The user's own hooks, unless only the project's would run. */
   private async hooksOf(occupant: Occupant): Promise<HookStatus> {
-    const { pane, agent, pid } = occupant;
+    const { pane, agent } = occupant;
     const user = await this.contextOf(pane);
-    const folder = (pid && cwdOf(pid)) || pane.cwd;
-    const projects = NEED_USER_SETTINGS.includes(agent.name)
-      ? []
-      : [...new Set([folder, repositoryAround(folder) ?? folder])];
+    const projects = agent.needsUserScope ? [] : [...new Set([user.cwd, projectAround(user.cwd, homeIn(user.env))])];
     for (const context of [user, ...projects.map((project) => ({ ...user, project }))]) {
       const found = await status(agent, context, { quick: true });
       if (found.state === 'installed') return agent.trust && !isHeard(occupant) ? status(agent, context) : found;

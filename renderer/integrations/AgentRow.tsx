@@ -34,6 +34,7 @@ export function AgentRow({ integration }: { integration: Integration }) {
   };
 
   const { tone, Icon, text } = standingOf(integration);
+  const hasStanding = installed || hooked || fault !== null;
   const offer = fault ? fault.mend && 'Repair' : installed && !hooked && 'Install';
   const isRepeated = fault && failure?.startsWith(fault.cause.slice(0, -1));
   return (
@@ -45,9 +46,9 @@ export function AgentRow({ integration }: { integration: Integration }) {
             {label}
             <span className={`${styles.version} truncate`}>{version}</span>
           </Collapsible.Trigger>
-          <span className={styles.standing} data-tone={installed ? tone : 'off'} role="status">
-            {(installed || hooked) && <Icon />}
-            {(installed || hooked) && text}
+          <span className={styles.standing} data-tone={installed || fault ? tone : 'off'} role="status">
+            {hasStanding && <Icon />}
+            {hasStanding && text}
           </span>
           <span className={styles.end}>
             {offer ? (

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { hookCommand, powerShellCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
+import { projectAround } from '../repository';
 import { homeIn } from '../site';
-import type { Installer } from '../types';
+import type { Installer, Site } from '../types';
 import { compareVersions, type EventHistory, knownEvents } from '../version';
 import { allHooksDisabled, strictness } from './peek';
 
@@ -40,9 +41,20 @@ const usesPowerShell = (project: string | undefined, version: string | null) =>
   compareVersions(version ?? HISTORY.assumed, SHELL_KNOWN_SINCE) >= 0;
 
 const settingsIn = (folder: string) => path.join(folder, 'settings.json');
+const userFolder = (env: NodeJS.ProcessEnv) => env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude');
+
+/** Every file whose settings apply where Claude runs, the strongest first. */
+function settingsAt({ cwd, env, userFolder }: Site): string[] {
+  if (cwd === undefined) return [settingsIn(userFolder)];
+  const personal = [projectAround(cwd, homeIn(env)), cwd].map((top) =>
+    path.join(top, '.claude', 'settings.local.json'),
+  );
+  return [...personal, ...[path.join(cwd, '.claude'), userFolder].map(settingsIn)];
+}
 
 export const claude: Installer = {
-  userFolder: (env) => env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude'),
+  userFolder,
+  aliased: (env) => path.join(userFolder(env), 'local', 'claude'),
   projectFolder: '.claude',
   unasked: 'always',
   needsVersion: true,
@@ -57,7 +69,6 @@ export const claude: Installer = {
     }),
   ],
 
-  obstacle: ({ folder, userFolder }) =>
-    strictness(settingsIn(folder), ['comments', 'a trailing comma']) ??
-    allHooksDisabled([folder, userFolder].map(settingsIn)),
+  obstacle: (site) =>
+    strictness(settingsIn(site.folder), ['comments', 'a trailing comma']) ?? allHooksDisabled(settingsAt(site)),
 };

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { hookCommand } from '../command';
 import { ownedFile } from '../edits/owned-file';
+import { projectAround } from '../repository';
 import { homeIn } from '../site';
 import type { Installer } from '../types';
 import { allHooksDisabled } from './peek';
@@ -33,10 +34,11 @@ export const copilot: Installer = {
     },
   ],
 
-  obstacle: ({ project, folder }) =>
-    project === undefined
-      ? null
-      : allHooksDisabled(['settings.local.json', 'settings.json'].map((name) => path.join(folder, 'copilot', name))),
+  obstacle({ cwd, env }) {
+    if (cwd === undefined) return null;
+    const folder = path.join(projectAround(cwd, homeIn(env)), '.github', 'copilot');
+    return allHooksDisabled(['settings.local.json', 'settings.json'].map((name) => path.join(folder, name)));
+  },
 
   // Its help says that the user's own setting stops all hooks too, but 1.0.102 runs them all the same.
   advice({ userFolder }) {

@@ -33,7 +33,7 @@ export const gemini: Installer = {
     }),
   ],
 
-  obstacle: ({ folder, userFolder }) =>
+  obstacle: ({ cwd, folder, userFolder }) =>
     strictness(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
-    switchedOff([folder, userFolder].map(settingsIn)),
+    switchedOff([cwd === undefined ? folder : path.join(cwd, '.gemini'), userFolder].map(settingsIn)),
 };

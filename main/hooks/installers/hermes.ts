@@ -14,6 +14,7 @@ const configIn = (folder: string) => path.join(folder, 'config.yaml');
 export const hermes: Installer = {
   userFolder: (env) => env.HERMES_HOME || path.join(homeIn(env), '.hermes'),
   projectFolder: '.hermes',
+  needsUserScope: true,
   unasked: 'never',
 
   edits({ project, folder }) {

@@ -48,6 +48,7 @@ test.each([
   [gemini, '.gemini/settings.json', '{"hooksConfig": {"enabled": false}}', /hooksConfig\.enabled/],
   [gemini, '.gemini/settings.json', '{"hooksConfig": {"disabled": ["codemux"]}}', /hooksConfig\.disabled/],
   [gemini, '.gemini/settings.json', '{"hooksConfig": {"disabled": ["other"]}}', null],
+  [claude, 'project/.claude/settings.local.json', '{"disableAllHooks": true}', /disableAllHooks/],
   [copilot, 'project/.github/copilot/settings.json', '{"disableAllHooks": true}', /disableAllHooks/],
   [hermes, '.hermes/config.yaml', 'plugins:\n  disabled: [codemux]\n', /plugins\.disabled/],
 ])('knows whether the agent will run the hooks (%#)', async (agent, file, text, cause) => {
@@ -57,6 +58,22 @@ test.each([
   expect(await install(agent, context)).toMatchObject({ problem });
   expect(await status(agent, context)).toMatchObject({ state: cause ? 'ignored' : 'installed', problem });
 });
+
+test.each([
+  [claude, '.claude/settings.local.json', '{"disableAllHooks": true}', 'src'],
+  [claude, '.claude/settings.json', '{"disableAllHooks": true}', ''],
+  [gemini, '.gemini/settings.json', '{"hooksConfig": {"enabled": false}}', ''],
+  [copilot, '.github/copilot/settings.json', '{"disableAllHooks": true}', 'src'],
+])(
+  'knows that a project stops the user’s hooks too, where the agent runs in it (%#)',
+  async (agent, file, text, cwd) => {
+    const box = homeWith({ [`shop/${file}`]: text, 'shop/.git': '', 'shop/src/a': '' });
+    await install(agent, box);
+    expect(await status(agent, { ...box, cwd: box.bin })).toMatchObject({ state: 'installed' });
+    const within = await status(agent, { ...box, cwd: box.at(`shop/${cwd}`) });
+    expect(within).toMatchObject({ state: 'ignored', problem: expect.stringContaining(file) });
+  },
+);
 
 test.each([
   [copilot, '.copilot/settings.json', '{"disableAllHooks": true}', /disableAllHooks/],

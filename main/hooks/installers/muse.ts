@@ -59,6 +59,7 @@ function borrowedFile(settings: string): string | null {
 export const muse: Installer = {
   userFolder: (env) => path.join(configHomeIn(env), 'muse'),
   projectFolder: '.muse',
+  needsUserScope: true,
   needsVersion: true,
 
   edits({ project, folder }, version) {

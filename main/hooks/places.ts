@@ -1,0 +1,52 @@
+// Where hooks were installed. An uninstall sees one profile and no project, so it says what remains in the others.
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { shellQuote } from '../../protocol/text';
+import type { HomePaths } from '../system/home';
+import { fingerprint } from './backups';
+import { peek, peekText } from './installers/peek';
+import { writeRecord } from './records';
+import { siteOf } from './site';
+import type { HookContext, HookedAgent, Subject } from './types';
+
+const placeSchema = z.object({ version: z.literal(1), file: z.string(), project: z.string().optional() });
+type Place = z.infer<typeof placeSchema>;
+
+const folderOf = (paths: HomePaths, agent: string) => path.join(paths.hooks, 'places', agent);
+const recordOf = (paths: HomePaths, { agent, file }: Subject) =>
+  path.join(folderOf(paths, agent), `${fingerprint(file)}.json`);
+
+export const rememberPlace = ({ paths, project }: HookContext, subject: Subject): void =>
+  writeRecord(recordOf(paths, subject), { file: subject.file, project });
+
+export const forgetPlace = ({ paths }: HookContext, subject: Subject): void =>
+  rmSync(recordOf(paths, subject), { force: true });
+
+function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
+  const folder = folderOf(paths, name);
+  const records = existsSync(folder) ? readdirSync(folder) : [];
+  return records.flatMap((record) => placeSchema.safeParse(peek(path.join(folder, record), [])).data ?? []);
+}
+
+function stillHolds(agent: HookedAgent, context: HookContext, { file, project }: Place): boolean {
+  try {
+    return agent.edits(siteOf(agent, { ...context, project }), null)[0].isIn(peekText(file));
+  } catch {
+    // It cannot be parsed, which is no sign that they have gone.
+    return true;
+  }
+}
+
+/** A sentence for each other file that has the agent's hooks, with the way to remove them. */
+export function remainingHooks(agent: HookedAgent, context: HookContext, except: Subject): string[] {
+  return placesOf(agent, context.paths)
+    .filter((place) => place.file !== except.file && stillHolds(agent, context, place))
+    .map(({ file, project }) => {
+      const command = `codemux hooks uninstall ${agent.name}`;
+      const how = project
+        ? `\`${command} --path ${shellQuote(project)}\``
+        : `\`${command}\` with the variables that make ${agent.label} use that file`;
+      return `Codemux's hooks for ${agent.label} remain in ${file}; to remove them, run ${how}.`;
+    });
+}
