@@ -117,3 +117,12 @@ test('the offer to implement a plan needs you, and send does not answer it', asy
   await codex.answer(pane, () => codex.press(pane, 'Enter'), /Implement this plan\?/);
   expect(await codemux.until(pane, 'review')).toMatchObject({ detail: 'Hello from the mock.' });
 });
+
+test('Codex: a subagent that fails, and so fires no hook, does not hold the turn', async ({ install, codemux }) => {
+  const codex = await install(Codex);
+  await codemux.serve();
+  const pane = await codex.start();
+  await codex.send(pane, 'mock:tools [["spawn_agent",{"message":"mock:error 400"}]]');
+  await codemux.until(pane, 'review', 40);
+  expect(JSON.stringify(await codemux.evidence(pane))).toContain('SubagentStart');
+});

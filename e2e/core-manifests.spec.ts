@@ -24,7 +24,7 @@ done
 test.beforeEach(({ codemux }) => {
   codemux.write('.codemux/manifests/sparrow.json', MANIFEST);
   codemux.write('bin/sparrow', SPARROW, 0o755);
-  codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
+  codemux.write('.bashrc', "PS1='\\[\\e]0;\\a\\]$ '\nPATH=~/bin:$PATH\n");
 });
 
 test('a new kind is recognised, prompted, followed and resumed, with no rebuild', async ({ codemux }) => {

@@ -8,6 +8,8 @@ import path from 'node:path';
 const AGENT = 'opencode';
 const FOLDER = path.join(process.env.CODEMUX_HOME || path.join(homedir(), '.codemux'), 'hooks');
 const NOTIFIER = path.join(FOLDER, 'notify.sh');
+/** With --auto it still asks, and answers itself well within this. */
+const AUTOMATIC_MS = 400;
 const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(asked|replied|rejected))$/;
 
 const isWanted = () =>
@@ -43,10 +45,23 @@ export async function CodemuxPlugin() {
     queue = queue.then(() => notify({ ...payload, child })).catch(() => {});
   }
 
+  /** Requests that may yet be answered automatically, and then are never told. */
+  const held = new Map();
+  function drop(matches) {
+    for (const [id, request] of held) if (matches(request)) held.delete(id);
+  }
+
   return {
     async event({ event: { id, type, properties } }) {
       const { sessionID, info, part } = properties ?? {};
       if (type.startsWith('session.') && info?.parentID) children.add(info.id);
+      if (type === 'permission.replied') drop((request) => request.id === properties.requestID);
+      if (type === 'session.idle') drop((request) => request.sessionID === sessionID);
+      if (type === 'permission.asked') {
+        held.set(properties.id, properties);
+        setTimeout(() => held.delete(properties.id) && send(sessionID, { id, type, properties }), AUTOMATIC_MS);
+        return;
+      }
       const isWholeText = type === 'message.part.updated' && part?.type === 'text' && part.time?.end;
       if (isWholeText || TELLING.test(type)) send(sessionID ?? part?.sessionID, { id, type, properties });
     },

@@ -46,15 +46,12 @@ describe('Codex', () => {
     expect([pane.report('done').shown.detail, pane.state.session.id]).toEqual(['New.', 'B']);
   });
 
-  test('F6: a subagent holds the turn before its own first hook, but not a later turn in which it is silent', () => {
+  test('F6: a subagent holds the turn from before its own first hook until its log ends', () => {
     const pane = working().hook('PostToolUse', { tool_name: 'spawn_agent', tool_response: '{"agent_id":"S"}' });
     expect(pane.hook('Stop').report('done').status).toBe('working');
-    pane
-      .report('working')
-      .prompt()
-      .hook('PreToolUse', call('ls', { agent_id: 'S' }));
-    expect([pane.hook('Stop').report('done').status, pane.alerts]).toEqual(['working', []]);
-    expect(pane.report('working').prompt().hook('Stop').report('done').status).toBe('review');
+    expect([pane.report('working').prompt().hook('Stop').report('done').status, pane.alerts]).toEqual(['working', []]);
+    pane.send({ agent_id: 'S', error: { message: 'Too many requests' } }, { event: 'log:task_complete' });
+    expect([pane.status, pane.alerts]).toEqual(['review', ['finished']]);
   });
 
   test('a plan is a question until the user touches it, and an ordinary turn after it is not', () => {

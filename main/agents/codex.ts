@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { type Happening, HELD, MAIN } from '../status/signal';
 import { type Adapter, type Heard, type Job, LOG_EVENT, type Reading } from './adapter';
-import { plainQuestion } from './events';
+import { plainQuestion, workStarted } from './events';
 import { textAt } from './payload';
-import { Subagents } from './subagents';
 
 /** After a turn that has made a plan, Codex reports `done` and yet waits for the user's word on it. */
 const PLAN_PROMPT: Happening = {
@@ -18,9 +17,17 @@ const logLineSchema = z.object({ type: z.literal('event_msg'), payload: z.looseO
 
 const SPAWNED = /"agent_id":\s*"([\w-]+)"/;
 
+/** The turn may end before a new subagent's first hook, and one that is closed does not stop by itself. */
+function subagentsIn({ event, payload }: Heard): Happening[] {
+  const tool = event === 'PostToolUse' && payload.tool_name;
+  const spawned = tool === 'spawn_agent' && textAt(payload, 'tool_response')?.match(SPAWNED)?.[1];
+  const closed = tool === 'close_agent' && textAt(payload, 'tool_input.target', 'tool_input.id');
+  if (spawned) return [workStarted(spawned, null)];
+  return closed ? [{ type: 'taskEnded', id: closed }] : [];
+}
+
 class Thread {
   private readonly unreturned = new Map<string, Job>();
-  private readonly subagents = new Subagents();
   private hasPlan = false;
 
   read(heard: Heard): Reading {
@@ -28,7 +35,7 @@ class Thread {
     // It says the same whyever it ends. Only without its interface is a session its process's one and only.
     if (event === 'SessionEnd' && caller?.headless) return { happenings: [{ type: 'sessionEnded', how: 'cut' }] };
     const subagent = textAt(payload, 'agent_id');
-    const happenings = [...this.followSubagents(heard, subagent), ...heard.happenings];
+    const happenings = [...heard.happenings, ...subagentsIn(heard)];
     this.followCalls(heard, subagent);
     if (subagent) return { happenings };
 
@@ -45,18 +52,6 @@ class Thread {
     const command = event === 'PreToolUse' && payload.tool_name === 'Bash' && textAt(payload, 'tool_input.command');
     if (command) this.unreturned.set(id, { id, command, env: { CODEX_THREAD_ID: subagent ?? session ?? '' } });
     if (event === 'PostToolUse') this.unreturned.delete(id);
-  }
-
-  private followSubagents({ event, payload, happenings }: Heard, subagent: string | null): Happening[] {
-    if (subagent && happenings.some(({ type }) => type === 'taskEnded')) return [this.subagents.ended(subagent)];
-    if (subagent && event !== 'PostToolUse') this.subagents.heard(subagent, textAt(payload, 'agent_type'));
-    if (!subagent && (event === 'Stop' || event === 'Interrupt')) return this.subagents.atEndOfTurn();
-    if (event !== 'PostToolUse') return [];
-    // The turn may end before the new subagent's first hook, and one that is closed does not stop by itself.
-    const spawned = payload.tool_name === 'spawn_agent' && textAt(payload, 'tool_response')?.match(SPAWNED)?.[1];
-    if (spawned) this.subagents.heard(spawned);
-    const closed = payload.tool_name === 'close_agent' && textAt(payload, 'tool_input.target', 'tool_input.id');
-    return closed ? [this.subagents.ended(closed)] : [];
   }
 }
 

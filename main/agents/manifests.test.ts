@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { Scene } from '../status/scene.fixture';
 import { tempFolder } from '../system/temp.fixture';
-import { Manifests } from './manifests';
+import { isHeadless, Manifests } from './manifests';
 
 function load(files) {
   const folder = tempFolder();
@@ -77,4 +77,10 @@ test.each([
   expect(load({ 'a.json': `{"engine": 1, "agent": "new", ${field}}` }).problems).toEqual([
     expect.stringMatching(cause),
   ]);
+});
+
+test('a subcommand runs an agent without its interface, but an option or a prompt with that name does not', () => {
+  const lines = ['codex exec hi', 'codex --yolo review', 'codex -p review', 'codex -- exec', 'codex'];
+  const codex = new Manifests().find('codex');
+  expect(lines.filter((line) => isHeadless(codex, line.split(' ')))).toEqual(lines.slice(0, 2));
 });

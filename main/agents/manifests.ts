@@ -37,6 +37,14 @@ export function hasArgument(argv: string[], wanted: string[]): boolean {
     .some((word) => wanted.includes(word.replace(/^(-[^=]+)=.*/s, '$1')));
 }
 
+/** The value of an option, such as the profile in `codex -p review`, is no subcommand. */
+export function isHeadless({ headless_args, resume }: Manifest, argv: string[]): boolean {
+  return hasArgument(
+    argv.filter((_, index) => !resume?.options.includes(argv[index - 1] ?? '')),
+    headless_args,
+  );
+}
+
 export type { Manifest };
 
 export class Manifests {

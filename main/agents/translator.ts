@@ -18,6 +18,7 @@ export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
   /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
   output: string | null;
   jobs: Job[];
+  subagent: string | null;
 }
 
 export const eventOf = ({ fields }: Manifest, hook: Hook): string =>
@@ -52,6 +53,7 @@ export class Translator {
       follows: reading.follows,
       pid,
       output: textAt(payload, ...manifest.fields.output),
+      subagent: textAt(payload, ...manifest.fields.subagent),
       jobs: reading.jobs ?? [],
     };
   }

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { asUnknown, busOf, effective, type Named, seconds } from '../../protocol/bus';
 import type { BusEntry } from '../../protocol/status';
 import { VERSION } from '../../protocol/version';
-import { isFolder, readIfPresent, writeAtomically } from '../system/files';
+import { isFolder, readIfPresent } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { seemsAlive } from '../system/processes';
 import { isLocked, withLock } from './lock';
-import { type BusRecord, Records, refuseIfNewer } from './records';
+import { type BusRecord, Records, refuseIfNewer, writeVersioned } from './records';
 
 const KEPT_AFTER_DEATH_S = 60;
 const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
@@ -25,6 +25,8 @@ export function afterDeath(entry: BusEntry): BusEntry {
   const detail = `${entry.agent} exited in the middle of the turn`;
   return { ...entry, state: 'error', status: 'error', detail, stale_after: undefined };
 }
+
+export const entryNow = (record: BusRecord): BusEntry => (hasDied(record) ? afterDeath(record.entry) : record.entry);
 
 /** A running app notes the time of each death. Without it, the last report has to stand for that. */
 export function isOver(record: BusRecord, now: number, appRuns: boolean): boolean {
@@ -69,11 +71,10 @@ export class BusFolder {
   /** As stored, and without the staleness rule. */
   private outside({ entries: panes, appRuns }: PanesSeen, now: number): BusEntry[] {
     const records = [...this.records.all().values()].filter((record) => !isOver(record, now, appRuns));
-    const entries = withoutTwins(records, panes).map((record) =>
-      hasDied(record) ? afterDeath(record.entry) : record.entry,
-    );
+    const entries = withoutTwins(records, panes).map(entryNow);
     // A session that is resumed has a second process, while the first one's entry may still be there.
     const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
+    for (const { key } of panes) byKey.delete(key);
     return [...byKey.values()];
   }
 
@@ -106,11 +107,11 @@ export class BusFolder {
   }
 
   private derive(panes: PanesSeen, now: number): void {
-    const { version, updated_at, sessions } = busOf([...panes.entries, ...this.outside(panes, now)], now);
+    const { updated_at, sessions } = busOf([...panes.entries, ...this.outside(panes, now)], now);
     // To crook, an entry without an agent would spoil the whole file.
-    const listed = `"sessions":${JSON.stringify(sessions.map((entry) => ({ ...entry, agent: entry.agent ?? 'shell' })))}}\n`;
-    if (readIfPresent(this.paths.state)?.endsWith(listed)) return;
-    const head = JSON.stringify({ version, crook: { version: VERSION, engine: CROOK_ENGINE }, updated_at });
-    writeAtomically(this.paths.state, `${head.slice(0, -1)},${listed}`, 0o600, { durable: false });
+    const listed = sessions.map((entry) => ({ ...entry, agent: entry.agent ?? 'shell' }));
+    const content = { crook: { version: VERSION, engine: CROOK_ENGINE }, updated_at, sessions: listed };
+    if (!readIfPresent(this.paths.state)?.includes(`"sessions":${JSON.stringify(listed)}}`))
+      writeVersioned(this.paths.state, content, { durable: false });
   }
 }

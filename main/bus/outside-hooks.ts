@@ -73,8 +73,8 @@ export function recordHook(
   const told = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
   // One that is cut off in mid-turn stays until its process has gone.
   const hasEnded = meaning.some(({ type }) => type === 'sessionEnded') && !(process && told.status === 'error');
-  // An event that means nothing yet may matter to a later one, but only a process keeps it from lingering.
-  const stays = !hasEnded && (told.agent !== null || !!process);
+  // Only a process keeps a quiet beginning from lingering, and a daemon's may yet turn out to be a pane's.
+  const stays = !hasEnded && (!!process || !!before || told.status !== 'idle');
   const name = recordName(`hooks ${manifest.agent} ${id}`);
   for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
   if (!stays) return;

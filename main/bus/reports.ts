@@ -1,12 +1,12 @@
 // What anybody may put on the bus, and take off it.
 import { isDeepStrictEqual } from 'node:util';
-import { seconds } from '../../protocol/bus';
+import { effective, seconds } from '../../protocol/bus';
 import { BUS_STATE, type BusEntry, type BusState, STATUSES, type Status } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
 import { DEFAULT_TTL_MS } from '../status/state';
 import { refOf } from '../system/processes';
-import { hasDied } from './folder';
+import { entryNow, hasDied } from './folder';
 import { type BusRecord, type Records, recordName } from './records';
 
 const HEARTBEAT_S = 20;
@@ -88,12 +88,13 @@ export function afterLook<Entry extends BusEntry>(entry: Entry): Entry | null {
   };
 }
 
-/** `shown` is how those entries stand now, which is not always how they are stored. Gives the keys that changed. */
+/** Gives the keys that changed. */
 export function markSeen(records: Records, shown: BusEntry[]): string[] {
-  const looked = new Map(shown.map((entry) => [entry.key, afterLook(entry)]));
+  const keys = new Set(shown.map(({ key }) => key));
   return [...records.all()].flatMap(([name, record]) => {
-    const entry = looked.get(record.entry.key);
-    if (!entry || entry.updated_at !== record.entry.updated_at) return [];
+    // From the record as it is now, since another report may have come meanwhile.
+    const entry = keys.has(record.entry.key) && afterLook(effective(entryNow(record), Date.now()));
+    if (!entry) return [];
     const journal: BusRecord['journal'] = record.journal && [...record.journal, { t: Date.now() }];
     records.put(name, { ...record, entry, journal });
     return entry.key;

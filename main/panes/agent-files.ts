@@ -1,7 +1,10 @@
 // What the occupant's own files say, where no hook or report tells.
-import { type FileState, LOG_EVENT } from '../agents/adapter';
+
+import { type Adapter, type FileState, LOG_EVENT } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
 import { plainQuestion } from '../agents/events';
+import type { Payload } from '../agents/payload';
+import type { Translation } from '../agents/translator';
 import { type Hint, MAIN, TRUST } from '../status/signal';
 import type { Tracker } from '../status/tracker';
 import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../system/processes';
@@ -10,6 +13,7 @@ import { LogTail } from './log-tail';
 export class AgentFiles {
   private fileState: FileState | null = null;
   private log: { session: string; tail: LogTail } | null = null;
+  private readonly subagentLogs = new Map<string, LogTail>();
 
   constructor(
     private readonly tracker: Tracker,
@@ -48,8 +52,18 @@ export class AgentFiles {
     this.tracker.tell(Date.now(), 'its settings do not yet trust this folder', { type: 'requestOpened', ...request });
   }
 
+  /** A subagent that fails says so only in a log of its own. */
+  followSubagent({ subagent, session, happenings }: Translation): void {
+    const starts =
+      subagent && !this.subagentLogs.has(subagent) && happenings.some(({ type }) => type === 'taskStarted');
+    const file =
+      starts && this.log && session?.transcript !== this.tracker.state.session?.transcript && session?.transcript;
+    if (file) this.subagentLogs.set(subagent, new LogTail(file, this.onLogGrowth));
+  }
+
   close(): void {
-    this.log?.tail.close();
+    for (const tail of [this.log?.tail, ...this.subagentLogs.values()]) tail?.close();
+    this.subagentLogs.clear();
     this.log = null;
     this.tracker.log = {};
   }
@@ -63,13 +77,25 @@ export class AgentFiles {
       const file = session && log?.file(session, this.environmentOf(process?.pid));
       if (session && file) this.log = { session: session.id, tail: new LogTail(file, this.onLogGrowth) };
     }
-    const entries = this.log?.tail.read().flatMap((line) => log?.entryOf(line) ?? []) ?? [];
+    if (log && this.log) this.passOn(this.log.tail, log, {});
     this.tracker.log = (this.log?.tail.exists && log) || {};
-    const caller = session?.instance ? { pid: Number(session.instance), headless: session.headless } : undefined;
-    for (const { type, payload } of entries) {
+    for (const [id, tail] of this.subagentLogs) {
+      if (log) this.passOn(tail, log, { [this.tracker.manifest?.fields.subagent[0] ?? '']: id });
+      if (this.tracker.state.tasks.some((task) => task.id === id)) continue;
+      tail.close();
+      this.subagentLogs.delete(id);
+    }
+  }
+
+  private passOn(tail: LogTail, log: NonNullable<Adapter['log']>, marks: Payload): void {
+    const { manifest, state } = this.tracker;
+    const caller = state.session?.instance
+      ? { pid: Number(state.session.instance), headless: state.session.headless }
+      : undefined;
+    for (const { type, payload } of tail.read().flatMap((line) => log.entryOf(line) ?? [])) {
       const event = LOG_EVENT + type;
-      if (agent && this.tracker.manifest?.events[event])
-        this.tracker.hook(Date.now(), agent, { event, payload, env: {}, caller });
+      if (manifest?.events[event])
+        this.tracker.hook(Date.now(), manifest.agent, { event, payload: { ...payload, ...marks }, env: {}, caller });
     }
   }
 

@@ -1,7 +1,7 @@
 // Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
 import type { Hook } from '../agents/adapter';
 import { plainHappenings } from '../agents/events';
-import { hasArgument, type Manifest } from '../agents/manifests';
+import { hasArgument, isHeadless, type Manifest } from '../agents/manifests';
 import { eventOf, sessionOf } from '../agents/translator';
 import type { Pane } from './pane';
 
@@ -9,10 +9,10 @@ import type { Pane } from './pane';
 const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 
-function usesDaemon({ tracker, terminal, state }: Pane): boolean {
-  const { daemon, headless_args = [] } = tracker.manifest ?? {};
+function usesDaemon({ tracker: { manifest }, terminal, state }: Pane): boolean {
   const argv = terminal?.foreground?.argv ?? [];
-  return !!daemon && !state.session?.instance && !hasArgument(argv, [...daemon.unless_args, ...headless_args]);
+  if (!manifest?.daemon || state.session?.instance) return false;
+  return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);
 }
 
 /** A subagent's session is among the tasks. */

@@ -1,6 +1,6 @@
 // Whose hook this is, by the ancestors of the notifier. They live while it waits for the reply.
 import type { Hook } from '../agents/adapter';
-import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
+import { hasArgument, isHeadless, type Manifest, type Manifests } from '../agents/manifests';
 import type { Ancestor } from '../system/processes';
 
 export interface Lineage {
@@ -19,7 +19,7 @@ export function lineageOf(
   paneRoot: number | undefined,
   manifests: Manifests,
 ): Lineage {
-  const { daemon, headless_args } = manifest;
+  const { daemon } = manifest;
   const rootIndex = ancestors.findIndex(({ pid }) => pid === paneRoot);
   const runner = ancestors.slice(0, rootIndex + 1 || undefined).find(({ argv }) => manifests.runBy(argv));
   // An agent inside tmux does not descend from its pane either, so descent decides only where nothing else does.
@@ -29,6 +29,6 @@ export function lineageOf(
     runner: runner?.pid,
     isForeign: !!runner && manifests.runBy(runner.argv) !== manifest,
     isShared,
-    caller: runner && !isShared ? { pid: runner.pid, headless: hasArgument(runner.argv, headless_args) } : undefined,
+    caller: runner && !isShared ? { pid: runner.pid, headless: isHeadless(manifest, runner.argv) } : undefined,
   };
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
-import { hasArgument } from '../agents/manifests';
+import { isHeadless } from '../agents/manifests';
 import { isBlocked } from '../status/state';
 import { descendantsOf, inputOf, processInfo } from '../system/processes';
 import { lastingDraft } from './input-box';
@@ -14,7 +14,7 @@ const STATE_FILE_LAG_MS = 500;
 function holdsTerminal({ state, busy, terminal, witness, tracker }: Pane): boolean {
   if (!busy || !(state.report || state.session || state.open) || state.session?.headless) return false;
   if (!terminal?.foreground) return true;
-  if (!state.report && hasArgument(terminal.foreground.argv, tracker.manifest?.headless_args ?? [])) return false;
+  if (!state.report && tracker.manifest && isHeadless(tracker.manifest, terminal.foreground.argv)) return false;
   const agent = witness.process && processInfo(witness.process.pid);
   return !!agent && !agent.stopped && agent.group === terminal.foreground.pid;
 }

@@ -1,7 +1,7 @@
 // Gathers a live pane's evidence for its tracker, and keeps an eye on the occupant's process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FileState, Hook } from '../agents/adapter';
-import { hasArgument } from '../agents/manifests';
+import { isHeadless } from '../agents/manifests';
 import { meaningOfTitle } from '../agents/titles';
 import type { Translation } from '../agents/translator';
 import { isBlocked } from '../status/state';
@@ -54,6 +54,7 @@ export class Witness {
     const { pid } = translation;
     if (pid !== null && pid !== this.process?.pid) this.process = refOf(pid) ?? this.process;
     this.adopt();
+    this.files.followSubagent(translation);
     this.files.pollLog(this.process);
     return translation;
   }
@@ -140,7 +141,7 @@ export class Witness {
     if (suspended && this.process && processInfo(this.process.pid)?.group === foreground.pid) return;
     if (suspended) this.left(true, 'another agent took over');
     this.tracker.arrived(Date.now(), manifest.agent);
-    this.isNewcomer = !hasArgument(foreground.argv, manifest.headless_args);
+    this.isNewcomer = !isHeadless(manifest, foreground.argv);
     this.adopt();
   }
 

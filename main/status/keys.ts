@@ -32,6 +32,9 @@ function nameOf([token, code, modifiers, kind]: RegExpMatchArray): string | null
   return held === KITTY.ctrl ? `C-${character}` : (held === 0 && NAMED.get(character)) || 'text';
 }
 
+/** A permission, which has a verb before its subject, is a menu. A bare question may take free text. */
+const offersChoices = ({ requests: [first] }: PaneState) => first?.question.text !== first?.question.subject;
+
 export interface Keystroke {
   /** As a trace may hold it. */
   data: string;
@@ -66,7 +69,11 @@ export class Keys {
 
     const happenings: Happening[] = [];
     if (key === 'Enter') happenings.push({ type: 'keyed', key: 'enter' });
-    if ((key === 'Enter' || key === 'digit') && isBlocked(state) && unannounced.includes('answer'))
+    if (
+      (key === 'Enter' || (key === 'digit' && offersChoices(state))) &&
+      isBlocked(state) &&
+      unannounced.includes('answer')
+    )
       happenings.push({ type: 'hinted', hint: 'answered' });
     if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
       happenings.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
