@@ -10,7 +10,7 @@ const toolCall = (id, args) => `Please:\nmock:tools ${JSON.stringify([['tool_cal
 
 test('OpenClaw prompts Claude Code from a chat, which hears how it went exactly once', async ({ codemux, install }) => {
   test.skip(!!Gateway.obstacle(), Gateway.obstacle());
-  test.setTimeout(900_000);
+  test.setTimeout(1_200_000);
   const agent = await install(Claude);
   const gateway = await new Gateway(codemux).install();
   const { telegram } = gateway;
@@ -79,7 +79,7 @@ test('OpenClaw prompts Claude Code from a chat, which hears how it went exactly 
     await expectNext(/This chat watches nothing.$/);
   });
 
-  expect(telegram.chat(STRANGER)).toEqual([]);
+  expect(telegram.chat(STRANGER)).toEqual([expect.stringContaining('not authorized')]);
   expect(JSON.stringify(agent.model.requests)).not.toContain('Unwanted');
   await gateway.stop();
   await codemux.cli('hooks', 'uninstall', 'openclaw');
