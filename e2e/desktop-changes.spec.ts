@@ -82,7 +82,7 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
     await expect(changes.getByRole('button', { name: 'Against main' })).toHaveAttribute('aria-pressed', 'true');
     await expect(diff.getByRole('article')).toContainText(/which this diff no longer has.*\+two.*Say <b>more<\/b>/s);
     await keys(page, 'n');
-    await expect(line('paymentKey').locator('+ tr')).toContainText('It may be null');
+    await expect(line('paymentKey').locator('+ tr')).toContainText(/on line 5.*It may be null/);
   });
 
   const other = await puppet(codemux, shell);
@@ -118,16 +118,20 @@ test('comments outlast the page and the app, and reach the chosen agent as one p
   const prompt = `Please address my review of the changes.
 
 1. notes.md, lines 2-3:
+> +# Notes
 > +one
 > +two
 Say <b>more</b>
 now
 
-2. src/retry.ts, line 3:
+2. src/retry.ts, line 5:
+>  // Charges an order, and tries again when the gateway times out.
+>  export async function retry(order: Order, attempts = 3): Promise<Receipt> {
+> -  const key = newKey();
 > +  const key = order.paymentKey;
 It may be null here
 
-Paths start at ${folder}. If a line has moved, go by the quoted code.`;
+Paths start at ${folder}. Each quote ends with the lines that I mean; if they have moved, go by the quote.`;
   await eventually(agent.typed).toBe(`\x1b[200~${prompt}\x1b[201~\r`);
   expect(await other.typed()).toBe('');
   const stored = () => JSON.parse(readFileSync(path.join(codemux.codemuxHome, 'comments.json'), 'utf8'));

@@ -43,11 +43,11 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
 
   await test.step('a file that cannot be read is named with its line, and left alone', async () => {
     await expect(cursor).toContainText('~/.cursor/hooks.json, line 3');
-    await cursor.getByRole('button', { name: 'Repair' }).click();
+    await cursor.getByRole('button', { name: 'Try again' }).click();
     await expect(cursor.getByRole('alert')).toContainText('line 3');
     await expectAccessible(page, '[aria-label="Integrations"]');
     codemux.write(cursorHooks, '{"version": 1}');
-    await cursor.getByRole('button', { name: 'Repair' }).click();
+    await cursor.getByRole('button', { name: 'Try again' }).click();
     await expect(cursor.getByRole('status')).toHaveText('Hooked');
     await expect(cursor.getByRole('alert')).toBeHidden();
   });
@@ -136,6 +136,12 @@ test('F10: an agent that starts without its hooks says so in its pane, and Repai
     expect(existsSync(path.join(codemux.home, 'work/muse/settings.json'))).toBe(true);
     await bar.getByRole('button', { name: 'Close warning' }).click();
     await expect(bar).toBeHidden();
+  });
+
+  await test.step("a project that stops all hooks stops the user's too", async () => {
+    codemux.write(path.join(codemux.project, '.claude/settings.json'), '{"disableAllHooks": true}');
+    codemux.write('.local/bin/claude', '#!/bin/sh\necho "Began 1"; echo "Ready for prompt 1."; read line\n', 0o755);
+    await expect(barOf(page, await startOnScreen(codemux, 'claude'))).toContainText('sets "disableAllHooks"');
   });
 
   await test.step("an agent that the user uninstalled, or whose hooks are the project's, gets no bar", async () => {

@@ -56,6 +56,10 @@ const comment = z.object({
   to: z.int().min(1),
   /** The last of those lines, each with its `+`, `-` or space. They find their place again when the file changes. */
   quote: z.array(z.string()).min(1),
+  /** The lines before the quote, which tell it from others like it. */
+  above: z.array(z.string()).optional(),
+  /** The quote's last line had no likeness, so it is known even when the lines above it change. */
+  distinct: z.boolean().optional(),
   text: z.string(),
 });
 export type LineComment = z.infer<typeof comment>;

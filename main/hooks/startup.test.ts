@@ -30,7 +30,7 @@ describe('registration at start-up', () => {
     expect(JSON.parse(box.read())).toMatchObject({ model: 'opus', hooks: { Stop: [theirs, expect.anything()] } });
   });
 
-  test('takes the agents whose folders exist, but never Hermes, in one notice and with few programs run', async () => {
+  test('takes the agents whose folders exist, but never Hermes, in a short notice and with few programs run', async () => {
     const box = sandbox();
     for (const folder of ['.codex', '.gemini', '.pi/agent', '.hermes']) mkdirSync(box.at(folder), { recursive: true });
     for (const name of ['codex', 'gemini', 'pi', 'hermes', 'muse']) box.setProgram(name, ': >"$HOME/ran"');
@@ -39,8 +39,9 @@ describe('registration at start-up', () => {
       notices: [
         {
           level: 'info',
-          text: expect.stringMatching(/Claude Code.*Codex.*Gemini.* and Pi.*Codex will ask you to trust/),
+          text: expect.stringMatching(/^Added [^/]*Claude Code, Codex, Gemini[^/]* and Pi[^/]*$/),
         },
+        { level: 'info', text: expect.stringMatching(/^Codex will ask you to trust/) },
       ],
     });
     expect(Object.keys(box.tree())).toEqual(['.claude', '.codex', '.gemini', '.hermes', '.pi', 'bin']);
@@ -56,10 +57,14 @@ describe('registration at start-up', () => {
     expect(existsSync(path.join(box.paths.hooks, 'everywhere', 'claude'))).toBe(true);
   });
 
-  test('reports a broken file instead of rejecting', async () => {
+  test('reports a broken file before all else, instead of rejecting', async () => {
     const box = sandbox();
+    mkdirSync(box.at('.gemini'));
     box.write(box.settings, '{\n"model": "op');
-    expect(await register(box)).toEqual([error(/Claude Code.*settings\.json, line 2/)]);
+    expect(await register(box)).toEqual([
+      error(/Claude Code.*settings\.json, line 2/),
+      expect.objectContaining({ level: 'info' }),
+    ]);
     expect(box.read()).toBe('{\n"model": "op');
   });
 

@@ -15,19 +15,23 @@ export interface Registered {
   changed: string[];
 }
 
-/** One notice, however many agents there are. */
+/** One short notice, however many agents there are. What the user has to do gets a notice of its own. */
 function summaryOf(changes: HookChange[], { paths }: HookContext): Notice[] {
+  const isSeveral = changes.length > 1;
   const sentence = (verb: string, action: HookChange['action']) => {
-    const names = changes.filter((change) => change.action === action).map(({ label, file }) => `${label} (${file})`);
+    const names = changes
+      .filter((change) => change.action === action)
+      .map(({ label, file }) => (isSeveral ? label : `${label} (${file})`));
     return names.length > 0 && `${verb} Codemux's hooks for ${listOf(names)}.`;
   };
   const sentences = [
     sentence('Added', 'installed'),
     sentence('Updated', 'updated'),
+    isSeveral && 'Integrations names the files.',
     changes.some(({ files }) => files.some(({ backup }) => backup)) && `Backups are in ${backupFolder(paths)}.`,
-    ...changes.map(({ advice }) => advice),
   ];
-  return changes.length > 0 ? [{ level: 'info', text: sentences.filter(Boolean).join(' ') }] : [];
+  const texts = [sentences.filter(Boolean).join(' '), ...changes.map(({ advice }) => advice)];
+  return texts.flatMap((text) => (text ? { level: 'info', text } : []));
 }
 
 /** Registers with the agents in use, but for those uninstalled. Never rejects, and is silent when all was in order. */
@@ -50,7 +54,7 @@ export async function registerAtStartup(context: Omit<HookContext, 'project'>): 
     }),
   );
   const made = changes.flat();
-  const notices = [...summaryOf(made, context), ...errors].map(({ level, text }) => ({
+  const notices = [...errors, ...summaryOf(made, context)].map(({ level, text }) => ({
     level,
     text: withTildes(text, homeIn(context.env)),
   }));

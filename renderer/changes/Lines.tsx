@@ -4,13 +4,13 @@ import { type ReactNode, type RefObject, useEffect, useId, useMemo, useState } f
 import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../protocol/changes';
 import { Comment } from './Comment';
-import { finishEditing, putComment, removeComments, useComments } from './comments';
+import { finishEditing, putComment, removeComments, renumberComment, useComments } from './comments';
 import styles from './Diff.module.css';
 import { DiffBlock } from './DiffBlock';
 import { languageOf } from './highlight';
 import { including } from './including';
 import { type Block, numberOf, type ParsedPatch } from './patch';
-import { findPlace, placeOf } from './places';
+import { findPlace, placeOf, renumbered } from './places';
 import { type Span, useCursor } from './useCursor';
 import { useKeys } from './useKeys';
 
@@ -32,6 +32,12 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
     () => all.filter((comment) => comment.path === path).map((comment) => ({ comment, at: findPlace(comment, lines) })),
     [all, path, lines],
   );
+  useEffect(() => {
+    for (const { comment, at } of comments) {
+      const current = at === undefined ? comment : renumbered(comment, lines, at);
+      if (current !== comment) renumberComment(workspaceId, current);
+    }
+  }, [workspaceId, comments, lines]);
   const commentAt = (index: number) => comments.find(({ at }) => at === index)?.comment;
 
   const [editing, setEditing] = useState<string>();
@@ -47,8 +53,8 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   }
   useEffect(() => () => finishEditing(workspaceId), [workspaceId]);
 
-  const { head, span, events } = useCursor(lines, ({ first, last }: Span) =>
-    edit(commentAt(last) ?? { id: crypto.randomUUID(), path, ...placeOf(lines.slice(first, last + 1)), text: '' }),
+  const { head, span, events } = useCursor(lines, (chosen: Span) =>
+    edit(commentAt(chosen.last) ?? { id: crypto.randomUUID(), path, ...placeOf(lines, chosen), text: '' }),
   );
   const removeAtCursor = () => remove(commentAt(span.last));
   useKeys({ Delete: removeAtCursor, 'Mod+Backspace': removeAtCursor });

@@ -15,7 +15,7 @@ export const commentsOf = (workspaceId: string): LineComment[] => useStore.getSt
 export const useComments = (workspaceId: string): LineComment[] => useStore((all) => all[workspaceId] ?? NONE);
 export const isWritten = ({ text }: LineComment): boolean => text.trim() !== '';
 
-export function saveNow(): void {
+function saveNow(): void {
   for (const save of unsaved.values()) save();
   unsaved.clear();
 }
@@ -42,6 +42,12 @@ export function putComment(workspace_id: string, comment: LineComment): void {
   );
   clearTimeout(timer);
   timer = window.setTimeout(saveNow, SAVE_AFTER_MS);
+}
+
+/** Not saved: another window may have sent the comment meanwhile, and saving would bring it back. */
+export function renumberComment(workspace_id: string, { id, from, to }: LineComment): void {
+  const all = commentsOf(workspace_id).map((comment) => (comment.id === id ? { ...comment, from, to } : comment));
+  useStore.setState({ [workspace_id]: all });
 }
 
 export function removeComments(workspace_id: string, comments: LineComment[]): void {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { highlight, languageOf } from './highlight';
 import { numberOf, parsePatch } from './patch';
-import { findPlace, placeName, placeOf } from './places';
+import { findPlace, placeName, placeOf, renumbered } from './places';
 
 const textOf = (tokens) => tokens.map((token) => token.value ?? textOf(token.children)).join('');
 const linesOf = (...hunks) => parsePatch(hunks.join('\n')).lines;
@@ -31,9 +31,33 @@ test('line ends show only where they are mixed', () => {
 
 test('a comment finds its own line among like ones, after a move and after a commit', () => {
   const before = linesOf('@@ -1,2 +1,4 @@', ' first', ' }', '+second', '+}');
-  const comment = placeOf(before.slice(2));
+  const comment = placeOf(before, { first: 2, last: 3 });
   expect(placeName(comment)).toBe('lines 3-4');
   expect(findPlace(comment, linesOf('@@ -1,4 +1,6 @@', '+a', '+b', ' first', ' }', ' second', ' }'))).toBe(5);
   expect(findPlace(comment, linesOf('@@ -3,2 +2,0 @@', '-second', '-}'))).toBeUndefined();
-  expect(placeName(placeOf(linesOf('@@ -7 +6,0 @@', '-gone')))).toBe('removed line 7');
+  expect(placeName(placeOf(linesOf('@@ -7 +6,0 @@', '-gone'), { first: 0, last: 0 }))).toBe('removed line 7');
+});
+
+const added = (...code) => linesOf(`@@ -0,0 +1,${code.length} @@`, ...code.map((line) => `+${line}`));
+
+test('a comment on a common line stays with its function, and goes to no other when that is deleted', () => {
+  const body = ['  one();', '  two();', '  three();', '  return null;', '}'];
+  const [keep, doomed] = ['keep', 'doomed'].map((name) => [`function ${name}() {`, ...body]);
+  const comment = placeOf(added(...keep, ...doomed), { first: 10, last: 10 });
+  const moved = added(...'abcdef', ...keep, ...doomed);
+  expect(findPlace(comment, moved)).toBe(16);
+  expect(placeName(renumbered(comment, moved, 16))).toBe('line 17');
+  expect(findPlace(comment, added(...keep))).toBeUndefined();
+});
+
+test('when the lines above change, only a comment on a distinct line follows it', () => {
+  const [call, brace] = [1, 2].map((at) => placeOf(added('if (a) {', 'pay();', '}'), { first: at, last: at }));
+  expect(findPlace(call, added('', 'if (b) {', 'pay();', '}'))).toBe(2);
+  expect(findPlace(call, added('pay();', 'pay();'))).toBeUndefined();
+  expect(findPlace(brace, added('if (b) {', '}'))).toBeUndefined();
+});
+
+test('a quote takes no lines from the hunk above', () => {
+  const lines = linesOf('@@ -1 +1,2 @@', '+a', ' b', '@@ -9 +10,2 @@', ' c', '+d');
+  expect(placeOf(lines, { first: 3, last: 3 })).toMatchObject({ above: [' c'], quote: ['+d'] });
 });

@@ -3,7 +3,7 @@ import { placeName } from './places';
 import { spelledOut } from './text';
 
 function paragraph(comment: LineComment, index: number): string {
-  const quote = comment.quote.map((line) => `> ${line}`);
+  const quote = [...(comment.above ?? []), ...comment.quote].map((line) => `> ${line}`);
   return [`${index + 1}. ${spelledOut(comment.path)}, ${placeName(comment)}:`, ...quote, comment.text.trim()].join(
     '\n',
   );
@@ -15,6 +15,6 @@ export function promptOf(comments: LineComment[], root: string): string {
   return [
     'Please address my review of the changes.',
     ...inOrder.map(paragraph),
-    `Paths start at ${spelledOut(root)}. If a line has moved, go by the quoted code.`,
+    `Paths start at ${spelledOut(root)}. Each quote ends with the lines that I mean; if they have moved, go by the quote.`,
   ].join('\n\n');
 }

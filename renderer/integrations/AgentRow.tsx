@@ -9,7 +9,7 @@ import { closePage } from '../ui/state';
 import { AgentDetails } from './AgentDetails';
 import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
-import { change, remedyBesideButton, useChanges } from './state';
+import { actionFor, change, remedyBesideButton, useChanges } from './state';
 
 function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
   if (fault?.mend === null && trusted === false)
@@ -35,7 +35,7 @@ export function AgentRow({ integration }: { integration: Integration }) {
 
   const { tone, Icon, text } = standingOf(integration);
   const hasStanding = installed || hooked || fault !== null;
-  const offer = fault ? fault.mend && 'Repair' : installed && !hooked && 'Install';
+  const offer = fault ? actionFor(fault) : installed && !hooked && 'Install';
   const isRepeated = fault && failure?.startsWith(fault.cause.slice(0, -1));
   return (
     <Collapsible.Root asChild>
@@ -54,7 +54,7 @@ export function AgentRow({ integration }: { integration: Integration }) {
             {offer ? (
               <Button
                 variant={fault ? 'primary' : 'outline'}
-                aria-label={`${offer} hooks for ${label}`}
+                aria-label={`${offer}: hooks for ${label}`}
                 onClick={leaving(() => install({ force: fault?.mend === 'force' }))}
               >
                 {offer}

@@ -28,6 +28,9 @@ export async function change(verb: 'install' | 'uninstall', params: Params<'inte
   useChanges.setState({ [agent]: { failure } });
 }
 
+/** The words on a fault's button. Where the user has to mend something first, it promises no repair. */
+export const actionFor = ({ mend }: HookFault) => mend && (mend === 'after' ? 'Try again' : 'Repair');
+
 /** A remedy that names a command is left out where a button does the same. */
 export function remedyBesideButton({ mend, remedy }: HookFault): string | null {
   if (mend === 'force') return 'Repair replaces it, and keeps a backup.';

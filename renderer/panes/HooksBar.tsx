@@ -1,7 +1,7 @@
 import { Unplug, X } from 'lucide-react';
 import { act } from '../core/connection';
 import { Sentence } from '../integrations/Sentence';
-import { remedyBesideButton, useIntegrations } from '../integrations/state';
+import { actionFor, remedyBesideButton, useIntegrations } from '../integrations/state';
 import { focusActiveTerminal } from '../terminal/registry';
 import { Button, IconButton } from '../ui/Button';
 import styles from './PaneBars.module.css';
@@ -26,7 +26,7 @@ export function HooksBar({ paneId: pane_id }: { paneId: string }) {
       </p>
       {mend && (
         <Button variant="primary" onClick={repair}>
-          Repair
+          {actionFor(warning)}
         </Button>
       )}
       <IconButton icon={X} label="Close warning" onClick={dismiss} />
