@@ -9,7 +9,7 @@ import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
 
-const WORKSPACE = ['<workspace>', 'its id, such as w1'] as const;
+const OWN_WORKSPACE = ['[workspace]', "its id, such as w1 (default: this pane's)"] as const;
 const WHEN = 'hour, evening, tomorrow, week, or a duration such as 90m, 4h or 2d';
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -29,30 +29,33 @@ function addParkingCommands(workspace: Command): void {
   workspace
     .command('settle')
     .description('fold its card into a row, until an agent in it works or needs you')
-    .argument(...WORKSPACE)
+    .argument(...OWN_WORKSPACE)
     .option(...JSON_OPTION)
-    .action(async (workspace_id: string, options: JsonOption) => {
-      present(options, await call('workspace.settle', { workspace_id }));
+    .action(async (workspace_id: string | undefined, options: JsonOption) => {
+      present(options, await call('workspace.settle', { workspace_id, caller }));
     });
   workspace
     .command('snooze')
     .description('settle a workspace for a time')
-    .argument(...WORKSPACE)
+    .argument(...OWN_WORKSPACE)
     .option('--until <when>', `${WHEN} (default: hour)`, snoozeEnd)
     .option(...JSON_OPTION)
     .action(
-      async (workspace_id: string, { until = snoozeEnd('hour'), ...options }: JsonOption & { until?: number }) => {
-        const snoozed = await call('workspace.snooze', { workspace_id, until });
-        present(options, snoozed, `${workspace_id} is snoozed until ${new Date(until).toLocaleString()}`);
+      async (
+        workspace_id: string | undefined,
+        { until = snoozeEnd('hour'), ...options }: JsonOption & { until?: number },
+      ) => {
+        const snoozed = await call('workspace.snooze', { workspace_id, caller, until });
+        present(options, snoozed, `${snoozed.workspace_id} is snoozed until ${new Date(until).toLocaleString()}`);
       },
     );
   workspace
     .command('wake')
     .description('bring back the card of a settled or snoozed workspace')
-    .argument(...WORKSPACE)
+    .argument(...OWN_WORKSPACE)
     .option(...JSON_OPTION)
-    .action(async (workspace_id: string, options: JsonOption) => {
-      present(options, await call('workspace.wake', { workspace_id }));
+    .action(async (workspace_id: string | undefined, options: JsonOption) => {
+      present(options, await call('workspace.wake', { workspace_id, caller }));
     });
 }
 
@@ -87,7 +90,7 @@ function addWorkspaceCommands(workspace: Command): void {
   workspace
     .command('close')
     .description('close a workspace, and end what runs in it')
-    .argument(...WORKSPACE)
+    .argument('<workspace>', 'its id, such as w1')
     .option('--remove-worktree', 'remove the worktree that Codemux made for it; its branch stays')
     .option('--discard', 'remove the worktree even if it has uncommitted or unmerged work')
     .option(...JSON_OPTION)

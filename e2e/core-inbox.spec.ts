@@ -64,6 +64,10 @@ test('the commands park and wake, and say what is wrong', async ({ codemux }) =>
   expect(await codemux.run(['workspace', 'snooze', id, '--until', 'soon'])).toMatchObject(failure(2, 'such as 90m'));
   expect(await codemux.run(['workspace', 'wake', 'w9'])).toMatchObject(failure(1, 'no workspace w9'));
   await expect(codemux.call('workspace.snooze', { workspace_id: id, until: 5 })).rejects.toThrow('already passed');
+  expect(await codemux.run(['workspace', 'settle'])).toMatchObject(failure(1, 'name the workspace'));
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'codemux workspace snooze');
+  await codemux.expectText(pane, 'w2 is snoozed until');
   await become('working');
   expect(await codemux.run(['workspace', 'settle', id])).toMatchObject(failure(1, 'let it finish first'));
 });

@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { test } from './desktop-alerts.fixture';
 import { puppet, shellTask } from './harness/puppet';
 import { addHastyAgent, card, eventually, expect, expectKeyboardIn, press, reporter } from './inbox.fixture';
 
-test.skip(process.platform !== 'linux', 'The daemon is for D-Bus.');
+test.skip(process.platform !== 'linux' || !!spawnSync('dunst', ['-v']).error, 'It needs dunst, on Linux.');
 
 const collectGarbage = (electron) =>
   electron.evaluate(() => {

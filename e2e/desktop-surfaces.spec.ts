@@ -41,7 +41,8 @@ async function expectDotAndLabel(place, status) {
 }
 
 test('each status is drawn alike everywhere, and accessibly in both themes', async ({ codemux, window }) => {
-  test.slow();
+  // Fourteen runs of axe, which a busy machine makes slow.
+  test.setTimeout(300_000);
   addHastyAgent(codemux);
   const page = await window.open();
   await expect(page.getByRole('heading', { name: 'Welcome to Codemux' })).toBeVisible();

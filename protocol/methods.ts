@@ -11,6 +11,9 @@ import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES 
 import { SCHEMES } from './terminal';
 import type { InstalledAgent, View } from './view';
 
+/** A workspace; without one, that of the caller's pane. */
+const ownWorkspace = { workspace_id: id.optional(), caller };
+
 /** The last moment that a `Date` can hold. */
 const LATEST_DATE = 8.64e15;
 
@@ -60,10 +63,10 @@ export const methods = {
   'workspace.activate': action({ workspace_id: id }),
   'workspace.move': action({ workspace_id: id, index: z.int().min(0) }),
   /** Folds its card into a row. This and a snooze are refused while a pane works or needs the user. */
-  'workspace.settle': returning<ParkingListing>()({ workspace_id: id }),
+  'workspace.settle': returning<ParkingListing>()(ownWorkspace),
   /** `until` is in Unix milliseconds. */
-  'workspace.snooze': returning<ParkingListing>()({ workspace_id: id, until: z.int().max(LATEST_DATE) }),
-  'workspace.wake': returning<ParkingListing>()({ workspace_id: id }),
+  'workspace.snooze': returning<ParkingListing>()({ ...ownWorkspace, until: z.int().max(LATEST_DATE) }),
+  'workspace.wake': returning<ParkingListing>()(ownWorkspace),
   'workspace.mute': action({ workspace_id: id, muted: z.boolean() }),
   /** Unread, its active pane waits for a look again. Read, every result is seen and every `unknown` dismissed. */
   'workspace.mark': action({ workspace_id: id, unread: z.boolean() }),

@@ -8,6 +8,8 @@ import { Button, IconButton } from '../ui/Button';
 import { dismissFailure, showHint, useUi } from '../ui/state';
 import styles from './Notices.module.css';
 
+const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error') - Number(a.level === 'error');
+
 /** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
 export function Notices() {
   const notices = useView((view) => view.notices);
@@ -20,7 +22,7 @@ export function Notices() {
       {failures.map((text) => (
         <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />
       ))}
-      {notices.map(({ id, level, text }) => (
+      {notices.toSorted(errorsFirst).map(({ id, level, text }) => (
         <Message key={id} level={level} text={text} onClose={() => act('notice.dismiss', { notice_id: id })} />
       ))}
     </div>

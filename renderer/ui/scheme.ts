@@ -1,7 +1,10 @@
 import { create } from 'zustand';
 import type { Scheme } from '../../protocol/terminal';
-import { core, onEvent } from '../core/connection';
+import { core, onEvent, useConnection } from '../core/connection';
 import { useView, type ViewState } from '../core/view';
+
+/** A page that is being replaced can see the scheme flicker, which programs should not hear of. */
+const SETTLES_MS = 200;
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -18,11 +21,13 @@ export function followScheme(): void {
   const paint = (scheme: Scheme) => document.documentElement.setAttribute('data-scheme', scheme);
   const choose = () => useScheme.setState(schemeFor(useView.getState()));
   const report = () => core.tell('window.scheme', { scheme: useScheme.getState() });
+  // Before that the setting is unknown, and the system's scheme may not be the one in use.
+  const reportIfAttached = () => useConnection.getState() === 'open' && report();
   paint(useScheme.getState());
   useScheme.subscribe(paint);
   useView.subscribe(choose);
-  useScheme.subscribe(report);
+  useScheme.subscribe(() => setTimeout(reportIfAttached, SETTLES_MS));
   onEvent('attached', report);
-  window.addEventListener('focus', report);
+  window.addEventListener('focus', reportIfAttached);
   systemIsDark.addEventListener('change', choose);
 }

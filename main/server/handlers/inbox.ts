@@ -1,8 +1,19 @@
+import { CodemuxError } from '../../../protocol/errors';
+import type { Params } from '../../../protocol/methods';
 import type { Services } from '../../services';
 import { activeTabOf, moveWorkspace, workspaceIn } from '../../workspaces/layout';
 import type { Handlers } from '../connection';
 
 export function inboxHandlers({ layout, panes, attention, parking, inbox }: Services) {
+  function workspaceMeant({ workspace_id, caller }: Params<'workspace.wake'>): string {
+    const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
+    if (id) return id;
+    throw new CodemuxError(
+      'not_found',
+      'name the workspace that you mean, or run this in its pane; see codemux workspace list',
+    );
+  }
+
   return {
     'sidebar.update': ({ width, collapsed }) =>
       layout.changeEvenIfUnsaved((draft) => {
@@ -17,9 +28,10 @@ export function inboxHandlers({ layout, panes, attention, parking, inbox }: Serv
     },
 
     'workspace.move': ({ workspace_id, index }) => layout.change((draft) => moveWorkspace(draft, workspace_id, index)),
-    'workspace.settle': ({ workspace_id }) => parking.park(workspace_id, null),
-    'workspace.snooze': ({ workspace_id, until }) => parking.park(workspace_id, until),
-    'workspace.wake': ({ workspace_id }) => {
+    'workspace.settle': (request) => parking.park(workspaceMeant(request), null),
+    'workspace.snooze': (request) => parking.park(workspaceMeant(request), request.until),
+    'workspace.wake': (request) => {
+      const workspace_id = workspaceMeant(request);
       parking.wake(workspace_id);
       return { workspace_id, parked: null };
     },
