@@ -197,6 +197,6 @@ for (const Agent of [OpenCode, Kilo]) {
     // Only the plugin knows the session.
     expect((await codemux.until(pane, 'review')).key).toMatch(/^ses_/);
     expect(Date.now() - startedAt).toBeLessThan(PROMPT_START_MS);
-    expect((await story()).alerts).toEqual(['finished']);
+    expect(await story()).toEqual({ statuses: ['working', 'review'], alerts: ['finished'] });
   });
 }

@@ -16,7 +16,9 @@ export const geminiAdapter: Adapter = {
       if (event === 'AfterAgent' && hasFailed) return { happenings: [] };
       hasFailed = event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent');
       // Unlike its title, this does not come while the dialog about trusting the folder is up.
-      if (event === 'SessionStart') return { happenings: [...happenings, { type: 'hinted', hint: 'open' }] };
+      // In a resumed session it comes before the history has loaded, and what is typed until then is lost.
+      if (event === 'SessionStart' && payload.source !== 'resume')
+        return { happenings: [...happenings, { type: 'hinted', hint: 'open' }] };
       const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
       const command = textAt(payload, 'tool_input.command');
       if (!pid || !command) return { happenings };

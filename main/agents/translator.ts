@@ -18,7 +18,7 @@ export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
   /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
   output: string | null;
   jobs: Job[];
-  subagent: string | null;
+  subagent: { id: string; transcript: string | null } | null;
 }
 
 export const eventOf = ({ fields }: Manifest, hook: Hook): string =>
@@ -41,10 +41,12 @@ export class Translator {
     };
     if (reading.happenings.length === 0) return null;
     const pid = reading.pid ?? caller?.pid ?? null;
+    const subagent = textAt(payload, ...manifest.fields.subagent);
+    const transcript = textAt(payload, ...manifest.fields.transcript);
     const claim = {
       instance: pid ? String(pid) : null,
       headless: reading.headless ?? caller?.headless ?? false,
-      transcript: textAt(payload, ...manifest.fields.transcript),
+      transcript: subagent ? null : transcript,
     };
     return {
       event,
@@ -53,7 +55,7 @@ export class Translator {
       follows: reading.follows,
       pid,
       output: textAt(payload, ...manifest.fields.output),
-      subagent: textAt(payload, ...manifest.fields.subagent),
+      subagent: subagent ? { id: subagent, transcript } : null,
       jobs: reading.jobs ?? [],
     };
   }

@@ -12,7 +12,7 @@ import { LogTail } from './log-tail';
 
 export class AgentFiles {
   private fileState: FileState | null = null;
-  private log: { session: string; tail: LogTail } | null = null;
+  private log: { session: string; transcript: string | null; tail: LogTail } | null = null;
   private readonly subagentLogs = new Map<string, LogTail>();
 
   constructor(
@@ -53,12 +53,10 @@ export class AgentFiles {
   }
 
   /** A subagent that fails says so only in a log of its own. */
-  followSubagent({ subagent, session, happenings }: Translation): void {
-    const starts =
-      subagent && !this.subagentLogs.has(subagent) && happenings.some(({ type }) => type === 'taskStarted');
-    const file =
-      starts && this.log && session?.transcript !== this.tracker.state.session?.transcript && session?.transcript;
-    if (file) this.subagentLogs.set(subagent, new LogTail(file, this.onLogGrowth));
+  followSubagent({ subagent, happenings }: Translation): void {
+    if (!subagent?.transcript || !this.log || subagent.transcript === this.log.tail.file) return;
+    if (this.subagentLogs.has(subagent.id) || !happenings.some(({ type }) => type === 'taskStarted')) return;
+    this.subagentLogs.set(subagent.id, new LogTail(subagent.transcript, this.onLogGrowth));
   }
 
   close(): void {
@@ -72,10 +70,16 @@ export class AgentFiles {
   pollLog(process: ProcessRef | null): void {
     const { agent, session } = this.tracker.state;
     const log = adapterFor(agent)?.log;
-    if (this.log?.session !== session?.id) {
-      this.close();
+    if (this.log?.session !== session?.id || this.log?.transcript !== session?.transcript) {
       const file = session && log?.file(session, this.environmentOf(process?.pid));
-      if (session && file) this.log = { session: session.id, tail: new LogTail(file, this.onLogGrowth) };
+      const kept = this.log?.tail.file === file ? this.log?.tail : undefined;
+      if (!kept) this.close();
+      if (session && file)
+        this.log = {
+          session: session.id,
+          transcript: session.transcript,
+          tail: kept ?? new LogTail(file, this.onLogGrowth),
+        };
     }
     if (log && this.log) this.passOn(this.log.tail, log, {});
     this.tracker.log = (this.log?.tail.exists && log) || {};

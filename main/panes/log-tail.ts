@@ -33,7 +33,7 @@ export class LogTail {
 
   /** What the file already holds is history. */
   constructor(
-    private readonly file: string,
+    readonly file: string,
     private readonly onGrowth: () => void,
   ) {
     this.offset = sizeOf(file) ?? 0;

@@ -11,9 +11,12 @@ import type { TerminalInfo } from '../terminals/types';
 import { runningIn } from './foreground';
 import type { LaunchRequest } from './launcher';
 import type { Pane } from './pane';
+import { patienceOf, untilPane } from './wait';
 
 /** A shell that exits this soon after a keystroke was told to. */
 const TYPED_EXIT_MS = 2000;
+
+const SHELL_LEAVES_WITHIN_MS = 10_000;
 
 /** Ctrl+Z, plain or as the kitty keyboard protocol sends it. */
 const SUSPEND_KEY = /\x1a|\x1b\[122[:\d]*;5/;
@@ -98,6 +101,15 @@ export class Runner {
     if (!shell) return this.start(resumable);
     this.next = resumable;
     await endProcesses([shell], 'SIGHUP');
+    // So that a prompt which is sent next finds the agent starting.
+    const patience = patienceOf(new AbortController().signal, SHELL_LEAVES_WITHIN_MS);
+    await untilPane(
+      this.pane,
+      () => this.next === null,
+      () => true,
+      patience,
+    );
+    await this.started();
   }
 
   exited({ pid, shell, exit }: TerminalInfo): void {

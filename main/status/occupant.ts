@@ -60,9 +60,9 @@ function occupy(state: PaneState, from: Speaker): PaneState {
   return { ...cleared, agent: from.agent, ttlMs: from.ttlMs };
 }
 
-/** Some agents name it only in some of their hooks. */
+/** Some agents name it only in some of their hooks, and some name the wrong one as they resume. */
 const withTranscript = (state: PaneState, session: Session, { transcript }: Claim): PaneState =>
-  transcript && !session.transcript ? { ...state, session: { ...session, transcript } } : state;
+  transcript && transcript !== session.transcript ? { ...state, session: { ...session, transcript } } : state;
 
 /** Whether the user has just typed what may have made the agent leave. */
 export function wasToldToLeave({ lastKey, result }: PaneState, at: number): boolean {
