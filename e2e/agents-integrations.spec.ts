@@ -1,4 +1,6 @@
 // What a pane and doctor say of the real agents' hooks.
+import { appendFileSync, readFileSync, renameSync } from 'node:fs';
+import path from 'node:path';
 import { expect } from './harness';
 import { Claude, Codex, OpenCode, Pi, QUICK, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
@@ -42,19 +44,37 @@ test("Codex's pane and doctor ask for trust until the user gives it", async ({ i
   await codex.ready(pane);
   await warningIn(codemux, pane).toBeNull();
   expect(await doctor()).toMatchObject({ code: 0, trusted: true });
+
+  codemux.write('.codex/config.toml', 'model = [');
+  expect(await doctor()).toMatchObject({ code: 1, fault: { cause: expect.stringContaining('config.toml:1') } });
 });
 
-for (const [Agent, event] of [
+for (const [Agent, event, question] of [
   [OpenCode, 'chat.message'],
-  [Pi, 'before_agent_start'],
+  [Pi, 'before_agent_start', /Trust project folder/],
 ]) {
   test(`${Agent.label}, with the plugin in both scopes, tells each event once`, async ({ install, codemux }) => {
     const agent = await install(Agent);
-    await codemux.cli('hooks', 'install', agent.kind, '--path', codemux.project);
+    const [project] = (await codemux.json('hooks', 'install', agent.kind, '--path', codemux.project)).agents;
+    const [user] = (await codemux.json('hooks', 'install', agent.kind)).agents;
+    codemux.write('.codemux/settings.json', '{"register_hooks": false}');
     await codemux.serve();
-    const pane = await agent.start();
+    const pane = await codemux.workspace();
+    const log = codemux.write('log', '');
+    for (const { file, scope } of [project, user]) {
+      appendFileSync(file, `import { appendFileSync } from 'node:fs'; appendFileSync('${log}', 'loaded-${scope} ');`);
+    }
+    // A pane's evidence leaves out events that change nothing, so they are counted at the notifier.
+    const notifier = path.join(codemux.codemuxHome, 'hooks/notify.sh');
+    renameSync(notifier, `${notifier}.real`);
+    codemux.write(notifier, `tee -a ${log} | /bin/sh "$0.real" "$@"`);
+
+    await codemux.shell(pane, agent.command);
+    if (question) await agent.answer(pane, () => agent.press(pane, 'Enter'), question);
+    await agent.ready(pane);
     await agent.turn(pane);
-    console.log(await codemux.cli('explain', pane));
-    expect((await codemux.evidence(pane)).filter(({ what }) => what.includes(event))).toHaveLength(1);
+    const told = readFileSync(log, 'utf8');
+    expect(new Set(told.match(/loaded-\w+/g))).toEqual(new Set(['loaded-user', 'loaded-project']));
+    expect(told.split(`"type":"${event}"`).length - 1).toBe(1);
   });
 }

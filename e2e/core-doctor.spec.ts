@@ -29,8 +29,10 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   expect(readdirSync(codemux.home)).not.toContain('.codemux');
 
   installStandIns(codemux);
+  codemux.write('.local/bin/pi', '#!/bin/sh\nmkdir -p ~/.pi/agent\n', 0o755);
   const unhooked = await doctor(codemux);
-  // Hermes is hooked only on request.
+  rmSync(path.join(codemux.home, '.local/bin/pi'));
+  // Hermes is hooked only on request, and Pi had no folder until it was asked for its version.
   expect(unhooked.faults).toEqual({
     cursor: saying(/missing from .*hooks\.json\. Run `codemux hooks install cursor`/),
     muse: saying(/codemux hooks install muse/),

@@ -52,7 +52,6 @@ export function isInUse(agent: HookedAgent, { env }: HookContext): boolean {
   return agent.unasked ? agent.unasked === 'always' : isFolder(agent.userFolder(env));
 }
 
-export function problemAt(agent: HookedAgent, site: Site): string | null {
-  const obstacle = agent.obstacle?.(site);
+export function problemAt(agent: HookedAgent, site: Site, obstacle = agent.obstacle?.(site)): string | null {
   return obstacle ? `${agent.label} will not run the hooks: ${obstacle}` : null;
 }

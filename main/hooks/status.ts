@@ -68,12 +68,14 @@ export async function status(agent: HookedAgent, context: HookContext, { quick =
   const version = quick ? null : await programVersion(commandOf(agent, context.env), context.env);
   const standing = standingOf(agent, site, version);
   const isActive = standing.state === 'installed' || standing.state === 'outdated';
-  const trusted = isActive && !quick ? ((await agent.trust?.(agent.command, site)) ?? null) : null;
+  const verdict = isActive && !quick ? await agent.trust?.(agent.command, site) : null;
+  const trusted = verdict?.trusted ?? null;
   // The advice of an agent that reviews its hooks is to trust them.
   const isAdvised = isActive && (!agent.trust || trusted === false);
   return {
     ...subjectOf(agent, site),
     ...standing,
+    ...(verdict?.obstacle && { state: 'ignored', problem: problemAt(agent, site, verdict.obstacle) }),
     agent_version: version,
     trusted,
     everywhere: agent.paneless ? null : reportsEverywhere.has(context.paths, agent.name),

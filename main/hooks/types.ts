@@ -49,8 +49,11 @@ export interface Installer {
   /** What the user still has to do, or might like to, as a sentence. */
   advice?(site: Site): string | null;
   /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
-  trust?(command: string, site: Site): Promise<boolean | null>;
+  trust?(command: string, site: Site): Promise<Verdict | null>;
 }
+
+/** What the agent itself says of the hooks: whether they are trusted, or why it has not even loaded them. */
+export type Verdict = { trusted: boolean; obstacle?: never } | { trusted?: never; obstacle: string };
 
 /** An installer, with what the agent's manifest says. */
 export interface HookedAgent extends Installer {

@@ -15,9 +15,10 @@ export interface FactsContext extends HookContext {
 /** With `quick`, the agent is not started, so its version and its trust stay unknown. */
 export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
   const executable = findExecutable(commandOf(agent, context.env), context.env);
+  // First, because asking for its version can make an agent create its folder.
+  const isRegistered = context.registers && isInUse(agent, context);
   const found = await status(agent, context, { quick: quick || !executable });
   const isAbsent = found.state === 'missing' || found.state === 'conflict';
-  const isRegistered = context.registers && isInUse(agent, context);
   const isBroken = found.state === 'unreadable' || found.state === 'ignored';
   // A program that is not found may be behind an alias, so what start-up complains of is a fault all the same.
   const matters = executable ? isRegistered || !isAbsent : isRegistered && isBroken;

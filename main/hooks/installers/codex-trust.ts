@@ -2,10 +2,11 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { z } from 'zod';
+import { asDetail } from '../../../protocol/text';
 import { readLines } from '../../system/lines';
 import { isHookCommand } from '../command';
 import { homeIn } from '../site';
-import type { Site } from '../types';
+import type { Site, Verdict } from '../types';
 import { peekText } from './peek';
 
 const PATIENCE_MS = 15_000;
@@ -20,7 +21,8 @@ const hookSchema = z.object({
   enabled: z.boolean().default(true),
   trustStatus: z.string(),
 });
-const listSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema) })) });
+const errorsSchema = z.array(z.object({ message: z.string() })).catch([]);
+const listSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema), errors: errorsSchema })) });
 
 function replyIn(line: string) {
   try {
@@ -68,16 +70,25 @@ function listHooks(command: string, { env, project }: Site): Promise<unknown> {
   });
 }
 
-/** Whether Codex will run all of Codemux's hooks in this scope. Null when it does not say, or lists none of them. */
-export async function codexTrust(command: string, site: Site): Promise<boolean | null> {
-  const listed = listSchema.safeParse(await listHooks(command, site)).data?.data.flatMap(({ hooks }) => hooks) ?? [];
+/** Whether Codex will run all of Codemux's hooks in this scope. Null when it does not say. */
+export async function codexTrust(command: string, site: Site): Promise<Verdict | null> {
+  const listed = listSchema.safeParse(await listHooks(command, site)).data?.data[0];
+  if (!listed) return null;
   const source = site.project === undefined ? 'user' : 'project';
-  const ours = listed.filter((hook) => hook.source === source && isHookCommand(hook.command));
-  return ours.length === 0 ? null : ours.every(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted');
+  const ours = listed.hooks.filter((hook) => hook.source === source && isHookCommand(hook.command));
+  if (ours.length > 0)
+    return { trusted: ours.every(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted') };
+  const [error] = listed.errors;
+  if (error) return { obstacle: `${asDetail(error.message)}; mend that file` };
+  // A project's hooks are listed only once its folder is trusted, which Codex asks for by itself.
+  if (source === 'project') return null;
+  return { obstacle: `it lists none of them; see whether ${configIn(site)} or a managed policy turns hooks off` };
 }
 
+export const configIn = ({ userFolder }: Site): string => path.join(userFolder, 'config.toml');
+
 /** Whether config.toml keeps trust for a group at this position. A match for another hooks.json does no harm. */
-export function hasTrustAt({ userFolder }: Site, event: string, index: number): boolean {
+export function hasTrustAt(site: Site, event: string, index: number): boolean {
   const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-  return peekText(path.join(userFolder, 'config.toml')).includes(`hooks.json:${snakeCase}:${index}:`);
+  return peekText(configIn(site)).includes(`hooks.json:${snakeCase}:${index}:`);
 }

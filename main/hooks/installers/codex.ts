@@ -3,8 +3,8 @@ import { portableCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import { homeIn } from '../site';
 import type { Installer } from '../types';
-import { codexTrust, hasTrustAt } from './codex-trust';
-import { peek, strictness } from './peek';
+import { codexTrust, configIn, hasTrustAt } from './codex-trust';
+import { peek, peekText, strictness } from './peek';
 
 /** Each event, with its timeout in seconds. Codex warns when the last two are given more than 3. */
 const TIMEOUTS: Record<string, number> = {
@@ -27,6 +27,12 @@ function unknownKey(file: string): string | null {
   return key === undefined ? null : `it rejects all of ${file} for having the key ${JSON.stringify(key)}; remove that`;
 }
 
+/** The usual spelling, so that an install can tell at once. Codex itself is asked about the others. */
+function switchedOff(file: string): string | null {
+  const isOff = /^\[features\][^[]*^\s*hooks\s*=\s*false/m.test(peekText(file));
+  return isOff ? `${file} sets "hooks = false" under [features]; remove that setting` : null;
+}
+
 export const codex: Installer = {
   userFolder: (env) => env.CODEX_HOME || path.join(homeIn(env), '.codex'),
   projectFolder: '.codex',
@@ -41,8 +47,10 @@ export const codex: Installer = {
     }),
   ],
 
-  obstacle: ({ folder }) =>
-    strictness(hooksIn(folder), ['comments', 'a trailing comma', 'a byte-order mark']) ?? unknownKey(hooksIn(folder)),
+  obstacle: (site) =>
+    strictness(hooksIn(site.folder), ['comments', 'a trailing comma', 'a byte-order mark']) ??
+    unknownKey(hooksIn(site.folder)) ??
+    switchedOff(configIn(site)),
 
   advice: () => 'Codex will ask you to trust the hooks when it next starts, and runs them only once you have.',
   trust: codexTrust,

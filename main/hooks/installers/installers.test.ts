@@ -43,6 +43,8 @@ test.each([
   [codex, '.codex/hooks.json', '\uFEFF{}', /byte-order mark/],
   [codex, '.codex/hooks.json', '{"$schema": "x"}', /the key "\$schema"/],
   [codex, '.codex/hooks.json', '{"description": ",]"}', null],
+  [codex, '.codex/config.toml', '[features]\r\napps = true\r\nhooks = false', /under \[features\]/],
+  [codex, '.codex/config.toml', '[features]\n# hooks = false\n[other]\nhooks = false', null],
   [gemini, '.gemini/settings.json', '// mine\n{"ui": {} /* , } */}', null],
   [gemini, '.gemini/settings.json', '{"ui": [1, /* last */ ]}', /trailing comma/],
   [gemini, '.gemini/settings.json', '{"hooksConfig": {"enabled": false}}', /hooksConfig\.enabled/],
@@ -129,9 +131,9 @@ describe('Codex', () => {
     ],
     [[listed(), listed({ trustStatus: 'modified' })], false],
     [[listed({ enabled: false })], false],
-    [[], null],
+    [[], null, 'ignored'],
     ['an answer of another shape', null],
-  ])('is asked whether the hooks are trusted (%#)', async (hooks, trusted) => {
+  ])('is asked whether the hooks are trusted (%#)', async (hooks, trusted, state = 'installed') => {
     const box = homeWith();
     const list = JSON.stringify({ id: 2, result: { data: [{ hooks }] } });
     box.setProgram(
@@ -143,7 +145,7 @@ describe('Codex', () => {
     );
     await install(codex, box);
     const advice = trusted === false ? expect.stringContaining('trust') : null;
-    expect(await status(codex, box)).toMatchObject({ state: 'installed', trusted, advice });
+    expect(await status(codex, box)).toMatchObject({ state, trusted, advice });
     expect((await status(codex, box, { quick: true })).trusted).toBe(null);
   });
 });
