@@ -136,6 +136,19 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
     await expect(card(page, tax.id)).toHaveAttribute('data-status', 'idle');
   });
 
+  await test.step('the keyboard shows on a card also after a click, and the palette puts an exact title first', async () => {
+    await press(page, 'sidebar.focus');
+    const ring = () => page.evaluate(() => getComputedStyle(document.activeElement, '::after').outlineStyle);
+    await eventually(ring).toBe('solid');
+    await page.keyboard.press('Escape');
+    await codemux.call('workspace.rename', { workspace_id: docs.id, name: 'Cartography' });
+    await press(page, 'palette.open');
+    await page.keyboard.insertText('cart');
+    await expect(page.getByRole('option').first()).toContainText('Cartshop');
+    await page.keyboard.press('Escape');
+    await codemux.call('workspace.rename', { workspace_id: docs.id, name: 'Docs' });
+  });
+
   await test.step('a drag reorders, and is no click', async () => {
     await drag(card(page, tax.id), { x: 0, y: 170 });
     await eventually(() => cardOrder(page)).toEqual(['w2', 'w1', 'w3']);

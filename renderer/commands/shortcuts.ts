@@ -27,8 +27,16 @@ export function shortcutPressed(event: KeyboardEvent): string | null {
     .join('+');
 }
 
+const SHORT_NAMES = new Map(Object.entries({ control: 'ctrl', command: 'cmd', option: 'alt' }));
+
 /** The settings file is written by hand too, in any case and order. */
-const canonical = (shortcut: string): string => shortcut.toLowerCase().split('+').sort().join('+');
+const canonical = (shortcut: string): string =>
+  shortcut
+    .toLowerCase()
+    .split('+')
+    .map((part) => SHORT_NAMES.get(part) ?? part)
+    .sort()
+    .join('+');
 
 /** More than one is a conflict, which the first wins. */
 export const commandsBoundTo = (shortcut: string, keys: Settings['keys']): Command[] =>

@@ -27,14 +27,15 @@ const MIN_SCORE = 0.1;
 /** Matching takes time by the square of a text's length. */
 const MATCHED_CHARS = 200;
 
-/** The words may come in any order. */
+/** The words may come in any order, but a text that begins with them, whole, beats every other. */
 function scoreOf({ text }: Choice, words: string[]): number {
+  if (words.length > 0 && `${text} `.toLowerCase().startsWith(`${words.join(' ')} `)) return 2;
   return Math.min(1, ...words.map((word) => defaultFilter(text.slice(0, MATCHED_CHARS), word)));
 }
 
 /** Best first, both within groups and among them. With nothing typed, the given order stands. */
 function matching(groups: Group[], query: string) {
-  const words = query.split(/\s+/).filter(Boolean);
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return groups
     .map(({ heading, choices, limit = Infinity }) => {
       const scored = choices.map((choice) => ({ ...choice, score: scoreOf(choice, words) }));
@@ -52,7 +53,9 @@ function matching(groups: Group[], query: string) {
 /** Not a button that was clicked: after that, typing belongs to the terminal again. */
 function keyboardHolder(): HTMLElement | null {
   const holder = document.activeElement;
-  return holder instanceof HTMLElement && !holder.matches('body, button:not(:focus-visible)') ? holder : null;
+  return holder instanceof HTMLElement && !holder.matches('body, button:not(:focus-visible, [data-opens])')
+    ? holder
+    : null;
 }
 
 export function Picker({ title, groups }: { title: string; groups: Group[] }) {

@@ -11,7 +11,7 @@ import { ContextMenu } from '../ui/ContextMenu';
 import { RenameField } from '../ui/RenameField';
 import { holdsKeyboard, useUi } from '../ui/state';
 import { menuOf, rename } from './actions';
-import { passFocusOn, scrollToWorkspace } from './focus';
+import { focusedWorkspace, passFocusOn, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
 import { Summary } from './Summary';
 
@@ -33,8 +33,8 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
   const pointing = useRef<boolean>(null);
 
   function onOpenChange(wanted: boolean) {
-    const hasKeyboard = document.activeElement?.matches(`[data-opens="${workspace.id}"]:focus-visible`);
-    setOpen(wanted && Boolean(pointing.current || hasKeyboard));
+    const hasKeyboard = focusedWorkspace()?.id === workspace.id;
+    setOpen(wanted && (pointing.current ?? hasKeyboard));
   }
 
   const watchPointer = {

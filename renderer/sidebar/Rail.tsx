@@ -5,6 +5,7 @@ import { byPriority, type Status } from '../../protocol/status';
 import type { WorkspaceView } from '../../protocol/view';
 import { CommandButton } from '../commands/CommandButton';
 import { showPane } from '../commands/navigation';
+import { workspaceTitle } from '../core/names';
 import { statusOf, usePanes, useWaitingPanes } from '../core/selectors';
 import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
@@ -108,7 +109,7 @@ const Tile = memo(function Tile(props: ItemProps) {
       data-parked={workspace.parked !== null}
     >
       <Opener {...props} panes={panes}>
-        <Avatar project={workspace.project} large />
+        <Avatar project={workspace.project} title={workspaceTitle(workspace, panes)} large />
       </Opener>
       <Badge status={statusOf(panes).status} />
     </Item>
