@@ -87,3 +87,13 @@ export function shortcutOf(commandId: string, keys: Settings['keys'], mac: boole
   if (!found) return null;
   return (keys[commandId] ?? (mac ? found.macKey : found.key)) || null;
 }
+
+const SHORTCUT_PART =
+  /^(ctrl|alt|shift|cmd|super|[!-~]|space|left|right|up|down|page(up|down)|home|end|enter|tab|backspace|delete|insert|f\d+)$/i;
+
+/** What is wrong with a binding that was written by hand, if anything. */
+export function bindingFault(commandId: string, shortcut: string): string | null {
+  if (!COMMANDS.some(({ id }) => id === commandId)) return `"${commandId}" is not a command`;
+  const unknown = shortcut === '' ? undefined : shortcut.split('+').find((part) => !SHORTCUT_PART.test(part));
+  return unknown === undefined ? null : `"${unknown}" in the shortcut of "${commandId}" is not a key`;
+}

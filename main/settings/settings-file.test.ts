@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Notices } from '../attention/notices';
 import { tempFolder } from '../system/temp.fixture';
-import { SettingsFile } from './settings-file';
+import { readSettings, SettingsFile } from './settings-file';
 
 function open(text, file = path.join(tempFolder(), 'settings.json')) {
   if (text !== undefined) writeFileSync(file, text);
@@ -64,4 +64,11 @@ test('a link into a folder of dotfiles stays a link', () => {
     true,
     { confirm_close: false },
   ]);
+});
+
+test('a misspelt command or key is reported, and that command keeps its default', () => {
+  const keys = { 'tab.new': 'Crtl+T', 'tab.nwe': 'Ctrl+T', 'tab.close': 'shift+ctrl+pageup', 'pane.zoom': '' };
+  const { settings, faults } = readSettings('settings.json', JSON.stringify({ keys }));
+  expect(faults).toEqual([expect.stringContaining('"Crtl"'), '"tab.nwe" is not a command']);
+  expect(Object.keys(settings.keys)).toEqual(['tab.close', 'pane.zoom']);
 });

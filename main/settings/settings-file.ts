@@ -3,6 +3,7 @@ import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
+import { bindingFault } from '../../protocol/commands';
 import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
 import type { Notices } from '../attention/notices';
@@ -29,6 +30,9 @@ export function readSettings(file: string, text: string): { settings: Settings; 
     else if (parsed.success) Object.assign(settings, parsed.data);
     else faults.push(firstIssue(parsed.error));
   }
+  const bindings = Object.entries(settings.keys);
+  faults.push(...bindings.flatMap((binding) => bindingFault(...binding) ?? []));
+  settings.keys = Object.fromEntries(bindings.filter((binding) => !bindingFault(...binding)));
   return { settings, faults };
 }
 
