@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { CLI, expect, ROOT, test } from './harness';
+import { needs } from './harness/needs';
 import { puppet } from './harness/puppet';
 
 const OFTEN = { intervals: [30] };
@@ -195,6 +196,7 @@ test("herdr's agents are mirrored, once or all the time, and never twice", async
 });
 
 test("the manual's recipes work for tmux and Waybar", async ({ codemux }) => {
+  needs('jq', 'tmux');
   const manual = readFileSync(path.join(ROOT, 'docs/bus.md'), 'utf8');
   const block = (language) => manual.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's'))[1];
   codemux.write('.config/codemux-line.jq', block('jq'));

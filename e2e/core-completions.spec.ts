@@ -1,6 +1,6 @@
 // Tab, in real shells.
-import { existsSync } from 'node:fs';
 import { expect, test } from './harness';
+import { needs } from './harness/needs';
 
 const SHELLS = {
   bash: { args: ['--norc'], setUp: 'eval "$(codemux completions bash)"' },
@@ -18,7 +18,7 @@ const CASES = [
 
 for (const [shell, { args, setUp }] of Object.entries(SHELLS)) {
   test(`${shell} completes commands, options, live targets and files`, async ({ codemux }) => {
-    test.skip(!['/bin', '/usr/bin'].some((folder) => existsSync(`${folder}/${shell}`)), `${shell} is not installed`);
+    needs(shell);
     codemux.write('code/project/notes.jsonl', '');
     await codemux.serve();
     const { pane_id } = await codemux.call('workspace.create', { path: codemux.project, command: [shell, ...args] });

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
+import { needs } from './harness/needs';
 import { installStandIns, StandIn } from './stand-ins';
 
 test.beforeEach(({ codemux }) => installStandIns(codemux));
@@ -139,6 +140,7 @@ test("Muse's turns are followed through its managed hooks, and its reminders cou
 });
 
 test("Hermes's turns are followed once its plugin is installed, on newer and older builds", async ({ codemux }) => {
+  needs('python3');
   codemux.write('.hermes/config.yaml', 'model: local # mine\n');
   await codemux.serve();
   const unhooked = await StandIn.start(codemux, 'hermes');

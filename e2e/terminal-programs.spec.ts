@@ -1,8 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { needs } from './harness/needs';
 import { enter, eventually, expect, pointAt, screenOf, test } from './window.fixture';
-
-const needs = (program) => test.skip(spawnSync('which', [program]).status !== 0, `${program} is not installed.`);
 
 test('vim edits at a mouse click, and less pages with the wheel', async ({ codemux, page, pane }) => {
   needs('vim');
