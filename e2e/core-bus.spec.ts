@@ -47,7 +47,7 @@ for (const app of ['closed', 'open']) {
       crook: { engine: 1 },
       sessions: [{ key: '../b' }, { key: 'a' }],
     });
-    expect((await codemux.run(['status', 'job'])).stderr).toMatch(/matches .*a \(working\)/);
+    expect((await codemux.run(['status', 'job'])).stderr).toMatch(/matches .*a \(working, "Nightly/);
 
     const settled = codemux.json('wait', 'a');
     await report(codemux, 'a', 'done');

@@ -38,7 +38,9 @@ export class HookRouter {
     );
     if (isForeign) return;
     this.lastEvents.set(manifest.agent, { event: eventOf(manifest, hook), at: Date.now() });
-    if (this.echoes.isEcho([terminalId, agent, runner, sessionOf(manifest, hook)].join(), hook)) return;
+    const isRepeated = this.echoes.isEcho([terminalId, agent, runner, sessionOf(manifest, hook)].join(), hook);
+    // Where the agent that sent the first has gone since, the second is its successor's.
+    if (isRepeated && (isShared || named?.state.agent !== null)) return;
 
     const pane = isShared ? await clientOfHook(this.panes.all(), manifest, hook) : named;
     // Its report of this turn may be stuck behind output, and would begin the turn again after this hook had ended it.
