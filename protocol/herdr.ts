@@ -120,7 +120,7 @@ const LIFECYCLE = [
   ...(['workspace.created', 'workspace.renamed', 'workspace.focused', 'workspace.closed'] as const),
 ] satisfies (keyof Lifecycle)[];
 /** Accepted, since one refusal would cost a client all of its subscriptions. */
-export const NEVER_SENT = [
+const NEVER_SENT = [
   ...['pane.moved', 'tab.moved', 'layout.updated', 'worktree.created', 'worktree.opened', 'worktree.removed'],
   ...['workspace.updated', 'workspace.metadata_updated', 'workspace.moved', 'workspace.reordered'],
 ];

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { homeIn } from '../system/home';
 import { type Adapter, type Launch, LOG_EVENT } from './adapter';
 import { TRAILING } from './events';
-import { homeIn, isWithin, mainRepositoryOf, settingsIn } from './own-files';
+import { isWithin, mainRepositoryOf, settingsIn } from './own-files';
 import { textAt } from './payload';
 import { Subagents } from './subagents';
 

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { homeIn } from '../system/home';
 import { type Adapter, LOG_EVENT } from './adapter';
 import { hasArgument } from './manifests';
-import { homeIn, isWithin, settingsIn } from './own-files';
+import { isWithin, settingsIn } from './own-files';
 import { textAt, valuesAt } from './payload';
 
 const BACKGROUNDED = /^Command (?:moved to|is running in) background\W+PID: (\d{1,9})/;

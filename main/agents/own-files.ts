@@ -1,12 +1,8 @@
 // An agent's own settings, read only to learn what it will do.
 import { realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { isFolder, readIfPresent } from '../system/files';
 import { parseJsonc } from '../system/jsonc';
-import type { Launch } from './adapter';
-
-export const homeIn = (env: Launch['env']): string => env.HOME || homedir();
 
 /** Null for a file that is missing. One that cannot be read throws. */
 export function settingsIn(folder: string, name: string): unknown {

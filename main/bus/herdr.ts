@@ -2,7 +2,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { z } from 'zod';
@@ -12,6 +11,7 @@ import { MAX_HOOK_BYTES } from '../../protocol/limits';
 import type { BusEntry } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
+import { configHomeIn } from '../system/home';
 import { readLines } from '../system/lines';
 import type { BusFolder } from './folder';
 import { type BusRecord, type Records, recordName } from './records';
@@ -35,7 +35,7 @@ type HerdrAgent = z.infer<typeof agentSchema>;
 const replySchema = z.object({ result: z.object({ agents: z.array(agentSchema.nullable().catch(null)) }) });
 
 function socketIn(env: NodeJS.ProcessEnv): string {
-  const folder = path.join(env.XDG_CONFIG_HOME || path.join(env.HOME || homedir(), '.config'), 'herdr');
+  const folder = path.join(configHomeIn(env), 'herdr');
   return (
     env.HERDR_SOCKET_PATH ||
     path.join(folder, ...(env.HERDR_SESSION ? ['sessions', env.HERDR_SESSION] : []), 'herdr.sock')

@@ -4,7 +4,7 @@ export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
 export { projectAround } from './repository';
 export { type HookCall, type HookServer, startHookServer } from './server';
-export { commandOf, homeIn, isInUse } from './site';
+export { commandOf, isInUse } from './site';
 export { registerAtStartup } from './startup';
 export { type HookStatus, status } from './status';
 export type { HookContext, HookedAgent, Notice } from './types';

@@ -1,16 +1,12 @@
 // Where an agent's hooks go, and what stands in their way there.
-import { homedir } from 'node:os';
+
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import { isFolder } from '../system/files';
+import { homeIn } from '../system/home';
 import { findExecutable } from '../terminals/executables';
 import { isSameFolder } from './repository';
 import type { HookContext, HookedAgent, Site, Subject } from './types';
-
-export const homeIn = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
-
-export const configHomeIn = (env: NodeJS.ProcessEnv): string =>
-  env.XDG_CONFIG_HOME || path.join(homeIn(env), '.config');
 
 export function siteOf(agent: HookedAgent, { paths, env, project, cwd = project }: HookContext): Site {
   const userFolder = path.resolve(agent.userFolder(env));

@@ -1,12 +1,13 @@
 import { messageOf } from '../../protocol/errors';
 import { withTildes } from '../../protocol/tildes';
 import { Manifests } from '../agents/manifests';
+import { homeIn } from '../system/home';
 import { agentsNamed } from './agents';
 import { backupFolder } from './backups';
 import { type HookChange, install } from './installer';
 import { listOf } from './notices';
 import { optedOut } from './records';
-import { homeIn, isInUse } from './site';
+import { isInUse } from './site';
 import type { HookContext, Notice } from './types';
 
 export interface Registered {

@@ -6,7 +6,6 @@ import {
   type HookContext,
   type HookedAgent,
   type HookStatus,
-  homeIn,
   notifierStatus,
   projectAround,
   status,
@@ -14,6 +13,7 @@ import {
 import type { Pane } from '../panes/pane';
 import type { Services } from '../services';
 import { Emitter } from '../system/emitter';
+import { homeIn } from '../system/home';
 import { cwdOf, environmentOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import { withoutLeaks } from '../terminals/leaks';

@@ -10,6 +10,11 @@ const MAX_SOCKET_PATH_BYTES = 103;
 
 export const expandTilde = (file: string): string => file.replace(/^~(?=$|[/\\])/, () => homedir());
 
+export const homeIn = (env: NodeJS.ProcessEnv): string => env.HOME || homedir();
+
+export const configHomeIn = (env: NodeJS.ProcessEnv): string =>
+  env.XDG_CONFIG_HOME || path.join(homeIn(env), '.config');
+
 export const codemuxHome = (): string => path.resolve(expandTilde(process.env.CODEMUX_HOME || '~/.codemux'));
 
 export function homePaths(home: string) {

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { hookCommand, powerShellCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import { projectAround } from '../repository';
-import { homeIn } from '../site';
 import type { Installer, Site } from '../types';
 import { compareVersions, type EventHistory, knownEvents } from '../version';
 import { allHooksDisabled, strictness } from './peek';

@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import path from 'node:path';
 import { z } from 'zod';
 import { asDetail } from '../../../protocol/text';
+import { homeIn } from '../../system/home';
 import { readLines } from '../../system/lines';
 import { isHookCommand } from '../command';
-import { homeIn } from '../site';
 import type { Site, Verdict } from '../types';
 import { peekText } from './peek';
 

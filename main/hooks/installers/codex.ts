@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { portableCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
-import { homeIn } from '../site';
 import type { Installer } from '../types';
 import { codexTrust, configIn, hasTrustAt } from './codex-trust';
 import { peek, peekText, strictness } from './peek';

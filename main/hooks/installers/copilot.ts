@@ -1,9 +1,9 @@
 // Copilot loads every file of its hooks folder, so Codemux has one to itself.
 import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { hookCommand } from '../command';
 import { ownedFile } from '../edits/owned-file';
 import { projectAround } from '../repository';
-import { homeIn } from '../site';
 import type { Installer } from '../types';
 import { allHooksDisabled } from './peek';
 

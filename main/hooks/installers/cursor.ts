@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { portableCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import { withDefault } from '../edits/json-settings';
-import { homeIn } from '../site';
 import type { Installer, Site } from '../types';
 import { type EventHistory, knownEvents } from '../version';
 import { libertyIn, peek } from './peek';

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { hookCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
-import { homeIn } from '../site';
 import type { Installer } from '../types';
 import { listIn, peek, strictness } from './peek';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import code from '../../../hooks/plugins/hermes/__init__.py?raw';
 import manifest from '../../../hooks/plugins/hermes/plugin.yaml?raw';
+import { homeIn } from '../../system/home';
 import { ownedFile } from '../edits/owned-file';
 import { readYaml, yamlList } from '../edits/yaml-list';
-import { homeIn } from '../site';
 import type { Installer } from '../types';
 import { listIn, peek } from './peek';
 

@@ -1,10 +1,10 @@
 // Muse gives a pane's variables only to the hooks of its one managed file, and only those that its settings name.
 import path from 'node:path';
+import { configHomeIn } from '../../system/home';
 import { parseJsonc } from '../../system/jsonc';
 import { MARK, portableCommand } from '../command';
 import type { Edit } from '../edits/edit';
 import { hookTable } from '../edits/hook-table';
-import { configHomeIn } from '../site';
 import type { Installer } from '../types';
 import { type EventHistory, knownEvents } from '../version';
 import { isOurs, MANAGED_FILE, museSettings, PATH_KEY } from './muse-settings';

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { getNodeValue } from 'jsonc-parser';
-import { controlSocket } from '../../system/home';
+import { controlSocket, homeIn } from '../../system/home';
 import { parseSettings } from '../edits/json-settings';
 import { parseJson5Document } from '../edits/json5';
 import { json5Switch } from '../edits/json5-switch';
 import { ownedFile } from '../edits/owned-file';
-import { homeIn } from '../site';
 import type { Installer, Site } from '../types';
 import { pluginFiles } from './openclaw-files';
 import { listIn, peek } from './peek';

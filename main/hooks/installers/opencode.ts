@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import plugin from '../../../hooks/plugins/opencode.js?raw';
+import { configHomeIn, homeIn } from '../../system/home';
 import { ownedFile } from '../edits/owned-file';
-import { configHomeIn, homeIn } from '../site';
 import type { Installer, Site } from '../types';
 import { withoutRetries } from './npm-retries';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import extension from '../../../hooks/plugins/pi.js?raw';
+import { homeIn } from '../../system/home';
 import { ownedFile } from '../edits/owned-file';
-import { homeIn } from '../site';
 import type { Installer } from '../types';
 
 export const pi: Installer = {
