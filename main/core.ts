@@ -15,6 +15,8 @@ import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
 import { Panes } from './panes/panes';
 import { resolveTarget } from './panes/targets';
+import { Ledger } from './questions/ledger';
+import { Questions } from './questions/questions';
 import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
@@ -23,6 +25,7 @@ import { herdrHandlers } from './server/handlers/herdr';
 import { inboxHandlers } from './server/handlers/inbox';
 import { integrationHandlers } from './server/handlers/integrations';
 import { paneHandlers } from './server/handlers/panes';
+import { questionHandlers } from './server/handlers/questions';
 import { statusHandlers } from './server/handlers/status';
 import { terminalHandlers } from './server/handlers/terminals';
 import { workspaceHandlers } from './server/handlers/workspaces';
@@ -106,7 +109,9 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
-  const panes = new Panes(layout, { terminals, launcher, manifests, notices, savedFolder: paths.panes });
+  const questions = new Questions();
+  const ledger = new Ledger(paths.inbox, questions, notices);
+  const panes = new Panes(layout, { terminals, launcher, manifests, notices, questions, savedFolder: paths.panes });
   const bus = new LiveBus(paths, panes, manifests, notices);
   const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
   const router = new HookRouter(panes, manifests, bus);
@@ -118,7 +123,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
-    ...{ manifests, environment, router, bus },
+    ...{ manifests, environment, router, bus, questions, ledger },
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
     parking: new Parking(layout, panes),
@@ -133,6 +138,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...paneHandlers(services),
     ...terminalHandlers(services),
     ...statusHandlers(services),
+    ...questionHandlers(services),
     ...integrationHandlers(services),
     ...changesHandlers(services),
     ...herdrHandlers(services),

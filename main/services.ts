@@ -10,6 +10,8 @@ import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
 import type { Panes } from './panes/panes';
 import type { Targeted } from './panes/targets';
+import type { Ledger } from './questions/ledger';
+import type { Questions } from './questions/questions';
 import type { SettingsFile } from './settings/settings-file';
 import type { HomePaths } from './system/home';
 import type { Terminals } from './terminals/types';
@@ -52,6 +54,8 @@ export interface Services {
   parking: Parking;
   inbox: Inbox;
   alerts: Alerts;
+  questions: Questions;
+  ledger: Ledger;
   resolve(request: Targeted): Pane;
   hookPort(): number;
 }

@@ -2,6 +2,7 @@
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
+import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
 
@@ -11,6 +12,10 @@ export interface Events {
   pane: PaneView;
   elsewhere: Elsewhere;
   tally: Tally;
+  question: Question;
+  'question.closed': { question_id: string };
+  /** Something in the inbox has changed, and `inbox.list` gives it. */
+  inbox: { open_notices: number };
   alert: Alert;
   'alert.withdrawn': { pane_id: string };
   /** The user asked for the active pane from outside the window, so no page may cover it. */

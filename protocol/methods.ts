@@ -6,6 +6,7 @@ import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
+import { questionMethods } from './questions';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import { SCHEMES } from './terminal';
@@ -157,6 +158,7 @@ export const methods = {
   /** The Stop button: darkens everything watched, and ends what it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
+  ...questionMethods,
   ...integrationMethods,
   ...changesMethods,
   ...herdrMethods,

@@ -24,7 +24,7 @@ export const settingsSchema = z.object({
   register_hooks: z.boolean(),
   /** Keep herdr's agents on the bus. */
   sync_herdr: z.boolean(),
-  /** Let an agent press keys in a pane that waits for the user's answer. */
+  /** Let an agent answer a permission, or press keys in a pane that waits for the user's answer. */
   agents_may_answer: z.boolean(),
   /** Command id to shortcut, such as `Ctrl+Shift+T`; an empty one unbinds the command. */
   keys: z.record(z.string(), z.string().max(60)),

@@ -25,3 +25,11 @@ export function shortDuration(ms: number): string {
 /** One word for a POSIX shell, quoted only where it needs to be. */
 export const shellQuote = (word: string): string =>
   /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+// Joiners stay, since emoji and several scripts need them.
+const INVISIBLE =
+  /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]|\r(?!\n)/gu;
+
+/** Outside text with its lines kept, and with each character that would hide or reorder others written as `‹U+202E›`. */
+export const spelledOut = (text: string): string =>
+  text.replace(INVISIBLE, (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`);

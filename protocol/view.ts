@@ -1,6 +1,7 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
 import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
+import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { BusEntry, PaneStatus } from './status';
 
@@ -83,6 +84,10 @@ export interface View {
   panes: PaneView[];
   elsewhere: Elsewhere;
   tally: Tally;
+  /** The pending ones, oldest first. */
+  questions: Question[];
+  /** How many notices in the inbox are not resolved. */
+  open_notices: number;
   notices: Notice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -5,6 +5,7 @@ import type { PaneView } from '../../protocol/view';
 import type { Hook } from '../agents/adapter';
 import type { Manifests } from '../agents/manifests';
 import type { Notices } from '../attention/notices';
+import type { Questions } from '../questions/questions';
 import { restore, save } from '../status/saved';
 import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
@@ -33,6 +34,7 @@ export interface PaneParts {
   launcher: Launcher;
   manifests: Manifests;
   notices: Notices;
+  questions: Questions;
   savedFolder: string;
 }
 
@@ -190,6 +192,8 @@ export class Pane {
   close(): Promise<void> {
     this.closed = true;
     this.witness.close();
+    const { questions } = this.parts;
+    for (const { id, pane_id } of questions.all()) if (pane_id === this.id) questions.cancel(id);
     this.updated.emit();
     this.store.remove();
     return this.runner.started();

@@ -25,6 +25,7 @@ export function homePaths(home: string) {
     layout: at('layout.json'),
     panes: at('panes'),
     window: at('window.json'),
+    inbox: at('inbox.json'),
     state: at('state.json'),
     bus: at('bus'),
     manifests: at('manifests'),

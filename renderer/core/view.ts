@@ -11,6 +11,7 @@ export interface ViewState extends Omit<View, 'panes'> {
 const EMPTY: Partial<ViewState> = {
   layout: { workspaces: [], active_workspace_id: null, sidebar: { width: 0, collapsed: false } },
   panes: {},
+  questions: [],
 };
 
 /** Complete once the connection is open; nothing is drawn before that. */
@@ -36,6 +37,11 @@ export function mirrorView(): void {
   onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
   onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
   onEvent('tally', (tally) => set({ tally }));
+  onEvent('question', (question) => set(({ questions }) => ({ questions: [...questions, question] })));
+  onEvent('question.closed', ({ question_id }) =>
+    set(({ questions }) => ({ questions: questions.filter(({ id }) => id !== question_id) })),
+  );
+  onEvent('inbox', ({ open_notices }) => set({ open_notices }));
   onEvent('notices', (notices) => set({ notices }));
   onEvent('settings', (settings) => set({ settings }));
 }

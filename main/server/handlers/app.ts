@@ -12,7 +12,7 @@ const ELSEWHERE_SENT = 200;
 
 export function appHandlers(services: Services) {
   const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
-  const { inbox, alerts, terminals, bus } = services;
+  const { inbox, alerts, terminals, bus, questions, ledger } = services;
 
   const elsewhere = (): Elsewhere => {
     const all = bus.elsewhere();
@@ -27,6 +27,11 @@ export function appHandlers(services: Services) {
       panes.changed.on((data) => window.send({ event: 'pane', data })),
       bus.changed.on(() => window.send({ event: 'elsewhere', data: elsewhere() })),
       inbox.changed.on((data) => window.send({ event: 'tally', data })),
+      questions.opened.on((data) => window.send({ event: 'question', data })),
+      questions.closed.on(({ question }) =>
+        window.send({ event: 'question.closed', data: { question_id: question.id } }),
+      ),
+      ledger.changed.on(() => window.send({ event: 'inbox', data: { open_notices: ledger.openNotices } })),
       alerts.raised.on((data) => window.send({ event: 'alert', data })),
       alerts.withdrawn.on((pane_id) => window.send({ event: 'alert.withdrawn', data: { pane_id } })),
       attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
@@ -58,6 +63,8 @@ export function appHandlers(services: Services) {
         panes: panes.all().map((pane) => pane.view()),
         elsewhere: elsewhere(),
         tally: inbox.tally,
+        questions: questions.all(),
+        open_notices: ledger.openNotices,
         notices: notices.all,
         settings: settings.current,
         host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },

@@ -1,6 +1,6 @@
-import { parseCaller } from '../../../protocol/caller';
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
+import { isRunByAgent } from '../../panes/callers';
 import { CHROME_LINES, compact } from '../../panes/compact';
 import { runningIn } from '../../panes/foreground';
 import { send } from '../../panes/send';
@@ -88,8 +88,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.keys': async (request) => {
       const pane = resolve(request);
-      const byAgent = parseCaller(request.caller).session ?? panes.byCaller(request.caller)?.state.agent;
-      if (byAgent && isBlocked(pane.state) && !settings.current.agents_may_answer) {
+      if (isRunByAgent(request.caller, panes) && isBlocked(pane.state) && !settings.current.agents_may_answer) {
         throw new CodemuxError(
           'agent_blocked',
           `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,

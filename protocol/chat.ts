@@ -1,0 +1,134 @@
+// A chat pane: its transcript, what its composer shows, and what can be done to it.
+import { z } from 'zod';
+import { action, id, returning, text } from './method-parts';
+import type { Asking } from './questions';
+
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+export const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
+export const MAX_IMAGES = 10;
+/** Of one part of an upload or a download, in base64, which keeps its line within the socket's limit. */
+export const IMAGE_PART_CHARS = 512 * 1024;
+
+export interface ChatImage {
+  id: string;
+  type: (typeof IMAGE_TYPES)[number];
+}
+
+export interface Prompt {
+  text: string;
+  images: ChatImage[];
+}
+
+export interface FileEdit {
+  path: string;
+  /** The hunks of a unified diff, from its first `@@` on. */
+  patch: string;
+}
+
+export interface ToolCall {
+  /** As a card begins: `Run`, `Read`, `Edit`, `Search`, `Agent`, or the tool's own name. */
+  verb: string;
+  /** The command, path or pattern. */
+  subject: string;
+  /** A long one keeps its start and its end, and says so between them. */
+  output: string;
+  edits: FileEdit[];
+  /** `background` outlives its turn. `stopped` was interrupted, ended by Stop, or cut off. */
+  state: 'running' | 'background' | 'done' | 'failed' | 'refused' | 'stopped';
+}
+
+/** `at` and `ended_at` are Unix milliseconds. */
+export type ChatItem = { id: string; at: number } & (
+  | ({ type: 'user' } & Prompt)
+  | { type: 'assistant' | 'thinking'; text: string }
+  | ({ type: 'tool'; ended_at: number | null } & ToolCall)
+  /** While `question_id` is set, `question.answer` answers it. Then `outcome` tells what came of it. */
+  | { type: 'request'; asking: Asking; question_id: string | null; outcome: string | null }
+  | { type: 'error'; text: string }
+  /** Codemux's own word, such as that a turn was interrupted or cut off. */
+  | { type: 'notice'; text: string }
+);
+
+export interface ChatOption {
+  id: string;
+  label: string;
+}
+
+/** What the provider offers. The lists are empty until it has said. */
+export interface ChatOptions {
+  models: ChatOption[];
+  model: string | null;
+  modes: ChatOption[];
+  mode: string | null;
+  takes_images: boolean;
+}
+
+export interface Todo {
+  text: string;
+  state: 'pending' | 'active' | 'done';
+}
+
+export interface Subagent {
+  id: string;
+  description: string;
+  since: number;
+}
+
+/** All of a chat but its items. */
+export interface ChatState {
+  /** A turn is under way, so a new prompt is queued. */
+  busy: boolean;
+  /** Why the provider is trying again. */
+  retrying: string | null;
+  /** The last turn failed or was cut off, and `chat.retry` sends its prompt again. */
+  can_retry: boolean;
+  options: ChatOptions;
+  queue: (Prompt & { id: string })[];
+  todos: Todo[];
+  /** Those that are running. */
+  subagents: Subagent[];
+}
+
+export interface ChatSnapshot {
+  state: ChatState;
+  draft: Prompt;
+  items: ChatItem[];
+}
+
+/** Applied in this order. Changes are gathered, so that a stream costs a few of these a second. */
+export interface ChatUpdate {
+  pane_id: string;
+  /** Each replaces the item with its id, or else goes at the end. */
+  items: ChatItem[];
+  /** Each goes on the end of an item's `text`, or of a tool's `output`. */
+  appended: { id: string; text: string }[];
+  /** Present when it has changed. */
+  state?: ChatState;
+}
+
+const image = z.object({ id, type: z.enum(IMAGE_TYPES) });
+const prompt = { text, images: z.array(image).max(MAX_IMAGES).default([]) };
+const pane_id = id;
+
+export const chatMethods = {
+  /** Puts a chat on screen: `chat` events follow. */
+  'chat.attach': returning<ChatSnapshot>()({ pane_id }),
+  'chat.detach': action({ pane_id }),
+  /** Starts a turn, or waits in the queue for the present one. It empties the draft. */
+  'chat.submit': action({ pane_id, ...prompt }),
+  'chat.draft': action({ pane_id, ...prompt }),
+  /** Takes a follow-up out of the queue. */
+  'chat.unqueue': action({ pane_id, prompt_id: id }),
+  'chat.interrupt': action({ pane_id }),
+  'chat.retry': action({ pane_id }),
+  'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional() }),
+  /** Stores an image, in parts of base64. The first part has no `image_id`; the others have the one that it got. */
+  'chat.upload': returning<ChatImage>()({
+    pane_id,
+    type: z.enum(IMAGE_TYPES),
+    image_id: id.optional(),
+    data: z.base64().max(IMAGE_PART_CHARS),
+  }),
+  /** A stored image, in base64. */
+  'chat.image': returning<{ data: string }>()({ pane_id, image_id: id }),
+};

@@ -1,0 +1,119 @@
+// What an agent can ask of the user, and the inbox that remembers it.
+import { z } from 'zod';
+import { action, caller, id, returning, targeted, timeout_ms } from './method-parts';
+
+/** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
+export const MAX_BODY_CHARS = 200_000;
+export const MAX_ANSWER_CHARS = 10_000;
+export const MAX_CHOICES = 12;
+export const MAX_PENDING = 200;
+
+const choiceSchema = z.object({
+  id,
+  label: z.string().min(1).max(500),
+  detail: z.string().max(2000).optional(),
+});
+export type Choice = z.infer<typeof choiceSchema>;
+
+/** Every permission has these two choices. It may have more, such as `always`. */
+export const ALLOW: Choice = { id: 'allow', label: 'Allow' };
+export const DENY: Choice = { id: 'deny', label: 'Deny' };
+
+export const askingSchema = z.object({
+  kind: z.enum(['permission', 'choice', 'text']),
+  /** The question, or for a permission its summary, such as `Run: npm test`. */
+  text: z.string().trim().min(1).max(MAX_BODY_CHARS),
+  /** The whole of what is being decided. A `diff` is in the unified format. */
+  body: z
+    .object({ format: z.enum(['command', 'diff', 'markdown', 'text']), text: z.string().max(MAX_BODY_CHARS) })
+    .optional(),
+  choices: z.array(choiceSchema).max(MAX_CHOICES).default([]),
+  /** Several choices may be picked. */
+  multiple: z.boolean().optional(),
+  /** The user's own words are taken too: in place of a choice, or with `deny` as its reason. */
+  takes_text: z.boolean().optional(),
+});
+export type Asking = z.infer<typeof askingSchema>;
+
+export interface Asker {
+  /** Null for an agent in another terminal. */
+  pane_id: string | null;
+  /** The bus key of an agent in another terminal. */
+  key: string | null;
+  agent: string | null;
+  cwd: string | null;
+  /** The agent's own dialog stays hidden until this question is answered or released. */
+  hides_dialog: boolean;
+}
+
+/** It never changes, and its id is random and never used again. So an answer can land only on what was shown. */
+export interface Question extends Asking, Asker {
+  id: string;
+  /** Unix milliseconds. */
+  asked_at: number;
+  expires_at: number | null;
+}
+
+export interface Answer {
+  /** The ids of those that were picked. */
+  choices: string[];
+  text: string | null;
+}
+
+export const UNANSWERED = ['expired', 'cancelled', 'superseded'] as const;
+export type Outcome = { state: 'answered'; answer: Answer } | { state: (typeof UNANSWERED)[number] };
+
+export const inboxItemSchema = z.object({
+  id,
+  kind: z.enum(['notice', 'permission', 'choice', 'text']),
+  text: z.string(),
+  pane_id: z.string().nullable(),
+  agent: z.string().nullable(),
+  cwd: z.string().nullable(),
+  /** A later notice with this key, from the same place, updates this one. */
+  key: z.string().nullable(),
+  /** Unix milliseconds. */
+  at: z.number(),
+  /** A notice is `open` until it is `resolved`, and a question until it is answered or one of the other three. */
+  state: z.enum(['open', 'resolved', 'answered', ...UNANSWERED]),
+  /** The labels of the choices, or the words. */
+  answer: z.string().nullable(),
+});
+export type InboxItem = z.infer<typeof inboxItemSchema>;
+
+const cwd = z.string().max(4096).optional();
+
+export const questionMethods = {
+  /** The pending ones, oldest first. */
+  'question.list': returning<Question[]>()({}),
+  /** Returns when the question closes. It is cancelled if this connection closes first, and superseded by a later one with its `key`. */
+  'question.ask': returning<Outcome & { id: string }>()({
+    ...askingSchema.shape,
+    ...targeted,
+    cwd,
+    key: id.optional(),
+    timeout_ms,
+  }),
+  /** The first answer wins. Any later one is refused, with the reason. */
+  'question.answer': returning<InboxItem>()({
+    question_id: id,
+    choices: z.array(id).max(MAX_CHOICES).optional(),
+    text: z.string().max(MAX_ANSWER_CHARS).optional(),
+    caller,
+  }),
+  /** "Answer in terminal": cancels the question, so that the agent's own dialog applies. */
+  'question.release': action({ question_id: id }),
+
+  /** Notices and questions, newest first. */
+  'inbox.list': returning<InboxItem[]>()({ unresolved: z.boolean().optional() }),
+  'inbox.notify': returning<InboxItem>()({
+    text: z.string().trim().min(1).max(MAX_BODY_CHARS),
+    key: id.optional(),
+    cwd,
+    caller,
+  }),
+  /** Closes a notice, named by its id or its key. */
+  'inbox.resolve': returning<InboxItem>()({ item_id: id, cwd, caller }),
+  /** Forgets everything but the pending questions. */
+  'inbox.clear': action({}),
+};
