@@ -1,9 +1,9 @@
 import { useMemo } from 'react';
 import { Diff, type DiffProps } from 'react-diff-view';
+import syntax from '../ui/syntax.module.css';
 import styles from './Diff.module.css';
 import { highlight } from './highlight';
 import type { Block } from './patch';
-import syntax from './syntax.module.css';
 import { counted } from './text';
 
 interface Props extends Omit<DiffProps, 'diffType' | 'hunks'> {

@@ -1,0 +1,75 @@
+// Markdown from a model, which is not trusted: raw HTML stays text, no image loads, and only web links open.
+// The parser is large, so nothing that the window starts with imports this.
+import { type ComponentProps, memo } from 'react';
+import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { spelledOut } from '../../protocol/text';
+import { CopyButton } from './CopyButton';
+import { Highlighted } from './Highlighted';
+import styles from './Markdown.module.css';
+import { blocksOf } from './markdown-blocks';
+
+/** Beyond these the parser could hold up the window, or overflow its stack. */
+const MAX_BLOCK_CHARS = 50_000;
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){40}|[[*_]{200}/m;
+
+function Link({ href = '', children }: ComponentProps<'a'>) {
+  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  // The words can be anything, so the tooltip tells where it really leads.
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+function CodeBlock({ node }: ExtraProps) {
+  const [element] = node?.children ?? [];
+  if (element?.type !== 'element') return null;
+  const [content] = element.children;
+  const code = content?.type === 'text' ? content.value.replace(/\n$/, '') : '';
+  const language = String(element.properties.className ?? '').replace('language-', '');
+  return (
+    <div className={styles.code}>
+      <pre>
+        <Highlighted code={code} language={language} />
+      </pre>
+      <CopyButton className={styles.copy} label="Copy code" text={code} />
+    </div>
+  );
+}
+
+/** A message's headings are no part of the window's outline. */
+const Heading = ({ node, children }: ComponentProps<'h1'> & ExtraProps) => (
+  <p className={styles.heading} data-level={node?.tagName}>
+    <strong>{children}</strong>
+  </p>
+);
+
+const COMPONENTS: Components = {
+  a: Link,
+  img: ({ src, alt }) => <Link href={src}>{alt ? `Image: ${alt}` : 'Image'}</Link>,
+  pre: CodeBlock,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? 'Done' : 'To do'} />,
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
+};
+
+const Block = memo(function Block({ text }: { text: string }) {
+  if (text.length > MAX_BLOCK_CHARS || TOO_DEEP.test(text)) return <p className={styles.plain}>{text}</p>;
+  return (
+    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+      {text}
+    </ReactMarkdown>
+  );
+});
+
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className={styles.markdown}>
+      {blocksOf(spelledOut(text)).map((block, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a text only grows at its end.
+        <Block key={index} text={block} />
+      ))}
+    </div>
+  );
+});

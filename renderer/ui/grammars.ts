@@ -1,0 +1,45 @@
+// The languages that are highlighted. They are large, so nothing that the window starts with imports this.
+import { refractor } from 'refractor';
+import dart from 'refractor/dart';
+import docker from 'refractor/docker';
+import elixir from 'refractor/elixir';
+import graphql from 'refractor/graphql';
+import hcl from 'refractor/hcl';
+import nix from 'refractor/nix';
+import powershell from 'refractor/powershell';
+import protobuf from 'refractor/protobuf';
+import scala from 'refractor/scala';
+import toml from 'refractor/toml';
+import tsx from 'refractor/tsx';
+import zig from 'refractor/zig';
+
+for (const grammar of [dart, docker, elixir, graphql, hcl, nix, powershell, protobuf, scala, toml, tsx, zig]) {
+  refractor.register(grammar);
+}
+// The grammars already answer to most other endings.
+refractor.alias({
+  bash: ['zsh'],
+  c: ['h'],
+  cpp: ['cc', 'cxx', 'hpp'],
+  elixir: ['ex', 'exs'],
+  hcl: ['tf'],
+  javascript: ['mjs', 'cjs'],
+  json: ['jsonc', 'jsonl'],
+  markup: ['vue', 'svelte'],
+  powershell: ['ps1'],
+  protobuf: ['proto'],
+  rust: ['rs'],
+  typescript: ['mts', 'cts'],
+});
+const LANGUAGES = new Set(refractor.listLanguages());
+
+/** Beyond this a block is generated code, on which a grammar could hold up the window. */
+export const MAX_BLOCK_CHARS = 30_000;
+
+/** From a file's ending, or a name such as `Dockerfile` or `python`. */
+export function languageOf(path: string): string {
+  const ending = path.toLowerCase().split(/[./]/).at(-1) ?? '';
+  return LANGUAGES.has(ending) ? ending : 'plain';
+}
+
+export { refractor };
