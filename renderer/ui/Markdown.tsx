@@ -67,7 +67,6 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className={styles.markdown}>
       {blocksOf(spelledOut(text)).map((block, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a text only grows at its end.
         <Block key={index} text={block} />
       ))}
     </div>

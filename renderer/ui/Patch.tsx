@@ -18,7 +18,6 @@ export const Patch = memo(function Patch({ text, path = '' }: { text: string; pa
         const Line = TAGS[line.kind];
         const isColoured = index < MAX_COLOURED_LINES && line.kind !== 'file' && line.kind !== 'gap';
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines have nothing but their place.
           <Line key={index} className={styles.line} data-kind={line.kind}>
             {isColoured ? <Highlighted code={line.text} language={line.path ?? path} /> : line.text}
           </Line>
