@@ -6,6 +6,8 @@ const WINDOWLESS = '**/core-*.spec.ts';
 const AGENTS = '**/agents-*.spec.ts';
 /** Specs of what only the desktop app has, and those too slow to be worth running twice. */
 const DESKTOP_ONLY = '**/desktop-*.spec.ts';
+/** Specs of every real agent in the desktop app. Those that are `@quick` run with its other specs too. */
+const AGENTS_IN_WINDOW = '**/desktop-agents-*.spec.ts';
 /** What can differ between Electron and a browser: keys, clipboard, drawing, links, focus, alerts and the connection. */
 const HOST_SENSITIVE = /terminal-(input|output)\.spec|(status|window-alerts)\.spec|@browser/;
 /** A first turn can take an agent many seconds of a core. */
@@ -25,7 +27,7 @@ export default defineConfig({
     {
       name: 'electron',
       testIgnore: [WINDOWLESS, AGENTS],
-      grepInvert: /@browser/,
+      grepInvert: [/@browser/, /desktop-agents-(?!.*@quick)/],
       use: { host: 'electron' },
       workers: 1,
     },
@@ -37,6 +39,7 @@ export default defineConfig({
     },
     { name: 'core', testMatch: WINDOWLESS },
     { name: 'agents', ...WITH_AGENTS },
+    { name: 'agents-window', ...WITH_AGENTS, testMatch: AGENTS_IN_WINDOW, use: { host: 'electron' }, workers: 1 },
     { name: 'agents-quick', ...WITH_AGENTS, grep: /@quick/ },
   ],
 });

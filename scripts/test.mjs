@@ -13,7 +13,7 @@ import { summarize } from './test/summary.mjs';
 import { runVitest } from './test/vitest.mjs';
 
 const INTERRUPTED = 130;
-/** The one other is `agents`, of which `agents-quick` is a part. */
+/** The others are `agents`, of which `agents-quick` is a part, and `agents-window`. */
 const USUAL_PROJECTS = ['unit', 'core', 'electron', 'browser', 'agents-quick'];
 
 const { values: options, positionals: filters } = parseArgs({

@@ -17,6 +17,9 @@ const APT_COMMAND = `sudo apt-get install ${DEBIAN_PACKAGES.join(' ')}`;
 const CHROMIUM_NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
 const MAC_CHROMIUMS = ['Google Chrome', 'Chromium'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
+/** @param {string} project */
+export const usesElectron = (project) => project === 'electron' || project === 'agents-window';
+
 /** @param {string} name */
 export function onPath(name) {
   const folders = process.env.PATH?.split(path.delimiter) ?? [];
@@ -82,14 +85,14 @@ function chromiumObstacle() {
  * @returns {Hosts}
  */
 export function findHosts(projects) {
-  const electron = projects.includes('electron') ? findElectron() : undefined;
+  const electron = projects.some(usesElectron) ? findElectron() : undefined;
   // No browser test runs on Windows, with Chromium or without.
   const windowed = projects.filter(
-    (name) => name === 'electron' || (name === 'browser' && process.platform !== 'win32'),
+    (name) => usesElectron(name) || (name === 'browser' && process.platform !== 'win32'),
   );
   const findObstacles = () =>
     windowed.flatMap((name) => {
-      const obstacle = name === 'electron' ? electronObstacle(electron) : chromiumObstacle();
+      const obstacle = usesElectron(name) ? electronObstacle(electron) : chromiumObstacle();
       return obstacle ? [[name, obstacle]] : [];
     });
 

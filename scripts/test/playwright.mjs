@@ -1,5 +1,6 @@
 // Runs the end-to-end tests that this machine can run, and accounts for the others.
 import path from 'node:path';
+import { usesElectron } from './hosts.mjs';
 import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 
 /** @import { JSONReport, JSONReportSuite, JSONReportTest } from '@playwright/test/reporter' */
@@ -44,7 +45,7 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
   const playwright = async (purpose, chosen, options) => {
     if (chosen.length === 0) return [];
     const reportFile = path.join(scratch, `playwright-${purpose}.json`);
-    const hasElectron = chosen.includes('electron');
+    const hasElectron = chosen.some(usesElectron);
     return collectOutcomes({
       name: 'Playwright',
       command: [
