@@ -1,0 +1,151 @@
+// The buttons and fields that answer a question, for the sidebar, a chat and a phone alike.
+import { MessageSquareText } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ALLOW, type Answer, type Asking, type Choice, DENY } from '../../protocol/questions';
+import { Button, IconButton } from '../ui/Button';
+import styles from './Answers.module.css';
+import { useDraft } from './drafts';
+import { type Guard, useSteady } from './steady';
+import { Words } from './Words';
+
+interface Props {
+  question: Asking & { id: string };
+  onAnswer(answer: Answer): void;
+  /** `small` folds away the reason for a denial and what further choices mean. `large` is for fingers. */
+  size?: 'small' | 'medium' | 'large';
+  /** Given while not all of the question is shown. Whatever would approve it then calls this instead. */
+  onReview?: () => void;
+  /** More buttons, for the end of the last line. */
+  children?: ReactNode;
+}
+
+export const Answers = (props: Props) => <Guarded key={props.question.id} {...props} />;
+
+function Guarded(props: Props) {
+  const { ref, guard } = useSteady();
+  const Kind = props.question.kind === 'permission' ? Permission : Reply;
+  return (
+    <div ref={ref} className={styles.answers} data-size={props.size ?? 'medium'} data-testid="answers">
+      <Kind {...props} guard={guard} />
+    </div>
+  );
+}
+
+function Permission({ question, onAnswer, size, onReview, guard, children }: Props & { guard: Guard }) {
+  const [{ words }, setDraft] = useDraft(question.id);
+  const [unfolded, setUnfolded] = useState(false);
+  const small = size === 'small';
+  const asksReason = question.takes_text && (!small || unfolded || !!words);
+  const pick = (id: string) => onAnswer({ choices: [id], text: (id === DENY.id && words.trim()) || null });
+
+  const main = [ALLOW, DENY].flatMap(({ id }) => question.choices.filter((choice) => choice.id === id));
+  const further = onReview ? [] : question.choices.filter((choice) => !main.includes(choice));
+  const explained = small ? [] : question.choices.filter(({ detail }) => detail);
+  const button = ({ id, label, detail }: Choice) => (
+    <Button
+      key={id}
+      variant={id === ALLOW.id ? 'primary' : 'outline'}
+      title={detail}
+      data-choice={id}
+      {...guard(() => pick(id))}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {explained.map(({ id, label, detail }) => (
+        <p key={id} className={styles.detail}>
+          <b>{label}:</b> {detail}
+        </p>
+      ))}
+      {asksReason && (
+        <Words
+          label="Reason, if you deny"
+          words={words}
+          autoFocus={unfolded}
+          onChange={(words) => setDraft({ words })}
+          onSend={() => pick(DENY.id)}
+        />
+      )}
+      <div className={styles.buttons}>
+        {onReview && (
+          <Button variant="primary" onClick={onReview}>
+            Review…
+          </Button>
+        )}
+        {[...main.filter(({ id }) => !onReview || id === DENY.id), ...further].map(button)}
+        {question.takes_text && !asksReason && (
+          <IconButton icon={MessageSquareText} label="Give a reason" onClick={() => setUnfolded(true)} />
+        )}
+        <span className={styles.more}>{children}</span>
+      </div>
+    </>
+  );
+}
+
+function Reply({ question, onAnswer, onReview, guard, children }: Props & { guard: Guard }) {
+  const { kind, choices, multiple } = question;
+  const [{ words, ticked }, setDraft] = useDraft(question.id);
+  const takesWords = kind === 'text' || question.takes_text;
+  const text = words.trim() || null;
+  const send = () => onAnswer({ choices: choices.flatMap(({ id }) => (ticked.includes(id) ? id : [])), text });
+  const toggle = (id: string) =>
+    setDraft({ ticked: ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id] });
+
+  if (onReview) {
+    return (
+      <div className={styles.buttons}>
+        <Button variant="primary" onClick={onReview}>
+          Answer…
+        </Button>
+        <span className={styles.more}>{children}</span>
+      </div>
+    );
+  }
+  return (
+    <>
+      {choices.map(({ id, ...choice }) =>
+        multiple ? (
+          <label key={id} className={styles.option}>
+            <input type="checkbox" checked={ticked.includes(id)} onChange={() => toggle(id)} />
+            <Option {...choice} />
+          </label>
+        ) : (
+          <button
+            key={id}
+            type="button"
+            className={styles.option}
+            {...guard(() => onAnswer({ choices: [id], text: null }))}
+          >
+            <Option {...choice} />
+          </button>
+        ),
+      )}
+      {takesWords && (
+        <Words
+          label={kind === 'text' ? 'Your answer' : 'Or in your own words'}
+          words={words}
+          onChange={(words) => setDraft({ words })}
+          onSend={send}
+        />
+      )}
+      <div className={styles.buttons}>
+        {(takesWords || multiple) && (
+          <Button variant="primary" disabled={!text && ticked.length === 0} {...guard(send)}>
+            Send
+          </Button>
+        )}
+        <span className={styles.more}>{children}</span>
+      </div>
+    </>
+  );
+}
+
+function Option({ label, detail }: Omit<Choice, 'id'>) {
+  return (
+    <span dir="auto">
+      {label} {detail && <span className={styles.detail}>{detail}</span>}
+    </span>
+  );
+}

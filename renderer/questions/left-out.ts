@@ -1,0 +1,10 @@
+/** Marks that are drawn as something else: a list's numbers, a ticked box, and the name of a code block's language. */
+const DRAWN_OTHERWISE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)*(?:\[x\]\s|(?:```|~~~)[\w+#-]{1,12}\s*$)?/i;
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
+
+/** The lines of some Markdown whose words are not all in the text that was drawn from it. */
+export function leftOut(source: string, drawn: string): string[] {
+  const shown = lettersOf(drawn);
+  return source.split('\n').filter((line) => !shown.includes(lettersOf(line.replace(DRAWN_OTHERWISE, ''))));
+}
