@@ -111,7 +111,15 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
   const questions = new Questions();
   const ledger = new Ledger(paths.inbox, questions, notices);
-  const panes = new Panes(layout, { terminals, launcher, manifests, notices, questions, savedFolder: paths.panes });
+  const panes = new Panes(layout, {
+    terminals,
+    launcher,
+    manifests,
+    notices,
+    questions,
+    savedFolder: paths.panes,
+    chatsFolder: paths.chats,
+  });
   const bus = new LiveBus(paths, panes, manifests, notices);
   const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
   const router = new HookRouter(panes, manifests, bus);

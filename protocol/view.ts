@@ -54,12 +54,14 @@ export interface PaneView {
   cwd: string;
   /** The name of the foreground process, such as `bash` or `vim`. */
   process: string | null;
-  /** Something other than a shell's prompt holds the terminal. */
+  /** Something other than a shell's prompt holds the terminal; in a chat, a turn is under way. */
   busy: boolean;
   /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
   ended: string | null;
   /** A session that a reboot cut off, which `pane.resume` continues. */
   resume: { agent: string; command: string } | null;
+  /** Set for a chat, which has no terminal. */
+  chat: { agent: string; label: string } | null;
   /** A sentence for the user, such as that Stop may have left something running. */
   note: string | null;
   status: PaneStatus;

@@ -21,7 +21,7 @@ const idsOf = (paneId: string) => ({ pane_id: paneId, workspace_id: workspaceIdO
 function factsOf(pane: Pane) {
   const { name, title, cwd } = pane.view();
   return {
-    runs: !!pane.terminal && !pane.terminal.exit,
+    runs: pane.isLive,
     agent: pane.state.agent,
     occupant: pane.stamp.occupant?.id,
     description: JSON.stringify([name, title, cwd]),

@@ -11,6 +11,7 @@ import {
   status,
 } from '../hooks';
 import type { Pane } from '../panes/pane';
+import { TerminalPane } from '../panes/terminal-pane';
 import type { Services } from '../services';
 import { Emitter } from '../system/emitter';
 import { homeIn } from '../system/home';
@@ -20,7 +21,7 @@ import { withoutLeaks } from '../terminals/leaks';
 import { hookFault, notifierFault } from './faults';
 
 interface Occupant {
-  pane: Pane;
+  pane: TerminalPane;
   agent: HookedAgent;
   pid: number | undefined;
   status: Status;
@@ -49,8 +50,8 @@ export class Occupants {
   private readonly byPane = new Map<string, Occupant>();
 
   constructor(private readonly services: Pick<Services, 'panes' | 'paths' | 'manifests' | 'environment'>) {
-    services.panes.stirred.on((pane) => this.follow(pane));
-    for (const pane of services.panes.all()) this.follow(pane);
+    services.panes.stirred.on((pane) => pane instanceof TerminalPane && this.follow(pane));
+    for (const pane of services.panes.terminals()) this.follow(pane);
   }
 
   warnings(): Record<string, PaneWarning> {
@@ -90,7 +91,7 @@ export class Occupants {
 
   /** An agent may have been started with variables that move its settings. */
   async contextOf(pane: Pane): Promise<HookContext & { cwd: string }> {
-    const pid = pane.witness.process?.pid;
+    const pid = pane.agentProcess?.pid;
     const env = { ...(await this.services.environment), ...(pid && withoutLeaks(environmentOf(pid))) };
     return { paths: this.services.paths, env, cwd: (pid && cwdOf(pid)) || pane.cwd };
   }
@@ -103,7 +104,7 @@ export class Occupants {
     if (!occupant.agent.reloads) occupant.behind = isHeard(occupant) ? 'heard' : 'deaf';
   }
 
-  private follow(pane: Pane): void {
+  private follow(pane: TerminalPane): void {
     const name = pane.closed ? null : pane.state.agent;
     const pid = pane.witness.process?.pid;
     const { status } = pane.state.shown;

@@ -12,7 +12,7 @@ export function entryOf(pane: Pane): PaneEntry {
     workspace_id: pane.workspaceId,
     title: name ?? title ?? undefined,
     cwd,
-    pid: pane.witness.process?.pid,
+    pid: pane.agentProcess?.pid,
   };
 }
 

@@ -4,12 +4,13 @@ import { plainHappenings } from '../agents/events';
 import { hasArgument, isHeadless, type Manifest } from '../agents/manifests';
 import { eventOf, sessionOf } from '../agents/translator';
 import type { Pane } from './pane';
+import type { TerminalPane } from './terminal-pane';
 
 /** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
 const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 
-function usesDaemon({ tracker: { manifest }, terminal, state }: Pane): boolean {
+function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
   const argv = terminal?.foreground?.argv ?? [];
   if (!manifest?.daemon || state.session?.instance) return false;
   return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);
@@ -20,16 +21,20 @@ export const hasSession = ({ state }: Pane, session: string | null | undefined):
   !!session && [state.session, ...state.tasks].some((known) => known?.id === session);
 
 /** It has just been given a prompt, and no hook has yet told of that. */
-function awaitsPrompt({ state: { turn, report, lastKey, shown } }: Pane): boolean {
+function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane): boolean {
   const isRecent = (at: number) => Date.now() - at < PAIRED_WITHIN_MS;
   if (report) return report.state === 'working' && turn?.prompts === 0 && isRecent(shown.since);
   return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
 }
 
 /** The pane that has the hook's session, or that alone has just given this prompt. */
-export async function clientOfHook(panes: Pane[], manifest: Manifest, hook: Hook): Promise<Pane | undefined> {
+export async function clientOfHook(
+  panes: TerminalPane[],
+  manifest: Manifest,
+  hook: Hook,
+): Promise<TerminalPane | undefined> {
   const clients = panes.filter((pane) => pane.state.agent === manifest.agent && usesDaemon(pane));
-  const owns = (pane: Pane) => hasSession(pane, sessionOf(manifest, hook));
+  const owns = (pane: TerminalPane) => hasSession(pane, sessionOf(manifest, hook));
   const start = plainHappenings(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
   if (!start) return clients.find(owns);
 
@@ -39,8 +44,8 @@ export async function clientOfHook(panes: Pane[], manifest: Manifest, hook: Hook
   if (owner?.state.turn) return owner;
   const signs = [
     owns,
-    (pane: Pane) => pane.recentInput.includes(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
-    (pane: Pane) => pane.cwd === hook.payload.cwd,
+    (pane: TerminalPane) => pane.recentInput.includes(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
+    (pane: TerminalPane) => pane.cwd === hook.payload.cwd,
   ];
   // The daemon also serves other terminals, so the time alone is not enough.
   const candidates = clients.filter((pane) => awaitsPrompt(pane) && signs.some((sign) => sign(pane)));
@@ -49,11 +54,15 @@ export async function clientOfHook(panes: Pane[], manifest: Manifest, hook: Hook
 }
 
 /** The pane of a command that has a session, if that is certain. `named` is the one that its variables name. */
-export function clientOfCommand(panes: Pane[], named: Pane | undefined, session: string): Pane | undefined {
+export function clientOfCommand(
+  panes: TerminalPane[],
+  named: TerminalPane | undefined,
+  session: string,
+): TerminalPane | undefined {
   const owners = panes.filter((pane) => hasSession(pane, session));
   if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
   // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
-  const mayHaveIt = (pane: Pane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);
+  const mayHaveIt = (pane: TerminalPane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);
   const hasRival = panes.some((pane) => pane !== named && usesDaemon(pane) && mayHaveIt(pane));
   return named && mayHaveIt(named) && !hasRival ? named : undefined;
 }

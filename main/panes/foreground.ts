@@ -1,6 +1,6 @@
 // What holds a terminal.
 import path from 'node:path';
-import { allProcesses, argvOf, descendantsOf, processInfo, refOf } from '../system/processes';
+import { argvOf, descendantsOf, processInfo, refOf } from '../system/processes';
 import type { Foreground, TerminalInfo } from '../terminals/types';
 
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
@@ -27,18 +27,13 @@ export function foregroundNow(terminal: TerminalInfo): Foreground | null {
   return leader && { ...leader, argv: argvOf(leader.pid) };
 }
 
-/** The jobs that closing these terminals would end, each by its command line. */
-export function runningIn(terminals: TerminalInfo[]): string[] {
-  const table = allProcesses();
-  return terminals.flatMap((terminal) => {
-    if (terminal.exit) return [];
-    const root = argvOf(terminal.pid);
-    if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
-      return root.length > 0 ? [root.join(' ')] : [];
-    // A job leads a group of its own, which the helpers of a fancy prompt do not.
-    const jobs = descendantsOf(terminal.pid, table).filter(
-      ({ pid, parent, group }) => parent === terminal.pid && pid === group,
-    );
-    return jobs.map(({ pid }) => argvOf(pid).join(' '));
-  });
+/** The jobs that closing the terminal would end, each by its command line. */
+export function runningIn(terminal: TerminalInfo): string[] {
+  if (terminal.exit) return [];
+  const root = argvOf(terminal.pid);
+  if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
+    return root.length > 0 ? [root.join(' ')] : [];
+  // A job leads a group of its own, which the helpers of a fancy prompt do not.
+  const jobs = descendantsOf(terminal.pid).filter(({ pid, parent, group }) => parent === terminal.pid && pid === group);
+  return jobs.map(({ pid }) => argvOf(pid).join(' '));
 }

@@ -8,10 +8,10 @@ import { ancestorsOf } from '../system/processes';
 import { clientOfHook } from './daemons';
 import { Echoes } from './echoes';
 import { lineageOf } from './lineage';
-import type { Pane } from './pane';
 import type { Panes } from './panes';
+import { TerminalPane } from './terminal-pane';
 
-const awaitsReport = ({ state: { turn, report } }: Pane) =>
+const awaitsReport = ({ state: { turn, report } }: TerminalPane) =>
   !!turn && !!report && report.state !== 'working' && report.state !== 'blocked';
 
 export class HookRouter {
@@ -29,6 +29,8 @@ export class HookRouter {
     const manifest = this.manifests.find(agent);
     if (!manifest) return void this.lastEvents.set(agent, { event: '', at: Date.now() });
     const named = this.panes.byTerminal(terminalId ?? undefined);
+    // A chat hears all of this, and more, from its agent's own protocol.
+    if (named && !(named instanceof TerminalPane)) return;
     const ancestors = pid ? await ancestorsOf(pid) : [];
     const { runner, isForeign, isShared, caller } = lineageOf(
       ancestors,
@@ -42,7 +44,7 @@ export class HookRouter {
     // Where the agent that sent the first has gone since, the second is its successor's.
     if (isRepeated && (isShared || named?.state.agent !== null)) return;
 
-    const pane = isShared ? await clientOfHook(this.panes.all(), manifest, hook) : named;
+    const pane = isShared ? await clientOfHook(this.panes.terminals(), manifest, hook) : named;
     // Its report of this turn may be stuck behind output, and would begin the turn again after this hook had ended it.
     if (pane && awaitsReport(pane)) await Promise.allSettled([pane.parts.terminals.sync(pane.terminalId)]);
     if (pane) pane.hook(agent, { ...hook, caller }, isShared ? runner : undefined);

@@ -9,8 +9,8 @@ import {
   type ProcessRef,
   seemsAlive,
 } from '../system/processes';
-import type { Pane } from './pane';
 import { runsCommand } from './task-process';
+import type { TerminalPane } from './terminal-pane';
 
 function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessInfo): boolean {
   if (wanted) return pid === wanted;
@@ -22,7 +22,7 @@ function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessIn
 export class Jobs {
   private readonly processes = new Map<string, ProcessRef>();
 
-  constructor(private readonly pane: Pane) {}
+  constructor(private readonly pane: TerminalPane) {}
 
   /** Those that still run under `host`, the process that runs the agent's commands, become the pane's monitors. */
   follow(jobs: Job[], host: number | undefined): void {

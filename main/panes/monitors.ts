@@ -22,12 +22,27 @@ import { runsCommand } from './task-process';
 
 const DEFAULT_REASON = 'watching something';
 
+/** What Stop can get hold of, which differs by the kind of pane. */
+export interface Reach {
+  /** The pane's descendants, less the agent and whatever it runs under. */
+  endable(): ProcessInfo[];
+  /** A task's process, where that is known. */
+  processOf?(taskId: string): ProcessRef | undefined;
+  /** Asks the agent to end a task, and tells whether it did. */
+  stopTask?(taskId: string): Promise<boolean>;
+  /** Tells whether there was one. */
+  interruptPlainCommand?(): boolean;
+}
+
 export class Monitors {
   /** The flag ends with the last of these processes, and shows the newest one's reason. */
   private holders: { process: ProcessRef; reason: string }[] = [];
   private printedAt = Date.now();
 
-  constructor(private readonly pane: Pane) {}
+  constructor(
+    private readonly pane: Pane,
+    private readonly reach: Reach,
+  ) {}
 
   state(): MonitorState {
     const { monitoring } = describe(this.pane.state);
@@ -79,7 +94,7 @@ export class Monitors {
 
   /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
   async stop(): Promise<void> {
-    const { pane, holders } = this;
+    const { pane, reach, holders } = this;
     const { flag } = pane.state;
     const tasks = monitorsOf(pane.state);
     if (!flag && tasks.length === 0) return;
@@ -87,10 +102,12 @@ export class Monitors {
     pane.note = null;
     pane.tell('you pressed Stop', { type: 'monitorsStopped' });
 
-    const candidates = this.endable();
-    const watches = tasks.map(({ id, description, command }) => {
+    const stopped = await Promise.all(tasks.map(({ id }) => reach.stopTask?.(id)));
+    const remaining = tasks.filter((_, index) => !stopped[index]);
+    const candidates = reach.endable();
+    const watches = remaining.map(({ id, description, command }) => {
       // A job's process is known, although it may descend from a daemon and not from the pane.
-      const job = pane.jobs.processOf(id);
+      const job = reach.processOf?.(id);
       const runsIt = ({ pid }: ProcessRef) => command !== null && runsCommand(argvOf(pid), command);
       return { description, roots: job ? [job].filter(isAlive) : candidates.filter(runsIt) };
     });
@@ -98,8 +115,10 @@ export class Monitors {
       description: reason,
       roots: candidates.filter(({ pid, started }) => pid === process.pid && started === process.started),
     }));
+    const wentWithTasks = holders.length > 0 && !holders.some(({ process }) => isAlive(process));
     if (flagged.some(({ roots }) => roots.length > 0)) watches.push(...flagged);
-    else if (flag && !this.interruptPlainCommand()) watches.push({ description: flag.reason, roots: [] });
+    else if (flag && !wentWithTasks && !reach.interruptPlainCommand?.())
+      watches.push({ description: flag.reason, roots: [] });
 
     const doubtful = await Promise.all(
       watches.map(async ({ description, roots }) => {
@@ -111,23 +130,5 @@ export class Monitors {
     if (named)
       pane.note = `Monitoring is off, but ${named} may still be running: Codemux could not tell which process to end.`;
     pane.publish();
-  }
-
-  /** The pane's descendants, less the agent and whatever it runs under. */
-  private endable(): ProcessInfo[] {
-    const { terminal, witness, parts } = this.pane;
-    const tree = terminal && !terminal.exit ? descendantsOf(terminal.pid) : [];
-    const holder = terminal?.foreground;
-    const agentPid = witness.process?.pid ?? (holder && parts.manifests.runBy(holder.argv) ? holder.pid : null);
-    const sheltersAgent = ({ pid }: ProcessInfo) =>
-      [{ pid }, ...descendantsOf(pid, tree)].some((member) => member.pid === agentPid);
-    return tree.filter((process) => !sheltersAgent(process));
-  }
-
-  private interruptPlainCommand(): boolean {
-    const { terminal, terminalId, state, busy, parts } = this.pane;
-    if (!busy || state.agent !== null || parts.manifests.runBy(terminal?.foreground?.argv ?? [])) return false;
-    parts.terminals.write(terminalId, '\x03');
-    return true;
   }
 }

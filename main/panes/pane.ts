@@ -1,8 +1,5 @@
-// A live pane: the process in its terminal, the evidence about it, and what of both is saved and shown.
-
-import { shellQuote } from '../../protocol/text';
+// What every live pane has, be it a terminal or a chat: the evidence about it, and what of that is saved and shown.
 import type { PaneView } from '../../protocol/view';
-import type { Hook } from '../agents/adapter';
 import type { Manifests } from '../agents/manifests';
 import type { Notices } from '../attention/notices';
 import type { Questions } from '../questions/questions';
@@ -13,21 +10,16 @@ import { nextDeadline } from '../status/time';
 import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
 import { Emitter } from '../system/emitter';
-import { Queue } from '../system/queue';
+import type { ProcessRef } from '../system/processes';
+import type { Queue } from '../system/queue';
 import type { Store } from '../system/store';
-import type { TerminalEvent, TerminalInfo, Terminals } from '../terminals/types';
+import type { Excerpt, ExcerptStyle, Terminals } from '../terminals/types';
 import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
-import { isAtPrompt, programName } from './foreground';
-import { Jobs } from './jobs';
 import type { Launcher, LaunchRequest } from './launcher';
-import { Monitors } from './monitors';
-import { Resumption } from './resumption';
-import { Runner } from './runner';
+import type { Monitors } from './monitors';
 import { paneStore, type SavedPane } from './saved-pane';
 import { restamp, type Stamp, UNSTAMPED } from './stamp';
-import { Witness } from './witness';
-
-const INPUT_KEPT = 4096;
+import type { Patience } from './wait';
 
 export interface PaneParts {
   terminals: Terminals;
@@ -36,29 +28,34 @@ export interface PaneParts {
   notices: Notices;
   questions: Questions;
   savedFolder: string;
+  chatsFolder: string;
 }
 
-export class Pane {
+export interface Delivery {
+  text: string;
+  shell?: boolean;
+  patience: Patience;
+}
+
+/** The part of a view that differs by the kind of pane. */
+export type Contents = Pick<PaneView, 'title' | 'process' | 'busy' | 'ended' | 'resume' | 'chat'>;
+
+export abstract class Pane {
   /** After any evidence, whether or not it changed the view. */
   readonly updated = new Emitter();
-  /** Sends take turns, or their pastes and Enters would interleave. */
-  readonly sends = new Queue();
   readonly id: string;
+  /** A chat has one too, by which its agent's commands name it. */
   readonly terminalId: string;
   readonly workspaceId: string;
   readonly tracker: Tracker;
-  readonly witness: Witness;
-  readonly runner: Runner;
-  readonly monitors: Monitors;
-  readonly resumption: Resumption;
-  readonly jobs = new Jobs(this);
+  abstract readonly monitors: Monitors;
   name: string | null;
   note: string | null = null;
   cwd: string;
   stamp: Stamp;
   closed = false;
-  /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
-  recentInput = '';
+  /** As it was when the app started. */
+  protected readonly saved: SavedPane | null;
   private readonly store: Store<SavedPane>;
 
   constructor(
@@ -71,31 +68,39 @@ export class Pane {
     this.workspaceId = workspaceIdOf(record.id);
     this.name = record.name;
     this.store = paneStore(parts.savedFolder, this.terminalId, parts.notices);
-    const saved = this.store.loadIfReadable();
-    this.cwd = saved?.cwd ?? workspaceFolder;
-    this.resumption = new Resumption(this, saved?.resumable ?? null);
-    this.stamp = saved?.stamp ?? UNSTAMPED;
-    this.tracker = new Tracker(saved ? restore(saved.state, Date.now()) : initialState(Date.now()), parts.manifests);
-    this.witness = new Witness(this.terminalId, this.tracker, parts, () => this.publish());
-    this.witness.process = saved?.process ?? null;
-    this.witness.settledSerial = saved?.settledSerial ?? null;
-    this.runner = new Runner(this);
-    this.monitors = new Monitors(this);
+    this.saved = this.store.loadIfReadable();
+    this.cwd = this.saved?.cwd ?? workspaceFolder;
+    this.stamp = this.saved?.stamp ?? UNSTAMPED;
+    const state = this.saved ? restore(this.saved.state, Date.now()) : initialState(Date.now());
+    this.tracker = new Tracker(state, parts.manifests);
   }
+
+  /** The process that was started here, while it runs. */
+  abstract get pid(): number | null;
+  abstract get agentProcess(): ProcessRef | null;
+  /** False while it shows only why nothing runs in it. */
+  abstract get isLive(): boolean;
+  abstract start(request: LaunchRequest): Promise<void>;
+  /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
+  abstract revive(autoResume: boolean, revivals: Queue): void;
+  abstract currentFolder(): Promise<string>;
+  /** What closing it would end, each as a phrase. */
+  abstract running(): string[];
+  /** Gives a text to the agent. `observe` is called at the last moment at which the text has had no effect. */
+  abstract deliver<Before>(delivery: Delivery, observe: (pane: Pane) => Before): Promise<Before>;
+  abstract read(lines: number, style?: ExcerptStyle): Promise<Excerpt>;
+  /** For quitting; with `end`, terminals end too. It is `closed` when this returns, and nothing saved changes any more. */
+  abstract letGo(options: { end: boolean }): Promise<void>;
+  protected abstract contents(): Contents;
+  /** What is saved of its process, for the app's next run. */
+  protected abstract keepsakes(): Pick<SavedPane, 'process' | 'settledSerial' | 'resumable'>;
+  /** Looks for what no event would tell. */
+  protected abstract poll(): void;
+  /** Resolves once no process is about to start here. */
+  protected abstract release(): Promise<void>;
 
   get state(): PaneState {
     return this.tracker.state;
-  }
-
-  get terminal(): TerminalInfo | undefined {
-    return this.parts.terminals.get(this.terminalId);
-  }
-
-  /** Something other than a shell's prompt holds the terminal. */
-  get busy(): boolean {
-    const { terminal } = this;
-    if (!terminal || terminal.exit) return false;
-    return terminal.foreground ? !isAtPrompt(terminal) : !terminal.shell || this.state.agent !== null;
   }
 
   /** Something can change here without any event: a deadline, or a process that must not die unnoticed. */
@@ -104,30 +109,8 @@ export class Pane {
   }
 
   view(): PaneView {
-    const { terminal, resumption } = this;
-    const offer = this.state.agent === null && !this.busy ? resumption.resumable : null;
-    return {
-      id: this.id,
-      workspace_id: this.workspaceId,
-      terminal_id: this.terminalId,
-      name: this.name,
-      title: this.tracker.sessionTitle(terminal?.title ?? ''),
-      cwd: this.cwd,
-      process: terminal?.foreground ? programName(terminal.foreground.argv) : null,
-      busy: this.busy,
-      ended: this.runner.ended,
-      resume: offer && { agent: offer.agent, command: offer.command.map(shellQuote).join(' ') },
-      note: this.note,
-      status: describe(this.state),
-    };
-  }
-
-  start(request: LaunchRequest): Promise<void> {
-    return this.runner.start(request);
-  }
-
-  async currentFolder(): Promise<string> {
-    return (await this.parts.terminals.sync(this.terminalId).catch(() => null))?.cwd ?? this.cwd;
+    const { id, workspaceId: workspace_id, terminalId: terminal_id, name, cwd, note } = this;
+    return { id, workspace_id, terminal_id, name, cwd, ...this.contents(), note, status: describe(this.state) };
   }
 
   tell(why: string, happening: Happening): void {
@@ -135,41 +118,10 @@ export class Pane {
     this.publish();
   }
 
-  /** Notes what is about to be typed into the terminal. */
-  typed(data: string): void {
-    const before = this.state;
-    this.runner.typed(data);
-    this.tracker.input(Date.now(), data);
-    if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
-    if (this.state !== before) this.publish();
-  }
-
-  /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
-  hook(agent: string, hook: Hook, host?: number): void {
-    const translation = this.witness.hook(agent, hook);
-    if (translation) {
-      this.resumption.hooked(translation);
-      this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
-      if (translation.output) this.monitors.obeyPrinted(translation.output);
-      if (translation.happenings.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
-    }
-    this.publish();
-  }
-
-  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
-    if (event.type === 'lost') this.runner.lost();
-    else if (event.type === 'reported') this.witness.reported(event.terminal);
-    else if (event.terminal.exit) this.runner.exited(event.terminal);
-    else this.witness.changed(event.terminal);
-    this.publish();
-  }
-
   pulse(sleptMs: number): void {
     const before = this.state;
     if (sleptMs > 0) this.tracker.tell(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
-    this.witness.poll();
-    this.monitors.poll();
-    this.jobs.poll();
+    this.poll();
     const due = nextDeadline(this.state);
     if (due !== null && due <= Date.now()) this.tracker.tell(Date.now(), 'time passed', { type: 'tick' });
     if (this.state !== before) this.publish();
@@ -178,24 +130,20 @@ export class Pane {
   /** Saves before anybody hears of a change, so that no result that was shown can be lost. */
   publish(): void {
     if (this.closed) return;
-    this.cwd = this.terminal?.cwd ?? this.cwd;
-    this.resumption.followOccupant();
-    const { process, settledSerial } = this.witness;
-    this.stamp = restamp(this.stamp, this.state, process);
-    const { cwd, stamp } = this;
-    const { resumable } = this.resumption;
-    this.store.keep({ cwd, state: save(this.state), process, settledSerial, resumable, stamp });
+    const keepsakes = this.keepsakes();
+    this.stamp = restamp(this.stamp, this.state, keepsakes.process);
+    this.store.keep({ cwd: this.cwd, state: save(this.state), ...keepsakes, stamp: this.stamp });
     this.updated.emit();
   }
 
   /** Resolves once no process is about to start here. */
   close(): Promise<void> {
     this.closed = true;
-    this.witness.close();
+    const released = this.release();
     const { questions } = this.parts;
     for (const { id, pane_id } of questions.all()) if (pane_id === this.id) questions.cancel(id);
     this.updated.emit();
     this.store.remove();
-    return this.runner.started();
+    return released;
   }
 }

@@ -6,8 +6,9 @@ import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { clientOfCommand } from './daemons';
-import { Pane, type PaneParts } from './pane';
+import type { Pane, PaneParts } from './pane';
 import { paneStore } from './saved-pane';
+import { TerminalPane } from './terminal-pane';
 
 /** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */
 const PULSE_MS = 500;
@@ -39,6 +40,10 @@ export class Panes {
     return [...this.byId.values()];
   }
 
+  terminals(): TerminalPane[] {
+    return this.all().filter((pane) => pane instanceof TerminalPane);
+  }
+
   find(id: string): Pane | undefined {
     return this.byId.get(id);
   }
@@ -57,11 +62,14 @@ export class Panes {
   byCaller(word: string | undefined): Pane | undefined {
     const { terminalId, session } = parseCaller(word);
     const named = this.byTerminal(terminalId);
-    return session ? clientOfCommand(this.all(), named, session) : named;
+    // A chat's agent serves nobody else.
+    if (!session || (named && !(named instanceof TerminalPane))) return named;
+    return clientOfCommand(this.terminals(), named, session);
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
-    this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id)?.terminalEvent(event);
+    const pane = this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id);
+    if (pane instanceof TerminalPane) pane.terminalEvent(event);
   }
 
   /** Ends a terminal that has no pane any more, and forgets what was saved of it. */
@@ -84,15 +92,11 @@ export class Panes {
   }
 
   /** For quitting. From here on nothing that happens to a terminal changes its pane, or what is saved of it. */
-  async letGo({ end }: { end: boolean }): Promise<void> {
-    for (const pane of this.all()) {
-      if (end) pane.witness.left(true, 'you quit Codemux and its terminals');
-      pane.publish();
-      pane.closed = true;
-    }
+  async letGo(options: { end: boolean }): Promise<void> {
+    const released = this.all().map((pane) => pane.letGo(options));
     this.byTerminalId.clear();
     clearInterval(this.timer);
-    if (end) await Promise.all(this.all().map(({ runner }) => runner.started()));
+    await Promise.all(released);
   }
 
   private followLayout(): void {
@@ -100,7 +104,7 @@ export class Panes {
     for (const workspace of this.layout.current.workspaces) {
       for (const record of workspace.panes) {
         gone.delete(record.id);
-        const pane = this.find(record.id) ?? this.add(new Pane(record, workspace.path, this.parts));
+        const pane = this.find(record.id) ?? this.add(new TerminalPane(record, workspace.path, this.parts));
         if (pane.name === record.name) continue;
         pane.name = record.name;
         pane.publish();
@@ -122,7 +126,7 @@ export class Panes {
     };
     pane.updated.on(announce);
     pane.updated.on(() => this.stirred.emit(pane));
-    pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
+    if (pane instanceof TerminalPane) pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
     announce();
     return pane;
   }

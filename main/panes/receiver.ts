@@ -6,12 +6,12 @@ import { isHeadless } from '../agents/manifests';
 import { isBlocked } from '../status/state';
 import { descendantsOf, inputOf, processInfo } from '../system/processes';
 import { lastingDraft } from './input-box';
-import type { Pane } from './pane';
+import type { TerminalPane } from './terminal-pane';
 
 /** An agent's state file trails its screen, so a dialog that has just closed gets this long to leave it. */
 const STATE_FILE_LAG_MS = 500;
 
-function holdsTerminal({ state, busy, terminal, witness, tracker }: Pane): boolean {
+function holdsTerminal({ state, busy, terminal, witness, tracker }: TerminalPane): boolean {
   if (!busy || !(state.report || state.session || state.open) || state.session?.headless) return false;
   if (!terminal?.foreground) return true;
   if (!state.report && tracker.manifest && isHeadless(tracker.manifest, terminal.foreground.argv)) return false;
@@ -20,23 +20,24 @@ function holdsTerminal({ state, busy, terminal, witness, tracker }: Pane): boole
 }
 
 /** A build tool reports too, but while it works it reads nothing, and the shell would get the text after it. */
-const takesPrompts = ({ state, parts }: Pane): boolean => !state.turn || !!parts.manifests.find(state.agent ?? '');
+const takesPrompts = ({ state, parts }: TerminalPane): boolean =>
+  !state.turn || !!parts.manifests.find(state.agent ?? '');
 
 /** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
-function hasLentKeyboard({ state, witness }: Pane): boolean {
+function hasLentKeyboard({ state, witness }: TerminalPane): boolean {
   const pid = witness.process?.pid;
   const keyboard = pid && String(pid) === state.session?.instance && inputOf(pid);
   return !!keyboard && descendantsOf(pid).some((child) => inputOf(child.pid) === keyboard);
 }
 
-async function hasMenuOpen({ witness }: Pane): Promise<boolean> {
+async function hasMenuOpen({ witness }: TerminalPane): Promise<boolean> {
   if (witness.readStateFile() !== 'dialog') return false;
   await sleep(STATE_FILE_LAG_MS);
   return witness.readStateFile() === 'dialog';
 }
 
 /** As `checkReceiver`, and also throws if the prompt would be joined to the user's draft, or run in shell mode. */
-export async function checkEmptyPrompt(pane: Pane): Promise<void> {
+export async function checkEmptyPrompt(pane: TerminalPane): Promise<void> {
   await checkReceiver(pane, false);
   const draft = await lastingDraft(pane);
   await checkReceiver(pane, false);
@@ -50,7 +51,7 @@ export async function checkEmptyPrompt(pane: Pane): Promise<void> {
 }
 
 /** Throws unless the text would reach an agent's prompt or, with `shell`, a pane without an agent. */
-export async function checkReceiver(pane: Pane, shell: boolean): Promise<void> {
+export async function checkReceiver(pane: TerminalPane, shell: boolean): Promise<void> {
   const { id, terminalId, parts, runner } = pane;
   const notReady = (why: string) => new CodemuxError('agent_not_ready', why);
   if (runner.ended) throw notReady(`nothing runs in ${id}: ${runner.ended}`);

@@ -2,14 +2,14 @@
 import type { Translation } from '../agents/translator';
 import { wasToldToLeave } from '../status/occupant';
 import { argvOf, cwdOf, environmentOf } from '../system/processes';
-import type { Pane } from './pane';
 import { type Resumable, resumableFrom } from './resumable';
+import type { TerminalPane } from './terminal-pane';
 
 export class Resumption {
   private hadSession = false;
 
   constructor(
-    private readonly pane: Pane,
+    private readonly pane: TerminalPane,
     public resumable: Resumable | null,
   ) {}
 

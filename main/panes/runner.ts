@@ -8,9 +8,8 @@ import { isFolder } from '../system/files';
 import { endProcesses, isAlive, refOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
-import { runningIn } from './foreground';
 import type { LaunchRequest } from './launcher';
-import type { Pane } from './pane';
+import type { TerminalPane } from './terminal-pane';
 import { patienceOf, untilPane } from './wait';
 
 /** A shell that exits this soon after a keystroke was told to. */
@@ -44,7 +43,7 @@ export class Runner {
   private next: LaunchRequest | null = null;
   private handledExit: number | null = null;
 
-  constructor(private readonly pane: Pane) {}
+  constructor(private readonly pane: TerminalPane) {}
 
   /** Resolves once a start that is under way has finished, well or badly. */
   started(): Promise<void> {
@@ -67,7 +66,6 @@ export class Runner {
     return this.start({ cwd: this.pane.cwd });
   }
 
-  /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
   revive(autoResume: boolean, revivals: Queue): void {
     const { pane } = this;
     const { terminal } = pane;
@@ -89,7 +87,7 @@ export class Runner {
     const { resumable } = this.pane.resumption;
     if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
     // The shell makes way for the agent, and would take its jobs with it.
-    const [job] = runningIn(terminal ? [terminal] : []);
+    const [job] = this.pane.running();
     if (job)
       throw new CodemuxError(
         'refused',

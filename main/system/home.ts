@@ -24,6 +24,7 @@ export function homePaths(home: string) {
     settings: at('settings.json'),
     layout: at('layout.json'),
     panes: at('panes'),
+    chats: at('chats'),
     window: at('window.json'),
     inbox: at('inbox.json'),
     state: at('state.json'),

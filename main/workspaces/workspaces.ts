@@ -173,7 +173,7 @@ export class Workspaces {
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
     const revivals = new Queue();
     const isShown = (pane: Pane) => Number(pane.workspaceId === layout.current.active_workspace_id);
-    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.runner.revive(autoResume, revivals);
+    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.revive(autoResume, revivals);
   }
 
   /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */

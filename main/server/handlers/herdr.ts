@@ -11,7 +11,7 @@ import { recordOf, tabsOf } from '../../herdr/records';
 import { followStatuses } from '../../herdr/statuses';
 import { awaitPrompted, awaitStatus } from '../../herdr/waits';
 import type { Pane } from '../../panes/pane';
-import { asPrompt, deliver } from '../../panes/send';
+import { asPrompt } from '../../panes/send';
 import { patienceOf } from '../../panes/wait';
 import type { Services } from '../../services';
 import { locate, workspaceIn } from '../../workspaces/layout';
@@ -30,7 +30,7 @@ export function herdrHandlers({ host, layout, panes, attention, resolve }: Servi
   async function prompt({ target, text, wait }: Params<'agent.prompt'>, { signal }: Connection) {
     const delivery = { text: asPrompt(text), patience: patienceOf(signal, wait?.timeout_ms ?? undefined) };
     const promptIn = async (pane: Pane) => {
-      const from = await deliver(pane, delivery, describe);
+      const from = await pane.deliver(delivery, describe);
       return wait ? awaitPrompted({ pane, from, until: wait.until, patience: delivery.patience, describe }) : from;
     };
     return { type: 'agent_prompted', agent: await withAgent(target, promptIn, ABOUT_PROMPT) } as const;

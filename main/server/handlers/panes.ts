@@ -2,8 +2,8 @@ import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
 import { isRunByAgent } from '../../panes/callers';
 import { CHROME_LINES, compact } from '../../panes/compact';
-import { runningIn } from '../../panes/foreground';
 import { send } from '../../panes/send';
+import { asTerminal } from '../../panes/terminal-pane';
 import { patienceOf } from '../../panes/wait';
 import type { Services } from '../../services';
 import { isBlocked } from '../../status/state';
@@ -38,7 +38,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
             ...described,
             status: status.status,
             agent: status.agent,
-            pid: pane.terminal && !pane.terminal.exit ? pane.terminal.pid : null,
+            pid: pane.pid,
           };
         });
     },
@@ -46,10 +46,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       layout.change((draft) => {
         locate(draft, resolve(request).id).pane.name = asName(request.name);
       }),
-    'pane.risks': (request) => {
-      const { terminal } = resolve(request);
-      return { running: runningIn(terminal ? [terminal] : []) };
-    },
+    'pane.risks': (request) => ({ running: resolve(request).running() }),
     'pane.close': async (request) => {
       const { id } = resolve(request);
       await workspaces.closePane(id);
@@ -66,9 +63,9 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       await host.show();
       return { pane_id: id };
     },
-    'pane.restart': (request) => resolve(request).runner.startShell(),
+    'pane.restart': (request) => asTerminal(resolve(request)).runner.startShell(),
     'pane.resume': async (request) => {
-      const pane = resolve(request);
+      const pane = asTerminal(resolve(request));
       if (request.decline) pane.resumption.resumable = null;
       else await pane.runner.resume();
       pane.publish();
@@ -87,7 +84,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       return send(resolve(request), { ...request, text }, patienceOf(connection.signal, request.timeout_ms));
     },
     'pane.keys': async (request) => {
-      const pane = resolve(request);
+      const pane = asTerminal(resolve(request));
       if (isRunByAgent(request.caller, panes) && isBlocked(pane.state) && !settings.current.agents_may_answer) {
         throw new CodemuxError(
           'agent_blocked',
@@ -106,9 +103,8 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.text': async (request) => {
       const pane = resolve(request);
-      await pane.runner.started();
       const lines = Math.min(request.lines, MAX_READ_LINES);
-      const excerpt = await terminals.read(pane.terminalId, request.compact ? lines + CHROME_LINES : lines);
+      const excerpt = await pane.read(request.compact ? lines + CHROME_LINES : lines);
       return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines) : excerpt) };
     },
   } satisfies Partial<Handlers>;

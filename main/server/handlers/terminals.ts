@@ -1,3 +1,4 @@
+import { asTerminal } from '../../panes/terminal-pane';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
 
@@ -10,7 +11,7 @@ export function terminalHandlers({ panes, terminals }: Services) {
   return {
     'terminal.attach': ({ pane_id, ...size }, window) => {
       detach(window, pane_id);
-      const attachment = terminals.attach(panes.get(pane_id).terminalId, size, {
+      const attachment = terminals.attach(asTerminal(panes.get(pane_id)).terminalId, size, {
         snapshot: (screen) => window.send({ event: 'terminal.snapshot', data: { pane_id, ...screen } }),
         output: (data) => window.send({ event: 'terminal.output', data: { pane_id, data } }),
       });
@@ -20,7 +21,7 @@ export function terminalHandlers({ panes, terminals }: Services) {
     'terminal.resize': ({ pane_id, ...size }, window) => window.attachments.get(pane_id)?.resize(size),
     'terminal.ack': ({ pane_id, chars }, window) => window.attachments.get(pane_id)?.ack(chars),
     'terminal.input': ({ pane_id, data, binary }) => {
-      const pane = panes.get(pane_id);
+      const pane = asTerminal(panes.get(pane_id));
       terminals.write(pane.terminalId, data, binary);
       pane.typed(data);
     },

@@ -1,6 +1,5 @@
 import { paneIdsOf } from '../../../protocol/layout';
 import { byPriority } from '../../../protocol/status';
-import { runningIn } from '../../panes/foreground';
 import type { Services } from '../../services';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
 import { asName } from '../../workspaces/workspaces';
@@ -32,7 +31,7 @@ export function workspaceHandlers({ layout, workspaces, panes, attention }: Serv
       if (tab) attention.lookAt(paneIdsOf(tab.root));
     },
     'workspace.risks': async ({ workspace_id }) => ({
-      running: runningIn(panesOf(workspace_id).flatMap((pane) => pane.terminal ?? [])),
+      running: panesOf(workspace_id).flatMap((pane) => pane.running()),
       unsaved: await workspaces.unsavedWork(workspace_id),
     }),
     'workspace.close': (request) => workspaces.close(request),
