@@ -26,13 +26,15 @@ const rowOf = (agent: Agent) => [
   agent.version,
   hooked(agent),
   yesOrNo(agent.trusted),
+  yesOrNo(agent.answering?.on ?? null),
   agent.last_event && `${agent.last_event.event}, ${shortDuration(Date.now() - agent.last_event.at)} ago`,
 ];
 
-function checksOf({ agent: name, label, fault, advice, restart }: Agent): Check[] {
+function checksOf({ agent: name, label, fault, advice, answering, restart }: Agent): Check[] {
   const checks: Check[] = [];
   if (fault) checks.push({ name, level: 'fault', detail: fault.cause, remedy: fault.remedy });
   if (advice) checks.push({ name, level: 'note', detail: advice, remedy: null });
+  if (answering?.steps) checks.push({ name, level: 'note', detail: answering.steps, remedy: null });
   if (restart.length > 0) {
     const detail = `${label} was started before its hooks changed.`;
     checks.push({ name, level: 'note', detail, remedy: `Restart it in ${restart.join(', ')}.` });
@@ -55,7 +57,7 @@ async function doctor(options: JsonOption): Promise<void> {
   const diagnosis = await diagnose(homePaths(codemuxHome()));
   const checks = [...diagnosis.checks, ...diagnosis.agents.flatMap(checksOf)];
   const agents = table([
-    ['AGENT', 'INSTALLED', 'VERSION', 'HOOKED', 'TRUSTED', 'LAST EVENT'],
+    ['AGENT', 'INSTALLED', 'VERSION', 'HOOKED', 'TRUSTED', 'ANSWERING', 'LAST EVENT'],
     ...diagnosis.agents.map(rowOf),
   ]);
   const findings = withTildes(linesOf(checks), homedir());

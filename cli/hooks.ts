@@ -16,6 +16,8 @@ interface Options {
   dryRun?: boolean;
   force?: boolean;
   everywhere?: boolean;
+  ask?: boolean;
+  notifyOnly?: boolean;
   json?: boolean;
 }
 
@@ -31,6 +33,9 @@ const STATES: Record<HookStatus['state'], string> = {
 };
 
 const shortened = (text: string) => withTildes(text, homedir());
+
+/** Undefined keeps the mode as it is. */
+const askOf = ({ ask, notifyOnly }: Options) => (notifyOnly ? false : ask);
 
 function projectOf(options: Options): string | undefined {
   if (options.path === undefined) {
@@ -77,6 +82,12 @@ function reachOf(labels: string, { everywhere, dryRun }: Options): string {
   return `Codemux ${dryRun ? 'would hear' : 'now hears'} ${labels} ${reach}.`;
 }
 
+function modeOf({ label, answering }: HookedAgent, { ask, dryRun }: Options): string {
+  if (!ask) return `Codemux ${dryRun ? 'would only observe' : 'now only observes'} ${label}.`;
+  const warning = ' While Codemux waits, it shows no dialog of its own; "Answer in terminal" brings that up.';
+  return `${label} ${dryRun ? 'could' : 'can now'} be answered in Codemux.${answering?.hidesDialog ? warning : ''}`;
+}
+
 function reasonsToSkip(skipped: HookedAgent[]): string[] {
   const sentence = (opening: string, agents: HookedAgent[]) =>
     agents.length > 0 ? [`${opening}: ${agents.map(({ name }) => name).join(', ')}.`] : [];
@@ -92,7 +103,12 @@ function reasonsToSkip(skipped: HookedAgent[]): string[] {
 async function install(name: string | undefined, options: Options): Promise<void> {
   const { hooks, context, named, inUse, writeCommand } = await prepare(options);
   const agents = inUse(name);
-  const { changes, failures } = await changeEach(agents, (agent) => hooks.install(agent, context, options));
+  // Without a name, --ask is for those that can be answered.
+  const askFor = (agent: HookedAgent) =>
+    name !== undefined || hooks.canBeAnswered(agent) ? askOf(options) : undefined;
+  const { changes, failures } = await changeEach(agents, (agent) =>
+    hooks.install(agent, context, { ...options, ask: askFor(agent) }),
+  );
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
   const written = changes.length > 0 ? hooks.writeNotifier(context.paths, options) : [];
   // With the app closed the notifier runs this, and the app may never have written it.
@@ -105,6 +121,10 @@ async function install(name: string | undefined, options: Options): Promise<void
   if (options.everywhere !== undefined && changes.length > 0) {
     remarks.push(reachOf(hooks.listOf(changes.map(({ label }) => label)), options));
   }
+  const switched = agents.filter(
+    (agent) => hooks.canBeAnswered(agent) && changes.some((each) => each.agent === agent.name),
+  );
+  if (askOf(options) !== undefined) remarks.push(...switched.map((agent) => modeOf(agent, options)));
   const skipped = named(name).filter((agent) => !agents.some((chosen) => chosen.name === agent.name));
   remarks.push(...reasonsToSkip(skipped));
   conclude(changes, [...notices, ...written, ...failures], options, remarks);
@@ -120,15 +140,17 @@ async function uninstall(name: string | undefined, options: Options): Promise<vo
   conclude(changes, [...notices, ...failures], options, remarks);
 }
 
-function describe({ label, agent_version, state, trusted, everywhere, file, problem, advice }: HookStatus): string {
-  const facts = [STATES[state], trusted !== null && (trusted ? 'trusted' : 'not trusted'), everywhere && 'everywhere'];
+function describe(status: HookStatus): string {
+  const { label, agent_version, state, trusted, everywhere, answering, file, problem, advice } = status;
+  const trust = trusted !== null && (trusted ? 'trusted' : 'not trusted');
+  const facts = [STATES[state], trust, everywhere && 'everywhere', answering?.on && 'answering on'];
   const heading = `${[label, agent_version].filter(Boolean).join(' ')}: ${facts.filter(Boolean).join(', ')}`;
-  return [heading, problem ?? file, advice].filter(Boolean).join('\n  ');
+  return [heading, problem ?? file, advice, answering?.steps].filter(Boolean).join('\n  ');
 }
 
 async function status(name: string | undefined, options: Options): Promise<void> {
   const { hooks, context, named } = await prepare(options);
-  const statuses = await Promise.all(named(name).map((agent) => hooks.status(agent, context)));
+  const statuses = await Promise.all(named(name).map((agent) => hooks.status(agent, context, { ask: askOf(options) })));
   const notifiers = hooks.notifierStatus(context.paths);
   if (options.json) return void sayJson({ agents: statuses, notifiers });
   for (const each of statuses) say(shortened(describe(each)));
@@ -137,11 +159,12 @@ async function status(name: string | undefined, options: Options): Promise<void>
 
 async function print(name: string | undefined, options: Options): Promise<void> {
   const { hooks, context, manifests, inUse } = await prepare(options);
-  const command = name === undefined ? null : hooks.manualCommand(name, manifests);
+  const command = name === undefined || options.ask ? null : hooks.manualCommand(name, manifests);
   if (command) return present(options, { command }, command);
   const agents = inUse(name);
-  if (options.json) sayJson({ files: await hooks.printedFiles(agents, context) });
-  else process.stdout.write(await hooks.print(agents, context));
+  if (name !== undefined && options.ask) agents.forEach(hooks.requireAnswerable);
+  if (options.json) sayJson({ files: await hooks.printedFiles(agents, context, askOf(options)) });
+  else process.stdout.write(await hooks.print(agents, context, askOf(options)));
 }
 
 export function addHookCommands(program: Command): void {
@@ -158,8 +181,14 @@ export function addHookCommands(program: Command): void {
       .option('--path <dir>', "the project's folder (default: this repository); implies --scope project")
       .option(...JSON_OPTION);
   const dryRun = ['--dry-run', 'say what would change, and change nothing'] as const;
+  const withModes = (command: Command, ask: string, notifyOnly: string) =>
+    command.addOption(new Option('--ask', ask).conflicts('notifyOnly')).option('--notify-only', notifyOnly);
 
-  command('install', 'add or update the hooks', 'those you use')
+  withModes(
+    command('install', 'add or update the hooks', 'those you use'),
+    "also let the agent's questions be answered in Codemux",
+    'only observe again',
+  )
     .option(...dryRun)
     .option('--force', "replace Codemux's own files even if they were edited")
     .option('--everywhere', "also report from outside Codemux's panes")
@@ -169,6 +198,14 @@ export function addHookCommands(program: Command): void {
     .option(...dryRun)
     .option('--force', "remove Codemux's own files even if they were edited")
     .action(uninstall);
-  command('status', 'show whether the hooks are in place', 'all').action(status);
-  command('print', 'print the entries, to add by hand', 'those you use').action(print);
+  withModes(
+    command('status', 'show whether the hooks are in place', 'all'),
+    'compare with the hooks that wait for answers',
+    'compare with those that only observe',
+  ).action(status);
+  withModes(
+    command('print', 'print the entries, to add by hand', 'those you use'),
+    'the hooks that wait for answers',
+    'those that only observe',
+  ).action(print);
 }

@@ -19,6 +19,17 @@ export interface LastEvent {
   at: number;
 }
 
+/** Of an agent whose questions Codemux can answer. */
+export interface Answering {
+  on: boolean;
+  /** The first-run screen offers it: the agent's own dialog stays usable, and the user has not yet chosen. */
+  offered: boolean;
+  /** While Codemux waits for an answer, the agent shows no dialog of its own. */
+  hides_dialog: boolean;
+  /** What the user has yet to do in the agent's own settings, in sentences like a fault's. */
+  steps: string | null;
+}
+
 /** What can be learnt of an agent with the app closed. */
 export interface AgentFacts {
   agent: string;
@@ -34,6 +45,8 @@ export interface AgentFacts {
   trusted: boolean | null;
   /** Null for one that reports no status. */
   everywhere: boolean | null;
+  /** Null for one that cannot be answered. */
+  answering: Answering | null;
   file: string;
   fault: HookFault | null;
   /** What the user might like to do, although nothing is wrong. */
@@ -75,6 +88,8 @@ export const integrationMethods = {
     pane_id: id.optional(),
     everywhere: z.boolean().optional(),
     force: z.boolean().optional(),
+    /** Turns answering on or off. When left out, that stays as it is. */
+    ask: z.boolean().optional(),
   }),
   'integration.uninstall': action({ agent: id }),
   /** Closes a pane's warning, until its next agent starts. */

@@ -6,12 +6,13 @@ import { action, caller, id, returning, targeted, timeout_ms } from './method-pa
 export const MAX_BODY_CHARS = 200_000;
 export const MAX_ANSWER_CHARS = 10_000;
 export const MAX_CHOICES = 12;
+export const MAX_CHOICE_DETAIL_CHARS = 2000;
 export const MAX_PENDING = 200;
 
 const choiceSchema = z.object({
   id,
   label: z.string().min(1).max(500),
-  detail: z.string().max(2000).optional(),
+  detail: z.string().max(MAX_CHOICE_DETAIL_CHARS).optional(),
 });
 export type Choice = z.infer<typeof choiceSchema>;
 

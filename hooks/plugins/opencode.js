@@ -1,4 +1,5 @@
-// Tells Codemux what this agent is doing. It only listens, and does nothing where Codemux is absent.
+// Tells Codemux what this agent is doing. With ASKS it also brings back the user's answers.
+// It does nothing where Codemux is absent.
 // `codemux hooks uninstall` removes it.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
@@ -6,11 +7,17 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 
 const AGENT = 'opencode';
-const FOLDER = path.join(process.env.CODEMUX_HOME || path.join(homedir(), '.codemux'), 'hooks');
+const ASKS = false;
+const HOME = process.env.CODEMUX_HOME || path.join(homedir(), '.codemux');
+const FOLDER = path.join(HOME, 'hooks');
 const NOTIFIER = path.join(FOLDER, 'notify.sh');
 /** With --auto it still asks, and answers itself well within this. */
 const AUTOMATIC_MS = 400;
-const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(asked|replied|rejected))$/;
+/** Its own dialog is there all the while, so a long wait costs nothing. */
+const ASK_SECONDS = 86_400;
+/** Set by a copy that asks, for the one that speaks. */
+const ANY_ASKS = Symbol.for('codemux.asks');
+const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(replied|rejected))$/;
 
 const isWanted = () =>
   existsSync(NOTIFIER) && (process.env.CODEMUX_SESSION_ID || existsSync(path.join(FOLDER, 'everywhere', AGENT)));
@@ -24,6 +31,31 @@ function notify(payload) {
   });
 }
 
+/** Gives what Codemux printed, which is the user's decision or nothing. */
+function ask(payload, signal) {
+  return new Promise((done) => {
+    if (!isWanted() || signal.aborted) return done('');
+    const args = ['take-request', AGENT, String(ASK_SECONDS)];
+    const asker = spawn(path.join(HOME, 'bin', 'codemux'), args, { stdio: ['pipe', 'pipe', 'ignore'], signal });
+    let printed = '';
+    asker.on('error', () => done('')).on('close', (code) => done(code === 0 ? printed : ''));
+    asker.stdout.setEncoding('utf8').on('data', (text) => {
+      printed += text;
+    });
+    asker.stdin.on('error', () => {}).end(JSON.stringify(payload));
+  });
+}
+
+/** The public client takes neither a reason nor the answers to a question. */
+function deliver(client, { type, properties: { id, sessionID } }, decision) {
+  if (decision.reply && !decision.message) {
+    const request = { path: { id: sessionID, permissionID: id }, body: { response: decision.reply } };
+    return client.postSessionIdPermissionsPermissionId(request);
+  }
+  const headers = { 'Content-Type': 'application/json' };
+  return client._client.post({ url: `/${type.split('.')[0]}/${id}/reply`, headers, body: decision });
+}
+
 /** Installed for both the user and the project, only the copy that loads first speaks. */
 function isFirstCopy() {
   const [file] = import.meta.url.split('?');
@@ -33,7 +65,8 @@ function isFirstCopy() {
 }
 
 // The only export: anything beside it would have the whole file rejected.
-export async function CodemuxPlugin() {
+export async function CodemuxPlugin({ client } = {}) {
+  if (ASKS) globalThis[ANY_ASKS] = true;
   if (!isFirstCopy()) return {};
   // Kept here, because Codemux may be restarted while a child works.
   const children = new Set();
@@ -45,21 +78,38 @@ export async function CodemuxPlugin() {
     queue = queue.then(() => notify({ ...payload, child })).catch(() => {});
   }
 
-  /** Requests that may yet be answered automatically, and then are never told. */
-  const held = new Map();
+  /** The open requests, each with what calls off its wait for Codemux. */
+  const open = new Map();
   function drop(matches) {
-    for (const [id, request] of held) if (matches(request)) held.delete(id);
+    for (const [request, waiting] of open) {
+      if (!matches(request)) continue;
+      open.delete(request);
+      waiting.abort();
+    }
+  }
+
+  /** One that has been answered already is never told. */
+  function tell(event) {
+    const waiting = open.get(event.properties);
+    if (!waiting) return;
+    send(event.properties.sessionID, event);
+    if (!globalThis[ANY_ASKS]) return;
+    queue
+      .then(() => ask(event, waiting.signal))
+      .then((printed) => printed && deliver(client, event, JSON.parse(printed)))
+      .catch(() => {});
   }
 
   return {
     async event({ event: { id, type, properties } }) {
       const { sessionID, info, part } = properties ?? {};
       if (type.startsWith('session.') && info?.parentID) children.add(info.id);
-      if (type === 'permission.replied') drop((request) => request.id === properties.requestID);
+      if (/\.(replied|rejected)$/.test(type)) drop((request) => request.id === properties.requestID);
       if (type === 'session.idle') drop((request) => request.sessionID === sessionID);
-      if (type === 'permission.asked') {
-        held.set(properties.id, properties);
-        setTimeout(() => held.delete(properties.id) && send(sessionID, { id, type, properties }), AUTOMATIC_MS);
+      if (type === 'permission.asked' || type === 'question.asked') {
+        open.set(properties, new AbortController());
+        if (type === 'question.asked') tell({ id, type, properties });
+        else setTimeout(tell, AUTOMATIC_MS, { id, type, properties });
         return;
       }
       const isWholeText = type === 'message.part.updated' && part?.type === 'text' && part.time?.end;
@@ -74,6 +124,7 @@ export async function CodemuxPlugin() {
       send(sessionID, { type: 'tool.execute.after', input });
     },
     async dispose() {
+      drop(() => true);
       await queue;
     },
   };

@@ -23,9 +23,19 @@ export function hookCommand(agent: string, { event, answers }: CommandOptions = 
   return `{ ${notify} || cat; } >/dev/null 2>&1${answers ? '; echo {}' : ''} ${SIGNATURE}`;
 }
 
+const ASKER = '/hooks/ask.sh';
+
+/** For the one event at which the agent takes a decision from stdout. It gives the hook `seconds` for that. */
+export const askCommand = (agent: string, seconds: number): string =>
+  `{ /bin/sh "\${CODEMUX_HOME:=$HOME/.codemux}${ASKER}" ${agent} ${seconds} || cat >/dev/null; } 2>/dev/null ${SIGNATURE}`;
+
+export const hasAskCommand = (settings: string): boolean => new RegExp(`${ASKER}[^\\n]*?${MARK}`).test(settings);
+
 /** For an agent that may hand the command to the user's own shell, which can be fish or tcsh. */
+export const portable = (command: string): string => `/bin/sh -c '${command}'`;
+
 export const portableCommand = (agent: string, options?: CommandOptions): string =>
-  `/bin/sh -c '${hookCommand(agent, options)}'`;
+  portable(hookCommand(agent, options));
 
 /** For Windows. It has no double quotes, which Windows PowerShell loses from its command line. */
 export const powerShellCommand = (agent: string): string =>

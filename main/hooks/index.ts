@@ -1,5 +1,6 @@
 export { agentsNamed, manualCommand } from './agents';
 export { type HookChange, install, print, printedFiles, uninstall } from './installer';
+export { canBeAnswered, requireAnswerable } from './mode';
 export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
 export { projectAround } from './repository';

@@ -3,7 +3,8 @@ import { CodemuxError } from '../../protocol/errors';
 import { explaining, readConfig } from './config-file';
 import type { Edit } from './edits/edit';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
-import { forgetPlace, remainingHooks, rememberPlace } from './places';
+import { answeringAt, rememberMode, requireAnswerable, siteInMode } from './mode';
+import { forgetPlace, remainingAnswering, remainingHooks, rememberPlace } from './places';
 import { optedOut, reportsEverywhere } from './records';
 import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
 import type { HookContext, HookedAgent, Subject } from './types';
@@ -23,6 +24,8 @@ export interface HookChange extends Subject {
 interface InstallOptions extends ChangeOptions {
   /** Whether the agent also reports from outside Codemux's panes. When left out, that stays as it is. */
   everywhere?: boolean;
+  /** Whether its questions can be answered in Codemux. When left out, that stays as it is. */
+  ask?: boolean;
 }
 
 const isPresent = ({ file, isIn }: Edit) => explaining(file, () => isIn(readConfig(file).text ?? ''));
@@ -36,10 +39,8 @@ const changeOf = (subject: Subject, action: HookChange['action'], files: FileCha
   advice: null,
 });
 
-async function editsFor(agent: HookedAgent, context: HookContext) {
-  const version = agent.needsVersion ? await programVersion(commandOf(agent, context.env), context.env) : null;
-  return agent.edits(siteOf(agent, context), version);
-}
+const versionFor = async (agent: HookedAgent, { env }: HookContext) =>
+  agent.needsVersion ? programVersion(commandOf(agent, env), env) : null;
 
 export async function install(
   agent: HookedAgent,
@@ -50,22 +51,31 @@ export async function install(
   if (agent.paneless && options.everywhere) {
     throw new CodemuxError('refused', `${agent.label} reports no status; leave out --everywhere`);
   }
+  if (options.ask) requireAnswerable(agent);
   const { paths, project } = context;
-  const site = siteOf(agent, context);
+  const version = await versionFor(agent, context);
+  // Only now, since the mode may have been switched while the agent was asked for its version.
+  const site = siteInMode(agent, context, options.ask);
   requireOwnScope(site);
   const subject = subjectOf(agent, site);
-  const edits = await editsFor(agent, context);
+  const edits = agent.edits(site, version);
   const action = isPresent(edits[0]) ? 'updated' : 'installed';
   const files = changeFiles(paths, [...edits].reverse(), ADDING, options).reverse();
   if (!options.dryRun) {
     if (files.length > 0) rememberPlace(context, subject);
     if (project === undefined) optedOut.set(paths, agent.name, false);
     if (options.everywhere !== undefined) reportsEverywhere.set(paths, agent.name, options.everywhere);
+    if (options.ask !== undefined && project === undefined) rememberMode(agent, context, options.ask);
   }
+  const advice = [
+    files.length > 0 && agent.advice?.(site),
+    options.ask && answeringAt(agent, site)?.steps,
+    ...(options.ask === false ? remainingAnswering(agent, context, subject) : []),
+  ];
   return {
     ...changeOf(subject, action, files),
     problem: problemAt(agent, site),
-    advice: files.length > 0 ? (agent.advice?.(site) ?? null) : null,
+    advice: advice.filter(Boolean).join('\n') || null,
   };
 }
 
@@ -84,6 +94,7 @@ export function uninstall(agent: HookedAgent, context: HookContext, options: Cha
   // First, so that the choice stands even when a file has to be edited by hand.
   if (!options.dryRun) {
     if (project === undefined) optedOut.set(paths, agent.name, true);
+    if (project === undefined) rememberMode(agent, context, null);
     if (project === undefined || !hasUserHooks(agent, context)) reportsEverywhere.set(paths, agent.name, false);
   }
   const files = changeFiles(paths, agent.edits(site, null), REMOVING, options);
@@ -94,8 +105,10 @@ export function uninstall(agent: HookedAgent, context: HookContext, options: Cha
 }
 
 /** The files with nothing but Codemux's entries, for those who manage theirs by hand. */
-export async function printedFiles(agents: HookedAgent[], context: HookContext) {
-  const edits = await Promise.all(agents.map((agent) => editsFor(agent, context)));
+export async function printedFiles(agents: HookedAgent[], context: HookContext, ask?: boolean) {
+  const edits = await Promise.all(
+    agents.map(async (agent) => agent.edits(siteInMode(agent, context, ask), await versionFor(agent, context))),
+  );
   return edits
     .flat()
     .map(({ file, add }) => ({ file, text: add('') }))
@@ -103,7 +116,7 @@ export async function printedFiles(agents: HookedAgent[], context: HookContext) 
 }
 
 /** One file as it is; several, each under its name. */
-export async function print(agents: HookedAgent | HookedAgent[], context: HookContext): Promise<string> {
-  const files = await printedFiles([agents].flat(), context);
+export async function print(agents: HookedAgent | HookedAgent[], context: HookContext, ask?: boolean): Promise<string> {
+  const files = await printedFiles([agents].flat(), context, ask);
   return files.map(({ file, text }) => (files.length > 1 ? `==> ${file} <==\n${text}` : text)).join('\n');
 }

@@ -1,5 +1,6 @@
 // Keeps the notifier scripts in the Codemux home up to date, without ever discarding a user's edit.
 import path from 'node:path';
+import askScript from '../../hooks/ask.sh?raw';
 import powerShellScript from '../../hooks/notify.ps1?raw';
 import shellScript from '../../hooks/notify.sh?raw';
 import { messageOf } from '../../protocol/errors';
@@ -11,7 +12,7 @@ import type { Notice } from './types';
 
 const SCRIPTS = {
   'notify.sh': shellScript,
-  ...(process.platform === 'win32' && { 'notify.ps1': powerShellScript }),
+  ...(process.platform === 'win32' ? { 'notify.ps1': powerShellScript } : { 'ask.sh': askScript }),
 };
 
 const inspect = (paths: HomePaths) =>

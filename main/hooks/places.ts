@@ -50,3 +50,14 @@ export function remainingHooks(agent: HookedAgent, context: HookContext, except:
       return `Codemux's hooks for ${agent.label} remain in ${file}; to remove them, run ${how}.`;
     });
 }
+
+/** A sentence for each other scope in which the agent's hooks still wait for answers, with the way to end that. */
+export function remainingAnswering(agent: HookedAgent, context: HookContext, except: Subject): string[] {
+  return placesOf(agent, context.paths)
+    .filter(({ file, project }) => file !== except.file && project !== context.project)
+    .filter(({ project }) => agent.answering?.isOn(siteOf(agent, { ...context, project })))
+    .map(({ file, project }) => {
+      const command = `codemux hooks install ${agent.name} --notify-only${project ? ` --path ${shellQuote(project)}` : ''}`;
+      return `Answering stays on in ${file}; to turn it off there, run \`${command}\`.`;
+    });
+}

@@ -77,5 +77,9 @@ export const optedOut = flag((agent) => `uninstalled/${agent}.json`);
 /** The agents that also report from outside Codemux's panes. The notifier looks for these files. */
 export const reportsEverywhere = flag((agent) => `everywhere/${agent}`);
 
+/** The agents for which the user has turned answering on, and those for which the user has turned it off. */
+export const answersChosen = flag((agent) => `ask/${agent}.json`);
+export const answersDeclined = flag((agent) => `notify-only/${agent}.json`);
+
 /** The folders that an install had to make. */
 export const madeFolders = flag((folder) => `folders/${fingerprint(folder)}.json`);

@@ -1,9 +1,11 @@
 // How an agent's hooks stand.
 import { codeOf, messageOf } from '../../protocol/errors';
+import type { Answering } from '../../protocol/integrations';
 import { explaining, isReadOnly, readConfig, readOnlyProblem } from './config-file';
 import type { Edit } from './edits/edit';
+import { answeringAt, siteInMode } from './mode';
 import { optedOut, reportsEverywhere } from './records';
-import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
+import { commandOf, problemAt, requireOwnScope, requireSupport, subjectOf } from './site';
 import type { HookContext, HookedAgent, Site, Subject } from './types';
 import { programVersion } from './version';
 
@@ -24,6 +26,8 @@ export interface HookStatus extends Subject, Standing {
   trusted: boolean | null;
   /** Null for one that reports no status. */
   everywhere: boolean | null;
+  /** Null for one that cannot be answered. */
+  answering: Answering | null;
   advice: string | null;
 }
 
@@ -62,10 +66,20 @@ function standingOf(agent: HookedAgent, site: Site, version: string | null): Sta
   }
 }
 
-/** With `quick`, it only reads files: the version and the trust, for which the agent has to run, are null. */
-export async function status(agent: HookedAgent, context: HookContext, { quick = false } = {}): Promise<HookStatus> {
-  const site = siteOf(agent, context);
+interface StatusOptions {
+  /** Only reads files: the version and the trust, for which the agent has to run, are null. */
+  quick?: boolean;
+  /** The mode to compare with. By default, the one that the hooks have. */
+  ask?: boolean;
+}
+
+export async function status(
+  agent: HookedAgent,
+  context: HookContext,
+  { quick, ask }: StatusOptions = {},
+): Promise<HookStatus> {
   const version = quick ? null : await programVersion(commandOf(agent, context.env), context.env);
+  const site = siteInMode(agent, context, ask);
   const standing = standingOf(agent, site, version);
   const isActive = standing.state === 'installed' || standing.state === 'outdated';
   const verdict = isActive && !quick ? await agent.trust?.(agent.command, site) : null;
@@ -79,6 +93,7 @@ export async function status(agent: HookedAgent, context: HookContext, { quick =
     agent_version: version,
     trusted,
     everywhere: agent.paneless ? null : reportsEverywhere.has(context.paths, agent.name),
+    answering: answeringAt(agent, site),
     advice: isAdvised ? (agent.advice?.(site) ?? null) : null,
   };
 }

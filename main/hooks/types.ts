@@ -22,6 +22,8 @@ export interface Site extends HookContext {
   /** The agent's configuration folder in this scope. */
   folder: string;
   userFolder: string;
+  /** The hooks also wait for the user's answers. */
+  asks?: boolean;
 }
 
 /** All that differs between agents. */
@@ -48,6 +50,15 @@ export interface Installer {
   obstacle?(site: Site): string | null;
   /** What the user still has to do, or might like to, as a sentence. */
   advice?(site: Site): string | null;
+  /** For an agent whose questions Codemux can answer. */
+  answering?: {
+    /** It shows no dialog of its own while the hook waits. */
+    hidesDialog: boolean;
+    /** Whether the entries that are there wait for answers. */
+    isOn(site: Site): boolean;
+    /** What the user has yet to do in the agent's own settings, in sentences. */
+    steps?(site: Site): string | null;
+  };
   /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
   trust?(command: string, site: Site): Promise<Verdict | null>;
 }

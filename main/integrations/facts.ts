@@ -32,6 +32,7 @@ export async function factsOf(agent: HookedAgent, context: FactsContext, { quick
     uninstalled: found.state === 'uninstalled',
     trusted: found.trusted,
     everywhere: found.everywhere,
+    answering: found.answering,
     file: found.file,
     fault: matters ? hookFault(found) : null,
     advice: executable && found.trusted !== false ? found.advice : null,

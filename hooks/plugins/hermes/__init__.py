@@ -10,6 +10,7 @@ import queue
 import subprocess
 import threading
 
+ASKS = False
 # Not pre_tool_call: a callback that fails there blocks the tool.
 EVENTS = (
     "pre_llm_call post_llm_call post_tool_call subagent_start on_human_input_request on_human_input_resolved "

@@ -19,7 +19,10 @@ const PHRASES = new Map<string, [verb: string, field: string]>([
 
 const questionsSchema = z.array(z.object({ question: z.string() })).catch([]);
 
-export function questionOf({ tool_name: tool = 'a tool', tool_input: input = {} }: Payload): Question {
+export function questionOf({
+  tool_name: tool = 'a tool',
+  tool_input: input = {},
+}: Pick<Payload, 'tool_name' | 'tool_input'>): Question {
   if (tool === 'AskUserQuestion') {
     const questions = questionsSchema.parse(input.questions).map(({ question }) => question);
     return plainQuestion(questions.join(' · ') || 'Answer a question');

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { homeIn } from '../../system/home';
-import { hookCommand, powerShellCommand } from '../command';
+import { askCommand, hasAskCommand, hookCommand, powerShellCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import { projectAround } from '../repository';
 import type { Installer, Site } from '../types';
 import { compareVersions, type EventHistory, knownEvents } from '../version';
-import { allHooksDisabled, strictness } from './peek';
+import { allHooksDisabled, peekText, strictness } from './peek';
 
 /** An unknown name stops Claude at launch with a warning. The events of 0 predate version 2. */
 const HISTORY: EventHistory = {
@@ -32,6 +32,9 @@ const HISTORY: EventHistory = {
 // The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
 const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
 const POWERSHELL_HANDLER = { type: 'command', shell: 'powershell', command: powerShellCommand('claude'), timeout: 10 };
+/** Its own dialog is there all the while, so a long wait costs nothing. */
+const ASK_SECONDS = 86_400;
+const ASK_HANDLER = { type: 'command', command: askCommand('claude', ASK_SECONDS), timeout: ASK_SECONDS };
 const SHELL_KNOWN_SINCE = '2.1.150';
 
 /** Windows may have no Git Bash, but an older Claude requires it, and a project's file is also for other systems. */
@@ -61,13 +64,18 @@ export const claude: Installer = {
   worksOnWindows: true,
   reloads: true,
 
-  edits: ({ folder, project }, version) => [
+  edits: ({ folder, project, asks }, version) => [
     hookTable({
       file: settingsIn(folder),
-      handler: () => (usesPowerShell(project, version) ? POWERSHELL_HANDLER : HANDLER),
+      handler(event) {
+        if (asks && event === 'PermissionRequest') return ASK_HANDLER;
+        return usesPowerShell(project, version) ? POWERSHELL_HANDLER : HANDLER;
+      },
       events: (registered) => knownEvents(HISTORY, version, registered),
     }),
   ],
+
+  answering: { hidesDialog: false, isOn: ({ folder }) => hasAskCommand(peekText(settingsIn(folder))) },
 
   obstacle: (site) =>
     strictness(settingsIn(site.folder), ['comments', 'a trailing comma']) ?? allHooksDisabled(settingsAt(site)),

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { homeIn } from '../../system/home';
-import { portableCommand } from '../command';
+import { askCommand, hasAskCommand, portable, portableCommand } from '../command';
 import { hookTable } from '../edits/hook-table';
 import type { Installer } from '../types';
 import { codexTrust, configIn, hasTrustAt } from './codex-trust';
@@ -18,6 +18,15 @@ const TIMEOUTS: Record<string, number> = {
   SubagentStop: 5,
   Interrupt: 3,
   SessionEnd: 3,
+};
+
+const ASK_SECONDS = 600;
+const ASK_HANDLER = {
+  type: 'command',
+  command: portable(askCommand('codex', ASK_SECONDS)),
+  timeout: ASK_SECONDS,
+  // Codex shows this in place of its dialog.
+  statusMessage: 'Waiting for your answer in Codemux',
 };
 
 const hooksIn = (folder: string) => path.join(folder, 'hooks.json');
@@ -40,12 +49,17 @@ export const codex: Installer = {
   edits: (site) => [
     hookTable({
       file: hooksIn(site.folder),
-      handler: (event) => ({ type: 'command', command: portableCommand('codex'), timeout: TIMEOUTS[event] ?? 3 }),
+      handler: (event) =>
+        site.asks && event === 'PermissionRequest'
+          ? ASK_HANDLER
+          : { type: 'command', command: portableCommand('codex'), timeout: TIMEOUTS[event] ?? 3 },
       events: () => Object.keys(TIMEOUTS),
       // Trust is kept by position, so an empty group stays where a trusted one of the user's would move up.
       isPinned: (event, index) => hasTrustAt(site, event, index),
     }),
   ],
+
+  answering: { hidesDialog: true, isOn: ({ folder }) => hasAskCommand(peekText(hooksIn(folder))) },
 
   obstacle: (site) =>
     strictness(hooksIn(site.folder), ['comments', 'a trailing comma', 'a byte-order mark']) ??

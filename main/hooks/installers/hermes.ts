@@ -4,12 +4,29 @@ import manifest from '../../../hooks/plugins/hermes/plugin.yaml?raw';
 import { homeIn } from '../../system/home';
 import { ownedFile } from '../edits/owned-file';
 import { readYaml, yamlList } from '../edits/yaml-list';
-import type { Installer } from '../types';
-import { listIn, peek } from './peek';
+import type { Installer, Site } from '../types';
+import { listIn, peek, peekText } from './peek';
 
 const NAME = 'codemux';
 
 const configIn = (folder: string) => path.join(folder, 'config.yaml');
+
+const inPlugin = (folder: string, name: string) => path.join(folder, 'plugins', NAME, name);
+
+const ASKING = 'ASKS = True';
+
+/** The fallback comes first: without it, Hermes denies whatever Codemux does not answer. */
+const CONSENT = { transport_fallback: 'builtin', transport: NAME };
+
+/** Handing its approvals to a plugin is a choice that Hermes leaves to its user, and so does Codemux. */
+function consentSteps({ userFolder }: Site): string | null {
+  const file = configIn(userFolder);
+  const commands = Object.entries(CONSENT)
+    .filter(([key, value]) => peek(file, ['security', 'approval', key], readYaml) !== value)
+    .map(([key, value]) => `\`hermes config set security.approval.${key} ${value}\``);
+  if (commands.length === 0) return null;
+  return `For Hermes to hand its approvals to Codemux, run ${commands.join(', then ')}, and restart it. Without the fallback to its built-in prompt, it denies whatever Codemux does not answer.`;
+}
 
 export const hermes: Installer = {
   userFolder: (env) => env.HERMES_HOME || path.join(homeIn(env), '.hermes'),
@@ -17,14 +34,20 @@ export const hermes: Installer = {
   needsUserScope: true,
   unasked: 'never',
 
-  edits({ project, folder }) {
-    const inPlugin = (name: string) => path.join(folder, 'plugins', NAME, name);
+  edits({ project, folder, asks }) {
+    const text = asks ? code.replace('ASKS = False', ASKING) : code;
     const plugin = [
-      ownedFile(inPlugin('plugin.yaml'), manifest),
-      { ...ownedFile(inPlugin('__init__.py'), code), cache: inPlugin('__pycache__') },
+      ownedFile(inPlugin(folder, 'plugin.yaml'), manifest),
+      { ...ownedFile(inPlugin(folder, '__init__.py'), text), cache: inPlugin(folder, '__pycache__') },
     ] as const;
     if (project !== undefined) return [...plugin];
     return [yamlList({ file: configIn(folder), keys: ['plugins', 'enabled'], name: NAME }), ...plugin];
+  },
+
+  answering: {
+    hidesDialog: true,
+    isOn: ({ folder }) => peekText(inPlugin(folder, '__init__.py')).includes(ASKING),
+    steps: consentSteps,
   },
 
   obstacle({ userFolder }) {

@@ -5,6 +5,7 @@ import { parseSettings } from '../edits/json-settings';
 import { parseJson5Document } from '../edits/json5';
 import { json5Switch } from '../edits/json5-switch';
 import { ownedFile } from '../edits/owned-file';
+import { answersChosen } from '../records';
 import type { Installer, Site } from '../types';
 import { pluginFiles } from './openclaw-files';
 import { listIn, peek } from './peek';
@@ -24,6 +25,9 @@ export const openclaw: Installer = {
   userFolder: (env) => withHome(env.OPENCLAW_STATE_DIR || '~/.openclaw', openclawHome(env)),
   projectFolder: '.openclaw',
   unasked: 'never',
+
+  // No file of its own differs: Codemux fetches its approvals.
+  answering: { hidesDialog: false, isOn: ({ paths }) => answersChosen.has(paths, 'openclaw') },
 
   edits(site) {
     const { folder, paths, project } = site;

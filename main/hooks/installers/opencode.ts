@@ -6,9 +6,23 @@ import { configHomeIn, homeIn } from '../../system/home';
 import { ownedFile } from '../edits/owned-file';
 import type { Installer, Site } from '../types';
 import { withoutRetries } from './npm-retries';
+import { peekText } from './peek';
 
-const pluginFor = (agent: string, folder: string) =>
-  ownedFile(path.join(folder, 'codemux.js'), plugin.replace("const AGENT = 'opencode';", `const AGENT = '${agent}';`));
+const PLUGINS = { opencode: 'plugins/codemux.js', kilo: 'plugin/codemux.js' };
+type Kind = keyof typeof PLUGINS;
+
+const mode = (asks = false) => `const ASKS = ${asks};`;
+
+const pluginFor = (agent: Kind, { folder, asks }: Site) =>
+  ownedFile(
+    path.join(folder, PLUGINS[agent]),
+    plugin.replace("const AGENT = 'opencode';", `const AGENT = '${agent}';`).replace(mode(false), mode(asks)),
+  );
+
+const answeringOf = (agent: Kind): Installer['answering'] => ({
+  hidesDialog: false,
+  isOn: ({ folder }) => peekText(path.join(folder, PLUGINS[agent])).includes(mode(true)),
+});
 
 /** A project's folder is also for checkouts that have not fetched the library yet. */
 const lacks = ({ project }: Site, folder: string, library: string) =>
@@ -19,6 +33,7 @@ const globalFolder = (env: NodeJS.ProcessEnv) => path.resolve(configHomeIn(env),
 export const opencode: Installer = {
   userFolder: (env) => env.OPENCODE_CONFIG_DIR || globalFolder(env),
   projectFolder: '.opencode',
+  answering: answeringOf('opencode'),
 
   edits(site) {
     const { env, folder, project } = site;
@@ -27,7 +42,7 @@ export const opencode: Installer = {
     const folders = new Set(project === undefined ? [folder, globalFolder(env), optional] : [folder]);
     const isWaitedFor = (each: string) => each === folder || each !== optional || existsSync(each);
     return [
-      pluginFor('opencode', path.join(folder, 'plugins')),
+      pluginFor('opencode', site),
       ...[...folders].flatMap((each) =>
         withoutRetries(each, homeIn(env), isWaitedFor(each) && lacks(site, each, '@opencode-ai/plugin')),
       ),
@@ -38,9 +53,10 @@ export const opencode: Installer = {
 export const kilo: Installer = {
   userFolder: (env) => env.KILO_CONFIG_DIR || path.join(configHomeIn(env), 'kilo'),
   projectFolder: '.kilo',
+  answering: answeringOf('kilo'),
 
   edits: (site) => [
-    pluginFor('kilo', path.join(site.folder, 'plugin')),
+    pluginFor('kilo', site),
     ...withoutRetries(site.folder, homeIn(site.env), lacks(site, site.folder, '@kilocode/plugin')),
   ],
 };

@@ -1,0 +1,87 @@
+// A tool call that waits for Claude's user, as questions, and their answers as its decision. Hooks and chats share it.
+import { z } from 'zod';
+import {
+  ALLOW,
+  type Answer,
+  type Asking,
+  type Choice,
+  DENY,
+  MAX_CHOICE_DETAIL_CHARS,
+} from '../../../protocol/questions';
+import { choiceAsking, optionsQuestionSchema, pickedIn } from '../choices';
+import { ALWAYS, asFields, type Body, denialOf, permission } from '../permission';
+import { diffOf, type ReadFile } from './diff';
+import { type Grant, grantsIn, inWords } from './grants';
+import { questionOf } from './question';
+
+export interface ToolRequest {
+  tool: string;
+  input: Record<string, unknown>;
+  /** The permission updates that Claude suggests. */
+  suggestions?: unknown;
+}
+
+export type Decision =
+  | { behavior: 'allow'; updatedInput: Record<string, unknown>; updatedPermissions?: Grant[] }
+  | { behavior: 'deny'; message: string };
+
+const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
+const ACCEPT_EDITS: Grant = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
+
+const questionsSchema = z.array(optionsQuestionSchema.extend({ multiSelect: z.boolean().optional() }));
+
+const questionsIn = ({ input }: ToolRequest) => questionsSchema.safeParse(input.questions).data ?? [];
+
+const grantsOf = ({ tool, suggestions }: ToolRequest): Grant[] =>
+  tool === 'ExitPlanMode' ? [ACCEPT_EDITS] : grantsIn(suggestions);
+
+function bodyOf({ tool, input }: ToolRequest, read: ReadFile): Body | undefined {
+  if (COMMAND_TOOLS.includes(tool) && typeof input.command === 'string')
+    return { format: 'command', text: input.command };
+  const diff = diffOf(tool, input, read);
+  return diff ? { format: 'diff', text: diff } : asFields(input);
+}
+
+function toolAsking(request: ToolRequest, read: ReadFile): Asking {
+  const { tool, input } = request;
+  const { text } = questionOf({ tool_name: tool, tool_input: input });
+  const caveat =
+    (input.dangerouslyDisableSandbox === true && ' outside the sandbox') ||
+    (input.replace_all === true && ' every match');
+  const detail = inWords(grantsOf(request));
+  const wider: Choice[] = detail && detail.length <= MAX_CHOICE_DETAIL_CHARS ? [{ ...ALWAYS, detail }] : [];
+  return permission(caveat ? text.replace(':', `${caveat}:`) : text, bodyOf(request, read), wider);
+}
+
+const planAsking = (plan: string): Asking => ({
+  ...permission('Approve the plan', { format: 'markdown', text: plan }),
+  choices: [
+    { ...ALLOW, label: 'Approve' },
+    { ...ALWAYS, label: 'Approve and accept edits', detail: inWords([ACCEPT_EDITS]) },
+    { ...DENY, label: 'Keep planning' },
+  ],
+});
+
+/** To be asked one after another. Empty for a question that cannot be read. With `read`, a diff has the file's lines. */
+export function askingsOf(request: ToolRequest, read: ReadFile = () => null): Asking[] {
+  const { tool, input } = request;
+  if (tool === 'AskUserQuestion') {
+    return questionsIn(request).map((question) => choiceAsking(question, { multiple: question.multiSelect }));
+  }
+  return [
+    tool === 'ExitPlanMode' && typeof input.plan === 'string' ? planAsking(input.plan) : toolAsking(request, read),
+  ];
+}
+
+/** Takes an answer for each of `askingsOf`. The input goes back with every allow, since a plan is ignored without it. */
+export function decisionOf(request: ToolRequest, answers: Answer[]): Decision {
+  const { tool, input } = request;
+  if (tool === 'AskUserQuestion') {
+    const entries = questionsIn(request).map((one, index) => [one.question, pickedIn(one, answers[index]).join(', ')]);
+    return { behavior: 'allow', updatedInput: { ...input, answers: Object.fromEntries(entries) } };
+  }
+  const choice = answers[0]?.choices[0];
+  if (choice === ALLOW.id) return { behavior: 'allow', updatedInput: input };
+  if (choice === ALWAYS.id) return { behavior: 'allow', updatedInput: input, updatedPermissions: grantsOf(request) };
+  return { behavior: 'deny', message: denialOf(answers[0]) };
+}

@@ -1,0 +1,33 @@
+// What Claude's suggested permission updates would grant, in words.
+import { z } from 'zod';
+
+const PLACES = {
+  session: 'for this session',
+  cliArg: 'for this session',
+  localSettings: 'in this project',
+  projectSettings: "in this project's shared settings",
+  userSettings: 'in every project',
+};
+
+const destination = z.enum(Object.keys(PLACES) as (keyof typeof PLACES)[]);
+const rule = z.object({ toolName: z.string(), ruleContent: z.string().optional() });
+
+const grantSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('addRules'), rules: z.array(rule).min(1), behavior: z.literal('allow'), destination }),
+  z.object({ type: z.literal('addDirectories'), directories: z.array(z.string()).min(1), destination }),
+  z.object({ type: z.literal('setMode'), mode: z.literal('acceptEdits'), destination }),
+]);
+export type Grant = z.infer<typeof grantSchema>;
+
+/** Only what can be put in words is ever granted. */
+export const grantsIn = (suggestions: unknown): Grant[] =>
+  Array.isArray(suggestions) ? suggestions.flatMap((each) => grantSchema.safeParse(each).data ?? []) : [];
+
+function granted(grant: Grant): string {
+  if (grant.type === 'setMode') return 'All edits';
+  if (grant.type === 'addDirectories') return `Access to ${grant.directories.join(', ')}`;
+  return grant.rules.map(({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent})` : '')).join(', ');
+}
+
+export const inWords = (grants: Grant[]): string =>
+  grants.map((grant) => `${granted(grant)} ${PLACES[grant.destination]}`).join('; ');
