@@ -12,6 +12,7 @@ import { addDrivingCommands } from './drive';
 import { addHookCommands } from './hooks';
 import { addLayoutCommands } from './layout';
 import { addMonitorCommands } from './monitor';
+import { addRemoteCommands } from './remote';
 import { addStatusCommands } from './status';
 
 const FAILED = 1;
@@ -43,6 +44,7 @@ addBusCommands(program);
 addDrivingCommands(program);
 addMonitorCommands(program);
 addHookCommands(program);
+addRemoteCommands(program);
 addDoctorCommand(program);
 addDemoCommand(program);
 addCompletionCommands(program);

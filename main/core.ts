@@ -17,6 +17,10 @@ import { Panes } from './panes/panes';
 import { resolveTarget } from './panes/targets';
 import { Ledger } from './questions/ledger';
 import { Questions } from './questions/questions';
+import { gateFor } from './remote/access';
+import { Remote } from './remote/remote';
+import { phoneHandlers } from './server/handlers/phone';
+import { remoteHandlers } from './server/handlers/remote';
 import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
@@ -129,9 +133,15 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const workspaces = new Workspaces({ layout, panes, launcher, git, folders, worktreesFolder: paths.worktrees });
   workspaces.revive(terminals.list(), settings.current.auto_resume);
 
+  const remote = new Remote(paths.remote, notices, {
+    distFolder,
+    connectAs: (access) => (send) => new Connection(handlers, send, gateFor(access, panes)),
+  });
+
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
     ...{ manifests, environment, router, bus, questions, ledger },
+    remote,
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
     parking: new Parking(layout, panes),
@@ -147,17 +157,21 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...terminalHandlers(services),
     ...statusHandlers(services),
     ...questionHandlers(services),
+    ...remoteHandlers(services),
+    ...phoneHandlers(services),
     ...integrationHandlers(services),
     ...changesHandlers(services),
     ...herdrHandlers(services),
   };
   const connect: Connect = (send) => new Connection(handlers, send);
+  await remote.resume();
   const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>
     listenForCommands(controlSocket(paths.home), connect),
   );
 
   async function stop(options: { end: boolean }): Promise<void> {
     (await listening.catch(() => null))?.();
+    await remote.close();
     settings.close();
     services.parking.close();
     services.alerts.close();

@@ -12,6 +12,7 @@ import type { Panes } from './panes/panes';
 import type { Targeted } from './panes/targets';
 import type { Ledger } from './questions/ledger';
 import type { Questions } from './questions/questions';
+import type { Remote } from './remote/remote';
 import type { SettingsFile } from './settings/settings-file';
 import type { HomePaths } from './system/home';
 import type { Terminals } from './terminals/types';
@@ -56,6 +57,7 @@ export interface Services {
   alerts: Alerts;
   questions: Questions;
   ledger: Ledger;
+  remote: Remote;
   resolve(request: Targeted): Pane;
   hookPort(): number;
 }

@@ -3,6 +3,7 @@ import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
 import type { Question } from './questions';
+import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
 import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
 
@@ -23,6 +24,8 @@ export interface Events {
   notices: Notice[];
   settings: Settings;
   integrations: IntegrationsView;
+  remote: RemoteState;
+  'phone.agents': PhoneAgent[];
   /** A native menu item was chosen. */
   command: { id: string };
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */

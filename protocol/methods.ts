@@ -7,6 +7,7 @@ import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
 import { questionMethods } from './questions';
+import { remoteMethods } from './remote';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import { SCHEMES } from './terminal';
@@ -159,6 +160,7 @@ export const methods = {
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
   ...questionMethods,
+  ...remoteMethods,
   ...integrationMethods,
   ...changesMethods,
   ...herdrMethods,

@@ -26,6 +26,15 @@ function describeFailure(error: unknown) {
   return { code: 'internal_error' as const, message: messageOf(error) };
 }
 
+/** What a client that is not wholly trusted may call and hear. The checks throw. */
+export interface Gate {
+  checkMethod(method: Method): void;
+  checkParams(method: Method, params: Params<Method>): void;
+  passes(event: string): boolean;
+}
+
+type Send = (message: ServerMessage | HerdrEvent) => void;
+
 export class Connection {
   /** The terminals on this client's screen, by pane id. */
   readonly attachments = new Map<string, Attachment>();
@@ -37,8 +46,13 @@ export class Connection {
 
   constructor(
     private readonly handlers: Handlers,
-    readonly send: (message: ServerMessage | HerdrEvent) => void,
+    private readonly deliver: Send,
+    private readonly gate?: Gate,
   ) {}
+
+  readonly send: Send = (message) => {
+    if (!this.gate || !('event' in message) || this.gate.passes(message.event)) this.deliver(message);
+  };
 
   get signal(): AbortSignal {
     return this.closing.signal;
@@ -55,8 +69,11 @@ export class Connection {
     try {
       const { method, params } = requestSchema.parse(request);
       if (!isMethod(method)) throw new CodemuxError('invalid_request', `unknown method "${method}"`);
+      this.gate?.checkMethod(method);
+      const parsed = methods[method].params.parse(params);
+      this.gate?.checkParams(method, parsed);
       const handle = this.handlers[method] as (params: unknown, connection: Connection) => unknown;
-      const result = await handle(methods[method].params.parse(params), this);
+      const result = await handle(parsed, this);
       if (id !== undefined) this.send({ id, result: result ?? null });
     } catch (error) {
       if (id !== undefined) this.refuse(error, id);
@@ -74,4 +91,4 @@ export class Connection {
   }
 }
 
-export type Connect = (send: Connection['send']) => Connection;
+export type Connect = (send: Send) => Connection;

@@ -1,4 +1,4 @@
-// The one check that every HTTP request and WebSocket upgrade must pass.
+// Secrets, and the check that every request to a loopback server must pass.
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 
@@ -9,6 +9,9 @@ export const newSecret = (): string => randomBytes(32).toString('hex');
 
 // Digests are all of one length, so that not even the secret's length shows in the timing.
 const digest = (text: string) => createHash('sha256').update(text).digest();
+
+/** What is kept in place of a secret. */
+export const hashOf = (secret: string): string => digest(secret).toString('hex');
 
 /** Host stops a page that points its own name at 127.0.0.1, Origin any other page, and the secret other users. */
 export function isTrusted(request: IncomingMessage, offered: string | undefined, secret: string): boolean {

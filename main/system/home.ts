@@ -27,6 +27,7 @@ export function homePaths(home: string) {
     chats: at('chats'),
     window: at('window.json'),
     inbox: at('inbox.json'),
+    remote: at('remote.json'),
     state: at('state.json'),
     bus: at('bus'),
     manifests: at('manifests'),

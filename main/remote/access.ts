@@ -1,0 +1,42 @@
+// What a device may call and hear. For one that only answers, whatever is not named here is refused.
+import { MAX_TAIL_LINES } from '../../protocol/device';
+import { CodemuxError } from '../../protocol/errors';
+import type { Events } from '../../protocol/messages';
+import type { Method, Params } from '../../protocol/methods';
+import type { Access } from '../../protocol/remote';
+import type { Panes } from '../panes/panes';
+import type { Gate } from '../server/connection';
+import { isListed } from './listing';
+
+const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'pane.text', 'question.answer', 'question.release'];
+const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
+
+/** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
+const AT_THE_COMPUTER: Method[] = ['remote.on', 'remote.off', 'remote.pair', 'remote.revoke', 'app.open', 'folder.pick'];
+
+const refused = (message: string) => new CodemuxError('refused', message);
+
+const FULL_CONTROL: Gate = {
+  checkMethod(method) {
+    if (AT_THE_COMPUTER.includes(method)) throw refused('a paired device cannot do this; do it at the computer itself');
+  },
+  checkParams() {},
+  passes: () => true,
+};
+
+const answering = (panes: Panes): Gate => ({
+  checkMethod(method) {
+    if (!ANSWERING_METHODS.includes(method)) throw refused('this device can only answer; pair it with --full for more');
+  },
+  checkParams(method, params) {
+    if (method !== 'pane.text') return;
+    const { target = '', lines } = params as Params<'pane.text'>;
+    const pane = panes.find(target);
+    if (!pane || !isListed(pane.view()) || lines > MAX_TAIL_LINES) {
+      throw refused(`this device can read only the last ${MAX_TAIL_LINES} lines of the panes that it lists`);
+    }
+  },
+  passes: (event) => ANSWERING_EVENTS.some((name) => name === event),
+});
+
+export const gateFor = (access: Access, panes: Panes): Gate => (access === 'full' ? FULL_CONTROL : answering(panes));

@@ -1,0 +1,37 @@
+// The agents that a phone lists, with no more about each than its page draws.
+import { folderName, workspaceTitle } from '../../protocol/names';
+import type { PhoneAgent } from '../../protocol/remote';
+import { type BusEntry, byPriority } from '../../protocol/status';
+import { asTitle } from '../../protocol/text';
+import type { PaneView, WorkspaceView } from '../../protocol/view';
+
+/** The bus holds thousands. */
+const OUTSIDERS_LISTED = 50;
+
+/** A plain shell with nothing to say is none of a phone's business. */
+export const isListed = ({ status }: PaneView): boolean => status.agent !== null || status.status !== 'idle';
+
+function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
+  const { status, since, reason, agent, detail } = pane.status;
+  const title = pane.name ?? workspaceTitle(workspace, [pane]);
+  const { project } = workspace;
+  return { id: pane.id, pane_id: pane.id, project, title, agent, detail, status: { status, since, reason } };
+}
+
+function ofOutsider({ key, agent, status, title, detail, cwd, updated_at }: BusEntry): PhoneAgent {
+  const project = cwd ? folderName(cwd) : asTitle(key);
+  // The bus says when an agent was last heard, which is not when its work began.
+  const since = status === 'working' ? undefined : updated_at * 1000;
+  const named = { id: key, pane_id: null, project, title: title ?? project, agent };
+  return { ...named, detail: detail ?? null, status: { status, since } };
+}
+
+export function listAgents(workspaces: WorkspaceView[], panes: PaneView[], outsiders: BusEntry[]): PhoneAgent[] {
+  const listed = panes.filter(isListed);
+  return [
+    ...workspaces.flatMap((workspace) =>
+      listed.filter((pane) => pane.workspace_id === workspace.id).map((pane) => ofPane(pane, workspace)),
+    ),
+    ...outsiders.slice(0, OUTSIDERS_LISTED).map(ofOutsider),
+  ].sort((a, b) => byPriority(a.status.status, b.status.status));
+}

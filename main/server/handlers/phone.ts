@@ -1,0 +1,48 @@
+import { interrupt } from '../../remote/interrupt';
+import { listAgents } from '../../remote/listing';
+import type { Services } from '../../services';
+import type { Connection, Handlers } from '../connection';
+
+/** Changes come in bursts, and each would send the whole list again. */
+const GATHERS_MS = 50;
+
+export function phoneHandlers({ layout, workspaces, folders, panes, bus, questions }: Services) {
+  const phones = new WeakSet<Connection>();
+  const agents = () => {
+    const views = panes.all().map((pane) => pane.view());
+    return listAgents(workspaces.view().workspaces, views, bus.elsewhere());
+  };
+
+  const subscribe = (phone: Connection) => {
+    let timer: NodeJS.Timeout | undefined;
+    let sent = '';
+    const sendAgents = () => {
+      timer = undefined;
+      const data = agents();
+      const text = JSON.stringify(data);
+      if (text !== sent) phone.send({ event: 'phone.agents', data });
+      sent = text;
+    };
+    const gather = () => {
+      timer ??= setTimeout(sendAgents, GATHERS_MS);
+    };
+    for (const unsubscribe of [
+      ...[layout, folders, panes, bus].map(({ changed }) => changed.on(gather)),
+      questions.opened.on((data) => phone.send({ event: 'question', data })),
+      questions.closed.on(({ question }) => phone.send({ event: 'question.closed', data: { question_id: question.id } })),
+      () => clearTimeout(timer),
+    ]) {
+      phone.onClose(unsubscribe);
+    }
+  };
+
+  return {
+    'phone.attach': (_params, phone) => {
+      if (!phones.has(phone)) subscribe(phone);
+      phones.add(phone);
+      return { agents: agents(), questions: questions.all() };
+    },
+    'phone.ping': () => {},
+    'phone.interrupt': ({ pane_id }) => interrupt(panes.get(pane_id)),
+  } satisfies Partial<Handlers>;
+}

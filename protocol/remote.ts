@@ -1,0 +1,98 @@
+// Phones and other browsers: how they are paired, and what the phone's page draws.
+import { z } from 'zod';
+import { action, caller, id, returning } from './method-parts';
+import type { Question } from './questions';
+import type { PaneStatus } from './status';
+
+export const ACCESSES = ['answer', 'full'] as const;
+export type Access = (typeof ACCESSES)[number];
+
+export interface Device {
+  id: string;
+  name: string;
+  access: Access;
+  /** Unix milliseconds. */
+  paired_at: number;
+  last_seen_at: number;
+  connected: boolean;
+}
+
+export interface RemoteState {
+  on: boolean;
+  /** The IP address and the port that are listened on. */
+  bind: string;
+  port: number;
+  /** The address that the user named, at which a proxy or a forward offers that port. */
+  public_url: string | null;
+  /** What a device opens. */
+  url: string;
+  /** Secrets cross a network as plain HTTP. */
+  insecure: boolean;
+  /** Why nothing listens, although it is on. */
+  problem: string | null;
+  devices: Device[];
+}
+
+export interface Pairing {
+  code: string;
+  /** The page's address with the code. */
+  url: string;
+  access: Access;
+  /** Unix milliseconds. */
+  expires_at: number;
+}
+
+/** A pane with an agent or a status, or an agent in another terminal. */
+export interface PhoneAgent {
+  /** The pane's id, or the bus key. */
+  id: string;
+  pane_id: string | null;
+  project: string;
+  title: string;
+  agent: string | null;
+  detail: string | null;
+  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason'>>;
+}
+
+export interface PhoneView {
+  /** Most urgent first. */
+  agents: PhoneAgent[];
+  questions: Question[];
+}
+
+const HOUR_MS = 3_600_000;
+
+/** What is left out stays as it was, except that `url` and `bind` are replaced together. */
+const addressSchema = z.object({
+  url: z.string().max(2000).nullable().optional(),
+  bind: id.optional(),
+  port: z.int().min(1).max(65_535).optional(),
+  insecure_http: z.boolean().optional(),
+});
+export type AddressChange = z.infer<typeof addressSchema>;
+
+export const remoteMethods = {
+  /** From then on this connection gets the `remote` event. */
+  'remote.get': returning<RemoteState>()({}),
+  /** Starts listening for devices, and remembers to. Plain HTTP beyond loopback needs `insecure_http`. */
+  'remote.on': returning<RemoteState>()({ ...addressSchema.shape, caller }),
+  /** Cuts every device off. They stay paired. */
+  'remote.off': returning<RemoteState>()({}),
+  /** Does what `remote.on` does, and gives a code that pairs one device. */
+  'remote.pair': returning<Pairing>()({
+    ...addressSchema.shape,
+    access: z.enum(ACCESSES).default('answer'),
+    name: id.optional(),
+    ttl_ms: z.number().min(0).max(HOUR_MS, 'a code lasts an hour at most').optional(),
+    caller,
+  }),
+  /** `device` is an id or a name. `all` also voids the codes that have not been used. */
+  'remote.revoke': returning<Device[]>()({ device: id.optional(), all: z.boolean().optional() }),
+
+  /** Gives what the phone's page draws, and from then on sends `phone.agents`, `question` and `question.closed`. */
+  'phone.attach': returning<PhoneView>()({}),
+  /** Shows that the line still lives. */
+  'phone.ping': action({}),
+  /** Ends the turn of the pane's agent, as its own interrupt key does. Refused unless it is in a turn. */
+  'phone.interrupt': action({ pane_id: id }),
+};

@@ -1,0 +1,54 @@
+import { type FormEvent, useState } from 'react';
+import type { Status } from '../../protocol/status';
+import styles from './AgentScreen.module.css';
+import { act } from './line';
+import shared from './Phone.module.css';
+import { usePhone } from './state';
+
+const ENDED_BY_A_LOOK: Status[] = ['review', 'error', 'unknown'];
+/** However it is encoded, this fits in one request. */
+const MAX_PROMPT_CHARS = 100_000;
+
+export function Composer({ paneId, status }: { paneId: string; status: Status }) {
+  const draft = usePhone(({ drafts }) => drafts[paneId] ?? '');
+  const [sending, setSending] = useState(false);
+  const setDraft = (text: string) => usePhone.setState(({ drafts }) => ({ drafts: { ...drafts, [paneId]: text } }));
+
+  async function send(event: FormEvent) {
+    event.preventDefault();
+    setSending(true);
+    if (await act('pane.send', { target: paneId, text: draft })) setDraft('');
+    setSending(false);
+  }
+
+  return (
+    <form className={styles.composer} onSubmit={send}>
+      <textarea
+        className={shared.field}
+        rows={2}
+        dir="auto"
+        aria-label="Prompt"
+        placeholder="Send a prompt"
+        maxLength={MAX_PROMPT_CHARS}
+        readOnly={sending}
+        value={draft}
+        onChange={({ target }) => setDraft(target.value)}
+      />
+      <div className={styles.actions}>
+        {status === 'working' && (
+          <button type="button" className={shared.button} onClick={() => act('phone.interrupt', { pane_id: paneId })}>
+            Interrupt
+          </button>
+        )}
+        {ENDED_BY_A_LOOK.includes(status) && (
+          <button type="button" className={shared.button} onClick={() => act('status.seen', { target: paneId })}>
+            Mark as seen
+          </button>
+        )}
+        <button type="submit" className={shared.primary} disabled={sending || !draft.trim()}>
+          Send
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,22 @@
+import type { PhoneAgent } from '../../protocol/remote';
+import { StatusMark } from '../status/StatusMark';
+import { Avatar } from '../ui/Avatar';
+import styles from './Who.module.css';
+
+/** An agent's name, place and status, as every row and heading gives them. */
+export function Who({ agent: { project, title, agent, status } }: { agent: PhoneAgent }) {
+  return (
+    <span className={styles.who}>
+      <Avatar project={project} large />
+      <span className={styles.names}>
+        <b className="truncate" dir="auto">
+          {title}
+        </b>
+        <span className="truncate">{[title !== project && project, agent].filter(Boolean).join(' · ')}</span>
+      </span>
+      <span className={styles.status}>
+        <StatusMark status={status} detailed />
+      </span>
+    </span>
+  );
+}

@@ -1,0 +1,21 @@
+import { create } from 'zustand';
+import type { Credentials } from '../../protocol/device';
+import type { PhoneView } from '../../protocol/remote';
+import { loadCredentials } from '../remote/credentials';
+
+interface PhoneState {
+  credentials: Credentials | null;
+  revoked: boolean;
+  /** Null whenever the line is not known to be live, so that nothing stale can be drawn. */
+  view: PhoneView | null;
+  /** The line has failed, and is not just being opened. */
+  lost: boolean;
+  /** Why the last thing that the user did had no effect. */
+  failure: string | null;
+  /** Unsent prompts by pane, which outlast a cut line. */
+  drafts: Record<string, string>;
+}
+
+export const BLANK = { revoked: false, view: null, lost: false, failure: null, drafts: {} };
+
+export const usePhone = create<PhoneState>(() => ({ ...BLANK, credentials: loadCredentials() }));
