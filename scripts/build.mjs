@@ -66,17 +66,18 @@ async function bundle(name, entry) {
   if (name === 'cli') await chmod(outfile, 0o755);
 }
 
-const buildRenderer = () =>
+/** @param {string} name @param {string} folder @param {string[]} target */
+const buildPage = (name, folder, target) =>
   vite.build({
     configFile: false,
-    root: path.join(root, 'renderer'),
+    root: path.join(root, folder),
     base: './',
     plugins: [react()],
     logLevel: 'warn',
     build: {
-      outDir: path.join(dist, 'renderer'),
+      outDir: path.join(dist, name),
       emptyOutDir: true,
-      target: 'chrome114',
+      target,
       // The content security policy allows no data: fonts.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,
@@ -89,5 +90,6 @@ const wanted = (name) => parts.length === 0 || parts.includes(name);
 
 await Promise.all([
   ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && bundle(name, entry)),
-  wanted('renderer') && buildRenderer(),
+  wanted('renderer') && buildPage('renderer', 'renderer', ['chrome114']),
+  wanted('phone') && buildPage('phone', 'renderer/phone', ['chrome114', 'safari16.4']),
 ]);

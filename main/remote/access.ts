@@ -12,7 +12,14 @@ const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'pane.text', 
 const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
 
 /** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
-const AT_THE_COMPUTER: Method[] = ['remote.on', 'remote.off', 'remote.pair', 'remote.revoke', 'app.open', 'folder.pick'];
+const AT_THE_COMPUTER: Method[] = [
+  'remote.on',
+  'remote.off',
+  'remote.pair',
+  'remote.revoke',
+  'app.open',
+  'folder.pick',
+];
 
 const refused = (message: string) => new CodemuxError('refused', message);
 

@@ -1,6 +1,7 @@
 // The paired devices, and which of them are connected.
-import { CodemuxError } from '../../protocol/errors';
+
 import type { Credentials } from '../../protocol/device';
+import { CodemuxError } from '../../protocol/errors';
 import type { Device } from '../../protocol/remote';
 import { oneLine } from '../../protocol/text';
 import { newId } from '../questions/questions';

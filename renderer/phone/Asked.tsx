@@ -20,7 +20,8 @@ const isLong = (text = '') => text.length > LONG_CHARS || text.split('\n').lengt
 export function Asked({ question, folds }: { question: Question; folds?: boolean }) {
   const { id: question_id, text, body, hides_dialog } = question;
   const [folded, setFolded] = useState(!!folds && (isLong(text) || isLong(body?.text)));
-  const answer = ({ choices, text }: Answer) => act('question.answer', { question_id, choices, text: text ?? undefined });
+  const answer = ({ choices, text }: Answer) =>
+    act('question.answer', { question_id, choices, text: text ?? undefined });
   return (
     <div className={styles.asked}>
       <div className={styles.matter} data-folded={folded} inert={folded}>
@@ -33,7 +34,12 @@ export function Asked({ question, folds }: { question: Question; folds?: boolean
           </div>
         )}
       </div>
-      <Answers question={question} size="large" onAnswer={answer} onReview={folded ? () => setFolded(false) : undefined}>
+      <Answers
+        question={question}
+        size="large"
+        onAnswer={answer}
+        onReview={folded ? () => setFolded(false) : undefined}
+      >
         {hides_dialog && (
           <Button variant="quiet" className={styles.release} onClick={() => act('question.release', { question_id })}>
             Leave to terminal

@@ -64,7 +64,12 @@ export function Pair({ linked }: { linked: string | null }) {
         </label>
         <label>
           Name of this device
-          <input className={shared.field} value={name} maxLength={60} onChange={({ target }) => setName(target.value)} />
+          <input
+            className={shared.field}
+            value={name}
+            maxLength={60}
+            onChange={({ target }) => setName(target.value)}
+          />
         </label>
         {problem && (
           <p className={styles.problem} role="alert">

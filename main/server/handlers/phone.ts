@@ -1,12 +1,15 @@
-import { interrupt } from '../../remote/interrupt';
+import { interruptKeys } from '../../remote/interrupt';
 import { listAgents } from '../../remote/listing';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
+import { paneHandlers } from './panes';
 
 /** Changes come in bursts, and each would send the whole list again. */
 const GATHERS_MS = 50;
 
-export function phoneHandlers({ layout, workspaces, folders, panes, bus, questions }: Services) {
+export function phoneHandlers(services: Services) {
+  const { layout, workspaces, folders, panes, bus, questions } = services;
+  const press = paneHandlers(services)['pane.keys'];
   const phones = new WeakSet<Connection>();
   const agents = () => {
     const views = panes.all().map((pane) => pane.view());
@@ -29,7 +32,9 @@ export function phoneHandlers({ layout, workspaces, folders, panes, bus, questio
     for (const unsubscribe of [
       ...[layout, folders, panes, bus].map(({ changed }) => changed.on(gather)),
       questions.opened.on((data) => phone.send({ event: 'question', data })),
-      questions.closed.on(({ question }) => phone.send({ event: 'question.closed', data: { question_id: question.id } })),
+      questions.closed.on(({ question }) =>
+        phone.send({ event: 'question.closed', data: { question_id: question.id } }),
+      ),
       () => clearTimeout(timer),
     ]) {
       phone.onClose(unsubscribe);
@@ -43,6 +48,8 @@ export function phoneHandlers({ layout, workspaces, folders, panes, bus, questio
       return { agents: agents(), questions: questions.all() };
     },
     'phone.ping': () => {},
-    'phone.interrupt': ({ pane_id }) => interrupt(panes.get(pane_id)),
+    'phone.interrupt': async ({ pane_id }) => {
+      await press({ target: pane_id, keys: interruptKeys(panes.get(pane_id)) });
+    },
   } satisfies Partial<Handlers>;
 }
