@@ -72,9 +72,9 @@ for (const app of ['closed', 'open']) {
   });
 }
 
-// CI has time for the hardest of the three, which passes through the other two.
+// CI has time for the hardest of the three, which passes through the other two. It would starve any test beside it.
 for (const app of process.env.BUS_STORMS ? ['starting', 'closed', 'open'] : ['starting']) {
-  test(`200 reports at once, with the app ${app}, are all kept, and no reader sees half a file`, async ({
+  test(`200 reports at once, with the app ${app}, are all kept, and no reader sees half a file @alone`, async ({
     codemux,
   }) => {
     test.setTimeout(240_000);

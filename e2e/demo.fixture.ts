@@ -50,7 +50,11 @@ class Demo {
     };
     await expect
       .poll(shown, { intervals: [200], timeout: 45_000 })
-      .toEqual(['error', 'idle', 'monitoring', 'monitoring', 'permission', 'review', 'unknown', 'working']);
+      .toEqual(['error', 'idle', 'monitoring', 'monitoring', 'permission', 'review', 'unknown', 'working'])
+      .catch(async (error) => {
+        console.log((await this.call('status.list')).sessions);
+        throw error;
+      });
     return Object.fromEntries(panes.map(({ status, pane_id }) => [status, pane_id]));
   }
 

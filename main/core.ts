@@ -145,8 +145,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
     parking: new Parking(layout, panes),
-    inbox: new Inbox(layout, panes),
-    alerts: new Alerts(layout, panes),
+    inbox: new Inbox(layout, panes, questions),
+    alerts: new Alerts(layout, panes, ledger),
     resolve: (request) => resolveTarget(request, panes, manifests),
   };
   const handlers: Handlers = {

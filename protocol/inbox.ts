@@ -15,14 +15,16 @@ export interface Parked {
 
 /** What the dock and the window's title show, of the workspaces that are neither parked nor muted. */
 export interface Tally {
-  /** How many panes ask for the user. */
+  /** How many panes, and questions from outside them, ask for the user. */
   count: number;
   highest: Status;
 }
 
-/** A pane has at most one, so a later one replaces the earlier. */
 export interface Alert {
-  pane_id: string;
+  /** That of its pane, or of its item in the inbox. A later alert with this id replaces the earlier. */
+  id: string;
+  /** What a click shows. */
+  pane_id: string | null;
   title: string;
   body: string;
   /** New words for a condition that has had its alert, so no sound goes with them. */

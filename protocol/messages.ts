@@ -18,7 +18,7 @@ export interface Events {
   /** Something in the inbox has changed, and `inbox.list` gives it. */
   inbox: { open_notices: number };
   alert: Alert;
-  'alert.withdrawn': { pane_id: string };
+  'alert.withdrawn': { id: string };
   /** The user asked for the active pane from outside the window, so no page may cover it. */
   revealed: null;
   notices: Notice[];

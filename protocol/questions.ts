@@ -95,12 +95,13 @@ export const questionMethods = {
     key: id.optional(),
     timeout_ms,
   }),
-  /** The first answer wins. Any later one is refused, with the reason. */
+  /** The first answer wins. Any later one is refused, with the reason. `by_agent` marks an agent outside the panes. */
   'question.answer': returning<InboxItem>()({
     question_id: id,
     choices: z.array(id).max(MAX_CHOICES).optional(),
     text: z.string().max(MAX_ANSWER_CHARS).optional(),
     caller,
+    by_agent: z.boolean().optional(),
   }),
   /** "Answer in terminal": cancels the question, so that the agent's own dialog applies. */
   'question.release': action({ question_id: id }),

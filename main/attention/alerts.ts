@@ -5,9 +5,11 @@ import type { AlertKind } from '../../protocol/status';
 import { oneLine } from '../../protocol/text';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import type { Ledger } from '../questions/ledger';
 import { Emitter } from '../system/emitter';
 import type { Workspace } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
+import { InboxAlerts } from './inbox-alerts';
 
 /** A report and the hook with its details come moments apart, and should make one notification. */
 const GATHER_MS = 250;
@@ -42,7 +44,7 @@ const silences = ({ muted, parked }: Workspace, { state }: Pane): boolean =>
 
 export class Alerts {
   readonly raised = new Emitter<Alert>();
-  /** With the pane's id. */
+  /** With the alert's id. */
   readonly withdrawn = new Emitter<string>();
   private readonly standing = new Map<string, Standing>();
   private readonly subscriptions: (() => void)[];
@@ -51,8 +53,14 @@ export class Alerts {
   constructor(
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
+    ledger: Ledger,
   ) {
+    const ofInbox = new InboxAlerts(layout, panes, ledger, {
+      raise: (alert) => this.raise(alert),
+      withdraw: (id) => this.withdrawn.emit(id),
+    });
     this.subscriptions = [
+      () => ofInbox.close(),
       // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
       panes.stirred.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon()),
       layout.changed.on(() => this.standing.size > 0 && this.reviewSoon()),
@@ -89,8 +97,12 @@ export class Alerts {
     if (body === null) this.end(pane.id);
     this.standing.set(pane.id, { condition, body });
     if (body === null || body === same?.body) return;
-    const title = oneLine(`${HEADLINES[alert]} · ${workspaceTitle(workspace, [pane.view()])}`, TITLE_CHARS);
-    this.raised.emit({ pane_id: pane.id, title, body, update: same !== undefined });
+    const title = `${HEADLINES[alert]} · ${workspaceTitle(workspace, [pane.view()])}`;
+    this.raise({ id: pane.id, pane_id: pane.id, title, body, update: same !== undefined });
+  }
+
+  private raise(alert: Alert): void {
+    this.raised.emit({ ...alert, title: oneLine(alert.title, TITLE_CHARS), body: oneLine(alert.body, BODY_CHARS) });
   }
 
   private end(id: string): void {

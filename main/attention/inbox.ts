@@ -4,6 +4,7 @@ import { ASKING, type Tally } from '../../protocol/inbox';
 import { byPriority } from '../../protocol/status';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import type { Questions } from '../questions/questions';
 import { Emitter } from '../system/emitter';
 import { activePaneId, type Workspace } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
@@ -30,7 +31,10 @@ export class Inbox {
   constructor(
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
+    private readonly questions: Questions,
   ) {
+    questions.opened.on(() => this.count());
+    questions.closed.on(() => this.count());
     layout.changed.on(() => this.count());
     panes.changed.on(() => this.count());
     this.count();
@@ -55,7 +59,9 @@ export class Inbox {
 
   private count(): void {
     const counted = this.panesOf(({ parked, muted }) => !parked && !muted);
-    const tally = { count: counted.filter(asks).length, highest: counted[0]?.state.shown.status ?? 'idle' };
+    const outside = this.questions.all().filter(({ pane_id }) => pane_id === null).length;
+    const highest = outside > 0 ? 'permission' : (counted[0]?.state.shown.status ?? 'idle');
+    const tally = { count: counted.filter(asks).length + outside, highest };
     if (isDeepStrictEqual(tally, this.tally)) return;
     this.tally = tally;
     this.changed.emit(tally);

@@ -11,23 +11,25 @@ export function showAlerts({ alerts, inbox, settings, attention, panes, host }: 
   // Held until withdrawn, even after it leaves the screen: once collected, a notification no longer hears its click.
   const shown = new Map<string, Notification>();
 
-  function withdraw(paneId: string): void {
-    shown.get(paneId)?.close();
-    shown.delete(paneId);
+  function withdraw(id: string): void {
+    shown.get(id)?.close();
+    shown.delete(id);
   }
 
-  function open(paneId: string): void {
-    if (panes.find(paneId)) attention.reveal(paneId);
-    attention.lookAt([paneId]);
+  function open(paneId: string | null): void {
+    if (paneId && panes.find(paneId)) {
+      attention.reveal(paneId);
+      attention.lookAt([paneId]);
+    }
     void host.show();
   }
 
-  function raise({ pane_id, title, body }: Alert): void {
-    withdraw(pane_id);
+  function raise({ id, pane_id, title, body }: Alert): void {
+    withdraw(id);
     if (!settings.current.notifications || !Notification.isSupported()) return;
     // The window plays the sound, if one is wanted.
     const notification = new Notification({ title, body: asPlainBody(body), silent: true });
-    shown.set(pane_id, notification);
+    shown.set(id, notification);
     notification.on('click', () => open(pane_id)).show();
   }
 

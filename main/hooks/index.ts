@@ -6,6 +6,7 @@ export { notifierStatus, writeNotifier } from './notifier';
 export { projectAround } from './repository';
 export { type HookCall, type HookServer, startHookServer } from './server';
 export { commandOf, isInUse } from './site';
+export { changeSkill, SKILL, type SkillChange, takesSkills } from './skill';
 export { registerAtStartup } from './startup';
 export { type HookStatus, status } from './status';
 export type { HookContext, HookedAgent, Notice } from './types';

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
 import { isHeadless } from '../agents/manifests';
-import { isBlocked } from '../status/state';
+import { isBlocked, needsUser } from '../status/state';
 import { descendantsOf, inputOf, processInfo } from '../system/processes';
 import { lastingDraft } from './input-box';
 import type { TerminalPane } from './terminal-pane';
@@ -59,7 +59,7 @@ export async function checkReceiver(pane: TerminalPane, shell: boolean): Promise
   const { foreground } = await parts.terminals.sync(terminalId);
   const { agent, session, suspended } = pane.state;
 
-  if (isBlocked(pane.state) && (pane.busy || !shell)) {
+  if (needsUser(pane.state) && (pane.busy || !shell)) {
     const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
     throw new CodemuxError('agent_blocked', `${id} is waiting for an answer ("${question}"); answer that first`);
   }

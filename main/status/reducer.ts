@@ -85,6 +85,11 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return requestConfirmed(state, signal);
     case 'requestClosed':
       return requestClosed(state, signal);
+    case 'askOpened':
+      return { ...state, asks: [...state.asks, { id: signal.id, question: signal.question }] };
+    case 'askClosed':
+      // The agent was waiting, not silent.
+      return { ...state, asks: state.asks.filter(({ id }) => id !== signal.id), heardAt: signal.at };
     case 'taskStarted':
       return addTask(state, signal.task, signal.at);
     case 'taskEnded':

@@ -90,6 +90,9 @@ export type Happening =
   | { type: 'requestConfirmed'; question: Question }
   /** Without a key, all of the scope's requests. */
   | { type: 'requestClosed'; scope: string; key: string | null }
+  /** A question of `codemux ask`. It is no dialog of the agent's, so only `askClosed` ends it. */
+  | { type: 'askOpened'; id: string; question: Question }
+  | { type: 'askClosed'; id: string }
   | { type: 'taskStarted'; task: Task }
   | { type: 'taskEnded'; id: string }
   /** Null withdraws the report. A `known` one was already weighed before the app restarted. */

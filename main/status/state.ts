@@ -68,6 +68,7 @@ export interface PaneState {
   /** How the last turn ended; null during a turn. */
   result: TurnResult | null;
   requests: OpenRequest[];
+  asks: { id: string; question: Question }[];
   /** While a program reports, its word decides whether it works or waits, and hooks add the detail. */
   report: Report | null;
   heardAt: number;
@@ -104,6 +105,7 @@ export const initialState = (at: number): PaneState => ({
   turn: null,
   result: null,
   requests: [],
+  asks: [],
   report: null,
   heardAt: at,
   silent: false,
@@ -123,6 +125,9 @@ export const initialState = (at: number): PaneState => ({
 export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'monitor');
 export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
 
+/** At a dialog of its own. */
 export const isBlocked = (state: PaneState): boolean =>
   !state.suspended &&
   (state.report?.state === 'blocked' || state.requests.some(({ key }) => !state.report || key === HELD));
+
+export const needsUser = (state: PaneState): boolean => isBlocked(state) || state.asks.length > 0;

@@ -1,5 +1,5 @@
 // What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
-import { isBlocked, type PaneState } from './state';
+import { needsUser, type PaneState } from './state';
 import { settle } from './turn';
 
 /** A request that a rule or another hook answers is gone before this, so it raises no alert. */
@@ -7,7 +7,7 @@ const AUTOMATIC_ANSWER_MS = 3000;
 
 /** When a working pane becomes `unknown`, if nothing is heard. */
 export const silentAt = (state: PaneState): number | null =>
-  state.turn && !state.silent && !isBlocked(state) ? state.heardAt + state.ttlMs : null;
+  state.turn && !state.silent && !needsUser(state) ? state.heardAt + state.ttlMs : null;
 
 export function nextDeadline(state: PaneState): number | null {
   const deadlines = [

@@ -3,12 +3,12 @@ import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Statu
 import { asDetail } from '../../protocol/text';
 import { shownQuestion } from './requests';
 import type { Signal } from './signal';
-import { isBlocked, monitorsOf, type PaneState, workOf } from './state';
+import { isBlocked, monitorsOf, needsUser, type PaneState, workOf } from './state';
 
 const CONDITIONS_KEPT = 4;
 
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
-  if (isBlocked(state)) return 'permission';
+  if (needsUser(state)) return 'permission';
   if (state.turn) return state.silent ? 'unknown' : 'working';
   if (!state.result || state.result.seen) return 'idle';
   return state.result.outcome === 'failed' ? 'error' : 'review';
@@ -32,12 +32,16 @@ function statusOf(state: PaneState): Status {
   return (beneath === 'review' || beneath === 'idle') && monitoringOf(state) ? 'monitoring' : beneath;
 }
 
+/** The wait is really for the user, and will not be answered automatically. */
+const isCertain = ({ report, requests, asks }: PaneState) =>
+  !!report || asks.length > 0 || requests.some(({ certain }) => certain);
+
 /** What might deserve an alert, with an id that lasts as long as the condition does. */
 function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
   switch (statusBeneathMonitoring(state)) {
     case 'permission':
-      return state.report || state.requests.some(({ certain }) => certain) ? condition('needs_you') : null;
+      return isCertain(state) ? condition('needs_you') : null;
     case 'error':
       return condition('failed', state.result?.at);
     case 'unknown':
@@ -96,7 +100,7 @@ function reasonOf(state: PaneState): string {
 export function describe(state: PaneState): PaneStatus {
   const { status, since } = state.shown;
   const monitoring = monitoringOf(state);
-  const question = status === 'permission' ? shownQuestion(state) : null;
+  const question = isBlocked(state) ? shownQuestion(state) : state.asks[0]?.question;
   const details: Record<Status, string | null | undefined> = {
     permission: question?.text,
     error: state.result?.text,

@@ -15,28 +15,31 @@ export const askPermission = async (): Promise<void> => usePermission.setState(a
 
 const shown = new Map<string, Notification>();
 
-function withdraw(paneId: string): void {
-  shown.get(paneId)?.close();
-  shown.delete(paneId);
+function withdraw(id: string): void {
+  shown.get(id)?.close();
+  shown.delete(id);
 }
 
 function withdrawAll(): void {
-  for (const paneId of shown.keys()) withdraw(paneId);
+  for (const id of shown.keys()) withdraw(id);
 }
 
-function raise({ pane_id, title, body, update }: Alert): void {
+function raise({ id, pane_id, title, body, update }: Alert): void {
   if (Notification.permission !== 'granted' || !useView.getState().settings.notifications) return;
   // The tag replaces an earlier one in place, also another tab's. A new condition should be noticed, though.
-  if (!update) withdraw(pane_id);
-  const notification = new Notification(title, { body, tag: pane_id, silent: true });
-  notification.addEventListener('click', () => showPane(pane_id).then(() => window.focus()));
-  shown.set(pane_id, notification);
+  if (!update) withdraw(id);
+  const notification = new Notification(title, { body, tag: id, silent: true });
+  notification.addEventListener('click', async () => {
+    if (pane_id) await showPane(pane_id);
+    window.focus();
+  });
+  shown.set(id, notification);
 }
 
 export function showBrowserNotifications(): void {
   if (!IS_OURS) return;
   onEvent('alert', raise);
-  onEvent('alert.withdrawn', ({ pane_id }) => withdraw(pane_id));
+  onEvent('alert.withdrawn', ({ id }) => withdraw(id));
   // Nobody would hear that their conditions are over.
   useConnection.subscribe((connection) => connection === 'lost' && withdrawAll());
   window.addEventListener('pagehide', withdrawAll);

@@ -8,7 +8,7 @@ import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 /** @import { Outcome, Run } from './runner.mjs' */
 
 const WINDOWS = process.platform === 'win32';
-/** A test that measures milliseconds gets the machine to itself. */
+/** A test that measures milliseconds, or takes every core, gets the machine to itself. */
 const ROUNDS = WINDOWS
   ? { portable: ['--grep=@portable'] }
   : { together: ['--grep-invert=@alone'], alone: ['--grep=@alone', '--workers=1'] };

@@ -12,6 +12,8 @@ export function stamped(file: string, content: string): string {
   const stamp = `codemux format ${FORMAT}, checksum ${fingerprint(content)}`;
   const type = path.extname(file);
   if (type === '.json') return content.replace('\n', `\n  "description": "${stamp}",\n`);
+  // In the front matter, which the model never reads.
+  if (type === '.md') return content.replace('\n---\n', `\n# ${stamp}\n---\n`);
   return `${content}${type === '.js' ? '//' : '#'} ${stamp}\n`;
 }
 

@@ -33,7 +33,7 @@ export function appHandlers(services: Services) {
       ),
       ledger.changed.on(() => window.send({ event: 'inbox', data: { open_notices: ledger.openNotices } })),
       alerts.raised.on((data) => window.send({ event: 'alert', data })),
-      alerts.withdrawn.on((pane_id) => window.send({ event: 'alert.withdrawn', data: { pane_id } })),
+      alerts.withdrawn.on((id) => window.send({ event: 'alert.withdrawn', data: { id } })),
       attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
       notices.changed.on(() => window.send({ event: 'notices', data: notices.all })),
       settings.changed.on(() => window.send({ event: 'settings', data: settings.current })),

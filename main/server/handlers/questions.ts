@@ -5,7 +5,6 @@ import { isRunByAgent } from '../../panes/callers';
 import type { Pane } from '../../panes/pane';
 import type { Sender } from '../../questions/ledger';
 import type { Services } from '../../services';
-import { HELD } from '../../status/signal';
 import type { Handlers } from '../connection';
 
 const DEFAULT_TTL_MS = 10 * 60_000;
@@ -32,20 +31,14 @@ export function questionHandlers({ questions, ledger, panes, settings, resolve }
       const asker = { ...sender, key: null, hides_dialog: false };
       const { id, outcome } = questions.open(asking, asker, { ttlMs: timeout_ms, topic, signal });
       const text = asDetail(asking.text);
-      const request = { key: HELD, scope: id };
-      pane?.tell('`codemux ask`', {
-        type: 'requestOpened',
-        ...request,
-        question: { text, subject: text },
-        certain: true,
-      });
+      pane?.tell('`codemux ask`', { type: 'askOpened', id, question: { text, subject: text } });
       const ended = await outcome;
-      pane?.tell(`its question was ${ended.state}`, { type: 'requestClosed', ...request });
+      pane?.tell(`its question was ${ended.state}`, { type: 'askClosed', id });
       return { id, ...ended };
     },
-    'question.answer': ({ question_id, choices = [], text = null, caller }) => {
+    'question.answer': ({ question_id, choices = [], text = null, caller, by_agent }) => {
       const isPermission = questions.find(question_id)?.kind === 'permission';
-      if (isPermission && isRunByAgent(caller, panes) && !settings.current.agents_may_answer) {
+      if (isPermission && (by_agent || isRunByAgent(caller, panes)) && !settings.current.agents_may_answer) {
         throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
       }
       if (!questions.answer(question_id, { choices, text })) throw tooLate(ledger.get(question_id));

@@ -1,0 +1,125 @@
+// Asking the user, answering for them, and the inbox of both.
+import { type Command, InvalidArgumentError } from 'commander';
+import { CodemuxError } from '../protocol/errors';
+import type { Params } from '../protocol/methods';
+import type { Choice, InboxItem, Question } from '../protocol/questions';
+import { shortDuration } from '../protocol/text';
+import { secondsAsMs } from './arguments';
+import { call, caller, withApp } from './call';
+import { JSON_OPTION, type JsonOption, present, say, sayJson, table } from './output';
+
+/** What agents set for the commands that they run. In a pane, the app knows better. */
+const AGENT_MARKS = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE', 'CURSOR_AGENT'];
+const by_agent = !caller && AGENT_MARKS.some((name) => process.env[name]);
+
+const here = () => ({ caller, cwd: process.cwd() });
+
+function addChoice(given: string, earlier: Choice[] = []): Choice[] {
+  const [, id, label] = /^([^:\s]+)(?::\s*(\S.*))?$/s.exec(given.trim()) ?? [];
+  if (!id) throw new InvalidArgumentError('Write it as ID:LABEL, with no space in the ID.');
+  return [...earlier, { id, label: label ?? id }];
+}
+
+async function ask(text: string, options: JsonOption & { choice?: Choice[]; key?: string; timeout?: number }) {
+  const { choice: choices = [], key, timeout: timeout_ms } = options;
+  const kind = choices.length > 0 ? 'choice' : 'text';
+  const outcome = await call('question.ask', { kind, text, choices, key, timeout_ms, ...here() });
+  if (outcome.state === 'expired') throw new CodemuxError('timeout', 'nobody answered in time');
+  if (outcome.state !== 'answered') throw new CodemuxError('refused', `the question was ${outcome.state}, unanswered`);
+  const { id, answer } = outcome;
+  const choice = answer.choices[0] ?? null;
+  present(options, { id, choice, text: answer.text }, choice ?? answer.text ?? '');
+}
+
+/** Words that are all ids pick those choices. Others are text, where the question takes any. */
+function readAnswer(question: Question | undefined, words: string[]): Omit<Params<'question.answer'>, 'question_id'> {
+  const isChoice = (word: string) => question?.choices.some(({ id }) => id === word);
+  if (words.every(isChoice)) return { choices: words };
+  if (question?.kind === 'permission') return { choices: words.slice(0, 1), text: words.slice(1).join(' ') };
+  return question?.kind === 'text' || question?.takes_text ? { text: words.join(' ') } : { choices: words };
+}
+
+async function answer(question_id: string, words: string[], options: JsonOption): Promise<void> {
+  const item = await withApp(async (client) => {
+    const question = (await client.call('question.list', {})).find(({ id }) => id === question_id);
+    return client.call('question.answer', { question_id, caller, by_agent, ...readAnswer(question, words) });
+  });
+  present(options, item);
+}
+
+const indented = (text: string) => text.replace(/^/gm, '    ');
+
+/** All of it, since the answer is bound to what was shown. */
+const inFull = ({ id, pane_id, agent, cwd, text, body, choices }: Question): string =>
+  [
+    table([[id, pane_id ?? cwd, agent]]),
+    indented(text),
+    ...(body && body.text !== text ? [indented(body.text)] : []),
+    ...choices.map(({ id, label, detail }) => indented(`${id}: ${[label, detail].filter(Boolean).join(' · ')}`)),
+  ].join('\n');
+
+const rowOf = ({ id, kind, state, answer, pane_id, at, text }: InboxItem) => [
+  ...[id, kind, state, pane_id, shortDuration(Date.now() - at)],
+  answer ? `${answer} ← ${text}` : text,
+];
+
+async function inbox(options: JsonOption & { unresolved?: boolean }): Promise<void> {
+  const [items, pending] = await withApp((client) =>
+    Promise.all([client.call('inbox.list', { unresolved: options.unresolved }), client.call('question.list', {})]),
+  );
+  const questionOf = (item: InboxItem) => pending.find(({ id }) => id === item.id);
+  if (options.json) {
+    return sayJson(
+      items.map((item) => {
+        const { text = item.text, body, choices } = questionOf(item) ?? {};
+        return { ...item, text, body, choices };
+      }),
+    );
+  }
+  const rest = items.filter((item) => !questionOf(item));
+  const parts = [...pending.map(inFull), ...(rest.length > 0 ? [table(rest.map(rowOf))] : [])];
+  say(parts.join('\n\n') || (options.unresolved ? 'Nothing is unresolved.' : 'The inbox is empty.'));
+}
+
+export function addQuestionCommands(program: Command): void {
+  program
+    .command('ask')
+    .description("ask the user, wait, and print the choice's id or their words")
+    .argument('<text>', 'the question')
+    .option('--choice <id:label>', 'one thing to choose; without any, the answer is text', addChoice)
+    .option('--key <key>', 'supersede the pending question with this key')
+    .option('--timeout <seconds>', 'then exit 3 (default: 600)', secondsAsMs)
+    .option(...JSON_OPTION)
+    .action(ask);
+  program
+    .command('answer')
+    .description('answer a question')
+    .argument('<id>', 'from codemux inbox')
+    .argument('<answer...>', "a choice's id or text; for a permission, allow, or deny and perhaps a reason")
+    .option(...JSON_OPTION)
+    .action(answer);
+  program
+    .command('notify')
+    .description('tell the user of a milestone, and print its id')
+    .argument('<text>')
+    .option('--key <key>', 'update the unresolved notice with this key')
+    .option(...JSON_OPTION)
+    .action(async (text: string, options: JsonOption & { key?: string }) => {
+      const item = await call('inbox.notify', { text, key: options.key, ...here() });
+      present(options, item, item.id);
+    });
+  program
+    .command('resolve')
+    .description('close a notice')
+    .argument('<id>', 'its id, or its key')
+    .option(...JSON_OPTION)
+    .action(async (item_id: string, options: JsonOption) => {
+      present(options, await call('inbox.resolve', { item_id, ...here() }));
+    });
+  program
+    .command('inbox')
+    .description('list notices and questions')
+    .option('--unresolved', 'only those that are still open')
+    .option(...JSON_OPTION)
+    .action(inbox);
+}

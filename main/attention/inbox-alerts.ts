@@ -1,0 +1,52 @@
+// Alerts for what no pane's status tells: agents' notices, and questions from outside the panes.
+import path from 'node:path';
+import type { Alert } from '../../protocol/inbox';
+import { workspaceTitle } from '../../protocol/names';
+import type { InboxItem } from '../../protocol/questions';
+import type { Panes } from '../panes/panes';
+import type { Ledger } from '../questions/ledger';
+import type { LayoutStore } from '../workspaces/layout-store';
+
+export interface AlertSink {
+  raise(alert: Alert): void;
+  withdraw(id: string): void;
+}
+
+export class InboxAlerts {
+  private readonly standing = new Set<string>();
+  private readonly unsubscribe: () => void;
+
+  constructor(
+    private readonly layout: LayoutStore,
+    private readonly panes: Panes,
+    ledger: Ledger,
+    private readonly sink: AlertSink,
+  ) {
+    this.unsubscribe = ledger.changed.on((item) => {
+      for (const id of this.standing) {
+        if (!ledger.items.some((one) => one.id === id && one.state === 'open')) this.end(id);
+      }
+      if (item?.state === 'open') this.announce(item);
+    });
+  }
+
+  close(): void {
+    this.unsubscribe();
+    for (const id of this.standing) this.end(id);
+  }
+
+  private announce({ id, kind, text, pane_id, agent, cwd }: InboxItem): void {
+    const pane = pane_id === null ? undefined : this.panes.find(pane_id);
+    const workspace = this.layout.current.workspaces.find((one) => one.id === pane?.workspaceId);
+    if (pane && (kind !== 'notice' || pane.state.watched || workspace?.muted)) return;
+    const place = pane && workspace ? workspaceTitle(workspace, [pane.view()]) : cwd && path.basename(cwd);
+    const title = [kind === 'notice' ? 'Notice' : 'Needs you', place || agent].filter(Boolean).join(' · ');
+    this.sink.raise({ id, pane_id, title, body: text, update: this.standing.has(id) });
+    this.standing.add(id);
+  }
+
+  private end(id: string): void {
+    this.standing.delete(id);
+    this.sink.withdraw(id);
+  }
+}
