@@ -30,6 +30,7 @@ const TABLE = [
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
   command('File', 'settings.open', 'Settings', 'S', ','),
   command('File', 'integrations.open', 'Integrations', 'I', 'I'),
+  command('File', 'phone.open', 'Phone and other devices', 'F3', 'Shift+O'),
 
   command('Edit', 'edit.copy', 'Copy', 'C', 'C'),
   command('Edit', 'edit.paste', 'Paste', 'V', 'V'),

@@ -1,3 +1,4 @@
+import { lazy, Suspense } from 'react';
 import styles from './App.module.css';
 import { useTitle } from './alerts/useTitle';
 import { ChangesPage } from './changes/ChangesPage';
@@ -20,6 +21,8 @@ import { useUi } from './ui/state';
 import { CloseDialog } from './workspaces/CloseDialog';
 import { FirstRun } from './workspaces/FirstRun';
 import { NewWorkspaceDialog } from './workspaces/NewWorkspaceDialog';
+
+const RemotePage = lazy(() => import('./remote/RemotePage'));
 
 export function App() {
   const connection = useConnection();
@@ -57,6 +60,12 @@ function Page() {
   if (page === 'settings') return <SettingsPage />;
   if (page === 'overview') return <OverviewPage />;
   if (page === 'integrations') return <IntegrationsPage />;
+  if (page === 'phone')
+    return (
+      <Suspense>
+        <RemotePage />
+      </Suspense>
+    );
   if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
   return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;
 }

@@ -7,6 +7,7 @@ export { expect };
 
 const SIZE = { width: 1440, height: 900 };
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
+export const CHROMIUM = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
 
 /** An instance together with its window. */
 class Windowed {
@@ -51,8 +52,7 @@ export const test = base.extend({
 
   chromiumBrowser: [
     async ({ host }, use) => {
-      const options = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
-      const browser = host === 'browser' ? await chromium.launch(options) : null;
+      const browser = host === 'browser' ? await chromium.launch(CHROMIUM) : null;
       await use(browser);
       await browser?.close();
     },

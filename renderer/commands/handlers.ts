@@ -120,5 +120,6 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'overview.open': () => togglePage('overview'),
   'settings.open': () => togglePage('settings'),
   'integrations.open': () => togglePage('integrations'),
+  'phone.open': () => togglePage('phone'),
   'changes.open': onWorkspace(toggleChanges),
 };

@@ -5,6 +5,7 @@ import { messageOf } from '../../protocol/errors';
 import type { Bridge, EventMessage, Events, Request } from '../../protocol/messages';
 import type { Method, Params, Result } from '../../protocol/methods';
 import type { View } from '../../protocol/view';
+import { deviceSocket } from '../remote/device-socket';
 import { reportFailure } from '../ui/state';
 
 declare global {
@@ -65,7 +66,7 @@ async function attach(): Promise<void> {
 }
 
 function openSocket(): void {
-  socket = new WebSocket(new URL('./socket', location.href).href.replace(/^http/, 'ws'));
+  socket = deviceSocket(new URL('./socket', location.href).href.replace(/^http/, 'ws'));
   socket.onopen = attach;
   socket.onmessage = ({ data }) => core.receive(JSON.parse(data));
   socket.onclose = () => {

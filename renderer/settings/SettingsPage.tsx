@@ -1,10 +1,12 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import { COMMANDS, MENUS } from '../../protocol/commands';
 import { usePermission } from '../alerts/notifications';
 import { tildePath } from '../core/names';
 import { useView } from '../core/view';
+import { Button } from '../ui/Button';
 import { Page } from '../ui/Page';
-import { ChoiceField, NumberField, SwitchField, TextField } from './fields';
+import { togglePage } from '../ui/state';
+import { ChoiceField, Group, NumberField, Row, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
 import { FONT_SIZE, SCROLLBACK } from './ranges';
 import styles from './Settings.module.css';
@@ -85,6 +87,11 @@ export function SettingsPage() {
             help="An agent may press keys in a pane that waits for your answer."
           />
         </Group>
+        <Group title="Phone">
+          <Row name="phone" label="Paired devices" help="Answer from a phone, or open this window in another browser.">
+            <Button onClick={() => togglePage('phone')}>Pair or revoke…</Button>
+          </Row>
+        </Group>
         {MENUS.map((menu) => (
           <Group key={menu} title={`Keys · ${menu}`}>
             <ul>
@@ -99,14 +106,5 @@ export function SettingsPage() {
         </p>
       </div>
     </Page>
-  );
-}
-
-function Group({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <section>
-      <h2 className={styles.heading}>{title}</h2>
-      <div className={styles.group}>{children}</div>
-    </section>
   );
 }

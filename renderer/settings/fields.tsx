@@ -16,7 +16,17 @@ interface FieldProps<Value> {
 const save = (name: keyof Settings, value: unknown) => act('settings.update', { [name]: value });
 const controlOf = (name: string) => ({ id: name, 'aria-describedby': `${name}-help` });
 
-function Row({ name, label, help, children }: { name: string; label: string; help: string; children: ReactNode }) {
+export function Row({
+  name,
+  label,
+  help,
+  children,
+}: {
+  name: string;
+  label: string;
+  help: string;
+  children: ReactNode;
+}) {
   return (
     <div className={styles.row}>
       <div className={styles.text}>
@@ -62,7 +72,7 @@ export function ChoiceField({ choices, ...props }: FieldProps<string> & { choice
 }
 
 /** Shows the saved value, except while the user edits it. */
-function DraftInput({
+export function DraftInput({
   value,
   onCommit,
   ...props
@@ -106,5 +116,14 @@ export function NumberField({ min, max, ...props }: FieldProps<number> & { min: 
     <Row {...props}>
       <DraftInput {...controlOf(name)} type="number" min={min} max={max} value={value} onCommit={commit} />
     </Row>
+  );
+}
+
+export function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section>
+      <h2 className={styles.heading}>{title}</h2>
+      <div className={styles.group}>{children}</div>
+    </section>
   );
 }

@@ -15,7 +15,7 @@ export interface CloseQuestion {
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | 'overview' | null;
+  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'phone' | null;
   dialog:
     | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
     | { type: 'snooze'; workspace_id: string }

@@ -1,0 +1,73 @@
+// Devices for the remote server: a bare client, and a phone-sized Chromium.
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { createServer } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { chromium, expect } from '@playwright/test';
+import { WebSocket } from 'ws';
+import { Client } from '../../protocol/client';
+import { DEVICE_PROTOCOL } from '../../protocol/device';
+import { CHROMIUM } from './index';
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Unlike `fetch`, it can name any Host. */
+export async function http(port, path, { body, headers } = {}) {
+  const options = { host: '127.0.0.1', port, path, method: body ? 'POST' : 'GET', agent: false };
+  const sent = request({ ...options, headers: { 'Content-Type': 'application/json', ...headers } });
+  const [response] = await once(sent.end(body && JSON.stringify(body)), 'response');
+  return { status: response.statusCode, headers: response.headers, text: await text(response) };
+}
+
+export const redeem = (port, code, headers) => http(port, '/pair', { body: { code, name: 'Pixel' }, headers });
+
+export async function pairDevice(codemux, port, access = 'answer') {
+  const { code } = await codemux.call('remote.pair', { port, access });
+  return JSON.parse((await redeem(port, code)).text).secret;
+}
+
+export async function dial(port, secret, headers) {
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket`, secret ? [DEVICE_PROTOCOL, secret] : [], { headers });
+  const events = [];
+  const client = new Client(
+    (message) => socket.send(JSON.stringify(message)),
+    (event) => events.push(event),
+  );
+  const closed = new Promise((resolve) => socket.on('close', resolve));
+  socket.on('message', (data) => client.receive(JSON.parse(data)));
+  socket.on('close', () => client.failPending(new Error('closed')));
+  await once(socket, 'open');
+  return { socket, events, closed, call: (method, params = {}) => client.call(method, params) };
+}
+
+/** `phone` is a page that has been nowhere yet. Its errors and policy violations fail the test. */
+export const withPhone = (test) =>
+  test.extend({
+    phone: async ({ chromiumBrowser }, use) => {
+      const browser = chromiumBrowser ?? (await chromium.launch(CHROMIUM));
+      const context = await browser.newContext({
+        viewport: { width: 390, height: 844 },
+        isMobile: true,
+        hasTouch: true,
+      });
+      const page = await context.newPage();
+      const faults = [];
+      page.on('pageerror', (error) => faults.push(error.stack));
+      page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+      await use(page);
+      await (chromiumBrowser ? context : browser).close();
+      expect(faults).toEqual([]);
+    },
+  });
+
+export async function pairPhone(phone, url) {
+  await phone.goto(url);
+  await phone.getByRole('button', { name: 'Pair this device' }).tap();
+  await expect(phone.getByRole('heading', { name: 'Codemux', exact: true })).toBeVisible();
+}
