@@ -1,0 +1,15 @@
+// Claude's failures, in words for the user.
+import type { SDKAPIRetryMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sdk/core';
+
+export function retryCauseOf({ error, error_status, attempt, max_retries }: SDKAPIRetryMessage): string {
+  const what = error_status ? `${error.replaceAll('_', ' ')} ${error_status}` : 'no answer';
+  return `The API gave ${what} (attempt ${attempt} of ${max_retries})`;
+}
+
+export function failureOf(result: SDKResultMessage, isSignedOut: boolean, label: string): string {
+  const said = result.subtype === 'success' ? result.result : result.errors.join('\n');
+  if (!isSignedOut) return said || `${label} failed: ${result.subtype.replaceAll('_', ' ')}.`;
+  // Its own advice is a slash command that only its terminal has.
+  const reason = said.replace(/( · )?Please run \/login( · )?/, '');
+  return `${label} is not signed in. Run \`claude\` in a terminal and use /login, then retry. (${reason})`;
+}

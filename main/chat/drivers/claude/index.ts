@@ -1,0 +1,91 @@
+// Claude Code as a chat: the user's own `claude`, with the user's settings, driven through the Agent SDK.
+import { Readable } from 'node:stream';
+import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../driver';
+import { Choices } from './choices';
+import { Conversation } from './conversation';
+import { spawnerFor } from './process';
+import { Requests } from './requests';
+
+const SESSION_GONE = /No conversation found/;
+
+export const startClaude: StartDriver = async (context) => {
+  try {
+    return await start(context);
+  } catch (error) {
+    if (!context.resume || !SESSION_GONE.test((error as Error).message)) throw error;
+    context.emit({ type: 'notice', text: `${context.label} no longer has this session, so a new one begins.` });
+    return start({ ...context, resume: null });
+  }
+};
+
+async function start(context: DriverContext): Promise<Driver> {
+  const { query } = await import('@anthropic-ai/claude-agent-sdk/core');
+  const prompts = new Readable({ objectMode: true, read() {} });
+  const requests = new Requests(context);
+  const provider = spawnerFor(context);
+  const session = query({
+    prompt: prompts,
+    options: {
+      pathToClaudeCodeExecutable: context.program,
+      spawnClaudeCodeProcess: provider.spawn,
+      cwd: context.cwd,
+      env: { ...context.env, CLAUDE_CODE_ENTRYPOINT: 'sdk-ts', CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
+      resume: context.resume ?? undefined,
+      model: context.model ?? undefined,
+      systemPrompt: { type: 'preset', preset: 'claude_code' },
+      settingSources: ['user', 'project', 'local'],
+      includePartialMessages: true,
+      canUseTool: requests.ask,
+    },
+  });
+  const choices = new Choices(context, session);
+  const conversation = new Conversation(context, session, choices, requests);
+  let isClosed = false;
+
+  function close(): void {
+    isClosed = true;
+    conversation.close();
+    prompts.push(null);
+    session.close();
+  }
+
+  async function follow(): Promise<void> {
+    try {
+      for await (const message of session) if (!isClosed) conversation.take(message);
+    } catch (error) {
+      // A death is the chat's to report.
+      if (isClosed || !provider.isAlive()) return;
+      context.emit({ type: 'broken', cause: `Codemux cannot follow ${context.label}: ${(error as Error).message}` });
+    }
+  }
+
+  try {
+    await choices.begin(await Promise.race([session.initializationResult(), provider.rubbish]));
+  } catch (error) {
+    close();
+    throw new Error(`${context.label} could not start: ${(error as Error).message}`);
+  }
+  void follow();
+
+  return {
+    prompt(prompt) {
+      conversation.prompted();
+      prompts.push(userMessage(prompt));
+    },
+    answer: (id, answer) => requests.answer(id, answer),
+    interrupt: () => conversation.interrupt(),
+    stop: (id) => conversation.stop(id),
+    configure: (choice) => choices.configure(choice),
+    close,
+  };
+}
+
+function userMessage({ text, images }: DriverPrompt): SDKUserMessage {
+  const pictures = images.map(
+    ({ type, data }) => ({ type: 'image', source: { type: 'base64', media_type: type, data } }) as const,
+  );
+  // The API refuses an empty block of text.
+  const content = images.length === 0 ? text : [...pictures, ...(text ? [{ type: 'text', text } as const] : [])];
+  return { type: 'user', message: { role: 'user', content }, parent_tool_use_id: null };
+}

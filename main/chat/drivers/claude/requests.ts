@@ -1,0 +1,46 @@
+// Approvals, questions and plans, which all come as the SDK's `canUseTool`.
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { CanUseTool, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
+import type { Answer } from '../../../../protocol/questions';
+import { askingsOf, decisionOf } from '../../../agents/claude/asking';
+import type { DriverContext } from '../../driver';
+import { OpenRequests } from '../requests';
+import { wholeText } from './files';
+
+export class Requests {
+  private readonly open: OpenRequests;
+  private readonly refusedCalls = new Set<string>();
+  private count = 0;
+
+  constructor(private readonly context: DriverContext) {
+    this.open = new OpenRequests(context.emit);
+  }
+
+  answer = (id: string, answer: Answer): void => this.open.answer(id, answer);
+  wasRefused = (call: string): boolean => this.refusedCalls.delete(call);
+
+  ask: CanUseTool = async (tool, input, { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule }) => {
+    // The SDK calls this ahead of messages that came first, such as the call's own.
+    await setImmediate();
+    const request = { tool, input, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
+    const askings = askingsOf(request, (file) => wholeText(path.resolve(this.context.cwd, file)));
+    if (askings.length === 0 || signal.aborted) return { behavior: 'deny', message: 'The user could not be asked.' };
+    const key = String(++this.count);
+    return new Promise((resolve) => {
+      signal.addEventListener('abort', () => {
+        this.open.withdraw(key);
+        resolve({ behavior: 'deny', message: 'The request was withdrawn.' });
+      });
+      this.open.add(key, {
+        askings,
+        subagent: agentID,
+        settle: (answers) => {
+          const decision = decisionOf(request, answers);
+          if (decision.behavior === 'deny') this.refusedCalls.add(toolUseID);
+          resolve(decision as PermissionResult);
+        },
+      });
+    });
+  };
+}

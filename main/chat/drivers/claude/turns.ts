@@ -1,0 +1,70 @@
+// When a turn begins and ends.
+//
+// A subagent's report starts a turn of its own, a moment after the subagent or the last turn has ended. So that one
+// piece of work finishes once, those endings are held until Claude either begins that turn or says that it is idle.
+import type { ChatEvent, DriverContext } from '../../driver';
+
+type Ending = Extract<ChatEvent, { type: 'turnEnded' }>;
+
+/** In case it does neither. */
+export const LULL_MS = 3000;
+
+export class Turns {
+  /** `sent` is a prompt that Claude has not taken up yet, and `ending` a finished turn whose end is held. */
+  stage: 'none' | 'sent' | 'running' | 'ending' = 'none';
+  private willSayIdle = false;
+  private heldSubagents: string[] = [];
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly emit: DriverContext['emit']) {}
+
+  prompted(): void {
+    this.stage = 'sent';
+  }
+
+  began(): void {
+    if (this.stage === 'none') this.emit({ type: 'turnStarted' });
+    this.stage = 'running';
+    this.release();
+  }
+
+  /** While subagents work, Claude will not say that it is idle, and they hold the status anyway. */
+  ended(ending: Ending, hasSubagents: boolean): void {
+    if (this.stage === 'none') return;
+    if (ending.outcome === 'finished' && this.willSayIdle && !hasSubagents) {
+      this.stage = 'ending';
+      this.hold();
+    } else {
+      this.stage = 'none';
+      this.emit(ending);
+    }
+  }
+
+  subagentReported(id: string): void {
+    this.heldSubagents.push(id);
+    if (this.stage === 'none') this.hold();
+    else if (this.stage !== 'ending') this.release();
+  }
+
+  stateChanged(state: string): void {
+    this.willSayIdle = state !== 'idle';
+    if (state === 'idle') this.release();
+  }
+
+  release(): void {
+    this.close();
+    for (const id of this.heldSubagents.splice(0)) this.emit({ type: 'subagentEnded', id });
+    if (this.stage !== 'ending') return;
+    this.stage = 'none';
+    this.emit({ type: 'turnEnded', outcome: 'finished' });
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+
+  private hold(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.release(), LULL_MS);
+  }
+}
