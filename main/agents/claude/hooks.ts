@@ -6,7 +6,7 @@ import { lastWordsOf } from '../last-words';
 import { digestOf, type Payload } from './payload';
 import { questionOf } from './question';
 
-const MONITOR_TYPES = ['monitor', 'monitor_mcp', 'local_bash', 'shell'];
+export const MONITOR_TYPES = ['monitor', 'monitor_mcp', 'local_bash', 'shell'];
 const ENDED_STATUSES = ['completed', 'failed', 'killed', 'stopped'];
 /** These always wait for the user, and their input changes with the answer. */
 const ASKING_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];

@@ -1,5 +1,10 @@
 // The model and the permission mode.
-import type { ModelInfo, PermissionMode, Query, SDKControlInitializeResponse } from '@anthropic-ai/claude-agent-sdk/core';
+import type {
+  ModelInfo,
+  PermissionMode,
+  Query,
+  SDKControlInitializeResponse,
+} from '@anthropic-ai/claude-agent-sdk/core';
 import type { DriverContext } from '../../driver';
 
 const MODES: Record<PermissionMode, string> = {
@@ -27,7 +32,10 @@ export class Choices {
     this.model = context.model;
   }
 
-  async begin({ models, current_permission_mode }: SDKControlInitializeResponse & { current_permission_mode?: string }) {
+  async begin({
+    models,
+    current_permission_mode,
+  }: SDKControlInitializeResponse & { current_permission_mode?: string }) {
     this.models = models;
     if (models.some((model) => model.supportsAutoMode)) this.modes.add('auto');
     this.noteMode(current_permission_mode);

@@ -67,7 +67,8 @@ export class Conversation {
     else if (message.type === 'user') this.onUser(message);
     else if (message.type === 'result') this.onResult(message);
     else if (message.type === 'stream_event' && !message.parent_tool_use_id) this.speech.streamed(message);
-    else if (message.type === 'stream_event' || message.type === 'tool_progress') this.context.emit({ type: 'activity' });
+    else if (message.type === 'stream_event' || message.type === 'tool_progress')
+      this.context.emit({ type: 'activity' });
   }
 
   private onSystem(message: Extract<SDKMessage, { type: 'system' }>): void {
@@ -109,7 +110,8 @@ export class Conversation {
         emit({ type: 'notice', text: 'The conversation was compacted.' });
         break;
       case 'informational':
-        if (message.level === 'warning' || message.prevent_continuation) emit({ type: 'notice', text: message.content });
+        if (message.level === 'warning' || message.prevent_continuation)
+          emit({ type: 'notice', text: message.content });
         break;
     }
   }

@@ -1,5 +1,9 @@
 // Claude's tasks, which are of three kinds: subagents, background commands, and slow foreground commands.
-import type { SDKTaskNotificationMessage, SDKTaskStartedMessage, SDKTaskUpdatedMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import type {
+  SDKTaskNotificationMessage,
+  SDKTaskStartedMessage,
+  SDKTaskUpdatedMessage,
+} from '@anthropic-ai/claude-agent-sdk/core';
 import { MONITOR_TYPES } from '../../../agents/claude/hooks';
 import type { DriverContext } from '../../driver';
 import { endOfText } from './files';
@@ -51,7 +55,8 @@ export class Tasks {
     this.ended(id, status);
     const card = this.cards.get(id);
     this.cards.delete(id);
-    if (card) this.emit({ type: 'tool', id: card.id, output: (card.isCommand ? endOfText(output_file) : null) ?? summary });
+    if (card)
+      this.emit({ type: 'tool', id: card.id, output: (card.isCommand ? endOfText(output_file) : null) ?? summary });
   }
 
   wentToBackground(id: string): void {
