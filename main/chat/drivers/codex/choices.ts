@@ -1,0 +1,90 @@
+// The model and the mode. Codex takes them with a turn, and keeps them for the turns after it.
+import { z } from 'zod';
+import type { DriverContext } from '../../driver';
+
+export const settingsSchema = z.object({
+  model: z.string(),
+  reasoningEffort: z.string().nullish(),
+  approvalPolicy: z.unknown(),
+  sandbox: z.looseObject({ type: z.string() }),
+});
+type Settings = z.infer<typeof settingsSchema>;
+
+const modelSchema = z.object({
+  model: z.string(),
+  displayName: z.string(),
+  inputModalities: z.array(z.string()).default(['text', 'image']),
+});
+export const modelsSchema = z.object({ data: z.array(modelSchema) });
+
+const OWN = 'default';
+const PLAN = 'plan';
+
+/** What a mode leaves out is as the user has configured it. */
+const MODES: { id: string; label: string; approvals?: string; sandbox?: string }[] = [
+  { id: OWN, label: 'As configured' },
+  { id: PLAN, label: 'Plan' },
+  { id: 'read-only', label: 'Read only', approvals: 'on-request', sandbox: 'readOnly' },
+  { id: 'workspace', label: 'Edit the workspace', approvals: 'on-request', sandbox: 'workspaceWrite' },
+  { id: 'full-access', label: 'Full access', approvals: 'never', sandbox: 'dangerFullAccess' },
+];
+
+export class Choices {
+  private model: string;
+  private mode = OWN;
+  private modeBeforePlan = OWN;
+  private isModeChosen = false;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly own: Settings,
+    private readonly models: z.infer<typeof modelSchema>[],
+  ) {
+    this.model = context.model ?? own.model;
+    this.configure({ mode: MODES.find(({ id }) => id === context.mode)?.id });
+  }
+
+  configure({ model, mode }: { model?: string; mode?: string }): void {
+    if (mode && !MODES.some(({ id }) => id === mode)) throw new Error(`${this.context.label} has no mode "${mode}".`);
+    this.model = model ?? this.model;
+    if (mode) {
+      this.mode = mode;
+      this.isModeChosen = true;
+      if (mode !== PLAN) this.modeBeforePlan = mode;
+    }
+    this.publish();
+  }
+
+  leavePlan = (): void => this.configure({ mode: this.modeBeforePlan });
+
+  /** The settings of `turn/start`. */
+  overrides(): object {
+    const { model, own } = this;
+    if (!this.isModeChosen) return { model };
+    const { approvals, sandbox = own.sandbox.type } = MODES.find(({ id }) => id === this.mode) ?? {};
+    return {
+      model,
+      approvalPolicy: approvals ?? own.approvalPolicy,
+      // The user's own has the user's writable folders and network access.
+      sandboxPolicy: sandbox === own.sandbox.type ? own.sandbox : { type: sandbox },
+      collaborationMode: {
+        mode: this.mode === PLAN ? 'plan' : 'default',
+        settings: { model, reasoning_effort: own.reasoningEffort ?? null, developer_instructions: null },
+      },
+    };
+  }
+
+  private publish(): void {
+    const { model, mode } = this;
+    const listed = new Map(this.models.map((one) => [one.model, one]));
+    const ids = new Set([...listed.keys(), this.own.model, model]);
+    this.context.emit({
+      type: 'options',
+      models: [...ids].map((id) => ({ id, label: listed.get(id)?.displayName ?? id })),
+      model,
+      modes: MODES.map(({ id, label }) => ({ id, label })),
+      mode,
+      takes_images: listed.get(model)?.inputModalities.includes('image') ?? true,
+    });
+  }
+}
