@@ -28,6 +28,10 @@ const imports = {
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));
+    // The Claude Agent SDK is not under our licence, so it has a file of its own, which only a chat with Claude loads.
+    build.onResolve({ filter: /^@anthropic-ai\/claude-agent-sdk/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './claude-sdk.cjs', external: true },
+    );
     // zod speaks fifty languages, which are half of its size, and so of the time that it takes to load.
     build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
       contents: 'export { default as en } from "./en.js"',
@@ -44,8 +48,8 @@ const imports = {
   },
 };
 
-/** @param {string} name @param {string} entry */
-async function bundle(name, entry) {
+/** @param {string} name @param {string} entry @param {esbuild.BuildOptions} [options] */
+async function bundle(name, entry, options) {
   const outfile = path.join(dist, `${name}.cjs`);
   await esbuild.build({
     absWorkingDir: root,
@@ -62,8 +66,20 @@ async function bundle(name, entry) {
     external: ['electron', 'node-pty', 'bufferutil', 'utf-8-validate'],
     plugins: [imports],
     logLevel: 'warning',
+    ...options,
   });
   if (name === 'cli') await chmod(outfile, 0o755);
+}
+
+/** From the entry that the SDK offers to bundlers, and under its own notice. Its copy of Claude Code stays behind. */
+async function bundleClaudeSdk() {
+  const notice = await readFile(path.join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/LICENSE.md'), 'utf8');
+  await bundle('claude-sdk', '@anthropic-ai/claude-agent-sdk/core', {
+    banner: {
+      js: `/*! ${notice.trim()} */\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
+    },
+    define: { 'import.meta.url': 'importMetaUrl' },
+  });
 }
 
 /** @param {string} name @param {string} folder @param {string[]} target */
@@ -90,6 +106,7 @@ const wanted = (name) => parts.length === 0 || parts.includes(name);
 
 await Promise.all([
   ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && bundle(name, entry)),
+  wanted('drivers') && bundleClaudeSdk(),
   wanted('renderer') && buildPage('renderer', 'renderer', ['chrome114']),
   wanted('phone') && buildPage('phone', 'renderer/phone', ['chrome114', 'safari16.4']),
 ]);
