@@ -17,6 +17,12 @@ const STATES = [...Object.values(BUS_STATE), 'gone'];
 const SYNONYMS = new Map<string, string>(Object.entries(BUS_STATE));
 const FORWARDED = /^(CLAUDE_PID|CLAUDE_CODE_ENTRYPOINT|COPILOT_CLI|MUSE_(SESSION|THREAD)_ID|HERDR_PANE_ID)$/;
 
+/** Those that the notifier sends along. */
+export const forwardedVariables = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([key, value]) => (FORWARDED.test(key) && value ? [[key, value]] : [])),
+  );
+
 function stateNamed(word: string): string {
   const state = SYNONYMS.get(word) ?? word;
   if (STATES.includes(state)) return state;
@@ -51,15 +57,12 @@ async function takeHook(agent: string, runner: number, event: string | undefined
   const payload = body.length <= MAX_HOOK_BYTES && parseJson(body);
   if (typeof payload !== 'object' || !payload)
     throw new CodemuxError('invalid_request', 'give a JSON object of at most 8 MiB');
-  const variables = Object.entries(process.env).flatMap(([key, value]) =>
-    FORWARDED.test(key) && value ? [[key, value]] : [],
-  );
   await (await loadBus()).hook(
     agent,
     {
       payload: { ...payload },
       event: event || undefined,
-      env: Object.fromEntries(variables),
+      env: forwardedVariables(),
     },
     ancestors,
   );

@@ -16,6 +16,7 @@ import { addQuestionCommands } from './questions';
 import { addRemoteCommands } from './remote';
 import { addSkillCommands } from './skill';
 import { addStatusCommands } from './status';
+import { addTakeRequestCommand } from './take-request';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
@@ -47,6 +48,7 @@ addDrivingCommands(program);
 addMonitorCommands(program);
 addQuestionCommands(program);
 addHookCommands(program);
+addTakeRequestCommand(program);
 addRemoteCommands(program);
 addSkillCommands(program);
 addDoctorCommand(program);

@@ -94,6 +94,15 @@ export const integrationMethods = {
   'integration.uninstall': action({ agent: id }),
   /** Closes a pane's warning, until its next agent starts. */
   'integration.dismiss': action({ pane_id: id }),
+  /** For a hook that waits `timeout_ms` for the user. A null `decision` leaves the request to the agent's own dialog. */
+  'hook.ask': returning<{ decision: object | null }>()({
+    agent: id,
+    terminal_id: id.optional(),
+    pid: z.int32().min(1).optional(),
+    payload: z.record(z.string(), z.unknown()),
+    env: z.record(z.string(), z.string()),
+    timeout_ms: z.number().min(0),
+  }),
   /** For `codemux doctor`: the agents as panes find them, none of them started, and when its probe last arrived. */
   'integration.report': returning<IntegrationsView & { probed_at: number | null }>()({}),
 };

@@ -139,7 +139,8 @@ export class LiveBus {
       this.lookTimer = setTimeout(() => this.lookOutside(), LOOK_OUTSIDE_MS);
   }
 
-  private async update(change: (records: Records) => void): Promise<void> {
+  /** A failure becomes a notice. */
+  async update(change: (records: Records) => void): Promise<void> {
     try {
       await this.folder.update(change);
       this.isFailing = false;

@@ -8,7 +8,7 @@ import { textAt } from '../agents/payload';
 import { sessionOf } from '../agents/translator';
 import { entryFrom } from '../status/entry';
 import type { Happening } from '../status/signal';
-import { initialState } from '../status/state';
+import { initialState, type PaneState } from '../status/state';
 import { Tracker } from '../status/tracker';
 import { cwdOf, type ProcessRef, refOf } from '../system/processes';
 import { hasDied } from './folder';
@@ -25,19 +25,46 @@ function clip(key: string, value: unknown): unknown {
   return Array.isArray(value) ? value.slice(0, ITEMS_KEPT) : value;
 }
 
+export const asRecorded = (hook: Hook): Hook => JSON.parse(JSON.stringify(hook, clip));
+
 /** `meaning` is that of the last of them. */
 function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
   const caller = process && { pid: process.pid, headless: false };
   let meaning: Happening[] = [];
-  for (const { t, hook } of journal) {
+  for (const { t, hook, answered } of journal) {
     tracker.tell(t, 'time passed', { type: 'tick' });
     if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.happenings ?? [];
+    else if (answered) tracker.tell(t, 'you answered', { type: 'requestClosed', ...answered });
     else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
   }
   // Nobody may be there to wait for it.
   if (tracker.state.lull) tracker.tell(tracker.state.lull.until, 'time passed', { type: 'tick' });
   return { tracker, meaning };
+}
+
+export const stateOf = ({ entry, process, journal = [] }: BusRecord, manifests: Manifests): PaneState =>
+  follow(journal, entry.agent ?? '', process, manifests).tracker.state;
+
+/** Those of the living agent that sent the hook, by file name. */
+export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [string, BusRecord][] {
+  const own = hook.caller && refOf(hook.caller.pid);
+  const session = sessionOf(manifest, hook);
+  const isSameAgent = ({ entry, process, journal = [] }: BusRecord) =>
+    entry.agent === manifest.agent &&
+    journal.length > 0 &&
+    (own && process
+      ? isDeepStrictEqual(own, process)
+      : !!session && journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session));
+  return [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
+}
+
+export function recordAnswer(records: Records, name: string, answered: Heard['answered'], manifests: Manifests): void {
+  const before = records.get(name);
+  if (!before?.journal) return;
+  const record = { ...before, journal: [...before.journal, { t: Date.now(), answered }] };
+  const { key, agent, title, cwd, pid } = before.entry;
+  records.put(name, { ...record, entry: { ...entryFrom(stateOf(record, manifests), key), agent, title, cwd, pid } });
 }
 
 /**
@@ -53,19 +80,13 @@ export function recordHook(
 ): void {
   const own = (caller && refOf(caller.pid)) ?? undefined;
   const session = sessionOf(manifest, hook);
-  const isSameAgent = ({ entry, process, journal = [] }: BusRecord) =>
-    entry.agent === manifest.agent &&
-    journal.length > 0 &&
-    (own && process
-      ? isDeepStrictEqual(own, process)
-      : !!session && journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session));
-  const earlier = [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
+  const earlier = recordsOf(records, manifest, { ...hook, caller });
   const before = earlier[0]?.[1];
   const process = own ?? earlier.find(([, record]) => record.process)?.[1].process;
   const id = process ? `${process.pid}-${process.started}` : session;
   if (!id) return;
 
-  const heard = { t: at, hook: JSON.parse(JSON.stringify(hook, clip)) };
+  const heard = { t: at, hook: asRecorded(hook) };
   const journal = [...earlier.flatMap(([, record]) => record.journal ?? []), heard]
     .sort((a, b) => a.t - b.t)
     .slice(-HOOKS_KEPT);

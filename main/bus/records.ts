@@ -27,7 +27,9 @@ const entrySchema = z.object({
 
 const heardSchema = z.object({
   t: z.number(),
-  /** Without one, the user has looked. */
+  /** The request that the user has answered, where no hook tells of that. */
+  answered: z.object({ key: z.string(), scope: z.string() }).optional(),
+  /** With neither, the user has looked. */
   hook: z
     .object({
       event: text,

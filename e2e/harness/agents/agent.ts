@@ -1,9 +1,10 @@
 // A real agent, from e2e/agents, in a Codemux's home and against a mock model. Each subclass says how its agent differs.
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { processInfo } from '../../../main/system/processes';
+import { argvOf, environmentOf, processInfo } from '../../../main/system/processes';
 import { ROOT } from '../instance';
 
 const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
@@ -49,6 +50,24 @@ export class Agent {
     codemux.write(this.inProject('job.sh'), JOB);
     this.configure();
     return this;
+  }
+
+  /** Before the agent starts. The app may be running or not. */
+  turnAnsweringOn(...options) {
+    return this.codemux.cli('hooks', 'install', this.kind, '--ask', ...options);
+  }
+
+  /** Waits for the pending question that has these words. */
+  async question(words, options) {
+    const find = async () => (await this.codemux.call('question.list')).find(({ text }) => text.includes(words));
+    await expect.poll(find, { ...OFTEN, ...options }).toBeDefined();
+    return find();
+  }
+
+  /** The processes of this home's hooks that wait for an answer. */
+  waitingHooks() {
+    const waits = (pid) => argvOf(pid).includes('take-request') && environmentOf(pid).HOME === this.codemux.home;
+    return execFileSync('ps', ['-A', '-o', 'pid='], { encoding: 'utf8' }).trim().split(/\s+/).map(Number).filter(waits);
   }
 
   /** Ends what it runs apart from any terminal. */

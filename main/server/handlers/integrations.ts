@@ -1,10 +1,12 @@
 import { PROBE_AGENT } from '../../../protocol/integrations';
+import { Answering } from '../../answering/answering';
 import { Integrations } from '../../integrations/integrations';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
 
 export function integrationHandlers(services: Services) {
   const integrations = new Integrations(services);
+  const answering = new Answering(services);
   const watchers = new WeakSet<Connection>();
 
   return {
@@ -19,6 +21,7 @@ export function integrationHandlers(services: Services) {
     'integration.install': (request) => integrations.install(request),
     'integration.uninstall': ({ agent }) => integrations.uninstall(agent),
     'integration.dismiss': ({ pane_id }) => integrations.occupants.dismiss(services.panes.get(pane_id).id),
+    'hook.ask': async (request, { signal }) => ({ decision: await answering.ask(request, signal) }),
     'integration.report': async () => ({
       agents: await integrations.glance(),
       warnings: integrations.occupants.warnings(),

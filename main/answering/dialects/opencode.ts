@@ -1,0 +1,58 @@
+// OpenCode, and Kilo. A decision is the body of the reply that the plugin posts.
+import { z } from 'zod';
+import { ALLOW, type Asking, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
+import { choiceAsking, optionsQuestionSchema, pickedIn } from '../../agents/choices';
+import { ALWAYS, asFields, type Body, permission } from '../../agents/permission';
+import type { Dialect, Exchange } from '../exchange';
+
+const permissionSchema = z.object({
+  permission: z.string(),
+  patterns: z.array(z.string()).default([]),
+  metadata: z.record(z.string(), z.unknown()).default({}),
+  always: z.array(z.string()).default([]),
+});
+type Permission = z.infer<typeof permissionSchema>;
+
+const questionsSchema = z.object({
+  questions: z.array(
+    optionsQuestionSchema.extend({ multiple: z.boolean().optional(), custom: z.boolean().optional() }),
+  ),
+});
+
+const REPLIES = new Map([
+  [ALLOW.id, 'once'],
+  [ALWAYS.id, 'always'],
+]);
+
+function bodyOf({ permission: kind, patterns, metadata }: Permission): Body | undefined {
+  const { command, diff } = metadata;
+  if (kind === 'bash') return { format: 'command', text: typeof command === 'string' ? command : patterns.join('\n') };
+  if (kind === 'edit' && typeof diff === 'string') return { format: 'diff', text: diff };
+  return asFields({ ...metadata, patterns });
+}
+
+function askingOf(request: Permission, summary: string): Asking {
+  const detail = request.always.map((pattern) => `${request.permission}(${pattern})`).join(', ');
+  const wider = detail && detail.length <= MAX_CHOICE_DETAIL_CHARS ? [{ ...ALWAYS, detail }] : [];
+  return permission(summary, bodyOf(request), wider);
+}
+
+const permissionExchange = (request: Permission, summary: string): Exchange => ({
+  askings: [askingOf(request, summary)],
+  decide: ([answer]) => ({
+    reply: REPLIES.get(answer?.choices[0] ?? '') ?? 'reject',
+    message: answer?.text ?? undefined,
+  }),
+});
+
+const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Exchange => ({
+  askings: questions.map((one) => choiceAsking(one, { multiple: one.multiple, ownWords: one.custom })),
+  decide: (answers) => ({ answers: questions.map((one, index) => pickedIn(one, answers[index])) }),
+});
+
+export const opencodeDialect: Dialect = {
+  read({ type, properties }, summary) {
+    if (type === 'permission.asked') return permissionExchange(permissionSchema.parse(properties), summary);
+    return type === 'question.asked' ? questionExchange(questionsSchema.parse(properties)) : null;
+  },
+};
