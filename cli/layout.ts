@@ -106,19 +106,27 @@ function addWorkspaceCommands(workspace: Command): void {
     });
 }
 
+interface NewPaneOptions extends JsonOption {
+  workspace?: string;
+  name?: string;
+  chat?: string;
+  split?: Direction;
+}
+
 function addPaneCommands(pane: Command): void {
   pane
     .command('new')
-    .description('open a terminal in a new tab, or beside the current pane')
+    .description('open a terminal or a chat in a new tab, or beside the current pane')
     .argument('[command...]', 'after --, a command to run; a shell follows it')
     .option('--workspace <id>', "default: this pane's, or else the active one")
     .option('--name <name>', 'a name to use as a target')
+    .option('--chat <agent>', 'a chat with this agent, such as claude or codex, in place of a terminal')
     .addOption(new Option('--split <direction>', 'split the current pane').choices(['right', 'down']))
     .option(...JSON_OPTION)
-    .action(async (words: string[], options: JsonOption & { workspace?: string; name?: string; split?: Direction }) => {
-      const { workspace: workspace_id, name, split } = options;
+    .action(async (words: string[], options: NewPaneOptions) => {
+      const { workspace: workspace_id, name, split, chat } = options;
       const command = words.length > 0 ? words : undefined;
-      const made = await call('pane.create', { workspace_id, caller, name, split, command });
+      const made = await call('pane.create', { workspace_id, caller, name, split, command, chat });
       present(options, made, made.pane_id);
     });
   pane

@@ -23,6 +23,7 @@ import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { appHandlers } from './server/handlers/app';
 import { changesHandlers } from './server/handlers/changes';
+import { chatHandlers } from './server/handlers/chat';
 import { herdrHandlers } from './server/handlers/herdr';
 import { inboxHandlers } from './server/handlers/inbox';
 import { integrationHandlers } from './server/handlers/integrations';
@@ -155,6 +156,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...inboxHandlers(services),
     ...paneHandlers(services),
     ...terminalHandlers(services),
+    ...chatHandlers(services),
     ...statusHandlers(services),
     ...questionHandlers(services),
     ...remoteHandlers(services),

@@ -83,7 +83,8 @@ export interface ChatState {
   /** The last turn failed or was cut off, and `chat.retry` sends its prompt again. */
   can_retry: boolean;
   options: ChatOptions;
-  queue: (Prompt & { id: string })[];
+  /** After an interrupt, a refusal, a failure or a restart they are `held`, and go only by `chat.send_queued`. */
+  queue: (Prompt & { id: string; held: boolean })[];
   todos: Todo[];
   /** Those that are running. */
   subagents: Subagent[];
@@ -108,6 +109,7 @@ export interface ChatUpdate {
 
 const image = z.object({ id, type: z.enum(IMAGE_TYPES) });
 const prompt = { text, images: z.array(image).max(MAX_IMAGES).default([]) };
+export const promptSchema = z.object(prompt);
 const pane_id = id;
 
 export const chatMethods = {
@@ -119,6 +121,9 @@ export const chatMethods = {
   'chat.draft': action({ pane_id, ...prompt }),
   /** Takes a follow-up out of the queue. */
   'chat.unqueue': action({ pane_id, prompt_id: id }),
+  /** Sends a follow-up that is held, or during a turn lets it go next. */
+  'chat.send_queued': action({ pane_id, prompt_id: id }),
+  /** Ends the turn and its subagents. */
   'chat.interrupt': action({ pane_id }),
   'chat.retry': action({ pane_id }),
   'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional() }),

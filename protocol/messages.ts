@@ -1,4 +1,5 @@
 // What travels over IPC, the WebSocket and the control socket.
+import type { ChatUpdate } from './chat';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
@@ -28,6 +29,8 @@ export interface Events {
   'phone.agents': PhoneAgent[];
   /** A native menu item was chosen. */
   command: { id: string };
+  /** After `chat.attach`. */
+  chat: ChatUpdate;
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
   'terminal.snapshot': { pane_id: string; cols: number; rows: number; data: string };
   'terminal.output': { pane_id: string; data: string };

@@ -1,6 +1,7 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import { z } from 'zod';
 import { changesMethods } from './changes';
+import { chatMethods } from './chat';
 import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
@@ -19,8 +20,13 @@ const ownWorkspace = { workspace_id: id.optional(), caller };
 /** The last moment that a `Date` can hold. */
 const LATEST_DATE = 8.64e15;
 
-/** What a new pane runs before its shell: a command, or an agent with its first prompt. */
-const launch = { command: z.array(text).min(1).optional(), agent: id.optional(), prompt: text.optional() };
+/** What a new pane runs before its shell: a command, or an agent with its first prompt. `chat` names a chat's agent. */
+const launch = {
+  command: z.array(text).min(1).optional(),
+  agent: id.optional(),
+  chat: id.optional(),
+  prompt: text.optional(),
+};
 
 export const methods = {
   'app.health': returning<{ version: string; pid: number; mode: 'desktop' | 'serve'; hook_port: number }>()({}),
@@ -159,6 +165,7 @@ export const methods = {
   /** The Stop button: darkens everything watched, and ends what it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
+  ...chatMethods,
   ...questionMethods,
   ...remoteMethods,
   ...integrationMethods,

@@ -101,4 +101,6 @@ export interface InstalledAgent {
   label: string;
   /** Its command is on the login shell's PATH. */
   installed: boolean;
+  /** It can be driven in a chat pane. */
+  chat: boolean;
 }

@@ -18,6 +18,7 @@ const EVENT_MEANINGS = [
     'ignored',
   ],
 ] as const;
+const CHAT_PROTOCOLS = ['claude', 'codex', 'acp'] as const;
 const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
 
 const words = z.array(z.string()).default([]);
@@ -87,6 +88,15 @@ export const manifestSchema = z.object({
   /** Its hooks may come from a process that serves many terminals, and has the variables of only one. */
   daemon: z.object({ args: words, unless_args: words }).optional(),
 
+  /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
+  chat: z
+    .object({
+      protocol: z.enum(CHAT_PROTOCOLS),
+      args: words,
+      start_timeout: z.number().positive().max(3600).default(90),
+    })
+    .optional(),
+
   interrupt_keys: z.array(keySequence).default([]),
   /** What it does without any event, so that the user's keys have to tell. */
   unannounced: z.array(z.enum(['answer', 'interrupt'])).default([]),
@@ -111,4 +121,5 @@ export const manifestSchema = z.object({
   events: z.record(z.string(), listOf(ruleSchema)).default({}),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
+export type ChatProtocol = (typeof CHAT_PROTOCOLS)[number];
 export type TitleMeaning = (typeof TITLE_MEANINGS)[number];

@@ -4,7 +4,9 @@ import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import { shellQuote } from '../../protocol/text';
 import type { InstalledAgent } from '../../protocol/view';
-import type { Manifests } from '../agents/manifests';
+import type { Params } from '../../protocol/methods';
+import type { Pane } from './pane';
+import type { Manifest, Manifests } from '../agents/manifests';
 import type { SettingsFile } from '../settings/settings-file';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
@@ -17,7 +19,12 @@ export interface LaunchRequest {
   cwd: string;
   env?: Record<string, string>;
   size?: Size;
+  /** A chat's first. */
+  prompt?: string;
 }
+
+type Wish = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
+type PaneIds = Pick<Pane, 'id' | 'terminalId' | 'workspaceId'>;
 
 interface Parts {
   paths: HomePaths;
@@ -40,37 +47,58 @@ export class Launcher {
 
   async agents(): Promise<InstalledAgent[]> {
     const env = await this.parts.environment;
-    return this.parts.manifests.all().map(({ agent, label, command }) => ({
+    return this.parts.manifests.all().map(({ agent, label, command, chat }) => ({
       kind: agent,
       label: label ?? agent,
       installed: findExecutable(command ?? agent, env) !== null,
+      chat: chat !== undefined,
     }));
   }
 
   /** Checked before the pane is made, so that a typing mistake leaves no dead pane behind. */
-  async commandFor(request: { command?: string[]; agent?: string; prompt?: string }, cwd: string) {
+  async check(request: Wish, cwd: string): Promise<{ command: string[] | undefined; chat: string | null }> {
+    const chat = request.chat ? this.chatAgent(request.chat) : null;
+    if (chat && (request.command || request.agent)) {
+      throw new CodemuxError('invalid_request', 'a chat runs no command; give one or the other');
+    }
     const command = request.agent ? this.agentCommand(request.agent, request.prompt?.trim()) : request.command;
-    const program = command?.[0];
-    if (program === undefined) return undefined;
+    const program = chat ? (chat.command ?? chat.agent) : command?.[0];
+    if (program === undefined) return { command, chat: null };
     const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
-    if (findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env)) return command;
-    throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
+    if (!findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env)) {
+      throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
+    }
+    return { command, chat: chat?.agent ?? null };
   }
 
-  async launch(pane: { id: string; terminalId: string; workspaceId: string }, request: LaunchRequest): Promise<Launch> {
-    const { paths, settings, environment, hookPort } = this.parts;
+  async environmentFor(pane: PaneIds, extra?: Record<string, string>): Promise<Record<string, string>> {
+    const { paths, environment, hookPort } = this.parts;
     const base = await environment;
     const variables = {
-      ...request.env,
+      ...extra,
       CODEMUX_HOME: paths.home,
       CODEMUX_SESSION_ID: pane.terminalId,
       CODEMUX_PANE_ID: pane.id,
       CODEMUX_WORKSPACE_ID: pane.workspaceId,
       CODEMUX_HOOK_PORT: String(hookPort()),
     };
+    return paneEnvironment(base, variables, paths.bin);
+  }
+
+  async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch> {
+    const env = await this.environmentFor(pane, request.env);
     const [file, ...args] = request.command ?? [];
-    const program = file ? { file, args } : shellCommand(settings.current.shell || defaultShell());
-    return { ...program, cwd: request.cwd, env: paneEnvironment(base, variables, paths.bin), shell: !file };
+    const program = file ? { file, args } : shellCommand(this.parts.settings.current.shell || defaultShell());
+    return { ...program, cwd: request.cwd, env, shell: !file };
+  }
+
+  private chatAgent(kind: string): Manifest {
+    const { manifests } = this.parts;
+    const manifest = manifests.find(kind);
+    if (manifest?.chat) return manifest;
+    const able = manifests.all().flatMap(({ agent, chat }) => (chat ? agent : []));
+    const cause = manifest ? `${kind} cannot be driven in a chat` : `no agent is called "${kind}"`;
+    throw new CodemuxError(manifest ? 'refused' : 'not_found', `${cause}; use one of ${able.join(', ')}`);
   }
 
   private agentCommand(kind: string, prompt: string | undefined): string[] {

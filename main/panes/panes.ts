@@ -1,4 +1,8 @@
 // The live panes: one for each pane of the layout, always.
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import { ChatPane } from '../chat/chat-pane';
+import type { PaneRecord } from '../workspaces/layout';
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { PaneView } from '../../protocol/view';
@@ -14,6 +18,9 @@ import { TerminalPane } from './terminal-pane';
 const PULSE_MS = 500;
 /** A pulse this late means that the machine slept, or the app was frozen. */
 const ASLEEP_AFTER_MS = 3000;
+
+const paneFor = (record: PaneRecord, folder: string, parts: PaneParts): Pane =>
+  record.chat ? new ChatPane(record.chat, record, folder, parts) : new TerminalPane(record, folder, parts);
 
 export class Panes {
   /** A pane's view differs from the one last sent. */
@@ -63,7 +70,7 @@ export class Panes {
     const { terminalId, session } = parseCaller(word);
     const named = this.byTerminal(terminalId);
     // A chat's agent serves nobody else.
-    if (!session || (named && !(named instanceof TerminalPane))) return named;
+    if (!session || named instanceof ChatPane) return named;
     return clientOfCommand(this.terminals(), named, session);
   }
 
@@ -74,13 +81,14 @@ export class Panes {
 
   /** Ends a terminal that has no pane any more, and forgets what was saved of it. */
   discard(terminalId: string, ready?: Promise<void>): void {
-    const { terminals, manifests, savedFolder, notices } = this.parts;
+    const { terminals, manifests, savedFolder, chatsFolder, notices } = this.parts;
     const daemons = manifests
       .all()
       .flatMap(({ command, daemon }) => (command && daemon ? { program: command, args: daemon.args } : []));
     const closing = Promise.resolve(ready)
       .then(() => terminals.close(terminalId, daemons))
       .then(() => paneStore(savedFolder, terminalId, notices).remove())
+      .then(() => rm(path.join(chatsFolder, terminalId), { recursive: true, force: true }))
       .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
       .finally(() => this.closing.delete(closing));
     this.closing.add(closing);
@@ -104,7 +112,7 @@ export class Panes {
     for (const workspace of this.layout.current.workspaces) {
       for (const record of workspace.panes) {
         gone.delete(record.id);
-        const pane = this.find(record.id) ?? this.add(new TerminalPane(record, workspace.path, this.parts));
+        const pane = this.find(record.id) ?? this.add(paneFor(record, workspace.path, this.parts));
         if (pane.name === record.name) continue;
         pane.name = record.name;
         pane.publish();

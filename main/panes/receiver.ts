@@ -6,6 +6,7 @@ import { isHeadless } from '../agents/manifests';
 import { isBlocked, needsUser } from '../status/state';
 import { descendantsOf, inputOf, processInfo } from '../system/processes';
 import { lastingDraft } from './input-box';
+import type { Pane } from './pane';
 import type { TerminalPane } from './terminal-pane';
 
 /** An agent's state file trails its screen, so a dialog that has just closed gets this long to leave it. */
@@ -36,6 +37,11 @@ async function hasMenuOpen({ witness }: TerminalPane): Promise<boolean> {
   return witness.readStateFile() === 'dialog';
 }
 
+export function blockedError(pane: Pane): CodemuxError {
+  const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
+  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); answer that first`);
+}
+
 /** As `checkReceiver`, and also throws if the prompt would be joined to the user's draft, or run in shell mode. */
 export async function checkEmptyPrompt(pane: TerminalPane): Promise<void> {
   await checkReceiver(pane, false);
@@ -59,10 +65,7 @@ export async function checkReceiver(pane: TerminalPane, shell: boolean): Promise
   const { foreground } = await parts.terminals.sync(terminalId);
   const { agent, session, suspended } = pane.state;
 
-  if (needsUser(pane.state) && (pane.busy || !shell)) {
-    const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
-    throw new CodemuxError('agent_blocked', `${id} is waiting for an answer ("${question}"); answer that first`);
-  }
+  if (needsUser(pane.state) && (pane.busy || !shell)) throw blockedError(pane);
   if (shell) {
     const isAgents = holdsTerminal(pane) && (session || parts.manifests.runBy(foreground?.argv ?? []));
     if (isAgents) throw new CodemuxError('refused', `${agent} is running in ${id}; leave out --shell to prompt it`);

@@ -38,6 +38,8 @@ type Send = (message: ServerMessage | HerdrEvent) => void;
 export class Connection {
   /** The terminals on this client's screen, by pane id. */
   readonly attachments = new Map<string, Attachment>();
+  /** The chats on its screen, by pane id, each with the function that detaches it. */
+  readonly chats = new Map<string, () => void>();
   /** The start of a long text for `pane.send`. */
   staged = '';
   /** It has asked for herdr's events, so it is not done once it has its reply. */
@@ -87,6 +89,7 @@ export class Connection {
   close(): void {
     for (const attachment of this.attachments.values()) attachment.detach();
     this.attachments.clear();
+    for (const detach of this.chats.values()) detach();
     this.closing.abort();
   }
 }

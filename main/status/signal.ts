@@ -32,6 +32,8 @@ export interface Task {
   role: 'work' | 'monitor' | null;
   description: string;
   command: string | null;
+  /** How long it may hold an ended turn without a word. Otherwise the turn goes silent like any other. */
+  patienceMs?: number;
 }
 
 /** `watching` is a program that still calls itself working when only its monitors run. */

@@ -1,5 +1,5 @@
 // What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
-import { needsUser, type PaneState } from './state';
+import { needsUser, monitorsOf, type PaneState, workOf } from './state';
 import { settle } from './turn';
 
 /** A request that a rule or another hook answers is gone before this, so it raises no alert. */
@@ -9,9 +9,18 @@ const AUTOMATIC_ANSWER_MS = 3000;
 export const silentAt = (state: PaneState): number | null =>
   state.turn && !state.silent && !needsUser(state) ? state.heardAt + state.ttlMs : null;
 
+/** When a turn that has ended stops waiting for its subagents, if nothing is heard. */
+function releasedAt(state: PaneState): number | null {
+  const work = workOf(state);
+  if (!state.turn?.ending || work.length === 0 || needsUser(state)) return null;
+  const patienceMs = Math.max(...work.map((task) => task.patienceMs ?? Infinity));
+  return patienceMs === Infinity ? null : state.heardAt + patienceMs;
+}
+
 export function nextDeadline(state: PaneState): number | null {
   const deadlines = [
     silentAt(state),
+    releasedAt(state),
     state.lull?.until ?? null,
     state.turn?.wordsBy ?? null,
     ...state.requests.map((request) => (request.certain ? null : request.since + AUTOMATIC_ANSWER_MS)),
@@ -32,5 +41,6 @@ export function tick(before: PaneState, at: number): PaneState {
     at >= request.since + AUTOMATIC_ANSWER_MS ? { ...request, certain: true } : request,
   );
   const turn = state.turn?.wordsBy && at >= state.turn.wordsBy ? { ...state.turn, wordsBy: undefined } : state.turn;
-  return { ...state, turn, requests, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
+  const tasks = at >= (releasedAt(state) ?? Infinity) ? monitorsOf(state) : state.tasks;
+  return { ...state, turn, requests, tasks, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
 }

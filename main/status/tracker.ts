@@ -126,6 +126,21 @@ export class Tracker {
     }
   }
 
+  /** What a chat's own stream says. With a `sessionId`, that is its session from now on. */
+  chat(at: number, agent: string, why: string, happenings: Happening[], sessionId?: string): void {
+    const session = sessionId ? { id: sessionId, instance: null, headless: false, transcript: null } : undefined;
+    this.hear(at, why, happenings, { ...this.speaker(agent), session, follows: this.state.session?.id });
+  }
+
+  /** A chat's stream goes on. It is evidence only if it changes the status. */
+  heartbeat(at: number, agent: string, inTurn: boolean): void {
+    const before = this.state;
+    const why = 'its stream went on';
+    const happening: Happening = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
+    this.state = reduce(before, { ...happening, at, why, from: this.speaker(agent) });
+    if (this.state.shown !== before.shown) this.note(at, why, before);
+  }
+
   /** What the user, the clock or the system has to say. It is evidence only if it changes something. */
   tell(at: number, why: string, happening: Happening): void {
     const before = this.state;

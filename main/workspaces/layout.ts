@@ -37,7 +37,8 @@ const workspaceSchema = z.object({
   muted: z.boolean().default(false),
   tabs: z.array(z.object({ id: z.string(), name, root: nodeSchema, active_pane_id: z.string(), zoomed: z.boolean() })),
   active_tab_id: z.string().nullable(),
-  panes: z.array(z.object({ id: z.string(), terminal_id: terminalId, name })),
+  /** `chat` is the agent of a chat pane. */
+  panes: z.array(z.object({ id: z.string(), terminal_id: terminalId, name, chat: name.default(null) })),
   /** Ids are never reused, so these only grow. */
   last_tab: z.int(),
   last_pane: z.int(),
@@ -136,9 +137,11 @@ export interface PanePlacement {
   /** Without it, the pane gets a tab of its own. */
   split?: { pane_id: string; direction: Direction };
   terminal_id?: string;
+  chat?: string | null;
 }
 
-export function addPane(layout: Layout, workspaceId: string, { name, split, terminal_id }: PanePlacement): PaneRecord {
+export function addPane(layout: Layout, workspaceId: string, placement: PanePlacement): PaneRecord {
+  const { name, split, terminal_id, chat = null } = placement;
   const workspace = workspaceIn(layout, workspaceId);
   const id = `${workspace.id}:p${++workspace.last_pane}`;
   const leaf: SplitNode = { type: 'pane', pane_id: id };
@@ -154,7 +157,7 @@ export function addPane(layout: Layout, workspaceId: string, { name, split, term
     workspace.tabs.push({ id: tabId, name: null, root: leaf, active_pane_id: id, zoomed: false });
     workspace.active_tab_id ??= tabId;
   }
-  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name };
+  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name, chat };
   workspace.panes.push(pane);
   return pane;
 }

@@ -68,7 +68,7 @@ export class Workspaces {
   async create(request: Params<'workspace.create'>): Promise<{ workspace_id: string; pane_id: string }> {
     const { layout, panes, launcher, git, worktreesFolder } = this.parts;
     const chosen = existingFolder(request.path);
-    const command = await launcher.commandFor(request, chosen);
+    const { command, chat } = await launcher.check(request, chosen);
     const repository = await git.repositoryOf(chosen);
     const project = path.basename(repository?.root ?? chosen) || chosen;
     this.checkRoom();
@@ -81,11 +81,11 @@ export class Workspaces {
     const worktree_of = request.worktree && repository ? repository.root : null;
     const pane = layout.change((draft) => {
       const workspace = addWorkspace(draft, { name: asName(request.name), project, path: folder, worktree_of });
-      const added = addPane(draft, workspace.id, { name: null });
+      const added = addPane(draft, workspace.id, { name: null, chat });
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
-    await panes.get(pane.id).start({ command, cwd: folder });
+    await panes.get(pane.id).start({ command, cwd: folder, prompt: request.prompt });
     return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id };
   }
 
@@ -148,15 +148,15 @@ export class Workspaces {
     const workspace = workspaceIn(layout.current, workspaceId);
     const besideId = caller?.workspaceId === workspaceId ? caller.id : activeTabOf(workspace)?.active_pane_id;
     const cwd = besideId ? await panes.get(besideId).currentFolder() : workspace.path;
-    const command = await launcher.commandFor(request, cwd);
+    const { command, chat } = await launcher.check(request, cwd);
     this.checkRoom();
     const split = request.split && besideId ? { pane_id: besideId, direction: request.split } : undefined;
     const pane = layout.change((draft) => {
-      const added = addPane(draft, workspaceId, { name: asName(request.name), split });
+      const added = addPane(draft, workspaceId, { name: asName(request.name), split, chat });
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
-    await panes.get(pane.id).start({ command, cwd, size: request.size });
+    await panes.get(pane.id).start({ command, cwd, size: request.size, prompt: request.prompt });
     return { pane_id: pane.id };
   }
 

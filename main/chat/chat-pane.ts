@@ -1,0 +1,111 @@
+// A pane whose agent is driven through its machine protocol, and has no terminal.
+import { CodemuxError } from '../../protocol/errors';
+import type { LaunchRequest } from '../panes/launcher';
+import { Monitors } from '../panes/monitors';
+import { type Contents, type Delivery, Pane, type PaneParts } from '../panes/pane';
+import { blockedError } from '../panes/receiver';
+import { needsUser } from '../status/state';
+import type { ProcessRef } from '../system/processes';
+import type { Excerpt } from '../terminals/types';
+import type { PaneRecord } from '../workspaces/layout';
+import { asText } from './as-text';
+import { Chat } from './chat';
+
+export class ChatPane extends Pane {
+  readonly label: string;
+  readonly chat: Chat;
+  readonly isLive = true;
+  readonly monitors: Monitors = new Monitors(this, {
+    endable: () => this.provider?.process?.descendants() ?? [],
+    stopTask: async (id) => !!(await this.provider?.stop(id)),
+  });
+
+  constructor(
+    readonly agent: string,
+    record: PaneRecord,
+    workspaceFolder: string,
+    parts: PaneParts,
+  ) {
+    super(record, workspaceFolder, parts);
+    this.label = parts.manifests.find(agent)?.label ?? agent;
+    this.tracker.arrived(Date.now(), agent);
+    this.chat = new Chat(this);
+  }
+
+  get agentProcess(): ProcessRef | null {
+    return this.provider?.process?.ref ?? null;
+  }
+
+  get pid(): number | null {
+    return this.agentProcess?.pid ?? null;
+  }
+
+  /** A new chat starts its provider at once, which tells its models, or that it is signed out. */
+  async start({ cwd, prompt }: LaunchRequest): Promise<void> {
+    this.cwd = cwd;
+    this.publish();
+    this.chat.conversation.connect();
+    if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
+  }
+
+  /** Its provider waits for the next prompt. */
+  revive(): void {
+    void this.chat.cutOff();
+  }
+
+  async currentFolder(): Promise<string> {
+    return this.cwd;
+  }
+
+  running(): string[] {
+    const { background, subagents } = this.chat.conversation.underway;
+    const turn = this.chat.busy ? [`${this.label}'s turn`] : [];
+    return [...turn, ...[...subagents.values()].map(({ description }) => description), ...background.values()];
+  }
+
+  async deliver<Before>({ text, shell }: Delivery, observe: (pane: Pane) => Before): Promise<Before> {
+    if (shell) throw new CodemuxError('refused', `${this.id} is a chat; leave out --shell to prompt it`);
+    if (needsUser(this.state)) throw blockedError(this);
+    const before = observe(this);
+    this.chat.submit({ text, images: [] });
+    return before;
+  }
+
+  async read(lines: number): Promise<Excerpt> {
+    return asText(this.chat.snapshot().items, lines);
+  }
+
+  async letGo(): Promise<void> {
+    const ended = this.chat.cutOff();
+    this.closed = true;
+    await ended;
+  }
+
+  protected contents(): Contents {
+    const { agent, label, chat } = this;
+    const { title } = chat.memory.current;
+    return { title, process: null, busy: chat.busy, ended: null, resume: null, chat: { agent, label } };
+  }
+
+  /** The chat is one occupant, however often its provider starts. */
+  protected keepsakes() {
+    return { process: null, settledSerial: null, resumable: null };
+  }
+
+  protected poll(): void {
+    this.monitors.poll();
+  }
+
+  protected release(): Promise<void> {
+    return this.chat.close();
+  }
+
+  private get provider() {
+    return this.chat.conversation.provider;
+  }
+}
+
+export function asChat(pane: Pane): Chat {
+  if (pane instanceof ChatPane) return pane.chat;
+  throw new CodemuxError('refused', `${pane.id} is a terminal, and not a chat`);
+}

@@ -1,0 +1,131 @@
+// What can be done to a chat, and what a window shows of it.
+import path from 'node:path';
+import type { ChatSnapshot, ChatState, Prompt } from '../../protocol/chat';
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import { workOf } from '../status/state';
+import { ensurePrivateFolder } from '../system/home';
+import type { ChatPane } from './chat-pane';
+import { Conversation } from './conversation';
+import { FollowUps } from './follow-ups';
+import { Images } from './images';
+import { type Choice, checkChoice, withChoice } from './options';
+import { planFor } from './plan';
+import { ChatMemory } from './saved-chat';
+import { Transcript } from './transcript';
+import { TranscriptFile } from './transcript-file';
+import { Viewers } from './viewers';
+import { ChatWitness } from './witness';
+
+const CUT_OFF = 'The turn was cut off when Codemux stopped.';
+
+export class Chat {
+  readonly memory: ChatMemory;
+  readonly transcript: Transcript;
+  readonly images: Images;
+  readonly followUps: FollowUps;
+  readonly conversation: Conversation;
+  readonly viewers: Viewers = new Viewers(() => this.state());
+
+  constructor(private readonly pane: ChatPane) {
+    const { notices, questions, chatsFolder } = pane.parts;
+    const folder = path.join(chatsFolder, pane.terminalId);
+    try {
+      ensurePrivateFolder(folder);
+    } catch (error) {
+      notices.add('error', `Could not write to ${folder}: ${messageOf(error)}`);
+    }
+    this.memory = new ChatMemory(folder, notices, () => this.viewers.sendSoon());
+    this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
+    this.images = new Images(path.join(folder, 'images'));
+    this.followUps = new FollowUps(this.memory);
+    const { memory, transcript, images, followUps, viewers } = this;
+    const witness = new ChatWitness(pane.tracker, pane.agent);
+    this.conversation = new Conversation({
+      ...{ label: pane.label, memory, transcript, images, followUps, questions },
+      asker: () => ({ pane_id: pane.id, key: null, agent: pane.agent, cwd: pane.cwd, hides_dialog: false }),
+      plan: () => planFor(pane, memory.current),
+      hear: (step) => (witness.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
+      isHeld: () => pane.state.turn !== null,
+      wasRefused: () => witness.wasRefused,
+      printed: (output) => pane.monitors.obeyPrinted(output),
+    });
+    transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));
+    pane.updated.on(() => viewers.sendSoon());
+  }
+
+  get busy(): boolean {
+    return this.conversation.turn !== null;
+  }
+
+  state(): ChatState {
+    const { busy } = this;
+    const { options, queue, todos, unfinished } = this.memory.current;
+    const { retrying, subagents } = this.conversation.underway;
+    const holding = workOf(this.pane.state).flatMap(({ id }) => subagents.get(id) ?? []);
+    return { busy, retrying, can_retry: !busy && unfinished !== null, options, queue, todos, subagents: holding };
+  }
+
+  snapshot(): ChatSnapshot {
+    this.checkVersions();
+    return { state: this.state(), draft: this.memory.current.draft, items: this.transcript.items() };
+  }
+
+  /** Starts a turn, or waits for the present one. */
+  submit(prompt: Prompt): void {
+    this.check(prompt);
+    if (this.busy) this.followUps.add(prompt);
+    else this.conversation.begin(prompt);
+  }
+
+  sendQueued(id: string): void {
+    this.check(this.followUps.find(id));
+    this.submit(this.followUps.take(id));
+  }
+
+  retry(): void {
+    const { unfinished } = this.memory.current;
+    if (this.busy || !unfinished) throw new CodemuxError('refused', 'no turn has failed or was cut off here');
+    this.submit(unfinished);
+  }
+
+  keepDraft(draft: Prompt): void {
+    this.checkVersions();
+    this.memory.change({ draft });
+  }
+
+  /** A provider that is not running gets the choice when it starts. */
+  async configure(choice: Choice): Promise<void> {
+    this.checkVersions();
+    const driver = await this.conversation.provider?.ready;
+    checkChoice(this.memory.current, choice);
+    await driver?.configure(choice).catch((error) => {
+      throw new CodemuxError('refused', messageOf(error));
+    });
+    if (!this.pane.closed) this.memory.change(withChoice(this.memory.current, choice));
+  }
+
+  /** When the app quits, or finds at its start that it had died. */
+  cutOff(): Promise<unknown> {
+    return this.conversation.disconnect(this.busy || this.pane.state.turn ? CUT_OFF : null);
+  }
+
+  async close(): Promise<void> {
+    const ended = this.conversation.disconnect(null);
+    this.transcript.stopSaving();
+    this.memory.forget();
+    await ended;
+  }
+
+  private check({ text, images }: Prompt): void {
+    this.checkVersions();
+    if (text.trim() === '' && images.length === 0) {
+      throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
+    }
+    this.images.check(images);
+  }
+
+  private checkVersions(): void {
+    this.memory.checkVersion();
+    this.transcript.checkVersion();
+  }
+}

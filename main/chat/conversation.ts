@@ -1,0 +1,202 @@
+// A chat's turns: it starts the provider when one is needed, and takes in what that says until the turn has ended.
+import type { Prompt } from '../../protocol/chat';
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import type { Asker } from '../../protocol/questions';
+import { asTitle } from '../../protocol/text';
+import type { Questions } from '../questions/questions';
+import type { ChatEvent } from './driver';
+import type { FollowUps } from './follow-ups';
+import type { Images } from './images';
+import { withOffer } from './options';
+import { Provider, type ProviderPlan } from './provider';
+import { Requests } from './requests';
+import type { ChatMemory } from './saved-chat';
+import type { Transcript } from './transcript';
+import { Underway } from './underway';
+import type { Step } from './witness';
+
+/** After this, an interrupt is carried out by ending the provider. */
+const YIELDS_WITHIN_MS = 6000;
+const INTERRUPTED = 'Interrupted.';
+
+type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
+
+/** What a conversation needs of its pane. */
+export interface Stage {
+  label: string;
+  memory: ChatMemory;
+  transcript: Transcript;
+  followUps: FollowUps;
+  images: Images;
+  questions: Questions;
+  asker(): Asker;
+  plan(): Promise<ProviderPlan>;
+  hear(step: Step): void;
+  /** The reducer counts a turn as open, be it only for subagents. */
+  isHeld(): boolean;
+  /** The last that happened in this turn was the user's no. */
+  wasRefused(): boolean;
+  /** A command has ended, or gone to the background, with this output. */
+  printed(output: string): void;
+}
+
+export class Conversation {
+  provider: Provider | null = null;
+  /** The main thread's. It is not `delivered` until the provider has started. */
+  turn: { delivered: boolean; interrupted: boolean } | null = null;
+  underway = new Underway();
+  private readonly requests: Requests;
+  private ultimatum: NodeJS.Timeout | undefined;
+  private ended: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly stage: Stage) {
+    this.requests = new Requests(stage.questions, stage.transcript, {
+      answered: (id, answer, refused) => {
+        stage.hear({ type: 'answered', id, refused });
+        this.provider?.answer(id, answer);
+      },
+      abandoned: (id) => {
+        stage.hear({ type: 'requestWithdrawn', id });
+        this.interrupt();
+      },
+    });
+  }
+
+  connect(): Provider {
+    this.provider ??= new Provider(this.stage.plan(), {
+      event: (event) => this.take(event),
+      lost: (cause) => void this.disconnect(cause),
+    });
+    return this.provider;
+  }
+
+  begin(prompt: Prompt): void {
+    const { transcript, memory, images } = this.stage;
+    const turn = { delivered: false, interrupted: false };
+    this.turn = turn;
+    this.dropUltimatum();
+    const { ready } = this.connect();
+    const { title, todos } = memory.current;
+    transcript.add({ type: 'user', ...prompt });
+    transcript.save();
+    memory.change({
+      unfinished: prompt,
+      title: title ?? (asTitle(prompt.text) || 'An image'),
+      todos: todos.every(({ state }) => state === 'done') ? [] : todos,
+    });
+    this.stage.hear({ type: 'prompted', text: prompt.text });
+    ready
+      .then((driver) => {
+        if (this.turn !== turn) return;
+        turn.delivered = true;
+        driver?.prompt({ text: prompt.text, images: images.load(prompt.images) });
+      })
+      .catch(
+        (error) => this.turn === turn && this.end({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) }),
+      );
+  }
+
+  interrupt(): void {
+    const { turn, provider, stage } = this;
+    if (!turn && this.underway.subagents.size === 0) return;
+    stage.followUps.hold();
+    if (turn) turn.interrupted = true;
+    if (turn && !turn.delivered) {
+      this.end({ type: 'turnEnded', outcome: 'interrupted' });
+      return;
+    }
+    // What the user has stopped has not finished, even if its main thread had.
+    if (!turn) stage.hear({ type: 'interrupted' });
+    const cause = `${stage.label} did not stop when it was interrupted, so Codemux ended it.`;
+    this.ultimatum ??= setTimeout(() => this.disconnect(cause), YIELDS_WITHIN_MS);
+    // If it fails, the ultimatum runs out.
+    provider?.driver?.interrupt().catch(() => {});
+  }
+
+  /** Ends the provider, and with it all that was under way. Resolves once no process of this chat is left. */
+  disconnect(cause: string | null): Promise<unknown> {
+    const { provider, stage } = this;
+    const wasAsked = this.ultimatum !== undefined;
+    const neverStarted = !!provider && !provider.driver;
+    const failure = !wasAsked && (this.turn || stage.isHeld() || neverStarted) ? cause : null;
+    const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
+    this.provider = null;
+    this.ended = Promise.all([this.ended, provider?.end()]);
+    this.turn = null;
+    this.underway = new Underway();
+    this.dropUltimatum();
+    this.requests.withdraw(() => true);
+    if (cause) stage.transcript.add({ type: failure ? 'error' : 'notice', text: cause });
+    if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `Ended with it: ${orphans.join(', ')}.` });
+    stage.transcript.settle(['running', 'background']);
+    stage.followUps.hold();
+    if (wasAsked) stage.memory.change({ unfinished: null });
+    stage.hear({ type: 'gone', failure });
+    return this.ended;
+  }
+
+  private take(event: Exclude<ChatEvent, { type: 'broken' }>): void {
+    this.underway.follow(event);
+    if (event.type === 'turnEnded') this.end(event);
+    else if (event.type === 'requestOpened') this.ask(event);
+    else {
+      this.record(event);
+      this.stage.hear(event);
+    }
+    if (!this.turn && this.underway.subagents.size === 0) this.dropUltimatum();
+  }
+
+  private record(event: ChatEvent): void {
+    const { transcript, memory } = this.stage;
+    if (event.type === 'session') memory.change({ session: event.id });
+    else if (event.type === 'options') memory.change(withOffer(memory.current, event, !!this.provider?.driver));
+    else if (event.type === 'todos') memory.change({ todos: event.todos });
+    else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
+    else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
+    else if (event.type === 'notice') transcript.add({ type: 'notice', text: event.text });
+    else if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
+    else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
+    else if (event.type === 'tool') {
+      const { state, output } = transcript.updateCall(event.id, event);
+      if (state !== 'running') this.stage.printed(output);
+    } else if (event.type === 'turnStarted' && !this.turn) {
+      this.turn = { delivered: true, interrupted: false };
+      memory.change({ unfinished: null });
+    }
+  }
+
+  /** A chat has no other dialog to fall back on, and Codemux does not answer for the user. */
+  private ask(event: EventOf<'requestOpened'>): void {
+    const { label } = this.stage;
+    try {
+      this.requests.open(event, this.stage.asker());
+      this.stage.hear(event);
+    } catch (error) {
+      const why = error instanceof CodemuxError ? error.message : 'it is too long, or malformed';
+      void this.disconnect(`${label} asked something that cannot be shown, so Codemux ended it: ${why}.`);
+    }
+  }
+
+  private end(told: EventOf<'turnEnded'>): void {
+    const { turn, stage } = this;
+    if (!turn) return;
+    // Some call it a failure, or a success, when the user stops them.
+    const event: typeof told = turn.interrupted ? { type: 'turnEnded', outcome: 'interrupted' } : told;
+    this.turn = null;
+    this.requests.withdraw(({ subagent }) => !subagent);
+    if (event.outcome === 'failed') stage.transcript.add({ type: 'error', text: event.cause });
+    else if (turn.delivered) stage.memory.change({ unfinished: null });
+    if (event.outcome === 'interrupted') stage.transcript.add({ type: 'notice', text: INTERRUPTED });
+    stage.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
+    if (event.outcome !== 'finished' || stage.wasRefused()) stage.followUps.hold();
+    // A follow-up continues the work, so there is nothing to review in between.
+    const { next } = stage.followUps;
+    if (next) this.begin(stage.followUps.take(next.id));
+    else stage.hear(event);
+  }
+
+  private dropUltimatum(): void {
+    clearTimeout(this.ultimatum);
+    this.ultimatum = undefined;
+  }
+}

@@ -1,0 +1,109 @@
+// A provider's process, from its start to the end of all that it has started.
+import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
+import { oneLine } from '../../protocol/text';
+import {
+  allProcesses,
+  descendantsOf,
+  endProcesses,
+  environmentOf,
+  type ProcessInfo,
+  type ProcessRef,
+  refOf,
+} from '../system/processes';
+import { randomId } from './transcript';
+
+const WINDOWS = process.platform === 'win32';
+const STDERR_KEPT = 4000;
+const QUOTED_LINES = 4;
+const QUOTED_CHARS = 600;
+/** Every descendant inherits it, so on Linux it tells even those that have left the group and lost their parent. */
+const MARK = 'CODEMUX_CHAT_RUN';
+
+/** Its input ends only if the app dies without a word. It then ends the group $1, and whatever bears the mark $2. */
+const WATCHDOG = `read -r _
+for signal in TERM KILL; do
+  kill -s $signal -- "-$1" $(grep -lzxF "$2" /proc/[0-9]*/environ | cut -d/ -f3)
+  [ $signal = KILL ] || sleep 1
+done`;
+
+function watch(pid: number, mark: string): ChildProcess {
+  const args = ['-c', WATCHDOG, 'codemux-watchdog', String(pid), `${MARK}=${mark}`];
+  return spawn('/bin/sh', args, { cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
+    'error',
+    () => {},
+  );
+}
+
+export class ProviderProcess {
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly ref: ProcessRef | null;
+  /** With how it ended, such as `exited with code 1`. */
+  readonly exited: Promise<string>;
+  fate: string | null = null;
+  private stderr = '';
+  private remembered: ProcessRef[] = [];
+  private ending: Promise<void> | undefined;
+  private readonly mark = randomId();
+  private readonly watchdog: ChildProcess | null;
+
+  constructor(program: string, args: string[], cwd: string, env: Record<string, string>) {
+    // Windows runs a batch file only through its shell.
+    const shell = WINDOWS && /\.(cmd|bat)$/i.test(program);
+    const options = { cwd, env: { ...env, [MARK]: this.mark }, detached: !WINDOWS, windowsHide: true, shell };
+    const child = spawn(shell ? `"${program}"` : program, args, options);
+    this.child = child;
+    this.ref = child.pid ? refOf(child.pid) : null;
+    this.watchdog = child.pid && !WINDOWS ? watch(child.pid, this.mark) : null;
+    // A write to a process that has died fails, and its exit tells the story.
+    child.stdin.on('error', () => {});
+    child.stderr.setEncoding('utf8').on('data', (text) => {
+      this.stderr = (this.stderr + text).slice(-STDERR_KEPT);
+    });
+    this.exited = new Promise<string>((resolve) => {
+      child.on('error', ({ message }) => resolve(`could not be started (${message})`));
+      child.on('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
+    }).then((fate) => (this.fate = fate));
+  }
+
+  /** The end of its stderr, as one line, without a stack trace. */
+  get lastWords(): string {
+    const lines = stripVTControlCharacters(this.stderr).split('\n');
+    const telling = lines.filter((line) => /\w/.test(line) && !/^\s+at /.test(line));
+    return oneLine(telling.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
+  }
+
+  descendants(): ProcessInfo[] {
+    return this.child.pid && !this.fate ? descendantsOf(this.child.pid) : [];
+  }
+
+  /** Notes its descendants, for where they cannot be found once it has died. */
+  remember(): void {
+    if (process.platform !== 'linux') this.remembered = this.descendants();
+  }
+
+  end(): Promise<void> {
+    this.ending ??= this.endAll();
+    return this.ending;
+  }
+
+  private async endAll(): Promise<void> {
+    if (WINDOWS && this.child.pid && !this.fate) {
+      const args = ['/pid', String(this.child.pid), '/t', '/f'];
+      await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
+    }
+    // The second round is for what was started while the first was ending.
+    for (let round = 0; round < 2; round++) await endProcesses(this.family());
+    this.watchdog?.kill('SIGKILL');
+    for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
+  }
+
+  private family(): ProcessRef[] {
+    const table = allProcesses();
+    const isKin = ({ pid, group, started }: ProcessInfo) =>
+      group === this.child.pid ||
+      this.remembered.some((known) => known.pid === pid && known.started === started) ||
+      environmentOf(pid)[MARK] === this.mark;
+    return [...new Set(table.filter(isKin).flatMap((root) => [root, ...descendantsOf(root.pid, table)]))];
+  }
+}
