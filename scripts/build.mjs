@@ -13,6 +13,7 @@ const BUNDLES = {
   desktop: 'main/desktop/index.ts',
   headless: 'main/headless.ts',
   bus: 'main/bus/index.ts',
+  drivers: 'main/chat/drivers/index.ts',
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
@@ -23,8 +24,8 @@ const BUNDLES = {
 const imports = {
   name: 'imports',
   setup(build) {
-    // The core stays out of the command's own bundle, so that everyday commands start quickly.
-    build.onResolve({ filter: /\/main\/(headless|bus)$/ }, (file) => ({
+    // The core stays out of the command's own bundle, and the chat drivers out of the core's, so that both start quickly.
+    build.onResolve({ filter: /\/main\/(headless|bus)$|^\.\/drivers$/ }, (file) => ({
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));

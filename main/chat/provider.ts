@@ -76,9 +76,11 @@ export class Provider {
     this.label = context.label;
     const { DRIVERS } = await import('./drivers');
     if (this.isOver) return null;
+    const startDriver = DRIVERS[protocol];
+    if (!startDriver) throw new Error(`Codemux has no driver for the protocol "${protocol}"`);
     const tooLate = `${this.label} did not start within ${startsWithinMs / 1000} seconds`;
     this.deadline = setTimeout(() => this.fail(tooLate), startsWithinMs);
-    const driver = await DRIVERS[protocol]({
+    const driver = await startDriver({
       ...context,
       spawn: (program, args, env) => this.spawn(new ProviderProcess(program, args, context.cwd, env)),
       emit: (event) => this.emit(event),

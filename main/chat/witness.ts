@@ -62,7 +62,7 @@ export class ChatWitness {
   private evidenceOf(step: Step): Evidence | null {
     switch (step.type) {
       case 'session':
-        return ['its session began', { type: 'arrived' }];
+        return step.id === this.tracker.state.session?.id ? null : ['its session began', { type: 'arrived' }];
       case 'prompted':
         return this.begin('it was given a prompt', asTitle(step.text));
       case 'turnStarted':

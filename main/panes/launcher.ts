@@ -2,16 +2,16 @@
 
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
+import type { Params } from '../../protocol/methods';
 import { shellQuote } from '../../protocol/text';
 import type { InstalledAgent } from '../../protocol/view';
-import type { Params } from '../../protocol/methods';
-import type { Pane } from './pane';
 import type { Manifest, Manifests } from '../agents/manifests';
 import type { SettingsFile } from '../settings/settings-file';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { defaultShell, findExecutable, paneEnvironment, shellCommand } from '../terminals/environment';
 import type { Launch, Size } from '../terminals/types';
+import type { Pane } from './pane';
 
 export interface LaunchRequest {
   /** Without one, the user's shell. */

@@ -1,13 +1,13 @@
 // The live panes: one for each pane of the layout, always.
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import { ChatPane } from '../chat/chat-pane';
-import type { PaneRecord } from '../workspaces/layout';
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { PaneView } from '../../protocol/view';
+import { ChatPane } from '../chat/chat-pane';
 import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
+import type { PaneRecord } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { clientOfCommand } from './daemons';
 import type { Pane, PaneParts } from './pane';
@@ -70,7 +70,7 @@ export class Panes {
     const { terminalId, session } = parseCaller(word);
     const named = this.byTerminal(terminalId);
     // A chat's agent serves nobody else.
-    if (!session || named instanceof ChatPane) return named;
+    if (!session || (named && !(named instanceof TerminalPane))) return named;
     return clientOfCommand(this.terminals(), named, session);
   }
 

@@ -1,5 +1,5 @@
 // What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
-import { needsUser, monitorsOf, type PaneState, workOf } from './state';
+import { monitorsOf, needsUser, type PaneState, workOf } from './state';
 import { settle } from './turn';
 
 /** A request that a rule or another hook answers is gone before this, so it raises no alert. */

@@ -4,7 +4,8 @@ import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'n
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { argvOf, environmentOf, processInfo } from '../../../main/system/processes';
+import { argvOf, environmentOf, processInfo, processInfo } from '../../../main/system/processes';
+import { Chat } from '../chat';
 import { ROOT } from '../instance';
 
 const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
@@ -101,6 +102,11 @@ export class Agent {
     await this.codemux.shell(pane, command);
     await this.ready(pane);
     return pane;
+  }
+
+  /** Opens a chat with it in a new workspace. */
+  chat(more) {
+    return Chat.open(this.codemux, this.kind, more);
   }
 
   async ready(pane) {

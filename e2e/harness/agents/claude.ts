@@ -40,6 +40,13 @@ export class Claude extends Agent {
     });
   }
 
+  /** It would begin in auto mode, whose safety check fails against a mock. */
+  async chat(more) {
+    const chat = await super.chat(more);
+    await chat.call('configure', { mode: 'default' });
+    return chat;
+  }
+
   async ready(pane) {
     const isReport = ({ what }) => what.startsWith('program status');
     const latest = async () => (await this.codemux.evidence(pane)).findLast(isReport)?.what;

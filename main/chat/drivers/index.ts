@@ -1,0 +1,6 @@
+// The drivers, by protocol. They are a bundle of their own, which is loaded when the first provider starts.
+import type { ChatProtocol } from '../../agents/manifest';
+import type { StartDriver } from '../driver';
+import { startClaude } from './claude';
+
+export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = { claude: startClaude };
