@@ -2,5 +2,6 @@
 import type { ChatProtocol } from '../../agents/manifest';
 import type { StartDriver } from '../driver';
 import { startClaude } from './claude';
+import { startCodex } from './codex';
 
-export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = { claude: startClaude };
+export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = { claude: startClaude, codex: startCodex };
