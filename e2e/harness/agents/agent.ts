@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'n
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { argvOf, environmentOf, processInfo, processInfo } from '../../../main/system/processes';
+import { argvOf, environmentOf, processInfo } from '../../../main/system/processes';
 import { Chat } from '../chat';
 import { ROOT } from '../instance';
 
