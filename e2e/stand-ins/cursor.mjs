@@ -27,6 +27,7 @@ if (options.version) {
   console.log(VERSION);
   process.exit();
 }
+if (positionals[0] === 'acp') await import('./cursor-acp.mjs');
 
 /** One unknown event, or one command with a URL, silently disables the whole file. */
 function ownHooks() {

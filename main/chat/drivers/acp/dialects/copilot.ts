@@ -1,0 +1,45 @@
+// GitHub Copilot sends its errors and its subagents' steps as if they were the main thread's words and calls.
+import type { SessionUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import { isOver } from '../calls';
+import { chunkText, type MakeDialect } from './dialect';
+
+const ERROR = 'Error: ';
+const taskSchema = z.object({ agent_type: z.string(), description: z.string() });
+const subagentsCallSchema = z.object({ 'github.com/copilot': z.object({ agentId: z.string() }) });
+
+export const copilot: MakeDialect = () => {
+  const tasks = new Set<string>();
+  /** Words that are an error if the turn ends with them. */
+  let held: SessionUpdate[] = [];
+  let isMidMessage = false;
+
+  return {
+    signIn: 'copilot login',
+    rewrite(update) {
+      if (!/^(agent|user|tool)_/.test(update.sessionUpdate)) return [update];
+      const isSpeech = update.sessionUpdate.startsWith('agent_');
+      if (isSpeech && tasks.size > 0) return [];
+      const text = chunkText(update, 'agent_message_chunk');
+      // An error comes in one piece. A model's own "Error: " comes token by token.
+      const mayBeError = text.startsWith(ERROR) && (!isMidMessage || /^Error: \d{3} /.test(text));
+      const earlier = held;
+      held = mayBeError ? [update] : [];
+      isMidMessage = text !== '';
+      return mayBeError ? earlier : [...earlier, update];
+    },
+    read(call) {
+      if (subagentsCallSchema.safeParse(call._meta).success) return { hidden: true };
+      const subagent = taskSchema.safeParse(call.rawInput).data?.description;
+      if (subagent && !isOver(call)) tasks.add(call.toolCallId);
+      else tasks.delete(call.toolCallId);
+      return { subagent };
+    },
+    takeFailure() {
+      const last = held.pop();
+      tasks.clear();
+      isMidMessage = false;
+      return last && chunkText(last, 'agent_message_chunk').slice(ERROR.length);
+    },
+  };
+};

@@ -1,0 +1,42 @@
+// Where an agent goes beyond the protocol, or falls short of it. One that needs none of this has no dialect.
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { ClientApp, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { ToolCall } from '../../../../../protocol/chat';
+import type { DriverContext } from '../../../driver';
+import type { Call } from '../calls';
+import type { Requests } from '../requests';
+
+export interface Reading {
+  /** The call gets no card. */
+  hidden?: boolean;
+  /** The call runs a subagent with this description. */
+  subagent?: string;
+  /** Replaces what the protocol's own fields give. */
+  card?: Partial<ToolCall>;
+}
+
+export interface Dialect {
+  /** Added to the manifest's arguments, and to the user's environment. */
+  args?: string[];
+  env?: Record<string, string>;
+  /** The command that signs in, if that is not the program alone. */
+  signIn?: string;
+  /** Adds handlers for the agent's own methods. */
+  extend?(app: ClientApp): void;
+  spawned?(child: ChildProcessWithoutNullStreams, failStart: (error: Error) => void): void;
+  opened?(sessionId: string): Promise<void>;
+  /** Gives the updates that one stands for. */
+  rewrite?(update: SessionUpdate): SessionUpdate[];
+  read?(call: Call): Reading;
+  /** A call that has a card has completed or failed. */
+  ended?(call: Call): void;
+  /** The cause, if the turn that has just ended failed without the agent's reply saying so. */
+  takeFailure?(): string | undefined;
+  stop?(backgroundId: string): Promise<boolean>;
+  close?(): void;
+}
+
+export type MakeDialect = (context: DriverContext, requests: Requests) => Dialect | Promise<Dialect>;
+
+export const chunkText = (update: SessionUpdate, kind: 'agent_message_chunk' | 'agent_thought_chunk'): string =>
+  update.sessionUpdate === kind && update.content.type === 'text' ? update.content.text : '';

@@ -1,0 +1,67 @@
+// Gemini CLI tells of retries, changes of mode and background commands only in its text.
+import { RequestError } from '@agentclientprotocol/sdk';
+import { descendantsOf, endProcesses, type ProcessRef, seemsAlive } from '../../../../system/processes';
+import { commandOf, textOf } from '../calls';
+import { chunkText, type MakeDialect } from './dialect';
+
+const SIGN_IN_PROMPT = 'Please visit the following URL to authorize';
+const MODE = /^\[MODE_UPDATE\] (\w+)$/;
+const RETRY = /^\[Retry \d+\/\d+\] (.*)\. Retrying in \d+s\.\.\.$/s;
+const BACKGROUND = /^Command (?:moved to|is running in) background\W+PID: (\d+)/;
+const CHECK_EVERY_MS = 1000;
+
+export const gemini: MakeDialect = ({ emit }) => {
+  const jobs = new Map<string, { process: ProcessRef; timer: NodeJS.Timeout }>();
+  let agentPid: number | undefined;
+  let stopListening = () => {};
+
+  function endJob(id: string, state: 'done' | 'stopped'): void {
+    clearInterval(jobs.get(id)?.timer);
+    if (!jobs.delete(id)) return;
+    emit({ type: 'tool', id, state });
+    emit({ type: 'backgroundEnded', id });
+  }
+
+  return {
+    // Once its Google sign-in has lapsed it would open a browser. With this it prints an address and waits.
+    env: { NO_BROWSER: 'true' },
+    spawned({ pid, stdout }, failStart) {
+      agentPid = pid;
+      const listen = (data: Buffer) => data.includes(SIGN_IN_PROMPT) && failStart(RequestError.authRequired());
+      stdout.on('data', listen);
+      stopListening = () => stdout.off('data', listen);
+    },
+    opened: async () => stopListening(),
+    rewrite(update) {
+      const currentModeId = chunkText(update, 'agent_message_chunk').match(MODE)?.[1];
+      if (currentModeId) return [{ sessionUpdate: 'current_mode_update', currentModeId }];
+      const cause = chunkText(update, 'agent_thought_chunk').match(RETRY)?.[1];
+      if (cause) emit({ type: 'retrying', cause });
+      return cause ? [] : [update];
+    },
+    read: ({ toolCallId, title }) => (toolCallId.startsWith('invoke_agent__') ? { subagent: title ?? 'Subagent' } : {}),
+    ended(call) {
+      const id = call.toolCallId;
+      const pid = call.kind === 'execute' && Number(textOf(call).match(BACKGROUND)?.[1]);
+      // Any command could print those words, and in a sandbox the pid is another machine's.
+      const process = pid && agentPid && descendantsOf(agentPid).find((descendant) => descendant.pid === pid);
+      if (!process || jobs.has(id)) return;
+      // Nothing reports its end.
+      const timer = setInterval(() => seemsAlive(process) || endJob(id, 'done'), CHECK_EVERY_MS).unref();
+      jobs.set(id, { process, timer });
+      emit({ type: 'tool', id, state: 'background', output: '' });
+      emit({ type: 'backgroundStarted', id, description: commandOf(call), command: commandOf(call) });
+    },
+    async stop(id) {
+      const job = jobs.get(id);
+      if (!job) return false;
+      clearInterval(job.timer);
+      const survivors = await endProcesses([job.process, ...descendantsOf(job.process.pid)]);
+      if (survivors.length === 0) endJob(id, 'stopped');
+      return survivors.length === 0;
+    },
+    close() {
+      for (const { timer } of jobs.values()) clearInterval(timer);
+    },
+  };
+};

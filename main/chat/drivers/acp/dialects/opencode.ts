@@ -1,0 +1,65 @@
+// OpenCode, and its fork Kilo.
+import { z } from 'zod';
+import { messageOf } from '../../../../../protocol/errors';
+import type { DriverContext } from '../../../driver';
+import { editOf } from '../../edits';
+import { type Call, shortPath, textOf, todosOf } from '../calls';
+import type { MakeDialect, Reading } from './dialect';
+import { OpenCodeEvents } from './opencode-events';
+import { OpenCodeServer } from './opencode-server';
+
+const taskSchema = z.object({ subagent_type: z.string(), description: z.string() });
+const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
+const writeSchema = z.object({ filePath: z.string(), content: z.string() });
+const resultSchema = z.object({
+  metadata: z.object({ exit: z.number().nullish(), diff: z.string().optional(), exists: z.boolean().optional() }),
+});
+
+export const openCode =
+  (name: 'opencode' | 'kilo'): MakeDialect =>
+  async (context, requests) => {
+    const { label, cwd, emit } = context;
+    const server = await OpenCodeServer.reserve(name, cwd);
+    const todoCalls = new Set<string>();
+    return {
+      args: server.args,
+      env: server.env,
+      signIn: `${name} auth login`,
+      async opened(sessionId) {
+        const events = new OpenCodeEvents(sessionId, server, context, requests);
+        await server
+          .subscribe((event) => events.take(event))
+          .catch((error) => {
+            const text = `${label}'s subagents cannot ask for approval in this chat: ${messageOf(error)}`;
+            emit({ type: 'notice', text });
+          });
+      },
+      read(call) {
+        // The title is the tool's name only at first.
+        if (call.title === 'todowrite') todoCalls.add(call.toolCallId);
+        if (!todoCalls.has(call.toolCallId) || call.status === 'failed') return readCall(call, context);
+        const todos = call.status === 'completed' && todosSchema.safeParse(call.rawInput).data?.todos;
+        if (todos) emit({ type: 'todos', todos: todosOf(todos) });
+        return { hidden: true };
+      },
+      close: () => server.close(),
+    };
+  };
+
+function readCall(call: Call, { cwd }: DriverContext): Reading {
+  const subagent = taskSchema.safeParse(call.rawInput).data?.description;
+  if (subagent) {
+    const output = textOf(call).match(/<task_result>\n?(.*?)\n?<\/task_result>/s)?.[1];
+    return { subagent, card: output === undefined ? {} : { output } };
+  }
+  const { exit, diff, exists } = resultSchema.safeParse(call.rawOutput).data?.metadata ?? {};
+  if (exit) return { card: { state: 'failed' } };
+  const [file, ...others] = call.locations ?? [];
+  if (call.kind !== 'edit' || !file || others.length > 0) return {};
+  // The protocol's own diff has only the replaced words, and for a new file there is none.
+  const path = shortPath(file.path, cwd);
+  const patch = diff?.match(/^@@.*/ms)?.[0];
+  if (patch) return { card: { edits: [{ path, patch }] } };
+  const written = exists === false && writeSchema.safeParse(call.rawInput).data;
+  return written ? { card: { edits: [editOf(path, '', written.content)] } } : {};
+}
