@@ -1,5 +1,5 @@
 // Cursor, Muse and Hermes are in no registry. These programs obey the settings that Codemux wrote, as each is documented to.
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, ROOT } from '../harness';
 
@@ -76,4 +76,12 @@ export class StandIn {
       throw new Error(`never became ${status}: ${JSON.stringify(await this.explain(), null, 1)}`);
     });
   }
+}
+
+/** Installs chat.mjs as the agent `scripted`, which only a user's manifest names. It must come before the app starts. */
+export function installScriptedChat(codemux) {
+  const bin = codemux.folder('.local/bin');
+  symlinkSync(path.join(ROOT, 'e2e/stand-ins/chat.mjs'), path.join(bin, 'scripted'));
+  codemux.write('.codemux/manifests/scripted.json', readFileSync(path.join(ROOT, 'e2e/stand-ins/scripted.json')));
+  codemux.env.PATH = `${bin}${path.delimiter}${codemux.env.PATH}`;
 }

@@ -1,7 +1,12 @@
 // The drivers, by protocol. They are a bundle of their own, which is loaded when the first provider starts.
 import type { ChatProtocol } from '../../agents/manifest';
 import type { StartDriver } from '../driver';
+import { startAcp } from './acp';
 import { startClaude } from './claude';
 import { startCodex } from './codex';
 
-export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = { claude: startClaude, codex: startCodex };
+export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = {
+  claude: startClaude,
+  codex: startCodex,
+  acp: startAcp,
+};

@@ -130,7 +130,9 @@ describe("Cursor's stand-in", () => {
   test('is never asked to sign in, and its session is not given up', async () => {
     const chat = new Driven();
     touch(chat, 'signed-out');
-    await expect(chat.start({ ...CURSOR, resume: 'earlier' })).rejects.toThrow('Run `cursor-agent login` in a terminal');
+    await expect(chat.start({ ...CURSOR, resume: 'earlier' })).rejects.toThrow(
+      'Run `cursor-agent login` in a terminal',
+    );
     expect(chat.steps).toEqual([]);
     expect(existsSync(path.join(chat.cwd, 'browser-opened'))).toBe(false);
   });
