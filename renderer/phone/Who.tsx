@@ -8,13 +8,11 @@ export function Who({ agent: { project, title, agent, status } }: { agent: Phone
   return (
     <span className={styles.who}>
       <Avatar project={project} large />
-      <span className={styles.names}>
+      <span className={styles.lines}>
         <b className="truncate" dir="auto">
           {title}
         </b>
         <span className="truncate">{[title !== project && project, agent].filter(Boolean).join(' · ')}</span>
-      </span>
-      <span className={styles.status}>
         <StatusMark status={status} detailed />
       </span>
     </span>

@@ -1,0 +1,66 @@
+// The real Claude Code, answered and driven from a phone-sized Chromium.
+import { existsSync } from 'node:fs';
+import { NOT_PAIRED } from '../protocol/device';
+import { expect } from './harness';
+import { test as base, Claude } from './harness/agents';
+import { answerWith } from './harness/answering';
+import { dial, freePort, pairPhone, withPhone } from './harness/remote';
+
+const test = withPhone(base);
+
+test('a phone allows and denies, and once it is revoked can do nothing', async ({ codemux, install, phone }) => {
+  const claude = await install(Claude);
+  await codemux.cli('hooks', 'install', 'claude', '--ask');
+  await codemux.serve();
+  const pane = await claude.start();
+  const port = await freePort();
+  await pairPhone(phone, (await codemux.json('remote', 'pair', '--port', String(port))).url);
+  const card = phone.getByTestId('waiting');
+
+  for (const answer of ['Allow', 'Deny']) {
+    await claude.send(pane, claude.guarded(`touch ${answer}.txt`));
+    await expect(card).toContainText(`touch ${answer}.txt`);
+    await answerWith(card.getByRole('button', { name: answer, exact: true }));
+    await expect(phone.getByTestId('agent')).toContainText(/Done|Idle/);
+    expect(existsSync(claude.inProject(`${answer}.txt`))).toBe(answer === 'Allow');
+  }
+
+  await claude.send(pane, claude.guarded('touch late.txt'));
+  await expect(card.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
+  const { secret } = await phone.evaluate(() => JSON.parse(Object.values(localStorage)[0]));
+  await codemux.cli('remote', 'revoke', '--all');
+  await expect(phone.getByRole('heading', { name: 'This device was revoked' })).toBeVisible();
+  await expect(phone.locator('body')).not.toContainText('late.txt');
+
+  const [question] = await codemux.call('question.list');
+  const revoked = await dial(port, secret);
+  revoked.call('question.answer', { question_id: question.id, choices: ['allow'] }).catch(() => {});
+  expect(await revoked.closed).toBe(NOT_PAIRED);
+  expect(await codemux.call('question.list')).toEqual([question]);
+  expect(existsSync(claude.inProject('late.txt'))).toBe(false);
+});
+
+test('with full control a phone prompts, reads and interrupts', async ({ codemux, install, phone }) => {
+  const claude = await install(Claude);
+  await codemux.serve();
+  await claude.start();
+  await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort(), access: 'full' })).url);
+  await phone.getByTestId('agent').tap();
+  const heading = phone.getByRole('heading');
+  const send = async (prompt) => {
+    await phone.getByLabel('Prompt').fill(prompt);
+    await phone.getByRole('button', { name: 'Send' }).tap();
+    await expect(phone.getByLabel('Prompt')).toHaveValue('');
+  };
+
+  await send('mock:plain Hello from afar');
+  await expect(heading).toContainText('Done');
+  await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText(/Hello from afar.*Hello from afar/s);
+  await phone.getByRole('button', { name: 'Mark as seen' }).tap();
+  await expect(heading).toContainText('Idle');
+
+  await send('mock:slow 120');
+  await expect.poll(() => claude.model.slowReplies).toBe(1);
+  await phone.getByRole('button', { name: 'Interrupt' }).tap();
+  await expect(heading).toContainText('Idle');
+});
