@@ -77,7 +77,7 @@ async function bundleClaudeSdk() {
   const notice = await readFile(path.join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/LICENSE.md'), 'utf8');
   await bundle('claude-sdk', '@anthropic-ai/claude-agent-sdk/core', {
     banner: {
-      js: `/*! ${notice.trim()} */\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
+      js: `/*! ${notice.trim()} */\n'use strict';\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
     },
     define: { 'import.meta.url': 'importMetaUrl' },
   });
