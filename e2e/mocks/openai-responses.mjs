@@ -1,6 +1,7 @@
 // Scripted stand-in for the OpenAI Responses API, for Codex. Beside the scripts of server.mjs:
 //
 //   mock:escalate <command>    asks to run it outside the sandbox, which mock:bash and mock:bg stay inside
+//   mock:think <thought>       reasons that, then answers
 //   mock:plan                  proposes a plan (start in Plan mode)
 import { call, DONE, defineMock, newId, PLAIN, say, scripted, textOf } from './server.mjs';
 
@@ -9,6 +10,7 @@ const run = (cmd, options) => call('exec_command', { cmd, yield_time_ms: 30_000,
 const SCRIPTS = {
   bash: (command) => run(command),
   bg: (command) => run(command, { yield_time_ms: 500 }),
+  think: (thought) => ({ ...PLAIN, thought }),
   plan: () => say('<proposed_plan>\n# Plan\n\n1. Add a greeting.\n</proposed_plan>'),
   escalate: (command) => run(command, { sandbox_permissions: 'require_escalated', justification: 'May I run this?' }),
 };
@@ -26,6 +28,13 @@ async function send(reply, { tools = [] }, out) {
   const emit = (type, fields) => out.event({ type: `response.${type}`, ...fields });
   const id = newId('resp');
   emit('created', { response: { id } });
+  if (reply.thought) {
+    const item = { type: 'reasoning', id: newId('rs'), summary: [] };
+    emit('output_item.added', { output_index: 0, item });
+    emit('reasoning_summary_text.delta', { item_id: item.id, output_index: 0, summary_index: 0, delta: reply.thought });
+    const summary = [{ type: 'summary_text', text: reply.thought }];
+    emit('output_item.done', { output_index: 0, item: { ...item, summary } });
+  }
   if (reply.text) {
     const item = { type: 'message', id: newId('msg'), role: 'assistant', content: [] };
     emit('output_item.added', { output_index: 0, item });

@@ -10,8 +10,9 @@ const read = (name) => readFileSync(new URL(name, FOLDER), 'utf8');
 const statusesOf = (text, agent = 'claude') =>
   replay(agent, parseTrace(text), new Manifests()).checkpoints.map(({ status }) => status);
 
+/** Those of chats are the drivers' to replay. */
 const TRACES = readdirSync(FOLDER, { recursive: true })
-  .filter((name) => name.endsWith('.jsonl'))
+  .filter((name) => name.endsWith('.jsonl') && !name.startsWith('chats'))
   .map((name) => name.replaceAll('\\', '/').replace('.jsonl', ''));
 const EXCEPTIONS = JSON.parse(read('exceptions.json'));
 /** A recording holds no process exit, so for `gone` the best is a status in which nothing goes on. */

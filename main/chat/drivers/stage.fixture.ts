@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
 import { readLines } from '../../system/lines';
 import { allowed, ChatScene, prompted, refused } from '../statuses.fixture';
 
-const TRACES = new URL('../../../e2e/traces/', import.meta.url);
+const TRACES = new URL('../../../e2e/traces/chats/', import.meta.url);
 
 export const tracesIn = (folder) => readdirSync(new URL(folder, TRACES)).map((name) => name.replace('.jsonl', ''));
 
@@ -85,7 +85,8 @@ export class Stage {
   async interrupt() {
     const { turn } = this.scene.tracker.state;
     if (turn && !this.scene.witness.inTurn) this.scene.hear({ type: 'interrupted' });
-    void this.driver.interrupt();
+    // It fails if the test ends before the provider has replied.
+    this.driver.interrupt().catch(() => {});
     await settle();
   }
 

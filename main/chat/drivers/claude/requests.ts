@@ -2,11 +2,11 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { CanUseTool, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
-import type { Answer } from '../../../../protocol/questions';
-import { askingsOf, decisionOf } from '../../../agents/claude/asking';
+import type { Answer, Asking } from '../../../../protocol/questions';
+import { askingsOf, decisionOf, type ToolRequest } from '../../../agents/claude/asking';
+import { readForDiff } from '../../../answering/files';
 import type { DriverContext } from '../../driver';
 import { OpenRequests } from '../requests';
-import { wholeText } from './files';
 
 export class Requests {
   private readonly open: OpenRequests;
@@ -24,7 +24,7 @@ export class Requests {
     // The SDK calls this ahead of messages that came first, such as the call's own.
     await setImmediate();
     const request = { tool, input, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
-    const askings = askingsOf(request, (file) => wholeText(path.resolve(this.context.cwd, file)));
+    const askings = this.askingsOf(request);
     if (askings.length === 0 || signal.aborted) return { behavior: 'deny', message: 'The user could not be asked.' };
     const key = String(++this.count);
     return new Promise((resolve) => {
@@ -43,4 +43,13 @@ export class Requests {
       });
     });
   };
+
+  private askingsOf(request: ToolRequest): Asking[] {
+    try {
+      return askingsOf(request, (file) => readForDiff(path.resolve(this.context.cwd, file)));
+    } catch {
+      // A chat has no other dialog to leave this to.
+      return askingsOf(request).map((one) => ({ ...one, text: `${one.text} (what it holds now cannot be shown)` }));
+    }
+  }
 }

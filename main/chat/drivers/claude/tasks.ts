@@ -6,7 +6,7 @@ import type {
 } from '@anthropic-ai/claude-agent-sdk/core';
 import { MONITOR_TYPES } from '../../../agents/claude/hooks';
 import type { DriverContext } from '../../driver';
-import { endOfText } from './files';
+import { endOfOutput } from './output';
 import type { Tools } from './tools';
 import type { Turns } from './turns';
 
@@ -56,7 +56,7 @@ export class Tasks {
     const card = this.cards.get(id);
     this.cards.delete(id);
     if (card)
-      this.emit({ type: 'tool', id: card.id, output: (card.isCommand ? endOfText(output_file) : null) ?? summary });
+      this.emit({ type: 'tool', id: card.id, output: (card.isCommand ? endOfOutput(output_file) : null) ?? summary });
   }
 
   wentToBackground(id: string): void {

@@ -9,7 +9,8 @@ const STATUSES = {
   'background-bash': 'working monitoring review working review',
   'error-500': 'working error',
   'interrupt-background-subagent': 'working idle',
-  'interrupt-background-subagent-spared': 'working idle working review',
+  // Recorded with an option that spares subagents, so its work goes on to the end.
+  'interrupt-background-subagent-spared': 'working review',
   'interrupt-permission': 'working permission working idle',
   'interrupt-stream': 'working idle working review',
   'interrupt-tool': 'working idle',
@@ -118,7 +119,7 @@ test('work ends although Claude never says that it is idle', async () => {
 test('a message of the wrong shape breaks the chat, and says so', async () => {
   const stage = await open();
   await stage.prompt();
-  await stage.say({ type: 'assistant', message: { content: 7 } });
+  await stage.say({ type: 'stream_event', event: { type: 'content_block_delta' } });
   expect(stage.statuses).toBe('working error');
   expect(stage.all('broken')[0].cause).toMatch(/^Codemux cannot follow Agent/);
 });

@@ -13,7 +13,7 @@ const STATUSES = {
   'background-terminal-stopped': 'working monitoring review',
   'file-change-approval': 'working permission working review',
   interrupt: 'working idle',
-  'interrupt-during-approval': 'working permission idle',
+  'interrupt-during-approval': 'working permission working idle',
   'interrupt-in-tool': 'working idle',
   'plain-turn': 'working review',
   question: 'working permission working review',

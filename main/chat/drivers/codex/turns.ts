@@ -46,8 +46,8 @@ export class Turns {
 
   async interrupt(): Promise<void> {
     if (this.stage === 'proposing') this.end({ outcome: 'interrupted' });
-    else if (this.stage === 'sent') this.isInterrupting = true;
-    else if (this.stage === 'running') await interruptTurn(this.rpc, this.threadId, this.id);
+    this.isInterrupting = this.stage !== 'none';
+    if (this.stage === 'running') await interruptTurn(this.rpc, this.threadId, this.id);
   }
 
   started(id: string): void {
@@ -70,7 +70,7 @@ export class Turns {
     if (status === 'interrupted') this.end({ outcome: 'interrupted' });
     else if (status !== 'completed') {
       this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label) });
-    } else if (plan) {
+    } else if (plan && !this.isInterrupting) {
       this.stage = 'proposing';
       this.requests.add(PLAN_REQUEST, { askings: [planAsking(plan)], settle: ([answer]) => this.decide(answer) });
     } else this.end({ outcome: 'finished' });
