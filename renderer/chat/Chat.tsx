@@ -1,0 +1,72 @@
+import { MessageSquare, TriangleAlert } from 'lucide-react';
+import { type CSSProperties, useEffect, useRef } from 'react';
+import { useStore } from 'zustand';
+import type { PaneView } from '../../protocol/view';
+import { shownPath } from '../core/names';
+import { useView } from '../core/view';
+import { PaneBars } from '../panes/PaneBars';
+import { focusActiveTerminal } from '../terminal/registry';
+import { holdsKeyboard, useUi } from '../ui/state';
+import styles from './Chat.module.css';
+import { Composer } from './Composer';
+import { modelOf } from './model';
+import { Progress } from './Progress';
+import { Transcript } from './Transcript';
+import { useInput } from './useInput';
+
+export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
+  const chat = modelOf(pane.id);
+  const label = pane.chat?.label ?? 'The agent';
+  const state = useStore(chat.store, ({ state }) => state);
+  const problem = useStore(chat.store, ({ problem }) => problem);
+  const isEmpty = useStore(chat.store, ({ items }) => items.length === 0);
+  const fontSize = useView(({ settings }) => settings.font_size);
+  const home = useView(({ host }) => host.user_home);
+  const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
+
+  const root = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { dragging, handlers } = useInput(chat, label, { root, scroller, field });
+
+  useEffect(() => chat.attach(), [chat]);
+  useEffect(() => {
+    if (wantsFocus) focusActiveTerminal();
+  }, [wantsFocus]);
+
+  const sizes = { '--text-size': `${fontSize + 1}px`, '--code-size': `${fontSize - 1}px` } as CSSProperties;
+  return (
+    <div ref={root} className={styles.chat} style={sizes} data-chat data-dragging={dragging} {...handlers}>
+      {state && !isEmpty && !problem ? (
+        <Transcript ref={scroller} chat={chat}>
+          <Progress state={state} status={pane.status} />
+        </Transcript>
+      ) : (
+        <div className={styles.empty}>
+          {problem ? (
+            <>
+              <TriangleAlert />
+              <h3>This chat could not be read</h3>
+              <p role="alert">{problem}</p>
+            </>
+          ) : (
+            state && (
+              <>
+                <MessageSquare />
+                <h3>Chat with {label}</h3>
+                <p>
+                  It works in <code>{shownPath(pane.cwd, home)}</code>
+                </p>
+                <p>Enter sends, and Shift Enter starts a new line.</p>
+              </>
+            )
+          )}
+        </div>
+      )}
+      <div className={styles.dock}>
+        <PaneBars pane={pane} />
+        <Composer ref={field} chat={chat} label={label} state={state} />
+      </div>
+    </div>
+  );
+}

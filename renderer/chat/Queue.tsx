@@ -1,0 +1,34 @@
+import { CornerDownRight, Pencil, X } from 'lucide-react';
+import type { ChatState } from '../../protocol/chat';
+import { asDetail } from '../../protocol/text';
+import { counted } from '../changes/text';
+import { act } from '../core/connection';
+import { focusActiveTerminal } from '../terminal/registry';
+import { IconButton } from '../ui/Button';
+import type { Draft } from './draft';
+import styles from './Shelf.module.css';
+
+export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: Draft }) {
+  /** False when it has been sent meanwhile. */
+  async function remove(prompt_id: string): Promise<boolean> {
+    const result = await act('chat.unqueue', { pane_id: paneId, prompt_id });
+    focusActiveTerminal();
+    return result !== undefined;
+  }
+
+  return (
+    <ul className={styles.shelf} aria-label="Queued follow-ups">
+      {queue.map(({ id, text, images }) => (
+        <li key={id} className={styles.line}>
+          <CornerDownRight />
+          <span className="truncate">{asDetail(text)}</span>
+          <span className={styles.note}>{images.length > 0 ? `Queued, with ${counted(images.length, 'image')}` : 'Queued'}</span>
+          <span className={styles.actions}>
+            <IconButton icon={Pencil} label="Edit follow-up" onClick={async () => (await remove(id)) && draft.restore({ text, images })} />
+            <IconButton icon={X} label="Remove follow-up" onClick={() => remove(id)} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,75 @@
+// The window's copy of one chat. It outlives a tab switch, and so keeps the reader's place and folds.
+import type { VirtualItem } from '@tanstack/react-virtual';
+import { createStore } from 'zustand';
+import type { ChatItem, ChatState } from '../../protocol/chat';
+import { messageOf } from '../../protocol/errors';
+import { core, onEvent } from '../core/connection';
+import { useView } from '../core/view';
+import { Draft } from './draft';
+import { updated } from './updates';
+
+interface Contents {
+  /** Null until the core has answered. */
+  state: ChatState | null;
+  items: ChatItem[];
+  /** By item, where the user has opened or closed it. */
+  opened: Record<string, boolean>;
+  /** Why the chat could not be read. */
+  problem: string | null;
+}
+
+export class ChatModel {
+  readonly store = createStore<Contents>(() => ({ state: null, items: [], opened: {}, problem: null }));
+  readonly draft: Draft;
+  /** Where the reader is, unless they follow the end. */
+  place: { offset: number; sizes: VirtualItem[] } | null = null;
+
+  constructor(readonly paneId: string) {
+    this.draft = new Draft(paneId);
+  }
+
+  /** Keeps it current, and returns what ends that. */
+  attach(): () => void {
+    const { paneId: pane_id, store } = this;
+    const attachment = new AbortController();
+    const { signal } = attachment;
+    const adoptDraft = this.draft.expectStored();
+    core.call('chat.attach', { pane_id }).then(
+      ({ state, items, draft }) => {
+        if (signal.aborted) return;
+        store.setState({ state, items, problem: null });
+        adoptDraft(draft);
+        onEvent(
+          'chat',
+          (update) => {
+            if (update.pane_id !== pane_id) return;
+            store.setState(({ items, state }) => ({ items: updated(items, update), state: update.state ?? state }));
+          },
+          signal,
+        );
+      },
+      (error) => signal.aborted || store.setState({ problem: messageOf(error) }),
+    );
+    return () => {
+      attachment.abort();
+      // The pane may have closed.
+      core.call('chat.detach', { pane_id }).catch(() => {});
+    };
+  }
+
+  setOpen(itemId: string, open: boolean): void {
+    this.store.setState(({ opened }) => ({ opened: { ...opened, [itemId]: open } }));
+  }
+}
+
+const models = new Map<string, ChatModel>();
+
+useView.subscribe(({ panes }) => {
+  for (const id of models.keys()) if (!panes[id]) models.delete(id);
+});
+
+export function modelOf(paneId: string): ChatModel {
+  const model = models.get(paneId) ?? new ChatModel(paneId);
+  models.set(paneId, model);
+  return model;
+}

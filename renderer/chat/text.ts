@@ -1,0 +1,55 @@
+// A transcript's items as text: to search, and to copy.
+import type { ChatItem } from '../../protocol/chat';
+import type { Asking } from '../../protocol/questions';
+
+/** A permission's summary only repeats the start of its command. */
+export const headingOf = ({ text, body }: Asking): string =>
+  body?.format === 'command' && text.startsWith('Run: ') ? 'Run this command?' : text;
+
+/** In the order in which they are drawn. */
+function partsOf(item: ChatItem): string[] {
+  if (item.type === 'request') return [headingOf(item.asking), item.outcome ?? '', item.asking.body?.text ?? ''];
+  if (item.type !== 'tool') return [item.text];
+  const edits = item.edits.flatMap(({ path, patch }) => [item.edits.length > 1 ? path : '', patch]);
+  return [`${item.verb} ${item.subject}`, ...edits, item.output];
+}
+
+const textOf = (item: ChatItem): string => partsOf(item).filter(Boolean).join('\n');
+
+export const transcriptOf = (items: ChatItem[]): string =>
+  items.map((item) => (item.type === 'user' ? item.text.replace(/^/gm, '> ') : textOf(item))).join('\n\n');
+
+const MARKS = /^ *```.*\n([\s\S]*?)(?:^ *```|$(?![\s\S]))|`([^`\n]+)`|\[([^[\]\n]*)\]\([^()\s]*\)|\*\*|^#+ /gm;
+
+/** Near enough to what Markdown shows, without the cost of parsing every message. */
+const withoutMarks = (markdown: string): string =>
+  markdown.replace(MARKS, (_all, block, code, link) => block ?? code ?? link ?? '');
+
+const searchable = new WeakMap<ChatItem, string>();
+
+function searchableOf(item: ChatItem): string {
+  const isMarkdown = item.type === 'assistant' || item.type === 'thinking';
+  const text = searchable.get(item) ?? (isMarkdown ? withoutMarks(item.text) : textOf(item));
+  searchable.set(item, text);
+  return text;
+}
+
+export interface Match {
+  /** Of its item. */
+  index: number;
+  /** How many come before it in that item. */
+  nth: number;
+}
+
+export const patternOf = (text: string, caseSensitive: boolean): RegExp =>
+  new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), caseSensitive ? 'g' : 'gi');
+
+/** The newest `limit` matches, oldest first. */
+export function findMatches(items: ChatItem[], pattern: RegExp, limit: number): Match[] {
+  const matches: Match[] = [];
+  for (let index = items.length - 1; index >= 0 && matches.length < limit; index--) {
+    const count = searchableOf(items[index] as ChatItem).match(pattern)?.length ?? 0;
+    for (let nth = count - 1; nth >= 0 && matches.length < limit; nth--) matches.push({ index, nth });
+  }
+  return matches.reverse();
+}
