@@ -8,7 +8,8 @@ const saved = (codemux) => JSON.parse(readFileSync(path.join(codemux.codemuxHome
 
 test('no two commands share a default key', () => {
   for (const mac of [true, false]) {
-    expect(new Set(COMMANDS.map(({ id }) => shortcutOf(id, {}, mac))).size).toBe(COMMANDS.length);
+    const keys = COMMANDS.flatMap(({ id }) => shortcutOf(id, {}, mac) ?? []);
+    expect(keys).toEqual([...new Set(keys)]);
   }
 });
 

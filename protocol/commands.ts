@@ -8,7 +8,7 @@ export interface Command<Id extends string = CommandId> {
   id: Id;
   label: string;
   menu: Menu;
-  /** The default shortcut on Linux and Windows. */
+  /** The default shortcut on Linux and Windows; empty for none. */
   key: string;
   macKey: string;
 }
@@ -17,8 +17,8 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
   id,
   label,
   menu,
-  key: `Ctrl+Shift+${key}`,
-  macKey: `Cmd+${macKey}`,
+  key: key && `Ctrl+Shift+${key}`,
+  macKey: macKey && `Cmd+${macKey}`,
 });
 
 // Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; and E and U, which input
@@ -26,6 +26,7 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
 const TABLE = [
   command('File', 'workspace.new', 'New workspace…', 'N', 'N'),
   command('File', 'tab.new', 'New tab', 'T', 'T'),
+  command('File', 'chat.new', 'New chat…', '`', 'Shift+T'),
   command('File', 'tab.rename', 'Rename tab', 'R', 'R'),
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
   command('File', 'settings.open', 'Settings', 'S', ','),
@@ -60,6 +61,8 @@ const TABLE = [
 
   command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),
   command('Pane', 'pane.split_down', 'Split down', 'O', 'Shift+D'),
+  command('Pane', 'chat.split_right', 'New chat to the right…', '', ''),
+  command('Pane', 'chat.split_down', 'New chat below…', '', ''),
   command('Pane', 'pane.zoom', 'Zoom pane', 'Z', 'Shift+Enter'),
   command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
   command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),

@@ -2,6 +2,7 @@ import { lazy, Suspense } from 'react';
 import styles from './App.module.css';
 import { useTitle } from './alerts/useTitle';
 import { ChangesPage } from './changes/ChangesPage';
+import { ChatPicker } from './chat/ChatPicker';
 import { KeyList } from './commands/KeyList';
 import { Connecting } from './core/Connecting';
 import { useConnection } from './core/connection';
@@ -83,6 +84,8 @@ function Dialogs() {
       return <ProjectPicker />;
     case 'snooze':
       return <SnoozePicker workspaceId={dialog.workspace_id} />;
+    case 'chat':
+      return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -11,6 +11,7 @@ import styles from './Chat.module.css';
 import { Composer } from './Composer';
 import { modelOf } from './model';
 import { Progress } from './Progress';
+import { WaitingRequest } from './RequestCard';
 import { Transcript } from './Transcript';
 import { useInput } from './useInput';
 
@@ -65,6 +66,7 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
       )}
       <div className={styles.dock}>
         <PaneBars pane={pane} />
+        <WaitingRequest chat={chat} />
         <Composer ref={field} chat={chat} label={label} state={state} />
       </div>
     </div>

@@ -18,11 +18,26 @@ export function ChatPicker({ workspaceId, split }: { workspaceId: string; split?
 
   const choices = (agents ?? [])
     .toSorted((a, b) => Number(b.installed) - Number(a.installed))
-    .map(({ kind, label, installed }): Choice => ({
-      id: kind,
-      text: label,
-      row: <Row icon={installed ? <MessageSquare /> : <Unplug />} label={label} note={installed ? '' : 'Not installed'} />,
-      run: () => (installed ? start(kind) : reportFailure(`${label} was not found on your PATH. Install it, and try again.`)),
-    }));
-  return <Picker title="New chat with" groups={[{ heading: 'Agents', choices }]} waiting={agents ? undefined : 'Looking for agents…'} />;
+    .map(
+      ({ kind, label, installed }): Choice => ({
+        id: kind,
+        text: label,
+        row: (
+          <Row
+            icon={installed ? <MessageSquare /> : <Unplug />}
+            label={label}
+            note={installed ? '' : 'Not installed'}
+          />
+        ),
+        run: () =>
+          installed ? start(kind) : reportFailure(`${label} was not found on your PATH. Install it, and try again.`),
+      }),
+    );
+  return (
+    <Picker
+      title="New chat with"
+      groups={[{ heading: 'Agents', choices }]}
+      waiting={agents ? undefined : 'Looking for agents…'}
+    />
+  );
 }

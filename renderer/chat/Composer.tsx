@@ -37,7 +37,8 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
   }, [ref]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE)
+      return;
     event.preventDefault();
     draft.submit();
   }

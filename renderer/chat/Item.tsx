@@ -83,7 +83,9 @@ function Thinking({ id, text, open = false, setOpen }: Fold & { id: string; text
     <div className={styles.thinking}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(id, !open)}>
         <ChevronRight /> Thinking
-        {!open && <span className="truncate">{oneLine(text.slice(0, GLIMPSE_CHARS).replaceAll('**', ''), GLIMPSE_CHARS)}</span>}
+        {!open && (
+          <span className="truncate">{oneLine(text.slice(0, GLIMPSE_CHARS).replaceAll('**', ''), GLIMPSE_CHARS)}</span>
+        )}
       </button>
       {open && (
         <div data-text>

@@ -33,7 +33,14 @@ export function OptionMenu({ name, options, value, fallback, onChange }: Props) 
         </Button>
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className={styles.menu} side="top" align="start" sideOffset={4} collisionPadding={8} onCloseAutoFocus={backToWriting}>
+        <DropdownMenu.Content
+          className={styles.menu}
+          side="top"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={backToWriting}
+        >
           <DropdownMenu.RadioGroup value={value ?? ''} onValueChange={onChange}>
             {options.map(({ id, label }) => (
               <DropdownMenu.RadioItem key={id} className={styles.choice} value={id}>

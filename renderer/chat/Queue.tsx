@@ -1,4 +1,4 @@
-import { CornerDownRight, Pencil, X } from 'lucide-react';
+import { CornerDownRight, Pencil, SendHorizontal, X } from 'lucide-react';
 import type { ChatState } from '../../protocol/chat';
 import { asDetail } from '../../protocol/text';
 import { counted } from '../changes/text';
@@ -18,13 +18,27 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
 
   return (
     <ul className={styles.shelf} aria-label="Queued follow-ups">
-      {queue.map(({ id, text, images }) => (
+      {queue.map(({ id, text, images, held }) => (
         <li key={id} className={styles.line}>
           <CornerDownRight />
           <span className="truncate">{asDetail(text)}</span>
-          <span className={styles.note}>{images.length > 0 ? `Queued, with ${counted(images.length, 'image')}` : 'Queued'}</span>
+          <span className={styles.note}>
+            {held ? 'Not sent' : 'Queued'}
+            {images.length > 0 && `, with ${counted(images.length, 'image')}`}
+          </span>
           <span className={styles.actions}>
-            <IconButton icon={Pencil} label="Edit follow-up" onClick={async () => (await remove(id)) && draft.restore({ text, images })} />
+            {held && (
+              <IconButton
+                icon={SendHorizontal}
+                label="Send follow-up"
+                onClick={() => act('chat.send_queued', { pane_id: paneId, prompt_id: id })}
+              />
+            )}
+            <IconButton
+              icon={Pencil}
+              label="Edit follow-up"
+              onClick={async () => (await remove(id)) && draft.restore({ text, images })}
+            />
             <IconButton icon={X} label="Remove follow-up" onClick={() => remove(id)} />
           </span>
         </li>

@@ -31,7 +31,11 @@ const linesOf = (text: string): string[] => (text ? text.trimEnd().split('\n') :
 
 /** As a terminal would leave it: without colours, and with only the last state of a progress line. */
 const readable = (output: string): string =>
-  spelledOut(linesOf(output.replace(ESCAPES, '')).map((line) => line.trimEnd().split('\r').at(-1)).join('\n'));
+  spelledOut(
+    linesOf(output.replace(ESCAPES, ''))
+      .map((line) => line.trimEnd().split('\r').at(-1))
+      .join('\n'),
+  );
 
 /** What a card shows unasked: the start of an edit, and the end of what is still running or has failed. */
 function glimpseOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, 'edits' | 'output'> {

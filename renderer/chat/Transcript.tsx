@@ -1,7 +1,16 @@
 // A chat's items. Only those near the screen are drawn.
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, type RefObject, useCallback, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  type RefObject,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useStore } from 'zustand';
 import { including } from '../changes/including';
 import { Button } from '../ui/Button';
@@ -86,20 +95,33 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     setFound(null);
   });
   useEffect(() => {
- if (!finding) keepOpen();
-}, [finding]);
+    if (!finding) keepOpen();
+  }, [finding]);
 
   const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => type === 'error' || type === 'notice') : -1;
   return (
     <div className={styles.view}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls. */}
-      <section ref={scroller} className={styles.scroller} aria-label={`Transcript of ${chat.paneId}`} tabIndex={0} onScroll={follower.sync}>
+      <section
+        ref={scroller}
+        className={styles.scroller}
+        aria-label={`Transcript of ${chat.paneId}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
+        tabIndex={0}
+        onScroll={follower.sync}
+      >
         <div ref={list} className={styles.list} style={{ height: rows.getTotalSize() }}>
           {rows.getVirtualItems().map(({ index, start }) => {
             const item = items[index];
             return (
               item && (
-                <div key={item.id} ref={rows.measureElement} className={styles.row} style={{ top: start }} data-index={index} data-item={item.type}>
+                <div
+                  key={item.id}
+                  ref={rows.measureElement}
+                  className={styles.row}
+                  style={{ top: start }}
+                  data-index={index}
+                  data-item={item.type}
+                >
                   <Item
                     paneId={chat.paneId}
                     item={item}

@@ -42,7 +42,8 @@ export class Draft {
       if (this.prompt === known) {
         this.stored = stored;
         this.store.setState({ prompt: stored });
-      } else this.change(known === EMPTY && !this.prompt.text.startsWith(stored.text) ? joined(stored, this.prompt) : {});
+      } else
+        this.change(known === EMPTY && !this.prompt.text.startsWith(stored.text) ? joined(stored, this.prompt) : {});
     };
   }
 

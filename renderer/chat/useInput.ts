@@ -1,5 +1,13 @@
 // Keys, the clipboard and dropped files, anywhere in a chat: as in a terminal, they need no aim.
-import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useState } from 'react';
+import {
+  type ClipboardEvent,
+  type DragEvent,
+  type KeyboardEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useState,
+} from 'react';
 import { focusedTextField } from '../commands/editing';
 import { act, bridge } from '../core/connection';
 import { imagesOnClipboard } from './images';

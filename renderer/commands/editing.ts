@@ -1,4 +1,5 @@
-// Copy, paste and select all, for the text field that has the focus, or else the active terminal.
+// Copy, paste and select all, for the text field that has the focus, or else the active terminal or chat.
+import { activeChat } from '../chat/registry';
 import { paste } from '../terminal/paste';
 import { activeSession } from '../terminal/registry';
 import { reportFailure, useUi } from '../ui/state';
@@ -11,8 +12,15 @@ export function focusedTextField(): HTMLInputElement | HTMLTextAreaElement | und
 
 const targetTerminal = () => (focusedTextField() || useUi.getState().dialog ? undefined : activeSession()?.terminal);
 
+export const isComposer = (field: Element): boolean => field.hasAttribute('data-composer');
+
+function targetChat() {
+  const field = focusedTextField();
+  return (field && !isComposer(field)) || useUi.getState().dialog ? undefined : activeChat();
+}
+
 export function copySelection(): void {
-  const text = targetTerminal()?.getSelection() || getSelection()?.toString();
+  const text = targetTerminal()?.getSelection() || targetChat()?.selectedTranscript() || getSelection()?.toString();
   if (!text) return;
   navigator.clipboard.writeText(text).catch(() => {
     reportFailure('Could not copy. Allow this page to use the clipboard.');
@@ -21,7 +29,9 @@ export function copySelection(): void {
 
 export async function pasteClipboard(): Promise<void> {
   const terminal = targetTerminal();
+  const chat = targetChat();
   try {
+    if (chat) return await chat.paste();
     const text = await navigator.clipboard.readText();
     if (terminal) paste(terminal, text);
     // Unlike setting the value, this keeps the field's undo history and tells React.
@@ -32,6 +42,8 @@ export async function pasteClipboard(): Promise<void> {
 }
 
 export function selectAll(): void {
-  focusedTextField()?.select();
+  const field = focusedTextField();
+  field?.select();
+  if (!field?.value) targetChat()?.selectAll();
   targetTerminal()?.selectAll();
 }

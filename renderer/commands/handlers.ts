@@ -9,7 +9,7 @@ import { FONT_SIZE } from '../settings/ranges';
 import { move, rename, snooze, toggleMuted, toggleParked, toggleUnread } from '../sidebar/actions';
 import { focusedWorkspace, focusSidebar } from '../sidebar/focus';
 import { listedCards } from '../sidebar/listing';
-import { openFind } from '../terminal/FindBar';
+import { openFind } from '../terminal/FindField';
 import { closePage, openDialog, startRenaming, togglePage, useUi } from '../ui/state';
 import { closePane, closeTab, closeWorkspace } from '../workspaces/closing';
 import { copySelection, pasteClipboard, selectAll } from './editing';
@@ -81,6 +81,7 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'workspace.previous': cycleWorkspaces(-1),
 
   'tab.new': onWorkspace(({ id }) => newTab(id)),
+  'chat.new': onWorkspace(({ id }) => openDialog({ type: 'chat', workspace_id: id })),
   'tab.rename': onTab(({ id }) => startRenaming(id)),
   'tab.close': onTab(closeTab),
   'tab.next': cycleTabs(1),
@@ -90,6 +91,8 @@ export const HANDLERS: Record<CommandId, () => void> = {
 
   'pane.split_right': onPane(({ id }) => splitPane(id, 'right')),
   'pane.split_down': onPane(({ id }) => splitPane(id, 'down')),
+  'chat.split_right': onPane(({ workspace_id }) => openDialog({ type: 'chat', workspace_id, split: 'right' })),
+  'chat.split_down': onPane(({ workspace_id }) => openDialog({ type: 'chat', workspace_id, split: 'down' })),
   'pane.zoom': onTab(
     ({ id, zoomed, root }) => root.type === 'split' && act('tab.zoom', { tab_id: id, zoomed: !zoomed }),
   ),

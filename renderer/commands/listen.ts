@@ -3,7 +3,7 @@ import { onEvent, useConnection } from '../core/connection';
 import { useView } from '../core/view';
 import { IS_MAC } from '../ui/platform';
 import { closeDialog, useUi } from '../ui/state';
-import { focusedTextField } from './editing';
+import { focusedTextField, isComposer } from './editing';
 import { HANDLERS } from './handlers';
 import { commandsBoundTo, shortcutPressed } from './shortcuts';
 
@@ -22,12 +22,22 @@ function run({ id, menu }: Command): void {
   else if (id === `${dialog.type}.open`) closeDialog();
 }
 
+/** A composer stands where a terminal would, so it keeps such a key only while there is text that way to select. */
+function movesCaret(shortcut: string, { repeat, altKey }: KeyboardEvent): boolean {
+  const field = focusedTextField();
+  const [, way] = MOVES_CARET.exec(shortcut) ?? [];
+  if (!field || !way) return false;
+  if (!isComposer(field)) return true;
+  if (altKey || !field.value) return false;
+  return repeat || (/Left|Up|Home/.test(way) ? field.selectionStart !== 0 : field.selectionEnd !== field.value.length);
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   const recording = event.target instanceof Element && event.target.hasAttribute('data-records-keys');
   const shortcut = shortcutPressed(event);
   if (!shortcut || recording || !isOnline()) return;
   const [command] = commandsBoundTo(shortcut, useView.getState().settings.keys);
-  if (!command || (focusedTextField() && MOVES_CARET.test(shortcut))) return;
+  if (!command || movesCaret(shortcut, event)) return;
 
   event.stopPropagation();
   if (command.id === 'edit.paste' && shortcut === NATIVE_PASTE) return;

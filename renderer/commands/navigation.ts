@@ -1,5 +1,6 @@
 // Going somewhere always tells the core, also when the window is there already: that is the look that clears a result.
 import type { Direction } from '../../protocol/layout';
+import { chatsOnScreen } from '../chat/registry';
 import { act, onEvent } from '../core/connection';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
@@ -34,10 +35,11 @@ export async function showChanges(workspace_id: string, target?: string): Promis
   useUi.setState({ page: 'changes' });
 }
 
-export function newTab(workspace_id: string): Promise<void> {
+/** With `chat`, it holds a chat with that kind of agent. */
+export function newTab(workspace_id: string, chat?: string): Promise<void> {
   const { cols, rows } = activeSession()?.terminal ?? {};
   const size = cols && rows ? { cols, rows } : undefined;
-  return show(act('pane.create', { workspace_id, size, activate: true }));
+  return show(act('pane.create', { workspace_id, chat, size, activate: true }));
 }
 
 /** What a split leaves each half, less the new pane's padding or header. */
@@ -45,9 +47,9 @@ const halfOf = ({ cols, rows }: Size, split: Direction): Size =>
   split === 'right' ? { cols: Math.floor(cols / 2) - 3, rows } : { cols, rows: Math.floor(rows / 2) - 2 };
 
 /** The core splits the active pane. */
-export async function splitPane(target: string, split: Direction): Promise<void> {
-  const terminal = sessionOf(target)?.terminal;
-  const size = terminal && halfOf(terminal, split);
+export async function splitPane(target: string, split: Direction, chat?: string): Promise<void> {
+  const whole = sessionOf(target)?.terminal ?? chatsOnScreen.get(target)?.size();
+  const size = whole && halfOf(whole, split);
   if (size && (size.cols < MIN_PANE.cols || size.rows < MIN_PANE.rows)) {
     reportFailure('This pane is too small to split. Make it larger, or open a new tab.');
     return;
@@ -55,5 +57,5 @@ export async function splitPane(target: string, split: Direction): Promise<void>
   const view = useView.getState();
   const workspace_id = view.panes[target]?.workspace_id;
   if (target !== activePaneId(view)) await act('pane.activate', { target });
-  await show(act('pane.create', { workspace_id, split, size, activate: true }));
+  await show(act('pane.create', { workspace_id, split, chat, size, activate: true }));
 }

@@ -34,7 +34,8 @@ export const whereabouts = ({ project, git, parked }: WorkspaceView): string =>
 export const agentNames = (panes: PaneView[]): string =>
   [...new Set(panes.flatMap(({ status }) => status.agent ?? []))].join(' ');
 
-export const paneName = (pane: PaneView): string => pane.name ?? pane.status.agent ?? pane.process ?? 'Terminal';
+export const paneName = (pane: PaneView): string =>
+  pane.name ?? pane.status.agent ?? pane.chat?.agent ?? pane.process ?? 'Terminal';
 
 export function tabName(tab: Tab, panes: PaneView[]): string {
   const active = panes.find(({ id }) => id === tab.active_pane_id);

@@ -19,6 +19,8 @@ const WORKSPACES_LISTED = 20;
 /** What else people call these. */
 const KEYWORDS: Partial<Record<CommandId, string>> = {
   'changes.open': 'diff review git',
+  'chat.split_down': 'split',
+  'chat.split_right': 'split',
   'integrations.open': 'hooks agents doctor',
   'keys.open': 'help keys',
   'settings.open': 'preferences font notifications',

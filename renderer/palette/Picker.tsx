@@ -58,7 +58,8 @@ function keyboardHolder(): HTMLElement | null {
     : null;
 }
 
-export function Picker({ title, groups }: { title: string; groups: Group[] }) {
+/** `waiting` is shown while the choices are not yet known. */
+export function Picker({ title, groups, waiting }: { title: string; groups: Group[]; waiting?: string }) {
   const [query, setQuery] = useState('');
   const [opener] = useState(keyboardHolder);
   const chosen = useRef<Choice>(null);
@@ -106,7 +107,7 @@ export function Picker({ title, groups }: { title: string; groups: Group[] }) {
               </Command.List>
               {found.length === 0 && (
                 <p className={styles.none} role="status">
-                  Nothing matches. Try fewer letters.
+                  {waiting ?? 'Nothing matches. Try fewer letters.'}
                 </p>
               )}
             </Command>

@@ -1,6 +1,7 @@
 import type { SyntheticEvent } from 'react';
 import type { Tab } from '../../protocol/layout';
 import type { PaneView } from '../../protocol/view';
+import { ChatView } from '../chat/ChatView';
 import { HANDLERS } from '../commands/handlers';
 import { splitPane } from '../commands/navigation';
 import { act } from '../core/connection';
@@ -25,6 +26,7 @@ const menuOf = (tab: Tab, pane: PaneView): MenuItem[][] => [
   [
     { label: 'Split right', command: 'pane.split_right', run: () => splitPane(pane.id, 'right') },
     { label: 'Split down', command: 'pane.split_down', run: () => splitPane(pane.id, 'down') },
+    { label: 'Chat to the right…', command: 'chat.split_right', run: HANDLERS['chat.split_right'] },
     {
       label: tab.zoomed ? 'Show all panes' : 'Zoom pane',
       command: 'pane.zoom',
@@ -42,9 +44,9 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   const active = tab.active_pane_id === paneId;
   const activate = () => act('pane.activate', { target: paneId });
 
-  // Keys go to the terminal that has the focus, so that one must be the active pane, however the focus got there.
+  // Keys go to the terminal or chat that has the focus, so that one must be the active pane, however the focus got there.
   function onFocus({ target }: SyntheticEvent) {
-    if (!active && (target as Element).closest('.xterm')) activate();
+    if (!active && (target as Element).closest('.xterm, [data-chat]')) activate();
   }
 
   return (
@@ -60,8 +62,14 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
         onFocus={onFocus}
       >
         <PaneHeader tab={tab} pane={pane} />
-        <TerminalView paneId={paneId} active={active} />
-        <PaneBars pane={pane} />
+        {pane.chat ? (
+          <ChatView pane={pane} active={active} />
+        ) : (
+          <>
+            <TerminalView paneId={paneId} active={active} />
+            <PaneBars pane={pane} />
+          </>
+        )}
       </section>
     </ContextMenu>
   );

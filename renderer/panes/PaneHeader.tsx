@@ -34,7 +34,9 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
       ) : (
         <h2 className={styles.names} onDoubleClick={() => startRenaming(id)}>
           <span className={`${styles.name} truncate`}>{paneName(pane)}</span>
-          <span className={`${styles.title} truncate`}>{pane.title}</span>
+          <span className={`${styles.title} truncate`}>
+            {pane.chat ? ['Chat', pane.title].filter(Boolean).join(' · ') : pane.title}
+          </span>
         </h2>
       )}
       <div className={styles.actions}>

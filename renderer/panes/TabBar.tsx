@@ -1,7 +1,8 @@
-import { FileDiff, Plus } from 'lucide-react';
+import { FileDiff, MessageSquarePlus, Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState } from 'react';
 import type { WorkspaceView } from '../../protocol/view';
+import { CommandButton } from '../commands/CommandButton';
 import { newTab, showChanges } from '../commands/navigation';
 import { shownPath } from '../core/names';
 import { useView } from '../core/view';
@@ -35,6 +36,7 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
         </Tabs.List>
       )}
       <IconButton icon={Plus} label="New tab" onClick={() => newTab(workspace.id)} />
+      <CommandButton icon={MessageSquarePlus} label="New chat" command="chat.new" />
       <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>

@@ -1,4 +1,5 @@
 // The terminals on screen. They live outside React, so that a split, which rebuilds the tree, only moves them.
+import { activeChat } from '../chat/registry';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
 import { holdsKeyboard, useUi } from '../ui/state';
@@ -27,8 +28,9 @@ export const sessionOf = (paneId: string): Session | undefined => sessions.get(p
 
 export const activeSession = (): Session | undefined => sessions.get(activePaneId(useView.getState()) ?? '');
 
+/** Or the composer, where the active pane is a chat. */
 export function focusActiveTerminal(): void {
-  if (!holdsKeyboard(useUi.getState())) activeSession()?.terminal.focus();
+  if (!holdsKeyboard(useUi.getState())) (activeSession()?.terminal ?? activeChat())?.focus();
 }
 
 /** After a click on anything that has no use for the keyboard, typing goes to the terminal again. */

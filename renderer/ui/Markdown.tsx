@@ -54,10 +54,25 @@ const COMPONENTS: Components = {
   ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, Heading])),
 };
 
+interface TreeNode {
+  value?: string;
+  alt?: string | null;
+  children?: TreeNode[];
+}
+
+/** After parsing, since a hidden character can be written as an entity too. */
+function spellOut(node: TreeNode): void {
+  node.value &&= spelledOut(node.value);
+  node.alt &&= spelledOut(node.alt);
+  node.children?.forEach(spellOut);
+}
+
+const PLUGINS = [remarkGfm, () => spellOut];
+
 const Block = memo(function Block({ text }: { text: string }) {
   if (text.length > MAX_BLOCK_CHARS || TOO_DEEP.test(text)) return <p className={styles.plain}>{text}</p>;
   return (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
       {text}
     </ReactMarkdown>
   );

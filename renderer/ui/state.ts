@@ -1,5 +1,6 @@
 // What only this window knows: which page, dialog or field is open, and which of its calls failed.
 import { create } from 'zustand';
+import type { Direction } from '../../protocol/layout';
 
 const HINT_MS = 5000;
 
@@ -19,6 +20,7 @@ export interface UiState {
   dialog:
     | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
     | { type: 'snooze'; workspace_id: string }
+    | { type: 'chat'; workspace_id: string; split?: Direction }
     | CloseQuestion
     | null;
   /** The id of the workspace, tab or pane whose name is being edited. */

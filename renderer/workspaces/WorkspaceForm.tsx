@@ -5,6 +5,7 @@ import type { Result } from '../../protocol/methods';
 import { core } from '../core/connection';
 import { Button } from '../ui/Button';
 import form from '../ui/form.module.css';
+import { Switch } from '../ui/Switch';
 import { useUi } from '../ui/state';
 import { FolderField } from './FolderField';
 import { useAnswer } from './useAnswer';
@@ -31,6 +32,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
   const [typedPath, setTypedPath] = useState('');
   const [branch, setBranch] = useState('');
   const [choice, setChoice] = useState<string>();
+  const [wantsChat, setWantsChat] = useState(false);
   const [prompt, setPrompt] = useState('');
   const [creating, setCreating] = useState(false);
   const [problem, setProblem] = useState('');
@@ -41,6 +43,8 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
   // Nothing is chosen for the user until the agents are known, which can wait on a slow login shell.
   const runs = choice ?? (agents ? (agents[0]?.kind ?? SHELL) : null);
   const agent = runs === SHELL ? null : runs;
+  const canChat = agents?.some(({ kind, chat }) => kind === agent && chat) ?? false;
+  const isChat = canChat && wantsChat;
 
   async function create(event: SyntheticEvent) {
     event.preventDefault();
@@ -51,7 +55,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
         path,
         activate: true,
         worktree: (folder?.repository && branch.trim()) || undefined,
-        ...(agent && { agent, prompt: prompt.trim() || undefined }),
+        ...(agent && { [isChat ? 'chat' : 'agent']: agent, prompt: prompt.trim() || undefined }),
       });
       useUi.setState({ dialog: null, page: null });
     } catch (error) {
@@ -97,6 +101,13 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
           {agents?.length === 0 && <span className={form.hint}>No agent was found on your PATH.</span>}
         </RadioGroup.Root>
       </div>
+
+      {agents?.some(({ chat }) => chat) && (
+        <label className={styles.chat} htmlFor={`${id}-chat`}>
+          <Switch id={`${id}-chat`} checked={isChat} disabled={!canChat} onCheckedChange={setWantsChat} />
+          As a chat, in place of a terminal
+        </label>
+      )}
 
       <div className={form.field}>
         <label className={form.label} htmlFor={`${id}-prompt`}>

@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { findMatches, patternOf } from './text';
+
+const said = (text) => ({ id: text, at: 0, type: 'assistant', text });
+const count = (markdown, words) => findMatches([said(markdown)], patternOf(words, false), 10).length;
+
+test('a search finds what Markdown shows, and not its marks', () => {
+  expect(count('Call **`pay()`** [twice](https://example.com).', 'call pay() twice')).toBe(1);
+  expect(count('[twice](https://example.com)', 'example')).toBe(0);
+  expect(count('```py\n# a ** b\n```', '# a ** b')).toBe(1);
+});
+
+test('beyond the limit, the newest matches are kept', () => {
+  expect(findMatches([said('a a'), said('b'), said('a')], patternOf('a', true), 2)).toEqual([
+    { index: 0, nth: 1 },
+    { index: 2, nth: 0 },
+  ]);
+});
