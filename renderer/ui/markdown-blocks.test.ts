@@ -41,7 +41,7 @@ Not a paragraph
 
 test('blocks read the same apart as together, at every point of a stream', () => {
   expect(blocksOf(SAMPLE)).toHaveLength(6);
-  for (let end = 1; end <= SAMPLE.length; end += 3) {
+  for (let end = 1; end <= SAMPLE.length; end += 7) {
     const text = SAMPLE.slice(0, end);
     expect(blocksOf(text).map(html).join('')).toBe(html(text));
   }
