@@ -1,6 +1,7 @@
 // A chat pane, as a user handles it in the window.
-import { expect, paneIn } from './harness';
+import { test as base, expect, paneIn } from './harness';
 import { answerWith } from './harness/answering';
+import { installScriptedChat } from './stand-ins';
 
 export class ChatOnScreen {
   constructor(page, id) {
@@ -35,3 +36,33 @@ export class ChatOnScreen {
     }).toPass({ timeout: 30_000 });
   }
 }
+
+export const test = base.extend({
+  page: async ({ codemux, window }, use) => {
+    installScriptedChat(codemux);
+    codemux.write('.codemux/settings.json', JSON.stringify({ version: 1, drawing: 'dom' }));
+    await use(await window.open());
+  },
+
+  /** Puts a chat with the scripted agent on screen, with these items from an earlier day. */
+  openChat: async ({ codemux, page }, use) => {
+    await use(async (items = []) => {
+      const { pane_id } = await codemux.call('workspace.create', { path: codemux.project, chat: 'scripted' });
+      const { terminal_id } = (await codemux.call('window.attach')).panes.find(({ id }) => id === pane_id);
+      const lines = [{ version: 1 }, ...items.map((item, index) => ({ item: { id: `old-${index}`, at: 0, ...item } }))];
+      const file = `.codemux/chats/${terminal_id}/transcript.jsonl`;
+      codemux.write(file, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+      await codemux.call('pane.activate', { target: pane_id });
+      const chat = new ChatOnScreen(page, pane_id);
+      await expect(chat.field).toBeFocused();
+      return chat;
+    });
+  },
+});
+
+export const said = (text) => ({ type: 'assistant', text });
+
+export const ran = (subject, output, more = {}) => ({
+  ...{ type: 'tool', verb: 'Run', subject, output, edits: [], state: 'done', ended_at: 0 },
+  ...more,
+});

@@ -1,5 +1,5 @@
 // Each real agent as a chat, in the real window.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import { ChatOnScreen } from './chat.fixture';
 import { expect as base, isRunning } from './harness';
@@ -53,6 +53,20 @@ async function interruption({ agent, chat }) {
   await expect.poll(() => agent.model.slowReplies).toBe(0);
 }
 
+async function subagent({ agent, chat }) {
+  await chat.send('mock:bgagent mock:slow 120');
+  const bar = chat.pane.getByTestId('activity-bar');
+  await expect(bar).toContainText('1 subagent running');
+  await expect(chat.items('assistant').last()).toHaveText('Done.');
+  await expectStatus(chat, 'working');
+  await chat.button('Show all').click();
+  await expect(bar.getByRole('listitem')).toHaveCount(1);
+  await chat.button('Interrupt').click();
+  await expect(bar).toBeHidden();
+  await expect.poll(() => agent.model.slowReplies).toBe(0);
+  await expectTurnOver(chat);
+}
+
 async function failure({ chat }) {
   await chat.send('mock:error 400');
   await expect(chat.items('error').last()).toContainText('Mock error 400');
@@ -92,16 +106,18 @@ async function restart({ agent, chat: before, codemux, window }) {
   expect(JSON.stringify(agent.model.requests)).toContain('The first answer.');
 }
 
+const OWN_STEPS = { claude: [backgroundCommand, subagent], codex: [backgroundCommand] };
+
 for (const Agent of [Claude, Codex, OpenCode, Gemini]) {
   test(`${Agent.label} holds a whole chat`, Agent === Claude ? QUICK : {}, async ({ codemux, install, window }) => {
     const agent = await install(Agent);
     const page = await window.open();
-    const { pane_id } = await codemux.call('workspace.create', { path: codemux.project, chat: agent.kind, activate: true });
-    const scene = { agent, codemux, window, chat: new ChatOnScreen(page, pane_id) };
+    const { pane } = await agent.chat({ activate: true });
+    const scene = { agent, codemux, window, chat: new ChatOnScreen(page, pane) };
 
     await test.step('a turn', () => turn(scene.chat, 'The first answer.'));
-    const inBackground = Agent === Claude || Agent === Codex ? [backgroundCommand] : [];
-    for (const step of [approval, refusal, interruption, ...inBackground, failure, restart]) {
+
+    for (const step of [approval, refusal, interruption, ...(OWN_STEPS[agent.kind] ?? []), failure, restart]) {
       await test.step(step.name, () => step(scene));
     }
   });

@@ -1,4 +1,4 @@
-// What is in a composer. The core gets every change at once, so that no crash loses a word.
+// What is in a composer. The core keeps a copy, which outlasts the window.
 import { createStore } from 'zustand';
 import { MAX_IMAGES, type Prompt } from '../../protocol/chat';
 import { messageOf } from '../../protocol/errors';
@@ -7,6 +7,7 @@ import { core } from '../core/connection';
 import { upload } from './images';
 
 const EMPTY: Prompt = { text: '', images: [] };
+const SAVE_MS = 400;
 const TOO_MANY_IMAGES = `A message takes at most ${MAX_IMAGES} images.`;
 
 const isEmpty = ({ text, images }: Prompt): boolean => !text.trim() && images.length === 0;
@@ -27,6 +28,8 @@ export class Draft {
   readonly store = createStore(() => ({ prompt: EMPTY, uploading: 0, sent: 0, problem: null as string | null }));
   /** What the core is known to hold. */
   private stored = EMPTY;
+  private adopted = false;
+  private timer: number | undefined;
   private uploads = Promise.resolve();
 
   constructor(private readonly paneId: string) {}
@@ -35,29 +38,36 @@ export class Draft {
     return this.store.getState().prompt;
   }
 
-  /** Returns what takes the core's draft, unless this window has words that the core has not. */
-  expectStored(): (stored: Prompt) => void {
-    const known = this.stored;
-    return (stored) => {
-      if (this.prompt === known) {
-        this.stored = stored;
-        this.store.setState({ prompt: stored });
-      } else
-        this.change(known === EMPTY && !this.prompt.text.startsWith(stored.text) ? joined(stored, this.prompt) : {});
-    };
+  /** Takes the core's draft, unless this window has words that the core has not. */
+  adopt(stored: Prompt): void {
+    const isFirst = !this.adopted;
+    this.adopted = true;
+    if (this.prompt === this.stored) {
+      this.stored = stored;
+      this.store.setState({ prompt: stored });
+    } else if (isFirst) this.restore(stored);
+    else this.save();
   }
 
   change(change: Partial<Prompt>): void {
     const prompt = { ...this.prompt, ...change };
-    const problem = faultOf(prompt);
-    this.store.setState({ prompt, problem });
-    if (problem) return;
+    this.store.setState({ prompt, problem: faultOf(prompt) });
+    this.timer ??= window.setTimeout(this.save, SAVE_MS);
+  }
+
+  readonly save = (): void => {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const { prompt } = this;
+    if (!this.adopted || prompt === this.stored || faultOf(prompt)) return;
     core.call('chat.draft', { pane_id: this.paneId, ...prompt }).then(
-      () => (this.stored = prompt),
+      () => {
+        if (this.prompt === prompt) this.stored = prompt;
+      },
       // It stays here, and is stored with the next change or connection.
       () => {},
     );
-  }
+  };
 
   refuse(problem: string | null): void {
     this.store.setState({ problem });

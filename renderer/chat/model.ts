@@ -33,12 +33,12 @@ export class ChatModel {
     const { paneId: pane_id, store } = this;
     const attachment = new AbortController();
     const { signal } = attachment;
-    const adoptDraft = this.draft.expectStored();
+    for (const type of ['blur', 'pagehide']) window.addEventListener(type, this.draft.save, { signal });
     core.call('chat.attach', { pane_id }).then(
       ({ state, items, draft }) => {
         if (signal.aborted) return;
         store.setState({ state, items, problem: null });
-        adoptDraft(draft);
+        this.draft.adopt(draft);
         onEvent(
           'chat',
           (update) => {
@@ -52,6 +52,7 @@ export class ChatModel {
     );
     return () => {
       attachment.abort();
+      this.draft.save();
       // The pane may have closed.
       core.call('chat.detach', { pane_id }).catch(() => {});
     };
