@@ -50,13 +50,20 @@ async function start(context: DriverContext): Promise<Driver> {
     session.close();
   }
 
+  function giveUp({ message }: Error): void {
+    // A death is the chat's to report.
+    if (isClosed || !provider.isAlive()) return;
+    context.emit({ type: 'broken', cause: `Codemux cannot follow ${context.label}: ${message}` });
+  }
+
   async function follow(): Promise<void> {
-    try {
-      for await (const message of session) if (!isClosed) conversation.take(message);
-    } catch (error) {
-      // A death is the chat's to report.
-      if (isClosed || !provider.isAlive()) return;
-      context.emit({ type: 'broken', cause: `Codemux cannot follow ${context.label}: ${(error as Error).message}` });
+    for await (const message of session) {
+      // Leaving the loop would make the SDK end the process, and the cause would be lost in that death.
+      try {
+        if (!isClosed) conversation.take(message);
+      } catch (error) {
+        giveUp(error as Error);
+      }
     }
   }
 
@@ -66,7 +73,7 @@ async function start(context: DriverContext): Promise<Driver> {
     close();
     throw new Error(`${context.label} could not start: ${(error as Error).message}`);
   }
-  void follow();
+  follow().catch(giveUp);
 
   return {
     prompt(prompt) {
