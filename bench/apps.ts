@@ -1,0 +1,96 @@
+// Codemux, the bare window and tmux, each in a throw-away home.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { _electron } from '@playwright/test';
+import { test as base, expect, Instance, ROOT } from '../e2e/harness';
+import { argvOf, descendantsOf, processInfo } from '../main/system/processes';
+import { inSeries } from './measure';
+
+export const BARE = path.join(ROOT, 'bench/bare');
+/** That of the bare window's terminal, and no more than a pane has in Codemux's window. */
+export const SIZE = { cols: 140, rows: 42 };
+export const OFTEN = { intervals: [20] };
+
+const ELECTRON = createRequire(import.meta.url)('electron');
+
+export const test = base.extend({
+  /** Both windows draw with the DOM, where what was painted can be read. */
+  codemux: ({ codemux }, use) => {
+    codemux.write('.codemux/settings.json', JSON.stringify({ version: 1, drawing: 'dom' }));
+    return use(codemux);
+  },
+
+  /** A second home, for the baseline. */
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  other: async ({}, use) => {
+    const other = new Instance();
+    await use(other);
+    await other.dispose();
+  },
+});
+
+/** Under Playwright, which can see what it paints. */
+export async function driven(app, home) {
+  const electron = await _electron.launch({ args: [app], env: home.env, cwd: home.project, colorScheme: 'dark' });
+  home.cleanUps.push(() => electron.close().catch(() => {}));
+  return { electron, page: await electron.firstWindow() };
+}
+
+/** With nothing attached, since a debugger takes memory and time. */
+export function undriven(app, home) {
+  const args = [app, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
+  const child = spawn(ELECTRON, args, { env: home.env, cwd: home.project, stdio: 'ignore' });
+  home.pid = child.pid;
+  const exited = once(child, 'exit');
+  const end = () => child.kill() && exited;
+  home.cleanUps.push(end);
+  return { pid: child.pid, end };
+}
+
+export const answering = (codemux) =>
+  expect.poll(() => codemux.call('app.health').catch(() => null), OFTEN).toBeTruthy();
+
+/** The process and those that it started, without the shells in its terminals and what runs in them. */
+export const electronsOf = (pid) =>
+  [pid, ...descendantsOf(pid).map((child) => child.pid)].filter((each) =>
+    /electron|\/proc\/self/.test(argvOf(each)[0]),
+  );
+
+/** The app, Chromium's helpers and the keeper. */
+export async function processesOf(codemux) {
+  const [{ pid }, [pane]] = [await codemux.call('app.health'), await codemux.call('pane.list')];
+  return [...new Set([...electronsOf(pid), processInfo(pane.pid).parent])];
+}
+
+/** Each in a workspace of its own, at its prompt. The first is on screen. */
+export async function addPanes(codemux, count) {
+  const panes = await inSeries(count, async () => {
+    const { pane_id } = await codemux.call('workspace.create', { path: codemux.project });
+    return pane_id;
+  });
+  for (const pane of panes) await codemux.expectText(pane, '$');
+  await codemux.call('pane.activate', { target: (await codemux.call('pane.list')).at(-1).pane_id });
+  return panes;
+}
+
+export const enter = (codemux, pane_id, line) => codemux.call('terminal.input', { pane_id, data: `${line}\r` });
+
+export function tmuxIn(home) {
+  const config = home.write('tmux.conf', 'set -g history-limit 10000\nset -g status off\n');
+  const tmux = (...args) =>
+    execFileSync('tmux', ['-S', path.join(home.root, 'tmux'), '-f', config, ...args], {
+      env: home.env,
+      cwd: home.project,
+      encoding: 'utf8',
+    }).trim();
+  /** A detached session, and the way to type a line into it. */
+  const open = () => {
+    const session = tmux('new-session', '-dP', '-x', String(SIZE.cols), '-y', String(SIZE.rows));
+    return (line) => tmux('send-keys', '-t', session, line, 'Enter');
+  };
+  open();
+  home.cleanUps.push(() => tmux('kill-server'));
+  return { open, pid: Number(tmux('display', '-p', '#{pid}')) };
+}

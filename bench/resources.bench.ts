@@ -1,0 +1,136 @@
+// Start-up, memory, and CPU at rest.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, isRunning, ROOT } from '../e2e/harness';
+import { puppet } from '../e2e/harness/puppet';
+import { argvOf, descendantsOf } from '../main/system/processes';
+import {
+  addPanes,
+  answering,
+  BARE,
+  driven,
+  electronsOf,
+  enter,
+  OFTEN,
+  processesOf,
+  SIZE,
+  test,
+  tmuxIn,
+  undriven,
+} from './apps';
+import { calm, compare, cpuMsOver, inSeries, pssMb } from './measure';
+import { logLines, pourer } from './output';
+import { now, watchFor } from './paint';
+
+/** Memory is read this long after the last activity, for ours and the baseline's alike. */
+const QUIET_MS = 15_000;
+const SAMPLE_MS = 6000;
+
+async function quit(codemux) {
+  const pids = await processesOf(codemux);
+  await codemux.cli('quit', '--terminals');
+  await expect.poll(() => pids.filter(isRunning), OFTEN).toEqual([]);
+}
+
+/** Until a prompt that no earlier start has shown is painted. */
+async function startMs(app, home, round) {
+  home.write('.bashrc', `PS1='start${round} $ '\n`);
+  const launchedAt = now();
+  const { electron, page } = await driven(app, home);
+  await page.waitForLoadState('domcontentloaded');
+  const { paintedAt } = await (await watchFor(page, '.xterm-rows', `start${round} $`))();
+  await page.keyboard.type('usable');
+  await expect(page.locator('.xterm-rows')).toContainText(`start${round} $ usable`);
+  return { electron, ms: paintedAt - launchedAt };
+}
+
+test('start', async ({ codemux, other }) => {
+  await codemux.serve();
+  await addPanes(codemux, 50);
+  await quit(codemux);
+  await compare(
+    { work: 'Start to a usable prompt; 50 saved workspaces, no keeper', against: 'the bare window', target: 1.5 },
+    async (round) => {
+      const { ms } = await startMs(ROOT, codemux, round);
+      await calm(await processesOf(codemux));
+      await quit(codemux);
+      return ms;
+    },
+    async (round) => {
+      const { electron, ms } = await startMs(BARE, other, round);
+      await electron.close();
+      return ms;
+    },
+  );
+});
+
+test('memory with 16 panes', async ({ codemux, other }) => {
+  await compare(
+    { work: 'Memory (PSS), 16 quiet panes', against: 'the bare window', unit: 'MB', target: 1.6 },
+    async (round) => {
+      undriven(ROOT, codemux);
+      await answering(codemux);
+      if (round === 0) await addPanes(codemux, 16);
+      for (const { pane_id } of await codemux.call('pane.list')) await codemux.expectText(pane_id, '$');
+      await sleep(QUIET_MS);
+      const memory = pssMb(await processesOf(codemux));
+      await quit(codemux);
+      return memory;
+    },
+    async () => {
+      const { pid, end } = undriven(BARE, other);
+      await sleep(QUIET_MS);
+      expect(descendantsOf(pid).map((child) => argvOf(child.pid)[0])).toContain('/bin/bash');
+      const memory = pssMb(electronsOf(pid));
+      await end();
+      return memory;
+    },
+  );
+});
+
+test('memory for a further pane', async ({ codemux, other }) => {
+  const FURTHER = 20;
+  const perPane = (pids, pour, open) => async () => {
+    const before = pssMb(pids);
+    await inSeries(FURTHER, async () => pour(await open()));
+    await sleep(QUIET_MS);
+    return (pssMb(pids) - before) / FURTHER;
+  };
+  undriven(ROOT, codemux);
+  await answering(codemux);
+  await addPanes(codemux, 1);
+  await sleep(QUIET_MS);
+  const tmux = tmuxIn(other);
+  const [pourOurs, pourTheirs] = [codemux, other].map((home) => pourer(home, logLines(10_000)));
+  await compare(
+    { work: 'Memory for each further quiet, hidden pane with 10,000 lines', against: 'tmux', unit: 'MB', target: 1.5 },
+    perPane(await processesOf(codemux), pourOurs, async () => {
+      const [pane_id] = await addPanes(codemux, 1);
+      await codemux.call('terminal.resize', { pane_id, ...SIZE });
+      return (line) => enter(codemux, pane_id, line);
+    }),
+    perPane([tmux.pid], pourTheirs, tmux.open),
+  );
+});
+
+test('CPU at rest', async ({ codemux }) => {
+  undriven(ROOT, codemux);
+  await answering(codemux);
+  const panes = await addPanes(codemux, 50);
+  const pids = await processesOf(codemux);
+  const sample = async (work, target) => {
+    await calm(pids);
+    const row = { work, against: 'one core', scale: '%', target };
+    await compare(
+      row,
+      () => cpuMsOver(pids, SAMPLE_MS),
+      () => SAMPLE_MS,
+    );
+  };
+  await sleep(QUIET_MS);
+  await sample('CPU, 50 quiet panes', 0.5);
+  const agent = await puppet(codemux, panes.at(-1));
+  await agent.prompt();
+  await codemux.call('pane.activate', { target: agent.pane });
+  await codemux.until(agent.pane, 'working');
+  await sample('The same with one Working, and the window visible', 3);
+});

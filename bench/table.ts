@@ -1,0 +1,28 @@
+// Prints the rows that the benchmarks have recorded, as the table of docs/performance.md.
+const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
+
+function lineOf({ work, ours, baseline, against, unit, scale = '×', target }) {
+  const ratio = scale === '%' ? (100 * ours) / baseline : ours / baseline;
+  const cells = [
+    work,
+    `${figure(ours)} ${unit}`,
+    `${against}: ${figure(baseline)} ${unit}`,
+    `${Number(ratio.toPrecision(2))}${scale}`,
+    `${target}${scale}${ratio <= target ? '' : ', **missed**'}`,
+  ];
+  return `| ${cells.join(' | ')} |`;
+}
+
+export default class Table {
+  rows = [];
+
+  onTestEnd(_test, { attachments }) {
+    for (const { name, body } of attachments) if (name === 'row') this.rows.push(JSON.parse(body));
+  }
+
+  onEnd() {
+    if (this.rows.length === 0) return;
+    const head = ['| Work | Codemux | Baseline | Ratio | Target |', '| - | - | - | - | - |'];
+    console.log(['', ...head, ...this.rows.map(lineOf)].join('\n'));
+  }
+}
