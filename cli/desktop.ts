@@ -11,7 +11,7 @@ const STARTS_WITHIN_MS = 60_000;
 const DOWNLOADS_WITHIN_MS = 300_000;
 const EXPLAIN_WAIT_AFTER_MS = 5000;
 
-type Obstacle = { obstacle: string };
+export type Obstacle = { obstacle: string };
 
 const appFolder = path.dirname(__dirname);
 const isPackaged = appFolder.endsWith('.asar');
@@ -36,18 +36,28 @@ async function findElectron(): Promise<string | Obstacle> {
   }
 }
 
-export async function launchDesktop(paths: HomePaths): Promise<RunningApp | Obstacle> {
+/** How to start the desktop app. */
+export async function findDesktop(): Promise<{ electron: string; args: string[] } | Obstacle> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return { obstacle: 'There is no display' };
   const electron = await findElectron();
   if (typeof electron !== 'string') return electron;
+  // Chromium refuses to start as root with its own sandbox on.
+  return {
+    electron,
+    args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(isPackaged ? [] : [appFolder])],
+  };
+}
+
+export async function launchDesktop(paths: HomePaths): Promise<RunningApp | Obstacle> {
+  const desktop = await findDesktop();
+  if ('obstacle' in desktop) return desktop;
+  const { electron, args } = desktop;
 
   ensurePrivateFolder(paths.home);
   ensurePrivateFolder(paths.logs);
   const logFile = path.join(paths.logs, 'desktop.log');
   const log = openSync(logFile, 'w', 0o600);
-  // Chromium refuses to start as root with its own sandbox on.
-  const args = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(isPackaged ? [] : [appFolder])];
   const env = { ...process.env, CODEMUX_HOME: paths.home };
   const child = spawn(electron, args, { detached: true, stdio: ['ignore', log, log], cwd: paths.home, env });
   let failed = false;

@@ -79,7 +79,7 @@ test('work moves only while someone can see it, and wants it to', async ({ codem
   expect(await moving()).toEqual([]);
 });
 
-test('a browser shows no status while disconnected, and catches up by itself', { tag: '@browser' }, async ({
+test('a browser shows its agents as unknown while disconnected, and catches up by itself', { tag: '@browser' }, async ({
   codemux,
   page,
   pane,
@@ -101,7 +101,7 @@ test('a browser shows no status while disconnected, and catches up by itself', {
   reachable = false;
   await socket.close();
   await expect(page.getByRole('alert')).toContainText('codemux serve');
-  await expect(page.getByTestId('status-dot')).toHaveCount(0);
+  await expect(page.getByTestId('status-dot')).toHaveAttribute('data-status', 'unknown');
 
   await report(codemux, pane, 'working');
   reachable = true;

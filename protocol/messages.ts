@@ -3,6 +3,7 @@ import type { ChatUpdate } from './chat';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
+import type { LinkState } from './link';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
@@ -27,6 +28,8 @@ export interface Events {
   integrations: IntegrationsView;
   remote: RemoteState;
   'phone.agents': PhoneAgent[];
+  /** Only in a window that `codemux connect` opened: at first, and when its link goes down or comes back. */
+  link: LinkState;
   /** A native menu item was chosen. */
   command: { id: string };
   /** After `chat.attach`. */

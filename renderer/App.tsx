@@ -7,6 +7,7 @@ import { KeyList } from './commands/KeyList';
 import { Connecting } from './core/Connecting';
 import { useConnection } from './core/connection';
 import { Disconnected } from './core/Disconnected';
+import { OnHost } from './core/OnHost';
 import { activeWorkspace } from './core/selectors';
 import { useView } from './core/view';
 import { IntegrationsPage } from './integrations/IntegrationsPage';
@@ -27,20 +28,26 @@ const RemotePage = lazy(() => import('./remote/RemotePage'));
 
 export function App() {
   const connection = useConnection();
-  // Without the core every status is stale, so none is drawn.
-  if (connection !== 'open')
-    return <main className={styles.main}>{connection === 'lost' ? <Disconnected /> : <Connecting />}</main>;
+  useTitle();
   return (
-    <Boundary>
-      <Connected />
-    </Boundary>
+    <OnHost>
+      {/* Without the core every status is stale, so nothing that shows one is drawn. */}
+      <Boundary key={connection}>
+        {connection === 'open' && <Connected />}
+        {connection === 'lost' && <Disconnected />}
+        {connection === 'connecting' && (
+          <main className={styles.main}>
+            <Connecting />
+          </main>
+        )}
+      </Boundary>
+    </OnHost>
   );
 }
 
 function Connected() {
   const place = useView(({ layout }) => layout.active_workspace_id);
   const page = useUi((ui) => ui.page);
-  useTitle();
   return (
     <div className={styles.app}>
       <Sidebar />

@@ -1,7 +1,7 @@
 // The window's size and place, remembered between runs.
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
 import { z } from 'zod';
-import type { Services } from '../services';
+import type { Notices } from '../attention/notices';
 import { Store } from '../system/store';
 
 const WINDOW_VERSION = 1;
@@ -18,8 +18,8 @@ export class WindowBounds {
   private readonly store: Store<Bounds>;
   private readonly saved: Bounds | null;
 
-  constructor({ paths, notices }: Services) {
-    this.store = new Store(paths.window, WINDOW_VERSION, boundsSchema, notices);
+  constructor(file: string, notices: Notices) {
+    this.store = new Store(file, WINDOW_VERSION, boundsSchema, notices);
     this.saved = this.store.loadIfReadable();
   }
 

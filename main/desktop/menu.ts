@@ -2,19 +2,13 @@
 import { type MenuItemConstructorOptions as Item, Menu } from 'electron';
 import { COMMANDS, type Menu as MenuName, shortcutOf } from '../../protocol/commands';
 import type { Settings } from '../../protocol/settings';
-import type { SettingsFile } from '../settings/settings-file';
-
-interface Actions {
-  run(commandId: string): void;
-  quit(options: { end: boolean }): void;
-}
 
 const MAC = process.platform === 'darwin';
 const SEPARATOR: Item = { type: 'separator' };
 /** On macOS a text field copies and pastes only through these. */
 const MAC_EDITING: Item[] = [{ role: 'undo' }, { role: 'redo' }, SEPARATOR, { role: 'cut' }];
 
-function template(keys: Settings['keys'], { run, quit }: Actions): Item[] {
+function template(keys: Settings['keys'], run: (commandId: string) => void, exits: Item[]): Item[] {
   const commands = (menu: MenuName): Item[] =>
     COMMANDS.filter((command) => command.menu === menu).map(({ id, label }) => ({
       id,
@@ -24,15 +18,8 @@ function template(keys: Settings['keys'], { run, quit }: Actions): Item[] {
       click: () => run(id),
     }));
   // Electron's own roles would take Ctrl+Q, Ctrl+W, Ctrl+M and Ctrl+R from the terminals.
-  const quitting: Item[] = [
-    SEPARATOR,
-    { label: 'Quit and end all terminals', click: () => quit({ end: true }) },
-    {
-      label: 'Quit, leaving terminals running',
-      accelerator: MAC ? 'Cmd+Q' : 'Ctrl+Shift+Q',
-      click: () => quit({ end: false }),
-    },
-  ];
+  const quitKey = MAC ? 'Cmd+Q' : 'Ctrl+Shift+Q';
+  const quitting: Item[] = [SEPARATOR, ...exits.slice(0, -1), { ...exits.at(-1), accelerator: quitKey }];
   const application: Item[] = [{ role: 'about' }, SEPARATOR, { role: 'hide' }, { role: 'hideOthers' }, ...quitting];
   return [
     ...(MAC ? [{ label: 'Codemux', submenu: application }] : []),
@@ -46,8 +33,7 @@ function template(keys: Settings['keys'], { run, quit }: Actions): Item[] {
   ];
 }
 
-export function installMenu(settings: SettingsFile, actions: Actions): void {
-  const install = () => Menu.setApplicationMenu(Menu.buildFromTemplate(template(settings.current.keys, actions)));
-  settings.changed.on(install);
-  install();
+/** The last of the `exits` gets the key for quitting. */
+export function installMenu(keys: Settings['keys'], run: (commandId: string) => void, exits: Item[]): void {
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template(keys, run, exits)));
 }

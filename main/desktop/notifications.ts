@@ -7,36 +7,46 @@ import type { Services } from '../services';
 const asPlainBody = (text: string): string =>
   process.platform === 'linux' ? text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') : text;
 
-export function showAlerts({ alerts, inbox, settings, attention, panes, host }: Services): void {
-  // Held until withdrawn, even after it leaves the screen: once collected, a notification no longer hears its click.
-  const shown = new Map<string, Notification>();
+export class Notifier {
+  /** Held until withdrawn, even after it leaves the screen: once collected, a notification no longer hears its click. */
+  private readonly shown = new Map<string, Notification>();
 
-  function withdraw(id: string): void {
-    shown.get(id)?.close();
-    shown.delete(id);
+  constructor(private readonly open: (paneId: string | null) => void) {
+    // Windows shows only the notifications of an app that it knows, by the installer's `appId`.
+    if (process.platform === 'win32') app.setAppUserModelId('app.codemux.desktop');
   }
 
-  function open(paneId: string | null): void {
+  raise({ id, pane_id, title, body }: Omit<Alert, 'update'>): void {
+    this.withdraw(id);
+    if (!Notification.isSupported()) return;
+    // The window plays the sound, if one is wanted.
+    const notification = new Notification({ title, body: asPlainBody(body), silent: true });
+    this.shown.set(id, notification);
+    notification.on('click', () => this.open(pane_id)).show();
+  }
+
+  withdraw(id: string): void {
+    this.shown.get(id)?.close();
+    this.shown.delete(id);
+  }
+
+  withdrawAll(): void {
+    for (const id of this.shown.keys()) this.withdraw(id);
+  }
+}
+
+export function showAlerts({ alerts, inbox, settings, attention, panes, host }: Services): void {
+  const notifier = new Notifier((paneId) => {
     if (paneId && panes.find(paneId)) {
       attention.reveal(paneId);
       attention.lookAt([paneId]);
     }
     void host.show();
-  }
-
-  function raise({ id, pane_id, title, body }: Alert): void {
-    withdraw(id);
-    if (!settings.current.notifications || !Notification.isSupported()) return;
-    // The window plays the sound, if one is wanted.
-    const notification = new Notification({ title, body: asPlainBody(body), silent: true });
-    shown.set(id, notification);
-    notification.on('click', () => open(pane_id)).show();
-  }
-
-  // Windows shows only the notifications of an app that it knows, by the installer's `appId`.
-  if (process.platform === 'win32') app.setAppUserModelId('app.codemux.desktop');
-  alerts.raised.on(raise);
-  alerts.withdrawn.on(withdraw);
+  });
+  alerts.raised.on((alert) =>
+    settings.current.notifications ? notifier.raise(alert) : notifier.withdraw(alert.id),
+  );
+  alerts.withdrawn.on((id) => notifier.withdraw(id));
   inbox.changed.on(({ count }) => app.setBadgeCount(count));
   app.setBadgeCount(inbox.tally.count);
 }

@@ -3,9 +3,8 @@ import path from 'node:path';
 import { BrowserWindow, dialog, nativeTheme, shell, type WebContents } from 'electron';
 import { IPC_CHANNEL } from '../../protocol/messages';
 import { PALETTES } from '../../protocol/terminal';
-import type { Core } from '../core';
-import type { Connect, Connection } from '../server/connection';
-import { WindowBounds } from './bounds';
+import type { ConnectPeer, Peer } from '../server/connection';
+import type { WindowBounds } from './bounds';
 
 const ALLOWED_PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
 /** A renderer that dies as it loads is tried again at this pace, not in a tight loop. */
@@ -25,8 +24,8 @@ function confine(contents: WebContents): void {
 }
 
 /** Each load of the page is a new client, so that nothing of a crashed one lingers. */
-function carry(contents: WebContents, connect: Connect): void {
-  let connection: Connection | null = null;
+function carry(contents: WebContents, connect: ConnectPeer): void {
+  let connection: Peer | null = null;
   const disconnect = () => {
     connection?.close();
     connection = null;
@@ -46,7 +45,8 @@ export class MainWindow {
   private current: BrowserWindow | null = null;
 
   constructor(
-    private readonly core: Core,
+    private readonly connect: ConnectPeer,
+    private readonly loadBounds: () => WindowBounds,
     private readonly distFolder: string,
   ) {}
 
@@ -74,7 +74,7 @@ export class MainWindow {
   }
 
   private create(): BrowserWindow {
-    const bounds = new WindowBounds(this.core.services);
+    const bounds = this.loadBounds();
     const window = new BrowserWindow({
       ...bounds.initial(),
       minWidth: 720,
@@ -94,7 +94,7 @@ export class MainWindow {
     });
     bounds.follow(window);
     confine(window.webContents);
-    carry(window.webContents, this.core.connect);
+    carry(window.webContents, this.connect);
     window.on('closed', () => {
       this.current = null;
     });

@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net';
 import express from 'express';
 import { WebSocketServer } from 'ws';
 import { MAX_LINE_BYTES } from '../../protocol/limits';
-import type { Connect } from './connection';
+import type { ConnectPeer } from './connection';
 import { isTrusted, newSecret } from './http-guard';
 import { carry, FORBIDDEN_UPGRADE, listen, PAGE_HEADERS } from './web';
 
-export async function serveBrowser(options: { port: number; rendererFolder: string; connect: Connect }) {
+export async function serveBrowser(options: { port: number; rendererFolder: string; connect: ConnectPeer }) {
   const secret = newSecret();
   const isAllowed = (request: IncomingMessage) => isTrusted(request, request.url?.split(/[/?]/)[1], secret);
 

@@ -33,7 +33,7 @@ export interface Gate {
   passes(event: string): boolean;
 }
 
-type Send = (message: ServerMessage | HerdrEvent) => void;
+export type Send = (message: ServerMessage | HerdrEvent) => void;
 
 export class Connection {
   /** The terminals on this client's screen, by pane id. */
@@ -95,3 +95,7 @@ export class Connection {
 }
 
 export type Connect = (send: Send) => Connection;
+
+/** As much of a connection as a window's carrier needs. `codemux connect` has its own, to another machine. */
+export type Peer = Pick<Connection, 'receive' | 'refuse' | 'close'>;
+export type ConnectPeer = (send: Send) => Peer;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { WebSocket } from 'ws';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
-import type { Connect, Connection } from './connection';
+import type { Peer, Send } from './connection';
 import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
 
 /** A page carries the rest of its policy, but this part works only as a header. */
@@ -15,7 +15,7 @@ export const PAGE_HEADERS = {
 
 export const FORBIDDEN_UPGRADE = 'HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n';
 
-export function carry(socket: WebSocket, connect: Connect): Connection {
+export function carry<Made extends Peer>(socket: WebSocket, connect: (send: Send) => Made): Made {
   const connection = connect((message) => {
     if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
     else socket.send(JSON.stringify(message));

@@ -1,19 +1,66 @@
 import { Unplug } from 'lucide-react';
+import { StatusMark } from '../status/StatusMark';
 import { EmptyState } from '../ui/EmptyState';
-import { bridge } from './connection';
+import { bridge, useLink } from './connection';
+import styles from './Disconnected.module.css';
+import { paneName, workspaceTitle } from './names';
+import { outsiderOf } from './outsiders';
+import { agentPanes, panesOf } from './selectors';
+import { useView, type ViewState } from './view';
+
+const UNKNOWN = { status: 'unknown', reason: 'There is no connection to Codemux.' } as const;
+
+/** Who was there when the connection was lost, and nothing of what they were doing. */
+function agentsIn(view: ViewState) {
+  const inPanes = view.layout.workspaces.flatMap((workspace) => {
+    const panes = panesOf(view, workspace.tabs);
+    const title = workspaceTitle(workspace, panes);
+    return agentPanes(panes).map((pane) => ({ id: pane.id, project: workspace.project, title, agent: paneName(pane) }));
+  });
+  // There is no such list before the first connection.
+  const elsewhere = view.elsewhere?.entries.map((entry) => ({ id: entry.key, ...outsiderOf(entry) })) ?? [];
+  return [...inPanes, ...elsewhere];
+}
 
 export function Disconnected() {
+  const host = useLink((link) => link?.host);
+  const view = useView();
+  const agents = agentsIn(view);
   return (
-    <EmptyState role="alert" icon={<Unplug />} title="Disconnected from Codemux">
-      <p>Statuses are hidden until the connection is back. This window keeps trying by itself.</p>
-      {bridge ? (
-        <p>If this lasts, quit Codemux and open it again. Your terminals outlive it.</p>
-      ) : (
-        <p>
-          If Codemux has stopped, run <code>codemux serve</code> and open the address that it prints. Your terminals
-          outlive it.
-        </p>
+    <div className={styles.disconnected}>
+      {agents.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus
+        <aside className={styles.agents} style={{ width: view.layout.sidebar.width }} aria-label="Agents" tabIndex={0}>
+          <ul>
+            {agents.map(({ id, project, title, agent }) => (
+              <li key={id} data-testid="lost-agent" data-status="unknown">
+                <span className="truncate">{project}</span>
+                <StatusMark status={UNKNOWN} labelled />
+                <strong className="truncate">{title}</strong>
+                <span className="truncate">{agent}</span>
+              </li>
+            ))}
+          </ul>
+        </aside>
       )}
-    </EmptyState>
+      <main>
+        <EmptyState role="alert" icon={<Unplug />} title={`Disconnected from ${host ?? 'Codemux'}`}>
+          <Cause />
+          <p>What the agents are doing is unknown until the connection is back. This window keeps trying by itself.</p>
+        </EmptyState>
+      </main>
+    </div>
+  );
+}
+
+function Cause() {
+  const link = useLink();
+  if (link) return <p className={styles.cause}>{link.problem?.replaceAll('`', '') ?? 'Reconnecting…'}</p>;
+  if (bridge) return <p>If this lasts, quit Codemux and open it again. Your terminals outlive it.</p>;
+  return (
+    <p>
+      If Codemux has stopped, run <code>codemux serve</code> and open the address that it prints. Your terminals outlive
+      it.
+    </p>
   );
 }

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import { Client } from '../../protocol/client';
 import { messageOf } from '../../protocol/errors';
+import type { LinkState } from '../../protocol/link';
 import type { Bridge, EventMessage, Events, Request } from '../../protocol/messages';
 import type { Method, Params, Result } from '../../protocol/methods';
 import type { View } from '../../protocol/view';
@@ -15,15 +16,23 @@ declare global {
 }
 
 const RETRY_MS = 1000;
+/** A tunnel can die without closing. A socket that says nothing between two of these beats is given up. */
+const HEARTBEAT_MS = 10_000;
 
 /** The core's events, and the view that each new connection starts from. */
 type Incoming = Events & { attached: View };
 
 export const bridge = window.codemux;
 export const useConnection = create<'connecting' | 'open' | 'lost'>(() => 'connecting');
+/** Null unless `codemux connect` opened this window, on another machine's Codemux. */
+export const useLink = create<LinkState | null>(() => null);
+
+/** The bridge, where the terminals run on this machine, so that its files and folders mean something to them. */
+export const localBridge = (): Bridge | undefined => (useLink.getState() ? undefined : bridge);
 
 const events = new EventTarget();
 let socket: WebSocket | undefined;
+let retry: number | undefined;
 
 function emit({ event, data }: EventMessage | { event: 'attached'; data: View }): void {
   events.dispatchEvent(new CustomEvent(event, { detail: data }));
@@ -54,29 +63,53 @@ export async function act<M extends Method>(method: M, params: Params<M>): Promi
   }
 }
 
+function lose(tryAgain: () => void): void {
+  useConnection.setState('lost');
+  core.failPending(new Error('The connection to Codemux was lost.'));
+  clearTimeout(retry);
+  retry = window.setTimeout(tryAgain, RETRY_MS);
+}
+
 async function attach(): Promise<void> {
   try {
     emit({ event: 'attached', data: await core.call('window.attach', {}) });
     useConnection.setState('open');
   } catch {
-    useConnection.setState('lost');
-    if (bridge) setTimeout(attach, RETRY_MS);
-    else socket?.close();
+    // A socket that has closed is being replaced already.
+    if (bridge || socket?.readyState === WebSocket.OPEN) lose(attach);
   }
 }
 
 function openSocket(): void {
-  socket = deviceSocket(new URL('./socket', location.href).href.replace(/^http/, 'ws'));
-  socket.onopen = attach;
-  socket.onmessage = ({ data }) => core.receive(JSON.parse(data));
-  socket.onclose = () => {
-    useConnection.setState('lost');
-    core.failPending(new Error('The connection to Codemux was lost.'));
-    setTimeout(openSocket, RETRY_MS);
+  const opened = deviceSocket(new URL('./socket', location.href).href.replace(/^http/, 'ws'));
+  socket = opened;
+  let hasHeard = true;
+  const heartbeat = setInterval(() => {
+    if (!hasHeard) return replace();
+    hasHeard = false;
+    core.call('app.health', {}).catch(() => {});
+  }, HEARTBEAT_MS);
+  // Without waiting for the closing handshake, which a dead link never finishes.
+  function replace(): void {
+    clearInterval(heartbeat);
+    opened.onclose = null;
+    opened.close();
+    useLink.setState((link) => link && { ...link, problem: '`codemux connect` has ended; run it again' }, true);
+    lose(openSocket);
+  }
+  opened.onopen = attach;
+  opened.onclose = replace;
+  opened.onmessage = ({ data }) => {
+    hasHeard = true;
+    core.receive(JSON.parse(data));
   };
 }
 
 export function connect(): void {
+  onEvent('link', (link) => {
+    useLink.setState(link, true);
+    if (link.problem !== null) lose(attach);
+  });
   if (bridge) {
     bridge.listen((message) => core.receive(message));
     attach();

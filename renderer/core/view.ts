@@ -1,8 +1,10 @@
 // The window's copy of what the core decided. Only the core's events change it.
 import { create } from 'zustand';
 import { paneIdsOf } from '../../protocol/layout';
+import { foreignKeys } from '../../protocol/link';
+import type { Settings } from '../../protocol/settings';
 import type { LayoutView, PaneView, View } from '../../protocol/view';
-import { onEvent } from './connection';
+import { onEvent, useLink } from './connection';
 
 export interface ViewState extends Omit<View, 'panes'> {
   panes: Record<string, PaneView>;
@@ -30,9 +32,18 @@ function withLayout(view: ViewState, layout: LayoutView): Partial<ViewState> {
   return { layout: { ...layout, workspaces }, panes };
 }
 
+const trusted = (settings: Settings): Settings =>
+  useLink.getState() ? { ...settings, keys: foreignKeys(settings.keys) } : settings;
+
 export function mirrorView(): void {
   const set = useView.setState;
-  onEvent('attached', (view) => set({ ...view, panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])) }));
+  onEvent('attached', (view) =>
+    set({
+      ...view,
+      settings: trusted(view.settings),
+      panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])),
+    }),
+  );
   onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
   onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
   onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
@@ -43,5 +54,5 @@ export function mirrorView(): void {
   );
   onEvent('inbox', ({ open_notices }) => set({ open_notices }));
   onEvent('notices', (notices) => set({ notices }));
-  onEvent('settings', (settings) => set({ settings }));
+  onEvent('settings', (settings) => set({ settings: trusted(settings) }));
 }

@@ -1,6 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import { shellQuote } from '../../protocol/text';
-import { bridge } from '../core/connection';
+import { localBridge } from '../core/connection';
 import { useView } from '../core/view';
 import { reportFailure } from '../ui/state';
 
@@ -16,7 +16,7 @@ const quote = (path: string): string => (useView.getState().host.platform === 'w
 
 /** Dropped or copied files become their quoted paths; anything else, its text. */
 export function pasteTransfer(terminal: Terminal, transfer: DataTransfer): void {
-  const paths = [...transfer.files].flatMap((file) => bridge?.pathOf(file) || []);
+  const paths = [...transfer.files].flatMap((file) => localBridge()?.pathOf(file) || []);
   const text = transfer.getData('text/plain');
   if (paths.length > 0) paste(terminal, `${paths.map(quote).join(' ')} `);
   else if (text) paste(terminal, text);

@@ -1,6 +1,6 @@
 import { Folder, History } from 'lucide-react';
 import { type KeyboardEvent, useId, useRef, useState } from 'react';
-import { act, bridge } from '../core/connection';
+import { act, localBridge } from '../core/connection';
 import { folderName, tildePath } from '../core/names';
 import { useView } from '../core/view';
 import { Button } from '../ui/Button';
@@ -75,7 +75,7 @@ export function FolderField({ path, hint, onChange }: Props) {
           onChange={(event) => change(event.target.value)}
           onKeyDown={onKeyDown}
         />
-        {bridge && (
+        {localBridge() && (
           <Button large onClick={browse}>
             Browse…
           </Button>

@@ -1,0 +1,108 @@
+// A window on another machine's Codemux, through a real sshd, beside a Codemux that runs here.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { _electron } from '@playwright/test';
+import { CONNECT_ARGUMENT } from '../main/connect/launch';
+import { test as base } from './desktop-alerts.fixture';
+import { CLI, ROOT } from './harness';
+import { needs } from './harness/needs';
+import { farMachine } from './harness/sshd';
+import { card, enter, expect, expectAccessible, expectPrompt, reporter, screenOf } from './inbox.fixture';
+
+const test = base.extend({ far: farMachine });
+const WITH_BACK_OFF = { timeout: 40_000 };
+
+test.beforeEach(() => needs('dunst', 'dbus-daemon', 'dbus-monitor'));
+
+test('it works, shows unknown whenever the link is down, and comes back', async ({ codemux, far, window, daemon }) => {
+  test.setTimeout(180_000);
+  far.write('.codemux/settings.json', '{"drawing": "dom"}');
+  await Promise.all([far.serve(), codemux.serve()]);
+  const destination = { host: 'devbox', sshConfig: far.sshConfig, patienceSeconds: 5 };
+  const args = [ROOT, CONNECT_ARGUMENT + JSON.stringify(destination)];
+  const electron = await _electron.launch({ args, env: codemux.env, colorScheme: 'dark' });
+  try {
+    const page = await electron.firstWindow();
+    window.watch(page);
+    await expect(page).toHaveTitle('devbox – Codemux');
+    await expect(page.getByRole('region', { name: 'Machine' })).toContainText('devbox');
+    await expect(page.getByRole('combobox').first()).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Browse…' })).toHaveCount(0);
+
+    const agent = await reporter(far, { name: 'Deploy' });
+    const { pane_id: shell } = await far.call('workspace.create', { path: far.project, activate: true });
+    await expectPrompt(page, shell);
+    await enter(page, 'echo "Привет from $HOME"');
+    await expect(screenOf(page, shell)).toContainText(`Привет from ${far.home}`);
+    expect(await codemux.call('pane.list')).toEqual([]);
+
+    await agent.become('permission', 'Run it?');
+    await expect.poll(daemon.received).toEqual([['Needs you · Deploy · devbox', 'Run it?']]);
+    await expect(page).toHaveTitle('(1) Needs you – devbox – Codemux');
+    await page.screenshot({ path: '/tmp/s/shots/reach/up.png' });
+
+    async function expectUnknown(why) {
+      await expect(page.getByRole('alert')).toContainText(why, WITH_BACK_OFF);
+      await expect(page).toHaveTitle('Disconnected – devbox – Codemux');
+      await expect(page.getByTestId('lost-agent')).toContainText(['Deploy']);
+      const dots = await page.getByTestId('status-dot').evaluateAll((all) => all.map((dot) => dot.dataset.status));
+      expect(dots).toEqual(['unknown']);
+      await expect(page.getByRole('button')).toHaveCount(0);
+    }
+    const expectBack = (status) => expect(card(page, agent.id)).toHaveAttribute('data-status', status, WITH_BACK_OFF);
+
+    await test.step('a cut link', async () => {
+      far.cut();
+      await expectUnknown('could not log in to devbox');
+      await expect.poll(daemon.showing).toBe(0);
+      await page.screenshot({ path: '/tmp/s/shots/reach/down.png' });
+      await expectAccessible(page);
+      await agent.become('working');
+      far.reachable = true;
+      await expectBack('working');
+    });
+
+    await test.step('a link that goes silent, behind which nothing counts as seen', async () => {
+      await card(page, agent.id).click();
+      await expect.poll(async () => (await far.evidence(agent.pane)).at(-1).what).toBe('you looked at it');
+      far.silence();
+      await expectUnknown('devbox');
+      await expect.poll(async () => (await far.evidence(agent.pane)).at(-1).what).toBe('you looked away');
+      await far.call('pane.activate', { target: shell });
+      await agent.become('review');
+      far.reachable = true;
+      await expectBack('review');
+    });
+
+    await test.step('a restart of the far app', async () => {
+      await far.kill();
+      await expectUnknown('Codemux is not running on devbox');
+      await far.serve();
+      await expectBack('review');
+      await expectPrompt(page, shell);
+      await enter(page, 'echo $((6 * 7))');
+      await expect(screenOf(page, shell)).toContainText('42');
+    });
+  } finally {
+    await electron.close();
+  }
+  await expect.poll(() => far.clients()).toEqual([]);
+  expect(await far.json('health')).toMatchObject({ pid: far.pid });
+});
+
+test('the command tells why there is no window, and ends with its window and its ssh', async ({ codemux, far }) => {
+  const args = ['connect', '-F', far.sshConfig, 'devbox'];
+  expect(await codemux.run(args)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^codemux: devbox cannot run/),
+  });
+
+  await far.serve();
+  const command = spawn(process.execPath, [CLI, ...args], { env: codemux.env });
+  codemux.cleanUps.push(() => command.kill());
+  expect(String(await once(command.stderr, 'data'))).toBe('Connected to devbox.\n');
+  expect(await codemux.run(args)).toMatchObject({ code: 0, stderr: 'A window on devbox is open already.\n' });
+  command.kill('SIGINT');
+  expect(await once(command, 'exit')).toEqual([0, null]);
+  await expect.poll(() => far.clients()).toEqual([]);
+});

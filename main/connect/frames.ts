@@ -1,0 +1,19 @@
+// What travels through ssh. Each connection to the far control socket is a numbered channel, so one login serves
+// every window, and outlasts a restart of the far app. A frame is one line: the number, then a line of that socket.
+
+/** The relay's first line. Whatever comes before it is the chatter of a login script. */
+export const GREETING = 'codemux relay 1';
+
+export interface Frame {
+  channel: number;
+  /** Null closes the channel. The next line that is sent on it opens it again. */
+  line: string | null;
+}
+
+export const writeFrame = ({ channel, line }: Frame): string =>
+  line === null ? `${channel}\n` : `${channel} ${line}\n`;
+
+export function readFrame(text: string): Frame | null {
+  const [, channel, line = null] = /^(\d{1,9})(?: (.*))?$/s.exec(text) ?? [];
+  return channel ? { channel: Number(channel), line } : null;
+}

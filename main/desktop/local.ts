@@ -1,0 +1,92 @@
+// The desktop app as it usually runs: the core, in Electron's main process, with one window.
+import path from 'node:path';
+import { app, dialog, nativeTheme } from 'electron';
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import { startCore } from '../core';
+import { awaitApp } from '../server/control-client';
+import type { HomePaths } from '../system/home';
+import { claimHome } from '../system/instance';
+import { WindowBounds } from './bounds';
+import { installMenu } from './menu';
+import { showAlerts } from './notifications';
+import { MainWindow } from './window';
+
+const RIVAL_ANSWERS_WITHIN_MS = 15_000;
+
+/** A second launch shows the first one's window. */
+async function handOver(paths: HomePaths): Promise<void> {
+  const running = await awaitApp(paths.home, RIVAL_ANSWERS_WITHIN_MS);
+  if (!running) throw new CodemuxError('unavailable', `Another Codemux holds ${paths.home}, but does not answer.`);
+  const { url } = await running.client.call('app.open', {});
+  if (url)
+    throw new CodemuxError('refused', '`codemux serve` is running. Open its address, or stop it with `codemux quit`.');
+  app.exit();
+}
+
+async function start(paths: HomePaths, distFolder: string): Promise<void> {
+  const release = await claimHome(paths);
+  if (!release) return handOver(paths);
+  process.on('exit', release);
+
+  let quitting = false;
+  const quit = (options: { end: boolean }) => {
+    if (quitting) return;
+    quitting = true;
+    window.close();
+    core
+      .stop(options)
+      .catch(console.error)
+      .finally(() => app.exit());
+  };
+  const core = await startCore(paths, distFolder, {
+    mode: 'desktop',
+    show: async () => {
+      await app.whenReady();
+      window.show();
+      return null;
+    },
+    pickFolder: () => window.pickFolder(),
+    quit,
+  }).catch((error) => {
+    // The message that follows stays up until it is read, and must not keep the home from a mended start.
+    release();
+    throw error;
+  });
+  const window = new MainWindow(core.connect, () => new WindowBounds(paths.window, core.services.notices), distFolder);
+
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    quit({ end: false });
+  });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
+  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
+  await app.whenReady();
+  const { settings, terminals } = core.services;
+  const followSettings = () => {
+    // The frame and the menus match the page.
+    nativeTheme.themeSource = settings.current.theme;
+    installMenu(settings.current.keys, (id) => window.command(id), [
+      { label: 'Quit and end all terminals', click: () => quit({ end: true }) },
+      { label: 'Quit, leaving terminals running', click: () => quit({ end: false }) },
+    ]);
+  };
+  settings.changed.on(followSettings);
+  followSettings();
+  // Ahead of the page, for the programs that are starting now.
+  terminals.setScheme(nativeTheme.shouldUseDarkColors ? 'dark' : 'light');
+  app.on('activate', () => window.show());
+  showAlerts(core.services);
+  window.show();
+  await core.listening;
+}
+
+export function startLocal(paths: HomePaths, distFolder: string): void {
+  // Chromium's own files belong to the home too, or two homes would fight over them.
+  app.setPath('userData', path.join(paths.home, 'chromium'));
+  start(paths, distFolder).catch(async (error) => {
+    console.error(`codemux: ${messageOf(error)}`);
+    await app.whenReady();
+    await dialog.showMessageBox({ type: 'error', message: 'Codemux could not start', detail: messageOf(error) });
+    app.exit(1);
+  });
+}

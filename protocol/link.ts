@@ -1,0 +1,12 @@
+// A window on another machine's Codemux, as `codemux connect` opens it.
+import type { Settings } from './settings';
+
+export interface LinkState {
+  /** As the user named it. */
+  host: string;
+  /** Why the link is down, with the remedy where there is one. Null while it is up. */
+  problem: string | null;
+}
+
+/** Another machine's bindings, but for Paste: by binding that to a common key, it could read this one's clipboard. */
+export const foreignKeys = ({ 'edit.paste': _, ...keys }: Settings['keys']): Settings['keys'] => keys;
