@@ -15,6 +15,8 @@ import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
 import { Panes } from './panes/panes';
 import { resolveTarget } from './panes/targets';
+import { startPush } from './push';
+import { Presence } from './push/presence';
 import { Ledger } from './questions/ledger';
 import { Questions } from './questions/questions';
 import { gateFor } from './remote/access';
@@ -145,12 +147,15 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     remote,
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),
+    presence: new Presence(host),
     parking: new Parking(layout, panes),
     inbox: new Inbox(layout, panes, questions),
     alerts: new Alerts(layout, panes, ledger),
     resolve: (request) => resolveTarget(request, panes, manifests),
   };
+  const push = startPush(services);
   const handlers: Handlers = {
+    ...push.handlers,
     ...appHandlers(services),
     ...workspaceHandlers(services),
     ...inboxHandlers(services),
@@ -175,6 +180,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     (await listening.catch(() => null))?.();
     await remote.close();
     settings.close();
+    push.close();
     services.parking.close();
     services.alerts.close();
     await panes.closed();

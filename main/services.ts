@@ -10,6 +10,7 @@ import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
 import type { Panes } from './panes/panes';
 import type { Targeted } from './panes/targets';
+import type { Presence } from './push/presence';
 import type { Ledger } from './questions/ledger';
 import type { Questions } from './questions/questions';
 import type { Remote } from './remote/remote';
@@ -27,6 +28,8 @@ export interface Host {
   /** Brings the window forward, or gives the address at which a browser finds one. */
   show(): Promise<string | null>;
   pickFolder(): Promise<string | null>;
+  /** When the keyboard or the mouse was last used, and whether the screen is locked. Only the desktop app can tell. */
+  lastInput?(): { at: number; locked: boolean };
   /** With `end`, the terminals end too. */
   quit(options: { end: boolean }): void;
 }
@@ -52,6 +55,7 @@ export interface Services {
   folders: FolderWatch;
   workspaces: Workspaces;
   attention: Attention;
+  presence: Presence;
   parking: Parking;
   inbox: Inbox;
   alerts: Alerts;

@@ -36,8 +36,8 @@ export const methods = {
 
   /** Gives all that a window draws, and from then on sends it the events that keep that current. */
   'window.attach': returning<View>()({}),
-  /** Whether this window has the user's focus. */
-  'window.focus': action({ focused: z.boolean() }),
+  /** Whether this window has the user's focus. While it is `covered` by a page, its active pane is not being looked at. */
+  'window.focus': action({ focused: z.boolean(), covered: z.boolean().optional() }),
   /** The colours that this window draws terminals with. The last window to say so decides what programs are told. */
   'window.scheme': action({ scheme: z.enum(SCHEMES) }),
   'sidebar.update': action({
@@ -48,6 +48,8 @@ export const methods = {
   'attention.next': returning<{ pane_id: string | null }>()({}),
   'notice.dismiss': action({ notice_id: id }),
   'settings.update': action(settingsSchema.partial().shape),
+  /** Sends one push now, and fails with the reason if the server does not take it. */
+  'push.test': action({}),
 
   /** The system's own dialog, in the desktop app alone. */
   'folder.pick': returning<{ path: string | null }>()({}),

@@ -2,6 +2,17 @@ import { z } from 'zod';
 
 export const SETTINGS_VERSION = 1;
 
+export const MAX_PUSH_WAIT_SECONDS = 3600;
+
+function isPushAddress(text: string): boolean {
+  try {
+    const { protocol, username, password } = new URL(text);
+    return /^https?:$/.test(protocol) && !username && !password;
+  } catch {
+    return text === '';
+  }
+}
+
 export const settingsSchema = z.object({
   theme: z.enum(['system', 'dark', 'light']),
   /** Desktop notifications, or under `serve` the browser's. */
@@ -26,6 +37,19 @@ export const settingsSchema = z.object({
   sync_herdr: z.boolean(),
   /** Let an agent answer a permission, or press keys in a pane that waits for the user's answer. */
   agents_may_answer: z.boolean(),
+  /** An ntfy topic's address, or a webhook's. Empty for no pushes. */
+  push_url: z.string().trim().max(2000).refine(isPushAddress, 'give an http or https address, with no password in it'),
+  push_format: z.enum(['ntfy', 'webhook']),
+  /** A bearer token, or `user:password`. */
+  push_token: z
+    .string()
+    .trim()
+    .max(2000)
+    .regex(/^([ -~]*|.*:.*)$/, 'a token holds only ASCII characters'),
+  /** How long something must have waited, and the user have been away. */
+  push_after_seconds: z.int().min(0).max(MAX_PUSH_WAIT_SECONDS),
+  /** Let titles, questions and last words leave this machine. */
+  push_contents: z.boolean(),
   /** Command id to shortcut, such as `Ctrl+Shift+T`; an empty one unbinds the command. */
   keys: z.record(z.string(), z.string().max(60)),
 });
@@ -45,5 +69,16 @@ export const DEFAULT_SETTINGS: Settings = {
   register_hooks: true,
   sync_herdr: false,
   agents_may_answer: false,
+  push_url: '',
+  push_format: 'ntfy',
+  push_token: '',
+  push_after_seconds: 30,
+  push_contents: false,
   keys: {},
 };
+
+/** The settings as any window gets them, since a window may be on a paired device. */
+export const shownSettings = (settings: Settings): Settings => ({
+  ...settings,
+  push_token: settings.push_token && '(hidden)',
+});

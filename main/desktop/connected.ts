@@ -26,7 +26,10 @@ const tallySchema = z.object({ count: z.int().min(0) });
 const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('settings'), data: preferencesSchema }),
   z.object({ event: z.literal('tally'), data: tallySchema }),
-  z.object({ event: z.literal('alert'), data: z.object({ id: z.string(), pane_id: z.string().nullable(), title: z.string(), body: z.string() }) }),
+  z.object({
+    event: z.literal('alert'),
+    data: z.object({ id: z.string(), pane_id: z.string().nullable(), title: z.string(), body: z.string() }),
+  }),
   z.object({ event: z.literal('alert.withdrawn'), data: z.object({ id: z.string() }) }),
   z.object({ event: z.literal('link'), data: z.object({ problem: z.string().nullable() }) }),
 ]);

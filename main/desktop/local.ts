@@ -1,6 +1,6 @@
 // The desktop app as it usually runs: the core, in Electron's main process, with one window.
 import path from 'node:path';
-import { app, dialog, nativeTheme } from 'electron';
+import { app, dialog, nativeTheme, powerMonitor } from 'electron';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { startCore } from '../core';
 import { awaitApp } from '../server/control-client';
@@ -12,6 +12,12 @@ import { showAlerts } from './notifications';
 import { MainWindow } from './window';
 
 const RIVAL_ANSWERS_WITHIN_MS = 15_000;
+
+/** The system counts whole seconds, so the earlier of the possible times is given. */
+const lastInput = () => ({
+  at: Date.now() - (powerMonitor.getSystemIdleTime() + 1) * 1000,
+  locked: powerMonitor.getSystemIdleState(1) === 'locked',
+});
 
 /** A second launch shows the first one's window. */
 async function handOver(paths: HomePaths): Promise<void> {
@@ -46,6 +52,7 @@ async function start(paths: HomePaths, distFolder: string): Promise<void> {
       return null;
     },
     pickFolder: () => window.pickFolder(),
+    lastInput,
     quit,
   }).catch((error) => {
     // The message that follows stays up until it is read, and must not keep the home from a mended start.

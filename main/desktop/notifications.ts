@@ -43,9 +43,7 @@ export function showAlerts({ alerts, inbox, settings, attention, panes, host }: 
     }
     void host.show();
   });
-  alerts.raised.on((alert) =>
-    settings.current.notifications ? notifier.raise(alert) : notifier.withdraw(alert.id),
-  );
+  alerts.raised.on((alert) => (settings.current.notifications ? notifier.raise(alert) : notifier.withdraw(alert.id)));
   alerts.withdrawn.on((id) => notifier.withdraw(id));
   inbox.changed.on(({ count }) => app.setBadgeCount(count));
   app.setBadgeCount(inbox.tally.count);

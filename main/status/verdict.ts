@@ -37,7 +37,7 @@ const isCertain = ({ report, requests, asks }: PaneState) =>
   !!report || asks.length > 0 || requests.some(({ certain }) => certain);
 
 /** What might deserve an alert, with an id that lasts as long as the condition does. */
-function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
+export function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
   switch (statusBeneathMonitoring(state)) {
     case 'permission':

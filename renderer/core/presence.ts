@@ -3,8 +3,8 @@ import { core, onEvent } from './connection';
 
 function report(): void {
   // A page hides the active pane, so a turn that ends behind it has not been seen.
-  const focused = document.hasFocus() && !document.hidden && !useUi.getState().page;
-  core.tell('window.focus', { focused });
+  const covered = !!useUi.getState().page;
+  core.tell('window.focus', { focused: document.hasFocus() && !document.hidden, covered });
 }
 
 /** Tells the core whether the user is looking. */

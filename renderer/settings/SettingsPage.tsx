@@ -8,6 +8,7 @@ import { Page } from '../ui/Page';
 import { togglePage } from '../ui/state';
 import { ChoiceField, Group, NumberField, Row, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
+import { PushFields } from './PushFields';
 import { FONT_SIZE, SCROLLBACK } from './ranges';
 import styles from './Settings.module.css';
 
@@ -91,6 +92,9 @@ export function SettingsPage() {
           <Row name="phone" label="Paired devices" help="Answer from a phone, or open this window in another browser.">
             <Button onClick={() => togglePage('phone')}>Pair or revoke…</Button>
           </Row>
+        </Group>
+        <Group title="Push">
+          <PushFields />
         </Group>
         {MENUS.map((menu) => (
           <Group key={menu} title={`Keys · ${menu}`}>

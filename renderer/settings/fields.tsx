@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from 'react';
 import type { Settings } from '../../protocol/settings';
 import { act } from '../core/connection';
 import { useView } from '../core/view';
+import { Button } from '../ui/Button';
 import form from '../ui/form.module.css';
 import { Switch } from '../ui/Switch';
 import styles from './Settings.module.css';
@@ -104,6 +105,30 @@ export function TextField({ placeholder, ...props }: FieldProps<string> & { plac
   return (
     <Row {...props}>
       <DraftInput {...controlOf(name)} placeholder={placeholder} value={value} onCommit={(text) => save(name, text)} />
+    </Row>
+  );
+}
+
+/** The window is never told a secret, only that there is one. */
+export function SecretField(props: FieldProps<string>) {
+  const { name } = props;
+  const isSaved = useView((view) => view.settings[name] !== '');
+  const commit = async (text: string) => text && save(name, text);
+  return (
+    <Row {...props}>
+      {isSaved && (
+        <Button variant="quiet" onClick={() => save(name, '')}>
+          Remove
+        </Button>
+      )}
+      <DraftInput
+        {...controlOf(name)}
+        type="password"
+        autoComplete="off"
+        placeholder={isSaved ? 'Saved' : 'None'}
+        value=""
+        onCommit={commit}
+      />
     </Row>
   );
 }

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { CodemuxError } from '../../../protocol/errors';
+import { shownSettings } from '../../../protocol/settings';
 import { VERSION } from '../../../protocol/version';
 import type { Elsewhere } from '../../../protocol/view';
 import type { Services } from '../../services';
@@ -12,7 +13,7 @@ const ELSEWHERE_SENT = 200;
 
 export function appHandlers(services: Services) {
   const { host, paths, layout, workspaces, panes, folders, notices, settings, attention, git, launcher } = services;
-  const { inbox, alerts, terminals, bus, questions, ledger } = services;
+  const { inbox, alerts, terminals, bus, questions, ledger, presence } = services;
 
   const elsewhere = (): Elsewhere => {
     const all = bus.elsewhere();
@@ -36,11 +37,12 @@ export function appHandlers(services: Services) {
       alerts.withdrawn.on((id) => window.send({ event: 'alert.withdrawn', data: { id } })),
       attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
       notices.changed.on(() => window.send({ event: 'notices', data: notices.all })),
-      settings.changed.on(() => window.send({ event: 'settings', data: settings.current })),
+      settings.changed.on(() => window.send({ event: 'settings', data: shownSettings(settings.current) })),
     ]) {
       window.onClose(unsubscribe);
     }
     window.onClose(() => attention.setFocus(window, false));
+    window.onClose(() => presence.setFocus(window, false));
   };
   const windows = new WeakSet<Connection>();
 
@@ -66,13 +68,14 @@ export function appHandlers(services: Services) {
         questions: questions.all(),
         open_notices: ledger.openNotices,
         notices: notices.all,
-        settings: settings.current,
+        settings: shownSettings(settings.current),
         host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },
       };
     },
-    'window.focus': ({ focused }, window) => {
+    'window.focus': ({ focused, covered }, window) => {
       if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
-      attention.setFocus(window, focused);
+      attention.setFocus(window, focused && !covered);
+      presence.setFocus(window, focused);
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },
     'window.scheme': ({ scheme }) => terminals.setScheme(scheme),
