@@ -1,5 +1,6 @@
 // The real OpenClaw gateway drives a real agent. It is slow to start, so one test tells the whole story.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
 import { expect } from './harness';
 import { Claude, test } from './harness/agents';
 import { Gateway, GROUP, GUEST, OWNER, SLOWLY, STRANGER } from './openclaw/gateway';
@@ -84,4 +85,59 @@ test('OpenClaw prompts Claude Code from a chat, which hears how it went exactly 
   await gateway.stop();
   await codemux.cli('hooks', 'uninstall', 'openclaw');
   expect(readFileSync(gateway.configFile, 'utf8')).toBe(usersConfig);
+});
+
+test("OpenClaw's approvals are questions in Codemux, and a chat answers Codemux's", async ({ codemux }) => {
+  test.skip(!!Gateway.obstacle(), Gateway.obstacle());
+  test.setTimeout(1_200_000);
+  const gateway = await new Gateway(codemux).install({
+    tools: { exec: { host: 'gateway', security: 'allowlist', ask: 'always' } },
+  });
+  const { telegram } = gateway;
+  const { PATH, HOME: _, ...rest } = gateway.env;
+  Object.assign(codemux.env, rest);
+  codemux.write('.bash_profile', `PATH=${PATH}\n`);
+  await codemux.cli('hooks', 'install', 'openclaw', '--ask');
+  await Promise.all([codemux.serve(), gateway.start()]);
+
+  const questions = () => codemux.call('question.list');
+  const made = (name) => existsSync(path.join(codemux.project, name));
+  const turnsEnded = () => telegram.chat(OWNER).filter((text) => text === 'Done.').length;
+  async function askToMake(name) {
+    const command = `touch ${codemux.project}/${name}`;
+    telegram.say(OWNER, `Please:\nmock:tools ${JSON.stringify([['exec', { command }]])}`);
+    await expect.poll(questions, SLOWLY).toMatchObject([{ agent: 'openclaw', pane_id: null, body: { text: command } }]);
+    return (await questions())[0].id;
+  }
+
+  await codemux.cli('answer', await askToMake('denied'), 'deny');
+  await expect.poll(turnsEnded, SLOWLY).toBe(1);
+  await codemux.cli('answer', await askToMake('allowed'), 'allow');
+  await expect.poll(turnsEnded, SLOWLY).toBe(2);
+  await expect.poll(() => made('allowed'), SLOWLY).toBe(true);
+
+  await test.step('one that is pending outlasts Codemux, and one that is resolved elsewhere is withdrawn', async () => {
+    await askToMake('elsewhere');
+    await codemux.kill();
+    await codemux.serve();
+    await expect.poll(questions, SLOWLY).toHaveLength(1);
+    const { approvals } = await gateway.json('approvals', 'pending');
+    await gateway.json('approvals', 'resolve', approvals[0].id, 'deny');
+    await expect.poll(questions, SLOWLY).toEqual([]);
+    await expect.poll(turnsEnded, SLOWLY).toBe(3);
+  });
+
+  await test.step('only an authorised sender answers', async () => {
+    const asking = codemux.cli('ask', 'Which?', '--choice', 'a:First', '--choice', 'b:Second');
+    await expect.poll(questions).toHaveLength(1);
+    const [{ id }] = await questions();
+    telegram.say(GUEST, `/codemux answer ${id} a`, GROUP);
+    await expect.poll(() => telegram.chat(GROUP), SLOWLY).toEqual([expect.stringContaining('not authorized')]);
+    telegram.say(OWNER, `/codemux answer ${id} b`);
+    expect(await asking).toBe('b\n');
+  });
+
+  expect([made('denied'), made('elsewhere')]).toEqual([false, false]);
+  expect(gateway.output).not.toContain('cannot hear of approvals');
+  expect((await codemux.call('inbox.list')).filter(({ kind }) => kind === 'notice')).toEqual([]);
 });

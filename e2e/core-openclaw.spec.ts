@@ -233,3 +233,39 @@ test('messages are kept until they arrive or expire, whatever becomes of their f
   await expect.poll(() => claw.warnings.at(-1), OFTEN).toContain('set openclawCommand');
   expect(claw.stored()).toEqual({ version: 2 });
 });
+
+test('a chat is shown a question whole, and answers it by its id, once', async ({ codemux, claw }) => {
+  const { pane } = await idleAgent(codemux);
+  const ask = (text) => {
+    const choices = ['allow', 'deny'].map((id) => ({ id, label: id }));
+    const body = { format: 'command', text };
+    return codemux.call('question.ask', {
+      target: pane,
+      kind: 'permission',
+      text: 'Run it',
+      body,
+      choices,
+      takes_text: true,
+    });
+  };
+  await claw.watch();
+  const first = ask('make\nmake install');
+  await claw.expectHeard([headline('needs input')]);
+  const [{ id }] = await codemux.call('question.list');
+  expect(claw.messages()[0]).toContain(`make\nmake install\n\`\`\`\n\`/codemux answer ${id} allow\``);
+  expect(await claw.say('answer')).toContain(`/codemux answer ${id} deny`);
+
+  expect(await claw.say(`answer ${id} allow`, { ...ANNA, isAuthorizedSender: false })).toContain('not authorised');
+  expect(await claw.say(`answer ${id} yes`)).toContain('answer with one of: allow, deny');
+  expect(await claw.say(`answer ${id} allow`)).toBe('Answered `Run it` with `allow`.');
+  expect(await first).toMatchObject({ answer: { choices: ['allow'] } });
+
+  const long = ask('x'.repeat(3000));
+  await expect.poll(() => claw.say('answer'), OFTEN).toContain('too long to read here');
+  const [{ id: next }] = await codemux.call('question.list');
+  expect(await claw.say(`answer ${id} allow`)).toContain('nothing was answered');
+  expect(await claw.say(`answer ${next} allow`)).toContain('too long to read here');
+  await claw.say(`answer ${next} deny Not that`);
+  expect(await long).toMatchObject({ answer: { choices: ['deny'], text: 'Not that' } });
+  expect(Object.keys(claw.tools).join()).not.toContain('answer');
+});

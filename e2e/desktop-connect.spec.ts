@@ -7,7 +7,16 @@ import { test as base } from './desktop-alerts.fixture';
 import { CLI, ROOT } from './harness';
 import { needs } from './harness/needs';
 import { farMachine } from './harness/sshd';
-import { card, enter, expect, expectAccessible, expectPrompt, reporter, screenOf } from './inbox.fixture';
+import {
+  card,
+  enter,
+  expect,
+  expectAccessible,
+  expectKeyboardIn,
+  expectPrompt,
+  reporter,
+  screenOf,
+} from './inbox.fixture';
 
 const test = base.extend({ far: farMachine });
 const WITH_BACK_OFF = { timeout: 40_000 };
@@ -64,21 +73,22 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
 
     await test.step('a link that goes silent, behind which nothing counts as seen', async () => {
       await card(page, agent.id).click();
-      await expect.poll(async () => (await far.evidence(agent.pane)).at(-1).what).toBe('you looked at it');
+      await expectKeyboardIn(page, agent.pane);
+      expect(far.relays()).toHaveLength(1);
       far.silence();
       await expectUnknown('devbox');
-      await expect.poll(async () => (await far.evidence(agent.pane)).at(-1).what).toBe('you looked away');
-      await far.call('pane.activate', { target: shell });
+      await expect.poll(() => far.relays()).toEqual([]);
       await agent.become('review');
       far.reachable = true;
-      await expectBack('review');
+      await expectBack('idle');
+      await card(page, shell).click();
     });
 
     await test.step('a restart of the far app', async () => {
       await far.kill();
       await expectUnknown('Codemux is not running on devbox');
       await far.serve();
-      await expectBack('review');
+      await expectBack('idle');
       await expectPrompt(page, shell);
       await enter(page, 'echo $((6 * 7))');
       await expect(screenOf(page, shell)).toContainText('42');

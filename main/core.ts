@@ -11,6 +11,7 @@ import { Parking } from './attention/parking';
 import { keepHerdrInSync } from './bus/herdr-sync';
 import { LiveBus } from './bus/live-bus';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
+import { Openclaw } from './openclaw';
 import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
 import { Panes } from './panes/panes';
@@ -154,7 +155,9 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     resolve: (request) => resolveTarget(request, panes, manifests),
   };
   const push = startPush(services);
+  const openclaw = new Openclaw(services);
   const handlers: Handlers = {
+    ...openclaw.handlers,
     ...push.handlers,
     ...appHandlers(services),
     ...workspaceHandlers(services),
@@ -181,6 +184,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     await remote.close();
     settings.close();
     push.close();
+    openclaw.close();
     services.parking.close();
     services.alerts.close();
     await panes.closed();

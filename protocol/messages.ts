@@ -4,6 +4,7 @@ import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
 import type { LinkState } from './link';
+import type { OpenclawMode } from './openclaw';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
@@ -28,6 +29,8 @@ export interface Events {
   integrations: IntegrationsView;
   remote: RemoteState;
   'phone.agents': PhoneAgent[];
+  /** Only after `openclaw.attend`. */
+  openclaw: OpenclawMode;
   /** Only in a window that `codemux connect` opened: at first, and when its link goes down or comes back. */
   link: LinkState;
   /** A native menu item was chosen. */

@@ -7,6 +7,7 @@ import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
+import { openclawMethods } from './openclaw';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
 import { settingsSchema } from './settings';
@@ -170,6 +171,7 @@ export const methods = {
   ...chatMethods,
   ...questionMethods,
   ...remoteMethods,
+  ...openclawMethods,
   ...integrationMethods,
   ...changesMethods,
   ...herdrMethods,

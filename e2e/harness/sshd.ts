@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { test } from '@playwright/test';
-import { allProcesses, argvOf } from '../../main/system/processes';
+import { allProcesses, argvOf, processInfo } from '../../main/system/processes';
 import { Instance } from './instance';
 
 const SSHD = '/usr/sbin/sshd';
@@ -13,7 +13,6 @@ const SSHD = '/usr/sbin/sshd';
 export class FarMachine extends Instance {
   /** The connections that are open. */
   lines = new Set();
-  logins = 0;
   reachable = true;
 
   /** Its name is `devbox` for whoever gives ssh `this.sshConfig`. */
@@ -38,7 +37,6 @@ export class FarMachine extends Instance {
     // As under inetd, but with the bytes passing through here, where a test can hold them up.
     const server = createServer((socket) => {
       if (!this.reachable) return socket.destroy();
-      this.logins++;
       const sshd = spawn(SSHD, ['-i', '-e', '-f', config], { env: {}, stdio: ['pipe', 'pipe', 'ignore'] });
       const line = { socket, sshd };
       this.lines.add(line);
@@ -84,6 +82,13 @@ export class FarMachine extends Instance {
       line.socket.unpipe().resume();
       line.sshd.stdout.unpipe().resume();
     }
+  }
+
+  /** The far ends of links. */
+  relays() {
+    const sshds = [...this.lines].map(({ sshd }) => sshd.pid);
+    const isOurs = (pid) => pid > 1 && (sshds.includes(pid) || isOurs(processInfo(pid)?.parent));
+    return allProcesses().filter(({ pid }) => argvOf(pid).includes('relay') && isOurs(pid));
   }
 
   /** The ssh processes that are connected to it, or trying. */

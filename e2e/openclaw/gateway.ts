@@ -43,7 +43,8 @@ export class Gateway {
     this.codemux = codemux;
   }
 
-  async install() {
+  /** `extras` go into its configuration. */
+  async install(extras = {}) {
     const { codemux } = this;
     [this.model, this.telegram, this.port] = await Promise.all([startMock(), startTelegram(), freePort()]);
     codemux.cleanUps.push(() => this.stop(), this.model.close, this.telegram.close);
@@ -60,7 +61,11 @@ export class Gateway {
       HTTPS_PROXY: this.model.url,
       NO_PROXY: '127.0.0.1,localhost',
     };
-    this.configFile = codemux.write('.openclaw/openclaw.json', JSON.stringify(this.config(), null, 2), 0o600);
+    this.configFile = codemux.write(
+      '.openclaw/openclaw.json',
+      JSON.stringify({ ...this.config(), ...extras }, null, 2),
+      0o600,
+    );
     return this;
   }
 
@@ -106,10 +111,13 @@ export class Gateway {
     await this.closed;
   }
 
-  async call(method, params) {
-    const args = ['gateway', 'call', method, '--params', JSON.stringify(params), '--timeout', '120000', '--json'];
-    const { stdout } = await promisify(execFile)('openclaw', args, { cwd: this.codemux.home, env: this.env });
-    return JSON.parse(stdout);
+  async json(...args) {
+    const options = { cwd: this.codemux.home, env: this.env };
+    return JSON.parse((await promisify(execFile)('openclaw', [...args, '--json'], options)).stdout);
+  }
+
+  call(method, params) {
+    return this.json('gateway', 'call', method, '--params', JSON.stringify(params), '--timeout', '120000');
   }
 
   sayInWebChat(message) {

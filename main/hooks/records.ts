@@ -63,6 +63,7 @@ export const forgetOrigin = (paths: HomePaths, target: string): void =>
 function flag(fileOf: (key: string) => string) {
   const at = (paths: HomePaths, key: string) => path.join(paths.hooks, fileOf(key));
   return {
+    folder: (paths: HomePaths): string => path.dirname(at(paths, 'any')),
     has: (paths: HomePaths, key: string): boolean => existsSync(at(paths, key)),
     set(paths: HomePaths, key: string, value: boolean): void {
       if (!value) rmSync(at(paths, key), { force: true });

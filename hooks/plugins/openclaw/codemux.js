@@ -1,5 +1,5 @@
 // What the plugin asks of Codemux.
-/** @import { Agent, Pane, Settings } from './types' */
+/** @import { Agent, Pane, Question, Settings } from './types' */
 import { codeOf } from './failure.js';
 import { open, request } from './socket.js';
 
@@ -45,6 +45,18 @@ export class Codemux {
   /** Tidied and cut for a small screen. @param {string} target @returns {Promise<string>} */
   async tail(target, lines = this.settings.readLines) {
     return (await request(this.settings, 'pane.text', { target, lines, compact: true })).text;
+  }
+
+  /** The pending ones, oldest first. @param {string} [paneId] @returns {Promise<Question[]>} */
+  async questions(paneId) {
+    /** @type {Question[]} */
+    const all = await request(this.settings, 'question.list');
+    return all.filter(({ pane_id }) => paneId === undefined || pane_id === paneId);
+  }
+
+  /** @param {string} id @param {{ choices?: string[], text?: string }} answer @returns {Promise<string>} It, in words. */
+  async answer(id, answer) {
+    return (await request(this.settings, 'question.answer', { question_id: id, ...answer })).answer;
   }
 
   /** @param {string} paneId @param {() => void} onEvent */

@@ -2,6 +2,7 @@
 /** @import { Actions } from './actions.js' */
 /** @import { CommandContext } from './types' */
 import { failureText } from './actions.js';
+import { answerQuestion } from './questions.js';
 import { USAGE } from './wording.js';
 
 /** OpenClaw silently cuts a command's arguments at this length. */
@@ -28,6 +29,8 @@ async function perform(text, actions) {
       return rest ? prompt(text, actions) : USAGE;
     case 'list':
       return rest ? prompt(text, actions) : actions.list();
+    case 'answer':
+      return answerQuestion(actions.codemux, rest);
     case 'status':
       return actions.status(rest);
     case 'watch':

@@ -6,6 +6,7 @@ import { Actions } from './actions.js';
 import { chatAt, sendTo } from './chats.js';
 import { Codemux } from './codemux.js';
 import { answer } from './command.js';
+import { keepLookout } from './lookout.js';
 import { Outbox } from './outbox.js';
 import { settingsFrom } from './settings.js';
 import { Store } from './store.js';
@@ -27,6 +28,8 @@ function register(api) {
 
   /** @type {Watcher | undefined} */
   let watcher;
+  /** @type {AbortController | undefined} */
+  let lookout;
   api.registerService({
     id: 'codemux',
     start({ stateDir }) {
@@ -37,8 +40,11 @@ function register(api) {
       });
       watcher = new Watcher(codemux, store, outbox);
       host[SHARED] = watcher;
+      lookout = new AbortController();
+      void keepLookout(api, settings, lookout.signal);
     },
     async stop() {
+      lookout?.abort();
       if (host[SHARED] === watcher) delete host[SHARED];
       await watcher?.stop();
     },
@@ -46,7 +52,7 @@ function register(api) {
 
   api.registerCommand({
     name: 'codemux',
-    description: 'See and prompt the coding agents in Codemux',
+    description: 'See, prompt and answer the coding agents in Codemux',
     acceptsArgs: true,
     requireAuth: true,
     handler: async (context) => ({

@@ -2,6 +2,8 @@
 import type { AgentRecord } from '../../../protocol/herdr';
 import type { PaneEntry, Status } from '../../../protocol/status';
 
+export type { Question } from '../../../protocol/questions';
+
 export type Pane = PaneEntry;
 
 export type Agent = AgentRecord & { occupant: string };

@@ -6,7 +6,8 @@
 import { isSameChat } from './chats.js';
 import { Follower } from './follower.js';
 import { conditionOf, newsOf, newsOfExit, newsOfLostCodemux } from './news.js';
-import { expiryText, newsText, shorten } from './wording.js';
+import { questionText } from './questions.js';
+import { expiryText, fenced, newsText, shorten } from './wording.js';
 
 export class Watcher {
   /** @type {Map<string, Follower>} */
@@ -74,11 +75,19 @@ export class Watcher {
     const pane = agent ? null : await this.codemux.pane(paneId);
     const judged = watches.map((watch) => ({ watch, news: agent ? newsOf(watch, agent) : newsOfExit(pane) }));
     const wantsTail = judged.some(({ news }) => news && !news.withoutTail);
-    const tail = wantsTail ? await this.codemux.tail(paneId).catch(() => null) : null;
+    const shown = wantsTail ? await this.#show(paneId).catch(() => null) : null;
     for (const { watch, news } of judged) {
-      if (news) this.#tell(watch, news, news.withoutTail ? null : tail);
+      if (news) this.#tell(watch, news, news.withoutTail ? null : shown);
       else if (agent && watch.told) this.#replace(watch, [{ ...watch, told: conditionOf(agent) }]);
     }
+  }
+
+  /** The pane's question, if it can be answered from here, and else its last lines. @param {string} paneId */
+  async #show(paneId) {
+    const [question] = await this.codemux.questions(paneId);
+    if (question) return questionText(question);
+    const tail = await this.codemux.tail(paneId);
+    return tail && fenced(tail);
   }
 
   /** @param {string} paneId */
@@ -89,10 +98,10 @@ export class Watcher {
     }
   }
 
-  /** @param {Watch} watch @param {News} news @param {string | null} tail */
-  #tell(watch, news, tail) {
+  /** @param {Watch} watch @param {News} news @param {string | null} shown */
+  #tell(watch, news, shown) {
     const rest = news.condition ? [{ ...watch, told: news.condition }] : [];
-    this.#replace(watch, rest, newsText(watch, news, tail));
+    this.#replace(watch, rest, newsText(watch, news, shown));
   }
 
   /**

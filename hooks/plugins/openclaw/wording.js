@@ -20,6 +20,7 @@ const LABELS = {
 export const USAGE = `\`/codemux list\` every agent
 \`/codemux TARGET: PROMPT\` prompt one, and hear how it goes
 \`/codemux PROMPT\` the same, when only one runs
+\`/codemux answer [ID CHOICE]\` see the questions, or answer one
 \`/codemux status [TARGET]\` one agent, or this chat's watches
 \`/codemux read [TARGET] [LINES]\` its last lines
 \`/codemux watch [TARGET]\` hear when it finishes or needs input
@@ -54,13 +55,13 @@ export function agentText({ pane_id, agent, status, name, title, detail }) {
   return lines([label ? `${heading} ${quote(label, MAX_TITLE)}` : heading, detail && quote(detail)]);
 }
 
-/** @param {Watch} watch @param {News} news @param {string | null} tail */
-export const newsText = ({ paneId, agent, prompt }, { verb, detail, condition }, tail) =>
+/** @param {Watch} watch @param {News} news @param {string | null} shown The pane's question, or its tail. */
+export const newsText = ({ paneId, agent, prompt }, { verb, detail, condition }, shown) =>
   lines([
     `**${nameOf(paneId, agent)} ${verb}.**${condition ? ' Still watching.' : ''}`,
     detail && quote(detail),
     prompt && `Prompt: ${quote(prompt)}`,
-    tail && fenced(tail),
+    shown,
   ]);
 
 /** @param {Watch} watch */

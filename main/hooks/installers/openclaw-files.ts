@@ -4,11 +4,13 @@ import codemux from '../../../hooks/plugins/openclaw/codemux.js?raw';
 import command from '../../../hooks/plugins/openclaw/command.js?raw';
 import failure from '../../../hooks/plugins/openclaw/failure.js?raw';
 import follower from '../../../hooks/plugins/openclaw/follower.js?raw';
+import lookout from '../../../hooks/plugins/openclaw/lookout.js?raw';
 import news from '../../../hooks/plugins/openclaw/news.js?raw';
 import manifest from '../../../hooks/plugins/openclaw/openclaw.plugin.json?raw';
 import outbox from '../../../hooks/plugins/openclaw/outbox.js?raw';
 import packageJson from '../../../hooks/plugins/openclaw/package.json?raw';
 import plugin from '../../../hooks/plugins/openclaw/plugin.js?raw';
+import questions from '../../../hooks/plugins/openclaw/questions.js?raw';
 import settings from '../../../hooks/plugins/openclaw/settings.js?raw';
 import socket from '../../../hooks/plugins/openclaw/socket.js?raw';
 import store from '../../../hooks/plugins/openclaw/store.js?raw';
@@ -29,9 +31,11 @@ export function pluginFiles(socketPath: string): [File, ...File[]] {
     command,
     failure,
     follower,
+    lookout,
     news,
     outbox,
     plugin,
+    questions,
     settings: settings.replace(DEFAULT_SOCKET, () => JSON.stringify(socketPath)),
     socket,
     store,
