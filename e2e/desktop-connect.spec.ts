@@ -48,7 +48,6 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
     await agent.become('permission', 'Run it?');
     await expect.poll(daemon.received).toEqual([['Needs you · Deploy · devbox', 'Run it?']]);
     await expect(page).toHaveTitle('(1) Needs you – devbox – Codemux');
-    await page.screenshot({ path: '/tmp/s/shots/reach/up.png' });
 
     async function expectUnknown(why) {
       await expect(page.getByRole('alert')).toContainText(why, WITH_BACK_OFF);
@@ -64,7 +63,6 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
       far.cut();
       await expectUnknown('could not log in to devbox');
       await expect.poll(daemon.showing).toBe(0);
-      await page.screenshot({ path: '/tmp/s/shots/reach/down.png' });
       await expectAccessible(page);
       await agent.become('working');
       far.reachable = true;

@@ -27,7 +27,6 @@ test('push is set up and tested in the settings, and follows a user who has left
   statuses.push(401);
   await page.getByRole('button', { name: 'Send a test' }).click();
   await expect(page.getByText('answered 401; check the token')).toBeVisible();
-  await page.screenshot({ path: '/tmp/s/shots/reach/push.png' });
   await page.getByRole('button', { name: 'Send a test' }).click();
   await expect(page.getByText('The server has taken it.')).toBeVisible();
   expect(requests.at(-1).headers.authorization).toBe(`Basic ${btoa('me:secret')}`);

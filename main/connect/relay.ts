@@ -29,7 +29,7 @@ export function relay(address: string, patienceMs: number): Promise<void> {
     else (sockets.get(channel) ?? open(channel)).write(`${line}\n`);
   }
 
-  stdout.write(`\n${GREETING}\n`);
+  stdout.write(`${GREETING}\n`);
   readLines(stdin, {
     onLine(text) {
       const frame = readFrame(text);

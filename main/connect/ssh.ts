@@ -40,7 +40,15 @@ export const sshArguments = ({ host, sshConfig, command = USUAL_COMMAND, patienc
 
 /** Why an ssh ended before the relay greeted. `said` is the end of its standard error. */
 export function failureToStart({ host }: Destination, code: number | null, said: string): Failure {
-  const words = oneLine(said.trim().split('\n').slice(-2).join(' '), MAX_SAID_CHARS) || 'it gave no reason';
+  const words =
+    oneLine(
+      said
+        .trim()
+        .split(/\.?\r?\n/)
+        .slice(-2)
+        .join('; '),
+      MAX_SAID_CHARS,
+    ) || 'it gave no reason';
   if (code === SSH_FAILED || code === null) {
     return { problem: `ssh could not log in to ${host}: ${words}`, refused: REFUSED.test(said) };
   }

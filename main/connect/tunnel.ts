@@ -78,7 +78,7 @@ export class Tunnel {
     if (this.silence) {
       const frame = readFrame(line);
       if (frame) this.listener.frame(frame);
-    } else if (line.trim() === GREETING) {
+    } else if (line.trimEnd().endsWith(GREETING)) {
       const { host, patienceSeconds } = this.destination;
       const problem = `${host} has not answered for ${patienceSeconds} s`;
       this.silence = setTimeout(() => this.end({ problem }), patienceSeconds * 1000);
