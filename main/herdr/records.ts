@@ -4,7 +4,7 @@ import { paneIdsOf } from '../../protocol/layout';
 import { folderName, STATUS_LABELS } from '../../protocol/names';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import { describe } from '../status/verdict';
+import { conditionOf, describe } from '../status/verdict';
 import { activePaneId, type Layout, locate, type Workspace } from '../workspaces/layout';
 
 const MOST_URGENT_FIRST: AgentStatus[] = ['blocked', 'working', 'done', 'idle'];
@@ -19,7 +19,7 @@ export function agentStatusOf({ state }: Pane): AgentStatus {
 export function standingOf(pane: Pane): Standing {
   const { title, status: described } = pane.view();
   const { status, detail } = described;
-  const { shown, report, requests, result } = pane.state;
+  const { shown, result } = pane.state;
   const agentStatus = agentStatusOf(pane);
   return {
     pane_id: pane.id,
@@ -32,7 +32,7 @@ export function standingOf(pane: Pane): Standing {
     state_change_seq: pane.stamp.seq,
     status,
     since: shown.since,
-    asking: (status === 'permission' && (!!report || requests.some(({ certain }) => certain))) || undefined,
+    asking: conditionOf(pane.state)?.kind === 'needs_you' || undefined,
     last_turn: result ? { outcome: result.outcome, ended_at: result.at, text: result.text ?? undefined } : undefined,
     detail: detail ?? undefined,
     occupant: pane.stamp.occupant?.id,
