@@ -62,6 +62,7 @@ test('a chat starts beside a terminal, shows a turn with its cards, and takes th
     await page.keyboard.press(index < script.length - 1 ? 'Shift+Enter' : 'Enter');
   }
   await expect(chat.request).toContainText('rm -r build');
+  await expect(chat.items('tool').last()).toContainText('Waiting for you');
   await expect(chat.items('assistant').first()).toHaveText('Model large, mode ask.');
   await expect(chat.pane.locator('.keyword')).toHaveText('const');
   await expect(chat.items('tool').nth(1)).toContainText(/Edit.*pay.ts\+1-1/);
@@ -165,7 +166,7 @@ test("a model's output runs no script, loads no image, and links only to the web
   page.on('request', (request) => request.url().includes('pixel') && requested.push(request.url()));
   const html = '<img src="pixel.png" onerror="globalThis.ran = true"><script>globalThis.ran = true</script>';
   const chat = await openChat([
-    said(`${'> '.repeat(5000)}deep`),
+    said(`${'> '.repeat(5000)}deep\n\n${'*a **a '.repeat(1400)}b${' a** a*'.repeat(1400)}`),
     said(`${html}\n\n![A pixel](pixel.png) ![Another](http://127.0.0.1/pixel.png)`),
     said(
       '[script](javascript:alert(1)) [file](file:///tmp/a) [near](./a) <mailto:a@b.c> [web](http://127.0.0.1/) a&#x202E;b',

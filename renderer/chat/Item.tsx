@@ -22,9 +22,11 @@ interface Props extends Fold {
   paneId: string;
   item: ChatItem;
   canRetry: boolean;
+  /** A call that waits for the user's approval. */
+  waiting: boolean;
 }
 
-export const Item = memo(function Item({ paneId, item, canRetry, ...fold }: Props) {
+export const Item = memo(function Item({ paneId, item, canRetry, waiting, ...fold }: Props) {
   const retry = canRetry && (
     <Button onClick={() => act('chat.retry', { pane_id: paneId })}>
       <RotateCw /> Retry
@@ -42,7 +44,7 @@ export const Item = memo(function Item({ paneId, item, canRetry, ...fold }: Prop
     case 'thinking':
       return <Thinking id={item.id} text={item.text} {...fold} />;
     case 'tool':
-      return <ToolCard item={item} {...fold} />;
+      return <ToolCard item={item} waiting={waiting} {...fold} />;
     case 'request':
       return <RequestCard item={item} {...fold} />;
     case 'error':
@@ -79,13 +81,12 @@ function Sent({ paneId, item, open, setOpen }: Fold & { paneId: string; item: Ch
 }
 
 function Thinking({ id, text, open = false, setOpen }: Fold & { id: string; text: string }) {
+  const [firstLine = ''] = text.trimStart().split('\n', 1);
   return (
     <div className={styles.thinking}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(id, !open)}>
         <ChevronRight /> Thinking
-        {!open && (
-          <span className="truncate">{oneLine(text.slice(0, GLIMPSE_CHARS).replaceAll('**', ''), GLIMPSE_CHARS)}</span>
-        )}
+        {!open && <span className="truncate">{oneLine(firstLine.replaceAll('**', ''), GLIMPSE_CHARS)}</span>}
       </button>
       {open && (
         <div data-text>

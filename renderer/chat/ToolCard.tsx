@@ -1,4 +1,4 @@
-import { Ban, Check, Square, X } from 'lucide-react';
+import { Ban, Check, Pause, Square, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChatItem, FileEdit, ToolCall } from '../../protocol/chat';
 import { asTitle, shortDuration, spelledOut } from '../../protocol/text';
@@ -18,7 +18,8 @@ const GLIMPSE = { patchLines: 14, outputLines: 5, outputChars: 600 };
 const NOTABLE_MS = 2000;
 const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
-const STATES: Record<ToolCall['state'], { icon: ReactNode; label: string; spelled?: boolean }> = {
+const STATES: Record<ToolCall['state'] | 'waiting', { icon: ReactNode; label: string; spelled?: boolean }> = {
+  waiting: { icon: <Pause />, label: 'Waiting for you', spelled: true },
   running: { icon: <Spinner />, label: 'Running' },
   background: { icon: <span className={styles.dot} />, label: 'In the background', spelled: true },
   done: { icon: <Check />, label: 'Done' },
@@ -49,16 +50,17 @@ function glimpseOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, '
 const lineCount = ({ edits, output }: Pick<Tool, 'edits' | 'output'>): number =>
   edits.reduce((sum, { patch }) => sum + linesOf(patch).length, linesOf(output).length);
 
-export function ToolCard({ item, open, setOpen }: Fold & { item: Tool }) {
-  const { icon, label, spelled } = STATES[item.state];
+export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; waiting: boolean }) {
+  const state = waiting ? 'waiting' : item.state;
+  const { icon, label, spelled } = STATES[state];
   const whole = { edits: item.edits, output: readable(item.output) };
-  const shown = open ? whole : open === false ? { edits: [], output: '' } : glimpseOf(item, whole.output);
+  const shown = open ? whole : open === false || waiting ? { edits: [], output: '' } : glimpseOf(item, whole.output);
   const hasBody = shown.edits.length > 0 || shown.output !== '';
   const hidden = hasBody ? lineCount({ ...whole, output: shown.output && whole.output }) - lineCount(shown) : 0;
   const expanded = hasBody || !!open;
 
   return (
-    <div className={styles.card} data-state={item.state}>
+    <div className={styles.card} data-state={state}>
       <button
         type="button"
         className={styles.head}
@@ -75,7 +77,7 @@ export function ToolCard({ item, open, setOpen }: Fold & { item: Tool }) {
         </span>
         {item.edits.length > 0 && <ChangedLines git={changesIn(item.edits)} />}
         {spelled && <span className={styles.state}>{label}</span>}
-        <Duration item={item} />
+        {!waiting && <Duration item={item} />}
       </button>
       {shown.edits.map(({ path, patch }, index) => (
         <div key={`${index}:${path}`} className={styles.body} data-text>

@@ -12,6 +12,7 @@ import {
   useState,
 } from 'react';
 import { useStore } from 'zustand';
+import type { ChatItem } from '../../protocol/chat';
 import { including } from '../changes/including';
 import { Button } from '../ui/Button';
 import { useUi } from '../ui/state';
@@ -26,6 +27,12 @@ import { useKeptRows } from './useKeptRows';
 const USUAL_ROW_HEIGHT = 56;
 /** A match nearer than this to an edge is brought to the middle. The find bar covers the top. */
 const EDGE = 56;
+
+/** Providers announce a call before they ask whether it may run. */
+function isAskedAbout(call: ChatItem, next: ChatItem | undefined): boolean {
+  if (call.type !== 'tool' || call.state !== 'running' || next?.type !== 'request' || !next.question_id) return false;
+  return [next.asking.text, next.asking.body?.text].some((text) => text?.includes(call.subject));
+}
 
 interface Props {
   /** The element that scrolls. */
@@ -128,6 +135,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
                     open={index === found?.index || opened[item.id]}
                     setOpen={setOpen}
                     canRetry={index === retryAt}
+                    waiting={isAskedAbout(item, items[index + 1])}
                   />
                 </div>
               )

@@ -7,11 +7,7 @@ import { spelledOut } from '../../protocol/text';
 import { CopyButton } from './CopyButton';
 import { Highlighted } from './Highlighted';
 import styles from './Markdown.module.css';
-import { blocksOf } from './markdown-blocks';
-
-/** Beyond these the parser could hold up the window, or overflow its stack. */
-const MAX_BLOCK_CHARS = 50_000;
-const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){40}|[[*_]{200}/m;
+import { blocksOf, isUnwieldy } from './markdown-blocks';
 
 function Link({ href = '', children }: ComponentProps<'a'>) {
   if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
@@ -70,7 +66,7 @@ function spellOut(node: TreeNode): void {
 const PLUGINS = [remarkGfm, () => spellOut];
 
 const Block = memo(function Block({ text }: { text: string }) {
-  if (text.length > MAX_BLOCK_CHARS || TOO_DEEP.test(text)) return <p className={styles.plain}>{text}</p>;
+  if (isUnwieldy(text)) return <p className={styles.plain}>{text}</p>;
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
       {text}

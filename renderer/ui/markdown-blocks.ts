@@ -24,3 +24,13 @@ export function blocksOf(text: string): string[] {
   }
   return [...blocks, block];
 }
+
+const MAX_BLOCK_CHARS = 50_000;
+const MAX_MARKS = 1500;
+/** What can nest within a paragraph. An underscore inside a word cannot. */
+const MARK = /[*[~]|(?<![a-z\d])_|_(?![a-z\d])/gi;
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){40}/m;
+
+/** Parsing it could hold up the window, or overflow the stack. */
+export const isUnwieldy = (block: string): boolean =>
+  block.length > MAX_BLOCK_CHARS || (block.match(MARK)?.length ?? 0) > MAX_MARKS || TOO_DEEP.test(block);
