@@ -40,7 +40,7 @@ test('installs, reports and uninstalls with no app running', async () => {
   });
   expect(await json(box, ['status', 'claude'])).toMatchObject({
     agents: [{ agent: 'claude', scope: 'user', state: 'installed', agent_version: '2.1.358', file: box.settings }],
-    notifiers: [{ state: 'current' }],
+    notifiers: [{ state: 'current' }, { state: 'current' }],
   });
   expect((await json(box, ['uninstall', 'claude'])).agents).toMatchObject([{ action: 'removed' }]);
   expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: hooks uninstalled');

@@ -1,5 +1,5 @@
 // Cursor, Muse and Hermes, played by the programs in stand-ins/, in real panes and through the real hooks.
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
 import { needs } from './harness/needs';
@@ -154,4 +154,44 @@ test("Hermes's turns are followed once its plugin is installed, on newer and old
   await delegation(hermes);
   await killAndResume(hermes);
   await approval(await StandIn.start(codemux, 'HERMES_BUILD=older hermes'));
+});
+
+test("Hermes's approvals are answered through its transport, and otherwise fall back to its prompt", async ({
+  codemux,
+}) => {
+  needs('python3');
+  const steps = await codemux.cli('hooks', 'install', 'hermes', '--ask');
+  expect(steps).toMatch(/transport_fallback builtin`, then `hermes config set security.approval.transport codemux/);
+  const consent = 'security: {approval: {transport: codemux, transport_fallback: builtin}}\n';
+  appendFileSync(path.join(codemux.home, '.hermes/config.yaml'), consent);
+  await codemux.serve();
+  const hermes = await StandIn.start(codemux, 'hermes');
+  const ask = async () => {
+    await hermes.prompt('approve');
+    await expect.poll(() => codemux.call('question.list'), { intervals: [25] }).toHaveLength(1);
+    return (await codemux.call('question.list'))[0];
+  };
+
+  const first = await ask();
+  expect(first).toMatchObject({ pane_id: hermes.pane, text: 'Run: rm -r build', hides_dialog: true });
+  expect(first.choices.map(({ id }) => id)).toEqual(['allow', 'session', 'deny']);
+  await codemux.call('question.answer', { question_id: first.id, choices: ['allow'] });
+  await hermes.says('Running the command');
+  await hermes.becomes('working');
+  await finish(hermes);
+
+  await codemux.call('question.answer', { question_id: (await ask()).id, choices: ['deny'] });
+  await hermes.ready();
+  await hermes.becomes('idle');
+
+  await codemux.call('question.release', { question_id: (await ask()).id });
+  await hermes.says('Waiting for approval');
+  await hermes.type('\x1b');
+
+  await ask();
+  await codemux.kill();
+  await codemux.serve();
+  await hermes.says('Waiting for approval');
+  expect((await hermes.screen()).match(/Running the command/g)).toHaveLength(1);
+  expect(await codemux.cli('hooks', 'uninstall', 'hermes')).toContain('remove `security.approval.transport`');
 });

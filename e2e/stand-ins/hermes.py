@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tty
 import uuid
+from collections import namedtuple
 from pathlib import Path
 
 HOME = Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
@@ -19,6 +20,7 @@ if os.environ.get("HERMES_BUILD") != "older":
     EVENTS += ["on_human_input_request", "on_human_input_resolved"]
 
 callbacks = []
+transports = {}
 
 
 class Interrupted(Exception):
@@ -31,6 +33,17 @@ class Context:
             raise ValueError(f"unknown hook {event}")
         callbacks.append((event, callback))
 
+    def register_approval_transport(self, name, present):
+        transports[name] = present
+
+
+Decision = namedtuple("Decision", "request_id choice")
+
+
+class Request(namedtuple("Request", "request_id command description timeout_seconds allowed_choices")):
+    def respond(self, choice):
+        return Decision(self.request_id, choice)
+
 
 def read_yaml(file):
     """Python has no YAML of its own, so this borrows the project's."""
@@ -42,7 +55,7 @@ def read_yaml(file):
 
 
 def load_plugins():
-    plugins = read_yaml(HOME / "config.yaml").get("plugins") or {}
+    plugins = config.get("plugins") or {}
     for manifest in HOME.glob("plugins/*/plugin.yaml"):
         name = read_yaml(manifest)["name"]
         if name in (plugins.get("enabled") or []) and name not in (plugins.get("disabled") or []):
@@ -83,11 +96,27 @@ def confirm(kind, prompt, shown):
     return accepted
 
 
+def approved(command):
+    """A transport takes the place of the prompt. When it fails, only the fallback keeps that from being a denial."""
+    settings = (config.get("security") or {}).get("approval") or {}
+    if "transport" in settings:
+        timeout = (config.get("approvals") or {}).get("timeout", 60)
+        request = Request(str(uuid.uuid4()), command, "recursive delete", timeout, ("once", "session", "deny"))
+        try:
+            decision = transports[settings["transport"]](request)
+            assert decision.request_id == request.request_id and decision.choice in request.allowed_choices
+            return decision.choice != "deny"
+        except Exception:
+            if settings.get("transport_fallback") != "builtin":
+                return False
+    return confirm("approval", command, "Waiting for approval...")
+
+
 def shell(command, asks):
     """A command that the user is not asked about is put to a model, through the same pair of hooks."""
     approval = dict(command=command, description="risky", session_key=session, surface="cli" if asks else "smart")
     fire("pre_approval_request", **approval)
-    allowed = not asks or confirm("approval", command, "Waiting for approval...")
+    allowed = not asks or approved(command)
     fire("post_approval_response", **approval, choice="once" if allowed else "deny")
     if not allowed:
         raise Interrupted
@@ -140,6 +169,7 @@ parser.add_argument("--resume")
 resumed = parser.parse_args().resume
 session = resumed or str(uuid.uuid4())
 
+config = read_yaml(HOME / "config.yaml")
 load_plugins()
 tty.setcbreak(0)
 print("Resumed" if resumed else "Began", session)

@@ -3,7 +3,7 @@ import { CodemuxError } from '../../protocol/errors';
 import { explaining, readConfig } from './config-file';
 import type { Edit } from './edits/edit';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
-import { answeringAt, rememberMode, requireAnswerable, siteInMode } from './mode';
+import { rememberMode, requireAnswerable, siteInMode } from './mode';
 import { forgetPlace, remainingAnswering, remainingHooks, rememberPlace } from './places';
 import { optedOut, reportsEverywhere } from './records';
 import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
@@ -69,7 +69,7 @@ export async function install(
   }
   const advice = [
     files.length > 0 && agent.advice?.(site),
-    options.ask && answeringAt(agent, site)?.steps,
+    options.ask !== undefined && agent.answering?.steps?.(site, options.ask),
     ...(options.ask === false ? remainingAnswering(agent, context, subject) : []),
   ];
   return {
@@ -101,7 +101,8 @@ export function uninstall(agent: HookedAgent, context: HookContext, options: Cha
   const subject = subjectOf(agent, site);
   if (!options.dryRun) forgetPlace(context, subject);
   const remaining = project === undefined ? remainingHooks(agent, context, subject) : [];
-  return { ...changeOf(subject, 'removed', files), advice: remaining.join('\n') || null };
+  const steps = project === undefined && agent.answering?.steps?.(site, false);
+  return { ...changeOf(subject, 'removed', files), advice: [...remaining, steps].filter(Boolean).join('\n') || null };
 }
 
 /** The files with nothing but Codemux's entries, for those who manage theirs by hand. */

@@ -40,6 +40,6 @@ export function answeringAt(agent: HookedAgent, site: Site): Answering | null {
     on,
     offered: !isChosen && !support.hidesDialog && !agent.paneless,
     hides_dialog: support.hidesDialog,
-    steps: (on && support.steps?.(site)) || null,
+    steps: support.steps?.(site, on) ?? null,
   };
 }

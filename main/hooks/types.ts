@@ -57,7 +57,7 @@ export interface Installer {
     /** Whether the entries that are there wait for answers. */
     isOn(site: Site): boolean;
     /** What the user has yet to do in the agent's own settings, in sentences. */
-    steps?(site: Site): string | null;
+    steps?(site: Site, on: boolean): string | null;
   };
   /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
   trust?(command: string, site: Site): Promise<Verdict | null>;

@@ -1,6 +1,6 @@
-"""Tells Codemux what Hermes is doing. It only listens, and does nothing where Codemux is absent.
+"""Tells Codemux what Hermes is doing. With ASKS it is also an approval transport.
 
-`codemux hooks uninstall hermes` removes it.
+It does nothing where Codemux is absent. `codemux hooks uninstall hermes` removes it.
 """
 
 import atexit
@@ -9,6 +9,7 @@ import os
 import queue
 import subprocess
 import threading
+import time
 
 ASKS = False
 # Not pre_tool_call: a callback that fails there blocks the tool.
@@ -24,21 +25,29 @@ FIELDS = (
 PATIENCE_SECONDS = 3
 
 _pending = queue.SimpleQueue()
+# The processes that wait for the user's answer, each with its command.
+_waiting = {}
+
+
+def _in_home(*parts):
+    return os.path.join(os.environ.get("CODEMUX_HOME") or os.path.expanduser("~/.codemux"), *parts)
+
+
+def _is_wanted():
+    return os.environ.get("CODEMUX_SESSION_ID") or os.path.exists(_in_home("hooks", "everywhere", "hermes"))
 
 
 def _notify(payload):
-    folder = os.path.join(os.environ.get("CODEMUX_HOME") or os.path.expanduser("~/.codemux"), "hooks")
-    script = os.path.join(folder, "notify.sh")
-    wanted = os.environ.get("CODEMUX_SESSION_ID") or os.path.exists(os.path.join(folder, "everywhere", "hermes"))
-    if wanted and os.path.exists(script):
+    script = _in_home("hooks", "notify.sh")
+    if _is_wanted() and os.path.exists(script):
         body = json.dumps(payload, default=str).encode()
         subprocess.run(["/bin/sh", script, "hermes"], input=body, capture_output=True, timeout=PATIENCE_SECONDS)
 
 
 def _send_pending():
-    for payload in iter(_pending.get, None):
+    for item in iter(_pending.get, None):
         try:
-            _notify(payload)
+            item() if callable(item) else _notify(item)
         except Exception:
             pass  # Whatever went wrong, Hermes carries on as if there were no plugin.
 
@@ -47,8 +56,44 @@ def _listener(event):
     # It returns nothing: Hermes would add a string to the user's message.
     def listen(**arguments):
         _pending.put({"hook_event_name": event, **{name: arguments.get(name) for name in FIELDS}})
+        # A transport is not told when Hermes stops waiting for it.
+        for asker, command in list(_waiting.items()):
+            if event == "post_approval_response" and command == arguments.get("command"):
+                asker.kill()
 
     return listen
+
+
+def _ask(payload, seconds):
+    """Gives what Codemux printed, which is the user's decision or nothing."""
+    told = threading.Event()
+    _pending.put(payload)
+    _pending.put(told.set)
+    began = time.monotonic()
+    told.wait(PATIENCE_SECONDS)
+    arguments = [_in_home("bin", "codemux"), "take-request", "hermes", str(int(seconds - (time.monotonic() - began)))]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as asker:
+        _waiting[asker] = payload["command"]
+        try:
+            return asker.communicate(json.dumps(payload).encode(), timeout=seconds)[0]
+        finally:
+            del _waiting[asker]
+            asker.kill()
+
+
+def _present(request):
+    """Raises unless the user has answered, upon which Hermes falls back to its own prompt."""
+    if not (_is_wanted() and os.path.exists(_in_home("hooks", "active-port"))):
+        raise RuntimeError("Codemux is not there to ask")
+    about = {"request_id": request.request_id, "command": request.command}
+    details = {"description": request.description, "allowed_choices": list(request.allowed_choices)}
+    try:
+        printed = _ask({"hook_event_name": "transport_request", **about, **details}, request.timeout_seconds)
+    finally:
+        _pending.put({"hook_event_name": "transport_ended", **about})
+    if not printed:
+        raise RuntimeError("nobody answered in Codemux")
+    return request.respond(json.loads(printed)["choice"])
 
 
 def register(ctx):
@@ -66,4 +111,6 @@ def register(ctx):
             ctx.register_hook(event, _listener(event))
         except Exception:
             pass  # An older Hermes may not know this event.
+    if ASKS and hasattr(ctx, "register_approval_transport"):
+        ctx.register_approval_transport("codemux", _present)
     _pending.put({"hook_event_name": "plugin_loaded"})

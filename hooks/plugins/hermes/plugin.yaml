@@ -1,3 +1,3 @@
 name: codemux
 version: 1.0.0
-description: Tells Codemux what Hermes is doing. It only listens.
+description: Tells Codemux what Hermes is doing. It can also take approvals there, if you turn that on.

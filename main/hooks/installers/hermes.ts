@@ -19,10 +19,15 @@ const ASKING = 'ASKS = True';
 const CONSENT = { transport_fallback: 'builtin', transport: NAME };
 
 /** Handing its approvals to a plugin is a choice that Hermes leaves to its user, and so does Codemux. */
-function consentSteps({ userFolder }: Site): string | null {
+function consentSteps({ userFolder }: Site, on: boolean): string | null {
   const file = configIn(userFolder);
+  const setting = (key: string) => peek(file, ['security', 'approval', key], readYaml);
+  if (!on) {
+    const remedy = `remove \`security.approval.transport\` from ${file}`;
+    return setting('transport') === NAME ? `Hermes is still set to hand its approvals to Codemux; ${remedy}.` : null;
+  }
   const commands = Object.entries(CONSENT)
-    .filter(([key, value]) => peek(file, ['security', 'approval', key], readYaml) !== value)
+    .filter(([key, value]) => setting(key) !== value)
     .map(([key, value]) => `\`hermes config set security.approval.${key} ${value}\``);
   if (commands.length === 0) return null;
   return `For Hermes to hand its approvals to Codemux, run ${commands.join(', then ')}, and restart it. Without the fallback to its built-in prompt, it denies whatever Codemux does not answer.`;
