@@ -124,7 +124,13 @@ async function install(name: string | undefined, options: Options): Promise<void
   const switched = agents.filter(
     (agent) => hooks.canBeAnswered(agent) && changes.some((each) => each.agent === agent.name),
   );
-  if (askOf(options) !== undefined) remarks.push(...switched.map((agent) => modeOf(agent, options)));
+  if (askOf(options) !== undefined) {
+    remarks.push(...switched.map((agent) => modeOf(agent, options)));
+    const isBehind = (agent: HookedAgent) =>
+      !agent.reloads && changes.some((each) => each.agent === agent.name && each.action === 'updated');
+    const behind = switched.filter(isBehind).map(({ label }) => label);
+    if (behind.length > 0 && !options.dryRun) remarks.push(`Restart ${hooks.listOf(behind)} for that to take effect.`);
+  }
   const skipped = named(name).filter((agent) => !agents.some((chosen) => chosen.name === agent.name));
   remarks.push(...reasonsToSkip(skipped));
   conclude(changes, [...notices, ...written, ...failures], options, remarks);

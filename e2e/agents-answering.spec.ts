@@ -273,7 +273,9 @@ test('Claude Code: an edit shows its diff, and a plan its text', async ({ codemu
 
 test('Claude Code: of several requests, each answer closes its own', async ({ codemux, install }) => {
   const { agent, pane } = await start(codemux, install, Claude);
-  const files = ['one', 'two', 'three', 'four'].map((name) => codemux.write(`${name}/${name}.txt`, name));
+  const files = ['one', 'two', 'three', 'four'].map((name) =>
+    codemux.write(`a-folder-that-makes-them-all-begin-alike/${name}`, name),
+  );
   await agent.send(pane, tools(...files.map((file_path) => ['Read', { file_path }])));
   const cards = await Promise.all(files.map((file) => agent.question(file)));
   const shown = async () => (await agent.entry(pane)).detail;
@@ -292,8 +294,7 @@ test('Claude Code: of several requests, each answer closes its own', async ({ co
     allow,
   );
   await closes(await shown(), allow);
-  await codemux.expectText(pane, agent.screens.dialog);
-  await closes(await shown(), () => agent.press(pane, 'Enter'));
+  await closes(await shown(), () => agent.answer(pane, () => agent.press(pane, 'Enter'), /3 of 4/));
   await closes(await shown(), allow);
   await codemux.until(pane, 'review');
 });
@@ -338,4 +339,33 @@ test('Codex: each pane of its shared daemon has its own card, and --approve-for-
   expect(entry.status).toBe('review');
   expect((await codemux.evidence(reviewed)).map(({ what }) => what)).toContain('PermissionRequest hook');
   expect(await codemux.call('inbox.list')).toHaveLength(2);
+});
+
+test('Codex, on a daemon in another terminal, is answered too', async ({ codemux, install }) => {
+  const agent = await install(Codex);
+  await agent.turnAnsweringOn('--everywhere');
+  await codemux.serve();
+  // Only to trust the hooks.
+  await agent.start({ command: 'codex --no-daemon' });
+  elsewhere(codemux, agent, 'touch made');
+  const question = await agent.question('touch made', { timeout: 90_000 });
+  expect(question).toMatchObject({ pane_id: null, hides_dialog: true });
+  await codemux.cli('answer', question.id, 'allow');
+  await codemux.until(question.key, 'review');
+  expect(made(agent, 'made')).toBe(true);
+});
+
+test("Claude Code: a hook of the user's that decides is not held up", async ({ codemux, install }) => {
+  const agent = await install(Claude);
+  const output = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
+  const hooks = [{ type: 'command', command: `echo '${JSON.stringify(output)}'` }];
+  agent.writeJson('.claude/settings.json', { hooks: { PermissionRequest: [{ hooks }] } });
+  await agent.turnAnsweringOn();
+  await codemux.serve();
+  const pane = await agent.start();
+  await agent.send(pane, agent.guarded('bash job.sh'));
+  await agent.jobPid();
+  await codemux.until(pane, 'working');
+  await expect.poll(() => agent.waitingHooks(), OFTEN).toEqual([]);
+  expect(await codemux.call('question.list')).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { homedir } from 'node:os';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 
 let typed = '';
 process.stdin.setRawMode(true).setEncoding('utf8');
@@ -19,6 +19,13 @@ const ACTIONS = {
   pid: () => process.pid,
   job: (command) => spawn('sh', ['-c', command], { stdio: 'ignore', detached: true }).pid,
   run: (command) => spawnSync('sh', ['-c', command], { encoding: 'utf8' }),
+  /** Runs the hook that may wait for a decision, and gives what it printed. */
+  decision(payload) {
+    const { hooks } = JSON.parse(readFileSync(`${homedir()}/.claude/settings.json`, 'utf8'));
+    const hook = spawn('sh', ['-c', hooks.PermissionRequest[0].hooks[0].command]);
+    hook.stdin.end(JSON.stringify(payload));
+    return text(hook.stdout);
+  },
   hook(payload) {
     const { hooks } = JSON.parse(readFileSync(`${homedir()}/.claude/settings.json`, 'utf8'));
     return spawnSync('sh', ['-c', hooks.Stop[0].hooks[0].command], { input: JSON.stringify(payload) }).status;
@@ -27,5 +34,5 @@ const ACTIONS = {
 
 createServer(async (request, response) => {
   const { action, argument } = await json(request);
-  response.end(JSON.stringify(ACTIONS[action](argument)));
+  response.end(JSON.stringify(await ACTIONS[action](argument)));
 }).listen(process.argv[2], () => console.log('puppet ready'));

@@ -41,6 +41,14 @@ export async function puppet(codemux, given) {
     run: (command) => tell('run', command),
     prompt: (prompt = 'Fix the build') => hook('UserPromptSubmit', { prompt }),
     ask: (command) => hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command } }),
+    decision: (tool_name, tool_input, fields) =>
+      tell('decision', {
+        hook_event_name: 'PermissionRequest',
+        session_id: `session-${pane}`,
+        tool_name,
+        tool_input,
+        ...fields,
+      }),
     report: (state, message = '') =>
       tell('write', `\x1b]7501;state=${state}:app=claude-code:msg=${Buffer.from(message).toString('base64')}\x07`),
     async finish(fields) {

@@ -6,7 +6,7 @@ import { asRecorded, recordAnswer, recordsOf, stateOf } from '../bus/outside-hoo
 import type { Services } from '../services';
 import { requestIn, type Seat } from './seat';
 
-/** Only while a question is pending: an agent dies, and a dialog is accepted, without a hook. */
+/** Only while a request is open: an agent dies, and a dialog is accepted, without a hook. */
 const LOOK_EVERY_MS = 500;
 
 /** For an agent in another terminal. Null unless it is on the bus. */

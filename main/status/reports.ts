@@ -1,5 +1,5 @@
 // What a program's own report means, given what the hooks have already told.
-import { shownRequest } from './requests';
+import { requestNamedIn, shownRequest } from './requests';
 import { HELD, type Report, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
 import { begin, ECHO_MS, end, fail, finished, settle } from './turn';
@@ -14,7 +14,10 @@ function withReport(state: PaneState, report: Report | null): PaneState {
   }
   if (state.report?.state !== 'blocked') return { ...state, report };
   if (report?.state !== 'blocked') return { ...state, report, requests: [] };
-  const answered = report.message === state.report.message ? undefined : shownRequest(state);
+  // A hook may have closed the answered one already, and then the one that is left only seems to be it.
+  const shown = shownRequest(state);
+  const stays = report.message === state.report.message || shown === requestNamedIn(report.message, state.requests);
+  const answered = stays ? undefined : shown;
   return { ...state, report, requests: state.requests.filter((request) => request !== answered) };
 }
 

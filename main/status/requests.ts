@@ -45,13 +45,21 @@ export function requestClosed(state: PaneState, { scope, key }: SignalOf<'reques
   return { ...state, turn, requests: state.requests.filter((request) => !closes(request)) };
 }
 
+/** Subjects may begin alike, as paths do, so the longest that the message has whole comes first. */
+export function requestNamedIn(message: string | null, requests: OpenRequest[]): OpenRequest | undefined {
+  const named = requests.filter(
+    ({ key, question }) => key !== UNDESCRIBED && message?.includes(question.subject.slice(0, MATCHED_CHARS)),
+  );
+  const matched = ({ question: { subject } }: OpenRequest) => (message?.includes(subject) ? subject.length : 0);
+  return named.sort((a, b) => matched(b) - matched(a))[0];
+}
+
 /** The request whose dialog is on screen, as far as can be told. */
 export function shownRequest({ requests, report }: PaneState): OpenRequest | undefined {
   const message = report?.message;
   if (!message) return requests.find(({ key }) => key !== TITLED) ?? requests[0];
   const hooked = requests.filter(({ key }) => key !== UNDESCRIBED);
-  const named = hooked.find(({ question }) => message.includes(question.subject.slice(0, MATCHED_CHARS)));
-  return named ?? (hooked.length === 1 ? hooked[0] : undefined);
+  return requestNamedIn(message, requests) ?? (hooked.length === 1 ? hooked[0] : undefined);
 }
 
 export function shownQuestion(state: PaneState): Question | null {
