@@ -40,6 +40,7 @@ const TABLE = [
 
   command('View', 'palette.open', 'Search workspaces and commands', 'K', 'K'),
   command('View', 'overview.open', 'Overview', 'P', 'O'),
+  command('View', 'inbox.open', 'Inbox', '1', 'Shift+I'),
   command('View', 'changes.open', 'Changes', 'G', 'G'),
   command('View', 'sidebar.toggle', 'Collapse or expand sidebar', '\\', '\\'),
   command('View', 'sidebar.filter', 'Filter by project…', '7', 'Shift+P'),
@@ -70,6 +71,9 @@ const TABLE = [
   command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
 
   command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
+  command('Go', 'question.next', 'Go to question', 'Q', 'Shift+J'),
+  command('Go', 'question.allow', 'Allow the request', '4', 'Shift+Y'),
+  command('Go', 'question.deny', 'Deny the request', '5', 'Shift+N'),
   command('Go', 'sidebar.focus', 'Go to sidebar', 'B', 'B'),
   command('Go', 'workspace.next', 'Next workspace', "'", ']'),
   command('Go', 'workspace.previous', 'Previous workspace', ';', '['),

@@ -10,12 +10,14 @@ import { Disconnected } from './core/Disconnected';
 import { OnHost } from './core/OnHost';
 import { activeWorkspace } from './core/selectors';
 import { useView } from './core/view';
+import { InboxPage } from './inbox/InboxPage';
 import { IntegrationsPage } from './integrations/IntegrationsPage';
 import { OverviewPage } from './overview/OverviewPage';
 import { Palette } from './palette/Palette';
 import { ProjectPicker } from './palette/ProjectPicker';
 import { SnoozePicker } from './palette/SnoozePicker';
 import { Workspace } from './panes/Workspace';
+import { Reader } from './questions/Reader';
 import { SettingsPage } from './settings/SettingsPage';
 import { Sidebar } from './sidebar/Sidebar';
 import { Boundary } from './ui/Boundary';
@@ -67,6 +69,7 @@ function Page() {
   const workspace = useView(activeWorkspace);
   if (page === 'settings') return <SettingsPage />;
   if (page === 'overview') return <OverviewPage />;
+  if (page === 'inbox') return <InboxPage />;
   if (page === 'integrations') return <IntegrationsPage />;
   if (page === 'phone')
     return (
@@ -93,6 +96,8 @@ function Dialogs() {
       return <SnoozePicker workspaceId={dialog.workspace_id} />;
     case 'chat':
       return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
+    case 'question':
+      return <Reader question={dialog.question} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -28,6 +28,12 @@ export function KeyList() {
             ))}
             <Row label="Back to the terminal" keys={<Keys shortcut="Esc" />} />
           </Group>
+          <Group title="On a question, or in the inbox">
+            <Row label="Previous or next" keys={<Keys shortcut="Up+Down" />} />
+            <Row label="Read it all, or open its pane" keys={<Keys shortcut="Enter" />} />
+            <Row label="To its buttons" keys={<Keys shortcut="Tab" />} />
+            <Row label="Resolve a notice" keys={<Keys shortcut="E" />} />
+          </Group>
           {MENUS.toReversed().map((menu) => (
             <Group key={menu} title={menu}>
               {COMMANDS.filter((command) => command.menu === menu).map(({ id, label }) => (

@@ -1,10 +1,12 @@
 import type { CommandId } from '../../protocol/commands';
 import type { Tab } from '../../protocol/layout';
+import { ALLOW, DENY } from '../../protocol/questions';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { act } from '../core/connection';
 import { activeTab, activeWorkspace } from '../core/selectors';
 import { useView } from '../core/view';
 import { neighbourOf, type Side } from '../panes/neighbours';
+import { answerByKey, goToQuestion } from '../questions/actions';
 import { FONT_SIZE } from '../settings/ranges';
 import { move, rename, snooze, toggleMuted, toggleParked, toggleUnread } from '../sidebar/actions';
 import { focusedWorkspace, focusSidebar } from '../sidebar/focus';
@@ -115,12 +117,16 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'font.reset': () => setFontSize(FONT_SIZE.initial),
 
   'attention.next': showNext,
+  'question.next': goToQuestion,
+  'question.allow': () => answerByKey(ALLOW.id),
+  'question.deny': () => answerByKey(DENY.id),
   'sidebar.focus': focusSidebar,
   'sidebar.toggle': () => act('sidebar.update', { collapsed: !view().layout.sidebar.collapsed }),
   'sidebar.filter': () => openDialog({ type: 'projects' }),
   'palette.open': () => openDialog({ type: 'palette' }),
   'keys.open': () => openDialog({ type: 'keys' }),
   'overview.open': () => togglePage('overview'),
+  'inbox.open': () => togglePage('inbox'),
   'settings.open': () => togglePage('settings'),
   'integrations.open': () => togglePage('integrations'),
   'phone.open': () => togglePage('phone'),

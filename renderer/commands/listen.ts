@@ -17,7 +17,7 @@ const isOnline = (): boolean => useConnection.getState() === 'open';
 
 function run({ id, menu }: Command): void {
   const { dialog } = useUi.getState();
-  if (!dialog || menu === 'Edit') HANDLERS[id]();
+  if (!dialog || menu === 'Edit' || (dialog.type === 'question' && id.startsWith('question.'))) HANDLERS[id]();
   // The key that opened the palette or the list of keys closes it.
   else if (id === `${dialog.type}.open`) closeDialog();
 }

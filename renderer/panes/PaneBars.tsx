@@ -1,6 +1,7 @@
 import { History, Info, PowerOff, X } from 'lucide-react';
 import type { PaneView } from '../../protocol/view';
 import { act } from '../core/connection';
+import { QuestionBar } from '../questions/QuestionBar';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
 import { focusActiveTerminal } from '../terminal/registry';
@@ -20,6 +21,7 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
 
   return (
     <>
+      <QuestionBar paneId={target} />
       <HooksBar paneId={target} />
       {note && (
         <div className={styles.bar} role="status">

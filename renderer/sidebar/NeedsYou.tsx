@@ -1,54 +1,53 @@
 import type { PaneView } from '../../protocol/view';
 import { showPane } from '../commands/navigation';
-import { paneName, workspaceTitle } from '../core/names';
-import { useWaitingPanes } from '../core/selectors';
-import { useView } from '../core/view';
+import { isQuestion, useOrigin, useWaits } from '../questions/waits';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { Button } from '../ui/Button';
 import styles from './NeedsYou.module.css';
+import { QuestionRow } from './QuestionRow';
 
 export function NeedsYou() {
-  const waiting = useWaitingPanes();
-  if (waiting.length === 0) return null;
+  const waits = useWaits();
+  if (waits.length === 0) return null;
   return (
     <section className={styles.strip} data-testid="needs-you" aria-label="Needs you">
       <div className={styles.heading} role="status">
         <StatusMark status={{ status: 'permission' }} labelled />
-        {`\u00a0· ${waiting.length}`}
+        {`\u00a0· ${waits.length}`}
       </div>
       <ul className={styles.requests}>
-        {waiting.map((pane, index) => (
-          <Request key={pane.id} pane={pane} first={index === 0} />
-        ))}
+        {waits.map((wait, index) =>
+          isQuestion(wait) ? (
+            <QuestionRow key={wait.id} question={wait} />
+          ) : (
+            <BlockedRow key={wait.id} pane={wait} first={index === 0} />
+          ),
+        )}
       </ul>
     </section>
   );
 }
 
-function Request({ pane, first }: { pane: PaneView; first: boolean }) {
-  const workspace = useView(({ layout }) => layout.workspaces.find(({ id }) => id === pane.workspace_id));
-  if (!workspace) return null;
-  const { subject, detail, reason, since } = pane.status;
+/** A pane whose question only its own dialog can answer. */
+function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
+  const { agent, subject, detail, reason, since } = pane.status;
+  const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
   const question = subject ?? detail ?? reason;
   return (
-    <li className={styles.request}>
+    <li className={styles.blocked}>
       <div className={styles.row}>
-        <Avatar project={workspace.project} />
-        <span className={`${styles.title} truncate`}>{workspaceTitle(workspace, [pane])}</span>
+        <Avatar project={project} />
+        <span className={`${styles.title} truncate`}>{title}</span>
         <span className={styles.aside}>
           <Elapsed since={since} />
         </span>
-        <Button
-          variant={first ? 'primary' : 'outline'}
-          title={`${paneName(pane)} · ${pane.id}`}
-          onClick={() => showPane(pane.id)}
-        >
+        <Button variant={first ? 'primary' : 'outline'} title={who} onClick={() => showPane(pane.id)}>
           Open
         </Button>
       </div>
-      <div className={styles.question} title={detail ?? question}>
+      <div className={styles.well} title={detail ?? question}>
         <code>{question}</code>
       </div>
     </li>

@@ -6,12 +6,15 @@ import type { WorkspaceView } from '../../protocol/view';
 import { CommandButton } from '../commands/CommandButton';
 import { showPane } from '../commands/navigation';
 import { workspaceTitle } from '../core/names';
-import { statusOf, usePanes, useWaitingPanes } from '../core/selectors';
+import { statusOf, usePanes } from '../core/selectors';
 import { useView } from '../core/view';
+import { openReader } from '../questions/actions';
+import { isQuestion, useWaits } from '../questions/waits';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { useUi } from '../ui/state';
 import { SIDEBAR_ID } from './focus';
+import { InboxButton } from './InboxButton';
 import { Item, type ItemProps, Opener } from './Item';
 import { onSidebarKey } from './keys';
 import { useListing } from './listing';
@@ -39,6 +42,7 @@ export function Rail() {
     <nav id={SIDEBAR_ID} className={styles.rail} aria-label="Sidebar" onKeyDown={onSidebarKey}>
       <CommandButton command="palette.open" icon={Search} label="Search" />
       <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+      <InboxButton />
       <Waiting />
       <div className={styles.lists}>
         {list('Workspaces', cards)}
@@ -58,9 +62,10 @@ export function Rail() {
 
 /** What is left of the Needs-you strip, since the tile that asks may be scrolled out of sight. */
 function Waiting() {
-  const waiting = useWaitingPanes();
+  const waiting = useWaits();
   const [longest] = waiting;
   if (!longest) return null;
+  const question = waiting.find(isQuestion);
   const label = `Needs you · ${waiting.length}`;
   return (
     <button
@@ -68,7 +73,7 @@ function Waiting() {
       className={styles.waiting}
       aria-label={label}
       title={label}
-      onClick={() => showPane(longest.id)}
+      onClick={() => (question ? openReader(question) : showPane(longest.id))}
     >
       <StatusMark status={{ status: 'permission' }} />
       {waiting.length}

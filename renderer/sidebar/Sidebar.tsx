@@ -13,6 +13,7 @@ import { Cards } from './Cards';
 import { Edge } from './Edge';
 import { Elsewhere } from './Elsewhere';
 import { SIDEBAR_ID } from './focus';
+import { InboxButton } from './InboxButton';
 import { onSidebarKey } from './keys';
 import { useListing } from './listing';
 import { NeedsYou } from './NeedsYou';
@@ -62,6 +63,7 @@ function Header() {
         Search <Shortcut command="palette.open" />
       </button>
       {hasProjects && <CommandButton command="sidebar.filter" icon={ListFilter} label="Filter by project" />}
+      <InboxButton />
       <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
     </div>
   );

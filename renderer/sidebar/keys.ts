@@ -32,14 +32,14 @@ export function onSidebarKey(event: KeyboardEvent): void {
   };
   const command = focusedWorkspace() && CARD_KEYS[key];
   if (key in steps) steps[key]?.focus();
-  else if (key === 'Escape') leave();
+  else if (key === 'Escape') leaveSidebar();
   else if (!command) return;
   // A held key must not settle one card after another.
   else if (!event.repeat || command.includes('.move_')) HANDLERS[command]();
   event.preventDefault();
 }
 
-function leave(): void {
+export function leaveSidebar(): void {
   closePage();
   focusActiveTerminal();
 }

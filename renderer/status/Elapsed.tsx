@@ -28,3 +28,9 @@ export function Elapsed({ since }: { since: number }) {
   const subscribe = useCallback((onTick: () => void) => watchClock(since, onTick), [since]);
   return useSyncExternalStore(subscribe, () => shortDuration(Date.now() - since));
 }
+
+/** It is drawn again every second, so it is for a time that is near. */
+export function Remaining({ until }: { until: number }) {
+  const subscribe = useCallback((onTick: () => void) => watchClock(until, onTick), [until]);
+  return useSyncExternalStore(subscribe, () => shortDuration(until - Date.now()));
+}

@@ -9,14 +9,16 @@ interface Props {
   role?: 'dialog' | 'alertdialog';
   /** As wide as the window allows, and never taller. */
   wide?: boolean;
+  /** As wide as reads well, and never taller than the window. */
+  reading?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, description, role = 'dialog', wide, children }: Props) {
+export function Dialog({ title, description, role = 'dialog', wide, reading, children }: Props) {
   return (
     <Radix.Root open onOpenChange={closeDialog}>
       <Radix.Portal>
-        <Radix.Overlay className={styles.scrim} data-wide={wide}>
+        <Radix.Overlay className={styles.scrim} data-wide={wide} data-reading={reading}>
           <Radix.Content className={styles.dialog} role={role}>
             <header>
               <Radix.Title className={`${styles.title} truncate`}>{title}</Radix.Title>

@@ -1,6 +1,7 @@
 // What only this window knows: which page, dialog or field is open, and which of its calls failed.
 import { create } from 'zustand';
 import type { Direction } from '../../protocol/layout';
+import type { Question } from '../../protocol/questions';
 
 const HINT_MS = 5000;
 
@@ -16,11 +17,12 @@ export interface CloseQuestion {
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'phone' | null;
+  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'phone' | null;
   dialog:
     | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
     | { type: 'snooze'; workspace_id: string }
     | { type: 'chat'; workspace_id: string; split?: Direction }
+    | { type: 'question'; question: Question }
     | CloseQuestion
     | null;
   /** The id of the workspace, tab or pane whose name is being edited. */

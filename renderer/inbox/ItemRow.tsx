@@ -1,0 +1,71 @@
+import type { KeyboardEvent } from 'react';
+import type { InboxItem } from '../../protocol/questions';
+import { showPane } from '../commands/navigation';
+import { act } from '../core/connection';
+import { useView } from '../core/view';
+import { openReader } from '../questions/actions';
+import { fateOf } from '../questions/fate';
+import { useOrigin } from '../questions/waits';
+import { Elapsed } from '../status/Elapsed';
+import { Avatar } from '../ui/Avatar';
+import { Button } from '../ui/Button';
+import styles from './Inbox.module.css';
+
+const KINDS: Record<InboxItem['kind'], string> = {
+  notice: 'Notice',
+  permission: 'Permission',
+  choice: 'Question',
+  text: 'Question',
+};
+
+export function ItemRow({ item }: { item: InboxItem }) {
+  const { id, kind, text, at, state, pane_id, agent, cwd } = item;
+  const { project, title, who, paneId } = useOrigin({ pane_id, agent, cwd });
+  const question = useView(({ questions }) => questions.find((pending) => pending.id === id));
+  const answer = question && (() => openReader(question));
+  const open = paneId ? () => showPane(paneId) : undefined;
+  const resolve = kind === 'notice' && state === 'open' ? () => act('inbox.resolve', { item_id: id }) : undefined;
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, repeat, target, currentTarget } = event;
+    const run = key === 'Enter' ? target === currentTarget && (answer ?? open) : key.toLowerCase() === 'e' && resolve;
+    if (!run) return;
+    event.preventDefault();
+    if (!repeat) run();
+  }
+
+  return (
+    <li className={styles.item} data-testid="inbox-item" data-state={state} tabIndex={-1} onKeyDown={onKeyDown}>
+      <Avatar project={project} />
+      <div className={styles.about}>
+        <span className={`${styles.title} truncate`}>{title}</span>
+        <span className="truncate">{who}</span>
+        <span className={styles.when} title={new Date(at).toLocaleString()}>
+          {KINDS[kind]} · <Elapsed since={at} /> ago
+        </span>
+      </div>
+      <div className={styles.words}>
+        <p dir="auto">{text}</p>
+        {state !== 'open' && <p className={styles.fate}>{fateOf(item)}</p>}
+      </div>
+      <div className={styles.actions}>
+        {open && (
+          <Button variant="quiet" onClick={open}>
+            Open
+          </Button>
+        )}
+        {answer && (
+          <Button variant="primary" onClick={answer}>
+            Answer…
+          </Button>
+        )}
+        {resolve && (
+          // The second click of a double click would land on the next notice.
+          <Button title="Resolve (E)" onClick={({ detail: clicks }) => clicks < 2 && resolve()}>
+            Resolve
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}

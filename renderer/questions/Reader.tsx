@@ -1,0 +1,166 @@
+// The whole of a question, with its answers.
+import { ArrowDown, ChevronLeft, ChevronRight } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { messageOf } from '../../protocol/errors';
+import type { Answer, Question } from '../../protocol/questions';
+import { showPane } from '../commands/navigation';
+import { core } from '../core/connection';
+import { shownPath } from '../core/names';
+import { useView } from '../core/view';
+import { Button, IconButton } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import form from '../ui/form.module.css';
+import { closeDialog } from '../ui/state';
+import { useAnswer } from '../workspaces/useAnswer';
+import { Age } from './Age';
+import { Answers } from './Answers';
+import { answerInTerminal, openReader } from './actions';
+import { useDraft } from './drafts';
+import { fateOf } from './fate';
+import { QuestionBody } from './QuestionBody';
+import styles from './Reader.module.css';
+import { repeatsCommand, useOrigin } from './waits';
+
+export function Reader({ question }: { question: Question }) {
+  const { title, who } = useOrigin(question);
+  const folder = useView(({ host }) => question.cwd && shownPath(question.cwd, host.user_home));
+  return (
+    <Dialog title={title} description={[who, folder].filter(Boolean).join(' · ')} reading>
+      <Contents key={question.id} question={question} />
+    </Dialog>
+  );
+}
+
+/** The rail has no strip to go back to, so there the next question follows. */
+function moveOn(): void {
+  const { layout, questions } = useView.getState();
+  if (layout.sidebar.collapsed && questions[0]) openReader(questions[0]);
+  else closeDialog();
+}
+
+function Contents({ question }: { question: Question }) {
+  const { id, text, body, hides_dialog } = question;
+  const { paneId } = useOrigin(question);
+  const pending = useView(({ questions }) => questions.some((other) => other.id === id));
+  const [sending, setSending] = useState(false);
+  const [refusal, setRefusal] = useState('');
+
+  async function send({ choices, text }: Answer) {
+    setSending(true);
+    await core
+      .call('question.answer', { question_id: id, choices, text: text ?? undefined })
+      .then(moveOn, (error) => setRefusal(messageOf(error)));
+    setSending(false);
+  }
+  const leaving = (go: () => void) => () => {
+    closeDialog();
+    go();
+  };
+
+  return (
+    <>
+      <Pager question={question} pending={pending} />
+      <Scroller>
+        {!repeatsCommand(question) && (
+          <p className={styles.text} dir="auto">
+            {text}
+          </p>
+        )}
+        {body && (
+          <div className={styles.body}>
+            <QuestionBody body={body} />
+          </div>
+        )}
+      </Scroller>
+      {refusal && (
+        <p className={form.problem} role="alert">
+          {refusal}
+        </p>
+      )}
+      {pending || sending ? (
+        <div className={styles.answers}>
+          <Answers question={question} onAnswer={send}>
+            {hides_dialog && (
+              <Button large variant="quiet" onClick={leaving(() => answerInTerminal(question))}>
+                Answer in terminal
+              </Button>
+            )}
+            {paneId && (
+              <Button large variant="quiet" onClick={leaving(() => showPane(paneId))}>
+                Open pane
+              </Button>
+            )}
+            <Button large variant="quiet" onClick={closeDialog}>
+              Later
+            </Button>
+          </Answers>
+        </div>
+      ) : (
+        <Closed id={id} />
+      )}
+    </>
+  );
+}
+
+function Pager({ question, pending }: { question: Question; pending: boolean }) {
+  const questions = useView((view) => view.questions);
+  const index = questions.findIndex(({ id }) => id === question.id);
+  const step = (by: number) => openReader(questions.at((index + by) % questions.length) ?? question);
+  if (!pending) return null;
+  return (
+    <div className={styles.pager}>
+      <Age question={question} />
+      {questions.length > 1 && (
+        <>
+          <IconButton icon={ChevronLeft} label="Previous question" onClick={() => step(-1)} />
+          {index + 1} of {questions.length}
+          <IconButton icon={ChevronRight} label="Next question" onClick={() => step(1)} />
+        </>
+      )}
+    </div>
+  );
+}
+
+/** It takes the keyboard, so that no key lands on an answer. Blank lines could pass for the end, so it says when more follows. */
+function Scroller({ children }: { children: ReactNode }) {
+  const section = useRef<HTMLElement>(null);
+  const end = useRef<HTMLDivElement>(null);
+  const [more, setMore] = useState(false);
+  useEffect(() => {
+    section.current?.focus();
+    const observer = new IntersectionObserver((seen) => setMore(!seen.at(-1)?.isIntersecting));
+    if (end.current) observer.observe(end.current);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div className={styles.reading}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to scroll it. */}
+      <section ref={section} aria-label="Question" tabIndex={0}>
+        {children}
+        <div ref={end} className={styles.end} />
+      </section>
+      {more && (
+        <span className={styles.below}>
+          <ArrowDown /> More below
+        </span>
+      )}
+    </div>
+  );
+}
+
+/** The dialog stays, or keys that were meant for it would reach a terminal. */
+function Closed({ id }: { id: string }) {
+  const item = useAnswer('inbox.list', {})?.find((item) => item.id === id);
+  const [{ words }] = useDraft(id);
+  return (
+    <div className={styles.closed}>
+      <p role="status">
+        This question is closed. {item && fateOf(item)}
+        {words && <span>Not sent: {words}</span>}
+      </p>
+      <Button large onClick={moveOn}>
+        Close
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,99 @@
+import { type KeyboardEvent, memo, useLayoutEffect, useRef } from 'react';
+import { type Answer, DENY, type Question } from '../../protocol/questions';
+import { showPane } from '../commands/navigation';
+import { act } from '../core/connection';
+import { Age } from '../questions/Age';
+import { Answers } from '../questions/Answers';
+import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
+import { useOrigin } from '../questions/waits';
+import { focusActiveTerminal } from '../terminal/registry';
+import { Avatar } from '../ui/Avatar';
+import { Button } from '../ui/Button';
+import { Glimpse, useIsWhole } from './Glimpse';
+import { leaveSidebar } from './keys';
+import styles from './NeedsYou.module.css';
+
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+export const QuestionRow = memo(function QuestionRow({ question }: { question: Question }) {
+  const { project, title, who, paneId } = useOrigin(question);
+  const row = useRef<HTMLLIElement>(null);
+  const glimpse = useRef<HTMLDivElement>(null);
+  const answeredHere = useRef(false);
+  const whole = useIsWhole(question, glimpse);
+  const read = () => openReader(question);
+
+  // The keyboard goes on to a row, never to a button. A terminal gets it only when the user knows that the row has gone.
+  useLayoutEffect(() => {
+    const element = row.current;
+    return () => {
+      if (!element?.contains(document.activeElement)) return;
+      const index = questionRows().indexOf(element);
+      queueMicrotask(() => {
+        const next = questionRows()[index] ?? questionRows().at(-1);
+        if (next) next.focus();
+        else if (answeredHere.current) focusActiveTerminal();
+      });
+    };
+  }, []);
+
+  function onAnswer({ choices, text }: Answer) {
+    const { kind, choices: offered, id: question_id } = question;
+    const approves = kind === 'permission' && choices[0] !== DENY.id;
+    // What a choice such as Always would cover is written only in the reader.
+    const isExplained = offered.some(({ id, detail }) => id === choices[0] && detail);
+    if (approves && (isExplained || !glimpse.current || !isInView(glimpse.current))) return read();
+    answeredHere.current = true;
+    act('question.answer', { question_id, choices, text: text ?? undefined });
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    const { key, repeat, target, currentTarget } = event;
+    const step = STEPS[key];
+    if (key === 'Escape') leaveSidebar();
+    else if (target !== currentTarget) return;
+    else if (step) questionRows()[questionRows().indexOf(currentTarget) + step]?.focus();
+    else if (key !== 'Enter') return;
+    else if (!repeat) read();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <li
+      ref={row}
+      className={styles.request}
+      data-question={question.id}
+      aria-label={`${title}, ${who}`}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      <div className={styles.row}>
+        <Avatar project={project} />
+        <button type="button" className={`${styles.title} truncate`} title={`${who}: read it all`} onClick={read}>
+          {title}
+        </button>
+        {!paneId && <span className={`${styles.who} truncate`}>{who}</span>}
+        <span className={styles.aside}>
+          <Age question={question} />
+        </span>
+      </div>
+      <div ref={glimpse} className={styles.glimpse}>
+        <Glimpse question={question} />
+      </div>
+      <Answers question={question} size="small" onAnswer={onAnswer} onReview={whole ? undefined : read}>
+        {question.hides_dialog ? (
+          <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(question)}>
+            Answer in terminal
+          </Button>
+        ) : (
+          paneId && (
+            <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(paneId)}>
+              Open
+            </Button>
+          )
+        )}
+      </Answers>
+    </li>
+  );
+});
