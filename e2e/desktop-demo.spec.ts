@@ -42,14 +42,23 @@ test('the demo shows every status, follows its visitor, and touches nothing', as
   };
   const press = (key) => (target) => demo.call('pane.keys', { target, keys: [key] });
   const send = (text) => (target) => demo.call('pane.send', { target, text });
+  const answer = (choice) => async (target) => {
+    const asked = async () => (await demo.call('question.list')).find(({ pane_id }) => pane_id === target);
+    await expect.poll(asked, { intervals: [50] }).toBeDefined();
+    await demo.call('question.answer', { question_id: (await asked()).id, choices: [choice] });
+  };
+  const askThen = (target, act, ...statuses) =>
+    visit(target, send('ask'), 'permission').then(() => visit(target, act, ...statuses));
   await Promise.all([
-    visit(panes.permission, press('y'), 'working', 'review'),
+    visit(panes.permission, answer('allow'), 'working', 'review'),
     visit(panes.working, send('fail'), 'error'),
     visit(panes.unknown, press('Escape'), 'idle'),
     visit(panes.idle, send('Two\nlines'), 'working', 'review'),
-    visit(panes.error, send('ask'), 'permission').then(() => visit(panes.error, press('n'), 'idle')),
+    askThen(panes.error, press('n'), 'idle').then(() => askThen(panes.error, answer('deny'), 'idle')),
+    askThen(panes.review, press('y'), 'working'),
     visit(panes.monitoring, (target) => demo.call('monitor.stop_all', { target })),
   ]);
+  expect(await demo.call('question.list')).toEqual([]);
   expect(await demo.call('monitor.get', { target: panes.monitoring })).toMatchObject({ monitoring: false });
   expect(readFileSync(path.join(demo.home, '../code/design/NOTES.md'), 'utf8')).toBe('Two\nlines\n\n');
 

@@ -60,8 +60,8 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
     await expect(name).toBeFocused();
     await page.keyboard.press('Enter');
     await expect(hermes).toContainText('~/.hermes/config.yaml');
-    for (const key of ['Tab', 'Tab', 'Space']) await page.keyboard.press(key);
-    await expect(hermes.getByRole('switch')).toBeChecked();
+    for (const key of ['Tab', 'Tab', 'Tab', 'Space']) await page.keyboard.press(key);
+    await expect(hermes.getByRole('switch', { name: 'Report from terminals' })).toBeChecked();
     expect((await codemux.json('hooks', 'status', 'hermes')).agents).toMatchObject([{ everywhere: true }]);
     await expectAccessible(page, '[aria-label="Integrations"]');
     for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);

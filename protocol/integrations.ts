@@ -103,6 +103,6 @@ export const integrationMethods = {
     env: z.record(z.string(), z.string()),
     timeout_ms: z.number().min(0),
   }),
-  /** For `codemux doctor`: the agents as panes find them, none of them started, and when its probe last arrived. */
+  /** For `codemux doctor` and the first run: the agents as panes find them, none of them started, and when its probe last arrived. */
   'integration.report': returning<IntegrationsView & { probed_at: number | null }>()({}),
 };

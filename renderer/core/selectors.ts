@@ -41,11 +41,3 @@ export const agentPanes = (panes: PaneView[]): PaneView[] =>
 
 export const projectsOf = (items: { project: string }[]): string[] =>
   [...new Set(items.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));
-
-/** Longest wait first. */
-const waitingPanes = (view: ViewState): PaneView[] =>
-  Object.values(view.panes)
-    .filter(({ status }) => status.status === 'permission')
-    .sort(byPaneUrgency);
-
-export const useWaitingPanes = (): PaneView[] => useView(useShallow(waitingPanes));

@@ -7,6 +7,7 @@ import { Elapsed } from '../status/Elapsed';
 import { Button } from '../ui/Button';
 import { closePage } from '../ui/state';
 import { AgentDetails } from './AgentDetails';
+import { AnswerSwitch } from './AnswerSwitch';
 import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
 import { actionFor, change, remedyBesideButton, useChanges } from './state';
@@ -22,7 +23,7 @@ function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }
 }
 
 export function AgentRow({ integration }: { integration: Integration }) {
-  const { agent, label, installed, version, hooked, fault, advice, last_event, restart } = integration;
+  const { agent, label, installed, version, hooked, fault, advice, answering, last_event, restart } = integration;
   const { busy, failure } = useChanges((changes) => changes[agent]) ?? {};
   const trigger = useRef<HTMLButtonElement>(null);
   const install = (options = {}) => change('install', { agent, ...options });
@@ -82,6 +83,9 @@ export function AgentRow({ integration }: { integration: Integration }) {
           <p className={styles.failure} role="alert">
             <Sentence text={`Not done: ${failure}.`} />
           </p>
+        )}
+        {installed && answering && (
+          <AnswerSwitch label={label} answering={answering} onChange={(ask) => install({ ask })} />
         )}
         {restart.length > 0 && <Restarts label={label} panes={restart} />}
         <Collapsible.Content>

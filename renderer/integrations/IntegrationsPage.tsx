@@ -27,7 +27,7 @@ export function IntegrationsPage() {
       <div ref={body} className={styles.body} tabIndex={-1}>
         <p className={styles.lead}>
           Hooks tell Codemux when an agent works, finishes or needs you. Codemux adds only its own entries to an agent's
-          settings, and keeps a backup.
+          settings, and keeps a backup. With answering on, you can also allow or deny its requests from the sidebar.
         </p>
         <Group title="On this machine" agents={agents.filter(({ installed }) => installed)} />
         <Group title="Not found on your PATH" agents={agents.filter(({ installed }) => !installed)} />

@@ -11,10 +11,12 @@ import { Words } from './Words';
 interface Props {
   question: Asking & { id: string };
   onAnswer(answer: Answer): void;
-  /** `small` folds away the reason for a denial and what further choices mean. `large` is for fingers. */
+  /** `small` folds away the reason for a denial. `large` is for fingers. */
   size?: 'small' | 'medium' | 'large';
   /** Given while not all of the question is shown. Whatever would approve it then calls this instead. */
   onReview?: () => void;
+  /** Given where there is no room to say what a choice such as Always grants. Such a choice then calls this instead. */
+  onExplain?: () => void;
   /** More buttons, for the end of the last line. */
   children?: ReactNode;
 }
@@ -31,7 +33,7 @@ function Guarded(props: Props) {
   );
 }
 
-function Permission({ question, onAnswer, size, onReview, guard, children }: Props & { guard: Guard }) {
+function Permission({ question, onAnswer, size, onReview, onExplain, guard, children }: Props & { guard: Guard }) {
   const [{ words }, setDraft] = useDraft(question.id);
   const [unfolded, setUnfolded] = useState(false);
   const small = size === 'small';
@@ -40,18 +42,21 @@ function Permission({ question, onAnswer, size, onReview, guard, children }: Pro
 
   const main = [ALLOW, DENY].flatMap(({ id }) => question.choices.filter((choice) => choice.id === id));
   const further = onReview ? [] : question.choices.filter((choice) => !main.includes(choice));
-  const explained = small ? [] : question.choices.filter(({ detail }) => detail);
-  const button = ({ id, label, detail }: Choice) => (
-    <Button
-      key={id}
-      variant={id === ALLOW.id ? 'primary' : 'outline'}
-      title={detail}
-      data-choice={id}
-      {...guard(() => pick(id))}
-    >
-      {label}
-    </Button>
-  );
+  const explained = onExplain ? [] : question.choices.filter(({ detail }) => detail);
+  function button({ id, label, detail }: Choice) {
+    const explain = detail && id !== DENY.id ? onExplain : undefined;
+    return (
+      <Button
+        key={id}
+        variant={id === ALLOW.id ? 'primary' : 'outline'}
+        title={detail}
+        data-choice={id}
+        {...(explain ? { onClick: explain } : guard(() => pick(id)))}
+      >
+        {explain ? `${label}…` : label}
+      </Button>
+    );
+  }
   return (
     <>
       {explained.map(({ id, label, detail }) => (

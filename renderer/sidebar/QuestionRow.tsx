@@ -38,13 +38,10 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
   }, []);
 
   function onAnswer({ choices, text }: Answer) {
-    const { kind, choices: offered, id: question_id } = question;
-    const approves = kind === 'permission' && choices[0] !== DENY.id;
-    // What a choice such as Always would cover is written only in the reader.
-    const isExplained = offered.some(({ id, detail }) => id === choices[0] && detail);
-    if (approves && (isExplained || !glimpse.current || !isInView(glimpse.current))) return read();
+    const approves = question.kind === 'permission' && choices[0] !== DENY.id;
+    if (approves && !(glimpse.current && isInView(glimpse.current))) return read();
     answeredHere.current = true;
-    act('question.answer', { question_id, choices, text: text ?? undefined });
+    act('question.answer', { question_id: question.id, choices, text: text ?? undefined });
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -81,7 +78,13 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
       <div ref={glimpse} className={styles.glimpse}>
         <Glimpse question={question} />
       </div>
-      <Answers question={question} size="small" onAnswer={onAnswer} onReview={whole ? undefined : read}>
+      <Answers
+        question={question}
+        size="small"
+        onAnswer={onAnswer}
+        onReview={whole ? undefined : read}
+        onExplain={read}
+      >
         {question.hides_dialog ? (
           <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(question)}>
             Answer in terminal

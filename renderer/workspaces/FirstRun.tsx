@@ -1,10 +1,12 @@
 import { useView } from '../core/view';
 import icon from '../icon.svg';
+import { AnswerOffer, useAnswerOffer } from './AnswerOffer';
 import styles from './FirstRun.module.css';
 import { WorkspaceForm } from './WorkspaceForm';
 
 export function FirstRun() {
   const registersHooks = useView((view) => view.settings.register_hooks);
+  const offer = useAnswerOffer();
   return (
     <div className={styles.page}>
       <div className={styles.column}>
@@ -16,7 +18,9 @@ export function FirstRun() {
           </div>
         </header>
         <div className={styles.panel}>
-          <WorkspaceForm />
+          <WorkspaceForm beforeCreating={offer.accept}>
+            <AnswerOffer {...offer} />
+          </WorkspaceForm>
         </div>
         {registersHooks && (
           <p className={styles.hooks}>

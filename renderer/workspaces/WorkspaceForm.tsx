@@ -1,5 +1,5 @@
 import { RadioGroup } from 'radix-ui';
-import { type KeyboardEvent, type SyntheticEvent, useId, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from 'react';
 import { messageOf } from '../../protocol/errors';
 import type { Result } from '../../protocol/methods';
 import { core } from '../core/connection';
@@ -27,7 +27,15 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
+interface Props {
+  onCancel?(): void;
+  /** Ends before the agent starts, which reads its hooks only then. */
+  beforeCreating?(): Promise<void>;
+  /** More fields. */
+  children?: ReactNode;
+}
+
+export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
   const id = useId();
   const [typedPath, setTypedPath] = useState('');
   const [branch, setBranch] = useState('');
@@ -51,6 +59,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
     if (!path || creating) return;
     setCreating(true);
     try {
+      if (beforeCreating && (await core.call('folder.inspect', { path })).exists) await beforeCreating();
       await core.call('workspace.create', {
         path,
         activate: true,
@@ -124,6 +133,7 @@ export function WorkspaceForm({ onCancel }: { onCancel?(): void }) {
         />
       </div>
 
+      {children}
       {problem && (
         <p className={form.problem} role="alert">
           {problem}

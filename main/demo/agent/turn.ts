@@ -9,6 +9,7 @@ import { oneLine } from '../../../protocol/text';
 import { readIfPresent } from '../../system/files';
 import { notify } from './hooks';
 import type { Keyboard } from './keyboard';
+import { askCodemux } from './sidebar';
 
 const STEP_MS = 700;
 const GLIMPSE_LINES = 4;
@@ -43,12 +44,19 @@ export class Turn {
     await this.step(`Edit ${file}`, glimpse.join('\n  '));
   }
 
-  /** A refusal ends the turn. */
+  /** The first answer wins, here or in Codemux. A refusal ends the turn. */
   async ask(command: string): Promise<void> {
     const { signal } = this.interruption;
-    console.log(`${yellow('?')} Run ${bold(command)}\n  ${dim('y to allow, n to refuse')}\n`);
+    console.log(`${yellow('?')} Run ${bold(command)}\n  ${dim('y to allow, n to refuse, or answer in the sidebar')}\n`);
     notify('Ask', { command });
-    if ((await this.keyboard.oneOf(['y', 'n', '\r'], signal)) === 'n') this.interruption.abort();
+    const asking = new AbortController();
+    signal.addEventListener('abort', () => asking.abort());
+    const typed = this.keyboard.oneOf(['y', 'n', '\r'], asking.signal).then((key) => key !== 'n');
+    const clicked = askCodemux(command, asking.signal).catch(() => null);
+    const allowed = await Promise.race([typed, clicked.then((answer) => answer ?? typed)]).finally(() =>
+      asking.abort(),
+    );
+    if (!allowed) this.interruption.abort();
     signal.throwIfAborted();
     notify('Answer');
   }
