@@ -47,7 +47,7 @@ test('each kind of question is answered from its row, and the inbox remembers', 
     choices: choices('Lint', 'Test', 'Ship'),
   });
   const words = await ask(codemux, page, { kind: 'text', text: 'Its name?', timeout_ms: 60_000 });
-  await expect(strip).toContainText(/Needs you · 6.*Trust.*npm test.*npm publish.*Which\?.*ones.*Expires in \d+s/);
+  await expect(strip).toContainText(/·\s6.*Trust.*npm test.*npm publish.*Which\?.*ones.*Expires in \d+sIts/);
   await expectAccessible(page, '#sidebar');
 
   await words.row.getByRole('textbox').fill('Kestrel');
