@@ -1,0 +1,106 @@
+// Recordings of the real agents, played to the driver. It must send what was sent then.
+import { readdirSync, readFileSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
+import { expect, test } from 'vitest';
+import { readLines } from '../../../system/lines';
+import { statusesOf } from '../../statuses.fixture';
+import { Driven } from './driven.fixture';
+
+const FOLDER = new URL('../../../../e2e/traces/', import.meta.url);
+const AGENTS = {
+  'opencode-acp': { label: 'OpenCode', program: '/bin/opencode', opening: 'plain' },
+  'gemini-acp': { label: 'Gemini', program: '/bin/gemini', opening: 'plain-turn' },
+};
+const FINISHED = 'The tool has finished.';
+const ASKED = ['working', 'permission', 'working'];
+
+/** The statuses, and then the transcript, or the cause of a failure. */
+// biome-ignore format: a table reads best with one row a line.
+const EXPECTED = {
+  'opencode-acp/plain': [['working', 'review'], ['Hello from the mock.']],
+  'opencode-acp/tool': [['working', 'review'], ['Run echo ok: done', FINISHED]],
+  'opencode-acp/permission-approved': [[...ASKED, 'review'], ['Run touch a.txt: done', FINISHED]],
+  'opencode-acp/permission-denied': [[...ASKED, 'idle'], ['Run touch b.txt: refused']],
+  'opencode-acp/cancel': [['working', 'idle'], ['tick tick tick tick ']],
+  'opencode-acp/cancel-at-permission': [[...ASKED, 'idle'], ['Run touch c.txt: stopped']],
+  'opencode-acp/subagent-permission': [['working', 'idle'], ['Agent Child task: stopped']],
+  'opencode-acp/question': [['working', 'review'], ['Invalid Tool : done', FINISHED]],
+  'opencode-acp/retry': [['working', 'review'], ['Recovered after two failures.']],
+  'opencode-acp/error': [['working', 'error'], ['Incorrect API key']],
+  'opencode-acp/load': [['working', 'review'], ['Hello from the mock.']],
+  'gemini-acp/plain-turn': [['working', 'review'], ['Hello from the mock.']],
+  'gemini-acp/tool-turn': [['working', 'review'], ['Search .: done', FINISHED]],
+  'gemini-acp/permission-approved': [[...ASKED, 'review'], ['Run sleep 2; touch ok; echo hi: done', FINISHED]],
+  'gemini-acp/permission-denied': [[...ASKED, 'review'], ['Run touch no: refused', FINISHED]],
+  'gemini-acp/permission-edit': [[...ASKED, 'review'], ['Edit a.txt: done', FINISHED]],
+  'gemini-acp/cancel': [['working', 'idle'], ['step 0 ']],
+  'gemini-acp/cancel-during-permission': [[...ASKED, 'idle'], ['Run touch no: stopped']],
+  'gemini-acp/question-unavailable': [['working', 'review'], ['ask_user : failed', FINISHED]],
+  'gemini-acp/api-error': [['working', 'error'], ['The mock was told to fail.']],
+  'gemini-acp/resume': [['working', 'review'], ['Hello from the mock.']],
+  // The recorded pid is no process of this agent's, so its words alone do not give Monitoring.
+  'gemini-acp/background-shell': [[...ASKED, 'review'], ['Run sleep 3; touch bg: done', FINISHED]],
+};
+
+const read = (trace) =>
+  readFileSync(new URL(`${trace}.jsonl`, FOLDER), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ kind }) => kind !== 'note')
+    .map(({ kind, payload, data }) => ({ sent: kind === 'send', ...(payload ?? data) }));
+const isPrompt = ({ method }) => method === 'session/prompt';
+
+/** From the handshake to the end of the turn. Most recordings begin at the prompt, so they borrow a handshake. */
+function scriptOf(trace, opening) {
+  const own = read(trace);
+  const prompt = own.find(isPrompt);
+  const turn = own.slice(0, own.findIndex(({ id, method, sent }) => !sent && !method && id === prompt.id) + 1);
+  const listing = turn.find(({ method }) => method === 'session/list');
+  if (turn[0] !== prompt) return turn.filter(({ id }) => !listing || id !== listing.id);
+  const handshake = opening.slice(0, opening.findIndex(isPrompt));
+  handshake.find(({ result }) => result?.sessionId).result.sessionId = prompt.params.sessionId;
+  return [...handshake, ...turn];
+}
+
+async function play(trace) {
+  const [folder] = trace.split('/');
+  const { opening, ...agent } = AGENTS[folder];
+  const script = scriptOf(trace, read(`${folder}/${opening}`));
+  const child = { stdin: new PassThrough(), stdout: new PassThrough() };
+  const written = [];
+  readLines(child.stdin, { onLine: (line) => written.push(JSON.parse(line)) });
+  const chat = new Driven();
+  const resume = script.find(({ method }) => method === 'session/load')?.params.sessionId ?? null;
+  const started = chat.start({ ...agent, cwd: '/home/user/project', resume, spawn: () => child });
+  const ids = new Map();
+
+  for (const { sent, ...message } of script) {
+    const { id, method, params, result } = message;
+    if (!sent) {
+      child.stdout.write(`${JSON.stringify(method ? message : { ...message, id: ids.get(id) })}\n`);
+      if (method === 'session/request_permission') await chat.until(() => chat.all('requestOpened')[0]);
+      continue;
+    }
+    const optionId = result?.outcome.optionId;
+    if (isPrompt(message)) await started.then(() => chat.prompt(params.prompt[0].text));
+    if (method === 'session/cancel') await chat.driver.interrupt();
+    if (optionId) await chat.answer([optionId.endsWith('once') ? 'allow' : 'deny']);
+    const actual = await chat.until(() => written.shift());
+    if (method) ids.set(id, actual.id);
+    if (method === 'initialize') expect(actual.params.protocolVersion).toBe(params.protocolVersion);
+    else if (method) expect([actual.method.replace('resume', 'load'), actual.params]).toEqual([method, params]);
+    else expect(actual).toEqual(message);
+  }
+  const { cause } = await chat.ending();
+  const lines = chat.items.map(({ assistant, verb, subject, state }) => assistant ?? `${verb} ${subject}: ${state}`);
+  return [statusesOf(chat.steps), cause ? [...lines, cause] : lines];
+}
+
+const traces = Object.keys(AGENTS).flatMap((folder) =>
+  readdirSync(new URL(folder, FOLDER)).map((file) => `${folder}/${file.replace('.jsonl', '')}`),
+);
+
+test.each(traces)('%s', { timeout: 30_000 }, async (trace) => {
+  expect(await play(trace)).toEqual(EXPECTED[trace]);
+});
