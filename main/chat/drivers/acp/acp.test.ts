@@ -1,6 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { Stage } from '../stage.fixture';
+import { startAcp } from '.';
 import { CURSOR, Driven, SCRIPTED } from './driven.fixture';
 
 vi.setConfig({ testTimeout: 30_000 });
@@ -92,6 +94,33 @@ test('a session that cannot be resumed gives way to a new one, with a notice', a
   expect(chat.lastWords).not.toContain('earlier');
 });
 
+test('an agent that speaks another version of the protocol is not started', async () => {
+  const stage = new Stage(startAcp, ({ id }) => ({ jsonrpc: '2.0', id, result: { protocolVersion: 2 } }));
+  await expect(stage.start()).rejects.toThrow('Agent speaks ACP version 2, and Codemux 1.');
+});
+
+test('"Allow" never hides a wider grant, and "Deny" never picks one', async () => {
+  const result = { protocolVersion: 1, sessionId: 'one' };
+  const reply = ({ id, method }) => ['initialize', 'session/new'].includes(method) && { jsonrpc: '2.0', id, result };
+  const stage = await new Stage(startAcp, reply).start();
+  const options = [
+    { optionId: 'a', kind: 'allow_always', name: 'Allow every command' },
+    { optionId: 'b', kind: 'reject_always', name: 'Never' },
+  ];
+  const params = {
+    sessionId: 'one',
+    toolCall: { toolCallId: 'call', title: 'deploy', rawInput: { to: 'all' } },
+    options,
+  };
+  await stage.prompt();
+  await stage.say({ jsonrpc: '2.0', id: 0, method: 'session/request_permission', params });
+  const { text, body, choices } = stage.all('requestOpened')[0].asking;
+  expect([text, JSON.parse(body.text)]).toEqual(['deploy', { to: 'all' }]);
+  expect(choices.map(({ label }) => label)).toEqual(['Allow every command', 'Deny', 'Never']);
+  await stage.answer('deny');
+  expect(stage.received.at(-1).result).toEqual({ outcome: { outcome: 'cancelled' } });
+});
+
 describe("Cursor's stand-in", () => {
   test('gets answers to its questions and plans, and its to-dos are merged', async () => {
     const chat = await new Driven().start(CURSOR);
@@ -133,7 +162,7 @@ describe("Cursor's stand-in", () => {
     await expect(chat.start({ ...CURSOR, resume: 'earlier' })).rejects.toThrow(
       'Run `cursor-agent login` in a terminal',
     );
-    expect(chat.steps).toEqual([]);
+    expect(chat.events).toEqual([]);
     expect(existsSync(path.join(chat.cwd, 'browser-opened'))).toBe(false);
   });
 });

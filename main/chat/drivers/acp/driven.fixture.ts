@@ -1,4 +1,4 @@
-// The driver on its own, with all that it emits and all that the user does kept in order.
+// The driver on its own, with a stand-in's real process as its provider.
 import { spawn } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,8 +11,23 @@ const standIn = (name) => fileURLToPath(new URL(`../../../../e2e/stand-ins/${nam
 export const SCRIPTED = { label: 'Scripted', program: standIn('chat.mjs') };
 export const CURSOR = { label: 'Cursor', program: standIn('cursor.mjs'), args: ['acp'] };
 
+export const PATIENT = { timeout: 20_000, interval: 5 };
+
+/** The messages and cards, as a transcript would have them. */
+export function itemsOf(events) {
+  const items = new Map();
+  for (const { type, id, text, ...fields } of events) {
+    const item = items.get(id);
+    if (type === 'text') items.set(id, { [fields.role]: (item?.[fields.role] ?? '') + text });
+    if (type === 'tool') items.set(id, { output: '', ...item, ...fields });
+    if (type === 'toolOutput') item.output += text;
+  }
+  return [...items.values()];
+}
+
 export class Driven {
-  steps = [];
+  events = [];
+  prompts = 0;
   cwd = realpathSync(mkdtempSync(path.join(tmpdir(), 'acp-')));
   answered = new Set();
 
@@ -29,22 +44,22 @@ export class Driven {
     this.driver = await startAcp({
       ...{ args: [], cwd, env: { HOME: cwd }, resume: null, model: null, mode: null },
       spawn: (program, args, env) => (this.child = spawn(process.execPath, [program, ...args], { cwd, env })),
-      emit: (event) => this.steps.push(event),
+      emit: (event) => this.events.push(event),
       ...context,
     });
     return this;
   }
 
-  all = (type) => this.steps.filter((step) => step.type === type);
-  until = (find) => vi.waitUntil(find, { timeout: 20_000, interval: 5 });
+  all = (type) => this.events.filter((event) => event.type === type);
+  until = (find) => vi.waitUntil(find, PATIENT);
 
   prompt(text, images = []) {
-    this.steps.push({ type: 'prompted', text });
+    this.prompts++;
     this.driver.prompt({ text, images });
   }
 
   /** How the last prompt's turn ends. */
-  ending = () => this.until(() => this.all('turnEnded')[this.all('prompted').length - 1]);
+  ending = () => this.until(() => this.all('turnEnded')[this.prompts - 1]);
 
   turn(text, images) {
     this.prompt(text, images);
@@ -55,21 +70,12 @@ export class Driven {
   async answer(choices, text = null) {
     const { id, asking } = await this.until(() => this.all('requestOpened').find(({ id }) => !this.answered.has(id)));
     this.answered.add(id);
-    this.steps.push({ type: 'answered', id, refused: choices.includes('deny') });
     this.driver.answer(id, { choices, text });
     return asking;
   }
 
-  /** The messages and cards, as a transcript would have them. */
   get items() {
-    const items = new Map();
-    for (const { type, id, text, ...fields } of this.steps) {
-      const item = items.get(id);
-      if (type === 'text') items.set(id, { [fields.role]: (item?.[fields.role] ?? '') + text });
-      if (type === 'tool') items.set(id, { output: '', ...item, ...fields });
-      if (type === 'toolOutput') item.output += text;
-    }
-    return [...items.values()];
+    return itemsOf(this.events);
   }
 
   get lastWords() {

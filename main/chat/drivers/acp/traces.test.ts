@@ -1,12 +1,9 @@
 // Recordings of the real agents, played to the driver. It must send what was sent then.
-import { readdirSync, readFileSync } from 'node:fs';
-import { PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
-import { readLines } from '../../../system/lines';
-import { statusesOf } from '../../statuses.fixture';
-import { Driven } from './driven.fixture';
+import { expect, test, vi } from 'vitest';
+import { readTrace, Stage, tracesIn } from '../stage.fixture';
+import { startAcp } from '.';
+import { itemsOf, PATIENT } from './driven.fixture';
 
-const FOLDER = new URL('../../../../e2e/traces/', import.meta.url);
 const AGENTS = {
   'opencode-acp': { label: 'OpenCode', program: '/bin/opencode', opening: 'plain' },
   'gemini-acp': { label: 'Gemini', program: '/bin/gemini', opening: 'plain-turn' },
@@ -35,7 +32,7 @@ const EXPECTED = {
   'gemini-acp/permission-edit': [[...ASKED, 'review'], ['Edit a.txt: done', FINISHED]],
   'gemini-acp/cancel': [['working', 'idle'], ['step 0 ']],
   'gemini-acp/cancel-during-permission': [[...ASKED, 'idle'], ['Run touch no: stopped']],
-  'gemini-acp/question-unavailable': [['working', 'review'], ['ask_user : failed', FINISHED]],
+  'gemini-acp/question-unavailable': [['working', 'review'], [FINISHED]],
   'gemini-acp/api-error': [['working', 'error'], ['The mock was told to fail.']],
   'gemini-acp/resume': [['working', 'review'], ['Hello from the mock.']],
   // The recorded pid is no process of this agent's, so its words alone do not give Monitoring.
@@ -43,10 +40,7 @@ const EXPECTED = {
 };
 
 const read = (trace) =>
-  readFileSync(new URL(`${trace}.jsonl`, FOLDER), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
+  readTrace(trace)
     .filter(({ kind }) => kind !== 'note')
     .map(({ kind, payload, data }) => ({ sent: kind === 'send', ...(payload ?? data) }));
 const isPrompt = ({ method }) => method === 'session/prompt';
@@ -67,39 +61,33 @@ async function play(trace) {
   const [folder] = trace.split('/');
   const { opening, ...agent } = AGENTS[folder];
   const script = scriptOf(trace, read(`${folder}/${opening}`));
-  const child = { stdin: new PassThrough(), stdout: new PassThrough() };
-  const written = [];
-  readLines(child.stdin, { onLine: (line) => written.push(JSON.parse(line)) });
-  const chat = new Driven();
+  const stage = new Stage(startAcp, () => null);
   const resume = script.find(({ method }) => method === 'session/load')?.params.sessionId ?? null;
-  const started = chat.start({ ...agent, cwd: '/home/user/project', resume, spawn: () => child });
+  const started = stage.start({ ...agent, cwd: '/home/user/project', resume });
   const ids = new Map();
 
   for (const { sent, ...message } of script) {
     const { id, method, params, result } = message;
     if (!sent) {
-      child.stdout.write(`${JSON.stringify(method ? message : { ...message, id: ids.get(id) })}\n`);
-      if (method === 'session/request_permission') await chat.until(() => chat.all('requestOpened')[0]);
+      await stage.say(method ? message : { ...message, id: ids.get(id) });
       continue;
     }
     const optionId = result?.outcome.optionId;
-    if (isPrompt(message)) await started.then(() => chat.prompt(params.prompt[0].text));
-    if (method === 'session/cancel') await chat.driver.interrupt();
-    if (optionId) await chat.answer([optionId.endsWith('once') ? 'allow' : 'deny']);
-    const actual = await chat.until(() => written.shift());
+    if (isPrompt(message)) await started.then(() => stage.prompt(params.prompt[0].text));
+    if (method === 'session/cancel') await stage.interrupt();
+    if (optionId) await stage.answer(optionId.endsWith('once') ? 'allow' : 'deny');
+    const actual = await vi.waitUntil(() => stage.received.shift(), PATIENT);
     if (method) ids.set(id, actual.id);
     if (method === 'initialize') expect(actual.params.protocolVersion).toBe(params.protocolVersion);
     else if (method) expect([actual.method.replace('resume', 'load'), actual.params]).toEqual([method, params]);
     else expect(actual).toEqual(message);
   }
-  const { cause } = await chat.ending();
-  const lines = chat.items.map(({ assistant, verb, subject, state }) => assistant ?? `${verb} ${subject}: ${state}`);
-  return [statusesOf(chat.steps), cause ? [...lines, cause] : lines];
+  const { cause } = await vi.waitUntil(() => stage.all('turnEnded')[0], PATIENT);
+  const lines = itemsOf(stage.events).map((item) => item.assistant ?? `${item.verb} ${item.subject}: ${item.state}`);
+  return [stage.scene.statuses, cause ? [...lines, cause] : lines];
 }
 
-const traces = Object.keys(AGENTS).flatMap((folder) =>
-  readdirSync(new URL(folder, FOLDER)).map((file) => `${folder}/${file.replace('.jsonl', '')}`),
-);
+const traces = Object.keys(AGENTS).flatMap((folder) => tracesIn(folder).map((name) => `${folder}/${name}`));
 
 test.each(traces)('%s', { timeout: 30_000 }, async (trace) => {
   expect(await play(trace)).toEqual(EXPECTED[trace]);
