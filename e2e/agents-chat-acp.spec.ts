@@ -11,6 +11,7 @@ const SESSION_STORES = ['.local/share/opencode', '.local/share/kilo', '.gemini/t
 
 const using = (...calls) => `mock:tools ${JSON.stringify(calls)}`;
 const lastCard = async (chat) => (await chat.items('tool')).at(-1);
+const jobPid = (agent) => Number(readFileSync(agent.inProject('job.pid'), { encoding: 'utf8', flag: 'a+' }));
 const lastRequest = (agent) => JSON.stringify(agent.model.requests.findLast(({ tools }) => tools?.length));
 
 async function open({ install, codemux }, Agent, prepare = (_agent) => {}) {
@@ -66,6 +67,35 @@ for (const Agent of [OpenCode, Kilo]) {
     expect(made).toEqual(['later']);
   });
 
+  test(`${Agent.label}: a background subagent holds the pane until it ends or is interrupted`, async ({
+    install,
+    codemux,
+  }) => {
+    codemux.env.OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS = 'true';
+    const { agent, chat } = await open({ install, codemux }, Agent);
+    async function startSubagent() {
+      await chat.submit('mock:bgagent mock:bash sh job.sh');
+      await chat.expectState({ busy: false, subagents: [{ description: 'Look around' }] });
+      await chat.answer('allow');
+      await expect.poll(() => jobPid(agent), OFTEN).toBeGreaterThan(0);
+    }
+
+    await startSubagent();
+    codemux.write(agent.inProject('release'), '');
+    await chat.until('review');
+    await chat.expectText('Hello from the mock.');
+    expect(await chat.statuses()).toEqual(['working', 'permission', 'working', 'review']);
+
+    for (const name of ['release', 'job.pid']) rmSync(agent.inProject(name));
+    await startSubagent();
+    const provider = await chat.pid();
+    await chat.call('interrupt');
+    await chat.expectState({ busy: false, subagents: [] });
+    await expect.poll(() => isRunning(jobPid(agent)), OFTEN).toBe(false);
+    expect(await chat.pid()).toBe(provider);
+    expect(await agent.entry(chat.pane)).toMatchObject({ status: 'idle' });
+  });
+
   test(`${Agent.label}: to-dos, diffs, a failed command, modes and retries`, async ({ install, codemux }) => {
     const { agent, chat } = await open({ install, codemux }, Agent);
     const todos = [
@@ -96,7 +126,10 @@ for (const Agent of [OpenCode, Kilo]) {
   });
 }
 
-test('Kilo: a question, which it does not put through the protocol, is answered', async ({ install, codemux }) => {
+test('Kilo: a question and a suggestion, which it keeps from the protocol, do not hang the turn', async ({
+  install,
+  codemux,
+}) => {
   const { agent, chat } = await open({ install, codemux }, Kilo);
   await chat.submit('mock:ask');
   expect(await chat.question()).toMatchObject({
@@ -105,6 +138,10 @@ test('Kilo: a question, which it does not put through the protocol, is answered'
   });
   await approve(chat, '2');
   expect(agent.model.requests.at(-1).messages.findLast(({ role }) => role === 'tool').content).toContain('Blue');
+
+  const suggestion = { suggest: 'Review this?', actions: [{ label: 'Review', prompt: 'Review it' }] };
+  expect(await chat.turn(using(['suggest', suggestion]))).toMatchObject({ status: 'review' });
+  expect((await lastCard(chat)).output).toContain('dismissed');
 });
 
 test('Gemini: a background command gives Monitoring, until it ends or Stop ends it', async ({ install, codemux }) => {
@@ -117,8 +154,9 @@ test('Gemini: a background command gives Monitoring, until it ends or Stop ends 
   }
 
   await startJob();
-  const pid = Number(readFileSync(agent.inProject('job.pid'), 'utf8'));
-  await codemux.cli('monitor', 'stop', '--pane-id', chat.pane);
+  await expect.poll(() => jobPid(agent), OFTEN).toBeGreaterThan(0);
+  const pid = jobPid(agent);
+  await codemux.call('monitor.stop_all', { target: chat.pane });
   await expect.poll(() => isRunning(pid), OFTEN).toBe(false);
   await expect.poll(() => lastCard(chat), OFTEN).toMatchObject({ state: 'stopped' });
 
@@ -151,7 +189,7 @@ test('Gemini: whole commands and diffs, images, models, modes and retries', asyn
   await chat.call('configure', { mode: 'yolo', model: 'gemini-2.5-pro' });
   await chat.turn(using(['invoke_agent', { agent_name: 'generalist', prompt: 'Look around' }]));
   expect(await lastCard(chat)).toMatchObject({ verb: 'Agent' });
-  expect((await codemux.evidence(chat.pane)).map(({ why }) => why).join()).toContain('a subagent started');
+  expect((await codemux.evidence(chat.pane)).map(({ what }) => what).join()).toContain('a subagent started');
   await chat.expectState({ options: { mode: 'yolo', model: 'gemini-2.5-pro' }, subagents: [] });
   expect(await codemux.text(chat.pane)).not.toContain('MODE_UPDATE');
 
@@ -177,7 +215,6 @@ for (const [how, prepare] of Object.entries(SIGNED_OUT)) {
   test(`Gemini ${how} says how to sign in, and opens no browser`, async ({ install, codemux }) => {
     const { chat } = await open({ install, codemux }, Gemini, prepare);
     await chat.expectText('Gemini is not signed in. Run `gemini` in a terminal');
-    console.log(await codemux.text(chat.pane));
     expect(existsSync(`${codemux.home}/browser-opened`)).toBe(false);
   });
 }
@@ -211,7 +248,6 @@ for (const Agent of [OpenCode, Kilo, Gemini, Copilot]) {
     await codemux.serve();
     expect(await chat.turn('Again')).toMatchObject({ status: 'review' });
     expect(await chat.items('notice')).toMatchObject([{ text: expect.stringContaining('could not resume') }]);
-    console.log(await codemux.text(chat.pane));
     expect(lastRequest(agent)).not.toContain('parrot');
   });
 }

@@ -75,10 +75,12 @@ class AcpDriver implements Driver {
     this.hasPrompted = true;
     this.requests.cancelled = false;
     this.updates.newTurn();
+    this.dialect.prompting?.(true);
     void this.send(prompt).then((ending) => {
       // A provider's death is the chat's to report, with its last words.
       if (this.connection.signal.aborted) return;
-      this.requests.withdrawAll();
+      this.dialect.prompting?.(false);
+      this.requests.withdrawMainThreads();
       this.updates.tools.endSubagents();
       this.context.emit(ending);
     });
@@ -113,6 +115,7 @@ class AcpDriver implements Driver {
     await this.agent.notify('session/cancel', { sessionId: this.session.id }).catch(() => {});
     // A turn waits for the replies to its requests even then.
     this.requests.withdrawAll();
+    await this.dialect.interrupt?.();
   }
 
   async stop(backgroundId: string): Promise<boolean> {

@@ -11,7 +11,7 @@ interface Circumstances {
 export class Requests {
   /** The turn was interrupted, so a request that was already on its way is not shown. */
   cancelled = false;
-  private readonly open = new Map<string, (answer: Answer | null) => void>();
+  private readonly open = new Map<string, { subagent?: string; resolve(answer: Answer | null): void }>();
   private serial = 0;
 
   constructor(private readonly emit: DriverContext['emit']) {}
@@ -22,7 +22,7 @@ export class Requests {
     const id = `request-${++this.serial}`;
     signal?.addEventListener('abort', () => this.withdraw(id));
     return new Promise((resolve) => {
-      this.open.set(id, resolve);
+      this.open.set(id, { subagent, resolve });
       this.emit({ type: 'requestOpened', id, asking, subagent });
     });
   }
@@ -39,12 +39,16 @@ export class Requests {
   }
 
   answer(id: string, answer: Answer | null): void {
-    this.open.get(id)?.(answer);
+    this.open.get(id)?.resolve(answer);
     this.open.delete(id);
   }
 
   withdrawAll(): void {
     for (const id of this.open.keys()) this.withdraw(id);
+  }
+
+  withdrawMainThreads(): void {
+    for (const [id, { subagent }] of this.open) if (!subagent) this.withdraw(id);
   }
 
   private withdraw(id: string): void {

@@ -1,51 +1,14 @@
 // What OpenCode tells only its HTTP clients. A subagent's permission or a question holds the turn until it is answered there.
-import { z } from 'zod';
 import { messageOf } from '../../../../../protocol/errors';
 import { ALLOW, type Asking, DENY } from '../../../../../protocol/questions';
 import { asDetail } from '../../../../../protocol/text';
 import type { DriverContext } from '../../../driver';
 import { shortPath } from '../calls';
 import type { Requests } from '../requests';
+import type { BackgroundTasks } from './opencode-background';
+import { eventSchema, type Permission, type Questions, taskSchema } from './opencode-schemas';
 import type { OpenCodeServer } from './opencode-server';
 
-const sessionID = z.string();
-const permissionSchema = z.object({
-  id: z.string(),
-  sessionID,
-  permission: z.string(),
-  patterns: z.array(z.string()),
-  metadata: z.looseObject({
-    command: z.string().optional(),
-    filepath: z.string().optional(),
-    diff: z.string().optional(),
-  }),
-});
-const questionsSchema = z.object({
-  id: z.string(),
-  sessionID,
-  questions: z.array(
-    z.object({
-      question: z.string(),
-      options: z.array(z.object({ label: z.string(), description: z.string().optional() })),
-      multiple: z.boolean().optional(),
-      custom: z.boolean().optional(),
-    }),
-  ),
-});
-const taskSchema = z.object({
-  callID: z.string(),
-  tool: z.literal('task'),
-  state: z.object({ metadata: z.object({ sessionId: z.string() }) }),
-});
-const event = <const Type extends string, Schema extends z.ZodType>(types: Type[], properties: Schema) =>
-  z.object({ type: z.literal(types), properties });
-const eventSchema = z.discriminatedUnion('type', [
-  event(['permission.asked'], permissionSchema),
-  event(['question.asked'], questionsSchema),
-  event(['permission.replied', 'question.replied', 'question.rejected'], z.object({ requestID: z.string() })),
-  event(['message.part.updated'], z.object({ sessionID, part: z.unknown() })),
-  event(['session.status'], z.object({ status: z.object({ type: z.literal('retry'), message: z.string() }) })),
-]);
 const REPLIES: Record<string, string> = { allow: 'once', always: 'always' };
 
 export class OpenCodeEvents {
@@ -58,6 +21,7 @@ export class OpenCodeEvents {
     private readonly server: OpenCodeServer,
     private readonly context: DriverContext,
     private readonly requests: Requests,
+    private readonly background: BackgroundTasks,
   ) {}
 
   take(raw: unknown): void {
@@ -78,19 +42,41 @@ export class OpenCodeEvents {
         this.open.get(properties.requestID)?.abort();
         this.open.delete(properties.requestID);
         break;
-      case 'session.status':
-        this.context.emit({ type: 'retrying', cause: properties.status.message });
+      case 'suggestion.shown':
+        // Kilo offers a next step this way once its work is done, and the turn would never end.
+        void this.reply(`/suggestion/${properties.id}/dismiss`, {});
         break;
-      case 'message.part.updated': {
-        const owner = this.owners.get(properties.sessionID);
-        const task = taskSchema.safeParse(properties.part).data;
-        if (task) this.owners.set(task.state.metadata.sessionId, owner ?? task.callID);
-        if (owner) this.context.emit({ type: 'activity' });
-      }
+      case 'session.status':
+        this.onStatus(properties.sessionID, properties.status);
+        break;
+      case 'session.error':
+        if (properties.sessionID === this.sessionId) this.background.mainFailed(properties.error.data.message);
+        break;
+      case 'message.part.updated':
+        this.onPart(properties.sessionID, properties.part);
     }
   }
 
-  private async askPermission(request: z.infer<typeof permissionSchema>): Promise<void> {
+  private onStatus(session: string, { type, message }: { type: string; message?: string }): void {
+    if (session !== this.sessionId) {
+      if (type === 'idle') this.background.childIdle(session);
+    } else if (type === 'idle') this.background.mainIdle();
+    else this.background.mainBusy();
+    // Kilo says `offline` where it cannot connect.
+    if (message && type !== 'idle') this.context.emit({ type: 'retrying', cause: message });
+  }
+
+  private onPart(session: string, part: unknown): void {
+    const owner = this.owners.get(session);
+    if (owner) this.context.emit({ type: 'activity' });
+    const task = taskSchema.safeParse(part).data;
+    if (task?.state.status !== 'running') return;
+    const { input, metadata } = task.state;
+    this.owners.set(metadata.sessionId, owner ?? task.callID);
+    if (metadata.background && !owner) this.background.started(metadata.sessionId, task.callID, input.description);
+  }
+
+  private async askPermission(request: Permission): Promise<void> {
     const choices = [ALLOW, DENY, { id: 'always', label: 'Always allow' }];
     const asking: Asking = { kind: 'permission', ...describe(request, this.context.cwd), choices };
     const answer = await this.requests.ask(asking, this.circumstances(request));
@@ -98,7 +84,7 @@ export class OpenCodeEvents {
     await this.reply(`/permission/${request.id}/reply`, { reply: REPLIES[answer.choices[0] ?? ''] ?? 'reject' });
   }
 
-  private async askQuestions(request: z.infer<typeof questionsSchema>): Promise<void> {
+  private async askQuestions(request: Questions): Promise<void> {
     const askings = request.questions.map(
       ({ question, options, multiple, custom = true }): Asking => ({
         kind: options.length > 0 ? 'choice' : 'text',
@@ -130,10 +116,7 @@ export class OpenCodeEvents {
   }
 }
 
-function describe(
-  { permission, patterns, metadata }: z.infer<typeof permissionSchema>,
-  cwd: string,
-): Pick<Asking, 'text' | 'body'> {
+function describe({ permission, patterns, metadata }: Permission, cwd: string): Pick<Asking, 'text' | 'body'> {
   const { command, filepath = '', diff } = metadata;
   if (permission === 'bash' && command) {
     return { text: asDetail(`Run: ${command}`), body: { format: 'command', text: command } };

@@ -5,10 +5,11 @@ import type { DriverContext } from '../../../driver';
 import { editOf } from '../../edits';
 import { type Call, shortPath, textOf, todosOf } from '../calls';
 import type { MakeDialect, Reading } from './dialect';
+import { BackgroundTasks } from './opencode-background';
 import { OpenCodeEvents } from './opencode-events';
 import { OpenCodeServer } from './opencode-server';
 
-const taskSchema = z.object({ subagent_type: z.string(), description: z.string() });
+const taskSchema = z.object({ subagent_type: z.string(), description: z.string(), background: z.boolean().optional() });
 const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
 const writeSchema = z.object({ filePath: z.string(), content: z.string() });
 const resultSchema = z.object({
@@ -21,18 +22,25 @@ export const openCode =
     const { label, cwd, emit } = context;
     const server = await OpenCodeServer.reserve(name, cwd);
     const todoCalls = new Set<string>();
+    const background = new BackgroundTasks(emit);
     return {
       args: server.args,
       env: server.env,
       signIn: `${name} auth login`,
       async opened(sessionId) {
-        const events = new OpenCodeEvents(sessionId, server, context, requests);
+        const events = new OpenCodeEvents(sessionId, server, context, requests, background);
         await server
           .subscribe((event) => events.take(event))
           .catch((error) => {
             const text = `${label}'s subagents cannot ask for approval in this chat: ${messageOf(error)}`;
             emit({ type: 'notice', text });
           });
+      },
+      prompting(isOpen) {
+        background.isPrompted = isOpen;
+      },
+      async interrupt() {
+        await Promise.all(background.interrupt().map((session) => server.post(`/session/${session}/abort`, {})));
       },
       read(call) {
         // The title is the tool's name only at first.
@@ -47,7 +55,9 @@ export const openCode =
   };
 
 function readCall(call: Call, { cwd }: DriverContext): Reading {
-  const subagent = taskSchema.safeParse(call.rawInput).data?.description;
+  const { description: subagent, background } = taskSchema.safeParse(call.rawInput).data ?? {};
+  // Such a call completes at once, with instructions for the model.
+  if (background && call.status !== 'failed') return { card: { verb: 'Agent', subject: subagent, output: '' } };
   if (subagent) {
     const output = textOf(call).match(/<task_result>\n?(.*?)\n?<\/task_result>/s)?.[1];
     return { subagent, card: output === undefined ? {} : { output } };
