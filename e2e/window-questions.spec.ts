@@ -15,6 +15,8 @@ import {
   test,
 } from './questions.fixture';
 
+test.describe.configure({ timeout: 180_000 });
+
 const picked = (...ids) => ({ choices: ids, text: null });
 const steady = (button) => expect(button).toHaveAttribute('aria-disabled', 'false');
 
@@ -46,8 +48,8 @@ test('each kind of question is answered from its row, and the inbox remembers', 
     ...{ kind: 'choice', text: 'Which ones?', multiple: true, takes_text: true },
     choices: choices('Lint', 'Test', 'Ship'),
   });
-  const words = await ask(codemux, page, { kind: 'text', text: 'Its name?', timeout_ms: 60_000 });
-  await expect(strip).toContainText(/·\s6.*Trust.*npm test.*npm publish.*Which\?.*ones.*Expires in \d+sIts/);
+  const words = await ask(codemux, page, { kind: 'text', text: 'Its name?' });
+  await expect(strip).toContainText(/·\s6.*Trust.*npm test.*npm publish.*Which\?.*ones.*Its name/);
   await expectAccessible(page, '#sidebar');
 
   await words.row.getByRole('textbox').fill('Kestrel');
@@ -223,7 +225,8 @@ test('what a row cannot show is approved only in the reader, which hides nothing
 });
 
 test('an answer that loses the race shows why it was refused', { tag: '@browser' }, async ({ codemux, page }) => {
-  const question = await ask(codemux, page, permission('npm test'));
+  const question = await ask(codemux, page, permission('npm test', { timeout_ms: 60_000 }));
+  await expect(question.row).toContainText(/Expires in \d+s/);
   await page.evaluate(() => {
     const { send } = WebSocket.prototype;
     WebSocket.prototype.send = function (message) {

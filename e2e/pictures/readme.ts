@@ -15,6 +15,7 @@ test('the pictures', async ({ startDemo, chromiumBrowser }) => {
   const take = (name) => page.screenshot({ path: path.join(ROOT, 'assets', name), animations: 'disabled' });
 
   await expect(card(page, working)).toContainText('Working');
+  await expect(page.getByRole('button', { name: 'Allow' })).toBeEnabled();
   await take('window.png');
 
   await press(page, 'changes.open');
