@@ -4,13 +4,14 @@ import { NOT_PAIRED } from '../protocol/device';
 import { expect } from './harness';
 import { test as base, Claude } from './harness/agents';
 import { answerWith } from './harness/answering';
+import { Chat } from './harness/chat';
 import { dial, freePort, pairPhone, withPhone } from './harness/remote';
 
 const test = withPhone(base);
 
 test('a phone allows and denies, and once it is revoked can do nothing', async ({ codemux, install, phone }) => {
   const claude = await install(Claude);
-  await codemux.cli('hooks', 'install', 'claude', '--ask');
+  await claude.turnAnsweringOn();
   await codemux.serve();
   const pane = await claude.start();
   const port = await freePort();
@@ -40,27 +41,29 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
   expect(existsSync(claude.inProject('late.txt'))).toBe(false);
 });
 
-test('with full control a phone prompts, reads and interrupts', async ({ codemux, install, phone }) => {
-  const claude = await install(Claude);
-  await codemux.serve();
-  await claude.start();
-  await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort(), access: 'full' })).url);
-  await phone.getByTestId('agent').tap();
-  const heading = phone.getByRole('heading');
-  const send = async (prompt) => {
-    await phone.getByLabel('Prompt').fill(prompt);
-    await phone.getByRole('button', { name: 'Send' }).tap();
-    await expect(phone.getByLabel('Prompt')).toHaveValue('');
-  };
+for (const kind of ['terminal', 'chat']) {
+  test(`with full control a phone prompts, reads and interrupts a ${kind}`, async ({ codemux, install, phone }) => {
+    const claude = await install(Claude);
+    await codemux.serve();
+    await (kind === 'chat' ? Chat.open(codemux, 'claude') : claude.start());
+    await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort(), access: 'full' })).url);
+    await phone.getByTestId('agent').tap();
+    const heading = phone.getByRole('heading');
+    const send = async (prompt) => {
+      await phone.getByLabel('Prompt').fill(prompt);
+      await phone.getByRole('button', { name: 'Send' }).tap();
+      await expect(phone.getByLabel('Prompt')).toHaveValue('');
+    };
 
-  await send('mock:plain Hello from afar');
-  await expect(heading).toContainText('Done');
-  await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText(/Hello from afar.*Hello from afar/s);
-  await phone.getByRole('button', { name: 'Mark as seen' }).tap();
-  await expect(heading).toContainText('Idle');
+    await send('mock:plain Hello from afar');
+    await expect(heading).toContainText('Done');
+    await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText(/Hello from afar.*Hello from afar/s);
+    await phone.getByRole('button', { name: 'Mark as seen' }).tap();
+    await expect(heading).toContainText('Idle');
 
-  await send('mock:slow 120');
-  await expect.poll(() => claude.model.slowReplies).toBe(1);
-  await phone.getByRole('button', { name: 'Interrupt' }).tap();
-  await expect(heading).toContainText('Idle');
-});
+    await send('mock:slow 120');
+    await expect.poll(() => claude.model.slowReplies).toBe(1);
+    await phone.getByRole('button', { name: 'Interrupt' }).tap();
+    await expect(heading).toContainText('Idle');
+  });
+}

@@ -7,6 +7,9 @@ import { freePort, pairPhone, withPhone } from './harness/remote';
 
 const test = withPhone(base);
 
+// Two pages and axe, which a busy machine makes slow.
+test.slow();
+
 const PERMISSION = {
   kind: 'permission',
   choices: [

@@ -93,6 +93,6 @@ export const remoteMethods = {
   'phone.attach': returning<PhoneView>()({}),
   /** Shows that the line still lives. */
   'phone.ping': action({}),
-  /** Ends the turn of the pane's agent, as its own interrupt key does. Refused unless it is in a turn. */
+  /** Interrupts a chat, or presses the interrupt key of a terminal's agent, which must be working. */
   'phone.interrupt': action({ pane_id: id }),
 };

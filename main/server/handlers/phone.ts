@@ -1,3 +1,4 @@
+import { ChatPane } from '../../chat/chat-pane';
 import { interruptKeys } from '../../remote/interrupt';
 import { listAgents } from '../../remote/listing';
 import type { Services } from '../../services';
@@ -49,7 +50,9 @@ export function phoneHandlers(services: Services) {
     },
     'phone.ping': () => {},
     'phone.interrupt': async ({ pane_id }) => {
-      await press({ target: pane_id, keys: interruptKeys(panes.get(pane_id)) });
+      const pane = panes.get(pane_id);
+      if (pane instanceof ChatPane) pane.conversation.interrupt();
+      else await press({ target: pane_id, keys: interruptKeys(pane) });
     },
   } satisfies Partial<Handlers>;
 }
