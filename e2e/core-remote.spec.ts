@@ -137,7 +137,7 @@ test('a port in use and an unsafe address are explained, and change nothing', as
   await codemux.call('remote.off');
   expect(await codemux.call('remote.on')).toMatchObject({ insecure: false, port });
 
-  await codemux.kill();
+  await codemux.cli('quit');
   await once(other.close().listen(port, '127.0.0.1'), 'listening');
   await codemux.serve();
   const { notices } = await codemux.call('window.attach');

@@ -51,7 +51,7 @@ export function phoneHandlers(services: Services) {
     'phone.ping': () => {},
     'phone.interrupt': async ({ pane_id }) => {
       const pane = panes.get(pane_id);
-      if (pane instanceof ChatPane) pane.conversation.interrupt();
+      if (pane instanceof ChatPane) pane.chat.conversation.interrupt();
       else await press({ target: pane_id, keys: interruptKeys(pane) });
     },
   } satisfies Partial<Handlers>;
