@@ -15,21 +15,22 @@ const currentMatch = (page) =>
     }),
   );
 
-/** Pastes or drops files, each `{ name, type }` with a picture in it unless it gives `bytes`. */
-const giveFiles = (chat, how, files) =>
-  chat.field.evaluate(
-    async (field, [how, files]) => {
-      const canvas = new OffscreenCanvas(60, 40);
-      canvas.getContext('2d').fillRect(0, 0, 60, 40);
-      const picture = await canvas.convertToBlob();
-      const data = new DataTransfer();
-      for (const { name, type, bytes } of files)
-        data.items.add(new File([bytes ? new Uint8Array(bytes) : picture], name, { type }));
-      const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-      field.dispatchEvent(how === 'paste' ? new ClipboardEvent(how, options) : new DragEvent(how, options));
-    },
-    [how, files],
-  );
+const copyPicture = (page) =>
+  page.evaluate(async () => {
+    const canvas = new OffscreenCanvas(60, 40);
+    canvas.getContext('2d').fillRect(0, 0, 60, 40);
+    globalThis.picture = await canvas.convertToBlob();
+    await navigator.clipboard.write([new ClipboardItem({ 'image/png': picture })]);
+  });
+
+/** Each holds the copied picture, or else that many empty `bytes`. */
+const dropFiles = (chat, files) =>
+  chat.transcript.evaluate((target, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const { name, type, bytes } of files)
+      dataTransfer.items.add(new File([bytes ? new Uint8Array(bytes) : picture], name, { type }));
+    target.dispatchEvent(new DragEvent('drop', { bubbles: true, cancelable: true, dataTransfer }));
+  }, files);
 
 test('a chat starts beside a terminal, shows a turn with its cards, and takes the commands of a pane', async ({
   codemux,
@@ -131,8 +132,10 @@ test('the composer queues, interrupts, takes images, and loses no draft', async 
   await expect(chat.items('assistant')).toHaveText('You said: three');
   await expect(chat.field).toHaveValue('two');
 
-  await giveFiles(chat, 'paste', [{ name: 'a.png', type: 'image/png' }]);
-  await giveFiles(chat, 'drop', [
+  await copyPicture(page);
+  await press(page, 'edit.paste');
+  await expect(chat.composer.locator('canvas')).toHaveCount(1);
+  await dropFiles(chat, [
     { name: 'b.png', type: 'image/png' },
     { name: 'c.svg', type: 'image/svg+xml' },
     { name: 'd.png', type: 'image/png', bytes: 6 * 2 ** 20 },
@@ -147,11 +150,11 @@ test('the composer queues, interrupts, takes images, and loses no draft', async 
   await expect(chat.field).toHaveValue('two');
   await chat.send('fail The model is overloaded.');
   await expect(chat.items('user').last().locator('canvas')).toHaveAttribute('width', '60');
-  await chat.button('Retry').click();
+  await chat.button('Retry').press('Enter');
   await expect(chat.items('error')).toHaveText([/overloaded\.$/, /overloaded.*Retry/]);
 
   // The core refuses a message whose image is gone.
-  await giveFiles(chat, 'paste', [{ name: 'a.png', type: 'image/png' }]);
+  await page.keyboard.press('ControlOrMeta+V');
   await expect(chat.composer.locator('canvas')).toHaveAttribute('width', '60');
   for (const folder of readdirSync(`${codemux.codemuxHome}/chats`))
     rmSync(`${codemux.codemuxHome}/chats/${folder}/images`, { recursive: true });

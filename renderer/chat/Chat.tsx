@@ -23,6 +23,7 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
   const isEmpty = useStore(chat.store, ({ items }) => items.length === 0);
   const fontSize = useView(({ settings }) => settings.font_size);
   const home = useView(({ host }) => host.user_home);
+  const findsInNothing = useUi((ui) => isEmpty && ui.finding === pane.id);
   const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
 
   const root = useRef<HTMLDivElement>(null);
@@ -31,6 +32,10 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
   const { dragging, handlers } = useInput(chat, label, { root, scroller, field });
 
   useEffect(() => chat.attach(), [chat]);
+  // With nothing to search, the find bar would wait for the first message, and then take the keyboard.
+  useEffect(() => {
+    if (findsInNothing) useUi.setState({ finding: null });
+  }, [findsInNothing]);
   useEffect(() => {
     if (wantsFocus) focusActiveTerminal();
   }, [wantsFocus]);

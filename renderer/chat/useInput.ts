@@ -8,11 +8,14 @@ import {
   useEffectEvent,
   useState,
 } from 'react';
+import { IMAGE_TYPES } from '../../protocol/chat';
+import { shellQuote } from '../../protocol/text';
 import { focusedTextField } from '../commands/editing';
 import { act, bridge } from '../core/connection';
+import { focusActiveTerminal } from '../terminal/registry';
 import { imagesOnClipboard } from './images';
 import type { ChatModel } from './model';
-import { type ChatHandle, chatsOnScreen } from './registry';
+import { activeChat, type ChatHandle, chatsOnScreen } from './registry';
 import { transcriptOf } from './text';
 
 const CELL = { width: 8, height: 18 };
@@ -36,11 +39,11 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
 
   /** Images are attached. Other files become their paths, where the window can know them. */
   function take(files: File[]): void {
-    const pathOf = (file: File) => (file.type.startsWith('image/') ? '' : (bridge?.pathOf(file) ?? ''));
+    const pathOf = (file: File) => (IMAGE_TYPES.some((type) => type === file.type) ? '' : (bridge?.pathOf(file) ?? ''));
     const paths = files.map(pathOf).filter(Boolean);
     const images = files.filter((file) => !pathOf(file));
     field.current?.focus();
-    if (paths.length > 0) insert(`${paths.join(' ')} `);
+    if (paths.length > 0) insert(`${paths.map(shellQuote).join(' ')} `);
     if (images.length === 0) return;
     const { options } = chat.store.getState().state ?? {};
     // A provider that has offered nothing yet may well take them.
@@ -82,7 +85,13 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
   );
   useEffect(() => {
     chatsOnScreen.set(chat.paneId, handle());
-    return () => void chatsOnScreen.delete(chat.paneId);
+    // A button that removes itself, such as Interrupt or Retry, leaves the keyboard nowhere.
+    const takeStrayKey = ({ target }: Event) => target === document.body && activeChat() && focusActiveTerminal();
+    document.addEventListener('keydown', takeStrayKey);
+    return () => {
+      chatsOnScreen.delete(chat.paneId);
+      document.removeEventListener('keydown', takeStrayKey);
+    };
   }, [chat]);
 
   function onKeyDown(event: KeyboardEvent): void {
