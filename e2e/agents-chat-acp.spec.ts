@@ -130,14 +130,14 @@ test('Kilo: a question and a suggestion, which it keeps from the protocol, do no
   install,
   codemux,
 }) => {
-  const { agent, chat } = await open({ install, codemux }, Kilo);
+  const { chat } = await open({ install, codemux }, Kilo);
   await chat.submit('mock:ask');
   expect(await chat.question()).toMatchObject({
     text: 'Which colour?',
     choices: [{ label: 'Red' }, { label: 'Blue' }],
   });
   await approve(chat, '2');
-  expect(agent.model.requests.at(-1).messages.findLast(({ role }) => role === 'tool').content).toContain('Blue');
+  expect((await lastCard(chat)).output).toContain('"Which colour?"="Blue"');
 
   const suggestion = { suggest: 'Review this?', actions: [{ label: 'Review', prompt: 'Review it' }] };
   expect(await chat.turn(using(['suggest', suggestion]))).toMatchObject({ status: 'review' });
