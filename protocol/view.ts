@@ -54,7 +54,7 @@ export interface PaneView {
   cwd: string;
   /** The name of the foreground process, such as `bash` or `vim`. */
   process: string | null;
-  /** Something other than a shell's prompt holds the terminal; in a chat, a turn is under way. */
+  /** Something other than a shell's prompt holds the terminal. A chat's agent always holds its pane. */
   busy: boolean;
   /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
   ended: string | null;

@@ -50,7 +50,9 @@ export class ChatPane extends Pane {
 
   /** Its provider waits for the next prompt. */
   revive(): void {
-    void this.chat.cutOff();
+    if (this.state.turn) void this.chat.cutOff();
+    else this.chat.followUps.hold();
+    this.publish();
   }
 
   async currentFolder(): Promise<string> {
@@ -84,7 +86,7 @@ export class ChatPane extends Pane {
   protected contents(): Contents {
     const { agent, label, chat } = this;
     const { title } = chat.memory.current;
-    return { title, process: null, busy: chat.busy, ended: null, resume: null, chat: { agent, label } };
+    return { title, process: null, busy: true, ended: null, resume: null, chat: { agent, label } };
   }
 
   /** The chat is one occupant, however often its provider starts. */

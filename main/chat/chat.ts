@@ -121,6 +121,9 @@ export class Chat {
     if (text.trim() === '' && images.length === 0) {
       throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
     }
+    if (images.length > 0 && this.conversation.provider?.driver && !this.memory.current.options.takes_images) {
+      throw new CodemuxError('refused', `${this.pane.label} takes no images; remove them`);
+    }
     this.images.check(images);
   }
 

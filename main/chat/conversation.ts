@@ -63,7 +63,10 @@ export class Conversation {
   }
 
   connect(): Provider {
-    this.provider ??= new Provider(this.stage.plan(), {
+    if (this.provider) return this.provider;
+    // An earlier provider may still hold the session.
+    const plan = Promise.all([this.stage.plan(), this.ended]).then(([known]) => known);
+    this.provider = new Provider(plan, {
       event: (event) => this.take(event),
       lost: (cause) => void this.disconnect(cause),
     });
@@ -98,7 +101,7 @@ export class Conversation {
 
   interrupt(): void {
     const { turn, provider, stage } = this;
-    if (!turn && this.underway.subagents.size === 0) return;
+    if (!turn && !stage.isHeld()) return;
     stage.followUps.hold();
     if (turn) turn.interrupted = true;
     if (turn && !turn.delivered) {
@@ -127,7 +130,7 @@ export class Conversation {
     this.dropUltimatum();
     this.requests.withdraw(() => true);
     if (cause) stage.transcript.add({ type: failure ? 'error' : 'notice', text: cause });
-    if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `Ended with it: ${orphans.join(', ')}.` });
+    if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
     stage.transcript.settle(['running', 'background']);
     stage.followUps.hold();
     if (wasAsked) stage.memory.change({ unfinished: null });
@@ -143,7 +146,7 @@ export class Conversation {
       this.record(event);
       this.stage.hear(event);
     }
-    if (!this.turn && this.underway.subagents.size === 0) this.dropUltimatum();
+    if (!this.turn && !this.stage.isHeld()) this.dropUltimatum();
   }
 
   private record(event: ChatEvent): void {
@@ -188,7 +191,8 @@ export class Conversation {
     else if (turn.delivered) stage.memory.change({ unfinished: null });
     if (event.outcome === 'interrupted') stage.transcript.add({ type: 'notice', text: INTERRUPTED });
     stage.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
-    if (event.outcome !== 'finished' || stage.wasRefused()) stage.followUps.hold();
+    // An interrupt has held those before it, and one that was written after it is meant to go.
+    if (!turn.interrupted && (event.outcome !== 'finished' || stage.wasRefused())) stage.followUps.hold();
     // A follow-up continues the work, so there is nothing to review in between.
     const { next } = stage.followUps;
     if (next) this.begin(stage.followUps.take(next.id));

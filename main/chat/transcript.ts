@@ -9,6 +9,7 @@ import { bounded, cutOff, isUnfinished, streamOf, withStream } from './items';
 import type { TranscriptFile } from './transcript-file';
 
 const SAVE_AFTER_MS = 500;
+const RETRY_MS = 2000;
 /** A provider may have a late word about an item that had finished. */
 const FINISHED_KEPT = 200;
 const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
@@ -53,8 +54,11 @@ export class Transcript {
   }
 
   put(item: ChatItem): void {
-    this.overflowing.delete(item.id);
-    this.record(bounded(item), null);
+    const kept = bounded(item);
+    const goesOnOverflowing = isUnfinished(kept) && this.recent.has(item.id) && streamOf(kept) !== streamOf(item);
+    if (goesOnOverflowing) this.overflowing.set(item.id, kept);
+    else this.overflowing.delete(item.id);
+    this.record(kept, null);
   }
 
   say(id: string, type: 'assistant' | 'thinking', text: string, whole = false): void {
@@ -108,7 +112,7 @@ export class Transcript {
     } catch (error) {
       if (!this.complaint) this.notices.add('error', messageOf(error));
       this.complaint ??= messageOf(error);
-      this.saveSoon();
+      this.saveSoon(RETRY_MS);
     }
   }
 
@@ -117,8 +121,8 @@ export class Transcript {
     this.timer = undefined;
   }
 
-  private saveSoon(): void {
-    this.timer ??= setTimeout(() => this.save(), SAVE_AFTER_MS).unref();
+  private saveSoon(afterMs = SAVE_AFTER_MS): void {
+    this.timer ??= setTimeout(() => this.save(), afterMs).unref();
   }
 
   private record(item: ChatItem, from: number | null): void {
