@@ -2,7 +2,7 @@
 // A scripted ACP agent, for quick tests of chats. A prompt that names no script gets "You said: PROMPT".
 // In an argument, \n is a new line. Files in the chat's folder steer it: `release` ends a wait, `signed-out`
 // makes a start fail, and `forgetful` a resume.
-import { spawn } from 'node:child_process';
+import { exec, spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -62,6 +62,18 @@ const scripts = {
     call({ content: output('started\n') });
     await released(signal);
     call({ status: signal.aborted ? 'failed' : 'completed', content: output('started\nended\n') });
+  },
+  /** Really runs it. */
+  async shell(line) {
+    const call = tool(command(line));
+    const [error, ...printed] = await new Promise((done) => exec(line, (...outcome) => done(outcome)));
+    call({ status: error ? 'failed' : 'completed', content: output(printed.join('')) });
+  },
+  /** Neither the end of its input nor SIGTERM ends it. */
+  stubborn() {
+    process.exit = () => {};
+    process.on('SIGTERM', () => {});
+    setInterval(() => {}, 60_000);
   },
   edit: (file) => tool(change(file))({ status: 'completed' }),
   permission: (line) => approve(command(line)),

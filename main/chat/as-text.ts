@@ -4,7 +4,8 @@ import type { ChatItem } from '../../protocol/chat';
 import { spelledOut } from '../../protocol/text';
 import type { Excerpt } from '../terminals/types';
 
-const marked = (mark: string, text: string) => (text.trim() ? mark + text.trimEnd().replace(/\r\n?|\n/g, `\n${mark}`) : '');
+const marked = (mark: string, text: string) =>
+  text.trim() ? mark + text.trimEnd().replace(/\r\n?|\n/g, `\n${mark}`) : '';
 
 function paragraphsOf(item: ChatItem): string[] {
   switch (item.type) {

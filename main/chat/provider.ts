@@ -76,11 +76,9 @@ export class Provider {
     this.label = context.label;
     const { DRIVERS } = await import('./drivers');
     if (this.isOver) return null;
-    const startDriver = DRIVERS[protocol];
-    if (!startDriver) throw new Error(`Codemux has no driver for the protocol "${protocol}"`);
     const tooLate = `${this.label} did not start within ${startsWithinMs / 1000} seconds`;
     this.deadline = setTimeout(() => this.fail(tooLate), startsWithinMs);
-    const driver = await startDriver({
+    const driver = await DRIVERS[protocol]({
       ...context,
       spawn: (program, args, env) => this.spawn(new ProviderProcess(program, args, context.cwd, env)),
       emit: (event) => this.emit(event),

@@ -5,7 +5,7 @@ import { startAcp } from './acp';
 import { startClaude } from './claude';
 import { startCodex } from './codex';
 
-export const DRIVERS: Partial<Record<ChatProtocol, StartDriver>> = {
+export const DRIVERS: Record<ChatProtocol, StartDriver> = {
   claude: startClaude,
   codex: startCodex,
   acp: startAcp,
