@@ -5,7 +5,7 @@ import { Monitors } from '../panes/monitors';
 import { type Contents, type Delivery, Pane, type PaneParts } from '../panes/pane';
 import { blockedError } from '../panes/receiver';
 import { needsUser } from '../status/state';
-import type { ProcessRef } from '../system/processes';
+import { argvOf, type ProcessInfo, type ProcessRef } from '../system/processes';
 import type { Excerpt } from '../terminals/types';
 import type { PaneRecord } from '../workspaces/layout';
 import { asText } from './as-text';
@@ -16,7 +16,7 @@ export class ChatPane extends Pane {
   readonly chat: Chat;
   readonly isLive = true;
   readonly monitors: Monitors = new Monitors(this, {
-    endable: () => this.provider?.process?.descendants() ?? [],
+    endable: () => this.endable(),
     stopTask: async (id) => !!(await this.provider?.stop(id)),
   });
 
@@ -100,6 +100,12 @@ export class ChatPane extends Pane {
 
   protected release(): Promise<void> {
     return this.chat.close();
+  }
+
+  /** Many agents are a launcher and its child, which Stop must not end. */
+  private endable(): ProcessInfo[] {
+    const descendants = this.provider?.process?.descendants() ?? [];
+    return descendants.filter(({ pid }) => !this.parts.manifests.runBy(argvOf(pid)));
   }
 
   private get provider() {

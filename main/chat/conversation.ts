@@ -1,44 +1,18 @@
 // A chat's turns: it starts the provider when one is needed, and takes in what that says until the turn has ended.
 import type { Prompt } from '../../protocol/chat';
 import { CodemuxError, messageOf } from '../../protocol/errors';
-import type { Asker } from '../../protocol/questions';
 import { asTitle } from '../../protocol/text';
-import type { Questions } from '../questions/questions';
 import type { ChatEvent } from './driver';
-import type { FollowUps } from './follow-ups';
-import type { Images } from './images';
-import { withOffer } from './options';
-import { Provider, type ProviderPlan } from './provider';
+import { Provider } from './provider';
 import { Requests } from './requests';
-import type { ChatMemory } from './saved-chat';
-import type { Transcript } from './transcript';
+import { record, type Stage } from './stage';
 import { Underway } from './underway';
-import type { Step } from './witness';
 
 /** After this, an interrupt is carried out by ending the provider. */
 const YIELDS_WITHIN_MS = 6000;
 const INTERRUPTED = 'Interrupted.';
 
 type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
-
-/** What a conversation needs of its pane. */
-export interface Stage {
-  label: string;
-  memory: ChatMemory;
-  transcript: Transcript;
-  followUps: FollowUps;
-  images: Images;
-  questions: Questions;
-  asker(): Asker;
-  plan(): Promise<ProviderPlan>;
-  hear(step: Step): void;
-  /** The reducer counts a turn as open, be it only for subagents. */
-  isHeld(): boolean;
-  /** The last that happened in this turn was the user's no. */
-  wasRefused(): boolean;
-  /** A command has ended, or gone to the background, with this output. */
-  printed(output: string): void;
-}
 
 export class Conversation {
   provider: Provider | null = null;
@@ -143,28 +117,19 @@ export class Conversation {
     if (event.type === 'turnEnded') this.end(event);
     else if (event.type === 'requestOpened') this.ask(event);
     else {
-      this.record(event);
+      record(this.stage, event, !!this.provider?.driver);
+      this.follow(event);
       this.stage.hear(event);
     }
     if (!this.turn && !this.stage.isHeld()) this.dropUltimatum();
   }
 
-  private record(event: ChatEvent): void {
-    const { transcript, memory } = this.stage;
-    if (event.type === 'session') memory.change({ session: event.id });
-    else if (event.type === 'options') memory.change(withOffer(memory.current, event, !!this.provider?.driver));
-    else if (event.type === 'todos') memory.change({ todos: event.todos });
-    else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
-    else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
-    else if (event.type === 'notice') transcript.add({ type: 'notice', text: event.text });
-    else if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
+  private follow(event: ChatEvent): void {
+    if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
     else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
-    else if (event.type === 'tool') {
-      const { state, output } = transcript.updateCall(event.id, event);
-      if (state !== 'running') this.stage.printed(output);
-    } else if (event.type === 'turnStarted' && !this.turn) {
+    else if (event.type === 'turnStarted' && !this.turn) {
       this.turn = { delivered: true, interrupted: false };
-      memory.change({ unfinished: null });
+      this.stage.memory.change({ unfinished: null });
     }
   }
 

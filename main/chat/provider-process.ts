@@ -73,8 +73,9 @@ export class ProviderProcess {
     return oneLine(telling.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
   }
 
+  /** All that it has started, as far as that can be found. */
   descendants(): ProcessInfo[] {
-    return this.child.pid && !this.fate ? descendantsOf(this.child.pid) : [];
+    return this.family().filter(({ pid }) => pid !== this.child.pid);
   }
 
   /** Notes its descendants, for where they cannot be found once it has died. */
@@ -98,7 +99,7 @@ export class ProviderProcess {
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
   }
 
-  private family(): ProcessRef[] {
+  private family(): ProcessInfo[] {
     const table = allProcesses();
     const isKin = ({ pid, group, started }: ProcessInfo) =>
       group === this.child.pid ||

@@ -113,7 +113,9 @@ export class Provider {
   }
 
   private async fail(cause: string): Promise<void> {
-    if (this.process) await sleep(LAST_WORDS_MS);
+    // One that still talks has no exit to wait for, and must not be given another prompt meanwhile.
+    const isTalking = this.driver && this.process?.child.stdout.readable;
+    await (this.process && !isTalking ? sleep(LAST_WORDS_MS) : null);
     if (!this.isOver) this.lose(cause);
   }
 
