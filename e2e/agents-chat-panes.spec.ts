@@ -1,0 +1,49 @@
+// What the core of a chat owes to real agents. Their drivers have specs of their own.
+import { expectEnded } from './chat.fixture';
+import { expect } from './harness';
+import { Claude, Codex, OpenCode, QUICK, test } from './harness/agents';
+
+for (const Agent of [Claude, Codex, OpenCode]) {
+  test(`${Agent.label}'s hooks report no chat twice`, Agent === Claude ? QUICK : {}, async ({ codemux, install }) => {
+    const agent = await install(Agent);
+    await codemux.cli('hooks', 'install', agent.kind, '--everywhere', '--ask');
+    await codemux.serve();
+    const chat = await agent.chat();
+    await chat.turn(agent.guarded('touch x && codemux monitor start --reason CI'));
+    await chat.answer('allow');
+    expect(await chat.until('monitoring')).toMatchObject({ detail: 'CI' });
+    expect(await codemux.alerts(chat.pane)).toEqual(['needs_you', 'finished']);
+    expect(await codemux.call('inbox.list')).toMatchObject([{ pane_id: chat.pane, state: 'answered' }]);
+    expect((await codemux.call('status.list')).sessions).toMatchObject([{ pane_id: chat.pane }]);
+  });
+}
+
+test("monitor works from inside Codex's sandbox", async ({ codemux, install }) => {
+  const codex = await install(Codex);
+  await codemux.serve();
+  const chat = await codex.chat();
+  const entry = await chat.turn('mock:bash codemux monitor start --reason CI');
+  expect(entry).toMatchObject({ status: 'monitoring', detail: 'CI' });
+  await chat.expectText('codemux-monitor start');
+  expect(await chat.turn('mock:bash codemux monitor stop')).toMatchObject({ status: 'review' });
+});
+
+test("Claude's background command goes with a crash of the app, and its session does not", async ({
+  codemux,
+  install,
+}) => {
+  const claude = await install(Claude);
+  await codemux.serve();
+  const chat = await claude.chat();
+  await chat.turn('mock:bg bash job.sh');
+  await chat.answer('allow');
+  const { key } = await chat.until('monitoring');
+  const pids = [await chat.pid(), await claude.jobPid()];
+  await codemux.kill();
+  await expectEnded(pids);
+
+  await codemux.serve();
+  expect(await claude.entry(chat.pane)).toMatchObject({ status: 'review' });
+  expect(await chat.items('tool')).toMatchObject([{ state: 'stopped' }]);
+  expect(await chat.turn('mock:plain Back.')).toMatchObject({ status: 'review', key });
+});
