@@ -9,6 +9,8 @@ import * as vite from 'vite';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
 
+const CLAUDE_DRIVER = 'main/chat/drivers/claude';
+
 const BUNDLES = {
   desktop: 'main/desktop/index.ts',
   headless: 'main/headless.ts',
@@ -29,9 +31,9 @@ const imports = {
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));
-    // The Claude Agent SDK is not under our licence, so it has a file of its own, which only a chat with Claude loads.
-    build.onResolve({ filter: /^@anthropic-ai\/claude-agent-sdk/ }, ({ kind }) =>
-      kind === 'entry-point' ? undefined : { path: './claude-sdk.cjs', external: true },
+    // Only a chat with Claude loads its SDK.
+    build.onResolve({ filter: /^\.\/sdk$/ }, ({ resolveDir }) =>
+      resolveDir === path.join(root, CLAUDE_DRIVER) ? { path: './claude-sdk.cjs', external: true } : undefined,
     );
     // zod speaks fifty languages, which are half of its size, and so of the time that it takes to load.
     build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
@@ -72,10 +74,11 @@ async function bundle(name, entry, options) {
   if (name === 'cli') await chmod(outfile, 0o755);
 }
 
-/** From the entry that the SDK offers to bundlers, and under its own notice. Its copy of Claude Code stays behind. */
+/** Under its own notice. The copy of Claude Code that comes with it stays behind. */
 async function bundleClaudeSdk() {
   const notice = await readFile(path.join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/LICENSE.md'), 'utf8');
-  await bundle('claude-sdk', '@anthropic-ai/claude-agent-sdk/core', {
+  await bundle('claude-sdk', `${CLAUDE_DRIVER}/sdk.ts`, {
+    minify: true,
     banner: {
       js: `/*! ${notice.trim()} */\n'use strict';\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
     },

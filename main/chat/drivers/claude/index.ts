@@ -20,7 +20,7 @@ export const startClaude: StartDriver = async (context) => {
 };
 
 async function start(context: DriverContext): Promise<Driver> {
-  const { query } = await import('@anthropic-ai/claude-agent-sdk/core');
+  const { query } = await import('./sdk');
   const prompts = new Readable({ objectMode: true, read() {} });
   const requests = new Requests(context);
   const provider = spawnerFor(context);

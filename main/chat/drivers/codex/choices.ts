@@ -7,6 +7,7 @@ export const settingsSchema = z.object({
   reasoningEffort: z.string().nullish(),
   approvalPolicy: z.unknown(),
   sandbox: z.looseObject({ type: z.string() }),
+  activePermissionProfile: z.object({ id: z.string() }).nullish(),
 });
 type Settings = z.infer<typeof settingsSchema>;
 
@@ -65,13 +66,18 @@ export class Choices {
     return {
       model,
       approvalPolicy: approvals ?? own.approvalPolicy,
-      // The user's own has the user's writable folders and network access.
-      sandboxPolicy: sandbox === own.sandbox.type ? own.sandbox : { type: sandbox },
+      ...(sandbox === own.sandbox.type ? this.ownSandbox() : { sandboxPolicy: { type: sandbox } }),
       collaborationMode: {
         mode: this.mode === PLAN ? 'plan' : 'default',
         settings: { model, reasoning_effort: own.reasoningEffort ?? null, developer_instructions: null },
       },
     };
+  }
+
+  /** With the user's writable folders and network access. A profile can say more than a policy, such as what not to read. */
+  private ownSandbox(): object {
+    const { activePermissionProfile: profile, sandbox } = this.own;
+    return profile ? { permissions: profile.id } : { sandboxPolicy: sandbox };
   }
 
   private publish(): void {

@@ -27,7 +27,8 @@ export const startCodex: StartDriver = async (context) => {
     // The list is a convenience, and may need the network.
     rpc.call('model/list', {}, modelsSchema).catch(() => ({ data: [] })),
   ]);
-  const choices = new Choices(context, settings, models.data);
+  const own = context.resume && context.mode ? await configuredSettings(rpc, context) : settings;
+  const choices = new Choices(context, { ...own, model: settings.model }, models.data);
   const conversation = new Conversation(context, rpc, thread.id, choices);
   rpc.listener = conversation;
 
@@ -54,4 +55,11 @@ async function openThread(rpc: Rpc, { resume, cwd, label, emit }: DriverContext)
     emit({ type: 'notice', text: `${label} no longer has this session, so a new one begins.` });
   }
   return rpc.call('thread/start', { cwd }, openedSchema);
+}
+
+/** A resumed thread comes back with the mode that it last ran in. Only a new one tells what the user has configured. */
+async function configuredSettings(rpc: Rpc, { cwd }: DriverContext) {
+  const { thread, ...settings } = await rpc.call('thread/start', { cwd, ephemeral: true }, openedSchema);
+  await rpc.call('thread/unsubscribe', { threadId: thread.id }, z.unknown());
+  return settings;
 }
