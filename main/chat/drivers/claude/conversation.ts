@@ -24,6 +24,7 @@ export class Conversation {
   private readonly tools: Tools;
   private readonly turns: Turns;
   private readonly tasks: Tasks;
+  private sessionId = '';
   private isInterrupting = false;
   private isSignedOut = false;
 
@@ -77,7 +78,8 @@ export class Conversation {
       case 'init':
         // An interrupt passes over a prompt that is still in Claude's queue.
         if (this.isInterrupting) this.session.interrupt().catch(() => {});
-        emit({ type: 'session', id: message.session_id });
+        if (message.session_id !== this.sessionId) emit({ type: 'session', id: message.session_id });
+        this.sessionId = message.session_id;
         this.choices.observe(message);
         this.turns.began();
         break;

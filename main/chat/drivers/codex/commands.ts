@@ -16,6 +16,8 @@ interface Command {
 
 export class Commands {
   private readonly open = new Map<string, Command>();
+  /** For each thread that is between turns: whether its last one was interrupted. */
+  private readonly resting = new Map<string, boolean>();
 
   constructor(
     private readonly emit: DriverContext['emit'],
@@ -24,6 +26,13 @@ export class Commands {
 
   started(id: string, command: Pick<Command, 'threadId' | 'script' | 'hasCard'>): void {
     if (!this.open.has(id)) this.open.set(id, { ...command, inBackground: false, isStopping: false });
+    // It was being launched as its turn ended.
+    const wasInterrupted = this.resting.get(command.threadId);
+    if (wasInterrupted !== undefined) this.turnEnded(command.threadId, wasInterrupted);
+  }
+
+  turnStarted(threadId: string): void {
+    this.resting.delete(threadId);
   }
 
   /** Tells whether it was stopped, which Codex reports as a failure. */
@@ -36,6 +45,7 @@ export class Commands {
 
   /** Whoever interrupts wants the work to stop, so that turn's commands end with it. Those of earlier turns go on. */
   turnEnded(threadId: string, wasInterrupted: boolean): void {
+    this.resting.set(threadId, wasInterrupted);
     for (const [id, command] of this.open) {
       if (command.threadId !== threadId || command.inBackground || command.isStopping) continue;
       if (wasInterrupted) void this.stop(id).then((isStopped) => isStopped || this.toBackground(id));

@@ -99,6 +99,7 @@ export class Conversation implements Listener {
   }
 
   private onTurnStarted(thread: string, turn: string): void {
+    this.commands.turnStarted(thread);
     if (thread === this.main) this.turns.started(turn);
     else this.subagents.turnStarted(thread, turn);
     if (this.unwanted.delete(thread)) void interruptTurn(this.rpc, thread, turn);
@@ -123,13 +124,14 @@ export class Conversation implements Listener {
     if (item.type === 'fileChange') {
       if (isComplete) this.changes.delete(id);
       else this.changes.set(id, item.changes);
-    } else if (item.type === 'commandExecution') {
-      if (!isComplete) this.commands.started(id, { threadId: thread, script: scriptOf(item.command), hasCard: isMain });
-      else if (this.commands.ended(id) && card) card.state = 'stopped';
     }
+    if (card && isComplete && this.commands.ended(id)) card.state = 'stopped';
     if (!isMain) this.context.emit({ type: 'activity' });
     else if (card) this.context.emit({ type: 'tool', id, ...card });
     else if (isComplete) this.onWords(item);
+    if (item.type === 'commandExecution' && !isComplete) {
+      this.commands.started(id, { threadId: thread, script: scriptOf(item.command), hasCard: isMain });
+    }
   }
 
   private onWords(item: Item): void {

@@ -112,6 +112,15 @@ describe('an interrupt', () => {
     expect(calls(stage, 'turn/interrupt')).toEqual([{ threadId, turnId: `turn of ${threadId}` }]);
   });
 
+  test('ends a command that was still being launched', async () => {
+    const terminals = { result: { data: [{ itemId: 'c', processId: '7' }] } };
+    const stage = await inTurn((method) => (method.endsWith('Terminals/list') ? terminals : null));
+    const item = { type: 'commandExecution', id: 'c', command: 'make', status: 'inProgress' };
+    await stage.say(turn('interrupted'), { method: 'item/started', params: { threadId, item } });
+    expect(calls(stage, 'thread/backgroundTerminals/terminate')).toEqual([{ threadId, processId: '7' }]);
+    expect(stage.cards).toMatchObject([{ state: 'stopped' }]);
+  });
+
   test('that cannot end a command leaves it as Monitoring', async () => {
     const stage = await inTurn((method) => (method.endsWith('Terminals/list') ? { error: { message: 'No' } } : null));
     const item = { type: 'commandExecution', id: 'c', command: 'make', status: 'inProgress' };

@@ -54,9 +54,9 @@ export class Turns {
     if (this.stage === 'none') this.context.emit({ type: 'turnStarted' });
     this.requests.withdraw(PLAN_REQUEST);
     this.stage = 'running';
-    this.id = id;
     // A thread is stored only from its first turn on.
-    this.context.emit({ type: 'session', id: this.threadId });
+    if (!this.id) this.context.emit({ type: 'session', id: this.threadId });
+    this.id = id;
     if (this.isInterrupting) void this.interrupt();
   }
 
