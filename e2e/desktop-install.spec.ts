@@ -36,6 +36,27 @@ async function expectMainJob(codemux, installedIn) {
   expect(await codemux.until(pane, 'permission')).toMatchObject({ agent: 'claude', detail: 'Run: make ship' });
 }
 
+/** An asar archive begins with the length of its index, which is JSON. */
+function namesInArchive(file) {
+  const archive = readFileSync(file);
+  return archive.toString('utf8', 16, 16 + archive.readUInt32LE(12)).match(/[^"]+(?=":\{)/g);
+}
+
+/** The Claude Agent SDK depends on a copy of Claude Code, of 300 MB, which is not ours to hand on. */
+function expectNoClaudeCode(files) {
+  expect(files.filter((file) => /claude-sdk\.cjs$/.test(file))).toHaveLength(1);
+  expect(files.filter((file) => file.includes('@anthropic-ai'))).toEqual([]);
+}
+
+const SDK_WORDS = 'Claude Code process exited with code';
+
+test("Anthropic's code is in one bundle, under its own notice", () => {
+  const textOf = (name) => readFileSync(path.join(ROOT, 'dist', name), 'utf8');
+  const bundles = readdirSync(path.join(ROOT, 'dist')).filter((name) => name.endsWith('.cjs'));
+  expect(bundles.filter((name) => textOf(name).includes(SDK_WORDS))).toEqual(['claude-sdk.cjs']);
+  expect(textOf('claude-sdk.cjs').split('\n')[0]).toContain('© Anthropic PBC');
+});
+
 test.describe.configure({ timeout: 300_000 });
 
 test.describe('the unpacked Linux package', () => {
@@ -73,6 +94,7 @@ test.describe('the unpacked Linux package', () => {
 
   test('does the main job with no Node, through a link to its command', async ({ codemux }) => {
     const unpacked = await buildPackage(codemux);
+    expectNoClaudeCode(namesInArchive(path.join(unpacked, 'resources/app.asar')));
     symlinkSync(path.join(unpacked, 'codemux'), path.join(hideNode(codemux), 'codemux'));
     delete codemux.env.ELECTRON_OVERRIDE_DIST_PATH;
     codemux.command = ['codemux'];
@@ -93,6 +115,7 @@ test.describe('a global npm install', () => {
   async function expectInstallToWork(codemux, source) {
     const prefix = codemux.folder('global');
     await npm('install', '--global', `--prefix=${prefix}`, source);
+    expectNoClaudeCode(readdirSync(prefix, { recursive: true }));
     codemux.command = [path.join(prefix, 'bin/codemux')];
     // The install has Electron's package, which this saves from downloading its binary again.
     codemux.write('electron/electron', `#!/bin/sh\nexec ${shellQuote(electronExecutable())} "$@"\n`, 0o755);
