@@ -1,9 +1,9 @@
 // Each real agent as a chat, in the real window.
 import { existsSync } from 'node:fs';
 import { argvOf, descendantsOf } from '../main/system/processes';
-import { ChatOnScreen } from './chat.fixture';
 import { expect as base, isRunning } from './harness';
 import { Claude, Codex, Gemini, OpenCode, QUICK, test } from './harness/agents';
+import { ChatOnScreen } from './window-chat.fixture';
 
 const expect = base.configure({ timeout: 60_000 });
 test.describe.configure({ timeout: 300_000 });

@@ -1,8 +1,8 @@
 // Chat panes in the window, with a scripted agent.
 import { readdirSync, rmSync } from 'node:fs';
-import { ChatOnScreen, ran, said, test } from './chat.fixture';
 import { expectAccessible } from './inbox.fixture';
 import { expect, expectPrompt, openWorkspace, press } from './window.fixture';
+import { ChatOnScreen, ran, said, test } from './window-chat.fixture';
 
 const clipboardOf = (page) => expect.poll(() => page.evaluate(() => navigator.clipboard.readText()));
 const currentMatch = (page) =>
