@@ -9,7 +9,7 @@ import { busSeat } from './bus-seat';
 import { ClaudeDialect } from './dialects/claude';
 import { codexDialect } from './dialects/codex';
 import { hermesDialect } from './dialects/hermes';
-import { opencodeDialect } from './dialects/opencode';
+import { kiloDialect, opencodeDialect } from './dialects/opencode';
 import type { Dialect, Exchange } from './exchange';
 import { paneSeat } from './pane-seat';
 import { isOpen, type Seat } from './seat';
@@ -34,7 +34,7 @@ export class Answering {
     ['claude', new ClaudeDialect()],
     ['codex', codexDialect],
     ['opencode', opencodeDialect],
-    ['kilo', opencodeDialect],
+    ['kilo', kiloDialect],
     ['hermes', hermesDialect],
   ]);
   /** The open requests that have been put to the user. With hooks in both scopes, each comes twice. */

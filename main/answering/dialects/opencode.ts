@@ -31,14 +31,18 @@ function bodyOf({ permission: kind, patterns, metadata }: Permission): Body | un
   return asFields({ ...metadata, patterns });
 }
 
-function askingOf(request: Permission, summary: string): Asking {
-  const detail = request.always.map((pattern) => `${request.permission}(${pattern})`).join(', ');
-  const wider = detail && detail.length <= MAX_CHOICE_DETAIL_CHARS ? [{ ...ALWAYS, detail }] : [];
-  return permission(summary, bodyOf(request), wider);
+function askingOf(request: Permission, summary: string, lasting: string): Asking {
+  const rules = request.always.map((pattern) => `${request.permission}(${pattern})`).join(', ');
+  const detail = `${rules} ${lasting}`;
+  const isOffered = rules && !request.metadata.disableAlways && detail.length <= MAX_CHOICE_DETAIL_CHARS;
+  return permission(summary, bodyOf(request), isOffered ? [{ ...ALWAYS, detail }] : []);
 }
 
-const permissionExchange = (request: Permission, summary: string): Exchange => ({
-  askings: [askingOf(request, summary)],
+/** Kilo takes an approval of these only from its own dialog. */
+const isSensitive = ({ metadata }: Permission) => metadata.skillShell === true || metadata.sandboxEscalation === true;
+
+const permissionExchange = (asking: Asking): Exchange => ({
+  askings: [asking],
   decide: ([answer]) => ({
     reply: REPLIES.get(answer?.choices[0] ?? '') ?? 'reject',
     message: answer?.text ?? undefined,
@@ -50,9 +54,14 @@ const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Excha
   decide: (answers) => ({ answers: questions.map((one, index) => pickedIn(one, answers[index])) }),
 });
 
-export const opencodeDialect: Dialect = {
+/** `lasting` says how far "always" reaches. */
+const dialect = (lasting: string): Dialect => ({
   read({ type, properties }, summary) {
-    if (type === 'permission.asked') return permissionExchange(permissionSchema.parse(properties), summary);
-    return type === 'question.asked' ? questionExchange(questionsSchema.parse(properties)) : null;
+    if (type === 'question.asked') return questionExchange(questionsSchema.parse(properties));
+    const request = type === 'permission.asked' && permissionSchema.parse(properties);
+    return request && !isSensitive(request) ? permissionExchange(askingOf(request, summary, lasting)) : null;
   },
-};
+});
+
+export const opencodeDialect = dialect('until OpenCode is restarted');
+export const kiloDialect = dialect("in every project, saved in Kilo's settings");
