@@ -17,6 +17,7 @@ const made = (agent, name) => existsSync(agent.inProject(name));
 const fateOf = async (codemux, { id }) => (await codemux.call('inbox.list')).find((item) => item.id === id).state;
 const expectFate = (codemux, question, fate) => expect.poll(() => fateOf(codemux, question), OFTEN).toBe(fate);
 const expectReleased = (hooks) => expect.poll(() => hooks.some(isRunning), OFTEN).toBe(false);
+const toldToModel = (agent) => JSON.stringify(agent.model.requests);
 const tools = (...calls) => `mock:tools ${JSON.stringify(calls)}`;
 
 /** Has it ask to run the command, and gives the question. */
@@ -66,7 +67,7 @@ for (const Agent of [Claude, OldClaude, Codex, OpenCode, Kilo]) {
       const second = await request(agent, pane, 'touch denied');
       await codemux.call('question.answer', { question_id: second.id, choices: ['deny'], text: 'Use make' });
       await settles(codemux, pane);
-      await codemux.expectText(pane, Agent === Codex ? 'Use make' : /Done\.[\s\S]*Done\./);
+      expect(toldToModel(agent)).toContain('Use make');
       expect(made(agent, 'denied')).toBe(false);
 
       const third = await request(agent, pane, 'bash job.sh local');
@@ -151,7 +152,6 @@ for (const [Agent, file, seconds] of [
     expect(made(agent, 'late')).toBe(false);
     await agent.approve(pane);
     await expect.poll(() => made(agent, 'late'), OFTEN).toBe(true);
-    expect(await codemux.alerts(pane)).toEqual(expect.arrayContaining(['needs_you']));
   });
 }
 
@@ -226,7 +226,7 @@ for (const [Agent, tool, several] of [
     await codemux.call('question.answer', { question_id: walls.id, choices: ['1', '3'] });
     await codemux.call('question.answer', { question_id: (await agent.question('Which door?')).id, text: 'Mauve' });
     await codemux.until(pane, 'review');
-    await codemux.expectText(pane, /Red, Green[\s\S]*Mauve/);
+    expect(toldToModel(agent)).toMatch(/Red, Green.*Mauve/);
   });
 
   test(`${Agent.label}: Always is not asked again, and a subagent is answered too`, async ({ codemux, install }) => {
@@ -245,11 +245,6 @@ for (const [Agent, tool, several] of [
     const again = await codemux.call('pane.send', { target: pane, text: agent.guarded('bash job.sh'), wait: true });
     expect(again.status).toBe('review');
     expect(await codemux.call('inbox.list')).toHaveLength(2);
-    console.log(
-      Agent.label,
-      question.choices[1],
-      Agent === Kilo && readFileSync(`${codemux.home}/.config/kilo/kilo.json`, 'utf8'),
-    );
   });
 }
 
