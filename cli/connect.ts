@@ -34,14 +34,16 @@ async function openWindow(destination: Destination): Promise<Obstacle | null> {
   readLines(app.stderr, {
     onLine(line) {
       if (line.startsWith(FAILED)) failure = line.slice(FAILED.length);
-      if (!line.startsWith(REPORTS)) return;
+      // Ctrl+C reaches ssh too, whose end is then no news.
+      if (!line.startsWith(REPORTS) || app.killed) return;
       hasRun = true;
       console.error(line.slice(REPORTS.length));
     },
   });
   const [code, signal] = await once(app, 'close');
+  if (app.killed) return null;
   if (failure) throw new CodemuxError('unavailable', failure);
-  if (code === 0 || app.killed) return null;
+  if (code === 0) return null;
   if (hasRun) throw new CodemuxError('unavailable', `the window crashed (${signal ?? code}); connect again`);
   return { obstacle: 'Electron could not open a window' };
 }

@@ -1,11 +1,10 @@
 // A window on another machine's Codemux, through a real sshd, beside a Codemux that runs here.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { _electron } from '@playwright/test';
 import { CONNECT_ARGUMENT } from '../main/connect/launch';
 import { test as base } from './desktop-alerts.fixture';
 import { CLI, ROOT } from './harness';
-import { needs } from './harness/needs';
 import { farMachine } from './harness/sshd';
 import {
   card,
@@ -21,7 +20,7 @@ import {
 const test = base.extend({ far: farMachine });
 const WITH_BACK_OFF = { timeout: 40_000 };
 
-test.beforeEach(() => needs('dunst', 'dbus-daemon', 'dbus-monitor'));
+test.skip(process.platform !== 'linux' || !!spawnSync('dunst', ['-v']).error, 'It needs dunst, on Linux.');
 
 test('it works, shows unknown whenever the link is down, and comes back', async ({ codemux, far, window, daemon }) => {
   test.setTimeout(180_000);
