@@ -11,7 +11,7 @@ import {
 import { IMAGE_TYPES } from '../../protocol/chat';
 import { shellQuote } from '../../protocol/text';
 import { focusedTextField } from '../commands/editing';
-import { act, bridge } from '../core/connection';
+import { act, localBridge } from '../core/connection';
 import { focusActiveTerminal } from '../terminal/registry';
 import { imagesOnClipboard } from './images';
 import type { ChatModel } from './model';
@@ -39,7 +39,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
 
   /** Images are attached. Other files become their paths, where the window can know them. */
   function take(files: File[]): void {
-    const pathOf = (file: File) => (IMAGE_TYPES.some((type) => type === file.type) ? '' : (bridge?.pathOf(file) ?? ''));
+    const pathOf = (file: File) => (IMAGE_TYPES.some((type) => type === file.type) ? '' : (localBridge()?.pathOf(file) ?? ''));
     const paths = files.map(pathOf).filter(Boolean);
     const images = files.filter((file) => !pathOf(file));
     field.current?.focus();
@@ -114,7 +114,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     const text = event.clipboardData.getData('text/plain');
     const files = [...event.clipboardData.files];
     // A spreadsheet offers a picture of its cells beside their text. A file manager offers names beside the files.
-    const isText = text && !files.some((file) => bridge?.pathOf(file));
+    const isText = text && !files.some((file) => localBridge()?.pathOf(file));
     if (isText && event.target === field.current) return;
     event.preventDefault();
     if (isText) insert(text);
