@@ -81,6 +81,12 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
       await card(page, shell).click();
     });
 
+    await test.step('a question is answered from here', async () => {
+      const asking = far.call('question.ask', { kind: 'choice', text: 'Go?', choices: [{ id: 'go', label: 'Go on' }] });
+      await page.getByRole('button', { name: 'Go on' }).click();
+      expect(await asking).toMatchObject({ answer: { choices: ['go'] } });
+    });
+
     await test.step('a restart of the far app', async () => {
       await far.kill();
       await expectUnknown('Codemux is not running on devbox');

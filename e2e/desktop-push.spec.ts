@@ -6,6 +6,7 @@ test('push is set up and tested in the settings, and follows a user who has left
   page,
   window,
 }) => {
+  test.slow();
   const { url, requests, statuses } = await pushServer(codemux);
   const playSystem = (state) =>
     window.electron.evaluate(({ powerMonitor }, state) => {

@@ -108,3 +108,28 @@ test('a browser shows its agents as unknown while disconnected, and catches up b
   await expect(card(page, pane)).toHaveAttribute('data-status', 'working');
   await expectKeyboardIn(page, pane);
 });
+
+test('a browser gives up a connection that goes silent without closing', { tag: '@browser' }, async ({
+  codemux,
+  page,
+  pane,
+}) => {
+  let isSilent = false;
+  await page.routeWebSocket(/socket$/, (route) =>
+    route.connectToServer().onMessage((data) => isSilent || route.send(data)),
+  );
+  await page.clock.install();
+  await page.reload();
+  await codemux.call('monitor.start', { target: pane });
+  await expect(card(page, pane)).toHaveAttribute('data-status', 'monitoring');
+
+  const expectAfterBeats = (locator, status) =>
+    expect(async () => {
+      await page.clock.fastForward(10_000);
+      await expect(locator).toHaveAttribute('data-status', status, { timeout: 1000 });
+    }).toPass();
+  isSilent = true;
+  await expectAfterBeats(page.getByTestId('status-dot').first(), 'unknown');
+  isSilent = false;
+  await expectAfterBeats(card(page, pane), 'monitoring');
+});
