@@ -39,7 +39,8 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
 
   /** Images are attached. Other files become their paths, where the window can know them. */
   function take(files: File[]): void {
-    const pathOf = (file: File) => (IMAGE_TYPES.some((type) => type === file.type) ? '' : (localBridge()?.pathOf(file) ?? ''));
+    const pathOf = (file: File) =>
+      IMAGE_TYPES.some((type) => type === file.type) ? '' : (localBridge()?.pathOf(file) ?? '');
     const paths = files.map(pathOf).filter(Boolean);
     const images = files.filter((file) => !pathOf(file));
     field.current?.focus();
