@@ -87,6 +87,8 @@ test("its agent's own commands know the pane, and may not approve", async ({ cod
   expect(await chat.question()).toMatchObject({ text: 'Ship?' });
   await chat.answer('y');
   await chat.until('review');
+  await chat.turn('shell codemux notify Deployed');
+  expect((await codemux.call('inbox.list'))[0]).toMatchObject({ text: 'Deployed', pane_id: chat.pane });
 
   expect(await chat.turn('shell codemux monitor start --reason CI')).toMatchObject({
     status: 'monitoring',

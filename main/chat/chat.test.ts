@@ -212,3 +212,16 @@ test('a chat that a newer version saved takes no prompt, and its file stays', as
   expect(() => chat.keepDraft({ text: 'one', images: [] })).toThrow(/newer Codemux/);
   expect(readFileSync(file, 'utf8')).toBe('{"version":2}');
 });
+
+test('a quit in mid-turn comes back as a failure with Retry, and starts no provider', async () => {
+  const before = open();
+  for (const text of ['one', 'two']) await before.submit(text);
+  await before.emit({ type: 'tool', id: 't', verb: 'Run', subject: 'make' });
+  await before.pane.letGo();
+  const { chat, status } = open(before.folder);
+  expect([status(), runs.length]).toEqual(['error', 1]);
+  expect(chat.snapshot()).toMatchObject({
+    state: { can_retry: true, queue: [{ text: 'two', held: true }] },
+    items: [{ text: 'one' }, { state: 'stopped' }, { type: 'error', text: expect.stringContaining('cut off') }],
+  });
+});
