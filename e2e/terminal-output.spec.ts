@@ -144,6 +144,46 @@ test('your place in the scrollback is kept while you visit another tab', async (
   await expect(screenOf(page, pane)).toHaveText(reading);
 });
 
+test('old scrollback follows the screen, rewrapped and with its links, and your place in it is kept', async ({
+  codemux,
+  page,
+  pane,
+}) => {
+  const screen = screenOf(page, pane);
+  const wide = `\x1b]8;;https://example.com/old\x1b\\needle\x1b]8;;\x1b\\${' word'.repeat(18)} tail`;
+  await enter(page, `cat ${codemux.write('first', `${wide}\n`)}; seq -f "line %g." 3000`);
+  await expect(screen).toContainText('line 3000.');
+  async function leaveAndReturn(meanwhile = () => {}) {
+    await press(page, 'tab.next');
+    await expect(screen).toHaveCount(0);
+    await meanwhile();
+    await press(page, 'tab.previous');
+    await expectKeyboardIn(page, pane);
+  }
+  await press(page, 'tab.new');
+  await expectPrompt(page, 'w1:p2');
+  await press(page, 'tab.previous');
+  await leaveAndReturn(() => codemux.call('settings.update', { font_size: 24 }));
+  await expect(screen).toContainText('line 3000.');
+
+  await press(page, 'edit.find');
+  await page.keyboard.type('needle');
+  await expect(page.getByRole('search')).toContainText('1 of 1');
+  await page.keyboard.press('Enter');
+  await expect(screen).toContainText(/needle.*tail\s*line 1\./);
+  await page.keyboard.press('Escape');
+  await page.mouse.move(...(await pointAt(page, pane, 'needle')));
+  await expect(paneIn(page, pane).getByTitle('https://example.com/old')).toBeVisible();
+
+  await expectKeyboardIn(page, pane);
+  await page.keyboard.press('Shift+PageDown');
+  await expect(screen).not.toContainText('needle');
+  const reading = await screen.textContent();
+  await leaveAndReturn();
+  await expect(screen).toHaveText(reading);
+  await expect(paneIn(page, pane).locator('.xterm')).toHaveCSS('opacity', '1');
+});
+
 test('a split starts at about its own size, and a tiny pane is not split', async ({ codemux, page, pane }) => {
   codemux.write('.bashrc', 'PS1="$ "; echo "born $(stty size)."');
   for (const id of ['w1:p2', 'w1:p3', 'w1:p4']) {

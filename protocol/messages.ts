@@ -1,4 +1,5 @@
 // What travels over IPC, the WebSocket and the control socket.
+
 import type { ChatUpdate } from './chat';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
@@ -8,6 +9,7 @@ import type { OpenclawMode } from './openclaw';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
+import type { Snapshot } from './terminal';
 import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
 
 export interface Events {
@@ -38,7 +40,7 @@ export interface Events {
   /** After `chat.attach`. */
   chat: ChatUpdate;
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
-  'terminal.snapshot': { pane_id: string; cols: number; rows: number; data: string };
+  'terminal.snapshot': Snapshot & { pane_id: string };
   'terminal.output': { pane_id: string; data: string };
 }
 

@@ -6,6 +6,25 @@ export const EMULATOR_OPTIONS = {
   vtExtensions: { kittyKeyboard: true },
 } as const;
 
+/** Old rows of scrollback, which begin and end with a whole line. */
+export interface Pack {
+  /** The width that they had. Whoever unpacks them rewraps them. */
+  cols: number;
+  /** How many of the last ones have not yet passed the scrollback's limit. */
+  rows: number;
+  /** The output that draws them, deflated, in base64. */
+  deflated: string;
+}
+
+/** Replaces a whole terminal: reset it, take this size, and write `data`. */
+export interface Snapshot {
+  cols: number;
+  rows: number;
+  data: string;
+  /** The scrollback above what `data` draws, oldest first. */
+  older?: Pack[];
+}
+
 export const SCHEMES = ['dark', 'light'] as const;
 export type Scheme = (typeof SCHEMES)[number];
 

@@ -2,8 +2,10 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
+import type { Pack } from '../../protocol/terminal';
 import { readIfPresent, setAside, writeAtomically } from '../system/files';
 import { ensurePrivateFolder } from '../system/home';
+import { unpack } from './packing';
 import type { Size } from './types';
 
 const FORMAT_VERSION = 1;
@@ -11,14 +13,20 @@ const FORMAT_VERSION = 1;
 export interface Scrollback extends Size {
   /** Lines with their colours and links, as they were at this size. No modes, and no queries. */
   text: string;
+  /** The lines above those, oldest first. */
+  older: Pack[];
 }
+
+/** Throws when the checksum is wrong. */
+const isPack = ({ cols, rows, deflated }: Pack): boolean =>
+  [cols, rows].every((count) => Number.isInteger(count) && count > 0) && unpack(deflated) !== '';
 
 function parse(content: string): Scrollback | 'newer' | 'damaged' {
   try {
-    const { version, cols, rows, text } = JSON.parse(content);
+    const { version, cols, rows, text, older = [] } = JSON.parse(content);
     if (version > FORMAT_VERSION) return 'newer';
     const isWhole = version === FORMAT_VERSION && [cols, rows].every(Number.isInteger) && typeof text === 'string';
-    return isWhole ? { cols, rows, text } : 'damaged';
+    return isWhole && older.every(isPack) ? { cols, rows, text, older } : 'damaged';
   } catch {
     return 'damaged';
   }

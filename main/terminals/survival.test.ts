@@ -168,6 +168,23 @@ describe('saved scrollback', () => {
     expect(readdirSync(home.paths.run)).toEqual([]);
   });
 
+  test('returns whole when most of it is packed', async () => {
+    const home = createHome();
+    const numbers = Array.from({ length: 3000 }, (_, n) => n + 1).join('\n');
+    for (const script of ['seq 3000; exec cat', 'exec cat']) {
+      const { terminals, text } = await home.connect({ scrollback: 5000 });
+      await terminals.start('a', home.sh(script));
+      await expect.poll(() => text('a')).toBe(numbers);
+      await terminals.disconnect({ end: true });
+      expect(JSON.parse(readFileSync(savedFile(home), 'utf8')).older).toHaveLength(4);
+    }
+  });
+
+  test('from before there were packs still opens', async () => {
+    const home = homeWith('{"version":1,"cols":80,"rows":24,"text":"old"}');
+    expect(await runAndEnd(home, 'new')).toEqual({ text: 'old\nnew', troubles: [] });
+  });
+
   test.each([true, false])('goes with its terminal (started again: %s)', async (startAgain) => {
     const home = createHome();
     await runAndEnd(home, 'one');
@@ -177,12 +194,16 @@ describe('saved scrollback', () => {
     expect(readdirSync(home.paths.scrollback)).toEqual([]);
   });
 
-  test.each(['', '{"version":1,"cols":80,"ro', 'null'])('that is damaged (%j) is set aside', async (content) => {
-    const home = homeWith(content);
-    const { text, troubles } = await runAndEnd(home, 'one');
-    expect([text, troubles]).toEqual(['one', [expect.stringContaining('damaged')]]);
-    expect(readFileSync(troubles[0].split('set aside as ')[1], 'utf8')).toBe(content);
-  });
+  const badPack = '{"version":1,"cols":80,"rows":24,"text":"","older":[{"cols":80,"rows":1,"deflated":"AAAA"}]}';
+  test.each(['', '{"version":1,"cols":80,"ro', 'null', badPack])(
+    'that is damaged (%j) is set aside',
+    async (content) => {
+      const home = homeWith(content);
+      const { text, troubles } = await runAndEnd(home, 'one');
+      expect([text, troubles]).toEqual(['one', [expect.stringContaining('damaged')]]);
+      expect(readFileSync(troubles[0].split('set aside as ')[1], 'utf8')).toBe(content);
+    },
+  );
 
   test('from a newer version is left untouched', async () => {
     const home = homeWith('{"version":2}');

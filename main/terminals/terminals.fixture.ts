@@ -21,6 +21,7 @@ import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { homePaths } from '../system/home';
 import { endProcesses, refOf } from '../system/processes';
+import { Archive } from './keeper/archive';
 import { createEmulator } from './keeper/emulator';
 import { connectTerminals } from './terminals';
 import { parseMarkerName } from './wire';
@@ -127,11 +128,13 @@ export function createHome(name = 'home') {
 export function watch(terminals, id, { size = SIZE, acks = true, scrollback = 1000 } = {}) {
   const emulator = createEmulator(size, scrollback);
   const viewer = { emulator, acks, snapshots: [], output: '', attachment: undefined, text };
+  let archive: Archive;
   viewer.attachment = terminals.attach(id, size, {
     snapshot(screen) {
       viewer.snapshots.push(screen);
       emulator.resize(screen.cols, screen.rows);
       emulator._core._inputHandler.parse(screen.data);
+      archive = new Archive(emulator, screen.older);
     },
     output(data) {
       viewer.output += data;
@@ -141,8 +144,12 @@ export function watch(terminals, id, { size = SIZE, acks = true, scrollback = 10
   });
   function text() {
     const { active } = emulator.buffer;
-    const rows = Array.from({ length: active.length }, (_, y) => active.getLine(y).translateToString(true));
-    return rows.join('\n').trimEnd();
+    const rows = Array.from({ length: active.length }, (_, y) => active.getLine(y));
+    if (archive && active.type === 'normal') rows.splice(0, archive.rows, ...[...archive.upwards()].reverse());
+    return rows
+      .map((row) => row.translateToString(true))
+      .join('\n')
+      .trimEnd();
   }
   return viewer;
 }

@@ -1,5 +1,5 @@
 // What the rest of the core knows of terminals. The keeper, and how it is spoken to, stay behind this.
-import type { Scheme } from '../../protocol/terminal';
+import type { Scheme, Snapshot } from '../../protocol/terminal';
 import type { ProcessRef } from '../system/processes';
 import type { StatusRecord } from './program-status';
 
@@ -64,7 +64,7 @@ export interface Daemon {
 }
 
 export interface Viewer {
-  snapshot(screen: Size & { data: string }): void;
+  snapshot(screen: Snapshot): void;
   output(data: string): void;
 }
 

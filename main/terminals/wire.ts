@@ -4,7 +4,7 @@
 // Adding an optional field needs no new version; anything that an older keeper would get wrong does.
 import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
-import type { Scheme } from '../../protocol/terminal';
+import type { Scheme, Snapshot } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
 import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo } from './types';
 
@@ -46,8 +46,7 @@ export interface Request<M extends Method = Method> {
 export type KeeperEvent = Exclude<TerminalEvent, { type: 'lost' }>;
 
 export type ViewerMessage =
-  | { type: 'snapshot'; viewer: number; screen: Size & { data: string } }
-  | { type: 'output'; viewer: number; data: string };
+  { type: 'snapshot'; viewer: number; screen: Snapshot } | { type: 'output'; viewer: number; data: string };
 
 export type KeeperMessage =
   /** The first line of every connection. */

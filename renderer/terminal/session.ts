@@ -2,6 +2,7 @@ import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
+import { printPlainTextQuickly } from '../../protocol/plain-printing';
 import type { Settings } from '../../protocol/settings';
 import { EMULATOR_OPTIONS, type Scheme } from '../../protocol/terminal';
 import { useView } from '../core/view';
@@ -50,6 +51,7 @@ export class Session {
     container.append(this.element);
 
     terminal.loadAddon(new UnicodeGraphemesAddon());
+    printPlainTextQuickly(terminal);
     terminal.loadAddon(this.fit);
     terminal.open(this.element);
     swallowQueries(terminal);

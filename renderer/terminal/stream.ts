@@ -1,7 +1,8 @@
 import type { Terminal } from '@xterm/xterm';
 import { ACK_STEP_CHARS } from '../../protocol/limits';
-import type { Events } from '../../protocol/messages';
+import type { Snapshot } from '../../protocol/terminal';
 import { act, core, onEvent } from '../core/connection';
+import { Backfill } from './backfill';
 
 export interface Size {
   cols: number;
@@ -11,6 +12,9 @@ export interface Size {
 // Written, not called, so that it takes its turn after output that is still waiting to be parsed. It abandons a
 // half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
 const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
+
+/** The screen is painted first, and a pane that is only passed through costs no more than that. */
+const BACKFILL_DELAY_MS = 150;
 
 /** The top line of each pane that left the screen while its scrollback was being read. */
 const bookmarks = new Map<string, number>();
@@ -22,8 +26,10 @@ export class Stream {
   private readonly closing = new AbortController();
   /** Until the first snapshot, output belongs to an earlier attachment, and the size is not ours to change. */
   private started = false;
-  /** Snapshots that are still being parsed. Until then the terminal's own position means nothing. */
-  private replaying = 0;
+  /** That of the latest snapshot. */
+  private backfill: Backfill | undefined;
+  /** False until that snapshot is parsed and the bookmark is found: the terminal's own position means nothing yet. */
+  private isInPlace = false;
   private deferredSize: Size | undefined;
   private unacknowledged = 0;
 
@@ -49,26 +55,47 @@ export class Stream {
 
   close(): void {
     this.closing.abort();
-    if (this.started) this.bookmark();
+    this.leaveSnapshot();
     core.tell('terminal.detach', { pane_id: this.pane_id });
   }
 
-  private bookmark(): void {
-    if (this.replaying > 0) return;
-    const { viewportY, baseY } = this.terminal.buffer.active;
-    if (viewportY < baseY) bookmarks.set(this.pane_id, viewportY);
-    else bookmarks.delete(this.pane_id);
+  private leaveSnapshot(): void {
+    if (this.backfill && this.isInPlace) {
+      const { viewportY, baseY } = this.terminal.buffer.active;
+      if (viewportY < baseY) bookmarks.set(this.pane_id, viewportY + this.backfill.missingRows);
+      else bookmarks.delete(this.pane_id);
+    }
+    this.backfill?.cancel();
+    this.backfill = undefined;
+    this.isInPlace = false;
   }
 
-  private replace({ cols, rows, data }: Events['terminal.snapshot']): void {
+  /** A bookmark in the old rows is waited for out of sight, so that the bottom does not flash past. */
+  private async settle(backfill: Backfill): Promise<void> {
     const { terminal } = this;
-    if (this.started) this.bookmark();
     const line = bookmarks.get(this.pane_id);
+    if (line !== undefined && line < backfill.missingRows) {
+      terminal.element?.style.setProperty('opacity', '0');
+      await backfill.downTo(line);
+      if (backfill !== this.backfill) return;
+    }
+    if (line !== undefined) terminal.scrollToLine(line - backfill.missingRows);
+    terminal.element?.style.removeProperty('opacity');
+    this.isInPlace = true;
+    await new Promise((resolve) => setTimeout(resolve, BACKFILL_DELAY_MS));
+    await backfill.downTo(0);
+  }
+
+  private replace({ cols, rows, data, older = [] }: Snapshot): void {
+    const { terminal } = this;
+    this.leaveSnapshot();
+    const backfill = new Backfill(terminal, older);
+    this.backfill = backfill;
     terminal.resize(cols, rows);
-    this.replaying++;
     terminal.write(RESET + data, () => {
-      this.replaying--;
-      if (line !== undefined) terminal.scrollToLine(line);
+      if (backfill !== this.backfill) return;
+      backfill.begin();
+      void this.settle(backfill);
     });
 
     this.started = true;

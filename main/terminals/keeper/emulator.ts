@@ -3,7 +3,9 @@
 import './unpooled-buffers';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type IBufferCell, Terminal } from '@xterm/headless';
+import { printPlainTextQuickly } from '../../../protocol/plain-printing';
 import { EMULATOR_OPTIONS } from '../../../protocol/terminal';
+import type { RowBuffer } from '../../../protocol/xterm-internals';
 import type { Size } from '../types';
 
 /** How text is drawn: a cell has one, and so has the cursor. */
@@ -22,15 +24,11 @@ export type Rgb = [number, number, number];
 export type ColorRequest =
   { type: 0; index: number } | { type: 1; index: number; color: Rgb } | { type: 2; index?: number };
 
-export interface BufferState {
-  x: number;
-  y: number;
-  ybase: number;
+export interface BufferState extends RowBuffer {
   scrollTop: number;
   scrollBottom: number;
   tabs: Record<number, boolean | undefined>;
   savedX: number;
-  savedY: number;
   savedCurAttrData: Pen;
   savedCharsets: Charset[];
   savedGlevel: number;
@@ -73,5 +71,6 @@ export function createEmulator(size: Size, scrollback: number): Emulator {
     windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },
   });
   terminal.loadAddon(new UnicodeGraphemesAddon());
+  printPlainTextQuickly(terminal);
   return terminal as Emulator;
 }

@@ -1,6 +1,7 @@
 // The end of a terminal's text, for those who read it without a terminal of their own.
 import type { IBufferLine } from '@xterm/headless';
 import { CURSOR, type Excerpt, type ExcerptStyle } from '../types';
+import type { Archive } from './archive';
 import type { Cell, Emulator } from './emulator';
 import { PLAIN, styleOf } from './pen';
 
@@ -19,27 +20,41 @@ function styledText(row: IBufferLine, cols: number, cell: Cell): string {
   return parts.join('') + (style === PLAIN ? '' : PLAIN);
 }
 
-export function excerptOf(emulator: Emulator, count: number, style: ExcerptStyle): Excerpt {
-  const { cols } = emulator;
+/** From the bottom up, each with the cursor's column if it is there. */
+function* rowsOf(
+  emulator: Emulator,
+  archive: Archive,
+  { screenOnly }: ExcerptStyle,
+): Generator<[IBufferLine, number?]> {
   const buffer = emulator.buffer.active;
-  const top = style.screenOnly ? buffer.baseY : 0;
-  const cell = buffer.getNullCell() as Cell;
-  const textOf = (row: IBufferLine, y: number) => {
-    if (!style.cursor || y !== buffer.baseY + buffer.cursorY) return row.translateToString(true, 0, cols);
-    return row.translateToString(false, 0, buffer.cursorX) + CURSOR + row.translateToString(true, buffer.cursorX, cols);
+  const hasScrollback = buffer.type === 'normal' && !screenOnly;
+  for (let y = buffer.length - 1; y >= (hasScrollback ? archive.rows : buffer.baseY); y--) {
+    const row = buffer.getLine(y);
+    if (row) yield y === buffer.baseY + buffer.cursorY ? [row, buffer.cursorX] : [row];
+  }
+  if (hasScrollback) for (const row of archive.upwards()) yield [row];
+}
+
+export function excerptOf(emulator: Emulator, archive: Archive, count: number, style: ExcerptStyle): Excerpt {
+  const { cols } = emulator;
+  const cell = emulator.buffer.active.getNullCell() as Cell;
+  const textOf = (row: IBufferLine, cursorX?: number) => {
+    if (!style.cursor || cursorX === undefined) return row.translateToString(true, 0, cols);
+    return row.translateToString(false, 0, cursorX) + CURSOR + row.translateToString(true, cursorX, cols);
   };
   const lines: string[] = [];
+  const rows = rowsOf(emulator, archive, style);
   let [line, isBlank] = ['', true];
-  let y = buffer.length - 1;
-  for (; y >= top && lines.length < count; y--) {
-    const row = buffer.getLine(y);
-    if (!row) continue;
-    const text = textOf(row, y);
+  let next = rows.next();
+  while (!next.done && lines.length < count) {
+    const [row, cursorX] = next.value;
+    next = rows.next();
+    const text = textOf(row, cursorX);
     line = (style.styled ? styledText(row, cols, cell) : text) + line;
     isBlank &&= text.trim() === '';
-    if (row.isWrapped && y > top && !style.asRows) continue;
+    if (row.isWrapped && !next.done && !style.asRows) continue;
     if (!isBlank) lines.push(line.trimEnd());
     line = '';
   }
-  return { text: lines.reverse().join('\n'), truncated: y >= top };
+  return { text: lines.reverse().join('\n'), truncated: !next.done };
 }

@@ -53,11 +53,11 @@ function wrapAfter({ cols }: Emulator, line: IBufferLine, cell: Cell): string {
   return `${lastColumn}  \r${ERASE_ONE}\x1b[A${lastColumn}${styleOf(cell)}${ERASE_ONE}${PLAIN}\r\x1b[B`;
 }
 
-export function serializeRows(emulator: Emulator, buffer: IBuffer, count = buffer.length): string {
+export function serializeRows(emulator: Emulator, buffer: IBuffer, start: number, end = buffer.length): string {
   const cell = buffer.getNullCell() as Cell;
   const parts: string[] = [];
   let above: IBufferLine | undefined;
-  for (let y = 0; y < count; y++) {
+  for (let y = start; y < end; y++) {
     const line = buffer.getLine(y);
     if (!line) break;
     if (above) parts.push(line.isWrapped ? wrapAfter(emulator, above, cell) : '\r\n');
@@ -68,15 +68,9 @@ export function serializeRows(emulator: Emulator, buffer: IBuffer, count = buffe
 }
 
 /** Leaves out the blank rows at the bottom. */
-export function serializeText(emulator: Emulator, buffer: IBuffer): string {
-  let count = buffer.length;
-  while (
-    count > 0 &&
-    !buffer
-      .getLine(count - 1)
-      ?.translateToString(true)
-      .trim()
-  )
-    count--;
-  return serializeRows(emulator, buffer, count);
+export function serializeText(emulator: Emulator, buffer: IBuffer, start: number): string {
+  const isBlank = (y: number) => !buffer.getLine(y)?.translateToString(true).trim();
+  let end = buffer.length;
+  while (end > start && isBlank(end - 1)) end--;
+  return serializeRows(emulator, buffer, start, end);
 }

@@ -2,10 +2,11 @@
 //
 // Output is parsed as it is read, never queued. So the screen is always exactly as far as the output,
 // and a program that writes faster than this parses is held up by its own pty.
-import type { Scheme } from '../../../protocol/terminal';
+import type { Scheme, Snapshot } from '../../../protocol/terminal';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
 import type { Excerpt, ExcerptStyle, Size } from '../types';
+import { Archive } from './archive';
 import { Colors } from './colors';
 import { createEmulator, type Emulator } from './emulator';
 import { excerptOf } from './excerpt';
@@ -33,19 +34,29 @@ interface ScreenListener {
   onReport(report: Report): void;
 }
 
+interface ScreenOptions {
+  size?: Size;
+  history?: Scrollback | null;
+  scrollback: number;
+  /** For tests, which pack a few rows at a time. */
+  packRows?: number;
+}
+
 function bounded({ cols, rows }: Size): Size {
   const bound = (extent: number) => Math.min(Math.max(Math.floor(extent) || 0, MIN_EXTENT), MAX_EXTENT);
   return { cols: bound(cols), rows: bound(rows) };
 }
 
 export class Screen {
+  readonly archive: Archive;
   private readonly emulator: Emulator;
   private readonly colors = new Colors();
   /** The part that has arrived of an escape sequence that has not ended. */
   private unfinished = '';
 
-  constructor({ size, history, scrollback }: { size?: Size; history?: Scrollback | null; scrollback: number }) {
+  constructor({ size, history, scrollback, packRows }: ScreenOptions) {
     this.emulator = createEmulator(bounded(history ?? size ?? DEFAULT_SIZE), scrollback);
+    this.archive = new Archive(this.emulator, history?.older ?? [], packRows);
     if (history?.text) this.write(`${history.text}\r\n`);
     if (size) this.resize(size);
   }
@@ -91,7 +102,8 @@ export class Screen {
       this.unfinished = '';
       return;
     }
-    const begun = data.match(LAST_INTRODUCER)?.[0] ?? this.unfinished + data;
+    const begun =
+      data.slice(Math.max(0, data.lastIndexOf('\x1b'))).match(LAST_INTRODUCER)?.[0] ?? this.unfinished + data;
     this.unfinished = begun.length > MAX_UNFINISHED_CHARS ? IGNORED_SEQUENCE : begun;
   }
 
@@ -115,21 +127,25 @@ export class Screen {
   }
 
   /** Brings a terminal of this size to this very state, ready for the next character of output. */
-  snapshot(): Size & { data: string } {
+  snapshot(): Snapshot {
     // Control characters within a sequence have had their effect already.
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
-    return { ...this.size, data: serializeScreen(this.emulator) + this.colors.serialize() + unfinished };
+    const older = this.archive.packAll();
+    const data = serializeScreen(this.emulator, this.archive.rows) + this.colors.serialize() + unfinished;
+    return { ...this.size, data, older };
   }
 
   /** The text alone, ending with the alternate screen if that is showing. */
   history(): Scrollback {
     const { normal, active } = this.emulator.buffer;
-    const texts = [...new Set([normal, active])].map((buffer) => serializeText(this.emulator, buffer));
-    return { ...this.size, text: texts.filter(Boolean).join('\r\n') };
+    const older = this.archive.packAll();
+    const main = serializeText(this.emulator, normal, this.archive.rows);
+    const alternate = active === normal ? '' : serializeText(this.emulator, active, 0);
+    return { ...this.size, text: [main, alternate].filter(Boolean).join('\r\n'), older };
   }
 
   lastLines(count: number, style: ExcerptStyle = {}): Excerpt {
-    return excerptOf(this.emulator, count, style);
+    return excerptOf(this.emulator, this.archive, count, style);
   }
 
   dispose(): void {

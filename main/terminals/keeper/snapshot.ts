@@ -53,9 +53,9 @@ function keyboard({ _core }: Emulator): string {
 }
 
 /** What each of the two screens has for itself, ending with its cursor ready to be saved. */
-function oneScreen(emulator: Emulator, buffer: IBuffer, state: BufferState): string {
+function oneScreen(emulator: Emulator, buffer: IBuffer, state: BufferState, start = 0): string {
   const region = `\x1b[${state.scrollTop + 1};${state.scrollBottom + 1}r`;
-  return serializeRows(emulator, buffer) + tabStops(emulator, state) + region + savedCursor(state);
+  return serializeRows(emulator, buffer, start) + tabStops(emulator, state) + region + savedCursor(state);
 }
 
 function cursor(emulator: Emulator): string {
@@ -93,22 +93,23 @@ function modeSettings({ modes, options, _core }: Emulator): string {
   ].join('');
 }
 
-function screens(emulator: Emulator): string {
+function screens(emulator: Emulator, start: number): string {
   const { buffer, _core } = emulator;
-  const main = oneScreen(emulator, buffer.normal, _core.buffers.normal);
+  const main = oneScreen(emulator, buffer.normal, _core.buffers.normal, start);
   if (buffer.active.type === 'normal') return `${main}\x1b7`;
   const alternate = oneScreen(emulator, buffer.alternate, _core.buffers.alt);
   // Switching saves the main screen's cursor, and fills the other with that cursor's background.
   return `${main}${mode('?1049', true)}${DRAWING_STATE}\x1b[2J\x1b[H${alternate}\x1b7`;
 }
 
-export function serializeScreen(emulator: Emulator): string {
+/** Leaves out the scrollback above row `start`. */
+export function serializeScreen(emulator: Emulator, start: number): string {
   const { _inputHandler, _charsetService, coreService } = emulator._core;
   const pen = _inputHandler.getAttrData();
   return [
     FULL_RESET,
     keyboard(emulator),
-    screens(emulator),
+    screens(emulator, start),
     DRAWING_STATE,
     cursor(emulator),
     modeSettings(emulator),

@@ -17,6 +17,9 @@ import { type Outlet, Viewers } from './viewers';
 const KEY_GAP_MS = 10;
 const ESCAPE_GAP_MS = 100;
 
+/** Rows are packed once output has paused for this long: in a flood most would be trimmed straight after. */
+const PACK_AFTER_MS = 250;
+
 interface TerminalOptions {
   id: string;
   launch: Launch;
@@ -37,6 +40,7 @@ export class Terminal {
   private readonly observer: Observer;
   /** What ended processes left running. Noted at their exit, while their session's number cannot be another's. */
   private leftovers: ProcessRef[] = [];
+  private readonly packer: NodeJS.Timeout;
   private disposed = false;
 
   constructor({ id, launch, size, history, scrollback, onEvent }: TerminalOptions) {
@@ -50,6 +54,7 @@ export class Terminal {
         this.observer.exited(exit);
       },
     });
+    this.packer = setTimeout(() => this.pack(), PACK_AFTER_MS);
     this.observer = new Observer(id, launch, this.pty, onEvent);
     this.viewers = new Viewers({
       snapshot: () => this.screen.snapshot(),
@@ -142,6 +147,7 @@ export class Terminal {
   /** Stops all events and output. The processes are left to `endProcesses`. */
   dispose(): void {
     this.disposed = true;
+    clearTimeout(this.packer);
     this.observer.dispose();
     this.viewers.dispose();
     this.screen.dispose();
@@ -161,11 +167,17 @@ export class Terminal {
     }
   }
 
+  /** A pack at a time, so that other terminals get between. */
+  private pack(): void {
+    if (!this.disposed && this.screen.archive.packSome()) setImmediate(() => this.pack());
+  }
+
   private show(data: string): void {
     if (this.disposed) return;
     this.screen.write(data);
     this.viewers.send(data);
     this.observer.sawOutput();
+    this.packer.refresh();
     this.unsavedSince = Math.min(this.unsavedSince, performance.now());
   }
 }

@@ -1,6 +1,6 @@
 // Sends a terminal's output to those who watch it, no faster than they can draw it.
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
-import type { Size } from '../types';
+import type { Snapshot } from '../../../protocol/terminal';
 import type { ViewerMessage } from '../wire';
 
 /** Above this much unacknowledged output the program is paused. More would make Ctrl+C feel slow. */
@@ -17,7 +17,7 @@ export interface Outlet {
 }
 
 interface Source {
-  snapshot(): Size & { data: string };
+  snapshot(): Snapshot;
   setPaused(paused: boolean): void;
 }
 

@@ -1,0 +1,118 @@
+// A terminal's old scrollback, packed: a row costs xterm 2 kB, and costs 30 bytes here.
+//
+// A packed row leaves a stand-in behind, one blank row that they all share. So xterm goes on counting it, and the
+// limit, a resize and a program that clears the scrollback trim the archive just as they would have trimmed the rows.
+import type { IBufferLine } from '@xterm/headless';
+import type { Pack } from '../../../protocol/terminal';
+import { prependRows, type RowList } from '../../../protocol/xterm-internals';
+import { pack, unpack } from '../packing';
+import { type BufferState, createEmulator, type Emulator } from './emulator';
+import { serializeRows } from './rows';
+
+/** The rows in a pack, and the lines that stay unpacked: enough to fill the tallest window that a resize can make. */
+const PACK_ROWS = 500;
+
+export class Archive {
+  /** How many rows at the top of the emulator are stand-ins. */
+  rows = 0;
+  private packs: Pack[] = [];
+  private followed: RowList | undefined;
+
+  constructor(
+    private readonly emulator: Emulator,
+    saved: Pack[],
+    private readonly packRows = PACK_ROWS,
+  ) {
+    this.follow();
+    emulator.buffer.onBufferChange(() => this.follow());
+    emulator.onResize(() => this.keepOffScreen());
+    this.restore(saved);
+  }
+
+  /** Packs the oldest rows that are left, in a few milliseconds. False when there were too few. */
+  packSome(): boolean {
+    const { emulator, rows: start } = this;
+    const { lines } = this.buffer;
+    const limit = this.startOfRecentLines();
+    let end = start + this.packRows;
+    if (end > limit) return false;
+    while (lines.get(end).isWrapped) end++;
+    const deflated = pack(`${serializeRows(emulator, emulator.buffer.normal, start, end)}\r\n`);
+    this.packs.push({ cols: emulator.cols, rows: end - start, deflated });
+    const standIn = this.buffer.getBlankLine();
+    for (; this.rows < end; this.rows++) lines.set(this.rows, standIn);
+    return true;
+  }
+
+  packAll(): Pack[] {
+    while (this.packSome());
+    return this.packs.map((each) => ({ ...each }));
+  }
+
+  /** The packed rows at the terminal's present width, newest first. Unpacks no more than is asked for. */
+  *upwards(): Generator<IBufferLine> {
+    const { lines } = this.buffer;
+    let room = lines.maxLength - lines.length + this.rows;
+    for (const { cols, rows, deflated } of [...this.packs].reverse()) {
+      // It keeps just the rows that still count, and the cursor's below them.
+      const scratch = createEmulator({ cols, rows: 2 }, rows - 1);
+      scratch._core._inputHandler.parse(unpack(deflated));
+      scratch.options.scrollback = room;
+      scratch.resize(this.emulator.cols, 2);
+      const { normal } = scratch.buffer;
+      const unpacked = Array.from({ length: normal.baseY + normal.cursorY }, (_, y) => normal.getLine(y) ?? []).flat();
+      scratch.dispose();
+      yield* unpacked.reverse().slice(0, room);
+      room -= unpacked.length;
+      if (room <= 0) return;
+    }
+  }
+
+  private get buffer(): BufferState {
+    return this.emulator._core.buffers.normal;
+  }
+
+  private startOfRecentLines(): number {
+    const { lines, ybase } = this.buffer;
+    let y = ybase;
+    for (let count = 0; count < this.packRows && y > this.rows; ) if (!lines.get(--y).isWrapped) count++;
+    return y;
+  }
+
+  /** A full reset makes a new list of rows. */
+  private follow(): void {
+    const { lines } = this.buffer;
+    if (lines === this.followed) return;
+    this.followed = lines;
+    this.trim(this.rows);
+    lines.onTrim((count) => this.trim(count));
+    const recycle = lines.recycle.bind(lines);
+    lines.recycle = () => {
+      if (this.rows > 0) lines.set(0, this.buffer.getBlankLine());
+      return recycle();
+    };
+  }
+
+  private trim(count: number): void {
+    if (this.packs.length === 0) return;
+    this.rows = Math.max(0, this.rows - count);
+    if (this.rows === 0) this.packs = [];
+    let excess = count;
+    while (this.packs[0] && this.packs[0].rows <= excess) excess -= this.packs.shift()?.rows ?? 0;
+    if (this.packs[0]) this.packs[0].rows -= excess;
+  }
+
+  /** Growing again and again with no output between can use the recent lines up. The screen then gets blank rows. */
+  private keepOffScreen(): void {
+    const { lines, ybase } = this.buffer;
+    while (this.rows > ybase) lines.set(--this.rows, this.buffer.getBlankLine());
+    this.trim(0);
+  }
+
+  private restore(saved: Pack[]): void {
+    this.packs = saved.map((each) => ({ ...each }));
+    this.rows = saved.reduce((total, { rows }) => total + rows, 0);
+    const standIns = Array(Math.min(this.rows, this.buffer.lines.maxLength)).fill(this.buffer.getBlankLine());
+    this.trim(this.rows - prependRows(this.buffer, standIns));
+  }
+}
