@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf } from '../protocol/errors';
 import { oneLine } from '../protocol/text';

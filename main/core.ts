@@ -84,6 +84,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   for (const problem of manifests.problems) notices.add('error', problem);
   try {
     ensurePrivateFolder(paths.panes);
+    ensurePrivateFolder(paths.cache);
     writeCommand(paths.bin, path.join(distFolder, 'cli.cjs'));
   } catch (error) {
     notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
 // A workspace's diff, and the comments on it that wait to be sent to its agent.
-import { z } from 'zod';
+import * as z from 'zod';
 import { action, id, path, returning } from './method-parts';
 
 const SCOPES = ['uncommitted', 'branch'] as const;

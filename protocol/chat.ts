@@ -1,5 +1,5 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { action, id, returning, text } from './method-parts';
 import type { Asking } from './questions';
 

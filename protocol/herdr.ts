@@ -1,5 +1,5 @@
 // herdr's agent methods and events, so that its socket clients work unchanged. Absent fields are left out, never null.
-import { z } from 'zod';
+import * as z from 'zod';
 import { id, returning, text } from './method-parts';
 import type { Explanation, PaneStatus, Status } from './status';
 

@@ -1,5 +1,5 @@
 // How Codemux stands with each agent: what the Integrations page, a pane's bar and `codemux doctor` show.
-import { z } from 'zod';
+import * as z from 'zod';
 import { action, id, returning } from './method-parts';
 
 export interface Fault {

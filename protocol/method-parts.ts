@@ -1,5 +1,5 @@
 // What the tables of methods are written with.
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_SEND_BYTES } from './limits';
 
 export const returning =

@@ -1,5 +1,5 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
-import { z } from 'zod';
+import * as z from 'zod';
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
 import { herdrMethods } from './herdr';

@@ -1,5 +1,5 @@
 // What an agent can ask of the user, and the inbox that remembers it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { action, caller, id, returning, targeted, timeout_ms } from './method-parts';
 
 /** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */

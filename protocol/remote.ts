@@ -1,5 +1,5 @@
 // Phones and other browsers: how they are paired, and what the phone's page draws.
-import { z } from 'zod';
+import * as z from 'zod';
 import { action, caller, id, returning } from './method-parts';
 import type { Question } from './questions';
 import type { PaneStatus } from './status';

@@ -1,5 +1,6 @@
 // Builds everything into dist/, or only the parts named on the command line.
 import { chmod, readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
@@ -20,6 +21,34 @@ const BUNDLES = {
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
   scripted: 'main/demo/agent/index.ts',
+};
+
+/** Those that somebody waits for. NAME.cjs only runs NAME.code.cjs, with its cached bytecode. */
+const CACHED = ['desktop', 'headless', 'bus', 'cli'];
+
+/** Large, and seldom needed. Each is a bundle of its own. */
+const LIBRARIES = ['express', 'ws', 'yaml'];
+/** Loaded when something of theirs is first used, and not when they are imported. */
+const DEFERRED = /^(yaml|node:(child_process|crypto|os|stream\/consumers))$/;
+
+const require = createRequire(import.meta.url);
+/** @param {string} name */
+const fileOf = (name) => (LIBRARIES.includes(name) ? `./${name}.cjs` : name);
+
+/** @type {esbuild.Plugin} */
+const libraries = {
+  name: 'libraries',
+  setup(build) {
+    build.onResolve({ filter: /^[^.]/ }, ({ path: name, namespace }) => {
+      if (namespace !== 'deferred' && DEFERRED.test(name)) return { path: name, namespace: 'deferred', sideEffects: false };
+      return LIBRARIES.includes(name) ? { path: fileOf(name), external: true } : undefined;
+    });
+    build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: name }) => ({
+      contents: `let loaded;
+        for (const key of '${Object.keys(require(name)).join(' ')}'.split(' '))
+          Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require('${name}'))[key] });`,
+    }));
+  },
 };
 
 /** @type {esbuild.Plugin} */
@@ -53,11 +82,10 @@ const imports = {
 
 /** @param {string} name @param {string} entry @param {esbuild.BuildOptions} [options] */
 async function bundle(name, entry, options) {
-  const outfile = path.join(dist, `${name}.cjs`);
   await esbuild.build({
     absWorkingDir: root,
     entryPoints: [entry],
-    outfile,
+    outfile: path.join(dist, `${name}.cjs`),
     bundle: true,
     platform: 'node',
     // The oldest Electron that the tests run on has Node 18 and Chromium 114, and loads only CommonJS.
@@ -67,18 +95,33 @@ async function bundle(name, entry, options) {
     // jsonc-parser's "main" build hides its requires from bundlers.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     external: ['electron', 'node-pty', 'bufferutil', 'utf-8-validate'],
-    plugins: [imports],
+    plugins: [imports, libraries],
     logLevel: 'warning',
     ...options,
   });
-  if (name === 'cli') await chmod(outfile, 0o755);
 }
+
+/** @param {string} name @param {string} entry */
+async function bundleCached(name, entry) {
+  await bundle(`${name}.code`, entry);
+  const contents = `${name === 'cli' ? '#!/usr/bin/env node' : ''}
+    import { join } from 'node:path';
+    import { runBundle } from './main/system/code-cache';
+    import { codemuxHome, homePaths } from './main/system/home';
+    module.exports = runBundle(join(__dirname, '${name}.code.cjs'), homePaths(codemuxHome()).cache, require);`;
+  await bundle(name, entry, { entryPoints: [], stdin: { contents, resolveDir: root } });
+  if (name === 'cli') await chmod(path.join(dist, 'cli.cjs'), 0o755);
+}
+
+/** @param {string} name */
+const bundleLibrary = (name) => bundle(name, require.resolve(name), { plugins: [] });
 
 /** Under its own notice. The copy of Claude Code that comes with it stays behind. */
 async function bundleClaudeSdk() {
   const notice = await readFile(path.join(root, 'node_modules/@anthropic-ai/claude-agent-sdk/LICENSE.md'), 'utf8');
   await bundle('claude-sdk', `${CLAUDE_DRIVER}/sdk.ts`, {
     minify: true,
+    plugins: [],
     banner: {
       js: `/*! ${notice.trim()} */\n'use strict';\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;`,
     },
@@ -109,7 +152,8 @@ const parts = process.argv.slice(2);
 const wanted = (name) => parts.length === 0 || parts.includes(name);
 
 await Promise.all([
-  ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && bundle(name, entry)),
+  ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && (CACHED.includes(name) ? bundleCached : bundle)(name, entry)),
+  ...(['desktop', 'headless'].some(wanted) ? LIBRARIES.map(bundleLibrary) : []),
   wanted('drivers') && bundleClaudeSdk(),
   wanted('renderer') && buildPage('renderer', 'renderer', ['chrome114']),
   wanted('phone') && buildPage('phone', 'renderer/phone', ['chrome114', 'safari16.4']),

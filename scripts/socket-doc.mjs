@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runnerImport } from 'vite';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readDeclarations } from './socket-doc/declarations.mjs';
 import { describeFields } from './socket-doc/schemas.mjs';
 

@@ -1,5 +1,5 @@
 // A question with options, in the shape that Claude Code and OpenCode share, and the answer to it.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answer, Asking } from '../../protocol/questions';
 
 export const optionsQuestionSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Happening, HELD, MAIN } from '../status/signal';
 import { type Adapter, type Heard, type Job, LOG_EVENT, type Reading } from './adapter';
 import { plainQuestion, workStarted } from './events';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { homeIn } from '../system/home';
 import { type Adapter, type Launch, LOG_EVENT } from './adapter';
 import { TRAILING } from './events';

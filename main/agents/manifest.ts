@@ -1,5 +1,5 @@
 // What varies by agent and is only data. docs/agents.md explains each field to those who write one.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MANIFEST_ENGINE = 1;
 

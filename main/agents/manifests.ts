@@ -1,7 +1,7 @@
 // The known kinds of agent. A file in the manifests folder adds one, or overrides fields of one.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import claude from '../../hooks/manifests/claude.json';
 import codex from '../../hooks/manifests/codex.json';
 import copilot from '../../hooks/manifests/copilot.json';

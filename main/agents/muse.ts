@@ -1,5 +1,5 @@
 // Muse's children have sessions of their own. Some do the user's work, and others only remind the model of things.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Adapter } from './adapter';
 import { TRAILING, workStarted } from './events';
 import { textAt } from './payload';

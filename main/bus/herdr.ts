@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { seconds } from '../../protocol/bus';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { MAX_HOOK_BYTES } from '../../protocol/limits';

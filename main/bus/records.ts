@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { MAX_BUS_ENTRIES } from '../../protocol/limits';
 import { BUS_STATE, BUS_VERSION, STATUSES } from '../../protocol/status';

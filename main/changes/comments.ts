@@ -1,5 +1,5 @@
 // The comments that have not been sent yet. They are on disk, so that a reload or a quit loses none.
-import { z } from 'zod';
+import * as z from 'zod';
 import { commentsSchema, type LineComment } from '../../protocol/changes';
 import type { Notices } from '../attention/notices';
 import { Store } from '../system/store';

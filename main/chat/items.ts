@@ -1,5 +1,5 @@
 // A transcript's items: their stored shape, their bounds, and what is left of one that was cut off.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ChatItem, type FileEdit, promptSchema } from '../../protocol/chat';
 import { askingSchema } from '../../protocol/questions';
 

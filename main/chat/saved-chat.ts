@@ -1,6 +1,6 @@
 // All that outlasts the app of a chat, but for its transcript and images.
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { promptSchema } from '../../protocol/chat';
 import type { Notices } from '../attention/notices';
 import { Store } from '../system/store';

@@ -1,6 +1,6 @@
 // A transcript on disk: a line with its version, and then one line for each change. So a save only ever appends.
 import { appendFileSync, closeSync, existsSync, openSync, readSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ChatItem } from '../../protocol/chat';
 import { readIfPresent, writeAtomically } from '../system/files';
 import { refuseNewer, saveFailure } from '../system/store';

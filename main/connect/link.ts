@@ -1,5 +1,5 @@
 // The line to another machine's Codemux. It knows whether that app answers, and comes back by itself when it can.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { ServerMessage } from '../../protocol/messages';
 import type { Peer } from '../server/connection';

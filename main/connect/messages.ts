@@ -1,5 +1,5 @@
 // What another machine may say to a window here.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../protocol/json';
 import type { ServerMessage } from '../../protocol/messages';
 

@@ -1,5 +1,5 @@
 // How the user's own ssh is run, and what its failures mean. No option here touches authentication or host keys.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../protocol/text';
 import { VERSION } from '../../protocol/version';
 

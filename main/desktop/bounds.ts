@@ -1,6 +1,6 @@
 // The window's size and place, remembered between runs.
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Notices } from '../attention/notices';
 import { Store } from '../system/store';
 

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { app, nativeTheme } from 'electron';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Client } from '../../protocol/client';
 import { messageOf } from '../../protocol/errors';
 import type { Alert } from '../../protocol/inbox';

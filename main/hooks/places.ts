@@ -1,7 +1,7 @@
 // Where hooks were installed. An uninstall sees one profile and no project, so it says what remains in the others.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { shellQuote } from '../../protocol/text';
 import type { HomePaths } from '../system/home';
 import { fingerprint } from './backups';

@@ -1,7 +1,7 @@
 // What the installer remembers. Each fact has a file of its own, so that two installs at once need no lock.
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
 import { readIfPresent, writeAtomically } from '../system/files';

@@ -1,8 +1,8 @@
 // Receives what the notifier posts. It checks a call's form, and leaves its meaning to the agents' adapters.
 import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import express, { type ErrorRequestHandler, type Request, type Response } from 'express';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
 import { MAX_HOOK_BYTES } from '../../protocol/limits';
@@ -40,60 +40,69 @@ interface HookServerOptions {
 
 const payloadSchema = z.record(z.string(), z.unknown());
 const pidSchema = z.coerce.number().pipe(z.int32().min(1)).optional().catch(undefined);
-const httpErrorSchema = z.object({ status: z.int().min(400).max(499) });
 
-function readCall(request: Request<{ agent: string }>): HookCall {
-  const payload = payloadSchema.safeParse(parseJson(request.body ?? ''));
-  if (!payload.success) throw new CodemuxError('invalid_request', 'the body must be a JSON object');
-  const variables = [...(request.get('Codemux-Env') ?? '').matchAll(/(\w+)=(\S+)/g)];
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+const tooLarge = () => new Refusal(413, `the body is too large; a hook's may hold at most ${MAX_HOOK_BYTES} bytes`);
+
+function readBody(request: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    request.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes <= MAX_HOOK_BYTES) chunks.push(chunk);
+      else reject(tooLarge());
+    });
+    // A TextDecoder drops the byte-order mark that Windows puts first.
+    request.on('end', () => resolve(new TextDecoder().decode(Buffer.concat(chunks)))).on('error', reject);
+  });
+}
+
+async function readCall(request: IncomingMessage, secret: string): Promise<HookCall> {
+  const header = (name: string) => request.headers[name]?.toString() || undefined;
+  if (!isTrusted(request, header('authorization')?.match(/^Bearer (.+)$/)?.[1], secret))
+    throw new Refusal(403, 'a hook needs the secret, a loopback Host and no foreign Origin');
+  if (Number(header('content-length')) > MAX_HOOK_BYTES) throw tooLarge();
+  if ((header('content-encoding') ?? 'identity') !== 'identity') throw new Refusal(415, 'the body takes no encoding');
+  const agent = request.method === 'POST' && request.url?.match(/^\/hooks\/([^/?]+)$/)?.[1];
+  if (!agent) throw new Refusal(404, 'hooks are posted to /hooks/AGENT');
+
+  const payload = payloadSchema.safeParse(parseJson(await readBody(request)));
+  if (!payload.success) throw new Refusal(400, 'the body must be a JSON object');
+  const variables = [...(header('codemux-env') ?? '').matchAll(/(\w+)=(\S+)/g)];
   return {
-    agent: request.params.agent,
-    terminalId: request.get('Codemux-Session') || null,
-    event: request.get('Codemux-Event') || undefined,
-    pid: pidSchema.parse(request.get('Codemux-Pid')),
+    agent,
+    terminalId: header('codemux-session') ?? null,
+    event: header('codemux-event'),
+    pid: pidSchema.parse(header('codemux-pid')),
     payload: payload.data,
     env: Object.fromEntries(variables.map(([, name, value]) => [name, value])),
   };
 }
 
-function refuse(response: Response, status: number, reason: string): void {
-  response
-    .status(status)
-    .type('text')
-    .send(`${asDetail(reason)}\n`);
-}
-
-const refuseOnError: ErrorRequestHandler = (error, _request, response, _next) => {
-  const status = error instanceof CodemuxError ? 400 : (httpErrorSchema.safeParse(error).data?.status ?? 500);
-  refuse(response, status, messageOf(error));
-};
-
-function hookApp(secret: string, onHook: HookServerOptions['onHook']) {
-  return express()
-    .disable('x-powered-by')
-    .use((request, response, next) => {
-      if (!isTrusted(request, request.get('Authorization')?.match(/^Bearer (.+)$/)?.[1], secret)) {
-        refuse(response, 403, 'a hook needs the secret, a loopback Host and no foreign Origin');
-      } else if (Number(request.get('Content-Length')) > MAX_HOOK_BYTES) {
-        // The body parser would refuse too, but only once the whole body had arrived.
-        refuse(response, 413, `a hook's body may hold at most ${MAX_HOOK_BYTES} bytes`);
-      } else {
-        next();
-      }
-    })
-    .use(express.text({ type: () => true, limit: MAX_HOOK_BYTES, inflate: false }))
-    .post('/hooks/:agent', async (request, response) => {
-      await onHook(readCall(request));
-      response.status(204).end();
-    })
-    .use((_request: Request, response: Response) => refuse(response, 404, 'hooks are posted to /hooks/AGENT'))
-    .use(refuseOnError);
+function refuse(response: ServerResponse, error: unknown): void {
+  const status = error instanceof Refusal ? error.status : error instanceof CodemuxError ? 400 : 500;
+  response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${asDetail(messageOf(error))}\n`);
 }
 
 /** Listens on a random port of 127.0.0.1, and publishes it for the notifier until it is closed. */
 export async function startHookServer({ paths, onHook }: HookServerOptions): Promise<HookServer> {
   const secret = newSecret();
-  const server = hookApp(secret, onHook).listen(0, '127.0.0.1');
+  // Without Express, which would cost every start its loading, and every hook its routing.
+  const server = createServer((request, response) =>
+    readCall(request, secret)
+      .then(onHook)
+      .then(() => response.writeHead(204).end())
+      .catch((error) => refuse(response, error)),
+  ).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   let withdrawAddress = () => {};

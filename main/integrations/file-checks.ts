@@ -1,7 +1,7 @@
 // Looks at Codemux's own files as the app would at start-up, but changes none of them.
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../../protocol/settings';
 import { shellQuote } from '../../protocol/text';

@@ -1,6 +1,6 @@
 // OpenClaw's own command. Each run loads all of a large program, so they take turns.
 import { execFile } from 'node:child_process';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
 import { oneLine } from '../../protocol/text';

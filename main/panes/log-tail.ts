@@ -1,6 +1,6 @@
 // Follows a file of JSON lines that an agent appends to.
 import { closeSync, type FSWatcher, openSync, readSync, statSync, watch } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Payload } from '../agents/payload';
 
 /** A longer stretch is a tool's output, and what matters comes after it. */

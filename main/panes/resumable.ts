@@ -1,6 +1,6 @@
 // What it takes to continue an agent's session: its folder and options, but never its prompt or a secret.
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Manifest } from '../agents/manifests';
 
 export const resumableSchema = z.object({

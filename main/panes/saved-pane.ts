@@ -1,6 +1,6 @@
 // One small file a pane, so that saving one result costs the same however many panes are open.
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Notices } from '../attention/notices';
 import { savedStateSchema } from '../status/saved';
 import { Store } from '../system/store';

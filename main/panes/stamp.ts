@@ -1,5 +1,5 @@
 // What lets a client tell, across restarts of the app, whether a pane has moved on and whether its agent is the same.
-import { z } from 'zod';
+import * as z from 'zod';
 import { isBlocked, type PaneState } from '../status/state';
 import { type ProcessRef, processInfo } from '../system/processes';
 

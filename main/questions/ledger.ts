@@ -1,5 +1,5 @@
 // The inbox: agents' notices, and what was asked and what came of it. It outlasts a restart.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { type Asker, type InboxItem, inboxItemSchema } from '../../protocol/questions';
 import { asDetail } from '../../protocol/text';

@@ -1,7 +1,7 @@
 // Where the remote server listens, what devices call it, and so which requests are meant for it.
 import type { IncomingHttpHeaders } from 'node:http';
 import { isIP, isIPv6 } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import type { AddressChange } from '../../protocol/remote';
 

@@ -1,5 +1,5 @@
 // `remote.json`: whether devices are served, where, and who they are. It holds no secret, only hashes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../protocol/errors';
 import { ACCESSES } from '../../protocol/remote';
 import type { Notices } from '../attention/notices';

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import express, { type ErrorRequestHandler } from 'express';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEVICE_PROTOCOL, NOT_PAIRED } from '../../protocol/device';
 import { CodemuxError } from '../../protocol/errors';
 import { MAX_LINE_BYTES } from '../../protocol/limits';

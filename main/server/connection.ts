@@ -1,5 +1,5 @@
 // One client, over whichever carrier: checks its requests against the table of methods, and answers them.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { HerdrEvent } from '../../protocol/herdr';
 import type { ServerMessage } from '../../protocol/messages';

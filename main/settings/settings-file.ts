@@ -2,7 +2,7 @@
 import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { bindingFault } from '../../protocol/commands';
 import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';

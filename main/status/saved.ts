@@ -1,5 +1,5 @@
 // What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
-import { z } from 'zod';
+import * as z from 'zod';
 import { initialState, type PaneState } from './state';
 import { conclude } from './verdict';
 

@@ -1,5 +1,5 @@
 // The trace format: one JSON object a line, with `t` in milliseconds.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
 import { firstIssue } from '../system/jsonc';

@@ -36,6 +36,7 @@ export function homePaths(home: string) {
     scrollback: at('scrollback'),
     worktrees: at('worktrees'),
     logs: at('logs'),
+    cache: at('cache'),
     run: at('run'),
   };
 }
@@ -53,14 +54,14 @@ export function ensurePrivateFolder(folder: string): void {
 
 /** The address of the socket `name`: in the home if it fits there, else in a private folder under /tmp. */
 export function socketAddress(home: string, name: string): string {
-  const digest = createHash('sha256').update(home).digest('hex').slice(0, 16);
-  if (process.platform === 'win32') return `\\\\.\\pipe\\codemux-${digest}-${name}`;
+  const digest = () => createHash('sha256').update(home).digest('hex').slice(0, 16);
+  if (process.platform === 'win32') return `\\\\.\\pipe\\codemux-${digest()}-${name}`;
   const inHome = path.join(home, `${name}.sock`);
   if (Buffer.byteLength(inHome) <= MAX_SOCKET_PATH_BYTES) return inHome;
   // Not TMPDIR, which differs between the app, its panes and their sandboxes.
   const folder = `/tmp/codemux-${process.getuid?.()}`;
   ensurePrivateFolder(folder);
-  return path.join(folder, `${digest}-${name}.sock`);
+  return path.join(folder, `${digest()}-${name}.sock`);
 }
 
 export const controlSocket = (home: string): string => socketAddress(home, 'codemux');

@@ -1,6 +1,6 @@
 // A JSON file that Codemux alone writes: versioned, replaced atomically, and kept twice so that damage loses nothing.
 import { rmSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
 import { readIfPresent, setAside, writeAtomically } from './files';

@@ -1,6 +1,6 @@
 // The saved layout, and the edits to it. Each edit changes a draft that `LayoutStore` then saves.
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { SIDEBAR_WIDTH } from '../../protocol/inbox';
 import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Adapter, FileState } from '../adapter';
 import { plainReport } from '../program-reports';
 import { happeningsOf } from './hooks';

@@ -1,5 +1,5 @@
 // A tool call that waits for Claude's user, as questions, and their answers as its decision. Hooks and chats share it.
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   ALLOW,
   type Answer,

@@ -1,6 +1,6 @@
 // The change that one of Claude's file tools would make.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Gives a file's present text, or null when there is none to be had. */
 export type ReadFile = (file: string) => string | null;

@@ -1,5 +1,5 @@
 // What Claude's suggested permission updates would grant, in words.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const PLACES = {
   session: 'for this session',

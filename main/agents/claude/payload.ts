@@ -1,6 +1,6 @@
 // Claude Code's hook payloads. A field of an unexpected type reads as absent, so that the rest still counts.
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const text = z.string().optional().catch(undefined);
 

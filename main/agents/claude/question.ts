@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Question } from '../../status/signal';
 import { plainQuestion, questionAbout } from '../events';
 import type { Payload } from './payload';

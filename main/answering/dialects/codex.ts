@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW, type Asking } from '../../../protocol/questions';
 import { asFields, denialOf, permission } from '../../agents/permission';
 import { type Dialect, hookOutput } from '../exchange';

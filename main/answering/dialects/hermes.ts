@@ -1,5 +1,5 @@
 // Hermes's approval transport. A decision is the choice that the plugin responds with.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW } from '../../../protocol/questions';
 import { ALWAYS, permission } from '../../agents/permission';
 import type { Dialect } from '../exchange';

@@ -1,5 +1,5 @@
 // OpenCode, and Kilo. A decision is the body of the reply that the plugin posts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW, type Asking, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../../agents/choices';
 import { ALWAYS, asFields, type Body, permission } from '../../agents/permission';

@@ -1,7 +1,7 @@
 // Reads which hooks Codex's user has trusted. Granting trust is the user's alone, so nothing here writes.
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { asDetail } from '../../../protocol/text';
 import { homeIn } from '../../system/home';
 import { readLines } from '../../system/lines';

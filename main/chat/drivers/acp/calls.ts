@@ -1,7 +1,7 @@
 // Reading a tool call.
 import path from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileEdit, Todo } from '../../../../protocol/chat';
 import { shellQuote } from '../../../../protocol/text';
 import { editOf } from '../edits';

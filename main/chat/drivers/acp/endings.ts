@@ -1,7 +1,7 @@
 // Why a turn or a start ended, in words for the user.
 import path from 'node:path';
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../../protocol/errors';
 import type { ChatEvent, DriverContext } from '../../driver';
 

@@ -1,6 +1,6 @@
 // Models and modes. Agents offer them as `configOptions`, or in the older `models` and `modes`.
 import type { ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ChatOption } from '../../../../protocol/chat';
 import type { DriverContext } from '../../driver';
 import { isRefusal, reasonOf } from './endings';

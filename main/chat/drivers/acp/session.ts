@@ -1,7 +1,7 @@
 // The handshake, and a session: the earlier one where that can be had, or else a new one.
 import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
 import { type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { VERSION } from '../../../../protocol/version';
 import type { DriverContext } from '../../driver';
 import { isRefusal, needsSignIn, reasonOf } from './endings';

@@ -6,7 +6,7 @@ import type {
   SDKResultMessage,
   SDKUserMessage,
 } from '@anthropic-ai/claude-agent-sdk/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DriverContext } from '../../driver';
 import type { Choices } from './choices';
 import { failureOf, retryCauseOf } from './failures';

@@ -1,5 +1,5 @@
 // Claude's to-dos, which it either writes as one list or keeps as numbered tasks.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Todo } from '../../../../protocol/chat';
 import type { DriverContext } from '../../driver';
 

@@ -1,5 +1,5 @@
 // Tool calls, as cards.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import type { DriverContext } from '../../driver';
 import { editOf, editOfHunks } from '../edits';

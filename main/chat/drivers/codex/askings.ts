@@ -1,5 +1,5 @@
 // Codex's requests as questions, and the answers as its replies.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW, type Answer, type Asking, type Choice, DENY } from '../../../../protocol/questions';
 import { oneLine } from '../../../../protocol/text';
 import { choiceAsking, pickedIn } from '../../../agents/choices';

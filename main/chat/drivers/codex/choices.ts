@@ -1,5 +1,5 @@
 // The model and the mode. Codex takes them with a turn, and keeps them for the turns after it.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DriverContext } from '../../driver';
 
 export const settingsSchema = z.object({

@@ -1,5 +1,5 @@
 // Commands that are running. Codex keeps each in a terminal of its own, which outlives the turn, and an interrupt too.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DriverContext } from '../../driver';
 import type { Rpc } from './rpc';
 

@@ -1,5 +1,5 @@
 // What `codex app-server` tells and asks, as a chat's events.
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Answer, DENY } from '../../../../protocol/questions';
 import { denialOf } from '../../../agents/permission';
 import type { DriverContext } from '../../driver';

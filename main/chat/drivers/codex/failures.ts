@@ -1,5 +1,5 @@
 // Codex's failures, in words for the user.
-import { z } from 'zod';
+import * as z from 'zod';
 import { causeOf } from '../../../agents/cause';
 
 export const errorSchema = z.object({

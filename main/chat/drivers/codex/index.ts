@@ -1,5 +1,5 @@
 // Codex as a chat, through `codex app-server`.
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../../package.json';
 import type { DriverContext, StartDriver } from '../../driver';
 import { Choices, modelsSchema, settingsSchema } from './choices';

@@ -1,5 +1,5 @@
 // The items of a thread, and the cards of those that are tool calls.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import { editOf } from '../edits';
 import { scriptOf } from './script';

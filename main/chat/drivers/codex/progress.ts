@@ -1,5 +1,5 @@
 // The notifications that are each simply one event.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ChatEvent } from '../../driver';
 import { errorSchema, retryCauseOf } from './failures';
 

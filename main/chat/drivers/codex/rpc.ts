@@ -1,6 +1,6 @@
 // The wire of `codex app-server`: JSON-RPC without its version field, one message a line.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { DriverContext } from '../../driver';
 import { readMessages } from '../messages';
 

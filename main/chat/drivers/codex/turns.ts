@@ -1,5 +1,5 @@
 // The main thread's turns.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW, type Answer } from '../../../../protocol/questions';
 import type { DriverContext } from '../../driver';
 import type { OpenRequests } from '../requests';

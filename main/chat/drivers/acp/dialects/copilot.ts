@@ -1,6 +1,6 @@
 // GitHub Copilot sends its errors and its subagents' steps as if they were the main thread's words and calls.
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isOver } from '../calls';
 import { chunkText, type MakeDialect } from './dialect';
 

@@ -1,5 +1,5 @@
 // Cursor's own requests, as its documentation gives them. A question or a plan holds the turn until it is answered.
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALLOW, type Asking, DENY } from '../../../../../protocol/questions';
 import { asDetail } from '../../../../../protocol/text';
 import { todosOf } from '../calls';

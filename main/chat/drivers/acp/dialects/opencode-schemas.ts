@@ -1,5 +1,5 @@
 // The events of OpenCode's server that a chat needs.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const sessionID = z.string();
 const permissionSchema = z.object({

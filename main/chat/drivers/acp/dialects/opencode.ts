@@ -1,5 +1,5 @@
 // OpenCode, and its fork Kilo.
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../../../protocol/errors';
 import type { DriverContext } from '../../../driver';
 import { editOf } from '../../edits';

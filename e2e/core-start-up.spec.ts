@@ -1,0 +1,28 @@
+// What everyday commands and a starting core must not load.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, ROOT, test } from './harness';
+
+/** esbuild heads each file's part of a bundle with its path. */
+function librariesIn(bundle) {
+  const text = readFileSync(path.join(ROOT, 'dist', `${bundle}.code.cjs`), 'utf8');
+  return [...new Set(text.match(/(?<=^\/\/ node_modules\/)[^/]+/gm))].sort();
+}
+
+test('the bundles that somebody waits for hold only the libraries that they need', () => {
+  expect(librariesIn('cli')).toEqual(['commander', 'uqr']);
+  expect(librariesIn('bus')).toEqual(['jsonc-parser', 'zod']);
+  expect(librariesIn('desktop')).toEqual(['diff', 'jsonc-parser', 'zod']);
+});
+
+test('`status` loads no other bundle, and none of the slow parts of Node', async ({ codemux }) => {
+  await codemux.serve();
+  const spy = codemux.write(
+    'spy.cjs',
+    "process.on('exit', () => console.error(Object.keys(require.cache).join(), process.moduleLoadList.join()))",
+  );
+  const { code, stderr } = await codemux.run(['status'], { env: { NODE_OPTIONS: `--require ${spy}` } });
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/cli\.cjs.*NativeModule net/);
+  expect(stderr).not.toMatch(/(bus|headless)\.cjs|NativeModule (crypto|child_process|http)\b/);
+});
