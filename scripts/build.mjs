@@ -40,7 +40,8 @@ const libraries = {
   name: 'libraries',
   setup(build) {
     build.onResolve({ filter: /^[^.]/ }, ({ path: name, namespace }) => {
-      if (namespace !== 'deferred' && DEFERRED.test(name)) return { path: name, namespace: 'deferred', sideEffects: false };
+      if (namespace !== 'deferred' && DEFERRED.test(name))
+        return { path: name, namespace: 'deferred', sideEffects: false };
       return LIBRARIES.includes(name) ? { path: fileOf(name), external: true } : undefined;
     });
     build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: name }) => ({
@@ -152,7 +153,9 @@ const parts = process.argv.slice(2);
 const wanted = (name) => parts.length === 0 || parts.includes(name);
 
 await Promise.all([
-  ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && (CACHED.includes(name) ? bundleCached : bundle)(name, entry)),
+  ...Object.entries(BUNDLES).map(
+    ([name, entry]) => wanted(name) && (CACHED.includes(name) ? bundleCached : bundle)(name, entry),
+  ),
   ...(['desktop', 'headless'].some(wanted) ? LIBRARIES.map(bundleLibrary) : []),
   wanted('drivers') && bundleClaudeSdk(),
   wanted('renderer') && buildPage('renderer', 'renderer', ['chrome114']),
