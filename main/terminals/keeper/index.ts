@@ -1,7 +1,8 @@
 // The keeper: a detached process that holds the terminals, so that they outlive the app.
 // Started as `keeper.cjs HOME BUILD`. This file is its life: being found, housekeeping and leaving.
-import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, type FSWatcher, rmSync, watch, writeFileSync } from 'node:fs';
 import net from 'node:net';
+import path from 'node:path';
 import { ensurePrivateFolder, homePaths } from '../../system/home';
 import { keeperFiles, PROTOCOL_VERSION } from '../wire';
 import { Keeper } from './keeper';
@@ -17,12 +18,35 @@ if (!home || !build) throw new Error('Usage: keeper.cjs HOME BUILD');
 const paths = homePaths(home);
 const identity = { protocol: PROTOCOL_VERSION, build, pid: process.pid };
 const files = keeperFiles(paths, identity);
-const keeper = new Keeper(paths.scrollback, exitIfUnneeded);
+const keeper = new Keeper(paths.scrollback, exitIfUnneeded, keepHouseSoon);
 let server: net.Server | undefined;
+let watchers: FSWatcher[] = [];
+let isRoundDue = false;
 let leaving = false;
 let wasHidden = false;
 
+function unwatch(): void {
+  for (const watcher of watchers) watcher.close();
+  watchers = [];
+}
+
+/** Spares a keeper at rest its rounds. Not on Windows, where a watched folder could not be moved. */
+function watchOwnFiles(): void {
+  if (process.platform === 'win32') return;
+  const giveUp = () => {
+    unwatch();
+    keepHouseSoon();
+  };
+  try {
+    for (const folder of new Set([paths.home, paths.run, path.dirname(files.socket)]))
+      watchers.push(watch(folder, keepHouseSoon).on('error', giveUp));
+  } catch {
+    giveUp();
+  }
+}
+
 function withdraw(): void {
+  unwatch();
   server?.close();
   rmSync(files.marker, { force: true });
   if (HAS_SOCKET_FILE) rmSync(files.socket, { force: true });
@@ -33,6 +57,7 @@ function announce(): void {
   ensurePrivateFolder(paths.run);
   // Asked for afresh, since that also makes the socket's folder.
   const { socket, marker } = keeperFiles(paths, identity);
+  watchOwnFiles();
   server = net.createServer((connection) => keeper.accept(connection));
   server.listen(socket, () => {
     if (HAS_SOCKET_FILE) chmodSync(socket, 0o600);
@@ -54,22 +79,30 @@ async function leave(): Promise<void> {
   process.exit(0);
 }
 
+function keepHouseSoon(): void {
+  if (!isRoundDue) setTimeout(keepHouse, HOUSEKEEPING_MS);
+  isRoundDue = true;
+}
+
 function keepHouse(): void {
+  isRoundDue = false;
   if (leaving) return;
   if (!existsSync(paths.home)) {
     // An open app still reaches the terminals. Once it has gone, nothing ever could.
     if (keeper.isAlone) void leave();
+    else keepHouseSoon();
     return;
   }
   // Cleaners of /tmp remove old sockets. Waiting a round keeps this from rebuilding a home that is being deleted.
   const isHidden = !existsSync(files.marker) || (HAS_SOCKET_FILE && !existsSync(files.socket));
+  if (isHidden || keeper.hasUnsaved || watchers.length === 0) keepHouseSoon();
   if (isHidden && wasHidden) announce();
   else if (!isHidden) keeper.saveOverdue();
   wasHidden = isHidden;
 }
 
 announce();
-setInterval(keepHouse, HOUSEKEEPING_MS);
+keepHouseSoon();
 setTimeout(exitIfUnneeded, FIRST_CONNECTION_MS);
 for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, leave);
 process.on('exit', withdraw);

@@ -6,10 +6,11 @@ import { ScrollbackStore } from '../scrollback-store';
 import type { Daemon, TerminalInfo } from '../types';
 import type { KeeperEvent, Params } from '../wire';
 import { Connection, type Handlers } from './connection';
+import { endTrees } from './process-tree';
 import { Terminal } from './terminal';
 
-// Saving holds up every terminal, for a few milliseconds or, with full scrollback, for a few hundred. So the pace
-// follows the cost: a short terminal is saved within seconds, and saving never takes more than a small share of time.
+// Saving holds up every terminal, for a few milliseconds or, in a flood, for a hundred. So the pace
+// follows the cost: a calm terminal is saved within seconds, and saving never takes more than a small share of time.
 const MIN_UNSAVED_MS = 1000;
 const UNSAVED_PER_COST = 100;
 const REST_PER_COST = 20;
@@ -40,7 +41,7 @@ export class Keeper {
     close: ({ id, spared }) => {
       const terminal = this.find(id);
       this.store.remove(id);
-      return this.close(terminal, spared);
+      return this.close([terminal], spared);
     },
     release: ({ id }) => {
       const terminal = this.find(id);
@@ -63,6 +64,7 @@ export class Keeper {
   constructor(
     scrollbackFolder: string,
     private readonly onLessNeeded: () => void,
+    private readonly onUnsaved: () => void,
   ) {
     this.store = new ScrollbackStore(scrollbackFolder, (message) => this.emit({ type: 'trouble', message }));
   }
@@ -73,6 +75,10 @@ export class Keeper {
 
   get isUnneeded(): boolean {
     return this.terminals.size === 0 && this.isAlone && this.closings === 0;
+  }
+
+  get hasUnsaved(): boolean {
+    return [...this.terminals.values()].some(({ unsavedSince }) => unsavedSince < Infinity);
   }
 
   accept(socket: Socket): void {
@@ -96,7 +102,7 @@ export class Keeper {
   async end({ save }: { save: boolean }): Promise<void> {
     const terminals = [...this.terminals.values()];
     if (save) for (const terminal of terminals) this.save(terminal);
-    await Promise.all(terminals.map((terminal) => this.close(terminal)));
+    await this.close(terminals);
   }
 
   saveOverdue(): void {
@@ -119,10 +125,19 @@ export class Keeper {
     earlier?.assertEnded();
     const history = earlier ? earlier.history() : this.store.load(id);
     const onEvent = (event: KeeperEvent) => this.emit(event);
-    const terminal = new Terminal({ id, launch, size, history, scrollback: this.scrollback, onEvent });
+    const terminal = new Terminal({
+      id,
+      launch,
+      size,
+      history,
+      scrollback: this.scrollback,
+      onEvent,
+      onOutput: this.onUnsaved,
+    });
     terminal.setScheme(this.scheme);
     if (earlier) terminal.succeed(earlier);
     this.terminals.set(id, terminal);
+    this.onUnsaved();
     this.emit({ type: 'changed', terminal: terminal.info });
     return terminal.info;
   }
@@ -133,11 +148,14 @@ export class Keeper {
     terminal.unsavedSince = this.store.save(terminal.info.id, terminal.history()) ? Infinity : performance.now();
   }
 
-  private async close(terminal: Terminal, spared: Daemon[] = []): Promise<void> {
-    this.forget(terminal);
+  private async close(terminals: Terminal[], spared: Daemon[] = []): Promise<void> {
+    for (const terminal of terminals) this.forget(terminal);
     this.closings++;
     try {
-      await terminal.endProcesses(spared);
+      await endTrees(
+        terminals.map(({ tree }) => tree),
+        spared,
+      );
     } finally {
       this.closings--;
       this.onLessNeeded();

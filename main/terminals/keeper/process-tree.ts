@@ -13,32 +13,46 @@ import {
 import type { Daemon } from '../types';
 import type { Pty } from './pty';
 
-/**
- * A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.
- * A daemon that gave up both, as a tmux server does, serves more than this terminal and is left alone.
- */
-function isTiedOnLinux({ pid, session }: ProcessInfo, pty: Pty): boolean {
-  try {
-    return session === pty.pid || [1, 2, 0].some((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`) === pty.device);
-  } catch {
-    // It has gone, or belongs to somebody else.
-    return false;
-  }
+/** What a terminal has started: under its process, or under those that an earlier one left running. */
+export interface Tree {
+  pty: Pty;
+  leftovers: ProcessRef[];
 }
+
+type Table = (ProcessInfo & { standardFiles: string[] })[];
+
+/** What a process has as its input, output and errors. Only Linux tells. */
+function standardFilesOf(pid: number): string[] {
+  if (process.platform !== 'linux') return [];
+  return [0, 1, 2].flatMap((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`);
+    } catch {
+      // It is closed, or the process has gone or belongs to somebody else.
+      return [];
+    }
+  });
+}
+
+const readTable = (): Table => allProcesses().map((one) => ({ ...one, standardFiles: standardFilesOf(one.pid) }));
 
 function withDescendants(roots: ProcessInfo[], table: ProcessInfo[]): ProcessInfo[] {
   return [...new Set(roots.flatMap((root) => [root, ...descendantsOf(root.pid, table)]))];
 }
 
 /** Holds only while the terminal's process runs or has just ended: later, its number may be another's. */
-export function processTree(pty: Pty, table = allProcesses()): ProcessInfo[] {
+export function processTree(pty: Pty, table = readTable()): ProcessInfo[] {
   const foregroundGroup = table.find(({ pid }) => pid === pty.pid)?.foregroundGroup ?? -1;
+  const { pid, device } = pty;
+  // A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.
+  // A daemon that gave up both, as a tmux server does, serves more than this terminal and is left alone.
   // macOS does not tell sessions, but all processes on one terminal name the same foreground group.
-  const isTied = (other: ProcessInfo) =>
-    other.pid === pty.pid ||
-    other.group === pty.pid ||
+  const isTied = (other: Table[number]) =>
+    other.pid === pid ||
+    other.group === pid ||
+    other.session === pid ||
     (foregroundGroup > 0 && other.foregroundGroup === foregroundGroup) ||
-    (process.platform === 'linux' && isTiedOnLinux(other, pty));
+    (device !== null && other.standardFiles.includes(device));
   return withDescendants(table.filter(isTied), table);
 }
 
@@ -48,25 +62,31 @@ function isDaemon({ pid, foregroundGroup }: ProcessInfo, daemons: Daemon[]): boo
   return daemons.some(({ program, args }) => programs.includes(program) && args.some((word) => argv.includes(word)));
 }
 
-export async function endTree(pty: Pty, leftovers: ProcessRef[], spared: Daemon[]): Promise<void> {
-  const wasRunning = pty.running;
-  if (process.platform === 'win32') {
-    const args = ['/pid', String(pty.pid), '/t', '/f'];
-    if (wasRunning) await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
-    return pty.closeConsole();
-  }
+async function endOnWindows({ pty }: Tree): Promise<void> {
+  const args = ['/pid', String(pty.pid), '/t', '/f'];
+  if (pty.running) await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
+  pty.closeConsole();
+}
+
+/** All together, since reading the table of processes for each of hundreds would take many seconds. */
+export async function endTrees(trees: Tree[], spared: Daemon[]): Promise<void> {
+  if (process.platform === 'win32') return void (await Promise.all(trees.map(endOnWindows)));
+  const running = trees.map(({ pty }) => pty).filter((pty) => pty.running);
+  const leftovers = trees.flatMap((tree) => tree.leftovers);
   // The second round is for what was started while the first was ending.
   for (let round = 0; round < 2; round++) {
-    const table = allProcesses();
+    const table = readTable();
     const left = table.filter((one) =>
       leftovers.some(({ pid, started }) => pid === one.pid && started === one.started),
     );
-    const tree = [...new Set([...withDescendants(left, table), ...(wasRunning ? processTree(pty, table) : [])])];
+    const members = [
+      ...new Set([...withDescendants(left, table), ...running.flatMap((pty) => processTree(pty, table))]),
+    ];
     const kept = withDescendants(
-      tree.filter((one) => isDaemon(one, spared)),
+      members.filter((one) => isDaemon(one, spared)),
       table,
     );
-    const doomed = tree.filter((one) => !kept.includes(one));
+    const doomed = members.filter((one) => !kept.includes(one));
     // Interactive shells ignore SIGTERM, and whatever runs under nohup ignores SIGHUP.
     await Promise.all([endProcesses(doomed, 'SIGHUP'), endProcesses(doomed, 'SIGTERM')]);
   }

@@ -4,11 +4,11 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Scheme } from '../../../protocol/terminal';
 import type { ProcessRef } from '../../system/processes';
 import type { Scrollback } from '../scrollback-store';
-import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalInfo } from '../types';
+import type { Excerpt, ExcerptStyle, Launch, Size, TerminalInfo } from '../types';
 import type { KeeperEvent } from '../wire';
 import { encodeKey, encodePaste } from './input';
 import { Observer } from './observer';
-import { endTree, processTree } from './process-tree';
+import { processTree, type Tree } from './process-tree';
 import { Pty } from './pty';
 import { Screen } from './screen';
 import { type Outlet, Viewers } from './viewers';
@@ -27,6 +27,7 @@ interface TerminalOptions {
   history: Scrollback | null;
   scrollback: number;
   onEvent(event: KeeperEvent): void;
+  onOutput(): void;
 }
 
 export class Terminal {
@@ -43,10 +44,13 @@ export class Terminal {
   private readonly packer: NodeJS.Timeout;
   private disposed = false;
 
-  constructor({ id, launch, size, history, scrollback, onEvent }: TerminalOptions) {
+  constructor({ id, launch, size, history, scrollback, onEvent, onOutput }: TerminalOptions) {
     this.screen = new Screen({ size, history, scrollback });
     this.pty = new Pty(launch, this.screen.size, {
-      onOutput: (data) => this.show(data),
+      onOutput: (data) => {
+        this.show(data);
+        onOutput();
+      },
       onExit: (exit) => {
         if (this.disposed) return;
         this.leftovers.push(...processTree(this.pty));
@@ -70,6 +74,10 @@ export class Terminal {
 
   get info(): TerminalInfo {
     return this.observer.info;
+  }
+
+  get tree(): Tree {
+    return { pty: this.pty, leftovers: this.leftovers };
   }
 
   assertEnded(): void {
@@ -144,17 +152,13 @@ export class Terminal {
     if (report) this.pty.write(Buffer.from(report));
   }
 
-  /** Stops all events and output. The processes are left to `endProcesses`. */
+  /** Stops all events and output. The processes are left to `endTrees`. */
   dispose(): void {
     this.disposed = true;
     clearTimeout(this.packer);
     this.observer.dispose();
     this.viewers.dispose();
     this.screen.dispose();
-  }
-
-  async endProcesses(spared: Daemon[]): Promise<void> {
-    await endTree(this.pty, this.leftovers, spared);
   }
 
   private type(text: string): void {
