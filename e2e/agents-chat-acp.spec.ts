@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { argvOf } from '../main/system/processes';
 import { expect, isRunning } from './harness';
-import { Copilot, Gemini, Kilo, OpenCode, QUICK, test } from './harness/agents';
+import { Copilot, Gemini, Kilo, OpenCode, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -29,26 +29,24 @@ async function approve(chat, choice = 'allow') {
 test.describe.configure({ mode: 'parallel' });
 
 for (const Agent of [OpenCode, Kilo]) {
-  const details = Agent === OpenCode ? QUICK : {};
-  test(
-    `${Agent.label}: a subagent's permission reaches the user, through a private port`,
-    details,
-    async ({ install, codemux }) => {
-      const { agent, chat } = await open({ install, codemux }, Agent);
-      await chat.submit('mock:agent mock:bash touch made');
-      expect(await chat.question()).toMatchObject({ text: 'Run: touch made', body: { text: 'touch made' } });
-      await chat.expectState({ subagents: [{ description: 'Look around' }] });
-      const argv = argvOf(await chat.pid());
-      const stranger = await fetch(`http://127.0.0.1:${argv[argv.indexOf('--port') + 1]}/permission`);
-      expect(stranger.status).toBe(401);
+  test(`${Agent.label}: a subagent's permission reaches the user, through a private port`, async ({
+    install,
+    codemux,
+  }) => {
+    const { agent, chat } = await open({ install, codemux }, Agent);
+    await chat.submit('mock:agent mock:bash touch made');
+    expect(await chat.question()).toMatchObject({ text: 'Run: touch made', body: { text: 'touch made' } });
+    await chat.expectState({ subagents: [{ description: 'Look around' }] });
+    const argv = argvOf(await chat.pid());
+    const stranger = await fetch(`http://127.0.0.1:${argv[argv.indexOf('--port') + 1]}/permission`);
+    expect(stranger.status).toBe(401);
 
-      await approve(chat);
-      expect(existsSync(agent.inProject('made'))).toBe(true);
-      expect(await chat.items('tool')).toMatchObject([{ verb: 'Agent', subject: 'Look around', output: 'Done.' }]);
-      expect((await chat.state()).subagents).toEqual([]);
-      expect(await chat.statuses()).toEqual(['working', 'permission', 'working', 'review']);
-    },
-  );
+    await approve(chat);
+    expect(existsSync(agent.inProject('made'))).toBe(true);
+    expect(await chat.items('tool')).toMatchObject([{ verb: 'Agent', subject: 'Look around', output: 'Done.' }]);
+    expect((await chat.state()).subagents).toEqual([]);
+    expect(await chat.statuses()).toEqual(['working', 'permission', 'working', 'review']);
+  });
 
   test(`${Agent.label}: a subagent can be refused, or interrupted while it asks`, async ({ install, codemux }) => {
     const { agent, chat } = await open({ install, codemux }, Agent);

@@ -1,6 +1,6 @@
 // One table of scenarios, run with every real agent. Those of one agent share a launch, until one fails.
 import { expect, Instance, isRunning } from './harness';
-import { AGENTS, Codex, Gemini, Kilo, Pi, QUICK, reportFailure, skipWithout, test } from './harness/agents';
+import { AGENTS, Codex, Gemini, Kilo, OldClaude, Pi, QUICK, reportFailure, skipWithout, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const KILL_TO_ERROR_MS = 2000;
@@ -166,6 +166,9 @@ const SCENARIOS = [
   },
 ];
 
+/** They take long to start, and share their adapter with an agent that `npm test` does run. */
+const SLOW_TWINS = [Kilo, OldClaude];
+
 test.describe.configure({ mode: 'parallel' });
 
 for (const Agent of AGENTS) {
@@ -192,7 +195,7 @@ for (const Agent of AGENTS) {
 
     for (const { name, run, quick, only = AGENTS, not = [] } of SCENARIOS) {
       if (!only.includes(Agent) || not.includes(Agent)) continue;
-      test(name, quick ? QUICK : {}, async () => {
+      test(name, quick && !SLOW_TWINS.includes(Agent) ? QUICK : {}, async () => {
         agent.resetJob();
         await run({ agent, codemux, pane, story: await agent.follow(pane) });
       });

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, isRunning } from './harness';
-import { Copilot, Gemini, Kilo, OldClaude, OpenCode, QUICK, test } from './harness/agents';
+import { Copilot, Gemini, Kilo, OldClaude, OpenCode, test } from './harness/agents';
 import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
 
 const INTERRUPT_TO_IDLE_MS = 1500;
@@ -80,30 +80,26 @@ test('Old Claude Code is given no event that it would warn of', async ({ install
   expect(events).not.toContain('Interrupt');
 });
 
-test(
-  "Copilot: neither an automatic approval nor a project's Claude hooks mislead",
-  QUICK,
-  async ({ install, codemux }) => {
-    const copilot = await install(Copilot);
-    codemux.repository('code/project');
-    const spy = { Stop: [{ hooks: [{ type: 'command', command: `touch ${copilot.inProject('fired')}` }] }] };
-    copilot.writeJson(copilot.inProject('.claude/settings.json'), { hooks: spy });
-    await codemux.cli('hooks', 'install', 'claude', '--scope', 'project');
-    await codemux.serve();
-    const pane = await copilot.start({ command: "copilot --allow-tool 'shell(sleep)'" });
-    const story = await copilot.follow(pane);
+test("Copilot: neither an automatic approval nor a project's Claude hooks mislead", async ({ install, codemux }) => {
+  const copilot = await install(Copilot);
+  codemux.repository('code/project');
+  const spy = { Stop: [{ hooks: [{ type: 'command', command: `touch ${copilot.inProject('fired')}` }] }] };
+  copilot.writeJson(copilot.inProject('.claude/settings.json'), { hooks: spy });
+  await codemux.cli('hooks', 'install', 'claude', '--scope', 'project');
+  await codemux.serve();
+  const pane = await copilot.start({ command: "copilot --allow-tool 'shell(sleep)'" });
+  const story = await copilot.follow(pane);
 
-    await copilot.send(pane, 'mock:bash sleep 2');
-    const { key } = await codemux.until(pane, 'review');
-    expect((await codemux.evidence(pane)).map(({ what }) => what)).toContain('permissionRequest hook');
-    await expect.poll(() => existsSync(copilot.inProject('fired')), OFTEN).toBe(true);
-    expect(await copilot.turn(pane)).toMatchObject({ agent: 'copilot', key });
-    expect(await story()).toEqual({
-      statuses: ['working', 'review', 'working', 'review'],
-      alerts: ['finished', 'finished'],
-    });
-  },
-);
+  await copilot.send(pane, 'mock:bash sleep 2');
+  const { key } = await codemux.until(pane, 'review');
+  expect((await codemux.evidence(pane)).map(({ what }) => what)).toContain('permissionRequest hook');
+  await expect.poll(() => existsSync(copilot.inProject('fired')), OFTEN).toBe(true);
+  expect(await copilot.turn(pane)).toMatchObject({ agent: 'copilot', key });
+  expect(await story()).toEqual({
+    statuses: ['working', 'review', 'working', 'review'],
+    alerts: ['finished', 'finished'],
+  });
+});
 
 test('Copilot: a background shell gives Monitoring until it ends, and Stop ends it', async ({ install, codemux }) => {
   const copilot = await install(Copilot);
@@ -148,40 +144,39 @@ test('Gemini keeps its commented settings, and where it runs no hook its title t
   expect((await codemux.evidence(pane)).filter(({ what }) => what.includes('hook'))).toEqual([]);
 });
 
-test(
-  'OpenCode: a child session keeps the turn Working, and is never the one to resume',
-  QUICK,
-  async ({ install, codemux }) => {
-    const opencode = await install(OpenCode);
-    codemux.env.OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS = 'true';
-    await codemux.serve();
-    const pane = await opencode.start();
-    const { key } = await opencode.turn(pane);
+test('OpenCode: a child session keeps the turn Working, and is never the one to resume', async ({
+  install,
+  codemux,
+}) => {
+  const opencode = await install(OpenCode);
+  codemux.env.OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS = 'true';
+  await codemux.serve();
+  const pane = await opencode.start();
+  const { key } = await opencode.turn(pane);
 
-    for (const script of ['agent', 'bgagent']) {
-      await test.step(script, async () => {
-        opencode.resetJob();
-        const story = await opencode.follow(pane);
-        const answers = () => opencode.countOnScreen(pane, 'Done.');
-        const before = await answers();
-        await opencode.send(pane, `mock:${script} mock:bash bash job.sh`);
-        await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });
-        await opencode.approve(pane);
-        await opencode.jobPid();
-        // The root has its last word while a background child still works.
-        if (script === 'bgagent') await expect.poll(answers, OFTEN).toBeGreaterThan(before);
-        await codemux.until(pane, 'working', 1);
-        opencode.releaseJob();
-        expect(await codemux.until(pane, 'review')).toMatchObject({ key });
-        await opencode.turn(pane);
-        expect(await story()).toEqual({
-          statuses: ['working', 'permission', 'working', 'review', 'working', 'review'],
-          alerts: ['needs_you', 'finished', 'finished'],
-        });
+  for (const script of ['agent', 'bgagent']) {
+    await test.step(script, async () => {
+      opencode.resetJob();
+      const story = await opencode.follow(pane);
+      const answers = () => opencode.countOnScreen(pane, 'Done.');
+      const before = await answers();
+      await opencode.send(pane, `mock:${script} mock:bash bash job.sh`);
+      await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });
+      await opencode.approve(pane);
+      await opencode.jobPid();
+      // The root has its last word while a background child still works.
+      if (script === 'bgagent') await expect.poll(answers, OFTEN).toBeGreaterThan(before);
+      await codemux.until(pane, 'working', 1);
+      opencode.releaseJob();
+      expect(await codemux.until(pane, 'review')).toMatchObject({ key });
+      await opencode.turn(pane);
+      expect(await story()).toEqual({
+        statuses: ['working', 'permission', 'working', 'review', 'working', 'review'],
+        alerts: ['needs_you', 'finished', 'finished'],
       });
-    }
-  },
-);
+    });
+  }
+});
 
 for (const Agent of [OpenCode, Kilo]) {
   test(`${Agent.label} starts promptly with our plugin and no network, and its own approvals raise no alert`, async ({

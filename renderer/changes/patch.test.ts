@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { highlight, languageOf } from './highlight';
+import { languageOf } from '../ui/grammars';
+import { highlight } from './highlight';
 import { numberOf, parsePatch } from './patch';
 import { findPlace, placeName, placeOf, renumbered } from './places';
 
