@@ -89,7 +89,8 @@ export async function serveDevices({ bind, port }: Address, parts: ServerParts):
   });
   await listen(server, port, bind);
   return () => {
-    server.close().closeAllConnections();
+    server.close();
+    server.closeAllConnections();
     for (const socket of sockets.clients) socket.terminate();
   };
 }
