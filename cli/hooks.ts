@@ -2,12 +2,13 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import type { HookChange, HookContext, HookedAgent, HookStatus, Notice } from '../main/hooks';
+import type { HookChange, HookContext, HookedAgent, Notice } from '../main/hooks';
 import { projectAround } from '../main/hooks/repository';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { withTildes } from '../protocol/tildes';
+import { describe, modeOf, reachOf, reasonsToSkip } from './hook-wording';
 import { JSON_OPTION, present, say, sayJson } from './output';
 
 interface Options {
@@ -20,17 +21,6 @@ interface Options {
   notifyOnly?: boolean;
   json?: boolean;
 }
-
-const STATES: Record<HookStatus['state'], string> = {
-  installed: 'hooks installed',
-  outdated: 'hooks out of date; `codemux hooks install` updates them',
-  ignored: 'hooks installed, but ignored',
-  edited: 'hooks edited; `codemux hooks install --force` replaces them',
-  conflict: 'cannot be hooked',
-  missing: 'no hooks',
-  uninstalled: 'hooks uninstalled; `codemux hooks install` brings them back',
-  unreadable: 'unknown',
-};
 
 const shortened = (text: string) => withTildes(text, homedir());
 
@@ -77,29 +67,6 @@ function conclude(changes: HookChange[], notices: Notice[], options: Options, re
   if (errors.length > 0) throw new CodemuxError('refused', shortened(errors.join(' ')));
 }
 
-function reachOf(labels: string, { everywhere, dryRun }: Options): string {
-  const reach = everywhere ? "also from outside Codemux's panes" : "only from Codemux's panes";
-  return `Codemux ${dryRun ? 'would hear' : 'now hears'} ${labels} ${reach}.`;
-}
-
-function modeOf({ label, answering }: HookedAgent, { ask, dryRun }: Options): string {
-  if (!ask) return `Codemux ${dryRun ? 'would only observe' : 'now only observes'} ${label}.`;
-  const warning = ' While Codemux waits, it shows no dialog of its own; "Answer in terminal" brings that up.';
-  return `${label} ${dryRun ? 'could' : 'can now'} be answered in Codemux.${answering?.hidesDialog ? warning : ''}`;
-}
-
-function reasonsToSkip(skipped: HookedAgent[]): string[] {
-  const sentence = (opening: string, agents: HookedAgent[]) =>
-    agents.length > 0 ? [`${opening}: ${agents.map(({ name }) => name).join(', ')}.`] : [];
-  if (process.platform === 'win32') return sentence('Not supported on Windows', skipped);
-  const folderless = skipped.filter(({ unasked }) => !unasked);
-  const onRequest = skipped.filter(({ unasked }) => unasked);
-  return [
-    ...sentence('Skipped, since they have no configuration folder', folderless),
-    ...sentence('Installed only when named', onRequest),
-  ];
-}
-
 async function install(name: string | undefined, options: Options): Promise<void> {
   const { hooks, context, named, inUse, writeCommand } = await prepare(options);
   const agents = inUse(name);
@@ -144,14 +111,6 @@ async function uninstall(name: string | undefined, options: Options): Promise<vo
   const remarks =
     absent.length > 0 ? [`There were no hooks to remove for ${hooks.listOf(absent, 'disjunction')}.`] : [];
   conclude(changes, [...notices, ...failures], options, remarks);
-}
-
-function describe(status: HookStatus): string {
-  const { label, agent_version, state, trusted, everywhere, answering, file, problem, advice } = status;
-  const trust = trusted !== null && (trusted ? 'trusted' : 'not trusted');
-  const facts = [STATES[state], trust, everywhere && 'everywhere', answering?.on && 'answering on'];
-  const heading = `${[label, agent_version].filter(Boolean).join(' ')}: ${facts.filter(Boolean).join(', ')}`;
-  return [heading, problem ?? file, advice, answering?.steps].filter(Boolean).join('\n  ');
 }
 
 async function status(name: string | undefined, options: Options): Promise<void> {

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Help } from 'commander';
 import { codeOf, messageOf } from '../protocol/errors';
 import { oneLine } from '../protocol/text';
 import { VERSION } from '../protocol/version';
@@ -10,13 +10,14 @@ import { addDemoCommand } from './demo';
 import { addDoctorCommand } from './doctor';
 import { addDrivingCommands } from './drive';
 import { addHookCommands } from './hooks';
-import { addLayoutCommands } from './layout';
 import { addMonitorCommands } from './monitor';
+import { addPaneCommands } from './pane';
 import { addQuestionCommands } from './questions';
 import { addRemoteCommands } from './remote';
 import { addSkillCommands } from './skill';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
+import { addWorkspaceCommands } from './workspace';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
@@ -29,6 +30,9 @@ function exitCodeOf(error: unknown): number {
   return codeOf(error) === 'timeout' ? TIMED_OUT : FAILED;
 }
 
+/** Without `[options]`, which nearly every command has, its description fits on the line. */
+const termOf = (command: Command): string => new Help().subcommandTerm(command).replace(' [options]', '');
+
 // It only told Electron to run this script, and must not reach the programs that this script starts.
 delete process.env.ELECTRON_RUN_AS_NODE;
 // The reader has had enough, as `head` has after its lines.
@@ -38,23 +42,21 @@ const program = new Command('codemux')
   .description('Run many coding agents at once, and see who is working, who is done and who needs you.')
   .version(VERSION)
   .enablePositionalOptions()
+  .configureHelp({ subcommandTerm: termOf })
   .exitOverride();
 
-addAppCommands(program);
-addLayoutCommands(program);
-addStatusCommands(program);
-addBusCommands(program);
-addDrivingCommands(program);
-addMonitorCommands(program);
-addQuestionCommands(program);
-addHookCommands(program);
-addTakeRequestCommand(program);
-addRemoteCommands(program);
-addSkillCommands(program);
-addConnectCommands(program);
-addDoctorCommand(program);
-addDemoCommand(program);
-addCompletionCommands(program);
+const GROUPS = {
+  'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
+  'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addDrivingCommands],
+  'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
+  'Questions and notices:': [addQuestionCommands],
+  'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],
+  'Phones and other machines:': [addRemoteCommands, addConnectCommands],
+};
+for (const [heading, adders] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const add of adders) add(program);
+}
 
 program.parseAsync(process.argv, { from: 'node' }).catch((error) => {
   // Commander has already printed its own.

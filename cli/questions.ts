@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { CodemuxError } from '../protocol/errors';
 import type { Params } from '../protocol/methods';
+import { repeatsCommand } from '../protocol/names';
 import type { Choice, InboxItem, Question } from '../protocol/questions';
 import { shortDuration } from '../protocol/text';
 import { secondsAsMs } from './arguments';
@@ -23,6 +24,7 @@ function addChoice(given: string, earlier: Choice[] = []): Choice[] {
 async function ask(text: string, options: JsonOption & { choice?: Choice[]; key?: string; timeout?: number }) {
   const { choice: choices = [], key, timeout: timeout_ms } = options;
   const kind = choices.length > 0 ? 'choice' : 'text';
+  if (process.stderr.isTTY) console.error('Waiting for an answer in Codemux; Ctrl+C withdraws the question.');
   const outcome = await call('question.ask', { kind, text, choices, key, timeout_ms, ...here() });
   if (outcome.state === 'expired') throw new CodemuxError('timeout', 'nobody answered in time');
   if (outcome.state !== 'answered') throw new CodemuxError('refused', `the question was ${outcome.state}, unanswered`);
@@ -50,13 +52,12 @@ async function answer(question_id: string, words: string[], options: JsonOption)
 const indented = (text: string) => text.replace(/^/gm, '    ');
 
 /** All of it, since the answer is bound to what was shown. */
-const inFull = ({ id, pane_id, agent, cwd, text, body, choices }: Question): string =>
-  [
-    table([[id, pane_id ?? cwd, agent]]),
-    indented(text),
-    ...(body && body.text !== text ? [indented(body.text)] : []),
-    ...choices.map(({ id, label, detail }) => indented(`${id}: ${[label, detail].filter(Boolean).join(' · ')}`)),
-  ].join('\n');
+function inFull(question: Question): string {
+  const { id, pane_id, agent, cwd, text, body, choices } = question;
+  const words = body && repeatsCommand(question) ? [`Run: ${body.text}`] : new Set([text, body?.text ?? text]);
+  const answers = choices.map(({ id, label, detail }) => `${id}: ${[label, detail].filter(Boolean).join(' · ')}`);
+  return [table([[id, pane_id ?? cwd, agent]]), ...[...words, ...answers].map(indented)].join('\n');
+}
 
 const rowOf = ({ id, kind, state, answer, pane_id, at, text }: InboxItem) => [
   ...[id, kind, state, pane_id, shortDuration(Date.now() - at)],
@@ -94,7 +95,7 @@ export function addQuestionCommands(program: Command): void {
   program
     .command('answer')
     .description('answer a question')
-    .argument('<id>', 'from codemux inbox')
+    .argument('<question>', 'its id, from codemux inbox')
     .argument('<answer...>', "a choice's id or text; for a permission, allow, or deny and perhaps a reason")
     .option(...JSON_OPTION)
     .action(answer);
@@ -111,7 +112,7 @@ export function addQuestionCommands(program: Command): void {
   program
     .command('resolve')
     .description('close a notice')
-    .argument('<id>', 'its id, or its key')
+    .argument('<notice>', 'its id, or its key')
     .option(...JSON_OPTION)
     .action(async (item_id: string, options: JsonOption) => {
       present(options, await call('inbox.resolve', { item_id, ...here() }));

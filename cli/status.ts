@@ -36,7 +36,7 @@ function explanationText({ pane_id, status, reason, evidence }: Explanation): st
       status,
       alert ? `${what}; alert: ${alert}` : what,
     ]);
-  return `${pane_id} is ${status}. ${reason}\n\n${table(rows)}`.trimEnd();
+  return `${pane_id}: ${status}. ${reason}\n\n${table(rows)}`.trimEnd();
 }
 
 async function showStatus(target: string | undefined, options: JsonOption): Promise<void> {

@@ -28,59 +28,79 @@ async function workspaces(): Promise<Suggestion[]> {
   return (await call('workspace.list', {})).map(({ workspace_id, name, project }) => [workspace_id, name ?? project]);
 }
 
-async function kinds(): Promise<Suggestion[]> {
+async function kinds({ forChat = false } = {}): Promise<Suggestion[]> {
   const { Manifests } = await import('../main/headless');
-  return new Manifests(homePaths(codemuxHome()).manifests).all().map(({ agent, label }) => [agent, label]);
+  const manifests = new Manifests(homePaths(codemuxHome()).manifests).all();
+  return manifests.filter(({ chat }) => chat || !forChat).map(({ agent, label }) => [agent, label]);
 }
 
-/** By the name of the argument or option, or else of the option's value. */
-const VALUES: Record<string, () => Suggestion[] | Promise<Suggestion[]>> = {
+async function questions(): Promise<Suggestion[]> {
+  return (await call('question.list', {})).map(({ id, text }) => [id, text]);
+}
+
+async function choicesOf([question]: string[]): Promise<Suggestion[]> {
+  const asked = (await call('question.list', {})).find(({ id }) => id === question);
+  return asked?.choices.map(({ id, label }) => [id, label]) ?? [];
+}
+
+async function notices(): Promise<Suggestion[]> {
+  const open = await call('inbox.list', { unresolved: true });
+  return open.filter(({ kind }) => kind === 'notice').map(({ id, text }) => [id, text]);
+}
+
+/** By the name of the argument or option, or else of the option's value. Each is given the arguments before it. */
+const VALUES: Record<string, (given: string[]) => Suggestion[] | Promise<Suggestion[]>> = {
   target: targets,
   pane: targets,
   workspace: workspaces,
-  agent: kinds,
+  agent: () => kinds(),
+  chat: () => kinds({ forChat: true }),
+  question: questions,
+  answer: choicesOf,
+  notice: notices,
   statuses: () => plain(STATUSES),
   state: () => plain([...Object.values(BUS_STATE), 'gone']),
 };
 
-async function valuesOf(slot: Argument | Option | undefined): Promise<Suggestion[]> {
+async function valuesOf(slot: Argument | Option | undefined, given: string[]): Promise<Suggestion[]> {
   if (!slot) return [];
   if (slot.argChoices) return plain(slot.argChoices);
   const valueName = 'flags' in slot ? slot.flags.match(/<(\w+)>/)?.[1] : undefined;
   const values = VALUES[slot.name()] ?? VALUES[valueName ?? ''];
   // With the app closed there are simply no targets.
-  return Promise.resolve(values?.() ?? []).catch(() => []);
+  return Promise.resolve(values?.(given) ?? []).catch(() => []);
 }
 
 /** Where the finished words lead. */
 function follow(program: Command, words: string[]) {
   let command = program;
-  let position = 0;
+  const given: string[] = [];
   let awaitingValue: Option | undefined;
   let takesOptions = true;
   for (const word of words) {
-    const child = position === 0 && command.commands.find((each) => [each.name(), ...each.aliases()].includes(word));
+    const child =
+      given.length === 0 && command.commands.find((each) => [each.name(), ...each.aliases()].includes(word));
     if (awaitingValue) awaitingValue = undefined;
     else if (takesOptions && word === '--') takesOptions = false;
     else if (takesOptions && /^-./.test(word))
       awaitingValue = command.options.find((o) => o.required && o.long === word);
     else if (child) command = child;
-    else position++;
+    else given.push(word);
   }
-  return { command, position, awaitingValue, takesOptions };
+  return { command, given, awaitingValue, takesOptions };
 }
 
 async function candidates(program: Command, words: string[], typed: string): Promise<Suggestion[]> {
-  const { command, position, awaitingValue, takesOptions } = follow(program, words);
+  const { command, given, awaitingValue, takesOptions } = follow(program, words);
   const help = command.createHelp();
-  if (awaitingValue) return valuesOf(awaitingValue);
+  if (awaitingValue) return valuesOf(awaitingValue, given);
   if (takesOptions && typed.startsWith('-')) {
     return help.visibleOptions(command).map(({ long = '', description }) => [long, description]);
   }
-  if (position === 0 && command.commands.length > 0) {
+  if (given.length === 0 && command.commands.length > 0) {
     return help.visibleCommands(command).map((child) => [child.name(), child.description()]);
   }
-  return valuesOf(command.registeredArguments[position]);
+  return valuesOf(command.registeredArguments[given.length], given);
 }
 
 /** The last of `words` is the one being typed, and may be empty. */

@@ -33,7 +33,7 @@ test('with no app, commands say so, and those that need none work', async ({ cod
 });
 
 test('every command has help, and wrong usage exits 2', async ({ codemux }) => {
-  const names = (await codemux.cli('--help')).split('Commands:')[1].match(/^ {2}(?!help)[\w-]+/gm);
+  const names = (await codemux.cli('--help')).split('The app:')[1].match(/^ {2}(?!help)[\w-]+/gm);
   expect(names.length).toBeGreaterThan(15);
   for (const name of names) expect(await codemux.cli(name.trim(), '--help')).toContain(`codemux ${name.trim()}`);
   for (const args of [

@@ -14,10 +14,12 @@ test('the branch and the counts follow commands, turns and outside changes', asy
   await codemux.serve();
   const pane = await codemux.workspace(repository);
   const git = expect.poll(async () => (await newest(codemux)).git);
-  await git.toMatchObject({ branch: 'main', added: 0, removed: 0 });
+  await git.toMatchObject({ branch: 'main', clean: true, added: 0, removed: 0 });
 
   codemux.git(repository, 'switch', '-c', 'fix/retry');
   await git.toMatchObject({ branch: 'fix/retry' });
+  await codemux.shell(pane, 'touch empty');
+  await git.toMatchObject({ clean: false, added: 0, removed: 0 });
   await codemux.shell(pane, 'seq 3 >src/deep/a.txt');
   await git.toMatchObject({ added: 3, removed: 1 });
 

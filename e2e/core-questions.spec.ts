@@ -26,6 +26,8 @@ test('a question is shown whole, answered once, and never by a later or misfit a
   expect(await codemux.json('inbox', '--unresolved')).toMatchObject([{ id, kind: 'choice', pane_id: null }]);
   expect((await codemux.call('window.attach')).tally).toEqual({ count: 1, highest: 'permission' });
 
+  expect(await codemux.cli('suggest', '--', 'answer', '')).toMatch(new RegExp(`^${id}\tDrop the column`));
+  expect(await codemux.cli('suggest', '--', 'answer', id, 'n')).toBe('now\tDrop it: today\n');
   expect(await codemux.run(['answer', id, 'never'])).toEqual(failure(2, 'one of: now, later'));
   expect(await codemux.run(['resolve', id])).toEqual(failure(1, 'is a question'));
   const race = await Promise.all(['now', 'later'].map((choice) => codemux.run(['answer', id, choice])));

@@ -53,6 +53,9 @@ test('each kind of question is answered from its row, and the inbox remembers', 
   await expectAccessible(page, '#sidebar');
 
   await words.row.getByRole('textbox').fill('Kestrel');
+  await buttonIn(page.getByTestId('question-bar'), 'Review…').click();
+  await expect(reader).toContainText('npm test');
+  await page.keyboard.press('Escape');
   await first.button('Always…').click();
   await expect(reader).toContainText('Every npm command');
   await answerWith(buttonIn(reader, 'Always'));

@@ -153,7 +153,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     parking: new Parking(layout, panes),
     inbox: new Inbox(layout, panes, questions),
     alerts: new Alerts(layout, panes, ledger),
-    resolve: (request) => resolveTarget(request, panes, manifests),
+    resolve: (request) => resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() }),
   };
   const push = startPush(services);
   const openclaw = new Openclaw(services);

@@ -62,8 +62,8 @@ const TABLE = [
 
   command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),
   command('Pane', 'pane.split_down', 'Split down', 'O', 'Shift+D'),
-  command('Pane', 'chat.split_right', 'New chat to the right…', '', ''),
-  command('Pane', 'chat.split_down', 'New chat below…', '', ''),
+  command('Pane', 'chat.split_right', 'New chat to the right…', 'F5', 'Alt+T'),
+  command('Pane', 'chat.split_down', 'New chat below…', 'F6', 'Alt+Shift+T'),
   command('Pane', 'pane.zoom', 'Zoom pane', 'Z', 'Shift+Enter'),
   command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
   command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),

@@ -1,6 +1,8 @@
 // What things are called, in the window and in notifications alike.
+
+import type { Asking } from './questions';
 import type { Status } from './status';
-import { asTitle } from './text';
+import { asTitle, oneLine } from './text';
 import type { PaneView, WorkspaceView } from './view';
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -18,3 +20,8 @@ export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).
 /** The first titled pane names it, not the most urgent, so that a change of status never renames a card. */
 export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, panes: PaneView[]): string =>
   workspace.name ?? panes.find(({ title }) => title)?.title ?? folderName(workspace.path);
+
+/** Its summary says nothing that its command does not. */
+export const repeatsCommand = ({ text, body }: Asking): boolean =>
+  body?.format === 'command' &&
+  oneLine(`Run: ${body.text}`, Infinity).startsWith(oneLine(text, Infinity).replace(/…$/, ''));

@@ -45,6 +45,8 @@ export interface Asker {
   cwd: string | null;
   /** The agent's own dialog stays hidden until this question is answered or released. */
   hides_dialog: boolean;
+  /** Set for `codemux ask`, which shows nothing in its terminal. */
+  no_dialog?: true;
 }
 
 /** It never changes, and its id is random and never used again. So an answer can land only on what was shown. */

@@ -8,6 +8,8 @@ import type { BusEntry, PaneStatus } from './status';
 export interface GitState {
   /** A short commit id when no branch is checked out. */
   branch: string;
+  /** Nothing is uncommitted. A binary, empty or renamed file changes no line. */
+  clean: boolean;
   /** Uncommitted lines. */
   added: number;
   removed: number;

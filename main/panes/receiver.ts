@@ -39,7 +39,9 @@ async function hasMenuOpen({ witness }: TerminalPane): Promise<boolean> {
 
 export function blockedError(pane: Pane): CodemuxError {
   const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
-  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); answer that first`);
+  const pending = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
+  const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
+  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); ${remedy}`);
 }
 
 /** As `checkReceiver`, and also throws if the prompt would be joined to the user's draft, or run in shell mode. */

@@ -2,6 +2,7 @@
 import { pickTarget } from '../../protocol/bus';
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
+import type { BusEntry } from '../../protocol/status';
 import type { Manifests } from '../agents/manifests';
 import { namedEntryOf } from './bus';
 import type { Pane } from './pane';
@@ -12,7 +13,14 @@ export interface Targeted {
   caller?: string;
 }
 
-export function resolveTarget({ target, caller }: Targeted, panes: Panes, manifests: Manifests): Pane {
+interface Parts {
+  panes: Panes;
+  manifests: Manifests;
+  /** The agents outside the panes. */
+  elsewhere(): BusEntry[];
+}
+
+export function resolveTarget({ target, caller }: Targeted, { panes, manifests, elsewhere }: Parts): Pane {
   if (target === undefined) {
     const own = panes.byCaller(caller);
     if (own) return own;
@@ -23,5 +31,10 @@ export function resolveTarget({ target, caller }: Targeted, panes: Panes, manife
   }
   const exact = panes.find(target) ?? panes.byTerminal(target);
   if (exact) return exact;
-  return panes.get(pickTarget(target, panes.all().map(namedEntryOf), (kind) => manifests.kindOf(kind)).pane_id);
+  const entries = panes.all().map(namedEntryOf);
+  const isPanes = entries.some(({ key, name, agent }) => [key, name, agent].includes(target));
+  if (!isPanes && elsewhere().some(({ key }) => key === target)) {
+    throw new CodemuxError('not_found', `"${target}" runs outside Codemux's panes; use status, wait, watch or seen`);
+  }
+  return panes.get(pickTarget(target, entries, (kind) => manifests.kindOf(kind)).pane_id);
 }

@@ -19,7 +19,19 @@ export function parseJsonc(saved: string): unknown {
   throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(first)}`);
 }
 
+const UNITS: Record<string, string> = { string: ' characters', array: ' items' };
+
+/** Zod words a limit for programmers, and limits are what users meet. */
+function inPlainWords(issue: ZodError['issues'][number]): string {
+  if (issue.code !== 'too_small' && issue.code !== 'too_big') return issue.message;
+  // A schema's own message is plain already.
+  if (!issue.message.startsWith('Too ') || issue.inclusive === false) return issue.message;
+  const unit = UNITS[issue.origin] ?? '';
+  if (issue.code === 'too_big') return `at most ${issue.maximum}${unit}`;
+  return unit && issue.minimum === 1 ? 'must not be empty' : `at least ${issue.minimum}${unit}`;
+}
+
 /** The first thing that a schema objected to, and where. */
 export function firstIssue({ issues: [issue] }: ZodError): string {
-  return [issue?.path.join('.'), issue?.message].filter(Boolean).join(': ');
+  return [issue?.path.join('.'), issue && inPlainWords(issue)].filter(Boolean).join(': ');
 }

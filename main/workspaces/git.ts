@@ -60,6 +60,7 @@ export class Git {
     const isClean = !/^[^#]/m.test(status);
     return {
       branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
+      clean: isClean,
       ...(isClean ? { added: 0, removed: 0, stamp: header('oid') } : await summaryOf(repository)),
       ahead: Number(ahead),
       behind: Number(behind),

@@ -34,6 +34,8 @@ export function IntegrationsPage() {
         {agents.length > 0 && (
           <p className={styles.colophon}>
             <code>codemux doctor</code> checks all this from a terminal, and Codemux itself too.
+            <br />
+            <code>codemux skill install</code> teaches your agents to notify you, ask you and say what they monitor.
           </p>
         )}
       </div>

@@ -30,15 +30,16 @@ export interface Filters {
 function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
   const { id, project, git } = workspace;
   const panes = panesOf(view, workspace.tabs);
-  const common = { project, git, title: workspaceTitle(workspace, panes), place: whereabouts(workspace) };
+  const common = { project, git, place: whereabouts(workspace) };
   const agents = agentPanes(panes).map((pane): Entry => {
     const { status, since, reason, detail, agent } = pane.status;
     const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
-    return { ...common, kind: 'pane', id: pane.id, who, words: detail ?? pane.title, status, since, reason };
+    const title = workspaceTitle(workspace, [pane, ...panes]);
+    return { ...common, kind: 'pane', id: pane.id, title, who, words: detail ?? pane.title, status, since, reason };
   });
-  return agents.length > 0
-    ? agents
-    : [{ ...common, kind: 'workspace', id, who: 'No agent', words: null, status: 'idle' }];
+  if (agents.length > 0) return agents;
+  const title = workspaceTitle(workspace, panes);
+  return [{ ...common, kind: 'workspace', id, title, who: 'No agent', words: null, status: 'idle' }];
 }
 
 function outsiderEntry(entry: BusEntry): Entry {

@@ -4,18 +4,24 @@ import styles from '../panes/PaneBars.module.css';
 import { Button } from '../ui/Button';
 import { answerInTerminal, openReader } from './actions';
 
-/** Says why an agent that needs the user shows no dialog. */
+/** Leads to the question of a pane that needs the user and shows no dialog. */
 export function QuestionBar({ paneId }: { paneId: string }) {
-  const question = useView(({ questions }) => questions.find((one) => one.pane_id === paneId && one.hides_dialog));
+  const question = useView(({ questions }) =>
+    questions.find(({ pane_id, hides_dialog, no_dialog }) => pane_id === paneId && (hides_dialog || no_dialog)),
+  );
   if (!question) return null;
   return (
     <div className={styles.bar} role="status" data-testid="question-bar">
       <MessageCircleQuestionMark />
-      <p className={styles.sentence}>This agent’s question is waiting in Codemux, so its own dialog is hidden.</p>
+      <p className={styles.sentence}>
+        {question.hides_dialog
+          ? 'This agent’s question is waiting in Codemux, so its own dialog is hidden.'
+          : 'A question from this pane is waiting for you.'}
+      </p>
       <Button variant="primary" onClick={() => openReader(question)}>
-        Review…
+        {question.kind === 'permission' ? 'Review…' : 'Answer…'}
       </Button>
-      <Button onClick={() => answerInTerminal(question)}>Answer in terminal</Button>
+      {question.hides_dialog && <Button onClick={() => answerInTerminal(question)}>Answer in terminal</Button>}
     </div>
   );
 }

@@ -2,6 +2,7 @@
 import { ArrowDown, ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../protocol/errors';
+import { repeatsCommand } from '../../protocol/names';
 import type { Answer, Question } from '../../protocol/questions';
 import { showPane } from '../commands/navigation';
 import { core } from '../core/connection';
@@ -19,7 +20,7 @@ import { useDraft } from './drafts';
 import { fateOf } from './fate';
 import { QuestionBody } from './QuestionBody';
 import styles from './Reader.module.css';
-import { repeatsCommand, useOrigin } from './waits';
+import { useOrigin } from './waits';
 
 export function Reader({ question }: { question: Question }) {
   const { title, who } = useOrigin(question);

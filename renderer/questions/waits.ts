@@ -1,7 +1,7 @@
 // Who waits for the user: each question, and each blocked pane whose question Codemux cannot answer.
 import { useShallow } from 'zustand/react/shallow';
-import type { Asker, Asking, Question } from '../../protocol/questions';
-import { asTitle, oneLine } from '../../protocol/text';
+import type { Asker, Question } from '../../protocol/questions';
+import { asTitle } from '../../protocol/text';
 import type { PaneView } from '../../protocol/view';
 import { folderName, workspaceTitle } from '../core/names';
 import { useView, type ViewState } from '../core/view';
@@ -39,8 +39,3 @@ function originOf({ panes, layout, elsewhere }: ViewState, { pane_id, key, agent
 }
 
 export const useOrigin = (origin: Origin) => useView(useShallow((view) => originOf(view, origin)));
-
-/** Its summary says nothing that its command does not. */
-export const repeatsCommand = ({ text, body }: Asking): boolean =>
-  body?.format === 'command' &&
-  oneLine(`Run: ${body.text}`, Infinity).startsWith(oneLine(text, Infinity).replace(/…$/, ''));

@@ -85,7 +85,7 @@ export function SettingsPage() {
           <SwitchField
             name="agents_may_answer"
             label="Let agents answer for you"
-            help="An agent may press keys in a pane that waits for your answer."
+            help="An agent may allow or deny a request, and press keys in a pane that waits for you."
           />
         </Group>
         <Group title="Phone">

@@ -1,7 +1,7 @@
 // As much of a question as a row has room for.
 import { type RefObject, useLayoutEffect, useState } from 'react';
+import { repeatsCommand } from '../../protocol/names';
 import type { Asking } from '../../protocol/questions';
-import { repeatsCommand } from '../questions/waits';
 import { countChanges } from '../ui/patch-lines';
 import styles from './NeedsYou.module.css';
 

@@ -74,6 +74,11 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
         <span className={styles.aside}>
           <Age question={question} />
         </span>
+        {paneId && !question.hides_dialog && (
+          <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(paneId)}>
+            Open
+          </Button>
+        )}
       </div>
       <div ref={glimpse} className={styles.glimpse}>
         <Glimpse question={question} />
@@ -85,16 +90,10 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
         onReview={whole ? undefined : read}
         onExplain={read}
       >
-        {question.hides_dialog ? (
+        {question.hides_dialog && (
           <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(question)}>
             Answer in terminal
           </Button>
-        ) : (
-          paneId && (
-            <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(paneId)}>
-              Open
-            </Button>
-          )
         )}
       </Answers>
     </li>

@@ -25,7 +25,9 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
             <Fact name="Branch">
               <Branch git={git} />
             </Fact>
-            <Fact name="Changes">{hasChanges(git) ? <ChangedLines git={git} /> : 'clean'}</Fact>
+            <Fact name="Changes">
+              {hasChanges(git) ? <ChangedLines git={git} /> : git.clean ? 'clean' : 'files, but no lines'}
+            </Fact>
           </>
         )}
         <Fact name={missing ? 'Missing folder' : 'Folder'}>

@@ -28,7 +28,7 @@ export function questionHandlers({ questions, ledger, panes, settings, resolve }
       const pane = target ? resolve({ target }) : panes.byCaller(caller);
       const sender = senderOf(pane, cwd);
       const topic = key && JSON.stringify([pane?.id ?? cwd, key]);
-      const asker = { ...sender, key: null, hides_dialog: false };
+      const asker = { ...sender, key: null, hides_dialog: false, no_dialog: true } as const;
       const { id, outcome } = questions.open(asking, asker, { ttlMs: timeout_ms, topic, signal });
       const text = asDetail(asking.text);
       pane?.tell('`codemux ask`', { type: 'askOpened', id, question: { text, subject: text } });

@@ -1,0 +1,67 @@
+// codemux pane.
+import { type Command, Option } from 'commander';
+import type { Direction } from '../protocol/layout';
+import { OPTIONAL_TARGET, TARGET } from './arguments';
+import { call, caller } from './call';
+import { JSON_OPTION, type JsonOption, present, table } from './output';
+
+interface NewPaneOptions extends JsonOption {
+  workspace?: string;
+  name?: string;
+  chat?: string;
+  split?: Direction;
+}
+
+export function addPaneCommands(program: Command): void {
+  const pane = program.command('pane').description('add, list, name and close panes');
+  pane
+    .command('new')
+    .description('open a terminal or a chat in a new tab, or beside the current pane')
+    .argument('[command...]', 'after --, a command to run; a shell follows it')
+    .option('--workspace <id>', "default: this pane's, or else the active one")
+    .option('--name <name>', 'a name to use as a target')
+    .option('--chat <agent>', 'a chat with this agent, such as claude or codex, in place of a terminal')
+    .addOption(new Option('--split <direction>', 'split the current pane').choices(['right', 'down']))
+    .option(...JSON_OPTION)
+    .action(async (words: string[], options: NewPaneOptions) => {
+      const { workspace: workspace_id, name, split, chat } = options;
+      const command = words.length > 0 ? words : undefined;
+      const made = await call('pane.create', { workspace_id, caller, name, split, command, chat });
+      present(options, made, made.pane_id);
+    });
+  pane
+    .command('list')
+    .description('list the panes')
+    .option('--workspace <id>', 'only those of this workspace')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption & { workspace?: string }) => {
+      const listed = await call('pane.list', { workspace_id: options.workspace });
+      const rows = listed.map((row) => [
+        row.pane_id,
+        row.status,
+        row.chat ? `${row.chat.agent} (chat)` : (row.agent ?? row.process),
+        row.name ?? row.title,
+        row.cwd,
+      ]);
+      present(options, listed, table(rows));
+    });
+  pane
+    .command('close')
+    .description('close a pane, and end what runs in it')
+    .argument('[target]', OPTIONAL_TARGET)
+    .option(...JSON_OPTION)
+    .action(async (target: string | undefined, options: JsonOption) => {
+      present(options, await call('pane.close', { target, caller }));
+    });
+  pane
+    .command('rename')
+    .description('name a pane')
+    .argument('<target>', TARGET)
+    .argument('<name>', 'an empty one removes the name')
+    .action(async (target: string, name: string) => void (await call('pane.rename', { target, name })));
+  pane
+    .command('resume')
+    .description("continue the agent's session that a reboot or a crash cut off")
+    .argument('<target>', TARGET)
+    .action(async (target: string) => void (await call('pane.resume', { target })));
+}
