@@ -42,6 +42,7 @@ for (const app of ['closed', 'open']) {
       status: 'permission',
       source: 'manual',
     });
+    if (app === 'open') await expect(codemux.cli('read', 'a')).rejects.toThrow("outside Codemux's panes");
     expect(stored(codemux)).toMatchObject({
       version: 1,
       crook: { engine: 1 },

@@ -27,7 +27,9 @@ test('the command line opens a chat, prompts it, answers it and reads it', async
   expect(await chat.turn('permission npm test')).toMatchObject({ status: 'permission', detail: 'Run: npm test' });
   const question = await chat.question();
   expect(question).toMatchObject({ agent: 'scripted', expires_at: null });
-  expect(await codemux.run(['send', pane, 'yes'])).toMatchObject(refusal('waiting for an answer ("Run: npm test")'));
+  expect(await codemux.run(['send', pane, 'yes'])).toMatchObject(
+    refusal(`("Run: npm test"); the user can answer it with codemux answer ${question.id}`),
+  );
   expect(await codemux.call('pane.risks', { target: pane })).toEqual({ running: ["Scripted's turn"] });
   await codemux.cli('answer', question.id, 'allow');
   await chat.until('review');
