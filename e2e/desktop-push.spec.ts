@@ -1,4 +1,5 @@
 import { pushServer } from './harness/push-server';
+import { freePort } from './harness/remote';
 import { eventually, expect, expectAccessible, press, reporter, setFocus, test } from './inbox.fixture';
 
 test('push is set up and tested in the settings, and follows a user who has left the window', async ({
@@ -32,6 +33,10 @@ test('push is set up and tested in the settings, and follows a user who has left
   await expect(page.getByText('The server has taken it.')).toBeVisible();
   expect(requests.at(-1).headers.authorization).toBe(`Basic ${btoa('me:secret')}`);
   await expectAccessible(page);
+
+  // Remote access runs on Electron's own Node here, and nowhere else in the tests.
+  await codemux.call('remote.on', { port: await freePort() });
+  expect(await codemux.call('remote.off')).toMatchObject({ on: false });
 
   // A user who reads the settings is not away.
   await agent.become('review');

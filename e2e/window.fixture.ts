@@ -6,7 +6,7 @@ import { test as base, expect, paneIn } from './harness';
 
 export { card, expect, paneIn } from './harness';
 
-export const MAC = process.platform === 'darwin';
+const MAC = process.platform === 'darwin';
 
 export const test = base.extend({
   /** Terminals are drawn with the DOM, where a test can read them. */

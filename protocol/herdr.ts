@@ -139,7 +139,6 @@ const subscription = z.discriminatedUnion('type', [
 ]);
 
 const waiting = z.object({ until: z.array(agentStatus).optional(), timeout_ms: z.int().min(0).nullish() });
-export type Waiting = z.infer<typeof waiting>;
 const reading = z.object({
   source: z.enum(READ_SOURCES),
   lines: z.int().min(0).nullish(),

@@ -13,7 +13,7 @@ export interface HookFault extends Fault {
   mend: 'install' | 'force' | 'after' | null;
 }
 
-export interface LastEvent {
+interface LastEvent {
   event: string;
   /** Unix milliseconds. */
   at: number;

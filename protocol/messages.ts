@@ -53,7 +53,7 @@ export interface Request {
   params: unknown;
 }
 
-export type Reply =
+type Reply =
   { id: string | number; result: unknown } | { id: string | number; error: { code: ErrorCode; message: string } };
 
 export type ServerMessage = Reply | EventMessage;

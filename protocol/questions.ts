@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { action, caller, id, returning, targeted, timeout_ms } from './method-parts';
 
 /** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
-export const MAX_BODY_CHARS = 200_000;
+const MAX_BODY_CHARS = 200_000;
 export const MAX_ANSWER_CHARS = 10_000;
-export const MAX_CHOICES = 12;
+const MAX_CHOICES = 12;
 export const MAX_CHOICE_DETAIL_CHARS = 2000;
 export const MAX_PENDING = 200;
 
@@ -63,7 +63,7 @@ export interface Answer {
   text: string | null;
 }
 
-export const UNANSWERED = ['expired', 'cancelled', 'superseded'] as const;
+const UNANSWERED = ['expired', 'cancelled', 'superseded'] as const;
 export type Outcome = { state: 'answered'; answer: Answer } | { state: (typeof UNANSWERED)[number] };
 
 export const inboxItemSchema = z.object({

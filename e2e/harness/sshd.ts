@@ -10,7 +10,7 @@ import { Instance } from './instance';
 
 const SSHD = '/usr/sbin/sshd';
 
-export class FarMachine extends Instance {
+class FarMachine extends Instance {
   /** The connections that are open. */
   lines = new Set();
   reachable = true;

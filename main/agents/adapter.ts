@@ -74,7 +74,7 @@ export interface Adapter {
   };
 }
 
-export interface LogEntry {
+interface LogEntry {
   type: string;
   payload: Payload;
 }

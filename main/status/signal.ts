@@ -37,7 +37,7 @@ export interface Task {
 }
 
 /** `watching` is a program that still calls itself working when only its monitors run. */
-export type ReportState = 'idle' | 'working' | 'watching' | 'blocked' | 'done' | 'error';
+type ReportState = 'idle' | 'working' | 'watching' | 'blocked' | 'done' | 'error';
 
 export interface Report {
   state: ReportState;

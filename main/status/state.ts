@@ -7,7 +7,7 @@ export const DEFAULT_TTL_MS = 15 * 60_000;
 export const UNNAMED = 'program';
 
 /** `withdrawn`: the signs of work ceased in mid-turn, and no event has said why. */
-export type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
+type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
 
 export interface Ending {
   outcome: Outcome;
@@ -15,7 +15,7 @@ export interface Ending {
   text: string | null;
 }
 
-export interface Turn {
+interface Turn {
   /** How many prompts it has taken; one more than the first is queued behind it. */
   prompts: number;
   /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
@@ -29,7 +29,7 @@ export interface Turn {
   described?: Pick<OpenRequest, 'key' | 'scope' | 'question'>;
 }
 
-export interface TurnResult extends Ending {
+interface TurnResult extends Ending {
   at: number;
   agent: string | null;
   seen: boolean;

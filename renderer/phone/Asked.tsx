@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { repeatsCommand } from '../../protocol/names';
 import type { Answer, Question } from '../../protocol/questions';
 import type { PhoneAgent } from '../../protocol/remote';
 import { Answers } from '../questions/Answers';
@@ -26,7 +27,7 @@ export function Asked({ question, folds }: { question: Question; folds?: boolean
     <div className={styles.asked}>
       <div className={styles.matter} data-folded={folded} inert={folded}>
         <p className={styles.text} dir="auto">
-          {text}
+          {repeatsCommand(question) ? 'Run this command?' : text}
         </p>
         {body && (
           <div className={styles.body}>

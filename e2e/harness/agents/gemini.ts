@@ -2,7 +2,7 @@ import { startMock } from '../../mocks/gemini.mjs';
 import { Agent } from './agent';
 
 /** With comments, which Gemini allows and Codemux's installer must keep. */
-export const SETTINGS = `{
+const SETTINGS = `{
   // The key is in the environment.
   "security": { "auth": { "selectedType": "gemini-api-key" } },
   "general": { "enableAutoUpdate": false, "enableAutoUpdateNotification": false },

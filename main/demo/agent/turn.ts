@@ -16,7 +16,8 @@ const GLIMPSE_LINES = 4;
 const GLIMPSE_CHARS = 56;
 
 const paint = (code: number) => (text: string) => `\x1b[0;${code}m${text}\x1b[0m`;
-export const [bold, dim, red, green, yellow] = [paint(1), paint(2), paint(31), paint(32), paint(33)] as const;
+export const [bold, dim, red] = [paint(1), paint(2), paint(31)] as const;
+const [green, yellow] = [paint(32), paint(33)] as const;
 
 export class Turn {
   constructor(

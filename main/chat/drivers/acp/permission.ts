@@ -50,7 +50,7 @@ function choicesOf(offered: Map<string, PermissionOption>): Choice[] {
   return [allow, DENY, ...named.filter(({ id }) => id !== ALLOW.id && id !== DENY.id)];
 }
 
-export function askingOf(call: Call, cwd: string): Omit<Asking, 'choices'> {
+function askingOf(call: Call, cwd: string): Omit<Asking, 'choices'> {
   const { verb, subject } = headingOf(call, cwd);
   return { kind: 'permission', text: asDetail(subject ? `${verb}: ${subject}` : verb), body: bodyOf(call, cwd) };
 }
