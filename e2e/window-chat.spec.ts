@@ -79,6 +79,7 @@ test('a chat starts beside a terminal, shows a turn with its cards, and takes th
   await expectAccessible(page, 'main');
   await chat.answer('allow');
   await expect(chat.items('request')).toContainText(/rm -r build.*Allow/);
+  await expect(chat.pane.getByRole('log')).toContainText('Allowed');
 
   await chat.button('Copy code').click();
   await clipboardOf(page).toBe('const key = 1;');

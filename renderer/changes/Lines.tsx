@@ -122,7 +122,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
           </div>
         );
       })}
-      <output className={styles.spoken}>{line && `${SPOKEN[line.type]} ${numberOf(line)}: ${line.content}`}</output>
+      <output className="spoken">{line && `${SPOKEN[line.type]} ${numberOf(line)}: ${line.content}`}</output>
     </div>
   );
 }

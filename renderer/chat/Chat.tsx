@@ -7,6 +7,7 @@ import { useView } from '../core/view';
 import { PaneBars } from '../panes/PaneBars';
 import { focusActiveTerminal } from '../terminal/registry';
 import { holdsKeyboard, useUi } from '../ui/state';
+import { Announcer } from './Announcer';
 import styles from './Chat.module.css';
 import { Composer } from './Composer';
 import { modelOf } from './model';
@@ -69,6 +70,7 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
           )}
         </div>
       )}
+      {state && <Announcer chat={chat} />}
       <div className={styles.dock}>
         <PaneBars pane={pane} />
         <WaitingRequest chat={chat} />

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findMatches, patternOf } from './text';
+import { completeCount, findMatches, patternOf, spokenOf } from './text';
 
 const said = (text) => ({ id: text, at: 0, type: 'assistant', text });
 const count = (markdown, words) => findMatches([said(markdown)], patternOf(words, false), 10).length;
@@ -15,4 +15,16 @@ test('beyond the limit, the newest matches are kept', () => {
     { index: 0, nth: 1 },
     { index: 2, nth: 0 },
   ]);
+});
+
+test('a screen reader is given whole replies, questions and errors, and neither steps nor the user', () => {
+  const items = [
+    { type: 'user', text: 'Go' },
+    { type: 'thinking', text: 'Hm' },
+    { type: 'request', asking: { text: 'Run: ls' } },
+    { type: 'error', text: 'Overloaded' },
+    said('It is **done**.'),
+  ];
+  expect([completeCount(items, true), completeCount(items, false)]).toEqual([4, 5]);
+  expect(spokenOf(items)).toBe('Needs you: Run: ls\nError: Overloaded\nIt is done.');
 });

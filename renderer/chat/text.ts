@@ -1,4 +1,4 @@
-// A transcript's items as text: to search, and to copy.
+// A transcript's items as text: to search, to copy, and to read aloud.
 import type { ChatItem } from '../../protocol/chat';
 import type { Asking } from '../../protocol/questions';
 
@@ -24,6 +24,22 @@ const MARKS = /^ *```.*\n([\s\S]*?)(?:^ *```|$(?![\s\S]))|`([^`\n]+)`|\[([^[\]\n
 /** Near enough to what Markdown shows, without the cost of parsing every message. */
 const withoutMarks = (markdown: string): string =>
   markdown.replace(MARKS, (_all, block, code, link) => block ?? code ?? link ?? '');
+
+const MAX_SPOKEN_CHARS = 4000;
+
+/** How many items are whole. During a turn, a reply at the end may still grow. */
+export const completeCount = (items: ChatItem[], busy: boolean): number =>
+  items.length - (busy && items.at(-1)?.type === 'assistant' ? 1 : 0);
+
+function spokenPartOf(item: ChatItem): string[] {
+  if (item.type === 'assistant') return [withoutMarks(item.text)];
+  if (item.type === 'request') return item.outcome ? [] : [`Needs you: ${item.asking.text}`];
+  if (item.type === 'error') return [`Error: ${item.text}`];
+  return item.type === 'notice' ? [item.text] : [];
+}
+
+export const spokenOf = (items: ChatItem[]): string =>
+  items.flatMap(spokenPartOf).join('\n').slice(0, MAX_SPOKEN_CHARS);
 
 const searchable = new WeakMap<ChatItem, string>();
 
