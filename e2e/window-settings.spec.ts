@@ -8,7 +8,7 @@ const saved = (codemux) => JSON.parse(readFileSync(path.join(codemux.codemuxHome
 
 test('no two commands share a default key', () => {
   for (const mac of [true, false]) {
-    const keys = COMMANDS.flatMap(({ id }) => shortcutOf(id, {}, mac) ?? []);
+    const keys = COMMANDS.map(({ id }) => shortcutOf(id, {}, mac));
     expect(keys).toEqual([...new Set(keys)]);
   }
 });

@@ -8,7 +8,7 @@ export interface Command<Id extends string = CommandId> {
   id: Id;
   label: string;
   menu: Menu;
-  /** The default shortcut on Linux and Windows; empty for none. */
+  /** The default shortcut on Linux and Windows. */
   key: string;
   macKey: string;
 }
@@ -17,8 +17,8 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
   id,
   label,
   menu,
-  key: key && `Ctrl+Shift+${key}`,
-  macKey: macKey && `Cmd+${macKey}`,
+  key: `Ctrl+Shift+${key}`,
+  macKey: `Cmd+${macKey}`,
 });
 
 // Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; and E and U, which input
