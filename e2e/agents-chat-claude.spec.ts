@@ -1,5 +1,5 @@
 // Chats with the real Claude Code, new and old, without a window.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { calling, endProvider, expectItems, lastRequest, sendImage, toldToModel } from './agents-chat.fixture';
 import { expect, isRunning } from './harness';
@@ -42,7 +42,7 @@ for (const Agent of [Claude, OldClaude]) {
       await chat.answer('allow');
       await chat.until('review');
       expect(await chat.items('tool')).toMatchObject([
-        { verb: 'Read', subject: file_path, state: 'done' },
+        { verb: 'Read', subject: 'a.txt', state: 'done' },
         { verb: 'Edit', state: 'done', edits: [{ path: file_path, patch: '@@ -1,2 +1,2 @@\n one\n-two\n+2\n' }] },
       ]);
 
@@ -61,6 +61,26 @@ for (const Agent of [Claude, OldClaude]) {
 
       await sendImage(chat);
       expect(toldToModel(agent)).toContain('"media_type":"image/png"');
+    });
+
+    test("runs a folder's own hooks and servers only once the folder is trusted", async ({ install, codemux }) => {
+      const { agent, chat } = await open({ install, codemux }, (agent) => {
+        const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hook-ran' }] }] };
+        agent.writeJson(agent.inProject('.claude/settings.json'), { hooks });
+        const mcpServers = { own: { command: 'touch', args: ['server-ran'] } };
+        agent.writeJson(agent.inProject('.mcp.json'), { mcpServers });
+        agent.trusted = {};
+        agent.trust(codemux.folder('elsewhere'));
+      });
+      const ran = () => ['hook-ran', 'server-ran'].filter((name) => existsSync(agent.inProject(name)));
+      await chat.turn('mock:plain');
+      expect(await chat.items('notice')).toMatchObject([{ text: expect.stringContaining('not trusted this folder') }]);
+      expect(ran()).toEqual([]);
+
+      await endProvider(chat);
+      agent.trust(codemux.project);
+      await chat.turn('mock:plain');
+      await expect.poll(ran).toEqual(['hook-ran', 'server-ran']);
     });
 
     test('remembers Always, and hears why it was denied', async ({ install, codemux }) => {
@@ -88,15 +108,16 @@ for (const Agent of [Claude, OldClaude]) {
       await chat.expectState({ options: { model: 'haiku', mode: 'acceptEdits' } });
     });
 
-    test('keeps its tasks', async ({ install, codemux }) => {
+    test('keeps its tasks, also when it resumes', async ({ install, codemux }) => {
       const { chat } = await open({ install, codemux }, () => {
         codemux.env.CLAUDE_CODE_ENABLE_TODO_TOOLS = '1';
       });
       await chat.turn(calling(...['Dig', 'Sow'].map((subject) => ['TaskCreate', { subject, description: subject }])));
+      await endProvider(chat);
       await chat.turn(calling(['TaskUpdate', { taskId: '1', status: 'in_progress' }]));
       expect((await chat.state()).todos).toEqual([
-        { text: 'Dig', state: 'active' },
-        { text: 'Sow', state: 'pending' },
+        { id: '1', text: 'Dig', state: 'active' },
+        { id: '2', text: 'Sow', state: 'pending' },
       ]);
       expect(await chat.items('tool')).toEqual([]);
     });

@@ -64,6 +64,8 @@ export interface ChatOptions {
 }
 
 export interface Todo {
+  /** Where the provider changes them one by one. */
+  id?: string;
   text: string;
   state: 'pending' | 'active' | 'done';
 }

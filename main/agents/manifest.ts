@@ -93,6 +93,8 @@ export const manifestSchema = z.object({
     .object({
       protocol: z.enum(CHAT_PROTOCOLS),
       args: words,
+      /** The kind of agent whose ways with ACP it has, if not its own. */
+      dialect: z.string().optional(),
       start_timeout: z.number().positive().max(3600).default(90),
     })
     .optional(),

@@ -44,10 +44,14 @@ export interface DriverContext {
   /** The agent's program, as an absolute path, and the arguments that its manifest gives for a chat. */
   program: string;
   args: string[];
+  /** The kind of agent whose departures from the protocol it shares, which is usually its own. */
+  dialect: string;
   cwd: string;
   env: Record<string, string>;
   /** The session to continue. The chat has its transcript, so a history that the provider replays is not emitted. */
   resume: string | null;
+  /** As that session left them. */
+  todos: Todo[];
   /** What the user last chose, if anything. */
   model: string | null;
   mode: string | null;

@@ -1,5 +1,4 @@
 // How a chat's provider is to be started.
-
 import { isFolder } from '../system/files';
 import { findExecutable } from '../terminals/environment';
 import type { ChatPane } from './chat-pane';
@@ -7,7 +6,7 @@ import type { ProviderPlan } from './provider';
 import type { SavedChat } from './saved-chat';
 
 /** Rejects with a sentence for the user. */
-export async function planFor(pane: ChatPane, { session, title, chosen }: SavedChat): Promise<ProviderPlan> {
+export async function planFor(pane: ChatPane, { session, title, chosen, todos }: SavedChat): Promise<ProviderPlan> {
   const { agent, label, cwd, parts } = pane;
   const manifest = parts.manifests.find(agent);
   if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
@@ -16,7 +15,19 @@ export async function planFor(pane: ChatPane, { session, title, chosen }: SavedC
   const command = manifest.command ?? agent;
   const program = findExecutable(command, env);
   if (!program) throw new Error(`${label} is not installed: "${command}" is not on your PATH.`);
-  const { protocol, args, start_timeout } = manifest.chat;
+  const { protocol, args, dialect = manifest.agent, start_timeout } = manifest.chat;
   const resume = title === null ? null : session;
-  return { protocol, startsWithinMs: start_timeout * 1000, label, program, args, cwd, env, resume, ...chosen };
+  return {
+    protocol,
+    startsWithinMs: start_timeout * 1000,
+    label,
+    program,
+    args,
+    dialect,
+    cwd,
+    env,
+    resume,
+    todos,
+    ...chosen,
+  };
 }

@@ -24,7 +24,9 @@ const savedChatSchema = z.object({
     .prefault({}),
   /** What differs from the provider's defaults, and is asked for at each start. */
   chosen: z.object({ model: word, mode: word }).prefault({}),
-  todos: z.array(z.object({ text: z.string(), state: z.enum(['pending', 'active', 'done']) })).default([]),
+  todos: z
+    .array(z.object({ id: z.string().optional(), text: z.string(), state: z.enum(['pending', 'active', 'done']) }))
+    .default([]),
 });
 export type SavedChat = z.infer<typeof savedChatSchema>;
 

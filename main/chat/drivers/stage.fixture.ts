@@ -38,6 +38,7 @@ export class Stage {
     this.driver?.close();
     this.driver = await this.startDriver({
       ...{ label: 'Agent', program: '/bin/agent', args: [], cwd: '/', env: {}, resume: null, model: null, mode: null },
+      todos: [],
       ...context,
       spawn: () => this.spawn(),
       emit: (event) => {

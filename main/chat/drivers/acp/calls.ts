@@ -1,10 +1,9 @@
 // Reading a tool call.
-import path from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { FileEdit, Todo } from '../../../../protocol/chat';
 import { shellQuote } from '../../../../protocol/text';
-import { editOf } from '../edits';
+import { editOf, shortPath } from '../edits';
 
 export type Call = ToolCallUpdate;
 
@@ -30,10 +29,6 @@ export const merged = (call: Call | undefined, update: Call): Call => ({
 });
 
 export const isOver = ({ status }: Call): boolean => status === 'completed' || status === 'failed';
-
-/** Relative, if it is within the chat's folder. */
-export const shortPath = (file: string, cwd: string): string =>
-  file.startsWith(cwd + path.sep) ? file.slice(cwd.length + 1) : file;
 
 /** Some agents give a command only as the call's title, and others use the title to describe it. */
 export const commandOf = (call: Call): string =>

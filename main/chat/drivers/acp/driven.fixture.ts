@@ -9,7 +9,7 @@ import { startAcp } from '.';
 
 const standIn = (name) => fileURLToPath(new URL(`../../../../e2e/stand-ins/${name}`, import.meta.url));
 export const SCRIPTED = { label: 'Scripted', program: standIn('chat.mjs') };
-export const CURSOR = { label: 'Cursor', program: standIn('cursor.mjs'), args: ['acp'] };
+export const CURSOR = { label: 'Cursor', dialect: 'cursor', program: standIn('cursor.mjs'), args: ['acp'] };
 
 export const PATIENT = { timeout: 20_000, interval: 5 };
 

@@ -5,8 +5,8 @@ import { startAcp } from '.';
 import { itemsOf, PATIENT } from './driven.fixture';
 
 const AGENTS = {
-  'opencode-acp': { label: 'OpenCode', program: '/bin/opencode', opening: 'plain' },
-  'gemini-acp': { label: 'Gemini', program: '/bin/gemini', opening: 'plain-turn' },
+  'opencode-acp': { label: 'OpenCode', dialect: 'opencode', opening: 'plain' },
+  'gemini-acp': { label: 'Gemini', dialect: 'gemini', opening: 'plain-turn' },
 };
 const FINISHED = 'The tool has finished.';
 const ASKED = ['working', 'permission', 'working'];

@@ -35,7 +35,7 @@ export class Conversation {
     private readonly requests: Requests,
   ) {
     this.speech = new Speech(context.emit);
-    this.tools = new Tools(context.emit);
+    this.tools = new Tools(context);
     this.turns = new Turns(context.emit);
     this.tasks = new Tasks(context.emit, this.tools, this.turns);
   }

@@ -1,25 +1,27 @@
 // Claude Code as a chat: the user's own `claude`, with the user's settings, driven through the Agent SDK.
 import { Readable } from 'node:stream';
-import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import type { SDKUserMessage, SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../driver';
 import { Choices } from './choices';
 import { Conversation } from './conversation';
 import { spawnerFor } from './process';
 import { Requests } from './requests';
+import { settingSourcesFor } from './trust';
 
 const SESSION_GONE = /No conversation found/;
 
 export const startClaude: StartDriver = async (context) => {
+  const settingSources = settingSourcesFor(context);
   try {
-    return await start(context);
+    return await start(context, settingSources);
   } catch (error) {
     if (!context.resume || !SESSION_GONE.test((error as Error).message)) throw error;
     context.emit({ type: 'notice', text: `${context.label} no longer has this session, so a new one begins.` });
-    return start({ ...context, resume: null });
+    return start({ ...context, resume: null }, settingSources);
   }
 };
 
-async function start(context: DriverContext): Promise<Driver> {
+async function start(context: DriverContext, settingSources: SettingSource[]): Promise<Driver> {
   const { query } = await import('./sdk');
   const prompts = new Readable({ objectMode: true, read() {} });
   const requests = new Requests(context);
@@ -34,7 +36,7 @@ async function start(context: DriverContext): Promise<Driver> {
       resume: context.resume ?? undefined,
       model: context.model ?? undefined,
       systemPrompt: { type: 'preset', preset: 'claude_code' },
-      settingSources: ['user', 'project', 'local'],
+      settingSources,
       includePartialMessages: true,
       canUseTool: requests.ask,
     },

@@ -21,7 +21,10 @@ const updateSchema = z.object({
 export class Todos {
   private readonly byId = new Map<string, Todo>();
 
-  constructor(private readonly emit: DriverContext['emit']) {}
+  /** A resumed session goes on with its tasks, and does not list them again. */
+  constructor(private readonly context: Pick<DriverContext, 'emit' | 'resume' | 'todos'>) {
+    for (const todo of context.resume ? context.todos : []) if (todo.id) this.byId.set(todo.id, todo);
+  }
 
   /** Takes a call that has succeeded. */
   take(tool: string, input: unknown, output: unknown): void {
@@ -33,16 +36,16 @@ export class Todos {
     const created = createdSchema.safeParse(output).data?.task;
     if (all) this.byId.clear();
     for (const { id, subject, status } of all ?? (created ? [created] : [])) {
-      this.byId.set(id, { text: subject, state: STATES[status] });
+      this.byId.set(id, { id, text: subject, state: STATES[status] });
     }
     const update = updateSchema.safeParse(input).data;
     if (update) this.update(update);
-    this.emit({ type: 'todos', todos: [...this.byId.values()] });
+    this.context.emit({ type: 'todos', todos: [...this.byId.values()] });
   }
 
   private update({ taskId: id, subject, status }: z.infer<typeof updateSchema>): void {
     const todo = this.byId.get(id);
     if (status === 'deleted') this.byId.delete(id);
-    else if (todo) this.byId.set(id, { text: subject ?? todo.text, state: status ? STATES[status] : todo.state });
+    else if (todo) this.byId.set(id, { id, text: subject ?? todo.text, state: status ? STATES[status] : todo.state });
   }
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import type { DriverContext } from '../../driver';
-import { editOf, editOfHunks } from '../edits';
+import { editOf, editOfHunks, shortPath } from '../edits';
 import { TODO_TOOLS, Todos } from './todos';
 
 /** For each tool: its verb, and the input that is its subject. */
@@ -58,8 +58,8 @@ export class Tools {
   private readonly open = new Map<string, Call>();
   private readonly todos: Todos;
 
-  constructor(private readonly emit: DriverContext['emit']) {
-    this.todos = new Todos(emit);
+  constructor(private readonly context: DriverContext) {
+    this.todos = new Todos(context);
   }
 
   called(id: string, name: string, rawInput: unknown, isMain: boolean): void {
@@ -67,9 +67,7 @@ export class Tools {
     this.open.set(id, { name, input, isMain });
     if (!isMain || CARDLESS.includes(name)) return;
     const [verb, field] = PHRASES.get(name) ?? [name.replace(/^mcp__(.+?)__/, '$1: ')];
-    const subject = field && input[field];
-    const whole = Object.keys(input).length > 0 ? JSON.stringify(input) : '';
-    this.emit({ type: 'tool', id, verb, subject: typeof subject === 'string' ? subject : whole, state: 'running' });
+    this.context.emit({ type: 'tool', id, verb, subject: subjectOf(input, field, this.context.cwd), state: 'running' });
   }
 
   returned({ id, content, details, state }: ToolResult): void {
@@ -82,7 +80,7 @@ export class Tools {
     // What Claude tells the model of an edit, a refusal or an interrupt is no news to the user.
     const isNews = edits.length === 0 && (state === 'done' || state === 'failed');
     const output = isNews ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
-    this.emit({ type: 'tool', id, state, output, edits });
+    this.context.emit({ type: 'tool', id, state, output, edits });
   }
 
   launchOf(id: string | undefined): { command: string | null; wantsBackground: boolean } {
@@ -101,6 +99,12 @@ export class Tools {
     call.isDetached = true;
     return true;
   }
+}
+
+function subjectOf(input: Call['input'], field: string | undefined, cwd: string): string {
+  const subject = field && input[field];
+  if (typeof subject !== 'string') return Object.keys(input).length > 0 ? JSON.stringify(input) : '';
+  return field?.endsWith('_path') ? shortPath(subject, cwd) : subject;
 }
 
 function textOf(content: unknown): string {

@@ -119,7 +119,7 @@ export class Conversation implements Listener {
   private onItem(thread: string, item: Item, isComplete: boolean): void {
     const { id } = item;
     const isMain = thread === this.main;
-    const card = cardOf(item, isComplete);
+    const card = cardOf(item, isComplete, this.context.cwd);
     this.subagents.noteItem(item);
     if (item.type === 'fileChange') {
       if (isComplete) this.changes.delete(id);

@@ -1,7 +1,7 @@
 // The items of a thread, and the cards of those that are tool calls.
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
-import { editOf } from '../edits';
+import { editOf, shortPath } from '../edits';
 import { scriptOf } from './script';
 
 const id = z.string();
@@ -64,7 +64,7 @@ export function editOfChange({ path, kind, diff }: Change): FileEdit {
   return { path: kind.move_path ? `${path} → ${kind.move_path}` : path, patch };
 }
 
-export function cardOf(item: Item, isComplete: boolean): Partial<ToolCall> | null {
+export function cardOf(item: Item, isComplete: boolean, cwd: string): Partial<ToolCall> | null {
   const state = 'status' in item ? (STATES[item.status] ?? 'failed') : isComplete ? 'done' : 'running';
   switch (item.type) {
     case 'commandExecution': {
@@ -73,7 +73,7 @@ export function cardOf(item: Item, isComplete: boolean): Partial<ToolCall> | nul
     }
     case 'fileChange': {
       const edits = item.changes.map(editOfChange);
-      return { verb: 'Edit', subject: edits.map(({ path }) => path).join(', '), state, edits };
+      return { verb: 'Edit', subject: edits.map(({ path }) => shortPath(path, cwd)).join(', '), state, edits };
     }
     case 'mcpToolCall': {
       const blocks = item.result?.content.map(({ type, text }) => text ?? `[${type}]`) ?? [];

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { copilot } from './copilot';
 import { cursor } from './cursor';
 import type { MakeDialect } from './dialect';
@@ -10,12 +9,7 @@ const DIALECTS = new Map<string, MakeDialect>([
   ['kilo', openCode('kilo')],
   ['gemini', gemini],
   ['cursor', cursor],
-  ['cursor-agent', cursor],
   ['copilot', copilot],
 ]);
 
-/** By the program's name or else the label, so that a user's own manifest for one of these agents gets its dialect too. */
-export const dialectOf: MakeDialect = (context, requests) => {
-  const make = DIALECTS.get(path.parse(context.program).name) ?? DIALECTS.get(context.label.toLowerCase());
-  return make?.(context, requests) ?? {};
-};
+export const dialectOf: MakeDialect = (context, requests) => DIALECTS.get(context.dialect)?.(context, requests) ?? {};

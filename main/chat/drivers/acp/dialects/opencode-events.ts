@@ -3,7 +3,7 @@ import { messageOf } from '../../../../../protocol/errors';
 import { ALLOW, type Asking, DENY } from '../../../../../protocol/questions';
 import { asDetail } from '../../../../../protocol/text';
 import type { DriverContext } from '../../../driver';
-import { shortPath } from '../calls';
+import { shortPath } from '../../edits';
 import type { Requests } from '../requests';
 import type { BackgroundTasks } from './opencode-background';
 import { eventSchema, type Permission, type Questions, taskSchema } from './opencode-schemas';

@@ -2,8 +2,8 @@
 import * as z from 'zod';
 import { messageOf } from '../../../../../protocol/errors';
 import type { DriverContext } from '../../../driver';
-import { editOf } from '../../edits';
-import { type Call, shortPath, textOf, todosOf } from '../calls';
+import { editOf, shortPath } from '../../edits';
+import { type Call, textOf, todosOf } from '../calls';
 import type { MakeDialect, Reading } from './dialect';
 import { BackgroundTasks } from './opencode-background';
 import { OpenCodeEvents } from './opencode-events';
