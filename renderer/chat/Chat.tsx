@@ -5,7 +5,7 @@ import type { PaneView } from '../../protocol/view';
 import { shownPath } from '../core/names';
 import { useView } from '../core/view';
 import { PaneBars } from '../panes/PaneBars';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { holdsKeyboard, useUi } from '../ui/state';
 import { Announcer } from './Announcer';
 import styles from './Chat.module.css';
@@ -38,7 +38,7 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
     if (findsInNothing) useUi.setState({ finding: null });
   }, [findsInNothing]);
   useEffect(() => {
-    if (wantsFocus) focusActiveTerminal();
+    if (wantsFocus) focusActivePane();
   }, [wantsFocus]);
 
   const sizes = { '--text-size': `${fontSize + 1}px`, '--code-size': `${fontSize - 1}px` } as CSSProperties;

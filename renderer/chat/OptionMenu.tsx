@@ -2,7 +2,7 @@ import { Check, ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ChatOption } from '../../protocol/chat';
 import { asTitle } from '../../protocol/text';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Button } from '../ui/Button';
 import styles from './Composer.module.css';
 
@@ -21,7 +21,7 @@ export function OptionMenu({ name, options, value, fallback, onChange }: Props) 
 
   function backToWriting(event: Event): void {
     event.preventDefault();
-    focusActiveTerminal();
+    focusActivePane();
   }
 
   return (

@@ -3,7 +3,7 @@ import type { ChatState } from '../../protocol/chat';
 import { asDetail } from '../../protocol/text';
 import { counted } from '../changes/text';
 import { act } from '../core/connection';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { IconButton } from '../ui/Button';
 import type { Draft } from './draft';
 import styles from './Shelf.module.css';
@@ -12,7 +12,7 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
   /** False when it has been sent meanwhile. */
   async function remove(prompt_id: string): Promise<boolean> {
     const result = await act('chat.unqueue', { pane_id: paneId, prompt_id });
-    focusActiveTerminal();
+    focusActivePane();
     return result !== undefined;
   }
 

@@ -8,7 +8,7 @@ import { spelledOut } from '../../protocol/text';
 import { act } from '../core/connection';
 import { Answers } from '../questions/Answers';
 import { QuestionBody } from '../questions/QuestionBody';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import styles from './Card.module.css';
 import type { Fold } from './Item';
 import type { ChatModel } from './model';
@@ -48,7 +48,7 @@ export function WaitingRequest({ chat }: { chat: ChatModel }) {
   if (!first?.question_id) return null;
   const { asking, question_id } = first;
   const answer = ({ choices, text }: Answer) =>
-    act('question.answer', { question_id, choices, text: text ?? undefined }).then(focusActiveTerminal);
+    act('question.answer', { question_id, choices, text: text ?? undefined }).then(focusActivePane);
   return (
     <div key={question_id} className={styles.waiting} data-testid="request">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll. */}

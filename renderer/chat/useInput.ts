@@ -12,7 +12,7 @@ import { IMAGE_TYPES } from '../../protocol/chat';
 import { shellQuote } from '../../protocol/text';
 import { focusedTextField } from '../commands/editing';
 import { act, localBridge } from '../core/connection';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { imagesOnClipboard } from './images';
 import type { ChatModel } from './model';
 import { activeChat, type ChatHandle, chatsOnScreen } from './registry';
@@ -87,7 +87,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
   useEffect(() => {
     chatsOnScreen.set(chat.paneId, handle());
     // A button that removes itself, such as Interrupt or Retry, leaves the keyboard nowhere.
-    const takeStrayKey = ({ target }: Event) => target === document.body && activeChat() && focusActiveTerminal();
+    const takeStrayKey = ({ target }: Event) => target === document.body && activeChat() && focusActivePane();
     document.addEventListener('keydown', takeStrayKey);
     return () => {
       chatsOnScreen.delete(chat.paneId);

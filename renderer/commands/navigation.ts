@@ -4,7 +4,7 @@ import { chatsOnScreen } from '../chat/registry';
 import { act, onEvent } from '../core/connection';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
-import { activeSession, focusActiveTerminal, sessionOf } from '../terminal/registry';
+import { activeSession, focusActivePane, sessionOf } from '../terminal/registry';
 import type { Size } from '../terminal/stream';
 import { closePage, reportFailure, showHint, useUi } from '../ui/state';
 
@@ -12,7 +12,7 @@ const MIN_PANE: Size = { cols: 12, rows: 2 };
 
 function uncover(): void {
   closePage();
-  focusActiveTerminal();
+  focusActivePane();
 }
 
 /** Leaves a page only once the core has moved, or the pane that was behind it would count as seen. */

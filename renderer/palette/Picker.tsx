@@ -3,7 +3,7 @@ import { Command, defaultFilter } from 'cmdk';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { closeDialog } from '../ui/state';
 import styles from './Picker.module.css';
 
@@ -69,7 +69,7 @@ export function Picker({ title, groups, waiting }: { title: string; groups: Grou
   function runChosen(event: Event) {
     event.preventDefault();
     if (opener?.isConnected) opener.focus();
-    else focusActiveTerminal();
+    else focusActivePane();
     chosen.current?.run();
   }
 

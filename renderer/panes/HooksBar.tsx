@@ -2,7 +2,7 @@ import { Unplug, X } from 'lucide-react';
 import { act } from '../core/connection';
 import { Sentence } from '../integrations/Sentence';
 import { actionFor, remedyBesideButton, useIntegrations } from '../integrations/state';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Button, IconButton } from '../ui/Button';
 import styles from './PaneBars.module.css';
 
@@ -11,9 +11,8 @@ export function HooksBar({ paneId: pane_id }: { paneId: string }) {
   const warning = useIntegrations(({ warnings }) => warnings[pane_id]);
   if (!warning) return null;
   const { agent, cause, mend } = warning;
-  const repair = () =>
-    act('integration.install', { agent, pane_id, force: mend === 'force' }).then(focusActiveTerminal);
-  const dismiss = () => act('integration.dismiss', { pane_id }).then(focusActiveTerminal);
+  const repair = () => act('integration.install', { agent, pane_id, force: mend === 'force' }).then(focusActivePane);
+  const dismiss = () => act('integration.dismiss', { pane_id }).then(focusActivePane);
 
   return (
     <div className={styles.warning} role="status" data-testid="hooks-bar">

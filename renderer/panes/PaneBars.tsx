@@ -4,7 +4,7 @@ import { act } from '../core/connection';
 import { QuestionBar } from '../questions/QuestionBar';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Button, IconButton } from '../ui/Button';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
@@ -16,7 +16,7 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
   // Each button removes its own bar, and would take the focus with it.
   async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
     await act(method, { target, ...extra });
-    focusActiveTerminal();
+    focusActivePane();
   }
 
   return (

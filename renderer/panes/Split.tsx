@@ -2,7 +2,7 @@ import { useEffect, useRef } from 'react';
 import { Group, type Layout, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import type { SplitNode, Tab } from '../../protocol/layout';
 import { act } from '../core/connection';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Pane } from './Pane';
 import styles from './Split.module.css';
 
@@ -47,7 +47,7 @@ function Halves({ tab, node: { id, direction, ratio, first, second } }: { tab: T
         aria-label="Resize panes"
         disableDoubleClick
         onDoubleClick={() => resize(0.5)}
-        onPointerUp={focusActiveTerminal}
+        onPointerUp={focusActivePane}
       />
       <Panel id={`${id}-second`} minSize={MIN_SHARE}>
         <Split tab={tab} node={second} />

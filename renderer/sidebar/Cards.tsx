@@ -10,7 +10,7 @@ import {
 import { arrayMove, SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
 import { useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { moveTo } from './actions';
 import { Card } from './Card';
 import type { Listing } from './listing';
@@ -29,7 +29,7 @@ export function Cards({ cards, activeId, tabStopId }: Listing) {
   const ids = useShallow((list: typeof cards) => list.map(({ id }) => id))(ordered);
 
   async function onDragEnd({ active, over }: DragEndEvent) {
-    focusActiveTerminal();
+    focusActivePane();
     if (!over || over.id === active.id) return;
     setDropped(arrayMove(ids, ids.indexOf(String(active.id)), ids.indexOf(String(over.id))));
     await moveTo(String(active.id), String(over.id));

@@ -6,7 +6,7 @@ import { Age } from '../questions/Age';
 import { Answers } from '../questions/Answers';
 import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
 import { useOrigin } from '../questions/waits';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Avatar } from '../ui/Avatar';
 import { Button } from '../ui/Button';
 import { Glimpse, useIsWhole } from './Glimpse';
@@ -32,7 +32,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
       queueMicrotask(() => {
         const next = questionRows()[index] ?? questionRows().at(-1);
         if (next) next.focus();
-        else if (answeredHere.current) focusActiveTerminal();
+        else if (answeredHere.current) focusActivePane();
       });
     };
   }, []);

@@ -5,7 +5,7 @@ import { CommandButton } from '../commands/CommandButton';
 import { HANDLERS } from '../commands/handlers';
 import { Shortcut } from '../commands/Shortcut';
 import { useView } from '../core/view';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { Avatar } from '../ui/Avatar';
 import { Button, IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
@@ -27,7 +27,7 @@ export function Sidebar() {
   const { width, collapsed } = useView(useShallow(({ layout }) => layout.sidebar));
   // The focus may have been on what has just gone.
   useEffect(() => {
-    if (document.activeElement === document.body) focusActiveTerminal();
+    if (document.activeElement === document.body) focusActivePane();
   }, [collapsed]);
   if (collapsed) return <Rail />;
   return (

@@ -2,7 +2,7 @@ import type { KeyboardEvent } from 'react';
 import type { CommandId } from '../../protocol/commands';
 import { HANDLERS } from '../commands/handlers';
 import { shortcutPressed } from '../commands/shortcuts';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import { closePage } from '../ui/state';
 import { focusedWorkspace, openers, stops } from './focus';
 
@@ -41,5 +41,5 @@ export function onSidebarKey(event: KeyboardEvent): void {
 
 export function leaveSidebar(): void {
   closePage();
-  focusActiveTerminal();
+  focusActivePane();
 }

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { IconButton } from '../ui/Button';
 import { useUi } from '../ui/state';
 import styles from './FindField.module.css';
-import { focusActiveTerminal } from './registry';
+import { focusActivePane } from './registry';
 
 const INPUT_ID = 'find';
 /** Counting stops here. */
@@ -48,7 +48,7 @@ export function FindField({ paneId, query, results, onChange, onStep }: Props) {
 
   function close() {
     useUi.setState({ finding: null });
-    focusActiveTerminal();
+    focusActivePane();
   }
 
   function onKeyDown(event: KeyboardEvent) {

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'react';
 import { holdsKeyboard, useUi } from '../ui/state';
 import { FindBar } from './FindBar';
-import { focusActiveTerminal, mountTerminal } from './registry';
+import { focusActivePane, mountTerminal } from './registry';
 import styles from './Terminal.module.css';
 
 export function TerminalView({ paneId, active }: { paneId: string; active: boolean }) {
@@ -12,7 +12,7 @@ export function TerminalView({ paneId, active }: { paneId: string; active: boole
   // Not a layout effect: the splits around it take their sizes in those, and the terminal attaches at its size.
   useEffect(() => (container.current ? mountTerminal(paneId, container.current) : undefined), [paneId]);
   useEffect(() => {
-    if (wantsFocus) focusActiveTerminal();
+    if (wantsFocus) focusActivePane();
   }, [wantsFocus]);
 
   return (

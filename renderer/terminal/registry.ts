@@ -28,15 +28,15 @@ export const sessionOf = (paneId: string): Session | undefined => sessions.get(p
 
 export const activeSession = (): Session | undefined => sessions.get(activePaneId(useView.getState()) ?? '');
 
-/** Or the composer, where the active pane is a chat. */
-export function focusActiveTerminal(): void {
+/** Its terminal, or its composer. */
+export function focusActivePane(): void {
   if (!holdsKeyboard(useUi.getState())) (activeSession()?.terminal ?? activeChat())?.focus();
 }
 
-/** After a click on anything that has no use for the keyboard, typing goes to the terminal again. */
+/** After a click on anything that has no use for the keyboard, typing goes to the pane again. */
 export function refocusAfterClicks(): void {
   window.addEventListener('click', ({ detail: clicks }) => {
     const keeps = document.activeElement?.closest('input, textarea, [role="search"], [role="menu"]');
-    if (clicks > 0 && !keeps && !getSelection()?.toString()) focusActiveTerminal();
+    if (clicks > 0 && !keeps && !getSelection()?.toString()) focusActivePane();
   });
 }

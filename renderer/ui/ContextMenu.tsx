@@ -2,7 +2,7 @@ import { ContextMenu as Radix } from 'radix-ui';
 import { type ReactElement, useRef } from 'react';
 import type { CommandId } from '../../protocol/commands';
 import { Shortcut } from '../commands/Shortcut';
-import { focusActiveTerminal } from '../terminal/registry';
+import { focusActivePane } from '../terminal/registry';
 import styles from './ContextMenu.module.css';
 
 export interface MenuItem {
@@ -27,7 +27,7 @@ export function ContextMenu({ groups, children }: { groups: MenuItem[][]; childr
   function runChosen(event: Event) {
     event.preventDefault();
     if (opener.current?.isConnected) opener.current.focus();
-    else focusActiveTerminal();
+    else focusActivePane();
     chosen.current?.run();
     chosen.current = null;
   }
