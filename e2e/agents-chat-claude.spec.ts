@@ -108,7 +108,7 @@ for (const Agent of [Claude, OldClaude]) {
       await chat.expectState({ options: { model: 'haiku', mode: 'acceptEdits' } });
     });
 
-    test('keeps its tasks, also when it resumes', async ({ install, codemux }) => {
+    test('keeps its tasks over a resume, until /clear', async ({ install, codemux }) => {
       const { chat } = await open({ install, codemux }, () => {
         codemux.env.CLAUDE_CODE_ENABLE_TODO_TOOLS = '1';
       });
@@ -120,6 +120,11 @@ for (const Agent of [Claude, OldClaude]) {
         { id: '2', text: 'Sow', state: 'pending' },
       ]);
       expect(await chat.items('tool')).toEqual([]);
+      expect(await codemux.text(chat.pane)).not.toContain('new session');
+      if (Agent === OldClaude) return;
+      await chat.turn('/clear');
+      await chat.expectText('began a new session');
+      expect((await chat.state()).todos).toEqual([]);
     });
 
     test('a background subagent asks, holds the turn, and finishes once', quick, async ({ install, codemux }) => {

@@ -1,5 +1,5 @@
 // Chats with the real Codex, without a window.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import path from 'node:path';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import { calling, endProvider, expectItems, lastRequest, sendImage, toldToModel } from './agents-chat.fixture';
@@ -176,15 +176,23 @@ test('tells why it tries again', async ({ open }) => {
   await chat.expectState({ busy: true, retrying: expect.stringContaining('Mock error 401') });
 });
 
-test('begins anew when its session is gone', async ({ open, codemux }) => {
-  const { agent, chat } = await open();
-  await chat.turn('mock:plain Gooseberry.');
-  await endProvider(chat);
-  rmSync(path.join(codemux.home, '.codex/sessions'), { recursive: true });
-  expect(await chat.turn('mock:plain Again.')).toMatchObject({ status: 'review', detail: 'Again.' });
-  expect(toldToModel(agent)).not.toContain('Gooseberry');
-  await chat.expectText('no longer has this session');
-});
+for (const [fate, befall] of Object.entries({ gone: rmSync, emptied: truncateSync })) {
+  test(`begins anew when its session is ${fate}`, async ({ open, codemux }) => {
+    const { agent, chat } = await open();
+    await chat.turn('mock:plain Gooseberry.');
+    await endProvider(chat);
+    const sessions = path.join(codemux.home, '.codex/sessions');
+    befall(
+      path.join(
+        sessions,
+        readdirSync(sessions, { recursive: true }).find((name) => name.endsWith('.jsonl')),
+      ),
+    );
+    expect(await chat.turn('mock:plain Again.')).toMatchObject({ status: 'review', detail: 'Again.' });
+    expect(toldToModel(agent)).not.toContain('Gooseberry');
+    await chat.expectText('no longer has this session');
+  });
+}
 
 test('says how to sign in', async ({ open }) => {
   const { chat } = await open((config) => config.replace('wire_api', 'requires_openai_auth = true\nwire_api'));

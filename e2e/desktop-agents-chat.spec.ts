@@ -3,6 +3,8 @@ import { existsSync } from 'node:fs';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import { expect as base, isRunning } from './harness';
 import { Claude, Codex, Gemini, OpenCode, QUICK, test } from './harness/agents';
+import { answerWith } from './harness/answering';
+import { installStandIns } from './stand-ins';
 import { ChatOnScreen } from './window-chat.fixture';
 
 const expect = base.configure({ timeout: 60_000 });
@@ -122,3 +124,21 @@ for (const Agent of [Claude, Codex, OpenCode, Gemini]) {
     }
   });
 }
+
+test("Cursor's stand-in gets the answers to its plan and its questions", async ({ codemux, window }) => {
+  installStandIns(codemux);
+  const page = await window.open();
+  const { pane_id } = await codemux.call('workspace.create', { path: codemux.project, chat: 'cursor', activate: true });
+  const chat = new ChatOnScreen(page, pane_id);
+  await chat.send('plan');
+  await expect(chat.request.getByRole('listitem')).toHaveText(['Read', 'Write']);
+  await chat.answer('allow');
+  await expect(chat.button('Tasks 0/2')).toBeVisible();
+  await expectTurnOver(chat);
+
+  await chat.send('ask');
+  await answerWith(chat.request.getByRole('button', { name: 'Red' }));
+  await chat.request.getByRole('checkbox', { name: 'M' }).check();
+  await answerWith(chat.request.getByRole('button', { name: 'Send' }));
+  await expect(chat.items('assistant').last()).toContainText(/\["red"\].*\["m"\]/);
+});

@@ -158,6 +158,16 @@ test('Stop says when a command may still run, and its id can light the pane agai
   expect(status()).toBe('monitoring');
 });
 
+test('the to-dos go with their session', async () => {
+  const { chat, submit, emit } = open();
+  const session = (id) => ({ type: 'session', id });
+  await submit('one');
+  await emit(session('s1'), { type: 'todos', todos: [{ text: 'Dig', state: 'active' }] }, session('s1'));
+  expect(chat.state().todos).toHaveLength(1);
+  await emit(session('s2'));
+  expect(chat.state().todos).toEqual([]);
+});
+
 test('a request that cannot be shown whole is never answered', async () => {
   const { submit, emit, status, last } = open();
   await submit('one');

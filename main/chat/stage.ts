@@ -29,7 +29,7 @@ export interface Stage {
 }
 
 export function record({ transcript, memory, printed }: Stage, event: ChatEvent, hasStarted: boolean): void {
-  if (event.type === 'session') memory.change({ session: event.id });
+  if (event.type === 'session') enter(memory, event.id);
   else if (event.type === 'options') memory.change(withOffer(memory.current, event, hasStarted));
   else if (event.type === 'todos') memory.change({ todos: event.todos });
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
@@ -39,4 +39,9 @@ export function record({ transcript, memory, printed }: Stage, event: ChatEvent,
     const { state, output } = transcript.updateCall(event.id, event);
     if (state !== 'running') printed(output);
   }
+}
+
+/** The to-dos are those of one session. */
+function enter(memory: ChatMemory, session: string): void {
+  if (session !== memory.current.session) memory.change({ session, todos: [] });
 }

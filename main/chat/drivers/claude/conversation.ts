@@ -78,8 +78,7 @@ export class Conversation {
       case 'init':
         // An interrupt passes over a prompt that is still in Claude's queue.
         if (this.isInterrupting) this.session.interrupt().catch(() => {});
-        if (message.session_id !== this.sessionId) emit({ type: 'session', id: message.session_id });
-        this.sessionId = message.session_id;
+        this.noteSession(message.session_id);
         this.choices.observe(message);
         this.turns.began();
         break;
@@ -116,6 +115,18 @@ export class Conversation {
           emit({ type: 'notice', text: message.content });
         break;
     }
+  }
+
+  /** `/clear` changes it. */
+  private noteSession(id: string): void {
+    if (id === this.sessionId) return;
+    const { emit, label, resume } = this.context;
+    const earlier = this.sessionId || resume;
+    this.sessionId = id;
+    emit({ type: 'session', id });
+    if (!earlier || earlier === id) return;
+    emit({ type: 'notice', text: `${label} began a new session, and does not remember the messages above.` });
+    this.tools.todos.clear();
   }
 
   private onAssistant(message: SDKAssistantMessage): void {

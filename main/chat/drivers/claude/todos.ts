@@ -43,6 +43,10 @@ export class Todos {
     this.context.emit({ type: 'todos', todos: [...this.byId.values()] });
   }
 
+  clear(): void {
+    this.byId.clear();
+  }
+
   private update({ taskId: id, subject, status }: z.infer<typeof updateSchema>): void {
     const todo = this.byId.get(id);
     if (status === 'deleted') this.byId.delete(id);

@@ -56,7 +56,7 @@ export interface ToolResult {
 
 export class Tools {
   private readonly open = new Map<string, Call>();
-  private readonly todos: Todos;
+  readonly todos: Todos;
 
   constructor(private readonly context: DriverContext) {
     this.todos = new Todos(context);

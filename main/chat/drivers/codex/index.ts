@@ -10,7 +10,8 @@ import { Refusal, Rpc } from './rpc';
 const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
 const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }) });
 
-const THREAD_GONE = /no rollout found|thread not found|invalid (thread|session) id/i;
+/** Missing, or damaged as by a power cut. */
+const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
 
 export const startCodex: StartDriver = async (context) => {
   const rpc = new Rpc(context, context.spawn(context.program, context.args, context.env));
