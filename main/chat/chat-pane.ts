@@ -50,7 +50,7 @@ export class ChatPane extends Pane {
 
   /** Its provider waits for the next prompt. */
   revive(): void {
-    if (this.state.turn) void this.chat.cutOff();
+    if (this.chat.hasOpenTurn) void this.chat.cutOff();
     else this.chat.followUps.hold();
     this.publish();
   }

@@ -36,13 +36,14 @@ const asks = (text = 'Run: ls') => ({
 });
 const PNG = Buffer.from('89504e470d0a1a0a00000000', 'hex').toString('base64');
 
-function open(folder = tempFolder()) {
+function open(folder = tempFolder(), beforeRevival = (_pane) => {}) {
   const manifests = new Manifests();
   manifests.find('gemini').command = process.execPath;
   const questions = new Questions();
   const launcher = { environmentFor: async () => ({}) };
   const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
   const pane = new ChatPane('gemini', { id: 'w1:p1', terminal_id: 't', name: null }, folder, parts);
+  beforeRevival(pane);
   pane.revive();
   const { chat } = pane;
   const started = async () => {
@@ -233,5 +234,17 @@ test('a quit in mid-turn comes back as a failure with Retry, and starts no provi
   expect(chat.snapshot()).toMatchObject({
     state: { can_retry: true, queue: [{ text: 'two', held: true }] },
     items: [{ text: 'one' }, { state: 'stopped' }, { type: 'error', text: expect.stringContaining('cut off') }],
+  });
+});
+
+test('a turn that a crash cut off says so once, even if it was dismissed while the app was closed', async () => {
+  const { folder, submit } = open();
+  await submit('one');
+  open(folder, (pane) => pane.tell('marked as seen', { type: 'dismissed' }));
+  const { chat, status } = open(folder);
+  expect(status()).toBe('idle');
+  expect(chat.snapshot()).toMatchObject({
+    state: { can_retry: true },
+    items: [{ text: 'one' }, { type: 'notice', text: expect.stringContaining('cut off') }],
   });
 });

@@ -104,9 +104,14 @@ export class Chat {
     if (!this.pane.closed) this.memory.change(withChoice(this.memory.current, choice));
   }
 
+  /** Also if only subagents hold it, or the app died in it. */
+  get hasOpenTurn(): boolean {
+    return this.memory.current.in_turn || this.pane.state.turn !== null;
+  }
+
   /** When the app quits, or finds at its start that it had died. */
   cutOff(): Promise<unknown> {
-    return this.conversation.disconnect(this.busy || this.pane.state.turn ? CUT_OFF : null);
+    return this.conversation.disconnect(this.hasOpenTurn ? CUT_OFF : null);
   }
 
   async close(): Promise<void> {

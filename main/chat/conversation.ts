@@ -58,6 +58,7 @@ export class Conversation {
     transcript.save();
     memory.change({
       unfinished: prompt,
+      in_turn: true,
       title: title ?? (asTitle(prompt.text) || 'An image'),
       todos: todos.every(({ state }) => state === 'done') ? [] : todos,
     });
@@ -107,7 +108,7 @@ export class Conversation {
     if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
     stage.transcript.settle(['running', 'background']);
     stage.followUps.hold();
-    if (wasAsked) stage.memory.change({ unfinished: null });
+    stage.memory.change({ in_turn: false, ...(wasAsked && { unfinished: null }) });
     stage.hear({ type: 'gone', failure });
     return this.ended;
   }
@@ -129,7 +130,7 @@ export class Conversation {
     else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
     else if (event.type === 'turnStarted' && !this.turn) {
       this.turn = { delivered: true, interrupted: false };
-      this.stage.memory.change({ unfinished: null });
+      this.stage.memory.change({ in_turn: true, unfinished: null });
     }
   }
 
@@ -153,7 +154,8 @@ export class Conversation {
     this.turn = null;
     this.requests.withdraw(({ subagent }) => !subagent);
     if (event.outcome === 'failed') stage.transcript.add({ type: 'error', text: event.cause });
-    else if (turn.delivered) stage.memory.change({ unfinished: null });
+    const isDealtWith = turn.delivered && event.outcome !== 'failed';
+    stage.memory.change({ in_turn: false, ...(isDealtWith && { unfinished: null }) });
     if (event.outcome === 'interrupted') stage.transcript.add({ type: 'notice', text: INTERRUPTED });
     stage.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
     // An interrupt has held those before it, and one that was written after it is meant to go.

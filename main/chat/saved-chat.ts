@@ -18,6 +18,8 @@ const savedChatSchema = z.object({
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
   /** The prompt of the turn that is under way, has failed or was cut off. */
   unfinished: promptSchema.nullable().default(null),
+  /** Found true at a start, the app died in mid-turn. The pane's status cannot tell once it has been dismissed. */
+  in_turn: z.boolean().default(false),
   /** As the provider last gave them, so that the composer need not start it. */
   options: z
     .object({ models: offered, model: word, modes: offered, mode: word, takes_images: z.boolean().default(false) })

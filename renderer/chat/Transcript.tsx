@@ -105,7 +105,8 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     if (!finding) keepOpen();
   }, [finding]);
 
-  const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => type === 'error' || type === 'notice') : -1;
+  // Never above the prompt that it would send again.
+  const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
   return (
     <div className={styles.view}>
       <section
