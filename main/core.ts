@@ -39,6 +39,7 @@ import { terminalHandlers } from './server/handlers/terminals';
 import { workspaceHandlers } from './server/handlers/workspaces';
 import type { Host, Services } from './services';
 import { SettingsFile } from './settings/settings-file';
+import { backupsMade } from './system/backup';
 import { controlSocket, ensurePrivateFolder, type HomePaths } from './system/home';
 import { defaultShell, loginEnvironment } from './terminals/environment';
 import { connectTerminals } from './terminals/terminals';
@@ -194,6 +195,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     stopHerdrSync();
     await bus.close();
     await terminals.disconnect(options);
+    await backupsMade();
   }
   return { services, connect, listening, stop };
 }

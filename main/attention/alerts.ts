@@ -7,7 +7,7 @@ import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Ledger } from '../questions/ledger';
 import { Emitter } from '../system/emitter';
-import type { Workspace } from '../workspaces/layout';
+import { type Workspace, workspaceIn } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { InboxAlerts } from './inbox-alerts';
 
@@ -47,6 +47,8 @@ export class Alerts {
   /** With the alert's id. */
   readonly withdrawn = new Emitter<string>();
   private readonly standing = new Map<string, Standing>();
+  /** The panes whose alerts may have changed. */
+  private readonly due = new Set<string>();
   private readonly subscriptions: (() => void)[];
   private timer: NodeJS.Timeout | undefined;
 
@@ -62,10 +64,10 @@ export class Alerts {
     this.subscriptions = [
       () => ofInbox.close(),
       // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
-      panes.stirred.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon()),
-      layout.changed.on(() => this.standing.size > 0 && this.reviewSoon()),
+      panes.stirred.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon([id])),
+      layout.changed.on(() => this.reviewSoon(this.standing.keys())),
     ];
-    this.reviewSoon();
+    this.reviewSoon(panes.all().map(({ id }) => id));
   }
 
   /** Nothing could answer a click on what was left behind. */
@@ -75,15 +77,18 @@ export class Alerts {
     for (const id of this.standing.keys()) this.end(id);
   }
 
-  private reviewSoon(): void {
-    this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
+  private reviewSoon(paneIds: Iterable<string>): void {
+    for (const id of paneIds) this.due.add(id);
+    if (this.due.size > 0) this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
   }
 
   private review(): void {
     this.timer = undefined;
-    for (const id of this.standing.keys()) if (!this.panes.find(id)?.state.alert) this.end(id);
-    for (const workspace of this.layout.current.workspaces) {
-      for (const { id } of workspace.panes) this.announce(this.panes.get(id), workspace);
+    for (const id of this.due) {
+      this.due.delete(id);
+      const pane = this.panes.find(id);
+      if (pane?.state.alert) this.announce(pane, workspaceIn(this.layout.current, pane.workspaceId));
+      else this.end(id);
     }
   }
 

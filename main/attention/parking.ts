@@ -17,7 +17,10 @@ export class Parking {
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
   ) {
-    panes.changed.on(({ status }) => WAKING.includes(status.status) && this.wakeDue());
+    const isParked = (id: string) => layout.current.workspaces.some((one) => one.parked && one.id === id);
+    panes.changed.on(
+      ({ status, workspace_id }) => WAKING.includes(status.status) && isParked(workspace_id) && this.wakeDue(),
+    );
     this.wakeDue();
   }
 

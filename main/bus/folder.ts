@@ -1,17 +1,16 @@
 // The bus on disk. Whoever changes a record also derives state.json again, so it is right with the app closed too.
 import path from 'node:path';
-import { asUnknown, busOf, effective, type Named, seconds } from '../../protocol/bus';
+import { asUnknown, effective, type Named, seconds } from '../../protocol/bus';
 import type { BusEntry } from '../../protocol/status';
-import { VERSION } from '../../protocol/version';
-import { isFolder, readIfPresent } from '../system/files';
+import { isFolder } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { seemsAlive } from '../system/processes';
 import { isLocked, withLock } from './lock';
-import { type BusRecord, Records, refuseIfNewer, writeVersioned } from './records';
+import { type BusRecord, Records } from './records';
+import { StateFile } from './state-file';
 
 const KEPT_AFTER_DEATH_S = 60;
 const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
-const CROOK_ENGINE = 1;
 
 const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
 
@@ -52,10 +51,12 @@ interface PanesSeen {
 
 export class BusFolder {
   readonly records: Records;
+  private readonly state: StateFile;
   private readonly lockFile: string;
 
   constructor(readonly paths: HomePaths) {
     this.records = new Records(paths.bus);
+    this.state = new StateFile(paths.state);
     this.lockFile = path.join(paths.bus, '.lock');
   }
 
@@ -69,8 +70,9 @@ export class BusFolder {
   }
 
   /** As stored, and without the staleness rule. */
-  private outside({ entries: panes, appRuns }: PanesSeen, now: number): BusEntry[] {
-    const records = [...this.records.all().values()].filter((record) => !isOver(record, now, appRuns));
+  private outside({ entries: panes, appRuns }: PanesSeen, now: number, all = this.records.all()): BusEntry[] {
+    const records = [...all.values()].filter((record) => !isOver(record, now, appRuns));
+    if (records.length === 0) return [];
     const entries = withoutTwins(records, panes).map(entryNow);
     // A session that is resumed has a second process, while the first one's entry may still be there.
     const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
@@ -87,12 +89,12 @@ export class BusFolder {
   async update<Result>(change: (records: Records) => Result): Promise<Result> {
     for (const folder of [this.paths.home, this.paths.bus]) ensurePrivateFolder(folder);
     return withLock(this.lockFile, () => {
-      refuseIfNewer(this.paths.state);
+      this.state.refuseIfNewer();
       const result = change(this.records);
       const [now, panes] = [Date.now(), this.panes()];
-      for (const [name, record] of this.records.all())
-        if (isOver(record, now, panes.appRuns)) this.records.remove(name);
-      this.derive(panes, now);
+      const records = this.records.all();
+      for (const [name, record] of records) if (isOver(record, now, panes.appRuns)) this.records.remove(name);
+      this.state.list([...panes.entries, ...this.outside(panes, now, records)], now);
       return result;
     });
   }
@@ -104,14 +106,5 @@ export class BusFolder {
     } catch {
       // In a sandbox, say, it may read but not write.
     }
-  }
-
-  private derive(panes: PanesSeen, now: number): void {
-    const { updated_at, sessions } = busOf([...panes.entries, ...this.outside(panes, now)], now);
-    // To crook, an entry without an agent would spoil the whole file.
-    const listed = sessions.map((entry) => ({ ...entry, agent: entry.agent ?? 'shell' }));
-    const content = { crook: { version: VERSION, engine: CROOK_ENGINE }, updated_at, sessions: listed };
-    if (!readIfPresent(this.paths.state)?.includes(`"sessions":${JSON.stringify(listed)}}`))
-      writeVersioned(this.paths.state, content, { durable: false });
   }
 }

@@ -46,6 +46,8 @@ export class LiveBus {
   readonly folder: BusFolder;
   private readonly app = refOf(process.pid);
   private readonly written = new Map<string, PaneEntry>();
+  /** Those that may differ from what was written. */
+  private readonly stirred = new Set<Pane>();
   private due: { at: number; timer: NodeJS.Timeout } | null = null;
   private watcher: FSWatcher | null = null;
   private lookTimer: NodeJS.Timeout | undefined;
@@ -102,6 +104,7 @@ export class LiveBus {
   }
 
   private paneStirred(pane: Pane): void {
+    this.stirred.add(pane);
     const [before, after] = [this.written.get(pane.id), namedEntryOf(pane)];
     if (!before || pane.closed || gistOf(before) !== gistOf(after)) this.writeWithin(CHANGE_MS);
     else if (before.updated_at !== after.updated_at || before.stale_after !== after.stale_after) {
@@ -121,11 +124,17 @@ export class LiveBus {
     clearTimeout(this.due?.timer);
     this.due = null;
     return this.update((records) => {
-      const panes = this.panes.all().map(namedEntryOf);
-      this.written.clear();
-      for (const entry of panes) this.written.set(entry.pane_id, entry);
+      for (const { id } of this.stirred) this.written.delete(id);
+      this.stirred.clear();
+      const panes = this.panes.all().map((pane) => this.written.get(pane.id) ?? this.note(pane));
       records.putSnapshot({ app: this.closed ? null : this.app, panes, seen: [] });
     });
+  }
+
+  private note(pane: Pane): PaneEntry {
+    const entry = namedEntryOf(pane);
+    this.written.set(pane.id, entry);
+    return entry;
   }
 
   private async lookOutside(): Promise<void> {

@@ -1,12 +1,12 @@
 // What the bus is made from: one small file for each agent outside Codemux, and one for all panes.
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { MAX_BUS_ENTRIES } from '../../protocol/limits';
-import { BUS_STATE, BUS_VERSION, STATUSES } from '../../protocol/status';
-import { readIfPresent, setAside, writeAtomically } from '../system/files';
+import { BUS_STATE, STATUSES } from '../../protocol/status';
+import { VersionedFile } from './versioned-file';
 
 const RECORD_NAME = /^[0-9a-f]{24}\.json$/;
 export const PANES_NAME = 'panes.json';
@@ -63,56 +63,33 @@ const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-const versionSchema = z.object({ version: z.number() });
-
-function parse(file: string): unknown {
-  const content = readIfPresent(file);
-  try {
-    return content === null ? undefined : JSON.parse(content);
-  } catch {
-    return null;
-  }
-}
-
-const isNewer = (content: unknown) => (versionSchema.safeParse(content).data?.version ?? 0) > BUS_VERSION;
-
-export function refuseIfNewer(file: string): void {
-  if (isNewer(parse(file)))
-    throw new CodemuxError('storage', `${file} is from a newer Codemux; upgrade, or remove that file`);
-}
-
-export function writeVersioned(file: string, content: object, options?: { durable: boolean }): void {
-  refuseIfNewer(file);
-  writeAtomically(file, `${JSON.stringify({ version: BUS_VERSION, ...content })}\n`, 0o600, options);
-}
-
 /** Any key, however odd, makes a harmless file name. */
 export const recordName = (id: string): string => `${createHash('sha256').update(id).digest('hex').slice(0, 24)}.json`;
 
 export class Records {
-  /** Every write replaces the file, so one with the same inode and time is not read again. */
-  private cache = new Map<string, { stamp: string; record: BusRecord | null }>();
+  private files = new Map<string, VersionedFile<BusRecord>>();
+  private readonly panesFile: VersionedFile<Snapshot>;
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly folder: string) {
+    this.panesFile = new VersionedFile(path.join(folder, PANES_NAME), snapshotSchema);
+  }
 
   /** By file name. */
   all(): Map<string, BusRecord> {
-    const known = this.cache;
-    this.cache = new Map();
-    for (const name of this.names()) {
-      const stats = statSync(path.join(this.folder, name), { throwIfNoEntry: false });
-      const stamp = `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;
-      const cached = known.get(name);
-      this.cache.set(name, cached?.stamp === stamp ? cached : { stamp, record: this.get(name) });
+    this.files = new Map(this.names().map((name) => [name, this.files.get(name) ?? this.open(name)]));
+    const records = new Map<string, BusRecord>();
+    for (const [name, file] of this.files) {
+      const record = file.read();
+      if (record) records.set(name, record);
     }
-    return new Map([...this.cache].flatMap(([name, { record }]) => (record ? [[name, record] as const] : [])));
+    return records;
   }
 
   get(name: string): BusRecord | null {
-    return this.read(name, recordSchema);
+    return this.open(name).read();
   }
 
-  put(name: string, record: BusRecord): void {
+  put(name: string, record: BusRecord, options?: { durable: boolean }): void {
     const names = this.names();
     if (names.length >= MAX_BUS_ENTRIES && !names.includes(name)) {
       throw new CodemuxError(
@@ -120,8 +97,8 @@ export class Records {
         `the bus holds ${MAX_BUS_ENTRIES} entries, which is the limit; remove some with --state gone`,
       );
     }
-    writeVersioned(path.join(this.folder, name), record, { durable: !record.journal });
-    this.cache.delete(name);
+    this.open(name).write(record, options);
+    this.files.delete(name);
   }
 
   remove(name: string): void {
@@ -129,11 +106,11 @@ export class Records {
   }
 
   snapshot(): Snapshot {
-    return this.read(PANES_NAME, snapshotSchema) ?? { app: null, panes: [], seen: [] };
+    return this.panesFile.read() ?? { app: null, panes: [], seen: [] };
   }
 
   putSnapshot(snapshot: Snapshot): void {
-    writeVersioned(path.join(this.folder, PANES_NAME), snapshot, { durable: false });
+    this.panesFile.write(snapshot);
   }
 
   private names(): string[] {
@@ -145,17 +122,7 @@ export class Records {
     }
   }
 
-  /** One file's fault costs that file's entry and no other. */
-  private read<Content>(name: string, schema: z.ZodType<Content>): Content | null {
-    const file = path.join(this.folder, name);
-    try {
-      const content = parse(file);
-      if (content === undefined || isNewer(content)) return null;
-      const { data } = schema.safeParse(content);
-      if (!data) setAside(file);
-      return data ?? null;
-    } catch {
-      return null;
-    }
+  private open(name: string): VersionedFile<BusRecord> {
+    return new VersionedFile(path.join(this.folder, name), recordSchema);
   }
 }

@@ -74,7 +74,7 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
   // No process has this start time, so one that has already ended stays dead.
   const process = told.pid ? (refOf(told.pid) ?? { pid: told.pid, started: 'never' }) : before?.process;
   if (isHeartbeat(before?.entry, entry) && isDeepStrictEqual(process, before?.process)) return;
-  records.put(name, { entry, process, herdr_pane: herdrPane ?? before?.herdr_pane });
+  records.put(name, { entry, process, herdr_pane: herdrPane ?? before?.herdr_pane }, { durable: true });
 }
 
 /** The entry after a look, or null where a look changes nothing. */

@@ -88,7 +88,7 @@ export class Panes {
     const closing = Promise.resolve(ready)
       .then(() => terminals.close(terminalId, daemons))
       .then(() => paneStore(savedFolder, terminalId, notices).remove())
-      .then(() => rm(path.join(chatsFolder, terminalId), { recursive: true, force: true }))
+      .then(() => rm(path.join(chatsFolder, terminalId), { recursive: true, force: true, maxRetries: 3 }))
       .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
       .finally(() => this.closing.delete(closing));
     this.closing.add(closing);

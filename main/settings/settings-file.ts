@@ -7,10 +7,11 @@ import { bindingFault } from '../../protocol/commands';
 import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
 import type { Notices } from '../attention/notices';
+import { backupOf } from '../system/backup';
 import { Emitter } from '../system/emitter';
 import { readIfPresent, setAside, writeAtomically } from '../system/files';
 import { firstIssue, parseJsonc } from '../system/jsonc';
-import { backupOf, refuseNewer, saveFailure } from '../system/store';
+import { refuseNewer, saveFailure } from '../system/store';
 
 const BLANK = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 /** An editor saves in several steps, and the file is empty or absent between them. */

@@ -3,12 +3,11 @@ import { rmSync } from 'node:fs';
 import * as z from 'zod';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
+import { Backup, backupOf } from './backup';
 import { readIfPresent, setAside, writeAtomically } from './files';
 
 const RETRY_MS = 2000;
 const versioned = z.object({ version: z.int() });
-
-export const backupOf = (file: string): string => `${file}.bak`;
 
 export function refuseNewer(file: string, content: unknown, version: number): void {
   const found = versioned.safeParse(content).data?.version ?? version;
@@ -25,6 +24,7 @@ export function saveFailure(file: string, error: unknown): CodemuxError {
 }
 
 export class Store<Content extends object> {
+  private readonly backup: Backup;
   private written: string | null = null;
   /** What could not be read must not be written over. */
   private unreadable = false;
@@ -35,7 +35,9 @@ export class Store<Content extends object> {
     private readonly version: number,
     private readonly schema: z.ZodType<Content>,
     private readonly notices: Notices,
-  ) {}
+  ) {
+    this.backup = new Backup(file);
+  }
 
   /** Null when nothing is stored. Throws for a file from a newer version, which is left as it is. */
   load(): Content | null {
@@ -59,14 +61,16 @@ export class Store<Content extends object> {
     }
   }
 
-  /** Throws when it cannot. */
+  /** Throws when it cannot. The file now outlasts a crash of the app, and its copy will soon outlast a power cut. */
   save(content: Content): void {
     const text = `${JSON.stringify({ version: this.version, ...content }, null, 2)}\n`;
-    try {
-      // The copy goes first: were it to fail after the file itself, a refused change would come back at the next start.
-      for (const copy of text === this.written ? [] : [backupOf(this.file), this.file]) writeAtomically(copy, text);
-    } catch (error) {
-      throw saveFailure(this.file, error);
+    if (text !== this.written) {
+      try {
+        writeAtomically(this.file, text, 0o600, { durable: false });
+      } catch (error) {
+        throw saveFailure(this.file, error);
+      }
+      this.backup.keep(text);
     }
     this.written = text;
     this.stopRetrying();
@@ -88,7 +92,8 @@ export class Store<Content extends object> {
   remove(): void {
     this.stopRetrying();
     if (this.unreadable) return;
-    for (const file of [backupOf(this.file), this.file]) rmSync(file, { force: true });
+    this.backup.remove();
+    rmSync(this.file, { force: true });
   }
 
   private stopRetrying(): void {

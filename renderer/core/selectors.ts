@@ -1,8 +1,9 @@
+import { useCallback, useSyncExternalStore } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { paneIdsOf, type Tab } from '../../protocol/layout';
 import { byPriority, type PaneStatus } from '../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
-import { useView, type ViewState } from './view';
+import { useView, type ViewState, watchPanes } from './view';
 
 /** As much of a status as is drawn. */
 type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail'>;
@@ -22,7 +23,12 @@ export const activePaneId = (view: ViewState): string | undefined => activeTab(v
 export const panesOf = (view: ViewState, tabs: Tab[]): PaneView[] =>
   tabs.flatMap(({ root }) => paneIdsOf(root)).flatMap((id) => view.panes[id] ?? []);
 
-export const usePanes = (tabs: Tab[]): PaneView[] => useView(useShallow((view) => panesOf(view, tabs)));
+export function usePanes(tabs: Tab[]): PaneView[] {
+  const ids = useShallow((given: Tab[]) => given.flatMap(({ root }) => paneIdsOf(root)))(tabs);
+  const subscribe = useCallback((onChange: () => void) => watchPanes(ids, onChange), [ids]);
+  const select = useShallow((view: ViewState) => panesOf(view, tabs));
+  return useSyncExternalStore(subscribe, () => select(useView.getState()));
+}
 
 /** The longest wait comes first. What is idle has no wait, and keeps its order. */
 export const byUrgency = (a: Shown, b: Shown): number =>

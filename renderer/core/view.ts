@@ -19,6 +19,23 @@ const EMPTY: Partial<ViewState> = {
 /** Complete once the connection is open; nothing is drawn before that. */
 export const useView = create(() => EMPTY as ViewState);
 
+const watchers = new Map<string, Set<() => void>>();
+
+/** Calls back when one of these panes has changed. With `useView`, every card would look at every pane's change. */
+export function watchPanes(ids: string[], onChange: () => void): () => void {
+  for (const id of ids) watchers.set(id, (watchers.get(id) ?? new Set()).add(onChange));
+  return () => {
+    for (const id of ids) {
+      watchers.get(id)?.delete(onChange);
+      if (watchers.get(id)?.size === 0) watchers.delete(id);
+    }
+  };
+}
+
+function tellWatchers(ids: string[]): void {
+  for (const id of ids) for (const onChange of watchers.get(id) ?? []) onChange();
+}
+
 const paneIdsIn = (layout: LayoutView): string[] =>
   layout.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ root }) => paneIdsOf(root)));
 
@@ -37,15 +54,19 @@ const trusted = (settings: Settings): Settings =>
 
 export function mirrorView(): void {
   const set = useView.setState;
-  onEvent('attached', (view) =>
+  onEvent('attached', (view) => {
     set({
       ...view,
       settings: trusted(view.settings),
       panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])),
-    }),
-  );
+    });
+    tellWatchers([...watchers.keys()]);
+  });
   onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
-  onEvent('pane', (pane) => set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } })));
+  onEvent('pane', (pane) => {
+    set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } }));
+    tellWatchers([pane.id]);
+  });
   onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
   onEvent('tally', (tally) => set({ tally }));
   onEvent('question', (question) => set(({ questions }) => ({ questions: [...questions, question] })));

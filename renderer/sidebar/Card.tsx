@@ -104,7 +104,8 @@ function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: Pan
 }
 
 function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
-  const home = useView(({ host }) => host.user_home);
+  // It never changes, and a subscription for each card would be run at every change of any pane.
+  const home = useView.getState().host.user_home;
   if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
   return (
     <>
