@@ -39,8 +39,8 @@ export async function driven(app, home) {
 }
 
 /** With nothing attached, since a debugger takes memory and time. */
-export function undriven(app, home) {
-  const args = [app, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
+export function undriven(app, home, options = []) {
+  const args = [...options, app, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
   const child = spawn(ELECTRON, args, { env: home.env, cwd: home.project, stdio: 'ignore' });
   home.pid = child.pid;
   const exited = once(child, 'exit');

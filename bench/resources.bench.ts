@@ -1,7 +1,9 @@
 // Start-up, memory, and CPU at rest.
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, isRunning, ROOT } from '../e2e/harness';
 import { puppet } from '../e2e/harness/puppet';
+import { readIfPresent } from '../main/system/files';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import {
   addPanes,
@@ -113,7 +115,7 @@ test('memory for a further pane', async ({ codemux, other }) => {
 });
 
 test('CPU at rest', async ({ codemux }) => {
-  undriven(ROOT, codemux);
+  undriven(ROOT, codemux, ['-r', path.join(ROOT, 'bench/hide.cjs')]);
   await answering(codemux);
   const panes = await addPanes(codemux, 50);
   const pids = await processesOf(codemux);
@@ -133,4 +135,10 @@ test('CPU at rest', async ({ codemux }) => {
   await codemux.call('pane.activate', { target: agent.pane });
   await codemux.until(agent.pane, 'working');
   await sample('The same with one Working, and the window visible', 3);
+
+  process.kill(codemux.pid, 'SIGUSR2');
+  const told = () => readIfPresent(path.join(codemux.project, 'hidden.json'));
+  await expect.poll(told).toBeTruthy();
+  expect(JSON.parse(told())).toEqual({ visibility: 'hidden', changes: 0, animations: 0 });
+  await sample('The same with the window hidden', 0.5);
 });

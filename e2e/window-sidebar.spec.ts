@@ -76,7 +76,9 @@ test('work moves only while someone can see it, and wants it to', async ({ codem
     Object.defineProperty(document, 'hidden', { value: true });
     document.dispatchEvent(new Event('visibilitychange'));
   });
+  const lastDrawn = await card(page, pane).innerHTML();
   expect(await moving()).toEqual([]);
+  expect(await card(page, pane).innerHTML()).toBe(lastDrawn);
 });
 
 test('a browser shows its agents as unknown while disconnected, and catches up by itself', { tag: '@browser' }, async ({

@@ -1,0 +1,25 @@
+// Loaded ahead of the app. At a signal it hides the window, and tells what the page then does for three seconds.
+// Playwright cannot: it keeps its pages visible whatever happens to their windows.
+const { writeFileSync } = require('node:fs');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { BrowserWindow } = require('electron');
+
+function watch() {
+  let changes = 0;
+  const observer = new MutationObserver((records) => {
+    changes += records.length;
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  return new Promise((resolve) => setTimeout(resolve, 3000)).then(() => {
+    observer.disconnect();
+    const animations = document.getAnimations().filter(({ playState }) => playState === 'running').length;
+    return { visibility: document.visibilityState, changes, animations };
+  });
+}
+
+process.on('SIGUSR2', async () => {
+  const [window] = BrowserWindow.getAllWindows();
+  window.hide();
+  await sleep(2000);
+  writeFileSync('hidden.json', JSON.stringify(await window.webContents.executeJavaScript(`(${watch})()`)));
+});
