@@ -8,7 +8,7 @@ import { DROPPERS, openWindow, startWatch } from './soak/clients';
 import { addProbe, handlesOf, memoryOf } from './soak/holdings';
 
 const PANES = 100;
-const ROUNDS = 20;
+const ROUNDS = Number(process.env.BENCH_ROUNDS) || 20;
 /** In each round. */
 const [HOOKS, REPLACED_PANES, DROPS] = [5000, 10, 80];
 const HOOKS_AT_ONCE = 10;
@@ -97,7 +97,7 @@ test('soak', async ({ codemux }) => {
   };
 
   // Code that is loaded and compiled at its first use is no leak.
-  await soak(codemux, 2);
+  await soak(codemux, 1);
   const before = await settled();
   await soak(codemux, ROUNDS);
   const after = await settled();

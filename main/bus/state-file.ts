@@ -1,5 +1,5 @@
 // state.json, in the layout of crook's file.
-import { z } from 'zod';
+import * as z from 'zod';
 import { busOf, type Named } from '../../protocol/bus';
 import { VERSION } from '../../protocol/version';
 import { VersionedFile } from './versioned-file';

@@ -1,6 +1,6 @@
 // A file of the bus. Any process may replace it, and it is parsed again only once one has.
 import { statSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { BUS_VERSION } from '../../protocol/status';
 import { readIfPresent, setAside, writeAtomically } from '../system/files';

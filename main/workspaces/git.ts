@@ -1,16 +1,23 @@
 // Reads repositories without ever taking a lock that an agent's own git could trip over.
 import { execFile } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import type { GitState } from '../../protocol/view';
 import { Repository } from '../changes/repository';
 import { summaryOf } from '../changes/summary';
+import { isFolder } from '../system/files';
 
 const READ_TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 /** A submodule has settings of its own. */
 const SHALLOW = '--ignore-submodules=dirty';
+
+function isBelowDotGit(folder: string): boolean {
+  const parent = path.dirname(folder);
+  return existsSync(path.join(folder, '.git')) || (parent !== folder && isBelowDotGit(parent));
+}
 
 export class Git {
   constructor(private readonly environment: Promise<Record<string, string>>) {}
@@ -38,6 +45,9 @@ export class Git {
 
   /** Null outside a repository. `root` is the main checkout, also when asked in a worktree. */
   async repositoryOf(folder: string): Promise<{ root: string; gitFolder: string } | null> {
+    // Starting git holds this process up for milliseconds, and an agent's every event prompts a look.
+    const { GIT_DIR } = await this.environment;
+    if (!GIT_DIR && !(isFolder(folder) && isBelowDotGit(realpathSync(folder)))) return null;
     const answer = await this.run(folder, [
       'rev-parse',
       '--absolute-git-dir',

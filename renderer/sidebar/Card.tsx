@@ -25,24 +25,35 @@ function dismissUnknown(panes: PaneView[]): void {
   for (const { id, status } of panes) if (status.status === 'unknown') act('status.seen', { target: id });
 }
 
+/** Every card's `useSortable` runs again when any card comes, goes or moves, so nothing else is done here. */
 export const Card = memo(function Card(props: ItemProps) {
+  const { id } = props.workspace;
+  const renaming = useUi((ui) => ui.renaming === id);
+  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id, disabled: renaming });
+  const onPointerDown = listeners?.onPointerDown as PointerEventHandler | undefined;
+  return <Frame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
+});
+
+interface FrameProps extends ItemProps {
+  setNodeRef(node: HTMLElement | null): void;
+  onPointerDown: PointerEventHandler | undefined;
+  shift: number | undefined;
+  transition: string | undefined;
+  isDragging: boolean;
+}
+
+const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition, isDragging, ...props }: FrameProps) {
   const { workspace, active } = props;
   const panes = usePanes(workspace.tabs);
-  const renaming = useUi((ui) => ui.renaming === workspace.id);
-  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({
-    id: workspace.id,
-    disabled: renaming,
-  });
   return (
     <Item
-      {...{ workspace, panes, active }}
+      {...{ workspace, panes, active, onPointerDown }}
       ref={setNodeRef}
       className={styles.card}
-      style={{ transform: transform ? `translateY(${transform.y}px)` : undefined, transition }}
+      style={{ transform: shift === undefined ? undefined : `translateY(${shift}px)`, transition }}
       data-testid="card"
       data-recedes={!ASKING.includes(statusOf(panes).status)}
       data-dragging={isDragging}
-      onPointerDown={listeners?.onPointerDown as PointerEventHandler | undefined}
     >
       <Face {...props} panes={panes} />
     </Item>
