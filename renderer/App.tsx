@@ -30,9 +30,9 @@ const RemotePage = lazy(() => import('./remote/RemotePage'));
 
 export function App() {
   const connection = useConnection();
-  useTitle();
   return (
     <OnHost>
+      <Title />
       {/* Without the core every status is stale, so nothing that shows one is drawn. */}
       <Boundary key={connection}>
         {connection === 'open' && <Connected />}
@@ -45,6 +45,12 @@ export function App() {
       </Boundary>
     </OnHost>
   );
+}
+
+/** On its own, or each change of the tally would draw the whole window again. */
+function Title() {
+  useTitle();
+  return null;
 }
 
 function Connected() {
