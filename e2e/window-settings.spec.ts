@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { COMMANDS, shortcutOf } from '../protocol/commands';
 import { DEFAULT_SETTINGS } from '../protocol/settings';
+import { pushServer } from './harness/push-server';
 import { enter, eventually, expect, expectKeyboardIn, expectPrompt, press, screenOf, test } from './window.fixture';
 
 const saved = (codemux) => JSON.parse(readFileSync(path.join(codemux.codemuxHome, 'settings.json'), 'utf8'));
@@ -15,6 +16,9 @@ test('no two commands share a default key', () => {
 
 test('every setting has a control, and changes are saved and applied', async ({ codemux, page, pane }) => {
   await press(page, 'settings.open');
+  // The rest of push's controls come with its address.
+  await page.locator('#push_url').fill((await pushServer(codemux)).url);
+  await page.keyboard.press('Enter');
   const { keys: _keys, ...settings } = DEFAULT_SETTINGS;
   for (const name of Object.keys(settings)) await expect(page.locator(`#${name}`)).toHaveAccessibleName(/\w/);
 
