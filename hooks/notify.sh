@@ -53,9 +53,9 @@ tell_the_bus() {
   CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-hook -- "$agent" "$PPID" "$event" >/dev/null
 }
 
-# printf is built in, so the secret is on no command line.
+# printf is built in, so the secret is on no command line. Takes printf's options.
 headers() {
-  printf '%s\r\n' \
+  printf "$@" '%s\r\n' \
     "Authorization: Bearer $secret" \
     "Codemux-Session: $CODEMUX_SESSION_ID" \
     "Codemux-Event: $event" \
@@ -111,10 +111,12 @@ read_event() {
 
 # Returns once the app has replied, which keeps an agent's events in order.
 post() {
+  headers -v fields
+  printf -v head 'POST /hooks/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\n%sContent-Length: %s\r\n\r\n' \
+    "$agent" "$port" "$fields" "${#body}"
   {
-    printf 'POST /hooks/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\n' "$agent" "$port"
-    headers
-    printf 'Content-Length: %s\r\n\r\n%s' "${#body}" "$body"
+    # As one argument, or each line would be written by itself, and wake the app.
+    printf %s "$head$body"
     read -r
   } <>"/dev/tcp/127.0.0.1/$port" >&0
 }
