@@ -60,7 +60,8 @@ export const electronsOf = (pid) =>
 
 /** The app, Chromium's helpers and the keeper. */
 export async function processesOf(codemux) {
-  const [{ pid }, [pane]] = [await codemux.call('app.health'), await codemux.call('pane.list')];
+  const { pid } = await codemux.call('app.health');
+  const pane = (await codemux.call('pane.list')).find((each) => each.pid);
   return [...new Set([...electronsOf(pid), processInfo(pane.pid).parent])];
 }
 

@@ -51,6 +51,9 @@ import { Workspaces } from './workspaces/workspaces';
 /** Commands are answered once the hooks are in place, unless a slow login shell holds that up for longer than this. */
 const SETUP_PATIENCE_MS = 2000;
 
+/** The window has the processor to itself for this long, before the shells of hidden panes start. */
+const HEAD_START_MS = 1500;
+
 export interface Core {
   services: Services;
   connect: Connect;
@@ -137,7 +140,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const git = new Git(environment);
   const folders = new FolderWatch(git);
   const workspaces = new Workspaces({ layout, panes, launcher, git, folders, worktreesFolder: paths.worktrees });
-  workspaces.revive(terminals.list(), settings.current.auto_resume);
+  workspaces.revive(terminals.list(), settings.current.auto_resume, sleep(host.mode === 'desktop' ? HEAD_START_MS : 0));
 
   const remote = new Remote(paths.remote, notices, {
     distFolder,

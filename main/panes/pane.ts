@@ -11,7 +11,7 @@ import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
 import { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
-import type { Queue } from '../system/queue';
+import type { Revivals } from '../workspaces/revivals';
 import type { Store } from '../system/store';
 import type { Excerpt, ExcerptStyle, Terminals } from '../terminals/types';
 import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
@@ -82,7 +82,7 @@ export abstract class Pane {
   abstract get isLive(): boolean;
   abstract start(request: LaunchRequest): Promise<void>;
   /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
-  abstract revive(autoResume: boolean, revivals: Queue): void;
+  abstract revive(autoResume: boolean, revivals: Revivals): void;
   abstract currentFolder(): Promise<string>;
   /** What closing it would end, each as a phrase. */
   abstract running(): string[];

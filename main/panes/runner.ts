@@ -7,6 +7,7 @@ import { Emitter } from '../system/emitter';
 import { isFolder } from '../system/files';
 import { endProcesses, isAlive, refOf } from '../system/processes';
 import { Queue } from '../system/queue';
+import type { Revivals } from '../workspaces/revivals';
 import type { TerminalInfo } from '../terminals/types';
 import type { LaunchRequest } from './launcher';
 import type { TerminalPane } from './terminal-pane';
@@ -66,7 +67,7 @@ export class Runner {
     return this.start({ cwd: this.pane.cwd });
   }
 
-  revive(autoResume: boolean, revivals: Queue): void {
+  revive(autoResume: boolean, revivals: Revivals): void {
     const { pane } = this;
     const { terminal } = pane;
     const { resumable } = pane.resumption;
@@ -76,7 +77,7 @@ export class Runner {
     } else {
       pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
       const request = autoResume && resumable && isFolder(resumable.cwd) ? resumable : { cwd: pane.cwd };
-      void this.starts.run(() => revivals.run(() => this.launch(request)));
+      void this.starts.run(() => revivals.inTurn(pane.workspaceId, () => this.launch(request)));
     }
     pane.publish();
   }

@@ -4,6 +4,7 @@ import { shellQuote } from '../../protocol/text';
 import type { Hook } from '../agents/adapter';
 import type { ProcessRef } from '../system/processes';
 import { Queue } from '../system/queue';
+import type { Revivals } from '../workspaces/revivals';
 import type { Excerpt, ExcerptStyle, TerminalEvent, TerminalInfo } from '../terminals/types';
 import { isAtPrompt, programName, runningIn } from './foreground';
 import { Jobs } from './jobs';
@@ -66,7 +67,7 @@ export class TerminalPane extends Pane {
     return (await this.parts.terminals.sync(this.terminalId).catch(() => null))?.cwd ?? this.cwd;
   }
 
-  revive(autoResume: boolean, revivals: Queue): void {
+  revive(autoResume: boolean, revivals: Revivals): void {
     this.runner.revive(autoResume, revivals);
   }
 

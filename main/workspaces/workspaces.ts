@@ -7,7 +7,6 @@ import type { Params } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
 import type { Launcher } from '../panes/launcher';
-import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
@@ -27,6 +26,7 @@ import {
   workspaceIn,
 } from './layout';
 import type { LayoutStore } from './layout-store';
+import { Revivals } from './revivals';
 import { addWorktree, removeWorktree, unsavedWork } from './worktrees';
 
 export const asName = (typed: string | undefined): string | null => asTitle(typed ?? '') || null;
@@ -166,14 +166,13 @@ export class Workspaces {
   }
 
   /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
-  revive(survivors: TerminalInfo[], autoResume: boolean): void {
+  revive(survivors: TerminalInfo[], autoResume: boolean, headStart: Promise<unknown>): void {
     const { layout, panes } = this.parts;
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
-    const revivals = new Queue();
-    const isShown = (pane: Pane) => Number(pane.workspaceId === layout.current.active_workspace_id);
-    for (const pane of panes.all().sort((a, b) => isShown(b) - isShown(a))) pane.revive(autoResume, revivals);
+    const revivals = new Revivals(layout, headStart);
+    for (const pane of panes.all()) pane.revive(autoResume, revivals);
   }
 
   /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */

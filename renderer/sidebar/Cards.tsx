@@ -8,7 +8,7 @@ import {
   useSensors,
 } from '@dnd-kit/core';
 import { arrayMove, SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
-import { useState } from 'react';
+import { useDeferredValue, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { focusActivePane } from '../terminal/registry';
 import { moveTo } from './actions';
@@ -19,6 +19,8 @@ import styles from './Sidebar.module.css';
 /** A shorter move is a click. */
 const SENSING = { activationConstraint: { distance: 6 } };
 const MODIFIERS: Modifier[] = [({ transform }) => ({ ...transform, x: 0 })];
+/** As many as a tall window shows. The others follow the first paint, so that the terminal does not wait for them. */
+const FIRST_CARDS = 14;
 
 export function Cards({ cards, activeId, tabStopId }: Listing) {
   const sensors = useSensors(useSensor(PointerSensor, SENSING));
@@ -27,6 +29,7 @@ export function Cards({ cards, activeId, tabStopId }: Listing) {
   const ordered = dropped ? cards.toSorted((a, b) => dropped.indexOf(a.id) - dropped.indexOf(b.id)) : cards;
   // New ids would draw every card again.
   const ids = useShallow((list: typeof cards) => list.map(({ id }) => id))(ordered);
+  const drawn = useDeferredValue(Infinity, FIRST_CARDS);
 
   async function onDragEnd({ active, over }: DragEndEvent) {
     focusActivePane();
@@ -40,7 +43,7 @@ export function Cards({ cards, activeId, tabStopId }: Listing) {
     <DndContext sensors={sensors} modifiers={MODIFIERS} collisionDetection={closestCenter} onDragEnd={onDragEnd}>
       <SortableContext items={ids} strategy={verticalListSortingStrategy}>
         <ul className={styles.cards} aria-label="Workspaces">
-          {ordered.map((workspace) => (
+          {ordered.slice(0, drawn).map((workspace) => (
             <Card
               key={workspace.id}
               workspace={workspace}
