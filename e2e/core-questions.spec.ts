@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { reachApp } from '../main/server/control-client';
-import { ALLOW, DENY } from '../protocol/questions';
+import { ALLOW, DENY } from '../protocol/choices';
 import { expect, test } from './harness';
 import { puppet } from './harness/puppet';
 

@@ -1,5 +1,5 @@
-// What everyday commands and a starting core must not load.
-import { readFileSync } from 'node:fs';
+// What everyday commands, a starting core and the pages must not load.
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, ROOT, test } from './harness';
 
@@ -13,6 +13,15 @@ test('the bundles that somebody waits for hold only the libraries that they need
   expect(librariesIn('cli')).toEqual(['commander', 'uqr']);
   expect(librariesIn('bus')).toEqual(['jsonc-parser', 'zod']);
   expect(librariesIn('desktop')).toEqual(['diff', 'jsonc-parser', 'zod']);
+});
+
+test("zod is in no page, since the window takes only types from the protocol's schemas", () => {
+  const scripts = ['renderer', 'phone']
+    .map((page) => path.join(ROOT, 'dist', page, 'assets'))
+    .flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)))
+    .filter((file) => file.endsWith('.js'));
+  expect(scripts).not.toEqual([]);
+  expect(scripts.filter((file) => readFileSync(file, 'utf8').includes('ZodError'))).toEqual([]);
 });
 
 test('`status` loads no other bundle, and none of the slow parts of Node', async ({ codemux }) => {

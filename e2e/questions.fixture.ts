@@ -1,5 +1,5 @@
 // Questions raised on the socket, and their rows in the strip.
-import { ALLOW, DENY } from '../protocol/questions';
+import { ALLOW, DENY } from '../protocol/choices';
 import { eventually } from './inbox.fixture';
 
 export { answerWith } from './harness/answering';

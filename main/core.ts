@@ -52,7 +52,7 @@ import { Workspaces } from './workspaces/workspaces';
 const SETUP_PATIENCE_MS = 2000;
 
 /** The window has the processor to itself for this long, before the shells of hidden panes start. */
-const HEAD_START_MS = 1500;
+const HEAD_START_MS = 2000;
 
 export interface Core {
   services: Services;

@@ -1,13 +1,8 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
 import * as z from 'zod';
+import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGES } from './limits';
 import { action, id, returning, text } from './method-parts';
 import type { Asking } from './questions';
-
-export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
-export const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
-export const MAX_IMAGES = 10;
-/** Of one part of an upload or a download, in base64, which keeps its line within the socket's limit. */
-export const IMAGE_PART_CHARS = 512 * 1024;
 
 export interface ChatImage {
   id: string;

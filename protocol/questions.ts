@@ -1,10 +1,10 @@
 // What an agent can ask of the user, and the inbox that remembers it.
 import * as z from 'zod';
+import { MAX_ANSWER_CHARS } from './limits';
 import { action, caller, id, returning, targeted, timeout_ms } from './method-parts';
 
 /** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
 const MAX_BODY_CHARS = 200_000;
-export const MAX_ANSWER_CHARS = 10_000;
 const MAX_CHOICES = 12;
 export const MAX_CHOICE_DETAIL_CHARS = 2000;
 export const MAX_PENDING = 200;
@@ -15,10 +15,6 @@ const choiceSchema = z.object({
   detail: z.string().max(MAX_CHOICE_DETAIL_CHARS).optional(),
 });
 export type Choice = z.infer<typeof choiceSchema>;
-
-/** Every permission has these two choices. It may have more, such as `always`. */
-export const ALLOW: Choice = { id: 'allow', label: 'Allow' };
-export const DENY: Choice = { id: 'deny', label: 'Deny' };
 
 export const askingSchema = z.object({
   kind: z.enum(['permission', 'choice', 'text']),

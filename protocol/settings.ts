@@ -1,8 +1,7 @@
 import * as z from 'zod';
+import { MAX_PUSH_WAIT_SECONDS } from './limits';
 
 export const SETTINGS_VERSION = 1;
-
-export const MAX_PUSH_WAIT_SECONDS = 3600;
 
 function isPushAddress(text: string): boolean {
   try {

@@ -1,5 +1,6 @@
 // What every agent's permission is built from.
-import { ALLOW, type Answer, type Asking, type Choice, DENY } from '../../protocol/questions';
+import { ALLOW, DENY } from '../../protocol/choices';
+import type { Answer, Asking, Choice } from '../../protocol/questions';
 import { asDetail } from '../../protocol/text';
 
 export type Body = NonNullable<Asking['body']>;

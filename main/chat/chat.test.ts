@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { ALLOW, DENY } from '../../protocol/questions';
+import { ALLOW, DENY } from '../../protocol/choices';
 import { Manifests } from '../agents/manifests';
 import { Notices } from '../attention/notices';
 import { Questions } from '../questions/questions';

@@ -1,8 +1,9 @@
 // The images of a chat's prompts: one file each, named by Codemux.
 import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { type ChatImage, MAX_IMAGE_BYTES } from '../../protocol/chat';
+import type { ChatImage } from '../../protocol/chat';
 import { CodemuxError } from '../../protocol/errors';
+import { MAX_IMAGE_BYTES } from '../../protocol/limits';
 import { ensurePrivateFolder } from '../system/home';
 import { saveFailure } from '../system/store';
 import type { DriverPrompt } from './driver';

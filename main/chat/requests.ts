@@ -1,5 +1,6 @@
 // A provider's open requests. Each is a card in the transcript and a pending question, which close together.
-import { type Answer, type Asker, DENY } from '../../protocol/questions';
+import { DENY } from '../../protocol/choices';
+import type { Answer, Asker } from '../../protocol/questions';
 import { answerInWords } from '../questions/checks';
 import type { Questions } from '../questions/questions';
 import type { ChatEvent } from './driver';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { ALLOW, DENY } from '../../protocol/questions';
+import { ALLOW, DENY } from '../../protocol/choices';
 import { MINUTE } from '../status/scene.fixture';
 import { allowed, ChatScene, prompted, refused, statusesOf } from './statuses.fixture';
 

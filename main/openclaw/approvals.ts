@@ -1,6 +1,8 @@
 // OpenClaw's pending approvals, as questions. One that nobody answers is left pending there.
+
+import { ALLOW, DENY } from '../../protocol/choices';
 import { messageOf } from '../../protocol/errors';
-import { ALLOW, type Asker, type Asking, DENY, type Outcome } from '../../protocol/questions';
+import type { Asker, Asking, Outcome } from '../../protocol/questions';
 import { asTitle } from '../../protocol/text';
 import type { Services } from '../services';
 import type { Approval, OpenclawCommand } from './command';

@@ -1,6 +1,8 @@
 // Whether a question can be answered at all, and whether an answer fits it.
+
+import { ALLOW, DENY } from '../../protocol/choices';
 import { CodemuxError } from '../../protocol/errors';
-import { ALLOW, type Answer, type Asking, askingSchema, DENY } from '../../protocol/questions';
+import { type Answer, type Asking, askingSchema } from '../../protocol/questions';
 import { spelledOut } from '../../protocol/text';
 
 const misfit = (message: string) => new CodemuxError('invalid_request', message);

@@ -1,8 +1,8 @@
 // What is in a composer. The core keeps a copy, which outlasts the window.
 import { createStore } from 'zustand';
-import { MAX_IMAGES, type Prompt } from '../../protocol/chat';
+import type { Prompt } from '../../protocol/chat';
 import { messageOf } from '../../protocol/errors';
-import { MAX_SEND_BYTES } from '../../protocol/limits';
+import { MAX_IMAGES, MAX_SEND_BYTES } from '../../protocol/limits';
 import { core } from '../core/connection';
 import { upload } from './images';
 

@@ -1,5 +1,7 @@
 // Images, to the core and back. They are drawn on canvases, so the page may load none at all.
-import { type ChatImage, IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../protocol/chat';
+
+import type { ChatImage } from '../../protocol/chat';
+import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../protocol/limits';
 import { asTitle } from '../../protocol/text';
 import { fileSize } from '../changes/text';
 import { core } from '../core/connection';

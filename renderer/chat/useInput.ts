@@ -8,7 +8,7 @@ import {
   useEffectEvent,
   useState,
 } from 'react';
-import { IMAGE_TYPES } from '../../protocol/chat';
+import { IMAGE_TYPES } from '../../protocol/limits';
 import { shellQuote } from '../../protocol/text';
 import { focusedTextField } from '../commands/editing';
 import { act, localBridge } from '../core/connection';

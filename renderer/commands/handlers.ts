@@ -1,6 +1,6 @@
+import { ALLOW, DENY } from '../../protocol/choices';
 import type { CommandId } from '../../protocol/commands';
 import type { Tab } from '../../protocol/layout';
-import { ALLOW, DENY } from '../../protocol/questions';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { act } from '../core/connection';
 import { activeTab, activeWorkspace } from '../core/selectors';

@@ -1,7 +1,8 @@
 // The buttons and fields that answer a question, for the sidebar, a chat and a phone alike.
 import { MessageSquareText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { ALLOW, type Answer, type Asking, type Choice, DENY } from '../../protocol/questions';
+import { ALLOW, DENY } from '../../protocol/choices';
+import type { Answer, Asking, Choice } from '../../protocol/questions';
 import { Button, IconButton } from '../ui/Button';
 import styles from './Answers.module.css';
 import { useDraft } from './drafts';

@@ -1,5 +1,5 @@
 import type { KeyboardEvent } from 'react';
-import { MAX_ANSWER_CHARS } from '../../protocol/questions';
+import { MAX_ANSWER_CHARS } from '../../protocol/limits';
 import styles from './Answers.module.css';
 import { answered } from './steady';
 

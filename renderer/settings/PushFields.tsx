@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { messageOf } from '../../protocol/errors';
-import { MAX_PUSH_WAIT_SECONDS } from '../../protocol/settings';
+import { MAX_PUSH_WAIT_SECONDS } from '../../protocol/limits';
 import { core } from '../core/connection';
 import { useView } from '../core/view';
 import { Button } from '../ui/Button';

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, memo, useLayoutEffect, useRef } from 'react';
-import { type Answer, DENY, type Question } from '../../protocol/questions';
+import { DENY } from '../../protocol/choices';
+import type { Answer, Question } from '../../protocol/questions';
 import { showPane } from '../commands/navigation';
 import { act } from '../core/connection';
 import { Age } from '../questions/Age';

@@ -1,13 +1,7 @@
 // A tool call that waits for Claude's user, as questions, and their answers as its decision. Hooks and chats share it.
 import * as z from 'zod';
-import {
-  ALLOW,
-  type Answer,
-  type Asking,
-  type Choice,
-  DENY,
-  MAX_CHOICE_DETAIL_CHARS,
-} from '../../../protocol/questions';
+import { ALLOW, DENY } from '../../../protocol/choices';
+import { type Answer, type Asking, type Choice, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../choices';
 import { ALWAYS, asFields, type Body, denialOf, permission } from '../permission';
 import { diffOf, type ReadFile } from './diff';

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { ALLOW, type Asking } from '../../../protocol/questions';
+import { ALLOW } from '../../../protocol/choices';
+import type { Asking } from '../../../protocol/questions';
 import { asFields, denialOf, permission } from '../../agents/permission';
 import { type Dialect, hookOutput } from '../exchange';
 

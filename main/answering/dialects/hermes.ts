@@ -1,6 +1,6 @@
 // Hermes's approval transport. A decision is the choice that the plugin responds with.
 import * as z from 'zod';
-import { ALLOW } from '../../../protocol/questions';
+import { ALLOW } from '../../../protocol/choices';
 import { ALWAYS, permission } from '../../agents/permission';
 import type { Dialect } from '../exchange';
 

@@ -1,6 +1,7 @@
 // OpenCode, and Kilo. A decision is the body of the reply that the plugin posts.
 import * as z from 'zod';
-import { ALLOW, type Asking, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
+import { ALLOW } from '../../../protocol/choices';
+import { type Asking, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../../agents/choices';
 import { ALWAYS, asFields, type Body, permission } from '../../agents/permission';
 import type { Dialect, Exchange } from '../exchange';

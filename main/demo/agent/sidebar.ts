@@ -1,6 +1,6 @@
 // The scripted agent puts its request to Codemux too, as a real one's hook does once answering is on.
 import { formatCaller } from '../../../protocol/caller';
-import { ALLOW, DENY } from '../../../protocol/questions';
+import { ALLOW, DENY } from '../../../protocol/choices';
 import { reachApp } from '../../server/control-client';
 import { codemuxHome } from '../../system/home';
 

@@ -1,6 +1,7 @@
 // A permission request as a question, and its answer as one of the agent's own options.
 import type { PermissionOption, RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk';
-import { ALLOW, type Asking, type Choice, DENY } from '../../../../protocol/questions';
+import { ALLOW, DENY } from '../../../../protocol/choices';
+import type { Asking, Choice } from '../../../../protocol/questions';
 import { asDetail } from '../../../../protocol/text';
 import { diffOf } from '../edits';
 import { type Call, commandOf, editsOf, headingOf, textOf } from './calls';

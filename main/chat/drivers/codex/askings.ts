@@ -1,6 +1,7 @@
 // Codex's requests as questions, and the answers as its replies.
 import * as z from 'zod';
-import { ALLOW, type Answer, type Asking, type Choice, DENY } from '../../../../protocol/questions';
+import { ALLOW, DENY } from '../../../../protocol/choices';
+import type { Answer, Asking, Choice } from '../../../../protocol/questions';
 import { oneLine } from '../../../../protocol/text';
 import { choiceAsking, pickedIn } from '../../../agents/choices';
 import { ALWAYS, asFields, permission } from '../../../agents/permission';

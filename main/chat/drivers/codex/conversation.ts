@@ -1,6 +1,7 @@
 // What `codex app-server` tells and asks, as a chat's events.
 import * as z from 'zod';
-import { type Answer, DENY } from '../../../../protocol/questions';
+import { DENY } from '../../../../protocol/choices';
+import type { Answer } from '../../../../protocol/questions';
 import { denialOf } from '../../../agents/permission';
 import type { DriverContext } from '../../driver';
 import { OpenRequests } from '../requests';

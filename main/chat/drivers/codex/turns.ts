@@ -1,6 +1,7 @@
 // The main thread's turns.
 import * as z from 'zod';
-import { ALLOW, type Answer } from '../../../../protocol/questions';
+import { ALLOW } from '../../../../protocol/choices';
+import type { Answer } from '../../../../protocol/questions';
 import type { DriverContext } from '../../driver';
 import type { OpenRequests } from '../requests';
 import { planAsking } from './askings';

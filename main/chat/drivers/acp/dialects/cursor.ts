@@ -1,6 +1,7 @@
 // Cursor's own requests, as its documentation gives them. A question or a plan holds the turn until it is answered.
 import * as z from 'zod';
-import { ALLOW, type Asking, DENY } from '../../../../../protocol/questions';
+import { ALLOW, DENY } from '../../../../../protocol/choices';
+import type { Asking } from '../../../../../protocol/questions';
 import { asDetail } from '../../../../../protocol/text';
 import { todosOf } from '../calls';
 import type { MakeDialect } from './dialect';

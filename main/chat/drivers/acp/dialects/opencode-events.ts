@@ -1,6 +1,8 @@
 // What OpenCode tells only its HTTP clients. A subagent's permission or a question holds the turn until it is answered there.
+
+import { ALLOW, DENY } from '../../../../../protocol/choices';
 import { messageOf } from '../../../../../protocol/errors';
-import { ALLOW, type Asking, DENY } from '../../../../../protocol/questions';
+import type { Asking } from '../../../../../protocol/questions';
 import { asDetail } from '../../../../../protocol/text';
 import type { DriverContext } from '../../../driver';
 import { shortPath } from '../../edits';
