@@ -45,14 +45,12 @@ import { defaultShell, loginEnvironment } from './terminals/environment';
 import { connectTerminals } from './terminals/terminals';
 import { FolderWatch } from './workspaces/folder-watch';
 import { Git } from './workspaces/git';
+import { HeadStart } from './workspaces/head-start';
 import { LayoutStore } from './workspaces/layout-store';
 import { Workspaces } from './workspaces/workspaces';
 
 /** Commands are answered once the hooks are in place, unless a slow login shell holds that up for longer than this. */
 const SETUP_PATIENCE_MS = 2000;
-
-/** The window has the processor to itself for this long, before the shells of hidden panes start. */
-const HEAD_START_MS = 2000;
 
 export interface Core {
   services: Services;
@@ -139,8 +137,9 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   live = { panes, router };
   const git = new Git(environment);
   const folders = new FolderWatch(git);
-  const workspaces = new Workspaces({ layout, panes, launcher, git, folders, worktreesFolder: paths.worktrees });
-  workspaces.revive(terminals.list(), settings.current.auto_resume, sleep(host.mode === 'desktop' ? HEAD_START_MS : 0));
+  const headStart = new HeadStart(host.mode === 'desktop');
+  const workspaces = new Workspaces({ layout, panes, launcher, git, folders, headStart, worktreesFolder: paths.worktrees });
+  workspaces.revive(terminals.list(), settings.current.auto_resume);
 
   const remote = new Remote(paths.remote, notices, {
     distFolder,
@@ -149,7 +148,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
 
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
-    ...{ manifests, environment, router, bus, questions, ledger },
+    ...{ manifests, environment, router, bus, questions, ledger, headStart },
     remote,
     rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
     attention: new Attention(layout, panes),

@@ -19,6 +19,7 @@ import type { HomePaths } from './system/home';
 import type { Terminals } from './terminals/types';
 import type { FolderWatch } from './workspaces/folder-watch';
 import type { Git } from './workspaces/git';
+import type { HeadStart } from './workspaces/head-start';
 import type { LayoutStore } from './workspaces/layout-store';
 import type { Workspaces } from './workspaces/workspaces';
 
@@ -54,6 +55,7 @@ export interface Services {
   git: Git;
   folders: FolderWatch;
   workspaces: Workspaces;
+  headStart: HeadStart;
   attention: Attention;
   presence: Presence;
   parking: Parking;

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, constants, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, constants, openSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -25,6 +25,16 @@ test('what was saved comes back, with its version', async () => {
   const { file, load, damage } = await saved();
   expect([load(), damage]).toEqual([{ count: 3 }, []]);
   expect(JSON.parse(readFileSync(file, 'utf8')).version).toBe(1);
+});
+
+test('a later run that saves the same writes nothing, unless the copy is missing', async () => {
+  const { file, open } = await saved();
+  const { ino } = statSync(file);
+  open().save({ count: 3 });
+  expect(statSync(file).ino).toBe(ino);
+  rmSync(`${file}.bak`);
+  open().save({ count: 3 });
+  await expect.poll(() => readFileSync(`${file}.bak`, 'utf8')).toBe(readFileSync(file, 'utf8'));
 });
 
 test.each(['', '{"version":1,"cou', '{"version":1,"count":"x"}', '\0\0\0'])(

@@ -64,7 +64,7 @@ export class Store<Content extends object> {
   /** Throws when it cannot. The file now outlasts a crash of the app, and its copy will soon outlast a power cut. */
   save(content: Content): void {
     const text = `${JSON.stringify({ version: this.version, ...content }, null, 2)}\n`;
-    if (text !== this.written) {
+    if (!this.holds(text)) {
       try {
         writeAtomically(this.file, text, 0o600, { durable: false });
       } catch (error) {
@@ -94,6 +94,16 @@ export class Store<Content extends object> {
     if (this.unreadable) return;
     this.backup.remove();
     rmSync(this.file, { force: true });
+  }
+
+  /** A start saves every pane, and few of them have changed. */
+  private holds(text: string): boolean {
+    if (this.written !== null) return text === this.written;
+    try {
+      return [this.file, backupOf(this.file)].every((copy) => readIfPresent(copy) === text);
+    } catch {
+      return false;
+    }
   }
 
   private stopRetrying(): void {

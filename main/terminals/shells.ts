@@ -18,8 +18,11 @@ export function defaultShell(): string {
   const env = withoutLeaks(process.env);
   const windows = process.platform === 'win32';
   const candidates = windows ? ['pwsh', 'powershell', process.env.ComSpec] : [env.SHELL, accountShell(), 'bash'];
-  const usable = candidates.map((name) => name && !/\/(nologin|false)$/.test(name) && findExecutable(name, env));
-  return usable.find(Boolean) || (windows ? 'cmd.exe' : '/bin/sh');
+  for (const name of candidates) {
+    const file = name && !/\/(nologin|false)$/.test(name) && findExecutable(name, env);
+    if (file) return file;
+  }
+  return windows ? 'cmd.exe' : '/bin/sh';
 }
 
 /**

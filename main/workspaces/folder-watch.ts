@@ -38,7 +38,8 @@ export class FolderWatch {
       for (const watcher of watchers) watcher.close();
       this.folders.delete(folder);
     }
-    for (const folder of wanted.filter((candidate) => !this.folders.has(candidate))) {
+    for (const folder of wanted) {
+      if (this.folders.has(folder)) continue;
       this.folders.set(folder, { state: UNREAD, watchers: [] });
       // A new card does not wait for a rest to end.
       void this.firstReads.run(() => this.read(folder));

@@ -15,6 +15,7 @@ import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
 import { isInside, resolveFolder } from './folders';
 import type { Git } from './git';
+import type { HeadStart } from './head-start';
 import {
   activatePane,
   activeTabOf,
@@ -37,6 +38,7 @@ interface Parts {
   launcher: Launcher;
   git: Git;
   folders: FolderWatch;
+  headStart: HeadStart;
   worktreesFolder: string;
 }
 
@@ -44,8 +46,10 @@ export class Workspaces {
   private readonly openings = new Queue();
 
   constructor(private readonly parts: Parts) {
-    const { layout, panes, folders } = parts;
-    const followFolders = () => folders.follow(layout.current.workspaces.map((workspace) => workspace.path));
+    const { layout, panes, folders, headStart } = parts;
+    const isDue = ({ id }: { id: string }) => headStart.isOver || id === layout.current.active_workspace_id;
+    const followFolders = () => folders.follow(layout.current.workspaces.filter(isDue).map(({ path }) => path));
+    void headStart.over.then(followFolders);
     layout.changed.on(followFolders);
     followFolders();
     panes.leftByUser.on((pane) => this.closePane(pane.id));
@@ -166,12 +170,12 @@ export class Workspaces {
   }
 
   /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
-  revive(survivors: TerminalInfo[], autoResume: boolean, headStart: Promise<unknown>): void {
+  revive(survivors: TerminalInfo[], autoResume: boolean): void {
     const { layout, panes } = this.parts;
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
-    const revivals = new Revivals(layout, headStart);
+    const revivals = new Revivals(layout, this.parts.headStart.over);
     for (const pane of panes.all()) pane.revive(autoResume, revivals);
   }
 

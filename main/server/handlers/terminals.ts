@@ -7,7 +7,7 @@ function detach({ attachments }: Connection, paneId: string): void {
   attachments.delete(paneId);
 }
 
-export function terminalHandlers({ panes, terminals }: Services) {
+export function terminalHandlers({ panes, terminals, headStart }: Services) {
   return {
     'terminal.attach': ({ pane_id, ...size }, window) => {
       detach(window, pane_id);
@@ -16,6 +16,7 @@ export function terminalHandlers({ panes, terminals }: Services) {
         output: (data) => window.send({ event: 'terminal.output', data: { pane_id, data } }),
       });
       window.attachments.set(pane_id, attachment);
+      headStart.terminalShown();
     },
     'terminal.detach': ({ pane_id }, window) => detach(window, pane_id),
     'terminal.resize': ({ pane_id, ...size }, window) => window.attachments.get(pane_id)?.resize(size),

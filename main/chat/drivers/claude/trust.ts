@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
-import { z } from 'zod';
+import * as z from 'zod';
 import { settingsIn } from '../../../agents/own-files';
 import { readIfPresent } from '../../../system/files';
 import { homeIn } from '../../../system/home';
