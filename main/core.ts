@@ -138,7 +138,15 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   const git = new Git(environment);
   const folders = new FolderWatch(git);
   const headStart = new HeadStart(host.mode === 'desktop');
-  const workspaces = new Workspaces({ layout, panes, launcher, git, folders, headStart, worktreesFolder: paths.worktrees });
+  const workspaces = new Workspaces({
+    layout,
+    panes,
+    launcher,
+    git,
+    folders,
+    headStart,
+    worktreesFolder: paths.worktrees,
+  });
   workspaces.revive(terminals.list(), settings.current.auto_resume);
 
   const remote = new Remote(paths.remote, notices, {
