@@ -12,6 +12,10 @@ export const caller = formatCaller({
   session: process.env.CODEX_THREAD_ID,
 });
 
+/** What agents set for the commands that they run. */
+const AGENT_MARKS = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE', 'CURSOR_AGENT'];
+export const by_agent = AGENT_MARKS.some((name) => process.env[name]);
+
 export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
   const app = await reachApp(codemuxHome());
   if (!app) throw new CodemuxError('unavailable', 'Codemux is not running; start it with codemux, or codemux serve');

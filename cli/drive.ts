@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { CodemuxError } from '../protocol/errors';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
-import { call, caller, withApp } from './call';
+import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present } from './output';
 import { entryTable } from './status';
 
@@ -68,7 +68,7 @@ export function addDrivingCommands(program: Command): void {
     .argument('<keys...>', 'named as tmux names them: Enter, Escape, C-c, y')
     .option(...JSON_OPTION)
     .action(async (target: string, keys: string[], options: JsonOption) => {
-      present(options, await call('pane.keys', { target, caller, keys }));
+      present(options, await call('pane.keys', { target, caller, by_agent, keys }));
     });
   program
     .command('read')

@@ -6,12 +6,8 @@ import { repeatsCommand } from '../protocol/names';
 import type { Choice, InboxItem, Question } from '../protocol/questions';
 import { shortDuration } from '../protocol/text';
 import { secondsAsMs } from './arguments';
-import { call, caller, withApp } from './call';
+import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present, say, sayJson, table } from './output';
-
-/** What agents set for the commands that they run. In a pane, the app knows better. */
-const AGENT_MARKS = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE', 'CURSOR_AGENT'];
-const by_agent = !caller && AGENT_MARKS.some((name) => process.env[name]);
 
 const here = () => ({ caller, cwd: process.cwd() });
 

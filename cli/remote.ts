@@ -4,7 +4,7 @@ import { ACCESS_LABELS } from '../protocol/device';
 import type { Pairing, RemoteState } from '../protocol/remote';
 import { shortDuration } from '../protocol/text';
 import { secondsAsMs, wholeNumber } from './arguments';
-import { call, caller } from './call';
+import { by_agent, call, caller } from './call';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
 
 interface AddressOptions extends JsonOption {
@@ -23,7 +23,7 @@ interface PairOptions extends AddressOptions {
 const WHITE_ON_BLACK = '\x1b[38;5;231;48;5;16m';
 
 const changeOf = ({ url, bind, port, insecureHttp }: AddressOptions) => ({
-  ...{ url, bind, port, caller },
+  ...{ url, bind, port, caller, by_agent },
   insecure_http: insecureHttp,
 });
 

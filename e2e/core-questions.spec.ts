@@ -87,7 +87,12 @@ test("an agent's question makes its pane need you, and it cannot answer a permis
 
   const outcome = codemux.call('question.ask', PERMISSION);
   const { id } = await pending(codemux, PERMISSION.text);
-  for (const own of [env, { CLAUDECODE: '1' }]) {
+  await agent.ask('rm -r dist');
+  await agent.report('blocked');
+  await codemux.until(agent.pane, 'permission');
+  // The last is in a terminal that was opened from a pane, and has kept its variables.
+  for (const own of [env, { CLAUDECODE: '1' }, { CLAUDECODE: '1', CODEMUX_SESSION_ID: 'term_gone' }]) {
+    expect(await codemux.run(['keys', agent.pane, 'Enter'], { env: own })).toEqual(failure(1, 'may not answer'));
     expect(await codemux.run(['answer', id, 'allow'], { env: own })).toEqual(failure(1, 'an agent may not answer'));
   }
   expect(await codemux.run(['answer', id, 'allow', 'please'])).toEqual(failure(2, 'takes no words'));

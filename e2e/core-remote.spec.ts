@@ -80,8 +80,12 @@ test('a device that only answers can do nothing else, and an agent cannot pair o
   expect(device.events.filter(({ event }) => !/^(phone|question)/.test(event))).toEqual([]);
 
   const env = { CODEMUX_SESSION_ID: (await codemux.pane(agent.pane)).terminal_id };
-  for (const command of ['pair', 'on']) {
-    const { code, stderr } = await codemux.run(['remote', command], { env });
+  for (const [command, own] of [
+    ['pair', env],
+    ['on', env],
+    ['pair', { CLAUDECODE: '1' }],
+  ]) {
+    const { code, stderr } = await codemux.run(['remote', command], { env: own });
     expect([code, stderr]).toEqual([1, expect.stringContaining('an agent may not pair')]);
   }
 
@@ -90,6 +94,26 @@ test('a device that only answers can do nothing else, and an agent cannot pair o
   await expect.poll(agent.typed).toBe('\x1b');
   await expect(full.call('phone.interrupt', { pane_id: shell })).rejects.toThrow('not working');
   for (const method of ['remote.pair', 'app.open']) await expect(full.call(method)).rejects.toThrow('at the computer');
+});
+
+test('a device that only answers cannot read an unused code off a pane', async ({ codemux }) => {
+  const device = await dial(port, await pairDevice(codemux, port));
+  const [pane, other] = [await codemux.workspace(), await codemux.workspace()];
+  for (const target of [pane, other]) await codemux.call('monitor.start', { target });
+  const read = (target) => device.call('pane.text', { target, lines: 200 });
+
+  await codemux.shell(pane, 'codemux remote pair');
+  await codemux.expectText(pane, 'It works once');
+  await expect(read(pane)).rejects.toThrow('pairing code');
+  await read(other);
+  const [, code] = (await codemux.text(pane)).match(/enter (\S+)/);
+  await redeem(port, code);
+  expect((await read(pane)).text).toContain(code);
+
+  await codemux.call('remote.pair', { access: 'full', ttl_ms: 0 });
+  await read(other);
+  await codemux.call('remote.pair', { access: 'full' });
+  await expect(read(other)).rejects.toThrow('pairing code');
 });
 
 test('devices outlive a restart and being turned off, but not their revocation', async ({ codemux }) => {

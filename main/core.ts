@@ -149,9 +149,9 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   });
   workspaces.revive(terminals.list(), settings.current.auto_resume);
 
-  const remote = new Remote(paths.remote, notices, {
+  const remote: Remote = new Remote(paths.remote, notices, {
     distFolder,
-    connectAs: (access) => (send) => new Connection(handlers, send, gateFor(access, panes)),
+    connectAs: (access) => (send) => new Connection(handlers, send, gateFor(access, panes, remote.devices.codes)),
   });
 
   const services: Services = {

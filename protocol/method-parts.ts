@@ -15,5 +15,7 @@ export const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(5
 export const timeout_ms = z.number().min(0).optional();
 /** The terminal id of the pane that a command was run in. */
 export const caller = id.optional();
+/** For what an agent may not do for the user. `by_agent` says that the command has an agent's variables. */
+export const runner = { caller, by_agent: z.boolean().optional() };
 /** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
 export const targeted = { target: id.optional(), caller };

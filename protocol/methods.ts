@@ -6,7 +6,7 @@ import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
-import { action, caller, id, name, path, returning, size, targeted, text, timeout_ms } from './method-parts';
+import { action, caller, id, name, path, returning, runner, size, targeted, text, timeout_ms } from './method-parts';
 import { openclawMethods } from './openclaw';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
@@ -131,7 +131,7 @@ export const methods = {
     wait: z.boolean().optional(),
     timeout_ms,
   }),
-  'pane.keys': returning<{ pane_id: string }>()({ ...targeted, keys: z.array(id).min(1).max(1000) }),
+  'pane.keys': returning<{ pane_id: string }>()({ ...targeted, ...runner, keys: z.array(id).min(1).max(1000) }),
   'pane.text': returning<{ pane_id: string; text: string; truncated: boolean }>()({
     ...targeted,
     lines: z.int().min(1),

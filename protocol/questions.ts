@@ -1,7 +1,7 @@
 // What an agent can ask of the user, and the inbox that remembers it.
 import * as z from 'zod';
 import { MAX_ANSWER_CHARS } from './limits';
-import { action, caller, id, returning, targeted, timeout_ms } from './method-parts';
+import { action, caller, id, returning, runner, targeted, timeout_ms } from './method-parts';
 
 /** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
 const MAX_BODY_CHARS = 200_000;
@@ -98,8 +98,7 @@ export const questionMethods = {
     question_id: id,
     choices: z.array(id).max(MAX_CHOICES).optional(),
     text: z.string().max(MAX_ANSWER_CHARS).optional(),
-    caller,
-    by_agent: z.boolean().optional(),
+    ...runner,
   }),
   /** "Answer in terminal": cancels the question, so that the agent's own dialog applies. */
   'question.release': action({ question_id: id }),

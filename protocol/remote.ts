@@ -1,6 +1,6 @@
 // Phones and other browsers: how they are paired, and what the phone's page draws.
 import * as z from 'zod';
-import { action, caller, id, returning } from './method-parts';
+import { action, id, returning, runner } from './method-parts';
 import type { Question } from './questions';
 import type { PaneStatus } from './status';
 
@@ -75,7 +75,7 @@ export const remoteMethods = {
   /** From then on this connection gets the `remote` event. */
   'remote.get': returning<RemoteState>()({}),
   /** Starts listening for devices, and remembers to. Plain HTTP beyond loopback needs `insecure_http`. */
-  'remote.on': returning<RemoteState>()({ ...addressSchema.shape, caller }),
+  'remote.on': returning<RemoteState>()({ ...addressSchema.shape, ...runner }),
   /** Cuts every device off. They stay paired. */
   'remote.off': returning<RemoteState>()({}),
   /** Does what `remote.on` does, and gives a code that pairs one device. */
@@ -84,7 +84,7 @@ export const remoteMethods = {
     access: z.enum(ACCESSES).default('answer'),
     name: id.optional(),
     ttl_ms: z.number().min(0).max(HOUR_MS, 'a code lasts an hour at most').optional(),
-    caller,
+    ...runner,
   }),
   /** `device` is an id or a name. `all` also voids the codes that have not been used. */
   'remote.revoke': returning<Device[]>()({ device: id.optional(), all: z.boolean().optional() }),

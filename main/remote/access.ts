@@ -6,6 +6,7 @@ import type { Method, Params } from '../../protocol/methods';
 import type { Access } from '../../protocol/remote';
 import type { Panes } from '../panes/panes';
 import type { Gate } from '../server/connection';
+import type { Codes } from './codes';
 import { isListed } from './listing';
 
 const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'pane.text', 'question.answer', 'question.release'];
@@ -31,7 +32,7 @@ const FULL_CONTROL: Gate = {
   passes: () => true,
 };
 
-const answering = (panes: Panes): Gate => ({
+const answering = (panes: Panes, codes: Codes): Gate => ({
   checkMethod(method) {
     if (!ANSWERING_METHODS.includes(method)) throw refused('this device can only answer; pair it with --full for more');
   },
@@ -42,8 +43,12 @@ const answering = (panes: Panes): Gate => ({
     if (!pane || !isListed(pane.view()) || lines > MAX_TAIL_LINES) {
       throw refused(`this device can read only the last ${MAX_TAIL_LINES} lines of the panes that it lists`);
     }
+    // With the code it could pair itself again, for more than it was given or to outlast its revocation.
+    if (codes.mayBeIn(pane.id))
+      throw refused('they may show a pairing code, and are hidden until that is used or expires');
   },
   passes: (event) => ANSWERING_EVENTS.some((name) => name === event),
 });
 
-export const gateFor = (access: Access, panes: Panes): Gate => (access === 'full' ? FULL_CONTROL : answering(panes));
+export const gateFor = (access: Access, panes: Panes, codes: Codes): Gate =>
+  access === 'full' ? FULL_CONTROL : answering(panes, codes);

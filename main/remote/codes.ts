@@ -10,6 +10,8 @@ const DEFAULT_TTL_MS = 10 * 60_000;
 export interface Grant {
   access: Access;
   name?: string;
+  /** The pane that it was printed in. */
+  shownIn?: string;
 }
 
 const group = () => Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
@@ -33,6 +35,13 @@ export class Codes {
     const grant = this.open.get(keyOf(code));
     this.open.delete(keyOf(code));
     return grant && Date.now() < grant.expires_at ? grant : null;
+  }
+
+  /** Whether a pane may show a code that still works. One for full control is not taken to stay where it was printed. */
+  mayBeIn(paneId: string): boolean {
+    return [...this.open.values()].some(
+      ({ access, shownIn, expires_at }) => Date.now() < expires_at && (access === 'full' || shownIn === paneId),
+    );
   }
 
   clear(): void {

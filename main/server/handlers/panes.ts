@@ -85,7 +85,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));
-      if (isRunByAgent(request.caller, panes) && isBlocked(pane.state) && !settings.current.agents_may_answer) {
+      if (isRunByAgent(request, panes) && isBlocked(pane.state) && !settings.current.agents_may_answer) {
         throw new CodemuxError(
           'agent_blocked',
           `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,

@@ -36,9 +36,9 @@ export function questionHandlers({ questions, ledger, panes, settings, resolve }
       pane?.tell(`its question was ${ended.state}`, { type: 'askClosed', id });
       return { id, ...ended };
     },
-    'question.answer': ({ question_id, choices = [], text = null, caller, by_agent }) => {
+    'question.answer': ({ question_id, choices = [], text = null, ...runner }) => {
       const isPermission = questions.find(question_id)?.kind === 'permission';
-      if (isPermission && (by_agent || isRunByAgent(caller, panes)) && !settings.current.agents_may_answer) {
+      if (isPermission && isRunByAgent(runner, panes) && !settings.current.agents_may_answer) {
         throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
       }
       if (!questions.answer(question_id, { choices, text })) throw tooLate(ledger.get(question_id));
