@@ -79,6 +79,7 @@ test('rubbish on the control socket gets a refusal, and disturbs nobody', async 
   expect(await refusalOf('{"id":')).toContain('not valid JSON');
   expect(await refusalOf('[]')).toContain('expected object');
   expect(await refusalOf('{"id":1,"method":"constructor"}')).toContain('unknown method');
+  expect(await refusalOf('{"id":1,"method":"a\\u001b[2J\\nb"}')).toBe('unknown method "a [2J b"');
   expect(await refusalOf('{"id":1,"method":"pane.text","params":{"lines":"many"}}')).toContain('lines');
   expect(await refusalOf(`${'['.repeat(65)}${']'.repeat(65)}`)).toContain('64 levels');
   expect(await refusalOf('{"id":1,"method":"app.health"}')).toBeUndefined();

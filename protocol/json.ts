@@ -1,6 +1,8 @@
 import { CodemuxError, messageOf } from './errors';
 import { MAX_JSON_DEPTH } from './limits';
 
+export const TOO_DEEP = `JSON nests deeper than ${MAX_JSON_DEPTH} levels`;
+
 function nestsTooDeeply(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return depth > MAX_JSON_DEPTH || Object.values(value).some((child) => nestsTooDeeply(child, depth + 1));
@@ -14,6 +16,6 @@ export function parseJson(text: string): unknown {
   } catch (error) {
     throw new CodemuxError('invalid_request', `not valid JSON: ${messageOf(error)}`);
   }
-  if (nestsTooDeeply(value, 1)) throw new CodemuxError('limit', `JSON nests deeper than ${MAX_JSON_DEPTH} levels`);
+  if (nestsTooDeeply(value, 1)) throw new CodemuxError('limit', TOO_DEEP);
   return value;
 }

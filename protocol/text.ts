@@ -2,10 +2,12 @@ import { MAX_DETAIL_CHARS, MAX_TITLE_CHARS } from './limits';
 
 // Direction overrides go too: they can make a command read as another.
 const UNPRINTABLE = /[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+/g;
+// What a cut leaves of an emoji. Strict parsers, such as those that read the bus, refuse a whole file for it.
+const HALF_CHARACTER = /\p{Cs}/gu;
 
 /** Outside text as one printable line of at most `max` characters, with an ellipsis where it was cut. */
 export function oneLine(text: string, max: number): string {
-  const line = text.replace(UNPRINTABLE, ' ').trim();
+  const line = text.replace(UNPRINTABLE, ' ').replace(HALF_CHARACTER, '\ufffd').trim();
   if (line.length <= max) return line;
   return `${line.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
@@ -26,9 +28,8 @@ export function shortDuration(ms: number): string {
 export const shellQuote = (word: string): string =>
   /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-// Joiners stay, since emoji and several scripts need them.
-const INVISIBLE =
-  /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]|\r(?!\n)/gu;
+// Joiners and the selectors of an emoji's style stay, since emoji and several scripts need them.
+const INVISIBLE = /(?!\r\n|[\t\n]|\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\p{Default_Ignorable_Code_Point}\u2028\u2029]/gu;
 
 /** Outside text with its lines kept, and with each character that would hide or reorder others written as `‹U+202E›`. */
 export const spelledOut = (text: string): string =>

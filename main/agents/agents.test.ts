@@ -1,6 +1,8 @@
 // What the recordings do not show of each agent: what is captured, and the traps that need a second process.
 import { describe, expect, test } from 'vitest';
 import { MINUTE, Scene, SECOND } from '../status/scene.fixture';
+import { Manifests } from './manifests';
+import { Translator } from './translator';
 
 const [ESC, CTRL_C] = ['\x1b', '\x03'];
 const byProcess = (pid, headless = false) => ({ caller: { pid, headless } });
@@ -337,4 +339,10 @@ test('no payload, however odd, makes an adapter throw', () => {
       }
     }
   }
+});
+
+test("a session's id is one short line, and a path that no file could have is left out", () => {
+  const payload = { hook_event_name: 'Stop', session_id: `\x1b${'s'.repeat(300)}`, transcript_path: '/'.repeat(5000) };
+  const { session } = new Translator().translate(new Manifests().find('claude'), { payload, env: {} });
+  expect(session).toMatchObject({ id: `${'s'.repeat(199)}…`, transcript: null });
 });

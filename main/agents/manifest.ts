@@ -1,5 +1,6 @@
 // What varies by agent and is only data. docs/agents.md explains each field to those who write one.
 import * as z from 'zod';
+import { asTitle } from '../../protocol/text';
 
 export const MANIFEST_ENGINE = 1;
 
@@ -61,7 +62,7 @@ export const identitySchema = z.looseObject({ engine: z.int().min(1), agent: kin
 
 export const manifestSchema = z.object({
   ...identitySchema.shape,
-  label: z.string().optional(),
+  label: z.string().overwrite(asTitle).optional(),
   command: z.string().min(1).optional(),
   aliases: z.array(kind).default([]),
   herdr_names: words,

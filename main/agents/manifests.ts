@@ -13,6 +13,7 @@ import muse from '../../hooks/manifests/muse.json';
 import opencode from '../../hooks/manifests/opencode.json';
 import pi from '../../hooks/manifests/pi.json';
 import { messageOf } from '../../protocol/errors';
+import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
 import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './manifest';
 
@@ -87,7 +88,8 @@ export class Manifests {
     try {
       read();
     } catch (error) {
-      this.problems.push(`Skipped ${file}: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}.`);
+      const cause = error instanceof z.ZodError ? firstIssue(error) : messageOf(error);
+      this.problems.push(asDetail(`Skipped ${file}: ${cause}.`));
     }
   }
 

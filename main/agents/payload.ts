@@ -1,6 +1,8 @@
 // Reading a payload by path. Whatever is absent, empty or of an unexpected type reads as nothing.
 export type Payload = Record<string, unknown>;
 
+const MAX_PATH_CHARS = 4096;
+
 const isObject = (value: unknown): value is Payload => typeof value === 'object' && value !== null;
 
 function step(value: unknown, key: string): unknown[] {
@@ -16,4 +18,10 @@ export const valuesAt = (payload: Payload, path: string): unknown[] =>
 export function textAt(payload: Payload, ...paths: string[]): string | null {
   const texts = paths.map((path) => valuesAt(payload, path).filter((value) => typeof value === 'string' && value));
   return texts.find((found) => found.length > 0)?.join(' · ') ?? null;
+}
+
+/** A file or a folder. What could be neither is left out, since a cut would make it another. */
+export function pathAt(payload: Payload, ...paths: string[]): string | null {
+  const text = textAt(payload, ...paths);
+  return text && text.length <= MAX_PATH_CHARS && !/\0|\p{Cs}/u.test(text) ? text : null;
 }

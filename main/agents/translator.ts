@@ -1,13 +1,15 @@
 // From a hook to what it means: first by the agent's manifest, then by its adapter.
+import { oneLine } from '../../protocol/text';
 import type { Happening, Speaker } from '../status/signal';
 import type { Heard, Hook, Job, Reading } from './adapter';
 import { adapterFor } from './adapters';
 import { plainHappenings } from './events';
 import type { Manifest } from './manifest';
-import { textAt } from './payload';
+import { pathAt, textAt } from './payload';
 
 /** An agent, and the few that it runs at one time. */
 const READERS_KEPT = 8;
+const MAX_SESSION_CHARS = 200;
 
 export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
   /** The agent's own name for the event. */
@@ -24,7 +26,11 @@ export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
 export const eventOf = ({ fields }: Manifest, hook: Hook): string =>
   hook.event ?? textAt(hook.payload, ...fields.event) ?? '';
 
-export const sessionOf = ({ fields }: Manifest, hook: Hook): string | null => textAt(hook.payload, ...fields.session);
+/** It becomes a key on the bus, which is printed, and given back as a target. */
+const asSession = (id: string | null | undefined) => oneLine(id ?? '', MAX_SESSION_CHARS) || null;
+
+export const sessionOf = ({ fields }: Manifest, hook: Hook): string | null =>
+  asSession(textAt(hook.payload, ...fields.session));
 
 /** One for each pane, as adapters remember. */
 export class Translator {
@@ -42,7 +48,8 @@ export class Translator {
     if (reading.happenings.length === 0) return null;
     const pid = reading.pid ?? caller?.pid ?? null;
     const subagent = textAt(payload, ...manifest.fields.subagent);
-    const transcript = textAt(payload, ...manifest.fields.transcript);
+    const transcript = pathAt(payload, ...manifest.fields.transcript);
+    const session = asSession(reading.session);
     const claim = {
       instance: pid ? String(pid) : null,
       headless: reading.headless ?? caller?.headless ?? false,
@@ -51,8 +58,8 @@ export class Translator {
     return {
       event,
       happenings: reading.happenings,
-      session: reading.session ? { id: reading.session, ...claim } : undefined,
-      follows: reading.follows,
+      session: session ? { id: session, ...claim } : undefined,
+      follows: asSession(reading.follows) ?? undefined,
       pid,
       output: textAt(payload, ...manifest.fields.output),
       subagent: subagent ? { id: subagent, transcript } : null,

@@ -4,7 +4,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Hook } from '../agents/adapter';
 import type { Manifest, Manifests } from '../agents/manifests';
-import { textAt } from '../agents/payload';
+import { pathAt } from '../agents/payload';
 import { sessionOf } from '../agents/translator';
 import { entryFrom } from '../status/entry';
 import type { Happening } from '../status/signal';
@@ -104,7 +104,7 @@ export function recordHook(
     ...told,
     agent: manifest.agent,
     title: (before?.entry.key === told.key && before.entry.title) || (tracker.sessionTitle('') ?? undefined),
-    cwd: textAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
+    cwd: pathAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
     pid: process?.pid,
   };
   records.put(name, { entry, process, herdr_pane: hook.env.HERDR_PANE_ID, journal });

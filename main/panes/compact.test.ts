@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../system/fuzz.fixture';
 import { compact } from './compact';
 
 const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(40));
@@ -60,6 +61,6 @@ test('no text breaks the limits, or a fence', () => {
       expect(text).not.toMatch(/```|~~~|\u202e|.{401}/);
       expect(text.isWellFormed()).toBe(true);
     }),
-    { numRuns: 40 },
+    seeded(40),
   );
 });

@@ -4,6 +4,7 @@ import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { HerdrEvent } from '../../protocol/herdr';
 import type { ServerMessage } from '../../protocol/messages';
 import { type Method, methods, type Params, type Result } from '../../protocol/methods';
+import { asDetail } from '../../protocol/text';
 import { firstIssue } from '../system/jsonc';
 import type { Attachment } from '../terminals/types';
 
@@ -83,7 +84,9 @@ export class Connection {
   }
 
   refuse(error: unknown, id: string | number = ''): void {
-    this.send({ id, error: describeFailure(error) });
+    // It may quote the request, and clients print it.
+    const { code, message } = describeFailure(error);
+    this.send({ id, error: { code, message: asDetail(message) } });
   }
 
   close(): void {

@@ -72,3 +72,14 @@ test('a misspelt command or key is reported, and that command keeps its default'
   expect(faults).toEqual([expect.stringContaining('"Crtl"'), '"tab.nwe" is not a command']);
   expect(Object.keys(settings.keys)).toEqual(['tab.close', 'pane.zoom']);
 });
+
+test('a change takes effect although its key is there twice', () => {
+  const { settings } = open('{"font_size": 15, "sound": true, "font_size": 16}');
+  settings.update({ font_size: 17 });
+  expect(settings.current).toMatchObject({ font_size: 17, sound: true });
+});
+
+test('a complaint is one short, printable line', () => {
+  const { told } = open(JSON.stringify({ [`\x1b[2J${'x'.repeat(5000)}`]: 1 }));
+  expect(told()).toEqual([expect.stringMatching(/^[ -~]{1999}…$/)]);
+});

@@ -1,11 +1,12 @@
 // settings.json, which the user may edit by hand while the app runs.
 import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import path from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
+import { applyEdits, modify, parseTree } from 'jsonc-parser';
 import * as z from 'zod';
 import { bindingFault } from '../../protocol/commands';
 import { codeOf, messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
+import { asDetail } from '../../protocol/text';
 import type { Notices } from '../attention/notices';
 import { backupOf } from '../system/backup';
 import { Emitter } from '../system/emitter';
@@ -37,6 +38,14 @@ export function readSettings(file: string, text: string): { settings: Settings; 
   return { settings, faults };
 }
 
+function withSetting(text: string, key: string, value: unknown): string {
+  const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
+  const edited = (to: unknown) => applyEdits(text, modify(text, [key], to, { formattingOptions }));
+  // Of a key that is there twice, the last counts, but the first would be changed.
+  const twins = parseTree(text)?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+  return twins.length > 1 ? withSetting(edited(undefined), key, value) : edited(value);
+}
+
 export class SettingsFile {
   readonly changed = new Emitter();
   current = DEFAULT_SETTINGS;
@@ -64,10 +73,7 @@ export class SettingsFile {
     if (codeOf(failure) === 'storage') throw failure;
     if (failure) this.notices.add('info', `The unreadable settings file has been set aside as ${setAside(this.file)}.`);
     const text = Object.entries(changes).reduce(
-      (edited, [key, value]) => {
-        const formattingOptions = { insertSpaces: !/^\t/m.test(edited), tabSize: 2 };
-        return applyEdits(edited, modify(edited, [key], value, { formattingOptions }));
-      },
+      (edited, [key, value]) => withSetting(edited, key, value),
       this.goodText.trim() ? this.goodText : BLANK,
     );
     try {
@@ -102,7 +108,7 @@ export class SettingsFile {
       const { settings, faults } = readSettings(file, text);
       this.current = settings;
       this.goodText = text;
-      this.complaint = faults.length > 0 ? `Ignored in ${this.file}: ${faults.join('; ')}.` : null;
+      this.complaint = faults.length > 0 ? asDetail(`Ignored in ${this.file}: ${faults.join('; ')}.`) : null;
       return null;
     } catch (error) {
       return error;

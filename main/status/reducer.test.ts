@@ -1,6 +1,7 @@
 // What must hold whatever is heard, in whatever order.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { seeded } from '../system/fuzz.fixture';
 import { reduce } from './reducer';
 import { restore, save, savedStateSchema } from './saved';
 import { initialState, isBlocked } from './state';
@@ -88,7 +89,7 @@ function always(holds) {
       state = after;
     }
   });
-  fc.assert(property, { numRuns: 400, seed: Number(process.env.FUZZ_SEED ?? 7501) });
+  fc.assert(property, seeded(400));
 }
 
 const then = (state, signal, type, fields = {}) => reduce(state, { type, ...fields, at: signal.at, why: type });

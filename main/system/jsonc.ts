@@ -1,6 +1,8 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import type { ZodError } from 'zod';
 import { CodemuxError } from '../../protocol/errors';
+import { TOO_DEEP } from '../../protocol/json';
+import { MAX_JSON_DEPTH } from '../../protocol/limits';
 
 /** Such as `comma expected`. */
 export const syntaxFault = ({ error }: ParseError): string =>
@@ -8,13 +10,25 @@ export const syntaxFault = ({ error }: ParseError): string =>
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
 
+/** The parser recurses, so this comes before it. */
+function refuseDeep(text: string): void {
+  let depth = 0;
+  const enter = () => {
+    if (++depth > MAX_JSON_DEPTH) throw new CodemuxError('limit', TOO_DEEP);
+  };
+  const leave = () => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+}
+
 /** Reads JSON as people save it: with comments, trailing commas, a byte-order mark or CRLF. Undefined when empty. */
 export function parseJsonc(saved: string): unknown {
   const text = saved.replace(/^\ufeff/, '');
+  refuseDeep(text);
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (!first) return value;
+  // The library's `parse` would take the key `__proto__` for a prototype.
+  if (!first) return tree && structuredClone(getNodeValue(tree));
   const line = text.slice(0, first.offset).split('\n').length;
   throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(first)}`);
 }

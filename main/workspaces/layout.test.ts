@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { paneIdsOf } from '../../protocol/layout';
+import { seeded } from '../system/fuzz.fixture';
 import {
   activatePane,
   addPane,
@@ -54,6 +55,6 @@ test('after any edits each pane is in one tab, what is active exists, and no id 
       expect(new Set(made).size).toBe(made.length);
       expect(layoutSchema.parse(layout)).toEqual(layout);
     }),
-    { seed: 1 },
+    seeded(),
   );
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { seeded } from '../../system/fuzz.fixture';
 import { parseJsonc } from '../../system/jsonc';
 import { hookCommand } from '../command';
 import { hookTable } from './hook-table';
@@ -94,7 +95,7 @@ describe.each([false, true])('for any settings, however they are written (flat: 
         expect(notes(installed)).toBe(notes(text));
         expect(withHooks(installed, on(...wanted))).toBe(installed);
       }),
-      { numRuns: 300 },
+      seeded(300),
     );
   });
 
@@ -104,7 +105,7 @@ describe.each([false, true])('for any settings, however they are written (flat: 
       fc.property(written(settingsWith(theirs, 1)), events, events, (text, first, second) => {
         expect(withoutHooks(withHooks(withHooks(text, on(...first)), on(...second)))).toBe(text);
       }),
-      { numRuns: 300 },
+      seeded(300),
     );
   });
 
@@ -119,7 +120,7 @@ describe.each([false, true])('for any settings, however they are written (flat: 
         expect(registeredEvents(removed)).toEqual([]);
         expect(commands(removed)).toEqual(commands(text).filter((handler) => handler?.command !== OURS.command));
       }),
-      { numRuns: 300 },
+      seeded(300),
     );
   });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
+import { seeded } from '../../system/fuzz.fixture';
 import { yamlList } from './yaml-list';
 
 const { add, remove, isIn } = yamlList({ file: '', keys: ['plugins', 'enabled'], name: 'codemux' });
@@ -84,6 +85,6 @@ test('in any settings, adds its name and nothing else, once, and removing undoes
         if (before.plugins?.enabled || options.collectionStyle !== 'flow') expect(remove(added)).toBe(text);
       },
     ),
-    { numRuns: 150 },
+    seeded(150),
   );
 });

@@ -11,6 +11,7 @@ import type { DriverContext } from '../../driver';
 import type { Choices } from './choices';
 import { failureOf, retryCauseOf } from './failures';
 import type { Requests } from './requests';
+import { checkMessage } from './shapes';
 import { Speech } from './speech';
 import { Tasks } from './tasks';
 import { Tools } from './tools';
@@ -63,6 +64,7 @@ export class Conversation {
   }
 
   take(message: SDKMessage): void {
+    checkMessage(message);
     if (message.type === 'system') this.onSystem(message);
     else if (message.type === 'assistant') this.onAssistant(message);
     else if (message.type === 'user') this.onUser(message);

@@ -123,3 +123,11 @@ test('a message of the wrong shape breaks the chat, and says so', async () => {
   expect(stage.statuses).toBe('working error');
   expect(stage.all('broken')[0].cause).toMatch(/^Codemux cannot follow Agent/);
 });
+
+test('a message of the wrong shape is named as the cause, and none of it reaches the transcript', async () => {
+  const stage = await open();
+  await stage.prompt();
+  await stage.say({ type: 'assistant', message: { id: 'm', content: [{ type: 'text', text: { not: 'text' } }] } });
+  expect(stage.all('text')).toEqual([]);
+  expect(stage.all('broken')[0].cause).toContain('its assistant message is faulty: message.content.0.text');
+});
