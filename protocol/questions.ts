@@ -93,7 +93,7 @@ export const questionMethods = {
     key: id.optional(),
     timeout_ms,
   }),
-  /** The first answer wins. Any later one is refused, with the reason. `by_agent` marks an agent outside the panes. */
+  /** The first answer wins. Any later one is refused, with the reason. `by_agent` marks an agent's command. */
   'question.answer': returning<InboxItem>()({
     question_id: id,
     choices: z.array(id).max(MAX_CHOICES).optional(),

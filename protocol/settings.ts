@@ -43,7 +43,7 @@ export const settingsSchema = z.object({
   push_token: z
     .string()
     .trim()
-    .max(2000)
+    .max(2000, { abort: true })
     .regex(/^([ -~]*|.*:.*)$/, 'a token holds only ASCII characters'),
   /** How long something must have waited, and the user have been away. */
   push_after_seconds: z.int().min(0).max(MAX_PUSH_WAIT_SECONDS),

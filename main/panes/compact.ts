@@ -19,7 +19,7 @@ function withoutBorders(line: string): string {
     .replace(/^(?:\s*[│┃║] ?)+/, '')
     .replace(/^[\s\u2580-\u259f]*[\u2580-\u259f]\s*/, '')
     .replace(/ {8,}/g, (gap, at) => (at === 0 && gap.length < 24 ? gap : '  '))
-    .replace(/[\s│┃║]+$/, '')
+    .replace(/(?<![\s│┃║])[\s│┃║]+$/, '')
     .replace(/[─━═]{4,}/g, '')
     .replace(/[│┃║]/g, '|');
 }

@@ -50,3 +50,9 @@ test('blocks read the same apart as together, at every point of a stream', () =>
 test("a link's definition keeps the text whole", () => {
   expect(blocksOf('See [this].\n\n[this]: https://example.com\n')).toHaveLength(1);
 });
+
+test('a line of backticks that opens no fence does not hold up the window', () => {
+  const before = process.cpuUsage();
+  expect(blocksOf(`${'`'.repeat(200_000)}x\`\n\nNext`)).toHaveLength(2);
+  expect(process.cpuUsage(before).user).toBeLessThan(2e6);
+});

@@ -1,4 +1,4 @@
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)/;
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?![^`]*`)|~{3,})(.*)/;
 /** After a blank line, these may still belong to the list or the code above. */
 const CONTINUES = /^(\s|[-*+](\s|$)|\d+[.)]?(\s|$))/;
 const DEFINITION = /^ {0,3}\[[^\]\n]+\]:/;
