@@ -76,13 +76,17 @@ export async function addPanes(codemux, count) {
   return panes;
 }
 
+/** Only a viewer can give a terminal its size. This one leaves with its connection, so the pane stays hidden. */
+export const giveBaselineSize = (codemux, pane_id) => codemux.call('terminal.attach', { pane_id, ...SIZE });
+
 export const enter = (codemux, pane_id, line) => codemux.call('terminal.input', { pane_id, data: `${line}\r` });
 
 export function tmuxIn(home) {
   const config = home.write('tmux.conf', 'set -g history-limit 10000\nset -g status off\n');
   const tmux = (...args) =>
     execFileSync('tmux', ['-S', path.join(home.root, 'tmux'), '-f', config, ...args], {
-      env: home.env,
+      // A shell would write its history into a home that is being removed.
+      env: { ...home.env, HISTFILE: '/dev/null' },
       cwd: home.project,
       encoding: 'utf8',
     }).trim();

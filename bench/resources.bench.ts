@@ -12,9 +12,9 @@ import {
   driven,
   electronsOf,
   enter,
+  giveBaselineSize,
   OFTEN,
   processesOf,
-  SIZE,
   test,
   tmuxIn,
   undriven,
@@ -107,7 +107,7 @@ test('memory for a further pane', async ({ codemux, other }) => {
     { work: 'Memory for each further quiet, hidden pane with 10,000 lines', against: 'tmux', unit: 'MB', target: 1.5 },
     perPane(await processesOf(codemux), pourOurs, async () => {
       const [pane_id] = await addPanes(codemux, 1);
-      await codemux.call('terminal.resize', { pane_id, ...SIZE });
+      await giveBaselineSize(codemux, pane_id);
       return (line) => enter(codemux, pane_id, line);
     }),
     perPane([tmux.pid], pourTheirs, tmux.open),

@@ -1,7 +1,7 @@
 // Output, echo and switching.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { card, expect, paneIn } from '../e2e/harness';
-import { addPanes, BARE, driven, enter, SIZE, test, tmuxIn } from './apps';
+import { addPanes, BARE, driven, enter, giveBaselineSize, test, tmuxIn } from './apps';
 import { compare, inSeries, median, percentile } from './measure';
 import { flood, logLines, pourer } from './output';
 import { frameMs, watchFor } from './paint';
@@ -23,7 +23,7 @@ async function openBare(other) {
 /** The first is on screen, and the others have the baseline's size. */
 async function openPanes(codemux, page, count) {
   const panes = await addPanes(codemux, count);
-  for (const pane_id of panes.slice(1)) await codemux.call('terminal.resize', { pane_id, ...SIZE });
+  for (const pane_id of panes.slice(1)) await giveBaselineSize(codemux, pane_id);
   await expect(paneIn(page, panes[0]).locator(ROWS)).toContainText('$');
   await expect(paneIn(page, panes[0]).locator('textarea')).toBeFocused();
   return panes;
