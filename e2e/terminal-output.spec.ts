@@ -133,10 +133,10 @@ test('WebGL is released off screen, and the DOM takes over when it is lost', asy
 });
 
 test('your place in the scrollback is kept while you visit another tab', async ({ page, pane }) => {
-  await enter(page, 'seq -f "line %g." 500');
-  await expect(screenOf(page, pane)).toContainText('line 500.');
+  await enter(page, 'seq -f "line %g." 1500');
+  await expect(screenOf(page, pane)).toContainText('line 1500.');
   await page.keyboard.press('Shift+PageUp');
-  await expect(screenOf(page, pane)).not.toContainText('line 500.');
+  await expect(screenOf(page, pane)).not.toContainText('line 1500.');
   const reading = await screenOf(page, pane).textContent();
   await press(page, 'tab.new');
   await expectPrompt(page, 'w1:p2');

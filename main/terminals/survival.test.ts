@@ -88,11 +88,14 @@ describe('without the app', () => {
     expect(existsSync(home.paths.home)).toBe(false);
   });
 
-  test('a keeper whose socket was cleaned away can be found again', async () => {
+  test('a keeper at rest whose socket was cleaned away can be found again', async () => {
     const home = createHome();
     const first = await home.connect();
     const { pid } = await first.terminals.start('a', home.bash());
     await first.terminals.disconnect({ end: false });
+    await expect.poll(() => existsSync(savedFile(home))).toBe(true);
+    // One more round of housekeeping follows a save. After it, only the removal itself can wake the keeper.
+    await new Promise((resolve) => setTimeout(resolve, 1200));
     rmSync(home.paths.run, { recursive: true });
     await expect.poll(home.keeperPids).toHaveLength(1);
     expect((await home.connect()).terminals.get('a').pid).toBe(pid);
