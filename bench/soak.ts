@@ -13,8 +13,8 @@ const ROUNDS = Number(process.env.BENCH_ROUNDS) || 20;
 const [HOOKS, REPLACED_PANES, DROPS] = [5000, 10, 80];
 const HOOKS_AT_ONCE = 10;
 /**
- * Of what outlives a garbage collection. Compiled code and the inbox's 500 items still grow after the warm-up, by
- * under half of this. It is 21 bytes a hook, 1.3 kB a dropped client, or 7 kB a closed pane.
+ * Of what outlives a garbage collection. Compiled code and the inbox's 500 items still grow after the warm-up.
+ * This is 21 bytes a hook, 1.3 kB a dropped client, or 7 kB a closed pane.
  */
 const LIVE_TOLERANCE_MB = 2;
 /** The allocators keep freed pages for later, so this shows only a gross leak outside the heap. */
@@ -54,7 +54,9 @@ async function round(codemux, agents, window) {
   };
   await Promise.all([
     ...times(HOOKS_AT_ONCE, hear),
-    inSeries(DROPS, (index) => DROPPERS[index % DROPPERS.length](codemux, staying[index].pane.pane_id)),
+    inSeries(DROPS, (index) =>
+      DROPPERS[index % DROPPERS.length](codemux, staying[index % staying.length].pane.pane_id),
+    ),
     inSeries(REPLACED_PANES, async (index) => {
       // Its last hook and its end cross.
       await Promise.all([leaving[index].step(), close(codemux, leaving[index])]);
@@ -97,7 +99,7 @@ test('soak', async ({ codemux }) => {
   };
 
   // Code that is loaded and compiled at its first use is no leak.
-  await soak(codemux, 1);
+  await soak(codemux, 2);
   const before = await settled();
   await soak(codemux, ROUNDS);
   const after = await settled();
