@@ -34,6 +34,7 @@ test('each request has one card, one answer wins, and whatever ends the request 
   expect(await behaviorIn(printed)).toBe(race[0].status === 'fulfilled' ? 'deny' : 'allow');
   expect(await codemux.status(agent.pane)).toBe('working');
 
+  await agent.hook('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'make' } });
   const [again, other] = [run('make'), run('make test')];
   await pending(2);
   await expect(answer(id, 'allow')).rejects.toThrow('already answered');

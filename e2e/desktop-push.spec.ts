@@ -12,7 +12,9 @@ test('push is set up and tested in the settings, and follows a user who has left
   const playSystem = (state) =>
     window.electron.evaluate(({ powerMonitor }, state) => {
       powerMonitor.getSystemIdleState = () => state;
-      powerMonitor.getSystemIdleTime = () => (state === 'active' ? 0 : 600);
+      const since = Date.now();
+      // Exact, less the second that the app adds for the system's rounding, since these steps take less than one.
+      powerMonitor.getSystemIdleTime = () => (state === 'active' ? 0 : (Date.now() - since) / 1000) - 1;
     }, state);
   await playSystem('active');
   await setFocus(page, true);
