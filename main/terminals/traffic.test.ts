@@ -121,14 +121,14 @@ describe('flow control', () => {
     let worstLag = 0;
     const drawSome = () => {
       worstLag = Math.max(worstLag, viewer.output.length - acknowledged);
-      for (let step = 0; step < 2 && viewer.output.length - acknowledged >= ACK_STEP_CHARS; step++) {
+      for (let step = 0; step < 8 && viewer.output.length - acknowledged >= ACK_STEP_CHARS; step++) {
         viewer.attachment.ack(ACK_STEP_CHARS);
         acknowledged += ACK_STEP_CHARS;
       }
       return terminals.get('a').exit;
     };
     await expect.poll(drawSome).toBeTruthy();
-    expect(worstLag).toBeLessThan(600_000);
+    expect(worstLag).toBeLessThan(1_400_000);
     expect(viewer.snapshots).toHaveLength(1);
     expect(viewer.output === `\r\n${Array.from({ length: 300_000 }, (_, n) => `${n + 1}\r\n`).join('')}`).toBe(true);
   });
@@ -141,7 +141,7 @@ describe('flow control', () => {
     terminals.write('a', '\r');
     await exits('a');
     expect(lively.text()).toMatch(/300000$/);
-    expect(frozen.output.length).toBeLessThan(600_000);
+    expect(frozen.output.length).toBeLessThan(1_400_000);
     frozen.attachment.ack(frozen.output.length - (frozen.output.length % ACK_STEP_CHARS));
     await expect.poll(frozen.text).toBe(lively.text());
   });
@@ -150,12 +150,25 @@ describe('flow control', () => {
     const home = createHome();
     const { terminals, exits, text } = await home.connect();
     const viewer = watch(terminals, 'a', { acks: false });
-    await terminals.start('a', home.sh('read go; seq 40000; read go; seq 300'));
+    await terminals.start('a', home.sh('read go; seq 145500; read go; seq 300'));
     terminals.write('a', '\r');
-    await expect.poll(() => viewer.output.length).toBeGreaterThan(16 * ACK_STEP_CHARS);
+    await expect.poll(() => viewer.output.length).toBeGreaterThan(64 * ACK_STEP_CHARS);
     terminals.write('a', '\r');
     await exits('a');
-    expect(await text('a')).toMatch(/40000\n.*\n300$/s);
+    expect(await text('a')).toMatch(/145500\n.*\n300$/s);
+  });
+
+  test('a hidden program gives way to typing elsewhere, and still finishes with all its output', async () => {
+    const home = createHome();
+    const { terminals, text } = await home.connect();
+    await terminals.start('typed', home.sh('cat'));
+    await terminals.start('a', home.sh('seq 50000'));
+    const typeOn = () => {
+      terminals.write('typed', 'x');
+      return terminals.get('a').exit;
+    };
+    await expect.poll(typeOn, { interval: 5 }).toBeTruthy();
+    expect(await text('a')).toMatch(/49999\n50000$/);
   });
 
   test.each(['SIGSTOP', 'SIGKILL'])('an app that got %s while watching stalls nothing', async (signal) => {

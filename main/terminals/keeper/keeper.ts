@@ -15,6 +15,8 @@ const MIN_UNSAVED_MS = 1000;
 const UNSAVED_PER_COST = 100;
 const REST_PER_COST = 20;
 const ROUND_BUDGET_MS = 20;
+/** After a key, hidden terminals leave the keeper and the cores to its echo for this long. */
+const ECHO_MS = 20;
 
 export class Keeper {
   private readonly terminals = new Map<string, Terminal>();
@@ -25,6 +27,7 @@ export class Keeper {
   private scrollback = 0;
   private scheme: Scheme = 'dark';
   private restsUntil = 0;
+  private typedAt = -Infinity;
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
   private closings = 0;
 
@@ -50,7 +53,10 @@ export class Keeper {
       this.forget(terminal);
     },
     sync: ({ id }) => this.find(id).sync(),
-    write: ({ id, data, binary }) => void this.find(id).write(Buffer.from(data, binary ? 'latin1' : 'utf8')),
+    write: ({ id, data, binary }) => {
+      this.typedAt = performance.now();
+      this.find(id).write(Buffer.from(data, binary ? 'latin1' : 'utf8'));
+    },
     paste: ({ id, text }) => this.find(id).paste(text),
     press: ({ id, keys }) => this.find(id).press(keys),
     read: ({ id, lines, style }) => this.find(id).read(lines, style),
@@ -133,6 +139,7 @@ export class Keeper {
       scrollback: this.scrollback,
       onEvent,
       onOutput: this.onUnsaved,
+      giveWayMs: () => this.typedAt + ECHO_MS - performance.now(),
     });
     terminal.setScheme(this.scheme);
     if (earlier) terminal.succeed(earlier);

@@ -28,6 +28,8 @@ interface TerminalOptions {
   scrollback: number;
   onEvent(event: KeeperEvent): void;
   onOutput(): void;
+  /** For how many more milliseconds a terminal that nobody watches should hold its output back. */
+  giveWayMs(): number;
 }
 
 export class Terminal {
@@ -42,14 +44,16 @@ export class Terminal {
   /** What ended processes left running. Noted at their exit, while their session's number cannot be another's. */
   private leftovers: ProcessRef[] = [];
   private readonly packer: NodeJS.Timeout;
+  private givingWay: NodeJS.Timeout | undefined;
   private disposed = false;
 
-  constructor({ id, launch, size, history, scrollback, onEvent, onOutput }: TerminalOptions) {
+  constructor({ id, launch, size, history, scrollback, onEvent, onOutput, giveWayMs }: TerminalOptions) {
     this.screen = new Screen({ size, history, scrollback });
     this.pty = new Pty(launch, this.screen.size, {
       onOutput: (data) => {
         this.show(data);
         onOutput();
+        this.giveWay(giveWayMs());
       },
       onExit: (exit) => {
         if (this.disposed) return;
@@ -174,6 +178,15 @@ export class Terminal {
   /** A pack at a time, so that other terminals get between. */
   private pack(): void {
     if (!this.disposed && this.screen.archive.packSome()) setImmediate(() => this.pack());
+  }
+
+  private giveWay(ms: number): void {
+    if (ms <= 0 || this.givingWay || !this.viewers.isEmpty) return;
+    this.pty.setPaused(true);
+    this.givingWay = setTimeout(() => {
+      this.givingWay = undefined;
+      this.pty.setPaused(this.viewers.isHolding);
+    }, ms);
   }
 
   private show(data: string): void {

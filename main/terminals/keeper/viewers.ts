@@ -3,10 +3,10 @@ import { ACK_STEP_CHARS } from '../../../protocol/limits';
 import type { Snapshot } from '../../../protocol/terminal';
 import type { ViewerMessage } from '../wire';
 
-/** Above this much unacknowledged output the program is paused. More would make Ctrl+C feel slow. */
-const HIGH_MARK_CHARS = 16 * ACK_STEP_CHARS;
+/** Above this much unacknowledged output the program is paused. Less leaves a window idle between lots, and more makes Ctrl+C feel slow. */
+const HIGH_MARK_CHARS = 64 * ACK_STEP_CHARS;
 /** Below this it runs again. Up to one step is never acknowledged, so this must be more than a step. */
-const LOW_MARK_CHARS = 8 * ACK_STEP_CHARS;
+const LOW_MARK_CHARS = 48 * ACK_STEP_CHARS;
 /** A viewer that acknowledges nothing for this long stops holding the program up. */
 const PATIENCE_MS = 1000;
 /** Output that follows other output within this time is gathered into one message. */
@@ -37,6 +37,14 @@ export class Viewers {
   private batchTimer: NodeJS.Timeout | null = null;
 
   constructor(private readonly source: Source) {}
+
+  get isEmpty(): boolean {
+    return this.watchers.length === 0;
+  }
+
+  get isHolding(): boolean {
+    return this.watchers.some(({ patience }) => patience);
+  }
 
   add(outlet: Outlet, viewer: number): void {
     const watcher = { outlet, viewer, unacknowledged: 0, patience: null, leftBehind: false };
@@ -72,7 +80,7 @@ export class Viewers {
 
   /** To be called once the screen has taken `data` in, so that a snapshot and the output after it meet exactly. */
   send(data: string): void {
-    if (this.watchers.length === 0) return;
+    if (this.isEmpty) return;
     this.batch += data;
     if (!this.batchTimer) this.sendBatch();
   }
@@ -114,7 +122,7 @@ export class Viewers {
     if (holding === (watcher.patience !== null)) return;
     if (watcher.patience) clearTimeout(watcher.patience);
     watcher.patience = holding ? setTimeout(() => this.leaveBehind(watcher), PATIENCE_MS) : null;
-    this.source.setPaused(this.watchers.some(({ patience }) => patience));
+    this.source.setPaused(this.isHolding);
   }
 
   private leaveBehind(watcher: Watcher): void {
