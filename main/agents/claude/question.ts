@@ -4,7 +4,7 @@ import { plainQuestion, questionAbout } from '../events';
 import type { Payload } from './payload';
 
 /** For each tool: the verb that a card shows, and the input that is its object. */
-const PHRASES = new Map<string, [verb: string, field: string]>([
+export const PHRASES = new Map<string, [verb: string, field: string]>([
   ['Bash', ['Run', 'command']],
   ['PowerShell', ['Run', 'command']],
   ['Monitor', ['Watch', 'command']],

@@ -1,23 +1,16 @@
 // Tool calls, as cards.
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
+import { PHRASES as ASKING_PHRASES } from '../../../agents/claude/question';
 import type { DriverContext } from '../../driver';
 import { editOf, editOfHunks, shortPath } from '../edits';
 import { TODO_TOOLS, Todos } from './todos';
 
-/** For each tool: its verb, and the input that is its subject. */
+/** Also the tools that seldom ask for a permission. */
 const PHRASES = new Map<string, [verb: string, field: string]>([
-  ['Bash', ['Run', 'command']],
-  ['PowerShell', ['Run', 'command']],
-  ['Monitor', ['Watch', 'command']],
-  ['Read', ['Read', 'file_path']],
-  ['Edit', ['Edit', 'file_path']],
-  ['Write', ['Write', 'file_path']],
-  ['NotebookEdit', ['Edit', 'notebook_path']],
+  ...ASKING_PHRASES,
   ['Glob', ['Search', 'pattern']],
   ['Grep', ['Search', 'pattern']],
-  ['WebFetch', ['Fetch', 'url']],
-  ['WebSearch', ['Search', 'query']],
   ['Agent', ['Agent', 'description']],
   ['Task', ['Agent', 'description']],
   ['Skill', ['Skill', 'skill']],
