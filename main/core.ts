@@ -24,19 +24,7 @@ import { gateFor } from './remote/access';
 import { Remote } from './remote/remote';
 import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
-import { appHandlers } from './server/handlers/app';
-import { changesHandlers } from './server/handlers/changes';
-import { chatHandlers } from './server/handlers/chat';
-import { herdrHandlers } from './server/handlers/herdr';
-import { inboxHandlers } from './server/handlers/inbox';
-import { integrationHandlers } from './server/handlers/integrations';
-import { paneHandlers } from './server/handlers/panes';
-import { phoneHandlers } from './server/handlers/phone';
-import { questionHandlers } from './server/handlers/questions';
-import { remoteHandlers } from './server/handlers/remote';
-import { statusHandlers } from './server/handlers/status';
-import { terminalHandlers } from './server/handlers/terminals';
-import { workspaceHandlers } from './server/handlers/workspaces';
+import { handlersOf } from './server/handlers';
 import type { Host, Services } from './services';
 import { SettingsFile } from './settings/settings-file';
 import { backupsMade } from './system/backup';
@@ -168,23 +156,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   };
   const push = startPush(services);
   const openclaw = new Openclaw(services);
-  const handlers: Handlers = {
-    ...openclaw.handlers,
-    ...push.handlers,
-    ...appHandlers(services),
-    ...workspaceHandlers(services),
-    ...inboxHandlers(services),
-    ...paneHandlers(services),
-    ...terminalHandlers(services),
-    ...chatHandlers(services),
-    ...statusHandlers(services),
-    ...questionHandlers(services),
-    ...remoteHandlers(services),
-    ...phoneHandlers(services),
-    ...integrationHandlers(services),
-    ...changesHandlers(services),
-    ...herdrHandlers(services),
-  };
+  const handlers: Handlers = { ...handlersOf(services), ...openclaw.handlers, ...push.handlers };
   const connect: Connect = (send) => new Connection(handlers, send);
   await remote.resume();
   const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>

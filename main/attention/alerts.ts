@@ -10,6 +10,7 @@ import { Emitter } from '../system/emitter';
 import { type Workspace, workspaceIn } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { InboxAlerts } from './inbox-alerts';
+import { silences } from './parking';
 
 /** A report and the hook with its details come moments apart, and should make one notification. */
 const GATHER_MS = 250;
@@ -37,10 +38,6 @@ function bodyOf(pane: Pane): string {
   const finished = result?.text ?? `${result?.agent ?? agent ?? 'The agent'} has finished its turn.`;
   return oneLine(alert === 'finished' ? finished : (detail ?? reason), BODY_CHARS);
 }
-
-/** Parking answers the alerts that stood at the time. */
-const silences = ({ muted, parked }: Workspace, { state }: Pane): boolean =>
-  muted || (!!parked && parked.since >= (state.result?.at ?? state.shown.since));
 
 export class Alerts {
   readonly raised = new Emitter<Alert>();
@@ -93,12 +90,12 @@ export class Alerts {
   }
 
   private announce(pane: Pane, workspace: Workspace): void {
-    const { alert, announced } = pane.state;
+    const { alert, announced, result, shown } = pane.state;
     if (!alert) return;
     const condition = announced.at(-1);
     const earlier = this.standing.get(pane.id);
     const same = earlier?.condition === condition ? earlier : undefined;
-    const body = same?.body === null || silences(workspace, pane) ? null : bodyOf(pane);
+    const body = same?.body === null || silences(workspace, result?.at ?? shown.since) ? null : bodyOf(pane);
     if (body === null) this.end(pane.id);
     this.standing.set(pane.id, { condition, body });
     if (body === null || body === same?.body) return;

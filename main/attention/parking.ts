@@ -10,6 +10,10 @@ import type { LayoutStore } from '../workspaces/layout-store';
 /** A timer stands still while the machine sleeps, so a snooze looks at the clock at least this often. */
 const CLOCK_CHECK_MS = 30_000;
 
+/** Muting silences every alert, and parking those that stood at the time. */
+export const silences = ({ muted, parked }: Workspace, standingSince: number): boolean =>
+  muted || (!!parked && parked.since >= standingSince);
+
 export class Parking {
   private timer: NodeJS.Timeout | undefined;
 

@@ -1,8 +1,8 @@
 // The prompts that wait for a turn to finish.
 import type { Prompt } from '../../protocol/chat';
 import { CodemuxError } from '../../protocol/errors';
+import { newId } from '../system/ids';
 import type { ChatMemory } from './saved-chat';
-import { randomId } from './transcript';
 
 const MAX_QUEUED = 50;
 
@@ -22,7 +22,7 @@ export class FollowUps {
     if (this.all.length >= MAX_QUEUED) {
       throw new CodemuxError('limit', `${MAX_QUEUED} follow-ups are queued, which is the limit; remove some first`);
     }
-    this.memory.change({ queue: [...this.all, { ...prompt, id: randomId(), held: false }] });
+    this.memory.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
   }
 
   find(id: string): Prompt {

@@ -5,9 +5,9 @@ import type { ChatImage } from '../../protocol/chat';
 import { CodemuxError } from '../../protocol/errors';
 import { MAX_IMAGE_BYTES } from '../../protocol/limits';
 import { ensurePrivateFolder } from '../system/home';
+import { newId } from '../system/ids';
 import { saveFailure } from '../system/store';
 import type { DriverPrompt } from './driver';
-import { randomId } from './transcript';
 
 /** How each kind begins, in hexadecimal. */
 const SIGNATURES: Record<ChatImage['type'], RegExp> = {
@@ -30,7 +30,7 @@ export class Images {
     if (!continued && !SIGNATURES[type].test(bytes.toString('hex', 0, SIGNATURE_BYTES))) {
       throw new CodemuxError('invalid_request', `this is not an image of the type ${type}`);
     }
-    const id = continued ?? randomId() + extensionOf(type);
+    const id = continued ?? newId() + extensionOf(type);
     const file = continued ? this.fileOf(id, type) : path.join(this.folder, id);
     if ((continued ? statSync(file).size : 0) + bytes.length > MAX_IMAGE_BYTES) {
       rmSync(file, { force: true });

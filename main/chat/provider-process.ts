@@ -2,6 +2,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../protocol/text';
+import { newId } from '../system/ids';
 import {
   allProcesses,
   descendantsOf,
@@ -11,7 +12,6 @@ import {
   type ProcessRef,
   refOf,
 } from '../system/processes';
-import { randomId } from './transcript';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
@@ -44,7 +44,7 @@ export class ProviderProcess {
   private stderr = '';
   private remembered: ProcessRef[] = [];
   private ending: Promise<void> | undefined;
-  private readonly mark = randomId();
+  private readonly mark = newId();
   private readonly watchdog: ChildProcess | null;
 
   constructor(program: string, args: string[], cwd: string, env: Record<string, string>) {

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../protocol/errors';
 import type { Answer } from '../../protocol/questions';
 import type { ChatProtocol } from '../agents/manifest';
+import { newId } from '../system/ids';
 import type { ChatEvent, Driver, DriverContext } from './driver';
 import { ProviderProcess } from './provider-process';
-import { randomId } from './transcript';
 
 /** A process's last output, its exit and its driver's word on it come in any order, within this. */
 const LAST_WORDS_MS = 250;
@@ -38,7 +38,7 @@ export class Provider {
   private deadline: NodeJS.Timeout | undefined;
   private giveUp = () => {};
   private readonly processes: ProviderProcess[] = [];
-  private readonly prefix = `${randomId()}:`;
+  private readonly prefix = `${newId()}:`;
 
   constructor(
     plan: Promise<ProviderPlan>,

@@ -3,9 +3,10 @@ import { DENY } from '../../protocol/choices';
 import type { Answer, Asker } from '../../protocol/questions';
 import { answerInWords } from '../questions/checks';
 import type { Questions } from '../questions/questions';
+import { newId } from '../system/ids';
 import type { ChatEvent } from './driver';
 import { NOT_ANSWERED } from './items';
-import { randomId, type Transcript } from './transcript';
+import type { Transcript } from './transcript';
 
 type Opening = Extract<ChatEvent, { type: 'requestOpened' }>;
 
@@ -37,7 +38,7 @@ export class Requests {
     // The card shows what the question does, with nothing in it invisible.
     const { kind, text, body, choices, multiple, takes_text } = this.questions.find(questionId) ?? given;
     const asking = { kind, text, body, choices, multiple, takes_text };
-    const request = { itemId: randomId(), questionId, subagent };
+    const request = { itemId: newId(), questionId, subagent };
     this.pending.set(id, request);
     const card = { type: 'request' as const, asking, question_id: questionId, outcome: null };
     this.transcript.put({ id: request.itemId, at: Date.now(), ...card });

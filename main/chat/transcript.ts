@@ -1,9 +1,10 @@
 // A chat's items. Only those that may still change are held in memory; the rest is read when somebody asks.
-import { randomBytes } from 'node:crypto';
+
 import type { ChatItem, Prompt, ToolCall } from '../../protocol/chat';
 import { messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
+import { newId } from '../system/ids';
 import { Changes } from './changes';
 import { bounded, cutOff, isUnfinished, streamOf, withStream } from './items';
 import type { TranscriptFile } from './transcript-file';
@@ -15,8 +16,6 @@ const FINISHED_KEPT = 200;
 const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
 
 type Remark = ({ type: 'user' } & Prompt) | { type: 'error' | 'notice'; text: string };
-
-export const randomId = (): string => randomBytes(6).toString('hex');
 
 export class Transcript {
   /** `from` is where the item's new text begins, or null if all of it is new. */
@@ -50,7 +49,7 @@ export class Transcript {
   }
 
   add(remark: Remark): void {
-    this.put({ id: randomId(), at: Date.now(), ...remark });
+    this.put({ id: newId(), at: Date.now(), ...remark });
   }
 
   put(item: ChatItem): void {

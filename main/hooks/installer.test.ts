@@ -178,7 +178,8 @@ describe('the record of an install', () => {
   test('is set aside when damaged', async () => {
     const { box, record } = await installedWithRecord('{"vers');
     uninstall(claude, box);
-    expect([box.read(), box.read(`${record}.damaged`)]).toEqual([PRETTY, '{"vers']);
+    const aside = readdirSync(path.dirname(record)).find((name) => name.includes('.damaged-'));
+    expect([box.read(), box.read(path.join(path.dirname(record), aside))]).toEqual([PRETTY, '{"vers']);
   });
 
   test('still removes the folder when it is from before folders had records', async () => {

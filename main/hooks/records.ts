@@ -1,16 +1,14 @@
 // What the installer remembers. Each fact has a file of its own, so that two installs at once need no lock.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { CodemuxError } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
-import { readIfPresent, writeAtomically } from '../system/files';
+import { readIfPresent, setAside, writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
+import { refuseNewer } from '../system/store';
 import { fingerprint } from './backups';
 
 const RECORD_VERSION = 1;
-
-const versionSchema = z.object({ version: z.int() });
 
 /** How a settings file was before Codemux's entries went in. */
 const originSchema = z.object({
@@ -45,11 +43,9 @@ export function readOrigin(paths: HomePaths, target: string): Origin | null {
   const text = readIfPresent(file);
   if (text === null) return null;
   const record = parseOrNull(text);
-  if ((versionSchema.safeParse(record).data?.version ?? 0) > RECORD_VERSION) {
-    throw new CodemuxError('storage', `${file} is from a newer Codemux; upgrade, or remove that file`);
-  }
+  refuseNewer(file, record, RECORD_VERSION);
   const origin = originSchema.safeParse(record).data;
-  if (!origin) renameSync(file, `${file}.damaged`);
+  if (!origin) setAside(file);
   return origin ?? null;
 }
 

@@ -2,6 +2,7 @@
 
 import { folderName, workspaceTitle } from '../../protocol/names';
 import type { InboxItem } from '../../protocol/questions';
+import { silences } from '../attention/parking';
 import type { Pane } from '../panes/pane';
 import type { Services } from '../services';
 import { conditionOf } from '../status/verdict';
@@ -17,8 +18,6 @@ export interface Condition {
   silenced: boolean;
   contents: { agent: string | null; title: string | null; text: string | null };
 }
-
-const silences = ({ muted, parked }: Workspace, since: number) => muted || (!!parked && parked.since >= since);
 
 function newsOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
   const { result, shown, watched } = state;

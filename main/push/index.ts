@@ -1,7 +1,8 @@
 // Pushes to an absent user, through ntfy or a webhook. Without an address, nothing here runs.
-import { newId } from '../questions/questions';
+
 import type { Handlers } from '../server/connection';
 import type { Services } from '../services';
+import { newId } from '../system/ids';
 import { type Condition, standingConditions } from './conditions';
 import { Schedule } from './schedule';
 import { sendPush } from './send';

@@ -5,9 +5,10 @@ import { type Asker, type InboxItem, inboxItemSchema } from '../../protocol/ques
 import { asDetail } from '../../protocol/text';
 import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
+import { newId } from '../system/ids';
 import { Store } from '../system/store';
 import { answerInWords } from './checks';
-import { newId, type Questions } from './questions';
+import type { Questions } from './questions';
 
 const LEDGER_VERSION = 1;
 const ITEMS_KEPT = 500;

@@ -1,5 +1,5 @@
 // The pending questions. Each closes once, for good, and nothing here ever answers one by itself.
-import { randomBytes } from 'node:crypto';
+
 import { CodemuxError } from '../../protocol/errors';
 import {
   type Answer,
@@ -10,12 +10,11 @@ import {
   type Question,
 } from '../../protocol/questions';
 import { Emitter } from '../system/emitter';
+import { newId } from '../system/ids';
 import { checkAnswer, checkAsking, legible } from './checks';
 
 /** The longest delay that a timer takes. */
 const LONGEST_MS = 2 ** 31 - 1;
-
-export const newId = (prefix: string): string => prefix + randomBytes(5).toString('hex');
 
 export interface Terms {
   /** Without one, it never expires. */

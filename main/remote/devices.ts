@@ -4,8 +4,8 @@ import type { Credentials } from '../../protocol/device';
 import { CodemuxError } from '../../protocol/errors';
 import type { Device } from '../../protocol/remote';
 import { oneLine } from '../../protocol/text';
-import { newId } from '../questions/questions';
 import { hashOf, newSecret } from '../server/http-guard';
+import { newId } from '../system/ids';
 import { Codes } from './codes';
 import type { RemoteFile, SavedDevice } from './remote-file';
 
