@@ -5,7 +5,7 @@ import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '.
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present } from './output';
-import { entryTable } from './status';
+import { entryTable } from './listing';
 
 const DEFAULT_LINES = 80;
 /** JSON can take six bytes for one character, and a request must fit its line. */

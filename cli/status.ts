@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
-import { type BusEntry, type Explanation, STATUSES, type Status } from '../protocol/status';
+import { type Explanation, STATUSES, type Status } from '../protocol/status';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET } from './arguments';
 import { call, caller, callOrRead } from './call';
+import { entryTable, listStatuses } from './listing';
 import { JSON_OPTION, type JsonOption, present, say, table } from './output';
 
 const EVIDENCE_SHOWN = 15;
@@ -14,11 +15,6 @@ const SYNONYMS = new Map([
   ['blocked', 'permission'],
   ['done', 'review'],
 ]);
-
-export const entryTable = (entries: BusEntry[]): string =>
-  table(
-    entries.map(({ pane_id, key, status, agent, title, detail }) => [pane_id ?? key, status, agent, title, detail]),
-  );
 
 function statusList(text: string): Status[] {
   return text.split(',').map((word) => {
@@ -40,12 +36,9 @@ function explanationText({ pane_id, status, reason, evidence }: Explanation): st
 }
 
 async function showStatus(target: string | undefined, options: JsonOption): Promise<void> {
-  if (target !== undefined) {
-    const entry = await callOrRead('status.get', { target }, (reader) => reader.get({ target }));
-    return present(options, entry, entryTable([entry]));
-  }
-  const bus = await callOrRead('status.list', {}, (reader) => reader.list());
-  present(options, bus, entryTable(bus.sessions) || 'No agent is on the bus.');
+  if (target === undefined) return listStatuses(options);
+  const entry = await callOrRead('status.get', { target }, (reader) => reader.get({ target }));
+  present(options, entry, entryTable([entry]));
 }
 
 async function explain(target: string | undefined, options: JsonOption & { trace?: boolean }): Promise<void> {

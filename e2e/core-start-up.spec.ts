@@ -10,7 +10,7 @@ function librariesIn(bundle) {
 }
 
 test('the bundles that somebody waits for hold only the libraries that they need', () => {
-  expect(librariesIn('cli')).toEqual(['commander', 'uqr']);
+  expect(librariesIn('program')).toEqual(['commander', 'uqr']);
   expect(librariesIn('bus')).toEqual(['jsonc-parser', 'zod']);
   expect(librariesIn('desktop')).toEqual(['diff', 'jsonc-parser', 'zod']);
 });
@@ -33,5 +33,5 @@ test('`status` loads no other bundle, and none of the slow parts of Node', async
   const { code, stderr } = await codemux.run(['status'], { env: { NODE_OPTIONS: `--require ${spy}` } });
   expect(code).toBe(0);
   expect(stderr).toMatch(/cli\.cjs.*NativeModule net/);
-  expect(stderr).not.toMatch(/(bus|headless)\.cjs|NativeModule (crypto|child_process|http)\b/);
+  expect(stderr).not.toMatch(/(program|bus|headless)\.cjs|NativeModule (crypto|child_process|http)\b/);
 });

@@ -1,5 +1,5 @@
 // Builds everything into dist/, or only the parts named on the command line.
-import { chmod, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -20,11 +20,12 @@ const BUNDLES = {
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
+  program: 'cli/program.ts',
   scripted: 'main/demo/agent/index.ts',
 };
 
 /** Those that somebody waits for. NAME.cjs only runs NAME.code.cjs, with its cached bytecode. */
-const CACHED = ['desktop', 'headless', 'bus', 'cli'];
+const CACHED = ['desktop', 'headless', 'bus', 'program'];
 
 /** Large, and seldom needed. Each is a bundle of its own. */
 const LIBRARIES = ['express', 'ws', 'yaml'];
@@ -56,8 +57,8 @@ const libraries = {
 const imports = {
   name: 'imports',
   setup(build) {
-    // The core stays out of the command's own bundle, and the chat drivers out of the core's, so that both start quickly.
-    build.onResolve({ filter: /\/main\/(headless|bus)$|^\.\/drivers$/ }, (file) => ({
+    // What only some runs need is a bundle apart: the core and the table of commands, and the core's chat drivers.
+    build.onResolve({ filter: /\/main\/(headless|bus)$|^\.\/(program|drivers)$/ }, (file) => ({
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));
@@ -105,13 +106,12 @@ async function bundle(name, entry, options) {
 /** @param {string} name @param {string} entry */
 async function bundleCached(name, entry) {
   await bundle(`${name}.code`, entry);
-  const contents = `${name === 'cli' ? '#!/usr/bin/env node' : ''}
+  const contents = `
     import { join } from 'node:path';
     import { runBundle } from './main/system/code-cache';
     import { codemuxHome, homePaths } from './main/system/home';
     module.exports = runBundle(join(__dirname, '${name}.code.cjs'), homePaths(codemuxHome()).cache, require);`;
   await bundle(name, entry, { entryPoints: [], stdin: { contents, resolveDir: root } });
-  if (name === 'cli') await chmod(path.join(dist, 'cli.cjs'), 0o755);
 }
 
 /** @param {string} name */

@@ -1,0 +1,17 @@
+import { codeOf, messageOf } from '../protocol/errors';
+import { oneLine } from '../protocol/text';
+
+const FAILED = 1;
+export const WRONG_USAGE = 2;
+const TIMED_OUT = 3;
+const MAX_ERROR_CHARS = 2000;
+
+function exitCodeOf(error: unknown): number {
+  if (codeOf(error) === 'invalid_request') return WRONG_USAGE;
+  return codeOf(error) === 'timeout' ? TIMED_OUT : FAILED;
+}
+
+export function fail(error: unknown): void {
+  console.error(`codemux: ${oneLine(messageOf(error), MAX_ERROR_CHARS)}`);
+  process.exitCode = exitCodeOf(error);
+}

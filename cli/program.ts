@@ -1,0 +1,53 @@
+// The table of commands.
+import { Command, CommanderError, Help } from 'commander';
+import { VERSION } from '../protocol/version';
+import { addAppCommands } from './app';
+import { addBusCommands } from './bus';
+import { addCompletionCommands } from './completions';
+import { addConnectCommands } from './connect';
+import { addDemoCommand } from './demo';
+import { addDoctorCommand } from './doctor';
+import { addDrivingCommands } from './drive';
+import { WRONG_USAGE } from './exit';
+import { addHookCommands } from './hooks';
+import { addMonitorCommands } from './monitor';
+import { addPaneCommands } from './pane';
+import { addQuestionCommands } from './questions';
+import { addRemoteCommands } from './remote';
+import { addSkillCommands } from './skill';
+import { addStatusCommands } from './status';
+import { addTakeRequestCommand } from './take-request';
+import { addWorkspaceCommands } from './workspace';
+
+/** Without `[options]`, which nearly every command has, its description fits on the line. */
+const termOf = (command: Command): string => new Help().subcommandTerm(command).replace(' [options]', '');
+
+const program = new Command('codemux')
+  .description('Run many coding agents at once, and see who is working, who is done and who needs you.')
+  .version(VERSION)
+  .enablePositionalOptions()
+  .configureHelp({ subcommandTerm: termOf })
+  .exitOverride();
+
+const GROUPS = {
+  'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
+  'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addDrivingCommands],
+  'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
+  'Questions and notices:': [addQuestionCommands],
+  'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],
+  'Phones and other machines:': [addRemoteCommands, addConnectCommands],
+};
+for (const [heading, adders] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const add of adders) add(program);
+}
+
+export async function runCommand(words: string[]): Promise<void> {
+  try {
+    await program.parseAsync(words, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander has printed it already.
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  }
+}
