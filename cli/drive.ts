@@ -4,8 +4,8 @@ import { CodemuxError } from '../protocol/errors';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
-import { JSON_OPTION, type JsonOption, present } from './output';
 import { entryTable } from './listing';
+import { JSON_OPTION, type JsonOption, present } from './output';
 
 const DEFAULT_LINES = 80;
 /** JSON can take six bytes for one character, and a request must fit its line. */

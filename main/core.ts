@@ -6,10 +6,10 @@ import { Manifests } from './agents/manifests';
 import { Alerts } from './attention/alerts';
 import { Attention } from './attention/attention';
 import { Inbox } from './attention/inbox';
-import { Notices } from './attention/notices';
 import { Parking } from './attention/parking';
 import { keepHerdrInSync } from './bus/herdr-sync';
 import { LiveBus } from './bus/live-bus';
+import type { Groundwork } from './groundwork';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
 import { Openclaw } from './openclaw';
 import { HookRouter } from './panes/hook-router';
@@ -26,15 +26,11 @@ import { type Connect, Connection, type Handlers } from './server/connection';
 import { listenForCommands } from './server/control-socket';
 import { handlersOf } from './server/handlers';
 import type { Host, Services } from './services';
-import { SettingsFile } from './settings/settings-file';
 import { backupsMade } from './system/backup';
-import { controlSocket, ensurePrivateFolder, type HomePaths } from './system/home';
-import { defaultShell, loginEnvironment } from './terminals/environment';
-import { connectTerminals } from './terminals/terminals';
+import { controlSocket, ensurePrivateFolder } from './system/home';
 import { FolderWatch } from './workspaces/folder-watch';
 import { Git } from './workspaces/git';
 import { HeadStart } from './workspaces/head-start';
-import { LayoutStore } from './workspaces/layout-store';
 import { Workspaces } from './workspaces/workspaces';
 
 /** Commands are answered once the hooks are in place, unless a slow login shell holds that up for longer than this. */
@@ -48,28 +44,17 @@ export interface Core {
   stop(options: { end: boolean }): Promise<void>;
 }
 
-/** Gives the user's login environment, once agents that start in it will find their hooks. Never rejects. */
-async function setUpAgents(paths: HomePaths, settings: SettingsFile, notices: Notices) {
-  const { env, problem } = await loginEnvironment(settings.current.shell || defaultShell());
-  if (problem) notices.add('error', problem);
+/** Gives the agents whose hooks it added or updated. Never rejects. */
+async function hookAgents({ paths, settings, notices, login }: Groundwork): Promise<string[]> {
+  const env = await login;
   const written = writeNotifier(paths);
   const registered = settings.current.register_hooks ? await registerAtStartup({ paths, env }) : null;
   for (const { level, text } of [...written, ...(registered?.notices ?? [])]) notices.add(level, text);
-  return { env, rehooked: registered?.changed ?? [] };
+  return registered?.changed ?? [];
 }
 
-/** The caller has claimed the home. `distFolder` holds the built keeper and command. */
-export async function startCore(paths: HomePaths, distFolder: string, host: Host): Promise<Core> {
-  const notices = new Notices();
-  // First, so that a layout from a newer version stops the app before it has touched anything.
-  const layout = new LayoutStore(paths.layout, notices);
-  // One fault must not take every pane's status with it, nor, in Electron, hold up the hooks behind a dialog.
-  const survive = (error: unknown) => {
-    console.error(error);
-    notices.add('error', `Codemux met a fault of its own, and carries on: ${messageOf(error)}`);
-  };
-  process.on('uncaughtException', survive).on('unhandledRejection', survive);
-  const settings = new SettingsFile(paths.settings, notices);
+export async function startCore(groundwork: Groundwork, host: Host): Promise<Core> {
+  const { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents } = groundwork;
   const manifests = new Manifests(paths.manifests);
   for (const problem of manifests.problems) notices.add('error', problem);
   try {
@@ -80,34 +65,14 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);
   }
 
-  const agentsSetUp = setUpAgents(paths, settings, notices);
-  const environment = agentsSetUp.then(({ env }) => env);
-  // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
-  let live: { panes: Panes; router: HookRouter } | undefined;
-  const terminals = await connectTerminals({
-    paths,
-    keeperScript: path.join(distFolder, 'keeper.cjs'),
-    scrollback: settings.current.scrollback,
-    onEvent: (event) =>
-      event.type === 'trouble' ? notices.add('error', event.message) : live?.panes.terminalEvent(event),
-  });
-  const configureTerminals = () => {
-    const { scrollback, theme } = settings.current;
-    terminals.setScrollback(scrollback);
-    // Only a window knows the system's.
-    if (theme !== 'system') terminals.setScheme(theme);
-  };
-  settings.changed.on(configureTerminals);
-  configureTerminals();
-  const hooks = await startHookServer({
-    paths,
-    onHook: (call) => live?.router.route(call),
-  });
-
+  const rehooked = hookAgents(groundwork);
+  const environment = rehooked.then(() => login);
+  let router: HookRouter | undefined;
+  const hooks = await startHookServer({ paths, onHook: (call) => router?.route(call) });
   if (hooks.problem) notices.add('error', hooks.problem);
 
   const hookPort = () => hooks.port;
-  const launcher = new Launcher({ paths, settings, manifests, environment, hookPort });
+  const launcher = new Launcher({ paths, settings, manifests, environment: login, hooked: rehooked, hookPort });
   const questions = new Questions();
   const ledger = new Ledger(paths.inbox, questions, notices);
   const panes = new Panes(layout, {
@@ -121,8 +86,8 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
   });
   const bus = new LiveBus(paths, panes, manifests, notices);
   const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
-  const router = new HookRouter(panes, manifests, bus);
-  live = { panes, router };
+  router = new HookRouter(panes, manifests, bus);
+  terminalEvents.on((event) => panes.terminalEvent(event));
   const git = new Git(environment);
   const folders = new FolderWatch(git);
   const headStart = new HeadStart(host.mode === 'desktop');
@@ -146,7 +111,7 @@ export async function startCore(paths: HomePaths, distFolder: string, host: Host
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
     ...{ manifests, environment, router, bus, questions, ledger, headStart },
     remote,
-    rehooked: agentsSetUp.then(({ rehooked }) => rehooked),
+    rehooked,
     attention: new Attention(layout, panes),
     presence: new Presence(host),
     parking: new Parking(layout, panes),

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CodemuxError } from '../protocol/errors';
 import type { Notice } from '../protocol/view';
 import { startCore } from './core';
+import { layGroundwork } from './groundwork';
 import { serveBrowser } from './server/browser';
 import type { Connect } from './server/connection';
 import type { HomePaths } from './system/home';
@@ -33,7 +34,7 @@ export async function serve({ paths, distFolder, port, folder, onReady, onNotice
     // The port comes first, so that one in use stops nothing half-way. No client knows the secret before the core is up.
     const connect: Connect = (send) => core.connect(send);
     const url = await serveBrowser({ port, rendererFolder: path.join(distFolder, 'renderer'), connect });
-    const core = await startCore(paths, distFolder, {
+    const core = await startCore(await layGroundwork(paths, distFolder), {
       mode: 'serve',
       show: async () => url,
       pickFolder: async () => null,

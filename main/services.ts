@@ -45,7 +45,7 @@ export interface Services {
   terminals: Terminals;
   launcher: Launcher;
   manifests: Manifests;
-  /** The user's login environment. */
+  /** The user's login environment, once the agents' hooks are in place. */
   environment: Promise<Record<string, string>>;
   /** The agents whose hooks start-up added or updated. */
   rehooked: Promise<string[]>;

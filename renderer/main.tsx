@@ -27,10 +27,9 @@ keepActiveListed();
 showBrowserNotifications();
 chimeOnAlerts();
 connect();
+void loadTerminalFont();
 
 // A file dropped beside a terminal would otherwise replace the page.
 for (const type of ['dragover', 'drop']) window.addEventListener(type, (event) => event.preventDefault());
 
-// A terminal measures its cells once, when it opens, so the font must be there first.
-await loadTerminalFont();
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -145,6 +145,8 @@ const buildPage = (name, folder, target) =>
       // The content security policy allows no data: fonts.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,
+      // All that a start needs is one script and one style sheet.
+      rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] } } },
     },
   });
 

@@ -48,11 +48,18 @@ export function isHeadless({ headless_args, resume }: Manifest, argv: string[]):
 
 export type { Manifest };
 
+let builtIn: readonly Manifest[] | undefined;
+
+function builtInManifests(): readonly Manifest[] {
+  builtIn ??= [claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes].map((content) =>
+    manifestSchema.parse(content),
+  );
+  return builtIn;
+}
+
 export class Manifests {
   readonly problems: string[] = [];
-  private manifests = [claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes].map((builtIn) =>
-    manifestSchema.parse(builtIn),
-  );
+  private manifests = builtInManifests();
 
   constructor(folder?: string) {
     if (!folder || !existsSync(folder)) return;

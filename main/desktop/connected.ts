@@ -106,7 +106,7 @@ async function start(destination: Destination, paths: HomePaths, distFolder: str
 
   const link = await openLink(destination, report);
   const bounds = () => new WindowBounds(path.join(folder, 'window.json'), new Notices());
-  const window = new MainWindow(link.connect, bounds, distFolder);
+  const window = new MainWindow(Promise.resolve(link.connect), bounds, distFolder);
   app.on('second-instance', () => window.show());
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => link.close());

@@ -1,9 +1,12 @@
 // The desktop app as it usually runs: the core, in Electron's main process, with one window.
 import path from 'node:path';
-import { app, dialog, nativeTheme, powerMonitor } from 'electron';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { startCore } from '../core';
+import { type Groundwork, layGroundwork } from '../groundwork';
 import { awaitApp } from '../server/control-client';
+import type { Host } from '../services';
 import type { HomePaths } from '../system/home';
 import { claimHome } from '../system/instance';
 import { WindowBounds } from './bounds';
@@ -29,37 +32,33 @@ async function handOver(paths: HomePaths): Promise<void> {
   app.exit();
 }
 
-async function start(paths: HomePaths, distFolder: string): Promise<void> {
-  const release = await claimHome(paths);
-  if (!release) return handOver(paths);
-  process.on('exit', release);
-
+async function run(groundwork: Groundwork): Promise<void> {
+  const { paths, distFolder, notices, settings, terminals } = groundwork;
+  await app.whenReady();
   let quitting = false;
   const quit = (options: { end: boolean }) => {
     if (quitting) return;
     quitting = true;
     window.close();
-    core
-      .stop(options)
+    starting
+      .then((core) => core.stop(options))
       .catch(console.error)
       .finally(() => app.exit());
   };
-  const core = await startCore(paths, distFolder, {
+  const host: Host = {
     mode: 'desktop',
     show: async () => {
-      await app.whenReady();
       window.show();
       return null;
     },
     pickFolder: () => window.pickFolder(),
     lastInput,
     quit,
-  }).catch((error) => {
-    // The message that follows stays up until it is read, and must not keep the home from a mended start.
-    release();
-    throw error;
-  });
-  const window = new MainWindow(core.connect, () => new WindowBounds(paths.window, core.services.notices), distFolder);
+  };
+  // After the window has been made, so that its process starts while the core does.
+  const starting = nextTurn().then(() => startCore(groundwork, host));
+  const connecting = starting.then(({ connect }) => connect);
+  const window = new MainWindow(connecting, () => new WindowBounds(paths.window, notices), distFolder);
 
   app.on('before-quit', (event) => {
     event.preventDefault();
@@ -67,8 +66,6 @@ async function start(paths: HomePaths, distFolder: string): Promise<void> {
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
   app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
-  await app.whenReady();
-  const { settings, terminals } = core.services;
   const followSettings = () => {
     // The frame and the menus match the page.
     nativeTheme.themeSource = settings.current.theme;
@@ -82,14 +79,30 @@ async function start(paths: HomePaths, distFolder: string): Promise<void> {
   // Ahead of the page, for the programs that are starting now.
   terminals.setScheme(nativeTheme.shouldUseDarkColors ? 'dark' : 'light');
   app.on('activate', () => window.show());
-  showAlerts(core.services);
   window.show();
+  const core = await starting;
+  showAlerts(core.services);
   await core.listening;
+}
+
+async function start(paths: HomePaths, distFolder: string): Promise<void> {
+  const release = await claimHome(paths);
+  if (!release) return handOver(paths);
+  process.on('exit', release);
+  try {
+    await run(await layGroundwork(paths, distFolder));
+  } catch (error) {
+    // The message that follows stays up until it is read, and must not keep the home from a mended start.
+    release();
+    throw error;
+  }
 }
 
 export function startLocal(paths: HomePaths, distFolder: string): void {
   // Chromium's own files belong to the home too, or two homes would fight over them.
   app.setPath('userData', path.join(paths.home, 'chromium'));
+  // Or Electron would build a menu of its own, only for it to be replaced.
+  Menu.setApplicationMenu(null);
   start(paths, distFolder).catch(async (error) => {
     console.error(`codemux: ${messageOf(error)}`);
     await app.whenReady();

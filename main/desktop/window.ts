@@ -24,13 +24,14 @@ function confine(contents: WebContents): void {
 }
 
 /** Each load of the page is a new client, so that nothing of a crashed one lingers. */
-function carry(contents: WebContents, connect: ConnectPeer): void {
+function carry(contents: WebContents, connecting: Promise<ConnectPeer>): void {
   let connection: Peer | null = null;
   const disconnect = () => {
     connection?.close();
     connection = null;
   };
-  contents.ipc.on(IPC_CHANNEL, (_event, request) => {
+  contents.ipc.on(IPC_CHANNEL, async (_event, request) => {
+    const connect = await connecting;
     connection ??= connect((message) => contents.isDestroyed() || contents.send(IPC_CHANNEL, message));
     void connection.receive(request);
   });
@@ -45,7 +46,8 @@ export class MainWindow {
   private current: BrowserWindow | null = null;
 
   constructor(
-    private readonly connect: ConnectPeer,
+    /** The window may open before there is a core to connect it to. */
+    private readonly connecting: Promise<ConnectPeer>,
     private readonly loadBounds: () => WindowBounds,
     private readonly distFolder: string,
   ) {}
@@ -94,7 +96,7 @@ export class MainWindow {
     });
     bounds.follow(window);
     confine(window.webContents);
-    carry(window.webContents, this.connect);
+    carry(window.webContents, this.connecting);
     window.on('closed', () => {
       this.current = null;
     });

@@ -30,8 +30,10 @@ interface Parts {
   paths: HomePaths;
   settings: SettingsFile;
   manifests: Manifests;
-  /** The user's login environment, once it is known and the agents' hooks are in place. */
+  /** The user's login environment. */
   environment: Promise<Record<string, string>>;
+  /** Resolves once the agents' hooks are in place. */
+  hooked: Promise<unknown>;
   hookPort: () => number;
 }
 
@@ -86,6 +88,8 @@ export class Launcher {
   }
 
   async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch> {
+    // That takes as long as the agents do to tell their versions, which a shell need not wait for.
+    if (request.command) await this.parts.hooked;
     const env = await this.environmentFor(pane, request.env);
     const [file, ...args] = request.command ?? [];
     const program = file ? { file, args } : shellCommand(this.parts.settings.current.shell || defaultShell());

@@ -133,7 +133,7 @@ export function watch(terminals, id, { size = SIZE, acks = true, scrollback = 10
     snapshot(screen) {
       viewer.snapshots.push(screen);
       emulator.resize(screen.cols, screen.rows);
-      emulator._core._inputHandler.parse(screen.data);
+      emulator._core._inputHandler.parse(`\x18\x1bc${screen.data}`);
       archive = new Archive(emulator, screen.older);
     },
     output(data) {

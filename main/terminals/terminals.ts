@@ -79,6 +79,11 @@ class KeptTerminals implements Terminals, LinkListener {
     });
   }
 
+  expectStart(): void {
+    // That start will try again, and tell of a failure.
+    this.currentKeeper().catch(() => {});
+  }
+
   close(id: string, spared?: Daemon[]): Promise<void> {
     return this.inTurn(id, async () => {
       const link = this.held.get(id)?.link;

@@ -103,6 +103,8 @@ export interface Terminals {
    * above, and modes, title and reports are reset. Rejects, in a plain sentence, when it cannot be started.
    */
   start(id: string, launch: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo>;
+  /** Has a keeper made ready for a `start` that is sure to follow. */
+  expectStart(): void;
   /** Ends the whole process tree but for these daemons, and forgets the terminal and its saved scrollback. */
   close(id: string, spared?: Daemon[]): Promise<void>;
   /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */

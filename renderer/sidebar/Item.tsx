@@ -7,6 +7,7 @@ import { showWorkspace } from '../commands/navigation';
 import { act } from '../core/connection';
 import { agentNames, workspaceTitle } from '../core/names';
 import { statusOf } from '../core/selectors';
+import { keepTerminalFocused } from '../terminal/registry';
 import { ContextMenu } from '../ui/ContextMenu';
 import { RenameField } from '../ui/RenameField';
 import { holdsKeyboard, useUi } from '../ui/state';
@@ -105,6 +106,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
       aria-label={title}
       aria-description={[STATUS_LABELS[status], detail, project, agentNames(panes)].filter(Boolean).join(', ')}
       aria-current={active}
+      onMouseDown={keepTerminalFocused}
       onClick={() => showWorkspace(id)}
       onDoubleClick={() => rename(workspace)}
     >

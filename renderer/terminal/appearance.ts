@@ -1,6 +1,7 @@
 import '@fontsource-variable/jetbrains-mono';
 import '@fontsource-variable/jetbrains-mono/wght-italic.css';
 import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import { create } from 'zustand';
 import type { Settings } from '../../protocol/settings';
 import { PALETTES, type Scheme } from '../../protocol/terminal';
 
@@ -47,10 +48,14 @@ export const MATCH_COLORS = {
   light: matchColors('#fdf0c2', '#fbd264', '#a36500'),
 };
 
+/** A terminal measures its cells once, when it opens, so it waits for this. */
+export const useHasFont = create(() => false);
+
 /** Every script of it, because WebGL would keep a glyph that it first drew in a fallback font. */
 export async function loadTerminalFont(): Promise<void> {
   const faces = [...document.fonts].filter(({ family }) => family.includes(BUNDLED_FONT));
   await Promise.allSettled(faces.map((face) => face.load()));
+  useHasFont.setState(true);
 }
 
 /** xterm writes this into a style sheet, so each name is reduced to a plain quoted string. */

@@ -1,4 +1,5 @@
 // The terminals on screen. They live outside React, so that a split, which rebuilds the tree, only moves them.
+import type { MouseEvent } from 'react';
 import { activeChat } from '../chat/registry';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
@@ -7,15 +8,12 @@ import { Session } from './session';
 
 const sessions = new Map<string, Session>();
 
-/** Puts a pane's terminal into `container`, and returns what takes it out again. */
+/** Puts a pane's terminal into `container`, and returns what ends it, once it has left and has not come back. */
 export function mountTerminal(paneId: string, container: HTMLElement): () => void {
   const session = sessions.get(paneId) ?? new Session(paneId, container);
   sessions.set(paneId, session);
-  container.append(session.element);
+  session.enter(container);
   return () => {
-    // Removal alone fires no blur, and a program that asked for focus reports would miss one.
-    session.terminal.blur();
-    session.element.remove();
     queueMicrotask(() => {
       if (session.element.isConnected || sessions.get(paneId) !== session) return;
       sessions.delete(paneId);
@@ -31,6 +29,11 @@ export const activeSession = (): Session | undefined => sessions.get(activePaneI
 /** Its terminal, or its composer. */
 export function focusActivePane(): void {
   if (!holdsKeyboard(useUi.getState())) (activeSession()?.terminal ?? activeChat())?.focus();
+}
+
+/** For a button that would hand the keyboard straight back. The terminal is then not redrawn, nor its program told. */
+export function keepTerminalFocused(press: MouseEvent): void {
+  if (press.button === 0 && document.activeElement?.closest('.xterm')) press.preventDefault();
 }
 
 /** After a click on anything that has no use for the keyboard, typing goes to the pane again. */

@@ -12,6 +12,7 @@ import { allowCopying } from './clipboard';
 import { forwardInput } from './input';
 import { enableLinks } from './links';
 import { swallowQueries } from './queries';
+import { moveScrollbarOncePerWrite } from './scrollbar';
 import { type Size, Stream } from './stream';
 import styles from './Terminal.module.css';
 import { drawWithWebgl, releaseWebgl, wantsWebgl } from './webgl';
@@ -48,12 +49,13 @@ export class Session {
     });
     this.terminal = terminal;
     this.element.className = `${styles.terminal}`;
-    container.append(this.element);
+    this.enter(container);
 
     terminal.loadAddon(new UnicodeGraphemesAddon());
     printPlainTextQuickly(terminal);
     terminal.loadAddon(this.fit);
     terminal.open(this.element);
+    moveScrollbarOncePerWrite(terminal);
     swallowQueries(terminal);
     allowCopying(terminal);
     enableLinks(terminal, this.element);
@@ -72,6 +74,19 @@ export class Session {
 
     document.addEventListener('visibilitychange', this.followVisibility);
     this.followVisibility();
+  }
+
+  enter(container: HTMLElement): void {
+    this.element.hidden = false;
+    if (this.element.parentElement !== container) container.append(this.element);
+  }
+
+  /** To be called while it is still in the page: removal alone fires no blur, which its program may want to hear of. */
+  leave(): void {
+    // First, or the rows that a blur redraws would be laid out.
+    this.element.hidden = true;
+    this.terminal.blur();
+    this.element.remove();
   }
 
   dispose(): void {

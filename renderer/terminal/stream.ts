@@ -13,6 +13,9 @@ export interface Size {
 // half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
 const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
 
+/** The terminals that have had a snapshot. A new one is spared the reset, which costs as much as making it did. */
+const used = new WeakSet<Terminal>();
+
 /** The screen is painted first, and a pane that is only passed through costs no more than that. */
 const BACKFILL_DELAY_MS = 150;
 
@@ -92,12 +95,13 @@ export class Stream {
     const backfill = new Backfill(terminal, older);
     this.backfill = backfill;
     terminal.resize(cols, rows);
-    terminal.write(RESET + data, () => {
+    terminal.write(used.has(terminal) ? RESET + data : data, () => {
       if (backfill !== this.backfill) return;
       backfill.begin();
       void this.settle(backfill);
     });
 
+    used.add(terminal);
     this.started = true;
     if (this.deferredSize) this.resize(this.deferredSize);
     this.deferredSize = undefined;

@@ -5,8 +5,7 @@ import { anyOutput, anyPiece, SIZE, screenAfter, stateOf } from './screen.fixtur
 
 function expectSeamless(before: string, after: string, size = SIZE) {
   const original = screenAfter(before, size);
-  const copy = screenAfter('\x1b[?25l\x1b[?1003h\x1b[20hstale\x1b]2;half', size);
-  copy.write(original.snapshot().data);
+  const copy = screenAfter(original.snapshot().data, size);
   expect(copy.replies).toEqual([]);
   expect(stateOf(copy)).toEqual(stateOf(original));
   for (const screen of [original, copy]) screen.write(after);

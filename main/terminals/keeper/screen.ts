@@ -126,7 +126,7 @@ export class Screen {
     return isNews && this.emulator._core.coreService.decPrivateModes.colorSchemeUpdates ? SCHEME_REPORTS[scheme] : null;
   }
 
-  /** Brings a terminal of this size to this very state, ready for the next character of output. */
+  /** Brings a new terminal of this size to this very state, ready for the next character of output. */
   snapshot(): Snapshot {
     // Control characters within a sequence have had their effect already.
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');

@@ -1,11 +1,9 @@
-// A terminal's whole state as the output that would bring another terminal to it. It contains no queries.
+// A terminal's whole state as the output that would bring a new terminal to it. It contains no queries.
 import type { IBuffer } from '@xterm/headless';
 import type { BufferState, Cell, Charset, Emulator } from './emulator';
 import { backgroundOf, linkOf, PLAIN, styleOf } from './pen';
 import { serializeRows } from './rows';
 
-/** Cancels a sequence that the viewer may be in the middle of, then resets it. */
-const FULL_RESET = '\x18\x1bc';
 const DEFAULT_TAB_WIDTH = 8;
 const MOUSE_TRACKING = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
 const MOUSE_ENCODING = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
@@ -107,7 +105,6 @@ export function serializeScreen(emulator: Emulator, start: number): string {
   const { _inputHandler, _charsetService, coreService } = emulator._core;
   const pen = _inputHandler.getAttrData();
   return [
-    FULL_RESET,
     keyboard(emulator),
     screens(emulator, start),
     DRAWING_STATE,
