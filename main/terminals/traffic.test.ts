@@ -162,6 +162,7 @@ describe('flow control', () => {
     const home = createHome();
     const { terminals, text } = await home.connect();
     await terminals.start('typed', home.sh('cat'));
+    watch(terminals, 'typed');
     await terminals.start('a', home.sh('seq 50000'));
     const typeOn = () => {
       terminals.write('typed', 'x');

@@ -38,9 +38,16 @@ const canonical = (shortcut: string): string =>
     .sort()
     .join('+');
 
+/** Every keystroke looks here. */
+const bindings = new WeakMap<Settings['keys'], string[]>();
+
 /** More than one is a conflict, which the first wins. */
-export const commandsBoundTo = (shortcut: string, keys: Settings['keys']): Command[] =>
-  COMMANDS.filter(({ id }) => canonical(shortcutOf(id, keys, IS_MAC) ?? '') === canonical(shortcut));
+export function commandsBoundTo(shortcut: string, keys: Settings['keys']): Command[] {
+  const bound = bindings.get(keys) ?? COMMANDS.map(({ id }) => canonical(shortcutOf(id, keys, IS_MAC) ?? ''));
+  bindings.set(keys, bound);
+  const wanted = canonical(shortcut);
+  return COMMANDS.filter((_, index) => bound[index] === wanted);
+}
 
 const ARROWS: Record<string, string> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
 const MAC_SYMBOLS: Record<string, string> = { ...ARROWS, Cmd: '⌘', Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Enter: '↩' };

@@ -8,6 +8,7 @@ import type { KeeperEvent, Params } from '../wire';
 import { Connection, type Handlers } from './connection';
 import { endTrees } from './process-tree';
 import { Terminal } from './terminal';
+import { Typing } from './typing';
 
 // Saving holds up every terminal, for a few milliseconds or, in a flood, for a hundred. So the pace
 // follows the cost: a calm terminal is saved within seconds, and saving never takes more than a small share of time.
@@ -15,8 +16,6 @@ const MIN_UNSAVED_MS = 1000;
 const UNSAVED_PER_COST = 100;
 const REST_PER_COST = 20;
 const ROUND_BUDGET_MS = 20;
-/** After a key, hidden terminals leave the keeper and the cores to its echo for this long. */
-const ECHO_MS = 20;
 
 export class Keeper {
   private readonly terminals = new Map<string, Terminal>();
@@ -27,7 +26,7 @@ export class Keeper {
   private scrollback = 0;
   private scheme: Scheme = 'dark';
   private restsUntil = 0;
-  private typedAt = -Infinity;
+  private readonly typing = new Typing();
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
   private closings = 0;
 
@@ -54,8 +53,9 @@ export class Keeper {
     },
     sync: ({ id }) => this.find(id).sync(),
     write: ({ id, data, binary }) => {
-      this.typedAt = performance.now();
-      this.find(id).write(Buffer.from(data, binary ? 'latin1' : 'utf8'));
+      const terminal = this.find(id);
+      if (!terminal.viewers.isEmpty) this.typing.sawKey();
+      terminal.write(Buffer.from(data, binary ? 'latin1' : 'utf8'));
     },
     paste: ({ id, text }) => this.find(id).paste(text),
     press: ({ id, keys }) => this.find(id).press(keys),
@@ -139,7 +139,7 @@ export class Keeper {
       scrollback: this.scrollback,
       onEvent,
       onOutput: this.onUnsaved,
-      giveWayMs: () => this.typedAt + ECHO_MS - performance.now(),
+      giveWayMs: () => this.typing.giveWayMs,
     });
     terminal.setScheme(this.scheme);
     if (earlier) terminal.succeed(earlier);
