@@ -114,6 +114,13 @@ test('status lists agents, attention first, and finds a target by any of its nam
   expect(await codemux.json('status', shell)).toMatchObject({ status: 'idle', state: 'idle', agent: null });
 
   await codemux.cli('pane', 'rename', busy.pane, 'Builder');
+  for (const naming of [
+    ['rename', busy.pane],
+    ['new', '--name'],
+  ]) {
+    const refusal = { code: 1, stderr: expect.stringContaining("taken for a pane's id") };
+    expect(await codemux.run(['pane', ...naming, 'W9:p1'])).toMatchObject(refusal);
+  }
   for (const target of [(await codemux.pane(busy.pane)).terminal_id, 'session-w2:p1', 'builder']) {
     expect((await codemux.json('list', target)).pane_id).toBe(busy.pane);
   }

@@ -27,10 +27,9 @@ import {
   workspaceIn,
 } from './layout';
 import type { LayoutStore } from './layout-store';
+import { asName, asPaneName } from './names';
 import { Revivals } from './revivals';
 import { addWorktree, removeWorktree, unsavedWork } from './worktrees';
-
-export const asName = (typed: string | undefined): string | null => asTitle(typed ?? '') || null;
 
 interface Parts {
   layout: LayoutStore;
@@ -156,7 +155,7 @@ export class Workspaces {
     this.checkRoom();
     const split = request.split && besideId ? { pane_id: besideId, direction: request.split } : undefined;
     const pane = layout.change((draft) => {
-      const added = addPane(draft, workspaceId, { name: asName(request.name), split, chat });
+      const added = addPane(draft, workspaceId, { name: asPaneName(request.name), split, chat });
       if (request.activate) activatePane(draft, added.id);
       return added;
     });

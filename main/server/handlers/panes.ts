@@ -9,7 +9,7 @@ import type { Services } from '../../services';
 import { isBlocked } from '../../status/state';
 import { encodeKey } from '../../terminals/keeper/input';
 import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
-import { asName } from '../../workspaces/workspaces';
+import { asPaneName } from '../../workspaces/names';
 import type { Connection, Handlers } from '../connection';
 
 const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyFlags: 0 };
@@ -44,7 +44,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.rename': (request) =>
       layout.change((draft) => {
-        locate(draft, resolve(request).id).pane.name = asName(request.name);
+        locate(draft, resolve(request).id).pane.name = asPaneName(request.name);
       }),
     'pane.risks': (request) => ({ running: resolve(request).running() }),
     'pane.close': async (request) => {

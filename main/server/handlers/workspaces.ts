@@ -2,7 +2,7 @@ import { paneIdsOf } from '../../../protocol/layout';
 import { byPriority } from '../../../protocol/status';
 import type { Services } from '../../services';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
-import { asName } from '../../workspaces/workspaces';
+import { asName } from '../../workspaces/names';
 import type { Handlers } from '../connection';
 
 export function workspaceHandlers({ layout, workspaces, panes, attention }: Services) {
