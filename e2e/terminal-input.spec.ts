@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import {
+  card,
   enter,
   eventually,
   expect,
@@ -48,6 +49,17 @@ test('keyboard, mouse and focus modes survive a restart of the window', async ({
   await expect(page.getByRole('menu')).toHaveCount(0);
   await press(page, 'tab.new');
   await eventually(received).toMatch(/\x1b\[O$/);
+});
+
+test('a click on a card tells a program of the focus only when it really goes', async ({ codemux, page, pane }) => {
+  const other = await codemux.workspace();
+  const received = await recordInput(codemux, page, pane, '\x1b[?1004h');
+  await page.keyboard.press('a');
+  await card(page, pane).click();
+  await page.keyboard.press('b');
+  await card(page, other).click();
+  await expectKeyboardIn(page, other);
+  await eventually(received).toMatch(/ab\x1b\[O$/);
 });
 
 test('Ctrl+C is Ctrl+C on a layout without Latin letters', async ({ codemux, page, pane }) => {
