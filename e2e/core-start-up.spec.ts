@@ -1,5 +1,5 @@
-// What everyday commands, a starting core and the pages must not load.
-import { readdirSync, readFileSync } from 'node:fs';
+// What everyday commands, a starting core and the pages must not load, or wait for.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, ROOT, test } from './harness';
 
@@ -34,4 +34,18 @@ test('`status` loads no other bundle, and none of the slow parts of Node', async
   expect(code).toBe(0);
   expect(stderr).toMatch(/cli\.cjs.*NativeModule net/);
   expect(stderr).not.toMatch(/(program|bus|headless)\.cjs|NativeModule (crypto|child_process|http)\b/);
+});
+
+test('a shell does not wait for the hooks to be registered, and a command does', async ({ codemux }) => {
+  const slowClaude = '#!/bin/sh\nuntil [ -e ~/go ]; do sleep 0.05; done\necho 2.1.358\n';
+  codemux.env.PATH += `:${path.dirname(codemux.write('bin/claude', slowClaude, 0o755))}`;
+  await codemux.serve();
+  await codemux.expectText(await codemux.workspace(), '$');
+  expect(existsSync(path.join(codemux.home, '.claude/settings.json'))).toBe(false);
+
+  const count = 'echo "$(grep -c SessionStart ~/.claude/settings.json) found"';
+  const creating = codemux.json('pane', 'new', '--', 'sh', '-c', count);
+  await expect.poll(() => codemux.call('pane.list')).toHaveLength(2);
+  codemux.write('go', '');
+  await codemux.expectText((await creating).pane_id, '1 found');
 });

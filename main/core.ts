@@ -88,7 +88,7 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
   const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
   router = new HookRouter(panes, manifests, bus);
   terminalEvents.on((event) => panes.terminalEvent(event));
-  const git = new Git(environment);
+  const git = new Git(login);
   const folders = new FolderWatch(git);
   const headStart = new HeadStart(host.mode === 'desktop');
   const workspaces = new Workspaces({
