@@ -160,14 +160,15 @@ test("its modes begin from the user's configuration, and lead back to it", async
 test("the way back from full access leads to the user's permission profile", async ({ open, codemux }) => {
   const secret = codemux.write('private/diary', 'Dear diary');
   const profile = `[permissions.mine]\nextends = ":workspace"\nfilesystem."${path.dirname(secret)}" = "deny"\n`;
-  const { chat } = await open(
+  const { agent, chat } = await open(
     (config) => `default_permissions = "mine"\n${config.replace(/^sandbox_.*/gm, '')}\n${profile}`,
   );
   for (const mode of ['full-access', 'default']) {
     await chat.call('configure', { mode });
     await chat.turn(`mock:bash cat ${secret}`);
   }
-  expect(await chat.items('tool')).toMatchObject([{ output: 'Dear diary' }, { state: 'failed' }]);
+  // Codex tells only the model of a command that its sandbox stops at once.
+  expect(toldToModel(agent)).toMatch(/Dear diary.*diary: Permission denied/);
 });
 
 test('tells why it tries again', async ({ open }) => {
