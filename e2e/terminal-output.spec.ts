@@ -132,6 +132,18 @@ test('WebGL is released off screen, and the DOM takes over when it is lost', asy
   await expectPrompt(page, 'w1:p2');
 });
 
+test('the wheel goes on from where output has scrolled to', async ({ page, pane }) => {
+  const screen = screenOf(page, pane);
+  for (const last of [1000, 3000]) {
+    await enter(page, `seq -f "line %g." ${last}`);
+    await expect(screen).toContainText(`line ${last}.`);
+    // Not `mouse.wheel`, which in Electron 25 leaves out the field that xterm reads.
+    await screen.dispatchEvent('wheel', { deltaY: -360, wheelDeltaY: 360 });
+    await expect(screen).not.toContainText(`line ${last}.`);
+    await expect(screen).toContainText(`line ${last - 25}.`);
+  }
+});
+
 test('your place in the scrollback is kept while you visit another tab', async ({ page, pane }) => {
   await enter(page, 'seq -f "line %g." 1500');
   await expect(screenOf(page, pane)).toContainText('line 1500.');
