@@ -3,11 +3,13 @@ const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
 
 function lineOf({ work, ours, baseline, against, unit, scale = '×', target }) {
   const ratio = scale === '%' ? (100 * ours) / baseline : ours / baseline;
+  // A near miss must not read as the target itself.
+  const digits = Number(ratio.toPrecision(2)) === target ? 3 : 2;
   const cells = [
     work,
     `${figure(ours)} ${unit}`,
     `${against}: ${figure(baseline)} ${unit}`,
-    `${Number(ratio.toPrecision(2))}${scale}`,
+    `${Number(ratio.toPrecision(digits))}${scale}`,
     `${target}${scale}${ratio <= target ? '' : ', **missed**'}`,
   ];
   return `| ${cells.join(' | ')} |`;
