@@ -67,7 +67,10 @@ export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): Pan
       // A spinner is no heartbeat, but its return is the only sign that a dialog was answered.
       return isBlocked(before) ? { ...state, lull: null, requests: [], heardAt: at } : { ...state, lull: null };
     case 'still':
-    case 'over':
-      return state.silent ? state : lullUntil(state, at + LULL_MS, unannouncedEnding(state, at), hint === 'still');
+    case 'over': {
+      // A second sign of the same end does not start the wait again.
+      const until = (!isBlocked(state) && state.lull?.until) || at + LULL_MS;
+      return state.silent ? state : lullUntil(state, until, unannouncedEnding(state, at), hint === 'still');
+    }
   }
 }

@@ -154,6 +154,12 @@ describe('silence', () => {
     expect([pane.status, pane.alerts]).toEqual(['idle', []]);
   });
 
+  test('a session file that agrees with the stopped spinner does not put the interrupt off', () => {
+    const pane = working().title('◐ Fix').title('✳ Fix').pass(500).tell('hinted', { hint: 'over' }).pass(400);
+    expect(pane.status).toBe('idle');
+    expect(pane.hook('Stop').status).toBe('review');
+  });
+
   test('fifteen minutes of it give unknown, however the spinner turns', () => {
     const pane = working();
     for (let minute = 0; minute < 14; minute++) pane.title('◐ Fix').title('◑ Fix').pass(MINUTE);
