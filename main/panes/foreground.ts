@@ -22,8 +22,11 @@ export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foregro
 
 /** The keeper's word may be a moment old. */
 export function foregroundNow(terminal: TerminalInfo): Foreground | null {
-  const group = processInfo(terminal.pid)?.foregroundGroup ?? -1;
-  const leader = group > 0 ? refOf(group) : null;
+  const first = processInfo(terminal.pid);
+  if (!first) return null;
+  // Just after the fork it has not yet taken its terminal.
+  if (first.foregroundGroup <= 0) return terminal.foreground;
+  const leader = refOf(first.foregroundGroup);
   return leader && { ...leader, argv: argvOf(leader.pid) };
 }
 
