@@ -52,6 +52,12 @@ test('Stop ends the command of monitor run, and refuses the flag until the next 
   await codemux.until(pane, 'monitoring');
 });
 
+test('a pane that runs our own command is named after it, and not after its runtime', async ({ codemux }) => {
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'codemux monitor run -- sleep 600');
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ status: 'monitoring', process: 'codemux' });
+});
+
 test('Stop gives a plain foreground command Ctrl+C', async ({ codemux }) => {
   const pane = await codemux.workspace();
   await codemux.shell(pane, 'codemux monitor start; sleep 600');

@@ -5,8 +5,12 @@ import type { Foreground, TerminalInfo } from '../terminals/types';
 
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
 
-/** A login shell's name starts with a dash. */
-export const programName = (argv: string[]): string => path.basename(argv[0] ?? '', '.exe').replace(/^-/, '');
+export function programName([program = '', script = '']: string[]): string {
+  // Our own command runs in whatever runs the app, which may be called electron.
+  if (program === process.execPath && path.basename(script) === 'cli.cjs') return 'codemux';
+  // A login shell's name starts with a dash.
+  return path.basename(program, '.exe').replace(/^-/, '');
+}
 
 /** A shell that reads commands, as opposed to one that runs a script. Whatever is typed into it will run. */
 const isPrompt = (argv: string[]) =>
