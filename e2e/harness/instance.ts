@@ -7,7 +7,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { reachApp } from '../../main/server/control-client';
-import { processInfo } from '../../main/system/processes';
+import { allProcesses, endProcesses, environmentOf, processInfo } from '../../main/system/processes';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli.cjs');
@@ -124,11 +124,18 @@ export class Instance {
     return processInfo(pid).parent;
   }
 
-  /** Ends the app and the keeper as a shutdown does. */
+  /** Ends the app and the keeper, and then all that is left, as a shutdown does. */
   async reboot() {
     const keeper = await this.keeperPid();
     for (const pid of [this.pid, keeper]) process.kill(pid, 'SIGTERM');
     await expect.poll(() => isRunning(this.pid) || isRunning(keeper), { intervals: [20] }).toBe(false);
+    await this.endStragglers();
+  }
+
+  /** An agent that is still starting or leaving would write into the home. Only this test's processes have it as theirs. */
+  async endStragglers() {
+    const find = () => allProcesses().filter(({ pid }) => environmentOf(pid).HOME === this.home);
+    for (let left = find(); left.length > 0; left = find()) await endProcesses(left, 'SIGKILL');
   }
 
   /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */
@@ -194,6 +201,7 @@ export class Instance {
       await this.run(['quit', '--terminals'], { cwd: this.root });
     }
     for (const cleanUp of this.cleanUps) await cleanUp();
+    await this.endStragglers();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }
