@@ -48,7 +48,10 @@ export class Observer {
   }
 
   sawInput(data: Buffer): void {
-    if (this.pty.running && ['\r', '\n', KITTY_ENTER].some((enter) => data.includes(enter))) this.lookAfterEnter();
+    if (!this.pty.running || !['\r', '\n', KITTY_ENTER].some((enter) => data.includes(enter))) return;
+    // The title so far goes out now, or the one that Enter leads to could hide it.
+    this.change({});
+    this.lookAfterEnter();
   }
 
   titled(title: string): void {
