@@ -1,6 +1,6 @@
 // Nothing is lost: to a quit, a crash, a damaged file or a full disk.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -147,6 +147,15 @@ test('a damaged layout loses nothing, and a newer one is refused untouched', asy
   expect([readFileSync(file, 'utf8'), isRunning(agent.pid)]).toEqual(['{"version":99}', true]);
 });
 
+/** A save that is under way gives the old file's room back, so this goes on until no more comes free. */
+async function fillDisk(filler) {
+  const topUp = () => {
+    expect(() => appendFileSync(filler, Buffer.alloc(2 ** 22))).toThrow('ENOSPC');
+    return statSync(filler).size;
+  };
+  for (let size = -1; size < topUp(); await sleep(200)) size = statSync(filler).size;
+}
+
 test('a full disk refuses changes with its cause, and loses nothing', async ({ codemux }) => {
   mkdirSync(codemux.codemuxHome);
   test.skip(
@@ -158,8 +167,7 @@ test('a full disk refuses changes with its cause, and loses nothing', async ({ c
     const [first, second] = [await puppet(codemux), await puppet(codemux)];
     await first.finish();
     const filler = path.join(codemux.codemuxHome, 'filler');
-    const fill = () => expect(() => writeFileSync(filler, Buffer.alloc(2 ** 22))).toThrow('ENOSPC');
-    fill();
+    await fillDisk(filler);
 
     expect(await codemux.run(['workspace', 'new'])).toMatchObject({
       code: 1,
@@ -173,7 +181,7 @@ test('a full disk refuses changes with its cause, and loses nothing', async ({ c
     rmSync(filler);
     await expect.poll(() => noticesOf(codemux)).not.toMatch(/panes.*the disk is full/);
     await codemux.kill();
-    fill();
+    await fillDisk(filler);
     await codemux.serve();
     expect(await codemux.json('workspace', 'list')).toMatchObject([{ status: 'review' }, { status: 'review' }]);
   } finally {

@@ -175,6 +175,7 @@ test('old scrollback follows the screen, rewrapped and with its links, and your 
   await press(page, 'tab.new');
   await expectPrompt(page, 'w1:p2');
   await press(page, 'tab.previous');
+  await expectKeyboardIn(page, pane);
   await leaveAndReturn(() => codemux.call('settings.update', { font_size: 24 }));
   await expect(screen).toContainText('line 3000.');
 
