@@ -2,6 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { reachApp } from '../main/server/control-client';
+import { backupOf } from '../main/system/backup';
+import { readIfPresent } from '../main/system/files';
 import { ALLOW, DENY } from '../protocol/choices';
 import { expect, test } from './harness';
 import { puppet } from './harness/puppet';
@@ -133,8 +135,11 @@ test('notices are updated by key, alert until resolved, and survive a crash', as
       { id },
     ]);
 
+  const file = path.join(codemux.codemuxHome, 'inbox.json');
+  // The copy waits for the disk, so it follows the file by a moment.
+  await expect.poll(() => readIfPresent(backupOf(file)), OFTEN).toBe(readFileSync(file, 'utf8'));
   await codemux.kill();
-  writeFileSync(path.join(codemux.codemuxHome, 'inbox.json'), '{"version": 1, "ite');
+  writeFileSync(file, '{"version": 1, "ite');
   await codemux.serve();
   expect(await codemux.json('inbox')).toMatchObject([
     { kind: 'notice', text: 'Another project', state: 'open' },

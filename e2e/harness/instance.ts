@@ -132,10 +132,14 @@ export class Instance {
     await this.endStragglers();
   }
 
-  /** An agent that is still starting or leaving would write into the home. Only this test's processes have it as theirs. */
+  /** Only this test's processes have its home as theirs. */
+  processes() {
+    return allProcesses().filter(({ pid }) => environmentOf(pid).HOME === this.home);
+  }
+
+  /** An agent that is still starting or leaving would write into the home. */
   async endStragglers() {
-    const find = () => allProcesses().filter(({ pid }) => environmentOf(pid).HOME === this.home);
-    for (let left = find(); left.length > 0; left = find()) await endProcesses(left, 'SIGKILL');
+    for (let left = this.processes(); left.length > 0; left = this.processes()) await endProcesses(left, 'SIGKILL');
   }
 
   /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */

@@ -1,10 +1,9 @@
 // A real agent, from e2e/agents, in a Codemux's home and against a mock model. Each subclass says how its agent differs.
-import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from '@playwright/test';
-import { argvOf, environmentOf, processInfo } from '../../../main/system/processes';
+import { argvOf, processInfo } from '../../../main/system/processes';
 import { Chat } from '../chat';
 import { ROOT } from '../instance';
 
@@ -67,8 +66,8 @@ export class Agent {
 
   /** The processes of this home's hooks that wait for an answer. */
   waitingHooks() {
-    const waits = (pid) => argvOf(pid).includes('take-request') && environmentOf(pid).HOME === this.codemux.home;
-    return execFileSync('ps', ['-A', '-o', 'pid='], { encoding: 'utf8' }).trim().split(/\s+/).map(Number).filter(waits);
+    const pids = this.codemux.processes().map(({ pid }) => pid);
+    return pids.filter((pid) => argvOf(pid).includes('take-request'));
   }
 
   /** Ends what it runs apart from any terminal. */
