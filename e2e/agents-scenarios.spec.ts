@@ -141,12 +141,15 @@ const SCENARIOS = [
     async run({ agent, codemux, pane }) {
       const { key } = await agent.turn(pane, 'Remember the heron.');
       await agent.reboot();
+      const { title } = await codemux.pane(pane);
+      expect(title).toMatch(/heron|Mock session/);
       await expect
         .poll(() => codemux.pane(pane), OFTEN)
         .toMatchObject({ status: 'review', resume: { agent: agent.kind, command: expect.stringContaining(key) } });
       expect((await codemux.pane(pane)).resume.command).toContain(agent.options);
 
       await agent.resume(pane);
+      await expect.poll(() => agent.entry(pane), OFTEN).toMatchObject({ title });
       agent.model.requests.length = 0;
       expect(await agent.turn(pane)).toMatchObject({ key, detail: 'Hello from the mock.' });
       expect(JSON.stringify(agent.model.requests)).toContain('Remember the heron.');

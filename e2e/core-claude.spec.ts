@@ -162,6 +162,7 @@ test('after a reboot a session resumes in its folder, with its options and witho
     .poll(() => codemux.pane(pane))
     .toMatchObject({
       status: 'review',
+      title: expect.stringMatching(/Mock session|mock:plain/),
       cwd: sub,
       resume: { agent: 'claude', command: `claude --model opus --permission-mode manual --resume ${key}` },
     });

@@ -14,7 +14,7 @@ while read -r event text; do
   quit) exit ;;
   borrow) echo '{"hook_event_name":"UserPromptSubmit","session_id":"c1"}' | ${NOTIFY} claude ;;
   *) for copy in 1 2; do
-    echo "{\\"event\\":\\"$event\\",\\"session\\":\\"s$$\\",\\"command\\":\\"$text\\",\\"message\\":\\"$text\\"}" | ${NOTIFY} sparrow
+    echo "{\\"event\\":\\"$event\\",\\"session\\":\\"s$$\\",\\"prompt\\":\\"$text\\",\\"command\\":\\"$text\\",\\"message\\":\\"$text\\"}" | ${NOTIFY} sparrow
   done ;;
   esac
   echo "sent $event."
@@ -53,6 +53,19 @@ test('a new kind is recognised, prompted, followed and resumed, with no rebuild'
   await expect
     .poll(async () => (await codemux.pane(pane)).resume?.command)
     .toMatch(new RegExp(`sparrow --model small --session ${key}$`));
+});
+
+test('a session on offer keeps its title, and does not lend it to a new one', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow');
+  for (const line of ['prompt Ship it', 'end Shipped.']) await codemux.cli('send', pane, line);
+  await codemux.until(pane, 'review');
+  await codemux.reboot();
+  await codemux.serve();
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ title: 'Ship it', resume: { agent: 'sparrow' } });
+  await codemux.shell(pane, 'sparrow');
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ title: null, resume: null, agent: 'sparrow' });
 });
 
 test('after a restart, send does not press Enter into a question that Codemux no longer knows of', async ({

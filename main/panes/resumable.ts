@@ -6,6 +6,7 @@ import type { Manifest } from '../agents/manifests';
 export const resumableSchema = z.object({
   agent: z.string(),
   session: z.string(),
+  title: z.string().optional(),
   command: z.array(z.string()).min(1),
   cwd: z.string(),
   env: z.record(z.string(), z.string()),

@@ -1,7 +1,7 @@
 // Which session a pane could continue: the occupant's, unless the user has quit it.
 import type { Translation } from '../agents/translator';
 import { wasToldToLeave } from '../status/occupant';
-import { argvOf, cwdOf, environmentOf } from '../system/processes';
+import { argvOf, cwdOf, environmentOf, seemsAlive } from '../system/processes';
 import { type Resumable, resumableFrom } from './resumable';
 import type { TerminalPane } from './terminal-pane';
 
@@ -12,6 +12,12 @@ export class Resumption {
     private readonly pane: TerminalPane,
     public resumable: Resumable | null,
   ) {}
+
+  /** A session keeps its title while it is on offer, and once it is resumed, when agents are slow to name it again. */
+  get title(): string | null {
+    const { tracker, terminal } = this.pane;
+    return tracker.sessionTitle(terminal?.title ?? '', this.isInView ? this.resumable?.title : undefined);
+  }
 
   hooked({ happenings }: Translation): void {
     const { state, tracker, witness, cwd, parts } = this.pane;
@@ -34,5 +40,23 @@ export class Resumption {
     const { state } = this.pane;
     if (this.hadSession && state.agent === null && wasToldToLeave(state, Date.now())) this.resumable = null;
     this.hadSession = state.agent !== null && (this.hadSession || state.session !== null);
+    this.keepTitle();
+  }
+
+  /** No other session has taken the pane. Some agents tell theirs only with the next prompt. */
+  private get isInView(): boolean {
+    const { state, terminal } = this.pane;
+    const session = this.resumable?.session;
+    if (!session) return false;
+    if (state.session) return state.session.id === session;
+    return state.agent === null || !!terminal?.foreground?.argv.some((word) => word.endsWith(session));
+  }
+
+  private keepTitle(): void {
+    const { resumable, title } = this;
+    if (!resumable || !title || title === resumable.title || !this.isInView) return;
+    const { process } = this.pane.witness;
+    // The shell's own title may come before the news of the agent's death.
+    if (!process || seemsAlive(process)) this.resumable = { ...resumable, title };
   }
 }

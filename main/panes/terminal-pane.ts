@@ -131,7 +131,7 @@ export class TerminalPane extends Pane {
     const { terminal, resumption, busy } = this;
     const offer = this.state.agent === null && !busy ? resumption.resumable : null;
     return {
-      title: this.tracker.sessionTitle(terminal?.title ?? ''),
+      title: resumption.title,
       process: terminal?.foreground ? programName(terminal.foreground.argv) : null,
       busy,
       ended: this.runner.ended,

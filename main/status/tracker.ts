@@ -153,11 +153,11 @@ export class Tracker {
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
   }
 
-  /** What the agent calls its session, or else the prompt that began it. */
-  sessionTitle(terminalTitle: string): string | null {
+  /** What the agent calls its session, or else what it was called `earlier`, or else the prompt that began it. */
+  sessionTitle(terminalTitle: string, earlier?: string): string | null {
     const named = nameInTitle(this.manifest, terminalTitle);
     const { session } = this.state;
-    return (session?.begun && named && asTitle(named)) || session?.opening || null;
+    return (session?.begun && named && asTitle(named)) || earlier || session?.opening || null;
   }
 
   private isAnotherProcess(pid: number | undefined): boolean {

@@ -9,6 +9,9 @@ import { Button, IconButton } from '../ui/Button';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 
+/** It would leave no room for the options. The tooltip has the whole command. */
+const PROGRAM_FOLDER = /^\/\S*\//;
+
 /** What a pane has to say, under its terminal and never over it. */
 export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
   const watched = status.status === 'monitoring' ? status.monitoring : null;
@@ -43,7 +46,7 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
         <div className={styles.bar} role="status">
           <History />
           <p className={`${styles.sentence} truncate`} title={resume.command}>
-            Continue the {resume.agent} session <code>{resume.command}</code>
+            Continue the {resume.agent} session <code>{resume.command.replace(PROGRAM_FOLDER, '')}</code>
           </p>
           <Button variant="primary" onClick={() => press('pane.resume')}>
             Resume
