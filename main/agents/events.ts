@@ -1,6 +1,7 @@
 // The plain event mappings of a manifest, in the reducer's words.
 import { asDetail, asTitle } from '../../protocol/text';
 import { type Happening, HELD, MAIN, type Question } from '../status/signal';
+import { shortPath } from '../system/short-path';
 import type { Hook } from './adapter';
 import { causeOf } from './cause';
 import { lastWordsOf } from './last-words';
@@ -13,13 +14,15 @@ const DEFAULT_TEXT: Partial<Record<Rule['means'], string[]>> = {
 };
 /** All that a subagent has a say in: it never starts or ends the turn, or a session. */
 const OF_SUBAGENTS = /^(activity|described|request|task)/;
+const FILE_VERBS = ['Read', 'Edit', 'Write'];
 
 export const TRAILING: Happening = { type: 'activity', begins: false };
 
 export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
 
-export const questionAbout = (verb: string, subject: string): Question => ({
-  text: asDetail(`${verb}: ${subject}`),
+/** A card has one line, in which a file's whole path would leave no room for its name. */
+export const questionAbout = (verb: string, subject: string, cwd: string | undefined): Question => ({
+  text: asDetail(`${verb}: ${FILE_VERBS.includes(verb) ? shortPath(subject, cwd) : subject}`),
   subject: asDetail(subject),
 });
 
@@ -33,7 +36,10 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
   const text = asDetail(said) || null;
   const scope = textAt(payload, ...fields.subagent) ?? MAIN;
   const key = fields.call.flatMap((path) => textAt(payload, path) ?? []).join(' ');
-  const question = text && rule.verb ? questionAbout(rule.verb, text) : plainQuestion(text ?? 'A dialog is open');
+  const question =
+    text && rule.verb
+      ? questionAbout(rule.verb, text, textAt(payload, 'cwd') ?? undefined)
+      : plainQuestion(text ?? 'A dialog is open');
   const works: Happening = { type: 'activity', begins: scope === MAIN };
   const holding: Happening[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];
   const cause = causeOf(said);

@@ -16,6 +16,10 @@ export const permission = (summary: string, body: Body | undefined, wider: Choic
   takes_text: true,
 });
 
+/** A summary, followed by why the agent asks. */
+export const withReason = (summary: string, reason: string | null | undefined): string =>
+  reason ? `${summary} (${reason})` : summary;
+
 /** For input that has no better form. */
 export const asFields = (input: object): Body | undefined =>
   Object.keys(input).length > 0 ? { format: 'text', text: JSON.stringify(input, null, 2) } : undefined;

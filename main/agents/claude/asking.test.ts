@@ -65,3 +65,11 @@ test('questions are answered by their labels, and with own words', () => {
   });
   expect(askingsOf({ ...request, input: { questions: 'none' } })).toEqual([]);
 });
+
+test("a file in the agent's folder is named from there, and nothing else is shortened", () => {
+  const asked = (tool, input) => only({ tool, input, cwd: '/code/shop' });
+  const read = asked('Read', { file_path: '/code/shop/src/cart.ts' });
+  expect([read.text, read.body.text]).toEqual(['Read: src/cart.ts', expect.stringContaining('/code/shop/src/cart.ts')]);
+  expect(asked('Read', { file_path: '/code/shop-old/cart.ts' }).text).toBe('Read: /code/shop-old/cart.ts');
+  expect(asked('Bash', { command: '/code/shop/run' }).text).toBe('Run: /code/shop/run');
+});

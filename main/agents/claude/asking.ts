@@ -11,6 +11,7 @@ import { questionOf } from './question';
 export interface ToolRequest {
   tool: string;
   input: Record<string, unknown>;
+  cwd?: string;
   /** The permission updates that Claude suggests. */
   suggestions?: unknown;
 }
@@ -37,8 +38,8 @@ function bodyOf({ tool, input }: ToolRequest, read: ReadFile): Body | undefined 
 }
 
 function toolAsking(request: ToolRequest, read: ReadFile): Asking {
-  const { tool, input } = request;
-  const { text } = questionOf({ tool_name: tool, tool_input: input });
+  const { tool, input, cwd } = request;
+  const { text } = questionOf({ tool_name: tool, tool_input: input, cwd });
   const caveat =
     (input.dangerouslyDisableSandbox === true && ' outside the sandbox') ||
     (input.replace_all === true && ' every match');

@@ -9,6 +9,7 @@ const taskSchema = z.object({ id: text, type: text, status: text, description: t
 export const payloadSchema = z.object({
   hook_event_name: z.string(),
   agent_id: text,
+  cwd: text,
   last_assistant_message: text,
   tool_name: text,
   tool_input: z.record(z.string(), z.unknown()).optional().catch(undefined),

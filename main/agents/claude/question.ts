@@ -22,12 +22,13 @@ const questionsSchema = z.array(z.object({ question: z.string() })).catch([]);
 export function questionOf({
   tool_name: tool = 'a tool',
   tool_input: input = {},
-}: Pick<Payload, 'tool_name' | 'tool_input'>): Question {
+  cwd,
+}: Pick<Payload, 'tool_name' | 'tool_input' | 'cwd'>): Question {
   if (tool === 'AskUserQuestion') {
     const questions = questionsSchema.parse(input.questions).map(({ question }) => question);
     return plainQuestion(questions.join(' · ') || 'Answer a question');
   }
   const [verb, field] = PHRASES.get(tool) ?? [`Use ${tool}`];
   const subject = field ? input[field] : Object.keys(input).length > 0 && JSON.stringify(input);
-  return typeof subject === 'string' ? questionAbout(verb, subject) : plainQuestion(verb);
+  return typeof subject === 'string' ? questionAbout(verb, subject, cwd) : plainQuestion(verb);
 }

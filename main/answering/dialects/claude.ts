@@ -37,9 +37,9 @@ export class ClaudeDialect implements Dialect {
   }
 
   read(raw: Payload): Exchange | null {
-    const { hook_event_name, tool_name: tool, tool_input: input, agent_id } = payloadSchema.parse(raw);
+    const { hook_event_name, tool_name: tool, tool_input: input, agent_id, cwd } = payloadSchema.parse(raw);
     if (hook_event_name !== 'PermissionRequest' || !tool || !input) return null;
-    const request = { tool, input, suggestions: raw.permission_suggestions };
+    const request = { tool, input, cwd, suggestions: raw.permission_suggestions };
     const session = textAt(raw, 'session_id') ?? '';
     return {
       askings: askingsOf(request, readForDiff),

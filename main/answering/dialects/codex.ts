@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
 import type { Asking } from '../../../protocol/questions';
-import { asFields, denialOf, permission } from '../../agents/permission';
+import { asFields, denialOf, permission, withReason } from '../../agents/permission';
 import { type Dialect, hookOutput } from '../exchange';
 
 const requestSchema = z.object({
@@ -26,14 +26,14 @@ async function asksItsUser(transcript: string | null | undefined): Promise<boole
 function askingOf({ tool_name: tool, tool_input: input }: z.infer<typeof requestSchema>): Asking {
   const { command, description } = input;
   // It may be the model's reason, or the host that a command wants to reach.
-  const why = typeof description === 'string' && description ? ` (${description})` : '';
+  const why = typeof description === 'string' ? description : null;
   if (tool === 'Bash' && typeof command === 'string') {
-    return permission(`Run: ${command}${why}`, { format: 'command', text: command });
+    return permission(withReason(`Run: ${command}`, why), { format: 'command', text: command });
   }
   if (tool === 'apply_patch' && typeof command === 'string') {
     const files = [...command.matchAll(PATCHED_FILE)].map(([, file]) => file);
     // Its patches are not in the unified format.
-    return permission(`Edit: ${files.join(', ')}${why}`, { format: 'text', text: command });
+    return permission(withReason(`Edit: ${files.join(', ')}`, why), { format: 'text', text: command });
   }
   return permission(`Use: ${tool}`, asFields(input));
 }

@@ -1,14 +1,9 @@
 // File changes, as tool cards and approvals show them.
-import { sep } from 'node:path';
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import type { FileEdit } from '../../../protocol/chat';
 
 /** Comparing takes time that grows with the square of the difference, and the core must not stall. */
 const MAX_EDIT_LENGTH = 1000;
-
-/** Relative, if it is within the chat's folder. */
-export const shortPath = (file: string, cwd: string): string =>
-  file.startsWith(cwd + sep) ? file.slice(cwd.length + 1) : file;
 
 export const editOfHunks = (path: string, hunks: StructuredPatchHunk[]): FileEdit => ({
   path,

@@ -3,7 +3,8 @@ import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { FileEdit, Todo } from '../../../../protocol/chat';
 import { shellQuote } from '../../../../protocol/text';
-import { editOf, shortPath } from '../edits';
+import { shortPath } from '../../../system/short-path';
+import { editOf } from '../edits';
 
 export type Call = ToolCallUpdate;
 

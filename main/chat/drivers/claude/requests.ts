@@ -23,7 +23,7 @@ export class Requests {
   ask: CanUseTool = async (tool, input, { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule }) => {
     // The SDK calls this ahead of messages that came first, such as the call's own.
     await setImmediate();
-    const request = { tool, input, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
+    const request = { tool, input, cwd: this.context.cwd, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
     const askings = this.askingsOf(request);
     if (askings.length === 0 || signal.aborted) return { behavior: 'deny', message: 'The user could not be asked.' };
     const key = String(++this.count);

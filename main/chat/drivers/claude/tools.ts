@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import { PHRASES as ASKING_PHRASES } from '../../../agents/claude/question';
+import { shortPath } from '../../../system/short-path';
 import type { DriverContext } from '../../driver';
-import { editOf, editOfHunks, shortPath } from '../edits';
+import { editOf, editOfHunks } from '../edits';
 import { TODO_TOOLS, Todos } from './todos';
 
 /** Also the tools that seldom ask for a permission. */

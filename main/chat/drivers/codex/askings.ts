@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { ALLOW, DENY } from '../../../../protocol/choices';
 import type { Answer, Asking, Choice } from '../../../../protocol/questions';
-import { oneLine } from '../../../../protocol/text';
 import { choiceAsking, pickedIn } from '../../../agents/choices';
-import { ALWAYS, asFields, permission } from '../../../agents/permission';
+import { ALWAYS, asFields, permission, withReason } from '../../../agents/permission';
+import { shortPath } from '../../../system/short-path';
 import { diffOf } from '../edits';
 import { type Change, editOfChange } from './items';
 import { scriptOf } from './script';
@@ -14,8 +14,7 @@ export interface Exchange {
   reply(answers: Answer[]): object;
 }
 
-const MAX_REASON_CHARS = 300;
-const FOR_SESSION: Choice = { ...ALWAYS, label: 'Allow for this session' };
+const forSession = (detail: string): Choice => ({ ...ALWAYS, label: 'Allow for this session', detail });
 
 const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown());
@@ -55,14 +54,7 @@ const choiceIn = ([answer]: Answer[]): string => answer?.choices[0] ?? DENY.id;
 
 function decision(answers: Answer[]): object {
   const choice = choiceIn(answers);
-  return { decision: choice === ALLOW.id ? 'accept' : choice === FOR_SESSION.id ? 'acceptForSession' : 'decline' };
-}
-
-/** Puts why Codex asks beside Allow. */
-function explained(asking: Asking, reason: string | null | undefined): Asking {
-  if (!reason) return asking;
-  const allow = { ...ALLOW, detail: oneLine(reason, MAX_REASON_CHARS) };
-  return { ...asking, choices: asking.choices.map((choice) => (choice.id === ALLOW.id ? allow : choice)) };
+  return { decision: choice === ALLOW.id ? 'accept' : choice === ALWAYS.id ? 'acceptForSession' : 'decline' };
 }
 
 function aboutCommand(params: z.infer<typeof commandSchema>): Exchange {
@@ -70,25 +62,30 @@ function aboutCommand(params: z.infer<typeof commandSchema>): Exchange {
   const script = scriptOf(params.command ?? '');
   const summary = network ? `Connect to: ${network.host}` : `Run${extra ? ' with more access' : ''}: ${script}`;
   const body = extra ? asFields({ command: script, ...extra }) : ({ format: 'command', text: script } as const);
-  return { askings: [explained(permission(summary, body, [FOR_SESSION]), params.reason)], reply: decision };
+  const wider = forSession(network ? `Later connections to ${network.host}` : 'Later runs of the same command');
+  return { askings: [permission(withReason(summary, params.reason), body, [wider])], reply: decision };
 }
 
-function aboutChanges({ reason, grantRoot }: z.infer<typeof changeSchema>, changes: Change[]): Exchange {
+function aboutChanges({ reason, grantRoot }: z.infer<typeof changeSchema>, changes: Change[], cwd: string): Exchange {
   const edits = changes.map(editOfChange);
   const verb = changes.every(({ kind }) => kind.type === 'delete') ? 'Delete' : 'Edit';
-  const wider = { ...FOR_SESSION, detail: `Later changes to ${grantRoot ?? 'the same files'}` };
-  const summary = `${verb}: ${edits.map(({ path }) => path).join(', ')}`;
-  const asking = permission(summary, { format: 'diff', text: diffOf(edits) }, [wider]);
-  return { askings: [explained(asking, reason)], reply: decision };
+  const wider = forSession(`Later changes to ${grantRoot ?? 'the same files'}`);
+  const summary = `${verb}: ${edits.map(({ path }) => shortPath(path, cwd)).join(', ')}`;
+  const asking = permission(withReason(summary, reason), { format: 'diff', text: diffOf(edits) }, [wider]);
+  return { askings: [asking], reply: decision };
 }
 
 function aboutPermissions({ reason, permissions }: z.infer<typeof permissionsSchema>): Exchange {
   const wanted = Object.fromEntries(Object.entries(permissions).filter(([, value]) => value !== null));
   return {
-    askings: [explained(permission('Widen the sandbox', asFields(wanted), [FOR_SESSION]), reason)],
+    askings: [
+      permission(withReason('Widen the sandbox', reason), asFields(wanted), [
+        forSession('The same access in later turns'),
+      ]),
+    ],
     reply: (answers) => ({
       permissions: choiceIn(answers) === DENY.id ? {} : wanted,
-      scope: choiceIn(answers) === FOR_SESSION.id ? 'session' : 'turn',
+      scope: choiceIn(answers) === ALWAYS.id ? 'session' : 'turn',
     }),
   };
 }
@@ -109,6 +106,7 @@ const aboutConfirmation = ({ serverName, message, _meta }: z.infer<typeof confir
 export function exchangeOf(
   method: string,
   params: unknown,
+  cwd: string,
   changesOf: (item: string) => Change[] | undefined,
 ): Exchange {
   switch (method) {
@@ -118,7 +116,7 @@ export function exchangeOf(
       const request = changeSchema.parse(params);
       const changes = changesOf(request.itemId);
       if (!changes) throw new Error('The change was never shown.');
-      return aboutChanges(request, changes);
+      return aboutChanges(request, changes, cwd);
     }
     case 'item/permissions/requestApproval':
       return aboutPermissions(permissionsSchema.parse(params));

@@ -77,7 +77,7 @@ export class Conversation implements Listener {
   requested(id: RequestId, method: string, params: unknown): void {
     let exchange: Exchange;
     try {
-      exchange = exchangeOf(method, params, (item) => this.changes.get(item));
+      exchange = exchangeOf(method, params, this.context.cwd, (item) => this.changes.get(item));
     } catch {
       this.rpc.refuse(id, `Codemux cannot put this ${method} to the user.`);
       this.warn(`${this.context.label} asked for something that a chat cannot give (${method}), and was told so.`);

@@ -1,7 +1,8 @@
 // The items of a thread, and the cards of those that are tool calls.
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
-import { editOf, shortPath } from '../edits';
+import { shortPath } from '../../../system/short-path';
+import { editOf } from '../edits';
 import { scriptOf } from './script';
 
 const id = z.string();

@@ -1,8 +1,9 @@
 // OpenCode, and its fork Kilo.
 import * as z from 'zod';
 import { messageOf } from '../../../../../protocol/errors';
+import { shortPath } from '../../../../system/short-path';
 import type { DriverContext } from '../../../driver';
-import { editOf, shortPath } from '../../edits';
+import { editOf } from '../../edits';
 import { type Call, textOf, todosOf } from '../calls';
 import type { MakeDialect, Reading } from './dialect';
 import { BackgroundTasks } from './opencode-background';
