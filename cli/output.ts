@@ -1,4 +1,6 @@
-import { asTitle } from '../protocol/text';
+import { asTitle, oneLine } from '../protocol/text';
+
+const TITLE_COLUMN_CHARS = 40;
 
 export interface JsonOption {
   json?: boolean;
@@ -17,6 +19,9 @@ export function present(options: JsonOption, data: unknown, text = ''): void {
   if (options.json) sayJson(data);
   else if (text) say(text);
 }
+
+/** One long title would push the next column of every row off the screen. */
+export const titleCell = (title: string | null | undefined): string => oneLine(title ?? '', TITLE_COLUMN_CHARS);
 
 /** Aligned columns. A cell may come from an agent or a folder's name, so it is made safe for a terminal. */
 export function table(rows: (string | null | undefined)[][]): string {

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
-import { JSON_OPTION, type JsonOption, present, table } from './output';
+import { JSON_OPTION, type JsonOption, present, table, titleCell } from './output';
 
 interface NewPaneOptions extends JsonOption {
   workspace?: string;
@@ -40,7 +40,7 @@ export function addPaneCommands(program: Command): void {
         row.pane_id,
         row.status,
         row.chat ? `${row.chat.agent} (chat)` : (row.agent ?? row.process),
-        row.name ?? row.title,
+        titleCell(row.name ?? row.title),
         row.cwd,
       ]);
       present(options, listed, table(rows));

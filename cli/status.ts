@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { type Explanation, STATUSES, type Status } from '../protocol/status';
+import { asTitle } from '../protocol/text';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET } from './arguments';
 import { call, caller, callOrRead } from './call';
 import { entryTable, listStatuses } from './listing';
@@ -24,7 +25,7 @@ function statusList(text: string): Status[] {
   });
 }
 
-function explanationText({ pane_id, status, reason, evidence }: Explanation): string {
+function explanationText({ key, pane_id, status, reason, evidence }: Explanation): string {
   const rows = evidence
     .slice(-EVIDENCE_SHOWN)
     .map(({ at, what, status, alert }) => [
@@ -32,7 +33,7 @@ function explanationText({ pane_id, status, reason, evidence }: Explanation): st
       status,
       alert ? `${what}; alert: ${alert}` : what,
     ]);
-  return `${pane_id}: ${status}. ${reason}\n\n${table(rows)}`.trimEnd();
+  return `${pane_id ?? asTitle(key)}: ${status}. ${reason}\n\n${table(rows)}`.trimEnd();
 }
 
 async function showStatus(target: string | undefined, options: JsonOption): Promise<void> {
@@ -98,7 +99,7 @@ export function addStatusCommands(program: Command): void {
     .action(showStatus);
   program
     .command('explain')
-    .description('say why a pane has its status')
+    .description('say why a pane or an agent has its status')
     .argument('[target]', OPTIONAL_TARGET)
     .option('--trace', 'print the evidence as a trace, without prompts or output')
     .option(...JSON_OPTION)

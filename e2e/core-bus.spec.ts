@@ -65,6 +65,12 @@ for (const app of ['closed', 'open']) {
     await codemux.until('a', 'unknown');
     await expect.poll(() => one.at(-1), OFTEN).toMatchObject({ state: 'unknown', status: 'unknown' });
     expect(await listed(codemux)).toEqual(['../b permission', 'a unknown']);
+    if (app === 'open') {
+      expect(await codemux.cli('explain', 'a')).toMatch(
+        /^a: unknown\. .*`codemux report`, \d+ s ago, and has gone stale/,
+      );
+      expect(await codemux.cli('explain', '../b')).toMatch(/^\.\.\/b: permission\. .* s ago\.\n$/);
+    }
     expect(readFileSync(stateFile(codemux), 'utf8')).toBe(written);
 
     await codemux.cli('report', '--key', 'a', '--state', 'gone');
@@ -220,4 +226,11 @@ test("the manual's recipes work for tmux and Waybar", async ({ codemux }) => {
   const pane = await codemux.workspace();
   await codemux.shell(pane, `PATH=~/bin:$PATH tmux -S ${socket}`);
   await codemux.expectText(pane, '!1 ▶2');
+});
+
+test('a long title is cut in the table, and whole in the JSON', async ({ codemux }) => {
+  const title = 'word '.repeat(20).trim();
+  await report(codemux, 'a', 'done', '--title', title, '--detail', 'Shipped.');
+  expect(await codemux.cli('status')).toMatch(/^a {2}review {2}job {2}[a-z ]{30,40}… {2}Shipped\.\n$/);
+  expect(await codemux.json('status', 'a')).toMatchObject({ title });
 });

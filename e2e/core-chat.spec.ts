@@ -67,6 +67,7 @@ test('what a chat cannot do is refused, and a terminal opens beside it', async (
   const { pane } = chat;
   await expect(codemux.call('pane.keys', { target: pane, keys: ['Enter'] })).rejects.toThrow('is a chat');
   await expect(codemux.call('pane.send', { target: pane, text: 'ls', shell: true })).rejects.toThrow('is a chat');
+  await expect(codemux.call('status.trace', { target: pane })).rejects.toThrow('is a chat');
   await expect(chat.submit(' ')).rejects.toThrow('the prompt is empty');
   await expect(chat.call('configure', { model: 'huge' })).rejects.toThrow('choose one of: small, large');
   await expect(codemux.call('pane.create', { chat: 'pi' })).rejects.toThrow(/pi cannot be driven.*scripted/);

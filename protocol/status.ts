@@ -73,7 +73,10 @@ export interface Bus {
 }
 
 export interface Explanation {
-  pane_id: string;
+  /** Its key on the bus. */
+  key: string;
+  /** Null for an agent in another terminal. */
+  pane_id: string | null;
   status: Status;
   reason: string;
   agent: string | null;

@@ -34,7 +34,10 @@ export function resolveTarget({ target, caller }: Targeted, { panes, manifests, 
   const entries = panes.all().map(namedEntryOf);
   const isPanes = entries.some(({ key, name, agent }) => [key, name, agent].includes(target));
   if (!isPanes && elsewhere().some(({ key }) => key === target)) {
-    throw new CodemuxError('not_found', `"${target}" runs outside Codemux's panes; use status, wait, watch or seen`);
+    throw new CodemuxError(
+      'not_found',
+      `"${target}" runs outside Codemux's panes; use status, explain, wait, watch or seen`,
+    );
   }
   return panes.get(pickTarget(target, entries, (kind) => manifests.kindOf(kind)).pane_id);
 }

@@ -1,5 +1,6 @@
 import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { CodemuxError } from '../../../protocol/errors';
+import { explainOutsider } from '../../bus/explanation';
 import { entryOf, namedEntryOf } from '../../panes/bus';
 import type { Monitors } from '../../panes/monitors';
 import type { Targeted } from '../../panes/targets';
@@ -28,10 +29,13 @@ export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
     'status.list': () => busOf(bus.entries(), Date.now()),
     'status.get': (request) => withoutNames(pick(request)),
     'status.explain': (request) => {
-      const pane = resolve(request);
+      const entry = pick(request);
+      if (!entry.pane_id) return explainOutsider(entry, Date.now());
+      const pane = panes.get(entry.pane_id);
       const { status, reason, agent } = pane.view().status;
       const { session, alert } = pane.state;
       return {
+        key: entry.key,
         pane_id: pane.id,
         status,
         reason,
@@ -42,7 +46,10 @@ export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
       };
     },
     'status.trace': (request) => {
-      const { tracker, state } = resolve(request);
+      const pane = resolve(request);
+      if (pane.view().chat)
+        throw new CodemuxError('refused', `${pane.id} is a chat, which has no trace to replay; leave out --trace`);
+      const { tracker, state } = pane;
       const lines = [...tracker.trace, { t: Date.now(), kind: 'note', why: `Codemux showed ${state.shown.status}` }];
       const start = lines[0]?.t ?? 0;
       return lines.map((line) => ({ ...line, t: line.t - start }));
