@@ -76,4 +76,8 @@ test('a key is rebound, a conflict is shown, and the default comes back', async 
   await press(page, 'settings.open');
   await page.getByRole('button', { name: 'Reset New tab' }).click();
   await eventually(() => saved(codemux).keys).toEqual({ 'edit.find': '' });
+  // The button takes the focus with it.
+  await expect(page.getByRole('button', { name: 'Reset New tab' })).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await expectKeyboardIn(page, 'w1:p2');
 });

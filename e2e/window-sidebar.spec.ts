@@ -33,6 +33,13 @@ test('the strip lists questions by longest wait, as plain text that fits', async
   await expectKeyboardIn(page, newer);
 });
 
+test('a wait that gives no question is told in plain words', async ({ codemux, page, pane }) => {
+  await report(codemux, pane, 'blocked');
+  await expect(page.getByTestId('needs-you').getByRole('paragraph')).toHaveText(
+    'Waiting for an answer in its terminal',
+  );
+});
+
 test('a result that arrives behind Settings waits for a look', async ({ codemux, page, pane }) => {
   await press(page, 'settings.open');
   await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();

@@ -12,11 +12,14 @@ const UNKNOWN = { status: 'unknown', reason: 'There is no connection to Codemux.
 
 /** Who was there when the connection was lost, and nothing of what they were doing. */
 function agentsIn(view: ViewState) {
-  const inPanes = view.layout.workspaces.flatMap((workspace) => {
-    const panes = panesOf(view, workspace.tabs);
-    const title = workspaceTitle(workspace, panes);
-    return agentPanes(panes).map((pane) => ({ id: pane.id, project: workspace.project, title, agent: paneName(pane) }));
-  });
+  const inPanes = view.layout.workspaces.flatMap((workspace) =>
+    agentPanes(panesOf(view, workspace.tabs)).map((pane) => ({
+      id: pane.id,
+      project: workspace.project,
+      title: workspaceTitle(workspace, [pane]),
+      agent: paneName(pane),
+    })),
+  );
   // There is no such list before the first connection.
   const elsewhere = view.elsewhere?.entries.map((entry) => ({ id: entry.key, ...outsiderOf(entry) })) ?? [];
   return [...inPanes, ...elsewhere];

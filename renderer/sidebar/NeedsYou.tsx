@@ -34,7 +34,7 @@ export function NeedsYou() {
 function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const { agent, subject, detail, reason, since } = pane.status;
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
-  const question = subject ?? detail ?? reason;
+  const question = subject ?? detail;
   return (
     <li className={styles.blocked}>
       <div className={styles.row}>
@@ -47,9 +47,15 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
           Open
         </Button>
       </div>
-      <div className={styles.well} title={detail ?? question}>
-        <code>{question}</code>
-      </div>
+      {question ? (
+        <div className={styles.well} title={detail ?? question}>
+          <code>{question}</code>
+        </div>
+      ) : (
+        <p className={styles.words} title={reason}>
+          Waiting for an answer in its terminal
+        </p>
+      )}
     </li>
   );
 }

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { activePaneId } from '../core/selectors';
 import { useView } from '../core/view';
 import { IconButton } from './Button';
@@ -13,14 +13,22 @@ interface Props {
   children: ReactNode;
 }
 
-function closeOnEscape({ key, defaultPrevented }: KeyboardEvent): void {
+function closeOnEscape({ key, defaultPrevented }: Pick<KeyboardEvent, 'key' | 'defaultPrevented'>): void {
   if (key === 'Escape' && !defaultPrevented) closePage();
+}
+
+/** A button that removes itself, such as Reset or Revoke, leaves the keyboard with the document. */
+function hearStrayKeys(): () => void {
+  const hear = (event: KeyboardEvent) => event.target === document.body && closeOnEscape(event);
+  window.addEventListener('keydown', hear);
+  return () => window.removeEventListener('keydown', hear);
 }
 
 /** The frame of whatever is shown in place of the active workspace. Its one child fills it, and takes the focus. */
 export function Page({ title, tools, children }: Props) {
   // A pane that the command line brings forward must not stay behind the page.
   useEffect(() => useView.subscribe((view, before) => activePaneId(view) !== activePaneId(before) && closePage()), []);
+  useEffect(hearStrayKeys, []);
 
   return (
     <section className={styles.page} aria-label={title} tabIndex={-1} onKeyDown={closeOnEscape}>
