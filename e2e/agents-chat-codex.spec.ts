@@ -58,7 +58,6 @@ test('reasons, edits, plans its steps and sees', QUICK, async ({ open, codemux }
 test('remembers an approval for the session, and hears why it was denied', async ({ open }) => {
   const { agent, chat } = await open();
   await chat.submit('mock:escalate touch ~/made');
-  // Only a choice without a detail is taken from the sidebar at one click.
   const { text, choices } = await chat.question();
   expect([text, choices.map(({ detail }) => detail)]).toEqual([
     'Run: touch ~/made (May I run this?)',

@@ -67,9 +67,9 @@ for (const app of ['closed', 'open']) {
     expect(await listed(codemux)).toEqual(['../b permission', 'a unknown']);
     if (app === 'open') {
       expect(await codemux.cli('explain', 'a')).toMatch(
-        /^a: unknown\. .*`codemux report`, \d+ s ago, and has gone stale/,
+        /^a: unknown\. .*`codemux report`, \d+s ago, and has gone stale/,
       );
-      expect(await codemux.cli('explain', '../b')).toMatch(/^\.\.\/b: permission\. .* s ago\.\n$/);
+      expect(await codemux.cli('explain', '../b')).toMatch(/^\.\.\/b: permission\. .*s ago\.\n$/);
     }
     expect(readFileSync(stateFile(codemux), 'utf8')).toBe(written);
 

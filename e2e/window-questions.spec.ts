@@ -96,6 +96,23 @@ test('each kind of question is answered from its row, and the inbox remembers', 
   });
 });
 
+test("a row has its pane's name, and grants more than was asked only through the reader", async ({
+  codemux,
+  page,
+  pane,
+}) => {
+  await codemux.cli('pane', 'rename', pane, 'Kestrel');
+  const asked = await ask(
+    codemux,
+    page,
+    permission('ls', { target: pane, choices: choices('Allow', 'Deny', 'Always') }),
+  );
+  await expect(asked.button('Kestrel')).toBeVisible();
+  await asked.button('Always…').click();
+  await answerWith(buttonIn(page.getByRole('dialog'), 'Always'));
+  expect(await asked.outcome).toEqual(picked('always'));
+});
+
 test('nothing is answered by accident', async ({ codemux, page, pane }) => {
   const typed = await recordInput(codemux, page, pane);
   const reader = page.getByRole('dialog');

@@ -21,6 +21,10 @@ export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).
 export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, panes: PaneView[]): string =>
   workspace.name ?? panes.find(({ title }) => title)?.title ?? folderName(workspace.path);
 
+/** For a row, an alert or a push that is about one pane. */
+export const paneTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, pane: PaneView): string =>
+  pane.name ?? workspaceTitle(workspace, [pane]);
+
 /** Its summary says nothing that its command does not. */
 export const repeatsCommand = ({ text, body }: Asking): boolean =>
   body?.format === 'command' &&

@@ -1,6 +1,6 @@
 // Words the alerts that the reducer decides on, and says when each is raised, updated and withdrawn.
 import type { Alert } from '../../protocol/inbox';
-import { workspaceTitle } from '../../protocol/names';
+import { paneTitle } from '../../protocol/names';
 import type { AlertKind } from '../../protocol/status';
 import { oneLine } from '../../protocol/text';
 import type { Pane } from '../panes/pane';
@@ -99,7 +99,7 @@ export class Alerts {
     if (body === null) this.end(pane.id);
     this.standing.set(pane.id, { condition, body });
     if (body === null || body === same?.body) return;
-    const title = `${HEADLINES[alert]} · ${workspaceTitle(workspace, [pane.view()])}`;
+    const title = `${HEADLINES[alert]} · ${paneTitle(workspace, pane.view())}`;
     this.raise({ id: pane.id, pane_id: pane.id, title, body, update: same !== undefined });
   }
 

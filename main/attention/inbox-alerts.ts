@@ -1,6 +1,6 @@
 // Alerts for what no pane's status tells: agents' notices, and questions from outside the panes.
 import type { Alert } from '../../protocol/inbox';
-import { folderName, workspaceTitle } from '../../protocol/names';
+import { folderName, paneTitle } from '../../protocol/names';
 import type { InboxItem } from '../../protocol/questions';
 import type { Panes } from '../panes/panes';
 import type { Ledger } from '../questions/ledger';
@@ -38,7 +38,7 @@ export class InboxAlerts {
     const pane = pane_id === null ? undefined : this.panes.find(pane_id);
     const workspace = this.layout.current.workspaces.find((one) => one.id === pane?.workspaceId);
     if (pane && (kind !== 'notice' || pane.state.watched || workspace?.muted)) return;
-    const place = pane && workspace ? workspaceTitle(workspace, [pane.view()]) : cwd && folderName(cwd);
+    const place = pane && workspace ? paneTitle(workspace, pane.view()) : cwd && folderName(cwd);
     const title = [kind === 'notice' ? 'Notice' : 'Needs you', place || agent].filter(Boolean).join(' · ');
     this.sink.raise({ id, pane_id, title, body: text, update: this.standing.has(id) });
     this.standing.add(id);

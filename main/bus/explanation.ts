@@ -1,6 +1,7 @@
 // Why an agent outside the panes has its status. The bus keeps only the last word of each.
 import { seconds } from '../../protocol/bus';
 import type { BusEntry, Explanation } from '../../protocol/status';
+import { shortDuration } from '../../protocol/text';
 
 const SOURCES = new Map([
   ['self', 'its own hooks'],
@@ -9,7 +10,7 @@ const SOURCES = new Map([
 
 export function explainOutsider(entry: BusEntry, now: number): Explanation {
   const { key, agent, status, source, updated_at, stale_after = Infinity } = entry;
-  const lastWord = `The last word of it came from ${SOURCES.get(source) ?? source}, ${seconds(now) - updated_at} s ago`;
+  const lastWord = `The last word of it came from ${SOURCES.get(source) ?? source}, ${shortDuration(now - updated_at * 1000)} ago`;
   return {
     key,
     pane_id: null,

@@ -1,6 +1,6 @@
 // What stands at this moment that an absent user would want to hear of.
 
-import { folderName, workspaceTitle } from '../../protocol/names';
+import { folderName, paneTitle, workspaceTitle } from '../../protocol/names';
 import type { InboxItem } from '../../protocol/questions';
 import { silences } from '../attention/parking';
 import type { Pane } from '../panes/pane';
@@ -39,7 +39,7 @@ function ofPane(pane: Pane, workspace: Workspace): Condition | null {
     id: `${pane.id}/${news.kind}/${news.since}`,
     pane_id: pane.id,
     silenced: silences(workspace, news.since),
-    contents: { agent: view.status.agent, title: workspaceTitle(workspace, [view]), text },
+    contents: { agent: view.status.agent, title: paneTitle(workspace, view), text },
   };
 }
 

@@ -1,5 +1,5 @@
 // The agents that a phone lists, with no more about each than its page draws.
-import { folderName, workspaceTitle } from '../../protocol/names';
+import { folderName, paneTitle } from '../../protocol/names';
 import type { PhoneAgent } from '../../protocol/remote';
 import { type BusEntry, byPriority } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
@@ -13,7 +13,7 @@ export const isListed = ({ status }: PaneView): boolean => status.agent !== null
 
 function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
   const { status, since, reason, agent, detail } = pane.status;
-  const title = pane.name ?? workspaceTitle(workspace, [pane]);
+  const title = paneTitle(workspace, pane);
   const { project } = workspace;
   return { id: pane.id, pane_id: pane.id, project, title, agent, detail, status: { status, since, reason } };
 }

@@ -4,7 +4,7 @@ import type { Tab } from '../../protocol/layout';
 import { asDetail } from '../../protocol/text';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 
-export { folderName, workspaceTitle } from '../../protocol/names';
+export { folderName, paneTitle, workspaceTitle } from '../../protocol/names';
 
 export function tildePath(path: string, home: string): string {
   const rest = path.slice(home.length);

@@ -45,7 +45,8 @@ function Permission({ question, onAnswer, size, onReview, onExplain, guard, chil
   const further = onReview ? [] : question.choices.filter((choice) => !main.includes(choice));
   const explained = onExplain ? [] : question.choices.filter(({ detail }) => detail);
   function button({ id, label, detail }: Choice) {
-    const explain = detail && id !== DENY.id ? onExplain : undefined;
+    const isPlain = id === DENY.id || (id === ALLOW.id && !detail);
+    const explain = isPlain ? undefined : onExplain;
     return (
       <Button
         key={id}

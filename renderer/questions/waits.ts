@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { Asker, Question } from '../../protocol/questions';
 import { asTitle } from '../../protocol/text';
 import type { PaneView } from '../../protocol/view';
-import { folderName, workspaceTitle } from '../core/names';
+import { folderName, paneTitle } from '../core/names';
 import { useView, type ViewState } from '../core/view';
 
 export type Wait = Question | PaneView;
@@ -30,9 +30,9 @@ function originOf({ panes, layout, elsewhere }: ViewState, { pane_id, key, agent
   const outsider = elsewhere.entries.find((entry) => entry.key === key);
   return {
     project,
-    title: pane && workspace ? workspaceTitle(workspace, [pane]) : (outsider?.title ?? project),
+    title: pane && workspace ? paneTitle(workspace, pane) : (outsider?.title ?? project),
     /** Such as `claude · w6:p1`. */
-    who: asTitle([pane?.name ?? agent, pane_id ?? 'elsewhere'].filter(Boolean).join(' · ')),
+    who: asTitle([agent, pane_id ?? 'elsewhere'].filter(Boolean).join(' · ')),
     /** Unset when there is none to open. */
     paneId: pane?.id,
   };
