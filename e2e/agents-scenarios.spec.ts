@@ -139,10 +139,11 @@ const SCENARIOS = [
   {
     name: 'after a reboot the session resumes, with its history',
     async run({ agent, codemux, pane }) {
-      const { key } = await agent.turn(pane, 'Remember the heron.');
+      const { key, title: earlier } = await agent.turn(pane, 'Remember the heron.');
       await agent.reboot();
       const { title } = await codemux.pane(pane);
-      expect(title).toMatch(/heron|Mock session/);
+      // The model's name for the session may come after the turn.
+      expect([earlier, 'Mock session']).toContain(title);
       await expect
         .poll(() => codemux.pane(pane), OFTEN)
         .toMatchObject({ status: 'review', resume: { agent: agent.kind, command: expect.stringContaining(key) } });

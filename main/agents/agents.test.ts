@@ -130,6 +130,27 @@ describe('Gemini', () => {
     expect(pane.pass(SECOND).status).toBe('review');
   });
 
+  test('nor does it while the result waits for its last words', () => {
+    const pane = new Scene('gemini').arrive().type('\r').hook('BeforeAgent');
+    pane.tracker.log = { tellsWords: true };
+    pane.hook('AfterAgent').title(WORKING).send({ content: 'Done.' }, { event: 'log:reply' }).title(READY);
+    expect([pane.pass(SECOND).status, pane.alerts]).toEqual(['review', ['finished']]);
+  });
+
+  test('the late title of a turn that asks at once does not erase its question', () => {
+    const prompted = () => new Scene('gemini').arrive().title(READY).type('\r').hook('BeforeAgent');
+    const command = prompted().hook('Notification', asks('ls')).title(WORKING);
+    const question = prompted()
+      .hook('BeforeTool', { tool_name: 'ask_user', tool_input: { questions: [{ question: 'Which?' }] } })
+      .title(WORKING)
+      .hook('Notification', { message: 'Tool requires confirmation', details: { type: 'ask_user' } });
+    expect([command, question].map((pane) => [pane.status, pane.title(ASKING).shown.detail])).toEqual([
+      ['permission', 'Run: ls'],
+      ['permission', 'Which?'],
+    ]);
+    expect([command, question].map((pane) => pane.title(WORKING).status)).toEqual(['working', 'working']);
+  });
+
   test('with no hooks, the title and the keys tell a finish from an interrupt and a refusal', () => {
     const ends = [untrusted(), untrusted().type(ESC), untrusted().title(ASKING).type('3')];
     expect(ends.map((pane) => pane.title(READY).pass(SECOND).status)).toEqual(['review', 'idle', 'idle']);

@@ -1,6 +1,6 @@
 // What titles, state files and keys are worth. A program's own report makes them needless.
 import { MAIN, type SignalOf } from './signal';
-import { type Ending, isBlocked, monitorsOf, type PaneState } from './state';
+import { type Ending, isBlocked, monitorsOf, type OpenRequest, type PaneState } from './state';
 import { addTask } from './tasks';
 import { begin, finished, wasInterrupted } from './turn';
 
@@ -8,6 +8,8 @@ import { begin, finished, wasInterrupted } from './turn';
 const LULL_MS = 800;
 /** The key of the dialog, and the start of the id of the monitor, that only a title tells of. */
 export const TITLED = 'title';
+
+const isTitled = ({ key }: OpenRequest) => key === TITLED;
 
 const lullUntil = (state: PaneState, until: number, ending: Ending, mayBeDialog = false): PaneState =>
   !state.turn || (state.lull && !state.lull.mayBeDialog) ? state : { ...state, lull: { until, ending, mayBeDialog } };
@@ -22,7 +24,9 @@ function unannouncedEnding(state: PaneState, at: number, hooksAreHeard = true): 
   return hooksAreHeard ? { outcome: 'withdrawn', text: null } : finished(state, null);
 }
 
-function working(state: PaneState, at: number): PaneState {
+function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState {
+  // The title of a turn's start may come after the hooks that tell of its question or its end.
+  if (state.turn && !wasAtDialog) return { ...state, lull: null, open: true, silent: false, heardAt: at };
   // Where hooks tell of turns, this may be the late title of a short one that has already ended.
   const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.at;
   return isLate ? state : { ...begin(state), requests: [], silent: false, heardAt: at };
@@ -38,7 +42,7 @@ function blocked(state: PaneState, at: number): PaneState {
 /** What the earlier title said no longer holds. */
 const retitled = (state: PaneState): PaneState => ({
   ...state,
-  requests: state.requests.filter(({ key }) => key !== TITLED),
+  requests: state.requests.filter((request) => !isTitled(request)),
   tasks: state.tasks.filter(({ id }) => !id.startsWith(TITLED)),
 });
 
@@ -48,7 +52,7 @@ export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): Pan
   const state = { ...retitled(before), spinning: hint === 'spinning' };
   switch (hint) {
     case 'working':
-      return working(state, at);
+      return working(state, at, before.requests.some(isTitled));
     case 'blocked':
       return blocked(state, at);
     case 'ready': {
