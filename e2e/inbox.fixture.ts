@@ -72,8 +72,9 @@ export const movingDots = (scope) =>
     const looks = () => dots.map((dot) => getComputedStyle(dot)).map(({ transform, opacity }) => transform + opacity);
     const first = looks();
     const moved = new Set();
-    for (let look = 0; look < 2; look++) {
-      await new Promise((resolve) => setTimeout(resolve, 550));
+    // Several looks to a beat: a pulse looks the same on its way down and up, so rarer ones can miss it.
+    for (let look = 0; look < 11; look++) {
+      await new Promise((resolve) => setTimeout(resolve, 100));
       for (const [index, now] of looks().entries()) if (now !== first[index]) moved.add(dots[index].dataset.status);
     }
     return [...moved].sort();

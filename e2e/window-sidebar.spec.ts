@@ -74,7 +74,8 @@ test('work moves only while someone can see it, and wants it to', async ({ codem
     await page.evaluate(() => document.getAnimations().filter(({ playState }) => playState === 'running')),
   ).toEqual([]);
   await page.emulateMedia({ reducedMotion: 'reduce' });
-  expect(await moving()).toEqual([]);
+  // The page hears of it with its next frame, and the dot then moves once more, to rest.
+  await eventually(moving).toEqual([]);
   await page.emulateMedia({ reducedMotion: 'no-preference' });
   expect(await moving()).toEqual(['working']);
 
