@@ -26,7 +26,6 @@ export class Conversation {
   private readonly turns: Turns;
   private readonly tasks: Tasks;
   private sessionId = '';
-  private isInterrupting = false;
   private isSignedOut = false;
 
   constructor(
@@ -45,8 +44,7 @@ export class Conversation {
   close = (): void => this.turns.close();
 
   async interrupt(): Promise<void> {
-    this.turns.release();
-    this.isInterrupting = this.turns.stage !== 'none';
+    this.turns.interrupted();
     const subagents = this.tasks.subagents();
     await this.session.interrupt();
     // An older Claude spares those in the background.
@@ -78,8 +76,8 @@ export class Conversation {
     const { emit } = this.context;
     switch (message.subtype) {
       case 'init':
-        // An interrupt passes over a prompt that is still in Claude's queue.
-        if (this.isInterrupting) this.session.interrupt().catch(() => {});
+        // An interrupt passes over a prompt or a report that is still in Claude's queue.
+        if (this.turns.isInterrupting) this.session.interrupt().catch(() => {});
         this.noteSession(message.session_id);
         this.choices.observe(message);
         this.turns.began();
@@ -147,15 +145,16 @@ export class Conversation {
     for (const block of Array.isArray(message.content) ? message.content : []) {
       if (block.type !== 'tool_result') continue;
       const { tool_use_id: id, content, is_error } = block;
-      const failure = this.requests.wasRefused(id) ? 'refused' : this.isInterrupting ? 'stopped' : 'failed';
+      const failure = this.requests.wasRefused(id) ? 'refused' : this.turns.isInterrupting ? 'stopped' : 'failed';
       this.tools.returned({ id, content, details, state: is_error ? failure : 'done' });
     }
   }
 
   private onResult(result: SDKResultMessage): void {
-    const wasInterrupted = result.terminal_reason?.startsWith('aborted') || (this.isInterrupting && result.is_error);
+    const wasInterrupted =
+      result.terminal_reason?.startsWith('aborted') || (this.turns.isInterrupting && result.is_error);
     const { isSignedOut } = this;
-    this.isInterrupting = this.isSignedOut = false;
+    this.isSignedOut = false;
     const hasSubagents = this.tasks.subagents().length > 0;
     if (wasInterrupted || !result.is_error) {
       this.turns.ended({ type: 'turnEnded', outcome: wasInterrupted ? 'interrupted' : 'finished' }, hasSubagents);

@@ -1,7 +1,8 @@
 // When a turn begins and ends.
 //
 // A subagent's report starts a turn of its own, a moment after the subagent or the last turn has ended. So that one
-// piece of work finishes once, those endings are held until Claude either begins that turn or says that it is idle.
+// piece of work finishes once, and an interrupt ends all of it, those endings are held until Claude either begins that
+// turn or says that it is idle.
 import type { ChatEvent, DriverContext } from '../../driver';
 
 type Ending = Extract<ChatEvent, { type: 'turnEnded' }>;
@@ -10,8 +11,11 @@ type Ending = Extract<ChatEvent, { type: 'turnEnded' }>;
 export const LULL_MS = 3000;
 
 export class Turns {
-  /** `sent` is a prompt that Claude has not taken up yet, and `ending` a finished turn whose end is held. */
-  stage: 'none' | 'sent' | 'running' | 'ending' = 'none';
+  /** `sent` is a prompt that Claude has not taken up yet, and `ending` a turn whose end is held. */
+  private stage: 'none' | 'sent' | 'running' | 'ending' = 'none';
+  /** From an interrupt until its turn's end is told. */
+  isInterrupting = false;
+  private heldEnding: Ending | undefined;
   private willSayIdle = false;
   private heldSubagents: string[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -20,6 +24,11 @@ export class Turns {
 
   prompted(): void {
     this.stage = 'sent';
+  }
+
+  interrupted(): void {
+    if (this.stage === 'none') this.release();
+    else this.isInterrupting = true;
   }
 
   began(): void {
@@ -31,13 +40,11 @@ export class Turns {
   /** While subagents work, Claude will not say that it is idle, and they hold the status anyway. */
   ended(ending: Ending, hasSubagents: boolean): void {
     if (this.stage === 'none') return;
-    if (ending.outcome === 'finished' && this.willSayIdle && !hasSubagents) {
+    if (ending.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {
       this.stage = 'ending';
+      this.heldEnding = ending;
       this.hold();
-    } else {
-      this.stage = 'none';
-      this.emit(ending);
-    }
+    } else this.end(ending);
   }
 
   subagentReported(id: string): void {
@@ -54,13 +61,17 @@ export class Turns {
   release(): void {
     this.close();
     for (const id of this.heldSubagents.splice(0)) this.emit({ type: 'subagentEnded', id });
-    if (this.stage !== 'ending') return;
-    this.stage = 'none';
-    this.emit({ type: 'turnEnded', outcome: 'finished' });
+    if (this.stage === 'ending' && this.heldEnding) this.end(this.heldEnding);
   }
 
   close(): void {
     clearTimeout(this.timer);
+  }
+
+  private end(ending: Ending): void {
+    this.stage = 'none';
+    this.isInterrupting = false;
+    this.emit(ending);
   }
 
   private hold(): void {
