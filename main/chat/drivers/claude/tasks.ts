@@ -53,6 +53,7 @@ export class Tasks {
 
   reported({ task_id: id, status, output_file, summary }: SDKTaskNotificationMessage): void {
     this.ended(id, status);
+    this.turns.reportCame(id);
     const card = this.cards.get(id);
     this.cards.delete(id);
     if (card)
@@ -80,7 +81,9 @@ export class Tasks {
     if (card) this.emit({ type: 'tool', id: card.id, state });
     if (task.isCommand) {
       if (task.inBackground) this.emit({ type: 'backgroundEnded', id });
-    } else if (state === 'stopped') this.emit({ type: 'subagentEnded', id });
-    else this.turns.subagentReported(id);
+    } else if (state === 'stopped') {
+      this.emit({ type: 'subagentEnded', id });
+      if (task.inBackground) this.turns.expectReport(id);
+    } else this.turns.subagentReported(id);
   }
 }

@@ -116,27 +116,29 @@ test('work ends although Claude never says that it is idle', async () => {
   expect(stage.status).toBe('review');
 });
 
-test.each([1, 2])(
-  "%i interrupts also end the turn that an older Claude begins on a stopped subagent's report",
-  async (presses) => {
-    const system = (subtype, fields) => ({ type: 'system', subtype, session_id: 's', ...fields });
-    const aborted = { type: 'result', subtype: 'error_during_execution', is_error: true };
+describe("an interrupt also ends the turn that an older Claude begins on a stopped subagent's report", () => {
+  const system = (subtype, fields) => ({ type: 'system', subtype, session_id: 's', ...fields });
+  const [running, idle] = ['running', 'idle'].map((state) => system('session_state_changed', { state }));
+  const aborted = { type: 'result', subtype: 'error_during_execution', is_error: true };
+
+  test.each([
+    ['when the report follows the result', () => {}, 2],
+    ['when Claude says that it is idle in between', (stage) => stage.say(idle, running), 2],
+    ['when the user interrupts again in between', (stage) => stage.interrupt(), 3],
+  ])('%s', async (_, between, interrupts) => {
     const stage = await open();
     await stage.prompt();
-    await stage.say(
-      system('session_state_changed', { state: 'running' }),
-      system('init'),
-      system('task_started', { task_id: 'a', task_type: 'local_agent', description: 'Look around' }),
-    );
+    const subagent = { task_id: 'a', task_type: 'local_agent', description: 'Look around', is_backgrounded: true };
+    await stage.say(running, system('init'), system('task_started', subagent));
     await stage.interrupt();
     await stage.say(system('task_updated', { task_id: 'a', patch: { status: 'killed' } }), aborted);
-    if (presses === 2) await stage.interrupt();
+    await between(stage);
     await stage.say(system('task_notification', { task_id: 'a', status: 'stopped' }), system('init'));
-    expect(stage.received.filter(({ request }) => request?.subtype === 'interrupt')).toHaveLength(presses + 1);
-    await stage.say(aborted, system('session_state_changed', { state: 'idle' }));
+    expect(stage.received.filter(({ request }) => request?.subtype === 'interrupt')).toHaveLength(interrupts);
+    await stage.say(aborted, idle);
     expect(stage.statuses).toBe('working idle');
-  },
-);
+  });
+});
 
 test('a message of the wrong shape breaks the chat, and says so', async () => {
   const stage = await open();

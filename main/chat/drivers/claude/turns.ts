@@ -18,6 +18,8 @@ export class Turns {
   private heldEnding: Ending | undefined;
   private willSayIdle = false;
   private heldSubagents: string[] = [];
+  /** Of subagents that the interrupt has stopped. An older Claude may say that it is idle before it takes one up. */
+  private readonly dueReports = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly emit: DriverContext['emit']) {}
@@ -53,9 +55,17 @@ export class Turns {
     else if (this.stage !== 'ending') this.release();
   }
 
+  expectReport(id: string): void {
+    if (this.isInterrupting) this.dueReports.add(id);
+  }
+
+  reportCame(id: string): void {
+    this.dueReports.delete(id);
+  }
+
   stateChanged(state: string): void {
     this.willSayIdle = state !== 'idle';
-    if (state === 'idle') this.release();
+    if (state === 'idle' && this.dueReports.size === 0) this.release();
   }
 
   release(): void {
@@ -71,6 +81,7 @@ export class Turns {
   private end(ending: Ending): void {
     this.stage = 'none';
     this.isInterrupting = false;
+    this.dueReports.clear();
     this.emit(ending);
   }
 
