@@ -11,11 +11,11 @@ type Ending = Extract<ChatEvent, { type: 'turnEnded' }>;
 export const LULL_MS = 3000;
 
 export class Turns {
-  /** `sent` is a prompt that Claude has not taken up yet, and `ending` a turn whose end is held. */
-  private stage: 'none' | 'sent' | 'running' | 'ending' = 'none';
   /** From an interrupt until its turn's end is told. */
   isInterrupting = false;
-  private heldEnding: Ending | undefined;
+  /** From a prompt, even one that Claude has not taken up yet, until its turn's end is told. */
+  private inTurn = false;
+  private heldEnding: Ending | null = null;
   private willSayIdle = false;
   private heldSubagents: string[] = [];
   /** Of subagents that the interrupt has stopped. An older Claude may say that it is idle before it takes one up. */
@@ -25,25 +25,25 @@ export class Turns {
   constructor(private readonly emit: DriverContext['emit']) {}
 
   prompted(): void {
-    this.stage = 'sent';
+    this.inTurn = true;
   }
 
   interrupted(): void {
-    if (this.stage === 'none') this.release();
-    else this.isInterrupting = true;
+    if (this.inTurn) this.isInterrupting = true;
+    else this.release();
   }
 
   began(): void {
-    if (this.stage === 'none') this.emit({ type: 'turnStarted' });
-    this.stage = 'running';
+    if (!this.inTurn) this.emit({ type: 'turnStarted' });
+    this.inTurn = true;
+    this.heldEnding = null;
     this.release();
   }
 
   /** While subagents work, Claude will not say that it is idle, and they hold the status anyway. */
   ended(ending: Ending, hasSubagents: boolean): void {
-    if (this.stage === 'none') return;
+    if (!this.inTurn) return;
     if (ending.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {
-      this.stage = 'ending';
       this.heldEnding = ending;
       this.hold();
     } else this.end(ending);
@@ -51,8 +51,8 @@ export class Turns {
 
   subagentReported(id: string): void {
     this.heldSubagents.push(id);
-    if (this.stage === 'none') this.hold();
-    else if (this.stage !== 'ending') this.release();
+    if (!this.inTurn) this.hold();
+    else if (!this.heldEnding) this.release();
   }
 
   expectReport(id: string): void {
@@ -68,18 +68,19 @@ export class Turns {
     if (state === 'idle' && this.dueReports.size === 0) this.release();
   }
 
-  release(): void {
-    this.close();
-    for (const id of this.heldSubagents.splice(0)) this.emit({ type: 'subagentEnded', id });
-    if (this.stage === 'ending' && this.heldEnding) this.end(this.heldEnding);
-  }
-
   close(): void {
     clearTimeout(this.timer);
   }
 
+  private release(): void {
+    this.close();
+    for (const id of this.heldSubagents.splice(0)) this.emit({ type: 'subagentEnded', id });
+    if (this.heldEnding) this.end(this.heldEnding);
+  }
+
   private end(ending: Ending): void {
-    this.stage = 'none';
+    this.inTurn = false;
+    this.heldEnding = null;
     this.isInterrupting = false;
     this.dueReports.clear();
     this.emit(ending);
