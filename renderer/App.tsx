@@ -22,6 +22,7 @@ import { SettingsPage } from './settings/SettingsPage';
 import { Sidebar } from './sidebar/Sidebar';
 import { Boundary } from './ui/Boundary';
 import { useUi } from './ui/state';
+import { ToastList } from './ui/ToastList';
 import { CloseDialog } from './workspaces/CloseDialog';
 import { FirstRun } from './workspaces/FirstRun';
 import { NewWorkspaceDialog } from './workspaces/NewWorkspaceDialog';
@@ -65,6 +66,7 @@ function Connected() {
           <Page />
         </Boundary>
       </main>
+      <ToastList />
       <Dialogs />
     </div>
   );

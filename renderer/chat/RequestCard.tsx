@@ -47,8 +47,11 @@ export function WaitingRequest({ chat }: { chat: ChatModel }) {
   const [first, ...others] = useStore(chat.store, useShallow(waitingIn));
   if (!first?.question_id) return null;
   const { asking, question_id } = first;
-  const answer = ({ choices, text }: Answer) =>
-    act('question.answer', { question_id, choices, text: text ?? undefined }).then(focusActivePane);
+  const answer = async ({ choices, text }: Answer) => {
+    const taken = await act('question.answer', { question_id, choices, text: text ?? undefined });
+    focusActivePane();
+    return taken !== undefined;
+  };
   return (
     <div key={question_id} className={styles.waiting} data-testid="request">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll. */}

@@ -4,14 +4,16 @@ import { type ReactNode, useState } from 'react';
 import { ALLOW, DENY } from '../../protocol/choices';
 import type { Answer, Asking, Choice } from '../../protocol/questions';
 import { Button, IconButton } from '../ui/Button';
+import { draftKey, sendDraft, useDraft } from '../ui/drafts';
 import styles from './Answers.module.css';
-import { useDraft } from './drafts';
 import { type Guard, useSteady } from './steady';
+import { useTicked } from './ticked';
 import { Words } from './Words';
 
 interface Props {
   question: Asking & { id: string };
-  onAnswer(answer: Answer): void;
+  /** Says whether the core took the answer. */
+  onAnswer(answer: Answer): Promise<boolean>;
   /** `small` folds away the reason for a denial. `large` is for fingers. */
   size?: 'small' | 'medium' | 'large';
   /** Given while not all of the question is shown. Whatever would approve it then calls this instead. */
@@ -27,19 +29,29 @@ export const Answers = (props: Props) => <Guarded key={props.question.id} {...pr
 function Guarded(props: Props) {
   const { ref, guard } = useSteady();
   const Kind = props.question.kind === 'permission' ? Permission : Reply;
+  // Typed words that do not go with the answer stay a draft, which is shown as not sent once the question closes.
+  const submit = (answer: Answer) =>
+    answer.text
+      ? sendDraft(draftKey('answer', props.question.id), () => props.onAnswer(answer))
+      : props.onAnswer(answer);
   return (
     <div ref={ref} className={styles.answers} data-size={props.size ?? 'medium'} data-testid="answers">
-      <Kind {...props} guard={guard} />
+      <Kind {...props} guard={guard} submit={submit} />
     </div>
   );
 }
 
-function Permission({ question, onAnswer, size, onReview, onExplain, guard, children }: Props & { guard: Guard }) {
-  const [{ words }, setDraft] = useDraft(question.id);
+interface KindProps extends Props {
+  guard: Guard;
+  submit(answer: Answer): void;
+}
+
+function Permission({ question, submit, size, onReview, onExplain, guard, children }: KindProps) {
+  const [words, setWords] = useDraft('answer', question.id);
   const [unfolded, setUnfolded] = useState(false);
   const small = size === 'small';
   const asksReason = question.takes_text && (!small || unfolded || !!words);
-  const pick = (id: string) => onAnswer({ choices: [id], text: (id === DENY.id && words.trim()) || null });
+  const pick = (id: string) => submit({ choices: [id], text: (id === DENY.id && words.trim()) || null });
 
   const main = [ALLOW, DENY].flatMap(({ id }) => question.choices.filter((choice) => choice.id === id));
   const further = onReview ? [] : question.choices.filter((choice) => !main.includes(choice));
@@ -71,7 +83,7 @@ function Permission({ question, onAnswer, size, onReview, onExplain, guard, chil
           label="Reason, if you deny"
           words={words}
           autoFocus={unfolded}
-          onChange={(words) => setDraft({ words })}
+          onChange={setWords}
           onSend={() => pick(DENY.id)}
         />
       )}
@@ -91,14 +103,15 @@ function Permission({ question, onAnswer, size, onReview, onExplain, guard, chil
   );
 }
 
-function Reply({ question, onAnswer, onReview, guard, children }: Props & { guard: Guard }) {
+function Reply({ question, submit, onReview, guard, children }: KindProps) {
   const { kind, choices, multiple } = question;
-  const [{ words, ticked }, setDraft] = useDraft(question.id);
+  const [words, setWords] = useDraft('answer', question.id);
+  const [ticked, setTicked] = useTicked(question.id);
   const takesWords = kind === 'text' || question.takes_text;
   const text = words.trim() || null;
-  const send = () => onAnswer({ choices: choices.flatMap(({ id }) => (ticked.includes(id) ? id : [])), text });
+  const send = () => submit({ choices: choices.flatMap(({ id }) => (ticked.includes(id) ? id : [])), text });
   const toggle = (id: string) =>
-    setDraft({ ticked: ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id] });
+    setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id]);
 
   if (onReview) {
     return (
@@ -123,7 +136,7 @@ function Reply({ question, onAnswer, onReview, guard, children }: Props & { guar
             key={id}
             type="button"
             className={styles.option}
-            {...guard(() => onAnswer({ choices: [id], text: null }))}
+            {...guard(() => submit({ choices: [id], text: null }))}
           >
             <Option {...choice} />
           </button>
@@ -133,7 +146,7 @@ function Reply({ question, onAnswer, onReview, guard, children }: Props & { guar
         <Words
           label={kind === 'text' ? 'Your answer' : 'Or in your own words'}
           words={words}
-          onChange={(words) => setDraft({ words })}
+          onChange={setWords}
           onSend={send}
         />
       )}

@@ -10,13 +10,13 @@ import { shownPath } from '../core/names';
 import { useView } from '../core/view';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { useDraft } from '../ui/drafts';
 import form from '../ui/form.module.css';
 import { closeDialog } from '../ui/state';
 import { useAnswer } from '../workspaces/useAnswer';
 import { Age } from './Age';
 import { Answers } from './Answers';
 import { answerInTerminal, openReader } from './actions';
-import { useDraft } from './drafts';
 import { fateOf } from './fate';
 import { QuestionBody } from './QuestionBody';
 import styles from './Reader.module.css';
@@ -48,10 +48,16 @@ function Contents({ question }: { question: Question }) {
 
   async function send({ choices, text }: Answer) {
     setSending(true);
-    await core
-      .call('question.answer', { question_id: id, choices, text: text ?? undefined })
-      .then(moveOn, (error) => setRefusal(messageOf(error)));
-    setSending(false);
+    try {
+      await core.call('question.answer', { question_id: id, choices, text: text ?? undefined });
+      moveOn();
+      return true;
+    } catch (error) {
+      setRefusal(messageOf(error));
+      return false;
+    } finally {
+      setSending(false);
+    }
   }
   const leaving = (go: () => void) => () => {
     closeDialog();
@@ -152,7 +158,7 @@ function Scroller({ children }: { children: ReactNode }) {
 /** The dialog stays, or keys that were meant for it would reach a terminal. */
 function Closed({ id }: { id: string }) {
   const item = useAnswer('inbox.list', {})?.find((item) => item.id === id);
-  const [{ words }] = useDraft(id);
+  const [words] = useDraft('answer', id);
   return (
     <div className={styles.closed}>
       <p role="status">

@@ -38,11 +38,14 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
     };
   }, []);
 
-  function onAnswer({ choices, text }: Answer) {
+  async function onAnswer({ choices, text }: Answer) {
     const approves = question.kind === 'permission' && choices[0] !== DENY.id;
-    if (approves && !(glimpse.current && isInView(glimpse.current))) return read();
+    if (approves && !(glimpse.current && isInView(glimpse.current))) {
+      read();
+      return false;
+    }
     answeredHere.current = true;
-    act('question.answer', { question_id: question.id, choices, text: text ?? undefined });
+    return (await act('question.answer', { question_id: question.id, choices, text: text ?? undefined })) !== undefined;
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
