@@ -4,8 +4,9 @@ import { MAX_ANSWER_CHARS } from './limits';
 import { action, caller, id, returning, runner, targeted, timeout_ms } from './method-parts';
 
 /** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
-const MAX_BODY_CHARS = 200_000;
+export const MAX_BODY_CHARS = 200_000;
 const MAX_CHOICES = 12;
+const MAX_PATH_CHARS = 4096;
 export const MAX_CHOICE_DETAIL_CHARS = 2000;
 export const MAX_PENDING = 200;
 
@@ -24,6 +25,10 @@ export const askingSchema = z.object({
   body: z
     .object({ format: z.enum(['command', 'diff', 'markdown', 'text']), text: z.string().max(MAX_BODY_CHARS) })
     .optional(),
+  /** Why the agent asks, in its own words. */
+  reason: z.string().max(MAX_BODY_CHARS).optional(),
+  /** The folder that the command would run in, where the agent names one for this call. */
+  runs_in: z.string().max(MAX_PATH_CHARS).optional(),
   choices: z.array(choiceSchema).max(MAX_CHOICES).default([]),
   /** Several choices may be picked. */
   multiple: z.boolean().optional(),
@@ -38,6 +43,9 @@ export interface Asker {
   /** The bus key of an agent in another terminal. */
   key: string | null;
   agent: string | null;
+  /** The subagent that asks, by its description or type. */
+  subagent?: string;
+  /** The asking agent's own folder, which may not be its pane's. */
   cwd: string | null;
   /** The agent's own dialog stays hidden until this question is answered or released. */
   hides_dialog: boolean;
@@ -48,6 +56,8 @@ export interface Asker {
 /** It never changes, and its id is random and never used again. So an answer can land only on what was shown. */
 export interface Question extends Asking, Asker {
   id: string;
+  /** The git branch that was checked out when it was asked, in `runs_in` or else in `cwd`. */
+  branch?: string;
   /** Unix milliseconds. */
   asked_at: number;
   expires_at: number | null;
@@ -68,7 +78,10 @@ export const inboxItemSchema = z.object({
   text: z.string(),
   pane_id: z.string().nullable(),
   agent: z.string().nullable(),
+  subagent: z.string().optional(),
+  /** For a command, the folder that it would run in. */
   cwd: z.string().nullable(),
+  branch: z.string().optional(),
   /** A later notice with this key, from the same place, updates this one. */
   key: z.string().nullable(),
   /** Unix milliseconds. */
@@ -80,7 +93,7 @@ export const inboxItemSchema = z.object({
 });
 export type InboxItem = z.infer<typeof inboxItemSchema>;
 
-const cwd = z.string().max(4096).optional();
+const cwd = z.string().max(MAX_PATH_CHARS).optional();
 
 export const questionMethods = {
   /** The pending ones, oldest first. */

@@ -65,17 +65,17 @@ function isFirstCopy() {
 }
 
 // The only export: anything beside it would have the whole file rejected.
-export async function CodemuxPlugin({ client } = {}) {
+export async function CodemuxPlugin({ client, directory } = {}) {
   if (ASKS) globalThis[ANY_ASKS] = true;
   if (!isFirstCopy()) return {};
-  // Kept here, because Codemux may be restarted while a child works.
-  const children = new Set();
+  // Each child session's title. Kept here, because Codemux may be restarted while a child works.
+  const children = new Map();
   let queue = Promise.resolve();
 
   /** In order, and without holding the agent up. */
   function send(sessionID, payload) {
     const child = children.has(sessionID);
-    queue = queue.then(() => notify({ ...payload, child })).catch(() => {});
+    queue = queue.then(() => notify({ ...payload, child, cwd: directory })).catch(() => {});
   }
 
   /** The open requests, each with what calls off its wait for Codemux. */
@@ -89,9 +89,10 @@ export async function CodemuxPlugin({ client } = {}) {
   }
 
   /** One that has been answered already is never told. */
-  function tell(event) {
-    const waiting = open.get(event.properties);
+  function tell(asked) {
+    const waiting = open.get(asked.properties);
     if (!waiting) return;
+    const event = { ...asked, cwd: directory, subagent: children.get(asked.properties.sessionID) };
     send(event.properties.sessionID, event);
     if (!globalThis[ANY_ASKS]) return;
     queue
@@ -103,7 +104,7 @@ export async function CodemuxPlugin({ client } = {}) {
   return {
     async event({ event: { id, type, properties } }) {
       const { sessionID, info, part } = properties ?? {};
-      if (type.startsWith('session.') && info?.parentID) children.add(info.id);
+      if (type.startsWith('session.') && info?.parentID) children.set(info.id, info.title);
       if (/\.(replied|rejected)$/.test(type)) drop((request) => request.id === properties.requestID);
       if (type === 'session.idle') drop((request) => request.sessionID === sessionID);
       if (type === 'permission.asked' || type === 'question.asked') {

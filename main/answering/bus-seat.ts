@@ -1,5 +1,6 @@
 import type { Hook } from '../agents/adapter';
 import { adapterFor } from '../agents/adapters';
+import { askerIn } from '../agents/asker';
 import type { Manifest } from '../agents/manifest';
 import { hasDied } from '../bus/folder';
 import { asRecorded, recordAnswer, recordsOf, stateOf } from '../bus/outside-hooks';
@@ -32,7 +33,13 @@ export function busSeat(
   const stateFile = () => process && session && adapterFor(manifest.agent)?.stateFile?.(process.pid, session);
 
   return {
-    asker: { pane_id: null, key: entry.key, agent: manifest.agent, cwd: entry.cwd ?? null },
+    asker: {
+      pane_id: null,
+      key: entry.key,
+      agent: manifest.agent,
+      cwd: entry.cwd ?? null,
+      ...askerIn(manifest, hook.payload),
+    },
     request,
     state,
     answered,

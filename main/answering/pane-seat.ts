@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Hook } from '../agents/adapter';
+import { askerIn } from '../agents/asker';
 import type { Manifest } from '../agents/manifest';
 import type { Pane } from '../panes/pane';
 import { HELD } from '../status/signal';
@@ -14,7 +15,7 @@ export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook): Seat | nul
   const { key, scope, question } = request;
 
   return {
-    asker: { pane_id: pane.id, key: null, agent, cwd: pane.cwd },
+    asker: { pane_id: pane.id, key: null, agent, cwd: pane.cwd, ...askerIn(manifest, hook.payload) },
     request,
     state: () => (pane.closed ? null : pane.state),
     watch: (onChange) => pane.updated.on(onChange),

@@ -21,10 +21,12 @@ export function checkAsking(given: Asking): Asking {
 }
 
 /** What is approved must be what is read, so nothing in it may be invisible. */
-export const legible = ({ text, body, choices, ...rest }: Asking): Asking => ({
+export const legible = ({ text, body, reason, runs_in, choices, ...rest }: Asking): Asking => ({
   ...rest,
   text: spelledOut(text),
   ...(body && { body: { ...body, text: spelledOut(body.text) } }),
+  ...(reason && { reason: spelledOut(reason) }),
+  ...(runs_in && { runs_in: spelledOut(runs_in) }),
   choices: choices.map(({ id, label, detail }) => ({
     id,
     label: spelledOut(label),

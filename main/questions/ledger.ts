@@ -36,9 +36,10 @@ export class Ledger {
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>
       isPending(item) ? { ...item, state: 'cancelled' } : item,
     );
-    questions.opened.on(({ id, kind, text, pane_id, agent, cwd, asked_at: at }) =>
-      this.add({ id, kind, text: asDetail(text), pane_id, agent, cwd, key: null, at, state: 'open', answer: null }),
-    );
+    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, runs_in, branch, asked_at: at }) => {
+      const origin = { pane_id, agent, subagent, cwd: runs_in ?? cwd, branch };
+      this.add({ id, kind, text: asDetail(text), ...origin, key: null, at, state: 'open', answer: null });
+    });
     questions.closed.on(({ question, outcome }) => {
       const answer = outcome.state === 'answered' ? asDetail(answerInWords(question, outcome.answer)) : null;
       this.amend(this.get(question.id), { state: outcome.state, answer });

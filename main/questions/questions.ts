@@ -9,6 +9,7 @@ import {
   type Outcome,
   type Question,
 } from '../../protocol/questions';
+import { branchIn } from '../system/branch';
 import { Emitter } from '../system/emitter';
 import { newId } from '../system/ids';
 import { checkAnswer, checkAsking, legible } from './checks';
@@ -58,7 +59,10 @@ export class Questions {
 
     const asked_at = Date.now();
     const lifeMs = ttlMs === undefined ? null : Math.min(ttlMs, LONGEST_MS);
-    const question = { id, ...shown, ...asker, asked_at, expires_at: lifeMs === null ? null : asked_at + lifeMs };
+    const expires_at = lifeMs === null ? null : asked_at + lifeMs;
+    const folder = asking.runs_in ?? asker.cwd;
+    const branch = folder && branchIn(folder);
+    const question = { id, ...shown, ...asker, ...(branch && { branch }), asked_at, expires_at };
     const outcome = new Promise<Outcome>((resolve) => {
       const cancel = () => settle({ state: 'cancelled' });
       const timer = lifeMs === null ? undefined : setTimeout(() => settle({ state: 'expired' }), lifeMs);

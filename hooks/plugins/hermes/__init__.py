@@ -85,7 +85,7 @@ def _present(request):
     """Raises unless the user has answered, upon which Hermes falls back to its own prompt."""
     if not (_is_wanted() and os.path.exists(_in_home("hooks", "active-port"))):
         raise RuntimeError("Codemux is not there to ask")
-    about = {"request_id": request.request_id, "command": request.command}
+    about = {"request_id": request.request_id, "command": request.command, "cwd": os.getcwd()}
     details = {"description": request.description, "allowed_choices": list(request.allowed_choices)}
     try:
         printed = _ask({"hook_event_name": "transport_request", **about, **details}, request.timeout_seconds)
