@@ -1,0 +1,105 @@
+// Facts about other processes, the same on every platform.
+//
+// No read blocks. Linux answers from /proc. macOS and Windows answer from a snapshot, so code that handles an event
+// first awaits `refreshProcesses()`, and then `loadEnvironments` or `loadOpenFiles` if it needs those. Concurrent calls
+// share one `ps`. A null or empty answer means "ended, or cannot tell": only `isAlive` says that a process is dead.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { platform } from './current';
+import type { ProcessInfo, ProcessRef } from './platform';
+import { signalProcess } from './signals';
+import { isSameProcess } from './start-time';
+
+export type { ProcessInfo, ProcessRef } from './platform';
+export { pidExists, signalGroup, signalProcess } from './signals';
+export { isSameProcess } from './start-time';
+
+const MAX_GENERATIONS = 32;
+const GRACE_MS = 1500;
+
+/** True on Linux, where reads are always current and nothing has to be awaited. */
+export const READS_ARE_LIVE = platform.isLive;
+
+/** Brings the snapshot up to date. False if the processes could not be listed, and the last snapshot stays. */
+export const refreshProcesses = (): Promise<boolean> => platform.refresh();
+
+/** For `environmentOf`. The processes must be in the snapshot. */
+export const loadEnvironments = (pids: number[]): Promise<void> => platform.loadEnvironments(pids);
+
+/** For `cwdOf`, `inputOf` and `streamsOf`. The processes must be in the snapshot. */
+export const loadOpenFiles = (pids: number[]): Promise<void> => platform.loadOpenFiles(pids);
+
+export const processInfo = (pid: number): ProcessInfo | null => platform.info(pid);
+
+export const allProcesses = (): ProcessInfo[] => platform.all();
+
+export function refOf(pid: number): ProcessRef | null {
+  const info = platform.info(pid);
+  return info && { pid, started: info.started };
+}
+
+/** False only on proof that the process has ended. It needs no refresh to see an exit, so it can be polled. */
+export const isAlive = (ref: ProcessRef): boolean => !platform.hasEnded(ref);
+
+export const seemsAlive = isAlive;
+
+/** On macOS an argument that holds spaces comes as several. */
+export const argvOf = (pid: number): string[] => platform.argv(pid);
+
+/** What the process was started with. Windows does not tell. */
+export const environmentOf = (pid: number): Record<string, string> => platform.environment(pid) ?? {};
+
+/** Windows does not tell. */
+export const cwdOf = (pid: number): string | null => platform.cwd(pid);
+
+/** What the process reads as its standard input. Windows does not tell. */
+export const inputOf = (pid: number): string | null => platform.stream(pid, 0);
+
+/** What the process has open as its standard input, output and error. Windows does not tell. */
+export const streamsOf = (pid: number): string[] =>
+  ([0, 1, 2] as const).flatMap((fd) => platform.stream(pid, fd) ?? []);
+
+/** Parents before their children. */
+export function descendantsOf(pid: number, table = allProcesses()): ProcessInfo[] {
+  // Pid 0 stands for "no parent", and is its own parent on macOS and Windows.
+  if (pid < 1) return [];
+  return table.filter((child) => child.parent === pid).flatMap((child) => [child, ...descendantsOf(child.pid, table)]);
+}
+
+export interface Ancestor {
+  pid: number;
+  argv: string[];
+}
+
+/** The nearest first. Refreshes the snapshot. Empty for a process that has gone. */
+export async function ancestorsOf(pid: number): Promise<Ancestor[]> {
+  if (!platform.isLive) await platform.refresh();
+  const ancestors: Ancestor[] = [];
+  let next = platform.info(pid)?.parent;
+  while (next && next > 1 && ancestors.length < MAX_GENERATIONS) {
+    ancestors.push({ pid: next, argv: platform.argv(next) });
+    next = platform.info(next)?.parent;
+  }
+  return ancestors;
+}
+
+function isListed(ref: ProcessRef): boolean {
+  const info = platform.info(ref.pid);
+  return !!info && isSameProcess(info, ref);
+}
+
+/** Asks processes to end, kills those that have not after a moment, and gives back any that still live. */
+export async function endProcesses(refs: ProcessRef[], first: NodeJS.Signals = 'SIGTERM'): Promise<ProcessRef[]> {
+  let living = refs.filter(isAlive);
+  for (const signal of [first, 'SIGKILL'] as const) {
+    if (living.length === 0) break;
+    // A pid is signalled only when a fresh table shows that it is still the same process.
+    if (!platform.isLive && !(await platform.refresh())) continue;
+    living = living.filter(isAlive);
+    for (const { pid } of living.filter(isListed)) signalProcess(pid, signal);
+    for (const deadline = performance.now() + GRACE_MS; living.length > 0 && performance.now() < deadline; ) {
+      await sleep(20);
+      living = living.filter(isAlive);
+    }
+  }
+  return living;
+}

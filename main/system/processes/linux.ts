@@ -1,0 +1,76 @@
+// Linux: /proc is always current and takes microseconds to read, so nothing is cached.
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import type { Platform, ProcessInfo } from './platform';
+import { pidExists } from './signals';
+
+const PTS_MAJOR = 136;
+const CONSOLE_MAJOR = 4;
+
+function attempt(read: () => string): string | null {
+  try {
+    return read();
+  } catch {
+    // The process has gone or belongs to somebody else, or no file descriptor is free.
+    return null;
+  }
+}
+
+const read = (pid: number, file: string) => attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+const follow = (pid: number, link: string) => attempt(() => readlinkSync(`/proc/${pid}/${link}`));
+
+/** The fields from the state on. The name before them is in brackets, and may itself hold spaces and brackets. */
+function statOf(pid: number): string[] | undefined {
+  const stat = read(pid, 'stat');
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+const isZombie = ([state]: string[]) => state === 'Z' || state === 'X';
+
+/** proc(5): the major number is in bits 8 to 15, and the minor in bits 0 to 7 and 20 to 31. */
+function ttyOf(device: number): string | null {
+  const major = (device >> 8) & 0xff;
+  const minor = (device & 0xff) | ((device >>> 20) << 8);
+  if (major === PTS_MAJOR) return `/dev/pts/${minor}`;
+  if (major !== CONSOLE_MAJOR) return null;
+  return minor < 64 ? `/dev/tty${minor}` : `/dev/ttyS${minor - 64}`;
+}
+
+function info(pid: number): ProcessInfo | null {
+  const fields = statOf(pid);
+  if (!fields || isZombie(fields)) return null;
+  return {
+    pid,
+    parent: Number(fields[1]),
+    group: Number(fields[2]),
+    session: Number(fields[3]),
+    tty: ttyOf(Number(fields[4])),
+    foregroundGroup: Number(fields[5]),
+    stopped: fields[0] === 'T',
+    started: fields[19] ?? '',
+  };
+}
+
+export const linux: Platform = {
+  isLive: true,
+  refresh: async () => true,
+  loadEnvironments: async () => {},
+  loadOpenFiles: async () => {},
+
+  hasEnded({ pid, started }) {
+    const fields = statOf(pid);
+    return fields ? isZombie(fields) || (started !== '' && fields[19] !== started) : !pidExists(pid);
+  },
+  info,
+  all: () => readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && info(Number(name))) || []),
+  argv(pid) {
+    const line = read(pid, 'cmdline')?.replace(/\0+$/, '');
+    return line ? line.split('\0') : [];
+  },
+  environment(pid) {
+    const block = read(pid, 'environ');
+    if (block === null) return null;
+    return Object.fromEntries([...block.matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name, value]) => [name, value]));
+  },
+  cwd: (pid) => follow(pid, 'cwd')?.replace(/ \(deleted\)$/, '') ?? null,
+  stream: (pid, fd) => follow(pid, `fd/${fd}`),
+};

@@ -1,0 +1,42 @@
+// What each operating system's file has to supply.
+
+/** A pid with its start time, so that a later process that is given the same pid is never taken for it. */
+export interface ProcessRef {
+  pid: number;
+  /** Compare with `isSameProcess`: earlier releases wrote it differently. Empty where it could not be read. */
+  started: string;
+}
+
+export interface ProcessInfo extends ProcessRef {
+  parent: number;
+  /** Windows has no process groups, so there it is the pid. */
+  group: number;
+  /** Only Linux tells. */
+  session: number | null;
+  /** The controlling terminal, such as /dev/pts/3 or /dev/ttys003. Always null on Windows. */
+  tty: string | null;
+  /** The process group that holds this process's terminal, or -1. */
+  foregroundGroup: number;
+  stopped: boolean;
+}
+
+/** The synchronous methods never start a program. Where a platform needs one, they give what was last loaded. */
+export interface Platform {
+  /** True where every read is current, so that nothing has to be loaded. */
+  readonly isLive: boolean;
+  /** Loads the table of processes, as it is at some moment after the call. False if that failed. */
+  refresh(): Promise<boolean>;
+  loadEnvironments(pids: number[]): Promise<void>;
+  /** Loads the working folder and the standard streams. */
+  loadOpenFiles(pids: number[]): Promise<void>;
+
+  /** True only on proof. */
+  hasEnded(ref: ProcessRef): boolean;
+  info(pid: number): ProcessInfo | null;
+  all(): ProcessInfo[];
+  argv(pid: number): string[];
+  environment(pid: number): Record<string, string> | null;
+  cwd(pid: number): string | null;
+  /** The path of what is open as standard input (0), output (1) or error (2). */
+  stream(pid: number, fd: 0 | 1 | 2): string | null;
+}

@@ -1,0 +1,24 @@
+// Comparing start times. Today's are whole numbers that grow with time, in a unit that depends on the platform.
+import type { ProcessRef } from './platform';
+
+const QUARTER_HOUR_S = 900;
+
+export const isNumeric = (started: string): boolean => /^\d+$/.test(started);
+
+/**
+ * The first release kept the text of macOS's `ps`, in the user's language and time zone, and its keepers still send it.
+ * Time zones differ by whole quarter hours, so the seconds since the last one can be compared. Null where none show.
+ */
+function secondsPastQuarterHour(started: string): number | null {
+  if (isNumeric(started)) return Number(started) % QUARTER_HOUR_S;
+  const [, minutes, seconds] = started.match(/\d:(\d\d):(\d\d)/) ?? [];
+  return seconds ? (Number(minutes) * 60 + Number(seconds)) % QUARTER_HOUR_S : null;
+}
+
+/** A start time that is missing or unreadable leaves the pid to decide. */
+export function isSameProcess(a: ProcessRef, b: ProcessRef): boolean {
+  if (a.pid !== b.pid) return false;
+  if (isNumeric(a.started) && isNumeric(b.started)) return a.started === b.started;
+  const [first, second] = [a, b].map(({ started }) => secondsPastQuarterHour(started));
+  return first === null || second === null || first === second;
+}
