@@ -62,9 +62,9 @@ function readTrace(file: string): string {
 async function replayTrace(file: string, { agent }: { agent: string }): Promise<void> {
   const { Manifests, parseTrace, replay } = await import('../main/headless');
   const manifests = new Manifests(homePaths(codemuxHome()).manifests);
+  const { checkpoints } = replay(agent, parseTrace(readTrace(file)), manifests);
   for (const problem of manifests.problems) console.error(problem);
-  for (const checkpoint of replay(agent, parseTrace(readTrace(file)), manifests).checkpoints)
-    say(JSON.stringify(checkpoint));
+  for (const checkpoint of checkpoints) say(JSON.stringify(checkpoint));
 }
 
 async function wait(

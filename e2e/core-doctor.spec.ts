@@ -1,5 +1,5 @@
 // codemux doctor, with the app closed and running.
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
 import { installStandIns, StandIn } from './stand-ins';
@@ -29,6 +29,12 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   expect(readdirSync(codemux.home)).not.toContain('.codemux');
 
   installStandIns(codemux);
+  const beforeFirstStart = await doctor(codemux);
+  expect(beforeFirstStart.faults).toEqual({});
+  expect(beforeFirstStart.agent('cursor')).toMatchObject({ hooked: false, advice: saying(/when it first starts/) });
+
+  // What a start leaves behind.
+  mkdirSync(path.join(codemux.codemuxHome, 'bin'), { recursive: true, mode: 0o700 });
   codemux.write('.local/bin/pi', '#!/bin/sh\nmkdir -p ~/.pi/agent\n', 0o755);
   const unhooked = await doctor(codemux);
   rmSync(path.join(codemux.home, '.local/bin/pi'));

@@ -96,10 +96,33 @@ test('the 501st pane is refused', async ({ codemux }) => {
   // A pane whose shell cannot start counts like any other, and costs no process.
   codemux.write('.codemux/settings.json', '{"shell": "/no/such/shell"}');
   await codemux.serve();
+  await expect.poll(async () => (await codemux.pane('w1:p500')).ended).toContain('/no/such/shell');
+  await codemux.call('settings.update', { shell: '' });
   expect(await codemux.run(['pane', 'new'])).toMatchObject({ code: 1, stderr: expect.stringContaining('500 panes') });
-  await expect.poll(async () => (await codemux.pane('w1:p1')).ended).toContain('/no/such/shell');
   await codemux.cli('pane', 'close', 'w1:p1');
   expect(await codemux.json('pane', 'new')).toEqual({ pane_id: 'w1:p501' });
+});
+
+test('a pane whose shell cannot start, and an agent whose manifest is faulty, fail with the cause', async ({
+  codemux,
+}) => {
+  codemux.write('.codemux/manifests/mine.json', '{\n"engine": 1\n"agent": "mine"}');
+  await codemux.serve();
+  await codemux.workspace();
+  const failing = (pattern) => ({ code: 1, stdout: '', stderr: expect.stringMatching(pattern) });
+
+  await codemux.call('settings.update', { shell: '/no/such/shell' });
+  for (const kind of ['pane', 'workspace']) {
+    expect(await codemux.run([kind, 'new'])).toMatchObject(failing(/\/no\/such\/shell is not an executable/));
+  }
+  expect(await codemux.json('pane', 'list')).toHaveLength(1);
+
+  await codemux.call('settings.update', { shell: codemux.write('shell', '#!/no/such/interpreter\n', 0o755) });
+  expect(await codemux.run(['pane', 'new'])).toMatchObject(failing(/w1:p2 .*nothing runs in it: The shell exited/));
+
+  const skipped = failing(/^codemux: no manifest that could be read names "mine".*mine\.json: line 3.*\n$/);
+  expect(await codemux.run(['replay', '--agent', 'mine', '-'])).toMatchObject(skipped);
+  expect(await codemux.run(['pane', 'new', '--chat', 'mine'])).toMatchObject(skipped);
 });
 
 test("everything in the home is the user's alone", async ({ codemux }) => {

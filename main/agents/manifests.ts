@@ -12,7 +12,7 @@ import kilo from '../../hooks/manifests/kilo.json';
 import muse from '../../hooks/manifests/muse.json';
 import opencode from '../../hooks/manifests/opencode.json';
 import pi from '../../hooks/manifests/pi.json';
-import { messageOf } from '../../protocol/errors';
+import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
 import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './manifest';
@@ -77,6 +77,17 @@ export class Manifests {
 
   find(name: string): Manifest | undefined {
     return this.manifests.find((manifest) => namesKind(manifest, name.toLowerCase()));
+  }
+
+  /** As `find`, but throws. The error names the skipped files, since the agent may be in one of them. */
+  get(name: string): Manifest {
+    const manifest = this.find(name);
+    if (manifest) return manifest;
+    if (this.problems.length > 0) {
+      throw new CodemuxError('not_found', `no manifest that could be read names "${name}". ${this.problems.join(' ')}`);
+    }
+    const kinds = this.manifests.map(({ agent }) => agent).join(', ');
+    throw new CodemuxError('invalid_request', `no agent is called "${name}"; use one of ${kinds}`);
   }
 
   /** The kind that a name stands for, or else the name itself. */

@@ -1,6 +1,7 @@
 // What is wrong and how to mend it. It changes nothing, and needs no running app.
+import { existsSync } from 'node:fs';
 import { messageOf } from '../../protocol/errors';
-import type { Integration } from '../../protocol/integrations';
+import type { AgentFacts, Integration } from '../../protocol/integrations';
 import { VERSION } from '../../protocol/version';
 import { Manifests } from '../agents/manifests';
 import { agentsNamed } from '../hooks';
@@ -53,6 +54,12 @@ function currentFolder(): string | undefined {
   }
 }
 
+/** The first start adds the hooks, so until then their absence is no fault. */
+function beforeFirstStart(facts: AgentFacts): AgentFacts {
+  if (facts.hooked || facts.fault?.mend !== 'install') return facts;
+  return { ...facts, fault: null, advice: `Codemux adds its hooks to ${facts.file} when it first starts.` };
+}
+
 export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   const env = withoutLeaks(process.env);
   const { settings, finding } = checkSettings(paths);
@@ -60,7 +67,9 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   // These two are timed, so they go before the agents' own programs load the machine.
   const [running, shell] = await Promise.all([checkApp(paths), checkShell(settings.shell, env)]);
   const context = { paths, env, cwd: currentFolder(), registers: settings.register_hooks };
-  const facts = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
+  const found = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
+  // Every start writes the `codemux` command there.
+  const facts = existsSync(paths.bin) ? found : found.map(beforeFirstStart);
   const pairs = facts.map((here) => ({
     here,
     inPanes: running.view?.agents.find(({ agent }) => agent === here.agent),

@@ -65,12 +65,21 @@ export class Launcher {
     }
     const command = request.agent ? this.agentCommand(request.agent, request.prompt?.trim()) : request.command;
     const program = chat ? (chat.command ?? chat.agent) : command?.[0];
-    if (program === undefined) return { command, chat: null };
     const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
+    if (program === undefined) {
+      const { shell } = this.parts.settings.current;
+      if (!shell || findExecutable(shell, env)) return { command, chat: null };
+      throw new CodemuxError('not_found', `the shell ${shell} is not an executable; change "shell" in the settings`);
+    }
     if (!findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env)) {
       throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
     }
     return { command, chat: chat?.agent ?? null };
+  }
+
+  /** The `shell` setting can name any program, also one that exits at once. */
+  get hasCustomShell(): boolean {
+    return this.parts.settings.current.shell !== '';
   }
 
   async environmentFor(pane: PaneIds, extra?: Record<string, string>): Promise<Record<string, string>> {
@@ -98,16 +107,14 @@ export class Launcher {
 
   private chatAgent(kind: string): Manifest {
     const { manifests } = this.parts;
-    const manifest = manifests.find(kind);
-    if (manifest?.chat) return manifest;
+    const manifest = manifests.get(kind);
+    if (manifest.chat) return manifest;
     const able = manifests.all().flatMap(({ agent, chat }) => (chat ? agent : []));
-    const cause = manifest ? `${kind} cannot be driven in a chat` : `no agent is called "${kind}"`;
-    throw new CodemuxError(manifest ? 'refused' : 'not_found', `${cause}; use one of ${able.join(', ')}`);
+    throw new CodemuxError('refused', `${kind} cannot be driven in a chat; use one of ${able.join(', ')}`);
   }
 
   private agentCommand(kind: string, prompt: string | undefined): string[] {
-    const manifest = this.parts.manifests.find(kind);
-    if (!manifest) throw new CodemuxError('not_found', `no agent is called "${kind}"`);
+    const manifest = this.parts.manifests.get(kind);
     const command = manifest.command ?? manifest.agent;
     if (!prompt) return [command];
     if (!manifest.prompt_args) throw new CodemuxError('refused', `${kind} takes no first prompt; leave it empty`);

@@ -16,6 +16,8 @@ import { patienceOf, untilPane } from './wait';
 /** A shell that exits this soon after a keystroke was told to. */
 const TYPED_EXIT_MS = 2000;
 
+/** A program that cannot be a shell, such as a script with a missing interpreter, has exited by then. */
+const BAD_SHELL_EXITS_WITHIN_MS = 300;
 const SHELL_LEAVES_WITHIN_MS = 10_000;
 
 /** Ctrl+Z, plain or as the kitty keyboard protocol sends it. */
@@ -54,6 +56,14 @@ export class Runner {
   /** A failure to start stays in the pane, which says why and offers another try. */
   start(request: LaunchRequest): Promise<void> {
     return this.starts.run(() => this.launch(request));
+  }
+
+  /** As `start`, for a caller that has to learn of a failure. */
+  async startOrThrow(request: LaunchRequest): Promise<void> {
+    await this.start(request);
+    if (!request.command && this.pane.parts.launcher.hasCustomShell) await sleep(BAD_SHELL_EXITS_WITHIN_MS);
+    if (this.ended)
+      throw new CodemuxError('unavailable', `${this.pane.id} is open, but nothing runs in it: ${this.ended}`);
   }
 
   typed(data: string): void {
@@ -97,7 +107,7 @@ export class Runner {
     if (!isFolder(resumable.cwd))
       throw new CodemuxError('not_found', `the session's folder, ${resumable.cwd}, is gone`);
     const shell = terminal && !terminal.exit ? refOf(terminal.pid) : null;
-    if (!shell) return this.start(resumable);
+    if (!shell) return this.startOrThrow(resumable);
     this.next = resumable;
     await endProcesses([shell], 'SIGHUP');
     // So that a prompt which is sent next finds the agent starting.

@@ -60,7 +60,7 @@ export class TerminalPane extends Pane {
   }
 
   start(request: LaunchRequest): Promise<void> {
-    return this.runner.start(request);
+    return this.runner.startOrThrow(request);
   }
 
   async currentFolder(): Promise<string> {

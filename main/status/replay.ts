@@ -1,4 +1,3 @@
-import { CodemuxError } from '../../protocol/errors';
 import type { Status } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
@@ -14,11 +13,8 @@ const TITLE_CODES = [0, 2];
 const PROGRESS_CLEARED = /^9;4;0(;|$)/;
 
 /** Runs a trace as a pane that nobody looks at, and gives the status at each of its notes. */
-export function replay(agent: string, lines: TraceLine[], manifests: Manifests) {
-  if (!manifests.find(agent)) {
-    const kinds = manifests.all().map((manifest) => manifest.agent);
-    throw new CodemuxError('invalid_request', `no agent is called "${agent}"; use one of ${kinds.join(', ')}`);
-  }
+export function replay(name: string, lines: TraceLine[], manifests: Manifests) {
+  const { agent } = manifests.get(name);
   const tracker = new Tracker(initialState(lines[0]?.t ?? 0), manifests);
   const checkpoints: { t: number; status: Status }[] = [];
   let records: StatusRecord[] = [];
