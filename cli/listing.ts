@@ -2,14 +2,21 @@ import type { BusEntry } from '../protocol/status';
 import { callOrRead } from './call';
 import { type JsonOption, present, table, titleCell } from './output';
 
+function detailCell({ status, unseen, detail, last_words }: BusEntry): string {
+  // `review` and `error` say by themselves that a result is unseen.
+  const mark = unseen && status !== 'review' && status !== 'error' && '[unseen]';
+  const text = last_words && last_words !== detail ? `${last_words} (watching: ${detail})` : detail;
+  return [mark, text].filter(Boolean).join(' ');
+}
+
 export const entryTable = (entries: BusEntry[]): string =>
   table(
-    entries.map(({ pane_id, key, status, agent, title, detail }) => [
-      pane_id ?? key,
-      status,
-      agent,
-      titleCell(title),
-      detail,
+    entries.map((entry) => [
+      entry.pane_id ?? entry.key,
+      entry.status,
+      entry.agent,
+      titleCell(entry.title),
+      detailCell(entry),
     ]),
   );
 

@@ -40,6 +40,7 @@ for (const app of ['closed', 'open']) {
       agent: 'job',
       state: 'blocked',
       status: 'permission',
+      unseen: false,
       source: 'manual',
     });
     if (app === 'open') await expect(codemux.cli('read', 'a')).rejects.toThrow("outside Codemux's panes");

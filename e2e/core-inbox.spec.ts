@@ -117,11 +117,16 @@ test('the next is the most urgent; what is parked waits, and what is muted is no
   for (const status of ['review', 'error', 'permission', 'permission', 'working', 'monitoring', 'error']) {
     await (await reporter(codemux)).become(status);
   }
+  const counts = (byStatus) => Object.entries(byStatus).map(([status, count]) => ({ status, count }));
   const tally = async () => (await codemux.call('window.attach')).tally;
-  expect(await tally()).toEqual({ count: 5, highest: 'permission' });
+  expect(await tally()).toEqual({
+    count: 5,
+    asking: counts({ permission: 2, error: 2, review: 1 }),
+    highest: 'permission',
+  });
   await codemux.call('workspace.settle', { workspace_id: 'w8' });
   for (const workspace_id of ['w4', 'w5']) await codemux.call('workspace.mute', { workspace_id, muted: true });
-  expect(await tally()).toEqual({ count: 2, highest: 'error' });
+  expect(await tally()).toEqual({ count: 2, asking: counts({ error: 1, review: 1 }), highest: 'error' });
 
   // The questions stay open throughout and hold nothing up, but a new one goes first.
   const next = async () => (await codemux.call('attention.next')).pane_id.split(':')[0];
@@ -130,7 +135,7 @@ test('the next is the most urgent; what is parked waits, and what is muted is no
   await latecomer.become('permission');
   expect([await next(), await next(), await next()]).toEqual([latecomer.id, 'w2', 'w4']);
   await latecomer.become('idle');
-  expect(await tally()).toEqual({ count: 0, highest: 'working' });
+  expect(await tally()).toEqual({ count: 0, asking: [], highest: 'working' });
 });
 
 test("a card's counts run none of the repository's filters", async ({ codemux }) => {

@@ -26,7 +26,11 @@ test('a question is shown whole, answered once, and never by a later or misfit a
   const { id } = await pending(codemux, text.replace('\u202e', '‹U+202E›'));
   expect(await codemux.cli('inbox')).toMatch(/‹U\+202E›End\n {4}now: Drop it: today\n {4}later: later\n$/);
   expect(await codemux.json('inbox', '--unresolved')).toMatchObject([{ id, kind: 'choice', pane_id: null }]);
-  expect((await codemux.call('window.attach')).tally).toEqual({ count: 1, highest: 'permission' });
+  expect((await codemux.call('window.attach')).tally).toEqual({
+    count: 1,
+    asking: [{ status: 'permission', count: 1 }],
+    highest: 'permission',
+  });
 
   expect(await codemux.cli('suggest', '--', 'answer', '')).toMatch(new RegExp(`^${id}\tDrop the column`));
   expect(await codemux.cli('suggest', '--', 'answer', id, 'n')).toBe('now\tDrop it: today\n');

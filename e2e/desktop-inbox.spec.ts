@@ -52,7 +52,7 @@ test('from an empty app through three agents to all reviewed, with the keyboard 
   await press(page, 'overview.open');
   await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
   codemux.write('go', '');
-  await expect(page).toHaveTitle('(3) Needs you – Codemux');
+  await expect(page).toHaveTitle('(1) Needs you, (2) Done · review – Codemux');
   await press(page, 'attention.next');
   await expectKeyboardIn(page, 'w2:p1');
   await enter(page, 'yes');

@@ -1,8 +1,15 @@
 // Who is next: which statuses ask for the user, how a workspace is put aside, and what an alert says.
-import type { Status } from './status';
+import type { PaneStatus, Status } from './status';
 
 /** Their cards stand out, and they are counted. */
 export const ASKING: readonly Status[] = ['permission', 'error', 'unknown', 'review'];
+
+/** The status for which a pane wants the user, if it does. An unseen result beneath Monitoring counts as `review`. */
+export function askingStatus({ status, unseen }: Pick<PaneStatus, 'status' | 'unseen'>): Status | null {
+  if (ASKING.includes(status)) return status;
+  return unseen ? 'review' : null;
+}
+
 /** A workspace with such a pane cannot be parked, and wakes if it is. */
 export const WAKING: readonly Status[] = ['permission', 'working'];
 
@@ -17,6 +24,8 @@ export interface Parked {
 export interface Tally {
   /** How many panes, and questions from outside them, ask for the user. */
   count: number;
+  /** That count by `askingStatus`, highest first. */
+  asking: { status: Status; count: number }[];
   highest: Status;
 }
 

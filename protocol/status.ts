@@ -13,6 +13,9 @@ export const BUS_STATE = {
 } as const;
 export type BusState = (typeof BUS_STATE)[keyof typeof BUS_STATE];
 
+/** These two states last only until the user has seen the result. */
+export const isUnseen = (state: BusState): boolean => state === 'done' || state === 'error';
+
 export const byPriority = (a: Status, b: Status): number => STATUSES.indexOf(a) - STATUSES.indexOf(b);
 
 export interface Monitoring {
@@ -32,6 +35,10 @@ export interface PaneStatus {
   reason: string;
   /** The real question, the failure, what is monitored, or the agent's last words. */
   detail: string | null;
+  /** What the agent said at the end of a finished turn, also where `detail` names a monitor. */
+  last_words: string | null;
+  /** The last turn finished or failed, and the user has not seen that. It may lie beneath another status. */
+  unseen: boolean;
   /** For `permission`, the bare command, path or question. */
   subject: string | null;
   /** The kind of agent in the pane, or the one that left an unseen result. */
@@ -49,6 +56,8 @@ export interface BusEntry {
   agent: string | null;
   state: BusState;
   status: Status;
+  /** The last turn finished or failed, and the user has not seen that. It may lie beneath another status. */
+  unseen: boolean;
   source: string;
   updated_at: number;
   /** Absent for an agent in another terminal. */
@@ -56,6 +65,8 @@ export interface BusEntry {
   workspace_id?: string;
   title?: string;
   detail?: string;
+  /** Only for `monitoring`, whose `detail` is what is watched: the last words of the turn beneath it. */
+  last_words?: string;
   cwd?: string;
   transcript?: string;
   pid?: number;

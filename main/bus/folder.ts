@@ -14,15 +14,22 @@ const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
 
 const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
 
+/** Drops what was true only while the agent was followed. The last words of a finished turn stay. */
+const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({
+  ...entry,
+  detail: entry.last_words,
+  last_words: undefined,
+  stale_after: undefined,
+});
+
 export const hasDied = ({ process }: BusRecord): boolean => !!process && !seemsAlive(process);
 
 /** What is left of an entry whose process has gone. */
 export function afterDeath(entry: BusEntry): BusEntry {
-  if (entry.status === 'monitoring')
-    return { ...entry, status: entry.state === 'done' ? 'review' : 'idle', detail: undefined };
+  if (entry.status === 'monitoring') return { ...withoutLiveDetail(entry), status: entry.unseen ? 'review' : 'idle' };
   if (!isLive(entry)) return entry;
   const detail = `${entry.agent} exited in the middle of the turn`;
-  return { ...entry, state: 'error', status: 'error', detail, stale_after: undefined };
+  return { ...withoutLiveDetail(entry), state: 'error', status: 'error', unseen: true, detail };
 }
 
 export const entryNow = (record: BusRecord): BusEntry => (hasDied(record) ? afterDeath(record.entry) : record.entry);
@@ -64,8 +71,7 @@ export class BusFolder {
   panes(): PanesSeen {
     const { app, panes } = this.records.snapshot();
     const appRuns = !!app && seemsAlive(app);
-    const lastWord = (entry: Named) =>
-      isLive(entry) ? { ...asUnknown(entry), detail: undefined, stale_after: undefined } : entry;
+    const lastWord = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
     return { entries: appRuns ? panes : panes.map(lastWord), appRuns };
   }
 

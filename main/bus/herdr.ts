@@ -8,7 +8,7 @@ import * as z from 'zod';
 import { seconds } from '../../protocol/bus';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { MAX_HOOK_BYTES } from '../../protocol/limits';
-import type { BusEntry } from '../../protocol/status';
+import { type BusEntry, isUnseen } from '../../protocol/status';
 import { asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
 import { configHomeIn } from '../system/home';
@@ -84,6 +84,7 @@ function recordOf(agent: HerdrAgent, before: BusRecord | undefined, manifests: M
     agent: (manifests.find(kind) ?? manifests.find(agent.agent ?? ''))?.agent ?? asTitle(kind),
     state,
     status: statusOf(state),
+    unseen: isUnseen(state),
     source: 'herdr',
     updated_at: now,
     title: asTitle([agent.name, agent.terminal_title_stripped].filter(Boolean).join(' · ')) || undefined,

@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { MAX_BUS_ENTRIES } from '../../protocol/limits';
-import { BUS_STATE, STATUSES } from '../../protocol/status';
+import { BUS_STATE, type BusState, isUnseen, STATUSES } from '../../protocol/status';
 import { VersionedFile } from './versioned-file';
 
 const RECORD_NAME = /^[0-9a-f]{24}\.json$/;
@@ -18,11 +18,18 @@ const entrySchema = z.object({
   agent: z.string().nullable(),
   state: z.enum(BUS_STATE),
   status: z.enum(STATUSES),
+  unseen: z.boolean().optional(),
   source: z.string(),
   updated_at: z.number(),
-  ...{ title: text, detail: text, cwd: text, transcript: text },
+  ...{ title: text, detail: text, last_words: text, cwd: text, transcript: text },
   pid: z.int().optional(),
   stale_after: z.number().optional(),
+});
+
+/** Entries that the first release wrote have no `unseen`. */
+const withUnseen = <Entry extends { state: BusState; unseen?: boolean }>(entry: Entry) => ({
+  ...entry,
+  unseen: entry.unseen ?? isUnseen(entry.state),
 });
 
 const heardSchema = z.object({
@@ -41,7 +48,7 @@ const heardSchema = z.object({
 export type Heard = z.infer<typeof heardSchema>;
 
 const recordSchema = z.object({
-  entry: entrySchema,
+  entry: entrySchema.transform(withUnseen),
   process: processSchema.optional(),
   /** The app has seen that process die, at the entry's `updated_at`. */
   mourned: z.boolean().optional(),
@@ -57,7 +64,11 @@ export type BusRecord = z.infer<typeof recordSchema>;
 const snapshotSchema = z.object({
   /** Null once it has quit. */
   app: processSchema.nullable(),
-  panes: z.array(entrySchema.extend({ pane_id: z.string(), workspace_id: z.string(), terminal_id: text, name: text })),
+  panes: z.array(
+    entrySchema
+      .extend({ pane_id: z.string(), workspace_id: z.string(), terminal_id: text, name: text })
+      .transform(withUnseen),
+  ),
   /** Panes that were marked as seen while the app was closed. */
   seen: z.array(z.string()).default([]),
 });

@@ -1,7 +1,7 @@
 // What anybody may put on the bus, and take off it.
 import { isDeepStrictEqual } from 'node:util';
 import { effective, seconds } from '../../protocol/bus';
-import { BUS_STATE, type BusEntry, type BusState, STATUSES, type Status } from '../../protocol/status';
+import { BUS_STATE, type BusEntry, type BusState, isUnseen, STATUSES, type Status } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
 import { DEFAULT_TTL_MS } from '../status/state';
@@ -62,6 +62,7 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
     agent: manifest?.agent ?? asTitle(told.agent ?? ''),
     state,
     status: statusOf(state),
+    unseen: isUnseen(state),
     source: asTitle(told.source ?? 'manual'),
     updated_at: now,
     title: told.title === undefined ? before?.entry.title : asTitle(told.title) || undefined,
@@ -79,11 +80,12 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
 
 /** The entry after a look, or null where a look changes nothing. */
 export function afterLook<Entry extends BusEntry>(entry: Entry): Entry | null {
-  if (!['done', 'error', 'unknown'].includes(entry.state)) return null;
+  if (!entry.unseen && entry.state !== 'unknown') return null;
   return {
     ...entry,
     state: 'idle',
     status: entry.status === 'monitoring' ? 'monitoring' : 'idle',
+    unseen: false,
     stale_after: undefined,
   };
 }

@@ -6,16 +6,18 @@ import { describe } from './verdict';
 
 /** All of an entry on the bus that a state alone tells. */
 export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {
-  const { agent, state: busState, status, detail } = describe(state);
+  const { agent, state: busState, status, unseen, detail, last_words } = describe(state);
   const staleAt = silentAt(state);
   return {
     key: state.session?.id || keyWithoutSession,
     agent,
     state: busState,
     status,
+    unseen,
     source: 'self',
     updated_at: seconds(Math.max(state.heardAt, state.shown.since)),
     detail: detail ?? undefined,
+    last_words: (status === 'monitoring' && last_words) || undefined,
     transcript: state.session?.transcript ?? undefined,
     stale_after: staleAt === null ? undefined : seconds(staleAt),
   };

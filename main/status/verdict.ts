@@ -7,11 +7,13 @@ import { isBlocked, monitorsOf, needsUser, type PaneState, workOf } from './stat
 
 const CONDITIONS_KEPT = 4;
 
+export const hasUnseenResult = ({ result }: PaneState): boolean => !!result && !result.seen;
+
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
   if (needsUser(state)) return 'permission';
   if (state.turn) return state.silent ? 'unknown' : 'working';
-  if (!state.result || state.result.seen) return 'idle';
-  return state.result.outcome === 'failed' ? 'error' : 'review';
+  if (!hasUnseenResult(state)) return 'idle';
+  return state.result?.outcome === 'failed' ? 'error' : 'review';
 }
 
 function monitoringOf(state: PaneState): Monitoring | null {
@@ -86,10 +88,14 @@ function reasonOf(state: PaneState): string {
       return workOf(state).length > 0
         ? `${agent} has work going on in the background: ${workOf(state)[0]?.description}.`
         : `${agent} is in the middle of a turn (${why}).`;
-    case 'monitoring':
-      return state.flag
-        ? 'No turn is under way, and `codemux monitor` has marked the pane as watching something.'
-        : 'The turn has ended, and a background task is still running.';
+    case 'monitoring': {
+      const watching = state.flag
+        ? '`codemux monitor` has marked the pane as watching something'
+        : 'a background task is still running';
+      return hasUnseenResult(state)
+        ? `The turn has finished and waits for a look, and ${watching}.`
+        : `No turn is under way, and ${watching}.`;
+    }
     case 'review':
       return `${state.result?.marked ? 'It waits for another look' : 'The turn has finished, and you have not looked yet'} (${why}).`;
     case 'idle':
@@ -101,14 +107,16 @@ export function describe(state: PaneState): PaneStatus {
   const { status, since } = state.shown;
   const monitoring = monitoringOf(state);
   const question = isBlocked(state) ? shownQuestion(state) : state.asks[0]?.question;
+  const unseen = hasUnseenResult(state);
+  const lastWords = state.result?.outcome === 'finished' ? state.result.text : null;
   const details: Record<Status, string | null | undefined> = {
     permission: question?.text,
     error: state.result?.text,
     unknown: null,
     working: state.report?.state === 'working' ? state.report.message : null,
     monitoring: monitoring?.reason,
-    review: state.result?.text,
-    idle: state.result?.outcome === 'finished' ? state.result.text : null,
+    review: lastWords,
+    idle: lastWords,
   };
   return {
     status,
@@ -116,8 +124,10 @@ export function describe(state: PaneState): PaneStatus {
     since: status === 'unknown' ? state.heardAt : since,
     reason: reasonOf(state),
     detail: details[status] ?? null,
+    last_words: lastWords,
+    unseen,
     subject: question?.subject ?? null,
-    agent: state.agent ?? (state.result && !state.result.seen ? state.result.agent : null),
+    agent: state.agent ?? ((unseen && state.result?.agent) || null),
     monitoring,
   };
 }

@@ -1,17 +1,22 @@
 import { useEffect } from 'react';
+import type { Tally } from '../../protocol/inbox';
 import { STATUS_LABELS } from '../../protocol/names';
 import { useConnection, useLink } from '../core/connection';
 import { useView } from '../core/view';
 
-/** Puts the highest status, how many panes ask for the user, and whose they are, in the window's title. */
+/** Each number stands beside the status that it counts. When nothing asks for the user, the highest status shows alone. */
+function summaryOf({ asking, highest }: Tally): string | null {
+  if (asking.length > 0) return asking.map(({ status, count }) => `(${count}) ${STATUS_LABELS[status]}`).join(', ');
+  return highest === 'idle' ? null : STATUS_LABELS[highest];
+}
+
+/** Puts what asks for the user, and on which machine, in the window's title. */
 export function useTitle(): void {
   const connection = useConnection();
   const host = useLink((link) => link?.host);
   const tally = useView((view) => view.tally);
   let state = connection === 'lost' ? 'Disconnected' : null;
-  if (connection === 'open' && tally.highest !== 'idle') {
-    state = `${tally.count > 0 ? `(${tally.count}) ` : ''}${STATUS_LABELS[tally.highest]}`;
-  }
+  if (connection === 'open') state = summaryOf(tally);
   useEffect(() => {
     document.title = [state, host, 'Codemux'].filter(Boolean).join(' – ');
   }, [state, host]);
