@@ -34,6 +34,10 @@ deb:
 
 mac:
   target: dmg
+  # An ad hoc signature, since macOS shows no notifications of an unsigned app. The hardened runtime would refuse to
+  # load Electron's libraries under it, and only notarizing needs that.
+  identity: "-"
+  hardenedRuntime: false
   icon: assets/icon.icns
   category: public.app-category.developer-tools
   extraResources:

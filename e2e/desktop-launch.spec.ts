@@ -202,6 +202,12 @@ test('the native menus run their commands', async ({ codemux, page, window }) =>
   await choose('Split right');
   await expect(page.getByTestId('pane')).toHaveCount(2);
 
+  // The system's own dialog cannot be driven, so this one picks the folder that it opens in.
+  await window.electron.evaluate(({ dialog }) => {
+    dialog.showOpenDialog = async (_window, { defaultPath }) => ({ filePaths: [defaultPath] });
+  });
+  expect(await codemux.call('folder.pick')).toEqual({ path: path.dirname(codemux.project) });
+
   const { pid: shell } = await codemux.pane(pane);
   await choose('Quit and end all terminals');
   await expect.poll(() => [codemux.pid, shell].filter(isRunning)).toEqual([]);

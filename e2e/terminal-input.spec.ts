@@ -33,6 +33,28 @@ test('Shift+Enter leaves nothing at a shell, and is distinct to a program', asyn
   await eventually(received).toBe('\r\x1b\r\x03\x17\tx');
 });
 
+test("a Mac's keyboard has the editing keys of its terminals, and Option as Meta", async ({ codemux, page, pane }) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'platform', { value: 'MacIntel' }));
+  const received = await recordInput(codemux, page, pane);
+  await page.reload();
+  await expectKeyboardIn(page, pane);
+  await expect(screenOf(page, pane)).toContainText('recording');
+
+  const keys = [
+    'Alt+ArrowLeft',
+    'Alt+ArrowRight',
+    'Alt+Backspace',
+    'Meta+ArrowLeft',
+    'Meta+ArrowRight',
+    'Meta+Backspace',
+  ];
+  for (const key of [...keys, 'Alt+p', 'x']) await page.keyboard.press(key);
+  await eventually(received).toBe('\x1bb\x1bf\x1b\x7f\x01\x05\x15x');
+
+  await codemux.call('settings.update', { option_as_meta: true });
+  await eventually(() => page.keyboard.press('Alt+p').then(received)).toContain('\x1bp');
+});
+
 test('keyboard, mouse and focus modes survive a restart of the window', async ({ codemux, page, pane }) => {
   const received = await recordInput(codemux, page, pane, '\x1b[?1049h\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[>1u');
   await page.reload();

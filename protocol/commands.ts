@@ -89,6 +89,27 @@ export type CommandId = (typeof TABLE)[number]['id'];
 
 export const COMMANDS: readonly Command[] = TABLE;
 
+type NativeRole = 'quit' | 'togglefullscreen' | 'hide' | 'hideOthers' | 'minimize' | 'undo' | 'redo' | 'cut';
+type NativeKeys = Partial<Record<NativeRole, { label: string; key: string }>>;
+
+const NATIVE_KEYS: NativeKeys = {
+  quit: { label: 'Quit', key: 'Ctrl+Shift+F12' },
+  togglefullscreen: { label: 'Full screen', key: 'F11' },
+};
+const MAC_NATIVE_KEYS: NativeKeys = {
+  quit: { label: 'Quit', key: 'Cmd+Q' },
+  togglefullscreen: { label: 'Full screen', key: 'Cmd+Ctrl+F' },
+  hide: { label: 'Hide', key: 'Cmd+H' },
+  hideOthers: { label: 'Hide others', key: 'Cmd+Alt+H' },
+  minimize: { label: 'Minimize', key: 'Cmd+M' },
+  undo: { label: 'Undo', key: 'Cmd+Z' },
+  redo: { label: 'Redo', key: 'Cmd+Shift+Z' },
+  cut: { label: 'Cut', key: 'Cmd+X' },
+};
+
+/** The keys that the desktop app's menus handle themselves, by Electron's name for each item. They cannot be rebound. */
+export const nativeKeysOf = (mac: boolean): NativeKeys => (mac ? MAC_NATIVE_KEYS : NATIVE_KEYS);
+
 /** A command's shortcut as an Electron accelerator, such as `Ctrl+Shift+T`; null when it has none. */
 export function shortcutOf(commandId: string, keys: Settings['keys'], mac: boolean): string | null {
   const found = COMMANDS.find(({ id }) => id === commandId);

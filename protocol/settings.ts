@@ -24,6 +24,8 @@ export const settingsSchema = z.object({
   scrollback: z.int().min(0).max(200_000),
   /** How terminals are drawn. `auto` takes WebGL where a GPU backs it. */
   drawing: z.enum(['auto', 'webgl', 'dom']),
+  /** On a Mac keyboard, Option is the terminals' Meta key, and types no special characters. */
+  option_as_meta: z.boolean(),
   /** Empty for the login shell. */
   shell: z.string().trim().max(1000),
   /** Ask before closing a pane in which something runs. */
@@ -62,6 +64,7 @@ export const DEFAULT_SETTINGS: Settings = {
   font_size: 13,
   scrollback: 10_000,
   drawing: 'auto',
+  option_as_meta: false,
   shell: '',
   confirm_close: true,
   auto_resume: false,

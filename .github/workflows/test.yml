@@ -22,6 +22,9 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade test builds the released commit.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22

@@ -35,12 +35,15 @@ const eventSchema = z.discriminatedUnion('event', [
 ]);
 
 /** Keeps the menus, the frame, the dock and the notifications in line with the far app. */
-function followFarApp(link: Link, window: MainWindow): void {
+function followFarApp(link: Link, window: MainWindow, report: (line: string) => void): void {
   const { host } = link.destination;
   let preferences: z.infer<typeof preferencesSchema> = DEFAULT_SETTINGS;
-  const notifier = new Notifier((target) => {
-    if (target) client.tell('pane.activate', { target });
-    window.show();
+  const notifier = new Notifier({
+    onClick(target) {
+      if (target) client.tell('pane.activate', { target });
+      window.show();
+    },
+    onFailure: report,
   });
 
   function prefer(given: typeof preferences): void {
@@ -110,7 +113,7 @@ async function start(destination: Destination, paths: HomePaths, distFolder: str
   app.on('second-instance', () => window.show());
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => link.close());
-  followFarApp(link, window);
+  followFarApp(link, window, report);
   window.show();
 }
 

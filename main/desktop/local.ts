@@ -51,7 +51,7 @@ async function run(groundwork: Groundwork): Promise<void> {
       window.show();
       return null;
     },
-    pickFolder: () => window.pickFolder(),
+    pickFolder: (startIn) => window.pickFolder(startIn),
     lastInput,
     quit,
   };

@@ -63,9 +63,10 @@ export class MainWindow {
     this.current?.webContents.send(IPC_CHANNEL, { event: 'command', data: { id } });
   }
 
-  async pickFolder(): Promise<string | null> {
+  async pickFolder(startIn: string): Promise<string | null> {
     if (!this.current) return null;
     const { filePaths } = await dialog.showOpenDialog(this.current, {
+      defaultPath: startIn,
       properties: ['openDirectory', 'createDirectory'],
     });
     return filePaths[0] ?? null;

@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
-import { type Command, shortcutOf } from '../../protocol/commands';
+import { type Command, nativeKeysOf, shortcutOf } from '../../protocol/commands';
 import { commandsBoundTo, displayShortcut, shortcutPressed } from '../commands/shortcuts';
 import { act } from '../core/connection';
 import { useView } from '../core/view';
@@ -18,7 +18,10 @@ export function KeyBinding({ command: { id, label } }: { command: Command }) {
   const keys = useView((view) => view.settings.keys);
   const [recording, setRecording] = useState(false);
   const shortcut = shortcutOf(id, keys, IS_MAC);
-  const rivals = shortcut ? commandsBoundTo(shortcut, keys).filter((other) => other.id !== id) : [];
+  const rivals = [
+    ...(shortcut ? commandsBoundTo(shortcut, keys).filter((other) => other.id !== id) : []),
+    ...Object.values(nativeKeysOf(IS_MAC)).filter(({ key }) => key === shortcut),
+  ];
   const initial = shortcutOf(id, {}, IS_MAC) ?? '';
 
   function bind(next: string) {

@@ -5,6 +5,7 @@ import { tildePath } from '../core/names';
 import { useView } from '../core/view';
 import { Button } from '../ui/Button';
 import { Page } from '../ui/Page';
+import { IS_MAC } from '../ui/platform';
 import { togglePage } from '../ui/state';
 import { ChoiceField, Group, NumberField, Row, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
@@ -60,6 +61,13 @@ export function SettingsPage() {
             help="Automatic uses WebGL where there is a GPU. Choose the DOM if text looks wrong."
             choices={{ auto: 'Automatic', webgl: 'WebGL', dom: 'DOM' }}
           />
+          {IS_MAC && (
+            <SwitchField
+              name="option_as_meta"
+              label="Use Option as Meta"
+              help="Option+B and the like go to the program, and type no special characters."
+            />
+          )}
           <SwitchField
             name="confirm_close"
             label="Ask before closing"

@@ -3,8 +3,9 @@ import type { Terminal } from '@xterm/xterm';
 import { copySelection } from '../commands/editing';
 import { act, core } from '../core/connection';
 import { useView } from '../core/view';
-import { IS_WINDOWS } from '../ui/platform';
+import { IS_MAC, IS_WINDOWS } from '../ui/platform';
 import { handleComposition } from './composition';
+import { handleMacKey } from './mac-keys';
 import { pasteTransfer } from './paste';
 import { isColorReport } from './queries';
 
@@ -64,6 +65,7 @@ export function forwardInput(terminal: Terminal, element: HTMLElement, pane_id: 
   terminal.onBinary((data) => core.tell('terminal.input', { pane_id, data, binary: true }));
 
   handleComposition(terminal, element);
+  if (IS_MAC) terminal.attachCustomKeyEventHandler((event) => handleMacKey(terminal, event));
   if (IS_WINDOWS) terminal.attachCustomKeyEventHandler((event) => windowsClipboardKeys(terminal, event));
 
   function take(event: Event, transfer: DataTransfer | null): void {

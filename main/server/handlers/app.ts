@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import { shownSettings } from '../../../protocol/settings';
 import { VERSION } from '../../../protocol/version';
@@ -82,7 +83,10 @@ export function appHandlers(services: Services) {
     'notice.dismiss': ({ notice_id }) => notices.dismiss(({ id }) => id === notice_id),
     'settings.update': (changes) => settings.update(changes),
 
-    'folder.pick': async () => ({ path: await host.pickFolder() }),
+    'folder.pick': async () => {
+      const lastProject = layout.current.recent_folders.find(isFolder);
+      return { path: await host.pickFolder(lastProject ? dirname(lastProject) : homedir()) };
+    },
     'folder.suggest': async ({ typed }) => ({
       paths: typed ? await completeFolder(typed) : layout.current.recent_folders.filter(isFolder),
     }),
