@@ -209,3 +209,29 @@ test('a split starts at about its own size, and a tiny pane is not split', async
   await expect(paneIn(page, pane)).toBeVisible();
   await expect(page.getByTestId('pane')).toHaveCount(4);
 });
+
+test('the window loses no line to a narrow pane or to a slip in the setting', async ({ codemux, page, pane }) => {
+  await codemux.call('settings.update', { scrollback: 2000 });
+  const lines = Array.from({ length: 1900 }, (_, n) => `${n === 0 ? 'needle' : 'line'} ${n} `.padEnd(100, 'x'));
+  await enter(page, `cat ${codemux.write('long', `${lines.join('\n')}\n`)}`);
+  await expect(screenOf(page, pane)).toContainText('line 1899');
+  async function expectFirstLine() {
+    await press(page, 'edit.find');
+    await page.keyboard.type('needle');
+    await expect(page.getByRole('search')).toContainText('1 of 1');
+    await page.keyboard.press('Escape');
+    await expectKeyboardIn(page, pane);
+  }
+  await codemux.call('settings.update', { scrollback: 50, font_size: 28 });
+  await expect(screenOf(page, pane)).toHaveCSS('font-size', '28px');
+  await expect(async () => {
+    await enter(page, 'echo "$(tput cols) columns"');
+    await expect(screenOf(page, pane)).toContainText(/\D\d\d columns/, { timeout: 1000 });
+  }).toPass();
+  await expectFirstLine();
+  // Now from the keeper's packs, which were made at the greater width.
+  await page.reload();
+  await expectPrompt(page, pane);
+  await expectFirstLine();
+  expect(await codemux.text(pane)).toContain(lines.join('\n'));
+});

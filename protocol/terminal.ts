@@ -23,6 +23,8 @@ export interface Snapshot {
   data: string;
   /** The scrollback above what `data` draws, oldest first. */
   older?: Pack[];
+  /** How many rows of scrollback the keeper has room for, which may exceed the setting. Older keepers do not say. */
+  capacity?: number;
 }
 
 export const SCHEMES = ['dark', 'light'] as const;

@@ -6,6 +6,7 @@ export interface Row {
   _data: Uint32Array;
   _extendedAttrs: Record<number, { urlId: number }>;
   _cacheValid: boolean;
+  getTrimmedLength(): number;
 }
 
 export interface RowList {
@@ -15,6 +16,7 @@ export interface RowList {
   set(y: number, row: Row): void;
   /** Takes the top row of a full list for use at the bottom. */
   recycle(): Row;
+  trimStart(count: number): void;
   onTrim(listener: (count: number) => void): { dispose(): void };
   onInsertEmitter: { fire(insertion: { index: number; amount: number }): void };
 }

@@ -9,24 +9,31 @@ import { unpack } from './packing';
 import type { Size } from './types';
 
 const FORMAT_VERSION = 1;
+/** Far above any real one. xterm allocates a slot for each row. */
+const MAX_CAPACITY = 5_000_000;
 
 export interface Scrollback extends Size {
   /** Lines with their colours and links, as they were at this size. No modes, and no queries. */
   text: string;
   /** The lines above those, oldest first. */
   older: Pack[];
+  /** How many rows of scrollback the terminal had room for, which may exceed the setting. */
+  capacity?: number;
 }
 
 /** Throws when the checksum is wrong. */
 const isPack = ({ cols, rows, deflated }: Pack): boolean =>
   [cols, rows].every((count) => Number.isInteger(count) && count > 0) && unpack(deflated) !== '';
 
+const isCapacity = (rows: number): boolean => Number.isInteger(rows) && rows >= 0 && rows <= MAX_CAPACITY;
+
 function parse(content: string): Scrollback | 'newer' | 'damaged' {
   try {
-    const { version, cols, rows, text, older = [] } = JSON.parse(content);
+    const { version, cols, rows, text, older = [], capacity } = JSON.parse(content);
     if (version > FORMAT_VERSION) return 'newer';
     const isWhole = version === FORMAT_VERSION && [cols, rows].every(Number.isInteger) && typeof text === 'string';
-    return isWhole && older.every(isPack) ? { cols, rows, text, older } : 'damaged';
+    if (!isWhole || !older.every(isPack)) return 'damaged';
+    return { cols, rows, text, older, capacity: isCapacity(capacity) ? capacity : undefined };
   } catch {
     return 'damaged';
   }

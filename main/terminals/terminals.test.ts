@@ -174,7 +174,7 @@ describe('reading', () => {
     expect(await terminals.read('a', 4)).toEqual({ text: `first\n\n${long}\nlast`, truncated: false });
   });
 
-  test('scrollback is as long as it was last set', async () => {
+  test('a lowered scrollback applies at once only to new terminals', async () => {
     const home = createHome();
     const { terminals, exits, text } = await home.connect({ scrollback: 500 });
     watch(terminals, 'a');
@@ -182,6 +182,10 @@ describe('reading', () => {
     await exits('a');
     expect((await text('a')).split('\n')).toHaveLength(523);
     terminals.setScrollback(100);
-    expect((await text('a')).split('\n')).toHaveLength(123);
+    watch(terminals, 'b');
+    await terminals.start('b', home.sh('seq 2000'));
+    await exits('b');
+    expect((await text('a')).split('\n')).toHaveLength(523);
+    expect((await text('b')).split('\n')).toHaveLength(123);
   });
 });

@@ -74,5 +74,4 @@ function fontStack(families: string): string {
 export const optionsFrom = (settings: Settings): ITerminalOptions => ({
   fontFamily: fontStack(settings.font_family),
   fontSize: settings.font_size,
-  scrollback: settings.scrollback,
 });

@@ -2,6 +2,7 @@
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
 import { printPlainTextQuickly } from '../../protocol/plain-printing';
+import { ScrollbackLimit } from '../../protocol/scrollback-limit';
 import { EMULATOR_OPTIONS, type Pack } from '../../protocol/terminal';
 import { prependRows, type Row, type RowBuffer } from '../../protocol/xterm-internals';
 
@@ -29,8 +30,7 @@ function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
   printPlainTextQuickly(scratch);
   const { _inputHandler, _oscLinkService: links, buffers } = coreOf(scratch);
   _inputHandler.parse(output);
-  scratch.options.scrollback = terminal.options.scrollback;
-  scratch.resize(terminal.cols, 2);
+  new ScrollbackLimit(scratch, pack.rows - 1).resize({ cols: terminal.cols, rows: 2 });
   const { lines, ybase, y } = buffers.normal;
   const rows = Array.from({ length: ybase + y }, (_, index) => lines.get(index));
   // A cell knows its link by a number, which means something only to its own terminal.
@@ -63,6 +63,7 @@ export class Backfill {
 
   constructor(
     private readonly terminal: Terminal,
+    private readonly limit: ScrollbackLimit,
     older: Pack[],
   ) {
     this.packs = [...older];
@@ -83,12 +84,19 @@ export class Backfill {
     ];
   }
 
-  /** Fills in until no more than this many rows are missing. Each pack is a task of its own, so keys get between. */
+  /**
+   * Fills in until no more than this many rows are missing. Each pack is a task of its own, so keys get between.
+   * In a very narrow pane it stops when rewrapping has used up the spare rows.
+   */
   async downTo(rows: number): Promise<void> {
     const { terminal, packs } = this;
-    for (let pack = packs.at(-1); pack && this.missingRows > rows; pack = packs.at(-1)) {
+    for (let pack = packs.at(-1); pack && this.missingRows > rows && this.limit.spareRows > 0; pack = packs.at(-1)) {
       const [output] = await Promise.all([inflate(pack.deflated), new Promise((resolve) => setTimeout(resolve))]);
-      if (packs.pop() && !prepend(terminal, rowsFor(terminal, pack, output))) this.cancel();
+      if (packs.at(-1) !== pack) continue;
+      packs.pop();
+      const rewrapped = rowsFor(terminal, pack, output);
+      this.limit.makeRoom(rewrapped.length - pack.rows);
+      if (!prepend(terminal, rewrapped)) this.cancel();
     }
   }
 

@@ -3,6 +3,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
 import { printPlainTextQuickly } from '../../protocol/plain-printing';
+import { ScrollbackLimit } from '../../protocol/scrollback-limit';
 import type { Settings } from '../../protocol/settings';
 import { EMULATOR_OPTIONS, type Scheme } from '../../protocol/terminal';
 import { useView } from '../core/view';
@@ -26,6 +27,7 @@ const MAX_SIZE: Size = { cols: 1000, rows: 500 };
 export class Session {
   readonly element = document.createElement('div');
   readonly terminal: Terminal;
+  private readonly limit: ScrollbackLimit;
   private readonly fit = new FitAddon();
   private readonly observer = new ResizeObserver(() => this.refitSoon());
   private readonly subscriptions: (() => void)[];
@@ -48,6 +50,7 @@ export class Session {
       showCursorImmediately: true,
     });
     this.terminal = terminal;
+    this.limit = new ScrollbackLimit(terminal, settings.scrollback);
     this.element.className = `${styles.terminal}`;
     this.enter(container);
 
@@ -102,11 +105,12 @@ export class Session {
   /** A hidden page's timers crawl, and its slow acknowledgements would hold the program back. */
   private readonly followVisibility = (): void => {
     this.stream?.close();
-    this.stream = document.hidden ? undefined : new Stream(this.terminal, this.paneId, this.fittingSize());
+    this.stream = document.hidden ? undefined : new Stream(this.terminal, this.limit, this.paneId, this.fittingSize());
   };
 
   private configure(settings: Settings): void {
     this.terminal.options = optionsFrom(settings);
+    this.limit.setLimit(settings.scrollback);
     if (wantsWebgl(settings.drawing)) drawWithWebgl(this.terminal);
     else releaseWebgl(this.terminal);
     this.refitSoon();

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import { ACK_STEP_CHARS } from '../../protocol/limits';
+import type { ScrollbackLimit } from '../../protocol/scrollback-limit';
 import type { Snapshot } from '../../protocol/terminal';
 import { act, core, onEvent } from '../core/connection';
 import { Backfill } from './backfill';
@@ -27,17 +28,22 @@ const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === 
 /** One attachment of a terminal on screen to its twin in the keeper: snapshots, output, flow control and size. */
 export class Stream {
   private readonly closing = new AbortController();
-  /** Until the first snapshot, output belongs to an earlier attachment, and the size is not ours to change. */
+  /** Until the first snapshot, output belongs to an earlier attachment. */
   private started = false;
+  /** A snapshot draws its rows for the keeper's width, so a resize waits until it has been parsed. */
+  private isParsed = false;
   /** That of the latest snapshot. */
   private backfill: Backfill | undefined;
   /** False until that snapshot is parsed and the bookmark is found: the terminal's own position means nothing yet. */
   private isInPlace = false;
   private deferredSize: Size | undefined;
   private unacknowledged = 0;
+  /** The pane was too narrow to hold every row, which the keeper still has. */
+  private lacksRows = false;
 
   constructor(
     private readonly terminal: Terminal,
+    private readonly limit: ScrollbackLimit,
     private readonly pane_id: string,
     size: Size,
   ) {
@@ -48,11 +54,12 @@ export class Stream {
   }
 
   resize(size: Size): void {
-    if (!this.started) {
+    if (!this.isParsed) {
       this.deferredSize = size;
     } else if (!sameSize(size, this.terminal)) {
-      this.terminal.resize(size.cols, size.rows);
-      core.tell('terminal.resize', { pane_id: this.pane_id, ...size });
+      const wantsSnapshot = this.lacksRows && size.cols > this.terminal.cols;
+      if (!this.limit.resize(size)) this.lacksRows = true;
+      core.tell(wantsSnapshot ? 'terminal.attach' : 'terminal.resize', { pane_id: this.pane_id, ...size });
     }
   }
 
@@ -87,28 +94,42 @@ export class Stream {
     this.isInPlace = true;
     await new Promise((resolve) => setTimeout(resolve, BACKFILL_DELAY_MS));
     await backfill.downTo(0);
+    if (backfill.missingRows > 0) this.lacksRows = true;
   }
 
-  private replace({ cols, rows, data, older = [] }: Snapshot): void {
+  private replace({ cols, rows, data, older = [], capacity = 0 }: Snapshot): void {
     const { terminal } = this;
     this.leaveSnapshot();
-    const backfill = new Backfill(terminal, older);
+    const backfill = new Backfill(terminal, this.limit, older);
     this.backfill = backfill;
+    this.lacksRows = false;
+    this.isParsed = false;
     terminal.resize(cols, rows);
+    this.limit.inherit(capacity);
     terminal.write(used.has(terminal) ? RESET + data : data, () => {
       if (backfill !== this.backfill) return;
       backfill.begin();
+      this.resizeIfDeferred();
       void this.settle(backfill);
     });
 
     used.add(terminal);
     this.started = true;
-    if (this.deferredSize) this.resize(this.deferredSize);
+  }
+
+  private resizeIfDeferred(): void {
+    const size = this.deferredSize;
+    this.isParsed = true;
     this.deferredSize = undefined;
+    if (size) this.resize(size);
   }
 
   private append(data: string): void {
-    if (this.started) this.terminal.write(data, () => this.acknowledge(data.length));
+    if (!this.started) return;
+    this.terminal.write(data, () => {
+      this.limit.expire();
+      this.acknowledge(data.length);
+    });
   }
 
   private acknowledge(chars: number): void {

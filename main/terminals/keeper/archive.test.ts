@@ -87,15 +87,6 @@ test('packed lines are rewrapped for any new size', () => {
   );
 });
 
-test('a lowered limit takes the oldest rows for good', () => {
-  const screens = play([numbered(50), null, null, null]);
-  for (const limit of [30, LIMIT, 0]) {
-    for (const screen of screens) screen.setScrollback(limit);
-    expectSame(screens);
-  }
-  expect(screens[0].history().older).toEqual([]);
-});
-
 test('a snapshot draws the recent lines, and carries the others packed, with their links', () => {
   const [screen] = play([`${LINK}\r\n${numbered(30)}`]);
   const { data, older } = screen.snapshot();

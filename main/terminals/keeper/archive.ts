@@ -1,8 +1,9 @@
 // A terminal's old scrollback, packed: a row costs xterm 2 kB, and costs 30 bytes here.
 //
 // A packed row leaves a stand-in behind, one blank row that they all share. So xterm goes on counting it, and the
-// limit, a resize and a program that clears the scrollback trim the archive just as they would have trimmed the rows.
+// limit and a program that clears the scrollback trim the archive just as they would have trimmed the rows.
 import type { IBufferLine } from '@xterm/headless';
+import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Pack } from '../../../protocol/terminal';
 import { prependRows, type RowList } from '../../../protocol/xterm-internals';
 import { pack, unpack } from '../packing';
@@ -51,20 +52,15 @@ export class Archive {
 
   /** The packed rows at the terminal's present width, newest first. Unpacks no more than is asked for. */
   *upwards(): Generator<IBufferLine> {
-    const { lines } = this.buffer;
-    let room = lines.maxLength - lines.length + this.rows;
     for (const { cols, rows, deflated } of [...this.packs].reverse()) {
       // It keeps just the rows that still count, and the cursor's below them.
       const scratch = createEmulator({ cols, rows: 2 }, rows - 1);
       scratch._core._inputHandler.parse(unpack(deflated));
-      scratch.options.scrollback = room;
-      scratch.resize(this.emulator.cols, 2);
+      new ScrollbackLimit(scratch, rows - 1).resize({ cols: this.emulator.cols, rows: 2 });
       const { normal } = scratch.buffer;
       const unpacked = Array.from({ length: normal.baseY + normal.cursorY }, (_, y) => normal.getLine(y) ?? []).flat();
       scratch.dispose();
-      yield* unpacked.reverse().slice(0, room);
-      room -= unpacked.length;
-      if (room <= 0) return;
+      yield* unpacked.reverse();
     }
   }
 

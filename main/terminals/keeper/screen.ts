@@ -2,6 +2,7 @@
 //
 // Output is parsed as it is read, never queued. So the screen is always exactly as far as the output,
 // and a program that writes faster than this parses is held up by its own pty.
+import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Scheme, Snapshot } from '../../../protocol/terminal';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
@@ -50,12 +51,15 @@ function bounded({ cols, rows }: Size): Size {
 export class Screen {
   readonly archive: Archive;
   private readonly emulator: Emulator;
+  private readonly limit: ScrollbackLimit;
   private readonly colors = new Colors();
   /** The part that has arrived of an escape sequence that has not ended. */
   private unfinished = '';
 
   constructor({ size, history, scrollback, packRows }: ScreenOptions) {
     this.emulator = createEmulator(bounded(history ?? size ?? DEFAULT_SIZE), scrollback);
+    this.limit = new ScrollbackLimit(this.emulator, scrollback);
+    this.limit.inherit(history?.capacity ?? scrollback);
     this.archive = new Archive(this.emulator, history?.older ?? [], packRows);
     if (history?.text) this.write(`${history.text}\r\n`);
     if (size) this.resize(size);
@@ -98,6 +102,7 @@ export class Screen {
   write(data: string): void {
     const handler = this.emulator._core._inputHandler;
     handler.parse(data);
+    this.limit.expire();
     if (handler._parser.currentState === 0) {
       this.unfinished = '';
       return;
@@ -111,12 +116,14 @@ export class Screen {
   resize(size: Size): boolean {
     const { cols, rows } = bounded(size);
     if (cols === this.emulator.cols && rows === this.emulator.rows) return false;
-    this.emulator.resize(cols, rows);
+    // Packed rows keep their width, so the narrowest pane multiplies only the recent ones.
+    if (cols < this.emulator.cols) this.archive.packAll();
+    this.limit.resize({ cols, rows });
     return true;
   }
 
   setScrollback(lines: number): void {
-    this.emulator.options.scrollback = lines;
+    this.limit.setLimit(lines);
   }
 
   /** Gives the report of the change, for a program that asked to hear of it. */
@@ -132,7 +139,7 @@ export class Screen {
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
     const older = this.archive.packAll();
     const data = serializeScreen(this.emulator, this.archive.rows) + this.colors.serialize() + unfinished;
-    return { ...this.size, data, older };
+    return { ...this.size, data, older, capacity: this.limit.capacity };
   }
 
   /** The text alone, ending with the alternate screen if that is showing. */
@@ -141,7 +148,8 @@ export class Screen {
     const older = this.archive.packAll();
     const main = serializeText(this.emulator, normal, this.archive.rows);
     const alternate = active === normal ? '' : serializeText(this.emulator, active, 0);
-    return { ...this.size, text: [main, alternate].filter(Boolean).join('\r\n'), older };
+    const text = [main, alternate].filter(Boolean).join('\r\n');
+    return { ...this.size, text, older, capacity: this.limit.capacity };
   }
 
   lastLines(count: number, style: ExcerptStyle = {}): Excerpt {
