@@ -74,4 +74,5 @@ function fontStack(families: string): string {
 export const optionsFrom = (settings: Settings): ITerminalOptions => ({
   fontFamily: fontStack(settings.font_family),
   fontSize: settings.font_size,
+  macOptionIsMeta: settings.option_as_meta,
 });
