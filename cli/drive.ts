@@ -2,8 +2,11 @@
 import type { Command } from 'commander';
 import { CodemuxError } from '../protocol/errors';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
+import type { SendResult } from '../protocol/send';
+import { asTitle } from '../protocol/text';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
+import { fail, NEEDS_USER } from './exit';
 import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present } from './output';
 
@@ -24,6 +27,17 @@ async function readInput(): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
+/** So that `send --wait && git push` goes on only after a finished turn. */
+function exitFor({ outcome, pane_id, detail }: SendResult): void {
+  const look = `look with codemux read ${pane_id}`;
+  const about = detail ? ` ("${asTitle(detail)}")` : '';
+  if (outcome === 'needs_user')
+    fail(`${pane_id} needs the user${about}; after their answer, use codemux wait ${pane_id}`, NEEDS_USER);
+  else if (outcome === 'failed') fail(`the turn in ${pane_id} failed${about}; ${look}`);
+  else if (outcome === 'interrupted') fail(`the turn in ${pane_id} was interrupted; ${look}`);
+  else if (outcome === 'unknown') fail(`${pane_id} has gone silent in mid-turn; ${look}`);
+}
+
 async function send(
   target: string,
   given: string,
@@ -38,6 +52,7 @@ async function send(
     return client.call('pane.send', { target, caller, text, shell, wait, timeout_ms });
   });
   present(options, entry, wait ? entryTable([entry]) : '');
+  exitFor(entry);
 }
 
 async function read(
@@ -57,7 +72,10 @@ export function addDrivingCommands(program: Command): void {
     .argument('<target>', TARGET)
     .argument('<text>', 'the prompt, or - for standard input')
     .option('--shell', 'run a command in a pane that has no agent')
-    .option('--wait', 'wait for the turn or command that it starts')
+    .option(
+      '--wait',
+      'wait for the turn or command; exit 0 if it finished, 1 if it failed or was interrupted, 4 if it needs the user',
+    )
     .option('--timeout <seconds>', 'with --wait, then exit 3', secondsAsMs)
     .option(...JSON_OPTION)
     .action(send);

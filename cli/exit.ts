@@ -4,6 +4,7 @@ import { oneLine } from '../protocol/text';
 const FAILED = 1;
 export const WRONG_USAGE = 2;
 const TIMED_OUT = 3;
+export const NEEDS_USER = 4;
 const MAX_ERROR_CHARS = 2000;
 
 function exitCodeOf(error: unknown): number {
@@ -11,7 +12,7 @@ function exitCodeOf(error: unknown): number {
   return codeOf(error) === 'timeout' ? TIMED_OUT : FAILED;
 }
 
-export function fail(error: unknown): void {
+export function fail(error: unknown, exitCode = exitCodeOf(error)): void {
   console.error(`codemux: ${oneLine(messageOf(error), MAX_ERROR_CHARS)}`);
-  process.exitCode = exitCodeOf(error);
+  process.exitCode = exitCode;
 }

@@ -81,7 +81,7 @@ test("send types nothing into Claude's menus or its editor", async ({ claude, co
 test('a question is back after Ctrl+Z and fg, and its turn is followed to the end', async ({ claude, codemux }) => {
   await codemux.serve();
   const pane = await claude.start();
-  await codemux.cli('send', pane, 'mock:bash bash job.sh', '--wait');
+  expect((await codemux.run(['send', pane, 'mock:bash bash job.sh', '--wait'])).code).toBe(4);
   await codemux.expectText(pane, 'Do you want to');
   await codemux.cli('keys', pane, 'C-z');
   await codemux.until(pane, 'unknown');

@@ -190,7 +190,7 @@ test('wait returns on the event, times out with 3, and notices a pane that close
   const agent = await puppet(codemux);
   await agent.finish();
 
-  const turn = codemux.json('send', agent.pane, 'again', '--wait');
+  const turn = codemux.call('pane.send', { target: agent.pane, text: 'again', wait: true });
   const anyone = codemux.json('wait', '--blocked');
   await expect.poll(agent.typed).toContain('\r');
   await agent.prompt();
@@ -199,6 +199,7 @@ test('wait returns on the event, times out with 3, and notices a pane that close
     stderr: expect.stringContaining('still working'),
   });
   await agent.ask('make');
+  await agent.hook('Notification', { notification_type: 'permission_prompt' });
   expect([await turn, await anyone]).toMatchObject([{ status: 'permission' }, { pane_id: agent.pane }]);
 
   await agent.hook('Stop');

@@ -1,8 +1,6 @@
 // Typing into a pane for a script or another agent. A prompt must never answer a question, or run as a command.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
-import type { BusEntry } from '../../protocol/status';
-import { isBlocked } from '../status/state';
 import { entryOf } from './bus';
 import { awaitPasteShown, screenOf } from './input-box';
 import type { Delivery } from './pane';
@@ -63,10 +61,4 @@ export function typeInto<Before>(
     await terminals.press(pane.terminalId, ['Enter']);
     return before;
   });
-}
-
-export async function awaitCommand(pane: TerminalPane, patience: Patience): Promise<BusEntry> {
-  await sleep(ENTER_AFTER_MS);
-  await pane.parts.terminals.sync(pane.terminalId);
-  return untilPane(pane, () => !pane.busy || isBlocked(pane.state), entryOf, patience);
 }

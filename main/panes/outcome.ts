@@ -1,0 +1,78 @@
+// For `send --wait`: waits for what a sent text has started, and tells how that ended.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CodemuxError, codeOf } from '../../protocol/errors';
+import type { Outcome, SendResult } from '../../protocol/send';
+import { isBlocked, needsUser, type PaneState } from '../status/state';
+import { conditionOf } from '../status/verdict';
+import { entryOf } from './bus';
+import type { Pane } from './pane';
+import type { TerminalPane } from './terminal-pane';
+import { type Patience, untilPane } from './wait';
+
+const TURN_STARTS_WITHIN_MS = 10_000;
+/** Some agents end the turn under way, and only then start one for a prompt that was queued behind it. */
+const QUEUED_TURN_STARTS_WITHIN_MS = 2000;
+/** A report can end a turn just ahead of the hook that has its last words, or a question about it. */
+const HOOK_FOLLOWS_WITHIN_MS = 1000;
+const COMMAND_STARTS_WITHIN_MS = 300;
+
+/** Null while the turn goes on, and at a request that a rule may yet answer. */
+function outcomeOf(state: PaneState): Outcome | null {
+  if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
+  if (state.turn) return state.silent ? 'unknown' : null;
+  const outcome = state.result?.outcome;
+  if (!outcome) return 'unknown';
+  return outcome === 'finished' || outcome === 'failed' ? outcome : 'interrupted';
+}
+
+/** False if `ms` pass first. Only the caller's own deadline is an error. */
+function happensWithin(pane: Pane, ms: number, test: () => boolean, patience: Patience): Promise<boolean> {
+  const deadline = Math.min(patience.deadline ?? Infinity, Date.now() + ms);
+  return untilPane(pane, test, () => true, { ...patience, deadline }).catch((error) => {
+    if (codeOf(error) !== 'timeout' || deadline === patience.deadline) throw error;
+    return false;
+  });
+}
+
+/** The caller asked about the turn, so under Monitoring the detail is its last words, and not what is watched. */
+function turnResultOf(pane: Pane): SendResult {
+  const entry = entryOf(pane);
+  const detail = entry.status === 'monitoring' ? (pane.state.result?.text ?? undefined) : entry.detail;
+  return { ...entry, detail, outcome: outcomeOf(pane.state) ?? undefined };
+}
+
+const awaitOutcome = (pane: Pane, patience: Patience): Promise<SendResult> =>
+  untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, patience);
+
+/** `before` is the pane's state just before the prompt was submitted. */
+export async function awaitTurn(pane: Pane, before: PaneState, patience: Patience): Promise<SendResult> {
+  const isInTurn = () => !!pane.state.turn && !pane.state.silent;
+  const hasBegun = () => isInTurn() || needsUser(pane.state) || pane.state.result?.at !== before.result?.at;
+  if (!(await happensWithin(pane, TURN_STARTS_WITHIN_MS, hasBegun, patience))) {
+    const message = `the text was sent, but no turn has begun; look with codemux read ${pane.id}`;
+    throw new CodemuxError('agent_not_ready', message);
+  }
+  const first = await awaitOutcome(pane, patience);
+  if (first.outcome !== 'finished') return first;
+
+  const { result, report, session } = pane.state;
+  const mayBeEarlierTurn = !!before.turn && !before.silent;
+  if (!mayBeEarlierTurn && (result?.text || !report || !session)) return first;
+  const hasMore = () => outcomeOf(pane.state) !== 'finished' || (!mayBeEarlierTurn && !!pane.state.result?.text);
+  const withinMs = mayBeEarlierTurn ? QUEUED_TURN_STARTS_WITHIN_MS : HOOK_FOLLOWS_WITHIN_MS;
+  const goesOn = await happensWithin(pane, withinMs, hasMore, { signal: patience.signal });
+  return goesOn ? awaitOutcome(pane, patience) : first;
+}
+
+/** A shell does not tell a command's exit code, so only a command that reports its status can fail. */
+export async function awaitCommand(pane: TerminalPane, before: PaneState, patience: Patience): Promise<SendResult> {
+  await sleep(COMMAND_STARTS_WITHIN_MS);
+  await pane.parts.terminals.sync(pane.terminalId);
+  const resultOf = (): SendResult => {
+    const hasResult = !!pane.state.result && pane.state.result.at !== before.result?.at;
+    const outcome = needsUser(pane.state) ? 'needs_user' : (hasResult && outcomeOf(pane.state)) || 'finished';
+    return { ...entryOf(pane), outcome };
+  };
+  const hasExited = () => !pane.busy && (!pane.state.turn || !pane.agentProcess);
+  return untilPane(pane, () => hasExited() || isBlocked(pane.state), resultOf, patience);
+}
