@@ -6,6 +6,7 @@ import { oneLine } from '../../protocol/text';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Ledger } from '../questions/ledger';
+import { lastResult } from '../status/state';
 import { Emitter } from '../system/emitter';
 import { type Workspace, workspaceIn } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
@@ -34,7 +35,8 @@ interface Standing {
 /** A finished turn tells its last words, also where a monitor is drawn over them. */
 function bodyOf(pane: Pane): string {
   const { detail, reason } = pane.view().status;
-  const { alert, result, agent } = pane.state;
+  const { alert, agent } = pane.state;
+  const result = lastResult(pane.state);
   const finished = result?.text ?? `${result?.agent ?? agent ?? 'The agent'} has finished its turn.`;
   return oneLine(alert === 'finished' ? finished : (detail ?? reason), BODY_CHARS);
 }
@@ -90,12 +92,14 @@ export class Alerts {
   }
 
   private announce(pane: Pane, workspace: Workspace): void {
-    const { alert, announced, result, shown } = pane.state;
+    const { alert, announced, shown } = pane.state;
     if (!alert) return;
+    const isOfResult = alert === 'finished' || alert === 'failed';
+    const standingSince = (isOfResult && lastResult(pane.state)?.at) || shown.since;
     const condition = announced.at(-1);
     const earlier = this.standing.get(pane.id);
     const same = earlier?.condition === condition ? earlier : undefined;
-    const body = same?.body === null || silences(workspace, result?.at ?? shown.since) ? null : bodyOf(pane);
+    const body = same?.body === null || silences(workspace, standingSince) ? null : bodyOf(pane);
     if (body === null) this.end(pane.id);
     this.standing.set(pane.id, { condition, body });
     if (body === null || body === same?.body) return;

@@ -4,6 +4,7 @@ import { WAKING } from '../../protocol/inbox';
 import type { ParkingListing } from '../../protocol/listings';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import { isTurnCausedByStop } from '../status/after-stop';
 import { type Workspace, workspaceIn } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 
@@ -14,6 +15,8 @@ const CLOCK_CHECK_MS = 30_000;
 export const silences = ({ muted, parked }: Workspace, standingSince: number): boolean =>
   muted || (!!parked && parked.since >= standingSince);
 
+const isBusy = ({ state }: Pane): boolean => WAKING.includes(state.shown.status) && !isTurnCausedByStop(state);
+
 export class Parking {
   private timer: NodeJS.Timeout | undefined;
 
@@ -22,9 +25,8 @@ export class Parking {
     private readonly panes: Panes,
   ) {
     const isParked = (id: string) => layout.current.workspaces.some((one) => one.parked && one.id === id);
-    panes.changed.on(
-      ({ status, workspace_id }) => WAKING.includes(status.status) && isParked(workspace_id) && this.wakeDue(),
-    );
+    // Not `changed`: a turn that Stop caused can become the user's own with no change to what is drawn.
+    panes.stirred.on((pane) => isBusy(pane) && isParked(pane.workspaceId) && this.wakeDue());
     this.wakeDue();
   }
 
@@ -58,9 +60,7 @@ export class Parking {
   }
 
   private busyPaneOf({ panes }: Workspace): Pane | undefined {
-    return panes
-      .flatMap(({ id }) => this.panes.find(id) ?? [])
-      .find(({ state }) => WAKING.includes(state.shown.status));
+    return panes.flatMap(({ id }) => this.panes.find(id) ?? []).find(isBusy);
   }
 
   private wakeDue(): void {

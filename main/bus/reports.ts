@@ -81,6 +81,7 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
 /** The entry after a look, or null where a look changes nothing. */
 export function afterLook<Entry extends BusEntry>(entry: Entry): Entry | null {
   if (!entry.unseen && entry.state !== 'unknown') return null;
+  if (entry.state === 'working' || entry.state === 'blocked') return { ...entry, unseen: false };
   return {
     ...entry,
     state: 'idle',

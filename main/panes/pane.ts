@@ -9,6 +9,7 @@ import { initialState, type PaneState } from '../status/state';
 import { nextDeadline } from '../status/time';
 import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
+import { ClockWatch } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
 import type { Store } from '../system/store';
@@ -72,7 +73,7 @@ export abstract class Pane {
     this.cwd = this.saved?.cwd ?? workspaceFolder;
     this.stamp = this.saved?.stamp ?? UNSTAMPED;
     const state = this.saved ? restore(this.saved.state, Date.now()) : initialState(Date.now());
-    this.tracker = new Tracker(state, parts.manifests);
+    this.tracker = new Tracker(state, parts.manifests, new ClockWatch());
   }
 
   /** The process that was started here, while it runs. */
@@ -120,6 +121,7 @@ export abstract class Pane {
 
   pulse(sleptMs: number): void {
     const before = this.state;
+    this.tracker.followClock(Date.now());
     if (sleptMs > 0) this.tracker.tell(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
     this.poll();
     const due = nextDeadline(this.state);

@@ -152,13 +152,13 @@ export class Panes {
       clearInterval(this.timer);
       this.timer = undefined;
     } else if (!this.timer) {
-      this.pulsedAt = Date.now();
+      this.pulsedAt = performance.now();
       this.timer = setInterval(() => this.pulse(), PULSE_MS);
     }
   }
 
   private pulse(): void {
-    const gap = Date.now() - this.pulsedAt;
+    const gap = Math.round(performance.now() - this.pulsedAt);
     this.pulsedAt += gap;
     for (const pane of [...this.pulsed]) pane.pulse(gap > ASLEEP_AFTER_MS ? gap : 0);
   }

@@ -5,6 +5,7 @@ import type { InboxItem } from '../../protocol/questions';
 import { silences } from '../attention/parking';
 import type { Pane } from '../panes/pane';
 import type { Services } from '../services';
+import { lastResult } from '../status/state';
 import { conditionOf } from '../status/verdict';
 import type { Workspace } from '../workspaces/layout';
 
@@ -20,10 +21,11 @@ export interface Condition {
 }
 
 function newsOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
-  const { result, shown, watched } = state;
+  const { shown, watched } = state;
+  const result = lastResult(state);
   if (conditionOf(state)?.kind === 'needs_you') return { kind: 'needs_you', since: shown.since };
   // A pane that is on screen counts as seen at once, although the chair before it may be empty.
-  if (!result || result.marked || (result.seen && !watched)) return null;
+  if (!result || result.quiet || (result.seen && !watched)) return null;
   return result.outcome === 'finished' || result.outcome === 'failed'
     ? { kind: result.outcome, since: result.at }
     : null;
@@ -33,7 +35,7 @@ function ofPane(pane: Pane, workspace: Workspace): Condition | null {
   const news = newsOf(pane);
   if (!news) return null;
   const view = pane.view();
-  const text = news.kind === 'needs_you' ? view.status.detail : (pane.state.result?.text ?? null);
+  const text = news.kind === 'needs_you' ? view.status.detail : (lastResult(pane.state)?.text ?? null);
   return {
     ...news,
     id: `${pane.id}/${news.kind}/${news.since}`,

@@ -28,7 +28,7 @@ function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState 
   // The title of a turn's start may come after the hooks that tell of its question or its end.
   if (state.turn && !wasAtDialog) return { ...state, lull: null, open: true, silent: false, heardAt: at };
   // Where hooks tell of turns, this may be the late title of a short one that has already ended.
-  const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.at;
+  const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.settledAt;
   return isLate ? state : { ...begin(state), requests: [], silent: false, heardAt: at };
 }
 

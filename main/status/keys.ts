@@ -60,7 +60,7 @@ export class Keys {
     manifest: Manifest | undefined,
     decisive: boolean,
   ): Keystroke | null {
-    this.recent = [...(at - this.pressedAt < SEQUENCE_MS ? this.recent.slice(-3) : []), key];
+    this.recent = [...(Math.abs(at - this.pressedAt) < SEQUENCE_MS ? this.recent.slice(-3) : []), key];
     this.pressedAt = at;
     const unannounced = (decisive && manifest?.unannounced) || [];
     const interrupts =

@@ -71,7 +71,7 @@ export function wasToldToLeave({ lastKey, result }: PaneState, at: number): bool
     !!lastKey?.toAgent &&
     lastKey.key !== 'suspend' &&
     at - lastKey.at < FAREWELL_MS &&
-    !(cameToAnEnd && result.at > lastKey.at)
+    !(cameToAnEnd && result.settledAt > lastKey.at)
   );
 }
 
@@ -118,6 +118,7 @@ export function sessionEnded(state: PaneState, { at, how }: SignalOf<'sessionEnd
   if (isTurnUntold(state)) return vacate(settle(state, finished(state, null), at));
   const quit = how === 'quit' || (how === 'unsaid' && wasToldToLeave(state, at));
   // A terminated agent withdraws its report first, and only this hook tells that it was not asked to quit.
-  const wasCutOff = !quit && state.result?.outcome === 'withdrawn' && at - state.result.at < ECHO_MS && !state.report;
+  const wasCutOff =
+    !quit && state.result?.outcome === 'withdrawn' && at - state.result.settledAt < ECHO_MS && !state.report;
   return leave(wasCutOff ? { ...state, turn: { prompts: 0, ending: null } } : state, at, quit);
 }

@@ -2,9 +2,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../system/fuzz.fixture';
+import { isTurnCausedByStop } from './after-stop';
 import { reduce } from './reducer';
 import { restore, save, savedStateSchema } from './saved';
-import { initialState, isBlocked } from './state';
+import { initialState, isBlocked, lastResult } from './state';
 import { nextDeadline } from './time';
 import { describe } from './verdict';
 
@@ -63,6 +64,7 @@ const happening = fc.oneof(
   of('keyed', { key: oneOf('enter', 'quit') }),
   of('flagSet', { reason: id }),
   of('watched', { watched: fc.boolean() }),
+  of('returned'),
   of('slept', { ms: oneOf(5000) }),
   ...['flagCleared', 'monitorsStopped', 'looked', 'dismissed', 'markedUnread', 'interruptPressed', 'tick', 'tick'].map(
     (type) => of(type),
@@ -96,14 +98,14 @@ const then = (state, signal, type, fields = {}) => reduce(state, { type, ...fiel
 
 test('the highest status with evidence is the one shown', () => {
   always(({ after, status }) => {
-    const { result, turn, silent, flag, tasks } = after;
+    const { result, turn, silent, flag, tasks, markedUnread } = after;
     const evidence = {
       permission: isBlocked(after),
-      error: result?.outcome === 'failed' && !result.seen,
+      error: result?.outcome === 'failed' && (!result.seen || markedUnread),
       unknown: silent,
       working: turn !== null,
       monitoring: flag !== null || tasks.some(({ role }) => role === 'monitor'),
-      review: result?.outcome === 'finished' && !result.seen,
+      review: markedUnread || (result?.outcome === 'finished' && !result.seen),
       idle: true,
     };
     expect(status).toBe(Object.keys(evidence).find((candidate) => evidence[candidate]));
@@ -114,7 +116,11 @@ test('the highest status with evidence is the one shown', () => {
 test('an alert stands only for its own status, and never for the pane being looked at', () => {
   const STATES = { needs_you: 'blocked', finished: 'done', failed: 'error', silent: 'unknown' };
   always(({ after }) => {
-    if (after.alert) expect([after.watched, describe(after).state]).toEqual([false, STATES[after.alert]]);
+    if (!after.alert) return;
+    // The earlier result's alert stands through a turn that Stop caused.
+    const isHeld = isTurnCausedByStop(after) && !after.silent;
+    const state = isHeld ? STATES[lastResult(after).outcome] : describe(after).state;
+    expect([after.watched, state]).toEqual([false, STATES[after.alert]]);
   });
 });
 
@@ -145,11 +151,13 @@ test('after an exit nothing is live, and an unseen result is still there', () =>
   });
 });
 
-test('time, monitors and looks away never take an unseen result', () => {
+test('time, monitors, keys and coming on screen never take an unseen result', () => {
   const HARMLESS = ['tick', 'slept', 'hinted', 'taskStarted', 'taskEnded', 'flagSet', 'flagCleared', 'monitorsStopped'];
   always(({ before, after, signal }) => {
     const harmless =
-      (HARMLESS.includes(signal.type) && signal.hint !== 'working') || (signal.type === 'watched' && !signal.watched);
+      (HARMLESS.includes(signal.type) && signal.hint !== 'working') ||
+      signal.type === 'watched' ||
+      signal.type === 'keyed';
     if (harmless && before.result && !before.result.seen) expect(after.result).toEqual(before.result);
   });
 });
@@ -177,7 +185,9 @@ test("another process's hooks never touch an occupied pane", () => {
 test('a restart restores nothing live, loses no unseen result, and is never calm about a cut-off turn', () => {
   always(({ after, signal }) => {
     const restored = restore(savedStateSchema.parse(JSON.parse(JSON.stringify(save(after)))), signal.at + 1);
-    const unseen = after.result && !after.result.seen && { finished: 'review', failed: 'error' }[after.result.outcome];
+    const isUnseen = after.markedUnread || after.result?.seen === false;
+    const unseen = isUnseen && (after.result?.outcome === 'failed' ? 'error' : 'review');
+    expect(describe(restored).unseen).toBe(describe(after).unseen);
     expect([restored.shown.status, restored.alert]).toEqual([after.turn ? 'unknown' : unseen || 'idle', null]);
   });
 });

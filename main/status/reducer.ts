@@ -1,27 +1,26 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
 
+import { followStop } from './after-stop';
 import { hinted, windingDown } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
 import { type Signal, type SignalOf, TRUST } from './signal';
-import { monitorsOf, type PaneState } from './state';
+import { lastResult, monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
-import { tick } from './time';
+import { clockSet, tick } from './time';
 import { activity, fail, said, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
-import { announced, conclude } from './verdict';
+import { conclude } from './verdict';
 
-const look = (state: PaneState): PaneState =>
-  state.result && !state.result.seen ? { ...state, result: { ...state.result, seen: true } } : state;
-
-/** It raises no alert, since the user knows. A turn under way will ask for a look by itself. */
-function markUnread(state: PaneState, at: number): PaneState {
-  if (state.turn) return state;
-  const { result: last } = state;
-  const isKept = last?.outcome === 'finished' || last?.outcome === 'failed';
-  const result = isKept ? last : { outcome: 'finished' as const, text: null, at, agent: state.agent };
-  return announced({ ...state, result: { ...result, seen: false, marked: true } });
+function seeResult(state: PaneState): PaneState {
+  const last = lastResult(state);
+  if (!last || last.seen) return state;
+  const result = { ...last, seen: true };
+  const afterStop = state.afterStop?.phase === 'expecting' ? { ...state.afterStop, result } : state.afterStop;
+  return { ...state, result: state.result && result, afterStop };
 }
+
+const look = (state: PaneState): PaneState => seeResult(state.markedUnread ? { ...state, markedUnread: false } : state);
 
 /** Forgets the silent turn and all that was believed of it, so that any new evidence starts afresh. */
 const giveUp = (state: PaneState): PaneState => ({
@@ -39,14 +38,14 @@ function sessionStarted(asked: PaneState, { resumed }: SignalOf<'sessionStarted'
   if (state.turn) return state.report ? state : turnAborted(state);
   // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.
   const { result, lastKey } = state;
-  if (!result || !lastKey || lastKey.at <= result.at) return state;
+  if (!result || !lastKey || lastKey.at <= result.settledAt) return state;
   return { ...state, result: { ...result, seen: true, text: resumed ? result.text : null } };
 }
 
 function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
   // Where no hook tells of prompts, Enter is the next prompt or command.
   const flagRefused = state.flagRefused && (key !== 'enter' || state.session !== null);
-  return { ...(state.watched ? look(state) : state), lastKey: { key, at, toAgent: state.agent !== null }, flagRefused };
+  return { ...state, lastKey: { key, at, toAgent: state.agent !== null }, flagRefused };
 }
 
 function apply(state: PaneState, signal: Signal): PaneState {
@@ -110,15 +109,19 @@ function apply(state: PaneState, signal: Signal): PaneState {
     case 'monitorsStopped':
       return stopMonitors(state);
     case 'watched':
-      return { ...(signal.watched ? look(state) : state), watched: signal.watched };
+      return { ...state, watched: signal.watched };
     case 'looked':
       return look(state);
+    case 'returned':
+      return seeResult(state);
     case 'markedUnread':
-      return markUnread(state, signal.at);
+      return { ...state, markedUnread: true };
     case 'dismissed':
-      return state.silent ? giveUp(state) : look(state);
+      return look(state.silent ? giveUp(state) : state);
     case 'slept':
       return { ...state, heardAt: state.silent ? state.heardAt : Math.min(signal.at, state.heardAt + signal.ms) };
+    case 'clockSet':
+      return clockSet(state, signal);
     case 'tick':
       return tick(state, signal.at);
   }
@@ -131,5 +134,5 @@ export function reduce(state: PaneState, signal: Signal): PaneState {
   // A late word does not prove that work goes on, but it is enough to doubt a title that may be a dialog's.
   const lull = admitted.lull?.mayBeDialog ? null : admitted.lull;
   const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull } : admitted;
-  return conclude(settleIfDue(apply(heard, signal), signal.at), signal);
+  return conclude(followStop(state, settleIfDue(apply(heard, signal), signal.at), signal), signal);
 }

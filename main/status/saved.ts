@@ -1,6 +1,6 @@
 // What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
 import * as z from 'zod';
-import { initialState, type PaneState } from './state';
+import { initialState, lastResult, type PaneState, type TurnResult } from './state';
 import { conclude } from './verdict';
 
 export const savedStateSchema = z.object({
@@ -24,27 +24,59 @@ export const savedStateSchema = z.object({
       at: z.number(),
       agent: z.string().nullable(),
       seen: z.boolean(),
+      /** How the first release stored `markedUnread`. */
       marked: z.boolean().optional(),
+      quiet: z.boolean().optional(),
     })
     .nullable(),
   stoppedTasks: z.array(z.string()),
   flagRefused: z.boolean(),
+  markedUnread: z.boolean().optional(),
 });
 export type SavedState = z.infer<typeof savedStateSchema>;
 
 /** Coarse, so that a busy turn does not rewrite the file at every event. */
 const HEARD_STEP_MS = 60_000;
 
+const savedResult = ({ settledAt, ...result }: TurnResult): SavedState['result'] => result;
+
 export function save(state: PaneState): SavedState {
-  const { agent, session, result, stoppedTasks, flagRefused, heardAt, shown } = state;
+  const { agent, session, stoppedTasks, flagRefused, markedUnread, heardAt, shown } = state;
+  const result = lastResult(state);
   const steps = Math.floor((heardAt - shown.since) / HEARD_STEP_MS);
   const midTurnAt = state.silent ? heardAt : shown.since + Math.max(0, steps) * HEARD_STEP_MS;
-  return { agent, session, midTurnAt: state.turn ? midTurnAt : null, result, stoppedTasks, flagRefused };
+  return {
+    agent,
+    session,
+    midTurnAt: state.turn ? midTurnAt : null,
+    result: result && savedResult(result),
+    stoppedTasks,
+    flagRefused,
+    markedUnread,
+  };
 }
 
+/** The clock may have been set back while the app was closed. */
+const restoredResult = ({ marked, ...result }: NonNullable<SavedState['result']>, at: number): TurnResult => ({
+  ...result,
+  settledAt: Math.min(result.at, at),
+});
+
 export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneState {
-  const state: PaneState = { ...initialState(at), ...kept };
-  const cutOff = midTurnAt === null ? {} : { turn: { prompts: 0, ending: null }, silent: true, heardAt: midTurnAt };
+  const result = kept.result && restoredResult(kept.result, at);
+  const markedUnread = kept.markedUnread ?? (!!kept.result?.marked && !kept.result.seen);
+  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread };
+  const cutOff: Partial<PaneState> =
+    midTurnAt === null
+      ? {}
+      : {
+          turn: { prompts: 0, ending: null },
+          silent: true,
+          heardAt: midTurnAt,
+          // Only a turn that Stop caused is saved together with a result.
+          result: null,
+          afterStop: result && { phase: 'expecting', until: at, result },
+        };
   const restored = conclude(
     { ...state, ...cutOff },
     { at: kept.result?.at ?? at, why: 'from before Codemux restarted' },

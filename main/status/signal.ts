@@ -109,14 +109,19 @@ export type Happening =
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }
-  /** Whether the user is looking at this very pane, from now on. */
+  /** Whether this is the active pane of a focused window, from now on. That sees no earlier result. */
   | { type: 'watched'; watched: boolean }
+  /** The user has gone to this pane. */
   | { type: 'looked' }
+  /** The user has come back to the window that shows it. That sees its result, but leaves a mark as unread. */
+  | { type: 'returned' }
   /** The user wants to come back to this pane. */
   | { type: 'markedUnread' }
   /** A look that also gives up on a silent turn. */
   | { type: 'dismissed' }
   | { type: 'slept'; ms: number }
+  /** The wall clock has jumped by this much, forward or back, and no time has passed. */
+  | { type: 'clockSet'; ms: number }
   | { type: 'tick' };
 
 export type Signal = Happening & {

@@ -29,13 +29,23 @@ interface Turn {
   described?: Pick<OpenRequest, 'key' | 'scope' | 'question'>;
 }
 
-interface TurnResult extends Ending {
+export interface TurnResult extends Ending {
+  /** As it is stored and shown. It also identifies the result. */
   at: number;
+  /** The same moment, moved along when the clock is set. Time-outs count from this. */
+  settledAt: number;
   agent: string | null;
   seen: boolean;
-  /** The user has marked it as unread. */
-  marked?: boolean;
+  /** It deserves no alert and no push. */
+  quiet?: boolean;
 }
+
+/** What follows a Stop that has ended an agent's tasks. See after-stop.ts. */
+type AfterStop =
+  /** Stop came in the middle of a turn, which ends as any other does. */
+  | { phase: 'finishing' }
+  /** A turn that begins unprompted before `until` is caused by Stop, and `result` returns after it. */
+  | { phase: 'expecting'; until: number; result: TurnResult | null };
 
 export interface OpenRequest {
   key: string;
@@ -85,7 +95,10 @@ export interface PaneState {
   stoppedTasks: string[];
   /** Stop was pressed, and the user has not prompted since. */
   flagRefused: boolean;
+  afterStop: AfterStop | null;
 
+  /** The user has marked the pane as unread, and has not gone to it since. */
+  markedUnread: boolean;
   watched: boolean;
   /** The status, when it began, and the evidence that began it. */
   shown: { status: Status; since: number; why: string };
@@ -116,6 +129,8 @@ export const initialState = (at: number): PaneState => ({
   flag: null,
   stoppedTasks: [],
   flagRefused: false,
+  afterStop: null,
+  markedUnread: false,
   watched: false,
   shown: { status: 'idle', since: at, why: 'nothing has reported' },
   alert: null,
@@ -131,3 +146,11 @@ export const isBlocked = (state: PaneState): boolean =>
   (state.report?.state === 'blocked' || state.requests.some(({ key }) => !state.report || key === HELD));
 
 export const needsUser = (state: PaneState): boolean => isBlocked(state) || state.asks.length > 0;
+
+/** The wait is really for the user, and will not be answered automatically. */
+export const certainlyNeedsUser = (state: PaneState): boolean =>
+  needsUser(state) && (!!state.report || state.asks.length > 0 || state.requests.some(({ certain }) => certain));
+
+/** The result of the last turn, also while a turn that Stop caused is under way. */
+export const lastResult = ({ result, afterStop }: PaneState): TurnResult | null =>
+  result ?? (afterStop?.phase === 'expecting' ? afterStop.result : null);

@@ -1,5 +1,6 @@
 // What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
-import { monitorsOf, needsUser, type PaneState, workOf } from './state';
+import type { SignalOf } from './signal';
+import { monitorsOf, needsUser, type PaneState, type TurnResult, workOf } from './state';
 import { settle } from './turn';
 
 /** A request that a rule or another hook answers is gone before this, so it raises no alert. */
@@ -33,6 +34,29 @@ function afterLull(state: PaneState, at: number): PaneState {
   if (!lull || at < lull.until) return state;
   if (!turn || (lull.mayBeDialog && requests.length > 0)) return { ...state, lull: null };
   return settle(state, turn.ending ?? lull.ending, at);
+}
+
+/** Moves every time that a time-out counts from or runs to, so that each has as long left as it had. */
+export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): PaneState {
+  const { turn, lull, lastKey, interruptPressedAt, afterStop, shown } = state;
+  const moved = (result: TurnResult | null) => result && { ...result, settledAt: result.settledAt + ms };
+  return {
+    ...state,
+    // Outside a turn, or in a silent one, this is only shown.
+    heardAt: turn && !state.silent ? state.heardAt + ms : Math.min(state.heardAt, at),
+    turn: turn?.wordsBy ? { ...turn, wordsBy: turn.wordsBy + ms } : turn,
+    result: moved(state.result),
+    lull: lull && { ...lull, until: lull.until + ms },
+    lastKey: lastKey && { ...lastKey, at: lastKey.at + ms },
+    interruptPressedAt: interruptPressedAt === null ? null : interruptPressedAt + ms,
+    requests: state.requests.map((request) => ({ ...request, since: request.since + ms })),
+    afterStop:
+      afterStop?.phase === 'expecting'
+        ? { ...afterStop, until: afterStop.until + ms, result: moved(afterStop.result) }
+        : afterStop,
+    // Otherwise its elapsed time would read 0s until the clock had caught up.
+    shown: shown.status === 'working' && ms < 0 ? { ...shown, since: shown.since + ms } : shown,
+  };
 }
 
 export function tick(before: PaneState, at: number): PaneState {

@@ -9,6 +9,7 @@ import { overallReport, reportHappenings } from '../agents/program-reports';
 import { redact } from '../agents/redact';
 import { meaningOfTitle, nameInTitle, redactTitle } from '../agents/titles';
 import { type Translation, Translator } from '../agents/translator';
+import type { ClockWatch } from '../system/clock';
 import type { StatusRecord } from '../terminals/program-status';
 import { Keys } from './keys';
 import { admit } from './occupant';
@@ -37,6 +38,8 @@ export class Tracker {
   constructor(
     public state: PaneState,
     private readonly manifests: Manifests,
+    /** For a live pane. A recording has its own times. */
+    private readonly clock?: ClockWatch,
   ) {}
 
   get manifest(): Manifest | undefined {
@@ -134,6 +137,7 @@ export class Tracker {
 
   /** A chat's stream goes on. It is evidence only if it changes the status. */
   heartbeat(at: number, agent: string, inTurn: boolean): void {
+    this.followClock(at);
     const before = this.state;
     const why = 'its stream went on';
     const happening: Happening = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
@@ -143,6 +147,7 @@ export class Tracker {
 
   /** What the user, the clock or the system has to say. It is evidence only if it changes something. */
   tell(at: number, why: string, happening: Happening): void {
+    this.followClock(at);
     const before = this.state;
     if (happening.type === 'exited') {
       this.records = [];
@@ -151,6 +156,12 @@ export class Tracker {
     this.state = reduce(before, { ...happening, at, why });
     const { shown, alert, agent } = this.state;
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
+  }
+
+  /** Comes before any signal, and before a deadline is compared with the clock. */
+  followClock(at: number): void {
+    const ms = this.clock?.takeJump();
+    if (ms) this.state = reduce(this.state, { type: 'clockSet', ms, at, why: 'the clock was set' });
   }
 
   /** What the agent calls its session, or else what it was called `earlier`, or else the prompt that began it. */
@@ -166,6 +177,7 @@ export class Tracker {
   }
 
   private hear(at: number, why: string, happenings: Happening[], from: Speaker | undefined): boolean {
+    this.followClock(at);
     const before = this.state;
     const signals = happenings.map((happening) => ({ ...happening, at, why, from }));
     const admitted = signals.some((signal) => admit(before, signal));

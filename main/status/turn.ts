@@ -29,7 +29,7 @@ export const wasInterrupted = ({ interruptPressedAt }: PaneState, at: number): b
 export function settle(state: PaneState, ending: Ending, at: number): PaneState {
   // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
   const seen = ending.outcome === 'finished' ? state.watched : ending.outcome !== 'failed';
-  const result = { ...ending, at, agent: state.agent, seen };
+  const result = { ...ending, at, settledAt: at, agent: state.agent, seen };
   return { ...state, turn: null, result, requests: [], silent: false, lull: null };
 }
 
@@ -91,7 +91,7 @@ export function turnEnded(state: PaneState, { at, message, tasks, wordsFollow }:
   const isEcho =
     result &&
     result.outcome !== 'withdrawn' &&
-    (at - result.at < ECHO_MS || (result.outcome === 'finished' && !result.seen));
+    (at - result.settledAt < ECHO_MS || (result.outcome === 'finished' && !result.seen));
   if (wordsFollow && state.turn && !state.turn.ending) {
     return { ...next, turn: { ...state.turn, ending: finished(state, null), wordsBy: at + WORDS_FOLLOW_MS } };
   }
@@ -104,7 +104,9 @@ export function said(state: PaneState, { at, text }: SignalOf<'said'>): PaneStat
   const { turn, result } = state;
   if (turn?.ending?.outcome === 'finished') return end(state, { ...turn.ending, text });
   if (turn) return { ...state, turn: { ...turn, said: text } };
-  return result?.outcome === 'finished' && at - result.at < ECHO_MS ? { ...state, result: { ...result, text } } : state;
+  return result?.outcome === 'finished' && at - result.settledAt < ECHO_MS
+    ? { ...state, result: { ...result, text } }
+    : state;
 }
 
 export function turnAborted(state: PaneState): PaneState {
@@ -114,7 +116,7 @@ export function turnAborted(state: PaneState): PaneState {
 
 export function fail(state: PaneState, cause: string, at: number): PaneState {
   const { result } = state;
-  if (result?.outcome === 'failed' && (!result.seen || at - result.at < ECHO_MS)) {
+  if (result?.outcome === 'failed' && (!result.seen || at - result.settledAt < ECHO_MS)) {
     return { ...state, result: { ...result, text: cause } };
   }
   // Some agents stay blocked on signing in after such a failure, which is the same news.

@@ -260,7 +260,7 @@ describe('looking', () => {
   test('coming back clears a result, and withdraws its alert', () => {
     const pane = working().hook('Stop');
     expect(pane.state.alert).toBe('finished');
-    expect(pane.tell('watched', { watched: true }).state).toMatchObject({ alert: null, shown: { status: 'idle' } });
+    expect(pane.tell('returned').state).toMatchObject({ alert: null, shown: { status: 'idle' } });
   });
 });
 

@@ -1,13 +1,14 @@
 // From a pane's state to its status, the reason for it, and the alert that it deserves.
 import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Status } from '../../protocol/status';
 import { asDetail } from '../../protocol/text';
+import { isTurnCausedByStop } from './after-stop';
 import { shownQuestion } from './requests';
 import type { Signal } from './signal';
-import { isBlocked, monitorsOf, needsUser, type PaneState, workOf } from './state';
+import { certainlyNeedsUser, isBlocked, lastResult, monitorsOf, needsUser, type PaneState, workOf } from './state';
 
 const CONDITIONS_KEPT = 4;
 
-export const hasUnseenResult = ({ result }: PaneState): boolean => !!result && !result.seen;
+export const hasUnseenResult = (state: PaneState): boolean => state.markedUnread || lastResult(state)?.seen === false;
 
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
   if (needsUser(state)) return 'permission';
@@ -34,24 +35,19 @@ function statusOf(state: PaneState): Status {
   return (beneath === 'review' || beneath === 'idle') && monitoringOf(state) ? 'monitoring' : beneath;
 }
 
-/** The wait is really for the user, and will not be answered automatically. */
-const isCertain = ({ report, requests, asks }: PaneState) =>
-  !!report || asks.length > 0 || requests.some(({ certain }) => certain);
-
 /** What might deserve an alert, with an id that lasts as long as the condition does. */
 export function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
   switch (statusBeneathMonitoring(state)) {
     case 'permission':
-      return isCertain(state) ? condition('needs_you') : null;
-    case 'error':
-      return condition('failed', state.result?.at);
+      return certainlyNeedsUser(state) ? condition('needs_you') : null;
     case 'unknown':
       return state.suspended ? null : condition('silent');
-    case 'review':
-      return condition('finished', state.result?.at);
-    default:
-      return null;
+    default: {
+      const result = lastResult(state);
+      if (!result || result.seen || result.quiet) return null;
+      return condition(result.outcome === 'failed' ? 'failed' : 'finished', result.at);
+    }
   }
 }
 
@@ -63,9 +59,6 @@ function withAlert(state: PaneState): PaneState {
   const stands = !state.watched && (isNews || state.alert === condition.kind);
   return { ...state, announced, alert: stands ? condition.kind : null };
 }
-
-/** Passes over the present condition's chance of an alert. */
-export const announced = (state: PaneState): PaneState => ({ ...withAlert(state), alert: state.alert });
 
 /** Brings `shown` and `alert` in line with the rest of the state. */
 export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why'>): PaneState {
@@ -85,6 +78,7 @@ function reasonOf(state: PaneState): string {
       if (state.suspended) return `${agent} was suspended in the middle of a turn; \`fg\` continues it.`;
       return `${agent} was in the middle of a turn, and nothing has been heard since (${why}).`;
     case 'working':
+      if (isTurnCausedByStop(state)) return `${agent} is taking note of the task that you stopped (${why}).`;
       return workOf(state).length > 0
         ? `${agent} has work going on in the background: ${workOf(state)[0]?.description}.`
         : `${agent} is in the middle of a turn (${why}).`;
@@ -93,11 +87,11 @@ function reasonOf(state: PaneState): string {
         ? '`codemux monitor` has marked the pane as watching something'
         : 'a background task is still running';
       return hasUnseenResult(state)
-        ? `The turn has finished and waits for a look, and ${watching}.`
+        ? `${state.markedUnread ? 'It waits for another look' : 'The turn has finished and waits for a look'}, and ${watching}.`
         : `No turn is under way, and ${watching}.`;
     }
     case 'review':
-      return `${state.result?.marked ? 'It waits for another look' : 'The turn has finished, and you have not looked yet'} (${why}).`;
+      return `${state.markedUnread ? 'It waits for another look' : 'The turn has finished, and you have not looked yet'} (${why}).`;
     case 'idle':
       return `No turn is under way, and nothing waits for you (${why}).`;
   }
@@ -108,7 +102,8 @@ export function describe(state: PaneState): PaneStatus {
   const monitoring = monitoringOf(state);
   const question = isBlocked(state) ? shownQuestion(state) : state.asks[0]?.question;
   const unseen = hasUnseenResult(state);
-  const lastWords = state.result?.outcome === 'finished' ? state.result.text : null;
+  const result = lastResult(state);
+  const lastWords = result?.outcome === 'finished' ? result.text : null;
   const details: Record<Status, string | null | undefined> = {
     permission: question?.text,
     error: state.result?.text,
@@ -127,7 +122,7 @@ export function describe(state: PaneState): PaneStatus {
     last_words: lastWords,
     unseen,
     subject: question?.subject ?? null,
-    agent: state.agent ?? ((unseen && state.result?.agent) || null),
+    agent: state.agent ?? ((unseen && result?.agent) || null),
     monitoring,
   };
 }

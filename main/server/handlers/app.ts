@@ -42,7 +42,7 @@ export function appHandlers(services: Services) {
     ]) {
       window.onClose(unsubscribe);
     }
-    window.onClose(() => attention.setFocus(window, false));
+    window.onClose(() => attention.windowClosed(window));
     window.onClose(() => presence.setFocus(window, false));
   };
   const windows = new WeakSet<Connection>();
@@ -73,9 +73,10 @@ export function appHandlers(services: Services) {
         host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },
       };
     },
-    'window.focus': ({ focused, covered }, window) => {
+    'window.focus': (focus, window) => {
+      const { focused } = focus;
       if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
-      attention.setFocus(window, focused && !covered);
+      attention.setFocus(window, focus);
       presence.setFocus(window, focused);
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
 import { HERDR_PROTOCOL, type HerdrEvent, STATUS_CHANGED, type StatusSubscription } from '../../../protocol/herdr';
-import { paneIdsOf } from '../../../protocol/layout';
 import type { Params } from '../../../protocol/methods';
 import { VERSION } from '../../../protocol/version';
 import { ABOUT_AGENT, ABOUT_PANE, ABOUT_PROMPT, ABOUT_WORKSPACE, withHerdrCodes } from '../../herdr/errors';
@@ -62,7 +61,7 @@ export function herdrHandlers({ host, layout, panes, attention, resolve }: Servi
     'agent.focus': ({ target }) =>
       withAgent(target, async (pane) => {
         attention.reveal(pane.id);
-        attention.lookAt(paneIdsOf(locate(layout.current, pane.id).tab.root));
+        attention.lookAtTab(locate(layout.current, pane.id).tab);
         await host.show();
         return { type: 'agent_info', agent: describe(pane) } as const;
       }),

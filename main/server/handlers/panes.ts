@@ -60,6 +60,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     'pane.focus': async (request) => {
       const { id } = resolve(request);
       attention.reveal(id);
+      if (host.mode === 'desktop') attention.expectRaise();
       await host.show();
       return { pane_id: id };
     },

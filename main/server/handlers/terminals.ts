@@ -7,7 +7,7 @@ function detach({ attachments }: Connection, paneId: string): void {
   attachments.delete(paneId);
 }
 
-export function terminalHandlers({ panes, terminals, headStart }: Services) {
+export function terminalHandlers({ panes, terminals, headStart, attention }: Services) {
   return {
     'terminal.attach': ({ pane_id, ...size }, window) => {
       detach(window, pane_id);
@@ -23,6 +23,7 @@ export function terminalHandlers({ panes, terminals, headStart }: Services) {
     'terminal.ack': ({ pane_id, chars }, window) => window.attachments.get(pane_id)?.ack(chars),
     'terminal.input': ({ pane_id, data, binary }) => {
       const pane = asTerminal(panes.get(pane_id));
+      attention.typedIn(pane, data);
       terminals.write(pane.terminalId, data, binary);
       pane.typed(data);
     },

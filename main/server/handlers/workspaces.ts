@@ -1,4 +1,3 @@
-import { paneIdsOf } from '../../../protocol/layout';
 import { byPriority } from '../../../protocol/status';
 import type { Services } from '../../services';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
@@ -28,7 +27,7 @@ export function workspaceHandlers({ layout, workspaces, panes, attention }: Serv
     'workspace.activate': ({ workspace_id }) => {
       workspaces.show(workspace_id);
       const tab = activeTabOf(workspaceIn(layout.current, workspace_id));
-      if (tab) attention.lookAt(paneIdsOf(tab.root));
+      if (tab) attention.lookAtTab(tab);
     },
     'workspace.risks': async ({ workspace_id }) => ({
       running: panesOf(workspace_id).flatMap((pane) => pane.running()),
@@ -38,7 +37,7 @@ export function workspaceHandlers({ layout, workspaces, panes, attention }: Serv
 
     'tab.activate': ({ tab_id }) => {
       const tab = layout.changeEvenIfUnsaved((draft) => activateTab(draft, tab_id));
-      attention.lookAt(paneIdsOf(tab.root));
+      attention.lookAtTab(tab);
     },
     'tab.rename': ({ tab_id, name }) =>
       layout.change((draft) => {

@@ -1,0 +1,22 @@
+// Time-outs are measured with `performance.now()`, which nobody can set. Times that are stored or shown are wall-clock
+// times, and where a time-out counts from one of those, a `ClockWatch` tells how far to move it.
+
+/** Smaller differences come from reading two clocks one after the other, or from slow drift, and add up until they count. */
+const JUMP_MS = 1000;
+
+const wallClockLead = (): number => Date.now() - performance.now();
+
+export class ClockWatch {
+  private lead = wallClockLead();
+
+  /**
+   * How far the wall clock has jumped since the last call: negative if it was set back, and otherwise mostly 0.
+   * Where the monotonic clock stands still during sleep, as on Linux, waking is a jump forward.
+   */
+  takeJump(): number {
+    const jump = Math.round(wallClockLead() - this.lead);
+    if (Math.abs(jump) < JUMP_MS) return 0;
+    this.lead += jump;
+    return jump;
+  }
+}
