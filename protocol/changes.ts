@@ -1,6 +1,6 @@
 // A workspace's diff, and the comments on it that wait to be sent to its agent.
 import * as z from 'zod';
-import { action, id, path, returning } from './method-parts';
+import { action, base, id, path, returning } from './method-parts';
 
 const SCOPES = ['uncommitted', 'branch'] as const;
 /** `branch` is everything since the branch left its base, committed or not. */
@@ -70,7 +70,7 @@ export const changesMethods = {
   'changes.list': returning<Changes | null>()({ workspace_id: id, scope: z.enum(SCOPES).optional() }),
   'changes.patch': returning<Patch>()({ workspace_id: id, base: z.hex().min(40).max(64), file: fileChange }),
   'comments.list': returning<LineComment[]>()({ workspace_id: id }),
-  /** Adds the comment, or replaces the one with its id. */
-  'comments.save': action({ workspace_id: id, comment }),
+  /** Adds the comment, or replaces the one with its id, and gives the text that is now kept. A blank one is removed. */
+  'comments.save': returning<{ text: string }>()({ workspace_id: id, comment, base }),
   'comments.remove': action({ workspace_id: id, ids: z.array(id) }),
 };

@@ -1,7 +1,7 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
 import * as z from 'zod';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGES } from './limits';
-import { action, id, returning, text } from './method-parts';
+import { action, base, id, returning, text } from './method-parts';
 import type { Asking } from './questions';
 
 export interface ChatImage {
@@ -113,9 +113,10 @@ export const chatMethods = {
   /** Puts a chat on screen: `chat` events follow. */
   'chat.attach': returning<ChatSnapshot>()({ pane_id }),
   'chat.detach': action({ pane_id }),
-  /** Starts a turn, or waits in the queue for the present one. It empties the draft. */
+  /** Starts a turn, or waits in the queue for the present one. It empties a draft that has the same text. */
   'chat.submit': action({ pane_id, ...prompt }),
-  'chat.draft': action({ pane_id, ...prompt }),
+  /** Gives the draft that is now kept. */
+  'chat.draft': returning<Prompt>()({ pane_id, ...prompt, base }),
   /** Takes a follow-up out of the queue. */
   'chat.unqueue': action({ pane_id, prompt_id: id }),
   /** Sends a follow-up that is held, or during a turn lets it go next. */

@@ -1,6 +1,7 @@
 // What travels over IPC, the WebSocket and the control socket.
 
-import type { ChatUpdate } from './chat';
+import type { LineComment } from './changes';
+import type { ChatUpdate, Prompt } from './chat';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
@@ -39,6 +40,12 @@ export interface Events {
   command: { id: string };
   /** After `chat.attach`. */
   chat: ChatUpdate;
+  /** After `chat.attach`: another window has changed the draft. */
+  'chat.draft': { pane_id: string; draft: Prompt };
+  /** After `comments.list`: another window has changed a workspace's comments. */
+  comments: { workspace_id: string; comments: LineComment[] };
+  /** After `draft.list`: another window has changed a draft. */
+  draft: { key: string; text: string };
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
   'terminal.snapshot': Snapshot & { pane_id: string };
   'terminal.output': { pane_id: string; data: string };

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
+import { draftMethods } from './drafts';
 import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
@@ -174,6 +175,7 @@ export const methods = {
   ...openclawMethods,
   ...integrationMethods,
   ...changesMethods,
+  ...draftMethods,
   ...herdrMethods,
 };
 

@@ -8,6 +8,7 @@ import { showBrowserNotifications } from './alerts/notifications';
 import { listenForCommands } from './commands/listen';
 import { followReveals } from './commands/navigation';
 import { connect } from './core/connection';
+import { syncDrafts } from './core/draft-sync';
 import { reportPresence } from './core/presence';
 import { mirrorView } from './core/view';
 import { mirrorIntegrations } from './integrations/state';
@@ -18,6 +19,7 @@ import { followScheme } from './ui/scheme';
 
 mirrorView();
 mirrorIntegrations();
+syncDrafts();
 followScheme();
 reportPresence();
 listenForCommands();

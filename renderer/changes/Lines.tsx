@@ -5,7 +5,7 @@ import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../protocol/changes';
 import { languageOf } from '../ui/grammars';
 import { Comment } from './Comment';
-import { finishEditing, putComment, removeComments, renumberComment, useComments } from './comments';
+import { deleteWithUndo, finishEditing, putComment, renumberComment, useComments } from './comments';
 import styles from './Diff.module.css';
 import { DiffBlock } from './DiffBlock';
 import { including } from './including';
@@ -25,6 +25,9 @@ interface Props {
   /** What goes above the first line. */
   children: ReactNode;
 }
+
+/** A page on plain HTTP has no `crypto.randomUUID`. */
+const newCommentId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, children }: Props) {
   const all = useComments(workspaceId);
@@ -48,13 +51,13 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
     else scroller.current?.focus();
   }
   function remove(comment?: LineComment): void {
-    if (comment) removeComments(workspaceId, [comment]);
+    if (comment) deleteWithUndo(workspaceId, comment);
     scroller.current?.focus();
   }
   useEffect(() => () => finishEditing(workspaceId), [workspaceId]);
 
   const { head, span, events } = useCursor(lines, (chosen: Span) =>
-    edit(commentAt(chosen.last) ?? { id: crypto.randomUUID(), path, ...placeOf(lines, chosen), text: '' }),
+    edit(commentAt(chosen.last) ?? { id: newCommentId(), path, ...placeOf(lines, chosen), text: '' }),
   );
   const removeAtCursor = () => remove(commentAt(span.last));
   useKeys({ Delete: removeAtCursor, 'Mod+Backspace': removeAtCursor });

@@ -1,47 +1,57 @@
 // The window's copy of the comments that the core keeps. Typing is saved as it goes, so there is no draft to lose.
 import { create } from 'zustand';
 import type { LineComment } from '../../protocol/changes';
-import { act } from '../core/connection';
+import { act, core, onEvent } from '../core/connection';
+import { PendingEdits } from '../core/pending-edits';
+import { offerUndo } from '../ui/toasts';
+import { placeName } from './places';
 
-const SAVE_AFTER_MS = 400;
 const NONE: LineComment[] = [];
 
 const useStore = create<Record<string, LineComment[]>>(() => ({}));
-/** By comment id, the saves that wait for a pause in the typing. */
-const unsaved = new Map<string, () => void>();
-let timer: number | undefined;
 
 export const commentsOf = (workspaceId: string): LineComment[] => useStore.getState()[workspaceId] ?? NONE;
 export const useComments = (workspaceId: string): LineComment[] => useStore((all) => all[workspaceId] ?? NONE);
 export const isWritten = ({ text }: LineComment): boolean => text.trim() !== '';
 
-function saveNow(): void {
-  for (const save of unsaved.values()) save();
-  unsaved.clear();
+/** By comment id. The core removes a comment that is saved blank. */
+const pending = new PendingEdits<LineComment & { workspace_id: string }>('comments', {
+  async save(_id, { workspace_id, ...comment }, base) {
+    const { text } = await core.call('comments.save', { workspace_id, comment, base });
+    return { workspace_id, ...comment, text };
+  },
+  merged: (_id, { workspace_id, ...comment }) => show(workspace_id, comment),
+});
+
+const withComment = (all: LineComment[], comment: LineComment): LineComment[] => {
+  const index = all.findIndex(({ id }) => id === comment.id);
+  return index < 0 ? [...all, comment] : all.with(index, comment);
+};
+
+function show(workspaceId: string, comment: LineComment): void {
+  useStore.setState({ [workspaceId]: withComment(commentsOf(workspaceId), comment) });
 }
-window.addEventListener('pagehide', saveNow);
+
+/** The core's comments, with what this window has changed and not yet saved. */
+function adopt(workspaceId: string, stored: LineComment[]): void {
+  const edited = pending
+    .entries()
+    .flatMap(([, { workspace_id, ...comment }]) => (workspace_id === workspaceId ? comment : []));
+  // A comment that has only just been opened has nothing to store yet.
+  const blank = commentsOf(workspaceId).filter((comment) => !isWritten(comment));
+  useStore.setState({ [workspaceId]: [...edited.reduce(withComment, stored).filter(isWritten), ...blank] });
+}
+onEvent('comments', ({ workspace_id, comments }) => adopt(workspace_id, comments));
 
 export async function loadComments(workspace_id: string): Promise<void> {
-  saveNow();
-  const before = commentsOf(workspace_id);
   const stored = await act('comments.list', { workspace_id });
-  if (!stored || commentsOf(workspace_id) !== before) return;
-  // A comment that has only just been opened has nothing to store yet.
-  const blank = before.filter((comment) => !isWritten(comment));
-  useStore.setState({ [workspace_id]: [...stored, ...blank] });
+  if (stored) adopt(workspace_id, stored);
 }
 
 export function putComment(workspace_id: string, comment: LineComment): void {
-  const all = commentsOf(workspace_id);
-  const index = all.findIndex(({ id }) => id === comment.id);
-  useStore.setState({ [workspace_id]: index < 0 ? [...all, comment] : all.with(index, comment) });
-  unsaved.set(comment.id, () =>
-    isWritten(comment)
-      ? act('comments.save', { workspace_id, comment })
-      : act('comments.remove', { workspace_id, ids: [comment.id] }),
-  );
-  clearTimeout(timer);
-  timer = window.setTimeout(saveNow, SAVE_AFTER_MS);
+  const before = commentsOf(workspace_id).find(({ id }) => id === comment.id)?.text ?? '';
+  show(workspace_id, comment);
+  if (comment.text !== before) pending.record(comment.id, before, { workspace_id, ...comment });
 }
 
 /** Not saved: another window may have sent the comment meanwhile, and saving would bring it back. */
@@ -50,17 +60,21 @@ export function renumberComment(workspace_id: string, { id, from, to }: LineComm
   useStore.setState({ [workspace_id]: all });
 }
 
-export function removeComments(workspace_id: string, comments: LineComment[]): void {
-  const ids = comments.map(({ id }) => id);
-  if (ids.length === 0) return;
-  for (const id of ids) unsaved.delete(id);
-  useStore.setState({ [workspace_id]: commentsOf(workspace_id).filter(({ id }) => !ids.includes(id)) });
-  act('comments.remove', { workspace_id, ids });
+export function removeComments(workspaceId: string, comments: LineComment[]): void {
+  for (const comment of comments) putComment(workspaceId, { ...comment, text: '' });
+  pending.flush();
+  const kept = commentsOf(workspaceId).filter(({ id }) => !comments.some((comment) => comment.id === id));
+  if (comments.length > 0) useStore.setState({ [workspaceId]: kept });
+}
+
+export function deleteWithUndo(workspaceId: string, comment: LineComment): void {
+  removeComments(workspaceId, [comment]);
+  if (isWritten(comment))
+    offerUndo(`Deleted the comment on ${placeName(comment)}`, () => putComment(workspaceId, comment));
 }
 
 /** Ends the editing of any comment: what was typed is saved, and what was left blank goes. */
 export function finishEditing(workspaceId: string): void {
-  saveNow();
   removeComments(
     workspaceId,
     commentsOf(workspaceId).filter((comment) => !isWritten(comment)),

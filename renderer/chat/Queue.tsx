@@ -1,19 +1,25 @@
 import { CornerDownRight, Pencil, SendHorizontal, X } from 'lucide-react';
-import type { ChatState } from '../../protocol/chat';
+import type { ChatState, Prompt } from '../../protocol/chat';
 import { asDetail } from '../../protocol/text';
 import { counted } from '../changes/text';
-import { act } from '../core/connection';
+import { act, useConnection } from '../core/connection';
 import { focusActivePane } from '../terminal/registry';
 import { IconButton } from '../ui/Button';
+import { offerUndo } from '../ui/toasts';
 import type { Draft } from './draft';
 import styles from './Shelf.module.css';
 
 export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: Draft }) {
-  /** False when it has been sent meanwhile. */
-  async function remove(prompt_id: string): Promise<boolean> {
+  /** False when it has been sent meanwhile. A connection that is lost may have taken it out first. */
+  async function take(prompt_id: string): Promise<boolean> {
     const result = await act('chat.unqueue', { pane_id: paneId, prompt_id });
     focusActivePane();
-    return result !== undefined;
+    return result !== undefined || useConnection.getState() !== 'open';
+  }
+
+  // It goes back to the composer, since in the queue it could start a turn at once.
+  async function remove(id: string, prompt: Prompt): Promise<void> {
+    if (await take(id)) offerUndo('Removed the follow-up', () => draft.restore(prompt));
   }
 
   return (
@@ -37,9 +43,9 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
             <IconButton
               icon={Pencil}
               label="Edit follow-up"
-              onClick={async () => (await remove(id)) && draft.restore({ text, images })}
+              onClick={async () => (await take(id)) && draft.restore({ text, images })}
             />
-            <IconButton icon={X} label="Remove follow-up" onClick={() => remove(id)} />
+            <IconButton icon={X} label="Remove follow-up" onClick={() => remove(id, { text, images })} />
           </span>
         </li>
       ))}

@@ -4,10 +4,10 @@ import type { Prompt } from '../../protocol/chat';
 import { messageOf } from '../../protocol/errors';
 import { MAX_IMAGES, MAX_SEND_BYTES } from '../../protocol/limits';
 import { core } from '../core/connection';
+import type { PendingEdits } from '../core/pending-edits';
 import { upload } from './images';
 
 const EMPTY: Prompt = { text: '', images: [] };
-const SAVE_MS = 400;
 const TOO_MANY_IMAGES = `A message takes at most ${MAX_IMAGES} images.`;
 
 const isEmpty = ({ text, images }: Prompt): boolean => !text.trim() && images.length === 0;
@@ -26,48 +26,39 @@ function faultOf({ text, images }: Prompt): string | null {
 
 export class Draft {
   readonly store = createStore(() => ({ prompt: EMPTY, uploading: 0, sent: 0, problem: null as string | null }));
-  /** What the core is known to hold. */
-  private stored = EMPTY;
-  private adopted = false;
-  private timer: number | undefined;
+  /** Prompts that have left the composer and are not yet confirmed. Until then they stay in the core's copy. */
+  private submitting: Prompt[] = [];
   private uploads = Promise.resolve();
 
-  constructor(private readonly paneId: string) {}
+  constructor(
+    private readonly paneId: string,
+    private readonly pending: PendingEdits<Prompt>,
+  ) {}
 
   private get prompt(): Prompt {
     return this.store.getState().prompt;
   }
 
-  /** Takes the core's draft, unless this window has words that the core has not. */
+  private get kept(): Prompt {
+    return [...this.submitting, this.prompt].reduce(joined);
+  }
+
+  /** Shows the core's draft, unless this window has an edit that the core has not. */
   adopt(stored: Prompt): void {
-    const isFirst = !this.adopted;
-    this.adopted = true;
-    if (this.prompt === this.stored) {
-      this.stored = stored;
-      this.store.setState({ prompt: stored });
-    } else if (isFirst) this.restore(stored);
-    else this.save();
+    const isUnsaved = this.submitting.length > 0 || faultOf(this.prompt);
+    if (!isUnsaved) this.store.setState({ prompt: this.pending.get(this.paneId) ?? stored });
   }
 
   change(change: Partial<Prompt>): void {
     const prompt = { ...this.prompt, ...change };
-    this.store.setState({ prompt, problem: faultOf(prompt) });
-    this.timer ??= window.setTimeout(this.save, SAVE_MS);
+    this.saving(() => this.store.setState({ prompt, problem: faultOf(prompt) }));
   }
 
-  readonly save = (): void => {
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    const { prompt } = this;
-    if (!this.adopted || prompt === this.stored || faultOf(prompt)) return;
-    core.call('chat.draft', { pane_id: this.paneId, ...prompt }).then(
-      () => {
-        if (this.prompt === prompt) this.stored = prompt;
-      },
-      // It stays here, and is stored with the next change or connection.
-      () => {},
-    );
-  };
+  private saving(edit: () => void): void {
+    const before = this.kept.text;
+    edit();
+    if (!faultOf(this.kept)) this.pending.record(this.paneId, before, this.kept);
+  }
 
   refuse(problem: string | null): void {
     this.store.setState({ problem });
@@ -108,13 +99,14 @@ export class Draft {
     }
     const { prompt } = this;
     if (isEmpty(prompt) || faultOf(prompt)) return;
+    this.submitting.push(prompt);
     this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
-    this.stored = EMPTY;
-    try {
-      await core.call('chat.submit', { pane_id: this.paneId, ...prompt });
-    } catch (error) {
+    const failure = await core.call('chat.submit', { pane_id: this.paneId, ...prompt }).then(() => null, messageOf);
+    this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
+    if (failure !== null) {
       this.restore(prompt);
-      this.refuse(`Not sent. ${messageOf(error)}`);
+      this.refuse(`Not sent. ${failure}`);
     }
+    this.pending.flush();
   }
 }

@@ -1,9 +1,10 @@
 // The window's copy of one chat. It outlives a tab switch, and so keeps the reader's place and folds.
 import type { VirtualItem } from '@tanstack/react-virtual';
 import { createStore } from 'zustand';
-import type { ChatItem, ChatState } from '../../protocol/chat';
+import type { ChatItem, ChatState, Prompt } from '../../protocol/chat';
 import { messageOf } from '../../protocol/errors';
 import { core, onEvent } from '../core/connection';
+import { PendingEdits } from '../core/pending-edits';
 import { useView } from '../core/view';
 import { Draft } from './draft';
 import { updated } from './updates';
@@ -25,7 +26,7 @@ export class ChatModel {
   place: { offset: number; sizes: VirtualItem[] } | null = null;
 
   constructor(readonly paneId: string) {
-    this.draft = new Draft(paneId);
+    this.draft = new Draft(paneId, pendingDrafts);
   }
 
   /** Keeps it current, and returns what ends that. */
@@ -33,7 +34,6 @@ export class ChatModel {
     const { paneId: pane_id, store } = this;
     const attachment = new AbortController();
     const { signal } = attachment;
-    for (const type of ['blur', 'pagehide']) window.addEventListener(type, this.draft.save, { signal });
     core.call('chat.attach', { pane_id }).then(
       ({ state, items, draft }) => {
         if (signal.aborted) return;
@@ -52,7 +52,7 @@ export class ChatModel {
     );
     return () => {
       attachment.abort();
-      this.draft.save();
+      pendingDrafts.flush();
       // The pane may have closed.
       core.call('chat.detach', { pane_id }).catch(() => {});
     };
@@ -64,6 +64,12 @@ export class ChatModel {
 }
 
 const models = new Map<string, ChatModel>();
+
+const pendingDrafts = new PendingEdits<Prompt>('chats', {
+  save: (pane_id, prompt, base) => core.call('chat.draft', { pane_id, ...prompt, base }),
+  merged: (paneId, prompt) => models.get(paneId)?.draft.adopt(prompt),
+});
+onEvent('chat.draft', ({ pane_id, draft }) => models.get(pane_id)?.draft.adopt(draft));
 
 useView.subscribe(({ panes }) => {
   for (const id of models.keys()) if (!panes[id]) models.delete(id);

@@ -1,10 +1,12 @@
 import { Unplug } from 'lucide-react';
 import { StatusMark } from '../status/StatusMark';
 import { EmptyState } from '../ui/EmptyState';
+import { UnsentText } from '../ui/UnsentText';
 import { bridge, useLink } from './connection';
 import styles from './Disconnected.module.css';
 import { paneName, workspaceTitle } from './names';
 import { outsiderOf } from './outsiders';
+import { unsavedTexts } from './pending-edits';
 import { agentPanes, panesOf } from './selectors';
 import { useView, type ViewState } from './view';
 
@@ -29,6 +31,7 @@ export function Disconnected() {
   const host = useLink((link) => link?.host);
   const view = useView();
   const agents = agentsIn(view);
+  const unsaved = unsavedTexts().join('\n\n');
   return (
     <div className={styles.disconnected}>
       {agents.length > 0 && (
@@ -50,6 +53,11 @@ export function Disconnected() {
         <EmptyState role="alert" icon={<Unplug />} title={`Disconnected from ${host ?? 'Codemux'}`}>
           <Cause />
           <p>What the agents are doing is unknown until the connection is back. This window keeps trying by itself.</p>
+          {unsaved && (
+            <div className={styles.unsaved}>
+              <UnsentText heading="Only this page has what you last typed" text={unsaved} />
+            </div>
+          )}
         </EmptyState>
       </main>
     </div>

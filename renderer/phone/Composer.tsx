@@ -1,23 +1,22 @@
 import { type FormEvent, useState } from 'react';
 import type { Status } from '../../protocol/status';
+import { draftKey, sendDraft, useDraft } from '../ui/drafts';
 import styles from './AgentScreen.module.css';
 import { act } from './line';
 import shared from './Phone.module.css';
-import { usePhone } from './state';
 
 const ENDED_BY_A_LOOK: Status[] = ['review', 'error', 'unknown'];
 /** However it is encoded, this fits in one request. */
 const MAX_PROMPT_CHARS = 100_000;
 
 export function Composer({ paneId, status }: { paneId: string; status: Status }) {
-  const draft = usePhone(({ drafts }) => drafts[paneId] ?? '');
+  const [draft, setDraft] = useDraft('prompt', paneId);
   const [sending, setSending] = useState(false);
-  const setDraft = (text: string) => usePhone.setState(({ drafts }) => ({ drafts: { ...drafts, [paneId]: text } }));
 
   async function send(event: FormEvent) {
     event.preventDefault();
     setSending(true);
-    if (await act('pane.send', { target: paneId, text: draft })) setDraft('');
+    await sendDraft(draftKey('prompt', paneId), () => act('pane.send', { target: paneId, text: draft }));
     setSending(false);
   }
 

@@ -1,6 +1,8 @@
 import { Unplug, X } from 'lucide-react';
 import type { PhoneView } from '../../protocol/remote';
 import { EmptyState } from '../ui/EmptyState';
+import { ToastList } from '../ui/ToastList';
+import { OrphanedDrafts } from '../ui/UnsentText';
 import { AgentScreen } from './AgentScreen';
 import { Home } from './Home';
 import { Pair } from './Pair';
@@ -16,7 +18,14 @@ export function Phone() {
   return (
     <>
       <Failure />
+      {view && (
+        <div className={styles.unsent}>
+          <OrphanedDrafts kind="answer" open={view.questions} heading="Not sent: its question closed" />
+          <OrphanedDrafts kind="prompt" open={view.agents} heading="Not sent: its agent has gone" />
+        </div>
+      )}
       {view ? <Screen view={view} /> : <Offline />}
+      <ToastList />
     </>
   );
 }

@@ -3,6 +3,7 @@ import '../ui/tokens.css';
 import '../ui/base.css';
 import './phone.css';
 import { createRoot } from 'react-dom/client';
+import { storeDrafts } from './draft-storage';
 import { keepConnected } from './line';
 import { Phone } from './Phone';
 
@@ -11,5 +12,6 @@ const paint = () => document.documentElement.setAttribute('data-scheme', dark.ma
 dark.addEventListener('change', paint);
 paint();
 
+storeDrafts();
 keepConnected();
 createRoot(document.getElementById('root') as HTMLElement).render(<Phone />);

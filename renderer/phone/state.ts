@@ -12,10 +12,8 @@ interface PhoneState {
   lost: boolean;
   /** Why the last thing that the user did had no effect. */
   failure: string | null;
-  /** Unsent prompts by pane, which outlast a cut line. */
-  drafts: Record<string, string>;
 }
 
-export const BLANK = { revoked: false, view: null, lost: false, failure: null, drafts: {} };
+export const BLANK = { revoked: false, view: null, lost: false, failure: null };
 
 export const usePhone = create<PhoneState>(() => ({ ...BLANK, credentials: loadCredentials() }));

@@ -2,7 +2,8 @@ import { useState } from 'react';
 import { messageOf } from '../../protocol/errors';
 import type { AddressChange, RemoteState } from '../../protocol/remote';
 import { act, core } from '../core/connection';
-import { DraftInput, Group, Row } from '../settings/fields';
+import { DraftInput } from '../settings/DraftInput';
+import { Group, Row } from '../settings/fields';
 import form from '../ui/form.module.css';
 import { Switch } from '../ui/Switch';
 import styles from './Remote.module.css';
@@ -15,11 +16,11 @@ function standing({ on, problem, bind, port, insecure }: RemoteState): string {
 export function Address({ state }: { state: RemoteState }) {
   const [refusal, setRefusal] = useState<string | null>(null);
   const problem = refusal ?? state.problem;
-  const turnOn = (change: AddressChange) =>
-    core.call('remote.on', change).then(
-      () => setRefusal(null),
-      (error) => setRefusal(messageOf(error)),
-    );
+  const turnOn = async (change: AddressChange) => {
+    const refused = await core.call('remote.on', change).then(() => null, messageOf);
+    setRefusal(refused);
+    return refused === null;
+  };
   const turnOff = () => act('remote.off', {}).then(() => setRefusal(null));
 
   return (

@@ -1,11 +1,12 @@
 // One row a setting. Each saves as soon as it changes; text and numbers on Enter, or on leaving the field.
-import { type ComponentProps, type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Settings } from '../../protocol/settings';
 import { act } from '../core/connection';
 import { useView } from '../core/view';
 import { Button } from '../ui/Button';
 import form from '../ui/form.module.css';
 import { Switch } from '../ui/Switch';
+import { DraftInput } from './DraftInput';
 import styles from './Settings.module.css';
 
 interface FieldProps<Value> {
@@ -14,7 +15,8 @@ interface FieldProps<Value> {
   help: string;
 }
 
-const save = (name: keyof Settings, value: unknown) => act('settings.update', { [name]: value });
+const save = async (name: keyof Settings, value: unknown) =>
+  (await act('settings.update', { [name]: value })) !== undefined;
 const controlOf = (name: string) => ({ id: name, 'aria-describedby': `${name}-help` });
 
 export function Row({
@@ -72,33 +74,6 @@ export function ChoiceField({ choices, ...props }: FieldProps<string> & { choice
   );
 }
 
-/** Shows the saved value, except while the user edits it. */
-export function DraftInput({
-  value,
-  onCommit,
-  ...props
-}: ComponentProps<'input'> & { onCommit(text: string): Promise<unknown> }) {
-  const [draft, setDraft] = useState<string | null>(null);
-
-  async function commit() {
-    if (draft === null) return;
-    await onCommit(draft.trim());
-    setDraft((latest) => (latest === draft ? null : latest));
-  }
-
-  return (
-    <input
-      {...props}
-      className={form.input}
-      spellCheck={false}
-      value={draft ?? value}
-      onChange={(event) => setDraft(event.target.value)}
-      onKeyDown={(event) => event.key === 'Enter' && commit()}
-      onBlur={commit}
-    />
-  );
-}
-
 export function TextField({ placeholder, ...props }: FieldProps<string> & { placeholder: string }) {
   const { name } = props;
   const value = useView((view) => view.settings[name]);
@@ -113,7 +88,7 @@ export function TextField({ placeholder, ...props }: FieldProps<string> & { plac
 export function SecretField(props: FieldProps<string>) {
   const { name } = props;
   const isSaved = useView((view) => view.settings[name] !== '');
-  const commit = async (text: string) => text && save(name, text);
+  const commit = async (text: string) => !text || save(name, text);
   return (
     <Row {...props}>
       {isSaved && (

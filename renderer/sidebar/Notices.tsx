@@ -6,6 +6,7 @@ import { act } from '../core/connection';
 import { useView } from '../core/view';
 import { Button, IconButton } from '../ui/Button';
 import { dismissFailure, showHint, useUi } from '../ui/state';
+import { OrphanedDrafts } from '../ui/UnsentText';
 import styles from './Notices.module.css';
 
 const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error') - Number(a.level === 'error');
@@ -13,11 +14,13 @@ const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error'
 /** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
 export function Notices() {
   const notices = useView((view) => view.notices);
+  const questions = useView((view) => view.questions);
   const failures = useUi((ui) => ui.failures);
   const hint = useUi((ui) => ui.hint);
   return (
     <div className={styles.notices}>
       {hint && <Message level="info" text={hint} onClose={() => showHint(null)} />}
+      <OrphanedDrafts kind="answer" open={questions} heading="Not sent: its question closed" />
       <NotificationOffer />
       {failures.map((text) => (
         <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />

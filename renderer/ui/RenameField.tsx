@@ -1,21 +1,27 @@
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import { MAX_TITLE_CHARS } from '../../protocol/limits';
+import { draftKey, sendDraft, setDraft, useDrafts } from './drafts';
 import styles from './RenameField.module.css';
 import { useUi } from './state';
+import { showToast } from './toasts';
 
 interface Props {
   label: string;
   name: string;
-  /** An empty name asks for the automatic one. */
-  onRename(name: string): void;
+  /** An empty name asks for the automatic one. Gives undefined if it fails. */
+  onRename(name: string): Promise<unknown>;
 }
 
 const stopRenaming = () => useUi.setState({ renaming: null });
 
-/** Edits a name in place. Enter or leaving the field keeps the change, and Escape drops it. */
+/**
+ * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, and offers it once more.
+ * A name that could not be saved is in the field when it next opens.
+ */
 export function RenameField({ label, name, onRename }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const original = useRef(name).current;
+  const [key] = useState(() => draftKey('name', useUi.getState().renaming ?? ''));
 
   useEffect(() => {
     input.current?.focus();
@@ -28,8 +34,16 @@ export function RenameField({ label, name, onRename }: Props) {
   }, []);
 
   function finish(value: string) {
-    if (value !== original) onRename(value.trim());
+    if (value === original) setDraft(key, '');
+    else sendDraft(key, async () => (await onRename(value.trim())) !== undefined);
     stopRenaming();
+  }
+
+  function cancel(field: HTMLInputElement) {
+    const typed = field.value.trim();
+    field.value = original;
+    if (typed && typed !== original)
+      showToast(`Not renamed to “${typed}”`, { label: 'Rename', run: () => onRename(typed) });
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>) {
@@ -37,7 +51,7 @@ export function RenameField({ label, name, onRename }: Props) {
     if (event.nativeEvent.isComposing || !['Enter', 'Escape'].includes(event.key)) return;
     // The terminal gets the focus next, and must not get this key with it.
     event.preventDefault();
-    if (event.key === 'Escape') event.currentTarget.value = original;
+    if (event.key === 'Escape') cancel(event.currentTarget);
     event.currentTarget.blur();
   }
 
@@ -46,10 +60,11 @@ export function RenameField({ label, name, onRename }: Props) {
       ref={input}
       className={styles.field}
       aria-label={label}
-      defaultValue={original}
+      defaultValue={useDrafts.getState().texts[key] ?? original}
       placeholder="Automatic"
       maxLength={MAX_TITLE_CHARS}
       spellCheck={false}
+      onChange={({ target }) => setDraft(key, target.value)}
       onKeyDown={onKeyDown}
       onBlur={(event) => finish(event.currentTarget.value)}
     />

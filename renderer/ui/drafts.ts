@@ -2,7 +2,7 @@
 // The window stores it in the core (`core/draft-sync.ts`), and the phone's page in its browser.
 import { create } from 'zustand';
 
-export type DraftKind = 'answer' | 'prompt' | 'name' | 'setting' | 'new-workspace';
+export type DraftKind = 'answer' | 'prompt' | 'name' | 'setting' | 'secret' | 'new-workspace';
 
 export const draftKey = (kind: DraftKind, id: string): string => `${kind}:${id}`;
 
@@ -15,8 +15,23 @@ interface Drafts {
 
 export const useDrafts = create<Drafts>(() => ({ texts: {}, sending: [] }));
 
-/** The empty text removes the draft. */
+let store = (_key: string, _before: string, _text: string): void => {};
+
+/** Names the function that stores the user's edits. */
+export function storeDraftsWith(save: typeof store): void {
+  store = save;
+}
+
+/** An edit by the user. The empty text removes the draft. */
 export function setDraft(key: string, text: string): void {
+  const before = useDrafts.getState().texts[key] ?? '';
+  if (text === before) return;
+  showDraft(key, text);
+  store(key, before, text);
+}
+
+/** For a text that comes from storage. */
+export function showDraft(key: string, text: string): void {
   useDrafts.setState(({ texts: { [key]: _, ...others } }) => ({ texts: text ? { ...others, [key]: text } : others }));
 }
 

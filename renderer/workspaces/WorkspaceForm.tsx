@@ -4,6 +4,7 @@ import { messageOf } from '../../protocol/errors';
 import type { Result } from '../../protocol/methods';
 import { core } from '../core/connection';
 import { Button } from '../ui/Button';
+import { useDraft } from '../ui/drafts';
 import form from '../ui/form.module.css';
 import { Switch } from '../ui/Switch';
 import { useUi } from '../ui/state';
@@ -37,11 +38,11 @@ interface Props {
 
 export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
   const id = useId();
-  const [typedPath, setTypedPath] = useState('');
-  const [branch, setBranch] = useState('');
+  const [typedPath, setTypedPath] = useDraft('new-workspace', 'folder');
+  const [branch, setBranch] = useDraft('new-workspace', 'branch');
   const [choice, setChoice] = useState<string>();
   const [wantsChat, setWantsChat] = useState(false);
-  const [prompt, setPrompt] = useState('');
+  const [prompt, setPrompt] = useDraft('new-workspace', 'prompt');
   const [creating, setCreating] = useState(false);
   const [problem, setProblem] = useState('');
 
@@ -66,6 +67,10 @@ export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
         worktree: (folder?.repository && branch.trim()) || undefined,
         ...(agent && { [isChat ? 'chat' : 'agent']: agent, prompt: prompt.trim() || undefined }),
       });
+      setTypedPath('');
+      setBranch('');
+      // A shell takes no prompt, so that waits for the next workspace.
+      if (agent) setPrompt('');
       useUi.setState({ dialog: null, page: null });
     } catch (error) {
       setProblem(messageOf(error));

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { mergeEdit } from '../../../protocol/edits';
 import { CodemuxError } from '../../../protocol/errors';
 import { Comments } from '../../changes/comments';
 import { listChanges } from '../../changes/list';
@@ -6,7 +7,8 @@ import { readPatch } from '../../changes/patch';
 import { Repository } from '../../changes/repository';
 import type { Services } from '../../services';
 import { workspaceIn } from '../../workspaces/layout';
-import type { Handlers } from '../connection';
+import type { Connection, Handlers } from '../connection';
+import { Followers } from '../followers';
 
 export function changesHandlers({ paths, notices, layout, environment }: Services) {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
@@ -14,6 +16,10 @@ export function changesHandlers({ paths, notices, layout, environment }: Service
 
   const workspace = (id: string) => workspaceIn(layout.current, id);
   const repositoryOf = async (id: string) => Repository.around(workspace(id).path, await environment);
+
+  const followers = new Followers();
+  const tellOthers = (window: Connection, workspace_id: string) =>
+    followers.tellOthers(window, { event: 'comments', data: { workspace_id, comments: comments.of(workspace_id) } });
 
   return {
     'changes.list': async ({ workspace_id, scope }) => {
@@ -25,8 +31,21 @@ export function changesHandlers({ paths, notices, layout, environment }: Service
       if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
       return readPatch(repository, base, file);
     },
-    'comments.list': ({ workspace_id }) => comments.of(workspace(workspace_id).id),
-    'comments.save': ({ workspace_id, comment }) => comments.save(workspace(workspace_id).id, comment),
-    'comments.remove': ({ workspace_id, ids }) => comments.remove(workspace_id, ids),
+    'comments.list': ({ workspace_id }, window) => {
+      followers.add(window);
+      return comments.of(workspace(workspace_id).id);
+    },
+    'comments.save': ({ workspace_id, comment, base }, window) => {
+      const stored = comments.of(workspace(workspace_id).id).find(({ id }) => id === comment.id);
+      const text = mergeEdit(stored?.text ?? '', comment.text, base);
+      if (text.trim()) comments.save(workspace_id, { ...comment, text });
+      else comments.remove(workspace_id, [comment.id]);
+      tellOthers(window, workspace_id);
+      return { text };
+    },
+    'comments.remove': ({ workspace_id, ids }, window) => {
+      comments.remove(workspace_id, ids);
+      tellOthers(window, workspace_id);
+    },
   } satisfies Partial<Handlers>;
 }

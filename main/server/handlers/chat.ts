@@ -1,19 +1,37 @@
+import { type Prompt, promptSchema } from '../../../protocol/chat';
+import { mergeEdit } from '../../../protocol/edits';
 import { asChat } from '../../chat/chat-pane';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
+import { Followers } from '../followers';
 
 function detach({ chats }: Connection, paneId: string): void {
   chats.get(paneId)?.();
   chats.delete(paneId);
 }
 
+/** Throws if the two together are more than a prompt can hold. */
+function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): Prompt {
+  const text = mergeEdit(stored.text, edited.text, base);
+  if (text === edited.text) return edited;
+  const others = stored.images.filter(({ id }) => !edited.images.some((image) => image.id === id));
+  return promptSchema.parse({ text, images: [...others, ...edited.images] });
+}
+
 export function chatHandlers({ panes }: Services) {
   const chatIn = (paneId: string) => asChat(panes.get(paneId));
+  const followers = new Followers();
+  const keepDraft = (window: Connection, pane_id: string, draft: Prompt) => {
+    chatIn(pane_id).keepDraft(draft);
+    followers.tellOthers(window, { event: 'chat.draft', data: { pane_id, draft } });
+    return draft;
+  };
 
   return {
     'chat.attach': ({ pane_id }, window) => {
       const chat = chatIn(pane_id);
       detach(window, pane_id);
+      followers.add(window);
       const snapshot = chat.snapshot();
       window.chats.set(
         pane_id,
@@ -22,12 +40,13 @@ export function chatHandlers({ panes }: Services) {
       return snapshot;
     },
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
-    'chat.submit': ({ pane_id, ...prompt }) => {
+    'chat.submit': ({ pane_id, ...prompt }, window) => {
       const chat = chatIn(pane_id);
       chat.submit(prompt);
-      chat.keepDraft({ text: '', images: [] });
+      if (chat.memory.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },
-    'chat.draft': ({ pane_id, ...prompt }) => chatIn(pane_id).keepDraft(prompt),
+    'chat.draft': ({ pane_id, base, ...edited }, window) =>
+      keepDraft(window, pane_id, mergeDraft(chatIn(pane_id).memory.current.draft, edited, base)),
     'chat.unqueue': ({ pane_id, prompt_id }) => void chatIn(pane_id).followUps.take(prompt_id),
     'chat.send_queued': ({ pane_id, prompt_id }) => chatIn(pane_id).sendQueued(prompt_id),
     'chat.interrupt': ({ pane_id }) => chatIn(pane_id).conversation.interrupt(),

@@ -2,6 +2,7 @@ import type { Services } from '../../services';
 import { appHandlers } from './app';
 import { changesHandlers } from './changes';
 import { chatHandlers } from './chat';
+import { draftHandlers } from './drafts';
 import { herdrHandlers } from './herdr';
 import { inboxHandlers } from './inbox';
 import { integrationHandlers } from './integrations';
@@ -26,5 +27,6 @@ export const handlersOf = (services: Services) => ({
   ...phoneHandlers(services),
   ...integrationHandlers(services),
   ...changesHandlers(services),
+  ...draftHandlers(services),
   ...herdrHandlers(services),
 });

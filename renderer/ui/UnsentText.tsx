@@ -1,0 +1,56 @@
+import { useShallow } from 'zustand/react/shallow';
+import { Button } from './Button';
+import { CopyButton } from './CopyButton';
+import { type DraftKind, draftKey, setDraft, useDrafts } from './drafts';
+import { offerUndo } from './toasts';
+import styles from './UnsentText.module.css';
+
+/** Text that did not get where it was meant to go, for the user to copy. */
+export function UnsentText({ heading, text, onDiscard }: { heading: string; text: string; onDiscard?(): void }) {
+  return (
+    <section className={styles.card} aria-label={heading} data-testid="unsent">
+      <header>
+        <p role="status">{heading}</p>
+        <CopyButton text={text} label="Copy the text" />
+        {onDiscard && (
+          <Button variant="quiet" onClick={onDiscard}>
+            Discard
+          </Button>
+        )}
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll. */}
+      <p className={styles.text} dir="auto" tabIndex={0}>
+        {text}
+      </p>
+    </section>
+  );
+}
+
+interface Props {
+  kind: DraftKind;
+  /** The questions or agents that still have a field. */
+  open: { id: string }[];
+  heading: string;
+}
+
+/** The drafts of one kind whose field has gone for good. Each stays until the user discards it. */
+export function OrphanedDrafts({ kind, open, heading }: Props) {
+  const isOrphaned = (key: string) =>
+    key.startsWith(draftKey(kind, '')) && !open.some(({ id }) => key === draftKey(kind, id));
+  const orphans = useDrafts(
+    useShallow(({ texts, sending }) =>
+      Object.fromEntries(
+        Object.entries(texts).filter(([key, text]) => isOrphaned(key) && text.trim() && !sending.includes(key)),
+      ),
+    ),
+  );
+
+  function discard(key: string, text: string) {
+    setDraft(key, '');
+    offerUndo('Text discarded', () => setDraft(key, text));
+  }
+
+  return Object.entries(orphans).map(([key, text]) => (
+    <UnsentText key={key} heading={heading} text={text} onDiscard={() => discard(key, text)} />
+  ));
+}
