@@ -138,6 +138,15 @@ test("once the app has gone, a pane's live state is not presented as current, an
   expect(await codemux.status('fixer')).toBe('idle');
 });
 
+test('state.json stops showing a live status after a crash, with no command run', async ({ codemux }) => {
+  await codemux.serve();
+  await (await puppet(codemux)).prompt();
+  const statuses = () => stored(codemux).sessions.map(({ status }) => status);
+  await expect.poll(statuses, OFTEN).toEqual(['working']);
+  await codemux.kill();
+  await expect.poll(statuses, OFTEN).toEqual(['unknown']);
+});
+
 test('wrong reports are refused with the cause, and odd files cost only themselves', async ({ codemux }) => {
   const refusal = async (...args) => Object.values(await codemux.run(['report', ...args])).join(' ');
   expect(await refusal('--key', 'a', '--agent', 'x', '--state', 'busy')).toMatch(/^2 .*one of blocked/);

@@ -84,6 +84,13 @@ test('with no display it serves, beside a real Codemux, until Ctrl+C', async ({ 
   expect(await codemux.json('pane', 'list')).toEqual(before);
 });
 
+test('killing the command leaves nothing either', async ({ codemux, startDemo }) => {
+  const demo = await startDemo('--browser').ready();
+  const started = descendantsOf(demo.child.pid);
+  demo.child.kill('SIGKILL');
+  await expect.poll(() => [...started.filter(isAlive), ...readdirSync(path.join(codemux.root, 'tmp'))]).toEqual([]);
+});
+
 test('Ctrl+C while it starts leaves nothing either', async ({ codemux, startDemo }) => {
   const temporary = codemux.folder('../tmp');
   for (const sign of ['code', '.codemux/run']) {

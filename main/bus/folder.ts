@@ -12,7 +12,7 @@ import { StateFile } from './state-file';
 const KEPT_AFTER_DEATH_S = 60;
 const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
 
-const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
+export const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
 
 /** Drops what was true only while the agent was followed. The last words of a finished turn stay. */
 const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({

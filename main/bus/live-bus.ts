@@ -12,7 +12,8 @@ import type { Panes } from '../panes/panes';
 import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';
 import { refOf } from '../system/processes';
-import { afterDeath, BusFolder, hasDied, isOver } from './folder';
+import { runIfKilled, type Watchdog } from '../system/watchdog';
+import { afterDeath, BusFolder, hasDied, isLive, isOver } from './folder';
 import { watchRecords } from './follow';
 import { recordHook } from './outside-hooks';
 import { type BusRecord, PANES_NAME, type Records } from './records';
@@ -51,6 +52,7 @@ export class LiveBus {
   private due: { at: number; timer: NodeJS.Timeout } | null = null;
   private watcher: FSWatcher | null = null;
   private lookTimer: NodeJS.Timeout | undefined;
+  private watchdog: Watchdog | null = null;
   private shown = '[]';
   private isFailing = false;
   private closed = false;
@@ -92,6 +94,7 @@ export class LiveBus {
     this.watcher?.close();
     clearTimeout(this.lookTimer);
     await this.writePanes();
+    this.watchdog?.cancel();
   }
 
   private async start(): Promise<void> {
@@ -134,7 +137,14 @@ export class LiveBus {
   private note(pane: Pane): PaneEntry {
     const entry = namedEntryOf(pane);
     this.written.set(pane.id, entry);
+    if (isLive(entry)) this.watchdog ??= this.correctStateFileIfKilled();
     return entry;
+  }
+
+  /** `codemux status` finds the app gone, and writes its panes' live statuses as unknown. */
+  private correctStateFileIfKilled(): Watchdog | null {
+    const { home, bin } = this.folder.paths;
+    return runIfKilled('CODEMUX_HOME=$1 exec "$2/codemux" status', [home, bin]);
   }
 
   private async lookOutside(): Promise<void> {

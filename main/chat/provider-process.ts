@@ -1,5 +1,5 @@
 // A provider's process, from its start to the end of all that it has started.
-import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../protocol/text';
 import { newId } from '../system/ids';
@@ -12,6 +12,7 @@ import {
   type ProcessRef,
   refOf,
 } from '../system/processes';
+import { runIfKilled, type Watchdog } from '../system/watchdog';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
@@ -20,20 +21,11 @@ const QUOTED_CHARS = 600;
 /** Every descendant inherits it, so on Linux it tells even those that have left the group and lost their parent. */
 const MARK = 'CODEMUX_CHAT_RUN';
 
-/** Its input ends only if the app dies without a word. It then ends the group $1, and whatever bears the mark $2. */
-const WATCHDOG = `read -r _
-for signal in TERM KILL; do
+/** Ends the process group $1, and whatever has the variable $2. */
+const END_FAMILY = `for signal in TERM KILL; do
   kill -s $signal -- "-$1" $(grep -lzxF "$2" /proc/[0-9]*/environ | cut -d/ -f3)
   [ $signal = KILL ] || sleep 1
 done`;
-
-function watch(pid: number, mark: string): ChildProcess {
-  const args = ['-c', WATCHDOG, 'codemux-watchdog', String(pid), `${MARK}=${mark}`];
-  return spawn('/bin/sh', args, { cwd: '/', detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on(
-    'error',
-    () => {},
-  );
-}
 
 export class ProviderProcess {
   readonly child: ChildProcessWithoutNullStreams;
@@ -45,7 +37,7 @@ export class ProviderProcess {
   private remembered: ProcessRef[] = [];
   private ending: Promise<void> | undefined;
   private readonly mark = newId();
-  private readonly watchdog: ChildProcess | null;
+  private readonly watchdog: Watchdog | null;
 
   constructor(program: string, args: string[], cwd: string, env: Record<string, string>) {
     // Windows runs a batch file only through its shell.
@@ -54,7 +46,7 @@ export class ProviderProcess {
     const child = spawn(shell ? `"${program}"` : program, args, options);
     this.child = child;
     this.ref = child.pid ? refOf(child.pid) : null;
-    this.watchdog = child.pid && !WINDOWS ? watch(child.pid, this.mark) : null;
+    this.watchdog = child.pid ? runIfKilled(END_FAMILY, [String(child.pid), `${MARK}=${this.mark}`]) : null;
     // A write to a process that has died fails, and its exit tells the story.
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text) => {
@@ -95,7 +87,7 @@ export class ProviderProcess {
     }
     // The second round is for what was started while the first was ending.
     for (let round = 0; round < 2; round++) await endProcesses(this.family());
-    this.watchdog?.kill('SIGKILL');
+    this.watchdog?.cancel();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
   }
 

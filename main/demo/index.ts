@@ -2,9 +2,13 @@
 import type { RunningApp } from '../server/control-client';
 import type { HomePaths } from '../system/home';
 import { descendantsOf, type ProcessRef, refOf } from '../system/processes';
+import { runIfKilled } from '../system/watchdog';
 import { clear, untilGone } from './clear';
 import { furnish, makeHome } from './home';
 import { makeProjects, stage } from './stage';
+
+/** Quits the app whose home is $1, and removes the folder $2. */
+const CLEAR_AFTER_KILL = 'CODEMUX_HOME=$1 "$1/bin/codemux" quit --terminals; rm -rf "$2"';
 
 interface DemoOptions {
   distFolder: string;
@@ -21,6 +25,7 @@ export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Pro
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort());
 
   const home = makeHome();
+  const watchdog = runIfKilled(CLEAR_AFTER_KILL, [home.paths.home, home.root]);
   let processes: ProcessRef[] = [];
   try {
     for (const name of Object.keys(process.env)) delete process.env[name];
@@ -45,5 +50,6 @@ export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Pro
     if (!signal.aborted) throw error;
   } finally {
     await clear(home, distFolder, processes);
+    watchdog?.cancel();
   }
 }

@@ -7,8 +7,8 @@ import type { Socket } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
+import { isolatedStdio } from '../system/descriptors';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
-import { isolatedStdio } from './descriptors';
 import { openSocket } from './keeper-link';
 import { type KeeperIdentity, keeperFiles, PROTOCOL_VERSION, parseMarkerName } from './wire';
 

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
-import { isolatedStdio } from './descriptors';
+import { isolatedStdio } from '../system/descriptors';
 import { pathEntries } from './executables';
 import { withoutLeaks } from './leaks';
 import { shellName } from './shells';
