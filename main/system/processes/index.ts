@@ -1,14 +1,16 @@
 // Facts about other processes, the same on every platform.
 //
 // No read blocks. Linux answers from /proc. macOS and Windows answer from a snapshot, so code that handles an event
-// first awaits `refreshProcesses()`, and then `loadEnvironments` or `loadOpenFiles` if it needs those. Concurrent calls
+// first awaits `refreshProcesses()`, and then `loadArgsAndEnv` or `loadOpenFiles` if it needs those. Concurrent calls
 // share one `ps`. A null or empty answer means "ended, or cannot tell": only `isAlive` says that a process is dead.
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CommandLine } from './command-line';
 import { platform } from './current';
 import type { ProcessInfo, ProcessRef } from './platform';
 import { signalProcess } from './signals';
 import { isSameProcess } from './start-time';
 
+export type { CommandLine } from './command-line';
 export type { ProcessInfo, ProcessRef } from './platform';
 export { pidExists, signalGroup, signalProcess } from './signals';
 export { isSameProcess } from './start-time';
@@ -22,8 +24,8 @@ export const READS_ARE_LIVE = platform.isLive;
 /** Brings the snapshot up to date. False if the processes could not be listed, and the last snapshot stays. */
 export const refreshProcesses = (): Promise<boolean> => platform.refresh();
 
-/** For `environmentOf`. The processes must be in the snapshot. */
-export const loadEnvironments = (pids: number[]): Promise<void> => platform.loadEnvironments(pids);
+/** For `environmentOf`, and to make `argvOf` exact. The processes must be in the snapshot. */
+export const loadArgsAndEnv = (pids: number[]): Promise<void> => platform.loadArgsAndEnv(pids);
 
 /** For `cwdOf`, `inputOf` and `streamsOf`. The processes must be in the snapshot. */
 export const loadOpenFiles = (pids: number[]): Promise<void> => platform.loadOpenFiles(pids);
@@ -42,8 +44,11 @@ export const isAlive = (ref: ProcessRef): boolean => !platform.hasEnded(ref);
 
 export const seemsAlive = isAlive;
 
-/** On macOS an argument that holds spaces comes as several. */
-export const argvOf = (pid: number): string[] => platform.argv(pid);
+/** The arguments, and how far they can be trusted. */
+export const commandLineOf = (pid: number): CommandLine | null => platform.commandLine(pid);
+
+/** On macOS, until `loadArgsAndEnv`, an argument that holds spaces comes as several. */
+export const argvOf = (pid: number): string[] => platform.commandLine(pid)?.argv ?? [];
 
 /** What the process was started with. Windows does not tell. */
 export const environmentOf = (pid: number): Record<string, string> => platform.environment(pid) ?? {};
@@ -70,16 +75,21 @@ export interface Ancestor {
   argv: string[];
 }
 
-/** The nearest first. Refreshes the snapshot. Empty for a process that has gone. */
+/** A shell that runs one command, as for each hook. Loading its exact arguments would cost a program start every time. */
+const isShellCommand = ([program = '', option = '']: string[]) => /sh$/.test(program) && /^-\w*c$/.test(option);
+
+/** The nearest first. Refreshes the snapshot, and loads their arguments and variables. Empty for a process that has gone. */
 export async function ancestorsOf(pid: number): Promise<Ancestor[]> {
   if (!platform.isLive) await platform.refresh();
   const ancestors: Ancestor[] = [];
   let next = platform.info(pid)?.parent;
   while (next && next > 1 && ancestors.length < MAX_GENERATIONS) {
-    ancestors.push({ pid: next, argv: platform.argv(next) });
+    ancestors.push({ pid: next, argv: argvOf(next) });
     next = platform.info(next)?.parent;
   }
-  return ancestors;
+  if (platform.isLive) return ancestors;
+  await platform.loadArgsAndEnv(ancestors.filter(({ argv }) => !isShellCommand(argv)).map((one) => one.pid));
+  return ancestors.map((one) => ({ pid: one.pid, argv: platform.commandLine(one.pid)?.argv ?? one.argv }));
 }
 
 function isListed(ref: ProcessRef): boolean {

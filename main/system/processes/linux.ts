@@ -1,5 +1,6 @@
 // Linux: /proc is always current and takes microseconds to read, so nothing is cached.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { commandLineFrom, environmentFrom } from './command-line';
 import type { Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
 
@@ -53,7 +54,7 @@ function info(pid: number): ProcessInfo | null {
 export const linux: Platform = {
   isLive: true,
   refresh: async () => true,
-  loadEnvironments: async () => {},
+  loadArgsAndEnv: async () => {},
   loadOpenFiles: async () => {},
 
   hasEnded({ pid, started }) {
@@ -62,14 +63,13 @@ export const linux: Platform = {
   },
   info,
   all: () => readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && info(Number(name))) || []),
-  argv(pid) {
-    const line = read(pid, 'cmdline')?.replace(/\0+$/, '');
-    return line ? line.split('\0') : [];
+  commandLine(pid) {
+    const block = read(pid, 'cmdline');
+    return block ? commandLineFrom(block.replace(/\0$/, '').split('\0')) : null;
   },
   environment(pid) {
     const block = read(pid, 'environ');
-    if (block === null) return null;
-    return Object.fromEntries([...block.matchAll(/([^\0=]+)=([^\0]*)/g)].map(([, name, value]) => [name, value]));
+    return block === null ? null : environmentFrom(block.split('\0'));
   },
   cwd: (pid) => follow(pid, 'cwd')?.replace(/ \(deleted\)$/, '') ?? null,
   stream: (pid, fd) => follow(pid, `fd/${fd}`),

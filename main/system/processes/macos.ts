@@ -1,10 +1,12 @@
-// macOS: `ps` for the table and the environments, and `lsof` for folders and streams.
+// macOS: `ps` for the table, `osascript` for exact arguments and variables, and `lsof` for folders and streams.
 import { batched } from './batch';
+import type { CommandLine } from './command-line';
+import { type ArgsAndEnv, osascriptArguments, parseOsascript } from './macos-arguments';
 import type { Platform } from './platform';
 import type { Run } from './run';
 import { type Row, Snapshot } from './snapshot';
 
-/** None of the user's variables: both tools print according to the locale and the time zone. */
+/** None of the user's variables: the tools print according to the locale and the time zone. */
 const BASE_ENV = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin', TZ: 'UTC0', LANG: 'C' };
 /** Without a UTF-8 character type, ps garbles arguments that are not ASCII. */
 const PS_ENV = { ...BASE_ENV, LC_CTYPE: 'en_US.UTF-8' };
@@ -19,7 +21,14 @@ interface MacRow extends Row {
   /** The arguments as ps prints them, joined by spaces. */
   command: string;
   /** Carried over from table to table for as long as the process runs the same command. */
-  details: { environment?: Record<string, string>; files?: Map<string, string> };
+  details: Partial<ArgsAndEnv> & { files?: Map<string, string> };
+}
+
+function splitAtSpaces(args: string): CommandLine | null {
+  // ps gives only the program's name, in brackets, when it cannot read the arguments.
+  const argv = /^\(.*\)$/.test(args) ? null : args.match(/[^ ]+/g);
+  // Each zero byte after a title has become a space.
+  return argv && { argv, accuracy: args.endsWith('  ') ? 'overwritten' : 'split' };
 }
 
 function parseTable(output: string): MacRow[] {
@@ -37,7 +46,7 @@ function parseTable(output: string): MacRow[] {
     },
     isZombie: state?.[0] === 'Z',
     command: args.trimEnd(),
-    argv: args.match(/[^ ]+/g) ?? [],
+    commandLine: splitAtSpaces(args),
     details: {},
   }));
 }
@@ -87,15 +96,20 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
     });
   }
 
-  /** An environment is read once, since ps shows it as it was at the program's start. */
-  async loadEnvironments(pids: number[]): Promise<void> {
+  /** Each process is read once, since both are as they were when its program started. */
+  async loadArgsAndEnv(pids: number[]): Promise<void> {
     const missing = pids.filter((pid) => this.living(pid) && !this.environment(pid));
-    if (missing.length > 0) await this.readEnvironments(missing);
+    if (missing.length > 0) await this.readArgsAndEnv(missing);
   }
 
   async loadOpenFiles(pids: number[]): Promise<void> {
     const living = pids.filter((pid) => this.living(pid));
     if (living.length > 0) await this.readOpenFiles(living);
+  }
+
+  override commandLine(pid: number): CommandLine | null {
+    const row = this.living(pid);
+    return row?.details.commandLine ?? row?.commandLine ?? null;
   }
 
   environment(pid: number): Record<string, string> | null {
@@ -110,17 +124,29 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
     return this.living(pid)?.details.files?.get(String(fd)) ?? null;
   }
 
-  // Both tools exit with 1 when a process has gone meanwhile, and what they print of the others still holds.
+  private readonly readArgsAndEnv = batched(async (pids) => {
+    const rows = pids.flatMap((pid) => this.rows.get(pid) ?? []).filter((row) => !row.details.environment);
+    if (rows.length === 0) return;
+    const result = await this.run('osascript', osascriptArguments(rows.map((row) => row.info.pid)), BASE_ENV);
+    const exact = parseOsascript(result?.output ?? '');
+    for (const row of rows) Object.assign(row.details, exact.get(row.info.pid));
+    const rest = rows.filter((row) => !row.details.environment);
+    if (rest.length > 0) await this.readEnvironmentsFromPs(rest);
+  });
 
-  private readonly readEnvironments = batched(async (pids) => {
-    const result = await this.run('ps', ['-E', '-ww', '-p', pids.join(), ...columns('pid', 'args')], PS_ENV);
+  // ps and lsof exit with 1 when a process has gone meanwhile, and what they print of the others still holds.
+
+  /** For a Mac whose management forbids osascript. */
+  private async readEnvironmentsFromPs(rows: MacRow[]): Promise<void> {
+    const pids = rows.map((row) => row.info.pid).join();
+    const result = await this.run('ps', ['-E', '-ww', '-p', pids, ...columns('pid', 'args')], PS_ENV);
     for (const [, pid, line = ''] of result?.output.matchAll(/^ *(\d+) (.*)$/gm) ?? []) {
-      const row = this.rows.get(Number(pid));
+      const row = rows.find(({ info }) => info.pid === Number(pid));
       // The variables follow the arguments, with nothing to mark where.
       if (row && line.startsWith(row.command))
         row.details.environment = parseEnvironment(line.slice(row.command.length));
     }
-  });
+  }
 
   private readonly readOpenFiles = batched(async (pids) => {
     const args = ['-n', '-P', '-w', '-a', '-p', pids.join(), '-d', 'cwd,0,1,2', '-Ffn'];

@@ -1,4 +1,5 @@
 // What each operating system's file has to supply.
+import type { CommandLine } from './command-line';
 
 /** A pid with its start time, so that a later process that is given the same pid is never taken for it. */
 export interface ProcessRef {
@@ -26,7 +27,7 @@ export interface Platform {
   readonly isLive: boolean;
   /** Loads the table of processes, as it is at some moment after the call. False if that failed. */
   refresh(): Promise<boolean>;
-  loadEnvironments(pids: number[]): Promise<void>;
+  loadArgsAndEnv(pids: number[]): Promise<void>;
   /** Loads the working folder and the standard streams. */
   loadOpenFiles(pids: number[]): Promise<void>;
 
@@ -34,7 +35,7 @@ export interface Platform {
   hasEnded(ref: ProcessRef): boolean;
   info(pid: number): ProcessInfo | null;
   all(): ProcessInfo[];
-  argv(pid: number): string[];
+  commandLine(pid: number): CommandLine | null;
   environment(pid: number): Record<string, string> | null;
   cwd(pid: number): string | null;
   /** The path of what is open as standard input (0), output (1) or error (2). */

@@ -1,12 +1,13 @@
 // The table of processes as last listed, for the platforms where listing them means starting a program.
 import { batched } from './batch';
+import type { CommandLine } from './command-line';
 import type { ProcessInfo, ProcessRef } from './platform';
 import { pidExists } from './signals';
 import { isNumeric, isSameProcess } from './start-time';
 
 export interface Row {
   info: ProcessInfo;
-  argv: string[];
+  commandLine: CommandLine | null;
   isZombie: boolean;
 }
 
@@ -42,8 +43,8 @@ export abstract class Snapshot<R extends Row = Row> {
     return [...this.rows.values()].filter((row) => !row.isZombie).map((row) => row.info);
   }
 
-  argv(pid: number): string[] {
-    return this.living(pid)?.argv ?? [];
+  commandLine(pid: number): CommandLine | null {
+    return this.living(pid)?.commandLine ?? null;
   }
 
   protected living(pid: number): R | undefined {

@@ -49,6 +49,8 @@ function parseTable(output: string): Row[] {
   return lines.map(([, pid, parent, started = '', command = '']) => {
     // Windows goes on naming a parent that has ended, whose pid may by now belong to a younger process.
     const hasParent = parent !== pid && (starts.get(parent) ?? Infinity) <= Number(started);
+    // Empty for a process of the system or of another user.
+    const argv = splitCommandLine(Buffer.from(command, 'base64').toString('utf8'));
     return {
       info: {
         pid: Number(pid),
@@ -60,7 +62,7 @@ function parseTable(output: string): Row[] {
         stopped: false,
         started,
       },
-      argv: splitCommandLine(Buffer.from(command, 'base64').toString('utf8')),
+      commandLine: argv.length > 0 ? { argv, accuracy: 'exact' } : null,
       isZombie: false,
     };
   });
@@ -76,7 +78,7 @@ export class Windows extends Snapshot implements Platform {
     return result?.code === 0 ? parseTable(result.output) : null;
   }
 
-  loadEnvironments = async () => {};
+  loadArgsAndEnv = async () => {};
   loadOpenFiles = async () => {};
   environment = () => null;
   cwd = () => null;
