@@ -31,6 +31,8 @@ export interface WorkspaceView {
   /** The folder has vanished. */
   missing: boolean;
   git: GitState | null;
+  /** Git has not answered for some seconds, so `git` may be out of date. */
+  git_waiting: boolean;
   parked: Parked | null;
   /** Its panes raise no alerts. */
   muted: boolean;

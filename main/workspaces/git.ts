@@ -10,7 +10,7 @@ import { summaryOf } from '../changes/summary';
 import { isFolder } from '../system/files';
 
 const READ_TIMEOUT_MS = 20_000;
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 /** A submodule has settings of its own. */
 const SHALLOW = '--ignore-submodules=dirty';
 
@@ -34,6 +34,8 @@ export class Git {
         { env, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
         (error, stdout, stderr) => {
           if (!error) return resolve(stdout.replace(/\n$/, ''));
+          if (error.killed)
+            return reject(new CodemuxError('timeout', `git did not answer in ${folder}, and was stopped`));
           const complaint = stderr.match(/^(?:fatal|error): (.*)$/m)?.[1] ?? (stderr.trim() || error.message);
           reject(
             new CodemuxError('refused', codeOf(error) === 'ENOENT' ? 'git is not installed' : `git: ${complaint}`),
@@ -41,6 +43,11 @@ export class Git {
         },
       );
     });
+  }
+
+  /** For a command that ends each item with NUL. */
+  async list(folder: string, args: string[]): Promise<string[]> {
+    return (await this.run(folder, args)).split('\0').filter(Boolean);
   }
 
   /** Null outside a repository. `root` is the main checkout, also when asked in a worktree. */
@@ -53,7 +60,10 @@ export class Git {
       '--absolute-git-dir',
       '--git-common-dir',
       '--show-toplevel',
-    ]).catch(() => '');
+    ]).catch((error) => {
+      if (codeOf(error) === 'timeout') throw error;
+      return '';
+    });
     const [gitFolder, common, top] = answer.split('\n');
     if (!gitFolder || !common || !top) return null;
     const shared = path.resolve(folder, common);
