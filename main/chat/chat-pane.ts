@@ -55,6 +55,12 @@ export class ChatPane extends Pane {
     this.publish();
   }
 
+  /** A turn that closing cut off is the user's doing, and so no failure. */
+  async reopen(): Promise<void> {
+    await this.chat.conversation.disconnect(null);
+    this.publish();
+  }
+
   async currentFolder(): Promise<string> {
     return this.cwd;
   }

@@ -17,6 +17,7 @@ import { Viewers } from './viewers';
 import { ChatWitness } from './witness';
 
 const CUT_OFF = 'The turn was cut off when Codemux stopped.';
+const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
 
 export class Chat {
   readonly memory: ChatMemory;
@@ -114,10 +115,11 @@ export class Chat {
     return this.conversation.disconnect(this.hasOpenTurn ? CUT_OFF : null);
   }
 
+  /** Its files stay, for when its pane is reopened. */
   async close(): Promise<void> {
+    if (this.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
     const ended = this.conversation.disconnect(null);
     this.transcript.stopSaving();
-    this.memory.forget();
     await ended;
   }
 

@@ -61,8 +61,4 @@ export class ChatMemory {
     if (!this.fault) this.store.keep(this.current);
     this.onChange();
   }
-
-  forget(): void {
-    this.store.remove();
-  }
 }

@@ -84,6 +84,8 @@ export abstract class Pane {
   abstract start(request: LaunchRequest): Promise<void>;
   /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
   abstract revive(autoResume: boolean, revivals: Revivals): void;
+  /** Takes up a pane that was closed. */
+  abstract reopen(): Promise<void>;
   abstract currentFolder(): Promise<string>;
   /** What closing it would end, each as a phrase. */
   abstract running(): string[];
@@ -145,7 +147,6 @@ export abstract class Pane {
     const { questions } = this.parts;
     for (const { id, pane_id } of questions.all()) if (pane_id === this.id) questions.cancel(id);
     this.updated.emit();
-    this.store.remove();
     return released;
   }
 }

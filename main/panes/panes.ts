@@ -1,8 +1,7 @@
 // The live panes: one for each pane of the layout, always.
-import { rm } from 'node:fs/promises';
-import path from 'node:path';
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError, messageOf } from '../../protocol/errors';
+import { MAX_PANES } from '../../protocol/limits';
 import type { PaneView } from '../../protocol/view';
 import { ChatPane } from '../chat/chat-pane';
 import { Emitter } from '../system/emitter';
@@ -11,7 +10,6 @@ import type { PaneRecord } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { clientOfCommand } from './daemons';
 import type { Pane, PaneParts } from './pane';
-import { paneStore } from './saved-pane';
 import { TerminalPane } from './terminal-pane';
 
 /** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */
@@ -61,6 +59,15 @@ export class Panes {
     return pane;
   }
 
+  /** Throws unless this many more panes may be open. */
+  checkRoom(more = 1): void {
+    if (this.byId.size + more <= MAX_PANES) return;
+    throw new CodemuxError(
+      'limit',
+      `${this.byId.size} panes are open, and ${MAX_PANES} is the limit; close some first`,
+    );
+  }
+
   byTerminal(terminalId: string | undefined): Pane | undefined {
     return this.byTerminalId.get(terminalId ?? '');
   }
@@ -79,16 +86,14 @@ export class Panes {
     if (pane instanceof TerminalPane) pane.terminalEvent(event);
   }
 
-  /** Ends a terminal that has no pane any more, and forgets what was saved of it. */
+  /** Ends a terminal that has no pane any more, and keeps its files, for when the pane is reopened. */
   discard(terminalId: string, ready?: Promise<void>): void {
-    const { terminals, manifests, savedFolder, chatsFolder, notices } = this.parts;
+    const { terminals, manifests, notices } = this.parts;
     const daemons = manifests
       .all()
       .flatMap(({ command, daemon }) => (command && daemon ? { program: command, args: daemon.args } : []));
     const closing = Promise.resolve(ready)
       .then(() => terminals.close(terminalId, daemons))
-      .then(() => paneStore(savedFolder, terminalId, notices).remove())
-      .then(() => rm(path.join(chatsFolder, terminalId), { recursive: true, force: true, maxRetries: 3 }))
       .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
       .finally(() => this.closing.delete(closing));
     this.closing.add(closing);

@@ -71,6 +71,11 @@ export class TerminalPane extends Pane {
     this.runner.revive(autoResume, revivals);
   }
 
+  reopen(): Promise<void> {
+    this.witness.left(true, 'you closed its pane');
+    return this.runner.startShell();
+  }
+
   running(): string[] {
     return this.terminal ? runningIn(this.terminal) : [];
   }

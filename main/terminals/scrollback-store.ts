@@ -1,5 +1,4 @@
-// Each terminal's text on disk, for after a reboot or its keeper's death.
-import { rmSync } from 'node:fs';
+// Each terminal's text on disk, for after a reboot, its keeper's death or the closing of its pane.
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import type { Pack } from '../../protocol/terminal';
@@ -39,6 +38,9 @@ function parse(content: string): Scrollback | 'newer' | 'damaged' {
   }
 }
 
+export const scrollbackFile = (folder: string, id: string): string =>
+  path.join(folder, `${encodeURIComponent(id)}.json`);
+
 /** Never throws: a terminal matters more than its history. */
 export class ScrollbackStore {
   /** Terminals whose file could not be understood, and so must not be written over. */
@@ -51,7 +53,7 @@ export class ScrollbackStore {
   ) {}
 
   load(id: string): Scrollback | null {
-    const file = this.fileOf(id);
+    const file = scrollbackFile(this.folder, id);
     try {
       const content = readIfPresent(file);
       const saved = content === null ? null : parse(content);
@@ -71,25 +73,12 @@ export class ScrollbackStore {
     if (this.untouchable.has(id)) return true;
     try {
       ensurePrivateFolder(this.folder);
-      writeAtomically(this.fileOf(id), JSON.stringify({ version: FORMAT_VERSION, ...scrollback }));
+      writeAtomically(scrollbackFile(this.folder, id), JSON.stringify({ version: FORMAT_VERSION, ...scrollback }));
       this.savingFails = false;
     } catch (error) {
       if (!this.savingFails) this.onTrouble(`Scrollback cannot be saved, but terminals carry on: ${messageOf(error)}`);
       this.savingFails = true;
     }
     return !this.savingFails;
-  }
-
-  remove(id: string): void {
-    if (this.untouchable.delete(id)) return;
-    try {
-      rmSync(this.fileOf(id), { force: true });
-    } catch (error) {
-      this.onTrouble(`The saved scrollback of ${id} could not be removed: ${messageOf(error)}`);
-    }
-  }
-
-  private fileOf(id: string): string {
-    return path.join(this.folder, `${encodeURIComponent(id)}.json`);
   }
 }

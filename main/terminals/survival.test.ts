@@ -188,13 +188,14 @@ describe('saved scrollback', () => {
     expect(await runAndEnd(home, 'new')).toEqual({ text: 'old\nnew', troubles: [] });
   });
 
-  test.each([true, false])('goes with its terminal (started again: %s)', async (startAgain) => {
+  test('is saved to its last line when its terminal is closed', async () => {
     const home = createHome();
-    await runAndEnd(home, 'one');
-    const { terminals } = await home.connect();
-    if (startAgain) await terminals.start('a', home.bash());
-    await terminals.close('a');
-    expect(readdirSync(home.paths.scrollback)).toEqual([]);
+    const app = await home.connect();
+    await app.terminals.start('a', home.sh('echo one; exec cat'));
+    await app.shows('a', 'one');
+    await app.terminals.close('a');
+    await app.terminals.disconnect({ end: false });
+    expect(await runAndEnd(home, 'two')).toEqual({ text: 'one\ntwo', troubles: [] });
   });
 
   const badPack = '{"version":1,"cols":80,"rows":24,"text":"","older":[{"cols":80,"rows":1,"deflated":"AAAA"}]}';

@@ -4,10 +4,10 @@ import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import type { Scheme } from '../../protocol/terminal';
 import type { HomePaths } from '../system/home';
 import { Attachments } from './attachments';
+import { closeInOtherBuild } from './close-in-other-build';
 import { KeeperLink, type LinkListener } from './keeper-link';
 import { buildOf, findKeepers, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
-import { ScrollbackStore } from './scrollback-store';
 import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
 import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
@@ -87,9 +87,9 @@ class KeptTerminals implements Terminals, LinkListener {
   close(id: string, spared?: Daemon[]): Promise<void> {
     return this.inTurn(id, async () => {
       const link = this.held.get(id)?.link;
-      await link?.call('close', { id, spared });
+      if (link?.build === this.build) await link.call('close', { id, spared });
+      else if (link) await closeInOtherBuild(link, { id, spared }, this.options);
       this.held.delete(id);
-      if (!link) new ScrollbackStore(this.options.paths.scrollback, (message) => this.trouble(message)).remove(id);
     });
   }
 

@@ -105,7 +105,7 @@ export interface Terminals {
   start(id: string, launch: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo>;
   /** Has a keeper made ready for a `start` that is sure to follow. */
   expectStart(): void;
-  /** Ends the whole process tree but for these daemons, and forgets the terminal and its saved scrollback. */
+  /** Ends the whole process tree but for these daemons, and forgets the terminal. Its scrollback stays saved. */
   close(id: string, spared?: Daemon[]): Promise<void>;
   /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */
   sync(id: string): Promise<TerminalInfo>;

@@ -15,6 +15,7 @@ export interface Methods {
   configure(params: { scrollback: number; scheme?: Scheme }): void;
   /** Without a size, the terminal keeps the one it last had. */
   start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
+  /** Saves its scrollback, and ends its processes. The keeper of 0.1.0 deletes the scrollback instead. */
   close(params: { id: string; spared?: Daemon[] }): void;
   /** Saves and forgets a terminal whose process has ended, so that another keeper can start it. */
   release(params: { id: string }): void;

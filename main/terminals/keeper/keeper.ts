@@ -42,7 +42,7 @@ export class Keeper {
     start: (params) => this.start(params),
     close: ({ id, spared }) => {
       const terminal = this.find(id);
-      this.store.remove(id);
+      this.save(terminal);
       return this.close([terminal], spared);
     },
     release: ({ id }) => {

@@ -1,0 +1,22 @@
+// The keeper of 0.1.0 deletes a terminal's scrollback when it closes it, so the app reads the text first and saves it.
+import { existsSync } from 'node:fs';
+import type { KeeperLink } from './keeper-link';
+import { ScrollbackStore, scrollbackFile } from './scrollback-store';
+import type { TerminalsOptions } from './terminals';
+import type { Params } from './wire';
+
+/** The text is read as whole lines, which are wrapped again at whatever size they are shown. */
+const SIZE = { cols: 120, rows: 30 };
+
+export async function closeInOtherBuild(
+  link: KeeperLink,
+  request: Params<'close'>,
+  { paths, onEvent }: TerminalsOptions,
+): Promise<void> {
+  const { id } = request;
+  const { text } = await link.call('read', { id, lines: Number.MAX_SAFE_INTEGER, style: { styled: true } });
+  await link.call('close', request);
+  if (existsSync(scrollbackFile(paths.scrollback, id))) return;
+  const store = new ScrollbackStore(paths.scrollback, (message) => onEvent({ type: 'trouble', message }));
+  store.save(id, { ...SIZE, text: text.replaceAll('\n', '\r\n'), older: [] });
+}
