@@ -25,6 +25,7 @@ export const effective = <Entry extends BusEntry>(entry: Entry, now: number): En
 const collator = new Intl.Collator('en', { numeric: true });
 const byAttention = (a: BusEntry, b: BusEntry) =>
   byPriority(a.status, b.status) ||
+  Number(b.unseen) - Number(a.unseen) ||
   Number(!a.pane_id) - Number(!b.pane_id) ||
   collator.compare(a.pane_id ?? a.key, b.pane_id ?? b.key);
 

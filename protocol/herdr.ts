@@ -29,6 +29,8 @@ export interface Standing {
   since: number;
   /** Codemux's own: it is blocked, and no rule is about to answer for the user. */
   asking?: true;
+  /** Codemux's own: the user has not seen the last turn's result, which may lie beneath `monitoring`. */
+  unseen: boolean;
   /** Codemux's own: how the last turn ended, seen or not. Absent during a turn. */
   last_turn?: { outcome: 'finished' | 'failed' | 'aborted' | 'withdrawn'; ended_at: number; text?: string };
   /** Codemux's own: the question, the failure, what is monitored, or the last words. */

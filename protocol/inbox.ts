@@ -10,6 +10,14 @@ export function askingStatus({ status, unseen }: Pick<PaneStatus, 'status' | 'un
   return unseen ? 'review' : null;
 }
 
+/** There is an unseen result that the status alone does not tell of. */
+export const hidesResult = ({ status, unseen }: { status: Status; unseen?: boolean }): boolean =>
+  !!unseen && !ASKING.includes(status);
+
+/** The line of text for a pane in a list. The last words of a hidden result matter more than what is watched. */
+export const lineOf = (status: Pick<PaneStatus, 'status' | 'unseen' | 'detail' | 'last_words'>): string | null =>
+  (hidesResult(status) && status.last_words) || status.detail;
+
 /** A workspace with such a pane cannot be parked, and wakes if it is. */
 export const WAKING: readonly Status[] = ['permission', 'working'];
 

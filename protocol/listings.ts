@@ -5,6 +5,8 @@ import type { PaneView, WorkspaceView } from './view';
 export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'active_tab_id'> {
   workspace_id: string;
   status: Status;
+  /** One of its panes has a result that the user has not seen. */
+  unseen: boolean;
   active: boolean;
   pane_ids: string[];
 }

@@ -51,7 +51,7 @@ export interface PhoneAgent {
   title: string;
   agent: string | null;
   detail: string | null;
-  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason'>>;
+  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen'>>;
 }
 
 export interface PhoneView {

@@ -4,7 +4,6 @@
 import { paneIdsOf, type Tab } from '../../protocol/layout';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
-import { Keys } from '../status/keys';
 import { Emitter } from '../system/emitter';
 import { activatePane, activePaneId } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
@@ -80,9 +79,9 @@ export class Attention {
     this.lookAt(zoomed ? [active_pane_id] : paneIdsOf(root));
   }
 
-  /** Input from a window. Whoever enters something in the pane before them has seen it. */
-  typedIn(pane: Pane, data: string): void {
-    if (pane === this.watched && Keys.in(data).includes('Enter')) this.lookAt([pane.id]);
+  /** A user who sends a prompt or a command from the pane in front of them has seen it. A script's `send` does not come here. */
+  submittedIn(pane: Pane): void {
+    if (pane === this.watched) this.lookAt([pane.id]);
   }
 
   private activePane(): Pane | undefined {

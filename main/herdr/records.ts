@@ -18,7 +18,7 @@ export function agentStatusOf({ state }: Pane): AgentStatus {
 
 export function standingOf(pane: Pane): Standing {
   const { title, status: described } = pane.view();
-  const { status, detail } = described;
+  const { status, unseen, detail } = described;
   const { shown, result } = pane.state;
   const agentStatus = agentStatusOf(pane);
   return {
@@ -33,6 +33,7 @@ export function standingOf(pane: Pane): Standing {
     status,
     since: shown.since,
     asking: conditionOf(pane.state)?.kind === 'needs_you' || undefined,
+    unseen,
     last_turn: result ? { outcome: result.outcome, ended_at: result.at, text: result.text ?? undefined } : undefined,
     detail: detail ?? undefined,
     occupant: pane.stamp.occupant?.id,

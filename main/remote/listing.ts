@@ -1,4 +1,5 @@
 // The agents that a phone lists, with no more about each than its page draws.
+import { lineOf } from '../../protocol/inbox';
 import { folderName, paneTitle } from '../../protocol/names';
 import type { PhoneAgent } from '../../protocol/remote';
 import { type BusEntry, byPriority } from '../../protocol/status';
@@ -12,18 +13,19 @@ const OUTSIDERS_LISTED = 50;
 export const isListed = ({ status }: PaneView): boolean => status.agent !== null || status.status !== 'idle';
 
 function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
-  const { status, since, reason, agent, detail } = pane.status;
+  const { status, unseen, since, reason, agent } = pane.status;
+  const detail = lineOf(pane.status);
   const title = paneTitle(workspace, pane);
   const { project } = workspace;
-  return { id: pane.id, pane_id: pane.id, project, title, agent, detail, status: { status, since, reason } };
+  return { id: pane.id, pane_id: pane.id, project, title, agent, detail, status: { status, unseen, since, reason } };
 }
 
-function ofOutsider({ key, agent, status, title, detail, cwd, updated_at }: BusEntry): PhoneAgent {
+function ofOutsider({ key, agent, status, unseen, title, detail, last_words, cwd, updated_at }: BusEntry): PhoneAgent {
   const project = cwd ? folderName(cwd) : asTitle(key);
   // The bus says when an agent was last heard, which is not when its work began.
   const since = status === 'working' ? undefined : updated_at * 1000;
   const named = { id: key, pane_id: null, project, title: title ?? project, agent };
-  return { ...named, detail: detail ?? null, status: { status, since } };
+  return { ...named, detail: (unseen && last_words) || detail || null, status: { status, unseen, since } };
 }
 
 export function listAgents(workspaces: WorkspaceView[], panes: PaneView[], outsiders: BusEntry[]): PhoneAgent[] {
@@ -33,5 +35,5 @@ export function listAgents(workspaces: WorkspaceView[], panes: PaneView[], outsi
       listed.filter((pane) => pane.workspace_id === workspace.id).map((pane) => ofPane(pane, workspace)),
     ),
     ...outsiders.slice(0, OUTSIDERS_LISTED).map(ofOutsider),
-  ].sort((a, b) => byPriority(a.status.status, b.status.status));
+  ].sort(({ status: a }, { status: b }) => byPriority(a.status, b.status) || Number(b.unseen) - Number(a.unseen));
 }

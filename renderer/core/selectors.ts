@@ -1,14 +1,22 @@
 import { useCallback, useSyncExternalStore } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { askingStatus } from '../../protocol/inbox';
 import { paneIdsOf, type Tab } from '../../protocol/layout';
 import { byPriority, type PaneStatus } from '../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { useView, type ViewState, watchPanes } from './view';
 
 /** As much of a status as is drawn. */
-type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail'>;
+type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'last_words'>;
 
-const NO_PANES: Shown = { status: 'idle', since: 0, reason: 'No tabs are open.', detail: null };
+const NO_PANES: Shown = {
+  status: 'idle',
+  since: 0,
+  reason: 'No tabs are open.',
+  detail: null,
+  unseen: false,
+  last_words: null,
+};
 
 export const activeWorkspace = ({ layout }: ViewState): WorkspaceView | undefined =>
   layout.workspaces.find(({ id }) => id === layout.active_workspace_id);
@@ -30,16 +38,27 @@ export function usePanes(tabs: Tab[]): PaneView[] {
   return useSyncExternalStore(subscribe, () => select(useView.getState()));
 }
 
-/** The longest wait comes first. What is idle has no wait, and keeps its order. */
+/** Within a status, unseen results come first, and then the longest wait. What is idle has no wait, and keeps its order. */
 export const byUrgency = (a: Shown, b: Shown): number =>
-  byPriority(a.status, b.status) || (a.status === 'idle' ? 0 : a.since - b.since);
+  byPriority(a.status, b.status) ||
+  Number(b.unseen) - Number(a.unseen) ||
+  (a.status === 'idle' ? 0 : a.since - b.since);
 
 const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, b.status);
 
 /** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
 export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
 
-export const statusOf = (panes: PaneView[]): Shown => mostUrgent(panes)?.status ?? NO_PANES;
+/** The most urgent of those that ask for the user, although another may have a higher status. */
+export const firstAsking = (panes: PaneView[]): PaneView | undefined =>
+  mostUrgent(panes.filter(({ status }) => askingStatus(status)));
+
+/** The highest status, together with an unseen result in any of the panes. */
+export function statusOf(panes: PaneView[]): Shown {
+  const shown = mostUrgent(panes)?.status ?? NO_PANES;
+  const asking = firstAsking(panes)?.status;
+  return asking && asking !== shown ? { ...shown, unseen: asking.unseen, last_words: asking.last_words } : shown;
+}
 
 /** Those with an agent, or with a status to show. */
 export const agentPanes = (panes: PaneView[]): PaneView[] =>

@@ -14,7 +14,7 @@ import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';
 import form from '../ui/form.module.css';
 import { Page } from '../ui/Page';
-import { type Entry, entriesOf, type Filters, narrowed } from './entries';
+import { type Entry, entriesOf, type Filters, hasStatus, narrowed } from './entries';
 import styles from './Overview.module.css';
 import { Row } from './Row';
 
@@ -30,7 +30,7 @@ export function OverviewPage() {
   const all = entriesOf(view);
   const unlisted = view.elsewhere.total - view.elsewhere.entries.length;
   const candidates = narrowed(all, filters);
-  const entries = candidates.filter(({ status }) => filters.status === 'all' || status === filters.status);
+  const entries = candidates.filter((entry) => hasStatus(entry, filters.status));
 
   if (all.length === 0) {
     return (
@@ -107,7 +107,7 @@ interface StatusFilterProps {
 function StatusFilter({ entries, value, onChange }: StatusFilterProps) {
   const counts = STATUSES.map((status) => ({
     status,
-    count: entries.filter((entry) => entry.status === status).length,
+    count: entries.filter((entry) => hasStatus(entry, status)).length,
   }));
   return (
     <RadioGroup.Root

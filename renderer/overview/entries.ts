@@ -1,3 +1,4 @@
+import { hidesResult, lineOf } from '../../protocol/inbox';
 import { type BusEntry, byPriority, type Status } from '../../protocol/status';
 import type { GitState, WorkspaceView } from '../../protocol/view';
 import { paneName, whereabouts, workspaceTitle } from '../core/names';
@@ -16,6 +17,7 @@ export interface Entry {
   words: string | null;
   git: GitState | null;
   status: Status;
+  unseen: boolean;
   since?: number;
   reason?: string;
 }
@@ -32,14 +34,15 @@ function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
   const panes = panesOf(view, workspace.tabs);
   const common = { project, git, place: whereabouts(workspace) };
   const agents = agentPanes(panes).map((pane): Entry => {
-    const { status, since, reason, detail, agent } = pane.status;
+    const { status, unseen, since, reason, agent } = pane.status;
     const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
     const title = workspaceTitle(workspace, [pane, ...panes]);
-    return { ...common, kind: 'pane', id: pane.id, title, who, words: detail ?? pane.title, status, since, reason };
+    const words = lineOf(pane.status) ?? pane.title;
+    return { ...common, kind: 'pane', id: pane.id, title, who, words, status, unseen, since, reason };
   });
   if (agents.length > 0) return agents;
   const title = workspaceTitle(workspace, panes);
-  return [{ ...common, kind: 'workspace', id, title, who: 'No agent', words: null, status: 'idle' }];
+  return [{ ...common, kind: 'workspace', id, title, who: 'No agent', words: null, status: 'idle', unseen: false }];
 }
 
 function outsiderEntry(entry: BusEntry): Entry {
@@ -64,8 +67,12 @@ export function entriesOf(view: ViewState): Entry[] {
   return [
     ...view.layout.workspaces.flatMap((workspace) => workspaceEntries(view, workspace)),
     ...view.elsewhere.entries.map(outsiderEntry),
-  ].sort((a, b) => byPriority(a.status, b.status) || waitOf(a) - waitOf(b));
+  ].sort((a, b) => byPriority(a.status, b.status) || Number(b.unseen) - Number(a.unseen) || waitOf(a) - waitOf(b));
 }
+
+/** A result beneath another status is found under Done too. */
+export const hasStatus = (entry: Entry, status: Filters['status']): boolean =>
+  status === 'all' || entry.status === status || (status === 'review' && hidesResult(entry));
 
 /** By project and text. The statuses are counted before they filter. */
 export function narrowed(entries: Entry[], filters: Filters): Entry[] {

@@ -1,5 +1,5 @@
 import { COMMANDS, type CommandId } from '../../protocol/commands';
-import { ASKING } from '../../protocol/inbox';
+import { hidesResult } from '../../protocol/inbox';
 import { STATUS_LABELS } from '../../protocol/names';
 import type { Settings } from '../../protocol/settings';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
@@ -8,7 +8,7 @@ import { showPane, showWorkspace } from '../commands/navigation';
 import { Shortcut } from '../commands/Shortcut';
 import { act } from '../core/connection';
 import { agentNames, whereabouts, workspaceTitle } from '../core/names';
-import { byUrgency, mostUrgent, panesOf, statusOf } from '../core/selectors';
+import { byUrgency, firstAsking, panesOf, statusOf } from '../core/selectors';
 import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
@@ -57,11 +57,12 @@ function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
   const { id, project } = workspace;
   const title = workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
-  const asking = ASKING.includes(shown.status) && mostUrgent(panes);
+  const asking = firstAsking(panes);
+  const labels = `${STATUS_LABELS[shown.status]} ${hidesResult(shown) ? STATUS_LABELS.review : ''}`;
   const note = whereabouts(workspace);
   return {
     id,
-    text: `${title} ${id} ${STATUS_LABELS[shown.status]} ${agentNames(panes)} ${note}`,
+    text: `${title} ${id} ${labels} ${agentNames(panes)} ${note}`,
     row: (
       <Row
         icon={<Avatar project={project} />}

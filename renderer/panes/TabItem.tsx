@@ -5,7 +5,7 @@ import type { Tab } from '../../protocol/layout';
 import { showTab } from '../commands/navigation';
 import { act } from '../core/connection';
 import { tabName } from '../core/names';
-import { mostUrgent, usePanes } from '../core/selectors';
+import { statusOf, usePanes } from '../core/selectors';
 import { StatusMark } from '../status/StatusMark';
 import { IconButton } from '../ui/Button';
 import { ContextMenu, type MenuItem } from '../ui/ContextMenu';
@@ -44,7 +44,7 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
   const panes = usePanes([tab]);
   const renaming = useUi((ui) => ui.renaming === tab.id);
   const element = useRef<HTMLDivElement>(null);
-  const shown = mostUrgent(panes)?.status;
+  const shown = statusOf(panes);
   const name = tabName(tab, panes);
 
   useEffect(() => {
@@ -80,13 +80,13 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
               className={styles.tab}
               value={tab.id}
               data-tab-id={tab.id}
-              data-status={shown?.status ?? 'idle'}
+              data-status={shown.status}
               onClick={() => showTab(tab.id)}
               onDoubleClick={() => startRenaming(tab.id)}
               onAuxClick={({ button }) => button === MIDDLE_BUTTON && closeTab(tab)}
               onKeyDown={({ key }) => key === 'F2' && startRenaming(tab.id)}
             >
-              {shown && <StatusMark status={shown} />}
+              <StatusMark status={shown} />
               <span className="truncate" title={name}>
                 {name}
               </span>

@@ -42,6 +42,6 @@ function Foot({ agent, asked }: { agent: PhoneAgent; asked: Question[] }) {
   if (asked.length > 0) return asked.map((question) => <Asked key={question.id} question={question} />);
   if (status.status === 'permission') return <Blocked agent={agent} />;
   if (!pane_id) return <p className={shared.hint}>It runs outside Codemux, so its screen cannot be shown.</p>;
-  if (mayPrompt) return <Composer paneId={pane_id} status={status.status} />;
+  if (mayPrompt) return <Composer paneId={pane_id} status={status} />;
   return <p className={shared.hint}>This device only answers. To send prompts, pair it with full control.</p>;
 }

@@ -1,15 +1,14 @@
 import { type FormEvent, useState } from 'react';
-import type { Status } from '../../protocol/status';
+import type { PhoneAgent } from '../../protocol/remote';
 import { draftKey, sendDraft, useDraft } from '../ui/drafts';
 import styles from './AgentScreen.module.css';
 import { act } from './line';
 import shared from './Phone.module.css';
 
-const ENDED_BY_A_LOOK: Status[] = ['review', 'error', 'unknown'];
 /** However it is encoded, this fits in one request. */
 const MAX_PROMPT_CHARS = 100_000;
 
-export function Composer({ paneId, status }: { paneId: string; status: Status }) {
+export function Composer({ paneId, status: { status, unseen } }: { paneId: string; status: PhoneAgent['status'] }) {
   const [draft, setDraft] = useDraft('prompt', paneId);
   const [sending, setSending] = useState(false);
 
@@ -39,7 +38,7 @@ export function Composer({ paneId, status }: { paneId: string; status: Status })
             Interrupt
           </button>
         )}
-        {ENDED_BY_A_LOOK.includes(status) && (
+        {(unseen || status === 'unknown') && (
           <button type="button" className={shared.button} onClick={() => act('status.seen', { target: paneId })}>
             Mark as seen
           </button>

@@ -1,13 +1,13 @@
 import { useSortable } from '@dnd-kit/sortable';
 import { BellOff, Check, Clock } from 'lucide-react';
 import { memo, type PointerEventHandler } from 'react';
-import { ASKING } from '../../protocol/inbox';
+import { askingStatus, hidesResult } from '../../protocol/inbox';
 import type { Status } from '../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { showChanges } from '../commands/navigation';
 import { act } from '../core/connection';
 import { agentNames, shownPath } from '../core/names';
-import { mostUrgent, statusOf, usePanes } from '../core/selectors';
+import { firstAsking, statusOf, usePanes } from '../core/selectors';
 import { useView } from '../core/view';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
@@ -18,7 +18,7 @@ import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
 import { Item, type ItemProps, Opener, QuickActions } from './Item';
 
-/** While an agent is busy its card has nothing to say. */
+/** While an agent is busy its card has nothing to say, except for a result that is still unseen. */
 const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
 
 function dismissUnknown(panes: PaneView[]): void {
@@ -52,7 +52,7 @@ const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition
       className={styles.card}
       style={{ transform: shift === undefined ? undefined : `translateY(${shift}px)`, transition }}
       data-testid="card"
-      data-recedes={!ASKING.includes(statusOf(panes).status)}
+      data-recedes={!askingStatus(statusOf(panes))}
       data-dragging={isDragging}
     >
       <Face {...props} panes={panes} />
@@ -63,7 +63,9 @@ const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition
 /** Apart from the card, which a drag draws again at every move. */
 const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
   const { workspace, panes } = props;
-  const { status, detail } = statusOf(panes);
+  const shown = statusOf(panes);
+  const { status } = shown;
+  const detail = hidesResult(shown) ? shown.last_words : !WITHOUT_DETAIL.includes(status) && shown.detail;
   return (
     <>
       <div className={styles.head}>
@@ -86,7 +88,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
           </Button>
         )}
       </div>
-      {detail && !WITHOUT_DETAIL.includes(status) && <p className={`${styles.detail} truncate`}>{detail}</p>}
+      {detail && <p className={`${styles.detail} truncate`}>{detail}</p>}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
       <div className={styles.foot}>
         <Place workspace={workspace} />
@@ -98,10 +100,10 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
 
 /** "Done · review" leads to what there is to review. */
 function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
-  const pane = mostUrgent(panes);
-  if (!pane) return null;
-  const mark = <StatusMark status={pane.status} labelled />;
-  if (pane.status.status !== 'review' || !workspace.git) return <span className={styles.status}>{mark}</span>;
+  const pane = firstAsking(panes);
+  const shown = statusOf(panes);
+  const mark = <StatusMark status={shown} labelled />;
+  if (!pane || shown.status !== 'review' || !workspace.git) return <span className={styles.status}>{mark}</span>;
   return (
     <button
       type="button"

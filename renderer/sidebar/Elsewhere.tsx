@@ -1,5 +1,5 @@
 // The agents in other terminals. Codemux hears from them, but has no pane to open.
-import type { BusEntry, BusState } from '../../protocol/status';
+import type { BusEntry } from '../../protocol/status';
 import { HANDLERS } from '../commands/handlers';
 import { act } from '../core/connection';
 import { outsiderOf } from '../core/outsiders';
@@ -13,7 +13,6 @@ import { passFocusOn } from './focus';
 import { Section } from './Section';
 
 const LISTED = 8;
-const DISMISSIBLE: BusState[] = ['done', 'error', 'unknown'];
 
 export function Elsewhere() {
   const { entries, total } = useView((view) => view.elsewhere);
@@ -52,7 +51,7 @@ function Row({ entry }: { entry: BusEntry }) {
         <span className={styles.age}>
           <Elapsed since={heardAt} /> ago
         </span>
-        {DISMISSIBLE.includes(entry.state) && (
+        {(entry.unseen || entry.status === 'unknown') && (
           <Button
             ref={passFocusOn}
             variant="quiet"

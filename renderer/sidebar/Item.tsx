@@ -1,12 +1,14 @@
 // What a card, a parked row and an avatar on the rail have in common: a menu, a hover card and one button.
 import { HoverCard } from 'radix-ui';
 import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { hidesResult, lineOf } from '../../protocol/inbox';
 import { STATUS_LABELS } from '../../protocol/names';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { showWorkspace } from '../commands/navigation';
 import { act } from '../core/connection';
 import { agentNames, workspaceTitle } from '../core/names';
 import { statusOf } from '../core/selectors';
+import { UNSEEN_LABEL } from '../status/StatusMark';
 import { keepTerminalFocused } from '../terminal/registry';
 import { ContextMenu } from '../ui/ContextMenu';
 import { RenameField } from '../ui/RenameField';
@@ -59,6 +61,7 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
             className={`${styles.item} ${className}`}
             data-workspace-id={workspace.id}
             data-status={statusOf(panes).status}
+            data-unseen={panes.some(({ status }) => status.unseen)}
             data-active={active}
             {...props}
           />
@@ -86,7 +89,8 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
   const { id, project } = workspace;
   const renaming = useUi((ui) => ui.renaming === id);
   const title = workspaceTitle(workspace, panes);
-  const { status, detail } = statusOf(panes);
+  const shown = statusOf(panes);
+  const description = [STATUS_LABELS[shown.status], hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
 
   useEffect(() => {
     if (active) scrollToWorkspace(id);
@@ -104,7 +108,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
       data-opens={id}
       tabIndex={tabStop ? 0 : -1}
       aria-label={title}
-      aria-description={[STATUS_LABELS[status], detail, project, agentNames(panes)].filter(Boolean).join(', ')}
+      aria-description={[...description, agentNames(panes)].filter(Boolean).join(', ')}
       aria-current={active}
       onMouseDown={keepTerminalFocused}
       onClick={() => showWorkspace(id)}

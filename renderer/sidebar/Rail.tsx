@@ -1,7 +1,7 @@
 // The collapsed sidebar.
 import { PanelLeftOpen, Plus, RadioTower, Search } from 'lucide-react';
 import { memo } from 'react';
-import { byPriority, type Status } from '../../protocol/status';
+import type { PaneStatus } from '../../protocol/status';
 import type { WorkspaceView } from '../../protocol/view';
 import { CommandButton } from '../commands/CommandButton';
 import { showPane } from '../commands/navigation';
@@ -84,21 +84,21 @@ function Waiting() {
 /** One for all the agents in other terminals, with the highest of their statuses. */
 function ElsewhereTile() {
   const { entries, total } = useView((view) => view.elsewhere);
-  const [highest] = entries.map(({ status }) => status).sort(byPriority);
+  const [highest] = entries;
   if (!highest) return null;
   return (
     <div className={styles.elsewhere}>
       <CommandButton command="overview.open" icon={RadioTower} label={`Elsewhere · ${total}`} />
-      <Badge status={highest} />
+      <Badge status={highest.status} unseen={entries.some(({ unseen }) => unseen)} />
     </div>
   );
 }
 
-function Badge({ status }: { status: Status }) {
+function Badge({ status, unseen }: Pick<PaneStatus, 'status' | 'unseen'>) {
   if (status === 'idle') return null;
   return (
     <span className={styles.badge}>
-      <StatusMark status={{ status }} still={status === 'working'} />
+      <StatusMark status={{ status, unseen }} still={status === 'working'} />
     </span>
   );
 }
@@ -116,7 +116,7 @@ const Tile = memo(function Tile(props: ItemProps) {
       <Opener {...props} panes={panes}>
         <Avatar project={workspace.project} title={workspaceTitle(workspace, panes)} large />
       </Opener>
-      <Badge status={statusOf(panes).status} />
+      <Badge {...statusOf(panes)} />
     </Item>
   );
 });

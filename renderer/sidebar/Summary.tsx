@@ -1,5 +1,6 @@
 // The hover card: each agent with its status and the reason for it, and where the workspace is.
 import type { ReactNode } from 'react';
+import { lineOf } from '../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { paneName, parkingLabel, shownPath, workspaceTitle } from '../core/names';
 import { agentPanes } from '../core/selectors';
@@ -43,7 +44,8 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
 }
 
 function Agent({ pane }: { pane: PaneView }) {
-  const { detail, reason } = pane.status;
+  const { reason } = pane.status;
+  const detail = lineOf(pane.status);
   return (
     <div className={styles.agent}>
       <div className={styles.head}>

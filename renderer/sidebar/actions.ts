@@ -1,5 +1,5 @@
 // What can be done to a workspace, from its menu, its buttons or a key.
-import { ASKING, WAKING } from '../../protocol/inbox';
+import { WAKING } from '../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { newTab, showChanges } from '../commands/navigation';
 import { act } from '../core/connection';
@@ -17,7 +17,7 @@ export const isBusy = (panes: PaneView[]): boolean => panes.some(({ status }) =>
 
 /** A question is not read away, only answered. */
 const isUnread = (panes: PaneView[]): boolean =>
-  panes.some(({ status }) => (ASKING.includes(status.status) || status.state === 'done') && status.state !== 'blocked');
+  panes.some(({ status }) => status.unseen || status.status === 'unknown');
 
 function whenAtRest(workspace: WorkspaceView, done: string, run: () => void): void {
   if (isBusy(panesIn(workspace))) showHint(`A workspace cannot be ${done} while an agent works or needs you.`);

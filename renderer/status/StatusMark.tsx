@@ -1,4 +1,5 @@
 import type { ReactNode, RefCallback } from 'react';
+import { hidesResult } from '../../protocol/inbox';
 import { STATUS_LABELS } from '../../protocol/names';
 import type { PaneStatus, Status } from '../../protocol/status';
 import { Elapsed } from './Elapsed';
@@ -27,8 +28,10 @@ const SHAPES: Record<Exclude<Status, 'idle'>, ReactNode> = {
 
 const MOTIONS: Partial<Record<Status, RefCallback<HTMLElement>>> = { permission: pulse, working: turn };
 
+export const UNSEEN_LABEL = 'Unseen result';
+
 interface Props {
-  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason'>>;
+  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen'>>;
   /** Spell the status out beside its dot. */
   labelled?: boolean;
   /** Spell it out with its age, whichever it is, and idle too. */
@@ -37,13 +40,25 @@ interface Props {
   still?: boolean;
 }
 
-/** A status, as it is drawn everywhere. Idle has no dot. */
-export function StatusMark({ status: { status, reason, since }, detailed, labelled = detailed, still }: Props) {
+/** A status, as it is drawn everywhere. Idle has no dot, and a result beneath the status adds Done's check. */
+export function StatusMark({ status: { status, reason, since, unseen }, detailed, labelled = detailed, still }: Props) {
   const label = STATUS_LABELS[status];
   if (status === 'idle') return detailed && <span className={styles.idle}>{label}</span>;
   const timed = since !== undefined && (detailed || status === 'working' || status === 'unknown');
   return (
     <span className={styles.mark} style={{ color: `var(--${status})` }} title={reason}>
+      {hidesResult({ status, unseen }) && (
+        <span
+          className={`${styles.dot} ${styles.unseen}`}
+          data-testid="unseen-mark"
+          role="img"
+          aria-label={UNSEEN_LABEL}
+        >
+          <svg viewBox="0 0 12 12" aria-hidden="true">
+            {SHAPES.review}
+          </svg>
+        </span>
+      )}
       <span
         ref={still ? undefined : MOTIONS[status]}
         className={styles.dot}

@@ -20,8 +20,8 @@ const isKnown = (told, now) => told?.status === now.status && (told.change === n
 export function newsOfExit(pane) {
   if (!pane) return { verb: 'has exited, and its pane is closed', withoutTail: true };
   if (pane.status === 'error') return { verb: 'has exited after a failure', detail: pane.detail };
-  return pane.status === 'review'
-    ? { verb: 'has exited after finishing', detail: pane.detail }
+  return pane.state === 'done'
+    ? { verb: 'has exited after finishing', detail: pane.status === 'monitoring' ? pane.last_words : pane.detail }
     : { verb: 'has exited' };
 }
 

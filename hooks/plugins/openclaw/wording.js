@@ -49,10 +49,12 @@ export const nameOf = (paneId, kind) =>
   kind ? `${paneId} (${/^[a-z][a-z\d-]*$/.test(kind) ? kind : quote(kind, MAX_TITLE)})` : paneId;
 
 /** @param {Agent} agent */
-export function agentText({ pane_id, agent, status, name, title, detail }) {
+export function agentText({ pane_id, agent, status, unseen, name, title, detail, last_turn }) {
   const label = name ?? title;
-  const heading = `**${nameOf(pane_id, agent)}: ${LABELS[status] ?? 'unknown'}**`;
-  return lines([label ? `${heading} ${quote(label, MAX_TITLE)}` : heading, detail && quote(detail)]);
+  const hidesResult = unseen && status === 'monitoring';
+  const heading = `**${nameOf(pane_id, agent)}: ${hidesResult ? 'done, and monitoring' : (LABELS[status] ?? 'unknown')}**`;
+  const texts = [hidesResult && last_turn?.text, detail].map((text) => text && quote(text));
+  return lines([label ? `${heading} ${quote(label, MAX_TITLE)}` : heading, ...texts]);
 }
 
 /** @param {Watch} watch @param {News} news @param {string | null} shown The pane's question, or its tail. */

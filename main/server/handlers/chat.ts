@@ -18,7 +18,7 @@ function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): P
   return promptSchema.parse({ text, images: [...others, ...edited.images] });
 }
 
-export function chatHandlers({ panes }: Services) {
+export function chatHandlers({ panes, attention }: Services) {
   const chatIn = (paneId: string) => asChat(panes.get(paneId));
   const followers = new Followers();
   const keepDraft = (window: Connection, pane_id: string, draft: Prompt) => {
@@ -42,6 +42,7 @@ export function chatHandlers({ panes }: Services) {
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
     'chat.submit': ({ pane_id, ...prompt }, window) => {
       const chat = chatIn(pane_id);
+      attention.submittedIn(panes.get(pane_id));
       chat.submit(prompt);
       if (chat.memory.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },

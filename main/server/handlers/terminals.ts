@@ -1,5 +1,6 @@
 import { asTerminal } from '../../panes/terminal-pane';
 import type { Services } from '../../services';
+import { Keys } from '../../status/keys';
 import type { Connection, Handlers } from '../connection';
 
 function detach({ attachments }: Connection, paneId: string): void {
@@ -23,7 +24,7 @@ export function terminalHandlers({ panes, terminals, headStart, attention }: Ser
     'terminal.ack': ({ pane_id, chars }, window) => window.attachments.get(pane_id)?.ack(chars),
     'terminal.input': ({ pane_id, data, binary }) => {
       const pane = asTerminal(panes.get(pane_id));
-      attention.typedIn(pane, data);
+      if (pane.state.watched && Keys.in(data).includes('Enter')) attention.submittedIn(pane);
       terminals.write(pane.terminalId, data, binary);
       pane.typed(data);
     },

@@ -1,5 +1,6 @@
 import { byPriority } from '../../../protocol/status';
 import type { Services } from '../../services';
+import { hasUnseenResult } from '../../status/verdict';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
 import { asName } from '../../workspaces/names';
 import type { Handlers } from '../connection';
@@ -16,6 +17,7 @@ export function workspaceHandlers({ layout, workspaces, panes, attention }: Serv
           workspace_id: id,
           ...described,
           status: own.map((pane) => pane.state.shown.status).sort(byPriority)[0] ?? 'idle',
+          unseen: own.some((pane) => hasUnseenResult(pane.state)),
           active: id === layout.current.active_workspace_id,
           pane_ids: own.map((pane) => pane.id),
         };
