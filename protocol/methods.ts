@@ -119,8 +119,8 @@ export const methods = {
   /** Shows the pane and brings the window forward. It counts as a look only once a window has focus. */
   'pane.focus': returning<{ pane_id: string }>()(targeted),
   'pane.restart': action(targeted),
-  /** Continues the session on offer, or with `decline` withdraws the offer. */
-  'pane.resume': action({ ...targeted, decline: z.boolean().optional() }),
+  /** Continues the session on offer, or with `decline` withdraws the offer. It is refused while the offer has `omitted` options, unless `force` is set. */
+  'pane.resume': action({ ...targeted, decline: z.boolean().optional(), force: z.boolean().optional() }),
   'pane.dismiss_note': action(targeted),
   /** Holds the start of a text that is too long for one line. This connection's next `pane.send` completes it. */
   'pane.stage': action({ text }),

@@ -36,6 +36,8 @@ function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx
   return {
     ...{ type, reason, prompt, kind, title, aborted },
     messages: last && [{ role: last.role, stopReason: last.stopReason, errorMessage: last.errorMessage, content }],
+    // Pi overwrites its command line, from which Resume would otherwise read its options.
+    argv: process.argv,
     ctx: {
       sessionId: ctx.sessionManager.getSessionId(),
       sessionFile: ctx.sessionManager.getSessionFile(),

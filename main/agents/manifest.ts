@@ -82,6 +82,10 @@ export const manifestSchema = z.object({
       flags: words,
       options: words,
       lists: words,
+      /** Options that only choose a session or give a first prompt. Any other that is not repeated is shown to the user. */
+      skips: words,
+      /** Where its hooks have its arguments, if it overwrites its command line. */
+      argv: z.string().optional(),
       /** Variables that are safe to store. */
       env: words,
     })

@@ -12,15 +12,16 @@ export function programName([program = '', script = '']: string[]): string {
   return path.basename(program, '.exe').replace(/^-/, '');
 }
 
+export const isShell = (argv: string[]): boolean => SHELLS.test(programName(argv));
+
 /** A shell that reads commands, as opposed to one that runs a script. Whatever is typed into it will run. */
-const isPrompt = (argv: string[]) =>
-  SHELLS.test(programName(argv)) && argv.slice(1).every((word) => word.startsWith('-'));
+const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith('-'));
 
 /** Where the platform cannot tell, `foreground` is null and this is false. */
 export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foreground): boolean {
   if (!foreground) return false;
   // The pane's own shell may take any arguments, unless it has replaced itself with another program.
-  const isOwnShell = terminal.shell && foreground.pid === terminal.pid && SHELLS.test(programName(foreground.argv));
+  const isOwnShell = terminal.shell && foreground.pid === terminal.pid && isShell(foreground.argv);
   return isOwnShell || isPrompt(foreground.argv);
 }
 

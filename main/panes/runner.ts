@@ -10,6 +10,7 @@ import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { Revivals } from '../workspaces/revivals';
 import type { LaunchRequest } from './launcher';
+import { omissionsOf } from './resumable';
 import type { TerminalPane } from './terminal-pane';
 import { patienceOf, untilPane } from './wait';
 
@@ -84,15 +85,18 @@ export class Runner {
     if (terminal) {
       pane.witness.catchUp(terminal);
       if (terminal.exit) this.exited(terminal);
+      else pane.resumption.catchUp();
     } else {
       pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
-      const request = autoResume && resumable && isFolder(resumable.cwd) ? resumable : { cwd: pane.cwd };
+      const canResume = resumable && resumable.omitted.length === 0 && isFolder(resumable.cwd);
+      const request = autoResume && canResume ? resumable : { cwd: pane.cwd };
       void this.starts.run(() => revivals.inTurn(pane.workspaceId, () => this.launch(request)));
     }
     pane.publish();
   }
 
-  async resume(): Promise<void> {
+  /** `force` agrees to go on without what cannot be repeated. */
+  async resume(force = false): Promise<void> {
     await this.started();
     const { id, terminal } = this.pane;
     const { resumable } = this.pane.resumption;
@@ -106,6 +110,13 @@ export class Runner {
       );
     if (!isFolder(resumable.cwd))
       throw new CodemuxError('not_found', `the session's folder, ${resumable.cwd}, is gone`);
+    if (resumable.omitted.length > 0 && !force) {
+      const omitted = omissionsOf(resumable).join(', ');
+      throw new CodemuxError(
+        'refused',
+        `Resume cannot repeat ${omitted}, so the session may have more access than before; to go on, choose Resume anyway or add --force`,
+      );
+    }
     const shell = terminal && !terminal.exit ? refOf(terminal.pid) : null;
     if (!shell) return this.startOrThrow(resumable);
     this.next = resumable;

@@ -42,5 +42,7 @@ export function paneEnvironment(
     TERM_PROGRAM: 'codemux',
     ...extra,
   };
-  return { ...env, [pathVariable(env)]: [...new Set([binFolder, ...pathEntries(env)])].join(path.delimiter) };
+  // A resumed session brings its own PATH, whose folders may have gone since.
+  const folders = new Set([binFolder, ...pathEntries(env), ...pathEntries(own)]);
+  return { ...env, [pathVariable(env)]: [...folders].join(path.delimiter) };
 }

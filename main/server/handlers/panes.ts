@@ -68,7 +68,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     'pane.resume': async (request) => {
       const pane = asTerminal(resolve(request));
       if (request.decline) pane.resumption.resumable = null;
-      else await pane.runner.resume();
+      else await pane.runner.resume(request.force);
       pane.publish();
     },
     'pane.dismiss_note': (request) => {
