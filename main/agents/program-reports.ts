@@ -1,7 +1,7 @@
 // Folds a terminal's program-status records into what they say of the pane.
 import { isDeepStrictEqual } from 'node:util';
 import { asDetail } from '../../protocol/text';
-import type { Happening, Report } from '../status/signal';
+import type { Happening, Report, Task } from '../status/signal';
 import type { StatusRecord } from '../terminals/program-status';
 import type { Adapter } from './adapter';
 import { causeOf } from './cause';
@@ -15,6 +15,7 @@ export const plainReport = ({ state, kind, message, title }: StatusRecord): Repo
 });
 
 const childrenOf = (records: StatusRecord[]) => records.filter(({ id }) => id !== '');
+const idsOf = (items: { id: string }[]) => new Set(items.map(({ id }) => id));
 
 /** An agent that reads its own reports has hooks that tell what its child records are. For others, a busy child is work. */
 export function overallReport(records: StatusRecord[], adapter: Adapter | undefined): Report | null {
@@ -35,15 +36,18 @@ interface Reading {
 export function reportHappenings(
   before: Reading,
   { records, report }: Reading,
-  { known, hooked }: { known: boolean; hooked: boolean },
+  { known, hooked, tasks }: { known: boolean; hooked: boolean; tasks: Pick<Task, 'id'>[] },
 ): Happening[] {
   const [earlier, children] = [childrenOf(before.records), childrenOf(records)];
+  // Each happening is a pass through the reducer, so there is none for the many parts that it would leave as they are.
+  const open = idsOf(tasks);
+  const live = idsOf(children.filter(({ state }) => state !== 'done' && state !== 'error'));
   const ended = earlier
-    .filter(({ id }) => !children.some((child) => child.id === id && child.state !== 'done' && child.state !== 'error'))
+    .filter(({ id }) => open.has(id) && !live.has(id))
     .map(({ id }): Happening => ({ type: 'taskEnded', id }));
   // A child that still works when its agent no longer does is only watching. After a restart nothing else tells.
   const hasSettled = hooked && report !== null && report.state !== 'working' && report.state !== 'blocked';
-  const monitors = (hasSettled ? children.filter(({ state }) => state === 'working') : []).map(
+  const monitors = (hasSettled ? children.filter(({ id, state }) => state === 'working' && !open.has(id)) : []).map(
     ({ id, title }): Happening => ({
       type: 'taskStarted',
       task: { id, role: 'monitor', description: asDetail(title ?? 'a background task'), command: null },

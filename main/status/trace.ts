@@ -1,4 +1,5 @@
 // The trace format: one JSON object a line, with `t` in milliseconds.
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { parseJson } from '../../protocol/json';
@@ -47,10 +48,13 @@ export const titleLine = (t: number, title: string): TraceLine => ({ t, kind: 'o
 
 export const progressClearedLine = (t: number): TraceLine => ({ t, kind: 'osc', data: osc(9, '4;0') });
 
+const byId = (records: StatusRecord[]) => new Map(records.map((record) => [record.id, record]));
+
 /** The report that turns `before` into `after`. Its message may hold a command, so it stays out unless it is needed. */
 export function reportLine(t: number, before: StatusRecord[], after: StatusRecord[], withMessage: boolean): TraceLine {
-  const cleared = before.filter(({ id }) => !after.some((record) => record.id === id));
-  const changed = after.filter((record) => !before.some((old) => JSON.stringify(old) === JSON.stringify(record)));
+  const [earlier, later] = [byId(before), byId(after)];
+  const cleared = before.filter(({ id }) => !later.has(id));
+  const changed = after.filter((record) => !isDeepStrictEqual(earlier.get(record.id), record));
   const reports = [
     ...(after.length === 0 ? [{ state: 'clear' }] : cleared.map(({ id }) => ({ state: 'clear', id }))),
     ...(cleared.length + changed.length === 0 ? after.slice(-1) : changed).map(({ state, id, app, kind, message }) => {

@@ -98,7 +98,11 @@ export class Tracker {
       this.hear(
         at,
         why,
-        reportHappenings(earlier, { records, report }, { known, hooked: !!adapter?.rootReport }),
+        reportHappenings(
+          earlier,
+          { records, report },
+          { known, hooked: !!adapter?.rootReport, tasks: this.state.tasks },
+        ),
         from,
       ) && !!from
     );

@@ -70,6 +70,13 @@ describe('records', () => {
 
   test('clear without an id removes every record', () => expect(after(...working('a'), 'state=clear')).toEqual([]));
 
+  test('a full table gives up finished parts before one that works, and those before one that waits', () => {
+    const first = ['state=blocked:id=asks', 'state=working:id=slow'];
+    const flood = (state) => Array.from({ length: 1000 }, (_, id) => `state=${state}:id=${id}`);
+    expect(after(...first, ...flood('done')).slice(0, 2)).toMatchObject([{ id: 'asks' }, { id: 'slow' }]);
+    expect(after(...first, ...flood('working'))[0].id).toBe('asks');
+  });
+
   test("a flood pushes out the oldest, but never the program's own", () => {
     const ids = after(...working(...Array(1000).keys())).map(({ id }) => id);
     expect([ids.length, ids[0], ids.at(-1)]).toEqual([256, '', '999']);

@@ -13,6 +13,7 @@ const MAX_TITLE_BYTES = 192;
 const MAX_MESSAGE_BYTES = 2048;
 /** The protocol sets no bound, and a program must not be able to fill the keeper's memory. */
 const MAX_RECORDS = 256;
+const EVICTION_ORDER = ['idle', 'done', 'error', 'working', 'blocked'];
 const ID = /^[\w.+-]{1,32}(\/[\w.+-]{1,32}){0,7}$/;
 const BASE64 = /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}(==)?|[A-Za-z0-9+/]{3}=?)?$/;
 
@@ -59,12 +60,19 @@ export function parseReport(body: string): Report | null {
   return { id: id ?? '', state, kind, app: /^[\w.+-]+$/.test(app) ? app : undefined, title, message };
 }
 
+/** The index of the part that a full table gives up: the oldest of those whose loss says least. */
+function leastImportant(records: StatusRecord[]): number {
+  const oldest = (wanted: string) => records.findIndex(({ id, state }) => id !== '' && state === wanted);
+  return EVICTION_ORDER.map(oldest).find((index) => index !== -1) ?? 0;
+}
+
 /** A report replaces its record whole; `clear` removes a record and its children. */
 export function applyReport(records: StatusRecord[], report: Report): StatusRecord[] {
   if (report.state === 'clear') {
     return report.id ? records.filter(({ id }) => id !== report.id && !id.startsWith(`${report.id}/`)) : [];
   }
   const others = records.filter(({ id }) => id !== report.id);
-  const evicted = others.length >= MAX_RECORDS ? others.find(({ id }) => id !== '') : undefined;
-  return [...others.filter((record) => record !== evicted), report];
+  if (others.length >= MAX_RECORDS) others.splice(leastImportant(others), 1);
+  others.push(report);
+  return others;
 }

@@ -1,6 +1,7 @@
 // Puts the old part of a snapshot's scrollback above the rest, a pack at a time, while the terminal is already in use.
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
+import { limitCostOfOutput } from '../../protocol/output-limits';
 import { printPlainTextQuickly } from '../../protocol/plain-printing';
 import { ScrollbackLimit } from '../../protocol/scrollback-limit';
 import { EMULATOR_OPTIONS, type Pack } from '../../protocol/terminal';
@@ -28,6 +29,7 @@ function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
   const scratch = new Terminal({ ...EMULATOR_OPTIONS, cols: pack.cols, rows: 2, scrollback: pack.rows - 1 });
   scratch.loadAddon(new UnicodeGraphemesAddon());
   printPlainTextQuickly(scratch);
+  limitCostOfOutput(scratch);
   const { _inputHandler, _oscLinkService: links, buffers } = coreOf(scratch);
   _inputHandler.parse(output);
   new ScrollbackLimit(scratch, pack.rows - 1).resize({ cols: terminal.cols, rows: 2 });

@@ -2,6 +2,7 @@ import '@xterm/xterm/css/xterm.css';
 import { FitAddon } from '@xterm/addon-fit';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
+import { limitCostOfOutput } from '../../protocol/output-limits';
 import { printPlainTextQuickly } from '../../protocol/plain-printing';
 import { ScrollbackLimit } from '../../protocol/scrollback-limit';
 import type { Settings } from '../../protocol/settings';
@@ -56,6 +57,7 @@ export class Session {
 
     terminal.loadAddon(new UnicodeGraphemesAddon());
     printPlainTextQuickly(terminal);
+    limitCostOfOutput(terminal);
     terminal.loadAddon(this.fit);
     terminal.open(this.element);
     moveScrollbarOncePerWrite(terminal);

@@ -3,6 +3,7 @@
 import './unpooled-buffers';
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { type IBufferCell, Terminal } from '@xterm/headless';
+import { limitCostOfOutput } from '../../../protocol/output-limits';
 import { printPlainTextQuickly } from '../../../protocol/plain-printing';
 import { EMULATOR_OPTIONS } from '../../../protocol/terminal';
 import type { RowBuffer } from '../../../protocol/xterm-internals';
@@ -72,5 +73,6 @@ export function createEmulator(size: Size, scrollback: number): Emulator {
   });
   terminal.loadAddon(new UnicodeGraphemesAddon());
   printPlainTextQuickly(terminal);
+  limitCostOfOutput(terminal);
   return terminal as Emulator;
 }

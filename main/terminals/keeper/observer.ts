@@ -15,6 +15,8 @@ const LOOKS_AFTER_ENTER_MS = LOOKING_IS_CHEAP ? [50, 400, 1500] : [400];
 /** A shutdown signals every process. This waits for the keeper's turn, so that it is not taken for the user's exit. */
 const SHUTDOWN_GRACE_MS = 500;
 const SHUTDOWN_SIGNALS = [constants.signals.SIGHUP, constants.signals.SIGTERM];
+/** Each event carries all records and costs the app a save. Past this many, the rest go as one with the next look. */
+const REPORTS_BETWEEN_LOOKS = 10;
 const KITTY_ENTER = '\x1b[13';
 
 const isSameProcess = (a: ProcessRef, b: ProcessRef) => a.pid === b.pid && a.started === b.started;
@@ -26,6 +28,7 @@ export class Observer {
   private readonly told: Pick<TerminalInfo, 'title' | 'progress'> = { title: '' };
   private readonly finder: ForegroundFinder;
   private outputSinceLook = false;
+  private reportsSinceLook = 0;
   private outputTimer: NodeJS.Timeout | undefined;
   private timers: NodeJS.Timeout[] = [];
 
@@ -69,7 +72,7 @@ export class Observer {
     const isOrphaned = earlier && owner && !isSameProcess(earlier, owner) && !isAlive(earlier);
     const reports = { serial: serial + 1, records: applyReport(isOrphaned ? [] : records, report), owner };
     this.info = { ...this.info, ...sight, ...this.told, reports };
-    this.onEvent({ type: 'reported', terminal: this.info });
+    if (++this.reportsSinceLook <= REPORTS_BETWEEN_LOOKS) this.onEvent({ type: 'reported', terminal: this.info });
   }
 
   lookNow(): void {
@@ -101,6 +104,8 @@ export class Observer {
   }
 
   private change(facts: Partial<TerminalInfo>): void {
+    if (this.reportsSinceLook > REPORTS_BETWEEN_LOOKS) this.onEvent({ type: 'reported', terminal: this.info });
+    this.reportsSinceLook = 0;
     const info = { ...this.info, ...this.told, ...facts };
     if (isDeepStrictEqual(info, this.info)) return;
     this.info = info;
