@@ -59,8 +59,8 @@ async function quit({ terminals = false }): Promise<void> {
   const quitting = refOf(app.pid);
   await app.client.call('app.quit', { terminals }).finally(app.close);
   // So that whatever comes next can start another.
-  for (const deadline = Date.now() + QUITS_WITHIN_MS; quitting && seemsAlive(quitting); await sleep(20)) {
-    if (Date.now() > deadline) throw new CodemuxError('timeout', `Codemux has not quit; end process ${app.pid}`);
+  for (const deadline = performance.now() + QUITS_WITHIN_MS; quitting && seemsAlive(quitting); await sleep(20)) {
+    if (performance.now() > deadline) throw new CodemuxError('timeout', `Codemux has not quit; end process ${app.pid}`);
   }
 }
 

@@ -47,7 +47,7 @@ export class Answering {
   /** Null leaves the request to the agent's own dialog. */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
     const { router, manifests, questions } = this.services;
-    const expiresAt = Date.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
+    const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
     const dialect = this.dialects.get(call.agent);
     const heard = dialect && (await router.place({ ...call, terminalId: terminal_id ?? null }));
     if (!heard) return null;

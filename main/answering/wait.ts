@@ -12,7 +12,7 @@ const HANDOVER_MS = 2000;
 
 export interface WaitTerms {
   hidesDialog: boolean;
-  /** Unix milliseconds. */
+  /** By `performance.now()`. */
   expiresAt: number;
   /** The hook has gone. */
   signal: AbortSignal;
@@ -60,7 +60,7 @@ export class Wait {
     const asker = { ...this.seat.asker, hides_dialog: hidesDialog };
     const answers: Answer[] = [];
     for (const asking of this.exchange.askings) {
-      const terms = { ttlMs: expiresAt - Date.now(), signal: this.withdrawal.signal };
+      const terms = { ttlMs: Math.round(expiresAt - performance.now()), signal: this.withdrawal.signal };
       const outcome = await questions.open(asking, asker, terms).outcome;
       if (outcome.state !== 'answered') return null;
       answers.push(outcome.answer);

@@ -11,9 +11,9 @@ import type { LayoutStore } from '../workspaces/layout-store';
 /** A timer stands still while the machine sleeps, so a snooze looks at the clock at least this often. */
 const CLOCK_CHECK_MS = 30_000;
 
-/** Muting silences every alert, and parking those that stood at the time. */
+/** Muting silences every alert, and parking those that stood at the time. After the clock was set back, the times cannot tell. */
 export const silences = ({ muted, parked }: Workspace, standingSince: number): boolean =>
-  muted || (!!parked && parked.since >= standingSince);
+  muted || (!!parked && parked.since >= standingSince && parked.since <= Date.now());
 
 const isBusy = ({ state }: Pane): boolean => WAKING.includes(state.shown.status) && !isTurnCausedByStop(state);
 

@@ -5,6 +5,7 @@ import type { BusEntry } from '../../protocol/status';
 import { isFolder } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { seemsAlive } from '../system/processes';
+import { isFromFuture, notFromFuture } from './clock-jumps';
 import { isLocked, withLock } from './lock';
 import { type BusRecord, Records } from './records';
 import { StateFile } from './state-file';
@@ -99,10 +100,21 @@ export class BusFolder {
       const result = change(this.records);
       const [now, panes] = [Date.now(), this.panes()];
       const records = this.records.all();
+      for (const [name, record] of records) {
+        if (!isFromFuture(record, now)) continue;
+        const moved = notFromFuture(record, now);
+        this.records.put(name, moved);
+        records.set(name, moved);
+      }
       for (const [name, record] of records) if (isOver(record, now, panes.appRuns)) this.records.remove(name);
       this.state.list([...panes.entries, ...this.outside(panes, now, records)], now);
       return result;
     });
+  }
+
+  /** Refreshes, if the clock has been set back since a record was written. */
+  followClock(): void {
+    if ([...this.records.all().values()].some((record) => isFromFuture(record, Date.now()))) void this.refresh();
   }
 
   /** For a reader, which must neither wait nor fail: after a crash of the app, this mends state.json. */

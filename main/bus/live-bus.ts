@@ -9,10 +9,12 @@ import type { Notices } from '../attention/notices';
 import { namedEntryOf } from '../panes/bus';
 import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
+import { ClockWatch } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';
 import { refOf } from '../system/processes';
 import { runIfKilled, type Watchdog } from '../system/watchdog';
+import { afterJump } from './clock-jumps';
 import { afterDeath, BusFolder, hasDied, isLive, isOver } from './folder';
 import { watchRecords } from './follow';
 import { recordHook } from './outside-hooks';
@@ -24,6 +26,11 @@ const CHANGE_MS = 25;
 const HEARTBEAT_MS = 20_000;
 /** Only while there are agents outside, which go stale and die without a word. */
 const LOOK_OUTSIDE_MS = 1000;
+
+const RETRY_MS = 2000;
+const UNWRITTEN_KEPT = 200;
+
+type Change = (records: Records) => void;
 
 const gistOf = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
 
@@ -54,7 +61,13 @@ export class LiveBus {
   private lookTimer: NodeJS.Timeout | undefined;
   private watchdog: Watchdog | null = null;
   private shown = '[]';
-  private isFailing = false;
+  private readonly clock = new ClockWatch();
+  /** The records of the agents outside, at the last look. */
+  private known = new Map<string, BusRecord>();
+  /** Changes that could not be written, oldest first. */
+  private readonly unwritten: Change[] = [];
+  /** The notice of a failure that has not been mended yet. */
+  private complaint: string | null = null;
   private closed = false;
 
   constructor(
@@ -72,7 +85,9 @@ export class LiveBus {
 
   /** Every pane and every agent outside, as they stand now. */
   entries(): Named[] {
-    return this.folder.entries(Date.now(), { entries: this.panes.all().map(namedEntryOf), appRuns: true });
+    const panes = this.panes.all().map(namedEntryOf);
+    // The reducer says when a pane has gone silent. Its `stale_after` is for readers of the file.
+    return [...panes, ...this.folder.entries(Date.now(), { entries: panes, appRuns: true }).slice(panes.length)];
   }
 
   /** Attention first. */
@@ -82,7 +97,8 @@ export class LiveBus {
   }
 
   async hook(manifest: Manifest, hook: Hook): Promise<void> {
-    await this.update((records) => recordHook(records, manifest, hook, this.manifests));
+    const at = Date.now();
+    await this.update((records) => recordHook(records, manifest, hook, this.manifests, at));
   }
 
   async markSeen(shown: BusEntry[]): Promise<string[]> {
@@ -99,7 +115,7 @@ export class LiveBus {
 
   private async start(): Promise<void> {
     // Prunes what died long ago, before this app would take it for news.
-    await this.update(() => {});
+    await this.write(() => {});
     await this.writePanes();
     if (this.closed) return;
     this.watcher = watchRecords(this.folder.paths, () => this.lookOutside(), PANES_NAME);
@@ -117,7 +133,7 @@ export class LiveBus {
   }
 
   private writeWithin(ms: number): void {
-    const at = Date.now() + ms;
+    const at = performance.now() + ms;
     if (this.closed || (this.due && this.due.at <= at)) return;
     clearTimeout(this.due?.timer);
     this.due = { at, timer: setTimeout(() => this.writePanes(), Math.max(ms, 0)) };
@@ -126,7 +142,7 @@ export class LiveBus {
   private writePanes(): Promise<void> {
     clearTimeout(this.due?.timer);
     this.due = null;
-    return this.update((records) => {
+    return this.write((records) => {
       for (const { id } of this.stirred) this.written.delete(id);
       this.stirred.clear();
       const panes = this.panes.all().map((pane) => this.written.get(pane.id) ?? this.note(pane));
@@ -148,25 +164,73 @@ export class LiveBus {
   }
 
   private async lookOutside(): Promise<void> {
-    const records = [...this.folder.records.all().values()];
-    if (records.some((record) => isUnmourned(record) || isOver(record, Date.now(), true))) await this.update(mourn);
+    await this.followClock();
+    const records = [...this.known.values()];
+    if (records.some((record) => isUnmourned(record) || isOver(record, Date.now(), true))) await this.write(mourn);
     const shown = JSON.stringify(this.elsewhere());
-    if (shown !== this.shown) this.changed.emit();
+    if (shown !== this.shown) {
+      this.changed.emit();
+      // A command that has written its record may have failed to write state.json.
+      this.writeWithin(RETRY_MS);
+    }
     this.shown = shown;
     clearTimeout(this.lookTimer);
     if (!this.closed && (records.length > 0 || !this.watcher))
       this.lookTimer = setTimeout(() => this.lookOutside(), LOOK_OUTSIDE_MS);
   }
 
-  /** A failure becomes a notice. */
-  async update(change: (records: Records) => void): Promise<void> {
-    try {
-      await this.folder.update(change);
-      this.isFailing = false;
-    } catch (error) {
-      if (!this.isFailing)
-        this.notices.add('error', `Could not update ${this.folder.paths.state}: ${messageOf(error)}`);
-      this.isFailing = true;
+  /** Moves the times of the records that were written before the clock jumped. */
+  private async followClock(): Promise<void> {
+    const [jump, before] = [this.clock.takeJump(), this.known];
+    if (jump !== 0 && before.size > 0) {
+      await this.write((records) => {
+        for (const [name, record] of records.all())
+          if (record === before.get(name)) records.put(name, afterJump(record, jump));
+      });
     }
+    this.known = this.folder.records.all();
+  }
+
+  /** A change that cannot be written now is kept, and made with the next write. */
+  update(change: Change): Promise<void> {
+    if (this.unwritten.length >= UNWRITTEN_KEPT && this.complaint) this.unwritten.shift();
+    this.unwritten.push(change);
+    return this.write(() => {});
+  }
+
+  /** A failure becomes a notice, and the write is tried again until it succeeds. */
+  private async write(change: Change): Promise<void> {
+    try {
+      await this.folder.update((records) => {
+        this.makeUnwritten(records);
+        change(records);
+      });
+      if (this.complaint) this.notices.dismiss(({ text }) => text === this.complaint);
+      this.complaint = null;
+    } catch (error) {
+      const complaint = this.complaintOf(error);
+      if (!this.complaint) this.notices.add('error', complaint);
+      this.complaint ??= complaint;
+      this.writeWithin(RETRY_MS);
+    }
+  }
+
+  private makeUnwritten(records: Records): void {
+    for (let change = this.unwritten.shift(); change; change = this.unwritten.shift()) {
+      try {
+        change(records);
+      } catch (error) {
+        // Only a fault of the file system may pass. A refusal, as at the limit of entries, would come again.
+        if (!(error instanceof Error && 'syscall' in error)) this.notices.add('error', this.complaintOf(error));
+        else {
+          this.unwritten.unshift(change);
+          throw error;
+        }
+      }
+    }
+  }
+
+  private complaintOf(error: unknown): string {
+    return `Could not update ${this.folder.paths.state}: ${messageOf(error)}`;
   }
 }

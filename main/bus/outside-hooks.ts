@@ -11,6 +11,7 @@ import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
 import { Tracker } from '../status/tracker';
 import { cwdOf, type ProcessRef, refOf } from '../system/processes';
+import { notFromFuture } from './clock-jumps';
 import { hasDied } from './folder';
 import { type BusRecord, type Heard, type Records, recordName } from './records';
 
@@ -87,7 +88,7 @@ export function recordHook(
   if (!id) return;
 
   const heard = { t: at, hook: asRecorded(hook) };
-  const journal = [...earlier.flatMap(([, record]) => record.journal ?? []), heard]
+  const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), heard]
     .sort((a, b) => a.t - b.t)
     .slice(-HOOKS_KEPT);
   const { tracker, meaning } = follow(journal, manifest.agent, process, manifests);

@@ -27,6 +27,7 @@ export class BusReader {
   }
 
   get(request: Targeted): BusEntry {
+    this.folder.followClock();
     return withoutNames(this.pick(request));
   }
 
@@ -103,7 +104,10 @@ export class BusReader {
     describe: () => string,
   ): Promise<Found> {
     const stirred = new Emitter();
-    const stop = followBus(this.folder.paths, () => stirred.emit());
+    const stop = followBus(this.folder.paths, () => {
+      this.folder.followClock();
+      stirred.emit();
+    });
     return until(stirred, check, patienceOf(new AbortController().signal, timeoutMs), describe).finally(stop);
   }
 }

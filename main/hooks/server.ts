@@ -38,6 +38,8 @@ interface HookServerOptions {
   onHook(hook: HookCall): unknown;
 }
 
+const PUBLISH_RETRY_MS = 2000;
+
 const payloadSchema = z.record(z.string(), z.unknown());
 const pidSchema = z.coerce.number().pipe(z.int32().min(1)).optional().catch(undefined);
 
@@ -106,19 +108,25 @@ export async function startHookServer({ paths, onHook }: HookServerOptions): Pro
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   let withdrawAddress = () => {};
-  let problem: string | null = null;
-  try {
-    withdrawAddress = publishAddress(paths, port, secret);
-  } catch (error) {
-    // The terminals must stay within reach, as they are where a full disk gets emptied.
-    problem = `${saveFailure(paths.hooks, error).message}. Hooks cannot reach Codemux until it is restarted.`;
+  let retry: NodeJS.Timeout | undefined;
+  /** Gives what is wrong, and does not throw: the terminals must stay within reach, as a full disk is emptied there. */
+  function publish(): string | null {
+    try {
+      withdrawAddress = publishAddress(paths, port, secret);
+      return null;
+    } catch (error) {
+      retry = setTimeout(publish, PUBLISH_RETRY_MS).unref();
+      return `${saveFailure(paths.hooks, error).message}. Hooks cannot reach Codemux until that is mended.`;
+    }
   }
+  const problem = publish();
   return {
     port,
     problem,
     async close() {
       const closed = new Promise((done) => server.close(done));
       server.closeAllConnections();
+      clearTimeout(retry);
       withdrawAddress();
       await closed;
     },

@@ -8,7 +8,7 @@ export class Echoes {
   private readonly latest = new Map<string, { digest: string; at: number }>();
 
   /** Whether this repeats what the source has only just sent. */
-  isEcho(source: string, event: unknown, at = Date.now()): boolean {
+  isEcho(source: string, event: unknown, at = performance.now()): boolean {
     for (const [old, heard] of this.latest) {
       if (at - heard.at < ECHO_WITHIN_MS) break;
       this.latest.delete(old);

@@ -6,6 +6,7 @@ import type { MonitorState } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
 import { monitorsOf } from '../status/state';
 import { describe } from '../status/verdict';
+import { ClockWatch } from '../system/clock';
 import {
   argvOf,
   descendantsOf,
@@ -38,6 +39,7 @@ export class Monitors {
   /** The flag ends with the last of these processes, and shows the newest one's reason. */
   private holders: { process: ProcessRef; reason: string }[] = [];
   private printedAt = Date.now();
+  private readonly clock = new ClockWatch();
 
   constructor(
     private readonly pane: Pane,
@@ -82,6 +84,7 @@ export class Monitors {
   }
 
   obeyPrinted(output: string): void {
+    this.printedAt += Math.min(0, this.clock.takeJump());
     for (const { action, caller, at, reason } of monitorRequestsIn(output)) {
       const { terminalId, session } = parseCaller(caller);
       const isThisPanes = terminalId === this.pane.terminalId || hasSession(this.pane, session);

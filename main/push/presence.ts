@@ -1,5 +1,6 @@
 // Whether the user is at a Codemux window.
 import type { Host } from '../services';
+import { asMonotonic } from '../system/clock';
 import { Emitter } from '../system/emitter';
 
 /** A window keeps its focus when the user walks away, so this long without a key or the mouse counts as gone. */
@@ -8,7 +9,7 @@ const IDLE_MS = 120_000;
 export class Presence {
   readonly changed = new Emitter();
   private readonly focused = new Set<object>();
-  private blurredAt = 0;
+  private blurredAt = -Infinity;
 
   constructor(private readonly host: Pick<Host, 'lastInput'>) {}
 
@@ -16,13 +17,13 @@ export class Presence {
     if (focused === this.focused.has(window)) return;
     if (focused) this.focused.add(window);
     else this.focused.delete(window);
-    if (this.focused.size === 0) this.blurredAt = Date.now();
+    if (this.focused.size === 0) this.blurredAt = performance.now();
     this.changed.emit();
   }
 
-  /** When the user was last at a window, as far as can be told. */
+  /** When the user was last at a window, as far as can be told, by `performance.now()`. */
   get lastSeenAt(): number {
-    return this.focused.size === 0 ? this.blurredAt : (this.host.lastInput?.().at ?? Date.now());
+    return this.focused.size === 0 ? this.blurredAt : asMonotonic(this.host.lastInput?.().at ?? Date.now());
   }
 
   get isAway(): boolean {

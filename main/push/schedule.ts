@@ -1,5 +1,6 @@
 // When each condition is pushed: once it has waited and the user is away, once only, and never after it is over.
 import { messageOf } from '../../protocol/errors';
+import { asMonotonic } from '../system/clock';
 import type { Condition } from './conditions';
 import type { Presence } from './presence';
 import { PushFailure } from './send';
@@ -20,7 +21,9 @@ export interface Surroundings {
   report(failure: string | null): void;
 }
 
+/** Its times are by `performance.now()`. */
 interface Waiting {
+  since: number;
   /** Infinite while a try is under way. */
   dueAt: number;
   tries: number;
@@ -28,7 +31,7 @@ interface Waiting {
 
 export class Schedule {
   /** What stood before this has had its push, or came when there was nowhere to push to. */
-  private readonly startedAt = Date.now();
+  private readonly startedAt = performance.now();
   private readonly waiting = new Map<string, Waiting>();
   /** Pushed or passed over. A condition can come back, as a finished turn does from under a question. */
   private readonly settled = new Set<string>();
@@ -52,7 +55,7 @@ export class Schedule {
     clearTimeout(this.gathering);
     clearTimeout(this.next);
     this.gathering = undefined;
-    const fresh = this.around.standing().filter(({ id, since }) => since >= this.startedAt && !this.settled.has(id));
+    const fresh = this.around.standing().filter(({ id }) => !this.settled.has(id));
     for (const id of this.waiting.keys()) if (!fresh.some((condition) => condition.id === id)) this.waiting.delete(id);
     const soonest = Math.min(...fresh.map((condition) => this.advance(condition)));
     if (soonest < Infinity) this.next = setTimeout(() => this.review(), soonest).unref();
@@ -60,19 +63,20 @@ export class Schedule {
 
   /** Gives how long it can now be left alone. */
   private advance(condition: Condition): number {
-    const { id, kind, since, silenced } = condition;
+    const { id, kind, silenced } = condition;
+    const since = this.waiting.get(id)?.since ?? asMonotonic(condition.since);
     const { isAway, lastSeenAt } = this.around.presence;
     // A question still needs the user who leaves. Other news is stale to one who has been at the window since.
-    if (silenced || (kind !== 'needs_you' && lastSeenAt > since)) {
+    if (silenced || since < this.startedAt || (kind !== 'needs_you' && lastSeenAt > since)) {
       this.settle(id);
       return Infinity;
     }
     const waitMs = this.around.waitMs();
-    const waiting = this.waiting.get(id) ?? { dueAt: since + waitMs, tries: 0 };
+    const waiting = this.waiting.get(id) ?? { since, dueAt: since + waitMs, tries: 0 };
     this.waiting.set(id, waiting);
     if (!isAway) return LOOK_AGAIN_MS;
     // A glance at another window is not yet an absence.
-    const remaining = Math.max(waiting.dueAt, lastSeenAt + waitMs) - Date.now();
+    const remaining = Math.max(waiting.dueAt, lastSeenAt + waitMs) - performance.now();
     if (remaining > 0) return remaining;
     void this.push(condition, waiting);
     return Infinity;
@@ -86,7 +90,7 @@ export class Schedule {
     } catch (error) {
       const delay = RETRIES_MS[waiting.tries++];
       if (delay !== undefined && error instanceof PushFailure && !error.isFinal) {
-        waiting.dueAt = Date.now() + delay;
+        waiting.dueAt = performance.now() + delay;
         return this.reviewSoon();
       }
       failure = messageOf(error);

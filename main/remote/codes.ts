@@ -2,6 +2,7 @@
 import { randomInt } from 'node:crypto';
 import type { Access } from '../../protocol/remote';
 import { hashOf } from '../server/http-guard';
+import { expiryIn } from '../system/clock';
 
 /** Crockford's, which has no letters to mistake for digits. Twelve of them are 60 bits, too many to guess in an hour. */
 const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
@@ -21,12 +22,12 @@ const keyOf = (code: string) =>
   hashOf(code.toUpperCase().replace(/[\s-]/g, '').replaceAll('O', '0').replace(/[IL]/g, '1'));
 
 export class Codes {
-  private readonly open = new Map<string, Grant & { expires_at: number }>();
+  private readonly open = new Map<string, Grant & { hasExpired(): boolean }>();
 
   issue(grant: Grant, ttlMs = DEFAULT_TTL_MS): { code: string; expires_at: number } {
     const code = [group(), group(), group()].join('-');
     const expires_at = Date.now() + ttlMs;
-    this.open.set(keyOf(code), { ...grant, expires_at });
+    this.open.set(keyOf(code), { ...grant, hasExpired: expiryIn(ttlMs) });
     return { code, expires_at };
   }
 
@@ -34,13 +35,13 @@ export class Codes {
   redeem(code: string): Grant | null {
     const grant = this.open.get(keyOf(code));
     this.open.delete(keyOf(code));
-    return grant && Date.now() < grant.expires_at ? grant : null;
+    return grant && !grant.hasExpired() ? grant : null;
   }
 
   /** Whether a pane may show a code that still works. One for full control is not taken to stay where it was printed. */
   mayBeIn(paneId: string): boolean {
     return [...this.open.values()].some(
-      ({ access, shownIn, expires_at }) => Date.now() < expires_at && (access === 'full' || shownIn === paneId),
+      ({ access, shownIn, hasExpired }) => !hasExpired() && (access === 'full' || shownIn === paneId),
     );
   }
 

@@ -58,7 +58,7 @@ export async function reachApp(home: string): Promise<RunningApp | null> {
 
 /** Keeps trying while an app starts. Null once `hasFailed` says so, or the time is up. */
 export async function awaitApp(home: string, withinMs: number, hasFailed = () => false): Promise<RunningApp | null> {
-  for (const deadline = Date.now() + withinMs; Date.now() < deadline && !hasFailed(); await sleep(50)) {
+  for (const deadline = performance.now() + withinMs; performance.now() < deadline && !hasFailed(); await sleep(50)) {
     const app = await reachApp(home);
     if (app) return app;
   }

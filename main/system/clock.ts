@@ -1,5 +1,6 @@
 // Time-outs are measured with `performance.now()`, which nobody can set. Times that are stored or shown are wall-clock
 // times, and where a time-out counts from one of those, a `ClockWatch` tells how far to move it.
+import { uptime } from 'node:os';
 
 /** Smaller differences come from reading two clocks one after the other, or from slow drift, and add up until they count. */
 const JUMP_MS = 1000;
@@ -20,3 +21,15 @@ export class ClockWatch {
     return jump;
   }
 }
+
+/** The system's uptime comes in whole seconds on macOS. */
+const UPTIME_STEP_MS = 1000;
+
+/** For what must expire while the machine sleeps too. Tells whether `ms` have passed, however the clock was set. */
+export function expiryIn(ms: number): () => boolean {
+  const [startedAt, startedAtUptime] = [performance.now(), uptime()];
+  return () => Math.max(performance.now() - startedAt, (uptime() - startedAtUptime) * 1000 - UPTIME_STEP_MS) >= ms;
+}
+
+/** A recent wall-clock time, as `performance.now()` would have given it. */
+export const asMonotonic = (at: number): number => performance.now() - Math.max(0, Date.now() - at);

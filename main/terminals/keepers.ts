@@ -62,8 +62,8 @@ export async function startKeeper(paths: HomePaths, script: string, build: strin
   await once(child, 'spawn');
 
   const address = keeperFiles(paths, { protocol: PROTOCOL_VERSION, build, pid: Number(child.pid) }).socket;
-  const deadline = Date.now() + START_TIMEOUT_MS;
-  while (child.exitCode === null && child.signalCode === null && Date.now() < deadline) {
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  while (child.exitCode === null && child.signalCode === null && performance.now() < deadline) {
     const socket = await openSocket(address).catch(() => sleep(10));
     if (socket) return socket;
   }

@@ -80,8 +80,8 @@ export class Follower {
   }
 
   #noteFailure() {
-    this.#failingSince ??= Date.now();
+    this.#failingSince ??= performance.now();
     const patienceMs = TIMEOUTS_UNTIL_LOST * this.codemux.settings.requestTimeoutSeconds * 1000;
-    if (Date.now() - this.#failingSince >= patienceMs) this.listener.lost();
+    if (performance.now() - this.#failingSince >= patienceMs) this.listener.lost();
   }
 }

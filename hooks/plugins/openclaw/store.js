@@ -5,6 +5,7 @@ import path from 'node:path';
 import { codeOf, messageOf } from './failure.js';
 
 const VERSION = 1;
+const RETRY_MS = 5000;
 
 /** @param {any} item */
 const isAddressed = (item) =>
@@ -39,6 +40,8 @@ export class Store {
   /** Why what is in memory is not on disk. @type {string | null} */
   trouble = null;
   #mayWrite = true;
+  /** @type {NodeJS.Timeout | undefined} */
+  #retry;
 
   /** @param {string} folder @param {Logger} logger */
   constructor(folder, logger) {
@@ -53,6 +56,7 @@ export class Store {
   }
 
   save() {
+    clearTimeout(this.#retry);
     if (!this.#mayWrite) return;
     const text = `${JSON.stringify({ version: VERSION, watches: this.watches, outbox: this.outbox }, null, 2)}\n`;
     try {
@@ -61,6 +65,7 @@ export class Store {
       for (const file of [this.file, `${this.file}.bak`]) writeAtomically(file, text);
       this.trouble = null;
     } catch (error) {
+      this.#retry = setTimeout(() => this.save(), RETRY_MS).unref();
       this.#complain(error);
     }
   }
@@ -93,7 +98,7 @@ export class Store {
 
   /** @param {unknown} error */
   #complain(error) {
+    if (!this.trouble) this.logger.warn(`codemux: watches are not saved: ${messageOf(error)}`);
     this.trouble = messageOf(error);
-    this.logger.warn(`codemux: watches are not saved: ${this.trouble}`);
   }
 }

@@ -25,12 +25,12 @@ export class Replay {
   }
 
   async over(): Promise<void> {
-    const deadline = Date.now() + MAX_REPLAY_MS;
+    const deadline = performance.now() + MAX_REPLAY_MS;
     do {
       this.isGoing = false;
       await sleep(QUIET_MS);
       await afterInput();
-    } while (this.isGoing && Date.now() < deadline);
+    } while (this.isGoing && performance.now() < deadline);
   }
 }
 
