@@ -2,9 +2,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { CodemuxError } from '../protocol/errors';
 import type { Params } from '../protocol/methods';
-import { repeatsCommand } from '../protocol/names';
+import { askerName, notesOf, repeatsCommand } from '../protocol/names';
 import type { Choice, InboxItem, Question } from '../protocol/questions';
-import { shortDuration } from '../protocol/text';
+import { asDetail, shortDuration } from '../protocol/text';
 import { secondsAsMs } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present, say, sayJson, table } from './output';
@@ -49,10 +49,12 @@ const indented = (text: string) => text.replace(/^/gm, '    ');
 
 /** All of it, since the answer is bound to what was shown. */
 function inFull(question: Question): string {
-  const { id, pane_id, agent, cwd, text, body, choices } = question;
+  const { id, pane_id, cwd, branch, text, body, choices } = question;
   const words = body && repeatsCommand(question) ? [`Run: ${body.text}`] : new Set([text, body?.text ?? text]);
   const answers = choices.map(({ id, label, detail }) => `${id}: ${[label, detail].filter(Boolean).join(' · ')}`);
-  return [table([[id, pane_id ?? cwd, agent]]), ...[...words, ...answers].map(indented)].join('\n');
+  const notes = notesOf(question).map((note) => note.join(': '));
+  const heading = [id, pane_id, askerName(question), cwd && `in ${asDetail(cwd)}`, branch && `on ${branch}`];
+  return [heading.filter(Boolean).join('  '), ...[...words, ...notes, ...answers].map(indented)].join('\n');
 }
 
 const rowOf = ({ id, kind, state, answer, pane_id, at, text }: InboxItem) => [
@@ -68,8 +70,8 @@ async function inbox(options: JsonOption & { unresolved?: boolean }): Promise<vo
   if (options.json) {
     return sayJson(
       items.map((item) => {
-        const { text = item.text, body, choices } = questionOf(item) ?? {};
-        return { ...item, text, body, choices };
+        const { text = item.text, body, reason, runs_in, choices } = questionOf(item) ?? {};
+        return { ...item, text, body, reason, runs_in, choices };
       }),
     );
   }

@@ -58,11 +58,11 @@ test('reasons, edits, plans its steps and sees', QUICK, async ({ open, codemux }
 test('remembers an approval for the session, and hears why it was denied', async ({ open }) => {
   const { agent, chat } = await open();
   await chat.submit('mock:escalate touch ~/made');
-  const { text, choices } = await chat.question();
-  expect([text, choices.map(({ detail }) => detail)]).toEqual([
-    'Run: touch ~/made (May I run this?)',
-    [undefined, 'Later runs of the same command', undefined],
-  ]);
+  expect(await chat.question()).toMatchObject({
+    text: 'Run: touch ~/made',
+    reason: 'May I run this?',
+    choices: [{ detail: 'It may run outside Codex’s sandbox' }, { detail: 'Later runs of the same command' }, {}],
+  });
   await chat.answer('deny', 'Not on a Friday');
   await chat.until('review');
   expect(toldToModel(agent)).toContain('Not on a Friday');

@@ -1,6 +1,6 @@
 // What things are called, in the window and in notifications alike.
 
-import type { Asking } from './questions';
+import type { Asking, Origin } from './questions';
 import type { Status } from './status';
 import { asTitle, oneLine } from './text';
 import type { PaneView, WorkspaceView } from './view';
@@ -24,6 +24,23 @@ export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, 
 /** For a row, an alert or a push that is about one pane. */
 export const paneTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, pane: PaneView): string =>
   pane.name ?? workspaceTitle(workspace, [pane]);
+
+/** `claude`, or `claude, subagent Explore`. */
+export const askerName = ({ agent, subagent }: Origin): string =>
+  [agent, subagent && `subagent ${subagent}`].flatMap((part) => (part ? asTitle(part) : [])).join(', ');
+
+/** `claude in shop on main`, for a notification, which has no room for a whole path. */
+export const originInShort = (origin: Origin): string =>
+  [askerName(origin), origin.cwd && `in ${folderName(origin.cwd)}`, origin.branch && `on ${origin.branch}`]
+    .filter(Boolean)
+    .join(' ');
+
+/** What is shown with a question beside its text and its body. */
+export const notesOf = ({ reason, runs_in }: Pick<Asking, 'reason' | 'runs_in'>) =>
+  [
+    ['Runs in', runs_in],
+    ['Why', reason],
+  ].filter((note): note is [label: string, text: string] => !!note[1]);
 
 /** Its summary says nothing that its command does not. */
 export const repeatsCommand = ({ text, body }: Asking): boolean =>

@@ -27,7 +27,7 @@ export const askingSchema = z.object({
     .optional(),
   /** Why the agent asks, in its own words. */
   reason: z.string().max(MAX_BODY_CHARS).optional(),
-  /** The folder that the command would run in, where the agent names one for this call. */
+  /** The folder that the command would run in, if that is not the asker's own. */
   runs_in: z.string().max(MAX_PATH_CHARS).optional(),
   choices: z.array(choiceSchema).max(MAX_CHOICES).default([]),
   /** Several choices may be picked. */
@@ -56,12 +56,15 @@ export interface Asker {
 /** It never changes, and its id is random and never used again. So an answer can land only on what was shown. */
 export interface Question extends Asking, Asker {
   id: string;
-  /** The git branch that was checked out when it was asked, in `runs_in` or else in `cwd`. */
+  /** The git branch that was checked out when it was asked, in `cwd`. */
   branch?: string;
   /** Unix milliseconds. */
   asked_at: number;
   expires_at: number | null;
 }
+
+/** Who asks, and where. */
+export type Origin = Pick<Question, 'agent' | 'subagent' | 'cwd' | 'branch'>;
 
 export interface Answer {
   /** The ids of those that were picked. */
@@ -79,7 +82,6 @@ export const inboxItemSchema = z.object({
   pane_id: z.string().nullable(),
   agent: z.string().nullable(),
   subagent: z.string().optional(),
-  /** For a command, the folder that it would run in. */
   cwd: z.string().nullable(),
   branch: z.string().optional(),
   /** A later notice with this key, from the same place, updates this one. */

@@ -40,9 +40,9 @@ const change = (file) => ({
 async function approve(fields) {
   const call = tool({ ...fields, status: 'pending' });
   const picked = await permission(call, OPTIONS);
-  const allowed = picked === 'yes' || picked === 'ever';
+  const allowed = picked === 'yes';
   call({ status: allowed ? 'completed' : 'failed' });
-  return allowed ? say(picked === 'ever' ? 'Always allowed.' : 'Allowed.') : 'end_turn';
+  return allowed ? say('Allowed.') : 'end_turn';
 }
 
 const scripts = {

@@ -70,6 +70,8 @@ export async function CodemuxPlugin({ client, directory } = {}) {
   if (!isFirstCopy()) return {};
   // Each child session's title. Kept here, because Codemux may be restarted while a child works.
   const children = new Map();
+  // A request names its call, but not the folder or the description that the call has.
+  const inputs = new Map();
   let queue = Promise.resolve();
 
   /** In order, and without holding the agent up. */
@@ -92,8 +94,9 @@ export async function CodemuxPlugin({ client, directory } = {}) {
   function tell(asked) {
     const waiting = open.get(asked.properties);
     if (!waiting) return;
-    const event = { ...asked, cwd: directory, subagent: children.get(asked.properties.sessionID) };
-    send(event.properties.sessionID, event);
+    const { sessionID, tool } = asked.properties;
+    const event = { ...asked, cwd: directory, subagent: children.get(sessionID), tool_input: inputs.get(tool?.callID) };
+    send(sessionID, event);
     if (!globalThis[ANY_ASKS]) return;
     queue
       .then(() => ask(event, waiting.signal))
@@ -112,6 +115,11 @@ export async function CodemuxPlugin({ client, directory } = {}) {
         if (type === 'question.asked') tell({ id, type, properties });
         else setTimeout(tell, AUTOMATIC_MS, { id, type, properties });
         return;
+      }
+      if (part?.type === 'tool') {
+        const { status, input } = part.state ?? {};
+        if (status === 'running' && input?.command) inputs.set(part.callID, input);
+        else inputs.delete(part.callID);
       }
       const isWholeText = type === 'message.part.updated' && part?.type === 'text' && part.time?.end;
       if (isWholeText || TELLING.test(type)) send(sessionID ?? part?.sessionID, { id, type, properties });

@@ -64,7 +64,7 @@ test.each(AGENTS)('%s', async (_name, dialect, requests, verdictOf, verdicts) =>
       expect(verdictOf(decision)).toBe(verdicts[id]);
       const { updatedInput = payload.tool_input, updatedPermissions } = decision.hookSpecificOutput?.decision ?? {};
       expect(updatedInput).toEqual(payload.tool_input);
-      if (id !== 'always') expect(updatedPermissions).toBeUndefined();
+      if (id !== 'always' && payload.tool_name !== 'ExitPlanMode') expect(updatedPermissions).toBeUndefined();
     }
   });
   await fuzz(property, 60);

@@ -1,6 +1,7 @@
 // A transcript as plain text, for `codemux read`.
 import { stripVTControlCharacters } from 'node:util';
 import type { ChatItem } from '../../protocol/chat';
+import { notesOf } from '../../protocol/names';
 import { spelledOut } from '../../protocol/text';
 import type { Excerpt } from '../terminals/types';
 
@@ -18,9 +19,12 @@ function paragraphsOf(item: ChatItem): string[] {
       return [`${item.verb}: ${item.subject} (${item.state})`, marked('  ', item.output), ...edits];
     }
     case 'request': {
-      const { text, choices } = item.asking;
+      const { text, body, choices } = item.asking;
       const remedy = `codemux answer ${item.question_id} ${choices.map(({ id }) => id).join('|') || 'TEXT'}`;
-      return [`Asked: ${text} (${item.outcome ?? remedy})`];
+      if (item.outcome) return [`Asked: ${text} (${item.outcome})`];
+      const scopes = choices.flatMap(({ id, detail }) => (detail ? `${id}: ${detail}` : []));
+      const whole = [body?.text ?? '', ...notesOf(item.asking).map((note) => note.join(': ')), ...scopes];
+      return [`Asked: ${text} (${remedy})`, ...whole.map((part) => marked('  ', part))];
     }
     case 'error':
       return [`Error: ${item.text}`];

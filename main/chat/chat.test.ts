@@ -23,7 +23,7 @@ vi.mock('./drivers', () => ({
 
 beforeEach(() => {
   runs.length = 0;
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
 });
 afterEach(() => vi.useRealTimers());
 
@@ -169,12 +169,54 @@ test('the to-dos go with their session', async () => {
   expect(chat.state().todos).toEqual([]);
 });
 
-test('a request that cannot be shown whole is never answered', async () => {
-  const { submit, emit, status, last } = open();
+const server = { type: 'backgroundStarted', id: 'job', description: 'dev server', command: 'npm start' };
+
+describe('a request that cannot be shown whole', () => {
+  test('interrupts the turn with a message, and the agent and its jobs live on', async () => {
+    const { pane, submit, emit, status, last, sent } = open();
+    await submit('one');
+    await emit(server, asks('x'.repeat(300_000)));
+    expect(runs[0].interrupt).toHaveBeenCalled();
+    await emit(interrupted);
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect([status(), last().text]).toEqual(['error', expect.stringMatching(/cannot be shown.*Nothing was approved/)]);
+    expect(pane.view().status.monitoring).toMatchObject({ reason: 'dev server' });
+    expect(runs[0].answer).not.toHaveBeenCalled();
+    expect(runs[0].close).not.toHaveBeenCalled();
+    await submit('two');
+    expect([runs.length, sent()]).toEqual([1, ['one', 'two']]);
+  });
+
+  test('from a subagent that outlives its turn interrupts that subagent', async () => {
+    const { submit, emit, status, last } = open();
+    await submit('one');
+    await emit({ type: 'subagentStarted', id: 's', description: 'Look' }, finished);
+    await emit({ ...asks('x'.repeat(300_000)), subagent: 's' });
+    expect(runs[0].interrupt).toHaveBeenCalled();
+    await emit({ type: 'subagentEnded', id: 's' });
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect([status(), last().text]).toEqual(['error', expect.stringContaining('cannot be shown')]);
+    expect(runs[0].close).not.toHaveBeenCalled();
+  });
+});
+
+test("a question names the subagent that asks, and that subagent's own folder", async () => {
+  const { submit, emit, questions } = open();
   await submit('one');
-  await emit(asks('x'.repeat(300_000)));
-  expect([status(), last().text]).toEqual(['error', expect.stringContaining('cannot be shown')]);
-  expect(runs[0].answer).not.toHaveBeenCalled();
+  await emit({ type: 'subagentStarted', id: 's', description: 'Look' }, { ...asks(), subagent: 's', cwd: '/tree' });
+  expect(questions.all()).toMatchObject([{ agent: 'gemini', subagent: 'Look', cwd: '/tree' }]);
+});
+
+test('an agent that dies while it monitors has failed, and one that dies idle has not', async () => {
+  const { submit, emit, status, pane } = open();
+  await submit('one');
+  await emit(finished, { type: 'broken', cause: 'It died.' });
+  expect(status()).toBe('review');
+  await submit('two');
+  await emit(server, finished);
+  expect(status()).toBe('monitoring');
+  await emit({ type: 'broken', cause: 'It died.' });
+  expect(pane.view().status).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
 });
 
 test('a question that is cancelled from outside interrupts the turn', async () => {

@@ -1,6 +1,7 @@
 // A chat's turns: it starts the provider when one is needed, and takes in what that says until the turn has ended.
 import type { Prompt } from '../../protocol/chat';
 import { CodemuxError, messageOf } from '../../protocol/errors';
+import { MAX_BODY_CHARS } from '../../protocol/questions';
 import { asTitle } from '../../protocol/text';
 import type { ChatEvent } from './driver';
 import { Provider } from './provider';
@@ -11,13 +12,14 @@ import { Underway } from './underway';
 /** After this, an interrupt is carried out by ending the provider. */
 const YIELDS_WITHIN_MS = 6000;
 const INTERRUPTED = 'Interrupted.';
+const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} characters, or is malformed`;
 
 type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
 
 export class Conversation {
   provider: Provider | null = null;
-  /** The main thread's. It is not `delivered` until the provider has started. */
-  turn: { delivered: boolean; interrupted: boolean } | null = null;
+  /** The main thread's. It is not `delivered` until the provider has started. `failure` is why Codemux interrupted it. */
+  turn: { delivered: boolean; interrupted: boolean; failure?: string } | null = null;
   underway = new Underway();
   private readonly requests: Requests;
   private ultimatum: NodeJS.Timeout | undefined;
@@ -74,17 +76,19 @@ export class Conversation {
       );
   }
 
-  interrupt(): void {
+  /** With a `failure` it was not the user's doing, so the turn counts as failed and the user hears of it. */
+  interrupt(failure?: string): void {
     const { turn, provider, stage } = this;
-    if (!turn && !stage.isHeld()) return;
+    if (!turn && !stage.isHeld() && !failure) return;
     stage.followUps.hold();
-    if (turn) turn.interrupted = true;
+    if (turn && !turn.interrupted) Object.assign(turn, { interrupted: true, failure });
     if (turn && !turn.delivered) {
       this.end({ type: 'turnEnded', outcome: 'interrupted' });
       return;
     }
     // What the user has stopped has not finished, even if its main thread had.
-    if (!turn) stage.hear({ type: 'interrupted' });
+    if (!turn) stage.hear({ type: 'interrupted', failure });
+    if (!turn && failure) stage.transcript.add({ type: 'error', text: failure });
     const cause = `${stage.label} did not stop when it was interrupted, so Codemux ended it.`;
     this.ultimatum ??= setTimeout(() => this.disconnect(cause), YIELDS_WITHIN_MS);
     // If it fails, the ultimatum runs out.
@@ -96,7 +100,8 @@ export class Conversation {
     const { provider, stage } = this;
     const wasAsked = this.ultimatum !== undefined;
     const neverStarted = !!provider && !provider.driver;
-    const failure = !wasAsked && (this.turn || stage.isHeld() || neverStarted) ? cause : null;
+    const wasInUse = this.turn || stage.isHeld() || this.underway.background.size > 0 || neverStarted;
+    const failure = wasAsked ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
     const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
     this.provider = null;
     this.ended = Promise.all([this.ended, provider?.end()]);
@@ -104,7 +109,8 @@ export class Conversation {
     this.underway = new Underway();
     this.dropUltimatum();
     this.requests.withdraw(() => true);
-    if (cause) stage.transcript.add({ type: failure ? 'error' : 'notice', text: cause });
+    if (failure) stage.transcript.add({ type: 'error', text: failure });
+    if (cause && cause !== failure) stage.transcript.add({ type: 'notice', text: cause });
     if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
     stage.transcript.settle(['running', 'background']);
     stage.followUps.hold();
@@ -136,21 +142,27 @@ export class Conversation {
 
   /** A chat has no other dialog to fall back on, and Codemux does not answer for the user. */
   private ask(event: EventOf<'requestOpened'>): void {
-    const { label } = this.stage;
+    const own = this.stage.asker();
+    const subagent =
+      event.subagent && asTitle(this.underway.subagents.get(event.subagent)?.description ?? 'without a name');
+    const asker = { ...own, cwd: event.cwd ?? own.cwd, ...(subagent && { subagent }) };
     try {
-      this.requests.open(event, this.stage.asker());
-      this.stage.hear(event);
+      this.requests.open(event, asker);
     } catch (error) {
-      const why = error instanceof CodemuxError ? error.message : 'it is too long, or malformed';
-      void this.disconnect(`${label} asked something that cannot be shown, so Codemux ended it: ${why}.`);
+      const why = error instanceof CodemuxError ? error.message : UNSHOWABLE;
+      const what = `${this.stage.label} asked something that cannot be shown (${why}).`;
+      this.interrupt(`${what} Nothing was approved, and the turn was interrupted.`);
+      return;
     }
+    this.stage.hear(event);
   }
 
   private end(told: EventOf<'turnEnded'>): void {
     const { turn, stage } = this;
     if (!turn) return;
     // Some call it a failure, or a success, when the user stops them.
-    const event: typeof told = turn.interrupted ? { type: 'turnEnded', outcome: 'interrupted' } : told;
+    let event: typeof told = turn.interrupted ? { type: 'turnEnded', outcome: 'interrupted' } : told;
+    if (turn.failure) event = { type: 'turnEnded', outcome: 'failed', cause: turn.failure };
     this.turn = null;
     this.requests.withdraw(({ subagent }) => !subagent);
     if (event.outcome === 'failed') stage.transcript.add({ type: 'error', text: event.cause });

@@ -16,8 +16,8 @@ export type ChatEvent =
   | ({ type: 'tool'; id: string } & Partial<ToolCall>)
   | { type: 'toolOutput'; id: string; text: string }
   | { type: 'todos'; todos: Todo[] }
-  /** `subagent` is the one that asks, if it is not the main thread. */
-  | { type: 'requestOpened'; id: string; asking: Asking; subagent?: string }
+  /** `subagent` is the one that asks, if it is not the main thread. `cwd` is its folder, if it has left the chat's. */
+  | { type: 'requestOpened'; id: string; asking: Asking; subagent?: string; cwd?: string }
   /** The provider no longer waits for it. */
   | { type: 'requestWithdrawn'; id: string }
   /** Again with the same id, it is a new description. */

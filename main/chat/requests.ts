@@ -36,8 +36,9 @@ export class Requests {
     this.withdraw((other) => other.id === id);
     const { id: questionId, outcome } = this.questions.open(given, asker);
     // The card shows what the question does, with nothing in it invisible.
-    const { kind, text, body, choices, multiple, takes_text } = this.questions.find(questionId) ?? given;
-    const asking = { kind, text, body, choices, multiple, takes_text };
+    const { kind, text, body, reason, runs_in, choices, multiple, takes_text } =
+      this.questions.find(questionId) ?? given;
+    const asking = { kind, text, body, reason, runs_in, choices, multiple, takes_text };
     const request = { itemId: newId(), questionId, subagent };
     this.pending.set(id, request);
     const card = { type: 'request' as const, asking, question_id: questionId, outcome: null };

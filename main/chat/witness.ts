@@ -16,8 +16,8 @@ export type Step =
   | Exclude<ChatEvent, { type: 'broken' }>
   | { type: 'prompted'; text: string }
   | { type: 'answered'; id: string; refused: boolean }
-  /** While only subagents ran. */
-  | { type: 'interrupted' }
+  /** While only subagents ran. With a `failure`, it was not the user's doing. */
+  | { type: 'interrupted'; failure?: string }
   /** The provider is no more. With a `failure`, that was neither the user's doing nor harmless. */
   | { type: 'gone'; failure: string | null };
 
@@ -100,6 +100,8 @@ export class ChatWitness {
       case 'backgroundEnded':
         return ['the background command ended', { type: 'taskEnded', id: step.id }];
       case 'interrupted':
+        if (step.failure)
+          return ['its question could not be shown', { type: 'turnFailed', cause: asDetail(step.failure) }];
         return ['you interrupted it', { type: 'turnAborted' }];
       case 'gone':
         return this.leave(step);

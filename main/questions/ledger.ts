@@ -36,8 +36,8 @@ export class Ledger {
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>
       isPending(item) ? { ...item, state: 'cancelled' } : item,
     );
-    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, runs_in, branch, asked_at: at }) => {
-      const origin = { pane_id, agent, subagent, cwd: runs_in ?? cwd, branch };
+    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, branch, asked_at: at }) => {
+      const origin = { pane_id, agent, subagent, cwd, branch };
       this.add({ id, kind, text: asDetail(text), ...origin, key: null, at, state: 'open', answer: null });
     });
     questions.closed.on(({ question, outcome }) => {

@@ -47,7 +47,8 @@ export class Questions {
 
   /** Throws for what cannot be shown whole or answered, which the caller then leaves to the agent's own dialog. */
   open(asking: Asking, asker: Asker, { ttlMs, topic, signal }: Terms = {}): { id: string; outcome: Promise<Outcome> } {
-    const shown = legible(checkAsking(asking));
+    const { runs_in, ...rest } = checkAsking(asking);
+    const shown = legible(runs_in === asker.cwd ? rest : { ...rest, runs_in });
     const id = newId('q');
     if (signal?.aborted) return { id, outcome: Promise.resolve({ state: 'cancelled' }) };
     for (const earlier of this.pending.values()) {
@@ -60,8 +61,7 @@ export class Questions {
     const asked_at = Date.now();
     const lifeMs = ttlMs === undefined ? null : Math.min(ttlMs, LONGEST_MS);
     const expires_at = lifeMs === null ? null : asked_at + lifeMs;
-    const folder = asking.runs_in ?? asker.cwd;
-    const branch = folder && branchIn(folder);
+    const branch = asker.cwd && branchIn(asker.cwd);
     const question = { id, ...shown, ...asker, ...(branch && { branch }), asked_at, expires_at };
     const outcome = new Promise<Outcome>((resolve) => {
       const cancel = () => settle({ state: 'cancelled' });

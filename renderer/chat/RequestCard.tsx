@@ -1,18 +1,24 @@
 // Approvals, plans and questions.
 import { MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
+import { useRef } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import type { ChatItem } from '../../protocol/chat';
-import type { Answer, Asking } from '../../protocol/questions';
+import { DENY } from '../../protocol/choices';
+import type { Answer, Asking, Question } from '../../protocol/questions';
 import { spelledOut } from '../../protocol/text';
 import { act } from '../core/connection';
+import { useView } from '../core/view';
 import { Answers } from '../questions/Answers';
+import { openReader } from '../questions/actions';
+import { Notes, OriginLine } from '../questions/Origin';
 import { QuestionBody } from '../questions/QuestionBody';
 import { focusActivePane } from '../terminal/registry';
 import styles from './Card.module.css';
 import type { Fold } from './Item';
 import type { ChatModel } from './model';
 import { headingOf } from './text';
+import { isWhole, useFits } from './useFits';
 
 type Request = ChatItem & { type: 'request' };
 
@@ -34,7 +40,14 @@ export function RequestCard({ item, open = false, setOpen }: Fold & { item: Requ
           {spelledOut(outcome ?? '')}
         </span>
       </button>
-      {open && <Body asking={asking} />}
+      {open && (
+        <>
+          <div className={styles.notes} data-text>
+            <Notes asking={asking} />
+          </div>
+          <Body asking={asking} />
+        </>
+      )}
     </div>
   );
 }
@@ -45,25 +58,48 @@ const waitingIn = ({ items }: { items: ChatItem[] }) =>
 /** The oldest that waits. It docks above the composer, where no stream moves its buttons and no scrolling hides them. */
 export function WaitingRequest({ chat }: { chat: ChatModel }) {
   const [first, ...others] = useStore(chat.store, useShallow(waitingIn));
-  if (!first?.question_id) return null;
-  const { asking, question_id } = first;
-  const answer = async ({ choices, text }: Answer) => {
-    const taken = await act('question.answer', { question_id, choices, text: text ?? undefined });
+  const question = useView(({ questions }) => questions.find(({ id }) => id === first?.question_id));
+  return question && <Docked key={question.id} question={question} count={others.length + 1} />;
+}
+
+function Docked({ question, count }: { question: Question; count: number }) {
+  const home = useView(({ host }) => host.user_home);
+  const card = useRef<HTMLDivElement>(null);
+  const fits = useFits(card);
+  const read = () => openReader(question);
+
+  async function answer({ choices, text }: Answer) {
+    const approves = question.kind === 'permission' && choices[0] !== DENY.id;
+    if (approves && !(card.current && isWhole(card.current))) {
+      read();
+      return false;
+    }
+    const taken = await act('question.answer', { question_id: question.id, choices, text: text ?? undefined });
     focusActivePane();
     return taken !== undefined;
-  };
+  }
+
   return (
-    <div key={question_id} className={styles.waiting} data-testid="request">
+    <div ref={card} className={styles.waiting} data-testid="request">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll. */}
       <div className={styles.asked} tabIndex={0}>
         <div className={styles.head} data-whole>
-          <Heading kind={asking.kind} text={headingOf(asking)} />
-          <span className={styles.state}>{others.length > 0 ? `1 of ${others.length + 1}` : 'Needs you'}</span>
+          <Heading kind={question.kind} text={headingOf(question)} />
+          <span className={styles.state}>{count > 1 ? `1 of ${count}` : 'Needs you'}</span>
         </div>
-        <Body asking={asking} />
+        <div className={styles.notes}>
+          <OriginLine origin={question} home={home} compact />
+          <Notes asking={question} home={home} />
+        </div>
+        <Body asking={question} />
       </div>
       <div className={styles.answers}>
-        <Answers question={{ ...asking, id: question_id }} onAnswer={answer} />
+        <Answers
+          question={question}
+          size={fits ? 'medium' : 'small'}
+          onAnswer={answer}
+          onReview={fits ? undefined : read}
+        />
       </div>
     </div>
   );

@@ -1,14 +1,16 @@
 // A transcript's items as text: to search, to copy, and to read aloud.
 import type { ChatItem } from '../../protocol/chat';
+import { notesOf, repeatsCommand } from '../../protocol/names';
 import type { Asking } from '../../protocol/questions';
 
-/** A permission's summary only repeats the start of its command. */
-export const headingOf = ({ text, body }: Asking): string =>
-  body?.format === 'command' && text.startsWith('Run: ') ? 'Run this command?' : text;
+export const headingOf = (asking: Asking): string => (repeatsCommand(asking) ? 'Run this command?' : asking.text);
 
 /** In the order in which they are drawn. */
 function partsOf(item: ChatItem): string[] {
-  if (item.type === 'request') return [headingOf(item.asking), item.outcome ?? '', item.asking.body?.text ?? ''];
+  if (item.type === 'request') {
+    const notes = notesOf(item.asking).map((note) => note.join(': '));
+    return [headingOf(item.asking), item.outcome ?? '', ...notes, item.asking.body?.text ?? ''];
+  }
   if (item.type !== 'tool') return [item.text];
   const edits = item.edits.flatMap(({ path, patch }) => [item.edits.length > 1 ? path : '', patch]);
   return [`${item.verb} ${item.subject}`, ...edits, item.output];

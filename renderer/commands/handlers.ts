@@ -105,7 +105,7 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'pane.focus_right': moveFocus('right'),
   'pane.focus_up': moveFocus('up'),
   'pane.focus_down': moveFocus('down'),
-  'monitor.stop': onPane(({ id, status }) => status.status === 'monitoring' && act('monitor.stop_all', { target: id })),
+  'monitor.stop': onPane(({ id, status }) => status.monitoring && act('monitor.stop_all', { target: id })),
 
   'edit.copy': copySelection,
   'edit.paste': pasteClipboard,

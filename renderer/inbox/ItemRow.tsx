@@ -5,6 +5,7 @@ import { act } from '../core/connection';
 import { useView } from '../core/view';
 import { openReader } from '../questions/actions';
 import { fateOf } from '../questions/fate';
+import { Notes, OriginLine } from '../questions/Origin';
 import { useOrigin } from '../questions/waits';
 import { Elapsed } from '../status/Elapsed';
 import { Avatar } from '../ui/Avatar';
@@ -20,7 +21,8 @@ const KINDS: Record<InboxItem['kind'], string> = {
 
 export function ItemRow({ item }: { item: InboxItem }) {
   const { id, kind, text, at, state, pane_id, agent, cwd } = item;
-  const { project, title, who, paneId } = useOrigin({ pane_id, agent, cwd });
+  const { project, title, paneId } = useOrigin({ pane_id, agent, cwd });
+  const home = useView(({ host }) => host.user_home);
   const question = useView(({ questions }) => questions.find((pending) => pending.id === id));
   const answer = question && (() => openReader(question));
   const open = paneId ? () => showPane(paneId) : undefined;
@@ -39,13 +41,15 @@ export function ItemRow({ item }: { item: InboxItem }) {
       <Avatar project={project} />
       <div className={styles.about}>
         <span className={`${styles.title} truncate`}>{title}</span>
-        <span className="truncate">{who}</span>
+        <span className="truncate">{pane_id ?? 'elsewhere'}</span>
         <span className={styles.when} title={new Date(at).toLocaleString()}>
           {KINDS[kind]} · <Elapsed since={at} /> ago
         </span>
       </div>
       <div className={styles.words}>
+        <OriginLine origin={item} home={home} />
         <p dir="auto">{text}</p>
+        {question && <Notes asking={question} home={home} />}
         {state !== 'open' && <p className={styles.fate}>{fateOf(item)}</p>}
       </div>
       <div className={styles.actions}>

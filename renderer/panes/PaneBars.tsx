@@ -14,7 +14,8 @@ const PROGRAM_FOLDER = /^\/\S*\//;
 
 /** What a pane has to say, under its terminal and never over it. */
 export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
-  const watched = status.status === 'monitoring' ? status.monitoring : null;
+  // A failure outranks Monitoring, but the command runs on beneath it and can still be stopped.
+  const watched = status.status === 'monitoring' || status.status === 'error' ? status.monitoring : null;
 
   // Each button removes its own bar, and would take the focus with it.
   async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
@@ -56,7 +57,7 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
       )}
       {watched && (
         <div className={styles.monitoring} data-testid="monitoring-bar">
-          <StatusMark status={status} labelled />
+          <StatusMark status={{ status: 'monitoring' }} labelled />
           <p className={`${styles.sentence} truncate`} title={watched.reason}>
             {watched.reason}
           </p>

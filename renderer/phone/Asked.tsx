@@ -3,6 +3,7 @@ import { repeatsCommand } from '../../protocol/names';
 import type { Answer, Question } from '../../protocol/questions';
 import type { PhoneAgent } from '../../protocol/remote';
 import { Answers } from '../questions/Answers';
+import { Notes, OriginLine } from '../questions/Origin';
 import { QuestionBody } from '../questions/QuestionBody';
 import { Button } from '../ui/Button';
 import styles from './Asked.module.css';
@@ -19,16 +20,18 @@ const isLong = (text = '') => text.length > LONG_CHARS || text.split('\n').lengt
  * more. With `folds` a long one begins folded, and cannot be approved until it is opened.
  */
 export function Asked({ question, folds }: { question: Question; folds?: boolean }) {
-  const { id: question_id, text, body, hides_dialog } = question;
-  const [folded, setFolded] = useState(!!folds && (isLong(text) || isLong(body?.text)));
+  const { id: question_id, text, body, reason, hides_dialog } = question;
+  const [folded, setFolded] = useState(!!folds && [text, body?.text, reason].some(isLong));
   const answer = ({ choices, text }: Answer) =>
     act('question.answer', { question_id, choices, text: text ?? undefined });
   return (
     <div className={styles.asked}>
+      <OriginLine origin={question} />
       <div className={styles.matter} data-folded={folded} inert={folded}>
         <p className={styles.text} dir="auto">
           {repeatsCommand(question) ? 'Run this command?' : text}
         </p>
+        <Notes asking={question} />
         {body && (
           <div className={styles.body}>
             <QuestionBody body={body} />

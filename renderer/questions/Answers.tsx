@@ -18,7 +18,12 @@ interface Props {
   size?: 'small' | 'medium' | 'large';
   /** Given while not all of the question is shown. Whatever would approve it then calls this instead. */
   onReview?: () => void;
-  /** Given where there is no room to say what a choice such as Always grants. Such a choice then calls this instead. */
+  /** For the button that calls `onReview`. */
+  reviewLabel?: string;
+  /**
+   * Given where there is no room to say what a choice such as Always grants. Such a choice then calls this instead, and
+   * the caller shows what Allow grants.
+   */
   onExplain?: () => void;
   /** More buttons, for the end of the last line. */
   children?: ReactNode;
@@ -27,7 +32,7 @@ interface Props {
 export const Answers = (props: Props) => <Guarded key={props.question.id} {...props} />;
 
 function Guarded(props: Props) {
-  const { ref, guard } = useSteady();
+  const { ref, guard } = useSteady(!props.onReview);
   const Kind = props.question.kind === 'permission' ? Permission : Reply;
   // Typed words that do not go with the answer stay a draft, which is shown as not sent once the question closes.
   const submit = (answer: Answer) =>
@@ -46,7 +51,16 @@ interface KindProps extends Props {
   submit(answer: Answer): void;
 }
 
-function Permission({ question, submit, size, onReview, onExplain, guard, children }: KindProps) {
+function Permission({
+  question,
+  submit,
+  size,
+  onReview,
+  reviewLabel = 'Review…',
+  onExplain,
+  guard,
+  children,
+}: KindProps) {
   const [words, setWords] = useDraft('answer', question.id);
   const [unfolded, setUnfolded] = useState(false);
   const small = size === 'small';
@@ -55,9 +69,9 @@ function Permission({ question, submit, size, onReview, onExplain, guard, childr
 
   const main = [ALLOW, DENY].flatMap(({ id }) => question.choices.filter((choice) => choice.id === id));
   const further = onReview ? [] : question.choices.filter((choice) => !main.includes(choice));
-  const explained = onExplain ? [] : question.choices.filter(({ detail }) => detail);
+  const explained = onExplain || onReview ? [] : question.choices.filter(({ detail }) => detail);
   function button({ id, label, detail }: Choice) {
-    const isPlain = id === DENY.id || (id === ALLOW.id && !detail);
+    const isPlain = id === DENY.id || id === ALLOW.id;
     const explain = isPlain ? undefined : onExplain;
     return (
       <Button
@@ -90,7 +104,7 @@ function Permission({ question, submit, size, onReview, onExplain, guard, childr
       <div className={styles.buttons}>
         {onReview && (
           <Button variant="primary" onClick={onReview}>
-            Review…
+            {reviewLabel}
           </Button>
         )}
         {[...main.filter(({ id }) => !onReview || id === DENY.id), ...further].map(button)}
@@ -103,7 +117,7 @@ function Permission({ question, submit, size, onReview, onExplain, guard, childr
   );
 }
 
-function Reply({ question, submit, onReview, guard, children }: KindProps) {
+function Reply({ question, submit, onReview, reviewLabel = 'Answer…', guard, children }: KindProps) {
   const { kind, choices, multiple } = question;
   const [words, setWords] = useDraft('answer', question.id);
   const [ticked, setTicked] = useTicked(question.id);
@@ -117,7 +131,7 @@ function Reply({ question, submit, onReview, guard, children }: KindProps) {
     return (
       <div className={styles.buttons}>
         <Button variant="primary" onClick={onReview}>
-          Answer…
+          {reviewLabel}
         </Button>
         <span className={styles.more}>{children}</span>
       </div>

@@ -9,7 +9,12 @@ export default function Plan({ text }: { text: string }) {
   const drawn = useRef<HTMLDivElement>(null);
   const [missing, setMissing] = useState<string[]>([]);
   const [asWritten, setAsWritten] = useState(false);
-  useLayoutEffect(() => setMissing(leftOut(text, drawn.current?.textContent ?? '')), [text]);
+  useLayoutEffect(() => {
+    const { textContent = '', scrollWidth = 0, clientWidth = 0 } = drawn.current ?? {};
+    setMissing(leftOut(text, textContent ?? ''));
+    // A table of many columns, or a deeply nested list, would be cut off at the side.
+    if (scrollWidth > clientWidth + 1) setAsWritten(true);
+  }, [text]);
   return (
     <div className={styles.plan}>
       <Button variant="quiet" className={styles.toggle} onClick={() => setAsWritten(!asWritten)}>

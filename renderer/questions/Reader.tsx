@@ -1,12 +1,11 @@
 // The whole of a question, with its answers.
 import { ArrowDown, ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import { messageOf } from '../../protocol/errors';
 import { repeatsCommand } from '../../protocol/names';
 import type { Answer, Question } from '../../protocol/questions';
 import { showPane } from '../commands/navigation';
 import { core } from '../core/connection';
-import { shownPath } from '../core/names';
 import { useView } from '../core/view';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
@@ -18,15 +17,16 @@ import { Age } from './Age';
 import { Answers } from './Answers';
 import { answerInTerminal, openReader } from './actions';
 import { fateOf } from './fate';
+import { Notes, OriginLine } from './Origin';
 import { QuestionBody } from './QuestionBody';
 import styles from './Reader.module.css';
+import { useReading } from './useReading';
 import { useOrigin } from './waits';
 
 export function Reader({ question }: { question: Question }) {
-  const { title, who } = useOrigin(question);
-  const folder = useView(({ host }) => question.cwd && shownPath(question.cwd, host.user_home));
+  const { title } = useOrigin(question);
   return (
-    <Dialog title={title} description={[who, folder].filter(Boolean).join(' · ')} reading>
+    <Dialog title={title} description={question.pane_id ?? 'Outside Codemux’s panes'} reading>
       <Contents key={question.id} question={question} />
     </Dialog>
   );
@@ -43,6 +43,9 @@ function Contents({ question }: { question: Question }) {
   const { id, text, body, hides_dialog } = question;
   const { paneId } = useOrigin(question);
   const pending = useView(({ questions }) => questions.some((other) => other.id === id));
+  const home = useView(({ host }) => host.user_home);
+  const reading = useReading();
+  const mustReadOn = question.kind === 'permission' && !reading.hasSeenEnd;
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState('');
 
@@ -67,18 +70,30 @@ function Contents({ question }: { question: Question }) {
   return (
     <>
       <Pager question={question} pending={pending} />
-      <Scroller>
-        {!repeatsCommand(question) && (
-          <p className={styles.text} dir="auto">
-            {text}
-          </p>
-        )}
-        {body && (
-          <div className={styles.body}>
-            <QuestionBody body={body} />
+      <div className={styles.reading}>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to scroll it. */}
+        <section ref={reading.scroller} aria-label="Question" tabIndex={0}>
+          <div ref={reading.content} className={styles.content}>
+            <OriginLine origin={question} home={home} />
+            {!repeatsCommand(question) && (
+              <p className={styles.text} dir="auto">
+                {text}
+              </p>
+            )}
+            <Notes asking={question} home={home} />
+            {body && (
+              <div className={styles.body}>
+                <QuestionBody body={body} />
+              </div>
+            )}
           </div>
+        </section>
+        {reading.isMoreBelow && (
+          <span className={styles.below}>
+            <ArrowDown /> More below
+          </span>
         )}
-      </Scroller>
+      </div>
       {refusal && (
         <p className={form.problem} role="alert">
           {refusal}
@@ -86,7 +101,12 @@ function Contents({ question }: { question: Question }) {
       )}
       {pending || sending ? (
         <div className={styles.answers}>
-          <Answers question={question} onAnswer={send}>
+          <Answers
+            question={question}
+            onAnswer={send}
+            onReview={mustReadOn ? reading.readOn : undefined}
+            reviewLabel="Read on"
+          >
             {hides_dialog && (
               <Button large variant="quiet" onClick={leaving(() => answerInTerminal(question))}>
                 Answer in terminal
@@ -123,33 +143,6 @@ function Pager({ question, pending }: { question: Question; pending: boolean }) 
           {index + 1} of {questions.length}
           <IconButton icon={ChevronRight} label="Next question" onClick={() => step(1)} />
         </>
-      )}
-    </div>
-  );
-}
-
-/** It takes the keyboard, so that no key lands on an answer. Blank lines could pass for the end, so it says when more follows. */
-function Scroller({ children }: { children: ReactNode }) {
-  const section = useRef<HTMLElement>(null);
-  const end = useRef<HTMLDivElement>(null);
-  const [more, setMore] = useState(false);
-  useEffect(() => {
-    section.current?.focus();
-    const observer = new IntersectionObserver((seen) => setMore(!seen.at(-1)?.isIntersecting));
-    if (end.current) observer.observe(end.current);
-    return () => observer.disconnect();
-  }, []);
-  return (
-    <div className={styles.reading}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must be able to scroll it. */}
-      <section ref={section} aria-label="Question" tabIndex={0}>
-        {children}
-        <div ref={end} className={styles.end} />
-      </section>
-      {more && (
-        <span className={styles.below}>
-          <ArrowDown /> More below
-        </span>
       )}
     </div>
   );

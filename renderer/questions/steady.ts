@@ -73,7 +73,8 @@ function swallowRepeats(): void {
 /** Gives the props of a button that answers. It must be inside the element that has `ref`. */
 export type Guard = ReturnType<typeof useSteady>['guard'];
 
-export function useSteady() {
+/** A change of `layout` counts as a move: other buttons may have taken the same place. */
+export function useSteady(layout: unknown) {
   const ref = useRef<HTMLDivElement>(null);
   const [steady, setSteady] = useState(false);
   const times = useRef({ changed: Infinity, pointer: 0, key: null as number | null }).current;
@@ -99,7 +100,7 @@ export function useSteady() {
       unwatch();
       clearTimeout(timer);
     };
-  }, [times]);
+  }, [times, layout]);
 
   const guard = (run: () => void) => ({
     'aria-disabled': !steady,

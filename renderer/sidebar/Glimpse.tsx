@@ -1,7 +1,10 @@
 // As much of a question as a row has room for.
 import { type RefObject, useLayoutEffect, useState } from 'react';
+import { ALLOW } from '../../protocol/choices';
 import { repeatsCommand } from '../../protocol/names';
 import type { Asking } from '../../protocol/questions';
+import { useView } from '../core/view';
+import { Note, Notes } from '../questions/Origin';
 import { countChanges } from '../ui/patch-lines';
 import styles from './NeedsYou.module.css';
 
@@ -41,7 +44,9 @@ export function useIsWhole(question: Asking, box: RefObject<HTMLElement | null>)
 }
 
 export function Glimpse({ question }: { question: Asking }) {
-  const { text, body } = question;
+  const { kind, text, body, choices } = question;
+  const home = useView(({ host }) => host.user_home);
+  const allow = kind === 'permission' ? choices.find(({ id }) => id === ALLOW.id) : undefined;
   return (
     <>
       {!repeatsCommand(question) && (
@@ -54,6 +59,8 @@ export function Glimpse({ question }: { question: Asking }) {
           {body.format === 'diff' ? <Counts patch={body.text} /> : <code>{start(body.text)}</code>}
         </div>
       )}
+      <Notes asking={question} home={home} />
+      {allow?.detail && <Note label={allow.label} text={allow.detail} />}
     </>
   );
 }

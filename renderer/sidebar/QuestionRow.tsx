@@ -3,9 +3,11 @@ import { DENY } from '../../protocol/choices';
 import type { Answer, Question } from '../../protocol/questions';
 import { showPane } from '../commands/navigation';
 import { act } from '../core/connection';
+import { useView } from '../core/view';
 import { Age } from '../questions/Age';
 import { Answers } from '../questions/Answers';
 import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
+import { OriginLine } from '../questions/Origin';
 import { useOrigin } from '../questions/waits';
 import { focusActivePane } from '../terminal/registry';
 import { Avatar } from '../ui/Avatar';
@@ -18,6 +20,7 @@ const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export const QuestionRow = memo(function QuestionRow({ question }: { question: Question }) {
   const { project, title, who, paneId } = useOrigin(question);
+  const home = useView(({ host }) => host.user_home);
   const row = useRef<HTMLLIElement>(null);
   const glimpse = useRef<HTMLDivElement>(null);
   const answeredHere = useRef(false);
@@ -74,7 +77,6 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
         <button type="button" className={`${styles.title} truncate`} title={`${who}: read it all`} onClick={read}>
           {title}
         </button>
-        {!paneId && <span className={`${styles.who} truncate`}>{who}</span>}
         <span className={styles.aside}>
           <Age question={question} />
         </span>
@@ -85,6 +87,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
         )}
       </div>
       <div ref={glimpse} className={styles.glimpse}>
+        <OriginLine origin={question} home={home} compact />
         <Glimpse question={question} />
       </div>
       <Answers

@@ -6,13 +6,25 @@ import { fenced, lines, nameOf, quote } from './wording.js';
 
 /** With the rest of a message, this still fits one of Telegram's. */
 const MAX_SHOWN = 2500;
+const MAX_PLACE = 400;
+
+/** An Allow or a Deny that means no more than its id says. @param {Question['choices'][number]} choice */
+const isPlain = ({ id, label, detail }) => (id === 'allow' || id === 'deny') && label.toLowerCase() === id && !detail;
 
 /** @param {Question} question */
-const wholeOf = ({ text, body, choices, kind }) =>
+const originOf = ({ subagent, cwd, branch }) =>
+  [subagent && `Subagent ${quote(subagent)}`, cwd && `in ${quote(cwd, MAX_PLACE)}`, branch && `on ${quote(branch)}`]
+    .filter(Boolean)
+    .join(' ');
+
+/** @param {Question} question */
+const wholeOf = ({ text, body, runs_in, reason, choices, kind }) =>
   lines([
     text,
     body?.text,
-    ...(kind === 'permission' && choices.length === 2
+    runs_in && `Runs in: ${runs_in}`,
+    reason && `Why: ${reason}`,
+    ...(kind === 'permission' && choices.every(isPlain)
       ? []
       : choices.map(({ id, label, detail }) => `${id}: ${label}${detail ? ` (${detail})` : ''}`)),
   ]);
@@ -23,8 +35,10 @@ const isTooLong = (question) => wholeOf(question).length > MAX_SHOWN;
 /** @param {Question} question */
 export function questionText(question) {
   const { id, kind, text, choices, multiple, takes_text } = question;
-  if (isTooLong(question)) return `${quote(text)}\nIt is too long to read here, so answer it in Codemux.`;
+  if (isTooLong(question))
+    return lines([originOf(question), quote(text), 'It is too long to read here, so answer it in Codemux.']);
   return lines([
+    originOf(question),
     fenced(wholeOf(question)),
     ...choices.map((choice) => quote(`/codemux answer ${id} ${choice.id}`)),
     multiple && 'Several choices go together with commas.',

@@ -1,9 +1,9 @@
 // A tool call that waits for Claude's user, as questions, and their answers as its decision. Hooks and chats share it.
 import * as z from 'zod';
-import { ALLOW, DENY } from '../../../protocol/choices';
-import { type Answer, type Asking, type Choice, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
+import { ALLOW } from '../../../protocol/choices';
+import type { Answer, Asking } from '../../../protocol/questions';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../choices';
-import { ALWAYS, asFields, type Body, denialOf, permission } from '../permission';
+import { ALWAYS, asFields, type Body, denialOf, permission, planApproval } from '../permission';
 import { diffOf, type ReadFile } from './diff';
 import { type Grant, grantsIn, inWords } from './grants';
 import { questionOf } from './question';
@@ -14,14 +14,19 @@ export interface ToolRequest {
   cwd?: string;
   /** The permission updates that Claude suggests. */
   suggestions?: unknown;
+  /** Why Claude's own checks want the user asked. */
+  cause?: string;
 }
 
 export type Decision =
-  | { behavior: 'allow'; updatedInput: Record<string, unknown>; updatedPermissions?: Grant[] }
+  | { behavior: 'allow'; updatedInput: Record<string, unknown>; updatedPermissions?: (Grant | typeof ASK_FIRST)[] }
   | { behavior: 'deny'; message: string };
 
 const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 const ACCEPT_EDITS: Grant = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
+/** Without it, an approved plan returns to the mode before the plan, which the request does not name. */
+const ASK_FIRST = { type: 'setMode', mode: 'default', destination: 'session' } as const;
+const LEAVES_PLAN_MODE = 'Leaves plan mode, and asks before edits and commands';
 
 const questionsSchema = z.array(optionsQuestionSchema.extend({ multiSelect: z.boolean().optional() }));
 
@@ -38,24 +43,24 @@ function bodyOf({ tool, input }: ToolRequest, read: ReadFile): Body | undefined 
 }
 
 function toolAsking(request: ToolRequest, read: ReadFile): Asking {
-  const { tool, input, cwd } = request;
+  const { tool, input, cwd, cause } = request;
   const { text } = questionOf({ tool_name: tool, tool_input: input, cwd });
   const caveat =
     (input.dangerouslyDisableSandbox === true && ' outside the sandbox') ||
     (input.replace_all === true && ' every match');
   const detail = inWords(grantsOf(request));
-  const wider: Choice[] = detail && detail.length <= MAX_CHOICE_DETAIL_CHARS ? [{ ...ALWAYS, detail }] : [];
-  return permission(caveat ? text.replace(':', `${caveat}:`) : text, bodyOf(request, read), wider);
+  const purpose = COMMAND_TOOLS.includes(tool) && typeof input.description === 'string' && input.description;
+  return permission(caveat ? text.replace(':', `${caveat}:`) : text, bodyOf(request, read), {
+    grants: tool === 'ExitPlanMode' ? LEAVES_PLAN_MODE : null,
+    wider: detail ? [{ ...ALWAYS, detail }] : [],
+    reason: [purpose, cause].filter(Boolean).join(' · '),
+  });
 }
 
-const planAsking = (plan: string): Asking => ({
-  ...permission('Approve the plan', { format: 'markdown', text: plan }),
-  choices: [
-    { ...ALLOW, label: 'Approve' },
+const planAsking = (plan: string): Asking =>
+  planApproval(plan, LEAVES_PLAN_MODE, [
     { ...ALWAYS, label: 'Approve and accept edits', detail: inWords([ACCEPT_EDITS]) },
-    { ...DENY, label: 'Keep planning' },
-  ],
-});
+  ]);
 
 /** To be asked one after another. Empty for a question that cannot be read. With `read`, a diff has the file's lines. */
 export function askingsOf(request: ToolRequest, read: ReadFile = () => null): Asking[] {
@@ -76,6 +81,8 @@ export function decisionOf(request: ToolRequest, answers: Answer[]): Decision {
     return { behavior: 'allow', updatedInput: { ...input, answers: Object.fromEntries(entries) } };
   }
   const choice = answers[0]?.choices[0];
+  if (choice === ALLOW.id && tool === 'ExitPlanMode')
+    return { behavior: 'allow', updatedInput: input, updatedPermissions: [ASK_FIRST] };
   if (choice === ALLOW.id) return { behavior: 'allow', updatedInput: input };
   if (choice === ALWAYS.id) return { behavior: 'allow', updatedInput: input, updatedPermissions: grantsOf(request) };
   return { behavior: 'deny', message: denialOf(answers[0]) };

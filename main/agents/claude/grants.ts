@@ -24,7 +24,7 @@ export const grantsIn = (suggestions: unknown): Grant[] =>
   Array.isArray(suggestions) ? suggestions.flatMap((each) => grantSchema.safeParse(each).data ?? []) : [];
 
 function granted(grant: Grant): string {
-  if (grant.type === 'setMode') return 'All edits';
+  if (grant.type === 'setMode') return 'All edits, and file commands such as rm, mv and sed, in its working folders';
   if (grant.type === 'addDirectories') return `Access to ${grant.directories.join(', ')}`;
   return grant.rules.map(({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent})` : '')).join(', ');
 }

@@ -11,16 +11,27 @@ const requestSchema = z.object({
   allowed_choices: z.array(z.string()),
 });
 
-const WIDER = [{ id: 'session', label: 'Allow for this session' }, ALWAYS];
+const WIDER = [
+  { id: 'session', label: 'Allow for this session', lasting: 'for this session' },
+  { ...ALWAYS, lasting: "in every session, saved in Hermes's settings" },
+];
 
 export const hermesDialect: Dialect = {
   read(payload, summary) {
     const { command, description, allowed_choices: allowed } = requestSchema.parse(payload);
     if (!allowed.includes('once') || !allowed.includes('deny')) return null;
-    const detail = description ? `Every command of this kind: ${description}` : 'Every command of this kind';
-    const wider = WIDER.filter(({ id }) => allowed.includes(id)).map((choice) => ({ ...choice, detail }));
+    // Hermes allows by the kind of danger that it found, and only the description names that kind.
+    const wider = WIDER.filter(({ id }) => description && allowed.includes(id)).map(({ lasting, ...choice }) => ({
+      ...choice,
+      detail: `Every command that Hermes flags as “${description}”, ${lasting}`,
+    }));
     return {
-      askings: [{ ...permission(summary, { format: 'command', text: command }, wider), takes_text: false }],
+      askings: [
+        {
+          ...permission(summary, { format: 'command', text: command }, { wider, reason: description }),
+          takes_text: false,
+        },
+      ],
       decide: ([answer]) => ({ choice: answer?.choices[0] === ALLOW.id ? 'once' : answer?.choices[0] }),
     };
   },

@@ -5,6 +5,7 @@ import type { DriverContext } from '../driver';
 export interface Request {
   askings: Asking[];
   subagent?: string;
+  cwd?: string;
   /** Gets an answer for each asking. */
   settle(answers: Answer[]): void;
 }
@@ -42,10 +43,10 @@ export class OpenRequests {
   private proceed(key: string): void {
     const request = this.open.get(key);
     if (!request) return;
-    const { askings, answers, subagent } = request;
+    const { askings, answers, subagent, cwd } = request;
     const asking = askings[answers.length];
     if (asking) {
-      this.emit({ type: 'requestOpened', id: idOf(key, answers), asking, subagent });
+      this.emit({ type: 'requestOpened', id: idOf(key, answers), asking, subagent, cwd });
       return;
     }
     this.open.delete(key);

@@ -33,19 +33,15 @@ test('a permission shows the whole command or diff, and its choices go by kind',
   chat.prompt(`permission ${command.replace('\n', '\\n')}\npermission-edit a.txt\npermission ls`);
   const first = await chat.answer(['allow']);
   expect(first.body).toEqual({ format: 'command', text: command });
-  expect(first.choices.map(({ id, label }) => `${id} ${label}`)).toEqual([
-    'allow Allow',
-    'deny Deny',
-    'always Always allow',
-  ]);
-  expect(await chat.answer(['always'])).toMatchObject({
+  expect(first.choices.map(({ id, label }) => `${id} ${label}`)).toEqual(['allow Allow', 'deny Deny']);
+  expect(await chat.answer(['allow'])).toMatchObject({
     text: 'Edit: a.txt',
     body: { format: 'diff', text: `--- a.txt\n+++ a.txt\n${PATCH}` },
   });
   await chat.answer(['deny']);
   await chat.ending();
   const told = chat.items.map((item) => item.state ?? item.assistant);
-  expect(told).toEqual(['done', 'Allowed.', 'done', 'Always allowed.', 'refused']);
+  expect(told).toEqual(['done', 'Allowed.', 'done', 'Allowed.', 'refused']);
 });
 
 test('output shows while a command runs, and an interrupt stops it', async () => {
@@ -117,6 +113,7 @@ test('"Allow" never hides a wider grant, and "Deny" never picks one', async () =
   const { text, body, choices } = stage.all('requestOpened')[0].asking;
   expect([text, JSON.parse(body.text)]).toEqual(['deploy', { to: 'all' }]);
   expect(choices.map(({ label }) => label)).toEqual(['Allow every command', 'Deny', 'Never']);
+  expect(choices[0].detail).toContain('may then do anything without asking');
   await stage.answer('deny');
   expect(stage.received.at(-1).result).toEqual({ outcome: { outcome: 'cancelled' } });
 });

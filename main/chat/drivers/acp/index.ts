@@ -45,7 +45,7 @@ class AcpDriver implements Driver {
     const app = client({ name: 'codemux' })
       .onNotification('session/update', ({ params }) => this.onUpdate(params.sessionId, params.update))
       .onRequest('session/request_permission', ({ params, signal }) =>
-        askPermission(params, { requests, tools: this.updates.tools, cwd: context.cwd, signal }),
+        askPermission(params, { requests, tools: this.updates.tools, dialect, cwd: context.cwd, signal }),
       );
     dialect.extend?.(app);
     this.connection = app.connect(streamOf(context, child));

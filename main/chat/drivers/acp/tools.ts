@@ -32,6 +32,10 @@ export class Tools {
     return this.entries.has(id);
   }
 
+  find(id: string): Call | undefined {
+    return this.entries.get(id)?.call;
+  }
+
   take(update: Call): void {
     const { emit, cwd } = this.context;
     const id = update.toolCallId;

@@ -39,6 +39,7 @@ async function start(context: DriverContext, settingSources: SettingSource[]): P
       settingSources,
       includePartialMessages: true,
       canUseTool: requests.ask,
+      hooks: { PreToolUse: [{ hooks: [requests.noteFolder] }] },
     },
   });
   const choices = new Choices(context, session);

@@ -1,7 +1,7 @@
 // Approvals, questions and plans, which all come as the SDK's `canUseTool`.
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { CanUseTool, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
+import type { CanUseTool, HookCallback, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import { askingsOf, decisionOf, type ToolRequest } from '../../../agents/claude/asking';
 import { readForDiff } from '../../../answering/files';
@@ -11,6 +11,8 @@ import { OpenRequests } from '../requests';
 export class Requests {
   private readonly open: OpenRequests;
   private readonly refusedCalls = new Set<string>();
+  /** The working folder of each subagent, and under `undefined` the main thread's. */
+  private readonly folders = new Map<string | undefined, string>();
   private count = 0;
 
   constructor(private readonly context: DriverContext) {
@@ -20,10 +22,18 @@ export class Requests {
   answer = (id: string, answer: Answer): void => this.open.answer(id, answer);
   wasRefused = (call: string): boolean => this.refusedCalls.delete(call);
 
-  ask: CanUseTool = async (tool, input, { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule }) => {
+  /** A `cd` or a worktree moves Claude to another folder, which its hooks tell and its requests do not. */
+  noteFolder: HookCallback = async ({ agent_id, cwd }) => {
+    this.folders.set(agent_id, cwd);
+    return {};
+  };
+
+  ask: CanUseTool = async (tool, input, options) => {
+    const { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule, decisionReason: cause } = options;
     // The SDK calls this ahead of messages that came first, such as the call's own.
     await setImmediate();
-    const request = { tool, input, cwd: this.context.cwd, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
+    const cwd = this.folders.get(agentID) ?? this.context.cwd;
+    const request = { tool, input, cwd, cause, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
     const askings = this.askingsOf(request);
     if (askings.length === 0 || signal.aborted) return { behavior: 'deny', message: 'The user could not be asked.' };
     const key = String(++this.count);
@@ -35,6 +45,7 @@ export class Requests {
       this.open.add(key, {
         askings,
         subagent: agentID,
+        cwd,
         settle: (answers) => {
           const decision = decisionOf(request, answers);
           if (decision.behavior === 'deny') this.refusedCalls.add(toolUseID);
@@ -44,9 +55,9 @@ export class Requests {
     });
   };
 
-  private askingsOf(request: ToolRequest): Asking[] {
+  private askingsOf(request: ToolRequest & { cwd: string }): Asking[] {
     try {
-      return askingsOf(request, (file) => readForDiff(path.resolve(this.context.cwd, file)));
+      return askingsOf(request, (file) => readForDiff(path.resolve(request.cwd, file)));
     } catch {
       // A chat has no other dialog to leave this to.
       return askingsOf(request).map((one) => ({ ...one, text: `${one.text} (what it holds now cannot be shown)` }));

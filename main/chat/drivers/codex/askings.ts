@@ -1,9 +1,10 @@
 // Codex's requests as questions, and the answers as its replies.
 import * as z from 'zod';
 import { ALLOW, DENY } from '../../../../protocol/choices';
-import type { Answer, Asking, Choice } from '../../../../protocol/questions';
+import type { Answer, Asking } from '../../../../protocol/questions';
 import { choiceAsking, pickedIn } from '../../../agents/choices';
-import { ALWAYS, asFields, permission, withReason } from '../../../agents/permission';
+import { LEAVES_SANDBOX } from '../../../agents/codex-permission';
+import { ALWAYS, asFields, permission, type WiderChoice } from '../../../agents/permission';
 import { shortPath } from '../../../system/short-path';
 import { diffOf } from '../edits';
 import { type Change, editOfChange } from './items';
@@ -14,12 +15,13 @@ export interface Exchange {
   reply(answers: Answer[]): object;
 }
 
-const forSession = (detail: string): Choice => ({ ...ALWAYS, label: 'Allow for this session', detail });
+const forSession = (detail: string): WiderChoice[] => [{ ...ALWAYS, label: 'Allow for this session', detail }];
 
 const text = z.string().nullish();
 const fields = z.record(z.string(), z.unknown());
 const commandSchema = z.object({
   command: text,
+  cwd: text,
   reason: text,
   networkApprovalContext: z.object({ host: z.string() }).nullish(),
   additionalPermissions: fields.nullish(),
@@ -62,16 +64,22 @@ function aboutCommand(params: z.infer<typeof commandSchema>): Exchange {
   const script = scriptOf(params.command ?? '');
   const summary = network ? `Connect to: ${network.host}` : `Run${extra ? ' with more access' : ''}: ${script}`;
   const body = extra ? asFields({ command: script, ...extra }) : ({ format: 'command', text: script } as const);
-  const wider = forSession(network ? `Later connections to ${network.host}` : 'Later runs of the same command');
-  return { askings: [permission(withReason(summary, params.reason), body, [wider])], reply: decision };
+  const asking = permission(summary, body, {
+    grants: network || extra ? null : LEAVES_SANDBOX,
+    wider: forSession(network ? `Later connections to ${network.host}` : 'Later runs of the same command'),
+    reason: params.reason,
+    runsIn: params.cwd,
+  });
+  return { askings: [asking], reply: decision };
 }
 
 function aboutChanges({ reason, grantRoot }: z.infer<typeof changeSchema>, changes: Change[], cwd: string): Exchange {
   const edits = changes.map(editOfChange);
   const verb = changes.every(({ kind }) => kind.type === 'delete') ? 'Delete' : 'Edit';
+  const grants = grantRoot && `Codex also asks to write anywhere in ${grantRoot} for this session`;
   const wider = forSession(`Later changes to ${grantRoot ?? 'the same files'}`);
   const summary = `${verb}: ${edits.map(({ path }) => shortPath(path, cwd)).join(', ')}`;
-  const asking = permission(withReason(summary, reason), { format: 'diff', text: diffOf(edits) }, [wider]);
+  const asking = permission(summary, { format: 'diff', text: diffOf(edits) }, { grants, wider, reason });
   return { askings: [asking], reply: decision };
 }
 
@@ -79,9 +87,11 @@ function aboutPermissions({ reason, permissions }: z.infer<typeof permissionsSch
   const wanted = Object.fromEntries(Object.entries(permissions).filter(([, value]) => value !== null));
   return {
     askings: [
-      permission(withReason('Widen the sandbox', reason), asFields(wanted), [
-        forSession('The same access in later turns'),
-      ]),
+      permission('Widen the sandbox', asFields(wanted), {
+        grants: 'This access for every command, until the turn ends',
+        wider: forSession('The same access in later turns too'),
+        reason,
+      }),
     ],
     reply: (answers) => ({
       permissions: choiceIn(answers) === DENY.id ? {} : wanted,
@@ -128,11 +138,3 @@ export function exchangeOf(
       throw new Error('Unknown request.');
   }
 }
-
-export const planAsking = (plan: string): Asking => ({
-  ...permission('Approve the plan', { format: 'markdown', text: plan }),
-  choices: [
-    { ...ALLOW, label: 'Approve' },
-    { ...DENY, label: 'Keep planning' },
-  ],
-});

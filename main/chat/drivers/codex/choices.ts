@@ -1,5 +1,6 @@
 // The model and the mode. Codex takes them with a turn, and keeps them for the turns after it.
 import * as z from 'zod';
+import type { ChatOption } from '../../../../protocol/chat';
 import type { DriverContext } from '../../driver';
 
 export const settingsSchema = z.object({
@@ -20,10 +21,11 @@ export const modelsSchema = z.object({ data: z.array(modelSchema) });
 
 const OWN = 'default';
 const PLAN = 'plan';
+const AS_CONFIGURED = { id: OWN, label: 'As configured' };
 
 /** What a mode leaves out is as the user has configured it. */
 const MODES: { id: string; label: string; approvals?: string; sandbox?: string }[] = [
-  { id: OWN, label: 'As configured' },
+  AS_CONFIGURED,
   { id: PLAN, label: 'Plan' },
   { id: 'read-only', label: 'Read only', approvals: 'on-request', sandbox: 'readOnly' },
   { id: 'workspace', label: 'Edit the workspace', approvals: 'on-request', sandbox: 'workspaceWrite' },
@@ -56,7 +58,7 @@ export class Choices {
     this.publish();
   }
 
-  leavePlan = (): void => this.configure({ mode: this.modeBeforePlan });
+  modeAfterPlan = (): ChatOption => MODES.find(({ id }) => id === this.modeBeforePlan) ?? AS_CONFIGURED;
 
   /** The settings of `turn/start`. */
   overrides(): object {

@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { ALLOW } from '../../../../protocol/choices';
 import type { Answer } from '../../../../protocol/questions';
+import { planApproval } from '../../../agents/permission';
 import type { DriverContext } from '../../driver';
 import type { OpenRequests } from '../requests';
-import { planAsking } from './askings';
 import type { Choices } from './choices';
 import { errorSchema, failureOf } from './failures';
 import { Refusal, type Rpc } from './rpc';
@@ -73,13 +73,15 @@ export class Turns {
       this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label) });
     } else if (plan && !this.isInterrupting) {
       this.stage = 'proposing';
-      this.requests.add(PLAN_REQUEST, { askings: [planAsking(plan)], settle: ([answer]) => this.decide(answer) });
+      const mode = this.choices.modeAfterPlan();
+      const asking = planApproval(plan, `Carries out the plan in the mode “${mode.label}”`);
+      this.requests.add(PLAN_REQUEST, { askings: [asking], settle: ([answer]) => this.decide(answer, mode.id) });
     } else this.end({ outcome: 'finished' });
   }
 
-  private decide(answer: Answer | undefined): void {
+  private decide(answer: Answer | undefined, mode: string): void {
     const isApproved = answer?.choices[0] === ALLOW.id;
-    if (isApproved) this.choices.leavePlan();
+    if (isApproved) this.choices.configure({ mode });
     const text = isApproved ? 'Implement the plan.' : answer?.text;
     if (text) this.prompt([{ type: 'text', text }]);
     else this.end({ outcome: 'interrupted' });

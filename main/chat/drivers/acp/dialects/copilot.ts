@@ -35,6 +35,12 @@ export const copilot: MakeDialect = () => {
       else tasks.delete(call.toolCallId);
       return { subagent };
     },
+    explainPermission({ _meta }) {
+      const agentId = subagentsCallSchema.safeParse(_meta).data?.['github.com/copilot'].agentId;
+      // Nothing ties that id to the call that started the subagent, so only a lone one can be named.
+      const [task] = tasks;
+      return { subagent: agentId && (tasks.size === 1 ? task : agentId) };
+    },
     takeFailure() {
       const last = held.pop();
       tasks.clear();

@@ -1,7 +1,8 @@
 // Where an agent goes beyond the protocol, or falls short of it. One that needs none of this has no dialect.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { ClientApp, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { ClientApp, PermissionOption, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../../protocol/chat';
+import type { Asking } from '../../../../../protocol/questions';
 import type { DriverContext } from '../../../driver';
 import type { Call } from '../calls';
 import type { Requests } from '../requests';
@@ -13,6 +14,15 @@ export interface Reading {
   subagent?: string;
   /** Replaces what the protocol's own fields give. */
   card?: Partial<ToolCall>;
+}
+
+export interface PermissionDetails {
+  /** Replaces what the protocol's own fields give. */
+  asking?: Partial<Pick<Asking, 'text' | 'body' | 'reason' | 'runs_in'>>;
+  /** All that an `allow_always` option would grant, where that is known. */
+  scopeOf?(option: PermissionOption): string | undefined;
+  /** The id of the subagent that asks. */
+  subagent?: string;
 }
 
 export interface Dialect {
@@ -32,6 +42,8 @@ export interface Dialect {
   /** Gives the updates that one stands for. */
   rewrite?(update: SessionUpdate): SessionUpdate[];
   read?(call: Call): Reading;
+  /** `announced` is the call as it was known before the request, which may have replaced its input. */
+  explainPermission?(call: Call, announced: Call | undefined): PermissionDetails | Promise<PermissionDetails>;
   /** A call that has a card has completed or failed. */
   ended?(call: Call): void;
   /** The cause, if the turn that has just ended failed without the agent's reply saying so. */

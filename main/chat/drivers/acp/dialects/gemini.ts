@@ -3,6 +3,7 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { descendantsOf, endProcesses, type ProcessRef, seemsAlive } from '../../../../system/processes';
 import { commandOf, textOf } from '../calls';
 import { chunkText, type MakeDialect } from './dialect';
+import { explainPermission } from './gemini-permission';
 
 const SIGN_IN_PROMPT = 'Please visit the following URL to authorize';
 const MODE = /^\[MODE_UPDATE\] (\w+)$/;
@@ -10,7 +11,7 @@ const RETRY = /^\[Retry \d+\/\d+\] (.*)\. Retrying in \d+s\.\.\.$/s;
 const BACKGROUND = /^Command (?:moved to|is running in) background\W+PID: (\d+)/;
 const CHECK_EVERY_MS = 1000;
 
-export const gemini: MakeDialect = ({ emit }) => {
+export const gemini: MakeDialect = ({ emit, cwd }) => {
   const jobs = new Map<string, { process: ProcessRef; timer: NodeJS.Timeout }>();
   let agentPid: number | undefined;
   let stopListening = () => {};
@@ -40,6 +41,7 @@ export const gemini: MakeDialect = ({ emit }) => {
       return cause ? [] : [update];
     },
     read: ({ toolCallId, title }) => (toolCallId.startsWith('invoke_agent__') ? { subagent: title ?? 'Subagent' } : {}),
+    explainPermission: (call) => explainPermission(call, cwd),
     ended(call) {
       const id = call.toolCallId;
       const pid = call.kind === 'execute' && Number(textOf(call).match(BACKGROUND)?.[1]);

@@ -1,24 +1,29 @@
 // What OpenCode tells only its HTTP clients. A subagent's permission or a question holds the turn until it is answered there.
 
-import { ALLOW, DENY } from '../../../../../protocol/choices';
 import { messageOf } from '../../../../../protocol/errors';
 import type { Asking } from '../../../../../protocol/questions';
-import { asDetail } from '../../../../../protocol/text';
-import { shortPath } from '../../../../system/short-path';
+import {
+  askingOf,
+  type CallInput,
+  callInputSchema,
+  type OpenCodeKind,
+  replyTo,
+} from '../../../../agents/opencode-permission';
 import type { DriverContext } from '../../../driver';
 import type { Requests } from '../requests';
 import type { BackgroundTasks } from './opencode-background';
-import { eventSchema, type Permission, type Questions, taskSchema } from './opencode-schemas';
+import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchema } from './opencode-schemas';
 import type { OpenCodeServer } from './opencode-server';
-
-const REPLIES: Record<string, string> = { allow: 'once', always: 'always' };
 
 export class OpenCodeEvents {
   /** The main thread's call that each subagent's session works for. */
   private readonly owners = new Map<string, string>();
   private readonly open = new Map<string, AbortController>();
+  /** The input of each running call, by its id. */
+  private readonly inputs = new Map<string, CallInput>();
 
   constructor(
+    private readonly agent: OpenCodeKind,
     private readonly sessionId: string,
     private readonly server: OpenCodeServer,
     private readonly context: DriverContext,
@@ -71,6 +76,9 @@ export class OpenCodeEvents {
   private onPart(session: string, part: unknown): void {
     const owner = this.owners.get(session);
     if (owner) this.context.emit({ type: 'activity' });
+    const call = toolPartSchema.safeParse(part).data;
+    if (call?.state.status === 'running') this.inputs.set(call.callID, callInputSchema.parse(call.state.input));
+    else if (call) this.inputs.delete(call.callID);
     const task = taskSchema.safeParse(part).data;
     if (task?.state.status !== 'running') return;
     const { input, metadata } = task.state;
@@ -79,11 +87,11 @@ export class OpenCodeEvents {
   }
 
   private async askPermission(request: Permission): Promise<void> {
-    const choices = [ALLOW, DENY, { id: 'always', label: 'Always allow' }];
-    const asking: Asking = { kind: 'permission', ...describe(request, this.context.cwd), choices };
+    const input = this.inputs.get(request.tool?.callID ?? '') ?? {};
+    const asking = { ...askingOf(request, this.agent, this.context.cwd, input), takes_text: false };
     const answer = await this.requests.ask(asking, this.circumstances(request));
     if (!answer) return;
-    await this.reply(`/permission/${request.id}/reply`, { reply: REPLIES[answer.choices[0] ?? ''] ?? 'reject' });
+    await this.reply(`/permission/${request.id}/reply`, { reply: replyTo(answer) });
   }
 
   private async askQuestions(request: Questions): Promise<void> {
@@ -116,17 +124,4 @@ export class OpenCodeEvents {
       emit({ type: 'notice', text: `${label} did not take the answer: ${messageOf(error)}` });
     });
   }
-}
-
-function describe({ permission, patterns, metadata }: Permission, cwd: string): Pick<Asking, 'text' | 'body'> {
-  const { command, filepath = '', diff } = metadata;
-  if (permission === 'bash' && command) {
-    return { text: asDetail(`Run: ${command}`), body: { format: 'command', text: command } };
-  }
-  if (diff) {
-    const text = diff.replace(/^Index: .*\n=+\n/gm, '');
-    return { text: asDetail(`Edit: ${shortPath(filepath, cwd)}`), body: { format: 'diff', text } };
-  }
-  const text = [...patterns, JSON.stringify(metadata, null, 2)].join('\n');
-  return { text: asDetail(`${permission}: ${patterns.join(', ')}`), body: { format: 'text', text } };
 }

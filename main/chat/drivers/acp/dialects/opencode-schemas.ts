@@ -1,17 +1,12 @@
 // The events of OpenCode's server that a chat needs.
 import * as z from 'zod';
+import { permissionSchema as requestSchema } from '../../../../agents/opencode-permission';
 
 const sessionID = z.string();
-const permissionSchema = z.object({
+export const permissionSchema = requestSchema.extend({
   id: z.string(),
   sessionID,
-  permission: z.string(),
-  patterns: z.array(z.string()),
-  metadata: z.looseObject({
-    command: z.string().optional(),
-    filepath: z.string().optional(),
-    diff: z.string().optional(),
-  }),
+  tool: z.object({ callID: z.string() }).optional(),
 });
 const questionsSchema = z.object({
   id: z.string(),
@@ -24,6 +19,10 @@ const questionsSchema = z.object({
       custom: z.boolean().optional(),
     }),
   ),
+});
+export const toolPartSchema = z.object({
+  callID: z.string(),
+  state: z.object({ status: z.string(), input: z.unknown() }),
 });
 export const taskSchema = z.object({
   callID: z.string(),

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { type AddressInfo, createServer } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { readLines } from '../../../../system/lines';
 
 const HOST = '127.0.0.1';
@@ -45,6 +46,10 @@ export class OpenCodeServer {
     });
   }
 
+  async get(route: string): Promise<unknown> {
+    return json(await this.send('GET', route));
+  }
+
   async post(route: string, body: object): Promise<void> {
     (await this.send('POST', route, JSON.stringify(body))).resume();
   }
@@ -72,9 +77,9 @@ export class OpenCodeServer {
   }
 }
 
-function parsed(json: string): unknown {
+function parsed(text: string): unknown {
   try {
-    return JSON.parse(json);
+    return JSON.parse(text);
   } catch {
     return null;
   }

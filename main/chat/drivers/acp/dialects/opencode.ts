@@ -1,6 +1,8 @@
 // OpenCode, and its fork Kilo.
 import * as z from 'zod';
 import { messageOf } from '../../../../../protocol/errors';
+import { askingOf, callInputSchema, type OpenCodeKind } from '../../../../agents/opencode-permission';
+import { ALWAYS } from '../../../../agents/permission';
 import { shortPath } from '../../../../system/short-path';
 import type { DriverContext } from '../../../driver';
 import { editOf } from '../../edits';
@@ -8,6 +10,7 @@ import { type Call, textOf, todosOf } from '../calls';
 import type { MakeDialect, Reading } from './dialect';
 import { BackgroundTasks } from './opencode-background';
 import { OpenCodeEvents } from './opencode-events';
+import { permissionSchema } from './opencode-schemas';
 import { OpenCodeServer } from './opencode-server';
 
 const taskSchema = z.object({ subagent_type: z.string(), description: z.string(), background: z.boolean().optional() });
@@ -18,7 +21,7 @@ const resultSchema = z.object({
 });
 
 export const openCode =
-  (name: 'opencode' | 'kilo'): MakeDialect =>
+  (name: OpenCodeKind): MakeDialect =>
   async (context, requests) => {
     const { label, cwd, emit } = context;
     const server = await OpenCodeServer.reserve(name, cwd);
@@ -29,7 +32,7 @@ export const openCode =
       env: server.env,
       signIn: `${name} auth login`,
       async opened(sessionId) {
-        const events = new OpenCodeEvents(sessionId, server, context, requests, background);
+        const events = new OpenCodeEvents(name, sessionId, server, context, requests, background);
         await server
           .subscribe((event) => events.take(event))
           .catch((error) => {
@@ -50,6 +53,22 @@ export const openCode =
         const todos = call.status === 'completed' && todosSchema.safeParse(call.rawInput).data?.todos;
         if (todos) emit({ type: 'todos', todos: todosOf(todos) });
         return { hidden: true };
+      },
+      // The protocol's request says neither which permission is wanted nor what "always" covers, but the server does.
+      async explainPermission({ toolCallId }, announced) {
+        const pending = z.array(permissionSchema).safeParse(await server.get('/permission').catch(() => null)).data;
+        const [request, ...others] = pending?.filter(({ tool }) => tool?.callID === toolCallId) ?? [];
+        if (!request || others.length > 0) return {};
+        const { text, body, reason, runs_in, choices } = askingOf(
+          request,
+          name,
+          cwd,
+          callInputSchema.parse(announced?.rawInput),
+        );
+        return {
+          asking: { text, body, reason, runs_in },
+          scopeOf: () => choices.find(({ id }) => id === ALWAYS.id)?.detail,
+        };
       },
       close: () => server.close(),
     };
