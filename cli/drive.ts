@@ -1,6 +1,7 @@
 // Typing into panes, and reading them.
 import type { Command } from 'commander';
-import { CodemuxError } from '../protocol/errors';
+import { decodeUtf8 } from '../main/system/utf8';
+import { CodemuxError, messageOf } from '../protocol/errors';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
 import type { SendResult } from '../protocol/send';
 import { asTitle } from '../protocol/text';
@@ -24,7 +25,11 @@ async function readInput(): Promise<string> {
       throw new CodemuxError('limit', SEND_TOO_LONG);
     }
   }
-  return Buffer.concat(chunks).toString();
+  try {
+    return decodeUtf8(Buffer.concat(chunks));
+  } catch (error) {
+    throw new CodemuxError('refused', `cannot read the input: ${messageOf(error)}`);
+  }
 }
 
 /** So that `send --wait && git push` goes on only after a finished turn. */

@@ -1,7 +1,8 @@
 // Reading, explaining and awaiting statuses.
-import { readFileSync } from 'node:fs';
+
 import { type Command, InvalidArgumentError } from 'commander';
 import { codemuxHome, homePaths } from '../main/system/home';
+import { readUtf8 } from '../main/system/utf8';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { type Explanation, STATUSES, type Status } from '../protocol/status';
 import { asTitle } from '../protocol/text';
@@ -53,7 +54,7 @@ async function explain(target: string | undefined, options: JsonOption & { trace
 
 function readTrace(file: string): string {
   try {
-    return readFileSync(file === '-' ? process.stdin.fd : file, 'utf8');
+    return readUtf8(file === '-' ? process.stdin.fd : file);
   } catch (error) {
     throw new CodemuxError('not_found', `cannot read the trace: ${messageOf(error)}`);
   }

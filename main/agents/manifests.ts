@@ -1,5 +1,5 @@
 // The known kinds of agent. A file in the manifests folder adds one, or overrides fields of one.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import claude from '../../hooks/manifests/claude.json';
@@ -15,6 +15,7 @@ import pi from '../../hooks/manifests/pi.json';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
+import { readUtf8 } from '../system/utf8';
 import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './manifest';
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
@@ -66,7 +67,7 @@ export class Manifests {
     this.attempt(folder, () => {
       const names = readdirSync(folder).filter((name) => name.endsWith('.json'));
       for (const file of names.sort().map((name) => path.join(folder, name))) {
-        this.attempt(file, () => this.add(parseJsonc(readFileSync(file, 'utf8'))));
+        this.attempt(file, () => this.add(parseJsonc(readUtf8(file))));
       }
     });
   }

@@ -1,8 +1,9 @@
 // An agent's settings file, which is the user's: its links, its mode and its being read-only are all respected.
-import { accessSync, constants, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, lstatSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { writeAtomically } from '../system/files';
+import { readUtf8 } from '../system/utf8';
 import { TextFault } from './edits/edit';
 
 export interface ConfigFile {
@@ -31,10 +32,7 @@ export function readConfig(file: string): ConfigFile {
   const stats = statSync(target, { throwIfNoEntry: false });
   if (!stats) return { target, text: null, mode: 0o600 };
   if (!stats.isFile()) throw new CodemuxError('storage', `${file} is not a regular file; move it away`);
-  const bytes = readFileSync(target);
-  const text = bytes.toString();
-  if (!bytes.equals(Buffer.from(text))) throw new TextFault(text, text.indexOf('\uFFFD'), 'not UTF-8 text');
-  return { target, text, mode: stats.mode & 0o777 };
+  return { target, text: readUtf8(target), mode: stats.mode & 0o777 };
 }
 
 /** A rename would replace even a read-only file, and root may write anything, so the mode is looked at too. */

@@ -125,8 +125,9 @@ describe('a file that must not be edited', () => {
     ['has a list for hooks', '{\n"hooks": []}', /line 2: "hooks" must be an object/],
     ['has an object for an event', '{"hooks": {\n"Stop": {}}}', /line 2: "Stop" must be an array/],
     ['has hooks twice', '{"hooks": {},\n"hooks": {}}', /line 2: "hooks" is given twice/],
-    ['is in Latin-1', Buffer.from('{\n"name": "é"}', 'latin1'), /line 2: not UTF-8/],
-    ['is in UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /line 1: not UTF-8/],
+    ['is in Latin-1', Buffer.from('{\n"name": "é"}', 'latin1'), /encoding is not UTF-8/],
+    ['is in UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /encoding is not UTF-8/],
+    ['is in UTF-16 with no byte-order mark', Buffer.from('{}', 'utf16le'), /encoding may not be UTF-8/],
   ])('is reported with its line when it %s', async (_case, content, message) => {
     const box = sandboxWith(content);
     await expect(install(claude, box)).rejects.toThrow(message);

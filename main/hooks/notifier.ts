@@ -6,7 +6,9 @@ import shellScript from '../../hooks/notify.sh?raw';
 import { messageOf } from '../../protocol/errors';
 import { readIfPresent, writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
+import { readUtf8 } from '../system/utf8';
 import { backUp } from './backups';
+import { explaining } from './config-file';
 import { type OwnedState, ownedState, PROTECTIONS, stamped } from './edits/owned-file';
 import type { Notice } from './types';
 
@@ -19,7 +21,7 @@ const inspect = (paths: HomePaths) =>
   Object.entries(SCRIPTS).map(([name, script]) => {
     const file = path.join(paths.hooks, name);
     const [found, current] = [readIfPresent(file) ?? '', stamped(file, script)];
-    return { file, current, found, state: ownedState(found, current) };
+    return { file, current, state: ownedState(found, current) };
   });
 
 export const notifierStatus = (paths: HomePaths): { file: string; state: OwnedState }[] =>
@@ -29,7 +31,7 @@ export const notifierStatus = (paths: HomePaths): { file: string; state: OwnedSt
 export function writeNotifier(paths: HomePaths, { force = false, dryRun = false } = {}): Notice[] {
   const notices: Notice[] = [];
   try {
-    for (const { file, current, found, state } of inspect(paths)) {
+    for (const { file, current, state } of inspect(paths)) {
       if (state === 'current') continue;
       const cause = PROTECTIONS[state];
       if (cause && !force) {
@@ -39,7 +41,14 @@ export function writeNotifier(paths: HomePaths, { force = false, dryRun = false 
         notices.push({ level: 'info', text: `Would write ${file}.` });
       } else {
         ensurePrivateFolder(paths.hooks);
-        const backup = cause && backUp(paths, file, found);
+        // A backup is text, and would garble an edit in another encoding.
+        const backup =
+          cause &&
+          backUp(
+            paths,
+            file,
+            explaining(file, () => readUtf8(file)),
+          );
         writeAtomically(file, current, 0o700);
         if (backup) notices.push({ level: 'info', text: `Replaced ${file} (backup: ${backup}).` });
       }

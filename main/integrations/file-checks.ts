@@ -1,16 +1,14 @@
 // Looks at Codemux's own files as the app would at start-up, but changes none of them.
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import * as z from 'zod';
-import { codeOf, messageOf } from '../../protocol/errors';
+import { messageOf } from '../../protocol/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../../protocol/settings';
 import { shellQuote } from '../../protocol/text';
 import type { Manifests } from '../agents/manifests';
 import { notifierStatus } from '../hooks';
-import { readSettings } from '../settings/settings-file';
+import { readSettings, SWITCHED_OFF, settingsText, unreadable } from '../settings/read-settings';
 import { readIfPresent } from '../system/files';
 import type { HomePaths } from '../system/home';
-import { firstIssue } from '../system/jsonc';
 import { refuseNewer } from '../system/store';
 import { LAYOUT_VERSION } from '../workspaces/layout';
 import { type Finding, fault, note, ok } from './check';
@@ -55,15 +53,14 @@ export function checkHome({ home }: HomePaths): Finding {
 
 export function checkSettings({ settings: file }: HomePaths): { settings: Settings; finding: Finding } {
   try {
-    const text = existsSync(file) ? readIfPresent(file) : null;
+    const text = settingsText(file);
     if (text === null) return { settings: DEFAULT_SETTINGS, finding: ok('The defaults.') };
     const { settings, faults } = readSettings(file, text);
     const ignored = { cause: `Ignored in ${file}: ${faults.join('; ')}.`, remedy: 'Mend or remove those lines.' };
     return { settings, finding: faults.length > 0 ? fault(ignored) : ok(file) };
   } catch (error) {
-    const cause = error instanceof z.ZodError ? firstIssue(error) : messageOf(error);
-    const message = codeOf(error) === 'storage' ? cause : `${file} cannot be read: ${cause}`;
-    return { settings: DEFAULT_SETTINGS, finding: fault(faultFrom(message, 'Mend the file, or remove it.')) };
+    const finding = fault(faultFrom(unreadable(file, error), 'Mend the file, or remove it.'));
+    return { settings: { ...DEFAULT_SETTINGS, ...SWITCHED_OFF }, finding };
   }
 }
 

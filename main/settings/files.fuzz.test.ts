@@ -41,7 +41,7 @@ test('a file with comments, trailing commas, a byte-order mark and CRLF gives wh
   fuzz(property, 30);
 });
 
-test('damaged settings give valid ones and a clear complaint, and can still be changed', () => {
+test('damaged settings give valid ones and a clear complaint, and are changed only if they can be read', () => {
   const folder = tempFolder();
   const property = fc.property(damages, habits, perhapsTorn, (changes, habit, rip) => {
     const file = path.join(folder, 'settings.json');
@@ -53,7 +53,12 @@ test('damaged settings give valid ones and a clear complaint, and can still be c
     const before = settings.current;
     expect(settingsSchema.parse(before)).toEqual(before);
     for (const { text } of notices.all) expectClear(text);
-    fc.pre(!notices.all.some(({ text }) => text.includes('newer Codemux')));
+    if (notices.all.some(({ text }) => text.includes('it is left as it is'))) {
+      const written = readFileSync(file);
+      expect(() => settings.update({ font_size: 20 })).toThrow('Not saved');
+      expect([readFileSync(file), before.register_hooks]).toEqual([written, false]);
+      return;
+    }
 
     settings.update({ font_size: 20 });
     expect(settings.current).toEqual({ ...before, font_size: 20 });

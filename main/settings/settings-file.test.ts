@@ -1,10 +1,12 @@
-import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
+import { Manifests } from '../agents/manifests';
 import { Notices } from '../attention/notices';
 import { tempFolder } from '../system/temp.fixture';
-import { readSettings, SettingsFile } from './settings-file';
+import { readSettings } from './read-settings';
+import { SettingsFile } from './settings-file';
 
 function open(text, file = path.join(tempFolder(), 'settings.json')) {
   if (text !== undefined) writeFileSync(file, text);
@@ -43,16 +45,64 @@ test('an edit by hand takes effect, and a broken one leaves the last good settin
   await expect.poll(told).toEqual([expect.stringContaining('line 3: comma expected')]);
   expect([settings.current.font_size, open(undefined, file).settings.current.font_size]).toEqual([20, 20]);
 
-  settings.update({ scrollback: 5 });
-  expect(settings.current).toMatchObject({ font_size: 20, scrollback: 5 });
-  expect(readdirSync(path.dirname(file))).toContainEqual(expect.stringContaining('.damaged-'));
+  writeFileSync(file, '{"font_size": 21}');
+  await expect.poll(told).toEqual([]);
+  expect(settings.current).toEqual({ ...DEFAULT_SETTINGS, font_size: 21 });
 });
 
-test('a file from a newer version is neither used nor changed', () => {
-  const { settings, told, saved } = open('{"version": 2, "font_size": 30}');
-  expect([settings.current, told()]).toEqual([DEFAULT_SETTINGS, [expect.stringContaining('newer Codemux')]]);
-  expect(() => settings.update({ confirm_close: false })).toThrow('newer Codemux');
-  expect(saved()).toBe('{"version": 2, "font_size": 30}');
+const OFF = { register_hooks: false, notifications: false, agents_may_answer: false, auto_resume: false, push_url: '' };
+const ON = '{"agents_may_answer": true, "auto_resume": true, "push_url": "http://127.0.0.1/topic", "font_size": 20}';
+const WRITTEN = '{"font_family": "Café", "font_size": 30, "register_hooks": false}';
+
+test.each([
+  ['in Latin-1', Buffer.from(WRITTEN, 'latin1'), 'encoding is not UTF-8'],
+  ['in UTF-16', Buffer.from(`\ufeff${WRITTEN}`, 'utf16le'), 'encoding is not UTF-8'],
+  ['in UTF-16 with no byte-order mark', Buffer.from('{"sound": false}', 'utf16le'), 'encoding may not be UTF-8'],
+  ['with a syntax error', Buffer.from(WRITTEN.replace(',', '')), 'line 1: comma expected'],
+  ['with a list', Buffer.from(`[${WRITTEN}]`), 'one object'],
+  ['from a newer version', Buffer.from(WRITTEN.replace('{', '{"version": 2, ')), 'newer Codemux'],
+])('a file %s is left untouched, and turns nothing on', (_, bytes, cause) => {
+  expect(open(bytes).settings.current).toMatchObject(OFF);
+
+  const { file, settings, told } = open(bytes, open(ON).file);
+  expect(settings.current).toMatchObject({ ...OFF, font_size: 20 });
+  expect(told()).toEqual([expect.stringContaining(cause)]);
+  expect(() => settings.update({ sound: true })).toThrow(cause);
+  expect(readFileSync(file)).toEqual(bytes);
+  expect(readdirSync(path.dirname(file))).toEqual(['settings.json', 'settings.json.bak']);
+});
+
+test.each([
+  ['cannot be opened', (file) => mkdirSync(file)],
+  ['links to a missing one', (file) => symlinkSync('unmounted/settings.json', file)],
+])('a file that %s turns nothing on', (_, make) => {
+  const file = path.join(tempFolder(), 'settings.json');
+  make(file);
+  const { settings } = open(undefined, file);
+  expect(settings.current).toMatchObject(OFF);
+  expect(() => settings.update({ sound: true })).toThrow('cannot be read');
+});
+
+test.each(['{"register_hooks": "false"}', '{"register_hooks": 0}', '{"registerHooks": false}'])(
+  '%s does not register hooks',
+  (text) => {
+    const { settings, told } = open(text);
+    settings.update({ font_size: 15 });
+    expect([settings.current.register_hooks, told()]).toEqual([false, [expect.stringContaining('register')]]);
+  },
+);
+
+test('a faulty binding does not bring back a key that is unbound', () => {
+  const { settings } = open('{"keys": {"question.allow": "", "tab.new": null}}');
+  expect(settings.current.keys).toEqual({ 'question.allow': '' });
+});
+
+test('a manifest that is not UTF-8 is skipped, for its encoding', () => {
+  const folder = tempFolder();
+  writeFileSync(path.join(folder, 'mine.json'), '{"engine": 1, "agent": "claude", "label": "Café"}', 'latin1');
+  const manifests = new Manifests(folder);
+  expect(manifests.problems).toEqual([expect.stringContaining('encoding is not UTF-8')]);
+  expect(manifests.find('claude').label).toBe('Claude Code');
 });
 
 test('a link into a folder of dotfiles stays a link', () => {

@@ -2,41 +2,21 @@
 import { existsSync, type FSWatcher, realpathSync, watch } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, modify, parseTree } from 'jsonc-parser';
-import * as z from 'zod';
-import { bindingFault } from '../../protocol/commands';
-import { codeOf, messageOf } from '../../protocol/errors';
-import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../protocol/settings';
+import { CodemuxError } from '../../protocol/errors';
+import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings } from '../../protocol/settings';
 import { asDetail } from '../../protocol/text';
 import type { Notices } from '../attention/notices';
 import { backupOf } from '../system/backup';
 import { Emitter } from '../system/emitter';
-import { readIfPresent, setAside, writeAtomically } from '../system/files';
-import { firstIssue, parseJsonc } from '../system/jsonc';
-import { refuseNewer, saveFailure } from '../system/store';
+import { readIfPresent, writeAtomically } from '../system/files';
+import { saveFailure } from '../system/store';
+import { readSettings, SWITCHED_OFF, settingsText, unreadable } from './read-settings';
 
 const BLANK = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 /** An editor saves in several steps, and the file is empty or absent between them. */
 const SAVE_SETTLES_MS = 100;
-const fieldsSchema = z.record(z.string(), z.unknown(), 'the file must hold one object').default({});
-
-/** Throws when the file as a whole is unreadable. A faulty value only falls back to its default. */
-export function readSettings(file: string, text: string): { settings: Settings; faults: string[] } {
-  const content = parseJsonc(text);
-  refuseNewer(file, content, SETTINGS_VERSION);
-  const { version: _, $schema: __, ...fields } = fieldsSchema.parse(content);
-  const settings = { ...DEFAULT_SETTINGS };
-  const faults: string[] = [];
-  for (const [key, value] of Object.entries(fields)) {
-    const parsed = settingsSchema.partial().safeParse({ [key]: value });
-    if (!Object.hasOwn(DEFAULT_SETTINGS, key)) faults.push(`"${key}" is not a setting`);
-    else if (parsed.success) Object.assign(settings, parsed.data);
-    else faults.push(firstIssue(parsed.error));
-  }
-  const bindings = Object.entries(settings.keys);
-  faults.push(...bindings.flatMap((binding) => bindingFault(...binding) ?? []));
-  settings.keys = Object.fromEntries(bindings.filter((binding) => !bindingFault(...binding)));
-  return { settings, faults };
-}
+const MEANWHILE =
+  'Until it is mended, it is left as it is, and hook registration, notifications, pushes and the other automatic actions are off';
 
 function withSetting(text: string, key: string, value: unknown): string {
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
@@ -70,8 +50,8 @@ export class SettingsFile {
   /** Changes only these values, and keeps the user's comments and layout. */
   update(changes: Partial<Settings>): void {
     const failure = this.tryToUse(this.file);
-    if (codeOf(failure) === 'storage') throw failure;
-    if (failure) this.notices.add('info', `The unreadable settings file has been set aside as ${setAside(this.file)}.`);
+    // A new file in its place would lose what the user wrote, and turn on what they had turned off.
+    if (failure) throw new CodemuxError('storage', `Not saved, because ${unreadable(this.file, failure)}`);
     const text = Object.entries(changes).reduce(
       (edited, [key, value]) => withSetting(edited, key, value),
       this.goodText.trim() ? this.goodText : BLANK,
@@ -93,8 +73,9 @@ export class SettingsFile {
     const previous = this.complaint;
     const failure = this.tryToUse(this.file);
     if (failure) {
-      const cause = failure instanceof z.ZodError ? firstIssue(failure) : messageOf(failure);
-      this.complaint = `Could not read ${this.file}: ${cause}. The last good settings are in use.`;
+      // The last good copy may be older than the edit that turned something off.
+      this.current = { ...this.current, ...SWITCHED_OFF };
+      this.complaint = `${unreadable(this.file, failure)}. ${MEANWHILE}.`;
     } else this.keepCopy();
     if (previous !== this.complaint) this.notices.dismiss(({ text }) => text === previous);
     if (this.complaint) this.notices.add('error', this.complaint);
@@ -104,7 +85,7 @@ export class SettingsFile {
   /** Gives back what went wrong, if anything. */
   private tryToUse(file: string): unknown {
     try {
-      const text = readIfPresent(file) ?? BLANK;
+      const text = settingsText(file) ?? BLANK;
       const { settings, faults } = readSettings(file, text);
       this.current = settings;
       this.goodText = text;

@@ -5,10 +5,12 @@ import { TOO_DEEP } from '../../protocol/json';
 import { MAX_JSON_DEPTH } from '../../protocol/limits';
 
 /** Such as `comma expected`. */
-export const syntaxFault = ({ error }: ParseError): string =>
-  printParseErrorCode(error)
+export function syntaxFault(text: string, { error, offset, length }: ParseError): string {
+  if (text.slice(offset, offset + length).includes('\0')) return 'a NUL character, so its encoding may not be UTF-8';
+  return printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
+}
 
 /** The parser recurses, so this comes before it. */
 function refuseDeep(text: string): void {
@@ -30,7 +32,7 @@ export function parseJsonc(saved: string): unknown {
   // The library's `parse` would take the key `__proto__` for a prototype.
   if (!first) return tree && structuredClone(getNodeValue(tree));
   const line = text.slice(0, first.offset).split('\n').length;
-  throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(first)}`);
+  throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(text, first)}`);
 }
 
 const UNITS: Record<string, string> = { string: ' characters', array: ' items' };

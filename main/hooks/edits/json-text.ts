@@ -29,7 +29,7 @@ export function parseDocument(text: string): JsonDocument {
   const source = text.replace(/^\uFEFF/, ' ');
   const errors: ParseError[] = [];
   const document: JsonDocument = { text, root: parseTree(source, errors, LENIENT), comments: [], commas: [] };
-  if (errors[0]) throw new TextFault(text, errors[0].offset, `not valid JSON (${syntaxFault(errors[0])})`);
+  if (errors[0]) throw new TextFault(text, errors[0].offset, `not valid JSON (${syntaxFault(text, errors[0])})`);
   visit(
     source,
     {
