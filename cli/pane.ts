@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
+import { addReopenCommand } from './closed';
 import { JSON_OPTION, type JsonOption, present, table, titleCell } from './output';
 
 interface NewPaneOptions extends JsonOption {
@@ -13,7 +14,7 @@ interface NewPaneOptions extends JsonOption {
 }
 
 export function addPaneCommands(program: Command): void {
-  const pane = program.command('pane').description('add, list, name and close panes');
+  const pane = program.command('pane').description('add, list, name, close and reopen panes');
   pane
     .command('new')
     .description('open a terminal or a chat in a new tab, or beside the current pane')
@@ -47,12 +48,13 @@ export function addPaneCommands(program: Command): void {
     });
   pane
     .command('close')
-    .description('close a pane, and end what runs in it')
+    .description('close a pane, and end what runs in it; it can be reopened')
     .argument('[target]', OPTIONAL_TARGET)
     .option(...JSON_OPTION)
     .action(async (target: string | undefined, options: JsonOption) => {
       present(options, await call('pane.close', { target, caller }));
     });
+  addReopenCommand(pane, 'pane');
   pane
     .command('rename')
     .description('name a pane')
@@ -61,7 +63,7 @@ export function addPaneCommands(program: Command): void {
     .action(async (target: string, name: string) => void (await call('pane.rename', { target, name })));
   pane
     .command('resume')
-    .description("continue the agent's session that a reboot or a crash cut off")
+    .description("continue the agent's session that a reboot, a crash or closing cut off")
     .argument('<target>', TARGET)
     .action(async (target: string) => void (await call('pane.resume', { target })));
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError, Help } from 'commander';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
 import { addBusCommands } from './bus';
+import { addClosedCommands } from './closed';
 import { addCompletionCommands } from './completions';
 import { addConnectCommands } from './connect';
 import { addDemoCommand } from './demo';
@@ -31,7 +32,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
-  'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addDrivingCommands],
+  'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
   'Questions and notices:': [addQuestionCommands],
   'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],

@@ -4,7 +4,9 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { expandTilde } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
 import { type Parked, snoozesFrom } from '../protocol/inbox';
+import { CLOSED_KEPT_DAYS, WORKTREE_KEPT_DAYS } from '../protocol/retention';
 import { call, caller } from './call';
+import { addReopenCommand } from './closed';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
 
 const OWN_WORKSPACE = ['[workspace]', "its id, such as w1 (default: this pane's)"] as const;
@@ -58,7 +60,7 @@ function addParkingCommands(workspace: Command): void {
 }
 
 export function addWorkspaceCommands(program: Command): void {
-  const workspace = program.command('workspace').description('add, list, settle, snooze and close workspaces');
+  const workspace = program.command('workspace').description('add, list, settle, snooze, close and reopen workspaces');
   workspace
     .command('new')
     .description('add a workspace, with one terminal')
@@ -88,20 +90,26 @@ export function addWorkspaceCommands(program: Command): void {
     });
   workspace
     .command('close')
-    .description('close a workspace, and end what runs in it')
+    .description(`close a workspace, and end what runs in it; it can be reopened for ${CLOSED_KEPT_DAYS} days`)
     .argument('<workspace>', 'its id, such as w1')
-    .option('--remove-worktree', 'remove the worktree that Codemux made for it; its branch stays')
-    .option('--discard', 'remove the worktree even if it has uncommitted or unmerged work')
+    .option(
+      '--remove-worktree',
+      `set aside the worktree that Codemux made for it, and delete it in ${WORKTREE_KEPT_DAYS} days; its branch stays`,
+    )
+    .option('--discard', 'remove the worktree even if it holds work that is saved nowhere else')
     .option(...JSON_OPTION)
     .action(async (workspace_id: string, options: JsonOption & { removeWorktree?: boolean; discard?: boolean }) => {
       if (options.discard && !options.removeWorktree)
         throw new CodemuxError('invalid_request', '--discard goes with --remove-worktree');
-      await call('workspace.close', {
+      const { worktree } = await call('workspace.close', {
         workspace_id,
         remove_worktree: options.removeWorktree,
         discard: options.discard,
       });
-      present(options, { workspace_id });
+      const undo = `codemux workspace reopen ${workspace_id}`;
+      const kept = `The worktree is set aside for ${WORKTREE_KEPT_DAYS} days; to have it back, run: ${undo}`;
+      present(options, { workspace_id, worktree }, worktree ? kept : '');
     });
+  addReopenCommand(workspace, 'workspace');
   addParkingCommands(workspace);
 }

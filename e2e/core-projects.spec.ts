@@ -53,12 +53,11 @@ test('a worktree is removed only when that loses no work, or when told to discar
 
   codemux.write(path.join(worktree, 'new.txt'), 'work\n');
   expect((await remove('w1')).stderr).toContain('1 file with uncommitted changes');
+  expect(isRunning((await codemux.pane(pane)).pid)).toBe(true);
   codemux.git(worktree, 'add', '.');
   codemux.git(worktree, 'commit', '-m', 'Work');
-  expect((await remove('w1')).stderr).toContain('1 commit neither merged nor pushed');
-  expect(isRunning((await codemux.pane(pane)).pid)).toBe(true);
-  codemux.git(repository, 'merge', 'fix/retry');
   expect([(await remove('w1')).code, existsSync(worktree)]).toEqual([0, false]);
+  expect(codemux.git(repository, 'log', '-1', '--format=%s', 'fix/retry')).toBe('Work');
 
   await codemux.workspace(repository, '--worktree', 'fix/retry');
   codemux.write(path.join(repository, '.git/info/exclude'), '.env\nnode_modules/\n');

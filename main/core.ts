@@ -28,6 +28,7 @@ import { handlersOf } from './server/handlers';
 import type { Host, Services } from './services';
 import { backupsMade } from './system/backup';
 import { controlSocket, ensurePrivateFolder } from './system/home';
+import { openClosedList } from './workspaces/closed';
 import { FolderWatch } from './workspaces/folder-watch';
 import { Git } from './workspaces/git';
 import { HeadStart } from './workspaces/head-start';
@@ -100,6 +101,7 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
     headStart,
     worktreesFolder: paths.worktrees,
   });
+  const closed = openClosedList({ paths, notices, layout, panes, git });
   workspaces.revive(terminals.list(), settings.current.auto_resume);
 
   const remote: Remote = new Remote(paths.remote, notices, {
@@ -110,6 +112,7 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
     ...{ manifests, environment, router, bus, questions, ledger, headStart },
+    closed,
     remote,
     rehooked,
     attention: new Attention(layout, panes),
@@ -134,6 +137,7 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
     settings.close();
     push.close();
     openclaw.close();
+    closed.retention.stop();
     services.parking.close();
     services.alerts.close();
     await panes.closed();

@@ -17,6 +17,7 @@ import type { Remote } from './remote/remote';
 import type { SettingsFile } from './settings/settings-file';
 import type { HomePaths } from './system/home';
 import type { Terminals } from './terminals/types';
+import type { ClosedList } from './workspaces/closed';
 import type { FolderWatch } from './workspaces/folder-watch';
 import type { Git } from './workspaces/git';
 import type { HeadStart } from './workspaces/head-start';
@@ -56,6 +57,7 @@ export interface Services {
   git: Git;
   folders: FolderWatch;
   workspaces: Workspaces;
+  closed: ClosedList;
   headStart: HeadStart;
   attention: Attention;
   presence: Presence;

@@ -2,6 +2,7 @@
 
 import type { LineComment } from './changes';
 import type { ChatUpdate, Prompt } from './chat';
+import type { ClosedChange } from './closed';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
@@ -23,6 +24,8 @@ export interface Events {
   'question.closed': { question_id: string };
   /** Something in the inbox has changed, and `inbox.list` gives it. */
   inbox: { open_notices: number };
+  /** `closed.list` has changed. */
+  closed: ClosedChange;
   alert: Alert;
   'alert.withdrawn': { id: string };
   /** The user asked for the active pane from outside the window, so no page may cover it. */

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
+import { closedMethods, type RemovedWorktree } from './closed';
 import { draftMethods } from './drafts';
 import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
@@ -82,17 +83,19 @@ export const methods = {
   'workspace.mute': action({ workspace_id: id, muted: z.boolean() }),
   /** Unread, its active pane waits for a look again. Read, every result is seen and every `unknown` dismissed. */
   'workspace.mark': action({ workspace_id: id, unread: z.boolean() }),
-  /** What closing would end, and what work removing its worktree would discard, each as a phrase. */
-  'workspace.risks': returning<{ running: string[]; unsaved: string[] }>()({ workspace_id: id }),
-  /** `remove_worktree` is refused while the worktree has unsaved work, unless `discard` is set. */
-  'workspace.close': action({
+  /** What closing would end, and the work that only its worktree has, each as a phrase. `digest` stands for that work. */
+  'workspace.risks': returning<{ running: string[]; unsaved: string[]; digest: string }>()({ workspace_id: id }),
+  /** `remove_worktree` sets it aside. With unsaved work that needs `discard`, or as `shown` the digest that the user agreed to. */
+  'workspace.close': returning<{ worktree: RemovedWorktree | null }>()({
     workspace_id: id,
     remove_worktree: z.boolean().optional(),
     discard: z.boolean().optional(),
+    shown: id.optional(),
   }),
 
   /** A click on the tab, which is a look at its panes. */
   'tab.activate': action({ tab_id: id }),
+  'tab.close': action({ tab_id: id }),
   'tab.rename': action({ tab_id: id, name }),
   'tab.move': action({ tab_id: id, index: z.int().min(0) }),
   'tab.zoom': action({ tab_id: id, zoomed: z.boolean() }),
@@ -169,6 +172,7 @@ export const methods = {
   /** The Stop button: darkens everything watched, and ends what it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
+  ...closedMethods,
   ...chatMethods,
   ...questionMethods,
   ...remoteMethods,

@@ -11,6 +11,10 @@ export const resolveFolder = (typed: string): string => path.resolve(expandTilde
 export const isInside = (file: string, folder: string): boolean =>
   `${file}${path.sep}`.startsWith(`${folder}${path.sep}`);
 
+/** Where a path is once the folder `from` has become `to`. */
+export const relocated = (file: string, from: string, to: string): string =>
+  isInside(file, from) ? path.join(to, path.relative(from, file)) : file;
+
 export async function completeFolder(typed: string): Promise<string[]> {
   const resolved = resolveFolder(typed);
   const [parent, start] = /(^~|[/\\])$/.test(typed)

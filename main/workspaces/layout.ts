@@ -26,7 +26,16 @@ const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
 
 const terminalId = z.string().regex(/^\w+$/);
 const name = z.string().nullable();
-const workspaceSchema = z.object({
+export const tabSchema = z.object({
+  id: z.string(),
+  name,
+  root: nodeSchema,
+  active_pane_id: z.string(),
+  zoomed: z.boolean(),
+});
+/** `chat` is the agent of a chat pane. */
+export const paneRecordSchema = z.object({ id: z.string(), terminal_id: terminalId, name, chat: name.default(null) });
+export const workspaceSchema = z.object({
   id: z.string(),
   name,
   project: z.string(),
@@ -35,10 +44,9 @@ const workspaceSchema = z.object({
   worktree_of: z.string().nullable(),
   parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
   muted: z.boolean().default(false),
-  tabs: z.array(z.object({ id: z.string(), name, root: nodeSchema, active_pane_id: z.string(), zoomed: z.boolean() })),
+  tabs: z.array(tabSchema),
   active_tab_id: z.string().nullable(),
-  /** `chat` is the agent of a chat pane. */
-  panes: z.array(z.object({ id: z.string(), terminal_id: terminalId, name, chat: name.default(null) })),
+  panes: z.array(paneRecordSchema),
   /** Ids are never reused, so these only grow. */
   last_tab: z.int(),
   last_pane: z.int(),
@@ -124,7 +132,7 @@ export function removeWorkspace(layout: Layout, id: string): void {
   layout.active_workspace_id = removeFrom(layout.workspaces, id, layout.active_workspace_id);
 }
 
-const isPane = (node: SplitNode, id: string) => node.type === 'pane' && node.pane_id === id;
+export const isPane = (node: SplitNode, id: string) => node.type === 'pane' && node.pane_id === id;
 
 /** Rebuilds a tree from its leaves upward. */
 export function mapTree(node: SplitNode, change: (node: SplitNode) => SplitNode): SplitNode {

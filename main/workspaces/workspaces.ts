@@ -1,8 +1,7 @@
-// Opening and closing workspaces and panes: the layout and the processes, kept in step.
+// Opening workspaces and panes: the layout and the processes, kept in step.
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
-import { MAX_PANES } from '../../protocol/limits';
 import type { Params } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
@@ -13,23 +12,14 @@ import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
-import { isInside, resolveFolder } from './folders';
+import { resolveFolder } from './folders';
 import type { Git } from './git';
 import type { HeadStart } from './head-start';
-import {
-  activatePane,
-  activeTabOf,
-  addPane,
-  addWorkspace,
-  removePane,
-  removeWorkspace,
-  workspaceIdOf,
-  workspaceIn,
-} from './layout';
+import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
 import { Revivals } from './revivals';
-import { addWorktree, removeWorktree, unsavedWork } from './worktrees';
+import { addWorktree } from './worktrees';
 
 interface Parts {
   layout: LayoutStore;
@@ -51,7 +41,6 @@ export class Workspaces {
     void headStart.over.then(followFolders);
     layout.changed.on(followFolders);
     followFolders();
-    panes.leftByUser.on((pane) => this.closePane(pane.id));
     panes.stirred.on((pane) => this.refresh(pane.workspaceId));
   }
 
@@ -74,7 +63,7 @@ export class Workspaces {
     const { command, chat } = await launcher.check(request, chosen);
     const repository = await git.repositoryOf(chosen);
     const project = path.basename(repository?.root ?? chosen) || chosen;
-    this.checkRoom();
+    panes.checkRoom();
     if (request.worktree && !repository) {
       throw new CodemuxError('refused', `${chosen} is not in a git repository, so it can have no worktree`);
     }
@@ -118,30 +107,6 @@ export class Workspaces {
     if (workspace) this.parts.folders.suspect(workspace.path);
   }
 
-  async unsavedWork(id: string): Promise<string[]> {
-    const workspace = workspaceIn(this.parts.layout.current, id);
-    return workspace.worktree_of ? unsavedWork(this.parts.git, workspace.path) : [];
-  }
-
-  async close({ workspace_id: id, remove_worktree, discard = false }: Params<'workspace.close'>): Promise<void> {
-    const { layout, panes, git } = this.parts;
-    const { path: folder, worktree_of } = workspaceIn(layout.current, id);
-    if (remove_worktree && !worktree_of) {
-      throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
-    }
-    const tenant = layout.current.workspaces.find((other) => other.id !== id && isInside(other.path, folder));
-    if (remove_worktree && tenant) {
-      throw new CodemuxError('refused', `workspace ${tenant.id} is in that worktree too; close it first`);
-    }
-    const unsaved = remove_worktree && !discard ? await this.unsavedWork(id) : [];
-    if (unsaved.length > 0) {
-      throw new CodemuxError('refused', `the worktree has ${unsaved.join(' and ')}; keep it, or add --discard`);
-    }
-    layout.changeEvenIfUnsaved((draft) => removeWorkspace(draft, id));
-    await panes.closed();
-    if (remove_worktree && worktree_of) await removeWorktree(git, worktree_of, folder, discard);
-  }
-
   async createPane(request: Params<'pane.create'>): Promise<{ pane_id: string }> {
     const { layout, panes, launcher } = this.parts;
     const caller = panes.byCaller(request.caller);
@@ -152,7 +117,7 @@ export class Workspaces {
     const besideId = caller?.workspaceId === workspaceId ? caller.id : activeTabOf(workspace)?.active_pane_id;
     const cwd = besideId ? await panes.get(besideId).currentFolder() : workspace.path;
     const { command, chat } = await launcher.check(request, cwd);
-    this.checkRoom();
+    panes.checkRoom();
     const split = request.split && besideId ? { pane_id: besideId, direction: request.split } : undefined;
     const pane = layout.change((draft) => {
       const added = addPane(draft, workspaceId, { name: asPaneName(request.name), split, chat });
@@ -161,11 +126,6 @@ export class Workspaces {
     });
     await panes.get(pane.id).start({ command, cwd, size: request.size, prompt: request.prompt });
     return { pane_id: pane.id };
-  }
-
-  async closePane(id: string): Promise<void> {
-    this.parts.layout.changeEvenIfUnsaved((draft) => removePane(draft, id));
-    await this.parts.panes.closed();
   }
 
   /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
@@ -187,11 +147,6 @@ export class Workspaces {
       const { id } = addWorkspace(draft, fields);
       for (const orphan of orphans) addPane(draft, id, { name: null, terminal_id: orphan.id });
     });
-  }
-
-  private checkRoom(): void {
-    if (this.parts.panes.all().length < MAX_PANES) return;
-    throw new CodemuxError('limit', `${MAX_PANES} panes are open, which is the limit; close some first`);
   }
 }
 

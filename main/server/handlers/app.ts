@@ -26,6 +26,7 @@ export function appHandlers(services: Services) {
     for (const unsubscribe of [
       layout.changed.on(sendLayout),
       folders.changed.on(sendLayout),
+      services.closed.store.changed.on((data) => window.send({ event: 'closed', data })),
       panes.changed.on((data) => window.send({ event: 'pane', data })),
       bus.changed.on(() => window.send({ event: 'elsewhere', data: elsewhere() })),
       inbox.changed.on((data) => window.send({ event: 'tally', data })),

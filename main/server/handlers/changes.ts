@@ -10,9 +10,12 @@ import { workspaceIn } from '../../workspaces/layout';
 import type { Connection, Handlers } from '../connection';
 import { Followers } from '../followers';
 
-export function changesHandlers({ paths, notices, layout, environment }: Services) {
+export function changesHandlers({ paths, notices, layout, closed, environment }: Services) {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
-  layout.changed.on(() => comments.keepOnly(layout.current.workspaces.map(({ id }) => id)));
+  // A workspace's comments last for as long as it is open or can be reopened.
+  closed.store.changed.on(({ removed }) => {
+    if (removed) comments.keepOnly([...layout.current.workspaces.map(({ id }) => id), ...closed.store.ids()]);
+  });
 
   const workspace = (id: string) => workspaceIn(layout.current, id);
   const repositoryOf = async (id: string) => Repository.around(workspace(id).path, await environment);

@@ -2,6 +2,7 @@ import type { Services } from '../../services';
 import { appHandlers } from './app';
 import { changesHandlers } from './changes';
 import { chatHandlers } from './chat';
+import { closedHandlers } from './closed';
 import { draftHandlers } from './drafts';
 import { herdrHandlers } from './herdr';
 import { inboxHandlers } from './inbox';
@@ -17,6 +18,7 @@ import { workspaceHandlers } from './workspaces';
 export const handlersOf = (services: Services) => ({
   ...appHandlers(services),
   ...workspaceHandlers(services),
+  ...closedHandlers(services),
   ...inboxHandlers(services),
   ...paneHandlers(services),
   ...terminalHandlers(services),

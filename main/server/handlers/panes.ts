@@ -47,11 +47,6 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
         locate(draft, resolve(request).id).pane.name = asPaneName(request.name);
       }),
     'pane.risks': (request) => ({ running: resolve(request).running() }),
-    'pane.close': async (request) => {
-      const { id } = resolve(request);
-      await workspaces.closePane(id);
-      return { pane_id: id };
-    },
     'pane.activate': (request) => {
       const { id } = resolve(request);
       show(id);

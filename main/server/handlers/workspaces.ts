@@ -5,7 +5,7 @@ import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '
 import { asName } from '../../workspaces/names';
 import type { Handlers } from '../connection';
 
-export function workspaceHandlers({ layout, workspaces, panes, attention }: Services) {
+export function workspaceHandlers({ layout, workspaces, closed, panes, attention }: Services) {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
 
   return {
@@ -33,9 +33,8 @@ export function workspaceHandlers({ layout, workspaces, panes, attention }: Serv
     },
     'workspace.risks': async ({ workspace_id }) => ({
       running: panesOf(workspace_id).flatMap((pane) => pane.running()),
-      unsaved: await workspaces.unsavedWork(workspace_id),
+      ...(await closed.closing.worktreeRisks(workspace_id)),
     }),
-    'workspace.close': (request) => workspaces.close(request),
 
     'tab.activate': ({ tab_id }) => {
       const tab = layout.changeEvenIfUnsaved((draft) => activateTab(draft, tab_id));

@@ -1,0 +1,56 @@
+// The closed list over real files and real git. Its workspaces have no panes, which the end-to-end tests cover.
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Notices } from '../../attention/notices';
+import { Panes } from '../../panes/panes';
+import { ensurePrivateFolder, homePaths } from '../../system/home';
+import { addWorkspace, workspaceIn } from '../layout';
+import { LayoutStore } from '../layout-store';
+import { createRepositories } from '../repositories.fixture';
+import { addWorktree } from '../worktrees';
+import { openClosedList } from '.';
+
+export function createApp() {
+  const repositories = createRepositories();
+  const paths = homePaths(path.join(repositories.root, '.codemux'));
+  ensurePrivateFolder(paths.home);
+  const main = repositories.repository('shop');
+  repositories.commit(main, '.gitignore', '.env\nnotes/\nnode_modules\ntarget/\n.venv/\n');
+
+  const app = {
+    ...repositories,
+    paths,
+    main,
+
+    /** Reads everything from disk again, as the next run of the app does. */
+    async start(git = repositories.git) {
+      app.retention?.stop();
+      const notices = new Notices();
+      const layout = new LayoutStore(paths.layout, notices);
+      const panes = new Panes(layout, {});
+      Object.assign(app, { notices, layout, panes }, openClosedList({ paths, notices, layout, panes, git }));
+      await app.retention.sweep();
+      return app;
+    },
+
+    async addWorktree(branch) {
+      const folder = await addWorktree(repositories.git, main, branch, path.join(paths.worktrees, 'shop'));
+      const fields = { name: null, project: 'shop', path: folder, worktree_of: main };
+      return { id: app.layout.change((draft) => addWorkspace(draft, fields)).id, folder };
+    },
+
+    folderOf: (id) => workspaceIn(app.layout.current, id).path,
+    remove: (id, consent = { discard: true }) =>
+      app.closing.closeWorkspace({ workspace_id: id, remove_worktree: true, ...consent }),
+    reopen: (id) => app.reopening.reopen({ id }),
+
+    /** The hardest that a user can clean a repository. */
+    collectGarbage() {
+      app.run(main, 'worktree', 'prune');
+      app.run(main, 'reflog', 'expire', '--expire=now', '--all');
+      app.run(main, 'gc', '--prune=now');
+    },
+  };
+  onTestFinished(() => app.retention?.stop());
+  return app.start();
+}

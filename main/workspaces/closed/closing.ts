@@ -1,0 +1,146 @@
+// Closes panes, tabs and workspaces. Their processes end, and everything else is kept so that they can be reopened.
+import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { paneIdsOf, type Tab } from '../../../protocol/layout';
+import type { Params, Result } from '../../../protocol/methods';
+import { workspaceTitle } from '../../../protocol/names';
+import { WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
+import { asTitle } from '../../../protocol/text';
+import type { PaneView } from '../../../protocol/view';
+import type { Panes } from '../../panes/panes';
+import { hasUnseenResult } from '../../status/verdict';
+import { isFolder } from '../../system/files';
+import { isInside } from '../folders';
+import type { Git } from '../git';
+import { locate, removePane, removeWorkspace, tabIn, type Workspace, workspaceIdOf, workspaceIn } from '../layout';
+import type { LayoutStore } from '../layout-store';
+import { lockOn, ownGitFolder } from '../removal/aside';
+import { digestOf, newSince, phrasesOf, type Unsaved, unsavedWork } from '../removal/unsaved-work';
+import type { ClosedStore } from './closed-store';
+import type { RemovedWorktrees } from './removed-worktrees';
+
+export interface ClosingParts {
+  layout: LayoutStore;
+  panes: Panes;
+  git: Git;
+  store: ClosedStore;
+  worktrees: RemovedWorktrees;
+}
+
+const NO_REPOSITORY = 'files that git cannot check, because their repository has moved';
+
+const listed = (work: Unsaved[]) => phrasesOf(work).join(' and ');
+
+const titleOf = ({ name, title, chat, status, process }: PaneView) =>
+  name ?? title ?? chat?.label ?? status.agent ?? process ?? 'Terminal';
+
+export class Closing {
+  constructor(private readonly parts: ClosingParts) {
+    parts.panes.leftByUser.on((pane) => this.closePane(pane.id));
+  }
+
+  closePane(id: string): Promise<void> {
+    return this.closePanes('pane', id, locate(this.parts.layout.current, id).tab);
+  }
+
+  closeTab(id: string): Promise<void> {
+    return this.closePanes('tab', id, tabIn(this.parts.layout.current, id));
+  }
+
+  async closeWorkspace(request: Params<'workspace.close'>): Promise<void> {
+    const { layout, panes, store, worktrees } = this.parts;
+    const id = request.workspace_id;
+    const workspace = workspaceIn(layout.current, id);
+    if (!request.remove_worktree) {
+      this.takeOut(id);
+      return panes.closed();
+    }
+    this.checkRemovable(workspace);
+    const agreed = request.discard ? null : await this.agreedWork(workspace, request.shown);
+    this.takeOut(id);
+    await store.inTurn(id, async () => {
+      await panes.closed();
+      try {
+        // Only now that its processes have ended can the worktree be judged for certain.
+        const added = agreed ? newSince(agreed, await this.unsavedWork(workspace)) : [];
+        if (added.length > 0) throw new Error(`it has just gained ${listed(added)}`);
+        this.checkRemovable(workspace);
+        await worktrees.setAside(id);
+      } catch (error) {
+        throw new CodemuxError('refused', `${id} is closed, but its worktree stays: ${messageOf(error)}`);
+      }
+    });
+  }
+
+  /** What removing the workspace's worktree would put at stake. */
+  async worktreeRisks(id: string): Promise<Omit<Result<'workspace.risks'>, 'running'>> {
+    const workspace = workspaceIn(this.parts.layout.current, id);
+    const work = await this.unsavedWork(workspace);
+    const isStranded = workspace.worktree_of && isFolder(workspace.path) && !ownGitFolder(workspace.path);
+    return { unsaved: isStranded ? [NO_REPOSITORY] : phrasesOf(work), digest: digestOf(work) };
+  }
+
+  private async unsavedWork({ path, worktree_of }: Workspace): Promise<Unsaved[]> {
+    return worktree_of && ownGitFolder(path) ? unsavedWork(this.parts.git, path, worktree_of) : [];
+  }
+
+  private async agreedWork(workspace: Workspace, shown: string | undefined): Promise<Unsaved[]> {
+    const work = await this.unsavedWork(workspace);
+    if (work.length === 0 || shown === digestOf(work)) return work;
+    if (shown)
+      throw new CodemuxError('refused', `the worktree has changed, and now has ${listed(work)}; close it again`);
+    const remedy = `keep it, or add --discard to set it aside and delete it in ${WORKTREE_KEPT_DAYS} days`;
+    throw new CodemuxError('refused', `the worktree has ${listed(work)}; ${remedy}`);
+  }
+
+  private checkRemovable({ id, path: folder, worktree_of }: Workspace): void {
+    if (!worktree_of) {
+      throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
+    }
+    const tenant = this.parts.layout.current.workspaces.find(
+      (other) => other.id !== id && isInside(other.path, folder),
+    );
+    if (tenant) throw new CodemuxError('refused', `workspace ${tenant.id} is in that worktree too; close it first`);
+    const lock = lockOn(folder);
+    if (lock !== null) {
+      throw new CodemuxError('refused', `the worktree is locked${lock && ` (${lock})`}; run git worktree unlock first`);
+    }
+  }
+
+  private takeOut(id: string): void {
+    const { layout, panes, store } = this.parts;
+    const workspace = workspaceIn(layout.current, id);
+    const ids = workspace.panes.map((pane) => pane.id);
+    const title = workspaceTitle(
+      workspace,
+      ids.map((paneId) => panes.get(paneId).view()),
+    );
+    const index = layout.current.workspaces.indexOf(workspace);
+    store.add({ kind: 'workspace', id, title, index, ...this.describe(workspace, ids), workspace, worktree: null });
+    layout.changeEvenIfUnsaved((draft) => removeWorkspace(draft, id));
+  }
+
+  private async closePanes(kind: 'pane' | 'tab', id: string, tab: Tab): Promise<void> {
+    const { layout, panes, store } = this.parts;
+    const workspace = workspaceIn(layout.current, workspaceIdOf(id));
+    const ids = kind === 'tab' ? paneIdsOf(tab.root) : [id];
+    const paneTitle = titleOf(panes.get(kind === 'tab' ? tab.active_pane_id : id).view());
+    store.add({
+      ...{ kind, id, tab, index: workspace.tabs.indexOf(tab), ...this.describe(workspace, ids) },
+      title: (kind === 'tab' && tab.name) || paneTitle,
+      panes: workspace.panes.filter((pane) => ids.includes(pane.id)),
+    });
+    layout.changeEvenIfUnsaved((draft) => {
+      for (const paneId of ids) removePane(draft, paneId);
+    });
+    await panes.closed();
+  }
+
+  private describe({ project, path }: Workspace, paneIds: string[]) {
+    const states = paneIds.map((id) => this.parts.panes.get(id).state);
+    return {
+      ...{ project: asTitle(project), path, ...this.parts.store.stamp() },
+      agents: [...new Set(states.flatMap(({ agent }) => agent ?? []))],
+      unseen: states.some(hasUnseenResult),
+    };
+  }
+}

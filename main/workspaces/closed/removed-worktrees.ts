@@ -1,0 +1,130 @@
+// Takes a closed workspace's worktree through its states, storing each step before it is taken.
+// Callers hold the workspace's turn in the `ClosedStore`.
+import { existsSync } from 'node:fs';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { asTitle } from '../../../protocol/text';
+import type { Notices } from '../../attention/notices';
+import type { Git } from '../git';
+import { AsideWorktree, asideFolderFor, ownGitFolder } from '../removal/aside';
+import { realFolder } from '../removal/links';
+import { checkOutAgain, freeFolder } from '../worktrees';
+import type { ClosedStore } from './closed-store';
+import type { PaneFiles } from './pane-files';
+import { belongsTo, type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
+
+export class RemovedWorktrees {
+  constructor(
+    private readonly store: ClosedStore,
+    private readonly git: Git,
+    private readonly paneFiles: PaneFiles,
+    private readonly notices: Notices,
+  ) {}
+
+  async setAside(id: string): Promise<void> {
+    const { path: folder, worktree_of } = this.record(id).workspace;
+    if (!existsSync(folder)) {
+      // Nothing is left to keep, but git may still count its branch as checked out.
+      await this.git.run(worktree_of ?? folder, ['worktree', 'remove', folder]).catch(() => {});
+      return;
+    }
+    const branch = (await this.git.run(folder, ['branch', '--show-current']).catch(() => '')) || null;
+    const worktree = { folder, aside: asideFolderFor(folder), branch, bytes: 0, left_out: [] };
+    await this.move(id, { ...worktree, state: 'moving' }, (aside) => aside.moveAside());
+  }
+
+  /** Gives sentences on what is not as it was. */
+  async bringBack(id: string): Promise<string[]> {
+    const { workspace, worktree } = this.record(id);
+    if (!worktree) return [];
+    if (worktree.state !== 'aside' || !existsSync(worktree.aside)) return this.replace(id, worktree);
+    const folder = freeFolder(workspace.path);
+    const notes = await this.move(id, { ...worktree, folder, state: 'moving' }, (aside) => aside.moveBack());
+    if (folder !== workspace.path) notes.push(`${workspace.path} is taken, so the worktree is now in ${folder}.`);
+    if (!ownGitFolder(folder))
+      notes.push('Its repository has moved; run "git worktree repair" there, with this folder.');
+    if (worktree.left_out.length > 0)
+      notes.push(`Not kept, and to be rebuilt: ${asTitle(worktree.left_out.join(', '))}.`);
+    return notes;
+  }
+
+  async delete(id: string): Promise<void> {
+    const { worktree } = this.record(id);
+    if (!worktree || worktree.state === 'deleted') return;
+    // Deleting is how a user makes room, so a full disk must not stop it.
+    this.store.updateEvenIfUnsaved({ ...this.record(id), worktree: { ...worktree, state: 'deleting' } });
+    await this.asideOf(worktree).delete();
+    this.store.updateEvenIfUnsaved({ ...this.record(id), worktree: { ...worktree, state: 'deleted', bytes: 0 } });
+  }
+
+  /** Completes a step that a crash cut short. */
+  async finish(id: string): Promise<void> {
+    const { worktree } = this.record(id);
+    if (worktree?.state === 'moving') await this.finishMove(id, worktree);
+    else if (worktree?.state === 'deleting') await this.delete(id);
+  }
+
+  private async move(id: string, worktree: WorktreeRecord, rename: (aside: AsideWorktree) => void): Promise<string[]> {
+    this.store.update({ ...this.record(id), worktree });
+    try {
+      rename(this.asideOf(worktree));
+    } catch (error) {
+      await this.finishMove(id, worktree);
+      throw new CodemuxError('storage', `the worktree could not be moved: ${messageOf(error)}`);
+    }
+    return this.finishMove(id, worktree);
+  }
+
+  /** The files are safe in either place, so a failure of git is told and stops nothing. */
+  private async finishMove(id: string, worktree: WorktreeRecord): Promise<string[]> {
+    const aside = this.asideOf(worktree);
+    if (existsSync(worktree.aside)) {
+      const deleted = await aside.finishMovingAside().catch((error) => {
+        this.notices.add(
+          'error',
+          `The worktree of ${id} is set aside, but may still hold its branch: ${messageOf(error)}`,
+        );
+        return [];
+      });
+      const kept = { left_out: [...worktree.left_out, ...deleted], bytes: await aside.diskUsage() };
+      this.store.updateEvenIfUnsaved({ ...this.record(id), worktree: { ...worktree, ...kept, state: 'aside' } });
+      return [];
+    }
+    const note = await aside
+      .finishMovingBack()
+      .catch((error) => `The worktree is back, but not on its branch: ${messageOf(error)}`);
+    this.settleIn(id, worktree.folder);
+    return note ? [note] : [];
+  }
+
+  /** For a worktree that was deleted for good: a new checkout of its branch, or else the main checkout. */
+  private async replace(id: string, { branch }: WorktreeRecord): Promise<string[]> {
+    await this.delete(id);
+    const { path: former, worktree_of } = this.record(id).workspace;
+    const repository = worktree_of ?? former;
+    const folder = branch && (await checkOutAgain(this.git, repository, branch, former).catch(() => null));
+    this.settleIn(id, folder || repository, folder ? worktree_of : null);
+    return [`Its worktree had been deleted, so it opens in ${folder ? `a new checkout of ${branch}` : repository}.`];
+  }
+
+  private settleIn(id: string, folder: string, worktree_of = this.record(id).workspace.worktree_of): void {
+    const record = this.record(id);
+    const former = record.workspace.path;
+    if (folder !== former) {
+      const panes = this.store.all().flatMap((closed) => (belongsTo(closed, id) ? panesIn(closed) : []));
+      // A pane reports its folder without symbolic links.
+      for (const from of new Set([former, realFolder(former)])) this.paneFiles.relocate(panes, from, folder);
+    }
+    const workspace = { ...record.workspace, path: folder, worktree_of };
+    this.store.updateEvenIfUnsaved({ ...record, path: folder, workspace, worktree: null });
+  }
+
+  private asideOf({ folder, aside }: WorktreeRecord): AsideWorktree {
+    return new AsideWorktree(this.git, folder, aside);
+  }
+
+  private record(id: string): ClosedWorkspace {
+    const record = this.store.find(id);
+    if (record?.kind !== 'workspace') throw new CodemuxError('not_found', `${id} is not a closed workspace`);
+    return record;
+  }
+}

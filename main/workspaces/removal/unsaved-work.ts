@@ -1,0 +1,126 @@
+// The work that exists only in a worktree, and so would be lost once the worktree is deleted for good.
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { lstat, readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { asTitle } from '../../../protocol/text';
+import type { Git } from '../git';
+import { ignoredPaths, looksRebuildable } from './rebuildable';
+
+const NOUNS = {
+  changed: ['file with uncommitted changes', 'files with uncommitted changes'],
+  hidden: ['edit that git status hides', 'edits that git status hides'],
+  ignoredFile: ['ignored file', 'ignored files'],
+  ignoredFolder: ['ignored folder', 'ignored folders'],
+  repository: ['nested repository', 'nested repositories'],
+  commit: ['commit on no branch', 'commits on no branch'],
+  submoduleCommit: ['unpushed commit in a submodule', 'unpushed commits in submodules'],
+} as const;
+
+export interface Unsaved {
+  kind: keyof typeof NOUNS;
+  /** A path from the top of the worktree, or a short commit id. */
+  name: string;
+}
+
+/** What builds and systems usually leave. These names prove too little to delete them early, and enough not to warn. */
+const GENERATED = /^(dist|build|out|coverage|\.cache|\.gradle|\.eslintcache|\.DS_Store|.*\.(log|pyc|o|tsbuildinfo))$/;
+/** A larger ignored file is listed without being compared. */
+const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
+const GITLINK_MODE = '160000';
+
+const all = (kind: Unsaved['kind'], names: string[]): Unsaved[] => names.map((name) => ({ kind, name }));
+const keyOf = ({ kind, name }: Unsaved) => `${kind} ${name}`;
+
+/** Whether an ignored file or folder has content that its twin in the main checkout does not. */
+async function differs(file: string, twin: string): Promise<boolean> {
+  const stats = await lstat(file);
+  if (GENERATED.test(path.basename(file))) return false;
+  if (stats.isDirectory()) {
+    if (looksRebuildable(file)) return false;
+    for (const name of await readdir(file))
+      if (await differs(path.join(file, name), path.join(twin, name))) return true;
+    return false;
+  }
+  if (!stats.isFile()) return false;
+  const other = await lstat(twin).catch(() => null);
+  if (!other?.isFile() || other.size !== stats.size || stats.size > MAX_COMPARED_BYTES) return true;
+  return !(await readFile(file)).equals(await readFile(twin));
+}
+
+async function ignoredWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
+  const found: Unsaved[] = [];
+  for (const name of await ignoredPaths(git, worktree)) {
+    const parent = found.at(-1)?.name;
+    if (parent?.endsWith('/') && name.startsWith(parent)) continue;
+    if (!(await differs(path.join(worktree, name), path.join(mainCheckout, name)).catch(() => true))) continue;
+    found.push({ kind: name.endsWith('/') ? 'ignoredFolder' : 'ignoredFile', name });
+  }
+  return found;
+}
+
+async function changedFiles(git: Git, worktree: string): Promise<Unsaved[]> {
+  const options = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
+  // Git lists every untracked file, so the only folders in its answer are repositories.
+  return (await git.list(worktree, ['status', ...options])).map((line) => ({
+    kind: line.endsWith('/') ? 'repository' : 'changed',
+    name: line.slice(3),
+  }));
+}
+
+/** What only the index tells of: submodules, and files marked `--skip-worktree` or `--assume-unchanged`. */
+async function indexedWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
+  const found: Unsaved[] = [];
+  for (const line of await git.list(worktree, ['ls-files', '-z', '-v', '--stage'])) {
+    const [, tag = '', mode, blob, name = ''] = line.match(/^(.) (\d+) (\w+) \d\t(.*)$/s) ?? [];
+    const file = path.join(worktree, name);
+    if (mode === GITLINK_MODE) {
+      if (!existsSync(path.join(file, '.git'))) continue;
+      const inside = await submoduleWork(git, file, path.join(mainCheckout, name));
+      found.push(...inside.map((work) => ({ ...work, name: `${name}/${work.name}` })));
+    } else if (/[Sa-z]/.test(tag) && existsSync(file)) {
+      const isEdited = (await git.run(worktree, ['hash-object', '--', name]).catch(() => blob)) !== blob;
+      if (isEdited && (await differs(file, path.join(mainCheckout, name)))) found.push({ kind: 'hidden', name });
+    }
+  }
+  return found;
+}
+
+async function fileWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
+  const readers = [changedFiles, indexedWork, ignoredWork];
+  return (await Promise.all(readers.map((read) => read(git, worktree, mainCheckout)))).flat();
+}
+
+async function commitsIn(git: Git, folder: string, revisions: string[]): Promise<string[]> {
+  // `--ignore-missing` is for a branch that has no commit yet.
+  const listed = await git.run(folder, ['rev-list', '--abbrev-commit', '--ignore-missing', ...revisions, '--']);
+  return listed.split('\n').filter(Boolean);
+}
+
+/** A submodule's whole repository belongs to the worktree, so its branches and its stash go with it. */
+async function submoduleWork(git: Git, submodule: string, mainCheckout: string): Promise<Unsaved[]> {
+  const commits = await commitsIn(git, submodule, ['HEAD', '--branches', 'refs/stash', '--not', '--remotes', '--tags']);
+  return [...(await fileWork(git, submodule, mainCheckout)), ...all('submoduleCommit', commits)];
+}
+
+/** A branch stays when its worktree goes, so its commits are not at stake. */
+export async function unsavedWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
+  const commits = await commitsIn(git, worktree, ['HEAD', '--not', '--branches', '--remotes', '--tags']);
+  return [...(await fileWork(git, worktree, mainCheckout)), ...all('commit', commits)];
+}
+
+/** One phrase for each kind, such as `2 ignored files (.env, notes.txt)`. */
+export function phrasesOf(work: Unsaved[]): string[] {
+  return Object.entries(NOUNS).flatMap(([kind, [one, many]]) => {
+    const names = work.filter((item) => item.kind === kind).map(({ name }) => name);
+    return names.length > 0 ? `${names.length} ${names.length === 1 ? one : many} (${asTitle(names.join(', '))})` : [];
+  });
+}
+
+export const digestOf = (work: Unsaved[]): string =>
+  createHash('sha256').update(work.map(keyOf).sort().join('\0')).digest('hex').slice(0, 16);
+
+export function newSince(before: Unsaved[], now: Unsaved[]): Unsaved[] {
+  const known = new Set(before.map(keyOf));
+  return now.filter((work) => !known.has(keyOf(work)));
+}
