@@ -3,7 +3,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Report } from '../main/bus/reports';
-import { ancestorsOf, argvOf } from '../main/system/processes';
+import { ancestorsOf, argvOf, refreshProcesses } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
 import { parseJson } from '../protocol/json';
 import { MAX_HOOK_BYTES } from '../protocol/limits';
@@ -42,6 +42,7 @@ function file(word: string): string {
 async function report(options: Report): Promise<void> {
   if (options.state !== 'gone' && !options.agent)
     throw new CodemuxError('invalid_request', 'give --agent, unless the state is gone');
+  if (options.pid) await refreshProcesses();
   await (await loadBus()).report({ ...options, herdrPane: process.env.HERDR_PANE_ID });
 }
 
@@ -52,7 +53,8 @@ async function syncHerdr(options: JsonOption): Promise<void> {
 
 async function takeHook(agent: string, runner: number, event: string | undefined): Promise<void> {
   // First, since a shell between the agent and the notifier ends with the notifier's patience.
-  const ancestors = [{ pid: runner, argv: argvOf(runner) }, ...(await ancestorsOf(runner))];
+  const above = await ancestorsOf(runner);
+  const ancestors = [{ pid: runner, argv: argvOf(runner) }, ...above];
   const body = await text(process.stdin);
   const payload = body.length <= MAX_HOOK_BYTES && parseJson(body);
   if (typeof payload !== 'object' || !payload)

@@ -28,7 +28,7 @@ app_lives() {
   read -r stat <"/proc/$pid/stat" || return 0
   # shellcheck disable=SC2086 # The fields that follow the name are letters and numbers.
   set -- ${stat##*) }
-  [ "$1" != Z ] && [ "${20}" = "$started" ]
+  [ "$1" != Z ] && [ "${20}" = "${started:-${20}}" ]
 }
 
 # Sets port and secret, or fails when there is nobody to tell.

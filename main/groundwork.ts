@@ -5,6 +5,7 @@ import { Notices } from './attention/notices';
 import { SettingsFile } from './settings/settings-file';
 import { Emitter } from './system/emitter';
 import type { HomePaths } from './system/home';
+import { refreshProcesses } from './system/processes';
 import { defaultShell, loginEnvironment } from './terminals/environment';
 import { connectTerminals } from './terminals/terminals';
 import type { TerminalEvent } from './terminals/types';
@@ -29,6 +30,9 @@ export async function layGroundwork(paths: HomePaths, distFolder: string) {
     return env;
   });
 
+  // The panes and the bus check their saved processes against this table.
+  const listed = refreshProcesses();
+
   // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
   const terminalEvents = new Emitter<Exclude<TerminalEvent, { type: 'trouble' }>>();
   const terminals = await connectTerminals({
@@ -47,5 +51,6 @@ export async function layGroundwork(paths: HomePaths, distFolder: string) {
   configureTerminals();
   const saved = layout.current.workspaces.flatMap(({ panes }) => panes);
   if (saved.some(({ chat, terminal_id }) => !chat && !terminals.get(terminal_id))) terminals.expectStart();
+  await listed;
   return { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents };
 }

@@ -10,7 +10,10 @@ import {
   environmentOf,
   type ProcessInfo,
   type ProcessRef,
+  READS_ARE_LIVE,
   refOf,
+  refreshProcesses,
+  signalGroup,
 } from '../system/processes';
 import { runIfKilled, type Watchdog } from '../system/watchdog';
 
@@ -29,7 +32,7 @@ done`;
 
 export class ProviderProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  readonly ref: ProcessRef | null;
+  ref: ProcessRef | null = null;
   /** With how it ended, such as `exited with code 1`. */
   readonly exited: Promise<string>;
   fate: string | null = null;
@@ -45,7 +48,7 @@ export class ProviderProcess {
     const options = { cwd, env: { ...env, [MARK]: this.mark }, detached: !WINDOWS, windowsHide: true, shell };
     const child = spawn(shell ? `"${program}"` : program, args, options);
     this.child = child;
-    this.ref = child.pid ? refOf(child.pid) : null;
+    if (child.pid) void this.identify(child.pid);
     this.watchdog = child.pid ? runIfKilled(END_FAMILY, [String(child.pid), `${MARK}=${this.mark}`]) : null;
     // A write to a process that has died fails, and its exit tells the story.
     child.stdin.on('error', () => {});
@@ -65,19 +68,24 @@ export class ProviderProcess {
     return oneLine(telling.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
   }
 
-  /** All that it has started, as far as that can be found. */
+  /** All that it has started, as far as that can be found. The caller refreshes the processes first. */
   descendants(): ProcessInfo[] {
     return this.family().filter(({ pid }) => pid !== this.child.pid);
   }
 
   /** Notes its descendants, for where they cannot be found once it has died. */
-  remember(): void {
-    if (process.platform !== 'linux') this.remembered = this.descendants();
+  async remember(): Promise<void> {
+    if (!READS_ARE_LIVE && (await refreshProcesses())) this.remembered = this.descendants();
   }
 
   end(): Promise<void> {
     this.ending ??= this.endAll();
     return this.ending;
+  }
+
+  private async identify(pid: number): Promise<void> {
+    if (!READS_ARE_LIVE) await refreshProcesses();
+    this.ref = refOf(pid);
   }
 
   private async endAll(): Promise<void> {
@@ -86,7 +94,11 @@ export class ProviderProcess {
       await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
     }
     // The second round is for what was started while the first was ending.
-    for (let round = 0; round < 2; round++) await endProcesses(this.family());
+    for (let round = 0; round < 2; round++) {
+      if (await refreshProcesses()) await endProcesses(this.family());
+      // Without a table, only a child that has not exited is sure to be the process that its pid names.
+      else if (this.child.pid && !this.fate) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
+    }
     this.watchdog?.cancel();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
   }

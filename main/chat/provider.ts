@@ -106,7 +106,7 @@ export class Provider {
       void this.fail(event.cause);
       return;
     }
-    if (event.type === 'backgroundStarted' || event.type === 'turnEnded') this.process?.remember();
+    if (event.type === 'backgroundStarted' || event.type === 'turnEnded') void this.process?.remember();
     const own = 'id' in event && event.type !== 'session' ? { ...event, id: this.prefix + event.id } : event;
     const isSubagents = own.type === 'requestOpened' && own.subagent;
     this.listener.event(isSubagents ? { ...own, subagent: this.prefix + own.subagent } : own);

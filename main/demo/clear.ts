@@ -10,14 +10,14 @@ import {
   isAlive,
   type ProcessRef,
   refOf,
-  seemsAlive,
+  refreshProcesses,
 } from '../system/processes';
 import type { DemoHome } from './home';
 
 const QUITS_WITHIN_MS = 10_000;
 
 export async function untilGone(ref: ProcessRef | null, signal: AbortSignal): Promise<void> {
-  while (ref && seemsAlive(ref) && !signal.aborted) await sleep(100);
+  while (ref && isAlive(ref) && !signal.aborted) await sleep(100);
 }
 
 async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
@@ -30,6 +30,7 @@ async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
 
 /** `known` are the processes that it started with, which lose their parent when the app quits by itself. */
 export async function clear(home: DemoHome, distFolder: string, known: ProcessRef[]): Promise<void> {
+  await refreshProcesses();
   const parents = [process.pid, ...known.filter(isAlive).map(({ pid }) => pid)];
   const table = allProcesses();
   const processes = [...known, ...parents.flatMap((pid) => descendantsOf(pid, table))];

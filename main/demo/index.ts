@@ -1,7 +1,7 @@
 // `codemux demo`, from the making of its home to the removal of it.
 import type { RunningApp } from '../server/control-client';
 import type { HomePaths } from '../system/home';
-import { descendantsOf, type ProcessRef, refOf } from '../system/processes';
+import { descendantsOf, type ProcessRef, refOf, refreshProcesses } from '../system/processes';
 import { runIfKilled } from '../system/watchdog';
 import { clear, untilGone } from './clear';
 import { furnish, makeHome } from './home';
@@ -37,6 +37,7 @@ export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Pro
     try {
       signal.throwIfAborted();
       await stage(home, app.client);
+      await refreshProcesses();
       processes = descendantsOf(process.pid);
       const { url } = await app.client.call('app.open', {});
       signal.throwIfAborted();

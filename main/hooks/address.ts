@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { readIfPresent, writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
-import { refOf } from '../system/processes';
+import { READS_ARE_LIVE, refOf } from '../system/processes';
 
 const SECRET_FORMAT = 1;
 
@@ -12,7 +12,9 @@ export function publishAddress(paths: HomePaths, port: number, secret: string): 
   const portFile = path.join(paths.hooks, 'active-port');
   const secretFile = path.join(paths.hooks, 'secret');
   // By the pid and start time, the notifier knows the files of a killed app, whose port may be anybody's by now.
-  const line = `${SECRET_FORMAT} ${secret} ${process.pid} ${refOf(process.pid)?.started ?? ''}\n`;
+  // It can read a start time only from /proc.
+  const started = (READS_ARE_LIVE && refOf(process.pid)?.started) || '';
+  const line = `${SECRET_FORMAT} ${secret} ${process.pid} ${started}\n`;
 
   ensurePrivateFolder(paths.hooks);
   // The notifier reads in the opposite order, so it never pairs a living app with a dead one's port.

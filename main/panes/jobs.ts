@@ -1,14 +1,7 @@
 // Background commands whose end no hook will tell, followed through the process tree.
 import { asDetail } from '../../protocol/text';
 import type { Job } from '../agents/adapter';
-import {
-  argvOf,
-  descendantsOf,
-  environmentOf,
-  type ProcessInfo,
-  type ProcessRef,
-  seemsAlive,
-} from '../system/processes';
+import { argvOf, descendantsOf, environmentOf, isAlive, type ProcessInfo, type ProcessRef } from '../system/processes';
 import { runsCommand } from './task-process';
 import type { TerminalPane } from './terminal-pane';
 
@@ -44,7 +37,7 @@ export class Jobs {
 
   poll(): void {
     for (const [id, process] of this.processes) {
-      if (seemsAlive(process)) continue;
+      if (isAlive(process)) continue;
       this.processes.delete(id);
       this.pane.tracker.tell(Date.now(), 'the background command ended', { type: 'taskEnded', id });
     }

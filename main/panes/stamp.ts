@@ -1,7 +1,7 @@
 // What lets a client tell, across restarts of the app, whether a pane has moved on and whether its agent is the same.
 import * as z from 'zod';
 import { isBlocked, type PaneState } from '../status/state';
-import { type ProcessRef, processInfo } from '../system/processes';
+import { isSameProcess, type ProcessRef, processInfo } from '../system/processes';
 
 export const stampSchema = z.object({
   /** Grows with each change of `phase`. */
@@ -25,9 +25,9 @@ function phaseOf(state: PaneState): string {
 
 /** Many agents are first known by their launcher, and later by the child that runs their hooks. */
 function isSameAgent(earlier: ProcessRef, later: ProcessRef): boolean {
-  if (earlier.pid === later.pid) return earlier.started === later.started;
+  if (earlier.pid === later.pid) return isSameProcess(earlier, later);
   const launcher = processInfo(earlier.pid);
-  return launcher?.started === earlier.started && launcher.group === processInfo(later.pid)?.group;
+  return !!launcher && isSameProcess(launcher, earlier) && launcher.group === processInfo(later.pid)?.group;
 }
 
 function occupantAfter(earlier: Stamp['occupant'], process: ProcessRef | null, at: number): Stamp['occupant'] {

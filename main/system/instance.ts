@@ -3,7 +3,7 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensurePrivateFolder, type HomePaths } from './home';
-import { isAlive, refOf } from './processes';
+import { isAlive, refOf, refreshProcesses } from './processes';
 
 const CLAIM = /^app-(\d+)-(.*)\.claim$/;
 const ATTEMPTS = 8;
@@ -25,6 +25,7 @@ function hasLivingRival(folder: string, own: string): boolean {
 export async function claimHome(paths: HomePaths): Promise<(() => void) | null> {
   ensurePrivateFolder(paths.home);
   ensurePrivateFolder(paths.run);
+  await refreshProcesses();
   const own = `app-${process.pid}-${encodeURIComponent(refOf(process.pid)?.started ?? '')}.claim`;
   const release = () => rmSync(path.join(paths.run, own), { force: true });
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {

@@ -1,10 +1,12 @@
 // Asks the user's shell for its environment, which an app that was started from a dock does not inherit.
+
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import { isolatedStdio } from '../system/descriptors';
+import { signalGroup } from '../system/processes';
 import { pathEntries } from './executables';
 import { withoutLeaks } from './leaks';
 import { shellName } from './shells';
@@ -29,14 +31,6 @@ function parseVariables(listing: string): Record<string, string> {
   return Object.fromEntries(pairs.filter((pair) => pair !== undefined));
 }
 
-function killGroup(leader: number): void {
-  try {
-    process.kill(-leader, 'SIGKILL');
-  } catch {
-    // It ended by itself just now.
-  }
-}
-
 function askShell(shell: string, env: Record<string, string>, timeLimitMs: number): Promise<Record<string, string>> {
   // The marks set the answer apart from whatever the rc files print. Every shell can run this one plain command.
   const mark = randomUUID();
@@ -52,7 +46,7 @@ function askShell(shell: string, env: Record<string, string>, timeLimitMs: numbe
     const timer = setTimeout(() => {
       reject(new Error(`it took more than ${timeLimitMs / 1000} s to start`));
       child.stdout?.destroy();
-      if (child.pid && child.exitCode === null && child.signalCode === null) killGroup(child.pid);
+      if (child.pid && child.exitCode === null && child.signalCode === null) signalGroup(child.pid, 'SIGKILL');
     }, timeLimitMs).unref();
     let output = '';
     child.stdout?.setEncoding('utf8').on('data', (text: string) => {

@@ -7,6 +7,7 @@ import type { Targeted } from '../../panes/targets';
 import { patienceOf, until, untilPane } from '../../panes/wait';
 import type { Services } from '../../services';
 import { Emitter } from '../../system/emitter';
+import { refreshProcesses } from '../../system/processes';
 import type { Handlers } from '../connection';
 
 export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
@@ -79,7 +80,10 @@ export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
       return { pane_ids, keys: await bus.markSeen(shown.filter(({ pane_id }) => !pane_id)) };
     },
 
-    'monitor.start': (request) => withMonitors(request, (monitors) => monitors.setFlag(request.reason, request.pid)),
+    'monitor.start': async (request) => {
+      if (request.pid) await refreshProcesses();
+      return withMonitors(request, (monitors) => monitors.setFlag(request.reason, request.pid));
+    },
     'monitor.get': (request) => withMonitors(request, (monitors) => monitors.poll()),
     'monitor.clear': (request) =>
       withMonitors(request, (monitors) =>

@@ -1,13 +1,22 @@
 // Finds out which process holds a terminal, and in which folder it is.
-import { allProcesses, argvOf, cwdOf, type ProcessInfo, processInfo, refOf, seemsAlive } from '../../system/processes';
+import {
+  allProcesses,
+  argvOf,
+  cwdOf,
+  isAlive,
+  loadArgsAndEnv,
+  loadOpenFiles,
+  type ProcessInfo,
+  processInfo,
+  READS_ARE_LIVE,
+  refOf,
+  refreshProcesses,
+} from '../../system/processes';
 import type { Launch, TerminalInfo } from '../types';
 import type { Pty } from './pty';
 
-/** Elsewhere, a look starts `ps` and `lsof` and waits for them. */
-export const LOOKING_IS_CHEAP = process.platform === 'linux';
-
 /** What a child of the keeper seems to be running until it has loaded its own program. */
-const KEEPER_COMMAND = LOOKING_IS_CHEAP ? argvOf(process.pid).join(' ') : null;
+const KEEPER_COMMAND = READS_ARE_LIVE ? argvOf(process.pid).join(' ') : null;
 
 type Sight = Pick<TerminalInfo, 'foreground' | 'cwd'>;
 
@@ -20,27 +29,42 @@ export class ForegroundFinder {
     private readonly pty: Pty,
     { file, args, cwd }: Launch,
   ) {
-    const ref = process.platform === 'win32' ? null : refOf(pty.pid);
-    this.latest = ref ? { foreground: { ...ref, argv: [file, ...args] }, cwd } : { foreground: null, cwd: null };
+    // An older snapshot may list an earlier owner of this pid.
+    const ref = READS_ARE_LIVE ? refOf(pty.pid) : { pid: pty.pid, started: '' };
+    const hasForeground = ref && process.platform !== 'win32';
+    this.latest = hasForeground
+      ? { foreground: { ...ref, argv: [file, ...args] }, cwd }
+      : { foreground: null, cwd: null };
   }
 
-  /** Where looking is dear, looks only on a sign of change. */
-  look(): Sight {
-    if (LOOKING_IS_CHEAP) return this.lookClosely();
-    const name = this.pty.foregroundName;
+  /**
+   * Updates `latest`. Where that takes `ps` and `lsof`, it gives a promise, and unless `always` is set it runs them
+   * only on a sign of change.
+   */
+  look(always: boolean): Promise<void> | undefined {
+    if (READS_ARE_LIVE) return void this.read();
     const { foreground } = this.latest;
-    if (name === this.name && (!foreground || seemsAlive(foreground))) return this.latest;
+    if (!foreground) return undefined;
+    const name = this.pty.foregroundName;
+    if (!always && name === this.name && isAlive(foreground)) return undefined;
     this.name = name;
-    return this.lookClosely();
+    return this.loadAndRead();
   }
 
-  lookClosely(): Sight {
+  private async loadAndRead(): Promise<void> {
+    if (!(await refreshProcesses())) return;
+    const pid = this.holder()?.pid;
+    if (!pid) return;
+    await Promise.all([loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
+    this.read();
+  }
+
+  private read(): void {
     const holder = this.holder();
     const argv = holder ? argvOf(holder.pid) : [];
-    if (holder && argv.length > 0 && argv.join(' ') !== KEEPER_COMMAND) {
-      this.latest = { foreground: { pid: holder.pid, started: holder.started, argv }, cwd: cwdOf(holder.pid) };
-    }
-    return this.latest;
+    if (!holder || argv.length === 0 || argv.join(' ') === KEEPER_COMMAND) return;
+    const foreground = { pid: holder.pid, started: holder.started, argv };
+    this.latest = { foreground, cwd: cwdOf(holder.pid) ?? this.latest.cwd };
   }
 
   private holder(): ProcessInfo | null {

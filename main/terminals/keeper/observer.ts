@@ -1,17 +1,21 @@
 // What is known of a terminal, and when to look again. A quiet terminal is never looked at.
 import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { asTitle } from '../../../protocol/text';
-import { isAlive, type ProcessRef } from '../../system/processes';
+import { isAlive, isSameProcess, READS_ARE_LIVE } from '../../system/processes';
 import { applyReport, type Report } from '../program-status';
 import type { Launch, TerminalInfo } from '../types';
 import type { KeeperEvent } from '../wire';
-import { ForegroundFinder, LOOKING_IS_CHEAP } from './foreground';
+import { ForegroundFinder } from './foreground';
+import { OrderedSteps } from './ordered-steps';
 import type { Exit, Pty } from './pty';
 
 const LOOK_INTERVAL_MS = 100;
 /** A command such as `sleep` prints nothing when it takes the foreground, and may be slow to get there. */
-const LOOKS_AFTER_ENTER_MS = LOOKING_IS_CHEAP ? [50, 400, 1500] : [400];
+const LOOKS_AFTER_ENTER_MS = READS_ARE_LIVE ? [50, 400, 1500] : [400];
+/** Reports and titles wait this long for a slow `ps`, and then go out with the foreground as last seen. */
+const LOOK_PATIENCE_MS = 1000;
 /** A shutdown signals every process. This waits for the keeper's turn, so that it is not taken for the user's exit. */
 const SHUTDOWN_GRACE_MS = 500;
 const SHUTDOWN_SIGNALS = [constants.signals.SIGHUP, constants.signals.SIGTERM];
@@ -19,14 +23,15 @@ const SHUTDOWN_SIGNALS = [constants.signals.SIGHUP, constants.signals.SIGTERM];
 const REPORTS_BETWEEN_LOOKS = 10;
 const KITTY_ENTER = '\x1b[13';
 
-const isSameProcess = (a: ProcessRef, b: ProcessRef) => a.pid === b.pid && a.started === b.started;
-
 export class Observer {
   /** As last sent. */
   info: TerminalInfo;
   /** What the program has said of itself, which goes out with the next look. */
   private readonly told: Pick<TerminalInfo, 'title' | 'progress'> = { title: '' };
   private readonly finder: ForegroundFinder;
+  /** A report or a title has to go out with the process that sent it, so it waits for a look that is under way. */
+  private readonly steps = new OrderedSteps();
+  private isStopped = false;
   private outputSinceLook = false;
   private reportsSinceLook = 0;
   private outputTimer: NodeJS.Timeout | undefined;
@@ -53,20 +58,38 @@ export class Observer {
   sawInput(data: Buffer): void {
     if (!this.pty.running || !['\r', '\n', KITTY_ENTER].some((enter) => data.includes(enter))) return;
     // The title so far goes out now, or the one that Enter leads to could hide it.
-    this.change({});
+    this.inOrder(() => this.change({}));
     this.lookAfterEnter();
   }
 
   titled(title: string): void {
-    this.told.title = asTitle(title);
+    this.inOrder(() => {
+      this.told.title = asTitle(title);
+    });
   }
 
   progressed(shown: boolean): void {
-    this.told.progress = shown;
+    this.inOrder(() => {
+      this.told.progress = shown;
+    });
   }
 
   reported(report: Report): void {
-    const sight = this.finder.look();
+    this.afterLook(false, () => this.addReport(report));
+  }
+
+  /** Resolves once `info` has what was seen. */
+  lookNow(): Promise<void> {
+    if (this.pty.running) this.afterLook(true, () => this.change(this.finder.latest));
+    return this.steps.done;
+  }
+
+  exited(exit: Exit): void {
+    this.inOrder(() => this.announceExit(exit));
+  }
+
+  private addReport(report: Report): void {
+    const sight = this.finder.latest;
     const { serial, records, owner: earlier } = this.info.reports;
     const owner = sight.foreground && { pid: sight.foreground.pid, started: sight.foreground.started };
     const isOrphaned = earlier && owner && !isSameProcess(earlier, owner) && !isAlive(earlier);
@@ -75,11 +98,7 @@ export class Observer {
     if (++this.reportsSinceLook <= REPORTS_BETWEEN_LOOKS) this.onEvent({ type: 'reported', terminal: this.info });
   }
 
-  lookNow(): void {
-    if (this.pty.running) this.change(this.finder.lookClosely());
-  }
-
-  exited(exit: Exit): void {
+  private announceExit(exit: Exit): void {
     this.dispose();
     const announce = () => this.change({ exit, foreground: null, cwd: null });
     // A process that catches a signal exits, by custom, with 128 more than its number.
@@ -89,13 +108,25 @@ export class Observer {
   }
 
   dispose(): void {
+    this.isStopped = true;
     for (const timer of [this.outputTimer, ...this.timers]) clearTimeout(timer);
   }
 
   private followOutput(): void {
     this.outputTimer = this.outputSinceLook ? setTimeout(() => this.followOutput(), LOOK_INTERVAL_MS) : undefined;
     this.outputSinceLook = false;
-    this.change(this.finder.look());
+    this.afterLook(false, () => this.change(this.finder.latest));
+  }
+
+  private inOrder(step: () => void, after?: Promise<unknown>): void {
+    this.steps.add(() => this.isStopped || step(), after);
+  }
+
+  private afterLook(always: boolean, step: () => void): void {
+    const look = this.finder.look(always);
+    this.inOrder(step, look && Promise.race([look, sleep(LOOK_PATIENCE_MS, null, { ref: false })]));
+    // For a look that took longer than the step could wait.
+    void look?.then(() => this.inOrder(() => this.change(this.finder.latest)));
   }
 
   private lookAfterEnter(): void {

@@ -1,6 +1,5 @@
 // Which processes belong to a terminal, and ending them.
 import { execFile } from 'node:child_process';
-import { readlinkSync } from 'node:fs';
 import path from 'node:path';
 import {
   allProcesses,
@@ -9,6 +8,10 @@ import {
   endProcesses,
   type ProcessInfo,
   type ProcessRef,
+  READS_ARE_LIVE,
+  refreshProcesses,
+  signalGroup,
+  streamsOf,
 } from '../../system/processes';
 import type { Daemon } from '../types';
 import type { Pty } from './pty';
@@ -21,18 +24,8 @@ export interface Tree {
 
 type Table = (ProcessInfo & { standardFiles: string[] })[];
 
-/** What a process has as its input, output and errors. Only Linux tells. */
-function standardFilesOf(pid: number): string[] {
-  if (process.platform !== 'linux') return [];
-  return [0, 1, 2].flatMap((fd) => {
-    try {
-      return readlinkSync(`/proc/${pid}/fd/${fd}`);
-    } catch {
-      // It is closed, or the process has gone or belongs to somebody else.
-      return [];
-    }
-  });
-}
+/** Only where they are current: a terminal's device that `lsof` named earlier may be another pane's by now. */
+const standardFilesOf = (pid: number) => (READS_ARE_LIVE ? streamsOf(pid) : []);
 
 const readTable = (): Table => allProcesses().map((one) => ({ ...one, standardFiles: standardFilesOf(one.pid) }));
 
@@ -56,6 +49,11 @@ export function processTree(pty: Pty, table = readTable()): ProcessInfo[] {
   return withDescendants(table.filter(isTied), table);
 }
 
+/** What the terminal's process, which has just ended, left running. */
+export async function leftBehind(pty: Pty): Promise<ProcessRef[]> {
+  return READS_ARE_LIVE || (process.platform !== 'win32' && (await refreshProcesses())) ? processTree(pty) : [];
+}
+
 function isDaemon({ pid, foregroundGroup }: ProcessInfo, daemons: Daemon[]): boolean {
   const argv = foregroundGroup > 0 || daemons.length === 0 ? [] : argvOf(pid);
   const programs = argv.slice(0, 2).map((file) => path.basename(file));
@@ -72,10 +70,15 @@ async function endOnWindows({ pty }: Tree): Promise<void> {
 export async function endTrees(trees: Tree[], spared: Daemon[]): Promise<void> {
   if (process.platform === 'win32') return void (await Promise.all(trees.map(endOnWindows)));
   const running = trees.map(({ pty }) => pty).filter((pty) => pty.running);
-  const leftovers = trees.flatMap((tree) => tree.leftovers);
   // The second round is for what was started while the first was ending.
   for (let round = 0; round < 2; round++) {
+    if (!READS_ARE_LIVE && !(await refreshProcesses())) {
+      // Without a table, only the keeper's own children are known. A shell passes the signal on to its jobs.
+      for (const pty of running) if (pty.running) signalGroup(pty.pid, 'SIGHUP');
+      continue;
+    }
     const table = readTable();
+    const leftovers = trees.flatMap((tree) => tree.leftovers);
     const left = table.filter((one) =>
       leftovers.some(({ pid, started }) => pid === one.pid && started === one.started),
     );

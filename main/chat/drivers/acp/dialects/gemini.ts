@@ -1,7 +1,14 @@
 // Gemini CLI tells of retries, changes of mode and background commands only in its text.
 import { RequestError } from '@agentclientprotocol/sdk';
-import { descendantsOf, endProcesses, type ProcessRef, seemsAlive } from '../../../../system/processes';
-import { commandOf, textOf } from '../calls';
+import {
+  descendantsOf,
+  endProcesses,
+  isAlive,
+  type ProcessRef,
+  READS_ARE_LIVE,
+  refreshProcesses,
+} from '../../../../system/processes';
+import { type Call, commandOf, textOf } from '../calls';
 import { chunkText, type MakeDialect } from './dialect';
 import { explainPermission } from './gemini-permission';
 
@@ -15,6 +22,19 @@ export const gemini: MakeDialect = ({ emit, cwd }) => {
   const jobs = new Map<string, { process: ProcessRef; timer: NodeJS.Timeout }>();
   let agentPid: number | undefined;
   let stopListening = () => {};
+
+  async function followJob(call: Call, pid: number): Promise<void> {
+    const id = call.toolCallId;
+    if (!READS_ARE_LIVE) await refreshProcesses();
+    // Any command could print those words, and in a sandbox the pid is another machine's.
+    const process = agentPid && descendantsOf(agentPid).find((descendant) => descendant.pid === pid);
+    if (!process || jobs.has(id)) return;
+    // Nothing reports its end.
+    const timer = setInterval(() => isAlive(process) || endJob(id, 'done'), CHECK_EVERY_MS).unref();
+    jobs.set(id, { process, timer });
+    emit({ type: 'tool', id, state: 'background', output: '' });
+    emit({ type: 'backgroundStarted', id, description: commandOf(call), command: commandOf(call) });
+  }
 
   function endJob(id: string, state: 'done' | 'stopped'): void {
     clearInterval(jobs.get(id)?.timer);
@@ -43,21 +63,14 @@ export const gemini: MakeDialect = ({ emit, cwd }) => {
     read: ({ toolCallId, title }) => (toolCallId.startsWith('invoke_agent__') ? { subagent: title ?? 'Subagent' } : {}),
     explainPermission: (call) => explainPermission(call, cwd),
     ended(call) {
-      const id = call.toolCallId;
       const pid = call.kind === 'execute' && Number(textOf(call).match(BACKGROUND)?.[1]);
-      // Any command could print those words, and in a sandbox the pid is another machine's.
-      const process = pid && agentPid && descendantsOf(agentPid).find((descendant) => descendant.pid === pid);
-      if (!process || jobs.has(id)) return;
-      // Nothing reports its end.
-      const timer = setInterval(() => seemsAlive(process) || endJob(id, 'done'), CHECK_EVERY_MS).unref();
-      jobs.set(id, { process, timer });
-      emit({ type: 'tool', id, state: 'background', output: '' });
-      emit({ type: 'backgroundStarted', id, description: commandOf(call), command: commandOf(call) });
+      if (pid) void followJob(call, pid);
     },
     async stop(id) {
       const job = jobs.get(id);
       if (!job) return false;
       clearInterval(job.timer);
+      await refreshProcesses();
       const survivors = await endProcesses([job.process, ...descendantsOf(job.process.pid)]);
       if (survivors.length === 0) endJob(id, 'stopped');
       return survivors.length === 0;
