@@ -15,8 +15,6 @@ export interface WindowFocus {
   focused: boolean;
   /** A page or a dialog lies over the panes. */
   covered?: boolean;
-  /** The panes came into view without the user going to them, as when the page has loaded or a dialog has closed. */
-  passive?: boolean;
 }
 
 interface WindowState extends WindowFocus {
@@ -45,7 +43,7 @@ export class Attention {
     const beforeCover = before?.beforeCover ?? { pane, resultAt: pane?.state.result?.at };
     this.windows.set(window, focus.covered ? { ...focus, beforeCover } : focus);
     this.updateWatched();
-    if (!pane || focus.passive || !showsPanes(focus) || showsPanes(before)) return;
+    if (!pane || !showsPanes(focus) || showsPanes(before)) return;
     // Closing a page leads back only to the pane that the user left, and sees only what has come there since.
     const hasReturned = before?.covered
       ? beforeCover.pane === pane && beforeCover.resultAt !== pane.state.result?.at

@@ -115,7 +115,7 @@ export class Conversation {
     stage.transcript.settle(['running', 'background']);
     stage.followUps.hold();
     stage.memory.change({ in_turn: false, ...(wasAsked && { unfinished: null }) });
-    stage.hear({ type: 'gone', failure });
+    stage.hear({ type: 'gone', failure, cause: wasAsked ? null : cause });
     return this.ended;
   }
 

@@ -117,3 +117,20 @@ describe('subagents and background commands', () => {
     expect(scene.tell('looked').status).toBe('idle');
   });
 });
+
+describe('a death between turns', () => {
+  const died = { type: 'gone', failure: null, cause: 'It died.' };
+  const ended = { type: 'backgroundEnded', id: 'b1' };
+  const monitoring = () => working().hear(server, finished).tell('looked').pass(MINUTE);
+
+  test('is a failure under a manual flag, and just after the agent has ended its command', () => {
+    const flagged = working().hear(finished).tell('flagSet', { reason: 'CI' }).tell('looked').pass(MINUTE);
+    for (const scene of [flagged.hear(died), monitoring().hear(ended, died)]) {
+      expect([scene.status, scene.shown.detail, scene.alerts]).toEqual(['error', 'It died.', ['finished', 'failed']]);
+    }
+  });
+
+  test('is harmless once nothing is watched', () => {
+    expect(monitoring().hear(ended).pass(MINUTE).hear(died).status).toBe('idle');
+  });
+});

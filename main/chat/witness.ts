@@ -11,6 +11,8 @@ import type { ChatEvent } from './driver';
 const SUBAGENT_PATIENCE_MS = 10 * 60_000;
 /** A stream is many events a second, and one of them in this time proves as much as all. */
 const HEARTBEAT_MS = 5000;
+/** What an agent watches may be seen to end a moment before the agent's own death is. */
+const DIES_WITHIN_MS = 2000;
 
 export type Step =
   | Exclude<ChatEvent, { type: 'broken' }>
@@ -18,8 +20,8 @@ export type Step =
   | { type: 'answered'; id: string; refused: boolean }
   /** While only subagents ran. With a `failure`, it was not the user's doing. */
   | { type: 'interrupted'; failure?: string }
-  /** The provider is no more. With a `failure`, that was neither the user's doing nor harmless. */
-  | { type: 'gone'; failure: string | null };
+  /** The provider is no more. With a `cause`, that was not the user's doing, and with a `failure` it cut work off. */
+  | { type: 'gone'; failure: string | null; cause?: string | null };
 
 type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
 type Opening = Extract<Happening, { type: 'requestOpened' }>;
@@ -48,7 +50,7 @@ export class ChatWitness {
   /** Tells whether the pane's state has changed. */
   hear(at: number, step: Step): boolean {
     const before = this.tracker.state;
-    const evidence = this.evidenceOf(step);
+    const evidence = this.evidenceOf(step, at);
     if (evidence) {
       const [why, ...happenings] = evidence;
       this.tracker.chat(at, this.agent, why, happenings, step.type === 'session' ? step.id : undefined);
@@ -59,7 +61,7 @@ export class ChatWitness {
   }
 
   /** Null for a mere sign of life. */
-  private evidenceOf(step: Step): Evidence | null {
+  private evidenceOf(step: Step, at: number): Evidence | null {
     switch (step.type) {
       case 'session':
         return step.id === this.tracker.state.session?.id ? null : ['its session began', { type: 'arrived' }];
@@ -104,7 +106,7 @@ export class ChatWitness {
           return ['its question could not be shown', { type: 'turnFailed', cause: asDetail(step.failure) }];
         return ['you interrupted it', { type: 'turnAborted' }];
       case 'gone':
-        return this.leave(step);
+        return this.leave(step.failure ?? ((this.wasMonitoring(at) && step.cause) || null));
       default:
         return null;
     }
@@ -131,7 +133,13 @@ export class ChatWitness {
     return ['its turn ended', { type: 'turnEnded', message: lastWordsOf(this.words.text), tasks: null }, ...waiting];
   }
 
-  private leave({ failure }: StepOf<'gone'>): Evidence {
+  private wasMonitoring(at: number): boolean {
+    const { evidence } = this.tracker;
+    const endOf = (index: number) => evidence[index + 1]?.at ?? at;
+    return evidence.some(({ status }, index) => status === 'monitoring' && at - endOf(index) < DIES_WITHIN_MS);
+  }
+
+  private leave(failure: string | null): Evidence {
     this.inTurn = false;
     return [
       'its process ended',
