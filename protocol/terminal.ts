@@ -16,6 +16,12 @@ export interface Pack {
   deflated: string;
 }
 
+/** Tells xterm how Windows' pseudo-console redraws at a resize. Without it, rows are lost. */
+export interface WindowsPty {
+  backend: 'conpty';
+  buildNumber: number;
+}
+
 /** Replaces a whole terminal: reset it, take this size, and write `data`. */
 export interface Snapshot {
   cols: number;
@@ -25,6 +31,8 @@ export interface Snapshot {
   older?: Pack[];
   /** How many rows of scrollback the keeper has room for, which may exceed the setting. Older keepers do not say. */
   capacity?: number;
+  /** Set when the terminal runs on Windows, wherever it is shown. */
+  windowsPty?: WindowsPty;
 }
 
 export const SCHEMES = ['dark', 'light'] as const;

@@ -10,6 +10,7 @@ import type { SettingsFile } from '../settings/settings-file';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { defaultShell, findExecutable, paneEnvironment, shellCommand } from '../terminals/environment';
+import { platform } from '../terminals/platform';
 import type { Launch, Size } from '../terminals/types';
 import type { Pane } from './pane';
 
@@ -71,9 +72,10 @@ export class Launcher {
       if (!shell || findExecutable(shell, env)) return { command, chat: null };
       throw new CodemuxError('not_found', `the shell ${shell} is not an executable; change "shell" in the settings`);
     }
-    if (!findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env)) {
-      throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
-    }
+    const file = findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env);
+    if (!file) throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
+    // Throws for arguments that the platform cannot pass on.
+    platform.command(file, command?.slice(1) ?? []);
     return { command, chat: chat?.agent ?? null };
   }
 

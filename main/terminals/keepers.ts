@@ -10,6 +10,7 @@ import { CodemuxError, codeOf } from '../../protocol/errors';
 import { isolatedStdio } from '../system/descriptors';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { openSocket } from './keeper-link';
+import { platform } from './platform';
 import { type KeeperIdentity, keeperFiles, PROTOCOL_VERSION, parseMarkerName } from './wire';
 
 const START_TIMEOUT_MS = 15_000;
@@ -48,8 +49,14 @@ function openLog(file: string): number | null {
 
 export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<Socket> {
   const logFile = path.join(paths.logs, 'keeper.log');
+  const installed = { runtime: process.execPath, script: path.resolve(script) };
+  // Where no copy can be made, as on a full disk, terminals must still open.
+  const program = await platform.keeperProgram(installed, paths, build).catch((error) => {
+    console.error(error);
+    return installed;
+  });
   const log = openLog(logFile);
-  const child = spawn(process.execPath, [path.resolve(script), paths.home, build], {
+  const child = spawn(program.runtime, [program.script, paths.home, build], {
     // Any other folder could not be unmounted, nor on Windows deleted, for as long as the keeper runs.
     cwd: path.parse(process.execPath).root,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },

@@ -7,6 +7,7 @@ import { limitCostOfOutput } from '../../../protocol/output-limits';
 import { printPlainTextQuickly } from '../../../protocol/plain-printing';
 import { EMULATOR_OPTIONS } from '../../../protocol/terminal';
 import type { RowBuffer } from '../../../protocol/xterm-internals';
+import { platform } from '../platform';
 import type { Size } from '../types';
 
 /** How text is drawn: a cell has one, and so has the cursor. */
@@ -67,6 +68,7 @@ export function createEmulator(size: Size, scrollback: number): Emulator {
     ...EMULATOR_OPTIONS,
     ...size,
     scrollback,
+    windowsPty: platform.windowsPty ?? {},
     logLevel: 'off',
     // Not the title reports, by which any output could type into the shell.
     windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },

@@ -5,6 +5,7 @@ import type { Socket } from 'node:net';
 import { StringDecoder } from 'node:string_decoder';
 import { type IPty, spawn } from 'node-pty';
 import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
+import { platform } from '../platform';
 import type { Launch, Size, TerminalInfo } from '../types';
 
 /** More than a kernel holds for a pty, and a bound for when a process writes as fast as it is drained. */
@@ -29,8 +30,14 @@ interface PtyListener {
 const scratch = Buffer.alloc(64 * 1024);
 
 function spawnOrExplain({ file, args, cwd, env }: Launch, size: Size): IPty {
+  const command = platform.command(file, args);
   try {
-    return spawn(file, args, { cwd, env, name: env.TERM ?? 'xterm-256color', ...size });
+    return spawn(command.file, command.verbatim ? command.args.join(' ') : command.args, {
+      cwd,
+      env,
+      name: env.TERM ?? 'xterm-256color',
+      ...size,
+    });
   } catch (error) {
     throw new CodemuxError('unavailable', `${file} could not be started: ${messageOf(error)}`);
   }
@@ -38,6 +45,9 @@ function spawnOrExplain({ file, args, cwd, env }: Launch, size: Size): IPty {
 
 export class Pty {
   running = true;
+  /** Resolves once `pid` is known, and rejects if no process came to be. On Windows that takes a moment. */
+  readonly started: Promise<void>;
+  private exitCode: number | undefined;
   private readonly pty: IPty;
   /** Null on Windows, and once the descriptor is closed, since its number may then be another file's. */
   private unix: UnixPty | null = null;
@@ -51,11 +61,16 @@ export class Pty {
     private readonly listener: PtyListener,
   ) {
     this.pty = spawnOrExplain(launch, size);
-    if (process.platform === 'win32') this.pty.onData(listener.onOutput);
+    if (platform.windowsPty) this.pty.onData(listener.onOutput);
     else this.takeOverReading(this.pty as UnixPty);
     this.pty.onExit(({ exitCode, signal }) => {
       this.running = false;
-      listener.onExit({ code: exitCode, signal: signal || null });
+      this.exitCode = exitCode;
+      if (this.pid > 0) listener.onExit({ code: exitCode, signal: signal || null });
+    });
+    this.started = platform.spawned(this.pty).then(() => {
+      if (this.pid > 0) return;
+      throw new CodemuxError('unavailable', `${launch.file} could not be started (Windows error ${this.exitCode})`);
     });
   }
 
@@ -113,7 +128,7 @@ export class Pty {
   }
 
   private get isWindowsAndRunning(): boolean {
-    return process.platform === 'win32' && this.running;
+    return !!platform.windowsPty && this.running;
   }
 
   private takeOverReading(unix: UnixPty): void {

@@ -1,0 +1,58 @@
+// Windows cannot replace a file that is running. So the installer ends every process whose program is under its folder,
+// or, without PowerShell, that has the app's name. The keeper runs from a copy in the home, under another name.
+import { existsSync } from 'node:fs';
+import { copyFile, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { VERSION } from '../../../protocol/version';
+import type { HomePaths } from '../../system/home';
+import { parseMarkerName } from '../wire';
+import type { KeeperProgram } from './types';
+
+/** What Electron may load from beside its program when it runs as Node. */
+const RUNTIME_FILE = /\.(dll|dat|bin)$/i;
+
+const programIn = (folder: string): KeeperProgram => ({
+  runtime: path.join(folder, 'codemux-keeper.exe'),
+  script: path.join(folder, 'keeper.cjs'),
+});
+
+async function copyInto(folder: string, { runtime, script }: KeeperProgram, archive: string): Promise<void> {
+  const copy = programIn(folder);
+  const installed = path.dirname(runtime);
+  await mkdir(folder, { recursive: true });
+  await copyFile(runtime, copy.runtime);
+  for (const name of await readdir(installed)) {
+    if (RUNTIME_FILE.test(name)) await copyFile(path.join(installed, name), path.join(folder, name));
+  }
+  // Electron reads a file in its archive as if it were in a folder.
+  await writeFile(copy.script, await readFile(script));
+  const pty = path.join('node_modules', 'node-pty');
+  await cp(path.join(`${archive}.unpacked`, pty), path.join(folder, pty), { recursive: true });
+}
+
+/** A copy's name begins with its keeper's build. */
+async function removeUnused(copies: string, wanted: string, paths: HomePaths): Promise<void> {
+  const running = (await readdir(paths.run)).flatMap((name) => parseMarkerName(name)?.build ?? []);
+  for (const name of await readdir(copies)) {
+    if (name === wanted || running.some((build) => name.startsWith(build))) continue;
+    // One that is still locked goes the next time.
+    await rm(path.join(copies, name), { recursive: true, force: true }).catch(() => {});
+  }
+}
+
+export async function copyKeeper(installed: KeeperProgram, paths: HomePaths, build: string): Promise<KeeperProgram> {
+  const archive = installed.script.match(/^.*app\.asar(?=[/\\])/)?.[0];
+  // Run from source, which no installer replaces.
+  if (!archive) return installed;
+  const copies = path.join(paths.home, 'keepers');
+  const name = `${build}-${VERSION}`;
+  const folder = path.join(copies, name);
+  if (!existsSync(folder)) {
+    // Renamed when it is whole, so that a crash leaves no half of a copy in use.
+    const draft = path.join(copies, `draft-${name}`);
+    await copyInto(draft, installed, archive);
+    await rename(draft, folder);
+  }
+  await removeUnused(copies, name, paths);
+  return programIn(folder);
+}
