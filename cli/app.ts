@@ -48,7 +48,7 @@ async function open(dir: string | undefined): Promise<void> {
   if (url) say(`Codemux is at ${url}`);
 }
 
-async function quit({ terminals = false }): Promise<void> {
+async function quit({ terminals = false, force = false }): Promise<void> {
   const paths = homePaths(codemuxHome());
   const app = await reachApp(paths.home);
   if (!app) {
@@ -57,7 +57,7 @@ async function quit({ terminals = false }): Promise<void> {
     return;
   }
   const quitting = refOf(app.pid);
-  await app.client.call('app.quit', { terminals }).finally(app.close);
+  await app.client.call('app.quit', { terminals, force }).finally(app.close);
   // So that whatever comes next can start another.
   for (const deadline = performance.now() + QUITS_WITHIN_MS; quitting && seemsAlive(quitting); await sleep(20)) {
     if (performance.now() > deadline) throw new CodemuxError('timeout', `Codemux has not quit; end process ${app.pid}`);
@@ -90,6 +90,7 @@ export function addAppCommands(program: Command): void {
     .command('quit')
     .description('quit the app; the terminals go on')
     .option('--terminals', 'end the terminals too')
+    .option('--force', "quit even if that cuts off a chat's work, or loses what could not be saved")
     .action(quit);
   program
     .command('paths')

@@ -132,21 +132,25 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
   );
 
   async function stop(options: { end: boolean }): Promise<void> {
-    (await listening.catch(() => null))?.();
-    await remote.close();
-    settings.close();
-    push.close();
-    openclaw.close();
-    closed.retention.stop();
-    services.parking.close();
-    services.alerts.close();
-    await panes.closed();
-    await panes.letGo(options);
-    await hooks.close();
-    stopHerdrSync();
-    await bus.close();
-    await terminals.disconnect(options);
-    await backupsMade();
+    const steps = [
+      async () => (await listening.catch(() => null))?.(),
+      () => remote.close(),
+      () => settings.close(),
+      () => push.close(),
+      () => openclaw.close(),
+      () => closed.retention.stop(),
+      () => services.parking.close(),
+      () => services.alerts.close(),
+      () => panes.closed(),
+      () => panes.letGo(options),
+      () => hooks.close(),
+      stopHerdrSync,
+      () => bus.close(),
+      () => terminals.disconnect(options),
+      backupsMade,
+    ];
+    // A step that fails, as on a read-only disk, must not keep the others from running.
+    for (const step of steps) await Promise.resolve().then<unknown>(step).catch(console.error);
   }
   return { services, connect, listening, stop };
 }

@@ -35,7 +35,7 @@ export const methods = {
   'app.health': returning<{ version: string; pid: number; mode: 'desktop' | 'serve'; hook_port: number }>()({}),
   /** Brings the window forward, on the folder's workspace. Under `serve`, gives the address to open instead. */
   'app.open': returning<{ url: string | null }>()({ path: path.optional() }),
-  'app.quit': action({ terminals: z.boolean().optional() }),
+  'app.quit': action({ terminals: z.boolean().optional(), force: z.boolean().optional() }),
 
   /** Gives all that a window draws, and from then on sends it the events that keep that current. */
   'window.attach': returning<View>()({}),

@@ -5,6 +5,7 @@ import { messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
 import { newId } from '../system/ids';
+import { forgetFailedSave, noteFailedSave } from '../system/unsaved';
 import { Changes } from './changes';
 import { bounded, cutOff, isUnfinished, streamOf, withStream } from './items';
 import type { TranscriptFile } from './transcript-file';
@@ -106,11 +107,13 @@ export class Transcript {
     try {
       this.file.append(this.unsaved.list());
       this.unsaved.clear();
+      forgetFailedSave(this);
       if (this.complaint) this.notices.dismiss(({ text }) => text === this.complaint);
       this.complaint = null;
     } catch (error) {
       if (!this.complaint) this.notices.add('error', messageOf(error));
       this.complaint ??= messageOf(error);
+      noteFailedSave(this, error, () => this.save());
       this.saveSoon(RETRY_MS);
     }
   }

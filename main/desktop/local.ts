@@ -10,6 +10,7 @@ import type { Host } from '../services';
 import type { HomePaths } from '../system/home';
 import { claimHome } from '../system/instance';
 import { WindowBounds } from './bounds';
+import { confirmQuit } from './confirm-quit';
 import { installMenu } from './menu';
 import { showAlerts } from './notifications';
 import { MainWindow } from './window';
@@ -45,6 +46,15 @@ async function run(groundwork: Groundwork): Promise<void> {
       .catch(console.error)
       .finally(() => app.exit());
   };
+  let asking = false;
+  const askToQuit = async (options: { end: boolean }) => {
+    if (asking || quitting) return;
+    asking = true;
+    // A core that failed to start has nothing to lose.
+    const agreed = await starting.then(({ services }) => confirmQuit(services, window, options)).catch(() => true);
+    asking = false;
+    if (agreed) quit(options);
+  };
   const host: Host = {
     mode: 'desktop',
     show: async () => {
@@ -62,16 +72,22 @@ async function run(groundwork: Groundwork): Promise<void> {
 
   app.on('before-quit', (event) => {
     event.preventDefault();
-    quit({ end: false });
+    void askToQuit({ end: false });
   });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => app.quit());
-  app.on('window-all-closed', () => process.platform === 'darwin' || app.quit());
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => quit({ end: false }));
+  // On macOS the app outlives its window. Without a listener, Electron would quit.
+  app.on('window-all-closed', () => {});
+  window.mayClose = () => {
+    if (quitting || process.platform === 'darwin') return true;
+    void askToQuit({ end: false });
+    return false;
+  };
   const followSettings = () => {
     // The frame and the menus match the page.
     nativeTheme.themeSource = settings.current.theme;
     installMenu(settings.current.keys, (id) => window.command(id), [
-      { label: 'Quit and end all terminals', click: () => quit({ end: true }) },
-      { label: 'Quit, leaving terminals running', click: () => quit({ end: false }) },
+      { label: 'Quit and end all terminals', click: () => askToQuit({ end: true }) },
+      { label: 'Quit, leaving terminals running', click: () => askToQuit({ end: false }) },
     ]);
   };
   settings.changed.on(followSettings);

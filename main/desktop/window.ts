@@ -1,6 +1,6 @@
 // The window: sandboxed, kept on its own page, and connected to the core over IPC.
 import path from 'node:path';
-import { BrowserWindow, dialog, nativeTheme, shell, type WebContents } from 'electron';
+import { BrowserWindow, dialog, type MessageBoxOptions, nativeTheme, shell, type WebContents } from 'electron';
 import { IPC_CHANNEL } from '../../protocol/messages';
 import { PALETTES } from '../../protocol/terminal';
 import type { ConnectPeer, Peer } from '../server/connection';
@@ -43,6 +43,8 @@ function carry(contents: WebContents, connecting: Promise<ConnectPeer>): void {
 }
 
 export class MainWindow {
+  /** Called when the window is about to close. False keeps it open. */
+  mayClose = (): boolean => true;
   private current: BrowserWindow | null = null;
 
   constructor(
@@ -72,6 +74,12 @@ export class MainWindow {
     return filePaths[0] ?? null;
   }
 
+  /** Gives the index of the button that was pressed. */
+  async ask(options: MessageBoxOptions): Promise<number> {
+    const asking = this.current ? dialog.showMessageBox(this.current, options) : dialog.showMessageBox(options);
+    return (await asking).response;
+  }
+
   close(): void {
     this.current?.close();
   }
@@ -98,6 +106,7 @@ export class MainWindow {
     bounds.follow(window);
     confine(window.webContents);
     carry(window.webContents, this.connecting);
+    window.on('close', (event) => this.mayClose() || event.preventDefault());
     window.on('closed', () => {
       this.current = null;
     });

@@ -1,10 +1,11 @@
 // A JSON file that Codemux alone writes: versioned, replaced atomically, and kept twice so that damage loses nothing.
 import { rmSync } from 'node:fs';
 import * as z from 'zod';
-import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
+import { CodemuxError, messageOf } from '../../protocol/errors';
 import type { Notices } from '../attention/notices';
 import { Backup, backupOf } from './backup';
 import { readIfPresent, setAside, writeAtomically } from './files';
+import { forgetFailedSave, noteFailedSave, SaveError } from './unsaved';
 
 const RETRY_MS = 2000;
 const versioned = z.object({ version: z.int() });
@@ -18,10 +19,7 @@ export function refuseNewer(file: string, content: unknown, version: number): vo
   );
 }
 
-export function saveFailure(file: string, error: unknown): CodemuxError {
-  const cause = codeOf(error) === 'ENOSPC' ? 'the disk is full; free some space' : messageOf(error);
-  return new CodemuxError('storage', `Could not save ${file}: ${cause}`);
-}
+export const saveFailure = (file: string, cause: unknown): SaveError => new SaveError(file, cause);
 
 export class Store<Content extends object> {
   private readonly backup: Backup;
@@ -84,7 +82,9 @@ export class Store<Content extends object> {
     } catch (error) {
       clearTimeout(this.retry?.timer);
       if (!this.retry) this.notices.add('error', messageOf(error));
-      const timer = setTimeout(() => this.keep(content), RETRY_MS).unref();
+      const retry = () => this.keep(content);
+      noteFailedSave(this, error, retry);
+      const timer = setTimeout(retry, RETRY_MS).unref();
       this.retry = { timer, complaint: this.retry?.complaint ?? messageOf(error) };
     }
   }
@@ -110,6 +110,7 @@ export class Store<Content extends object> {
     const { retry } = this;
     if (!retry) return;
     this.retry = null;
+    forgetFailedSave(this);
     clearTimeout(retry.timer);
     this.notices.dismiss(({ text }) => text === retry.complaint);
   }
