@@ -97,14 +97,14 @@ export class Stream {
     if (backfill.missingRows > 0) this.lacksRows = true;
   }
 
-  private replace({ cols, rows, data, older = [], capacity = 0, windowsPty = {} }: Snapshot): void {
+  private replace({ cols, rows, data, older = [], capacity = 0, windowsPty }: Snapshot): void {
     const { terminal } = this;
     this.leaveSnapshot();
     const backfill = new Backfill(terminal, this.limit, older);
     this.backfill = backfill;
     this.lacksRows = false;
     this.isParsed = false;
-    terminal.options.windowsPty = windowsPty;
+    terminal.options.windowsPty = windowsPty ?? {};
     terminal.resize(cols, rows);
     this.limit.inherit(capacity);
     terminal.write(used.has(terminal) ? RESET + data : data, () => {

@@ -52,7 +52,9 @@ test('a process that Windows could not create is a failed start', async () => {
 });
 
 test('a program gets its arguments as they were given', () => {
-  const roundTrip = (args) => expect(splitCommandLine(lineFor(NODE, args))).toEqual([NODE, ...args]);
+  const roundTrip = (args) => {
+    expect(splitCommandLine(lineFor(NODE, args))).toEqual([NODE, ...args]);
+  };
   fc.assert(fc.property(fc.array(text), roundTrip), { examples: [[['"a" and "b"', 'two\nlines', '']]] });
 });
 
@@ -64,7 +66,8 @@ test("cmd.exe finds no operator in a batch file's arguments", () => {
     expect(splitCommandLine(command)).toEqual([SHIM, ...args]);
   };
   fc.assert(fc.property(fc.array(text), staysText), { examples: [[['a&calc', 'say "hi" & calc']]] });
-  expect(lineFor(SHIM, ['%PATH%'])).not.toContain('%PATH%');
+  // Quotes do not stop variables. An empty substring of one, put after each percent sign, does.
+  expect(lineFor(SHIM, ['%PATH%'])).toContain('"%%cd:~,%PATH%%cd:~,%"');
 });
 
 test('what cmd.exe would cut short is refused', () => {
