@@ -65,5 +65,6 @@ export function addPaneCommands(program: Command): void {
     .command('resume')
     .description("continue the agent's session that a reboot, a crash or closing cut off")
     .argument('<target>', TARGET)
-    .action(async (target: string) => void (await call('pane.resume', { target })));
+    .option('--force', 'go on without the options and variables that cannot be repeated')
+    .action(async (target: string, { force }: { force?: boolean }) => void (await call('pane.resume', { target, force })));
 }
