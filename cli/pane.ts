@@ -66,5 +66,7 @@ export function addPaneCommands(program: Command): void {
     .description("continue the agent's session that a reboot, a crash or closing cut off")
     .argument('<target>', TARGET)
     .option('--force', 'go on without the options and variables that cannot be repeated')
-    .action(async (target: string, { force }: { force?: boolean }) => void (await call('pane.resume', { target, force })));
+    .action(
+      async (target: string, { force }: { force?: boolean }) => void (await call('pane.resume', { target, force })),
+    );
 }

@@ -4,7 +4,7 @@ import { asUnknown, effective, type Named, seconds } from '../../protocol/bus';
 import type { BusEntry } from '../../protocol/status';
 import { isFolder } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
-import { seemsAlive } from '../system/processes';
+import { isAlive, pidExists, READS_ARE_LIVE, refreshProcesses } from '../system/processes';
 import { isFromFuture, notFromFuture } from './clock-jumps';
 import { isLocked, withLock } from './lock';
 import { type BusRecord, Records } from './records';
@@ -23,7 +23,7 @@ const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({
   stale_after: undefined,
 });
 
-export const hasDied = ({ process }: BusRecord): boolean => !!process && !seemsAlive(process);
+export const hasDied = ({ process }: BusRecord): boolean => !!process && !isAlive(process);
 
 /** What is left of an entry whose process has gone. */
 export function afterDeath(entry: BusEntry): BusEntry {
@@ -71,7 +71,7 @@ export class BusFolder {
   /** The panes as the app last wrote them. With the app gone, nothing that was live is presented as current. */
   panes(): PanesSeen {
     const { app, panes } = this.records.snapshot();
-    const appRuns = !!app && seemsAlive(app);
+    const appRuns = !!app && isAlive(app);
     const lastWord = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
     return { entries: appRuns ? panes : panes.map(lastWord), appRuns };
   }
@@ -120,9 +120,16 @@ export class BusFolder {
   /** For a reader, which must neither wait nor fail: after a crash of the app, this mends state.json. */
   async refresh(): Promise<void> {
     try {
+      if (!READS_ARE_LIVE) await this.loadProcesses();
       if (isFolder(this.paths.bus) && !isLocked(this.lockFile)) await this.update(() => {});
     } catch {
       // In a sandbox, say, it may read but not write.
     }
+  }
+
+  /** A recorded pid that is in use may be another process's by now, as after a reboot. Only the table tells. */
+  private async loadProcesses(): Promise<void> {
+    const refs = [this.records.snapshot().app, ...[...this.records.all().values()].map(({ process }) => process)];
+    if (refs.some((ref) => ref && pidExists(ref.pid))) await refreshProcesses();
   }
 }

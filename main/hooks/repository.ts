@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 
-const resolved = (folder: string) => (existsSync(folder) ? realpathSync(folder) : path.resolve(folder));
+/** Only the native call corrects the case of a name, which macOS and Windows ignore. */
+const resolved = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : path.resolve(folder));
 
 export const isSameFolder = (one: string, other: string): boolean => resolved(one) === resolved(other);
 

@@ -1,10 +1,11 @@
 // Opening workspaces and panes: the layout and the processes, kept in step.
-import { realpathSync } from 'node:fs';
+
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import type { Params } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
+import { isSameFolder } from '../hooks/repository';
 import type { Launcher } from '../panes/launcher';
 import type { Panes } from '../panes/panes';
 import { isFolder } from '../system/files';
@@ -88,7 +89,7 @@ export class Workspaces {
 
   private async showOrCreate(typed: string): Promise<void> {
     const folder = existingFolder(typed);
-    const isThere = ({ path }: { path: string }) => isFolder(path) && realpathSync(path) === realpathSync(folder);
+    const isThere = ({ path }: { path: string }) => isFolder(path) && isSameFolder(path, folder);
     const workspace = this.parts.layout.current.workspaces.find(isThere);
     if (!workspace) await this.create({ path: folder, activate: true });
     else this.show(workspace.id);
