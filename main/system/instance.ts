@@ -2,7 +2,8 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ensurePrivateFolder, type HomePaths } from './home';
+import { ensurePrivateFolder, type HomePaths, socketAddress } from './home';
+import { lockPipe } from './pipe-lock';
 import { isAlive, refOf, refreshProcesses } from './processes';
 
 const CLAIM = /^app-(\d+)-(.*)\.claim$/;
@@ -25,9 +26,17 @@ function hasLivingRival(folder: string, own: string): boolean {
 export async function claimHome(paths: HomePaths): Promise<(() => void) | null> {
   ensurePrivateFolder(paths.home);
   ensurePrivateFolder(paths.run);
+  // Windows reuses pids quickly, and ignores the case of a path.
+  if (process.platform === 'win32') return lockPipe(socketAddress(paths.home.toLowerCase(), 'lock'));
   await refreshProcesses();
   const own = `app-${process.pid}-${encodeURIComponent(refOf(process.pid)?.started ?? '')}.claim`;
-  const release = () => rmSync(path.join(paths.run, own), { force: true });
+  const release = () => {
+    try {
+      rmSync(path.join(paths.run, own), { force: true });
+    } catch {
+      // The disk has become read-only. The claim of a process that has ended counts for nothing.
+    }
+  };
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     writeFileSync(path.join(paths.run, own), '', { mode: 0o600 });
     if (!hasLivingRival(paths.run, own)) return release;

@@ -1,4 +1,5 @@
 import { byPriority } from '../../../protocol/status';
+import { runningInPanes } from '../../panes/running';
 import type { Services } from '../../services';
 import { hasUnseenResult } from '../../status/verdict';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
@@ -32,7 +33,7 @@ export function workspaceHandlers({ layout, workspaces, closed, panes, attention
       if (tab) attention.lookAtTab(tab);
     },
     'workspace.risks': async ({ workspace_id }) => ({
-      running: panesOf(workspace_id).flatMap((pane) => pane.running()),
+      running: await runningInPanes(panesOf(workspace_id)),
       ...(await closed.closing.worktreeRisks(workspace_id)),
     }),
 

@@ -137,7 +137,8 @@ export class Observer {
   private change(facts: Partial<TerminalInfo>): void {
     if (this.reportsSinceLook > REPORTS_BETWEEN_LOOKS) this.onEvent({ type: 'reported', terminal: this.info });
     this.reportsSinceLook = 0;
-    const info = { ...this.info, ...this.told, ...facts };
+    // On Windows the pid comes a moment after the spawn.
+    const info = { ...this.info, pid: this.pty.pid, ...this.told, ...facts };
     if (isDeepStrictEqual(info, this.info)) return;
     this.info = info;
     this.onEvent({ type: 'changed', terminal: info });

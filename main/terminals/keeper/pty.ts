@@ -31,8 +31,10 @@ const scratch = Buffer.alloc(64 * 1024);
 
 function spawnOrExplain({ file, args, cwd, env }: Launch, size: Size): IPty {
   const command = platform.command(file, args);
+  // node-pty takes a string as already quoted, but with an empty one it leaves the program's path unquoted too.
+  const words = command.verbatim && command.args.length > 0 ? command.args.join(' ') : command.args;
   try {
-    return spawn(command.file, command.verbatim ? command.args.join(' ') : command.args, {
+    return spawn(command.file, words, {
       cwd,
       env,
       name: env.TERM ?? 'xterm-256color',
