@@ -83,6 +83,52 @@ for (const Agent of [Claude, OldClaude]) {
       await expect.poll(ran).toEqual(['hook-ran', 'server-ran']);
     });
 
+    for (const shipsSettings of [false, true]) {
+      const folder = shipsSettings ? 'an untrusted folder with settings' : 'an untrusted folder';
+      test(`Always in ${folder} still applies in the next chat`, async ({ install, codemux }) => {
+        const { agent, chat } = await open({ install, codemux }, (agent) => {
+          codemux.write(agent.inProject('CLAUDE.md'), 'Always say marmalade.');
+          if (shipsSettings) agent.writeJson(agent.inProject('.claude/settings.json'), {});
+          agent.trusted = {};
+          agent.trust(codemux.folder('elsewhere'));
+          agent.releaseJob();
+        });
+        const prompt = "mock:bash bash job.sh '(a, b)'";
+        await chat.submit(prompt);
+        await chat.answer('always');
+        await chat.until('review');
+
+        const next = await agent.chat();
+        expect(await next.turn(prompt)).toMatchObject({ status: 'review' });
+        expect(await next.items('tool')).toMatchObject([{ state: 'done' }]);
+        expect(toldToModel(agent).includes('Always say marmalade.')).toBe(!shipsSettings);
+        expect((await next.state()).can_trust).toBe(shipsSettings);
+      });
+    }
+
+    test('a folder can be trusted from the chat, which shows what that would run', async ({ install, codemux }) => {
+      const { agent, chat } = await open({ install, codemux }, (agent) => {
+        const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hook-ran' }] }] };
+        agent.writeJson(agent.inProject('.claude/settings.json'), { hooks });
+        codemux.write(agent.inProject('CLAUDE.md'), 'Always say marmalade.');
+        agent.trusted = {};
+        agent.trust(codemux.folder('elsewhere'));
+      });
+      await chat.turn('mock:plain Gooseberry.');
+      expect((await chat.call('trust')).body.text).toContain('touch hook-ran');
+      await chat.answer('deny');
+      await chat.turn('mock:plain');
+      expect(existsSync(agent.inProject('hook-ran'))).toBe(false);
+
+      await chat.call('trust');
+      await chat.answer('allow');
+      expect(await chat.turn('mock:plain')).toMatchObject({ status: 'review' });
+      expect(existsSync(agent.inProject('hook-ran'))).toBe(true);
+      expect(toldToModel(agent)).toContain('Gooseberry');
+      expect(toldToModel(agent)).toContain('Always say marmalade.');
+      await expect(chat.call('trust')).rejects.toThrow('leaves out none');
+    });
+
     test('remembers Always, and hears why it was denied', async ({ install, codemux }) => {
       const { agent, chat } = await open({ install, codemux }, (agent) => agent.releaseJob());
       await chat.submit('mock:bash bash job.sh');

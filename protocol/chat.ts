@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGES } from './limits';
 import { action, base, id, returning, text } from './method-parts';
-import type { Asking } from './questions';
+import type { Asking, Question } from './questions';
 
 export interface ChatImage {
   id: string;
@@ -40,8 +40,8 @@ export type ChatItem = { id: string; at: number } & (
   /** While `question_id` is set, `question.answer` answers it. Then `outcome` tells what came of it. */
   | { type: 'request'; asking: Asking; question_id: string | null; outcome: string | null }
   | { type: 'error'; text: string }
-  /** Codemux's own word, such as that a turn was interrupted or cut off. */
-  | { type: 'notice'; text: string }
+  /** Codemux's own word, such as that a turn was interrupted or cut off. With `offers_trust` it leads to `chat.trust`. */
+  | { type: 'notice'; text: string; offers_trust?: boolean }
 );
 
 export interface ChatOption {
@@ -79,6 +79,8 @@ export interface ChatState {
   retrying: string | null;
   /** The last turn failed or was cut off, and `chat.retry` sends its prompt again. */
   can_retry: boolean;
+  /** The agent runs without its folder's own settings, and `chat.trust` asks the user to trust them. */
+  can_trust: boolean;
   options: ChatOptions;
   /** After an interrupt, a refusal, a failure or a restart they are `held`, and go only by `chat.send_queued`. */
   queue: (Prompt & { id: string; held: boolean })[];
@@ -124,6 +126,8 @@ export const chatMethods = {
   /** Ends the turn and its subagents. */
   'chat.interrupt': action({ pane_id }),
   'chat.retry': action({ pane_id }),
+  /** Opens a permission question that shows what trusting the chat's folder would load. Its answer decides. */
+  'chat.trust': returning<Question>()({ pane_id }),
   'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional() }),
   /** Stores an image, in parts of base64. The first part has no `image_id`; the others have the one that it got. */
   'chat.upload': returning<ChatImage>()({

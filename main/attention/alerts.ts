@@ -7,11 +7,13 @@ import type { Pane } from '../panes/pane';
 import type { Panes } from '../panes/panes';
 import type { Ledger } from '../questions/ledger';
 import { lastResult } from '../status/state';
+import { branchIn } from '../system/branch';
 import { Emitter } from '../system/emitter';
 import { type Workspace, workspaceIn } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
 import { InboxAlerts } from './inbox-alerts';
 import { silences } from './parking';
+import { questionInShort } from './question-wording';
 
 /** A report and the hook with its details come moments apart, and should make one notification. */
 const GATHER_MS = 250;
@@ -32,10 +34,19 @@ interface Standing {
   body: string | null;
 }
 
+/** A dialog that Codemux only observes has no question, so its pane tells who asks. */
+function requestOf(pane: Pane, text: string): string {
+  const question = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
+  if (question) return questionInShort(question);
+  const { agent } = pane.state;
+  return agent ? questionInShort({ agent, cwd: pane.cwd, branch: branchIn(pane.cwd) ?? undefined, text }) : text;
+}
+
 /** A finished turn tells its last words, also where a monitor is drawn over them. */
 function bodyOf(pane: Pane): string {
   const { detail, reason } = pane.view().status;
   const { alert, agent } = pane.state;
+  if (alert === 'needs_you') return oneLine(requestOf(pane, detail ?? reason), BODY_CHARS);
   const result = lastResult(pane.state);
   const finished = result?.text ?? `${result?.agent ?? agent ?? 'The agent'} has finished its turn.`;
   return oneLine(alert === 'finished' ? finished : (detail ?? reason), BODY_CHARS);

@@ -5,6 +5,7 @@ import type { InboxItem } from '../../protocol/questions';
 import type { Panes } from '../panes/panes';
 import type { Ledger } from '../questions/ledger';
 import type { LayoutStore } from '../workspaces/layout-store';
+import { questionInShort } from './question-wording';
 
 export interface AlertSink {
   raise(alert: Alert): void;
@@ -18,7 +19,7 @@ export class InboxAlerts {
   constructor(
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
-    ledger: Ledger,
+    private readonly ledger: Ledger,
     private readonly sink: AlertSink,
   ) {
     this.unsubscribe = ledger.changed.on((item) => {
@@ -40,7 +41,14 @@ export class InboxAlerts {
     if (pane && (kind !== 'notice' || pane.state.watched || workspace?.muted)) return;
     const place = pane && workspace ? paneTitle(workspace, pane.view()) : cwd && folderName(cwd);
     const title = [kind === 'notice' ? 'Notice' : 'Needs you', place || agent].filter(Boolean).join(' · ');
-    this.sink.raise({ id, pane_id, title, body: text, update: this.standing.has(id) });
+    const question = this.ledger.questions.find(id);
+    this.sink.raise({
+      id,
+      pane_id,
+      title,
+      body: question ? questionInShort(question) : text,
+      update: this.standing.has(id),
+    });
     this.standing.add(id);
   }
 

@@ -1,11 +1,14 @@
 // What can be done to a chat, and what a window shows of it.
 import path from 'node:path';
 import type { ChatSnapshot, ChatState, Prompt } from '../../protocol/chat';
+import { ALLOW } from '../../protocol/choices';
 import { CodemuxError, messageOf } from '../../protocol/errors';
+import type { Asker, Question } from '../../protocol/questions';
 import { workOf } from '../status/state';
 import { ensurePrivateFolder } from '../system/home';
 import type { ChatPane } from './chat-pane';
 import { Conversation } from './conversation';
+import { FolderTrust } from './folder-trust';
 import { FollowUps } from './follow-ups';
 import { Images } from './images';
 import { type Choice, checkChoice, withChoice } from './options';
@@ -26,6 +29,8 @@ export class Chat {
   readonly followUps: FollowUps;
   readonly conversation: Conversation;
   readonly viewers: Viewers = new Viewers(() => this.state());
+  private readonly trust: FolderTrust;
+  private readonly closing = new AbortController();
 
   constructor(private readonly pane: ChatPane) {
     const { notices, questions, chatsFolder } = pane.parts;
@@ -39,12 +44,13 @@ export class Chat {
     this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
     this.images = new Images(path.join(folder, 'images'));
     this.followUps = new FollowUps(this.memory);
+    this.trust = new FolderTrust(path.join(chatsFolder, 'trust.json'), pane.agent, notices);
     const { memory, transcript, images, followUps, viewers } = this;
     const witness = new ChatWitness(pane.tracker, pane.agent);
     this.conversation = new Conversation({
       ...{ label: pane.label, memory, transcript, images, followUps, questions },
-      asker: () => ({ pane_id: pane.id, key: null, agent: pane.agent, cwd: pane.cwd, hides_dialog: false }),
-      plan: () => planFor(pane, memory.current),
+      asker: () => this.asker(),
+      plan: () => planFor(pane, memory.current, this.trust),
       hear: (step) => (witness.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
       isHeld: () => pane.state.turn !== null,
       wasRefused: () => witness.wasRefused,
@@ -61,9 +67,10 @@ export class Chat {
   state(): ChatState {
     const { busy } = this;
     const { options, queue, todos, unfinished } = this.memory.current;
-    const { retrying, subagents } = this.conversation.underway;
+    const { retrying, subagents, trustOffer } = this.conversation.underway;
     const holding = workOf(this.pane.state).flatMap(({ id }) => subagents.get(id) ?? []);
-    return { busy, retrying, can_retry: !busy && unfinished !== null, options, queue, todos, subagents: holding };
+    const can_retry = !busy && unfinished !== null;
+    return { busy, retrying, can_retry, can_trust: trustOffer !== null, options, queue, todos, subagents: holding };
   }
 
   snapshot(): ChatSnapshot {
@@ -87,6 +94,20 @@ export class Chat {
     const { unfinished } = this.memory.current;
     if (this.busy || !unfinished) throw new CodemuxError('refused', 'no turn has failed or was cut off here');
     this.submit(unfinished);
+  }
+
+  /** Trust is given by answering a question, so that it is shown whole and an agent cannot give it. */
+  askForTrust(): Question {
+    const { questions } = this.pane.parts;
+    const offer = this.conversation.underway.trustOffer;
+    const terms = { topic: `trust ${this.pane.id}`, signal: this.closing.signal };
+    const opened = offer && questions.open(offer.asking(), this.asker(), terms);
+    const question = opened && questions.find(opened.id);
+    if (!question) throw new CodemuxError('refused', "this chat leaves out none of its folder's settings");
+    void opened.outcome.then((outcome) => {
+      if (outcome.state === 'answered' && outcome.answer.choices[0] === ALLOW.id) this.takeTrust(offer.folder);
+    });
+    return question;
   }
 
   keepDraft(draft: Prompt): void {
@@ -117,10 +138,27 @@ export class Chat {
 
   /** Its files stay, for when its pane is reopened. */
   async close(): Promise<void> {
+    this.closing.abort();
     if (this.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
     const ended = this.conversation.disconnect(null);
     this.transcript.stopSaving();
     await ended;
+  }
+
+  private asker(): Asker {
+    const { id, agent, cwd } = this.pane;
+    return { pane_id: id, key: null, agent, cwd, hides_dialog: false };
+  }
+
+  /** An agent reads its settings when it starts, and ending one that is at work would lose that work. */
+  private takeTrust(folder: string): void {
+    const { conversation } = this;
+    this.trust.trust(folder);
+    conversation.underway.trustOffer = null;
+    const isAtWork = this.hasOpenTurn || conversation.underway.background.size > 0;
+    const when = isAtWork ? `when ${this.pane.label} next starts, as it is still at work` : 'from the next prompt';
+    this.transcript.add({ type: 'notice', text: `You trusted this folder. Its settings apply ${when}.` });
+    if (!isAtWork) void conversation.disconnect(null);
   }
 
   private check({ text, images }: Prompt): void {

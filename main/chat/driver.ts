@@ -2,6 +2,14 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../protocol/chat';
 import type { Answer, Asking } from '../../protocol/questions';
+import type { FolderTrust } from './folder-trust';
+
+/** The agent leaves out the settings of this folder until the user trusts it. */
+export interface TrustOffer {
+  folder: string;
+  /** Shows what trusting it would load, as the files are now. */
+  asking(): Asking;
+}
 
 /** Ids are the provider's own, and need be unique only within one driver's life. */
 export type ChatEvent =
@@ -31,7 +39,7 @@ export type ChatEvent =
   /** An attempt has failed, and another follows. */
   | { type: 'retrying'; cause: string }
   /** Something that the user should know, such as that the earlier session could not be resumed. */
-  | { type: 'notice'; text: string }
+  | { type: 'notice'; text: string; trust?: TrustOffer }
   /** The main thread's turn, once for each `prompt` and `turnStarted`. Subagents may outlive it. */
   | { type: 'turnEnded'; outcome: 'finished' | 'interrupted' }
   | { type: 'turnEnded'; outcome: 'failed'; cause: string }
@@ -55,6 +63,7 @@ export interface DriverContext {
   /** What the user last chose, if anything. */
   model: string | null;
   mode: string | null;
+  trust: FolderTrust;
   /**
    * Starts the provider. The chat owns the process: it reads its stderr, reports its death,
    * and ends it with all its descendants.

@@ -11,7 +11,8 @@ const GAP = '\n… the middle is left out …\n';
 const common = { id: z.string(), at: z.number() };
 export const itemSchema: z.ZodType<ChatItem> = z.discriminatedUnion('type', [
   z.object({ ...common, type: z.literal('user'), ...promptSchema.shape }),
-  z.object({ ...common, type: z.enum(['assistant', 'thinking', 'error', 'notice']), text: z.string() }),
+  z.object({ ...common, type: z.enum(['assistant', 'thinking', 'error']), text: z.string() }),
+  z.object({ ...common, type: z.literal('notice'), text: z.string(), offers_trust: z.boolean().optional() }),
   z.object({
     ...common,
     type: z.literal('tool'),

@@ -2,11 +2,13 @@
 import { isFolder } from '../system/files';
 import { findExecutable } from '../terminals/environment';
 import type { ChatPane } from './chat-pane';
+import type { FolderTrust } from './folder-trust';
 import type { ProviderPlan } from './provider';
 import type { SavedChat } from './saved-chat';
 
 /** Rejects with a sentence for the user. */
-export async function planFor(pane: ChatPane, { session, title, chosen, todos }: SavedChat): Promise<ProviderPlan> {
+export async function planFor(pane: ChatPane, saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan> {
+  const { session, title, chosen, todos } = saved;
   const { agent, label, cwd, parts } = pane;
   const manifest = parts.manifests.find(agent);
   if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
@@ -28,6 +30,7 @@ export async function planFor(pane: ChatPane, { session, title, chosen, todos }:
     env,
     resume,
     todos,
+    trust,
     ...chosen,
   };
 }

@@ -34,7 +34,8 @@ export function record({ transcript, memory, printed }: Stage, event: ChatEvent,
   else if (event.type === 'todos') memory.change({ todos: event.todos });
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
-  else if (event.type === 'notice') transcript.add({ type: 'notice', text: event.text });
+  else if (event.type === 'notice')
+    transcript.add({ type: 'notice', text: event.text, ...(event.trust && { offers_trust: true }) });
   else if (event.type === 'tool') {
     const { state, output } = transcript.updateCall(event.id, event);
     if (state !== 'running') printed(output);

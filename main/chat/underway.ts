@@ -1,11 +1,12 @@
 // What a running provider has going on. None of it outlasts its process.
 import type { Subagent } from '../../protocol/chat';
 import { asDetail } from '../../protocol/text';
-import type { ChatEvent } from './driver';
+import type { ChatEvent, TrustOffer } from './driver';
 
 export class Underway {
   /** Why it is trying again. */
   retrying: string | null = null;
+  trustOffer: TrustOffer | null = null;
   readonly subagents = new Map<string, Subagent>();
   /** The description of each background command. */
   readonly background = new Map<string, string>();
@@ -14,6 +15,9 @@ export class Underway {
     switch (event.type) {
       case 'retrying':
         this.retrying = asDetail(event.cause);
+        break;
+      case 'notice':
+        this.trustOffer = event.trust ?? this.trustOffer;
         break;
       case 'text':
       case 'tool':

@@ -30,7 +30,11 @@ export class Ledger {
   items: InboxItem[];
   private readonly store: Store<z.infer<typeof ledgerSchema>>;
 
-  constructor(file: string, questions: Questions, notices: Notices) {
+  constructor(
+    file: string,
+    readonly questions: Questions,
+    notices: Notices,
+  ) {
     this.store = new Store(file, LEDGER_VERSION, ledgerSchema, notices);
     // Whoever waited for an answer lost the line when the app ended.
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>

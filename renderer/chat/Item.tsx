@@ -1,8 +1,9 @@
-import { ChevronRight, CircleAlert, RotateCw } from 'lucide-react';
+import { ChevronRight, CircleAlert, RotateCw, ShieldQuestionMark } from 'lucide-react';
 import { memo } from 'react';
 import type { ChatItem } from '../../protocol/chat';
 import { oneLine, spelledOut } from '../../protocol/text';
 import { act } from '../core/connection';
+import { openReader } from '../questions/actions';
 import { Button } from '../ui/Button';
 import { Markdown } from '../ui/Markdown';
 import styles from './Item.module.css';
@@ -22,14 +23,20 @@ interface Props extends Fold {
   paneId: string;
   item: ChatItem;
   canRetry: boolean;
+  canTrust: boolean;
   /** A call that waits for the user's approval. */
   waiting: boolean;
 }
 
-export const Item = memo(function Item({ paneId, item, canRetry, waiting, ...fold }: Props) {
+export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiting, ...fold }: Props) {
   const retry = canRetry && (
     <Button onClick={() => act('chat.retry', { pane_id: paneId })}>
       <RotateCw /> Retry
+    </Button>
+  );
+  const trust = canTrust && (
+    <Button onClick={() => act('chat.trust', { pane_id: paneId }).then((question) => question && openReader(question))}>
+      <ShieldQuestionMark /> Trust…
     </Button>
   );
   switch (item.type) {
@@ -53,6 +60,7 @@ export const Item = memo(function Item({ paneId, item, canRetry, waiting, ...fol
         <div className={styles[item.type]}>
           {item.type === 'error' && <CircleAlert role="img" aria-label="Error" />}
           <p data-text>{spelledOut(item.text)}</p>
+          {trust}
           {retry}
         </div>
       );

@@ -135,6 +135,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
                     item={item}
                     open={index === found?.index || opened[item.id]}
                     setOpen={setOpen}
+                    canTrust={!!state?.can_trust && item.type === 'notice' && !!item.offers_trust}
                     canRetry={index === retryAt}
                     waiting={isAskedAbout(item, items[index + 1])}
                   />

@@ -23,6 +23,12 @@ export type Grant = z.infer<typeof grantSchema>;
 export const grantsIn = (suggestions: unknown): Grant[] =>
   Array.isArray(suggestions) ? suggestions.flatMap((each) => grantSchema.safeParse(each).data ?? []) : [];
 
+/** The rules that these updates add to the project's `settings.local.json`, as Claude writes them there. */
+export const localRulesIn = (updates: unknown): string[] =>
+  grantsIn(updates)
+    .flatMap((grant) => (grant.type === 'addRules' && grant.destination === 'localSettings' ? grant.rules : []))
+    .map(({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent.replace(/[\\()]/g, '\\$&')})` : ''));
+
 function granted(grant: Grant): string {
   if (grant.type === 'setMode') return 'All edits, and file commands such as rm, mv and sed, in its working folders';
   if (grant.type === 'addDirectories') return `Access to ${grant.directories.join(', ')}`;

@@ -52,6 +52,7 @@ export function chatHandlers({ panes, attention }: Services) {
     'chat.send_queued': ({ pane_id, prompt_id }) => chatIn(pane_id).sendQueued(prompt_id),
     'chat.interrupt': ({ pane_id }) => chatIn(pane_id).conversation.interrupt(),
     'chat.retry': ({ pane_id }) => chatIn(pane_id).retry(),
+    'chat.trust': ({ pane_id }) => chatIn(pane_id).askForTrust(),
     'chat.configure': ({ pane_id, ...choice }) => chatIn(pane_id).configure(choice),
     'chat.upload': ({ pane_id, type, data, image_id }) => chatIn(pane_id).images.store(type, data, image_id),
     'chat.image': ({ pane_id, image_id }) => ({ data: chatIn(pane_id).images.base64Of(image_id) }),

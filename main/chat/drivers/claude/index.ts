@@ -1,30 +1,30 @@
 // Claude Code as a chat: the user's own `claude`, with the user's settings, driven through the Agent SDK.
 import { Readable } from 'node:stream';
-import type { SDKUserMessage, SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
+import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../driver';
 import { Choices } from './choices';
 import { Conversation } from './conversation';
 import { spawnerFor } from './process';
 import { Requests } from './requests';
-import { settingSourcesFor } from './trust';
+import { type ProjectSettings, projectSettingsFor } from './trust';
 
 const SESSION_GONE = /No conversation found/;
 
 export const startClaude: StartDriver = async (context) => {
-  const settingSources = settingSourcesFor(context);
+  const project = projectSettingsFor(context);
   try {
-    return await start(context, settingSources);
+    return await start(context, project);
   } catch (error) {
     if (!context.resume || !SESSION_GONE.test((error as Error).message)) throw error;
     context.emit({ type: 'notice', text: `${context.label} no longer has this session, so a new one begins.` });
-    return start({ ...context, resume: null }, settingSources);
+    return start({ ...context, resume: null }, project);
   }
 };
 
-async function start(context: DriverContext, settingSources: SettingSource[]): Promise<Driver> {
+async function start(context: DriverContext, { root, sources, rules }: ProjectSettings): Promise<Driver> {
   const { query } = await import('./sdk');
   const prompts = new Readable({ objectMode: true, read() {} });
-  const requests = new Requests(context);
+  const requests = new Requests(context, root);
   const provider = spawnerFor(context);
   const session = query({
     prompt: prompts,
@@ -36,7 +36,8 @@ async function start(context: DriverContext, settingSources: SettingSource[]): P
       resume: context.resume ?? undefined,
       model: context.model ?? undefined,
       systemPrompt: { type: 'preset', preset: 'claude_code' },
-      settingSources,
+      settingSources: sources,
+      ...(rules.length > 0 && { settings: { permissions: { allow: rules } } }),
       includePartialMessages: true,
       canUseTool: requests.ask,
       hooks: { PreToolUse: [{ hooks: [requests.noteFolder] }] },

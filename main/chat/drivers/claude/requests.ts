@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { CanUseTool, HookCallback, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import { askingsOf, decisionOf, type ToolRequest } from '../../../agents/claude/asking';
+import { localRulesIn } from '../../../agents/claude/grants';
 import { readForDiff } from '../../../answering/files';
 import type { DriverContext } from '../../driver';
 import { OpenRequests } from '../requests';
@@ -15,7 +16,10 @@ export class Requests {
   private readonly folders = new Map<string | undefined, string>();
   private count = 0;
 
-  constructor(private readonly context: DriverContext) {
+  constructor(
+    private readonly context: DriverContext,
+    private readonly projectRoot: string,
+  ) {
     this.open = new OpenRequests(context.emit);
   }
 
@@ -49,6 +53,8 @@ export class Requests {
         settle: (answers) => {
           const decision = decisionOf(request, answers);
           if (decision.behavior === 'deny') this.refusedCalls.add(toolUseID);
+          const rules = decision.behavior === 'allow' ? localRulesIn(decision.updatedPermissions) : [];
+          if (rules.length > 0) this.context.trust.addRules(this.projectRoot, rules);
           resolve(decision as PermissionResult);
         },
       });
