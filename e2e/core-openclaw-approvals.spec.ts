@@ -15,12 +15,20 @@ test('approvals are asked only once that is turned on, and only an answer resolv
   const calls = (word) => readFileSync(log, 'utf8').match(new RegExp(`(?<=^approvals )${word}.*`, 'gm')) ?? [];
   const expiresAtMs = Date.now() + 600_000;
   const pend = (...ids) => {
-    const approvals = ids.map((id) => ({ id, kind: 'exec', summary: `touch ${id}`, createdAtMs: 1, expiresAtMs }));
+    const approvals = ids.map((id) => ({
+      id,
+      kind: 'exec',
+      agentId: 'ops',
+      summary: `touch ${id}`,
+      createdAtMs: 1,
+      expiresAtMs,
+    }));
     codemux.write('pending', `A warning\n${JSON.stringify({ approvals })}`);
   };
   const asked = async () => (await codemux.call('question.list')).map(({ text }) => text.replace('Run: touch ', ''));
   const answer = async (choice) => {
-    const [{ id }] = await codemux.call('question.list');
+    const [{ id, subagent }] = await codemux.call('question.list');
+    expect(subagent).toBe('ops');
     await codemux.call('question.answer', { question_id: id, choices: [choice] });
   };
   pend('a', 'b', 'c');

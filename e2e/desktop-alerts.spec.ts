@@ -33,7 +33,7 @@ test('one notification a condition, updated, withdrawn, and leading to its pane'
     await watched.become('permission', 'in plain sight');
     await agent.prompt();
     await agent.ask('echo <b>a</b> && ls');
-    await expectAlert('Needs you · Invoices', 'Run: echo &lt;b&gt;a&lt;/b&gt; &amp;&amp; ls');
+    await expectAlert('Needs you · Invoices', 'claude in project · Run: echo &lt;b&gt;a&lt;/b&gt; &amp;&amp; ls');
     await expect(page).toHaveTitle('(2) Needs you – Codemux');
     await watched.become('idle');
     await agent.hook('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'echo <b>a</b> && ls' } });
@@ -56,9 +56,9 @@ test('one notification a condition, updated, withdrawn, and leading to its pane'
 
   await test.step('new words replace the old, and muting, parking or closing withdraws them', async () => {
     await watched.become('permission', 'first');
-    await expectAlert('Needs you · Watched', 'first');
+    await expectAlert('Needs you · Watched', 'claude in project · first');
     await watched.become('permission', 'second');
-    await expectAlert('Needs you · Watched', 'second');
+    await expectAlert('Needs you · Watched', 'claude in project · second');
     await codemux.call('workspace.mute', { workspace_id: watched.id, muted: true });
     await expectWithdrawn();
     await watched.become('review', 'while muted');

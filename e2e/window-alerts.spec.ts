@@ -37,10 +37,10 @@ test("alerts are the browser's notifications, with a chime if wanted", { tag: '@
 
   const agent = await reporter(codemux, { name: 'Docs' });
   await agent.become('permission', 'rm <draft>');
-  await shown().toEqual([['Needs you · Docs', 'rm <draft>']]);
+  await shown().toEqual([['Needs you · Docs', 'claude in project · rm <draft>']]);
   await codemux.call('settings.update', { sound: true });
   await agent.become('permission', 'rm notes');
-  await shown().toEqual([['Needs you · Docs', 'rm notes']]);
+  await shown().toEqual([['Needs you · Docs', 'claude in project · rm notes']]);
   await agent.become('working');
   await shown().toEqual([]);
   expect(await chimes()).toBe(0);

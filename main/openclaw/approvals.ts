@@ -9,6 +9,10 @@ import type { Approval, OpenclawCommand } from './command';
 
 const ASKER: Asker = { pane_id: null, key: null, agent: 'openclaw', cwd: null, hides_dialog: false };
 
+/** A gateway can run several agents, and calls its first one `main`. */
+const askerOf = ({ agentId }: Approval): Asker =>
+  agentId && agentId !== 'main' ? { ...ASKER, subagent: asTitle(agentId) } : ASKER;
+
 /** The list does not say whether "always" would be taken, so it is not offered. */
 const askingOf = ({ kind, summary }: Approval): Asking => ({
   kind: 'permission',
@@ -42,7 +46,9 @@ export class Approvals {
     this.asked.set(approval.id, withdrawal);
     try {
       const terms = { ttlMs: Math.max(0, approval.expiresAtMs - Date.now()), signal: withdrawal.signal };
-      void questions.open(askingOf(approval), ASKER, terms).outcome.then((outcome) => this.deliver(approval, outcome));
+      void questions
+        .open(askingOf(approval), askerOf(approval), terms)
+        .outcome.then((outcome) => this.deliver(approval, outcome));
     } catch {
       notices.add('error', 'An approval is too long to show, or too many wait. Answer it in OpenClaw.');
     }

@@ -16,6 +16,7 @@ const approvalSchema = z.object({
   id: z.string().min(1),
   kind: z.string(),
   summary: z.string(),
+  agentId: z.string().nullish(),
   createdAtMs: z.number(),
   expiresAtMs: z.number(),
 });

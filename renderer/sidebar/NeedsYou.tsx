@@ -1,5 +1,7 @@
 import type { PaneView } from '../../protocol/view';
 import { showPane } from '../commands/navigation';
+import { useView } from '../core/view';
+import { OriginLine } from '../questions/Origin';
 import { isQuestion, useOrigin, useWaits } from '../questions/waits';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
@@ -34,6 +36,9 @@ export function NeedsYou() {
 function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const { agent, subject, detail, reason, since } = pane.status;
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
+  const home = useView(({ host }) => host.user_home);
+  // The workspace's branch is certain to be the agent's only in the workspace's own folder.
+  const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
   const question = subject ?? detail;
   return (
     <li className={styles.blocked}>
@@ -47,6 +52,7 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
           Open
         </Button>
       </div>
+      <OriginLine origin={{ agent, cwd: pane.cwd, branch }} home={home} compact />
       {question ? (
         <div className={styles.well} title={detail ?? question}>
           <code>{question}</code>
