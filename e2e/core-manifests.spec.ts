@@ -21,6 +21,17 @@ while read -r event text; do
 done
 `;
 
+/** As the user types. `send` would refuse all but a line that follows the start or the end of a turn. */
+async function type(codemux, pane, ...lines) {
+  for (const line of lines) {
+    await codemux.call('terminal.input', { pane_id: pane, data: `${line}\r` });
+    if (line !== 'quit') await codemux.expectText(pane, `sent ${line.split(' ')[0]}.`);
+  }
+}
+
+const expectRefusal = async (codemux, pane, words) =>
+  expect(await codemux.run(['send', pane, 'hello'])).toMatchObject({ code: 1, stderr: expect.stringContaining(words) });
+
 test.beforeEach(({ codemux }) => {
   codemux.write('.codemux/manifests/sparrow.json', MANIFEST);
   codemux.write('bin/sparrow', SPARROW, 0o755);
@@ -38,15 +49,19 @@ test('a new kind is recognised, prompted, followed and resumed, with no rebuild'
     status: 'idle',
   });
 
-  await codemux.cli('send', pane, 'prompt');
+  await expectRefusal(codemux, pane, 'has said nothing');
+  await type(codemux, pane, 'prompt');
   await codemux.until(pane, 'working');
-  await codemux.cli('send', pane, 'end Shipped.');
+  await expectRefusal(codemux, pane, 'in mid-turn');
+  await type(codemux, pane, 'end Shipped.');
   const { key, detail } = await codemux.until(pane, 'review');
   await codemux.expectText(pane, 'sent end.');
   const hooks = (await codemux.json('explain', pane)).evidence
     .map(({ what }) => what)
     .filter((what) => what.endsWith('hook'));
   expect([detail, hooks]).toEqual(['Shipped.', ['prompt hook', 'end hook']]);
+  await codemux.cli('send', pane, 'next');
+  await codemux.expectText(pane, 'sent next.');
 
   await codemux.reboot();
   await codemux.serve();
@@ -59,7 +74,8 @@ test('a session on offer keeps its title, and does not lend it to a new one', as
   await codemux.serve();
   const pane = await codemux.workspace();
   await codemux.shell(pane, 'sparrow');
-  for (const line of ['prompt Ship it', 'end Shipped.']) await codemux.cli('send', pane, line);
+  await codemux.cli('send', pane, 'prompt Ship it');
+  await type(codemux, pane, 'end Shipped.');
   await codemux.until(pane, 'review');
   await codemux.reboot();
   await codemux.serve();
@@ -74,14 +90,14 @@ test('after a restart, send does not press Enter into a question that Codemux no
   await codemux.serve();
   const pane = await codemux.workspace();
   await codemux.shell(pane, 'sparrow');
-  for (const line of ['prompt', 'ask rm -r dist']) await codemux.cli('send', pane, line);
+  await codemux.cli('send', pane, 'prompt');
+  await type(codemux, pane, 'ask rm -r dist');
   await codemux.until(pane, 'permission');
   await codemux.cli('quit');
   await codemux.serve();
-  expect(await codemux.run(['send', pane, 'hello'])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('may be at a question'),
-  });
+  await expectRefusal(codemux, pane, 'may be at a question');
+  await codemux.cli('seen', pane);
+  await expectRefusal(codemux, pane, 'may be at a question');
   expect(await codemux.text(pane)).not.toContain('hello');
 });
 
@@ -89,8 +105,8 @@ test('a second agent takes the pane from one that is suspended', async ({ codemu
   await codemux.serve();
   const pane = await codemux.workspace();
   await codemux.shell(pane, 'sparrow');
-  for (const line of ['prompt', 'end First.']) await codemux.cli('send', pane, line);
-  await codemux.expectText(pane, 'sent end.');
+  await codemux.cli('send', pane, 'prompt');
+  await type(codemux, pane, 'end First.');
   await codemux.cli('keys', pane, 'C-z');
   await codemux.expectText(pane, 'Stopped');
   await codemux.shell(pane, 'sparrow');
@@ -102,7 +118,8 @@ test('an agent that the user quits is not offered for resuming', async ({ codemu
   await codemux.serve();
   const pane = await codemux.workspace();
   await codemux.shell(pane, 'sparrow');
-  for (const line of ['prompt', 'end', 'quit']) await codemux.cli('send', pane, line);
+  await codemux.cli('send', pane, 'prompt');
+  await type(codemux, pane, 'end', 'quit');
   await expect.poll(async () => (await codemux.json('explain', pane)).session_id).toBeNull();
   expect(await codemux.pane(pane)).toMatchObject({ status: 'review', resume: null });
 });

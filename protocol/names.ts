@@ -1,7 +1,7 @@
 // What things are called, in the window and in notifications alike.
 
 import type { Asking, Origin } from './questions';
-import type { Status } from './status';
+import type { PaneStatus, Status } from './status';
 import { asTitle, oneLine } from './text';
 import type { PaneView, WorkspaceView } from './view';
 
@@ -14,6 +14,9 @@ export const STATUS_LABELS: Record<Status, string> = {
   review: 'Done · review',
   idle: 'Idle',
 };
+
+export const statusLabel = ({ status, unheard }: Pick<PaneStatus, 'status' | 'unheard'>): string =>
+  unheard ? 'Not heard' : STATUS_LABELS[status];
 
 export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).findLast(Boolean) ?? path);
 

@@ -39,6 +39,8 @@ export interface PaneStatus {
   last_words: string | null;
   /** The last turn finished or failed, and the user has not seen that. It may lie beneath another status. */
   unseen: boolean;
+  /** For `unknown`: Codemux cannot hear the agent at all. `detail` has the cause and the remedy, and no look ends it. */
+  unheard?: true;
   /** For `permission`, the bare command, path or question. */
   subject: string | null;
   /** The kind of agent in the pane, or the one that left an unseen result. */
@@ -58,6 +60,8 @@ export interface BusEntry {
   status: Status;
   /** The last turn finished or failed, and the user has not seen that. It may lie beneath another status. */
   unseen: boolean;
+  /** For `unknown`: Codemux cannot hear the agent at all, and `detail` has the cause and the remedy. */
+  unheard?: true;
   source: string;
   updated_at: number;
   /** Absent for an agent in another terminal. */

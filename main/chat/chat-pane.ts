@@ -3,7 +3,7 @@ import { CodemuxError } from '../../protocol/errors';
 import type { LaunchRequest } from '../panes/launcher';
 import { Monitors } from '../panes/monitors';
 import { type Contents, type Delivery, Pane, type PaneParts } from '../panes/pane';
-import { blockedError } from '../panes/receiver';
+import { blockedError } from '../panes/readiness';
 import { needsUser } from '../status/state';
 import { argvOf, type ProcessInfo, type ProcessRef } from '../system/processes';
 import type { Excerpt } from '../terminals/types';

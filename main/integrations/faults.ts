@@ -43,6 +43,12 @@ export function hookFault({ agent, label, state, file, problem, trusted }: HookS
   }
 }
 
+/** The user chose this, so it is nothing to warn of, but it is why the agent has no status. */
+export const uninstalledFault = ({ name, label }: { name: string; label: string }): Fault => ({
+  cause: `Codemux's hooks for ${label} are uninstalled.`,
+  remedy: `Run \`codemux hooks install ${name}\`, and restart it.`,
+});
+
 /** Why no hook can get through, whichever agent runs it. An edited notifier may well work. */
 export function notifierFault(scripts: { file: string; state: string }[]): HookFault | null {
   const missing = scripts.find(({ state }) => state === 'missing');

@@ -1,4 +1,5 @@
 // Checks the hooks of each agent that starts in a pane, and remembers which ones were running when theirs changed.
+import { isDeepStrictEqual } from 'node:util';
 import type { HookFault, PaneWarning } from '../../protocol/integrations';
 import type { Status } from '../../protocol/status';
 import {
@@ -18,7 +19,7 @@ import { homeIn } from '../system/home';
 import { cwdOf, environmentOf } from '../system/processes';
 import { Queue } from '../system/queue';
 import { withoutLeaks } from '../terminals/leaks';
-import { hookFault, notifierFault } from './faults';
+import { hookFault, notifierFault, uninstalledFault } from './faults';
 
 interface Occupant {
   pane: TerminalPane;
@@ -37,6 +38,24 @@ interface Occupant {
 /** Only a hook names a session. */
 const isHeard = ({ pane }: Occupant) => pane.state.session !== null;
 const needsRestart = (occupant: Occupant) => (occupant.behind === 'deaf' ? !isHeard(occupant) : !!occupant.behind);
+
+function faultOf({ agent, fault, behind }: Occupant): HookFault | null {
+  const restart = { cause: `${agent.label} was started before its hooks changed.`, remedy: 'Restart it.', mend: null };
+  return fault ?? (behind && restart);
+}
+
+/** Hooks in these states may run all the same. */
+const MAY_RUN: Occupant['hooks'][] = ['outdated', 'edited', 'conflict'];
+
+/** The reducer shows an agent that its hooks' fault keeps from being heard. */
+function tellPane(occupant: Occupant): void {
+  const { pane, agent, hooks, behind } = occupant;
+  const found = hooks === 'uninstalled' ? uninstalledFault(agent) : faultOf(occupant);
+  const fault = found && { cause: found.cause, remedy: found.remedy };
+  if (pane.state.agent !== agent.name || isDeepStrictEqual(fault, pane.state.hearing.hookFault)) return;
+  const silences = !!fault && !MAY_RUN.includes(hooks) && behind !== 'heard';
+  pane.tell('its hooks were checked', { type: 'hooksChecked', fault, silences });
+}
 
 /** At a change of its status. Files are cheap to read again, but asking about trust starts a program. */
 function mayHaveMended(occupant: Occupant): boolean {
@@ -59,10 +78,8 @@ export class Occupants {
     for (const [id, occupant] of this.byPane) {
       // Hooks may also come from where Codemux does not look, such as a launch option. But one is not all of them.
       if (occupant.dismissed || (isHeard(occupant) && occupant.hooks !== 'outdated')) continue;
-      const { name, label } = occupant.agent;
-      const restart = { cause: `${label} was started before its hooks changed.`, remedy: 'Restart it.', mend: null };
-      const fault = occupant.fault ?? (occupant.behind && restart);
-      if (fault) warnings[id] = { agent: name, ...fault };
+      const fault = faultOf(occupant);
+      if (fault) warnings[id] = { agent: occupant.agent.name, ...fault };
     }
     return warnings;
   }
@@ -86,7 +103,9 @@ export class Occupants {
   }
 
   async recheck(): Promise<void> {
-    await Promise.all([...this.byPane.values()].map((occupant) => occupant.fault && this.check(occupant)));
+    await Promise.all(
+      [...this.byPane.values()].map((occupant) => (occupant.fault || !isHeard(occupant)) && this.check(occupant)),
+    );
   }
 
   /** An agent may have been started with variables that move its settings. */
@@ -130,6 +149,7 @@ export class Occupants {
       if (isInPlace && occupant.hooks && occupant.hooks !== 'installed') this.fallBehind(occupant);
       occupant.hooks = found.state;
       occupant.fault = hookFault(found) ?? (isInPlace ? notifierFault(notifierStatus(this.services.paths)) : null);
+      tellPane(occupant);
       this.changed.emit();
     });
   }

@@ -1,89 +1,40 @@
-// Who would get a text that was sent to a pane now, and whether that is who it is meant for.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { CodemuxError } from '../../protocol/errors';
-import { asTitle } from '../../protocol/text';
+// Which program would get the keys that are typed into a pane now.
 import { isHeadless } from '../agents/manifests';
-import { isBlocked, needsUser } from '../status/state';
-import { descendantsOf, inputOf, processInfo } from '../system/processes';
-import { lastingDraft } from './input-box';
-import type { Pane } from './pane';
+import { argvOf, descendantsOf, inputOf, loadOpenFiles, processInfo } from '../system/processes';
 import type { TerminalPane } from './terminal-pane';
 
-/** An agent's state file trails its screen, so a dialog that has just closed gets this long to leave it. */
-const STATE_FILE_LAG_MS = 500;
-
-function holdsTerminal({ state, busy, terminal, witness, tracker }: TerminalPane): boolean {
-  if (!busy || !(state.report || state.session || state.open) || state.session?.headless) return false;
-  if (!terminal?.foreground) return true;
-  if (!state.report && tracker.manifest && isHeadless(tracker.manifest, terminal.foreground.argv)) return false;
+/** Null when the keys are certain to reach the pane's agent. Otherwise the reason, with its remedy. */
+export async function whyKeysMissAgent(pane: TerminalPane): Promise<string | null> {
+  const { id, state, busy, terminal, witness, tracker } = pane;
+  const noAgent = `no agent is ready in ${id}; start one, or use --shell to run a command`;
+  if (state.suspended) return `${state.agent} is suspended in ${id}; continue it with fg`;
+  if (state.agent === null || !busy) return noAgent;
+  const foreground = terminal?.foreground;
+  const hasHeadlessArgument =
+    !state.report && foreground && tracker.manifest && isHeadless(tracker.manifest, foreground.argv);
+  if (state.session?.headless || hasHeadlessArgument) {
+    return `${state.agent} runs without its interface in ${id}, and takes no prompt; wait until it ends`;
+  }
+  if (!foreground) return null;
   const agent = witness.process && processInfo(witness.process.pid);
-  return !!agent && !agent.stopped && agent.group === terminal.foreground.pid;
+  return agent && !agent.stopped && agent.group === foreground.pid ? null : noAgent;
 }
 
-/** A build tool reports too, but while it works it reads nothing, and the shell would get the text after it. */
-const takesPrompts = ({ state, parts }: TerminalPane): boolean =>
-  !state.turn || !!parts.manifests.find(state.agent ?? '');
+/** The kind of a known agent that is part of the foreground job, also where a wrapper hides it from the pane. */
+export function agentInForeground({ terminal, parts }: TerminalPane): string | undefined {
+  const leader = terminal?.foreground;
+  if (!leader) return undefined;
+  const job = descendantsOf(leader.pid).filter(({ group }) => group === leader.pid);
+  const commands = [leader.argv, ...job.map(({ pid }) => argvOf(pid))];
+  return commands.map((argv) => parts.manifests.runBy(argv)?.agent).find((agent) => agent);
+}
 
 /** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
-function hasLentKeyboard({ state, witness }: TerminalPane): boolean {
+export async function childHasKeyboard({ state, witness }: TerminalPane): Promise<boolean> {
   const pid = witness.process?.pid;
-  const keyboard = pid && String(pid) === state.session?.instance && inputOf(pid);
-  return !!keyboard && descendantsOf(pid).some((child) => inputOf(child.pid) === keyboard);
-}
-
-async function hasMenuOpen({ witness }: TerminalPane): Promise<boolean> {
-  if (witness.readStateFile() !== 'dialog') return false;
-  await sleep(STATE_FILE_LAG_MS);
-  return witness.readStateFile() === 'dialog';
-}
-
-export function blockedError(pane: Pane): CodemuxError {
-  const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
-  const pending = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
-  const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
-  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); ${remedy}`);
-}
-
-/** As `checkReceiver`, and also throws if the prompt would be joined to the user's draft, or run in shell mode. */
-export async function checkEmptyPrompt(pane: TerminalPane): Promise<void> {
-  await checkReceiver(pane, false);
-  const draft = await lastingDraft(pane);
-  await checkReceiver(pane, false);
-  if (!draft) return;
-  throw new CodemuxError(
-    'agent_not_ready',
-    draft.kind === 'shell'
-      ? `${pane.state.agent} is in shell mode in ${pane.id}, and would run the prompt as a command; leave that mode first`
-      : `${pane.id} holds a draft ("${asTitle(draft.text)}"); send or clear that first`,
-  );
-}
-
-/** Throws unless the text would reach an agent's prompt or, with `shell`, a pane without an agent. */
-export async function checkReceiver(pane: TerminalPane, shell: boolean): Promise<void> {
-  const { id, terminalId, parts, runner } = pane;
-  const notReady = (why: string) => new CodemuxError('agent_not_ready', why);
-  if (runner.ended) throw notReady(`nothing runs in ${id}: ${runner.ended}`);
-  const inMenu = !shell && !isBlocked(pane.state) && (await hasMenuOpen(pane));
-  const { foreground } = await parts.terminals.sync(terminalId);
-  const { agent, session, suspended } = pane.state;
-
-  if (needsUser(pane.state) && (pane.busy || !shell)) throw blockedError(pane);
-  if (shell) {
-    const isAgents = holdsTerminal(pane) && (session || parts.manifests.runBy(foreground?.argv ?? []));
-    if (isAgents) throw new CodemuxError('refused', `${agent} is running in ${id}; leave out --shell to prompt it`);
-    return;
-  }
-  if (suspended) throw notReady(`${agent} is suspended in ${id}; continue it with fg`);
-  // Its questions are not kept across a restart, and Enter would approve one.
-  if (pane.state.silent && !pane.state.report) {
-    throw notReady(
-      `${id} has gone silent in mid-turn, and may be at a question; look with codemux read ${id}, then dismiss that with codemux seen ${id}`,
-    );
-  }
-  if (!holdsTerminal(pane) || !takesPrompts(pane)) {
-    throw notReady(`no agent is ready in ${id}; start one, or use --shell to run a command`);
-  }
-  if (inMenu || hasLentKeyboard(pane)) {
-    throw new CodemuxError('agent_blocked', `a menu or an editor is open in ${id}; look with codemux read ${id}`);
-  }
+  if (!pid || String(pid) !== state.session?.instance) return false;
+  const children = descendantsOf(pid).map((child) => child.pid);
+  await loadOpenFiles([pid, ...children]);
+  const keyboard = inputOf(pid);
+  return !!keyboard && children.some((child) => inputOf(child) === keyboard);
 }

@@ -2,6 +2,7 @@
 import { CodemuxError } from '../../protocol/errors';
 import { shellQuote } from '../../protocol/text';
 import type { Hook } from '../agents/adapter';
+import { isBlocked } from '../status/state';
 import type { ProcessRef } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { Excerpt, ExcerptStyle, TerminalEvent, TerminalInfo } from '../terminals/types';
@@ -11,9 +12,11 @@ import { Jobs } from './jobs';
 import type { LaunchRequest } from './launcher';
 import { Monitors } from './monitors';
 import { type Contents, type Delivery, Pane } from './pane';
+import { PromptWatch } from './prompt-watch';
 import { Resumption } from './resumption';
 import { Runner } from './runner';
 import { terminalReach } from './terminal-reach';
+import { TypedLine } from './typed-line';
 import { typeInto } from './typing';
 import { Witness } from './witness';
 
@@ -27,6 +30,8 @@ export class TerminalPane extends Pane {
   readonly monitors: Monitors = new Monitors(this, terminalReach(this));
   readonly resumption: Resumption = new Resumption(this, this.saved?.resumable ?? null);
   readonly jobs: Jobs = new Jobs(this);
+  readonly typedLine = new TypedLine();
+  private readonly promptWatch: PromptWatch = new PromptWatch(this);
   /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
   recentInput = '';
 
@@ -93,6 +98,8 @@ export class TerminalPane extends Pane {
   typed(data: string): void {
     const before = this.state;
     this.runner.typed(data);
+    this.promptWatch.typed(data);
+    this.typedLine.note(data, this.terminal?.foreground?.pid, isBlocked(before));
     this.tracker.input(Date.now(), data);
     if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
     if (this.state !== before) this.publish();
@@ -122,6 +129,7 @@ export class TerminalPane extends Pane {
     if (this.closed) return;
     this.cwd = this.terminal?.cwd ?? this.cwd;
     this.resumption.followOccupant();
+    this.promptWatch.follow();
     super.publish();
   }
 

@@ -6,7 +6,7 @@ import { describe } from './verdict';
 
 /** All of an entry on the bus that a state alone tells. */
 export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {
-  const { agent, state: busState, status, unseen, detail, last_words } = describe(state);
+  const { agent, state: busState, status, unseen, unheard, detail, last_words } = describe(state);
   const staleAt = silentAt(state);
   return {
     key: state.session?.id || keyWithoutSession,
@@ -14,6 +14,7 @@ export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry
     state: busState,
     status,
     unseen,
+    unheard,
     source: 'self',
     updated_at: seconds(Math.max(state.heardAt, state.shown.since)),
     detail: detail ?? undefined,

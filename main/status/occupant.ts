@@ -1,6 +1,6 @@
 // Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
 import type { Signal, SignalOf, Speaker } from './signal';
-import { DEFAULT_TTL_MS, monitorsOf, type PaneState, type Session, UNNAMED, workOf } from './state';
+import { DEFAULT_TTL_MS, monitorsOf, NOT_YET_HEARD, type PaneState, type Session, UNNAMED, workOf } from './state';
 import { ECHO_MS, finished, settle } from './turn';
 
 const FORMER_SESSIONS_KEPT = 8;
@@ -27,6 +27,7 @@ const vacate = (state: PaneState): PaneState => ({
   suspended: false,
   open: false,
   spinning: false,
+  hearing: NOT_YET_HEARD,
   ttlMs: DEFAULT_TTL_MS,
   report: null,
   requests: [],

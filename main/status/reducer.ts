@@ -1,6 +1,7 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
 
 import { followStop } from './after-stop';
+import { trackHearing } from './hearing';
 import { hinted, windingDown } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
@@ -51,6 +52,8 @@ function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
 function apply(state: PaneState, signal: Signal): PaneState {
   switch (signal.type) {
     case 'arrived':
+    case 'hooksChecked':
+    case 'promptTaken':
       return state;
     case 'sessionStarted':
       return sessionStarted(state, signal);
@@ -92,7 +95,8 @@ function apply(state: PaneState, signal: Signal): PaneState {
     case 'taskStarted':
       return addTask(state, signal.task, signal.at);
     case 'taskEnded':
-      return { ...state, tasks: state.tasks.filter(({ id }) => id !== signal.id) };
+      // One that has only gone idle holds the turn a moment longer, for the agent to take its report.
+      return { ...state, tasks: state.tasks.filter(({ id, mayBeIdle }) => id !== signal.id || mayBeIdle) };
     case 'reported':
       return reported(state, signal);
     case 'hinted':
@@ -134,5 +138,8 @@ export function reduce(state: PaneState, signal: Signal): PaneState {
   // A late word does not prove that work goes on, but it is enough to doubt a title that may be a dialog's.
   const lull = admitted.lull?.mayBeDialog ? null : admitted.lull;
   const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull } : admitted;
-  return conclude(followStop(state, settleIfDue(apply(heard, signal), signal.at), signal), signal);
+  return conclude(
+    followStop(state, settleIfDue(apply(trackHearing(heard, signal), signal), signal.at), signal),
+    signal,
+  );
 }

@@ -1,6 +1,6 @@
 // What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
 import * as z from 'zod';
-import { initialState, lastResult, type PaneState, type TurnResult } from './state';
+import { type Hearing, initialState, lastResult, NOT_YET_HEARD, type PaneState, type TurnResult } from './state';
 import { conclude } from './verdict';
 
 export const savedStateSchema = z.object({
@@ -65,7 +65,8 @@ const restoredResult = ({ marked, ...result }: NonNullable<SavedState['result']>
 export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneState {
   const result = kept.result && restoredResult(kept.result, at);
   const markedUnread = kept.markedUnread ?? (!!kept.result?.marked && !kept.result.seen);
-  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread };
+  const hearing: Hearing = { ...NOT_YET_HEARD, lastWord: kept.agent === null ? 'none' : 'outdated' };
+  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread, hearing };
   const cutOff: Partial<PaneState> =
     midTurnAt === null
       ? {}

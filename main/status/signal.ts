@@ -1,4 +1,5 @@
 // The reducer's whole vocabulary. Adapters translate each agent's events into these words.
+import type { Fault } from '../../protocol/integrations';
 
 /** Who is speaking. Signals from the user, the clock and the system have no speaker. */
 export interface Speaker {
@@ -34,6 +35,8 @@ export interface Task {
   command: string | null;
   /** How long it may hold an ended turn without a word. Otherwise the turn goes silent like any other. */
   patienceMs?: number;
+  /** It stays listed while it is idle, so it holds the turn only for as long as the agent says that it is busy. */
+  mayBeIdle?: boolean;
 }
 
 /** `watching` is a program that still calls itself working when only its monitors run. */
@@ -106,6 +109,10 @@ export type Happening =
   | { type: 'suspended'; suspended: boolean }
   | { type: 'keyed'; key: 'enter' | 'quit' | 'suspend' }
   | { type: 'interruptPressed' }
+  /** What is wrong with the agent's hooks, if anything. With `silences`, none of them can run. */
+  | { type: 'hooksChecked'; fault: Fault | null; silences: boolean }
+  /** The agent has taken a prompt, of which it would tell in this time if it could be heard. */
+  | { type: 'promptTaken'; heardWithinMs: number }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }

@@ -1,3 +1,4 @@
+import type { Fault } from '../../protocol/integrations';
 import type { AlertKind, Status } from '../../protocol/status';
 import { HELD, type Question, type Report, type SignalOf, type Speaker, type Task } from './signal';
 
@@ -62,6 +63,19 @@ export type Session = NonNullable<Speaker['session']> & {
   begun: boolean;
 };
 
+/** Whether the agent can be heard. See hearing.ts. */
+export interface Hearing {
+  /** `outdated`: an Enter, a restart or a dismissal has followed it, after which the agent may be anywhere. */
+  lastWord: 'none' | 'current' | 'outdated';
+  hookFault: Fault | null;
+  /** By when it should have said something. */
+  dueAt: number | null;
+  /** It has not. */
+  overdue: boolean;
+}
+
+export const NOT_YET_HEARD: Hearing = { lastWord: 'none', hookFault: null, dueAt: null, overdue: false };
+
 export interface PaneState {
   /** Who occupies the pane. */
   agent: string | null;
@@ -73,6 +87,7 @@ export interface PaneState {
   open: boolean;
   /** Its title shows a spinner. */
   spinning: boolean;
+  hearing: Hearing;
 
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
@@ -115,6 +130,7 @@ export const initialState = (at: number): PaneState => ({
   suspended: false,
   open: false,
   spinning: false,
+  hearing: NOT_YET_HEARD,
   turn: null,
   result: null,
   requests: [],

@@ -24,6 +24,7 @@ export function nextDeadline(state: PaneState): number | null {
     releasedAt(state),
     state.lull?.until ?? null,
     state.turn?.wordsBy ?? null,
+    state.hearing.dueAt,
     ...state.requests.map((request) => (request.certain ? null : request.since + AUTOMATIC_ANSWER_MS)),
   ].filter((deadline) => deadline !== null);
   return deadlines.length > 0 ? Math.min(...deadlines) : null;

@@ -8,6 +8,13 @@ export const ECHO_MS = 2000;
 /** A log is written a little after the hook that ends the turn. */
 const WORDS_FOLLOW_MS = 600;
 const INTERRUPT_TAKES_MS = 1000;
+/** Between a teammate's going idle and the turn in which its leader takes its report, the leader says that it is done. */
+const REPORT_BACK_MS = 2000;
+
+const withoutIdleTasks = (state: PaneState): PaneState => ({
+  ...state,
+  tasks: state.tasks.filter(({ mayBeIdle }) => !mayBeIdle),
+});
 
 /** Work goes on, so an end that was announced no longer holds. */
 export const begin = (state: PaneState): PaneState => ({
@@ -30,7 +37,7 @@ export function settle(state: PaneState, ending: Ending, at: number): PaneState 
   // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
   const seen = ending.outcome === 'finished' ? state.watched : ending.outcome !== 'failed';
   const result = { ...ending, at, settledAt: at, agent: state.agent, seen };
-  return { ...state, turn: null, result, requests: [], silent: false, lull: null };
+  return { ...withoutIdleTasks(state), turn: null, result, requests: [], silent: false, lull: null };
 }
 
 /** The program says that it goes on: with a queued prompt, or because another tool's hook would not let it stop. */
@@ -45,9 +52,14 @@ export function settleIfDue(state: PaneState, at: number): PaneState {
   // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
   if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
-  if (!ending || state.turn?.wordsBy || workOf(state).length > 0 || isBlocked(state) || programGoesOn(state))
-    return state;
-  return settle(state, ending, at);
+  if (!ending || state.turn?.wordsBy || isBlocked(state) || programGoesOn(state)) return state;
+  const work = workOf(state);
+  if (work.length === 0) return settle(state, ending, at);
+  // Without reports, its title or its state file starts this wait.
+  const allAreIdle = work.every(({ mayBeIdle }) => mayBeIdle) && !!state.report && state.report.state !== 'working';
+  return allAreIdle && !state.lull
+    ? { ...state, lull: { until: at + REPORT_BACK_MS, ending, mayBeDialog: false } }
+    : state;
 }
 
 /** Announces the end; `settleIfDue` completes it. */
@@ -84,7 +96,8 @@ export function activity(state: PaneState, { begins }: SignalOf<'activity'>): Pa
 }
 
 export function turnEnded(state: PaneState, { at, message, tasks, wordsFollow }: SignalOf<'turnEnded'>): PaneState {
-  const listed = tasks ? replaceTasks(state, tasks, at) : state;
+  const replaced = tasks ? replaceTasks(state, tasks, at) : state;
+  const listed = state.turn ? replaced : withoutIdleTasks(replaced);
   const working = workOf(listed).length > 0;
   const next = working ? withoutMainRequests(listed) : { ...listed, requests: [] };
   const { result } = state;

@@ -2,6 +2,7 @@
 import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Status } from '../../protocol/status';
 import { asDetail } from '../../protocol/text';
 import { isTurnCausedByStop } from './after-stop';
+import { unheardFault } from './hearing';
 import { shownQuestion } from './requests';
 import type { Signal } from './signal';
 import { certainlyNeedsUser, isBlocked, lastResult, monitorsOf, needsUser, type PaneState, workOf } from './state';
@@ -13,8 +14,9 @@ export const hasUnseenResult = (state: PaneState): boolean => state.markedUnread
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
   if (needsUser(state)) return 'permission';
   if (state.turn) return state.silent ? 'unknown' : 'working';
-  if (!hasUnseenResult(state)) return 'idle';
-  return state.result?.outcome === 'failed' ? 'error' : 'review';
+  if (hasUnseenResult(state) && state.result?.outcome === 'failed') return 'error';
+  if (unheardFault(state)) return 'unknown';
+  return hasUnseenResult(state) ? 'review' : 'idle';
 }
 
 function monitoringOf(state: PaneState): Monitoring | null {
@@ -42,7 +44,8 @@ export function conditionOf(state: PaneState): { kind: AlertKind; id: string } |
     case 'permission':
       return certainlyNeedsUser(state) ? condition('needs_you') : null;
     case 'unknown':
-      return state.suspended ? null : condition('silent');
+      // The user has just started or prompted an agent that cannot be heard, and sees that on its card.
+      return state.silent && !state.suspended ? condition('silent') : null;
     default: {
       const result = lastResult(state);
       if (!result || result.seen || result.quiet) return null;
@@ -66,6 +69,12 @@ export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why
   return withAlert(status === state.shown.status ? state : { ...state, shown: { status, since: at, why } });
 }
 
+/** Only where that is the status: a turn or a question that is known of says more. */
+function unheardText(state: PaneState): string | null {
+  const fault = state.shown.status === 'unknown' && !state.turn && unheardFault(state);
+  return fault ? asDetail(`${fault.cause} ${fault.remedy}`) : null;
+}
+
 function reasonOf(state: PaneState): string {
   const { status, why } = state.shown;
   const agent = state.agent ?? 'The agent';
@@ -75,6 +84,8 @@ function reasonOf(state: PaneState): string {
     case 'error':
       return `The turn failed, and you have not looked yet (${why}).`;
     case 'unknown':
+      if (!state.turn)
+        return `Codemux cannot hear ${agent}, which may be working or waiting for you. ${unheardText(state)}`;
       if (state.suspended) return `${agent} was suspended in the middle of a turn; \`fg\` continues it.`;
       return `${agent} was in the middle of a turn, and nothing has been heard since (${why}).`;
     case 'working':
@@ -101,13 +112,14 @@ export function describe(state: PaneState): PaneStatus {
   const { status, since } = state.shown;
   const monitoring = monitoringOf(state);
   const question = isBlocked(state) ? shownQuestion(state) : state.asks[0]?.question;
+  const unheard = unheardText(state);
   const unseen = hasUnseenResult(state);
   const result = lastResult(state);
   const lastWords = result?.outcome === 'finished' ? result.text : null;
   const details: Record<Status, string | null | undefined> = {
     permission: question?.text,
     error: state.result?.text,
-    unknown: null,
+    unknown: unheard,
     working: state.report?.state === 'working' ? state.report.message : null,
     monitoring: monitoring?.reason,
     review: lastWords,
@@ -121,6 +133,7 @@ export function describe(state: PaneState): PaneStatus {
     detail: details[status] ?? null,
     last_words: lastWords,
     unseen,
+    unheard: unheard ? true : undefined,
     subject: question?.subject ?? null,
     agent: state.agent ?? ((unseen && result?.agent) || null),
     monitoring,

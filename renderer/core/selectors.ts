@@ -7,7 +7,7 @@ import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { useView, type ViewState, watchPanes } from './view';
 
 /** As much of a status as is drawn. */
-type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'last_words'>;
+type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
 
 const NO_PANES: Shown = {
   status: 'idle',

@@ -2,7 +2,7 @@
 import { HoverCard } from 'radix-ui';
 import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { hidesResult, lineOf } from '../../protocol/inbox';
-import { STATUS_LABELS } from '../../protocol/names';
+import { statusLabel } from '../../protocol/names';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
 import { showWorkspace } from '../commands/navigation';
 import { act } from '../core/connection';
@@ -90,7 +90,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
   const renaming = useUi((ui) => ui.renaming === id);
   const title = workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
-  const description = [STATUS_LABELS[shown.status], hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
+  const description = [statusLabel(shown), hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
 
   useEffect(() => {
     if (active) scrollToWorkspace(id);

@@ -17,7 +17,7 @@ export const isBusy = (panes: PaneView[]): boolean => panes.some(({ status }) =>
 
 /** A question is not read away, only answered. */
 const isUnread = (panes: PaneView[]): boolean =>
-  panes.some(({ status }) => status.unseen || status.status === 'unknown');
+  panes.some(({ status }) => status.unseen || (status.status === 'unknown' && !status.unheard));
 
 function whenAtRest(workspace: WorkspaceView, done: string, run: () => void): void {
   if (isBusy(panesIn(workspace))) showHint(`A workspace cannot be ${done} while an agent works or needs you.`);

@@ -1,6 +1,6 @@
 import type { ReactNode, RefCallback } from 'react';
 import { hidesResult } from '../../protocol/inbox';
-import { STATUS_LABELS } from '../../protocol/names';
+import { statusLabel } from '../../protocol/names';
 import type { PaneStatus, Status } from '../../protocol/status';
 import { Elapsed } from './Elapsed';
 import { pulse, turn } from './motion';
@@ -31,7 +31,7 @@ const MOTIONS: Partial<Record<Status, RefCallback<HTMLElement>>> = { permission:
 export const UNSEEN_LABEL = 'Unseen result';
 
 interface Props {
-  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen'>>;
+  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen' | 'unheard'>>;
   /** Spell the status out beside its dot. */
   labelled?: boolean;
   /** Spell it out with its age, whichever it is, and idle too. */
@@ -41,10 +41,11 @@ interface Props {
 }
 
 /** A status, as it is drawn everywhere. Idle has no dot, and a result beneath the status adds Done's check. */
-export function StatusMark({ status: { status, reason, since, unseen }, detailed, labelled = detailed, still }: Props) {
-  const label = STATUS_LABELS[status];
+export function StatusMark({ status: shown, detailed, labelled = detailed, still }: Props) {
+  const { status, reason, since, unseen, unheard } = shown;
+  const label = statusLabel(shown);
   if (status === 'idle') return detailed && <span className={styles.idle}>{label}</span>;
-  const timed = since !== undefined && (detailed || status === 'working' || status === 'unknown');
+  const timed = since !== undefined && !unheard && (detailed || status === 'working' || status === 'unknown');
   return (
     <span className={styles.mark} style={{ color: `var(--${status})` }} title={reason}>
       {hidesResult({ status, unseen }) && (

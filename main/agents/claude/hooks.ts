@@ -40,6 +40,8 @@ function tasksOf({ background_tasks = [] }: Payload): Task[] {
       role: type ? (MONITOR_TYPES.includes(type) ? 'monitor' : 'work') : null,
       description: asDetail(description || command || 'a background task'),
       command: command ?? null,
+      // Its status here is `running` whether it works or not.
+      mayBeIdle: type === 'teammate',
     }));
 }
 

@@ -1,0 +1,55 @@
+// Whether Codemux can hear the pane's agent. One that it cannot hear is `unknown`, and never calm.
+import type { Fault } from '../../protocol/integrations';
+import type { Signal } from './signal';
+import type { Hearing, PaneState } from './state';
+
+/** An agent without hooks may still report to its terminal, which it does as it starts. */
+const FIRST_REPORT_MS = 3000;
+
+/** A hook, a report, or the title of an agent that tells every change of state that way. */
+const isWord = (signal: Signal): boolean =>
+  signal.from ? signal.type !== 'arrived' : signal.type === 'hinted' && ['working', 'ready'].includes(signal.hint);
+
+const expectBy = (hearing: Hearing, at: number): Hearing =>
+  hearing.overdue ? hearing : { ...hearing, dueAt: Math.min(at, hearing.dueAt ?? Infinity) };
+
+function hearingAfter(state: PaneState, signal: Signal): Hearing {
+  const { hearing } = state;
+  if (isWord(signal)) return { ...hearing, lastWord: 'current', dueAt: null, overdue: false };
+  if (state.agent === null) return hearing;
+  switch (signal.type) {
+    case 'keyed':
+      return signal.key === 'enter' ? { ...hearing, lastWord: 'outdated' } : hearing;
+    case 'dismissed':
+      return state.silent ? { ...hearing, lastWord: 'outdated' } : hearing;
+    case 'hooksChecked': {
+      const checked = { ...hearing, hookFault: signal.fault };
+      const isHeard = state.session || state.report || hearing.lastWord === 'current';
+      return signal.silences && !isHeard ? expectBy(checked, signal.at + FIRST_REPORT_MS) : checked;
+    }
+    case 'promptTaken':
+      return expectBy({ ...hearing, lastWord: 'outdated' }, signal.at + signal.heardWithinMs);
+    case 'clockSet':
+      return hearing.dueAt === null ? hearing : { ...hearing, dueAt: hearing.dueAt + signal.ms };
+    case 'tick':
+      return signal.at >= (hearing.dueAt ?? Infinity) ? { ...hearing, dueAt: null, overdue: true } : hearing;
+    default:
+      return hearing;
+  }
+}
+
+export function trackHearing(state: PaneState, signal: Signal): PaneState {
+  const hearing = hearingAfter(state, signal);
+  return hearing === state.hearing ? state : { ...state, hearing };
+}
+
+/** Why the agent is not heard, and what to do. Null while it is heard, or is not yet expected to speak. */
+export function unheardFault({ hearing, agent, suspended }: PaneState): Fault | null {
+  if (!hearing.overdue || suspended) return null;
+  return (
+    hearing.hookFault ?? {
+      cause: `No event has come from ${agent}.`,
+      remedy: 'Check its hooks with `codemux doctor`, and restart it without options that turn them off.',
+    }
+  );
+}
