@@ -59,6 +59,8 @@ test('OpenCode without its plugin says that it is not heard, and takes a prompt 
   await expect(agent.send(pane, text)).rejects.toThrow(/^a dialog.*hooks install opencode/);
   await expect(codemux.call('agent.prompt', { target: pane, text })).rejects.toThrow('a dialog');
   await expect(codemux.shell(pane, text)).rejects.toThrow('leave out --shell');
+  const keys = { target: pane, keys: ['Enter'], by_agent: true };
+  await expect(codemux.call('pane.keys', keys)).rejects.toThrow('may be waiting for the user');
   expect(await codemux.text(pane)).toMatch(agent.screens.dialog);
   expect(existsSync(agent.inProject('unapproved'))).toBe(false);
 });

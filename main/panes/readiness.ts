@@ -8,7 +8,7 @@ import { CodemuxError, type ErrorCode } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
 import { BOX_READERS, type InputBox, type Screen } from '../agents/input-boxes';
 import { unheardFault } from '../status/hearing';
-import { needsUser } from '../status/state';
+import { isBlocked, needsUser } from '../status/state';
 import { refreshProcesses } from '../system/processes';
 import { isAtPrompt } from './foreground';
 import type { Pane } from './pane';
@@ -145,6 +145,13 @@ export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null
   return state.hearing.lastWord === 'none'
     ? obstacleInBox(pane, null, pasted)
     : obstacleWithoutBox(pane, screen, pasted);
+}
+
+/** For keys from another agent. One whose status is unknown may be at a dialog, unless its input box is in view. */
+export async function mayBeAtQuestion(pane: TerminalPane): Promise<boolean> {
+  const { shown, suspended, agent } = pane.state;
+  if (shown.status !== 'unknown' || suspended) return isBlocked(pane.state);
+  return !BOX_READERS.get(agent ?? '')?.(await readScreen(pane.parts.terminals, pane.terminalId));
 }
 
 /** For `send --shell`, which must reach no agent, heard or not, here or at the far end of ssh. */
