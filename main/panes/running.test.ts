@@ -1,10 +1,11 @@
-// On Windows, with PowerShell's list of processes as the only thing that is faked.
+// On Windows, with a made-up list of processes from PowerShell.
 import { expect, test, vi } from 'vitest';
 import { runningIn } from './foreground';
 import { runningInPanes } from './running';
 
 const system = vi.hoisted(() => ({ result: null }));
 
+vi.mock('../system/processes/signals', () => ({ pidExists: () => true }));
 vi.mock('../system/processes/current', async () => {
   const { Windows } = await import('../system/processes/windows');
   return { platform: new Windows(async () => system.result) };

@@ -13,10 +13,8 @@ const CMD_OPTIONS = ['/d', '/e:on', '/v:off', '/s', '/c'];
 /** By the rules of Microsoft's C runtime. node-pty's own quoting splits an argument that begins and ends with a quote. */
 function quoted(argument: string): string {
   if (/^[^\s"]+$/.test(argument)) return argument;
-  const escaped = argument.replace(/(\\+)("|$)?|"/g, (run, backslashes = '', end) => {
-    if (backslashes && end === undefined) return run;
-    return backslashes.repeat(2) + (run.endsWith('"') ? '\\"' : '');
-  });
+  // Backslashes count double before a quote, also before the closing one.
+  const escaped = argument.replace(/(?<!\\)\\+(?="|$)/g, '$&$&').replaceAll('"', '\\"');
   return `"${escaped}"`;
 }
 
