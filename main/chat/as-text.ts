@@ -4,6 +4,10 @@ import type { ChatItem } from '../../protocol/chat';
 import { notesOf } from '../../protocol/names';
 import { spelledOut } from '../../protocol/text';
 import type { Excerpt } from '../terminals/types';
+import type { Transcript } from './transcript';
+
+/** Enough for most reads. */
+const FIRST_READ_BYTES = 2 ** 18;
 
 const marked = (mark: string, text: string) =>
   text.trim() ? mark + text.trimEnd().replace(/\r\n?|\n/g, `\n${mark}`) : '';
@@ -47,4 +51,13 @@ export function asText(items: ChatItem[], count: number): Excerpt {
   }
   const lines = blocks.reverse().flat().slice(0, -1);
   return { text: lines.slice(-count).join('\n'), truncated: lines.length > count };
+}
+
+/** As `asText`, and parses no more of a long transcript than those lines need. */
+export function lastLinesOf(transcript: Transcript, count: number): Excerpt {
+  for (let bytes = FIRST_READ_BYTES; ; bytes *= 4) {
+    const { items, isWhole } = transcript.lastItems(bytes);
+    const excerpt = asText(items, count);
+    if (isWhole || excerpt.truncated) return excerpt;
+  }
 }

@@ -8,7 +8,7 @@ import { needsUser } from '../status/state';
 import { argvOf, type ProcessInfo, type ProcessRef } from '../system/processes';
 import type { Excerpt } from '../terminals/types';
 import type { PaneRecord } from '../workspaces/layout';
-import { asText } from './as-text';
+import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
 
 export class ChatPane extends Pane {
@@ -80,7 +80,8 @@ export class ChatPane extends Pane {
   }
 
   async read(lines: number): Promise<Excerpt> {
-    return asText(this.chat.snapshot().items, lines);
+    this.chat.memory.checkVersion();
+    return lastLinesOf(this.chat.transcript, lines);
   }
 
   async letGo(): Promise<void> {

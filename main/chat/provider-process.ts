@@ -4,10 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../protocol/text';
 import { newId } from '../system/ids';
 import {
-  allProcesses,
-  descendantsOf,
   endProcesses,
-  environmentOf,
   type ProcessInfo,
   type ProcessRef,
   READS_ARE_LIVE,
@@ -16,13 +13,12 @@ import {
   signalGroup,
 } from '../system/processes';
 import { runIfKilled, type Watchdog } from '../system/watchdog';
+import { currentProcessIndex, gatherCallers, MARK } from './process-index';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
 const QUOTED_LINES = 4;
 const QUOTED_CHARS = 600;
-/** Every descendant inherits it, so on Linux it tells even those that have left the group and lost their parent. */
-const MARK = 'CODEMUX_CHAT_RUN';
 
 /** Ends the process group $1, and whatever has the variable $2. */
 const END_FAMILY = `for signal in TERM KILL; do
@@ -95,6 +91,7 @@ export class ProviderProcess {
     }
     // The second round is for what was started while the first was ending.
     for (let round = 0; round < 2; round++) {
+      if (round > 0) await gatherCallers();
       if (await refreshProcesses()) await endProcesses(this.family());
       // Without a table, only a child that has not exited is sure to be the process that its pid names.
       else if (this.child.pid && !this.fate) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
@@ -104,11 +101,6 @@ export class ProviderProcess {
   }
 
   private family(): ProcessInfo[] {
-    const table = allProcesses();
-    const isKin = ({ pid, group, started }: ProcessInfo) =>
-      group === this.child.pid ||
-      this.remembered.some((known) => known.pid === pid && known.started === started) ||
-      environmentOf(pid)[MARK] === this.mark;
-    return [...new Set(table.filter(isKin).flatMap((root) => [root, ...descendantsOf(root.pid, table)]))];
+    return currentProcessIndex().family(this.child.pid, this.mark, this.remembered);
   }
 }

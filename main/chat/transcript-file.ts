@@ -1,5 +1,5 @@
 // A transcript on disk: a line with its version, and then one line for each change. So a save only ever appends.
-import { appendFileSync, closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import type { ChatItem } from '../../protocol/chat';
 import { readIfPresent, writeAtomically } from '../system/files';
@@ -11,6 +11,10 @@ const HEADER = `${JSON.stringify({ version: TRANSCRIPT_VERSION })}\n`;
 const HEADER_BYTES = 4096;
 /** A file with this many more lines than items is written afresh when it is next read. */
 const SPARE_LINES = 2000;
+const ID_KEY = Buffer.from('"id":"');
+const SCAN_BYTES = 2 ** 20;
+/** Longer than any id, so that each lies whole in some part. */
+const SCAN_OVERLAP_BYTES = 4096;
 
 /** An item replaces the one with its id. More text names its place, so a line that is written twice does no harm. */
 const changeSchema = z.union([
@@ -29,15 +33,33 @@ function parsed(line: string): unknown {
   }
 }
 
-function firstLineOf(file: string): string {
+/** As much of the file from `position` as fits in the buffer. */
+function readInto(buffer: Buffer, file: string, position: number): Buffer {
   const descriptor = openSync(file, 'r');
   try {
-    const start = Buffer.alloc(HEADER_BYTES);
-    return start.toString('utf8', 0, readSync(descriptor, start)).split('\n')[0] ?? '';
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, position));
   } finally {
     closeSync(descriptor);
   }
 }
+
+const firstLineOf = (file: string) => readInto(Buffer.alloc(HEADER_BYTES), file, 0).toString().split('\n')[0] ?? '';
+
+/** The ids that are named before `end`, found without parsing. Within a JSON string every quote is escaped. */
+function idsBefore(file: string, end: number): Set<string> {
+  const ids = new Set<string>();
+  const buffer = Buffer.alloc(SCAN_BYTES + SCAN_OVERLAP_BYTES);
+  for (let position = 0; position < end; position += SCAN_BYTES) {
+    const part = readInto(buffer, file, position).subarray(0, end - position);
+    for (let at = part.indexOf(ID_KEY); at !== -1; at = part.indexOf(ID_KEY, at + 1)) {
+      const close = part.indexOf('"', at + ID_KEY.length);
+      if (close !== -1) ids.add(part.toString('utf8', at + ID_KEY.length, close));
+    }
+  }
+  return ids;
+}
+
+const isChange = (line: string) => line.trim() !== '' && line.trim() !== HEADER.trim();
 
 function apply(items: Map<string, ChatItem>, change: Change): void {
   if ('item' in change) {
@@ -83,7 +105,7 @@ export class TranscriptFile {
     let isDamaged = false;
     let at = 0;
     for (const [index, line] of lines.entries()) {
-      if (line.trim() === '' || line.trim() === HEADER.trim()) continue;
+      if (!isChange(line)) continue;
       const change = changeSchema.safeParse(parsed(line)).data;
       if (change && 'item' in change) at = change.item.at;
       isDamaged ||= !change;
@@ -92,6 +114,25 @@ export class TranscriptFile {
     }
     if (!isDamaged && lines.length > 2 * items.size + SPARE_LINES) this.rewrite([...items.values()]);
     return items;
+  }
+
+  /** The items that began in the last `bytes`, and the ids of all `earlier` ones, which are not parsed. */
+  readEnd(bytes: number): { items: Map<string, ChatItem>; earlier: Set<string> } {
+    const whole = () => ({ items: this.read(), earlier: new Set<string>() });
+    const start = (statSync(this.file, { throwIfNoEntry: false })?.size ?? 0) - bytes;
+    if (start <= 0) return whole();
+    this.checkVersion();
+    const end = readInto(Buffer.alloc(bytes), this.file, start);
+    const cut = end.indexOf('\n') + 1 || end.length;
+    const earlier = idsBefore(this.file, start + cut);
+    const items = new Map<string, ChatItem>();
+    for (const line of end.toString('utf8', cut).split('\n').filter(isChange)) {
+      const change = changeSchema.safeParse(parsed(line)).data;
+      // Its notice needs the line's number.
+      if (!change) return whole();
+      if (!('item' in change && earlier.has(change.item.id))) apply(items, change);
+    }
+    return { items, earlier };
   }
 
   private rewrite(items: ChatItem[]): void {

@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, readFileSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Notices } from '../attention/notices';
 import { tempFolder } from '../system/temp.fixture';
-import { asText } from './as-text';
+import { asText, lastLinesOf } from './as-text';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
 
@@ -126,4 +126,33 @@ test('as text it gives the last lines, without thinking or escape sequences', ()
   const text = 'You: Go\n\nRun: ls (done)\n  a\n  b‹U+0007›\n\nDone.';
   expect(asText(transcript.items(), 7)).toEqual({ text, truncated: false });
   expect(asText(transcript.items(), 1)).toEqual({ text: 'Done.', truncated: true });
+});
+
+test('the last lines of a long transcript are those of the whole, and cost only its end', () => {
+  const { transcript, open, note } = setUp();
+  transcript.updateCall('server', { verb: 'Run', subject: 'serve', state: 'background' });
+  note(transcript, ...Array.from({ length: 3000 }, (_, index) => `Café "id":"${index}" ${'…'.repeat(150)}`));
+  // An early card that changes late keeps its place.
+  transcript.updateCall('server', { output: 'Listening', state: 'done' });
+  transcript.save();
+  transcript.say('m', 'assistant', 'Not saved yet.');
+  for (const one of [transcript, open()]) {
+    for (const count of [5, 2000, 7000]) expect(lastLinesOf(one, count)).toEqual(asText(one.items(), count));
+  }
+  const parse = vi.spyOn(JSON, 'parse');
+  onTestFinished(() => parse.mockRestore());
+  lastLinesOf(open(), 5);
+  expect(parse.mock.calls.length).toBeLessThan(1000);
+});
+
+test('a message past its bound is not cut afresh for each word, and still ends with its last', () => {
+  const { transcript, saved } = setUp();
+  let wholeChanges = 0;
+  transcript.changed.on(({ from }) => (wholeChanges += from === null));
+  for (let word = 0; word < 60_000; word++) transcript.say('m', 'assistant', `${word} `.padStart(10));
+  expect(wholeChanges).toBeLessThan(10);
+  expect(transcript.items()[0].text.slice(-6)).toBe('59999 ');
+  transcript.say('m', 'assistant', 'End');
+  transcript.settle([]);
+  expect(saved()[0]).toMatch(/^ +0 .*the middle is left out.* 59999 End$/s);
 });

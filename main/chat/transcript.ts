@@ -12,6 +12,7 @@ import type { TranscriptFile } from './transcript-file';
 
 const SAVE_AFTER_MS = 500;
 const RETRY_MS = 2000;
+const HOLD_TEXT_MS = 500;
 /** A provider may have a late word about an item that had finished. */
 const FINISHED_KEPT = 200;
 const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
@@ -25,6 +26,9 @@ export class Transcript {
   private readonly unsaved = new Changes();
   /** Past its bound an item changes as a whole, and saving that at each step would let a noisy command fill the disk. */
   private readonly overflowing = new Map<string, ChatItem>();
+  /** More text for such items. Cutting one costs its whole length, so that is not done for every word. */
+  private readonly held = new Map<string, string>();
+  private heldTimer: NodeJS.Timeout | undefined;
   private timer: NodeJS.Timeout | undefined;
   private complaint: string | null = null;
 
@@ -39,13 +43,20 @@ export class Transcript {
   }
 
   items(): ChatItem[] {
-    const items = this.file.read();
+    return this.lastItems(Infinity).items;
+  }
+
+  /** Those that began in the last `bytes` of the file, or since it was saved. */
+  lastItems(bytes: number): { items: ChatItem[]; isWhole: boolean } {
+    this.addHeldText();
+    const { items, earlier } = this.file.readEnd(bytes);
     for (const [id, item] of items) items.set(id, cutOff(item, null));
-    for (const [id, item] of this.recent) items.set(id, item);
-    return [...items.values()];
+    for (const [id, item] of this.recent) if (!earlier.has(id)) items.set(id, item);
+    return { items: [...items.values()], isWhole: earlier.size === 0 };
   }
 
   find(id: string): ChatItem | undefined {
+    if (this.held.has(id)) this.addHeldText();
     return this.recent.get(id);
   }
 
@@ -54,6 +65,7 @@ export class Transcript {
   }
 
   put(item: ChatItem): void {
+    this.held.delete(item.id);
     const kept = bounded(item);
     const goesOnOverflowing = isUnfinished(kept) && this.recent.has(item.id) && streamOf(kept) !== streamOf(item);
     if (goesOnOverflowing) this.overflowing.set(item.id, kept);
@@ -62,7 +74,7 @@ export class Transcript {
   }
 
   say(id: string, type: 'assistant' | 'thinking', text: string, whole = false): void {
-    const earlier = this.find(id);
+    const earlier = whole ? this.find(id) : this.recent.get(id);
     if (earlier && !whole) this.append(id, text);
     else if (text !== (earlier ? streamOf(earlier) : '')) this.put({ id, at: earlier?.at ?? Date.now(), type, text });
   }
@@ -79,7 +91,21 @@ export class Transcript {
   }
 
   append(id: string, text: string): void {
-    const earlier = this.find(id);
+    if (this.overflowing.has(id)) {
+      this.held.set(id, (this.held.get(id) ?? '') + text);
+      this.heldTimer ??= setTimeout(() => this.addHeldText(), HOLD_TEXT_MS).unref();
+    } else this.extend(id, text);
+  }
+
+  private addHeldText(): void {
+    clearTimeout(this.heldTimer);
+    this.heldTimer = undefined;
+    for (const [id, text] of this.held) this.extend(id, text);
+    this.held.clear();
+  }
+
+  private extend(id: string, text: string): void {
+    const earlier = this.recent.get(id);
     if (!earlier) return;
     const from = streamOf(earlier).length;
     const whole = streamOf(earlier) + text;
@@ -90,6 +116,7 @@ export class Transcript {
 
   /** Marks the calls in these states as stopped, and saves everything. */
   settle(states: ToolCall['state'][]): void {
+    this.addHeldText();
     for (const item of this.recent.values()) {
       if (item.type === 'tool' && states.includes(item.state)) this.put(cutOff(item, Date.now()));
     }
