@@ -1,5 +1,5 @@
 // The installed OpenClaw plugin against a real Codemux, with a stand-in for the gateway.
-import { chownSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test as base, expect } from './harness';
 import { reportFailure } from './harness/agents';
@@ -227,10 +227,11 @@ test('messages are kept until they arrive or expire, whatever becomes of their f
 
   await claw.stop();
   writeFileSync(claw.storeFile, '{"version": 2}');
-  await claw.start({ openclawCommand: 'no-such-program' });
+  mkdirSync(claw.webChatLog);
+  await claw.start();
   expect(await claw.say('watch', WEB_CHAT)).toMatch(/will not outlast a restart.*from a newer Codemux/);
   await agent.finish();
-  await expect.poll(() => claw.warnings.at(-1), OFTEN).toContain('set openclawCommand');
+  await expect.poll(() => claw.warnings.at(-1), OFTEN).toContain('EISDIR');
   expect(claw.stored()).toEqual({ version: 2 });
 });
 

@@ -8,8 +8,13 @@ export const telegram = (id) => ({ channel: 'telegram', to: `telegram:${id}`, se
 export const WEB_CHAT = { channel: 'webchat', sessionKey: 'agent:main:main' };
 export const ANNA = telegram(1);
 
-/** Plays `openclaw gateway call chat.inject --params JSON`. */
-const COMMAND = '#!/bin/sh\n[ "$3" = chat.inject ] && printf \'%s\\n\' "$5" >>"$0.log"\n';
+/** The part of OpenClaw's SDK that writes to the web chat. It keeps the messages in a file beside itself. */
+const SDK = `import { appendFileSync } from 'node:fs';
+export async function callGatewayFromCli(method, _options, params) {
+  if (method !== 'chat.inject') throw new Error('unknown method: ' + method);
+  appendFileSync(new URL('sent.log', import.meta.url), JSON.stringify(params) + '\\n');
+}`;
+const SDK_PACKAGE = { type: 'module', exports: { './plugin-sdk/gateway-runtime': './sdk.js' } };
 
 export class StandIn {
   warnings = [];
@@ -20,7 +25,8 @@ export class StandIn {
   constructor(codemux) {
     this.stateDir = codemux.folder('.openclaw');
     this.storeFile = path.join(this.stateDir, 'codemux/watches.json');
-    this.command = codemux.write('openclaw', COMMAND, 0o755);
+    codemux.write('node_modules/openclaw/package.json', JSON.stringify(SDK_PACKAGE));
+    this.webChatLog = path.join(path.dirname(codemux.write('node_modules/openclaw/sdk.js', SDK)), 'sent.log');
     codemux.cleanUps.push(() => this.stop());
   }
 
@@ -32,7 +38,7 @@ export class StandIn {
       this.sent.push(message);
     };
     const api = {
-      pluginConfig: { openclawCommand: this.command, ...settings },
+      pluginConfig: settings,
       logger: { warn: (text) => this.warnings.push(text) },
       runtime: { channel: { outbound: { loadAdapter: async () => ({ sendText }) } } },
       registerCommand: ({ handler }) => (this.handler = handler),
@@ -72,7 +78,7 @@ export class StandIn {
   /** The messages that came to a chat by themselves. */
   messages(chat = ANNA) {
     if (chat !== WEB_CHAT) return this.sent.filter(({ to }) => to === chat.to).map(({ text }) => text);
-    const log = existsSync(`${this.command}.log`) ? readFileSync(`${this.command}.log`, 'utf8') : '';
+    const log = existsSync(this.webChatLog) ? readFileSync(this.webChatLog, 'utf8') : '';
     return (log.match(/.+\n/g) ?? []).map((line) => JSON.parse(line).message);
   }
 

@@ -1,6 +1,5 @@
 // Which chat a request came from, and how to write to it later.
 /** @import { Api, Chat, Route, Settings } from './types' */
-import { execFile } from 'node:child_process';
 
 const WEB_CHAT = 'webchat';
 
@@ -21,25 +20,19 @@ export const keyOf = ({ channel, to, accountId = 'default', threadId }) =>
 export const isSameChat = (one, other) => keyOf(one) === keyOf(other);
 
 /**
- * The web chat has no adapter, and the gateway takes no requests from a plugin.
+ * The web chat has no adapter, so the plugin calls the gateway as its command line would. It does so in this process,
+ * because other users of the machine can read a command's arguments.
  * @param {Settings} settings @param {string} sessionKey @param {string} message
  */
-const inject = ({ openclawCommand, deliveryTimeoutSeconds }, sessionKey, message) =>
-  new Promise((resolve, reject) => {
-    const timeout = Math.ceil(deliveryTimeoutSeconds * 1000);
-    const params = JSON.stringify({ sessionKey, message });
-    const args = ['gateway', 'call', 'chat.inject', '--params', params, '--timeout', String(timeout), '--json'];
-    execFile(openclawCommand, args, { timeout }, (error, stdout, stderr) => {
-      if (!error) return resolve(null);
-      // The error's own message repeats the arguments, and with them the pane's text.
-      const said = error.code === 'ENOENT' ? 'it was not found; set openclawCommand' : (stdout + stderr).trim();
-      reject(new Error(`${openclawCommand} failed: ${said || (error.signal ?? error.code)}`));
-    }).stdin?.end();
-  });
+async function writeToWebChat({ deliveryTimeoutSeconds }, sessionKey, message) {
+  const { callGatewayFromCli } = await import('openclaw/plugin-sdk/gateway-runtime');
+  const timeout = String(Math.ceil(deliveryTimeoutSeconds * 1000));
+  return callGatewayFromCli('chat.inject', { timeout, json: true }, { sessionKey, message });
+}
 
 /** @param {Api} api @param {Settings} settings @param {Chat} chat @param {string} text */
 export async function sendTo(api, settings, { channel, ...address }, text) {
-  if (channel === WEB_CHAT) return inject(settings, address.to, text);
+  if (channel === WEB_CHAT) return writeToWebChat(settings, address.to, text);
   const adapter = await api.runtime.channel.outbound.loadAdapter(channel);
   if (!adapter?.sendText) throw new Error(`OpenClaw cannot send to ${channel}`);
   return adapter.sendText({ cfg: api.config, ...address, text });

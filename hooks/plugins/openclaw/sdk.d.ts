@@ -6,4 +6,9 @@ declare module 'openclaw/plugin-sdk/gateway-runtime' {
     onHelloOk(): void;
     onEvent(frame: { event: string }): void;
   }): Promise<{ start(): void; stop(): void }>;
+  export function callGatewayFromCli(
+    method: string,
+    options: { timeout: string; json: boolean },
+    params: object,
+  ): Promise<unknown>;
 }

@@ -9,9 +9,8 @@ const INSTALLED_SOCKET = '~/.codemux/codemux.sock';
 const expandTilde = (file) => file.replace(/^~(?=[/\\])/, () => homedir());
 
 /** @param {Partial<Settings>} [given] @returns {Settings} */
-export const settingsFrom = ({ socketPath = INSTALLED_SOCKET, openclawCommand = 'openclaw', ...given } = {}) => ({
+export const settingsFrom = ({ socketPath = INSTALLED_SOCKET, ...given } = {}) => ({
   socketPath: expandTilde(socketPath),
-  openclawCommand: expandTilde(openclawCommand),
   requestTimeoutSeconds: 5,
   watchMinutes: 720,
   deliveryTimeoutSeconds: 60,

@@ -54,7 +54,6 @@ export interface Message {
 
 export interface Settings {
   socketPath: string;
-  openclawCommand: string;
   requestTimeoutSeconds: number;
   watchMinutes: number;
   deliveryTimeoutSeconds: number;
