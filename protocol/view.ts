@@ -13,6 +13,8 @@ export interface GitState {
   /** Uncommitted lines. */
   added: number;
   removed: number;
+  /** There were too many files to count them all, so the true numbers are higher. */
+  partial: boolean;
   /** Differs whenever the diff may. */
   stamp: string;
   ahead: number;

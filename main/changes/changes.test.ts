@@ -272,3 +272,12 @@ test("a card's summary pairs a moved file, and its stamp changes with the diff a
   write({ 'src/edited': 'BRAVO\n' });
   expect(await summary()).toEqual({ ...first, stamp: expect.not.stringMatching(first.stamp) });
 });
+
+test("a card's summary says when it has not counted every new file", async () => {
+  const { root, env, write } = project({ first: 'one\n' });
+  const summary = async () => summaryOf(await Repository.around(root, env));
+  write(Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`data/${index}`, 'row\n'])));
+  expect(await summary()).toMatchObject({ added: 1000, partial: false });
+  write({ 'data/last': 'row\n' });
+  expect(await summary()).toMatchObject({ added: 1000, partial: true });
+});

@@ -81,7 +81,7 @@ export class Git {
     return {
       branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
       clean: isClean,
-      ...(isClean ? { added: 0, removed: 0, stamp: header('oid') } : await summaryOf(repository)),
+      ...(isClean ? { added: 0, removed: 0, partial: false, stamp: header('oid') } : await summaryOf(repository)),
       ahead: Number(ahead),
       behind: Number(behind),
     };

@@ -13,9 +13,15 @@ export function Branch({ git: { branch, ahead, behind } }: { git: GitState }) {
   );
 }
 
-export function ChangedLines({ git: { added, removed } }: { git: Pick<GitState, 'added' | 'removed'> }) {
+type Counts = Pick<GitState, 'added' | 'removed'> & { partial?: boolean };
+
+export function ChangedLines({ git: { added, removed, partial } }: { git: Counts }) {
   return (
-    <span className={styles.lines}>
+    <span
+      className={styles.lines}
+      title={partial ? 'At least this many lines: there are too many files to count' : undefined}
+    >
+      {partial && <span>over</span>}
       {added > 0 && <span className={styles.added}>+{added}</span>}
       {removed > 0 && <span className={styles.removed}>-{removed}</span>}
     </span>
