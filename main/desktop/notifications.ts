@@ -49,7 +49,8 @@ export class Notifier {
     if (!app.isPackaged) platform.notifyFromSource?.(text).catch(console.error);
     if (this.hasReportedFailure) return;
     this.hasReportedFailure = true;
-    this.listeners.onFailure(`Codemux could not show a notification (${cause}). ${platform.notificationRemedy(app)}`);
+    const why = cause ? ` (${cause})` : '';
+    this.listeners.onFailure(`Codemux could not show a notification${why}. ${platform.notificationRemedy(app)}`);
   }
 }
 
