@@ -41,6 +41,8 @@ export interface PaneStatus {
   unseen: boolean;
   /** For `unknown`: Codemux cannot hear the agent at all. `detail` has the cause and the remedy, and no look ends it. */
   unheard?: true;
+  /** With any status: the cause and the remedy, while the process that keeps the terminal does not answer. */
+  stall?: string;
   /** For `permission`, the bare command, path or question. */
   subject: string | null;
   /** The kind of agent in the pane, or the one that left an unseen result. */

@@ -13,6 +13,7 @@ import { type Check, type Finding, fault, note, ok } from './check';
 import { factsOf } from './facts';
 import { faultFrom } from './faults';
 import { checkHome, checkLayout, checkManifests, checkNotifier, checkSettings } from './file-checks';
+import { checkKeepers } from './keeper-checks';
 
 export interface Diagnosis {
   version: string;
@@ -64,8 +65,12 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   const env = withoutLeaks(process.env);
   const { settings, finding } = checkSettings(paths);
   const manifests = new Manifests(paths.manifests);
-  // These two are timed, so they go before the agents' own programs load the machine.
-  const [running, shell] = await Promise.all([checkApp(paths), checkShell(settings.shell, env)]);
+  // These are timed, so they go before the agents' own programs load the machine.
+  const [running, keepers, shell] = await Promise.all([
+    checkApp(paths),
+    checkKeepers(paths),
+    checkShell(settings.shell, env),
+  ]);
   const context = { paths, env, cwd: currentFolder(), registers: settings.register_hooks };
   const found = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
   // Every start writes the `codemux` command there.
@@ -82,6 +87,7 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
 
   const checks = [
     ...named('app', () => running.app),
+    ...named('keeper', () => keepers),
     ...named('home', () => checkHome(paths)),
     ...named('settings', () => finding),
     ...named('layout', () => checkLayout(paths)),

@@ -55,3 +55,13 @@ test("an Enter, a restart and a dismissal each outdate the agent's last word", (
     ),
   ).toBe('outdated');
 });
+
+test("while its terminal's keeper does not answer, a pane is unknown, and then it is as before", () => {
+  const stall = 'It does not answer.';
+  for (const pane of [new Scene('claude').arrive().report('idle'), new Scene('claude').arrive().report('working')]) {
+    const before = pane.status;
+    expect(pane.tell('stalled', { stall }).tell('dismissed').shown).toMatchObject({ status: 'unknown', detail: stall });
+    expect(pane.tell('stalled', { stall: null }).status).toBe(before);
+    expect(pane.alerts).toEqual([]);
+  }
+});

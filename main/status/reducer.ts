@@ -105,6 +105,8 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return keyed(state, signal);
     case 'interruptPressed':
       return { ...state, interruptPressedAt: signal.at };
+    case 'stalled':
+      return { ...state, stall: signal.stall };
     case 'flagSet':
       if (state.flagRefused) return state;
       return { ...state, flag: { reason: signal.reason, since: state.flag?.since ?? signal.at } };

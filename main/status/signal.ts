@@ -113,6 +113,8 @@ export type Happening =
   | { type: 'hooksChecked'; fault: Fault | null; silences: boolean }
   /** The agent has taken a prompt, of which it would tell in this time if it could be heard. */
   | { type: 'promptTaken'; heardWithinMs: number }
+  /** The process that keeps the terminal does not answer. Null once it does again, or has died. */
+  | { type: 'stalled'; stall: string | null }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }

@@ -88,6 +88,8 @@ export interface PaneState {
   /** Its title shows a spinner. */
   spinning: boolean;
   hearing: Hearing;
+  /** The cause and the remedy, while the process that keeps its terminal does not answer. */
+  stall: string | null;
 
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
@@ -131,6 +133,7 @@ export const initialState = (at: number): PaneState => ({
   open: false,
   spinning: false,
   hearing: NOT_YET_HEARD,
+  stall: null,
   turn: null,
   result: null,
   requests: [],

@@ -13,9 +13,9 @@ export const hasUnseenResult = (state: PaneState): boolean => state.markedUnread
 
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
   if (needsUser(state)) return 'permission';
-  if (state.turn) return state.silent ? 'unknown' : 'working';
+  if (state.turn) return state.silent || state.stall ? 'unknown' : 'working';
   if (hasUnseenResult(state) && state.result?.outcome === 'failed') return 'error';
-  if (unheardFault(state)) return 'unknown';
+  if (state.stall || unheardFault(state)) return 'unknown';
   return hasUnseenResult(state) ? 'review' : 'idle';
 }
 
@@ -71,6 +71,7 @@ export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why
 
 /** Only where that is the status: a turn or a question that is known of says more. */
 function unheardText(state: PaneState): string | null {
+  if (state.shown.status === 'unknown' && state.stall) return state.stall;
   const fault = state.shown.status === 'unknown' && !state.turn && unheardFault(state);
   return fault ? asDetail(`${fault.cause} ${fault.remedy}`) : null;
 }
@@ -84,6 +85,7 @@ function reasonOf(state: PaneState): string {
     case 'error':
       return `The turn failed, and you have not looked yet (${why}).`;
     case 'unknown':
+      if (state.stall) return state.stall;
       if (!state.turn)
         return `Codemux cannot hear ${agent}, which may be working or waiting for you. ${unheardText(state)}`;
       if (state.suspended) return `${agent} was suspended in the middle of a turn; \`fg\` continues it.`;
@@ -134,6 +136,7 @@ export function describe(state: PaneState): PaneStatus {
     last_words: lastWords,
     unseen,
     unheard: unheard ? true : undefined,
+    stall: state.stall ?? undefined,
     subject: question?.subject ?? null,
     agent: state.agent ?? ((unseen && result?.agent) || null),
     monitoring,

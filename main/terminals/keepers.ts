@@ -19,11 +19,14 @@ const MAX_LOG_BYTES = 1024 * 1024;
 export const buildOf = (script: string): string =>
   createHash('sha256').update(readFileSync(script)).digest('hex').slice(0, 8);
 
+export const announcedKeepers = (paths: HomePaths): KeeperIdentity[] =>
+  readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
+
 /** Connects to every keeper that lives, and clears away what dead ones left. */
 export async function findKeepers(paths: HomePaths): Promise<(KeeperIdentity & { socket: Socket })[]> {
   ensurePrivateFolder(paths.run);
   const found = [];
-  for (const identity of readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? [])) {
+  for (const identity of announcedKeepers(paths)) {
     const files = keeperFiles(paths, identity);
     try {
       found.push({ ...identity, socket: await openSocket(files.socket) });

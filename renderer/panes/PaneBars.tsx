@@ -1,6 +1,7 @@
-import { History, Info, PowerOff, X } from 'lucide-react';
+import { History, Info, PowerOff, Unplug, X } from 'lucide-react';
 import type { PaneView } from '../../protocol/view';
 import { act } from '../core/connection';
+import { Sentence } from '../integrations/Sentence';
 import { QuestionBar } from '../questions/QuestionBar';
 import { Elapsed } from '../status/Elapsed';
 import { StatusMark } from '../status/StatusMark';
@@ -27,6 +28,14 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
     <>
       <QuestionBar paneId={target} />
       <HooksBar paneId={target} />
+      {status.stall && (
+        <div className={styles.warning} role="status" data-testid="stall-bar">
+          <Unplug />
+          <p className={styles.sentence}>
+            <Sentence text={status.stall} /> <span className={styles.aside}>This pane returns when it answers.</span>
+          </p>
+        </div>
+      )}
       {note && (
         <div className={styles.bar} role="status">
           <Info />
