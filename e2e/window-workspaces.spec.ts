@@ -1,4 +1,5 @@
-import { existsSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { closeSync, constants, existsSync, openSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import {
   card,
@@ -39,7 +40,10 @@ test('the first-run screen leads to an agent that has its first prompt', async (
   await codemux.expectText('w1:p1', 'got <mend "it"; $(date)>');
 });
 
-test('a worktree is made from the dialog, and its work is discarded only on request', async ({ codemux, page }) => {
+test('a worktree is made from the dialog, and is removed only with the work that was shown', async ({
+  codemux,
+  page,
+}) => {
   await openWorkspace(codemux, page, { path: codemux.repository('code/shop') });
   await press(page, 'workspace.new');
   await page.getByRole('option', { name: 'shop' }).click();
@@ -63,8 +67,49 @@ test('a worktree is made from the dialog, and its work is discarded only on requ
   await press(page, 'workspace.close');
   await page.getByLabel('Also remove the worktree').check();
   await expect(page.getByRole('alertdialog')).toContainText('This work is saved nowhere else');
-  await page.getByRole('button', { name: 'Discard work and close' }).click();
+  const late = codemux.write(path.join(spike, 'late.txt'), 'written while the dialog is open\n');
+  const confirm = page.getByRole('button', { name: 'Close and remove worktree' });
+  await confirm.click();
+  await expect(page.getByRole('alertdialog')).toContainText(/has changed meanwhile.*late\.txt/);
+  expect(existsSync(late)).toBe(true);
+  await confirm.click();
   await eventually(() => existsSync(spike)).toBe(false);
+
+  await page.getByTestId('toast').last().getByRole('button', { name: 'Undo' }).click();
+  await expectPrompt(page, pane);
+  expect(existsSync(late)).toBe(true);
+});
+
+test('a merged worktree closes with no alarm, and the Closed list reopens or deletes', async ({ codemux, page }) => {
+  const repository = codemux.repository('code/shop');
+  const pane = await openWorkspace(codemux, page, { path: repository, worktree: 'done' });
+  const worktree = (await codemux.pane(pane)).cwd;
+  codemux.write(path.join(repository, '.git/info/exclude'), '.env\n');
+  for (const folder of [repository, worktree]) codemux.write(path.join(folder, '.env'), 'PORT=1\n');
+  codemux.git(worktree, 'commit', '--allow-empty', '-m', 'Stays on its branch');
+  await enter(page, 'echo kept$((1 + 1))');
+  await expect(screenOf(page, pane)).toContainText('kept2');
+
+  await press(page, 'tab.close');
+  await expect(page.getByTestId('toast')).toContainText('Closed tab');
+  await press(page, 'closed.reopen');
+  await expect(screenOf(page, pane)).toContainText('kept2');
+  await expect(page.getByTestId('toast')).toHaveCount(0);
+
+  await press(page, 'workspace.close');
+  await page.getByLabel('Also remove the worktree').check();
+  await expect(page.getByRole('alertdialog')).not.toContainText('nowhere else');
+  await page.getByRole('button', { name: 'Close and remove worktree' }).click();
+  await page.getByRole('button', { name: 'Closed · 1' }).click();
+  const item = page.getByTestId('closed-item');
+  await expect(item).toContainText(/Worktree kept for 7 days · [1-9]\d* kB/);
+  const [{ worktree: removed }] = await codemux.call('closed.list');
+  await item.getByRole('button', { name: 'Delete worktree…' }).click();
+  await item.getByRole('button', { name: 'Delete worktree for good' }).click();
+  await eventually(() => existsSync(removed.path)).toBe(false);
+  await item.getByRole('button', { name: 'Reopen' }).click();
+  await expect(screenOf(page, pane)).toContainText('kept2');
+  await expect(card(page, pane)).toContainText('done');
 });
 
 test('workspaces are renamed, walked and closed by mouse and by key', async ({ codemux, page, pane }) => {
@@ -122,4 +167,19 @@ test('a vanished folder is reported on its card', async ({ codemux, page }) => {
   rmSync(folder, { recursive: true });
   await card(page, pane).click();
   await expect(card(page, pane)).toContainText('Folder not found');
+});
+
+test('a card says that its git does not answer, until it does', async ({ codemux, page }) => {
+  const repository = codemux.repository('code/stuck');
+  // Git waits at opening a named pipe until somebody opens its other end.
+  const pipe = path.join(repository, '.git/info/exclude');
+  rmSync(pipe);
+  execFileSync('mkfifo', [pipe]);
+  const pane = await openWorkspace(codemux, page, { path: repository });
+  await expect(card(page, pane)).toContainText('Waiting for git to answer');
+  const writer = openSync(pipe, constants.O_RDWR);
+  rmSync(pipe);
+  closeSync(writer);
+  await expect(card(page, pane)).toContainText('main');
+  await expect(card(page, pane)).not.toContainText('Waiting for git');
 });

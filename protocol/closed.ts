@@ -41,8 +41,10 @@ export interface Reopened {
   notes: string[];
 }
 
-/** Neither is set when an item has only changed. */
+/** Neither `added` nor `removed` is set when an item has only changed. */
 export interface ClosedChange {
+  /** How many items the list has now. */
+  count: number;
   added?: Pick<ClosedItem, 'id' | 'kind' | 'title'>;
   /** The id of an item that was reopened or deleted. */
   removed?: string;

@@ -29,6 +29,8 @@ const TABLE = [
   command('File', 'chat.new', 'New chat…', '`', 'Shift+T'),
   command('File', 'tab.rename', 'Rename tab', 'R', 'R'),
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
+  command('File', 'closed.reopen', 'Reopen closed', '3', 'Alt+Z'),
+  command('File', 'closed.open', 'Closed panes and workspaces', 'F7', 'Shift+L'),
   command('File', 'settings.open', 'Settings', 'S', ','),
   command('File', 'integrations.open', 'Integrations', 'I', 'I'),
   command('File', 'phone.open', 'Phone and other devices', 'F3', 'Shift+O'),

@@ -96,6 +96,8 @@ export interface View {
   questions: Question[];
   /** How many notices in the inbox are not resolved. */
   open_notices: number;
+  /** How many items `closed.list` has. */
+  closed_count: number;
   notices: Notice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -3,6 +3,7 @@ import styles from './App.module.css';
 import { useTitle } from './alerts/useTitle';
 import { ChangesPage } from './changes/ChangesPage';
 import { ChatPicker } from './chat/ChatPicker';
+import { ClosedPage } from './closed/ClosedPage';
 import { KeyList } from './commands/KeyList';
 import { Connecting } from './core/Connecting';
 import { useConnection } from './core/connection';
@@ -78,6 +79,7 @@ function Page() {
   if (page === 'settings') return <SettingsPage />;
   if (page === 'overview') return <OverviewPage />;
   if (page === 'inbox') return <InboxPage />;
+  if (page === 'closed') return <ClosedPage />;
   if (page === 'integrations') return <IntegrationsPage />;
   if (page === 'phone')
     return (

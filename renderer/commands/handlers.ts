@@ -2,6 +2,7 @@ import { ALLOW, DENY } from '../../protocol/choices';
 import type { CommandId } from '../../protocol/commands';
 import type { Tab } from '../../protocol/layout';
 import type { PaneView, WorkspaceView } from '../../protocol/view';
+import { reopen } from '../closed/reopening';
 import { act } from '../core/connection';
 import { activeTab, activeWorkspace } from '../core/selectors';
 import { useView } from '../core/view';
@@ -127,6 +128,8 @@ export const HANDLERS: Record<CommandId, () => void> = {
   'keys.open': () => openDialog({ type: 'keys' }),
   'overview.open': () => togglePage('overview'),
   'inbox.open': () => togglePage('inbox'),
+  'closed.open': () => togglePage('closed'),
+  'closed.reopen': () => reopen(),
   'settings.open': () => togglePage('settings'),
   'integrations.open': () => togglePage('integrations'),
   'phone.open': () => togglePage('phone'),

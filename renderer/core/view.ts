@@ -74,6 +74,7 @@ export function mirrorView(): void {
     set(({ questions }) => ({ questions: questions.filter(({ id }) => id !== question_id) })),
   );
   onEvent('inbox', ({ open_notices }) => set({ open_notices }));
+  onEvent('closed', ({ count }) => set({ closed_count: count }));
   onEvent('notices', (notices) => set({ notices }));
   onEvent('settings', (settings) => set({ settings: trusted(settings) }));
 }

@@ -1,24 +1,15 @@
 // Agents' notices, and past questions with what came of them.
 import { Inbox } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { InboxItem } from '../../protocol/questions';
 import { act } from '../core/connection';
 import { Button } from '../ui/Button';
 import { EmptyState } from '../ui/EmptyState';
 import { Page } from '../ui/Page';
+import { walkRows } from '../ui/walk-rows';
 import styles from './Inbox.module.css';
 import { ItemRow } from './ItemRow';
 import { useItems } from './useItems';
-
-function walk(event: KeyboardEvent<HTMLElement>): void {
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('li')];
-  const index = rows.findIndex((row) => row.contains(document.activeElement));
-  const steps: Record<string, number> = { ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: rows.length - 1 };
-  const next = steps[event.key];
-  if (next === undefined) return;
-  event.preventDefault();
-  rows[next]?.focus();
-}
 
 export function InboxPage() {
   const items = useItems();
@@ -43,7 +34,7 @@ export function InboxPage() {
   return (
     <Page title="Inbox" tools={forgettable > 0 && <Clear count={forgettable} />}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={walk} onFocus={onFocus}>
+      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={walkRows} onFocus={onFocus}>
         {items?.length === 0 && (
           <EmptyState icon={<Inbox />} title="Nothing in the inbox">
             <p>

@@ -90,6 +90,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
       </div>
       {detail && <p className={`${styles.detail} truncate`}>{detail}</p>}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
+      {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
       <div className={styles.foot}>
         <Place workspace={workspace} />
         <span className={`${styles.agents} truncate`}>{agentNames(panes)}</span>

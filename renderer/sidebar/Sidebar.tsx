@@ -1,6 +1,7 @@
 import { Keyboard, ListFilter, PanelLeftClose, Plus, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { ClosedLink } from '../closed/ClosedLink';
 import { CommandButton } from '../commands/CommandButton';
 import { HANDLERS } from '../commands/handlers';
 import { Shortcut } from '../commands/Shortcut';
@@ -98,6 +99,7 @@ function Lists() {
       <Elsewhere />
       <ParkedRows title="Snoozed" workspaces={snoozed} {...{ activeId, tabStopId }} />
       <ParkedRows title="Settled" workspaces={settled} {...{ activeId, tabStopId }} />
+      <ClosedLink />
     </div>
   );
 }

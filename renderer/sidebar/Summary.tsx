@@ -10,7 +10,7 @@ import { Branch, ChangedLines, hasChanges } from '../workspaces/Git';
 import styles from './Summary.module.css';
 
 export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
-  const { git, parked, muted, missing } = workspace;
+  const { git, git_waiting, parked, muted, missing } = workspace;
   const folder = useView(({ host }) => shownPath(workspace.path, host.user_home));
   const agents = agentPanes(panes);
   return (
@@ -31,6 +31,7 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
             </Fact>
           </>
         )}
+        {git_waiting && <Fact name="Git">Waiting for an answer</Fact>}
         <Fact name={missing ? 'Missing folder' : 'Folder'}>
           <span className="truncate-start">
             <bdi dir="ltr">{folder}</bdi>

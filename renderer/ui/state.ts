@@ -12,12 +12,14 @@ export interface CloseQuestion {
   running: string[];
   /** Set when the folder could be removed too. */
   worktree?: { path: string; unsaved: string[] };
+  /** The user has asked to remove the worktree, which by then held other work than was shown. */
+  worktreeChanged?: boolean;
   close(removeWorktree: boolean): void;
 }
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'phone' | null;
+  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'phone' | null;
   dialog:
     | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
     | { type: 'snooze'; workspace_id: string }

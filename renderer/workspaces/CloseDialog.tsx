@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { CLOSED_KEPT_DAYS, WORKTREE_KEPT_DAYS } from '../../protocol/retention';
 import { tildePath } from '../core/names';
 import { useView } from '../core/view';
 import { Button } from '../ui/Button';
@@ -7,11 +8,13 @@ import form from '../ui/form.module.css';
 import { type CloseQuestion, closeDialog } from '../ui/state';
 import styles from './CloseDialog.module.css';
 
-export function CloseDialog({ question: { what, name, running, worktree, close } }: { question: CloseQuestion }) {
+export function CloseDialog({ question }: { question: CloseQuestion }) {
+  const { what, name, running, worktree, worktreeChanged = false, close } = question;
   const home = useView((view) => view.host.user_home);
-  const [remove, setRemove] = useState(false);
+  const [remove, setRemove] = useState(worktreeChanged);
   const unsaved = worktree?.unsaved ?? [];
-  const discards = remove && unsaved.length > 0;
+  const risksWork = remove && unsaved.length > 0;
+  const ending = running.length > 0 ? `This ends what is running in the ${what}.` : 'Nothing is running in it.';
 
   function confirm() {
     closeDialog();
@@ -22,7 +25,7 @@ export function CloseDialog({ question: { what, name, running, worktree, close }
     <Dialog
       role="alertdialog"
       title={`Close “${name}”?`}
-      description={running.length > 0 ? `This ends what is running in the ${what}.` : 'Nothing is running in it.'}
+      description={`${ending} You can reopen it for ${CLOSED_KEPT_DAYS} days.`}
     >
       {running.length > 0 && <Phrases items={running} />}
       {worktree && (
@@ -34,31 +37,37 @@ export function CloseDialog({ question: { what, name, running, worktree, close }
           </span>
         </label>
       )}
+      {remove && !risksWork && (
+        <p className={form.hint}>Its branch stays, and the folder can be had back for {WORKTREE_KEPT_DAYS} days.</p>
+      )}
       {unsaved.length > 0 && (
         <div className={form.field}>
-          <p className={discards ? form.problem : form.hint}>
-            {discards ? 'This work is saved nowhere else:' : 'This work stays in the worktree:'}
+          <p className={risksWork ? form.problem : form.hint}>
+            {worktreeChanged && 'The worktree has changed meanwhile. '}
+            {risksWork
+              ? `This work is saved nowhere else. It is deleted in ${WORKTREE_KEPT_DAYS} days, unless you reopen the workspace:`
+              : 'This work stays in the worktree:'}
           </p>
-          <Phrases items={unsaved} />
+          <Phrases items={unsaved} wrapped />
         </div>
       )}
       <div className={form.actions}>
         <Button large onClick={closeDialog}>
           Cancel
         </Button>
-        <Button large variant={discards || running.length > 0 ? 'danger' : 'primary'} onClick={confirm}>
-          {discards ? 'Discard work and close' : `Close ${what}`}
+        <Button large variant={risksWork || running.length > 0 ? 'danger' : 'primary'} onClick={confirm}>
+          {remove ? 'Close and remove worktree' : `Close ${what}`}
         </Button>
       </div>
     </Dialog>
   );
 }
 
-function Phrases({ items }: { items: string[] }) {
+function Phrases({ items, wrapped }: { items: string[]; wrapped?: boolean }) {
   return (
     <ul className={styles.phrases}>
       {[...new Set(items)].map((item) => (
-        <li key={item} className="truncate" title={item}>
+        <li key={item} className={wrapped ? styles.wrapped : 'truncate'} title={item}>
           {item}
         </li>
       ))}

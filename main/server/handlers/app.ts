@@ -69,6 +69,7 @@ export function appHandlers(services: Services) {
         tally: inbox.tally,
         questions: questions.all(),
         open_notices: ledger.openNotices,
+        closed_count: services.closed.store.count,
         notices: notices.all,
         settings: shownSettings(settings.current),
         host: { platform: process.platform, user_home: homedir(), settings_file: paths.settings, version: VERSION },

@@ -42,6 +42,10 @@ export class ClosedStore {
     return [...this.records.values()].sort((a, b) => b.serial - a.serial);
   }
 
+  get count(): number {
+    return this.records.size;
+  }
+
   find(id: string): Closed | undefined {
     return this.records.get(id);
   }
@@ -59,7 +63,7 @@ export class ClosedStore {
   add(record: Closed): void {
     this.put(record);
     const { id, kind, title } = record;
-    this.changed.emit({ added: { id, kind, title } });
+    this.changed.emit({ count: this.count, added: { id, kind, title } });
   }
 
   /** If the change cannot be saved, it throws and has not happened. */
@@ -70,14 +74,14 @@ export class ClosedStore {
 
   updateEvenIfUnsaved(record: Closed): void {
     this.put(record);
-    this.changed.emit({});
+    this.changed.emit({ count: this.count });
   }
 
   remove(id: string): void {
     this.storeOf(id).remove();
     this.stores.delete(id);
     this.records.delete(id);
-    this.changed.emit({ removed: id });
+    this.changed.emit({ count: this.count, removed: id });
   }
 
   /** Removing, reopening and deleting take turns within a workspace, and hold up no other. */

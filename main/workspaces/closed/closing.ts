@@ -1,4 +1,5 @@
 // Closes panes, tabs and workspaces. Their processes end, and everything else is kept so that they can be reopened.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import type { Params, Result } from '../../../protocol/methods';
@@ -26,7 +27,12 @@ export interface ClosingParts {
   worktrees: RemovedWorktrees;
 }
 
-const NO_REPOSITORY = 'files that git cannot check, because their repository has moved';
+/** The Close dialog opens only once it has its answer. */
+const CHECK_WITHIN_MS = 5000;
+/** The digest of work that git could not list. A user who was told so has agreed to whatever is there. */
+const UNCHECKED = 'unchecked';
+
+const unchecked = (cause: string) => ({ unsaved: [`files that could not be checked: ${cause}`], digest: UNCHECKED });
 
 const listed = (work: Unsaved[]) => phrasesOf(work).join(' and ');
 
@@ -55,7 +61,8 @@ export class Closing {
       return panes.closed();
     }
     this.checkRemovable(workspace);
-    const agreed = request.discard ? null : await this.agreedWork(workspace, request.shown);
+    const agreed =
+      request.discard || request.shown === UNCHECKED ? null : await this.agreedWork(workspace, request.shown);
     this.takeOut(id);
     await store.inTurn(id, async () => {
       await panes.closed();
@@ -74,9 +81,13 @@ export class Closing {
   /** What removing the workspace's worktree would put at stake. */
   async worktreeRisks(id: string): Promise<Omit<Result<'workspace.risks'>, 'running'>> {
     const workspace = workspaceIn(this.parts.layout.current, id);
-    const work = await this.unsavedWork(workspace);
-    const isStranded = workspace.worktree_of && isFolder(workspace.path) && !ownGitFolder(workspace.path);
-    return { unsaved: isStranded ? [NO_REPOSITORY] : phrasesOf(work), digest: digestOf(work) };
+    const { path, worktree_of } = workspace;
+    if (worktree_of && isFolder(path) && !ownGitFolder(path)) return unchecked('their repository has moved');
+    const checked = this.unsavedWork(workspace).then(
+      (work) => ({ unsaved: phrasesOf(work), digest: digestOf(work) }),
+      (error) => unchecked(messageOf(error)),
+    );
+    return Promise.race([checked, sleep(CHECK_WITHIN_MS, unchecked('git has not answered'), { ref: false })]);
   }
 
   private async unsavedWork({ path, worktree_of }: Workspace): Promise<Unsaved[]> {
@@ -84,11 +95,13 @@ export class Closing {
   }
 
   private async agreedWork(workspace: Workspace, shown: string | undefined): Promise<Unsaved[]> {
-    const work = await this.unsavedWork(workspace);
+    const remedy = `keep it, or add --discard to set it aside and delete it in ${WORKTREE_KEPT_DAYS} days`;
+    const work = await this.unsavedWork(workspace).catch((error) => {
+      throw new CodemuxError('refused', `the worktree could not be checked (${messageOf(error)}); ${remedy}`);
+    });
     if (work.length === 0 || shown === digestOf(work)) return work;
     if (shown)
       throw new CodemuxError('refused', `the worktree has changed, and now has ${listed(work)}; close it again`);
-    const remedy = `keep it, or add --discard to set it aside and delete it in ${WORKTREE_KEPT_DAYS} days`;
     throw new CodemuxError('refused', `the worktree has ${listed(work)}; ${remedy}`);
   }
 

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { filesIn, write } from '../repositories.fixture';
 import { createApp } from './closed.fixture';
 
@@ -161,6 +161,33 @@ test('consent covers only the work that was shown', async () => {
   await app.reopen(id);
   await app.remove(id, { shown: (await app.closing.worktreeRisks(id)).digest });
   expect(existsSync(folder)).toBe(false);
+});
+
+test('a worktree that git cannot read is removed once the user has been told so', async () => {
+  const app = await createApp();
+  const { id, folder } = await app.addWorktree('one');
+  write(folder, 'work.txt');
+  write(app.main, '.git/worktrees/one/index', 'damaged');
+  await expect(app.remove(id, {})).rejects.toThrow(/could not be checked \(git: .*index.*--discard/);
+  const { unsaved, digest } = await app.closing.worktreeRisks(id);
+  expect(unsaved).toEqual([expect.stringContaining('could not be checked')]);
+  await app.remove(id, { shown: digest });
+  expect(existsSync(folder)).toBe(false);
+  await app.reopen(id);
+  expect(existsSync(path.join(folder, 'work.txt'))).toBe(true);
+});
+
+test.runIf(existsSync('/dev/shm'))('a worktree on another file system, behind a link, comes back', async () => {
+  const app = await createApp();
+  const disk = mkdtempSync('/dev/shm/codemux-');
+  onTestFinished(() => rmSync(disk, { recursive: true }));
+  symlinkSync(disk, app.paths.worktrees);
+  const { id, folder, before } = await busyWorktree(app);
+  await app.remove(id);
+  expect(existsSync(folder)).toBe(false);
+  app.collectGarbage();
+  await app.reopen(id);
+  expect(stateOf(app, folder)).toEqual(before);
 });
 
 test('a worktree that the user has locked is not removed', async () => {

@@ -1,0 +1,36 @@
+// Reopening from the window, and the toast that offers it after every close.
+import { codeOf, messageOf } from '../../protocol/errors';
+import { core, onEvent } from '../core/connection';
+import { focusActivePane } from '../terminal/registry';
+import { closePage, reportFailure, showHint } from '../ui/state';
+import { dismissToast, offerUndo } from '../ui/toasts';
+
+/** By the id of what was closed. */
+const toasts = new Map<string, number>();
+
+/** Without an id, whatever was closed last. */
+export async function reopen(id?: string): Promise<void> {
+  try {
+    await core.call('closed.reopen', { id, activate: true });
+    closePage();
+    focusActivePane();
+  } catch (error) {
+    if (!id && codeOf(error) === 'not_found') showHint('Nothing is closed.');
+    else reportFailure(messageOf(error));
+  }
+}
+
+export function offerToUndoClosing(): void {
+  onEvent('closed', ({ added, removed }) => {
+    if (added) {
+      const { id, kind, title } = added;
+      toasts.set(
+        id,
+        offerUndo(`Closed ${kind} “${title}”`, () => reopen(id)),
+      );
+    } else if (removed) {
+      dismissToast(toasts.get(removed) ?? 0);
+      toasts.delete(removed);
+    }
+  });
+}
