@@ -140,7 +140,7 @@ test('a nested Claude neither ends the turn nor takes the pane', async ({ claude
   await expect.poll(() => codemux.pane(pane)).toMatchObject({ busy: false, status: 'review', resume: null });
 });
 
-test('after a reboot a session resumes in its folder, with its options and without its prompt or secrets', async ({
+test('after a reboot or a close a session resumes in its folder, with its options and without its prompt or secrets', async ({
   claude,
   codemux,
 }) => {
@@ -179,6 +179,12 @@ test('after a reboot a session resumes in its folder, with its options and witho
       .map((name) => readFileSync(path.join(saved, name), 'utf8'))
       .join(),
   ).not.toMatch(/hunter2|sk-ant/);
+
+  await codemux.cli('pane', 'close', pane);
+  await codemux.cli('pane', 'reopen');
+  await codemux.cli('pane', 'resume', pane);
+  await claude.ready(pane);
+  expect(await codemux.json('status', pane)).toMatchObject({ key, cwd: sub, status: 'review' });
 
   await codemux.call('settings.update', { auto_resume: true });
   await codemux.reboot();
