@@ -235,6 +235,9 @@ test("Copilot: approvals, a subagent's steps, an API error and a resume", async 
   await chat.until('review');
   expect(lastRequest(agent)).toContain('Look around');
   expect(await chat.items('assistant')).toMatchObject([{ text: 'Done.' }, { text: 'Hello from the mock.' }]);
+
+  expect(await chat.turn('Please:\nmock:whole Error: 404 is what the page shows')).toMatchObject({ status: 'review' });
+  expect((await chat.items('assistant')).at(-1).text).toBe('Error: 404 is what the page shows');
 });
 
 for (const Agent of [OpenCode, Kilo, Gemini, Copilot]) {

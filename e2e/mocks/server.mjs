@@ -7,6 +7,7 @@
 // Every mock has these scripts, and lists its others:
 //
 //   mock:plain [text]      a short streamed answer (also the reply when there is no such line)
+//   mock:whole <text>      an answer that comes in one piece
 //   mock:slow [seconds]    an answer streamed over that long (default 20)
 //   mock:error [status]    that HTTP error (default 500), on every retry too
 //   mock:tools <json>      any calls in one reply: [["Bash",{"command":"ls"}],["Read",{...}]]
@@ -35,6 +36,7 @@ const LONG_TEXT = Array.from({ length: 40 }, (_, line) => `word word ${line}\n`)
 
 const COMMON_SCRIPTS = {
   plain: (text) => say(text || 'Hello from the mock.', 600),
+  whole: (text) => ({ ...say(text), whole: true }),
   slow: (seconds) => ({ ...say(LONG_TEXT, (seconds || 20) * 1000), slow: true }),
   error: (status) => ({ status: Number(status) || 500 }),
   tools: (json) => ({ calls: JSON.parse(json) }),
@@ -77,8 +79,8 @@ class Responder {
   }
 
   /** Gives a reply's words at its pace, until the client hangs up. */
-  async *words({ text = '', streamMs, slow }) {
-    const words = text.match(/\S+\s*/g) ?? [];
+  async *words({ text = '', streamMs, slow, whole }) {
+    const words = whole ? [text] : (text.match(/\S+\s*/g) ?? []);
     if (slow) {
       this.mock.slowReplies++;
       this.res.once('close', () => this.mock.slowReplies--);

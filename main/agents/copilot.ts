@@ -18,6 +18,9 @@ const configSchema = z.object({
 
 const folderIn = (env: Launch['env']) => env.COPILOT_HOME || path.join(homeIn(env), '.copilot');
 
+export const eventLogOf = (sessionId: string, env: Launch['env']): string =>
+  path.join(folderIn(env), 'session-state', path.basename(sessionId), 'events.jsonl');
+
 export const copilotAdapter: Adapter = {
   listen() {
     const subagents = new Subagents();
@@ -51,7 +54,7 @@ export const copilotAdapter: Adapter = {
   },
 
   log: {
-    file: ({ id }, env) => path.join(folderIn(env), 'session-state', path.basename(id), 'events.jsonl'),
+    file: ({ id }, env) => eventLogOf(id, env),
     entryOf: (line) => ({ type: textAt(line, 'type') ?? '', payload: line }),
     tellsKeys: true,
     tellsWords: true,

@@ -93,7 +93,8 @@ class AcpDriver implements Driver {
       const prompt: ContentBlock[] = images.map(({ type, data }) => ({ type: 'image', mimeType: type, data }));
       if (text) prompt.unshift({ type: 'text', text });
       const { stopReason } = await this.agent.request('session/prompt', { sessionId: this.session.id, prompt });
-      const cause = this.dialect.takeFailure?.();
+      const { held = [], cause } = this.dialect.endTurn?.() ?? {};
+      for (const update of held) this.updates.take(update);
       return cause ? { type: 'turnEnded', outcome: 'failed', cause } : endingOf(stopReason, label);
     } catch (error) {
       return { type: 'turnEnded', outcome: 'failed', cause: this.explain(error) };

@@ -46,8 +46,8 @@ export interface Dialect {
   explainPermission?(call: Call, announced: Call | undefined): PermissionDetails | Promise<PermissionDetails>;
   /** A call that has a card has completed or failed. */
   ended?(call: Call): void;
-  /** The cause, if the turn that has just ended failed without the agent's reply saying so. */
-  takeFailure?(): string | undefined;
+  /** Gives the updates that `rewrite` held back, or the cause if the turn failed without the agent's reply saying so. */
+  endTurn?(): { held?: SessionUpdate[]; cause?: string };
   stop?(backgroundId: string): Promise<boolean>;
   close?(): void;
 }
