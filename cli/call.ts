@@ -1,6 +1,7 @@
 import type { BusReader } from '../main/bus/reader';
 import { reachApp } from '../main/server/control-client';
 import { codemuxHome, homePaths } from '../main/system/home';
+import { AGENT_MARKERS } from '../protocol/agent-markers';
 import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf } from '../protocol/errors';
@@ -10,11 +11,10 @@ import type { Method, Params, Result } from '../protocol/methods';
 export const caller = formatCaller({
   terminalId: process.env.CODEMUX_SESSION_ID,
   session: process.env.CODEX_THREAD_ID,
+  pid: process.pid,
 });
 
-/** What agents set for the commands that they run. */
-const AGENT_MARKS = ['CLAUDECODE', 'GEMINI_CLI', 'OPENCODE', 'CURSOR_AGENT'];
-export const by_agent = AGENT_MARKS.some((name) => process.env[name]);
+export const by_agent = AGENT_MARKERS.some((name) => process.env[name]);
 
 export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
   const app = await reachApp(codemuxHome());

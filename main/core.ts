@@ -5,6 +5,7 @@ import { messageOf } from '../protocol/errors';
 import { Manifests } from './agents/manifests';
 import { Alerts } from './attention/alerts';
 import { Attention } from './attention/attention';
+import { ElsewhereAlerts } from './attention/elsewhere-alerts';
 import { Inbox } from './attention/inbox';
 import { Parking } from './attention/parking';
 import { keepHerdrInSync } from './bus/herdr-sync';
@@ -12,6 +13,10 @@ import { LiveBus } from './bus/live-bus';
 import type { Groundwork } from './groundwork';
 import { registerAtStartup, startHookServer, writeNotifier } from './hooks';
 import { Openclaw } from './openclaw';
+import { Attribution } from './panes/attribution/attribution';
+import { withCheckedCallers } from './panes/attribution/callers';
+import { endDaemonsStartedIn } from './panes/attribution/servers';
+import { ShownAgents } from './panes/attribution/shown-agents';
 import { HookRouter } from './panes/hook-router';
 import { Launcher, writeCommand } from './panes/launcher';
 import { Panes } from './panes/panes';
@@ -87,7 +92,8 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
   });
   const bus = new LiveBus(paths, panes, manifests, notices);
   const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
-  router = new HookRouter(panes, manifests, bus);
+  const attribution = new Attribution(panes, manifests, bus, new ShownAgents({ panes, manifests, bus }));
+  router = new HookRouter(attribution, manifests, bus);
   terminalEvents.on((event) => panes.terminalEvent(event));
   const git = new Git(login);
   const folders = new FolderWatch(git);
@@ -111,7 +117,7 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
 
   const services: Services = {
     ...{ host, paths, notices, settings, layout, terminals, launcher, panes, git, folders, workspaces, hookPort },
-    ...{ manifests, environment, router, bus, questions, ledger, headStart },
+    ...{ manifests, environment, attribution, router, bus, questions, ledger, headStart },
     closed,
     remote,
     rehooked,
@@ -122,9 +128,14 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
     alerts: new Alerts(layout, panes, ledger),
     resolve: (request) => resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() }),
   };
+  const elsewhereAlerts = new ElsewhereAlerts(services);
   const push = startPush(services);
   const openclaw = new Openclaw(services);
-  const handlers: Handlers = { ...handlersOf(services), ...openclaw.handlers, ...push.handlers };
+  const handlers: Handlers = {
+    ...withCheckedCallers(handlersOf(services), attribution),
+    ...openclaw.handlers,
+    ...push.handlers,
+  };
   const connect: Connect = (send) => new Connection(handlers, send);
   await remote.resume();
   const listening = Promise.race([environment, sleep(SETUP_PATIENCE_MS)]).then(() =>
@@ -141,12 +152,14 @@ export async function startCore(groundwork: Groundwork, host: Host): Promise<Cor
       () => closed.retention.stop(),
       () => services.parking.close(),
       () => services.alerts.close(),
+      () => elsewhereAlerts.close(),
       () => panes.closed(),
       () => panes.letGo(options),
       () => hooks.close(),
       stopHerdrSync,
       () => bus.close(),
       () => terminals.disconnect(options),
+      () => options.end && endDaemonsStartedIn(paths.home, manifests),
       backupsMade,
     ];
     // A step that fails, as on a read-only disk, must not keep the others from running.

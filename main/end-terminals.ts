@@ -1,5 +1,7 @@
 import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../protocol/settings';
+import { Manifests } from './agents/manifests';
+import { endDaemonsStartedIn } from './panes/attribution/servers';
 import type { HomePaths } from './system/home';
 import { connectTerminals } from './terminals/terminals';
 
@@ -13,4 +15,5 @@ export async function endTerminals(paths: HomePaths, distFolder: string): Promis
     onEvent() {},
   });
   await terminals.disconnect({ end: true });
+  await endDaemonsStartedIn(paths.home, new Manifests(paths.manifests));
 }

@@ -5,6 +5,7 @@ import type { Inbox } from './attention/inbox';
 import type { Notices } from './attention/notices';
 import type { Parking } from './attention/parking';
 import type { LiveBus } from './bus/live-bus';
+import type { Attribution } from './panes/attribution/attribution';
 import type { HookRouter } from './panes/hook-router';
 import type { Launcher } from './panes/launcher';
 import type { Pane } from './panes/pane';
@@ -52,6 +53,7 @@ export interface Services {
   /** The agents whose hooks start-up added or updated. */
   rehooked: Promise<string[]>;
   panes: Panes;
+  attribution: Attribution;
   router: HookRouter;
   bus: LiveBus;
   git: Git;

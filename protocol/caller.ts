@@ -1,14 +1,15 @@
-// Where a command was run, as one word: `TERMINAL` or `TERMINAL@SESSION`.
-// The commands of a shared daemon all have the terminal of the pane that started it, but each has its own session.
+// Where a command was run, as one word: `TERMINAL`, `TERMINAL@SESSION` or `TERMINAL@SESSION@PID`.
+// The terminal is only inherited. The command's pid, or under a shared daemon its session, proves where it runs.
 export interface Caller {
   terminalId?: string;
   session?: string;
+  pid?: number;
 }
 
-export const formatCaller = ({ terminalId = '', session }: Caller): string | undefined =>
-  (session ? `${terminalId}@${session}` : terminalId) || undefined;
+export const formatCaller = ({ terminalId = '', session = '', pid }: Caller): string | undefined =>
+  terminalId || session ? [terminalId, session, pid].join('@').replace(/@+$/, '') : undefined;
 
 export function parseCaller(word = ''): Caller {
-  const [terminalId, session] = word.split('@');
-  return { terminalId, session };
+  const [terminalId, session, pid = ''] = word.split('@');
+  return { terminalId, session: session || undefined, pid: /^[1-9]\d{0,8}$/.test(pid) ? Number(pid) : undefined };
 }

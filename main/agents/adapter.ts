@@ -12,8 +12,8 @@ export interface Hook {
   event?: string;
   /** The agent waits for this hook's decision, and shows no dialog meanwhile. */
   held?: boolean;
-  /** The agent's process, where the hook could be traced to one of the pane's own. */
-  caller?: { pid: number; headless: boolean };
+  /** The agent's process, where the hook could be traced to one. `isHosted` in a terminal of the agent's daemon. */
+  caller?: { pid: number; headless: boolean; isHosted?: boolean };
 }
 
 /** A command that may have gone on in the background. Only a live process proves it. */
@@ -55,6 +55,14 @@ export interface Launch {
   env: Record<string, string>;
 }
 
+/** An agent's process in a terminal, which may be showing a session that runs under the agent's daemon. */
+export interface DaemonClient {
+  pid: number;
+  argv: string[];
+  env: Record<string, string>;
+  title: string;
+}
+
 type Session = NonNullable<Speaker['session']>;
 
 /** All that a manifest cannot say of an agent. It turns events into the reducer's words, and decides no status. */
@@ -67,6 +75,10 @@ export interface Adapter {
   stateFile?(pid: number, session: Session): FileState | null;
   /** Whether its own settings will make it begin by asking if the folder is trusted, of which it gives no sign. */
   asksForTrust?(launch: Launch): boolean;
+  /** The process of the session that a client shows, or that it lists while none `isOpen`. */
+  daemonSession?(client: DaemonClient): { pid: number; isOpen: boolean } | null;
+  /** The options of a session that runs under the daemon. Null for any other process. */
+  launchArgs?(pid: number, env: Record<string, string>): string[] | null;
   /** Where the agent logs what no hook tells, one JSON object a line. */
   log?: LogCoverage & {
     file(session: Session, env: Record<string, string>): string | null;

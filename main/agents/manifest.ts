@@ -91,7 +91,7 @@ export const manifestSchema = z.object({
     })
     .optional(),
   /** Its hooks may come from a process that serves many terminals, and has the variables of only one. */
-  daemon: z.object({ args: words, unless_args: words }).optional(),
+  daemon: z.object({ args: words, unless_args: words, terminals: z.boolean().default(false) }).optional(),
 
   /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
   chat: z

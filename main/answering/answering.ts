@@ -11,6 +11,7 @@ import { codexDialect } from './dialects/codex';
 import { hermesDialect } from './dialects/hermes';
 import { kiloDialect, opencodeDialect } from './dialects/opencode';
 import type { Dialect, Exchange } from './exchange';
+import { movingSeat } from './moving-seat';
 import { paneSeat } from './pane-seat';
 import { isOpen, type Seat } from './seat';
 import { Wait } from './wait';
@@ -40,24 +41,29 @@ export class Answering {
   /** The open requests that have been put to the user. With hooks in both scopes, each comes twice. */
   private readonly asked = new Set<string>();
 
-  constructor(private readonly services: Pick<Services, 'router' | 'bus' | 'manifests' | 'questions'>) {
+  constructor(
+    private readonly services: Pick<Services, 'router' | 'attribution' | 'panes' | 'bus' | 'manifests' | 'questions'>,
+  ) {
     services.router.hearing.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
   }
 
   /** Null leaves the request to the agent's own dialog. */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
-    const { router, manifests, questions } = this.services;
+    const { attribution, manifests, questions } = this.services;
     const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
     const dialect = this.dialects.get(call.agent);
-    const heard = dialect && (await router.place({ ...call, terminalId: terminal_id ?? null }));
-    if (!heard) return null;
-    const { pane, manifest, hook } = heard;
-    const seat = pane ? paneSeat(pane, manifest, hook) : busSeat(this.services, manifest, hook);
+    const traced = dialect && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
+    if (!traced) return null;
+    const { manifest, hook } = traced;
+    const seat = await attribution.place(traced, ({ pane }) => {
+      const first = pane ? paneSeat(pane, manifest, hook) : busSeat(this.services, manifest, hook);
+      return first && !traced.direct ? movingSeat(this.services, first, manifest, hook) : first;
+    });
     const exchange = seat && (await exchangeIn(dialect, hook.payload, seat));
     if (!exchange || !isOpen(seat)) return null;
 
     const identity = createHash('sha256')
-      .update(JSON.stringify([seat.asker, hook.payload]))
+      .update(JSON.stringify([seat.state()?.session?.id ?? seat.asker, hook.payload]))
       .digest('hex');
     if (this.asked.has(identity)) return null;
     const hidesDialog = !!agentsNamed(manifest.agent, manifests)[0]?.answering?.hidesDialog;

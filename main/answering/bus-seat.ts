@@ -5,7 +5,7 @@ import type { Manifest } from '../agents/manifest';
 import { hasDied } from '../bus/folder';
 import { asRecorded, recordAnswer, recordsOf, stateOf } from '../bus/outside-hooks';
 import type { Services } from '../services';
-import { requestIn, type Seat } from './seat';
+import { type Request, requestIn, type Seat } from './seat';
 
 /** Only while a request is open: an agent dies, and a dialog is accepted, without a hook. */
 const LOOK_EVERY_MS = 500;
@@ -15,8 +15,9 @@ export function busSeat(
   { bus, router, manifests }: Pick<Services, 'bus' | 'router' | 'manifests'>,
   manifest: Manifest,
   hook: Hook,
+  known?: Request,
 ): Seat | null {
-  const request = requestIn(manifest, asRecorded(hook));
+  const request = known ?? requestIn(manifest, asRecorded(hook));
   const [found] = recordsOf(bus.folder.records, manifest, hook);
   if (!request || !found) return null;
   const [name, { entry, process }] = found;

@@ -4,11 +4,11 @@ import { askerIn } from '../agents/asker';
 import type { Manifest } from '../agents/manifest';
 import type { Pane } from '../panes/pane';
 import { HELD } from '../status/signal';
-import { requestIn, type Seat } from './seat';
+import { type Request, requestIn, type Seat } from './seat';
 
 /** Null unless the hook is that of the pane's own agent. */
-export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook): Seat | null {
-  const request = requestIn(manifest, hook);
+export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook, known?: Request): Seat | null {
+  const request = known ?? requestIn(manifest, hook);
   const { agent, session } = pane.state;
   const isNested = !!session?.instance && !!request?.pid && session.instance !== String(request.pid);
   if (!request || agent !== manifest.agent || isNested) return null;

@@ -6,7 +6,7 @@ import { Translator } from '../agents/translator';
 import type { SignalOf } from '../status/signal';
 import type { PaneState } from '../status/state';
 
-export type Request = Pick<SignalOf<'requestOpened'>, 'key' | 'scope' | 'question'>;
+export type Request = Pick<SignalOf<'requestOpened'>, 'key' | 'scope' | 'question'> & { pid: number | null };
 
 export interface Seat {
   asker: Omit<Asker, 'hides_dialog'>;
@@ -22,7 +22,7 @@ export interface Seat {
 }
 
 /** The request that the hook opened when it was observed. Null for an agent that nobody sits in front of. */
-export function requestIn(manifest: Manifest, hook: Hook): (Request & { pid: number | null }) | null {
+export function requestIn(manifest: Manifest, hook: Hook): Request | null {
   const translation = new Translator().translate(manifest, hook);
   if (!translation || hook.caller?.headless || translation.session?.headless) return null;
   const opened = translation.happenings.find((happening) => happening.type === 'requestOpened');

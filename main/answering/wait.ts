@@ -1,5 +1,5 @@
 // One hook's wait, from its first question to its decision. Whatever else happens, the agent gets no decision.
-import type { Answer } from '../../protocol/questions';
+import type { Answer, Asking, Outcome } from '../../protocol/questions';
 import type { Questions } from '../questions/questions';
 import { isBlocked } from '../status/state';
 import type { Exchange } from './exchange';
@@ -56,16 +56,26 @@ export class Wait {
   }
 
   private async answers(questions: Questions): Promise<Answer[] | null> {
-    const { hidesDialog, expiresAt } = this.terms;
-    const asker = { ...this.seat.asker, hides_dialog: hidesDialog };
     const answers: Answer[] = [];
     for (const asking of this.exchange.askings) {
-      const terms = { ttlMs: Math.round(expiresAt - performance.now()), signal: this.withdrawal.signal };
-      const outcome = await questions.open(asking, asker, terms).outcome;
+      const outcome = await this.outcomeOf(asking, questions);
       if (outcome.state !== 'answered') return null;
       answers.push(outcome.answer);
     }
     return answers;
+  }
+
+  /** A question never changes, so it is withdrawn and asked anew when its agent moves to another place. */
+  private async outcomeOf(asking: Asking, questions: Questions): Promise<Outcome> {
+    const { seat, terms, withdrawal } = this;
+    const asker = { ...seat.asker, hides_dialog: terms.hidesDialog };
+    const ttlMs = Math.round(terms.expiresAt - performance.now());
+    const { id, outcome } = questions.open(asking, asker, { ttlMs, signal: withdrawal.signal });
+    const hasMoved = () => seat.asker.pane_id !== asker.pane_id;
+    const stop = seat.watch(() => hasMoved() && questions.cancel(id));
+    const ended = await outcome.finally(stop);
+    const isAskedAnew = ended.state === 'cancelled' && hasMoved() && !withdrawal.signal.aborted;
+    return isAskedAnew ? this.outcomeOf(asking, questions) : ended;
   }
 
   private until(isOver: () => boolean, withinMs?: number): Promise<void> {

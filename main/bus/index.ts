@@ -1,7 +1,7 @@
 // What the command line needs of the bus. It is a small bundle of its own, since hooks and status bars run it often.
 import type { Hook } from '../agents/adapter';
 import { Manifests } from '../agents/manifests';
-import { lineageOf } from '../panes/lineage';
+import { callerOf, isForeignHook, originOf } from '../panes/attribution/origin';
 import type { HomePaths } from '../system/home';
 import type { Ancestor } from '../system/processes';
 import { BusFolder } from './folder';
@@ -21,8 +21,9 @@ export function openBus(paths: HomePaths) {
     async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {
       const manifest = manifests.find(agent);
       if (!manifest) return;
-      const { isForeign, caller } = lineageOf(ancestors, manifest, undefined, manifests);
-      if (!isForeign)
+      const origin = originOf(ancestors, () => false, manifests);
+      const caller = callerOf(origin);
+      if (!isForeignHook(origin, manifest))
         await folder.update((records) =>
           recordHook(records, manifest, { ...hook, caller }, manifests, performance.timeOrigin),
         );

@@ -101,6 +101,22 @@ export class LiveBus {
     await this.update((records) => recordHook(records, manifest, hook, this.manifests, at));
   }
 
+  /** The living agents outside that are heard through hooks, by file name. */
+  agentRecords(): [string, BusRecord][] {
+    return [...this.folder.records.all()].filter(([, record]) => record.journal && !hasDied(record));
+  }
+
+  /** For an agent that moves to or from a pane, and must at no moment be in neither place. */
+  changeNow(change: Change): void {
+    try {
+      change(this.folder.records);
+      this.writeWithin(CHANGE_MS);
+    } catch {
+      // This tries again, and tells of the failure.
+      void this.update(change);
+    }
+  }
+
   async markSeen(shown: BusEntry[]): Promise<string[]> {
     return shown.length > 0 ? this.folder.update((records) => markSeen(records, shown)) : [];
   }

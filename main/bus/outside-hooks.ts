@@ -1,4 +1,5 @@
-// Agents in other terminals, heard through hooks that were installed `--everywhere`.
+// Agents that no pane shows: those in other terminals, whose hooks were installed `--everywhere`, and those in a hidden
+// window of a multiplexer.
 // With the app closed each hook has a process of its own, so the status is worked out afresh from the latest hooks.
 
 import { isDeepStrictEqual } from 'node:util';
@@ -7,6 +8,7 @@ import type { Manifest, Manifests } from '../agents/manifests';
 import { pathAt } from '../agents/payload';
 import { sessionOf } from '../agents/translator';
 import { entryFrom } from '../status/entry';
+import { type Handover, movedIn } from '../status/handover';
 import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
 import { Tracker } from '../status/tracker';
@@ -33,9 +35,10 @@ function follow(journal: Heard[], agent: string, process: ProcessRef | undefined
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
   const caller = process && { pid: process.pid, headless: false };
   let meaning: Happening[] = [];
-  for (const { t, hook, answered } of journal) {
+  for (const { t, hook, answered, handover } of journal) {
     tracker.tell(t, 'time passed', { type: 'tick' });
     if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.happenings ?? [];
+    else if (handover) tracker.moved(t, 'it left its pane', (state) => movedIn(state, handover));
     else if (answered) tracker.tell(t, 'you answered', { type: 'requestClosed', ...answered });
     else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
   }
@@ -44,8 +47,28 @@ function follow(journal: Heard[], agent: string, process: ProcessRef | undefined
   return { tracker, meaning };
 }
 
-export const stateOf = ({ entry, process, journal = [] }: BusRecord, manifests: Manifests): PaneState =>
-  follow(journal, entry.agent ?? '', process, manifests).tracker.state;
+export const stateOf = ({ entry, process, is_client, journal = [] }: BusRecord, manifests: Manifests): PaneState =>
+  follow(journal, entry.agent ?? '', is_client ? undefined : process, manifests).tracker.state;
+
+export const recordOfSession = (records: Records, session: string | null | undefined): BusRecord | undefined =>
+  session ? [...records.all().values()].find((record) => record.entry.key === session && !hasDied(record)) : undefined;
+
+const nameOf = (agent: string, id: string) => recordName(`hooks ${agent} ${id}`);
+const idOf = ({ pid, started }: ProcessRef) => `${pid}-${started}`;
+
+/** Puts an agent on the bus with the status that it had in its pane. */
+export function recordHandover(
+  records: Records,
+  handover: Handover,
+  { process, isClient, title, cwd }: { process: ProcessRef; isClient: boolean; title: string | null; cwd: string },
+  manifests: Manifests,
+): void {
+  const agent = handover.saved.agent ?? '';
+  const journal = [{ t: Date.now(), handover }];
+  const told = entryFrom(follow(journal, agent, undefined, manifests).tracker.state, `${agent}:${idOf(process)}`);
+  const entry = { ...told, agent, title: title ?? undefined, cwd, pid: process.pid };
+  records.put(nameOf(agent, idOf(process)), { entry, process, is_client: isClient, journal });
+}
 
 /** Those of the living agent that sent the hook, by file name. */
 export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [string, BusRecord][] {
@@ -56,7 +79,8 @@ export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [st
     journal.length > 0 &&
     (own && process
       ? isDeepStrictEqual(own, process)
-      : !!session && journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session));
+      : !!session &&
+        (entry.key === session || journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session)));
   return [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
 }
 
@@ -84,20 +108,22 @@ export function recordHook(
   const earlier = recordsOf(records, manifest, { ...hook, caller });
   const before = earlier[0]?.[1];
   const process = own ?? earlier.find(([, record]) => record.process)?.[1].process;
-  const id = process ? `${process.pid}-${process.started}` : session;
+  const id = process ? idOf(process) : session;
   if (!id) return;
 
   const heard = { t: at, hook: asRecorded(hook) };
   const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), heard]
     .sort((a, b) => a.t - b.t)
     .slice(-HOOKS_KEPT);
-  const { tracker, meaning } = follow(journal, manifest.agent, process, manifests);
+  const is_client = !own && before?.is_client ? true : undefined;
+  const { tracker, meaning } = follow(journal, manifest.agent, is_client ? undefined : process, manifests);
   const told = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
   // One that is cut off in mid-turn stays until its process has gone.
   const hasEnded = meaning.some(({ type }) => type === 'sessionEnded') && !(process && told.status === 'error');
   // Only a process keeps a quiet beginning from lingering, and a daemon's may yet turn out to be a pane's.
-  const stays = !hasEnded && (!!process || !!before || told.status !== 'idle');
-  const name = recordName(`hooks ${manifest.agent} ${id}`);
+  // A hosted session that has had no prompt is a spare one.
+  const stays = !hasEnded && ((!!process && !caller?.isHosted) || !!before || told.status !== 'idle');
+  const name = nameOf(manifest.agent, id);
   for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
   if (!stays) return;
 
@@ -108,5 +134,5 @@ export function recordHook(
     cwd: pathAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
     pid: process?.pid,
   };
-  records.put(name, { entry, process, herdr_pane: hook.env.HERDR_PANE_ID, journal });
+  records.put(name, { entry, process, is_client, herdr_pane: hook.env.HERDR_PANE_ID, journal });
 }

@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { MAX_BUS_ENTRIES } from '../../protocol/limits';
 import { BUS_STATE, type BusState, isUnseen, STATUSES } from '../../protocol/status';
+import { handoverSchema } from '../status/handover';
 import { VersionedFile } from './versioned-file';
 
 const RECORD_NAME = /^[0-9a-f]{24}\.json$/;
@@ -36,7 +37,9 @@ const heardSchema = z.object({
   t: z.number(),
   /** The request that the user has answered, where no hook tells of that. */
   answered: z.object({ key: z.string(), scope: z.string() }).optional(),
-  /** With neither, the user has looked. */
+  /** The status that the agent had in the pane that last showed it. */
+  handover: handoverSchema.optional(),
+  /** With none of these, the user has looked. */
   hook: z
     .object({
       event: text,
@@ -50,6 +53,8 @@ export type Heard = z.infer<typeof heardSchema>;
 const recordSchema = z.object({
   entry: entrySchema.transform(withUnseen),
   process: processSchema.optional(),
+  /** That process is only a client of a shared daemon, and sends no hooks itself. */
+  is_client: z.boolean().optional(),
   /** The app has seen that process die, at the entry's `updated_at`. */
   mourned: z.boolean().optional(),
   /** The pane of herdr's that it runs in. */

@@ -1,4 +1,5 @@
 // How a running agent was launched, as far as its processes tell.
+import { adapterFor } from '../agents/adapters';
 import type { Manifest } from '../agents/manifests';
 import {
   ancestorsOf,
@@ -37,6 +38,13 @@ export async function readLaunch(process: number, pane: TerminalPane, manifest: 
   const inner = isAgent(argvOf(process)) ? undefined : descendantsOf(process).find(({ pid }) => isAgent(argvOf(pid)));
   const pid = inner?.pid ?? process;
   const [above] = await Promise.all([ancestorsOf(pid), loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
+  const args = adapterFor(manifest.agent)?.launchArgs?.(pid, environmentOf(pid));
+  if (args) {
+    // Its own variables are the daemon's, and so another pane's. The user started the client.
+    const client = pane.inner.current?.relays.at(-1) ?? pid;
+    const argv = [manifest.command ?? manifest.agent, ...args];
+    return { commandLine: { argv, accuracy: 'exact' }, cwd: cwdOf(pid), env: environmentOf(client), wrappers: [] };
+  }
   const chain = [{ pid, argv: argvOf(pid) }, ...above];
   const top = chain.findIndex((one) => one.pid === pane.pid || MULTIPLEXER.test(programName(one.argv)));
   const parents = chain.slice(1, top + 1 || undefined);

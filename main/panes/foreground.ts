@@ -15,7 +15,7 @@ export function programName([program = '', script = '']: string[]): string {
 export const isShell = (argv: string[]): boolean => SHELLS.test(programName(argv));
 
 /** A shell that reads commands, as opposed to one that runs a script. Whatever is typed into it will run. */
-const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith('-'));
+export const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith('-'));
 
 /** Where the platform cannot tell, `foreground` is null and this is false. */
 export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foreground): boolean {

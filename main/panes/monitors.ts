@@ -17,7 +17,7 @@ import {
   refOf,
   seemsAlive,
 } from '../system/processes';
-import { hasSession } from './daemons';
+import { hasSession } from './attribution/daemon-clients';
 import type { Pane } from './pane';
 import { runsCommand } from './task-process';
 

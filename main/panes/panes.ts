@@ -1,5 +1,4 @@
 // The live panes: one for each pane of the layout, always.
-import { parseCaller } from '../../protocol/caller';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { MAX_PANES } from '../../protocol/limits';
 import type { PaneView } from '../../protocol/view';
@@ -8,7 +7,7 @@ import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
 import type { PaneRecord } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
-import { clientOfCommand } from './daemons';
+import { serversToSpare } from './attribution/servers';
 import type { Pane, PaneParts } from './pane';
 import { TerminalPane } from './terminal-pane';
 
@@ -26,9 +25,12 @@ export class Panes {
   /** A command was entered, or an agent has done something. */
   readonly stirred = new Emitter<Pane>();
   readonly leftByUser = new Emitter<Pane>();
+  /** It has had keys, or its terminal has changed. */
+  readonly terminalUsed = new Emitter<TerminalPane>();
+  readonly aboutToClose = new Emitter<Pane>();
   private readonly byId = new Map<string, Pane>();
   private readonly byTerminalId = new Map<string, Pane>();
-  private readonly closing = new Set<Promise<void>>();
+  private readonly closing = new Map<Promise<void>, string>();
   private readonly pulsed = new Set<Pane>();
   private timer: NodeJS.Timeout | undefined;
   private pulsedAt = 0;
@@ -72,13 +74,14 @@ export class Panes {
     return this.byTerminalId.get(terminalId ?? '');
   }
 
-  /** The pane that a command was run in, if that is certain. */
-  byCaller(word: string | undefined): Pane | undefined {
-    const { terminalId, session } = parseCaller(word);
-    const named = this.byTerminal(terminalId);
-    // A chat's agent serves nobody else.
-    if (!session || (named && !(named instanceof TerminalPane))) return named;
-    return clientOfCommand(this.terminals(), named, session);
+  /** The pane that a command was run in. Its caller has been through `withCheckedCallers`. */
+  byCaller(caller: string | undefined): Pane | undefined {
+    return this.byTerminal(caller);
+  }
+
+  /** Its pane has closed, and its processes are being ended. */
+  isClosing(terminalId: string): boolean {
+    return [...this.closing.values()].includes(terminalId);
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
@@ -93,15 +96,16 @@ export class Panes {
       .all()
       .flatMap(({ command, daemon }) => (command && daemon ? { program: command, args: daemon.args } : []));
     const closing = Promise.resolve(ready)
-      .then(() => terminals.close(terminalId, daemons))
+      .then(() => serversToSpare(manifests))
+      .then((running) => terminals.close(terminalId, [...daemons, ...running]))
       .catch((error) => notices.add('error', `Could not end a closed pane's processes: ${messageOf(error)}`))
       .finally(() => this.closing.delete(closing));
-    this.closing.add(closing);
+    this.closing.set(closing, terminalId);
   }
 
   /** Resolves once the processes of every pane that has left the layout have ended. */
   async closed(): Promise<void> {
-    await Promise.all(this.closing);
+    await Promise.all(this.closing.keys());
   }
 
   /** For quitting. From here on nothing that happens to a terminal changes its pane, or what is saved of it. */
@@ -139,12 +143,16 @@ export class Panes {
     };
     pane.updated.on(announce);
     pane.updated.on(() => this.stirred.emit(pane));
-    if (pane instanceof TerminalPane) pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
+    if (pane instanceof TerminalPane) {
+      pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
+      pane.used.on(() => this.terminalUsed.emit(pane));
+    }
     announce();
     return pane;
   }
 
   private remove(pane: Pane): void {
+    this.aboutToClose.emit(pane);
     this.byId.delete(pane.id);
     this.byTerminalId.delete(pane.terminalId);
     this.discard(pane.terminalId, pane.close());

@@ -50,6 +50,7 @@ function hearingNote({ state }: Pane): string {
 async function catchUp(pane: TerminalPane): Promise<Obstacle | null> {
   if (pane.runner.ended) return obstacle('never', `nothing runs in ${pane.id}: ${pane.runner.ended}`);
   await Promise.all([pane.parts.terminals.sync(pane.terminalId), refreshProcesses()]);
+  await pane.inner.refresh();
   return null;
 }
 
@@ -166,6 +167,7 @@ export async function obstacleToCommand(pane: TerminalPane, pasted: string | nul
   const agent =
     reachesAgent && (state.session || tracker.manifest) ? state.agent : pane.busy && agentInForeground(pane);
   if (agent) return obstacle('never', `${agent} is running in ${id}; leave out --shell to prompt it`, 'refused');
+  if (pane.inner.obstacle) return obstacle('never', `keys may go astray in ${id}: ${pane.inner.obstacle}`, 'refused');
   const isAtShell = !!terminal && isAtPrompt(terminal);
   if (pasted !== null) return null;
   if (!isAtShell && showsOtherInterface(screen)) {

@@ -9,6 +9,7 @@ export async function whyKeysMissAgent(pane: TerminalPane): Promise<string | nul
   const noAgent = `no agent is ready in ${id}; start one, or use --shell to run a command`;
   if (state.suspended) return `${state.agent} is suspended in ${id}; continue it with fg`;
   if (state.agent === null || !busy) return noAgent;
+  if (pane.inner.obstacle) return `keys may not reach ${state.agent} in ${id}: ${pane.inner.obstacle}`;
   const foreground = terminal?.foreground;
   const hasHeadlessArgument =
     !state.report && foreground && tracker.manifest && isHeadless(tracker.manifest, foreground.argv);

@@ -41,6 +41,17 @@ export class Resumption {
     if (state.session?.id === this.resumable?.session && !tracker.manifest?.resume?.argv) this.record();
   }
 
+  /** The pane has ceased to show its agent, which goes on elsewhere. */
+  forget(): void {
+    this.resumable = null;
+    this.hadSession = false;
+  }
+
+  /** The pane has begun to show an agent that was already running. */
+  followSession(): void {
+    this.record();
+  }
+
   /** Most agents say the same goodbye to the user as to a shutdown, or none, so the user's keys have to tell. */
   followOccupant(): void {
     const { state } = this.pane;

@@ -69,7 +69,7 @@ export class Runner {
 
   typed(data: string): void {
     this.typedAt = Date.now();
-    const { terminal } = this.pane;
+    const terminal = this.pane.ownTerminal;
     // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
     if (terminal && !terminal.shell && SUSPEND_KEY.test(data)) void keepGoing(terminal.pid);
   }
@@ -98,7 +98,7 @@ export class Runner {
   /** `force` agrees to go on without what cannot be repeated. */
   async resume(force = false): Promise<void> {
     await this.started();
-    const { id, terminal } = this.pane;
+    const { id, ownTerminal: terminal } = this.pane;
     const { resumable } = this.pane.resumption;
     if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
     // The shell makes way for the agent, and would take its jobs with it.

@@ -1,9 +1,9 @@
 // Which pane a command means.
 import { pickTarget } from '../../protocol/bus';
-import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
 import type { BusEntry } from '../../protocol/status';
 import type { Manifests } from '../agents/manifests';
+import { UNPLACED } from './attribution/callers';
 import { namedEntryOf } from './bus';
 import type { Pane } from './pane';
 import type { Panes } from './panes';
@@ -26,7 +26,7 @@ export function resolveTarget({ target, caller }: Targeted, { panes, manifests, 
     if (own) return own;
     throw new CodemuxError(
       'not_found',
-      `${panes.byTerminal(parseCaller(caller).terminalId) ? 'a shared daemon hides which pane this is' : 'this is not a Codemux pane'}, so name the one you mean; see codemux pane list`,
+      `${caller === UNPLACED ? 'a shared daemon or a multiplexer hides which pane this is' : 'this is not a Codemux pane'}, so name the one you mean; see codemux pane list`,
     );
   }
   const exact = panes.find(target) ?? panes.byTerminal(target);

@@ -3,10 +3,12 @@ import { CodemuxError } from '../../protocol/errors';
 import { shellQuote } from '../../protocol/text';
 import type { Hook } from '../agents/adapter';
 import { isBlocked } from '../status/state';
+import { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { Excerpt, ExcerptStyle, TerminalEvent, TerminalInfo } from '../terminals/types';
 import type { Revivals } from '../workspaces/revivals';
+import { InnerView } from './attribution/inner-view';
 import { isAtPrompt, programName, runningIn } from './foreground';
 import { Jobs } from './jobs';
 import type { LaunchRequest } from './launcher';
@@ -25,7 +27,10 @@ const INPUT_KEPT = 4096;
 export class TerminalPane extends Pane {
   /** Sends take turns, or their pastes and Enters would interleave. */
   readonly sends = new Queue();
-  readonly witness = new Witness(this.terminalId, this.tracker, this.parts, () => this.publish());
+  /** It has had keys that may change what it shows, or its terminal has changed. */
+  readonly used = new Emitter();
+  readonly inner = new InnerView();
+  readonly witness = new Witness(this.terminalId, this.tracker, this.parts, () => this.publish(), this.inner);
   readonly runner: Runner = new Runner(this);
   readonly monitors: Monitors = new Monitors(this, terminalReach(this));
   readonly resumption: Resumption = new Resumption(this, this.saved?.resumable ?? null);
@@ -41,7 +46,13 @@ export class TerminalPane extends Pane {
     this.witness.settledSerial = this.saved?.settledSerial ?? null;
   }
 
+  /** Under a multiplexer or a wrapper, this has the processes of the terminal that the pane shows. */
   get terminal(): TerminalInfo | undefined {
+    const own = this.ownTerminal;
+    return own && this.inner.apply(own);
+  }
+
+  get ownTerminal(): TerminalInfo | undefined {
     return this.parts.terminals.get(this.terminalId);
   }
 
@@ -53,7 +64,8 @@ export class TerminalPane extends Pane {
   }
 
   get pid(): number | null {
-    return this.terminal && !this.terminal.exit ? this.terminal.pid : null;
+    const own = this.ownTerminal;
+    return own && !own.exit ? own.pid : null;
   }
 
   get agentProcess(): ProcessRef | null {
@@ -82,7 +94,7 @@ export class TerminalPane extends Pane {
   }
 
   running(): string[] {
-    return this.terminal ? runningIn(this.terminal) : [];
+    return this.ownTerminal ? runningIn(this.ownTerminal) : [];
   }
 
   deliver<Before>(delivery: Delivery, observe: (pane: Pane) => Before): Promise<Before> {
@@ -98,6 +110,8 @@ export class TerminalPane extends Pane {
   typed(data: string): void {
     const before = this.state;
     this.runner.typed(data);
+    if (this.inner.visible || data.includes('\r')) this.used.emit();
+    if (!this.inner.receives(data)) return;
     this.promptWatch.typed(data);
     this.typedLine.note(data, this.terminal?.foreground?.pid, isBlocked(before));
     this.tracker.input(Date.now(), data);
@@ -121,7 +135,8 @@ export class TerminalPane extends Pane {
     if (event.type === 'lost') this.runner.lost();
     else if (event.type === 'reported') this.witness.reported(event.terminal);
     else if (event.terminal.exit) this.runner.exited(event.terminal);
-    else this.witness.changed(event.terminal);
+    else this.witness.changed(this.inner.apply(event.terminal));
+    this.used.emit();
     this.publish();
   }
 

@@ -51,7 +51,9 @@ export function typeInto<Before>(
   return pane.sends.run(async () => {
     await pane.runner.started();
     await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, patience);
-    await terminals.paste(pane.terminalId, text);
+    // A multiplexer takes these for one of its terminals, whatever its client shows or does with keys meanwhile.
+    const keyboard = pane.inner.current?.keyboard;
+    await (keyboard?.paste(text) ?? terminals.paste(pane.terminalId, text));
     pane.typed(`\x1b[200~${text}\x1b[201~`);
     if (!shell) {
       await awaitPasted();
@@ -60,7 +62,7 @@ export function typeInto<Before>(
     await awaitPasted();
     const before = beforeEnter(pane);
     pane.typed('\r');
-    await terminals.press(pane.terminalId, ['Enter']);
+    await (keyboard?.pressEnter() ?? terminals.press(pane.terminalId, ['Enter']));
     return before;
   });
 }

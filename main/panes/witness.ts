@@ -4,11 +4,13 @@ import type { FileState, Hook } from '../agents/adapter';
 import { isHeadless } from '../agents/manifests';
 import { meaningOfTitle } from '../agents/titles';
 import type { Translation } from '../agents/translator';
+import { type Handover, movedIn, movedOut, movedToDaemon } from '../status/handover';
 import { isBlocked } from '../status/state';
 import type { Tracker } from '../status/tracker';
 import { type ProcessRef, processInfo, refOf, seemsAlive } from '../system/processes';
 import type { TerminalInfo } from '../terminals/types';
 import { AgentFiles } from './agent-files';
+import type { InnerView } from './attribution/inner-view';
 import { foregroundNow, isAtPrompt } from './foreground';
 import type { PaneParts } from './pane';
 
@@ -33,6 +35,7 @@ export class Witness {
     private readonly tracker: Tracker,
     private readonly parts: PaneParts,
     private readonly onLateChange: () => void,
+    private readonly inner: InnerView,
   ) {
     this.files = new AgentFiles(
       tracker,
@@ -90,6 +93,30 @@ export class Witness {
     // A report with no process of its own to outlive lasts until the next command has run.
     const { agent, session, turn } = this.tracker.state;
     if (returned && agent && !session && !turn && !isBlocked(this.tracker.state)) this.left(true);
+  }
+
+  /** The pane now speaks for another terminal, which it shows through the processes in `relays`. */
+  switched(terminal: TerminalInfo, relays: number[]): void {
+    if (this.process && relays.includes(this.process.pid)) {
+      this.process = null;
+      this.tracker.moved(Date.now(), 'it went on in another terminal', movedToDaemon);
+      this.adopt();
+    }
+    this.title = '';
+    this.changed(terminal);
+  }
+
+  movedOut(): void {
+    const at = Date.now();
+    this.process = null;
+    this.files.close();
+    this.tracker.moved(at, 'the pane no longer shows its agent', (state) => movedOut(state, at));
+  }
+
+  movedIn(handover: Handover, process: ProcessRef): void {
+    this.process = process;
+    this.isNewcomer = false;
+    this.tracker.moved(Date.now(), 'the pane has begun to show this agent', (state) => movedIn(state, handover));
   }
 
   /** While a turn is open: an agent may die, or stop, without a word. */
@@ -161,7 +188,8 @@ export class Witness {
   }
 
   private holder(): ProcessRef | null {
-    const terminal = this.parts.terminals.get(this.terminalId);
+    const own = this.parts.terminals.get(this.terminalId);
+    const terminal = own && this.inner.apply(own);
     const foreground = terminal && foregroundNow(terminal);
     return foreground && !isAtPrompt(terminal, foreground)
       ? { pid: foreground.pid, started: foreground.started }
@@ -193,7 +221,7 @@ export class Witness {
       return;
     }
     this.left(false);
-    this.greet(terminal);
+    this.greet(this.inner.apply(terminal));
     this.onLateChange();
   }
 }

@@ -17,6 +17,7 @@ import { reduce } from './reducer';
 import type { Happening, Speaker } from './signal';
 import { DEFAULT_TTL_MS, type PaneState } from './state';
 import { progressClearedLine, reportLine, type TraceLine, titleLine } from './trace';
+import { conclude } from './verdict';
 
 const EVIDENCE_KEPT = 100;
 
@@ -160,6 +161,18 @@ export class Tracker {
     this.state = reduce(before, { ...happening, at, why });
     const { shown, alert, agent } = this.state;
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
+  }
+
+  /** The pane has begun or ceased to show an agent that runs in another terminal. `move` is one of handover.ts. */
+  moved(at: number, why: string, move: (state: PaneState) => PaneState): void {
+    this.followClock(at);
+    const before = this.state;
+    this.state = conclude(move(before), { at, why });
+    if (this.state.agent === null) {
+      this.records = [];
+      this.translator.forget();
+    }
+    this.note(at, why, before);
   }
 
   /** Comes before any signal, and before a deadline is compared with the clock. */

@@ -99,6 +99,11 @@ class KeptTerminals implements Terminals, LinkListener {
     return this.get(id) ?? info;
   }
 
+  announceOutput(id: string): void {
+    const link = this.held.get(id)?.link;
+    if (link?.build === this.build) link.notify('announceOutput', { id });
+  }
+
   write(id: string, data: string, binary?: boolean): void {
     this.held.get(id)?.link.notify('write', { id, data, binary });
   }

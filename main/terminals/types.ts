@@ -109,6 +109,8 @@ export interface Terminals {
   close(id: string, spared?: Daemon[]): Promise<void>;
   /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */
   sync(id: string): Promise<TerminalInfo>;
+  /** Has a `changed` event sent at the next output, once. A keeper of another build may send none. */
+  announceOutput(id: string): void;
   write(id: string, data: string, binary?: boolean): void;
   /** As one bracketed paste where the program has asked for that. The text cannot end the paste early. */
   paste(id: string, text: string): Promise<void>;

@@ -20,6 +20,8 @@ export interface Methods {
   /** Saves and forgets a terminal whose process has ended, so that another keeper can start it. */
   release(params: { id: string }): void;
   sync(params: { id: string }): TerminalInfo;
+  /** Has a `changed` event sent at the terminal's next output. The keeper of 0.1.0 lacks this. */
+  announceOutput(params: { id: string }): void;
   write(params: { id: string; data: string; binary?: boolean }): void;
   paste(params: { id: string; text: string }): void;
   press(params: { id: string; keys: string[] }): void;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { Adapter, FileState } from '../adapter';
 import { plainReport } from '../program-reports';
+import { daemonSession, launchArgs } from './daemon-session';
 import { happeningsOf } from './hooks';
 import { payloadSchema } from './payload';
 
@@ -18,6 +19,8 @@ const FILE_STATES = new Map<string, FileState>([
 ]);
 
 export const claudeAdapter: Adapter = {
+  daemonSession,
+  launchArgs,
   listen:
     () =>
     ({ payload: raw, env, happenings }) => {

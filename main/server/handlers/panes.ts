@@ -1,6 +1,5 @@
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
-import { isRunByAgent } from '../../panes/callers';
 import { CHROME_LINES, compact } from '../../panes/compact';
 import { send } from '../../panes/send';
 import { asTerminal } from '../../panes/terminal-pane';
@@ -81,7 +80,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));
-      if (isRunByAgent(request, panes) && isBlocked(pane.state) && !settings.current.agents_may_answer) {
+      if (request.by_agent && isBlocked(pane.state) && !settings.current.agents_may_answer) {
         throw new CodemuxError(
           'agent_blocked',
           `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,

@@ -1,7 +1,6 @@
 import { CodemuxError } from '../../../protocol/errors';
 import type { InboxItem } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
-import { isRunByAgent } from '../../panes/callers';
 import type { Pane } from '../../panes/pane';
 import type { Sender } from '../../questions/ledger';
 import type { Services } from '../../services';
@@ -36,9 +35,9 @@ export function questionHandlers({ questions, ledger, panes, settings, resolve }
       pane?.tell(`its question was ${ended.state}`, { type: 'askClosed', id });
       return { id, ...ended };
     },
-    'question.answer': ({ question_id, choices = [], text = null, ...runner }) => {
+    'question.answer': ({ question_id, choices = [], text = null, by_agent }) => {
       const isPermission = questions.find(question_id)?.kind === 'permission';
-      if (isPermission && isRunByAgent(runner, panes) && !settings.current.agents_may_answer) {
+      if (isPermission && by_agent && !settings.current.agents_may_answer) {
         throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
       }
       if (!questions.answer(question_id, { choices, text })) throw tooLate(ledger.get(question_id));

@@ -1,5 +1,4 @@
 import { CodemuxError } from '../../../protocol/errors';
-import { isRunByAgent } from '../../panes/callers';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
 
@@ -8,8 +7,8 @@ export function remoteHandlers({ remote, panes }: Services) {
   const followers = new WeakSet<Connection>();
 
   // With a device of its own, an agent could answer its own permissions.
-  const refuseAgents = (caller: string | undefined, by_agent: boolean | undefined) => {
-    if (!isRunByAgent({ caller, by_agent }, panes)) return;
+  const refuseAgents = (by_agent: boolean | undefined) => {
+    if (!by_agent) return;
     throw new CodemuxError('refused', 'an agent may not pair a device or open Codemux to one; ask the user');
   };
 
@@ -21,12 +20,12 @@ export function remoteHandlers({ remote, panes }: Services) {
       return remote.state();
     },
     'remote.on': ({ caller, by_agent, ...change }) => {
-      refuseAgents(caller, by_agent);
+      refuseAgents(by_agent);
       return remote.turnOn(change);
     },
     'remote.off': () => remote.turnOff(),
     'remote.pair': async ({ caller, by_agent, access, name, ttl_ms, ...change }) => {
-      refuseAgents(caller, by_agent);
+      refuseAgents(by_agent);
       const { url } = await remote.turnOn(change);
       const { code, expires_at } = devices.codes.issue({ access, name, shownIn: panes.byCaller(caller)?.id }, ttl_ms);
       // In the fragment, which reaches neither a proxy's log nor the server that draws a link's preview.

@@ -63,6 +63,9 @@ export const inputOf = (pid: number): string | null => platform.stream(pid, 0);
 export const streamsOf = (pid: number): string[] =>
   ([0, 1, 2] as const).flatMap((fd) => platform.stream(pid, fd) ?? []);
 
+/** Whether the process has this file open, under any descriptor. Windows does not tell. */
+export const hasOpen = (pid: number, file: string): Promise<boolean> => platform.hasOpen(pid, file);
+
 /** Parents before their children. */
 export function descendantsOf(pid: number, table = allProcesses()): ProcessInfo[] {
   // Pid 0 stands for "no parent", and is its own parent on macOS and Windows.

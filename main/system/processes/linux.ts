@@ -1,5 +1,6 @@
 // Linux: /proc is always current and takes microseconds to read, so nothing is cached.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { commandLineFrom, environmentFrom } from './command-line';
 import type { Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
@@ -56,6 +57,10 @@ export const linux: Platform = {
   refresh: async () => true,
   loadArgsAndEnv: async () => {},
   loadOpenFiles: async () => {},
+  async hasOpen(pid, file) {
+    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+    return descriptors.some((fd) => follow(pid, `fd/${fd}`) === file);
+  },
 
   hasEnded({ pid, started }) {
     const fields = statOf(pid);

@@ -107,6 +107,15 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
     if (living.length > 0) await this.readOpenFiles(living);
   }
 
+  async hasOpen(pid: number, file: string): Promise<boolean> {
+    const result = await this.run('lsof', ['-n', '-P', '-w', '-p', String(pid), '-Ffn'], BASE_ENV);
+    return [
+      ...(parseOpenFiles(result?.output ?? '')
+        .get(pid)
+        ?.values() ?? []),
+    ].includes(file);
+  }
+
   override commandLine(pid: number): CommandLine | null {
     const row = this.living(pid);
     return row?.details.commandLine ?? row?.commandLine ?? null;

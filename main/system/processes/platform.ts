@@ -30,6 +30,7 @@ export interface Platform {
   loadArgsAndEnv(pids: number[]): Promise<void>;
   /** Loads the working folder and the standard streams. */
   loadOpenFiles(pids: number[]): Promise<void>;
+  hasOpen(pid: number, file: string): Promise<boolean>;
 
   /** True only on proof. */
   hasEnded(ref: ProcessRef): boolean;

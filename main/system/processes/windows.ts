@@ -80,6 +80,7 @@ export class Windows extends Snapshot implements Platform {
 
   loadArgsAndEnv = async () => {};
   loadOpenFiles = async () => {};
+  hasOpen = async () => false;
   environment = () => null;
   cwd = () => null;
   stream = () => null;

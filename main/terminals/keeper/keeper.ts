@@ -52,6 +52,9 @@ export class Keeper {
       this.forget(terminal);
     },
     sync: ({ id }) => this.find(id).sync(),
+    announceOutput: ({ id }) => {
+      this.find(id).announcesOutput = true;
+    },
     write: ({ id, data, binary }) => {
       const terminal = this.find(id);
       if (!terminal.viewers.isEmpty) this.typing.sawKey();

@@ -38,6 +38,8 @@ export class Terminal {
   unsavedSince = performance.now();
   /** How long the last save took. */
   saveCostMs = 0;
+  /** The app waits to hear of the next output. */
+  announcesOutput = false;
   private readonly screen: Screen;
   private readonly pty: Pty;
   private readonly observer: Observer;
@@ -53,6 +55,8 @@ export class Terminal {
       onOutput: (data) => {
         this.show(data);
         onOutput();
+        if (this.announcesOutput && !this.disposed) onEvent({ type: 'changed', terminal: this.info });
+        this.announcesOutput = false;
         this.giveWay(giveWayMs());
       },
       onExit: (exit) => {

@@ -1,18 +1,19 @@
 // Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
-import type { Hook } from '../agents/adapter';
-import { plainHappenings } from '../agents/events';
-import { hasArgument, isHeadless, type Manifest } from '../agents/manifests';
-import { eventOf, sessionOf } from '../agents/translator';
-import type { Pane } from './pane';
-import type { TerminalPane } from './terminal-pane';
+import type { Hook } from '../../agents/adapter';
+import { plainHappenings } from '../../agents/events';
+import { hasArgument, isHeadless, type Manifest } from '../../agents/manifests';
+import { eventOf, sessionOf } from '../../agents/translator';
+import type { Pane } from '../pane';
+import type { TerminalPane } from '../terminal-pane';
 
 /** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
 const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 
-function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
+/** Its agent is a client of a daemon that gives its sessions no terminals. */
+export function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
   const argv = terminal?.foreground?.argv ?? [];
-  if (!manifest?.daemon || state.session?.instance) return false;
+  if (!manifest?.daemon || manifest.daemon.terminals || state.session?.instance) return false;
   return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);
 }
 

@@ -1,0 +1,38 @@
+// Checks the caller of each request once, so that handlers can take it at its word.
+import type { Handlers } from '../../server/connection';
+import type { Attribution } from './attribution';
+
+interface CallerParams {
+  target?: string;
+  caller?: string;
+  by_agent?: boolean;
+}
+
+/** Takes the place of a caller that has a pane's variables, but cannot be tied to any pane. */
+export const UNPLACED = 'unplaced';
+
+/** These refuse an agent. */
+const GUARDED = ['question.answer', 'pane.keys', 'remote.on', 'remote.pair'];
+
+/** After this, `caller` is the terminal id of the pane that the command provably runs in, and `by_agent` is complete. */
+export function withCheckedCallers<Some extends Partial<Handlers>>(handlers: Some, attribution: Attribution): Some {
+  const checked = Object.entries(handlers).map(([method, handler]) => {
+    const handle = handler as (params: CallerParams, connection: unknown) => unknown;
+    async function checkAndHandle(params: CallerParams, connection: unknown) {
+      const { pane, named, isRunByAgent } = await attribution.placeCommand(params.caller);
+      const caller = pane?.terminalId ?? (named && UNPLACED);
+      return handle(
+        { ...params, caller, ...(GUARDED.includes(method) && isRunByAgent && { by_agent: true }) },
+        connection,
+      );
+    }
+    const needsCheck = ({ caller, target }: CallerParams) =>
+      caller !== undefined && (target === undefined || GUARDED.includes(method));
+    return [
+      method,
+      (params: CallerParams, connection: unknown) =>
+        (params && needsCheck(params) ? checkAndHandle : handle)(params, connection),
+    ];
+  });
+  return Object.fromEntries(checked);
+}

@@ -1,0 +1,176 @@
+// Follows which inner terminal each pane speaks for, and has agents moved between the panes and the bus to match.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { adapterFor } from '../../agents/adapters';
+import type { Manifests } from '../../agents/manifests';
+import type { LiveBus } from '../../bus/live-bus';
+import { Emitter } from '../../system/emitter';
+import { allProcesses, environmentOf, type ProcessInfo, processInfo, refreshProcesses } from '../../system/processes';
+import { batched } from '../../system/processes/batch';
+import { Queue } from '../../system/queue';
+import { foregroundNow, isAtPrompt } from '../foreground';
+import type { Panes } from '../panes';
+import { TerminalPane } from '../terminal-pane';
+import { claimDaemonSessions, hasAgentOnOtherTerminal, moveIn, moveOut } from './moves';
+import { type Scan, type ShownTerminal, terminalsShownBy } from './shown-terminal';
+
+/** Gathers the events of one change, and limits how often a terminal with steady output is looked into. */
+const LOOK_AFTER_MS = 300;
+/** A server that is slower than this holds nobody up, and what it last said stands meanwhile. */
+const PATIENCE_MS = 700;
+
+interface Parts {
+  panes: Panes;
+  manifests: Manifests;
+  bus: LiveBus;
+}
+
+export class ShownAgents {
+  /** A pane has begun or ceased to speak for some terminal. */
+  readonly moved = new Emitter();
+  private readonly queue = new Queue();
+  private readonly readers = new WeakMap<TerminalPane, () => Promise<void>>();
+  private readonly due = new Set<TerminalPane>();
+  private timer: NodeJS.Timeout | undefined;
+  private table: ProcessInfo[] | null = null;
+
+  constructor(private readonly parts: Parts) {
+    const { panes, bus } = parts;
+    panes.terminalUsed.on((pane) => this.lookSoon(pane));
+    panes.aboutToClose.on((pane) => {
+      if (!(pane instanceof TerminalPane) || !pane.inner.current?.isOnServer) return;
+      moveOut(pane, null, bus);
+      this.moved.emit();
+      for (const other of panes.terminals()) if (other.inner.visible) this.lookSoon(other);
+    });
+    for (const pane of panes.terminals()) this.lookSoon(pane);
+  }
+
+  paneShowing(tty: string | null): TerminalPane | undefined {
+    return this.parts.panes.terminals().find(({ inner }) => !!tty && inner.current?.tty === tty);
+  }
+
+  /** Also a pane that shows this terminal beside the one that it speaks for. */
+  paneWithOnScreen(tty: string): TerminalPane | undefined {
+    return this.parts.panes.terminals().find(({ inner }) => inner.visible?.some((one) => one.tty === tty));
+  }
+
+  /** Looks into every pane, and then runs the job before anything else moves. An agent was just heard on `agentTty`. */
+  whileCurrent<Outcome>(agentTty: string | null, job: () => Outcome | Promise<Outcome>): Promise<Outcome> {
+    const panes = this.parts.panes.terminals().filter((pane) => this.mayShowAnother(pane));
+    return this.look(panes, agentTty, job);
+  }
+
+  /** For a pane that is about to be typed into. */
+  private async lookInto(pane: TerminalPane): Promise<void> {
+    pane.inner.usedAt = performance.now();
+    if (this.mayShowAnother(pane)) await this.look([pane], null, () => {});
+  }
+
+  private lookSoon(pane: TerminalPane): void {
+    pane.inner.refresh = () => this.lookInto(pane);
+    if (!this.mayShowAnother(pane)) return;
+    this.due.add(pane);
+    this.timer ??= setTimeout(() => {
+      const panes = [...this.due];
+      this.due.clear();
+      this.timer = undefined;
+      void this.look(panes, null, () => {});
+    }, LOOK_AFTER_MS).unref();
+  }
+
+  /** Starts no program, and rules out most panes. */
+  private mayShowAnother(pane: TerminalPane): boolean {
+    const { ownTerminal: terminal, inner, closed, parts } = pane;
+    if (closed) return false;
+    if (inner.visible !== null || hasAgentOnOtherTerminal(pane)) return true;
+    if (!terminal?.foreground || isAtPrompt(terminal)) return false;
+    const { pid, argv } = terminal.foreground;
+    const agent = parts.manifests.runBy(argv)?.agent;
+    const env = () => ({ ...parts.launcher.loginEnvironment, ...environmentOf(pid) });
+    return !agent || !!adapterFor(agent)?.daemonSession?.({ pid, argv, title: terminal.title, env: env() });
+  }
+
+  private async look<Outcome>(panes: TerminalPane[], agentTty: string | null, job: () => Outcome | Promise<Outcome>) {
+    const reads = Promise.all(panes.map((pane) => this.read(pane)));
+    const isLate = await Promise.race([reads.then(() => false), sleep(PATIENCE_MS, true, { ref: false })]);
+    if (isLate) void reads.then(() => this.queue.run(async () => this.assign(null)));
+    return this.queue.run(async () => {
+      this.assign(agentTty);
+      return job();
+    });
+  }
+
+  private read(pane: TerminalPane): Promise<void> {
+    const read = this.readers.get(pane) ?? batched(() => this.readNow(pane));
+    this.readers.set(pane, read);
+    return read();
+  }
+
+  private async readNow(pane: TerminalPane): Promise<void> {
+    const { ownTerminal: terminal, inner } = pane;
+    inner.mayBeStale = false;
+    if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
+    const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
+    const scan: Scan = { manifests: this.parts.manifests, table: () => this.sharedTable() };
+    // A multiplexer changes windows without any event, but not without redrawing.
+    const hadServer = inner.visible?.some(({ isOnServer }) => isOnServer) || inner.visible?.length === 0;
+    if (hadServer) pane.parts.terminals.announceOutput(pane.terminalId);
+    // A server that does not answer has not stopped showing anything.
+    const unchanged = () => (foreground?.pid === inner.client ? inner.visible : null);
+    inner.visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
+    inner.client = foreground?.pid;
+    // The first look at a client did not ask to hear of output.
+    if (!hadServer && inner.visible && inner.visible.every(({ isOnServer }) => isOnServer)) this.lookSoon(pane);
+  }
+
+  /** The panes that are read together share one table. */
+  private sharedTable(): ProcessInfo[] {
+    if (!this.table) setImmediate(() => (this.table = null));
+    this.table ??= allProcesses();
+    return this.table;
+  }
+
+  private assign(agentTty: string | null): void {
+    const { panes, bus } = this.parts;
+    const nested = panes
+      .terminals()
+      .filter((pane) => !pane.closed && (pane.inner.visible || pane.inner.current || hasAgentOnOtherTerminal(pane)));
+    if (nested.length === 0) return;
+    const processes = [
+      ...nested.map(({ witness }) => witness.process),
+      ...bus.agentRecords().map(([, { process }]) => process),
+    ];
+    const agentTtys = new Set([agentTty, ...processes.map((one) => one && processInfo(one.pid)?.tty)]);
+    const wanted = nested.map((pane) => ({ pane, terminal: this.choose(pane, agentTtys) }));
+
+    // An open session outranks one that is only listed. Then the pane used last, and then the one that has it, wins.
+    const rank = ({ pane: { inner }, terminal }: (typeof wanted)[number]) =>
+      terminal?.obstacle && !terminal.focused ? -1 : inner.usedAt + Number(inner.current?.tty === terminal?.tty) / 1000;
+    const taken = new Set<string>();
+    const next = new Map<TerminalPane, ShownTerminal | null>();
+    for (const { pane, terminal } of wanted.sort((a, b) => rank(b) - rank(a))) {
+      next.set(pane, terminal && !taken.has(terminal.tty) ? terminal : null);
+      if (terminal) taken.add(terminal.tty);
+    }
+
+    const hasMoved = nested.some((pane) => pane.inner.current?.tty !== next.get(pane)?.tty);
+    for (const [pane, terminal] of next) moveOut(pane, terminal, bus);
+    for (const [pane, terminal] of next) moveIn(pane, terminal, bus);
+    if (claimDaemonSessions(nested, bus) || hasMoved) this.moved.emit();
+  }
+
+  /** A pane has one status. It is that of the agent with the focus, or else of any agent on screen. */
+  private choose({ inner }: TerminalPane, agentTtys: Set<string | null | undefined>): ShownTerminal | undefined {
+    const visible = inner.visible ?? [];
+    const agents = visible.filter(
+      ({ tty, foreground }) => agentTtys.has(tty) || this.parts.manifests.runBy(foreground?.argv ?? []),
+    );
+    const hasFocus = ({ focused, isOnServer }: ShownTerminal) => focused && isOnServer;
+    return (
+      agents.find(hasFocus) ??
+      agents.find(({ tty }) => tty === inner.current?.tty) ??
+      agents[0] ??
+      visible.find(hasFocus)
+    );
+  }
+}

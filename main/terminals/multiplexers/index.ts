@@ -1,0 +1,8 @@
+import { dtach } from './dtach';
+import type { Multiplexer } from './multiplexer';
+import { screen } from './screen';
+import { tmux } from './tmux';
+
+export type { InnerTerminal, Keyboard } from './multiplexer';
+
+export const MULTIPLEXERS: Multiplexer[] = [tmux, screen, dtach];

@@ -1,0 +1,58 @@
+// A multiplexer runs programs in terminals that belong to its server, and shows them through any number of clients.
+import { execFile } from 'node:child_process';
+import { argvOf, cwdOf, environmentOf, loadArgsAndEnv, loadOpenFiles, type ProcessInfo } from '../../system/processes';
+import { findExecutable } from '../executables';
+
+const ANSWERS_WITHIN_MS = 3000;
+
+/** Types into one terminal, wherever the keys of the client would go. */
+export interface Keyboard {
+  /** As a bracketed paste, where the program takes those. The text must hold no control characters. */
+  paste(text: string): Promise<void>;
+  pressEnter(): Promise<void>;
+}
+
+/** A terminal that a client shows. */
+export interface InnerTerminal {
+  /** Its first process. */
+  pid: number;
+  /** What is typed into the client goes here. */
+  focused: boolean;
+  /** Absent where titles and reports pass through to the client's terminal. */
+  title?: string;
+  keyboard?: Keyboard;
+  /** Why nothing should be typed here, as a clause. */
+  obstacle?: string;
+  /** The characters that make the next key a command of the multiplexer. */
+  prefixes?: string[];
+}
+
+export interface Multiplexer {
+  /** Both are told by the command line. A server has no terminal, and a client has one. */
+  isServer(argv: string[]): boolean;
+  isClient(argv: string[]): boolean;
+  /** Rejects if the server does not answer. */
+  shownBy(client: ProcessInfo, table: () => ProcessInfo[]): Promise<InnerTerminal[]>;
+}
+
+export type RunCommand = (args: string[], input?: string) => Promise<string>;
+
+/** The client's own program, folder and variables, since those choose the server and must match its version. */
+export async function launchOf({ pid }: ProcessInfo) {
+  await Promise.all([loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
+  const env = environmentOf(pid);
+  const [program = ''] = argvOf(pid);
+  const file = findExecutable(program, env);
+  if (!file) throw new Error(`cannot find ${program}`);
+  return { file, env, cwd: cwdOf(pid) ?? '/', timeout: ANSWERS_WITHIN_MS, killSignal: 'SIGKILL' as const };
+}
+
+export async function commandOf(client: ProcessInfo, firstArgs: string[]): Promise<RunCommand> {
+  const { file, ...options } = await launchOf(client);
+  return (args, input) =>
+    new Promise((resolve, reject) => {
+      execFile(file, [...firstArgs, ...args], options, (error, output) => (error ? reject(error) : resolve(output)))
+        .stdin?.on('error', () => {})
+        .end(input);
+    });
+}
