@@ -106,7 +106,7 @@ test('an interrupt or a refusal elsewhere gives Idle, with no word of a finish',
 });
 
 test('a background shell gives Monitoring, and after Stop it stays dark', async ({ claude, codemux, window }) => {
-  const { page, pane } = await inBackground({ claude, codemux, window });
+  const { page, pane, elsewhere } = await inBackground({ claude, codemux, window });
   await codemux.cli('send', pane, 'mock:bg bash job.sh');
   await claude.approve(pane);
   await expect(card(page, pane)).toContainText('Monitoring');
@@ -119,8 +119,10 @@ test('a background shell gives Monitoring, and after Stop it stays dark', async 
   expect(looked).toMatchObject({ status: 'monitoring', state: 'idle' });
 
   const job = await jobPid(codemux);
+  const { parked } = await codemux.json('workspace', 'snooze', looked.workspace_id);
   await page.getByTestId('monitoring-bar').getByRole('button', { name: 'Stop' }).click();
   await expect(page.getByTestId('monitoring-bar')).toBeHidden();
+  await codemux.call('pane.activate', { target: elsewhere });
   await expect.poll(() => isRunning(job)).toBe(false);
   // Claude answers the task's end with a turn of its own, which does not lift the Stop.
   const sinceStop = async () => {
@@ -132,7 +134,11 @@ test('a background shell gives Monitoring, and after Stop it stays dark', async 
   expect((await sinceStop()).map(({ status }) => status)).not.toContain('monitoring');
   expect((await codemux.run(['monitor', 'start', '--pane-id', pane])).code).toBe(1);
   expect(isRunning(agent)).toBe(true);
+  // Nor does that turn wake the workspace, or alert.
+  expect((await codemux.json('workspace', 'list'))[0]).toMatchObject({ workspace_id: looked.workspace_id, parked });
+  expect(await codemux.alerts(pane)).toEqual(['needs_you', 'finished']);
 
+  await codemux.call('pane.activate', { target: pane });
   await codemux.cli('send', pane, 'mock:bash codemux monitor start --reason "CI for the fix"');
   await claude.approve(pane);
   await expect(page.getByTestId('monitoring-bar')).toContainText('CI for the fix');

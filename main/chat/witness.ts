@@ -141,8 +141,11 @@ export class ChatWitness {
 
   private leave(failure: string | null): Evidence {
     this.inTurn = false;
+    // As a turn of its own, this failure is not taken for a second report of one that the user has just seen.
+    const isNew = failure !== null && this.tracker.state.shown.status === 'monitoring';
     return [
       'its process ended',
+      ...(isNew ? [{ type: 'turnStarted', prompt: null } as const] : []),
       failure === null ? { type: 'turnAborted' } : { type: 'turnFailed', cause: asDetail(failure) },
       ...this.forget(() => true),
       ...this.tracker.state.tasks.map(({ id }): Happening => ({ type: 'taskEnded', id })),
