@@ -176,6 +176,10 @@ test('a full disk refuses changes with its cause, and loses nothing', async ({ c
     await second.finish();
     expect(await codemux.status(second.pane)).toBe('review');
     expect(await noticesOf(codemux)).toContain('the disk is full');
+    expect(await codemux.run(['quit', '--terminals'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/result and session of .*w2:p1.*the disk is full.*scrollback cannot be saved/),
+    });
 
     // What could not be saved is saved once there is room, with no further event.
     rmSync(filler);
@@ -185,7 +189,7 @@ test('a full disk refuses changes with its cause, and loses nothing', async ({ c
     await codemux.serve();
     expect(await codemux.json('workspace', 'list')).toMatchObject([{ status: 'review' }, { status: 'review' }]);
   } finally {
-    await codemux.run(['quit', '--terminals']);
+    await codemux.run(['quit', '--terminals', '--force']);
     spawnSync('umount', ['--lazy', codemux.codemuxHome]);
   }
 });

@@ -13,6 +13,7 @@ import {
   signalGroup,
 } from '../system/processes';
 import { runIfKilled, type Watchdog } from '../system/watchdog';
+import { platform, spawnOptionsOf } from '../terminals/platform';
 import { currentProcessIndex, gatherCallers, MARK } from './process-index';
 
 const WINDOWS = process.platform === 'win32';
@@ -39,10 +40,9 @@ export class ProviderProcess {
   private readonly watchdog: Watchdog | null;
 
   constructor(program: string, args: string[], cwd: string, env: Record<string, string>) {
-    // Windows runs a batch file only through its shell.
-    const shell = WINDOWS && /\.(cmd|bat)$/i.test(program);
-    const options = { cwd, env: { ...env, [MARK]: this.mark }, detached: !WINDOWS, windowsHide: true, shell };
-    const child = spawn(shell ? `"${program}"` : program, args, options);
+    const command = platform.command(program, args);
+    const options = { cwd, env: { ...env, [MARK]: this.mark }, detached: !WINDOWS, windowsHide: true };
+    const child = spawn(command.file, command.args, { ...options, ...spawnOptionsOf(command) });
     this.child = child;
     if (child.pid) void this.identify(child.pid);
     this.watchdog = child.pid ? runIfKilled(END_FAMILY, [String(child.pid), `${MARK}=${this.mark}`]) : null;

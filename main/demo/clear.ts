@@ -24,7 +24,7 @@ async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
   const app = await reachApp(paths.home);
   if (!app) return endTerminals(paths, distFolder);
   const running = refOf(app.pid);
-  await app.client.call('app.quit', { terminals: true }).finally(app.close);
+  await app.client.call('app.quit', { terminals: true, force: true }).finally(app.close);
   await untilGone(running, AbortSignal.timeout(QUITS_WITHIN_MS));
 }
 

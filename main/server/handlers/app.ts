@@ -4,6 +4,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import { shownSettings } from '../../../protocol/settings';
 import { VERSION } from '../../../protocol/version';
 import type { Elsewhere } from '../../../protocol/view';
+import { lossesOfQuitting } from '../../quit-losses';
 import type { Services } from '../../services';
 import { isFolder } from '../../system/files';
 import { completeFolder, resolveFolder } from '../../workspaces/folders';
@@ -54,7 +55,11 @@ export function appHandlers(services: Services) {
       if (path) await workspaces.open(path);
       return { url: await host.show() };
     },
-    'app.quit': ({ terminals = false }) => {
+    'app.quit': async ({ terminals = false, force }) => {
+      const losses = force ? [] : await lossesOfQuitting(services, { end: terminals });
+      if (losses.length > 0) {
+        throw new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
+      }
       // The reply goes out first.
       setImmediate(() => host.quit({ end: terminals }));
     },
