@@ -6,7 +6,7 @@ import type { Command } from 'commander';
 import { reachApp } from '../main/server/control-client';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, controlSocket, homePaths } from '../main/system/home';
-import { refOf, seemsAlive } from '../main/system/processes';
+import { isAlive, refOf } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
 import { wholeNumber } from './arguments';
 import { call } from './call';
@@ -59,7 +59,7 @@ async function quit({ terminals = false, force = false }): Promise<void> {
   const quitting = refOf(app.pid);
   await app.client.call('app.quit', { terminals, force }).finally(app.close);
   // So that whatever comes next can start another.
-  for (const deadline = performance.now() + QUITS_WITHIN_MS; quitting && seemsAlive(quitting); await sleep(20)) {
+  for (const deadline = performance.now() + QUITS_WITHIN_MS; quitting && isAlive(quitting); await sleep(20)) {
     if (performance.now() > deadline) throw new CodemuxError('timeout', `Codemux has not quit; end process ${app.pid}`);
   }
 }

@@ -168,7 +168,8 @@ test('after a reboot or a close a session resumes in its folder, with its option
     });
   await codemux.expectText(pane, 'Hello from the mock.');
 
-  await codemux.cli('pane', 'resume', pane);
+  expect((await codemux.pane(pane)).resume.omitted).toEqual(['the variable DB_PW']);
+  await codemux.cli('pane', 'resume', pane, '--force');
   await claude.ready(pane);
   const resumed = await codemux.json('status', pane);
   expect(resumed).toMatchObject({ key, cwd: sub, agent: 'claude' });

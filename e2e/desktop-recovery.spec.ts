@@ -1,6 +1,7 @@
 // What the user sees after a crash of the page, a death of the keeper, or a reboot.
 import { isRunning } from './harness';
 import { test as withClaude } from './harness/claude';
+import { installSparrow, leaveSession } from './sparrow.fixture';
 import { card, enter, expect, expectKeyboardIn, paneIn, screenOf, test } from './window.fixture';
 
 test('a crashed page comes back by itself, with its terminals as they were', async ({
@@ -62,3 +63,13 @@ withClaude(
     expect((await codemux.json('status', pane)).key).toBe(key);
   },
 );
+
+test('Resume first shows what it cannot repeat', async ({ codemux, window }) => {
+  installSparrow(codemux);
+  await codemux.serve();
+  const pane = await leaveSession(codemux, 'TOKEN=hunter2 sparrow --read-only');
+  const page = await window.open();
+  await expect(paneIn(page, pane)).toContainText('Resume cannot repeat --read-only, the variable TOKEN.');
+  await paneIn(page, pane).getByRole('button', { name: 'Resume anyway' }).click();
+  await expect(screenOf(page, pane)).toContainText('began with --session s1');
+});

@@ -64,8 +64,8 @@ export interface PaneView {
   busy: boolean;
   /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
   ended: string | null;
-  /** A session that a reboot cut off, which `pane.resume` continues. */
-  resume: { agent: string; command: string } | null;
+  /** A session that a reboot cut off, which `pane.resume` continues. Anything in `omitted` makes that need `force`. */
+  resume: { agent: string; command: string; omitted: string[] } | null;
   /** Set for a chat, which has no terminal. */
   chat: { agent: string; label: string } | null;
   /** A sentence for the user, such as that Stop may have left something running. */

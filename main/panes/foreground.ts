@@ -1,6 +1,6 @@
 // What holds a terminal.
 import path from 'node:path';
-import { argvOf, descendantsOf, processInfo, refOf } from '../system/processes';
+import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
 import type { Foreground, TerminalInfo } from '../terminals/types';
 
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
@@ -28,6 +28,9 @@ export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foregro
 /** The keeper's word may be a moment old. */
 export function foregroundNow(terminal: TerminalInfo): Foreground | null {
   const first = processInfo(terminal.pid);
+  const told = terminal.foreground;
+  // A snapshot may be older still, or missing, so it only adds a job that the keeper has not seen yet.
+  if (!READS_ARE_LIVE && told && (!first || !isAtPrompt(terminal)) && isAlive(told)) return told;
   if (!first) return null;
   // Just after the fork it has not yet taken its terminal.
   if (first.foregroundGroup <= 0) return terminal.foreground;

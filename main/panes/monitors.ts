@@ -12,10 +12,11 @@ import {
   descendantsOf,
   endProcesses,
   isAlive,
+  isSameProcess,
   type ProcessInfo,
   type ProcessRef,
   refOf,
-  seemsAlive,
+  refreshProcesses,
 } from '../system/processes';
 import { hasSession } from './attribution/daemon-clients';
 import type { Pane } from './pane';
@@ -80,7 +81,7 @@ export class Monitors {
   }
 
   poll(): void {
-    for (const { process } of this.holders) if (!seemsAlive(process)) this.release(process.pid);
+    for (const { process } of this.holders) if (!isAlive(process)) this.release(process.pid);
   }
 
   obeyPrinted(output: string): void {
@@ -107,6 +108,7 @@ export class Monitors {
 
     const stopped = await Promise.all(tasks.map(({ id }) => reach.stopTask?.(id)));
     const remaining = tasks.filter((_, index) => !stopped[index]);
+    await refreshProcesses();
     const candidates = reach.endable();
     const watches = remaining.map(({ id, description, command }) => {
       // A job's process is known, although it may descend from a daemon and not from the pane.
@@ -116,7 +118,7 @@ export class Monitors {
     });
     const flagged = holders.map(({ process, reason }) => ({
       description: reason,
-      roots: candidates.filter(({ pid, started }) => pid === process.pid && started === process.started),
+      roots: candidates.filter((candidate) => isSameProcess(candidate, process)),
     }));
     const wentWithTasks = holders.length > 0 && !holders.some(({ process }) => isAlive(process));
     if (flagged.some(({ roots }) => roots.length > 0)) watches.push(...flagged);

@@ -5,12 +5,13 @@ import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
 import { Emitter } from '../system/emitter';
 import { isFolder } from '../system/files';
-import { endProcesses, isAlive, refOf } from '../system/processes';
+import { endProcesses, isAlive, refOf, signalGroup } from '../system/processes';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { Revivals } from '../workspaces/revivals';
 import type { LaunchRequest } from './launcher';
 import { omissionsOf } from './resumable';
+import { runningInPanes } from './running';
 import type { TerminalPane } from './terminal-pane';
 import { patienceOf, untilPane } from './wait';
 
@@ -27,10 +28,10 @@ const SUSPEND_KEY = /\x1a|\x1b\[122[:\d]*;5/;
 const CONTINUE_AFTER_MS = [200, 800, 3000];
 
 async function keepGoing(pid: number): Promise<void> {
-  const leader = process.platform === 'win32' ? null : refOf(pid);
+  const leader = refOf(pid);
   for (const delay of CONTINUE_AFTER_MS) {
     await sleep(delay, null, { ref: false });
-    if (leader && isAlive(leader)) process.kill(-pid, 'SIGCONT');
+    if (leader && isAlive(leader)) signalGroup(pid, 'SIGCONT');
   }
 }
 
@@ -63,8 +64,7 @@ export class Runner {
   async startOrThrow(request: LaunchRequest): Promise<void> {
     await this.start(request);
     if (!request.command && this.pane.parts.launcher.hasCustomShell) await sleep(BAD_SHELL_EXITS_WITHIN_MS);
-    if (this.ended)
-      throw new CodemuxError('unavailable', `${this.pane.id} is open, but nothing runs in it: ${this.ended}`);
+    this.assertRunning();
   }
 
   typed(data: string): void {
@@ -98,11 +98,11 @@ export class Runner {
   /** `force` agrees to go on without what cannot be repeated. */
   async resume(force = false): Promise<void> {
     await this.started();
+    const [job] = await runningInPanes([this.pane]);
     const { id, ownTerminal: terminal } = this.pane;
     const { resumable } = this.pane.resumption;
     if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
     // The shell makes way for the agent, and would take its jobs with it.
-    const [job] = this.pane.running();
     if (job)
       throw new CodemuxError(
         'refused',
@@ -130,6 +130,7 @@ export class Runner {
       patience,
     );
     await this.started();
+    this.assertRunning();
   }
 
   exited({ pid, shell, exit }: TerminalInfo): void {
@@ -155,6 +156,11 @@ export class Runner {
     this.pane.witness.left(false, 'the terminal keeper stopped', 'The terminal ended');
     this.pane.monitors.clearFlag('its terminal ended');
     this.ended = 'The process that held this terminal has stopped, and what ran here with it.';
+  }
+
+  private assertRunning(): void {
+    if (this.ended)
+      throw new CodemuxError('unavailable', `${this.pane.id} is open, but nothing runs in it: ${this.ended}`);
   }
 
   private async launch(request: LaunchRequest): Promise<void> {

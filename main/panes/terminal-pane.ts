@@ -15,6 +15,7 @@ import type { LaunchRequest } from './launcher';
 import { Monitors } from './monitors';
 import { type Contents, type Delivery, Pane } from './pane';
 import { PromptWatch } from './prompt-watch';
+import { omissionsOf } from './resumable';
 import { Resumption } from './resumption';
 import { Runner } from './runner';
 import { terminalReach } from './terminal-reach';
@@ -123,7 +124,7 @@ export class TerminalPane extends Pane {
   hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.witness.hook(agent, hook);
     if (translation) {
-      this.resumption.hooked(translation);
+      this.resumption.hooked(translation, hook.payload);
       this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
       if (translation.output) this.monitors.obeyPrinted(translation.output);
       if (translation.happenings.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
@@ -163,7 +164,11 @@ export class TerminalPane extends Pane {
       process: terminal?.foreground ? programName(terminal.foreground.argv) : null,
       busy,
       ended: this.runner.ended,
-      resume: offer && { agent: offer.agent, command: offer.command.map(shellQuote).join(' ') },
+      resume: offer && {
+        agent: offer.agent,
+        command: offer.command.map(shellQuote).join(' '),
+        omitted: omissionsOf(offer),
+      },
       chat: null,
     };
   }

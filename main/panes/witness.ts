@@ -7,7 +7,16 @@ import type { Translation } from '../agents/translator';
 import { type Handover, movedIn, movedOut, movedToDaemon } from '../status/handover';
 import { isBlocked } from '../status/state';
 import type { Tracker } from '../status/tracker';
-import { type ProcessRef, processInfo, refOf, seemsAlive } from '../system/processes';
+import {
+  isAlive,
+  loadArgsAndEnv,
+  loadOpenFiles,
+  type ProcessRef,
+  processInfo,
+  READS_ARE_LIVE,
+  refOf,
+  refreshProcesses,
+} from '../system/processes';
 import type { TerminalInfo } from '../terminals/types';
 import { AgentFiles } from './agent-files';
 import type { InnerView } from './attribution/inner-view';
@@ -24,6 +33,7 @@ export class Witness {
   settledSerial: number | null = null;
   private title = '';
   private wasAtPrompt = true;
+  private latest: TerminalInfo | undefined;
   private progress: boolean | undefined;
   /** It has arrived, and has not yet given its terminal a title. */
   private isNewcomer = false;
@@ -49,7 +59,7 @@ export class Witness {
   }
 
   hook(agent: string, hook: Hook): Translation | null {
-    if (this.process && !seemsAlive(this.process)) this.left(false);
+    if (this.process && !isAlive(this.process)) this.left(false);
     // First, because those lines were written before this hook ran.
     this.files.pollLog(this.process);
     const translation = this.tracker.hook(Date.now(), agent, hook);
@@ -66,14 +76,17 @@ export class Witness {
     const isSuccessor = owner && owner.pid !== this.process?.pid && this.holder()?.pid === owner.pid;
     if (isSuccessor && this.process) {
       const info = processInfo(this.process.pid);
-      if (!info) this.left(false);
-      else if (this.tracker.state.suspended && info.group !== owner.pid) this.left(true, 'another program took over');
+      const isTakenOver = this.tracker.state.suspended && info && info.group !== owner.pid;
+      if (!isAlive(this.process)) this.left(false);
+      else if (isTakenOver) this.left(true, 'another program took over');
     }
     if (this.tracker.reports(Date.now(), records)) this.adopt();
     this.noteSerial(serial);
   }
 
   changed(terminal: TerminalInfo): void {
+    if (!READS_ARE_LIVE && terminal.foreground?.pid !== this.latest?.foreground?.pid) void this.checkAfterRefresh();
+    this.latest = terminal;
     this.greet(terminal);
     if (this.progress && !terminal.progress) this.tracker.progressCleared(Date.now());
     this.progress = terminal.progress;
@@ -85,9 +98,9 @@ export class Witness {
     if (this.process) {
       const info = processInfo(this.process.pid);
       const becameShell = atPrompt && terminal.foreground?.pid === this.process.pid;
-      if (info?.started !== this.process.started || becameShell) void this.leaveSoon();
-      else if (info.group === terminal.foreground?.pid) this.setSuspended(false);
-      else if (info.stopped) this.setSuspended(true);
+      if (!isAlive(this.process) || becameShell) void this.leaveSoon();
+      else if (info && info.group === terminal.foreground?.pid) this.setSuspended(false);
+      else if (info?.stopped) this.setSuspended(true);
       return;
     }
     // A report with no process of its own to outlive lasts until the next command has run.
@@ -121,7 +134,7 @@ export class Witness {
 
   /** While a turn is open: an agent may die, or stop, without a word. */
   poll(): void {
-    if (this.process && !seemsAlive(this.process)) void this.leaveSoon();
+    if (this.process && !isAlive(this.process)) void this.leaveSoon();
     this.files.pollState(this.process);
     this.files.pollLog(this.process);
   }
@@ -130,8 +143,8 @@ export class Witness {
   catchUp(terminal: TerminalInfo): void {
     const { records, owner, serial } = terminal.reports;
     const known = serial === this.settledSerial;
-    const ownerLives = owner !== null && seemsAlive(owner);
-    if (this.process && !seemsAlive(this.process) && ownerLives) this.left(false);
+    const ownerLives = owner !== null && isAlive(owner);
+    if (this.process && !isAlive(this.process) && ownerLives) this.left(false);
     const current = records.filter(({ state }) => !owner || ownerLives || state === 'done' || state === 'error');
     if (current.length > 0) {
       this.tracker.reports(Date.now(), current, { known, watching: this.readStateFile() === 'watching' });
@@ -139,7 +152,7 @@ export class Witness {
       this.adopt();
     }
     this.noteSerial(serial);
-    if (this.process && !seemsAlive(this.process)) this.left(false);
+    if (this.process && !isAlive(this.process)) this.left(false);
     // It may still be at its opening question.
     this.isNewcomer = this.process !== null;
     this.changed(terminal);
@@ -164,7 +177,7 @@ export class Witness {
   private greet({ foreground }: TerminalInfo): void {
     const { agent, suspended } = this.tracker.state;
     const manifest = foreground && (agent === null || suspended) && this.parts.manifests.runBy(foreground.argv);
-    if (!manifest || !seemsAlive(foreground)) return;
+    if (!manifest || !isAlive(foreground)) return;
     if (suspended && this.process && processInfo(this.process.pid)?.group === foreground.pid) return;
     if (suspended) this.left(true, 'another agent took over');
     this.tracker.arrived(Date.now(), manifest.agent);
@@ -176,7 +189,26 @@ export class Witness {
     this.tracker.title(Date.now(), title);
     if (!this.isNewcomer || !this.process || !meaningOfTitle(this.tracker.manifest, title)) return;
     this.isNewcomer = false;
-    this.files.checkTrust(this.process);
+    void this.checkTrust(this.process);
+  }
+
+  private async checkTrust(process: ProcessRef): Promise<void> {
+    if (READS_ARE_LIVE) return this.files.checkTrust(process);
+    await refreshProcesses();
+    await Promise.all([loadArgsAndEnv([process.pid]), loadOpenFiles([process.pid])]);
+    if (this.process?.pid !== process.pid) return;
+    this.files.checkTrust(process);
+    this.onLateChange();
+  }
+
+  /** The snapshot of processes is older than the keeper's news of another foreground. */
+  private async checkAfterRefresh(): Promise<void> {
+    await refreshProcesses();
+    const terminal = this.parts.terminals.get(this.terminalId);
+    if (!terminal || terminal.exit || !this.latest) return;
+    if (this.process?.started === '') this.process = refOf(this.process.pid) ?? this.process;
+    this.changed(this.latest);
+    this.onLateChange();
   }
 
   private setSuspended(suspended: boolean): void {

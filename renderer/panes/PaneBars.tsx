@@ -17,6 +17,7 @@ const PROGRAM_FOLDER = /^\/\S*\//;
 export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
   // A failure outranks Monitoring, but the command runs on beneath it and can still be stopped.
   const watched = status.status === 'monitoring' || status.status === 'error' ? status.monitoring : null;
+  const needsConsent = !!resume?.omitted.length;
 
   // Each button removes its own bar, and would take the focus with it.
   async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
@@ -53,13 +54,23 @@ export function PaneBars({ pane: { id: target, status, note, ended, resume } }: 
         </div>
       )}
       {resume && (
-        <div className={styles.bar} role="status">
+        <div className={needsConsent ? styles.warning : styles.bar} role="status">
           <History />
-          <p className={`${styles.sentence} truncate`} title={resume.command}>
-            Continue the {resume.agent} session <code>{resume.command.replace(PROGRAM_FOLDER, '')}</code>
-          </p>
-          <Button variant="primary" onClick={() => press('pane.resume')}>
-            Resume
+          <div className={styles.resume}>
+            <p className="truncate" title={resume.command}>
+              Continue the {resume.agent} session <code>{resume.command.replace(PROGRAM_FOLDER, '')}</code>
+            </p>
+            {needsConsent && (
+              <p className={styles.aside}>
+                It may have more access than before. Resume cannot repeat {resume.omitted.join(', ')}.
+              </p>
+            )}
+          </div>
+          <Button
+            variant={needsConsent ? undefined : 'primary'}
+            onClick={() => press('pane.resume', { force: needsConsent })}
+          >
+            {needsConsent ? 'Resume anyway' : 'Resume'}
           </Button>
           <IconButton icon={X} label="Decline" onClick={() => press('pane.resume', { decline: true })} />
         </div>

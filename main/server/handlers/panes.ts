@@ -1,6 +1,7 @@
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
 import { CHROME_LINES, compact } from '../../panes/compact';
+import { runningInPanes } from '../../panes/running';
 import { send } from '../../panes/send';
 import { asTerminal } from '../../panes/terminal-pane';
 import { patienceOf } from '../../panes/wait';
@@ -45,7 +46,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       layout.change((draft) => {
         locate(draft, resolve(request).id).pane.name = asPaneName(request.name);
       }),
-    'pane.risks': (request) => ({ running: resolve(request).running() }),
+    'pane.risks': async (request) => ({ running: await runningInPanes([resolve(request)]) }),
     'pane.activate': (request) => {
       const { id } = resolve(request);
       show(id);
@@ -58,7 +59,10 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       await host.show();
       return { pane_id: id };
     },
-    'pane.restart': (request) => asTerminal(resolve(request)).runner.startShell(),
+    'pane.restart': (request) => {
+      const pane = asTerminal(resolve(request));
+      return pane.runner.startOrThrow({ cwd: pane.cwd });
+    },
     'pane.resume': async (request) => {
       const pane = asTerminal(resolve(request));
       if (request.decline) pane.resumption.resumable = null;
@@ -89,7 +93,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       const presses = request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
       await pane.runner.started();
       // As in the window, Enter restarts a pane whose process has ended.
-      if (pane.runner.ended && presses.includes('\r')) await pane.runner.startShell();
+      if (pane.runner.ended && presses.includes('\r')) await pane.runner.startOrThrow({ cwd: pane.cwd });
       else {
         for (const data of presses) pane.typed(data);
         await terminals.press(pane.terminalId, request.keys);

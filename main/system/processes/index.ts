@@ -34,15 +34,14 @@ export const processInfo = (pid: number): ProcessInfo | null => platform.info(pi
 
 export const allProcesses = (): ProcessInfo[] => platform.all();
 
+/** Null only for a process that has ended. One that could not be listed is known by its pid alone. */
 export function refOf(pid: number): ProcessRef | null {
-  const info = platform.info(pid);
-  return info && { pid, started: info.started };
+  const ref = { pid, started: platform.info(pid)?.started ?? '' };
+  return ref.started === '' && platform.hasEnded(ref) ? null : ref;
 }
 
 /** False only on proof that the process has ended. It needs no refresh to see an exit, so it can be polled. */
 export const isAlive = (ref: ProcessRef): boolean => !platform.hasEnded(ref);
-
-export const seemsAlive = isAlive;
 
 /** The arguments, and how far they can be trusted. */
 export const commandLineOf = (pid: number): CommandLine | null => platform.commandLine(pid);
