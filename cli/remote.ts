@@ -31,7 +31,8 @@ function standing({ on, url, bind, port, public_url, insecure, problem }: Remote
   if (!on) return 'Remote access is off.';
   if (problem) return problem;
   const serving = `Listening on ${bind}, port ${port}, for ${url}`;
-  if (insecure) return `${serving}\nThis is plain HTTP: whoever can watch the network can take a device's secret.`;
+  if (insecure)
+    return `${serving}\nThis is plain HTTP: whoever can watch the network can take a device's key as it pairs, and whoever can change the page can take it later.`;
   if (public_url) return serving;
   return `${serving}\nOnly this machine can open that. For a phone, run \`tailscale serve --bg ${port}\` or a TLS proxy, and give its address with --url.`;
 }
@@ -69,7 +70,11 @@ async function list(options: JsonOption): Promise<void> {
     connected ? 'connected' : `${shortDuration(Date.now() - last_seen_at)} ago`,
   ]);
   const devices = rows.length > 0 ? table([['DEVICE', 'NAME', 'ACCESS', 'SEEN'], ...rows]) : 'No device is paired.';
-  present(options, state.devices, `${devices}\n\n${standing(state)}`);
+  const code = state.unused_code;
+  const unused = code
+    ? `\nAn unused code (${ACCESS_LABELS[code.access]}) works for another ${shortDuration(code.expires_at - Date.now())}.`
+    : '';
+  present(options, state.devices, `${devices}${unused}\n\n${standing(state)}`);
 }
 
 async function revoke(device: string | undefined, options: JsonOption & { all?: boolean }): Promise<void> {
@@ -93,7 +98,7 @@ export function addRemoteCommands(program: Command): void {
       .option('--insecure-http', 'allow plain HTTP beyond this machine');
   const show = (options: JsonOption, state: RemoteState) => present(options, state, standing(state));
 
-  withAddress('pair', 'turn remote access on, and print a one-time QR code for a device')
+  withAddress('pair', 'turn remote access on, and print a one-time QR code for a device, in place of any earlier one')
     .option('--full', 'give the device full control, not only answers')
     .option('--name <name>', 'what to call the device')
     .option('--ttl <seconds>', 'how long the code works (default: 600)', secondsAsMs)
@@ -101,7 +106,7 @@ export function addRemoteCommands(program: Command): void {
   command('list', 'list the paired devices').action(list);
   command('revoke', 'cut a device off, for good')
     .argument('[device]', 'its id or name')
-    .option('--all', 'every device, and every code not yet used')
+    .option('--all', 'every device')
     .action(revoke);
   withAddress('on', 'turn remote access on, or change its address').action(async (options: AddressOptions) =>
     show(options, await call('remote.on', changeOf(options))),

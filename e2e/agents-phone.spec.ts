@@ -1,5 +1,5 @@
 // The real Claude Code, answered and driven from a phone-sized Chromium.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { NOT_PAIRED } from '../protocol/device';
 import { expect } from './harness';
 import { test as base, Claude } from './harness/agents';
@@ -28,13 +28,13 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
 
   await claude.send(pane, claude.guarded('touch late.txt'));
   await expect(card.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();
-  const { secret } = await phone.evaluate(() => JSON.parse(Object.values(localStorage)[0]));
+  const [{ key }] = JSON.parse(readFileSync(`${codemux.codemuxHome}/remote.json`, 'utf8')).devices;
   await codemux.cli('remote', 'revoke', '--all');
   await expect(phone.getByRole('heading', { name: 'This device was revoked' })).toBeVisible();
   await expect(phone.locator('body')).not.toContainText('late.txt');
 
   const [question] = await codemux.call('question.list');
-  const revoked = await dial(port, secret);
+  const revoked = await dial(port, key);
   revoked.call('question.answer', { question_id: question.id, choices: ['allow'] }).catch(() => {});
   expect(await revoked.closed).toBe(NOT_PAIRED);
   expect(await codemux.call('question.list')).toEqual([question]);

@@ -1,13 +1,13 @@
 // The server that paired devices reach: who gets in, and what each may do.
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
-import { NOT_PAIRED } from '../protocol/device';
+import { NOT_PAIRED, SIGNED } from '../protocol/device';
 import { methods } from '../protocol/methods';
 import { expect, test } from './harness';
 import { puppet } from './harness/puppet';
-import { dial, freePort, http, pairDevice, redeem } from './harness/remote';
+import { dial, freePort, http, pairDevice, redeem, sign } from './harness/remote';
 
 const ANSWERING = ['pane.text', 'phone.attach', 'phone.ping', 'question.answer', 'question.release'];
 
@@ -33,22 +33,68 @@ test('a code pairs once and for a while, and only under the names that the user 
   expect(racing.map(({ status }) => status).sort()).toEqual([200, 403]);
   const paired = racing.find(({ status }) => status === 200);
   expect(paired.headers['set-cookie']).toBeUndefined();
-  const { secret } = JSON.parse(paired.text);
+  const { key } = JSON.parse(paired.text);
   const expired = await codemux.call('remote.pair', { ttl_ms: 0 });
   expect((await redeem(port, expired.code)).text).toContain('wrong, used or expired');
 
   const file = path.join(codemux.codemuxHome, 'remote.json');
-  expect(readFileSync(file, 'utf8')).not.toContain(secret);
+  expect(JSON.stringify(await codemux.call('remote.get'))).not.toContain(key);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 
-  for (const headers of foreign) await expect(dial(port, secret, headers)).rejects.toThrow('403');
+  for (const headers of foreign) await expect(dial(port, key, headers)).rejects.toThrow('403');
   await expect(dial(port, null)).rejects.toThrow('403');
   expect(await (await dial(port, 'f'.repeat(64))).closed).toBe(NOT_PAIRED);
 
   expect((await codemux.call('remote.pair', { url: 'https://phone.example' })).url).toMatch('https://phone.example/#');
-  const proxied = await dial(port, secret, { Host: 'phone.example', Origin: 'https://phone.example' });
+  const proxied = await dial(port, key, { Host: 'phone.example', Origin: 'https://phone.example' });
   expect(await proxied.call('phone.attach')).toEqual({ agents: [], questions: [] });
-  await expect(dial(port, secret, { Host: 'phone.example', Origin: 'http://phone.example' })).rejects.toThrow('403');
+  await expect(dial(port, key, { Host: 'phone.example', Origin: 'http://phone.example' })).rejects.toThrow('403');
+});
+
+test('a code is dead once it is replaced, a device is revoked, or the address changes', async ({ codemux }) => {
+  await pairDevice(codemux, port);
+  const ends = [
+    () => codemux.call('remote.pair'),
+    () => codemux.cli('remote', 'revoke', 'Pixel'),
+    () => codemux.call('remote.on', { url: 'https://phone.example' }),
+    async () => {
+      port = await freePort();
+      await codemux.call('remote.on', { port });
+    },
+  ];
+  for (const end of ends) {
+    const { code, expires_at } = await codemux.call('remote.pair', { access: 'full' });
+    expect((await codemux.call('remote.get')).unused_code).toEqual({ access: 'full', expires_at });
+    await end();
+    expect((await redeem(port, code)).status).toBe(403);
+  }
+  await codemux.call('remote.pair', { access: 'full' });
+  expect(await codemux.cli('remote', 'list')).toContain('An unused code (Full control)');
+});
+
+test("pairing again replaces the device's own entry, and no other's", async ({ codemux }) => {
+  const [old, other] = [await pairDevice(codemux, port, 'full'), await pairDevice(codemux, port)];
+  const connected = await dial(port, old);
+  const pairAgain = async (proofFor) => {
+    const { code } = await codemux.call('remote.pair');
+    await http(port, '/pair', { body: { code, name: 'Again', replaces: proofFor(code).toString('hex') } });
+    return (await codemux.json('remote', 'list')).map(({ name, access }) => `${name} ${access}`);
+  };
+  expect(await pairAgain((code) => sign(old, SIGNED.replacement(code)))).toEqual(['Pixel answer', 'Again answer']);
+  expect(await connected.closed).toBe(NOT_PAIRED);
+  expect(await (await dial(port, old)).closed).toBe(NOT_PAIRED);
+  expect(await pairAgain(() => sign(other, SIGNED.keyId))).toHaveLength(3);
+});
+
+test('a message that is plain or repeated closes the connection, and has no effect', async ({ codemux }) => {
+  const key = await pairDevice(codemux, port, 'full');
+  const notify = (text) => JSON.stringify({ method: 'inbox.notify', params: { text, key: text } });
+  const [plain, repeating] = [await dial(port, key), await dial(port, key)];
+  plain.socket.send(notify('plain'));
+  const message = repeating.cipher.encrypt(notify('once'));
+  for (const bytes of [message, message, repeating.cipher.encrypt(notify('after'))]) repeating.socket.send(bytes);
+  await Promise.all([plain.closed, repeating.closed]);
+  expect(await codemux.call('inbox.list')).toMatchObject([{ text: 'once' }]);
 });
 
 test('a device that only answers can do nothing else, and an agent cannot pair one', async ({ codemux }) => {
@@ -147,13 +193,13 @@ test('devices outlive a restart and being turned off, but not their revocation',
 });
 
 test('a port in use and an unsafe address are explained, and change nothing', async ({ codemux }) => {
-  const secret = await pairDevice(codemux, port);
+  const key = await pairDevice(codemux, port);
   const other = createServer().listen(0, '127.0.0.1');
   await once(other, 'listening');
   codemux.cleanUps.push(() => other.close());
   await expect(codemux.call('remote.on', { port: other.address().port })).rejects.toThrow('it is in use');
   await expect(codemux.call('remote.on', { url: 'http://phone.example' })).rejects.toThrow('--insecure-http');
-  await (await dial(port, secret)).call('phone.ping');
+  await (await dial(port, key)).call('phone.ping');
 
   expect(await codemux.call('remote.on', { url: 'http://phone.example', insecure_http: true })).toMatchObject({
     insecure: true,

@@ -3,7 +3,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, paneIn } from './harness';
 import { answerWith } from './harness/answering';
 import { puppet } from './harness/puppet';
-import { freePort, pairPhone, withPhone } from './harness/remote';
+import { freePort, pairPhone, redeem, withPhone } from './harness/remote';
 
 const test = withPhone(base);
 
@@ -25,9 +25,14 @@ test('a phone is paired in the window, answers, and is revoked @browser', async 
   await agent.prompt();
   await codemux.call('remote.on', { port: await freePort() });
   await page.keyboard.press('Control+Shift+F3');
+  await page.getByLabel('What it may do').selectOption('full');
   await page.getByRole('button', { name: 'Show code' }).click();
   await expect(page.getByRole('img', { name: 'QR code' })).toBeVisible();
+  const replaced = await page.getByTestId('pairing-link').textContent();
+  await page.getByLabel('What it may do').selectOption('answer');
+  await expect(page.getByTestId('pairing-link')).not.toHaveText(replaced);
   const link = await page.getByTestId('pairing-link').textContent();
+  expect((await redeem(Number(new URL(link).port), replaced.split('=')[1])).status).toBe(403);
 
   // Opening the link uses nothing up, and an installed page, which never saw it, takes it pasted.
   await phone.goto(link);
@@ -62,7 +67,6 @@ test('a phone is paired in the window, answers, and is revoked @browser', async 
   await page.getByRole('button', { name: 'Revoke My phone' }).click();
   await expect(phone.getByRole('heading', { name: 'This device was revoked' })).toBeVisible();
   await expect(phone.locator('body')).not.toContainText('puppet');
-  expect(await phone.evaluate(() => localStorage.length)).toBe(0);
   await phone.getByLabel('Code or link').fill(link);
   await phone.getByRole('button', { name: 'Pair this device' }).tap();
   await expect(phone.getByRole('alert')).toContainText('wrong, used or expired');

@@ -26,10 +26,12 @@ export interface RemoteState {
   public_url: string | null;
   /** What a device opens. */
   url: string;
-  /** Secrets cross a network as plain HTTP. */
+  /** The page and pairing cross a network as plain HTTP. */
   insecure: boolean;
   /** Why nothing listens, although it is on. */
   problem: string | null;
+  /** The pairing code that has not been used. There is at most one. */
+  unused_code: Pick<Pairing, 'access' | 'expires_at'> | null;
   devices: Device[];
 }
 
@@ -78,7 +80,7 @@ export const remoteMethods = {
   'remote.on': returning<RemoteState>()({ ...addressSchema.shape, ...runner }),
   /** Cuts every device off. They stay paired. */
   'remote.off': returning<RemoteState>()({}),
-  /** Does what `remote.on` does, and gives a code that pairs one device. */
+  /** Does what `remote.on` does, and gives a code that pairs one device. The code before it stops working. */
   'remote.pair': returning<Pairing>()({
     ...addressSchema.shape,
     access: z.enum(ACCESSES).default('answer'),
@@ -86,7 +88,7 @@ export const remoteMethods = {
     ttl_ms: z.number().min(0).max(HOUR_MS, 'a code lasts an hour at most').optional(),
     ...runner,
   }),
-  /** `device` is an id or a name. `all` also voids the codes that have not been used. */
+  /** `device` is an id or a name. It also voids the code that has not been used. */
   'remote.revoke': returning<Device[]>()({ device: id.optional(), all: z.boolean().optional() }),
 
   /** Gives what the phone's page draws, and from then on sends `phone.agents`, `question` and `question.closed`. */

@@ -1,4 +1,5 @@
 // Devices for the remote server: a bare client, and a phone-sized Chromium.
+import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
@@ -6,7 +7,8 @@ import { text } from 'node:stream/consumers';
 import { chromium, expect } from '@playwright/test';
 import { WebSocket } from 'ws';
 import { Client } from '../../protocol/client';
-import { DEVICE_PROTOCOL } from '../../protocol/device';
+import { DEVICE_PROTOCOL, SIGNED } from '../../protocol/device';
+import { createCipher } from '../../protocol/device-cipher';
 import { CHROMIUM } from './index';
 
 export async function freePort() {
@@ -29,21 +31,32 @@ export const redeem = (port, code, headers) => http(port, '/pair', { body: { cod
 
 export async function pairDevice(codemux, port, access = 'answer') {
   const { code } = await codemux.call('remote.pair', { port, access });
-  return JSON.parse((await redeem(port, code)).text).secret;
+  return JSON.parse((await redeem(port, code)).text).key;
 }
 
-export async function dial(port, secret, headers) {
-  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket`, secret ? [DEVICE_PROTOCOL, secret] : [], { headers });
+export const sign = (key, text) => createHmac('sha256', Buffer.from(key, 'hex')).update(text).digest();
+
+/** Resolves once the server has accepted the key, or has closed the socket. */
+export async function dial(port, key, headers) {
+  const nonce = randomBytes(32).toString('hex');
+  const query = key ? `?key_id=${sign(key, SIGNED.keyId).toString('hex')}&nonce=${nonce}` : '';
+  const socket = new WebSocket(`ws://127.0.0.1:${port}/socket${query}`, DEVICE_PROTOCOL, { headers });
+  const closed = new Promise((resolve) => socket.on('close', resolve));
+  const [serverNonce] = await once(socket, 'message');
+  const cipher = createCipher(sign(key, SIGNED.session(nonce, String(serverNonce))), 'device');
   const events = [];
   const client = new Client(
-    (message) => socket.send(JSON.stringify(message)),
+    (message) => socket.send(cipher.encrypt(JSON.stringify(message))),
     (event) => events.push(event),
   );
-  const closed = new Promise((resolve) => socket.on('close', resolve));
-  socket.on('message', (data) => client.receive(JSON.parse(data)));
+  socket.on('message', (data) => {
+    const text = cipher.decrypt(data);
+    if (text) client.receive(JSON.parse(text));
+  });
   socket.on('close', () => client.failPending(new Error('closed')));
-  await once(socket, 'open');
-  return { socket, events, closed, call: (method, params = {}) => client.call(method, params) };
+  socket.send(cipher.encrypt(''));
+  await Promise.race([once(socket, 'message'), closed]);
+  return { socket, cipher, events, closed, call: (method, params = {}) => client.call(method, params) };
 }
 
 /** `phone` is a page that has been nowhere yet. Its errors and policy violations fail the test. */

@@ -1,6 +1,6 @@
-// One-time pairing codes. They live in memory, so a restart voids them.
+// One-time pairing codes. Only the latest one works, and it lives in memory, so a restart voids it.
 import { randomInt } from 'node:crypto';
-import type { Access } from '../../protocol/remote';
+import type { Access, RemoteState } from '../../protocol/remote';
 import { hashOf } from '../server/http-guard';
 import { expiryIn } from '../system/clock';
 
@@ -22,30 +22,45 @@ const keyOf = (code: string) =>
   hashOf(code.toUpperCase().replace(/[\s-]/g, '').replaceAll('O', '0').replace(/[IL]/g, '1'));
 
 export class Codes {
-  private readonly open = new Map<string, Grant & { hasExpired(): boolean }>();
+  private latest: (Grant & { key: string; expires_at: number; hasExpired(): boolean }) | null = null;
 
+  constructor(private readonly onChange: () => void) {}
+
+  get unused(): RemoteState['unused_code'] {
+    const { valid } = this;
+    return valid && { access: valid.access, expires_at: valid.expires_at };
+  }
+
+  /** Voids the code before it. */
   issue(grant: Grant, ttlMs = DEFAULT_TTL_MS): { code: string; expires_at: number } {
     const code = [group(), group(), group()].join('-');
     const expires_at = Date.now() + ttlMs;
-    this.open.set(keyOf(code), { ...grant, hasExpired: expiryIn(ttlMs) });
+    this.latest = { ...grant, key: keyOf(code), expires_at, hasExpired: expiryIn(ttlMs) };
+    this.onChange();
     return { code, expires_at };
   }
 
-  /** Null for a code that is wrong, used or expired. */
+  /** Null for a code that is wrong, used, replaced or expired. */
   redeem(code: string): Grant | null {
-    const grant = this.open.get(keyOf(code));
-    this.open.delete(keyOf(code));
-    return grant && !grant.hasExpired() ? grant : null;
+    const { valid } = this;
+    if (valid?.key !== keyOf(code)) return null;
+    this.clear();
+    return valid;
   }
 
   /** Whether a pane may show a code that still works. One for full control is not taken to stay where it was printed. */
   mayBeIn(paneId: string): boolean {
-    return [...this.open.values()].some(
-      ({ access, shownIn, hasExpired }) => !hasExpired() && (access === 'full' || shownIn === paneId),
-    );
+    const { valid } = this;
+    return valid?.access === 'full' || valid?.shownIn === paneId;
   }
 
   clear(): void {
-    this.open.clear();
+    if (!this.latest) return;
+    this.latest = null;
+    this.onChange();
+  }
+
+  private get valid() {
+    return this.latest && !this.latest.hasExpired() ? this.latest : null;
   }
 }

@@ -1,6 +1,7 @@
 // The paired devices, and which of them are connected.
 
-import type { Credentials } from '../../protocol/device';
+import { createHmac } from 'node:crypto';
+import { type Paired, SIGNED } from '../../protocol/device';
 import { CodemuxError } from '../../protocol/errors';
 import type { Device } from '../../protocol/remote';
 import { oneLine } from '../../protocol/text';
@@ -16,35 +17,38 @@ interface Line {
   cut(): void;
 }
 
+export const sign = ({ key }: SavedDevice, text: string): Buffer =>
+  createHmac('sha256', Buffer.from(key, 'hex')).update(text).digest();
+
 export class Devices {
-  readonly codes = new Codes();
+  readonly codes = new Codes(() => this.file.changed.emit());
   private readonly lines = new Set<Line>();
 
   constructor(private readonly file: RemoteFile) {}
 
   all(): Device[] {
     const connected = new Set([...this.lines].map(({ deviceId }) => deviceId));
-    return this.saved.map(({ secret_sha256: _, ...device }) => ({ ...device, connected: connected.has(device.id) }));
+    return this.saved.map(({ key: _, ...device }) => ({ ...device, connected: connected.has(device.id) }));
   }
 
   /** The name that the user gave with the code outranks the one that the device gives itself. */
-  pair(code: string, ownName: string): Credentials {
+  pair(code: string, ownName: string, replaces?: string): Paired {
     const grant = this.codes.redeem(code);
     if (!grant) {
       throw new CodemuxError('refused', 'This code is wrong, used or expired. Get a new one with codemux remote pair.');
     }
     const { access } = grant;
-    const [secret, now] = [newSecret(), Date.now()];
+    const [key, now] = [newSecret(), Date.now()];
     const name = oneLine(grant.name ?? ownName, MAX_NAME_CHARS) || 'Device';
-    const device = { id: newId('d'), name, access, secret_sha256: hashOf(secret), paired_at: now, last_seen_at: now };
-    this.file.change({ devices: [...this.saved, device] });
-    return { secret, access };
+    const device = { id: newId('d'), name, access, key, paired_at: now, last_seen_at: now };
+    const replaced = replaces ? this.signerOf(SIGNED.replacement(code), replaces) : undefined;
+    this.file.change({ devices: [...this.saved.filter((each) => each !== replaced), device] });
+    this.cutUnpaired();
+    return { key, access };
   }
 
-  /** Hashes are compared, so the time that this takes says nothing of a secret. */
-  bySecret(secret: string): SavedDevice | undefined {
-    const hash = hashOf(secret);
-    return this.saved.find(({ secret_sha256 }) => secret_sha256 === hash);
+  byKeyId(keyId: string): SavedDevice | undefined {
+    return this.signerOf(SIGNED.keyId, keyId);
   }
 
   /** `cut` is called if the device is revoked. Gives back the function that says the line has closed. */
@@ -66,15 +70,27 @@ export class Devices {
     throw new CodemuxError('ambiguous', `several devices are called "${idOrName}"; give one of ${ids}`);
   }
 
+  /** Also voids the unused code, which the device may have seen. */
   revoke(devices: Device[]): Device[] {
+    this.codes.clear();
     const ids = new Set(devices.map(({ id }) => id));
     this.file.changeEvenIfUnsaved({ devices: this.saved.filter(({ id }) => !ids.has(id)) });
-    for (const line of this.lines) if (ids.has(line.deviceId)) line.cut();
+    this.cutUnpaired();
     return devices.map((device) => ({ ...device, connected: false }));
   }
 
   private get saved(): SavedDevice[] {
     return this.file.current.devices;
+  }
+
+  /** Hashes are compared, so the time that this takes says nothing of a signature. */
+  private signerOf(text: string, signature: string): SavedDevice | undefined {
+    const hash = hashOf(signature);
+    return this.saved.find((device) => hashOf(sign(device, text).toString('hex')) === hash);
+  }
+
+  private cutUnpaired(): void {
+    for (const line of this.lines) if (!this.saved.some(({ id }) => id === line.deviceId)) line.cut();
   }
 
   private seen(deviceId: string): void {

@@ -1,4 +1,4 @@
-// `remote.json`: whether devices are served, where, and who they are. It holds no secret, only hashes.
+// `remote.json`: whether devices are served, where, and who they are, with their keys.
 import * as z from 'zod';
 import { messageOf } from '../../protocol/errors';
 import { ACCESSES } from '../../protocol/remote';
@@ -7,14 +7,22 @@ import { Emitter } from '../system/emitter';
 import { Store } from '../system/store';
 import { addressSchema, DEFAULT_ADDRESS } from './address';
 
-const deviceSchema = z.object({
+const VERSION = 2;
+
+const deviceFields = z.object({
   id: z.string(),
   name: z.string(),
   access: z.enum(ACCESSES),
-  secret_sha256: z.string(),
   paired_at: z.number(),
   last_seen_at: z.number(),
 });
+/** Version 1 kept the hash of a secret that the device sent. That hash is now the key, and the device derives it too. */
+const deviceSchema = z.union([
+  deviceFields.extend({ key: z.string() }),
+  deviceFields
+    .extend({ secret_sha256: z.string() })
+    .transform(({ secret_sha256, ...device }) => ({ ...device, key: secret_sha256 })),
+]);
 export type SavedDevice = z.infer<typeof deviceSchema>;
 
 const schema = z.object({ on: z.boolean(), address: addressSchema, devices: z.array(deviceSchema) });
@@ -28,7 +36,7 @@ export class RemoteFile {
   private readonly fault: unknown;
 
   constructor(file: string, notices: Notices) {
-    this.store = new Store(file, 1, schema, notices);
+    this.store = new Store(file, VERSION, schema, notices);
     try {
       this.current = this.store.load() ?? this.current;
     } catch (error) {

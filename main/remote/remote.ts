@@ -36,7 +36,8 @@ export class Remote {
   state(): RemoteState {
     const { on, address } = this.file.current;
     const { problem, devices } = this;
-    return { on, ...address, url: urlOf(address), insecure: isInsecure(address), problem, devices: devices.all() };
+    const pairings = { unused_code: devices.codes.unused, devices: devices.all() };
+    return { on, ...address, url: urlOf(address), insecure: isInsecure(address), problem, ...pairings };
   }
 
   /** Listens again if it did before the restart. Never rejects. */
@@ -58,6 +59,7 @@ export class Remote {
         await this.serveAsSaved();
         throw error;
       }
+      if (urlOf(address) !== urlOf(before)) this.devices.codes.clear();
       this.setProblem(null);
       return this.state();
     });
@@ -67,7 +69,6 @@ export class Remote {
     return this.changes.run(async () => {
       const { address } = this.file.current;
       this.stop();
-      this.devices.codes.clear();
       // Plain HTTP is asked for each time that it is turned on.
       const kept = isInsecure(address) ? { ...DEFAULT_ADDRESS, port: address.port } : address;
       this.file.changeEvenIfUnsaved({ on: false, address: kept });
@@ -96,6 +97,8 @@ export class Remote {
   }
 
   private stop(): void {
+    // Or the code's link could lead to whoever takes the port next.
+    this.devices.codes.clear();
     this.stopServing?.();
     this.stopServing = null;
   }

@@ -1,24 +1,31 @@
-// The server that devices reach. Its pages hold no data and need no secret; all data goes through the WebSocket.
+// The server that devices reach. Its pages hold no data and need no key; all data goes through the WebSocket.
 // No cookie is used: it would be sent to every other port of the host too.
 import { createServer } from 'node:http';
 import path from 'node:path';
+import { parse as parseQuery } from 'node:querystring';
 import express, { type ErrorRequestHandler } from 'express';
 import { type WebSocket, WebSocketServer } from 'ws';
 import * as z from 'zod';
-import { DEVICE_PROTOCOL, NOT_PAIRED } from '../../protocol/device';
+import { DEVICE_PROTOCOL, NOT_PAIRED, SIGNED } from '../../protocol/device';
+import { type Cipher, createCipher, TAG_BYTES } from '../../protocol/device-cipher';
 import { CodemuxError } from '../../protocol/errors';
 import { MAX_LINE_BYTES } from '../../protocol/limits';
 import type { Access } from '../../protocol/remote';
 import type { Connect } from '../server/connection';
+import { newSecret } from '../server/http-guard';
 import { carry, FORBIDDEN_UPGRADE, listen, PAGE_HEADERS } from '../server/web';
 import { type Address, isMeantFor } from './address';
-import type { Devices } from './devices';
+import { type Devices, sign } from './devices';
+import type { SavedDevice } from './remote-file';
 
 /** Within the minute of silence after which proxies close a connection. */
 const PING_MS = 25_000;
+const HANDSHAKE_MS = 15_000;
 const WRONG_NAME = 'Codemux does not answer to this address. Name it with: codemux remote on --url ADDRESS\n';
 
-const pairing = z.object({ code: z.string(), name: z.string().default('') });
+const pairing = z.object({ code: z.string(), name: z.string().default(''), replaces: z.string().optional() });
+const hex256 = z.string().regex(/^[0-9a-f]{64}$/);
+const hello = z.object({ key_id: hex256, nonce: hex256 });
 
 export interface ServerParts {
   distFolder: string;
@@ -41,8 +48,8 @@ function pages({ distFolder, devices, address }: ServerParts) {
       else response.status(403).type('text').send(WRONG_NAME);
     })
     .post('/pair', express.json({ limit: '4kb' }), (request, response) => {
-      const { code, name } = pairing.parse(request.body);
-      response.set('Cache-Control', 'no-store').json(devices.pair(code, name));
+      const { code, name, replaces } = pairing.parse(request.body);
+      response.set('Cache-Control', 'no-store').json(devices.pair(code, name, replaces));
     })
     .use('/window', express.static(path.join(distFolder, 'renderer')))
     .use(express.static(path.join(distFolder, 'phone')))
@@ -60,14 +67,9 @@ function dropWhenSilent(socket: WebSocket): void {
   socket.on('pong', () => (heard = true)).on('close', () => clearInterval(timer));
 }
 
-function admit(socket: WebSocket, offered: string, { devices, connectAs }: ServerParts): void {
-  socket.on('error', () => socket.terminate());
-  const device = devices.bySecret(offered.split(',')[1]?.trim() ?? '');
-  if (!device) {
-    socket.close(NOT_PAIRED);
-    return;
-  }
-  const connection = carry(socket, connectAs(device.access));
+function admit(socket: WebSocket, device: SavedDevice, cipher: Cipher, { devices, connectAs }: ServerParts): void {
+  socket.send(cipher.encrypt(''));
+  const connection = carry(socket, connectAs(device.access), cipher);
   const cut = () => {
     socket.close(NOT_PAIRED);
     connection.close();
@@ -76,15 +78,31 @@ function admit(socket: WebSocket, offered: string, { devices, connectAs }: Serve
   dropWhenSilent(socket);
 }
 
+/** The server's side of the handshake that `device-cipher.ts` describes. */
+function authenticate(socket: WebSocket, { key_id, nonce }: z.infer<typeof hello>, parts: ServerParts): void {
+  const timer = setTimeout(() => socket.terminate(), HANDSHAKE_MS);
+  socket.on('error', () => socket.terminate()).on('close', () => clearTimeout(timer));
+  const serverNonce = newSecret();
+  socket.send(serverNonce);
+  socket.once('message', (proof: Buffer) => {
+    clearTimeout(timer);
+    const device = parts.devices.byKeyId(key_id);
+    if (!device) return socket.close(NOT_PAIRED);
+    const cipher = createCipher(sign(device, SIGNED.session(nonce, serverNonce)), 'server');
+    if (cipher.decrypt(proof) === null) socket.terminate();
+    else admit(socket, device, cipher, parts);
+  });
+}
+
 /** Gives back the function that closes it, and every connection to it. */
 export async function serveDevices({ bind, port }: Address, parts: ServerParts): Promise<() => void> {
   const handleProtocols = () => DEVICE_PROTOCOL;
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_LINE_BYTES, handleProtocols });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_LINE_BYTES + TAG_BYTES, handleProtocols });
   const server = createServer(pages(parts)).on('upgrade', (request, socket, head) => {
     socket.on('error', () => socket.destroy());
-    const offered = request.headers['sec-websocket-protocol'];
+    const offered = hello.safeParse(parseQuery(request.url?.split('?')[1] ?? '')).data;
     if (offered && isMeantFor(parts.address(), request.headers))
-      sockets.handleUpgrade(request, socket, head, (upgraded) => admit(upgraded, offered, parts));
+      sockets.handleUpgrade(request, socket, head, (upgraded) => authenticate(upgraded, offered, parts));
     else socket.end(FORBIDDEN_UPGRADE);
   });
   await listen(server, port, bind);

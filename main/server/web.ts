@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { WebSocket } from 'ws';
+import type { Cipher } from '../../protocol/device-cipher';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import type { Peer, Send } from './connection';
 import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
@@ -15,13 +16,18 @@ export const PAGE_HEADERS = {
 
 export const FORBIDDEN_UPGRADE = 'HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n';
 
-export function carry<Made extends Peer>(socket: WebSocket, connect: (send: Send) => Made): Made {
+export function carry<Made extends Peer>(socket: WebSocket, connect: (send: Send) => Made, cipher?: Cipher): Made {
   const connection = connect((message) => {
     if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
-    else socket.send(JSON.stringify(message));
+    else socket.send(cipher ? cipher.encrypt(JSON.stringify(message)) : JSON.stringify(message));
   });
-  // A peer that has been told to close can go on sending.
-  socket.on('message', (data) => socket.readyState === socket.OPEN && receiveText(connection, data.toString()));
+  socket.on('message', (data: Buffer) => {
+    // A peer that has been told to close can go on sending.
+    if (socket.readyState !== socket.OPEN) return;
+    const text = cipher ? cipher.decrypt(data) : data.toString();
+    if (text === null) socket.terminate();
+    else receiveText(connection, text);
+  });
   socket.on('error', () => socket.terminate()).on('close', () => connection.close());
   return connection;
 }

@@ -6,7 +6,8 @@ import type { LinkState } from '../../protocol/link';
 import type { Bridge, EventMessage, Events, Request } from '../../protocol/messages';
 import type { Method, Params, Result } from '../../protocol/methods';
 import type { View } from '../../protocol/view';
-import { deviceSocket } from '../remote/device-socket';
+import { type OpenSocket, socketOpener } from '../remote/device-socket';
+import type { TextSocket } from '../remote/encrypted-socket';
 import { reportFailure } from '../ui/state';
 
 declare global {
@@ -31,7 +32,7 @@ export const useLink = create<LinkState | null>(() => null);
 export const localBridge = (): Bridge | undefined => (useLink.getState() ? undefined : bridge);
 
 const events = new EventTarget();
-let socket: WebSocket | undefined;
+let socket: TextSocket | undefined;
 let retry: number | undefined;
 
 function emit({ event, data }: EventMessage | { event: 'attached'; data: View }): void {
@@ -48,7 +49,7 @@ export function onEvent<Name extends keyof Incoming>(
 
 function send(request: Request): void {
   if (bridge) bridge.send(request);
-  else if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+  else if (socket?.isOpen) socket.send(JSON.stringify(request));
 }
 
 export const core = new Client(send, emit);
@@ -76,12 +77,19 @@ async function attach(): Promise<void> {
     useConnection.setState('open');
   } catch {
     // A socket that has closed is being replaced already.
-    if (bridge || socket?.readyState === WebSocket.OPEN) lose(attach);
+    if (bridge || socket?.isOpen) lose(attach);
   }
 }
 
-function openSocket(): void {
-  const opened = deviceSocket(new URL('./socket', location.href).href.replace(/^http/, 'ws'));
+function openSocket(open: OpenSocket): void {
+  const opened = open(new URL('./socket', location.href).href.replace(/^http/, 'ws'), {
+    onOpen: attach,
+    onClose: replace,
+    onMessage(text) {
+      hasHeard = true;
+      core.receive(JSON.parse(text));
+    },
+  });
   socket = opened;
   let hasHeard = true;
   const heartbeat = setInterval(() => {
@@ -92,17 +100,10 @@ function openSocket(): void {
   // Without waiting for the closing handshake, which a dead link never finishes.
   function replace(): void {
     clearInterval(heartbeat);
-    opened.onclose = null;
     opened.close();
     useLink.setState((link) => link && { ...link, problem: '`codemux connect` has ended; run it again' }, true);
-    lose(openSocket);
+    lose(() => openSocket(open));
   }
-  opened.onopen = attach;
-  opened.onclose = replace;
-  opened.onmessage = ({ data }) => {
-    hasHeard = true;
-    core.receive(JSON.parse(data));
-  };
 }
 
 export function connect(): void {
@@ -114,6 +115,6 @@ export function connect(): void {
     bridge.listen((message) => core.receive(message));
     attach();
   } else {
-    openSocket();
+    socketOpener().then((open) => open && openSocket(open));
   }
 }

@@ -2,7 +2,6 @@
 import { type FormEvent, useState } from 'react';
 import { messageOf } from '../../protocol/errors';
 import icon from '../icon.svg';
-import { saveCredentials } from '../remote/credentials';
 import styles from './Pair.module.css';
 import shared from './Phone.module.css';
 import { deviceName, redeem } from './pairing';
@@ -24,7 +23,6 @@ export function Pair({ linked }: { linked: string | null }) {
     setBusy(true);
     try {
       const credentials = await redeem(code, name);
-      saveCredentials(credentials);
       usePhone.setState({ ...BLANK, credentials });
       goHome();
     } catch (error) {
@@ -79,7 +77,7 @@ export function Pair({ linked }: { linked: string | null }) {
         <button type="submit" className={shared.primary} disabled={busy}>
           Pair this device
         </button>
-        {credentials && (
+        {credentials && !revoked && (
           <button type="button" className={shared.button} onClick={goHome}>
             Keep the present pairing
           </button>

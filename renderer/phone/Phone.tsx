@@ -12,7 +12,7 @@ import { usePhone } from './state';
 
 export function Phone() {
   const code = useRoute((route) => route.code);
-  const isPaired = usePhone(({ credentials }) => credentials !== null);
+  const isPaired = usePhone(({ credentials, revoked }) => credentials !== null && !revoked);
   const view = usePhone((phone) => phone.view);
   if (!isPaired || code) return <Pair key={code} linked={code} />;
   return (

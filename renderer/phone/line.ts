@@ -1,11 +1,12 @@
 // The line to the core. It is open only while the page is in sight, and is doubted as soon as it falls silent.
 import { Client } from '../../protocol/client';
-import { type Credentials, NOT_PAIRED } from '../../protocol/device';
+import { NOT_PAIRED } from '../../protocol/device';
 import { messageOf } from '../../protocol/errors';
 import type { EventMessage } from '../../protocol/messages';
 import type { Method, Params } from '../../protocol/methods';
 import type { PhoneView } from '../../protocol/remote';
-import { forgetCredentials, protocolsOf } from '../remote/credentials';
+import { loadCredentials } from '../remote/credentials';
+import { EncryptedSocket } from '../remote/encrypted-socket';
 import { BLANK, usePhone } from './state';
 
 const BEAT_MS = 4000;
@@ -14,7 +15,7 @@ const OPENS_WITHIN_MS = 15_000;
 const RETRY_MS = 1500;
 const CUT = 'The connection was lost, so this may not have arrived.';
 
-let socket: WebSocket | undefined;
+let socket: EncryptedSocket | undefined;
 let timer: number | undefined;
 
 function applied({ agents, questions }: PhoneView, { event, data }: EventMessage): PhoneView {
@@ -26,7 +27,7 @@ function applied({ agents, questions }: PhoneView, { event, data }: EventMessage
 
 export const core = new Client(
   (request) => {
-    if (socket?.readyState !== WebSocket.OPEN) throw new Error(CUT);
+    if (!socket?.isOpen) throw new Error(CUT);
     socket.send(JSON.stringify(request));
   },
   (message) => usePhone.setState(({ view }) => ({ view: view && applied(view, message) })),
@@ -39,7 +40,7 @@ export async function act<M extends Method>(method: M, params: Params<M>): Promi
     await core.call(method, params);
     return true;
   } catch (error) {
-    if (usePhone.getState().credentials) usePhone.setState({ failure: messageOf(error) });
+    if (!usePhone.getState().revoked) usePhone.setState({ failure: messageOf(error) });
     return false;
   }
 }
@@ -51,7 +52,7 @@ function after(ms: number, next: () => void): void {
 
 function hangUp(): void {
   clearTimeout(timer);
-  if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
+  socket?.close();
   socket = undefined;
   usePhone.setState({ view: null });
   core.failPending(new Error(CUT));
@@ -63,9 +64,10 @@ function lose(): void {
   after(RETRY_MS, dial);
 }
 
-function forget(credentials: Credentials): void {
-  forgetCredentials(credentials);
-  usePhone.setState({ ...BLANK, credentials: null, revoked: true });
+/** The key is kept and is tried again later, because any program on the port can claim that it was revoked. */
+function showRevoked(): void {
+  hangUp();
+  usePhone.setState({ ...BLANK, revoked: true });
 }
 
 /** A dead line looks like a quiet one until something is asked of it. */
@@ -77,7 +79,7 @@ function beat(): void {
 }
 
 function attached(view: PhoneView): void {
-  usePhone.setState({ view, lost: false });
+  usePhone.setState({ view, lost: false, revoked: false });
   beat();
 }
 
@@ -86,15 +88,24 @@ function dial(): void {
   const { credentials } = usePhone.getState();
   if (!credentials || document.hidden) return;
   after(OPENS_WITHIN_MS, lose);
-  socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/socket`, protocolsOf(credentials));
-  socket.onopen = () => core.call('phone.attach', {}).then(attached, () => {});
-  socket.onmessage = ({ data }) => core.receive(JSON.parse(data));
-  socket.onclose = ({ code }) => (code === NOT_PAIRED ? forget(credentials) : lose());
+  socket = new EncryptedSocket(`${location.origin.replace(/^http/, 'ws')}/socket`, credentials, {
+    onOpen: () => core.call('phone.attach', {}).then(attached, () => {}),
+    onMessage: (text) => core.receive(JSON.parse(text)),
+    onClose: (code) => (code === NOT_PAIRED ? showRevoked() : lose()),
+  });
 }
 
-export function keepConnected(): void {
-  document.addEventListener('visibilitychange', dial);
+/** Another tab may have paired again, and so replaced the key. */
+async function reloadCredentials(): Promise<void> {
+  const credentials = await loadCredentials();
+  if (credentials) usePhone.setState({ credentials });
+  else dial();
+}
+
+/** Resolves once it is known whether this device is paired. */
+export function keepConnected(): Promise<void> {
+  document.addEventListener('visibilitychange', () => (document.hidden ? hangUp() : reloadCredentials()));
   for (const type of ['online', 'offline']) window.addEventListener(type, dial);
   usePhone.subscribe((now, before) => now.credentials !== before.credentials && dial());
-  dial();
+  return reloadCredentials();
 }

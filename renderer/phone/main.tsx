@@ -13,5 +13,4 @@ dark.addEventListener('change', paint);
 paint();
 
 storeDrafts();
-keepConnected();
-createRoot(document.getElementById('root') as HTMLElement).render(<Phone />);
+keepConnected().then(() => createRoot(document.getElementById('root') as HTMLElement).render(<Phone />));

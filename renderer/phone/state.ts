@@ -1,7 +1,6 @@
 import { create } from 'zustand';
-import type { Credentials } from '../../protocol/device';
 import type { PhoneView } from '../../protocol/remote';
-import { loadCredentials } from '../remote/credentials';
+import type { Credentials } from '../remote/credentials';
 
 interface PhoneState {
   credentials: Credentials | null;
@@ -16,4 +15,4 @@ interface PhoneState {
 
 export const BLANK = { revoked: false, view: null, lost: false, failure: null };
 
-export const usePhone = create<PhoneState>(() => ({ ...BLANK, credentials: loadCredentials() }));
+export const usePhone = create<PhoneState>(() => ({ ...BLANK, credentials: null }));

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { ACCESS_LABELS } from '../../protocol/device';
 import type { Access, Pairing, RemoteState } from '../../protocol/remote';
 import { act } from '../core/connection';
 import { shownTime } from '../core/names';
@@ -16,23 +17,24 @@ const MAY: Record<Access, string> = {
 
 export function Invite({ state }: { state: RemoteState }) {
   const [access, setAccess] = useState<Access>('answer');
-  const [pairing, setPairing] = useState<Pairing & { latestPaired: number }>();
+  const [pairing, setPairing] = useState<Pairing>();
+  const [expiredAt, setExpiredAt] = useState<number>();
+  const expiresAt = state.unused_code?.expires_at;
 
   useEffect(() => {
-    const timer = pairing && setTimeout(() => setPairing(undefined), pairing.expires_at - Date.now());
+    const timer = expiresAt && setTimeout(() => setExpiredAt(expiresAt), expiresAt - Date.now());
     return () => clearTimeout(timer);
-  }, [pairing]);
+  }, [expiresAt]);
 
-  async function invite() {
-    const made = await act('remote.pair', { access });
-    setPairing(made && { ...made, latestPaired: Math.max(0, ...state.devices.map(({ paired_at }) => paired_at)) });
+  const unused = expiresAt === expiredAt ? null : state.unused_code;
+  const isUsable = pairing && pairing.expires_at === unused?.expires_at;
+
+  const invite = async (granted: Access) => setPairing(await act('remote.pair', { access: granted }));
+
+  function changeAccess(granted: Access) {
+    setAccess(granted);
+    if (unused) invite(granted);
   }
-
-  const isUsable =
-    pairing?.access === access &&
-    state.on &&
-    pairing.url.startsWith(state.url) &&
-    state.devices.every(({ paired_at }) => paired_at <= pairing.latestPaired);
 
   return (
     <Group title="Pair a device">
@@ -42,16 +44,22 @@ export function Invite({ state }: { state: RemoteState }) {
           aria-describedby="remote-access-help"
           className={`${form.input} ${styles.access}`}
           value={access}
-          onChange={({ target }) => setAccess(target.value as Access)}
+          onChange={({ target }) => changeAccess(target.value as Access)}
         >
           <option value="answer">Answers only</option>
           <option value="full">Full control</option>
         </select>
-        <Button variant="primary" large onClick={invite}>
-          {isUsable ? 'New code' : 'Show code'}
+        <Button variant="primary" large onClick={() => invite(access)}>
+          {unused ? 'New code' : 'Show code'}
         </Button>
       </Row>
       {isUsable && <Invitation pairing={pairing} isLocal={!state.public_url && !state.insecure} />}
+      {unused && !isUsable && (
+        <p className={form.hint} data-testid="unused-code">
+          An unused code ({ACCESS_LABELS[unused.access]}) works until {shownTime(unused.expires_at)}. A new code
+          replaces it.
+        </p>
+      )}
     </Group>
   );
 }
