@@ -23,6 +23,11 @@ test.each([undefined, '', '\ufeff', '// nothing yet\n', '{}'])('%j gives the def
   expect([open(undefined, file).settings.current.font_size, told()]).toEqual([15, []]);
 });
 
+test('a file that a failed save has emptied leaves the last good settings in use', () => {
+  const { settings } = open('', open('{"register_hooks": false}').file);
+  expect(settings.current.register_hooks).toBe(false);
+});
+
 test('a change keeps comments, tabs, CRLF, a trailing comma and a byte-order mark', () => {
   const text = '\ufeff{\r\n\t// easier to read\r\n\t"font_size": 15,\r\n}\r\n';
   const { settings, saved } = open(text);

@@ -85,7 +85,8 @@ export class SettingsFile {
   /** Gives back what went wrong, if anything. */
   private tryToUse(file: string): unknown {
     try {
-      const text = settingsText(file) ?? BLANK;
+      // A save that failed leaves an empty file, and the defaults would turn on what the user had turned off.
+      const text = (settingsText(file) ?? BLANK) || this.goodText;
       const { settings, faults } = readSettings(file, text);
       this.current = settings;
       this.goodText = text;
