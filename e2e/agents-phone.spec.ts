@@ -13,7 +13,7 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
   const claude = await install(Claude);
   await claude.turnAnsweringOn();
   await codemux.serve();
-  const pane = await claude.start();
+  const pane = await claude.start({ command: `echo BEFORE; ${claude.command}` });
   const port = await freePort();
   await pairPhone(phone, (await codemux.json('remote', 'pair', '--port', String(port))).url);
   const card = phone.getByTestId('waiting');
@@ -25,6 +25,12 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
     await expect(phone.getByTestId('agent')).toContainText(/Done|Idle/);
     expect(existsSync(claude.inProject(`${answer}.txt`))).toBe(answer === 'Allow');
   }
+
+  await phone.getByTestId('agent').tap();
+  const lines = phone.getByRole('region', { name: 'Last lines' });
+  await expect(lines).toContainText('touch Deny.txt');
+  await expect(lines).not.toContainText('BEFORE');
+  await phone.getByRole('button', { name: 'All agents' }).tap();
 
   await claude.send(pane, claude.guarded('touch late.txt'));
   await expect(card.getByRole('button', { name: 'Allow', exact: true })).toBeVisible();

@@ -9,7 +9,7 @@ import { expect, test } from './harness';
 import { puppet } from './harness/puppet';
 import { dial, freePort, http, pairDevice, redeem, sign } from './harness/remote';
 
-const ANSWERING = ['pane.text', 'phone.attach', 'phone.ping', 'question.answer', 'question.release'];
+const ANSWERING = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
 
 let port = 0;
 test.beforeEach(async ({ codemux }) => {
@@ -113,9 +113,7 @@ test('a device that only answers can do nothing else, and an agent cannot pair o
   expect(allowed.sort()).toEqual(ANSWERING);
   expect(await agent.typed()).toBe('');
 
-  expect((await device.call('pane.text', { target: agent.pane, lines: 50 })).text).toContain('puppet ready');
-  await expect(device.call('pane.text', { target: agent.pane, lines: 5000 })).rejects.toThrow('can read only');
-  await expect(device.call('pane.text', { target: shell, lines: 50 })).rejects.toThrow('can read only');
+  await expect(device.call('phone.tail', { pane_id: shell })).rejects.toThrow('can read only');
 
   const asked = codemux.call('question.ask', { kind: 'text', text: 'Which name?' });
   await codemux.call('settings.update', { sound: true });
@@ -142,19 +140,45 @@ test('a device that only answers can do nothing else, and an agent cannot pair o
   for (const method of ['remote.pair', 'app.open']) await expect(full.call(method)).rejects.toThrow('at the computer');
 });
 
+/** Echoes its input, and exits at the line `quit`. */
+function fakeClaude(codemux) {
+  codemux.write('fake/claude', 'while read line && [ "$line" != quit ]; do echo "agent: $line"; done\n');
+  return `sh ${path.join(codemux.home, 'fake/claude')}`;
+}
+
+test("a device that only answers reads the agent's lines, and none from before or after it", async ({ codemux }) => {
+  const key = await pairDevice(codemux, port);
+  const pane_id = await codemux.workspace();
+  await codemux.shell(pane_id, `seq -f TOKEN%g 3000; ${fakeClaude(codemux)}`);
+  await expect.poll(async () => (await codemux.pane(pane_id)).agent).toBe('claude');
+  await codemux.call('pane.keys', { target: pane_id, keys: ['h', 'i', 'Enter'] });
+  await codemux.expectText(pane_id, 'agent: hi');
+
+  await codemux.cli('quit');
+  await codemux.serve();
+  const device = await dial(port, key);
+  expect(await device.call('phone.tail', { pane_id })).toEqual({ text: 'hi\nagent: hi' });
+
+  await codemux.call('pane.keys', { target: pane_id, keys: [...'quit', 'Enter'] });
+  await expect.poll(async () => (await codemux.pane(pane_id)).agent).toBe(null);
+  await codemux.call('monitor.start', { target: pane_id });
+  await expect(device.call('phone.tail', { pane_id })).rejects.toThrow('more than the agent');
+});
+
 test('a device that only answers cannot read an unused code off a pane', async ({ codemux }) => {
   const device = await dial(port, await pairDevice(codemux, port));
   const [pane, other] = [await codemux.workspace(), await codemux.workspace()];
-  for (const target of [pane, other]) await codemux.call('monitor.start', { target });
-  const read = (target) => device.call('pane.text', { target, lines: 200 });
+  const read = (pane_id) => device.call('phone.tail', { pane_id });
 
-  await codemux.shell(pane, 'codemux remote pair');
+  await codemux.shell(other, fakeClaude(codemux));
+  await codemux.shell(pane, `codemux remote pair; ${fakeClaude(codemux)}`);
+  for (const id of [pane, other]) await expect.poll(async () => (await codemux.pane(id)).agent).toBe('claude');
   await codemux.expectText(pane, 'It works once');
   await expect(read(pane)).rejects.toThrow('pairing code');
   await read(other);
   const [, code] = (await codemux.text(pane)).match(/enter (\S+)/);
   await redeem(port, code);
-  expect((await read(pane)).text).toContain(code);
+  await read(pane);
 
   await codemux.call('remote.pair', { access: 'full', ttl_ms: 0 });
   await read(other);

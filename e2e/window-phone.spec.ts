@@ -61,7 +61,7 @@ test('a phone is paired in the window, answers, and is revoked @browser', async 
   expect((await long).answer.choices).toEqual(['allow']);
 
   await phone.getByTestId('agent').tap();
-  await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText('puppet ready');
+  await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText('more than the agent');
   await expect(phone.getByLabel('Prompt')).toBeHidden();
 
   await page.getByRole('button', { name: 'Revoke My phone' }).click();
@@ -79,6 +79,7 @@ test('with full control a phone prompts, survives a cut, and opens the window @b
   await phone.clock.install();
   await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort(), access: 'full' })).url);
   await phone.getByTestId('agent').tap();
+  await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText('puppet ready');
   await phone.getByLabel('Prompt').fill('Now the tests');
   await expectAccessible(phone);
 

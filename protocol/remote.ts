@@ -93,6 +93,8 @@ export const remoteMethods = {
 
   /** Gives what the phone's page draws, and from then on sends `phone.agents`, `question` and `question.closed`. */
   'phone.attach': returning<PhoneView>()({}),
+  /** The agent's last lines, tidied, without what its terminal showed before it started. */
+  'phone.tail': returning<{ text: string }>()({ pane_id: id }),
   /** Shows that the line still lives. */
   'phone.ping': action({}),
   /** Interrupts a chat, or presses the interrupt key of a terminal's agent, which must be working. */

@@ -1,5 +1,4 @@
 // What a device may call and hear. For one that only answers, whatever is not named here is refused.
-import { MAX_TAIL_LINES } from '../../protocol/device';
 import { CodemuxError } from '../../protocol/errors';
 import type { Events } from '../../protocol/messages';
 import type { Method, Params } from '../../protocol/methods';
@@ -9,7 +8,7 @@ import type { Gate } from '../server/connection';
 import type { Codes } from './codes';
 import { isListed } from './listing';
 
-const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'pane.text', 'question.answer', 'question.release'];
+const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
 const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
 
 /** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
@@ -37,12 +36,9 @@ const answering = (panes: Panes, codes: Codes): Gate => ({
     if (!ANSWERING_METHODS.includes(method)) throw refused('this device can only answer; pair it with --full for more');
   },
   checkParams(method, params) {
-    if (method !== 'pane.text') return;
-    const { target = '', lines } = params as Params<'pane.text'>;
-    const pane = panes.find(target);
-    if (!pane || !isListed(pane.view()) || lines > MAX_TAIL_LINES) {
-      throw refused(`this device can read only the last ${MAX_TAIL_LINES} lines of the panes that it lists`);
-    }
+    if (method !== 'phone.tail') return;
+    const pane = panes.get((params as Params<'phone.tail'>).pane_id);
+    if (!isListed(pane.view())) throw refused('this device can read only the panes that it lists');
     // With the code it could pair itself again, for more than it was given or to outlast its revocation.
     if (codes.mayBeIn(pane.id))
       throw refused('they may show a pairing code, and are hidden until that is used or expires');

@@ -84,6 +84,8 @@ export interface ExcerptStyle {
   styled?: boolean;
   /** With `CURSOR` where the cursor is. */
   cursor?: boolean;
+  /** Without what was printed before the foreground program started. */
+  sinceForeground?: boolean;
 }
 
 /** No cell can hold this character. */
@@ -92,6 +94,8 @@ export const CURSOR = '\0';
 export interface Excerpt {
   text: string;
   truncated: boolean;
+  /** With `sinceForeground`, that program. The keeper of release 0.1.0 ignores the style, and names none. */
+  foreground?: Foreground | null;
 }
 
 export interface Terminals {

@@ -5,9 +5,15 @@ import type { Status } from '../../protocol/status';
 import { spelledOut } from '../../protocol/text';
 import styles from './AgentScreen.module.css';
 import { core } from './line';
+import { usePhone } from './state';
 
 const WORKING_MS = 1500;
 const SETTLED_MS = 4000;
+
+const fetchTail = (paneId: string): Promise<{ text: string }> =>
+  usePhone.getState().credentials?.access === 'full'
+    ? core.call('pane.text', { target: paneId, lines: MAX_TAIL_LINES, compact: true })
+    : core.call('phone.tail', { pane_id: paneId });
 
 /** A pane's last lines, read again for as long as they are on screen. */
 export function Tail({ paneId, status }: { paneId: string; status: Status }) {
@@ -16,7 +22,7 @@ export function Tail({ paneId, status }: { paneId: string; status: Status }) {
     let timer: number | undefined;
     let shown = true;
     async function read() {
-      const latest = await core.call('pane.text', { target: paneId, lines: MAX_TAIL_LINES, compact: true }).then(
+      const latest = await fetchTail(paneId).then(
         ({ text }) => spelledOut(text),
         (error) => `Its lines cannot be read: ${messageOf(error)}`,
       );

@@ -1,6 +1,7 @@
 import { ChatPane } from '../../chat/chat-pane';
 import { interruptKeys } from '../../remote/interrupt';
 import { listAgents } from '../../remote/listing';
+import { agentTail } from '../../remote/tail';
 import type { Services } from '../../services';
 import type { Connection, Handlers } from '../connection';
 import { paneHandlers } from './panes';
@@ -9,7 +10,7 @@ import { paneHandlers } from './panes';
 const GATHERS_MS = 50;
 
 export function phoneHandlers(services: Services) {
-  const { layout, workspaces, folders, panes, bus, questions } = services;
+  const { layout, workspaces, folders, panes, bus, questions, manifests } = services;
   const press = paneHandlers(services)['pane.keys'];
   const phones = new WeakSet<Connection>();
   const agents = () => {
@@ -48,6 +49,7 @@ export function phoneHandlers(services: Services) {
       phones.add(phone);
       return { agents: agents(), questions: questions.all() };
     },
+    'phone.tail': async ({ pane_id }) => ({ text: await agentTail(panes.get(pane_id), manifests) }),
     'phone.ping': () => {},
     'phone.interrupt': async ({ pane_id }) => {
       const pane = panes.get(pane_id);

@@ -50,9 +50,12 @@ export class Archive {
     return this.packs.map((each) => ({ ...each }));
   }
 
-  /** The packed rows at the terminal's present width, newest first. Unpacks no more than is asked for. */
-  *upwards(): Generator<IBufferLine> {
+  /** The packed rows at the terminal's present width, newest first. Skips packs that start above `firstRow`. */
+  *upwards(firstRow = 0): Generator<IBufferLine> {
+    let start = this.rows;
     for (const { cols, rows, deflated } of [...this.packs].reverse()) {
+      start -= rows;
+      if (firstRow > 0 && start < firstRow) return;
       // It keeps just the rows that still count, and the cursor's below them.
       const scratch = createEmulator({ cols, rows: 2 }, rows - 1);
       scratch._core._inputHandler.parse(unpack(deflated));

@@ -25,17 +25,25 @@ function* rowsOf(
   emulator: Emulator,
   archive: Archive,
   { screenOnly }: ExcerptStyle,
+  firstRow: number,
 ): Generator<[IBufferLine, number?]> {
   const buffer = emulator.buffer.active;
   const hasScrollback = buffer.type === 'normal' && !screenOnly;
-  for (let y = buffer.length - 1; y >= (hasScrollback ? archive.rows : buffer.baseY); y--) {
+  for (let y = buffer.length - 1; y >= Math.max(firstRow, hasScrollback ? archive.rows : buffer.baseY); y--) {
     const row = buffer.getLine(y);
     if (row) yield y === buffer.baseY + buffer.cursorY ? [row, buffer.cursorX] : [row];
   }
-  if (hasScrollback) for (const row of archive.upwards()) yield [row];
+  if (hasScrollback) for (const row of archive.upwards(firstRow)) yield [row];
 }
 
-export function excerptOf(emulator: Emulator, archive: Archive, count: number, style: ExcerptStyle): Excerpt {
+/** A line that starts above `firstRow` is left out whole. */
+export function excerptOf(
+  emulator: Emulator,
+  archive: Archive,
+  count: number,
+  style: ExcerptStyle,
+  firstRow = 0,
+): Excerpt {
   const { cols } = emulator;
   const cell = emulator.buffer.active.getNullCell() as Cell;
   const textOf = (row: IBufferLine, cursorX?: number) => {
@@ -43,7 +51,7 @@ export function excerptOf(emulator: Emulator, archive: Archive, count: number, s
     return row.translateToString(false, 0, cursorX) + CURSOR + row.translateToString(true, cursorX, cols);
   };
   const lines: string[] = [];
-  const rows = rowsOf(emulator, archive, style);
+  const rows = rowsOf(emulator, archive, style, firstRow);
   let [line, isBlank] = ['', true];
   let next = rows.next();
   while (!next.done && lines.length < count) {
@@ -52,7 +60,7 @@ export function excerptOf(emulator: Emulator, archive: Archive, count: number, s
     const text = textOf(row, cursorX);
     line = (style.styled ? styledText(row, cols, cell) : text) + line;
     isBlank &&= text.trim() === '';
-    if (row.isWrapped && !next.done && !style.asRows) continue;
+    if (row.isWrapped && (!next.done || firstRow > 0) && !style.asRows) continue;
     if (!isBlank) lines.push(line.trimEnd());
     line = '';
   }

@@ -12,6 +12,7 @@ import { Colors } from './colors';
 import { createEmulator, type Emulator } from './emulator';
 import { excerptOf } from './excerpt';
 import type { InputModes } from './input';
+import { OutputStart } from './output-start';
 import { serializeText } from './rows';
 import { serializeScreen } from './snapshot';
 
@@ -50,6 +51,7 @@ function bounded({ cols, rows }: Size): Size {
 
 export class Screen {
   readonly archive: Archive;
+  readonly outputStart: OutputStart;
   private readonly emulator: Emulator;
   private readonly limit: ScrollbackLimit;
   private readonly colors = new Colors();
@@ -63,6 +65,8 @@ export class Screen {
     this.archive = new Archive(this.emulator, history?.older ?? [], packRows);
     if (history?.text) this.write(`${history.text}\r\n`);
     if (size) this.resize(size);
+    this.outputStart = new OutputStart(this.emulator);
+    this.outputStart.mark();
   }
 
   get size(): Size {
@@ -153,7 +157,7 @@ export class Screen {
   }
 
   lastLines(count: number, style: ExcerptStyle = {}): Excerpt {
-    return excerptOf(this.emulator, this.archive, count, style);
+    return excerptOf(this.emulator, this.archive, count, style, style.sinceForeground ? this.outputStart.row : 0);
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 // One run of a process in a terminal: joins its pty, its screen, its viewers and what is known of it.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Scheme } from '../../../protocol/terminal';
 import type { ProcessRef } from '../../system/processes';
@@ -47,6 +48,8 @@ export class Terminal {
   private leftovers: ProcessRef[] = [];
   private readonly packer: NodeJS.Timeout;
   private givingWay: NodeJS.Timeout | undefined;
+  /** The program whose start the screen has marked. */
+  private marked: TerminalInfo['foreground'];
   private disposed = false;
 
   constructor({ id, launch, size, history, scrollback, onEvent, onOutput, giveWayMs }: TerminalOptions) {
@@ -67,7 +70,12 @@ export class Terminal {
       },
     });
     this.packer = setTimeout(() => this.pack(), PACK_AFTER_MS);
-    this.observer = new Observer(id, launch, this.pty, onEvent);
+    this.observer = new Observer(id, launch, this.pty, (event) => {
+      onEvent(event);
+      // Later, because this may be in the middle of parsing output.
+      queueMicrotask(() => this.markForeground());
+    });
+    this.marked = this.info.foreground;
     this.viewers = new Viewers({
       snapshot: () => this.screen.snapshot(),
       setPaused: (paused) => this.pty.setPaused(paused),
@@ -130,9 +138,12 @@ export class Terminal {
     }
   }
 
-  read(lines: number, style?: ExcerptStyle): Excerpt {
+  async read(lines: number, style?: ExcerptStyle): Promise<Excerpt> {
     this.drain();
-    return this.screen.lastLines(lines, style);
+    if (!style?.sinceForeground) return this.screen.lastLines(lines, style);
+    await this.observer.lookNow();
+    this.markForeground();
+    return { ...this.screen.lastLines(lines, style), foreground: this.marked };
   }
 
   history(): Scrollback {
@@ -167,6 +178,14 @@ export class Terminal {
     this.observer.dispose();
     this.viewers.dispose();
     this.screen.dispose();
+  }
+
+  private markForeground(): void {
+    if (this.disposed || isDeepStrictEqual(this.info.foreground, this.marked)) return;
+    this.marked = this.info.foreground;
+    // The program before it may have written more than has been read.
+    this.drain();
+    this.screen.outputStart.mark();
   }
 
   private type(text: string): void {
