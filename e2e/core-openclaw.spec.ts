@@ -75,6 +75,7 @@ test('every command and tool answers, and none guesses its target', async ({ cod
   expect(await claw.tool('codemux_list')).toBe(await claw.say('list'));
   expect(await claw.tool('codemux_read', { target: 'w1:p1', lines: 1 })).toBe('**w1:p1**\n```\nbeta\n```');
   expect(await claw.tool('codemux_watch', { target: 'w1:p1' }, {})).toContain('no chat to tell');
+  await first.finish();
   expect(await claw.tool('codemux_send', { target: 'w1:p1', prompt: 'Go on' }, { ...ANNA, to: '1' })).toContain(HEARS);
   expect(await claw.tool('codemux_status', { target: '' })).toContain('Prompt: `Go on`');
   await expect(claw.tool('codemux_read', { target: 'nobody' })).rejects.toThrow('No pane, name or agent matches');

@@ -53,7 +53,7 @@ export interface PhoneAgent {
   title: string;
   agent: string | null;
   detail: string | null;
-  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen'>>;
+  status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen' | 'unheard'>>;
 }
 
 export interface PhoneView {

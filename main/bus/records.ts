@@ -20,6 +20,7 @@ const entrySchema = z.object({
   state: z.enum(BUS_STATE),
   status: z.enum(STATUSES),
   unseen: z.boolean().optional(),
+  unheard: z.literal(true).optional(),
   source: z.string(),
   updated_at: z.number(),
   ...{ title: text, detail: text, last_words: text, cwd: text, transcript: text },

@@ -13,11 +13,19 @@ const OUTSIDERS_LISTED = 50;
 export const isListed = ({ status }: PaneView): boolean => status.agent !== null || status.status !== 'idle';
 
 function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
-  const { status, unseen, since, reason, agent } = pane.status;
+  const { status, unseen, unheard, since, reason, agent } = pane.status;
   const detail = lineOf(pane.status);
   const title = paneTitle(workspace, pane);
   const { project } = workspace;
-  return { id: pane.id, pane_id: pane.id, project, title, agent, detail, status: { status, unseen, since, reason } };
+  return {
+    id: pane.id,
+    pane_id: pane.id,
+    project,
+    title,
+    agent,
+    detail,
+    status: { status, unseen, unheard, since, reason },
+  };
 }
 
 function ofOutsider({ key, agent, status, unseen, title, detail, last_words, cwd, updated_at }: BusEntry): PhoneAgent {

@@ -8,7 +8,13 @@ import shared from './Phone.module.css';
 /** However it is encoded, this fits in one request. */
 const MAX_PROMPT_CHARS = 100_000;
 
-export function Composer({ paneId, status: { status, unseen } }: { paneId: string; status: PhoneAgent['status'] }) {
+export function Composer({
+  paneId,
+  status: { status, unseen, unheard },
+}: {
+  paneId: string;
+  status: PhoneAgent['status'];
+}) {
   const [draft, setDraft] = useDraft('prompt', paneId);
   const [sending, setSending] = useState(false);
 
@@ -38,7 +44,7 @@ export function Composer({ paneId, status: { status, unseen } }: { paneId: strin
             Interrupt
           </button>
         )}
-        {(unseen || status === 'unknown') && (
+        {(unseen || (status === 'unknown' && !unheard)) && (
           <button type="button" className={shared.button} onClick={() => act('status.seen', { target: paneId })}>
             Mark as seen
           </button>

@@ -9,6 +9,7 @@ import { act } from '../core/connection';
 import { agentNames, shownPath } from '../core/names';
 import { firstAsking, statusOf, usePanes } from '../core/selectors';
 import { useView } from '../core/view';
+import { Sentence } from '../integrations/Sentence';
 import { StatusMark } from '../status/StatusMark';
 import { Avatar } from '../ui/Avatar';
 import { Button, IconButton } from '../ui/Button';
@@ -22,7 +23,8 @@ import { Item, type ItemProps, Opener, QuickActions } from './Item';
 const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
 
 function dismissUnknown(panes: PaneView[]): void {
-  for (const { id, status } of panes) if (status.status === 'unknown') act('status.seen', { target: id });
+  for (const { id, status } of panes)
+    if (status.status === 'unknown' && !status.unheard) act('status.seen', { target: id });
 }
 
 /** Every card's `useSortable` runs again when any card comes, goes or moves, so nothing else is done here. */
@@ -82,13 +84,17 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
             <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(workspace)} />
           </QuickActions>
         )}
-        {status === 'unknown' && (
+        {status === 'unknown' && !shown.unheard && (
           <Button variant="quiet" className={styles.dismiss} tabIndex={-1} onClick={() => dismissUnknown(panes)}>
             Dismiss
           </Button>
         )}
       </div>
-      {detail && <p className={`${styles.detail} truncate`}>{detail}</p>}
+      {detail && (
+        <p className={shown.unheard ? styles.remedy : `${styles.detail} truncate`}>
+          {shown.unheard ? <Sentence text={detail} /> : detail}
+        </p>
+      )}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
       {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
       <div className={styles.foot}>
