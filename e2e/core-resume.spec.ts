@@ -33,7 +33,7 @@ test('a resume and a restart that cannot start fail with the cause', async ({ co
     stderr: expect.stringMatching(/nothing runs in it: .*sparrow/),
   });
   await codemux.call('settings.update', { shell: '/no/such/shell' });
-  await expect(codemux.call('pane.restart', { target: pane })).rejects.toThrow('/no/such/shell is not an executable');
+  await expect(codemux.call('pane.restart', { target: pane })).rejects.toThrow('/no/such/shell does not exist');
 
   installSparrow(codemux);
   await codemux.cli('pane', 'resume', pane);
