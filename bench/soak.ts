@@ -73,6 +73,8 @@ async function soak(codemux, rounds) {
   const agents = await inSeries(PANES, () => addAgent(codemux));
   await inSeries(rounds, () => round(codemux, agents, window));
   for (const agent of agents) await close(codemux, agent);
+  // What is closed is kept on purpose, so only what outlasts its deletion is a leak.
+  await codemux.cli('closed', 'delete', '--all');
   await expectStatuses(codemux, [], window);
   await expect.poll(async () => (await window.client.call('window.attach', {})).questions).toEqual([]);
   window.drop();

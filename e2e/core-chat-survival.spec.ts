@@ -82,7 +82,7 @@ test('after a crash of the app, the turn that was cut off says so and can be ret
   expect((await chat.state()).queue).toHaveLength(1);
 });
 
-test('a quit keeps the result, a lost session is told of, and a close leaves nothing', async ({ codemux, chat }) => {
+test('a quit keeps the result, a lost session is told of, and a close ends it all', async ({ codemux, chat }) => {
   const before = await startFamily(chat);
   await chat.turn('say Finished.');
   await codemux.cli('quit');

@@ -103,6 +103,7 @@ test('a merged worktree closes with no alarm, and the Closed list reopens or del
   await page.getByRole('button', { name: 'Closed · 1' }).click();
   const item = page.getByTestId('closed-item');
   await expect(item).toContainText(/Worktree kept for 7 days · [1-9]\d* kB/);
+  await expect(page.getByTestId('toast')).toHaveCount(0);
   const [{ worktree: removed }] = await codemux.call('closed.list');
   await item.getByRole('button', { name: 'Delete worktree…' }).click();
   await item.getByRole('button', { name: 'Delete worktree for good' }).click();

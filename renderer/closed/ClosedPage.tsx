@@ -10,6 +10,7 @@ import { walkRows } from '../ui/walk-rows';
 import styles from './Closed.module.css';
 import { ClosedRow } from './ClosedRow';
 import { DeleteButton } from './DeleteButton';
+import { dismissUndoToasts } from './reopening';
 
 const KEPT = `Panes, tabs and workspaces are kept for ${CLOSED_KEPT_DAYS} days, and removed worktrees for ${WORKTREE_KEPT_DAYS}.`;
 
@@ -19,6 +20,7 @@ export function ClosedPage() {
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.focus();
+    dismissUndoToasts();
     const leaving = new AbortController();
     onEvent('closed', () => setRevision((last) => last + 1), leaving.signal);
     return () => leaving.abort();

@@ -20,6 +20,12 @@ export async function reopen(id?: string): Promise<void> {
   }
 }
 
+/** The Closed list offers the same, and the toasts would cover its buttons. */
+export function dismissUndoToasts(): void {
+  for (const toast of toasts.values()) dismissToast(toast);
+  toasts.clear();
+}
+
 export function offerToUndoClosing(): void {
   onEvent('closed', ({ added, removed }) => {
     if (added) {

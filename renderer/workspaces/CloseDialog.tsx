@@ -14,7 +14,7 @@ export function CloseDialog({ question }: { question: CloseQuestion }) {
   const [remove, setRemove] = useState(worktreeChanged);
   const unsaved = worktree?.unsaved ?? [];
   const risksWork = remove && unsaved.length > 0;
-  const ending = running.length > 0 ? `This ends what is running in the ${what}.` : 'Nothing is running in it.';
+  const ending = running.length > 0 ? 'This ends what is running in it.' : 'Nothing is running in it.';
 
   function confirm() {
     closeDialog();
@@ -25,7 +25,7 @@ export function CloseDialog({ question }: { question: CloseQuestion }) {
     <Dialog
       role="alertdialog"
       title={`Close “${name}”?`}
-      description={`${ending} You can reopen it for ${CLOSED_KEPT_DAYS} days.`}
+      description={`${ending} The ${what} can be reopened for ${CLOSED_KEPT_DAYS} days.`}
     >
       {running.length > 0 && <Phrases items={running} />}
       {worktree && (

@@ -42,6 +42,11 @@ export class ClosedStore {
     return [...this.records.values()].sort((a, b) => b.serial - a.serial);
   }
 
+  /** The closed panes and tabs of a workspace. */
+  within(workspaceId: string): Closed[] {
+    return [...this.records.values()].filter(({ id }) => id.startsWith(`${workspaceId}:`));
+  }
+
   get count(): number {
     return this.records.size;
   }

@@ -1,6 +1,6 @@
 // What is stored of a closed pane, tab or workspace. Its panes' own files stay where they were.
 import * as z from 'zod';
-import { paneRecordSchema, tabSchema, workspaceIdOf, workspaceSchema } from '../layout';
+import { paneRecordSchema, tabSchema, workspaceSchema } from '../layout';
 
 export const CLOSED_VERSION = 1;
 
@@ -51,5 +51,3 @@ export type ClosedWorkspace = Extract<Closed, { kind: 'workspace' }>;
 export type ClosedPanes = Exclude<Closed, ClosedWorkspace>;
 
 export const panesIn = (closed: Closed) => (closed.kind === 'workspace' ? closed.workspace.panes : closed.panes);
-
-export const belongsTo = ({ id }: Closed, workspaceId: string): boolean => workspaceIdOf(id) === workspaceId;

@@ -10,7 +10,7 @@ import { realFolder } from '../removal/links';
 import { checkOutAgain, freeFolder } from '../worktrees';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
-import { belongsTo, type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
+import { type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
 
 export class RemovedWorktrees {
   constructor(
@@ -110,7 +110,7 @@ export class RemovedWorktrees {
     const record = this.record(id);
     const former = record.workspace.path;
     if (folder !== former) {
-      const panes = this.store.all().flatMap((closed) => (belongsTo(closed, id) ? panesIn(closed) : []));
+      const panes = [record, ...this.store.within(id)].flatMap(panesIn);
       // A pane reports its folder without symbolic links.
       for (const from of new Set([former, realFolder(former)])) this.paneFiles.relocate(panes, from, folder);
     }

@@ -6,7 +6,7 @@ import { CLOSED_KEPT_DAYS, DAY_MS, WORKTREE_KEPT_DAYS } from '../../../protocol/
 import type { Notices } from '../../attention/notices';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
-import { belongsTo, type Closed, panesIn } from './records';
+import { type Closed, panesIn } from './records';
 import type { RemovedWorktrees } from './removed-worktrees';
 
 const SWEEP_EVERY_MS = 3_600_000;
@@ -93,7 +93,7 @@ export class Retention {
       if (closed.kind === 'workspace') await worktrees.delete(closed.id);
       if (what === 'worktree') return;
       await panesEnded();
-      const inside = store.all().filter((other) => other.id !== closed.id && belongsTo(other, closed.id));
+      const inside = closed.kind === 'workspace' ? store.within(closed.id) : [];
       for (const record of [...inside, closed]) {
         await paneFiles.delete(panesIn(record));
         store.remove(record.id);

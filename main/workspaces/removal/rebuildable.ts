@@ -32,7 +32,7 @@ export const ignoredPaths = (git: Git, worktree: string): Promise<string[]> =>
   git.list(worktree, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
 
 /** As after `pip install -e git+…`, which people do in order to edit that code. */
-async function holdsRepository(folder: string): Promise<boolean> {
+export async function holdsRepository(folder: string): Promise<boolean> {
   for await (const { entry } of entriesBelow(folder)) if (entry.name === '.git') return true;
   return false;
 }

@@ -26,6 +26,7 @@ test('lists every kind of work that exists nowhere else', async () => {
   const unpushed = commit(submodule, 'patch.txt');
   write(submodule, 'idea.txt');
   repository('one/tool');
+  repository('one/dist/site');
   run(worktree, 'update-index', '--skip-worktree', 'local.json');
   run(worktree, 'update-index', '--assume-unchanged', 'README.md');
   for (const name of ['local.json', 'README.md', '.env', 'notes/plan.md', 'né w.txt']) write(worktree, name, 'mine\n');
@@ -35,7 +36,7 @@ test('lists every kind of work that exists nowhere else', async () => {
     '3 files with uncommitted changes (vendor/library, né w.txt, vendor/library/idea.txt)',
     '2 edits that git status hides (README.md, local.json)',
     '1 ignored file (.env)',
-    '1 ignored folder (notes/)',
+    '2 ignored folders (dist/, notes/)',
     '1 nested repository (tool/)',
     `1 commit on no branch (${detached.slice(0, 7)})`,
     `1 unpushed commit in a submodule (vendor/library/${unpushed.slice(0, 7)})`,

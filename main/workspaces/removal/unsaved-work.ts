@@ -5,7 +5,7 @@ import { lstat, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { asTitle } from '../../../protocol/text';
 import type { Git } from '../git';
-import { ignoredPaths, looksRebuildable } from './rebuildable';
+import { holdsRepository, ignoredPaths, looksRebuildable } from './rebuildable';
 
 const NOUNS = {
   changed: ['file with uncommitted changes', 'files with uncommitted changes'],
@@ -35,9 +35,10 @@ const keyOf = ({ kind, name }: Unsaved) => `${kind} ${name}`;
 /** Whether an ignored file or folder has content that its twin in the main checkout does not. */
 async function differs(file: string, twin: string): Promise<boolean> {
   const stats = await lstat(file);
-  if (GENERATED.test(path.basename(file))) return false;
+  // People keep a checkout in `dist` to publish it, and `pip install -e` puts one in `.venv/src` to be edited.
+  if (GENERATED.test(path.basename(file))) return stats.isDirectory() && holdsRepository(file);
   if (stats.isDirectory()) {
-    if (looksRebuildable(file)) return false;
+    if (looksRebuildable(file)) return holdsRepository(path.join(file, 'src'));
     for (const name of await readdir(file))
       if (await differs(path.join(file, name), path.join(twin, name))) return true;
     return false;
