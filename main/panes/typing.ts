@@ -52,7 +52,7 @@ export function typeInto<Before>(
     await pane.runner.started();
     await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, patience);
     // A multiplexer takes these for one of its terminals, whatever its client shows or does with keys meanwhile.
-    const keyboard = pane.inner.current?.keyboard;
+    const { keyboard, tty } = pane.inner.current ?? {};
     await (keyboard?.paste(text) ?? terminals.paste(pane.terminalId, text));
     pane.typed(`\x1b[200~${text}\x1b[201~`);
     if (!shell) {
@@ -60,6 +60,11 @@ export function typeInto<Before>(
       await sleep(ENTER_AFTER_MS);
     }
     await awaitPasted();
+    // Then the screen that was checked is not that of the terminal which has the text.
+    if (keyboard && pane.inner.current?.tty !== tty) {
+      const why = `${pane.id} has switched to another window`;
+      throw new CodemuxError('agent_not_ready', `the text was pasted, but Enter was not pressed: ${why}`);
+    }
     const before = beforeEnter(pane);
     pane.typed('\r');
     await (keyboard?.pressEnter() ?? terminals.press(pane.terminalId, ['Enter']));

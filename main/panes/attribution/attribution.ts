@@ -69,7 +69,8 @@ export class Attribution {
     if (owner && !(owner instanceof TerminalPane)) return null;
     // The last hooks of an agent that ends with its pane.
     const isOfClosedPane = !!terminalId && !named && (!tty || this.panes.isClosing(terminalId));
-    if (isOfClosedPane && !owner && !origin?.isUnderServer) return null;
+    const goesOn = () => (origin ? !!owner || origin.isUnderServer : this.isKnown(sessionOf(manifest, hook)));
+    if (isOfClosedPane && !goesOn()) return null;
 
     const isUnknownDaemon = !!origin && !runner && !owner && !tty && !!manifest.daemon && !manifest.daemon.terminals;
     const isShared = origin?.sharedBy === manifest || isUnknownDaemon;
@@ -132,7 +133,8 @@ export class Attribution {
       return clientOfHook(panes, manifest, hook);
     }
     if (origin) return origin.sharedBy ? undefined : this.shown.paneShowing(origin.tty);
-    const pane = panes.find((one) => hasSession(one, session)) ?? this.unlessDoubtful(named, session);
+    const pane =
+      [named, ...panes].find((one) => one && hasSession(one, session)) ?? this.unlessDoubtful(named, session);
     return pane instanceof TerminalPane ? pane : undefined;
   }
 
@@ -159,6 +161,11 @@ export class Attribution {
     if (!session || (named && !(named instanceof TerminalPane))) return named;
     if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
     return clientOfCommand(this.panes.terminals(), named, session);
+  }
+
+  private isKnown(session: string | null): boolean {
+    const isOfPane = this.panes.terminals().some((pane) => hasSession(pane, session));
+    return isOfPane || !!recordOfSession(this.bus.folder.records, session);
   }
 
   /** For a hook whose notifier has gone, as on a busy machine. A multiplexer's variables may be any pane's. */
