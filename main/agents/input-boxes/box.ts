@@ -14,7 +14,7 @@ export type InputBox = { kind: 'empty' } | { kind: 'draft'; text: string } | { k
 /** Gives the box that takes the keys. Null at anything else, such as a dialog, a menu or a start-up screen. */
 export type BoxReader = (screen: Screen) => InputBox | null;
 
-const RULE = /^\s?(?:[╭╰]?─{2}.*─{2}[╮╯]?|▄{8,}|▀{8,})\s*$/;
+const RULE = /^\s?(?:[╭╰]?─{2}.*─[╮╯]?|▄{8,}|▀{8,})\s*$/;
 
 /** A horizontal line, which may carry a title. */
 export const isRule = (row = ''): boolean => RULE.test(row);
