@@ -1,10 +1,14 @@
 // A driver whose provider the test plays, and whose events go through the real reducer.
 import { EventEmitter } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { Notices } from '../../attention/notices';
 import { readLines } from '../../system/lines';
+import { tempFolder } from '../../system/temp.fixture';
+import { FolderTrust } from '../folder-trust';
 import { allowed, ChatScene, prompted, refused } from '../statuses.fixture';
 
 const TRACES = new URL('../../../e2e/traces/chats/', import.meta.url);
@@ -39,6 +43,7 @@ export class Stage {
     this.driver = await this.startDriver({
       ...{ label: 'Agent', program: '/bin/agent', args: [], cwd: '/', env: {}, resume: null, model: null, mode: null },
       todos: [],
+      trust: new FolderTrust(path.join(tempFolder(), 'trust.json'), 'agent', new Notices()),
       ...context,
       spawn: () => this.spawn(),
       emit: (event) => {
