@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -26,6 +26,20 @@ function follow(codemux, file, ...args) {
   return lines;
 }
 const watch = (codemux, ...target) => follow(codemux, process.execPath, CLI, 'watch', ...target);
+
+test('a write of state.json that fails is made again, with no further change', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  const complaints = async () =>
+    (await codemux.call('window.attach')).notices.filter(({ text }) => text.includes('state.json'));
+  rmSync(stateFile(codemux));
+  mkdirSync(stateFile(codemux));
+  await codemux.call('monitor.start', { target: pane, reason: 'CI' });
+  await expect.poll(complaints, OFTEN).toHaveLength(1);
+  rmSync(stateFile(codemux), { recursive: true });
+  await expect.poll(complaints, OFTEN).toEqual([]);
+  expect(stored(codemux).sessions).toMatchObject([{ pane_id: pane, status: 'monitoring' }]);
+});
 
 for (const app of ['closed', 'open']) {
   test(`with the app ${app}, entries are reported, awaited, seen, go stale and are removed`, async ({ codemux }) => {

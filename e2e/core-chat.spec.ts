@@ -93,10 +93,8 @@ test("its agent's own commands know the pane, and may not approve", async ({ cod
   await chat.turn('shell codemux notify Deployed');
   expect((await codemux.call('inbox.list'))[0]).toMatchObject({ text: 'Deployed', pane_id: chat.pane });
 
-  expect(await chat.turn('shell codemux monitor start --reason CI')).toMatchObject({
-    status: 'monitoring',
-    detail: 'CI',
-  });
+  await chat.turn('shell codemux monitor start --reason CI');
+  expect(await codemux.json('status', chat.pane)).toMatchObject({ status: 'monitoring', detail: 'CI' });
   await codemux.call('monitor.stop_all', { target: chat.pane });
   await chat.turn('shell codemux monitor run -- sleep 600 >/dev/null 2>&1 </dev/null & echo $! >run.pid');
   await chat.until('monitoring');

@@ -132,7 +132,7 @@ describe('a death between turns', () => {
 
   test('is news just after a failure that the user has seen', () => {
     const scene = working().hear(server, { type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' }).tell('looked');
-    expect(scene.hear(died).shown).toMatchObject({ status: 'error', detail: 'It died.' });
+    expect(scene.hear(ended, died).shown).toMatchObject({ status: 'error', detail: 'It died.' });
   });
 
   test('is harmless once nothing is watched', () => {

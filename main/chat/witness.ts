@@ -106,7 +106,7 @@ export class ChatWitness {
           return ['its question could not be shown', { type: 'turnFailed', cause: asDetail(step.failure) }];
         return ['you interrupted it', { type: 'turnAborted' }];
       case 'gone':
-        return this.leave(step.failure ?? ((this.wasMonitoring(at) && step.cause) || null));
+        return this.leave(step, this.wasMonitoring(at));
       default:
         return null;
     }
@@ -139,10 +139,11 @@ export class ChatWitness {
     return evidence.some(({ status }, index) => status === 'monitoring' && at - endOf(index) < DIES_WITHIN_MS);
   }
 
-  private leave(failure: string | null): Evidence {
+  private leave(step: StepOf<'gone'>, wasMonitoring: boolean): Evidence {
+    const failure = step.failure ?? ((wasMonitoring && step.cause) || null);
     this.inTurn = false;
     // As a turn of its own, this failure is not taken for a second report of one that the user has just seen.
-    const isNew = failure !== null && this.tracker.state.shown.status === 'monitoring';
+    const isNew = failure !== null && wasMonitoring && this.tracker.state.result?.seen;
     return [
       'its process ended',
       ...(isNew ? [{ type: 'turnStarted', prompt: null } as const] : []),
