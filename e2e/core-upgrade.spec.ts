@@ -1,8 +1,10 @@
 // A home that a release has made, with that release's keeper still running, opened by today's build.
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { expect, isRunning, test } from './harness';
 import { Chat } from './harness/chat';
 import { buildRelease, RELEASES } from './harness/release';
+import { dial, freePort, redeem } from './harness/remote';
 import { installScriptedChat, installStandIns, StandIn } from './stand-ins';
 
 const COMMENT = { id: 'c1', path: 'README.md', side: 'new', from: 1, to: 1, quote: [' one'], text: 'Say more.' };
@@ -37,7 +39,9 @@ async function fillHome(codemux) {
   await codemux.call('sidebar.update', { width: 333 });
   await codemux.call('inbox.notify', { text: 'Staging is up', key: 'staging' });
   await codemux.cli('report', '--key', 'nightly', '--agent', 'cron', '--state', 'done', '--title', 'Backups');
-  return { shell, chat, agent };
+  const port = await freePort();
+  const { secret } = JSON.parse((await redeem(port, (await codemux.call('remote.pair', { port })).code)).text);
+  return { shell, chat, agent, port, secret };
 }
 
 const pick = (object, ...keys) => Object.fromEntries(keys.map((key) => [key, object[key]]));
@@ -84,6 +88,11 @@ for (const [version, commit] of Object.entries(RELEASES)) {
     expect((await codemux.call('window.attach')).notices.filter(({ level }) => level === 'error')).toEqual([]);
     for (const terminal of terminals) expect(await codemux.pane(terminal.pane_id)).toMatchObject(terminal);
     expect(await codemux.text(shell)).toBe(scrollback);
+
+    await test.step('its device is still paired, and reads no lines that may be older than an agent', async () => {
+      const device = await dial(made.port, createHash('sha256').update(made.secret).digest('hex'));
+      await expect(device.call('phone.tail', { pane_id: agent.pane })).rejects.toThrow('more than the agent');
+    });
 
     await test.step('its shells, agents and chats go on', async () => {
       await codemux.shell(shell, 'echo "$MARK"; codemux notify "From the old shell"');

@@ -27,7 +27,7 @@ export function isInsecure(address: Address): boolean {
 function publicUrl(text: string): string {
   const url = z.url({ protocol: /^https?$/ }).safeParse(text).success && new URL(text);
   if (!url) throw wrong(`"${text}" is not a web address; give one such as https://laptop.example.ts.net`);
-  // A browser keeps a device's secret by origin, so whatever else is served there could read it.
+  // A browser keeps a device's key by origin, so whatever else is served there could use it.
   if (url.href !== `${url.origin}/`) throw wrong(`Codemux needs a host or port of its own; give ${url.origin} alone`);
   return url.href;
 }

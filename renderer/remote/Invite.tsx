@@ -55,7 +55,7 @@ export function Invite({ state }: { state: RemoteState }) {
       </Row>
       {isUsable && <Invitation pairing={pairing} isLocal={!state.public_url && !state.insecure} />}
       {unused && !isUsable && (
-        <p className={form.hint} data-testid="unused-code">
+        <p className={`${form.hint} ${styles.unused}`}>
           An unused code ({ACCESS_LABELS[unused.access]}) works until {shownTime(unused.expires_at)}. A new code
           replaces it.
         </p>

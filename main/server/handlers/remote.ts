@@ -33,7 +33,6 @@ export function remoteHandlers({ remote, panes }: Services) {
     },
     'remote.revoke': ({ device, all }) => {
       if (!device === !all) throw new CodemuxError('invalid_request', 'name one device, or give --all');
-      if (all) devices.codes.clear();
       return devices.revoke(device ? [devices.named(device)] : devices.all());
     },
   } satisfies Partial<Handlers>;
