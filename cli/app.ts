@@ -52,7 +52,8 @@ async function quit({ terminals = false, force = false }): Promise<void> {
   const paths = homePaths(codemuxHome());
   const app = await reachApp(paths.home);
   if (!app) {
-    if (terminals && existsSync(paths.home)) await (await import('../main/headless')).endTerminals(paths, __dirname);
+    if (terminals && existsSync(paths.home))
+      await (await import('../main/headless')).endTerminals(paths, __dirname, force);
     else console.error('Codemux is not running.');
     return;
   }

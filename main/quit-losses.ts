@@ -1,11 +1,14 @@
 // What quitting now would lose. The window asks about it, and `codemux quit` refuses without `--force`.
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { CodemuxError } from '../protocol/errors';
 import { asTitle } from '../protocol/text';
 import { ChatPane } from './chat/chat-pane';
 import type { Services } from './services';
 import { writeAtomically } from './system/files';
+import type { HomePaths } from './system/home';
 import { causeOfFailedSave, retryFailedSaves } from './system/unsaved';
+import type { Terminals } from './terminals/types';
 
 const MAX_LISTED = 5;
 /** Large enough that a disk with one block left does not pass. */
@@ -30,6 +33,8 @@ function contentsOf(file: string, { paths, panes }: Services): string {
 }
 
 function unsavedChanges(services: Services): string[] {
+  // Whoever deleted the home wants none of it kept.
+  if (!existsSync(services.paths.home)) return [];
   // The window's size is not worth a question.
   const failed = retryFailedSaves().filter(({ file }) => file !== services.paths.window);
   if (!failed[0]) return [];
@@ -38,8 +43,8 @@ function unsavedChanges(services: Services): string[] {
 }
 
 /** A keeper saves the scrollback as it ends its terminals, when it is too late to ask. */
-function unsavableScrollback({ paths, terminals }: Services): string[] {
-  if (terminals.list().length === 0) return [];
+function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
+  if (terminals.list().length === 0 || !existsSync(paths.home)) return [];
   const probe = path.join(existsSync(paths.scrollback) ? paths.scrollback : paths.home, 'write-test');
   try {
     writeAtomically(probe, Buffer.alloc(PROBE_BYTES), 0o600, { durable: false });
@@ -57,10 +62,16 @@ function chatWork({ panes }: Services): string[] {
   return work.length > 0 ? [`Chats end with Codemux, which cuts off ${listed(work)}.`] : [];
 }
 
+export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Terminals): Promise<string[]> {
+  const stalls = (await terminals.findStalls()).map((stall) => `Some terminals cannot be saved or ended. ${stall}`);
+  return [...unsavableScrollback(paths, terminals), ...stalls];
+}
+
+export const quitRefusal = (losses: string[]): CodemuxError =>
+  new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
+
 /** Each as a sentence. With `end` the user has asked to end all that runs, which is then no loss. */
 export async function lossesOfQuitting(services: Services, { end }: { end: boolean }): Promise<string[]> {
-  const running = end ? [] : chatWork(services);
-  // Whoever deleted the home wants none of it kept.
-  if (!existsSync(services.paths.home)) return running;
-  return [...running, ...unsavedChanges(services), ...(end ? unsavableScrollback(services) : [])];
+  const running = end ? await lossesOfEndingTerminals(services.paths, services.terminals) : chatWork(services);
+  return [...unsavedChanges(services), ...running];
 }

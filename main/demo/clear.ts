@@ -22,7 +22,7 @@ export async function untilGone(ref: ProcessRef | null, signal: AbortSignal): Pr
 
 async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
   const app = await reachApp(paths.home);
-  if (!app) return endTerminals(paths, distFolder);
+  if (!app) return endTerminals(paths, distFolder, true);
   const running = refOf(app.pid);
   await app.client.call('app.quit', { terminals: true, force: true }).finally(app.close);
   await untilGone(running, AbortSignal.timeout(QUITS_WITHIN_MS));

@@ -19,7 +19,7 @@ const COMMAND_STARTS_WITHIN_MS = 300;
 /** Null while the turn goes on, and at a request that a rule may yet answer. */
 function outcomeOf(state: PaneState): Outcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
-  if (state.turn) return state.silent ? 'unknown' : null;
+  if (state.turn) return state.silent || state.stall ? 'unknown' : null;
   const outcome = state.result?.outcome;
   if (!outcome) return 'unknown';
   return outcome === 'finished' || outcome === 'failed' ? outcome : 'interrupted';

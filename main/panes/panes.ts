@@ -40,6 +40,9 @@ export class Panes {
     private readonly parts: PaneParts,
   ) {
     layout.changed.on(() => this.followLayout());
+    parts.terminals.stallsChanged.on(() => {
+      for (const pane of this.terminals()) if (!pane.closed) pane.runner.followStall();
+    });
     this.followLayout();
   }
 

@@ -38,10 +38,11 @@ async function keepGoing(pid: number): Promise<void> {
 export class Runner {
   /** The user has left the pane's shell, as with `exit`. */
   readonly leftByUser = new Emitter();
-  /** Why nothing runs here. */
-  ended: string | null = null;
   /** What was last started here, unless that was a shell. */
   command: string[] | undefined;
+  private whyEnded: string | null = null;
+  /** Put off while a keeper that may hold this terminal does not answer. */
+  private lateRevival: (() => void) | null = null;
   private typedAt: number | null = null;
   private readonly starts = new Queue();
   /** To run once the shell has made way for it. */
@@ -49,6 +50,28 @@ export class Runner {
   private handledExit: number | null = null;
 
   constructor(private readonly pane: TerminalPane) {}
+
+  /** Why nothing runs here. A start that failed because its keeper stalled may have gone through since. */
+  get ended(): string | null {
+    return this.pane.pid === null ? this.whyEnded : null;
+  }
+
+  /** Tells the pane whether its keeper answers, and takes up a revival that had to wait for that. */
+  followStall(): void {
+    const { pane, lateRevival } = this;
+    const { terminals } = pane.parts;
+    const stall = lateRevival || terminals.get(pane.terminalId) ? terminals.stallOf(pane.terminalId) : null;
+    if (stall === pane.state.stall) return;
+    pane.tell(stall ? 'its keeper does not answer' : 'the wait for its keeper is over', { type: 'stalled', stall });
+    if (stall || !lateRevival) return;
+    this.lateRevival = null;
+    lateRevival();
+  }
+
+  refuseIfStalled(): void {
+    const { stall } = this.pane.state;
+    if (stall) throw new CodemuxError('unavailable', stall);
+  }
 
   /** Resolves once a start that is under way has finished, well or badly. */
   started(): Promise<void> {
@@ -62,6 +85,7 @@ export class Runner {
 
   /** As `start`, for a caller that has to learn of a failure. */
   async startOrThrow(request: LaunchRequest): Promise<void> {
+    this.refuseIfStalled();
     await this.start(request);
     if (!request.command && this.pane.parts.launcher.hasCustomShell) await sleep(BAD_SHELL_EXITS_WITHIN_MS);
     this.assertRunning();
@@ -86,6 +110,9 @@ export class Runner {
       pane.witness.catchUp(terminal);
       if (terminal.exit) this.exited(terminal);
       else pane.resumption.catchUp();
+    } else if (pane.parts.terminals.stallOf(pane.terminalId)) {
+      this.lateRevival = () => this.revive(autoResume, revivals);
+      this.followStall();
     } else {
       pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
       const canResume = resumable && resumable.omitted.length === 0 && isFolder(resumable.cwd);
@@ -98,6 +125,7 @@ export class Runner {
   /** `force` agrees to go on without what cannot be repeated. */
   async resume(force = false): Promise<void> {
     await this.started();
+    this.refuseIfStalled();
     const [job] = await runningInPanes([this.pane]);
     const { id, ownTerminal: terminal } = this.pane;
     const { resumable } = this.pane.resumption;
@@ -149,13 +177,13 @@ export class Runner {
       if (!clean && !pane.state.result) pane.note = `The command ${how}.`;
       void this.startShell();
     } else if (byUser && pane.state.shown.status === 'idle') this.leftByUser.emit();
-    else this.ended = `The shell ${how}.`;
+    else this.whyEnded = `The shell ${how}.`;
   }
 
   lost(): void {
     this.pane.witness.left(false, 'the terminal keeper stopped', 'The terminal ended');
     this.pane.monitors.clearFlag('its terminal ended');
-    this.ended = 'The process that held this terminal has stopped, and what ran here with it.';
+    this.whyEnded = 'The process that held this terminal has stopped, and what ran here with it.';
   }
 
   private assertRunning(): void {
@@ -165,18 +193,20 @@ export class Runner {
 
   private async launch(request: LaunchRequest): Promise<void> {
     const { pane } = this;
-    if (pane.closed || (pane.terminal && !pane.terminal.exit)) return;
+    if (pane.closed || this.lateRevival || (pane.terminal && !pane.terminal.exit)) return;
     const cwd = [request.cwd, pane.workspaceFolder].find(isFolder) ?? homedir();
     try {
       const launch = await pane.parts.launcher.launch(pane, { ...request, cwd });
       this.typedAt = null;
+      // The new process may get the pid of the last one.
+      this.handledExit = null;
       this.command = request.command;
       pane.cwd = cwd;
       if (cwd !== request.cwd) pane.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
       await pane.parts.terminals.start(pane.terminalId, launch, request.size);
-      this.ended = null;
+      this.whyEnded = null;
     } catch (error) {
-      this.ended = messageOf(error);
+      this.whyEnded = messageOf(error);
     }
     pane.publish();
   }

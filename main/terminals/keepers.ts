@@ -22,8 +22,10 @@ export const buildOf = (script: string): string =>
 export const announcedKeepers = (paths: HomePaths): KeeperIdentity[] =>
   readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
 
+export type ReachedKeeper = KeeperIdentity & { socket: Socket };
+
 /** Connects to every keeper that lives, and clears away what dead ones left. */
-export async function findKeepers(paths: HomePaths): Promise<(KeeperIdentity & { socket: Socket })[]> {
+export async function findKeepers(paths: HomePaths): Promise<ReachedKeeper[]> {
   ensurePrivateFolder(paths.run);
   const found = [];
   for (const identity of announcedKeepers(paths)) {
@@ -50,7 +52,7 @@ function openLog(file: string): number | null {
   }
 }
 
-export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<Socket> {
+export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<ReachedKeeper> {
   const logFile = path.join(paths.logs, 'keeper.log');
   const installed = { runtime: process.execPath, script: path.resolve(script) };
   // Where no copy can be made, as on a full disk, terminals must still open.
@@ -71,11 +73,12 @@ export async function startKeeper(paths: HomePaths, script: string, build: strin
   child.unref();
   await once(child, 'spawn');
 
-  const address = keeperFiles(paths, { protocol: PROTOCOL_VERSION, build, pid: Number(child.pid) }).socket;
+  const identity = { protocol: PROTOCOL_VERSION, build, pid: Number(child.pid) };
+  const address = keeperFiles(paths, identity).socket;
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (child.exitCode === null && child.signalCode === null && performance.now() < deadline) {
     const socket = await openSocket(address).catch(() => sleep(10));
-    if (socket) return socket;
+    if (socket) return { ...identity, socket };
   }
   child.kill('SIGKILL');
   throw new CodemuxError('unavailable', `The process that keeps the terminals did not start; see ${logFile}`);

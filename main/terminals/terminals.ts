@@ -1,13 +1,15 @@
 // The core's terminals, each held by one of the keepers that are running.
 
-import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
+import { CodemuxError } from '../../protocol/errors';
 import type { Scheme } from '../../protocol/terminal';
+import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';
 import { Attachments } from './attachments';
 import { closeInOtherBuild } from './close-in-other-build';
 import { KeeperLink, type LinkListener } from './keeper-link';
-import { buildOf, findKeepers, startKeeper } from './keepers';
+import { buildOf, findKeepers, type ReachedKeeper, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
+import { stallText } from './stall';
 import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
 import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
@@ -28,6 +30,7 @@ export async function connectTerminals(options: TerminalsOptions): Promise<Termi
 }
 
 class KeptTerminals implements Terminals, LinkListener {
+  readonly stallsChanged = new Emitter();
   private readonly links = new Set<KeeperLink>();
   private readonly held = new Map<string, { info: TerminalInfo; link: KeeperLink }>();
   private readonly attachments = new Attachments((id) => this.held.get(id)?.link);
@@ -44,14 +47,10 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   async adoptKeepers(): Promise<void> {
-    const adoptions = (await findKeepers(this.options.paths)).map(async ({ protocol, build, pid, socket }) => {
-      if (protocol > PROTOCOL_VERSION) {
-        socket.destroy();
-        return this.trouble(`A newer Codemux keeps some terminals (process ${pid}); upgrade to reach them`);
-      }
-      return new KeeperLink(build, socket, this).greeted.catch((error) => {
-        if (codeOf(error) === 'timeout') this.trouble(`${messageOf(error)} (process ${pid})`);
-      });
+    const adoptions = (await findKeepers(this.options.paths)).map(async (keeper) => {
+      if (keeper.protocol <= PROTOCOL_VERSION) return this.linkTo(keeper).answers();
+      keeper.socket.destroy();
+      return this.trouble(`A newer Codemux keeps some terminals (process ${keeper.pid}); upgrade to reach them`);
     });
     await Promise.all(adoptions);
     this.phase = 'connected';
@@ -64,6 +63,16 @@ class KeptTerminals implements Terminals, LinkListener {
 
   get(id: string): TerminalInfo | undefined {
     return this.held.get(id)?.info;
+  }
+
+  stallOf(id: string): string | null {
+    const link = this.possibleHolders(id).find(({ isStalled }) => isStalled);
+    return link ? stallText(link.pid) : null;
+  }
+
+  async findStalls(): Promise<string[]> {
+    await Promise.all([...this.links].map((link) => link.answers()));
+    return [...this.links].filter(({ isStalled }) => isStalled).map(({ pid }) => stallText(pid));
   }
 
   start(id: string, wanted: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo> {
@@ -86,10 +95,10 @@ class KeptTerminals implements Terminals, LinkListener {
 
   close(id: string, spared?: Daemon[]): Promise<void> {
     return this.inTurn(id, async () => {
-      const link = this.held.get(id)?.link;
-      if (link?.build === this.build) await link.call('close', { id, spared });
-      else if (link) await closeInOtherBuild(link, { id, spared }, this.options);
-      this.held.delete(id);
+      for (const link of this.possibleHolders(id)) {
+        if (await link.answers()) await this.closeIn(link, { id, spared });
+        else link.whenBack(() => this.closeLate(link, { id, spared }));
+      }
     });
   }
 
@@ -109,10 +118,12 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   async paste(id: string, text: string): Promise<void> {
+    await this.linkOf(id).ping();
     await this.linkOf(id).call('paste', { id, text });
   }
 
   async press(id: string, keys: string[]): Promise<void> {
+    await this.linkOf(id).ping();
     await this.linkOf(id).call('press', { id, keys });
   }
 
@@ -140,9 +151,17 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   onHello(link: KeeperLink, terminals: TerminalInfo[]): void {
-    this.links.add(link);
     link.notify('configure', this.configuration);
-    for (const info of terminals) this.held.set(info.id, { info, link });
+    for (const info of terminals.filter(({ id }) => !this.held.has(id))) {
+      this.held.set(info.id, { info, link });
+      this.attachments.introduce(info.id, link);
+    }
+  }
+
+  onStallChanged(): void {
+    if (this.phase !== 'connected') return;
+    this.stallsChanged.emit();
+    this.hangUpOnEmptyKeepers();
   }
 
   onMessage(link: KeeperLink, message: KeeperEvent | ViewerMessage): void {
@@ -156,6 +175,7 @@ class KeptTerminals implements Terminals, LinkListener {
     const lost = this.list().filter(({ id }) => this.held.get(id)?.link === link);
     for (const { id } of lost) this.held.delete(id);
     for (const { id } of lost) this.emit({ type: 'lost', id });
+    if (this.phase === 'connected') this.stallsChanged.emit();
   }
 
   /** A start is announced by an event, which unlike its answer arrives in order with all that follows it. */
@@ -181,20 +201,46 @@ class KeptTerminals implements Terminals, LinkListener {
     this.options.onEvent({ type: 'trouble', message });
   }
 
-  private linkOf(id: string): KeeperLink {
+  private linkTo(keeper: ReachedKeeper): KeeperLink {
+    const link = new KeeperLink(keeper, this);
+    this.links.add(link);
+    return link;
+  }
+
+  private possibleHolders(id: string): KeeperLink[] {
     const link = this.held.get(id)?.link;
+    return link ? [link] : [...this.links].filter(({ isStalled, hasSaidHello }) => isStalled && !hasSaidHello);
+  }
+
+  private async closeIn(link: KeeperLink, request: Params<'close'>): Promise<void> {
+    if (link.build === this.build) await link.call('close', request);
+    else await closeInOtherBuild(link, request, this.options);
+    if (this.held.get(request.id)?.link === link) this.held.delete(request.id);
+  }
+
+  /** The keeper may turn out not to hold this terminal. If it does, the pane may have been reopened on it since. */
+  private closeLate(link: KeeperLink, request: Params<'close'>): void {
+    const { id } = request;
+    this.inTurn(id, async () => {
+      await this.closeIn(link, request);
+      if (!this.held.has(id)) this.emit({ type: 'lost', id });
+    }).catch(() => {});
+  }
+
+  private linkOf(id: string): KeeperLink {
+    const [link] = this.possibleHolders(id);
     if (!link) throw new CodemuxError('not_found', `${id} has no terminal`);
     return link;
   }
 
   private async currentKeeper(): Promise<KeeperLink> {
     if (this.phase === 'disconnected') throw new CodemuxError('unavailable', 'Codemux is quitting');
-    const running = [...this.links].find((link) => link.build === this.build && link.open);
-    if (running) return running;
+    // One that does not answer is passed over, so that new terminals still open.
+    for (const link of this.links) if (link.build === this.build && (await link.answers())) return link;
     this.newKeeper ??= startKeeper(this.options.paths, this.options.keeperScript, this.build)
-      .then(async (socket) => {
-        const link = new KeeperLink(this.build, socket, this);
-        await link.greeted;
+      .then(async (keeper) => {
+        const link = this.linkTo(keeper);
+        await link.ping();
         return link;
       })
       .finally(() => {
@@ -216,6 +262,6 @@ class KeptTerminals implements Terminals, LinkListener {
   private hangUpOnEmptyKeepers(): void {
     if (this.turns.size > 0) return;
     const needed = new Set([...this.held.values()].map(({ link }) => link));
-    for (const link of this.links) if (!needed.has(link)) link.hangUp();
+    for (const link of this.links) if (!needed.has(link) && link.hasSaidHello && !link.isStalled) link.hangUp();
   }
 }

@@ -1,5 +1,6 @@
 // What the rest of the core knows of terminals. The keeper, and how it is spoken to, stay behind this.
 import type { Scheme, Snapshot } from '../../protocol/terminal';
+import type { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
 import type { StatusRecord } from './program-status';
 
@@ -99,6 +100,15 @@ export interface Excerpt {
 }
 
 export interface Terminals {
+  /** A keeper has stopped answering, or one that did not answer has returned or died. */
+  readonly stallsChanged: Emitter;
+  /**
+   * A sentence for the user, if the keeper that holds this terminal does not answer. A keeper that has not answered
+   * since the app started may hold any terminal that is not known.
+   */
+  stallOf(id: string): string | null;
+  /** Asks every keeper now, and gives a sentence for each that does not answer. */
+  findStalls(): Promise<string[]>;
   /** The latest word on each terminal, those that outlived an earlier run of the app included. */
   list(): TerminalInfo[];
   get(id: string): TerminalInfo | undefined;

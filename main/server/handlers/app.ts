@@ -4,7 +4,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import { shownSettings } from '../../../protocol/settings';
 import { VERSION } from '../../../protocol/version';
 import type { Elsewhere } from '../../../protocol/view';
-import { lossesOfQuitting } from '../../quit-losses';
+import { lossesOfQuitting, quitRefusal } from '../../quit-losses';
 import type { Services } from '../../services';
 import { isFolder } from '../../system/files';
 import { completeFolder, resolveFolder } from '../../workspaces/folders';
@@ -57,9 +57,7 @@ export function appHandlers(services: Services) {
     },
     'app.quit': async ({ terminals = false, force }) => {
       const losses = force ? [] : await lossesOfQuitting(services, { end: terminals });
-      if (losses.length > 0) {
-        throw new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
-      }
+      if (losses.length > 0) throw quitRefusal(losses);
       // The reply goes out first.
       setImmediate(() => host.quit({ end: terminals }));
     },

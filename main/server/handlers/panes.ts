@@ -95,6 +95,8 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       // As in the window, Enter restarts a pane whose process has ended.
       if (pane.runner.ended && presses.includes('\r')) await pane.runner.startOrThrow({ cwd: pane.cwd });
       else {
+        // Fails if the keeper does not answer, before the keys count as evidence.
+        await terminals.sync(pane.terminalId);
         for (const data of presses) pane.typed(data);
         await terminals.press(pane.terminalId, request.keys);
       }

@@ -129,7 +129,7 @@ export class Keeper {
     this.restsUntil = began + (performance.now() - began) * REST_PER_COST;
   }
 
-  private start({ id, launch, size }: Params<'start'>): TerminalInfo {
+  private async start({ id, launch, size }: Params<'start'>): Promise<TerminalInfo> {
     const earlier = this.terminals.get(id);
     earlier?.assertEnded();
     const history = earlier ? earlier.history() : this.store.load(id);
@@ -148,6 +148,11 @@ export class Keeper {
     if (earlier) terminal.succeed(earlier);
     this.terminals.set(id, terminal);
     this.onUnsaved();
+    await terminal.started().catch((error) => {
+      this.save(terminal);
+      this.forget(terminal);
+      throw error;
+    });
     this.emit({ type: 'changed', terminal: terminal.info });
     return terminal.info;
   }

@@ -96,6 +96,12 @@ export class Terminal {
     return { pty: this.pty, leftovers: this.leftovers };
   }
 
+  /** Resolves once `info` has the process's pid, and rejects if there is no process. */
+  async started(): Promise<void> {
+    await this.pty.started;
+    if (this.info.pid !== this.pty.pid) await this.observer.lookNow();
+  }
+
   assertEnded(): void {
     if (!this.info.exit) throw new CodemuxError('refused', `A process is still running in ${this.info.id}`);
   }
