@@ -26,13 +26,11 @@ test('panes say that their keeper does not answer, also after a restart, and ret
     expect(doctor).toMatchObject({ code: 1, stdout: expect.stringContaining(stall) });
     await expect(paneIn(page, pane).getByTestId('stall-bar')).toContainText(stall);
     await expect(card(page, pane)).toContainText('Not heard');
-    await page.screenshot({ path: '/tmp/keeper-work/running.png' });
     expect(await codemux.run(['quit', '--terminals'])).toMatchObject(refusal);
 
     await codemux.cli('quit');
     const reopened = await window.open();
     await expect(paneIn(reopened, pane).getByTestId('stall-bar')).toContainText(stall);
-    await reopened.screenshot({ path: '/tmp/keeper-work/start.png' });
     expect(await codemux.call('status.get', { target: pane })).toMatchObject({ status: 'unknown', unseen: false });
     await codemux.call('pane.close', { target: closed });
     // New terminals go to another keeper.

@@ -11,7 +11,9 @@ import { usesDaemon } from './daemon-clients';
 import type { ShownTerminal } from './shown-terminal';
 
 /** The terminal of the pane's agent, unless that is the pane's own. */
-function otherTerminalOf({ witness: { process }, pid }: TerminalPane): string | null {
+function otherTerminalOf({ witness: { process }, pid, state }: TerminalPane): string | null {
+  // The pane's own terminal is not known until its keeper answers.
+  if (state.stall) return null;
   const tty = process && isAlive(process) && processInfo(process.pid)?.tty;
   return tty && tty !== (pid && processInfo(pid)?.tty) ? tty : null;
 }

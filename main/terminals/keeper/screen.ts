@@ -4,6 +4,7 @@
 // and a program that writes faster than this parses is held up by its own pty.
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Scheme, Snapshot } from '../../../protocol/terminal';
+import { platform } from '../platform';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
 import type { Excerpt, ExcerptStyle, Size } from '../types';
@@ -143,7 +144,7 @@ export class Screen {
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
     const older = this.archive.packAll();
     const data = serializeScreen(this.emulator, this.archive.rows) + this.colors.serialize() + unfinished;
-    return { ...this.size, data, older, capacity: this.limit.capacity };
+    return { ...this.size, data, older, capacity: this.limit.capacity, windowsPty: platform.windowsPty };
   }
 
   /** The text alone, ending with the alternate screen if that is showing. */

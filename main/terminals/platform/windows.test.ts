@@ -81,6 +81,7 @@ test('a terminal that grows keeps its scrollback from the rows that ConPTY draws
   screen.resize({ cols: 80, rows: 5 });
   screen.write('\x1b[H3\x1b[K\r\n4\x1b[K\r\n5\x1b[K\r\n\x1b[K\r\n\x1b[K');
   expect(screen.lastLines(10).text).toBe('1\n2\n3\n4\n5');
+  expect(screen.snapshot().windowsPty).toEqual({ backend: 'conpty', buildNumber: 22631 });
 });
 
 test('the keeper runs from a copy that the installer does not end, and a copy goes when its keeper has', async () => {
