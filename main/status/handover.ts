@@ -52,8 +52,8 @@ export function handoverOf(state: PaneState): Handover {
 }
 
 /** What stays with the pane, whoever occupies it. */
-const ownPart = ({ watched, flag, asks, shown, alert, announced }: PaneState) => ({
-  ...{ watched, flag, asks, shown, alert, announced },
+const ownPart = ({ watched, flag, asks, shown, alert, announced, stall }: PaneState) => ({
+  ...{ watched, flag, asks, shown, alert, announced, stall },
 });
 
 export const movedOut = (state: PaneState, at: number): PaneState => ({ ...initialState(at), ...ownPart(state) });
