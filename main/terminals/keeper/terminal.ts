@@ -9,7 +9,7 @@ import type { Excerpt, ExcerptStyle, Launch, Size, TerminalInfo } from '../types
 import type { KeeperEvent } from '../wire';
 import { encodeKey, encodePaste } from './input';
 import { Observer } from './observer';
-import { processTree, type Tree } from './process-tree';
+import { leftBehind, type Tree } from './process-tree';
 import { Pty } from './pty';
 import { Screen } from './screen';
 import { type Outlet, Viewers } from './viewers';
@@ -64,7 +64,7 @@ export class Terminal {
       },
       onExit: (exit) => {
         if (this.disposed) return;
-        this.leftovers.push(...processTree(this.pty));
+        void leftBehind(this.pty).then((left) => this.leftovers.push(...left));
         this.viewers.flush();
         this.observer.exited(exit);
       },
@@ -118,10 +118,10 @@ export class Terminal {
     this.pty.drain();
   }
 
-  sync(): TerminalInfo {
+  async sync(): Promise<TerminalInfo> {
     this.drain();
     this.viewers.flush();
-    this.observer.lookNow();
+    await this.observer.lookNow();
     return this.info;
   }
 
