@@ -1,6 +1,7 @@
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
 import { CHROME_LINES, compact } from '../../panes/compact';
+import { mayBeAtQuestion } from '../../panes/readiness';
 import { runningInPanes } from '../../panes/running';
 import { send } from '../../panes/send';
 import { asTerminal } from '../../panes/terminal-pane';
@@ -84,10 +85,10 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));
-      if (request.by_agent && isBlocked(pane.state) && !settings.current.agents_may_answer) {
+      if (request.by_agent && !settings.current.agents_may_answer && (await mayBeAtQuestion(pane))) {
         throw new CodemuxError(
           'agent_blocked',
-          `${pane.id} is waiting for the user, and an agent may not answer for them; ask the user`,
+          `${pane.id} ${isBlocked(pane.state) ? 'is' : 'may be'} waiting for the user, and an agent may not answer for them; ask the user`,
         );
       }
       const presses = request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
