@@ -45,7 +45,7 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
     expect(await codemux.call('pane.list')).toEqual([]);
 
     await agent.become('permission', 'Run it?');
-    await expect.poll(daemon.received).toEqual([['Needs you · Deploy · devbox', 'Run it?']]);
+    await expect.poll(daemon.received).toEqual([['Needs you · Deploy · devbox', 'claude in project · Run it?']]);
     await expect(page).toHaveTitle('(1) Needs you – devbox – Codemux');
 
     async function expectUnknown(why) {
