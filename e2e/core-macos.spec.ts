@@ -1,9 +1,12 @@
 // The whole app with the macOS way of reading processes, on Linux's ps and lsof.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { startFamily } from './chat.fixture';
 import { expect, ROOT, test } from './harness';
+import { Chat } from './harness/chat';
 import { isRunning } from './harness/instance';
 import { installSparrow, say } from './sparrow.fixture';
+import { installScriptedChat } from './stand-ins';
 
 test.skip(process.platform !== 'linux' || !existsSync('/usr/bin/lsof'), 'needs Linux with lsof');
 
@@ -74,4 +77,13 @@ test('a new job is seen by Stop and by closing, and a killed agent fails', async
   await codemux.until(pane, 'error');
   await codemux.call('pane.close', { target: pane });
   await expect.poll(() => isRunning(job)).toBe(false);
+});
+
+test('closing a chat ends an orphan that has left its process group', async ({ codemux }) => {
+  installScriptedChat(codemux);
+  await codemux.serve();
+  const chat = await Chat.open(codemux, 'scripted');
+  const family = await startFamily(chat);
+  await codemux.call('pane.close', { target: chat.pane });
+  expect(family.filter(isRunning)).toEqual([]);
 });

@@ -1,9 +1,17 @@
 // The process table, indexed so that one reading serves every provider. When hundreds of chats end together, a reading
 // for each would cost the square of their number.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { allProcesses, environmentOf, type ProcessInfo, type ProcessRef } from '../system/processes';
+import {
+  allProcesses,
+  environmentOf,
+  loadArgsAndEnv,
+  type ProcessInfo,
+  type ProcessRef,
+  READS_ARE_LIVE,
+  refreshProcesses,
+} from '../system/processes';
 
-/** Every descendant inherits it, so on Linux it tells even those that have left the group and lost their parent. */
+/** Every descendant inherits it, so except on Windows it tells even those that have left the group and lost their parent. */
 export const MARK = 'CODEMUX_CHAT_RUN';
 
 function indexBy<Key>(table: ProcessInfo[], keyOf: (info: ProcessInfo) => Key): (key: Key) => ProcessInfo[] {
@@ -31,6 +39,16 @@ class ProcessIndex {
     for (const { pid } of family) for (const child of this.childrenOf(pid)) family.add(child);
     return [...family];
   }
+}
+
+/** Refreshes the table. macOS reads variables only on request, so this asks for those of the orphans that are newer than `since`. */
+export async function refreshWithOrphans(since: ProcessRef | null): Promise<boolean> {
+  const isListed = await refreshProcesses();
+  if (isListed && !READS_ARE_LIVE) {
+    const orphans = allProcesses().filter(({ parent, started }) => parent === 1 && +started >= Number(since?.started));
+    await loadArgsAndEnv(orphans.map(({ pid }) => pid));
+  }
+  return isListed;
 }
 
 let current: ProcessIndex | null = null;

@@ -14,7 +14,7 @@ import {
 } from '../system/processes';
 import { runIfKilled, type Watchdog } from '../system/watchdog';
 import { platform, spawnOptionsOf } from '../terminals/platform';
-import { currentProcessIndex, gatherCallers, MARK } from './process-index';
+import { currentProcessIndex, gatherCallers, MARK, refreshWithOrphans } from './process-index';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
@@ -92,7 +92,7 @@ export class ProviderProcess {
     // The second round is for what was started while the first was ending.
     for (let round = 0; round < 2; round++) {
       if (round > 0) await gatherCallers();
-      if (await refreshProcesses()) await endProcesses(this.family());
+      if (await refreshWithOrphans(this.ref)) await endProcesses(this.family());
       // Without a table, only a child that has not exited is sure to be the process that its pid names.
       else if (this.child.pid && !this.fate) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
     }
