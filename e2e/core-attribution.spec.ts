@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { AGENT_MARKERS } from '../protocol/agent-markers';
 import { expect, isRunning, test } from './harness';
 import { prepareScreen, tmuxOf } from './harness/multiplexers';
+import { needs } from './harness/needs';
 import { puppet } from './harness/puppet';
 import { herdrClient } from './harness/socket';
 
@@ -97,18 +98,27 @@ test('an approval in a hidden window of screen alerts under Elsewhere', async ({
   await expectEntry(codemux, pane, { status: 'permission' });
 });
 
-test('an agent under script is its pane’s, and takes a prompt', async ({ codemux }) => {
-  test.skip(process.platform !== 'linux', 'the options are those of util-linux');
-  await codemux.serve();
-  const pane = await codemux.workspace();
-  await codemux.shell(pane, "clear; script -q -c 'echo inside; bash' /dev/null");
-  await codemux.expectText(pane, /^inside\n\$/);
-  const agent = await puppet(codemux, pane);
-  await agent.finish();
-  await expectEntry(codemux, pane, { status: 'review' });
-  await codemux.cli('send', pane, 'hello');
-  await expect.poll(agent.typed, OFTEN).toBe('\x1b[200~hello\x1b[201~\r');
-});
+const INSIDE = "'echo inside; bash'";
+const WRAPPERS = {
+  script: process.platform === 'linux' ? `-q -c ${INSIDE} /dev/null` : `-q /dev/null bash -c ${INSIDE}`,
+  asciinema: `rec -q -c ${INSIDE} ~/demo.cast`,
+  dtach: `-c ~/dtach.sock bash -c ${INSIDE}`,
+};
+
+for (const [wrapper, args] of Object.entries(WRAPPERS)) {
+  test(`an agent under ${wrapper} belongs to its pane, and takes a prompt`, async ({ codemux }) => {
+    needs(wrapper);
+    await codemux.serve();
+    const pane = await codemux.workspace();
+    await codemux.shell(pane, `clear; ${wrapper} ${args}`);
+    await codemux.expectText(pane, /^inside\n\$/m);
+    const agent = await puppet(codemux, pane);
+    await agent.finish();
+    await expectEntry(codemux, pane, { status: 'review' });
+    await codemux.cli('send', pane, 'hello');
+    await expect.poll(agent.typed, OFTEN).toBe('\x1b[200~hello\x1b[201~\r');
+  });
+}
 
 test('no known agent may answer a permission from outside a pane', async ({ codemux }) => {
   await codemux.cli('hooks', 'install', 'claude', '--ask');
