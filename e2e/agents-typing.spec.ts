@@ -1,7 +1,7 @@
 // `send` types only at an empty prompt, whether or not the agent can be heard.
 import { existsSync } from 'node:fs';
 import { expect } from './harness';
-import { AGENTS, Claude, OpenCode, Pi, test } from './harness/agents';
+import { AGENTS, Claude, Codex, OpenCode, Pi, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 test.describe.configure({ mode: 'parallel' });
@@ -20,6 +20,8 @@ for (const Agent of AGENTS) {
     await codemux.serve();
     await codemux.workspace();
     const { pane_id: pane } = await codemux.json('pane', 'new', '--workspace', 'w1', '--', ...agent.command.split(' '));
+    // Codex first asks whether to trust the hooks.
+    if (Agent === Codex) await agent.ready(pane);
     await agent.turn(pane);
     await restart(codemux);
     await agent.turn(pane);
