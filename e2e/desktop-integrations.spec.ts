@@ -113,6 +113,9 @@ test('F10: an agent that starts without its hooks says so in its pane, and Repai
   };
   await expect(bar).toContainText("Codemux's hooks are missing from ~/.config/muse/settings.json");
   await expectAccessible(page, '[data-testid="hooks-bar"]');
+  const card = page.getByTestId('card').filter({ hasText: 'Not heard' });
+  await expect(card).toContainText('Run codemux hooks install muse.');
+  await expect(card).not.toContainText('Dismiss');
   await page.reload();
   await bar.getByRole('button', { name: 'Repair' }).click();
   await expect(bar).toContainText('Restart it');
