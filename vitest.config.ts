@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** The other tests need a POSIX shell. */
-const PURE = '{main/status,main/agents,protocol}';
+const PURE = '{main/status,main/panes/evidence,protocol}';
 const ALL = '{main,protocol,cli,renderer,hooks,scripts}';
 
 export default defineConfig({

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { CLI, expect } from '../e2e/harness';
-import { hookCommand } from '../main/hooks/command';
+import { hookCommand } from '../main/agents/shared/install/command';
 import { addPanes, test } from './apps';
 import { compare, elapsedMs } from './measure';
 

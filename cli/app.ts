@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { reachApp } from '../main/server/control-client';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, controlSocket, homePaths } from '../main/system/home';
 import { isAlive, refOf } from '../main/system/processes';
+import { reachApp } from '../main/system/rpc/control-client';
 import { CodemuxError } from '../protocol/errors';
 import { wholeNumber } from './arguments';
 import { call } from './call';
@@ -16,7 +16,7 @@ import { JSON_OPTION, type JsonOption, present, say } from './output';
 const QUITS_WITHIN_MS = 30_000;
 
 async function serve(port: number, folder?: string): Promise<void> {
-  const headless = await import('../main/headless');
+  const headless = await import('../main/app/headless');
   await headless.serve({
     paths: homePaths(codemuxHome()),
     distFolder: __dirname,
@@ -53,7 +53,7 @@ async function quit({ terminals = false, force = false }): Promise<void> {
   const app = await reachApp(paths.home);
   if (!app) {
     if (terminals && existsSync(paths.home))
-      await (await import('../main/headless')).endTerminals(paths, __dirname, force);
+      await (await import('../main/app/headless')).endTerminals(paths, __dirname, force);
     else console.error('Codemux is not running.');
     return;
   }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Report } from '../main/bus/reports';
+import type { Report } from '../main/features/bus/reports';
 import { ancestorsOf, argvOf, refreshProcesses } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
 import { parseJson } from '../protocol/json';

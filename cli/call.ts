@@ -1,6 +1,6 @@
-import type { BusReader } from '../main/bus/reader';
-import { reachApp } from '../main/server/control-client';
+import type { BusReader } from '../main/features/bus/reader';
 import { codemuxHome, homePaths } from '../main/system/home';
+import { reachApp } from '../main/system/rpc/control-client';
 import { AGENT_MARKERS } from '../protocol/agent-markers';
 import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
@@ -25,7 +25,7 @@ export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>
 export const call = <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
   withApp((client) => client.call(method, params));
 
-export const loadBus = async () => (await import('../main/bus')).openBus(homePaths(codemuxHome()));
+export const loadBus = async () => (await import('../main/features/bus')).openBus(homePaths(codemuxHome()));
 
 /** Asks the app, and reads the bus's files where it is closed, out of reach, or goes away. */
 export const callOrRead = <M extends Method>(

@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { CONNECT_ARGUMENT, FAILED, REPORTS } from '../main/connect/launch';
-import { relay } from '../main/connect/relay';
-import type { Destination } from '../main/connect/ssh';
+import { CONNECT_ARGUMENT, FAILED, REPORTS } from '../main/features/machines/launch';
+import { relay } from '../main/features/machines/relay';
+import type { Destination } from '../main/features/machines/ssh';
 import { codemuxHome, controlSocket } from '../main/system/home';
 import { readLines } from '../main/system/lines';
 import { CodemuxError } from '../protocol/errors';
@@ -50,7 +50,7 @@ async function openWindow(destination: Destination): Promise<Obstacle | null> {
 
 async function serveToBrowser(destination: Destination, port: number): Promise<void> {
   for (const signal of ENDINGS) process.on(signal, () => process.exit());
-  const { openLink, serveBrowser } = await import('../main/headless');
+  const { openLink, serveBrowser } = await import('../main/app/headless');
   const link = await openLink(destination, console.error);
   const rendererFolder = path.join(__dirname, 'renderer');
   const url = await serveBrowser({ port, rendererFolder, connect: link.connect }).catch((error) => {

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { awaitApp, type RunningApp } from '../main/server/control-client';
 import type { HomePaths } from '../main/system/home';
+import { awaitApp, type RunningApp } from '../main/system/rpc/control-client';
 import { CodemuxError } from '../protocol/errors';
 import { shellQuote } from '../protocol/text';
 import { launchDesktop } from './desktop';
@@ -46,7 +46,7 @@ export function addDemoCommand(program: Command): void {
     .action(async ({ browser }) => {
       // Other commands exit at once when their reader has gone. This one has to clear up first.
       process.stdout.removeAllListeners('error').on('error', () => process.emit('SIGTERM'));
-      const { runDemo } = await import('../main/headless');
+      const { runDemo } = await import('../main/app/headless');
       await runDemo({ distFolder: __dirname, launch: browser ? launchServer : launchWindow, onReady: welcome });
     });
 }

@@ -3,8 +3,8 @@ import { execFile, spawn } from 'node:child_process';
 import { existsSync, openSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { awaitApp, type RunningApp } from '../main/server/control-client';
 import { ensurePrivateFolder, type HomePaths } from '../main/system/home';
+import { awaitApp, type RunningApp } from '../main/system/rpc/control-client';
 import { CodemuxError, messageOf } from '../protocol/errors';
 
 const STARTS_WITHIN_MS = 60_000;

@@ -1,8 +1,8 @@
 // codemux doctor: what is wrong and how to mend it.
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
-import type { Check } from '../main/integrations/check';
-import type { Diagnosis } from '../main/integrations/doctor';
+import type { Check } from '../main/features/integrations/check';
+import type { Diagnosis } from '../main/features/integrations/doctor';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
 import { asDetail, shortDuration } from '../protocol/text';
@@ -53,7 +53,7 @@ function linesOf(checks: Check[]): string {
 }
 
 async function doctor(options: JsonOption): Promise<void> {
-  const { diagnose } = await import('../main/headless');
+  const { diagnose } = await import('../main/app/headless');
   const diagnosis = await diagnose(homePaths(codemuxHome()));
   const checks = [...diagnosis.checks, ...diagnosis.agents.flatMap(checksOf)];
   const agents = table([

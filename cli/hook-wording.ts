@@ -1,5 +1,5 @@
 // The sentences that codemux hooks prints.
-import type { HookedAgent, HookStatus } from '../main/hooks';
+import type { HookedAgent, HookStatus } from '../main/agents/hooks';
 
 interface Wish {
   dryRun?: boolean;

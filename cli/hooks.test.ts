@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bundle, sandbox, start } from '../main/hooks/sandbox.fixture';
+import { bundle, sandbox, start } from '../main/agents/hooks/sandbox.fixture';
 
 const build = mkdtempSync(path.join(tmpdir(), 'hooks-cli-'));
 const program = path.join(build, 'cli.cjs');

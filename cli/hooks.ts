@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import type { HookChange, HookContext, HookedAgent, Notice } from '../main/hooks';
-import { projectAround } from '../main/hooks/repository';
+import type { HookChange, HookContext, HookedAgent, Notice } from '../main/agents/hooks';
+import { projectAround } from '../main/git/main-checkout';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
@@ -38,7 +38,7 @@ function projectOf(options: Options): string | undefined {
 }
 
 async function prepare(options: Options) {
-  const { hooks, Manifests, writeCommand } = await import('../main/headless');
+  const { hooks, Manifests, writeCommand } = await import('../main/app/headless');
   const context: HookContext = { paths: homePaths(codemuxHome()), env: process.env, project: projectOf(options) };
   const manifests = new Manifests(context.paths.manifests);
   const named = (name?: string) => hooks.agentsNamed(name, manifests);

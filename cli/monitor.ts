@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { SandboxedError } from '../main/server/control-client';
+import { SandboxedError } from '../main/system/rpc/control-client';
 import { CodemuxError, codeOf, messageOf } from '../protocol/errors';
 import { formatMonitorRequest } from '../protocol/monitor-request';
 import type { MonitorState } from '../protocol/status';

@@ -1,7 +1,7 @@
 // codemux skill install|uninstall|print. They work on files, and need no running app.
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
-import type { SkillChange } from '../main/hooks';
+import type { SkillChange } from '../main/agents/hooks';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { withTildes } from '../protocol/tildes';
@@ -19,7 +19,7 @@ function sentenceOf({ label, file, changed }: SkillChange, wanted: boolean, { dr
 }
 
 const change = (wanted: boolean) => async (name: string | undefined, options: Options) => {
-  const { hooks, Manifests } = await import('../main/headless');
+  const { hooks, Manifests } = await import('../main/app/headless');
   const context = { paths: homePaths(codemuxHome()), env: process.env };
   const agents = hooks
     .agentsNamed(name, new Manifests(context.paths.manifests))
@@ -57,5 +57,5 @@ export function addSkillCommands(program: Command): void {
   skill
     .command('print')
     .description('print it, to add by hand')
-    .action(async () => void process.stdout.write((await import('../main/headless')).hooks.SKILL));
+    .action(async () => void process.stdout.write((await import('../main/app/headless')).hooks.SKILL));
 }

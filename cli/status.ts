@@ -61,7 +61,7 @@ function readTrace(file: string): string {
 }
 
 async function replayTrace(file: string, { agent }: { agent: string }): Promise<void> {
-  const { Manifests, parseTrace, replay } = await import('../main/headless');
+  const { Manifests, parseTrace, replay } = await import('../main/app/headless');
   const manifests = new Manifests(homePaths(codemuxHome()).manifests);
   const { checkpoints } = replay(agent, parseTrace(readTrace(file)), manifests);
   for (const problem of manifests.problems) console.error(problem);

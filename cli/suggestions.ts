@@ -29,7 +29,7 @@ async function workspaces(): Promise<Suggestion[]> {
 }
 
 async function kinds({ forChat = false } = {}): Promise<Suggestion[]> {
-  const { Manifests } = await import('../main/headless');
+  const { Manifests } = await import('../main/app/headless');
   const manifests = new Manifests(homePaths(codemuxHome()).manifests).all();
   return manifests.filter(({ chat }) => chat || !forChat).map(({ agent, label }) => [agent, label]);
 }

@@ -1,4 +1,4 @@
-// What reaches a push server, and what never does. When it is sent is in main/push/schedule.test.ts.
+// What reaches a push server, and what never does. When it is sent is in main/features/push/schedule.test.ts.
 import { expect, test } from './harness';
 import { pushServer } from './harness/push-server';
 import { eventually, reporter } from './inbox.fixture';

@@ -1,9 +1,9 @@
 // ask, answer, notify, resolve and inbox, through the command.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { reachApp } from '../main/server/control-client';
 import { backupOf } from '../main/system/backup';
 import { readIfPresent } from '../main/system/files';
+import { reachApp } from '../main/system/rpc/control-client';
 import { ALLOW, DENY } from '../protocol/choices';
 import { expect, test } from './harness';
 import { puppet } from './harness/puppet';

@@ -1,7 +1,7 @@
 // Runs `codemux demo` as a visitor whose own home and temporary folder are the harness's.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { reachApp } from '../main/server/control-client';
+import { reachApp } from '../main/system/rpc/control-client';
 import { test as base, expect } from './harness';
 
 export const test = base.extend({

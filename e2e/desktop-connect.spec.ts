@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { _electron } from '@playwright/test';
-import { CONNECT_ARGUMENT } from '../main/connect/launch';
+import { CONNECT_ARGUMENT } from '../main/features/machines/launch';
 import { test as base } from './desktop-alerts.fixture';
 import { CLI, ROOT } from './harness';
 import { farMachine } from './harness/sshd';

@@ -10,18 +10,18 @@ import * as vite from 'vite';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
 
-const CLAUDE_DRIVER = 'main/chat/drivers/claude';
+const CLAUDE_DRIVER = 'main/agents/claude/chat';
 
 const BUNDLES = {
-  desktop: 'main/desktop/index.ts',
-  headless: 'main/headless.ts',
-  bus: 'main/bus/index.ts',
-  drivers: 'main/chat/drivers/index.ts',
+  desktop: 'main/app/desktop/index.ts',
+  headless: 'main/app/headless.ts',
+  bus: 'main/features/bus/index.ts',
+  drivers: 'main/agents/drivers.ts',
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
   program: 'cli/program.ts',
-  scripted: 'main/demo/agent/index.ts',
+  scripted: 'main/app/demo/agent/index.ts',
 };
 
 /** Those that somebody waits for. NAME.cjs only runs NAME.code.cjs, with its cached bytecode. */
@@ -58,7 +58,7 @@ const imports = {
   name: 'imports',
   setup(build) {
     // What only some runs need is a bundle apart: the core and the table of commands, and the core's chat drivers.
-    build.onResolve({ filter: /\/main\/(headless|bus)$|^\.\/(program|drivers)$/ }, (file) => ({
+    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus)$|^\.\/program$|\/agents\/drivers$/ }, (file) => ({
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));

@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
-import { reachApp } from '../../main/server/control-client';
 import { allProcesses, endProcesses, environmentOf, processInfo } from '../../main/system/processes';
+import { reachApp } from '../../main/system/rpc/control-client';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli.cjs');

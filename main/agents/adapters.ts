@@ -1,12 +1,12 @@
-import type { Adapter } from './adapter';
 import { claudeAdapter } from './claude/adapter';
-import { codexAdapter } from './codex';
-import { copilotAdapter } from './copilot';
-import { geminiAdapter } from './gemini';
-import { hermesAdapter } from './hermes';
-import { museAdapter } from './muse';
-import { opencodeAdapter } from './opencode';
-import { piAdapter } from './pi';
+import { codexAdapter } from './codex/adapter';
+import { copilotAdapter } from './copilot/adapter';
+import { geminiAdapter } from './gemini/adapter';
+import { hermesAdapter } from './hermes/adapter';
+import { museAdapter } from './muse/adapter';
+import { opencodeAdapter } from './opencode/adapter';
+import { piAdapter } from './pi/adapter';
+import type { Adapter } from './shared/adapter';
 
 const ADAPTERS = new Map<string | null, Adapter>([
   ['claude', claudeAdapter],

@@ -2,21 +2,21 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import claude from '../../hooks/manifests/claude.json';
-import codex from '../../hooks/manifests/codex.json';
-import copilot from '../../hooks/manifests/copilot.json';
-import cursor from '../../hooks/manifests/cursor.json';
-import gemini from '../../hooks/manifests/gemini.json';
-import hermes from '../../hooks/manifests/hermes.json';
-import kilo from '../../hooks/manifests/kilo.json';
-import muse from '../../hooks/manifests/muse.json';
-import opencode from '../../hooks/manifests/opencode.json';
-import pi from '../../hooks/manifests/pi.json';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
 import { readUtf8 } from '../system/utf8';
-import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './manifest';
+import claude from './claude/manifest.json';
+import codex from './codex/manifest.json';
+import copilot from './copilot/manifest.json';
+import cursor from './cursor/manifest.json';
+import gemini from './gemini/manifest.json';
+import hermes from './hermes/manifest.json';
+import kilo from './kilo/manifest.json';
+import muse from './muse/manifest.json';
+import opencode from './opencode/manifest.json';
+import pi from './pi/manifest.json';
+import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './shared/manifest';
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
 

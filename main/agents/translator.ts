@@ -1,11 +1,11 @@
 // From a hook to what it means: first by the agent's manifest, then by its adapter.
 import { oneLine } from '../../protocol/text';
 import type { Happening, Speaker } from '../status/signal';
-import type { Heard, Hook, Job, Reading } from './adapter';
 import { adapterFor } from './adapters';
-import { plainHappenings } from './events';
-import type { Manifest } from './manifest';
-import { pathAt, textAt } from './payload';
+import type { Heard, Hook, Job, Reading } from './shared/adapter';
+import { plainHappenings } from './shared/events';
+import type { Manifest } from './shared/manifest';
+import { pathAt, textAt } from './shared/payload';
 
 /** An agent, and the few that it runs at one time. */
 const READERS_KEPT = 8;

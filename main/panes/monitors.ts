@@ -20,7 +20,7 @@ import {
 } from '../system/processes';
 import { hasSession } from './attribution/daemon-clients';
 import type { Pane } from './pane';
-import { runsCommand } from './task-process';
+import { runsCommand } from './terminal/task-process';
 
 const DEFAULT_REASON = 'watching something';
 

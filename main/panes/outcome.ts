@@ -6,7 +6,7 @@ import { isBlocked, needsUser, type PaneState } from '../status/state';
 import { conditionOf } from '../status/verdict';
 import { entryOf } from './bus';
 import type { Pane } from './pane';
-import type { TerminalPane } from './terminal-pane';
+import type { TerminalPane } from './terminal/terminal-pane';
 import { type Patience, untilPane } from './wait';
 
 const TURN_STARTS_WITHIN_MS = 10_000;

@@ -1,23 +1,23 @@
 // What every live pane has, be it a terminal or a chat: the evidence about it, and what of that is saved and shown.
 import type { PaneView } from '../../protocol/view';
 import type { Manifests } from '../agents/manifests';
-import type { Notices } from '../attention/notices';
-import type { Questions } from '../questions/questions';
 import { restore, save } from '../status/saved';
 import type { Happening } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
 import { nextDeadline } from '../status/time';
-import { Tracker } from '../status/tracker';
 import { describe } from '../status/verdict';
 import { ClockWatch } from '../system/clock';
 import { Emitter } from '../system/emitter';
+import type { Notices } from '../system/notices';
 import type { ProcessRef } from '../system/processes';
 import type { Store } from '../system/store';
 import type { Excerpt, ExcerptStyle, Terminals } from '../terminals/types';
 import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
-import type { Revivals } from '../workspaces/revivals';
+import { Tracker } from './evidence/tracker';
 import type { Launcher, LaunchRequest } from './launcher';
 import type { Monitors } from './monitors';
+import type { Questions } from './questions/questions';
+import type { Revivals } from './revivals';
 import { paneStore, type SavedPane } from './saved-pane';
 import { restamp, type Stamp, UNSTAMPED } from './stamp';
 import type { Patience } from './wait';

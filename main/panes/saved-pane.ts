@@ -1,11 +1,11 @@
 // One small file a pane, so that saving one result costs the same however many panes are open.
 import path from 'node:path';
 import * as z from 'zod';
-import type { Notices } from '../attention/notices';
 import { savedStateSchema } from '../status/saved';
+import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
-import { resumableSchema } from './resumable';
 import { stampSchema, UNSTAMPED } from './stamp';
+import { resumableSchema } from './terminal/resumable';
 
 const PANE_VERSION = 1;
 

@@ -5,7 +5,7 @@ import { pastable } from '../terminals/keeper/input';
 import { entryOf } from './bus';
 import { awaitCommand, awaitTurn } from './outcome';
 import type { Pane } from './pane';
-import { asTerminal } from './terminal-pane';
+import { asTerminal } from './terminal/terminal-pane';
 import type { Patience } from './wait';
 
 /** Without control characters, which a paste leaves out, and without the line ends that Enter stands for. */

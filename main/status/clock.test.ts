@@ -1,10 +1,10 @@
 // A wall clock that is set changes no time-out.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Manifests } from '../agents/manifests';
+import { Tracker } from '../panes/evidence/tracker';
 import { ClockWatch } from '../system/clock';
 import { bash, MINUTE, Scene, SECOND } from './scene.fixture';
 import { initialState } from './state';
-import { Tracker } from './tracker';
 
 const HOUR = 60 * MINUTE;
 

@@ -4,14 +4,14 @@ import { expect, test } from 'vitest';
 import { CodemuxError } from '../../protocol/errors';
 import { MAX_DETAIL_CHARS, MAX_TITLE_CHARS } from '../../protocol/limits';
 import { Manifests } from '../agents/manifests';
+import { replay } from '../panes/evidence/replay';
+import { parseTrace } from '../panes/evidence/trace';
+import { Tracker } from '../panes/evidence/tracker';
 import { assertLine, damaged, damages, fuzz, OBSCURE, oddText, quickly, tear, torn } from '../system/fuzz.fixture';
 import { applyReport, parseReport } from '../terminals/program-status';
 import { entryFrom } from './entry';
 import { RECORDINGS } from './recordings.fixture';
-import { replay } from './replay';
 import { initialState } from './state';
-import { parseTrace } from './trace';
-import { Tracker } from './tracker';
 import { describe } from './verdict';
 
 const manifests = new Manifests();

@@ -1,5 +1,5 @@
 // What the user's keys say. Their text is never kept.
-import type { Manifest } from '../agents/manifest';
+import type { Manifest } from '../agents/shared/manifest';
 import { type Happening, MAIN, TRUST } from './signal';
 import { isBlocked, type PaneState } from './state';
 

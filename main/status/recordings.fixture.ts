@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { parseTrace } from './trace';
+import { parseTrace } from '../panes/evidence/trace';
 
 const FOLDER = new URL('../../e2e/traces/', import.meta.url);
 

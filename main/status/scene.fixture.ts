@@ -1,10 +1,10 @@
 // A pane for tests to script: an agent's real payloads and reports go through its real adapter and the reducer.
 import { Manifests } from '../agents/manifests';
+import { Tracker } from '../panes/evidence/tracker';
 import { applyReport, parseReport } from '../terminals/program-status';
 import { restore, save } from './saved';
 import { initialState } from './state';
 import { nextDeadline } from './time';
-import { Tracker } from './tracker';
 import { describe } from './verdict';
 
 export const SECOND = 1000;

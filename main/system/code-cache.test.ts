@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { bundle, sandbox } from '../hooks/sandbox.fixture';
+import { bundle, sandbox } from '../agents/hooks/sandbox.fixture';
 
 test('keeps bytecode only where it may, and never runs that of another source or a damaged file', async () => {
   const { home, env } = sandbox();

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { Notices } from '../attention/notices';
 import { backupOf, backupsMade } from './backup';
+import { Notices } from './notices';
 import { Store } from './store';
 import { tempFolder } from './temp.fixture';
 

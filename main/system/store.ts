@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs';
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
-import type { Notices } from '../attention/notices';
 import { Backup, backupOf } from './backup';
 import { readIfPresent, setAside, writeAtomically } from './files';
+import type { Notices } from './notices';
 import { forgetFailedSave, noteFailedSave, SaveError } from './unsaved';
 
 const RETRY_MS = 2000;

@@ -4,10 +4,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../protocol/errors';
 import type { WorkspaceView } from '../../protocol/view';
+import type { Git } from '../git/git';
 import { Emitter } from '../system/emitter';
 import { isFolder } from '../system/files';
 import { Queue } from '../system/queue';
-import type { Git } from './git';
 
 type FolderState = Pick<WorkspaceView, 'git' | 'git_waiting' | 'missing'>;
 

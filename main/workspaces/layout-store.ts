@@ -1,5 +1,5 @@
-import type { Notices } from '../attention/notices';
 import { Emitter } from '../system/emitter';
+import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
 import { EMPTY_LAYOUT, LAYOUT_VERSION, type Layout, layoutSchema } from './layout';
 

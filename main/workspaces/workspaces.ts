@@ -5,21 +5,21 @@ import { CodemuxError } from '../../protocol/errors';
 import type { Params } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
-import { isSameFolder } from '../hooks/repository';
+import type { Git } from '../git/git';
+import { isSameFolder } from '../git/main-checkout';
 import type { Launcher } from '../panes/launcher';
 import type { Panes } from '../panes/panes';
+import { Revivals } from '../panes/revivals';
 import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FolderWatch } from './folder-watch';
 import { resolveFolder } from './folders';
-import type { Git } from './git';
 import type { HeadStart } from './head-start';
 import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
-import { Revivals } from './revivals';
 import { addWorktree } from './worktrees';
 
 interface Parts {

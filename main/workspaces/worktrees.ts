@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
-import type { Git } from './git';
+import type { Git } from '../git/git';
 
 const NO_TIMEOUT = 0;
 

@@ -11,7 +11,7 @@ const SKIP_REASON = 'A program or a platform that they need is not here.';
 /** @type {Outcome} */
 const LEFT_OUT_ON_WINDOWS = {
   project: 'unit',
-  name: 'all but main/status, main/agents and protocol',
+  name: 'all but main/status, main/panes/evidence and protocol',
   status: 'skipped',
   reason: NEEDS_POSIX_SHELL,
 };

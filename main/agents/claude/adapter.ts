@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Adapter, FileState } from '../adapter';
-import { plainReport } from '../program-reports';
+import type { Adapter, FileState } from '../shared/adapter';
+import { plainReport } from '../shared/program-reports';
 import { daemonSession, launchArgs } from './daemon-session';
 import { happeningsOf } from './hooks';
 import { payloadSchema } from './payload';

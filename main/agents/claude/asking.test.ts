@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkAsking } from '../../questions/checks';
+import { checkAsking } from '../../panes/questions/checks';
 import { askingsOf, decisionOf } from './asking';
 
 const answer = (choices, text = null) => ({ choices, text });

@@ -2,9 +2,9 @@
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
 import type { Answer, Asking } from '../../../protocol/questions';
-import { choiceAsking, optionsQuestionSchema, pickedIn } from '../choices';
-import { ALWAYS, asFields, type Body, denialOf, permission, planApproval } from '../permission';
-import { diffOf, type ReadFile } from './diff';
+import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
+import { diffOf, type ReadFile } from '../shared/diff';
+import { ALWAYS, asFields, type Body, denialOf, permission, planApproval } from '../shared/permission';
 import { type Grant, grantsIn, inWords } from './grants';
 import { questionOf } from './question';
 

@@ -5,7 +5,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { asTitle } from '../../../protocol/text';
 import { pidExists } from '../../system/processes';
-import type { Adapter, DaemonClient } from '../adapter';
+import type { Adapter, DaemonClient } from '../shared/adapter';
 
 const LIST_TITLE = /(^| · )claude agents$/;
 const STATUS_GLYPH = /^[◐◑◒◓✳\u2800-\u28ff]\s*/;

@@ -1,8 +1,8 @@
 // Claude Code's tool calls and background tasks. Its plainer events are in its manifest.
 import { asDetail } from '../../../protocol/text';
 import { type Happening, MAIN, type Task } from '../../status/signal';
-import { TRAILING } from '../events';
-import { lastWordsOf } from '../last-words';
+import { TRAILING } from '../shared/events';
+import { lastWordsOf } from '../shared/last-words';
 import { digestOf, type Payload } from './payload';
 import { questionOf } from './question';
 

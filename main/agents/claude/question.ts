@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Question } from '../../status/signal';
-import { plainQuestion, questionAbout } from '../events';
+import { plainQuestion, questionAbout } from '../shared/events';
 import type { Payload } from './payload';
 
 /** For each tool: the verb that a card shows, and the input that is its object. */

@@ -1,16 +1,16 @@
 // Decides whose hook or command this is. Inherited variables only name the pane in which some ancestor was started.
 // The proof is the terminal that the process runs in, or else its session. What has neither belongs to no pane.
 import { parseCaller } from '../../../protocol/caller';
-import type { Hook } from '../../agents/adapter';
+import type { HookCall } from '../../agents/hooks';
 import type { Manifest, Manifests } from '../../agents/manifests';
+import type { Hook } from '../../agents/shared/adapter';
 import { sessionOf } from '../../agents/translator';
-import type { LiveBus } from '../../bus/live-bus';
-import { recordOfSession } from '../../bus/outside-hooks';
-import type { HookCall } from '../../hooks';
+import type { LiveBus } from '../../features/bus/live-bus';
+import { recordOfSession } from '../../features/bus/outside-hooks';
 import { ancestorsOf, argvOf, loadOpenFiles, processInfo, streamsOf } from '../../system/processes';
 import type { Pane } from '../pane';
 import type { Panes } from '../panes';
-import { TerminalPane } from '../terminal-pane';
+import { TerminalPane } from '../terminal/terminal-pane';
 import { clientOfCommand, clientOfHook, hasSession } from './daemon-clients';
 import { callerOf, isForeignHook, type Origin, originOf } from './origin';
 import type { ShownAgents } from './shown-agents';

@@ -1,5 +1,5 @@
 // Checks the caller of each request once, so that handlers can take it at its word.
-import type { Handlers } from '../../server/connection';
+import type { Handlers } from '../../system/rpc/connection';
 import type { Attribution } from './attribution';
 
 interface CallerParams {

@@ -1,10 +1,11 @@
 // Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
-import type { Hook } from '../../agents/adapter';
-import { plainHappenings } from '../../agents/events';
+
 import { hasArgument, isHeadless, type Manifest } from '../../agents/manifests';
+import type { Hook } from '../../agents/shared/adapter';
+import { plainHappenings } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { Pane } from '../pane';
-import type { TerminalPane } from '../terminal-pane';
+import type { TerminalPane } from '../terminal/terminal-pane';
 
 /** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
 const PAIRED_WITHIN_MS = 10_000;

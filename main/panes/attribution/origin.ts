@@ -1,7 +1,7 @@
 // Where a hook or a command comes from, by its ancestors. They live while it waits for the reply.
 import { isHeadless, type Manifest, type Manifests } from '../../agents/manifests';
 import { type Ancestor, processInfo } from '../../system/processes';
-import { isShell } from '../foreground';
+import { isShell } from '../terminal/foreground';
 import { daemonRunBy, isMultiplexerServer } from './servers';
 
 export interface Origin {

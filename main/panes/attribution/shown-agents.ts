@@ -2,14 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adapterFor } from '../../agents/adapters';
 import type { Manifests } from '../../agents/manifests';
-import type { LiveBus } from '../../bus/live-bus';
+import type { LiveBus } from '../../features/bus/live-bus';
 import { Emitter } from '../../system/emitter';
 import { allProcesses, environmentOf, type ProcessInfo, processInfo, refreshProcesses } from '../../system/processes';
 import { batched } from '../../system/processes/batch';
 import { Queue } from '../../system/queue';
-import { foregroundNow, isAtPrompt } from '../foreground';
 import type { Panes } from '../panes';
-import { TerminalPane } from '../terminal-pane';
+import { foregroundNow, isAtPrompt } from '../terminal/foreground';
+import { TerminalPane } from '../terminal/terminal-pane';
 import { claimDaemonSessions, hasAgentOnOtherTerminal, moveIn, moveOut } from './moves';
 import { type Scan, type ShownTerminal, terminalsShownBy } from './shown-terminal';
 

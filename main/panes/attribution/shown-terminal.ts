@@ -12,7 +12,7 @@ import {
 } from '../../system/processes';
 import { type InnerTerminal, MULTIPLEXERS } from '../../terminals/multiplexers';
 import type { Foreground } from '../../terminals/types';
-import { isPrompt, programName } from '../foreground';
+import { isPrompt, programName } from '../terminal/foreground';
 import { isMultiplexerServer } from './servers';
 
 /** tmux in screen in script is three. A tmux client inside its own session would never end. */

@@ -1,9 +1,9 @@
 // The closed list over real files and real git. Its workspaces have no panes, which the end-to-end tests cover.
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Notices } from '../../attention/notices';
 import { Panes } from '../../panes/panes';
 import { ensurePrivateFolder, homePaths } from '../../system/home';
+import { Notices } from '../../system/notices';
 import { addWorkspace, workspaceIn } from '../layout';
 import { LayoutStore } from '../layout-store';
 import { createRepositories } from '../repositories.fixture';

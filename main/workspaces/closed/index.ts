@@ -1,8 +1,9 @@
 // Closing that can be undone: its parts put together.
-import type { Notices } from '../../attention/notices';
+
+import type { Git } from '../../git/git';
 import type { Panes } from '../../panes/panes';
 import type { HomePaths } from '../../system/home';
-import type { Git } from '../git';
+import type { Notices } from '../../system/notices';
 import type { LayoutStore } from '../layout-store';
 import { ClosedStore } from './closed-store';
 import { Closing } from './closing';

@@ -1,8 +1,8 @@
 // The files of a pane that is closed: its saved state, its scrollback and its chat.
 import path from 'node:path';
-import type { Notices } from '../../attention/notices';
 import { paneStore } from '../../panes/saved-pane';
 import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
 import { deleteTree, diskUsage } from '../../system/trees';
 import { scrollbackFile } from '../../terminals/scrollback-store';
 import { relocated } from '../folders';

@@ -3,8 +3,8 @@
 import { existsSync } from 'node:fs';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
-import type { Notices } from '../../attention/notices';
-import type { Git } from '../git';
+import type { Git } from '../../git/git';
+import type { Notices } from '../../system/notices';
 import { AsideWorktree, asideFolderFor, ownGitFolder } from '../removal/aside';
 import { realFolder } from '../removal/links';
 import { checkOutAgain, freeFolder } from '../worktrees';

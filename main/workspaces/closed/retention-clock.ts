@@ -2,7 +2,7 @@
 // than a day in either direction, so a clock that is years wrong cannot empty the list.
 import * as z from 'zod';
 import { DAY_MS } from '../../../protocol/retention';
-import type { Notices } from '../../attention/notices';
+import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
 
 const CLOCK_VERSION = 1;

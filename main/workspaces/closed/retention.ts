@@ -3,7 +3,7 @@ import type { ClosedItem, RemovedWorktree } from '../../../protocol/closed';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
 import { CLOSED_KEPT_DAYS, DAY_MS, WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
-import type { Notices } from '../../attention/notices';
+import type { Notices } from '../../system/notices';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
 import { type Closed, panesIn } from './records';

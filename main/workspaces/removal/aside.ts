@@ -3,10 +3,10 @@
 // Each move is a rename followed by steps that can be run again after a crash.
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import type { Git } from '../../git/git';
 import { readIfPresent, writeAtomically } from '../../system/files';
 import { newId } from '../../system/ids';
 import { deleteTree, diskUsage } from '../../system/trees';
-import type { Git } from '../git';
 import { WorktreeHead } from './head';
 import { gitFolderOf, gitFoldersWithin, realFolder, relink, worktreeOf } from './links';
 import { deleteRebuildableFolders } from './rebuildable';

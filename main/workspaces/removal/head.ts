@@ -4,8 +4,8 @@ import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import type { Git } from '../../git/git';
 import { readIfPresent, writeAtomically } from '../../system/files';
-import type { Git } from '../git';
 
 /** In the worktree's git folder, so that it is there for as long as the HEAD that it describes. */
 const SAVED_HEAD = 'codemux-head.json';

@@ -2,9 +2,9 @@
 // `git worktree move` and `repair` would not do: the first refuses submodules, and the second does not mend them.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import type { Git } from '../../git/git';
 import { writeAtomically } from '../../system/files';
 import { isInside, relocated } from '../folders';
-import type { Git } from '../git';
 
 const GIT_FILE_MODE = 0o644;
 

@@ -1,8 +1,8 @@
 // The folders that a tool makes again on demand. They are the only part of a removed worktree that is not kept.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { Git } from '../../git/git';
 import { deleteTree, entriesBelow } from '../../system/trees';
-import type { Git } from '../git';
 
 /** Each name, with the file that must be inside where people use that name for other things too. */
 const REBUILDABLE = new Map<string, string | null>([

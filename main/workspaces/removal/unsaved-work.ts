@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { lstat, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { asTitle } from '../../../protocol/text';
-import type { Git } from '../git';
+import type { Git } from '../../git/git';
 import { holdsRepository, ignoredPaths, looksRebuildable } from './rebuildable';
 
 const NOUNS = {

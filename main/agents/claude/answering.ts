@@ -1,0 +1,56 @@
+import { type Dialect, type Exchange, hookOutput } from '../shared/answering/exchange';
+import { readForDiff } from '../shared/answering/files';
+import { type Payload, textAt } from '../shared/payload';
+import { askingsOf, decisionOf } from './asking';
+import { payloadSchema } from './payload';
+
+const SUBAGENT_TOOLS = ['Agent', 'Task'];
+const LAST_EVENTS = ['PostToolBatch', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
+const SUBAGENTS_KEPT = 1000;
+
+/**
+ * A background subagent shows no dialog while its hook waits, so it is never held. Its request does not say which kind
+ * it is, but the call that starts one returns at once, whereas the main thread waits for one in the foreground.
+ */
+export class ClaudeDialect implements Dialect {
+  /** By session, the main thread's calls that wait for a subagent. */
+  private readonly awaited = new Map<string, Set<string>>();
+  private readonly inBackground = new Set<string>();
+
+  observe(payload: Payload): void {
+    const [event, session, subagent, tool, call] = [
+      'hook_event_name',
+      'session_id',
+      'agent_id',
+      'tool_name',
+      'tool_use_id',
+    ].map((path) => textAt(payload, path) ?? '') as [string, string, string, string, string];
+    const launched = SUBAGENT_TOOLS.includes(tool) && textAt(payload, 'tool_response.agentId');
+    if (launched) this.sendToBackground(launched);
+    if (subagent) return void (this.awaited.has(session) || this.sendToBackground(subagent));
+
+    const calls = this.awaited.get(session) ?? new Set();
+    if (SUBAGENT_TOOLS.includes(tool) && event === 'PreToolUse') calls.add(call);
+    if (event.startsWith('PostToolUse')) calls.delete(call);
+    if (calls.size === 0 || LAST_EVENTS.includes(event)) this.awaited.delete(session);
+    else this.awaited.set(session, calls);
+  }
+
+  read(raw: Payload): Exchange | null {
+    const { hook_event_name, tool_name: tool, tool_input: input, agent_id, cwd } = payloadSchema.parse(raw);
+    if (hook_event_name !== 'PermissionRequest' || !tool || !input) return null;
+    const request = { tool, input, cwd, suggestions: raw.permission_suggestions };
+    const session = textAt(raw, 'session_id') ?? '';
+    return {
+      askings: askingsOf(request, readForDiff),
+      decide: (answers) => hookOutput(decisionOf(request, answers)),
+      mayWait: () => !agent_id || (this.awaited.has(session) && !this.inBackground.has(agent_id)),
+    };
+  }
+
+  private sendToBackground(subagent: string): void {
+    this.inBackground.add(subagent);
+    const [oldest = ''] = this.inBackground;
+    if (this.inBackground.size > SUBAGENTS_KEPT) this.inBackground.delete(oldest);
+  }
+}

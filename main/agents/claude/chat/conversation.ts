@@ -1,0 +1,168 @@
+// The SDK's messages, as a chat's events.
+import type {
+  Query,
+  SDKAssistantMessage,
+  SDKMessage,
+  SDKResultMessage,
+  SDKUserMessage,
+} from '@anthropic-ai/claude-agent-sdk/core';
+import * as z from 'zod';
+import type { DriverContext } from '../../shared/chat/driver';
+import type { Choices } from './choices';
+import { failureOf, retryCauseOf } from './failures';
+import type { Requests } from './requests';
+import { checkMessage } from './shapes';
+import { Speech } from './speech';
+import { Tasks } from './tasks';
+import { Tools } from './tools';
+import { Turns } from './turns';
+
+/** A command that outlasts its time limit is moved to the background. */
+const movedSchema = z.object({ backgroundTaskId: z.string() });
+
+export class Conversation {
+  private readonly speech: Speech;
+  private readonly tools: Tools;
+  private readonly turns: Turns;
+  private readonly tasks: Tasks;
+  private sessionId = '';
+  private isSignedOut = false;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly session: Query,
+    private readonly choices: Choices,
+    private readonly requests: Requests,
+  ) {
+    this.speech = new Speech(context.emit);
+    this.tools = new Tools(context);
+    this.turns = new Turns(context.emit);
+    this.tasks = new Tasks(context.emit, this.tools, this.turns);
+  }
+
+  prompted = (): void => this.turns.prompted();
+  close = (): void => this.turns.close();
+
+  async interrupt(): Promise<void> {
+    this.turns.interrupted();
+    const subagents = this.tasks.subagents();
+    await this.session.interrupt();
+    // An older Claude spares those in the background.
+    await Promise.all(subagents.map((id) => this.stop(id)));
+  }
+
+  async stop(task: string): Promise<boolean> {
+    try {
+      if (this.tasks.has(task)) await this.session.stopTask(task);
+    } catch {
+      return !this.tasks.has(task);
+    }
+    this.tasks.ended(task, 'stopped');
+    return true;
+  }
+
+  take(message: SDKMessage): void {
+    checkMessage(message);
+    if (message.type === 'system') this.onSystem(message);
+    else if (message.type === 'assistant') this.onAssistant(message);
+    else if (message.type === 'user') this.onUser(message);
+    else if (message.type === 'result') this.onResult(message);
+    else if (message.type === 'stream_event' && !message.parent_tool_use_id) this.speech.streamed(message);
+    else if (message.type === 'stream_event' || message.type === 'tool_progress')
+      this.context.emit({ type: 'activity' });
+  }
+
+  private onSystem(message: Extract<SDKMessage, { type: 'system' }>): void {
+    const { emit } = this.context;
+    switch (message.subtype) {
+      case 'init':
+        // An interrupt passes over a prompt or a report that is still in Claude's queue.
+        if (this.turns.isInterrupting) this.session.interrupt().catch(() => {});
+        this.noteSession(message.session_id);
+        this.choices.observe(message);
+        this.turns.began();
+        break;
+      case 'status':
+        this.choices.observe(message);
+        break;
+      case 'session_state_changed':
+        this.turns.stateChanged(message.state);
+        break;
+      case 'task_started':
+        this.tasks.started(message);
+        break;
+      case 'task_updated':
+        this.tasks.updated(message);
+        break;
+      case 'task_notification':
+        this.tasks.reported(message);
+        break;
+      case 'task_progress':
+      case 'thinking_tokens':
+        emit({ type: 'activity' });
+        break;
+      case 'api_retry':
+        emit({ type: 'retrying', cause: retryCauseOf(message) });
+        break;
+      case 'local_command_output':
+        this.speech.say(message.uuid, 'assistant', message.content);
+        break;
+      case 'compact_boundary':
+        emit({ type: 'notice', text: 'The conversation was compacted.' });
+        break;
+      case 'informational':
+        if (message.level === 'warning' || message.prevent_continuation)
+          emit({ type: 'notice', text: message.content });
+        break;
+    }
+  }
+
+  /** `/clear` changes it. */
+  private noteSession(id: string): void {
+    if (id === this.sessionId) return;
+    const { emit, label, resume } = this.context;
+    const earlier = this.sessionId || resume;
+    this.sessionId = id;
+    emit({ type: 'session', id });
+    if (!earlier || earlier === id) return;
+    emit({ type: 'notice', text: `${label} began a new session, and does not remember the messages above.` });
+    this.tools.todos.clear();
+  }
+
+  private onAssistant(message: SDKAssistantMessage): void {
+    const isMain = !message.parent_tool_use_id;
+    if (!isMain) this.context.emit({ type: 'activity' });
+    else if (message.error) this.isSignedOut = message.error === 'authentication_failed';
+    else this.speech.completed(message);
+    for (const block of message.message.content) {
+      if (block.type === 'tool_use') this.tools.called(block.id, block.name, block.input, isMain);
+    }
+  }
+
+  private onUser({ message, tool_use_result: details }: Pick<SDKUserMessage, 'message' | 'tool_use_result'>): void {
+    const moved = movedSchema.safeParse(details).data;
+    if (moved) this.tasks.wentToBackground(moved.backgroundTaskId);
+    for (const block of Array.isArray(message.content) ? message.content : []) {
+      if (block.type !== 'tool_result') continue;
+      const { tool_use_id: id, content, is_error } = block;
+      const failure = this.requests.wasRefused(id) ? 'refused' : this.turns.isInterrupting ? 'stopped' : 'failed';
+      this.tools.returned({ id, content, details, state: is_error ? failure : 'done' });
+    }
+  }
+
+  private onResult(result: SDKResultMessage): void {
+    const wasInterrupted =
+      result.terminal_reason?.startsWith('aborted') || (this.turns.isInterrupting && result.is_error);
+    const { isSignedOut } = this;
+    this.isSignedOut = false;
+    const hasSubagents = this.tasks.subagents().length > 0;
+    if (wasInterrupted || !result.is_error) {
+      this.turns.ended({ type: 'turnEnded', outcome: wasInterrupted ? 'interrupted' : 'finished' }, hasSubagents);
+      return;
+    }
+    const cause = failureOf(result, isSignedOut, this.context.label);
+    // A new process is sure to read the new credentials, but it is not worth the running tasks.
+    if (isSignedOut && this.tasks.isEmpty()) this.context.emit({ type: 'broken', cause });
+    else this.turns.ended({ type: 'turnEnded', outcome: 'failed', cause }, hasSubagents);
+  }
+}

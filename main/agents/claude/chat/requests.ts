@@ -1,0 +1,72 @@
+// Approvals, questions and plans, which all come as the SDK's `canUseTool`.
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { CanUseTool, HookCallback, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
+import type { Answer, Asking } from '../../../../protocol/questions';
+import { readForDiff } from '../../shared/answering/files';
+import type { DriverContext } from '../../shared/chat/driver';
+import { OpenRequests } from '../../shared/chat/requests';
+import { askingsOf, decisionOf, type ToolRequest } from '../asking';
+import { localRulesIn } from '../grants';
+
+export class Requests {
+  private readonly open: OpenRequests;
+  private readonly refusedCalls = new Set<string>();
+  /** The working folder of each subagent, and under `undefined` the main thread's. */
+  private readonly folders = new Map<string | undefined, string>();
+  private count = 0;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly projectRoot: string,
+  ) {
+    this.open = new OpenRequests(context.emit);
+  }
+
+  answer = (id: string, answer: Answer): void => this.open.answer(id, answer);
+  wasRefused = (call: string): boolean => this.refusedCalls.delete(call);
+
+  /** A `cd` or a worktree moves Claude to another folder, which its hooks tell and its requests do not. */
+  noteFolder: HookCallback = async ({ agent_id, cwd }) => {
+    this.folders.set(agent_id, cwd);
+    return {};
+  };
+
+  ask: CanUseTool = async (tool, input, options) => {
+    const { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule, decisionReason: cause } = options;
+    // The SDK calls this ahead of messages that came first, such as the call's own.
+    await setImmediate();
+    const cwd = this.folders.get(agentID) ?? this.context.cwd;
+    const request = { tool, input, cwd, cause, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
+    const askings = this.askingsOf(request);
+    if (askings.length === 0 || signal.aborted) return { behavior: 'deny', message: 'The user could not be asked.' };
+    const key = String(++this.count);
+    return new Promise((resolve) => {
+      signal.addEventListener('abort', () => {
+        this.open.withdraw(key);
+        resolve({ behavior: 'deny', message: 'The request was withdrawn.' });
+      });
+      this.open.add(key, {
+        askings,
+        subagent: agentID,
+        cwd,
+        settle: (answers) => {
+          const decision = decisionOf(request, answers);
+          if (decision.behavior === 'deny') this.refusedCalls.add(toolUseID);
+          const rules = decision.behavior === 'allow' ? localRulesIn(decision.updatedPermissions) : [];
+          if (rules.length > 0) this.context.trust.addRules(this.projectRoot, rules);
+          resolve(decision as PermissionResult);
+        },
+      });
+    });
+  };
+
+  private askingsOf(request: ToolRequest & { cwd: string }): Asking[] {
+    try {
+      return askingsOf(request, (file) => readForDiff(path.resolve(request.cwd, file)));
+    } catch {
+      // A chat has no other dialog to leave this to.
+      return askingsOf(request).map((one) => ({ ...one, text: `${one.text} (what it holds now cannot be shown)` }));
+    }
+  }
+}

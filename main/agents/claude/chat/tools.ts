@@ -1,0 +1,116 @@
+// Tool calls, as cards.
+import * as z from 'zod';
+import type { FileEdit, ToolCall } from '../../../../protocol/chat';
+import { shortPath } from '../../../system/short-path';
+import type { DriverContext } from '../../shared/chat/driver';
+import { editOf, editOfHunks } from '../../shared/chat/edits';
+import { PHRASES as ASKING_PHRASES } from '../question';
+import { TODO_TOOLS, Todos } from './todos';
+
+/** Also the tools that seldom ask for a permission. */
+const PHRASES = new Map<string, [verb: string, field: string]>([
+  ...ASKING_PHRASES,
+  ['Glob', ['Search', 'pattern']],
+  ['Grep', ['Search', 'pattern']],
+  ['Agent', ['Agent', 'description']],
+  ['Task', ['Agent', 'description']],
+  ['Skill', ['Skill', 'skill']],
+]);
+
+/** A request's card or the list of to-dos shows these already. */
+const CARDLESS = ['AskUserQuestion', 'ExitPlanMode', ...TODO_TOOLS];
+
+const inputSchema = z.record(z.string(), z.unknown()).catch({});
+const textsSchema = z.array(z.object({ type: z.string(), text: z.string().optional() })).catch([]);
+const count = z.number();
+const changeSchema = z.object({
+  filePath: z.string(),
+  type: z.string().optional(),
+  content: z.string().optional(),
+  structuredPatch: z.array(
+    z.object({ oldStart: count, oldLines: count, newStart: count, newLines: count, lines: z.array(z.string()) }),
+  ),
+});
+const reportSchema = z.object({ agentId: z.string(), content: z.array(z.unknown()) });
+
+interface Call {
+  name: string;
+  input: Record<string, unknown>;
+  isMain: boolean;
+  isDetached?: boolean;
+}
+
+export interface ToolResult {
+  id: string;
+  content: unknown;
+  /** The tool's structured output. */
+  details: unknown;
+  state: ToolCall['state'];
+}
+
+export class Tools {
+  private readonly open = new Map<string, Call>();
+  readonly todos: Todos;
+
+  constructor(private readonly context: DriverContext) {
+    this.todos = new Todos(context);
+  }
+
+  called(id: string, name: string, rawInput: unknown, isMain: boolean): void {
+    const input = inputSchema.parse(rawInput);
+    this.open.set(id, { name, input, isMain });
+    if (!isMain || CARDLESS.includes(name)) return;
+    const [verb, field] = PHRASES.get(name) ?? [name.replace(/^mcp__(.+?)__/, '$1: ')];
+    this.context.emit({ type: 'tool', id, verb, subject: subjectOf(input, field, this.context.cwd), state: 'running' });
+  }
+
+  returned({ id, content, details, state }: ToolResult): void {
+    const call = this.open.get(id);
+    this.open.delete(id);
+    if (!call?.isMain || call.isDetached) return;
+    if (state === 'done') this.todos.take(call.name, call.input, details);
+    if (CARDLESS.includes(call.name)) return;
+    const edits = editsOf(details);
+    // What Claude tells the model of an edit, a refusal or an interrupt is no news to the user.
+    const isNews = edits.length === 0 && (state === 'done' || state === 'failed');
+    const output = isNews ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
+    this.context.emit({ type: 'tool', id, state, output, edits });
+  }
+
+  launchOf(id: string | undefined): { command: string | null; wantsBackground: boolean } {
+    const call = this.open.get(id ?? '');
+    const { command, run_in_background } = call?.input ?? {};
+    return {
+      command: typeof command === 'string' ? command : null,
+      wantsBackground: run_in_background === true || call?.name === 'Monitor',
+    };
+  }
+
+  /** Leaves a call's card to its background task. False when it has none, being a subagent's. */
+  detach(id: string): boolean {
+    const call = this.open.get(id);
+    if (!call?.isMain) return false;
+    call.isDetached = true;
+    return true;
+  }
+}
+
+function subjectOf(input: Call['input'], field: string | undefined, cwd: string): string {
+  const subject = field && input[field];
+  if (typeof subject !== 'string') return Object.keys(input).length > 0 ? JSON.stringify(input) : '';
+  return field?.endsWith('_path') ? shortPath(subject, cwd) : subject;
+}
+
+function textOf(content: unknown): string {
+  if (typeof content === 'string') return content.replace(/<\/?tool_use_error>/g, '');
+  const blocks = textsSchema.parse(content);
+  return blocks.map(({ type, text }) => text ?? `[${type}]`).join('\n');
+}
+
+function editsOf(details: unknown): FileEdit[] {
+  const change = changeSchema.safeParse(details).data;
+  if (!change) return [];
+  const { type, filePath, content = '', structuredPatch } = change;
+  if (type === 'create') return [editOf(filePath, '', content)];
+  return structuredPatch.length > 0 ? [editOfHunks(filePath, structuredPatch)] : [];
+}

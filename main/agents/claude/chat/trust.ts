@@ -1,0 +1,97 @@
+// Driven by a program, Claude skips its trust dialog, and would run the hooks and MCP servers of any folder at once.
+import path from 'node:path';
+import type { SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
+import * as z from 'zod';
+import { ALLOW, DENY } from '../../../../protocol/choices';
+import type { Asking } from '../../../../protocol/questions';
+import { homeIn } from '../../../system/home';
+import { shortPath } from '../../../system/short-path';
+import { readForDiff } from '../../shared/answering/files';
+import type { DriverContext } from '../../shared/chat/driver';
+import { settingsIn } from '../../shared/own-files';
+import { permission } from '../../shared/permission';
+import { type Project, projectOf } from './project';
+
+/** Three files of this size still fit a question. */
+const MAX_SHOWN_CHARS = 50_000;
+const TRUST_GRANTS =
+  'Chats in this project, its subfolders and its worktrees load these files, now and after any change. Hooks and MCP servers then run without asking.';
+
+const recordsSchema = z.object({
+  projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })),
+});
+const allowSchema = z.object({ allow: z.array(z.string()) });
+const rulesSchema = z.object({ permissions: allowSchema });
+const onlyRulesSchema = z.strictObject({
+  permissions: z.strictObject({ ...allowSchema.shape, deny: z.unknown().optional(), ask: z.unknown().optional() }),
+});
+
+export interface ProjectSettings {
+  root: string;
+  sources: SettingSource[];
+  /** The user's own rules for this project, which apply whichever files are loaded. */
+  rules: string[];
+}
+
+/** A folder's own settings count only once the user has trusted it, in Claude or from a chat. */
+export function projectSettingsFor({ cwd, env, label, trust, emit }: DriverContext): ProjectSettings {
+  const project = projectOf(cwd, env);
+  const { root, localFiles, sharedFiles } = project;
+  const granted = trust.of(root).rules;
+  // A rule that the user has since deleted from the file is revoked.
+  const saved = localFiles.flatMap((file) => read(file, rulesSchema)?.permissions.allow ?? []);
+  const rules = saved.filter((rule) => granted.includes(rule));
+  const isUsersOwn = (file: string) =>
+    read(file, onlyRulesSchema)?.permissions.allow.every((rule) => granted.includes(rule));
+  const isTrusted = project.trustedBy.some((folder) => trust.of(folder).trusted) || isTrustedInClaude(project, env);
+  if (isTrusted || (sharedFiles.length === 0 && localFiles.every(isUsersOwn))) {
+    return { root, rules, sources: ['user', 'project', 'local'] };
+  }
+  const leftOut =
+    sharedFiles.length > 0
+      ? 'settings, hooks, MCP servers and CLAUDE.md are left out'
+      : '.claude/settings.local.json is left out';
+  const text = `You have not trusted this folder in ${label}, so its ${leftOut}.`;
+  emit({ type: 'notice', text, trust: { folder: root, asking: () => trustAsking(projectOf(cwd, env), cwd) } });
+  return { root, rules, sources: sharedFiles.length > 0 ? ['user'] : ['user', 'project'] };
+}
+
+/** What cannot be read grants nothing. */
+function read<Content>(file: string, schema: z.ZodType<Content>): Content | undefined {
+  try {
+    return schema.parse(settingsIn(path.dirname(file), path.basename(file)));
+  } catch {
+    return undefined;
+  }
+}
+
+function isTrustedInClaude({ trustedBy }: Project, env: DriverContext['env']): boolean {
+  const records = read(path.join(env.CLAUDE_CONFIG_DIR || homeIn(env), '.claude.json'), recordsSchema);
+  return Object.entries(records?.projects ?? {}).some(
+    ([folder, { hasTrustDialogAccepted }]) => hasTrustDialogAccepted && trustedBy.includes(path.normalize(folder)),
+  );
+}
+
+function contentOf(file: string): string {
+  try {
+    const text = readForDiff(file) ?? '';
+    if (text.length <= MAX_SHOWN_CHARS) return text.trimEnd();
+  } catch {
+    // It is too large, or not text.
+  }
+  return '(This file cannot be shown here. Read it before you trust the folder.)';
+}
+
+function trustAsking({ root, sharedFiles, localFiles }: Project, cwd: string): Asking {
+  const listing = [...sharedFiles, ...localFiles].map((file) =>
+    file.endsWith('.json') ? `${shortPath(file, cwd)}:\n${contentOf(file)}` : shortPath(file, cwd),
+  );
+  return {
+    ...permission(`Trust the folder ${root}?`, { format: 'text', text: listing.join('\n\n') }),
+    choices: [
+      { ...ALLOW, label: 'Trust', detail: TRUST_GRANTS },
+      { ...DENY, label: 'Not now' },
+    ],
+    takes_text: false,
+  };
+}

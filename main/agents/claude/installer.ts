@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { projectAround } from '../../git/main-checkout';
+import { homeIn } from '../../system/home';
+import { askCommand, hasAskCommand, hookCommand, powerShellCommand } from '../shared/install/command';
+import { hookTable } from '../shared/install/edits/hook-table';
+import { allHooksDisabled, peekText, strictness } from '../shared/install/peek';
+import type { Installer, Site } from '../shared/install/types';
+import { compareVersions, type EventHistory, knownEvents } from '../shared/install/version';
+
+/** An unknown name stops Claude at launch with a warning. The events of 0 predate version 2. */
+const HISTORY: EventHistory = {
+  assumed: '2.1.150',
+  knownSince: {
+    SessionStart: '0',
+    SessionEnd: '0',
+    UserPromptSubmit: '0',
+    PreToolUse: '0',
+    PermissionRequest: '2.0.45',
+    PostToolUse: '0',
+    PostToolUseFailure: '2.1.150',
+    PostToolBatch: '2.1.150',
+    Notification: '0',
+    Stop: '0',
+    StopFailure: '2.1.150',
+    Interrupt: '2.1.358',
+    PreCompact: '0',
+    PostCompact: '2.1.150',
+  },
+};
+
+// Not async: payloads carry no time or counter, so only waiting keeps them in order.
+// The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
+const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
+const POWERSHELL_HANDLER = { type: 'command', shell: 'powershell', command: powerShellCommand('claude'), timeout: 10 };
+/** Its own dialog is there all the while, so a long wait costs nothing. */
+const ASK_SECONDS = 86_400;
+const ASK_HANDLER = { type: 'command', command: askCommand('claude', ASK_SECONDS), timeout: ASK_SECONDS };
+const SHELL_KNOWN_SINCE = '2.1.150';
+
+/** Windows may have no Git Bash, but an older Claude requires it, and a project's file is also for other systems. */
+const usesPowerShell = (project: string | undefined, version: string | null) =>
+  process.platform === 'win32' &&
+  project === undefined &&
+  compareVersions(version ?? HISTORY.assumed, SHELL_KNOWN_SINCE) >= 0;
+
+const settingsIn = (folder: string) => path.join(folder, 'settings.json');
+const userFolder = (env: NodeJS.ProcessEnv) => env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude');
+
+/** Every file whose settings apply where Claude runs, the strongest first. */
+function settingsAt({ cwd, env, userFolder }: Site): string[] {
+  if (cwd === undefined) return [settingsIn(userFolder)];
+  const personal = [projectAround(cwd, homeIn(env)), cwd].map((top) =>
+    path.join(top, '.claude', 'settings.local.json'),
+  );
+  return [...personal, ...[path.join(cwd, '.claude'), userFolder].map(settingsIn)];
+}
+
+export const claude: Installer = {
+  userFolder,
+  aliased: (env) => path.join(userFolder(env), 'local', 'claude'),
+  projectFolder: '.claude',
+  unasked: 'always',
+  needsVersion: true,
+  worksOnWindows: true,
+  reloads: true,
+
+  edits: ({ folder, project, asks }, version) => [
+    hookTable({
+      file: settingsIn(folder),
+      handler(event) {
+        if (asks && event === 'PermissionRequest') return ASK_HANDLER;
+        return usesPowerShell(project, version) ? POWERSHELL_HANDLER : HANDLER;
+      },
+      events: (registered) => knownEvents(HISTORY, version, registered),
+    }),
+  ],
+
+  answering: { hidesDialog: false, isOn: ({ folder }) => hasAskCommand(peekText(settingsIn(folder))) },
+
+  obstacle: (site) =>
+    strictness(settingsIn(site.folder), ['comments', 'a trailing comma']) ?? allHooksDisabled(settingsAt(site)),
+};

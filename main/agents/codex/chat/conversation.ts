@@ -1,0 +1,153 @@
+// What `codex app-server` tells and asks, as a chat's events.
+import * as z from 'zod';
+import { DENY } from '../../../../protocol/choices';
+import type { Answer } from '../../../../protocol/questions';
+import type { DriverContext } from '../../shared/chat/driver';
+import { OpenRequests } from '../../shared/chat/requests';
+import { denialOf } from '../../shared/permission';
+import { type Exchange, exchangeOf } from './askings';
+import type { Choices } from './choices';
+import { Commands } from './commands';
+import { type Change, cardOf, type Item, itemOf } from './items';
+import { progressOf } from './progress';
+import { type Listener, type RequestId, type Rpc, requestIdSchema } from './rpc';
+import { scriptOf } from './script';
+import { Subagents } from './subagents';
+import { interruptTurn, Turns, turnSchema } from './turns';
+
+const threadSchema = z.object({ threadId: z.string() });
+const turnNewsSchema = z.object({ turn: turnSchema });
+const itemNewsSchema = z.object({ item: z.looseObject({ type: z.string() }) });
+const resolvedSchema = z.object({ requestId: requestIdSchema });
+const warningSchema = z.object({ message: z.string() });
+
+export class Conversation implements Listener {
+  private readonly requests: OpenRequests;
+  private readonly turns: Turns;
+  private readonly commands: Commands;
+  private readonly subagents: Subagents;
+  private readonly changes = new Map<string, Change[]>();
+  private readonly warnings = new Set<string>();
+  /** Subagents that were interrupted before their turn began. */
+  private readonly unwanted = new Set<string>();
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly rpc: Rpc,
+    private readonly main: string,
+    choices: Choices,
+  ) {
+    this.requests = new OpenRequests(context.emit);
+    this.turns = new Turns(context, rpc, main, choices, this.requests);
+    this.commands = new Commands(context.emit, rpc);
+    this.subagents = new Subagents(context.emit);
+  }
+
+  prompt = (input: object[]): void => this.turns.prompt(input);
+  answer = (id: string, answer: Answer): void => this.requests.answer(id, answer);
+  stop = (id: string): Promise<boolean> => this.commands.stop(id);
+
+  async interrupt(): Promise<void> {
+    // The main thread goes first, or it would take its subagents' ends for results.
+    await this.turns.interrupt();
+    const interrupts = this.subagents
+      .atWork()
+      .map(([thread, turn]) => (turn ? interruptTurn(this.rpc, thread, turn) : this.unwanted.add(thread)));
+    await Promise.all(interrupts);
+  }
+
+  notified(method: string, params: unknown): void {
+    const thread = threadSchema.safeParse(params).data?.threadId;
+    if (!thread) return;
+    if (method === 'turn/started') this.onTurnStarted(thread, turnNewsSchema.parse(params).turn.id);
+    else if (method === 'turn/completed') this.onTurnCompleted(thread, turnNewsSchema.parse(params).turn);
+    else if (method === 'thread/closed' && thread !== this.main) this.onSubagentEnded(thread);
+    else if (method === 'serverRequest/resolved')
+      this.requests.withdraw(String(resolvedSchema.parse(params).requestId));
+    else if (method === 'warning') this.warn(warningSchema.parse(params).message);
+    else if (method === 'item/started' || method === 'item/completed') {
+      const item = itemOf(itemNewsSchema.parse(params).item);
+      if (item) this.onItem(thread, item, method === 'item/completed');
+    } else {
+      const event = progressOf(method, params);
+      if (event) this.context.emit(thread === this.main ? event : { type: 'activity' });
+    }
+  }
+
+  requested(id: RequestId, method: string, params: unknown): void {
+    let exchange: Exchange;
+    try {
+      exchange = exchangeOf(method, params, this.context.cwd, (item) => this.changes.get(item));
+    } catch {
+      this.rpc.refuse(id, `Codemux cannot put this ${method} to the user.`);
+      this.warn(`${this.context.label} asked for something that a chat cannot give (${method}), and was told so.`);
+      return;
+    }
+    const thread = threadSchema.safeParse(params).data?.threadId;
+    const subagent = thread === this.main ? undefined : thread;
+    this.requests.add(String(id), {
+      subagent,
+      // A refusal has no room for a reason, so that goes as a message, which only the main thread takes.
+      askings: exchange.askings.map((one) =>
+        subagent && one.kind === 'permission' ? { ...one, takes_text: false } : one,
+      ),
+      settle: (answers) => {
+        const [first] = answers;
+        if (first?.choices[0] === DENY.id && first.text) this.turns.steer(denialOf(first));
+        this.rpc.reply(id, exchange.reply(answers));
+      },
+    });
+  }
+
+  private onTurnStarted(thread: string, turn: string): void {
+    this.commands.turnStarted(thread);
+    if (thread === this.main) this.turns.started(turn);
+    else this.subagents.turnStarted(thread, turn);
+    if (this.unwanted.delete(thread)) void interruptTurn(this.rpc, thread, turn);
+  }
+
+  private onTurnCompleted(thread: string, turn: z.infer<typeof turnSchema>): void {
+    this.commands.turnEnded(thread, turn.status === 'interrupted');
+    if (thread === this.main) this.turns.completed(turn);
+    else this.onSubagentEnded(thread);
+  }
+
+  private onSubagentEnded(thread: string): void {
+    this.requests.withdrawAllOf(thread);
+    this.subagents.ended(thread);
+  }
+
+  private onItem(thread: string, item: Item, isComplete: boolean): void {
+    const { id } = item;
+    const isMain = thread === this.main;
+    const card = cardOf(item, isComplete, this.context.cwd);
+    this.subagents.noteItem(item);
+    if (item.type === 'fileChange') {
+      if (isComplete) this.changes.delete(id);
+      else this.changes.set(id, item.changes);
+    }
+    if (card && isComplete && this.commands.ended(id)) card.state = 'stopped';
+    if (!isMain) this.context.emit({ type: 'activity' });
+    else if (card) this.context.emit({ type: 'tool', id, ...card });
+    else if (isComplete) this.onWords(item);
+    if (item.type === 'commandExecution' && !isComplete) {
+      this.commands.started(id, { threadId: thread, script: scriptOf(item.command), hasCard: isMain });
+    }
+  }
+
+  private onWords(item: Item): void {
+    const say = (role: 'assistant' | 'thinking', text: string) =>
+      text.trim() && this.context.emit({ type: 'text', id: item.id, role, text, whole: true });
+    if (item.type === 'agentMessage') say('assistant', item.text);
+    else if (item.type === 'reasoning') say('thinking', [...item.summary, ...item.content].join('\n\n'));
+    else if (item.type === 'plan') this.turns.proposed(item.text);
+    else if (item.type === 'contextCompaction')
+      this.context.emit({ type: 'notice', text: 'The conversation was compacted.' });
+  }
+
+  /** Codex repeats its warnings at every turn. */
+  private warn(text: string): void {
+    if (!this.warnings.has(text)) this.context.emit({ type: 'notice', text });
+    this.warnings.add(text);
+  }
+}

@@ -1,0 +1,66 @@
+// Codex as a chat, through `codex app-server`.
+import * as z from 'zod';
+import { version } from '../../../../package.json';
+import type { DriverContext, StartDriver } from '../../shared/chat/driver';
+import { Choices, modelsSchema, settingsSchema } from './choices';
+import { Conversation } from './conversation';
+import { howToSignIn } from './failures';
+import { Refusal, Rpc } from './rpc';
+
+const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
+const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }) });
+
+/** Missing, or damaged as by a power cut. */
+const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
+
+export const startCodex: StartDriver = async (context) => {
+  const rpc = new Rpc(context, context.spawn(context.program, context.args, context.env));
+  const clientInfo = { name: 'codemux', title: 'Codemux', version };
+  // Background terminals and plan mode are behind this capability.
+  await rpc.call('initialize', { clientInfo, capabilities: { experimentalApi: true } }, z.unknown());
+  rpc.notify('initialized');
+
+  const { account, requiresOpenaiAuth } = await rpc.call('account/read', {}, accountSchema);
+  if (requiresOpenaiAuth && !account) throw new Error(howToSignIn(context.label));
+
+  const [{ thread, ...settings }, models] = await Promise.all([
+    openThread(rpc, context),
+    // The list is a convenience, and may need the network.
+    rpc.call('model/list', {}, modelsSchema).catch(() => ({ data: [] })),
+  ]);
+  const own = context.resume && context.mode ? await configuredSettings(rpc, context) : settings;
+  const choices = new Choices(context, { ...own, model: settings.model }, models.data);
+  const conversation = new Conversation(context, rpc, thread.id, choices);
+  rpc.listener = conversation;
+
+  return {
+    prompt: ({ text, images }) =>
+      conversation.prompt([
+        ...images.map(({ file }) => ({ type: 'localImage', path: file })),
+        ...(text ? [{ type: 'text', text }] : []),
+      ]),
+    answer: (id, answer) => conversation.answer(id, answer),
+    interrupt: () => conversation.interrupt(),
+    stop: (id) => conversation.stop(id),
+    configure: async (choice) => choices.configure(choice),
+    close: () => rpc.end(`${context.label} was closed.`),
+  };
+};
+
+/** It names no policy, so the user's own configuration applies. */
+async function openThread(rpc: Rpc, { resume, cwd, label, emit }: DriverContext) {
+  try {
+    if (resume) return await rpc.call('thread/resume', { threadId: resume, cwd, excludeTurns: true }, openedSchema);
+  } catch (error) {
+    if (!(error instanceof Refusal && THREAD_GONE.test(error.message))) throw error;
+    emit({ type: 'notice', text: `${label} no longer has this session, so a new one begins.` });
+  }
+  return rpc.call('thread/start', { cwd }, openedSchema);
+}
+
+/** A resumed thread comes back with the mode that it last ran in. Only a new one tells what the user has configured. */
+async function configuredSettings(rpc: Rpc, { cwd }: DriverContext) {
+  const { thread, ...settings } = await rpc.call('thread/start', { cwd, ephemeral: true }, openedSchema);
+  await rpc.call('thread/unsubscribe', { threadId: thread.id }, z.unknown());
+  return settings;
+}

@@ -1,0 +1,101 @@
+// The main thread's turns.
+import * as z from 'zod';
+import { ALLOW } from '../../../../protocol/choices';
+import type { Answer } from '../../../../protocol/questions';
+import type { DriverContext } from '../../shared/chat/driver';
+import type { OpenRequests } from '../../shared/chat/requests';
+import { planApproval } from '../../shared/permission';
+import type { Choices } from './choices';
+import { errorSchema, failureOf } from './failures';
+import { Refusal, type Rpc } from './rpc';
+
+export const turnSchema = z.object({ id: z.string(), status: z.string(), error: errorSchema.nullish() });
+
+const PLAN_REQUEST = 'plan';
+
+export class Turns {
+  /** `proposing` has ended for Codex, which leaves it to its client to ask whether a plan is to be carried out. */
+  private stage: 'none' | 'sent' | 'running' | 'proposing' = 'none';
+  private id = '';
+  private plan: string | null = null;
+  private isInterrupting = false;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly rpc: Rpc,
+    private readonly threadId: string,
+    private readonly choices: Choices,
+    private readonly requests: OpenRequests,
+  ) {}
+
+  prompt(input: object[]): void {
+    this.stage = 'sent';
+    const params = { threadId: this.threadId, input, ...this.choices.overrides() };
+    this.rpc.call('turn/start', params, z.unknown()).catch((error) => {
+      // A death is the chat's to report.
+      if (error instanceof Refusal) this.end({ outcome: 'failed', cause: error.message });
+    });
+  }
+
+  /** Adds the user's words to the turn under way. */
+  steer(text: string): void {
+    const params = { threadId: this.threadId, expectedTurnId: this.id, input: [{ type: 'text', text }] };
+    this.rpc.call('turn/steer', params, z.unknown()).catch((error: Error) => {
+      this.context.emit({ type: 'notice', text: `${this.context.label} did not take your reason: ${error.message}` });
+    });
+  }
+
+  async interrupt(): Promise<void> {
+    if (this.stage === 'proposing') this.end({ outcome: 'interrupted' });
+    this.isInterrupting = this.stage !== 'none';
+    if (this.stage === 'running') await interruptTurn(this.rpc, this.threadId, this.id);
+  }
+
+  started(id: string): void {
+    if (this.stage === 'none') this.context.emit({ type: 'turnStarted' });
+    this.requests.withdraw(PLAN_REQUEST);
+    this.stage = 'running';
+    // A thread is stored only from its first turn on.
+    if (!this.id) this.context.emit({ type: 'session', id: this.threadId });
+    this.id = id;
+    if (this.isInterrupting) void this.interrupt();
+  }
+
+  proposed(plan: string): void {
+    this.plan = plan;
+  }
+
+  completed({ status, error }: z.infer<typeof turnSchema>): void {
+    const { plan } = this;
+    this.plan = null;
+    if (status === 'interrupted') this.end({ outcome: 'interrupted' });
+    else if (status !== 'completed') {
+      this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label) });
+    } else if (plan && !this.isInterrupting) {
+      this.stage = 'proposing';
+      const mode = this.choices.modeAfterPlan();
+      const asking = planApproval(plan, `Carries out the plan in the mode “${mode.label}”`);
+      this.requests.add(PLAN_REQUEST, { askings: [asking], settle: ([answer]) => this.decide(answer, mode.id) });
+    } else this.end({ outcome: 'finished' });
+  }
+
+  private decide(answer: Answer | undefined, mode: string): void {
+    const isApproved = answer?.choices[0] === ALLOW.id;
+    if (isApproved) this.choices.configure({ mode });
+    const text = isApproved ? 'Implement the plan.' : answer?.text;
+    if (text) this.prompt([{ type: 'text', text }]);
+    else this.end({ outcome: 'interrupted' });
+  }
+
+  private end(ending: { outcome: 'finished' | 'interrupted' } | { outcome: 'failed'; cause: string }): void {
+    if (this.stage === 'none') return;
+    this.stage = 'none';
+    this.isInterrupting = false;
+    this.requests.withdrawAllOf(undefined);
+    this.context.emit({ type: 'turnEnded', ...ending });
+  }
+}
+
+/** Codex refuses when the turn has just ended, which is as good. */
+export const interruptTurn = (rpc: Rpc, threadId: string, turnId: string): Promise<unknown> =>
+  rpc.call('turn/interrupt', { threadId, turnId }, z.unknown()).catch(() => {});

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { homeIn } from '../../system/home';
+import { hookCommand } from '../shared/install/command';
+import { hookTable } from '../shared/install/edits/hook-table';
+import { listIn, peek, strictness } from '../shared/install/peek';
+import type { Installer } from '../shared/install/types';
+
+const NAME = 'codemux';
+const EVENTS = ['SessionStart', 'SessionEnd', 'BeforeAgent', 'AfterAgent', 'BeforeTool', 'AfterTool', 'Notification'];
+
+const settingsIn = (folder: string) => path.join(folder, 'settings.json');
+
+/** The first of the files to set `enabled` decides, while their `disabled` lists add up. */
+function switchedOff(files: string[]): string | null {
+  const enabled = (file: string) => peek(file, ['hooksConfig', 'enabled']);
+  const deciding = files.find((file) => enabled(file) !== undefined);
+  if (deciding && enabled(deciding) === false) return `${deciding} sets hooksConfig.enabled to false; set it to true`;
+  const listing = files.find((file) => listIn(peek(file, ['hooksConfig', 'disabled'])).includes(NAME));
+  return listing ? `${listing} lists "${NAME}" in hooksConfig.disabled; remove it there` : null;
+}
+
+export const gemini: Installer = {
+  // The variable stands for the home, not for the folder.
+  userFolder: (env) => path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini'),
+  projectFolder: '.gemini',
+
+  edits: ({ folder }) => [
+    hookTable({
+      file: settingsIn(folder),
+      // Gemini runs the command with bash, and counts in milliseconds.
+      handler: () => ({ type: 'command', name: NAME, command: hookCommand('gemini'), timeout: 5000 }),
+      events: () => EVENTS,
+    }),
+  ],
+
+  obstacle: ({ cwd, folder, userFolder }) =>
+    strictness(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
+    switchedOff([cwd === undefined ? folder : path.join(cwd, '.gemini'), userFolder].map(settingsIn)),
+};

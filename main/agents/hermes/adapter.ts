@@ -1,0 +1,19 @@
+// Hermes's subagents have sessions of their own, whose turns are not the pane's.
+import type { Adapter } from '../shared/adapter';
+import { TRAILING } from '../shared/events';
+import { textAt } from '../shared/payload';
+
+export const hermesAdapter: Adapter = {
+  listen() {
+    const children = new Set<string | null>();
+
+    return ({ event, payload, session, happenings }) => {
+      const child =
+        event === 'subagent_start' ? textAt(payload, 'child_session_id') : payload.parent_session_id && session;
+      if (typeof child === 'string' && child) children.add(child);
+      if (!children.has(session)) return { happenings };
+      const requests = happenings.filter(({ type }) => type.startsWith('request'));
+      return { session: null, happenings: [TRAILING, ...requests] };
+    };
+  },
+};

@@ -1,0 +1,60 @@
+// Keeps the notifier scripts in the Codemux home up to date, without ever discarding a user's edit.
+import path from 'node:path';
+import askScript from '../../../hooks/ask.sh?raw';
+import powerShellScript from '../../../hooks/notify.ps1?raw';
+import shellScript from '../../../hooks/notify.sh?raw';
+import { messageOf } from '../../../protocol/errors';
+import { readIfPresent, writeAtomically } from '../../system/files';
+import { ensurePrivateFolder, type HomePaths } from '../../system/home';
+import { readUtf8 } from '../../system/utf8';
+import { backUp } from '../shared/install/backups';
+import { explaining } from '../shared/install/config-file';
+import { type OwnedState, ownedState, PROTECTIONS, stamped } from '../shared/install/edits/owned-file';
+import type { Notice } from '../shared/install/types';
+
+const SCRIPTS = {
+  'notify.sh': shellScript,
+  ...(process.platform === 'win32' ? { 'notify.ps1': powerShellScript } : { 'ask.sh': askScript }),
+};
+
+const inspect = (paths: HomePaths) =>
+  Object.entries(SCRIPTS).map(([name, script]) => {
+    const file = path.join(paths.hooks, name);
+    const [found, current] = [readIfPresent(file) ?? '', stamped(file, script)];
+    return { file, current, state: ownedState(found, current) };
+  });
+
+export const notifierStatus = (paths: HomePaths): { file: string; state: OwnedState }[] =>
+  inspect(paths).map(({ file, state }) => ({ file, state }));
+
+/** Never throws. Routine writes pass without a notice. */
+export function writeNotifier(paths: HomePaths, { force = false, dryRun = false } = {}): Notice[] {
+  const notices: Notice[] = [];
+  try {
+    for (const { file, current, state } of inspect(paths)) {
+      if (state === 'current') continue;
+      const cause = PROTECTIONS[state];
+      if (cause && !force) {
+        const text = `${file} ${cause}, so it was left as it is; \`codemux hooks install --force\` replaces it.`;
+        notices.push({ level: 'error', text });
+      } else if (dryRun) {
+        notices.push({ level: 'info', text: `Would write ${file}.` });
+      } else {
+        ensurePrivateFolder(paths.hooks);
+        // A backup is text, and would garble an edit in another encoding.
+        const backup =
+          cause &&
+          backUp(
+            paths,
+            file,
+            explaining(file, () => readUtf8(file)),
+          );
+        writeAtomically(file, current, 0o700);
+        if (backup) notices.push({ level: 'info', text: `Replaced ${file} (backup: ${backup}).` });
+      }
+    }
+  } catch (error) {
+    notices.push({ level: 'error', text: `Could not write the notifier in ${paths.hooks}: ${messageOf(error)}.` });
+  }
+  return notices;
+}

@@ -1,0 +1,36 @@
+// The skill that teaches an agent the `codemux` command: one file of ours, among the user's own skills.
+import path from 'node:path';
+import skill from '../../../hooks/skill/SKILL.md?raw';
+import { CodemuxError } from '../../../protocol/errors';
+import { ownedFile } from '../shared/install/edits/owned-file';
+import type { HookContext, HookedAgent } from '../shared/install/types';
+import { ADDING, type ChangeOptions, changeFiles, REMOVING } from './file-change';
+import { siteOf } from './site';
+
+export const SKILL: string = skill;
+
+/** Nothing says where these keep their skills. */
+const WITHOUT_SKILLS = ['muse'];
+
+export interface SkillChange {
+  agent: string;
+  label: string;
+  file: string;
+  changed: boolean;
+}
+
+export const takesSkills = ({ name }: HookedAgent): boolean => !WITHOUT_SKILLS.includes(name);
+
+export function changeSkill(
+  agent: HookedAgent,
+  context: HookContext,
+  { wanted, ...options }: ChangeOptions & { wanted: boolean },
+): SkillChange {
+  const { name, label } = agent;
+  if (!takesSkills(agent)) {
+    throw new CodemuxError('refused', `Codemux does not know where ${label} keeps skills; use codemux skill print`);
+  }
+  const file = path.join(siteOf(agent, context).folder, 'skills', 'codemux', 'SKILL.md');
+  const changes = changeFiles(context.paths, [ownedFile(file, SKILL)], wanted ? ADDING : REMOVING, options);
+  return { agent: name, label, file, changed: changes.length > 0 };
+}

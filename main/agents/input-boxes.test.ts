@@ -1,0 +1,72 @@
+import { describe, expect, test } from 'vitest';
+import { parseScreen } from '../panes/terminal/screen';
+import { CURSOR } from '../terminals/types';
+import { BOX_READERS } from './input-boxes';
+
+const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(40));
+
+/** `▮` is the cursor, and text in `«»` is dim. */
+function read(agent, screen) {
+  const marked = screen.replace('▮', CURSOR).replace(/[«»]/g, '');
+  const styled = screen.replace('▮', '').replaceAll('«', '\x1b[0;2m').replaceAll('»', '\x1b[0m');
+  return BOX_READERS.get(agent)(parseScreen(marked, styled));
+}
+
+// The shapes are those of the real agents, each with what its empty box shows.
+const BOXES = {
+  claude: [
+    (text) => `❯ earlier\n\n${RULE}\n❯\u00a0${text.replace('\n', '\n  ')}\n${RULE}\n  ? for shortcuts`,
+    '▮«Try "fix the build"»',
+  ],
+  codex: [(text) => `› earlier\n\n› ${text.replace('\n', '\n  ')}\n\n  model · ~/code`, '▮«Ask Codex to do anything»'],
+  copilot: [(text) => `╻${TOP}\n┃ ${text.replace('\n', '\n┃ ')}\n╹${BOTTOM}\n Interactive`, '▮'],
+  gemini: [(text) => `${TOP}\n > ${text.replace('\n', '\n   ')}\n${BOTTOM}\n ~/code`, '▮  Type your message'],
+  opencode: [
+    (text) => `  ┃  earlier\n\n  ┃\n  ┃  ${text.replace('\n', '\n  ┃  ')}\n  ┃\n  ┃  Build\n  ╹${BOTTOM}`,
+    '▮Ask anything…',
+  ],
+  pi: [(text) => `earlier\n${RULE}\n${text}\n${RULE}\n~/code`, '▮'],
+};
+
+describe.each(Object.entries(BOXES))('%s', (agent, [box, empty]) => {
+  test('a placeholder is no draft, and typed text is one wherever the cursor is', () => {
+    expect(read(agent, box(empty))).toEqual({ kind: 'empty' });
+    for (const draft of ['half typed▮', '▮half typed', 'half\ntyped▮']) {
+      expect(read(agent, box(draft))).toEqual({ kind: 'draft', text: 'half typed' });
+    }
+  });
+
+  test("beside another split of tmux, the cursor's is read", () => {
+    const rows = box(empty).split('\n');
+    expect(read(agent, rows.map((row) => `${'$ make'.padEnd(20)}│${row}`).join('\n'))).toEqual({ kind: 'empty' });
+  });
+
+  test.each([
+    '▮',
+    'aider> ▮',
+    `${RULE}\n\n Do you want to proceed?\n ▮❯ 1. Yes\n   2. No\n\n Esc to cancel`,
+    '  Run this command?\n\n› 1. Yes, proceed\n  2. No\n\n  Press enter to confirm or esc to cancel▮',
+    '  ┃  △ Permission required\n  ┃  ▮$ rm -r src\n  ┃\n  ┃   Allow once   Reject\n  ┃',
+    `╭${RULE}╮\n│ Allow execution? │\n│ ● 1. Allow once │\n╰${RULE}╯\n▮`,
+    `${box('')}\n\nContinue? [y/N] ▮`,
+  ])('a dialog or another program is no input box: %#', (screen) => {
+    expect(read(agent, screen)).toBeNull();
+  });
+});
+
+test("Gemini's box is read without the cursor, which leaves it with the focus", () => {
+  const [box] = BOXES.gemini;
+  expect(read('gemini', `${box('  Type your message')}\n▮`)).toEqual({ kind: 'empty' });
+  expect(read('gemini', `${box('half typed')}\n▮`)).toEqual({ kind: 'draft', text: 'half typed' });
+  expect(read('gemini', `${TOP}\n > earlier\n${BOTTOM}\n✦ Answer\n▮`)).toBeNull();
+});
+
+test.each([
+  ['claude', `${RULE}\n! ▮\n${RULE}`],
+  ['codex', '! ▮\n\n  model'],
+  ['gemini', `${TOP}\n !   Type your shell command\n${BOTTOM}\n ~/code\n▮`],
+  ['opencode', `  ┃  ▮\n  ┃\n  ┃  Shell\n  ╹${BOTTOM}`],
+  ['copilot', `┃ ▮\n╹${BOTTOM}\n ← open sidebar · Shell · esc exit shell mode`],
+])('the shell mode of %s counts even when nothing is typed', (agent, screen) => {
+  expect(read(agent, screen)).toEqual({ kind: 'shell' });
+});

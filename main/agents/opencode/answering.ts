@@ -1,0 +1,36 @@
+// OpenCode, and Kilo. A decision is the body of the reply that the plugin posts.
+import * as z from 'zod';
+import type { Dialect, Exchange } from '../shared/answering/exchange';
+import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
+import { pathAt } from '../shared/payload';
+import { askingOf, callInputSchema, type OpenCodeKind, type Permission, permissionSchema, replyTo } from './permission';
+
+const questionsSchema = z.object({
+  questions: z.array(
+    optionsQuestionSchema.extend({ multiple: z.boolean().optional(), custom: z.boolean().optional() }),
+  ),
+});
+
+/** Kilo takes an approval of these only from its own dialog. */
+const isSensitive = ({ metadata }: Permission) => metadata.skillShell === true || metadata.sandboxEscalation === true;
+
+const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Exchange => ({
+  askings: questions.map((one) => choiceAsking(one, { multiple: one.multiple, ownWords: one.custom })),
+  decide: (answers) => ({ answers: questions.map((one, index) => pickedIn(one, answers[index])) }),
+});
+
+const dialect = (agent: OpenCodeKind): Dialect => ({
+  read(payload) {
+    const { type, properties, tool_input } = payload;
+    if (type === 'question.asked') return questionExchange(questionsSchema.parse(properties));
+    const request = type === 'permission.asked' && permissionSchema.parse(properties);
+    if (!request || isSensitive(request)) return null;
+    return {
+      askings: [askingOf(request, agent, pathAt(payload, 'cwd') ?? undefined, callInputSchema.parse(tool_input))],
+      decide: ([answer]) => ({ reply: replyTo(answer), message: answer?.text ?? undefined }),
+    };
+  },
+});
+
+export const opencodeDialect = dialect('opencode');
+export const kiloDialect = dialect('kilo');

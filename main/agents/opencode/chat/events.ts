@@ -1,0 +1,121 @@
+// What OpenCode tells only its HTTP clients. A subagent's permission or a question holds the turn until it is answered there.
+
+import { messageOf } from '../../../../protocol/errors';
+import type { Asking } from '../../../../protocol/questions';
+import type { Requests } from '../../shared/chat/acp/requests';
+import type { DriverContext } from '../../shared/chat/driver';
+import { askingOf, type CallInput, callInputSchema, type OpenCodeKind, replyTo } from '../permission';
+import type { BackgroundTasks } from './background';
+import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchema } from './schemas';
+import type { OpenCodeServer } from './server';
+
+export class OpenCodeEvents {
+  /** The main thread's call that each subagent's session works for. */
+  private readonly owners = new Map<string, string>();
+  private readonly open = new Map<string, AbortController>();
+  /** The input of each running call, by its id. */
+  private readonly inputs = new Map<string, CallInput>();
+
+  constructor(
+    private readonly agent: OpenCodeKind,
+    private readonly sessionId: string,
+    private readonly server: OpenCodeServer,
+    private readonly context: DriverContext,
+    private readonly requests: Requests,
+    private readonly background: BackgroundTasks,
+  ) {}
+
+  take(raw: unknown): void {
+    const known = eventSchema.safeParse(raw).data;
+    if (!known) return;
+    const { type, properties } = known;
+    switch (type) {
+      case 'permission.asked':
+        // The main thread's come through the protocol.
+        if (properties.sessionID !== this.sessionId) void this.askPermission(properties);
+        break;
+      case 'question.asked':
+        void this.askQuestions(properties);
+        break;
+      case 'permission.replied':
+      case 'question.replied':
+      case 'question.rejected':
+        this.open.get(properties.requestID)?.abort();
+        this.open.delete(properties.requestID);
+        break;
+      case 'suggestion.shown':
+        // Kilo offers a next step this way once its work is done, and the turn would never end.
+        void this.reply(`/suggestion/${properties.id}/dismiss`, {});
+        break;
+      case 'session.status':
+        this.onStatus(properties.sessionID, properties.status);
+        break;
+      case 'session.error':
+        if (properties.sessionID === this.sessionId) this.background.mainFailed(properties.error.data.message);
+        break;
+      case 'message.part.updated':
+        this.onPart(properties.sessionID, properties.part);
+    }
+  }
+
+  private onStatus(session: string, { type, message }: { type: string; message?: string }): void {
+    if (session !== this.sessionId) {
+      if (type === 'idle') this.background.childIdle(session);
+    } else if (type === 'idle') this.background.mainIdle();
+    else this.background.mainBusy();
+    // Kilo says `offline` where it cannot connect.
+    if (message && type !== 'idle') this.context.emit({ type: 'retrying', cause: message });
+  }
+
+  private onPart(session: string, part: unknown): void {
+    const owner = this.owners.get(session);
+    if (owner) this.context.emit({ type: 'activity' });
+    const call = toolPartSchema.safeParse(part).data;
+    if (call?.state.status === 'running') this.inputs.set(call.callID, callInputSchema.parse(call.state.input));
+    else if (call) this.inputs.delete(call.callID);
+    const task = taskSchema.safeParse(part).data;
+    if (task?.state.status !== 'running') return;
+    const { input, metadata } = task.state;
+    this.owners.set(metadata.sessionId, owner ?? task.callID);
+    if (metadata.background && !owner) this.background.started(metadata.sessionId, task.callID, input.description);
+  }
+
+  private async askPermission(request: Permission): Promise<void> {
+    const input = this.inputs.get(request.tool?.callID ?? '') ?? {};
+    const asking = { ...askingOf(request, this.agent, this.context.cwd, input), takes_text: false };
+    const answer = await this.requests.ask(asking, this.circumstances(request));
+    if (!answer) return;
+    await this.reply(`/permission/${request.id}/reply`, { reply: replyTo(answer) });
+  }
+
+  private async askQuestions(request: Questions): Promise<void> {
+    const askings = request.questions.map(
+      ({ question, options, multiple, custom = true }): Asking => ({
+        kind: options.length > 0 ? 'choice' : 'text',
+        text: question,
+        choices: options.map(({ label, description }, index) => ({ id: `${index + 1}`, label, detail: description })),
+        multiple,
+        takes_text: custom,
+      }),
+    );
+    const given = await this.requests.askEach(askings, this.circumstances(request));
+    const answers = given?.map(({ choices, text }, index) => [
+      ...(askings[index]?.choices ?? []).filter(({ id }) => choices.includes(id)).map(({ label }) => label),
+      ...(text ? [text] : []),
+    ]);
+    if (answers) await this.reply(`/question/${request.id}/reply`, { answers });
+  }
+
+  private circumstances({ id, sessionID }: { id: string; sessionID: string }) {
+    const withdrawal = new AbortController();
+    this.open.set(id, withdrawal);
+    return { subagent: this.owners.get(sessionID), signal: withdrawal.signal };
+  }
+
+  private async reply(route: string, body: object): Promise<void> {
+    const { label, emit } = this.context;
+    await this.server.post(route, body).catch((error) => {
+      emit({ type: 'notice', text: `${label} did not take the answer: ${messageOf(error)}` });
+    });
+  }
+}

@@ -1,0 +1,95 @@
+// OpenCode, and its fork Kilo.
+import * as z from 'zod';
+import { messageOf } from '../../../../protocol/errors';
+import { shortPath } from '../../../system/short-path';
+import { type Call, textOf, todosOf } from '../../shared/chat/acp/calls';
+import type { MakeDialect, Reading } from '../../shared/chat/acp/dialect';
+import type { DriverContext } from '../../shared/chat/driver';
+import { editOf } from '../../shared/chat/edits';
+import { ALWAYS } from '../../shared/permission';
+import { askingOf, callInputSchema, type OpenCodeKind } from '../permission';
+import { BackgroundTasks } from './background';
+import { OpenCodeEvents } from './events';
+import { permissionSchema } from './schemas';
+import { OpenCodeServer } from './server';
+
+const taskSchema = z.object({ subagent_type: z.string(), description: z.string(), background: z.boolean().optional() });
+const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
+const writeSchema = z.object({ filePath: z.string(), content: z.string() });
+const resultSchema = z.object({
+  metadata: z.object({ exit: z.number().nullish(), diff: z.string().optional(), exists: z.boolean().optional() }),
+});
+
+export const openCode =
+  (name: OpenCodeKind): MakeDialect =>
+  async (context, requests) => {
+    const { label, cwd, emit } = context;
+    const server = await OpenCodeServer.reserve(name, cwd);
+    const todoCalls = new Set<string>();
+    const background = new BackgroundTasks(emit);
+    return {
+      args: server.args,
+      env: server.env,
+      signIn: `${name} auth login`,
+      async opened(sessionId) {
+        const events = new OpenCodeEvents(name, sessionId, server, context, requests, background);
+        await server
+          .subscribe((event) => events.take(event))
+          .catch((error) => {
+            const text = `${label}'s subagents cannot ask for approval in this chat: ${messageOf(error)}`;
+            emit({ type: 'notice', text });
+          });
+      },
+      prompting(isOpen) {
+        background.isPrompted = isOpen;
+      },
+      async interrupt() {
+        await Promise.all(background.interrupt().map((session) => server.post(`/session/${session}/abort`, {})));
+      },
+      read(call) {
+        // The title is the tool's name only at first.
+        if (call.title === 'todowrite') todoCalls.add(call.toolCallId);
+        if (!todoCalls.has(call.toolCallId) || call.status === 'failed') return readCall(call, context);
+        const todos = call.status === 'completed' && todosSchema.safeParse(call.rawInput).data?.todos;
+        if (todos) emit({ type: 'todos', todos: todosOf(todos) });
+        return { hidden: true };
+      },
+      // The protocol's request says neither which permission is wanted nor what "always" covers, but the server does.
+      async explainPermission({ toolCallId }, announced) {
+        const pending = z.array(permissionSchema).safeParse(await server.get('/permission').catch(() => null)).data;
+        const [request, ...others] = pending?.filter(({ tool }) => tool?.callID === toolCallId) ?? [];
+        if (!request || others.length > 0) return {};
+        const { text, body, reason, runs_in, choices } = askingOf(
+          request,
+          name,
+          cwd,
+          callInputSchema.parse(announced?.rawInput),
+        );
+        return {
+          asking: { text, body, reason, runs_in },
+          scopeOf: () => choices.find(({ id }) => id === ALWAYS.id)?.detail,
+        };
+      },
+      close: () => server.close(),
+    };
+  };
+
+function readCall(call: Call, { cwd }: DriverContext): Reading {
+  const { description: subagent, background } = taskSchema.safeParse(call.rawInput).data ?? {};
+  // Such a call completes at once, with instructions for the model.
+  if (background && call.status !== 'failed') return { card: { verb: 'Agent', subject: subagent, output: '' } };
+  if (subagent) {
+    const output = textOf(call).match(/<task_result>\n?(.*?)\n?<\/task_result>/s)?.[1];
+    return { subagent, card: output === undefined ? {} : { output } };
+  }
+  const { exit, diff, exists } = resultSchema.safeParse(call.rawOutput).data?.metadata ?? {};
+  if (exit) return { card: { state: 'failed' } };
+  const [file, ...others] = call.locations ?? [];
+  if (call.kind !== 'edit' || !file || others.length > 0) return {};
+  // The protocol's own diff has only the replaced words, and for a new file there is none.
+  const path = shortPath(file.path, cwd);
+  const patch = diff?.match(/^@@.*/ms)?.[0];
+  if (patch) return { card: { edits: [{ path, patch }] } };
+  const written = exists === false && writeSchema.safeParse(call.rawInput).data;
+  return written ? { card: { edits: [editOf(path, '', written.content)] } } : {};
+}

@@ -1,0 +1,23 @@
+import { type BoxReader, barredRows, holding } from '../shared/input-box';
+
+/** Its colour depends on the theme, so only its words tell it from a draft. */
+const PLACEHOLDER = /^Ask anything(?:…|\.\.\.)/;
+
+/** For Kilo too. Messages and dialogs have the same bar, but not the edge or the footer that is beneath the box. */
+export const readOpenCodeBox: BoxReader = (screen) => {
+  const { rows, cursor } = screen;
+  const box = barredRows(screen);
+  if (!box || cursor.y === box.last) return null;
+  const edge = rows[box.last + 1]?.slice(box.bar).match(/^╹▀*/)?.[0];
+  // A theme with a transparent background draws no edge.
+  if (!edge && !/ commands\b/.test(rows[box.last + 2] ?? '')) return null;
+  // A side panel may follow on the same rows, after a wide gap.
+  const right = edge && edge.length > 1 ? box.bar + edge.length : undefined;
+  const left = box.bar + 3;
+  const lines = rows.slice(box.first, box.last + 1).map((row) => row.slice(left, right).replace(/ {20,}.*/, ''));
+  // The last row names the mode and the model.
+  if (/^Shell\b/.test(lines.pop() ?? '')) return { kind: 'shell' };
+  const contents = holding(lines);
+  if (contents.kind === 'draft' && !PLACEHOLDER.test(contents.text)) return contents;
+  return cursor.x === left ? { kind: 'empty' } : null;
+};

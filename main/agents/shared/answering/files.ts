@@ -1,0 +1,11 @@
+import { readFileSync, statSync } from 'node:fs';
+import { MAX_HOOK_BYTES } from '../../../../protocol/limits';
+import type { ReadFile } from '../diff';
+
+/** Throws for a file that is there and cannot be compared, since a diff without it would hide what is overwritten. */
+export const readForDiff: ReadFile = (file) => {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return null;
+  if (!stats.isFile() || stats.size > MAX_HOOK_BYTES) throw new Error(`${file} is too large, or no ordinary file`);
+  return readFileSync(file, 'utf8');
+};

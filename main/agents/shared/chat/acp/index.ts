@@ -1,0 +1,136 @@
+// The Agent Client Protocol, version 1. What one agent does differently is in dialects/.
+import { type ClientContext, type ContentBlock, client, type SessionUpdate } from '@agentclientprotocol/sdk';
+import type { Answer } from '../../../../../protocol/questions';
+import { dialectOf } from '../../../acp-dialects';
+import type { ChatEvent, Driver, DriverContext, DriverPrompt, StartDriver } from '../driver';
+import { streamOf } from './connection';
+import type { Dialect } from './dialect';
+import { causeOf, endingOf } from './endings';
+import { Options } from './options';
+import { askPermission } from './permission';
+import { Requests } from './requests';
+import { openSession, Replay, type Session } from './session';
+import { Updates } from './updates';
+
+export const startAcp: StartDriver = async (context) => {
+  const requests = new Requests(context.emit);
+  const driver = new AcpDriver(context, await dialectOf(context, requests), requests);
+  try {
+    await driver.open();
+    return driver;
+  } catch (error) {
+    driver.close();
+    throw new Error(driver.explain(error));
+  }
+};
+
+class AcpDriver implements Driver {
+  private readonly connection;
+  private readonly agent: ClientContext;
+  private readonly updates: Updates;
+  private readonly options: Options;
+  private readonly replay = new Replay();
+  private session: Session = { id: '', setup: null, takesImages: false };
+  private hasPrompted = false;
+
+  constructor(
+    private readonly context: DriverContext,
+    private readonly dialect: Dialect,
+    private readonly requests: Requests,
+  ) {
+    const { program, args, env } = context;
+    const child = context.spawn(program, [...args, ...(dialect.args ?? [])], { ...env, ...dialect.env });
+    this.updates = new Updates(context, dialect);
+    // The SDK refuses any request that has no handler here.
+    const app = client({ name: 'codemux' })
+      .onNotification('session/update', ({ params }) => this.onUpdate(params.sessionId, params.update))
+      .onRequest('session/request_permission', ({ params, signal }) =>
+        askPermission(params, { requests, tools: this.updates.tools, dialect, cwd: context.cwd, signal }),
+      );
+    dialect.extend?.(app);
+    this.connection = app.connect(streamOf(context, child));
+    this.agent = this.connection.agent;
+    this.options = new Options(this.agent, context);
+    dialect.spawned?.(child, (error) => this.connection.close(error));
+  }
+
+  async open(): Promise<void> {
+    this.session = await openSession(this.agent, this.context, this.replay);
+    await this.options.start(this.session);
+    await this.dialect.opened?.(this.session.id);
+  }
+
+  private onUpdate(sessionId: string, update: SessionUpdate): void {
+    this.replay.heard();
+    if (sessionId !== this.session.id) return;
+    for (const meant of this.dialect.rewrite?.(update) ?? [update]) {
+      // Whatever precedes the first prompt is history.
+      if (!this.options.take(meant) && this.hasPrompted) this.updates.take(meant);
+    }
+  }
+
+  prompt(prompt: DriverPrompt): void {
+    // Not sooner, since agents do not save a session in which nothing was said.
+    if (!this.hasPrompted) this.context.emit({ type: 'session', id: this.session.id });
+    this.hasPrompted = true;
+    this.requests.cancelled = false;
+    this.updates.newTurn();
+    this.dialect.prompting?.(true);
+    void this.send(prompt).then((ending) => {
+      // A provider's death is the chat's to report, with its last words.
+      if (this.connection.signal.aborted) return;
+      this.dialect.prompting?.(false);
+      this.requests.withdrawMainThreads();
+      this.updates.tools.endSubagents();
+      this.context.emit(ending);
+    });
+  }
+
+  private async send({ text, images }: DriverPrompt): Promise<ChatEvent> {
+    const { label } = this.context;
+    try {
+      if (images.length > 0 && !this.session.takesImages) throw new Error(`${label} does not take images.`);
+      const prompt: ContentBlock[] = images.map(({ type, data }) => ({ type: 'image', mimeType: type, data }));
+      if (text) prompt.unshift({ type: 'text', text });
+      const { stopReason } = await this.agent.request('session/prompt', { sessionId: this.session.id, prompt });
+      const { held = [], cause } = this.dialect.endTurn?.() ?? {};
+      for (const update of held) this.updates.take(update);
+      return cause ? { type: 'turnEnded', outcome: 'failed', cause } : endingOf(stopReason, label);
+    } catch (error) {
+      return { type: 'turnEnded', outcome: 'failed', cause: this.explain(error) };
+    }
+  }
+
+  explain(error: unknown): string {
+    return causeOf(error, this.context, this.dialect.signIn);
+  }
+
+  answer(requestId: string, answer: Answer): void {
+    this.requests.answer(requestId, answer);
+  }
+
+  async interrupt(): Promise<void> {
+    this.requests.cancelled = true;
+    this.updates.tools.interrupted = true;
+    // It fails only if the provider has gone.
+    await this.agent.notify('session/cancel', { sessionId: this.session.id }).catch(() => {});
+    // A turn waits for the replies to its requests even then.
+    this.requests.withdrawAll();
+    await this.dialect.interrupt?.();
+  }
+
+  async stop(backgroundId: string): Promise<boolean> {
+    return (await this.dialect.stop?.(backgroundId)) ?? false;
+  }
+
+  async configure(choice: { model?: string; mode?: string }): Promise<void> {
+    await this.options.choose(choice).catch((error) => {
+      throw new Error(this.explain(error));
+    });
+  }
+
+  close(): void {
+    this.connection.close();
+    this.dialect.close?.();
+  }
+}

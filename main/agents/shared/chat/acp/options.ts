@@ -1,0 +1,124 @@
+// Models and modes. Agents offer them as `configOptions`, or in the older `models` and `modes`.
+import type { ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+import type { ChatOption } from '../../../../../protocol/chat';
+import type { DriverContext } from '../driver';
+import { isRefusal, reasonOf } from './endings';
+import type { Session } from './session';
+
+const CATEGORIES = ['model', 'mode'] as const;
+type Category = (typeof CATEGORIES)[number];
+
+interface Menu {
+  current: string;
+  options: ChatOption[];
+  /** Absent in the older form. */
+  configId?: string;
+}
+
+const name = z.string();
+const value = z.object({ value: z.string(), name }).transform(({ value, name }) => ({ id: value, label: name }));
+const group = z.object({ options: z.array(value) }).transform(({ options }) => options);
+const selectSchema = z.object({
+  id: z.string(),
+  category: z.string().nullish(),
+  currentValue: z.string(),
+  options: z.array(z.union([value, group])),
+});
+const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+const offerSchema = z.object({
+  configOptions: lenient(z.array(lenient(selectSchema))),
+  models: lenient(
+    z.object({ currentModelId: z.string(), availableModels: z.array(z.object({ modelId: z.string(), name })) }),
+  ),
+  modes: lenient(z.object({ currentModeId: z.string(), availableModes: z.array(z.object({ id: z.string(), name })) })),
+});
+
+function menusOf(offer: unknown): Partial<Record<Category, Menu>> {
+  const { configOptions = [], models, modes } = offerSchema.safeParse(offer).data ?? {};
+  const menus: Partial<Record<Category, Menu>> = {};
+  if (models) {
+    const options = models.availableModels.map(({ modelId, name }) => ({ id: modelId, label: name }));
+    menus.model = { current: models.currentModelId, options };
+  }
+  if (modes) {
+    const options = modes.availableModes.map(({ id, name }) => ({ id, label: name }));
+    menus.mode = { current: modes.currentModeId, options };
+  }
+  for (const category of CATEGORIES) {
+    const select = configOptions.find((option) => (option?.category ?? option?.id) === category);
+    if (select) menus[category] = { current: select.currentValue, options: select.options.flat(), configId: select.id };
+  }
+  // Gemini leaves out a model that the user's settings name.
+  for (const { current, options } of Object.values(menus)) {
+    if (!options.some(({ id }) => id === current)) options.unshift({ id: current, label: current });
+  }
+  return menus;
+}
+
+export class Options {
+  private menus: Partial<Record<Category, Menu>> = {};
+  private sessionId = '';
+
+  constructor(
+    private readonly agent: ClientContext,
+    private readonly context: DriverContext,
+  ) {}
+
+  /** Reads what the session offers, and restores what the user last chose. */
+  async start({ id, setup, takesImages }: Session): Promise<void> {
+    const { label, emit } = this.context;
+    this.sessionId = id;
+    this.menus = menusOf(setup);
+    for (const category of CATEGORIES) {
+      const wanted = this.context[category];
+      if (!wanted || wanted === this.menus[category]?.current) continue;
+      await this.set(category, wanted).catch((error) => {
+        if (!isRefusal(error)) throw error;
+        emit({ type: 'notice', text: `${label} did not take the ${category} ${wanted}. ${reasonOf(error)}` });
+      });
+    }
+    emit({ type: 'options', ...this.shown(), takes_images: takesImages });
+  }
+
+  async choose(choice: Partial<Record<Category, string>>): Promise<void> {
+    for (const category of CATEGORIES) {
+      if (!choice[category]) continue;
+      await this.set(category, choice[category]);
+      this.announce();
+    }
+  }
+
+  /** Tells whether the update was about options. */
+  take(update: SessionUpdate): boolean {
+    if (update.sessionUpdate === 'config_option_update') Object.assign(this.menus, menusOf(update));
+    else if (update.sessionUpdate !== 'current_mode_update') return false;
+    else if (this.menus.mode) this.menus.mode.current = update.currentModeId;
+    this.announce();
+    return true;
+  }
+
+  private async set(category: Category, value: string): Promise<void> {
+    const { agent, sessionId } = this;
+    const menu = this.menus[category];
+    const reply = await (menu?.configId
+      ? agent.request('session/set_config_option', { sessionId, configId: menu.configId, value })
+      : agent.request(`session/set_${category}`, { sessionId, [`${category}Id`]: value }));
+    if (menu) menu.current = value;
+    Object.assign(this.menus, menusOf(reply));
+  }
+
+  private shown() {
+    const { model, mode } = this.menus;
+    return {
+      models: model?.options ?? [],
+      model: model?.current ?? null,
+      modes: mode?.options ?? [],
+      mode: mode?.current ?? null,
+    };
+  }
+
+  private announce(): void {
+    this.context.emit({ type: 'options', ...this.shown() });
+  }
+}

@@ -1,0 +1,59 @@
+// What the agent has asked, and still waits for.
+import type { Answer, Asking } from '../../../../../protocol/questions';
+import type { DriverContext } from '../driver';
+
+interface Circumstances {
+  subagent?: string;
+  /** Aborted when the agent no longer waits. */
+  signal?: AbortSignal;
+}
+
+export class Requests {
+  /** The turn was interrupted, so a request that was already on its way is not shown. */
+  cancelled = false;
+  private readonly open = new Map<string, { subagent?: string; resolve(answer: Answer | null): void }>();
+  private serial = 0;
+
+  constructor(private readonly emit: DriverContext['emit']) {}
+
+  /** Gives null if the request is withdrawn. */
+  async ask(asking: Asking, { subagent, signal }: Circumstances = {}): Promise<Answer | null> {
+    if (this.cancelled || signal?.aborted) return null;
+    const id = `request-${++this.serial}`;
+    signal?.addEventListener('abort', () => this.withdraw(id));
+    return new Promise((resolve) => {
+      this.open.set(id, { subagent, resolve });
+      this.emit({ type: 'requestOpened', id, asking, subagent });
+    });
+  }
+
+  /** One after another. Gives null if any is withdrawn. */
+  async askEach(askings: Asking[], circumstances?: Circumstances): Promise<Answer[] | null> {
+    const answers: Answer[] = [];
+    for (const asking of askings) {
+      const answer = await this.ask(asking, circumstances);
+      if (!answer) return null;
+      answers.push(answer);
+    }
+    return answers;
+  }
+
+  answer(id: string, answer: Answer | null): void {
+    this.open.get(id)?.resolve(answer);
+    this.open.delete(id);
+  }
+
+  withdrawAll(): void {
+    for (const id of this.open.keys()) this.withdraw(id);
+  }
+
+  withdrawMainThreads(): void {
+    for (const [id, { subagent }] of this.open) if (!subagent) this.withdraw(id);
+  }
+
+  private withdraw(id: string): void {
+    if (!this.open.has(id)) return;
+    this.answer(id, null);
+    this.emit({ type: 'requestWithdrawn', id });
+  }
+}

@@ -1,0 +1,77 @@
+// The handshake, and a session: the earlier one where that can be had, or else a new one.
+import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
+import { type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+import { VERSION } from '../../../../../protocol/version';
+import type { DriverContext } from '../driver';
+import { isRefusal, needsSignIn, reasonOf } from './endings';
+
+const QUIET_MS = 250;
+const MAX_REPLAY_MS = 10_000;
+
+export interface Session {
+  id: string;
+  /** The reply that opened it, which has its models and modes. */
+  setup: unknown;
+  takesImages: boolean;
+}
+
+/** Some agents go on replaying a session after their reply, and nothing but silence marks the end. */
+export class Replay {
+  private isGoing = false;
+
+  heard(): void {
+    this.isGoing = true;
+  }
+
+  async over(): Promise<void> {
+    const deadline = performance.now() + MAX_REPLAY_MS;
+    do {
+      this.isGoing = false;
+      await sleep(QUIET_MS);
+      await afterInput();
+    } while (this.isGoing && performance.now() < deadline);
+  }
+}
+
+export async function openSession(agent: ClientContext, context: DriverContext, replay: Replay): Promise<Session> {
+  const { label, cwd, resume, emit } = context;
+  const greeting = await agent.request('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+    clientInfo: { name: 'codemux', title: 'Codemux', version: VERSION },
+    // The agent reads, writes and runs by itself, as it does in a terminal.
+    clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
+  });
+  if (greeting?.protocolVersion !== PROTOCOL_VERSION) {
+    throw new Error(`${label} speaks ACP version ${greeting?.protocolVersion}, and Codemux ${PROTOCOL_VERSION}.`);
+  }
+  const can = greeting.agentCapabilities;
+  const takesImages = can?.promptCapabilities?.image === true;
+  const place = { cwd, mcpServers: [] };
+
+  async function reopen(sessionId: string): Promise<unknown> {
+    if (can?.sessionCapabilities?.resume) return agent.request('session/resume', { sessionId, ...place });
+    const setup = await agent.request('session/load', { sessionId, ...place });
+    await replay.over();
+    return setup;
+  }
+
+  let obstacle = resume && 'It does not offer that.';
+  if (resume && (can?.sessionCapabilities?.resume || can?.loadSession)) {
+    try {
+      return { id: resume, setup: await reopen(resume), takesImages };
+    } catch (error) {
+      if (!isRefusal(error) || needsSignIn(error)) throw error;
+      obstacle = reasonOf(error);
+    }
+  }
+
+  const setup = await agent.request('session/new', place);
+  const created = z.object({ sessionId: z.string().min(1) }).safeParse(setup);
+  if (!created.success) throw new Error(`${label} did not name its new session.`);
+  if (obstacle) {
+    const text = `${label} could not resume the session, so it does not remember the messages above. ${obstacle}`;
+    emit({ type: 'notice', text });
+  }
+  return { id: created.data.sessionId, setup, takesImages };
+}

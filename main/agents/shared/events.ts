@@ -1,0 +1,112 @@
+// The plain event mappings of a manifest, in the reducer's words.
+import { asDetail, asTitle } from '../../../protocol/text';
+import { type Happening, HELD, MAIN, type Question } from '../../status/signal';
+import { shortPath } from '../../system/short-path';
+import type { Hook } from './adapter';
+import { causeOf } from './cause';
+import { lastWordsOf } from './last-words';
+import type { Manifest, Rule } from './manifest';
+import { type Payload, textAt, valuesAt } from './payload';
+
+const DEFAULT_TEXT: Partial<Record<Rule['means'], string[]>> = {
+  prompted: ['prompt'],
+  finished: ['last_assistant_message'],
+};
+/** All that a subagent has a say in: it never starts or ends the turn, or a session. */
+const OF_SUBAGENTS = /^(activity|described|request|task)/;
+const FILE_VERBS = ['Read', 'Edit', 'Write'];
+
+export const TRAILING: Happening = { type: 'activity', begins: false };
+
+export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
+
+/** A card has one line, in which a file's whole path would leave no room for its name. */
+export const questionAbout = (verb: string, subject: string, cwd: string | undefined): Question => ({
+  text: asDetail(`${verb}: ${FILE_VERBS.includes(verb) ? shortPath(subject, cwd) : subject}`),
+  subject: asDetail(subject),
+});
+
+const applies = ({ when }: Rule, payload: Payload) =>
+  Object.entries(when).every(([path, wanted]) =>
+    valuesAt(payload, path).some((value) => wanted.some((one) => (one === true ? !!value : one === value))),
+  );
+
+function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held }: Hook): Happening[] {
+  const said = textAt(payload, ...(rule.text ?? DEFAULT_TEXT[rule.means] ?? [])) ?? rule.otherwise ?? '';
+  const text = asDetail(said) || null;
+  const scope = textAt(payload, ...fields.subagent) ?? MAIN;
+  const key = fields.call.flatMap((path) => textAt(payload, path) ?? []).join(' ');
+  const question =
+    text && rule.verb
+      ? questionAbout(rule.verb, text, textAt(payload, 'cwd') ?? undefined)
+      : plainQuestion(text ?? 'A dialog is open');
+  const works: Happening = { type: 'activity', begins: scope === MAIN };
+  const holding: Happening[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];
+  const cause = causeOf(said);
+
+  switch (rule.means) {
+    case 'open':
+      return [{ type: 'hinted', hint: 'open' }];
+    case 'session_started':
+    case 'session_resumed':
+      return [{ type: 'sessionStarted', resumed: rule.means === 'session_resumed' }];
+    case 'session_changed':
+      return [{ type: 'sessionEnded', how: 'continues' }];
+    case 'session_quit':
+      return [{ type: 'sessionEnded', how: 'quit' }];
+    case 'session_cut':
+      return [{ type: 'sessionEnded', how: 'cut' }];
+    case 'session_ended':
+      return [{ type: 'sessionEnded', how: 'unsaid' }];
+    case 'prompted':
+      return [{ type: 'turnStarted', prompt: own_prompt && said.startsWith(own_prompt) ? null : asTitle(said) }];
+    case 'working':
+      return [works];
+    case 'activity':
+      return [TRAILING];
+    case 'said':
+      return text ? [{ type: 'said', text: lastWordsOf(said) ?? text }] : [];
+    case 'stumbled':
+      return [{ type: 'stumbled', cause }];
+    case 'finished':
+      return [{ type: 'turnEnded', message: lastWordsOf(said), tasks: null }];
+    case 'failed':
+      return [{ type: 'turnFailed', cause }];
+    case 'aborted':
+      return [{ type: 'turnAborted' }];
+    case 'describing':
+      return [works, { type: 'described', key, scope, question }, ...holding];
+    case 'dialog':
+      return [{ type: 'requestConfirmed', question }];
+    case 'dialog_answered':
+      return [{ type: 'hinted', hint: 'answered' }];
+    case 'asking':
+    case 'blocked':
+      return [{ type: 'requestOpened', key, scope, question, certain: rule.means === 'blocked' }, ...holding];
+    case 'answered':
+      return [{ type: 'requestClosed', scope, key }];
+    case 'work_started':
+      return [workStarted(scope, text)];
+    case 'work_ended':
+      return [
+        { type: 'requestClosed', scope, key: null },
+        { type: 'taskEnded', id: scope },
+      ];
+    case 'ignored':
+      return [];
+  }
+}
+
+export const workStarted = (id: string, name: string | null): Happening => ({
+  type: 'taskStarted',
+  task: { id, role: 'work', description: asDetail(name ? `subagent ${name}` : 'a subagent'), command: null },
+});
+
+/** By the first of the event's rules that applies; empty when none does. */
+export function plainHappenings(manifest: Manifest, event: string, hook: Hook): Happening[] {
+  const rules = Object.hasOwn(manifest.events, event) ? manifest.events[event] : [];
+  const rule = rules?.find((candidate) => applies(candidate, hook.payload));
+  const happenings = rule ? happeningsOf(rule, manifest, hook) : [];
+  const isSubagents = textAt(hook.payload, ...manifest.fields.subagent) !== null;
+  return isSubagents ? happenings.filter(({ type }) => OF_SUBAGENTS.test(type)) : happenings;
+}

@@ -1,0 +1,132 @@
+// What varies by agent and is only data. docs/agents.md explains each field to those who write one.
+import * as z from 'zod';
+import { asTitle } from '../../../protocol/text';
+
+export const MANIFEST_ENGINE = 1;
+
+const EVENT_MEANINGS = [
+  ...['open', 'session_started', 'session_resumed', 'session_changed', 'session_quit', 'session_cut', 'session_ended'],
+  ...['prompted', 'working', 'activity', 'said', 'stumbled', 'finished', 'failed', 'aborted'],
+  ...[
+    'describing',
+    'dialog',
+    'dialog_answered',
+    'asking',
+    'blocked',
+    'answered',
+    'work_started',
+    'work_ended',
+    'ignored',
+  ],
+] as const;
+const CHAT_PROTOCOLS = ['claude', 'codex', 'acp'] as const;
+const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
+
+const words = z.array(z.string()).default([]);
+const listOf = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+/** Places in a payload, such as `tool_input.questions.*.question`. */
+const paths = listOf(z.string().min(1));
+const kind = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z][\w.-]{0,31}$/, 'must be one word of at most 32 letters, digits or ._-');
+
+function isPattern(source: string): boolean {
+  try {
+    return !!new RegExp(source, 'u');
+  } catch {
+    return false;
+  }
+}
+const pattern = z.string().refine(isPattern, 'must be a regular expression');
+
+const ruleSchema = z.preprocess(
+  (rule) => (typeof rule === 'string' ? { means: rule } : rule),
+  z.object({
+    /** Each path must hold one of its values; `true` stands for any that is not empty. */
+    when: z.record(z.string(), listOf(z.union([z.string(), z.literal(true)]))).default({}),
+    means: z.enum(EVENT_MEANINGS),
+    text: paths.optional(),
+    verb: z.string().optional(),
+    otherwise: z.string().optional(),
+  }),
+);
+export type Rule = z.infer<typeof ruleSchema>;
+
+const KEY = '(Enter|Escape|C-[a-z])';
+const keySequence = z.string().regex(new RegExp(`^${KEY}( ${KEY})*$`), 'must be keys such as "C-c" or "Escape Escape"');
+
+export const identitySchema = z.looseObject({ engine: z.int().min(1), agent: kind }, 'the file must hold one object');
+
+export const manifestSchema = z.object({
+  ...identitySchema.shape,
+  label: z.string().overwrite(asTitle).optional(),
+  command: z.string().min(1).optional(),
+  aliases: z.array(kind).default([]),
+  herdr_names: words,
+  /** Names by which its process is recognised besides its command's. One may end in `*`. */
+  processes: words,
+  /** Any of these arguments runs it without its interface. */
+  headless_args: words,
+  /** Seconds. */
+  working_ttl: z.number().positive().optional(),
+  /** Arguments that give a first `{prompt}`. */
+  prompt_args: z.array(z.string()).optional(),
+  resume: z
+    .object({
+      /** Arguments that continue a `{session}`. */
+      args: z.array(z.string()),
+      /** The launch options to repeat: those with no value, with one, and with several. */
+      flags: words,
+      options: words,
+      lists: words,
+      /** Options that only choose a session or give a first prompt. Any other that is not repeated is shown to the user. */
+      skips: words,
+      /** Where its hooks have its arguments, if it overwrites its command line. */
+      argv: z.string().optional(),
+      /** Variables that are safe to store. */
+      env: words,
+    })
+    .optional(),
+  /** Its hooks may come from a process that serves many terminals, and has the variables of only one. */
+  daemon: z.object({ args: words, unless_args: words, terminals: z.boolean().default(false) }).optional(),
+
+  /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
+  chat: z
+    .object({
+      protocol: z.enum(CHAT_PROTOCOLS),
+      args: words,
+      /** The kind of agent whose ways with ACP it has, if not its own. */
+      dialect: z.string().optional(),
+      start_timeout: z.number().positive().max(3600).default(90),
+    })
+    .optional(),
+
+  interrupt_keys: z.array(keySequence).default([]),
+  /** What it does without any event, so that the user's keys have to tell. */
+  unannounced: z.array(z.enum(['answer', 'interrupt'])).default([]),
+  titles: z.array(z.object({ match: pattern, means: z.enum(TITLE_MEANINGS) })).default([]),
+  /** Its first group is the session's name. */
+  title_name: pattern.optional(),
+  /** It clears the terminal's progress bar when a turn is over, and only then. */
+  progress: z.boolean().default(false),
+
+  fields: z
+    .object({
+      event: paths.default(['hook_event_name']),
+      session: paths.default(['session_id']),
+      transcript: paths.default(['transcript_path']),
+      subagent: paths.default([]),
+      call: paths.default([]),
+      output: paths.default([]),
+    })
+    .prefault({}),
+  /** How the prompts begin that it gives itself. */
+  own_prompt: z.string().min(1).optional(),
+  events: z.record(z.string(), listOf(ruleSchema)).default({}),
+});
+export type Manifest = z.infer<typeof manifestSchema>;
+export type ChatProtocol = (typeof CHAT_PROTOCOLS)[number];
+export type TitleMeaning = (typeof TITLE_MEANINGS)[number];

@@ -1,0 +1,80 @@
+// What a script can do in a turn. Its edits are real; the commands that it names are never run.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { oneLine } from '../../../../protocol/text';
+import { readIfPresent } from '../../../system/files';
+import { notify } from './hooks';
+import type { Keyboard } from './keyboard';
+import { askCodemux } from './sidebar';
+
+const STEP_MS = 700;
+const GLIMPSE_LINES = 4;
+const GLIMPSE_CHARS = 56;
+
+const paint = (code: number) => (text: string) => `\x1b[0;${code}m${text}\x1b[0m`;
+export const [bold, dim, red] = [paint(1), paint(2), paint(31)] as const;
+const [green, yellow] = [paint(32), paint(33)] as const;
+
+export class Turn {
+  constructor(
+    readonly prompt: string,
+    private readonly keyboard: Keyboard,
+    private readonly interruption: AbortController,
+  ) {}
+
+  async step(action: string, outcome: string, ms = STEP_MS): Promise<void> {
+    notify('Step');
+    console.log(`${green('●')} ${action}`);
+    await sleep(ms, null, { signal: this.interruption.signal });
+    console.log(`  ${dim(outcome)}\n`);
+  }
+
+  async edit(file: string, change: (text: string) => string): Promise<void> {
+    // A visitor may have opened a folder of their own.
+    if (!process.cwd().startsWith(homedir() + path.sep)) return this.step(`Skip ${file}`, 'not a folder of the demo');
+    const before = readIfPresent(file) ?? '';
+    const after = change(before);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, after);
+    const added = after.split('\n').filter((line) => !before.includes(line));
+    const glimpse = added.slice(-GLIMPSE_LINES).map((line) => green(`+ ${oneLine(line, GLIMPSE_CHARS)}`));
+    await this.step(`Edit ${file}`, glimpse.join('\n  '));
+  }
+
+  /** The first answer wins, here or in Codemux. A refusal ends the turn. */
+  async ask(command: string): Promise<void> {
+    const { signal } = this.interruption;
+    console.log(`${yellow('?')} Run ${bold(command)}\n  ${dim('y to allow, n to refuse, or answer in the sidebar')}\n`);
+    notify('Ask', { command });
+    const asking = new AbortController();
+    signal.addEventListener('abort', () => asking.abort());
+    const typed = this.keyboard.oneOf(['y', 'n', '\r'], asking.signal).then((key) => key !== 'n');
+    const clicked = askCodemux(command, asking.signal).catch(() => null);
+    const allowed = await Promise.race([typed, clicked.then((answer) => answer ?? typed)]).finally(() =>
+      asking.abort(),
+    );
+    if (!allowed) this.interruption.abort();
+    signal.throwIfAborted();
+    notify('Answer');
+  }
+
+  /** Leaves a real process behind for Stop to end. It also ends with the agent, whose pipe it reads. */
+  async watch(command: string, reason: string): Promise<void> {
+    const { pid } = spawn(process.execPath, ['--eval', 'process.stdin.resume()'], { windowsHide: true });
+    const cli = path.join(__dirname, 'cli.cjs');
+    execFileSync(process.execPath, [cli, 'monitor', 'start', '--reason', reason, '--pid', String(pid)]);
+    await this.step(command, 'running in the background');
+  }
+
+  /** Sends no further word, until it is interrupted. */
+  async hang(action: string): Promise<never> {
+    const { signal } = this.interruption;
+    console.log(`${green('●')} ${action}\n  ${dim('This one never returns. Esc interrupts it.')}\n`);
+    await once(signal, 'abort');
+    throw signal.reason;
+  }
+}

@@ -1,0 +1,72 @@
+// The demo's world: one temporary folder that is its home, holds its temporary files, and goes when it ends.
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import path from 'node:path';
+import { SETTINGS_VERSION } from '../../../protocol/settings';
+import { shellQuote } from '../../../protocol/text';
+import { type HomePaths, homePaths } from '../../system/home';
+import { MANIFEST } from './manifest';
+
+export interface DemoHome {
+  root: string;
+  paths: HomePaths;
+  env: Record<string, string>;
+}
+
+/** What a window, a shell and Electron's first download need. Any other variable might name a file of the user's. */
+const PASSED_ON = new RegExp(
+  `^(${[
+    'PATH|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_.*',
+    'DISPLAY|WAYLAND_DISPLAY|DBUS_SESSION_BUS_ADDRESS|XDG_(RUNTIME_DIR|SESSION_TYPE|CURRENT_DESKTOP)|GDK_.*|LD_LIBRARY_PATH',
+    'ELECTRON_(OVERRIDE_DIST_PATH|MIRROR|GET_USE_PROXY|OZONE_PLATFORM_HINT)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS',
+    'SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles',
+  ].join('|')})$`,
+  'i',
+);
+
+export function writeFiles(folder: string, files: Record<string, string>, mode = 0o600): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    writeFileSync(path.join(folder, name), content, { mode });
+  }
+}
+
+export function makeHome(): DemoHome {
+  // The temporary folder of macOS has a path too long for the sockets, which would then go elsewhere.
+  const root = realpathSync(mkdtempSync(path.join(process.platform === 'darwin' ? '/tmp' : tmpdir(), 'codemux-demo-')));
+  const paths = homePaths(path.join(root, '.codemux'));
+  const each = (names: string, value: string) => names.split(' ').map((name) => [name, value]);
+  const env = Object.fromEntries([
+    ...Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)),
+    ...each('HOME USERPROFILE CFFIXED_USER_HOME APPDATA LOCALAPPDATA', root),
+    ...each('TMPDIR TEMP TMP', path.join(root, '.tmp')),
+    ['CODEMUX_HOME', paths.home],
+    // The display is still the user's, and its key is in their home.
+    ['XAUTHORITY', process.env.XAUTHORITY ?? path.join(homedir(), '.Xauthority')],
+    ['GSETTINGS_BACKEND', 'memory'],
+    ['GIT_CONFIG_NOSYSTEM', '1'],
+    ['SHELL', 'bash'],
+  ]);
+  return { root, paths, env };
+}
+
+export function furnish({ root, paths, env }: DemoHome, distFolder: string): void {
+  const searchPath = shellQuote([paths.bin, env.PATH].join(path.delimiter));
+  writeFiles(root, {
+    '.tmp/.keep': '',
+    '.profile': `export PATH=${searchPath} BASH_SILENCE_DEPRECATION_WARNING=1\n. ~/.bashrc\n`,
+    '.bashrc': "PS1='\\w $ '\n",
+    '.hushlogin': '',
+    '.gitconfig': '[user]\nname = Codemux demo\nemail = demo@example.com\n',
+  });
+  writeFiles(paths.home, { 'settings.json': JSON.stringify({ version: SETTINGS_VERSION, register_hooks: false }) });
+  writeFiles(paths.manifests, { 'scripted.json': JSON.stringify(MANIFEST, null, 2) });
+
+  // Like `codemux` itself, the agent runs on the app's own runtime, so that it needs no Node.
+  const run = [process.execPath, path.join(distFolder, 'scripted.cjs')];
+  const commands = {
+    scripted: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${run.map(shellQuote).join(' ')} "$@"\n`,
+    'scripted.cmd': `@echo off\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n"${run.join('" "')}" %*\r\n`,
+  };
+  writeFiles(paths.bin, commands, 0o700);
+}

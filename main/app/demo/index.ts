@@ -1,0 +1,57 @@
+// `codemux demo`, from the making of its home to the removal of it.
+
+import type { HomePaths } from '../../system/home';
+import { descendantsOf, type ProcessRef, refOf, refreshProcesses } from '../../system/processes';
+import type { RunningApp } from '../../system/rpc/control-client';
+import { runIfKilled } from '../../system/watchdog';
+import { clear, untilGone } from './clear';
+import { furnish, makeHome } from './home';
+import { makeProjects, stage } from './stage';
+
+/** Quits the app whose home is $1, and removes the folder $2. */
+const CLEAR_AFTER_KILL = 'CODEMUX_HOME=$1 "$1/bin/codemux" quit --terminals; rm -rf "$2"';
+
+interface DemoOptions {
+  distFolder: string;
+  /** Starts the app, as a child of this process. */
+  launch(paths: HomePaths): Promise<RunningApp>;
+  /** The address is null when there is a window. */
+  onReady(paths: HomePaths, url: string | null): void;
+}
+
+/** From here on this process, and all that it starts, know only the demo's environment. */
+export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Promise<void> {
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort());
+
+  const home = makeHome();
+  const watchdog = runIfKilled(CLEAR_AFTER_KILL, [home.paths.home, home.root]);
+  let processes: ProcessRef[] = [];
+  try {
+    for (const name of Object.keys(process.env)) delete process.env[name];
+    Object.assign(process.env, home.env);
+    furnish(home, distFolder);
+    await makeProjects(home);
+    signal.throwIfAborted();
+    const app = await launch(home.paths);
+    try {
+      signal.throwIfAborted();
+      await stage(home, app.client);
+      await refreshProcesses();
+      processes = descendantsOf(process.pid);
+      const { url } = await app.client.call('app.open', {});
+      signal.throwIfAborted();
+      onReady(home.paths, url);
+    } finally {
+      app.close();
+    }
+    await untilGone(refOf(app.pid), signal);
+  } catch (error) {
+    // Ctrl+C also reaches whatever was being started, and that failure is no news.
+    if (!signal.aborted) throw error;
+  } finally {
+    await clear(home, distFolder, processes);
+    watchdog?.cancel();
+  }
+}

@@ -1,0 +1,79 @@
+// Opens the demo's workspaces, each in a git project of its own, and gives their agents their first prompts.
+import { execFile } from 'node:child_process';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import type { Client } from '../../../protocol/client';
+import { CodemuxError, codeOf } from '../../../protocol/errors';
+import { PROJECTS } from './files';
+import { type DemoHome, writeFiles } from './home';
+import { MANIFEST } from './manifest';
+import type { Prompt } from './scripts';
+
+interface Scene {
+  project: keyof typeof PROJECTS;
+  name: string;
+  branch: string;
+  prompt?: Prompt;
+  /** For a second agent, in a split. Such a workspace also gets a tab with a shell. */
+  beside?: Prompt;
+  settled?: boolean;
+}
+
+/** From the foot of the sidebar to its head. */
+const SCENES: Scene[] = [
+  { project: 'design', name: 'Dark mode tokens', branch: 'dark-mode', settled: true },
+  { project: 'infra', name: 'Upgrade the cluster', branch: 'k8s-upgrade', prompt: 'Upgrade the cluster' },
+  { project: 'search', name: 'Reindex the catalogue', branch: 'reindex', prompt: 'Reindex the catalogue' },
+  {
+    project: 'api',
+    name: 'Rate limiter',
+    branch: 'rate-limit',
+    prompt: 'Add a rate limiter, and leave the server running',
+  },
+  { project: 'docs', name: 'Rewrite the quick start', branch: 'quick-start', prompt: 'Rewrite the quick start' },
+  { project: 'billing', name: 'Migrate invoices', branch: 'invoices-v2', prompt: 'Move invoices to whole cents' },
+  {
+    project: 'storefront',
+    name: 'Fix checkout retries',
+    branch: 'fix/retry',
+    prompt: 'Fix the double charge, and keep an eye on CI',
+    beside: 'Run the checkout tests until one fails',
+  },
+];
+
+const folderOf = ({ root }: DemoHome, { project }: Scene) => path.join(root, 'code', project);
+
+async function makeProject(home: DemoHome, scene: Scene): Promise<void> {
+  const cwd = folderOf(home, scene);
+  const git = (...args: string[]) => promisify(execFile)('git', args, { cwd, env: home.env });
+  writeFiles(cwd, PROJECTS[scene.project]);
+  await git('init');
+  await git('checkout', '-b', 'main');
+  await git('add', '--all');
+  await git('commit', '--message=Begin');
+  await git('checkout', '-b', scene.branch);
+}
+
+export async function makeProjects(home: DemoHome): Promise<void> {
+  for (const scene of SCENES) {
+    await makeProject(home, scene).catch((error) => {
+      throw codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'the demo needs git; install it') : error;
+    });
+  }
+}
+
+export async function stage(home: DemoHome, client: Client): Promise<void> {
+  const { agent } = MANIFEST;
+  for (const scene of SCENES) {
+    const { name, prompt, beside } = scene;
+    const activate = scene === SCENES.at(-1);
+    const { workspace_id } = await client.call('workspace.create', {
+      path: folderOf(home, scene),
+      ...{ name, agent, prompt, activate },
+    });
+    if (scene.settled) await client.call('workspace.settle', { workspace_id });
+    if (!beside) continue;
+    await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: beside });
+    await client.call('pane.create', { workspace_id, name: 'Shell' });
+  }
+}

@@ -1,0 +1,22 @@
+import path from 'node:path';
+import { DEFAULT_SETTINGS } from '../../protocol/settings';
+import { Manifests } from '../agents/manifests';
+import { endDaemonsStartedIn } from '../panes/attribution/servers';
+import type { HomePaths } from '../system/home';
+import { connectTerminals } from '../terminals/terminals';
+import { lossesOfEndingTerminals, quitRefusal } from './quit-losses';
+
+/** For `codemux quit --terminals` when the app itself has already gone. */
+export async function endTerminals(paths: HomePaths, distFolder: string, force: boolean): Promise<void> {
+  const keeperScript = path.join(distFolder, 'keeper.cjs');
+  const terminals = await connectTerminals({
+    paths,
+    keeperScript,
+    scrollback: DEFAULT_SETTINGS.scrollback,
+    onEvent() {},
+  });
+  const losses = force ? [] : await lossesOfEndingTerminals(paths, terminals);
+  await terminals.disconnect({ end: losses.length === 0 });
+  if (losses.length > 0) throw quitRefusal(losses);
+  await endDaemonsStartedIn(paths.home, new Manifests(paths.manifests));
+}

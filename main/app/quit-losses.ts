@@ -1,0 +1,77 @@
+// What quitting now would lose. The window asks about it, and `codemux quit` refuses without `--force`.
+import { existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { CodemuxError } from '../../protocol/errors';
+import { asTitle } from '../../protocol/text';
+import { ChatPane } from '../panes/chat/chat-pane';
+import { writeAtomically } from '../system/files';
+import type { HomePaths } from '../system/home';
+import { causeOfFailedSave, retryFailedSaves } from '../system/unsaved';
+import type { Terminals } from '../terminals/types';
+import type { Services } from './services';
+
+const MAX_LISTED = 5;
+/** Large enough that a disk with one block left does not pass. */
+const PROBE_BYTES = 64 * 1024;
+
+function listed(phrases: string[]): string {
+  const all = [...new Set(phrases)];
+  const rest = all.length > MAX_LISTED ? ` and ${all.length - MAX_LISTED} more` : '';
+  return all.slice(0, MAX_LISTED).join(', ') + rest;
+}
+
+function contentsOf(file: string, { paths, panes }: Services): string {
+  const [first = '', name = ''] = path.relative(paths.home, file).split(path.sep);
+  const pane = panes.byTerminal(path.parse(name).name)?.id ?? 'a closed pane';
+  const known = {
+    [paths.chats]: `the chat in ${pane}`,
+    [paths.panes]: `the result and session of ${pane}`,
+    [paths.layout]: 'the layout',
+    [paths.inbox]: 'the inbox',
+  };
+  return known[path.join(paths.home, first)] ?? first;
+}
+
+function unsavedChanges(services: Services): string[] {
+  // Whoever deleted the home wants none of it kept.
+  if (!existsSync(services.paths.home)) return [];
+  // The window's size is not worth a question.
+  const failed = retryFailedSaves().filter(({ file }) => file !== services.paths.window);
+  if (!failed[0]) return [];
+  const contents = listed(failed.map(({ file }) => contentsOf(file, services)));
+  return [`Changes to ${contents} are not saved in ${services.paths.home}: ${failed[0].reason}.`];
+}
+
+/** A keeper saves the scrollback as it ends its terminals, when it is too late to ask. */
+function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
+  if (terminals.list().length === 0 || !existsSync(paths.home)) return [];
+  const probe = path.join(existsSync(paths.scrollback) ? paths.scrollback : paths.home, 'write-test');
+  try {
+    writeAtomically(probe, Buffer.alloc(PROBE_BYTES), 0o600, { durable: false });
+    rmSync(probe);
+    return [];
+  } catch (error) {
+    return [`The terminals' scrollback cannot be saved: ${causeOfFailedSave(error)}.`];
+  }
+}
+
+/** Unlike a terminal, a chat's agent ends with the app. */
+function chatWork({ panes }: Services): string[] {
+  const chats = panes.all().filter((pane) => pane instanceof ChatPane);
+  const work = chats.flatMap((pane) => pane.running().map((what) => `${asTitle(what)} in ${pane.id}`));
+  return work.length > 0 ? [`Chats end with Codemux, which cuts off ${listed(work)}.`] : [];
+}
+
+export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Terminals): Promise<string[]> {
+  const stalls = (await terminals.findStalls()).map((stall) => `Some terminals cannot be saved or ended. ${stall}`);
+  return [...unsavableScrollback(paths, terminals), ...stalls];
+}
+
+export const quitRefusal = (losses: string[]): CodemuxError =>
+  new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
+
+/** Each as a sentence. With `end` the user has asked to end all that runs, which is then no loss. */
+export async function lossesOfQuitting(services: Services, { end }: { end: boolean }): Promise<string[]> {
+  const running = end ? await lossesOfEndingTerminals(services.paths, services.terminals) : chatWork(services);
+  return [...unsavedChanges(services), ...running];
+}

@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto';
+import type { Hook } from '../../agents/shared/adapter';
+import { askerIn } from '../../agents/shared/asker';
+import type { Manifest } from '../../agents/shared/manifest';
+import type { Pane } from '../../panes/pane';
+import { HELD } from '../../status/signal';
+import { type Request, requestIn, type Seat } from './seat';
+
+/** Null unless the hook is that of the pane's own agent. */
+export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook, known?: Request): Seat | null {
+  const request = known ?? requestIn(manifest, hook);
+  const { agent, session } = pane.state;
+  const isNested = !!session?.instance && !!request?.pid && session.instance !== String(request.pid);
+  if (!request || agent !== manifest.agent || isNested) return null;
+  const { key, scope, question } = request;
+
+  return {
+    asker: { pane_id: pane.id, key: null, agent, cwd: pane.cwd, ...askerIn(manifest, hook.payload) },
+    request,
+    state: () => (pane.closed ? null : pane.state),
+    watch: (onChange) => pane.updated.on(onChange),
+
+    hold() {
+      const held = { key: HELD, scope: randomUUID() };
+      pane.tell('its hook waits for you', { type: 'requestOpened', ...held, question, certain: true });
+      return () => pane.tell('its hook no longer waits', { type: 'requestClosed', ...held });
+    },
+
+    answered() {
+      // One that reports its dialogs reports their end too, and that would then be taken for the next one's.
+      if (pane.state.report?.state !== 'blocked')
+        pane.tell('you answered in Codemux', { type: 'requestClosed', key, scope });
+    },
+  };
+}

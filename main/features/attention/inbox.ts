@@ -1,0 +1,99 @@
+// The panes that ask for the user: how many there are, and who is next. What is parked has been told to wait.
+import { isDeepStrictEqual } from 'node:util';
+import { ASKING, askingStatus, type Tally } from '../../../protocol/inbox';
+import { byPriority, type PaneStatus, STATUSES } from '../../../protocol/status';
+import type { PaneView } from '../../../protocol/view';
+import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
+import type { Questions } from '../../panes/questions/questions';
+import { hasUnseenResult } from '../../status/verdict';
+import { Emitter } from '../../system/emitter';
+import { activePaneId, type Workspace } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
+
+type Counted = Pick<PaneStatus, 'status' | 'unseen'>;
+
+const countedOf = ({ state }: Pane): Counted => ({ status: state.shown.status, unseen: hasUnseenResult(state) });
+
+const askingOf = (pane: Pane) => askingStatus(countedOf(pane));
+
+const waitingSince = ({ state }: Pane): number =>
+  state.shown.status === 'monitoring' && state.result ? state.result.at : state.shown.since;
+
+const byUrgency = (a: Pane, b: Pane): number =>
+  byPriority(askingOf(a) ?? 'idle', askingOf(b) ?? 'idle') || waitingSince(a) - waitingSince(b);
+
+/** A visit to a pane, for the status that began at `since`. */
+interface Visit {
+  paneId: string;
+  since: number;
+}
+
+const isVisitTo = ({ paneId, since }: Visit, { id, state }: Pane): boolean =>
+  paneId === id && since === state.shown.since;
+
+export class Inbox {
+  readonly changed = new Emitter<Tally>();
+  tally: Tally = { count: 0, asking: [], highest: 'idle' };
+  /** By pane id, for those that are neither parked nor muted. */
+  private counted = new Map<string, Counted>();
+  private round: Visit[] = [];
+
+  constructor(
+    private readonly layout: LayoutStore,
+    private readonly panes: Panes,
+    private readonly questions: Questions,
+  ) {
+    questions.opened.on(() => this.count());
+    questions.closed.on(() => this.count());
+    layout.changed.on(() => this.recount());
+    panes.changed.on((view) => this.follow(view));
+    this.recount();
+  }
+
+  /** The most urgent that is not in view, and has had no visit in this round: an open question holds nothing up. */
+  next(): Pane | undefined {
+    const queue = this.panesOf(({ parked }) => !parked)
+      .filter(askingOf)
+      .sort(byUrgency);
+    const isDue = (pane: Pane) => !pane.state.watched && !this.round.some((visit) => isVisitTo(visit, pane));
+    const hasStrayed = this.round.at(-1)?.paneId !== activePaneId(this.layout.current);
+    if (hasStrayed || !queue.some(isDue)) this.round = [];
+    const pane = queue.find(isDue) ?? queue[0];
+    if (pane) this.round.push({ paneId: pane.id, since: pane.state.shown.since });
+    return pane;
+  }
+
+  private panesOf(isWanted: (workspace: Workspace) => boolean): Pane[] {
+    const records = this.layout.current.workspaces.filter(isWanted).flatMap(({ panes }) => panes);
+    return records.flatMap(({ id }) => this.panes.find(id) ?? []);
+  }
+
+  private recount(): void {
+    const panes = this.panesOf(({ parked, muted }) => !parked && !muted);
+    this.counted = new Map(panes.map((pane) => [pane.id, countedOf(pane)]));
+    this.count();
+  }
+
+  private follow({ id, status: { status, unseen } }: PaneView): void {
+    const before = this.counted.get(id);
+    if (!before || (before.status === status && before.unseen === unseen)) return;
+    this.counted.set(id, { status, unseen });
+    this.count();
+  }
+
+  private count(): void {
+    const outside = this.questions.all().filter(({ pane_id }) => pane_id === null);
+    const all = [...this.counted.values(), ...outside.map((): Counted => ({ status: 'permission', unseen: false }))];
+    const reasons = all.flatMap((one) => askingStatus(one) ?? []);
+    const asking = ASKING.map((status) => ({ status, count: reasons.filter((reason) => reason === status).length }));
+    const tally = {
+      count: reasons.length,
+      asking: asking.filter(({ count }) => count > 0),
+      highest: STATUSES.find((status) => all.some((one) => one.status === status)) ?? 'idle',
+    };
+    if (isDeepStrictEqual(tally, this.tally)) return;
+    this.tally = tally;
+    this.changed.emit(tally);
+  }
+}

@@ -1,0 +1,135 @@
+// The bus on disk. Whoever changes a record also derives state.json again, so it is right with the app closed too.
+import path from 'node:path';
+import { asUnknown, effective, type Named, seconds } from '../../../protocol/bus';
+import type { BusEntry } from '../../../protocol/status';
+import { isFolder } from '../../system/files';
+import { ensurePrivateFolder, type HomePaths } from '../../system/home';
+import { isAlive, pidExists, READS_ARE_LIVE, refreshProcesses } from '../../system/processes';
+import { isFromFuture, notFromFuture } from './clock-jumps';
+import { isLocked, withLock } from './lock';
+import { type BusRecord, Records } from './records';
+import { StateFile } from './state-file';
+
+const KEPT_AFTER_DEATH_S = 60;
+const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
+
+export const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
+
+/** Drops what was true only while the agent was followed. The last words of a finished turn stay. */
+const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({
+  ...entry,
+  detail: entry.last_words,
+  last_words: undefined,
+  stale_after: undefined,
+});
+
+export const hasDied = ({ process }: BusRecord): boolean => !!process && !isAlive(process);
+
+/** What is left of an entry whose process has gone. */
+export function afterDeath(entry: BusEntry): BusEntry {
+  if (entry.status === 'monitoring') return { ...withoutLiveDetail(entry), status: entry.unseen ? 'review' : 'idle' };
+  if (!isLive(entry)) return entry;
+  const detail = `${entry.agent} exited in the middle of the turn`;
+  return { ...withoutLiveDetail(entry), state: 'error', status: 'error', unseen: true, detail };
+}
+
+export const entryNow = (record: BusRecord): BusEntry => (hasDied(record) ? afterDeath(record.entry) : record.entry);
+
+/** A running app notes the time of each death. Without it, the last report has to stand for that. */
+export function isOver(record: BusRecord, now: number, appRuns: boolean): boolean {
+  if (record.process && appRuns && !record.mourned) return false;
+  const age = seconds(now) - record.entry.updated_at;
+  return record.process ? age >= KEPT_AFTER_DEATH_S && hasDied(record) : age >= KEPT_WITHOUT_PROCESS_S;
+}
+
+/** An agent that speaks for itself is not also shown as herdr sees it. */
+function withoutTwins(records: BusRecord[], panes: BusEntry[]): BusRecord[] {
+  const own = records.filter(({ mirror }) => !mirror);
+  const sessions = new Set([...panes, ...own.map(({ entry }) => entry)].map(({ key }) => key));
+  const places = new Set(own.filter((record) => !hasDied(record)).flatMap(({ herdr_pane }) => herdr_pane ?? []));
+  return records.filter(
+    ({ mirror, herdr_pane = '' }) => !mirror || !(sessions.has(mirror.session ?? '') || places.has(herdr_pane)),
+  );
+}
+
+interface PanesSeen {
+  entries: Named[];
+  appRuns: boolean;
+}
+
+export class BusFolder {
+  readonly records: Records;
+  private readonly state: StateFile;
+  private readonly lockFile: string;
+
+  constructor(readonly paths: HomePaths) {
+    this.records = new Records(paths.bus);
+    this.state = new StateFile(paths.state);
+    this.lockFile = path.join(paths.bus, '.lock');
+  }
+
+  /** The panes as the app last wrote them. With the app gone, nothing that was live is presented as current. */
+  panes(): PanesSeen {
+    const { app, panes } = this.records.snapshot();
+    const appRuns = !!app && isAlive(app);
+    const lastWord = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
+    return { entries: appRuns ? panes : panes.map(lastWord), appRuns };
+  }
+
+  /** As stored, and without the staleness rule. */
+  private outside({ entries: panes, appRuns }: PanesSeen, now: number, all = this.records.all()): BusEntry[] {
+    const records = [...all.values()].filter((record) => !isOver(record, now, appRuns));
+    if (records.length === 0) return [];
+    const entries = withoutTwins(records, panes).map(entryNow);
+    // A session that is resumed has a second process, while the first one's entry may still be there.
+    const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
+    for (const { key } of panes) byKey.delete(key);
+    return [...byKey.values()];
+  }
+
+  /** Every pane and every agent outside, as they stand now. */
+  entries(now = Date.now(), panes = this.panes()): Named[] {
+    return [...panes.entries, ...this.outside(panes, now)].map((entry) => effective(entry, now));
+  }
+
+  /** Changes records, with no other writer in between, and brings state.json into line. */
+  async update<Result>(change: (records: Records) => Result): Promise<Result> {
+    for (const folder of [this.paths.home, this.paths.bus]) ensurePrivateFolder(folder);
+    return withLock(this.lockFile, () => {
+      this.state.refuseIfNewer();
+      const result = change(this.records);
+      const [now, panes] = [Date.now(), this.panes()];
+      const records = this.records.all();
+      for (const [name, record] of records) {
+        if (!isFromFuture(record, now)) continue;
+        const moved = notFromFuture(record, now);
+        this.records.put(name, moved);
+        records.set(name, moved);
+      }
+      for (const [name, record] of records) if (isOver(record, now, panes.appRuns)) this.records.remove(name);
+      this.state.list([...panes.entries, ...this.outside(panes, now, records)], now);
+      return result;
+    });
+  }
+
+  /** Refreshes, if the clock has been set back since a record was written. */
+  followClock(): void {
+    if ([...this.records.all().values()].some((record) => isFromFuture(record, Date.now()))) void this.refresh();
+  }
+
+  /** For a reader, which must neither wait nor fail: after a crash of the app, this mends state.json. */
+  async refresh(): Promise<void> {
+    try {
+      if (!READS_ARE_LIVE) await this.loadProcesses();
+      if (isFolder(this.paths.bus) && !isLocked(this.lockFile)) await this.update(() => {});
+    } catch {
+      // In a sandbox, say, it may read but not write.
+    }
+  }
+
+  /** A recorded pid that is in use may be another process's by now, as after a reboot. Only the table tells. */
+  private async loadProcesses(): Promise<void> {
+    const refs = [this.records.snapshot().app, ...[...this.records.all().values()].map(({ process }) => process)];
+    if (refs.some((ref) => ref && pidExists(ref.pid))) await refreshProcesses();
+  }
+}

@@ -1,0 +1,44 @@
+// One writer of the bus at a time. Node has no flock, so the lock is a file that names its holder.
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../../../protocol/errors';
+import { readIfPresent } from '../../system/files';
+import { pidExists } from '../../system/processes';
+
+/** A holder needs milliseconds. One that takes this long is stopped, or is a stranger with a dead holder's pid. */
+const ABANDONED_AFTER_MS = 20_000;
+const MAX_PAUSE_MS = 150;
+
+function isAbandoned(file: string): boolean {
+  const holder = readIfPresent(file);
+  const isDead = !!holder && !pidExists(Number(holder));
+  const takenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+  // A holder that has only just finished has also exited, and the lock may be another's by now.
+  return (isDead || Math.abs(Date.now() - takenAt) > ABANDONED_AFTER_MS) && readIfPresent(file) === holder;
+}
+
+function take(file: string): boolean {
+  try {
+    writeFileSync(file, String(process.pid), { flag: 'wx', mode: 0o600 });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    // On a full disk the file is made, but not written.
+    if (codeOf(error) === 'ENOSPC') rmSync(file, { force: true });
+    throw error;
+  }
+}
+
+export const isLocked = (file: string): boolean => existsSync(file) && !isAbandoned(file);
+
+export async function withLock<Result>(file: string, work: () => Result): Promise<Result> {
+  for (let pause = 4; !take(file); pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
+    if (isAbandoned(file)) rmSync(file, { force: true });
+    else await sleep(Math.random() * pause);
+  }
+  try {
+    return work();
+  } finally {
+    rmSync(file, { force: true });
+  }
+}

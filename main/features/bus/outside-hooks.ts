@@ -1,0 +1,138 @@
+// Agents that no pane shows: those in other terminals, whose hooks were installed `--everywhere`, and those in a hidden
+// window of a multiplexer.
+// With the app closed each hook has a process of its own, so the status is worked out afresh from the latest hooks.
+
+import { isDeepStrictEqual } from 'node:util';
+import type { Manifest, Manifests } from '../../agents/manifests';
+import type { Hook } from '../../agents/shared/adapter';
+import { pathAt } from '../../agents/shared/payload';
+import { sessionOf } from '../../agents/translator';
+import { Tracker } from '../../panes/evidence/tracker';
+import { entryFrom } from '../../status/entry';
+import { type Handover, movedIn } from '../../status/handover';
+import type { Happening } from '../../status/signal';
+import { initialState, type PaneState } from '../../status/state';
+import { cwdOf, type ProcessRef, refOf } from '../../system/processes';
+import { notFromFuture } from './clock-jumps';
+import { hasDied } from './folder';
+import { type BusRecord, type Heard, type Records, recordName } from './records';
+
+const HOOKS_KEPT = 60;
+const TEXT_KEPT = 500;
+const ITEMS_KEPT = 20;
+const OUTPUT = /^(tool_response|toolResult)$/;
+
+function clip(key: string, value: unknown): unknown {
+  if (OUTPUT.test(key)) return undefined;
+  if (typeof value === 'string') return value.length > TEXT_KEPT ? `${value.slice(0, TEXT_KEPT)}…` : value;
+  return Array.isArray(value) ? value.slice(0, ITEMS_KEPT) : value;
+}
+
+export const asRecorded = (hook: Hook): Hook => JSON.parse(JSON.stringify(hook, clip));
+
+/** `meaning` is that of the last of them. */
+function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
+  const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
+  const caller = process && { pid: process.pid, headless: false };
+  let meaning: Happening[] = [];
+  for (const { t, hook, answered, handover } of journal) {
+    tracker.tell(t, 'time passed', { type: 'tick' });
+    if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.happenings ?? [];
+    else if (handover) tracker.moved(t, 'it left its pane', (state) => movedIn(state, handover));
+    else if (answered) tracker.tell(t, 'you answered', { type: 'requestClosed', ...answered });
+    else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
+  }
+  // Nobody may be there to wait for it.
+  if (tracker.state.lull) tracker.tell(tracker.state.lull.until, 'time passed', { type: 'tick' });
+  return { tracker, meaning };
+}
+
+export const stateOf = ({ entry, process, is_client, journal = [] }: BusRecord, manifests: Manifests): PaneState =>
+  follow(journal, entry.agent ?? '', is_client ? undefined : process, manifests).tracker.state;
+
+export const recordOfSession = (records: Records, session: string | null | undefined): BusRecord | undefined =>
+  session ? [...records.all().values()].find((record) => record.entry.key === session && !hasDied(record)) : undefined;
+
+const nameOf = (agent: string, id: string) => recordName(`hooks ${agent} ${id}`);
+const idOf = ({ pid, started }: ProcessRef) => `${pid}-${started}`;
+
+/** Puts an agent on the bus with the status that it had in its pane. */
+export function recordHandover(
+  records: Records,
+  handover: Handover,
+  { process, isClient, title, cwd }: { process: ProcessRef; isClient: boolean; title: string | null; cwd: string },
+  manifests: Manifests,
+): void {
+  const agent = handover.saved.agent ?? '';
+  const journal = [{ t: Date.now(), handover }];
+  const told = entryFrom(follow(journal, agent, undefined, manifests).tracker.state, `${agent}:${idOf(process)}`);
+  const entry = { ...told, agent, title: title ?? undefined, cwd, pid: process.pid };
+  records.put(nameOf(agent, idOf(process)), { entry, process, is_client: isClient, journal });
+}
+
+/** Those of the living agent that sent the hook, by file name. */
+export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [string, BusRecord][] {
+  const own = hook.caller && refOf(hook.caller.pid);
+  const session = sessionOf(manifest, hook);
+  const isSameAgent = ({ entry, process, journal = [] }: BusRecord) =>
+    entry.agent === manifest.agent &&
+    journal.length > 0 &&
+    (own && process
+      ? isDeepStrictEqual(own, process)
+      : !!session &&
+        (entry.key === session || journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session)));
+  return [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
+}
+
+export function recordAnswer(records: Records, name: string, answered: Heard['answered'], manifests: Manifests): void {
+  const before = records.get(name);
+  if (!before?.journal) return;
+  const record = { ...before, journal: [...before.journal, { t: Date.now(), answered }] };
+  const { key, agent, title, cwd, pid } = before.entry;
+  records.put(name, { ...record, entry: { ...entryFrom(stateOf(record, manifests), key), agent, title, cwd, pid } });
+}
+
+/**
+ * The notifier waits only so long. On a busy machine one hook may therefore overtake another, or come too late for its
+ * agent's process to be found, and then its session has to tell whose it is.
+ */
+export function recordHook(
+  records: Records,
+  manifest: Manifest,
+  { caller, ...hook }: Hook,
+  manifests: Manifests,
+  at = Date.now(),
+): void {
+  const own = (caller && refOf(caller.pid)) ?? undefined;
+  const session = sessionOf(manifest, hook);
+  const earlier = recordsOf(records, manifest, { ...hook, caller });
+  const before = earlier[0]?.[1];
+  const process = own ?? earlier.find(([, record]) => record.process)?.[1].process;
+  const id = process ? idOf(process) : session;
+  if (!id) return;
+
+  const heard = { t: at, hook: asRecorded(hook) };
+  const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), heard]
+    .sort((a, b) => a.t - b.t)
+    .slice(-HOOKS_KEPT);
+  const is_client = !own && before?.is_client ? true : undefined;
+  const { tracker, meaning } = follow(journal, manifest.agent, is_client ? undefined : process, manifests);
+  const told = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
+  // One that is cut off in mid-turn stays until its process has gone.
+  const hasEnded = meaning.some(({ type }) => type === 'sessionEnded') && !(process && told.status === 'error');
+  // Only a process keeps a quiet beginning from lingering, and a daemon's may yet turn out to be a pane's.
+  // A hosted session that has had no prompt is a spare one.
+  const stays = !hasEnded && ((!!process && !caller?.isHosted) || !!before || told.status !== 'idle');
+  const name = nameOf(manifest.agent, id);
+  for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
+  if (!stays) return;
+
+  const entry = {
+    ...told,
+    agent: manifest.agent,
+    title: (before?.entry.key === told.key && before.entry.title) || (tracker.sessionTitle('') ?? undefined),
+    cwd: pathAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
+    pid: process?.pid,
+  };
+  records.put(name, { entry, process, is_client, herdr_pane: hook.env.HERDR_PANE_ID, journal });
+}

@@ -1,0 +1,113 @@
+// The bus for the command line, from the files alone. It works whether the app runs or not.
+import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
+import { parseCaller } from '../../../protocol/caller';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Params, Result } from '../../../protocol/methods';
+import type { Bus, BusEntry } from '../../../protocol/status';
+import type { Manifests } from '../../agents/manifests';
+import { patienceOf, until } from '../../panes/wait';
+import { Emitter } from '../../system/emitter';
+import type { BusFolder } from './folder';
+import { followBus } from './follow';
+import { afterLook, markSeen } from './reports';
+
+type Targeted = { target?: string; caller?: string };
+
+const isSame = (a: BusEntry, b: BusEntry) => (a.pane_id ? a.pane_id === b.pane_id : !b.pane_id && a.key === b.key);
+
+export class BusReader {
+  constructor(
+    private readonly folder: BusFolder,
+    private readonly manifests: Manifests,
+  ) {}
+
+  async list(): Promise<Bus> {
+    await this.folder.refresh();
+    return busOf(this.folder.entries(), Date.now());
+  }
+
+  get(request: Targeted): BusEntry {
+    this.folder.followClock();
+    return withoutNames(this.pick(request));
+  }
+
+  /** `onChange` gets the bus, or with a target its entry, at once and whenever that differs. It never returns. */
+  async watch(target: string | undefined, onChange: (data: object) => void): Promise<void> {
+    const subject = target === undefined ? null : this.pick({ target });
+    let last = '';
+    const look = () => {
+      const bus = busOf(this.folder.entries(), Date.now());
+      const data = subject
+        ? (this.find(subject) ?? { key: subject.key, pane_id: subject.pane_id, state: 'gone' })
+        : bus;
+      const text = JSON.stringify(subject ? data : bus.sessions);
+      if (text !== last) onChange(data);
+      last = text;
+      return undefined;
+    };
+    await this.until(look, undefined, () => '');
+  }
+
+  wait({ until: given, any, timeout_ms, ...targeted }: Params<'status.wait'>): Promise<BusEntry> {
+    const wanted = given ?? NOT_WORKING;
+    if (any) {
+      const first = () =>
+        busOf(this.folder.entries(), Date.now()).sessions.find(({ status }) => wanted.includes(status));
+      return this.until(first, timeout_ms, () => `no agent is in ${wanted.join(' or ')}`);
+    }
+    const subject = this.pick(targeted);
+    const name = subject.pane_id ?? subject.key;
+    const check = () => {
+      const entry = this.find(subject);
+      if (!entry) throw new CodemuxError('agent_not_running', `${name} went while you waited`);
+      // Its agent works on, and Codemux may come back to tell how it ended.
+      const isUnobserved = !given && entry.pane_id && entry.status === 'unknown' && !this.folder.panes().appRuns;
+      return wanted.includes(entry.status) && !isUnobserved && entry;
+    };
+    return this.until(check, timeout_ms, () => `${name} is still ${this.find(subject)?.status}`);
+  }
+
+  /** The app takes up the look at its panes when it next starts. */
+  seen({ all, ...targeted }: Params<'status.seen'>): Promise<Result<'status.seen'>> {
+    const shown = all ? this.folder.entries() : [this.pick(targeted)];
+    return this.folder.update((records) => {
+      const snapshot = records.snapshot();
+      const looked = shown.flatMap((entry) => (entry.pane_id && afterLook({ ...entry, pane_id: entry.pane_id })) || []);
+      const pane_ids = looked.map(({ pane_id }) => pane_id);
+      const panes = snapshot.panes.map((pane) => ({ ...pane, ...looked.find((entry) => isSame(entry, pane)) }));
+      if (looked.length > 0) records.putSnapshot({ ...snapshot, panes, seen: [...snapshot.seen, ...pane_ids] });
+      return {
+        pane_ids,
+        keys: markSeen(
+          records,
+          shown.filter(({ pane_id }) => !pane_id),
+        ),
+      };
+    });
+  }
+
+  private pick({ target, caller }: Targeted): Named {
+    const name = target ?? parseCaller(caller).terminalId;
+    if (!name)
+      throw new CodemuxError('not_found', 'this is not a Codemux pane, so name the agent you mean; see codemux status');
+    return pickTarget(name, this.folder.entries(), (kind) => this.manifests.kindOf(kind));
+  }
+
+  private find(subject: BusEntry): BusEntry | undefined {
+    const found = this.folder.entries().find((entry) => isSame(subject, entry));
+    return found && withoutNames(found);
+  }
+
+  private until<Found>(
+    check: () => Found | undefined | false,
+    timeoutMs: number | undefined,
+    describe: () => string,
+  ): Promise<Found> {
+    const stirred = new Emitter();
+    const stop = followBus(this.folder.paths, () => {
+      this.folder.followClock();
+      stirred.emit();
+    });
+    return until(stirred, check, patienceOf(new AbortController().signal, timeoutMs), describe).finally(stop);
+  }
+}

@@ -1,0 +1,145 @@
+// What the bus is made from: one small file for each agent outside Codemux, and one for all panes.
+import { createHash } from 'node:crypto';
+import { readdirSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { CodemuxError, codeOf } from '../../../protocol/errors';
+import { MAX_BUS_ENTRIES } from '../../../protocol/limits';
+import { BUS_STATE, type BusState, isUnseen, STATUSES } from '../../../protocol/status';
+import { handoverSchema } from '../../status/handover';
+import { VersionedFile } from './versioned-file';
+
+const RECORD_NAME = /^[0-9a-f]{24}\.json$/;
+export const PANES_NAME = 'panes.json';
+
+const text = z.string().optional();
+const processSchema = z.object({ pid: z.int(), started: z.string() });
+const entrySchema = z.object({
+  key: z.string(),
+  agent: z.string().nullable(),
+  state: z.enum(BUS_STATE),
+  status: z.enum(STATUSES),
+  unseen: z.boolean().optional(),
+  unheard: z.literal(true).optional(),
+  source: z.string(),
+  updated_at: z.number(),
+  ...{ title: text, detail: text, last_words: text, cwd: text, transcript: text },
+  pid: z.int().optional(),
+  stale_after: z.number().optional(),
+});
+
+/** Entries that the first release wrote have no `unseen`. */
+const withUnseen = <Entry extends { state: BusState; unseen?: boolean }>(entry: Entry) => ({
+  ...entry,
+  unseen: entry.unseen ?? isUnseen(entry.state),
+});
+
+const heardSchema = z.object({
+  t: z.number(),
+  /** The request that the user has answered, where no hook tells of that. */
+  answered: z.object({ key: z.string(), scope: z.string() }).optional(),
+  /** The status that the agent had in the pane that last showed it. */
+  handover: handoverSchema.optional(),
+  /** With none of these, the user has looked. */
+  hook: z
+    .object({
+      event: text,
+      payload: z.record(z.string(), z.unknown()),
+      env: z.record(z.string(), z.string()),
+    })
+    .optional(),
+});
+export type Heard = z.infer<typeof heardSchema>;
+
+const recordSchema = z.object({
+  entry: entrySchema.transform(withUnseen),
+  process: processSchema.optional(),
+  /** That process is only a client of a shared daemon, and sends no hooks itself. */
+  is_client: z.boolean().optional(),
+  /** The app has seen that process die, at the entry's `updated_at`. */
+  mourned: z.boolean().optional(),
+  /** The pane of herdr's that it runs in. */
+  herdr_pane: text,
+  /** For one mirrored from herdr: its session there, and herdr's count of its changes. */
+  mirror: z.object({ session: text, seq: z.number(), status: z.string() }).optional(),
+  /** Its latest hooks, since the next one may be read by another process. */
+  journal: z.array(heardSchema).optional(),
+});
+export type BusRecord = z.infer<typeof recordSchema>;
+
+const snapshotSchema = z.object({
+  /** Null once it has quit. */
+  app: processSchema.nullable(),
+  panes: z.array(
+    entrySchema
+      .extend({ pane_id: z.string(), workspace_id: z.string(), terminal_id: text, name: text })
+      .transform(withUnseen),
+  ),
+  /** Panes that were marked as seen while the app was closed. */
+  seen: z.array(z.string()).default([]),
+});
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+/** Any key, however odd, makes a harmless file name. */
+export const recordName = (id: string): string => `${createHash('sha256').update(id).digest('hex').slice(0, 24)}.json`;
+
+export class Records {
+  private files = new Map<string, VersionedFile<BusRecord>>();
+  private readonly panesFile: VersionedFile<Snapshot>;
+
+  constructor(private readonly folder: string) {
+    this.panesFile = new VersionedFile(path.join(folder, PANES_NAME), snapshotSchema);
+  }
+
+  /** By file name. */
+  all(): Map<string, BusRecord> {
+    this.files = new Map(this.names().map((name) => [name, this.files.get(name) ?? this.open(name)]));
+    const records = new Map<string, BusRecord>();
+    for (const [name, file] of this.files) {
+      const record = file.read();
+      if (record) records.set(name, record);
+    }
+    return records;
+  }
+
+  get(name: string): BusRecord | null {
+    return this.open(name).read();
+  }
+
+  put(name: string, record: BusRecord, options?: { durable: boolean }): void {
+    const names = this.names();
+    if (names.length >= MAX_BUS_ENTRIES && !names.includes(name)) {
+      throw new CodemuxError(
+        'limit',
+        `the bus holds ${MAX_BUS_ENTRIES} entries, which is the limit; remove some with --state gone`,
+      );
+    }
+    this.open(name).write(record, options);
+    this.files.delete(name);
+  }
+
+  remove(name: string): void {
+    rmSync(path.join(this.folder, name), { force: true });
+  }
+
+  snapshot(): Snapshot {
+    return this.panesFile.read() ?? { app: null, panes: [], seen: [] };
+  }
+
+  putSnapshot(snapshot: Snapshot): void {
+    this.panesFile.write(snapshot);
+  }
+
+  private names(): string[] {
+    try {
+      return readdirSync(this.folder).filter((name) => RECORD_NAME.test(name));
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return [];
+      throw error;
+    }
+  }
+
+  private open(name: string): VersionedFile<BusRecord> {
+    return new VersionedFile(path.join(this.folder, name), recordSchema);
+  }
+}

@@ -1,0 +1,32 @@
+// state.json, in the layout of crook's file.
+import * as z from 'zod';
+import { busOf, type Named } from '../../../protocol/bus';
+import { VERSION } from '../../../protocol/version';
+import { VersionedFile } from './versioned-file';
+
+const CROOK = { version: VERSION, engine: 1 };
+
+const stateSchema = z.looseObject({ sessions: z.array(z.unknown()) });
+
+export class StateFile {
+  private readonly file: VersionedFile<z.infer<typeof stateSchema>>;
+
+  constructor(file: string) {
+    this.file = new VersionedFile(file, stateSchema);
+  }
+
+  refuseIfNewer(): void {
+    this.file.peek();
+  }
+
+  /** Leaves a file that already lists these as it is, so that its watchers sleep on. */
+  list(entries: Named[], now: number): void {
+    const bus = busOf(entries, now);
+    // To crook, an entry without an agent would spoil the whole file.
+    const sessions = bus.sessions.map((entry) => (entry.agent === null ? { ...entry, agent: 'shell' } : entry));
+    const listed = this.file.peek()?.sessions;
+    const differs = (entry: object, index: number) => JSON.stringify(entry) !== JSON.stringify(listed?.[index]);
+    if (listed?.length !== sessions.length || sessions.some(differs))
+      this.file.write({ crook: CROOK, updated_at: bus.updated_at, sessions });
+  }
+}

@@ -1,0 +1,80 @@
+// A file of the bus. Any process may replace it, and it is parsed again only once one has.
+import { statSync } from 'node:fs';
+import * as z from 'zod';
+import { CodemuxError } from '../../../protocol/errors';
+import { BUS_VERSION } from '../../../protocol/status';
+import { readIfPresent, setAside, writeAtomically } from '../../system/files';
+
+const versionSchema = z.object({ version: z.number() });
+
+/** Undefined for a file that is not there, and null for one that is not JSON. */
+function parse(file: string): unknown {
+  const content = readIfPresent(file);
+  try {
+    return content === null ? undefined : JSON.parse(content);
+  } catch {
+    return null;
+  }
+}
+
+/** Every write replaces the file, so one with the same inode, time and size has the same content. */
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;
+}
+
+interface Known<Content> {
+  stamp: string;
+  /** Null unless it is there, and sound. */
+  content: Content | null;
+  fault?: 'newer' | 'damaged';
+}
+
+export class VersionedFile<Content extends object> {
+  private known: Known<Content> | undefined;
+
+  constructor(
+    private readonly file: string,
+    private readonly schema: z.ZodType<Content>,
+  ) {}
+
+  /** What it holds, without touching it. Throws for a file from a newer version. */
+  peek(): Content | null {
+    const { content, fault } = this.look();
+    if (fault === 'newer')
+      throw new CodemuxError('storage', `${this.file} is from a newer Codemux; upgrade, or remove that file`);
+    return content;
+  }
+
+  /** Never throws: one file's fault costs that file's entries and no others. A damaged one is set aside. */
+  read(): Content | null {
+    try {
+      const { content, fault } = this.look();
+      if (fault === 'damaged') setAside(this.file);
+      return content;
+    } catch {
+      return null;
+    }
+  }
+
+  /** For the holder of the lock. */
+  write(content: Content, { durable = false } = {}): void {
+    this.peek();
+    writeAtomically(this.file, `${JSON.stringify({ version: BUS_VERSION, ...content })}\n`, 0o600, { durable });
+    this.known = { stamp: stampOf(this.file), content };
+  }
+
+  private look(): Known<Content> {
+    const stamp = stampOf(this.file);
+    if (this.known?.stamp !== stamp) this.known = { stamp, ...this.examine() };
+    return this.known;
+  }
+
+  private examine(): Omit<Known<Content>, 'stamp'> {
+    const found = parse(this.file);
+    if (found === undefined) return { content: null };
+    if ((versionSchema.safeParse(found).data?.version ?? 0) > BUS_VERSION) return { content: null, fault: 'newer' };
+    const { data } = this.schema.safeParse(found);
+    return data ? { content: data } : { content: null, fault: 'damaged' };
+  }
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { mergeEdit } from '../../../protocol/edits';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Services } from '../../app/services';
+import { listChanges } from '../../git/list';
+import { readPatch } from '../../git/patch';
+import { Repository } from '../../git/repository';
+import type { Connection, Handlers } from '../../system/rpc/connection';
+import { Followers } from '../../system/rpc/followers';
+import { workspaceIn } from '../../workspaces/layout';
+import { Comments } from './comments';
+
+export function changesHandlers({ paths, notices, layout, closed, environment }: Services) {
+  const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
+  // A workspace's comments last for as long as it is open or can be reopened.
+  closed.store.changed.on(({ removed }) => {
+    if (removed) comments.keepOnly([...layout.current.workspaces.map(({ id }) => id), ...closed.store.ids()]);
+  });
+
+  const workspace = (id: string) => workspaceIn(layout.current, id);
+  const repositoryOf = async (id: string) => Repository.around(workspace(id).path, await environment);
+
+  const followers = new Followers();
+  const tellOthers = (window: Connection, workspace_id: string) =>
+    followers.tellOthers(window, { event: 'comments', data: { workspace_id, comments: comments.of(workspace_id) } });
+
+  return {
+    'changes.list': async ({ workspace_id, scope }) => {
+      const repository = await repositoryOf(workspace_id);
+      return repository && listChanges(repository, scope);
+    },
+    'changes.patch': async ({ workspace_id, base, file }) => {
+      const repository = await repositoryOf(workspace_id);
+      if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
+      return readPatch(repository, base, file);
+    },
+    'comments.list': ({ workspace_id }, window) => {
+      followers.add(window);
+      return comments.of(workspace(workspace_id).id);
+    },
+    'comments.save': ({ workspace_id, comment, base }, window) => {
+      const stored = comments.of(workspace(workspace_id).id).find(({ id }) => id === comment.id);
+      const text = mergeEdit(stored?.text ?? '', comment.text, base);
+      if (text.trim()) comments.save(workspace_id, { ...comment, text });
+      else comments.remove(workspace_id, [comment.id]);
+      tellOthers(window, workspace_id);
+      return { text };
+    },
+    'comments.remove': ({ workspace_id, ids }, window) => {
+      comments.remove(workspace_id, ids);
+      tellOthers(window, workspace_id);
+    },
+  } satisfies Partial<Handlers>;
+}

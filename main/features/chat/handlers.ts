@@ -1,0 +1,60 @@
+import { type Prompt, promptSchema } from '../../../protocol/chat';
+import { mergeEdit } from '../../../protocol/edits';
+import type { Services } from '../../app/services';
+import { asChat } from '../../panes/chat/chat-pane';
+import type { Connection, Handlers } from '../../system/rpc/connection';
+import { Followers } from '../../system/rpc/followers';
+
+function detach({ chats }: Connection, paneId: string): void {
+  chats.get(paneId)?.();
+  chats.delete(paneId);
+}
+
+/** Throws if the two together are more than a prompt can hold. */
+function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): Prompt {
+  const text = mergeEdit(stored.text, edited.text, base);
+  if (text === edited.text) return edited;
+  const others = stored.images.filter(({ id }) => !edited.images.some((image) => image.id === id));
+  return promptSchema.parse({ text, images: [...others, ...edited.images] });
+}
+
+export function chatHandlers({ panes, attention }: Services) {
+  const chatIn = (paneId: string) => asChat(panes.get(paneId));
+  const followers = new Followers();
+  const keepDraft = (window: Connection, pane_id: string, draft: Prompt) => {
+    chatIn(pane_id).keepDraft(draft);
+    followers.tellOthers(window, { event: 'chat.draft', data: { pane_id, draft } });
+    return draft;
+  };
+
+  return {
+    'chat.attach': ({ pane_id }, window) => {
+      const chat = chatIn(pane_id);
+      detach(window, pane_id);
+      followers.add(window);
+      const snapshot = chat.snapshot();
+      window.chats.set(
+        pane_id,
+        chat.viewers.add((update) => window.send({ event: 'chat', data: { pane_id, ...update } })),
+      );
+      return snapshot;
+    },
+    'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
+    'chat.submit': ({ pane_id, ...prompt }, window) => {
+      const chat = chatIn(pane_id);
+      attention.submittedIn(panes.get(pane_id));
+      chat.submit(prompt);
+      if (chat.memory.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
+    },
+    'chat.draft': ({ pane_id, base, ...edited }, window) =>
+      keepDraft(window, pane_id, mergeDraft(chatIn(pane_id).memory.current.draft, edited, base)),
+    'chat.unqueue': ({ pane_id, prompt_id }) => void chatIn(pane_id).followUps.take(prompt_id),
+    'chat.send_queued': ({ pane_id, prompt_id }) => chatIn(pane_id).sendQueued(prompt_id),
+    'chat.interrupt': ({ pane_id }) => chatIn(pane_id).conversation.interrupt(),
+    'chat.retry': ({ pane_id }) => chatIn(pane_id).retry(),
+    'chat.trust': ({ pane_id }) => chatIn(pane_id).askForTrust(),
+    'chat.configure': ({ pane_id, ...choice }) => chatIn(pane_id).configure(choice),
+    'chat.upload': ({ pane_id, type, data, image_id }) => chatIn(pane_id).images.store(type, data, image_id),
+    'chat.image': ({ pane_id, image_id }) => ({ data: chatIn(pane_id).images.base64Of(image_id) }),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,40 @@
+// How Codemux stands with one agent, from its files and its program.
+import type { AgentFacts } from '../../../protocol/integrations';
+import { commandOf, type HookContext, type HookedAgent, isInUse, status } from '../../agents/hooks';
+import { findExecutable } from '../../terminals/executables';
+import { hookFault } from './faults';
+
+const HOOKED = ['installed', 'outdated', 'ignored', 'edited'];
+
+export interface FactsContext extends HookContext {
+  env: Record<string, string>;
+  /** The setting `register_hooks`. */
+  registers: boolean;
+}
+
+/** With `quick`, the agent is not started, so its version and its trust stay unknown. */
+export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
+  const executable = findExecutable(commandOf(agent, context.env), context.env);
+  // First, because asking for its version can make an agent create its folder.
+  const isRegistered = context.registers && isInUse(agent, context);
+  const found = await status(agent, context, { quick: quick || !executable });
+  const isAbsent = found.state === 'missing' || found.state === 'conflict';
+  const isBroken = found.state === 'unreadable' || found.state === 'ignored';
+  // A program that is not found may be behind an alias, so what start-up complains of is a fault all the same.
+  const matters = executable ? isRegistered || !isAbsent : isRegistered && isBroken;
+  return {
+    agent: agent.name,
+    label: agent.label,
+    installed: executable !== null,
+    executable,
+    version: found.agent_version,
+    hooked: HOOKED.includes(found.state),
+    uninstalled: found.state === 'uninstalled',
+    trusted: found.trusted,
+    everywhere: found.everywhere,
+    answering: found.answering,
+    file: found.file,
+    fault: matters ? hookFault(found) : null,
+    advice: executable && found.trusted !== false ? found.advice : null,
+  };
+}

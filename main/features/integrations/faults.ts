@@ -1,0 +1,58 @@
+// What is wrong with an agent's hooks, and what would mend it.
+import type { Fault, HookFault } from '../../../protocol/integrations';
+import type { HookStatus } from '../../agents/hooks';
+
+const sentence = (clause: string) => `${clause.replace(/\.$/, '')}.`;
+
+/** Codemux words its errors as `cause; remedy`. `otherwise` is the remedy for one that has none. */
+export function faultFrom(message: string, otherwise: string): Fault {
+  const [, cause = message, remedy] = message.match(/^(.*); (.*)$/s) ?? [];
+  return {
+    cause: sentence(cause),
+    remedy: remedy ? sentence(remedy.replace(/^./, (first) => first.toUpperCase())) : otherwise,
+  };
+}
+
+export function hookFault({ agent, label, state, file, problem, trusted }: HookStatus): HookFault | null {
+  const reported = faultFrom(problem ?? '', 'Mend that file.');
+  const installing = (cause: string): HookFault =>
+    problem
+      ? { cause: `${cause} ${reported.cause}`, remedy: reported.remedy, mend: 'after' }
+      : { cause, remedy: `Run \`codemux hooks install ${agent}\`.`, mend: 'install' };
+  switch (state) {
+    case 'uninstalled':
+      return null;
+    case 'missing':
+      return installing(`Codemux's hooks are missing from ${file}.`);
+    case 'outdated':
+      return installing(`Codemux's hooks in ${file} are incomplete or out of date.`);
+    case 'edited': {
+      const remedy = `Run \`codemux hooks install ${agent} --force\`, which keeps a backup.`;
+      return { cause: problem ? reported.cause : `${file} was edited.`, remedy, mend: 'force' };
+    }
+    case 'ignored':
+    case 'unreadable':
+      return { ...reported, mend: 'after' };
+    case 'conflict':
+      return { ...reported, mend: null };
+    case 'installed': {
+      if (trusted !== false) return null;
+      const remedy = 'Trust them when it starts and says "Hooks need review", or later with `/hooks`.';
+      return { cause: `${label} does not run Codemux's hooks until you trust them.`, remedy, mend: null };
+    }
+  }
+}
+
+/** The user chose this, so it is nothing to warn of, but it is why the agent has no status. */
+export const uninstalledFault = ({ name, label }: { name: string; label: string }): Fault => ({
+  cause: `Codemux's hooks for ${label} are uninstalled.`,
+  remedy: `Run \`codemux hooks install ${name}\`, and restart it.`,
+});
+
+/** Why no hook can get through, whichever agent runs it. An edited notifier may well work. */
+export function notifierFault(scripts: { file: string; state: string }[]): HookFault | null {
+  const missing = scripts.find(({ state }) => state === 'missing');
+  if (!missing) return null;
+  const cause = `${missing.file} is missing, so hooks cannot reach Codemux.`;
+  return { cause, remedy: 'Run `codemux hooks install`.', mend: 'install' };
+}

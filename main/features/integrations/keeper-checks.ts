@@ -1,0 +1,34 @@
+// Whether each keeper answers. The app need not be running.
+import { once } from 'node:events';
+import type { HomePaths } from '../../system/home';
+import { openSocket } from '../../terminals/keeper-link';
+import { announcedKeepers } from '../../terminals/keepers';
+import { stallCause, stallRemedy } from '../../terminals/stall';
+import { type KeeperIdentity, keeperFiles } from '../../terminals/wire';
+import { type Finding, fault, ok } from './check';
+
+const HELLO_WITHIN_MS = 4000;
+
+async function checkKeeper(paths: HomePaths, keeper: KeeperIdentity): Promise<Finding[]> {
+  const { pid } = keeper;
+  // The marker of a keeper that has died is cleared away at the next start.
+  const socket = await openSocket(keeperFiles(paths, keeper).socket).catch(() => null);
+  if (!socket) return [];
+  try {
+    await once(socket, 'data', { signal: AbortSignal.timeout(HELLO_WITHIN_MS) });
+    return [ok(`Process ${pid} answers.`)];
+  } catch {
+    return socket.destroyed ? [] : [fault({ cause: stallCause(pid), remedy: stallRemedy(pid) })];
+  } finally {
+    socket.destroy();
+  }
+}
+
+export async function checkKeepers(paths: HomePaths): Promise<Finding[]> {
+  try {
+    return (await Promise.all(announcedKeepers(paths).map((keeper) => checkKeeper(paths, keeper)))).flat();
+  } catch {
+    // The home is missing or unreadable, which its own check tells.
+    return [];
+  }
+}

@@ -1,0 +1,133 @@
+// The line to another machine's Codemux. It knows whether that app answers, and comes back by itself when it can.
+import * as z from 'zod';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
+import type { ServerMessage } from '../../../protocol/messages';
+import { Emitter } from '../../system/emitter';
+import type { Peer } from '../../system/rpc/connection';
+import type { Frame } from './frames';
+import { readMessage } from './messages';
+import { type Destination, type Failure, misfit } from './ssh';
+import { Tunnel } from './tunnel';
+
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 15_000;
+const RETRY_REFUSED_MS = 120_000;
+/** The first login has no limit, since the user is there to answer ssh, or to give up. */
+const LOGS_IN_AGAIN_WITHIN_MS = 60_000;
+const PINGS_WITHIN_PATIENCE = 5;
+const PING: Frame = { channel: 0, line: JSON.stringify({ id: 1, method: 'app.health' }) };
+
+const healthSchema = z.object({ result: z.object({ version: z.string() }) });
+const requestSchema = z.object({ id: z.number() });
+
+type Send = (message: ServerMessage) => void;
+
+export class Link {
+  /** With the problem, or null when the link is up. */
+  readonly changed = new Emitter<string | null>();
+  readonly sshSaid = new Emitter<string>();
+  private problem: string | null = 'not connected yet';
+  private readonly windows = new Map<number, Send>();
+  private lastChannel = PING.channel;
+  private tunnel: Tunnel | undefined;
+  /** The next try, the deadline of a login, or the pings. */
+  private timer: NodeJS.Timeout | undefined;
+  private retryMs = FIRST_RETRY_MS;
+  private isClosed = false;
+
+  constructor(readonly destination: Destination) {}
+
+  /** The first try decides: a mistake is told at once, and only a link that has worked is tried again. */
+  async open(): Promise<void> {
+    const verdict = new Promise<string | null>((resolve) => this.changed.on(resolve));
+    this.dial();
+    const problem = await verdict;
+    if (problem === null) return;
+    this.close();
+    throw new CodemuxError('unavailable', problem);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    this.tunnel?.end({ problem: 'the link was closed' });
+  }
+
+  /** A window's connection. Nothing is kept for later while the link is down: old keys and answers must not arrive. */
+  readonly connect = (send: Send): Peer => {
+    const channel = ++this.lastChannel;
+    const refuse = (error: unknown, id: string | number = '') =>
+      send({ id, error: { code: 'unavailable', message: messageOf(error) } });
+    this.windows.set(channel, send);
+    this.tell(send);
+    return {
+      refuse,
+      receive: async (request) => {
+        if (this.problem === null) this.tunnel?.send({ channel, line: JSON.stringify(request) });
+        else refuse(this.problem, requestSchema.safeParse(request).data?.id);
+      },
+      close: () => {
+        this.windows.delete(channel);
+        if (this.problem === null) this.tunnel?.send({ channel, line: null });
+      },
+    };
+  };
+
+  private dial(): Tunnel {
+    const tunnel: Tunnel = new Tunnel(this.destination, {
+      greeted: () => {
+        const ping = () => tunnel.send(PING);
+        clearTimeout(this.timer);
+        this.timer = setInterval(ping, (this.destination.patienceSeconds * 1000) / PINGS_WITHIN_PATIENCE);
+        ping();
+      },
+      frame: (frame) => (frame.channel === PING.channel ? this.judge(frame) : this.deliver(frame)),
+      said: (line) => this.sshSaid.emit(line),
+      ended: (failure) => this.dialLater(failure),
+    });
+    this.tunnel = tunnel;
+    return tunnel;
+  }
+
+  private dialLater({ problem, refused }: Failure): void {
+    this.tunnel = undefined;
+    clearTimeout(this.timer);
+    if (this.isClosed) return;
+    const redial = () => {
+      const tunnel = this.dial();
+      const slow = { problem: `ssh could not log in to ${this.destination.host} in time` };
+      this.timer = setTimeout(() => tunnel.end(slow), LOGS_IN_AGAIN_WITHIN_MS);
+    };
+    this.timer = setTimeout(redial, refused ? RETRY_REFUSED_MS : this.retryMs);
+    this.retryMs = Math.min(this.retryMs * 2, LONGEST_RETRY_MS);
+    this.become(problem);
+  }
+
+  private judge({ line }: Frame): void {
+    const { host } = this.destination;
+    const health = healthSchema.safeParse(line && readMessage(line)).data?.result;
+    if (health) this.retryMs = FIRST_RETRY_MS;
+    this.become(
+      health ? misfit(host, health.version) : `Codemux is not running on ${host}; start \`codemux serve\` there`,
+    );
+  }
+
+  private deliver({ channel, line }: Frame): void {
+    const send = this.windows.get(channel);
+    if (!send) return;
+    const message = line && readMessage(line);
+    if (message) send(message);
+    else if (line === null) this.tell(send, this.problem ?? `Codemux on ${this.destination.host} hung up`);
+  }
+
+  private become(problem: string | null): void {
+    if (problem === this.problem) return;
+    this.problem = problem;
+    for (const send of this.windows.values()) this.tell(send);
+    this.changed.emit(problem);
+  }
+
+  private tell(send: Send, problem = this.problem): void {
+    send({ event: 'link', data: { host: this.destination.host, problem } });
+  }
+}

@@ -1,0 +1,22 @@
+// What another machine may say to a window here.
+import * as z from 'zod';
+import { parseJson } from '../../../protocol/json';
+import type { ServerMessage } from '../../../protocol/messages';
+
+/** These are this machine's to send. `command` stands for a click on the menu, and could paste the clipboard. */
+const LOCAL_EVENTS = ['command', 'link'];
+
+const messageSchema = z.union([
+  z.object({ event: z.string().refine((name) => !LOCAL_EVENTS.includes(name)), data: z.unknown() }),
+  z.object({ id: z.number(), error: z.object({ code: z.string(), message: z.string() }) }),
+  z.object({ id: z.number(), result: z.unknown() }),
+]);
+
+/** Null for anything else. The contents go unchecked to the sandboxed page; this process checks what it uses. */
+export function readMessage(line: string): ServerMessage | null {
+  try {
+    return messageSchema.parse(parseJson(line)) as ServerMessage;
+  } catch {
+    return null;
+  }
+}

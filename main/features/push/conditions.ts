@@ -1,0 +1,70 @@
+// What stands at this moment that an absent user would want to hear of.
+
+import { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
+import type { InboxItem } from '../../../protocol/questions';
+import type { Services } from '../../app/services';
+import type { Pane } from '../../panes/pane';
+import { lastResult } from '../../status/state';
+import { conditionOf } from '../../status/verdict';
+import type { Workspace } from '../../workspaces/layout';
+import { silences } from '../attention/parking';
+
+export interface Condition {
+  /** Lasts as long as the condition does. */
+  id: string;
+  kind: 'needs_you' | 'finished' | 'failed' | 'notice' | 'test';
+  since: number;
+  pane_id: string | null;
+  /** Its workspace is muted, or has been parked since. */
+  silenced: boolean;
+  contents: { agent: string | null; title: string | null; text: string | null };
+}
+
+function newsOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
+  const { shown, watched } = state;
+  const result = lastResult(state);
+  if (conditionOf(state)?.kind === 'needs_you') return { kind: 'needs_you', since: shown.since };
+  // A pane that is on screen counts as seen at once, although the chair before it may be empty.
+  if (!result || result.quiet || (result.seen && !watched)) return null;
+  return result.outcome === 'finished' || result.outcome === 'failed'
+    ? { kind: result.outcome, since: result.at }
+    : null;
+}
+
+function ofPane(pane: Pane, workspace: Workspace): Condition | null {
+  const news = newsOf(pane);
+  if (!news) return null;
+  const view = pane.view();
+  const text = news.kind === 'needs_you' ? view.status.detail : (lastResult(pane.state)?.text ?? null);
+  return {
+    ...news,
+    id: `${pane.id}/${news.kind}/${news.since}`,
+    pane_id: pane.id,
+    silenced: silences(workspace, news.since),
+    contents: { agent: view.status.agent, title: paneTitle(workspace, view), text },
+  };
+}
+
+const ofItem = (
+  { id, kind, at, pane_id, agent, cwd, text }: InboxItem,
+  workspace: Workspace | undefined,
+): Condition => ({
+  id,
+  kind: kind === 'notice' ? 'notice' : 'needs_you',
+  since: at,
+  pane_id,
+  silenced: !!workspace && silences(workspace, at),
+  contents: { agent, title: workspace ? workspaceTitle(workspace, []) : cwd && folderName(cwd), text },
+});
+
+export function standingConditions({ layout, panes, ledger }: Services): Condition[] {
+  const { workspaces } = layout.current;
+  const ofPanes = workspaces.flatMap((workspace) =>
+    workspace.panes.flatMap(({ id }) => panes.find(id) ?? []).flatMap((pane) => ofPane(pane, workspace) ?? []),
+  );
+  const workspaceOf = ({ pane_id }: InboxItem) =>
+    workspaces.find(({ panes }) => panes.some(({ id }) => id === pane_id));
+  // A pane's question is that pane's condition already.
+  const items = ledger.items.filter(({ kind, state, pane_id }) => state === 'open' && (kind === 'notice' || !pane_id));
+  return [...ofPanes, ...items.map((item) => ofItem(item, workspaceOf(item)))];
+}

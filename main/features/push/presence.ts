@@ -1,0 +1,34 @@
+// Whether the user is at a Codemux window.
+import type { Host } from '../../app/services';
+import { asMonotonic } from '../../system/clock';
+import { Emitter } from '../../system/emitter';
+
+/** A window keeps its focus when the user walks away, so this long without a key or the mouse counts as gone. */
+const IDLE_MS = 120_000;
+
+export class Presence {
+  readonly changed = new Emitter();
+  private readonly focused = new Set<object>();
+  private blurredAt = -Infinity;
+
+  constructor(private readonly host: Pick<Host, 'lastInput'>) {}
+
+  setFocus(window: object, focused: boolean): void {
+    if (focused === this.focused.has(window)) return;
+    if (focused) this.focused.add(window);
+    else this.focused.delete(window);
+    if (this.focused.size === 0) this.blurredAt = performance.now();
+    this.changed.emit();
+  }
+
+  /** When the user was last at a window, as far as can be told, by `performance.now()`. */
+  get lastSeenAt(): number {
+    return this.focused.size === 0 ? this.blurredAt : asMonotonic(this.host.lastInput?.().at ?? Date.now());
+  }
+
+  get isAway(): boolean {
+    if (this.focused.size === 0) return true;
+    const input = this.host.lastInput?.();
+    return !!input && (input.locked || Date.now() - input.at >= IDLE_MS);
+  }
+}

@@ -1,0 +1,54 @@
+import { CodemuxError } from '../../../protocol/errors';
+import type { InboxItem } from '../../../protocol/questions';
+import { asDetail } from '../../../protocol/text';
+import type { Services } from '../../app/services';
+import type { Pane } from '../../panes/pane';
+import type { Handlers } from '../../system/rpc/connection';
+import type { Sender } from './ledger';
+
+const DEFAULT_TTL_MS = 10 * 60_000;
+
+const senderOf = (pane: Pane | undefined, cwd: string | undefined): Sender => ({
+  pane_id: pane?.id ?? null,
+  agent: pane?.state.agent ?? null,
+  cwd: cwd ?? pane?.cwd ?? null,
+});
+
+function tooLate({ id, kind, state, answer }: InboxItem): CodemuxError {
+  if (kind === 'notice') return new CodemuxError('refused', `${id} is a notice; use codemux resolve`);
+  const fate = { answered: `was already answered (${answer})`, expired: 'has expired' }[state as string];
+  return new CodemuxError('refused', `${id} ${fate ?? `was ${state}`}, so this answer was not delivered`);
+}
+
+export function questionHandlers({ questions, ledger, panes, settings, resolve }: Services) {
+  return {
+    'question.list': () => questions.all(),
+    'question.ask': async ({ target, caller, cwd, key, timeout_ms = DEFAULT_TTL_MS, ...asking }, { signal }) => {
+      const pane = target ? resolve({ target }) : panes.byCaller(caller);
+      const sender = senderOf(pane, cwd);
+      const topic = key && JSON.stringify([pane?.id ?? cwd, key]);
+      const asker = { ...sender, key: null, hides_dialog: false, no_dialog: true } as const;
+      const { id, outcome } = questions.open(asking, asker, { ttlMs: timeout_ms, topic, signal });
+      const text = asDetail(asking.text);
+      pane?.tell('`codemux ask`', { type: 'askOpened', id, question: { text, subject: text } });
+      const ended = await outcome;
+      pane?.tell(`its question was ${ended.state}`, { type: 'askClosed', id });
+      return { id, ...ended };
+    },
+    'question.answer': ({ question_id, choices = [], text = null, by_agent }) => {
+      const isPermission = questions.find(question_id)?.kind === 'permission';
+      if (isPermission && by_agent && !settings.current.agents_may_answer) {
+        throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
+      }
+      if (!questions.answer(question_id, { choices, text })) throw tooLate(ledger.get(question_id));
+      return ledger.get(question_id);
+    },
+    'question.release': ({ question_id }) => questions.cancel(question_id),
+
+    'inbox.list': ({ unresolved }) => ledger.items.filter(({ state }) => !unresolved || state === 'open'),
+    'inbox.notify': ({ text, key = null, cwd, caller }) =>
+      ledger.notify(text, key, senderOf(panes.byCaller(caller), cwd)),
+    'inbox.resolve': ({ item_id, cwd, caller }) => ledger.resolve(item_id, senderOf(panes.byCaller(caller), cwd)),
+    'inbox.clear': () => ledger.clear(),
+  } satisfies Partial<Handlers>;
+}

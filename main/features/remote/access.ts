@@ -1,0 +1,50 @@
+// What a device may call and hear. For one that only answers, whatever is not named here is refused.
+import { CodemuxError } from '../../../protocol/errors';
+import type { Events } from '../../../protocol/messages';
+import type { Method, Params } from '../../../protocol/methods';
+import type { Access } from '../../../protocol/remote';
+import type { Panes } from '../../panes/panes';
+import type { Gate } from '../../system/rpc/connection';
+import type { Codes } from './codes';
+import { isListed } from './listing';
+
+const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
+const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
+
+/** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
+const AT_THE_COMPUTER: Method[] = [
+  'remote.on',
+  'remote.off',
+  'remote.pair',
+  'remote.revoke',
+  'app.open',
+  'folder.pick',
+];
+
+const refused = (message: string) => new CodemuxError('refused', message);
+
+const FULL_CONTROL: Gate = {
+  checkMethod(method) {
+    if (AT_THE_COMPUTER.includes(method)) throw refused('a paired device cannot do this; do it at the computer itself');
+  },
+  checkParams() {},
+  passes: () => true,
+};
+
+const answering = (panes: Panes, codes: Codes): Gate => ({
+  checkMethod(method) {
+    if (!ANSWERING_METHODS.includes(method)) throw refused('this device can only answer; pair it with --full for more');
+  },
+  checkParams(method, params) {
+    if (method !== 'phone.tail') return;
+    const pane = panes.get((params as Params<'phone.tail'>).pane_id);
+    if (!isListed(pane.view())) throw refused('this device can read only the panes that it lists');
+    // With the code it could pair itself again, for more than it was given or to outlast its revocation.
+    if (codes.mayBeIn(pane.id))
+      throw refused('they may show a pairing code, and are hidden until that is used or expires');
+  },
+  passes: (event) => ANSWERING_EVENTS.some((name) => name === event),
+});
+
+export const gateFor = (access: Access, panes: Panes, codes: Codes): Gate =>
+  access === 'full' ? FULL_CONTROL : answering(panes, codes);

@@ -1,0 +1,100 @@
+// The paired devices, and which of them are connected.
+
+import { createHmac } from 'node:crypto';
+import { type Paired, SIGNED } from '../../../protocol/device';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Device } from '../../../protocol/remote';
+import { oneLine } from '../../../protocol/text';
+import { newId } from '../../system/ids';
+import { hashOf, newSecret } from '../../system/rpc/http-guard';
+import { Codes } from './codes';
+import type { RemoteFile, SavedDevice } from './remote-file';
+
+const MAX_NAME_CHARS = 60;
+
+interface Line {
+  deviceId: string;
+  cut(): void;
+}
+
+export const sign = ({ key }: SavedDevice, text: string): Buffer =>
+  createHmac('sha256', Buffer.from(key, 'hex')).update(text).digest();
+
+export class Devices {
+  readonly codes = new Codes(() => this.file.changed.emit());
+  private readonly lines = new Set<Line>();
+
+  constructor(private readonly file: RemoteFile) {}
+
+  all(): Device[] {
+    const connected = new Set([...this.lines].map(({ deviceId }) => deviceId));
+    return this.saved.map(({ key: _, ...device }) => ({ ...device, connected: connected.has(device.id) }));
+  }
+
+  /** The name that the user gave with the code outranks the one that the device gives itself. */
+  pair(code: string, ownName: string, replaces?: string): Paired {
+    const grant = this.codes.redeem(code);
+    if (!grant) {
+      throw new CodemuxError('refused', 'This code is wrong, used or expired. Get a new one with codemux remote pair.');
+    }
+    const { access } = grant;
+    const [key, now] = [newSecret(), Date.now()];
+    const name = oneLine(grant.name ?? ownName, MAX_NAME_CHARS) || 'Device';
+    const device = { id: newId('d'), name, access, key, paired_at: now, last_seen_at: now };
+    const replaced = replaces ? this.signerOf(SIGNED.replacement(code), replaces) : undefined;
+    this.file.change({ devices: [...this.saved.filter((each) => each !== replaced), device] });
+    this.cutUnpaired();
+    return { key, access };
+  }
+
+  byKeyId(keyId: string): SavedDevice | undefined {
+    return this.signerOf(SIGNED.keyId, keyId);
+  }
+
+  /** `cut` is called if the device is revoked. Gives back the function that says the line has closed. */
+  connected(deviceId: string, cut: () => void): () => void {
+    const line = { deviceId, cut };
+    this.lines.add(line);
+    this.seen(deviceId);
+    return () => {
+      this.lines.delete(line);
+      this.seen(deviceId);
+    };
+  }
+
+  named(idOrName: string): Device {
+    const [device, ...others] = this.all().filter(({ id, name }) => id === idOrName || name === idOrName);
+    if (!device) throw new CodemuxError('not_found', `no device is called "${idOrName}"; see codemux remote list`);
+    if (others.length === 0) return device;
+    const ids = [device, ...others].map(({ id }) => id).join(', ');
+    throw new CodemuxError('ambiguous', `several devices are called "${idOrName}"; give one of ${ids}`);
+  }
+
+  /** Also voids the unused code, which the device may have seen. */
+  revoke(devices: Device[]): Device[] {
+    this.codes.clear();
+    const ids = new Set(devices.map(({ id }) => id));
+    this.file.changeEvenIfUnsaved({ devices: this.saved.filter(({ id }) => !ids.has(id)) });
+    this.cutUnpaired();
+    return devices.map((device) => ({ ...device, connected: false }));
+  }
+
+  private get saved(): SavedDevice[] {
+    return this.file.current.devices;
+  }
+
+  /** Hashes are compared, so the time that this takes says nothing of a signature. */
+  private signerOf(text: string, signature: string): SavedDevice | undefined {
+    const hash = hashOf(signature);
+    return this.saved.find((device) => hashOf(sign(device, text).toString('hex')) === hash);
+  }
+
+  private cutUnpaired(): void {
+    for (const line of this.lines) if (!this.saved.some(({ id }) => id === line.deviceId)) line.cut();
+  }
+
+  private seen(deviceId: string): void {
+    const devices = this.saved.map((each) => (each.id === deviceId ? { ...each, last_seen_at: Date.now() } : each));
+    this.file.changeEvenIfUnsaved({ devices });
+  }
+}

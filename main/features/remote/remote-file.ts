@@ -1,0 +1,61 @@
+// `remote.json`: whether devices are served, where, and who they are, with their keys.
+import * as z from 'zod';
+import { messageOf } from '../../../protocol/errors';
+import { ACCESSES } from '../../../protocol/remote';
+import { Emitter } from '../../system/emitter';
+import type { Notices } from '../../system/notices';
+import { Store } from '../../system/store';
+import { addressSchema, DEFAULT_ADDRESS } from './address';
+
+const VERSION = 2;
+
+const deviceFields = z.object({
+  id: z.string(),
+  name: z.string(),
+  access: z.enum(ACCESSES),
+  paired_at: z.number(),
+  last_seen_at: z.number(),
+});
+/** Version 1 kept the hash of a secret that the device sent. That hash is now the key, and the device derives it too. */
+const deviceSchema = z.union([
+  deviceFields.extend({ key: z.string() }),
+  deviceFields
+    .extend({ secret_sha256: z.string() })
+    .transform(({ secret_sha256, ...device }) => ({ ...device, key: secret_sha256 })),
+]);
+export type SavedDevice = z.infer<typeof deviceSchema>;
+
+const schema = z.object({ on: z.boolean(), address: addressSchema, devices: z.array(deviceSchema) });
+type Saved = z.infer<typeof schema>;
+
+export class RemoteFile {
+  readonly changed = new Emitter();
+  current: Saved = { on: false, address: DEFAULT_ADDRESS, devices: [] };
+  private readonly store: Store<Saved>;
+  /** Why the file could not be read, and so must not be written over. */
+  private readonly fault: unknown;
+
+  constructor(file: string, notices: Notices) {
+    this.store = new Store(file, VERSION, schema, notices);
+    try {
+      this.current = this.store.load() ?? this.current;
+    } catch (error) {
+      this.fault = error;
+      notices.add('error', messageOf(error));
+    }
+  }
+
+  /** For what grants access: it throws, and changes nothing, unless it is saved. */
+  change(changes: Partial<Saved>): void {
+    if (this.fault) throw this.fault;
+    this.store.save({ ...this.current, ...changes });
+    this.changeEvenIfUnsaved(changes);
+  }
+
+  /** For what withdraws access, which a full disk must not prevent. */
+  changeEvenIfUnsaved(changes: Partial<Saved>): void {
+    this.current = { ...this.current, ...changes };
+    if (!this.fault) this.store.keep(this.current);
+    this.changed.emit();
+  }
+}

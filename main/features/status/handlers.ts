@@ -1,0 +1,94 @@
+import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Services } from '../../app/services';
+import { entryOf, namedEntryOf } from '../../panes/bus';
+import type { Monitors } from '../../panes/monitors';
+import type { Targeted } from '../../panes/targets';
+import { patienceOf, until, untilPane } from '../../panes/wait';
+import { Emitter } from '../../system/emitter';
+import { refreshProcesses } from '../../system/processes';
+import type { Handlers } from '../../system/rpc/connection';
+import { explainOutsider } from '../bus/explanation';
+
+export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
+  const stirred = new Emitter();
+  for (const source of [panes.changed, bus.changed]) source.on(() => stirred.emit());
+
+  /** Among the panes and the agents outside them. */
+  const pick = (request: Targeted): Named =>
+    request.target === undefined || panes.find(request.target)
+      ? namedEntryOf(resolve(request))
+      : pickTarget(request.target, bus.entries(), (kind) => manifests.kindOf(kind));
+
+  const withMonitors = async (request: Targeted, act: (monitors: Monitors) => unknown) => {
+    const { monitors } = resolve(request);
+    await act(monitors);
+    return monitors.state();
+  };
+
+  return {
+    'status.list': () => busOf(bus.entries(), Date.now()),
+    'status.get': (request) => withoutNames(pick(request)),
+    'status.explain': (request) => {
+      const entry = pick(request);
+      if (!entry.pane_id) return explainOutsider(entry, Date.now());
+      const pane = panes.get(entry.pane_id);
+      const { status, reason, agent } = pane.view().status;
+      const { session, alert } = pane.state;
+      return {
+        key: entry.key,
+        pane_id: pane.id,
+        status,
+        reason,
+        agent,
+        session_id: session?.id ?? null,
+        alert,
+        evidence: pane.tracker.evidence,
+      };
+    },
+    'status.trace': (request) => {
+      const pane = resolve(request);
+      if (pane.view().chat)
+        throw new CodemuxError('refused', `${pane.id} is a chat, which has no trace to replay; leave out --trace`);
+      const { tracker, state } = pane;
+      const lines = [...tracker.trace, { t: Date.now(), kind: 'note', why: `Codemux showed ${state.shown.status}` }];
+      const start = lines[0]?.t ?? 0;
+      return lines.map((line) => ({ ...line, t: line.t - start }));
+    },
+    'status.wait': (request, { signal }) => {
+      const wanted = request.until ?? NOT_WORKING;
+      const patience = patienceOf(signal, request.timeout_ms);
+      if (request.any) {
+        const first = () => busOf(bus.entries(), Date.now()).sessions.find(({ status }) => wanted.includes(status));
+        return until(stirred, first, patience, () => `no agent is in ${wanted.join(' or ')}`);
+      }
+      const { key, pane_id } = pick(request);
+      const pane = pane_id && panes.get(pane_id);
+      if (pane) return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, patience);
+      const find = () => bus.elsewhere().find((entry) => entry.key === key);
+      const check = () => {
+        const entry = find();
+        if (!entry) throw new CodemuxError('agent_not_running', `${key} went while you waited`);
+        return wanted.includes(entry.status) && entry;
+      };
+      return until(bus.changed, check, patience, () => `${key} is still ${find()?.status}`);
+    },
+    'status.seen': async (request) => {
+      const shown = request.all ? bus.entries() : [pick(request)];
+      const pane_ids = shown.flatMap(({ pane_id }) => pane_id ?? []);
+      for (const id of pane_ids) panes.get(id).tell('marked as seen', { type: 'dismissed' });
+      return { pane_ids, keys: await bus.markSeen(shown.filter(({ pane_id }) => !pane_id)) };
+    },
+
+    'monitor.start': async (request) => {
+      if (request.pid) await refreshProcesses();
+      return withMonitors(request, (monitors) => monitors.setFlag(request.reason, request.pid));
+    },
+    'monitor.get': (request) => withMonitors(request, (monitors) => monitors.poll()),
+    'monitor.clear': (request) =>
+      withMonitors(request, (monitors) =>
+        request.pid ? monitors.release(request.pid) : monitors.clearFlag('codemux monitor stop'),
+      ),
+    'monitor.stop_all': (request) => withMonitors(request, (monitors) => monitors.stop()),
+  } satisfies Partial<Handlers>;
+}

@@ -1,0 +1,292 @@
+// A real chat pane, with a driver that the test speaks for and a clock that it moves.
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { ALLOW, DENY } from '../../../protocol/choices';
+import { Manifests } from '../../agents/manifests';
+import { Notices } from '../../system/notices';
+import { tempFolder } from '../../system/temp.fixture';
+import { Questions } from '../questions/questions';
+import { ChatPane } from './chat-pane';
+
+const { runs } = vi.hoisted(() => ({ runs: [] }));
+vi.mock('../../agents/drivers', () => ({
+  DRIVERS: {
+    async acp(context) {
+      const [prompt, answer, close] = [vi.fn(), vi.fn(), vi.fn()];
+      const [interrupt, stop, configure] = [true, true, true].map((result) => vi.fn(async () => result));
+      runs.push({ context, prompt, answer, close, interrupt, stop, configure });
+      return runs.at(-1);
+    },
+  },
+}));
+
+beforeEach(() => {
+  runs.length = 0;
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
+});
+afterEach(() => vi.useRealTimers());
+
+const finished = { type: 'turnEnded', outcome: 'finished' };
+const interrupted = { type: 'turnEnded', outcome: 'interrupted' };
+const asks = (text = 'Run: ls') => ({
+  type: 'requestOpened',
+  id: 'r',
+  asking: { kind: 'permission', text, choices: [ALLOW, DENY] },
+});
+const PNG = Buffer.from('89504e470d0a1a0a00000000', 'hex').toString('base64');
+
+function open(folder = tempFolder(), beforeRevival = (_pane) => {}) {
+  const manifests = new Manifests();
+  manifests.find('gemini').command = process.execPath;
+  const questions = new Questions();
+  const launcher = { environmentFor: async () => ({}) };
+  const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
+  const pane = new ChatPane('gemini', { id: 'w1:p1', terminal_id: 't', name: null }, folder, parts);
+  beforeRevival(pane);
+  pane.revive();
+  const { chat } = pane;
+  const started = async () => {
+    await chat.conversation.provider?.ready;
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  return {
+    ...{ folder, pane, chat, questions },
+    status: () => pane.state.shown.status,
+    sent: () => runs.flatMap(({ prompt }) => prompt.mock.calls.map(([{ text }]) => text)),
+    last: () => chat.snapshot().items.at(-1),
+    submit(text, images = []) {
+      chat.submit({ text, images });
+      return started();
+    },
+    emit(...events) {
+      for (const event of events) runs.at(-1).context.emit(event);
+      return started();
+    },
+  };
+}
+
+describe('follow-ups', () => {
+  test('go one by one, with one alert at the very end', async () => {
+    const { pane, submit, emit, sent } = open();
+    for (const text of ['one', 'two', 'three']) await submit(text);
+    expect(sent()).toEqual(['one']);
+    for (let turn = 0; turn < 3; turn++) await emit(finished);
+    expect(sent()).toEqual(['one', 'two', 'three']);
+    expect(pane.tracker.evidence.flatMap(({ alert }) => alert ?? [])).toEqual(['finished']);
+  });
+
+  test('are held after a failure, even past a later turn, until the user sends them', async () => {
+    const { chat, submit, emit, sent } = open();
+    for (const text of ['one', 'two']) await submit(text);
+    await emit({ type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' });
+    expect(chat.state()).toMatchObject({ can_retry: true, queue: [{ text: 'two', held: true }] });
+    chat.retry();
+    await emit();
+    await emit(finished);
+    expect([sent(), chat.state().can_retry]).toEqual([['one', 'one'], false]);
+    chat.sendQueued(chat.state().queue[0].id);
+    await emit();
+    expect([sent().at(-1), chat.state().queue]).toEqual(['two', []]);
+  });
+
+  test('an interrupt holds those before it, and not one that is written after it', async () => {
+    const { chat, submit, emit, sent } = open();
+    for (const text of ['one', 'two']) await submit(text);
+    chat.conversation.interrupt();
+    await submit('instead');
+    await emit(interrupted);
+    expect([sent(), chat.state().queue]).toMatchObject([['one', 'instead'], [{ text: 'two', held: true }]]);
+  });
+});
+
+describe('an interrupt', () => {
+  test('that the provider ignores ends the provider, and the next prompt resumes the session', async () => {
+    const { chat, submit, emit, status, last, questions } = open();
+    await submit('one');
+    await emit({ type: 'session', id: 's1' }, asks());
+    chat.conversation.interrupt();
+    await vi.advanceTimersByTimeAsync(6000);
+    expect([status(), questions.all()]).toEqual(['idle', []]);
+    expect(last()).toMatchObject({ type: 'notice', text: expect.stringContaining('did not stop') });
+    await submit('two');
+    expect(runs.map(({ context }) => context.resume)).toEqual([null, 's1']);
+  });
+
+  test('before the provider has started keeps the prompt from it', async () => {
+    const { chat, submit, status, sent } = open();
+    const starting = submit('one');
+    chat.conversation.interrupt();
+    await starting;
+    expect([status(), sent(), chat.state().can_retry]).toEqual(['idle', [], true]);
+  });
+
+  test('of subagents alone gives idle, and leaves an obedient provider running', async () => {
+    const { chat, submit, emit, status } = open();
+    await submit('one');
+    await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
+    expect(chat.state()).toMatchObject({ busy: false, subagents: [{ description: 'Look around' }] });
+    chat.conversation.interrupt();
+    await emit({ type: 'subagentEnded', id: 'a' });
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect(status()).toBe('idle');
+    expect(runs[0].close).not.toHaveBeenCalled();
+  });
+});
+
+test('subagents that fall silent leave the list after ten minutes, and nothing is stopped', async () => {
+  const { pane, chat, submit, emit, status } = open();
+  await submit('one');
+  await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
+  await vi.advanceTimersByTimeAsync(600_000);
+  pane.pulse(0);
+  expect([status(), chat.state().subagents]).toEqual(['review', []]);
+  for (const method of ['interrupt', 'stop', 'close']) expect(runs[0][method]).not.toHaveBeenCalled();
+});
+
+test('Stop says when a command may still run, and its id can light the pane again in a later run', async () => {
+  const { pane, chat, submit, emit, status } = open();
+  const server = { type: 'backgroundStarted', id: '1', description: 'Dev server', command: null };
+  await submit('one');
+  await emit(server, finished);
+  runs[0].stop.mockResolvedValue(false);
+  await pane.monitors.stop();
+  expect(runs[0].stop).toHaveBeenCalledWith('1');
+  expect([status(), pane.note]).toEqual(['review', expect.stringContaining('“Dev server” may still be running')]);
+  await chat.conversation.disconnect(null);
+  await submit('two');
+  await emit(server, finished);
+  expect(status()).toBe('monitoring');
+});
+
+test('the to-dos go with their session', async () => {
+  const { chat, submit, emit } = open();
+  const session = (id) => ({ type: 'session', id });
+  await submit('one');
+  await emit(session('s1'), { type: 'todos', todos: [{ text: 'Dig', state: 'active' }] }, session('s1'));
+  expect(chat.state().todos).toHaveLength(1);
+  await emit(session('s2'));
+  expect(chat.state().todos).toEqual([]);
+});
+
+const server = { type: 'backgroundStarted', id: 'job', description: 'dev server', command: 'npm start' };
+
+describe('a request that cannot be shown whole', () => {
+  test('interrupts the turn with a message, and the agent and its jobs live on', async () => {
+    const { pane, submit, emit, status, last, sent } = open();
+    await submit('one');
+    await emit(server, asks('x'.repeat(300_000)));
+    expect(runs[0].interrupt).toHaveBeenCalled();
+    await emit(interrupted);
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect([status(), last().text]).toEqual(['error', expect.stringMatching(/cannot be shown.*Nothing was approved/)]);
+    expect(pane.view().status.monitoring).toMatchObject({ reason: 'dev server' });
+    expect(runs[0].answer).not.toHaveBeenCalled();
+    expect(runs[0].close).not.toHaveBeenCalled();
+    await submit('two');
+    expect([runs.length, sent()]).toEqual([1, ['one', 'two']]);
+  });
+
+  test('from a subagent that outlives its turn interrupts that subagent', async () => {
+    const { submit, emit, status, last } = open();
+    await submit('one');
+    await emit({ type: 'subagentStarted', id: 's', description: 'Look' }, finished);
+    await emit({ ...asks('x'.repeat(300_000)), subagent: 's' });
+    expect(runs[0].interrupt).toHaveBeenCalled();
+    await emit({ type: 'subagentEnded', id: 's' });
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect([status(), last().text]).toEqual(['error', expect.stringContaining('cannot be shown')]);
+    expect(runs[0].close).not.toHaveBeenCalled();
+  });
+});
+
+test("a question names the subagent that asks, and that subagent's own folder", async () => {
+  const { submit, emit, questions } = open();
+  await submit('one');
+  await emit({ type: 'subagentStarted', id: 's', description: 'Look' }, { ...asks(), subagent: 's', cwd: '/tree' });
+  expect(questions.all()).toMatchObject([{ agent: 'gemini', subagent: 'Look', cwd: '/tree' }]);
+});
+
+test('an agent that dies while it monitors has failed, and one that dies idle has not', async () => {
+  const { submit, emit, status, pane } = open();
+  await submit('one');
+  await emit(finished, { type: 'broken', cause: 'It died.' });
+  expect(status()).toBe('review');
+  await submit('two');
+  await emit(server, finished);
+  expect(status()).toBe('monitoring');
+  await emit({ type: 'broken', cause: 'It died.' });
+  expect(pane.view().status).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
+});
+
+test('a question that is cancelled from outside interrupts the turn', async () => {
+  const { submit, emit, questions } = open();
+  await submit('one');
+  await emit(asks());
+  questions.cancel(questions.all()[0].id);
+  await emit();
+  expect(runs[0].interrupt).toHaveBeenCalled();
+  expect(runs[0].answer).not.toHaveBeenCalled();
+});
+
+test('a window gets a stream in few updates, and nothing once it has detached', async () => {
+  const { chat, submit, emit } = open();
+  const word = (text) => ({ type: 'text', id: 'm', role: 'assistant', text });
+  await submit('one');
+  await emit(word('a'));
+  const updates = [];
+  const detach = chat.viewers.add((update) => updates.push(update));
+  await emit(word('b'), word('c'));
+  await vi.advanceTimersByTimeAsync(100);
+  detach();
+  await emit(word('d'), finished);
+  await vi.advanceTimersByTimeAsync(100);
+  expect(updates).toEqual([{ items: [], appended: [{ id: chat.snapshot().items[1].id, text: 'bc' }] }]);
+});
+
+test('images are checked, stored in parts, and handed to the driver', async () => {
+  const { chat, submit } = open();
+  expect(() => chat.images.store('image/jpeg', PNG)).toThrow(/not an image of the type/);
+  expect(() => chat.images.base64Of('../chat.json')).toThrow(/no image/);
+  const large = chat.images.store('image/png', PNG);
+  expect(() => chat.images.store('image/png', 'A'.repeat(7_000_000), large.id)).toThrow(/5 MiB/);
+  expect(() => submit('', [large])).toThrow(/attach it again/);
+  const image = chat.images.store('image/png', 'AAAA', chat.images.store('image/png', PNG).id);
+  await submit('', [image]);
+  expect(runs[0].prompt.mock.calls[0][0].images).toMatchObject([{ type: 'image/png', data: `${PNG}AAAA` }]);
+});
+
+test('a chat that a newer version saved takes no prompt, and its file stays', async () => {
+  const { folder } = open();
+  const file = path.join(folder, 't/chat.json');
+  writeFileSync(file, '{"version":2}');
+  const { chat, submit } = open(folder);
+  expect(() => submit('one')).toThrow(/newer Codemux/);
+  expect(() => chat.keepDraft({ text: 'one', images: [] })).toThrow(/newer Codemux/);
+  expect(readFileSync(file, 'utf8')).toBe('{"version":2}');
+});
+
+test('a quit in mid-turn comes back as a failure with Retry, and starts no provider', async () => {
+  const before = open();
+  for (const text of ['one', 'two']) await before.submit(text);
+  await before.emit({ type: 'tool', id: 't', verb: 'Run', subject: 'make' });
+  await before.pane.letGo();
+  const { chat, status } = open(before.folder);
+  expect([status(), runs.length]).toEqual(['error', 1]);
+  expect(chat.snapshot()).toMatchObject({
+    state: { can_retry: true, queue: [{ text: 'two', held: true }] },
+    items: [{ text: 'one' }, { state: 'stopped' }, { type: 'error', text: expect.stringContaining('cut off') }],
+  });
+});
+
+test('a turn that a crash cut off says so once, even if it was dismissed while the app was closed', async () => {
+  const { folder, submit } = open();
+  await submit('one');
+  open(folder, (pane) => pane.tell('marked as seen', { type: 'dismissed' }));
+  const { chat, status } = open(folder);
+  expect(status()).toBe('idle');
+  expect(chat.snapshot()).toMatchObject({
+    state: { can_retry: true },
+    items: [{ text: 'one' }, { type: 'notice', text: expect.stringContaining('cut off') }],
+  });
+});

@@ -1,0 +1,179 @@
+// What can be done to a chat, and what a window shows of it.
+import path from 'node:path';
+import type { ChatSnapshot, ChatState, Prompt } from '../../../protocol/chat';
+import { ALLOW } from '../../../protocol/choices';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
+import type { Asker, Question } from '../../../protocol/questions';
+import { workOf } from '../../status/state';
+import { ensurePrivateFolder } from '../../system/home';
+import type { ChatPane } from './chat-pane';
+import { Conversation } from './conversation';
+import { FolderTrust } from './folder-trust';
+import { FollowUps } from './follow-ups';
+import { Images } from './images';
+import { type Choice, checkChoice, withChoice } from './options';
+import { planFor } from './plan';
+import { ChatMemory } from './saved-chat';
+import { Transcript } from './transcript';
+import { TranscriptFile } from './transcript-file';
+import { Viewers } from './viewers';
+import { ChatWitness } from './witness';
+
+const CUT_OFF = 'The turn was cut off when Codemux stopped.';
+const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
+
+export class Chat {
+  readonly memory: ChatMemory;
+  readonly transcript: Transcript;
+  readonly images: Images;
+  readonly followUps: FollowUps;
+  readonly conversation: Conversation;
+  readonly viewers: Viewers = new Viewers(() => this.state());
+  private readonly trust: FolderTrust;
+  private readonly closing = new AbortController();
+
+  constructor(private readonly pane: ChatPane) {
+    const { notices, questions, chatsFolder } = pane.parts;
+    const folder = path.join(chatsFolder, pane.terminalId);
+    try {
+      ensurePrivateFolder(folder);
+    } catch (error) {
+      notices.add('error', `Could not write to ${folder}: ${messageOf(error)}`);
+    }
+    this.memory = new ChatMemory(folder, notices, () => this.viewers.sendSoon());
+    this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
+    this.images = new Images(path.join(folder, 'images'));
+    this.followUps = new FollowUps(this.memory);
+    this.trust = new FolderTrust(path.join(chatsFolder, 'trust.json'), pane.agent, notices);
+    const { memory, transcript, images, followUps, viewers } = this;
+    const witness = new ChatWitness(pane.tracker, pane.agent);
+    this.conversation = new Conversation({
+      ...{ label: pane.label, memory, transcript, images, followUps, questions },
+      asker: () => this.asker(),
+      plan: () => planFor(pane, memory.current, this.trust),
+      hear: (step) => (witness.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
+      isHeld: () => pane.state.turn !== null,
+      wasRefused: () => witness.wasRefused,
+      printed: (output) => pane.monitors.obeyPrinted(output),
+    });
+    transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));
+    pane.updated.on(() => viewers.sendSoon());
+  }
+
+  get busy(): boolean {
+    return this.conversation.turn !== null;
+  }
+
+  state(): ChatState {
+    const { busy } = this;
+    const { options, queue, todos, unfinished } = this.memory.current;
+    const { retrying, subagents, trustOffer } = this.conversation.underway;
+    const holding = workOf(this.pane.state).flatMap(({ id }) => subagents.get(id) ?? []);
+    const can_retry = !busy && unfinished !== null;
+    return { busy, retrying, can_retry, can_trust: trustOffer !== null, options, queue, todos, subagents: holding };
+  }
+
+  snapshot(): ChatSnapshot {
+    this.checkVersions();
+    return { state: this.state(), draft: this.memory.current.draft, items: this.transcript.items() };
+  }
+
+  /** Starts a turn, or waits for the present one. */
+  submit(prompt: Prompt): void {
+    this.check(prompt);
+    if (this.busy) this.followUps.add(prompt);
+    else this.conversation.begin(prompt);
+  }
+
+  sendQueued(id: string): void {
+    this.check(this.followUps.find(id));
+    this.submit(this.followUps.take(id));
+  }
+
+  retry(): void {
+    const { unfinished } = this.memory.current;
+    if (this.busy || !unfinished) throw new CodemuxError('refused', 'no turn has failed or was cut off here');
+    this.submit(unfinished);
+  }
+
+  /** Trust is given by answering a question, so that it is shown whole and an agent cannot give it. */
+  askForTrust(): Question {
+    const { questions } = this.pane.parts;
+    const offer = this.conversation.underway.trustOffer;
+    const terms = { topic: `trust ${this.pane.id}`, signal: this.closing.signal };
+    const opened = offer && questions.open(offer.asking(), this.asker(), terms);
+    const question = opened && questions.find(opened.id);
+    if (!question) throw new CodemuxError('refused', "this chat leaves out none of its folder's settings");
+    void opened.outcome.then((outcome) => {
+      if (outcome.state === 'answered' && outcome.answer.choices[0] === ALLOW.id) this.takeTrust(offer.folder);
+    });
+    return question;
+  }
+
+  keepDraft(draft: Prompt): void {
+    this.checkVersions();
+    this.memory.change({ draft });
+  }
+
+  /** A provider that is not running gets the choice when it starts. */
+  async configure(choice: Choice): Promise<void> {
+    this.checkVersions();
+    const driver = await this.conversation.provider?.ready;
+    checkChoice(this.memory.current, choice);
+    await driver?.configure(choice).catch((error) => {
+      throw new CodemuxError('refused', messageOf(error));
+    });
+    if (!this.pane.closed) this.memory.change(withChoice(this.memory.current, choice));
+  }
+
+  /** Also if only subagents hold it, or the app died in it. */
+  get hasOpenTurn(): boolean {
+    return this.memory.current.in_turn || this.pane.state.turn !== null;
+  }
+
+  /** When the app quits, or finds at its start that it had died. */
+  cutOff(): Promise<unknown> {
+    return this.conversation.disconnect(this.hasOpenTurn ? CUT_OFF : null);
+  }
+
+  /** Its files stay, for when its pane is reopened. */
+  async close(): Promise<void> {
+    this.closing.abort();
+    if (this.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
+    const ended = this.conversation.disconnect(null);
+    this.transcript.stopSaving();
+    await ended;
+  }
+
+  private asker(): Asker {
+    const { id, agent, cwd } = this.pane;
+    return { pane_id: id, key: null, agent, cwd, hides_dialog: false };
+  }
+
+  /** An agent reads its settings when it starts, and ending one that is at work would lose that work. */
+  private takeTrust(folder: string): void {
+    const { conversation } = this;
+    this.trust.trust(folder);
+    conversation.underway.trustOffer = null;
+    const isAtWork = this.hasOpenTurn || conversation.underway.background.size > 0;
+    const when = isAtWork ? `when ${this.pane.label} next starts, as it is still at work` : 'from the next prompt';
+    this.transcript.add({ type: 'notice', text: `You trusted this folder. Its settings apply ${when}.` });
+    if (!isAtWork) void conversation.disconnect(null);
+  }
+
+  private check({ text, images }: Prompt): void {
+    this.checkVersions();
+    if (text.trim() === '' && images.length === 0) {
+      throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
+    }
+    if (images.length > 0 && this.conversation.provider?.driver && !this.memory.current.options.takes_images) {
+      throw new CodemuxError('refused', `${this.pane.label} takes no images; remove them`);
+    }
+    this.images.check(images);
+  }
+
+  private checkVersions(): void {
+    this.memory.checkVersion();
+    this.transcript.checkVersion();
+  }
+}

@@ -1,0 +1,44 @@
+// The prompts that wait for a turn to finish.
+import type { Prompt } from '../../../protocol/chat';
+import { CodemuxError } from '../../../protocol/errors';
+import { newId } from '../../system/ids';
+import type { ChatMemory } from './saved-chat';
+
+const MAX_QUEUED = 50;
+
+export class FollowUps {
+  constructor(private readonly memory: ChatMemory) {}
+
+  get all() {
+    return this.memory.current.queue;
+  }
+
+  /** The first that may go by itself. */
+  get next() {
+    return this.all.find(({ held }) => !held);
+  }
+
+  add(prompt: Prompt): void {
+    if (this.all.length >= MAX_QUEUED) {
+      throw new CodemuxError('limit', `${MAX_QUEUED} follow-ups are queued, which is the limit; remove some first`);
+    }
+    this.memory.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
+  }
+
+  find(id: string): Prompt {
+    const found = this.all.find((queued) => queued.id === id);
+    if (!found) throw new CodemuxError('not_found', 'that follow-up is no longer queued; it may have been sent');
+    return { text: found.text, images: found.images };
+  }
+
+  take(id: string): Prompt {
+    const prompt = this.find(id);
+    this.memory.change({ queue: this.all.filter((queued) => queued.id !== id) });
+    return prompt;
+  }
+
+  /** They were written for a turn that went well, so after any other they wait for the user. */
+  hold(): void {
+    if (this.next) this.memory.change({ queue: this.all.map((queued) => ({ ...queued, held: true })) });
+  }
+}

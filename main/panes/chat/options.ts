@@ -1,0 +1,38 @@
+// A chat's model and permission mode: what the provider offers, and what the user has chosen.
+import type { ChatOption, ChatOptions } from '../../../protocol/chat';
+import { CodemuxError } from '../../../protocol/errors';
+import type { SavedChat } from './saved-chat';
+
+export interface Choice {
+  model?: string;
+  mode?: string;
+}
+
+type Settings = Pick<SavedChat, 'options' | 'chosen'>;
+
+function checkOffered(what: string, id: string | undefined, offered: ChatOption[]): void {
+  if (id === undefined || offered.some((option) => option.id === id)) return;
+  const remedy =
+    offered.length > 0 ? `choose one of: ${offered.map(({ id }) => id).join(', ')}` : 'it has offered none';
+  throw new CodemuxError('invalid_request', `the agent has no ${what} "${id}"; ${remedy}`);
+}
+
+export function checkChoice({ options }: Settings, { model, mode }: Choice): void {
+  checkOffered('model', model, options.models);
+  checkOffered('mode', mode, options.modes);
+}
+
+export const withChoice = ({ options, chosen }: Settings, { model, mode }: Choice): Settings => ({
+  options: { ...options, model: model ?? options.model, mode: mode ?? options.mode },
+  chosen: { model: model ?? chosen.model, mode: mode ?? chosen.mode },
+});
+
+/** A mode that changes while the provider `runs`, as when a plan is approved, is kept as if it had been chosen. */
+export function withOffer({ options, chosen }: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
+  const { models = options.models, model = options.model, modes = options.modes, mode = options.mode } = offer;
+  const hasMoved = runs && options.mode !== null && mode !== options.mode;
+  return {
+    options: { models, model, modes, mode, takes_images: offer.takes_images ?? options.takes_images },
+    chosen: hasMoved ? { ...chosen, mode } : chosen,
+  };
+}

@@ -1,0 +1,36 @@
+// How a chat's provider is to be started.
+import { isFolder } from '../../system/files';
+import { findExecutable } from '../../terminals/environment';
+import type { ChatPane } from './chat-pane';
+import type { FolderTrust } from './folder-trust';
+import type { ProviderPlan } from './provider';
+import type { SavedChat } from './saved-chat';
+
+/** Rejects with a sentence for the user. */
+export async function planFor(pane: ChatPane, saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan> {
+  const { session, title, chosen, todos } = saved;
+  const { agent, label, cwd, parts } = pane;
+  const manifest = parts.manifests.find(agent);
+  if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
+  if (!isFolder(cwd)) throw new Error(`This chat's folder, ${cwd}, is gone.`);
+  const env = await parts.launcher.environmentFor(pane);
+  const command = manifest.command ?? agent;
+  const program = findExecutable(command, env);
+  if (!program) throw new Error(`${label} is not installed: "${command}" is not on your PATH.`);
+  const { protocol, args, dialect = manifest.agent, start_timeout } = manifest.chat;
+  const resume = title === null ? null : session;
+  return {
+    protocol,
+    startsWithinMs: start_timeout * 1000,
+    label,
+    program,
+    args,
+    dialect,
+    cwd,
+    env,
+    resume,
+    todos,
+    trust,
+    ...chosen,
+  };
+}

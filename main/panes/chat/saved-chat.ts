@@ -1,0 +1,64 @@
+// All that outlasts the app of a chat, but for its transcript and images.
+import path from 'node:path';
+import * as z from 'zod';
+import { promptSchema } from '../../../protocol/chat';
+import type { Notices } from '../../system/notices';
+import { Store } from '../../system/store';
+
+const CHAT_VERSION = 1;
+
+const word = z.string().nullable().default(null);
+const offered = z.array(z.object({ id: z.string(), label: z.string() })).default([]);
+
+const savedChatSchema = z.object({
+  session: word,
+  /** Its first prompt. Until there is one, the session is not worth resuming, and may not exist. */
+  title: word,
+  draft: promptSchema.default({ text: '', images: [] }),
+  queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
+  /** The prompt of the turn that is under way, has failed or was cut off. */
+  unfinished: promptSchema.nullable().default(null),
+  /** Found true at a start, the app died in mid-turn. The pane's status cannot tell once it has been dismissed. */
+  in_turn: z.boolean().default(false),
+  /** As the provider last gave them, so that the composer need not start it. */
+  options: z
+    .object({ models: offered, model: word, modes: offered, mode: word, takes_images: z.boolean().default(false) })
+    .prefault({}),
+  /** What differs from the provider's defaults, and is asked for at each start. */
+  chosen: z.object({ model: word, mode: word }).prefault({}),
+  todos: z
+    .array(z.object({ id: z.string().optional(), text: z.string(), state: z.enum(['pending', 'active', 'done']) }))
+    .default([]),
+});
+export type SavedChat = z.infer<typeof savedChatSchema>;
+
+export class ChatMemory {
+  current: SavedChat;
+  /** Why nothing can be kept: the file is from a newer version, or cannot be read. */
+  private fault: unknown = null;
+  private readonly store: Store<SavedChat>;
+
+  constructor(
+    folder: string,
+    notices: Notices,
+    private readonly onChange: () => void,
+  ) {
+    this.store = new Store(path.join(folder, 'chat.json'), CHAT_VERSION, savedChatSchema, notices);
+    this.current = savedChatSchema.parse({});
+    try {
+      this.current = this.store.load() ?? this.current;
+    } catch (error) {
+      this.fault = error;
+    }
+  }
+
+  checkVersion(): void {
+    if (this.fault) throw this.fault;
+  }
+
+  change(changes: Partial<SavedChat>): void {
+    this.current = { ...this.current, ...changes };
+    if (!this.fault) this.store.keep(this.current);
+    this.onChange();
+  }
+}

@@ -1,0 +1,165 @@
+// A chat's items. Only those that may still change are held in memory; the rest is read when somebody asks.
+
+import type { ChatItem, Prompt, ToolCall } from '../../../protocol/chat';
+import { messageOf } from '../../../protocol/errors';
+import { Emitter } from '../../system/emitter';
+import { newId } from '../../system/ids';
+import type { Notices } from '../../system/notices';
+import { forgetFailedSave, noteFailedSave } from '../../system/unsaved';
+import { Changes } from './changes';
+import { bounded, cutOff, isUnfinished, streamOf, withStream } from './items';
+import type { TranscriptFile } from './transcript-file';
+
+const SAVE_AFTER_MS = 500;
+const RETRY_MS = 2000;
+const HOLD_TEXT_MS = 500;
+/** A provider may have a late word about an item that had finished. */
+const FINISHED_KEPT = 200;
+const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
+
+type Remark = ({ type: 'user' } & Prompt) | { type: 'error' | 'notice'; text: string };
+
+export class Transcript {
+  /** `from` is where the item's new text begins, or null if all of it is new. */
+  readonly changed = new Emitter<{ item: ChatItem; from: number | null }>();
+  private readonly recent = new Map<string, ChatItem>();
+  private readonly unsaved = new Changes();
+  /** Past its bound an item changes as a whole, and saving that at each step would let a noisy command fill the disk. */
+  private readonly overflowing = new Map<string, ChatItem>();
+  /** More text for such items. Cutting one costs its whole length, so that is not done for every word. */
+  private readonly held = new Map<string, string>();
+  private heldTimer: NodeJS.Timeout | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private complaint: string | null = null;
+
+  constructor(
+    private readonly file: TranscriptFile,
+    private readonly notices: Notices,
+  ) {}
+
+  /** Throws for a transcript from a newer version. */
+  checkVersion(): void {
+    this.file.checkVersion();
+  }
+
+  items(): ChatItem[] {
+    return this.lastItems(Infinity).items;
+  }
+
+  /** Those that began in the last `bytes` of the file, or since it was saved. */
+  lastItems(bytes: number): { items: ChatItem[]; isWhole: boolean } {
+    this.addHeldText();
+    const { items, earlier } = this.file.readEnd(bytes);
+    for (const [id, item] of items) items.set(id, cutOff(item, null));
+    for (const [id, item] of this.recent) if (!earlier.has(id)) items.set(id, item);
+    return { items: [...items.values()], isWhole: earlier.size === 0 };
+  }
+
+  find(id: string): ChatItem | undefined {
+    if (this.held.has(id)) this.addHeldText();
+    return this.recent.get(id);
+  }
+
+  add(remark: Remark): void {
+    this.put({ id: newId(), at: Date.now(), ...remark });
+  }
+
+  put(item: ChatItem): void {
+    this.held.delete(item.id);
+    const kept = bounded(item);
+    const goesOnOverflowing = isUnfinished(kept) && this.recent.has(item.id) && streamOf(kept) !== streamOf(item);
+    if (goesOnOverflowing) this.overflowing.set(item.id, kept);
+    else this.overflowing.delete(item.id);
+    this.record(kept, null);
+  }
+
+  say(id: string, type: 'assistant' | 'thinking', text: string, whole = false): void {
+    const earlier = whole ? this.find(id) : this.recent.get(id);
+    if (earlier && !whole) this.append(id, text);
+    else if (text !== (earlier ? streamOf(earlier) : '')) this.put({ id, at: earlier?.at ?? Date.now(), type, text });
+  }
+
+  updateCall(id: string, changes: Partial<ToolCall>): ToolCall {
+    const found = this.find(id);
+    const earlier = found?.type === 'tool' ? found : { ...NEW_CALL, at: Date.now(), ended_at: null };
+    const { verb = earlier.verb, subject = earlier.subject, output = earlier.output } = changes;
+    const { edits = earlier.edits, state = earlier.state } = changes;
+    const ended_at = state === 'running' || state === 'background' ? null : (earlier.ended_at ?? Date.now());
+    const call = { verb, subject, output, edits, state };
+    this.put({ id, at: earlier.at, type: 'tool', ...call, ended_at });
+    return call;
+  }
+
+  append(id: string, text: string): void {
+    if (this.overflowing.has(id)) {
+      this.held.set(id, (this.held.get(id) ?? '') + text);
+      this.heldTimer ??= setTimeout(() => this.addHeldText(), HOLD_TEXT_MS).unref();
+    } else this.extend(id, text);
+  }
+
+  private addHeldText(): void {
+    clearTimeout(this.heldTimer);
+    this.heldTimer = undefined;
+    for (const [id, text] of this.held) this.extend(id, text);
+    this.held.clear();
+  }
+
+  private extend(id: string, text: string): void {
+    const earlier = this.recent.get(id);
+    if (!earlier) return;
+    const from = streamOf(earlier).length;
+    const whole = streamOf(earlier) + text;
+    const item = bounded(withStream(earlier, whole));
+    if (streamOf(item) !== whole || this.overflowing.has(id)) this.overflowing.set(id, item);
+    this.record(item, this.overflowing.has(id) ? null : from);
+  }
+
+  /** Marks the calls in these states as stopped, and saves everything. */
+  settle(states: ToolCall['state'][]): void {
+    this.addHeldText();
+    for (const item of this.recent.values()) {
+      if (item.type === 'tool' && states.includes(item.state)) this.put(cutOff(item, Date.now()));
+    }
+    for (const item of this.overflowing.values()) this.put(item);
+    this.save();
+    if (!this.unsaved.isEmpty) return;
+    const finished = [...this.recent.values()].filter((item) => !isUnfinished(item));
+    for (const { id } of finished.slice(0, -FINISHED_KEPT)) this.recent.delete(id);
+  }
+
+  /** If it cannot, it tells the user and keeps trying. */
+  save(): void {
+    this.stopSaving();
+    if (this.unsaved.isEmpty) return;
+    try {
+      this.file.append(this.unsaved.list());
+      this.unsaved.clear();
+      forgetFailedSave(this);
+      if (this.complaint) this.notices.dismiss(({ text }) => text === this.complaint);
+      this.complaint = null;
+    } catch (error) {
+      if (!this.complaint) this.notices.add('error', messageOf(error));
+      this.complaint ??= messageOf(error);
+      noteFailedSave(this, error, () => this.save());
+      this.saveSoon(RETRY_MS);
+    }
+  }
+
+  stopSaving(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private saveSoon(afterMs = SAVE_AFTER_MS): void {
+    this.timer ??= setTimeout(() => this.save(), afterMs).unref();
+  }
+
+  private record(item: ChatItem, from: number | null): void {
+    this.recent.set(item.id, item);
+    if (!this.overflowing.has(item.id)) {
+      this.unsaved.note(item, from);
+      this.saveSoon();
+    }
+    this.changed.emit({ item, from });
+  }
+}

@@ -1,0 +1,141 @@
+import { describe, expect, test } from 'vitest';
+import { ALLOW, DENY } from '../../../protocol/choices';
+import { MINUTE } from '../../status/scene.fixture';
+import { allowed, ChatScene, prompted, refused, statusesOf } from './statuses.fixture';
+
+const finished = { type: 'turnEnded', outcome: 'finished' };
+const says = (text, id = 'm1') => ({ type: 'text', id, role: 'assistant', text });
+const asks = (id, subagent) => ({
+  type: 'requestOpened',
+  id,
+  subagent,
+  asking: { kind: 'permission', text: `Run: ${id}`, body: { format: 'command', text: id }, choices: [ALLOW, DENY] },
+});
+const subagent = { type: 'subagentStarted', id: 'a1', description: 'Look around' };
+const server = { type: 'backgroundStarted', id: 'b1', description: 'Dev server', command: 'npm run dev' };
+const working = () => new ChatScene().hear(prompted());
+
+describe('a turn', () => {
+  test('ends in review with its last message, and one alert', () => {
+    const scene = working().hear(says('Looking.', 'm0'), says('It **builds**'), says(' now.'), finished);
+    expect(scene.shown).toMatchObject({ status: 'review', detail: 'It builds now.', agent: 'claude' });
+    expect(scene.alerts).toEqual(['finished']);
+  });
+
+  test('goes straight to idle in the pane being looked at', () => {
+    const scene = working().tell('watched', { watched: true }).hear(finished);
+    expect([scene.statuses, scene.alerts]).toEqual([['working', 'idle'], []]);
+  });
+
+  test('is not begun by words outside one', () => {
+    expect(statusesOf([{ type: 'session', id: 's' }, { type: 'activity' }, says('Hello'), finished])).toEqual([]);
+  });
+
+  test('outlasts a change of session', () => {
+    const scene = working().hear({ type: 'session', id: 's1' }, { type: 'session', id: 's2' });
+    expect([scene.status, scene.state.session.id]).toEqual(['working', 's2']);
+  });
+
+  test('becomes unknown in silence, but not while it streams, and comes back with a word', () => {
+    const scene = working()
+      .pass(14 * MINUTE)
+      .hear(says('.'))
+      .pass(14 * MINUTE);
+    expect(scene.status).toBe('working');
+    expect(scene.pass(2 * MINUTE).status).toBe('unknown');
+    expect(scene.tell('dismissed').hear(says('.'), finished).statuses).toEqual([
+      ...['working', 'unknown', 'idle', 'working', 'review'],
+    ]);
+  });
+
+  test('leaves no evidence for each word of a stream', () => {
+    const scene = working();
+    for (let word = 0; word < 200; word++) scene.pass(1000).hear(says('.'));
+    expect(scene.tracker.evidence).toHaveLength(2);
+  });
+});
+
+describe('requests', () => {
+  test('close one by one, and never go silent', () => {
+    const scene = working()
+      .hear(asks('ls'), asks('pwd'), allowed('ls'))
+      .pass(60 * MINUTE);
+    expect(scene.shown).toMatchObject({ status: 'permission', detail: 'Run: pwd', subject: 'pwd' });
+    expect(scene.hear(allowed('pwd')).status).toBe('working');
+  });
+
+  test('a refusal that ends the turn is idle, and one that the agent answers is not', () => {
+    const refusal = [prompted(), asks('ls'), refused('ls'), { type: 'tool', id: 't', state: 'refused' }];
+    expect(statusesOf([...refusal, finished]).at(-1)).toBe('idle');
+    expect(statusesOf([...refusal, says('Then I will not.'), finished]).at(-1)).toBe('review');
+  });
+
+  test("a subagent's outlasts the main thread's end, good or bad", () => {
+    for (const end of [finished, { type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' }]) {
+      expect(working().hear(subagent, asks('ls', 'a1'), end).status).toBe('permission');
+    }
+  });
+});
+
+describe('subagents and background commands', () => {
+  test('a subagent holds the turn, and a command only gives monitoring', () => {
+    const scene = working().hear(subagent, server, finished);
+    expect([scene.status, scene.alerts]).toEqual(['working', []]);
+    scene.hear({ type: 'subagentEnded', id: 'a1' });
+    expect([scene.shown.detail, scene.alerts]).toEqual(['Dev server', ['finished']]);
+    expect(scene.hear({ type: 'backgroundEnded', id: 'b1' }).statuses).toEqual(['working', 'monitoring', 'review']);
+  });
+
+  test('ten minutes without a word release a turn that only subagents hold', () => {
+    const scene = working().hear(subagent, says('Started.'), finished);
+    expect(
+      scene
+        .pass(9 * MINUTE)
+        .hear({ type: 'activity' })
+        .pass(9 * MINUTE).status,
+    ).toBe('working');
+    expect(scene.pass(MINUTE).shown).toMatchObject({ status: 'review', detail: 'Started.' });
+    scene.tell('looked').hear({ type: 'activity' }, { type: 'subagentEnded', id: 'a1' });
+    expect([scene.status, scene.alerts]).toEqual(['idle', ['finished']]);
+  });
+
+  test('they release neither a turn that has not ended, nor one whose subagent asks', () => {
+    expect(
+      working()
+        .hear(subagent)
+        .pass(11 * MINUTE).status,
+    ).toBe('working');
+    const scene = working()
+      .hear(subagent, finished, asks('ls', 'a1'))
+      .pass(11 * MINUTE);
+    expect(scene.hear(allowed('ls')).pass(MINUTE).status).toBe('working');
+  });
+
+  test('all of them go with the provider', () => {
+    const scene = working().hear(subagent, server, asks('ls', 'a1'), finished, { type: 'gone', failure: 'It died.' });
+    expect(scene.shown).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
+    expect(scene.tell('looked').status).toBe('idle');
+  });
+});
+
+describe('a death between turns', () => {
+  const died = { type: 'gone', failure: null, cause: 'It died.' };
+  const ended = { type: 'backgroundEnded', id: 'b1' };
+  const monitoring = () => working().hear(server, finished).tell('looked').pass(MINUTE);
+
+  test('is a failure under a manual flag, and just after the agent has ended its command', () => {
+    const flagged = working().hear(finished).tell('flagSet', { reason: 'CI' }).tell('looked').pass(MINUTE);
+    for (const scene of [flagged.hear(died), monitoring().hear(ended, died)]) {
+      expect([scene.status, scene.shown.detail, scene.alerts]).toEqual(['error', 'It died.', ['finished', 'failed']]);
+    }
+  });
+
+  test('is news just after a failure that the user has seen', () => {
+    const scene = working().hear(server, { type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' }).tell('looked');
+    expect(scene.hear(ended, died).shown).toMatchObject({ status: 'error', detail: 'It died.' });
+  });
+
+  test('is harmless once nothing is watched', () => {
+    expect(monitoring().hear(ended).pass(MINUTE).hear(died).status).toBe('idle');
+  });
+});

@@ -1,0 +1,98 @@
+// The pending questions. Each closes once, for good, and nothing here ever answers one by itself.
+
+import { CodemuxError } from '../../../protocol/errors';
+import {
+  type Answer,
+  type Asker,
+  type Asking,
+  MAX_PENDING,
+  type Outcome,
+  type Question,
+} from '../../../protocol/questions';
+import { branchIn } from '../../system/branch';
+import { Emitter } from '../../system/emitter';
+import { newId } from '../../system/ids';
+import { checkAnswer, checkAsking, legible } from './checks';
+
+/** The longest delay that a timer takes. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export interface Terms {
+  /** Without one, it never expires. */
+  ttlMs?: number;
+  /** It supersedes the pending question that has this topic. */
+  topic?: string;
+  /** Cancels it, as when the one who asked has gone. */
+  signal?: AbortSignal;
+}
+
+interface Pending {
+  question: Question;
+  topic: string | undefined;
+  settle(outcome: Outcome): void;
+}
+
+export class Questions {
+  readonly opened = new Emitter<Question>();
+  readonly closed = new Emitter<{ question: Question; outcome: Outcome }>();
+  private readonly pending = new Map<string, Pending>();
+
+  all(): Question[] {
+    return [...this.pending.values()].map(({ question }) => question);
+  }
+
+  find(id: string): Question | undefined {
+    return this.pending.get(id)?.question;
+  }
+
+  /** Throws for what cannot be shown whole or answered, which the caller then leaves to the agent's own dialog. */
+  open(asking: Asking, asker: Asker, { ttlMs, topic, signal }: Terms = {}): { id: string; outcome: Promise<Outcome> } {
+    const { runs_in, ...rest } = checkAsking(asking);
+    const shown = legible(runs_in === asker.cwd ? rest : { ...rest, runs_in });
+    const id = newId('q');
+    if (signal?.aborted) return { id, outcome: Promise.resolve({ state: 'cancelled' }) };
+    for (const earlier of this.pending.values()) {
+      if (topic !== undefined && earlier.topic === topic) earlier.settle({ state: 'superseded' });
+    }
+    if (this.pending.size >= MAX_PENDING) {
+      throw new CodemuxError('limit', `${MAX_PENDING} questions are pending, which is the limit; answer some first`);
+    }
+
+    const asked_at = Date.now();
+    const lifeMs = ttlMs === undefined ? null : Math.min(ttlMs, LONGEST_MS);
+    const expires_at = lifeMs === null ? null : asked_at + lifeMs;
+    const branch = asker.cwd && branchIn(asker.cwd);
+    const question = { id, ...shown, ...asker, ...(branch && { branch }), asked_at, expires_at };
+    const outcome = new Promise<Outcome>((resolve) => {
+      const cancel = () => settle({ state: 'cancelled' });
+      const timer = lifeMs === null ? undefined : setTimeout(() => settle({ state: 'expired' }), lifeMs);
+      const settle = (outcome: Outcome) => {
+        this.pending.delete(id);
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', cancel);
+        resolve(outcome);
+        this.closed.emit({ question, outcome });
+      };
+      signal?.addEventListener('abort', cancel);
+      this.pending.set(id, { question, topic, settle });
+    });
+    this.opened.emit(question);
+    return { id, outcome };
+  }
+
+  /** False when it is no longer pending. Throws for an answer that does not fit, and the question then stays. */
+  answer(id: string, answer: Answer): boolean {
+    const pending = this.pending.get(id);
+    if (!pending) return false;
+    // A timer stands still while the machine sleeps, and the one who asked may have given up by the clock.
+    const hasExpired = Date.now() >= (pending.question.expires_at ?? Infinity);
+    pending.settle(
+      hasExpired ? { state: 'expired' } : { state: 'answered', answer: checkAnswer(pending.question, answer) },
+    );
+    return !hasExpired;
+  }
+
+  cancel(id: string): void {
+    this.pending.get(id)?.settle({ state: 'cancelled' });
+  }
+}

@@ -1,0 +1,68 @@
+// How a running agent was launched, as far as its processes tell.
+import { adapterFor } from '../../agents/adapters';
+import type { Manifest } from '../../agents/manifests';
+import {
+  ancestorsOf,
+  argvOf,
+  type CommandLine,
+  commandLineOf,
+  cwdOf,
+  descendantsOf,
+  environmentOf,
+  loadArgsAndEnv,
+  loadOpenFiles,
+  refreshProcesses,
+} from '../../system/processes';
+import { isShell, programName } from './foreground';
+import type { TerminalPane } from './terminal-pane';
+
+/** Each null is something that could not be read. */
+export interface AgentLaunch {
+  commandLine: CommandLine | null;
+  cwd: string | null;
+  env: Record<string, string> | null;
+  /** The programs that it runs under, such as a sandbox. */
+  wrappers: string[];
+}
+
+export const UNKNOWN_LAUNCH: AgentLaunch = { commandLine: null, cwd: null, env: null, wrappers: [] };
+
+/** Their servers are detached from the pane, so what lies above them did not start the agent. */
+const MULTIPLEXER = /^(tmux|screen|zellij|dtach|abduco)\b/i;
+
+/** `process` is the pane's occupant, which is the agent or something that runs it. */
+export async function readLaunch(process: number, pane: TerminalPane, manifest: Manifest): Promise<AgentLaunch> {
+  const isAgent = (argv: string[]) => pane.parts.manifests.runBy(argv) === manifest;
+  await refreshProcesses();
+  await loadArgsAndEnv([process]);
+  const inner = isAgent(argvOf(process)) ? undefined : descendantsOf(process).find(({ pid }) => isAgent(argvOf(pid)));
+  const pid = inner?.pid ?? process;
+  const [above] = await Promise.all([ancestorsOf(pid), loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
+  const args = adapterFor(manifest.agent)?.launchArgs?.(pid, environmentOf(pid));
+  if (args) {
+    // Its own variables are the daemon's, and so another pane's. The user started the client.
+    const client = pane.inner.current?.relays.at(-1) ?? pid;
+    const argv = [manifest.command ?? manifest.agent, ...args];
+    return { commandLine: { argv, accuracy: 'exact' }, cwd: cwdOf(pid), env: environmentOf(client), wrappers: [] };
+  }
+  const chain = [{ pid, argv: argvOf(pid) }, ...above];
+  const top = chain.findIndex((one) => one.pid === pane.pid || MULTIPLEXER.test(programName(one.argv)));
+  const parents = chain.slice(1, top + 1 || undefined);
+  // Many agents start as a script that adds options and variables for a child. The user started the script.
+  const firstOther = parents.findIndex(({ argv }) => !isAgent(argv));
+  const others = firstOther === -1 ? [] : parents.splice(firstOther);
+  const launcher = parents.at(-1)?.pid ?? pid;
+  const env = environmentOf(launcher);
+  // A wrapper that has replaced itself with the agent shows only in the command that the pane was started with.
+  const commands = [...others.map(({ argv }) => argv), pane.runner.command ?? []];
+  return {
+    commandLine: commandLineOf(launcher),
+    // It may have moved since its launch, to a worktree or a project that an option named.
+    cwd: cwdOf(pid),
+    env: Object.keys(env).length > 0 ? env : null,
+    wrappers: commands
+      .filter((argv) => argv.length > 0 && !isShell(argv) && !isAgent(argv))
+      .map((argv) => programName(argv).replace(/ .*/s, ''))
+      .filter((name) => name !== 'env' && !MULTIPLEXER.test(name)),
+  };
+}

@@ -1,0 +1,67 @@
+// Tells the reducer when an agent has taken a prompt, so that one whose hooks look right and never run is found out.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BOX_READERS, type Screen } from '../../agents/input-boxes';
+import type { Manifest } from '../../agents/shared/manifest';
+import { Keys } from '../../status/keys';
+import { isBlocked } from '../../status/state';
+import { asksQuestion, lastRow, readScreen } from './screen';
+import type { TerminalPane } from './terminal-pane';
+
+const LEAVES_BOX_WITHIN_MS = 1000;
+const HEARD_WITHIN_MS = 10_000;
+/** An agent shows its interface well before it has loaded all that a first prompt needs. */
+const FIRST_PROMPT_HEARD_WITHIN_MS = 30_000;
+/** A command of the agent's own, a shell command or a note, none of which need start a turn. */
+const NO_PROMPT = /^\W*?[/!#]/;
+
+/** Only an option tells a first prompt from any other argument. */
+function hasFirstPrompt({ prompt_args }: Manifest, argv: string[]): boolean {
+  const option = prompt_args?.[0]?.match(/^--?\w[\w-]*/)?.[0];
+  return !!option && argv.some((word) => word === option || word.startsWith(`${option}=`));
+}
+
+export class PromptWatch {
+  private wasOpen = false;
+
+  constructor(private readonly pane: TerminalPane) {}
+
+  /** Must be called before the keys are sent, while the screen still shows what Enter submits. */
+  typed(data: string): void {
+    const { state, tracker } = this.pane;
+    if (!tracker.manifest || state.turn || state.report || state.suspended || isBlocked(state)) return;
+    // A terminal that cannot be read has ended, and so has its agent.
+    if (Keys.in(data).includes('Enter')) this.followEnter().catch(() => {});
+  }
+
+  /** After any evidence. */
+  follow(): void {
+    const { state, tracker, terminal } = this.pane;
+    const hasJustOpened = state.open && !this.wasOpen;
+    this.wasOpen = state.open;
+    if (!hasJustOpened || state.session || state.hearing.lastWord === 'current' || !tracker.manifest) return;
+    if (!hasFirstPrompt(tracker.manifest, terminal?.foreground?.argv ?? [])) return;
+    const taken = { type: 'promptTaken', heardWithinMs: FIRST_PROMPT_HEARD_WITHIN_MS } as const;
+    tracker.tell(Date.now(), 'it was started with a prompt', taken);
+  }
+
+  private async followEnter(): Promise<void> {
+    const { pane } = this;
+    const { agent, heardAt } = pane.state;
+    const readBox = BOX_READERS.get(agent ?? '');
+    const hadText = pane.typedLine.hasText(pane.terminal?.foreground?.pid);
+    const draftOn = (screen: Screen) => {
+      const box = readBox?.(screen);
+      return box?.kind === 'draft' ? box.text : null;
+    };
+    const before = await readScreen(pane.parts.terminals, pane.terminalId);
+    const text = readBox ? draftOn(before) : hadText && !asksQuestion(lastRow(before)) && lastRow(before);
+    if (!text || NO_PROMPT.test(text)) return;
+
+    await sleep(LEAVES_BOX_WITHIN_MS, null, { ref: false });
+    const isStillSilent = () =>
+      pane.state.agent === agent && pane.state.heardAt === heardAt && pane.state.hearing.lastWord !== 'current';
+    // Enter may only have added a line, or accepted a suggestion.
+    if (!isStillSilent() || draftOn(await readScreen(pane.parts.terminals, pane.terminalId)) !== null) return;
+    if (isStillSilent()) pane.tell('you gave it a prompt', { type: 'promptTaken', heardWithinMs: HEARD_WITHIN_MS });
+  }
+}

@@ -1,0 +1,188 @@
+// Whether a text may be typed into a terminal now. A prompt needs positive, fresh evidence of an empty prompt:
+//
+// - for an agent whose input box Codemux can read, that box on the screen, empty and with the cursor;
+// - for any other, its own word that no turn is under way, with no key, restart or dismissal since.
+//
+// A status is no such evidence, since an agent that is not heard may be at a dialog in any status.
+import { CodemuxError, type ErrorCode } from '../../../protocol/errors';
+import { asTitle } from '../../../protocol/text';
+import { BOX_READERS, type InputBox, type Screen } from '../../agents/input-boxes';
+import { unheardFault } from '../../status/hearing';
+import { isBlocked, needsUser } from '../../status/state';
+import { refreshProcesses } from '../../system/processes';
+import type { Pane } from '../pane';
+import { isAtPrompt } from './foreground';
+import { agentInForeground, childHasKeyboard, whyKeysMissAgent } from './receiver';
+import { asksQuestion, isDrawn, isDrawnAtCursor, lastRow, offersChoices, readScreen, showsPromptMark } from './screen';
+import type { TerminalPane } from './terminal-pane';
+
+/** An agent draws its first screens before it reads its keyboard, and may open a dialog after its first hook. */
+const SETTLES_AFTER_START_MS = 15_000;
+const SETTLES_AFTER_HOOK_MS = 5000;
+
+export interface Obstacle {
+  error: CodemuxError;
+  /** Whether waiting may help: an agent may be `starting`, and a screen or a state file may be `lagging`. */
+  passes: 'never' | 'lagging' | 'starting';
+}
+
+function obstacle(passes: Obstacle['passes'], message: string, code: ErrorCode = 'agent_not_ready'): Obstacle {
+  return { passes, error: new CodemuxError(code, message) };
+}
+
+export function blockedError(pane: Pane): CodemuxError {
+  const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
+  const pending = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
+  const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
+  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); ${remedy}`);
+}
+
+const lookAt = ({ id }: Pane) => `look with codemux read ${id}`;
+const clearLine = ({ id }: Pane) => `send it, or clear it with codemux keys ${id} C-u`;
+
+/** The remedy for an agent that is not heard, which otherwise would not know why its dialog has no status. */
+function hearingNote({ state }: Pane): string {
+  const fault = unheardFault(state);
+  return fault ? `. ${fault.cause} ${fault.remedy}` : '';
+}
+
+/** Brings the pane's state up to date with its terminal and its processes. */
+async function catchUp(pane: TerminalPane): Promise<Obstacle | null> {
+  if (pane.runner.ended) return obstacle('never', `nothing runs in ${pane.id}: ${pane.runner.ended}`);
+  await Promise.all([pane.parts.terminals.sync(pane.terminalId), refreshProcesses()]);
+  await pane.inner.refresh();
+  return null;
+}
+
+/** It has been started by name, and has not yet shown that it reads its keyboard. */
+function isStarting(pane: TerminalPane): boolean {
+  const { state, terminal, runner, parts } = pane;
+  // A command that has only just been started does not yet show its own name.
+  const commands = [terminal?.foreground?.argv, runner.command];
+  if (!pane.busy || !commands.some((argv) => argv && parts.manifests.runBy(argv))) return false;
+  if (state.agent === null) return true;
+  if (state.report || state.open || state.session?.opening) return false;
+  return Date.now() - state.heardAt < (state.session ? SETTLES_AFTER_HOOK_MS : SETTLES_AFTER_START_MS);
+}
+
+const starting = ({ id }: Pane) => obstacle('starting', `${id} is still starting; try again in a moment`);
+
+function obstacleInBox(pane: TerminalPane, box: InputBox | null, pasted: string | null): Obstacle | null {
+  const { id, state } = pane;
+  if (!box) {
+    const message = `a dialog, a menu or an editor is open in ${id}, in place of the input box of ${state.agent}`;
+    return obstacle('lagging', `${message}; ${lookAt(pane)}${hearingNote(pane)}`, 'agent_blocked');
+  }
+  // A prompt that starts with `!` is meant to run as a command.
+  if (box.kind === 'shell' && !pasted?.startsWith('!')) {
+    const message = `${state.agent} is in shell mode in ${id}, and would run the prompt as a command; leave that mode first`;
+    return obstacle('lagging', message);
+  }
+  if (pasted !== null) {
+    return box.kind === 'empty' ? obstacle('lagging', `${state.agent} does not show it; ${lookAt(pane)}`) : null;
+  }
+  if (box.kind !== 'draft') return null;
+  return obstacle('lagging', `${id} holds a draft ("${asTitle(box.text)}"); ${clearLine(pane)}`);
+}
+
+/** Why the agent's own word is no evidence that it takes a prompt now. */
+function doubtAboutWord({ id, state, tracker }: TerminalPane, screen: Screen): string | null {
+  const { agent, turn, report, hearing } = state;
+  if (state.silent) return `${id} has gone silent in mid-turn, and may be at a question`;
+  // A program that does not read now would leave the text to its next question, or to the shell.
+  if (turn && !BOX_READERS.has(agent ?? '')) {
+    return tracker.manifest
+      ? `${agent} is in mid-turn in ${id}, and may not be reading`
+      : `no agent is ready in ${id}: ${agent} is working`;
+  }
+  if (hearing.lastWord === 'outdated') {
+    return `${agent} has said nothing in ${id} since the last Enter, restart or dismissal, and may be at a question`;
+  }
+  if (hearing.overdue || (hearing.lastWord === 'none' && !state.open)) {
+    return `${agent} has not shown that it takes a prompt in ${id}`;
+  }
+  // A build tool says `done` too, and may go on without ever reading.
+  const hasTakenInput = state.lastKey?.toAgent || showsPromptMark(screen);
+  return !tracker.manifest && report?.state !== 'idle' && !hasTakenInput ? `${agent} shows no prompt in ${id}` : null;
+}
+
+/** For an agent with no input box that Codemux can read. */
+function obstacleWithoutBox(pane: TerminalPane, screen: Screen, pasted: string | null): Obstacle | null {
+  const { id, state, terminal, typedLine } = pane;
+  const doubt = doubtAboutWord(pane, screen);
+  if (doubt) return obstacle('lagging', `${doubt}; ${lookAt(pane)}, and type there${hearingNote(pane)}`);
+  const row = lastRow(screen);
+  const isQuestion = state.hearing.lastWord === 'none' ? asksQuestion(row) : offersChoices(row);
+  if (isQuestion && !pasted?.includes(row.slice(-12))) {
+    return obstacle('lagging', `${id} seems to be at a question ("${asTitle(row)}"); ${lookAt(pane)}`, 'agent_blocked');
+  }
+  const hasDraft = pasted === null && typedLine.hasText(terminal?.foreground?.pid) && !showsPromptMark(screen);
+  return hasDraft ? obstacle('never', `${id} holds a draft; ${clearLine(pane)}`) : null;
+}
+
+/** With a text that is `pasted` already, what stands in the way of its Enter. */
+export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null): Promise<Obstacle | null> {
+  const ended = await catchUp(pane);
+  if (ended) return ended;
+  const [missed, inEditor] = await Promise.all([whyKeysMissAgent(pane), childHasKeyboard(pane)]);
+  // The screen is read last, and nothing is awaited after it, so that it is as fresh as it can be.
+  const screen = await readScreen(pane.parts.terminals, pane.terminalId);
+  const { id, state } = pane;
+
+  if (needsUser(state)) return { passes: 'never', error: blockedError(pane) };
+  if (pasted === null && isStarting(pane)) return starting(pane);
+  if (missed) return obstacle('never', missed);
+  if (inEditor || pane.witness.readStateFile() === 'dialog') {
+    return obstacle('lagging', `a menu or an editor is open in ${id}; ${lookAt(pane)}`, 'agent_blocked');
+  }
+  const readBox = BOX_READERS.get(state.agent ?? '');
+  if (!readBox) return obstacleWithoutBox(pane, screen, pasted);
+  const box = readBox(screen);
+  if (box || isDrawn(screen)) return obstacleInBox(pane, box, pasted);
+  // It draws nothing: it is loading, or runs in a mode for screen readers. Its title does not tell which.
+  const mayBeLoading = !state.session?.begun && !state.result && !state.turn && !!agentInForeground(pane);
+  const isQuiet = state.hearing.lastWord !== 'none' && Date.now() - state.heardAt > SETTLES_AFTER_HOOK_MS;
+  if (mayBeLoading && !isQuiet && !state.hearing.overdue) return starting(pane);
+  return state.hearing.lastWord === 'none'
+    ? obstacleInBox(pane, null, pasted)
+    : obstacleWithoutBox(pane, screen, pasted);
+}
+
+/** For keys from another agent. One whose status is unknown may be at a dialog, unless its input box is in view. */
+export async function mayBeAtQuestion(pane: TerminalPane): Promise<boolean> {
+  const { shown, suspended, agent } = pane.state;
+  if (shown.status !== 'unknown' || suspended) return isBlocked(pane.state);
+  return !BOX_READERS.get(agent ?? '')?.(await readScreen(pane.parts.terminals, pane.terminalId));
+}
+
+/** For `send --shell`, which must reach no agent, heard or not, here or at the far end of ssh. */
+export async function obstacleToCommand(pane: TerminalPane, pasted: string | null): Promise<Obstacle | null> {
+  const ended = await catchUp(pane);
+  if (ended) return ended;
+  const reachesAgent = (await whyKeysMissAgent(pane)) === null;
+  const screen = await readScreen(pane.parts.terminals, pane.terminalId);
+  const { id, state, terminal, tracker, typedLine } = pane;
+
+  if (needsUser(state) && pane.busy) return { passes: 'never', error: blockedError(pane) };
+  const agent =
+    reachesAgent && (state.session || tracker.manifest) ? state.agent : pane.busy && agentInForeground(pane);
+  if (agent) return obstacle('never', `${agent} is running in ${id}; leave out --shell to prompt it`, 'refused');
+  if (pane.inner.obstacle) return obstacle('never', `keys may go astray in ${id}: ${pane.inner.obstacle}`, 'refused');
+  const isAtShell = !!terminal && isAtPrompt(terminal);
+  if (pasted !== null) return null;
+  if (!isAtShell && showsOtherInterface(screen)) {
+    return obstacle(
+      'lagging',
+      `${id} shows a program's dialog or input box, and no shell prompt; ${lookAt(pane)}`,
+      'refused',
+    );
+  }
+  const hasDraft = typedLine.hasText(terminal?.foreground?.pid) && isAtShell && !showsPromptMark(screen);
+  return hasDraft ? obstacle('lagging', `${id} holds a half-typed command; ${clearLine(pane)}`, 'refused') : null;
+}
+
+function showsOtherInterface(screen: Screen): boolean {
+  if (!showsPromptMark(screen)) return isDrawnAtCursor(screen) || asksQuestion(lastRow(screen));
+  // An agent's empty box ends in a mark too.
+  return [...BOX_READERS.values()].some((readBox) => readBox(screen)?.kind === 'empty');
+}

@@ -1,0 +1,101 @@
+// What it takes to continue an agent's session: its folder and options, but never its prompt or a secret.
+// Whatever is left out may have been a restriction, so it is named, and the user has to agree to go on without it.
+import path from 'node:path';
+import * as z from 'zod';
+import type { Manifest } from '../../agents/manifests';
+import type { AgentLaunch } from './agent-launch';
+import { type Recipe, sortOptions } from './resume-options';
+import { sortVariables } from './resume-variables';
+
+const omissionSchema = z.union([
+  z.object({ kind: z.enum(['option', 'variable', 'unset', 'wrapper']), name: z.string() }),
+  z.object({ kind: z.enum(['unread_options', 'unread_variables', 'unrecorded']) }),
+]);
+type Omission = z.infer<typeof omissionSchema>;
+
+export const resumableSchema = z.object({
+  agent: z.string(),
+  session: z.string(),
+  title: z.string().optional(),
+  command: z.array(z.string()).min(1),
+  cwd: z.string(),
+  env: z.record(z.string(), z.string()),
+  /** The first release left options out without recording which. */
+  omitted: z.array(omissionSchema).default([{ kind: 'unrecorded' }]),
+  /** The process that all this was read from. */
+  source: z.object({ pid: z.int(), started: z.string() }).optional(),
+});
+export type Resumable = z.infer<typeof resumableSchema>;
+
+function describe(omission: Omission): string {
+  switch (omission.kind) {
+    case 'option':
+      return omission.name;
+    case 'variable':
+      return `the variable ${omission.name}`;
+    case 'unset':
+      return `the removal of the variable ${omission.name}`;
+    case 'wrapper':
+      return `the program ${omission.name} that it ran under`;
+    case 'unread_options':
+      return 'any launch options (they could not be read)';
+    case 'unread_variables':
+      return 'any variables of its own (they could not be read)';
+    case 'unrecorded':
+      return 'any options or variables that an earlier Codemux did not record';
+  }
+}
+
+/** What a resumed session would lack, in words for the user. */
+export const omissionsOf = ({ omitted }: Resumable): string[] => omitted.map(describe);
+
+const named = (kind: 'option' | 'variable' | 'unset' | 'wrapper', names: string[]): Omission[] =>
+  names.map((name) => ({ kind, name }));
+
+function commandOf(
+  { commandLine }: AgentLaunch,
+  name: string,
+  recipe: Recipe,
+): { words: string[]; omitted: Omission[] } {
+  if (!commandLine || commandLine.accuracy === 'overwritten')
+    return { words: [name], omitted: [{ kind: 'unread_options' }] };
+  const { argv, accuracy } = commandLine;
+  // It is the second word where an interpreter runs it.
+  const index = argv.slice(0, 2).findIndex((word) => path.basename(word) === name);
+  const isSplit = accuracy === 'split';
+  const { repeated, omitted } = sortOptions(argv.slice(Math.max(index, 0) + 1), recipe, isSplit);
+  const program = argv[index] ?? name;
+  // A split path that is not absolute may be the end of one with a space in it.
+  return {
+    words: [isSplit && !path.isAbsolute(program) ? name : program, ...repeated],
+    omitted: named('option', omitted),
+  };
+}
+
+/** `pane` has the folder and the variables that a command gets there by default. */
+export function resumableFrom(
+  manifest: Manifest,
+  session: string,
+  launch: AgentLaunch,
+  pane: { cwd: string; env: Record<string, string> },
+): Resumable | null {
+  const { agent, command = agent, resume } = manifest;
+  // The id goes on a command line, where it must not pass for an option.
+  if (!resume || !/^\w[\w.:-]*$/.test(session)) return null;
+  const { words, omitted } = commandOf(launch, command, resume);
+  const variables = launch.env && sortVariables(launch.env, pane.env, resume.env);
+  return {
+    agent,
+    session,
+    command: [...words, ...resume.args.map((word) => word.replace('{session}', session))],
+    cwd: launch.cwd ?? pane.cwd,
+    env: variables?.repeated ?? {},
+    omitted: [
+      ...named('wrapper', [...new Set(launch.wrappers)]),
+      ...omitted,
+      ...(variables
+        ? [...named('variable', variables.changed), ...named('unset', variables.removed)]
+        : [{ kind: 'unread_variables' } as const]),
+    ],
+  };
+}

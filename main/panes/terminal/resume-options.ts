@@ -1,0 +1,77 @@
+// Sorts an agent's launch options into those that Resume repeats, and those that it has to name instead.
+import type { Manifest } from '../../agents/manifests';
+
+export type Recipe = NonNullable<Manifest['resume']>;
+
+/** A prompt may begin with a dash too, but not like this. */
+const OPTION = /^(--?[A-Za-z][\w.-]*)(?:=(.*))?$/s;
+/** One letter with its value attached, as in `-ckey=value`. */
+const SHORT_OPTION = /^-[A-Za-z]/;
+const BOOLEAN = /^(true|false)$/;
+
+/** Inline JSON may hold keys, whereas a path to the same settings does not. The pipe behind `<(…)` will be gone. */
+const canStore = (value: string) => !/^\s*[{[]|^\/(dev|proc\/self)\/fd\/|:\/\/[^/]*@/.test(value);
+
+/** Without its value, which may be a secret. */
+function nameOf(word: string): string | undefined {
+  const name = word.match(OPTION)?.[1];
+  return name && (name.startsWith('--') || name.length <= 4) ? name : word.match(SHORT_OPTION)?.[0];
+}
+
+interface Option {
+  name: string;
+  /** The option with its values, as it was given. */
+  words: string[];
+  /** What of that can be repeated. */
+  repeated: string[];
+}
+
+/** The option that `words` begin with. Undefined for a prompt, a subcommand, or the value of an unknown option. */
+function readOption([word = '', ...rest]: string[], { flags, options, lists }: Recipe): Option | undefined {
+  const [, name = '', attached] = word.match(OPTION) ?? [];
+  const option = (words: string[], repeated: string[]) => ({ name, words, repeated });
+  if (flags.includes(name)) {
+    if (attached !== undefined) return option([word], BOOLEAN.test(attached) ? [word] : []);
+    // Some agents read `--yolo false` as one option, and others as a flag and a prompt.
+    return option([word], rest[0] === 'false' ? [] : [word]);
+  }
+  if (!options.includes(name) && !lists.includes(name)) {
+    const unknown = nameOf(word);
+    return unknown ? { name: unknown, words: [word], repeated: [] } : undefined;
+  }
+  if (attached !== undefined) return option([word], canStore(attached) ? [word] : []);
+  const listEnd = rest.findIndex((value) => value.startsWith('-'));
+  const values = options.includes(name) ? rest.slice(0, 1) : rest.slice(0, listEnd === -1 ? undefined : listEnd);
+  const stored = values.filter(canStore);
+  return option([word, ...values], stored.length > 0 ? [word, ...stored] : []);
+}
+
+/** `isSplit` says that an argument with spaces has become several words. */
+export function sortOptions(
+  args: string[],
+  recipe: Recipe,
+  isSplit: boolean,
+): { repeated: string[]; omitted: string[] } {
+  const words = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const skips = [...recipe.skips, ...recipe.args.map(nameOf)];
+  const repeated: string[] = [];
+  const omitted = new Set<string>();
+  // After free text that was split, a word that looks like an option may be a part of that text.
+  let isCertain = true;
+  for (let index = 0; index < words.length; ) {
+    const option = readOption(words.slice(index), recipe);
+    index += option?.words.length ?? 1;
+    if (isSplit && (!option || isDoubtful(option, words[index]))) isCertain = false;
+    if (!option || skips.includes(option.name)) continue;
+    if (isCertain) repeated.push(...option.repeated);
+    if (!isCertain || option.repeated.length < option.words.length) omitted.add(option.name);
+  }
+  return { repeated, omitted: [...omitted] };
+}
+
+/** Whether a value could be one part of an argument with spaces, or an empty one could have been lost. */
+function isDoubtful({ words }: Option, next: string | undefined): boolean {
+  const [word = '', value] = words;
+  const hasValue = value !== undefined || word.includes('=');
+  return words.length > 2 || !!value?.startsWith('-') || (hasValue && next !== undefined && !next.startsWith('-'));
+}

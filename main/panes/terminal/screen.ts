@@ -1,0 +1,89 @@
+// A terminal's screen as the typing gate needs it, and what can be told from the screen of an unknown program.
+import type { Screen } from '../../agents/input-boxes';
+import { CURSOR, type Terminals } from '../../terminals/types';
+
+const MAX_ROWS = 1000;
+/** The keeper starts each style from a reset, and puts bold and dim first. */
+const DIM_TEXT = /\x1b\[0(?:;1)?;2(?:;[\d;:]*)?m([^\x1b]*)/g;
+/** Two cells wide, and one UTF-16 unit long. */
+const WIDE =
+  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]|(?=[\0-\uffff])\p{Emoji_Presentation}/gu;
+/** Follows a wide character while a row is cut by columns. */
+const FILLER = '\u200b';
+
+const BORDER = /[│├┤]/;
+const DRAWING = /[\u2500-\u259f]|^\s*[›❯] /;
+const ENDS_AS_PROMPT = /[$%#>❯›»➜λ] ?$/;
+const OFFERS_CHOICES = /[[(]y(?:es)?\/no?\b|\(y\)es|^\s*(?:[❯›>●→] *)?\d[.)] |\b(?:enter|esc) to \w/i;
+/** A dialog is no further than this from the cursor. */
+const NEAR_ROWS = 8;
+
+/** Whether column `x` is one of tmux's borders from row `y` on in one direction: it ends at a junction or an edge. */
+function borderEnd(rows: string[], x: number, y: number, step: 1 | -1): number | null {
+  let end = y;
+  while (BORDER.test(rows[end + step]?.[x] ?? '')) end += step;
+  // The status line takes a row at the top or the bottom.
+  const isAtEdge = rows[end + 2 * step] === undefined && !/[╭╮╰╯┌┐└┘]/.test(rows[end + step]?.[x] ?? '');
+  return isAtEdge || /[┬┴┼]/.test(rows[end + step]?.[x] ?? '') ? end : null;
+}
+
+/** Cuts away the splits to the left and right of the cursor's. Those above and below are beyond a rule. */
+function cursorsSplit(screen: Screen): Screen {
+  const { x, y } = screen.cursor;
+  if (!BORDER.test(screen.rows[y] ?? '')) return screen;
+  const inCells = (text = '') => text.replace(WIDE, `$&${FILLER}`);
+  const rows = screen.rows.map((row) => inCells(row));
+  const column = inCells(screen.rows[y]?.slice(0, x)).length;
+  const borders = [...(rows[y] ?? '').matchAll(new RegExp(BORDER, 'g'))]
+    .map(({ index }) => index)
+    .filter((at) => borderEnd(rows, at, y, -1) !== null && borderEnd(rows, at, y, 1) !== null);
+  const left = (borders.findLast((at) => at < column) ?? -1) + 1;
+  const right = borders.find((at) => at >= column);
+  const cut = (row = '', end = right) => row.slice(left, end).replaceAll(FILLER, '');
+  return { ...screen, rows: rows.map((row) => cut(row).trimEnd()), cursor: { x: cut(rows[y], column).length, y } };
+}
+
+/** From the keeper's two excerpts of one screen: with its cursor marked, and with its styles. */
+export function parseScreen(marked: string, styled: string): Screen {
+  const lines = marked.split('\n');
+  const y = lines.findIndex((line) => line.includes(CURSOR));
+  return cursorsSplit({
+    rows: lines.map((line) => line.replace(CURSOR, '').trimEnd()),
+    cursor: { x: lines[y]?.indexOf(CURSOR) ?? 0, y },
+    dim: styled.split('\n').map((line) => [...line.matchAll(DIM_TEXT)].map(([, text]) => text).join('')),
+  });
+}
+
+export async function readScreen(terminals: Terminals, terminalId: string): Promise<Screen> {
+  const style = { screenOnly: true, asRows: true };
+  const [styled, marked] = await Promise.all([
+    terminals.read(terminalId, MAX_ROWS, { ...style, styled: true }),
+    terminals.read(terminalId, MAX_ROWS, { ...style, cursor: true }),
+  ]);
+  return parseScreen(marked.text, styled.text);
+}
+
+/** It has frames or a menu's marker, as an interface has and lines of output do not. */
+export const isDrawn = ({ rows }: Screen): boolean => rows.some((row) => DRAWING.test(row));
+
+/** As `isDrawn`, for the cursor's row, the few above it and all below. */
+export const isDrawnAtCursor = (screen: Screen): boolean =>
+  isDrawn({ ...screen, rows: screen.rows.slice(Math.max(0, screen.cursor.y - NEAR_ROWS)) });
+
+/** The cursor follows a mark such as `$` or `>`. */
+export function showsPromptMark({ rows, cursor }: Screen): boolean {
+  const row = rows[cursor.y] ?? '';
+  // A shell may have a second prompt at the right edge.
+  return ENDS_AS_PROMPT.test(row.slice(0, cursor.x)) && row.slice(cursor.x, cursor.x + 2).trim() === '';
+}
+
+/** The last row that was written up to the cursor. */
+export const lastRow = ({ rows, cursor }: Screen): string =>
+  rows
+    .slice(0, cursor.y + 1)
+    .findLast((row) => row.trim() !== '')
+    ?.trim() ?? '';
+
+/** These two can only stop Codemux from typing. A row that is neither proves nothing. */
+export const offersChoices = (row: string): boolean => OFFERS_CHOICES.test(row);
+export const asksQuestion = (row: string): boolean => offersChoices(row) || row.endsWith('?');

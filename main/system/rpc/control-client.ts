@@ -1,0 +1,66 @@
+// The calling end of the control socket, for the command line and for a second launch of the app.
+import { once } from 'node:events';
+import { createConnection } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from '../../../protocol/client';
+import { CodemuxError, codeOf } from '../../../protocol/errors';
+import { controlSocket } from '../home';
+import { readLines } from '../lines';
+
+/** A frozen app still accepts connections, so only an answer shows that it is there. */
+const ANSWERS_WITHIN_MS = 5000;
+const ABSENT = ['ENOENT', 'ECONNREFUSED', 'ENOTDIR'];
+const FORBIDDEN = ['EPERM', 'EACCES'];
+
+export class SandboxedError extends CodemuxError {
+  constructor() {
+    super('unavailable', "this process may not open Codemux's socket; run the command outside the sandbox");
+  }
+}
+
+export interface RunningApp {
+  client: Client;
+  pid: number;
+  close(): void;
+}
+
+/** Null when no app is running for this home. */
+export async function reachApp(home: string): Promise<RunningApp | null> {
+  const socket = createConnection(controlSocket(home));
+  try {
+    await once(socket, 'connect');
+  } catch (error) {
+    if (ABSENT.includes(String(codeOf(error)))) return null;
+    throw FORBIDDEN.includes(String(codeOf(error))) ? new SandboxedError() : error;
+  }
+  const client = new Client((request) => socket.write(`${JSON.stringify(request)}\n`));
+  const fail = (message: string) => {
+    client.failPending(new CodemuxError('unavailable', message));
+    socket.destroy();
+  };
+  const gone = () => fail('Codemux went away before it answered; start it again');
+  socket.on('error', gone).on('close', gone);
+  readLines(socket, {
+    onLine(line) {
+      const message = JSON.parse(line);
+      // A refusal of the line itself cannot name the request.
+      if (message.id === '') fail(message.error.message);
+      else client.receive(message);
+    },
+  });
+  const timer = setTimeout(
+    () => fail('Codemux is running but does not answer; try again, or end its process'),
+    ANSWERS_WITHIN_MS,
+  );
+  const { pid } = await client.call('app.health', {}).finally(() => clearTimeout(timer));
+  return { client, pid, close: () => socket.destroy() };
+}
+
+/** Keeps trying while an app starts. Null once `hasFailed` says so, or the time is up. */
+export async function awaitApp(home: string, withinMs: number, hasFailed = () => false): Promise<RunningApp | null> {
+  for (const deadline = performance.now() + withinMs; performance.now() < deadline && !hasFailed(); await sleep(50)) {
+    const app = await reachApp(home);
+    if (app) return app;
+  }
+  return null;
+}

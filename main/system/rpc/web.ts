@@ -1,0 +1,44 @@
+// What the servers for browsers share: that of `codemux serve`, and that of paired devices.
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { WebSocket } from 'ws';
+import type { Cipher } from '../../../protocol/device-cipher';
+import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
+import type { Peer, Send } from './connection';
+import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
+
+/** A page carries the rest of its policy, but this part works only as a header. */
+export const PAGE_HEADERS = {
+  'Content-Security-Policy': "frame-ancestors 'none'",
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+};
+
+export const FORBIDDEN_UPGRADE = 'HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n';
+
+export function carry<Made extends Peer>(socket: WebSocket, connect: (send: Send) => Made, cipher?: Cipher): Made {
+  const connection = connect((message) => {
+    if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
+    else socket.send(cipher ? cipher.encrypt(JSON.stringify(message)) : JSON.stringify(message));
+  });
+  socket.on('message', (data: Buffer) => {
+    // A peer that has been told to close can go on sending.
+    if (socket.readyState !== socket.OPEN) return;
+    const text = cipher ? cipher.decrypt(data) : data.toString();
+    if (text === null) socket.terminate();
+    else receiveText(connection, text);
+  });
+  socket.on('error', () => socket.terminate()).on('close', () => connection.close());
+  return connection;
+}
+
+export async function listen(server: Server, port: number, host: string): Promise<void> {
+  // Unreferenced, so that it cannot keep alive an app whose core has failed to start.
+  await once(server.unref().listen(port, host), 'listening').catch((error) => {
+    if (codeOf(error) === 'EADDRNOTAVAIL') {
+      throw new CodemuxError('unavailable', `${host} is not an address of this machine; choose another with --bind`);
+    }
+    const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
+    throw new CodemuxError('unavailable', `cannot listen on port ${port}: ${cause}; choose another with --port`);
+  });
+}
