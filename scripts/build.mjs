@@ -160,6 +160,6 @@ await Promise.all([
   ),
   ...(['desktop', 'headless'].some(wanted) ? LIBRARIES.map(bundleLibrary) : []),
   wanted('drivers') && bundleClaudeSdk(),
-  wanted('renderer') && buildPage('renderer', 'renderer', ['chrome114']),
-  wanted('phone') && buildPage('phone', 'renderer/phone', ['chrome114', 'safari16.4']),
+  wanted('renderer') && buildPage('renderer', 'renderer/app/window', ['chrome114']),
+  wanted('phone') && buildPage('phone', 'renderer/app/phone', ['chrome114', 'safari16.4']),
 ]);

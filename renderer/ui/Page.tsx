@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { activePaneId } from '../core/selectors';
-import { useView } from '../core/view';
+import { activePaneId } from '../features/machine/selectors';
+import { useView } from '../features/machine/view';
 import { IconButton } from './Button';
 import styles from './Page.module.css';
 import { closePage } from './state';

@@ -1,0 +1,58 @@
+import { type FormEvent, useState } from 'react';
+import type { PhoneAgent } from '../../../protocol/remote';
+import { draftKey, sendDraft, useDraft } from '../../ui/drafts';
+import styles from './AgentScreen.module.css';
+import { act } from './connection';
+import shared from './Phone.module.css';
+
+/** However it is encoded, this fits in one request. */
+const MAX_PROMPT_CHARS = 100_000;
+
+export function Composer({
+  paneId,
+  status: { status, unseen, unheard },
+}: {
+  paneId: string;
+  status: PhoneAgent['status'];
+}) {
+  const [draft, setDraft] = useDraft('prompt', paneId);
+  const [sending, setSending] = useState(false);
+
+  async function send(event: FormEvent) {
+    event.preventDefault();
+    setSending(true);
+    await sendDraft(draftKey('prompt', paneId), () => act('pane.send', { target: paneId, text: draft }));
+    setSending(false);
+  }
+
+  return (
+    <form className={styles.composer} onSubmit={send}>
+      <textarea
+        className={shared.field}
+        rows={2}
+        dir="auto"
+        aria-label="Prompt"
+        placeholder="Send a prompt"
+        maxLength={MAX_PROMPT_CHARS}
+        readOnly={sending}
+        value={draft}
+        onChange={({ target }) => setDraft(target.value)}
+      />
+      <div className={styles.actions}>
+        {status === 'working' && (
+          <button type="button" className={shared.button} onClick={() => act('phone.interrupt', { pane_id: paneId })}>
+            Interrupt
+          </button>
+        )}
+        {(unseen || (status === 'unknown' && !unheard)) && (
+          <button type="button" className={shared.button} onClick={() => act('status.seen', { target: paneId })}>
+            Mark as seen
+          </button>
+        )}
+        <button type="submit" className={shared.primary} disabled={sending || !draft.trim()}>
+          Send
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,111 @@
+// The line to the core. It is open only while the page is in sight, and is doubted as soon as it falls silent.
+import { Client } from '../../../protocol/client';
+import { NOT_PAIRED } from '../../../protocol/device';
+import { messageOf } from '../../../protocol/errors';
+import type { EventMessage } from '../../../protocol/messages';
+import type { Method, Params } from '../../../protocol/methods';
+import type { PhoneView } from '../../../protocol/remote';
+import { loadCredentials } from '../../features/device/credentials';
+import { EncryptedSocket } from '../../features/device/encrypted-socket';
+import { BLANK, usePhone } from './state';
+
+const BEAT_MS = 4000;
+/** Opening may take longer than a beat, on a slow network or with long questions to fetch. */
+const OPENS_WITHIN_MS = 15_000;
+const RETRY_MS = 1500;
+const CUT = 'The connection was lost, so this may not have arrived.';
+
+let socket: EncryptedSocket | undefined;
+let timer: number | undefined;
+
+function applied({ agents, questions }: PhoneView, { event, data }: EventMessage): PhoneView {
+  if (event === 'phone.agents') return { agents: data, questions };
+  if (event === 'question') return { agents, questions: [...questions, data] };
+  if (event === 'question.closed') return { agents, questions: questions.filter(({ id }) => id !== data.question_id) };
+  return { agents, questions };
+}
+
+export const core = new Client(
+  (request) => {
+    if (!socket?.isOpen) throw new Error(CUT);
+    socket.send(JSON.stringify(request));
+  },
+  (message) => usePhone.setState(({ view }) => ({ view: view && applied(view, message) })),
+);
+
+/** Calls the core on the user's behalf, and tells them if that fails. */
+export async function act<M extends Method>(method: M, params: Params<M>): Promise<boolean> {
+  usePhone.setState({ failure: null });
+  try {
+    await core.call(method, params);
+    return true;
+  } catch (error) {
+    if (!usePhone.getState().revoked) usePhone.setState({ failure: messageOf(error) });
+    return false;
+  }
+}
+
+function after(ms: number, next: () => void): void {
+  clearTimeout(timer);
+  timer = window.setTimeout(next, ms);
+}
+
+function hangUp(): void {
+  clearTimeout(timer);
+  socket?.close();
+  socket = undefined;
+  usePhone.setState({ view: null });
+  core.failPending(new Error(CUT));
+}
+
+function lose(): void {
+  hangUp();
+  usePhone.setState({ lost: true });
+  after(RETRY_MS, dial);
+}
+
+/** The key is kept and is tried again later, because any program on the port can claim that it was revoked. */
+function showRevoked(): void {
+  hangUp();
+  usePhone.setState({ ...BLANK, revoked: true });
+}
+
+/** A dead line looks like a quiet one until something is asked of it. */
+function beat(): void {
+  after(BEAT_MS, () => {
+    after(BEAT_MS, lose);
+    core.call('phone.ping', {}).then(beat, () => {});
+  });
+}
+
+function attached(view: PhoneView): void {
+  usePhone.setState({ view, lost: false, revoked: false });
+  beat();
+}
+
+function dial(): void {
+  hangUp();
+  const { credentials } = usePhone.getState();
+  if (!credentials || document.hidden) return;
+  after(OPENS_WITHIN_MS, lose);
+  socket = new EncryptedSocket(`${location.origin.replace(/^http/, 'ws')}/socket`, credentials, {
+    onOpen: () => core.call('phone.attach', {}).then(attached, () => {}),
+    onMessage: (text) => core.receive(JSON.parse(text)),
+    onClose: (code) => (code === NOT_PAIRED ? showRevoked() : lose()),
+  });
+}
+
+/** Another tab may have paired again, and so replaced the key. */
+async function reloadCredentials(): Promise<void> {
+  const credentials = await loadCredentials();
+  if (credentials) usePhone.setState({ credentials });
+  else dial();
+}
+
+/** Resolves once it is known whether this device is paired. */
+export function keepConnected(): Promise<void> {
+  document.addEventListener('visibilitychange', () => (document.hidden ? hangUp() : reloadCredentials()));
+  for (const type of ['online', 'offline']) window.addEventListener(type, dial);
+  usePhone.subscribe((now, before) => now.credentials !== before.credentials && dial());
+  return reloadCredentials();
+}

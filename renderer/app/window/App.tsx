@@ -1,0 +1,116 @@
+import { lazy, Suspense } from 'react';
+import { useTitle } from '../../features/alerts/useTitle';
+import { ChangesPage } from '../../features/changes/ChangesPage';
+import { ChatPicker } from '../../features/chat/ChatPicker';
+import { ClosedPage } from '../../features/closed/ClosedPage';
+import { InboxPage } from '../../features/inbox/InboxPage';
+import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
+import { useConnection } from '../../features/machine/connection';
+import { activeWorkspace } from '../../features/machine/selectors';
+import { useView } from '../../features/machine/view';
+import { OverviewPage } from '../../features/overview/OverviewPage';
+import { KeyList } from '../../features/palette/KeyList';
+import { Palette } from '../../features/palette/Palette';
+import { Workspace } from '../../features/panes/Workspace';
+import { Reader } from '../../features/questions/QuestionDialog';
+import { SettingsPage } from '../../features/settings/SettingsPage';
+import { ProjectPicker } from '../../features/sidebar/ProjectPicker';
+import { Sidebar } from '../../features/sidebar/Sidebar';
+import { SnoozePicker } from '../../features/sidebar/SnoozePicker';
+import { CloseDialog } from '../../features/workspaces/CloseDialog';
+import { FirstRun } from '../../features/workspaces/FirstRun';
+import { NewWorkspaceDialog } from '../../features/workspaces/NewWorkspaceDialog';
+import { Boundary } from '../../ui/ErrorBoundary';
+import { useUi } from '../../ui/state';
+import { ToastList } from '../../ui/ToastList';
+import styles from './App.module.css';
+import { Connecting } from './Connecting';
+import { Disconnected } from './Disconnected';
+import { OnHost } from './HostBanner';
+
+const RemotePage = lazy(() => import('../../features/remote/RemotePage'));
+
+export function App() {
+  const connection = useConnection();
+  return (
+    <OnHost>
+      <Title />
+      {/* Without the core every status is stale, so nothing that shows one is drawn. */}
+      <Boundary key={connection}>
+        {connection === 'open' && <Connected />}
+        {connection === 'lost' && <Disconnected />}
+        {connection === 'connecting' && (
+          <main className={styles.main}>
+            <Connecting />
+          </main>
+        )}
+      </Boundary>
+    </OnHost>
+  );
+}
+
+/** On its own, or each change of the tally would draw the whole window again. */
+function Title() {
+  useTitle();
+  return null;
+}
+
+function Connected() {
+  const place = useView(({ layout }) => layout.active_workspace_id);
+  const page = useUi((ui) => ui.page);
+  return (
+    <div className={styles.app}>
+      <Sidebar />
+      <main className={styles.main}>
+        {/* Going elsewhere leaves a fault behind. */}
+        <Boundary key={page ?? place}>
+          <Page />
+        </Boundary>
+      </main>
+      <ToastList />
+      <Dialogs />
+    </div>
+  );
+}
+
+function Page() {
+  const page = useUi((ui) => ui.page);
+  const workspace = useView(activeWorkspace);
+  if (page === 'settings') return <SettingsPage />;
+  if (page === 'overview') return <OverviewPage />;
+  if (page === 'inbox') return <InboxPage />;
+  if (page === 'closed') return <ClosedPage />;
+  if (page === 'integrations') return <IntegrationsPage />;
+  if (page === 'phone')
+    return (
+      <Suspense>
+        <RemotePage />
+      </Suspense>
+    );
+  if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
+  return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;
+}
+
+function Dialogs() {
+  const dialog = useUi((ui) => ui.dialog);
+  switch (dialog?.type) {
+    case 'new-workspace':
+      return <NewWorkspaceDialog />;
+    case 'close':
+      return <CloseDialog question={dialog} />;
+    case 'palette':
+      return <Palette />;
+    case 'projects':
+      return <ProjectPicker />;
+    case 'snooze':
+      return <SnoozePicker workspaceId={dialog.workspace_id} />;
+    case 'chat':
+      return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
+    case 'question':
+      return <Reader question={dialog.question} />;
+    case 'keys':
+      return <KeyList />;
+    default:
+      return null;
+  }
+}

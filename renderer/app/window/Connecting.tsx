@@ -1,0 +1,22 @@
+import { Plug } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { EmptyState } from '../../ui/EmptyState';
+
+/** A usual start is over before this, and a message would only flash. */
+const PATIENCE_MS = 600;
+
+export function Connecting() {
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!slow) return null;
+  return (
+    <EmptyState role="status" icon={<Plug />} title="Connecting to Codemux…">
+      <p>
+        If this lasts, <code>codemux doctor</code> in a terminal says what is wrong.
+      </p>
+    </EmptyState>
+  );
+}

@@ -1,0 +1,14 @@
+import { lazy, Suspense } from 'react';
+import type { WorkspaceView } from '../../../protocol/view';
+import { Page } from '../../ui/Page';
+
+// The diff viewer and its grammars are large, so the window starts without them.
+const Review = lazy(async () => ({ default: (await import('./Review')).Review }));
+
+export function ChangesPage({ workspace }: { workspace: WorkspaceView }) {
+  return (
+    <Suspense fallback={<Page title="Changes">{null}</Page>}>
+      <Review workspace={workspace} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,80 @@
+import { Pencil, Trash2 } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import type { LineComment } from '../../../protocol/changes';
+import { Button, IconButton } from '../../ui/Button';
+import { placeName } from './anchors';
+import styles from './Comment.module.css';
+
+const MAX_COMMENT_CHARS = 100_000;
+
+interface Props {
+  comment: LineComment;
+  /** The lines that it is about are not in this diff. */
+  adrift: boolean;
+  editing: boolean;
+  /** Without a comment, ends the editing. */
+  edit(comment?: LineComment): void;
+  change(text: string): void;
+  remove(): void;
+}
+
+export function Comment({ comment, adrift, editing, edit, change, remove }: Props) {
+  const name = `Comment on ${placeName(comment)}`;
+  return (
+    <article className={styles.comment} aria-label={name} data-editing={editing}>
+      <div className={styles.top}>
+        <span className="truncate">
+          {name}
+          {adrift && ', which this diff no longer has'}
+        </span>
+        {!editing && <IconButton icon={Pencil} label="Edit comment" onClick={() => edit(comment)} />}
+        <IconButton icon={Trash2} label="Delete comment" onClick={remove} />
+      </div>
+      {adrift && <pre className={styles.quote}>{comment.quote.join('\n')}</pre>}
+      {editing ? (
+        <Editor name={name} text={comment.text} change={change} done={() => edit()} />
+      ) : (
+        <p className={styles.text}>{comment.text}</p>
+      )}
+    </article>
+  );
+}
+
+function Editor({ name, text, change, done }: Pick<Props, 'change'> & { name: string; text: string; done(): void }) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    field.current?.focus();
+    field.current?.setSelectionRange(MAX_COMMENT_CHARS, MAX_COMMENT_CHARS);
+    field.current?.closest('article')?.scrollIntoView({ block: 'nearest' });
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const isPlainEnter = event.key === 'Enter' && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+    if (event.key !== 'Escape' && !isPlainEnter) return;
+    // Escape does not go on to close the page.
+    event.stopPropagation();
+    if (event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    done();
+  }
+
+  return (
+    <>
+      <div className={styles.field} data-text={text}>
+        <textarea
+          ref={field}
+          aria-label={name}
+          placeholder="What should the agent change?"
+          maxLength={MAX_COMMENT_CHARS}
+          value={text}
+          onChange={({ target }) => change(target.value)}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <div className={styles.bottom}>
+        <span className="truncate">Shift Enter for a new line</span>
+        <Button onClick={done}>Done</Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { Info } from 'lucide-react';
+import { type RefObject, useEffect, useMemo } from 'react';
+import type { ChangedFile, Changes, Patch } from '../../../protocol/changes';
+import { ChangedLines } from '../../ui/Git';
+import { spelledOut } from '../../ui/text';
+import { useReading } from '../machine/useQuery';
+import styles from './Diff.module.css';
+import { Lines } from './Lines';
+import { notesOn } from './notes';
+import { parsePatch } from './patch';
+import review from './Review.module.css';
+
+interface Props {
+  /** The element that scrolls. It outlasts each file, and so keeps the keyboard. */
+  ref: RefObject<HTMLElement | null>;
+  workspaceId: string;
+  changes: Changes;
+  file: ChangedFile | undefined;
+}
+
+export function FileDiff({ file, ...props }: Props) {
+  const { ref } = props;
+  useEffect(() => {
+    // Changes may appear while the user is busy somewhere else.
+    if (document.activeElement?.contains(ref.current)) ref.current?.focus();
+  }, [ref]);
+
+  return (
+    <div className={styles.file}>
+      <header className={styles.header}>
+        {file && (
+          <>
+            <h2 className="truncate" title={spelledOut(file.path)}>
+              <bdi dir="ltr">{spelledOut(file.path)}</bdi>
+            </h2>
+            <ChangedLines git={file} />
+          </>
+        )}
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and its lines are walked with the keys. */}
+      <section ref={ref} className={styles.scroller} aria-label="Diff" tabIndex={0}>
+        {file ? <Reader file={file} {...props} /> : <p className={review.waiting}>No file matches the filter.</p>}
+      </section>
+    </div>
+  );
+}
+
+function Reader({ changes, ...props }: Props & { file: ChangedFile }) {
+  const { path, previous, change } = props.file;
+  const params = { workspace_id: props.workspaceId, base: changes.base, file: { path, previous, change } };
+  const reading = useReading('changes.patch', params, changes);
+  if (reading?.params.file.path !== path) return <output className={review.waiting}>Reading the file…</output>;
+  if ('value' in reading) return <Contents key={path} patch={reading.value} {...props} />;
+  return (
+    <p className={review.waiting} role="alert">
+      Could not read it: {spelledOut(reading.problem)}. Press R to try again.
+    </p>
+  );
+}
+
+function Contents({ ref, workspaceId, file, patch }: Omit<Props, 'changes'> & { file: ChangedFile; patch: Patch }) {
+  const parsed = useMemo(() => parsePatch(patch.hunks), [patch.hunks]);
+  return (
+    <Lines scroller={ref} workspaceId={workspaceId} path={file.path} patch={parsed}>
+      {notesOn(file, patch, parsed).map((note) => (
+        <p key={note} className={styles.note}>
+          <Info />
+          {note}
+        </p>
+      ))}
+    </Lines>
+  );
+}

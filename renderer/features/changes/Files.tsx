@@ -1,0 +1,95 @@
+// The list of files beside the diff of the chosen one.
+import { Search } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
+import type { ChangedFile, Changes } from '../../../protocol/changes';
+import { plainFile } from '../../../protocol/changes-files';
+import { ChangedLines } from '../../ui/Git';
+import { counted } from '../../ui/text';
+import { useComments } from './comments';
+import { FileDiff } from './FileDiff';
+import { FileList } from './FileList';
+import styles from './Files.module.css';
+import { useKeys } from './useKeys';
+
+/** By workspace, the file to come back to. */
+const lastChosen = new Map<string, string>();
+
+const total = (files: ChangedFile[], column: 'added' | 'removed') => files.reduce((sum, file) => sum + file[column], 0);
+
+export function Files({ workspaceId, changes }: { workspaceId: string; changes: Changes }) {
+  const comments = useComments(workspaceId);
+  const [filter, setFilter] = useState('');
+  const [chosen, setChosen] = useState(lastChosen.get(workspaceId));
+  const filterField = useRef<HTMLInputElement>(null);
+  const diff = useRef<HTMLElement>(null);
+
+  const files = useMemo(() => {
+    // A file that no longer differs stays listed while it has comments, so that none is sent unseen.
+    const others = new Set(comments.map(({ path }) => path));
+    for (const { path } of changes.files) others.delete(path);
+    const words = filter.toLowerCase().split(/\s+/);
+    return [...changes.files, ...[...others].map(plainFile)].filter(({ path }) =>
+      words.every((word) => path.toLowerCase().includes(word)),
+    );
+  }, [changes, comments, filter]);
+  const index = Math.max(
+    0,
+    files.findIndex(({ path }) => path === chosen),
+  );
+  const file = files[index];
+
+  // Also when it was chosen by default, or a new file above it would take its place under the reader.
+  useEffect(() => {
+    if (!file) return;
+    setChosen(file.path);
+    lastChosen.set(workspaceId, file.path);
+  }, [workspaceId, file]);
+
+  const focusDiff = () => diff.current?.focus();
+  const step = (by: number) => setChosen(files[index + by]?.path ?? chosen);
+  useKeys({
+    n: () => step(1),
+    p: () => step(-1),
+    ArrowRight: () => step(1),
+    ArrowLeft: () => step(-1),
+    '/': () => filterField.current?.select(),
+  });
+
+  function onListKey(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing || event.ctrlKey || event.metaKey) return;
+    if (event.key === 'ArrowDown' || event.key === 'ArrowUp') step(event.key === 'ArrowDown' ? 1 : -1);
+    else if (event.key === 'Enter' || event.key === 'Escape') focusDiff();
+    else return;
+    if (event.key === 'Escape') setFilter('');
+    event.preventDefault();
+  }
+
+  return (
+    <div className={styles.files}>
+      <div className={styles.side}>
+        <label className={styles.filter}>
+          <Search />
+          <input
+            ref={filterField}
+            aria-label="Filter files"
+            placeholder="Filter files"
+            spellCheck={false}
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+            onKeyDown={onListKey}
+          />
+          <kbd aria-hidden>/</kbd>
+        </label>
+        {file && <FileList files={files} index={index} comments={comments} choose={setChosen} onKeyDown={onListKey} />}
+        <p className={styles.total}>
+          <span>
+            {counted(changes.files.length, 'file')}
+            {changes.omitted > 0 && `, and ${changes.omitted.toLocaleString('en')} more that are not listed`}
+          </span>
+          <ChangedLines git={{ added: total(changes.files, 'added'), removed: total(changes.files, 'removed') }} />
+        </p>
+      </div>
+      <FileDiff ref={diff} workspaceId={workspaceId} changes={changes} file={file} />
+    </div>
+  );
+}

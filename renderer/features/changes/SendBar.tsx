@@ -1,0 +1,136 @@
+// The foot of the page: its keys, or once there are comments, the way to send them.
+import { useState } from 'react';
+import type { LineComment } from '../../../protocol/changes';
+import { codeOf, messageOf } from '../../../protocol/errors';
+import { MAX_LINE_BYTES } from '../../../protocol/limits';
+import type { PaneView } from '../../../protocol/view';
+import { Button } from '../../ui/Button';
+import { useUi } from '../../ui/state';
+import { counted } from '../../ui/text';
+import { core } from '../machine/connection';
+import { paneName } from '../machine/names';
+import { activePaneId } from '../machine/selectors';
+import { useView } from '../machine/view';
+import { showPane } from '../navigation/navigation';
+import { commentsOf, isWritten, removeComments, useComments } from './comments';
+import { promptOf } from './prompt';
+import styles from './Review.module.css';
+import { MOD, useKeys } from './useKeys';
+
+/** What is left of a request's line for the prompt. */
+const MAX_PROMPT_BYTES = MAX_LINE_BYTES - 1024;
+
+const KEYS = [
+  ['J K', 'line'],
+  ['N P', 'file'],
+  ['C', 'comment'],
+  ['B', 'base'],
+  ['Esc', 'close'],
+];
+
+interface Props {
+  workspaceId: string;
+  panes: PaneView[];
+  root: string;
+}
+
+export function SendBar(props: Props) {
+  const comments = useComments(props.workspaceId).filter(isWritten);
+  return (
+    <footer className={styles.foot}>
+      {comments.length > 0 ? (
+        <Sender comments={comments} {...props} />
+      ) : (
+        KEYS.map(([keys, meaning]) => (
+          <span key={meaning} className={styles.key}>
+            <kbd>{keys}</kbd> {meaning}
+          </span>
+        ))
+      )}
+    </footer>
+  );
+}
+
+function obstacleAt(agent: PaneView | undefined): string | undefined {
+  if (!agent) return 'No agent runs in this workspace. Start one; your comments are kept.';
+  if (agent.status.status !== 'permission') return undefined;
+  return `${paneName(agent)} is waiting for your answer. Give it first; your comments are kept.`;
+}
+
+/** The core's own words are for the command line, and name its flags. */
+function explain(error: unknown, name: string): string {
+  if (codeOf(error) === 'agent_blocked') return `${name} has a question or a menu open. Your comments are kept.`;
+  if (codeOf(error) === 'agent_not_ready') return `${name} is not ready for a prompt. Your comments are kept.`;
+  return `Not sent: ${messageOf(error)}. Your comments are kept.`;
+}
+
+function Sender({ workspaceId, panes, root, comments }: Props & { comments: LineComment[] }) {
+  const agents = panes.filter(({ status, busy }) => status.agent && busy);
+  const [chosenId, choose] = useState(() => activePaneId(useView.getState()));
+  const agent = agents.find(({ id }) => id === chosenId) ?? agents[0];
+  const [sending, setSending] = useState(false);
+  const [failure, setFailure] = useState<{ paneId?: string; text: string }>();
+  const [copied, setCopied] = useState<string>();
+  const obstacle = obstacleAt(agent);
+  const problem = obstacle ?? (failure?.paneId === agent?.id ? failure?.text : undefined);
+  const text = promptOf(comments, root);
+
+  async function send(): Promise<void> {
+    if (!agent || obstacle || sending) return;
+    setSending(true);
+    try {
+      if (new Blob([JSON.stringify(text)]).size > MAX_PROMPT_BYTES)
+        throw new Error('they are over 1 MiB; shorten some');
+      await core.call('pane.send', { target: agent.id, text });
+      // What was edited meanwhile has not been sent.
+      const isAsSent = (now: LineComment) => comments.some(({ id, text }) => id === now.id && text === now.text);
+      removeComments(workspaceId, commentsOf(workspaceId).filter(isAsSent));
+      const isStillHere =
+        useUi.getState().page === 'changes' && useView.getState().layout.active_workspace_id === workspaceId;
+      if (isStillHere) showPane(agent.id);
+    } catch (error) {
+      setFailure({ paneId: agent.id, text: explain(error, paneName(agent)) });
+    }
+    setSending(false);
+  }
+  useKeys({ 'Mod+Enter': send });
+
+  const copy = () =>
+    navigator.clipboard.writeText(text).then(
+      () => setCopied(text),
+      () => setFailure({ paneId: agent?.id, text: 'Could not copy. Allow this page to use the clipboard.' }),
+    );
+
+  return (
+    <>
+      {problem && (
+        <div className={styles.problem}>
+          <p role="alert">{problem}</p>
+          {agent && <Button onClick={() => showPane(agent.id)}>Open</Button>}
+        </div>
+      )}
+      <span className={styles.count}>{counted(comments.length, 'comment')}</span>
+      <Button variant="quiet" onClick={copy}>
+        {copied === text ? 'Copied' : 'Copy'}
+      </Button>
+      {agents.length > 1 && (
+        <select
+          className={styles.agents}
+          aria-label="Agent"
+          value={agent?.id}
+          onChange={({ target }) => choose(target.value)}
+        >
+          {agents.map((pane) => (
+            <option key={pane.id} value={pane.id}>
+              {[paneName(pane), pane.id, pane.title].filter(Boolean).join(' · ')}
+            </option>
+          ))}
+        </select>
+      )}
+      <Button variant="primary" className={styles.send} disabled={!!obstacle} aria-busy={sending} onClick={send}>
+        <span className="truncate">{sending ? 'Sending…' : agent ? `Send to ${paneName(agent)}` : 'Send'}</span>
+        <kbd aria-hidden>{MOD} ↵</kbd>
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+// Where a comment belongs, in a diff that may have changed since it was written.
+import type { ChangeData } from 'react-diff-view';
+import type { LineComment } from '../../../protocol/changes';
+import { shortened } from '../../ui/text';
+import { numberOf } from './patch';
+
+const MAX_QUOTED_LINES = 12;
+const MIN_LINES_ABOVE = 3;
+const MAX_QUOTED_CHARS = 300;
+const SIGNS = { insert: '+', delete: '-', normal: ' ' };
+
+type Place = Omit<LineComment, 'id' | 'path' | 'text'>;
+
+const quoted = ({ type, content }: ChangeData): string => SIGNS[type] + shortened(content, MAX_QUOTED_CHARS);
+/** A line that was added becomes a plain one once it is committed. */
+const plain = (quote: string): string => quote.replace(/^\+/, ' ');
+const isRemoved = (quote = ''): boolean => quote.startsWith('-');
+
+/** Each line that is like the passage's last, with how many of the passage's lines match from there upwards. */
+function likenesses(passage: string[], lines: ChangeData[]) {
+  // Removed lines come and go with the base, so they count only for a passage that ends in one.
+  const counts = (text: string) => isRemoved(passage.at(-1)) || !isRemoved(text);
+  const upwards = passage.filter(counts).map(plain).reverse();
+  const texts = lines
+    .map((line, index) => ({ line, index, text: plain(quoted(line)) }))
+    .filter(({ text }) => counts(text));
+  return texts.flatMap(({ line, index, text }, position) => {
+    if (text !== upwards[0]) return [];
+    const differs = upwards.findIndex((wanted, above) => texts[position - above]?.text !== wanted);
+    return { line, index, isWhole: differs < 0, depth: differs < 0 ? upwards.length : differs };
+  });
+}
+
+const isGap = (upper?: ChangeData, lower?: ChangeData): boolean =>
+  upper?.type === 'normal' && lower?.type === 'normal' && numberOf(lower) > numberOf(upper) + 1;
+
+/** Enough of the lines above `first` to tell the quote from its likenesses, within one hunk. */
+function linesAbove(lines: ChangeData[], first: number, quote: string[]): string[] {
+  const above: string[] = [];
+  const isEnough = () =>
+    above.length >= MIN_LINES_ABOVE &&
+    likenesses([...above, ...quote], lines).filter(({ isWhole }) => isWhole).length === 1;
+  for (const [count, line] of lines
+    .slice(Math.max(0, first - MAX_QUOTED_LINES), first)
+    .reverse()
+    .entries()) {
+    if (isGap(line, lines[first - count]) || isEnough()) break;
+    above.unshift(quoted(line));
+  }
+  return above;
+}
+
+export function placeOf(lines: ChangeData[], { first, last }: { first: number; last: number }): Place {
+  const chosen = lines.slice(first, last + 1);
+  const present = chosen.filter(({ type }) => type !== 'delete');
+  const numbers = (present.length > 0 ? present : chosen).map(numberOf);
+  const quote = chosen.slice(-MAX_QUOTED_LINES).map(quoted);
+  return {
+    side: present.length > 0 ? 'new' : 'old',
+    from: numbers[0] ?? 1,
+    to: numbers.at(-1) ?? 1,
+    quote,
+    above: chosen.length > MAX_QUOTED_LINES ? [] : linesAbove(lines, first, quote),
+    distinct: /\p{L}/u.test(quote.at(-1) ?? '') && likenesses(quote, lines).length === 1,
+  };
+}
+
+/** The index of the line that the comment goes under. No place is better than one beside the wrong code. */
+export function findPlace({ above = [], quote, distinct, to }: Place, lines: ChangeData[]): number | undefined {
+  const distance = ({ line }: { line: ChangeData }) => Math.abs(numberOf(line) - to);
+  const [best, rival] = likenesses([...above, ...quote], lines).sort(
+    (a, b) => b.depth - a.depth || distance(a) - distance(b),
+  );
+  return best?.isWhole || (distinct && best?.depth !== rival?.depth) ? best?.index : undefined;
+}
+
+/** The comment with the numbers that its lines have now that it is at `index`. */
+export function renumbered(comment: LineComment, lines: ChangeData[], index: number): LineComment {
+  const last = lines.findLast(({ type }, each) => each <= index && (type === 'delete') === (comment.side === 'old'));
+  const shift = last ? numberOf(last) - comment.to : 0;
+  return shift === 0 ? comment : { ...comment, from: Math.max(1, comment.from + shift), to: comment.to + shift };
+}
+
+export function placeName({ side, from, to }: Place): string {
+  return `${side === 'old' ? 'removed ' : ''}${from === to ? `line ${from}` : `lines ${from}-${to}`}`;
+}

@@ -1,0 +1,28 @@
+import { useEffect, useEffectEvent } from 'react';
+import { IS_MAC } from '../../ui/platform';
+
+export const MOD = IS_MAC ? '⌘' : 'Ctrl';
+
+function nameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+  const name = key.length === 1 ? key.toLowerCase() : key;
+  return `${altKey ? 'Alt+' : ''}${ctrlKey || metaKey ? 'Mod+' : ''}${name}`;
+}
+
+/** Plain keys, such as `j` or `Mod+Enter`, anywhere on the page but in a control that has its own use for them. */
+export function useKeys(keys: Record<string, (event: KeyboardEvent) => void>): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const name = nameOf(event);
+    const target = event.target as Element;
+    const isOnPage = target === document.body || target.closest('main');
+    const isTaken =
+      name !== 'Mod+Enter' &&
+      target.closest(name === 'Enter' ? 'button, input, textarea, select' : 'input, textarea, select');
+    if (!keys[name] || !isOnPage || isTaken || event.defaultPrevented) return;
+    event.preventDefault();
+    keys[name](event);
+  });
+  useEffect(() => {
+    window.addEventListener('keydown', onKeyDown);
+    return () => window.removeEventListener('keydown', onKeyDown);
+  }, []);
+}

@@ -1,0 +1,81 @@
+import { MessageSquare, TriangleAlert } from 'lucide-react';
+import { type CSSProperties, useEffect, useRef } from 'react';
+import { useStore } from 'zustand';
+import type { PaneView } from '../../../protocol/view';
+import { holdsKeyboard, useUi } from '../../ui/state';
+import { shownPath } from '../machine/names';
+import { useView } from '../machine/view';
+import { PaneBars } from '../panes/PaneBars';
+import { focusActivePane } from '../terminal/registry';
+import { Announcer } from './Announcer';
+import styles from './Chat.module.css';
+import { Composer } from './Composer';
+import { modelOf } from './model';
+import { Progress } from './Progress';
+import { WaitingRequest } from './RequestCard';
+import { Transcript } from './Transcript';
+import { useInput } from './useInput';
+
+export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
+  const chat = modelOf(pane.id);
+  const label = pane.chat?.label ?? 'The agent';
+  const state = useStore(chat.store, ({ state }) => state);
+  const problem = useStore(chat.store, ({ problem }) => problem);
+  const isEmpty = useStore(chat.store, ({ items }) => items.length === 0);
+  const fontSize = useView(({ settings }) => settings.font_size);
+  const home = useView(({ host }) => host.user_home);
+  const findsInNothing = useUi((ui) => isEmpty && ui.finding === pane.id);
+  const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
+
+  const root = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { dragging, handlers } = useInput(chat, label, { root, scroller, field });
+
+  useEffect(() => chat.attach(), [chat]);
+  // With nothing to search, the find bar would wait for the first message, and then take the keyboard.
+  useEffect(() => {
+    if (findsInNothing) useUi.setState({ finding: null });
+  }, [findsInNothing]);
+  useEffect(() => {
+    if (wantsFocus) focusActivePane();
+  }, [wantsFocus]);
+
+  const sizes = { '--text-size': `${fontSize + 1}px`, '--code-size': `${fontSize - 1}px` } as CSSProperties;
+  return (
+    <div ref={root} className={styles.chat} style={sizes} data-chat data-dragging={dragging} {...handlers}>
+      {state && !isEmpty && !problem ? (
+        <Transcript ref={scroller} chat={chat}>
+          <Progress state={state} status={pane.status} />
+        </Transcript>
+      ) : (
+        <div className={styles.empty}>
+          {problem ? (
+            <>
+              <TriangleAlert />
+              <h3>This chat could not be read</h3>
+              <p role="alert">{problem}</p>
+            </>
+          ) : (
+            state && (
+              <>
+                <MessageSquare />
+                <h3>Chat with {label}</h3>
+                <p>
+                  It works in <code>{shownPath(pane.cwd, home)}</code>
+                </p>
+                <p>Enter sends, and Shift Enter starts a new line.</p>
+              </>
+            )
+          )}
+        </div>
+      )}
+      {state && <Announcer chat={chat} />}
+      <div className={styles.dock}>
+        <PaneBars pane={pane} />
+        <WaitingRequest chat={chat} />
+        <Composer ref={field} chat={chat} label={label} state={state} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { MessageSquare, Unplug } from 'lucide-react';
+import type { Direction } from '../../../protocol/layout';
+import { reportFailure } from '../../ui/state';
+import { type Choice, Picker, Row } from '../commands/Picker';
+import { activePaneId } from '../machine/selectors';
+import { useAnswer } from '../machine/useLookup';
+import { useView } from '../machine/view';
+import { newTab, splitPane } from '../navigation/navigation';
+
+/** Asks which agent a new chat is with. It opens in a new tab, or beside the active pane. */
+export function ChatPicker({ workspaceId, split }: { workspaceId: string; split?: Direction }) {
+  const agents = useAnswer('agent.kinds', {})?.filter(({ chat }) => chat);
+
+  function start(kind: string) {
+    const target = activePaneId(useView.getState());
+    return split && target ? splitPane(target, split, kind) : newTab(workspaceId, kind);
+  }
+
+  const choices = (agents ?? [])
+    .toSorted((a, b) => Number(b.installed) - Number(a.installed))
+    .map(
+      ({ kind, label, installed }): Choice => ({
+        id: kind,
+        text: label,
+        row: (
+          <Row
+            icon={installed ? <MessageSquare /> : <Unplug />}
+            label={label}
+            note={installed ? '' : 'Not installed'}
+          />
+        ),
+        run: () =>
+          installed ? start(kind) : reportFailure(`${label} was not found on your PATH. Install it, and try again.`),
+      }),
+    );
+  return (
+    <Picker
+      title="New chat with"
+      groups={[{ heading: 'Agents', choices }]}
+      waiting={agents ? undefined : 'Looking for agents…'}
+    />
+  );
+}

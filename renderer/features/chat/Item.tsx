@@ -1,0 +1,106 @@
+import { ChevronRight, CircleAlert, RotateCw, ShieldQuestionMark } from 'lucide-react';
+import { memo } from 'react';
+import type { ChatItem } from '../../../protocol/chat';
+import { oneLine, spelledOut } from '../../../protocol/text';
+import { Button } from '../../ui/Button';
+import { Markdown } from '../../ui/Markdown';
+import { act } from '../machine/connection';
+import { openReader } from '../questions/actions';
+import styles from './Item.module.css';
+import { Picture } from './Picture';
+import { RequestCard } from './RequestCard';
+import { ToolCard } from './ToolCard';
+
+const GLIMPSE_CHARS = 160;
+
+export interface Fold {
+  /** Undefined until the user or a search has decided. */
+  open: boolean | undefined;
+  setOpen(itemId: string, open: boolean): void;
+}
+
+interface Props extends Fold {
+  paneId: string;
+  item: ChatItem;
+  canRetry: boolean;
+  canTrust: boolean;
+  /** A call that waits for the user's approval. */
+  waiting: boolean;
+}
+
+export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiting, ...fold }: Props) {
+  const retry = canRetry && (
+    <Button onClick={() => act('chat.retry', { pane_id: paneId })}>
+      <RotateCw /> Retry
+    </Button>
+  );
+  const trust = canTrust && (
+    <Button onClick={() => act('chat.trust', { pane_id: paneId }).then((question) => question && openReader(question))}>
+      <ShieldQuestionMark /> Trust…
+    </Button>
+  );
+  switch (item.type) {
+    case 'user':
+      return <Sent paneId={paneId} item={item} {...fold} />;
+    case 'assistant':
+      return (
+        <div data-text>
+          <Markdown text={item.text} />
+        </div>
+      );
+    case 'thinking':
+      return <Thinking id={item.id} text={item.text} {...fold} />;
+    case 'tool':
+      return <ToolCard item={item} waiting={waiting} {...fold} />;
+    case 'request':
+      return <RequestCard item={item} {...fold} />;
+    case 'error':
+    case 'notice':
+      return (
+        <div className={styles[item.type]}>
+          {item.type === 'error' && <CircleAlert role="img" aria-label="Error" />}
+          <p data-text>{spelledOut(item.text)}</p>
+          {trust}
+          {retry}
+        </div>
+      );
+  }
+});
+
+function Sent({ paneId, item, open, setOpen }: Fold & { paneId: string; item: ChatItem & { type: 'user' } }) {
+  return (
+    <div className={styles.sent}>
+      {item.images.length > 0 && (
+        <div className={styles.pictures} data-large={open}>
+          {item.images.map((image, index) => (
+            <button key={image.id} type="button" aria-expanded={!!open} onClick={() => setOpen(item.id, !open)}>
+              <Picture paneId={paneId} image={image} label={`Image ${index + 1}`} />
+            </button>
+          ))}
+        </div>
+      )}
+      {item.text && (
+        <p className={styles.bubble} dir="auto" data-text>
+          {spelledOut(item.text)}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Thinking({ id, text, open = false, setOpen }: Fold & { id: string; text: string }) {
+  const [firstLine = ''] = text.trimStart().split('\n', 1);
+  return (
+    <div className={styles.thinking}>
+      <button type="button" aria-expanded={open} onClick={() => setOpen(id, !open)}>
+        <ChevronRight /> Thinking
+        {!open && <span className="truncate">{oneLine(firstLine.replaceAll('**', ''), GLIMPSE_CHARS)}</span>}
+      </button>
+      {open && (
+        <div data-text>
+          <Markdown text={text} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ChatState } from '../../../protocol/chat';
+import type { PaneStatus } from '../../../protocol/status';
+import { asDetail } from '../../../protocol/text';
+import { Elapsed } from '../../ui/status/Elapsed';
+import styles from './Chat.module.css';
+import { Spinner } from './Spinner';
+
+/** Under the last item, so that a model that is silent for a while does not look stuck. */
+export function Progress({ state: { busy, retrying }, status }: { state: ChatState; status: PaneStatus }) {
+  if (!busy || status.status !== 'working') return null;
+  return (
+    <p className={styles.progress}>
+      <Spinner />
+      <span>
+        {retrying ? `Trying again: ${asDetail(retrying)}` : 'Working'} · <Elapsed since={status.since} />
+      </span>
+    </p>
+  );
+}

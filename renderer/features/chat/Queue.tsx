@@ -1,0 +1,54 @@
+import { CornerDownRight, Pencil, SendHorizontal, X } from 'lucide-react';
+import type { ChatState, Prompt } from '../../../protocol/chat';
+import { asDetail } from '../../../protocol/text';
+import { IconButton } from '../../ui/Button';
+import { counted } from '../../ui/text';
+import { offerUndo } from '../../ui/toasts';
+import { act, useConnection } from '../machine/connection';
+import { focusActivePane } from '../terminal/registry';
+import styles from './ComposerBar.module.css';
+import type { Draft } from './draft';
+
+export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: Draft }) {
+  /** False when it has been sent meanwhile. A connection that is lost may have taken it out first. */
+  async function take(prompt_id: string): Promise<boolean> {
+    const result = await act('chat.unqueue', { pane_id: paneId, prompt_id });
+    focusActivePane();
+    return result !== undefined || useConnection.getState() !== 'open';
+  }
+
+  // It goes back to the composer, since in the queue it could start a turn at once.
+  async function remove(id: string, prompt: Prompt): Promise<void> {
+    if (await take(id)) offerUndo('Removed the follow-up', () => draft.restore(prompt));
+  }
+
+  return (
+    <ul className={styles.shelf} aria-label="Queued follow-ups">
+      {queue.map(({ id, text, images, held }) => (
+        <li key={id} className={styles.line}>
+          <CornerDownRight />
+          <span className="truncate">{asDetail(text)}</span>
+          <span className={styles.note}>
+            {held ? 'Not sent' : 'Queued'}
+            {images.length > 0 && `, with ${counted(images.length, 'image')}`}
+          </span>
+          <span className={styles.actions}>
+            {held && (
+              <IconButton
+                icon={SendHorizontal}
+                label="Send follow-up"
+                onClick={() => act('chat.send_queued', { pane_id: paneId, prompt_id: id })}
+              />
+            )}
+            <IconButton
+              icon={Pencil}
+              label="Edit follow-up"
+              onClick={async () => (await take(id)) && draft.restore({ text, images })}
+            />
+            <IconButton icon={X} label="Remove follow-up" onClick={() => remove(id, { text, images })} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

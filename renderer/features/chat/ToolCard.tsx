@@ -1,0 +1,114 @@
+import { Ban, Check, Pause, Square, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChatItem, FileEdit, ToolCall } from '../../../protocol/chat';
+import { asTitle, shortDuration, spelledOut } from '../../../protocol/text';
+import { ChangedLines } from '../../ui/Git';
+import { Patch } from '../../ui/Patch';
+import { countChanges } from '../../ui/patch-lines';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { counted } from '../../ui/text';
+import styles from './Card.module.css';
+import type { Fold } from './Item';
+import { Spinner } from './Spinner';
+
+type Tool = ChatItem & { type: 'tool' };
+
+const GLIMPSE = { patchLines: 14, outputLines: 5, outputChars: 600 };
+/** A call that was quicker than this shows no time. */
+const NOTABLE_MS = 2000;
+const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
+
+const STATES: Record<ToolCall['state'] | 'waiting', { icon: ReactNode; label: string; spelled?: boolean }> = {
+  waiting: { icon: <Pause />, label: 'Waiting for you', spelled: true },
+  running: { icon: <Spinner />, label: 'Running' },
+  background: { icon: <span className={styles.dot} />, label: 'In the background', spelled: true },
+  done: { icon: <Check />, label: 'Done' },
+  failed: { icon: <X />, label: 'Failed', spelled: true },
+  refused: { icon: <Ban />, label: 'Refused', spelled: true },
+  stopped: { icon: <Square />, label: 'Stopped', spelled: true },
+};
+
+const linesOf = (text: string): string[] => (text ? text.trimEnd().split('\n') : []);
+
+/** As a terminal would leave it: without colours, and with only the last state of a progress line. */
+const readable = (output: string): string =>
+  spelledOut(
+    linesOf(output.replace(ESCAPES, ''))
+      .map((line) => line.trimEnd().split('\r').at(-1))
+      .join('\n'),
+  );
+
+/** What a card shows unasked: the start of an edit, and the end of what is still running or has failed. */
+function glimpseOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, 'edits' | 'output'> {
+  if (edit && state !== 'refused' && state !== 'failed') {
+    return { edits: [{ ...edit, patch: linesOf(edit.patch).slice(0, GLIMPSE.patchLines).join('\n') }], output: '' };
+  }
+  const tail = linesOf(output).slice(-GLIMPSE.outputLines).join('\n').slice(-GLIMPSE.outputChars);
+  return { edits: [], output: state === 'running' || state === 'failed' ? tail : '' };
+}
+
+const lineCount = ({ edits, output }: Pick<Tool, 'edits' | 'output'>): number =>
+  edits.reduce((sum, { patch }) => sum + linesOf(patch).length, linesOf(output).length);
+
+export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; waiting: boolean }) {
+  const state = waiting ? 'waiting' : item.state;
+  const { icon, label, spelled } = STATES[state];
+  const whole = { edits: item.edits, output: readable(item.output) };
+  const shown = open ? whole : open === false || waiting ? { edits: [], output: '' } : glimpseOf(item, whole.output);
+  const hasBody = shown.edits.length > 0 || shown.output !== '';
+  const hidden = hasBody ? lineCount({ ...whole, output: shown.output && whole.output }) - lineCount(shown) : 0;
+  const expanded = hasBody || !!open;
+
+  return (
+    <div className={styles.card} data-state={state}>
+      <button
+        type="button"
+        className={styles.head}
+        aria-expanded={expanded}
+        data-whole={open}
+        // A drag that selects the command is no click.
+        onClick={({ currentTarget }) => isSelecting(currentTarget) || setOpen(item.id, !expanded)}
+      >
+        <span className={styles.mark} role="img" aria-label={label} aria-hidden={spelled}>
+          {icon}
+        </span>
+        <span className={styles.what} data-text>
+          {asTitle(item.verb)} <code>{spelledOut(item.subject)}</code>
+        </span>
+        {item.edits.length > 0 && <ChangedLines git={changesIn(item.edits)} />}
+        {spelled && <span className={styles.state}>{label}</span>}
+        {!waiting && <Duration item={item} />}
+      </button>
+      {shown.edits.map(({ path, patch }, index) => (
+        <div key={`${index}:${path}`} className={styles.body} data-text>
+          {item.edits.length > 1 && <p className={styles.path}>{spelledOut(path)}</p>}
+          <Patch text={patch} path={path} />
+        </div>
+      ))}
+      {shown.output && (
+        <pre className={styles.output} data-text>
+          {shown.output}
+        </pre>
+      )}
+      {hidden > 0 && (
+        <button type="button" className={styles.more} onClick={() => setOpen(item.id, true)}>
+          Show {counted(hidden, 'more line')}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function isSelecting(element: Element): boolean {
+  const selection = getSelection();
+  return !!selection?.toString() && element.contains(selection.anchorNode);
+}
+
+const changesIn = (edits: FileEdit[]) => countChanges(edits.map(({ patch }) => patch).join('\n'));
+
+function Duration({ item: { at, ended_at, state } }: { item: Tool }) {
+  const goesOn = state === 'running' || state === 'background';
+  const took = state === 'refused' ? 0 : (ended_at ?? at) - at;
+  if (!goesOn && took < NOTABLE_MS) return null;
+  return <span className={styles.time}>{goesOn ? <Elapsed since={at} /> : shortDuration(took)}</span>;
+}

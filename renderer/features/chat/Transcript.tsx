@@ -1,0 +1,157 @@
+// A chat's items. Only those near the screen are drawn.
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown } from 'lucide-react';
+import {
+  type ReactNode,
+  type RefObject,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
+import { useStore } from 'zustand';
+import type { ChatItem } from '../../../protocol/chat';
+import { Button } from '../../ui/Button';
+import { useUi } from '../../ui/state';
+import { including } from '../../ui/virtual-range';
+import { Find, type Found } from './Find';
+import { Item } from './Item';
+import type { ChatModel } from './model';
+import styles from './Transcript.module.css';
+import { afterLayout, useFollowing } from './useFollowing';
+import { useHighlights } from './useHighlights';
+import { useKeptRows } from './useKeptRows';
+
+const USUAL_ROW_HEIGHT = 56;
+/** A match nearer than this to an edge is brought to the middle. The find bar covers the top. */
+const EDGE = 56;
+
+/** Providers announce a call before they ask whether it may run. */
+function isAskedAbout(call: ChatItem, next: ChatItem | undefined): boolean {
+  if (call.type !== 'tool' || call.state !== 'running' || next?.type !== 'request' || !next.question_id) return false;
+  return [next.asking.text, next.asking.body?.text].some((text) => text?.includes(call.subject));
+}
+
+interface Props {
+  /** The element that scrolls. */
+  ref: RefObject<HTMLElement | null>;
+  chat: ChatModel;
+  /** Below the last item. */
+  children: ReactNode;
+}
+
+export function Transcript({ ref: scroller, chat, children }: Props) {
+  const { items, opened, state } = useStore(chat.store);
+  const finding = useUi((ui) => ui.finding === chat.paneId);
+  const [found, setFound] = useState<Found | null>(null);
+  const [place] = useState(chat.place);
+  const list = useRef<HTMLDivElement>(null);
+  const kept = useKeptRows(list);
+  const rows = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => USUAL_ROW_HEIGHT,
+    overscan: 6,
+    paddingStart: 20,
+    initialOffset: place?.offset ?? items.length * USUAL_ROW_HEIGHT,
+    initialMeasurementsCache: place?.sizes,
+    rangeExtractor: including(...kept, found?.index ?? -1),
+  });
+  const follower = useFollowing(scroller, !place);
+  rows.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => !follower.following && end <= (rows.scrollOffset ?? 0);
+
+  useLayoutEffect(
+    () => () => {
+      chat.place = follower.following ? null : { offset: rows.scrollOffset ?? 0, sizes: rows.takeSnapshot() };
+    },
+    [chat, follower, rows],
+  );
+
+  // Whoever sends a message wants to see what comes of it.
+  useEffect(() => chat.draft.onSubmit(follower.follow), [chat, follower]);
+
+  const setOpen = useCallback(
+    (id: string, open: boolean) => {
+      follower.hold();
+      chat.setOpen(id, open);
+    },
+    [chat, follower],
+  );
+
+  const currentMatch = useHighlights(list, found);
+  const bringIntoView = useEffectEvent(() => {
+    const target = currentMatch() ?? list.current?.querySelector(`[data-index="${found?.index}"]`);
+    const [box, view] = [target?.getBoundingClientRect(), scroller.current?.getBoundingClientRect()];
+    if (!box || !view || (box.top > view.top + EDGE && box.top < view.bottom - EDGE)) return;
+    scroller.current?.scrollBy(0, box.top - view.top - view.height / 2);
+  });
+  useEffect(() => {
+    if (!found) return;
+    follower.hold();
+    bringIntoView();
+    // Again, once the rows around it have their true heights.
+    afterLayout(bringIntoView);
+  }, [found, follower]);
+
+  // What a search ended on stays open.
+  const keepOpen = useEffectEvent(() => {
+    const item = found && items[found.index];
+    if (item) chat.setOpen(item.id, true);
+    setFound(null);
+  });
+  useEffect(() => {
+    if (!finding) keepOpen();
+  }, [finding]);
+
+  // Never above the prompt that it would send again.
+  const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
+  return (
+    <div className={styles.view}>
+      <section
+        ref={scroller}
+        className={styles.scroller}
+        aria-label={`Transcript of ${chat.paneId}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
+        tabIndex={0}
+        onScroll={follower.sync}
+      >
+        <div ref={list} className={styles.list} style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => {
+            const item = items[index];
+            return (
+              item && (
+                <div
+                  key={item.id}
+                  ref={rows.measureElement}
+                  className={styles.row}
+                  style={{ top: start }}
+                  data-index={index}
+                  data-item={item.type}
+                >
+                  <Item
+                    paneId={chat.paneId}
+                    item={item}
+                    open={index === found?.index || opened[item.id]}
+                    setOpen={setOpen}
+                    canTrust={!!state?.can_trust && item.type === 'notice' && !!item.offers_trust}
+                    canRetry={index === retryAt}
+                    waiting={isAskedAbout(item, items[index + 1])}
+                  />
+                </div>
+              )
+            );
+          })}
+        </div>
+        <div className={styles.end}>{children}</div>
+      </section>
+      {!follower.following && (
+        <Button className={styles.jump} onClick={follower.follow}>
+          <ArrowDown /> Jump to latest
+        </Button>
+      )}
+      {finding && <Find paneId={chat.paneId} items={items} current={found} onFound={setFound} />}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+// What is in a composer. The core keeps a copy, which outlasts the window.
+import { createStore } from 'zustand';
+import type { Prompt } from '../../../protocol/chat';
+import { messageOf } from '../../../protocol/errors';
+import { MAX_IMAGES, MAX_SEND_BYTES } from '../../../protocol/limits';
+import { core } from '../machine/connection';
+import type { PendingEdits } from '../machine/pending-edits';
+import { upload } from './images';
+
+const EMPTY: Prompt = { text: '', images: [] };
+const TOO_MANY_IMAGES = `A message takes at most ${MAX_IMAGES} images.`;
+
+const isEmpty = ({ text, images }: Prompt): boolean => !text.trim() && images.length === 0;
+
+const joined = (first: Prompt, second: Prompt): Prompt => ({
+  text: [first.text, second.text].filter(Boolean).join('\n\n'),
+  images: [...first.images, ...second.images],
+});
+
+/** The core would refuse these too, but not in words for the user. */
+function faultOf({ text, images }: Prompt): string | null {
+  if (images.length > MAX_IMAGES) return TOO_MANY_IMAGES;
+  const isTooLong = text.length > MAX_SEND_BYTES;
+  return isTooLong ? 'This is too long to send or keep. Put it in a file, and name the file.' : null;
+}
+
+export class Draft {
+  readonly store = createStore(() => ({ prompt: EMPTY, uploading: 0, sent: 0, problem: null as string | null }));
+  /** Prompts that have left the composer and are not yet confirmed. Until then they stay in the core's copy. */
+  private submitting: Prompt[] = [];
+  private uploads = Promise.resolve();
+
+  constructor(
+    private readonly paneId: string,
+    private readonly pending: PendingEdits<Prompt>,
+  ) {}
+
+  private get prompt(): Prompt {
+    return this.store.getState().prompt;
+  }
+
+  private get kept(): Prompt {
+    return [...this.submitting, this.prompt].reduce(joined);
+  }
+
+  /** Shows the core's draft, unless this window has an edit that the core has not. */
+  adopt(stored: Prompt): void {
+    const isUnsaved = this.submitting.length > 0 || faultOf(this.prompt);
+    if (!isUnsaved) this.store.setState({ prompt: this.pending.get(this.paneId) ?? stored });
+  }
+
+  change(change: Partial<Prompt>): void {
+    const prompt = { ...this.prompt, ...change };
+    this.saving(() => this.store.setState({ prompt, problem: faultOf(prompt) }));
+  }
+
+  private saving(edit: () => void): void {
+    const before = this.kept.text;
+    edit();
+    if (!faultOf(this.kept)) this.pending.record(this.paneId, before, this.kept);
+  }
+
+  refuse(problem: string | null): void {
+    this.store.setState({ problem });
+  }
+
+  /** Puts a prompt back, above whatever has been typed since. */
+  restore(prompt: Prompt): void {
+    this.change(joined(prompt, this.prompt));
+  }
+
+  addImages(files: File[]): void {
+    this.store.setState(({ uploading }) => ({ uploading: uploading + files.length, problem: null }));
+    this.uploads = this.uploads.then(async () => {
+      const refusals = new Set<string>();
+      for (const file of files) {
+        await this.addImage(file).catch((error) => refusals.add(messageOf(error)));
+        this.store.setState(({ uploading }) => ({ uploading: uploading - 1 }));
+      }
+      if (refusals.size > 0) this.refuse([...refusals].join(' '));
+    });
+  }
+
+  private async addImage(file: File): Promise<void> {
+    if (this.prompt.images.length >= MAX_IMAGES) throw new Error(TOO_MANY_IMAGES);
+    const image = await upload(this.paneId, file);
+    this.change({ images: [...this.prompt.images, image] });
+  }
+
+  onSubmit(listener: () => void): () => void {
+    return this.store.subscribe(({ sent }, before) => sent !== before.sent && listener());
+  }
+
+  async submit(): Promise<void> {
+    if (this.store.getState().uploading > 0) {
+      await this.uploads;
+      // Not without an image that was meant to go with it.
+      if (this.store.getState().problem) return;
+    }
+    const { prompt } = this;
+    if (isEmpty(prompt) || faultOf(prompt)) return;
+    this.submitting.push(prompt);
+    this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
+    const failure = await core.call('chat.submit', { pane_id: this.paneId, ...prompt }).then(() => null, messageOf);
+    this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
+    if (failure !== null) {
+      this.restore(prompt);
+      this.refuse(`Not sent. ${failure}`);
+    }
+    this.pending.flush();
+  }
+}

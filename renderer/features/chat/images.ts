@@ -1,0 +1,49 @@
+// Images, to the core and back. They are drawn on canvases, so the page may load none at all.
+
+import type { ChatImage } from '../../../protocol/chat';
+import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';
+import { asTitle } from '../../../protocol/text';
+import { fileSize } from '../../ui/text';
+import { core } from '../machine/connection';
+
+const base64Of = (file: Blob): Promise<string> =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+
+/** Rejects with a sentence for the user. */
+export async function upload(pane_id: string, file: File): Promise<ChatImage> {
+  const name = asTitle(file.name) || 'That file';
+  const type = IMAGE_TYPES.find((known) => known === file.type);
+  if (!type) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
+  if (file.size > MAX_IMAGE_BYTES) {
+    throw new Error(`${name} is ${fileSize(file.size)}, and the limit is ${fileSize(MAX_IMAGE_BYTES)}.`);
+  }
+  const bitmap = await createImageBitmap(file).catch(() => null);
+  if (!bitmap) throw new Error(`${name} cannot be read as an image.`);
+  bitmap.close();
+
+  const data = await base64Of(file);
+  let image: ChatImage | undefined;
+  for (let start = 0; !image || start < data.length; start += IMAGE_PART_CHARS) {
+    const part = data.slice(start, start + IMAGE_PART_CHARS);
+    image = await core.call('chat.upload', { pane_id, type, image_id: image?.id, data: part });
+  }
+  return image;
+}
+
+export async function download(pane_id: string, { id, type }: ChatImage): Promise<ImageBitmap> {
+  const { data } = await core.call('chat.image', { pane_id, image_id: id });
+  const text = atob(data);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return createImageBitmap(new Blob([bytes], { type }));
+}
+
+export async function imagesOnClipboard(): Promise<File[]> {
+  const items = (await navigator.clipboard.read()).filter(({ types }) => types.includes('image/png'));
+  const blobs = await Promise.all(items.map((item) => item.getType('image/png')));
+  return blobs.map((blob) => new File([blob], 'The pasted image', { type: blob.type }));
+}

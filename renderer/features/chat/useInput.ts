@@ -1,0 +1,143 @@
+// Keys, the clipboard and dropped files, anywhere in a chat: as in a terminal, they need no aim.
+import {
+  type ClipboardEvent,
+  type DragEvent,
+  type KeyboardEvent,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useState,
+} from 'react';
+import { IMAGE_TYPES } from '../../../protocol/limits';
+import { shellQuote } from '../../../protocol/text';
+import { focusedTextField } from '../commands/editing';
+import { act, localBridge } from '../machine/connection';
+import { activeChat, type ChatHandle, chatsOnScreen } from '../navigation/visible-panes';
+import { focusActivePane } from '../terminal/registry';
+import { imagesOnClipboard } from './images';
+import type { ChatModel } from './model';
+import { transcriptOf } from './text';
+
+const CELL = { width: 8, height: 18 };
+const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
+
+interface Parts {
+  root: RefObject<HTMLElement | null>;
+  scroller: RefObject<HTMLElement | null>;
+  field: RefObject<HTMLTextAreaElement | null>;
+}
+
+export function useInput(chat: ChatModel, label: string, { root, scroller, field }: Parts) {
+  const [dragging, setDragging] = useState(false);
+  const isInOtherField = () => ![undefined, field.current].includes(focusedTextField() as HTMLTextAreaElement);
+
+  function insert(text: string): void {
+    field.current?.focus();
+    // Unlike setting the value, this keeps the field's undo history and tells React.
+    document.execCommand('insertText', false, text);
+  }
+
+  /** Images are attached. Other files become their paths, where the window can know them. */
+  function take(files: File[]): void {
+    const pathOf = (file: File) =>
+      IMAGE_TYPES.some((type) => type === file.type) ? '' : (localBridge()?.pathOf(file) ?? '');
+    const paths = files.map(pathOf).filter(Boolean);
+    const images = files.filter((file) => !pathOf(file));
+    field.current?.focus();
+    if (paths.length > 0) insert(`${paths.map(shellQuote).join(' ')} `);
+    if (images.length === 0) return;
+    const { options } = chat.store.getState().state ?? {};
+    // A provider that has offered nothing yet may well take them.
+    const refuses = options && !options.takes_images && options.models.length + options.modes.length > 0;
+    if (refuses) chat.draft.refuse(`${label} does not take images.`);
+    else chat.draft.addImages(images);
+  }
+
+  function selectedTranscript(): string | undefined {
+    const selection = getSelection();
+    const isAll = selection?.anchorNode === scroller.current && selection?.focusNode === scroller.current;
+    return isAll && !selection.isCollapsed ? transcriptOf(chat.store.getState().items) : undefined;
+  }
+
+  const handle = useEffectEvent(
+    (): ChatHandle => ({
+      focus() {
+        const selection = getSelection();
+        // The composer would take the selection away, just as the menu's Copy wants it.
+        const isReading = selection?.toString() && scroller.current?.contains(selection.anchorNode);
+        (isReading ? scroller : field).current?.focus();
+      },
+      selectedTranscript,
+      selectAll() {
+        if (!scroller.current) return;
+        scroller.current.focus();
+        getSelection()?.selectAllChildren(scroller.current);
+      },
+      async paste() {
+        const text = await navigator.clipboard.readText();
+        if (text) insert(text);
+        else take(await imagesOnClipboard());
+      },
+      size: () => ({
+        cols: Math.floor((root.current?.clientWidth ?? 0) / CELL.width),
+        rows: Math.floor((root.current?.clientHeight ?? 0) / CELL.height),
+      }),
+    }),
+  );
+  useEffect(() => {
+    chatsOnScreen.set(chat.paneId, handle());
+    // A button that removes itself, such as Interrupt or Retry, leaves the keyboard nowhere.
+    const takeStrayKey = ({ target }: Event) => target === document.body && activeChat() && focusActivePane();
+    document.addEventListener('keydown', takeStrayKey);
+    return () => {
+      chatsOnScreen.delete(chat.paneId);
+      document.removeEventListener('keydown', takeStrayKey);
+    };
+  }, [chat]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, target, ctrlKey, metaKey, altKey } = event;
+    // A menu is elsewhere in the page, but its keys pass here too.
+    const isOwn = root.current?.contains(target as Node) && !(target as Element).closest('[role="search"]');
+    if (!isOwn || isInOtherField() || event.defaultPrevented || event.nativeEvent.isComposing) return;
+    const { state } = chat.store.getState();
+    if (key === 'Escape' && (state?.busy || state?.subagents.length)) act('chat.interrupt', { pane_id: chat.paneId });
+    if (ctrlKey || metaKey || altKey) return;
+    if (PAGES[key] && target === field.current) {
+      event.preventDefault();
+      scroller.current?.scrollBy(0, PAGES[key] * scroller.current.clientHeight);
+    }
+    if (/^\S$/u.test(key)) field.current?.focus();
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    if (isInOtherField()) return;
+    const text = event.clipboardData.getData('text/plain');
+    const files = [...event.clipboardData.files];
+    // A spreadsheet offers a picture of its cells beside their text. A file manager offers names beside the files.
+    const isText = text && !files.some((file) => localBridge()?.pathOf(file));
+    if (isText && event.target === field.current) return;
+    event.preventDefault();
+    if (isText) insert(text);
+    else if (files.length > 0) take(files);
+    // The window's own key pastes as plain text, which leaves images out.
+    else imagesOnClipboard().then(take, () => {});
+  }
+
+  function onCopy(event: ClipboardEvent): void {
+    const text = selectedTranscript();
+    if (!text) return;
+    event.preventDefault();
+    event.clipboardData.setData('text/plain', text);
+  }
+
+  function onDrop({ dataTransfer }: DragEvent): void {
+    setDragging(false);
+    if (dataTransfer.files.length > 0) take([...dataTransfer.files]);
+    else insert(dataTransfer.getData('text/plain'));
+  }
+
+  const onDragOver = ({ dataTransfer }: DragEvent) => setDragging(dataTransfer.types.includes('Files'));
+  const onDragLeave = () => setDragging(false);
+  return { dragging, handlers: { onKeyDown, onPaste, onCopy, onDrop, onDragOver, onDragLeave } };
+}

@@ -1,0 +1,16 @@
+import { History } from 'lucide-react';
+import { Button } from '../../ui/Button';
+import { togglePage } from '../../ui/state';
+import { useView } from '../machine/view';
+import styles from './Closed.module.css';
+
+/** The sidebar's way to the Closed list, shown only while that has items. */
+export function ClosedLink() {
+  const count = useView((view) => view.closed_count);
+  if (count === 0) return null;
+  return (
+    <Button variant="quiet" className={styles.link} onClick={() => togglePage('closed')}>
+      <History /> Closed · {count}
+    </Button>
+  );
+}

@@ -1,0 +1,29 @@
+import { useState } from 'react';
+import { Button } from '../../ui/Button';
+
+interface Props {
+  label: string;
+  confirmation: string;
+  onDelete(): void;
+}
+
+/** Deleting cannot be undone, so it asks. Cancel takes the first button's place, where a double click lands. */
+export function DeleteButton({ label, confirmation, onDelete }: Props) {
+  const [asking, setAsking] = useState(false);
+  function confirm() {
+    setAsking(false);
+    onDelete();
+  }
+  return (
+    <>
+      {asking && (
+        <Button variant="danger" onClick={({ detail: clicks }) => clicks < 2 && confirm()}>
+          {confirmation}
+        </Button>
+      )}
+      <Button variant="quiet" onClick={() => setAsking(!asking)}>
+        {asking ? 'Cancel' : label}
+      </Button>
+    </>
+  );
+}

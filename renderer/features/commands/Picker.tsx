@@ -1,0 +1,139 @@
+// A list to choose from by typing: the palette, and the small choices that look like it.
+import { Command, defaultFilter } from 'cmdk';
+import { Search } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useRef, useState } from 'react';
+import { closeDialog } from '../../ui/state';
+import { focusActivePane } from '../terminal/registry';
+import styles from './Picker.module.css';
+
+export interface Choice {
+  id: string;
+  /** What typing is matched against. */
+  text: string;
+  row: ReactNode;
+  run(): void;
+}
+
+interface Group {
+  heading: string;
+  choices: Choice[];
+  /** No more than this are listed. Typing finds the rest. */
+  limit?: number;
+}
+
+/** Below this, the letters are scattered all over the text. */
+const MIN_SCORE = 0.1;
+/** Matching takes time by the square of a text's length. */
+const MATCHED_CHARS = 200;
+
+/** The words may come in any order, but a text that begins with them, whole, beats every other. */
+function scoreOf({ text }: Choice, words: string[]): number {
+  if (words.length > 0 && `${text} `.toLowerCase().startsWith(`${words.join(' ')} `)) return 2;
+  return Math.min(1, ...words.map((word) => defaultFilter(text.slice(0, MATCHED_CHARS), word)));
+}
+
+/** Best first, both within groups and among them. With nothing typed, the given order stands. */
+function matching(groups: Group[], query: string) {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  return groups
+    .map(({ heading, choices, limit = Infinity }) => {
+      const scored = choices.map((choice) => ({ ...choice, score: scoreOf(choice, words) }));
+      const found = scored.filter(({ score }) => score >= MIN_SCORE).sort((a, b) => b.score - a.score);
+      return {
+        heading,
+        cut: found.length > limit ? ` · ${limit} of ${found.length}` : '',
+        choices: found.slice(0, limit),
+      };
+    })
+    .filter(({ choices }) => choices.length > 0)
+    .sort((a, b) => (b.choices[0]?.score ?? 0) - (a.choices[0]?.score ?? 0));
+}
+
+/** Not a button that was clicked: after that, typing belongs to the terminal again. */
+function keyboardHolder(): HTMLElement | null {
+  const holder = document.activeElement;
+  return holder instanceof HTMLElement && !holder.matches('body, button:not(:focus-visible, [data-opens])')
+    ? holder
+    : null;
+}
+
+/** `waiting` is shown while the choices are not yet known. */
+export function Picker({ title, groups, waiting }: { title: string; groups: Group[]; waiting?: string }) {
+  const [query, setQuery] = useState('');
+  const [opener] = useState(keyboardHolder);
+  const chosen = useRef<Choice>(null);
+  const found = matching(groups, query);
+
+  // A command acts on whatever has the focus, so it waits until that is back where it was.
+  function runChosen(event: Event) {
+    event.preventDefault();
+    if (opener?.isConnected) opener.focus();
+    else focusActivePane();
+    chosen.current?.run();
+  }
+
+  function choose(choice: Choice) {
+    chosen.current = choice;
+    closeDialog();
+  }
+
+  return (
+    <Dialog.Root open onOpenChange={closeDialog}>
+      <Dialog.Portal>
+        <Dialog.Overlay className={styles.scrim}>
+          <Dialog.Content className={styles.picker} aria-describedby={undefined} onCloseAutoFocus={runChosen}>
+            <Dialog.Title hidden>{title}</Dialog.Title>
+            <Command label={title} shouldFilter={false} loop>
+              <div className={styles.search}>
+                <Search />
+                <Command.Input placeholder={`${title}…`} maxLength={100} value={query} onValueChange={setQuery} />
+              </div>
+              <Command.List className={styles.list} label={title} hidden={found.length === 0}>
+                {found.map(({ heading, cut, choices }) => (
+                  <Command.Group key={heading} value={heading} heading={heading + cut}>
+                    {choices.map((choice) => (
+                      <Command.Item
+                        key={choice.id}
+                        className={styles.row}
+                        value={choice.id}
+                        onSelect={() => choose(choice)}
+                      >
+                        {choice.row}
+                      </Command.Item>
+                    ))}
+                  </Command.Group>
+                ))}
+              </Command.List>
+              {found.length === 0 && (
+                <p className={styles.none} role="status">
+                  {waiting ?? 'Nothing matches. Try fewer letters.'}
+                </p>
+              )}
+            </Command>
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+interface RowProps {
+  icon?: ReactNode;
+  label: string;
+  /** Quieter words after the label. */
+  note?: string;
+  /** At the far end. */
+  aside?: ReactNode;
+}
+
+export function Row({ icon, label, note, aside }: RowProps) {
+  return (
+    <>
+      {icon}
+      <span className="truncate">{label}</span>
+      <span className={`${styles.note} truncate`}>{note}</span>
+      <span className={styles.aside}>{aside}</span>
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { type CommandId, shortcutOf } from '../../../protocol/commands';
+import { IS_MAC } from '../../ui/platform';
+import { useView } from '../machine/view';
+import styles from './Shortcut.module.css';
+import { displayShortcut } from './shortcuts';
+
+export function Keys({ shortcut, hidden }: { shortcut: string; hidden?: boolean }) {
+  return (
+    <kbd className={styles.shortcut} aria-hidden={hidden}>
+      {displayShortcut(shortcut)}
+    </kbd>
+  );
+}
+
+/** A command's current key, as a hint beside a control. Unless `spoken`, it is no part of the control's name. */
+export function Shortcut({ command, spoken }: { command: CommandId; spoken?: boolean }) {
+  const shortcut = useView(({ settings }) => shortcutOf(command, settings.keys, IS_MAC));
+  return shortcut && <Keys shortcut={shortcut} hidden={!spoken} />;
+}

@@ -1,0 +1,75 @@
+import type { KeyboardEvent } from 'react';
+import type { InboxItem } from '../../../protocol/questions';
+import { Avatar } from '../../ui/Avatar';
+import { Button } from '../../ui/Button';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { act } from '../machine/connection';
+import { useView } from '../machine/view';
+import { showPane } from '../navigation/navigation';
+import { openReader } from '../questions/actions';
+import { Notes, OriginLine } from '../questions/Origin';
+import { fateOf } from '../questions/outcome';
+import { useOrigin } from '../questions/waits';
+import styles from './Inbox.module.css';
+
+const KINDS: Record<InboxItem['kind'], string> = {
+  notice: 'Notice',
+  permission: 'Permission',
+  choice: 'Question',
+  text: 'Question',
+};
+
+export function ItemRow({ item }: { item: InboxItem }) {
+  const { id, kind, text, at, state, pane_id, agent, cwd } = item;
+  const { project, title, paneId } = useOrigin({ pane_id, agent, cwd });
+  const home = useView(({ host }) => host.user_home);
+  const question = useView(({ questions }) => questions.find((pending) => pending.id === id));
+  const answer = question && (() => openReader(question));
+  const open = paneId ? () => showPane(paneId) : undefined;
+  const resolve = kind === 'notice' && state === 'open' ? () => act('inbox.resolve', { item_id: id }) : undefined;
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key, repeat, target, currentTarget } = event;
+    const run = key === 'Enter' ? target === currentTarget && (answer ?? open) : key.toLowerCase() === 'e' && resolve;
+    if (!run) return;
+    event.preventDefault();
+    if (!repeat) run();
+  }
+
+  return (
+    <li className={styles.item} data-testid="inbox-item" data-state={state} tabIndex={-1} onKeyDown={onKeyDown}>
+      <Avatar project={project} />
+      <div className={styles.about}>
+        <span className={`${styles.title} truncate`}>{title}</span>
+        <span className="truncate">{pane_id ?? 'elsewhere'}</span>
+        <span className={styles.when} title={new Date(at).toLocaleString()}>
+          {KINDS[kind]} · <Elapsed since={at} /> ago
+        </span>
+      </div>
+      <div className={styles.words}>
+        <OriginLine origin={item} home={home} />
+        <p dir="auto">{text}</p>
+        {question && <Notes asking={question} home={home} />}
+        {state !== 'open' && <p className={styles.fate}>{fateOf(item)}</p>}
+      </div>
+      <div className={styles.actions}>
+        {open && (
+          <Button variant="quiet" onClick={open}>
+            Open
+          </Button>
+        )}
+        {answer && (
+          <Button variant="primary" onClick={answer}>
+            Answer…
+          </Button>
+        )}
+        {resolve && (
+          // The second click of a double click would land on the next notice.
+          <Button title="Resolve (E)" onClick={({ detail: clicks }) => clicks < 2 && resolve()}>
+            Resolve
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}

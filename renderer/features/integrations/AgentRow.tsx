@@ -1,0 +1,115 @@
+import { Check, ChevronRight, CircleAlert, CircleDashed, Minus, ShieldQuestionMark } from 'lucide-react';
+import { Collapsible } from 'radix-ui';
+import { useRef } from 'react';
+import type { Integration } from '../../../protocol/integrations';
+import { Button } from '../../ui/Button';
+import { closePage } from '../../ui/state';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { act } from '../machine/connection';
+import { AgentDetails } from './AgentDetails';
+import { AnswerSwitch } from './AnswerSwitch';
+import styles from './Integrations.module.css';
+import { Sentence } from './Sentence';
+import { actionFor, change, remedyBesideButton, useChanges } from './state';
+
+function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
+  if (fault?.mend === null && trusted === false)
+    return { tone: 'waiting', Icon: ShieldQuestionMark, text: 'Not trusted' };
+  if (fault) return { tone: 'fault', Icon: CircleAlert, text: fault.mend ? 'Needs repair' : 'Cannot be hooked' };
+  if (!hooked) return { tone: 'off', Icon: Minus, text: uninstalled ? 'Hooks removed' : 'No hooks' };
+  const text = everywhere ? 'Hooked everywhere' : 'Hooked';
+  // The agent may yet say that it does not trust them.
+  return pending ? { tone: 'off', Icon: CircleDashed, text } : { tone: 'well', Icon: Check, text };
+}
+
+export function AgentRow({ integration }: { integration: Integration }) {
+  const { agent, label, installed, version, hooked, fault, advice, answering, last_event, restart } = integration;
+  const { busy, failure } = useChanges((changes) => changes[agent]) ?? {};
+  const trigger = useRef<HTMLButtonElement>(null);
+  const install = (options = {}) => change('install', { agent, ...options });
+  const uninstall = () => change('uninstall', { agent });
+  /** For a button that goes once it has worked, and would take the focus with it. */
+  const leaving = (press: () => void) => () => {
+    trigger.current?.focus();
+    press();
+  };
+
+  const { tone, Icon, text } = standingOf(integration);
+  const hasStanding = installed || hooked || fault !== null;
+  const offer = fault ? actionFor(fault) : installed && !hooked && 'Install';
+  const isRepeated = fault && failure?.startsWith(fault.cause.slice(0, -1));
+  return (
+    <Collapsible.Root asChild>
+      <li className={styles.agent} data-testid="integration" data-agent={agent} aria-busy={busy}>
+        <div className={styles.row}>
+          <Collapsible.Trigger ref={trigger} className={styles.name} data-absent={!installed}>
+            <ChevronRight />
+            {label}
+            <span className={`${styles.version} truncate`}>{version}</span>
+          </Collapsible.Trigger>
+          <span className={styles.standing} data-tone={installed || fault ? tone : 'off'} role="status">
+            {hasStanding && <Icon />}
+            {hasStanding && text}
+          </span>
+          <span className={styles.end}>
+            {offer ? (
+              <Button
+                variant={fault ? 'primary' : 'outline'}
+                aria-label={`${offer}: hooks for ${label}`}
+                onClick={leaving(() => install({ force: fault?.mend === 'force' }))}
+              >
+                {offer}
+              </Button>
+            ) : (
+              last_event && (
+                <span>
+                  Heard <Elapsed since={last_event.at} /> ago
+                </span>
+              )
+            )}
+          </span>
+        </div>
+        {fault && !isRepeated && (
+          <p className={styles.remark}>
+            <Sentence text={`${fault.cause} ${remedyBesideButton(fault) ?? ''}`} />
+          </p>
+        )}
+        {advice && (
+          <p className={styles.remark}>
+            <Sentence text={advice} />
+          </p>
+        )}
+        {failure && (
+          <p className={styles.failure} role="alert">
+            <Sentence text={`Not done: ${failure}.`} />
+          </p>
+        )}
+        {installed && answering && (
+          <AnswerSwitch label={label} answering={answering} onChange={(ask) => install({ ask })} />
+        )}
+        {restart.length > 0 && <Restarts label={label} panes={restart} />}
+        <Collapsible.Content>
+          <AgentDetails
+            integration={integration}
+            install={install}
+            onRemove={leaving(uninstall)}
+            onAdd={leaving(install)}
+          />
+        </Collapsible.Content>
+      </li>
+    </Collapsible.Root>
+  );
+}
+
+function Restarts({ label, panes }: { label: string; panes: string[] }) {
+  return (
+    <p className={styles.restarts}>
+      Restart {label} to load its new hooks:
+      {panes.map((target) => (
+        <Button key={target} title="Show this pane" onClick={() => act('pane.activate', { target }).then(closePage)}>
+          <code>{target}</code>
+        </Button>
+      ))}
+    </p>
+  );
+}

@@ -1,0 +1,43 @@
+// What things are called on screen.
+import type { Parked } from '../../../protocol/inbox';
+import type { Tab } from '../../../protocol/layout';
+import { asDetail } from '../../../protocol/text';
+import type { PaneView, WorkspaceView } from '../../../protocol/view';
+
+export { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
+
+export function tildePath(path: string, home: string): string {
+  const rest = path.slice(home.length);
+  return path.startsWith(home) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;
+}
+
+/** A folder's name may hold anything, so this is for reading and not for typing back. */
+export const shownPath = (path: string, home: string): string => asDetail(tildePath(path, home));
+
+const WEEK_MS = 7 * 86_400_000;
+
+/** `18:00` for today, `Mon 9:00` within a week, and else the date. */
+export function shownTime(at: number): string {
+  const time = new Date(at);
+  if (at - Date.now() > WEEK_MS) return time.toLocaleDateString([], { month: 'short', day: 'numeric' });
+  const weekday = time.toDateString() === new Date().toDateString() ? undefined : 'short';
+  return time.toLocaleString([], { weekday, hour: 'numeric', minute: '2-digit' });
+}
+
+export const parkingLabel = ({ until }: Parked): string =>
+  until === null ? 'Settled' : `Snoozed until ${shownTime(until)}`;
+
+/** What follows a workspace's title in a list. */
+export const whereabouts = ({ project, git, parked }: WorkspaceView): string =>
+  [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
+
+export const agentNames = (panes: PaneView[]): string =>
+  [...new Set(panes.flatMap(({ status }) => status.agent ?? []))].join(' ');
+
+export const paneName = (pane: PaneView): string =>
+  pane.name ?? pane.status.agent ?? pane.chat?.agent ?? pane.process ?? 'Terminal';
+
+export function tabName(tab: Tab, panes: PaneView[]): string {
+  const active = panes.find(({ id }) => id === tab.active_pane_id);
+  return tab.name ?? (active ? paneName(active) : 'Terminal');
+}

@@ -1,0 +1,68 @@
+import { useCallback, useSyncExternalStore } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { askingStatus } from '../../../protocol/inbox';
+import { paneIdsOf, type Tab } from '../../../protocol/layout';
+import { byPriority, type PaneStatus } from '../../../protocol/status';
+import type { PaneView, WorkspaceView } from '../../../protocol/view';
+import { useView, type ViewState, watchPanes } from './view';
+
+/** As much of a status as is drawn. */
+type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
+
+const NO_PANES: Shown = {
+  status: 'idle',
+  since: 0,
+  reason: 'No tabs are open.',
+  detail: null,
+  unseen: false,
+  last_words: null,
+};
+
+export const activeWorkspace = ({ layout }: ViewState): WorkspaceView | undefined =>
+  layout.workspaces.find(({ id }) => id === layout.active_workspace_id);
+
+export function activeTab(view: ViewState): Tab | undefined {
+  const workspace = activeWorkspace(view);
+  return workspace?.tabs.find(({ id }) => id === workspace.active_tab_id);
+}
+
+export const activePaneId = (view: ViewState): string | undefined => activeTab(view)?.active_pane_id;
+
+export const panesOf = (view: ViewState, tabs: Tab[]): PaneView[] =>
+  tabs.flatMap(({ root }) => paneIdsOf(root)).flatMap((id) => view.panes[id] ?? []);
+
+export function usePanes(tabs: Tab[]): PaneView[] {
+  const ids = useShallow((given: Tab[]) => given.flatMap(({ root }) => paneIdsOf(root)))(tabs);
+  const subscribe = useCallback((onChange: () => void) => watchPanes(ids, onChange), [ids]);
+  const select = useShallow((view: ViewState) => panesOf(view, tabs));
+  return useSyncExternalStore(subscribe, () => select(useView.getState()));
+}
+
+/** Within a status, unseen results come first, and then the longest wait. What is idle has no wait, and keeps its order. */
+export const byUrgency = (a: Shown, b: Shown): number =>
+  byPriority(a.status, b.status) ||
+  Number(b.unseen) - Number(a.unseen) ||
+  (a.status === 'idle' ? 0 : a.since - b.since);
+
+const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, b.status);
+
+/** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
+export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
+
+/** The most urgent of those that ask for the user, although another may have a higher status. */
+export const firstAsking = (panes: PaneView[]): PaneView | undefined =>
+  mostUrgent(panes.filter(({ status }) => askingStatus(status)));
+
+/** The highest status, together with an unseen result in any of the panes. */
+export function statusOf(panes: PaneView[]): Shown {
+  const shown = mostUrgent(panes)?.status ?? NO_PANES;
+  const asking = firstAsking(panes)?.status;
+  return asking && asking !== shown ? { ...shown, unseen: asking.unseen, last_words: asking.last_words } : shown;
+}
+
+/** Those with an agent, or with a status to show. */
+export const agentPanes = (panes: PaneView[]): PaneView[] =>
+  panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');
+
+export const projectsOf = (items: { project: string }[]): string[] =>
+  [...new Set(items.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));

@@ -1,0 +1,80 @@
+// The window's copy of what the core decided. Only the core's events change it.
+import { create } from 'zustand';
+import { paneIdsOf } from '../../../protocol/layout';
+import { foreignKeys } from '../../../protocol/link';
+import type { Settings } from '../../../protocol/settings';
+import type { LayoutView, PaneView, View } from '../../../protocol/view';
+import { onEvent, useLink } from './connection';
+
+export interface ViewState extends Omit<View, 'panes'> {
+  panes: Record<string, PaneView>;
+}
+
+const EMPTY: Partial<ViewState> = {
+  layout: { workspaces: [], active_workspace_id: null, sidebar: { width: 0, collapsed: false } },
+  panes: {},
+  questions: [],
+};
+
+/** Complete once the connection is open; nothing is drawn before that. */
+export const useView = create(() => EMPTY as ViewState);
+
+const watchers = new Map<string, Set<() => void>>();
+
+/** Calls back when one of these panes has changed. With `useView`, every card would look at every pane's change. */
+export function watchPanes(ids: string[], onChange: () => void): () => void {
+  for (const id of ids) watchers.set(id, (watchers.get(id) ?? new Set()).add(onChange));
+  return () => {
+    for (const id of ids) {
+      watchers.get(id)?.delete(onChange);
+      if (watchers.get(id)?.size === 0) watchers.delete(id);
+    }
+  };
+}
+
+function tellWatchers(ids: string[]): void {
+  for (const id of ids) for (const onChange of watchers.get(id) ?? []) onChange();
+}
+
+const paneIdsIn = (layout: LayoutView): string[] =>
+  layout.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ root }) => paneIdsOf(root)));
+
+function withLayout(view: ViewState, layout: LayoutView): Partial<ViewState> {
+  const open = new Set(paneIdsIn(layout));
+  const panes = { ...view.panes };
+  for (const id of paneIdsIn(view.layout)) if (!open.has(id)) delete panes[id];
+  // A workspace that has not changed stays the same object, so that its card is not drawn again.
+  const known = new Map(view.layout.workspaces.map((workspace) => [JSON.stringify(workspace), workspace]));
+  const workspaces = layout.workspaces.map((workspace) => known.get(JSON.stringify(workspace)) ?? workspace);
+  return { layout: { ...layout, workspaces }, panes };
+}
+
+const trusted = (settings: Settings): Settings =>
+  useLink.getState() ? { ...settings, keys: foreignKeys(settings.keys) } : settings;
+
+export function mirrorView(): void {
+  const set = useView.setState;
+  onEvent('attached', (view) => {
+    set({
+      ...view,
+      settings: trusted(view.settings),
+      panes: Object.fromEntries(view.panes.map((pane) => [pane.id, pane])),
+    });
+    tellWatchers([...watchers.keys()]);
+  });
+  onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
+  onEvent('pane', (pane) => {
+    set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } }));
+    tellWatchers([pane.id]);
+  });
+  onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
+  onEvent('tally', (tally) => set({ tally }));
+  onEvent('question', (question) => set(({ questions }) => ({ questions: [...questions, question] })));
+  onEvent('question.closed', ({ question_id }) =>
+    set(({ questions }) => ({ questions: questions.filter(({ id }) => id !== question_id) })),
+  );
+  onEvent('inbox', ({ open_notices }) => set({ open_notices }));
+  onEvent('closed', ({ count }) => set({ closed_count: count }));
+  onEvent('notices', (notices) => set({ notices }));
+  onEvent('settings', (settings) => set({ settings: trusted(settings) }));
+}

@@ -1,0 +1,85 @@
+// The bar of a search, in a terminal or a chat.
+import { ArrowDown, ArrowUp, CaseSensitive, X } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { IconButton } from '../../ui/Button';
+import { useUi } from '../../ui/state';
+import { focusActivePane } from '../terminal/registry';
+import styles from './FindField.module.css';
+
+const INPUT_ID = 'find';
+/** Counting stops here. */
+export const MAX_MATCHES = 1000;
+export const NO_QUERY = { text: '', caseSensitive: false };
+
+export interface Results {
+  resultIndex: number;
+  resultCount: number;
+}
+
+export function openFind(paneId: string): void {
+  useUi.setState({ finding: paneId });
+  document.querySelector<HTMLInputElement>(`#${INPUT_ID}`)?.select();
+}
+
+function describe({ resultIndex, resultCount }: Results): string {
+  if (resultCount === 0) return 'No matches';
+  const total = resultCount >= MAX_MATCHES ? `${MAX_MATCHES}+` : resultCount;
+  return resultIndex < 0 ? `${total} matches` : `${resultIndex + 1} of ${total}`;
+}
+
+interface Props {
+  paneId: string;
+  query: typeof NO_QUERY;
+  results: Results | undefined;
+  onChange(query: typeof NO_QUERY): void;
+  /** -1 is to the earlier match. */
+  onStep(step: -1 | 1): void;
+}
+
+export function FindField({ paneId, query, results, onChange, onStep }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    input.current?.focus();
+    return () => {
+      if (useUi.getState().finding === paneId) useUi.setState({ finding: null });
+    };
+  }, [paneId]);
+
+  function close() {
+    useUi.setState({ finding: null });
+    focusActivePane();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === 'Escape') close();
+    if (event.key === 'Enter' && event.target === input.current) onStep(event.shiftKey ? 1 : -1);
+  }
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: <search> is newer than the oldest supported Chromium
+    <div className={styles.bar} role="search" onKeyDown={onKeyDown}>
+      <input
+        ref={input}
+        id={INPUT_ID}
+        aria-label="Find"
+        placeholder="Find"
+        spellCheck={false}
+        autoComplete="off"
+        value={query.text}
+        onChange={(event) => onChange({ ...query, text: event.target.value })}
+      />
+      <output>{query.text && results && describe(results)}</output>
+      <IconButton
+        icon={CaseSensitive}
+        label="Match case"
+        aria-pressed={query.caseSensitive}
+        onClick={() => onChange({ ...query, caseSensitive: !query.caseSensitive })}
+      />
+      <IconButton icon={ArrowUp} label="Earlier match" onClick={() => onStep(-1)} />
+      <IconButton icon={ArrowDown} label="Later match" onClick={() => onStep(1)} />
+      <IconButton icon={X} label="Close" onClick={close} />
+    </div>
+  );
+}

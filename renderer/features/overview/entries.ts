@@ -1,0 +1,84 @@
+import { hidesResult, lineOf } from '../../../protocol/inbox';
+import { type BusEntry, byPriority, type Status } from '../../../protocol/status';
+import type { GitState, WorkspaceView } from '../../../protocol/view';
+import { outsiderOf } from '../machine/external-agents';
+import { paneName, whereabouts, workspaceTitle } from '../machine/names';
+import { agentPanes, panesOf } from '../machine/selectors';
+import type { ViewState } from '../machine/view';
+
+/** An agent in a pane, a workspace that has none, or an agent in another terminal. */
+export interface Entry {
+  kind: 'pane' | 'workspace' | 'outsider';
+  id: string;
+  project: string;
+  title: string;
+  place: string;
+  who: string;
+  words: string | null;
+  git: GitState | null;
+  status: Status;
+  unseen: boolean;
+  since?: number;
+  reason?: string;
+}
+
+export interface Filters {
+  text: string;
+  /** Empty for all. */
+  project: string;
+  status: Status | 'all';
+}
+
+function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
+  const { id, project, git } = workspace;
+  const panes = panesOf(view, workspace.tabs);
+  const common = { project, git, place: whereabouts(workspace) };
+  const agents = agentPanes(panes).map((pane): Entry => {
+    const { status, unseen, since, reason, agent } = pane.status;
+    const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
+    const title = workspaceTitle(workspace, [pane, ...panes]);
+    const words = lineOf(pane.status) ?? pane.title;
+    return { ...common, kind: 'pane', id: pane.id, title, who, words, status, unseen, since, reason };
+  });
+  if (agents.length > 0) return agents;
+  const title = workspaceTitle(workspace, panes);
+  return [{ ...common, kind: 'workspace', id, title, who: 'No agent', words: null, status: 'idle', unseen: false }];
+}
+
+function outsiderEntry(entry: BusEntry): Entry {
+  const { project, title, agent, detail, shown } = outsiderOf(entry);
+  const place = `${project} · Elsewhere`;
+  return {
+    kind: 'outsider',
+    id: `key ${entry.key}`,
+    project,
+    title,
+    place,
+    who: agent,
+    words: detail,
+    git: null,
+    ...shown,
+  };
+}
+
+/** Most urgent first, and then the longest wait. What is idle keeps the order of the sidebar. */
+export function entriesOf(view: ViewState): Entry[] {
+  const waitOf = ({ status, since }: Entry) => (status !== 'idle' && since) || Number.MAX_SAFE_INTEGER;
+  return [
+    ...view.layout.workspaces.flatMap((workspace) => workspaceEntries(view, workspace)),
+    ...view.elsewhere.entries.map(outsiderEntry),
+  ].sort((a, b) => byPriority(a.status, b.status) || Number(b.unseen) - Number(a.unseen) || waitOf(a) - waitOf(b));
+}
+
+/** A result beneath another status is found under Done too. */
+export const hasStatus = (entry: Entry, status: Filters['status']): boolean =>
+  status === 'all' || entry.status === status || (status === 'review' && hidesResult(entry));
+
+/** By project and text. The statuses are counted before they filter. */
+export function narrowed(entries: Entry[], filters: Filters): Entry[] {
+  const typed = filters.text.toLowerCase().split(/\s+/);
+  return entries.filter(({ id, project, title, place, who, words }) => {
+    const searched = [id, title, place, who, words].join(' ').toLowerCase();
+    return (!filters.project || project === filters.project) && typed.every((word) => searched.includes(word));
+  });
+}

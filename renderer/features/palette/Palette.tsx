@@ -1,0 +1,94 @@
+import { COMMANDS, type CommandId } from '../../../protocol/commands';
+import { hidesResult } from '../../../protocol/inbox';
+import { STATUS_LABELS } from '../../../protocol/names';
+import type { Settings } from '../../../protocol/settings';
+import type { PaneView, WorkspaceView } from '../../../protocol/view';
+import { Avatar } from '../../ui/Avatar';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { HANDLERS } from '../commands/handlers';
+import { type Choice, Picker, Row } from '../commands/Picker';
+import { Shortcut } from '../commands/Shortcut';
+import { act } from '../machine/connection';
+import { agentNames, whereabouts, workspaceTitle } from '../machine/names';
+import { byUrgency, firstAsking, panesOf, statusOf } from '../machine/selectors';
+import { useView } from '../machine/view';
+import { showPane, showWorkspace } from '../navigation/navigation';
+
+const WORKSPACES_LISTED = 20;
+
+/** What else people call these. */
+const KEYWORDS: Partial<Record<CommandId, string>> = {
+  'changes.open': 'diff review git',
+  'chat.split_down': 'split',
+  'chat.split_right': 'split',
+  'inbox.open': 'notices history answers',
+  'question.allow': 'approve permission yes',
+  'question.deny': 'refuse reject permission no',
+  'integrations.open': 'hooks agents doctor',
+  'keys.open': 'help keys',
+  'settings.open': 'preferences font notifications',
+  'workspace.mark': 'dismiss seen',
+  'workspace.settle': 'archive',
+};
+
+const settingChoice = (label: string, change: Partial<Settings>): Choice => ({
+  id: label,
+  text: label,
+  row: <Row label={label} />,
+  run: () => act('settings.update', change),
+});
+
+const settingChoices = ({ sound }: Settings): Choice[] => [
+  settingChoice('Dark theme', { theme: 'dark' }),
+  settingChoice('Light theme', { theme: 'light' }),
+  settingChoice('System theme', { theme: 'system' }),
+  settingChoice(sound ? 'Turn sound off' : 'Turn sound on', { sound: !sound }),
+];
+
+const commandChoices = (): Choice[] =>
+  COMMANDS.filter(({ id }) => id !== 'palette.open').map(({ id, label }) => ({
+    id,
+    text: `${label} ${KEYWORDS[id] ?? ''}`,
+    row: <Row label={label} aside={<Shortcut command={id} spoken />} />,
+    run: HANDLERS[id],
+  }));
+
+function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
+  const { id, project } = workspace;
+  const title = workspaceTitle(workspace, panes);
+  const shown = statusOf(panes);
+  const asking = firstAsking(panes);
+  const labels = `${STATUS_LABELS[shown.status]} ${hidesResult(shown) ? STATUS_LABELS.review : ''}`;
+  const note = whereabouts(workspace);
+  return {
+    id,
+    text: `${title} ${id} ${labels} ${agentNames(panes)} ${note}`,
+    row: (
+      <Row
+        icon={<Avatar project={project} />}
+        label={title}
+        note={note}
+        aside={<StatusMark status={shown} labelled />}
+      />
+    ),
+    run: () => (asking ? showPane(asking.id) : showWorkspace(id)),
+  };
+}
+
+export function Palette() {
+  const view = useView();
+  const workspaces = view.layout.workspaces
+    .map((workspace) => ({ workspace, panes: panesOf(view, workspace.tabs) }))
+    .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)))
+    .map(({ workspace, panes }) => workspaceChoice(workspace, panes));
+  return (
+    <Picker
+      title="Search workspaces and commands"
+      groups={[
+        { heading: 'Workspaces', choices: workspaces, limit: WORKSPACES_LISTED },
+        { heading: 'Commands', choices: commandChoices() },
+        { heading: 'Settings', choices: settingChoices(view.settings) },
+      ]}
+    />
+  );
+}

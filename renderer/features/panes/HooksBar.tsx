@@ -1,0 +1,34 @@
+import { Unplug, X } from 'lucide-react';
+import { Button, IconButton } from '../../ui/Button';
+import { Sentence } from '../integrations/Sentence';
+import { actionFor, remedyBesideButton, useIntegrations } from '../integrations/state';
+import { act } from '../machine/connection';
+import { focusActivePane } from '../terminal/registry';
+import styles from './PaneBars.module.css';
+
+/** Says that the pane's agent is not heard, so that its calm is not taken for idleness. */
+export function HooksBar({ paneId: pane_id }: { paneId: string }) {
+  const warning = useIntegrations(({ warnings }) => warnings[pane_id]);
+  if (!warning) return null;
+  const { agent, cause, mend } = warning;
+  const repair = () => act('integration.install', { agent, pane_id, force: mend === 'force' }).then(focusActivePane);
+  const dismiss = () => act('integration.dismiss', { pane_id }).then(focusActivePane);
+
+  return (
+    <div className={styles.warning} role="status" data-testid="hooks-bar">
+      <Unplug />
+      <p className={styles.sentence}>
+        <Sentence text={cause} />{' '}
+        <span className={styles.aside}>
+          <Sentence text={remedyBesideButton(warning) ?? "This pane's status may be wrong."} />
+        </span>
+      </p>
+      {mend && (
+        <Button variant="primary" onClick={repair}>
+          {actionFor(warning)}
+        </Button>
+      )}
+      <IconButton icon={X} label="Close warning" onClick={dismiss} />
+    </div>
+  );
+}

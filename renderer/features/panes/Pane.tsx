@@ -1,0 +1,76 @@
+import type { SyntheticEvent } from 'react';
+import type { Tab } from '../../../protocol/layout';
+import type { PaneView } from '../../../protocol/view';
+import { startRenaming } from '../../ui/state';
+import { ChatView } from '../chat/ChatView';
+import { ContextMenu, type MenuItem } from '../commands/ContextMenu';
+import { HANDLERS } from '../commands/handlers';
+import { act } from '../machine/connection';
+import { paneName } from '../machine/names';
+import { useView } from '../machine/view';
+import { splitPane } from '../navigation/navigation';
+import { TerminalView } from '../terminal/TerminalView';
+import { closePane } from '../workspaces/closing';
+import styles from './Pane.module.css';
+import { PaneBars } from './PaneBars';
+import { PaneHeader } from './PaneHeader';
+
+/** The click that opens the menu also makes the pane the active one, which is what these commands act on. */
+const menuOf = (tab: Tab, pane: PaneView): MenuItem[][] => [
+  [
+    { label: 'Copy', command: 'edit.copy', run: HANDLERS['edit.copy'] },
+    { label: 'Paste', command: 'edit.paste', run: HANDLERS['edit.paste'] },
+    { label: 'Select all', command: 'edit.select_all', run: HANDLERS['edit.select_all'] },
+    { label: 'Find', command: 'edit.find', run: HANDLERS['edit.find'] },
+  ],
+  [
+    { label: 'Split right', command: 'pane.split_right', run: () => splitPane(pane.id, 'right') },
+    { label: 'Split down', command: 'pane.split_down', run: () => splitPane(pane.id, 'down') },
+    { label: 'Chat to the right…', command: 'chat.split_right', run: HANDLERS['chat.split_right'] },
+    {
+      label: tab.zoomed ? 'Show all panes' : 'Zoom pane',
+      command: 'pane.zoom',
+      disabled: tab.root.type === 'pane',
+      run: HANDLERS['pane.zoom'],
+    },
+    { label: 'Rename', command: 'pane.rename', run: () => startRenaming(pane.id) },
+  ],
+  [{ label: 'Close pane', command: 'pane.close', run: () => closePane(pane) }],
+];
+
+export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
+  const pane = useView((view) => view.panes[paneId]);
+  if (!pane) return null;
+  const active = tab.active_pane_id === paneId;
+  const activate = () => act('pane.activate', { target: paneId });
+
+  // Keys go to the terminal or chat that has the focus, so that one must be the active pane, however the focus got there.
+  function onFocus({ target }: SyntheticEvent) {
+    if (!active && (target as Element).closest('.xterm, [data-chat]')) activate();
+  }
+
+  return (
+    <ContextMenu groups={menuOf(tab, pane)}>
+      <section
+        className={styles.pane}
+        aria-label={`${paneName(pane)} ${paneId}`}
+        data-testid="pane"
+        data-pane-id={paneId}
+        data-status={pane.status.status}
+        data-active={active}
+        onPointerDownCapture={activate}
+        onFocus={onFocus}
+      >
+        <PaneHeader tab={tab} pane={pane} />
+        {pane.chat ? (
+          <ChatView pane={pane} active={active} />
+        ) : (
+          <>
+            <TerminalView paneId={paneId} active={active} />
+            <PaneBars pane={pane} />
+          </>
+        )}
+      </section>
+    </ContextMenu>
+  );
+}

@@ -1,0 +1,58 @@
+import { Columns2, Maximize2, Minimize2, Rows2, X } from 'lucide-react';
+import type { Tab } from '../../../protocol/layout';
+import type { PaneView } from '../../../protocol/view';
+import { Button, IconButton } from '../../ui/Button';
+import { RenameField } from '../../ui/RenameField';
+import { startRenaming, useUi } from '../../ui/state';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { act } from '../machine/connection';
+import { paneName } from '../machine/names';
+import { showPane, splitPane } from '../navigation/navigation';
+import { closePane } from '../workspaces/closing';
+import styles from './Pane.module.css';
+
+export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
+  const { id } = pane;
+  const renaming = useUi((ui) => ui.renaming === id);
+
+  async function setZoom(zoomed: boolean) {
+    await showPane(id);
+    act('tab.zoom', { tab_id: tab.id, zoomed });
+  }
+
+  return (
+    <div className={styles.header}>
+      <StatusMark status={pane.status} />
+      {renaming ? (
+        <div className={styles.rename}>
+          <RenameField
+            label="Pane name"
+            name={paneName(pane)}
+            onRename={(name) => act('pane.rename', { target: id, name })}
+          />
+        </div>
+      ) : (
+        <h2 className={styles.names} onDoubleClick={() => startRenaming(id)}>
+          <span className={`${styles.name} truncate`}>{paneName(pane)}</span>
+          <span className={`${styles.title} truncate`}>
+            {pane.chat ? ['Chat', pane.title].filter(Boolean).join(' · ') : pane.title}
+          </span>
+        </h2>
+      )}
+      <div className={styles.actions}>
+        <IconButton icon={Columns2} label="Split right" onClick={() => splitPane(id, 'right')} />
+        <IconButton icon={Rows2} label="Split down" onClick={() => splitPane(id, 'down')} />
+        {tab.root.type === 'split' && !tab.zoomed && (
+          <IconButton icon={Maximize2} label="Zoom pane" onClick={() => setZoom(true)} />
+        )}
+        <IconButton icon={X} label="Close pane" onClick={() => closePane(pane)} />
+      </div>
+      {tab.zoomed && (
+        <Button variant="quiet" onClick={() => setZoom(false)}>
+          <Minimize2 /> Show all panes
+        </Button>
+      )}
+      <span className={styles.id}>{id}</span>
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { MessageCircleQuestionMark } from 'lucide-react';
+import { Button } from '../../ui/Button';
+import { useView } from '../machine/view';
+import { answerInTerminal, openReader } from '../questions/actions';
+import styles from './PaneBars.module.css';
+
+/** Leads to the question of a pane that needs the user and shows no dialog. */
+export function QuestionBar({ paneId }: { paneId: string }) {
+  const question = useView(({ questions }) =>
+    questions.find(({ pane_id, hides_dialog, no_dialog }) => pane_id === paneId && (hides_dialog || no_dialog)),
+  );
+  if (!question) return null;
+  return (
+    <div className={styles.bar} role="status" data-testid="question-bar">
+      <MessageCircleQuestionMark />
+      <p className={styles.sentence}>
+        {question.hides_dialog
+          ? 'This agent’s question is waiting in Codemux, so its own dialog is hidden.'
+          : 'A question from this pane is waiting for you.'}
+      </p>
+      <Button variant="primary" onClick={() => openReader(question)}>
+        {question.kind === 'permission' ? 'Review…' : 'Answer…'}
+      </Button>
+      {question.hides_dialog && <Button onClick={() => answerInTerminal(question)}>Answer in terminal</Button>}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+// Who asks, where and why. Every surface that shows a question shows these, in the same words.
+import { Folder, GitBranch } from 'lucide-react';
+import { askerName, notesOf } from '../../../protocol/names';
+import type { Asking, Origin } from '../../../protocol/questions';
+import { asDetail } from '../../../protocol/text';
+import { tildePath } from '../machine/names';
+import styles from './Origin.module.css';
+
+interface OriginProps {
+  origin: Origin;
+  /** The user's home folder, where that is known. */
+  home?: string;
+  /** A long folder then loses its start, where it would otherwise wrap. */
+  compact?: boolean;
+}
+
+const shown = (folder: string, home: string | undefined) => asDetail(home ? tildePath(folder, home) : folder);
+
+export function OriginLine({ origin, home, compact }: OriginProps) {
+  const { cwd, branch } = origin;
+  const name = askerName(origin);
+  return (
+    <div className={styles.origin} data-compact={compact} data-testid="origin">
+      {name && <b>{name}</b>}
+      {branch && (
+        <span>
+          <GitBranch role="img" aria-label="on branch" />
+          <bdi>{branch}</bdi>
+        </span>
+      )}
+      {cwd && (
+        <span className={styles.place} title={asDetail(cwd)}>
+          <Folder role="img" aria-label="in folder" />
+          <span className={styles.folder}>
+            <bdi>{shown(cwd, home)}</bdi>
+          </span>
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface NotesProps {
+  asking: Pick<Asking, 'reason' | 'runs_in'>;
+  home?: string;
+}
+
+/** The agent's reason, and the folder that its command would run in. */
+export function Notes({ asking: { reason, runs_in }, home }: NotesProps) {
+  return notesOf({ reason, runs_in: runs_in && home ? tildePath(runs_in, home) : runs_in }).map(([label, text]) => (
+    <Note key={label} label={label} text={text} />
+  ));
+}
+
+export function Note({ label, text }: { label: string; text: string }) {
+  return (
+    <p className={styles.note} data-note>
+      <b>{label}:</b> <bdi>{text}</bdi>
+    </p>
+  );
+}

@@ -1,0 +1,129 @@
+// One row a setting. Each saves as soon as it changes; text and numbers on Enter, or on leaving the field.
+import type { ReactNode } from 'react';
+import type { Settings } from '../../../protocol/settings';
+import { Button } from '../../ui/Button';
+import form from '../../ui/form.module.css';
+import { Switch } from '../../ui/Switch';
+import { act } from '../machine/connection';
+import { useView } from '../machine/view';
+import { DraftInput } from './DraftInput';
+import styles from './Settings.module.css';
+
+interface FieldProps<Value> {
+  name: { [Name in keyof Settings]: Settings[Name] extends Value ? Name : never }[keyof Settings];
+  label: string;
+  help: string;
+}
+
+const save = async (name: keyof Settings, value: unknown) =>
+  (await act('settings.update', { [name]: value })) !== undefined;
+const controlOf = (name: string) => ({ id: name, 'aria-describedby': `${name}-help` });
+
+export function Row({
+  name,
+  label,
+  help,
+  children,
+}: {
+  name: string;
+  label: string;
+  help: string;
+  children: ReactNode;
+}) {
+  return (
+    <div className={styles.row}>
+      <div className={styles.text}>
+        <label htmlFor={name}>{label}</label>
+        <p id={`${name}-help`} className={form.hint}>
+          {help}
+        </p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function SwitchField(props: FieldProps<boolean>) {
+  const { name } = props;
+  const checked = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <Switch {...controlOf(name)} checked={checked} onCheckedChange={(on) => save(name, on)} />
+    </Row>
+  );
+}
+
+export function ChoiceField({ choices, ...props }: FieldProps<string> & { choices: Record<string, string> }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <select
+        {...controlOf(name)}
+        className={form.input}
+        value={value}
+        onChange={(event) => save(name, event.target.value)}
+      >
+        {Object.entries(choices).map(([choice, label]) => (
+          <option key={choice} value={choice}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </Row>
+  );
+}
+
+export function TextField({ placeholder, ...props }: FieldProps<string> & { placeholder: string }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  return (
+    <Row {...props}>
+      <DraftInput {...controlOf(name)} placeholder={placeholder} value={value} onCommit={(text) => save(name, text)} />
+    </Row>
+  );
+}
+
+/** The window is never told a secret, only that there is one. */
+export function SecretField(props: FieldProps<string>) {
+  const { name } = props;
+  const isSaved = useView((view) => view.settings[name] !== '');
+  const commit = async (text: string) => !text || save(name, text);
+  return (
+    <Row {...props}>
+      {isSaved && (
+        <Button variant="quiet" onClick={() => save(name, '')}>
+          Remove
+        </Button>
+      )}
+      <DraftInput
+        {...controlOf(name)}
+        type="password"
+        autoComplete="off"
+        placeholder={isSaved ? 'Saved' : 'None'}
+        value=""
+        onCommit={commit}
+      />
+    </Row>
+  );
+}
+
+export function NumberField({ min, max, ...props }: FieldProps<number> & { min: number; max: number }) {
+  const { name } = props;
+  const value = useView((view) => view.settings[name]);
+  const commit = (text: string) => save(name, text ? Math.min(max, Math.max(min, Number(text))) : value);
+  return (
+    <Row {...props}>
+      <DraftInput {...controlOf(name)} type="number" min={min} max={max} value={value} onCommit={commit} />
+    </Row>
+  );
+}
+
+export function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section>
+      <h2 className={styles.heading}>{title}</h2>
+      <div className={styles.group}>{children}</div>
+    </section>
+  );
+}

@@ -1,0 +1,146 @@
+import { useSortable } from '@dnd-kit/sortable';
+import { BellOff, Check, Clock } from 'lucide-react';
+import { memo, type PointerEventHandler } from 'react';
+import { askingStatus, hidesResult } from '../../../protocol/inbox';
+import type { Status } from '../../../protocol/status';
+import type { PaneView, WorkspaceView } from '../../../protocol/view';
+import { Avatar } from '../../ui/Avatar';
+import { Button, IconButton } from '../../ui/Button';
+import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
+import { useUi } from '../../ui/state';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { Sentence } from '../integrations/Sentence';
+import { act } from '../machine/connection';
+import { agentNames, shownPath } from '../machine/names';
+import { firstAsking, statusOf, usePanes } from '../machine/selectors';
+import { useView } from '../machine/view';
+import { showChanges } from '../navigation/navigation';
+import { isBusy, snooze, toggleParked } from './actions';
+import styles from './Card.module.css';
+import { Item, type ItemProps, Opener, QuickActions } from './Item';
+
+/** While an agent is busy its card has nothing to say, except for a result that is still unseen. */
+const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
+
+function dismissUnknown(panes: PaneView[]): void {
+  for (const { id, status } of panes)
+    if (status.status === 'unknown' && !status.unheard) act('status.seen', { target: id });
+}
+
+/** Every card's `useSortable` runs again when any card comes, goes or moves, so nothing else is done here. */
+export const Card = memo(function Card(props: ItemProps) {
+  const { id } = props.workspace;
+  const renaming = useUi((ui) => ui.renaming === id);
+  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id, disabled: renaming });
+  const onPointerDown = listeners?.onPointerDown as PointerEventHandler | undefined;
+  return <Frame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
+});
+
+interface FrameProps extends ItemProps {
+  setNodeRef(node: HTMLElement | null): void;
+  onPointerDown: PointerEventHandler | undefined;
+  shift: number | undefined;
+  transition: string | undefined;
+  isDragging: boolean;
+}
+
+const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition, isDragging, ...props }: FrameProps) {
+  const { workspace, active } = props;
+  const panes = usePanes(workspace.tabs);
+  return (
+    <Item
+      {...{ workspace, panes, active, onPointerDown }}
+      ref={setNodeRef}
+      className={styles.card}
+      style={{ transform: shift === undefined ? undefined : `translateY(${shift}px)`, transition }}
+      data-testid="card"
+      data-recedes={!askingStatus(statusOf(panes))}
+      data-dragging={isDragging}
+    >
+      <Face {...props} panes={panes} />
+    </Item>
+  );
+});
+
+/** Apart from the card, which a drag draws again at every move. */
+const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
+  const { workspace, panes } = props;
+  const shown = statusOf(panes);
+  const { status } = shown;
+  const detail = hidesResult(shown) ? shown.last_words : !WITHOUT_DETAIL.includes(status) && shown.detail;
+  return (
+    <>
+      <div className={styles.head}>
+        <Avatar project={workspace.project} />
+        <span className="truncate">{workspace.project}</span>
+        {workspace.muted && <BellOff role="img" aria-label="Muted" />}
+        <CardStatus workspace={workspace} panes={panes} />
+      </div>
+      <div className={styles.title}>
+        <Opener {...props} />
+        {!isBusy(panes) && (
+          <QuickActions>
+            <IconButton icon={Clock} label="Snooze" tabIndex={-1} onClick={() => snooze(workspace)} />
+            <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(workspace)} />
+          </QuickActions>
+        )}
+        {status === 'unknown' && !shown.unheard && (
+          <Button variant="quiet" className={styles.dismiss} tabIndex={-1} onClick={() => dismissUnknown(panes)}>
+            Dismiss
+          </Button>
+        )}
+      </div>
+      {detail && (
+        <p className={shown.unheard ? styles.remedy : `${styles.detail} truncate`}>
+          {shown.unheard ? <Sentence text={detail} /> : detail}
+        </p>
+      )}
+      {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
+      {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
+      <div className={styles.foot}>
+        <Place workspace={workspace} />
+        <span className={`${styles.agents} truncate`}>{agentNames(panes)}</span>
+      </div>
+    </>
+  );
+});
+
+/** "Done · review" leads to what there is to review. */
+function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
+  const pane = firstAsking(panes);
+  const shown = statusOf(panes);
+  const mark = <StatusMark status={shown} labelled />;
+  if (!pane || shown.status !== 'review' || !workspace.git) return <span className={styles.status}>{mark}</span>;
+  return (
+    <button
+      type="button"
+      className={`${styles.status} ${styles.link}`}
+      tabIndex={-1}
+      onClick={() => showChanges(workspace.id, pane.id)}
+    >
+      {mark}
+    </button>
+  );
+}
+
+function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
+  // It never changes, and a subscription for each card would be run at every change of any pane.
+  const home = useView.getState().host.user_home;
+  if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
+  return (
+    <>
+      <Branch git={git} />
+      {hasChanges(git) && (
+        <button
+          type="button"
+          className={styles.link}
+          tabIndex={-1}
+          title="Show changes"
+          onClick={() => showChanges(id)}
+        >
+          <ChangedLines git={git} />
+        </button>
+      )}
+    </>
+  );
+}

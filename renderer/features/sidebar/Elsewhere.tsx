@@ -1,0 +1,67 @@
+// The agents in other terminals. Codemux hears from them, but has no pane to open.
+import type { BusEntry } from '../../../protocol/status';
+import { Avatar } from '../../ui/Avatar';
+import { Button } from '../../ui/Button';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { HANDLERS } from '../commands/handlers';
+import { act } from '../machine/connection';
+import { outsiderOf } from '../machine/external-agents';
+import { useView } from '../machine/view';
+import styles from './Elsewhere.module.css';
+import { passFocusOn } from './focus';
+import { Section } from './Section';
+
+const LISTED = 8;
+
+export function Elsewhere() {
+  const { entries, total } = useView((view) => view.elsewhere);
+  return (
+    <Section title="Elsewhere" count={total}>
+      {entries.slice(0, LISTED).map((entry) => (
+        <Row key={entry.key} entry={entry} />
+      ))}
+      {total > LISTED && (
+        <li className={styles.more}>
+          <Button variant="quiet" onClick={HANDLERS['overview.open']}>
+            {total - LISTED} more in the overview
+          </Button>
+        </li>
+      )}
+    </Section>
+  );
+}
+
+function Row({ entry }: { entry: BusEntry }) {
+  const { project, title, agent, detail, heardAt, shown } = outsiderOf(entry);
+  return (
+    <li className={styles.row} data-testid="outsider" data-status={shown.status}>
+      <div className={styles.line}>
+        <Avatar project={project} />
+        <span className={`${styles.title} truncate`}>{title}</span>
+        <StatusMark status={shown} labelled />
+      </div>
+      {detail && (
+        <p className={`${styles.detail} truncate`} title={detail}>
+          {detail}
+        </p>
+      )}
+      <div className={styles.foot}>
+        <span className="truncate">{agent}</span>
+        <span className={styles.age}>
+          <Elapsed since={heardAt} /> ago
+        </span>
+        {(entry.unseen || entry.status === 'unknown') && (
+          <Button
+            ref={passFocusOn}
+            variant="quiet"
+            aria-label={`Dismiss ${title}`}
+            onClick={() => act('status.seen', { target: entry.key })}
+          >
+            Dismiss
+          </Button>
+        )}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,129 @@
+// What a card, a parked row and an avatar on the rail have in common: a menu, a hover card and one button.
+import { HoverCard } from 'radix-ui';
+import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { hidesResult, lineOf } from '../../../protocol/inbox';
+import { statusLabel } from '../../../protocol/names';
+import type { PaneView, WorkspaceView } from '../../../protocol/view';
+import { RenameField } from '../../ui/RenameField';
+import { holdsKeyboard, useUi } from '../../ui/state';
+import { UNSEEN_LABEL } from '../../ui/status/StatusMark';
+import { ContextMenu } from '../commands/ContextMenu';
+import { act } from '../machine/connection';
+import { agentNames, workspaceTitle } from '../machine/names';
+import { statusOf } from '../machine/selectors';
+import { showWorkspace } from '../navigation/navigation';
+import { keepTerminalFocused } from '../terminal/registry';
+import { menuOf, rename } from './actions';
+import { focusedWorkspace, passFocusOn, scrollToWorkspace } from './focus';
+import styles from './Item.module.css';
+import { Summary } from './Summary';
+
+const OPEN_DELAY_MS = 500;
+const CLOSE_DELAY_MS = 80;
+
+export interface ItemProps {
+  workspace: WorkspaceView;
+  active: boolean;
+  tabStop: boolean;
+}
+
+type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps<'li'>;
+
+export function Item({ workspace, panes, active, className, ...props }: Props) {
+  const [open, setOpen] = useState(false);
+  const shown = useUi((ui) => open && !holdsKeyboard(ui));
+  /** The hover card lies over a terminal, so it takes a pointer that moved here, and has not clicked since. */
+  const pointing = useRef<boolean>(null);
+
+  function onOpenChange(wanted: boolean) {
+    const hasKeyboard = focusedWorkspace()?.id === workspace.id;
+    setOpen(wanted && (pointing.current ?? hasKeyboard));
+  }
+
+  const watchPointer = {
+    onPointerMove({ buttons }: PointerEvent) {
+      pointing.current ??= buttons === 0;
+    },
+    onPointerDownCapture() {
+      pointing.current = false;
+      setOpen(false);
+    },
+    onPointerLeave() {
+      pointing.current = null;
+    },
+  };
+
+  return (
+    <HoverCard.Root open={shown} onOpenChange={onOpenChange} openDelay={OPEN_DELAY_MS} closeDelay={CLOSE_DELAY_MS}>
+      <ContextMenu groups={menuOf(workspace, panes)}>
+        <HoverCard.Trigger asChild {...watchPointer}>
+          <li
+            className={`${styles.item} ${className}`}
+            data-workspace-id={workspace.id}
+            data-status={statusOf(panes).status}
+            data-unseen={panes.some(({ status }) => status.unseen)}
+            data-active={active}
+            {...props}
+          />
+        </HoverCard.Trigger>
+      </ContextMenu>
+      <HoverCard.Portal>
+        <HoverCard.Content asChild side="right" align="start" sideOffset={18} collisionPadding={8}>
+          <aside className={styles.hoverCard} aria-label="About this workspace" data-testid="hover-card">
+            <Summary workspace={workspace} panes={panes} />
+          </aside>
+        </HoverCard.Content>
+      </HoverCard.Portal>
+    </HoverCard.Root>
+  );
+}
+
+interface OpenerProps extends ItemProps {
+  panes: PaneView[];
+  /** In place of the title. */
+  children?: ReactNode;
+}
+
+/** The item's title, as a button that reaches over all of it. */
+export function Opener({ workspace, panes, active, tabStop, children }: OpenerProps) {
+  const { id, project } = workspace;
+  const renaming = useUi((ui) => ui.renaming === id);
+  const title = workspaceTitle(workspace, panes);
+  const shown = statusOf(panes);
+  const description = [statusLabel(shown), hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
+
+  useEffect(() => {
+    if (active) scrollToWorkspace(id);
+  }, [active, id]);
+
+  if (renaming) {
+    const save = (name: string) => act('workspace.rename', { workspace_id: id, name });
+    return <RenameField label="Workspace name" name={title} onRename={save} />;
+  }
+  return (
+    <button
+      ref={passFocusOn}
+      type="button"
+      className={styles.opener}
+      data-opens={id}
+      tabIndex={tabStop ? 0 : -1}
+      aria-label={title}
+      aria-description={[...description, agentNames(panes)].filter(Boolean).join(', ')}
+      aria-current={active}
+      onMouseDown={keepTerminalFocused}
+      onClick={() => showWorkspace(id)}
+      onDoubleClick={() => rename(workspace)}
+    >
+      {children ?? <span className="truncate">{title}</span>}
+    </button>
+  );
+}
+
+/** Buttons that show under the pointer. The keyboard has a letter for each. */
+export function QuickActions({ children }: { children: ReactNode }) {
+  return (
+    <span className={styles.quick} aria-hidden>
+      {children}
+    </span>
+  );
+}

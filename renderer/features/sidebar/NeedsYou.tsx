@@ -1,0 +1,67 @@
+import type { PaneView } from '../../../protocol/view';
+import { Avatar } from '../../ui/Avatar';
+import { Button } from '../../ui/Button';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { useView } from '../machine/view';
+import { showPane } from '../navigation/navigation';
+import { OriginLine } from '../questions/Origin';
+import { isQuestion, useOrigin, useWaits } from '../questions/waits';
+import styles from './NeedsYou.module.css';
+import { QuestionRow } from './QuestionRow';
+
+export function NeedsYou() {
+  const waits = useWaits();
+  if (waits.length === 0) return null;
+  return (
+    <section className={styles.strip} data-testid="needs-you" aria-label="Needs you">
+      <div className={styles.heading} role="status">
+        <StatusMark status={{ status: 'permission' }} labelled />
+        {`\u00a0· ${waits.length}`}
+      </div>
+      <ul className={styles.requests}>
+        {waits.map((wait, index) =>
+          isQuestion(wait) ? (
+            <QuestionRow key={wait.id} question={wait} />
+          ) : (
+            <BlockedRow key={wait.id} pane={wait} first={index === 0} />
+          ),
+        )}
+      </ul>
+    </section>
+  );
+}
+
+/** A pane whose question only its own dialog can answer. */
+function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
+  const { agent, subject, detail, reason, since } = pane.status;
+  const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
+  const home = useView(({ host }) => host.user_home);
+  // The workspace's branch is certain to be the agent's only in the workspace's own folder.
+  const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
+  const question = subject ?? detail;
+  return (
+    <li className={styles.blocked}>
+      <div className={styles.row}>
+        <Avatar project={project} />
+        <span className={`${styles.title} truncate`}>{title}</span>
+        <span className={styles.aside}>
+          <Elapsed since={since} />
+        </span>
+        <Button variant={first ? 'primary' : 'outline'} title={who} onClick={() => showPane(pane.id)}>
+          Open
+        </Button>
+      </div>
+      <OriginLine origin={{ agent, cwd: pane.cwd, branch }} home={home} compact />
+      {question ? (
+        <div className={styles.well} title={detail ?? question}>
+          <code>{question}</code>
+        </div>
+      ) : (
+        <p className={styles.words} title={reason}>
+          Waiting for an answer in its terminal
+        </p>
+      )}
+    </li>
+  );
+}

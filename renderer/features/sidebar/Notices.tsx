@@ -1,0 +1,62 @@
+import { CircleAlert, Info, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Notice } from '../../../protocol/view';
+import { Button, IconButton } from '../../ui/Button';
+import { dismissFailure, showHint, useUi } from '../../ui/state';
+import { OrphanedDrafts } from '../../ui/UnsentText';
+import { askPermission, usePermission } from '../alerts/notifications';
+import { act } from '../machine/connection';
+import { useView } from '../machine/view';
+import styles from './Notices.module.css';
+
+const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error') - Number(a.level === 'error');
+
+/** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
+export function Notices() {
+  const notices = useView((view) => view.notices);
+  const questions = useView((view) => view.questions);
+  const failures = useUi((ui) => ui.failures);
+  const hint = useUi((ui) => ui.hint);
+  return (
+    <div className={styles.notices}>
+      {hint && <Message level="info" text={hint} onClose={() => showHint(null)} />}
+      <OrphanedDrafts kind="answer" open={questions} heading="Not sent: its question closed" />
+      <NotificationOffer />
+      {failures.map((text) => (
+        <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />
+      ))}
+      {notices.toSorted(errorsFirst).map(({ id, level, text }) => (
+        <Message key={id} level={level} text={text} onClose={() => act('notice.dismiss', { notice_id: id })} />
+      ))}
+    </div>
+  );
+}
+
+/** In a browser, once there is an agent to be told about. */
+function NotificationOffer() {
+  const permission = usePermission();
+  const wanted = useView(
+    ({ settings, panes }) => settings.notifications && Object.values(panes).some(({ status }) => status.agent),
+  );
+  const [declined, setDeclined] = useState(false);
+  if (permission !== 'default' || !wanted || declined) return null;
+  return (
+    <Message level="info" text="This browser can tell you when an agent needs you." onClose={() => setDeclined(true)}>
+      <Button onClick={askPermission}>Turn on notifications</Button>
+    </Message>
+  );
+}
+
+function Message({ level, text, onClose, children }: Omit<Notice, 'id'> & { onClose(): void; children?: ReactNode }) {
+  const failed = level === 'error';
+  return (
+    <div className={styles.message} data-testid="notice" data-level={level} role={failed ? 'alert' : 'status'}>
+      {failed ? <CircleAlert /> : <Info />}
+      <div className={styles.words}>
+        <p>{text}</p>
+        {children}
+      </div>
+      <IconButton icon={X} label="Close notice" onClick={onClose} />
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { Undo2 } from 'lucide-react';
+import { memo } from 'react';
+import type { WorkspaceView } from '../../../protocol/view';
+import { Avatar } from '../../ui/Avatar';
+import { IconButton } from '../../ui/Button';
+import { Elapsed } from '../../ui/status/Elapsed';
+import { StatusMark } from '../../ui/status/StatusMark';
+import { shownTime } from '../machine/names';
+import { statusOf, usePanes } from '../machine/selectors';
+import { toggleParked } from './actions';
+import { Item, type ItemProps, Opener, QuickActions } from './Item';
+import type { Listing } from './listing';
+import styles from './ParkedRows.module.css';
+import { Section } from './Section';
+
+interface Props extends Pick<Listing, 'activeId' | 'tabStopId'> {
+  title: string;
+  workspaces: WorkspaceView[];
+}
+
+export function ParkedRows({ title, workspaces, activeId, tabStopId }: Props) {
+  return (
+    <Section title={title} count={workspaces.length}>
+      {workspaces.map((workspace) => (
+        <Row
+          key={workspace.id}
+          workspace={workspace}
+          active={workspace.id === activeId}
+          tabStop={workspace.id === tabStopId}
+        />
+      ))}
+    </Section>
+  );
+}
+
+const Row = memo(function Row(props: ItemProps) {
+  const { workspace, active } = props;
+  const { project, parked } = workspace;
+  const panes = usePanes(workspace.tabs);
+  const shown = statusOf(panes);
+  const time = parked && (parked.until ? shownTime(parked.until) : <Elapsed since={parked.since} />);
+  return (
+    <Item {...{ workspace, panes, active }} className={styles.row} data-testid="parked-row">
+      <Avatar project={project} />
+      <Opener {...props} panes={panes} />
+      <span className={styles.aside}>{shown.status === 'idle' ? time : <StatusMark status={shown} labelled />}</span>
+      <QuickActions>
+        <IconButton icon={Undo2} label="Wake" tabIndex={-1} onClick={() => toggleParked(workspace)} />
+      </QuickActions>
+    </Item>
+  );
+});

@@ -1,0 +1,30 @@
+import { Check, Layers } from 'lucide-react';
+import { Avatar } from '../../ui/Avatar';
+import { useUi } from '../../ui/state';
+import { type Choice, Picker, Row } from '../commands/Picker';
+import { act } from '../machine/connection';
+import { projectsOf } from '../machine/selectors';
+import { useView } from '../machine/view';
+
+/** The rail has no room to say that it is filtered. */
+function filterBy(project: string | null): void {
+  useUi.setState({ project });
+  if (project !== null) act('sidebar.update', { collapsed: false });
+}
+
+export function ProjectPicker() {
+  const workspaces = useView(({ layout }) => layout.workspaces);
+  const current = useUi((ui) => ui.project);
+  const choices = [null, ...projectsOf(workspaces)].map((project, index): Choice => {
+    const label = project ?? 'All projects';
+    const { length } = workspaces.filter((workspace) => project === null || workspace.project === project);
+    const icon = project === null ? <Layers style={{ margin: 2 }} /> : <Avatar project={project} />;
+    return {
+      id: String(index),
+      text: label,
+      row: <Row icon={icon} label={label} note={String(length)} aside={project === current && <Check />} />,
+      run: () => filterBy(project),
+    };
+  });
+  return <Picker title="Filter by project" groups={[{ heading: 'Projects', choices }]} />;
+}

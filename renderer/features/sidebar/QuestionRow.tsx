@@ -1,0 +1,108 @@
+import { type KeyboardEvent, memo, useLayoutEffect, useRef } from 'react';
+import { DENY } from '../../../protocol/choices';
+import type { Answer, Question } from '../../../protocol/questions';
+import { Avatar } from '../../ui/Avatar';
+import { Button } from '../../ui/Button';
+import { act } from '../machine/connection';
+import { useView } from '../machine/view';
+import { showPane } from '../navigation/navigation';
+import { Age } from '../questions/Age';
+import { Answers } from '../questions/Answers';
+import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
+import { OriginLine } from '../questions/Origin';
+import { useOrigin } from '../questions/waits';
+import { focusActivePane } from '../terminal/registry';
+import { leaveSidebar } from './keys';
+import styles from './NeedsYou.module.css';
+import { Glimpse, useIsWhole } from './QuestionPreview';
+
+const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
+
+export const QuestionRow = memo(function QuestionRow({ question }: { question: Question }) {
+  const { project, title, who, paneId } = useOrigin(question);
+  const home = useView(({ host }) => host.user_home);
+  const row = useRef<HTMLLIElement>(null);
+  const glimpse = useRef<HTMLDivElement>(null);
+  const answeredHere = useRef(false);
+  const whole = useIsWhole(question, glimpse);
+  const read = () => openReader(question);
+
+  // The keyboard goes on to a row, never to a button. A terminal gets it only when the user knows that the row has gone.
+  useLayoutEffect(() => {
+    const element = row.current;
+    return () => {
+      if (!element?.contains(document.activeElement)) return;
+      const index = questionRows().indexOf(element);
+      queueMicrotask(() => {
+        const next = questionRows()[index] ?? questionRows().at(-1);
+        if (next) next.focus();
+        else if (answeredHere.current) focusActivePane();
+      });
+    };
+  }, []);
+
+  async function onAnswer({ choices, text }: Answer) {
+    const approves = question.kind === 'permission' && choices[0] !== DENY.id;
+    if (approves && !(glimpse.current && isInView(glimpse.current))) {
+      read();
+      return false;
+    }
+    answeredHere.current = true;
+    return (await act('question.answer', { question_id: question.id, choices, text: text ?? undefined })) !== undefined;
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    const { key, repeat, target, currentTarget } = event;
+    const step = STEPS[key];
+    if (key === 'Escape') leaveSidebar();
+    else if (target !== currentTarget) return;
+    else if (step) questionRows()[questionRows().indexOf(currentTarget) + step]?.focus();
+    else if (key !== 'Enter') return;
+    else if (!repeat) read();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <li
+      ref={row}
+      className={styles.request}
+      data-question={question.id}
+      aria-label={`${title}, ${who}`}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      <div className={styles.row}>
+        <Avatar project={project} />
+        <button type="button" className={`${styles.title} truncate`} title={`${who}: read it all`} onClick={read}>
+          {title}
+        </button>
+        <span className={styles.aside}>
+          <Age question={question} />
+        </span>
+        {paneId && !question.hides_dialog && (
+          <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(paneId)}>
+            Open
+          </Button>
+        )}
+      </div>
+      <div ref={glimpse} className={styles.glimpse}>
+        <OriginLine origin={question} home={home} compact />
+        <Glimpse question={question} />
+      </div>
+      <Answers
+        question={question}
+        size="small"
+        onAnswer={onAnswer}
+        onReview={whole ? undefined : read}
+        onExplain={read}
+      >
+        {question.hides_dialog && (
+          <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(question)}>
+            Answer in terminal
+          </Button>
+        )}
+      </Answers>
+    </li>
+  );
+});

@@ -1,0 +1,54 @@
+// The sidebar's right edge, which resizes it. The panes' splitter cannot be part of the landmark that it resizes.
+import { type KeyboardEvent, type PointerEvent, useRef } from 'react';
+import { SIDEBAR_WIDTH } from '../../../protocol/inbox';
+import { act } from '../machine/connection';
+import styles from './Sidebar.module.css';
+
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -16, ArrowRight: 16 };
+
+const bounded = (width: number) => Math.min(SIDEBAR_WIDTH.max, Math.max(SIDEBAR_WIDTH.min, Math.round(width)));
+const save = (width: number) => act('sidebar.update', { width: bounded(width) });
+
+interface Props {
+  savedWidth: number;
+  width: number;
+  /** The width while a drag lasts, and then null. */
+  onDrag(width: number | null): void;
+}
+
+export function Edge({ savedWidth, width, onDrag }: Props) {
+  const grabbedAt = useRef(0);
+  const dragging = {
+    onPointerDown({ currentTarget, pointerId, button, clientX }: PointerEvent) {
+      grabbedAt.current = clientX;
+      if (button === 0) currentTarget.setPointerCapture(pointerId);
+    },
+    onPointerMove({ currentTarget, pointerId, clientX }: PointerEvent) {
+      if (currentTarget.hasPointerCapture(pointerId)) onDrag(bounded(savedWidth + clientX - grabbedAt.current));
+    },
+    async onLostPointerCapture() {
+      if (width !== savedWidth) await save(width);
+      onDrag(null);
+    },
+  };
+
+  function onKeyDown({ key }: KeyboardEvent) {
+    const step = KEY_STEPS[key];
+    if (step) save(width + step);
+  }
+
+  return (
+    <hr
+      className={styles.edge}
+      tabIndex={0}
+      aria-label="Resize sidebar"
+      aria-orientation="vertical"
+      aria-valuenow={width}
+      aria-valuemin={SIDEBAR_WIDTH.min}
+      aria-valuemax={SIDEBAR_WIDTH.max}
+      onDoubleClick={() => save(SIDEBAR_WIDTH.initial)}
+      onKeyDown={onKeyDown}
+      {...dragging}
+    />
+  );
+}

@@ -1,0 +1,122 @@
+import { Keyboard, ListFilter, PanelLeftClose, Plus, X } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { Avatar } from '../../ui/Avatar';
+import { Button, IconButton } from '../../ui/Button';
+import { useUi } from '../../ui/state';
+import { ClosedLink } from '../closed/ClosedLink';
+import { CommandButton } from '../commands/CommandButton';
+import { HANDLERS } from '../commands/handlers';
+import { Shortcut } from '../commands/Shortcut';
+import { useView } from '../machine/view';
+import { focusActivePane } from '../terminal/registry';
+import { Cards } from './Cards';
+import { Elsewhere } from './Elsewhere';
+import { SIDEBAR_ID } from './focus';
+import { InboxButton } from './InboxButton';
+import { onSidebarKey } from './keys';
+import { useListing } from './listing';
+import { NeedsYou } from './NeedsYou';
+import { Notices } from './Notices';
+import { ParkedRows } from './ParkedRows';
+import { PAGES } from './pages';
+import { Rail } from './Rail';
+import { Edge } from './ResizeHandle';
+import styles from './Sidebar.module.css';
+
+export function Sidebar() {
+  const { width, collapsed } = useView(useShallow(({ layout }) => layout.sidebar));
+  // The focus may have been on what has just gone.
+  useEffect(() => {
+    if (document.activeElement === document.body) focusActivePane();
+  }, [collapsed]);
+  if (collapsed) return <Rail />;
+  return (
+    <Resizable savedWidth={width}>
+      <Header />
+      <NeedsYou />
+      <Filter />
+      <Lists />
+      <Notices />
+      <Footer />
+    </Resizable>
+  );
+}
+
+function Resizable({ savedWidth, children }: { savedWidth: number; children: ReactNode }) {
+  const [draggedWidth, setDraggedWidth] = useState<number | null>(null);
+  const width = draggedWidth ?? savedWidth;
+  return (
+    <nav id={SIDEBAR_ID} className={styles.sidebar} style={{ width }} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+      {children}
+      <Edge savedWidth={savedWidth} width={width} onDrag={setDraggedWidth} />
+    </nav>
+  );
+}
+
+function Header() {
+  const hasProjects = useView(({ layout }) =>
+    layout.workspaces.some(({ project }) => project !== layout.workspaces[0]?.project),
+  );
+  return (
+    <div className={styles.header}>
+      <button type="button" className={styles.search} onClick={HANDLERS['palette.open']}>
+        Search <Shortcut command="palette.open" />
+      </button>
+      {hasProjects && <CommandButton command="sidebar.filter" icon={ListFilter} label="Filter by project" />}
+      <InboxButton />
+      <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+    </div>
+  );
+}
+
+function Filter() {
+  const project = useUi((ui) => ui.project);
+  const hidden = useView(({ layout }) => layout.workspaces.filter((other) => other.project !== project).length);
+  if (project === null) return null;
+  return (
+    <div className={styles.filter} data-testid="project-filter">
+      <Avatar project={project} />
+      <span className="truncate">{project}</span>
+      <span className={styles.hidden}>{hidden} hidden</span>
+      <IconButton icon={X} label="Show all projects" onClick={() => useUi.setState({ project: null })} />
+    </div>
+  );
+}
+
+function Lists() {
+  const listing = useListing();
+  const { cards, snoozed, settled, activeId, tabStopId } = listing;
+  return (
+    <div className={styles.lists}>
+      {cards.length > 0 ? (
+        <Cards {...listing} />
+      ) : (
+        <p className={styles.none}>
+          {tabStopId ? 'All clear. A card comes back when its agent works or needs you.' : 'No workspaces yet'}
+        </p>
+      )}
+      <Elsewhere />
+      <ParkedRows title="Snoozed" workspaces={snoozed} {...{ activeId, tabStopId }} />
+      <ParkedRows title="Settled" workspaces={settled} {...{ activeId, tabStopId }} />
+      <ClosedLink />
+    </div>
+  );
+}
+
+function Footer() {
+  const open = useUi((ui) => ui.page);
+  return (
+    <footer className={styles.footer}>
+      {PAGES.map(({ page, label }) => (
+        <Button key={page} variant="quiet" aria-pressed={page === open} onClick={HANDLERS[`${page}.open`]}>
+          {label}
+        </Button>
+      ))}
+      <span className={styles.tools}>
+        <CommandButton command="keys.open" icon={Keyboard} label="Keyboard shortcuts" className={styles.keys} />
+        <CommandButton command="sidebar.toggle" icon={PanelLeftClose} label="Collapse sidebar" />
+      </span>
+    </footer>
+  );
+}

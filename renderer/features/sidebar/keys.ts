@@ -1,0 +1,45 @@
+import type { KeyboardEvent } from 'react';
+import type { CommandId } from '../../../protocol/commands';
+import { closePage } from '../../ui/state';
+import { HANDLERS } from '../commands/handlers';
+import { shortcutPressed } from '../commands/shortcuts';
+import { focusActivePane } from '../terminal/registry';
+import { focusedWorkspace, openers, stops } from './focus';
+
+/** While a card has the keyboard no terminal wants these, so they need no modifier. */
+export const CARD_KEYS: Record<string, CommandId> = {
+  D: 'changes.open',
+  E: 'workspace.settle',
+  H: 'workspace.snooze',
+  U: 'workspace.mark',
+  M: 'workspace.mute',
+  F: 'sidebar.filter',
+  'Alt+Up': 'workspace.move_up',
+  'Alt+Down': 'workspace.move_down',
+  F2: 'workspace.rename',
+};
+
+export function onSidebarKey(event: KeyboardEvent): void {
+  const all = stops();
+  const index = all.indexOf(event.target as HTMLElement);
+  if (index === -1) return;
+  const key = shortcutPressed(event.nativeEvent) ?? event.key;
+  const steps: Record<string, HTMLElement | undefined> = {
+    Down: all[index + 1],
+    Up: all[index - 1],
+    Home: openers()[0],
+    End: openers().at(-1),
+  };
+  const command = focusedWorkspace() && CARD_KEYS[key];
+  if (key in steps) steps[key]?.focus();
+  else if (key === 'Escape') leaveSidebar();
+  else if (!command) return;
+  // A held key must not settle one card after another.
+  else if (!event.repeat || command.includes('.move_')) HANDLERS[command]();
+  event.preventDefault();
+}
+
+export function leaveSidebar(): void {
+  closePage();
+  focusActivePane();
+}

@@ -1,0 +1,55 @@
+// Which workspaces the sidebar lists, and where.
+import type { LayoutView, WorkspaceView } from '../../../protocol/view';
+import { useUi } from '../../ui/state';
+import { activeWorkspace } from '../machine/selectors';
+import { useView } from '../machine/view';
+
+export interface Listing {
+  cards: WorkspaceView[];
+  /** The first to wake comes first. */
+  snoozed: WorkspaceView[];
+  /** The latest comes first. */
+  settled: WorkspaceView[];
+  activeId: string | null;
+  /** The one workspace that Tab stops at. The arrow keys reach the others. */
+  tabStopId: string | undefined;
+}
+
+function listingOf(
+  { workspaces, active_workspace_id: activeId, sidebar }: LayoutView,
+  project: string | null,
+): Listing {
+  const listed = workspaces.filter(
+    (workspace) => project === null || sidebar.collapsed || workspace.project === project,
+  );
+  return {
+    cards: listed.filter(({ parked }) => !parked),
+    snoozed: listed
+      .filter(({ parked }) => parked?.until)
+      .sort((a, b) => Number(a.parked?.until) - Number(b.parked?.until)),
+    settled: listed
+      .filter(({ parked }) => parked?.until === null)
+      .sort((a, b) => Number(b.parked?.since) - Number(a.parked?.since)),
+    activeId,
+    tabStopId: (listed.find(({ id }) => id === activeId) ?? listed[0])?.id,
+  };
+}
+
+export function useListing(): Listing {
+  const layout = useView((view) => view.layout);
+  const project = useUi((ui) => ui.project);
+  return listingOf(layout, project);
+}
+
+export const listedCards = (): WorkspaceView[] => listingOf(useView.getState().layout, useUi.getState().project).cards;
+
+/** The filter gives way when the user goes to another project's workspace, or its own project has gone. */
+export function keepActiveListed(): void {
+  useView.subscribe((view, before) => {
+    const { project } = useUi.getState();
+    if (project === null || view.layout === before.layout) return;
+    const moved = view.layout.active_workspace_id !== before.layout.active_workspace_id;
+    const kept = moved ? [activeWorkspace(view)] : view.layout.workspaces;
+    if (!kept.some((workspace) => workspace?.project === project)) useUi.setState({ project: null });
+  });
+}

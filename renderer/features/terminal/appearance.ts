@@ -1,0 +1,78 @@
+import '@fontsource-variable/jetbrains-mono';
+import '@fontsource-variable/jetbrains-mono/wght-italic.css';
+import type { ITerminalOptions, ITheme } from '@xterm/xterm';
+import { create } from 'zustand';
+import type { Settings } from '../../../protocol/settings';
+import { PALETTES, type Scheme } from '../../../protocol/terminal';
+
+const BUNDLED_FONT = 'JetBrains Mono Variable';
+
+const ANSI_NAMES = [
+  ...['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'],
+  ...['brightBlack', 'brightRed', 'brightGreen', 'brightYellow'],
+  ...['brightBlue', 'brightMagenta', 'brightCyan', 'brightWhite'],
+];
+
+function themeOf(scheme: Scheme): ITheme {
+  const { ansi, foreground, background, cursor } = PALETTES[scheme];
+  return {
+    foreground,
+    background,
+    cursor,
+    cursorAccent: background,
+    selectionBackground: '#7aa7ff55',
+    selectionInactiveBackground: '#7aa7ff30',
+    scrollbarSliderBackground: `${foreground}20`,
+    scrollbarSliderHoverBackground: `${foreground}38`,
+    scrollbarSliderActiveBackground: `${foreground}48`,
+    ...Object.fromEntries(ANSI_NAMES.map((name, index) => [name, ansi[index]])),
+  };
+}
+
+/** Many programs assume a dark background, and their pale text would vanish on a light one. */
+export const colorsOf = (scheme: Scheme): ITerminalOptions => ({
+  theme: themeOf(scheme),
+  minimumContrastRatio: scheme === 'light' ? 4.5 : 1,
+});
+
+const matchColors = (match: string, active: string, border: string) => ({
+  matchBackground: match,
+  matchOverviewRuler: match,
+  activeMatchBackground: active,
+  activeMatchBorder: border,
+  activeMatchColorOverviewRuler: border,
+});
+
+export const MATCH_COLORS = {
+  dark: matchColors('#4a3c1c', '#8a6116', '#f5b73d'),
+  light: matchColors('#fdf0c2', '#fbd264', '#a36500'),
+};
+
+/** A terminal measures its cells once, when it opens, so it waits for this. */
+export const useHasFont = create(() => false);
+
+/** Every script of it, because WebGL would keep a glyph that it first drew in a fallback font. */
+export async function loadTerminalFont(): Promise<void> {
+  const faces = [...document.fonts].filter(({ family }) => family.includes(BUNDLED_FONT));
+  await Promise.allSettled(faces.map((face) => face.load()));
+  useHasFont.setState(true);
+}
+
+/** xterm writes this into a style sheet, so each name is reduced to a plain quoted string. */
+function fontStack(families: string): string {
+  const names = families.split(',').map((name) =>
+    name
+      .normalize('NFKC')
+      .replace(/[^\p{L}\p{N} ._+-]/gu, '')
+      .trim(),
+  );
+  return [...names.filter(Boolean), BUNDLED_FONT, 'monospace']
+    .map((name) => (name === 'monospace' ? name : `"${name}"`))
+    .join(', ');
+}
+
+export const optionsFrom = (settings: Settings): ITerminalOptions => ({
+  fontFamily: fontStack(settings.font_family),
+  fontSize: settings.font_size,
+  macOptionIsMeta: settings.option_as_meta,
+});

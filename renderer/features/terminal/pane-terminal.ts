@@ -1,0 +1,138 @@
+import '@xterm/xterm/css/xterm.css';
+import { FitAddon } from '@xterm/addon-fit';
+import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
+import { Terminal } from '@xterm/xterm';
+import { limitCostOfOutput } from '../../../protocol/output-limits';
+import { printPlainTextQuickly } from '../../../protocol/plain-printing';
+import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
+import type { Settings } from '../../../protocol/settings';
+import { EMULATOR_OPTIONS, type Scheme } from '../../../protocol/terminal';
+import { useScheme } from '../machine/scheme';
+import { useView } from '../machine/view';
+import { colorsOf, optionsFrom } from './appearance';
+import { allowCopying } from './clipboard';
+import { forwardInput } from './input';
+import { enableLinks } from './links';
+import { swallowQueries } from './queries';
+import { moveScrollbarOncePerWrite } from './scrollbar';
+import { type Size, Stream } from './stream';
+import styles from './Terminal.module.css';
+import { drawWithWebgl, releaseWebgl, wantsWebgl } from './webgl';
+
+/** Each new size rewraps the scrollback and makes the program redraw, so a drag yields at most one in this time. */
+const REFIT_MS = 50;
+/** The most that the core accepts. */
+const MAX_SIZE: Size = { cols: 1000, rows: 500 };
+
+/** A pane's terminal, for as long as it is on screen. */
+export class Session {
+  readonly element = document.createElement('div');
+  readonly terminal: Terminal;
+  private readonly limit: ScrollbackLimit;
+  private readonly fit = new FitAddon();
+  private readonly observer = new ResizeObserver(() => this.refitSoon());
+  private readonly subscriptions: (() => void)[];
+  private stream: Stream | undefined;
+  private refitTimer: number | undefined;
+
+  constructor(
+    private readonly paneId: string,
+    container: HTMLElement,
+  ) {
+    const { settings } = useView.getState();
+    const terminal = new Terminal({
+      ...EMULATOR_OPTIONS,
+      ...optionsFrom(settings),
+      ...colorsOf(useScheme.getState()),
+      // Or xterm would announce every change of colour, which is the keeper's to do.
+      vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
+      lineHeight: 1.1,
+      macOptionClickForcesSelection: true,
+      showCursorImmediately: true,
+    });
+    this.terminal = terminal;
+    this.limit = new ScrollbackLimit(terminal, settings.scrollback);
+    this.element.className = `${styles.terminal}`;
+    this.enter(container);
+
+    terminal.loadAddon(new UnicodeGraphemesAddon());
+    printPlainTextQuickly(terminal);
+    limitCostOfOutput(terminal);
+    terminal.loadAddon(this.fit);
+    terminal.open(this.element);
+    moveScrollbarOncePerWrite(terminal);
+    swallowQueries(terminal);
+    allowCopying(terminal);
+    enableLinks(terminal, this.element);
+    forwardInput(terminal, this.element, paneId);
+
+    this.configure(settings);
+    this.subscriptions = [
+      useView.subscribe((view, old) => view.settings !== old.settings && this.configure(view.settings)),
+      useScheme.subscribe((scheme) => this.recolor(scheme)),
+    ];
+
+    this.observer.observe(this.element);
+    // Another window may have resized the pane; the one in use takes it back.
+    this.element.addEventListener('focusin', () => this.refitSoon());
+    terminal.onKey(() => this.refitSoon());
+
+    document.addEventListener('visibilitychange', this.followVisibility);
+    this.followVisibility();
+  }
+
+  enter(container: HTMLElement): void {
+    this.element.hidden = false;
+    if (this.element.parentElement !== container) container.append(this.element);
+  }
+
+  /** To be called while it is still in the page: removal alone fires no blur, which its program may want to hear of. */
+  leave(): void {
+    // First, or the rows that a blur redraws would be laid out.
+    this.element.hidden = true;
+    this.terminal.blur();
+    this.element.remove();
+  }
+
+  dispose(): void {
+    document.removeEventListener('visibilitychange', this.followVisibility);
+    for (const unsubscribe of this.subscriptions) unsubscribe();
+    this.observer.disconnect();
+    clearTimeout(this.refitTimer);
+    this.stream?.close();
+    releaseWebgl(this.terminal);
+    this.terminal.dispose();
+  }
+
+  /** A hidden page's timers crawl, and its slow acknowledgements would hold the program back. */
+  private readonly followVisibility = (): void => {
+    this.stream?.close();
+    this.stream = document.hidden ? undefined : new Stream(this.terminal, this.limit, this.paneId, this.fittingSize());
+  };
+
+  private configure(settings: Settings): void {
+    this.terminal.options = optionsFrom(settings);
+    this.limit.setLimit(settings.scrollback);
+    if (wantsWebgl(settings.drawing)) drawWithWebgl(this.terminal);
+    else releaseWebgl(this.terminal);
+    this.refitSoon();
+  }
+
+  /** A new theme wipes the colours that the program set, and a new snapshot brings them back. */
+  private recolor(scheme: Scheme): void {
+    this.terminal.options = colorsOf(scheme);
+    this.followVisibility();
+  }
+
+  private fittingSize(): Size {
+    const { cols, rows } = this.fit.proposeDimensions() ?? this.terminal;
+    return { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) };
+  }
+
+  private refitSoon(): void {
+    this.refitTimer ??= window.setTimeout(() => {
+      this.refitTimer = undefined;
+      this.stream?.resize(this.fittingSize());
+    }, REFIT_MS);
+  }
+}

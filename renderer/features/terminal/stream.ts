@@ -1,0 +1,142 @@
+import type { Terminal } from '@xterm/xterm';
+import { ACK_STEP_CHARS } from '../../../protocol/limits';
+import type { ScrollbackLimit } from '../../../protocol/scrollback-limit';
+import type { Snapshot } from '../../../protocol/terminal';
+import { act, core, onEvent } from '../machine/connection';
+import { Backfill } from './backfill';
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+// Written, not called, so that it takes its turn after output that is still waiting to be parsed. It abandons a
+// half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
+const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
+
+/** The terminals that have had a snapshot. A new one is spared the reset, which costs as much as making it did. */
+const used = new WeakSet<Terminal>();
+
+/** The screen is painted first, and a pane that is only passed through costs no more than that. */
+const BACKFILL_DELAY_MS = 150;
+
+/** The top line of each pane that left the screen while its scrollback was being read. */
+const bookmarks = new Map<string, number>();
+
+const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
+
+/** One attachment of a terminal on screen to its twin in the keeper: snapshots, output, flow control and size. */
+export class Stream {
+  private readonly closing = new AbortController();
+  /** Until the first snapshot, output belongs to an earlier attachment. */
+  private started = false;
+  /** A snapshot draws its rows for the keeper's width, so a resize waits until it has been parsed. */
+  private isParsed = false;
+  /** That of the latest snapshot. */
+  private backfill: Backfill | undefined;
+  /** False until that snapshot is parsed and the bookmark is found: the terminal's own position means nothing yet. */
+  private isInPlace = false;
+  private deferredSize: Size | undefined;
+  private unacknowledged = 0;
+  /** The pane was too narrow to hold every row, which the keeper still has. */
+  private lacksRows = false;
+
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly limit: ScrollbackLimit,
+    private readonly pane_id: string,
+    size: Size,
+  ) {
+    const { signal } = this.closing;
+    onEvent('terminal.snapshot', (snapshot) => snapshot.pane_id === pane_id && this.replace(snapshot), signal);
+    onEvent('terminal.output', (output) => output.pane_id === pane_id && this.append(output.data), signal);
+    act('terminal.attach', { pane_id, ...size });
+  }
+
+  resize(size: Size): void {
+    if (!this.isParsed) {
+      this.deferredSize = size;
+    } else if (!sameSize(size, this.terminal)) {
+      const wantsSnapshot = this.lacksRows && size.cols > this.terminal.cols;
+      if (!this.limit.resize(size)) this.lacksRows = true;
+      core.tell(wantsSnapshot ? 'terminal.attach' : 'terminal.resize', { pane_id: this.pane_id, ...size });
+    }
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.leaveSnapshot();
+    core.tell('terminal.detach', { pane_id: this.pane_id });
+  }
+
+  private leaveSnapshot(): void {
+    if (this.backfill && this.isInPlace) {
+      const { viewportY, baseY } = this.terminal.buffer.active;
+      if (viewportY < baseY) bookmarks.set(this.pane_id, viewportY + this.backfill.missingRows);
+      else bookmarks.delete(this.pane_id);
+    }
+    this.backfill?.cancel();
+    this.backfill = undefined;
+    this.isInPlace = false;
+  }
+
+  /** A bookmark in the old rows is waited for out of sight, so that the bottom does not flash past. */
+  private async settle(backfill: Backfill): Promise<void> {
+    const { terminal } = this;
+    const line = bookmarks.get(this.pane_id);
+    if (line !== undefined && line < backfill.missingRows) {
+      terminal.element?.style.setProperty('opacity', '0');
+      await backfill.downTo(line);
+      if (backfill !== this.backfill) return;
+    }
+    if (line !== undefined) terminal.scrollToLine(line - backfill.missingRows);
+    terminal.element?.style.removeProperty('opacity');
+    this.isInPlace = true;
+    await new Promise((resolve) => setTimeout(resolve, BACKFILL_DELAY_MS));
+    await backfill.downTo(0);
+    if (backfill.missingRows > 0) this.lacksRows = true;
+  }
+
+  private replace({ cols, rows, data, older = [], capacity = 0, windowsPty }: Snapshot): void {
+    const { terminal } = this;
+    this.leaveSnapshot();
+    const backfill = new Backfill(terminal, this.limit, older);
+    this.backfill = backfill;
+    this.lacksRows = false;
+    this.isParsed = false;
+    terminal.options.windowsPty = windowsPty ?? {};
+    terminal.resize(cols, rows);
+    this.limit.inherit(capacity);
+    terminal.write(used.has(terminal) ? RESET + data : data, () => {
+      if (backfill !== this.backfill) return;
+      backfill.begin();
+      this.resizeIfDeferred();
+      void this.settle(backfill);
+    });
+
+    used.add(terminal);
+    this.started = true;
+  }
+
+  private resizeIfDeferred(): void {
+    const size = this.deferredSize;
+    this.isParsed = true;
+    this.deferredSize = undefined;
+    if (size) this.resize(size);
+  }
+
+  private append(data: string): void {
+    if (!this.started) return;
+    this.terminal.write(data, () => {
+      this.limit.expire();
+      this.acknowledge(data.length);
+    });
+  }
+
+  private acknowledge(chars: number): void {
+    this.unacknowledged += chars;
+    if (this.unacknowledged < ACK_STEP_CHARS || this.closing.signal.aborted) return;
+    core.tell('terminal.ack', { pane_id: this.pane_id, chars: this.unacknowledged });
+    this.unacknowledged = 0;
+  }
+}

@@ -1,0 +1,61 @@
+// The first-run screen's offer to answer agents from Codemux. Nothing changes until the user goes on.
+import { useState } from 'react';
+import type { Integration } from '../../../protocol/integrations';
+import form from '../../ui/form.module.css';
+import { act } from '../machine/connection';
+import { useAnswer } from '../machine/useLookup';
+import { useView } from '../machine/view';
+import styles from './FirstRun.module.css';
+
+const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
+  installed &&
+  !uninstalled &&
+  fault?.mend !== 'after' &&
+  !answering?.on &&
+  (answering?.offered || answering?.hides_dialog);
+
+export function useAnswerOffer() {
+  const registersHooks = useView((view) => view.settings.register_hooks);
+  const agents = useAnswer('integration.report', registersHooks ? {} : null)?.agents.filter(isOffered) ?? [];
+  const [chosen, setChosen] = useState<Record<string, boolean>>({});
+  const offers = agents.map(({ agent, label, answering }) => ({
+    agent,
+    label,
+    hides: !!answering?.hides_dialog,
+    ticked: chosen[agent] ?? !answering?.hides_dialog,
+  }));
+  return {
+    offers,
+    tick: (agent: string, ticked: boolean) => setChosen({ ...chosen, [agent]: ticked }),
+    async accept() {
+      const declined = offers.filter(({ ticked, hides }) => !ticked && !hides).map(({ agent }) => agent);
+      for (const { agent, ticked } of offers) if (ticked) await act('integration.install', { agent, ask: true });
+      if (declined.length === 0) return;
+      // A no is remembered, so that it is not offered again. But it must not install hooks where there are none.
+      for (const { agent, hooked } of (await act('integration.report', {}))?.agents ?? []) {
+        if (hooked && declined.includes(agent)) await act('integration.install', { agent, ask: false });
+      }
+    },
+  };
+}
+
+export function AnswerOffer({ offers, tick }: ReturnType<typeof useAnswerOffer>) {
+  if (offers.length === 0) return null;
+  const hiding = offers.filter(({ hides }) => hides);
+  return (
+    <fieldset className={styles.offer}>
+      <legend className={form.label}>Answer their requests from the sidebar</legend>
+      {[...offers.filter(({ hides }) => !hides), ...hiding].map(({ agent, label, ticked }) => (
+        <label key={agent}>
+          <input type="checkbox" checked={ticked} onChange={({ target }) => tick(agent, target.checked)} />
+          {label}
+        </label>
+      ))}
+      <p className={form.hint}>
+        Codemux never answers by itself.{' '}
+        {hiding.length > 0 &&
+          `With ${hiding.map(({ label }) => label).join(' and ')}, the agent’s own dialog is hidden while Codemux waits.`}
+      </p>
+    </fieldset>
+  );
+}
