@@ -19,7 +19,8 @@ test('every setting has a control, and changes are saved and applied', async ({ 
   // The rest of push's controls come with its address.
   await page.locator('#push_url').fill((await pushServer(codemux)).url);
   await page.keyboard.press('Enter');
-  const { keys: _keys, ...settings } = DEFAULT_SETTINGS;
+  const { keys: _keys, option_as_meta: _macOnly, ...settings } = DEFAULT_SETTINGS;
+  await expect(page.locator('#option_as_meta')).toHaveCount(process.platform === 'darwin' ? 1 : 0);
   for (const name of Object.keys(settings)) await expect(page.locator(`#${name}`)).toHaveAccessibleName(/\w/);
 
   const size = page.getByRole('spinbutton', { name: 'Text size' });

@@ -149,6 +149,8 @@ export class Attribution {
       return this.shown.whileCurrent(runner ? tty : null, find);
     }
     if (isUnderServer) return undefined;
+    // A chat has no terminal to prove anything by, and its background commands outlive the shell that started them.
+    if (named && !(named instanceof TerminalPane) && !runner) return named;
     // It has left its terminal, as with setsid, or as an agent's background job does.
     await loadOpenFiles([pid]);
     if (streamsOf(pid).includes(ttyOf(named) ?? '')) return named;
