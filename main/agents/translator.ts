@@ -1,9 +1,9 @@
 // From a hook to what it means: first by the agent's manifest, then by its adapter.
 import { oneLine } from '../../protocol/text';
-import type { Happening, Speaker } from '../status/signal';
+import type { Signal, Source } from '../status/signal';
 import { adapterFor } from './adapters';
-import type { Heard, Hook, Job, Reading } from './shared/adapter';
-import { plainHappenings } from './shared/events';
+import type { Hook, HookEvent, HookMeaning, Job } from './shared/adapter';
+import { plainSignals } from './shared/events';
 import type { Manifest } from './shared/manifest';
 import { pathAt, textAt } from './shared/payload';
 
@@ -11,10 +11,10 @@ import { pathAt, textAt } from './shared/payload';
 const READERS_KEPT = 8;
 const MAX_SESSION_CHARS = 200;
 
-export interface Translation extends Pick<Speaker, 'session' | 'follows'> {
+export interface Translation extends Pick<Source, 'session' | 'follows'> {
   /** The agent's own name for the event. */
   event: string;
-  happenings: Happening[];
+  signals: Signal[];
   /** The agent's process, where that is known. */
   pid: number | null;
   /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
@@ -34,18 +34,18 @@ export const sessionOf = ({ fields }: Manifest, hook: Hook): string | null =>
 
 /** One for each pane, as adapters remember. */
 export class Translator {
-  private readonly readers = new Map<string, (heard: Heard) => Reading>();
+  private readonly readers = new Map<string, (heard: HookEvent) => HookMeaning>();
 
   /** Null for an event that means nothing. */
   translate(manifest: Manifest, hook: Hook): Translation | null {
     const { payload, caller } = hook;
     const event = eventOf(manifest, hook);
-    const plain = { session: sessionOf(manifest, hook), happenings: plainHappenings(manifest, event, hook) };
-    const reading: Reading = {
+    const plain = { session: sessionOf(manifest, hook), signals: plainSignals(manifest, event, hook) };
+    const reading: HookMeaning = {
       ...plain,
       ...this.readerFor(manifest.agent, caller?.pid)?.({ ...hook, ...plain, event }),
     };
-    if (reading.happenings.length === 0) return null;
+    if (reading.signals.length === 0) return null;
     const pid = reading.pid ?? caller?.pid ?? null;
     const subagent = textAt(payload, ...manifest.fields.subagent);
     const transcript = pathAt(payload, ...manifest.fields.transcript);
@@ -57,7 +57,7 @@ export class Translator {
     };
     return {
       event,
-      happenings: reading.happenings,
+      signals: reading.signals,
       session: session ? { id: session, ...claim } : undefined,
       follows: asSession(reading.follows) ?? undefined,
       pid,

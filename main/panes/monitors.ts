@@ -4,8 +4,8 @@ import { CodemuxError } from '../../protocol/errors';
 import { monitorRequestsIn } from '../../protocol/monitor-request';
 import type { MonitorState } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
+import { describe } from '../status/describe';
 import { monitorsOf } from '../status/state';
-import { describe } from '../status/verdict';
 import { ClockWatch } from '../system/clock';
 import {
   argvOf,

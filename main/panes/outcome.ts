@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import type { Outcome, SendResult } from '../../protocol/send';
+import { conditionOf } from '../status/describe';
 import { isBlocked, needsUser, type PaneState } from '../status/state';
-import { conditionOf } from '../status/verdict';
 import { entryOf } from './bus';
 import type { Pane } from './pane';
 import type { TerminalPane } from './terminal/terminal-pane';

@@ -1,11 +1,11 @@
 // What every live pane has, be it a terminal or a chat: the evidence about it, and what of that is saved and shown.
 import type { PaneView } from '../../protocol/view';
 import type { Manifests } from '../agents/manifests';
+import { describe } from '../status/describe';
 import { restore, save } from '../status/saved';
-import type { Happening } from '../status/signal';
+import type { Signal } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
 import { nextDeadline } from '../status/time';
-import { describe } from '../status/verdict';
 import { ClockWatch } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { Notices } from '../system/notices';
@@ -116,18 +116,18 @@ export abstract class Pane {
     return { id, workspace_id, terminal_id, name, cwd, ...this.contents(), note, status: describe(this.state) };
   }
 
-  tell(why: string, happening: Happening): void {
-    this.tracker.tell(Date.now(), why, happening);
+  tell(why: string, signal: Signal): void {
+    this.tracker.dispatch(Date.now(), why, signal);
     this.publish();
   }
 
   pulse(sleptMs: number): void {
     const before = this.state;
     this.tracker.followClock(Date.now());
-    if (sleptMs > 0) this.tracker.tell(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
+    if (sleptMs > 0) this.tracker.dispatch(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
     this.poll();
     const due = nextDeadline(this.state);
-    if (due !== null && due <= Date.now()) this.tracker.tell(Date.now(), 'time passed', { type: 'tick' });
+    if (due !== null && due <= Date.now()) this.tracker.dispatch(Date.now(), 'time passed', { type: 'tick' });
     if (this.state !== before) this.publish();
   }
 

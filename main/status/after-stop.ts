@@ -1,6 +1,6 @@
 // Stop ends an agent's background task, and the agent may take a turn of its own to remark on that.
 // The user caused that turn, so it wakes nothing, alerts nobody, and leaves the earlier result as it was.
-import type { Signal } from './signal';
+import type { TimedSignal } from './signal';
 import { certainlyNeedsUser, monitorsOf, type PaneState } from './state';
 
 /** How long after Stop such a turn may begin. Ending a process that ignores its first signal takes a few seconds. */
@@ -16,11 +16,11 @@ const expecting = (state: PaneState, at: number): PaneState => ({
   afterStop: { phase: 'expecting', until: at + BEGINS_WITHIN_MS, result: state.result },
 });
 
-const isFromUser = (signal: Signal): boolean =>
+const isFromUser = (signal: TimedSignal): boolean =>
   (signal.type === 'turnStarted' && signal.prompt !== null) || (signal.type === 'keyed' && signal.key === 'enter');
 
 /** Corrects `state`, which is what `signal` would make of `before` if Stop were no different from any other cause. */
-export function followStop(before: PaneState, state: PaneState, signal: Signal): PaneState {
+export function followStop(before: PaneState, state: PaneState, signal: TimedSignal): PaneState {
   const { at } = signal;
   if (signal.type === 'monitorsStopped' && monitorsOf(before).length > 0 && !isTurnCausedByStop(state))
     return state.turn ? { ...state, afterStop: { phase: 'finishing' } } : expecting(state, at);

@@ -1,8 +1,8 @@
 import { seconds } from '../../protocol/bus';
 import type { BusEntry } from '../../protocol/status';
+import { describe } from './describe';
 import type { PaneState } from './state';
 import { silentAt } from './time';
-import { describe } from './verdict';
 
 /** All of an entry on the bus that a state alone tells. */
 export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {

@@ -9,10 +9,10 @@ import { parseTrace } from '../panes/evidence/trace';
 import { Tracker } from '../panes/evidence/tracker';
 import { assertLine, damaged, damages, fuzz, OBSCURE, oddText, quickly, tear, torn } from '../system/fuzz.fixture';
 import { applyReport, parseReport } from '../terminals/program-status';
+import { describe } from './describe';
 import { entryFrom } from './entry';
 import { RECORDINGS } from './recordings.fixture';
 import { initialState } from './state';
-import { describe } from './verdict';
 
 const manifests = new Manifests();
 const pick = (list) => fc.noBias(fc.nat(list.length - 1));

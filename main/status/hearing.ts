@@ -1,19 +1,19 @@
 // Whether Codemux can hear the pane's agent. One that it cannot hear is `unknown`, and never calm.
 import type { Fault } from '../../protocol/integrations';
-import type { Signal } from './signal';
+import type { TimedSignal } from './signal';
 import type { Hearing, PaneState } from './state';
 
 /** An agent without hooks may still report to its terminal, which it does as it starts. */
 const FIRST_REPORT_MS = 3000;
 
 /** A hook, a report, or the title of an agent that tells every change of state that way. */
-const isWord = (signal: Signal): boolean =>
+const isWord = (signal: TimedSignal): boolean =>
   signal.from ? signal.type !== 'arrived' : signal.type === 'hinted' && ['working', 'ready'].includes(signal.hint);
 
 const expectBy = (hearing: Hearing, at: number): Hearing =>
   hearing.overdue ? hearing : { ...hearing, dueAt: Math.min(at, hearing.dueAt ?? Infinity) };
 
-function hearingAfter(state: PaneState, signal: Signal): Hearing {
+function hearingAfter(state: PaneState, signal: TimedSignal): Hearing {
   const { hearing } = state;
   if (isWord(signal)) return { ...hearing, lastWord: 'current', dueAt: null, overdue: false };
   if (state.agent === null) return hearing;
@@ -38,7 +38,7 @@ function hearingAfter(state: PaneState, signal: Signal): Hearing {
   }
 }
 
-export function trackHearing(state: PaneState, signal: Signal): PaneState {
+export function trackHearing(state: PaneState, signal: TimedSignal): PaneState {
   const hearing = hearingAfter(state, signal);
   return hearing === state.hearing ? state : { ...state, hearing };
 }

@@ -1,5 +1,5 @@
 // Who may speak for a pane. A nested agent inherits the pane's variables, so its hooks arrive here too.
-import type { Signal, SignalOf, Speaker } from './signal';
+import type { SignalOf, Source, TimedSignal } from './signal';
 import { DEFAULT_TTL_MS, monitorsOf, NOT_YET_HEARD, type PaneState, type Session, UNNAMED, workOf } from './state';
 import { ECHO_MS, finished, settle } from './turn';
 
@@ -9,7 +9,7 @@ const QUIT_KEY_WINDOW_MS = 3000;
 /** A command such as /exit, or a menu that Ctrl+C opens, may take this long. */
 const FAREWELL_MS = 10_000;
 
-type Claim = NonNullable<Speaker['session']>;
+type Claim = NonNullable<Source['session']>;
 
 function releaseSession(state: PaneState): PaneState {
   if (!state.session) return state;
@@ -34,14 +34,14 @@ const vacate = (state: PaneState): PaneState => ({
   tasks: [],
 });
 
-const isAnotherAgent = (state: PaneState, { agent }: Speaker) =>
+const isAnotherAgent = (state: PaneState, { agent }: Source) =>
   agent !== null && state.agent !== null && state.agent !== UNNAMED && state.agent !== agent;
 
 const isAnotherProcess = (session: Session, claim: Claim) =>
   session.headless !== claim.headless ||
   (!!session.instance && !!claim.instance && session.instance !== claim.instance);
 
-function mayTakeOver(state: PaneState, from: Speaker, claim: Claim, type: Signal['type']): boolean {
+function mayTakeOver(state: PaneState, from: Source, claim: Claim, type: TimedSignal['type']): boolean {
   if (claim.headless && (state.session || state.report || state.turn || isAnotherAgent(state, from))) return false;
   const opens = type === 'sessionStarted' || type === 'turnStarted';
   if (!state.session) {
@@ -55,7 +55,7 @@ function mayTakeOver(state: PaneState, from: Speaker, claim: Claim, type: Signal
   return !state.turn && state.tasks.length === 0;
 }
 
-function occupy(state: PaneState, from: Speaker): PaneState {
+function occupy(state: PaneState, from: Source): PaneState {
   if (from.agent === null) return { ...state, agent: state.agent ?? UNNAMED };
   const cleared = isAnotherAgent(state, from) && !state.turn ? vacate(state) : state;
   return { ...cleared, agent: from.agent, ttlMs: from.ttlMs };
@@ -80,7 +80,7 @@ export function wasToldToLeave({ lastKey, result }: PaneState, at: number): bool
 const isTurnUntold = ({ session, turn, silent }: PaneState) => !!session?.headless && turn?.prompts === 0 && !silent;
 
 /** The state with the speaker as its occupant, or null when the speaker has no say in this pane. */
-export function admit(state: PaneState, { from, type }: Signal): PaneState | null {
+export function admit(state: PaneState, { from, type }: TimedSignal): PaneState | null {
   if (!from) return state;
   const claim = from.session;
   if (!claim) return state.session && state.turn && isAnotherAgent(state, from) ? null : occupy(state, from);

@@ -3,11 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seeded } from '../system/fuzz.fixture';
 import { isTurnCausedByStop } from './after-stop';
+import { describe } from './describe';
 import { reduce } from './reducer';
 import { restore, save, savedStateSchema } from './saved';
 import { initialState, isBlocked, lastResult } from './state';
 import { nextDeadline } from './time';
-import { describe } from './verdict';
 
 const TTL_MS = 60_000;
 const oneOf = fc.constantFrom;
@@ -33,14 +33,14 @@ const report = fc.record({
   auth: fc.boolean(),
 });
 
-const happening = fc.oneof(
+const signal = fc.oneof(
   of('sessionStarted', { ...hook, resumed: fc.boolean() }),
   of('sessionEnded', { ...hook, how: oneOf('continues', 'quit', 'cut', 'unsaid') }),
   of('turnStarted', { ...hook, prompt: message }),
   of('activity', { ...hook, begins: fc.boolean() }),
   of('turnEnded', { ...hook, message, tasks: fc.option(fc.uniqueArray(task, { selector: (listed) => listed.id })) }),
   of('said', { ...hook, text: id }),
-  of('stumbled', { ...hook, cause: id }),
+  of('attemptFailed', { ...hook, cause: id }),
   of('windingDown', { ...hook, withinMs: oneOf(0, 4000) }),
   of('described', { ...hook, key: id, scope, question }),
   of('turnAborted', hook),
@@ -70,7 +70,7 @@ const happening = fc.oneof(
     (type) => of(type),
   ),
 );
-const histories = fc.array(fc.tuple(happening, oneOf(1, 900, 5000, TTL_MS)), { maxLength: 50, size: 'max' });
+const histories = fc.array(fc.tuple(signal, oneOf(1, 900, 5000, TTL_MS)), { maxLength: 50, size: 'max' });
 
 function deepFreeze(value) {
   if (typeof value === 'object' && value !== null && !Object.isFrozen(value))

@@ -1,17 +1,17 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
 
 import { followStop } from './after-stop';
+import { conclude } from './describe';
 import { trackHearing } from './hearing';
 import { hinted, windingDown } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
-import { type Signal, type SignalOf, TRUST } from './signal';
+import { type SignalOf, type TimedSignal, TRUST } from './signal';
 import { lastResult, monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
 import { clockSet, tick } from './time';
 import { activity, fail, said, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
-import { conclude } from './verdict';
 
 function seeResult(state: PaneState): PaneState {
   const last = lastResult(state);
@@ -49,7 +49,7 @@ function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
   return { ...state, lastKey: { key, at, toAgent: state.agent !== null }, flagRefused };
 }
 
-function apply(state: PaneState, signal: Signal): PaneState {
+function apply(state: PaneState, signal: TimedSignal): PaneState {
   switch (signal.type) {
     case 'arrived':
     case 'hooksChecked':
@@ -69,7 +69,7 @@ function apply(state: PaneState, signal: Signal): PaneState {
       return activity(state, signal);
     case 'said':
       return said(state, signal);
-    case 'stumbled':
+    case 'attemptFailed':
       return state.turn ? { ...state, turn: { ...state.turn, trouble: signal.cause } } : state;
     case 'windingDown':
       return windingDown(state, signal);
@@ -134,7 +134,7 @@ function apply(state: PaneState, signal: Signal): PaneState {
 }
 
 /** Gives back the very same state for a signal whose speaker has no say in the pane. */
-export function reduce(state: PaneState, signal: Signal): PaneState {
+export function reduce(state: PaneState, signal: TimedSignal): PaneState {
   const admitted = admit(state, signal);
   if (!admitted) return state;
   // A late word does not prove that work goes on, but it is enough to doubt a title that may be a dialog's.

@@ -1,7 +1,7 @@
 // What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
 import * as z from 'zod';
+import { conclude } from './describe';
 import { type Hearing, initialState, lastResult, NOT_YET_HEARD, type PaneState, type TurnResult } from './state';
-import { conclude } from './verdict';
 
 export const savedStateSchema = z.object({
   agent: z.string().nullable(),

@@ -2,10 +2,10 @@
 import { Manifests } from '../agents/manifests';
 import { Tracker } from '../panes/evidence/tracker';
 import { applyReport, parseReport } from '../terminals/program-status';
+import { describe } from './describe';
 import { restore, save } from './saved';
 import { initialState } from './state';
 import { nextDeadline } from './time';
-import { describe } from './verdict';
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -70,14 +70,14 @@ export class Scene {
   }
 
   tell(type, fields = {}) {
-    this.tracker.tell(++this.now, type, { type, ...fields });
+    this.tracker.dispatch(++this.now, type, { type, ...fields });
     return this;
   }
 
   pass(ms) {
     this.now += ms;
     for (let due = nextDeadline(this.state); due !== null && due <= this.now; due = nextDeadline(this.state)) {
-      this.tracker.tell(due, 'time passed', { type: 'tick' });
+      this.tracker.dispatch(due, 'time passed', { type: 'tick' });
     }
     return this;
   }

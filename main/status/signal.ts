@@ -2,7 +2,7 @@
 import type { Fault } from '../../protocol/integrations';
 
 /** Who is speaking. Signals from the user, the clock and the system have no speaker. */
-export interface Speaker {
+export interface Source {
   /** Null for a program that gives no name. */
   agent: string | null;
   /** How long this agent may work without a word. */
@@ -67,7 +67,7 @@ export const TRUST = 'trust';
  */
 export type Hint = 'open' | 'spinning' | 'still' | 'working' | 'blocked' | 'ready' | 'watching' | 'over' | 'answered';
 
-export type Happening =
+export type Signal =
   /** Its process holds the terminal. */
   | { type: 'arrived' }
   | { type: 'sessionStarted'; resumed: boolean }
@@ -80,7 +80,7 @@ export type Happening =
   /** Words that may turn out to be the turn's last. */
   | { type: 'said'; text: string }
   /** An attempt has failed, and another may follow. */
-  | { type: 'stumbled'; cause: string }
+  | { type: 'attemptFailed'; cause: string }
   /** The turn has finished, unless work goes on in this time. */
   | { type: 'windingDown'; withinMs: number }
   /** Without a list, the tasks are as they were known. With `wordsFollow`, the end waits a moment for the last words. */
@@ -133,12 +133,12 @@ export type Happening =
   | { type: 'clockSet'; ms: number }
   | { type: 'tick' };
 
-export type Signal = Happening & {
+export type TimedSignal = Signal & {
   /** Unix milliseconds. */
   at: number;
   /** The evidence in a few words, for the status's reason. */
   why: string;
-  from?: Speaker;
+  from?: Source;
 };
 
-export type SignalOf<Type extends Signal['type']> = Extract<Signal, { type: Type }>;
+export type SignalOf<Type extends TimedSignal['type']> = Extract<TimedSignal, { type: Type }>;

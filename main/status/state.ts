@@ -1,6 +1,6 @@
 import type { Fault } from '../../protocol/integrations';
 import type { AlertKind, Status } from '../../protocol/status';
-import { HELD, type Question, type Report, type SignalOf, type Speaker, type Task } from './signal';
+import { HELD, type Question, type Report, type SignalOf, type Source, type Task } from './signal';
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
@@ -56,7 +56,7 @@ export interface OpenRequest {
   since: number;
 }
 
-export type Session = NonNullable<Speaker['session']> & {
+export type Session = NonNullable<Source['session']> & {
   /** The first prompt that was heard. */
   opening: string | null;
   /** It has had a prompt, now or before it was resumed. An empty session cannot be resumed. */

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Adapter, FileState } from '../shared/adapter';
 import { plainReport } from '../shared/program-reports';
 import { daemonSession, launchArgs } from './daemon-session';
-import { happeningsOf } from './hooks';
+import { signalsOf } from './hooks';
 import { payloadSchema } from './payload';
 
 /** Claude calls itself working while only shells and monitors run, and says which in the report's message. */
@@ -23,13 +23,13 @@ export const claudeAdapter: Adapter = {
   launchArgs,
   listen:
     () =>
-    ({ payload: raw, env, happenings }) => {
+    ({ payload: raw, env, signals }) => {
       const payload = payloadSchema.safeParse(raw).data;
       // Cursor and Copilot run the hooks in Claude's settings too.
       if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT))
-        return { happenings: [] };
+        return { signals: [] };
       return {
-        happenings: happenings.length > 0 ? happenings : happeningsOf(payload),
+        signals: signals.length > 0 ? signals : signalsOf(payload),
         headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
         pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
       };

@@ -1,6 +1,6 @@
 // Claude Code's tool calls and background tasks. Its plainer events are in its manifest.
 import { asDetail } from '../../../protocol/text';
-import { type Happening, MAIN, type Task } from '../../status/signal';
+import { MAIN, type Signal, type Task } from '../../status/signal';
 import { TRAILING } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { digestOf, type Payload } from './payload';
@@ -16,9 +16,9 @@ const asks = ({ tool_name = '' }: Payload) => ASKING_TOOLS.includes(tool_name);
 /** A permission request has no call id, so it is matched to its call by tool and input. */
 const keyOf = (payload: Payload) => `${payload.tool_name}:${asks(payload) ? '' : digestOf(payload.tool_input)}`;
 
-const works = (payload: Payload): Happening => ({ type: 'activity', begins: !payload.agent_id });
+const works = (payload: Payload): Signal => ({ type: 'activity', begins: !payload.agent_id });
 
-const opens = (payload: Payload): Happening => ({
+const opens = (payload: Payload): Signal => ({
   type: 'requestOpened',
   key: keyOf(payload),
   scope: scopeOf(payload),
@@ -26,7 +26,7 @@ const opens = (payload: Payload): Happening => ({
   certain: asks(payload),
 });
 
-const closes = (payload: Payload, key: string | null): Happening => ({
+const closes = (payload: Payload, key: string | null): Signal => ({
   type: 'requestClosed',
   scope: scopeOf(payload),
   key,
@@ -46,7 +46,7 @@ function tasksOf({ background_tasks = [] }: Payload): Task[] {
 }
 
 /** An interrupted turn lists no tasks, so each shell or monitor is noted as it starts. */
-function startedTask({ tool_name, tool_input: input = {}, tool_response: response, agent_id }: Payload): Happening[] {
+function startedTask({ tool_name, tool_input: input = {}, tool_response: response, agent_id }: Payload): Signal[] {
   const id = response?.backgroundTaskId ?? (tool_name === 'Monitor' ? response?.taskId : undefined);
   if (!id || agent_id) return [];
   const command = typeof input.command === 'string' ? input.command : null;
@@ -54,7 +54,7 @@ function startedTask({ tool_name, tool_input: input = {}, tool_response: respons
   return [{ type: 'taskStarted', task: { id, role: 'monitor', description, command } }];
 }
 
-export function happeningsOf(payload: Payload): Happening[] {
+export function signalsOf(payload: Payload): Signal[] {
   switch (payload.hook_event_name) {
     case 'PreToolUse':
       return asks(payload) ? [works(payload), opens(payload)] : [works(payload)];

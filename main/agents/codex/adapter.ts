@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { type Happening, HELD, MAIN } from '../../status/signal';
-import { type Adapter, type Heard, type Job, LOG_EVENT, type Reading } from '../shared/adapter';
+import { HELD, MAIN, type Signal } from '../../status/signal';
+import { type Adapter, type HookEvent, type HookMeaning, type Job, LOG_EVENT } from '../shared/adapter';
 import { plainQuestion, workStarted } from '../shared/events';
 import { textAt } from '../shared/payload';
 
 /** After a turn that has made a plan, Codex reports `done` and yet waits for the user's word on it. */
-const PLAN_PROMPT: Happening = {
+const PLAN_PROMPT: Signal = {
   type: 'requestOpened',
   key: HELD,
   scope: MAIN,
@@ -18,7 +18,7 @@ const logLineSchema = z.object({ type: z.literal('event_msg'), payload: z.looseO
 const SPAWNED = /"agent_id":\s*"([\w-]+)"/;
 
 /** The turn may end before a new subagent's first hook, and one that is closed does not stop by itself. */
-function subagentsIn({ event, payload }: Heard): Happening[] {
+function subagentsIn({ event, payload }: HookEvent): Signal[] {
   const tool = event === 'PostToolUse' && payload.tool_name;
   const spawned = tool === 'spawn_agent' && textAt(payload, 'tool_response')?.match(SPAWNED)?.[1];
   const closed = tool === 'close_agent' && textAt(payload, 'tool_input.target', 'tool_input.id');
@@ -30,24 +30,24 @@ class Thread {
   private readonly unreturned = new Map<string, Job>();
   private hasPlan = false;
 
-  read(heard: Heard): Reading {
+  read(heard: HookEvent): HookMeaning {
     const { event, payload, caller } = heard;
     // It says the same whyever it ends. Only without its interface is a session its process's one and only.
-    if (event === 'SessionEnd' && caller?.headless) return { happenings: [{ type: 'sessionEnded', how: 'cut' }] };
+    if (event === 'SessionEnd' && caller?.headless) return { signals: [{ type: 'sessionEnded', how: 'cut' }] };
     const subagent = textAt(payload, 'agent_id');
-    const happenings = [...heard.happenings, ...subagentsIn(heard)];
+    const signals = [...heard.signals, ...subagentsIn(heard)];
     this.followCalls(heard, subagent);
-    if (subagent) return { happenings };
+    if (subagent) return { signals };
 
     if (event === 'UserPromptSubmit' || event === `${LOG_EVENT}plan`) this.hasPlan = event !== 'UserPromptSubmit';
-    if (event !== 'Stop' && event !== 'Interrupt') return { happenings };
+    if (event !== 'Stop' && event !== 'Interrupt') return { signals };
     const jobs = [...this.unreturned.values()];
     this.unreturned.clear();
-    return { happenings: this.hasPlan && event === 'Stop' ? [...happenings, PLAN_PROMPT] : happenings, jobs };
+    return { signals: this.hasPlan && event === 'Stop' ? [...signals, PLAN_PROMPT] : signals, jobs };
   }
 
   /** Codex says nothing of a command that goes on as a background terminal: its call just never returns. */
-  private followCalls({ event, payload, session }: Heard, subagent: string | null): void {
+  private followCalls({ event, payload, session }: HookEvent, subagent: string | null): void {
     const id = textAt(payload, 'tool_use_id') ?? '';
     const command = event === 'PreToolUse' && payload.tool_name === 'Bash' && textAt(payload, 'tool_input.command');
     if (command) this.unreturned.set(id, { id, command, env: { CODEX_THREAD_ID: subagent ?? session ?? '' } });

@@ -25,21 +25,21 @@ export const copilotAdapter: Adapter = {
   listen() {
     const subagents = new Subagents();
 
-    return ({ event, payload, session, happenings }) => {
+    return ({ event, payload, session, signals }) => {
       const subagent = textAt(payload, 'agentId') ?? (session && subagents.has(session) ? session : null);
-      if (subagent && event === 'agentStop') return { session: null, happenings: [subagents.ended(subagent)] };
+      if (subagent && event === 'agentStop') return { session: null, signals: [subagents.ended(subagent)] };
       if (subagent && (event === 'userPromptSubmitted' || subagents.has(subagent)))
         subagents.heard(subagent, textAt(payload, 'agentType'));
-      if (subagent && event === 'userPromptSubmitted') return { session: null, happenings: [TRAILING] };
+      if (subagent && event === 'userPromptSubmitted') return { session: null, signals: [TRAILING] };
       // An interrupt ends subagents without a word.
-      if (event === `${LOG_EVENT}abort`) return { happenings: [...subagents.allEnded(), ...happenings] };
-      if (event === 'agentStop') return { happenings: [...subagents.atEndOfTurn(), ...happenings] };
-      if (OF_THE_SESSION.includes(event)) return { happenings };
+      if (event === `${LOG_EVENT}abort`) return { signals: [...subagents.allEnded(), ...signals] };
+      if (event === 'agentStop') return { signals: [...subagents.atEndOfTurn(), ...signals] };
+      if (OF_THE_SESSION.includes(event)) return { signals };
       const shell = textAt(payload, 'toolResult.textResultForLlm')?.match(BACKGROUNDED)?.[1];
       const command = textAt(payload, 'toolArgs.command');
       const description = textAt(payload, 'toolArgs.description');
       const jobs = shell && command ? [{ id: `shell ${shell} ${payload.timestamp}`, command, description }] : [];
-      return { session: null, happenings, jobs };
+      return { session: null, signals, jobs };
     };
   },
 

@@ -12,19 +12,19 @@ export const geminiAdapter: Adapter = {
   listen() {
     let hasFailed = false;
 
-    return ({ event, payload, happenings }) => {
+    return ({ event, payload, signals }) => {
       // Its log has the cause, whereas the hook that follows reads like any other.
-      if (event === 'AfterAgent' && hasFailed) return { happenings: [] };
+      if (event === 'AfterAgent' && hasFailed) return { signals: [] };
       hasFailed = event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent');
       // Unlike its title, this does not come while the dialog about trusting the folder is up.
       // In a resumed session it comes before the history has loaded, and what is typed until then is lost.
       if (event === 'SessionStart' && payload.source !== 'resume')
-        return { happenings: [...happenings, { type: 'hinted', hint: 'open' }] };
+        return { signals: [...signals, { type: 'hinted', hint: 'open' }] };
       const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
       const command = textAt(payload, 'tool_input.command');
-      if (!pid || !command) return { happenings };
+      if (!pid || !command) return { signals };
       const description = textAt(payload, 'tool_input.description');
-      return { happenings, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
+      return { signals, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
     };
   },
 

@@ -7,13 +7,13 @@ export const hermesAdapter: Adapter = {
   listen() {
     const children = new Set<string | null>();
 
-    return ({ event, payload, session, happenings }) => {
+    return ({ event, payload, session, signals }) => {
       const child =
         event === 'subagent_start' ? textAt(payload, 'child_session_id') : payload.parent_session_id && session;
       if (typeof child === 'string' && child) children.add(child);
-      if (!children.has(session)) return { happenings };
-      const requests = happenings.filter(({ type }) => type.startsWith('request'));
-      return { session: null, happenings: [TRAILING, ...requests] };
+      if (!children.has(session)) return { signals };
+      const requests = signals.filter(({ type }) => type.startsWith('request'));
+      return { session: null, signals: [TRAILING, ...requests] };
     };
   },
 };

@@ -13,23 +13,23 @@ export const museAdapter: Adapter = {
   listen() {
     const children = new Map<string | null, 'worker' | 'reminder'>();
 
-    return ({ event, payload, env, session, happenings }) => {
+    return ({ event, payload, env, session, signals }) => {
       const subagent = textAt(payload, 'subagent_id');
       if (event === 'SubagentStart') {
         children.set(textAt(payload, 'child_session_id') ?? '', isWorker(subagent) ? 'worker' : 'reminder');
-        return { session: null, happenings: isWorker(subagent) ? [workStarted(subagent, null)] : [] };
+        return { session: null, signals: isWorker(subagent) ? [workStarted(subagent, null)] : [] };
       }
       if (event === 'SubagentStop') {
-        return { session: null, happenings: isWorker(subagent) ? [{ type: 'taskEnded', id: subagent }] : [] };
+        return { session: null, signals: isWorker(subagent) ? [{ type: 'taskEnded', id: subagent }] : [] };
       }
       if (children.get(session) === 'worker') {
-        const requests = happenings.filter(({ type }) => type === 'described' || type.startsWith('request'));
-        return { session: null, happenings: [TRAILING, ...requests] };
+        const requests = signals.filter(({ type }) => type === 'described' || type.startsWith('request'));
+        return { session: null, signals: [TRAILING, ...requests] };
       }
       const isOtherThread = !!env.MUSE_THREAD_ID && !!env.MUSE_SESSION_ID && env.MUSE_THREAD_ID !== env.MUSE_SESSION_ID;
       const isChild = children.has(session) || payload.turn_id === session || isOtherThread;
       const isUsersCommand = textAt(payload, 'tool_use_id')?.startsWith('user_shell_');
-      return { happenings: isChild || isUsersCommand ? [] : happenings };
+      return { signals: isChild || isUsersCommand ? [] : signals };
     };
   },
 

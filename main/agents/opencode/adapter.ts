@@ -1,7 +1,7 @@
 // OpenCode, and Kilo, which is built on it. One process runs many sessions, and its turn lasts while any is busy.
 import { asTitle } from '../../../protocol/text';
-import type { Happening } from '../../status/signal';
-import type { Adapter, Heard, Job, Reading } from '../shared/adapter';
+import type { Signal } from '../../status/signal';
+import type { Adapter, HookEvent, HookMeaning, Job } from '../shared/adapter';
 import { causeOf } from '../shared/cause';
 import { TRAILING } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
@@ -10,9 +10,9 @@ import { type Payload, textAt, valuesAt } from '../shared/payload';
 /** A child that ends after its parent has gone idle makes it take another turn, and this is time enough for that. */
 const REPORT_BACK_MS = 4000;
 
-const WORKS: Happening = { type: 'activity', begins: true };
-const ABORTED: Happening = { type: 'turnAborted' };
-const FINISHED: Happening = { type: 'turnEnded', message: null, tasks: null };
+const WORKS: Signal = { type: 'activity', begins: true };
+const ABORTED: Signal = { type: 'turnAborted' };
+const FINISHED: Signal = { type: 'turnEnded', message: null, tasks: null };
 
 function jobsOf(payload: Payload): Job[] {
   const [tool, action, command, description, id] = [
@@ -30,28 +30,28 @@ class Sessions {
   private readonly statuses = new Map<string, string>();
   /** The one that was last prompted, and is the one to resume. */
   private root: string | null = null;
-  /** Heard, but not yet worked on. Null is one that the agent gave itself. */
+  /** HookEvent, but not yet worked on. Null is one that the agent gave itself. */
   private prompt: string | null | undefined;
   /** How the turn will have ended if nothing more is done. */
-  private ending: Happening | null = null;
+  private ending: Signal | null = null;
   private wakeup: { id: string; pending: number } | null = null;
   private isWaking = false;
 
-  read({ event, payload, session: id, happenings: plain }: Heard): Reading {
-    if (!id) return { happenings: [] };
+  read({ event, payload, session: id, signals: plain }: HookEvent): HookMeaning {
+    if (!id) return { signals: [] };
     const parent = event.startsWith('session.') && textAt(payload, 'properties.info.parentID');
     if (parent || payload.child === true) this.children.add(id);
     const follows = this.root ?? undefined;
-    const requests = plain.map((happening) => ('scope' in happening ? { ...happening, scope: id } : happening));
-    const happenings = [...requests, ...this.happeningsOf(event, payload, id)];
-    return { happenings, session: this.root, follows, jobs: jobsOf(payload) };
+    const requests = plain.map((signal) => ('scope' in signal ? { ...signal, scope: id } : signal));
+    const signals = [...requests, ...this.signalsOf(event, payload, id)];
+    return { signals, session: this.root, follows, jobs: jobsOf(payload) };
   }
 
   private get isBusy(): boolean {
     return [...this.statuses.values()].some((status) => status !== 'idle');
   }
 
-  private happeningsOf(event: string, payload: Payload, id: string): Happening[] {
+  private signalsOf(event: string, payload: Payload, id: string): Signal[] {
     const isChild = this.children.has(id);
     switch (event) {
       case 'chat.message':
@@ -85,14 +85,14 @@ class Sessions {
     this.isWaking = false;
   }
 
-  private statusChanged(id: string, status: string): Happening[] {
+  private statusChanged(id: string, status: string): Signal[] {
     const before = this.statuses.get(id);
     this.statuses.set(id, status);
     if (status !== 'idle') return [this.children.has(id) ? WORKS : this.rootWorks(id)];
     if (before === 'idle') return [];
     // An interrupt while it waits to try again sends no error.
     if (before === 'retry' || before === 'offline') this.ending ??= ABORTED;
-    const closed: Happening = { type: 'requestClosed', scope: id, key: null };
+    const closed: Signal = { type: 'requestClosed', scope: id, key: null };
     if (this.isBusy) return [closed];
     const { ending } = this;
     this.ending = null;
@@ -102,7 +102,7 @@ class Sessions {
     return [closed, before ? FINISHED : { type: 'windingDown', withinMs: 0 }];
   }
 
-  private rootWorks(id: string): Happening {
+  private rootWorks(id: string): Signal {
     const { prompt } = this;
     this.ending = null;
     this.prompt = undefined;
@@ -111,17 +111,17 @@ class Sessions {
     return { type: 'turnStarted', prompt: prompt ?? null };
   }
 
-  private failed(payload: Payload, id: string): Happening[] {
+  private failed(payload: Payload, id: string): Signal[] {
     const [name, message] = ['name', 'data.message'].map((path) => textAt(payload, `properties.error.${path}`));
     const cause = causeOf(message ?? name ?? null);
-    const ending: Happening = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
+    const ending: Signal = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
     // A prompt can fail before any work begins, and then no `idle` follows.
     if (!this.isBusy && this.prompt !== undefined) return [this.rootWorks(id), ending];
     this.ending = ending;
     return [];
   }
 
-  private wakeupsChanged(pending: number, newId: string): Happening[] {
+  private wakeupsChanged(pending: number, newId: string): Signal[] {
     const { wakeup } = this;
     this.isWaking = !!wakeup && pending < wakeup.pending && !this.isBusy;
     this.wakeup = pending > 0 ? { id: wakeup?.id ?? newId, pending } : null;

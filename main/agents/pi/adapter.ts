@@ -1,12 +1,12 @@
 // Pi's `agent_end` comes after each attempt, and only `agent_settled` after the last.
 
-import type { Happening } from '../../status/signal';
+import type { Signal } from '../../status/signal';
 import type { Adapter } from '../shared/adapter';
 import { causeOf } from '../shared/cause';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
 
-function endingOf(payload: Payload): Happening {
+function endingOf(payload: Payload): Signal {
   const reply = {
     last: valuesAt(payload, 'messages.*').findLast((last) => textAt({ last }, 'last.role') === 'assistant'),
   };
@@ -23,13 +23,13 @@ function endingOf(payload: Payload): Happening {
 
 export const piAdapter: Adapter = {
   listen() {
-    let lastAttempt: Happening | null = null;
+    let lastAttempt: Signal | null = null;
 
-    function happeningsOf(event: string, payload: Payload, isOld: boolean): Happening[] | null {
+    function signalsOf(event: string, payload: Payload, isOld: boolean): Signal[] | null {
       if (event === 'agent_end') {
         lastAttempt = endingOf(payload);
         return lastAttempt.type === 'turnFailed' && !isOld
-          ? [{ type: 'stumbled', cause: lastAttempt.cause }]
+          ? [{ type: 'attemptFailed', cause: lastAttempt.cause }]
           : [lastAttempt];
       }
       if (event !== 'agent_settled') return null;
@@ -38,11 +38,11 @@ export const piAdapter: Adapter = {
       return [ending ?? { type: 'turnEnded', message: null, tasks: null }];
     }
 
-    return ({ event, payload, happenings }) => {
+    return ({ event, payload, signals }) => {
       // Builds that name no mode have no `agent_settled` either.
       const mode = textAt(payload, 'ctx.mode');
       return {
-        happenings: happeningsOf(event, payload, mode === null) ?? happenings,
+        signals: signalsOf(event, payload, mode === null) ?? signals,
         headless: mode === null ? valuesAt(payload, 'ctx.hasUI').includes(false) : mode !== 'tui',
       };
     };

@@ -1,4 +1,4 @@
-import type { Happening, Report, Speaker } from '../../status/signal';
+import type { Report, Signal, Source } from '../../status/signal';
 import type { StatusRecord } from '../../terminals/program-status';
 import type { Payload } from './payload';
 
@@ -27,9 +27,9 @@ export interface Job {
 }
 
 /** What a hook means. Each part that an adapter leaves out is as the manifest has it. */
-export interface Reading {
+export interface HookMeaning {
   /** Empty for an event that is unknown, or is not this agent's. */
-  happenings: Happening[];
+  signals: Signal[];
   /** Null speaks for whichever session the pane has. */
   session?: string | null;
   /** The session that this one takes the place of, in the same process. */
@@ -39,11 +39,11 @@ export interface Reading {
   jobs?: Job[];
 }
 
-export interface Heard extends Hook {
+export interface HookEvent extends Hook {
   event: string;
   session: string | null;
   /** What the manifest makes of it. */
-  happenings: Happening[];
+  signals: Signal[];
 }
 
 /** `dialog` is any open menu, whether or not it asks something of the user. */
@@ -63,12 +63,12 @@ export interface DaemonClient {
   title: string;
 }
 
-type Session = NonNullable<Speaker['session']>;
+type Session = NonNullable<Source['session']>;
 
 /** All that a manifest cannot say of an agent. It turns events into the reducer's words, and decides no status. */
 export interface Adapter {
   /** Gives a reader for the hooks of one process, which may remember the earlier ones. */
-  listen(): (heard: Heard) => Reading;
+  listen(): (heard: HookEvent) => HookMeaning;
   /** The program's own report, where it means something other than what the protocol says. */
   rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says of a session, if anything. */

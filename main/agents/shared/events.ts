@@ -1,6 +1,6 @@
 // The plain event mappings of a manifest, in the reducer's words.
 import { asDetail, asTitle } from '../../../protocol/text';
-import { type Happening, HELD, MAIN, type Question } from '../../status/signal';
+import { HELD, MAIN, type Question, type Signal } from '../../status/signal';
 import { shortPath } from '../../system/short-path';
 import type { Hook } from './adapter';
 import { causeOf } from './cause';
@@ -16,7 +16,7 @@ const DEFAULT_TEXT: Partial<Record<Rule['means'], string[]>> = {
 const OF_SUBAGENTS = /^(activity|described|request|task)/;
 const FILE_VERBS = ['Read', 'Edit', 'Write'];
 
-export const TRAILING: Happening = { type: 'activity', begins: false };
+export const TRAILING: Signal = { type: 'activity', begins: false };
 
 export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
 
@@ -31,7 +31,7 @@ const applies = ({ when }: Rule, payload: Payload) =>
     valuesAt(payload, path).some((value) => wanted.some((one) => (one === true ? !!value : one === value))),
   );
 
-function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held }: Hook): Happening[] {
+function signalsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held }: Hook): Signal[] {
   const said = textAt(payload, ...(rule.text ?? DEFAULT_TEXT[rule.means] ?? [])) ?? rule.otherwise ?? '';
   const text = asDetail(said) || null;
   const scope = textAt(payload, ...fields.subagent) ?? MAIN;
@@ -40,8 +40,8 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
     text && rule.verb
       ? questionAbout(rule.verb, text, textAt(payload, 'cwd') ?? undefined)
       : plainQuestion(text ?? 'A dialog is open');
-  const works: Happening = { type: 'activity', begins: scope === MAIN };
-  const holding: Happening[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];
+  const works: Signal = { type: 'activity', begins: scope === MAIN };
+  const holding: Signal[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];
   const cause = causeOf(said);
 
   switch (rule.means) {
@@ -67,7 +67,7 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
     case 'said':
       return text ? [{ type: 'said', text: lastWordsOf(said) ?? text }] : [];
     case 'stumbled':
-      return [{ type: 'stumbled', cause }];
+      return [{ type: 'attemptFailed', cause }];
     case 'finished':
       return [{ type: 'turnEnded', message: lastWordsOf(said), tasks: null }];
     case 'failed':
@@ -97,16 +97,16 @@ function happeningsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, h
   }
 }
 
-export const workStarted = (id: string, name: string | null): Happening => ({
+export const workStarted = (id: string, name: string | null): Signal => ({
   type: 'taskStarted',
   task: { id, role: 'work', description: asDetail(name ? `subagent ${name}` : 'a subagent'), command: null },
 });
 
 /** By the first of the event's rules that applies; empty when none does. */
-export function plainHappenings(manifest: Manifest, event: string, hook: Hook): Happening[] {
+export function plainSignals(manifest: Manifest, event: string, hook: Hook): Signal[] {
   const rules = Object.hasOwn(manifest.events, event) ? manifest.events[event] : [];
   const rule = rules?.find((candidate) => applies(candidate, hook.payload));
-  const happenings = rule ? happeningsOf(rule, manifest, hook) : [];
+  const signals = rule ? signalsOf(rule, manifest, hook) : [];
   const isSubagents = textAt(hook.payload, ...manifest.fields.subagent) !== null;
-  return isSubagents ? happenings.filter(({ type }) => OF_SUBAGENTS.test(type)) : happenings;
+  return isSubagents ? signals.filter(({ type }) => OF_SUBAGENTS.test(type)) : signals;
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { reportHappenings } from './program-reports';
+import { reportSignals } from './program-reports';
 
 const parts = (state) => Array.from({ length: 255 }, (_, id) => ({ id: String(id), state }));
 const reading = (records) => ({ records, report: { state: 'done', message: null, auth: false } });
 const typesOf = (before, after, tasks) =>
-  reportHappenings(reading(before), reading(after), { known: false, hooked: true, tasks }).map(({ type }) => type);
+  reportSignals(reading(before), reading(after), { known: false, hooked: true, tasks }).map(({ type }) => type);
 
 test('a report about one of many parts says nothing of the others', () => {
   const last = { id: 'last', state: 'working' };

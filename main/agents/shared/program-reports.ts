@@ -1,7 +1,7 @@
 // Folds a terminal's program-status records into what they say of the pane.
 import { isDeepStrictEqual } from 'node:util';
 import { asDetail } from '../../../protocol/text';
-import type { Happening, Report, Task } from '../../status/signal';
+import type { Report, Signal, Task } from '../../status/signal';
 import type { StatusRecord } from '../../terminals/program-status';
 import type { Adapter } from './adapter';
 import { causeOf } from './cause';
@@ -33,27 +33,27 @@ interface Reading {
   report: Report | null;
 }
 
-export function reportHappenings(
+export function reportSignals(
   before: Reading,
   { records, report }: Reading,
   { known, hooked, tasks }: { known: boolean; hooked: boolean; tasks: Pick<Task, 'id'>[] },
-): Happening[] {
+): Signal[] {
   const [earlier, children] = [childrenOf(before.records), childrenOf(records)];
-  // Each happening is a pass through the reducer, so there is none for the many parts that it would leave as they are.
+  // Each signal is a pass through the reducer, so there is none for the many parts that it would leave as they are.
   const open = idsOf(tasks);
   const live = idsOf(children.filter(({ state }) => state !== 'done' && state !== 'error'));
   const ended = earlier
     .filter(({ id }) => open.has(id) && !live.has(id))
-    .map(({ id }): Happening => ({ type: 'taskEnded', id }));
+    .map(({ id }): Signal => ({ type: 'taskEnded', id }));
   // A child that still works when its agent no longer does is only watching. After a restart nothing else tells.
   const hasSettled = hooked && report !== null && report.state !== 'working' && report.state !== 'blocked';
   const monitors = (hasSettled ? children.filter(({ id, state }) => state === 'working' && !open.has(id)) : []).map(
-    ({ id, title }): Happening => ({
+    ({ id, title }): Signal => ({
       type: 'taskStarted',
       task: { id, role: 'monitor', description: asDetail(title ?? 'a background task'), command: null },
     }),
   );
   const onlyChildChanged = !isDeepStrictEqual(earlier, children) && isDeepStrictEqual(before.report, report);
-  const word: Happening = onlyChildChanged ? { type: 'activity', begins: false } : { type: 'reported', report, known };
+  const word: Signal = onlyChildChanged ? { type: 'activity', begins: false } : { type: 'reported', report, known };
   return [...monitors, word, ...ended];
 }

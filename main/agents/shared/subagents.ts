@@ -1,5 +1,5 @@
 // A subagent that fails may never say that it has stopped, and would hold every later turn open.
-import type { Happening } from '../../status/signal';
+import type { Signal } from '../../status/signal';
 import { workStarted } from './events';
 
 export class Subagents {
@@ -13,17 +13,17 @@ export class Subagents {
     this.running.set(id, { name: name ?? this.running.get(id)?.name ?? null, wasHeard: true });
   }
 
-  ended(id: string): Happening {
+  ended(id: string): Signal {
     this.running.delete(id);
     return { type: 'taskEnded', id };
   }
 
-  allEnded(): Happening[] {
+  allEnded(): Signal[] {
     return [...this.running.keys()].map((id) => this.ended(id));
   }
 
   /** Those that have been heard since the end of the last turn hold this one open. The others are given up. */
-  atEndOfTurn(): Happening[] {
+  atEndOfTurn(): Signal[] {
     return [...this.running].map(([id, subagent]) => {
       if (!subagent.wasHeard) return this.ended(id);
       subagent.wasHeard = false;

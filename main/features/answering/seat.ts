@@ -25,7 +25,7 @@ export interface Seat {
 export function requestIn(manifest: Manifest, hook: Hook): Request | null {
   const translation = new Translator().translate(manifest, hook);
   if (!translation || hook.caller?.headless || translation.session?.headless) return null;
-  const opened = translation.happenings.find((happening) => happening.type === 'requestOpened');
+  const opened = translation.signals.find((signal) => signal.type === 'requestOpened');
   return opened ? { key: opened.key, scope: opened.scope, question: opened.question, pid: translation.pid } : null;
 }
 

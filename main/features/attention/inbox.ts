@@ -6,7 +6,7 @@ import type { PaneView } from '../../../protocol/view';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import type { Questions } from '../../panes/questions/questions';
-import { hasUnseenResult } from '../../status/verdict';
+import { hasUnseenResult } from '../../status/describe';
 import { Emitter } from '../../system/emitter';
 import { activePaneId, type Workspace } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';

@@ -10,7 +10,7 @@ import { sessionOf } from '../../agents/translator';
 import { Tracker } from '../../panes/evidence/tracker';
 import { entryFrom } from '../../status/entry';
 import { type Handover, movedIn } from '../../status/handover';
-import type { Happening } from '../../status/signal';
+import type { Signal } from '../../status/signal';
 import { initialState, type PaneState } from '../../status/state';
 import { cwdOf, type ProcessRef, refOf } from '../../system/processes';
 import { notFromFuture } from './clock-jumps';
@@ -34,16 +34,16 @@ export const asRecorded = (hook: Hook): Hook => JSON.parse(JSON.stringify(hook, 
 function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
   const caller = process && { pid: process.pid, headless: false };
-  let meaning: Happening[] = [];
+  let meaning: Signal[] = [];
   for (const { t, hook, answered, handover } of journal) {
-    tracker.tell(t, 'time passed', { type: 'tick' });
-    if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.happenings ?? [];
+    tracker.dispatch(t, 'time passed', { type: 'tick' });
+    if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.signals ?? [];
     else if (handover) tracker.moved(t, 'it left its pane', (state) => movedIn(state, handover));
-    else if (answered) tracker.tell(t, 'you answered', { type: 'requestClosed', ...answered });
-    else tracker.tell(t, 'marked as seen', { type: 'dismissed' });
+    else if (answered) tracker.dispatch(t, 'you answered', { type: 'requestClosed', ...answered });
+    else tracker.dispatch(t, 'marked as seen', { type: 'dismissed' });
   }
   // Nobody may be there to wait for it.
-  if (tracker.state.lull) tracker.tell(tracker.state.lull.until, 'time passed', { type: 'tick' });
+  if (tracker.state.lull) tracker.dispatch(tracker.state.lull.until, 'time passed', { type: 'tick' });
   return { tracker, meaning };
 }
 

@@ -4,7 +4,7 @@ import { paneIdsOf } from '../../../protocol/layout';
 import { folderName, STATUS_LABELS } from '../../../protocol/names';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
-import { conditionOf, describe } from '../../status/verdict';
+import { conditionOf, describe } from '../../status/describe';
 import { activePaneId, type Layout, locate, type Workspace } from '../../workspaces/layout';
 
 const MOST_URGENT_FIRST: AgentStatus[] = ['blocked', 'working', 'done', 'idle'];

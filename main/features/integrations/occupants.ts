@@ -125,7 +125,7 @@ export class Occupants {
 
   private follow(pane: TerminalPane): void {
     const name = pane.closed ? null : pane.state.agent;
-    const pid = pane.witness.process?.pid;
+    const pid = pane.collector.process?.pid;
     const { status } = pane.state.shown;
     const known = this.byPane.get(pane.id);
     if (known?.agent.name === name && known.pid === pid) {

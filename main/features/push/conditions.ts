@@ -4,8 +4,8 @@ import { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
 import type { InboxItem } from '../../../protocol/questions';
 import type { Services } from '../../app/services';
 import type { Pane } from '../../panes/pane';
+import { conditionOf } from '../../status/describe';
 import { lastResult } from '../../status/state';
-import { conditionOf } from '../../status/verdict';
 import type { Workspace } from '../../workspaces/layout';
 import { silences } from '../attention/parking';
 

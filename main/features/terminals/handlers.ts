@@ -1,6 +1,6 @@
 import type { Services } from '../../app/services';
+import { Keys } from '../../panes/evidence/keys';
 import { asTerminal } from '../../panes/terminal/terminal-pane';
-import { Keys } from '../../status/keys';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 
 function detach({ attachments }: Connection, paneId: string): void {

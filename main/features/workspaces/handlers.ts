@@ -1,7 +1,7 @@
 import { byPriority } from '../../../protocol/status';
 import type { Services } from '../../app/services';
 import { runningInPanes } from '../../panes/running';
-import { hasUnseenResult } from '../../status/verdict';
+import { hasUnseenResult } from '../../status/describe';
 import type { Handlers } from '../../system/rpc/connection';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
 import { asName } from '../../workspaces/names';

@@ -2,7 +2,7 @@
 
 import { hasArgument, isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
-import { plainHappenings } from '../../agents/shared/events';
+import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { Pane } from '../pane';
 import type { TerminalPane } from '../terminal/terminal-pane';
@@ -37,7 +37,7 @@ export async function clientOfHook(
 ): Promise<TerminalPane | undefined> {
   const clients = panes.filter((pane) => pane.state.agent === manifest.agent && usesDaemon(pane));
   const owns = (pane: TerminalPane) => hasSession(pane, sessionOf(manifest, hook));
-  const start = plainHappenings(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
+  const start = plainSignals(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
   if (!start) return clients.find(owns);
 
   // Their reports may still be on their way.

@@ -2,16 +2,16 @@
 import type { LiveBus } from '../../features/bus/live-bus';
 import { recordHandover, stateOf } from '../../features/bus/outside-hooks';
 import type { BusRecord } from '../../features/bus/records';
+import { hasUnseenResult } from '../../status/describe';
 import { handoverOf } from '../../status/handover';
 import { isBlocked } from '../../status/state';
-import { hasUnseenResult } from '../../status/verdict';
 import { isAlive, type ProcessRef, processInfo } from '../../system/processes';
 import type { TerminalPane } from '../terminal/terminal-pane';
 import { usesDaemon } from './daemon-clients';
 import type { ShownTerminal } from './shown-terminal';
 
 /** The terminal of the pane's agent, unless that is the pane's own. */
-function otherTerminalOf({ witness: { process }, pid, state }: TerminalPane): string | null {
+function otherTerminalOf({ collector: { process }, pid, state }: TerminalPane): string | null {
   // The pane's own terminal is not known until its keeper answers.
   if (state.stall) return null;
   const tty = process && isAlive(process) && processInfo(process.pid)?.tty;
@@ -22,8 +22,8 @@ export const hasAgentOnOtherTerminal = (pane: TerminalPane): boolean => otherTer
 
 /** Unless the pane's agent is still to be seen in `next`, it goes on under Elsewhere. */
 export function moveOut(pane: TerminalPane, next: ShownTerminal | null, bus: LiveBus): void {
-  const { witness, state, jobs, parts } = pane;
-  const { process } = witness;
+  const { collector, state, jobs, parts } = pane;
+  const { process } = collector;
   const tty = otherTerminalOf(pane);
   if (!process || !tty || tty === next?.tty || next?.relays.includes(process.pid)) return;
 
@@ -34,12 +34,12 @@ export function moveOut(pane: TerminalPane, next: ShownTerminal | null, bus: Liv
     bus.changeNow((records) => recordHandover(records, handover, about, parts.manifests));
   // The session still runs, so this pane must not offer to start it a second time.
   pane.resumption.forget();
-  witness.movedOut();
+  collector.movedOut();
   pane.publish();
 }
 
 function take(pane: TerminalPane, [name, record]: [string, BusRecord], process: ProcessRef, bus: LiveBus): void {
-  pane.witness.movedIn(handoverOf(stateOf(record, pane.parts.manifests)), process);
+  pane.collector.movedIn(handoverOf(stateOf(record, pane.parts.manifests)), process);
   pane.resumption.followSession();
   pane.publish();
   bus.changeNow((records) => records.remove(name));
@@ -52,8 +52,8 @@ export function moveIn(pane: TerminalPane, next: ShownTerminal | null, bus: Live
   const terminal = pane.ownTerminal;
   if (!terminal || terminal.exit || (!before && !next)) return;
   const shown = pane.inner.apply(terminal);
-  if (next && next.tty !== before?.tty) pane.witness.switched(shown, next.relays);
-  else pane.witness.changed(shown);
+  if (next && next.tty !== before?.tty) pane.collector.switched(shown, next.relays);
+  else pane.collector.changed(shown);
 
   const isThere = ([, { process }]: [string, BusRecord]) =>
     !!process && isAlive(process) && processInfo(process.pid)?.group === next?.foreground?.pid;
@@ -81,8 +81,8 @@ export function claimDaemonSessions(panes: TerminalPane[], bus: LiveBus): boolea
       .filter(([, { process, entry }]) => !process && isSamePlace(entry.agent, entry.cwd))
       .filter(([, { entry }]) => entry.status === 'working' || entry.status === 'permission');
     const hasRival = clients.some((other) => other !== pane && isSamePlace(other.state.agent, other.cwd));
-    if (!session || another || hasRival || !pane.witness.process) return false;
-    take(pane, session, pane.witness.process, bus);
+    if (!session || another || hasRival || !pane.collector.process) return false;
+    take(pane, session, pane.collector.process, bus);
     return true;
   });
   return claims.length > 0;

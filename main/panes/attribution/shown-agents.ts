@@ -137,7 +137,7 @@ export class ShownAgents {
       .filter((pane) => !pane.closed && (pane.inner.visible || pane.inner.current || hasAgentOnOtherTerminal(pane)));
     if (nested.length === 0) return;
     const processes = [
-      ...nested.map(({ witness }) => witness.process),
+      ...nested.map(({ collector }) => collector.process),
       ...bus.agentRecords().map(([, { process }]) => process),
     ];
     const agentTtys = new Set([agentTty, ...processes.map((one) => one && processInfo(one.pid)?.tty)]);

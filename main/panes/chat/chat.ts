@@ -8,6 +8,7 @@ import { workOf } from '../../status/state';
 import { ensurePrivateFolder } from '../../system/home';
 import type { ChatPane } from './chat-pane';
 import { Conversation } from './conversation';
+import { ChatEvidenceCollector } from './evidence-collector';
 import { FolderTrust } from './folder-trust';
 import { FollowUps } from './follow-ups';
 import { Images } from './images';
@@ -17,7 +18,6 @@ import { ChatMemory } from './saved-chat';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
 import { Viewers } from './viewers';
-import { ChatWitness } from './witness';
 
 const CUT_OFF = 'The turn was cut off when Codemux stopped.';
 const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
@@ -46,14 +46,14 @@ export class Chat {
     this.followUps = new FollowUps(this.memory);
     this.trust = new FolderTrust(path.join(chatsFolder, 'trust.json'), pane.agent, notices);
     const { memory, transcript, images, followUps, viewers } = this;
-    const witness = new ChatWitness(pane.tracker, pane.agent);
+    const collector = new ChatEvidenceCollector(pane.tracker, pane.agent);
     this.conversation = new Conversation({
       ...{ label: pane.label, memory, transcript, images, followUps, questions },
       asker: () => this.asker(),
       plan: () => planFor(pane, memory.current, this.trust),
-      hear: (step) => (witness.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
+      hear: (step) => (collector.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
       isHeld: () => pane.state.turn !== null,
-      wasRefused: () => witness.wasRefused,
+      wasRefused: () => collector.wasRefused,
       printed: (output) => pane.monitors.obeyPrinted(output),
     });
     transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));

@@ -2,13 +2,13 @@
 import type { Asker } from '../../../protocol/questions';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
 import type { Questions } from '../questions/questions';
+import type { Step } from './evidence-collector';
 import type { FollowUps } from './follow-ups';
 import type { Images } from './images';
 import { withOffer } from './options';
 import type { ProviderPlan } from './provider';
 import type { ChatMemory } from './saved-chat';
 import type { Transcript } from './transcript';
-import type { Step } from './witness';
 
 export interface Stage {
   label: string;

@@ -1,18 +1,18 @@
-// A chat for tests to script: a driver's events go through the real witness and reducer, in a pane that nobody looks at.
+// A chat for tests to script: a driver's events go through the real collector and reducer, in a pane that nobody looks at.
 import { Scene } from '../../status/scene.fixture';
-import { ChatWitness } from './witness';
+import { ChatEvidenceCollector } from './evidence-collector';
 
 export const prompted = (text = 'Fix the build') => ({ type: 'prompted', text });
 export const allowed = (id) => ({ type: 'answered', id, refused: false });
 export const refused = (id) => ({ type: 'answered', id, refused: true });
 
 export class ChatScene extends Scene {
-  witness = new ChatWitness(this.arrive().tracker, this.agent);
+  collector = new ChatEvidenceCollector(this.arrive().tracker, this.agent);
 
   /** Each is a `ChatEvent`, or what the user did: `prompted()`, `allowed(id)` or `refused(id)`. */
   hear(...steps) {
     for (const step of steps) {
-      this.witness.hear(++this.now, step.type === 'broken' ? { type: 'gone', failure: step.cause } : step);
+      this.collector.hear(++this.now, step.type === 'broken' ? { type: 'gone', failure: step.cause } : step);
     }
     return this;
   }

@@ -36,7 +36,7 @@ export function replay(name: string, lines: TraceLine[], manifests: Manifests) {
 
   for (const line of [...lines, ...releases].sort((a, b) => a.t - b.t)) {
     for (let due = nextDeadline(tracker.state); due !== null && due <= line.t; due = nextDeadline(tracker.state)) {
-      tracker.tell(due, 'time passed', { type: 'tick' });
+      tracker.dispatch(due, 'time passed', { type: 'tick' });
     }
     // A recording holds no processes, so its agent is taken to be in the foreground throughout.
     tracker.arrived(line.t, agent);
@@ -44,7 +44,7 @@ export function replay(name: string, lines: TraceLine[], manifests: Manifests) {
       const { event, env, payload, ctx, waitsMs } = line;
       tracker.hook(line.t, agent, { event, env, payload: ctx ? { ...payload, ctx } : payload, held: !!waitsMs });
     } else if (line.kind === 'release')
-      tracker.tell(line.t, 'the hook returned', { type: 'requestClosed', scope: MAIN, key: HELD });
+      tracker.dispatch(line.t, 'the hook returned', { type: 'requestClosed', scope: MAIN, key: HELD });
     else if (line.kind === 'osc') output(line.t, line.data);
     else if (line.kind === 'input') tracker.input(line.t, line.data);
     else checkpoints.push({ t: line.t, status: tracker.state.shown.status });

@@ -5,18 +5,18 @@ import { adapterFor } from '../../agents/adapters';
 import type { Manifests } from '../../agents/manifests';
 import { type Hook, LOG_EVENT, type LogCoverage } from '../../agents/shared/adapter';
 import type { Manifest, TitleMeaning } from '../../agents/shared/manifest';
-import { overallReport, reportHappenings } from '../../agents/shared/program-reports';
+import { overallReport, reportSignals } from '../../agents/shared/program-reports';
 import { redact } from '../../agents/shared/redact';
 import { meaningOfTitle, nameInTitle, redactTitle } from '../../agents/shared/titles';
 import { type Translation, Translator } from '../../agents/translator';
-import { Keys } from '../../status/keys';
+import { conclude } from '../../status/describe';
 import { admit } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
-import type { Happening, Speaker } from '../../status/signal';
+import type { Signal, Source } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
-import { conclude } from '../../status/verdict';
 import type { ClockWatch } from '../../system/clock';
 import type { StatusRecord } from '../../terminals/program-status';
+import { Keys } from './keys';
 import { progressClearedLine, reportLine, type TraceLine, titleLine } from './trace';
 
 const EVIDENCE_KEPT = 100;
@@ -73,10 +73,10 @@ export class Tracker {
     if (!translation) return null;
     const { event, session, follows } = translation;
     const wordsFollow = this.log.tellsWords && !this.hasJustSaid;
-    const happenings = translation.happenings.map((one) => (one.type === 'turnEnded' ? { ...one, wordsFollow } : one));
-    this.hasJustSaid = happenings.some(({ type }) => type === 'said');
+    const signals = translation.signals.map((one) => (one.type === 'turnEnded' ? { ...one, wordsFollow } : one));
+    this.hasJustSaid = signals.some(({ type }) => type === 'said');
     const why = event.startsWith(LOG_EVENT) ? `"${event.slice(LOG_EVENT.length)}" in its log` : `${event} hook`;
-    return this.hear(at, why, happenings, { ...this.speaker(agentName), session, follows }) ? translation : null;
+    return this.hear(at, why, signals, { ...this.speaker(agentName), session, follows }) ? translation : null;
   }
 
   /**
@@ -99,11 +99,7 @@ export class Tracker {
       this.hear(
         at,
         why,
-        reportHappenings(
-          earlier,
-          { records, report },
-          { known, hooked: !!adapter?.rootReport, tasks: this.state.tasks },
-        ),
+        reportSignals(earlier, { records, report }, { known, hooked: !!adapter?.rootReport, tasks: this.state.tasks }),
         from,
       ) && !!from
     );
@@ -115,13 +111,13 @@ export class Tracker {
     if (!hint || hint === previous) return;
     keep(this.trace, titleLine(at, redactTitle(this.manifest, title)));
     // A title that never moved is frozen or turned off, and proves nothing.
-    if (hint !== 'still' || previous) this.tell(at, `its title says ${hint}`, { type: 'hinted', hint });
+    if (hint !== 'still' || previous) this.dispatch(at, `its title says ${hint}`, { type: 'hinted', hint });
   }
 
   progressCleared(at: number): void {
     if (!this.manifest?.progress) return;
     keep(this.trace, progressClearedLine(at));
-    this.tell(at, 'it cleared its progress bar', { type: 'hinted', hint: 'over' });
+    this.dispatch(at, 'it cleared its progress bar', { type: 'hinted', hint: 'over' });
   }
 
   input(at: number, data: string): void {
@@ -130,14 +126,14 @@ export class Tracker {
       if (!stroke) continue;
       if (this.state.agent !== null && !this.log.tellsKeys)
         keep(this.trace, { t: at, kind: 'input', data: stroke.data });
-      for (const happening of stroke.happenings) this.tell(at, stroke.why, happening);
+      for (const signal of stroke.signals) this.dispatch(at, stroke.why, signal);
     }
   }
 
   /** What a chat's own stream says. With a `sessionId`, that is its session from now on. */
-  chat(at: number, agent: string, why: string, happenings: Happening[], sessionId?: string): void {
+  chat(at: number, agent: string, why: string, signals: Signal[], sessionId?: string): void {
     const session = sessionId ? { id: sessionId, instance: null, headless: false, transcript: null } : undefined;
-    this.hear(at, why, happenings, { ...this.speaker(agent), session, follows: this.state.session?.id });
+    this.hear(at, why, signals, { ...this.speaker(agent), session, follows: this.state.session?.id });
   }
 
   /** A chat's stream goes on. It is evidence only if it changes the status. */
@@ -145,20 +141,20 @@ export class Tracker {
     this.followClock(at);
     const before = this.state;
     const why = 'its stream went on';
-    const happening: Happening = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
-    this.state = reduce(before, { ...happening, at, why, from: this.speaker(agent) });
+    const signal: Signal = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
+    this.state = reduce(before, { ...signal, at, why, from: this.speaker(agent) });
     if (this.state.shown !== before.shown) this.note(at, why, before);
   }
 
   /** What the user, the clock or the system has to say. It is evidence only if it changes something. */
-  tell(at: number, why: string, happening: Happening): void {
+  dispatch(at: number, why: string, signal: Signal): void {
     this.followClock(at);
     const before = this.state;
-    if (happening.type === 'exited') {
+    if (signal.type === 'exited') {
       this.records = [];
       this.translator.forget();
     }
-    this.state = reduce(before, { ...happening, at, why });
+    this.state = reduce(before, { ...signal, at, why });
     const { shown, alert, agent } = this.state;
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
   }
@@ -193,12 +189,12 @@ export class Tracker {
     return !!instance && !!pid && instance !== String(pid);
   }
 
-  private hear(at: number, why: string, happenings: Happening[], from: Speaker | undefined): boolean {
+  private hear(at: number, why: string, signals: Signal[], from: Source | undefined): boolean {
     this.followClock(at);
     const before = this.state;
-    const signals = happenings.map((happening) => ({ ...happening, at, why, from }));
-    const admitted = signals.some((signal) => admit(before, signal));
-    this.state = signals.reduce(reduce, before);
+    const timed = signals.map((signal) => ({ ...signal, at, why, from }));
+    const admitted = timed.some((signal) => admit(before, signal));
+    this.state = timed.reduce(reduce, before);
     this.note(at, admitted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
     return admitted;
   }
@@ -209,7 +205,7 @@ export class Tracker {
     keep(this.evidence, { at, what, status: shown.status, ...raised });
   }
 
-  private speaker(name: string | null): Speaker {
+  private speaker(name: string | null): Source {
     const manifest = name ? this.manifests.find(name) : undefined;
     const ttlMs = manifest?.working_ttl ? manifest.working_ttl * 1000 : DEFAULT_TTL_MS;
     return { agent: manifest?.agent ?? name, ttlMs };

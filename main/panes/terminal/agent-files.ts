@@ -30,7 +30,7 @@ export class AgentFiles {
     const { turn, report } = this.tracker.state;
     const fileState = turn && !report ? this.stateOf(process) : null;
     const hint = (hint: Hint) =>
-      this.tracker.tell(Date.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
+      this.tracker.dispatch(Date.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
     if (fileState === 'idle' || fileState === 'watching') hint('over');
     // A first look may find "busy" just after a request's hook, and that answers nothing.
     else if (fileState === 'busy' && this.fileState !== null && this.fileState !== 'busy') hint('spinning');
@@ -49,13 +49,16 @@ export class AgentFiles {
       return;
     }
     const request = { key: TRUST, scope: MAIN, question: plainQuestion(`Trust the folder ${cwd}?`), certain: false };
-    this.tracker.tell(Date.now(), 'its settings do not yet trust this folder', { type: 'requestOpened', ...request });
+    this.tracker.dispatch(Date.now(), 'its settings do not yet trust this folder', {
+      type: 'requestOpened',
+      ...request,
+    });
   }
 
   /** A subagent that fails says so only in a log of its own. */
-  followSubagent({ subagent, happenings }: Translation): void {
+  followSubagent({ subagent, signals }: Translation): void {
     if (!subagent?.transcript || !this.log || subagent.transcript === this.log.tail.file) return;
-    if (this.subagentLogs.has(subagent.id) || !happenings.some(({ type }) => type === 'taskStarted')) return;
+    if (this.subagentLogs.has(subagent.id) || !signals.some(({ type }) => type === 'taskStarted')) return;
     this.subagentLogs.set(subagent.id, new LogTail(subagent.transcript, this.onLogGrowth));
   }
 

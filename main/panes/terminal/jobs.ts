@@ -34,7 +34,7 @@ export class Jobs {
       const { id, command } = job;
       this.processes.set(id, { pid: process.pid, started: process.started });
       const task = { id, role: 'monitor' as const, description: asDetail(job.description || command), command };
-      this.pane.tracker.tell(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
+      this.pane.tracker.dispatch(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
     }
   }
 
@@ -46,7 +46,7 @@ export class Jobs {
     for (const [id, process] of this.processes) {
       if (isAlive(process)) continue;
       this.processes.delete(id);
-      this.pane.tracker.tell(Date.now(), 'the background command ended', { type: 'taskEnded', id });
+      this.pane.tracker.dispatch(Date.now(), 'the background command ended', { type: 'taskEnded', id });
     }
   }
 }

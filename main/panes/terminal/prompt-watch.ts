@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BOX_READERS, type Screen } from '../../agents/input-boxes';
 import type { Manifest } from '../../agents/shared/manifest';
-import { Keys } from '../../status/keys';
 import { isBlocked } from '../../status/state';
+import { Keys } from '../evidence/keys';
 import { asksQuestion, lastRow, readScreen } from './screen';
 import type { TerminalPane } from './terminal-pane';
 
@@ -41,7 +41,7 @@ export class PromptWatch {
     if (!hasJustOpened || state.session || state.hearing.lastWord === 'current' || !tracker.manifest) return;
     if (!hasFirstPrompt(tracker.manifest, terminal?.foreground?.argv ?? [])) return;
     const taken = { type: 'promptTaken', heardWithinMs: FIRST_PROMPT_HEARD_WITHIN_MS } as const;
-    tracker.tell(Date.now(), 'it was started with a prompt', taken);
+    tracker.dispatch(Date.now(), 'it was started with a prompt', taken);
   }
 
   private async followEnter(): Promise<void> {

@@ -132,7 +132,7 @@ export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null
   if (needsUser(state)) return { passes: 'never', error: blockedError(pane) };
   if (pasted === null && isStarting(pane)) return starting(pane);
   if (missed) return obstacle('never', missed);
-  if (inEditor || pane.witness.readStateFile() === 'dialog') {
+  if (inEditor || pane.collector.readStateFile() === 'dialog') {
     return obstacle('lagging', `a menu or an editor is open in ${id}; ${lookAt(pane)}`, 'agent_blocked');
   }
   const readBox = BOX_READERS.get(state.agent ?? '');

@@ -5,7 +5,7 @@ import type { TerminalPane } from './terminal-pane';
 
 /** Null when the keys are certain to reach the pane's agent. Otherwise the reason, with its remedy. */
 export async function whyKeysMissAgent(pane: TerminalPane): Promise<string | null> {
-  const { id, state, busy, terminal, witness, tracker } = pane;
+  const { id, state, busy, terminal, collector, tracker } = pane;
   const noAgent = `no agent is ready in ${id}; start one, or use --shell to run a command`;
   if (state.suspended) return `${state.agent} is suspended in ${id}; continue it with fg`;
   if (state.agent === null || !busy) return noAgent;
@@ -17,7 +17,7 @@ export async function whyKeysMissAgent(pane: TerminalPane): Promise<string | nul
     return `${state.agent} runs without its interface in ${id}, and takes no prompt; wait until it ends`;
   }
   if (!foreground) return null;
-  const agent = witness.process && processInfo(witness.process.pid);
+  const agent = collector.process && processInfo(collector.process.pid);
   return agent && !agent.stopped && agent.group === foreground.pid ? null : noAgent;
 }
 
@@ -31,8 +31,8 @@ export function agentInForeground({ terminal, parts }: TerminalPane): string | u
 }
 
 /** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
-export async function childHasKeyboard({ state, witness }: TerminalPane): Promise<boolean> {
-  const pid = witness.process?.pid;
+export async function childHasKeyboard({ state, collector }: TerminalPane): Promise<boolean> {
+  const pid = collector.process?.pid;
   if (!pid || String(pid) !== state.session?.instance) return false;
   const children = descendantsOf(pid).map((child) => child.pid);
   await loadOpenFiles([pid, ...children]);

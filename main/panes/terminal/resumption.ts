@@ -28,10 +28,9 @@ export class Resumption {
     return tracker.sessionTitle(terminal?.title ?? '', this.isInView ? this.resumable?.title : undefined);
   }
 
-  hooked({ happenings }: Translation, payload: Payload = {}): void {
+  hooked({ signals }: Translation, payload: Payload = {}): void {
     const { manifest } = this.pane.tracker;
-    if (happenings.some((happening) => happening.type === 'sessionEnded' && happening.how === 'quit'))
-      this.resumable = null;
+    if (signals.some((signal) => signal.type === 'sessionEnded' && signal.how === 'quit')) this.resumable = null;
     this.record(manifest ? commandLineIn(payload, manifest) : undefined);
   }
 
@@ -62,10 +61,10 @@ export class Resumption {
 
   /** Once for each session and process: the user may have continued a session by hand, with other options. */
   private record(commandLine?: CommandLine): void {
-    const { state, tracker, witness, cwd } = this.pane;
+    const { state, tracker, collector, cwd } = this.pane;
     const { session } = state;
     const { manifest } = tracker;
-    const { process } = witness;
+    const { process } = collector;
     if (!session || session.headless) return;
     const before = session.id === this.resumable?.session ? this.resumable : null;
     if (before && (!process || (before.source && isSameProcess(before.source, process)))) return;
@@ -99,7 +98,7 @@ export class Resumption {
   private keepTitle(): void {
     const { resumable, title } = this;
     if (!resumable || !title || title === resumable.title || !this.isInView) return;
-    const { process } = this.pane.witness;
+    const { process } = this.pane.collector;
     // The shell's own title may come before the news of the agent's death.
     if (!process || isAlive(process)) this.resumable = { ...resumable, title };
   }

@@ -107,14 +107,14 @@ export class Runner {
     const { terminal } = pane;
     const { resumable } = pane.resumption;
     if (terminal) {
-      pane.witness.catchUp(terminal);
+      pane.collector.catchUp(terminal);
       if (terminal.exit) this.exited(terminal);
       else pane.resumption.catchUp();
     } else if (pane.parts.terminals.stallOf(pane.terminalId)) {
       this.lateRevival = () => this.revive(autoResume, revivals);
       this.followStall();
     } else {
-      pane.witness.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
+      pane.collector.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
       const canResume = resumable && resumable.omitted.length === 0 && isFolder(resumable.cwd);
       const request = autoResume && canResume ? resumable : { cwd: pane.cwd };
       void this.starts.run(() => revivals.inTurn(pane.workspaceId, () => this.launch(request)));
@@ -170,7 +170,7 @@ export class Runner {
     const how = exit.signal ? `was ended by signal ${exit.signal}` : `exited with code ${exit.code}`;
     const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
     const byUser = !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS);
-    pane.witness.left(clean, `its process ${how}`);
+    pane.collector.left(clean, `its process ${how}`);
     pane.monitors.clearFlag('its terminal ended');
     if (next) void this.start(next);
     else if (!shell) {
@@ -181,7 +181,7 @@ export class Runner {
   }
 
   lost(): void {
-    this.pane.witness.left(false, 'the terminal keeper stopped', 'The terminal ended');
+    this.pane.collector.left(false, 'the terminal keeper stopped', 'The terminal ended');
     this.pane.monitors.clearFlag('its terminal ended');
     this.whyEnded = 'The process that held this terminal has stopped, and what ran here with it.';
   }

@@ -12,6 +12,7 @@ import type { LaunchRequest } from '../launcher';
 import { Monitors } from '../monitors';
 import { type Contents, type Delivery, Pane } from '../pane';
 import type { Revivals } from '../revivals';
+import { EvidenceCollector } from './evidence-collector';
 import { isAtPrompt, programName, runningIn } from './foreground';
 import { Jobs } from './jobs';
 import { PromptWatch } from './prompt-watch';
@@ -21,7 +22,6 @@ import { Runner } from './runner';
 import { terminalReach } from './terminal-reach';
 import { TypedLine } from './typed-line';
 import { typeInto } from './typing';
-import { Witness } from './witness';
 
 const INPUT_KEPT = 4096;
 
@@ -31,7 +31,13 @@ export class TerminalPane extends Pane {
   /** It has had keys that may change what it shows, or its terminal has changed. */
   readonly used = new Emitter();
   readonly inner = new InnerView();
-  readonly witness = new Witness(this.terminalId, this.tracker, this.parts, () => this.publish(), this.inner);
+  readonly collector = new EvidenceCollector(
+    this.terminalId,
+    this.tracker,
+    this.parts,
+    () => this.publish(),
+    this.inner,
+  );
   readonly runner: Runner = new Runner(this);
   readonly monitors: Monitors = new Monitors(this, terminalReach(this));
   readonly resumption: Resumption = new Resumption(this, this.saved?.resumable ?? null);
@@ -43,8 +49,8 @@ export class TerminalPane extends Pane {
 
   constructor(...given: ConstructorParameters<typeof Pane>) {
     super(...given);
-    this.witness.process = this.saved?.process ?? null;
-    this.witness.settledSerial = this.saved?.settledSerial ?? null;
+    this.collector.process = this.saved?.process ?? null;
+    this.collector.settledSerial = this.saved?.settledSerial ?? null;
   }
 
   /** Under a multiplexer or a wrapper, this has the processes of the terminal that the pane shows. */
@@ -70,7 +76,7 @@ export class TerminalPane extends Pane {
   }
 
   get agentProcess(): ProcessRef | null {
-    return this.witness.process;
+    return this.collector.process;
   }
 
   get isLive(): boolean {
@@ -90,7 +96,7 @@ export class TerminalPane extends Pane {
   }
 
   reopen(): Promise<void> {
-    this.witness.left(true, 'you closed its pane');
+    this.collector.left(true, 'you closed its pane');
     return this.runner.startShell();
   }
 
@@ -122,21 +128,21 @@ export class TerminalPane extends Pane {
 
   /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
   hook(agent: string, hook: Hook, host?: number): void {
-    const translation = this.witness.hook(agent, hook);
+    const translation = this.collector.hook(agent, hook);
     if (translation) {
       this.resumption.hooked(translation, hook.payload);
-      this.jobs.follow(translation.jobs, host ?? this.witness.process?.pid);
+      this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
       if (translation.output) this.monitors.obeyPrinted(translation.output);
-      if (translation.happenings.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
+      if (translation.signals.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
     }
     this.publish();
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
     if (event.type === 'lost') this.runner.lost();
-    else if (event.type === 'reported') this.witness.reported(event.terminal);
+    else if (event.type === 'reported') this.collector.reported(event.terminal);
     else if (event.terminal.exit) this.runner.exited(event.terminal);
-    else this.witness.changed(this.inner.apply(event.terminal));
+    else this.collector.changed(this.inner.apply(event.terminal));
     this.used.emit();
     this.publish();
   }
@@ -150,7 +156,7 @@ export class TerminalPane extends Pane {
   }
 
   async letGo({ end }: { end: boolean }): Promise<void> {
-    if (end) this.witness.left(true, 'you quit Codemux and its terminals');
+    if (end) this.collector.left(true, 'you quit Codemux and its terminals');
     this.publish();
     this.closed = true;
     if (end) await this.runner.started();
@@ -174,18 +180,18 @@ export class TerminalPane extends Pane {
   }
 
   protected keepsakes() {
-    const { process, settledSerial } = this.witness;
+    const { process, settledSerial } = this.collector;
     return { process, settledSerial, resumable: this.resumption.resumable };
   }
 
   protected poll(): void {
-    this.witness.poll();
+    this.collector.poll();
     this.monitors.poll();
     this.jobs.poll();
   }
 
   protected release(): Promise<void> {
-    this.witness.close();
+    this.collector.close();
     return this.runner.started();
   }
 }

@@ -3,10 +3,10 @@ import { descendantsOf, type ProcessInfo } from '../../system/processes';
 import type { Reach } from '../monitors';
 import type { TerminalPane } from './terminal-pane';
 
-function endable({ terminal, witness, parts }: TerminalPane): ProcessInfo[] {
+function endable({ terminal, collector, parts }: TerminalPane): ProcessInfo[] {
   const tree = terminal && !terminal.exit ? descendantsOf(terminal.pid) : [];
   const holder = terminal?.foreground;
-  const agentPid = witness.process?.pid ?? (holder && parts.manifests.runBy(holder.argv) ? holder.pid : null);
+  const agentPid = collector.process?.pid ?? (holder && parts.manifests.runBy(holder.argv) ? holder.pid : null);
   const sheltersAgent = ({ pid }: ProcessInfo) =>
     [{ pid }, ...descendantsOf(pid, tree)].some((member) => member.pid === agentPid);
   return tree.filter((process) => !sheltersAgent(process));

@@ -1,5 +1,5 @@
 // Whether the user has typed something and not entered it, for programs whose input box Codemux cannot read.
-import { Keys } from '../../status/keys';
+import { Keys } from '../evidence/keys';
 
 /** A paste, or an arrow key that recalls a line. */
 const OTHER_TEXT = /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b[[O][AB]/gs;

@@ -9,7 +9,7 @@ import { asTitle } from '../../../protocol/text';
 import type { PaneView } from '../../../protocol/view';
 import type { Git } from '../../git/git';
 import type { Panes } from '../../panes/panes';
-import { hasUnseenResult } from '../../status/verdict';
+import { hasUnseenResult } from '../../status/describe';
 import { isFolder } from '../../system/files';
 import { isInside } from '../folders';
 import { locate, removePane, removeWorkspace, tabIn, type Workspace, workspaceIdOf, workspaceIn } from '../layout';

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { MAX_DETAIL_CHARS } from '../../../../protocol/limits';
 import { itemSchema } from '../../../panes/chat/items';
-import { describe } from '../../../status/verdict';
+import { describe } from '../../../status/describe';
 import { assertLine, damaged, damages, fuzz, OBSCURE } from '../../../system/fuzz.fixture';
 import { startClaude } from '../../claude/chat';
 import { startCodex } from '../../codex/chat';

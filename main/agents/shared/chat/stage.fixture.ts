@@ -90,7 +90,7 @@ export class Stage {
 
   async interrupt() {
     const { turn } = this.scene.tracker.state;
-    if (turn && !this.scene.witness.inTurn) this.scene.hear({ type: 'interrupted' });
+    if (turn && !this.scene.collector.inTurn) this.scene.hear({ type: 'interrupted' });
     // It fails if the test ends before the provider has replied.
     this.driver.interrupt().catch(() => {});
     await settle();

@@ -1,7 +1,7 @@
 // What the user's keys say. Their text is never kept.
-import type { Manifest } from '../agents/shared/manifest';
-import { type Happening, MAIN, TRUST } from './signal';
-import { isBlocked, type PaneState } from './state';
+import type { Manifest } from '../../agents/shared/manifest';
+import { MAIN, type Signal, TRUST } from '../../status/signal';
+import { isBlocked, type PaneState } from '../../status/state';
 
 /** The presses of a sequence such as Esc Esc count together only this close. */
 const SEQUENCE_MS = 1500;
@@ -39,7 +39,7 @@ export interface Keystroke {
   /** As a trace may hold it. */
   data: string;
   why: string;
-  happenings: Happening[];
+  signals: Signal[];
 }
 
 export class Keys {
@@ -67,23 +67,23 @@ export class Keys {
       manifest?.interrupt_keys.some((keys) => ` ${this.recent.join(' ')}`.endsWith(` ${keys}`)) ||
       (key === 'Escape' && isBlocked(state));
 
-    const happenings: Happening[] = [];
-    if (key === 'Enter') happenings.push({ type: 'keyed', key: 'enter' });
+    const signals: Signal[] = [];
+    if (key === 'Enter') signals.push({ type: 'keyed', key: 'enter' });
     if (
       (key === 'Enter' || (key === 'digit' && offersChoices(state))) &&
       isBlocked(state) &&
       unannounced.includes('answer')
     )
-      happenings.push({ type: 'hinted', hint: 'answered' });
+      signals.push({ type: 'hinted', hint: 'answered' });
     if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
-      happenings.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
+      signals.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
     }
-    if (key === 'C-z') happenings.push({ type: 'keyed', key: 'suspend' });
-    if (QUIT_KEYS.includes(key)) happenings.push({ type: 'keyed', key: 'quit' });
-    if (interrupts && (state.turn || isBlocked(state))) happenings.push({ type: 'interruptPressed' });
-    if (interrupts && unannounced.includes('interrupt')) happenings.push({ type: 'hinted', hint: 'over' });
-    if (happenings.length === 0 && key !== 'Escape') return null;
+    if (key === 'C-z') signals.push({ type: 'keyed', key: 'suspend' });
+    if (QUIT_KEYS.includes(key)) signals.push({ type: 'keyed', key: 'quit' });
+    if (interrupts && (state.turn || isBlocked(state))) signals.push({ type: 'interruptPressed' });
+    if (interrupts && unannounced.includes('interrupt')) signals.push({ type: 'hinted', hint: 'over' });
+    if (signals.length === 0 && key !== 'Escape') return null;
     const data = [...NAMED].find(([, name]) => name === key)?.[0] ?? String.fromCharCode(key.charCodeAt(2) & 0x1f);
-    return { data, why: `you pressed ${key === 'digit' ? 'a digit' : key}`, happenings };
+    return { data, why: `you pressed ${key === 'digit' ? 'a digit' : key}`, signals };
   }
 }

@@ -4,7 +4,7 @@ import type { Asking } from '../../../protocol/questions';
 import { asDetail, asTitle } from '../../../protocol/text';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
 import { lastWordsOf } from '../../agents/shared/last-words';
-import { type Happening, MAIN, type Question } from '../../status/signal';
+import { MAIN, type Question, type Signal } from '../../status/signal';
 import type { Tracker } from '../evidence/tracker';
 
 /** How long subagents alone may hold an ended turn without a word. A provider may never tell of one's end. */
@@ -24,17 +24,17 @@ export type Step =
   | { type: 'gone'; failure: string | null; cause?: string | null };
 
 type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
-type Opening = Extract<Happening, { type: 'requestOpened' }>;
-type Evidence = [why: string, ...happenings: Happening[]];
+type Opening = Extract<Signal, { type: 'requestOpened' }>;
+type Evidence = [why: string, ...signals: Signal[]];
 
 const questionOf = ({ text, body }: Asking): Question => ({
   text: asDetail(text),
   subject: asDetail(body?.format === 'command' ? body.text : text),
 });
 
-const closing = ({ scope, key }: Opening): Happening => ({ type: 'requestClosed', scope, key });
+const closing = ({ scope, key }: Opening): Signal => ({ type: 'requestClosed', scope, key });
 
-export class ChatWitness {
+export class ChatEvidenceCollector {
   /** The main thread's. */
   private inTurn = false;
   private words = { id: '', text: '' };
@@ -52,8 +52,8 @@ export class ChatWitness {
     const before = this.tracker.state;
     const evidence = this.evidenceOf(step, at);
     if (evidence) {
-      const [why, ...happenings] = evidence;
-      this.tracker.chat(at, this.agent, why, happenings, step.type === 'session' ? step.id : undefined);
+      const [why, ...signals] = evidence;
+      this.tracker.chat(at, this.agent, why, signals, step.type === 'session' ? step.id : undefined);
     } else if (before.silent || (before.turn ? at - before.heardAt >= HEARTBEAT_MS : this.inTurn)) {
       this.tracker.heartbeat(at, this.agent, this.inTurn);
     }
@@ -149,7 +149,7 @@ export class ChatWitness {
       ...(isNew ? [{ type: 'turnStarted', prompt: null } as const] : []),
       failure === null ? { type: 'turnAborted' } : { type: 'turnFailed', cause: asDetail(failure) },
       ...this.forget(() => true),
-      ...this.tracker.state.tasks.map(({ id }): Happening => ({ type: 'taskEnded', id })),
+      ...this.tracker.state.tasks.map(({ id }): Signal => ({ type: 'taskEnded', id })),
     ];
   }
 
@@ -170,7 +170,7 @@ export class ChatWitness {
     return closed.length > 0 ? [why, ...closed] : null;
   }
 
-  private forget(matches: (request: Opening) => boolean): Happening[] {
+  private forget(matches: (request: Opening) => boolean): Signal[] {
     const forgotten = [...this.requests.values()].filter(matches);
     for (const { key } of forgotten) this.requests.delete(key);
     return forgotten.map(closing);

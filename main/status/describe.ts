@@ -4,7 +4,7 @@ import { asDetail } from '../../protocol/text';
 import { isTurnCausedByStop } from './after-stop';
 import { unheardFault } from './hearing';
 import { shownQuestion } from './requests';
-import type { Signal } from './signal';
+import type { TimedSignal } from './signal';
 import { certainlyNeedsUser, isBlocked, lastResult, monitorsOf, needsUser, type PaneState, workOf } from './state';
 
 const CONDITIONS_KEPT = 4;
@@ -64,7 +64,7 @@ function withAlert(state: PaneState): PaneState {
 }
 
 /** Brings `shown` and `alert` in line with the rest of the state. */
-export function conclude(state: PaneState, { at, why }: Pick<Signal, 'at' | 'why'>): PaneState {
+export function conclude(state: PaneState, { at, why }: Pick<TimedSignal, 'at' | 'why'>): PaneState {
   const status = statusOf(state);
   return withAlert(status === state.shown.status ? state : { ...state, shown: { status, since: at, why } });
 }

@@ -27,7 +27,7 @@ import { foregroundNow, isAtPrompt } from './foreground';
 const LAST_WORDS_MS = 150;
 const SETTLED = ['watching', 'done', 'error'];
 
-export class Witness {
+export class EvidenceCollector {
   /** Null when the occupant is the shell itself, or where the platform cannot tell. */
   process: ProcessRef | null = null;
   settledSerial: number | null = null;
@@ -162,7 +162,7 @@ export class Witness {
   left(expected: boolean, why = 'its process ended', cause?: string): void {
     this.process = null;
     this.files.close();
-    this.tracker.tell(Date.now(), why, { type: 'exited', expected, cause });
+    this.tracker.dispatch(Date.now(), why, { type: 'exited', expected, cause });
   }
 
   close(): void {
@@ -213,7 +213,7 @@ export class Witness {
 
   private setSuspended(suspended: boolean): void {
     if (suspended === this.tracker.state.suspended) return;
-    this.tracker.tell(Date.now(), suspended ? 'it was suspended' : 'it was continued', {
+    this.tracker.dispatch(Date.now(), suspended ? 'it was suspended' : 'it was continued', {
       type: 'suspended',
       suspended,
     });
