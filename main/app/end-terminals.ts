@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Manifests } from '../agents/manifests';
-import { endDaemonsStartedIn } from '../panes/attribution/servers';
+import { endDaemonsStartedIn } from '../panes/servers';
 import type { HomePaths } from '../system/home';
 import { connectTerminals } from '../terminals/terminals';
 import { lossesOfEndingTerminals, quitRefusal } from './quit-losses';

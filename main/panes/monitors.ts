@@ -4,6 +4,7 @@ import { CodemuxError } from '../../protocol/errors';
 import { monitorRequestsIn } from '../../protocol/monitor-request';
 import type { MonitorState } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
+import { hasSession } from '../features/attribution/daemon-clients';
 import { describe } from '../status/describe';
 import { monitorsOf } from '../status/state';
 import { ClockWatch } from '../system/clock';
@@ -18,9 +19,8 @@ import {
   refOf,
   refreshProcesses,
 } from '../system/processes';
-import { hasSession } from './attribution/daemon-clients';
 import type { Pane } from './pane';
-import { runsCommand } from './terminal/task-process';
+import { runsCommand } from './task-process';
 
 const DEFAULT_REASON = 'watching something';
 

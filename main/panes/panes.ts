@@ -6,9 +6,9 @@ import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
 import type { PaneRecord } from '../workspaces/layout';
 import type { LayoutStore } from '../workspaces/layout-store';
-import { serversToSpare } from './attribution/servers';
 import { ChatPane } from './chat/chat-pane';
 import type { Pane, PaneParts } from './pane';
+import { serversToSpare } from './servers';
 import { TerminalPane } from './terminal/terminal-pane';
 
 /** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */

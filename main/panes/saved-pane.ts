@@ -4,8 +4,8 @@ import * as z from 'zod';
 import { savedStateSchema } from '../status/saved';
 import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
+import { resumableSchema } from './resume/resumable';
 import { stampSchema, UNSTAMPED } from './stamp';
-import { resumableSchema } from './terminal/resumable';
 
 const PANE_VERSION = 1;
 

@@ -3,7 +3,7 @@ import { pickTarget } from '../../protocol/bus';
 import { CodemuxError } from '../../protocol/errors';
 import type { BusEntry } from '../../protocol/status';
 import type { Manifests } from '../agents/manifests';
-import { UNPLACED } from './attribution/callers';
+import { UNPLACED } from '../features/attribution/callers';
 import { namedEntryOf } from './bus';
 import type { Pane } from './pane';
 import type { Panes } from './panes';

@@ -9,7 +9,6 @@ import type { Git } from '../git/git';
 import { isSameFolder } from '../git/main-checkout';
 import type { Launcher } from '../panes/launcher';
 import type { Panes } from '../panes/panes';
-import { Revivals } from '../panes/revivals';
 import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
@@ -20,6 +19,7 @@ import type { HeadStart } from './head-start';
 import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
+import { Revivals } from './revivals';
 import { addWorktree } from './worktrees';
 
 interface Parts {

@@ -2,7 +2,7 @@
 
 import { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
-import { callerOf, isForeignHook, originOf } from '../../panes/attribution/origin';
+import { callerOf, isForeignHook, originOf } from '../../panes/origin';
 import type { HomePaths } from '../../system/home';
 import type { Ancestor } from '../../system/processes';
 import { BusFolder } from './folder';

@@ -17,11 +17,11 @@ import {
   refreshProcesses,
 } from '../../system/processes';
 import type { TerminalInfo } from '../../terminals/types';
-import type { InnerView } from '../attribution/inner-view';
 import type { Tracker } from '../evidence/tracker';
 import type { PaneParts } from '../pane';
 import { AgentFiles } from './agent-files';
 import { foregroundNow, isAtPrompt } from './foreground';
+import type { InnerView } from './inner-view';
 
 /** A program's last report may still be on its way when its exit is noticed. */
 const LAST_WORDS_MS = 150;

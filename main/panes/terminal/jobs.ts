@@ -9,7 +9,7 @@ import {
   type ProcessInfo,
   type ProcessRef,
 } from '../../system/processes';
-import { runsCommand } from './task-process';
+import { runsCommand } from '../task-process';
 import type { TerminalPane } from './terminal-pane';
 
 function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessInfo): boolean {

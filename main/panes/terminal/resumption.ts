@@ -4,8 +4,8 @@ import { type Payload, valuesAt } from '../../agents/shared/payload';
 import type { Translation } from '../../agents/translator';
 import { wasToldToLeave } from '../../status/occupant';
 import { type CommandLine, isAlive, isSameProcess, type ProcessRef } from '../../system/processes';
-import { readLaunch, UNKNOWN_LAUNCH } from './agent-launch';
-import { type Resumable, resumableFrom } from './resumable';
+import { readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
+import { type Resumable, resumableFrom } from '../resume/resumable';
 import type { TerminalPane } from './terminal-pane';
 
 /** An agent that overwrites its command line sends it with its hooks instead. */

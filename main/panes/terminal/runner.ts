@@ -8,11 +8,11 @@ import { isFolder } from '../../system/files';
 import { endProcesses, isAlive, refOf, signalGroup } from '../../system/processes';
 import { Queue } from '../../system/queue';
 import type { TerminalInfo } from '../../terminals/types';
+import type { Revivals } from '../../workspaces/revivals';
 import type { LaunchRequest } from '../launcher';
-import type { Revivals } from '../revivals';
+import { omissionsOf } from '../resume/resumable';
 import { runningInPanes } from '../running';
 import { patienceOf, untilPane } from '../wait';
-import { omissionsOf } from './resumable';
 import type { TerminalPane } from './terminal-pane';
 
 /** A shell that exits this soon after a keystroke was told to. */

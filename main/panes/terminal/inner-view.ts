@@ -1,6 +1,7 @@
 // The terminal that a pane speaks for, where that is not its own. Everything else then treats it as the pane's terminal.
+
+import type { ShownTerminal } from '../../features/attribution/shown-terminal';
 import type { TerminalInfo } from '../../terminals/types';
-import type { ShownTerminal } from './shown-terminal';
 
 /** After the prefix, these keys open a prompt of tmux or screen, which takes all keys up to Enter or Escape. */
 const OPENS_PROMPT = /^[:,$.'fA]/;

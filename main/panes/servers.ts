@@ -1,7 +1,7 @@
 // Processes that serve many terminals: the servers of multiplexers, and agents' shared daemons.
 // Each has the variables of whichever pane started it, and holds work that is not that pane's.
 import path from 'node:path';
-import { hasArgument, type Manifest, type Manifests } from '../../agents/manifests';
+import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
 import {
   allProcesses,
   argvOf,
@@ -10,10 +10,10 @@ import {
   environmentOf,
   loadArgsAndEnv,
   refreshProcesses,
-} from '../../system/processes';
-import { batched } from '../../system/processes/batch';
-import { MULTIPLEXERS } from '../../terminals/multiplexers';
-import type { Daemon } from '../../terminals/types';
+} from '../system/processes';
+import { batched } from '../system/processes/batch';
+import { MULTIPLEXERS } from '../terminals/multiplexers';
+import type { Daemon } from '../terminals/types';
 
 export const isMultiplexerServer = (argv: string[], tty: string | null): boolean =>
   tty === null && MULTIPLEXERS.some((multiplexer) => multiplexer.isServer(argv));

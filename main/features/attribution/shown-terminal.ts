@@ -1,6 +1,8 @@
 // Which other terminals a pane shows: through a multiplexer's client, a wrapper with a pty, or an agent's own client.
 import { adapterFor } from '../../agents/adapters';
 import type { Manifests } from '../../agents/manifests';
+import { isMultiplexerServer } from '../../panes/servers';
+import { isPrompt, programName } from '../../panes/terminal/foreground';
 import {
   argvOf,
   cwdOf,
@@ -12,8 +14,6 @@ import {
 } from '../../system/processes';
 import { type InnerTerminal, MULTIPLEXERS } from '../../terminals/multiplexers';
 import type { Foreground } from '../../terminals/types';
-import { isPrompt, programName } from '../terminal/foreground';
-import { isMultiplexerServer } from './servers';
 
 /** tmux in screen in script is three. A tmux client inside its own session would never end. */
 const MAX_DEPTH = 6;

@@ -2,14 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { adapterFor } from '../../agents/adapters';
 import type { Manifests } from '../../agents/manifests';
-import type { LiveBus } from '../../features/bus/live-bus';
+import type { Panes } from '../../panes/panes';
+import { foregroundNow, isAtPrompt } from '../../panes/terminal/foreground';
+import { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
 import { allProcesses, environmentOf, type ProcessInfo, processInfo, refreshProcesses } from '../../system/processes';
 import { batched } from '../../system/processes/batch';
 import { Queue } from '../../system/queue';
-import type { Panes } from '../panes';
-import { foregroundNow, isAtPrompt } from '../terminal/foreground';
-import { TerminalPane } from '../terminal/terminal-pane';
+import type { LiveBus } from '../bus/live-bus';
 import { claimDaemonSessions, hasAgentOnOtherTerminal, moveIn, moveOut } from './moves';
 import { type Scan, type ShownTerminal, terminalsShownBy } from './shown-terminal';
 

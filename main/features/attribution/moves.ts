@@ -1,12 +1,13 @@
 // Takes an agent's status from a pane to the bus and back, when the pane ceases or begins to show that agent.
-import type { LiveBus } from '../../features/bus/live-bus';
-import { recordHandover, stateOf } from '../../features/bus/outside-hooks';
-import type { BusRecord } from '../../features/bus/records';
+
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { hasUnseenResult } from '../../status/describe';
 import { handoverOf } from '../../status/handover';
 import { isBlocked } from '../../status/state';
 import { isAlive, type ProcessRef, processInfo } from '../../system/processes';
-import type { TerminalPane } from '../terminal/terminal-pane';
+import type { LiveBus } from '../bus/live-bus';
+import { recordHandover, stateOf } from '../bus/outside-hooks';
+import type { BusRecord } from '../bus/records';
 import { usesDaemon } from './daemon-clients';
 import type { ShownTerminal } from './shown-terminal';
 

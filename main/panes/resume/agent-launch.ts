@@ -13,8 +13,8 @@ import {
   loadOpenFiles,
   refreshProcesses,
 } from '../../system/processes';
-import { isShell, programName } from './foreground';
-import type { TerminalPane } from './terminal-pane';
+import { isShell, programName } from '../terminal/foreground';
+import type { TerminalPane } from '../terminal/terminal-pane';
 
 /** Each null is something that could not be read. */
 export interface AgentLaunch {

@@ -4,8 +4,8 @@ import { hasArgument, isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
-import type { Pane } from '../pane';
-import type { TerminalPane } from '../terminal/terminal-pane';
+import type { Pane } from '../../panes/pane';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 
 /** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
 const PAIRED_WITHIN_MS = 10_000;

@@ -1,13 +1,13 @@
 // Takes each hook to the pane that it belongs to, or else to the bus.
 
-import type { HookCall } from '../agents/hooks';
-import type { Manifests } from '../agents/manifests';
-import { eventOf, sessionOf } from '../agents/translator';
-import type { LiveBus } from '../features/bus/live-bus';
-import { Emitter } from '../system/emitter';
-import type { Attribution, Placed, TracedHook } from './attribution/attribution';
-import { Echoes } from './terminal/echoes';
-import type { TerminalPane } from './terminal/terminal-pane';
+import type { HookCall } from '../../agents/hooks';
+import type { Manifests } from '../../agents/manifests';
+import { eventOf, sessionOf } from '../../agents/translator';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
+import { Emitter } from '../../system/emitter';
+import type { LiveBus } from '../bus/live-bus';
+import type { Attribution, Placed, TracedHook } from './attribution';
+import { Echoes } from './duplicate-hooks';
 
 const awaitsReport = ({ state: { turn, report } }: TerminalPane) => !!turn && !!report && report.state !== 'working';
 

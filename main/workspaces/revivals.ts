@@ -1,6 +1,6 @@
 // The order in which saved panes get new terminals: at once for those on screen, and one by one for the rest.
 import { Queue } from '../system/queue';
-import type { LayoutStore } from '../workspaces/layout-store';
+import type { LayoutStore } from './layout-store';
 
 export class Revivals {
   private readonly hidden = new Queue();
