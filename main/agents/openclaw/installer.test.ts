@@ -51,12 +51,12 @@ test("keeps the user's settings of the plugin", async () => {
 });
 
 test.each([
-  ['{ a: 1 b: 2 }', 'comma expected'],
-  ["{ a: 'open\n' }", 'value expected'],
-  ['{ a 1 }', 'colon expected'],
-  ['{ a: 1,, }', 'property name expected'],
-  ['{ a: [', 'value expected'],
-  ['{} /* open', 'end of file expected'],
+  ['{ a: 1 b: 2 }', 'not valid JSON5 (Unexpected token Identifier)'],
+  ["{ a: 'open\n' }", "Unexpected character 'line break'"],
+  ['{ a 1 }', 'Unexpected token Number'],
+  ['{ a: 1,, }', 'Unexpected token Comma'],
+  ['{\n a: [', /2.*Unexpected end of input/],
+  ['{} /* open', 'Unexpected end of input'],
   ['{ plugins: [] }', '"plugins" must be an object'],
   ['{ plugins: {}, "plugins": {} }', '"plugins" is given twice'],
 ])('refuses %j, and writes no file', async (text, fault) => {

@@ -1,11 +1,12 @@
-// One writer of the bus at a time. Node has no flock, so the lock is a file that names its holder.
+// One writer of the bus at a time. Node has no flock, so the lock is a file that holds its owner's pid.
+// Not proper-lockfile: it tells a killed owner only by a time-out of 2 s or more, and release 0.1.0 could not share its lock.
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../../protocol/errors';
 import { readIfPresent } from '../../system/files';
 import { pidExists } from '../../system/processes';
 
-/** A holder needs milliseconds. One that takes this long is stopped, or is a stranger with a dead holder's pid. */
+/** A holder needs milliseconds. After this long it has been suspended, or it has died and its pid was reused. */
 const ABANDONED_AFTER_MS = 20_000;
 const MAX_PAUSE_MS = 150;
 

@@ -1,7 +1,7 @@
 // Commands that are running. Codex keeps each in a terminal of its own, which outlives the turn, and an interrupt too.
 import * as z from 'zod';
 import type { DriverContext } from '../../shared/chat/driver';
-import type { Rpc } from './rpc';
+import type { Rpc } from '../rpc';
 
 const terminalsSchema = z.object({ data: z.array(z.object({ itemId: z.string(), processId: z.string() })) });
 const terminatedSchema = z.object({ terminated: z.boolean() });

@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import type { DriverContext, StartDriver } from '../../shared/chat/driver';
+import { Refusal, Rpc } from '../rpc';
 import { Choices, modelsSchema, settingsSchema } from './choices';
 import { Conversation } from './conversation';
 import { howToSignIn } from './failures';
-import { Refusal, Rpc } from './rpc';
 
 const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
 const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }) });

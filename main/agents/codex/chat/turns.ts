@@ -5,9 +5,9 @@ import type { Answer } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { OpenRequests } from '../../shared/chat/requests';
 import { planApproval } from '../../shared/permission';
+import { Refusal, type Rpc } from '../rpc';
 import type { Choices } from './choices';
 import { errorSchema, failureOf } from './failures';
-import { Refusal, type Rpc } from './rpc';
 
 export const turnSchema = z.object({ id: z.string(), status: z.string(), error: errorSchema.nullish() });
 

@@ -1,83 +1,43 @@
-// Parses JSON5 into the same tree as JSON, so that it can be edited as text in the same way.
+// Converts momoa's tree of a JSON5 text to jsonc-parser's, so that `json-text.ts` can edit JSON5 as it edits JSON.
+import { type AnyNode, evaluate, parse, type Token, tokenize } from '@humanwhocodes/momoa';
 import type { Node } from 'jsonc-parser';
 import { TextFault } from './edit';
 import type { JsonDocument } from './json-text';
 
-type Draft = { -readonly [Key in keyof Node]: Node[Key] };
+const JSON5 = { mode: 'json5' } as const;
 
-const SPACE = /\s*/y;
-const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//y;
-const STRING = /(["'])(?:\\\r\n|\\[\s\S]|(?!\1)[^\\\r\n])*\1/y;
-const BARE_KEY = /[\p{ID_Start}$_][\p{ID_Continue}$]*/uy;
-const NUMBER = /[+-]?(?:Infinity|NaN|0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)/iy;
-const KEYWORD = /true|false|null/y;
+const isComment = ({ type }: Token) => type.endsWith('Comment');
 
-/** Escapes in strings are left as they are written. */
-export function parseJson5Document(text: string): JsonDocument {
-  const document: JsonDocument = { text, root: undefined, comments: [], commas: [] };
-  let at = 0;
-
-  function match(pattern: RegExp): string | undefined {
-    pattern.lastIndex = at;
-    const [found] = pattern.exec(text) ?? [];
-    at += found?.length ?? 0;
-    return found;
-  }
-
-  /** Skips space and comments, and gives the character after them. */
-  function next(): string | undefined {
-    for (match(SPACE); ; match(SPACE)) {
-      const start = at;
-      if (!match(COMMENT)) return text[at];
-      document.comments.push({ start, end: at });
-    }
-  }
-
-  function fail(expected: string): never {
-    throw new TextFault(text, at, `not valid JSON5 (${expected} expected)`);
-  }
-
-  function leaf(pattern: RegExp, type: Node['type'], read: (token: string) => unknown): Draft | undefined {
-    const offset = at;
-    const token = match(pattern);
-    return token === undefined ? undefined : { type, offset, length: token.length, value: read(token) };
-  }
-
-  function branch(type: Node['type'], offset: number, children: Draft[]): Draft {
-    const node = { type, offset, length: at - offset, children };
-    for (const child of children) child.parent = node;
+function convert(source: AnyNode, parent?: Node): Node {
+  if (source.type === 'Element') return convert(source.value, parent);
+  const { start, end } = source.loc;
+  const place = { offset: start.offset, length: end.offset - start.offset, parent };
+  const branch = (type: Node['type'], items: AnyNode[]): Node => {
+    const node = { type, ...place, children: [] as Node[] };
+    node.children = items.map((item) => convert(item, node));
     return node;
+  };
+  if (source.type === 'Object') return branch('object', source.members);
+  if (source.type === 'Array') return branch('array', source.elements);
+  if (source.type === 'Member') return branch('property', [source.name, source.value]);
+  const value = evaluate(source);
+  return { type: value === null ? 'null' : (typeof value as Node['type']), ...place, value };
+}
+
+export function parseJson5Document(text: string): JsonDocument {
+  try {
+    const tokens = tokenize(text, JSON5);
+    return {
+      text,
+      root: tokens.every(isComment) ? undefined : convert(parse(text, JSON5).body),
+      comments: tokens.filter(isComment).map(({ loc }) => ({ start: loc.start.offset, end: loc.end.offset })),
+      commas: tokens.filter(({ type }) => type === 'Comma').map(({ loc }) => loc.start.offset),
+    };
+  } catch (error) {
+    const { message, offset } = error as Error & { offset?: number };
+    const cause = message.replace(/ found\. \(\d+:\d+\)$/, '').replace(/\r|\n/, 'line break');
+    // momoa sometimes places an early end of the text at offset 0.
+    const faultAt = cause.includes('end of input') ? text.trimEnd().length : (offset ?? 0);
+    throw new TextFault(text, faultAt, `not valid JSON5 (${cause})`);
   }
-
-  const string = () => leaf(STRING, 'string', (token) => token.slice(1, -1));
-
-  function property(): Draft {
-    const key = string() ?? leaf(BARE_KEY, 'string', String) ?? fail('property name');
-    if (next() !== ':') fail('colon');
-    at++;
-    return branch('property', key.offset, [key, value()]);
-  }
-
-  function container(type: Node['type'], close: string, item: () => Draft): Draft {
-    const offset = at++;
-    const children: Draft[] = [];
-    while (next() !== close) {
-      children.push(item());
-      if (next() === ',') document.commas.push(at++);
-      else if (next() !== close) fail('comma');
-    }
-    at++;
-    return branch(type, offset, children);
-  }
-
-  function value(): Draft {
-    if (next() === '{') return container('object', '}', property);
-    if (next() === '[') return container('array', ']', value);
-    const keyword = () => leaf(KEYWORD, text[at] === 'n' ? 'null' : 'boolean', JSON.parse);
-    return string() ?? keyword() ?? leaf(NUMBER, 'number', Number) ?? fail('value');
-  }
-
-  if (next() !== undefined) document.root = value();
-  if (next() !== undefined) fail('end of file');
-  return document;
 }

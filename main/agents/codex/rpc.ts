@@ -1,8 +1,8 @@
-// The wire of `codex app-server`: JSON-RPC without its version field, one message a line.
+// The client of `codex app-server`, which speaks JSON-RPC without the version field, one message a line.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import * as z from 'zod';
-import type { DriverContext } from '../../shared/chat/driver';
-import { readMessages } from '../../shared/chat/messages';
+import type { DriverContext } from '../shared/chat/driver';
+import { readMessages } from '../shared/chat/messages';
 
 export const requestIdSchema = z.union([z.number(), z.string()]);
 export type RequestId = z.infer<typeof requestIdSchema>;
@@ -34,8 +34,8 @@ export class Rpc {
   private endedBy: string | null = null;
 
   constructor(
-    private readonly context: DriverContext,
-    private readonly child: ChildProcessWithoutNullStreams,
+    private readonly context: Pick<DriverContext, 'label' | 'emit'>,
+    private readonly child: Pick<ChildProcessWithoutNullStreams, 'stdin' | 'stdout'>,
   ) {
     child.stdin.on('error', () => {});
     void readMessages(context, child.stdout, (message) => this.take(message)).then((cause) => this.end(cause));
