@@ -10,12 +10,12 @@ const program = path.join(build, 'cli.cjs');
 beforeAll(() =>
   bundle(
     `import { program } from 'commander';
-     import { addHookCommands } from '../../cli/hooks';
+     import { addHookCommands } from '../../../cli/hooks';
      import { readFileSync, writeSync } from 'node:fs';
      addHookCommands(program);
      // Lines several runs up: each says that it has loaded, and waits for the end of its input.
      if (process.env.GATED) program.hook('preAction', async () => {
-       await import('../../main/headless');
+       await import('../../../main/app/headless');
        writeSync(1, 'ready');
        readFileSync(0);
      });

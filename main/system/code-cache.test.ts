@@ -8,7 +8,7 @@ test('keeps bytecode only where it may, and never runs that of another source or
   const { home, env } = sandbox();
   const [program, source, cache] = ['run.cjs', 'source.cjs', 'cache'].map((name) => path.join(home, name));
   await bundle(
-    `import { runBundle } from '../system/code-cache';
+    `import { runBundle } from '../../system/code-cache';
      process.stdout.write(runBundle(process.argv[2], process.argv[3], require));`,
     program,
   );

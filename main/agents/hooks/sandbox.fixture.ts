@@ -70,7 +70,7 @@ export async function bundle(source, outfile) {
     name: 'imports',
     setup(bundler) {
       // Of the core, only the hooks.
-      bundler.onResolve({ filter: /\/main\/headless$/ }, () => ({ path: 'headless', namespace: 'core' }));
+      bundler.onResolve({ filter: /\/main\/app\/headless$/ }, () => ({ path: 'headless', namespace: 'core' }));
       bundler.onLoad({ filter: /./, namespace: 'core' }, () => ({
         contents: `export * as hooks from '.';
           export { Manifests } from '../manifests';

@@ -54,7 +54,7 @@ test('the score is the one in the manual', () => {
   const scoreOf = (checkpoints) => `${checkpoints.filter(({ right }) => right).length} of ${checkpoints.length}`;
   const [sighted, whole] = [scoreOf(all.filter(({ blind }) => !blind)), scoreOf(all)];
   console.log(`${TRACES.length} traces: ${sighted} checkpoints right, or ${whole} with the blind ones.`);
-  const manual = read('../../../docs/agents.md');
+  const manual = read('../../docs/agents.md');
   expect([sighted, whole].filter((score) => !manual.includes(score))).toEqual([]);
 });
 

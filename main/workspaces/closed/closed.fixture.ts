@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Panes } from '../../panes/panes';
+import { Emitter } from '../../system/emitter';
 import { ensurePrivateFolder, homePaths } from '../../system/home';
 import { Notices } from '../../system/notices';
 import { addWorkspace, workspaceIn } from '../layout';
@@ -27,7 +28,7 @@ export function createApp() {
       app.retention?.stop();
       const notices = new Notices();
       const layout = new LayoutStore(paths.layout, notices);
-      const panes = new Panes(layout, {});
+      const panes = new Panes(layout, { terminals: { stallsChanged: new Emitter() } });
       Object.assign(app, { notices, layout, panes }, openClosedList({ paths, notices, layout, panes, git }));
       await app.retention.sweep();
       return app;
