@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { HookChange, HookContext, HookedAgent, Notice } from '../main/agents/hooks';
-import { projectAround } from '../main/git/main-checkout';
+import { projectAround } from '../main/git/project-folder';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';

@@ -1,5 +1,5 @@
-// Compares the working tree with a commit. Git knows only of files in its index, so the new ones are entered in a
-// throw-away copy of it. That way git also finds a file that was moved without `git mv`.
+// Compares the working tree with a commit. Git compares only files that are in its index, so untracked files are added
+// to a temporary copy of the index. That way git also finds a file that was moved without `git mv`.
 import { copyFile, mkdtemp, rm, stat, utimes } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -13,7 +13,7 @@ const DIFF = ['diff-index', '--find-renames', '-l1000', '--no-ext-diff', '--no-t
 interface Comparison {
   base: string;
   flags: string[];
-  /** Without any, the whole tree. */
+  /** With no paths, the whole tree is compared. */
   paths?: string[];
   maxBytes?: number;
   maxNewFiles?: number;
@@ -21,7 +21,7 @@ interface Comparison {
 
 async function copyIndex(original: string, copy: string): Promise<void> {
   try {
-    // Git distrusts what it knows of files that are no older than the index, so the copy must not look newer.
+    // Git rereads each file that is no older than the index. A copy with a newer time would make it miss such edits.
     const written = Math.floor((await stat(original)).mtimeMs / 1000);
     await copyFile(original, copy);
     await utimes(copy, written, written);
@@ -39,19 +39,20 @@ export async function compare(repository: Repository, comparison: Comparison) {
   // Latin-1 keeps every byte of a name as it is.
   const untracked = listed.toString('latin1').split('\0').filter(Boolean);
   const files = untracked.filter((name) => !name.endsWith('/'));
-  // An entry without times never matches its file, so git reads the file and ignores the id.
+  // An index entry without times never matches its file, so git reads the file, and any object id will do here.
   const entries = files.slice(0, maxNewFiles).map((name) => `100644 ${base} 0\t${name}\0`);
-  // Without this, a binary file that was only touched would count as changed.
+  // Without a refresh, a binary file that was only touched would count as changed.
   const refresh = paths.length === 0 ? ['-q', '--unmerged', '--ignore-submodules', '--refresh'] : [];
 
   const scratch = await mkdtemp(path.join(tmpdir(), 'codemux-index-'));
   try {
     const index = path.join(scratch, 'index');
     await copyIndex(original, index);
+    const variables = { GIT_INDEX_FILE: index };
     const input = Buffer.from(entries.join(''), 'latin1');
-    await repository.bytes(['update-index', ...refresh, '-z', '--index-info'], { index, input });
+    await repository.bytes(['update-index', ...refresh, '-z', '--index-info'], { variables, input });
     return {
-      output: await repository.bytes([...DIFF, ...flags, base, '--', ...paths], { index, maxBytes }),
+      output: await repository.bytes([...DIFF, ...flags, base, '--', ...paths], { variables, maxBytes }),
       /** Untracked repositories inside this one. */
       nested: untracked.flatMap((name) =>
         name.endsWith('/') ? Buffer.from(name.slice(0, -1), 'latin1').toString() : [],

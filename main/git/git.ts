@@ -1,48 +1,100 @@
-// Reads repositories without ever taking a lock that an agent's own git could trip over.
-import { execFile } from 'node:child_process';
+// The only place that starts git. It decides git's environment, its time limit and the wording of its failures.
+// To read a repository without running any program that the repository names, use `Repository`, which builds on this.
+import { spawn } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
-import { asDetail } from '../../protocol/text';
-import type { GitState } from '../../protocol/view';
 import { isFolder } from '../system/files';
-import { Repository } from './repository';
-import { summaryOf } from './summary';
 
-const READ_TIMEOUT_MS = 20_000;
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
-/** A submodule has settings of its own. */
-const SHALLOW = '--ignore-submodules=dirty';
+type Environment = Record<string, string>;
+
+const TIME_LIMIT_MS = 60_000;
+
+/**
+ * The user's variables that say where git and its settings are, who the user is, and how to reach a remote.
+ * All other `GIT_*` variables are dropped: they could point git at another repository, or change what it prints.
+ */
+const KEPT_GIT_VARIABLES =
+  /^GIT_(CONFIG_|EXEC_PATH|CEILING_|DISCOVERY_|AUTHOR_|COMMITTER_|SSH|SSL_|HTTP_|PROXY_|ASKPASS|ALLOW_PROTOCOL|LFS_)/i;
+
+const FIXED_VARIABLES = {
+  // Git's messages are matched in English. `LC_ALL=C` would also take UTF-8 away from the user's hooks.
+  LANGUAGE: 'en',
+  // Otherwise `git status` locks the index, and an agent's own git command can fail on that lock.
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TERMINAL_PROMPT: '0',
+};
+
+export interface RunOptions {
+  /** Settings for this run alone, each as `name=value`. */
+  settings?: string[];
+  variables?: Environment;
+  input?: Buffer;
+  /** Git is stopped once it has printed more than this, and the output so far is the result. */
+  maxBytes?: number;
+  /** For a checkout, which may download files and run the user's hooks for as long as they take. */
+  noTimeLimit?: boolean;
+}
 
 function isBelowDotGit(folder: string): boolean {
   const parent = path.dirname(folder);
   return existsSync(path.join(folder, '.git')) || (parent !== folder && isBelowDotGit(parent));
 }
 
-export class Git {
-  constructor(private readonly environment: Promise<Record<string, string>>) {}
+function failureOf(stderr: string): CodemuxError {
+  const cause = stderr.match(/^fatal: (.*)$/m)?.[1] ?? stderr.match(/^error: (.*)$/m)?.[1] ?? stderr.trim();
+  return new CodemuxError('refused', `git: ${cause || 'it failed and gave no reason'}`);
+}
 
-  /** Rejects with git's own last line. A `timeout` of 0 waits for as long as it takes. */
-  async run(folder: string, args: string[], timeout = READ_TIMEOUT_MS): Promise<string> {
-    const env = { ...(await this.environment), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' };
-    // A repository's own settings could name any program as its file monitor.
-    const command = ['-C', folder, '-c', 'core.fsmonitor=false', ...args];
-    return new Promise((resolve, reject) => {
-      execFile(
-        'git',
-        command,
-        { env, timeout, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true },
-        (error, stdout, stderr) => {
-          if (!error) return resolve(stdout.replace(/\n$/, ''));
-          if (error.killed)
-            return reject(new CodemuxError('timeout', `git did not answer in ${folder}, and was stopped`));
-          const complaint = stderr.match(/^(?:fatal|error): (.*)$/m)?.[1] ?? (stderr.trim() || error.message);
-          reject(
-            new CodemuxError('refused', codeOf(error) === 'ENOENT' ? 'git is not installed' : `git: ${complaint}`),
-          );
-        },
+export class Git {
+  private readonly environment: Promise<Environment>;
+
+  constructor(userEnvironment: Promise<Environment>) {
+    const isKept = ([name]: [string, string]) => !/^GIT_/i.test(name) || KEPT_GIT_VARIABLES.test(name);
+    this.environment = userEnvironment.then((all) => Object.fromEntries(Object.entries(all).filter(isKept)));
+  }
+
+  /** The user's hooks and filters apply, unless `settings` turns them off. */
+  async bytes(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
+    const { settings = [], variables, input, maxBytes = Infinity, noTimeLimit = false } = options;
+    const env = { ...(await this.environment), ...FIXED_VARIABLES, ...variables };
+    // The file monitor is a program that the repository names, and no command here needs it.
+    const flags = ['core.fsmonitor=false', ...settings].flatMap((setting) => ['-c', setting]);
+    // A detached process has no terminal, so an ssh that git starts cannot wait there for a password for ever.
+    const detached = noTimeLimit && process.platform !== 'win32';
+    const child = spawn('git', ['-C', folder, ...flags, ...args], { env, detached, windowsHide: true });
+    let timer: NodeJS.Timeout | undefined;
+    return new Promise<Buffer>((resolve, reject) => {
+      const output: Buffer[] = [];
+      let outputBytes = 0;
+      let stderr = '';
+      child.on('error', (error) =>
+        reject(
+          codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error,
+        ),
       );
-    });
+      child.on('close', (code) =>
+        code === 0 || outputBytes > maxBytes ? resolve(Buffer.concat(output)) : reject(failureOf(stderr)),
+      );
+      child.stdout.on('data', (chunk: Buffer) => {
+        output.push(chunk);
+        outputBytes += chunk.length;
+        if (outputBytes > maxBytes) child.kill();
+      });
+      child.stderr.setEncoding('utf8').on('data', (chunk) => (stderr += chunk));
+      // Git may exit without reading its input. Its exit code then says whether it failed.
+      child.stdin.on('error', () => {}).end(input);
+      if (noTimeLimit) return;
+      timer = setTimeout(() => {
+        child.kill();
+        reject(new CodemuxError('timeout', `git took more than a minute in ${folder}, and was stopped`));
+      }, TIME_LIMIT_MS);
+    }).finally(() => clearTimeout(timer));
+  }
+
+  /** The output as text, without its final newline. */
+  async run(folder: string, args: string[], options?: RunOptions): Promise<string> {
+    return (await this.bytes(folder, args, options)).toString().replace(/\n$/, '');
   }
 
   /** For a command that ends each item with NUL. */
@@ -50,17 +102,12 @@ export class Git {
     return (await this.run(folder, args)).split('\0').filter(Boolean);
   }
 
-  /** Null outside a repository. `root` is the main checkout, also when asked in a worktree. */
+  /** Null outside a repository. `root` is the main checkout, also when `folder` is in a worktree. */
   async repositoryOf(folder: string): Promise<{ root: string; gitFolder: string } | null> {
-    // Starting git holds this process up for milliseconds, and an agent's every event prompts a look.
-    const { GIT_DIR } = await this.environment;
-    if (!GIT_DIR && !(isFolder(folder) && isBelowDotGit(realpathSync(folder)))) return null;
-    const answer = await this.run(folder, [
-      'rev-parse',
-      '--absolute-git-dir',
-      '--git-common-dir',
-      '--show-toplevel',
-    ]).catch((error) => {
+    // Starting git blocks this process for milliseconds, and this is called after most events of an agent.
+    if (!isFolder(folder) || !isBelowDotGit(realpathSync(folder))) return null;
+    const query = ['rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-toplevel'];
+    const answer = await this.run(folder, query).catch((error) => {
       if (codeOf(error) === 'timeout') throw error;
       return '';
     });
@@ -68,22 +115,5 @@ export class Git {
     if (!gitFolder || !common || !top) return null;
     const shared = path.resolve(folder, common);
     return { root: path.basename(shared) === '.git' ? path.dirname(shared) : top, gitFolder };
-  }
-
-  /** It is read as soon as a folder is opened, so it must run none of the programs that a repository can name. */
-  async stateOf(folder: string): Promise<GitState | null> {
-    const repository = await Repository.around(folder, await this.environment);
-    if (!repository) return null;
-    const status = await repository.text('status', '--porcelain=v2', '--branch', '--untracked-files=normal', SHALLOW);
-    const header = (name: string) => status.match(new RegExp(`^# branch\\.${name} (.*)$`, 'm'))?.[1] ?? '';
-    const [, ahead = 0, behind = 0] = header('ab').match(/\+(\d+) -(\d+)/) ?? [];
-    const isClean = !/^[^#]/m.test(status);
-    return {
-      branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
-      clean: isClean,
-      ...(isClean ? { added: 0, removed: 0, partial: false, stamp: header('oid') } : await summaryOf(repository)),
-      ahead: Number(ahead),
-      behind: Number(behind),
-    };
   }
 }

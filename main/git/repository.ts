@@ -1,19 +1,15 @@
-// Runs git as a pure reader: it writes nothing in the repository, and starts no program that a setting names.
-import { spawn } from 'node:child_process';
+// Reads a repository that nobody has vouched for: it writes nothing there, fetches nothing, and runs no program that
+// git's settings name. Codemux reads a folder this way as soon as the user opens it.
 import { devNull } from 'node:os';
 import path from 'node:path';
 import { MAX_COMPARED_BYTES } from '../../protocol/changes-files';
-import { CodemuxError, codeOf } from '../../protocol/errors';
+import { CodemuxError } from '../../protocol/errors';
 import { isFolder } from '../system/files';
-
-type Environment = Record<string, string>;
-
-const TIMEOUT_MS = 60_000;
+import type { Git, RunOptions } from './git';
 
 const SETTINGS = [
-  'core.fsmonitor=false',
   `core.hooksPath=${devNull}`,
-  // Half of a split index lives in the repository, wherever the other half is written.
+  // With a split index, git writes a file in the repository even when it is given a copy of the index elsewhere.
   'core.splitIndex=false',
   'core.safecrlf=false',
   'core.ignoreStat=false',
@@ -22,56 +18,14 @@ const SETTINGS = [
 ];
 
 const VARIABLES = {
-  LC_ALL: 'C',
-  GIT_OPTIONAL_LOCKS: '0',
   GIT_LITERAL_PATHSPECS: '1',
-  // A partial clone would fetch what it lacks. Older gits know only the second of these.
+  // A partial clone would fetch the objects that it lacks. Older versions of git know only the second variable.
   GIT_NO_LAZY_FETCH: '1',
   GIT_ALLOW_PROTOCOL: '',
 };
 
-/** The user's other variables for git would point it at another repository, or change what it prints. */
-const isHarmless = (name: string) => !name.startsWith('GIT_') || /^GIT_(CONFIG_|EXEC_PATH|CEILING_)/.test(name);
-
-interface Options {
-  input?: Buffer;
-  /** An index to use in place of the repository's. */
-  index?: string;
-  /** Git is stopped once it has printed more than this. */
-  maxBytes?: number;
-}
-
-function run(folder: string, env: Environment, args: string[], { input, index, maxBytes = Infinity }: Options = {}) {
-  return new Promise<Buffer>((resolve, reject) => {
-    const child = spawn('git', args, {
-      cwd: folder,
-      env: index ? { ...env, GIT_INDEX_FILE: index } : env,
-      timeout: TIMEOUT_MS,
-      windowsHide: true,
-    });
-    const output: Buffer[] = [];
-    let bytes = 0;
-    let complaints = '';
-    child.stdout.on('data', (chunk: Buffer) => {
-      output.push(chunk);
-      bytes += chunk.length;
-      if (bytes > maxBytes) child.kill();
-    });
-    child.stderr.on('data', (chunk) => (complaints += chunk));
-    child.stdin.on('error', () => {}).end(input);
-    child.on('error', (error) =>
-      reject(codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error),
-    );
-    child.on('close', (code) => {
-      if (code === 0 || bytes > maxBytes) resolve(Buffer.concat(output));
-      else if (child.killed) reject(new CodemuxError('timeout', 'git took more than a minute, and was stopped'));
-      else reject(new CodemuxError('refused', `git: ${complaints.match(/^fatal: (.*)$/m)?.[1] ?? complaints.trim()}`));
-    });
-  });
-}
-
-/** Filters and configured hooks have no common switch, so each is turned off by name. */
-function disarming(settingNames: string[]): string[] {
+/** Git has no one switch for all filters, or for all hooks that settings define, so each is turned off by name. */
+function settingsThatDisablePrograms(settingNames: string[]): string[] {
   const sections = new Set(settingNames.flatMap((name) => name.match(/^(?:filter|hook)\..*\./s) ?? []));
   return [...sections].flatMap((section) => {
     if (section.includes('=')) {
@@ -85,40 +39,42 @@ function disarming(settingNames: string[]): string[] {
   });
 }
 
-const lineOf = (output: Buffer) => output.toString().replace(/\n$/, '');
-
 export class Repository {
   private constructor(
+    private readonly git: Git,
     readonly root: string,
-    private readonly env: Environment,
     private readonly settings: string[],
   ) {}
 
-  /** The repository that holds `folder`, if one does. */
-  static async around(folder: string, environment: Environment): Promise<Repository | null> {
+  /** The repository that holds `folder`, or null if none does. */
+  static async around(git: Git, folder: string): Promise<Repository | null> {
     if (!isFolder(folder)) throw new CodemuxError('not_found', `${folder} is gone; restore it, or close the workspace`);
-    const env = {
-      ...Object.fromEntries(Object.entries(environment).filter(([name]) => isHarmless(name))),
-      ...VARIABLES,
-    };
     try {
       const [root, names] = await Promise.all([
-        run(folder, env, ['rev-parse', '--show-toplevel']),
-        run(folder, env, ['config', '--list', '--name-only', '-z']),
+        git.run(folder, ['rev-parse', '--show-toplevel']),
+        git.list(folder, ['config', '--list', '--name-only', '-z']),
       ]);
-      return new Repository(lineOf(root), env, [...SETTINGS, ...disarming(names.toString().split('\0'))]);
+      return new Repository(git, root, [...SETTINGS, ...settingsThatDisablePrograms(names)]);
     } catch (error) {
       if (error instanceof CodemuxError && /not a git repository \(or|in a work tree/.test(error.message)) return null;
       throw error;
     }
   }
 
-  bytes(args: string[], options?: Options): Promise<Buffer> {
-    return run(this.root, this.env, [...this.settings.flatMap((setting) => ['-c', setting]), ...args], options);
+  bytes(args: string[], options: Pick<RunOptions, 'input' | 'maxBytes' | 'variables'> = {}): Promise<Buffer> {
+    const variables = { ...VARIABLES, ...options.variables };
+    return this.git.bytes(this.root, args, { ...options, settings: this.settings, variables });
   }
 
-  async text(...args: string[]): Promise<string> {
-    return lineOf(await this.bytes(args));
+  text(...args: string[]): Promise<string> {
+    return this.git.run(this.root, args, { settings: this.settings, variables: VARIABLES });
+  }
+
+  /** The id of the last commit. Before the first commit, the id of the empty tree. */
+  head(): Promise<string> {
+    return this.text('rev-parse', '--verify', '--quiet', 'HEAD').catch(() =>
+      this.text('hash-object', '-t', 'tree', '--stdin'),
+    );
   }
 
   async indexFile(): Promise<string> {

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { closeSync, constants, openSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createRepositories, write } from '../git/repositories.fixture';
 import { FolderWatch } from './folder-watch';
-import { createRepositories, write } from './repositories.fixture';
 
 test('a git status that hangs makes only its own card wait, which says so until git answers', async () => {
   const { git, repository } = createRepositories();

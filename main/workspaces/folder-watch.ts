@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../protocol/errors';
 import type { WorkspaceView } from '../../protocol/view';
 import type { Git } from '../git/git';
+import { readGitState } from '../git/state';
 import { Emitter } from '../system/emitter';
 import { isFolder } from '../system/files';
 import { Queue } from '../system/queue';
@@ -103,7 +104,7 @@ export class FolderWatch {
       const previous = entry.watchers;
       entry.watchers = [folder, repository?.gitFolder].flatMap((target) => (target ? this.watch(target, folder) : []));
       for (const watcher of previous) watcher.close();
-      this.update(entry, { missing, git: repository && (await this.git.stateOf(folder)), git_waiting: false });
+      this.update(entry, { missing, git: repository && (await readGitState(this.git, folder)), git_waiting: false });
     } catch (error) {
       // The card keeps what it knew. If git had to be stopped, it is tried again.
       this.update(entry, { missing: !isFolder(folder), git_waiting: codeOf(error) === 'timeout' });

@@ -6,7 +6,7 @@ import type { Params } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
 import type { Git } from '../git/git';
-import { isSameFolder } from '../git/main-checkout';
+import { isSameFolder } from '../git/project-folder';
 import type { Launcher } from '../panes/launcher';
 import type { Panes } from '../panes/panes';
 import { isFolder } from '../system/files';

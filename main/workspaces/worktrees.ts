@@ -3,8 +3,6 @@ import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import type { Git } from '../git/git';
 
-const NO_TIMEOUT = 0;
-
 const succeeds = (command: Promise<unknown>) => command.then(() => true).catch(() => false);
 
 /** `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that does not exist. */
@@ -21,7 +19,9 @@ export async function addWorktree(git: Git, folder: string, branch: string, pare
   }
   const target = freeFolder(path.join(parent, branch.replace(/[^\p{L}\p{N}._-]+/gu, '-')));
   const exists = await succeeds(git.run(folder, ['show-ref', '--verify', `refs/heads/${branch}`]));
-  await git.run(folder, ['worktree', 'add', ...(exists ? [target, branch] : ['-b', branch, target])], NO_TIMEOUT);
+  await git.run(folder, ['worktree', 'add', ...(exists ? [target, branch] : ['-b', branch, target])], {
+    noTimeLimit: true,
+  });
   return target;
 }
 
@@ -29,6 +29,6 @@ export async function addWorktree(git: Git, folder: string, branch: string, pare
 export async function checkOutAgain(git: Git, repository: string, branch: string, wanted: string): Promise<string> {
   await git.run(repository, ['show-ref', '--verify', `refs/heads/${branch}`]);
   const target = freeFolder(wanted);
-  await git.run(repository, ['worktree', 'add', target, branch], NO_TIMEOUT);
+  await git.run(repository, ['worktree', 'add', target, branch], { noTimeLimit: true });
   return target;
 }

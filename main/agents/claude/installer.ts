@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { projectAround } from '../../git/main-checkout';
+import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { askCommand, hasAskCommand, hookCommand, powerShellCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';

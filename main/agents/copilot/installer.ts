@@ -1,6 +1,6 @@
 // Copilot loads every file of its hooks folder, so Codemux has one to itself.
 import path from 'node:path';
-import { projectAround } from '../../git/main-checkout';
+import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { hookCommand } from '../shared/install/command';
 import { ownedFile } from '../shared/install/edits/owned-file';

@@ -1,4 +1,4 @@
-export { projectAround } from '../../git/main-checkout';
+export { projectAround } from '../../git/project-folder';
 export type { HookContext, HookedAgent, Notice } from '../shared/install/types';
 export { agentsNamed, manualCommand } from './agents';
 export { type HookChange, install, print, printedFiles, uninstall } from './installer';

@@ -2,7 +2,7 @@
 
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
-import { isSameFolder } from '../../git/main-checkout';
+import { isSameFolder } from '../../git/project-folder';
 import { isFolder } from '../../system/files';
 import { homeIn } from '../../system/home';
 import { findExecutable } from '../../terminals/executables';

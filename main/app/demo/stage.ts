@@ -1,9 +1,7 @@
 // Opens the demo's workspaces, each in a git project of its own, and gives their agents their first prompts.
-import { execFile } from 'node:child_process';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import type { Client } from '../../../protocol/client';
-import { CodemuxError, codeOf } from '../../../protocol/errors';
+import { Git } from '../../git/git';
 import { PROJECTS } from './files';
 import { type DemoHome, writeFiles } from './home';
 import { MANIFEST } from './manifest';
@@ -43,22 +41,16 @@ const SCENES: Scene[] = [
 
 const folderOf = ({ root }: DemoHome, { project }: Scene) => path.join(root, 'code', project);
 
-async function makeProject(home: DemoHome, scene: Scene): Promise<void> {
-  const cwd = folderOf(home, scene);
-  const git = (...args: string[]) => promisify(execFile)('git', args, { cwd, env: home.env });
-  writeFiles(cwd, PROJECTS[scene.project]);
-  await git('init');
-  await git('checkout', '-b', 'main');
-  await git('add', '--all');
-  await git('commit', '--message=Begin');
-  await git('checkout', '-b', scene.branch);
-}
-
 export async function makeProjects(home: DemoHome): Promise<void> {
+  const git = new Git(Promise.resolve(home.env));
   for (const scene of SCENES) {
-    await makeProject(home, scene).catch((error) => {
-      throw codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'the demo needs git; install it') : error;
-    });
+    const folder = folderOf(home, scene);
+    writeFiles(folder, PROJECTS[scene.project]);
+    await git.run(folder, ['init']);
+    await git.run(folder, ['checkout', '-b', 'main']);
+    await git.run(folder, ['add', '--all']);
+    await git.run(folder, ['commit', '--message=Begin']);
+    await git.run(folder, ['checkout', '-b', scene.branch]);
   }
 }
 

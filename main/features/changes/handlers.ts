@@ -2,15 +2,15 @@ import path from 'node:path';
 import { mergeEdit } from '../../../protocol/edits';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Services } from '../../app/services';
-import { listChanges } from '../../git/list';
-import { readPatch } from '../../git/patch';
 import { Repository } from '../../git/repository';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
 import { workspaceIn } from '../../workspaces/layout';
 import { Comments } from './comments';
+import { listChanges } from './list';
+import { readPatch } from './patch';
 
-export function changesHandlers({ paths, notices, layout, closed, environment }: Services) {
+export function changesHandlers({ paths, notices, layout, closed, git }: Services) {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
   // A workspace's comments last for as long as it is open or can be reopened.
   closed.store.changed.on(({ removed }) => {
@@ -18,7 +18,7 @@ export function changesHandlers({ paths, notices, layout, closed, environment }:
   });
 
   const workspace = (id: string) => workspaceIn(layout.current, id);
-  const repositoryOf = async (id: string) => Repository.around(workspace(id).path, await environment);
+  const repositoryOf = async (id: string) => Repository.around(git, workspace(id).path);
 
   const followers = new Followers();
   const tellOthers = (window: Connection, workspace_id: string) =>

@@ -1,13 +1,13 @@
 // The closed list over real files and real git. Its workspaces have no panes, which the end-to-end tests cover.
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { createRepositories } from '../../git/repositories.fixture';
 import { Panes } from '../../panes/panes';
 import { Emitter } from '../../system/emitter';
 import { ensurePrivateFolder, homePaths } from '../../system/home';
 import { Notices } from '../../system/notices';
 import { addWorkspace, workspaceIn } from '../layout';
 import { LayoutStore } from '../layout-store';
-import { createRepositories } from '../repositories.fixture';
 import { addWorktree } from '../worktrees';
 import { openClosedList } from '.';
 

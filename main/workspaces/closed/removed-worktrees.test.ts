@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { filesIn, write } from '../repositories.fixture';
+import { filesIn, write } from '../../git/repositories.fixture';
 import { createApp } from './closed.fixture';
 
 const stateOf = ({ run }, folder) => ({

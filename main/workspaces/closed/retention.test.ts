@@ -2,8 +2,8 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DAY_MS } from '../../../protocol/retention';
+import { write } from '../../git/repositories.fixture';
 import { backupsMade } from '../../system/backup';
-import { write } from '../repositories.fixture';
 import { createApp } from './closed.fixture';
 
 async function appWithRemovedWorktree() {

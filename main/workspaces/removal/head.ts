@@ -123,6 +123,6 @@ export class WorktreeHead {
   }
 
   private run(...args: string[]): Promise<string> {
-    return this.git.run(this.worktree, [...SETTINGS.flatMap((setting) => ['-c', setting]), ...args]);
+    return this.git.run(this.worktree, args, { settings: SETTINGS });
   }
 }

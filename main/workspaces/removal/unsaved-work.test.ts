@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createRepositories, write } from '../repositories.fixture';
+import { createRepositories, write } from '../../git/repositories.fixture';
 import { phrasesOf, unsavedWork } from './unsaved-work';
 
 function setUp() {

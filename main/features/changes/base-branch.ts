@@ -1,17 +1,11 @@
-// What the working tree is compared with.
-import type { Repository } from './repository';
+// Finds the branch that the current branch was started from.
+import type { Repository } from '../../git/repository';
 
 const TRUNKS = ['main', 'master', 'develop', 'trunk'];
 const USUAL_BASES = [
   ...TRUNKS.map((name) => `refs/heads/${name}`),
   ...['upstream', 'origin'].flatMap((remote) => ['HEAD', ...TRUNKS].map((name) => `refs/remotes/${remote}/${name}`)),
 ];
-
-/** The last commit, or before the first one, the empty tree. */
-export const headOf = (repository: Repository): Promise<string> =>
-  repository
-    .text('rev-parse', '--verify', '--quiet', 'HEAD')
-    .catch(() => repository.text('hash-object', '-t', 'tree', '--stdin'));
 
 async function candidates(repository: Repository): Promise<string[]> {
   const [own, worktrees] = await Promise.all([

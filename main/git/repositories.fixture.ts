@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Git } from '../git/git';
 import { tempFolder } from '../system/temp.fixture';
+import { Git } from './git';
 
 export function write(folder, name, content = `${name}\n`) {
   const file = path.join(folder, name);
@@ -46,5 +46,5 @@ export function createRepositories() {
     return folder;
   }
 
-  return { root, git: new Git(Promise.resolve(env)), run, commit, repository };
+  return { root, env, git: new Git(Promise.resolve(env)), run, commit, repository };
 }

@@ -1,6 +1,6 @@
-import type { ChangedFile, Changes, Scope } from '../../protocol/changes';
+// Lists the files that differ from a commit, with their counts of lines.
+import type { ChangedFile, Changes } from '../../protocol/changes';
 import { MAX_CHANGED_FILES, plainFile } from '../../protocol/changes-files';
-import { baseBranchOf, headOf } from './base';
 import { compare } from './compare';
 import type { Repository } from './repository';
 
@@ -59,18 +59,4 @@ export async function filesSince(
   const files = [...byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
   const omitted = skipped + Math.max(0, files.length - MAX_CHANGED_FILES);
   return { base, files: files.slice(0, MAX_CHANGED_FILES), omitted };
-}
-
-export async function listChanges(repository: Repository, wanted?: Scope): Promise<Changes> {
-  const [head, branch] = await Promise.all([headOf(repository), baseBranchOf(repository)]);
-  const since = async (scope: Scope, base: string) => ({
-    root: repository.root,
-    scope,
-    base_branch: branch?.name ?? null,
-    ...(await filesSince(repository, base)),
-  });
-  if (wanted === 'branch' && branch) return since('branch', branch.fork);
-  const uncommitted = await since('uncommitted', head);
-  const isAllCommitted = !wanted && uncommitted.files.length === 0 && branch && branch.fork !== head;
-  return isAllCommitted ? since('branch', branch.fork) : uncommitted;
 }

@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_CHANGED_FILES, MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../protocol/changes-files';
-import { tempFolder } from '../system/temp.fixture';
+import { MAX_CHANGED_FILES, MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../../protocol/changes-files';
+import { Git } from '../../git/git';
+import { Repository } from '../../git/repository';
+import { tempFolder } from '../../system/temp.fixture';
 import { listChanges } from './list';
 import { readPatch } from './patch';
-import { Repository } from './repository';
-import { summaryOf } from './summary';
 
+const around = (folder, env) => Repository.around(new Git(Promise.resolve(env)), folder);
 const lines = (word, count = 20) => Array.from({ length: count }, (_, index) => `${word} ${index}\n`).join('');
 
 /** A repository whose first commit, if it has one, holds `files`. */
@@ -30,11 +31,11 @@ function project(files, ...initOptions) {
     git('add', '--all');
     git('commit', '--message=Work');
   };
-  const list = async (scope, folder = root) => listChanges(await Repository.around(folder, env), scope);
+  const list = async (scope, folder = root) => listChanges(await around(folder, env), scope);
   /** Every changed file with its patch, by path. */
   const read = async (scope, folder = root) => {
     const { base, files } = await list(scope, folder);
-    const repository = await Repository.around(folder, env);
+    const repository = await around(folder, env);
     const entries = files.map(async (file) => [file.path, { ...file, ...(await readPatch(repository, base, file)) }]);
     return Object.fromEntries(await Promise.all(entries));
   };
@@ -156,9 +157,9 @@ test('a subfolder shows its whole repository, and other folders say what they ar
   const { home, env, at, write, read } = project({ 'sub/a': 'a\n', top: 'a\n' });
   write({ 'sub/a': 'b\n', top: 'b\n', new: 'c\n' });
   expect(Object.keys(await read(undefined, at('sub')))).toEqual(['new', 'sub/a', 'top']);
-  expect(await Repository.around(home, env)).toBeNull();
-  await expect(Repository.around(at('gone'), env)).rejects.toThrow('is gone');
-  await expect(Repository.around(at('sub'), { ...env, PATH: home })).rejects.toThrow('git is not installed');
+  expect(await around(home, env)).toBeNull();
+  await expect(around(at('gone'), env)).rejects.toThrow('is gone');
+  await expect(around(at('sub'), { ...env, PATH: home })).rejects.toThrow('git is not installed');
   write({ '.git/index': 'damaged'.repeat(20) });
   await expect(read()).rejects.toThrow('git: index file corrupt');
 });
@@ -260,24 +261,3 @@ test('what is too long is cut, and what is too large or too many is only counted
   const { files, omitted } = await list();
   expect([files.length, omitted]).toEqual([MAX_CHANGED_FILES, 2]);
 }, 60_000);
-
-test("a card's summary pairs a moved file, and its stamp changes with the diff alone", async () => {
-  const { root, env, at, write } = project({ old: lines('moved'), 'src/edited': 'one\n' });
-  const summary = async () => summaryOf(await Repository.around(root, env));
-  fs.renameSync(at('old'), at('new'));
-  write({ 'src/edited': 'ALPHA\n', notes: 'a\nb\n' });
-  const first = await summary();
-  expect(first).toMatchObject({ added: 3, removed: 1 });
-  expect(await summary()).toEqual(first);
-  write({ 'src/edited': 'BRAVO\n' });
-  expect(await summary()).toEqual({ ...first, stamp: expect.not.stringMatching(first.stamp) });
-});
-
-test("a card's summary says when it has not counted every new file", async () => {
-  const { root, env, write } = project({ first: 'one\n' });
-  const summary = async () => summaryOf(await Repository.around(root, env));
-  write(Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`data/${index}`, 'row\n'])));
-  expect(await summary()).toMatchObject({ added: 1000, partial: false });
-  write({ 'data/last': 'row\n' });
-  expect(await summary()).toMatchObject({ added: 1000, partial: true });
-});

@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { lstat } from 'node:fs/promises';
 import path from 'node:path';
-import type { FileChange, Patch } from '../../protocol/changes';
-import { MAX_PATCH_BYTES } from '../../protocol/changes-files';
-import { CodemuxError } from '../../protocol/errors';
-import { compare } from './compare';
-import type { Repository } from './repository';
+import type { FileChange, Patch } from '../../../protocol/changes';
+import { MAX_PATCH_BYTES } from '../../../protocol/changes-files';
+import { CodemuxError } from '../../../protocol/errors';
+import { compare } from '../../git/compare';
+import type { Repository } from '../../git/repository';
 
 /** A path also matches what is in a folder of that name, so the kind of change tells the file from those. */
 const FILTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', retyped: 'T' };
