@@ -25,7 +25,7 @@ export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>
 export const call = <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
   withApp((client) => client.call(method, params));
 
-export const loadBus = async () => (await import('../main/features/bus')).openBus(homePaths(codemuxHome()));
+export const loadBus = async () => (await import('../main/features/bus/cli')).openBus(homePaths(codemuxHome()));
 
 /** Asks the app, and reads the bus's files where it is closed, out of reach, or goes away. */
 export const callOrRead = <M extends Method>(

@@ -15,7 +15,7 @@ const CLAUDE_DRIVER = 'main/agents/claude/chat';
 const BUNDLES = {
   desktop: 'main/app/desktop/index.ts',
   headless: 'main/app/headless.ts',
-  bus: 'main/features/bus/index.ts',
+  bus: 'main/features/bus/cli.ts',
   drivers: 'main/agents/drivers.ts',
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',

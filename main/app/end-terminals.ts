@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Manifests } from '../agents/manifests';
+import { lossesOfEndingTerminals, quitRefusal } from '../features/application/quit-losses';
 import { endDaemonsStartedIn } from '../panes/servers';
 import type { HomePaths } from '../system/home';
 import { connectTerminals } from '../terminals/terminals';
-import { lossesOfEndingTerminals, quitRefusal } from './quit-losses';
 
 /** For `codemux quit --terminals` when the app itself has already gone. */
 export async function endTerminals(paths: HomePaths, distFolder: string, force: boolean): Promise<void> {

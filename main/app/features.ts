@@ -1,34 +1,34 @@
-import { inboxHandlers } from '../features/attention/handlers';
-import { changesHandlers } from '../features/changes/handlers';
-import { chatHandlers } from '../features/chat/handlers';
-import { closedHandlers } from '../features/closed/handlers';
-import { draftHandlers } from '../features/drafts/handlers';
-import { herdrHandlers } from '../features/herdr/handlers';
-import { integrationHandlers } from '../features/integrations/handlers';
-import { paneHandlers } from '../features/panes/handlers';
-import { questionHandlers } from '../features/questions/handlers';
-import { remoteHandlers } from '../features/remote/handlers';
-import { phoneHandlers } from '../features/remote/phone-handlers';
-import { statusHandlers } from '../features/status/handlers';
-import { terminalHandlers } from '../features/terminals/handlers';
-import { appHandlers } from '../features/window/handlers';
-import { workspaceHandlers } from '../features/workspaces/handlers';
-import type { Services } from './services';
+// The list of features. They start in this order and stop in the reverse, so a feature can use only those above it.
+// Each is imported on the line that starts it, so removing a feature means deleting its folder and that line.
+import type { Feature } from '../features/feature';
+import type { RunningFeatures } from './running-features';
+import type { CoreServices } from './services';
 
-export const handlersOf = (services: Services) => ({
-  ...appHandlers(services),
-  ...workspaceHandlers(services),
-  ...closedHandlers(services),
-  ...inboxHandlers(services),
-  ...paneHandlers(services),
-  ...terminalHandlers(services),
-  ...chatHandlers(services),
-  ...statusHandlers(services),
-  ...questionHandlers(services),
-  ...remoteHandlers(services),
-  ...phoneHandlers(services),
-  ...integrationHandlers(services),
-  ...changesHandlers(services),
-  ...draftHandlers(services),
-  ...herdrHandlers(services),
-});
+/** The compiler checks each line against the parameter type of that feature's `start`. */
+export async function startFeatures(core: CoreServices, features: RunningFeatures) {
+  const start = async <Dependencies, Started extends Feature>(
+    folder: Promise<{ start(deps: Dependencies): Started | Promise<Started> }>,
+    deps: NoInfer<Dependencies>,
+  ) => features.add(await (await folder).start(deps));
+
+  await start(import('../features/application'), core);
+  const { ledger } = await start(import('../features/questions'), core);
+  const { attention, presence, inbox, alerts } = await start(import('../features/attention'), { ...core, ledger });
+  await start(import('../features/workspaces'), { ...core, attention });
+  await start(import('../features/panes'), { ...core, attention });
+  await start(import('../features/terminals'), { ...core, attention });
+  await start(import('../features/chat'), { ...core, attention });
+  await start(import('../features/closed'), core);
+  await start(import('../features/status'), core);
+  await start(import('../features/integrations'), core);
+  await start(import('../features/answering'), core);
+  await start(import('../features/changes'), core);
+  await start(import('../features/drafts'), core);
+  await start(import('../features/herdr'), { ...core, attention });
+  await start(import('../features/openclaw'), { ...core, ledger });
+  const { remote } = await start(import('../features/remote'), core);
+  await start(import('../features/push'), { ...core, ledger, presence, remote });
+
+  // The desktop app shows these as the system's notifications and the dock's badge.
+  return { attention, inbox, alerts };
+}

@@ -42,7 +42,7 @@ export async function serve({ paths, distFolder, port, folder, onReady, onNotice
     });
     try {
       await core.listening;
-      const { notices, workspaces } = core.services;
+      const { notices, workspaces } = core;
       if (folder) await workspaces.open(folder);
       onReady(url);
       notices.all.forEach(onNotice);

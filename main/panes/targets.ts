@@ -13,6 +13,9 @@ export interface Targeted {
   caller?: string;
 }
 
+/** Finds the pane that a request means, or throws. */
+export type ResolveTarget = (request: Targeted) => Pane;
+
 interface Parts {
   panes: Panes;
   manifests: Manifests;

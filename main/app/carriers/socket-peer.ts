@@ -26,6 +26,7 @@ export class SocketPeer {
   private unanswered = 0;
   private usesNumbers = false;
   private usesStrings = false;
+  private expectsEvents = false;
   private hasFinished = false;
 
   constructor(
@@ -33,7 +34,7 @@ export class SocketPeer {
     connect: Connect,
   ) {
     this.silence = this.dropLater();
-    this.connection = connect((message) => this.send(message));
+    this.connection = connect((message) => this.send(message), { onKeepOpen: () => (this.expectsEvents = true) });
     readLines(socket, {
       maxBytes: MAX_LINE_BYTES,
       onLine: (line) => line.trim() && this.inTurn(() => receiveText(this.connection, line)),
@@ -84,7 +85,7 @@ export class SocketPeer {
 
   private async answer(take: () => unknown): Promise<void> {
     await take();
-    const isServed = this.usesStrings && !this.usesNumbers && !this.connection.subscribed;
+    const isServed = this.usesStrings && !this.usesNumbers && !this.expectsEvents;
     if (--this.unanswered === 0 && (isServed || this.hasFinished)) this.socket.end();
   }
 

@@ -1,10 +1,9 @@
-import { lossesOfQuitting } from '../quit-losses';
-import type { Services } from '../services';
+import { lossesOfQuitting, type QuitState } from '../../features/application/quit-losses';
 import type { MainWindow } from './window';
 
 /** True when nothing would be lost, or the user agrees to lose it. */
-export async function confirmQuit(services: Services, window: MainWindow, options: { end: boolean }): Promise<boolean> {
-  const losses = await lossesOfQuitting(services, options);
+export async function confirmQuit(state: QuitState, window: MainWindow, options: { end: boolean }): Promise<boolean> {
+  const losses = await lossesOfQuitting(state, options);
   if (losses.length === 0) return true;
   const answer = await window.ask({
     type: 'warning',

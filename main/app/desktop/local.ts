@@ -3,11 +3,11 @@ import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { app, dialog, Menu, nativeTheme, powerMonitor } from 'electron';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
+import type { Host } from '../../features/host';
 import type { HomePaths } from '../../system/home';
 import { claimHome } from '../../system/instance';
 import { awaitApp } from '../../system/rpc/control-client';
 import { startCore } from '../core';
-import type { Host } from '../services';
 import { type Groundwork, layGroundwork } from '../startup';
 import { WindowBounds } from './bounds';
 import { confirmQuit } from './confirm-quit';
@@ -51,7 +51,7 @@ async function run(groundwork: Groundwork): Promise<void> {
     if (asking || quitting) return;
     asking = true;
     // A core that failed to start has nothing to lose.
-    const agreed = await starting.then(({ services }) => confirmQuit(services, window, options)).catch(() => true);
+    const agreed = await starting.then((core) => confirmQuit(core, window, options)).catch(() => true);
     asking = false;
     if (agreed) quit(options);
   };
@@ -97,7 +97,7 @@ async function run(groundwork: Groundwork): Promise<void> {
   app.on('activate', () => window.show());
   window.show();
   const core = await starting;
-  showAlerts(core.services);
+  showAlerts(core);
   await core.listening;
 }
 

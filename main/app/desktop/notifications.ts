@@ -1,7 +1,14 @@
 // Alerts as the system's notifications, and the count on the dock.
+
 import { app, Notification } from 'electron';
 import type { Alert } from '../../../protocol/inbox';
-import type { Services } from '../services';
+import type { Alerts } from '../../features/attention/alerts';
+import type { Attention } from '../../features/attention/attention';
+import type { Inbox } from '../../features/attention/inbox';
+import type { Host } from '../../features/host';
+import type { Panes } from '../../panes/panes';
+import type { Notices } from '../../system/notices';
+import type { SettingsFile } from '../../system/settings/settings-file';
 import { platform } from './platform';
 import type { NotificationText } from './platform/types';
 
@@ -54,7 +61,17 @@ export class Notifier {
   }
 }
 
-export function showAlerts({ alerts, inbox, settings, attention, panes, host, notices }: Services): void {
+interface Dependencies {
+  host: Host;
+  notices: Notices;
+  settings: SettingsFile;
+  panes: Panes;
+  attention: Attention;
+  inbox: Inbox;
+  alerts: Alerts;
+}
+
+export function showAlerts({ alerts, inbox, settings, attention, panes, host, notices }: Dependencies): void {
   const notifier = new Notifier({
     onClick(paneId) {
       if (paneId && panes.find(paneId)) {

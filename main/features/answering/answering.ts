@@ -1,20 +1,35 @@
 // Hooks that wait for a decision. Each has first been observed like any other, so its request is in the agent's status.
+
 import { createHash } from 'node:crypto';
 import type { Params } from '../../../protocol/methods';
 import { ClaudeDialect } from '../../agents/claude/answering';
 import { codexDialect } from '../../agents/codex/answering';
 import { hermesDialect } from '../../agents/hermes/answering';
 import { agentsNamed } from '../../agents/hooks';
+import type { Manifests } from '../../agents/manifests';
 import { kiloDialect, opencodeDialect } from '../../agents/opencode/answering';
 import type { Dialect, Exchange } from '../../agents/shared/answering/exchange';
 import type { Payload } from '../../agents/shared/payload';
-import type { Services } from '../../app/services';
+import type { Panes } from '../../panes/panes';
 import { checkAsking } from '../../panes/questions/checks';
+import type { Questions } from '../../panes/questions/questions';
+import type { Attribution } from '../attribution/attribution';
+import type { HookRouter } from '../attribution/hook-router';
+import type { LiveBus } from '../bus/live-bus';
 import { busSeat } from './bus-seat';
 import { movingSeat } from './moving-seat';
 import { paneSeat } from './pane-seat';
 import { isOpen, type Seat } from './seat';
 import { Wait } from './wait';
+
+export interface Dependencies {
+  router: HookRouter;
+  attribution: Attribution;
+  panes: Panes;
+  bus: LiveBus;
+  manifests: Manifests;
+  questions: Questions;
+}
 
 /** A question expires this long before the agent gives up on its hook, so that an answer is never taken in vain. */
 const MARGIN_MS = 5000;
@@ -41,23 +56,21 @@ export class Answering {
   /** The open requests that have been put to the user. With hooks in both scopes, each comes twice. */
   private readonly asked = new Set<string>();
 
-  constructor(
-    private readonly services: Pick<Services, 'router' | 'attribution' | 'panes' | 'bus' | 'manifests' | 'questions'>,
-  ) {
-    services.router.hearing.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
+  constructor(private readonly deps: Dependencies) {
+    deps.router.hearing.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
   }
 
   /** Null leaves the request to the agent's own dialog. */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
-    const { attribution, manifests, questions } = this.services;
+    const { attribution, manifests, questions } = this.deps;
     const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
     const dialect = this.dialects.get(call.agent);
     const traced = dialect && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
     if (!traced) return null;
     const { manifest, hook } = traced;
     const seat = await attribution.place(traced, ({ pane }) => {
-      const first = pane ? paneSeat(pane, manifest, hook) : busSeat(this.services, manifest, hook);
-      return first && !traced.direct ? movingSeat(this.services, first, manifest, hook) : first;
+      const first = pane ? paneSeat(pane, manifest, hook) : busSeat(this.deps, manifest, hook);
+      return first && !traced.direct ? movingSeat(this.deps, first, manifest, hook) : first;
     });
     const exchange = seat && (await exchangeIn(dialect, hook.payload, seat));
     if (!exchange || !isOpen(seat)) return null;

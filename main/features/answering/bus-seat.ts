@@ -1,18 +1,26 @@
 import { adapterFor } from '../../agents/adapters';
+import type { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { askerIn } from '../../agents/shared/asker';
 import type { Manifest } from '../../agents/shared/manifest';
-import type { Services } from '../../app/services';
+import type { HookRouter } from '../attribution/hook-router';
 import { hasDied } from '../bus/folder';
+import type { LiveBus } from '../bus/live-bus';
 import { asRecorded, recordAnswer, recordsOf, stateOf } from '../bus/outside-hooks';
 import { type Request, requestIn, type Seat } from './seat';
+
+interface Dependencies {
+  bus: LiveBus;
+  router: HookRouter;
+  manifests: Manifests;
+}
 
 /** Only while a request is open: an agent dies, and a dialog is accepted, without a hook. */
 const LOOK_EVERY_MS = 500;
 
 /** For an agent in another terminal. Null unless it is on the bus. */
 export function busSeat(
-  { bus, router, manifests }: Pick<Services, 'bus' | 'router' | 'manifests'>,
+  { bus, router, manifests }: Dependencies,
   manifest: Manifest,
   hook: Hook,
   known?: Request,

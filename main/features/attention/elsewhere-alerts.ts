@@ -1,13 +1,24 @@
 // Alerts for approvals under Elsewhere that are no question of Codemux's, as when answering is off.
+
 import { folderName } from '../../../protocol/names';
 import { oneLine } from '../../../protocol/text';
-import type { Services } from '../../app/services';
+import type { Manifests } from '../../agents/manifests';
+import type { Questions } from '../../panes/questions/questions';
 import { certainlyNeedsUser } from '../../status/state';
+import type { LiveBus } from '../bus/live-bus';
 import { stateOf } from '../bus/outside-hooks';
+import type { Alerts } from './alerts';
 
 /** A hook that waits for an answer opens its question within this time, and that has an alert of its own. */
 const GATHER_MS = 1000;
 const BODY_CHARS = 240;
+
+interface Dependencies {
+  bus: LiveBus;
+  questions: Questions;
+  manifests: Manifests;
+  alerts: Alerts;
+}
 
 export class ElsewhereAlerts {
   /** By the agent's key: whether the alert is on show. One that a question has replaced does not come back. */
@@ -15,7 +26,7 @@ export class ElsewhereAlerts {
   private readonly subscriptions: (() => void)[];
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly parts: Pick<Services, 'bus' | 'questions' | 'manifests' | 'alerts'>) {
+  constructor(private readonly parts: Dependencies) {
     const reviewSoon = () => {
       this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
     };

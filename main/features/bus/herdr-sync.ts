@@ -35,8 +35,9 @@ export function keepHerdrInSync(
   }
 
   start();
-  settings.changed.on(start);
+  const unsubscribe = settings.changed.on(start);
   return () => {
+    unsubscribe();
     isStopped = true;
     clearTimeout(timer);
   };

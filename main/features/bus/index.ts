@@ -1,33 +1,51 @@
-// What the command line needs of the bus. It is a small bundle of its own, since hooks and status bars run it often.
+// The status bus: the files in which every agent's status is kept, whether it runs in a pane or in another terminal.
 
-import { Manifests } from '../../agents/manifests';
-import type { Hook } from '../../agents/shared/adapter';
-import { callerOf, isForeignHook, originOf } from '../../panes/origin';
+import type { Elsewhere } from '../../../protocol/view';
+import type { Manifests } from '../../agents/manifests';
+import type { Panes } from '../../panes/panes';
 import type { HomePaths } from '../../system/home';
-import type { Ancestor } from '../../system/processes';
-import { BusFolder } from './folder';
-import { syncHerdr } from './herdr';
-import { recordHook } from './outside-hooks';
-import { BusReader } from './reader';
-import { type Report, report } from './reports';
+import type { Notices } from '../../system/notices';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { Feature } from '../feature';
+import { keepHerdrInSync } from './herdr-sync';
+import { LiveBus } from './live-bus';
 
-export function openBus(paths: HomePaths) {
-  const folder = new BusFolder(paths);
-  const manifests = new Manifests(paths.manifests);
+/** The bus can hold thousands of agents, and each change would send them all to the window again. */
+const MAX_SENT_TO_WINDOW = 200;
+
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  settings: SettingsFile;
+  manifests: Manifests;
+  environment: Promise<Record<string, string>>;
+  panes: Panes;
+}
+
+export function start({
+  paths,
+  notices,
+  settings,
+  manifests,
+  environment,
+  panes,
+}: Dependencies): Feature & { bus: LiveBus } {
+  const bus = new LiveBus(paths, panes, manifests, notices);
+  const stopHerdrSync = keepHerdrInSync(bus.folder, settings, environment, manifests);
+  const elsewhere = (): Elsewhere => {
+    const all = bus.elsewhere();
+    return { entries: all.slice(0, MAX_SENT_TO_WINDOW), total: all.length };
+  };
+
   return {
-    reader: new BusReader(folder, manifests),
-    report: (told: Report) => folder.update((records) => report(records, told, manifests)),
-    syncHerdr: () => syncHerdr(folder, process.env, manifests),
-
-    async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {
-      const manifest = manifests.find(agent);
-      if (!manifest) return;
-      const origin = originOf(ancestors, () => false, manifests);
-      const caller = callerOf(origin);
-      if (!isForeignHook(origin, manifest))
-        await folder.update((records) =>
-          recordHook(records, manifest, { ...hook, caller }, manifests, performance.timeOrigin),
-        );
+    window: {
+      snapshot: () => ({ elsewhere: elsewhere() }),
+      subscribe: (window) => [bus.changed.on(() => window.send({ event: 'elsewhere', data: elsewhere() }))],
     },
+    stop() {
+      stopHerdrSync();
+      return bus.close();
+    },
+    bus,
   };
 }

@@ -1,15 +1,33 @@
 // What the app knows of each agent's hooks, kept for its windows.
+
 import { CodemuxError } from '../../../protocol/errors';
 import type { AgentFacts, Integration, IntegrationsView } from '../../../protocol/integrations';
 import type { Params } from '../../../protocol/methods';
 import { agentsNamed, type HookedAgent, install, uninstall, writeNotifier } from '../../agents/hooks';
-import type { Services } from '../../app/services';
+import type { Manifests } from '../../agents/manifests';
+import type { Panes } from '../../panes/panes';
 import { Emitter } from '../../system/emitter';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { HookRouter } from '../attribution/hook-router';
 import { type FactsContext, factsOf } from './facts';
 import { Occupants } from './occupants';
 
 /** A busy agent's last event changes many times a second. */
 const EVENTS_GATHER_MS = 500;
+
+export interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  settings: SettingsFile;
+  manifests: Manifests;
+  environment: Promise<Record<string, string>>;
+  /** The agents whose hooks were added or updated at start-up. */
+  rehooked: Promise<string[]>;
+  panes: Panes;
+  router: HookRouter;
+}
 
 type Known = AgentFacts & Pick<Integration, 'pending'>;
 
@@ -28,13 +46,13 @@ export class Integrations {
   private sent = '';
   private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly services: Services) {
-    this.occupants = new Occupants(services);
+  constructor(private readonly deps: Dependencies) {
+    this.occupants = new Occupants(deps);
     this.occupants.changed.on(() => this.announce());
-    services.panes.stirred.on(() => {
+    deps.panes.stirred.on(() => {
       this.timer ??= setTimeout(() => this.announce(), EVENTS_GATHER_MS).unref();
     });
-    void services.rehooked.then((names) => this.adviseRestarts(names));
+    void deps.rehooked.then((names) => this.adviseRestarts(names));
   }
 
   view(): IntegrationsView {
@@ -55,7 +73,7 @@ export class Integrations {
   }
 
   async install({ agent: name, pane_id, ...options }: Params<'integration.install'>): Promise<void> {
-    const { panes, paths, notices } = this.services;
+    const { panes, paths, notices } = this.deps;
     const context = await (pane_id === undefined ? this.context() : this.occupants.contextOf(panes.get(pane_id)));
     await this.change(name, async (agent) => {
       const { action, problem } = await install(agent, context, options);
@@ -74,16 +92,16 @@ export class Integrations {
   }
 
   private agents(name?: string): HookedAgent[] {
-    return agentsNamed(name, this.services.manifests);
+    return agentsNamed(name, this.deps.manifests);
   }
 
   private async context(): Promise<FactsContext> {
-    const { paths, environment, settings } = this.services;
+    const { paths, environment, settings } = this.deps;
     return { paths, env: await environment, registers: settings.current.register_hooks };
   }
 
   private withActivity(facts: Known): Integration {
-    const last_event = this.services.router.lastEvents.get(facts.agent) ?? null;
+    const last_event = this.deps.router.lastEvents.get(facts.agent) ?? null;
     return { ...facts, last_event, restart: this.occupants.toRestart(facts.agent) };
   }
 
@@ -126,7 +144,7 @@ export class Integrations {
       return panes.length > 0 ? `${label} in ${panes.join(', ')}` : [];
     });
     if (running.length === 0) return;
-    this.services.notices.add('info', `Restart these agents, so that they load the new hooks: ${running.join('; ')}.`);
+    this.deps.notices.add('info', `Restart these agents, so that they load the new hooks: ${running.join('; ')}.`);
     this.announce();
   }
 }

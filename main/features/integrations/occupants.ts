@@ -1,4 +1,5 @@
 // Checks the hooks of each agent that starts in a pane, and remembers which ones were running when theirs changed.
+
 import { isDeepStrictEqual } from 'node:util';
 import type { HookFault, PaneWarning } from '../../../protocol/integrations';
 import type { Status } from '../../../protocol/status';
@@ -11,15 +12,24 @@ import {
   projectAround,
   status,
 } from '../../agents/hooks';
-import type { Services } from '../../app/services';
+import type { Manifests } from '../../agents/manifests';
 import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
 import { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
+import type { HomePaths } from '../../system/home';
 import { homeIn } from '../../system/home';
 import { cwdOf, environmentOf } from '../../system/processes';
 import { Queue } from '../../system/queue';
 import { withoutLeaks } from '../../terminals/leaks';
 import { hookFault, notifierFault, uninstalledFault } from './faults';
+
+interface Dependencies {
+  panes: Panes;
+  paths: HomePaths;
+  manifests: Manifests;
+  environment: Promise<Record<string, string>>;
+}
 
 interface Occupant {
   pane: TerminalPane;
@@ -68,9 +78,9 @@ export class Occupants {
   readonly changed = new Emitter();
   private readonly byPane = new Map<string, Occupant>();
 
-  constructor(private readonly services: Pick<Services, 'panes' | 'paths' | 'manifests' | 'environment'>) {
-    services.panes.stirred.on((pane) => pane instanceof TerminalPane && this.follow(pane));
-    for (const pane of services.panes.terminals()) this.follow(pane);
+  constructor(private readonly deps: Dependencies) {
+    deps.panes.stirred.on((pane) => pane instanceof TerminalPane && this.follow(pane));
+    for (const pane of deps.panes.terminals()) this.follow(pane);
   }
 
   warnings(): Record<string, PaneWarning> {
@@ -111,8 +121,8 @@ export class Occupants {
   /** An agent may have been started with variables that move its settings. */
   async contextOf(pane: Pane): Promise<HookContext & { cwd: string }> {
     const pid = pane.agentProcess?.pid;
-    const env = { ...(await this.services.environment), ...(pid && withoutLeaks(environmentOf(pid))) };
-    return { paths: this.services.paths, env, cwd: (pid && cwdOf(pid)) || pane.cwd };
+    const env = { ...(await this.deps.environment), ...(pid && withoutLeaks(environmentOf(pid))) };
+    return { paths: this.deps.paths, env, cwd: (pid && cwdOf(pid)) || pane.cwd };
   }
 
   private of(agent: string): Occupant[] {
@@ -134,7 +144,7 @@ export class Occupants {
       return;
     }
     this.byPane.delete(pane.id);
-    const agent = name && agentsNamed(undefined, this.services.manifests).find((hooked) => hooked.name === name);
+    const agent = name && agentsNamed(undefined, this.deps.manifests).find((hooked) => hooked.name === name);
     if (!agent) return;
     const unchecked = { fault: null, hooks: null, behind: null, dismissed: false };
     const occupant = { pane, agent, pid, status, checks: new Queue(), ...unchecked };
@@ -148,7 +158,7 @@ export class Occupants {
       const isInPlace = found.state === 'installed';
       if (isInPlace && occupant.hooks && occupant.hooks !== 'installed') this.fallBehind(occupant);
       occupant.hooks = found.state;
-      occupant.fault = hookFault(found) ?? (isInPlace ? notifierFault(notifierStatus(this.services.paths)) : null);
+      occupant.fault = hookFault(found) ?? (isInPlace ? notifierFault(notifierStatus(this.deps.paths)) : null);
       tellPane(occupant);
       this.changed.emit();
     });

@@ -4,7 +4,9 @@ import { ALLOW, DENY } from '../../../protocol/choices';
 import { messageOf } from '../../../protocol/errors';
 import type { Asker, Asking, Outcome } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
-import type { Services } from '../../app/services';
+import type { Questions } from '../../panes/questions/questions';
+import type { Notices } from '../../system/notices';
+import type { Ledger } from '../questions/ledger';
 import type { Approval, OpenclawCommand } from './command';
 
 const ASKER: Asker = { pane_id: null, key: null, agent: 'openclaw', cwd: null, hides_dialog: false };
@@ -21,12 +23,18 @@ const askingOf = ({ kind, summary }: Approval): Asking => ({
   choices: [ALLOW, DENY],
 });
 
+interface Dependencies {
+  questions: Questions;
+  notices: Notices;
+  ledger: Ledger;
+}
+
 export class Approvals {
   /** Each that is listed has been asked, and this withdraws its question. */
   private readonly asked = new Map<string, AbortController>();
 
   constructor(
-    private readonly services: Pick<Services, 'questions' | 'notices' | 'ledger'>,
+    private readonly deps: Dependencies,
     private readonly command: OpenclawCommand,
     private readonly listAgain: () => void,
   ) {}
@@ -41,7 +49,7 @@ export class Approvals {
   }
 
   private ask(approval: Approval): void {
-    const { questions, notices } = this.services;
+    const { questions, notices } = this.deps;
     const withdrawal = new AbortController();
     this.asked.set(approval.id, withdrawal);
     try {
@@ -61,7 +69,7 @@ export class Approvals {
     } catch (error) {
       // In the inbox, since the answer may have come from a phone. If it is still pending, it is asked again.
       const text = `OpenClaw did not take your answer to “${askingOf(approval).text}”: ${messageOf(error)}`;
-      this.services.ledger.notify(text, null, { pane_id: null, agent: ASKER.agent, cwd: null });
+      this.deps.ledger.notify(text, null, { pane_id: null, agent: ASKER.agent, cwd: null });
       this.asked.delete(approval.id);
     }
     this.listAgain();

@@ -2,12 +2,20 @@
 
 import { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
 import type { InboxItem } from '../../../protocol/questions';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
 import { conditionOf } from '../../status/describe';
 import { lastResult } from '../../status/state';
 import type { Workspace } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
 import { silences } from '../attention/parking';
+import type { Ledger } from '../questions/ledger';
+
+interface Dependencies {
+  layout: LayoutStore;
+  panes: Panes;
+  ledger: Ledger;
+}
 
 export interface Condition {
   /** Lasts as long as the condition does. */
@@ -57,7 +65,7 @@ const ofItem = (
   contents: { agent, title: workspace ? workspaceTitle(workspace, []) : cwd && folderName(cwd), text },
 });
 
-export function standingConditions({ layout, panes, ledger }: Services): Condition[] {
+export function standingConditions({ layout, panes, ledger }: Dependencies): Condition[] {
   const { workspaces } = layout.current;
   const ofPanes = workspaces.flatMap((workspace) =>
     workspace.panes.flatMap(({ id }) => panes.find(id) ?? []).flatMap((pane) => ofPane(pane, workspace) ?? []),

@@ -1,14 +1,31 @@
 // Pushes to an absent user, through ntfy or a webhook. Without an address, nothing here runs.
 
-import type { Services } from '../../app/services';
+import type { Panes } from '../../panes/panes';
 import { newId } from '../../system/ids';
+import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Presence } from '../attention/presence';
+import type { Feature } from '../feature';
+import type { Ledger } from '../questions/ledger';
+import type { Remote } from '../remote/remote';
 import { type Condition, standingConditions } from './conditions';
 import { Schedule } from './schedule';
 import { sendPush } from './send';
 
-export function startPush(services: Services) {
-  const { settings, notices, panes, layout, ledger, presence, remote } = services;
+interface Dependencies {
+  settings: SettingsFile;
+  notices: Notices;
+  layout: LayoutStore;
+  panes: Panes;
+  ledger: Ledger;
+  presence: Presence;
+  remote: Remote;
+}
+
+export function start(deps: Dependencies): Feature {
+  const { settings, notices, panes, layout, ledger, presence, remote } = deps;
   let schedule: Schedule | null = null;
   let address = '';
   /** Shown once, and not again until a push has arrived or the address has changed. */
@@ -32,7 +49,7 @@ export function startPush(services: Services) {
     address = settings.current.push_url;
     report(null);
     schedule?.close();
-    const standing = () => standingConditions(services);
+    const standing = () => standingConditions(deps);
     const waitMs = () => settings.current.push_after_seconds * 1000;
     schedule = address ? new Schedule({ presence, standing, waitMs, send, report }) : null;
   }
@@ -44,17 +61,17 @@ export function startPush(services: Services) {
   ];
   followAddress();
 
-  const handlers = {
+  const handlers: Partial<Handlers> = {
     'push.test': async () => {
       const contents = { agent: null, title: null, text: null };
       await send({ id: newId('t'), kind: 'test', since: Date.now(), pane_id: null, silenced: false, contents });
       report(null);
     },
-  } satisfies Partial<Handlers>;
+  };
 
-  function close(): void {
+  function stop(): void {
     for (const unsubscribe of subscriptions) unsubscribe();
     schedule?.close();
   }
-  return { handlers, close };
+  return { handlers, stop };
 }

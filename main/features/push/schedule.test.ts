@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Presence } from './presence';
+import { Presence } from '../attention/presence';
 import { Schedule } from './schedule';
 import { PushFailure } from './send';
 

@@ -1,8 +1,8 @@
 // When each condition is pushed: once it has waited and the user is away, once only, and never after it is over.
 import { messageOf } from '../../../protocol/errors';
 import { asMonotonic } from '../../system/clock';
+import type { Presence } from '../attention/presence';
 import type { Condition } from './conditions';
-import type { Presence } from './presence';
 import { PushFailure } from './send';
 
 const RETRIES_MS = [2000, 10_000, 30_000, 120_000, 300_000];

@@ -1,7 +1,17 @@
-import type { Services } from '../../app/services';
+import type { Manifests } from '../../agents/manifests';
 import { ChatPane } from '../../panes/chat/chat-pane';
-import type { Connection, Handlers } from '../../system/rpc/connection';
-import { paneHandlers } from '../panes/handlers';
+import type { Panes } from '../../panes/panes';
+import type { Questions } from '../../panes/questions/questions';
+import { asTerminal } from '../../panes/terminal/terminal-pane';
+import type { Handlers } from '../../system/rpc/connection';
+import { perConnection } from '../../system/rpc/per-connection';
+import type { Terminals } from '../../terminals/types';
+import type { FolderWatch } from '../../workspaces/folder-watch';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Workspaces } from '../../workspaces/workspaces';
+import type { LiveBus } from '../bus/live-bus';
+import { pressKeys } from '../panes/keys';
+import { sendQuestionEvents } from '../questions/events';
 import { interruptKeys } from './interrupt';
 import { listAgents } from './listing';
 import { agentTail } from './tail';
@@ -9,16 +19,25 @@ import { agentTail } from './tail';
 /** Changes come in bursts, and each would send the whole list again. */
 const GATHERS_MS = 50;
 
-export function phoneHandlers(services: Services) {
-  const { layout, workspaces, folders, panes, bus, questions, manifests } = services;
-  const press = paneHandlers(services)['pane.keys'];
-  const phones = new WeakSet<Connection>();
+export interface PhoneDependencies {
+  layout: LayoutStore;
+  workspaces: Workspaces;
+  folders: FolderWatch;
+  terminals: Terminals;
+  panes: Panes;
+  manifests: Manifests;
+  bus: LiveBus;
+  questions: Questions;
+}
+
+export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
+  const { layout, workspaces, folders, panes, bus, questions, manifests, terminals } = deps;
   const agents = () => {
     const views = panes.all().map((pane) => pane.view());
     return listAgents(workspaces.view().workspaces, views, bus.elsewhere());
   };
 
-  const subscribe = (phone: Connection) => {
+  const subscribe = perConnection((phone) => {
     let timer: NodeJS.Timeout | undefined;
     let sent = '';
     const sendAgents = () => {
@@ -31,22 +50,16 @@ export function phoneHandlers(services: Services) {
     const gather = () => {
       timer ??= setTimeout(sendAgents, GATHERS_MS);
     };
-    for (const unsubscribe of [
+    phone.onClose(
       ...[layout, folders, panes, bus].map(({ changed }) => changed.on(gather)),
-      questions.opened.on((data) => phone.send({ event: 'question', data })),
-      questions.closed.on(({ question }) =>
-        phone.send({ event: 'question.closed', data: { question_id: question.id } }),
-      ),
+      ...sendQuestionEvents(questions, phone),
       () => clearTimeout(timer),
-    ]) {
-      phone.onClose(unsubscribe);
-    }
-  };
+    );
+  });
 
   return {
     'phone.attach': (_params, phone) => {
-      if (!phones.has(phone)) subscribe(phone);
-      phones.add(phone);
+      subscribe(phone);
       return { agents: agents(), questions: questions.all() };
     },
     'phone.tail': async ({ pane_id }) => ({ text: await agentTail(panes.get(pane_id), manifests) }),
@@ -54,7 +67,7 @@ export function phoneHandlers(services: Services) {
     'phone.interrupt': async ({ pane_id }) => {
       const pane = panes.get(pane_id);
       if (pane instanceof ChatPane) pane.chat.conversation.interrupt();
-      else await press({ target: pane_id, keys: interruptKeys(pane) });
+      else await pressKeys(asTerminal(pane), interruptKeys(pane), terminals);
     },
-  } satisfies Partial<Handlers>;
+  };
 }

@@ -5,7 +5,6 @@ import type { HerdrEvent } from '../../../protocol/herdr';
 import type { ServerMessage } from '../../../protocol/messages';
 import { type Method, methods, type Params, type Result } from '../../../protocol/methods';
 import { asDetail } from '../../../protocol/text';
-import type { Attachment } from '../../terminals/types';
 import { firstIssue } from '../jsonc';
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler that has nothing to tell may return nothing.
@@ -36,33 +35,37 @@ export interface Gate {
 
 export type Send = (message: ServerMessage | HerdrEvent) => void;
 
+export interface ConnectionOptions {
+  gate?: Gate;
+  /** For a carrier that would otherwise hang up after the reply. */
+  onKeepOpen?(): void;
+}
+
 export class Connection {
-  /** The terminals on this client's screen, by pane id. */
-  readonly attachments = new Map<string, Attachment>();
-  /** The chats on its screen, by pane id, each with the function that detaches it. */
-  readonly chats = new Map<string, () => void>();
-  /** The start of a long text for `pane.send`. */
-  staged = '';
-  /** It has asked for herdr's events, so it is not done once it has its reply. */
-  subscribed = false;
   private readonly closing = new AbortController();
 
   constructor(
-    private readonly handlers: Handlers,
+    private readonly handlers: Partial<Handlers>,
     private readonly deliver: Send,
-    private readonly gate?: Gate,
+    private readonly options: ConnectionOptions = {},
   ) {}
 
   readonly send: Send = (message) => {
-    if (!this.gate || !('event' in message) || this.gate.passes(message.event)) this.deliver(message);
+    const { gate } = this.options;
+    if (!gate || !('event' in message) || gate.passes(message.event)) this.deliver(message);
   };
 
   get signal(): AbortSignal {
     return this.closing.signal;
   }
 
-  onClose(cleanUp: () => void): void {
-    this.signal.addEventListener('abort', cleanUp);
+  onClose(...cleanUps: (() => void)[]): void {
+    for (const cleanUp of cleanUps) this.signal.addEventListener('abort', cleanUp);
+  }
+
+  /** Tells the carrier that events will follow the reply, so it must not hang up. */
+  keepOpen(): void {
+    this.options.onKeepOpen?.();
   }
 
   /** A handler starts before this returns, so requests take effect in the order in which they came. */
@@ -72,10 +75,12 @@ export class Connection {
     try {
       const { method, params } = requestSchema.parse(request);
       if (!isMethod(method)) throw new CodemuxError('invalid_request', `unknown method "${method}"`);
-      this.gate?.checkMethod(method);
+      this.options.gate?.checkMethod(method);
+      const handle = this.handlers[method] as ((params: unknown, connection: Connection) => unknown) | undefined;
+      if (!handle)
+        throw new CodemuxError('unavailable', `this build of Codemux has no feature that handles "${method}"`);
       const parsed = methods[method].params.parse(params);
-      this.gate?.checkParams(method, parsed);
-      const handle = this.handlers[method] as (params: unknown, connection: Connection) => unknown;
+      this.options.gate?.checkParams(method, parsed);
       const result = await handle(parsed, this);
       if (id !== undefined) this.send({ id, result: result ?? null });
     } catch (error) {
@@ -90,14 +95,11 @@ export class Connection {
   }
 
   close(): void {
-    for (const attachment of this.attachments.values()) attachment.detach();
-    this.attachments.clear();
-    for (const detach of this.chats.values()) detach();
     this.closing.abort();
   }
 }
 
-export type Connect = (send: Send) => Connection;
+export type Connect = (send: Send, options?: ConnectionOptions) => Connection;
 
 /** As much of a connection as a window's carrier needs. `codemux connect` has its own, to another machine. */
 export type Peer = Pick<Connection, 'receive' | 'refuse' | 'close'>;

@@ -1,14 +1,14 @@
+// What a window can do with a chat pane.
+
 import { type Prompt, promptSchema } from '../../../protocol/chat';
 import { mergeEdit } from '../../../protocol/edits';
-import type { Services } from '../../app/services';
 import { asChat } from '../../panes/chat/chat-pane';
+import type { Panes } from '../../panes/panes';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
-
-function detach({ chats }: Connection, paneId: string): void {
-  chats.get(paneId)?.();
-  chats.delete(paneId);
-}
+import { perConnection } from '../../system/rpc/per-connection';
+import type { Attention } from '../attention/attention';
+import type { Feature } from '../feature';
 
 /** Throws if the two together are more than a prompt can hold. */
 function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): Prompt {
@@ -18,8 +18,25 @@ function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): P
   return promptSchema.parse({ text, images: [...others, ...edited.images] });
 }
 
-export function chatHandlers({ panes, attention }: Services) {
+interface Dependencies {
+  panes: Panes;
+  attention: Attention;
+}
+
+export function start({ panes, attention }: Dependencies): Feature {
   const chatIn = (paneId: string) => asChat(panes.get(paneId));
+  /** The chats that a window shows, by pane id, each with the function that stops its updates. */
+  const attachedTo = perConnection((window) => {
+    const chats = new Map<string, () => void>();
+    window.onClose(() => {
+      for (const stopUpdates of chats.values()) stopUpdates();
+    });
+    return chats;
+  });
+  const detach = (window: Connection, paneId: string) => {
+    attachedTo(window).get(paneId)?.();
+    attachedTo(window).delete(paneId);
+  };
   const followers = new Followers();
   const keepDraft = (window: Connection, pane_id: string, draft: Prompt) => {
     chatIn(pane_id).keepDraft(draft);
@@ -27,13 +44,13 @@ export function chatHandlers({ panes, attention }: Services) {
     return draft;
   };
 
-  return {
+  const handlers: Partial<Handlers> = {
     'chat.attach': ({ pane_id }, window) => {
       const chat = chatIn(pane_id);
       detach(window, pane_id);
       followers.add(window);
       const snapshot = chat.snapshot();
-      window.chats.set(
+      attachedTo(window).set(
         pane_id,
         chat.viewers.add((update) => window.send({ event: 'chat', data: { pane_id, ...update } })),
       );
@@ -56,5 +73,6 @@ export function chatHandlers({ panes, attention }: Services) {
     'chat.configure': ({ pane_id, ...choice }) => chatIn(pane_id).configure(choice),
     'chat.upload': ({ pane_id, type, data, image_id }) => chatIn(pane_id).images.store(type, data, image_id),
     'chat.image': ({ pane_id, image_id }) => ({ data: chatIn(pane_id).images.base64Of(image_id) }),
-  } satisfies Partial<Handlers>;
+  };
+  return { handlers };
 }

@@ -1,8 +1,19 @@
-import type { Services } from '../../app/services';
-import type { Handlers } from '../../system/rpc/connection';
+// Closing panes, tabs and workspaces, and reopening them.
 
-export function closedHandlers({ closed: { store, closing, reopening, retention }, notices, resolve }: Services) {
-  return {
+import type { ResolveTarget } from '../../panes/targets';
+import type { Notices } from '../../system/notices';
+import type { Handlers } from '../../system/rpc/connection';
+import type { ClosedList } from '../../workspaces/closed';
+import type { Feature } from '../feature';
+
+interface Dependencies {
+  closed: ClosedList;
+  notices: Notices;
+  resolve: ResolveTarget;
+}
+
+export function start({ closed: { store, closing, reopening, retention }, notices, resolve }: Dependencies): Feature {
+  const handlers: Partial<Handlers> = {
     'pane.close': async (request) => {
       const { id } = resolve(request);
       await closing.closePane(id);
@@ -21,5 +32,13 @@ export function closedHandlers({ closed: { store, closing, reopening, retention 
       return reopened;
     },
     'closed.delete': (request) => retention.delete(request),
-  } satisfies Partial<Handlers>;
+  };
+
+  return {
+    handlers,
+    window: {
+      snapshot: () => ({ closed_count: store.count }),
+      subscribe: (window) => [store.changed.on((data) => window.send({ event: 'closed', data }))],
+    },
+  };
 }

@@ -1,15 +1,24 @@
+// Text that the user has typed in a window and not yet sent.
+
 import path from 'node:path';
 import { mergeEdit } from '../../../protocol/edits';
-import type { Services } from '../../app/services';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
+import type { Feature } from '../feature';
 import { Drafts } from './drafts';
 
-export function draftHandlers({ paths, notices }: Services) {
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+}
+
+export function start({ paths, notices }: Dependencies): Feature {
   const drafts = new Drafts(path.join(paths.home, 'drafts.json'), notices);
   const followers = new Followers();
 
-  return {
+  const handlers: Partial<Handlers> = {
     'draft.list': (_params, window) => {
       followers.add(window);
       return drafts.all();
@@ -20,5 +29,6 @@ export function draftHandlers({ paths, notices }: Services) {
       followers.tellOthers(window, { event: 'draft', data: { key, text } });
       return { text };
     },
-  } satisfies Partial<Handlers>;
+  };
+  return { handlers };
 }

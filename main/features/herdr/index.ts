@@ -1,14 +1,21 @@
+// The socket methods of herdr, another agent multiplexer, so that scripts written for it work with Codemux.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
 import { HERDR_PROTOCOL, type HerdrEvent, STATUS_CHANGED, type StatusSubscription } from '../../../protocol/herdr';
 import type { Params } from '../../../protocol/methods';
 import { VERSION } from '../../../protocol/version';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
 import { asPrompt } from '../../panes/send';
+import type { ResolveTarget } from '../../panes/targets';
 import { patienceOf } from '../../panes/wait';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { locate, workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Attention } from '../attention/attention';
+import type { Feature } from '../feature';
+import type { Host } from '../host';
 import { ABOUT_AGENT, ABOUT_PANE, ABOUT_PROMPT, ABOUT_WORKSPACE, withHerdrCodes } from './errors';
 import { followLifecycle, linesOf } from './lifecycle';
 import { readPane } from './read';
@@ -16,7 +23,15 @@ import { recordOf, tabsOf } from './records';
 import { followStatuses } from './statuses';
 import { awaitPrompted, awaitStatus } from './waits';
 
-export function herdrHandlers({ host, layout, panes, attention, resolve }: Services) {
+interface Dependencies {
+  host: Host;
+  layout: LayoutStore;
+  panes: Panes;
+  attention: Attention;
+  resolve: ResolveTarget;
+}
+
+export function start({ host, layout, panes, attention, resolve }: Dependencies): Feature {
   const describe = (pane: Pane) => recordOf(pane, layout.current);
 
   const withAgent = <Outcome>(target: string, use: (pane: Pane) => Outcome | Promise<Outcome>, codes = ABOUT_AGENT) =>
@@ -42,7 +57,7 @@ export function herdrHandlers({ host, layout, panes, attention, resolve }: Servi
 
     const replied = nextTurn();
     const send = (line: HerdrEvent) => void replied.then(() => connection.send(line));
-    connection.subscribed = true;
+    connection.keepOpen();
     connection.onClose(followStatuses(panes, statuses, (data) => send({ event: STATUS_CHANGED, data })));
     if (statuses.length < subscriptions.length) {
       const ends = followLifecycle(layout, panes, (kind, data) => kinds.has(kind) && linesOf(kind, data).forEach(send));
@@ -51,7 +66,7 @@ export function herdrHandlers({ host, layout, panes, attention, resolve }: Servi
     return { type: 'subscription_started' } as const;
   }
 
-  return {
+  const handlers: Partial<Handlers> = {
     ping: () => ({ type: 'pong', version: VERSION, protocol: HERDR_PROTOCOL, server: 'codemux' }),
     'agent.list': () => ({
       type: 'agent_list',
@@ -90,5 +105,6 @@ export function herdrHandlers({ host, layout, panes, attention, resolve }: Servi
         return { type: 'tab_list', tabs: listed.flatMap((workspace) => tabsOf(workspace, current, panes)) } as const;
       }),
     'events.subscribe': (request, connection) => withHerdrCodes(ABOUT_PANE, () => subscribe(request, connection)),
-  } satisfies Partial<Handlers>;
+  };
+  return { handlers };
 }

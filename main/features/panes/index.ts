@@ -1,31 +1,64 @@
+// What windows and scripts can do with any pane: create, list, show, read and send to it.
+
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
-import type { Services } from '../../app/services';
+import type { Panes } from '../../panes/panes';
 import { runningInPanes } from '../../panes/running';
 import { send } from '../../panes/send';
+import type { ResolveTarget } from '../../panes/targets';
 import { CHROME_LINES, compact } from '../../panes/terminal/compact';
 import { mayBeAtQuestion } from '../../panes/terminal/readiness';
 import { asTerminal } from '../../panes/terminal/terminal-pane';
 import { patienceOf } from '../../panes/wait';
 import { isBlocked } from '../../status/state';
 import type { Connection, Handlers } from '../../system/rpc/connection';
-import { encodeKey } from '../../terminals/keeper/input';
+import { perConnection } from '../../system/rpc/per-connection';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { Terminals } from '../../terminals/types';
 import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
 import { asPaneName } from '../../workspaces/names';
+import type { Workspaces } from '../../workspaces/workspaces';
+import type { Attention } from '../attention/attention';
+import type { Feature } from '../feature';
+import type { Host } from '../host';
+import { pressKeys } from './keys';
 
-const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyFlags: 0 };
+/** The start of a long text, which `pane.stage` holds for the connection's next `pane.send`. */
+const stagedBy = perConnection(() => ({ text: '' }));
 
 function takeStaged(connection: Connection, rest: string): string {
-  const text = connection.staged + rest;
-  connection.staged = '';
+  const staged = stagedBy(connection);
+  const text = staged.text + rest;
+  staged.text = '';
   if (Buffer.byteLength(text) <= MAX_SEND_BYTES) return text;
   throw new CodemuxError('limit', SEND_TOO_LONG);
 }
 
-export function paneHandlers({ host, layout, workspaces, panes, attention, terminals, settings, resolve }: Services) {
+interface Dependencies {
+  host: Host;
+  settings: SettingsFile;
+  layout: LayoutStore;
+  workspaces: Workspaces;
+  terminals: Terminals;
+  panes: Panes;
+  attention: Attention;
+  resolve: ResolveTarget;
+}
+
+export function start({
+  host,
+  layout,
+  workspaces,
+  panes,
+  attention,
+  terminals,
+  settings,
+  resolve,
+}: Dependencies): Feature {
   const show = (id: string) => layout.changeEvenIfUnsaved((draft) => activatePane(draft, id));
 
-  return {
+  const handlers: Partial<Handlers> = {
     'pane.create': (request) => workspaces.createPane(request),
     'pane.list': ({ workspace_id }) => {
       const listed = workspace_id ? [workspaceIn(layout.current, workspace_id)] : layout.current.workspaces;
@@ -77,7 +110,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
     },
 
     'pane.stage': ({ text }, connection) => {
-      connection.staged = takeStaged(connection, text);
+      stagedBy(connection).text = takeStaged(connection, text);
     },
     'pane.send': (request, connection) => {
       const text = takeStaged(connection, request.text);
@@ -91,16 +124,7 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
           `${pane.id} ${isBlocked(pane.state) ? 'is' : 'may be'} waiting for the user, and an agent may not answer for them; ask the user`,
         );
       }
-      const presses = request.keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
-      await pane.runner.started();
-      // As in the window, Enter restarts a pane whose process has ended.
-      if (pane.runner.ended && presses.includes('\r')) await pane.runner.startOrThrow({ cwd: pane.cwd });
-      else {
-        // Fails if the keeper does not answer, before the keys count as evidence.
-        await terminals.sync(pane.terminalId);
-        for (const data of presses) pane.typed(data);
-        await terminals.press(pane.terminalId, request.keys);
-      }
+      await pressKeys(pane, request.keys, terminals);
       return { pane_id: pane.id };
     },
     'pane.text': async (request) => {
@@ -109,5 +133,13 @@ export function paneHandlers({ host, layout, workspaces, panes, attention, termi
       const excerpt = await pane.read(request.compact ? lines + CHROME_LINES : lines);
       return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines) : excerpt) };
     },
-  } satisfies Partial<Handlers>;
+  };
+
+  return {
+    handlers,
+    window: {
+      snapshot: () => ({ panes: panes.all().map((pane) => pane.view()) }),
+      subscribe: (window) => [panes.changed.on((data) => window.send({ event: 'pane', data }))],
+    },
+  };
 }

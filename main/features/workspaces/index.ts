@@ -1,15 +1,52 @@
+// Workspaces and their tabs, and the folders and agents that the form for a new workspace offers.
+
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import { byPriority } from '../../../protocol/status';
-import type { Services } from '../../app/services';
+import type { Git } from '../../git/git';
+import type { Launcher } from '../../panes/launcher';
+import type { Panes } from '../../panes/panes';
 import { runningInPanes } from '../../panes/running';
 import { hasUnseenResult } from '../../status/describe';
+import { isFolder } from '../../system/files';
 import type { Handlers } from '../../system/rpc/connection';
+import type { ClosedList } from '../../workspaces/closed';
+import type { FolderWatch } from '../../workspaces/folder-watch';
+import { completeFolder, resolveFolder } from '../../workspaces/folders';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
 import { asName } from '../../workspaces/names';
+import type { Workspaces } from '../../workspaces/workspaces';
+import type { Attention } from '../attention/attention';
+import type { Feature } from '../feature';
+import type { Host } from '../host';
 
-export function workspaceHandlers({ layout, workspaces, closed, panes, attention }: Services) {
+interface Dependencies {
+  host: Host;
+  layout: LayoutStore;
+  workspaces: Workspaces;
+  folders: FolderWatch;
+  closed: ClosedList;
+  git: Git;
+  launcher: Launcher;
+  panes: Panes;
+  attention: Attention;
+}
+
+export function start({
+  host,
+  layout,
+  workspaces,
+  folders,
+  closed,
+  git,
+  launcher,
+  panes,
+  attention,
+}: Dependencies): Feature {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
 
-  return {
+  const handlers: Partial<Handlers> = {
     'workspace.create': (request) => workspaces.create(request),
     'workspace.list': () =>
       workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
@@ -57,5 +94,29 @@ export function workspaceHandlers({ layout, workspaces, closed, panes, attention
           node.type === 'split' && node.id === split_id ? { ...node, ratio } : node,
         );
       }),
-  } satisfies Partial<Handlers>;
+
+    'folder.pick': async () => {
+      const lastProject = layout.current.recent_folders.find(isFolder);
+      return { path: await host.pickFolder(lastProject ? dirname(lastProject) : homedir()) };
+    },
+    'folder.suggest': async ({ typed }) => ({
+      paths: typed ? await completeFolder(typed) : layout.current.recent_folders.filter(isFolder),
+    }),
+    'folder.inspect': async ({ path }) => {
+      const folder = resolveFolder(path);
+      return { exists: isFolder(folder), repository: (await git.repositoryOf(folder)) !== null };
+    },
+    'agent.kinds': () => launcher.agents(),
+  };
+
+  return {
+    handlers,
+    window: {
+      snapshot: () => ({ layout: workspaces.view() }),
+      subscribe: (window) =>
+        [layout, folders].map(({ changed }) =>
+          changed.on(() => window.send({ event: 'layout', data: workspaces.view() })),
+        ),
+    },
+  };
 }

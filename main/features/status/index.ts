@@ -1,16 +1,28 @@
+// Reading, explaining and waiting for the status of any agent, and the Monitoring status.
+
 import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { CodemuxError } from '../../../protocol/errors';
-import type { Services } from '../../app/services';
+import type { Manifests } from '../../agents/manifests';
 import { entryOf, namedEntryOf } from '../../panes/bus';
 import type { Monitors } from '../../panes/monitors';
-import type { Targeted } from '../../panes/targets';
+import type { Panes } from '../../panes/panes';
+import type { ResolveTarget, Targeted } from '../../panes/targets';
 import { patienceOf, until, untilPane } from '../../panes/wait';
 import { Emitter } from '../../system/emitter';
 import { refreshProcesses } from '../../system/processes';
 import type { Handlers } from '../../system/rpc/connection';
 import { explainOutsider } from '../bus/explanation';
+import type { LiveBus } from '../bus/live-bus';
+import type { Feature } from '../feature';
 
-export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
+interface Dependencies {
+  panes: Panes;
+  bus: LiveBus;
+  manifests: Manifests;
+  resolve: ResolveTarget;
+}
+
+export function start({ panes, bus, manifests, resolve }: Dependencies): Feature {
   const stirred = new Emitter();
   for (const source of [panes.changed, bus.changed]) source.on(() => stirred.emit());
 
@@ -26,7 +38,7 @@ export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
     return monitors.state();
   };
 
-  return {
+  const handlers: Partial<Handlers> = {
     'status.list': () => busOf(bus.entries(), Date.now()),
     'status.get': (request) => withoutNames(pick(request)),
     'status.explain': (request) => {
@@ -90,5 +102,6 @@ export function statusHandlers({ panes, bus, manifests, resolve }: Services) {
         request.pid ? monitors.release(request.pid) : monitors.clearFlag('codemux monitor stop'),
       ),
     'monitor.stop_all': (request) => withMonitors(request, (monitors) => monitors.stop()),
-  } satisfies Partial<Handlers>;
+  };
+  return { handlers };
 }

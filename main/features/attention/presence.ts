@@ -1,7 +1,8 @@
 // Whether the user is at a Codemux window.
-import type { Host } from '../../app/services';
+
 import { asMonotonic } from '../../system/clock';
 import { Emitter } from '../../system/emitter';
+import type { Host } from '../host';
 
 /** A window keeps its focus when the user walks away, so this long without a key or the mouse counts as gone. */
 const IDLE_MS = 120_000;

@@ -1,16 +1,31 @@
+// A workspace's git diff, and the user's comments on its lines.
+
 import path from 'node:path';
 import { mergeEdit } from '../../../protocol/edits';
 import { CodemuxError } from '../../../protocol/errors';
-import type { Services } from '../../app/services';
+import type { Git } from '../../git/git';
 import { Repository } from '../../git/repository';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
+import type { ClosedList } from '../../workspaces/closed';
 import { workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Feature } from '../feature';
 import { Comments } from './comments';
 import { listChanges } from './list';
 import { readPatch } from './patch';
 
-export function changesHandlers({ paths, notices, layout, closed, git }: Services) {
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  layout: LayoutStore;
+  closed: ClosedList;
+  git: Git;
+}
+
+export function start({ paths, notices, layout, closed, git }: Dependencies): Feature {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
   // A workspace's comments last for as long as it is open or can be reopened.
   closed.store.changed.on(({ removed }) => {
@@ -24,7 +39,7 @@ export function changesHandlers({ paths, notices, layout, closed, git }: Service
   const tellOthers = (window: Connection, workspace_id: string) =>
     followers.tellOthers(window, { event: 'comments', data: { workspace_id, comments: comments.of(workspace_id) } });
 
-  return {
+  const handlers: Partial<Handlers> = {
     'changes.list': async ({ workspace_id, scope }) => {
       const repository = await repositoryOf(workspace_id);
       return repository && listChanges(repository, scope);
@@ -50,5 +65,6 @@ export function changesHandlers({ paths, notices, layout, closed, git }: Service
       comments.remove(workspace_id, ids);
       tellOthers(window, workspace_id);
     },
-  } satisfies Partial<Handlers>;
+  };
+  return { handlers };
 }

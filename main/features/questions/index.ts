@@ -1,10 +1,19 @@
+// Questions that wait for the user, and the inbox, which keeps them together with agents' notices.
+
 import { CodemuxError } from '../../../protocol/errors';
 import type { InboxItem } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
-import type { Services } from '../../app/services';
 import type { Pane } from '../../panes/pane';
+import type { Panes } from '../../panes/panes';
+import type { Questions } from '../../panes/questions/questions';
+import type { ResolveTarget } from '../../panes/targets';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
-import type { Sender } from './ledger';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { Feature } from '../feature';
+import { sendQuestionEvents } from './events';
+import { Ledger, type Sender } from './ledger';
 
 const DEFAULT_TTL_MS = 10 * 60_000;
 
@@ -20,8 +29,26 @@ function tooLate({ id, kind, state, answer }: InboxItem): CodemuxError {
   return new CodemuxError('refused', `${id} ${fate ?? `was ${state}`}, so this answer was not delivered`);
 }
 
-export function questionHandlers({ questions, ledger, panes, settings, resolve }: Services) {
-  return {
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  settings: SettingsFile;
+  panes: Panes;
+  questions: Questions;
+  resolve: ResolveTarget;
+}
+
+export function start({
+  paths,
+  notices,
+  settings,
+  panes,
+  questions,
+  resolve,
+}: Dependencies): Feature & { ledger: Ledger } {
+  const ledger = new Ledger(paths.inbox, questions, notices);
+
+  const handlers: Partial<Handlers> = {
     'question.list': () => questions.all(),
     'question.ask': async ({ target, caller, cwd, key, timeout_ms = DEFAULT_TTL_MS, ...asking }, { signal }) => {
       const pane = target ? resolve({ target }) : panes.byCaller(caller);
@@ -50,5 +77,17 @@ export function questionHandlers({ questions, ledger, panes, settings, resolve }
       ledger.notify(text, key, senderOf(panes.byCaller(caller), cwd)),
     'inbox.resolve': ({ item_id, cwd, caller }) => ledger.resolve(item_id, senderOf(panes.byCaller(caller), cwd)),
     'inbox.clear': () => ledger.clear(),
-  } satisfies Partial<Handlers>;
+  };
+
+  return {
+    handlers,
+    window: {
+      snapshot: () => ({ questions: questions.all(), open_notices: ledger.openNotices }),
+      subscribe: (window) => [
+        ...sendQuestionEvents(questions, window),
+        ledger.changed.on(() => window.send({ event: 'inbox', data: { open_notices: ledger.openNotices } })),
+      ],
+    },
+    ledger,
+  };
 }

@@ -1,14 +1,21 @@
 // What quitting now would lose. The window asks about it, and `codemux quit` refuses without `--force`.
+
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { CodemuxError } from '../../protocol/errors';
-import { asTitle } from '../../protocol/text';
-import { ChatPane } from '../panes/chat/chat-pane';
-import { writeAtomically } from '../system/files';
-import type { HomePaths } from '../system/home';
-import { causeOfFailedSave, retryFailedSaves } from '../system/unsaved';
-import type { Terminals } from '../terminals/types';
-import type { Services } from './services';
+import { CodemuxError } from '../../../protocol/errors';
+import { asTitle } from '../../../protocol/text';
+import { ChatPane } from '../../panes/chat/chat-pane';
+import type { Panes } from '../../panes/panes';
+import { writeAtomically } from '../../system/files';
+import type { HomePaths } from '../../system/home';
+import { causeOfFailedSave, retryFailedSaves } from '../../system/unsaved';
+import type { Terminals } from '../../terminals/types';
+
+export interface QuitState {
+  paths: HomePaths;
+  panes: Panes;
+  terminals: Terminals;
+}
 
 const MAX_LISTED = 5;
 /** Large enough that a disk with one block left does not pass. */
@@ -20,7 +27,7 @@ function listed(phrases: string[]): string {
   return all.slice(0, MAX_LISTED).join(', ') + rest;
 }
 
-function contentsOf(file: string, { paths, panes }: Services): string {
+function contentsOf(file: string, { paths, panes }: QuitState): string {
   const [first = '', name = ''] = path.relative(paths.home, file).split(path.sep);
   const pane = panes.byTerminal(path.parse(name).name)?.id ?? 'a closed pane';
   const known = {
@@ -32,14 +39,14 @@ function contentsOf(file: string, { paths, panes }: Services): string {
   return known[path.join(paths.home, first)] ?? first;
 }
 
-function unsavedChanges(services: Services): string[] {
+function unsavedChanges(state: QuitState): string[] {
   // Whoever deleted the home wants none of it kept.
-  if (!existsSync(services.paths.home)) return [];
+  if (!existsSync(state.paths.home)) return [];
   // The window's size is not worth a question.
-  const failed = retryFailedSaves().filter(({ file }) => file !== services.paths.window);
+  const failed = retryFailedSaves().filter(({ file }) => file !== state.paths.window);
   if (!failed[0]) return [];
-  const contents = listed(failed.map(({ file }) => contentsOf(file, services)));
-  return [`Changes to ${contents} are not saved in ${services.paths.home}: ${failed[0].reason}.`];
+  const contents = listed(failed.map(({ file }) => contentsOf(file, state)));
+  return [`Changes to ${contents} are not saved in ${state.paths.home}: ${failed[0].reason}.`];
 }
 
 /** A keeper saves the scrollback as it ends its terminals, when it is too late to ask. */
@@ -56,7 +63,7 @@ function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
 }
 
 /** Unlike a terminal, a chat's agent ends with the app. */
-function chatWork({ panes }: Services): string[] {
+function chatWork({ panes }: QuitState): string[] {
   const chats = panes.all().filter((pane) => pane instanceof ChatPane);
   const work = chats.flatMap((pane) => pane.running().map((what) => `${asTitle(what)} in ${pane.id}`));
   return work.length > 0 ? [`Chats end with Codemux, which cuts off ${listed(work)}.`] : [];
@@ -71,7 +78,7 @@ export const quitRefusal = (losses: string[]): CodemuxError =>
   new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
 
 /** Each as a sentence. With `end` the user has asked to end all that runs, which is then no loss. */
-export async function lossesOfQuitting(services: Services, { end }: { end: boolean }): Promise<string[]> {
-  const running = end ? await lossesOfEndingTerminals(services.paths, services.terminals) : chatWork(services);
-  return [...unsavedChanges(services), ...running];
+export async function lossesOfQuitting(state: QuitState, { end }: { end: boolean }): Promise<string[]> {
+  const running = end ? await lossesOfEndingTerminals(state.paths, state.terminals) : chatWork(state);
+  return [...unsavedChanges(state), ...running];
 }

@@ -1,0 +1,125 @@
+// What the user is looking at, which panes need them next, and the alerts that tell them so.
+
+import { CodemuxError } from '../../../protocol/errors';
+import type { Params } from '../../../protocol/methods';
+import type { Manifests } from '../../agents/manifests';
+import type { Panes } from '../../panes/panes';
+import type { Questions } from '../../panes/questions/questions';
+import type { Connection, Handlers } from '../../system/rpc/connection';
+import { activeTabOf, moveWorkspace, workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Workspaces } from '../../workspaces/workspaces';
+import type { LiveBus } from '../bus/live-bus';
+import type { Feature } from '../feature';
+import type { Host } from '../host';
+import type { Ledger } from '../questions/ledger';
+import { Alerts } from './alerts';
+import { Attention } from './attention';
+import { ElsewhereAlerts } from './elsewhere-alerts';
+import { Inbox } from './inbox';
+import { Parking } from './parking';
+import { Presence } from './presence';
+
+interface Dependencies {
+  host: Host;
+  layout: LayoutStore;
+  workspaces: Workspaces;
+  panes: Panes;
+  manifests: Manifests;
+  bus: LiveBus;
+  questions: Questions;
+  ledger: Ledger;
+}
+
+export function start(
+  deps: Dependencies,
+): Feature & { attention: Attention; presence: Presence; inbox: Inbox; alerts: Alerts } {
+  const { layout, panes, workspaces, questions, ledger, host } = deps;
+  const attention = new Attention(layout, panes);
+  const presence = new Presence(host);
+  const parking = new Parking(layout, panes);
+  const inbox = new Inbox(layout, panes, questions);
+  const alerts = new Alerts(layout, panes, ledger);
+  const elsewhereAlerts = new ElsewhereAlerts({ ...deps, alerts });
+  const windows = new WeakSet<Connection>();
+
+  function workspaceMeant({ workspace_id, caller }: Params<'workspace.wake'>): string {
+    const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
+    if (id) return id;
+    throw new CodemuxError(
+      'not_found',
+      'name the workspace that you mean, or run this in its pane; see codemux workspace list',
+    );
+  }
+
+  const handlers: Partial<Handlers> = {
+    'window.focus': (focus, window) => {
+      const { focused } = focus;
+      if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
+      attention.setFocus(window, focus);
+      presence.setFocus(window, focused);
+      if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
+    },
+    'sidebar.update': ({ width, collapsed }) =>
+      layout.changeEvenIfUnsaved((draft) => {
+        draft.sidebar = { width: width ?? draft.sidebar.width, collapsed: collapsed ?? draft.sidebar.collapsed };
+      }),
+    'attention.next': () => {
+      const pane = inbox.next();
+      if (!pane) return { pane_id: null };
+      attention.reveal(pane.id);
+      attention.lookAt([pane.id]);
+      return { pane_id: pane.id };
+    },
+
+    'workspace.move': ({ workspace_id, index }) => layout.change((draft) => moveWorkspace(draft, workspace_id, index)),
+    'workspace.settle': (request) => parking.park(workspaceMeant(request), null),
+    'workspace.snooze': (request) => parking.park(workspaceMeant(request), request.until),
+    'workspace.wake': (request) => {
+      const workspace_id = workspaceMeant(request);
+      parking.wake(workspace_id);
+      return { workspace_id, parked: null };
+    },
+    'workspace.mute': ({ workspace_id, muted }) =>
+      layout.change((draft) => {
+        workspaceIn(draft, workspace_id).muted = muted;
+      }),
+    'workspace.mark': ({ workspace_id, unread }) => {
+      const workspace = workspaceIn(layout.current, workspace_id);
+      const tab = activeTabOf(workspace);
+      if (!unread) {
+        for (const { id } of workspace.panes) panes.get(id).tell('you marked it as read', { type: 'dismissed' });
+      } else if (tab) {
+        panes.get(tab.active_pane_id).tell('you marked it as unread', { type: 'markedUnread' });
+        parking.wake(workspace_id);
+      }
+    },
+  };
+
+  return {
+    handlers,
+    window: {
+      snapshot: () => ({ tally: inbox.tally }),
+      subscribe(window) {
+        windows.add(window);
+        return [
+          inbox.changed.on((data) => window.send({ event: 'tally', data })),
+          alerts.raised.on((data) => window.send({ event: 'alert', data })),
+          alerts.withdrawn.on((id) => window.send({ event: 'alert.withdrawn', data: { id } })),
+          attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
+          () => attention.windowClosed(window),
+          () => presence.setFocus(window, false),
+        ];
+      },
+    },
+    stop() {
+      elsewhereAlerts.close();
+      alerts.close();
+      parking.close();
+    },
+    attention,
+    presence,
+    inbox,
+    alerts,
+  };
+}

@@ -1,0 +1,33 @@
+// What the command line needs of the bus. It is a small bundle of its own, since hooks and status bars run it often.
+
+import { Manifests } from '../../agents/manifests';
+import type { Hook } from '../../agents/shared/adapter';
+import { callerOf, isForeignHook, originOf } from '../../panes/origin';
+import type { HomePaths } from '../../system/home';
+import type { Ancestor } from '../../system/processes';
+import { BusFolder } from './folder';
+import { syncHerdr } from './herdr';
+import { recordHook } from './outside-hooks';
+import { BusReader } from './reader';
+import { type Report, report } from './reports';
+
+export function openBus(paths: HomePaths) {
+  const folder = new BusFolder(paths);
+  const manifests = new Manifests(paths.manifests);
+  return {
+    reader: new BusReader(folder, manifests),
+    report: (told: Report) => folder.update((records) => report(records, told, manifests)),
+    syncHerdr: () => syncHerdr(folder, process.env, manifests),
+
+    async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {
+      const manifest = manifests.find(agent);
+      if (!manifest) return;
+      const origin = originOf(ancestors, () => false, manifests);
+      const caller = callerOf(origin);
+      if (!isForeignHook(origin, manifest))
+        await folder.update((records) =>
+          recordHook(records, manifest, { ...hook, caller }, manifests, performance.timeOrigin),
+        );
+    },
+  };
+}
