@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
+import { HOOK_VARIABLES } from '../main/agents/names';
 import type { Report } from '../main/features/bus/reports';
 import { ancestorsOf, argvOf, refreshProcesses } from '../main/system/processes';
 import { CodemuxError } from '../protocol/errors';
@@ -15,12 +16,13 @@ import { JSON_OPTION, type JsonOption, present, say } from './output';
 const STATES = [...Object.values(BUS_STATE), 'gone'];
 /** A status's name is taken for its state. */
 const SYNONYMS = new Map<string, string>(Object.entries(BUS_STATE));
-const FORWARDED = /^(CLAUDE_PID|CLAUDE_CODE_ENTRYPOINT|COPILOT_CLI|MUSE_(SESSION|THREAD)_ID|HERDR_PANE_ID)$/;
 
 /** Those that the notifier sends along. */
 export const forwardedVariables = (): Record<string, string> =>
   Object.fromEntries(
-    Object.entries(process.env).flatMap(([key, value]) => (FORWARDED.test(key) && value ? [[key, value]] : [])),
+    Object.entries(process.env).flatMap(([key, value]) =>
+      HOOK_VARIABLES.includes(key) && value ? [[key, value]] : [],
+    ),
   );
 
 function stateNamed(word: string): string {

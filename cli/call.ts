@@ -1,7 +1,7 @@
+import { MARKER_VARIABLES, SESSION_VARIABLES } from '../main/agents/names';
 import type { BusReader } from '../main/features/bus/reader';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { reachApp } from '../main/system/rpc/control-client';
-import { AGENT_MARKERS } from '../protocol/agent-markers';
 import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf } from '../protocol/errors';
@@ -10,11 +10,11 @@ import type { Method, Params, Result } from '../protocol/methods';
 /** Tells the app which pane this command runs in. */
 export const caller = formatCaller({
   terminalId: process.env.CODEMUX_SESSION_ID,
-  session: process.env.CODEX_THREAD_ID,
+  session: SESSION_VARIABLES.map((name) => process.env[name]).find(Boolean),
   pid: process.pid,
 });
 
-export const by_agent = AGENT_MARKERS.some((name) => process.env[name]);
+export const by_agent = MARKER_VARIABLES.some((name) => process.env[name]);
 
 export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
   const app = await reachApp(codemuxHome());

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import type { HookChange, HookContext, HookedAgent, Notice } from '../main/agents/hooks';
+import { KINDS_WITH_INSTALLER } from '../main/agents/names';
 import { projectAround } from '../main/git/project-folder';
 import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
@@ -140,7 +141,7 @@ export function addHookCommands(program: Command): void {
       .description(description)
       .argument(
         '[agent]',
-        `claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes or openclaw (default: ${whenLeftOut})`,
+        `${KINDS_WITH_INSTALLER.slice(0, -1).join(', ')} or ${KINDS_WITH_INSTALLER.at(-1)} (default: ${whenLeftOut})`,
       )
       .addOption(new Option('--scope <scope>', 'whose settings (default: user)').choices(['user', 'project']))
       .option('--path <dir>', "the project's folder (default: this repository); implies --scope project")

@@ -21,7 +21,7 @@ export function addPaneCommands(program: Command): void {
     .argument('[command...]', 'after --, a command to run; a shell follows it')
     .option('--workspace <id>', "default: this pane's, or else the active one")
     .option('--name <name>', 'a name to use as a target')
-    .option('--chat <agent>', 'a chat with this agent, such as claude or codex, in place of a terminal')
+    .option('--chat <agent>', 'a chat with this agent in place of a terminal')
     .addOption(new Option('--split <direction>', 'split the current pane').choices(['right', 'down']))
     .option(...JSON_OPTION)
     .action(async (words: string[], options: NewPaneOptions) => {

@@ -1,6 +1,5 @@
 // Whose event it is, under real multiplexers and wrappers, whose variables may be any pane's.
 import { createInterface } from 'node:readline';
-import { AGENT_MARKERS } from '../protocol/agent-markers';
 import { expect, isRunning, test } from './harness';
 import { prepareScreen, tmuxOf } from './harness/multiplexers';
 import { needs } from './harness/needs';
@@ -128,8 +127,11 @@ test('no known agent may answer a permission from outside a pane', async ({ code
   const decision = agent.decision('Bash', { command: 'rm -r src' });
   await pending(codemux).toHaveLength(1);
   const [{ id }] = await codemux.call('question.list');
-  expect(AGENT_MARKERS).toEqual(expect.arrayContaining(['COPILOT_CLI', 'PI_CODING_AGENT', 'KILO']));
-  const tries = AGENT_MARKERS.map((name) => codemux.run(['answer', id, 'allow'], { env: { [name]: '1' } }));
+  const markers =
+    `AI_AGENT CLAUDECODE CODEX_THREAD_ID CODEX_SESSION_ID CODEX_SANDBOX COPILOT_CLI COPILOT_AGENT_SESSION_ID
+    CURSOR_AGENT GEMINI_CLI HERMES_SESSION_ID HERMES_SESSION_KEY KILO KILO_PID MUSE_SESSION_ID MUSE_THREAD_ID
+    OPENCLAW_SHELL OPENCODE OPENCODE_PID PI_CODING_AGENT`.split(/\s+/);
+  const tries = markers.map((name) => codemux.run(['answer', id, 'allow'], { env: { [name]: '1' } }));
   for (const { stderr } of await Promise.all(tries)) expect(stderr).toContain('an agent may not');
   await codemux.cli('answer', id, 'deny');
   expect(await decision).toContain('"deny"');

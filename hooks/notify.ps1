@@ -18,8 +18,8 @@ try {
 
   $session = if ($env:CODEMUX_HOOK_PORT) { $env:CODEMUX_SESSION_ID }
   if (-not $session -and -not [IO.File]::Exists("$PSScriptRoot/everywhere/$Agent")) { exit 0 }
-  # What tells an agent from its children, and from another agent that runs its hooks.
-  $variables = "CLAUDE_PID=$env:CLAUDE_PID CLAUDE_CODE_ENTRYPOINT=$env:CLAUDE_CODE_ENTRYPOINT COPILOT_CLI=$env:COPILOT_CLI"
+  # The variables that the agents' adapters read. Codemux fills in the list when it writes this file.
+  $variables = "@VARIABLES@"
   if ("$Agent$EventName$session$variables" -match '\p{Cc}') { exit 0 }
 
   $format, $secret, $appPid, $null = [IO.File]::ReadAllText("$PSScriptRoot/secret").Split(' ')

@@ -13,9 +13,8 @@ export LC_ALL=C # Lengths count bytes.
 
 agent=$1
 event=$2
-# What tells an agent from its children, and from another agent that runs its hooks.
-variables="CLAUDE_PID=$CLAUDE_PID CLAUDE_CODE_ENTRYPOINT=$CLAUDE_CODE_ENTRYPOINT COPILOT_CLI=$COPILOT_CLI"
-variables="$variables MUSE_SESSION_ID=$MUSE_SESSION_ID MUSE_THREAD_ID=$MUSE_THREAD_ID HERDR_PANE_ID=$HERDR_PANE_ID"
+# The variables that the agents' adapters read. Codemux fills in the list when it writes this file.
+variables="@VARIABLES@"
 case $0 in
 */*) folder=${0%/*} ;;
 *) folder=. ;;

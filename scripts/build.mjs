@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import { CHAT_DRIVERS_ENTRY, inlineAgentNames, lazyChatDrivers, withoutAgentSetup } from './build-agents.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
@@ -16,7 +17,6 @@ const BUNDLES = {
   desktop: 'main/app/desktop/index.ts',
   headless: 'main/app/headless.ts',
   bus: 'main/features/bus/cli.ts',
-  drivers: 'main/agents/drivers.ts',
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
@@ -57,8 +57,8 @@ const libraries = {
 const imports = {
   name: 'imports',
   setup(build) {
-    // What only some runs need is a bundle apart: the core and the table of commands, and the core's chat drivers.
-    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus)$|^\.\/program$|\/agents\/drivers$/ }, (file) => ({
+    // What only some runs need is a bundle apart: the core, the bus and the table of commands.
+    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus)$|^\.\/program$/ }, (file) => ({
       path: `./${path.basename(file.path)}.cjs`,
       external: true,
     }));
@@ -82,6 +82,10 @@ const imports = {
   },
 };
 
+const agentNames = inlineAgentNames(root, [imports, lazyChatDrivers]);
+/** The bundles that every command waits for get only what they use of the agents. @type {Record<string, esbuild.Plugin[]>} */
+const AGENT_PLUGINS = { cli: [agentNames], 'program.code': [agentNames], 'bus.code': [withoutAgentSetup] };
+
 /** @param {string} name @param {string} entry @param {esbuild.BuildOptions} [options] */
 async function bundle(name, entry, options) {
   await esbuild.build({
@@ -97,7 +101,7 @@ async function bundle(name, entry, options) {
     // jsonc-parser's "main" build hides its requires from bundlers.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     external: ['electron', 'node-pty', 'bufferutil', 'utf-8-validate'],
-    plugins: [imports, libraries],
+    plugins: [imports, libraries, lazyChatDrivers, ...(AGENT_PLUGINS[name] ?? [])],
     logLevel: 'warning',
     ...options,
   });
@@ -159,6 +163,8 @@ await Promise.all([
     ([name, entry]) => wanted(name) && (CACHED.includes(name) ? bundleCached : bundle)(name, entry),
   ),
   ...(['desktop', 'headless'].some(wanted) ? LIBRARIES.map(bundleLibrary) : []),
+  wanted('drivers') &&
+    bundle('drivers', '', { entryPoints: [], stdin: { contents: CHAT_DRIVERS_ENTRY, resolveDir: root } }),
   wanted('drivers') && bundleClaudeSdk(),
   wanted('renderer') && buildPage('renderer', 'renderer/app/window', ['chrome114']),
   wanted('phone') && buildPage('phone', 'renderer/app/phone', ['chrome114', 'safari16.4']),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parseScreen } from '../panes/terminal/screen';
 import { CURSOR } from '../terminals/types';
-import { BOX_READERS } from './input-boxes';
+import { definitionOf } from './definitions';
 
 const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(40));
 
@@ -9,7 +9,7 @@ const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(
 function read(agent, screen) {
   const marked = screen.replace('▮', CURSOR).replace(/[«»]/g, '');
   const styled = screen.replace('▮', '').replaceAll('«', '\x1b[0;2m').replaceAll('»', '\x1b[0m');
-  return BOX_READERS.get(agent)(parseScreen(marked, styled));
+  return definitionOf(agent).readInputBox(parseScreen(marked, styled));
 }
 
 // The shapes are those of the real agents, each with what its empty box shows.

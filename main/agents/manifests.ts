@@ -6,17 +6,8 @@ import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
 import { readUtf8 } from '../system/utf8';
-import claude from './claude/manifest.json';
-import codex from './codex/manifest.json';
-import copilot from './copilot/manifest.json';
-import cursor from './cursor/manifest.json';
-import gemini from './gemini/manifest.json';
-import hermes from './hermes/manifest.json';
-import kilo from './kilo/manifest.json';
-import muse from './muse/manifest.json';
-import opencode from './opencode/manifest.json';
-import pi from './pi/manifest.json';
-import { identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './shared/manifest';
+import { DEFINITIONS } from './definitions';
+import { ACP, identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './shared/manifest';
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
 
@@ -51,11 +42,14 @@ export type { Manifest };
 
 let builtIn: readonly Manifest[] | undefined;
 
-function builtInManifests(): readonly Manifest[] {
-  builtIn ??= [claude, codex, gemini, opencode, pi, copilot, cursor, kilo, muse, hermes].map((content) =>
-    manifestSchema.parse(content),
-  );
+export function builtInManifests(): readonly Manifest[] {
+  builtIn ??= [...DEFINITIONS.values()].flatMap(({ manifest }) => (manifest ? manifestSchema.parse(manifest) : []));
   return builtIn;
+}
+
+function requireKnownProtocol(manifest: Manifest): void {
+  const protocols = new Set([...builtInManifests().flatMap(({ chat }) => chat?.protocol ?? []), ACP]);
+  z.object({ chat: z.object({ protocol: z.enum([...protocols]) }).optional() }).parse(manifest);
 }
 
 export class Manifests {
@@ -117,6 +111,7 @@ export class Manifests {
     if (fields.engine > MANIFEST_ENGINE) throw new Error(`it needs engine ${fields.engine}, so a newer Codemux`);
     const base = this.find(fields.agent);
     const merged = manifestSchema.parse({ ...base, ...fields, agent: base?.agent ?? fields.agent });
+    requireKnownProtocol(merged);
     const manifest = { ...merged, events: { ...base?.events, ...merged.events } };
     this.manifests = base
       ? this.manifests.map((known) => (known === base ? manifest : known))

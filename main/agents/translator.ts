@@ -1,7 +1,7 @@
 // From a hook to what it means: first by the agent's manifest, then by its adapter.
 import { oneLine } from '../../protocol/text';
 import type { Signal, Source } from '../status/signal';
-import { adapterFor } from './adapters';
+import { definitionOf } from './definitions';
 import type { Hook, HookEvent, HookMeaning, Job } from './shared/adapter';
 import { plainSignals } from './shared/events';
 import type { Manifest } from './shared/manifest';
@@ -73,7 +73,7 @@ export class Translator {
 
   private readerFor(agent: string, pid: number | undefined) {
     const key = `${agent} ${pid}`;
-    const reader = this.readers.get(key) ?? adapterFor(agent)?.listen();
+    const reader = this.readers.get(key) ?? definitionOf(agent)?.adapter?.listen();
     this.readers.delete(key);
     if (reader) this.readers.set(key, reader);
     for (const unused of [...this.readers.keys()].slice(0, -READERS_KEPT)) this.readers.delete(unused);

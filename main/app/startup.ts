@@ -3,6 +3,7 @@
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import { Manifests } from '../agents/manifests';
+import { defaultShell, loginEnvironment } from '../panes/environment';
 import { endDaemonsStartedIn } from '../panes/servers';
 import { backupsMade } from '../system/backup';
 import { Emitter } from '../system/emitter';
@@ -11,7 +12,6 @@ import { Notices } from '../system/notices';
 import { refreshProcesses } from '../system/processes';
 import { SettingsFile } from '../system/settings/settings-file';
 import { Shutdown } from '../system/shutdown';
-import { defaultShell, loginEnvironment } from '../terminals/environment';
 import { connectTerminals } from '../terminals/terminals';
 import type { TerminalEvent } from '../terminals/types';
 import { LayoutStore } from '../workspaces/layout-store';

@@ -9,9 +9,9 @@ import type { Manifest, Manifests } from '../agents/manifests';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import type { SettingsFile } from '../system/settings/settings-file';
-import { defaultShell, findExecutable, paneEnvironment, shellCommand } from '../terminals/environment';
 import { platform } from '../terminals/platform';
 import type { Launch, Size } from '../terminals/types';
+import { defaultShell, findExecutable, paneEnvironment, shellCommand } from './environment';
 import type { Pane } from './pane';
 
 export interface LaunchRequest {

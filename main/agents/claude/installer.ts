@@ -55,7 +55,7 @@ function settingsAt({ cwd, env, userFolder }: Site): string[] {
   return [...personal, ...[path.join(cwd, '.claude'), userFolder].map(settingsIn)];
 }
 
-export const claude: Installer = {
+export const installer: Installer = {
   userFolder,
   aliased: (env) => path.join(userFolder(env), 'local', 'claude'),
   projectFolder: '.claude',

@@ -42,7 +42,7 @@ function switchedOff(file: string): string | null {
   return isOff ? `${file} sets "hooks = false" under [features]; remove that setting` : null;
 }
 
-export const codex: Installer = {
+export const installer: Installer = {
   userFolder: (env) => env.CODEX_HOME || path.join(homeIn(env), '.codex'),
   projectFolder: '.codex',
 

@@ -23,7 +23,7 @@ const EVENTS = [
 const handler = (event: string) => ({ type: 'command', bash: hookCommand('copilot', { event }), timeoutSec: 5 });
 const HOOKS = { version: 1, hooks: Object.fromEntries(EVENTS.map((event) => [event, [handler(event)]])) };
 
-export const copilot: Installer = {
+export const installer: Installer = {
   userFolder: (env) => env.COPILOT_HOME || path.join(homeIn(env), '.copilot'),
   projectFolder: '.github',
 

@@ -60,7 +60,7 @@ function titleAdvice({ env, userFolder }: Site): string | null {
   return `To see when Cursor needs you, set display.showStatusIndicators to true in ${file}.`;
 }
 
-export const cursor: Installer = {
+export const installer: Installer = {
   // CURSOR_CONFIG_DIR moves the command's own settings, but not the hooks, which it shares with the editor.
   userFolder: (env) => path.join(homeIn(env), '.cursor'),
   projectFolder: '.cursor',

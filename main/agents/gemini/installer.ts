@@ -19,7 +19,7 @@ function switchedOff(files: string[]): string | null {
   return listing ? `${listing} lists "${NAME}" in hooksConfig.disabled; remove it there` : null;
 }
 
-export const gemini: Installer = {
+export const installer: Installer = {
   // The variable stands for the home, not for the folder.
   userFolder: (env) => path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini'),
   projectFolder: '.gemini',

@@ -33,7 +33,7 @@ function consentSteps({ userFolder }: Site, on: boolean): string | null {
   return `For Hermes to hand its approvals to Codemux, run ${commands.join(', then ')}, and restart it. Without the fallback to its built-in prompt, it denies whatever Codemux does not answer.`;
 }
 
-export const hermes: Installer = {
+export const installer: Installer = {
   userFolder: (env) => env.HERMES_HOME || path.join(homeIn(env), '.hermes'),
   projectFolder: '.hermes',
   needsUserScope: true,

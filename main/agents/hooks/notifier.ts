@@ -7,14 +7,21 @@ import { messageOf } from '../../../protocol/errors';
 import { readIfPresent, writeAtomically } from '../../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../../system/home';
 import { readUtf8 } from '../../system/utf8';
+import { HOOK_VARIABLES } from '../names';
 import { backUp } from '../shared/install/backups';
 import { explaining } from '../shared/install/config-file';
 import { type OwnedState, ownedState, PROTECTIONS, stamped } from '../shared/install/edits/owned-file';
 import type { Notice } from '../shared/install/types';
 
+/** Fills in the script's list of variables. `sigil` is how its language reads one from the environment. */
+const withVariables = (script: string, sigil: string) =>
+  script.replace('@VARIABLES@', () => HOOK_VARIABLES.map((name) => `${name}=${sigil}${name}`).join(' '));
+
+export const POWERSHELL_NOTIFIER = withVariables(powerShellScript, '$env:');
+
 const SCRIPTS = {
-  'notify.sh': shellScript,
-  ...(process.platform === 'win32' ? { 'notify.ps1': powerShellScript } : { 'ask.sh': askScript }),
+  'notify.sh': withVariables(shellScript, '$'),
+  ...(process.platform === 'win32' ? { 'notify.ps1': POWERSHELL_NOTIFIER } : { 'ask.sh': askScript }),
 };
 
 const inspect = (paths: HomePaths) =>

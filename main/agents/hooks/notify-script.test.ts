@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { allProcesses, argvOf } from '../../system/processes';
 import { hookCommand, powerShellCommand } from '../shared/install/command';
 import { reportsEverywhere } from '../shared/install/records';
-import { writeNotifier } from './notifier';
+import { POWERSHELL_NOTIFIER, writeNotifier } from './notifier';
 import { bundle, listen, sandbox, start } from './sandbox.fixture';
 
 const QUIET = { code: 0, stdout: '', stderr: '', inputError: null };
@@ -240,10 +240,7 @@ describe.skipIf(process.platform === 'win32')('the hook command', () => {
 describe.runIf(process.platform !== 'win32' && find('pwsh'))('the PowerShell command', () => {
   function powerShellPane() {
     const pane = paneWith([]);
-    copyFileSync(
-      path.join(import.meta.dirname, '../../../hooks/notify.ps1'),
-      path.join(pane.paths.hooks, 'notify.ps1'),
-    );
+    writeFileSync(path.join(pane.paths.hooks, 'notify.ps1'), POWERSHELL_NOTIFIER);
     const pwshEnv = { PATH: process.env.PATH, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
     const args = ['-NoProfile', '-NonInteractive', '-Command', powerShellCommand('claude')];
     async function fire(input, env = {}) {

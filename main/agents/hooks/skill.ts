@@ -9,9 +9,6 @@ import { siteOf } from './site';
 
 export const SKILL: string = skill;
 
-/** Nothing says where these keep their skills. */
-const WITHOUT_SKILLS = ['muse'];
-
 export interface SkillChange {
   agent: string;
   label: string;
@@ -19,18 +16,18 @@ export interface SkillChange {
   changed: boolean;
 }
 
-export const takesSkills = ({ name }: HookedAgent): boolean => !WITHOUT_SKILLS.includes(name);
+export const takesSkills = ({ skillFolder }: HookedAgent): boolean => skillFolder !== undefined;
 
 export function changeSkill(
   agent: HookedAgent,
   context: HookContext,
   { wanted, ...options }: ChangeOptions & { wanted: boolean },
 ): SkillChange {
-  const { name, label } = agent;
-  if (!takesSkills(agent)) {
+  const { name, label, skillFolder } = agent;
+  if (skillFolder === undefined) {
     throw new CodemuxError('refused', `Codemux does not know where ${label} keeps skills; use codemux skill print`);
   }
-  const file = path.join(siteOf(agent, context).folder, 'skills', 'codemux', 'SKILL.md');
+  const file = path.join(siteOf(agent, context).folder, skillFolder, 'codemux', 'SKILL.md');
   const changes = changeFiles(context.paths, [ownedFile(file, SKILL)], wanted ? ADDING : REMOVING, options);
   return { agent: name, label, file, changed: changes.length > 0 };
 }

@@ -56,7 +56,7 @@ function borrowedFile(settings: string): string | null {
   return peekText(path.resolve(path.dirname(settings), file)).includes(MARK) ? file : null;
 }
 
-export const muse: Installer = {
+export const installer: Installer = {
   userFolder: (env) => path.join(configHomeIn(env), 'muse'),
   projectFolder: '.muse',
   needsUserScope: true,

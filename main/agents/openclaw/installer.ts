@@ -20,7 +20,7 @@ const openclawHome = (env: NodeJS.ProcessEnv) => withHome(env.OPENCLAW_HOME || '
 const configOf = ({ env, userFolder }: Site) =>
   withHome(env.OPENCLAW_CONFIG_PATH || path.join(userFolder, 'openclaw.json'), openclawHome(env));
 
-export const openclaw: Installer = {
+export const installer: Installer = {
   paneless: { label: 'OpenClaw' },
   userFolder: (env) => withHome(env.OPENCLAW_STATE_DIR || '~/.openclaw', openclawHome(env)),
   projectFolder: '.openclaw',

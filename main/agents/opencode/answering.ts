@@ -3,7 +3,8 @@ import * as z from 'zod';
 import type { Dialect, Exchange } from '../shared/answering/exchange';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
 import { pathAt } from '../shared/payload';
-import { askingOf, callInputSchema, type OpenCodeKind, type Permission, permissionSchema, replyTo } from './permission';
+import { askingOf, callInputSchema, type Permission, permissionSchema, replyTo } from './permission';
+import type { Variant } from './variant';
 
 const questionsSchema = z.object({
   questions: z.array(
@@ -19,18 +20,15 @@ const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Excha
   decide: (answers) => ({ answers: questions.map((one, index) => pickedIn(one, answers[index])) }),
 });
 
-const dialect = (agent: OpenCodeKind): Dialect => ({
+export const opencodeDialect = (variant: Variant): Dialect => ({
   read(payload) {
     const { type, properties, tool_input } = payload;
     if (type === 'question.asked') return questionExchange(questionsSchema.parse(properties));
     const request = type === 'permission.asked' && permissionSchema.parse(properties);
     if (!request || isSensitive(request)) return null;
     return {
-      askings: [askingOf(request, agent, pathAt(payload, 'cwd') ?? undefined, callInputSchema.parse(tool_input))],
+      askings: [askingOf(request, variant, pathAt(payload, 'cwd') ?? undefined, callInputSchema.parse(tool_input))],
       decide: ([answer]) => ({ reply: replyTo(answer), message: answer?.text ?? undefined }),
     };
   },
 });
-
-export const opencodeDialect = dialect('opencode');
-export const kiloDialect = dialect('kilo');

@@ -5,8 +5,7 @@ import { ALLOW } from '../../../protocol/choices';
 import type { Answer, Asking } from '../../../protocol/questions';
 import { shortPath } from '../../system/short-path';
 import { ALWAYS, asFields, type Body, permission, type WiderChoice } from '../shared/permission';
-
-export type OpenCodeKind = 'opencode' | 'kilo';
+import type { Variant } from './variant';
 
 export const permissionSchema = z.object({
   permission: z.string(),
@@ -23,10 +22,6 @@ export const callInputSchema = z
   .catch({});
 export type CallInput = z.infer<typeof callInputSchema>;
 
-const ALWAYS_LASTS: Record<OpenCodeKind, string> = {
-  opencode: 'until OpenCode is restarted',
-  kilo: "in every project, saved in Kilo's settings",
-};
 const VERBS: Record<string, string> = { read: 'Read', edit: 'Edit', webfetch: 'Fetch' };
 const REPLIES = new Map([
   [ALLOW.id, 'once'],
@@ -50,18 +45,18 @@ function describe({ permission: kind, patterns, metadata }: Permission, cwd?: st
 }
 
 /** OpenCode's patterns are wider than they look: for `rm a.txt` it proposes `rm *`, and for one edit `*`. */
-function alwaysOf({ permission: kind, always, metadata }: Permission, agent: OpenCodeKind): WiderChoice[] {
+function alwaysOf({ permission: kind, always, metadata }: Permission, variant: Variant): WiderChoice[] {
   if (always.length === 0 || metadata.disableAlways) return [];
   const rules = always.map((pattern) => `${kind}(${pattern})`).join(', ');
   const wildcard = rules.includes('*') ? ', where * stands for anything,' : '';
-  return [{ ...ALWAYS, detail: `${rules}${wildcard} ${ALWAYS_LASTS[agent]}` }];
+  return [{ ...ALWAYS, detail: `${rules}${wildcard} ${variant.alwaysLasts}` }];
 }
 
-export function askingOf(request: Permission, agent: OpenCodeKind, cwd: string | undefined, input: CallInput): Asking {
+export function askingOf(request: Permission, variant: Variant, cwd: string | undefined, input: CallInput): Asking {
   const isCommand = typeof request.metadata.command === 'string';
   const { workdir, description } = isCommand ? input : {};
   return permission(...describe(request, cwd), {
-    wider: alwaysOf(request, agent),
+    wider: alwaysOf(request, variant),
     reason: description,
     runsIn: workdir && cwd ? path.resolve(cwd, workdir) : workdir,
   });

@@ -4,7 +4,7 @@ import { homeIn } from '../../system/home';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import type { Installer } from '../shared/install/types';
 
-export const pi: Installer = {
+export const installer: Installer = {
   // Pi expands a tilde itself.
   userFolder: (env) => (env.PI_CODING_AGENT_DIR || '~/.pi/agent').replace(/^~(?=$|\/)/, () => homeIn(env)),
   projectFolder: '.pi',

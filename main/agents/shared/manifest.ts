@@ -4,6 +4,9 @@ import { asTitle } from '../../../protocol/text';
 
 export const MANIFEST_ENGINE = 1;
 
+/** The Agent Client Protocol. Any other chat protocol is named after the built-in agent that has a driver for it. */
+export const ACP = 'acp';
+
 const EVENT_MEANINGS = [
   ...['open', 'session_started', 'session_resumed', 'session_changed', 'session_quit', 'session_cut', 'session_ended'],
   ...['prompted', 'working', 'activity', 'said', 'stumbled', 'finished', 'failed', 'aborted'],
@@ -19,7 +22,6 @@ const EVENT_MEANINGS = [
     'ignored',
   ],
 ] as const;
-const CHAT_PROTOCOLS = ['claude', 'codex', 'acp'] as const;
 const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
 
 const words = z.array(z.string()).default([]);
@@ -96,7 +98,7 @@ export const manifestSchema = z.object({
   /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
   chat: z
     .object({
-      protocol: z.enum(CHAT_PROTOCOLS),
+      protocol: z.string(),
       args: words,
       /** The kind of agent whose ways with ACP it has, if not its own. */
       dialect: z.string().optional(),
@@ -128,5 +130,4 @@ export const manifestSchema = z.object({
   events: z.record(z.string(), listOf(ruleSchema)).default({}),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
-export type ChatProtocol = (typeof CHAT_PROTOCOLS)[number];
 export type TitleMeaning = (typeof TITLE_MEANINGS)[number];

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { tempFolder } from '../../system/temp.fixture';
-import { adapterFor } from '../adapters';
+import { definitionOf } from '../definitions';
 
 function home() {
   const HOME = tempFolder();
@@ -14,7 +14,7 @@ function home() {
   };
   write('tree/.git', `gitdir: ${at('app')}/.git/worktrees/tree\n`);
   const asks = (agent, folder, { env, argv = [agent] } = {}) =>
-    adapterFor(agent).asksForTrust({ argv, cwd: at(folder), env: { HOME, ...env } });
+    definitionOf(agent)?.adapter.asksForTrust({ argv, cwd: at(folder), env: { HOME, ...env } });
   return { at, write, asks };
 }
 

@@ -2,12 +2,8 @@
 
 import { createHash } from 'node:crypto';
 import type { Params } from '../../../protocol/methods';
-import { ClaudeDialect } from '../../agents/claude/answering';
-import { codexDialect } from '../../agents/codex/answering';
-import { hermesDialect } from '../../agents/hermes/answering';
-import { agentsNamed } from '../../agents/hooks';
+import { DEFINITIONS, definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
-import { kiloDialect, opencodeDialect } from '../../agents/opencode/answering';
 import type { Dialect, Exchange } from '../../agents/shared/answering/exchange';
 import type { Payload } from '../../agents/shared/payload';
 import type { Panes } from '../../panes/panes';
@@ -46,13 +42,7 @@ async function exchangeIn(dialect: Dialect, payload: Payload, { request }: Seat)
 }
 
 export class Answering {
-  private readonly dialects = new Map<string, Dialect>([
-    ['claude', new ClaudeDialect()],
-    ['codex', codexDialect],
-    ['opencode', opencodeDialect],
-    ['kilo', kiloDialect],
-    ['hermes', hermesDialect],
-  ]);
+  private readonly dialects = new Map([...DEFINITIONS].map(([kind, { answering }]) => [kind, answering?.()]));
   /** The open requests that have been put to the user. With hooks in both scopes, each comes twice. */
   private readonly asked = new Set<string>();
 
@@ -62,7 +52,7 @@ export class Answering {
 
   /** Null leaves the request to the agent's own dialog. */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
-    const { attribution, manifests, questions } = this.deps;
+    const { attribution, questions } = this.deps;
     const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
     const dialect = this.dialects.get(call.agent);
     const traced = dialect && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
@@ -79,7 +69,7 @@ export class Answering {
       .update(JSON.stringify([seat.state()?.session?.id ?? seat.asker, hook.payload]))
       .digest('hex');
     if (this.asked.has(identity)) return null;
-    const hidesDialog = !!agentsNamed(manifest.agent, manifests)[0]?.answering?.hidesDialog;
+    const hidesDialog = !!definitionOf(manifest.agent)?.installer?.answering?.hidesDialog;
     const wait = new Wait(seat, exchange, { hidesDialog, expiresAt, signal });
     this.asked.add(identity);
     void wait.closed.then(() => this.asked.delete(identity));

@@ -1,4 +1,4 @@
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { askerIn } from '../../agents/shared/asker';
@@ -39,7 +39,8 @@ export function busSeat(
   const answered = () => bus.update((records) => recordAnswer(records, name, { key, scope }, manifests));
 
   const session = state()?.session;
-  const stateFile = () => process && session && adapterFor(manifest.agent)?.stateFile?.(process.pid, session);
+  const stateFile = () =>
+    process && session && definitionOf(manifest.agent)?.adapter?.stateFile?.(process.pid, session);
 
   return {
     asker: {

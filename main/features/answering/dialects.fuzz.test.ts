@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { ClaudeDialect } from '../../agents/claude/answering';
 import { codexDialect } from '../../agents/codex/answering';
 import { hermesDialect } from '../../agents/hermes/answering';
-import { kiloDialect, opencodeDialect } from '../../agents/opencode/answering';
+import { kilo, opencode } from '../../agents/registry';
 import { checkAsking } from '../../panes/questions/checks';
 import { RECORDINGS } from '../../status/recordings.fixture';
 import { damaged, damages, fuzz, quickly } from '../../system/fuzz.fixture';
@@ -29,7 +29,7 @@ const behavior = (decision) => decision.hookSpecificOutput.decision.behavior;
 const AGENTS = [
   ['claude', new ClaudeDialect(), recorded('claude'), behavior, { allow: 'allow', always: 'allow', deny: 'deny' }],
   ['codex', codexDialect, recorded('codex'), behavior, { allow: 'allow', deny: 'deny' }],
-  ...Object.entries({ opencode: opencodeDialect, kilo: kiloDialect }).map(([name, dialect]) => [
+  ...Object.entries({ opencode: opencode.answering(), kilo: kilo.answering() }).map(([name, dialect]) => [
     ...[name, dialect, recorded(name), ({ reply }) => reply],
     { allow: 'once', always: 'always', deny: 'reject' },
   ]),

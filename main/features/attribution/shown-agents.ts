@@ -1,6 +1,6 @@
 // Follows which inner terminal each pane speaks for, and has agents moved between the panes and the bus to match.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
 import type { Panes } from '../../panes/panes';
 import { foregroundNow, isAtPrompt } from '../../panes/terminal/foreground';
@@ -87,7 +87,7 @@ export class ShownAgents {
     const { pid, argv } = terminal.foreground;
     const agent = parts.manifests.runBy(argv)?.agent;
     const env = () => ({ ...parts.launcher.loginEnvironment, ...environmentOf(pid) });
-    return !agent || !!adapterFor(agent)?.daemonSession?.({ pid, argv, title: terminal.title, env: env() });
+    return !agent || !!definitionOf(agent)?.adapter?.daemonSession?.({ pid, argv, title: terminal.title, env: env() });
   }
 
   private async look<Outcome>(panes: TerminalPane[], agentTty: string | null, job: () => Outcome | Promise<Outcome>) {

@@ -1,5 +1,5 @@
 // Which other terminals a pane shows: through a multiplexer's client, a wrapper with a pty, or an agent's own client.
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
 import { isMultiplexerServer } from '../../panes/servers';
 import { isPrompt, programName } from '../../panes/terminal/foreground';
@@ -52,7 +52,7 @@ async function throughMultiplexer(client: ProcessInfo, { table }: Scan): Promise
 }
 
 async function throughAgent({ pid, argv }: Foreground, title: string, { manifests }: Scan): Promise<Hop[]> {
-  const daemonSession = adapterFor(manifests.runBy(argv)?.agent ?? null)?.daemonSession;
+  const daemonSession = definitionOf(manifests.runBy(argv)?.agent)?.adapter?.daemonSession;
   if (!daemonSession) return [];
   await loadArgsAndEnv([pid]);
   const session = daemonSession({ pid, argv, title, env: environmentOf(pid) });

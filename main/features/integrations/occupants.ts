@@ -13,6 +13,7 @@ import {
   status,
 } from '../../agents/hooks';
 import type { Manifests } from '../../agents/manifests';
+import { withoutLeaks } from '../../panes/environment/leaks';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import { TerminalPane } from '../../panes/terminal/terminal-pane';
@@ -21,7 +22,6 @@ import type { HomePaths } from '../../system/home';
 import { homeIn } from '../../system/home';
 import { cwdOf, environmentOf } from '../../system/processes';
 import { Queue } from '../../system/queue';
-import { withoutLeaks } from '../../terminals/leaks';
 import { hookFault, notifierFault, uninstalledFault } from './faults';
 
 interface Dependencies {

@@ -10,14 +10,12 @@ import { Questions } from '../questions/questions';
 import { ChatPane } from './chat-pane';
 
 const { runs } = vi.hoisted(() => ({ runs: [] }));
-vi.mock('../../agents/drivers', () => ({
-  DRIVERS: {
-    async acp(context) {
-      const [prompt, answer, close] = [vi.fn(), vi.fn(), vi.fn()];
-      const [interrupt, stop, configure] = [true, true, true].map((result) => vi.fn(async () => result));
-      runs.push({ context, prompt, answer, close, interrupt, stop, configure });
-      return runs.at(-1);
-    },
+vi.mock('../../agents/chat-drivers', () => ({
+  loadChatDriver: async () => async (context) => {
+    const [prompt, answer, close] = [vi.fn(), vi.fn(), vi.fn()];
+    const [interrupt, stop, configure] = [true, true, true].map((result) => vi.fn(async () => result));
+    runs.push({ context, prompt, answer, close, interrupt, stop, configure });
+    return runs.at(-1);
   },
 }));
 

@@ -1,6 +1,6 @@
 // How a chat's provider is to be started.
 import { isFolder } from '../../system/files';
-import { findExecutable } from '../../terminals/environment';
+import { findExecutable } from '../environment';
 import type { ChatPane } from './chat-pane';
 import type { FolderTrust } from './folder-trust';
 import type { ProviderPlan } from './provider';

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../protocol/errors';
 import type { Answer } from '../../../protocol/questions';
+import { loadChatDriver } from '../../agents/chat-drivers';
 import type { ChatEvent, Driver, DriverContext } from '../../agents/shared/chat/driver';
-import type { ChatProtocol } from '../../agents/shared/manifest';
 import { newId } from '../../system/ids';
 import { ProviderProcess } from './provider-process';
 
@@ -14,7 +14,8 @@ const STARTING_LAST_WORDS_MS = 2000;
 const STOPS_WITHIN_MS = 10_000;
 
 export interface ProviderPlan extends Omit<DriverContext, 'spawn' | 'emit'> {
-  protocol: ChatProtocol;
+  protocol: string;
+  dialect: string;
   startsWithinMs: number;
 }
 
@@ -72,13 +73,13 @@ export class Provider {
     await Promise.all(ended);
   }
 
-  private async start({ protocol, startsWithinMs, ...context }: ProviderPlan): Promise<Driver | null> {
+  private async start({ protocol, dialect, startsWithinMs, ...context }: ProviderPlan): Promise<Driver | null> {
     this.label = context.label;
-    const { DRIVERS } = await import('../../agents/drivers');
+    const startDriver = await loadChatDriver(protocol, dialect);
     if (this.isOver) return null;
     const tooLate = `${this.label} did not start within ${startsWithinMs / 1000} seconds`;
     this.deadline = setTimeout(() => this.fail(tooLate), startsWithinMs);
-    const driver = await DRIVERS[protocol]({
+    const driver = await startDriver({
       ...context,
       spawn: (program, args, env) => this.spawn(new ProviderProcess(program, args, context.cwd, env)),
       emit: (event) => this.emit(event),

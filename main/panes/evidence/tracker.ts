@@ -1,7 +1,7 @@
 // One pane's evidence, through the adapters, into the reducer. Live panes and replayed traces both come this way.
 import type { Explanation } from '../../../protocol/status';
 import { asTitle } from '../../../protocol/text';
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
 import { type Hook, LOG_EVENT, type LogCoverage } from '../../agents/shared/adapter';
 import type { Manifest, TitleMeaning } from '../../agents/shared/manifest';
@@ -87,7 +87,7 @@ export class Tracker {
     const before = this.records;
     this.records = records;
     const speaker = this.speaker(records.findLast(({ app }) => app)?.app ?? null);
-    const adapter = adapterFor(speaker.agent ?? this.state.agent);
+    const adapter = definitionOf(speaker.agent ?? this.state.agent)?.adapter;
     const said = overallReport(records, adapter);
     const report = watching && said?.state === 'working' ? { ...said, state: 'watching' as const } : said;
     const earlier = { records: before, report: overallReport(before, adapter) };

@@ -1,5 +1,5 @@
 // How a running agent was launched, as far as its processes tell.
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import type { Manifest } from '../../agents/manifests';
 import {
   ancestorsOf,
@@ -38,7 +38,7 @@ export async function readLaunch(process: number, pane: TerminalPane, manifest: 
   const inner = isAgent(argvOf(process)) ? undefined : descendantsOf(process).find(({ pid }) => isAgent(argvOf(pid)));
   const pid = inner?.pid ?? process;
   const [above] = await Promise.all([ancestorsOf(pid), loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
-  const args = adapterFor(manifest.agent)?.launchArgs?.(pid, environmentOf(pid));
+  const args = definitionOf(manifest.agent)?.adapter?.launchArgs?.(pid, environmentOf(pid));
   if (args) {
     // Its own variables are the daemon's, and so another pane's. The user started the client.
     const client = pane.inner.current?.relays.at(-1) ?? pid;

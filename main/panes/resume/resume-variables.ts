@@ -1,5 +1,5 @@
 // Compares the variables that an agent was launched with to those that a new pane gets.
-import { withoutLeaks } from '../../terminals/leaks';
+import { withoutLeaks } from '../environment/leaks';
 
 type Variables = Record<string, string>;
 

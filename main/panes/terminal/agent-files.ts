@@ -1,6 +1,6 @@
 // What the occupant's own files say, where no hook or report tells.
 
-import { adapterFor } from '../../agents/adapters';
+import { definitionOf } from '../../agents/definitions';
 import { type Adapter, type FileState, LOG_EVENT } from '../../agents/shared/adapter';
 import { plainQuestion } from '../../agents/shared/events';
 import type { Payload } from '../../agents/shared/payload';
@@ -23,7 +23,7 @@ export class AgentFiles {
 
   stateOf(process: ProcessRef | null): FileState | null {
     const { agent, session } = this.tracker.state;
-    return (process && session && adapterFor(agent)?.stateFile?.(process.pid, session)) || null;
+    return (process && session && definitionOf(agent)?.adapter?.stateFile?.(process.pid, session)) || null;
   }
 
   pollState(process: ProcessRef | null): void {
@@ -40,7 +40,7 @@ export class AgentFiles {
   /** For an occupant whose interface has just come up. */
   checkTrust({ pid }: ProcessRef): void {
     const { agent, session, turn } = this.tracker.state;
-    const asksForTrust = adapterFor(agent)?.asksForTrust;
+    const asksForTrust = definitionOf(agent)?.adapter?.asksForTrust;
     const cwd = asksForTrust && !session && !turn && cwdOf(pid);
     try {
       if (!cwd || !asksForTrust({ argv: argvOf(pid), cwd, env: this.environmentOf(pid) })) return;
@@ -72,7 +72,7 @@ export class AgentFiles {
   /** Passes on the log's new lines, as events of the process that writes them. */
   pollLog(process: ProcessRef | null): void {
     const { agent, session } = this.tracker.state;
-    const log = adapterFor(agent)?.log;
+    const log = definitionOf(agent)?.adapter?.log;
     if (this.log?.session !== session?.id || this.log?.transcript !== session?.transcript) {
       const file = session && log?.file(session, this.environmentOf(process?.pid));
       const kept = this.log?.tail.file === file ? this.log?.tail : undefined;

@@ -1,6 +1,7 @@
 // Tells the reducer when an agent has taken a prompt, so that one whose hooks look right and never run is found out.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BOX_READERS, type Screen } from '../../agents/input-boxes';
+import { definitionOf } from '../../agents/definitions';
+import type { Screen } from '../../agents/shared/input-box';
 import type { Manifest } from '../../agents/shared/manifest';
 import { isBlocked } from '../../status/state';
 import { Keys } from '../evidence/keys';
@@ -47,7 +48,7 @@ export class PromptWatch {
   private async followEnter(): Promise<void> {
     const { pane } = this;
     const { agent, heardAt } = pane.state;
-    const readBox = BOX_READERS.get(agent ?? '');
+    const readBox = definitionOf(agent)?.readInputBox;
     const hadText = pane.typedLine.hasText(pane.terminal?.foreground?.pid);
     const draftOn = (screen: Screen) => {
       const box = readBox?.(screen);

@@ -6,7 +6,8 @@
 // A status is no such evidence, since an agent that is not heard may be at a dialog in any status.
 import { CodemuxError, type ErrorCode } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
-import { BOX_READERS, type InputBox, type Screen } from '../../agents/input-boxes';
+import { DEFINITIONS, definitionOf } from '../../agents/definitions';
+import type { InputBox, Screen } from '../../agents/shared/input-box';
 import { unheardFault } from '../../status/hearing';
 import { isBlocked, needsUser } from '../../status/state';
 import { refreshProcesses } from '../../system/processes';
@@ -90,7 +91,7 @@ function doubtAboutWord({ id, state, tracker }: TerminalPane, screen: Screen): s
   const { agent, turn, report, hearing } = state;
   if (state.silent) return `${id} has gone silent in mid-turn, and may be at a question`;
   // A program that does not read now would leave the text to its next question, or to the shell.
-  if (turn && !BOX_READERS.has(agent ?? '')) {
+  if (turn && !definitionOf(agent)?.readInputBox) {
     return tracker.manifest
       ? `${agent} is in mid-turn in ${id}, and may not be reading`
       : `no agent is ready in ${id}: ${agent} is working`;
@@ -135,7 +136,7 @@ export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null
   if (inEditor || pane.collector.readStateFile() === 'dialog') {
     return obstacle('lagging', `a menu or an editor is open in ${id}; ${lookAt(pane)}`, 'agent_blocked');
   }
-  const readBox = BOX_READERS.get(state.agent ?? '');
+  const readBox = definitionOf(state.agent)?.readInputBox;
   if (!readBox) return obstacleWithoutBox(pane, screen, pasted);
   const box = readBox(screen);
   if (box || isDrawn(screen)) return obstacleInBox(pane, box, pasted);
@@ -152,7 +153,7 @@ export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null
 export async function mayBeAtQuestion(pane: TerminalPane): Promise<boolean> {
   const { shown, suspended, agent } = pane.state;
   if (shown.status !== 'unknown' || suspended) return isBlocked(pane.state);
-  return !BOX_READERS.get(agent ?? '')?.(await readScreen(pane.parts.terminals, pane.terminalId));
+  return !definitionOf(agent)?.readInputBox?.(await readScreen(pane.parts.terminals, pane.terminalId));
 }
 
 /** For `send --shell`, which must reach no agent, heard or not, here or at the far end of ssh. */
@@ -184,5 +185,5 @@ export async function obstacleToCommand(pane: TerminalPane, pasted: string | nul
 function showsOtherInterface(screen: Screen): boolean {
   if (!showsPromptMark(screen)) return isDrawnAtCursor(screen) || asksQuestion(lastRow(screen));
   // An agent's empty box ends in a mark too.
-  return [...BOX_READERS.values()].some((readBox) => readBox(screen)?.kind === 'empty');
+  return [...DEFINITIONS.values()].some(({ readInputBox }) => readInputBox?.(screen)?.kind === 'empty');
 }

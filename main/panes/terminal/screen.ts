@@ -1,5 +1,5 @@
 // A terminal's screen as the typing gate needs it, and what can be told from the screen of an unknown program.
-import type { Screen } from '../../agents/input-boxes';
+import type { Screen } from '../../agents/shared/input-box';
 import { CURSOR, type Terminals } from '../../terminals/types';
 
 const MAX_ROWS = 1000;

@@ -10,7 +10,7 @@ import { type ProjectSettings, projectSettingsFor } from './trust';
 
 const SESSION_GONE = /No conversation found/;
 
-export const startClaude: StartDriver = async (context) => {
+export const startChat: StartDriver = async (context) => {
   const project = projectSettingsFor(context);
   try {
     return await start(context, project);

@@ -1,7 +1,7 @@
 // Recordings of the real Claude Code, played to the real SDK.
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { readTrace, Stage, tracesIn } from '../../shared/chat/stage.fixture';
-import { startClaude } from '.';
+import { startChat } from '.';
 import { LULL_MS } from './turns';
 
 const STATUSES = {
@@ -33,7 +33,7 @@ const success = (request_id, response) => ({
 });
 
 const open = () =>
-  new Stage(startClaude, ({ request, request_id }) => {
+  new Stage(startChat, ({ request, request_id }) => {
     return request?.subtype === 'initialize' && success(request_id, { models: [], commands: [] });
   }).start();
 

@@ -13,7 +13,7 @@ const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }
 /** Missing, or damaged as by a power cut. */
 const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
 
-export const startCodex: StartDriver = async (context) => {
+export const startChat: StartDriver = async (context) => {
   const rpc = new Rpc(context, context.spawn(context.program, context.args, context.env));
   const clientInfo = { name: 'codemux', title: 'Codemux', version };
   // Background terminals and plan mode are behind this capability.

@@ -1,7 +1,7 @@
 // Recordings of the real `codex app-server`, and what it is too rare or too new to have recorded.
 import { describe, expect, test } from 'vitest';
 import { readTrace, Stage, tracesIn } from '../../shared/chat/stage.fixture';
-import { startCodex } from '.';
+import { startChat } from '.';
 import { scriptOf } from './script';
 
 const STATUSES = {
@@ -38,7 +38,7 @@ const USUAL = {
 };
 
 const open = (replyOf = () => undefined, context = {}) =>
-  new Stage(startCodex, ({ id, method }) => {
+  new Stage(startChat, ({ id, method }) => {
     return id && method && { ...(replyOf(method) ?? USUAL[method] ?? { result: {} }), id };
   }).start(context);
 

@@ -8,6 +8,7 @@ import {
   READS_ARE_LIVE,
   refreshProcesses,
 } from '../../../system/processes';
+import { acpDriver } from '../../shared/chat/acp';
 import { type Call, commandOf, textOf } from '../../shared/chat/acp/calls';
 import { chunkText, type MakeDialect } from '../../shared/chat/acp/dialect';
 import { explainPermission } from './permission';
@@ -18,7 +19,7 @@ const RETRY = /^\[Retry \d+\/\d+\] (.*)\. Retrying in \d+s\.\.\.$/s;
 const BACKGROUND = /^Command (?:moved to|is running in) background\W+PID: (\d+)/;
 const CHECK_EVERY_MS = 1000;
 
-export const gemini: MakeDialect = ({ emit, cwd }) => {
+const dialect: MakeDialect = ({ emit, cwd }) => {
   const jobs = new Map<string, { process: ProcessRef; timer: NodeJS.Timeout }>();
   let agentPid: number | undefined;
   let stopListening = () => {};
@@ -80,3 +81,5 @@ export const gemini: MakeDialect = ({ emit, cwd }) => {
     },
   };
 };
+
+export const startChat = acpDriver(dialect);

@@ -4,7 +4,8 @@ import { messageOf } from '../../../../protocol/errors';
 import type { Asking } from '../../../../protocol/questions';
 import type { Requests } from '../../shared/chat/acp/requests';
 import type { DriverContext } from '../../shared/chat/driver';
-import { askingOf, type CallInput, callInputSchema, type OpenCodeKind, replyTo } from '../permission';
+import { askingOf, type CallInput, callInputSchema, replyTo } from '../permission';
+import type { Variant } from '../variant';
 import type { BackgroundTasks } from './background';
 import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchema } from './schemas';
 import type { OpenCodeServer } from './server';
@@ -17,7 +18,7 @@ export class OpenCodeEvents {
   private readonly inputs = new Map<string, CallInput>();
 
   constructor(
-    private readonly agent: OpenCodeKind,
+    private readonly variant: Variant,
     private readonly sessionId: string,
     private readonly server: OpenCodeServer,
     private readonly context: DriverContext,
@@ -82,7 +83,7 @@ export class OpenCodeEvents {
 
   private async askPermission(request: Permission): Promise<void> {
     const input = this.inputs.get(request.tool?.callID ?? '') ?? {};
-    const asking = { ...askingOf(request, this.agent, this.context.cwd, input), takes_text: false };
+    const asking = { ...askingOf(request, this.variant, this.context.cwd, input), takes_text: false };
     const answer = await this.requests.ask(asking, this.circumstances(request));
     if (!answer) return;
     await this.reply(`/permission/${request.id}/reply`, { reply: replyTo(answer) });

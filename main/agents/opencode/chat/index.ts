@@ -2,12 +2,14 @@
 import * as z from 'zod';
 import { messageOf } from '../../../../protocol/errors';
 import { shortPath } from '../../../system/short-path';
+import { acpDriver } from '../../shared/chat/acp';
 import { type Call, textOf, todosOf } from '../../shared/chat/acp/calls';
-import type { MakeDialect, Reading } from '../../shared/chat/acp/dialect';
-import type { DriverContext } from '../../shared/chat/driver';
+import type { Reading } from '../../shared/chat/acp/dialect';
+import type { DriverContext, StartDriver } from '../../shared/chat/driver';
 import { editOf } from '../../shared/chat/edits';
 import { ALWAYS } from '../../shared/permission';
-import { askingOf, callInputSchema, type OpenCodeKind } from '../permission';
+import { askingOf, callInputSchema } from '../permission';
+import { OPENCODE, type Variant } from '../variant';
 import { BackgroundTasks } from './background';
 import { OpenCodeEvents } from './events';
 import { permissionSchema } from './schemas';
@@ -20,19 +22,18 @@ const resultSchema = z.object({
   metadata: z.object({ exit: z.number().nullish(), diff: z.string().optional(), exists: z.boolean().optional() }),
 });
 
-export const openCode =
-  (name: OpenCodeKind): MakeDialect =>
-  async (context, requests) => {
+export const openCodeDriver = (variant: Variant): StartDriver =>
+  acpDriver(async (context, requests) => {
     const { label, cwd, emit } = context;
-    const server = await OpenCodeServer.reserve(name, cwd);
+    const server = await OpenCodeServer.reserve(variant.kind, cwd);
     const todoCalls = new Set<string>();
     const background = new BackgroundTasks(emit);
     return {
       args: server.args,
       env: server.env,
-      signIn: `${name} auth login`,
+      signIn: `${variant.kind} auth login`,
       async opened(sessionId) {
-        const events = new OpenCodeEvents(name, sessionId, server, context, requests, background);
+        const events = new OpenCodeEvents(variant, sessionId, server, context, requests, background);
         await server
           .subscribe((event) => events.take(event))
           .catch((error) => {
@@ -61,7 +62,7 @@ export const openCode =
         if (!request || others.length > 0) return {};
         const { text, body, reason, runs_in, choices } = askingOf(
           request,
-          name,
+          variant,
           cwd,
           callInputSchema.parse(announced?.rawInput),
         );
@@ -72,7 +73,9 @@ export const openCode =
       },
       close: () => server.close(),
     };
-  };
+  });
+
+export const startChat = openCodeDriver(OPENCODE);
 
 function readCall(call: Call, { cwd }: DriverContext): Reading {
   const { description: subagent, background } = taskSchema.safeParse(call.rawInput).data ?? {};

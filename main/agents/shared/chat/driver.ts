@@ -2,7 +2,13 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
-import type { FolderTrust } from '../../../panes/chat/folder-trust';
+
+/** What the user has allowed the agent, from a chat, in folders that the agent itself does not trust. */
+export interface FolderGrants {
+  /** `trusted` lets the agent load the folder's settings. `rules` are those that "Always allow" has saved there. */
+  of(folder: string): { trusted: boolean; rules: string[] };
+  addRules(folder: string, rules: string[]): void;
+}
 
 /** The agent leaves out the settings of this folder until the user trusts it. */
 export interface TrustOffer {
@@ -52,8 +58,6 @@ export interface DriverContext {
   /** The agent's program, as an absolute path, and the arguments that its manifest gives for a chat. */
   program: string;
   args: string[];
-  /** The kind of agent whose departures from the protocol it shares, which is usually its own. */
-  dialect: string;
   cwd: string;
   env: Record<string, string>;
   /** The session to continue. The chat has its transcript, so a history that the provider replays is not emitted. */
@@ -63,7 +67,7 @@ export interface DriverContext {
   /** What the user last chose, if anything. */
   model: string | null;
   mode: string | null;
-  trust: FolderTrust;
+  trust: FolderGrants;
   /**
    * Starts the provider. The chat owns the process: it reads its stderr, reports its death,
    * and ends it with all its descendants.
@@ -95,3 +99,8 @@ export interface Driver {
 
 /** Resolves once prompts are taken. It rejects with a sentence for the user, such as how to sign in. */
 export type StartDriver = (context: DriverContext) => Promise<Driver>;
+
+/** What the `index.ts` of an agent's `chat` folder exports. */
+export interface ChatModule {
+  startChat: StartDriver;
+}

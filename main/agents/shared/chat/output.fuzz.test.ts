@@ -5,9 +5,9 @@ import { MAX_DETAIL_CHARS } from '../../../../protocol/limits';
 import { itemSchema } from '../../../panes/chat/items';
 import { describe } from '../../../status/describe';
 import { assertLine, damaged, damages, fuzz, OBSCURE } from '../../../system/fuzz.fixture';
-import { startClaude } from '../../claude/chat';
-import { startCodex } from '../../codex/chat';
-import { startAcp } from './acp';
+import { startChat as startClaude } from '../../claude/chat';
+import { startChat as startCodex } from '../../codex/chat';
+import { startChat as startAcp } from '.';
 import { readTrace, Stage, tracesIn } from './stage.fixture';
 
 // The ACP SDK logs each message that it refuses.

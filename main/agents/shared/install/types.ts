@@ -66,11 +66,12 @@ export interface Installer {
 /** What the agent itself says of the hooks: whether they are trusted, or why it has not even loaded them. */
 export type Verdict = { trusted: boolean; obstacle?: never } | { trusted?: never; obstacle: string };
 
-/** An installer, with what the agent's manifest says. */
+/** An installer, with what the agent's manifest and definition say. */
 export interface HookedAgent extends Installer {
   name: string;
   label: string;
   command: string;
+  skillFolder?: string;
 }
 
 /** Whose hooks a result is about. */

@@ -1,8 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { startChat } from '..';
 import { Stage } from '../stage.fixture';
-import { startAcp } from '.';
 import { CURSOR, Driven, SCRIPTED } from './driven.fixture';
 
 vi.setConfig({ testTimeout: 30_000 });
@@ -91,14 +91,14 @@ test('a session that cannot be resumed gives way to a new one, with a notice', a
 });
 
 test('an agent that speaks another version of the protocol is not started', async () => {
-  const stage = new Stage(startAcp, ({ id }) => ({ jsonrpc: '2.0', id, result: { protocolVersion: 2 } }));
+  const stage = new Stage(startChat, ({ id }) => ({ jsonrpc: '2.0', id, result: { protocolVersion: 2 } }));
   await expect(stage.start()).rejects.toThrow('Agent speaks ACP version 2, and Codemux 1.');
 });
 
 test('"Allow" never hides a wider grant, and "Deny" never picks one', async () => {
   const result = { protocolVersion: 1, sessionId: 'one' };
   const reply = ({ id, method }) => ['initialize', 'session/new'].includes(method) && { jsonrpc: '2.0', id, result };
-  const stage = await new Stage(startAcp, reply).start();
+  const stage = await new Stage(startChat, reply).start();
   const options = [
     { optionId: 'a', kind: 'allow_always', name: 'Allow every command' },
     { optionId: 'b', kind: 'reject_always', name: 'Never' },

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
-import { startAcp } from '.';
+import { loadChatDriver } from '../../../chat-drivers';
 
 const standIn = (name) => fileURLToPath(new URL(`../../../../../e2e/stand-ins/${name}`, import.meta.url));
 export const SCRIPTED = { label: 'Scripted', program: standIn('chat.mjs') };
@@ -41,7 +41,8 @@ export class Driven {
 
   async start(context = SCRIPTED) {
     const { cwd } = this;
-    this.driver = await startAcp({
+    const startChat = await loadChatDriver('acp', context.dialect);
+    this.driver = await startChat({
       ...{ args: [], cwd, env: { HOME: cwd }, resume: null, model: null, mode: null },
       spawn: (program, args, env) => (this.child = spawn(process.execPath, [program, ...args], { cwd, env })),
       emit: (event) => this.events.push(event),

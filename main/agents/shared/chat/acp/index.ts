@@ -1,10 +1,9 @@
-// The Agent Client Protocol, version 1. What one agent does differently is in dialects/.
+// The Agent Client Protocol, version 1. What one agent does differently is its dialect, in that agent's folder.
 import { type ClientContext, type ContentBlock, client, type SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Answer } from '../../../../../protocol/questions';
-import { dialectOf } from '../../../acp-dialects';
 import type { ChatEvent, Driver, DriverContext, DriverPrompt, StartDriver } from '../driver';
 import { streamOf } from './connection';
-import type { Dialect } from './dialect';
+import type { Dialect, MakeDialect } from './dialect';
 import { causeOf, endingOf } from './endings';
 import { Options } from './options';
 import { askPermission } from './permission';
@@ -12,17 +11,19 @@ import { Requests } from './requests';
 import { openSession, Replay, type Session } from './session';
 import { Updates } from './updates';
 
-export const startAcp: StartDriver = async (context) => {
-  const requests = new Requests(context.emit);
-  const driver = new AcpDriver(context, await dialectOf(context, requests), requests);
-  try {
-    await driver.open();
-    return driver;
-  } catch (error) {
-    driver.close();
-    throw new Error(driver.explain(error));
-  }
-};
+export const acpDriver =
+  (makeDialect: MakeDialect): StartDriver =>
+  async (context) => {
+    const requests = new Requests(context.emit);
+    const driver = new AcpDriver(context, await makeDialect(context, requests), requests);
+    try {
+      await driver.open();
+      return driver;
+    } catch (error) {
+      driver.close();
+      throw new Error(driver.explain(error));
+    }
+  };
 
 class AcpDriver implements Driver {
   private readonly connection;

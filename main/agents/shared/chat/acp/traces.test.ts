@@ -1,7 +1,7 @@
 // Recordings of the real agents, played to the driver. It must send what was sent then.
 import { expect, test, vi } from 'vitest';
+import { loadChatDriver } from '../../../chat-drivers';
 import { readTrace, Stage, tracesIn } from '../stage.fixture';
-import { startAcp } from '.';
 import { itemsOf, PATIENT } from './driven.fixture';
 
 const AGENTS = {
@@ -61,7 +61,7 @@ async function play(trace) {
   const [folder] = trace.split('/');
   const { opening, ...agent } = AGENTS[folder];
   const script = scriptOf(trace, read(`${folder}/${opening}`));
-  const stage = new Stage(startAcp, () => null);
+  const stage = new Stage(await loadChatDriver('acp', agent.dialect), () => null);
   const resume = script.find(({ method }) => method === 'session/load')?.params.sessionId ?? null;
   const started = stage.start({ ...agent, cwd: '/home/user/project', resume });
   const ids = new Map();

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import path from 'node:path';
-import { findExecutable } from './executables';
+import { findExecutable } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 
 export const shellName = (shell: string): string => path.basename(shell, '.exe').toLowerCase();

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { defaultShell, findExecutable, loginEnvironment, paneEnvironment, shellCommand } from './environment';
-import { createHome, isRunning, scratchFolder } from './terminals.fixture';
+import { createHome, isRunning, scratchFolder } from '../../terminals/terminals.fixture';
+import { defaultShell, findExecutable, loginEnvironment, paneEnvironment, shellCommand } from '.';
 
 afterEach(() => vi.unstubAllEnvs());
 

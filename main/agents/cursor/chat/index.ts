@@ -1,10 +1,11 @@
 // Cursor's own requests, as its documentation gives them. A question or a plan holds the turn until it is answered.
 import * as z from 'zod';
-import { ALLOW, DENY } from '../../../protocol/choices';
-import type { Asking } from '../../../protocol/questions';
-import { asDetail } from '../../../protocol/text';
-import { todosOf } from '../shared/chat/acp/calls';
-import type { MakeDialect } from '../shared/chat/acp/dialect';
+import { ALLOW, DENY } from '../../../../protocol/choices';
+import type { Asking } from '../../../../protocol/questions';
+import { asDetail } from '../../../../protocol/text';
+import { acpDriver } from '../../shared/chat/acp';
+import { todosOf } from '../../shared/chat/acp/calls';
+import type { MakeDialect } from '../../shared/chat/acp/dialect';
 
 const todoSchema = z.object({ id: z.string(), content: z.string(), status: z.string() });
 const todosSchema = z.object({ todos: z.array(todoSchema), merge: z.boolean().optional() });
@@ -21,7 +22,7 @@ const questionsSchema = z.object({
 });
 const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
-export const cursor: MakeDialect = ({ emit }, requests) => {
+const dialect: MakeDialect = ({ emit }, requests) => {
   const known = new Map<string, z.infer<typeof todoSchema>>();
 
   function updateTodos({ todos, merge }: z.infer<typeof todosSchema>) {
@@ -73,3 +74,5 @@ export const cursor: MakeDialect = ({ emit }, requests) => {
     },
   };
 };
+
+export const startChat = acpDriver(dialect);

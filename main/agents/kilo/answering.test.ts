@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { kiloDialect } from './answering';
+import { kilo } from '.';
 
 const read = (metadata) =>
-  kiloDialect.read(
-    { type: 'permission.asked', properties: { permission: 'bash', always: ['git *'], metadata } },
-    'Run',
-  );
+  kilo
+    .answering()
+    .read({ type: 'permission.asked', properties: { permission: 'bash', always: ['git *'], metadata } }, 'Run');
 
 test("Kilo's Always says that it is saved, and what Kilo would not take is not offered", () => {
   const choices = (metadata) => read({ command: 'git push', ...metadata }).askings[0].choices;

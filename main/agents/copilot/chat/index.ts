@@ -1,16 +1,17 @@
 // GitHub Copilot sends its errors and its subagents' steps as if they were the main thread's words and calls.
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
-import { LogTail } from '../../system/log-tail';
-import { isOver } from '../shared/chat/acp/calls';
-import { chunkText, type MakeDialect } from '../shared/chat/acp/dialect';
-import { eventLogOf } from './adapter';
+import { LogTail } from '../../../system/log-tail';
+import { acpDriver } from '../../shared/chat/acp';
+import { isOver } from '../../shared/chat/acp/calls';
+import { chunkText, type MakeDialect } from '../../shared/chat/acp/dialect';
+import { eventLogOf } from '../adapter';
 
 const ERROR = 'Error: ';
 const taskSchema = z.object({ agent_type: z.string(), description: z.string() });
 const subagentsCallSchema = z.object({ 'github.com/copilot': z.object({ agentId: z.string() }) });
 
-export const copilot: MakeDialect = ({ env }) => {
+const dialect: MakeDialect = ({ env }) => {
   const tasks = new Set<string>();
   /** Words that are an error if the turn ends with them. */
   let held: SessionUpdate[] = [];
@@ -60,3 +61,5 @@ export const copilot: MakeDialect = ({ env }) => {
     },
   };
 };
+
+export const startChat = acpDriver(dialect);

@@ -1,10 +1,10 @@
 // The environment that a pane's process starts with.
 import path from 'node:path';
-import { shellQuote } from '../../protocol/text';
-import { pathEntries, pathVariable } from './executables';
+import { shellQuote } from '../../../protocol/text';
+import { pathEntries, pathVariable } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 
-export { findExecutable } from './executables';
+export { findExecutable } from '../../terminals/executables';
 export { loginEnvironment } from './login-environment';
 export { defaultShell, shellCommand } from './shells';
 

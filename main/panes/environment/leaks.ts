@@ -1,7 +1,7 @@
 // Tells the user's own variables from those left by whatever started Codemux.
 import path from 'node:path';
-import { AGENT_MARKERS } from '../../protocol/agent-markers';
-import { pathEntries, pathVariable } from './executables';
+import { NOT_INHERITED_VARIABLES } from '../../agents/names';
+import { pathEntries, pathVariable } from '../../terminals/executables';
 
 const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll(' ', '|').replaceAll('*', '.*')})$`);
 
@@ -21,12 +21,7 @@ const LEAKS = names(
   // A parent multiplexer.
   'TMUX TMUX_PANE STY WINDOW ZELLIJ ZELLIJ_SESSION_NAME ZELLIJ_PANE_ID HERDR_* CMUX_*',
   // A parent agent.
-  ...AGENT_MARKERS,
-  'CLAUDE_PID CLAUDE_PROJECT_DIR CLAUDE_ENV_FILE CLAUDE_EFFORT CLAUDE_PLUGIN_ROOT',
-  'CLAUDE_PLUGIN_DATA CLAUDE_AGENT_SDK_VERSION CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SSE_PORT',
-  'CLAUDE_CODE_SESSION_* CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_MESSAGING_*',
-  'CODEX_SANDBOX* CODEX_CI CODEX_MANAGED_* GEMINI_CLI_NO_RELAUNCH',
-  'GEMINI_CLI_IDE_* GEMINI_SESSION_ID GEMINI_PROJECT_DIR CURSOR_TRACE_ID PI_SESSION_* HERMES_SESSION_*',
+  ...NOT_INHERITED_VARIABLES,
 );
 
 /** These are the user's own, except where the marker shows that a parent has set them. */

@@ -4,10 +4,10 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { messageOf } from '../../protocol/errors';
-import { isolatedStdio } from '../system/descriptors';
-import { signalGroup } from '../system/processes';
-import { pathEntries } from './executables';
+import { messageOf } from '../../../protocol/errors';
+import { isolatedStdio } from '../../system/descriptors';
+import { signalGroup } from '../../system/processes';
+import { pathEntries } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 import { shellName } from './shells';
 

@@ -1,0 +1,36 @@
+import type { AgentDefinition } from '../shared/definition';
+import { readMarkedBox } from '../shared/input-box';
+import { claudeAdapter } from './adapter';
+import { ClaudeDialect } from './answering';
+import { installer } from './installer';
+import manifest from './manifest.json';
+
+export const claude: AgentDefinition = {
+  position: 1,
+  manifest,
+  adapter: claudeAdapter,
+  installer,
+  answering: () => new ClaudeDialect(),
+  loadChat: () => import('./chat'),
+  readInputBox: readMarkedBox,
+  skillFolder: 'skills',
+  variables: {
+    markers: ['CLAUDECODE'],
+    notInherited: [
+      'CLAUDE_PID',
+      'CLAUDE_PROJECT_DIR',
+      'CLAUDE_ENV_FILE',
+      'CLAUDE_EFFORT',
+      'CLAUDE_PLUGIN_ROOT',
+      'CLAUDE_PLUGIN_DATA',
+      'CLAUDE_AGENT_SDK_VERSION',
+      'CLAUDE_CODE_ENTRYPOINT',
+      'CLAUDE_CODE_EXECPATH',
+      'CLAUDE_CODE_SSE_PORT',
+      'CLAUDE_CODE_SESSION_*',
+      'CLAUDE_CODE_CHILD_SESSION',
+      'CLAUDE_CODE_MESSAGING_*',
+    ],
+    sentWithHooks: ['CLAUDE_PID', 'CLAUDE_CODE_ENTRYPOINT', 'COPILOT_CLI'],
+  },
+};

@@ -1,0 +1,22 @@
+import type { AgentDefinition } from '../shared/definition';
+import { codexAdapter } from './adapter';
+import { codexDialect } from './answering';
+import { readCodexBox } from './input-box';
+import { installer } from './installer';
+import manifest from './manifest.json';
+
+export const codex: AgentDefinition = {
+  position: 2,
+  manifest,
+  adapter: codexAdapter,
+  installer,
+  answering: () => codexDialect,
+  loadChat: () => import('./chat'),
+  readInputBox: readCodexBox,
+  skillFolder: 'skills',
+  variables: {
+    markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX'],
+    notInherited: ['CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
+    session: 'CODEX_THREAD_ID',
+  },
+};

@@ -1,0 +1,16 @@
+import type { AgentDefinition } from '../shared/definition';
+import { copilotAdapter } from './adapter';
+import { readCopilotBox } from './input-box';
+import { installer } from './installer';
+import manifest from './manifest.json';
+
+export const copilot: AgentDefinition = {
+  position: 6,
+  manifest,
+  adapter: copilotAdapter,
+  installer,
+  loadChat: () => import('./chat'),
+  readInputBox: readCopilotBox,
+  skillFolder: 'skills',
+  variables: { markers: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'] },
+};

@@ -1,0 +1,4 @@
+import { openCodeDriver } from '../../opencode/chat';
+import { KILO } from '../variant';
+
+export const startChat = openCodeDriver(KILO);

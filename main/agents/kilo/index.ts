@@ -1,0 +1,21 @@
+// Kilo is a fork of OpenCode, and shares most of its code here.
+
+import { opencodeAdapter } from '../opencode/adapter';
+import { opencodeDialect } from '../opencode/answering';
+import { readOpenCodeBox } from '../opencode/input-box';
+import type { AgentDefinition } from '../shared/definition';
+import { installer } from './installer';
+import manifest from './manifest.json';
+import { KILO } from './variant';
+
+export const kilo: AgentDefinition = {
+  position: 8,
+  manifest,
+  adapter: opencodeAdapter,
+  installer,
+  answering: () => opencodeDialect(KILO),
+  loadChat: () => import('./chat'),
+  readInputBox: readOpenCodeBox,
+  skillFolder: 'skills',
+  variables: { markers: ['KILO', 'KILO_PID'] },
+};

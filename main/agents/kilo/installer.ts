@@ -1,0 +1,17 @@
+import path from 'node:path';
+import { configHomeIn, homeIn } from '../../system/home';
+import { answeringOf, lacks, pluginFor } from '../opencode/installer';
+import { withoutRetries } from '../opencode/npm-retries';
+import type { Installer } from '../shared/install/types';
+import { KILO } from './variant';
+
+export const installer: Installer = {
+  userFolder: (env) => env.KILO_CONFIG_DIR || path.join(configHomeIn(env), 'kilo'),
+  projectFolder: '.kilo',
+  answering: answeringOf(KILO),
+
+  edits: (site) => [
+    pluginFor(KILO, site),
+    ...withoutRetries(site.folder, homeIn(site.env), lacks(site, site.folder, '@kilocode/plugin')),
+  ],
+};

@@ -1,0 +1,15 @@
+import type { AgentDefinition } from '../shared/definition';
+import { piAdapter } from './adapter';
+import { readPiBox } from './input-box';
+import { installer } from './installer';
+import manifest from './manifest.json';
+
+export const pi: AgentDefinition = {
+  position: 5,
+  manifest,
+  adapter: piAdapter,
+  installer,
+  readInputBox: readPiBox,
+  skillFolder: 'skills',
+  variables: { markers: ['PI_CODING_AGENT'], notInherited: ['PI_SESSION_*'] },
+};

@@ -1,0 +1,40 @@
+import type { Adapter } from './adapter';
+import type { Dialect } from './answering/exchange';
+import type { ChatModule } from './chat/driver';
+import type { BoxReader } from './input-box';
+import type { Installer } from './install/types';
+
+/** Everything that Codemux knows about one agent. The `index.ts` of each agent's folder exports one. */
+export interface AgentDefinition {
+  /** Its position in lists of agents. Agents without a position come last, ordered by name. */
+  position?: number;
+  /** The content of its `manifest.json`. Null for an agent that runs in no pane, and so has no status. */
+  manifest: object | null;
+  adapter?: Adapter;
+  /** Keep it in `./installer`: the build leaves that file out of the bundle for the status bus. */
+  installer?: Installer;
+  /** Creates what reads the agent's requests for approval. Keep it in `./answering`, for the same reason. */
+  answering?(): Dialect;
+  /** Write `() => import('./chat')`. The build puts all `chat` folders in one bundle, which the first chat loads. */
+  loadChat?(): Promise<ChatModule>;
+  /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
+  readInputBox?: BoxReader;
+  /** Where it keeps skills, relative to its configuration folder. */
+  skillFolder?: string;
+  variables?: AgentVariables;
+}
+
+/** The environment variables that an agent sets. */
+export interface AgentVariables {
+  /**
+   * Set for every command that the agent runs, and by nobody else. A command that has one of these may not approve
+   * requests for the user, and a new pane never inherits them.
+   */
+  markers?: string[];
+  /** Other variables that a new pane must not inherit when Codemux was started by the agent. `*` is a wildcard. */
+  notInherited?: string[];
+  /** The notifier sends these with each hook, for the adapter to read. */
+  sentWithHooks?: string[];
+  /** Holds the id of the session that runs a command. It identifies the pane when one daemon serves many panes. */
+  session?: string;
+}
