@@ -1,4 +1,4 @@
-// The copy of a stored file that outlasts a power cut. That takes a wait for the disk, so it is made in the background.
+// The `.bak` copy of a stored file. It is flushed to survive a power cut, which is slow, so it is written in the background.
 import { rmSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { codeOf } from '../../protocol/errors';
@@ -6,20 +6,20 @@ import { Queue } from './queue';
 
 const RETRY_MS = 2000;
 
-/** One at a time, so that a stalled disk holds one of Node's four threads for files, and not all. */
-const turns = new Queue();
+/** Backups are written one at a time, so that a stalled disk blocks only one of Node's four file threads. */
+const writes = new Queue();
 
 export const backupOf = (file: string): string => `${file}.bak`;
 
 /** Resolves once every copy that was asked for has been made, or has failed. */
-export const backupsMade = (): Promise<void> => turns.idle;
+export const backupsMade = (): Promise<void> => writes.idle;
 
 export class Backup {
   private readonly copy: string;
   private readonly draft: string;
-  /** Null once it has been removed. */
+  /** The text to write. Null once the backup has been removed. */
   private latest: string | null = null;
-  private isWaiting = false;
+  private isQueued = false;
   private retry: NodeJS.Timeout | undefined;
 
   constructor(file: string) {
@@ -27,10 +27,10 @@ export class Backup {
     this.draft = `${this.copy}.tmp`;
   }
 
-  /** Of the texts that come while it waits for its turn, only the last is written. */
+  /** Queues a write. If more texts arrive before it starts, only the last is written. */
   keep(text: string): void {
     this.latest = text;
-    this.takeTurn();
+    this.queueWrite();
   }
 
   remove(): void {
@@ -38,16 +38,16 @@ export class Backup {
     for (const file of [this.draft, this.copy]) rmSync(file, { force: true });
   }
 
-  private takeTurn(): void {
+  private queueWrite(): void {
     clearTimeout(this.retry);
-    if (this.isWaiting) return;
-    this.isWaiting = true;
-    void turns.run(async () => {
-      this.isWaiting = false;
+    if (this.isQueued) return;
+    this.isQueued = true;
+    void writes.run(async () => {
+      this.isQueued = false;
       if (this.latest === null) return;
       await this.write(this.latest).catch((error) => {
-        // The file itself is saved, and the earlier copy stands. Without its folder, there is nothing to keep.
-        if (codeOf(error) !== 'ENOENT') this.retry = setTimeout(() => this.takeTurn(), RETRY_MS).unref();
+        // The file itself is saved and the earlier backup is intact, so just retry, unless the folder has been deleted.
+        if (codeOf(error) !== 'ENOENT') this.retry = setTimeout(() => this.queueWrite(), RETRY_MS).unref();
       });
       if (this.latest === null) this.remove();
     });

@@ -2,7 +2,7 @@
 // times, and where a time-out counts from one of those, a `ClockWatch` tells how far to move it.
 import { uptime } from 'node:os';
 
-/** Smaller differences come from reading two clocks one after the other, or from slow drift, and add up until they count. */
+/** Smaller differences are noise or slow drift. They accumulate, and are reported once they reach this size. */
 const JUMP_MS = 1000;
 
 const wallClockLead = (): number => Date.now() - performance.now();
@@ -25,7 +25,7 @@ export class ClockWatch {
 /** The system's uptime comes in whole seconds on macOS. */
 const UPTIME_STEP_MS = 1000;
 
-/** For what must expire while the machine sleeps too. Tells whether `ms` have passed, however the clock was set. */
+/** Returns a function that tells whether `ms` have passed. Time asleep counts, and changes to the wall clock do not. */
 export function expiryIn(ms: number): () => boolean {
   const [startedAt, startedAtUptime] = [performance.now(), uptime()];
   return () => Math.max(performance.now() - startedAt, (uptime() - startedAtUptime) * 1000 - UPTIME_STEP_MS) >= ms;

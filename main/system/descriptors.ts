@@ -6,7 +6,7 @@ let nullDevice: number | undefined;
 
 /**
  * The `stdio` for a child that may outlive the app. On Linux, Chromium's descriptors are inherited, and a child
- * that held on to its single-instance socket would stall the next launch. Node cannot close them, so this covers them.
+ * that held on to its single-instance socket would stall the next launch. Node cannot close them, so this maps them to /dev/null.
  */
 export function isolatedStdio(standard: [Stdio, Stdio, Stdio]): Stdio[] {
   if (process.platform !== 'linux') return standard;

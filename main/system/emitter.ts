@@ -1,7 +1,7 @@
 export class Emitter<Value = void> {
   private readonly listeners = new Set<(value: Value) => void>();
 
-  /** Gives back the function that unsubscribes. */
+  /** Returns the function that unsubscribes. */
   on(listener: (value: Value) => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);

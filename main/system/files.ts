@@ -13,7 +13,7 @@ import { codeOf } from '../../protocol/errors';
 
 /**
  * Replaces a file so that a reader, or a crash, sees either all of the old content or all of the new.
- * One that can be made again from others need not be `durable` against a loss of power.
+ * `durable: false` skips the flush to disk, for a file that can be rebuilt after a power cut.
  */
 export function writeAtomically(
   file: string,
@@ -47,7 +47,7 @@ export function readIfPresent(file: string): string | null {
   }
 }
 
-/** Moves a damaged file out of the way, and says where to. */
+/** Renames a damaged file, and returns its new path. */
 export function setAside(file: string): string {
   const aside = `${file}.damaged-${Date.now()}`;
   renameSync(file, aside);

@@ -1,4 +1,4 @@
-// Where Codemux keeps its files.
+// The paths of Codemux's files and sockets.
 import { createHash } from 'node:crypto';
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';

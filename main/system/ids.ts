@@ -1,4 +1,4 @@
 import { randomBytes } from 'node:crypto';
 
-/** Short enough to type. It names something, and is no secret. */
+/** A random id that is short enough to type, and so too short to use as a secret. */
 export const newId = (prefix = ''): string => prefix + randomBytes(5).toString('hex');

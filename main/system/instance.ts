@@ -1,4 +1,5 @@
-// One app a home. Node has no file locks, and a socket left by a crash cannot be replaced without a race.
+// Lets only one app at a time use a Codemux home. Node has no file locks, and a socket left by a crash cannot be replaced
+// without a race. Not proper-lockfile: it goes by time-outs, so it would give a suspended app's home to a second app.
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,7 +10,7 @@ import { isAlive, refOf, refreshProcesses } from './processes';
 const CLAIM = /^app-(\d+)-(.*)\.claim$/;
 const ATTEMPTS = 8;
 
-function hasLivingRival(folder: string, own: string): boolean {
+function isClaimedByAnotherApp(folder: string, own: string): boolean {
   return readdirSync(folder).some((name) => {
     const [, pid, started = ''] = name.match(CLAIM) ?? [];
     if (!pid || name === own) return false;
@@ -20,8 +21,8 @@ function hasLivingRival(folder: string, own: string): boolean {
 }
 
 /**
- * Gives the function that releases the home, or null when another app has it. Each contender stakes its claim before
- * it looks for others, so two can never both win; two that see each other withdraw, and try again out of step.
+ * Returns the function that releases the home, or null when another app has it. Each app writes its claim file before
+ * it looks for others, so two can never both win. Two that see each other both remove theirs, and retry after a random delay.
  */
 export async function claimHome(paths: HomePaths): Promise<(() => void) | null> {
   ensurePrivateFolder(paths.home);
@@ -34,12 +35,12 @@ export async function claimHome(paths: HomePaths): Promise<(() => void) | null> 
     try {
       rmSync(path.join(paths.run, own), { force: true });
     } catch {
-      // The disk has become read-only. The claim of a process that has ended counts for nothing.
+      // The disk has become read-only. That is harmless, since the claim of an ended process is ignored.
     }
   };
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     writeFileSync(path.join(paths.run, own), '', { mode: 0o600 });
-    if (!hasLivingRival(paths.run, own)) return release;
+    if (!isClaimedByAnotherApp(paths.run, own)) return release;
     release();
     await sleep(Math.random() * 60);
   }

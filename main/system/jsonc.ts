@@ -4,7 +4,7 @@ import { CodemuxError } from '../../protocol/errors';
 import { TOO_DEEP } from '../../protocol/json';
 import { MAX_JSON_DEPTH } from '../../protocol/limits';
 
-/** Such as `comma expected`. */
+/** Describes a syntax error in words, such as `comma expected`. */
 export function syntaxFault(text: string, { error, offset, length }: ParseError): string {
   if (text.slice(offset, offset + length).includes('\0')) return 'a NUL character, so its encoding may not be UTF-8';
   return printParseErrorCode(error)
@@ -12,7 +12,7 @@ export function syntaxFault(text: string, { error, offset, length }: ParseError)
     .toLowerCase();
 }
 
-/** The parser recurses, so this comes before it. */
+/** Called before parsing, because deep nesting would overflow the recursive parser's stack. */
 function refuseDeep(text: string): void {
   let depth = 0;
   const enter = () => {
@@ -37,7 +37,7 @@ export function parseJsonc(saved: string): unknown {
 
 const UNITS: Record<string, string> = { string: ' characters', array: ' items' };
 
-/** Zod words a limit for programmers, and limits are what users meet. */
+/** Rewords Zod's messages about limits, which are the ones that users see most. */
 function inPlainWords(issue: ZodError['issues'][number]): string {
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return issue.message;
   // A schema's own message is plain already.
@@ -47,7 +47,7 @@ function inPlainWords(issue: ZodError['issues'][number]): string {
   return unit && issue.minimum === 1 ? 'must not be empty' : `at least ${issue.minimum}${unit}`;
 }
 
-/** The first thing that a schema objected to, and where. */
+/** The first validation error, with the path of its field. */
 export function firstIssue({ issues: [issue] }: ZodError): string {
   return [issue?.path.join('.'), issue && inPlainWords(issue)].filter(Boolean).join(': ');
 }

@@ -1,15 +1,15 @@
 // Follows a file of JSON lines that an agent appends to.
 import { closeSync, type FSWatcher, openSync, readSync, statSync, watch } from 'node:fs';
 import * as z from 'zod';
-import type { Payload } from '../agents/shared/payload';
 
-/** A longer stretch is a tool's output, and what matters comes after it. */
+/** One read takes only the newest bytes. More than this is a tool's output, and the events that matter follow it. */
 const MAX_READ_BYTES = 2 ** 20;
 const NEWLINE = 0x0a;
 
 const lineSchema = z.record(z.string(), z.unknown());
+type LogLine = z.infer<typeof lineSchema>;
 
-function parseLine(line: string): Payload[] {
+function parseLine(line: string): LogLine[] {
   try {
     return [lineSchema.parse(JSON.parse(line))];
   } catch {
@@ -31,7 +31,7 @@ export class LogTail {
   private offset: number;
   private watcher: FSWatcher | null = null;
 
-  /** What the file already holds is history. */
+  /** Starts at the end of the file: lines that are already there are never read. */
   constructor(
     readonly file: string,
     private readonly onGrowth: () => void,
@@ -39,8 +39,8 @@ export class LogTail {
     this.offset = sizeOf(file) ?? 0;
   }
 
-  /** The lines that were completed since the last time. The file is the agent's business, so nothing here throws. */
-  read(): Payload[] {
+  /** The lines that were completed since the last read. Never throws: the agent may move or delete its file at any time. */
+  read(): LogLine[] {
     const size = sizeOf(this.file);
     this.exists = size !== null;
     if (size === null) return [];
@@ -60,7 +60,7 @@ export class LogTail {
     try {
       return watch(this.file, { persistent: false }, this.onGrowth).on('error', () => {});
     } catch {
-      // The system has no watches left. During a turn the file is read at every pulse anyway.
+      // The system has no watches left. During a turn the file is also polled.
       return null;
     }
   }

@@ -3,7 +3,7 @@ import { Emitter } from './emitter';
 
 const NOTICES_KEPT = 20;
 
-/** Things to tell the user once. They wait here until a window shows them and the user dismisses them. */
+/** The app's own messages to the user, such as a failed save. Windows show each one until the user dismisses it. */
 export class Notices {
   readonly changed = new Emitter();
   readonly added = new Emitter<Notice>();
@@ -18,8 +18,8 @@ export class Notices {
     this.changed.emit();
   }
 
-  dismiss(isMeant: (notice: Notice) => boolean): void {
-    this.all = this.all.filter((notice) => !isMeant(notice));
+  dismiss(matches: (notice: Notice) => boolean): void {
+    this.all = this.all.filter((notice) => !matches(notice));
     this.changed.emit();
   }
 }

@@ -1,9 +1,9 @@
-// On Windows a named pipe is a lock: only one process can create it, and it goes when that process does.
+// On Windows a named pipe is a lock: only one process can create it, and it disappears when that process ends.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { codeOf } from '../../protocol/errors';
 
-/** Gives the function that unlocks, or null when another process holds the lock. */
+/** Returns the function that unlocks, or null when another process holds the lock. */
 export async function lockPipe(address: string): Promise<(() => void) | null> {
   const server = createServer((socket) => socket.destroy()).unref();
   try {

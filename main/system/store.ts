@@ -24,9 +24,9 @@ export const saveFailure = (file: string, cause: unknown): SaveError => new Save
 export class Store<Content extends object> {
   private readonly backup: Backup;
   private written: string | null = null;
-  /** What could not be read must not be written over. */
+  /** The file could not be read, so it must not be overwritten. */
   private unreadable = false;
-  private retry: { timer: NodeJS.Timeout; complaint: string } | null = null;
+  private retry: { timer: NodeJS.Timeout; noticeText: string } | null = null;
 
   constructor(
     private readonly file: string,
@@ -39,16 +39,16 @@ export class Store<Content extends object> {
 
   /** Null when nothing is stored. Throws for a file from a newer version, which is left as it is. */
   load(): Content | null {
-    const asides: string[] = [];
-    const content = this.read(this.file, asides) ?? this.read(backupOf(this.file), asides);
-    if (asides.length === 0) return content;
+    const damagedFiles: string[] = [];
+    const content = this.read(this.file, damagedFiles) ?? this.read(backupOf(this.file), damagedFiles);
+    if (damagedFiles.length === 0) return content;
     const outcome = content ? 'Its last good copy is in use' : 'There was no good copy to use';
-    this.notices.add('error', `${this.file} was damaged, and has been set aside as ${asides[0]}. ${outcome}.`);
+    this.notices.add('error', `${this.file} was damaged, and has been set aside as ${damagedFiles[0]}. ${outcome}.`);
     if (content) this.keep(content);
     return content;
   }
 
-  /** For a file that the app can do without. */
+  /** Like `load`, but shows a notice instead of throwing. For a file that the app can run without. */
   loadIfReadable(): Content | null {
     try {
       return this.load();
@@ -59,10 +59,10 @@ export class Store<Content extends object> {
     }
   }
 
-  /** Throws when it cannot. The file now outlasts a crash of the app, and its copy will soon outlast a power cut. */
+  /** Throws on failure. On return the file survives a crash of the app; the backup, for a power cut, follows shortly. */
   save(content: Content): void {
     const text = `${JSON.stringify({ version: this.version, ...content }, null, 2)}\n`;
-    if (!this.holds(text)) {
+    if (!this.isAlreadySaved(text)) {
       try {
         writeAtomically(this.file, text, 0o600, { durable: false });
       } catch (error) {
@@ -85,7 +85,7 @@ export class Store<Content extends object> {
       const retry = () => this.keep(content);
       noteFailedSave(this, error, retry);
       const timer = setTimeout(retry, RETRY_MS).unref();
-      this.retry = { timer, complaint: this.retry?.complaint ?? messageOf(error) };
+      this.retry = { timer, noticeText: this.retry?.noticeText ?? messageOf(error) };
     }
   }
 
@@ -96,8 +96,8 @@ export class Store<Content extends object> {
     rmSync(this.file, { force: true });
   }
 
-  /** A start saves every pane, and few of them have changed. */
-  private holds(text: string): boolean {
+  /** Whether the file already has this text. Start-up saves every pane, and this skips the many that are unchanged. */
+  private isAlreadySaved(text: string): boolean {
     if (this.written !== null) return text === this.written;
     try {
       return [this.file, backupOf(this.file)].every((copy) => readIfPresent(copy) === text);
@@ -112,10 +112,10 @@ export class Store<Content extends object> {
     this.retry = null;
     forgetFailedSave(this);
     clearTimeout(retry.timer);
-    this.notices.dismiss(({ text }) => text === retry.complaint);
+    this.notices.dismiss(({ text }) => text === retry.noticeText);
   }
 
-  private read(file: string, asides: string[]): Content | null {
+  private read(file: string, damagedFiles: string[]): Content | null {
     const text = readIfPresent(file);
     if (text === null) return null;
     try {
@@ -124,7 +124,7 @@ export class Store<Content extends object> {
       return this.schema.parse(content);
     } catch (error) {
       if (error instanceof CodemuxError) throw error;
-      asides.push(setAside(file));
+      damagedFiles.push(setAside(file));
       return null;
     }
   }

@@ -18,10 +18,10 @@ export class SaveError extends CodemuxError {
   }
 }
 
-/** By the object that writes the file. */
+/** The keys are the objects that write the files. */
 const failedSaves = new Map<object, { error: SaveError; retry(): void }>();
 
-/** `retry` saves again at once, and so notes or forgets the failure anew. */
+/** `retry` must try the save again synchronously, and then call `noteFailedSave` or `forgetFailedSave`. */
 export function noteFailedSave(writer: object, error: unknown, retry: () => void): void {
   if (error instanceof SaveError) failedSaves.set(writer, { error, retry });
 }
@@ -30,7 +30,7 @@ export function forgetFailedSave(writer: object): void {
   failedSaves.delete(writer);
 }
 
-/** Tries each once more, and gives those that still fail. */
+/** Retries each failed save, and returns the errors of those that still fail. */
 export function retryFailedSaves(): SaveError[] {
   for (const { retry } of [...failedSaves.values()]) retry();
   return [...failedSaves.values()].map(({ error }) => error);

@@ -1,4 +1,4 @@
-// Text that users write. Bytes that are not UTF-8 are refused: decoding them loosely, and saving, would destroy them.
+// Reads files that users edit. Bytes that are not UTF-8 are refused: decoding them loosely, and saving, would destroy them.
 import { readFileSync } from 'node:fs';
 import { codeOf } from '../../protocol/errors';
 

@@ -1,4 +1,5 @@
-// The app's viewers. They belong to a terminal's id, and so outlast any one process or keeper.
+// The viewers (windows and clients) that are attached to terminals. A viewer is attached to a terminal's id, so it
+// stays attached when the terminal's process or keeper is replaced.
 import type { KeeperLink } from './keeper-link';
 import type { Attachment, Size, Viewer } from './types';
 import type { ViewerMessage } from './wire';
@@ -33,8 +34,8 @@ export class Attachments {
     return this.of(id)[0]?.[1].size;
   }
 
-  /** Tells a keeper that has just taken a terminal on who is watching it. */
-  introduce(id: string, link: KeeperLink): void {
+  /** Attaches the terminal's existing viewers to the keeper that now holds it. */
+  reattach(id: string, link: KeeperLink): void {
     for (const [viewer, { size }] of this.of(id)) link.notify('attach', { id, viewer, size });
   }
 

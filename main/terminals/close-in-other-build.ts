@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import type { KeeperLink } from './keeper-link';
 import { ScrollbackStore, scrollbackFile } from './scrollback-store';
-import type { TerminalsOptions } from './terminals';
 import type { Params } from './wire';
 
 /** The text is read as whole lines, which are wrapped again at whatever size they are shown. */
@@ -11,12 +10,13 @@ const SIZE = { cols: 120, rows: 30 };
 export async function closeInOtherBuild(
   link: KeeperLink,
   request: Params<'close'>,
-  { paths, onEvent }: TerminalsOptions,
+  scrollbackFolder: string,
+  onError: (message: string) => void,
 ): Promise<void> {
   const { id } = request;
   const { text } = await link.call('read', { id, lines: Number.MAX_SAFE_INTEGER, style: { styled: true } });
   await link.call('close', request);
-  if (existsSync(scrollbackFile(paths.scrollback, id))) return;
-  const store = new ScrollbackStore(paths.scrollback, (message) => onEvent({ type: 'trouble', message }));
+  if (existsSync(scrollbackFile(scrollbackFolder, id))) return;
+  const store = new ScrollbackStore(scrollbackFolder, onError);
   store.save(id, { ...SIZE, text: text.replaceAll('\n', '\r\n'), older: [] });
 }

@@ -19,15 +19,15 @@ function isExecutable(file: string): boolean {
   }
 }
 
-function spellings(file: string, env: Record<string, string>): string[] {
+function withExtensions(file: string, env: Record<string, string>): string[] {
   if (!WINDOWS) return [file];
   const extensions = (env.PATHEXT ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';').filter(Boolean);
   return extensions.includes(path.extname(file).toLowerCase()) ? [file] : extensions.map((end) => file + end);
 }
 
-/** Relative entries of PATH are passed over: they would let a checked-out folder supply the program. */
+/** Searches the PATH. Relative entries are skipped, because they would let a cloned repository supply the program. */
 export function findExecutable(name: string, env: Record<string, string>): string | null {
   const folders = pathEntries(env).filter((folder) => path.isAbsolute(folder));
   const places = path.basename(name) === name ? folders.map((folder) => path.join(folder, name)) : [path.resolve(name)];
-  return places.flatMap((place) => spellings(place, env)).find(isExecutable) ?? null;
+  return places.flatMap((place) => withExtensions(place, env)).find(isExecutable) ?? null;
 }

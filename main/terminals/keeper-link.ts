@@ -9,17 +9,17 @@ import type {
   KeeperEvent,
   KeeperIdentity,
   KeeperMessage,
+  KeeperRequest,
   Method,
   Params,
-  Request,
   Result,
   ViewerMessage,
 } from './wire';
 
 const HEARTBEAT_MS = 2000;
-/** Beats are counted, and not time, so that sleep or a frozen app is no false alarm. */
-const MISSED_BEATS = 2;
-/** Every keeper, also a released one, refuses this at once and at no cost. */
+/** Missed heartbeats are counted instead of elapsed time, so that sleep or a frozen app raises no false alarm. */
+const MAX_MISSED_HEARTBEATS = 2;
+/** The protocol has no ping. Every keeper, released ones too, answers this request at once with `not_found`. */
 const PING = { method: 'sync', params: { id: '' } } as const;
 
 export interface LinkListener {
@@ -40,7 +40,7 @@ const keeperGone = () => new CodemuxError('unavailable', 'The process that keeps
 export async function openSocket(address: string): Promise<net.Socket> {
   const socket = net.connect(address);
   await once(socket, 'connect');
-  // Every error is followed by `close`, which is where it is dealt with.
+  // Every error is followed by `close`, which handles it.
   socket.on('error', () => {});
   return socket;
 }
@@ -49,15 +49,15 @@ export class KeeperLink {
   readonly build: string;
   readonly pid: number;
   /** The keeper has said which terminals it holds. */
-  hasSaidHello = false;
+  hasSentHello = false;
   /** The keeper lives, but does not answer. The connection stays, and calls fail at once until it answers again. */
   isStalled = false;
   private readonly pending = new Map<number, PendingCall>();
   private readonly socket: net.Socket;
   private readonly afterStall: (() => void)[] = [];
   private calls = 0;
-  private missedBeats = 0;
-  private wasHeard = false;
+  private missedHeartbeats = 0;
+  private hasReceivedData = false;
 
   constructor(
     { build, pid, socket }: Pick<KeeperIdentity, 'build' | 'pid'> & { socket: net.Socket },
@@ -66,10 +66,10 @@ export class KeeperLink {
     this.build = build;
     this.pid = pid;
     this.socket = socket;
-    const heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
-    // Part of a long line counts too.
+    const heartbeat = setInterval(() => this.checkHeartbeat(), HEARTBEAT_MS).unref();
+    // Any data shows that the keeper is alive, even an incomplete line.
     socket.on('data', () => {
-      this.wasHeard = true;
+      this.hasReceivedData = true;
     });
     readLines(socket, { onLine: (line) => socket.destroyed || this.receive(JSON.parse(line)) });
     socket.on('close', () => {
@@ -84,7 +84,7 @@ export class KeeperLink {
     return this.socket.writable;
   }
 
-  /** A call that fails because the keeper stalls is still carried out if it returns. So `ping` before one that types. */
+  /** A call that failed during a stall still runs if the keeper recovers, so `ping` before a call that types text. */
   call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     if (!this.open) return Promise.reject(keeperGone());
     if (this.isStalled) return Promise.reject(this.stallError());
@@ -93,7 +93,7 @@ export class KeeperLink {
     return new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
   }
 
-  /** Rejects unless the keeper answers now. Its hello has then been heard. */
+  /** Rejects unless the keeper answers now. On success, its `hello` message has been received. */
   async ping(): Promise<void> {
     await this.call(PING.method, PING.params).catch((error) => {
       if (error.code !== 'not_found') throw error;
@@ -107,8 +107,8 @@ export class KeeperLink {
     );
   }
 
-  /** For a stalled keeper. `work` never runs if the keeper dies first. */
-  whenBack(work: () => void): void {
+  /** Runs `work` when a stalled keeper answers again, and never if the keeper dies first. */
+  whenRecovered(work: () => void): void {
     this.afterStall.push(work);
   }
 
@@ -116,8 +116,8 @@ export class KeeperLink {
     if (this.open) this.send({ method, params });
   }
 
-  /** What was already sent still arrives. */
-  hangUp(): void {
+  /** Closes the connection once the messages that were already sent have been delivered. */
+  disconnect(): void {
     this.socket.destroySoon();
   }
 
@@ -125,24 +125,24 @@ export class KeeperLink {
     return new CodemuxError('unavailable', stallText(this.pid));
   }
 
-  private beat(): void {
+  private checkHeartbeat(): void {
     if (this.isStalled || !this.open) return;
-    this.missedBeats = this.wasHeard ? 0 : this.missedBeats + 1;
-    this.wasHeard = false;
-    if (this.missedBeats < MISSED_BEATS) return void this.answers();
+    this.missedHeartbeats = this.hasReceivedData ? 0 : this.missedHeartbeats + 1;
+    this.hasReceivedData = false;
+    if (this.missedHeartbeats < MAX_MISSED_HEARTBEATS) return void this.answers();
     this.isStalled = true;
     this.failPending(this.stallError());
     this.listener.onStallChanged(this);
   }
 
-  private send(request: Request): void {
+  private send(request: KeeperRequest): void {
     this.socket.write(`${JSON.stringify(request)}\n`);
   }
 
   private receive(message: KeeperMessage): void {
     const wasStalled = this.isStalled;
     this.isStalled = false;
-    this.hasSaidHello = true;
+    this.hasSentHello = true;
     if (message.type === 'hello') this.listener.onHello(this, message.terminals);
     else if (message.type === 'result') this.take(message.call)?.resolve(message.result);
     else if (message.type === 'failure')

@@ -19,16 +19,16 @@ const MAX_LOG_BYTES = 1024 * 1024;
 export const buildOf = (script: string): string =>
   createHash('sha256').update(readFileSync(script)).digest('hex').slice(0, 8);
 
-export const announcedKeepers = (paths: HomePaths): KeeperIdentity[] =>
+export const keepersWithMarkers = (paths: HomePaths): KeeperIdentity[] =>
   readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
 
 export type ReachedKeeper = KeeperIdentity & { socket: Socket };
 
-/** Connects to every keeper that lives, and clears away what dead ones left. */
+/** Connects to every running keeper, and deletes the markers and sockets of dead ones. */
 export async function findKeepers(paths: HomePaths): Promise<ReachedKeeper[]> {
   ensurePrivateFolder(paths.run);
   const found = [];
-  for (const identity of announcedKeepers(paths)) {
+  for (const identity of keepersWithMarkers(paths)) {
     const files = keeperFiles(paths, identity);
     try {
       found.push({ ...identity, socket: await openSocket(files.socket) });
@@ -41,7 +41,7 @@ export async function findKeepers(paths: HomePaths): Promise<ReachedKeeper[]> {
   return found;
 }
 
-/** Null where no log can be written, which must not keep a terminal from opening. */
+/** Returns null if the log cannot be opened: terminals must still start without it. */
 function openLog(file: string): number | null {
   try {
     ensurePrivateFolder(path.dirname(file));
@@ -55,14 +55,14 @@ function openLog(file: string): number | null {
 export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<ReachedKeeper> {
   const logFile = path.join(paths.logs, 'keeper.log');
   const installed = { runtime: process.execPath, script: path.resolve(script) };
-  // Where no copy can be made, as on a full disk, terminals must still open.
+  // If the keeper cannot be copied (on Windows, with a full disk), run the installed one, so that terminals still open.
   const program = await platform.keeperProgram(installed, paths, build).catch((error) => {
     console.error(error);
     return installed;
   });
   const log = openLog(logFile);
   const child = spawn(program.runtime, [program.script, paths.home, build], {
-    // Any other folder could not be unmounted, nor on Windows deleted, for as long as the keeper runs.
+    // The root, because a process's working folder cannot be unmounted, or on Windows deleted, while it runs.
     cwd: path.parse(process.execPath).root,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: undefined },
     stdio: isolatedStdio(['ignore', 'ignore', log ?? 'ignore']),

@@ -14,7 +14,7 @@ function checkFolder(folder: string): void {
   }
 }
 
-/** Gives the launch an absolute `file`. Past this point, a bad one would show only as an exit code. */
+/** Checks the folder and the program, and makes `file` absolute. Later, a mistake would show only as an exit code. */
 export function resolveLaunch(launch: Launch): Launch {
   checkFolder(launch.cwd);
   const isBareName = path.basename(launch.file) === launch.file;

@@ -11,7 +11,7 @@ const MAX_APP_BYTES = 32;
 const MAX_ID_BYTES = 128;
 const MAX_TITLE_BYTES = 192;
 const MAX_MESSAGE_BYTES = 2048;
-/** The protocol sets no bound, and a program must not be able to fill the keeper's memory. */
+/** The protocol does not limit the number of records, and a program must not be able to fill the keeper's memory. */
 const MAX_RECORDS = 256;
 const EVICTION_ORDER = ['idle', 'done', 'error', 'working', 'blocked'];
 const ID = /^[\w.+-]{1,32}(\/[\w.+-]{1,32}){0,7}$/;
@@ -38,7 +38,7 @@ function decodeText(encoded: string | undefined, maxBytes: number): string | und
   return BASE64.test(encoded) && bytes.length <= maxBytes && isUtf8 && !/\p{Cc}/u.test(text) ? text : null;
 }
 
-/** Reads what stands between `7501;` and the terminator. Null means that the report is to be discarded. */
+/** Parses the text between `7501;` and the terminator. Returns null for an invalid report. */
 export function parseReport(body: string): Report | null {
   if (Buffer.byteLength(body) > MAX_BODY_BYTES) return null;
   const fields = new Map<string, string>();
@@ -60,7 +60,7 @@ export function parseReport(body: string): Report | null {
   return { id: id ?? '', state, kind, app: /^[\w.+-]+$/.test(app) ? app : undefined, title, message };
 }
 
-/** The index of the part that a full table gives up: the oldest of those whose loss says least. */
+/** The index of the record to evict from a full table: the oldest child record in the least urgent state. */
 function leastImportant(records: StatusRecord[]): number {
   const oldest = (wanted: string) => records.findIndex(({ id, state }) => id !== '' && state === wanted);
   return EVICTION_ORDER.map(oldest).find((index) => index !== -1) ?? 0;

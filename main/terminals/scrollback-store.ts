@@ -1,4 +1,4 @@
-// Each terminal's text on disk, for after a reboot, its keeper's death or the closing of its pane.
+// Saves each terminal's text, to restore it after a reboot, a keeper's crash, or when a closed pane is reopened.
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import type { Pack } from '../../protocol/terminal';
@@ -8,13 +8,13 @@ import { unpack } from './packing';
 import type { Size } from './types';
 
 const FORMAT_VERSION = 1;
-/** Far above any real one. xterm allocates a slot for each row. */
+/** Far above any real capacity. xterm allocates a slot for each row, so a damaged number could exhaust memory. */
 const MAX_CAPACITY = 5_000_000;
 
 export interface Scrollback extends Size {
-  /** Lines with their colours and links, as they were at this size. No modes, and no queries. */
+  /** Lines with their colours and links, as they were at this size. It holds no terminal modes or queries. */
   text: string;
-  /** The lines above those, oldest first. */
+  /** The lines above `text`, compressed, oldest first. */
   older: Pack[];
   /** How many rows of scrollback the terminal had room for, which may exceed the setting. */
   capacity?: number;
@@ -41,15 +41,15 @@ function parse(content: string): Scrollback | 'newer' | 'damaged' {
 export const scrollbackFile = (folder: string, id: string): string =>
   path.join(folder, `${encodeURIComponent(id)}.json`);
 
-/** Never throws: a terminal matters more than its history. */
+/** No method throws, because a terminal must keep working even if its scrollback cannot be loaded or saved. */
 export class ScrollbackStore {
   /** Terminals whose file could not be understood, and so must not be written over. */
-  private readonly untouchable = new Set<string>();
+  private readonly unreadable = new Set<string>();
   private savingFails = false;
 
   constructor(
     private readonly folder: string,
-    private readonly onTrouble: (message: string) => void,
+    private readonly onError: (message: string) => void,
   ) {}
 
   load(id: string): Scrollback | null {
@@ -60,23 +60,23 @@ export class ScrollbackStore {
       if (typeof saved !== 'string') return saved;
       if (saved === 'newer') throw new Error('a newer Codemux wrote it');
       const aside = setAside(file);
-      this.onTrouble(`The saved scrollback of ${id} is damaged, and was set aside as ${aside}`);
+      this.onError(`The saved scrollback of ${id} is damaged, and was set aside as ${aside}`);
     } catch (error) {
-      this.untouchable.add(id);
-      this.onTrouble(`The saved scrollback in ${file} cannot be read, and is left as it is: ${messageOf(error)}`);
+      this.unreadable.add(id);
+      this.onError(`The saved scrollback in ${file} cannot be read, and is left as it is: ${messageOf(error)}`);
     }
     return null;
   }
 
-  /** False when it is worth trying again. A run of failures is reported once. */
+  /** Returns false if the save failed and should be retried. Only the first of consecutive failures is reported. */
   save(id: string, scrollback: Scrollback): boolean {
-    if (this.untouchable.has(id)) return true;
+    if (this.unreadable.has(id)) return true;
     try {
       ensurePrivateFolder(this.folder);
       writeAtomically(scrollbackFile(this.folder, id), JSON.stringify({ version: FORMAT_VERSION, ...scrollback }));
       this.savingFails = false;
     } catch (error) {
-      if (!this.savingFails) this.onTrouble(`Scrollback cannot be saved, but terminals carry on: ${messageOf(error)}`);
+      if (!this.savingFails) this.onError(`Scrollback cannot be saved, but terminals carry on: ${messageOf(error)}`);
       this.savingFails = true;
     }
     return !this.savingFails;

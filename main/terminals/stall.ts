@@ -1,4 +1,4 @@
-// What the user is told of a keeper that lives but does not answer.
+// The messages for a stalled keeper: one whose process is running but does not answer.
 
 export const stallCause = (pid: number): string => `The process that keeps the terminals (${pid}) does not answer.`;
 

@@ -19,23 +19,23 @@ export interface TerminalsOptions {
   /** The keeper's bundle. */
   keeperScript: string;
   scrollback: number;
-  /** May be called before `connectTerminals` resolves, but then only with `trouble`. */
+  /** Before `connectTerminals` resolves, this is called only with `trouble` events. */
   onEvent(event: TerminalEvent): void;
 }
 
 export async function connectTerminals(options: TerminalsOptions): Promise<Terminals> {
-  const terminals = new KeptTerminals(options);
-  await terminals.adoptKeepers();
+  const terminals = new KeeperTerminals(options);
+  await terminals.connectToRunningKeepers();
   return terminals;
 }
 
-class KeptTerminals implements Terminals, LinkListener {
+class KeeperTerminals implements Terminals, LinkListener {
   readonly stallsChanged = new Emitter();
   private readonly links = new Set<KeeperLink>();
   private readonly held = new Map<string, { info: TerminalInfo; link: KeeperLink }>();
   private readonly attachments = new Attachments((id) => this.held.get(id)?.link);
   /** The latest `start` or `close` of each terminal that has one under way. */
-  private readonly turns = new Map<string, Promise<unknown>>();
+  private readonly operations = new Map<string, Promise<unknown>>();
   private readonly build: string;
   private newKeeper: Promise<KeeperLink> | null = null;
   private configuration: Params<'configure'>;
@@ -46,15 +46,15 @@ class KeptTerminals implements Terminals, LinkListener {
     this.configuration = { scrollback: options.scrollback };
   }
 
-  async adoptKeepers(): Promise<void> {
-    const adoptions = (await findKeepers(this.options.paths)).map(async (keeper) => {
+  async connectToRunningKeepers(): Promise<void> {
+    const connections = (await findKeepers(this.options.paths)).map(async (keeper) => {
       if (keeper.protocol <= PROTOCOL_VERSION) return this.linkTo(keeper).answers();
       keeper.socket.destroy();
-      return this.trouble(`A newer Codemux keeps some terminals (process ${keeper.pid}); upgrade to reach them`);
+      return this.reportError(`A newer Codemux keeps some terminals (process ${keeper.pid}); upgrade to reach them`);
     });
-    await Promise.all(adoptions);
+    await Promise.all(connections);
     this.phase = 'connected';
-    this.hangUpOnEmptyKeepers();
+    this.disconnectEmptyKeepers();
   }
 
   list(): TerminalInfo[] {
@@ -76,7 +76,7 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   start(id: string, wanted: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo> {
-    return this.inTurn(id, async () => {
+    return this.enqueue(id, async () => {
       const launch = resolveLaunch(wanted);
       const link = await this.currentKeeper();
       const earlier = this.held.get(id)?.link;
@@ -89,22 +89,22 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   expectStart(): void {
-    // That start will try again, and tell of a failure.
+    // The `start` that follows will try again, and report a failure.
     this.currentKeeper().catch(() => {});
   }
 
   close(id: string, spared?: Daemon[]): Promise<void> {
-    return this.inTurn(id, async () => {
+    return this.enqueue(id, async () => {
       for (const link of this.possibleHolders(id)) {
         if (await link.answers()) await this.closeIn(link, { id, spared });
-        else link.whenBack(() => this.closeLate(link, { id, spared }));
+        else link.whenRecovered(() => this.closeAfterStall(link, { id, spared }));
       }
     });
   }
 
   async sync(id: string): Promise<TerminalInfo> {
     const info = await this.linkOf(id).call('sync', { id });
-    // Events that followed the answer may have been delivered already, and must not be undone.
+    // Events newer than this reply may have arrived already, so prefer the stored state.
     return this.get(id) ?? info;
   }
 
@@ -144,29 +144,29 @@ class KeptTerminals implements Terminals, LinkListener {
   }
 
   async disconnect({ end }: { end: boolean }): Promise<void> {
-    await Promise.allSettled(this.turns.values());
+    await Promise.allSettled(this.operations.values());
     this.phase = 'disconnected';
     if (end) await Promise.allSettled([...this.links].map((link) => link.call('end', {})));
-    for (const link of this.links) link.hangUp();
+    for (const link of this.links) link.disconnect();
   }
 
   onHello(link: KeeperLink, terminals: TerminalInfo[]): void {
     link.notify('configure', this.configuration);
     for (const info of terminals.filter(({ id }) => !this.held.has(id))) {
       this.held.set(info.id, { info, link });
-      this.attachments.introduce(info.id, link);
+      this.attachments.reattach(info.id, link);
     }
   }
 
   onStallChanged(): void {
     if (this.phase !== 'connected') return;
     this.stallsChanged.emit();
-    this.hangUpOnEmptyKeepers();
+    this.disconnectEmptyKeepers();
   }
 
   onMessage(link: KeeperLink, message: KeeperEvent | ViewerMessage): void {
     if ('viewer' in message) this.attachments.deliver(message);
-    else if (message.type === 'trouble') this.trouble(message.message);
+    else if (message.type === 'trouble') this.reportError(message.message);
     else this.update(link, message);
   }
 
@@ -178,13 +178,13 @@ class KeptTerminals implements Terminals, LinkListener {
     if (this.phase === 'connected') this.stallsChanged.emit();
   }
 
-  /** A start is announced by an event, which unlike its answer arrives in order with all that follows it. */
+  /** A new terminal is recorded from its first event, not from the reply to `start`, since only events are handled in order. */
   private update(link: KeeperLink, event: Extract<KeeperEvent, { terminal: TerminalInfo }>): void {
     const { id } = event.terminal;
     const holder = this.held.get(id)?.link;
     if (holder && holder !== link) return;
     this.held.set(id, { info: event.terminal, link });
-    if (!holder) this.attachments.introduce(id, link);
+    if (!holder) this.attachments.reattach(id, link);
     this.emit(event);
   }
 
@@ -197,7 +197,7 @@ class KeptTerminals implements Terminals, LinkListener {
     for (const link of this.links) link.notify('configure', this.configuration);
   }
 
-  private trouble(message: string): void {
+  private reportError(message: string): void {
     this.options.onEvent({ type: 'trouble', message });
   }
 
@@ -209,19 +209,19 @@ class KeptTerminals implements Terminals, LinkListener {
 
   private possibleHolders(id: string): KeeperLink[] {
     const link = this.held.get(id)?.link;
-    return link ? [link] : [...this.links].filter(({ isStalled, hasSaidHello }) => isStalled && !hasSaidHello);
+    return link ? [link] : [...this.links].filter(({ isStalled, hasSentHello }) => isStalled && !hasSentHello);
   }
 
   private async closeIn(link: KeeperLink, request: Params<'close'>): Promise<void> {
     if (link.build === this.build) await link.call('close', request);
-    else await closeInOtherBuild(link, request, this.options);
+    else await closeInOtherBuild(link, request, this.options.paths.scrollback, (message) => this.reportError(message));
     if (this.held.get(request.id)?.link === link) this.held.delete(request.id);
   }
 
-  /** The keeper may turn out not to hold this terminal. If it does, the pane may have been reopened on it since. */
-  private closeLate(link: KeeperLink, request: Params<'close'>): void {
+  /** Finishes a close after a stall. The pane may have been reopened on this terminal meanwhile, so `lost` is emitted. */
+  private closeAfterStall(link: KeeperLink, request: Params<'close'>): void {
     const { id } = request;
-    this.inTurn(id, async () => {
+    this.enqueue(id, async () => {
       await this.closeIn(link, request);
       if (!this.held.has(id)) this.emit({ type: 'lost', id });
     }).catch(() => {});
@@ -235,7 +235,7 @@ class KeptTerminals implements Terminals, LinkListener {
 
   private async currentKeeper(): Promise<KeeperLink> {
     if (this.phase === 'disconnected') throw new CodemuxError('unavailable', 'Codemux is quitting');
-    // One that does not answer is passed over, so that new terminals still open.
+    // A stalled keeper is skipped, so that new terminals still open.
     for (const link of this.links) if (link.build === this.build && (await link.answers())) return link;
     this.newKeeper ??= startKeeper(this.options.paths, this.options.keeperScript, this.build)
       .then(async (keeper) => {
@@ -249,19 +249,20 @@ class KeptTerminals implements Terminals, LinkListener {
     return this.newKeeper;
   }
 
-  private inTurn<T>(id: string, work: () => Promise<T>): Promise<T> {
-    const turn = (this.turns.get(id) ?? Promise.resolve()).then(work, work).finally(() => {
-      if (this.turns.get(id) === turn) this.turns.delete(id);
-      this.hangUpOnEmptyKeepers();
+  /** Runs `work` after the terminal's earlier `start` and `close` calls have finished. */
+  private enqueue<T>(id: string, work: () => Promise<T>): Promise<T> {
+    const operation = (this.operations.get(id) ?? Promise.resolve()).then(work, work).finally(() => {
+      if (this.operations.get(id) === operation) this.operations.delete(id);
+      this.disconnectEmptyKeepers();
     });
-    this.turns.set(id, turn);
-    return turn;
+    this.operations.set(id, operation);
+    return operation;
   }
 
-  /** A keeper exits when it is empty and alone. As the app decides that moment, no start can cross an exit. */
-  private hangUpOnEmptyKeepers(): void {
-    if (this.turns.size > 0) return;
+  /** A keeper exits when it has no terminals and no connection. The app disconnects, so a `start` cannot race with that exit. */
+  private disconnectEmptyKeepers(): void {
+    if (this.operations.size > 0) return;
     const needed = new Set([...this.held.values()].map(({ link }) => link));
-    for (const link of this.links) if (!needed.has(link) && link.hasSaidHello && !link.isStalled) link.hangUp();
+    for (const link of this.links) if (!needed.has(link) && link.hasSentHello && !link.isStalled) link.disconnect();
   }
 }

@@ -1,4 +1,4 @@
-// What the rest of the core knows of terminals. The keeper, and how it is spoken to, stay behind this.
+// The interface through which the core uses terminals. It hides the keeper processes and their protocol.
 import type { Scheme, Snapshot } from '../../protocol/terminal';
 import type { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
@@ -18,16 +18,16 @@ export interface Launch {
   shell: boolean;
 }
 
-/** The leader of the process group that holds the terminal. */
+/** The leader of the terminal's foreground process group. */
 export interface Foreground extends ProcessRef {
   argv: string[];
 }
 
 export interface Reports {
-  /** Counts the terminal's reports, so that one heard before a restart is not taken for news after it. */
+  /** Counts the terminal's reports, so that a restarted app can tell a new report from one that it has handled. */
   serial: number;
   records: StatusRecord[];
-  /** Who held the terminal at the latest report. Its records are dropped when another reports after it has ended. */
+  /** The foreground process at the latest report. Its records are dropped once it has ended and another process reports. */
   owner: ProcessRef | null;
 }
 
@@ -43,7 +43,7 @@ export interface TerminalInfo {
   /** The foreground process's folder. */
   cwd: string | null;
   title: string;
-  /** Whether the program shows a progress bar (OSC 9;4). Absent until it has said. */
+  /** Whether the program shows a progress bar (OSC 9;4). Absent until it first sends that sequence. */
   progress?: boolean;
   reports: Reports;
 }
@@ -53,12 +53,12 @@ export type TerminalEvent =
   | { type: 'changed'; terminal: TerminalInfo }
   /** A valid program-status report, sent at once and in order. */
   | { type: 'reported'; terminal: TerminalInfo }
-  /** Its keeper died, and its processes with it. `start` brings its saved scrollback back. */
+  /** The terminal's keeper died, which ended its processes. `start` restores its saved scrollback. */
   | { type: 'lost'; id: string }
-  /** Something that the user should hear, such as that scrollback could not be saved. */
+  /** An error to show to the user, such as that scrollback could not be saved. */
   | { type: 'trouble'; message: string };
 
-/** A program that, run with one of these arguments and apart from the terminal, serves other terminals too. */
+/** A background server that several terminals share: `program`, run with one of `args` and without a terminal. */
 export interface Daemon {
   program: string;
   args: string[];
@@ -89,13 +89,13 @@ export interface ExcerptStyle {
   sinceForeground?: boolean;
 }
 
-/** No cell can hold this character. */
+/** Marks the cursor's position in an excerpt. No terminal cell can hold this character. */
 export const CURSOR = '\0';
 
 export interface Excerpt {
   text: string;
   truncated: boolean;
-  /** With `sinceForeground`, that program. The keeper of release 0.1.0 ignores the style, and names none. */
+  /** With `sinceForeground`, the program whose output this is. The keeper of release 0.1.0 never sets it. */
   foreground?: Foreground | null;
 }
 
@@ -109,7 +109,7 @@ export interface Terminals {
   stallOf(id: string): string | null;
   /** Asks every keeper now, and gives a sentence for each that does not answer. */
   findStalls(): Promise<string[]>;
-  /** The latest word on each terminal, those that outlived an earlier run of the app included. */
+  /** The latest known state of each terminal, including those that an earlier run of the app started. */
   list(): TerminalInfo[];
   get(id: string): TerminalInfo | undefined;
   /**
@@ -117,16 +117,16 @@ export interface Terminals {
    * above, and modes, title and reports are reset. Rejects, in a plain sentence, when it cannot be started.
    */
   start(id: string, launch: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo>;
-  /** Has a keeper made ready for a `start` that is sure to follow. */
+  /** Starts a keeper in advance, for a `start` that is sure to follow. */
   expectStart(): void;
-  /** Ends the whole process tree but for these daemons, and forgets the terminal. Its scrollback stays saved. */
+  /** Ends the whole process tree except the `spared` daemons, and forgets the terminal. Its scrollback stays saved. */
   close(id: string, spared?: Daemon[]): Promise<void>;
-  /** Resolves, with a fresh look at the foreground, once all output so far has been parsed and its events sent. */
+  /** Waits until all output so far has been parsed and its events sent, and checks the foreground process again. */
   sync(id: string): Promise<TerminalInfo>;
-  /** Has a `changed` event sent at the next output, once. A keeper of another build may send none. */
+  /** Requests one `changed` event at the next output. A keeper of another build may send none. */
   announceOutput(id: string): void;
   write(id: string, data: string, binary?: boolean): void;
-  /** As one bracketed paste where the program has asked for that. The text cannot end the paste early. */
+  /** Sends a bracketed paste if the program has enabled those. The text cannot end the paste early. */
   paste(id: string, text: string): Promise<void>;
   /** Keys named as tmux names them, encoded for the terminal's modes. Presses none if a name is unknown. */
   press(id: string, keys: string[]): Promise<void>;
@@ -137,6 +137,6 @@ export interface Terminals {
   setScrollback(lines: number): void;
   /** The colours that the window draws with, and so the answers to colour queries. */
   setScheme(scheme: Scheme): void;
-  /** Lets go of the keepers. With `end`, their processes end too, and scrollback is saved for the next `start`. */
+  /** Disconnects from the keepers. With `end`, their processes end too, and scrollback is saved for the next `start`. */
   disconnect(options: { end: boolean }): Promise<void>;
 }

@@ -1,4 +1,4 @@
-// What the app and a keeper say to each other, as JSON lines, and how they find each other.
+// The protocol between the app and a keeper (JSON lines over a socket), and the files by which the app finds keepers.
 //
 // A keeper outlives upgrades, so the app must go on speaking every version that was ever released.
 // Adding an optional field needs no new version; anything that an older keeper would get wrong does.
@@ -11,7 +11,7 @@ import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, Termin
 export const PROTOCOL_VERSION = 1;
 
 export interface Methods {
-  /** Without a scheme, the keeper goes on with the one it has. */
+  /** Without a scheme, the keeper keeps its current one. */
   configure(params: { scrollback: number; scheme?: Scheme }): void;
   /** Without a size, the terminal keeps the one it last had. */
   start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
@@ -20,18 +20,18 @@ export interface Methods {
   /** Saves and forgets a terminal whose process has ended, so that another keeper can start it. */
   release(params: { id: string }): void;
   sync(params: { id: string }): TerminalInfo;
-  /** Has a `changed` event sent at the terminal's next output. The keeper of 0.1.0 lacks this. */
+  /** Requests one `changed` event at the terminal's next output. The keeper of 0.1.0 lacks this method. */
   announceOutput(params: { id: string }): void;
   write(params: { id: string; data: string; binary?: boolean }): void;
   paste(params: { id: string; text: string }): void;
   press(params: { id: string; keys: string[] }): void;
   read(params: { id: string; lines: number; style?: ExcerptStyle }): Excerpt;
-  /** The app numbers its viewers. They go with its connection. */
+  /** The app chooses the viewer's number. Its viewers are removed when its connection closes. */
   attach(params: { id: string; viewer: number; size: Size }): void;
   resize(params: { id: string; viewer: number; size: Size }): void;
   ack(params: { id: string; viewer: number; chars: number }): void;
   detach(params: { id: string; viewer: number }): void;
-  /** Saves every terminal and ends its processes. The keeper exits once the app hangs up. */
+  /** Saves every terminal and ends its processes. The keeper exits once the app disconnects. */
   end(params: Record<string, never>): void;
 }
 
@@ -40,7 +40,7 @@ export type Params<M extends Method> = Parameters<Methods[M]>[0];
 export type Result<M extends Method> = ReturnType<Methods[M]>;
 
 /** Only a request with a `call` number is answered. */
-export interface Request<M extends Method = Method> {
+export interface KeeperRequest<M extends Method = Method> {
   call?: number;
   method: M;
   params: Params<M>;
@@ -66,7 +66,7 @@ export interface KeeperIdentity {
   pid: number;
 }
 
-/** A keeper announces itself with an empty file, whose name says it all, so that a full disk cannot hide it. */
+/** A keeper's marker file is empty, with its identity in the name, so that it can be created on a full disk. */
 export function keeperFiles(paths: HomePaths, { protocol, build, pid }: KeeperIdentity) {
   const name = `keeper-${protocol}-${build}-${pid}`;
   return { marker: path.join(paths.run, name), socket: socketAddress(paths.run, name) };

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import type { HomePaths } from '../../system/home';
 import { openSocket } from '../../terminals/keeper-link';
-import { announcedKeepers } from '../../terminals/keepers';
+import { keepersWithMarkers } from '../../terminals/keepers';
 import { stallCause, stallRemedy } from '../../terminals/stall';
 import { type KeeperIdentity, keeperFiles } from '../../terminals/wire';
 import { type Finding, fault, ok } from './check';
@@ -26,7 +26,7 @@ async function checkKeeper(paths: HomePaths, keeper: KeeperIdentity): Promise<Fi
 
 export async function checkKeepers(paths: HomePaths): Promise<Finding[]> {
   try {
-    return (await Promise.all(announcedKeepers(paths).map((keeper) => checkKeeper(paths, keeper)))).flat();
+    return (await Promise.all(keepersWithMarkers(paths).map((keeper) => checkKeeper(paths, keeper)))).flat();
   } catch {
     // The home is missing or unreadable, which its own check tells.
     return [];

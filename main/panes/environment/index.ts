@@ -8,7 +8,7 @@ export { findExecutable } from '../../terminals/executables';
 export { loginEnvironment } from './login-environment';
 export { defaultShell, shellCommand } from './shells';
 
-/** A dock gives its apps no locale, and without one shells mangle everything but ASCII. */
+/** An app started from the dock has no locale, and without one shells garble all text that is not ASCII. */
 function localeIfMissing(env: Record<string, string>): Record<string, string> {
   if (env.LC_ALL || env.LC_CTYPE || env.LANG || process.platform === 'win32') return {};
   return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };

@@ -11,7 +11,7 @@ import { pathEntries } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 import { shellName } from './shells';
 
-/** Long enough for version managers on a cold disk, and the longest that a first pane may have to wait. */
+/** Long enough for slow rc files, such as nvm's on a cold disk. The first pane may have to wait this long. */
 const TIME_LIMIT_MS = 5000;
 const MAX_OUTPUT_CHARS = 4 * 1024 * 1024;
 
@@ -21,7 +21,7 @@ const PROBE_FLAG = 'CODEMUX_RESOLVING_ENVIRONMENT';
 function probeArguments(shell: string, command: string): string[] {
   const name = shellName(shell);
   if (name === 'pwsh') return ['-Login', '-Command', command];
-  // These take -l only as their sole argument.
+  // csh and tcsh accept -l only as their sole argument.
   if (name === 'csh' || name === 'tcsh') return ['-i', '-c', command];
   return ['-i', '-l', '-c', command];
 }
@@ -32,7 +32,7 @@ function parseVariables(listing: string): Record<string, string> {
 }
 
 function askShell(shell: string, env: Record<string, string>, timeLimitMs: number): Promise<Record<string, string>> {
-  // The marks set the answer apart from whatever the rc files print. Every shell can run this one plain command.
+  // A random mark separates the variables from whatever the rc files print. The command is valid in every shell.
   const mark = randomUUID();
   const command = `/bin/sh -c 'printf %s%s ${mark} :; /usr/bin/env -0; printf %s%s ${mark} :'`;
   return new Promise((resolve, reject) => {
@@ -65,7 +65,7 @@ function askShell(shell: string, env: Record<string, string>, timeLimitMs: numbe
   });
 }
 
-/** Never rejects: when the shell cannot be asked, gives the inherited environment and says why. */
+/** Never rejects. If the shell fails, returns the inherited environment, and the reason in `problem`. */
 export async function loginEnvironment(
   shell: string,
   timeLimitMs = TIME_LIMIT_MS,

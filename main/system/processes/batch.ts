@@ -9,7 +9,7 @@ export function batched<Result>(job: (pids: number[]) => Promise<Result>): (pids
   return (pids = []) => {
     if (!next) {
       const wanted = new Set<number>();
-      // The wait for the next turn of the event loop gathers the callers of this one.
+      // Wait for the next turn of the event loop, so that all calls made in this turn share the run.
       const result = previous
         .then(() => new Promise((ready) => setImmediate(ready)))
         .then(() => {

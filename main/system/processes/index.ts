@@ -34,7 +34,7 @@ export const processInfo = (pid: number): ProcessInfo | null => platform.info(pi
 
 export const allProcesses = (): ProcessInfo[] => platform.all();
 
-/** Null only for a process that has ended. One that could not be listed is known by its pid alone. */
+/** Null only for a process that has ended. If the process could not be listed, `started` is empty. */
 export function refOf(pid: number): ProcessRef | null {
   const ref = { pid, started: platform.info(pid)?.started ?? '' };
   return ref.started === '' && platform.hasEnded(ref) ? null : ref;
@@ -43,29 +43,29 @@ export function refOf(pid: number): ProcessRef | null {
 /** False only on proof that the process has ended. It needs no refresh to see an exit, so it can be polled. */
 export const isAlive = (ref: ProcessRef): boolean => !platform.hasEnded(ref);
 
-/** The arguments, and how far they can be trusted. */
+/** The process's arguments, and whether they are exact. */
 export const commandLineOf = (pid: number): CommandLine | null => platform.commandLine(pid);
 
 /** On macOS, until `loadArgsAndEnv`, an argument that holds spaces comes as several. */
 export const argvOf = (pid: number): string[] => platform.commandLine(pid)?.argv ?? [];
 
-/** What the process was started with. Windows does not tell. */
+/** The environment that the process was started with. Empty on Windows. */
 export const environmentOf = (pid: number): Record<string, string> => platform.environment(pid) ?? {};
 
-/** Windows does not tell. */
+/** The process's working folder. Null on Windows. */
 export const cwdOf = (pid: number): string | null => platform.cwd(pid);
 
-/** What the process reads as its standard input. Windows does not tell. */
+/** What the process reads as its standard input. Null on Windows. */
 export const inputOf = (pid: number): string | null => platform.stream(pid, 0);
 
-/** What the process has open as its standard input, output and error. Windows does not tell. */
+/** What the process has open as its standard input, output and error. Empty on Windows. */
 export const streamsOf = (pid: number): string[] =>
   ([0, 1, 2] as const).flatMap((fd) => platform.stream(pid, fd) ?? []);
 
-/** Whether the process has this file open, under any descriptor. Windows does not tell. */
+/** Whether the process has this file open, under any descriptor. Always false on Windows. */
 export const hasOpen = (pid: number, file: string): Promise<boolean> => platform.hasOpen(pid, file);
 
-/** Parents before their children. */
+/** All descendants of the process, parents before their children. */
 export function descendantsOf(pid: number, table = allProcesses()): ProcessInfo[] {
   // Pid 0 stands for "no parent", and is its own parent on macOS and Windows.
   if (pid < 1) return [];
@@ -77,7 +77,7 @@ export interface Ancestor {
   argv: string[];
 }
 
-/** A shell that runs one command, as for each hook. Loading its exact arguments would cost a program start every time. */
+/** Matches `sh -c`, which runs every hook. Its exact arguments are not loaded: on macOS that would start a program each time. */
 const isShellCommand = ([program = '', option = '']: string[]) => /sh$/.test(program) && /^-\w*c$/.test(option);
 
 /** The nearest first. Refreshes the snapshot, and loads their arguments and variables. Empty for a process that has gone. */
@@ -99,7 +99,7 @@ function isListed(ref: ProcessRef): boolean {
   return !!info && isSameProcess(info, ref);
 }
 
-/** Asks processes to end, kills those that have not after a moment, and gives back any that still live. */
+/** Asks processes to end, kills those that have not after a moment, and returns any that are still running. */
 export async function endProcesses(refs: ProcessRef[], first: NodeJS.Signals = 'SIGTERM'): Promise<ProcessRef[]> {
   let living = refs.filter(isAlive);
   for (const signal of [first, 'SIGKILL'] as const) {

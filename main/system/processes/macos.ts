@@ -6,7 +6,7 @@ import type { Platform } from './platform';
 import type { Run } from './run';
 import { type Row, Snapshot } from './snapshot';
 
-/** None of the user's variables: the tools print according to the locale and the time zone. */
+/** A fixed environment, because the tools' output depends on the locale and the time zone. */
 const BASE_ENV = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin', TZ: 'UTC0', LANG: 'C' };
 /** Without a UTF-8 character type, ps garbles arguments that are not ASCII. */
 const PS_ENV = { ...BASE_ENV, LC_CTYPE: 'en_US.UTF-8' };
@@ -96,7 +96,7 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
     });
   }
 
-  /** Each process is read once, since both are as they were when its program started. */
+  /** Reads each process only once, since its arguments and environment are those from its start. */
   async loadArgsAndEnv(pids: number[]): Promise<void> {
     const missing = pids.filter((pid) => this.living(pid) && !this.environment(pid));
     if (missing.length > 0) await this.readArgsAndEnv(missing);
@@ -145,7 +145,7 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
 
   // ps and lsof exit with 1 when a process has gone meanwhile, and what they print of the others still holds.
 
-  /** For a Mac whose management forbids osascript. */
+  /** The fallback for a managed Mac that forbids osascript. */
   private async readEnvironmentsFromPs(rows: MacRow[]): Promise<void> {
     const pids = rows.map((row) => row.info.pid).join();
     const result = await this.run('ps', ['-E', '-ww', '-p', pids, ...columns('pid', 'args')], PS_ENV);

@@ -12,11 +12,11 @@ export interface ProcessInfo extends ProcessRef {
   parent: number;
   /** Windows has no process groups, so there it is the pid. */
   group: number;
-  /** Only Linux tells. */
+  /** The session id. Null except on Linux. */
   session: number | null;
   /** The controlling terminal, such as /dev/pts/3 or /dev/ttys003. Always null on Windows. */
   tty: string | null;
-  /** The process group that holds this process's terminal, or -1. */
+  /** The foreground process group of this process's terminal, or -1. */
   foregroundGroup: number;
   stopped: boolean;
 }
@@ -32,7 +32,7 @@ export interface Platform {
   loadOpenFiles(pids: number[]): Promise<void>;
   hasOpen(pid: number, file: string): Promise<boolean>;
 
-  /** True only on proof. */
+  /** True only when the process has certainly ended, and false when that cannot be told. */
   hasEnded(ref: ProcessRef): boolean;
   info(pid: number): ProcessInfo | null;
   all(): ProcessInfo[];

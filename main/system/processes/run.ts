@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 const TIMEOUT_MS = 10_000;
 const MAX_OUTPUT_BYTES = 2 ** 26;
 
-/** Gives a program's output and exit code, or null if it could not start, timed out or was killed. */
+/** Returns a program's output and exit code, or null if it could not start, timed out or was killed. */
 export type Run = (
   file: string,
   args: string[],

@@ -1,9 +1,10 @@
-// Every signal goes through here. To `kill`, pid 0 means the caller's own group, and -1 all of the user's processes.
+// Every signal is sent through these functions, which refuse pids below 1. To `kill`, pid 0
+// means the caller's own group, and -1 all of the user's processes.
 import { codeOf } from '../../../protocol/errors';
 
 const isPid = (pid: number) => Number.isInteger(pid) && pid >= 1;
 
-/** Gives the code of the error, or null if the signal was sent. */
+/** Returns the error's code, or null if the signal was sent. */
 function send(target: number, signal: NodeJS.Signals | 0): string | null {
   try {
     process.kill(target, signal);

@@ -1,4 +1,4 @@
-// Comparing start times. Today's are whole numbers that grow with time, in a unit that depends on the platform.
+// Compares the start times of processes. They are whole numbers that grow with time, in a unit that depends on the platform.
 import type { ProcessRef } from './platform';
 
 const QUARTER_HOUR_S = 900;
@@ -7,7 +7,7 @@ export const isNumeric = (started: string): boolean => /^\d+$/.test(started);
 
 /**
  * The first release kept the text of macOS's `ps`, in the user's language and time zone, and its keepers still send it.
- * Time zones differ by whole quarter hours, so the seconds since the last one can be compared. Null where none show.
+ * Time zones differ by whole quarter hours, so the seconds since the last one can be compared. Null if the text has no time.
  */
 function secondsPastQuarterHour(started: string): number | null {
   if (isNumeric(started)) return Number(started) % QUARTER_HOUR_S;
@@ -15,7 +15,7 @@ function secondsPastQuarterHour(started: string): number | null {
   return seconds ? (Number(minutes) * 60 + Number(seconds)) % QUARTER_HOUR_S : null;
 }
 
-/** A start time that is missing or unreadable leaves the pid to decide. */
+/** If either start time is missing or unreadable, only the pids are compared. */
 export function isSameProcess(a: ProcessRef, b: ProcessRef): boolean {
   if (a.pid !== b.pid) return false;
   if (isNumeric(a.started) && isNumeric(b.started)) return a.started === b.started;

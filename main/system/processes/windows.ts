@@ -14,11 +14,11 @@ const SCRIPT = [
   "$_.ProcessId, $_.ParentProcessId, $started, $command -join ' ' }",
 ].join(' ');
 
-/** By its full path, since Windows looks for a bare name in the current folder first. */
+/** PowerShell's full path, since Windows looks for a bare name in the current folder first. */
 const powershell = () =>
   path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe');
 
-/** By the rules of Microsoft's C runtime, which Node, Python and Rust programs follow. */
+/** Splits a command line into arguments by the rules of Microsoft's C runtime, which Node, Python and Rust programs follow. */
 export function splitCommandLine(line: string): string[] {
   // In the program's name a backslash escapes nothing.
   const [program = ''] = line.match(/^(?:"[^"]*"?|[^ \t"])*/) ?? [];

@@ -1,4 +1,4 @@
-// What the text of settings.json means. What cannot be read is never taken for consent.
+// Parses settings.json. A value that cannot be read never turns an automatic action on.
 import { lstatSync } from 'node:fs';
 import * as z from 'zod';
 import { bindingFault } from '../../../protocol/commands';
@@ -8,7 +8,7 @@ import { firstIssue, parseJsonc } from '../jsonc';
 import { refuseNewer } from '../store';
 import { readUtf8IfPresent } from '../utf8';
 
-/** Whatever Codemux does unasked, turned off. These stand in for values that cannot be read. */
+/** Every automatic action, turned off. These replace values that cannot be read. */
 export const SWITCHED_OFF = {
   register_hooks: false,
   auto_resume: false,
@@ -32,13 +32,13 @@ export function settingsText(file: string): string | null {
   return text;
 }
 
-/** Why the file as a whole is unreadable, naming it. */
+/** The message for a file that cannot be read at all. */
 export function unreadable(file: string, error: unknown): string {
   if (codeOf(error) === 'storage') return messageOf(error);
   return `${file} cannot be read: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}`;
 }
 
-/** One faulty binding does not bring back the keys that the others unbind. */
+/** Validates each key binding separately, so that one mistake does not discard the rest. */
 function readKeys(value: unknown, faults: string[]): Settings['keys'] {
   const bindings = z.record(z.string(), z.unknown()).safeParse(value).data;
   if (!bindings) faults.push('keys: must be an object of commands and their shortcuts');

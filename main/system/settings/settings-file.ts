@@ -15,22 +15,22 @@ import { readSettings, SWITCHED_OFF, settingsText, unreadable } from './read-set
 const BLANK = `{\n  "version": ${SETTINGS_VERSION}\n}\n`;
 /** An editor saves in several steps, and the file is empty or absent between them. */
 const SAVE_SETTLES_MS = 100;
-const MEANWHILE =
+const UNTIL_MENDED =
   'Until it is mended, it is left as it is, and hook registration, notifications, pushes and the other automatic actions are off';
 
 function withSetting(text: string, key: string, value: unknown): string {
   const formattingOptions = { insertSpaces: !/^\t/m.test(text), tabSize: 2 };
   const edited = (to: unknown) => applyEdits(text, modify(text, [key], to, { formattingOptions }));
-  // Of a key that is there twice, the last counts, but the first would be changed.
-  const twins = parseTree(text)?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
-  return twins.length > 1 ? withSetting(edited(undefined), key, value) : edited(value);
+  // When a key appears twice, parsing uses the last but `modify` edits the first, so remove the earlier ones.
+  const duplicates = parseTree(text)?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+  return duplicates.length > 1 ? withSetting(edited(undefined), key, value) : edited(value);
 }
 
 export class SettingsFile {
   readonly changed = new Emitter();
   current = DEFAULT_SETTINGS;
   private goodText = BLANK;
-  private complaint: string | null = null;
+  private noticeText: string | null = null;
   private readonly watcher: FSWatcher;
   private timer: NodeJS.Timeout | undefined;
 
@@ -38,7 +38,7 @@ export class SettingsFile {
     private readonly file: string,
     private readonly notices: Notices,
   ) {
-    this.tryToUse(backupOf(file));
+    this.tryToLoad(backupOf(file));
     this.reload();
     this.watcher = watch(path.dirname(file), (_event, name) => {
       if (name !== path.basename(file)) return;
@@ -49,8 +49,8 @@ export class SettingsFile {
 
   /** Changes only these values, and keeps the user's comments and layout. */
   update(changes: Partial<Settings>): void {
-    const failure = this.tryToUse(this.file);
-    // A new file in its place would lose what the user wrote, and turn on what they had turned off.
+    const failure = this.tryToLoad(this.file);
+    // Replacing an unreadable file would lose what the user wrote, and turn on what they had turned off.
     if (failure) throw new CodemuxError('storage', `Not saved, because ${unreadable(this.file, failure)}`);
     const text = Object.entries(changes).reduce(
       (edited, [key, value]) => withSetting(edited, key, value),
@@ -70,34 +70,34 @@ export class SettingsFile {
   }
 
   private reload(): void {
-    const previous = this.complaint;
-    const failure = this.tryToUse(this.file);
+    const previous = this.noticeText;
+    const failure = this.tryToLoad(this.file);
     if (failure) {
       // The last good copy may be older than the edit that turned something off.
       this.current = { ...this.current, ...SWITCHED_OFF };
-      this.complaint = `${unreadable(this.file, failure)}. ${MEANWHILE}.`;
-    } else this.keepCopy();
-    if (previous !== this.complaint) this.notices.dismiss(({ text }) => text === previous);
-    if (this.complaint) this.notices.add('error', this.complaint);
+      this.noticeText = `${unreadable(this.file, failure)}. ${UNTIL_MENDED}.`;
+    } else this.writeBackup();
+    if (previous !== this.noticeText) this.notices.dismiss(({ text }) => text === previous);
+    if (this.noticeText) this.notices.add('error', this.noticeText);
     this.changed.emit();
   }
 
-  /** Gives back what went wrong, if anything. */
-  private tryToUse(file: string): unknown {
+  /** Loads the settings from `file`. Returns the error if that fails, and otherwise null. */
+  private tryToLoad(file: string): unknown {
     try {
       // A save that failed leaves an empty file, and the defaults would turn on what the user had turned off.
       const text = (settingsText(file) ?? BLANK) || this.goodText;
       const { settings, faults } = readSettings(file, text);
       this.current = settings;
       this.goodText = text;
-      this.complaint = faults.length > 0 ? asDetail(`Ignored in ${this.file}: ${faults.join('; ')}.`) : null;
+      this.noticeText = faults.length > 0 ? asDetail(`Ignored in ${this.file}: ${faults.join('; ')}.`) : null;
       return null;
     } catch (error) {
       return error;
     }
   }
 
-  private keepCopy(): void {
+  private writeBackup(): void {
     const backup = backupOf(this.file);
     try {
       if ((readIfPresent(backup) ?? BLANK) !== this.goodText) writeAtomically(backup, this.goodText);

@@ -1,7 +1,7 @@
-// A terminal's old scrollback, packed: a row costs xterm 2 kB, and costs 30 bytes here.
+// Compresses a terminal's old scrollback into packs of rows. A row takes 2 kB in xterm, and about 30 bytes in a pack.
 //
-// A packed row leaves a stand-in behind, one blank row that they all share. So xterm goes on counting it, and the
-// limit and a program that clears the scrollback trim the archive just as they would have trimmed the rows.
+// In xterm, each packed row is replaced by a shared blank placeholder, so xterm still counts it. When xterm trims
+// placeholders (at the scrollback limit, or when a program clears the scrollback), the packs are trimmed to match.
 import type { IBufferLine } from '@xterm/headless';
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Pack } from '../../../protocol/terminal';
@@ -14,7 +14,7 @@ import { serializeRows } from './rows';
 const PACK_ROWS = 500;
 
 export class Archive {
-  /** How many rows at the top of the emulator are stand-ins. */
+  /** How many rows at the top of the emulator are placeholders. */
   rows = 0;
   private packs: Pack[] = [];
   private followed: RowList | undefined;
@@ -40,8 +40,8 @@ export class Archive {
     while (lines.get(end).isWrapped) end++;
     const deflated = pack(`${serializeRows(emulator, emulator.buffer.normal, start, end)}\r\n`);
     this.packs.push({ cols: emulator.cols, rows: end - start, deflated });
-    const standIn = this.buffer.getBlankLine();
-    for (; this.rows < end; this.rows++) lines.set(this.rows, standIn);
+    const placeholder = this.buffer.getBlankLine();
+    for (; this.rows < end; this.rows++) lines.set(this.rows, placeholder);
     return true;
   }
 
@@ -56,7 +56,7 @@ export class Archive {
     for (const { cols, rows, deflated } of [...this.packs].reverse()) {
       start -= rows;
       if (firstRow > 0 && start < firstRow) return;
-      // It keeps just the rows that still count, and the cursor's below them.
+      // This scrollback size drops the pack's rows that were trimmed, and keeps the rest plus the cursor's row.
       const scratch = createEmulator({ cols, rows: 2 }, rows - 1);
       scratch._core._inputHandler.parse(unpack(deflated));
       new ScrollbackLimit(scratch, rows - 1).resize({ cols: this.emulator.cols, rows: 2 });
@@ -78,7 +78,7 @@ export class Archive {
     return y;
   }
 
-  /** A full reset makes a new list of rows. */
+  /** Listens for trimming of xterm's list of rows. Called again after a full reset, which replaces that list. */
   private follow(): void {
     const { lines } = this.buffer;
     if (lines === this.followed) return;
@@ -101,7 +101,7 @@ export class Archive {
     if (this.packs[0]) this.packs[0].rows -= excess;
   }
 
-  /** Growing again and again with no output between can use the recent lines up. The screen then gets blank rows. */
+  /** A terminal that grows repeatedly can pull placeholders onto the screen. They are replaced by real blank rows. */
   private keepOffScreen(): void {
     const { lines, ybase } = this.buffer;
     while (this.rows > ybase) lines.set(--this.rows, this.buffer.getBlankLine());
@@ -111,7 +111,7 @@ export class Archive {
   private restore(saved: Pack[]): void {
     this.packs = saved.map((each) => ({ ...each }));
     this.rows = saved.reduce((total, { rows }) => total + rows, 0);
-    const standIns = Array(Math.min(this.rows, this.buffer.lines.maxLength)).fill(this.buffer.getBlankLine());
-    this.trim(this.rows - prependRows(this.buffer, standIns));
+    const placeholders = Array(Math.min(this.rows, this.buffer.lines.maxLength)).fill(this.buffer.getBlankLine());
+    this.trim(this.rows - prependRows(this.buffer, placeholders));
   }
 }

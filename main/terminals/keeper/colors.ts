@@ -27,7 +27,7 @@ export class Colors {
   scheme: Scheme = 'dark';
   private readonly changed = new Map<number, Rgb>();
 
-  /** Gives the reply, if the request calls for one. */
+  /** Returns the reply to a query, and nothing for a request that sets or resets a colour. */
   handle(request: ColorRequest): string | undefined {
     if (request.type === REPORT) {
       const color = this.changed.get(request.index) ?? DEFAULTS[this.scheme][request.index];
@@ -39,7 +39,7 @@ export class Colors {
     return undefined;
   }
 
-  /** Gives another terminal these colours, whichever it had. */
+  /** The escape sequences that reset another terminal's colours and then set the ones that the program changed. */
   serialize(): string {
     const resets = [104, 110, 111, 112].map((code) => `\x1b]${code}\x1b\\`);
     return [...resets, ...[...this.changed].map(([index, color]) => colorSequence(index, color))].join('');

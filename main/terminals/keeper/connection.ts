@@ -2,9 +2,9 @@
 import type { Socket } from 'node:net';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { readLines } from '../../system/lines';
-import type { KeeperEvent, KeeperMessage, Method, Params, Request, Result } from '../wire';
+import type { KeeperEvent, KeeperMessage, KeeperRequest, Method, Params, Result } from '../wire';
 
-/** With this much unread, the app is taken to be frozen. Several large snapshots must fit below it. */
+/** An app that leaves this much unread counts as frozen. The limit has to allow several large snapshots. */
 const MAX_BACKLOG_CHARS = 16 * 1024 * 1024;
 
 export type Handlers = { [M in Method]: (params: Params<M>, from: Connection) => Result<M> | Promise<Result<M>> };
@@ -46,11 +46,11 @@ export class Connection {
     this.withheld.delete(id);
   }
 
-  hangUp(): void {
+  disconnect(): void {
     this.socket.destroySoon();
   }
 
-  private async serve<M extends Method>({ call, method, params }: Request<M>): Promise<void> {
+  private async serve<M extends Method>({ call, method, params }: KeeperRequest<M>): Promise<void> {
     try {
       const result = await this.handlers[method](params, this);
       if (call !== undefined) this.send({ type: 'result', call, result });

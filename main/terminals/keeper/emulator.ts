@@ -10,7 +10,7 @@ import type { RowBuffer } from '../../../protocol/xterm-internals';
 import { platform } from '../platform';
 import type { Size } from '../types';
 
-/** How text is drawn: a cell has one, and so has the cursor. */
+/** The attributes that text is drawn with: colours, styles and link. Each cell has a pen, and so has the cursor. */
 export interface Pen extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCode' | 'attributesEquals'> {
   fg: number;
   bg: number;
@@ -70,7 +70,7 @@ export function createEmulator(size: Size, scrollback: number): Emulator {
     scrollback,
     windowsPty: platform.windowsPty ?? {},
     logLevel: 'off',
-    // Not the title reports, by which any output could type into the shell.
+    // Title queries stay off: their replies would let any output type into the shell.
     windowOptions: { getWinSizeChars: true, pushTitle: true, popTitle: true },
   });
   terminal.loadAddon(new UnicodeGraphemesAddon());

@@ -1,11 +1,11 @@
-// The end of a terminal's text, for those who read it without a terminal of their own.
+// Reads a terminal's last lines as text, for `codemux read` and other readers that have no terminal emulator.
 import type { IBufferLine } from '@xterm/headless';
 import { CURSOR, type Excerpt, type ExcerptStyle } from '../types';
 import type { Archive } from './archive';
 import type { Cell, Emulator } from './emulator';
 import { PLAIN, styleOf } from './pen';
 
-/** With colours and styles, but no sequence that moves the cursor. */
+/** A row's text with its colours and styles, but no sequence that moves the cursor. */
 function styledText(row: IBufferLine, cols: number, cell: Cell): string {
   let end = Math.min(cols, row.length);
   while (end > 0 && row.getCell(end - 1, cell)?.getCode() === 0) end--;
@@ -20,7 +20,7 @@ function styledText(row: IBufferLine, cols: number, cell: Cell): string {
   return parts.join('') + (style === PLAIN ? '' : PLAIN);
 }
 
-/** From the bottom up, each with the cursor's column if it is there. */
+/** Yields the rows from the bottom up. The cursor's row comes with the cursor's column. */
 function* rowsOf(
   emulator: Emulator,
   archive: Archive,

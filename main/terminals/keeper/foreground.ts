@@ -1,4 +1,4 @@
-// Finds out which process holds a terminal, and in which folder it is.
+// Finds a terminal's foreground process, and that process's working folder.
 import {
   allProcesses,
   argvOf,
@@ -15,14 +15,14 @@ import {
 import type { Launch, TerminalInfo } from '../types';
 import type { Pty } from './pty';
 
-/** What a child of the keeper seems to be running until it has loaded its own program. */
+/** Between fork and exec, a child of the keeper still has the keeper's command line, and must be ignored. */
 const KEEPER_COMMAND = READS_ARE_LIVE ? argvOf(process.pid).join(' ') : null;
 
-type Sight = Pick<TerminalInfo, 'foreground' | 'cwd'>;
+type ForegroundState = Pick<TerminalInfo, 'foreground' | 'cwd'>;
 
 export class ForegroundFinder {
-  /** Stands for as long as nothing better can be seen, as between a job's end and its shell's return. */
-  latest: Sight;
+  /** The last result. It is kept when no foreground process is found, as just after a job has ended. */
+  latest: ForegroundState;
   private name = '';
 
   constructor(
@@ -38,10 +38,10 @@ export class ForegroundFinder {
   }
 
   /**
-   * Updates `latest`. Where that takes `ps` and `lsof`, it gives a promise, and unless `always` is set it runs them
-   * only on a sign of change.
+   * Updates `latest`, synchronously on Linux. macOS needs `ps` and `lsof`, so there this returns a promise, and unless
+   * `always` is set it runs them only if the foreground process has exited or its name has changed.
    */
-  look(always: boolean): Promise<void> | undefined {
+  check(always: boolean): Promise<void> | undefined {
     if (READS_ARE_LIVE) return void this.read();
     const { foreground } = this.latest;
     if (!foreground) return undefined;
@@ -53,27 +53,27 @@ export class ForegroundFinder {
 
   private async loadAndRead(): Promise<void> {
     if (!(await refreshProcesses())) return;
-    const pid = this.holder()?.pid;
+    const pid = this.foregroundProcess()?.pid;
     if (!pid) return;
     await Promise.all([loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
     this.read();
   }
 
   private read(): void {
-    const holder = this.holder();
-    const argv = holder ? argvOf(holder.pid) : [];
-    if (!holder || argv.length === 0 || argv.join(' ') === KEEPER_COMMAND) return;
-    const foreground = { pid: holder.pid, started: holder.started, argv };
-    this.latest = { foreground, cwd: cwdOf(holder.pid) ?? this.latest.cwd };
+    const foregroundProcess = this.foregroundProcess();
+    const argv = foregroundProcess ? argvOf(foregroundProcess.pid) : [];
+    if (!foregroundProcess || argv.length === 0 || argv.join(' ') === KEEPER_COMMAND) return;
+    const foreground = { pid: foregroundProcess.pid, started: foregroundProcess.started, argv };
+    this.latest = { foreground, cwd: cwdOf(foregroundProcess.pid) ?? this.latest.cwd };
   }
 
-  private holder(): ProcessInfo | null {
+  private foregroundProcess(): ProcessInfo | null {
     const first = processInfo(this.pty.pid);
     if (!first || first.foregroundGroup <= 0) return null;
     const group = first.foregroundGroup;
     const leader = group === first.pid ? first : processInfo(group);
     if (leader) return leader;
-    // In `cat notes | agent` the leader ends early, and another member stands in for it.
+    // In `cat notes | agent` the leader ends early, and another member of the group is used instead.
     const known = this.latest.foreground && processInfo(this.latest.foreground.pid);
     return known?.group === group ? known : (allProcesses().find((member) => member.group === group) ?? null);
   }

@@ -1,5 +1,5 @@
 // The keeper: a detached process that holds the terminals, so that they outlive the app.
-// Started as `keeper.cjs HOME BUILD`. This file is its life: being found, housekeeping and leaving.
+// Started as `keeper.cjs HOME BUILD`. This file has its socket and marker, its periodic maintenance and its shutdown.
 import { chmodSync, existsSync, type FSWatcher, rmSync, watch, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
@@ -7,7 +7,7 @@ import { ensurePrivateFolder, homePaths } from '../../system/home';
 import { keeperFiles, PROTOCOL_VERSION } from '../wire';
 import { Keeper } from './keeper';
 
-const HOUSEKEEPING_MS = 1000;
+const MAINTENANCE_MS = 1000;
 /** How long to wait for the app that started this keeper, which may have died since. */
 const FIRST_CONNECTION_MS = 20_000;
 const HAS_SOCKET_FILE = process.platform !== 'win32';
@@ -18,44 +18,44 @@ if (!home || !build) throw new Error('Usage: keeper.cjs HOME BUILD');
 const paths = homePaths(home);
 const identity = { protocol: PROTOCOL_VERSION, build, pid: process.pid };
 const files = keeperFiles(paths, identity);
-const keeper = new Keeper(paths.scrollback, exitIfUnneeded, keepHouseSoon);
+const keeper = new Keeper(paths.scrollback, exitIfUnneeded, scheduleMaintenance);
 let server: net.Server | undefined;
 let watchers: FSWatcher[] = [];
-let isRoundDue = false;
-let leaving = false;
-let wasHidden = false;
+let isMaintenanceScheduled = false;
+let isShuttingDown = false;
+let wasUnreachable = false;
 
 function unwatch(): void {
   for (const watcher of watchers) watcher.close();
   watchers = [];
 }
 
-/** Spares a keeper at rest its rounds. Not on Windows, where a watched folder could not be moved. */
+/** Watches the marker and the socket, so that an idle keeper need not poll. Not on Windows, where a watch locks its folder. */
 function watchOwnFiles(): void {
   if (process.platform === 'win32') return;
-  const giveUp = () => {
+  const fallBackToPolling = () => {
     unwatch();
-    keepHouseSoon();
+    scheduleMaintenance();
   };
   try {
     for (const folder of new Set([paths.home, paths.run, path.dirname(files.socket)]))
-      watchers.push(watch(folder, keepHouseSoon).on('error', giveUp));
+      watchers.push(watch(folder, scheduleMaintenance).on('error', fallBackToPolling));
   } catch {
-    giveUp();
+    fallBackToPolling();
   }
 }
 
-function withdraw(): void {
+function stopListening(): void {
   unwatch();
   server?.close();
   rmSync(files.marker, { force: true });
   if (HAS_SOCKET_FILE) rmSync(files.socket, { force: true });
 }
 
-function announce(): void {
-  withdraw();
+function startListening(): void {
+  stopListening();
   ensurePrivateFolder(paths.run);
-  // Asked for afresh, since that also makes the socket's folder.
+  // Called again, because it also creates the socket's folder if that was deleted.
   const { socket, marker } = keeperFiles(paths, identity);
   watchOwnFiles();
   server = net.createServer((connection) => keeper.accept(connection));
@@ -66,46 +66,46 @@ function announce(): void {
 }
 
 function exitIfUnneeded(): void {
-  if (keeper.isUnneeded && !leaving) process.exit(0);
+  if (keeper.isUnneeded && !isShuttingDown) process.exit(0);
 }
 
-async function leave(): Promise<void> {
-  if (leaving) return;
-  leaving = true;
+async function shutDown(): Promise<void> {
+  if (isShuttingDown) return;
+  isShuttingDown = true;
   const ended = keeper.end({ save: existsSync(paths.home) });
-  withdraw();
-  keeper.hangUp();
+  stopListening();
+  keeper.disconnect();
   await ended;
   process.exit(0);
 }
 
-function keepHouseSoon(): void {
-  if (!isRoundDue) setTimeout(keepHouse, HOUSEKEEPING_MS);
-  isRoundDue = true;
+function scheduleMaintenance(): void {
+  if (!isMaintenanceScheduled) setTimeout(runMaintenance, MAINTENANCE_MS);
+  isMaintenanceScheduled = true;
 }
 
-function keepHouse(): void {
-  isRoundDue = false;
-  if (leaving) return;
+function runMaintenance(): void {
+  isMaintenanceScheduled = false;
+  if (isShuttingDown) return;
   if (!existsSync(paths.home)) {
-    // An open app still reaches the terminals. Once it has gone, nothing ever could.
-    if (keeper.isAlone) void leave();
-    else keepHouseSoon();
+    // The home was deleted. A connected app can still use the terminals, but once it disconnects nothing can reach them.
+    if (keeper.hasNoConnections) void shutDown();
+    else scheduleMaintenance();
     return;
   }
-  // Cleaners of /tmp remove old sockets. Waiting a round keeps this from rebuilding a home that is being deleted.
-  const isHidden = !existsSync(files.marker) || (HAS_SOCKET_FILE && !existsSync(files.socket));
-  if (isHidden || keeper.hasUnsaved || watchers.length === 0) keepHouseSoon();
-  if (isHidden && wasHidden) announce();
-  else if (!isHidden) keeper.saveOverdue();
-  wasHidden = isHidden;
+  // Cleaners of /tmp remove old sockets. Recreate them only on the second check, in case the whole home is being deleted.
+  const isUnreachable = !existsSync(files.marker) || (HAS_SOCKET_FILE && !existsSync(files.socket));
+  if (isUnreachable || keeper.hasUnsaved || watchers.length === 0) scheduleMaintenance();
+  if (isUnreachable && wasUnreachable) startListening();
+  else if (!isUnreachable) keeper.saveOverdue();
+  wasUnreachable = isUnreachable;
 }
 
-announce();
-keepHouseSoon();
+startListening();
+scheduleMaintenance();
 setTimeout(exitIfUnneeded, FIRST_CONNECTION_MS);
-for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, leave);
-process.on('exit', withdraw);
-// A fault in one terminal, or a log on a full disk, must not cost the user every running agent.
+for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, shutDown);
+process.on('exit', stopListening);
+// A fault in one terminal, or a log on a full disk, must not crash the keeper and end every agent.
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
 process.stderr.on('error', () => {});

@@ -25,12 +25,12 @@ const NUMBER_KEYS = table({
   ...{ ic: 2, insert: 2, dc: 3, delete: 3, ppage: 5, pageup: 5, pgup: 5, npage: 6, pagedown: 6, pgdn: 6 },
   ...{ f3: 13, f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 },
 });
-/** Where Ctrl does not simply keep a character's low five bits. */
+/** The exceptions to the rule that Ctrl keeps a character's low five bits. */
 const CONTROL_CODES = table({
   ...{ ' ': '\0', '2': '\0', '6': '\x1e', '-': '\x1f', '/': '\x1f', '?': '\x7f', '\x7f': '\b' },
 });
 
-/** Without ESC or any other control, the text can neither end the paste nor act as a key. */
+/** Removes ESC and other control characters, so that the text can neither end the paste nor act as a key. */
 export const pastable = (text: string): string =>
   text.replace(/\r\n?/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f]/g, '');
 

@@ -10,25 +10,25 @@ import { endTrees } from './process-tree';
 import { Terminal } from './terminal';
 import { Typing } from './typing';
 
-// Saving holds up every terminal, for a few milliseconds or, in a flood, for a hundred. So the pace
-// follows the cost: a calm terminal is saved within seconds, and saving never takes more than a small share of time.
+// Saving scrollback blocks every terminal, for a few milliseconds or, under heavy output, about a hundred. So the longer
+// a save took, the later the next one comes: a quiet terminal is saved within seconds, and a busy one less often.
 const MIN_UNSAVED_MS = 1000;
-const UNSAVED_PER_COST = 100;
-const REST_PER_COST = 20;
+const SAVE_DELAY_FACTOR = 100;
+const PAUSE_FACTOR = 20;
 const ROUND_BUDGET_MS = 20;
 
 export class Keeper {
   private readonly terminals = new Map<string, Terminal>();
   private readonly connections = new Set<Connection>();
-  /** What went wrong while no app was connected, for the next one. */
-  private readonly unheard = new Set<string>();
+  /** Errors from while no app was connected. The next app to connect gets them. */
+  private readonly undeliveredErrors = new Set<string>();
   private readonly store: ScrollbackStore;
   private scrollback = 0;
   private scheme: Scheme = 'dark';
-  private restsUntil = 0;
+  private noSavesBefore = 0;
   private readonly typing = new Typing();
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
-  private closings = 0;
+  private closesUnderWay = 0;
 
   private readonly handlers: Handlers = {
     configure: ({ scrollback, scheme = this.scheme }) => {
@@ -72,18 +72,18 @@ export class Keeper {
 
   constructor(
     scrollbackFolder: string,
-    private readonly onLessNeeded: () => void,
+    private readonly onMaybeUnneeded: () => void,
     private readonly onUnsaved: () => void,
   ) {
     this.store = new ScrollbackStore(scrollbackFolder, (message) => this.emit({ type: 'trouble', message }));
   }
 
-  get isAlone(): boolean {
+  get hasNoConnections(): boolean {
     return this.connections.size === 0;
   }
 
   get isUnneeded(): boolean {
-    return this.terminals.size === 0 && this.isAlone && this.closings === 0;
+    return this.terminals.size === 0 && this.hasNoConnections && this.closesUnderWay === 0;
   }
 
   get hasUnsaved(): boolean {
@@ -94,20 +94,20 @@ export class Keeper {
     const connection = new Connection(socket, this.handlers);
     this.connections.add(connection);
     connection.send({ type: 'hello', terminals: [...this.terminals.values()].map(({ info }) => info) });
-    for (const message of this.unheard) connection.send({ type: 'trouble', message });
-    this.unheard.clear();
+    for (const message of this.undeliveredErrors) connection.send({ type: 'trouble', message });
+    this.undeliveredErrors.clear();
     socket.on('close', () => {
       this.connections.delete(connection);
       for (const { viewers } of this.terminals.values()) viewers.remove(connection);
-      this.onLessNeeded();
+      this.onMaybeUnneeded();
     });
   }
 
-  hangUp(): void {
-    for (const connection of this.connections) connection.hangUp();
+  disconnect(): void {
+    for (const connection of this.connections) connection.disconnect();
   }
 
-  /** Saving is done by the time this returns, and no exit is reported: the terminals are to come back. */
+  /** Saves synchronously, then ends all processes. Their exits are not reported, because the app will restore the terminals. */
   async end({ save }: { save: boolean }): Promise<void> {
     const terminals = [...this.terminals.values()];
     if (save) for (const terminal of terminals) this.save(terminal);
@@ -116,9 +116,9 @@ export class Keeper {
 
   saveOverdue(): void {
     const began = performance.now();
-    if (began < this.restsUntil) return;
+    if (began < this.noSavesBefore) return;
     const dueAt = ({ unsavedSince, saveCostMs }: Terminal) =>
-      unsavedSince + Math.max(MIN_UNSAVED_MS, saveCostMs * UNSAVED_PER_COST);
+      unsavedSince + Math.max(MIN_UNSAVED_MS, saveCostMs * SAVE_DELAY_FACTOR);
     const overdue = [...this.terminals.values()].filter((terminal) => dueAt(terminal) <= began);
     for (const terminal of overdue.sort((a, b) => dueAt(a) - dueAt(b))) {
       const start = performance.now();
@@ -126,7 +126,7 @@ export class Keeper {
       this.save(terminal);
       terminal.saveCostMs = performance.now() - start;
     }
-    this.restsUntil = began + (performance.now() - began) * REST_PER_COST;
+    this.noSavesBefore = began + (performance.now() - began) * PAUSE_FACTOR;
   }
 
   private async start({ id, launch, size }: Params<'start'>): Promise<TerminalInfo> {
@@ -142,10 +142,10 @@ export class Keeper {
       scrollback: this.scrollback,
       onEvent,
       onOutput: this.onUnsaved,
-      giveWayMs: () => this.typing.giveWayMs,
+      hiddenPauseMs: () => this.typing.hiddenPauseMs,
     });
     terminal.setScheme(this.scheme);
-    if (earlier) terminal.succeed(earlier);
+    if (earlier) terminal.replace(earlier);
     this.terminals.set(id, terminal);
     this.onUnsaved();
     await terminal.started().catch((error) => {
@@ -165,15 +165,15 @@ export class Keeper {
 
   private async close(terminals: Terminal[], spared: Daemon[] = []): Promise<void> {
     for (const terminal of terminals) this.forget(terminal);
-    this.closings++;
+    this.closesUnderWay++;
     try {
       await endTrees(
         terminals.map(({ tree }) => tree),
         spared,
       );
     } finally {
-      this.closings--;
-      this.onLessNeeded();
+      this.closesUnderWay--;
+      this.onMaybeUnneeded();
     }
   }
 
@@ -190,7 +190,7 @@ export class Keeper {
   }
 
   private emit(event: KeeperEvent): void {
-    if (event.type === 'trouble' && this.isAlone) this.unheard.add(event.message);
+    if (event.type === 'trouble' && this.hasNoConnections) this.undeliveredErrors.add(event.message);
     for (const connection of this.connections) connection.sendEvent(event);
   }
 }

@@ -8,12 +8,12 @@ test('a title that stood when Enter was pressed is told, however soon the next o
     titles.push(terminal.title),
   );
   onTestFinished(() => observer.dispose());
-  observer.titled('Waiting');
-  observer.lookNow();
-  observer.titled('Ready');
+  observer.setTitle('Waiting');
+  observer.checkNow();
+  observer.setTitle('Ready');
   observer.sawInput(Buffer.from('\r'));
-  observer.titled('Waiting');
-  observer.lookNow();
+  observer.setTitle('Waiting');
+  observer.checkNow();
   expect(titles).toEqual(['Waiting', 'Ready', 'Waiting']);
 });
 

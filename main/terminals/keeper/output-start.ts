@@ -32,14 +32,14 @@ export class OutputStart {
     });
   }
 
-  /** In the buffer that is showing. */
+  /** The first row of the foreground program's output, in the active buffer. */
   get row(): number {
     const { type, length } = this.emulator.buffer.active;
     if (type === 'normal') return this.normalRow;
     return this.alternateStarts > 1 ? length : 0;
   }
 
-  /** All that has been printed so far belongs to earlier programs. */
+  /** Records that a new program starts here: everything printed so far belongs to earlier ones. */
   mark(): void {
     const { normal } = this.emulator.buffer;
     let row = normal.length;
@@ -63,7 +63,7 @@ export class OutputStart {
     else if (firstBlank === 0) this.alternateStarts = 0;
   }
 
-  /** A full reset makes a new list of rows. */
+  /** Listens for changes to xterm's list of rows. Called again after a full reset, which replaces that list. */
   private follow(): void {
     const lines = this.emulator._core.buffers.normal.lines as RowList & { onInsert: Change; onDelete: Change };
     if (lines === this.followed) return;

@@ -5,7 +5,7 @@ export const PLAIN = '\x1b[m';
 export const NO_LINK = '\x1b]8;;\x1b\\';
 
 const [SIXTEEN_COLORS, PALETTE, TRUE_COLOR] = [0x1000000, 0x2000000, 0x3000000];
-/** xterm calls every link underlined; only this bit tells that the program asked for it. */
+/** xterm reports every link as underlined; only this bit tells that the program asked for it. */
 const UNDERLINE_BIT = 0x10000000;
 
 /** `base` is 30 for the foreground, 40 for the background and 50 for the underline. */

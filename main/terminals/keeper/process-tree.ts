@@ -16,7 +16,7 @@ import {
 import type { Daemon } from '../types';
 import type { Pty } from './pty';
 
-/** What a terminal has started: under its process, or under those that an earlier one left running. */
+/** The roots of a terminal's processes: its current process, and those that an earlier process left running. */
 export interface Tree {
   pty: Pty;
   leftovers: ProcessRef[];
@@ -24,7 +24,7 @@ export interface Tree {
 
 type Table = (ProcessInfo & { standardFiles: string[] })[];
 
-/** Only where they are current: a terminal's device that `lsof` named earlier may be another pane's by now. */
+/** Linux only. On macOS this data is cached, and a terminal device that `lsof` named earlier may be another pane's by now. */
 const standardFilesOf = (pid: number) => (READS_ARE_LIVE ? streamsOf(pid) : []);
 
 const readTable = (): Table => allProcesses().map((one) => ({ ...one, standardFiles: standardFilesOf(one.pid) }));
@@ -33,20 +33,20 @@ function withDescendants(roots: ProcessInfo[], table: ProcessInfo[]): ProcessInf
   return [...new Set(roots.flatMap((root) => [root, ...descendantsOf(root.pid, table)]))];
 }
 
-/** Holds only while the terminal's process runs or has just ended: later, its number may be another's. */
+/** Valid only while the terminal's process runs or has just ended. Later its pid may have been reused. */
 export function processTree(pty: Pty, table = readTable()): ProcessInfo[] {
   const foregroundGroup = table.find(({ pid }) => pid === pty.pid)?.foregroundGroup ?? -1;
   const { pid, device } = pty;
   // A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.
   // A daemon that gave up both, as a tmux server does, serves more than this terminal and is left alone.
-  // macOS does not tell sessions, but all processes on one terminal name the same foreground group.
-  const isTied = (other: Table[number]) =>
+  // macOS does not report session ids, but all processes on one terminal name the same foreground group.
+  const belongsToTerminal = (other: Table[number]) =>
     other.pid === pid ||
     other.group === pid ||
     other.session === pid ||
     (foregroundGroup > 0 && other.foregroundGroup === foregroundGroup) ||
     (device !== null && other.standardFiles.includes(device));
-  return withDescendants(table.filter(isTied), table);
+  return withDescendants(table.filter(belongsToTerminal), table);
 }
 
 /** What the terminal's process, which has just ended, left running. */
@@ -66,7 +66,7 @@ async function endOnWindows({ pty }: Tree): Promise<void> {
   pty.closeConsole();
 }
 
-/** All together, since reading the table of processes for each of hundreds would take many seconds. */
+/** Ends the trees together, because listing all processes once for each of hundreds of terminals would take many seconds. */
 export async function endTrees(trees: Tree[], spared: Daemon[]): Promise<void> {
   if (process.platform === 'win32') return void (await Promise.all(trees.map(endOnWindows)));
   const running = trees.map(({ pty }) => pty).filter((pty) => pty.running);
@@ -89,8 +89,8 @@ export async function endTrees(trees: Tree[], spared: Daemon[]): Promise<void> {
       members.filter((one) => isDaemon(one, spared)),
       table,
     );
-    const doomed = members.filter((one) => !kept.includes(one));
+    const toEnd = members.filter((one) => !kept.includes(one));
     // Interactive shells ignore SIGTERM, and whatever runs under nohup ignores SIGHUP.
-    await Promise.all([endProcesses(doomed, 'SIGHUP'), endProcesses(doomed, 'SIGTERM')]);
+    await Promise.all([endProcesses(toEnd, 'SIGHUP'), endProcesses(toEnd, 'SIGTERM')]);
   }
 }

@@ -1,5 +1,5 @@
-// A process on a pseudo-terminal. Makes up for what node-pty lacks on Unix, through its private parts:
-// it drops output that is unread at the exit, and spins while a process does not read its input.
+// A process on a pseudo-terminal. Uses node-pty's private fields to work around two of its faults on Unix:
+// it drops output that is unread at the exit, and it busy-loops while a process does not read its input.
 import { readSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { StringDecoder } from 'node:string_decoder';
@@ -8,7 +8,7 @@ import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
 import { platform } from '../platform';
 import type { Launch, Size, TerminalInfo } from '../types';
 
-/** More than a kernel holds for a pty, and a bound for when a process writes as fast as it is drained. */
+/** More than a kernel buffers for a pty. It stops `drain` when a process writes as fast as it is read. */
 const MAX_DRAIN_BYTES = 256 * 1024;
 const MAX_QUEUED_INPUT_BYTES = 8 * 1024 * 1024;
 const MAX_INPUT_RETRY_MS = 50;
@@ -47,7 +47,7 @@ function spawnOrExplain({ file, args, cwd, env }: Launch, size: Size): IPty {
 
 export class Pty {
   running = true;
-  /** Resolves once `pid` is known, and rejects if no process came to be. On Windows that takes a moment. */
+  /** Resolves once `pid` is known, and rejects if the process could not start. On Windows that takes a moment. */
   readonly started: Promise<void>;
   private exitCode: number | undefined;
   private readonly pty: IPty;
@@ -80,12 +80,12 @@ export class Pty {
     return this.pty.pid;
   }
 
-  /** The device that the processes see, for as long as it is theirs. */
+  /** The pty's device, such as /dev/pts/3. Null once it is closed, since another terminal may then reuse it. */
   get device(): string | null {
     return this.unix?.ptsName ?? null;
   }
 
-  /** Costs a system call or two, where a closer look may cost a `ps`. */
+  /** The foreground process's name. This takes a system call or two, while its arguments may take a run of `ps`. */
   get foregroundName(): string {
     return this.unix?.process ?? '';
   }

@@ -1,4 +1,4 @@
-// A buffer's rows as the output that would draw them.
+// Serializes a buffer's rows into the text and escape sequences that would draw them.
 // xterm's serialize addon is not used: it loses links, bold after dim, and coloured rows at the bottom.
 import type { IBuffer, IBufferLine } from '@xterm/headless';
 import type { Cell, Emulator } from './emulator';
@@ -32,7 +32,7 @@ function drawRow(emulator: Emulator, line: IBufferLine, cell: Cell): string {
     const chars = cell.getChars();
     const width = cell.getWidth() || 1;
     if (chars && x + width <= cols) {
-      // Placing an emoji or a cluster keeps it from joining the one before it.
+      // Moving the cursor first keeps an emoji or a grapheme cluster from merging with the previous character.
       out.push(chars.length > 1 ? column(x) + chars : chars);
       x += width;
       continue;
@@ -44,7 +44,7 @@ function drawRow(emulator: Emulator, line: IBufferLine, cell: Cell): string {
   return out.join('') + (style === PLAIN ? '' : PLAIN) + (link === NO_LINK ? '' : NO_LINK);
 }
 
-/** Only printing past the edge marks the next row as a continuation; this does so, and rubs out what it printed. */
+/** Only printing past the edge marks the next row as a continuation; this prints there, and then erases it. */
 function wrapAfter({ cols }: Emulator, line: IBufferLine, cell: Cell): string {
   const endsInWideCharacter = line.getCell(cols - 2, cell)?.getWidth() === 2;
   line.getCell(cols - 1, cell);

@@ -1,6 +1,6 @@
-// What a terminal shows, and the answers to what its program asks.
+// A terminal's screen and scrollback, in a headless xterm. It also answers the program's terminal queries.
 //
-// Output is parsed as it is read, never queued. So the screen is always exactly as far as the output,
+// Output is parsed as it is read, never queued. So the screen is always up to date with the output,
 // and a program that writes faster than this parses is held up by its own pty.
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Scheme, Snapshot } from '../../../protocol/terminal';
@@ -17,12 +17,12 @@ import { OutputStart } from './output-start';
 import { serializeText } from './rows';
 import { serializeScreen } from './snapshot';
 
-/** For a terminal that nobody has looked at yet. */
+/** The size of a terminal that no viewer has attached to yet. */
 const DEFAULT_SIZE = { cols: 120, rows: 32 };
 const MIN_EXTENT = 2;
 const MAX_EXTENT = 1000;
 const MAX_UNFINISHED_CHARS = 64 * 1024;
-/** Stands in for the start of a huge sequence, such as an image, so that a viewer skips the rest. */
+/** Replaces the start of a huge sequence, such as an image, so that a viewer skips the rest. */
 const IGNORED_SEQUENCE = '\x1b]9999;';
 const LAST_INTRODUCER = /[\x1b\x90\x98\x9b\x9d-\x9f][^\x1b\x90\x98\x9b\x9d-\x9f]*$/;
 const SCHEME_REPORTS: Record<Scheme, string> = { dark: '\x1b[?997;1n', light: '\x1b[?997;2n' };
@@ -56,7 +56,7 @@ export class Screen {
   private readonly emulator: Emulator;
   private readonly limit: ScrollbackLimit;
   private readonly colors = new Colors();
-  /** The part that has arrived of an escape sequence that has not ended. */
+  /** The start of an escape sequence whose end has not arrived yet. */
   private unfinished = '';
 
   constructor({ size, history, scrollback, packRows }: ScreenOptions) {
@@ -121,7 +121,7 @@ export class Screen {
   resize(size: Size): boolean {
     const { cols, rows } = bounded(size);
     if (cols === this.emulator.cols && rows === this.emulator.rows) return false;
-    // Packed rows keep their width, so the narrowest pane multiplies only the recent ones.
+    // Narrowing rewraps each line into more rows. Packing first limits that to the recent lines.
     if (cols < this.emulator.cols) this.archive.packAll();
     this.limit.resize({ cols, rows });
     return true;
@@ -131,14 +131,14 @@ export class Screen {
     this.limit.setLimit(lines);
   }
 
-  /** Gives the report of the change, for a program that asked to hear of it. */
+  /** Returns the sequence that tells the program of the change, if the program has enabled those (mode 2031). */
   setScheme(scheme: Scheme): string | null {
     const isNews = scheme !== this.colors.scheme;
     this.colors.scheme = scheme;
     return isNews && this.emulator._core.coreService.decPrivateModes.colorSchemeUpdates ? SCHEME_REPORTS[scheme] : null;
   }
 
-  /** Brings a new terminal of this size to this very state, ready for the next character of output. */
+  /** The data that brings a new terminal of this size to the same state, even in the middle of an escape sequence. */
   snapshot(): Snapshot {
     // Control characters within a sequence have had their effect already.
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
@@ -147,7 +147,7 @@ export class Screen {
     return { ...this.size, data, older, capacity: this.limit.capacity, windowsPty: platform.windowsPty };
   }
 
-  /** The text alone, ending with the alternate screen if that is showing. */
+  /** The scrollback to save: text without modes, followed by the alternate screen if that is showing. */
   history(): Scrollback {
     const { normal, active } = this.emulator.buffer;
     const older = this.archive.packAll();

@@ -1,4 +1,4 @@
-// A terminal's whole state as the output that would bring a new terminal to it. It contains no queries.
+// Serializes a terminal's whole state into output that recreates it in a new terminal. The output contains no queries.
 import type { IBuffer } from '@xterm/headless';
 import type { BufferState, Cell, Charset, Emulator } from './emulator';
 import { backgroundOf, linkOf, PLAIN, styleOf } from './pen';
@@ -27,7 +27,7 @@ function tabStops({ cols }: Emulator, { tabs }: BufferState): string {
   return `\x1b[3g${columns.map((x) => (tabs[x] ? `\x1b[${x + 1}G\x1bH` : '')).join('')}`;
 }
 
-/** Everything that the command after this one would store as the saved cursor. */
+/** Sets the cursor's position and attributes to the saved ones. The caller follows this with a save-cursor sequence. */
 function savedCursor(state: BufferState): string {
   return [
     mode('?6', state.savedOriginMode),
@@ -38,19 +38,19 @@ function savedCursor(state: BufferState): string {
   ].join('');
 }
 
-/** The stack holds the flags that each push replaced. */
+/** Recreates the kitty keyboard protocol's stack, which holds the flags that each push replaced. */
 function kittyFlags(stack: number[], flags: number): string {
   return [...stack, flags].map((value, depth) => `\x1b[${depth === 0 ? '=' : '>'}${value}u`).join('');
 }
 
-/** Each screen has its own flags, which it keeps while the other shows. */
+/** The main and the alternate screen each have their own kitty keyboard flags, so this switches to set both. */
 function keyboard({ _core }: Emulator): string {
   const { mainFlags, altFlags, mainStack, altStack } = _core.coreService.kittyKeyboard;
   const visit = mode('?47', true) + kittyFlags(altStack, altFlags) + mode('?47', false);
   return kittyFlags(mainStack, mainFlags) + visit;
 }
 
-/** What each of the two screens has for itself, ending with its cursor ready to be saved. */
+/** The rows, tab stops, scroll region and saved cursor of the main or the alternate screen. */
 function oneScreen(emulator: Emulator, buffer: IBuffer, state: BufferState, start = 0): string {
   const region = `\x1b[${state.scrollTop + 1};${state.scrollBottom + 1}r`;
   return serializeRows(emulator, buffer, start) + tabStops(emulator, state) + region + savedCursor(state);

@@ -1,4 +1,4 @@
-// One run of a process in a terminal: joins its pty, its screen, its viewers and what is known of it.
+// One run of a process in a terminal: connects its pty, screen, viewers and observer.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { CodemuxError } from '../../../protocol/errors';
@@ -12,13 +12,13 @@ import { Observer } from './observer';
 import { leftBehind, type Tree } from './process-tree';
 import { Pty } from './pty';
 import { Screen } from './screen';
-import { type Outlet, Viewers } from './viewers';
+import { type ViewerConnection, Viewers } from './viewers';
 
-/** Keys that arrive together are taken for a paste, and Escape with another for Alt and that key. */
+/** Pauses between keys. Programs read keys that arrive together as a paste, and Escape plus a key as Alt plus that key. */
 const KEY_GAP_MS = 10;
 const ESCAPE_GAP_MS = 100;
 
-/** Rows are packed once output has paused for this long: in a flood most would be trimmed straight after. */
+/** Rows are packed once output has paused for this long: under heavy output most would be trimmed straight after. */
 const PACK_AFTER_MS = 250;
 
 interface TerminalOptions {
@@ -30,7 +30,7 @@ interface TerminalOptions {
   onEvent(event: KeeperEvent): void;
   onOutput(): void;
   /** For how many more milliseconds a terminal that nobody watches should hold its output back. */
-  giveWayMs(): number;
+  hiddenPauseMs(): number;
 }
 
 export class Terminal {
@@ -39,20 +39,20 @@ export class Terminal {
   unsavedSince = performance.now();
   /** How long the last save took. */
   saveCostMs = 0;
-  /** The app waits to hear of the next output. */
+  /** The app has asked for a `changed` event at the next output. */
   announcesOutput = false;
   private readonly screen: Screen;
   private readonly pty: Pty;
   private readonly observer: Observer;
-  /** What ended processes left running. Noted at their exit, while their session's number cannot be another's. */
+  /** Processes that earlier runs left running. They are listed at each exit, before the session's id can be reused. */
   private leftovers: ProcessRef[] = [];
   private readonly packer: NodeJS.Timeout;
-  private givingWay: NodeJS.Timeout | undefined;
+  private pauseTimer: NodeJS.Timeout | undefined;
   /** The program whose start the screen has marked. */
   private marked: TerminalInfo['foreground'];
   private disposed = false;
 
-  constructor({ id, launch, size, history, scrollback, onEvent, onOutput, giveWayMs }: TerminalOptions) {
+  constructor({ id, launch, size, history, scrollback, onEvent, onOutput, hiddenPauseMs }: TerminalOptions) {
     this.screen = new Screen({ size, history, scrollback });
     this.pty = new Pty(launch, this.screen.size, {
       onOutput: (data) => {
@@ -60,7 +60,7 @@ export class Terminal {
         onOutput();
         if (this.announcesOutput && !this.disposed) onEvent({ type: 'changed', terminal: this.info });
         this.announcesOutput = false;
-        this.giveWay(giveWayMs());
+        this.pauseIfHidden(hiddenPauseMs());
       },
       onExit: (exit) => {
         if (this.disposed) return;
@@ -72,7 +72,7 @@ export class Terminal {
     this.packer = setTimeout(() => this.pack(), PACK_AFTER_MS);
     this.observer = new Observer(id, launch, this.pty, (event) => {
       onEvent(event);
-      // Later, because this may be in the middle of parsing output.
+      // Deferred, because this callback may run while xterm is parsing output.
       queueMicrotask(() => this.markForeground());
     });
     this.marked = this.info.foreground;
@@ -82,8 +82,8 @@ export class Terminal {
     });
     this.screen.listen({
       onReply: (reply) => this.pty.write(Buffer.from(reply)),
-      onTitle: (title) => this.observer.titled(title),
-      onProgress: (shown) => this.observer.progressed(shown),
+      onTitle: (title) => this.observer.setTitle(title),
+      onProgress: (shown) => this.observer.setProgress(shown),
       onReport: (report) => this.observer.reported(report),
     });
   }
@@ -99,7 +99,7 @@ export class Terminal {
   /** Resolves once `info` has the process's pid, and rejects if there is no process. */
   async started(): Promise<void> {
     await this.pty.started;
-    if (this.info.pid !== this.pty.pid) await this.observer.lookNow();
+    if (this.info.pid !== this.pty.pid) await this.observer.checkNow();
   }
 
   assertEnded(): void {
@@ -107,13 +107,13 @@ export class Terminal {
   }
 
   /** Takes the place of the earlier run in the same terminal. */
-  succeed(earlier: Terminal): void {
+  replace(earlier: Terminal): void {
     this.leftovers = earlier.leftovers;
     this.viewers.takeOver(earlier.viewers);
     earlier.dispose();
   }
 
-  /** Takes in everything that the process has written so far. */
+  /** Reads and parses everything that the process has written so far. */
   drain(): void {
     this.pty.drain();
   }
@@ -121,7 +121,7 @@ export class Terminal {
   async sync(): Promise<TerminalInfo> {
     this.drain();
     this.viewers.flush();
-    await this.observer.lookNow();
+    await this.observer.checkNow();
     return this.info;
   }
 
@@ -147,7 +147,7 @@ export class Terminal {
   async read(lines: number, style?: ExcerptStyle): Promise<Excerpt> {
     this.drain();
     if (!style?.sinceForeground) return this.screen.lastLines(lines, style);
-    await this.observer.lookNow();
+    await this.observer.checkNow();
     this.markForeground();
     return { ...this.screen.lastLines(lines, style), foreground: this.marked };
   }
@@ -156,16 +156,16 @@ export class Terminal {
     return this.screen.history();
   }
 
-  attach(outlet: Outlet, viewer: number, size: Size): void {
-    this.resize(outlet, viewer, size);
-    this.viewers.add(outlet, viewer);
+  attach(connection: ViewerConnection, viewer: number, size: Size): void {
+    this.resize(connection, viewer, size);
+    this.viewers.add(connection, viewer);
   }
 
-  resize(outlet: Outlet, viewer: number, size: Size): void {
+  resize(connection: ViewerConnection, viewer: number, size: Size): void {
     this.viewers.flush();
     if (!this.screen.resize(size)) return;
     this.pty.resize(this.screen.size);
-    this.viewers.refreshAllBut(outlet, viewer);
+    this.viewers.refreshAllBut(connection, viewer);
   }
 
   setScrollback(lines: number): void {
@@ -204,16 +204,17 @@ export class Terminal {
     }
   }
 
-  /** A pack at a time, so that other terminals get between. */
+  /** Makes one pack in each turn of the event loop, so that other terminals are not blocked. */
   private pack(): void {
     if (!this.disposed && this.screen.archive.packSome()) setImmediate(() => this.pack());
   }
 
-  private giveWay(ms: number): void {
-    if (ms <= 0 || this.givingWay || !this.viewers.isEmpty) return;
+  /** Stops reading a hidden terminal for `ms`, so that the echo of the user's typing is not delayed. */
+  private pauseIfHidden(ms: number): void {
+    if (ms <= 0 || this.pauseTimer || !this.viewers.isEmpty) return;
     this.pty.setPaused(true);
-    this.givingWay = setTimeout(() => {
-      this.givingWay = undefined;
+    this.pauseTimer = setTimeout(() => {
+      this.pauseTimer = undefined;
       this.pty.setPaused(this.viewers.isHolding);
     }, ms);
   }

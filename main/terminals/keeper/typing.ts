@@ -1,10 +1,11 @@
-// While the user types, hidden terminals leave the keeper and the cores to the echo.
+// While the user types, the keeper slows down reading hidden terminals, so that each key's echo is not delayed.
 
+/** After a key, hidden terminals are not read at all for this long. */
 const ECHO_MS = 20;
-/** The next key may come within this time, and would find a core taken. */
+/** The user counts as still typing for this long after a key. */
 const BETWEEN_KEYS_MS = 500;
-/** After each read. That still lets megabytes a second through, so only a flood is slowed. */
-const BREATHER_MS = 4;
+/** The pause after each read. It still lets megabytes a second through, so only very heavy output is slowed. */
+const READ_PAUSE_MS = 4;
 
 export class Typing {
   private lastKeyAt = -Infinity;
@@ -14,8 +15,8 @@ export class Typing {
   }
 
   /** How long a hidden terminal that has just been read should wait. */
-  get giveWayMs(): number {
+  get hiddenPauseMs(): number {
     const since = performance.now() - this.lastKeyAt;
-    return since < BETWEEN_KEYS_MS ? Math.max(ECHO_MS - since, BREATHER_MS) : 0;
+    return since < BETWEEN_KEYS_MS ? Math.max(ECHO_MS - since, READ_PAUSE_MS) : 0;
   }
 }

@@ -1,18 +1,18 @@
-// Sends a terminal's output to those who watch it, no faster than they can draw it.
+// Sends a terminal's output to its viewers, no faster than they can draw it.
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
 import type { Snapshot } from '../../../protocol/terminal';
 import type { ViewerMessage } from '../wire';
 
-/** Above this much unacknowledged output the program is paused. Less leaves a window idle between lots, and more makes Ctrl+C feel slow. */
+/** Above this much unacknowledged output the program is paused. Less leaves a window idle between batches, and more makes Ctrl+C feel slow. */
 const HIGH_MARK_CHARS = 64 * ACK_STEP_CHARS;
 /** Below this it runs again. Up to one step is never acknowledged, so this must be more than a step. */
 const LOW_MARK_CHARS = 48 * ACK_STEP_CHARS;
 /** A viewer that acknowledges nothing for this long stops holding the program up. */
-const PATIENCE_MS = 1000;
+const ACK_TIME_LIMIT_MS = 1000;
 /** Output that follows other output within this time is gathered into one message. */
 const BATCH_MS = 4;
 
-export interface Outlet {
+export interface ViewerConnection {
   send(message: ViewerMessage): void;
 }
 
@@ -22,11 +22,11 @@ interface Source {
 }
 
 interface Watcher {
-  outlet: Outlet;
+  connection: ViewerConnection;
   viewer: number;
   unacknowledged: number;
   /** Runs while this viewer holds the program up. */
-  patience: NodeJS.Timeout | null;
+  ackTimer: NodeJS.Timeout | null;
   /** Gets nothing until it has caught up, and then a snapshot. */
   leftBehind: boolean;
 }
@@ -43,42 +43,44 @@ export class Viewers {
   }
 
   get isHolding(): boolean {
-    return this.watchers.some(({ patience }) => patience);
+    return this.watchers.some(({ ackTimer }) => ackTimer);
   }
 
-  add(outlet: Outlet, viewer: number): void {
-    const watcher = { outlet, viewer, unacknowledged: 0, patience: null, leftBehind: false };
+  add(connection: ViewerConnection, viewer: number): void {
+    const watcher = { connection, viewer, unacknowledged: 0, ackTimer: null, leftBehind: false };
     this.refresh([watcher]);
     this.watchers.push(watcher);
   }
 
-  /** Without a number, removes all of an outlet's viewers. */
-  remove(outlet: Outlet, viewer?: number): void {
-    const leaving = this.watchers.filter((one) => one.outlet === outlet && (viewer ?? one.viewer) === one.viewer);
+  /** Without a number, removes all of a connection's viewers. */
+  remove(connection: ViewerConnection, viewer?: number): void {
+    const leaving = this.watchers.filter(
+      (one) => one.connection === connection && (viewer ?? one.viewer) === one.viewer,
+    );
     this.watchers = this.watchers.filter((one) => !leaving.includes(one));
     for (const watcher of leaving) this.setHolding(watcher, false);
   }
 
   takeOver(earlier: Viewers): void {
-    for (const { outlet, viewer } of earlier.watchers) this.add(outlet, viewer);
+    for (const { connection, viewer } of earlier.watchers) this.add(connection, viewer);
   }
 
-  refreshAllBut(outlet: Outlet, viewer: number): void {
-    const exempt = this.find(outlet, viewer);
+  refreshAllBut(connection: ViewerConnection, viewer: number): void {
+    const exempt = this.find(connection, viewer);
     this.refresh(this.watchers.filter((one) => one !== exempt && !one.leftBehind));
   }
 
-  ack(outlet: Outlet, viewer: number, chars: number): void {
-    const watcher = this.find(outlet, viewer);
+  ack(connection: ViewerConnection, viewer: number, chars: number): void {
+    const watcher = this.find(connection, viewer);
     if (!watcher) return;
     // Output from before a snapshot may still be acknowledged after it.
     watcher.unacknowledged = Math.max(0, watcher.unacknowledged - chars);
     if (watcher.leftBehind && watcher.unacknowledged < ACK_STEP_CHARS * 2) this.refresh([watcher]);
     else if (watcher.unacknowledged < LOW_MARK_CHARS) this.setHolding(watcher, false);
-    else watcher.patience?.refresh();
+    else watcher.ackTimer?.refresh();
   }
 
-  /** To be called once the screen has taken `data` in, so that a snapshot and the output after it meet exactly. */
+  /** Call this after the screen has parsed `data`, so that no output is lost or repeated around a snapshot. */
   send(data: string): void {
     if (this.isEmpty) return;
     this.batch += data;
@@ -91,14 +93,14 @@ export class Viewers {
     this.batch = '';
     for (const watcher of this.watchers) {
       if (watcher.leftBehind) continue;
-      watcher.outlet.send({ type: 'output', viewer: watcher.viewer, data });
+      watcher.connection.send({ type: 'output', viewer: watcher.viewer, data });
       watcher.unacknowledged += data.length;
       if (watcher.unacknowledged > HIGH_MARK_CHARS) this.setHolding(watcher, true);
     }
   }
 
   dispose(): void {
-    for (const { outlet } of this.watchers) this.remove(outlet);
+    for (const { connection } of this.watchers) this.remove(connection);
   }
 
   private sendBatch(): void {
@@ -111,7 +113,7 @@ export class Viewers {
     this.flush();
     const screen = this.source.snapshot();
     for (const watcher of watchers) {
-      watcher.outlet.send({ type: 'snapshot', viewer: watcher.viewer, screen });
+      watcher.connection.send({ type: 'snapshot', viewer: watcher.viewer, screen });
       watcher.unacknowledged = 0;
       watcher.leftBehind = false;
       this.setHolding(watcher, false);
@@ -119,9 +121,9 @@ export class Viewers {
   }
 
   private setHolding(watcher: Watcher, holding: boolean): void {
-    if (holding === (watcher.patience !== null)) return;
-    if (watcher.patience) clearTimeout(watcher.patience);
-    watcher.patience = holding ? setTimeout(() => this.leaveBehind(watcher), PATIENCE_MS) : null;
+    if (holding === (watcher.ackTimer !== null)) return;
+    if (watcher.ackTimer) clearTimeout(watcher.ackTimer);
+    watcher.ackTimer = holding ? setTimeout(() => this.leaveBehind(watcher), ACK_TIME_LIMIT_MS) : null;
     this.source.setPaused(this.isHolding);
   }
 
@@ -130,7 +132,7 @@ export class Viewers {
     this.setHolding(watcher, false);
   }
 
-  private find(outlet: Outlet, viewer: number): Watcher | undefined {
-    return this.watchers.find((one) => one.outlet === outlet && one.viewer === viewer);
+  private find(connection: ViewerConnection, viewer: number): Watcher | undefined {
+    return this.watchers.find((one) => one.connection === connection && one.viewer === viewer);
   }
 }

@@ -5,7 +5,7 @@ import { findExecutable } from '../executables';
 
 const ANSWERS_WITHIN_MS = 3000;
 
-/** Types into one terminal, wherever the keys of the client would go. */
+/** Types into one inner terminal directly, whichever terminal the client has focused. */
 export interface Keyboard {
   /** As a bracketed paste, where the program takes those. The text must hold no control characters. */
   paste(text: string): Promise<void>;
@@ -14,7 +14,7 @@ export interface Keyboard {
 
 /** A terminal that a client shows. */
 export interface InnerTerminal {
-  /** Its first process. */
+  /** The terminal's first process. */
   pid: number;
   /** What is typed into the client goes here. */
   focused: boolean;
@@ -28,16 +28,16 @@ export interface InnerTerminal {
 }
 
 export interface Multiplexer {
-  /** Both are told by the command line. A server has no terminal, and a client has one. */
+  /** These two look only at the command line. The caller also checks the terminal: a client has one, and a server has none. */
   isServer(argv: string[]): boolean;
   isClient(argv: string[]): boolean;
-  /** Rejects if the server does not answer. */
+  /** The inner terminals that this client shows. Rejects if the server does not answer. */
   shownBy(client: ProcessInfo, table: () => ProcessInfo[]): Promise<InnerTerminal[]>;
 }
 
 export type RunCommand = (args: string[], input?: string) => Promise<string>;
 
-/** The client's own program, folder and variables, since those choose the server and must match its version. */
+/** Options for running the client's own program in its folder and environment, which reach the right server and version. */
 export async function launchOf({ pid }: ProcessInfo) {
   await Promise.all([loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
   const env = environmentOf(pid);

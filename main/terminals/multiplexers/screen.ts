@@ -10,7 +10,7 @@ import { argvOf, environmentOf, hasOpen, loadArgsAndEnv, type ProcessInfo } from
 import { Queue } from '../../system/queue';
 import { type Keyboard, launchOf, type Multiplexer, type RunCommand } from './multiplexer';
 
-/** One that people are unlikely to use themselves. */
+/** The screen register that pastes go through. Users are unlikely to use this one themselves. */
 const REGISTER = '%';
 const DEFAULT_PREFIX = '\x01';
 
@@ -68,7 +68,7 @@ export const screen: Multiplexer = {
     if (!server) return [];
 
     const windows = table().filter(({ parent, tty }) => parent === server && tty);
-    // It reduces each character of a title to one byte, which makes titles useless.
+    // screen reduces each character of a title to one byte, which makes titles useless.
     const shown = { focused: true, title: '', prefixes: [DEFAULT_PREFIX] };
     const run = await commandOf(client, server);
     await loadArgsAndEnv(windows.map(({ pid }) => pid));

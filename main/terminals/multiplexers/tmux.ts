@@ -37,7 +37,7 @@ export function socketArgs(argv: string[]): string[] {
     );
 }
 
-/** `C-b` is a control character, and a prefix such as a backtick is itself. */
+/** The character that a tmux key name stands for: a control character for `C-b`, and a backtick for a backtick. */
 function characterOf(key: string): string[] {
   const control = key.match(/^C-(.|Space)$/)?.[1]?.replace('Space', '@');
   if (control) return [String.fromCharCode(control.charCodeAt(0) & 0x1f)];
@@ -57,7 +57,7 @@ function keyboardOf(tmux: RunCommand, pane: string): Keyboard {
     );
   }
   return {
-    // tmux makes no buffer of nothing.
+    // tmux creates no buffer for empty text, so pasting it would fail.
     paste: async (text) => void (text && (await write(text, '-p'))),
     pressEnter: () => write('\r'),
   };

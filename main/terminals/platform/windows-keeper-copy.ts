@@ -35,20 +35,20 @@ async function removeUnused(copies: string, wanted: string, paths: HomePaths): P
   const running = (await readdir(paths.run)).flatMap((name) => parseMarkerName(name)?.build ?? []);
   for (const name of await readdir(copies)) {
     if (name === wanted || running.some((build) => name.startsWith(build))) continue;
-    // One that is still locked goes the next time.
+    // A copy that is still locked is removed the next time.
     await rm(path.join(copies, name), { recursive: true, force: true }).catch(() => {});
   }
 }
 
 export async function copyKeeper(installed: KeeperProgram, paths: HomePaths, build: string): Promise<KeeperProgram> {
   const archive = installed.script.match(/^.*app\.asar(?=[/\\])/)?.[0];
-  // Run from source, which no installer replaces.
+  // Codemux is running from source, where no installer will replace its files.
   if (!archive) return installed;
   const copies = path.join(paths.home, 'keepers');
   const name = `${build}-${VERSION}`;
   const folder = path.join(copies, name);
   if (!existsSync(folder)) {
-    // Renamed when it is whole, so that a crash leaves no half of a copy in use.
+    // Copy to a temporary name and then rename, so that a crash cannot leave a partial copy in use.
     const draft = path.join(copies, `draft-${name}`);
     await copyInto(draft, installed, archive);
     await rename(draft, folder);
