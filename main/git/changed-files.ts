@@ -9,7 +9,7 @@ const KINDS: Record<string, ChangedFile['kind']> = { 120000: 'symlink', 160000: 
 const ABSENT = '000000';
 const EXECUTABLE = '100755';
 
-/** Reads `--raw --numstat -z`: a record of modes for each file, and then one of counts for each that really differs. */
+/** Parses `--raw --numstat -z`: each file's modes come first, then line counts for the files that really differ. */
 function parse(output: string): ChangedFile[] {
   const fields = output.split('\0').reverse();
   const next = () => fields.pop() ?? '';

@@ -25,7 +25,7 @@ test('a git status that hangs makes only its own card wait, which says so until 
 
   folders.follow([stuck, healthy]);
   await expect.poll(() => folders.stateOf(healthy).git).toMatchObject({ clean: true });
-  folders.suspect(stuck);
+  folders.markStale(stuck);
   write(healthy, 'new.txt');
   await expect.poll(() => folders.stateOf(healthy)).toMatchObject({ git: { added: 1 }, git_waiting: false });
   await expect.poll(() => folders.stateOf(stuck)).toMatchObject({ git: null, git_waiting: true });

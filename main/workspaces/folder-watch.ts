@@ -12,31 +12,31 @@ import { Queue } from '../system/queue';
 
 type FolderState = Pick<WorkspaceView, 'git' | 'git_waiting' | 'missing'>;
 
-interface Followed {
+interface WatchedFolder {
   state: FolderState;
   watchers: FSWatcher[];
-  /** Set during a read, and during the rest after a slow one. `suspected` asks for another read afterwards. */
-  busy: { suspected: boolean } | null;
+  /** Set during a read, and during the pause after a slow one. `readAgain` asks for another read afterwards. */
+  busy: { readAgain: boolean } | null;
 }
 
-/** Changes come in bursts. */
-const GATHER_MS = 300;
-/** The rest after each round keeps busy agents, or one huge repository, from costing a core. */
-const MIN_REST_MS = 1000;
-const REST_FACTOR = 10;
-const MAX_REST_MS = 15_000;
-/** Folders are read one after another. A read that takes longer than this goes on by itself, and holds up no other. */
-const TURN_MS = 250;
-/** After this, the card says that it is waiting for git. */
+/** Files change in bursts, so a read waits this long for the rest of the burst. */
+const DEBOUNCE_MS = 300;
+/** A pause follows each round of reads, so that busy agents or one huge repository cannot use up a CPU core. */
+const MIN_PAUSE_MS = 1000;
+const PAUSE_FACTOR = 10;
+const MAX_PAUSE_MS = 15_000;
+/** Folders are read one after another. A read that takes longer than this continues in the background. */
+const QUICK_READ_MS = 250;
+/** When a read takes longer than this, the card says that it is waiting for git. */
 const OVERDUE_MS = 3000;
 const UNREAD: FolderState = { git: null, git_waiting: false, missing: false };
 
 const pause = (ms: number) => sleep(ms, null, { ref: false });
-const restAfter = (workMs: number) => pause(Math.min(Math.max(MIN_REST_MS, workMs * REST_FACTOR), MAX_REST_MS));
+const pauseAfter = (workMs: number) => pause(Math.min(Math.max(MIN_PAUSE_MS, workMs * PAUSE_FACTOR), MAX_PAUSE_MS));
 
 export class FolderWatch {
   readonly changed = new Emitter();
-  private readonly folders = new Map<string, Followed>();
+  private readonly folders = new Map<string, WatchedFolder>();
   private readonly stale = new Set<string>();
   private readonly firstReads = new Queue();
   private timer: NodeJS.Timeout | null = null;
@@ -57,76 +57,76 @@ export class FolderWatch {
     for (const folder of wanted) {
       if (this.folders.has(folder)) continue;
       this.folders.set(folder, { state: UNREAD, watchers: [], busy: null });
-      // A new card does not wait for a rest to end.
-      void this.firstReads.run(() => this.takeTurn(folder));
+      // A new card is read without waiting for the pause to end.
+      void this.firstReads.run(() => this.readOrMoveOn(folder));
     }
   }
 
-  suspect(folder: string): void {
+  markStale(folder: string): void {
     this.stale.add(folder);
-    this.timer ??= setTimeout(() => this.readStale(), GATHER_MS).unref();
+    this.timer ??= setTimeout(() => this.readStale(), DEBOUNCE_MS).unref();
   }
 
   private async readStale(): Promise<void> {
     const round = [...this.stale];
     this.stale.clear();
     let workMs = 0;
-    for (const folder of round) workMs += await this.takeTurn(folder);
-    await restAfter(workMs);
+    for (const folder of round) workMs += await this.readOrMoveOn(folder);
+    await pauseAfter(workMs);
     this.timer = null;
-    for (const folder of this.stale) this.suspect(folder);
+    for (const folder of this.stale) this.markStale(folder);
   }
 
-  /** Gives the time that the round has to rest for. A slow read rests by itself. */
-  private async takeTurn(folder: string): Promise<number> {
+  /** Returns how long a quick read took. A slow read returns 0, because only its own folder pauses afterwards. */
+  private async readOrMoveOn(folder: string): Promise<number> {
     const entry = this.folders.get(folder);
-    if (entry?.busy) entry.busy.suspected = true;
+    if (entry?.busy) entry.busy.readAgain = true;
     if (!entry || entry.busy) return 0;
-    const busy = { suspected: false };
+    const busy = { readAgain: false };
     entry.busy = busy;
     const began = performance.now();
     const reading = this.read(folder, entry).then(() => performance.now() - began);
-    const quickMs = await Promise.race([reading, pause(TURN_MS)]);
-    void (quickMs === null ? reading.then(restAfter) : reading).finally(() => {
+    const quickMs = await Promise.race([reading, pause(QUICK_READ_MS)]);
+    void (quickMs === null ? reading.then(pauseAfter) : reading).finally(() => {
       entry.busy = null;
-      if (busy.suspected || entry.state.git_waiting) this.suspect(folder);
+      if (busy.readAgain || entry.state.git_waiting) this.markStale(folder);
     });
     return quickMs ?? 0;
   }
 
-  private async read(folder: string, entry: Followed): Promise<void> {
+  private async read(folder: string, entry: WatchedFolder): Promise<void> {
     const overdue = setTimeout(() => this.update(entry, { git_waiting: true }), OVERDUE_MS).unref();
     try {
       const missing = !isFolder(folder);
       const repository = missing ? null : await this.git.repositoryOf(folder);
       if (this.folders.get(folder) !== entry) return;
-      // Afresh each time, since the folder may have been replaced or have become a repository.
+      // The watchers are replaced on each read, since the folder may have been replaced or have become a repository.
       const previous = entry.watchers;
       entry.watchers = [folder, repository?.gitFolder].flatMap((target) => (target ? this.watch(target, folder) : []));
       for (const watcher of previous) watcher.close();
       this.update(entry, { missing, git: repository && (await readGitState(this.git, folder)), git_waiting: false });
     } catch (error) {
-      // The card keeps what it knew. If git had to be stopped, it is tried again.
+      // The card keeps its last state. After a time-out, `git_waiting` causes another read.
       this.update(entry, { missing: !isFolder(folder), git_waiting: codeOf(error) === 'timeout' });
     } finally {
       clearTimeout(overdue);
     }
   }
 
-  private update(entry: Followed, changes: Partial<FolderState>): void {
+  private update(entry: WatchedFolder, changes: Partial<FolderState>): void {
     const state = { ...entry.state, ...changes };
     if (isDeepStrictEqual(state, entry.state)) return;
     entry.state = state;
     this.changed.emit();
   }
 
-  /** One level only: watching whole trees would use up the system's watches. */
+  /** Watches one level only: watching whole trees would use up the system's watches. */
   private watch(target: string, folder: string): FSWatcher[] {
     try {
-      const suspect = () => this.suspect(folder);
-      return [watch(target, { persistent: false }, suspect).on('error', suspect)];
+      const markStale = () => this.markStale(folder);
+      return [watch(target, { persistent: false }, markStale).on('error', markStale)];
     } catch {
-      // It has gone, or the system has no watches left; commands, turns and clicks still prompt a look.
+      // The folder is gone, or the system has no watches left. Commands, agents' turns and clicks still cause a read.
       return [];
     }
   }

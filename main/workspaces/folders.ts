@@ -11,7 +11,7 @@ export const resolveFolder = (typed: string): string => path.resolve(expandTilde
 export const isInside = (file: string, folder: string): boolean =>
   `${file}${path.sep}`.startsWith(`${folder}${path.sep}`);
 
-/** Where a path is once the folder `from` has become `to`. */
+/** The new path of `file` after the folder `from` was renamed to `to`. */
 export const relocated = (file: string, from: string, to: string): string =>
   isInside(file, from) ? path.join(to, path.relative(from, file)) : file;
 

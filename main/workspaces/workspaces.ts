@@ -105,7 +105,7 @@ export class Workspaces {
   /** Something suggests that the workspace's files have changed. */
   refresh(id: string): void {
     const workspace = this.parts.layout.current.workspaces.find((candidate) => candidate.id === id);
-    if (workspace) this.parts.folders.suspect(workspace.path);
+    if (workspace) this.parts.folders.markStale(workspace.path);
   }
 
   async createPane(request: Params<'pane.create'>): Promise<{ pane_id: string }> {

@@ -12,7 +12,7 @@ export function freeFolder(wanted: string): string {
   return folder;
 }
 
-/** Checks the branch out in a new folder under `parent`. A branch that is new starts where `folder` stands. */
+/** Checks the branch out in a new folder under `parent`. A new branch starts at the HEAD of `folder`. */
 export async function addWorktree(git: Git, folder: string, branch: string, parent: string): Promise<string> {
   if (branch.startsWith('-') || !(await succeeds(git.run(folder, ['check-ref-format', `refs/heads/${branch}`])))) {
     throw new CodemuxError('refused', `"${branch}" is not a valid branch name; use one such as fix/login`);
@@ -25,7 +25,7 @@ export async function addWorktree(git: Git, folder: string, branch: string, pare
   return target;
 }
 
-/** Checks out a branch that still exists, in `wanted` or beside it. */
+/** Checks out a branch that still exists, in the folder `wanted`, or beside it if that is taken. */
 export async function checkOutAgain(git: Git, repository: string, branch: string, wanted: string): Promise<string> {
   await git.run(repository, ['show-ref', '--verify', `refs/heads/${branch}`]);
   const target = freeFolder(wanted);

@@ -1,4 +1,4 @@
-// The closed panes, tabs and workspaces: one file each, so that a long list slows no change of the layout.
+// The closed panes, tabs and workspaces: one file each, so that a long list does not slow saving the layout.
 // A record is written before its item leaves the layout, and removed after the item is back, so a crash loses neither.
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
@@ -18,10 +18,10 @@ const RECORD_FILE = /^(w\d+(?:-[pt]\d+)?)\.json(?:\.bak)?$/;
 export class ClosedStore {
   readonly changed = new Emitter<ClosedChange>();
   readonly clock: RetentionClock;
-  /** Every id that has a file, also one that cannot be read. */
+  /** Has an entry for every record's file, also for a file that cannot be read. */
   private readonly stores = new Map<string, Store<Closed>>();
   private readonly records = new Map<string, Closed>();
-  private readonly turns = new Map<string, Queue>();
+  private readonly queues = new Map<string, Queue>();
   private lastSerial = 0;
 
   constructor(
@@ -37,7 +37,7 @@ export class ClosedStore {
     this.clock = new RetentionClock(path.join(folder, 'clock.json'), notices, latest?.clock ?? 0);
   }
 
-  /** The latest first. */
+  /** The most recently closed comes first. */
   all(): Closed[] {
     return [...this.records.values()].sort((a, b) => b.serial - a.serial);
   }
@@ -64,14 +64,14 @@ export class ClosedStore {
     return { serial: ++this.lastSerial, closed_at: Date.now(), clock: this.clock.read() };
   }
 
-  /** Closing must go on working when the disk is full, so the record is then saved once there is room. */
+  /** Closing must go on working when the disk is full, so a record that cannot be saved now is saved later. */
   add(record: Closed): void {
     this.put(record);
     const { id, kind, title } = record;
     this.changed.emit({ count: this.count, added: { id, kind, title } });
   }
 
-  /** If the change cannot be saved, it throws and has not happened. */
+  /** Throws, and changes nothing, if the record cannot be saved. */
   update(record: Closed): void {
     this.storeOf(record.id).save(record);
     this.updateEvenIfUnsaved(record);
@@ -89,14 +89,14 @@ export class ClosedStore {
     this.changed.emit({ count: this.count, removed: id });
   }
 
-  /** Removing, reopening and deleting take turns within a workspace, and hold up no other. */
-  async inTurn<Outcome>(id: string, job: () => Promise<Outcome>): Promise<Outcome> {
+  /** Runs jobs that remove, reopen or delete one at a time for each workspace. Other workspaces do not wait. */
+  async withLock<Outcome>(id: string, job: () => Promise<Outcome>): Promise<Outcome> {
     const workspaceId = workspaceIdOf(id);
-    const queue = this.turns.get(workspaceId) ?? new Queue();
-    this.turns.set(workspaceId, queue);
+    const queue = this.queues.get(workspaceId) ?? new Queue();
+    this.queues.set(workspaceId, queue);
     const outcome = queue.run(job);
     const { idle } = queue;
-    void idle.then(() => queue.idle === idle && this.turns.delete(workspaceId));
+    void idle.then(() => queue.idle === idle && this.queues.delete(workspaceId));
     return outcome;
   }
 

@@ -27,9 +27,9 @@ export interface ClosingParts {
   worktrees: RemovedWorktrees;
 }
 
-/** The Close dialog opens only once it has its answer. */
+/** The Close dialog waits for the check of unsaved work, so the check has a short time limit. */
 const CHECK_WITHIN_MS = 5000;
-/** The digest of work that git could not list. A user who was told so has agreed to whatever is there. */
+/** Stands for the digest when git could not list the work. A user who confirms then agrees to lose whatever is there. */
 const UNCHECKED = 'unchecked';
 
 const unchecked = (cause: string) => ({ unsaved: [`files that could not be checked: ${cause}`], digest: UNCHECKED });
@@ -57,17 +57,17 @@ export class Closing {
     const id = request.workspace_id;
     const workspace = workspaceIn(layout.current, id);
     if (!request.remove_worktree) {
-      this.takeOut(id);
+      this.moveToClosedList(id);
       return panes.closed();
     }
     this.checkRemovable(workspace);
     const agreed =
       request.discard || request.shown === UNCHECKED ? null : await this.agreedWork(workspace, request.shown);
-    this.takeOut(id);
-    await store.inTurn(id, async () => {
+    this.moveToClosedList(id);
+    await store.withLock(id, async () => {
       await panes.closed();
       try {
-        // Only now that its processes have ended can the worktree be judged for certain.
+        // Check again, since the workspace's processes could write files until they ended.
         const added = agreed ? newSince(agreed, await this.unsavedWork(workspace)) : [];
         if (added.length > 0) throw new Error(`it has just gained ${listed(added)}`);
         this.checkRemovable(workspace);
@@ -78,7 +78,7 @@ export class Closing {
     });
   }
 
-  /** What removing the workspace's worktree would put at stake. */
+  /** The work that could be lost by removing the workspace's worktree. */
   async worktreeRisks(id: string): Promise<Omit<Result<'workspace.risks'>, 'running'>> {
     const workspace = workspaceIn(this.parts.layout.current, id);
     const { path, worktree_of } = workspace;
@@ -109,17 +109,17 @@ export class Closing {
     if (!worktree_of) {
       throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
     }
-    const tenant = this.parts.layout.current.workspaces.find(
+    const nested = this.parts.layout.current.workspaces.find(
       (other) => other.id !== id && isInside(other.path, folder),
     );
-    if (tenant) throw new CodemuxError('refused', `workspace ${tenant.id} is in that worktree too; close it first`);
+    if (nested) throw new CodemuxError('refused', `workspace ${nested.id} is in that worktree too; close it first`);
     const lock = lockOn(folder);
     if (lock !== null) {
       throw new CodemuxError('refused', `the worktree is locked${lock && ` (${lock})`}; run git worktree unlock first`);
     }
   }
 
-  private takeOut(id: string): void {
+  private moveToClosedList(id: string): void {
     const { layout, panes, store } = this.parts;
     const workspace = workspaceIn(layout.current, id);
     const ids = workspace.panes.map((pane) => pane.id);

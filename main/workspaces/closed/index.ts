@@ -1,4 +1,4 @@
-// Closing that can be undone: its parts put together.
+// Creates the objects that close, reopen and finally delete panes, tabs and workspaces.
 
 import type { Git } from '../../git/git';
 import type { Panes } from '../../panes/panes';

@@ -26,7 +26,7 @@ export class PaneFiles {
     }
   }
 
-  /** For a worktree that comes back elsewhere: no shell or agent may start in the folder that has taken its place. */
+  /** Updates the panes' saved folders when a worktree is reopened at a new path, since its old path is in use. */
   relocate(panes: PaneRecord[], from: string, to: string): void {
     for (const pane of panes) {
       const store = this.stateOf(pane);

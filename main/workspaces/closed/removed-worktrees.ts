@@ -1,5 +1,5 @@
 // Takes a closed workspace's worktree through its states, storing each step before it is taken.
-// Callers hold the workspace's turn in the `ClosedStore`.
+// Call these methods inside `ClosedStore.withLock`.
 import { existsSync } from 'node:fs';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
@@ -32,8 +32,8 @@ export class RemovedWorktrees {
     await this.move(id, { ...worktree, state: 'moving' }, (aside) => aside.moveAside());
   }
 
-  /** Gives sentences on what is not as it was. */
-  async bringBack(id: string): Promise<string[]> {
+  /** Returns notes for the user on anything that could not be restored as it was. */
+  async restore(id: string): Promise<string[]> {
     const { workspace, worktree } = this.record(id);
     if (!worktree) return [];
     if (worktree.state !== 'aside' || !existsSync(worktree.aside)) return this.replace(id, worktree);
@@ -56,7 +56,7 @@ export class RemovedWorktrees {
     this.store.updateEvenIfUnsaved({ ...this.record(id), worktree: { ...worktree, state: 'deleted', bytes: 0 } });
   }
 
-  /** Completes a step that a crash cut short. */
+  /** Completes a step that a crash interrupted. */
   async finish(id: string): Promise<void> {
     const { worktree } = this.record(id);
     if (worktree?.state === 'moving') await this.finishMove(id, worktree);
@@ -74,7 +74,7 @@ export class RemovedWorktrees {
     return this.finishMove(id, worktree);
   }
 
-  /** The files are safe in either place, so a failure of git is told and stops nothing. */
+  /** The files are safe in either place, so a failure of git is only reported, and the move completes. */
   private async finishMove(id: string, worktree: WorktreeRecord): Promise<string[]> {
     const aside = this.asideOf(worktree);
     if (existsSync(worktree.aside)) {
@@ -92,21 +92,21 @@ export class RemovedWorktrees {
     const note = await aside
       .finishMovingBack()
       .catch((error) => `The worktree is back, but not on its branch: ${messageOf(error)}`);
-    this.settleIn(id, worktree.folder);
+    this.recordFolder(id, worktree.folder);
     return note ? [note] : [];
   }
 
-  /** For a worktree that was deleted for good: a new checkout of its branch, or else the main checkout. */
+  /** Replaces a permanently deleted worktree with a new checkout of its branch, or else with the main checkout. */
   private async replace(id: string, { branch }: WorktreeRecord): Promise<string[]> {
     await this.delete(id);
     const { path: former, worktree_of } = this.record(id).workspace;
     const repository = worktree_of ?? former;
     const folder = branch && (await checkOutAgain(this.git, repository, branch, former).catch(() => null));
-    this.settleIn(id, folder || repository, folder ? worktree_of : null);
+    this.recordFolder(id, folder || repository, folder ? worktree_of : null);
     return [`Its worktree had been deleted, so it opens in ${folder ? `a new checkout of ${branch}` : repository}.`];
   }
 
-  private settleIn(id: string, folder: string, worktree_of = this.record(id).workspace.worktree_of): void {
+  private recordFolder(id: string, folder: string, worktree_of = this.record(id).workspace.worktree_of): void {
     const record = this.record(id);
     const former = record.workspace.path;
     if (folder !== former) {

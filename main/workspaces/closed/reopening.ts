@@ -10,12 +10,12 @@ import { isOpen, reserveIds, restore } from './restore-layout';
 const SEE_LIST = 'see codemux closed list';
 
 export class Reopening {
-  /** Asked for and not yet back, so that two quick presses of the key reopen two things. */
-  private readonly underWay = new Set<string>();
+  /** The ids that are being reopened. They are skipped, so that two quick presses of the key reopen two things. */
+  private readonly inProgress = new Set<string>();
 
   constructor(private readonly parts: Omit<ClosingParts, 'git'>) {}
 
-  /** At start-up, before any pane gets a terminal: settles what a crash left both open and closed. */
+  /** Repairs items that a crash left both open and closed. Runs at start-up, before any pane gets a terminal. */
   reconcile(): void {
     const { layout, store } = this.parts;
     for (const closed of store.all().filter((record) => isOpen(layout.current, record))) {
@@ -34,8 +34,8 @@ export class Reopening {
       const other = kind === 'pane' ? 'workspace' : 'pane';
       throw new CodemuxError('not_found', `${id} is not the id of a ${kind}; try codemux ${other} reopen`);
     }
-    this.underWay.add(id);
-    const notes = await store.inTurn(id, () => this.reopenAll(id)).finally(() => this.underWay.delete(id));
+    this.inProgress.add(id);
+    const notes = await store.withLock(id, () => this.reopenAll(id)).finally(() => this.inProgress.delete(id));
 
     const workspace = workspaceIn(layout.current, workspaceIdOf(id));
     const tab = workspace.tabs.find((other) => other.id === id) ?? activeTabOf(workspace);
@@ -51,7 +51,7 @@ export class Reopening {
 
   private latest(kind: 'workspace' | 'pane' | undefined): Closed {
     const isWanted = (closed: Closed) => !kind || (closed.kind === 'workspace') === (kind === 'workspace');
-    const latest = this.parts.store.all().find((closed) => isWanted(closed) && !this.underWay.has(closed.id));
+    const latest = this.parts.store.all().find((closed) => isWanted(closed) && !this.inProgress.has(closed.id));
     if (!latest) throw new CodemuxError('not_found', kind ? `no ${kind} is closed; ${SEE_LIST}` : 'nothing is closed');
     return latest;
   }
@@ -66,11 +66,11 @@ export class Reopening {
     if (!record) throw new CodemuxError('not_found', `${id} is not among what is closed; ${SEE_LIST}`);
     const ids = new Set([workspaceIdOf(id), ...(record.kind === 'pane' ? [record.tab.id] : []), record.id]);
     const needed = [...ids].flatMap((each) => store.find(each) ?? []);
-    // Its terminals have to be gone, and their text saved, before they can start again.
+    // The old terminals must have ended, and saved their text, before new ones start with the same ids.
     await panes.closed();
     panes.checkRoom(needed.flatMap(panesIn).length);
 
-    const notes = needed[0]?.kind === 'workspace' ? await worktrees.bringBack(needed[0].id) : [];
+    const notes = needed[0]?.kind === 'workspace' ? await worktrees.restore(needed[0].id) : [];
     // Read again, since a worktree may have come back in another folder.
     const records = needed.flatMap((closed) => store.find(closed.id) ?? []);
     layout.change((draft) => {

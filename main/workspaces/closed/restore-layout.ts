@@ -1,4 +1,4 @@
-// Puts closed things back into a draft of the layout, where they were as far as that place still exists.
+// Puts closed things back into a draft of the layout, in their old places if those still exist.
 import { paneIdsOf, type SplitNode } from '../../../protocol/layout';
 import { newId } from '../../system/ids';
 import { isPane, type Layout, type Workspace, workspaceIdOf, workspaceIn } from '../layout';

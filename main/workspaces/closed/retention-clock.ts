@@ -1,5 +1,5 @@
-// The time that counts towards deleting what was closed. It follows the system's clock, but believes no step of more
-// than a day in either direction, so a clock that is years wrong cannot empty the list.
+// The time that counts towards deleting what was closed. It follows the system's clock, but limits each step
+// to a day in either direction, so a clock that is years wrong cannot empty the list.
 import * as z from 'zod';
 import { DAY_MS } from '../../../protocol/retention';
 import type { Notices } from '../../system/notices';
@@ -13,13 +13,13 @@ export class RetentionClock {
   private readonly store: Store<Reading>;
   private last: Reading;
 
-  /** If its file is lost, it starts again from `fallback`. */
+  /** If the clock's file is lost, counting starts again from `fallback`. */
   constructor(file: string, notices: Notices, fallback: number) {
     this.store = new Store(file, CLOCK_VERSION, readingSchema, notices);
     this.last = this.store.loadIfReadable() ?? { counted: fallback, at: Date.now() };
   }
 
-  /** In milliseconds. It must be read more than once a day to keep up. */
+  /** The counted time in milliseconds. It falls behind real time unless this is called at least once a day. */
   read(): number {
     const at = Date.now();
     const step = Math.max(-DAY_MS, Math.min(at - this.last.at, DAY_MS));

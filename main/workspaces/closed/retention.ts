@@ -1,4 +1,4 @@
-// Lists what is closed with the disk that it takes, and deletes it for good: on request, or when its time is up.
+// Lists closed items with their disk usage, and deletes them permanently on request or when they expire.
 import type { ClosedItem, RemovedWorktree } from '../../../protocol/closed';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
@@ -16,7 +16,7 @@ interface Parts {
   worktrees: RemovedWorktrees;
   paneFiles: PaneFiles;
   notices: Notices;
-  /** Resolves once the panes that were closed so far write no more. */
+  /** Resolves once the panes that were closed so far have stopped writing their files. */
   panesEnded(): Promise<void>;
 }
 
@@ -62,22 +62,22 @@ export class Retention {
     for (const closed of records) await this.erase(closed, worktree_only ? 'worktree' : 'all');
   }
 
-  /** Finishes what a crash cut short, and deletes what is due. Never rejects. */
+  /** Finishes steps that a crash interrupted, and deletes what has expired. Never rejects. */
   async sweep(): Promise<void> {
     const { store, worktrees, notices } = this.parts;
     const records = store.all();
     if (records.length === 0) return;
     const clock = store.clock.read();
-    const complain = (closed: Closed) => (error: unknown) =>
+    const report = (closed: Closed) => (error: unknown) =>
       notices.add('error', `Could not clear up after ${closed.id}: ${messageOf(error)}`);
     const removed = records.filter((closed) => this.worktreeOf(closed, clock));
     await Promise.all(
-      removed.map((closed) => this.inTurn(closed, () => worktrees.finish(closed.id)).catch(complain(closed))),
+      removed.map((closed) => this.withLock(closed, () => worktrees.finish(closed.id)).catch(report(closed))),
     );
     for (const closed of records) {
-      if (msLeft(closed, CLOSED_KEPT_DAYS, clock) <= 0) await this.erase(closed, 'all').catch(complain(closed));
+      if (msLeft(closed, CLOSED_KEPT_DAYS, clock) <= 0) await this.erase(closed, 'all').catch(report(closed));
       else if (removed.includes(closed) && msLeft(closed, WORKTREE_KEPT_DAYS, clock) <= 0) {
-        await this.erase(closed, 'worktree').catch(complain(closed));
+        await this.erase(closed, 'worktree').catch(report(closed));
       }
     }
   }
@@ -86,10 +86,10 @@ export class Retention {
     clearInterval(this.timer);
   }
 
-  /** A workspace takes its closed panes with it, since they could not be reopened without it. */
+  /** Deleting a workspace also deletes its closed panes, since they could not be reopened without it. */
   private erase(closed: Closed, what: 'all' | 'worktree'): Promise<void> {
     const { store, worktrees, paneFiles, panesEnded } = this.parts;
-    return this.inTurn(closed, async () => {
+    return this.withLock(closed, async () => {
       if (closed.kind === 'workspace') await worktrees.delete(closed.id);
       if (what === 'worktree') return;
       await panesEnded();
@@ -101,9 +101,9 @@ export class Retention {
     });
   }
 
-  /** Does nothing if, by its turn, the item has been reopened, whether or not it has been closed again. */
-  private inTurn({ id, serial }: Closed, job: () => Promise<void>): Promise<void> {
+  /** Skips the job if the item was reopened while the job waited for the lock, even if it was closed again. */
+  private withLock({ id, serial }: Closed, job: () => Promise<void>): Promise<void> {
     const { store } = this.parts;
-    return store.inTurn(id, async () => (store.find(id)?.serial === serial ? job() : undefined));
+    return store.withLock(id, async () => (store.find(id)?.serial === serial ? job() : undefined));
   }
 }

@@ -1,5 +1,5 @@
-// A worktree that is set aside is renamed to a hidden folder beside itself, so nothing is copied and no write is missed.
-// It stays a locked worktree of its repository, whose `git gc` and `git worktree prune` therefore spare all that it needs.
+// Removes a worktree in a way that can be undone, by renaming it to a hidden folder in the same parent folder.
+// It stays a locked worktree of its repository, so `git gc` and `git worktree prune` keep everything that it needs.
 // Each move is a rename followed by steps that can be run again after a crash.
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
@@ -13,10 +13,10 @@ import { deleteRebuildableFolders } from './rebuildable';
 
 const lockFileOf = (gitFolder: string) => path.join(gitFolder, 'locked');
 
-/** At the same depth, so that the relative paths in submodules stay right. */
+/** The hidden folder is at the same depth as the worktree, so that relative paths in submodules stay right. */
 export const asideFolderFor = (worktree: string): string => path.join(path.dirname(worktree), newId('.removed-'));
 
-/** Null if its repository has moved, or has given its git folder to another worktree. */
+/** The worktree's git folder. Null if the repository has moved, or has given that folder to another worktree. */
 export function ownGitFolder(worktree: string): string | null {
   const gitFolder = gitFolderOf(worktree);
   return gitFolder && worktreeOf(gitFolder) === realFolder(worktree) ? gitFolder : null;
@@ -39,13 +39,13 @@ export class AsideWorktree {
   moveAside(): void {
     const gitFolder = ownGitFolder(this.folder);
     if (gitFolder) {
-      new WorktreeHead(this.git, this.folder, gitFolder).forget();
+      new WorktreeHead(this.git, this.folder, gitFolder).deleteSaved();
       writeAtomically(lockFileOf(gitFolder), this.lockReason);
     }
     renameSync(this.folder, this.aside);
   }
 
-  /** Frees its branch. Gives the rebuildable folders that were deleted. */
+  /** Frees the worktree's branch and deletes its rebuildable folders. Returns the names of those folders. */
   async finishMovingAside(): Promise<string[]> {
     const gitFolder = this.lockedGitFolder(this.aside);
     if (!gitFolder) return [];
@@ -59,7 +59,7 @@ export class AsideWorktree {
     renameSync(this.aside, this.folder);
   }
 
-  /** Also undoes a removal that never got as far as the rename. Gives a sentence if the branch is not the old one. */
+  /** Also undoes a removal that never got as far as the rename. Returns a note for the user if the branch changed. */
   async finishMovingBack(): Promise<string | null> {
     const gitFolder = this.lockedGitFolder(this.folder);
     if (!gitFolder) return null;
@@ -74,7 +74,7 @@ export class AsideWorktree {
     return (await diskUsage(this.aside)) + (gitFolder ? await diskUsage(gitFolder) : 0);
   }
 
-  /** The git folders go first, since only the worktree tells where they are. */
+  /** The git folders are deleted first, since only the worktree's `.git` file says where they are. */
   async delete(): Promise<void> {
     const gitFolder = this.lockedGitFolder(this.aside);
     if (gitFolder) {
@@ -84,7 +84,7 @@ export class AsideWorktree {
     await deleteTree(this.aside);
   }
 
-  /** It names this one removal, and so proves that a git folder is still this worktree's. */
+  /** The reason is unique to this removal, so finding it proves that a git folder still belongs to this worktree. */
   private get lockReason(): string {
     return `set aside by Codemux as ${path.basename(this.aside)}; see codemux closed list`;
   }

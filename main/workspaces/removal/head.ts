@@ -7,18 +7,18 @@ import * as z from 'zod';
 import type { Git } from '../../git/git';
 import { readIfPresent, writeAtomically } from '../../system/files';
 
-/** In the worktree's git folder, so that it is there for as long as the HEAD that it describes. */
+/** This file is in the worktree's git folder, so that it lasts exactly as long as the HEAD that it describes. */
 const SAVED_HEAD = 'codemux-head.json';
 const savedHeadSchema = z.object({ version: z.literal(1), branch: z.string().nullable(), commit: z.string() });
 type SavedHead = z.infer<typeof savedHeadSchema>;
 
 const HEADS = 'refs/heads/';
 const REBASES = ['rebase-merge', 'rebase-apply'];
-/** While one of these exists, git counts the branch that it names as checked out. */
-const HOLDING_BRANCH = [...REBASES, 'BISECT_START', 'BISECT_LOG'];
+/** While one of these files exists, git counts the branch that the file names as checked out. */
+const BRANCH_FILES = [...REBASES, 'BISECT_START', 'BISECT_LOG'];
 const hidden = (name: string) => `${name}.codemux`;
-/** The commits of an unfinished merge or rebase, which `git gc` does not count as in use. */
-const NAMING_COMMITS = [
+/** The files that name the commits of an unfinished merge or rebase. `git gc` would delete those commits. */
+const COMMIT_FILES = [
   ...['MERGE_HEAD', 'MERGE_AUTOSTASH', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'],
   ...REBASES.flatMap((rebase) => ['orig-head', 'autostash'].map((name) => path.join(hidden(rebase), name))),
 ];
@@ -32,15 +32,15 @@ export class WorktreeHead {
     private readonly gitFolder: string,
   ) {}
 
-  /** Detaches HEAD, where it keeps the worktree's commits from `git gc` even if the branch is deleted. */
+  /** Detaches HEAD. The detached HEAD protects the worktree's commits from `git gc`, even if the branch is deleted. */
   async release(): Promise<void> {
     const head = this.saved() ?? (await this.save());
     if (!head) return;
-    for (const name of HOLDING_BRANCH) this.rename(name, hidden(name));
+    for (const name of BRANCH_FILES) this.rename(name, hidden(name));
     await this.run('update-ref', '--no-deref', 'HEAD', await this.commitReachingAll(head.commit));
   }
 
-  /** Gives a sentence for the user if the worktree is not on its old branch. */
+  /** Checks the saved branch out again. Returns a note for the user if it had to use another branch. */
   async restore(): Promise<string | null> {
     const head = this.saved();
     if (!head) return null;
@@ -49,18 +49,18 @@ export class WorktreeHead {
     const branch = wanted && (await this.usableBranch(wanted, head.branch ? head.commit : this.rebasedCommit()));
     if (branch && head.branch) await this.run('symbolic-ref', 'HEAD', HEADS + branch);
     else if (branch) writeFileSync(this.rebaseFile('head-name'), `${HEADS}${branch}\n`);
-    for (const name of HOLDING_BRANCH) this.rename(hidden(name), name);
-    this.forget();
+    for (const name of BRANCH_FILES) this.rename(hidden(name), name);
+    this.deleteSaved();
     if (branch === wanted) return null;
     const place = branch ? `on the new branch ${branch}` : 'on no branch';
     return `The branch ${wanted} has moved or is in use elsewhere, so the worktree is ${place}, with its old commits.`;
   }
 
-  forget(): void {
+  deleteSaved(): void {
     rmSync(this.file(SAVED_HEAD), { force: true });
   }
 
-  /** Null on a branch that has no commit yet, which holds nothing up. */
+  /** Returns null on a branch that has no commit yet, since there is then no branch to free. */
   private async save(): Promise<SavedHead | null> {
     const commit = await this.commitOf('HEAD');
     if (!commit) return null;
@@ -75,16 +75,16 @@ export class WorktreeHead {
   }
 
   private async commitReachingAll(head: string): Promise<string> {
-    const others = NAMING_COMMITS.flatMap((name) => readIfPresent(this.file(name))?.match(/^[0-9a-f]{40,}$/gm) ?? []);
+    const others = COMMIT_FILES.flatMap((name) => readIfPresent(this.file(name))?.match(/^[0-9a-f]{40,}$/gm) ?? []);
     if (others.length === 0) return head;
     const parents = [head, ...others].flatMap((commit) => ['-p', commit]);
     return this.run('commit-tree', ...parents, '-m', 'Keep the commits of a removed worktree', `${head}^{tree}`);
   }
 
-  /** The branch itself if it is free and still at the commit, or was deleted; otherwise a new one at the commit. */
+  /** Returns `wanted` if it is free and still at `commit`, or was deleted. Otherwise creates another branch there. */
   private async usableBranch(wanted: string, commit: string): Promise<string | null> {
     const checkedOut = (await this.run('worktree', 'list', '--porcelain')).split('\n');
-    // Without slashes, since a branch `fix` would rule out every `fix/…`.
+    // The name has no slashes, since git cannot create `fix/…` while a branch `fix` exists.
     const substitute = `${wanted.replaceAll('/', '-')}-reopened`;
     const numbered = Array.from({ length: SUBSTITUTES_TRIED }, (_, index) => `${substitute}-${index + 2}`);
     for (const branch of [wanted, substitute, ...numbered]) {

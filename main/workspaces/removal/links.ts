@@ -1,5 +1,5 @@
 // The files by which a worktree and its repository name each other; see gitrepository-layout(5).
-// `git worktree move` and `repair` would not do: the first refuses submodules, and the second does not mend them.
+// `git worktree move` and `repair` would not do: the first refuses submodules, and the second does not repair them.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { Git } from '../../git/git';
@@ -24,7 +24,7 @@ const foldersIn = (parent: string): string[] =>
         .map(({ name }) => path.join(parent, name))
     : [];
 
-/** Git stores paths without symbolic links. The folder need not exist. */
+/** Resolves symbolic links in the parent folders, as git does in the paths that it stores. `folder` need not exist. */
 export function realFolder(folder: string): string {
   const parent = path.dirname(folder);
   return path.join(existsSync(parent) ? realpathSync.native(parent) : parent, path.basename(folder));
@@ -36,13 +36,13 @@ export function worktreeOf(gitFolder: string): string | null {
   return dotGit && path.dirname(dotGit);
 }
 
-/** `REPOSITORY/.git/worktrees/NAME`, which holds its HEAD, index and submodules. Null if that has moved or gone. */
+/** `REPOSITORY/.git/worktrees/NAME`, which holds the worktree's HEAD, index and submodules. Null if it is missing. */
 export function gitFolderOf(worktree: string): string | null {
   const gitFolder = pathIn(path.join(realFolder(worktree), '.git'));
   return gitFolder && worktreeOf(gitFolder) ? gitFolder : null;
 }
 
-/** The git folders of the same repository's worktrees in or below `folder`. Agents make theirs inside the project. */
+/** The git folders of the repository's worktrees in or below `folder`. Agents create worktrees inside the project. */
 export const gitFoldersWithin = (gitFolder: string, folder: string): string[] =>
   foldersIn(path.dirname(gitFolder)).filter((other) => isInside(worktreeOf(other) ?? '', folder));
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Git } from '../../git/git';
 import { deleteTree, entriesBelow } from '../../system/trees';
 
-/** Each name, with the file that must be inside where people use that name for other things too. */
+/** Folder names. Where people also use a name for other things, the folder must contain the given marker file. */
 const REBUILDABLE = new Map<string, string | null>([
   ['node_modules', null],
   ['.next', null],
@@ -27,17 +27,17 @@ export function looksRebuildable(folder: string): boolean {
   return marker === null || (marker !== undefined && existsSync(path.join(folder, marker)));
 }
 
-/** The ignored files, and with a final slash each folder that holds nothing but ignored files. */
+/** Lists the ignored files. A folder that holds only ignored files is listed instead of them, with a final slash. */
 export const ignoredPaths = (git: Git, worktree: string): Promise<string[]> =>
   git.list(worktree, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
 
-/** As after `pip install -e git+…`, which people do in order to edit that code. */
+/** A repository inside such a folder may hold edits: `pip install -e git+…` clones one for that purpose. */
 export async function holdsRepository(folder: string): Promise<boolean> {
   for await (const { entry } of entriesBelow(folder)) if (entry.name === '.git') return true;
   return false;
 }
 
-/** Gives the paths that it deleted, relative to the worktree. */
+/** Returns the paths that it deleted, relative to the worktree. */
 export async function deleteRebuildableFolders(git: Git, worktree: string): Promise<string[]> {
   const deleted: string[] = [];
   for (const name of await ignoredPaths(git, worktree)) {

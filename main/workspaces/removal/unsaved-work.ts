@@ -1,4 +1,5 @@
-// The work that exists only in a worktree, and so would be lost once the worktree is deleted for good.
+// The work that exists only in a worktree, and so would be lost once the worktree is deleted permanently.
+// The check keeps the user's git filters, as the worktree's checkout did. Without them, Git LFS files would look edited.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, readdir, readFile } from 'node:fs/promises';
@@ -23,7 +24,7 @@ export interface Unsaved {
   name: string;
 }
 
-/** What builds and systems usually leave. These names prove too little to delete them early, and enough not to warn. */
+/** Files that builds and operating systems usually leave. They cause no warning, but are kept with the worktree. */
 const GENERATED = /^(dist|build|out|coverage|\.cache|\.gradle|\.eslintcache|\.DS_Store|.*\.(log|pyc|o|tsbuildinfo))$/;
 /** A larger ignored file is listed without being compared. */
 const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
@@ -32,21 +33,21 @@ const GITLINK_MODE = '160000';
 const all = (kind: Unsaved['kind'], names: string[]): Unsaved[] => names.map((name) => ({ kind, name }));
 const keyOf = ({ kind, name }: Unsaved) => `${kind} ${name}`;
 
-/** Whether an ignored file or folder has content that its twin in the main checkout does not. */
-async function differs(file: string, twin: string): Promise<boolean> {
+/** Whether an ignored file or folder has content that the same path in the main checkout does not. */
+async function differs(file: string, counterpart: string): Promise<boolean> {
   const stats = await lstat(file);
   // People keep a checkout in `dist` to publish it, and `pip install -e` puts one in `.venv/src` to be edited.
   if (GENERATED.test(path.basename(file))) return stats.isDirectory() && holdsRepository(file);
   if (stats.isDirectory()) {
     if (looksRebuildable(file)) return holdsRepository(path.join(file, 'src'));
     for (const name of await readdir(file))
-      if (await differs(path.join(file, name), path.join(twin, name))) return true;
+      if (await differs(path.join(file, name), path.join(counterpart, name))) return true;
     return false;
   }
   if (!stats.isFile()) return false;
-  const other = await lstat(twin).catch(() => null);
+  const other = await lstat(counterpart).catch(() => null);
   if (!other?.isFile() || other.size !== stats.size || stats.size > MAX_COMPARED_BYTES) return true;
-  return !(await readFile(file)).equals(await readFile(twin));
+  return !(await readFile(file)).equals(await readFile(counterpart));
 }
 
 async function ignoredWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
@@ -69,7 +70,7 @@ async function changedFiles(git: Git, worktree: string): Promise<Unsaved[]> {
   }));
 }
 
-/** What only the index tells of: submodules, and files marked `--skip-worktree` or `--assume-unchanged`. */
+/** Finds work that `git status` omits: in submodules, and in files marked `--skip-worktree` or `--assume-unchanged`. */
 async function indexedWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
   const found: Unsaved[] = [];
   for (const line of await git.list(worktree, ['ls-files', '-z', '-v', '--stage'])) {
@@ -98,13 +99,13 @@ async function commitsIn(git: Git, folder: string, revisions: string[]): Promise
   return listed.split('\n').filter(Boolean);
 }
 
-/** A submodule's whole repository belongs to the worktree, so its branches and its stash go with it. */
+/** A submodule's whole repository belongs to the worktree, so its branches and its stash are deleted with it. */
 async function submoduleWork(git: Git, submodule: string, mainCheckout: string): Promise<Unsaved[]> {
   const commits = await commitsIn(git, submodule, ['HEAD', '--branches', 'refs/stash', '--not', '--remotes', '--tags']);
   return [...(await fileWork(git, submodule, mainCheckout)), ...all('submoduleCommit', commits)];
 }
 
-/** A branch stays when its worktree goes, so its commits are not at stake. */
+/** Commits on a branch are not listed, since removing a worktree keeps its branch. */
 export async function unsavedWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
   const commits = await commitsIn(git, worktree, ['HEAD', '--not', '--branches', '--remotes', '--tags']);
   return [...(await fileWork(git, worktree, mainCheckout)), ...all('commit', commits)];
