@@ -25,7 +25,7 @@ async function serve(port: number, folder?: string): Promise<void> {
     onReady: (url) => say(`Codemux is at ${url}`),
     onNotice: ({ text }) => console.error(text),
   });
-  // Browsers may still be connected.
+  // Exit explicitly, because connected browsers would keep the process alive.
   process.exit();
 }
 
@@ -59,7 +59,7 @@ async function quit({ terminals = false, force = false }): Promise<void> {
   }
   const quitting = refOf(app.pid);
   await app.client.call('app.quit', { terminals, force }).finally(app.close);
-  // So that whatever comes next can start another.
+  // Wait for the app to exit, so that the next command can start a new one.
   for (const deadline = performance.now() + QUITS_WITHIN_MS; quitting && isAlive(quitting); await sleep(20)) {
     if (performance.now() > deadline) throw new CodemuxError('timeout', `Codemux has not quit; end process ${app.pid}`);
   }

@@ -13,7 +13,7 @@ export const wholeNumber =
     );
   };
 
-/** Seconds on the command line, milliseconds within. */
+/** Parses a number of seconds, and returns it in milliseconds. */
 export function secondsAsMs(text: string): number {
   if (/^\d*\.?\d+$/.test(text)) return Number(text) * 1000;
   throw new InvalidArgumentError('Give a number of seconds.');

@@ -14,10 +14,10 @@ import { loadBus } from './call';
 import { JSON_OPTION, type JsonOption, present, say } from './output';
 
 const STATES = [...Object.values(BUS_STATE), 'gone'];
-/** A status's name is taken for its state. */
+/** `--state` also accepts a status's name, such as `review` for `done`. */
 const SYNONYMS = new Map<string, string>(Object.entries(BUS_STATE));
 
-/** Those that the notifier sends along. */
+/** The environment variables that the notifier sends with each hook. */
 export const forwardedVariables = (): Record<string, string> =>
   Object.fromEntries(
     Object.entries(process.env).flatMap(([key, value]) =>
@@ -54,7 +54,7 @@ async function syncHerdr(options: JsonOption): Promise<void> {
 }
 
 async function takeHook(agent: string, runner: number, event: string | undefined): Promise<void> {
-  // First, since a shell between the agent and the notifier ends with the notifier's patience.
+  // Read the ancestors first: a shell between the agent and the notifier exits when the notifier times out.
   const above = await ancestorsOf(runner);
   const ancestors = [{ pid: runner, argv: argvOf(runner) }, ...above];
   const body = await text(process.stdin);
@@ -104,7 +104,7 @@ export function addBusCommands(program: Command): void {
     .description("mirror herdr's agents on the bus, once")
     .option(...JSON_OPTION)
     .action(syncHerdr);
-  // For the notifier, when the app is closed.
+  // The notifier runs this command when the app is closed.
   program
     .command('take-hook', { hidden: true })
     .argument('<agent>')

@@ -27,7 +27,7 @@ export const call = <M extends Method>(method: M, params: Params<M>): Promise<Re
 
 export const loadBus = async () => (await import('../main/features/bus/cli')).openBus(homePaths(codemuxHome()));
 
-/** Asks the app, and reads the bus's files where it is closed, out of reach, or goes away. */
+/** Calls the app. If the app is closed or unreachable, or quits during the call, reads the bus's files instead. */
 export const callOrRead = <M extends Method>(
   method: M,
   params: Params<M>,

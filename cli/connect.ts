@@ -1,4 +1,4 @@
-// Another machine's Codemux in a window here, and the far end of that link.
+// codemux connect, which shows another machine's Codemux in a window here, and the relay that it runs on that machine.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -13,8 +13,8 @@ import { wholeNumber } from './arguments';
 import { findDesktop, type Obstacle } from './desktop';
 import { say } from './output';
 
-const ENDINGS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const DEFAULT_PATIENCE_SECONDS = 15;
+const EXIT_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const DEFAULT_TIMEOUT_SECONDS = 15;
 const seconds = wholeNumber(1, 3600);
 
 function hostName(text: string): string {
@@ -22,19 +22,19 @@ function hostName(text: string): string {
   throw new InvalidArgumentError('Give it as you would to ssh, such as devbox or me@example.com.');
 }
 
-/** Returns when the window has been closed, or at once with the reason why there can be none. */
+/** Returns when the window has been closed, or at once with the reason why no window can open. */
 async function openWindow(destination: Destination): Promise<Obstacle | null> {
   const desktop = await findDesktop();
   if ('obstacle' in desktop) return desktop;
   const args = [...desktop.args, CONNECT_ARGUMENT + JSON.stringify(destination)];
   const app = spawn(desktop.electron, args, { stdio: ['ignore', 'ignore', 'pipe'] });
-  for (const signal of ENDINGS) process.on(signal, () => app.kill());
+  for (const signal of EXIT_SIGNALS) process.on(signal, () => app.kill());
   let failure: string | undefined;
   let hasRun = false;
   readLines(app.stderr, {
     onLine(line) {
       if (line.startsWith(FAILED)) failure = line.slice(FAILED.length);
-      // Ctrl+C reaches ssh too, whose end is then no news.
+      // Ctrl+C also ends ssh, and that should not be reported as a lost connection.
       if (!line.startsWith(REPORTS) || app.killed) return;
       hasRun = true;
       console.error(line.slice(REPORTS.length));
@@ -49,7 +49,7 @@ async function openWindow(destination: Destination): Promise<Obstacle | null> {
 }
 
 async function serveToBrowser(destination: Destination, port: number): Promise<void> {
-  for (const signal of ENDINGS) process.on(signal, () => process.exit());
+  for (const signal of EXIT_SIGNALS) process.on(signal, () => process.exit());
   const { openLink, serveBrowser } = await import('../main/app/headless');
   const link = await openLink(destination, console.error);
   const rendererFolder = path.join(__dirname, 'renderer');
@@ -69,7 +69,7 @@ interface Options {
 }
 
 async function connect(host: string, { sshConfig, codemux, patience, browser, port }: Options): Promise<void> {
-  const patienceSeconds = patience ?? DEFAULT_PATIENCE_SECONDS;
+  const patienceSeconds = patience ?? DEFAULT_TIMEOUT_SECONDS;
   const destination = { host, sshConfig, command: codemux, patienceSeconds, showsSsh: !!process.stderr.isTTY };
   if (!browser && port === undefined) {
     const hindered = await openWindow(destination);
@@ -86,7 +86,7 @@ export function addConnectCommands(program: Command): void {
     .argument('<host>', 'as you would give it to ssh', hostName)
     .option('-F, --ssh-config <file>', "ssh's configuration file (default: your own)")
     .option('--codemux <command>', "how that machine's shell runs codemux, if it is not found")
-    .option('--patience <seconds>', `a link this silent is down (default: ${DEFAULT_PATIENCE_SECONDS})`, seconds)
+    .option('--patience <seconds>', `a link this silent is down (default: ${DEFAULT_TIMEOUT_SECONDS})`, seconds)
     .option('--browser', 'print an address for a browser, in place of opening a window')
     .option('--port <n>', 'the same, on this port of 127.0.0.1', wholeNumber(0, 65_535))
     .action(connect);

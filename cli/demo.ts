@@ -13,7 +13,7 @@ const STARTS_WITHIN_MS = 60_000;
 async function launchServer({ home }: HomePaths): Promise<RunningApp> {
   const server = spawn(process.execPath, [path.join(__dirname, 'cli.cjs'), 'serve'], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    // Out of the reach of Ctrl+C, so that it is still there to end its terminals.
+    // Detached, so that Ctrl+C does not kill the app before it has ended its terminals.
     detached: true,
     stdio: ['ignore', 'ignore', 'inherit'],
     windowsHide: true,
@@ -44,7 +44,7 @@ export function addDemoCommand(program: Command): void {
     .description('try a throw-away Codemux, whose scripted agents show every status')
     .option('--browser', 'print an address for a browser, in place of opening a window')
     .action(async ({ browser }) => {
-      // Other commands exit at once when their reader has gone. This one has to clear up first.
+      // Other commands exit at once when stdout is closed. The demo has to clean up first.
       process.stdout.removeAllListeners('error').on('error', () => process.emit('SIGTERM'));
       const { runDemo } = await import('../main/app/headless');
       await runDemo({ distFolder: __dirname, launch: browser ? launchServer : launchWindow, onReady: welcome });

@@ -12,7 +12,7 @@ import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present } from './output';
 
 const DEFAULT_LINES = 80;
-/** JSON can take six bytes for one character, and a request must fit its line. */
+/** Long text is sent in parts, because a request must fit the socket's line limit and JSON can take six bytes a character. */
 const PART_CHARS = Math.floor(MAX_LINE_BYTES / 8);
 
 async function readInput(): Promise<string> {
@@ -32,7 +32,7 @@ async function readInput(): Promise<string> {
   }
 }
 
-/** So that `send --wait && git push` goes on only after a finished turn. */
+/** Sets the exit code, so that `send --wait && git push` continues only after a finished turn. */
 function exitFor({ outcome, pane_id, detail }: SendResult): void {
   const look = `look with codemux read ${pane_id}`;
   const about = detail ? ` ("${asTitle(detail)}")` : '';

@@ -1,7 +1,7 @@
 // The sentences that codemux hooks prints.
 import type { HookedAgent, HookStatus } from '../main/agents/hooks';
 
-interface Wish {
+interface InstallOptions {
   dryRun?: boolean;
   everywhere?: boolean;
   ask?: boolean;
@@ -18,12 +18,12 @@ const STATES: Record<HookStatus['state'], string> = {
   unreadable: 'unknown',
 };
 
-export function reachOf(labels: string, { everywhere, dryRun }: Wish): string {
+export function scopeSentence(labels: string, { everywhere, dryRun }: InstallOptions): string {
   const reach = everywhere ? "also from outside Codemux's panes" : "only from Codemux's panes";
   return `Codemux ${dryRun ? 'would hear' : 'now hears'} ${labels} ${reach}.`;
 }
 
-export function modeOf({ label, answering }: HookedAgent, { ask, dryRun }: Wish): string {
+export function modeSentence({ label, answering }: HookedAgent, { ask, dryRun }: InstallOptions): string {
   if (!ask) return `Codemux ${dryRun ? 'would only observe' : 'now only observes'} ${label}.`;
   const warning = ' While Codemux waits, it shows no dialog of its own; "Answer in terminal" brings that up.';
   return `${label} ${dryRun ? 'could' : 'can now'} be answered in Codemux.${answering?.hidesDialog ? warning : ''}`;

@@ -9,7 +9,7 @@ import { isFolder } from '../main/system/files';
 import { codemuxHome, expandTilde, homePaths } from '../main/system/home';
 import { CodemuxError, messageOf } from '../protocol/errors';
 import { withTildes } from '../protocol/tildes';
-import { describe, modeOf, reachOf, reasonsToSkip } from './hook-wording';
+import { describe, modeSentence, reasonsToSkip, scopeSentence } from './hook-wording';
 import { JSON_OPTION, present, say, sayJson } from './output';
 
 interface Options {
@@ -25,7 +25,7 @@ interface Options {
 
 const shortened = (text: string) => withTildes(text, homedir());
 
-/** Undefined keeps the mode as it is. */
+/** True for --ask, false for --notify-only, and undefined to keep the current mode. */
 const askOf = ({ ask, notifyOnly }: Options) => (notifyOnly ? false : ask);
 
 function projectOf(options: Options): string | undefined {
@@ -43,12 +43,12 @@ async function prepare(options: Options) {
   const context: HookContext = { paths: homePaths(codemuxHome()), env: process.env, project: projectOf(options) };
   const manifests = new Manifests(context.paths.manifests);
   const named = (name?: string) => hooks.agentsNamed(name, manifests);
-  /** Without a name, only the agents that the user has: no others' folders are made. */
+  /** Without a name, selects only the agents that the user has, so that no folder is created for the others. */
   const inUse = (name?: string) => named(name).filter((agent) => name !== undefined || hooks.isInUse(agent, context));
   return { hooks, context, manifests, named, inUse, writeCommand };
 }
 
-/** One agent's broken file does not keep the others from their turn. */
+/** Changes every agent's hooks, even if some fail, for example on a broken settings file. */
 async function changeEach(agents: HookedAgent[], change: (agent: HookedAgent) => HookChange | Promise<HookChange>) {
   const results = await Promise.allSettled(agents.map(async (agent) => change(agent)));
   return {
@@ -59,8 +59,8 @@ async function changeEach(agents: HookedAgent[], change: (agent: HookedAgent) =>
   };
 }
 
-/** Prints what was done, then fails if anything stands in the way of it. */
-function conclude(changes: HookChange[], notices: Notice[], options: Options, remarks: string[]): void {
+/** Prints the changes and remarks, and then fails if any notice is an error. */
+function printOutcome(changes: HookChange[], notices: Notice[], options: Options, remarks: string[]): void {
   const textsOf = (level: Notice['level']) => notices.filter((each) => each.level === level).map(({ text }) => text);
   if (options.json) sayJson({ dry_run: options.dryRun ?? false, agents: changes, notices });
   else for (const line of [...textsOf('info'), ...remarks]) say(shortened(line));
@@ -71,7 +71,7 @@ function conclude(changes: HookChange[], notices: Notice[], options: Options, re
 async function install(name: string | undefined, options: Options): Promise<void> {
   const { hooks, context, named, inUse, writeCommand } = await prepare(options);
   const agents = inUse(name);
-  // Without a name, --ask is for those that can be answered.
+  // Without a name, --ask applies only to the agents that can be answered.
   const askFor = (agent: HookedAgent) =>
     name !== undefined || hooks.canBeAnswered(agent) ? askOf(options) : undefined;
   const { changes, failures } = await changeEach(agents, (agent) =>
@@ -79,7 +79,7 @@ async function install(name: string | undefined, options: Options): Promise<void
   );
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
   const written = changes.length > 0 ? hooks.writeNotifier(context.paths, options) : [];
-  // With the app closed the notifier runs this, and the app may never have written it.
+  // With the app closed, the notifier runs the `codemux` script in `bin/`, which the app may never have written.
   if (options.everywhere && !options.dryRun && changes.length > 0)
     writeCommand(context.paths.bin, path.join(__dirname, 'cli.cjs'));
 
@@ -87,13 +87,13 @@ async function install(name: string | undefined, options: Options): Promise<void
     .filter(({ action }) => action === 'unchanged')
     .map(({ label, file }) => `Codemux's hooks for ${label} are already in ${file}.`);
   if (options.everywhere !== undefined && changes.length > 0) {
-    remarks.push(reachOf(hooks.listOf(changes.map(({ label }) => label)), options));
+    remarks.push(scopeSentence(hooks.listOf(changes.map(({ label }) => label)), options));
   }
   const switched = agents.filter(
     (agent) => hooks.canBeAnswered(agent) && changes.some((each) => each.agent === agent.name),
   );
   if (askOf(options) !== undefined) {
-    remarks.push(...switched.map((agent) => modeOf(agent, options)));
+    remarks.push(...switched.map((agent) => modeSentence(agent, options)));
     const isBehind = (agent: HookedAgent) =>
       !agent.reloads && changes.some((each) => each.agent === agent.name && each.action === 'updated');
     const behind = switched.filter(isBehind).map(({ label }) => label);
@@ -101,7 +101,7 @@ async function install(name: string | undefined, options: Options): Promise<void
   }
   const skipped = named(name).filter((agent) => !agents.some((chosen) => chosen.name === agent.name));
   remarks.push(...reasonsToSkip(skipped));
-  conclude(changes, [...notices, ...written, ...failures], options, remarks);
+  printOutcome(changes, [...notices, ...written, ...failures], options, remarks);
 }
 
 async function uninstall(name: string | undefined, options: Options): Promise<void> {
@@ -111,7 +111,7 @@ async function uninstall(name: string | undefined, options: Options): Promise<vo
   const absent = changes.filter(({ action }) => action === 'unchanged').map(({ label }) => label);
   const remarks =
     absent.length > 0 ? [`There were no hooks to remove for ${hooks.listOf(absent, 'disjunction')}.`] : [];
-  conclude(changes, [...notices, ...failures], options, remarks);
+  printOutcome(changes, [...notices, ...failures], options, remarks);
 }
 
 async function status(name: string | undefined, options: Options): Promise<void> {

@@ -2,9 +2,9 @@
 import { fail } from './exit';
 import { listStatuses } from './listing';
 
-// It only told Electron to run this script, and must not reach the programs that this script starts.
+// This variable made Electron run this script as Node. Programs that the script starts must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE;
-// The reader has had enough, as `head` has after its lines.
+// Exit quietly when stdout is closed early, as by `codemux status | head -1`.
 process.stdout.on('error', () => process.exit());
 
 async function run(words: string[]): Promise<void> {

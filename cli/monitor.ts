@@ -53,14 +53,14 @@ async function run([program = '', ...args]: string[], options: Options): Promise
   const hold = { ...paneOf(options), pid: process.pid };
   const reason = options.reason ?? [program, ...args].join(' ');
   const shown = await call('monitor.start', { ...hold, reason }).catch((error) => {
-    // Outside Codemux the command still runs, as it would have without it.
+    // Outside a Codemux pane, the command still runs, without monitoring.
     const isOutside = codeOf(error) === 'unavailable' || (codeOf(error) === 'not_found' && !options.paneId);
     if (!isOutside) throw error;
     console.error(`codemux: not shown as monitoring: ${messageOf(error)}`);
   });
   const child = spawn(program, args, { stdio: 'inherit' });
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
-  // The terminal sends this one to the command itself.
+  // The terminal sends SIGINT to the command too, so it is not forwarded.
   process.on('SIGINT', () => {});
   try {
     await once(child, 'exit');

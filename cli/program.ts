@@ -20,7 +20,7 @@ import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
 import { addWorkspaceCommands } from './workspace';
 
-/** Without `[options]`, which nearly every command has, its description fits on the line. */
+/** A command's name in the help. `[options]` is left out, so that the description fits on the same line. */
 const termOf = (command: Command): string => new Help().subcommandTerm(command).replace(' [options]', '');
 
 const program = new Command('codemux')
@@ -48,7 +48,7 @@ export async function runCommand(words: string[]): Promise<void> {
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    // Commander has printed it already.
+    // Commander has already printed the error or the help.
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   }
 }

@@ -9,7 +9,7 @@ import { secondsAsMs } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present, say, sayJson, table } from './output';
 
-const here = () => ({ caller, cwd: process.cwd() });
+const origin = () => ({ caller, cwd: process.cwd() });
 
 function addChoice(given: string, earlier: Choice[] = []): Choice[] {
   const [, id, label] = /^([^:\s]+)(?::\s*(\S.*))?$/s.exec(given.trim()) ?? [];
@@ -21,7 +21,7 @@ async function ask(text: string, options: JsonOption & { choice?: Choice[]; key?
   const { choice: choices = [], key, timeout: timeout_ms } = options;
   const kind = choices.length > 0 ? 'choice' : 'text';
   if (process.stderr.isTTY) console.error('Waiting for an answer in Codemux; Ctrl+C withdraws the question.');
-  const outcome = await call('question.ask', { kind, text, choices, key, timeout_ms, ...here() });
+  const outcome = await call('question.ask', { kind, text, choices, key, timeout_ms, ...origin() });
   if (outcome.state === 'expired') throw new CodemuxError('timeout', 'nobody answered in time');
   if (outcome.state !== 'answered') throw new CodemuxError('refused', `the question was ${outcome.state}, unanswered`);
   const { id, answer } = outcome;
@@ -29,7 +29,7 @@ async function ask(text: string, options: JsonOption & { choice?: Choice[]; key?
   present(options, { id, choice, text: answer.text }, choice ?? answer.text ?? '');
 }
 
-/** Words that are all ids pick those choices. Others are text, where the question takes any. */
+/** If every word is a choice's id, the answer is those choices. Otherwise it is text, if the question accepts text. */
 function readAnswer(question: Question | undefined, words: string[]): Omit<Params<'question.answer'>, 'question_id'> {
   const isChoice = (word: string) => question?.choices.some(({ id }) => id === word);
   if (words.every(isChoice)) return { choices: words };
@@ -47,8 +47,8 @@ async function answer(question_id: string, words: string[], options: JsonOption)
 
 const indented = (text: string) => text.replace(/^/gm, '    ');
 
-/** All of it, since the answer is bound to what was shown. */
-function inFull(question: Question): string {
+/** Formats a question with nothing cut off, because an answer applies to exactly what was shown. */
+function formatQuestion(question: Question): string {
   const { id, pane_id, cwd, branch, text, body, choices } = question;
   const words = body && repeatsCommand(question) ? [`Run: ${body.text}`] : new Set([text, body?.text ?? text]);
   const answers = choices.map(({ id, label, detail }) => `${id}: ${[label, detail].filter(Boolean).join(' · ')}`);
@@ -76,7 +76,7 @@ async function inbox(options: JsonOption & { unresolved?: boolean }): Promise<vo
     );
   }
   const rest = items.filter((item) => !questionOf(item));
-  const parts = [...pending.map(inFull), ...(rest.length > 0 ? [table(rest.map(rowOf))] : [])];
+  const parts = [...pending.map(formatQuestion), ...(rest.length > 0 ? [table(rest.map(rowOf))] : [])];
   say(parts.join('\n\n') || (options.unresolved ? 'Nothing is unresolved.' : 'The inbox is empty.'));
 }
 
@@ -104,7 +104,7 @@ export function addQuestionCommands(program: Command): void {
     .option('--key <key>', 'update the unresolved notice with this key')
     .option(...JSON_OPTION)
     .action(async (text: string, options: JsonOption & { key?: string }) => {
-      const item = await call('inbox.notify', { text, key: options.key, ...here() });
+      const item = await call('inbox.notify', { text, key: options.key, ...origin() });
       present(options, item, item.id);
     });
   program
@@ -113,7 +113,7 @@ export function addQuestionCommands(program: Command): void {
     .argument('<notice>', 'its id, or its key')
     .option(...JSON_OPTION)
     .action(async (item_id: string, options: JsonOption) => {
-      present(options, await call('inbox.resolve', { item_id, ...here() }));
+      present(options, await call('inbox.resolve', { item_id, ...origin() }));
     });
   program
     .command('inbox')

@@ -27,7 +27,7 @@ const changeOf = ({ url, bind, port, insecureHttp }: AddressOptions) => ({
   insecure_http: insecureHttp,
 });
 
-function standing({ on, url, bind, port, public_url, insecure, problem }: RemoteState): string {
+function describeState({ on, url, bind, port, public_url, insecure, problem }: RemoteState): string {
   if (!on) return 'Remote access is off.';
   if (problem) return problem;
   const serving = `Listening on ${bind}, port ${port}, for ${url}`;
@@ -37,22 +37,22 @@ function standing({ on, url, bind, port, public_url, insecure, problem }: Remote
   return `${serving}\nOnly this machine can open that. For a phone, run \`tailscale serve --bg ${port}\` or a TLS proxy, and give its address with --url.`;
 }
 
-async function drawn(link: string): Promise<string> {
+async function qrCode(link: string): Promise<string> {
   const { renderUnicodeCompact } = await import('uqr');
   const picture = renderUnicodeCompact(link, { border: 2 });
-  // Its blocks are the light squares, which on a light theme would come out dark.
+  // The block characters stand for the code's light squares, so force white on black for terminals with a light theme.
   return process.stdout.isTTY ? picture.replace(/^.+$/gm, `${WHITE_ON_BLACK}$&\x1b[0m`) : picture;
 }
 
-async function invitation({ url, code, access, expires_at }: Pairing): Promise<string> {
+async function pairingInstructions({ url, code, access, expires_at }: Pairing): Promise<string> {
   const minutes = Math.round((expires_at - Date.now()) / 60_000);
   const may = access === 'full' ? 'have full control, as you have here' : 'only answer; --full gives it full control';
   return [
-    await drawn(url),
+    await qrCode(url),
     `Scan this, or open ${url}`,
     `In a page that is already installed, enter ${code}`,
     `It works once, for ${minutes > 1 ? `${minutes} minutes` : 'about a minute at most'}. The device will ${may}.\n`,
-    standing(await call('remote.get', {})),
+    describeState(await call('remote.get', {})),
   ].join('\n');
 }
 
@@ -60,7 +60,7 @@ async function pair(options: PairOptions): Promise<void> {
   const { full, name, ttl } = options;
   const access = full ? 'full' : 'answer';
   const pairing = await call('remote.pair', { ...changeOf(options), access, name, ttl_ms: ttl });
-  present(options, pairing, options.json ? '' : await invitation(pairing));
+  present(options, pairing, options.json ? '' : await pairingInstructions(pairing));
 }
 
 async function list(options: JsonOption): Promise<void> {
@@ -74,7 +74,7 @@ async function list(options: JsonOption): Promise<void> {
   const unused = code
     ? `\nAn unused code (${ACCESS_LABELS[code.access]}) works for another ${shortDuration(code.expires_at - Date.now())}.`
     : '';
-  present(options, state.devices, `${devices}${unused}\n\n${standing(state)}`);
+  present(options, state.devices, `${devices}${unused}\n\n${describeState(state)}`);
 }
 
 async function revoke(device: string | undefined, options: JsonOption & { all?: boolean }): Promise<void> {
@@ -96,7 +96,7 @@ export function addRemoteCommands(program: Command): void {
       .option('--port <port>', 'the port to listen on (at first 7433); it is remembered', wholeNumber(1, 65_535))
       .option('--bind <ip>', 'listen on this address instead of 127.0.0.1')
       .option('--insecure-http', 'allow plain HTTP beyond this machine');
-  const show = (options: JsonOption, state: RemoteState) => present(options, state, standing(state));
+  const show = (options: JsonOption, state: RemoteState) => present(options, state, describeState(state));
 
   withAddress('pair', 'turn remote access on, and print a one-time QR code for a device, in place of any earlier one')
     .option('--full', 'give the device full control, not only answers')

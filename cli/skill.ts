@@ -25,7 +25,7 @@ const change = (wanted: boolean) => async (name: string | undefined, options: Op
     .agentsNamed(name, new Manifests(context.paths.manifests))
     .filter((agent) => name !== undefined || (hooks.takesSkills(agent) && (!wanted || hooks.isInUse(agent, context))));
   const failures: string[] = [];
-  // One agent's edited file does not keep the others from their turn.
+  // If one agent fails, for example because its file was edited, the others are still changed.
   const changes = agents.flatMap((agent) => {
     try {
       return hooks.changeSkill(agent, context, { ...options, wanted });

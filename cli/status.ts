@@ -12,7 +12,7 @@ import { entryTable, listStatuses } from './listing';
 import { JSON_OPTION, type JsonOption, present, say, table } from './output';
 
 const EVIDENCE_SHOWN = 15;
-/** The bus's words for two of the statuses. */
+/** `wait --until` also accepts the bus's names for these two statuses. */
 const SYNONYMS = new Map([
   ['blocked', 'permission'],
   ['done', 'review'],

@@ -1,4 +1,4 @@
-// What may come next on a command line, read off the tree of commands.
+// Computes shell completions from commander's tree of commands.
 import type { Argument, Command, Option } from 'commander';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { BUS_STATE, STATUSES } from '../protocol/status';
@@ -48,7 +48,7 @@ async function notices(): Promise<Suggestion[]> {
   return open.filter(({ kind }) => kind === 'notice').map(({ id, text }) => [id, text]);
 }
 
-/** By the name of the argument or option, or else of the option's value. Each is given the arguments before it. */
+/** Completions by the name of the argument, the option or the option's value. Each function gets the earlier arguments. */
 const VALUES: Record<string, (given: string[]) => Suggestion[] | Promise<Suggestion[]>> = {
   target: targets,
   pane: targets,
@@ -71,7 +71,7 @@ async function valuesOf(slot: Argument | Option | undefined, given: string[]): P
   return Promise.resolve(values?.(given) ?? []).catch(() => []);
 }
 
-/** Where the finished words lead. */
+/** Finds the subcommand, the arguments and any option that awaits a value, from the words that are already complete. */
 function follow(program: Command, words: string[]) {
   let command = program;
   const given: string[] = [];

@@ -1,4 +1,4 @@
-// The hook that waits for the user's decision. It uses the control socket, which no other user can stand in for.
+// The hook that waits for the user's decision. It uses the control socket, because another user could take over a TCP port.
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { parseJson } from '../protocol/json';
@@ -6,10 +6,10 @@ import { wholeNumber } from './arguments';
 import { forwardedVariables } from './bus';
 import { call } from './call';
 
-/** Prints the decision, or nothing. Those who run it take any failure for no decision. */
+/** Prints the decision, or nothing. The hook scripts and plugins that run this treat any failure as no decision. */
 async function takeRequest(agent: string, seconds: number): Promise<void> {
   const left = () => Math.max(0, seconds * 1000 - performance.now());
-  // An app that has frozen never answers, and a plugin has nobody else to keep the time.
+  // A frozen app never answers, and plugins that run this command have no time-out of their own.
   setTimeout(() => process.exit(), left()).unref();
   const { decision } = await call('hook.ask', {
     agent,

@@ -13,7 +13,7 @@ const OWN_WORKSPACE = ['[workspace]', "its id, such as w1 (default: this pane's)
 const WHEN = 'hour, evening, tomorrow, week, or a duration such as 90m, 4h or 2d';
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-/** In Unix milliseconds. */
+/** When the snooze ends, in Unix milliseconds. */
 function snoozeEnd(when: string): number {
   const named = snoozesFrom(new Date()).find(({ id }) => id === when);
   if (named) return named.until;

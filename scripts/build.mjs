@@ -94,9 +94,9 @@ async function bundle(name, entry, options) {
     outfile: path.join(dist, `${name}.cjs`),
     bundle: true,
     platform: 'node',
-    // The oldest Electron that the tests run on has Node 18 and Chromium 114, and loads only CommonJS.
+    // A sandboxed preload has to be CommonJS, and so are most of the bundled libraries.
     format: 'cjs',
-    target: 'node18',
+    target: 'node20',
     supported: { 'dynamic-import': false },
     // jsonc-parser's "main" build hides its requires from bundlers.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
@@ -134,8 +134,8 @@ async function bundleClaudeSdk() {
   });
 }
 
-/** @param {string} name @param {string} folder @param {string[]} target */
-const buildPage = (name, folder, target) =>
+/** @param {string} name @param {string} folder */
+const buildPage = (name, folder) =>
   vite.build({
     configFile: false,
     root: path.join(root, folder),
@@ -145,7 +145,6 @@ const buildPage = (name, folder, target) =>
     build: {
       outDir: path.join(dist, name),
       emptyOutDir: true,
-      target,
       // The content security policy allows no data: fonts.
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 1500,
@@ -166,6 +165,6 @@ await Promise.all([
   wanted('drivers') &&
     bundle('drivers', '', { entryPoints: [], stdin: { contents: CHAT_DRIVERS_ENTRY, resolveDir: root } }),
   wanted('drivers') && bundleClaudeSdk(),
-  wanted('renderer') && buildPage('renderer', 'renderer/app/window', ['chrome114']),
-  wanted('phone') && buildPage('phone', 'renderer/app/phone', ['chrome114', 'safari16.4']),
+  wanted('renderer') && buildPage('renderer', 'renderer/app/window'),
+  wanted('phone') && buildPage('phone', 'renderer/app/phone'),
 ]);

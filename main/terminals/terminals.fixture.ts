@@ -41,7 +41,7 @@ afterAll(() => rmSync(bundles, { recursive: true }));
 function bundle(entry: string): string {
   const outfile = path.join(bundles, `${path.basename(entry, '.ts')}.cjs`);
   const entryPoints = [path.join(import.meta.dirname, entry)];
-  buildSync({ entryPoints, outfile, bundle: true, platform: 'node', target: 'node18', external: ['node-pty'] });
+  buildSync({ entryPoints, outfile, bundle: true, platform: 'node', external: ['node-pty'] });
   return outfile;
 }
 

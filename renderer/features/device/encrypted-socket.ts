@@ -1,4 +1,5 @@
 // The device's side of the handshake that `device-cipher.ts` describes.
+// Not partysocket: it would count as open before this handshake, and has no heartbeat to notice a silent link.
 import { bytesToHex, randomBytes } from '@noble/hashes/utils';
 import { DEVICE_PROTOCOL, SIGNED } from '../../../protocol/device';
 import { type Cipher, createCipher } from '../../../protocol/device-cipher';
