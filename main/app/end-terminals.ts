@@ -6,7 +6,7 @@ import { endDaemonsStartedIn } from '../panes/servers';
 import type { HomePaths } from '../system/home';
 import { connectTerminals } from '../terminals/terminals';
 
-/** For `codemux quit --terminals` when the app itself has already gone. */
+/** For `codemux quit --terminals` when the app itself is not running. */
 export async function endTerminals(paths: HomePaths, distFolder: string, force: boolean): Promise<void> {
   const keeperScript = path.join(distFolder, 'keeper.cjs');
   const terminals = await connectTerminals({

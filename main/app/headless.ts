@@ -1,4 +1,4 @@
-// What the command line needs of the core. It is a bundle of its own, loaded only by the commands that use it.
+// The parts of the core that the command line uses. They are a separate bundle, loaded only by the commands that use it.
 
 export * as hooks from '../agents/hooks';
 export { Manifests } from '../agents/manifests';

@@ -7,7 +7,7 @@ import { claimHome } from '../system/instance';
 import type { Connect } from '../system/rpc/connection';
 import { serveBrowser } from './carriers/browser';
 import { startCore } from './core';
-import { layGroundwork } from './startup';
+import { beginStartup } from './startup';
 
 interface ServeOptions {
   paths: HomePaths;
@@ -19,7 +19,7 @@ interface ServeOptions {
   onNotice(notice: Notice): void;
 }
 
-/** Resolves when the app has been told to quit, and has let go of everything. */
+/** Resolves when the app has been told to quit, and has stopped. */
 export async function serve({ paths, distFolder, port, folder, onReady, onNotice }: ServeOptions): Promise<void> {
   const release = await claimHome(paths);
   if (!release)
@@ -31,10 +31,11 @@ export async function serve({ paths, distFolder, port, folder, onReady, onNotice
     });
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => quit({ end: false }));
 
-    // The port comes first, so that one in use stops nothing half-way. No client knows the secret before the core is up.
+    // Listen first, so that a port in use fails before anything has started. No client can connect before the core is
+    // up, because the address with its secret is printed only then.
     const connect: Connect = (send) => core.connect(send);
     const url = await serveBrowser({ port, rendererFolder: path.join(distFolder, 'renderer'), connect });
-    const core = await startCore(await layGroundwork(paths, distFolder), {
+    const core = await startCore(await beginStartup(paths, distFolder), {
       mode: 'serve',
       show: async () => url,
       pickFolder: async () => null,

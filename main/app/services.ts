@@ -1,12 +1,11 @@
-// Starts what the features are built on: the hook server, the panes, the bus and the workspaces.
+// Starts what every feature is built on: the hook server, the panes and the workspaces. The bus and attribution
+// features start here too, because every hook passes through them.
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
-import { registerAtStartup, startHookServer, writeNotifier } from '../agents/hooks';
+import { type HookCall, registerAtStartup, startHookServer, writeNotifier } from '../agents/hooks';
 import { Manifests } from '../agents/manifests';
-import { Attribution } from '../features/attribution/attribution';
+import { start as startAttribution } from '../features/attribution';
 import { withCheckedCallers } from '../features/attribution/callers';
-import { HookRouter } from '../features/attribution/hook-router';
-import { ShownAgents } from '../features/attribution/shown-agents';
 import { start as startBus } from '../features/bus';
 import type { Host } from '../features/host';
 import { Git } from '../git/git';
@@ -21,10 +20,10 @@ import { FolderWatch } from '../workspaces/folder-watch';
 import { HeadStart } from '../workspaces/head-start';
 import { Workspaces } from '../workspaces/workspaces';
 import type { RunningFeatures } from './running-features';
-import type { Groundwork } from './startup';
+import type { Startup } from './startup';
 
-/** Gives the agents whose hooks it added or updated. Never rejects. */
-async function hookAgents({ paths, settings, notices, login }: Groundwork): Promise<string[]> {
+/** Installs Codemux's hooks in the agents' settings, and returns the agents whose hooks changed. Never rejects. */
+async function installHooks({ paths, settings, notices, login }: Startup): Promise<string[]> {
   const env = await login;
   const written = writeNotifier(paths);
   const registered = settings.current.register_hooks ? await registerAtStartup({ paths, env }) : null;
@@ -34,8 +33,8 @@ async function hookAgents({ paths, settings, notices, login }: Groundwork): Prom
 
 export type CoreServices = Awaited<ReturnType<typeof startServices>>;
 
-export async function startServices(groundwork: Groundwork, host: Host, features: RunningFeatures) {
-  const { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown } = groundwork;
+export async function startServices(startup: Startup, host: Host, features: RunningFeatures) {
+  const { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown } = startup;
   const manifests = new Manifests(paths.manifests);
   for (const problem of manifests.problems) notices.add('error', problem);
   try {
@@ -46,10 +45,10 @@ export async function startServices(groundwork: Groundwork, host: Host, features
     notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);
   }
 
-  const rehooked = hookAgents(groundwork);
+  const rehooked = installHooks(startup);
   const environment = rehooked.then(() => login);
-  let router: HookRouter | undefined;
-  const hooks = await startHookServer({ paths, onHook: (call) => router?.route(call) });
+  // No hook can arrive before the router exists, because nothing is awaited between here and there.
+  const hooks = await startHookServer({ paths, onHook: (call: HookCall) => router.route(call) });
   if (hooks.problem) notices.add('error', hooks.problem);
 
   const hookPort = () => hooks.port;
@@ -65,8 +64,7 @@ export async function startServices(groundwork: Groundwork, host: Host, features
     chatsFolder: paths.chats,
   });
   const { bus } = features.add(startBus({ paths, notices, settings, manifests, environment, panes }));
-  const attribution = new Attribution(panes, manifests, bus, new ShownAgents({ panes, manifests, bus }));
-  router = new HookRouter(attribution, manifests, bus);
+  const { attribution, router } = features.add(startAttribution({ panes, manifests, bus }));
   shutdown.add(() => hooks.close());
   terminalEvents.on((event) => panes.terminalEvent(event));
   shutdown.add((options) => panes.letGo(options));

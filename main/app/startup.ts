@@ -1,5 +1,5 @@
-// The first part of a start: what a window needs before it can open, and the processes that take longest to be ready.
-
+// The first phase of start-up: what a window needs before it can open, and the slowest things to start, which are the
+// login shell and the keeper process that holds the terminals.
 import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import { Manifests } from '../agents/manifests';
@@ -16,22 +16,22 @@ import { connectTerminals } from '../terminals/terminals';
 import type { TerminalEvent } from '../terminals/types';
 import { LayoutStore } from '../workspaces/layout-store';
 
-export type Groundwork = Awaited<ReturnType<typeof layGroundwork>>;
+export type Startup = Awaited<ReturnType<typeof beginStartup>>;
 
-/** The caller has claimed the home. `distFolder` holds the built keeper and command. */
-export async function layGroundwork(paths: HomePaths, distFolder: string) {
+/** The caller must hold the lock on Codemux's home folder. `distFolder` holds the built keeper and command. */
+export async function beginStartup(paths: HomePaths, distFolder: string) {
   const shutdown = new Shutdown();
   // Any store may be writing its backup when the app quits.
   shutdown.add(backupsMade);
   const notices = new Notices();
-  // First, so that a layout from a newer version stops the app before it has touched anything.
+  // The layout loads first, so that one from a newer version stops the app before it has touched anything.
   const layout = new LayoutStore(paths.layout, notices);
-  // One fault must not take every pane's status with it, nor, in Electron, hold up the hooks behind a dialog.
-  const survive = (error: unknown) => {
+  // An uncaught error must not end the app and every pane's status, or block hooks behind Electron's error dialog.
+  const reportUncaught = (error: unknown) => {
     console.error(error);
     notices.add('error', `Codemux met a fault of its own, and carries on: ${messageOf(error)}`);
   };
-  process.on('uncaughtException', survive).on('unhandledRejection', survive);
+  process.on('uncaughtException', reportUncaught).on('unhandledRejection', reportUncaught);
   const settings = new SettingsFile(paths.settings, notices);
   shutdown.add(() => settings.close());
   const login = loginEnvironment(settings.current.shell || defaultShell()).then(({ env, problem }) => {
@@ -39,12 +39,12 @@ export async function layGroundwork(paths: HomePaths, distFolder: string) {
     return env;
   });
 
-  // The panes and the bus check their saved processes against this table.
-  const listed = refreshProcesses();
+  // The panes and the bus check their saved processes against the process table.
+  const processesLoaded = refreshProcesses();
 
   // An agent's daemon outlives the terminal that started it.
   shutdown.add(({ end }) => end && endDaemonsStartedIn(paths.home, new Manifests(paths.manifests)));
-  // Until the panes exist nobody needs these events: each pane begins from its terminal's latest state.
+  // Events from before the panes exist can be dropped: each pane starts from its terminal's latest state.
   const terminalEvents = new Emitter<Exclude<TerminalEvent, { type: 'trouble' }>>();
   const terminals = await connectTerminals({
     paths,
@@ -56,13 +56,13 @@ export async function layGroundwork(paths: HomePaths, distFolder: string) {
   const configureTerminals = () => {
     const { scrollback, theme } = settings.current;
     terminals.setScrollback(scrollback);
-    // Only a window knows the system's.
+    // Only a window knows the system's colour scheme, and it sends that with `window.scheme`.
     if (theme !== 'system') terminals.setScheme(theme);
   };
   shutdown.add(settings.changed.on(configureTerminals));
   configureTerminals();
   const saved = layout.current.workspaces.flatMap(({ panes }) => panes);
   if (saved.some(({ chat, terminal_id }) => !chat && !terminals.get(terminal_id))) terminals.expectStart();
-  await listed;
+  await processesLoaded;
   return { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown };
 }

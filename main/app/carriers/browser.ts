@@ -1,4 +1,4 @@
-// The window's own React app, for a browser. The secret is the first part of every path: a cookie would be
+// Serves the window's React app to a browser. The secret is the first part of every path: a cookie would be
 // sent to every other port of this host too, and so to other users' servers.
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';

@@ -1,11 +1,11 @@
-// JSON lines on a socket that only this user can open.
+// The control socket: JSON lines on a Unix socket or named pipe that only this user can open.
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { Connect } from '../../system/rpc/connection';
 import { SocketPeer } from './socket-peer';
 
-/** The caller holds the home, so a socket that is already there is a dead one. */
+/** The caller holds the lock on the home folder, so an existing socket file is left from a dead process. */
 export async function listenForCommands(address: string, connect: Connect): Promise<() => void> {
   const isFile = process.platform !== 'win32';
   if (isFile) rmSync(address, { force: true });

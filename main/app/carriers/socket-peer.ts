@@ -1,7 +1,8 @@
-// One client of the control socket: when its lines are taken, and when its connection ends.
+// One client of the control socket: when its request lines are processed, and when its connection ends.
 //
 // herdr's clients give a string id, make one request, and may read to the end of the stream. Codemux's own give
-// numbers and stay. Either may close its writing end first, which cancels its waits but not its other replies.
+// numbers and stay connected. Either kind may close its writing end first, which cancels its waits but not its other
+// replies.
 import type { Socket } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
@@ -12,18 +13,21 @@ import { readLines } from '../../system/lines';
 import type { Connect, Connection } from '../../system/rpc/connection';
 import { MAX_UNREAD_BYTES, receiveText } from '../../system/rpc/text-carrier';
 
-/** For a first line, and for hanging up after the last. */
-const PATIENCE_MS = 30_000;
-/** A request holds up the next for at most this long, so a flood cannot pile up work, nor a wait block the rest. */
-const HEAD_START_MS = 50;
+/** A client is dropped if it takes longer than this to send its first line, or to hang up after the server has. */
+const IDLE_TIMEOUT_MS = 30_000;
+/**
+ * The next request starts when this one is answered, or after this long. So a flood cannot pile up work, and a long
+ * wait does not block later requests.
+ */
+const MAX_BLOCKING_MS = 50;
 
 export class SocketPeer {
   private readonly connection: Connection;
-  private readonly silence: NodeJS.Timeout;
-  /** Each line is taken once the one before it has been. */
-  private taken: Promise<unknown> = Promise.resolve();
-  private untaken = 0;
-  private unanswered = 0;
+  private readonly firstLineTimeout: NodeJS.Timeout;
+  /** Lines are processed in order, through this chain of promises. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private queuedCount = 0;
+  private unansweredCount = 0;
   private usesNumbers = false;
   private usesStrings = false;
   private expectsEvents = false;
@@ -33,14 +37,14 @@ export class SocketPeer {
     private readonly socket: Socket,
     connect: Connect,
   ) {
-    this.silence = this.dropLater();
+    this.firstLineTimeout = this.dropLater();
     this.connection = connect((message) => this.send(message), { onKeepOpen: () => (this.expectsEvents = true) });
     readLines(socket, {
       maxBytes: MAX_LINE_BYTES,
-      onLine: (line) => line.trim() && this.inTurn(() => receiveText(this.connection, line)),
+      onLine: (line) => line.trim() && this.enqueue(() => receiveText(this.connection, line)),
       onTooLong: () => {
         const tooLong = new CodemuxError('limit', 'a line is longer than 1 MiB, which is the limit');
-        this.inTurn(() => this.connection.refuse(tooLong));
+        this.enqueue(() => this.connection.refuse(tooLong));
         this.finish();
       },
     });
@@ -58,35 +62,35 @@ export class SocketPeer {
   }
 
   private dropLater(): NodeJS.Timeout {
-    const timer = setTimeout(() => this.socket.destroy(), PATIENCE_MS).unref();
+    const timer = setTimeout(() => this.socket.destroy(), IDLE_TIMEOUT_MS).unref();
     this.socket.once('close', () => clearTimeout(timer));
     return timer;
   }
 
   private finish(): void {
-    this.inTurn(() => {
+    this.enqueue(() => {
       this.hasFinished = true;
       this.connection.close();
     });
   }
 
-  private inTurn(take: () => unknown): void {
-    clearTimeout(this.silence);
+  private enqueue(handle: () => unknown): void {
+    clearTimeout(this.firstLineTimeout);
     this.socket.pause();
-    this.untaken++;
-    this.unanswered++;
-    this.taken = this.taken.then(async () => {
+    this.queuedCount++;
+    this.unansweredCount++;
+    this.queue = this.queue.then(async () => {
       await this.drained();
-      await Promise.race([this.answer(take), sleep(HEAD_START_MS)]);
+      await Promise.race([this.answer(handle), sleep(MAX_BLOCKING_MS)]);
       await nextTurn();
-      if (--this.untaken === 0) this.socket.resume();
+      if (--this.queuedCount === 0) this.socket.resume();
     });
   }
 
-  private async answer(take: () => unknown): Promise<void> {
-    await take();
-    const isServed = this.usesStrings && !this.usesNumbers && !this.expectsEvents;
-    if (--this.unanswered === 0 && (isServed || this.hasFinished)) this.socket.end();
+  private async answer(handle: () => unknown): Promise<void> {
+    await handle();
+    const isSingleRequest = this.usesStrings && !this.usesNumbers && !this.expectsEvents;
+    if (--this.unansweredCount === 0 && (isSingleRequest || this.hasFinished)) this.socket.end();
   }
 
   /** A client that does not read its replies gets no more of them. */

@@ -1,4 +1,4 @@
-// The demo's world: one temporary folder that is its home, holds its temporary files, and goes when it ends.
+// The demo's home: one temporary folder that holds all of its files, and is removed when the demo ends.
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -13,7 +13,10 @@ export interface DemoHome {
   env: Record<string, string>;
 }
 
-/** What a window, a shell and Electron's first download need. Any other variable might name a file of the user's. */
+/**
+ * The variables that a window, a shell and Electron's first download need. Any other variable might name a file of the
+ * user's.
+ */
 const PASSED_ON = new RegExp(
   `^(${[
     'PATH|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_.*',
@@ -41,7 +44,7 @@ export function makeHome(): DemoHome {
     ...each('HOME USERPROFILE CFFIXED_USER_HOME APPDATA LOCALAPPDATA', root),
     ...each('TMPDIR TEMP TMP', path.join(root, '.tmp')),
     ['CODEMUX_HOME', paths.home],
-    // The display is still the user's, and its key is in their home.
+    // The display is still the user's, and its X11 authority file is in their real home.
     ['XAUTHORITY', process.env.XAUTHORITY ?? path.join(homedir(), '.Xauthority')],
     ['GSETTINGS_BACKEND', 'memory'],
     ['GIT_CONFIG_NOSYSTEM', '1'],
@@ -50,7 +53,7 @@ export function makeHome(): DemoHome {
   return { root, paths, env };
 }
 
-export function furnish({ root, paths, env }: DemoHome, distFolder: string): void {
+export function populateHome({ root, paths, env }: DemoHome, distFolder: string): void {
   const searchPath = shellQuote([paths.bin, env.PATH].join(path.delimiter));
   writeFiles(root, {
     '.tmp/.keep': '',

@@ -1,15 +1,14 @@
-// `codemux demo`, from the making of its home to the removal of it.
-
+// `codemux demo`: creates a temporary home, runs the app in it, and removes the home.
 import type { HomePaths } from '../../system/home';
 import { descendantsOf, type ProcessRef, refOf, refreshProcesses } from '../../system/processes';
 import type { RunningApp } from '../../system/rpc/control-client';
 import { runIfKilled } from '../../system/watchdog';
-import { clear, untilGone } from './clear';
-import { furnish, makeHome } from './home';
-import { makeProjects, stage } from './stage';
+import { cleanUp, waitForExit } from './clean-up';
+import { makeHome, populateHome } from './home';
+import { makeProjects, openWorkspaces } from './workspaces';
 
 /** Quits the app whose home is $1, and removes the folder $2. */
-const CLEAR_AFTER_KILL = 'CODEMUX_HOME=$1 "$1/bin/codemux" quit --terminals; rm -rf "$2"';
+const CLEAN_UP_AFTER_KILL = 'CODEMUX_HOME=$1 "$1/bin/codemux" quit --terminals; rm -rf "$2"';
 
 interface DemoOptions {
   distFolder: string;
@@ -19,25 +18,25 @@ interface DemoOptions {
   onReady(paths: HomePaths, url: string | null): void;
 }
 
-/** From here on this process, and all that it starts, know only the demo's environment. */
+/** Replaces this process's environment with the demo's, so that nothing it starts sees the user's home. */
 export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Promise<void> {
   const stopping = new AbortController();
   const { signal } = stopping;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort());
 
   const home = makeHome();
-  const watchdog = runIfKilled(CLEAR_AFTER_KILL, [home.paths.home, home.root]);
+  const watchdog = runIfKilled(CLEAN_UP_AFTER_KILL, [home.paths.home, home.root]);
   let processes: ProcessRef[] = [];
   try {
     for (const name of Object.keys(process.env)) delete process.env[name];
     Object.assign(process.env, home.env);
-    furnish(home, distFolder);
+    populateHome(home, distFolder);
     await makeProjects(home);
     signal.throwIfAborted();
     const app = await launch(home.paths);
     try {
       signal.throwIfAborted();
-      await stage(home, app.client);
+      await openWorkspaces(home, app.client);
       await refreshProcesses();
       processes = descendantsOf(process.pid);
       const { url } = await app.client.call('app.open', {});
@@ -46,12 +45,12 @@ export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Pro
     } finally {
       app.close();
     }
-    await untilGone(refOf(app.pid), signal);
+    await waitForExit(refOf(app.pid), signal);
   } catch (error) {
-    // Ctrl+C also reaches whatever was being started, and that failure is no news.
+    // Ctrl+C also reaches whatever was being started, and that failure is not worth reporting.
     if (!signal.aborted) throw error;
   } finally {
-    await clear(home, distFolder, processes);
+    await cleanUp(home, distFolder, processes);
     watchdog?.cancel();
   }
 }

@@ -1,4 +1,4 @@
-/** The scripted agent joins as any agent can that Codemux does not know: by a file in the manifests folder. */
+/** The scripted agent is added as a user would add any agent: by a file in the manifests folder. */
 export const MANIFEST = {
   engine: 1,
   agent: 'scripted',

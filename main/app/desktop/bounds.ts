@@ -1,4 +1,4 @@
-// The window's size and place, remembered between runs.
+// The window's size and position, remembered between runs.
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
 import * as z from 'zod';
 import type { Notices } from '../../system/notices';
@@ -6,7 +6,7 @@ import { Store } from '../../system/store';
 
 const WINDOW_VERSION = 1;
 const FIRST_SIZE = { width: 1440, height: 900 };
-const DRAG_SETTLES_MS = 400;
+const SAVE_DEBOUNCE_MS = 400;
 
 const boundsSchema = z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() });
 type Bounds = z.infer<typeof boundsSchema>;
@@ -23,7 +23,7 @@ export class WindowBounds {
     this.saved = this.store.loadIfReadable();
   }
 
-  /** The screen that it was on may have been unplugged since. */
+  /** The saved bounds, unless the screen that the window was on has been unplugged since. */
   initial(): Partial<Rectangle> {
     const { saved } = this;
     if (saved && screen.getAllDisplays().some(({ workArea }) => overlap(workArea, saved))) return saved;
@@ -32,7 +32,7 @@ export class WindowBounds {
     return { width: Math.min(width, room.width), height: Math.min(height, room.height) };
   }
 
-  follow(window: BrowserWindow): void {
+  track(window: BrowserWindow): void {
     if (this.saved?.maximized) window.maximize();
     let timer: NodeJS.Timeout | undefined;
     const save = () => {
@@ -41,7 +41,7 @@ export class WindowBounds {
     };
     const saveSoon = () => {
       clearTimeout(timer);
-      timer = setTimeout(save, DRAG_SETTLES_MS);
+      timer = setTimeout(save, SAVE_DEBOUNCE_MS);
     };
     window.on('resize', saveSoon).on('move', saveSoon).on('close', save);
   }

@@ -1,4 +1,4 @@
-// The desktop app as a window on another machine's Codemux. It runs no core and claims no home.
+// The desktop app as a window on another machine's Codemux. It runs no core and does not lock the home folder.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { app, nativeTheme } from 'electron';
@@ -20,7 +20,7 @@ import { installMenu } from './menu';
 import { Notifier } from './notifications';
 import { MainWindow } from './window';
 
-/** All that the other machine decides outside the sandboxed page. */
+/** These schemas check everything from the other machine that takes effect outside the sandboxed page. */
 const preferencesSchema = settingsSchema.pick({ theme: true, notifications: true, keys: true });
 const tallySchema = z.object({ count: z.int().min(0) });
 const eventSchema = z.discriminatedUnion('event', [
@@ -34,8 +34,8 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('link'), data: z.object({ problem: z.string().nullable() }) }),
 ]);
 
-/** Keeps the menus, the frame, the dock and the notifications in line with the far app. */
-function followFarApp(link: Link, window: MainWindow, report: (line: string) => void): void {
+/** Keeps the menus, the frame, the dock and the notifications in line with the app on the other machine. */
+function followRemoteApp(link: Link, window: MainWindow, report: (line: string) => void): void {
   const { host } = link.destination;
   let preferences: z.infer<typeof preferencesSchema> = DEFAULT_SETTINGS;
   const notifier = new Notifier({
@@ -46,7 +46,7 @@ function followFarApp(link: Link, window: MainWindow, report: (line: string) => 
     onFailure: report,
   });
 
-  function prefer(given: typeof preferences): void {
+  function applyPreferences(given: typeof preferences): void {
     preferences = given;
     nativeTheme.themeSource = given.theme;
     installMenu(foreignKeys(given.keys), (id) => window.command(id), [
@@ -56,7 +56,7 @@ function followFarApp(link: Link, window: MainWindow, report: (line: string) => 
 
   async function attach(): Promise<void> {
     const { settings, tally } = await client.call('window.attach', {});
-    prefer(preferencesSchema.parse(settings));
+    applyPreferences(preferencesSchema.parse(settings));
     app.setBadgeCount(tallySchema.parse(tally).count);
   }
 
@@ -65,12 +65,12 @@ function followFarApp(link: Link, window: MainWindow, report: (line: string) => 
       notifier.raise({ ...ids, title: `${asTitle(title)} · ${host}`, body: asDetail(body) });
   }
 
-  function follow({ event, data }: z.infer<typeof eventSchema>): void {
-    if (event === 'settings') prefer(data);
+  function handleEvent({ event, data }: z.infer<typeof eventSchema>): void {
+    if (event === 'settings') applyPreferences(data);
     else if (event === 'tally') app.setBadgeCount(data.count);
     else if (event === 'alert') raise(data);
     else if (event === 'alert.withdrawn') notifier.withdraw(data.id);
-    // Later, since the first of these comes before there is a peer to send to.
+    // Attach in a microtask, because the first `link` event arrives before `peer` below is assigned.
     else if (data.problem === null) Promise.resolve().then(attach).catch(console.error);
     else {
       client.failPending(new Error(data.problem));
@@ -83,10 +83,10 @@ function followFarApp(link: Link, window: MainWindow, report: (line: string) => 
     (request) => void peer.receive(request),
     (message) => {
       const event = eventSchema.safeParse(message).data;
-      if (event) follow(event);
+      if (event) handleEvent(event);
     },
   );
-  prefer(preferences);
+  applyPreferences(preferences);
   const peer = link.connect((message) => client.receive(message));
   app.on('before-quit', () => notifier.withdrawAll());
 }
@@ -98,7 +98,7 @@ async function start(destination: Destination, paths: HomePaths, distFolder: str
   );
   const folder = path.join(paths.home, 'hosts', name.digest('hex').slice(0, 16));
   for (const own of [paths.home, folder]) ensurePrivateFolder(own);
-  // Apart from the local app's, and from every other host's.
+  // Each host gets its own Chromium profile, separate from the local app's.
   app.setPath('userData', path.join(folder, 'chromium'));
   if (!app.requestSingleInstanceLock()) {
     report(`A window on ${destination.host} is open already.`);
@@ -113,12 +113,12 @@ async function start(destination: Destination, paths: HomePaths, distFolder: str
   app.on('second-instance', () => window.show());
   app.on('window-all-closed', () => app.quit());
   app.on('will-quit', () => link.close());
-  followFarApp(link, window, report);
+  followRemoteApp(link, window, report);
   window.show();
 }
 
 export function startConnected(destination: Destination, paths: HomePaths, distFolder: string): void {
-  // The command that reads these may have been killed, and Electron would tell of each fault in a dialog.
+  // The `codemux connect` process that reads stderr may have been killed, and Electron would show each error in a dialog.
   process.stderr.on('error', () => {});
   process.on('uncaughtException', console.error);
   start(destination, paths, distFolder).catch((error) => {

@@ -8,24 +8,24 @@ import type { HomePaths } from '../../system/home';
 import { claimHome } from '../../system/instance';
 import { awaitApp } from '../../system/rpc/control-client';
 import { startCore } from '../core';
-import { type Groundwork, layGroundwork } from '../startup';
+import { beginStartup, type Startup } from '../startup';
 import { WindowBounds } from './bounds';
 import { confirmQuit } from './confirm-quit';
 import { installMenu } from './menu';
 import { showAlerts } from './notifications';
 import { MainWindow } from './window';
 
-const RIVAL_ANSWERS_WITHIN_MS = 15_000;
+const OTHER_INSTANCE_TIMEOUT_MS = 15_000;
 
-/** The system counts whole seconds, so the earlier of the possible times is given. */
+/** The system reports idle time in whole seconds, so this gives the earliest time that the last input can have had. */
 const lastInput = () => ({
   at: Date.now() - (powerMonitor.getSystemIdleTime() + 1) * 1000,
   locked: powerMonitor.getSystemIdleState(1) === 'locked',
 });
 
 /** A second launch shows the first one's window. */
-async function handOver(paths: HomePaths): Promise<void> {
-  const running = await awaitApp(paths.home, RIVAL_ANSWERS_WITHIN_MS);
+async function showOtherInstance(paths: HomePaths): Promise<void> {
+  const running = await awaitApp(paths.home, OTHER_INSTANCE_TIMEOUT_MS);
   if (!running) throw new CodemuxError('unavailable', `Another Codemux holds ${paths.home}, but does not answer.`);
   const { url } = await running.client.call('app.open', {});
   if (url)
@@ -33,8 +33,8 @@ async function handOver(paths: HomePaths): Promise<void> {
   app.exit();
 }
 
-async function run(groundwork: Groundwork): Promise<void> {
-  const { paths, distFolder, notices, settings, terminals } = groundwork;
+async function run(startup: Startup): Promise<void> {
+  const { paths, distFolder, notices, settings, terminals } = startup;
   await app.whenReady();
   let quitting = false;
   const quit = (options: { end: boolean }) => {
@@ -65,8 +65,8 @@ async function run(groundwork: Groundwork): Promise<void> {
     lastInput,
     quit,
   };
-  // After the window has been made, so that its process starts while the core does.
-  const starting = nextTurn().then(() => startCore(groundwork, host));
+  // The core starts after the window is created, so that the renderer process starts in parallel with it.
+  const starting = nextTurn().then(() => startCore(startup, host));
   const connecting = starting.then(({ connect }) => connect);
   const window = new MainWindow(connecting, () => new WindowBounds(paths.window, notices), distFolder);
 
@@ -82,17 +82,17 @@ async function run(groundwork: Groundwork): Promise<void> {
     void askToQuit({ end: false });
     return false;
   };
-  const followSettings = () => {
-    // The frame and the menus match the page.
+  const applySettings = () => {
+    // Makes the native frame and menus match the page.
     nativeTheme.themeSource = settings.current.theme;
     installMenu(settings.current.keys, (id) => window.command(id), [
       { label: 'Quit and end all terminals', click: () => askToQuit({ end: true }) },
       { label: 'Quit, leaving terminals running', click: () => askToQuit({ end: false }) },
     ]);
   };
-  settings.changed.on(followSettings);
-  followSettings();
-  // Ahead of the page, for the programs that are starting now.
+  settings.changed.on(applySettings);
+  applySettings();
+  // Programs that start now may ask for the terminal's colours before the page has loaded and sent them.
   terminals.setScheme(nativeTheme.shouldUseDarkColors ? 'dark' : 'light');
   app.on('activate', () => window.show());
   window.show();
@@ -103,21 +103,21 @@ async function run(groundwork: Groundwork): Promise<void> {
 
 async function start(paths: HomePaths, distFolder: string): Promise<void> {
   const release = await claimHome(paths);
-  if (!release) return handOver(paths);
+  if (!release) return showOtherInstance(paths);
   process.on('exit', release);
   try {
-    await run(await layGroundwork(paths, distFolder));
+    await run(await beginStartup(paths, distFolder));
   } catch (error) {
-    // The message that follows stays up until it is read, and must not keep the home from a mended start.
+    // The error dialog stays open until it is dismissed. Release the home folder now, so that another start can succeed.
     release();
     throw error;
   }
 }
 
 export function startLocal(paths: HomePaths, distFolder: string): void {
-  // Chromium's own files belong to the home too, or two homes would fight over them.
+  // Chromium's files go in Codemux's home folder, so that instances with different homes do not share them.
   app.setPath('userData', path.join(paths.home, 'chromium'));
-  // Or Electron would build a menu of its own, only for it to be replaced.
+  // Keeps Electron from building its default menu, which would be replaced at once.
   Menu.setApplicationMenu(null);
   start(paths, distFolder).catch(async (error) => {
     console.error(`codemux: ${messageOf(error)}`);

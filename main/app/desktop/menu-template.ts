@@ -1,4 +1,5 @@
-// The native menus. They show each command's key, but the window handles the keys, so that it works alike in a browser.
+// The native menus. They show each command's key, but the window handles the keys, so that they work the same in a
+// browser.
 import type { MenuItemConstructorOptions as Item } from 'electron';
 import { COMMANDS, type Menu as MenuName, nativeKeysOf, shortcutOf } from '../../../protocol/commands';
 import type { Settings } from '../../../protocol/settings';
@@ -6,7 +7,7 @@ import type { Settings } from '../../../protocol/settings';
 export interface MenuOptions {
   keys: Settings['keys'];
   run(commandId: string): void;
-  /** The last of these gets the key for quitting. */
+  /** The items that quit or disconnect. The last one gets the Quit shortcut. */
   exits: Item[];
 }
 

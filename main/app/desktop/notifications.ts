@@ -1,4 +1,4 @@
-// Alerts as the system's notifications, and the count on the dock.
+// Shows alerts as system notifications, and the number of panes that need the user as the dock's badge.
 
 import { app, Notification } from 'electron';
 import type { Alert } from '../../../protocol/inbox';
@@ -19,7 +19,7 @@ interface Listeners {
 }
 
 export class Notifier {
-  /** Held until withdrawn, even after it leaves the screen: once collected, a notification no longer hears its click. */
+  /** Each is kept until it is withdrawn, because a garbage-collected notification no longer gets its click event. */
   private readonly shown = new Map<string, Notification>();
   private hasReportedFailure = false;
 
@@ -52,7 +52,7 @@ export class Notifier {
 
   private handleFailure(cause: string, text: NotificationText): void {
     app.dock?.bounce();
-    // A packaged app is refused only by the user's own choice, which stands.
+    // A packaged app is refused only if the user turned its notifications off, so it does not try another way.
     if (!app.isPackaged) platform.notifyFromSource?.(text).catch(console.error);
     if (this.hasReportedFailure) return;
     this.hasReportedFailure = true;

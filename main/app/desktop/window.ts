@@ -7,10 +7,10 @@ import type { ConnectPeer, Peer } from '../../system/rpc/connection';
 import type { WindowBounds } from './bounds';
 
 const ALLOWED_PERMISSIONS = ['clipboard-read', 'clipboard-sanitized-write'];
-/** A renderer that dies as it loads is tried again at this pace, not in a tight loop. */
+/** A renderer that dies as it loads is reloaded after this delay, not in a tight loop. */
 const RELOAD_AFTER_MS = 500;
 
-function confine(contents: WebContents): void {
+function restrictPage(contents: WebContents): void {
   // A reload counts as a navigation too.
   contents.on('will-navigate', (event, url) => url === contents.getURL() || event.preventDefault());
   contents.setWindowOpenHandler(({ url }) => {
@@ -23,8 +23,8 @@ function confine(contents: WebContents): void {
   contents.session.setPermissionCheckHandler((_contents, permission) => ALLOWED_PERMISSIONS.includes(permission));
 }
 
-/** Each load of the page is a new client, so that nothing of a crashed one lingers. */
-function carry(contents: WebContents, connecting: Promise<ConnectPeer>): void {
+/** Each load of the page is a new client, so that no state of a crashed page is left in the core. */
+function connectOverIpc(contents: WebContents, connecting: Promise<ConnectPeer>): void {
   let connection: Peer | null = null;
   const disconnect = () => {
     connection?.close();
@@ -103,9 +103,9 @@ export class MainWindow {
         spellcheck: false,
       },
     });
-    bounds.follow(window);
-    confine(window.webContents);
-    carry(window.webContents, this.connecting);
+    bounds.track(window);
+    restrictPage(window.webContents);
+    connectOverIpc(window.webContents, this.connecting);
     window.on('close', (event) => this.mayClose() || event.preventDefault());
     window.on('closed', () => {
       this.current = null;

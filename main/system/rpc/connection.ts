@@ -1,4 +1,5 @@
-// One client, over whichever carrier: checks its requests against the table of methods, and answers them.
+// One client, over any carrier (IPC, WebSocket or control socket): checks its requests against the table of methods,
+// and answers them.
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { HerdrEvent } from '../../../protocol/herdr';
@@ -26,7 +27,7 @@ function describeFailure(error: unknown) {
   return { code: 'internal_error' as const, message: messageOf(error) };
 }
 
-/** What a client that is not wholly trusted may call and hear. The checks throw. */
+/** Limits the methods and events of a client that is not fully trusted. The checks throw. */
 export interface Gate {
   checkMethod(method: Method): void;
   checkParams(method: Method, params: Params<Method>): void;
@@ -89,7 +90,7 @@ export class Connection {
   }
 
   refuse(error: unknown, id: string | number = ''): void {
-    // It may quote the request, and clients print it.
+    // The message may quote the request, and clients print it, so `asDetail` makes it one printable line.
     const { code, message } = describeFailure(error);
     this.send({ id, error: { code, message: asDetail(message) } });
   }
@@ -101,6 +102,6 @@ export class Connection {
 
 export type Connect = (send: Send, options?: ConnectionOptions) => Connection;
 
-/** As much of a connection as a window's carrier needs. `codemux connect` has its own, to another machine. */
+/** The part of a connection that a window's carrier uses. `codemux connect` implements it to reach another machine. */
 export type Peer = Pick<Connection, 'receive' | 'refuse' | 'close'>;
 export type ConnectPeer = (send: Send) => Peer;

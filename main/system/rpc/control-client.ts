@@ -8,7 +8,7 @@ import { controlSocket } from '../home';
 import { readLines } from '../lines';
 
 /** A frozen app still accepts connections, so only an answer shows that it is there. */
-const ANSWERS_WITHIN_MS = 5000;
+const TIMEOUT_MS = 5000;
 const ABSENT = ['ENOENT', 'ECONNREFUSED', 'ENOTDIR'];
 const FORBIDDEN = ['EPERM', 'EACCES'];
 
@@ -43,14 +43,14 @@ export async function reachApp(home: string): Promise<RunningApp | null> {
   readLines(socket, {
     onLine(line) {
       const message = JSON.parse(line);
-      // A refusal of the line itself cannot name the request.
+      // An empty id means that the app could not parse a request, and so does not know which one failed.
       if (message.id === '') fail(message.error.message);
       else client.receive(message);
     },
   });
   const timer = setTimeout(
     () => fail('Codemux is running but does not answer; try again, or end its process'),
-    ANSWERS_WITHIN_MS,
+    TIMEOUT_MS,
   );
   const { pid } = await client.call('app.health', {}).finally(() => clearTimeout(timer));
   return { client, pid, close: () => socket.destroy() };

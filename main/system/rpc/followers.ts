@@ -1,7 +1,7 @@
 import type { EventMessage } from '../../../protocol/messages';
 import type { Connection } from './connection';
 
-/** The connections that hold a copy of something, and must hear when another connection changes it. */
+/** The connections that hold a copy of something, and get an event when another connection changes it. */
 export class Followers {
   private readonly connections = new Set<Connection>();
 

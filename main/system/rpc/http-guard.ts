@@ -10,10 +10,10 @@ export const newSecret = (): string => randomBytes(32).toString('hex');
 // Digests are all of one length, so that not even the secret's length shows in the timing.
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
-/** What is kept in place of a secret. */
+/** The hash that is stored in place of a secret. */
 export const hashOf = (secret: string): string => digest(secret).toString('hex');
 
-/** Host stops a page that points its own name at 127.0.0.1, Origin any other page, and the secret other users. */
+/** The Host check stops DNS rebinding, the Origin check stops other web pages, and the secret stops other local users. */
 export function isTrusted(request: IncomingMessage, offered: string | undefined, secret: string): boolean {
   const host = request.headers.host?.toLowerCase();
   const { origin } = request.headers;

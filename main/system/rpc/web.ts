@@ -1,4 +1,4 @@
-// What the servers for browsers share: that of `codemux serve`, and that of paired devices.
+// Code shared by the two HTTP servers: the one of `codemux serve`, and the one for paired devices.
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { WebSocket } from 'ws';
@@ -7,7 +7,7 @@ import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
 import type { Peer, Send } from './connection';
 import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
 
-/** A page carries the rest of its policy, but this part works only as a header. */
+/** The rest of the Content Security Policy is in each page's <meta> tag, where `frame-ancestors` does not work. */
 export const PAGE_HEADERS = {
   'Content-Security-Policy': "frame-ancestors 'none'",
   'Referrer-Policy': 'no-referrer',

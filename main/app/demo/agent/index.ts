@@ -1,8 +1,8 @@
 // `scripted [PROMPT]`: the demo's agent. It has no model, and says so.
 import { messageOf } from '../../../../protocol/errors';
-import { scriptFor } from '../scripts';
 import { notify } from './hooks';
 import { CTRL_C, CTRL_D, ESCAPE, Keyboard } from './keyboard';
+import { scriptFor } from './scripts';
 import { bold, dim, red, Turn } from './turn';
 
 const BANNER = `${bold('Scripted agent')} ${dim('· no model, and it runs no commands')}
@@ -27,7 +27,7 @@ async function takeTurn(prompt: string): Promise<void> {
   interruption = null;
 }
 
-// Some scripts never end, so a new prompt does not wait its turn.
+// Some scripts never end, so a new prompt interrupts the running one.
 keyboard.on('entered', () => interruption?.abort());
 keyboard.on('key', (key) => {
   if (interruption && (key === ESCAPE || key === CTRL_C)) interruption.abort();

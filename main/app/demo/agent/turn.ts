@@ -7,13 +7,13 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../../../protocol/text';
 import { readIfPresent } from '../../../system/files';
+import { askCodemux } from './ask-codemux';
 import { notify } from './hooks';
 import type { Keyboard } from './keyboard';
-import { askCodemux } from './sidebar';
 
 const STEP_MS = 700;
-const GLIMPSE_LINES = 4;
-const GLIMPSE_CHARS = 56;
+const PREVIEW_LINES = 4;
+const PREVIEW_CHARS = 56;
 
 const paint = (code: number) => (text: string) => `\x1b[0;${code}m${text}\x1b[0m`;
 export const [bold, dim, red] = [paint(1), paint(2), paint(31)] as const;
@@ -41,8 +41,8 @@ export class Turn {
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileSync(file, after);
     const added = after.split('\n').filter((line) => !before.includes(line));
-    const glimpse = added.slice(-GLIMPSE_LINES).map((line) => green(`+ ${oneLine(line, GLIMPSE_CHARS)}`));
-    await this.step(`Edit ${file}`, glimpse.join('\n  '));
+    const preview = added.slice(-PREVIEW_LINES).map((line) => green(`+ ${oneLine(line, PREVIEW_CHARS)}`));
+    await this.step(`Edit ${file}`, preview.join('\n  '));
   }
 
   /** The first answer wins, here or in Codemux. A refusal ends the turn. */
@@ -62,7 +62,10 @@ export class Turn {
     notify('Answer');
   }
 
-  /** Leaves a real process behind for Stop to end. It also ends with the agent, whose pipe it reads. */
+  /**
+   * Leaves a real process behind for the Stop button to end. It also exits with the agent, because its stdin then
+   * closes.
+   */
   async watch(command: string, reason: string): Promise<void> {
     const { pid } = spawn(process.execPath, ['--eval', 'process.stdin.resume()'], { windowsHide: true });
     const cli = path.join(__dirname, 'cli.cjs');
@@ -70,7 +73,7 @@ export class Turn {
     await this.step(command, 'running in the background');
   }
 
-  /** Sends no further word, until it is interrupted. */
+  /** Sends no further hooks until it is interrupted. */
   async hang(action: string): Promise<never> {
     const { signal } = this.interruption;
     console.log(`${green('●')} ${action}\n  ${dim('This one never returns. Esc interrupts it.')}\n`);

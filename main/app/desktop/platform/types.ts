@@ -9,8 +9,8 @@ export interface DesktopPlatform {
   escapeBody(body: string): string;
   /** What the user can do when the system refuses a notification. */
   notificationRemedy(app: { isPackaged: boolean }): string;
-  /** Shows a notification without Electron's help, where the system refuses those of a start from source. */
+  /** Shows a notification without Electron's help, where the system refuses notifications from an unpackaged app. */
   notifyFromSource?(text: NotificationText): Promise<void>;
-  /** The id by which the system has to know the app before it shows its notifications. */
+  /** Windows shows an app's notifications only once the app has set this id. */
   appUserModelId?: string;
 }

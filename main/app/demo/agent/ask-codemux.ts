@@ -1,12 +1,12 @@
-// The scripted agent puts its request to Codemux too, as a real one's hook does once answering is on.
+// Shows the scripted agent's permission request in Codemux's sidebar, as a real agent's hook does when answering is on.
 import { formatCaller } from '../../../../protocol/caller';
 import { ALLOW, DENY } from '../../../../protocol/choices';
 import { codemuxHome } from '../../../system/home';
 import { reachApp } from '../../../system/rpc/control-client';
 
-const WAITS_MS = 86_400_000;
+const TIMEOUT_MS = 86_400_000;
 
-/** Whether the user allowed it. Null when no answer came from there. `signal` withdraws the question. */
+/** Whether the user allowed it. Null when no answer came from Codemux. `signal` withdraws the question. */
 export async function askCodemux(command: string, signal: AbortSignal): Promise<boolean | null> {
   const app = await reachApp(codemuxHome());
   if (!app) return null;
@@ -19,7 +19,7 @@ export async function askCodemux(command: string, signal: AbortSignal): Promise<
       body: { format: 'command', text: command },
       choices: [ALLOW, DENY],
       caller: formatCaller({ terminalId: process.env.CODEMUX_SESSION_ID }),
-      timeout_ms: WAITS_MS,
+      timeout_ms: TIMEOUT_MS,
     })
     .finally(app.close);
   return outcome.state === 'answered' ? outcome.answer.choices.includes(ALLOW.id) : null;

@@ -1,6 +1,7 @@
-// What the scripted agent does with each prompt. A script gives its last words, or throws its failure.
-import type { Turn } from './agent/turn';
-import { EDITS } from './files';
+// What the scripted agent does with each prompt. A script returns the agent's final message, or throws to fail the turn.
+
+import { EDITS } from '../files';
+import type { Turn } from './turn';
 
 type Script = (turn: Turn) => Promise<string>;
 

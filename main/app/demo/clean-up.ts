@@ -14,9 +14,9 @@ import { reachApp } from '../../system/rpc/control-client';
 import { endTerminals } from '../end-terminals';
 import type { DemoHome } from './home';
 
-const QUITS_WITHIN_MS = 10_000;
+const QUIT_TIMEOUT_MS = 10_000;
 
-export async function untilGone(ref: ProcessRef | null, signal: AbortSignal): Promise<void> {
+export async function waitForExit(ref: ProcessRef | null, signal: AbortSignal): Promise<void> {
   while (ref && isAlive(ref) && !signal.aborted) await sleep(100);
 }
 
@@ -25,16 +25,19 @@ async function quit({ paths }: DemoHome, distFolder: string): Promise<void> {
   if (!app) return endTerminals(paths, distFolder, true);
   const running = refOf(app.pid);
   await app.client.call('app.quit', { terminals: true, force: true }).finally(app.close);
-  await untilGone(running, AbortSignal.timeout(QUITS_WITHIN_MS));
+  await waitForExit(running, AbortSignal.timeout(QUIT_TIMEOUT_MS));
 }
 
-/** `known` are the processes that it started with, which lose their parent when the app quits by itself. */
-export async function clear(home: DemoHome, distFolder: string, known: ProcessRef[]): Promise<void> {
+/**
+ * `known` are the demo's processes as of its start. If the app has quit, they can no longer be found through their
+ * parent.
+ */
+export async function cleanUp(home: DemoHome, distFolder: string, known: ProcessRef[]): Promise<void> {
   await refreshProcesses();
   const parents = [process.pid, ...known.filter(isAlive).map(({ pid }) => pid)];
   const table = allProcesses();
   const processes = [...known, ...parents.flatMap((pid) => descendantsOf(pid, table))];
-  // What does not go when it is asked is ended next.
+  // Whatever survives a normal quit is killed below.
   await quit(home, distFolder).catch(() => {});
   await endProcesses(processes);
   rmSync(home.root, { recursive: true, force: true, maxRetries: 5 });

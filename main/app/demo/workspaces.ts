@@ -2,23 +2,23 @@
 import path from 'node:path';
 import type { Client } from '../../../protocol/client';
 import { Git } from '../../git/git';
+import type { Prompt } from './agent/scripts';
 import { PROJECTS } from './files';
 import { type DemoHome, writeFiles } from './home';
 import { MANIFEST } from './manifest';
-import type { Prompt } from './scripts';
 
-interface Scene {
+interface DemoWorkspace {
   project: keyof typeof PROJECTS;
   name: string;
   branch: string;
   prompt?: Prompt;
-  /** For a second agent, in a split. Such a workspace also gets a tab with a shell. */
-  beside?: Prompt;
+  /** The prompt of a second agent, in a split. Such a workspace also gets a tab with a shell. */
+  splitPrompt?: Prompt;
   settled?: boolean;
 }
 
-/** From the foot of the sidebar to its head. */
-const SCENES: Scene[] = [
+/** From the bottom of the sidebar to the top. */
+const WORKSPACES: DemoWorkspace[] = [
   { project: 'design', name: 'Dark mode tokens', branch: 'dark-mode', settled: true },
   { project: 'infra', name: 'Upgrade the cluster', branch: 'k8s-upgrade', prompt: 'Upgrade the cluster' },
   { project: 'search', name: 'Reindex the catalogue', branch: 'reindex', prompt: 'Reindex the catalogue' },
@@ -35,37 +35,37 @@ const SCENES: Scene[] = [
     name: 'Fix checkout retries',
     branch: 'fix/retry',
     prompt: 'Fix the double charge, and keep an eye on CI',
-    beside: 'Run the checkout tests until one fails',
+    splitPrompt: 'Run the checkout tests until one fails',
   },
 ];
 
-const folderOf = ({ root }: DemoHome, { project }: Scene) => path.join(root, 'code', project);
+const folderOf = ({ root }: DemoHome, { project }: DemoWorkspace) => path.join(root, 'code', project);
 
 export async function makeProjects(home: DemoHome): Promise<void> {
   const git = new Git(Promise.resolve(home.env));
-  for (const scene of SCENES) {
-    const folder = folderOf(home, scene);
-    writeFiles(folder, PROJECTS[scene.project]);
+  for (const workspace of WORKSPACES) {
+    const folder = folderOf(home, workspace);
+    writeFiles(folder, PROJECTS[workspace.project]);
     await git.run(folder, ['init']);
     await git.run(folder, ['checkout', '-b', 'main']);
     await git.run(folder, ['add', '--all']);
     await git.run(folder, ['commit', '--message=Begin']);
-    await git.run(folder, ['checkout', '-b', scene.branch]);
+    await git.run(folder, ['checkout', '-b', workspace.branch]);
   }
 }
 
-export async function stage(home: DemoHome, client: Client): Promise<void> {
+export async function openWorkspaces(home: DemoHome, client: Client): Promise<void> {
   const { agent } = MANIFEST;
-  for (const scene of SCENES) {
-    const { name, prompt, beside } = scene;
-    const activate = scene === SCENES.at(-1);
+  for (const workspace of WORKSPACES) {
+    const { name, prompt, splitPrompt } = workspace;
+    const activate = workspace === WORKSPACES.at(-1);
     const { workspace_id } = await client.call('workspace.create', {
-      path: folderOf(home, scene),
+      path: folderOf(home, workspace),
       ...{ name, agent, prompt, activate },
     });
-    if (scene.settled) await client.call('workspace.settle', { workspace_id });
-    if (!beside) continue;
-    await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: beside });
+    if (workspace.settled) await client.call('workspace.settle', { workspace_id });
+    if (!splitPrompt) continue;
+    await client.call('pane.create', { workspace_id, split: 'right', agent, prompt: splitPrompt });
     await client.call('pane.create', { workspace_id, name: 'Shell' });
   }
 }
