@@ -1,7 +1,5 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { activePaneId } from '../features/machine/selectors';
-import { useView } from '../features/machine/view';
 import { IconButton } from './Button';
 import styles from './Page.module.css';
 import { closePage } from './state';
@@ -26,8 +24,6 @@ function hearStrayKeys(): () => void {
 
 /** The frame of whatever is shown in place of the active workspace. Its one child fills it, and takes the focus. */
 export function Page({ title, tools, children }: Props) {
-  // A pane that the command line brings forward must not stay behind the page.
-  useEffect(() => useView.subscribe((view, before) => activePaneId(view) !== activePaneId(before) && closePage()), []);
   useEffect(hearStrayKeys, []);
 
   return (

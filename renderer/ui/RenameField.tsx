@@ -1,11 +1,13 @@
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { MAX_TITLE_CHARS } from '../../protocol/limits';
-import { draftKey, sendDraft, setDraft, useDrafts } from './drafts';
+import { draftKey, useDrafts } from './drafts';
 import styles from './RenameField.module.css';
 import { useUi } from './state';
 import { showToast } from './toasts';
 
 interface Props {
+  /** The id of the workspace, tab or pane that is being renamed. */
+  id: string;
   label: string;
   name: string;
   /** An empty name asks for the automatic one. Gives undefined if it fails. */
@@ -18,10 +20,11 @@ const stopRenaming = () => useUi.setState({ renaming: null });
  * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, and offers it once more.
  * A name that could not be saved is in the field when it next opens.
  */
-export function RenameField({ label, name, onRename }: Props) {
+export function RenameField({ id, label, name, onRename }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const original = useRef(name).current;
-  const [key] = useState(() => draftKey('name', useUi.getState().renaming ?? ''));
+  const drafts = useDrafts();
+  const key = draftKey('name', id);
 
   useEffect(() => {
     input.current?.focus();
@@ -34,8 +37,8 @@ export function RenameField({ label, name, onRename }: Props) {
   }, []);
 
   function finish(value: string) {
-    if (value === original) setDraft(key, '');
-    else sendDraft(key, async () => (await onRename(value.trim())) !== undefined);
+    if (value === original) drafts.set(key, '');
+    else drafts.send(key, async () => (await onRename(value.trim())) !== undefined);
     stopRenaming();
   }
 
@@ -60,11 +63,11 @@ export function RenameField({ label, name, onRename }: Props) {
       ref={input}
       className={styles.field}
       aria-label={label}
-      defaultValue={useDrafts.getState().texts[key] ?? original}
+      defaultValue={drafts.get(key) ?? original}
       placeholder="Automatic"
       maxLength={MAX_TITLE_CHARS}
       spellCheck={false}
-      onChange={({ target }) => setDraft(key, target.value)}
+      onChange={({ target }) => drafts.set(key, target.value)}
       onKeyDown={onKeyDown}
       onBlur={(event) => finish(event.currentTarget.value)}
     />

@@ -1,7 +1,8 @@
+import { useStore } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { Button } from './Button';
 import { CopyButton } from './CopyButton';
-import { type DraftKind, draftKey, setDraft, useDrafts } from './drafts';
+import { type DraftKind, draftKey, useDrafts } from './drafts';
 import { offerUndo } from './toasts';
 import styles from './UnsentText.module.css';
 
@@ -35,9 +36,11 @@ interface Props {
 
 /** The drafts of one kind whose field has gone for good. Each stays until the user discards it. */
 export function OrphanedDrafts({ kind, open, heading }: Props) {
+  const drafts = useDrafts();
   const isOrphaned = (key: string) =>
     key.startsWith(draftKey(kind, '')) && !open.some(({ id }) => key === draftKey(kind, id));
-  const orphans = useDrafts(
+  const orphans = useStore(
+    drafts.store,
     useShallow(({ texts, sending }) =>
       Object.fromEntries(
         Object.entries(texts).filter(([key, text]) => isOrphaned(key) && text.trim() && !sending.includes(key)),
@@ -46,8 +49,8 @@ export function OrphanedDrafts({ kind, open, heading }: Props) {
   );
 
   function discard(key: string, text: string) {
-    setDraft(key, '');
-    offerUndo('Text discarded', () => setDraft(key, text));
+    drafts.set(key, '');
+    offerUndo('Text discarded', () => drafts.set(key, text));
   }
 
   return Object.entries(orphans).map(([key, text]) => (

@@ -1,52 +1,78 @@
 // Text that was typed and not yet used, by the field that it is for. It is kept here because fields come and go.
-// The window stores it in the core (`core/draft-sync.ts`), and the phone's page in its browser.
-import { create } from 'zustand';
+// The window saves drafts in the core (`draft-sync.ts`), and the phone's page saves them in its browser.
+import { createContext, useContext } from 'react';
+import { createStore, useStore } from 'zustand';
 
 export type DraftKind = 'answer' | 'prompt' | 'name' | 'setting' | 'secret' | 'new-workspace';
 
 export const draftKey = (kind: DraftKind, id: string): string => `${kind}:${id}`;
 
-interface Drafts {
+interface DraftsState {
   /** A field that is not listed has no draft. */
   texts: Record<string, string>;
-  /** The keys of those that are on their way to the core. */
+  /** The keys of the drafts that are being sent to the core. */
   sending: string[];
+  /** The choices that are ticked, by question id. They are not saved. */
+  ticked: Record<string, string[]>;
 }
 
-export const useDrafts = create<Drafts>(() => ({ texts: {}, sending: [] }));
+export class Drafts {
+  readonly store = createStore<DraftsState>(() => ({ texts: {}, sending: [], ticked: {} }));
 
-let store = (_key: string, _before: string, _text: string): void => {};
+  /** `save` stores each edit that the user makes. */
+  constructor(private readonly save: (key: string, before: string, text: string) => void) {}
 
-/** Names the function that stores the user's edits. */
-export function storeDraftsWith(save: typeof store): void {
-  store = save;
+  get(key: string): string | undefined {
+    return this.store.getState().texts[key];
+  }
+
+  /** Records an edit by the user. The empty text removes the draft. */
+  set(key: string, text: string): void {
+    const before = this.get(key) ?? '';
+    if (text === before) return;
+    this.show(key, text);
+    this.save(key, before, text);
+  }
+
+  /** Shows a text that comes from storage, without saving it again. */
+  show(key: string, text: string): void {
+    this.store.setState(({ texts: { [key]: _, ...others } }) => ({
+      texts: text ? { ...others, [key]: text } : others,
+    }));
+  }
+
+  /** Removes the draft once `deliver` reports success, unless the draft was edited meanwhile. */
+  async send(key: string, deliver: () => Promise<boolean>): Promise<void> {
+    const sent = this.get(key);
+    this.store.setState(({ sending }) => ({ sending: [...sending, key] }));
+    try {
+      if ((await deliver()) && this.get(key) === sent) this.set(key, '');
+    } finally {
+      this.store.setState(({ sending }) => ({ sending: sending.filter((other) => other !== key) }));
+    }
+  }
 }
 
-/** An edit by the user. The empty text removes the draft. */
-export function setDraft(key: string, text: string): void {
-  const before = useDrafts.getState().texts[key] ?? '';
-  if (text === before) return;
-  showDraft(key, text);
-  store(key, before, text);
-}
+export const DraftsContext = createContext<Drafts | null>(null);
 
-/** For a text that comes from storage. */
-export function showDraft(key: string, text: string): void {
-  useDrafts.setState(({ texts: { [key]: _, ...others } }) => ({ texts: text ? { ...others, [key]: text } : others }));
+export function useDrafts(): Drafts {
+  const drafts = useContext(DraftsContext);
+  if (!drafts) throw new Error('useDrafts was called outside a DraftsContext.');
+  return drafts;
 }
 
 export function useDraft(kind: DraftKind, id: string): [string, (text: string) => void] {
+  const drafts = useDrafts();
   const key = draftKey(kind, id);
-  return [useDrafts(({ texts }) => texts[key] ?? ''), (text) => setDraft(key, text)];
+  return [useStore(drafts.store, ({ texts }) => texts[key] ?? ''), (text) => drafts.set(key, text)];
 }
 
-/** Removes the draft once `send` says that it has arrived, unless it was edited meanwhile. */
-export async function sendDraft(key: string, send: () => Promise<boolean>): Promise<void> {
-  const sent = useDrafts.getState().texts[key];
-  useDrafts.setState(({ sending }) => ({ sending: [...sending, key] }));
-  try {
-    if ((await send()) && useDrafts.getState().texts[key] === sent) setDraft(key, '');
-  } finally {
-    useDrafts.setState(({ sending }) => ({ sending: sending.filter((other) => other !== key) }));
-  }
+const NONE: string[] = [];
+
+export function useTicked(questionId: string): [string[], (ticked: string[]) => void] {
+  const { store } = useDrafts();
+  return [
+    useStore(store, ({ ticked }) => ticked[questionId] ?? NONE),
+    (next) => store.setState(({ ticked }) => ({ ticked: { ...ticked, [questionId]: next } })),
+  ];
 }

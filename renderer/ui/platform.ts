@@ -1,3 +1,14 @@
+import type { Bridge } from '../../protocol/messages';
+
+declare global {
+  interface Window {
+    codemux?: Bridge;
+  }
+}
+
+/** What the desktop app's preload script exposes. Undefined in a browser. */
+export const BRIDGE = window.codemux;
+
 // The machine with the keyboard, which in a browser need not be the one with the terminals.
 export const IS_MAC = /^(Mac|iP)/.test(navigator.platform);
 export const IS_WINDOWS = navigator.platform.startsWith('Win');

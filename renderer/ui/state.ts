@@ -17,19 +17,21 @@ export interface CloseQuestion {
   close(removeWorktree: boolean): void;
 }
 
+type Dialog =
+  | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
+  | { type: 'snooze'; workspace_id: string }
+  | { type: 'chat'; workspace_id: string; split?: Direction }
+  | { type: 'question'; question: Question }
+  | CloseQuestion;
+
 export interface UiState {
   /** What is shown in place of the active workspace. */
   page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'phone' | null;
-  dialog:
-    | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
-    | { type: 'snooze'; workspace_id: string }
-    | { type: 'chat'; workspace_id: string; split?: Direction }
-    | { type: 'question'; question: Question }
-    | CloseQuestion
-    | null;
-  /** The id of the workspace, tab or pane whose name is being edited. */
+  /** The open dialog, with the machine that it is about. */
+  dialog: (Dialog & { machineId: string }) | null;
+  /** The workspace, tab or pane whose name is being edited, as `Machine.scoped` names it. */
   renaming: string | null;
-  /** The id of the pane whose find bar is open. */
+  /** The pane whose find bar is open, as `Machine.scoped` names it. */
   finding: string | null;
   /** The one project whose workspaces the sidebar lists. */
   project: string | null;
@@ -57,11 +59,12 @@ export function togglePage(wanted: UiState['page']): void {
   useUi.setState(({ page }) => ({ page: page === wanted ? null : wanted }));
 }
 
-export const openDialog = (dialog: UiState['dialog']): void => useUi.setState({ dialog });
+export const openDialog = (machine: { id: string }, dialog: Dialog): void =>
+  useUi.setState({ dialog: { ...dialog, machineId: machine.id } });
 
 export const closeDialog = (): void => useUi.setState({ dialog: null });
 
-export const startRenaming = (id: string): void => useUi.setState({ renaming: id });
+export const startRenaming = (scopedId: string): void => useUi.setState({ renaming: scopedId });
 
 let hintTimer: number | undefined;
 

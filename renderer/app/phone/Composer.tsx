@@ -1,6 +1,6 @@
 import { type FormEvent, useState } from 'react';
 import type { PhoneAgent } from '../../../protocol/remote';
-import { draftKey, sendDraft, useDraft } from '../../ui/drafts';
+import { draftKey, useDraft, useDrafts } from '../../ui/drafts';
 import styles from './AgentScreen.module.css';
 import { act } from './connection';
 import shared from './Phone.module.css';
@@ -15,13 +15,14 @@ export function Composer({
   paneId: string;
   status: PhoneAgent['status'];
 }) {
+  const drafts = useDrafts();
   const [draft, setDraft] = useDraft('prompt', paneId);
   const [sending, setSending] = useState(false);
 
   async function send(event: FormEvent) {
     event.preventDefault();
     setSending(true);
-    await sendDraft(draftKey('prompt', paneId), () => act('pane.send', { target: paneId, text: draft }));
+    await drafts.send(draftKey('prompt', paneId), () => act('pane.send', { target: paneId, text: draft }));
     setSending(false);
   }
 

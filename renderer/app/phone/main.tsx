@@ -3,8 +3,9 @@ import '../../ui/tokens.css';
 import '../../ui/base.css';
 import './phone.css';
 import { createRoot } from 'react-dom/client';
+import { DraftsContext } from '../../ui/drafts';
 import { keepConnected } from './connection';
-import { storeDrafts } from './draft-storage';
+import { draftsInBrowser } from './draft-storage';
 import { Phone } from './Phone';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
@@ -12,5 +13,11 @@ const paint = () => document.documentElement.setAttribute('data-scheme', dark.ma
 dark.addEventListener('change', paint);
 paint();
 
-storeDrafts();
-keepConnected().then(() => createRoot(document.getElementById('root') as HTMLElement).render(<Phone />));
+const drafts = draftsInBrowser();
+keepConnected().then(() =>
+  createRoot(document.getElementById('root') as HTMLElement).render(
+    <DraftsContext value={drafts}>
+      <Phone />
+    </DraftsContext>,
+  ),
+);

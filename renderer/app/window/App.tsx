@@ -5,9 +5,8 @@ import { ChatPicker } from '../../features/chat/ChatPicker';
 import { ClosedPage } from '../../features/closed/ClosedPage';
 import { InboxPage } from '../../features/inbox/InboxPage';
 import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
-import { useConnection } from '../../features/machine/connection';
+import { useConnection, useMachine, useView } from '../../features/machine/context';
 import { activeWorkspace } from '../../features/machine/selectors';
-import { useView } from '../../features/machine/view';
 import { OverviewPage } from '../../features/overview/OverviewPage';
 import { KeyList } from '../../features/palette/KeyList';
 import { Palette } from '../../features/palette/Palette';
@@ -92,7 +91,8 @@ function Page() {
 }
 
 function Dialogs() {
-  const dialog = useUi((ui) => ui.dialog);
+  const machine = useMachine();
+  const dialog = useUi((ui) => (ui.dialog?.machineId === machine.id ? ui.dialog : null));
   switch (dialog?.type) {
     case 'new-workspace':
       return <NewWorkspaceDialog />;

@@ -1,10 +1,10 @@
 import { Unplug } from 'lucide-react';
-import { bridge, useLink } from '../../features/machine/connection';
+import { useLink, useMachine, useView } from '../../features/machine/context';
 import { outsiderOf } from '../../features/machine/external-agents';
 import { paneName, workspaceTitle } from '../../features/machine/names';
 import { unsavedTexts } from '../../features/machine/pending-edits';
 import { agentPanes, panesOf } from '../../features/machine/selectors';
-import { useView, type ViewState } from '../../features/machine/view';
+import type { ViewState } from '../../features/machine/view';
 import { EmptyState } from '../../ui/EmptyState';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { UnsentText } from '../../ui/UnsentText';
@@ -28,10 +28,11 @@ function agentsIn(view: ViewState) {
 }
 
 export function Disconnected() {
-  const host = useLink((link) => link?.host);
-  const view = useView();
+  const machine = useMachine();
+  const host = useLink()?.host;
+  const view = useView((view) => view);
   const agents = agentsIn(view);
-  const unsaved = unsavedTexts().join('\n\n');
+  const unsaved = unsavedTexts(machine).join('\n\n');
   return (
     <div className={styles.disconnected}>
       {agents.length > 0 && (
@@ -65,9 +66,11 @@ export function Disconnected() {
 }
 
 function Cause() {
+  const machine = useMachine();
   const link = useLink();
   if (link) return <p className={styles.cause}>{link.problem?.replaceAll('`', '') ?? 'Reconnecting…'}</p>;
-  if (bridge) return <p>If this lasts, quit Codemux and open it again. Your terminals outlive it.</p>;
+  if (machine.connection.bridge)
+    return <p>If this lasts, quit Codemux and open it again. Your terminals outlive it.</p>;
   return (
     <p>
       If Codemux has stopped, run <code>codemux serve</code> and open the address that it prints. Your terminals outlive

@@ -1,5 +1,4 @@
-import { onEvent } from '../machine/connection';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 
 const NOTES_HZ = [660, 880];
 const NOTE_GAP_S = 0.11;
@@ -30,6 +29,6 @@ function chime(): void {
   }, LENGTH_MS);
 }
 
-export function chimeOnAlerts(): void {
-  onEvent('alert', ({ update }) => !update && useView.getState().settings.sound && chime());
+export function chimeOnAlerts(machine: Machine): void {
+  machine.on('alert', ({ update }) => !update && machine.view.settings.sound && chime());
 }

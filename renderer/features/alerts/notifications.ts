@@ -1,11 +1,11 @@
 // Alerts as the browser's notifications. In the desktop app the main process shows them.
 import { create } from 'zustand';
 import type { Alert } from '../../../protocol/inbox';
-import { bridge, onEvent, useConnection } from '../machine/connection';
-import { useView } from '../machine/view';
+import { BRIDGE } from '../../ui/platform';
+import type { Machine } from '../machine/machine';
 import { showPane } from '../navigation/navigation';
 
-const IS_OURS = !bridge && 'Notification' in window;
+const IS_OURS = !BRIDGE && 'Notification' in window;
 
 /** Null where the page shows no notifications. */
 export const usePermission = create<NotificationPermission | null>(() => (IS_OURS ? Notification.permission : null));
@@ -13,35 +13,35 @@ export const usePermission = create<NotificationPermission | null>(() => (IS_OUR
 /** A browser asks only after a click. */
 export const askPermission = async (): Promise<void> => usePermission.setState(await Notification.requestPermission());
 
-const shown = new Map<string, Notification>();
-
-function withdraw(id: string): void {
-  shown.get(id)?.close();
-  shown.delete(id);
-}
-
-function withdrawAll(): void {
-  for (const id of shown.keys()) withdraw(id);
-}
-
-function raise({ id, pane_id, title, body, update }: Alert): void {
-  if (Notification.permission !== 'granted' || !useView.getState().settings.notifications) return;
-  // The tag replaces an earlier one in place, also another tab's. A new condition should be noticed, though.
-  if (!update) withdraw(id);
-  const notification = new Notification(title, { body, tag: id, silent: true });
-  notification.addEventListener('click', async () => {
-    if (pane_id) await showPane(pane_id);
-    window.focus();
-  });
-  shown.set(id, notification);
-}
-
-export function showBrowserNotifications(): void {
+export function showBrowserNotifications(machine: Machine): void {
   if (!IS_OURS) return;
-  onEvent('alert', raise);
-  onEvent('alert.withdrawn', ({ id }) => withdraw(id));
+  const shown = new Map<string, Notification>();
+
+  function withdraw(id: string): void {
+    shown.get(id)?.close();
+    shown.delete(id);
+  }
+
+  function withdrawAll(): void {
+    for (const id of shown.keys()) withdraw(id);
+  }
+
+  function raise({ id, pane_id, title, body, update }: Alert): void {
+    if (Notification.permission !== 'granted' || !machine.view.settings.notifications) return;
+    // The tag replaces an earlier one in place, also another tab's. A new condition should be noticed, though.
+    if (!update) withdraw(id);
+    const notification = new Notification(title, { body, tag: machine.scoped(id), silent: true });
+    notification.addEventListener('click', async () => {
+      if (pane_id) await showPane(machine, pane_id);
+      window.focus();
+    });
+    shown.set(id, notification);
+  }
+
+  machine.on('alert', raise);
+  machine.on('alert.withdrawn', ({ id }) => withdraw(id));
   // Nobody would hear that their conditions are over.
-  useConnection.subscribe((connection) => connection === 'lost' && withdrawAll());
+  machine.connection.state.subscribe((connection) => connection === 'lost' && withdrawAll());
   window.addEventListener('pagehide', withdrawAll);
   window.addEventListener('focus', () => usePermission.setState(Notification.permission));
 }

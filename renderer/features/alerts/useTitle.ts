@@ -1,8 +1,7 @@
 import { useEffect } from 'react';
 import type { Tally } from '../../../protocol/inbox';
 import { STATUS_LABELS } from '../../../protocol/names';
-import { useConnection, useLink } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useConnection, useLink, useView } from '../machine/context';
 
 /** Each number stands beside the status that it counts. When nothing asks for the user, the highest status shows alone. */
 function summaryOf({ asking, highest }: Tally): string | null {
@@ -13,7 +12,7 @@ function summaryOf({ asking, highest }: Tally): string | null {
 /** Puts what asks for the user, and on which machine, in the window's title. */
 export function useTitle(): void {
   const connection = useConnection();
-  const host = useLink((link) => link?.host);
+  const host = useLink()?.host;
   const tally = useView((view) => view.tally);
   let state = connection === 'lost' ? 'Disconnected' : null;
   if (connection === 'open') state = summaryOf(tally);

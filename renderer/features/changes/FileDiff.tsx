@@ -3,7 +3,7 @@ import { type RefObject, useEffect, useMemo } from 'react';
 import type { ChangedFile, Changes, Patch } from '../../../protocol/changes';
 import { ChangedLines } from '../../ui/Git';
 import { spelledOut } from '../../ui/text';
-import { useReading } from '../machine/useQuery';
+import { useQuery } from '../machine/useQuery';
 import styles from './Diff.module.css';
 import { Lines } from './Lines';
 import { notesOn } from './notes';
@@ -48,7 +48,7 @@ export function FileDiff({ file, ...props }: Props) {
 function Reader({ changes, ...props }: Props & { file: ChangedFile }) {
   const { path, previous, change } = props.file;
   const params = { workspace_id: props.workspaceId, base: changes.base, file: { path, previous, change } };
-  const reading = useReading('changes.patch', params, changes);
+  const reading = useQuery('changes.patch', params, changes);
   if (reading?.params.file.path !== path) return <output className={review.waiting}>Reading the file…</output>;
   if ('value' in reading) return <Contents key={path} patch={reading.value} {...props} />;
   return (

@@ -5,6 +5,8 @@ import type { ChangedFile, Changes } from '../../../protocol/changes';
 import { plainFile } from '../../../protocol/changes-files';
 import { ChangedLines } from '../../ui/Git';
 import { counted } from '../../ui/text';
+import { useMachine } from '../machine/context';
+import { perMachine } from '../machine/machine';
 import { useComments } from './comments';
 import { FileDiff } from './FileDiff';
 import { FileList } from './FileList';
@@ -12,14 +14,15 @@ import styles from './Files.module.css';
 import { useKeys } from './useKeys';
 
 /** By workspace, the file to come back to. */
-const lastChosen = new Map<string, string>();
+const lastChosenOf = perMachine(() => new Map<string, string>());
 
 const total = (files: ChangedFile[], column: 'added' | 'removed') => files.reduce((sum, file) => sum + file[column], 0);
 
 export function Files({ workspaceId, changes }: { workspaceId: string; changes: Changes }) {
+  const machine = useMachine();
   const comments = useComments(workspaceId);
   const [filter, setFilter] = useState('');
-  const [chosen, setChosen] = useState(lastChosen.get(workspaceId));
+  const [chosen, setChosen] = useState(lastChosenOf(machine).get(workspaceId));
   const filterField = useRef<HTMLInputElement>(null);
   const diff = useRef<HTMLElement>(null);
 
@@ -42,7 +45,7 @@ export function Files({ workspaceId, changes }: { workspaceId: string; changes: 
   useEffect(() => {
     if (!file) return;
     setChosen(file.path);
-    lastChosen.set(workspaceId, file.path);
+    lastChosenOf(machine).set(workspaceId, file.path);
   }, [workspaceId, file]);
 
   const focusDiff = () => diff.current?.focus();

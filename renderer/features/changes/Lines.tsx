@@ -5,6 +5,7 @@ import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
 import { languageOf } from '../../ui/grammars';
 import { including } from '../../ui/virtual-range';
+import { useMachine } from '../machine/context';
 import { findPlace, placeOf, renumbered } from './anchors';
 import { Comment } from './Comment';
 import { deleteWithUndo, finishEditing, putComment, renumberComment, useComments } from './comments';
@@ -30,6 +31,7 @@ interface Props {
 const newCommentId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, children }: Props) {
+  const machine = useMachine();
   const all = useComments(workspaceId);
   const comments = useMemo(
     () => all.filter((comment) => comment.path === path).map((comment) => ({ comment, at: findPlace(comment, lines) })),
@@ -38,23 +40,23 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   useEffect(() => {
     for (const { comment, at } of comments) {
       const current = at === undefined ? comment : renumbered(comment, lines, at);
-      if (current !== comment) renumberComment(workspaceId, current);
+      if (current !== comment) renumberComment(machine, workspaceId, current);
     }
   }, [workspaceId, comments, lines]);
   const commentAt = (index: number) => comments.find(({ at }) => at === index)?.comment;
 
   const [editing, setEditing] = useState<string>();
   function edit(comment?: LineComment): void {
-    finishEditing(workspaceId);
+    finishEditing(machine, workspaceId);
     setEditing(comment?.id);
-    if (comment) putComment(workspaceId, comment);
+    if (comment) putComment(machine, workspaceId, comment);
     else scroller.current?.focus();
   }
   function remove(comment?: LineComment): void {
-    if (comment) deleteWithUndo(workspaceId, comment);
+    if (comment) deleteWithUndo(machine, workspaceId, comment);
     scroller.current?.focus();
   }
-  useEffect(() => () => finishEditing(workspaceId), [workspaceId]);
+  useEffect(() => () => finishEditing(machine, workspaceId), [workspaceId]);
 
   const { head, span, events } = useCursor(lines, (chosen: Span) =>
     edit(commentAt(chosen.last) ?? { id: newCommentId(), path, ...placeOf(lines, chosen), text: '' }),
@@ -88,7 +90,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
       adrift={at === undefined}
       editing={comment.id === editing}
       edit={edit}
-      change={(text) => putComment(workspaceId, { ...comment, text })}
+      change={(text) => putComment(machine, workspaceId, { ...comment, text })}
       remove={() => remove(comment)}
     />
   );

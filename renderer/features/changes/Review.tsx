@@ -7,9 +7,9 @@ import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
 import { closePage } from '../../ui/state';
 import { spelledOut } from '../../ui/text';
+import { useMachine, usePanes } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
-import { usePanes } from '../machine/selectors';
-import { type Reading, useReading } from '../machine/useQuery';
+import { type Reading, useQuery } from '../machine/useQuery';
 import { loadComments, useComments } from './comments';
 import { Files } from './Files';
 import styles from './Review.module.css';
@@ -19,22 +19,23 @@ import { useKeys } from './useKeys';
 const takeFocus = (element: HTMLElement | null) => element?.focus();
 
 export function Review({ workspace }: { workspace: WorkspaceView }) {
+  const machine = useMachine();
   const { id: workspace_id } = workspace;
   const panes = usePanes(workspace.tabs);
   const comments = useComments(workspace_id);
   const [scope, setScope] = useState<Scope>();
   const [refreshes, refresh] = useReducer((count) => count + 1, 0);
   const signsOfChange = [refreshes, workspace.git, workspace.missing, panes.map(({ status }) => status.status)];
-  const reading = useReading('changes.list', { workspace_id, scope }, JSON.stringify(signsOfChange));
+  const reading = useQuery('changes.list', { workspace_id, scope }, JSON.stringify(signsOfChange));
   const changes = reading && 'value' in reading ? reading.value : null;
   const hasContent = (changes?.files.length ?? 0) + comments.length > 0;
 
   useEffect(() => {
     const catchUp = () => {
       refresh();
-      loadComments(workspace_id);
+      loadComments(machine, workspace_id);
     };
-    loadComments(workspace_id);
+    loadComments(machine, workspace_id);
     window.addEventListener('focus', catchUp);
     return () => window.removeEventListener('focus', catchUp);
   }, [workspace_id]);

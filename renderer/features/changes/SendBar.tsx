@@ -7,10 +7,9 @@ import type { PaneView } from '../../../protocol/view';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { counted } from '../../ui/text';
-import { core } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { activePaneId } from '../machine/selectors';
-import { useView } from '../machine/view';
 import { showPane } from '../navigation/navigation';
 import { commentsOf, isWritten, removeComments, useComments } from './comments';
 import { promptOf } from './prompt';
@@ -65,8 +64,9 @@ function explain(error: unknown, name: string): string {
 }
 
 function Sender({ workspaceId, panes, root, comments }: Props & { comments: LineComment[] }) {
+  const machine = useMachine();
   const agents = panes.filter(({ status, busy }) => status.agent && busy);
-  const [chosenId, choose] = useState(() => activePaneId(useView.getState()));
+  const [chosenId, choose] = useState(() => activePaneId(machine.view));
   const agent = agents.find(({ id }) => id === chosenId) ?? agents[0];
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ paneId?: string; text: string }>();
@@ -81,13 +81,13 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
     try {
       if (new Blob([JSON.stringify(text)]).size > MAX_PROMPT_BYTES)
         throw new Error('they are over 1 MiB; shorten some');
-      await core.call('pane.send', { target: agent.id, text });
+      await machine.client.call('pane.send', { target: agent.id, text });
       // What was edited meanwhile has not been sent.
       const isAsSent = (now: LineComment) => comments.some(({ id, text }) => id === now.id && text === now.text);
-      removeComments(workspaceId, commentsOf(workspaceId).filter(isAsSent));
+      removeComments(machine, workspaceId, commentsOf(machine, workspaceId).filter(isAsSent));
       const isStillHere =
-        useUi.getState().page === 'changes' && useView.getState().layout.active_workspace_id === workspaceId;
-      if (isStillHere) showPane(agent.id);
+        useUi.getState().page === 'changes' && machine.view.layout.active_workspace_id === workspaceId;
+      if (isStillHere) showPane(machine, agent.id);
     } catch (error) {
       setFailure({ paneId: agent.id, text: explain(error, paneName(agent)) });
     }
@@ -106,7 +106,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
       {problem && (
         <div className={styles.problem}>
           <p role="alert">{problem}</p>
-          {agent && <Button onClick={() => showPane(agent.id)}>Open</Button>}
+          {agent && <Button onClick={() => showPane(machine, agent.id)}>Open</Button>}
         </div>
       )}
       <span className={styles.count}>{counted(comments.length, 'comment')}</span>

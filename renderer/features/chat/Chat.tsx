@@ -1,12 +1,11 @@
 import { MessageSquare, TriangleAlert } from 'lucide-react';
-import { type CSSProperties, useEffect, useRef } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { PaneView } from '../../../protocol/view';
 import { holdsKeyboard, useUi } from '../../ui/state';
+import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
-import { useView } from '../machine/view';
-import { PaneBars } from '../panes/PaneBars';
-import { focusActivePane } from '../terminal/registry';
+import { focusActivePane } from '../navigation/visible-panes';
 import { Announcer } from './Announcer';
 import styles from './Chat.module.css';
 import { Composer } from './Composer';
@@ -16,15 +15,23 @@ import { WaitingRequest } from './RequestCard';
 import { Transcript } from './Transcript';
 import { useInput } from './useInput';
 
-export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
-  const chat = modelOf(pane.id);
+export interface ChatProps {
+  pane: PaneView;
+  active: boolean;
+  /** The pane's message bars, which a chat shows above its composer. */
+  children: ReactNode;
+}
+
+export function Chat({ pane, active, children }: ChatProps) {
+  const machine = useMachine();
+  const chat = modelOf(machine, pane.id);
   const label = pane.chat?.label ?? 'The agent';
   const state = useStore(chat.store, ({ state }) => state);
   const problem = useStore(chat.store, ({ problem }) => problem);
   const isEmpty = useStore(chat.store, ({ items }) => items.length === 0);
   const fontSize = useView(({ settings }) => settings.font_size);
   const home = useView(({ host }) => host.user_home);
-  const findsInNothing = useUi((ui) => isEmpty && ui.finding === pane.id);
+  const findsInNothing = useUi((ui) => isEmpty && ui.finding === machine.scoped(pane.id));
   const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
 
   const root = useRef<HTMLDivElement>(null);
@@ -72,7 +79,7 @@ export function Chat({ pane, active }: { pane: PaneView; active: boolean }) {
       )}
       {state && <Announcer chat={chat} />}
       <div className={styles.dock}>
-        <PaneBars pane={pane} />
+        {children}
         <WaitingRequest chat={chat} />
         <Composer ref={field} chat={chat} label={label} state={state} />
       </div>

@@ -2,18 +2,19 @@ import { MessageSquare, Unplug } from 'lucide-react';
 import type { Direction } from '../../../protocol/layout';
 import { reportFailure } from '../../ui/state';
 import { type Choice, Picker, Row } from '../commands/Picker';
+import { useMachine } from '../machine/context';
 import { activePaneId } from '../machine/selectors';
 import { useAnswer } from '../machine/useLookup';
-import { useView } from '../machine/view';
 import { newTab, splitPane } from '../navigation/navigation';
 
 /** Asks which agent a new chat is with. It opens in a new tab, or beside the active pane. */
 export function ChatPicker({ workspaceId, split }: { workspaceId: string; split?: Direction }) {
+  const machine = useMachine();
   const agents = useAnswer('agent.kinds', {})?.filter(({ chat }) => chat);
 
   function start(kind: string) {
-    const target = activePaneId(useView.getState());
-    return split && target ? splitPane(target, split, kind) : newTab(workspaceId, kind);
+    const target = activePaneId(machine.view);
+    return split && target ? splitPane(machine, target, split, kind) : newTab(machine, workspaceId, kind);
   }
 
   const choices = (agents ?? [])

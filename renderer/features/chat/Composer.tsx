@@ -3,7 +3,7 @@ import { type KeyboardEvent, type RefObject, useLayoutEffect, useState } from 'r
 import { useStore } from 'zustand';
 import type { ChatState } from '../../../protocol/chat';
 import { Button, IconButton } from '../../ui/Button';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { Subagents, Tasks } from './Activity';
 import styles from './Composer.module.css';
 import type { ChatModel } from './model';
@@ -25,6 +25,7 @@ interface Props {
 }
 
 export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }: Props) {
+  const machine = useMachine();
   const { prompt, uploading, problem } = useStore(draft.store);
   const [listsTasks, setListsTasks] = useState(false);
   const { busy = false, queue = [], todos = [], subagents = [], options } = state ?? {};
@@ -90,13 +91,13 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
             options={options?.models ?? []}
             value={options?.model ?? null}
             fallback={label}
-            onChange={(model) => act('chat.configure', { pane_id, model })}
+            onChange={(model) => machine.act('chat.configure', { pane_id, model })}
           />
           <OptionMenu
             name="Permissions"
             options={options?.modes ?? []}
             value={options?.mode ?? null}
-            onChange={(mode) => act('chat.configure', { pane_id, mode })}
+            onChange={(mode) => machine.act('chat.configure', { pane_id, mode })}
           />
           {todos.length > 0 && (
             <Button
@@ -111,7 +112,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
           )}
         </div>
         {isWorking && (
-          <Button title="Interrupt (Esc)" onClick={() => act('chat.interrupt', { pane_id })}>
+          <Button title="Interrupt (Esc)" onClick={() => machine.act('chat.interrupt', { pane_id })}>
             Interrupt
           </Button>
         )}

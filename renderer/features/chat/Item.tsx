@@ -4,20 +4,15 @@ import type { ChatItem } from '../../../protocol/chat';
 import { oneLine, spelledOut } from '../../../protocol/text';
 import { Button } from '../../ui/Button';
 import { Markdown } from '../../ui/Markdown';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { openReader } from '../questions/actions';
 import styles from './Item.module.css';
+import type { Fold } from './model';
 import { Picture } from './Picture';
 import { RequestCard } from './RequestCard';
 import { ToolCard } from './ToolCard';
 
 const GLIMPSE_CHARS = 160;
-
-export interface Fold {
-  /** Undefined until the user or a search has decided. */
-  open: boolean | undefined;
-  setOpen(itemId: string, open: boolean): void;
-}
 
 interface Props extends Fold {
   paneId: string;
@@ -29,13 +24,18 @@ interface Props extends Fold {
 }
 
 export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiting, ...fold }: Props) {
+  const machine = useMachine();
   const retry = canRetry && (
-    <Button onClick={() => act('chat.retry', { pane_id: paneId })}>
+    <Button onClick={() => machine.act('chat.retry', { pane_id: paneId })}>
       <RotateCw /> Retry
     </Button>
   );
   const trust = canTrust && (
-    <Button onClick={() => act('chat.trust', { pane_id: paneId }).then((question) => question && openReader(question))}>
+    <Button
+      onClick={() =>
+        machine.act('chat.trust', { pane_id: paneId }).then((question) => question && openReader(machine, question))
+      }
+    >
       <ShieldQuestionMark /> Trust…
     </Button>
   );

@@ -3,7 +3,7 @@ import { DropdownMenu } from 'radix-ui';
 import type { ChatOption } from '../../../protocol/chat';
 import { asTitle } from '../../../protocol/text';
 import { Button } from '../../ui/Button';
-import { focusActivePane } from '../terminal/registry';
+import { focusActivePane } from '../navigation/visible-panes';
 import styles from './Composer.module.css';
 
 interface Props {

@@ -1,6 +1,7 @@
 import { ImageOff } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { ChatImage } from '../../../protocol/chat';
+import { useMachine } from '../machine/context';
 import { download } from './images';
 import styles from './Picture.module.css';
 
@@ -8,11 +9,12 @@ import styles from './Picture.module.css';
 const MAX_SIDE = 1400;
 
 export function Picture({ paneId, image: { id, type }, label }: { paneId: string; image: ChatImage; label: string }) {
+  const machine = useMachine();
   const canvas = useRef<HTMLCanvasElement>(null);
   const [missing, setMissing] = useState(false);
 
   useEffect(() => {
-    download(paneId, { id, type }).then(
+    download(machine, paneId, { id, type }).then(
       (bitmap) => {
         if (canvas.current) draw(bitmap, canvas.current);
         bitmap.close();

@@ -4,17 +4,18 @@ import { asDetail } from '../../../protocol/text';
 import { IconButton } from '../../ui/Button';
 import { counted } from '../../ui/text';
 import { offerUndo } from '../../ui/toasts';
-import { act, useConnection } from '../machine/connection';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import styles from './ComposerBar.module.css';
 import type { Draft } from './draft';
 
 export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: Draft }) {
+  const machine = useMachine();
   /** False when it has been sent meanwhile. A connection that is lost may have taken it out first. */
   async function take(prompt_id: string): Promise<boolean> {
-    const result = await act('chat.unqueue', { pane_id: paneId, prompt_id });
+    const result = await machine.act('chat.unqueue', { pane_id: paneId, prompt_id });
     focusActivePane();
-    return result !== undefined || useConnection.getState() !== 'open';
+    return result !== undefined || !machine.connection.isOpen;
   }
 
   // It goes back to the composer, since in the queue it could start a turn at once.
@@ -37,7 +38,7 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
               <IconButton
                 icon={SendHorizontal}
                 label="Send follow-up"
-                onClick={() => act('chat.send_queued', { pane_id: paneId, prompt_id: id })}
+                onClick={() => machine.act('chat.send_queued', { pane_id: paneId, prompt_id: id })}
               />
             )}
             <IconButton

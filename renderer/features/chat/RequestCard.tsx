@@ -7,16 +7,14 @@ import type { ChatItem } from '../../../protocol/chat';
 import { DENY } from '../../../protocol/choices';
 import type { Answer, Asking, Question } from '../../../protocol/questions';
 import { spelledOut } from '../../../protocol/text';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { Answers } from '../questions/Answers';
 import { openReader } from '../questions/actions';
 import { Notes, OriginLine } from '../questions/Origin';
 import { QuestionBody } from '../questions/QuestionBody';
-import { focusActivePane } from '../terminal/registry';
 import styles from './Card.module.css';
-import type { Fold } from './Item';
-import type { ChatModel } from './model';
+import type { ChatModel, Fold } from './model';
 import { headingOf } from './text';
 import { isWhole, useFits } from './useFits';
 
@@ -63,10 +61,11 @@ export function WaitingRequest({ chat }: { chat: ChatModel }) {
 }
 
 function Docked({ question, count }: { question: Question; count: number }) {
+  const machine = useMachine();
   const home = useView(({ host }) => host.user_home);
   const card = useRef<HTMLDivElement>(null);
   const fits = useFits(card);
-  const read = () => openReader(question);
+  const read = () => openReader(machine, question);
 
   async function answer({ choices, text }: Answer) {
     const approves = question.kind === 'permission' && choices[0] !== DENY.id;
@@ -74,7 +73,7 @@ function Docked({ question, count }: { question: Question; count: number }) {
       read();
       return false;
     }
-    const taken = await act('question.answer', { question_id: question.id, choices, text: text ?? undefined });
+    const taken = await machine.act('question.answer', { question_id: question.id, choices, text: text ?? undefined });
     focusActivePane();
     return taken !== undefined;
   }

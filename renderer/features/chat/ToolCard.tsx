@@ -8,7 +8,7 @@ import { countChanges } from '../../ui/patch-lines';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { counted } from '../../ui/text';
 import styles from './Card.module.css';
-import type { Fold } from './Item';
+import type { Fold } from './model';
 import { Spinner } from './Spinner';
 
 type Tool = ChatItem & { type: 'tool' };

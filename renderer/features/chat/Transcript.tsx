@@ -16,6 +16,7 @@ import type { ChatItem } from '../../../protocol/chat';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { including } from '../../ui/virtual-range';
+import { useMachine } from '../machine/context';
 import { Find, type Found } from './Find';
 import { Item } from './Item';
 import type { ChatModel } from './model';
@@ -43,8 +44,9 @@ interface Props {
 }
 
 export function Transcript({ ref: scroller, chat, children }: Props) {
+  const machine = useMachine();
   const { items, opened, state } = useStore(chat.store);
-  const finding = useUi((ui) => ui.finding === chat.paneId);
+  const finding = useUi((ui) => ui.finding === machine.scoped(chat.paneId));
   const [found, setFound] = useState<Found | null>(null);
   const [place] = useState(chat.place);
   const list = useRef<HTMLDivElement>(null);

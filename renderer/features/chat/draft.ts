@@ -3,7 +3,7 @@ import { createStore } from 'zustand';
 import type { Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
 import { MAX_IMAGES, MAX_SEND_BYTES } from '../../../protocol/limits';
-import { core } from '../machine/connection';
+import type { Machine } from '../machine/machine';
 import type { PendingEdits } from '../machine/pending-edits';
 import { upload } from './images';
 
@@ -31,6 +31,7 @@ export class Draft {
   private uploads = Promise.resolve();
 
   constructor(
+    private readonly machine: Machine,
     private readonly paneId: string,
     private readonly pending: PendingEdits<Prompt>,
   ) {}
@@ -83,7 +84,7 @@ export class Draft {
 
   private async addImage(file: File): Promise<void> {
     if (this.prompt.images.length >= MAX_IMAGES) throw new Error(TOO_MANY_IMAGES);
-    const image = await upload(this.paneId, file);
+    const image = await upload(this.machine, this.paneId, file);
     this.change({ images: [...this.prompt.images, image] });
   }
 
@@ -101,7 +102,9 @@ export class Draft {
     if (isEmpty(prompt) || faultOf(prompt)) return;
     this.submitting.push(prompt);
     this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
-    const failure = await core.call('chat.submit', { pane_id: this.paneId, ...prompt }).then(() => null, messageOf);
+    const failure = await this.machine.client
+      .call('chat.submit', { pane_id: this.paneId, ...prompt })
+      .then(() => null, messageOf);
     this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
     if (failure !== null) {
       this.restore(prompt);

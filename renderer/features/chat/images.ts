@@ -4,7 +4,7 @@ import type { ChatImage } from '../../../protocol/chat';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';
 import { asTitle } from '../../../protocol/text';
 import { fileSize } from '../../ui/text';
-import { core } from '../machine/connection';
+import type { Machine } from '../machine/machine';
 
 const base64Of = (file: Blob): Promise<string> =>
   new Promise((resolve, reject) => {
@@ -15,7 +15,7 @@ const base64Of = (file: Blob): Promise<string> =>
   });
 
 /** Rejects with a sentence for the user. */
-export async function upload(pane_id: string, file: File): Promise<ChatImage> {
+export async function upload(machine: Machine, pane_id: string, file: File): Promise<ChatImage> {
   const name = asTitle(file.name) || 'That file';
   const type = IMAGE_TYPES.find((known) => known === file.type);
   if (!type) throw new Error(`${name} is not a PNG, JPEG, GIF or WebP image.`);
@@ -30,13 +30,13 @@ export async function upload(pane_id: string, file: File): Promise<ChatImage> {
   let image: ChatImage | undefined;
   for (let start = 0; !image || start < data.length; start += IMAGE_PART_CHARS) {
     const part = data.slice(start, start + IMAGE_PART_CHARS);
-    image = await core.call('chat.upload', { pane_id, type, image_id: image?.id, data: part });
+    image = await machine.client.call('chat.upload', { pane_id, type, image_id: image?.id, data: part });
   }
   return image;
 }
 
-export async function download(pane_id: string, { id, type }: ChatImage): Promise<ImageBitmap> {
-  const { data } = await core.call('chat.image', { pane_id, image_id: id });
+export async function download(machine: Machine, pane_id: string, { id, type }: ChatImage): Promise<ImageBitmap> {
+  const { data } = await machine.client.call('chat.image', { pane_id, image_id: id });
   const text = atob(data);
   const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
   return createImageBitmap(new Blob([bytes], { type }));

@@ -3,11 +3,17 @@ import type { VirtualItem } from '@tanstack/react-virtual';
 import { createStore } from 'zustand';
 import type { ChatItem, ChatState, Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
-import { core, onEvent } from '../machine/connection';
+import { type Machine, perMachine } from '../machine/machine';
 import { PendingEdits } from '../machine/pending-edits';
-import { useView } from '../machine/view';
 import { Draft } from './draft';
 import { updated } from './updates';
+
+/** Whether an item is expanded, and how to change that. */
+export interface Fold {
+  /** Undefined until the user or a search has decided. */
+  open: boolean | undefined;
+  setOpen(itemId: string, open: boolean): void;
+}
 
 interface Contents {
   /** Null until the core has answered. */
@@ -25,21 +31,25 @@ export class ChatModel {
   /** Where the reader is, unless they follow the end. */
   place: { offset: number; sizes: VirtualItem[] } | null = null;
 
-  constructor(readonly paneId: string) {
-    this.draft = new Draft(paneId, pendingDrafts);
+  constructor(
+    private readonly machine: Machine,
+    readonly paneId: string,
+    private readonly pendingDrafts: PendingEdits<Prompt>,
+  ) {
+    this.draft = new Draft(machine, paneId, pendingDrafts);
   }
 
   /** Keeps it current, and returns what ends that. */
   attach(): () => void {
-    const { paneId: pane_id, store } = this;
+    const { machine, paneId: pane_id, store } = this;
     const attachment = new AbortController();
     const { signal } = attachment;
-    core.call('chat.attach', { pane_id }).then(
+    machine.client.call('chat.attach', { pane_id }).then(
       ({ state, items, draft }) => {
         if (signal.aborted) return;
         store.setState({ state, items, problem: null });
         this.draft.adopt(draft);
-        onEvent(
+        machine.on(
           'chat',
           (update) => {
             if (update.pane_id !== pane_id) return;
@@ -52,9 +62,9 @@ export class ChatModel {
     );
     return () => {
       attachment.abort();
-      pendingDrafts.flush();
+      this.pendingDrafts.flush();
       // The pane may have closed.
-      core.call('chat.detach', { pane_id }).catch(() => {});
+      machine.client.call('chat.detach', { pane_id }).catch(() => {});
     };
   }
 
@@ -63,20 +73,22 @@ export class ChatModel {
   }
 }
 
-const models = new Map<string, ChatModel>();
-
-const pendingDrafts = new PendingEdits<Prompt>('chats', {
-  save: (pane_id, prompt, base) => core.call('chat.draft', { pane_id, ...prompt, base }),
-  merged: (paneId, prompt) => models.get(paneId)?.draft.adopt(prompt),
+const chatsOf = perMachine((machine) => {
+  const models = new Map<string, ChatModel>();
+  const pendingDrafts = new PendingEdits<Prompt>(machine, 'chats', {
+    save: (pane_id, prompt, base) => machine.client.call('chat.draft', { pane_id, ...prompt, base }),
+    merged: (paneId, prompt) => models.get(paneId)?.draft.adopt(prompt),
+  });
+  machine.on('chat.draft', ({ pane_id, draft }) => models.get(pane_id)?.draft.adopt(draft));
+  machine.store.subscribe(({ panes }) => {
+    for (const id of models.keys()) if (!panes[id]) models.delete(id);
+  });
+  return { models, pendingDrafts };
 });
-onEvent('chat.draft', ({ pane_id, draft }) => models.get(pane_id)?.draft.adopt(draft));
 
-useView.subscribe(({ panes }) => {
-  for (const id of models.keys()) if (!panes[id]) models.delete(id);
-});
-
-export function modelOf(paneId: string): ChatModel {
-  const model = models.get(paneId) ?? new ChatModel(paneId);
+export function modelOf(machine: Machine, paneId: string): ChatModel {
+  const { models, pendingDrafts } = chatsOf(machine);
+  const model = models.get(paneId) ?? new ChatModel(machine, paneId, pendingDrafts);
   models.set(paneId, model);
   return model;
 }

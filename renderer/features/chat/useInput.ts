@@ -11,9 +11,9 @@ import {
 import { IMAGE_TYPES } from '../../../protocol/limits';
 import { shellQuote } from '../../../protocol/text';
 import { focusedTextField } from '../commands/editing';
-import { act, localBridge } from '../machine/connection';
-import { activeChat, type ChatHandle, chatsOnScreen } from '../navigation/visible-panes';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import type { VisiblePane } from '../navigation/visible-panes';
+import { activePane, addVisiblePane, focusActivePane } from '../navigation/visible-panes';
 import { imagesOnClipboard } from './images';
 import type { ChatModel } from './model';
 import { transcriptOf } from './text';
@@ -28,6 +28,7 @@ interface Parts {
 }
 
 export function useInput(chat: ChatModel, label: string, { root, scroller, field }: Parts) {
+  const machine = useMachine();
   const [dragging, setDragging] = useState(false);
   const isInOtherField = () => ![undefined, field.current].includes(focusedTextField() as HTMLTextAreaElement);
 
@@ -40,7 +41,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
   /** Images are attached. Other files become their paths, where the window can know them. */
   function take(files: File[]): void {
     const pathOf = (file: File) =>
-      IMAGE_TYPES.some((type) => type === file.type) ? '' : (localBridge()?.pathOf(file) ?? '');
+      IMAGE_TYPES.some((type) => type === file.type) ? '' : (machine.localBridge?.pathOf(file) ?? '');
     const paths = files.map(pathOf).filter(Boolean);
     const images = files.filter((file) => !pathOf(file));
     field.current?.focus();
@@ -59,21 +60,23 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     return isAll && !selection.isCollapsed ? transcriptOf(chat.store.getState().items) : undefined;
   }
 
-  const handle = useEffectEvent(
-    (): ChatHandle => ({
+  const createHandle = useEffectEvent(
+    (): VisiblePane => ({
+      machine,
+      paneId: chat.paneId,
       focus() {
         const selection = getSelection();
         // The composer would take the selection away, just as the menu's Copy wants it.
         const isReading = selection?.toString() && scroller.current?.contains(selection.anchorNode);
         (isReading ? scroller : field).current?.focus();
       },
-      selectedTranscript,
+      selectedText: selectedTranscript,
       selectAll() {
         if (!scroller.current) return;
         scroller.current.focus();
         getSelection()?.selectAllChildren(scroller.current);
       },
-      async paste() {
+      async pasteClipboard() {
         const text = await navigator.clipboard.readText();
         if (text) insert(text);
         else take(await imagesOnClipboard());
@@ -85,12 +88,14 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     }),
   );
   useEffect(() => {
-    chatsOnScreen.set(chat.paneId, handle());
+    const handle = createHandle();
+    const remove = addVisiblePane(handle);
     // A button that removes itself, such as Interrupt or Retry, leaves the keyboard nowhere.
-    const takeStrayKey = ({ target }: Event) => target === document.body && activeChat() && focusActivePane();
+    const takeStrayKey = ({ target }: Event) =>
+      target === document.body && activePane() === handle && focusActivePane();
     document.addEventListener('keydown', takeStrayKey);
     return () => {
-      chatsOnScreen.delete(chat.paneId);
+      remove();
       document.removeEventListener('keydown', takeStrayKey);
     };
   }, [chat]);
@@ -101,7 +106,8 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     const isOwn = root.current?.contains(target as Node) && !(target as Element).closest('[role="search"]');
     if (!isOwn || isInOtherField() || event.defaultPrevented || event.nativeEvent.isComposing) return;
     const { state } = chat.store.getState();
-    if (key === 'Escape' && (state?.busy || state?.subagents.length)) act('chat.interrupt', { pane_id: chat.paneId });
+    if (key === 'Escape' && (state?.busy || state?.subagents.length))
+      machine.act('chat.interrupt', { pane_id: chat.paneId });
     if (ctrlKey || metaKey || altKey) return;
     if (PAGES[key] && target === field.current) {
       event.preventDefault();
@@ -115,7 +121,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     const text = event.clipboardData.getData('text/plain');
     const files = [...event.clipboardData.files];
     // A spreadsheet offers a picture of its cells beside their text. A file manager offers names beside the files.
-    const isText = text && !files.some((file) => localBridge()?.pathOf(file));
+    const isText = text && !files.some((file) => machine.localBridge?.pathOf(file));
     if (isText && event.target === field.current) return;
     event.preventDefault();
     if (isText) insert(text);

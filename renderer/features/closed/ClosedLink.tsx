@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import { Button } from '../../ui/Button';
 import { togglePage } from '../../ui/state';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 import styles from './Closed.module.css';
 
 /** The sidebar's way to the Closed list, shown only while that has items. */

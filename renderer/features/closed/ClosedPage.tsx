@@ -5,8 +5,8 @@ import { CLOSED_KEPT_DAYS, shownSize, WORKTREE_KEPT_DAYS } from '../../../protoc
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
 import { walkRows } from '../../ui/row-keys';
-import { act, onEvent } from '../machine/connection';
-import { useReading } from '../machine/useQuery';
+import { useMachine } from '../machine/context';
+import { useQuery } from '../machine/useQuery';
 import styles from './Closed.module.css';
 import { ClosedRow } from './ClosedRow';
 import { DeleteButton } from './DeleteButton';
@@ -15,14 +15,15 @@ import { dismissUndoToasts } from './reopening';
 const KEPT = `Panes, tabs and workspaces are kept for ${CLOSED_KEPT_DAYS} days, and removed worktrees for ${WORKTREE_KEPT_DAYS}.`;
 
 export function ClosedPage() {
+  const machine = useMachine();
   const [revision, setRevision] = useState(0);
-  const reading = useReading('closed.list', {}, revision);
+  const reading = useQuery('closed.list', {}, revision);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.focus();
-    dismissUndoToasts();
+    dismissUndoToasts(machine);
     const leaving = new AbortController();
-    onEvent('closed', () => setRevision((last) => last + 1), leaving.signal);
+    machine.on('closed', () => setRevision((last) => last + 1), leaving.signal);
     return () => leaving.abort();
   }, []);
 
@@ -36,7 +37,7 @@ export function ClosedPage() {
         key={items.map(({ id }) => id).join()}
         label="Delete all…"
         confirmation={items.length === 1 ? 'Delete it for good' : `Delete all ${items.length} for good`}
-        onDelete={() => act('closed.delete', { ids: items.map(({ id }) => id) })}
+        onDelete={() => machine.act('closed.delete', { ids: items.map(({ id }) => id) })}
       />
     </div>
   );

@@ -4,7 +4,7 @@ import { daysUntil, shownSize } from '../../../protocol/retention';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import styles from './Closed.module.css';
 import { DeleteButton } from './DeleteButton';
 import { reopen } from './reopening';
@@ -12,11 +12,12 @@ import { reopen } from './reopening';
 const KINDS: Record<ClosedItem['kind'], string> = { pane: 'Pane', tab: 'Tab', workspace: 'Workspace' };
 
 export function ClosedRow({ item }: { item: ClosedItem }) {
+  const machine = useMachine();
   const { id, kind, title, project, path, pane_ids, agents, unseen, closed_at, expires_at, bytes, worktree } = item;
   const facts = [project, `${KINDS[kind]} ${id}`, pane_ids.length > 1 && `${pane_ids.length} panes`, agents.join(' ')];
 
   function onKeyDown({ key, repeat, target, currentTarget }: KeyboardEvent) {
-    if (key === 'Enter' && !repeat && target === currentTarget) reopen(id);
+    if (key === 'Enter' && !repeat && target === currentTarget) reopen(machine, id);
   }
 
   return (
@@ -38,9 +39,9 @@ export function ClosedRow({ item }: { item: ClosedItem }) {
         <DeleteButton
           label="Delete…"
           confirmation="Delete for good"
-          onDelete={() => act('closed.delete', { ids: [id] })}
+          onDelete={() => machine.act('closed.delete', { ids: [id] })}
         />
-        <Button onClick={() => reopen(id)}>Reopen</Button>
+        <Button onClick={() => reopen(machine, id)}>Reopen</Button>
       </div>
       {worktree && (
         <div className={styles.line}>
@@ -51,7 +52,7 @@ export function ClosedRow({ item }: { item: ClosedItem }) {
           <DeleteButton
             label="Delete worktree…"
             confirmation="Delete worktree for good"
-            onDelete={() => act('closed.delete', { ids: [id], worktree_only: true })}
+            onDelete={() => machine.act('closed.delete', { ids: [id], worktree_only: true })}
           />
         </div>
       )}

@@ -2,16 +2,16 @@
 import { codeOf, messageOf } from '../../../protocol/errors';
 import { closePage, reportFailure, showHint } from '../../ui/state';
 import { dismissToast, offerUndo } from '../../ui/toasts';
-import { core, onEvent } from '../machine/connection';
-import { focusActivePane } from '../terminal/registry';
+import { type Machine, perMachine } from '../machine/machine';
+import { focusActivePane } from '../navigation/visible-panes';
 
 /** By the id of what was closed. */
-const toasts = new Map<string, number>();
+const toastsOf = perMachine(() => new Map<string, number>());
 
 /** Without an id, whatever was closed last. */
-export async function reopen(id?: string): Promise<void> {
+export async function reopen(machine: Machine, id?: string): Promise<void> {
   try {
-    await core.call('closed.reopen', { id, activate: true });
+    await machine.client.call('closed.reopen', { id, activate: true });
     closePage();
     focusActivePane();
   } catch (error) {
@@ -21,18 +21,20 @@ export async function reopen(id?: string): Promise<void> {
 }
 
 /** The Closed list offers the same, and the toasts would cover its buttons. */
-export function dismissUndoToasts(): void {
+export function dismissUndoToasts(machine: Machine): void {
+  const toasts = toastsOf(machine);
   for (const toast of toasts.values()) dismissToast(toast);
   toasts.clear();
 }
 
-export function offerToUndoClosing(): void {
-  onEvent('closed', ({ added, removed }) => {
+export function offerToUndoClosing(machine: Machine): void {
+  const toasts = toastsOf(machine);
+  machine.on('closed', ({ added, removed }) => {
     if (added) {
       const { id, kind, title } = added;
       toasts.set(
         id,
-        offerUndo(`Closed ${kind} “${title}”`, () => reopen(id)),
+        offerUndo(`Closed ${kind} “${title}”`, () => reopen(machine, id)),
       );
     } else if (removed) {
       dismissToast(toasts.get(removed) ?? 0);

@@ -1,7 +1,7 @@
 import { ContextMenu as Radix } from 'radix-ui';
 import { type ReactElement, useRef } from 'react';
 import type { CommandId } from '../../../protocol/commands';
-import { focusActivePane } from '../terminal/registry';
+import { focusActivePane } from '../navigation/visible-panes';
 import styles from './ContextMenu.module.css';
 import { Shortcut } from './Shortcut';
 

@@ -4,7 +4,7 @@ import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
 import { closeDialog } from '../../ui/state';
-import { focusActivePane } from '../terminal/registry';
+import { focusActivePane } from '../navigation/visible-panes';
 import styles from './Picker.module.css';
 
 export interface Choice {

@@ -1,6 +1,6 @@
 import { type CommandId, shortcutOf } from '../../../protocol/commands';
 import { IS_MAC } from '../../ui/platform';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 import styles from './Shortcut.module.css';
 import { displayShortcut } from './shortcuts';
 

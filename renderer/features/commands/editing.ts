@@ -1,9 +1,8 @@
 // Copy, paste and select all, for the text field that has the focus, or else the active terminal or chat.
 
 import { reportFailure, useUi } from '../../ui/state';
-import { activeChat } from '../navigation/visible-panes';
-import { paste } from '../terminal/paste';
-import { activeSession } from '../terminal/registry';
+import { activePane } from '../navigation/visible-panes';
+import type { Commands } from './registry';
 
 export function focusedTextField(): HTMLInputElement | HTMLTextAreaElement | undefined {
   const element = document.activeElement;
@@ -11,40 +10,41 @@ export function focusedTextField(): HTMLInputElement | HTMLTextAreaElement | und
   return isField && !element.closest('.xterm') ? element : undefined;
 }
 
-const targetTerminal = () => (focusedTextField() || useUi.getState().dialog ? undefined : activeSession()?.terminal);
-
 export const isComposer = (field: Element): boolean => field.hasAttribute('data-composer');
 
-function targetChat() {
+/** The active pane, unless a dialog or some other text field has the keyboard. */
+function targetPane() {
   const field = focusedTextField();
-  return (field && !isComposer(field)) || useUi.getState().dialog ? undefined : activeChat();
+  return (field && !isComposer(field)) || useUi.getState().dialog ? undefined : activePane();
 }
 
 export function copySelection(): void {
-  const text = targetTerminal()?.getSelection() || targetChat()?.selectedTranscript() || getSelection()?.toString();
+  const text = targetPane()?.selectedText() || getSelection()?.toString();
   if (!text) return;
   navigator.clipboard.writeText(text).catch(() => {
     reportFailure('Could not copy. Allow this page to use the clipboard.');
   });
 }
 
-export async function pasteClipboard(): Promise<void> {
-  const terminal = targetTerminal();
-  const chat = targetChat();
+async function pasteClipboard(): Promise<void> {
+  const pane = targetPane();
   try {
-    if (chat) return await chat.paste();
-    const text = await navigator.clipboard.readText();
-    if (terminal) paste(terminal, text);
+    if (pane) await pane.pasteClipboard();
     // Unlike setting the value, this keeps the field's undo history and tells React.
-    else document.execCommand('insertText', false, text);
+    else document.execCommand('insertText', false, await navigator.clipboard.readText());
   } catch {
     reportFailure('Could not read the clipboard. Allow this page to use it, or paste with the keyboard.');
   }
 }
 
-export function selectAll(): void {
+function selectAll(): void {
   const field = focusedTextField();
   field?.select();
-  if (!field?.value) targetChat()?.selectAll();
-  targetTerminal()?.selectAll();
+  if (!field?.value) targetPane()?.selectAll();
 }
+
+export const editingCommands = {
+  'edit.copy': copySelection,
+  'edit.paste': pasteClipboard,
+  'edit.select_all': selectAll,
+} satisfies Commands;

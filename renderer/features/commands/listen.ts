@@ -1,10 +1,9 @@
 import { COMMANDS, type Command } from '../../../protocol/commands';
 import { IS_MAC } from '../../ui/platform';
 import { closeDialog, useUi } from '../../ui/state';
-import { onEvent, useConnection } from '../machine/connection';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 import { focusedTextField, isComposer } from './editing';
-import { HANDLERS } from './handlers';
+import { runCommand } from './registry';
 import { commandsBoundTo, shortcutPressed } from './shortcuts';
 
 /** Pressing this makes the browser paste by itself, which needs no permission to read the clipboard. */
@@ -13,11 +12,9 @@ const MOVES_CARET = /\+(Left|Right|Up|Down|Home|End)$/;
 /** Holding a key down may walk or grow, but never opens or closes one thing after another. */
 const REPEATS = /^font\.|\.(next|previous)$|\.(focus|move)_/;
 
-const isOnline = (): boolean => useConnection.getState() === 'open';
-
-function run({ id, menu }: Command): void {
+function run(machine: Machine, { id, menu }: Command): void {
   const { dialog } = useUi.getState();
-  if (!dialog || menu === 'Edit' || (dialog.type === 'question' && id.startsWith('question.'))) HANDLERS[id]();
+  if (!dialog || menu === 'Edit' || (dialog.type === 'question' && id.startsWith('question.'))) runCommand(machine, id);
   // The key that opened the palette or the list of keys closes it.
   else if (id === `${dialog.type}.open`) closeDialog();
 }
@@ -32,26 +29,26 @@ function movesCaret(shortcut: string, { repeat, altKey }: KeyboardEvent): boolea
   return repeat || (/Left|Up|Home/.test(way) ? field.selectionStart !== 0 : field.selectionEnd !== field.value.length);
 }
 
-function onKeyDown(event: KeyboardEvent): void {
+function onKeyDown(machine: Machine, event: KeyboardEvent): void {
   const recording = event.target instanceof Element && event.target.hasAttribute('data-records-keys');
   const shortcut = shortcutPressed(event);
-  if (!shortcut || recording || !isOnline()) return;
-  const [command] = commandsBoundTo(shortcut, useView.getState().settings.keys);
+  if (!shortcut || recording || !machine.connection.isOpen) return;
+  const [command] = commandsBoundTo(shortcut, machine.view.settings.keys);
   if (!command || movesCaret(shortcut, event)) return;
 
   event.stopPropagation();
   if (command.id === 'edit.paste' && shortcut === NATIVE_PASTE) return;
   event.preventDefault();
-  if (!event.repeat || REPEATS.test(command.id)) run(command);
+  if (!event.repeat || REPEATS.test(command.id)) run(machine, command);
 }
 
-export function listenForCommands(): void {
+export function listenForCommands(machine: Machine): void {
   // In the capture phase, ahead of the terminal, which takes every key that reaches it.
-  window.addEventListener('keydown', onKeyDown, true);
+  window.addEventListener('keydown', (event) => onKeyDown(machine, event), true);
   // Alt belongs to the terminals. Left unhandled, a tap of it hands the keyboard to the native menu bar.
   window.addEventListener('keyup', (event) => event.key === 'Alt' && event.preventDefault(), true);
-  onEvent('command', ({ id }) => {
+  machine.on('command', ({ id }) => {
     const command = COMMANDS.find((candidate) => candidate.id === id);
-    if (command && isOnline()) run(command);
+    if (command && machine.connection.isOpen) run(machine, command);
   });
 }

@@ -6,7 +6,7 @@ import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
 import { walkRows } from '../../ui/row-keys';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import styles from './Inbox.module.css';
 import { ItemRow } from './ItemRow';
 import { useItems } from './useItems';
@@ -68,11 +68,12 @@ function Group({ title, items }: { title: string; items: InboxItem[] }) {
 
 /** It cannot be undone, so it asks. */
 function Clear({ count }: { count: number }) {
+  const machine = useMachine();
   const [asking, setAsking] = useState(false);
   return (
     <div className={styles.clear}>
       {asking && (
-        <Button variant="danger" onClick={() => act('inbox.clear', {})}>
+        <Button variant="danger" onClick={() => machine.act('inbox.clear', {})}>
           Forget {count === 1 ? '1 item' : `${count} items`}
         </Button>
       )}

@@ -3,8 +3,7 @@ import type { InboxItem } from '../../../protocol/questions';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
 import { openReader } from '../questions/actions';
 import { Notes, OriginLine } from '../questions/Origin';
@@ -20,13 +19,15 @@ const KINDS: Record<InboxItem['kind'], string> = {
 };
 
 export function ItemRow({ item }: { item: InboxItem }) {
+  const machine = useMachine();
   const { id, kind, text, at, state, pane_id, agent, cwd } = item;
   const { project, title, paneId } = useOrigin({ pane_id, agent, cwd });
   const home = useView(({ host }) => host.user_home);
   const question = useView(({ questions }) => questions.find((pending) => pending.id === id));
-  const answer = question && (() => openReader(question));
-  const open = paneId ? () => showPane(paneId) : undefined;
-  const resolve = kind === 'notice' && state === 'open' ? () => act('inbox.resolve', { item_id: id }) : undefined;
+  const answer = question && (() => openReader(machine, question));
+  const open = paneId ? () => showPane(machine, paneId) : undefined;
+  const resolve =
+    kind === 'notice' && state === 'open' ? () => machine.act('inbox.resolve', { item_id: id }) : undefined;
 
   function onKeyDown(event: KeyboardEvent) {
     const { key, repeat, target, currentTarget } = event;

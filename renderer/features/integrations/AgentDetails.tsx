@@ -3,8 +3,8 @@ import type { Integration } from '../../../protocol/integrations';
 import { Button } from '../../ui/Button';
 import { Switch } from '../../ui/Switch';
 import { Elapsed } from '../../ui/status/Elapsed';
+import { useView } from '../machine/context';
 import { tildePath } from '../machine/names';
-import { useView } from '../machine/view';
 import styles from './Integrations.module.css';
 
 interface Props {

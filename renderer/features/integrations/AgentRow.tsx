@@ -5,12 +5,12 @@ import type { Integration } from '../../../protocol/integrations';
 import { Button } from '../../ui/Button';
 import { closePage } from '../../ui/state';
 import { Elapsed } from '../../ui/status/Elapsed';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { AgentDetails } from './AgentDetails';
 import { AnswerSwitch } from './AnswerSwitch';
 import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
-import { actionFor, change, remedyBesideButton, useChanges } from './state';
+import { actionFor, changeHooks, remedyBesideButton, useProgress } from './state';
 
 function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
   if (fault?.mend === null && trusted === false)
@@ -23,11 +23,12 @@ function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }
 }
 
 export function AgentRow({ integration }: { integration: Integration }) {
+  const machine = useMachine();
   const { agent, label, installed, version, hooked, fault, advice, answering, last_event, restart } = integration;
-  const { busy, failure } = useChanges((changes) => changes[agent]) ?? {};
+  const { busy, failure } = useProgress(agent) ?? {};
   const trigger = useRef<HTMLButtonElement>(null);
-  const install = (options = {}) => change('install', { agent, ...options });
-  const uninstall = () => change('uninstall', { agent });
+  const install = (options = {}) => changeHooks(machine, 'install', { agent, ...options });
+  const uninstall = () => changeHooks(machine, 'uninstall', { agent });
   /** For a button that goes once it has worked, and would take the focus with it. */
   const leaving = (press: () => void) => () => {
     trigger.current?.focus();
@@ -102,11 +103,16 @@ export function AgentRow({ integration }: { integration: Integration }) {
 }
 
 function Restarts({ label, panes }: { label: string; panes: string[] }) {
+  const machine = useMachine();
   return (
     <p className={styles.restarts}>
       Restart {label} to load its new hooks:
       {panes.map((target) => (
-        <Button key={target} title="Show this pane" onClick={() => act('pane.activate', { target }).then(closePage)}>
+        <Button
+          key={target}
+          title="Show this pane"
+          onClick={() => machine.act('pane.activate', { target }).then(closePage)}
+        >
           <code>{target}</code>
         </Button>
       ))}

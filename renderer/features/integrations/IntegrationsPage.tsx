@@ -3,21 +3,23 @@ import { useEffect, useRef } from 'react';
 import type { Integration } from '../../../protocol/integrations';
 import { Button } from '../../ui/Button';
 import { Page } from '../../ui/Page';
+import { useMachine } from '../machine/context';
 import { AgentRow } from './AgentRow';
 import styles from './Integrations.module.css';
 import { checkAgents, useIntegrations } from './state';
 
 export function IntegrationsPage() {
+  const machine = useMachine();
   const agents = useIntegrations((view) => view.agents);
   const body = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
     body.current?.focus();
-    checkAgents();
+    checkAgents(machine);
   }, []);
 
   const tools = (
-    <Button variant="quiet" className={styles.again} onClick={checkAgents}>
+    <Button variant="quiet" className={styles.again} onClick={() => checkAgents(machine)}>
       <RotateCw />
       Check again
     </Button>

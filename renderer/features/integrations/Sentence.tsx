@@ -1,6 +1,6 @@
 import { createElement, Fragment } from 'react';
 import { withTildes } from '../../../protocol/tildes';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 
 const COMMAND_OR_PATH = /(`[^`]+`|(?<= )~?\/\S*\w)/;
 

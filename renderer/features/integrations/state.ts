@@ -1,31 +1,41 @@
 // The window's copy of how Codemux stands with each agent.
-import { create } from 'zustand';
+import { createStore, useStore } from 'zustand';
 import { messageOf } from '../../../protocol/errors';
 import type { HookFault, IntegrationsView } from '../../../protocol/integrations';
 import type { Params } from '../../../protocol/methods';
-import { act, core, onEvent } from '../machine/connection';
+import { useMachine } from '../machine/context';
+import { type Machine, perMachine } from '../machine/machine';
 
-export const useIntegrations = create<IntegrationsView>(() => ({ agents: [], warnings: {} }));
+const integrationsOf = perMachine(() => createStore<IntegrationsView>(() => ({ agents: [], warnings: {} })));
 
-/** By agent, the change that is under way, or why the last one failed. */
-export const useChanges = create<Record<string, { busy?: true; failure?: string }>>(() => ({}));
+/** By agent: whether an install or uninstall is under way, or why the last one failed. */
+const progressOf = perMachine(() => createStore<Record<string, { busy?: true; failure?: string }>>(() => ({})));
 
-export function mirrorIntegrations(): void {
-  onEvent('attached', () => core.tell('integration.watch', {}));
-  onEvent('integrations', (view) => useIntegrations.setState(view));
+export const useIntegrations = <Value>(select: (view: IntegrationsView) => Value): Value =>
+  useStore(integrationsOf(useMachine()), select);
+
+export const useProgress = (agent: string) => useStore(progressOf(useMachine()), (all) => all[agent]);
+
+export function mirrorIntegrations(machine: Machine): void {
+  machine.on('attached', () => machine.client.tell('integration.watch', {}));
+  machine.on('integrations', (view) => integrationsOf(machine).setState(view));
 }
 
-export function checkAgents(): void {
-  useChanges.setState({}, true);
-  act('integration.check', {});
+export function checkAgents(machine: Machine): void {
+  progressOf(machine).setState({}, true);
+  machine.act('integration.check', {});
 }
 
-export async function change(verb: 'install' | 'uninstall', params: Params<'integration.install'>): Promise<void> {
+export async function changeHooks(
+  machine: Machine,
+  verb: 'install' | 'uninstall',
+  params: Params<'integration.install'>,
+): Promise<void> {
   const { agent } = params;
-  if (useChanges.getState()[agent]?.busy) return;
-  useChanges.setState({ [agent]: { busy: true } });
-  const failure = await core.call(`integration.${verb}`, params).then(() => undefined, messageOf);
-  useChanges.setState({ [agent]: { failure } });
+  if (progressOf(machine).getState()[agent]?.busy) return;
+  progressOf(machine).setState({ [agent]: { busy: true } });
+  const failure = await machine.client.call(`integration.${verb}`, params).then(() => undefined, messageOf);
+  progressOf(machine).setState({ [agent]: { failure } });
 }
 
 /** The words on a fault's button. Where the user has to mend something first, it promises no repair. */

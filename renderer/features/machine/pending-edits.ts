@@ -2,7 +2,7 @@
 // connection is back. A page that closes first leaves them in the browser's storage, for the next page to send.
 import { fingerprint, mergeEdit } from '../../../protocol/edits';
 import { MAX_LINE_BYTES } from '../../../protocol/limits';
-import { bridge, useConnection } from './connection';
+import { type Machine, perMachine } from './machine';
 
 const SAVE_AFTER_MS = 400;
 /** What is left of a request for its value. A longer request would close a browser's connection. */
@@ -21,10 +21,13 @@ interface Target<Value> {
   merged(key: string, value: Value): void;
 }
 
-const instances: { texts(): string[] }[] = [];
+const instancesOf = perMachine((): { texts(): string[] }[] => []);
 
 /** Every text that only this page has. */
-export const unsavedTexts = (): string[] => instances.flatMap((edits) => edits.texts()).filter((text) => text.trim());
+export const unsavedTexts = (machine: Machine): string[] =>
+  instancesOf(machine)
+    .flatMap((edits) => edits.texts())
+    .filter((text) => text.trim());
 
 export class PendingEdits<Value extends { text: string }> {
   private readonly storageKey: string;
@@ -33,13 +36,14 @@ export class PendingEdits<Value extends { text: string }> {
   private timer: number | undefined;
 
   constructor(
+    private readonly machine: Machine,
     name: string,
     private readonly target: Target<Value>,
   ) {
-    this.storageKey = `codemux.unsaved.v1.${name}`;
+    this.storageKey = `codemux.unsaved.v1.${machine.scoped(name)}`;
     this.edits = new Map(this.takeStored());
-    instances.push(this);
-    useConnection.subscribe(this.flush);
+    instancesOf(machine).push(this);
+    machine.connection.state.subscribe(this.flush);
     this.flush();
     window.addEventListener('blur', this.flush);
     window.addEventListener('pagehide', () => {
@@ -75,8 +79,9 @@ export class PendingEdits<Value extends { text: string }> {
 
   /** One save a key at a time, so that each edit's base is a text that the core has held. */
   private async save(key: string): Promise<void> {
+    const { isOpen, bridge } = this.machine.connection;
     const sent = this.edits.get(key);
-    if (!sent || this.saving.has(key) || useConnection.getState() !== 'open') return;
+    if (!sent || this.saving.has(key) || !isOpen) return;
     if (!bridge && new Blob([JSON.stringify(sent.value)]).size > MAX_VALUE_BYTES) return;
     this.saving.add(key);
     // After a failure the edit stays, and is sent with the next change or connection.

@@ -1,15 +1,14 @@
 import { useUi } from '../../ui/state';
-import { core, onEvent } from './connection';
-
-function report(): void {
-  // A page hides the active pane, so a turn that ends behind it has not been seen.
-  const covered = !!useUi.getState().page;
-  core.tell('window.focus', { focused: document.hasFocus() && !document.hidden, covered });
-}
+import type { Machine } from './machine';
 
 /** Tells the core whether the user is looking. */
-export function reportPresence(): void {
-  onEvent('attached', report);
+export function reportPresence(machine: Machine): void {
+  function report(): void {
+    // A page hides the active pane, so a turn that ends behind it has not been seen.
+    const covered = !!useUi.getState().page;
+    machine.client.tell('window.focus', { focused: document.hasFocus() && !document.hidden, covered });
+  }
+  machine.on('attached', report);
   window.addEventListener('focus', report);
   window.addEventListener('blur', report);
   document.addEventListener('visibilitychange', report);

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Scheme } from '../../../protocol/terminal';
-import { core, onEvent, useConnection } from './connection';
-import { useView, type ViewState } from './view';
+import type { Machine } from './machine';
+import type { ViewState } from './view';
 
 /** A page that is being replaced can see the scheme flicker, which programs should not hear of. */
 const SETTLES_MS = 200;
@@ -16,18 +16,22 @@ function schemeFor({ settings }: Partial<ViewState>): Scheme {
 
 export const useScheme = create<Scheme>(() => schemeFor({}));
 
-/** Keeps the style sheets, the core and whoever subscribes on the scheme that the setting or else the system asks for. */
-export function followScheme(): void {
+/** Applies the colour scheme that this machine's theme setting, or else the system, asks for. */
+export function followScheme(machine: Machine): void {
   const paint = (scheme: Scheme) => document.documentElement.setAttribute('data-scheme', scheme);
-  const choose = () => useScheme.setState(schemeFor(useView.getState()));
-  const report = () => core.tell('window.scheme', { scheme: useScheme.getState() });
-  // Before that the setting is unknown, and the system's scheme may not be the one in use.
-  const reportIfAttached = () => useConnection.getState() === 'open' && report();
+  const choose = () => useScheme.setState(schemeFor(machine.view));
   paint(useScheme.getState());
   useScheme.subscribe(paint);
-  useView.subscribe(choose);
-  useScheme.subscribe(() => setTimeout(reportIfAttached, SETTLES_MS));
-  onEvent('attached', report);
-  window.addEventListener('focus', reportIfAttached);
+  machine.store.subscribe(choose);
   systemIsDark.addEventListener('change', choose);
+}
+
+/** Tells a core which scheme the window uses, for the programs that ask their terminal. */
+export function reportScheme(machine: Machine): void {
+  const report = () => machine.client.tell('window.scheme', { scheme: useScheme.getState() });
+  // Until the connection is open the theme setting is unknown, so the scheme may still change.
+  const reportIfOpen = () => machine.connection.isOpen && report();
+  useScheme.subscribe(() => setTimeout(reportIfOpen, SETTLES_MS));
+  machine.on('attached', report);
+  window.addEventListener('focus', reportIfOpen);
 }

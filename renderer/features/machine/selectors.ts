@@ -1,10 +1,8 @@
-import { useCallback, useSyncExternalStore } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { askingStatus } from '../../../protocol/inbox';
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import { byPriority, type PaneStatus } from '../../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
-import { useView, type ViewState, watchPanes } from './view';
+import type { ViewState } from './view';
 
 /** As much of a status as is drawn. */
 type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
@@ -30,13 +28,6 @@ export const activePaneId = (view: ViewState): string | undefined => activeTab(v
 
 export const panesOf = (view: ViewState, tabs: Tab[]): PaneView[] =>
   tabs.flatMap(({ root }) => paneIdsOf(root)).flatMap((id) => view.panes[id] ?? []);
-
-export function usePanes(tabs: Tab[]): PaneView[] {
-  const ids = useShallow((given: Tab[]) => given.flatMap(({ root }) => paneIdsOf(root)))(tabs);
-  const subscribe = useCallback((onChange: () => void) => watchPanes(ids, onChange), [ids]);
-  const select = useShallow((view: ViewState) => panesOf(view, tabs));
-  return useSyncExternalStore(subscribe, () => select(useView.getState()));
-}
 
 /** Within a status, unseen results come first, and then the longest wait. What is idle has no wait, and keeps its order. */
 export const byUrgency = (a: Shown, b: Shown): number =>

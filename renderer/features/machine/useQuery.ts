@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../../../protocol/errors';
 import type { Method, Params, Result } from '../../../protocol/methods';
-import { core } from './connection';
+import { useMachine } from './context';
 
 export type Reading<Value> = { value: Value } | { problem: string };
 
@@ -9,7 +9,8 @@ export type Reading<Value> = { value: Value } | { problem: string };
  * The core's latest answer, asked for again whenever `revision` changes; undefined until the first one. Only one
  * question is out at a time, so a held key or a busy agent cannot pile up runs of git.
  */
-export function useReading<M extends Method>(method: M, params: Params<M>, revision: unknown) {
+export function useQuery<M extends Method>(method: M, params: Params<M>, revision: unknown) {
+  const machine = useMachine();
   const [reading, setReading] = useState<Reading<Result<M>> & { params: Params<M> }>();
   const previous = useRef(Promise.resolve());
   const question = JSON.stringify(params);
@@ -19,7 +20,7 @@ export function useReading<M extends Method>(method: M, params: Params<M>, revis
     previous.current = previous.current.then(async () => {
       if (!wanted) return;
       const params: Params<M> = JSON.parse(question);
-      const outcome = await core.call(method, params).then(
+      const outcome = await machine.client.call(method, params).then(
         (value) => ({ value }),
         (error) => ({ problem: messageOf(error) }),
       );

@@ -1,10 +1,10 @@
 // The window's copy of what the core decided. Only the core's events change it.
-import { create } from 'zustand';
+import { createStore, type StoreApi } from 'zustand';
 import { paneIdsOf } from '../../../protocol/layout';
 import { foreignKeys } from '../../../protocol/link';
 import type { Settings } from '../../../protocol/settings';
 import type { LayoutView, PaneView, View } from '../../../protocol/view';
-import { onEvent, useLink } from './connection';
+import type { Connection } from './connection';
 
 export interface ViewState extends Omit<View, 'panes'> {
   panes: Record<string, PaneView>;
@@ -16,24 +16,9 @@ const EMPTY: Partial<ViewState> = {
   questions: [],
 };
 
-/** Complete once the connection is open; nothing is drawn before that. */
-export const useView = create(() => EMPTY as ViewState);
-
-const watchers = new Map<string, Set<() => void>>();
-
-/** Calls back when one of these panes has changed. With `useView`, every card would look at every pane's change. */
-export function watchPanes(ids: string[], onChange: () => void): () => void {
-  for (const id of ids) watchers.set(id, (watchers.get(id) ?? new Set()).add(onChange));
-  return () => {
-    for (const id of ids) {
-      watchers.get(id)?.delete(onChange);
-      if (watchers.get(id)?.size === 0) watchers.delete(id);
-    }
-  };
-}
-
-function tellWatchers(ids: string[]): void {
-  for (const id of ids) for (const onChange of watchers.get(id) ?? []) onChange();
+export interface ViewStore extends StoreApi<ViewState> {
+  /** Calls back when one of these panes has changed. With `subscribe`, every card would check every pane's change. */
+  watchPanes(ids: string[], onChange: () => void): () => void;
 }
 
 const paneIdsIn = (layout: LayoutView): string[] =>
@@ -49,12 +34,30 @@ function withLayout(view: ViewState, layout: LayoutView): Partial<ViewState> {
   return { layout: { ...layout, workspaces }, panes };
 }
 
-const trusted = (settings: Settings): Settings =>
-  useLink.getState() ? { ...settings, keys: foreignKeys(settings.keys) } : settings;
+/** The store is complete once the connection is open; nothing is drawn before that. */
+export function createViewStore(connection: Connection): ViewStore {
+  const store = createStore(() => EMPTY as ViewState);
+  const set = store.setState;
+  const watchers = new Map<string, Set<() => void>>();
 
-export function mirrorView(): void {
-  const set = useView.setState;
-  onEvent('attached', (view) => {
+  function watchPanes(ids: string[], onChange: () => void): () => void {
+    for (const id of ids) watchers.set(id, (watchers.get(id) ?? new Set()).add(onChange));
+    return () => {
+      for (const id of ids) {
+        watchers.get(id)?.delete(onChange);
+        if (watchers.get(id)?.size === 0) watchers.delete(id);
+      }
+    };
+  }
+
+  function tellWatchers(ids: string[]): void {
+    for (const id of ids) for (const onChange of watchers.get(id) ?? []) onChange();
+  }
+
+  const trusted = (settings: Settings): Settings =>
+    connection.link.getState() ? { ...settings, keys: foreignKeys(settings.keys) } : settings;
+
+  connection.on('attached', (view) => {
     set({
       ...view,
       settings: trusted(view.settings),
@@ -62,19 +65,20 @@ export function mirrorView(): void {
     });
     tellWatchers([...watchers.keys()]);
   });
-  onEvent('layout', (layout) => set((view) => withLayout(view, layout)));
-  onEvent('pane', (pane) => {
+  connection.on('layout', (layout) => set((view) => withLayout(view, layout)));
+  connection.on('pane', (pane) => {
     set(({ panes }) => ({ panes: { ...panes, [pane.id]: pane } }));
     tellWatchers([pane.id]);
   });
-  onEvent('elsewhere', (elsewhere) => set({ elsewhere }));
-  onEvent('tally', (tally) => set({ tally }));
-  onEvent('question', (question) => set(({ questions }) => ({ questions: [...questions, question] })));
-  onEvent('question.closed', ({ question_id }) =>
+  connection.on('elsewhere', (elsewhere) => set({ elsewhere }));
+  connection.on('tally', (tally) => set({ tally }));
+  connection.on('question', (question) => set(({ questions }) => ({ questions: [...questions, question] })));
+  connection.on('question.closed', ({ question_id }) =>
     set(({ questions }) => ({ questions: questions.filter(({ id }) => id !== question_id) })),
   );
-  onEvent('inbox', ({ open_notices }) => set({ open_notices }));
-  onEvent('closed', ({ count }) => set({ closed_count: count }));
-  onEvent('notices', (notices) => set({ notices }));
-  onEvent('settings', (settings) => set({ settings: trusted(settings) }));
+  connection.on('inbox', ({ open_notices }) => set({ open_notices }));
+  connection.on('closed', ({ count }) => set({ closed_count: count }));
+  connection.on('notices', (notices) => set({ notices }));
+  connection.on('settings', (settings) => set({ settings: trusted(settings) }));
+  return { ...store, watchPanes };
 }

@@ -3,8 +3,10 @@ import { ArrowDown, ArrowUp, CaseSensitive, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { IconButton } from '../../ui/Button';
 import { useUi } from '../../ui/state';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import styles from './FindField.module.css';
+import { focusActivePane } from './visible-panes';
 
 const INPUT_ID = 'find';
 /** Counting stops here. */
@@ -16,8 +18,8 @@ export interface Results {
   resultCount: number;
 }
 
-export function openFind(paneId: string): void {
-  useUi.setState({ finding: paneId });
+export function openFind(machine: Machine, paneId: string): void {
+  useUi.setState({ finding: machine.scoped(paneId) });
   document.querySelector<HTMLInputElement>(`#${INPUT_ID}`)?.select();
 }
 
@@ -37,12 +39,13 @@ interface Props {
 }
 
 export function FindField({ paneId, query, results, onChange, onStep }: Props) {
+  const machine = useMachine();
   const input = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
     input.current?.focus();
     return () => {
-      if (useUi.getState().finding === paneId) useUi.setState({ finding: null });
+      if (useUi.getState().finding === machine.scoped(paneId)) useUi.setState({ finding: null });
     };
   }, [paneId]);
 

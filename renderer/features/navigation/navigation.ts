@@ -1,14 +1,14 @@
 // Going somewhere always tells the core, also when the window is there already: that is the look that clears a result.
 import type { Direction } from '../../../protocol/layout';
 import { closePage, reportFailure, showHint, useUi } from '../../ui/state';
-import { act, onEvent } from '../machine/connection';
+import type { Machine } from '../machine/machine';
 import { activePaneId } from '../machine/selectors';
-import { useView } from '../machine/view';
-import { activeSession, focusActivePane, sessionOf } from '../terminal/registry';
-import type { Size } from '../terminal/stream';
-import { chatsOnScreen } from './visible-panes';
+import type { Size } from './visible-panes';
+import { activePane, focusActivePane, visiblePane } from './visible-panes';
 
 const MIN_PANE: Size = { cols: 12, rows: 2 };
+
+const isTooSmall = ({ cols, rows }: Size): boolean => cols < MIN_PANE.cols || rows < MIN_PANE.rows;
 
 function uncover(): void {
   closePage();
@@ -18,28 +18,35 @@ function uncover(): void {
 /** Leaves a page only once the core has moved, or the pane that was behind it would count as seen. */
 const show = (moved: Promise<unknown>): Promise<void> => moved.then(uncover);
 
-export const followReveals = (): void => onEvent('revealed', uncover);
+/** A pane that the command line or a notification activates must not stay hidden behind a page. */
+export function closePageOnActivation(machine: Machine): void {
+  machine.on('revealed', uncover);
+  machine.store.subscribe((view, before) => {
+    if (useUi.getState().page && activePaneId(view) !== activePaneId(before)) closePage();
+  });
+}
 
-export const showWorkspace = (workspace_id: string) => show(act('workspace.activate', { workspace_id }));
-export const showTab = (tab_id: string) => show(act('tab.activate', { tab_id }));
-export const showPane = (target: string) => show(act('pane.activate', { target }));
+export const showWorkspace = (machine: Machine, workspace_id: string) =>
+  show(machine.act('workspace.activate', { workspace_id }));
+export const showTab = (machine: Machine, tab_id: string) => show(machine.act('tab.activate', { tab_id }));
+export const showPane = (machine: Machine, target: string) => show(machine.act('pane.activate', { target }));
 
-export async function showNext(): Promise<void> {
-  const next = await act('attention.next', {});
+export async function showNext(machine: Machine): Promise<void> {
+  const next = await machine.act('attention.next', {});
   if (next) showHint(next.pane_id ? null : 'Nothing needs you right now.');
 }
 
 /** With a pane, it is that pane's result which is being reviewed. */
-export async function showChanges(workspace_id: string, target?: string): Promise<void> {
-  await (target ? act('pane.activate', { target }) : act('workspace.activate', { workspace_id }));
+export async function showChanges(machine: Machine, workspace_id: string, target?: string): Promise<void> {
+  await (target ? machine.act('pane.activate', { target }) : machine.act('workspace.activate', { workspace_id }));
   useUi.setState({ page: 'changes' });
 }
 
 /** With `chat`, it holds a chat with that kind of agent. */
-export function newTab(workspace_id: string, chat?: string): Promise<void> {
-  const { cols, rows } = activeSession()?.terminal ?? {};
-  const size = cols && rows ? { cols, rows } : undefined;
-  return show(act('pane.create', { workspace_id, chat, size, activate: true }));
+export function newTab(machine: Machine, workspace_id: string, chat?: string): Promise<void> {
+  const current = activePane()?.size();
+  const size = current && !isTooSmall(current) ? current : undefined;
+  return show(machine.act('pane.create', { workspace_id, chat, size, activate: true }));
 }
 
 /** What a split leaves each half, less the new pane's padding or header. */
@@ -47,15 +54,15 @@ const halfOf = ({ cols, rows }: Size, split: Direction): Size =>
   split === 'right' ? { cols: Math.floor(cols / 2) - 3, rows } : { cols, rows: Math.floor(rows / 2) - 2 };
 
 /** The core splits the active pane. */
-export async function splitPane(target: string, split: Direction, chat?: string): Promise<void> {
-  const whole = sessionOf(target)?.terminal ?? chatsOnScreen.get(target)?.size();
+export async function splitPane(machine: Machine, target: string, split: Direction, chat?: string): Promise<void> {
+  const whole = visiblePane(machine, target)?.size();
   const size = whole && halfOf(whole, split);
-  if (size && (size.cols < MIN_PANE.cols || size.rows < MIN_PANE.rows)) {
+  if (size && isTooSmall(size)) {
     reportFailure('This pane is too small to split. Make it larger, or open a new tab.');
     return;
   }
-  const view = useView.getState();
+  const view = machine.view;
   const workspace_id = view.panes[target]?.workspace_id;
-  if (target !== activePaneId(view)) await act('pane.activate', { target });
-  await show(act('pane.create', { workspace_id, split, chat, size, activate: true }));
+  if (target !== activePaneId(view)) await machine.act('pane.activate', { target });
+  await show(machine.act('pane.create', { workspace_id, split, chat, size, activate: true }));
 }

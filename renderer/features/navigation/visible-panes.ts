@@ -1,18 +1,55 @@
-// The chats on screen, as the window's commands reach them.
+// The panes on screen, of every kind and machine, as the window's commands reach them.
+import type { MouseEvent } from 'react';
+import { holdsKeyboard, useUi } from '../../ui/state';
+import type { Machine } from '../machine/machine';
 import { activePaneId } from '../machine/selectors';
-import { useView } from '../machine/view';
-import type { Size } from '../terminal/stream';
 
-export interface ChatHandle {
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+export interface VisiblePane {
+  machine: Machine;
+  paneId: string;
+  /** Gives the keyboard to the pane's terminal or composer. */
   focus(): void;
-  /** The whole transcript, while all of it is selected. Only a part is ever drawn. */
-  selectedTranscript(): string | undefined;
+  /** The selected text, in cases where the browser's own selection does not hold it. */
+  selectedText(): string | undefined;
   selectAll(): void;
-  paste(): Promise<void>;
-  /** About that of a terminal in its place. */
+  pasteClipboard(): Promise<void>;
+  /** The size of the pane's terminal, or about the size that a terminal would have in its place. */
   size(): Size;
 }
 
-export const chatsOnScreen = new Map<string, ChatHandle>();
+const panes = new Set<VisiblePane>();
 
-export const activeChat = (): ChatHandle | undefined => chatsOnScreen.get(activePaneId(useView.getState()) ?? '');
+/** Returns the function that removes the pane again. */
+export function addVisiblePane(pane: VisiblePane): () => void {
+  panes.add(pane);
+  return () => panes.delete(pane);
+}
+
+export const visiblePane = (machine: Machine, paneId: string): VisiblePane | undefined =>
+  [...panes].find((pane) => pane.machine === machine && pane.paneId === paneId);
+
+/** The window shows one tab at a time, so at most one visible pane is active. */
+export const activePane = (): VisiblePane | undefined =>
+  [...panes].find(({ machine, paneId }) => paneId === activePaneId(machine.view));
+
+export function focusActivePane(): void {
+  if (!holdsKeyboard(useUi.getState())) activePane()?.focus();
+}
+
+/** For a button that would hand the keyboard straight back. The terminal is then not redrawn, nor its program told. */
+export function keepTerminalFocused(press: MouseEvent): void {
+  if (press.button === 0 && document.activeElement?.closest('.xterm')) press.preventDefault();
+}
+
+/** After a click on anything that has no use for the keyboard, typing goes to the pane again. */
+export function refocusAfterClicks(): void {
+  window.addEventListener('click', ({ detail: clicks }) => {
+    const keeps = document.activeElement?.closest('input, textarea, [role="search"], [role="menu"]');
+    if (clicks > 0 && !keeps && !getSelection()?.toString()) focusActivePane();
+  });
+}

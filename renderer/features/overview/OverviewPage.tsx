@@ -10,10 +10,10 @@ import { EmptyState } from '../../ui/EmptyState';
 import form from '../../ui/form.module.css';
 import { Page } from '../../ui/Page';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { HANDLERS } from '../commands/handlers';
+import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
+import { useMachine, useView } from '../machine/context';
 import { projectsOf } from '../machine/selectors';
-import { useView } from '../machine/view';
 import { type Entry, entriesOf, type Filters, hasStatus, narrowed } from './entries';
 import styles from './Overview.module.css';
 import { Row } from './Row';
@@ -24,7 +24,8 @@ const UNFILTERED: Filters = { text: '', project: '', status: 'all' };
 const keepKeys = (event: KeyboardEvent) => event.key !== 'Escape' && event.stopPropagation();
 
 export function OverviewPage() {
-  const view = useView();
+  const machine = useMachine();
+  const view = useView((view) => view);
   const [filters, setFilters] = useState(UNFILTERED);
   const filter = (change: Partial<Filters>) => setFilters({ ...filters, ...change });
   const all = entriesOf(view);
@@ -37,7 +38,7 @@ export function OverviewPage() {
       <Page title="Overview">
         <EmptyState icon={<LayoutList />} title="No workspaces yet">
           <p>Every agent that you start is listed here, with what it is doing.</p>
-          <Button large autoFocus onClick={HANDLERS['workspace.new']}>
+          <Button large autoFocus onClick={() => runCommand(machine, 'workspace.new')}>
             New workspace <Shortcut command="workspace.new" />
           </Button>
         </EmptyState>

@@ -4,19 +4,22 @@ import { Avatar } from '../../ui/Avatar';
 import { ChangedLines } from '../../ui/Git';
 import { showHint } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { useMachine } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { showPane, showWorkspace } from '../navigation/navigation';
 import type { Entry } from './entries';
 import styles from './Overview.module.css';
 
-const OPEN: Record<Entry['kind'], (id: string) => void> = {
+const OPEN: Record<Entry['kind'], (machine: Machine, id: string) => void> = {
   pane: showPane,
   workspace: showWorkspace,
   outsider: () => showHint('That agent runs in another terminal, so Codemux cannot open it.'),
 };
 
 export const Row = memo(function Row({ kind, id, project, title, place, who, words, git, ...shown }: Entry) {
+  const machine = useMachine();
   return (
-    <Command.Item className={styles.row} value={id} onSelect={() => OPEN[kind](id)}>
+    <Command.Item className={styles.row} value={id} onSelect={() => OPEN[kind](machine, id)}>
       <Avatar project={project} large />
       <span className={styles.cell}>
         <span className={`${styles.title} truncate`}>{title}</span>

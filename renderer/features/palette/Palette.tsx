@@ -5,13 +5,13 @@ import type { Settings } from '../../../protocol/settings';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { Avatar } from '../../ui/Avatar';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { HANDLERS } from '../commands/handlers';
 import { type Choice, Picker, Row } from '../commands/Picker';
+import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
-import { act } from '../machine/connection';
+import { useMachine, useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { agentNames, whereabouts, workspaceTitle } from '../machine/names';
 import { byUrgency, firstAsking, panesOf, statusOf } from '../machine/selectors';
-import { useView } from '../machine/view';
 import { showPane, showWorkspace } from '../navigation/navigation';
 
 const WORKSPACES_LISTED = 20;
@@ -31,29 +31,29 @@ const KEYWORDS: Partial<Record<CommandId, string>> = {
   'workspace.settle': 'archive',
 };
 
-const settingChoice = (label: string, change: Partial<Settings>): Choice => ({
+const settingChoice = (machine: Machine, label: string, change: Partial<Settings>): Choice => ({
   id: label,
   text: label,
   row: <Row label={label} />,
-  run: () => act('settings.update', change),
+  run: () => machine.act('settings.update', change),
 });
 
-const settingChoices = ({ sound }: Settings): Choice[] => [
-  settingChoice('Dark theme', { theme: 'dark' }),
-  settingChoice('Light theme', { theme: 'light' }),
-  settingChoice('System theme', { theme: 'system' }),
-  settingChoice(sound ? 'Turn sound off' : 'Turn sound on', { sound: !sound }),
+const settingChoices = (machine: Machine, { sound }: Settings): Choice[] => [
+  settingChoice(machine, 'Dark theme', { theme: 'dark' }),
+  settingChoice(machine, 'Light theme', { theme: 'light' }),
+  settingChoice(machine, 'System theme', { theme: 'system' }),
+  settingChoice(machine, sound ? 'Turn sound off' : 'Turn sound on', { sound: !sound }),
 ];
 
-const commandChoices = (): Choice[] =>
+const commandChoices = (machine: Machine): Choice[] =>
   COMMANDS.filter(({ id }) => id !== 'palette.open').map(({ id, label }) => ({
     id,
     text: `${label} ${KEYWORDS[id] ?? ''}`,
     row: <Row label={label} aside={<Shortcut command={id} spoken />} />,
-    run: HANDLERS[id],
+    run: () => runCommand(machine, id),
   }));
 
-function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
+function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: PaneView[]): Choice {
   const { id, project } = workspace;
   const title = workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
@@ -71,23 +71,24 @@ function workspaceChoice(workspace: WorkspaceView, panes: PaneView[]): Choice {
         aside={<StatusMark status={shown} labelled />}
       />
     ),
-    run: () => (asking ? showPane(asking.id) : showWorkspace(id)),
+    run: () => (asking ? showPane(machine, asking.id) : showWorkspace(machine, id)),
   };
 }
 
 export function Palette() {
-  const view = useView();
+  const machine = useMachine();
+  const view = useView((view) => view);
   const workspaces = view.layout.workspaces
     .map((workspace) => ({ workspace, panes: panesOf(view, workspace.tabs) }))
     .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)))
-    .map(({ workspace, panes }) => workspaceChoice(workspace, panes));
+    .map(({ workspace, panes }) => workspaceChoice(machine, workspace, panes));
   return (
     <Picker
       title="Search workspaces and commands"
       groups={[
         { heading: 'Workspaces', choices: workspaces, limit: WORKSPACES_LISTED },
-        { heading: 'Commands', choices: commandChoices() },
-        { heading: 'Settings', choices: settingChoices(view.settings) },
+        { heading: 'Commands', choices: commandChoices(machine) },
+        { heading: 'Settings', choices: settingChoices(machine, view.settings) },
       ]}
     />
   );

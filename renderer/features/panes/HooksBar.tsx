@@ -2,17 +2,19 @@ import { Unplug, X } from 'lucide-react';
 import { Button, IconButton } from '../../ui/Button';
 import { Sentence } from '../integrations/Sentence';
 import { actionFor, remedyBesideButton, useIntegrations } from '../integrations/state';
-import { act } from '../machine/connection';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import styles from './PaneBars.module.css';
 
 /** Says that the pane's agent is not heard, so that its calm is not taken for idleness. */
 export function HooksBar({ paneId: pane_id }: { paneId: string }) {
+  const machine = useMachine();
   const warning = useIntegrations(({ warnings }) => warnings[pane_id]);
   if (!warning) return null;
   const { agent, cause, mend } = warning;
-  const repair = () => act('integration.install', { agent, pane_id, force: mend === 'force' }).then(focusActivePane);
-  const dismiss = () => act('integration.dismiss', { pane_id }).then(focusActivePane);
+  const repair = () =>
+    machine.act('integration.install', { agent, pane_id, force: mend === 'force' }).then(focusActivePane);
+  const dismiss = () => machine.act('integration.dismiss', { pane_id }).then(focusActivePane);
 
   return (
     <div className={styles.warning} role="status" data-testid="hooks-bar">

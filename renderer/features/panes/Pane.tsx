@@ -4,10 +4,10 @@ import type { PaneView } from '../../../protocol/view';
 import { startRenaming } from '../../ui/state';
 import { ChatView } from '../chat/ChatView';
 import { ContextMenu, type MenuItem } from '../commands/ContextMenu';
-import { HANDLERS } from '../commands/handlers';
-import { act } from '../machine/connection';
+import { runCommand } from '../commands/registry';
+import { useMachine, useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { paneName } from '../machine/names';
-import { useView } from '../machine/view';
 import { splitPane } from '../navigation/navigation';
 import { TerminalView } from '../terminal/TerminalView';
 import { closePane } from '../workspaces/closing';
@@ -16,33 +16,34 @@ import { PaneBars } from './PaneBars';
 import { PaneHeader } from './PaneHeader';
 
 /** The click that opens the menu also makes the pane the active one, which is what these commands act on. */
-const menuOf = (tab: Tab, pane: PaneView): MenuItem[][] => [
+const menuOf = (machine: Machine, tab: Tab, pane: PaneView): MenuItem[][] => [
   [
-    { label: 'Copy', command: 'edit.copy', run: HANDLERS['edit.copy'] },
-    { label: 'Paste', command: 'edit.paste', run: HANDLERS['edit.paste'] },
-    { label: 'Select all', command: 'edit.select_all', run: HANDLERS['edit.select_all'] },
-    { label: 'Find', command: 'edit.find', run: HANDLERS['edit.find'] },
+    { label: 'Copy', command: 'edit.copy', run: () => runCommand(machine, 'edit.copy') },
+    { label: 'Paste', command: 'edit.paste', run: () => runCommand(machine, 'edit.paste') },
+    { label: 'Select all', command: 'edit.select_all', run: () => runCommand(machine, 'edit.select_all') },
+    { label: 'Find', command: 'edit.find', run: () => runCommand(machine, 'edit.find') },
   ],
   [
-    { label: 'Split right', command: 'pane.split_right', run: () => splitPane(pane.id, 'right') },
-    { label: 'Split down', command: 'pane.split_down', run: () => splitPane(pane.id, 'down') },
-    { label: 'Chat to the right…', command: 'chat.split_right', run: HANDLERS['chat.split_right'] },
+    { label: 'Split right', command: 'pane.split_right', run: () => splitPane(machine, pane.id, 'right') },
+    { label: 'Split down', command: 'pane.split_down', run: () => splitPane(machine, pane.id, 'down') },
+    { label: 'Chat to the right…', command: 'chat.split_right', run: () => runCommand(machine, 'chat.split_right') },
     {
       label: tab.zoomed ? 'Show all panes' : 'Zoom pane',
       command: 'pane.zoom',
       disabled: tab.root.type === 'pane',
-      run: HANDLERS['pane.zoom'],
+      run: () => runCommand(machine, 'pane.zoom'),
     },
-    { label: 'Rename', command: 'pane.rename', run: () => startRenaming(pane.id) },
+    { label: 'Rename', command: 'pane.rename', run: () => startRenaming(machine.scoped(pane.id)) },
   ],
-  [{ label: 'Close pane', command: 'pane.close', run: () => closePane(pane) }],
+  [{ label: 'Close pane', command: 'pane.close', run: () => closePane(machine, pane) }],
 ];
 
 export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
+  const machine = useMachine();
   const pane = useView((view) => view.panes[paneId]);
   if (!pane) return null;
   const active = tab.active_pane_id === paneId;
-  const activate = () => act('pane.activate', { target: paneId });
+  const activate = () => machine.act('pane.activate', { target: paneId });
 
   // Keys go to the terminal or chat that has the focus, so that one must be the active pane, however the focus got there.
   function onFocus({ target }: SyntheticEvent) {
@@ -50,7 +51,7 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   }
 
   return (
-    <ContextMenu groups={menuOf(tab, pane)}>
+    <ContextMenu groups={menuOf(machine, tab, pane)}>
       <section
         className={styles.pane}
         aria-label={`${paneName(pane)} ${paneId}`}
@@ -63,7 +64,9 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
       >
         <PaneHeader tab={tab} pane={pane} />
         {pane.chat ? (
-          <ChatView pane={pane} active={active} />
+          <ChatView pane={pane} active={active}>
+            <PaneBars pane={pane} />
+          </ChatView>
         ) : (
           <>
             <TerminalView paneId={paneId} active={active} />

@@ -4,8 +4,8 @@ import { Button, IconButton } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { Sentence } from '../integrations/Sentence';
-import { act } from '../machine/connection';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
@@ -15,13 +15,14 @@ const PROGRAM_FOLDER = /^\/\S*\//;
 
 /** What a pane has to say, under its terminal and never over it. */
 export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
+  const machine = useMachine();
   // A failure outranks Monitoring, but the command runs on beneath it and can still be stopped.
   const watched = status.status === 'monitoring' || status.status === 'error' ? status.monitoring : null;
   const needsConsent = !!resume?.omitted.length;
 
   // Each button removes its own bar, and would take the focus with it.
   async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
-    await act(method, { target, ...extra });
+    await machine.act(method, { target, ...extra });
     focusActivePane();
   }
 

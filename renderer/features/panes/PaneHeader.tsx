@@ -5,19 +5,20 @@ import { Button, IconButton } from '../../ui/Button';
 import { RenameField } from '../../ui/RenameField';
 import { startRenaming, useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { showPane, splitPane } from '../navigation/navigation';
 import { closePane } from '../workspaces/closing';
 import styles from './Pane.module.css';
 
 export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
+  const machine = useMachine();
   const { id } = pane;
-  const renaming = useUi((ui) => ui.renaming === id);
+  const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
 
   async function setZoom(zoomed: boolean) {
-    await showPane(id);
-    act('tab.zoom', { tab_id: tab.id, zoomed });
+    await showPane(machine, id);
+    machine.act('tab.zoom', { tab_id: tab.id, zoomed });
   }
 
   return (
@@ -26,13 +27,14 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
       {renaming ? (
         <div className={styles.rename}>
           <RenameField
+            id={id}
             label="Pane name"
             name={paneName(pane)}
-            onRename={(name) => act('pane.rename', { target: id, name })}
+            onRename={(name) => machine.act('pane.rename', { target: id, name })}
           />
         </div>
       ) : (
-        <h2 className={styles.names} onDoubleClick={() => startRenaming(id)}>
+        <h2 className={styles.names} onDoubleClick={() => startRenaming(machine.scoped(id))}>
           <span className={`${styles.name} truncate`}>{paneName(pane)}</span>
           <span className={`${styles.title} truncate`}>
             {pane.chat ? ['Chat', pane.title].filter(Boolean).join(' · ') : pane.title}
@@ -40,12 +42,12 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
         </h2>
       )}
       <div className={styles.actions}>
-        <IconButton icon={Columns2} label="Split right" onClick={() => splitPane(id, 'right')} />
-        <IconButton icon={Rows2} label="Split down" onClick={() => splitPane(id, 'down')} />
+        <IconButton icon={Columns2} label="Split right" onClick={() => splitPane(machine, id, 'right')} />
+        <IconButton icon={Rows2} label="Split down" onClick={() => splitPane(machine, id, 'down')} />
         {tab.root.type === 'split' && !tab.zoomed && (
           <IconButton icon={Maximize2} label="Zoom pane" onClick={() => setZoom(true)} />
         )}
-        <IconButton icon={X} label="Close pane" onClick={() => closePane(pane)} />
+        <IconButton icon={X} label="Close pane" onClick={() => closePane(machine, pane)} />
       </div>
       {tab.zoomed && (
         <Button variant="quiet" onClick={() => setZoom(false)}>

@@ -1,11 +1,12 @@
 import { MessageCircleQuestionMark } from 'lucide-react';
 import { Button } from '../../ui/Button';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import { answerInTerminal, openReader } from '../questions/actions';
 import styles from './PaneBars.module.css';
 
 /** Leads to the question of a pane that needs the user and shows no dialog. */
 export function QuestionBar({ paneId }: { paneId: string }) {
+  const machine = useMachine();
   const question = useView(({ questions }) =>
     questions.find(({ pane_id, hides_dialog, no_dialog }) => pane_id === paneId && (hides_dialog || no_dialog)),
   );
@@ -18,10 +19,10 @@ export function QuestionBar({ paneId }: { paneId: string }) {
           ? 'This agent’s question is waiting in Codemux, so its own dialog is hidden.'
           : 'A question from this pane is waiting for you.'}
       </p>
-      <Button variant="primary" onClick={() => openReader(question)}>
+      <Button variant="primary" onClick={() => openReader(machine, question)}>
         {question.kind === 'permission' ? 'Review…' : 'Answer…'}
       </Button>
-      {question.hides_dialog && <Button onClick={() => answerInTerminal(question)}>Answer in terminal</Button>}
+      {question.hides_dialog && <Button onClick={() => answerInTerminal(machine, question)}>Answer in terminal</Button>}
     </div>
   );
 }

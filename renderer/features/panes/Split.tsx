@@ -1,8 +1,8 @@
 import { useEffect, useRef } from 'react';
 import { Group, type Layout, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import type { SplitNode, Tab } from '../../../protocol/layout';
-import { act } from '../machine/connection';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { Pane } from './Pane';
 import styles from './Split.module.css';
 
@@ -21,9 +21,10 @@ const layoutOf = (id: string, ratio: number): Layout => ({
 });
 
 function Halves({ tab, node: { id, direction, ratio, first, second } }: { tab: Tab; node: Division }) {
+  const machine = useMachine();
   const group = useGroupRef();
   const initial = useRef(layoutOf(id, ratio)).current;
-  const resize = (share: number) => act('tab.resize', { tab_id: tab.id, split_id: id, ratio: share });
+  const resize = (share: number) => machine.act('tab.resize', { tab_id: tab.id, split_id: id, ratio: share });
 
   // Follows a resize made in another window.
   useEffect(() => {

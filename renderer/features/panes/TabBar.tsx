@@ -5,13 +5,14 @@ import type { WorkspaceView } from '../../../protocol/view';
 import { Button, IconButton } from '../../ui/Button';
 import { ChangedLines, hasChanges } from '../../ui/Git';
 import { CommandButton } from '../commands/CommandButton';
+import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
-import { useView } from '../machine/view';
 import { newTab, showChanges } from '../navigation/navigation';
 import styles from './TabBar.module.css';
 import { type TabDrag, TabItem } from './TabItem';
 
 export function TabBar({ workspace }: { workspace: WorkspaceView }) {
+  const machine = useMachine();
   const home = useView((view) => view.host.user_home);
   const [drag, setDrag] = useState<TabDrag | null>(null);
   const place = [shownPath(workspace.path, home), workspace.git?.branch].filter(Boolean).join(' · ');
@@ -35,13 +36,13 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
           ))}
         </Tabs.List>
       )}
-      <IconButton icon={Plus} label="New tab" onClick={() => newTab(workspace.id)} />
+      <IconButton icon={Plus} label="New tab" onClick={() => newTab(machine, workspace.id)} />
       <CommandButton icon={MessageSquarePlus} label="New chat" command="chat.new" />
       <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>
       {workspace.git && (
-        <Button variant="quiet" className={styles.changes} onClick={() => showChanges(workspace.id)}>
+        <Button variant="quiet" className={styles.changes} onClick={() => showChanges(machine, workspace.id)}>
           <FileDiff /> Changes {hasChanges(workspace.git) && <ChangedLines git={workspace.git} />}
         </Button>
       )}

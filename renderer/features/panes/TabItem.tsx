@@ -7,9 +7,10 @@ import { RenameField } from '../../ui/RenameField';
 import { startRenaming, useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { ContextMenu, type MenuItem } from '../commands/ContextMenu';
-import { act } from '../machine/connection';
+import { useMachine, usePanes } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { tabName } from '../machine/names';
-import { statusOf, usePanes } from '../machine/selectors';
+import { statusOf } from '../machine/selectors';
 import { showTab } from '../navigation/navigation';
 import { closeTab } from '../workspaces/closing';
 import styles from './TabBar.module.css';
@@ -30,9 +31,9 @@ interface Props {
 
 const MIDDLE_BUTTON = 1;
 
-const menuOf = (tab: Tab): MenuItem[][] => [
-  [{ label: 'Rename', command: 'tab.rename', run: () => startRenaming(tab.id) }],
-  [{ label: 'Close tab', command: 'tab.close', run: () => closeTab(tab) }],
+const menuOf = (machine: Machine, tab: Tab): MenuItem[][] => [
+  [{ label: 'Rename', command: 'tab.rename', run: () => startRenaming(machine.scoped(tab.id)) }],
+  [{ label: 'Close tab', command: 'tab.close', run: () => closeTab(machine, tab) }],
 ];
 
 function dropSide(drag: TabDrag | null, index: number): 'before' | 'after' | undefined {
@@ -41,8 +42,9 @@ function dropSide(drag: TabDrag | null, index: number): 'before' | 'after' | und
 }
 
 export function TabItem({ tab, index, active, drag, setDrag }: Props) {
+  const machine = useMachine();
   const panes = usePanes([tab]);
-  const renaming = useUi((ui) => ui.renaming === tab.id);
+  const renaming = useUi((ui) => ui.renaming === machine.scoped(tab.id));
   const element = useRef<HTMLDivElement>(null);
   const shown = statusOf(panes);
   const name = tabName(tab, panes);
@@ -59,19 +61,20 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
       setDrag({ tab_id: tab.id, from: index, over: index });
     },
     onDragEnter: () => drag && setDrag({ ...drag, over: index }),
-    onDrop: () => drag && act('tab.move', { tab_id: drag.tab_id, index }),
+    onDrop: () => drag && machine.act('tab.move', { tab_id: drag.tab_id, index }),
     onDragEnd: () => setDrag(null),
   };
 
   return (
-    <ContextMenu groups={menuOf(tab)}>
+    <ContextMenu groups={menuOf(machine, tab)}>
       <div ref={element} className={styles.item} data-drop={dropSide(drag, index)} {...dragging}>
         {renaming ? (
           <div className={styles.rename}>
             <RenameField
+              id={tab.id}
               label="Tab name"
               name={name}
-              onRename={(name) => act('tab.rename', { tab_id: tab.id, name })}
+              onRename={(name) => machine.act('tab.rename', { tab_id: tab.id, name })}
             />
           </div>
         ) : (
@@ -81,10 +84,10 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
               value={tab.id}
               data-tab-id={tab.id}
               data-status={shown.status}
-              onClick={() => showTab(tab.id)}
-              onDoubleClick={() => startRenaming(tab.id)}
-              onAuxClick={({ button }) => button === MIDDLE_BUTTON && closeTab(tab)}
-              onKeyDown={({ key }) => key === 'F2' && startRenaming(tab.id)}
+              onClick={() => showTab(machine, tab.id)}
+              onDoubleClick={() => startRenaming(machine.scoped(tab.id))}
+              onAuxClick={({ button }) => button === MIDDLE_BUTTON && closeTab(machine, tab)}
+              onKeyDown={({ key }) => key === 'F2' && startRenaming(machine.scoped(tab.id))}
             >
               <StatusMark status={shown} />
               <span className="truncate" title={name}>
@@ -98,7 +101,7 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
               className={styles.close}
               tabIndex={-1}
               aria-hidden
-              onClick={() => closeTab(tab)}
+              onClick={() => closeTab(machine, tab)}
             />
           </>
         )}

@@ -4,14 +4,15 @@ import type { WorkspaceView } from '../../../protocol/view';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { Shortcut } from '../commands/Shortcut';
+import { useMachine, usePanes } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
-import { usePanes } from '../machine/selectors';
 import { newTab } from '../navigation/navigation';
 import { Split } from './Split';
 import { TabBar } from './TabBar';
 import styles from './Workspace.module.css';
 
 export function Workspace({ workspace }: { workspace: WorkspaceView }) {
+  const machine = useMachine();
   const tab = workspace.tabs.find(({ id }) => id === workspace.active_tab_id);
   return (
     <Tabs.Root className={styles.workspace} value={tab?.id ?? ''} activationMode="manual">
@@ -24,7 +25,7 @@ export function Workspace({ workspace }: { workspace: WorkspaceView }) {
       ) : (
         <EmptyState icon={<SquareTerminal />} title="No tabs open">
           <p>Open a tab to get a shell in this workspace.</p>
-          <Button large autoFocus onClick={() => newTab(workspace.id)}>
+          <Button large autoFocus onClick={() => newTab(machine, workspace.id)}>
             New tab <Shortcut command="tab.new" />
           </Button>
         </EmptyState>

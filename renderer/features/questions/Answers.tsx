@@ -4,11 +4,10 @@ import { type ReactNode, useState } from 'react';
 import { ALLOW, DENY } from '../../../protocol/choices';
 import type { Answer, Asking, Choice } from '../../../protocol/questions';
 import { Button, IconButton } from '../../ui/Button';
-import { draftKey, sendDraft, useDraft } from '../../ui/drafts';
+import { draftKey, useDraft, useDrafts, useTicked } from '../../ui/drafts';
 import { Words } from './AnswerField';
 import styles from './Answers.module.css';
 import { type Guard, useSteady } from './press-guard';
-import { useTicked } from './ticked';
 
 interface Props {
   question: Asking & { id: string };
@@ -32,12 +31,13 @@ interface Props {
 export const Answers = (props: Props) => <Guarded key={props.question.id} {...props} />;
 
 function Guarded(props: Props) {
+  const drafts = useDrafts();
   const { ref, guard } = useSteady(!props.onReview);
   const Kind = props.question.kind === 'permission' ? Permission : Reply;
   // Typed words that do not go with the answer stay a draft, which is shown as not sent once the question closes.
   const submit = (answer: Answer) =>
     answer.text
-      ? sendDraft(draftKey('answer', props.question.id), () => props.onAnswer(answer))
+      ? drafts.send(draftKey('answer', props.question.id), () => props.onAnswer(answer))
       : props.onAnswer(answer);
   return (
     <div ref={ref} className={styles.answers} data-size={props.size ?? 'medium'} data-testid="answers">

@@ -9,9 +9,9 @@ import { Dialog } from '../../ui/Dialog';
 import { useDraft } from '../../ui/drafts';
 import form from '../../ui/form.module.css';
 import { closeDialog } from '../../ui/state';
-import { core } from '../machine/connection';
+import { useMachine, useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { useAnswer } from '../machine/useLookup';
-import { useView } from '../machine/view';
 import { showPane } from '../navigation/navigation';
 import { Age } from './Age';
 import { Answers } from './Answers';
@@ -33,13 +33,14 @@ export function Reader({ question }: { question: Question }) {
 }
 
 /** The rail has no strip to go back to, so there the next question follows. */
-function moveOn(): void {
-  const { layout, questions } = useView.getState();
-  if (layout.sidebar.collapsed && questions[0]) openReader(questions[0]);
+function moveOn(machine: Machine): void {
+  const { layout, questions } = machine.view;
+  if (layout.sidebar.collapsed && questions[0]) openReader(machine, questions[0]);
   else closeDialog();
 }
 
 function Contents({ question }: { question: Question }) {
+  const machine = useMachine();
   const { id, text, body, hides_dialog } = question;
   const { paneId } = useOrigin(question);
   const pending = useView(({ questions }) => questions.some((other) => other.id === id));
@@ -52,8 +53,8 @@ function Contents({ question }: { question: Question }) {
   async function send({ choices, text }: Answer) {
     setSending(true);
     try {
-      await core.call('question.answer', { question_id: id, choices, text: text ?? undefined });
-      moveOn();
+      await machine.client.call('question.answer', { question_id: id, choices, text: text ?? undefined });
+      moveOn(machine);
       return true;
     } catch (error) {
       setRefusal(messageOf(error));
@@ -108,12 +109,12 @@ function Contents({ question }: { question: Question }) {
             reviewLabel="Read on"
           >
             {hides_dialog && (
-              <Button large variant="quiet" onClick={leaving(() => answerInTerminal(question))}>
+              <Button large variant="quiet" onClick={leaving(() => answerInTerminal(machine, question))}>
                 Answer in terminal
               </Button>
             )}
             {paneId && (
-              <Button large variant="quiet" onClick={leaving(() => showPane(paneId))}>
+              <Button large variant="quiet" onClick={leaving(() => showPane(machine, paneId))}>
                 Open pane
               </Button>
             )}
@@ -130,9 +131,10 @@ function Contents({ question }: { question: Question }) {
 }
 
 function Pager({ question, pending }: { question: Question; pending: boolean }) {
+  const machine = useMachine();
   const questions = useView((view) => view.questions);
   const index = questions.findIndex(({ id }) => id === question.id);
-  const step = (by: number) => openReader(questions.at((index + by) % questions.length) ?? question);
+  const step = (by: number) => openReader(machine, questions.at((index + by) % questions.length) ?? question);
   if (!pending) return null;
   return (
     <div className={styles.pager}>
@@ -150,6 +152,7 @@ function Pager({ question, pending }: { question: Question; pending: boolean }) 
 
 /** The dialog stays, or keys that were meant for it would reach a terminal. */
 function Closed({ id }: { id: string }) {
+  const machine = useMachine();
   const item = useAnswer('inbox.list', {})?.find((item) => item.id === id);
   const [words] = useDraft('answer', id);
   return (
@@ -158,7 +161,7 @@ function Closed({ id }: { id: string }) {
         This question is closed. {item && fateOf(item)}
         {words && <span>Not sent: {words}</span>}
       </p>
-      <Button large onClick={moveOn}>
+      <Button large onClick={() => moveOn(machine)}>
         Close
       </Button>
     </div>

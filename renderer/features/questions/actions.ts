@@ -1,16 +1,16 @@
 // What a key does to a question. It answers only one that is wholly in view; any other, it brings into view.
 import type { Question } from '../../../protocol/questions';
 import { openDialog, showHint, useUi } from '../../ui/state';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 import { showPane } from '../navigation/navigation';
 import { waitsOf } from './waits';
 
-export const openReader = (question: Question): void => openDialog({ type: 'question', question });
+export const openReader = (machine: Machine, question: Question): void =>
+  openDialog(machine, { type: 'question', question });
 
-export async function answerInTerminal({ id, pane_id }: Question): Promise<void> {
-  await act('question.release', { question_id: id });
-  if (pane_id) await showPane(pane_id);
+export async function answerInTerminal(machine: Machine, { id, pane_id }: Question): Promise<void> {
+  await machine.act('question.release', { question_id: id });
+  if (pane_id) await showPane(machine, pane_id);
 }
 
 /** The strip's rows, one for each question and in their order. The rail has none. */
@@ -25,15 +25,15 @@ export function isInView(element: Element): boolean {
   return !!list && top >= list.top - 1 && bottom <= list.bottom + 1;
 }
 
-export function goToQuestion(): void {
-  const { questions } = useView.getState();
+export function goToQuestion(machine: Machine): void {
+  const { questions } = machine.view;
   const { dialog } = useUi.getState();
-  const currentId = dialog?.type === 'question' ? dialog.question.id : focusedRow()?.dataset.question;
-  const next = questions[questions.findIndex(({ id }) => id === currentId) + 1] ?? questions[0];
-  const row = questionRows().find(({ dataset }) => dataset.question === next?.id);
+  const currentId = dialog?.type === 'question' ? machine.scoped(dialog.question.id) : focusedRow()?.dataset.question;
+  const next = questions[questions.findIndex(({ id }) => machine.scoped(id) === currentId) + 1] ?? questions[0];
+  const row = questionRows().find(({ dataset }) => next && dataset.question === machine.scoped(next.id));
   if (!next) showHint('No question is waiting for an answer here.');
   else if (row && !dialog) row.focus();
-  else openReader(next);
+  else openReader(machine, next);
 }
 
 /** As a click, so that the button's own guard decides. False when that refuses, or there is no such button. */
@@ -42,15 +42,15 @@ function press(scope: Element | null, choice: string): boolean {
   return scope?.querySelector(`[data-choice="${choice}"]`)?.dispatchEvent(click) ?? false;
 }
 
-export function answerByKey(choice: string): void {
+export function answerByKey(machine: Machine, choice: string): void {
   if (useUi.getState().dialog) {
     press(document.querySelector('[role="dialog"]'), choice);
     return;
   }
-  const view = useView.getState();
+  const view = machine.view;
   // Among several, the user must first see which one the key means.
   const row = focusedRow() ?? (waitsOf(view).length === 1 ? questionRows()[0] : undefined);
-  const question = view.questions.find(({ id }) => id === row?.dataset.question);
-  if (!row || !question) goToQuestion();
-  else if (!isInView(row) || !press(row, choice)) openReader(question);
+  const question = view.questions.find(({ id }) => machine.scoped(id) === row?.dataset.question);
+  if (!row || !question) goToQuestion(machine);
+  else if (!isInView(row) || !press(row, choice)) openReader(machine, question);
 }

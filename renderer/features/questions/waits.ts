@@ -3,8 +3,9 @@ import { useShallow } from 'zustand/react/shallow';
 import type { Asker, Question } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
 import type { PaneView } from '../../../protocol/view';
+import { useView } from '../machine/context';
 import { folderName, paneTitle } from '../machine/names';
-import { useView, type ViewState } from '../machine/view';
+import type { ViewState } from '../machine/view';
 
 export type Wait = Question | PaneView;
 

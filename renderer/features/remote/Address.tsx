@@ -3,7 +3,7 @@ import { messageOf } from '../../../protocol/errors';
 import type { AddressChange, RemoteState } from '../../../protocol/remote';
 import form from '../../ui/form.module.css';
 import { Switch } from '../../ui/Switch';
-import { act, core } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { DraftInput } from '../settings/DraftInput';
 import { Group, Row } from '../settings/fields';
 import styles from './Remote.module.css';
@@ -14,14 +14,15 @@ function standing({ on, problem, bind, port, insecure }: RemoteState): string {
 }
 
 export function Address({ state }: { state: RemoteState }) {
+  const machine = useMachine();
   const [refusal, setRefusal] = useState<string | null>(null);
   const problem = refusal ?? state.problem;
   const turnOn = async (change: AddressChange) => {
-    const refused = await core.call('remote.on', change).then(() => null, messageOf);
+    const refused = await machine.client.call('remote.on', change).then(() => null, messageOf);
     setRefusal(refused);
     return refused === null;
   };
-  const turnOff = () => act('remote.off', {}).then(() => setRefusal(null));
+  const turnOff = () => machine.act('remote.off', {}).then(() => setRefusal(null));
 
   return (
     <Group title="Access">

@@ -3,11 +3,12 @@ import type { Device } from '../../../protocol/remote';
 import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
 import { Elapsed } from '../../ui/status/Elapsed';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { Group } from '../settings/fields';
 import styles from './Remote.module.css';
 
 export function DeviceList({ devices }: { devices: Device[] }) {
+  const machine = useMachine();
   if (devices.length === 0) return null;
   return (
     <Group title="Devices">
@@ -30,7 +31,7 @@ export function DeviceList({ devices }: { devices: Device[] }) {
             {/* The second click of two would land on the device that has moved up. */}
             <Button
               aria-label={`Revoke ${name}`}
-              onClick={({ detail }) => detail < 2 && act('remote.revoke', { device: id })}
+              onClick={({ detail }) => detail < 2 && machine.act('remote.revoke', { device: id })}
             >
               Revoke
             </Button>

@@ -4,7 +4,7 @@ import type { Access, Pairing, RemoteState } from '../../../protocol/remote';
 import { Button } from '../../ui/Button';
 import { CopyButton } from '../../ui/CopyButton';
 import form from '../../ui/form.module.css';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { shownTime } from '../machine/names';
 import { Group, Row } from '../settings/fields';
 import { QrCode } from './QrCode';
@@ -16,6 +16,7 @@ const MAY: Record<Access, string> = {
 };
 
 export function Invite({ state }: { state: RemoteState }) {
+  const machine = useMachine();
   const [access, setAccess] = useState<Access>('answer');
   const [pairing, setPairing] = useState<Pairing>();
   const [expiredAt, setExpiredAt] = useState<number>();
@@ -29,7 +30,7 @@ export function Invite({ state }: { state: RemoteState }) {
   const unused = expiresAt === expiredAt ? null : state.unused_code;
   const isUsable = pairing && pairing.expires_at === unused?.expires_at;
 
-  const invite = async (granted: Access) => setPairing(await act('remote.pair', { access: granted }));
+  const invite = async (granted: Access) => setPairing(await machine.act('remote.pair', { access: granted }));
 
   function changeAccess(granted: Access) {
     setAccess(granted);

@@ -3,18 +3,19 @@ import type { RemoteState } from '../../../protocol/remote';
 import form from '../../ui/form.module.css';
 import { Page } from '../../ui/Page';
 import { isOnDevice } from '../device/device-socket';
-import { act, onEvent } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { Address } from './Address';
 import { DeviceList } from './DeviceList';
 import { Invite } from './Invite';
 import styles from './Remote.module.css';
 
 function useRemote(): RemoteState | undefined {
+  const machine = useMachine();
   const [state, setState] = useState<RemoteState>();
   useEffect(() => {
     const shown = new AbortController();
-    onEvent('remote', setState, shown.signal);
-    act('remote.get', {}).then(setState);
+    machine.on('remote', setState, shown.signal);
+    machine.act('remote.get', {}).then(setState);
     return () => shown.abort();
   }, []);
   return state;

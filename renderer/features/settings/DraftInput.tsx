@@ -1,6 +1,7 @@
 import { type ComponentProps, useEffect, useEffectEvent, useState } from 'react';
+import { useStore } from 'zustand';
 import { Button } from '../../ui/Button';
-import { draftKey, sendDraft, useDraft, useDrafts } from '../../ui/drafts';
+import { draftKey, useDraft, useDrafts } from '../../ui/drafts';
 import form from '../../ui/form.module.css';
 import { offerUndo, showToast } from '../../ui/toasts';
 import styles from './Settings.module.css';
@@ -16,16 +17,17 @@ interface Props extends ComponentProps<'input'> {
  * An edit that was refused, or whose page closed first, stays in the field and is marked as not saved.
  */
 export function DraftInput({ value, onCommit, ...props }: Props) {
+  const drafts = useDrafts();
   const kind = props.type === 'password' ? 'secret' : 'setting';
   const key = draftKey(kind, props.id);
   const [draft, setDraft] = useDraft(kind, props.id);
   const [isEmptied, setEmptied] = useState(false);
   const [hasFocus, setFocus] = useState(false);
-  const isSaving = useDrafts(({ sending }) => sending.includes(key));
+  const isSaving = useStore(drafts.store, ({ sending }) => sending.includes(key));
 
   async function commit() {
     if (!draft && !isEmptied) return;
-    await sendDraft(key, () => onCommit(draft.trim()));
+    await drafts.send(key, () => onCommit(draft.trim()));
     setEmptied(false);
   }
 

@@ -5,8 +5,7 @@ import { IconButton } from '../../ui/Button';
 import form from '../../ui/form.module.css';
 import { IS_MAC } from '../../ui/platform';
 import { commandsBoundTo, displayShortcut, shortcutPressed } from '../commands/shortcuts';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import styles from './Settings.module.css';
 
 /** Anything else is ordinary typing, which a shortcut would take from every field and terminal. */
@@ -15,6 +14,7 @@ const USED_BY_SHELLS = /^(Ctrl|Alt)\+[^+]+$/;
 const INSTRUCTIONS = `Include ${IS_MAC ? 'Cmd, ' : ''}Ctrl or Alt. Backspace unbinds, and Escape cancels.`;
 
 export function KeyBinding({ command: { id, label } }: { command: Command }) {
+  const machine = useMachine();
   const keys = useView((view) => view.settings.keys);
   const [recording, setRecording] = useState(false);
   const shortcut = shortcutOf(id, keys, IS_MAC);
@@ -26,7 +26,7 @@ export function KeyBinding({ command: { id, label } }: { command: Command }) {
 
   function bind(next: string) {
     const { [id]: _previous, ...others } = keys;
-    act('settings.update', { keys: next === initial ? others : { ...others, [id]: next } });
+    machine.act('settings.update', { keys: next === initial ? others : { ...others, [id]: next } });
     setRecording(false);
   }
 

@@ -3,8 +3,7 @@ import { messageOf } from '../../../protocol/errors';
 import { MAX_PUSH_WAIT_SECONDS } from '../../../protocol/limits';
 import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
-import { core } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import { ChoiceField, NumberField, SecretField, SwitchField, TextField } from './fields';
 import styles from './Settings.module.css';
 
@@ -51,12 +50,13 @@ export function PushFields() {
 }
 
 function Test() {
+  const machine = useMachine();
   const [outcome, setOutcome] = useState({ text: 'See whether a push arrives.', failed: false });
 
   async function send() {
     setOutcome({ text: 'Sending…', failed: false });
     try {
-      await core.call('push.test', {});
+      await machine.client.call('push.test', {});
       setOutcome({ text: 'The server has taken it.', failed: false });
     } catch (error) {
       setOutcome({ text: `Not delivered: ${messageOf(error)}.`, failed: true });

@@ -4,8 +4,8 @@ import type { Settings } from '../../../protocol/settings';
 import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
 import { Switch } from '../../ui/Switch';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { DraftInput } from './DraftInput';
 import styles from './Settings.module.css';
 
@@ -15,8 +15,8 @@ interface FieldProps<Value> {
   help: string;
 }
 
-const save = async (name: keyof Settings, value: unknown) =>
-  (await act('settings.update', { [name]: value })) !== undefined;
+const save = async (machine: Machine, name: keyof Settings, value: unknown) =>
+  (await machine.act('settings.update', { [name]: value })) !== undefined;
 const controlOf = (name: string) => ({ id: name, 'aria-describedby': `${name}-help` });
 
 export function Row({
@@ -44,16 +44,18 @@ export function Row({
 }
 
 export function SwitchField(props: FieldProps<boolean>) {
+  const machine = useMachine();
   const { name } = props;
   const checked = useView((view) => view.settings[name]);
   return (
     <Row {...props}>
-      <Switch {...controlOf(name)} checked={checked} onCheckedChange={(on) => save(name, on)} />
+      <Switch {...controlOf(name)} checked={checked} onCheckedChange={(on) => save(machine, name, on)} />
     </Row>
   );
 }
 
 export function ChoiceField({ choices, ...props }: FieldProps<string> & { choices: Record<string, string> }) {
+  const machine = useMachine();
   const { name } = props;
   const value = useView((view) => view.settings[name]);
   return (
@@ -62,7 +64,7 @@ export function ChoiceField({ choices, ...props }: FieldProps<string> & { choice
         {...controlOf(name)}
         className={form.input}
         value={value}
-        onChange={(event) => save(name, event.target.value)}
+        onChange={(event) => save(machine, name, event.target.value)}
       >
         {Object.entries(choices).map(([choice, label]) => (
           <option key={choice} value={choice}>
@@ -75,24 +77,31 @@ export function ChoiceField({ choices, ...props }: FieldProps<string> & { choice
 }
 
 export function TextField({ placeholder, ...props }: FieldProps<string> & { placeholder: string }) {
+  const machine = useMachine();
   const { name } = props;
   const value = useView((view) => view.settings[name]);
   return (
     <Row {...props}>
-      <DraftInput {...controlOf(name)} placeholder={placeholder} value={value} onCommit={(text) => save(name, text)} />
+      <DraftInput
+        {...controlOf(name)}
+        placeholder={placeholder}
+        value={value}
+        onCommit={(text) => save(machine, name, text)}
+      />
     </Row>
   );
 }
 
 /** The window is never told a secret, only that there is one. */
 export function SecretField(props: FieldProps<string>) {
+  const machine = useMachine();
   const { name } = props;
   const isSaved = useView((view) => view.settings[name] !== '');
-  const commit = async (text: string) => !text || save(name, text);
+  const commit = async (text: string) => !text || save(machine, name, text);
   return (
     <Row {...props}>
       {isSaved && (
-        <Button variant="quiet" onClick={() => save(name, '')}>
+        <Button variant="quiet" onClick={() => save(machine, name, '')}>
           Remove
         </Button>
       )}
@@ -109,9 +118,10 @@ export function SecretField(props: FieldProps<string>) {
 }
 
 export function NumberField({ min, max, ...props }: FieldProps<number> & { min: number; max: number }) {
+  const machine = useMachine();
   const { name } = props;
   const value = useView((view) => view.settings[name]);
-  const commit = (text: string) => save(name, text ? Math.min(max, Math.max(min, Number(text))) : value);
+  const commit = (text: string) => save(machine, name, text ? Math.min(max, Math.max(min, Number(text))) : value);
   return (
     <Row {...props}>
       <DraftInput {...controlOf(name)} type="number" min={min} max={max} value={value} onCommit={commit} />

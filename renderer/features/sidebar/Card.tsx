@@ -10,10 +10,10 @@ import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
 import { useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { Sentence } from '../integrations/Sentence';
-import { act } from '../machine/connection';
+import { useMachine, usePanes } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { agentNames, shownPath } from '../machine/names';
-import { firstAsking, statusOf, usePanes } from '../machine/selectors';
-import { useView } from '../machine/view';
+import { firstAsking, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
 import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
@@ -22,15 +22,16 @@ import { Item, type ItemProps, Opener, QuickActions } from './Item';
 /** While an agent is busy its card has nothing to say, except for a result that is still unseen. */
 const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
 
-function dismissUnknown(panes: PaneView[]): void {
+function dismissUnknown(machine: Machine, panes: PaneView[]): void {
   for (const { id, status } of panes)
-    if (status.status === 'unknown' && !status.unheard) act('status.seen', { target: id });
+    if (status.status === 'unknown' && !status.unheard) machine.act('status.seen', { target: id });
 }
 
 /** Every card's `useSortable` runs again when any card comes, goes or moves, so nothing else is done here. */
 export const Card = memo(function Card(props: ItemProps) {
+  const machine = useMachine();
   const { id } = props.workspace;
-  const renaming = useUi((ui) => ui.renaming === id);
+  const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
   const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id, disabled: renaming });
   const onPointerDown = listeners?.onPointerDown as PointerEventHandler | undefined;
   return <Frame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
@@ -64,6 +65,7 @@ const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition
 
 /** Apart from the card, which a drag draws again at every move. */
 const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
+  const machine = useMachine();
   const { workspace, panes } = props;
   const shown = statusOf(panes);
   const { status } = shown;
@@ -80,12 +82,17 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
         <Opener {...props} />
         {!isBusy(panes) && (
           <QuickActions>
-            <IconButton icon={Clock} label="Snooze" tabIndex={-1} onClick={() => snooze(workspace)} />
-            <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(workspace)} />
+            <IconButton icon={Clock} label="Snooze" tabIndex={-1} onClick={() => snooze(machine, workspace)} />
+            <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(machine, workspace)} />
           </QuickActions>
         )}
         {status === 'unknown' && !shown.unheard && (
-          <Button variant="quiet" className={styles.dismiss} tabIndex={-1} onClick={() => dismissUnknown(panes)}>
+          <Button
+            variant="quiet"
+            className={styles.dismiss}
+            tabIndex={-1}
+            onClick={() => dismissUnknown(machine, panes)}
+          >
             Dismiss
           </Button>
         )}
@@ -107,6 +114,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
 
 /** "Done · review" leads to what there is to review. */
 function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
+  const machine = useMachine();
   const pane = firstAsking(panes);
   const shown = statusOf(panes);
   const mark = <StatusMark status={shown} labelled />;
@@ -116,7 +124,7 @@ function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: Pan
       type="button"
       className={`${styles.status} ${styles.link}`}
       tabIndex={-1}
-      onClick={() => showChanges(workspace.id, pane.id)}
+      onClick={() => showChanges(machine, workspace.id, pane.id)}
     >
       {mark}
     </button>
@@ -124,8 +132,9 @@ function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: Pan
 }
 
 function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
+  const machine = useMachine();
   // It never changes, and a subscription for each card would be run at every change of any pane.
-  const home = useView.getState().host.user_home;
+  const home = useMachine().view.host.user_home;
   if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
   return (
     <>
@@ -136,7 +145,7 @@ function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
           className={styles.link}
           tabIndex={-1}
           title="Show changes"
-          onClick={() => showChanges(id)}
+          onClick={() => showChanges(machine, id)}
         >
           <ChangedLines git={git} />
         </button>

@@ -10,7 +10,8 @@ import {
 import { arrayMove, SortableContext, verticalListSortingStrategy } from '@dnd-kit/sortable';
 import { useDeferredValue, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { moveTo } from './actions';
 import { Card } from './Card';
 import type { Listing } from './listing';
@@ -23,6 +24,7 @@ const MODIFIERS: Modifier[] = [({ transform }) => ({ ...transform, x: 0 })];
 const FIRST_CARDS = 14;
 
 export function Cards({ cards, activeId, tabStopId }: Listing) {
+  const machine = useMachine();
   const sensors = useSensors(useSensor(PointerSensor, SENSING));
   // Until the core has answered, or the card would spring back for a moment.
   const [dropped, setDropped] = useState<string[] | null>(null);
@@ -35,7 +37,7 @@ export function Cards({ cards, activeId, tabStopId }: Listing) {
     focusActivePane();
     if (!over || over.id === active.id) return;
     setDropped(arrayMove(ids, ids.indexOf(String(active.id)), ids.indexOf(String(over.id))));
-    await moveTo(String(active.id), String(over.id));
+    await moveTo(machine, String(active.id), String(over.id));
     setDropped(null);
   }
 

@@ -4,10 +4,9 @@ import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { HANDLERS } from '../commands/handlers';
-import { act } from '../machine/connection';
+import { runCommand } from '../commands/registry';
+import { useMachine, useView } from '../machine/context';
 import { outsiderOf } from '../machine/external-agents';
-import { useView } from '../machine/view';
 import styles from './Elsewhere.module.css';
 import { passFocusOn } from './focus';
 import { Section } from './Section';
@@ -15,6 +14,7 @@ import { Section } from './Section';
 const LISTED = 8;
 
 export function Elsewhere() {
+  const machine = useMachine();
   const { entries, total } = useView((view) => view.elsewhere);
   return (
     <Section title="Elsewhere" count={total}>
@@ -23,7 +23,7 @@ export function Elsewhere() {
       ))}
       {total > LISTED && (
         <li className={styles.more}>
-          <Button variant="quiet" onClick={HANDLERS['overview.open']}>
+          <Button variant="quiet" onClick={() => runCommand(machine, 'overview.open')}>
             {total - LISTED} more in the overview
           </Button>
         </li>
@@ -33,6 +33,7 @@ export function Elsewhere() {
 }
 
 function Row({ entry }: { entry: BusEntry }) {
+  const machine = useMachine();
   const { project, title, agent, detail, heardAt, shown } = outsiderOf(entry);
   return (
     <li className={styles.row} data-testid="outsider" data-status={shown.status}>
@@ -56,7 +57,7 @@ function Row({ entry }: { entry: BusEntry }) {
             ref={passFocusOn}
             variant="quiet"
             aria-label={`Dismiss ${title}`}
-            onClick={() => act('status.seen', { target: entry.key })}
+            onClick={() => machine.act('status.seen', { target: entry.key })}
           >
             Dismiss
           </Button>

@@ -1,7 +1,7 @@
 import { Inbox } from 'lucide-react';
 import { useUi } from '../../ui/state';
 import { CommandButton } from '../commands/CommandButton';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 import styles from './InboxButton.module.css';
 
 const MAX_COUNT = 99;

@@ -8,13 +8,14 @@ import { RenameField } from '../../ui/RenameField';
 import { holdsKeyboard, useUi } from '../../ui/state';
 import { UNSEEN_LABEL } from '../../ui/status/StatusMark';
 import { ContextMenu } from '../commands/ContextMenu';
-import { act } from '../machine/connection';
+import { focusedWorkspace } from '../commands/targets';
+import { useMachine } from '../machine/context';
 import { agentNames, workspaceTitle } from '../machine/names';
 import { statusOf } from '../machine/selectors';
 import { showWorkspace } from '../navigation/navigation';
-import { keepTerminalFocused } from '../terminal/registry';
+import { keepTerminalFocused } from '../navigation/visible-panes';
 import { menuOf, rename } from './actions';
-import { focusedWorkspace, passFocusOn, scrollToWorkspace } from './focus';
+import { passFocusOn, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
 import { Summary } from './Summary';
 
@@ -30,13 +31,14 @@ export interface ItemProps {
 type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps<'li'>;
 
 export function Item({ workspace, panes, active, className, ...props }: Props) {
+  const machine = useMachine();
   const [open, setOpen] = useState(false);
   const shown = useUi((ui) => open && !holdsKeyboard(ui));
   /** The hover card lies over a terminal, so it takes a pointer that moved here, and has not clicked since. */
   const pointing = useRef<boolean>(null);
 
   function onOpenChange(wanted: boolean) {
-    const hasKeyboard = focusedWorkspace()?.id === workspace.id;
+    const hasKeyboard = focusedWorkspace(machine)?.id === workspace.id;
     setOpen(wanted && (pointing.current ?? hasKeyboard));
   }
 
@@ -55,10 +57,11 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
 
   return (
     <HoverCard.Root open={shown} onOpenChange={onOpenChange} openDelay={OPEN_DELAY_MS} closeDelay={CLOSE_DELAY_MS}>
-      <ContextMenu groups={menuOf(workspace, panes)}>
+      <ContextMenu groups={menuOf(machine, workspace, panes)}>
         <HoverCard.Trigger asChild {...watchPointer}>
           <li
             className={`${styles.item} ${className}`}
+            data-machine={machine.id}
             data-workspace-id={workspace.id}
             data-status={statusOf(panes).status}
             data-unseen={panes.some(({ status }) => status.unseen)}
@@ -86,33 +89,34 @@ interface OpenerProps extends ItemProps {
 
 /** The item's title, as a button that reaches over all of it. */
 export function Opener({ workspace, panes, active, tabStop, children }: OpenerProps) {
+  const machine = useMachine();
   const { id, project } = workspace;
-  const renaming = useUi((ui) => ui.renaming === id);
+  const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
   const title = workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
   const description = [statusLabel(shown), hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
 
   useEffect(() => {
-    if (active) scrollToWorkspace(id);
+    if (active) scrollToWorkspace(machine, id);
   }, [active, id]);
 
   if (renaming) {
-    const save = (name: string) => act('workspace.rename', { workspace_id: id, name });
-    return <RenameField label="Workspace name" name={title} onRename={save} />;
+    const save = (name: string) => machine.act('workspace.rename', { workspace_id: id, name });
+    return <RenameField id={id} label="Workspace name" name={title} onRename={save} />;
   }
   return (
     <button
       ref={passFocusOn}
       type="button"
       className={styles.opener}
-      data-opens={id}
+      data-opens={machine.scoped(id)}
       tabIndex={tabStop ? 0 : -1}
       aria-label={title}
       aria-description={[...description, agentNames(panes)].filter(Boolean).join(', ')}
       aria-current={active}
       onMouseDown={keepTerminalFocused}
-      onClick={() => showWorkspace(id)}
-      onDoubleClick={() => rename(workspace)}
+      onClick={() => showWorkspace(machine, id)}
+      onDoubleClick={() => rename(machine, workspace)}
     >
       {children ?? <span className="truncate">{title}</span>}
     </button>

@@ -3,7 +3,7 @@ import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
 import { OriginLine } from '../questions/Origin';
 import { isQuestion, useOrigin, useWaits } from '../questions/waits';
@@ -34,6 +34,7 @@ export function NeedsYou() {
 
 /** A pane whose question only its own dialog can answer. */
 function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
+  const machine = useMachine();
   const { agent, subject, detail, reason, since } = pane.status;
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
   const home = useView(({ host }) => host.user_home);
@@ -48,7 +49,7 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
         <span className={styles.aside}>
           <Elapsed since={since} />
         </span>
-        <Button variant={first ? 'primary' : 'outline'} title={who} onClick={() => showPane(pane.id)}>
+        <Button variant={first ? 'primary' : 'outline'} title={who} onClick={() => showPane(machine, pane.id)}>
           Open
         </Button>
       </div>

@@ -5,14 +5,14 @@ import { Button, IconButton } from '../../ui/Button';
 import { dismissFailure, showHint, useUi } from '../../ui/state';
 import { OrphanedDrafts } from '../../ui/UnsentText';
 import { askPermission, usePermission } from '../alerts/notifications';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import styles from './Notices.module.css';
 
 const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error') - Number(a.level === 'error');
 
 /** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
 export function Notices() {
+  const machine = useMachine();
   const notices = useView((view) => view.notices);
   const questions = useView((view) => view.questions);
   const failures = useUi((ui) => ui.failures);
@@ -26,7 +26,7 @@ export function Notices() {
         <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />
       ))}
       {notices.toSorted(errorsFirst).map(({ id, level, text }) => (
-        <Message key={id} level={level} text={text} onClose={() => act('notice.dismiss', { notice_id: id })} />
+        <Message key={id} level={level} text={text} onClose={() => machine.act('notice.dismiss', { notice_id: id })} />
       ))}
     </div>
   );

@@ -5,8 +5,9 @@ import { Avatar } from '../../ui/Avatar';
 import { IconButton } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { useMachine, usePanes } from '../machine/context';
 import { shownTime } from '../machine/names';
-import { statusOf, usePanes } from '../machine/selectors';
+import { statusOf } from '../machine/selectors';
 import { toggleParked } from './actions';
 import { Item, type ItemProps, Opener, QuickActions } from './Item';
 import type { Listing } from './listing';
@@ -34,6 +35,7 @@ export function ParkedRows({ title, workspaces, activeId, tabStopId }: Props) {
 }
 
 const Row = memo(function Row(props: ItemProps) {
+  const machine = useMachine();
   const { workspace, active } = props;
   const { project, parked } = workspace;
   const panes = usePanes(workspace.tabs);
@@ -45,7 +47,7 @@ const Row = memo(function Row(props: ItemProps) {
       <Opener {...props} panes={panes} />
       <span className={styles.aside}>{shown.status === 'idle' ? time : <StatusMark status={shown} labelled />}</span>
       <QuickActions>
-        <IconButton icon={Undo2} label="Wake" tabIndex={-1} onClick={() => toggleParked(workspace)} />
+        <IconButton icon={Undo2} label="Wake" tabIndex={-1} onClick={() => toggleParked(machine, workspace)} />
       </QuickActions>
     </Item>
   );

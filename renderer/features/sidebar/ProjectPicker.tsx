@@ -2,17 +2,18 @@ import { Check, Layers } from 'lucide-react';
 import { Avatar } from '../../ui/Avatar';
 import { useUi } from '../../ui/state';
 import { type Choice, Picker, Row } from '../commands/Picker';
-import { act } from '../machine/connection';
+import { useMachine, useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { projectsOf } from '../machine/selectors';
-import { useView } from '../machine/view';
 
 /** The rail has no room to say that it is filtered. */
-function filterBy(project: string | null): void {
+function filterBy(machine: Machine, project: string | null): void {
   useUi.setState({ project });
-  if (project !== null) act('sidebar.update', { collapsed: false });
+  if (project !== null) machine.act('sidebar.update', { collapsed: false });
 }
 
 export function ProjectPicker() {
+  const machine = useMachine();
   const workspaces = useView(({ layout }) => layout.workspaces);
   const current = useUi((ui) => ui.project);
   const choices = [null, ...projectsOf(workspaces)].map((project, index): Choice => {
@@ -23,7 +24,7 @@ export function ProjectPicker() {
       id: String(index),
       text: label,
       row: <Row icon={icon} label={label} note={String(length)} aside={project === current && <Check />} />,
-      run: () => filterBy(project),
+      run: () => filterBy(machine, project),
     };
   });
   return <Picker title="Filter by project" groups={[{ heading: 'Projects', choices }]} />;

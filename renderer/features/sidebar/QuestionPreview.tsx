@@ -4,7 +4,7 @@ import { ALLOW } from '../../../protocol/choices';
 import { repeatsCommand } from '../../../protocol/names';
 import type { Asking } from '../../../protocol/questions';
 import { countChanges } from '../../ui/patch-lines';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 import { Note, Notes } from '../questions/Origin';
 import styles from './NeedsYou.module.css';
 

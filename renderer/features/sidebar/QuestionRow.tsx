@@ -3,15 +3,14 @@ import { DENY } from '../../../protocol/choices';
 import type { Answer, Question } from '../../../protocol/questions';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
-import { act } from '../machine/connection';
-import { useView } from '../machine/view';
+import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
+import { focusActivePane } from '../navigation/visible-panes';
 import { Age } from '../questions/Age';
 import { Answers } from '../questions/Answers';
 import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
 import { OriginLine } from '../questions/Origin';
 import { useOrigin } from '../questions/waits';
-import { focusActivePane } from '../terminal/registry';
 import { leaveSidebar } from './keys';
 import styles from './NeedsYou.module.css';
 import { Glimpse, useIsWhole } from './QuestionPreview';
@@ -19,13 +18,14 @@ import { Glimpse, useIsWhole } from './QuestionPreview';
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export const QuestionRow = memo(function QuestionRow({ question }: { question: Question }) {
+  const machine = useMachine();
   const { project, title, who, paneId } = useOrigin(question);
   const home = useView(({ host }) => host.user_home);
   const row = useRef<HTMLLIElement>(null);
   const glimpse = useRef<HTMLDivElement>(null);
   const answeredHere = useRef(false);
   const whole = useIsWhole(question, glimpse);
-  const read = () => openReader(question);
+  const read = () => openReader(machine, question);
 
   // The keyboard goes on to a row, never to a button. A terminal gets it only when the user knows that the row has gone.
   useLayoutEffect(() => {
@@ -48,7 +48,10 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
       return false;
     }
     answeredHere.current = true;
-    return (await act('question.answer', { question_id: question.id, choices, text: text ?? undefined })) !== undefined;
+    return (
+      (await machine.act('question.answer', { question_id: question.id, choices, text: text ?? undefined })) !==
+      undefined
+    );
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -67,7 +70,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
     <li
       ref={row}
       className={styles.request}
-      data-question={question.id}
+      data-question={machine.scoped(question.id)}
       aria-label={`${title}, ${who}`}
       tabIndex={-1}
       onKeyDown={onKeyDown}
@@ -81,7 +84,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
           <Age question={question} />
         </span>
         {paneId && !question.hides_dialog && (
-          <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(paneId)}>
+          <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(machine, paneId)}>
             Open
           </Button>
         )}
@@ -98,7 +101,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
         onExplain={read}
       >
         {question.hides_dialog && (
-          <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(question)}>
+          <Button variant="quiet" className={styles.leave} onClick={() => answerInTerminal(machine, question)}>
             Answer in terminal
           </Button>
         )}

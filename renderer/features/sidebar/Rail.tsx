@@ -7,9 +7,9 @@ import { Avatar } from '../../ui/Avatar';
 import { useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { CommandButton } from '../commands/CommandButton';
+import { useMachine, usePanes, useView } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
-import { statusOf, usePanes } from '../machine/selectors';
-import { useView } from '../machine/view';
+import { statusOf } from '../machine/selectors';
 import { showPane } from '../navigation/navigation';
 import { openReader } from '../questions/actions';
 import { isQuestion, useWaits } from '../questions/waits';
@@ -23,6 +23,7 @@ import { PAGES } from './pages';
 import styles from './Rail.module.css';
 
 export function Rail() {
+  const machine = useMachine();
   const { cards, snoozed, settled, activeId, tabStopId } = useListing();
   const open = useUi((ui) => ui.page);
   const list = (label: string, workspaces: WorkspaceView[]) =>
@@ -39,7 +40,12 @@ export function Rail() {
       </ul>
     );
   return (
-    <nav id={SIDEBAR_ID} className={styles.rail} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+    <nav
+      id={SIDEBAR_ID}
+      className={styles.rail}
+      aria-label="Sidebar"
+      onKeyDown={(event) => onSidebarKey(machine, event)}
+    >
       <CommandButton command="palette.open" icon={Search} label="Search" />
       <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
       <InboxButton />
@@ -62,6 +68,7 @@ export function Rail() {
 
 /** What is left of the Needs-you strip, since the tile that asks may be scrolled out of sight. */
 function Waiting() {
+  const machine = useMachine();
   const waiting = useWaits();
   const [longest] = waiting;
   if (!longest) return null;
@@ -73,7 +80,7 @@ function Waiting() {
       className={styles.waiting}
       aria-label={label}
       title={label}
-      onClick={() => (question ? openReader(question) : showPane(longest.id))}
+      onClick={() => (question ? openReader(machine, question) : showPane(machine, longest.id))}
     >
       <StatusMark status={{ status: 'permission' }} />
       {waiting.length}

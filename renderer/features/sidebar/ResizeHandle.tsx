@@ -1,13 +1,14 @@
 // The sidebar's right edge, which resizes it. The panes' splitter cannot be part of the landmark that it resizes.
 import { type KeyboardEvent, type PointerEvent, useRef } from 'react';
 import { SIDEBAR_WIDTH } from '../../../protocol/inbox';
-import { act } from '../machine/connection';
+import { useMachine } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import styles from './Sidebar.module.css';
 
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -16, ArrowRight: 16 };
 
 const bounded = (width: number) => Math.min(SIDEBAR_WIDTH.max, Math.max(SIDEBAR_WIDTH.min, Math.round(width)));
-const save = (width: number) => act('sidebar.update', { width: bounded(width) });
+const save = (machine: Machine, width: number) => machine.act('sidebar.update', { width: bounded(width) });
 
 interface Props {
   savedWidth: number;
@@ -17,6 +18,7 @@ interface Props {
 }
 
 export function Edge({ savedWidth, width, onDrag }: Props) {
+  const machine = useMachine();
   const grabbedAt = useRef(0);
   const dragging = {
     onPointerDown({ currentTarget, pointerId, button, clientX }: PointerEvent) {
@@ -27,14 +29,14 @@ export function Edge({ savedWidth, width, onDrag }: Props) {
       if (currentTarget.hasPointerCapture(pointerId)) onDrag(bounded(savedWidth + clientX - grabbedAt.current));
     },
     async onLostPointerCapture() {
-      if (width !== savedWidth) await save(width);
+      if (width !== savedWidth) await save(machine, width);
       onDrag(null);
     },
   };
 
   function onKeyDown({ key }: KeyboardEvent) {
     const step = KEY_STEPS[key];
-    if (step) save(width + step);
+    if (step) save(machine, width + step);
   }
 
   return (
@@ -46,7 +48,7 @@ export function Edge({ savedWidth, width, onDrag }: Props) {
       aria-valuenow={width}
       aria-valuemin={SIDEBAR_WIDTH.min}
       aria-valuemax={SIDEBAR_WIDTH.max}
-      onDoubleClick={() => save(SIDEBAR_WIDTH.initial)}
+      onDoubleClick={() => save(machine, SIDEBAR_WIDTH.initial)}
       onKeyDown={onKeyDown}
       {...dragging}
     />

@@ -6,10 +6,10 @@ import { Button, IconButton } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { ClosedLink } from '../closed/ClosedLink';
 import { CommandButton } from '../commands/CommandButton';
-import { HANDLERS } from '../commands/handlers';
+import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
-import { useView } from '../machine/view';
-import { focusActivePane } from '../terminal/registry';
+import { useMachine, useView } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { Cards } from './Cards';
 import { Elsewhere } from './Elsewhere';
 import { SIDEBAR_ID } from './focus';
@@ -44,10 +44,17 @@ export function Sidebar() {
 }
 
 function Resizable({ savedWidth, children }: { savedWidth: number; children: ReactNode }) {
+  const machine = useMachine();
   const [draggedWidth, setDraggedWidth] = useState<number | null>(null);
   const width = draggedWidth ?? savedWidth;
   return (
-    <nav id={SIDEBAR_ID} className={styles.sidebar} style={{ width }} aria-label="Sidebar" onKeyDown={onSidebarKey}>
+    <nav
+      id={SIDEBAR_ID}
+      className={styles.sidebar}
+      style={{ width }}
+      aria-label="Sidebar"
+      onKeyDown={(event) => onSidebarKey(machine, event)}
+    >
       {children}
       <Edge savedWidth={savedWidth} width={width} onDrag={setDraggedWidth} />
     </nav>
@@ -55,12 +62,13 @@ function Resizable({ savedWidth, children }: { savedWidth: number; children: Rea
 }
 
 function Header() {
+  const machine = useMachine();
   const hasProjects = useView(({ layout }) =>
     layout.workspaces.some(({ project }) => project !== layout.workspaces[0]?.project),
   );
   return (
     <div className={styles.header}>
-      <button type="button" className={styles.search} onClick={HANDLERS['palette.open']}>
+      <button type="button" className={styles.search} onClick={() => runCommand(machine, 'palette.open')}>
         Search <Shortcut command="palette.open" />
       </button>
       {hasProjects && <CommandButton command="sidebar.filter" icon={ListFilter} label="Filter by project" />}
@@ -105,11 +113,17 @@ function Lists() {
 }
 
 function Footer() {
+  const machine = useMachine();
   const open = useUi((ui) => ui.page);
   return (
     <footer className={styles.footer}>
       {PAGES.map(({ page, label }) => (
-        <Button key={page} variant="quiet" aria-pressed={page === open} onClick={HANDLERS[`${page}.open`]}>
+        <Button
+          key={page}
+          variant="quiet"
+          aria-pressed={page === open}
+          onClick={() => runCommand(machine, `${page}.open`)}
+        >
           {label}
         </Button>
       ))}

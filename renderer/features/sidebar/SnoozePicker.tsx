@@ -1,11 +1,12 @@
 import { snoozesFrom } from '../../../protocol/inbox';
 import { Picker, Row } from '../commands/Picker';
+import { useMachine, useView } from '../machine/context';
 import { shownTime, workspaceTitle } from '../machine/names';
 import { panesOf } from '../machine/selectors';
-import { useView } from '../machine/view';
 import { park } from './actions';
 
 export function SnoozePicker({ workspaceId }: { workspaceId: string }) {
+  const machine = useMachine();
   const name = useView((view) => {
     const workspace = view.layout.workspaces.find(({ id }) => id === workspaceId);
     return workspace ? workspaceTitle(workspace, panesOf(view, workspace.tabs)) : workspaceId;
@@ -16,7 +17,7 @@ export function SnoozePicker({ workspaceId }: { workspaceId: string }) {
       id,
       text: label,
       row: <Row label={label} aside={shownTime(until)} />,
-      run: () => park(workspaceId, until),
+      run: () => park(machine, workspaceId, until),
     }));
   return (
     <Picker

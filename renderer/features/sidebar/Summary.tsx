@@ -4,9 +4,9 @@ import { lineOf } from '../../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { useView } from '../machine/context';
 import { paneName, parkingLabel, shownPath, workspaceTitle } from '../machine/names';
 import { agentPanes } from '../machine/selectors';
-import { useView } from '../machine/view';
 import styles from './Summary.module.css';
 
 export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {

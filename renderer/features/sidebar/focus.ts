@@ -1,7 +1,6 @@
 // A terminal keeps Tab for itself, so the sidebar has a key that leads into it, and arrow keys that walk it.
 import type { RefCallback } from 'react';
-import type { WorkspaceView } from '../../../protocol/view';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 
 export const SIDEBAR_ID = 'sidebar';
 
@@ -14,11 +13,6 @@ export const openers = (): HTMLElement[] => within('[data-opens]');
 export const stops = (): HTMLElement[] =>
   within('button:is([data-opens], :not([tabindex="-1"]))').filter((button) => button.checkVisibility());
 
-export function focusedWorkspace(): WorkspaceView | undefined {
-  const focusedId = document.activeElement?.getAttribute('data-opens');
-  return useView.getState().layout.workspaces.find(({ id }) => id === focusedId);
-}
-
 export function focusSidebar(): void {
   (openers().find(({ tabIndex }) => tabIndex === 0) ?? stops()[0])?.focus();
 }
@@ -30,6 +24,6 @@ export const passFocusOn: RefCallback<HTMLElement> = (button) => () => {
   queueMicrotask(() => document.activeElement === document.body && (openers()[index] ?? openers().at(-1))?.focus());
 };
 
-export function scrollToWorkspace(id: string): void {
-  within(`[data-workspace-id="${id}"]`)[0]?.scrollIntoView({ block: 'nearest' });
+export function scrollToWorkspace(machine: Machine, id: string): void {
+  within(`[data-machine="${machine.id}"][data-workspace-id="${id}"]`)[0]?.scrollIntoView({ block: 'nearest' });
 }

@@ -1,10 +1,12 @@
 import type { KeyboardEvent } from 'react';
 import type { CommandId } from '../../../protocol/commands';
 import { closePage } from '../../ui/state';
-import { HANDLERS } from '../commands/handlers';
+import { runCommand } from '../commands/registry';
 import { shortcutPressed } from '../commands/shortcuts';
-import { focusActivePane } from '../terminal/registry';
-import { focusedWorkspace, openers, stops } from './focus';
+import { focusedWorkspace } from '../commands/targets';
+import type { Machine } from '../machine/machine';
+import { focusActivePane } from '../navigation/visible-panes';
+import { openers, stops } from './focus';
 
 /** While a card has the keyboard no terminal wants these, so they need no modifier. */
 export const CARD_KEYS: Record<string, CommandId> = {
@@ -19,7 +21,7 @@ export const CARD_KEYS: Record<string, CommandId> = {
   F2: 'workspace.rename',
 };
 
-export function onSidebarKey(event: KeyboardEvent): void {
+export function onSidebarKey(machine: Machine, event: KeyboardEvent): void {
   const all = stops();
   const index = all.indexOf(event.target as HTMLElement);
   if (index === -1) return;
@@ -30,12 +32,12 @@ export function onSidebarKey(event: KeyboardEvent): void {
     Home: openers()[0],
     End: openers().at(-1),
   };
-  const command = focusedWorkspace() && CARD_KEYS[key];
+  const command = focusedWorkspace(machine) && CARD_KEYS[key];
   if (key in steps) steps[key]?.focus();
   else if (key === 'Escape') leaveSidebar();
   else if (!command) return;
   // A held key must not settle one card after another.
-  else if (!event.repeat || command.includes('.move_')) HANDLERS[command]();
+  else if (!event.repeat || command.includes('.move_')) runCommand(machine, command);
   event.preventDefault();
 }
 

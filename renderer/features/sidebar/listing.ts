@@ -1,8 +1,9 @@
 // Which workspaces the sidebar lists, and where.
 import type { LayoutView, WorkspaceView } from '../../../protocol/view';
 import { useUi } from '../../ui/state';
+import { useView } from '../machine/context';
+import type { Machine } from '../machine/machine';
 import { activeWorkspace } from '../machine/selectors';
-import { useView } from '../machine/view';
 
 export interface Listing {
   cards: WorkspaceView[];
@@ -41,11 +42,12 @@ export function useListing(): Listing {
   return listingOf(layout, project);
 }
 
-export const listedCards = (): WorkspaceView[] => listingOf(useView.getState().layout, useUi.getState().project).cards;
+export const listedCards = (machine: Machine): WorkspaceView[] =>
+  listingOf(machine.view.layout, useUi.getState().project).cards;
 
 /** The filter gives way when the user goes to another project's workspace, or its own project has gone. */
-export function keepActiveListed(): void {
-  useView.subscribe((view, before) => {
+export function keepActiveListed(machine: Machine): void {
+  machine.store.subscribe((view, before) => {
     const { project } = useUi.getState();
     if (project === null || view.layout === before.layout) return;
     const moved = view.layout.active_workspace_id !== before.layout.active_workspace_id;

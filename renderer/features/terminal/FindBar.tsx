@@ -1,17 +1,19 @@
 import { SearchAddon } from '@xterm/addon-search';
 import { useEffect, useState } from 'react';
+import { useMachine } from '../machine/context';
 import { useScheme } from '../machine/scheme';
 import { FindField, MAX_MATCHES, NO_QUERY, type Results } from '../navigation/FindField';
 import { MATCH_COLORS } from './appearance';
-import { sessionOf } from './registry';
+import { terminalOf } from './registry';
 
 export function FindBar({ paneId }: { paneId: string }) {
+  const machine = useMachine();
   const [search] = useState(() => new SearchAddon({ highlightLimit: MAX_MATCHES }));
   const [query, setQuery] = useState(NO_QUERY);
   const [results, setResults] = useState<Results>();
 
   useEffect(() => {
-    sessionOf(paneId)?.terminal.loadAddon(search);
+    terminalOf(machine, paneId)?.terminal.loadAddon(search);
     search.onDidChangeResults(setResults);
     return () => search.dispose();
   }, [search, paneId]);
@@ -25,7 +27,7 @@ export function FindBar({ paneId }: { paneId: string }) {
   function change(next: typeof query) {
     setQuery(next);
     search.clearDecorations();
-    sessionOf(paneId)?.terminal.clearSelection();
+    terminalOf(machine, paneId)?.terminal.clearSelection();
     find(-1, next);
   }
 

@@ -1,22 +1,25 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
 import { holdsKeyboard, useUi } from '../../ui/state';
+import { useMachine } from '../machine/context';
+import { focusActivePane } from '../navigation/visible-panes';
 import { useHasFont } from './appearance';
 import { FindBar } from './FindBar';
-import { focusActivePane, mountTerminal, sessionOf } from './registry';
+import { mountTerminal, terminalOf } from './registry';
 import styles from './Terminal.module.css';
 
 export function TerminalView({ paneId, active }: { paneId: string; active: boolean }) {
+  const machine = useMachine();
   const container = useRef<HTMLDivElement>(null);
-  const finding = useUi((ui) => ui.finding === paneId);
+  const finding = useUi((ui) => ui.finding === machine.scoped(paneId));
   const hasFont = useHasFont();
   const wantsFocus = useUi((ui) => active && hasFont && !holdsKeyboard(ui));
 
   // Not a layout effect: the splits around it take their sizes in those, and the terminal attaches at its size.
   useEffect(
-    () => (hasFont && container.current ? mountTerminal(paneId, container.current) : undefined),
+    () => (hasFont && container.current ? mountTerminal(machine, paneId, container.current) : undefined),
     [paneId, hasFont],
   );
-  useLayoutEffect(() => () => sessionOf(paneId)?.leave(), [paneId]);
+  useLayoutEffect(() => () => terminalOf(machine, paneId)?.leave(), [paneId]);
   useEffect(() => {
     if (wantsFocus) focusActivePane();
   }, [wantsFocus]);

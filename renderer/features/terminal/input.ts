@@ -2,8 +2,7 @@
 import type { Terminal } from '@xterm/xterm';
 import { IS_MAC, IS_WINDOWS } from '../../ui/platform';
 import { copySelection } from '../commands/editing';
-import { act, core } from '../machine/connection';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 import { handleComposition } from './composition';
 import { handleMacKey } from './mac-keys';
 import { pasteTransfer } from './paste';
@@ -47,22 +46,22 @@ function encode(data: string, { key, keyCode, shiftKey, ctrlKey, altKey }: Keybo
   );
 }
 
-export function forwardInput(terminal: Terminal, element: HTMLElement, pane_id: string): void {
-  const hasEnded = () => Boolean(useView.getState().panes[pane_id]?.ended);
+export function forwardInput(machine: Machine, terminal: Terminal, element: HTMLElement, pane_id: string): void {
+  const hasEnded = () => Boolean(machine.view.panes[pane_id]?.ended);
   let pressed: KeyboardEvent | null = null;
 
   // Fires just before the key's data.
   terminal.onKey(({ domEvent }) => {
     pressed = domEvent;
-    if (domEvent.key === 'Enter' && hasEnded() && !domEvent.repeat) act('pane.restart', { target: pane_id });
+    if (domEvent.key === 'Enter' && hasEnded() && !domEvent.repeat) machine.act('pane.restart', { target: pane_id });
   });
   terminal.onData((typed) => {
     const text = pressed ? encode(typed, pressed) : typed;
     pressed = null;
     if (hasEnded() || isColorReport(text)) return;
-    for (const data of chunksOf(text)) core.tell('terminal.input', { pane_id, data });
+    for (const data of chunksOf(text)) machine.client.tell('terminal.input', { pane_id, data });
   });
-  terminal.onBinary((data) => core.tell('terminal.input', { pane_id, data, binary: true }));
+  terminal.onBinary((data) => machine.client.tell('terminal.input', { pane_id, data, binary: true }));
 
   handleComposition(terminal, element);
   if (IS_MAC) terminal.attachCustomKeyEventHandler((event) => handleMacKey(terminal, event));
@@ -72,7 +71,7 @@ export function forwardInput(terminal: Terminal, element: HTMLElement, pane_id: 
     event.preventDefault();
     event.stopPropagation();
     terminal.focus();
-    if (transfer) pasteTransfer(terminal, transfer);
+    if (transfer) pasteTransfer(machine, terminal, transfer);
   }
   element.addEventListener('paste', (event) => take(event, event.clipboardData), true);
   element.addEventListener('drop', (event) => take(event, event.dataTransfer));

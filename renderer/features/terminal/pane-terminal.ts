@@ -7,15 +7,18 @@ import { printPlainTextQuickly } from '../../../protocol/plain-printing';
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Settings } from '../../../protocol/settings';
 import { EMULATOR_OPTIONS, type Scheme } from '../../../protocol/terminal';
+import type { Machine } from '../machine/machine';
 import { useScheme } from '../machine/scheme';
-import { useView } from '../machine/view';
+import type { Size } from '../navigation/visible-panes';
+import { addVisiblePane } from '../navigation/visible-panes';
 import { colorsOf, optionsFrom } from './appearance';
 import { allowCopying } from './clipboard';
 import { forwardInput } from './input';
 import { enableLinks } from './links';
+import { paste } from './paste';
 import { swallowQueries } from './queries';
 import { moveScrollbarOncePerWrite } from './scrollbar';
-import { type Size, Stream } from './stream';
+import { Stream } from './stream';
 import styles from './Terminal.module.css';
 import { drawWithWebgl, releaseWebgl, wantsWebgl } from './webgl';
 
@@ -25,7 +28,7 @@ const REFIT_MS = 50;
 const MAX_SIZE: Size = { cols: 1000, rows: 500 };
 
 /** A pane's terminal, for as long as it is on screen. */
-export class Session {
+export class PaneTerminal {
   readonly element = document.createElement('div');
   readonly terminal: Terminal;
   private readonly limit: ScrollbackLimit;
@@ -36,10 +39,11 @@ export class Session {
   private refitTimer: number | undefined;
 
   constructor(
+    private readonly machine: Machine,
     private readonly paneId: string,
     container: HTMLElement,
   ) {
-    const { settings } = useView.getState();
+    const { settings } = machine.view;
     const terminal = new Terminal({
       ...EMULATOR_OPTIONS,
       ...optionsFrom(settings),
@@ -64,12 +68,21 @@ export class Session {
     swallowQueries(terminal);
     allowCopying(terminal);
     enableLinks(terminal, this.element);
-    forwardInput(terminal, this.element, paneId);
+    forwardInput(machine, terminal, this.element, paneId);
 
     this.configure(settings);
     this.subscriptions = [
-      useView.subscribe((view, old) => view.settings !== old.settings && this.configure(view.settings)),
+      machine.store.subscribe((view, old) => view.settings !== old.settings && this.configure(view.settings)),
       useScheme.subscribe((scheme) => this.recolor(scheme)),
+      addVisiblePane({
+        machine,
+        paneId,
+        focus: () => terminal.focus(),
+        selectedText: () => terminal.getSelection(),
+        selectAll: () => terminal.selectAll(),
+        pasteClipboard: async () => paste(terminal, await navigator.clipboard.readText()),
+        size: () => ({ cols: terminal.cols, rows: terminal.rows }),
+      }),
     ];
 
     this.observer.observe(this.element);
@@ -107,7 +120,9 @@ export class Session {
   /** A hidden page's timers crawl, and its slow acknowledgements would hold the program back. */
   private readonly followVisibility = (): void => {
     this.stream?.close();
-    this.stream = document.hidden ? undefined : new Stream(this.terminal, this.limit, this.paneId, this.fittingSize());
+    this.stream = document.hidden
+      ? undefined
+      : new Stream(this.machine, this.terminal, this.limit, this.paneId, this.fittingSize());
   };
 
   private configure(settings: Settings): void {

@@ -1,8 +1,7 @@
 import type { Terminal } from '@xterm/xterm';
 import { shellQuote } from '../../../protocol/text';
 import { reportFailure } from '../../ui/state';
-import { localBridge } from '../machine/connection';
-import { useView } from '../machine/view';
+import type { Machine } from '../machine/machine';
 
 // ESC and its 8-bit forms could close the paste's brackets early, and Ctrl+C and its kind act even inside them.
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
@@ -12,13 +11,14 @@ export function paste(terminal: Terminal, text: string): void {
   if (printable) terminal.paste(printable);
 }
 
-const quote = (path: string): string => (useView.getState().host.platform === 'win32' ? `"${path}"` : shellQuote(path));
+const quote = (machine: Machine, path: string): string =>
+  machine.view.host.platform === 'win32' ? `"${path}"` : shellQuote(path);
 
 /** Dropped or copied files become their quoted paths; anything else, its text. */
-export function pasteTransfer(terminal: Terminal, transfer: DataTransfer): void {
-  const paths = [...transfer.files].flatMap((file) => localBridge()?.pathOf(file) || []);
+export function pasteTransfer(machine: Machine, terminal: Terminal, transfer: DataTransfer): void {
+  const paths = [...transfer.files].flatMap((file) => machine.localBridge?.pathOf(file) || []);
   const text = transfer.getData('text/plain');
-  if (paths.length > 0) paste(terminal, `${paths.map(quote).join(' ')} `);
+  if (paths.length > 0) paste(terminal, `${paths.map((path) => quote(machine, path)).join(' ')} `);
   else if (text) paste(terminal, text);
   else if (transfer.files.length > 0) reportFailure('Codemux cannot tell where that file is. Paste its path instead.');
 }

@@ -2,13 +2,9 @@ import type { Terminal } from '@xterm/xterm';
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
 import type { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Snapshot } from '../../../protocol/terminal';
-import { act, core, onEvent } from '../machine/connection';
+import { type Machine, perMachine } from '../machine/machine';
+import type { Size } from '../navigation/visible-panes';
 import { Backfill } from './backfill';
-
-export interface Size {
-  cols: number;
-  rows: number;
-}
 
 // Written, not called, so that it takes its turn after output that is still waiting to be parsed. It abandons a
 // half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
@@ -21,7 +17,7 @@ const used = new WeakSet<Terminal>();
 const BACKFILL_DELAY_MS = 150;
 
 /** The top line of each pane that left the screen while its scrollback was being read. */
-const bookmarks = new Map<string, number>();
+const bookmarksOf = perMachine(() => new Map<string, number>());
 
 const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
 
@@ -42,15 +38,16 @@ export class Stream {
   private lacksRows = false;
 
   constructor(
+    private readonly machine: Machine,
     private readonly terminal: Terminal,
     private readonly limit: ScrollbackLimit,
     private readonly pane_id: string,
     size: Size,
   ) {
     const { signal } = this.closing;
-    onEvent('terminal.snapshot', (snapshot) => snapshot.pane_id === pane_id && this.replace(snapshot), signal);
-    onEvent('terminal.output', (output) => output.pane_id === pane_id && this.append(output.data), signal);
-    act('terminal.attach', { pane_id, ...size });
+    machine.on('terminal.snapshot', (snapshot) => snapshot.pane_id === pane_id && this.replace(snapshot), signal);
+    machine.on('terminal.output', (output) => output.pane_id === pane_id && this.append(output.data), signal);
+    machine.act('terminal.attach', { pane_id, ...size });
   }
 
   resize(size: Size): void {
@@ -59,21 +56,24 @@ export class Stream {
     } else if (!sameSize(size, this.terminal)) {
       const wantsSnapshot = this.lacksRows && size.cols > this.terminal.cols;
       if (!this.limit.resize(size)) this.lacksRows = true;
-      core.tell(wantsSnapshot ? 'terminal.attach' : 'terminal.resize', { pane_id: this.pane_id, ...size });
+      this.machine.client.tell(wantsSnapshot ? 'terminal.attach' : 'terminal.resize', {
+        pane_id: this.pane_id,
+        ...size,
+      });
     }
   }
 
   close(): void {
     this.closing.abort();
     this.leaveSnapshot();
-    core.tell('terminal.detach', { pane_id: this.pane_id });
+    this.machine.client.tell('terminal.detach', { pane_id: this.pane_id });
   }
 
   private leaveSnapshot(): void {
     if (this.backfill && this.isInPlace) {
       const { viewportY, baseY } = this.terminal.buffer.active;
-      if (viewportY < baseY) bookmarks.set(this.pane_id, viewportY + this.backfill.missingRows);
-      else bookmarks.delete(this.pane_id);
+      if (viewportY < baseY) bookmarksOf(this.machine).set(this.pane_id, viewportY + this.backfill.missingRows);
+      else bookmarksOf(this.machine).delete(this.pane_id);
     }
     this.backfill?.cancel();
     this.backfill = undefined;
@@ -83,7 +83,7 @@ export class Stream {
   /** A bookmark in the old rows is waited for out of sight, so that the bottom does not flash past. */
   private async settle(backfill: Backfill): Promise<void> {
     const { terminal } = this;
-    const line = bookmarks.get(this.pane_id);
+    const line = bookmarksOf(this.machine).get(this.pane_id);
     if (line !== undefined && line < backfill.missingRows) {
       terminal.element?.style.setProperty('opacity', '0');
       await backfill.downTo(line);
@@ -136,7 +136,7 @@ export class Stream {
   private acknowledge(chars: number): void {
     this.unacknowledged += chars;
     if (this.unacknowledged < ACK_STEP_CHARS || this.closing.signal.aborted) return;
-    core.tell('terminal.ack', { pane_id: this.pane_id, chars: this.unacknowledged });
+    this.machine.client.tell('terminal.ack', { pane_id: this.pane_id, chars: this.unacknowledged });
     this.unacknowledged = 0;
   }
 }

@@ -2,9 +2,8 @@
 import { useState } from 'react';
 import type { Integration } from '../../../protocol/integrations';
 import form from '../../ui/form.module.css';
-import { act } from '../machine/connection';
+import { useMachine, useView } from '../machine/context';
 import { useAnswer } from '../machine/useLookup';
-import { useView } from '../machine/view';
 import styles from './FirstRun.module.css';
 
 const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
@@ -15,6 +14,7 @@ const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
   (answering?.offered || answering?.hides_dialog);
 
 export function useAnswerOffer() {
+  const machine = useMachine();
   const registersHooks = useView((view) => view.settings.register_hooks);
   const agents = useAnswer('integration.report', registersHooks ? {} : null)?.agents.filter(isOffered) ?? [];
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
@@ -29,11 +29,12 @@ export function useAnswerOffer() {
     tick: (agent: string, ticked: boolean) => setChosen({ ...chosen, [agent]: ticked }),
     async accept() {
       const declined = offers.filter(({ ticked, hides }) => !ticked && !hides).map(({ agent }) => agent);
-      for (const { agent, ticked } of offers) if (ticked) await act('integration.install', { agent, ask: true });
+      for (const { agent, ticked } of offers)
+        if (ticked) await machine.act('integration.install', { agent, ask: true });
       if (declined.length === 0) return;
       // A no is remembered, so that it is not offered again. But it must not install hooks where there are none.
-      for (const { agent, hooked } of (await act('integration.report', {}))?.agents ?? []) {
-        if (hooked && declined.includes(agent)) await act('integration.install', { agent, ask: false });
+      for (const { agent, hooked } of (await machine.act('integration.report', {}))?.agents ?? []) {
+        if (hooked && declined.includes(agent)) await machine.act('integration.install', { agent, ask: false });
       }
     },
   };

@@ -4,8 +4,8 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import form from '../../ui/form.module.css';
 import { type CloseQuestion, closeDialog } from '../../ui/state';
+import { useView } from '../machine/context';
 import { tildePath } from '../machine/names';
-import { useView } from '../machine/view';
 import styles from './CloseDialog.module.css';
 
 export function CloseDialog({ question }: { question: CloseQuestion }) {

@@ -1,5 +1,5 @@
 import icon from '../../ui/icon.svg';
-import { useView } from '../machine/view';
+import { useView } from '../machine/context';
 import { AnswerOffer, useAnswerOffer } from './AnswerOffer';
 import styles from './FirstRun.module.css';
 import { WorkspaceForm } from './WorkspaceForm';

@@ -2,10 +2,9 @@ import { Folder, History } from 'lucide-react';
 import { type KeyboardEvent, useId, useRef, useState } from 'react';
 import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
-import { act, localBridge } from '../machine/connection';
+import { useMachine, useView } from '../machine/context';
 import { folderName, tildePath } from '../machine/names';
 import { useAnswer } from '../machine/useLookup';
-import { useView } from '../machine/view';
 import styles from './FolderField.module.css';
 
 interface Props {
@@ -19,6 +18,7 @@ const NONE = -1;
 const scrollIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
 
 export function FolderField({ path, hint, onChange }: Props) {
+  const machine = useMachine();
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const home = useView((view) => view.host.user_home);
@@ -37,7 +37,7 @@ export function FolderField({ path, hint, onChange }: Props) {
   const accept = (suggestion: string) => change(path ? suggestion.replace(/[\\/]?$/, '/') : suggestion);
 
   async function browse() {
-    const picked = (await act('folder.pick', {}))?.path;
+    const picked = (await machine.act('folder.pick', {}))?.path;
     if (picked) change(tildePath(picked, home));
   }
 
@@ -75,7 +75,7 @@ export function FolderField({ path, hint, onChange }: Props) {
           onChange={(event) => change(event.target.value)}
           onKeyDown={onKeyDown}
         />
-        {localBridge() && (
+        {machine.localBridge && (
           <Button large onClick={browse}>
             Browse…
           </Button>

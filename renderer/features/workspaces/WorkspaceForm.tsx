@@ -7,7 +7,7 @@ import { useDraft } from '../../ui/drafts';
 import form from '../../ui/form.module.css';
 import { Switch } from '../../ui/Switch';
 import { useUi } from '../../ui/state';
-import { core } from '../machine/connection';
+import { useMachine } from '../machine/context';
 import { useAnswer } from '../machine/useLookup';
 import { FolderField } from './FolderField';
 import styles from './WorkspaceForm.module.css';
@@ -37,6 +37,7 @@ interface Props {
 }
 
 export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
+  const machine = useMachine();
   const id = useId();
   const [typedPath, setTypedPath] = useDraft('new-workspace', 'folder');
   const [branch, setBranch] = useDraft('new-workspace', 'branch');
@@ -60,8 +61,8 @@ export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
     if (!path || creating) return;
     setCreating(true);
     try {
-      if (beforeCreating && (await core.call('folder.inspect', { path })).exists) await beforeCreating();
-      await core.call('workspace.create', {
+      if (beforeCreating && (await machine.client.call('folder.inspect', { path })).exists) await beforeCreating();
+      await machine.client.call('workspace.create', {
         path,
         activate: true,
         worktree: (folder?.repository && branch.trim()) || undefined,

@@ -3,53 +3,62 @@ import { messageOf } from '../../../protocol/errors';
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import type { Result } from '../../../protocol/methods';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
-import { type CloseQuestion, reportFailure, useUi } from '../../ui/state';
-import { act, core } from '../machine/connection';
+import { type CloseQuestion, openDialog, reportFailure } from '../../ui/state';
+import type { Machine } from '../machine/machine';
 import { paneName, tabName, workspaceTitle } from '../machine/names';
 import { panesOf } from '../machine/selectors';
-import { useView } from '../machine/view';
 
-function askIfRisky(question: Omit<CloseQuestion, 'type'>): void {
-  const endsSomething = question.running.length > 0 && useView.getState().settings.confirm_close;
-  if (endsSomething || question.worktree) useUi.setState({ dialog: { type: 'close', ...question } });
+function askIfRisky(machine: Machine, question: Omit<CloseQuestion, 'type'>): void {
+  const endsSomething = question.running.length > 0 && machine.view.settings.confirm_close;
+  if (endsSomething || question.worktree) openDialog(machine, { type: 'close', ...question });
   else question.close(false);
 }
 
-async function closePanes(what: 'pane' | 'tab', name: string, ids: string[], close: () => void): Promise<void> {
-  const risks = await Promise.all(ids.map((target) => act('pane.risks', { target })));
+async function closePanes(
+  machine: Machine,
+  what: 'pane' | 'tab',
+  name: string,
+  ids: string[],
+  close: () => void,
+): Promise<void> {
+  const risks = await Promise.all(ids.map((target) => machine.act('pane.risks', { target })));
   if (risks.includes(undefined)) return;
-  askIfRisky({ what, name, running: risks.flatMap((risk) => risk?.running ?? []), close });
+  askIfRisky(machine, { what, name, running: risks.flatMap((risk) => risk?.running ?? []), close });
 }
 
-export const closePane = (pane: PaneView) =>
-  closePanes('pane', paneName(pane), [pane.id], () => act('pane.close', { target: pane.id }));
+export const closePane = (machine: Machine, pane: PaneView) =>
+  closePanes(machine, 'pane', paneName(pane), [pane.id], () => machine.act('pane.close', { target: pane.id }));
 
-export const closeTab = (tab: Tab) =>
-  closePanes('tab', tabName(tab, panesOf(useView.getState(), [tab])), paneIdsOf(tab.root), () =>
-    act('tab.close', { tab_id: tab.id }),
+export const closeTab = (machine: Machine, tab: Tab) =>
+  closePanes(machine, 'tab', tabName(tab, panesOf(machine.view, [tab])), paneIdsOf(tab.root), () =>
+    machine.act('tab.close', { tab_id: tab.id }),
   );
 
-export async function closeWorkspace(workspace: WorkspaceView): Promise<void> {
-  const risks = await act('workspace.risks', { workspace_id: workspace.id });
-  if (risks) askIfRisky(workspaceQuestion(workspace, risks));
+export async function closeWorkspace(machine: Machine, workspace: WorkspaceView): Promise<void> {
+  const risks = await machine.act('workspace.risks', { workspace_id: workspace.id });
+  if (risks) askIfRisky(machine, workspaceQuestion(machine, workspace, risks));
 }
 
-function workspaceQuestion(workspace: WorkspaceView, risks: Result<'workspace.risks'>): Omit<CloseQuestion, 'type'> {
+function workspaceQuestion(
+  machine: Machine,
+  workspace: WorkspaceView,
+  risks: Result<'workspace.risks'>,
+): Omit<CloseQuestion, 'type'> {
   const { running, unsaved, digest } = risks;
   const workspace_id = workspace.id;
   return {
     what: 'workspace',
-    name: workspaceTitle(workspace, panesOf(useView.getState(), workspace.tabs)),
+    name: workspaceTitle(workspace, panesOf(machine.view, workspace.tabs)),
     running,
     worktree: workspace.worktree && !workspace.missing ? { path: workspace.path, unsaved } : undefined,
     async close(remove_worktree) {
       try {
-        await core.call('workspace.close', { workspace_id, remove_worktree, shown: digest });
+        await machine.client.call('workspace.close', { workspace_id, remove_worktree, shown: digest });
       } catch (error) {
         // The user agreed only to the work that was shown, so other work is a new question.
-        const now = await core.call('workspace.risks', { workspace_id }).catch(() => risks);
+        const now = await machine.client.call('workspace.risks', { workspace_id }).catch(() => risks);
         if (now.digest === digest) reportFailure(messageOf(error));
-        else askIfRisky({ ...workspaceQuestion(workspace, now), worktreeChanged: true });
+        else askIfRisky(machine, { ...workspaceQuestion(machine, workspace, now), worktreeChanged: true });
       }
     },
   };

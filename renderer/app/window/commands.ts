@@ -1,0 +1,31 @@
+import { changesCommands } from '../../features/changes/commands';
+import { chatCommands } from '../../features/chat/commands';
+import { closedCommands } from '../../features/closed/commands';
+import { editingCommands } from '../../features/commands/editing';
+import { inboxCommands } from '../../features/inbox/commands';
+import { integrationCommands } from '../../features/integrations/commands';
+import { overviewCommands } from '../../features/overview/commands';
+import { paletteCommands } from '../../features/palette/commands';
+import { paneCommands } from '../../features/panes/commands';
+import { questionCommands } from '../../features/questions/commands';
+import { remoteCommands } from '../../features/remote/commands';
+import { settingsCommands } from '../../features/settings/commands';
+import { sidebarCommands } from '../../features/sidebar/commands';
+import { workspaceCommands } from '../../features/workspaces/commands';
+
+export const ALL_COMMANDS = {
+  ...changesCommands,
+  ...chatCommands,
+  ...closedCommands,
+  ...editingCommands,
+  ...inboxCommands,
+  ...integrationCommands,
+  ...overviewCommands,
+  ...paletteCommands,
+  ...paneCommands,
+  ...questionCommands,
+  ...remoteCommands,
+  ...settingsCommands,
+  ...sidebarCommands,
+  ...workspaceCommands,
+};
