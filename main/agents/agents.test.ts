@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { MINUTE, Scene, SECOND } from '../status/scene.fixture';
 import { Manifests } from './manifests';
-import { Translator } from './translator';
+import { translate } from './translator';
 
 const [ESC, CTRL_C] = ['\x1b', '\x03'];
 const byProcess = (pid, headless = false) => ({ caller: { pid, headless } });
@@ -132,7 +132,7 @@ describe('Gemini', () => {
 
   test('nor does it while the result waits for its last words', () => {
     const pane = new Scene('gemini').arrive().type('\r').hook('BeforeAgent');
-    pane.tracker.log = { tellsWords: true };
+    pane.tracker.update({ logCoverage: { hasLastWords: true } });
     pane.hook('AfterAgent').title(WORKING).send({ content: 'Done.' }, { event: 'log:reply' }).title(READY);
     expect([pane.pass(SECOND).status, pane.alerts]).toEqual(['review', ['finished']]);
   });
@@ -190,7 +190,7 @@ describe('Copilot', () => {
 
   test('F1: while its log is read, only the log tells of an interrupt', () => {
     const pane = working();
-    pane.tracker.log = { tellsKeys: true };
+    pane.tracker.update({ logCoverage: { hasKeyEffects: true } });
     expect(pane.type(ESC).type(ESC).pass(SECOND).status).toBe('working');
     expect(pane.send({}, { event: 'log:abort' }).status).toBe('idle');
   });
@@ -198,7 +198,7 @@ describe('Copilot', () => {
   test('the end of a turn waits a moment for the last words in its log, so that the alert has them', () => {
     const ended = () => {
       const pane = working();
-      pane.tracker.log = { tellsWords: true };
+      pane.tracker.update({ logCoverage: { hasLastWords: true } });
       return fire(pane, 'agentStop');
     };
     expect([ended().status, ended().pass(SECOND).status]).toEqual(['working', 'review']);
@@ -364,6 +364,6 @@ test('no payload, however odd, makes an adapter throw', () => {
 
 test("a session's id is one short line, and a path that no file could have is left out", () => {
   const payload = { hook_event_name: 'Stop', session_id: `\x1b${'s'.repeat(300)}`, transcript_path: '/'.repeat(5000) };
-  const { session } = new Translator().translate(new Manifests().find('claude'), { payload, env: {} });
+  const { session } = translate(new Manifests().find('claude'), { payload, env: {} }).translation;
   expect(session).toMatchObject({ id: `${'s'.repeat(199)}…`, transcript: null });
 });

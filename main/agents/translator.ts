@@ -1,4 +1,4 @@
-// From a hook to what it means: first by the agent's manifest, then by its adapter.
+// Translates a hook into signals: first through the agent's manifest, then through its adapter.
 import { oneLine } from '../../protocol/text';
 import type { Signal, Source } from '../status/signal';
 import { definitionOf } from './definitions';
@@ -7,8 +7,8 @@ import { plainSignals } from './shared/events';
 import type { Manifest } from './shared/manifest';
 import { pathAt, textAt } from './shared/payload';
 
-/** An agent, and the few that it runs at one time. */
-const READERS_KEPT = 8;
+/** Enough for a pane's agent and the nested agents that it runs at one time. */
+const ADAPTER_STATES_KEPT = 8;
 const MAX_SESSION_CHARS = 200;
 
 export interface Translation extends Pick<Source, 'session' | 'follows'> {
@@ -17,7 +17,7 @@ export interface Translation extends Pick<Source, 'session' | 'follows'> {
   signals: Signal[];
   /** The agent's process, where that is known. */
   pid: number | null;
-  /** What a command printed, which is how `codemux monitor` gets out of a sandbox. */
+  /** A command's output. Inside a sandbox, `codemux monitor` can reach the app only by printing its request. */
   output: string | null;
   jobs: Job[];
   subagent: { id: string; transcript: string | null } | null;
@@ -26,57 +26,57 @@ export interface Translation extends Pick<Source, 'session' | 'follows'> {
 export const eventOf = ({ fields }: Manifest, hook: Hook): string =>
   hook.event ?? textAt(hook.payload, ...fields.event) ?? '';
 
-/** It becomes a key on the bus, which is printed, and given back as a target. */
+/** A session id becomes a key on the bus, which commands print and take as a target, so it must be one short line. */
 const asSession = (id: string | null | undefined) => oneLine(id ?? '', MAX_SESSION_CHARS) || null;
 
 export const sessionOf = ({ fields }: Manifest, hook: Hook): string | null =>
   asSession(textAt(hook.payload, ...fields.session));
 
-/** One for each pane, as adapters remember. */
-export class Translator {
-  private readonly readers = new Map<string, (heard: HookEvent) => HookMeaning>();
+/** The state of the adapter for each agent process that has sent hooks to a pane, least recently used first. */
+export type AdapterStates = { agent: string; pid: number | null; state: unknown }[];
 
-  /** Null for an event that means nothing. */
-  translate(manifest: Manifest, hook: Hook): Translation | null {
-    const { payload, caller } = hook;
-    const event = eventOf(manifest, hook);
-    const plain = { session: sessionOf(manifest, hook), signals: plainSignals(manifest, event, hook) };
-    const reading: HookMeaning = {
-      ...plain,
-      ...this.readerFor(manifest.agent, caller?.pid)?.({ ...hook, ...plain, event }),
-    };
-    if (reading.signals.length === 0) return null;
-    const pid = reading.pid ?? caller?.pid ?? null;
-    const subagent = textAt(payload, ...manifest.fields.subagent);
-    const transcript = pathAt(payload, ...manifest.fields.transcript);
-    const session = asSession(reading.session);
-    const claim = {
-      instance: pid ? String(pid) : null,
-      headless: reading.headless ?? caller?.headless ?? false,
-      transcript: subagent ? null : transcript,
-    };
-    return {
-      event,
-      signals: reading.signals,
-      session: session ? { id: session, ...claim } : undefined,
-      follows: asSession(reading.follows) ?? undefined,
-      pid,
-      output: textAt(payload, ...manifest.fields.output),
-      subagent: subagent ? { id: subagent, transcript } : null,
-      jobs: reading.jobs ?? [],
-    };
-  }
+function runAdapter(agent: string, hook: HookEvent, states: AdapterStates) {
+  const adapter = definitionOf(agent)?.adapter;
+  const pid = hook.caller?.pid ?? null;
+  const known = states.find((entry) => entry.agent === agent && entry.pid === pid);
+  const before = known ? known.state : adapter?.initialState;
+  const meaning = adapter?.read(hook, before);
+  const state = meaning?.state ?? before;
+  if (state === undefined) return { meaning, states };
+  const others = states.filter((entry) => entry !== known);
+  return { meaning, states: [...others, { agent, pid, state }].slice(-ADAPTER_STATES_KEPT) };
+}
 
-  forget(): void {
-    this.readers.clear();
-  }
-
-  private readerFor(agent: string, pid: number | undefined) {
-    const key = `${agent} ${pid}`;
-    const reader = this.readers.get(key) ?? definitionOf(agent)?.adapter?.listen();
-    this.readers.delete(key);
-    if (reader) this.readers.set(key, reader);
-    for (const unused of [...this.readers.keys()].slice(0, -READERS_KEPT)) this.readers.delete(unused);
-    return reader;
-  }
+/** The translation is null for an event that means nothing. Such an event may still change the adapter's state. */
+export function translate(
+  manifest: Manifest,
+  hook: Hook,
+  before: AdapterStates = [],
+): { translation: Translation | null; adapterStates: AdapterStates } {
+  const { payload, caller } = hook;
+  const event = eventOf(manifest, hook);
+  const plain = { session: sessionOf(manifest, hook), signals: plainSignals(manifest, event, hook) };
+  const adapted = runAdapter(manifest.agent, { ...hook, ...plain, event }, before);
+  const meaning: HookMeaning = { ...plain, ...adapted.meaning };
+  if (meaning.signals.length === 0) return { translation: null, adapterStates: adapted.states };
+  const pid = meaning.pid ?? caller?.pid ?? null;
+  const subagent = textAt(payload, ...manifest.fields.subagent);
+  const transcript = pathAt(payload, ...manifest.fields.transcript);
+  const session = asSession(meaning.session);
+  const sessionDetails = {
+    instance: pid ? String(pid) : null,
+    headless: meaning.headless ?? caller?.headless ?? false,
+    transcript: subagent ? null : transcript,
+  };
+  const translation = {
+    event,
+    signals: meaning.signals,
+    session: session ? { id: session, ...sessionDetails } : undefined,
+    follows: asSession(meaning.follows) ?? undefined,
+    pid,
+    output: textAt(payload, ...manifest.fields.output),
+    subagent: subagent ? { id: subagent, transcript } : null,
+    jobs: meaning.jobs ?? [],
+  };
+  return { translation, adapterStates: adapted.states };
 }

@@ -20,7 +20,7 @@ const pick = (list) => fc.noBias(fc.nat(list.length - 1));
 function expectShowable(tracker) {
   const { detail, subject, reason, monitoring, agent } = describe(tracker.state);
   for (const text of [detail, subject, reason, monitoring?.reason]) assertLine(text, MAX_DETAIL_CHARS);
-  assertLine(tracker.evidence.at(-1)?.what, MAX_DETAIL_CHARS);
+  assertLine(tracker.history.at(-1)?.what, MAX_DETAIL_CHARS);
   for (const text of [agent, tracker.sessionTitle('')]) assertLine(text, MAX_TITLE_CHARS);
   assertLine(entryFrom(tracker.state, 'pane').key, MAX_DETAIL_CHARS);
 }

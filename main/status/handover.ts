@@ -14,7 +14,7 @@ const text = z.string().nullable();
 
 export const handoverSchema = z.object({
   saved: savedStateSchema,
-  turn: z.object({ prompts: z.number(), ending: ending.nullable() }).nullable(),
+  turn: z.object({ prompts: z.number(), ending: ending.nullable(), wakeBy: z.number().optional() }).nullable(),
   requests: z.array(
     z.object({ key: z.string(), scope: z.string(), question, certain: z.boolean(), since: z.number() }),
   ),
@@ -40,7 +40,7 @@ export function handoverOf(state: PaneState): Handover {
   const { turn, requests, tasks, silent, heardAt, ttlMs, session, shown } = state;
   return {
     saved: save(state),
-    turn: turn && { prompts: turn.prompts, ending: turn.ending },
+    turn: turn && { prompts: turn.prompts, ending: turn.ending, wakeBy: turn.wakeBy },
     requests: requests.filter(({ key }) => key !== HELD && key !== TITLED),
     tasks: tasks.filter(({ id }) => !id.startsWith(TITLED)),
     // No hook will tell how the turn of an agent without a session goes on.

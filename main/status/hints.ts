@@ -14,9 +14,6 @@ const isTitled = ({ key }: OpenRequest) => key === TITLED;
 const lullUntil = (state: PaneState, until: number, ending: Ending, mayBeDialog = false): PaneState =>
   !state.turn || (state.lull && !state.lull.mayBeDialog) ? state : { ...state, lull: { until, ending, mayBeDialog } };
 
-export const windingDown = (state: PaneState, { at, withinMs }: SignalOf<'windingDown'>): PaneState =>
-  lullUntil(state, at + withinMs, finished(state, null));
-
 /** How a turn has ended that no hook will announce the end of. */
 function unannouncedEnding(state: PaneState, at: number, hooksAreHeard = true): Ending {
   if (wasInterrupted(state, at)) return { outcome: 'withdrawn', text: null };

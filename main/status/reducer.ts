@@ -3,7 +3,7 @@
 import { followStop } from './after-stop';
 import { conclude } from './describe';
 import { trackHearing } from './hearing';
-import { hinted, windingDown } from './hints';
+import { hinted } from './hints';
 import { admit, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
@@ -11,7 +11,18 @@ import { type SignalOf, type TimedSignal, TRUST } from './signal';
 import { lastResult, monitorsOf, type PaneState } from './state';
 import { addTask, stopMonitors } from './tasks';
 import { clockSet, tick } from './time';
-import { activity, fail, said, settleIfDue, turnAborted, turnEnded, turnStarted } from './turn';
+import {
+  activity,
+  awaitParent,
+  end,
+  fail,
+  finished,
+  said,
+  settleIfDue,
+  turnAborted,
+  turnEnded,
+  turnStarted,
+} from './turn';
 
 function seeResult(state: PaneState): PaneState {
   const last = lastResult(state);
@@ -71,8 +82,10 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
       return said(state, signal);
     case 'attemptFailed':
       return state.turn ? { ...state, turn: { ...state.turn, trouble: signal.cause } } : state;
-    case 'windingDown':
-      return windingDown(state, signal);
+    case 'parentMayWake':
+      return awaitParent(state, signal.at, signal.interrupted);
+    case 'agentIdle':
+      return state.turn ? end(state, state.turn.ending ?? finished(state, null)) : state;
     case 'turnEnded':
       return turnEnded(state, signal);
     case 'turnAborted':

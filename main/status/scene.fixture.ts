@@ -101,7 +101,7 @@ export class Scene {
   }
 
   get alerts() {
-    return this.tracker.evidence.flatMap(({ alert }) => alert ?? []);
+    return this.tracker.history.flatMap(({ alert }) => alert ?? []);
   }
 }
 

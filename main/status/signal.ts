@@ -81,8 +81,10 @@ export type Signal =
   | { type: 'said'; text: string }
   /** An attempt has failed, and another may follow. */
   | { type: 'attemptFailed'; cause: string }
-  /** The turn has finished, unless work goes on in this time. */
-  | { type: 'windingDown'; withinMs: number }
+  /** The work has ended, but a subagent's result may still wake its parent for another turn. See `awaitParent`. */
+  | { type: 'parentMayWake'; interrupted?: boolean }
+  /** The agent says that it has nothing left to do. That finishes an open turn, and ends the wait for the parent. */
+  | { type: 'agentIdle' }
   /** Without a list, the tasks are as they were known. With `wordsFollow`, the end waits a moment for the last words. */
   | { type: 'turnEnded'; message: string | null; tasks: Task[] | null; wordsFollow?: boolean }
   | { type: 'turnAborted' }

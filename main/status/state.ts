@@ -24,6 +24,8 @@ interface Turn {
   said?: string;
   /** Until when the end waits for its last words. */
   wordsBy?: number;
+  /** Until when the end waits for a subagent's result to wake the parent. */
+  wakeBy?: number;
   /** Why the latest attempt failed. */
   trouble?: string;
   /** What the next dialog will be about. */

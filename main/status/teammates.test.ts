@@ -1,14 +1,13 @@
 // Claude lists a teammate as running whether it works or not. The sequences are those of Claude Code 2.1.358.
 import { expect, test } from 'vitest';
 import { MINUTE, SECOND, task, working } from './scene.fixture';
+import { PARENT_WAKES_WITHIN_MS } from './turn';
 
 const stop = (pane, words, ...others) =>
   pane.hook('Stop', { last_assistant_message: words, background_tasks: [task('teammate', 'bob'), ...others] });
 
 test('an idle teammate does not hold the turn open', () => {
-  const pane = stop(working().report('working'), 'Next.')
-    .report('done')
-    .pass(3 * SECOND);
+  const pane = stop(working().report('working'), 'Next.').report('done').pass(PARENT_WAKES_WITHIN_MS);
   expect(pane.shown).toMatchObject({ status: 'review', detail: 'Next.' });
   expect(pane.tell('looked').pass(MINUTE).status).toBe('idle');
   expect(pane.alerts).toEqual(['finished']);
@@ -19,9 +18,7 @@ test("a working teammate does, and its leader's turn about its report gives the 
   expect(pane.pass(MINUTE).status).toBe('working');
   pane.report('done').report('clear', { id: 'bob' }).pass(700).report('working').pass(MINUTE);
   expect([pane.status, pane.alerts]).toEqual(['working', []]);
-  stop(pane, 'Bob is done.')
-    .report('done')
-    .pass(3 * SECOND);
+  stop(pane, 'Bob is done.').report('done').pass(PARENT_WAKES_WITHIN_MS);
   expect([pane.shown.detail, pane.alerts]).toEqual(['Bob is done.', ['finished']]);
 });
 

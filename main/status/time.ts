@@ -1,7 +1,7 @@
 // What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
 import type { SignalOf } from './signal';
 import { monitorsOf, needsUser, type PaneState, type TurnResult, workOf } from './state';
-import { settle } from './turn';
+import { settle, withoutIdleTasks } from './turn';
 
 /** A request that a rule or another hook answers is gone before this, so it raises no alert. */
 const AUTOMATIC_ANSWER_MS = 3000;
@@ -24,6 +24,7 @@ export function nextDeadline(state: PaneState): number | null {
     releasedAt(state),
     state.lull?.until ?? null,
     state.turn?.wordsBy ?? null,
+    state.turn?.wakeBy ?? null,
     state.hearing.dueAt,
     ...state.requests.map((request) => (request.certain ? null : request.since + AUTOMATIC_ANSWER_MS)),
   ].filter((deadline) => deadline !== null);
@@ -45,7 +46,7 @@ export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): Pa
     ...state,
     // Outside a turn, or in a silent one, this is only shown.
     heardAt: turn && !state.silent ? state.heardAt + ms : Math.min(state.heardAt, at),
-    turn: turn?.wordsBy ? { ...turn, wordsBy: turn.wordsBy + ms } : turn,
+    turn: turn && { ...turn, wordsBy: turn.wordsBy && turn.wordsBy + ms, wakeBy: turn.wakeBy && turn.wakeBy + ms },
     result: moved(state.result),
     lull: lull && { ...lull, until: lull.until + ms },
     lastKey: lastKey && { ...lastKey, at: lastKey.at + ms },
@@ -61,11 +62,17 @@ export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): Pa
 }
 
 export function tick(before: PaneState, at: number): PaneState {
-  const state = afterLull(before, at);
+  const parentStayedAsleep = at >= (before.turn?.wakeBy ?? Infinity);
+  const state = afterLull(parentStayedAsleep ? withoutIdleTasks(before) : before, at);
   const requests = state.requests.map((request) =>
     at >= request.since + AUTOMATIC_ANSWER_MS ? { ...request, certain: true } : request,
   );
-  const turn = state.turn?.wordsBy && at >= state.turn.wordsBy ? { ...state.turn, wordsBy: undefined } : state.turn;
+  const unlessPassed = (deadline?: number) => (deadline && at < deadline ? deadline : undefined);
+  const turn = state.turn && {
+    ...state.turn,
+    wordsBy: unlessPassed(state.turn.wordsBy),
+    wakeBy: unlessPassed(state.turn.wakeBy),
+  };
   const tasks = at >= (releasedAt(state) ?? Infinity) ? monitorsOf(state) : state.tasks;
   return { ...state, turn, requests, tasks, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
 }

@@ -8,10 +8,10 @@ export const ECHO_MS = 2000;
 /** A log is written a little after the hook that ends the turn. */
 const WORDS_FOLLOW_MS = 600;
 const INTERRUPT_TAKES_MS = 1000;
-/** Between a teammate's going idle and the turn in which its leader takes its report, the leader says that it is done. */
-const REPORT_BACK_MS = 2000;
+/** How long after a subagent's end its parent may take to begin a turn about the result. */
+export const PARENT_WAKES_WITHIN_MS = 4000;
 
-const withoutIdleTasks = (state: PaneState): PaneState => ({
+export const withoutIdleTasks = (state: PaneState): PaneState => ({
   ...state,
   tasks: state.tasks.filter(({ mayBeIdle }) => !mayBeIdle),
 });
@@ -52,14 +52,24 @@ export function settleIfDue(state: PaneState, at: number): PaneState {
   // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
   if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
-  if (!ending || state.turn?.wordsBy || isBlocked(state) || programGoesOn(state)) return state;
+  if (!ending || state.turn?.wordsBy || state.turn?.wakeBy || isBlocked(state) || programGoesOn(state)) return state;
   const work = workOf(state);
   if (work.length === 0) return settle(state, ending, at);
-  // Without reports, its title or its state file starts this wait.
+  // For an agent that sends no reports, its title or its state file ends the turn instead.
   const allAreIdle = work.every(({ mayBeIdle }) => mayBeIdle) && !!state.report && state.report.state !== 'working';
-  return allAreIdle && !state.lull
-    ? { ...state, lull: { until: at + REPORT_BACK_MS, ending, mayBeDialog: false } }
-    : state;
+  return allAreIdle ? awaitParent(state, at) : state;
+}
+
+/**
+ * The one rule for a parent that wakes after its subagent, in terminals and chats alike. The turn stays open a little
+ * longer, so that one piece of work finishes and alerts once. New work, an interrupt or `agentIdle` ends the wait.
+ */
+export function awaitParent(state: PaneState, at: number, interrupted = false): PaneState {
+  if (!state.turn) return state;
+  const ending: Ending = interrupted
+    ? { outcome: 'aborted', text: null }
+    : (state.turn.ending ?? finished(state, null));
+  return { ...state, turn: { ...state.turn, ending, wakeBy: at + PARENT_WAKES_WITHIN_MS } };
 }
 
 /** Announces the end; `settleIfDue` completes it. */
@@ -115,7 +125,8 @@ export function turnEnded(state: PaneState, { at, message, tasks, wordsFollow }:
 /** The words may trail the end of their turn. */
 export function said(state: PaneState, { at, text }: SignalOf<'said'>): PaneState {
   const { turn, result } = state;
-  if (turn?.ending?.outcome === 'finished') return end(state, { ...turn.ending, text });
+  if (turn?.ending?.outcome === 'finished')
+    return { ...state, turn: { ...turn, ending: { ...turn.ending, text }, wordsBy: undefined } };
   if (turn) return { ...state, turn: { ...turn, said: text } };
   return result?.outcome === 'finished' && at - result.settledAt < ECHO_MS
     ? { ...state, result: { ...result, text } }

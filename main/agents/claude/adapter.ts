@@ -7,7 +7,7 @@ import { daemonSession, launchArgs } from './daemon-session';
 import { signalsOf } from './hooks';
 import { payloadSchema } from './payload';
 
-/** Claude calls itself working while only shells and monitors run, and says which in the report's message. */
+/** Claude reports `working` even when only shells and monitors run. The report's message then lists them. */
 const ONLY_MONITORS = /^(\d+ (shell|monitor)s?(,? and |, | · | )?)+still running$/;
 
 const sessionFileSchema = z.object({ sessionId: z.string(), status: z.string() });
@@ -21,19 +21,17 @@ const FILE_STATES = new Map<string, FileState>([
 export const claudeAdapter: Adapter = {
   daemonSession,
   launchArgs,
-  listen:
-    () =>
-    ({ payload: raw, env, signals }) => {
-      const payload = payloadSchema.safeParse(raw).data;
-      // Cursor and Copilot run the hooks in Claude's settings too.
-      if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT))
-        return { signals: [] };
-      return {
-        signals: signals.length > 0 ? signals : signalsOf(payload),
-        headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
-        pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
-      };
-    },
+
+  read({ payload: raw, env, signals }) {
+    const payload = payloadSchema.safeParse(raw).data;
+    // Cursor and Copilot run the hooks in Claude's settings too.
+    if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT)) return { signals: [] };
+    return {
+      signals: signals.length > 0 ? signals : signalsOf(payload),
+      headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
+      pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
+    };
+  },
 
   rootReport(root) {
     const report = plainReport(root);
@@ -50,7 +48,7 @@ export const claudeAdapter: Adapter = {
       const { sessionId, status } = sessionFileSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
       return (sessionId === id && FILE_STATES.get(status)) || null;
     } catch {
-      // The file is Claude's own business: it may be absent, half written or of a new shape.
+      // The file is internal to Claude: it may be missing, half written, or in a new format.
       return null;
     }
   },

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { HELD, MAIN, type Signal } from '../../status/signal';
-import { type Adapter, type HookEvent, type HookMeaning, type Job, LOG_EVENT } from '../shared/adapter';
+import { ADAPTER_IDS_KEPT, type Adapter, type HookEvent, type Job, LOG_EVENT } from '../shared/adapter';
 import { plainQuestion, workStarted } from '../shared/events';
 import { textAt } from '../shared/payload';
 
-/** After a turn that has made a plan, Codex reports `done` and yet waits for the user's word on it. */
+/** After a turn that has made a plan, Codex reports `done` although it waits for the user to approve the plan. */
 const PLAN_PROMPT: Signal = {
   type: 'requestOpened',
   key: HELD,
@@ -17,7 +17,7 @@ const logLineSchema = z.object({ type: z.literal('event_msg'), payload: z.looseO
 
 const SPAWNED = /"agent_id":\s*"([\w-]+)"/;
 
-/** The turn may end before a new subagent's first hook, and one that is closed does not stop by itself. */
+/** Follows subagents through the parent's tool calls: the turn may end before a new one's first hook, and a closed one sends none. */
 function subagentsIn({ event, payload }: HookEvent): Signal[] {
   const tool = event === 'PostToolUse' && payload.tool_name;
   const spawned = tool === 'spawn_agent' && textAt(payload, 'tool_response')?.match(SPAWNED)?.[1];
@@ -26,39 +26,40 @@ function subagentsIn({ event, payload }: HookEvent): Signal[] {
   return closed ? [{ type: 'taskEnded', id: closed }] : [];
 }
 
-class Thread {
-  private readonly unreturned = new Map<string, Job>();
-  private hasPlan = false;
-
-  read(heard: HookEvent): HookMeaning {
-    const { event, payload, caller } = heard;
-    // It says the same whyever it ends. Only without its interface is a session its process's one and only.
-    if (event === 'SessionEnd' && caller?.headless) return { signals: [{ type: 'sessionEnded', how: 'cut' }] };
-    const subagent = textAt(payload, 'agent_id');
-    const signals = [...heard.signals, ...subagentsIn(heard)];
-    this.followCalls(heard, subagent);
-    if (subagent) return { signals };
-
-    if (event === 'UserPromptSubmit' || event === `${LOG_EVENT}plan`) this.hasPlan = event !== 'UserPromptSubmit';
-    if (event !== 'Stop' && event !== 'Interrupt') return { signals };
-    const jobs = [...this.unreturned.values()];
-    this.unreturned.clear();
-    return { signals: this.hasPlan && event === 'Stop' ? [...signals, PLAN_PROMPT] : signals, jobs };
-  }
-
-  /** Codex says nothing of a command that goes on as a background terminal: its call just never returns. */
-  private followCalls({ event, payload, session }: HookEvent, subagent: string | null): void {
-    const id = textAt(payload, 'tool_use_id') ?? '';
-    const command = event === 'PreToolUse' && payload.tool_name === 'Bash' && textAt(payload, 'tool_input.command');
-    if (command) this.unreturned.set(id, { id, command, env: { CODEX_THREAD_ID: subagent ?? session ?? '' } });
-    if (event === 'PostToolUse') this.unreturned.delete(id);
-  }
+interface CodexState {
+  /** Commands whose call has not returned. Codex has no hook for one that continues as a background terminal. */
+  openCalls: Job[];
+  /** The current turn has produced a plan. */
+  hasPlan: boolean;
 }
 
-export const codexAdapter: Adapter = {
-  listen() {
-    const thread = new Thread();
-    return (heard) => thread.read(heard);
+function openCallsAfter({ event, payload, session }: HookEvent, subagent: string | null, calls: Job[]): Job[] {
+  const id = textAt(payload, 'tool_use_id') ?? '';
+  const command = event === 'PreToolUse' && payload.tool_name === 'Bash' && textAt(payload, 'tool_input.command');
+  const others = calls.filter((call) => call.id !== id);
+  if (!command) return event === 'PostToolUse' ? others : calls;
+  return [...others, { id, command, env: { CODEX_THREAD_ID: subagent ?? session ?? '' } }].slice(-ADAPTER_IDS_KEPT);
+}
+
+export const codexAdapter: Adapter<CodexState> = {
+  initialState: { openCalls: [], hasPlan: false },
+
+  read(hook, before) {
+    const { event, payload, caller } = hook;
+    // `SessionEnd` gives no reason. A headless process has only one session, so there it means that the process ends.
+    if (event === 'SessionEnd' && caller?.headless) return { signals: [{ type: 'sessionEnded', how: 'cut' }] };
+    const subagent = textAt(payload, 'agent_id');
+    const signals = [...hook.signals, ...subagentsIn(hook)];
+    const openCalls = openCallsAfter(hook, subagent, before.openCalls);
+    if (subagent) return { signals, state: { ...before, openCalls } };
+
+    const hasPlan = event === `${LOG_EVENT}plan` || (before.hasPlan && event !== 'UserPromptSubmit');
+    if (event !== 'Stop' && event !== 'Interrupt') return { signals, state: { openCalls, hasPlan } };
+    return {
+      signals: hasPlan && event === 'Stop' ? [...signals, PLAN_PROMPT] : signals,
+      jobs: openCalls,
+      state: { openCalls: [], hasPlan },
+    };
   },
 
   log: {

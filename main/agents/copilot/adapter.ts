@@ -1,14 +1,14 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { homeIn } from '../../system/home';
-import { type Adapter, type Launch, LOG_EVENT } from '../shared/adapter';
-import { TRAILING } from '../shared/events';
+import { type Adapter, type Job, type Launch, LOG_EVENT } from '../shared/adapter';
+import { SIGN_OF_LIFE } from '../shared/events';
 import { isWithin, mainRepositoryOf, settingsIn } from '../shared/own-files';
-import { textAt } from '../shared/payload';
-import { Subagents } from '../shared/subagents';
+import { type Payload, textAt } from '../shared/payload';
+import { type Subagent, subagentEnded, subagentsAtTurnEnd, withHeardSubagent } from './subagents';
 
-/** Besides `agentStop`, only these surely name the main session: a subagent has one of its own. */
-const OF_THE_SESSION = ['userPromptSubmitted', 'sessionEnd'];
+/** Besides `agentStop`, only these events are sure to name the main session. Others may name a subagent's. */
+const MAIN_SESSION_EVENTS = ['userPromptSubmitted', 'sessionEnd'];
 const BACKGROUNDED = /^<command (?:started in background with|with) shellId: ([\w-]+)(?:>| is still running)/m;
 
 const configSchema = z.object({
@@ -21,26 +21,33 @@ const folderIn = (env: Launch['env']) => env.COPILOT_HOME || path.join(homeIn(en
 export const eventLogOf = (sessionId: string, env: Launch['env']): string =>
   path.join(folderIn(env), 'session-state', path.basename(sessionId), 'events.jsonl');
 
-export const copilotAdapter: Adapter = {
-  listen() {
-    const subagents = new Subagents();
+function jobsOf(payload: Payload): Job[] {
+  const shell = textAt(payload, 'toolResult.textResultForLlm')?.match(BACKGROUNDED)?.[1];
+  const command = textAt(payload, 'toolArgs.command');
+  const description = textAt(payload, 'toolArgs.description');
+  return shell && command ? [{ id: `shell ${shell} ${payload.timestamp}`, command, description }] : [];
+}
 
-    return ({ event, payload, session, signals }) => {
-      const subagent = textAt(payload, 'agentId') ?? (session && subagents.has(session) ? session : null);
-      if (subagent && event === 'agentStop') return { session: null, signals: [subagents.ended(subagent)] };
-      if (subagent && (event === 'userPromptSubmitted' || subagents.has(subagent)))
-        subagents.heard(subagent, textAt(payload, 'agentType'));
-      if (subagent && event === 'userPromptSubmitted') return { session: null, signals: [TRAILING] };
-      // An interrupt ends subagents without a word.
-      if (event === `${LOG_EVENT}abort`) return { signals: [...subagents.allEnded(), ...signals] };
-      if (event === 'agentStop') return { signals: [...subagents.atEndOfTurn(), ...signals] };
-      if (OF_THE_SESSION.includes(event)) return { signals };
-      const shell = textAt(payload, 'toolResult.textResultForLlm')?.match(BACKGROUNDED)?.[1];
-      const command = textAt(payload, 'toolArgs.command');
-      const description = textAt(payload, 'toolArgs.description');
-      const jobs = shell && command ? [{ id: `shell ${shell} ${payload.timestamp}`, command, description }] : [];
-      return { session: null, signals, jobs };
-    };
+export const copilotAdapter: Adapter<Subagent[]> = {
+  initialState: [],
+
+  read({ event, payload, session, signals }, before) {
+    const isRunning = (id: string | null) => before.some((subagent) => subagent.id === id);
+    const id = textAt(payload, 'agentId') ?? (isRunning(session) ? session : null);
+    if (id && event === 'agentStop')
+      return { session: null, signals: [subagentEnded({ id })], state: before.filter((other) => other.id !== id) };
+    const isPrompt = event === 'userPromptSubmitted';
+    const state =
+      id && (isPrompt || isRunning(id)) ? withHeardSubagent(before, id, textAt(payload, 'agentType')) : before;
+    if (id && isPrompt) return { session: null, signals: [SIGN_OF_LIFE], state };
+    // An interrupt ends the subagents, and no event reports that.
+    if (event === `${LOG_EVENT}abort`) return { signals: [...state.map(subagentEnded), ...signals], state: [] };
+    if (event === 'agentStop') {
+      const subagents = subagentsAtTurnEnd(state);
+      return { signals: [...subagents.signals, ...signals], state: subagents.remaining };
+    }
+    if (MAIN_SESSION_EVENTS.includes(event)) return { signals, state };
+    return { session: null, signals, jobs: jobsOf(payload), state };
   },
 
   asksForTrust({ cwd, env }) {
@@ -56,7 +63,7 @@ export const copilotAdapter: Adapter = {
   log: {
     file: ({ id }, env) => eventLogOf(id, env),
     entryOf: (line) => ({ type: textAt(line, 'type') ?? '', payload: line }),
-    tellsKeys: true,
-    tellsWords: true,
+    hasKeyEffects: true,
+    hasLastWords: true,
   },
 };

@@ -8,24 +8,22 @@ import { textAt, valuesAt } from '../shared/payload';
 
 const BACKGROUNDED = /^Command (?:moved to|is running in) background\W+PID: (\d{1,9})/;
 
-export const geminiAdapter: Adapter = {
-  listen() {
-    let hasFailed = false;
+export const geminiAdapter: Adapter<{ hasFailed: boolean }> = {
+  initialState: { hasFailed: false },
 
-    return ({ event, payload, signals }) => {
-      // Its log has the cause, whereas the hook that follows reads like any other.
-      if (event === 'AfterAgent' && hasFailed) return { signals: [] };
-      hasFailed = event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent');
-      // Unlike its title, this does not come while the dialog about trusting the folder is up.
-      // In a resumed session it comes before the history has loaded, and what is typed until then is lost.
-      if (event === 'SessionStart' && payload.source !== 'resume')
-        return { signals: [...signals, { type: 'hinted', hint: 'open' }] };
-      const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
-      const command = textAt(payload, 'tool_input.command');
-      if (!pid || !command) return { signals };
-      const description = textAt(payload, 'tool_input.description');
-      return { signals, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
-    };
+  read({ event, payload, signals }, { hasFailed }) {
+    // Only the log reports a failure. The `AfterAgent` hook that follows looks like a success, so it is dropped.
+    if (event === 'AfterAgent' && hasFailed) return { signals: [] };
+    const state = { hasFailed: event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent') };
+    // This hook shows that Gemini takes prompts: unlike the title, it does not come while the trust dialog is open.
+    // In a resumed session, though, it comes before the history has loaded, and text typed until then is lost.
+    if (event === 'SessionStart' && payload.source !== 'resume')
+      return { signals: [...signals, { type: 'hinted', hint: 'open' }], state };
+    const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
+    const command = textAt(payload, 'tool_input.command');
+    if (!pid || !command) return { signals, state };
+    const description = textAt(payload, 'tool_input.description');
+    return { signals, state, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
   },
 
   asksForTrust({ argv, cwd, env }) {
@@ -39,7 +37,7 @@ export const geminiAdapter: Adapter = {
       hasArgument(argv, ['--skip-trust'])
     )
       return false;
-    // A folder that the user has refused is not asked about either.
+    // Gemini does not ask about a folder that the user has refused, either.
     const decided = z.record(z.string(), z.string()).parse(settingsIn(folder, 'trustedFolders.json') ?? {});
     return !Object.entries(decided).some(([outer, rule]) =>
       isWithin(cwd, rule === 'TRUST_PARENT' ? path.dirname(outer) : outer),
@@ -47,10 +45,10 @@ export const geminiAdapter: Adapter = {
   },
 
   log: {
-    tellsWords: true,
+    hasLastWords: true,
     file: ({ transcript }) => transcript,
     entryOf(line) {
-      // The reply in its hook repeats the last streamed chunk.
+      // The reply is taken from the log, because the hook's copy repeats the last streamed chunk.
       if (line.type === 'gemini') return { type: 'reply', payload: line };
       const content = line.type === 'error' && textAt(line, 'content')?.match(/^\[(API Error: .*)\]/s)?.[1];
       return content ? { type: 'api_error', payload: { content } } : null;

@@ -1,19 +1,18 @@
 // Hermes's subagents have sessions of their own, whose turns are not the pane's.
-import type { Adapter } from '../shared/adapter';
-import { TRAILING } from '../shared/events';
+import { ADAPTER_IDS_KEPT, type Adapter } from '../shared/adapter';
+import { SIGN_OF_LIFE } from '../shared/events';
 import { textAt } from '../shared/payload';
 
-export const hermesAdapter: Adapter = {
-  listen() {
-    const children = new Set<string | null>();
+export const hermesAdapter: Adapter<{ childSessions: string[] }> = {
+  initialState: { childSessions: [] },
 
-    return ({ event, payload, session, signals }) => {
-      const child =
-        event === 'subagent_start' ? textAt(payload, 'child_session_id') : payload.parent_session_id && session;
-      if (typeof child === 'string' && child) children.add(child);
-      if (!children.has(session)) return { signals };
-      const requests = signals.filter(({ type }) => type.startsWith('request'));
-      return { session: null, signals: [TRAILING, ...requests] };
-    };
+  read({ event, payload, session, signals }, before) {
+    const child =
+      event === 'subagent_start' ? textAt(payload, 'child_session_id') : payload.parent_session_id ? session : null;
+    const isNew = child && !before.childSessions.includes(child);
+    const state = isNew ? { childSessions: [...before.childSessions, child].slice(-ADAPTER_IDS_KEPT) } : before;
+    if (!session || !state.childSessions.includes(session)) return { signals, state };
+    const requests = signals.filter(({ type }) => type.startsWith('request'));
+    return { session: null, signals: [SIGN_OF_LIFE, ...requests], state };
   },
 };

@@ -1,36 +1,36 @@
 // Muse's children have sessions of their own. Some do the user's work, and others only remind the model of things.
 import * as z from 'zod';
-import type { Adapter } from '../shared/adapter';
-import { TRAILING, workStarted } from '../shared/events';
+import { ADAPTER_IDS_KEPT, type Adapter } from '../shared/adapter';
+import { SIGN_OF_LIFE, workStarted } from '../shared/events';
 import { textAt } from '../shared/payload';
 
-/** A reminder has a name in its place. */
+/** A worker's id is a GUID. A reminder has a name instead. */
 const isWorker = (subagent: string | null): subagent is string => z.guid().safeParse(subagent).success;
 
 const logLineSchema = z.object({ payload: z.object({ event: z.looseObject({ kind: z.string() }) }) });
 
-export const museAdapter: Adapter = {
-  listen() {
-    const children = new Map<string | null, 'worker' | 'reminder'>();
+export const museAdapter: Adapter<{ children: { session: string; isWorker: boolean }[] }> = {
+  initialState: { children: [] },
 
-    return ({ event, payload, env, session, signals }) => {
-      const subagent = textAt(payload, 'subagent_id');
-      if (event === 'SubagentStart') {
-        children.set(textAt(payload, 'child_session_id') ?? '', isWorker(subagent) ? 'worker' : 'reminder');
-        return { session: null, signals: isWorker(subagent) ? [workStarted(subagent, null)] : [] };
-      }
-      if (event === 'SubagentStop') {
-        return { session: null, signals: isWorker(subagent) ? [{ type: 'taskEnded', id: subagent }] : [] };
-      }
-      if (children.get(session) === 'worker') {
-        const requests = signals.filter(({ type }) => type === 'described' || type.startsWith('request'));
-        return { session: null, signals: [TRAILING, ...requests] };
-      }
-      const isOtherThread = !!env.MUSE_THREAD_ID && !!env.MUSE_SESSION_ID && env.MUSE_THREAD_ID !== env.MUSE_SESSION_ID;
-      const isChild = children.has(session) || payload.turn_id === session || isOtherThread;
-      const isUsersCommand = textAt(payload, 'tool_use_id')?.startsWith('user_shell_');
-      return { signals: isChild || isUsersCommand ? [] : signals };
-    };
+  read({ event, payload, env, session, signals }, { children }) {
+    const subagent = textAt(payload, 'subagent_id');
+    if (event === 'SubagentStart') {
+      const started = { session: textAt(payload, 'child_session_id') ?? '', isWorker: isWorker(subagent) };
+      const state = { children: [...children, started].slice(-ADAPTER_IDS_KEPT) };
+      return { session: null, signals: isWorker(subagent) ? [workStarted(subagent, null)] : [], state };
+    }
+    if (event === 'SubagentStop') {
+      return { session: null, signals: isWorker(subagent) ? [{ type: 'taskEnded', id: subagent }] : [] };
+    }
+    const child = children.findLast((known) => known.session === session);
+    if (child?.isWorker) {
+      const requests = signals.filter(({ type }) => type === 'described' || type.startsWith('request'));
+      return { session: null, signals: [SIGN_OF_LIFE, ...requests] };
+    }
+    const isOtherThread = !!env.MUSE_THREAD_ID && !!env.MUSE_SESSION_ID && env.MUSE_THREAD_ID !== env.MUSE_SESSION_ID;
+    const isChild = !!child || payload.turn_id === session || isOtherThread;
+    const isUsersCommand = textAt(payload, 'tool_use_id')?.startsWith('user_shell_');
+    return { signals: isChild || isUsersCommand ? [] : signals };
   },
 
   log: {

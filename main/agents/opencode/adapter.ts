@@ -1,14 +1,11 @@
 // OpenCode, and Kilo, which is built on it. One process runs many sessions, and its turn lasts while any is busy.
 import { asTitle } from '../../../protocol/text';
 import type { Signal } from '../../status/signal';
-import type { Adapter, HookEvent, HookMeaning, Job } from '../shared/adapter';
+import { ADAPTER_IDS_KEPT, type Adapter, type Job } from '../shared/adapter';
 import { causeOf } from '../shared/cause';
-import { TRAILING } from '../shared/events';
+import { SIGN_OF_LIFE } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
-
-/** A child that ends after its parent has gone idle makes it take another turn, and this is time enough for that. */
-const REPORT_BACK_MS = 4000;
 
 const WORKS: Signal = { type: 'activity', begins: true };
 const ABORTED: Signal = { type: 'turnAborted' };
@@ -25,119 +22,124 @@ function jobsOf(payload: Payload): Job[] {
   return tool === 'background_process' && action === 'start' && id && command ? [{ id, command, description }] : [];
 }
 
-class Sessions {
-  private readonly children = new Set<string>();
-  private readonly statuses = new Map<string, string>();
-  /** The one that was last prompted, and is the one to resume. */
-  private root: string | null = null;
-  /** HookEvent, but not yet worked on. Null is one that the agent gave itself. */
-  private prompt: string | null | undefined;
-  /** How the turn will have ended if nothing more is done. */
-  private ending: Signal | null = null;
-  private wakeup: { id: string; pending: number } | null = null;
-  private isWaking = false;
+interface OpenCodeState {
+  childSessions: string[];
+  /** The latest status of each session, least recently changed first. */
+  statuses: { session: string; status: string }[];
+  /** The top-level session that was last prompted, which is the one to resume. */
+  root: string | null;
+  /** A prompt on which work has not begun yet. Its text is null if the agent prompted itself. */
+  prompt: { text: string | null } | null;
+  /** How the turn will have ended, unless more work follows. */
+  ending: Signal | null;
+  /** Kilo's scheduled wake-ups, shown as one monitor. */
+  wakeup: { id: string; pending: number } | null;
+  /** A wake-up has just fired, so the next prompt is not the user's. */
+  isWaking: boolean;
+}
 
-  read({ event, payload, session: id, signals: plain }: HookEvent): HookMeaning {
-    if (!id) return { signals: [] };
-    const parent = event.startsWith('session.') && textAt(payload, 'properties.info.parentID');
-    if (parent || payload.child === true) this.children.add(id);
-    const follows = this.root ?? undefined;
-    const requests = plain.map((signal) => ('scope' in signal ? { ...signal, scope: id } : signal));
-    const signals = [...requests, ...this.signalsOf(event, payload, id)];
-    return { signals, session: this.root, follows, jobs: jobsOf(payload) };
-  }
+/** The signals for one event, and the fields of the state that the event changes. */
+type Step = { signals: Signal[] } & Partial<OpenCodeState>;
 
-  private get isBusy(): boolean {
-    return [...this.statuses.values()].some((status) => status !== 'idle');
-  }
+const NOTHING: Step = { signals: [] };
 
-  private signalsOf(event: string, payload: Payload, id: string): Signal[] {
-    const isChild = this.children.has(id);
-    switch (event) {
-      case 'chat.message':
-        if (!isChild) this.prompted(textAt(payload, 'prompt'));
-        return [];
-      case 'session.status':
-        return this.statusChanged(id, textAt(payload, 'properties.status.type') ?? 'busy');
-      case 'session.error':
-        return isChild ? [] : this.failed(payload, id);
-      case 'permission.replied':
-      case 'question.rejected':
-        if (!isChild && (event === 'question.rejected' || textAt(payload, 'properties.reply') === 'reject'))
-          this.ending = ABORTED;
-        return [];
-      case 'message.part.updated': {
-        const text =
-          textAt(payload, 'properties.part.type') === 'text' && lastWordsOf(textAt(payload, 'properties.part.text'));
-        return text && !isChild ? [{ type: 'said', text }] : [];
-      }
-      case 'tool.execute.after':
-        return [TRAILING];
-      case 'session.wakeup':
-        return this.wakeupsChanged(Number(valuesAt(payload, 'properties.pending')[0]) || 0, `wake-up ${payload.id}`);
-      default:
-        return [];
+const isBusy = (statuses: OpenCodeState['statuses']) => statuses.some(({ status }) => status !== 'idle');
+
+function rootWorks({ prompt, root }: OpenCodeState, session: string): Step {
+  if (!prompt && root) return { signals: [WORKS], ending: null };
+  const started: Signal = { type: 'turnStarted', prompt: prompt?.text ?? null };
+  return { signals: [started], ending: null, prompt: null, root: session };
+}
+
+function statusChanged(state: OpenCodeState, session: string, status: string): Step {
+  const before = state.statuses.find((known) => known.session === session)?.status;
+  const others = state.statuses.filter((known) => known.session !== session);
+  const statuses = [...others, { session, status }].slice(-ADAPTER_IDS_KEPT);
+  const isChild = state.childSessions.includes(session);
+  if (status !== 'idle') return { ...(isChild ? { signals: [WORKS] } : rootWorks(state, session)), statuses };
+  if (before === 'idle') return NOTHING;
+  // OpenCode sends no error when it is interrupted while it waits to retry.
+  const ending = state.ending ?? (before === 'retry' || before === 'offline' ? ABORTED : null);
+  const closed: Signal = { type: 'requestClosed', scope: session, key: null };
+  if (isBusy(statuses)) return { signals: [closed], statuses, ending };
+  // A session that was never seen busy may have begun before Codemux started, or may have done nothing.
+  const rootEnding: Signal = before ? FINISHED : { type: 'agentIdle' };
+  return { signals: [closed, ending ?? (isChild ? { type: 'parentMayWake' } : rootEnding)], statuses, ending: null };
+}
+
+function failed(state: OpenCodeState, session: string, payload: Payload): Step {
+  const [name, message] = ['name', 'data.message'].map((path) => textAt(payload, `properties.error.${path}`));
+  const cause = causeOf(message ?? name ?? null);
+  const ending: Signal = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
+  if (isBusy(state.statuses) || !state.prompt) return { signals: [], ending };
+  // The prompt failed before any work began, so no `idle` will follow.
+  const started = rootWorks(state, session);
+  return { ...started, signals: [...started.signals, ending] };
+}
+
+function wakeupsChanged({ wakeup, statuses }: OpenCodeState, payload: Payload): Step {
+  const pending = Number(valuesAt(payload, 'properties.pending')[0]) || 0;
+  const isWaking = !!wakeup && pending < wakeup.pending && !isBusy(statuses);
+  if (pending <= 0) return { signals: wakeup ? [{ type: 'taskEnded', id: wakeup.id }] : [], wakeup: null, isWaking };
+  const id = wakeup?.id ?? `wake-up ${payload.id}`;
+  const task = { id, role: 'monitor' as const, description: 'a scheduled wake-up', command: null };
+  return { signals: [{ type: 'taskStarted', task }], wakeup: { id, pending }, isWaking };
+}
+
+function stepFor(state: OpenCodeState, event: string, payload: Payload, session: string): Step {
+  const isChild = state.childSessions.includes(session);
+  switch (event) {
+    case 'chat.message': {
+      const typed = textAt(payload, 'prompt');
+      const text = typed === null || state.isWaking ? null : asTitle(typed);
+      return isChild ? NOTHING : { signals: [], prompt: { text }, isWaking: false };
     }
-  }
-
-  private prompted(text: string | null): void {
-    this.prompt = text === null || this.isWaking ? null : asTitle(text);
-    this.isWaking = false;
-  }
-
-  private statusChanged(id: string, status: string): Signal[] {
-    const before = this.statuses.get(id);
-    this.statuses.set(id, status);
-    if (status !== 'idle') return [this.children.has(id) ? WORKS : this.rootWorks(id)];
-    if (before === 'idle') return [];
-    // An interrupt while it waits to try again sends no error.
-    if (before === 'retry' || before === 'offline') this.ending ??= ABORTED;
-    const closed: Signal = { type: 'requestClosed', scope: id, key: null };
-    if (this.isBusy) return [closed];
-    const { ending } = this;
-    this.ending = null;
-    if (ending) return [closed, ending];
-    if (this.children.has(id)) return [closed, { type: 'windingDown', withinMs: REPORT_BACK_MS }];
-    // One that was not seen to be busy may have begun before Codemux did, or may have done nothing.
-    return [closed, before ? FINISHED : { type: 'windingDown', withinMs: 0 }];
-  }
-
-  private rootWorks(id: string): Signal {
-    const { prompt } = this;
-    this.ending = null;
-    this.prompt = undefined;
-    if (prompt === undefined && this.root) return WORKS;
-    this.root = id;
-    return { type: 'turnStarted', prompt: prompt ?? null };
-  }
-
-  private failed(payload: Payload, id: string): Signal[] {
-    const [name, message] = ['name', 'data.message'].map((path) => textAt(payload, `properties.error.${path}`));
-    const cause = causeOf(message ?? name ?? null);
-    const ending: Signal = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
-    // A prompt can fail before any work begins, and then no `idle` follows.
-    if (!this.isBusy && this.prompt !== undefined) return [this.rootWorks(id), ending];
-    this.ending = ending;
-    return [];
-  }
-
-  private wakeupsChanged(pending: number, newId: string): Signal[] {
-    const { wakeup } = this;
-    this.isWaking = !!wakeup && pending < wakeup.pending && !this.isBusy;
-    this.wakeup = pending > 0 ? { id: wakeup?.id ?? newId, pending } : null;
-    if (!this.wakeup) return wakeup ? [{ type: 'taskEnded', id: wakeup.id }] : [];
-    return [
-      {
-        type: 'taskStarted',
-        task: { id: this.wakeup.id, role: 'monitor', description: 'a scheduled wake-up', command: null },
-      },
-    ];
+    case 'session.status':
+      return statusChanged(state, session, textAt(payload, 'properties.status.type') ?? 'busy');
+    case 'session.error':
+      return isChild ? NOTHING : failed(state, session, payload);
+    case 'permission.replied':
+    case 'question.rejected': {
+      const isRefusal = event === 'question.rejected' || textAt(payload, 'properties.reply') === 'reject';
+      return isRefusal && !isChild ? { signals: [], ending: ABORTED } : NOTHING;
+    }
+    case 'message.part.updated': {
+      const text =
+        textAt(payload, 'properties.part.type') === 'text' && lastWordsOf(textAt(payload, 'properties.part.text'));
+      return text && !isChild ? { signals: [{ type: 'said', text }] } : NOTHING;
+    }
+    case 'tool.execute.after':
+      return { signals: [SIGN_OF_LIFE] };
+    case 'session.wakeup':
+      return wakeupsChanged(state, payload);
+    default:
+      return NOTHING;
   }
 }
 
-export const opencodeAdapter: Adapter = {
-  listen() {
-    const sessions = new Sessions();
-    return (heard) => sessions.read(heard);
+export const opencodeAdapter: Adapter<OpenCodeState> = {
+  initialState: {
+    childSessions: [],
+    statuses: [],
+    root: null,
+    prompt: null,
+    ending: null,
+    wakeup: null,
+    isWaking: false,
+  },
+
+  read({ event, payload, session, signals: plain }, before) {
+    if (!session) return { signals: [] };
+    const isChild =
+      (event.startsWith('session.') && textAt(payload, 'properties.info.parentID')) || payload.child === true;
+    const childSessions =
+      isChild && !before.childSessions.includes(session)
+        ? [...before.childSessions, session].slice(-ADAPTER_IDS_KEPT)
+        : before.childSessions;
+    const { signals, ...changes } = stepFor({ ...before, childSessions }, event, payload, session);
+    const state = { ...before, childSessions, ...changes };
+    const requests = plain.map((signal) => ('scope' in signal ? { ...signal, scope: session } : signal));
+    const follows = before.root ?? undefined;
+    return { signals: [...requests, ...signals], session: state.root, follows, jobs: jobsOf(payload), state };
   },
 };

@@ -21,30 +21,26 @@ function endingOf(payload: Payload): Signal {
   return { type: 'turnEnded', message: lastWordsOf(textAt(reply, 'last.content.*.text')), tasks: null };
 }
 
-export const piAdapter: Adapter = {
-  listen() {
-    let lastAttempt: Signal | null = null;
+export const piAdapter: Adapter<{ lastAttempt: Signal | null }> = {
+  initialState: { lastAttempt: null },
 
-    function signalsOf(event: string, payload: Payload, isOld: boolean): Signal[] | null {
-      if (event === 'agent_end') {
-        lastAttempt = endingOf(payload);
-        return lastAttempt.type === 'turnFailed' && !isOld
-          ? [{ type: 'attemptFailed', cause: lastAttempt.cause }]
-          : [lastAttempt];
-      }
-      if (event !== 'agent_settled') return null;
-      const ending = payload.aborted ? { type: 'turnAborted' as const } : lastAttempt;
-      lastAttempt = null;
-      return [ending ?? { type: 'turnEnded', message: null, tasks: null }];
+  read({ event, payload, signals }, { lastAttempt }) {
+    const mode = textAt(payload, 'ctx.mode');
+    // Older builds name no mode, and send no `agent_settled` either.
+    const isOldBuild = mode === null;
+    const headless = isOldBuild ? valuesAt(payload, 'ctx.hasUI').includes(false) : mode !== 'tui';
+    if (event === 'agent_end') {
+      const ending = endingOf(payload);
+      const mayRetry = ending.type === 'turnFailed' && !isOldBuild;
+      const signal: Signal = mayRetry ? { type: 'attemptFailed', cause: ending.cause } : ending;
+      return { signals: [signal], headless, state: { lastAttempt: ending } };
     }
-
-    return ({ event, payload, signals }) => {
-      // Builds that name no mode have no `agent_settled` either.
-      const mode = textAt(payload, 'ctx.mode');
-      return {
-        signals: signalsOf(event, payload, mode === null) ?? signals,
-        headless: mode === null ? valuesAt(payload, 'ctx.hasUI').includes(false) : mode !== 'tui',
-      };
+    if (event !== 'agent_settled') return { signals, headless };
+    const ending: Signal | null = payload.aborted ? { type: 'turnAborted' } : lastAttempt;
+    return {
+      signals: [ending ?? { type: 'turnEnded', message: null, tasks: null }],
+      headless,
+      state: { lastAttempt: null },
     };
   },
 };

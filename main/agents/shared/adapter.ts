@@ -2,51 +2,53 @@ import type { Report, Signal, Source } from '../../status/signal';
 import type { StatusRecord } from '../../terminals/program-status';
 import type { Payload } from './payload';
 
-/** Ahead of a type in an agent's log, it makes the name of an event. */
+/** Lines of an agent's log are treated as hooks. Their event name is this prefix and the line's type. */
 export const LOG_EVENT = 'log:';
 
 export interface Hook {
   payload: Payload;
   env: Record<string, string>;
-  /** For a payload that does not name its event. */
+  /** The event's name, for a payload that does not contain it. */
   event?: string;
   /** The agent waits for this hook's decision, and shows no dialog meanwhile. */
   held?: boolean;
-  /** The agent's process, where the hook could be traced to one. `isHosted` in a terminal of the agent's daemon. */
+  /** The agent's process, if the hook could be traced to one. `isHosted`: it runs in a terminal of the agent's daemon. */
   caller?: { pid: number; headless: boolean; isHosted?: boolean };
 }
 
-/** A command that may have gone on in the background. Only a live process proves it. */
+/** A command that may have continued in the background. It counts only once its process has been found. */
 export interface Job {
   id: string;
   command: string;
   description?: string | null;
   pid?: number;
-  /** Variables that its process has, and that tell it from another pane's. */
+  /** Environment variables that tell its process from another pane's with the same command. */
   env?: Record<string, string>;
 }
 
-/** What a hook means. Each part that an adapter leaves out is as the manifest has it. */
-export interface HookMeaning {
+/** A hook, with the event name, session and signals that the agent's manifest finds in it. */
+export interface HookEvent extends Hook {
+  event: string;
+  session: string | null;
+  signals: Signal[];
+}
+
+/** What an adapter makes of a hook. Where it leaves a field out, the manifest's value stands. */
+export interface HookMeaning<State = unknown> {
   /** Empty for an event that is unknown, or is not this agent's. */
   signals: Signal[];
-  /** Null speaks for whichever session the pane has. */
+  /** The adapter's next state. Left out, the state is unchanged. */
+  state?: State;
+  /** Null applies the signals to whichever session the pane has. */
   session?: string | null;
-  /** The session that this one takes the place of, in the same process. */
+  /** The session that this one replaces, in the same process. */
   follows?: string;
   headless?: boolean;
   pid?: number;
   jobs?: Job[];
 }
 
-export interface HookEvent extends Hook {
-  event: string;
-  session: string | null;
-  /** What the manifest makes of it. */
-  signals: Signal[];
-}
-
-/** `dialog` is any open menu, whether or not it asks something of the user. */
+/** What an agent's state file says. `dialog` is any open menu, whether or not it asks the user something. */
 export type FileState = 'busy' | 'idle' | 'watching' | 'dialog';
 
 export interface Launch {
@@ -65,21 +67,28 @@ export interface DaemonClient {
 
 type Session = NonNullable<Source['session']>;
 
-/** All that a manifest cannot say of an agent. It turns events into the reducer's words, and decides no status. */
-export interface Adapter {
-  /** Gives a reader for the hooks of one process, which may remember the earlier ones. */
-  listen(): (heard: HookEvent) => HookMeaning;
-  /** The program's own report, where it means something other than what the protocol says. */
+/** An adapter's state may be saved, so a list of ids in it keeps only this many of the latest. */
+export const ADAPTER_IDS_KEPT = 1000;
+
+/**
+ * Covers what a manifest cannot express. An adapter turns an agent's events into signals, and decides no status.
+ * It remembers earlier hooks only through its `State`: plain JSON data, which the pane keeps for each agent process.
+ */
+export interface Adapter<State = unknown> {
+  initialState?: State;
+  /** A pure function: it returns a new state, and never changes the one it is given. */
+  read(hook: HookEvent, state: State): HookMeaning<State>;
+  /** Interprets the agent's top-level program-status record, where the agent departs from the protocol. */
   rootReport?(root: StatusRecord): Report;
-  /** What the agent's own state file says of a session, if anything. */
+  /** What the agent's own state file says about a session, if anything. */
   stateFile?(pid: number, session: Session): FileState | null;
-  /** Whether its own settings will make it begin by asking if the folder is trusted, of which it gives no sign. */
+  /** Predicts from the agent's settings that it will start by asking whether to trust the folder. No hook reports that. */
   asksForTrust?(launch: Launch): boolean;
-  /** The process of the session that a client shows, or that it lists while none `isOpen`. */
+  /** The process of the session that a daemon's client shows. `isOpen` is false while the client only lists it. */
   daemonSession?(client: DaemonClient): { pid: number; isOpen: boolean } | null;
-  /** The options of a session that runs under the daemon. Null for any other process. */
+  /** The command-line options of a session that runs under the daemon. Null for any other process. */
   launchArgs?(pid: number, env: Record<string, string>): string[] | null;
-  /** Where the agent logs what no hook tells, one JSON object a line. */
+  /** The agent's log, one JSON object a line, for events that have no hook. */
   log?: LogCoverage & {
     file(session: Session, env: Record<string, string>): string | null;
     entryOf(line: Payload): LogEntry | null;
@@ -92,8 +101,8 @@ interface LogEntry {
 }
 
 export interface LogCoverage {
-  /** It has the answers and interrupts that would otherwise be guessed from the user's keys. */
-  tellsKeys?: boolean;
-  /** It has the last words, which no hook does. */
-  tellsWords?: boolean;
+  /** The log records answers and interrupts, so Codemux need not infer them from the user's keys. */
+  hasKeyEffects?: boolean;
+  /** The log has the agent's last reply, which no hook has. */
+  hasLastWords?: boolean;
 }

@@ -2,7 +2,7 @@
 import type { Asker } from '../../../protocol/questions';
 import type { Hook } from '../../agents/shared/adapter';
 import type { Manifest } from '../../agents/shared/manifest';
-import { Translator } from '../../agents/translator';
+import { translate } from '../../agents/translator';
 import type { SignalOf } from '../../status/signal';
 import type { PaneState } from '../../status/state';
 
@@ -23,7 +23,7 @@ export interface Seat {
 
 /** The request that the hook opened when it was observed. Null for an agent that nobody sits in front of. */
 export function requestIn(manifest: Manifest, hook: Hook): Request | null {
-  const translation = new Translator().translate(manifest, hook);
+  const { translation } = translate(manifest, hook);
   if (!translation || hook.caller?.headless || translation.session?.headless) return null;
   const opened = translation.signals.find((signal) => signal.type === 'requestOpened');
   return opened ? { key: opened.key, scope: opened.scope, question: opened.question, pid: translation.pid } : null;

@@ -42,8 +42,9 @@ function follow(journal: Heard[], agent: string, process: ProcessRef | undefined
     else if (answered) tracker.dispatch(t, 'you answered', { type: 'requestClosed', ...answered });
     else tracker.dispatch(t, 'marked as seen', { type: 'dismissed' });
   }
-  // Nobody may be there to wait for it.
-  if (tracker.state.lull) tracker.dispatch(tracker.state.lull.until, 'time passed', { type: 'tick' });
+  // With the app closed no process waits for a turn's delayed end, so it is applied at once.
+  const endsAt = tracker.state.lull?.until ?? tracker.state.turn?.wakeBy;
+  if (endsAt) tracker.dispatch(endsAt, 'time passed', { type: 'tick' });
   return { tracker, meaning };
 }
 

@@ -55,7 +55,7 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
         agent,
         session_id: session?.id ?? null,
         alert,
-        evidence: pane.tracker.evidence,
+        evidence: pane.tracker.history,
       };
     },
     'status.trace': (request) => {

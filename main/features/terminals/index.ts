@@ -1,6 +1,6 @@
 // Streams terminals to the windows that show them, and takes their input.
 
-import { Keys } from '../../panes/evidence/keys';
+import { keyNamesIn } from '../../panes/evidence/keys';
 import type { Panes } from '../../panes/panes';
 import { asTerminal } from '../../panes/terminal/terminal-pane';
 import type { Connection, Handlers } from '../../system/rpc/connection';
@@ -49,7 +49,7 @@ export function start({ panes, terminals, headStart, attention }: Dependencies):
     'terminal.ack': ({ pane_id, chars }, window) => attachmentsOf(window).get(pane_id)?.ack(chars),
     'terminal.input': ({ pane_id, data, binary }) => {
       const pane = asTerminal(panes.get(pane_id));
-      if (pane.state.watched && Keys.in(data).includes('Enter')) attention.submittedIn(pane);
+      if (pane.state.watched && keyNamesIn(data).includes('Enter')) attention.submittedIn(pane);
       terminals.write(pane.terminalId, data, binary);
       pane.typed(data);
     },

@@ -71,7 +71,7 @@ describe('follow-ups', () => {
     expect(sent()).toEqual(['one']);
     for (let turn = 0; turn < 3; turn++) await emit(finished);
     expect(sent()).toEqual(['one', 'two', 'three']);
-    expect(pane.tracker.evidence.flatMap(({ alert }) => alert ?? [])).toEqual(['finished']);
+    expect(pane.tracker.history.flatMap(({ alert }) => alert ?? [])).toEqual(['finished']);
   });
 
   test('are held after a failure, even past a later turn, until the user sends them', async () => {

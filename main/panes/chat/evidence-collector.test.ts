@@ -51,7 +51,7 @@ describe('a turn', () => {
   test('leaves no evidence for each word of a stream', () => {
     const scene = working();
     for (let word = 0; word < 200; word++) scene.pass(1000).hear(says('.'));
-    expect(scene.tracker.evidence).toHaveLength(2);
+    expect(scene.tracker.history).toHaveLength(2);
   });
 });
 

@@ -134,7 +134,7 @@ export class ChatEvidenceCollector {
   }
 
   private wasMonitoring(at: number): boolean {
-    const { evidence } = this.tracker;
+    const evidence = this.tracker.history;
     const endOf = (index: number) => evidence[index + 1]?.at ?? at;
     return evidence.some(({ status }, index) => status === 'monitoring' && at - endOf(index) < DIES_WITHIN_MS);
   }

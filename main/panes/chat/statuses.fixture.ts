@@ -19,7 +19,7 @@ export class ChatScene extends Scene {
 
   /** Those that it has shown, in order, after the `idle` that it began with. */
   get statuses() {
-    const shown = this.tracker.evidence.map(({ status }) => status);
+    const shown = this.tracker.history.map(({ status }) => status);
     return shown.filter((status, index) => status !== (shown[index - 1] ?? 'idle'));
   }
 }

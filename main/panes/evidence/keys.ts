@@ -1,9 +1,9 @@
-// What the user's keys say. Their text is never kept.
+// Turns the user's keys into signals. The typed text itself is never kept.
 import type { Manifest } from '../../agents/shared/manifest';
 import { MAIN, type Signal, TRUST } from '../../status/signal';
 import { isBlocked, type PaneState } from '../../status/state';
 
-/** The presses of a sequence such as Esc Esc count together only this close. */
+/** The longest pause between two keys of a sequence such as Esc Esc. */
 const SEQUENCE_MS = 1500;
 const CHOOSING_KEY = /^(Enter|Escape|digit)$/;
 const QUIT_KEYS = ['C-c', 'C-d', 'C-\\'];
@@ -32,58 +32,64 @@ function nameOf([token, code, modifiers, kind]: RegExpMatchArray): string | null
   return held === KITTY.ctrl ? `C-${character}` : (held === 0 && NAMED.get(character)) || 'text';
 }
 
-/** A permission, which has a verb before its subject, is a menu. A bare question may take free text. */
+/** A permission has a verb before its subject, and is a menu that a digit answers. A bare question may take free text. */
 const offersChoices = ({ requests: [first] }: PaneState) => first?.question.text !== first?.question.subject;
 
+/** The names of the keys in typed input. A run of ordinary characters counts as one key, named `text`. */
+export function keyNamesIn(data: string): string[] {
+  const names = [...data.matchAll(TOKEN)].flatMap((token) => nameOf(token) ?? []);
+  return names.filter((name, index) => name !== 'text' || names[index - 1] !== 'text');
+}
+
+/** The names of the last few keys, to recognize a sequence such as Esc Esc. */
+export interface RecentKeys {
+  names: string[];
+  pressedAt: number;
+}
+
+export const NO_KEYS: RecentKeys = { names: [], pressedAt: 0 };
+
+export const withKey = ({ names, pressedAt }: RecentKeys, name: string, at: number): RecentKeys => ({
+  names: [...(Math.abs(at - pressedAt) < SEQUENCE_MS ? names.slice(-3) : []), name],
+  pressedAt: at,
+});
+
 export interface Keystroke {
-  /** As a trace may hold it. */
+  /** The key in the form in which a trace records it. */
   data: string;
   why: string;
   signals: Signal[];
 }
 
-export class Keys {
-  private recent: string[] = [];
-  private pressedAt = 0;
+/**
+ * What the last of the recent keys means, or null if it means nothing.
+ * With `infersEvents`, keys stand in for the events that the manifest lists as `unannounced`.
+ */
+export function meaningOfKey(
+  { names }: RecentKeys,
+  state: PaneState,
+  manifest: Manifest | undefined,
+  infersEvents: boolean,
+): Keystroke | null {
+  const key = names.at(-1) ?? '';
+  const unannounced = (infersEvents && manifest?.unannounced) || [];
+  const interrupts =
+    manifest?.interrupt_keys.some((keys) => ` ${names.join(' ')}`.endsWith(` ${keys}`)) ||
+    (key === 'Escape' && isBlocked(state));
+  const mayAnswer = key === 'Enter' || (key === 'digit' && offersChoices(state));
 
-  /** The names of the keys in what was typed, with a run of ordinary ones as one. */
-  static in(data: string): string[] {
-    const names = [...data.matchAll(TOKEN)].flatMap((token) => nameOf(token) ?? []);
-    return names.filter((name, index) => name !== 'text' || names[index - 1] !== 'text');
+  const signals: Signal[] = [];
+  if (key === 'Enter') signals.push({ type: 'keyed', key: 'enter' });
+  if (mayAnswer && isBlocked(state) && unannounced.includes('answer'))
+    signals.push({ type: 'hinted', hint: 'answered' });
+  if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
+    signals.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
   }
-
-  /** With `decisive`, keys stand in for the events that the agent does not send. Null for a key that says nothing. */
-  press(
-    at: number,
-    key: string,
-    state: PaneState,
-    manifest: Manifest | undefined,
-    decisive: boolean,
-  ): Keystroke | null {
-    this.recent = [...(Math.abs(at - this.pressedAt) < SEQUENCE_MS ? this.recent.slice(-3) : []), key];
-    this.pressedAt = at;
-    const unannounced = (decisive && manifest?.unannounced) || [];
-    const interrupts =
-      manifest?.interrupt_keys.some((keys) => ` ${this.recent.join(' ')}`.endsWith(` ${keys}`)) ||
-      (key === 'Escape' && isBlocked(state));
-
-    const signals: Signal[] = [];
-    if (key === 'Enter') signals.push({ type: 'keyed', key: 'enter' });
-    if (
-      (key === 'Enter' || (key === 'digit' && offersChoices(state))) &&
-      isBlocked(state) &&
-      unannounced.includes('answer')
-    )
-      signals.push({ type: 'hinted', hint: 'answered' });
-    if (CHOOSING_KEY.test(key) && state.requests.some((request) => request.key === TRUST)) {
-      signals.push({ type: 'requestClosed', scope: MAIN, key: TRUST });
-    }
-    if (key === 'C-z') signals.push({ type: 'keyed', key: 'suspend' });
-    if (QUIT_KEYS.includes(key)) signals.push({ type: 'keyed', key: 'quit' });
-    if (interrupts && (state.turn || isBlocked(state))) signals.push({ type: 'interruptPressed' });
-    if (interrupts && unannounced.includes('interrupt')) signals.push({ type: 'hinted', hint: 'over' });
-    if (signals.length === 0 && key !== 'Escape') return null;
-    const data = [...NAMED].find(([, name]) => name === key)?.[0] ?? String.fromCharCode(key.charCodeAt(2) & 0x1f);
-    return { data, why: `you pressed ${key === 'digit' ? 'a digit' : key}`, signals };
-  }
+  if (key === 'C-z') signals.push({ type: 'keyed', key: 'suspend' });
+  if (QUIT_KEYS.includes(key)) signals.push({ type: 'keyed', key: 'quit' });
+  if (interrupts && (state.turn || isBlocked(state))) signals.push({ type: 'interruptPressed' });
+  if (interrupts && unannounced.includes('interrupt')) signals.push({ type: 'hinted', hint: 'over' });
+  if (signals.length === 0 && key !== 'Escape') return null;
+  const data = [...NAMED].find(([, name]) => name === key)?.[0] ?? String.fromCharCode(key.charCodeAt(2) & 0x1f);
+  return { data, why: `you pressed ${key === 'digit' ? 'a digit' : key}`, signals };
 }

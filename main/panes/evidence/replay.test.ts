@@ -2,8 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Manifests } from '../../agents/manifests';
 import { bash, task, working } from '../../status/scene.fixture';
-import { replay } from './replay';
+import { initialState } from '../../status/state';
+import { applyStep, replay, stepsOf } from './replay';
 import { parseTrace } from './trace';
+import { Tracker } from './tracker';
 
 const FOLDER = new URL('../../../e2e/traces/', import.meta.url);
 const read = (name) => readFileSync(new URL(name, FOLDER), 'utf8');
@@ -77,6 +79,23 @@ test.each(TRACES)('%s, as `explain --trace` would keep it, replays the same and 
   const kept = [...lines.filter(({ kind }) => kind === 'note'), ...first.trace].sort((a, b) => a.t - b.t);
   expect(replay(agent, kept, new Manifests()).checkpoints).toEqual(first.checkpoints);
   expect(JSON.stringify(first.trace)).not.toMatch(/hello|the mock|mock t|touch|sleep|colour|home\/user/i);
+});
+
+// Frozen, so that an adapter or the reducer throws if it changes its input.
+const throughJson = (value) => JSON.parse(JSON.stringify(value), (_, part) => Object.freeze(part));
+
+test.each(TRACES)('%s has the same evidence when that is saved as JSON and loaded before every step', (trace) => {
+  const [agent] = trace.split('/');
+  const manifests = new Manifests();
+  const steps = stepsOf(parseTrace(read(`${trace}.jsonl`)));
+  const unbroken = new Tracker(initialState(steps[0].t), manifests);
+  let reloaded = new Tracker(unbroken.evidence, manifests);
+  for (const step of steps) {
+    reloaded = new Tracker(throughJson(reloaded.evidence), manifests);
+    applyStep(unbroken, agent, step);
+    applyStep(reloaded, agent, step);
+    expect(reloaded.evidence).toEqual(unbroken.evidence);
+  }
 });
 
 test('a trace saved with CRLF, a byte-order mark and blank lines means the same', () => {

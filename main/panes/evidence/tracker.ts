@@ -1,14 +1,15 @@
-// One pane's evidence, through the adapters, into the reducer. Live panes and replayed traces both come this way.
+// Holds one pane's evidence, and passes each event through the agent's adapter and the reducer to update it.
+// Live panes and replayed traces use the same tracker.
 import type { Explanation } from '../../../protocol/status';
 import { asTitle } from '../../../protocol/text';
 import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
-import { type Hook, LOG_EVENT, type LogCoverage } from '../../agents/shared/adapter';
-import type { Manifest, TitleMeaning } from '../../agents/shared/manifest';
+import { type Hook, LOG_EVENT } from '../../agents/shared/adapter';
+import type { Manifest } from '../../agents/shared/manifest';
 import { overallReport, reportSignals } from '../../agents/shared/program-reports';
 import { redact } from '../../agents/shared/redact';
 import { meaningOfTitle, nameInTitle, redactTitle } from '../../agents/shared/titles';
-import { type Translation, Translator } from '../../agents/translator';
+import { type Translation, translate } from '../../agents/translator';
 import { conclude } from '../../status/describe';
 import { admit } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
@@ -16,172 +17,175 @@ import type { Signal, Source } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
 import type { ClockWatch } from '../../system/clock';
 import type { StatusRecord } from '../../terminals/program-status';
-import { Keys } from './keys';
+import { type Evidence, initialEvidence } from './evidence';
+import { keyNamesIn, meaningOfKey, withKey } from './keys';
 import { progressClearedLine, reportLine, type TraceLine, titleLine } from './trace';
 
-const EVIDENCE_KEPT = 100;
+const HISTORY_KEPT = 100;
 
-function keep<T>(list: T[], item: T): void {
-  if (list.push(item) > EVIDENCE_KEPT) list.shift();
+function append<T>(list: T[], item: T): void {
+  if (list.push(item) > HISTORY_KEPT) list.shift();
 }
 
 export class Tracker {
-  readonly evidence: Explanation['evidence'] = [];
+  /** The recent events and the status after each, for `codemux explain`. No status depends on it. */
+  readonly history: Explanation['evidence'] = [];
+  /** The recent events without their text, for `codemux explain --trace`. No status depends on it. */
   readonly trace: TraceLine[] = [];
-  private records: StatusRecord[] = [];
-  /** What the log that is being read will tell. */
-  log: LogCoverage = {};
-  private hasJustSaid = false;
-  private titleMeaning: TitleMeaning | null = null;
-  private readonly translator = new Translator();
-  private readonly keys = new Keys();
+  private current: Evidence;
 
   constructor(
-    public state: PaneState,
+    start: Evidence | PaneState,
     private readonly manifests: Manifests,
-    /** For a live pane. A recording has its own times. */
+    /** Detects jumps of the wall clock in a live pane. A replay has none. */
     private readonly clock?: ClockWatch,
-  ) {}
+  ) {
+    this.current = 'state' in start ? start : initialEvidence(start);
+  }
+
+  /** Every change replaces this value, so a reference to it is a snapshot. */
+  get evidence(): Readonly<Evidence> {
+    return this.current;
+  }
+
+  get state(): PaneState {
+    return this.current.state;
+  }
 
   get manifest(): Manifest | undefined {
     return this.state.agent ? this.manifests.find(this.state.agent) : undefined;
   }
 
-  /** A known agent's process holds the terminal, whether or not it will ever speak. */
-  arrived(at: number, agent: string): void {
-    if (this.state.agent !== null) return;
-    this.titleMeaning = null;
-    this.hear(at, `${agent} started`, [{ type: 'arrived' }], this.speaker(agent));
+  /** Changes the evidence apart from the reducer's state, which only signals change. */
+  update(changes: Partial<Omit<Evidence, 'state'>>): void {
+    this.current = { ...this.current, ...changes };
   }
 
-  /** Null when the hook is unknown, or is not the occupant's. */
+  /** A known agent's process is in the terminal's foreground, whether or not it will ever send an event. */
+  arrived(at: number, agent: string): void {
+    if (this.state.agent !== null) return;
+    this.update({ titleMeaning: null });
+    this.dispatchFrom(this.sourceOf(agent), at, `${agent} started`, [{ type: 'arrived' }]);
+  }
+
+  /** Returns null when the hook is unknown, or does not come from the pane's occupant. */
   hook(at: number, agentName: string, hook: Hook): Translation | null {
     const manifest = this.manifests.find(agentName);
     if (!manifest) return null;
-    const translation = this.translator.translate(manifest, hook);
-    // The reducer tells sessions apart, but an event that names none has only its process to go by.
+    const { translation, adapterStates } = translate(manifest, hook, this.current.adapterStates);
+    this.update({ adapterStates });
+    // The reducer tells agents apart by their sessions. An event that names no session is checked by its process.
     if (!translation?.session && this.isAnotherProcess(translation?.pid ?? hook.caller?.pid)) return null;
     if (manifest.agent === (this.state.agent ?? manifest.agent)) {
-      keep(this.trace, {
-        t: at,
-        kind: 'hook',
-        event: hook.event,
-        payload: redact(hook.payload, manifest),
-        env: hook.env,
-      });
+      const payload = redact(hook.payload, manifest);
+      append(this.trace, { t: at, kind: 'hook', event: hook.event, payload, env: hook.env });
     }
     if (!translation) return null;
     const { event, session, follows } = translation;
-    const wordsFollow = this.log.tellsWords && !this.hasJustSaid;
+    const wordsFollow = this.current.logCoverage.hasLastWords && !this.current.hasJustReplied;
     const signals = translation.signals.map((one) => (one.type === 'turnEnded' ? { ...one, wordsFollow } : one));
-    this.hasJustSaid = signals.some(({ type }) => type === 'said');
+    this.update({ hasJustReplied: signals.some(({ type }) => type === 'said') });
     const why = event.startsWith(LOG_EVENT) ? `"${event.slice(LOG_EVENT.length)}" in its log` : `${event} hook`;
-    return this.hear(at, why, signals, { ...this.speaker(agentName), session, follows }) ? translation : null;
+    return this.dispatchFrom({ ...this.sourceOf(agentName), session, follows }, at, why, signals) ? translation : null;
   }
 
   /**
-   * Takes all of the terminal's records, after a report has changed them, and tells whether they speak for the pane.
-   * After a restart they may be `known` already, and the agent's state file may say that it is only `watching`.
+   * Takes all of the terminal's program-status records after a report has changed them, and returns whether they
+   * come from the pane's occupant. The options are for catching up after a restart of the app: `known` records
+   * were handled before the restart, and `watching` means that the agent's state file shows only monitors.
    */
   reports(at: number, records: StatusRecord[], { known = false, watching = false } = {}): boolean {
-    const before = this.records;
-    this.records = records;
-    const speaker = this.speaker(records.findLast(({ app }) => app)?.app ?? null);
-    const adapter = definitionOf(speaker.agent ?? this.state.agent)?.adapter;
-    const said = overallReport(records, adapter);
-    const report = watching && said?.state === 'working' ? { ...said, state: 'watching' as const } : said;
+    const before = this.current.records;
+    this.update({ records });
+    const source = this.sourceOf(records.findLast(({ app }) => app)?.app ?? null);
+    const adapter = definitionOf(source.agent ?? this.state.agent)?.adapter;
+    const overall = overallReport(records, adapter);
+    const report = watching && overall?.state === 'working' ? { ...overall, state: 'watching' as const } : overall;
     const earlier = { records: before, report: overallReport(before, adapter) };
-    keep(this.trace, reportLine(at, before, records, report?.state === 'watching'));
-    // A last `clear` may trail the exit, and must not bring an occupant back.
-    const from = records.length > 0 ? speaker : undefined;
-    const why = `program status "${report?.state ?? 'clear'}"`;
-    return (
-      this.hear(
-        at,
-        why,
-        reportSignals(earlier, { records, report }, { known, hooked: !!adapter?.rootReport, tasks: this.state.tasks }),
-        from,
-      ) && !!from
-    );
+    append(this.trace, reportLine(at, before, records, report?.state === 'watching'));
+    // A final `clear` may arrive after the program's exit, and must not make the program the occupant again.
+    const from = records.length > 0 ? source : undefined;
+    const context = { known, hooked: !!adapter?.rootReport, tasks: this.state.tasks };
+    const signals = reportSignals(earlier, { records, report }, context);
+    return this.dispatchFrom(from, at, `program status "${report?.state ?? 'clear'}"`, signals) && !!from;
   }
 
   title(at: number, title: string): void {
-    const [previous, hint] = [this.titleMeaning, meaningOfTitle(this.manifest, title)];
-    this.titleMeaning = hint;
+    const [previous, hint] = [this.current.titleMeaning, meaningOfTitle(this.manifest, title)];
+    this.update({ titleMeaning: hint });
     if (!hint || hint === previous) return;
-    keep(this.trace, titleLine(at, redactTitle(this.manifest, title)));
-    // A title that never moved is frozen or turned off, and proves nothing.
+    append(this.trace, titleLine(at, redactTitle(this.manifest, title)));
+    // A title that has never shown a spinner may be frozen or turned off, so its being still proves nothing.
     if (hint !== 'still' || previous) this.dispatch(at, `its title says ${hint}`, { type: 'hinted', hint });
   }
 
   progressCleared(at: number): void {
     if (!this.manifest?.progress) return;
-    keep(this.trace, progressClearedLine(at));
+    append(this.trace, progressClearedLine(at));
     this.dispatch(at, 'it cleared its progress bar', { type: 'hinted', hint: 'over' });
   }
 
   input(at: number, data: string): void {
-    for (const key of Keys.in(data)) {
-      const stroke = this.keys.press(at, key, this.state, this.manifest, !this.log.tellsKeys);
+    const infersEvents = !this.current.logCoverage.hasKeyEffects;
+    for (const name of keyNamesIn(data)) {
+      this.update({ keys: withKey(this.current.keys, name, at) });
+      const stroke = meaningOfKey(this.current.keys, this.state, this.manifest, infersEvents);
       if (!stroke) continue;
-      if (this.state.agent !== null && !this.log.tellsKeys)
-        keep(this.trace, { t: at, kind: 'input', data: stroke.data });
+      if (this.state.agent !== null && infersEvents) append(this.trace, { t: at, kind: 'input', data: stroke.data });
       for (const signal of stroke.signals) this.dispatch(at, stroke.why, signal);
     }
   }
 
-  /** What a chat's own stream says. With a `sessionId`, that is its session from now on. */
+  /** Signals from a chat's stream. A `sessionId` becomes the chat's session from now on. */
   chat(at: number, agent: string, why: string, signals: Signal[], sessionId?: string): void {
     const session = sessionId ? { id: sessionId, instance: null, headless: false, transcript: null } : undefined;
-    this.hear(at, why, signals, { ...this.speaker(agent), session, follows: this.state.session?.id });
+    this.dispatchFrom({ ...this.sourceOf(agent), session, follows: this.state.session?.id }, at, why, signals);
   }
 
-  /** A chat's stream goes on. It is evidence only if it changes the status. */
+  /** A chat's stream is still active. This enters the history only if it changes the status. */
   heartbeat(at: number, agent: string, inTurn: boolean): void {
     this.followClock(at);
     const before = this.state;
     const why = 'its stream went on';
     const signal: Signal = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
-    this.state = reduce(before, { ...signal, at, why, from: this.speaker(agent) });
-    if (this.state.shown !== before.shown) this.note(at, why, before);
+    this.setState(reduce(before, { ...signal, at, why, from: this.sourceOf(agent) }));
+    if (this.state.shown !== before.shown) this.record(at, why, before);
   }
 
-  /** What the user, the clock or the system has to say. It is evidence only if it changes something. */
+  /** A signal from the user, the clock or the system. It enters the history only if it changes something visible. */
   dispatch(at: number, why: string, signal: Signal): void {
     this.followClock(at);
     const before = this.state;
-    if (signal.type === 'exited') {
-      this.records = [];
-      this.translator.forget();
-    }
-    this.state = reduce(before, { ...signal, at, why });
+    if (signal.type === 'exited') this.update({ records: [], adapterStates: [] });
+    this.setState(reduce(before, { ...signal, at, why }));
     const { shown, alert, agent } = this.state;
-    if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.note(at, why, before);
+    if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.record(at, why, before);
   }
 
-  /** The pane has begun or ceased to show an agent that runs in another terminal. `move` is one of handover.ts. */
+  /** The pane has started or stopped showing an agent that runs in another terminal. `move` comes from handover.ts. */
   moved(at: number, why: string, move: (state: PaneState) => PaneState): void {
     this.followClock(at);
     const before = this.state;
-    this.state = conclude(move(before), { at, why });
-    if (this.state.agent === null) {
-      this.records = [];
-      this.translator.forget();
-    }
-    this.note(at, why, before);
+    this.setState(conclude(move(before), { at, why }));
+    if (this.state.agent === null) this.update({ records: [], adapterStates: [] });
+    this.record(at, why, before);
   }
 
-  /** Comes before any signal, and before a deadline is compared with the clock. */
+  /** Adjusts the deadlines if the wall clock has jumped. Call it before comparing a deadline with the clock. */
   followClock(at: number): void {
     const ms = this.clock?.takeJump();
-    if (ms) this.state = reduce(this.state, { type: 'clockSet', ms, at, why: 'the clock was set' });
+    if (ms) this.setState(reduce(this.state, { type: 'clockSet', ms, at, why: 'the clock was set' }));
   }
 
-  /** What the agent calls its session, or else what it was called `earlier`, or else the prompt that began it. */
+  /** The session's name in the terminal's title, or else its `earlier` name, or else its first prompt. */
   sessionTitle(terminalTitle: string, earlier?: string): string | null {
     const named = nameInTitle(this.manifest, terminalTitle);
     const { session } = this.state;
     return (session?.begun && named && asTitle(named)) || earlier || session?.opening || null;
+  }
+
+  private setState(state: PaneState): void {
+    this.current = { ...this.current, state };
   }
 
   private isAnotherProcess(pid: number | undefined): boolean {
@@ -189,23 +193,24 @@ export class Tracker {
     return !!instance && !!pid && instance !== String(pid);
   }
 
-  private hear(at: number, why: string, signals: Signal[], from: Source | undefined): boolean {
+  /** Returns whether the reducer accepted the source as the pane's occupant. */
+  private dispatchFrom(from: Source | undefined, at: number, why: string, signals: Signal[]): boolean {
     this.followClock(at);
     const before = this.state;
     const timed = signals.map((signal) => ({ ...signal, at, why, from }));
     const admitted = timed.some((signal) => admit(before, signal));
-    this.state = timed.reduce(reduce, before);
-    this.note(at, admitted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
+    this.setState(timed.reduce(reduce, before));
+    this.record(at, admitted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
     return admitted;
   }
 
-  private note(at: number, what: string, before: PaneState): void {
+  private record(at: number, what: string, before: PaneState): void {
     const { shown, alert, announced } = this.state;
     const raised = alert && announced !== before.announced ? { alert } : {};
-    keep(this.evidence, { at, what, status: shown.status, ...raised });
+    append(this.history, { at, what, status: shown.status, ...raised });
   }
 
-  private speaker(name: string | null): Source {
+  private sourceOf(name: string | null): Source {
     const manifest = name ? this.manifests.find(name) : undefined;
     const ttlMs = manifest?.working_ttl ? manifest.working_ttl * 1000 : DEFAULT_TTL_MS;
     return { agent: manifest?.agent ?? name, ttlMs };

@@ -1,4 +1,4 @@
-// What the occupant's own files say, where no hook or report tells.
+// Reads the agent's own state file, logs and settings, for events that have no hook or report.
 
 import { definitionOf } from '../../agents/definitions';
 import { type Adapter, type FileState, LOG_EVENT } from '../../agents/shared/adapter';
@@ -11,7 +11,6 @@ import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../../system/proc
 import type { Tracker } from '../evidence/tracker';
 
 export class AgentFiles {
-  private fileState: FileState | null = null;
   private log: { session: string; transcript: string | null; tail: LogTail } | null = null;
   private readonly subagentLogs = new Map<string, LogTail>();
 
@@ -29,15 +28,16 @@ export class AgentFiles {
   pollState(process: ProcessRef | null): void {
     const { turn, report } = this.tracker.state;
     const fileState = turn && !report ? this.stateOf(process) : null;
+    const { observed } = this.tracker.evidence;
     const hint = (hint: Hint) =>
       this.tracker.dispatch(Date.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
     if (fileState === 'idle' || fileState === 'watching') hint('over');
-    // A first look may find "busy" just after a request's hook, and that answers nothing.
-    else if (fileState === 'busy' && this.fileState !== null && this.fileState !== 'busy') hint('spinning');
-    this.fileState = fileState;
+    // Only a change to "busy" counts. The first read may find "busy" just after a request has opened.
+    else if (fileState === 'busy' && observed.fileState !== null && observed.fileState !== 'busy') hint('spinning');
+    this.tracker.update({ observed: { ...observed, fileState } });
   }
 
-  /** For an occupant whose interface has just come up. */
+  /** Opens a request if the agent, which has just started, will be asking whether to trust the folder. */
   checkTrust({ pid }: ProcessRef): void {
     const { agent, session, turn } = this.tracker.state;
     const asksForTrust = definitionOf(agent)?.adapter?.asksForTrust;
@@ -55,7 +55,7 @@ export class AgentFiles {
     });
   }
 
-  /** A subagent that fails says so only in a log of its own. */
+  /** Follows a subagent's own log, which is the only place that records its failure. */
   followSubagent({ subagent, signals }: Translation): void {
     if (!subagent?.transcript || !this.log || subagent.transcript === this.log.tail.file) return;
     if (this.subagentLogs.has(subagent.id) || !signals.some(({ type }) => type === 'taskStarted')) return;
@@ -66,10 +66,10 @@ export class AgentFiles {
     for (const tail of [this.log?.tail, ...this.subagentLogs.values()]) tail?.close();
     this.subagentLogs.clear();
     this.log = null;
-    this.tracker.log = {};
+    this.tracker.update({ logCoverage: {} });
   }
 
-  /** Passes on the log's new lines, as events of the process that writes them. */
+  /** Gives the log's new lines to the tracker, as hooks from the process that writes them. */
   pollLog(process: ProcessRef | null): void {
     const { agent, session } = this.tracker.state;
     const log = definitionOf(agent)?.adapter?.log;
@@ -84,17 +84,18 @@ export class AgentFiles {
           tail: kept ?? new LogTail(file, this.onLogGrowth),
         };
     }
-    if (log && this.log) this.passOn(this.log.tail, log, {});
-    this.tracker.log = (this.log?.tail.exists && log) || {};
+    if (log && this.log) this.trackNewLines(this.log.tail, log, {});
+    const { hasKeyEffects, hasLastWords } = (this.log?.tail.exists && log) || {};
+    this.tracker.update({ logCoverage: { hasKeyEffects, hasLastWords } });
     for (const [id, tail] of this.subagentLogs) {
-      if (log) this.passOn(tail, log, { [this.tracker.manifest?.fields.subagent[0] ?? '']: id });
+      if (log) this.trackNewLines(tail, log, { [this.tracker.manifest?.fields.subagent[0] ?? '']: id });
       if (this.tracker.state.tasks.some((task) => task.id === id)) continue;
       tail.close();
       this.subagentLogs.delete(id);
     }
   }
 
-  private passOn(tail: LogTail, log: NonNullable<Adapter['log']>, marks: Payload): void {
+  private trackNewLines(tail: LogTail, log: NonNullable<Adapter['log']>, extraFields: Payload): void {
     const { manifest, state } = this.tracker;
     const caller = state.session?.instance
       ? { pid: Number(state.session.instance), headless: state.session.headless }
@@ -102,7 +103,12 @@ export class AgentFiles {
     for (const { type, payload } of tail.read().flatMap((line) => log.entryOf(line) ?? [])) {
       const event = LOG_EVENT + type;
       if (manifest?.events[event])
-        this.tracker.hook(Date.now(), manifest.agent, { event, payload: { ...payload, ...marks }, env: {}, caller });
+        this.tracker.hook(Date.now(), manifest.agent, {
+          event,
+          payload: { ...payload, ...extraFields },
+          env: {},
+          caller,
+        });
     }
   }
 

@@ -1,6 +1,6 @@
-// Gathers a live pane's evidence for its tracker, and keeps an eye on the occupant's process.
+// Collects a terminal pane's evidence for its tracker: hooks, reports, titles, the agent's files, and whether its process lives.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isHeadless } from '../../agents/manifests';
+import { isHeadless, type Manifests } from '../../agents/manifests';
 import type { FileState, Hook } from '../../agents/shared/adapter';
 import { meaningOfTitle } from '../../agents/shared/titles';
 import type { Translation } from '../../agents/translator';
@@ -16,40 +16,39 @@ import {
   refOf,
   refreshProcesses,
 } from '../../system/processes';
-import type { TerminalInfo } from '../../terminals/types';
+import type { TerminalInfo, Terminals } from '../../terminals/types';
 import type { Tracker } from '../evidence/tracker';
-import type { PaneParts } from '../pane';
 import { AgentFiles } from './agent-files';
 import { foregroundNow, isAtPrompt } from './foreground';
 import type { InnerView } from './inner-view';
 
-/** A program's last report may still be on its way when its exit is noticed. */
-const LAST_WORDS_MS = 150;
-const SETTLED = ['watching', 'done', 'error'];
+/** When a program's exit is noticed, its last report may still be on its way from the keeper. */
+const LAST_REPORT_MS = 150;
+const ENDED_REPORT_STATES = ['watching', 'done', 'error'];
+
+interface Services {
+  terminals: Pick<Terminals, 'get' | 'sync'>;
+  manifests: Manifests;
+  launcher: { readonly loginEnvironment: Record<string, string> };
+}
 
 export class EvidenceCollector {
-  /** Null when the occupant is the shell itself, or where the platform cannot tell. */
-  process: ProcessRef | null = null;
-  settledSerial: number | null = null;
-  private title = '';
-  private wasAtPrompt = true;
   private latest: TerminalInfo | undefined;
-  private progress: boolean | undefined;
-  /** It has arrived, and has not yet given its terminal a title. */
-  private isNewcomer = false;
   private readonly files: AgentFiles;
-  private leaving: ProcessRef | null = null;
+  /** The process whose exit `confirmExit` is checking. */
+  private exiting: ProcessRef | null = null;
 
   constructor(
     private readonly terminalId: string,
     private readonly tracker: Tracker,
-    private readonly parts: PaneParts,
+    private readonly services: Services,
+    /** Called when the evidence changes later than the call that caused it, so that the pane can publish. */
     private readonly onLateChange: () => void,
-    private readonly inner: InnerView,
+    private readonly inner: Pick<InnerView, 'apply'>,
   ) {
     this.files = new AgentFiles(
       tracker,
-      () => parts.launcher.loginEnvironment,
+      () => services.launcher.loginEnvironment,
       () => {
         const before = tracker.state;
         this.files.pollLog(this.process);
@@ -58,64 +57,81 @@ export class EvidenceCollector {
     );
   }
 
+  get process(): ProcessRef | null {
+    return this.tracker.evidence.process;
+  }
+
+  set process(process: ProcessRef | null) {
+    this.tracker.update({ process });
+  }
+
+  get settledSerial(): number | null {
+    return this.tracker.evidence.settledSerial;
+  }
+
+  set settledSerial(settledSerial: number | null) {
+    this.tracker.update({ settledSerial });
+  }
+
   hook(agent: string, hook: Hook): Translation | null {
     if (this.process && !isAlive(this.process)) this.left(false);
-    // First, because those lines were written before this hook ran.
+    // Read the log first, because its new lines were written before this hook ran.
     this.files.pollLog(this.process);
     const translation = this.tracker.hook(Date.now(), agent, hook);
     if (!translation) return null;
     const { pid } = translation;
     if (pid !== null && pid !== this.process?.pid) this.process = refOf(pid) ?? this.process;
-    this.adopt();
+    this.updateProcess();
     this.files.followSubagent(translation);
     this.files.pollLog(this.process);
     return translation;
   }
 
   reported({ reports: { records, owner, serial } }: TerminalInfo): void {
-    const isSuccessor = owner && owner.pid !== this.process?.pid && this.holder()?.pid === owner.pid;
+    const isSuccessor = owner && owner.pid !== this.process?.pid && this.foregroundProgram()?.pid === owner.pid;
     if (isSuccessor && this.process) {
       const info = processInfo(this.process.pid);
       const isTakenOver = this.tracker.state.suspended && info && info.group !== owner.pid;
       if (!isAlive(this.process)) this.left(false);
       else if (isTakenOver) this.left(true, 'another program took over');
     }
-    if (this.tracker.reports(Date.now(), records)) this.adopt();
+    if (this.tracker.reports(Date.now(), records)) this.updateProcess();
     this.noteSerial(serial);
   }
 
   changed(terminal: TerminalInfo): void {
     if (!READS_ARE_LIVE && terminal.foreground?.pid !== this.latest?.foreground?.pid) void this.checkAfterRefresh();
     this.latest = terminal;
-    this.greet(terminal);
-    if (this.progress && !terminal.progress) this.tracker.progressCleared(Date.now());
-    this.progress = terminal.progress;
-    if (terminal.title !== this.title) this.titled(terminal.title);
-    this.title = terminal.title;
+    this.detectAgent(terminal);
+    const before = this.tracker.evidence.observed;
     const atPrompt = isAtPrompt(terminal);
-    const returned = atPrompt && !this.wasAtPrompt;
-    this.wasAtPrompt = atPrompt;
+    this.tracker.update({
+      observed: { ...before, title: terminal.title, atPrompt, hasProgressBar: !!terminal.progress },
+    });
+    if (before.hasProgressBar && !terminal.progress) this.tracker.progressCleared(Date.now());
+    if (terminal.title !== before.title) this.titleChanged(terminal.title);
+    const returned = atPrompt && !before.atPrompt;
     if (this.process) {
       const info = processInfo(this.process.pid);
       const becameShell = atPrompt && terminal.foreground?.pid === this.process.pid;
-      if (!isAlive(this.process) || becameShell) void this.leaveSoon();
+      if (!isAlive(this.process) || becameShell) void this.confirmExit();
       else if (info && info.group === terminal.foreground?.pid) this.setSuspended(false);
       else if (info?.stopped) this.setSuspended(true);
       return;
     }
-    // A report with no process of its own to outlive lasts until the next command has run.
+    // A report that belongs to no known process stands until the shell has run its next command.
     const { agent, session, turn } = this.tracker.state;
     if (returned && agent && !session && !turn && !isBlocked(this.tracker.state)) this.left(true);
   }
 
-  /** The pane now speaks for another terminal, which it shows through the processes in `relays`. */
+  /** The pane now shows another terminal, through the processes in `relays`, such as a tmux client. */
   switched(terminal: TerminalInfo, relays: number[]): void {
     if (this.process && relays.includes(this.process.pid)) {
       this.process = null;
       this.tracker.moved(Date.now(), 'it went on in another terminal', movedToDaemon);
-      this.adopt();
+      this.updateProcess();
     }
-    this.title = '';
+    this.tracker.update({ observed: { ...this.tracker.evidence.observed, title: '' } });
     this.changed(terminal);
   }
 
@@ -128,18 +144,18 @@ export class EvidenceCollector {
 
   movedIn(handover: Handover, process: ProcessRef): void {
     this.process = process;
-    this.isNewcomer = false;
+    this.tracker.update({ awaitsFirstTitle: false });
     this.tracker.moved(Date.now(), 'the pane has begun to show this agent', (state) => movedIn(state, handover));
   }
 
-  /** While a turn is open: an agent may die, or stop, without a word. */
+  /** Called regularly while a turn is open, since an agent may die or stop without sending an event. */
   poll(): void {
-    if (this.process && !isAlive(this.process)) void this.leaveSoon();
+    if (this.process && !isAlive(this.process)) void this.confirmExit();
     this.files.pollState(this.process);
     this.files.pollLog(this.process);
   }
 
-  /** After a restart, what a surviving program has told its terminal is fresh evidence. */
+  /** After a restart of the app, the reports that the keeper holds from a surviving program count as fresh evidence. */
   catchUp(terminal: TerminalInfo): void {
     const { records, owner, serial } = terminal.reports;
     const known = serial === this.settledSerial;
@@ -149,16 +165,16 @@ export class EvidenceCollector {
     if (current.length > 0) {
       this.tracker.reports(Date.now(), current, { known, watching: this.readStateFile() === 'watching' });
       if (owner && !ownerLives) this.process ??= owner;
-      this.adopt();
+      this.updateProcess();
     }
     this.noteSerial(serial);
     if (this.process && !isAlive(this.process)) this.left(false);
-    // It may still be at its opening question.
-    this.isNewcomer = this.process !== null;
+    // The agent may still be asking whether to trust the folder.
+    this.tracker.update({ awaitsFirstTitle: this.process !== null });
     this.changed(terminal);
   }
 
-  /** `cause` is for an end that was not the agent's own. */
+  /** The agent's process is gone. `cause` says why, if something else ended it. */
   left(expected: boolean, why = 'its process ended', cause?: string): void {
     this.process = null;
     this.files.close();
@@ -173,22 +189,23 @@ export class EvidenceCollector {
     return this.files.stateOf(this.process);
   }
 
-  /** An agent whose hooks are missing, or wait for its first prompt, is still there, and its title counts. */
-  private greet({ foreground }: TerminalInfo): void {
+  /** Recognizes an agent by its process, since its hooks may be missing, or may not run before its first prompt. */
+  private detectAgent({ foreground }: TerminalInfo): void {
     const { agent, suspended } = this.tracker.state;
-    const manifest = foreground && (agent === null || suspended) && this.parts.manifests.runBy(foreground.argv);
+    const manifest = foreground && (agent === null || suspended) && this.services.manifests.runBy(foreground.argv);
     if (!manifest || !isAlive(foreground)) return;
     if (suspended && this.process && processInfo(this.process.pid)?.group === foreground.pid) return;
     if (suspended) this.left(true, 'another agent took over');
     this.tracker.arrived(Date.now(), manifest.agent);
-    this.isNewcomer = !isHeadless(manifest, foreground.argv);
-    this.adopt();
+    this.tracker.update({ awaitsFirstTitle: !isHeadless(manifest, foreground.argv) });
+    this.updateProcess();
   }
 
-  private titled(title: string): void {
+  private titleChanged(title: string): void {
     this.tracker.title(Date.now(), title);
-    if (!this.isNewcomer || !this.process || !meaningOfTitle(this.tracker.manifest, title)) return;
-    this.isNewcomer = false;
+    if (!this.tracker.evidence.awaitsFirstTitle || !this.process || !meaningOfTitle(this.tracker.manifest, title))
+      return;
+    this.tracker.update({ awaitsFirstTitle: false });
     void this.checkTrust(this.process);
   }
 
@@ -201,10 +218,10 @@ export class EvidenceCollector {
     this.onLateChange();
   }
 
-  /** The snapshot of processes is older than the keeper's news of another foreground. */
+  /** On macOS and Windows, the snapshot of processes may predate the keeper's news of a new foreground process. */
   private async checkAfterRefresh(): Promise<void> {
     await refreshProcesses();
-    const terminal = this.parts.terminals.get(this.terminalId);
+    const terminal = this.services.terminals.get(this.terminalId);
     if (!terminal || terminal.exit || !this.latest) return;
     if (this.process?.started === '') this.process = refOf(this.process.pid) ?? this.process;
     this.changed(this.latest);
@@ -219,8 +236,8 @@ export class EvidenceCollector {
     });
   }
 
-  private holder(): ProcessRef | null {
-    const own = this.parts.terminals.get(this.terminalId);
+  private foregroundProgram(): ProcessRef | null {
+    const own = this.services.terminals.get(this.terminalId);
     const terminal = own && this.inner.apply(own);
     const foreground = terminal && foregroundNow(terminal);
     return foreground && !isAtPrompt(terminal, foreground)
@@ -228,32 +245,32 @@ export class EvidenceCollector {
       : null;
   }
 
-  private adopt(): void {
-    this.process = this.tracker.state.agent === null ? null : (this.process ?? this.holder());
+  private updateProcess(): void {
+    this.process = this.tracker.state.agent === null ? null : (this.process ?? this.foregroundProgram());
   }
 
   private noteSerial(serial: number): void {
-    this.settledSerial = SETTLED.includes(this.tracker.state.report?.state ?? '') ? serial : null;
+    this.settledSerial = ENDED_REPORT_STATES.includes(this.tracker.state.report?.state ?? '') ? serial : null;
   }
 
-  private async leaveSoon(): Promise<void> {
+  private async confirmExit(): Promise<void> {
     const process = this.process;
-    if (this.leaving === process) return;
-    this.leaving = process;
-    await sleep(LAST_WORDS_MS);
-    // If the terminal has gone too, its own exit or loss is told instead.
-    const terminal = await this.parts.terminals.sync(this.terminalId).catch(() => null);
-    this.leaving = null;
+    if (this.exiting === process) return;
+    this.exiting = process;
+    await sleep(LAST_REPORT_MS);
+    // If the terminal has gone too, the event of its exit or loss ends the agent instead.
+    const terminal = await this.services.terminals.sync(this.terminalId).catch(() => null);
+    this.exiting = null;
     if (this.process !== process || !terminal || terminal.exit) return;
     if (terminal.pid === process?.pid && !isAtPrompt(terminal)) return;
-    // In `printf working; make; make test; printf done` the first report may have been put down to `make`.
-    const successor = this.tracker.state.session || !this.tracker.state.turn ? null : this.holder();
+    // In `printf working; make; make test; printf done` the first report may have been attributed to `make`.
+    const successor = this.tracker.state.session || !this.tracker.state.turn ? null : this.foregroundProgram();
     if (successor) {
       this.process = successor;
       return;
     }
     this.left(false);
-    this.greet(this.inner.apply(terminal));
+    this.detectAgent(this.inner.apply(terminal));
     this.onLateChange();
   }
 }

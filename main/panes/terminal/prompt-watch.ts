@@ -4,7 +4,7 @@ import { definitionOf } from '../../agents/definitions';
 import type { Screen } from '../../agents/shared/input-box';
 import type { Manifest } from '../../agents/shared/manifest';
 import { isBlocked } from '../../status/state';
-import { Keys } from '../evidence/keys';
+import { keyNamesIn } from '../evidence/keys';
 import { asksQuestion, lastRow, readScreen } from './screen';
 import type { TerminalPane } from './terminal-pane';
 
@@ -31,7 +31,7 @@ export class PromptWatch {
     const { state, tracker } = this.pane;
     if (!tracker.manifest || state.turn || state.report || state.suspended || isBlocked(state)) return;
     // A terminal that cannot be read has ended, and so has its agent.
-    if (Keys.in(data).includes('Enter')) this.followEnter().catch(() => {});
+    if (keyNamesIn(data).includes('Enter')) this.followEnter().catch(() => {});
   }
 
   /** After any evidence. */

@@ -1,5 +1,5 @@
 // Whether the user has typed something and not entered it, for programs whose input box Codemux cannot read.
-import { Keys } from '../evidence/keys';
+import { keyNamesIn } from '../evidence/keys';
 
 /** A paste, or an arrow key that recalls a line. */
 const OTHER_TEXT = /\x1b\[200~.*?(?:\x1b\[201~|$)|\x1b[[O][AB]/gs;
@@ -12,7 +12,7 @@ export class TypedLine {
 
   /** At a dialog, keys choose an answer and leave no text. */
   note(data: string, foregroundPid: number | undefined, atDialog: boolean): void {
-    for (const key of Keys.in(data.replace(OTHER_TEXT, 'x'))) {
+    for (const key of keyNamesIn(data.replace(OTHER_TEXT, 'x'))) {
       if (CLEARING_KEYS.includes(key)) this.typedInto = null;
       else if (ADDING_KEYS.includes(key) && !atDialog) this.typedInto = foregroundPid;
     }
