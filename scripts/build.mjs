@@ -58,8 +58,8 @@ const imports = {
   name: 'imports',
   setup(build) {
     // What only some runs need is a bundle apart: the core, the bus and the table of commands.
-    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus)$|^\.\/program$/ }, (file) => ({
-      path: `./${path.basename(file.path)}.cjs`,
+    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus\/cli)$|^\.\/program$/ }, (file) => ({
+      path: `./${path.basename(file.path.replace(/\/cli$/, ''))}.cjs`,
       external: true,
     }));
     // Only a chat with Claude loads its SDK.

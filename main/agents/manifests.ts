@@ -7,6 +7,7 @@ import { asDetail } from '../../protocol/text';
 import { firstIssue, parseJsonc } from '../system/jsonc';
 import { readUtf8 } from '../system/utf8';
 import { DEFINITIONS } from './definitions';
+import { hasArgument } from './shared/arguments';
 import { ACP, identitySchema, MANIFEST_ENGINE, type Manifest, manifestSchema } from './shared/manifest';
 
 const INTERPRETER = /^(node|nodejs|bun|deno|python[\d.]*|(ba|da|z)?sh)$/i;
@@ -21,14 +22,6 @@ const namesKind = ({ agent, aliases, herdr_names }: Manifest, name: string) =>
 const namesProcess = ({ command, processes }: Manifest, program: string) =>
   (!!command && programOf(command) === program) ||
   processes.some((name) => (name.endsWith('*') ? program.startsWith(name.slice(0, -1)) : name === program));
-
-/** Whether a command line has one of these words ahead of any `--`, alone or with its value attached. */
-export function hasArgument(argv: string[], wanted: string[]): boolean {
-  const end = argv.indexOf('--');
-  return argv
-    .slice(1, end === -1 ? undefined : end)
-    .some((word) => wanted.includes(word.replace(/^(-[^=]+)=.*/s, '$1')));
-}
 
 /** The value of an option, such as the profile in `codex -p review`, is no subcommand. */
 export function isHeadless({ headless_args, resume }: Manifest, argv: string[]): boolean {

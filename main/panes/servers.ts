@@ -1,7 +1,8 @@
 // Processes that serve many terminals: the servers of multiplexers, and agents' shared daemons.
 // Each has the variables of whichever pane started it, and holds work that is not that pane's.
 import path from 'node:path';
-import { hasArgument, type Manifest, type Manifests } from '../agents/manifests';
+import type { Manifest, Manifests } from '../agents/manifests';
+import { hasArgument } from '../agents/shared/arguments';
 import {
   allProcesses,
   argvOf,

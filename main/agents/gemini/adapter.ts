@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { homeIn } from '../../system/home';
-import { hasArgument } from '../manifests';
 import { type Adapter, LOG_EVENT } from '../shared/adapter';
+import { hasArgument } from '../shared/arguments';
 import { isWithin, settingsIn } from '../shared/own-files';
 import { textAt, valuesAt } from '../shared/payload';
 

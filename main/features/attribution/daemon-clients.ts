@@ -1,7 +1,8 @@
 // Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
 
-import { hasArgument, isHeadless, type Manifest } from '../../agents/manifests';
+import { isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
+import { hasArgument } from '../../agents/shared/arguments';
 import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { Pane } from '../../panes/pane';
