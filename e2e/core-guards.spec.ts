@@ -6,7 +6,7 @@ import { createConnection } from 'node:net';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { WebSocket } from 'ws';
-import { addPane, addWorkspace, EMPTY_LAYOUT } from '../main/workspaces/layout';
+import { addPane, addWorkspace, EMPTY_LAYOUT, LAYOUT_VERSION } from '../main/workspaces/layout';
 import { expect, test } from './harness';
 
 async function statusCode(url, { body, ...options } = {}) {
@@ -92,7 +92,7 @@ test('the 501st pane is refused', async ({ codemux }) => {
   const layout = structuredClone(EMPTY_LAYOUT);
   const { id } = addWorkspace(layout, { name: null, project: 'p', path: codemux.project, worktree_of: null });
   for (let count = 0; count < 500; count++) addPane(layout, id, { name: null });
-  codemux.write('.codemux/layout.json', JSON.stringify({ version: 1, ...layout }));
+  codemux.write('.codemux/layout.json', JSON.stringify({ version: LAYOUT_VERSION, ...layout }));
   // A pane whose shell cannot start counts like any other, and costs no process.
   codemux.write('.codemux/settings.json', '{"shell": "/no/such/shell"}');
   await codemux.serve();

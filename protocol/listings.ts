@@ -1,6 +1,6 @@
 // The rows of `codemux workspace list` and `codemux pane list`.
 import type { Status } from './status';
-import type { PaneView, WorkspaceView } from './view';
+import type { TerminalPaneView, WorkspaceView } from './view';
 
 export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'active_tab_id'> {
   workspace_id: string;
@@ -13,9 +13,11 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
 
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;
 
-export interface PaneListing extends Omit<PaneView, 'id' | 'status' | 'note'> {
+/** A chat has the fields of a terminal too: `busy` is true, and `process`, `ended` and `resume` are null. */
+export interface PaneListing extends Omit<TerminalPaneView, 'kind' | 'id' | 'status' | 'note'> {
   pane_id: string;
   tab_id: string;
+  chat: { agent: string; label: string } | null;
   status: Status;
   agent: string | null;
   /** The shell, or the command that the pane was started with. */

@@ -50,7 +50,8 @@ export interface LayoutView {
   sidebar: { width: number; collapsed: boolean };
 }
 
-export interface PaneView {
+/** What the view of every kind of pane has. */
+export interface CommonPaneView {
   id: string;
   workspace_id: string;
   terminal_id: string;
@@ -58,20 +59,37 @@ export interface PaneView {
   /** What the agent calls its session, or else the prompt that began it. */
   title: string | null;
   cwd: string;
-  /** The name of the foreground process, such as `bash` or `vim`. */
-  process: string | null;
-  /** Something other than a shell's prompt holds the terminal. A chat's agent always holds its pane. */
-  busy: boolean;
-  /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
-  ended: string | null;
-  /** A session that a reboot cut off, which `pane.resume` continues. Anything in `omitted` makes that need `force`. */
-  resume: { agent: string; command: string; omitted: string[] } | null;
-  /** Set for a chat, which has no terminal. */
-  chat: { agent: string; label: string } | null;
   /** A sentence for the user, such as that Stop may have left something running. */
   note: string | null;
   status: PaneStatus;
 }
+
+/** A session that a reboot cut off, which `pane.resume` continues. Anything in `omitted` makes that need `force`. */
+export interface ResumeOffer {
+  agent: string;
+  command: string;
+  omitted: string[];
+}
+
+export interface TerminalPaneView extends CommonPaneView {
+  kind: 'terminal';
+  /** The name of the foreground process, such as `bash` or `vim`. */
+  process: string | null;
+  /** Something other than a shell's prompt holds the terminal. */
+  busy: boolean;
+  /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
+  ended: string | null;
+  resume: ResumeOffer | null;
+}
+
+export interface ChatPaneView extends CommonPaneView {
+  kind: 'chat';
+  agent: string;
+  /** The agent's name for people, such as Claude Code. */
+  label: string;
+}
+
+export type PaneView = TerminalPaneView | ChatPaneView;
 
 /** Something to tell the user once, such as a changed configuration or a damaged file. */
 export interface Notice {

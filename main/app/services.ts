@@ -18,6 +18,7 @@ import { type Connect, Connection } from '../system/rpc/connection';
 import { openClosedList } from '../workspaces/closed';
 import { FolderWatch } from '../workspaces/folder-watch';
 import { HeadStart } from '../workspaces/head-start';
+import { syncPanes } from '../workspaces/sync-panes';
 import { Workspaces } from '../workspaces/workspaces';
 import type { RunningFeatures } from './running-features';
 import type { Startup } from './startup';
@@ -54,7 +55,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment: login, hooked: rehooked, hookPort });
   const questions = new Questions();
-  const panes = new Panes(layout, {
+  const panes = new Panes({
     terminals,
     launcher,
     manifests,
@@ -63,11 +64,12 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     savedFolder: paths.panes,
     chatsFolder: paths.chats,
   });
+  syncPanes(layout, panes);
   const { bus } = features.add(startBus({ paths, notices, settings, manifests, environment, panes }));
-  const { attribution, router } = features.add(startAttribution({ panes, manifests, bus }));
+  const { attribution, router } = features.add(startAttribution({ panes, manifests, bus, launcher }));
   shutdown.add(() => hooks.close());
   terminalEvents.on((event) => panes.terminalEvent(event));
-  shutdown.add((options) => panes.letGo(options));
+  shutdown.add((options) => panes.shutDown(options));
   const git = new Git(login);
   const folders = new FolderWatch(git);
   const headStart = new HeadStart(host.mode === 'desktop');

@@ -62,7 +62,8 @@ export async function beginStartup(paths: HomePaths, distFolder: string) {
   shutdown.add(settings.changed.on(configureTerminals));
   configureTerminals();
   const saved = layout.current.workspaces.flatMap(({ panes }) => panes);
-  if (saved.some(({ chat, terminal_id }) => !chat && !terminals.get(terminal_id))) terminals.expectStart();
+  if (saved.some(({ kind, terminal_id }) => kind === 'terminal' && !terminals.get(terminal_id)))
+    terminals.expectStart();
   await processesLoaded;
   return { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown };
 }

@@ -12,7 +12,7 @@ import type { SettingsFile } from '../system/settings/settings-file';
 import { platform } from '../terminals/platform';
 import type { Launch, Size } from '../terminals/types';
 import { defaultShell, findExecutable, paneEnvironment, shellCommand } from './environment';
-import type { Pane } from './pane';
+import type { PaneContent } from './record';
 
 export interface LaunchRequest {
   /** Without one, the user's shell. */
@@ -25,7 +25,7 @@ export interface LaunchRequest {
 }
 
 type Wish = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
-type PaneIds = Pick<Pane, 'id' | 'terminalId' | 'workspaceId'>;
+type PaneIds = { id: string; terminalId: string; workspaceId: string };
 
 interface Parts {
   paths: HomePaths;
@@ -59,7 +59,7 @@ export class Launcher {
   }
 
   /** Checked before the pane is made, so that a typing mistake leaves no dead pane behind. */
-  async check(request: Wish, cwd: string): Promise<{ command: string[] | undefined; chat: string | null }> {
+  async check(request: Wish, cwd: string): Promise<{ command: string[] | undefined; content: PaneContent }> {
     const chat = request.chat ? this.chatAgent(request.chat) : null;
     if (chat && (request.command || request.agent)) {
       throw new CodemuxError('invalid_request', 'a chat runs no command; give one or the other');
@@ -69,14 +69,14 @@ export class Launcher {
     const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
     if (program === undefined) {
       const { shell } = this.parts.settings.current;
-      if (!shell || findExecutable(shell, env)) return { command, chat: null };
+      if (!shell || findExecutable(shell, env)) return { command, content: { kind: 'terminal' } };
       throw new CodemuxError('not_found', `the shell ${shell} is not an executable; change "shell" in the settings`);
     }
     const file = findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env);
     if (!file) throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
     // Throws for arguments that the platform cannot pass on.
     platform.command(file, command?.slice(1) ?? []);
-    return { command, chat: chat?.agent ?? null };
+    return { command, content: chat ? { kind: 'chat', agent: chat.agent } : { kind: 'terminal' } };
   }
 
   /** The `shell` setting can name any program, also one that exits at once. */

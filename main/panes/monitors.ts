@@ -4,9 +4,9 @@ import { CodemuxError } from '../../protocol/errors';
 import { monitorRequestsIn } from '../../protocol/monitor-request';
 import type { MonitorState } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
-import { hasSession } from '../features/attribution/daemon-clients';
 import { describe } from '../status/describe';
-import { monitorsOf } from '../status/state';
+import type { Signal } from '../status/signal';
+import { monitorsOf, type PaneState } from '../status/state';
 import { ClockWatch } from '../system/clock';
 import {
   argvOf,
@@ -19,13 +19,12 @@ import {
   refOf,
   refreshProcesses,
 } from '../system/processes';
-import type { Pane } from './pane';
 import { runsCommand } from './task-process';
 
 const DEFAULT_REASON = 'watching something';
 
 /** What Stop can get hold of, which differs by the kind of pane. */
-export interface Reach {
+export interface StopTargets {
   /** The pane's descendants, less the agent and whatever it runs under. */
   endable(): ProcessInfo[];
   /** A task's process, where that is known. */
@@ -36,6 +35,16 @@ export interface Reach {
   interruptPlainCommand?(): boolean;
 }
 
+/** What the monitors need from their pane. */
+interface MonitorHost {
+  paneId: string;
+  state(): PaneState;
+  /** Whether a command with this caller ran in the pane. */
+  isOwnCaller(caller: ReturnType<typeof parseCaller>): boolean;
+  tell(why: string, signal: Signal): void;
+  setNote(note: string | null): void;
+}
+
 export class Monitors {
   /** The flag ends with the last of these processes, and shows the newest one's reason. */
   private holders: { process: ProcessRef; reason: string }[] = [];
@@ -43,18 +52,18 @@ export class Monitors {
   private readonly clock = new ClockWatch();
 
   constructor(
-    private readonly pane: Pane,
-    private readonly reach: Reach,
+    private readonly targets: StopTargets,
+    private readonly host: MonitorHost,
   ) {}
 
   state(): MonitorState {
-    const { monitoring } = describe(this.pane.state);
+    const { monitoring } = describe(this.host.state());
     const { manual = false, reason = null } = monitoring ?? {};
-    return { pane_id: this.pane.id, monitoring: monitoring !== null, manual, reason };
+    return { pane_id: this.host.paneId, monitoring: monitoring !== null, manual, reason };
   }
 
   setFlag(reason: string | undefined, pid?: number): void {
-    if (this.pane.state.flagRefused) {
+    if (this.host.state().flagRefused) {
       throw new CodemuxError(
         'refused',
         'the user has stopped monitoring in this pane; do not start it again until they ask',
@@ -64,12 +73,12 @@ export class Monitors {
     if (pid && !process) throw new CodemuxError('not_found', `no process has the id ${pid}; give one that is running`);
     const shown = asDetail(reason ?? '') || DEFAULT_REASON;
     this.holders = process ? [...this.holders, { process, reason: shown }] : [];
-    this.pane.tell('codemux monitor start', { type: 'flagSet', reason: shown });
+    this.host.tell('codemux monitor start', { type: 'flagSet', reason: shown });
   }
 
   clearFlag(why: string): void {
     this.holders = [];
-    this.pane.tell(why, { type: 'flagCleared' });
+    this.host.tell(why, { type: 'flagCleared' });
   }
 
   /** The flag no longer waits for this process. */
@@ -77,7 +86,7 @@ export class Monitors {
     if (!this.holders.some(({ process }) => process.pid === pid)) return;
     this.holders = this.holders.filter(({ process }) => process.pid !== pid);
     const reason = this.holders.at(-1)?.reason;
-    this.pane.tell('the monitored process ended', reason ? { type: 'flagSet', reason } : { type: 'flagCleared' });
+    this.host.tell('the monitored process ended', reason ? { type: 'flagSet', reason } : { type: 'flagCleared' });
   }
 
   poll(): void {
@@ -87,32 +96,30 @@ export class Monitors {
   obeyPrinted(output: string): void {
     this.printedAt += Math.min(0, this.clock.takeJump());
     for (const { action, caller, at, reason } of monitorRequestsIn(output)) {
-      const { terminalId, session } = parseCaller(caller);
-      const isThisPanes = terminalId === this.pane.terminalId || hasSession(this.pane, session);
-      if (!isThisPanes || at <= this.printedAt || at > Date.now()) continue;
+      if (!this.host.isOwnCaller(parseCaller(caller)) || at <= this.printedAt || at > Date.now()) continue;
       this.printedAt = at;
       if (action === 'stop') this.clearFlag('codemux monitor stop');
-      else if (!this.pane.state.flagRefused) this.setFlag(reason);
+      else if (!this.host.state().flagRefused) this.setFlag(reason);
     }
   }
 
   /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
   async stop(): Promise<void> {
-    const { pane, reach, holders } = this;
-    const { flag } = pane.state;
-    const tasks = monitorsOf(pane.state);
+    const { host, targets, holders } = this;
+    const { flag } = host.state();
+    const tasks = monitorsOf(host.state());
     if (!flag && tasks.length === 0) return;
     this.holders = [];
-    pane.note = null;
-    pane.tell('you pressed Stop', { type: 'monitorsStopped' });
+    host.setNote(null);
+    host.tell('you pressed Stop', { type: 'monitorsStopped' });
 
-    const stopped = await Promise.all(tasks.map(({ id }) => reach.stopTask?.(id)));
+    const stopped = await Promise.all(tasks.map(({ id }) => targets.stopTask?.(id)));
     const remaining = tasks.filter((_, index) => !stopped[index]);
     await refreshProcesses();
-    const candidates = reach.endable();
+    const candidates = targets.endable();
     const watches = remaining.map(({ id, description, command }) => {
       // A job's process is known, although it may descend from a daemon and not from the pane.
-      const job = reach.processOf?.(id);
+      const job = targets.processOf?.(id);
       const runsIt = ({ pid }: ProcessRef) => command !== null && runsCommand(argvOf(pid), command);
       return { description, roots: job ? [job].filter(isAlive) : candidates.filter(runsIt) };
     });
@@ -122,7 +129,7 @@ export class Monitors {
     }));
     const wentWithTasks = holders.length > 0 && !holders.some(({ process }) => isAlive(process));
     if (flagged.some(({ roots }) => roots.length > 0)) watches.push(...flagged);
-    else if (flag && !wentWithTasks && !reach.interruptPlainCommand?.())
+    else if (flag && !wentWithTasks && !targets.interruptPlainCommand?.())
       watches.push({ description: flag.reason, roots: [] });
 
     const doubtful = await Promise.all(
@@ -133,7 +140,8 @@ export class Monitors {
     );
     const named = doubtful.flat().join(', ');
     if (named)
-      pane.note = `Monitoring is off, but ${named} may still be running: Codemux could not tell which process to end.`;
-    pane.publish();
+      host.setNote(
+        `Monitoring is off, but ${named} may still be running: Codemux could not tell which process to end.`,
+      );
   }
 }

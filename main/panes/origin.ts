@@ -1,8 +1,8 @@
 // Where a hook or a command comes from, by its ancestors. They live while it waits for the reply.
 import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
 import { type Ancestor, processInfo } from '../system/processes';
+import { isShell } from './foreground';
 import { daemonRunBy, isMultiplexerServer } from './servers';
-import { isShell } from './terminal/foreground';
 
 export interface Origin {
   /** The first process of a pane, if it descends from one with no server in between. */

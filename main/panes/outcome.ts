@@ -7,7 +7,7 @@ import { isBlocked, needsUser, type PaneState } from '../status/state';
 import { entryOf } from './bus';
 import type { Pane } from './pane';
 import type { TerminalPane } from './terminal/terminal-pane';
-import { type Patience, untilPane } from './wait';
+import { untilPane, type WaitLimits } from './wait';
 
 const TURN_STARTS_WITHIN_MS = 10_000;
 /** Some agents end the turn under way, and only then start one for a prompt that was queued behind it. */
@@ -26,10 +26,10 @@ function outcomeOf(state: PaneState): Outcome | null {
 }
 
 /** False if `ms` pass first. Only the caller's own deadline is an error. */
-function happensWithin(pane: Pane, ms: number, test: () => boolean, patience: Patience): Promise<boolean> {
-  const deadline = Math.min(patience.deadline ?? Infinity, Date.now() + ms);
-  return untilPane(pane, test, () => true, { ...patience, deadline }).catch((error) => {
-    if (codeOf(error) !== 'timeout' || deadline === patience.deadline) throw error;
+function happensWithin(pane: Pane, ms: number, test: () => boolean, limits: WaitLimits): Promise<boolean> {
+  const deadline = Math.min(limits.deadline ?? Infinity, Date.now() + ms);
+  return untilPane(pane, test, () => true, { ...limits, deadline }).catch((error) => {
+    if (codeOf(error) !== 'timeout' || deadline === limits.deadline) throw error;
     return false;
   });
 }
@@ -41,18 +41,18 @@ function turnResultOf(pane: Pane): SendResult {
   return { ...entry, detail, outcome: outcomeOf(pane.state) ?? undefined };
 }
 
-const awaitOutcome = (pane: Pane, patience: Patience): Promise<SendResult> =>
-  untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, patience);
+const awaitOutcome = (pane: Pane, limits: WaitLimits): Promise<SendResult> =>
+  untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, limits);
 
 /** `before` is the pane's state just before the prompt was submitted. */
-export async function awaitTurn(pane: Pane, before: PaneState, patience: Patience): Promise<SendResult> {
+export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimits): Promise<SendResult> {
   const isInTurn = () => !!pane.state.turn && !pane.state.silent;
   const hasBegun = () => isInTurn() || needsUser(pane.state) || pane.state.result?.at !== before.result?.at;
-  if (!(await happensWithin(pane, TURN_STARTS_WITHIN_MS, hasBegun, patience))) {
+  if (!(await happensWithin(pane, TURN_STARTS_WITHIN_MS, hasBegun, limits))) {
     const message = `the text was sent, but no turn has begun; look with codemux read ${pane.id}`;
     throw new CodemuxError('agent_not_ready', message);
   }
-  const first = await awaitOutcome(pane, patience);
+  const first = await awaitOutcome(pane, limits);
   if (first.outcome !== 'finished') return first;
 
   const { result, report, session } = pane.state;
@@ -60,19 +60,19 @@ export async function awaitTurn(pane: Pane, before: PaneState, patience: Patienc
   if (!mayBeEarlierTurn && (result?.text || !report || !session)) return first;
   const hasMore = () => outcomeOf(pane.state) !== 'finished' || (!mayBeEarlierTurn && !!pane.state.result?.text);
   const withinMs = mayBeEarlierTurn ? QUEUED_TURN_STARTS_WITHIN_MS : HOOK_FOLLOWS_WITHIN_MS;
-  const goesOn = await happensWithin(pane, withinMs, hasMore, { signal: patience.signal });
-  return goesOn ? awaitOutcome(pane, patience) : first;
+  const goesOn = await happensWithin(pane, withinMs, hasMore, { signal: limits.signal });
+  return goesOn ? awaitOutcome(pane, limits) : first;
 }
 
 /** A shell does not tell a command's exit code, so only a command that reports its status can fail. */
-export async function awaitCommand(pane: TerminalPane, before: PaneState, patience: Patience): Promise<SendResult> {
+export async function awaitCommand(pane: TerminalPane, before: PaneState, limits: WaitLimits): Promise<SendResult> {
   await sleep(COMMAND_STARTS_WITHIN_MS);
-  await pane.parts.terminals.sync(pane.terminalId);
+  await pane.terminal.sync();
   const resultOf = (): SendResult => {
     const hasResult = !!pane.state.result && pane.state.result.at !== before.result?.at;
     const outcome = needsUser(pane.state) ? 'needs_user' : (hasResult && outcomeOf(pane.state)) || 'finished';
     return { ...entryOf(pane), outcome };
   };
-  const hasExited = () => !pane.busy && (!pane.state.turn || !pane.agentProcess);
-  return untilPane(pane, () => hasExited() || isBlocked(pane.state), resultOf, patience);
+  const hasExited = () => !pane.terminal.isBusy && (!pane.state.turn || !pane.agentProcess);
+  return untilPane(pane, () => hasExited() || isBlocked(pane.state), resultOf, limits);
 }

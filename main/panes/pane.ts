@@ -1,5 +1,9 @@
-// What every live pane has, be it a terminal or a chat: the evidence about it, and what of that is saved and shown.
-import type { PaneView } from '../../protocol/view';
+// What every kind of pane has: its ids, its status, and the saving and publishing of its changes.
+// Only a pane's own methods change it, and each of them publishes the change.
+import { CodemuxError } from '../../protocol/errors';
+import type { Question } from '../../protocol/questions';
+import { asTitle } from '../../protocol/text';
+import type { CommonPaneView, PaneView } from '../../protocol/view';
 import type { Manifests } from '../agents/manifests';
 import { describe } from '../status/describe';
 import { restore, save } from '../status/saved';
@@ -11,16 +15,15 @@ import { Emitter } from '../system/emitter';
 import type { Notices } from '../system/notices';
 import type { ProcessRef } from '../system/processes';
 import type { Store } from '../system/store';
-import type { Excerpt, ExcerptStyle, Terminals } from '../terminals/types';
-import { type PaneRecord, workspaceIdOf } from '../workspaces/layout';
-import type { Revivals } from '../workspaces/revivals';
+import type { Terminals } from '../terminals/types';
+import { type Abilities, MISSING_ABILITY } from './abilities';
 import { Tracker } from './evidence/tracker';
 import type { Launcher, LaunchRequest } from './launcher';
-import type { Monitors } from './monitors';
+import { Monitors, type StopTargets } from './monitors';
 import type { Questions } from './questions/questions';
+import type { PaneRecord } from './record';
 import { paneStore, type SavedPane } from './saved-pane';
 import { restamp, type Stamp, UNSTAMPED } from './stamp';
-import type { Patience } from './wait';
 
 export interface PaneParts {
   terminals: Terminals;
@@ -32,88 +35,130 @@ export interface PaneParts {
   chatsFolder: string;
 }
 
-export interface Delivery {
-  text: string;
-  shell?: boolean;
-  patience: Patience;
+export interface PaneWorkspace {
+  id: string;
+  path: string;
 }
 
-/** The part of a view that differs by the kind of pane. */
-export type Contents = Pick<PaneView, 'title' | 'process' | 'busy' | 'ended' | 'resume' | 'chat'>;
+export interface RestoreOptions {
+  /** Resume the agent's session without asking, if its terminal is gone. */
+  autoResume: boolean;
+  /** Runs `start` when it is this pane's turn to start a process, so that the panes on screen are usable first. */
+  schedule(start: () => Promise<void>): Promise<void>;
+}
 
 export abstract class Pane {
-  /** After any evidence, whether or not it changed the view. */
+  abstract readonly kind: PaneRecord['kind'];
+  protected abstract readonly abilities: Partial<Abilities>;
+  /** Fires after any evidence, whether or not the view has changed. */
   readonly updated = new Emitter();
   readonly id: string;
-  /** A chat has one too, by which its agent's commands name it. */
+  /** A chat has one too: its agent's commands use it to name the pane. */
   readonly terminalId: string;
   readonly workspaceId: string;
   readonly tracker: Tracker;
-  abstract readonly monitors: Monitors;
-  name: string | null;
-  note: string | null = null;
-  cwd: string;
-  stamp: Stamp;
-  closed = false;
-  /** As it was when the app started. */
+  protected readonly workspaceFolder: string;
+  /** The pane's file as it was when the pane was created. */
   protected readonly saved: SavedPane | null;
+  protected readonly fields: { name: string | null; note: string | null; cwd: string; stamp: Stamp; closed: boolean };
   private readonly store: Store<SavedPane>;
 
   constructor(
     record: PaneRecord,
-    readonly workspaceFolder: string,
-    readonly parts: PaneParts,
+    workspace: PaneWorkspace,
+    protected readonly parts: PaneParts,
   ) {
     this.id = record.id;
     this.terminalId = record.terminal_id;
-    this.workspaceId = workspaceIdOf(record.id);
-    this.name = record.name;
+    this.workspaceId = workspace.id;
+    this.workspaceFolder = workspace.path;
     this.store = paneStore(parts.savedFolder, this.terminalId, parts.notices);
     this.saved = this.store.loadIfReadable();
-    this.cwd = this.saved?.cwd ?? workspaceFolder;
-    this.stamp = this.saved?.stamp ?? UNSTAMPED;
+    const { cwd = workspace.path, stamp = UNSTAMPED } = this.saved ?? {};
+    this.fields = { name: record.name, note: null, cwd, stamp, closed: false };
     const state = this.saved ? restore(this.saved.state, Date.now()) : initialState(Date.now());
     this.tracker = new Tracker(state, parts.manifests, new ClockWatch());
   }
 
-  /** The process that was started here, while it runs. */
+  /** The process that the pane started, while it runs. */
   abstract get pid(): number | null;
-  abstract get agentProcess(): ProcessRef | null;
-  /** False while it shows only why nothing runs in it. */
+  /** False while the pane only shows why nothing runs in it. */
   abstract get isLive(): boolean;
+  abstract view(): PaneView;
+  /** Starts a new pane. */
   abstract start(request: LaunchRequest): Promise<void>;
-  /** Takes up a pane from an earlier run of the app. Panes take turns in `revivals`, so that the first is usable at once. */
-  abstract revive(autoResume: boolean, revivals: Revivals): void;
-  /** Takes up a pane that was closed. */
+  /** Starts a pane that an earlier run of the app left open. */
+  abstract restore(options: RestoreOptions): void;
+  /** Starts a pane that the user closed and has reopened. */
   abstract reopen(): Promise<void>;
   abstract currentFolder(): Promise<string>;
-  /** What closing it would end, each as a phrase. */
+  /** What closing the pane would end, each as a phrase. */
   abstract running(): string[];
-  /** Gives a text to the agent. `observe` is called at the last moment at which the text has had no effect. */
-  abstract deliver<Before>(delivery: Delivery, observe: (pane: Pane) => Before): Promise<Before>;
-  abstract read(lines: number, style?: ExcerptStyle): Promise<Excerpt>;
-  /** For quitting; with `end`, terminals end too. It is `closed` when this returns, and nothing saved changes any more. */
-  abstract letGo(options: { end: boolean }): Promise<void>;
-  protected abstract contents(): Contents;
-  /** What is saved of its process, for the app's next run. */
-  protected abstract keepsakes(): Pick<SavedPane, 'process' | 'settledSerial' | 'resumable'>;
-  /** Looks for what no event would tell. */
-  protected abstract poll(): void;
-  /** Resolves once no process is about to start here. */
-  protected abstract release(): Promise<void>;
+  /**
+   * For quitting the app; with `end`, its terminal is about to end too.
+   * The pane is `closed` as soon as this is called, and its file does not change any more.
+   */
+  abstract shutDown(options: { end: boolean }): Promise<void>;
+  protected abstract savedProcessState(): Pick<SavedPane, 'process' | 'settledSerial' | 'resumable'>;
+  /** Checks what no event would report, such as a process that has died. */
+  protected abstract pollProcesses(): void;
+  /** Frees what the pane holds. Resolves once no process is about to start in it. */
+  protected abstract dispose(): Promise<void>;
+
+  get name(): string | null {
+    return this.fields.name;
+  }
+
+  get cwd(): string {
+    return this.fields.cwd;
+  }
+
+  get stamp(): Stamp {
+    return this.fields.stamp;
+  }
+
+  get closed(): boolean {
+    return this.fields.closed;
+  }
 
   get state(): PaneState {
     return this.tracker.state;
   }
 
-  /** Something can change here without any event: a deadline, or a process that must not die unnoticed. */
-  get needsPulse(): boolean {
+  get agentProcess(): ProcessRef | null {
+    return this.abilities.agent?.process() ?? null;
+  }
+
+  get pendingQuestion(): Question | undefined {
+    return this.parts.questions.all().find(({ pane_id }) => pane_id === this.id);
+  }
+
+  /** The status can change without any event: a deadline may pass, or a watched process may die. */
+  get needsPolling(): boolean {
     return this.state.turn !== null || nextDeadline(this.state) !== null || !!describe(this.state).monitoring;
   }
 
-  view(): PaneView {
-    const { id, workspaceId: workspace_id, terminalId: terminal_id, name, cwd, note } = this;
-    return { id, workspace_id, terminal_id, name, cwd, ...this.contents(), note, status: describe(this.state) };
+  /** Refuses if this kind of pane lacks the ability. */
+  ability<Name extends keyof Abilities>(name: Name): Abilities[Name] {
+    const ability: Abilities[Name] | undefined = this.abilities[name];
+    if (!ability) throw new CodemuxError('refused', `${this.id} is a ${this.kind}, which ${MISSING_ABILITY[name]}`);
+    return ability;
+  }
+
+  /** Whether the session is that of the pane's agent or of one of its subagents, which are listed among the tasks. */
+  hasSession(session: string | null | undefined): boolean {
+    return !!session && [this.state.session, ...this.state.tasks].some((known) => known?.id === session);
+  }
+
+  rename(name: string | null): void {
+    if (name === this.name) return;
+    this.fields.name = name;
+    this.publish();
+  }
+
+  setNote(note: string | null): void {
+    this.fields.note = note;
+    this.publish();
   }
 
   tell(why: string, signal: Signal): void {
@@ -121,32 +166,57 @@ export abstract class Pane {
     this.publish();
   }
 
-  pulse(sleptMs: number): void {
+  /** Called regularly while the pane `needsPolling`. */
+  poll(sleptMs: number): void {
     const before = this.state;
     this.tracker.followClock(Date.now());
     if (sleptMs > 0) this.tracker.dispatch(Date.now(), 'the machine slept', { type: 'slept', ms: sleptMs });
-    this.poll();
+    this.pollProcesses();
     const due = nextDeadline(this.state);
     if (due !== null && due <= Date.now()) this.tracker.dispatch(Date.now(), 'time passed', { type: 'tick' });
     if (this.state !== before) this.publish();
   }
 
-  /** Saves before anybody hears of a change, so that no result that was shown can be lost. */
-  publish(): void {
-    if (this.closed) return;
-    const keepsakes = this.keepsakes();
-    this.stamp = restamp(this.stamp, this.state, keepsakes.process);
-    this.store.keep({ cwd: this.cwd, state: save(this.state), ...keepsakes, stamp: this.stamp });
-    this.updated.emit();
-  }
-
-  /** Resolves once no process is about to start here. */
+  /** Resolves once no process is about to start in the pane. */
   close(): Promise<void> {
-    this.closed = true;
-    const released = this.release();
+    this.fields.closed = true;
+    const disposed = this.dispose();
     const { questions } = this.parts;
     for (const { id, pane_id } of questions.all()) if (pane_id === this.id) questions.cancel(id);
     this.updated.emit();
-    return released;
+    return disposed;
+  }
+
+  /** Saves before it notifies anybody, so that a result that was shown cannot be lost. */
+  protected publish(): void {
+    if (this.closed) return;
+    const processState = this.savedProcessState();
+    this.fields.stamp = restamp(this.stamp, this.state, processState.process);
+    this.store.keep({ cwd: this.cwd, state: save(this.state), ...processState, stamp: this.stamp });
+    this.updated.emit();
+  }
+
+  protected commonView(title: string | null): CommonPaneView {
+    const { id, workspaceId: workspace_id, terminalId: terminal_id } = this;
+    const { name, cwd, note } = this.fields;
+    return { id, workspace_id, terminal_id, name, cwd, title, note, status: describe(this.state) };
+  }
+
+  protected createMonitors(targets: StopTargets): Monitors {
+    return new Monitors(targets, {
+      paneId: this.id,
+      state: () => this.state,
+      isOwnCaller: ({ terminalId, session }) => terminalId === this.terminalId || this.hasSession(session),
+      tell: (why, signal) => this.tell(why, signal),
+      setNote: (note) => this.setNote(note),
+    });
+  }
+
+  /** The refusal of a prompt while the agent waits for the user. */
+  protected blockedError(): CodemuxError {
+    const question = asTitle(describe(this.state).detail ?? 'a dialog is open');
+    const pending = this.pendingQuestion;
+    const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
+    return new CodemuxError('agent_blocked', `${this.id} is waiting for an answer ("${question}"); ${remedy}`);
   }
 }

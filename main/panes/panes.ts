@@ -1,64 +1,57 @@
-// The live panes: one for each pane of the layout, always.
+// The open panes. The workspaces layer calls `sync` so that there is always one for each pane of the layout.
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { MAX_PANES } from '../../protocol/limits';
 import type { PaneView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
 import type { TerminalEvent } from '../terminals/types';
-import type { PaneRecord } from '../workspaces/layout';
-import type { LayoutStore } from '../workspaces/layout-store';
-import { ChatPane } from './chat/chat-pane';
-import type { Pane, PaneParts } from './pane';
+import { type AnyPane, createPane } from './kinds';
+import type { PaneParts, PaneWorkspace } from './pane';
+import type { PaneRecord } from './record';
 import { serversToSpare } from './servers';
-import { TerminalPane } from './terminal/terminal-pane';
+import type { TerminalPane } from './terminal/terminal-pane';
 
-/** Well inside the two seconds in which a death must show. Only panes with a turn or a monitor are visited. */
-const PULSE_MS = 500;
-/** A pulse this late means that the machine slept, or the app was frozen. */
+/** An agent's death must show within two seconds. Only panes with a turn, a deadline or a monitor are polled. */
+const POLL_MS = 500;
+/** A gap this long between two polls means that the machine slept, or that the app was frozen. */
 const ASLEEP_AFTER_MS = 3000;
-
-const paneFor = (record: PaneRecord, folder: string, parts: PaneParts): Pane =>
-  record.chat ? new ChatPane(record.chat, record, folder, parts) : new TerminalPane(record, folder, parts);
 
 export class Panes {
   /** A pane's view differs from the one last sent. */
   readonly changed = new Emitter<PaneView>();
-  /** A command was entered, or an agent has done something. */
-  readonly stirred = new Emitter<Pane>();
-  readonly leftByUser = new Emitter<Pane>();
-  /** It has had keys, or its terminal has changed. */
+  /** A pane has had any evidence, such as an entered command or a hook, whether or not its view has changed. */
+  readonly updated = new Emitter<AnyPane>();
+  /** The user has left a pane's shell, as with `exit`. */
+  readonly leftByUser = new Emitter<AnyPane>();
+  /** A pane has had keys, or its terminal has changed. */
   readonly terminalUsed = new Emitter<TerminalPane>();
-  readonly aboutToClose = new Emitter<Pane>();
-  private readonly byId = new Map<string, Pane>();
-  private readonly byTerminalId = new Map<string, Pane>();
+  readonly aboutToClose = new Emitter<AnyPane>();
+  private readonly byId = new Map<string, AnyPane>();
+  private readonly byTerminalId = new Map<string, AnyPane>();
+  /** The terminal id of each close that is under way. */
   private readonly closing = new Map<Promise<void>, string>();
-  private readonly pulsed = new Set<Pane>();
+  private readonly polled = new Set<AnyPane>();
   private timer: NodeJS.Timeout | undefined;
-  private pulsedAt = 0;
+  private polledAt = 0;
 
-  constructor(
-    private readonly layout: LayoutStore,
-    private readonly parts: PaneParts,
-  ) {
-    layout.changed.on(() => this.followLayout());
+  constructor(private readonly parts: PaneParts) {
     parts.terminals.stallsChanged.on(() => {
-      for (const pane of this.terminals()) if (!pane.closed) pane.runner.followStall();
+      for (const pane of this.terminals()) if (!pane.closed) pane.checkKeeper();
     });
-    this.followLayout();
   }
 
-  all(): Pane[] {
+  all(): AnyPane[] {
     return [...this.byId.values()];
   }
 
   terminals(): TerminalPane[] {
-    return this.all().filter((pane) => pane instanceof TerminalPane);
+    return this.all().filter((pane) => pane.kind === 'terminal');
   }
 
-  find(id: string): Pane | undefined {
+  find(id: string): AnyPane | undefined {
     return this.byId.get(id);
   }
 
-  get(id: string): Pane {
+  get(id: string): AnyPane {
     const pane = this.find(id);
     if (!pane) throw new CodemuxError('not_found', `there is no pane ${id}; see codemux pane list`);
     return pane;
@@ -73,26 +66,39 @@ export class Panes {
     );
   }
 
-  byTerminal(terminalId: string | undefined): Pane | undefined {
+  byTerminal(terminalId: string | undefined): AnyPane | undefined {
     return this.byTerminalId.get(terminalId ?? '');
   }
 
-  /** The pane that a command was run in. Its caller has been through `withCheckedCallers`. */
-  byCaller(caller: string | undefined): Pane | undefined {
+  /** The pane that a command was run in. `withCheckedCallers` has already replaced `caller` with a proven terminal id. */
+  byCaller(caller: string | undefined): AnyPane | undefined {
     return this.byTerminal(caller);
   }
 
-  /** Its pane has closed, and its processes are being ended. */
+  /** The terminal's pane has closed, and its processes are being ended. */
   isClosing(terminalId: string): boolean {
     return [...this.closing.values()].includes(terminalId);
   }
 
-  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
-    const pane = this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id);
-    if (pane instanceof TerminalPane) pane.terminalEvent(event);
+  /** Creates, renames and closes panes, until the open ones are exactly those of these workspaces. */
+  sync(workspaces: (PaneWorkspace & { panes: PaneRecord[] })[]): void {
+    const gone = new Map(this.byId);
+    for (const workspace of workspaces) {
+      for (const record of workspace.panes) {
+        gone.delete(record.id);
+        const pane = this.find(record.id) ?? this.add(createPane(record, workspace, this.parts));
+        pane.rename(record.name);
+      }
+    }
+    for (const pane of gone.values()) this.remove(pane);
   }
 
-  /** Ends a terminal that has no pane any more, and keeps its files, for when the pane is reopened. */
+  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
+    const pane = this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id);
+    if (pane?.kind === 'terminal') pane.terminalEvent(event);
+  }
+
+  /** Ends a terminal that has no pane any more. Its files stay, because the pane may be reopened. */
   discard(terminalId: string, ready?: Promise<void>): void {
     const { terminals, manifests, notices } = this.parts;
     const daemons = manifests
@@ -111,71 +117,57 @@ export class Panes {
     await Promise.all(this.closing.keys());
   }
 
-  /** For quitting. From here on nothing that happens to a terminal changes its pane, or what is saved of it. */
-  async letGo(options: { end: boolean }): Promise<void> {
-    const released = this.all().map((pane) => pane.letGo(options));
+  /** For quitting the app. After this call, nothing that happens to a terminal changes its pane or the pane's file. */
+  async shutDown(options: { end: boolean }): Promise<void> {
+    const stopped = this.all().map((pane) => pane.shutDown(options));
     this.byTerminalId.clear();
     clearInterval(this.timer);
-    await Promise.all(released);
+    await Promise.all(stopped);
   }
 
-  private followLayout(): void {
-    const gone = new Map(this.byId);
-    for (const workspace of this.layout.current.workspaces) {
-      for (const record of workspace.panes) {
-        gone.delete(record.id);
-        const pane = this.find(record.id) ?? this.add(paneFor(record, workspace.path, this.parts));
-        if (pane.name === record.name) continue;
-        pane.name = record.name;
-        pane.publish();
-      }
-    }
-    for (const pane of gone.values()) this.remove(pane);
-  }
-
-  private add(pane: Pane): Pane {
+  private add(pane: AnyPane): AnyPane {
     this.byId.set(pane.id, pane);
     this.byTerminalId.set(pane.terminalId, pane);
     let sent = '';
-    const announce = () => {
-      this.setPulsed(pane, !pane.closed && pane.needsPulse);
+    const sendView = () => {
+      this.setPolled(pane, !pane.closed && pane.needsPolling);
       const view = pane.view();
       const text = JSON.stringify(view);
       if (text !== sent && !pane.closed) this.changed.emit(view);
       sent = text;
     };
-    pane.updated.on(announce);
-    pane.updated.on(() => this.stirred.emit(pane));
-    if (pane instanceof TerminalPane) {
-      pane.runner.leftByUser.on(() => this.leftByUser.emit(pane));
+    pane.updated.on(sendView);
+    pane.updated.on(() => this.updated.emit(pane));
+    if (pane.kind === 'terminal') {
+      pane.leftByUser.on(() => this.leftByUser.emit(pane));
       pane.used.on(() => this.terminalUsed.emit(pane));
     }
-    announce();
+    sendView();
     return pane;
   }
 
-  private remove(pane: Pane): void {
+  private remove(pane: AnyPane): void {
     this.aboutToClose.emit(pane);
     this.byId.delete(pane.id);
     this.byTerminalId.delete(pane.terminalId);
     this.discard(pane.terminalId, pane.close());
   }
 
-  private setPulsed(pane: Pane, wanted: boolean): void {
-    if (wanted) this.pulsed.add(pane);
-    else this.pulsed.delete(pane);
-    if (this.pulsed.size === 0) {
+  private setPolled(pane: AnyPane, wanted: boolean): void {
+    if (wanted) this.polled.add(pane);
+    else this.polled.delete(pane);
+    if (this.polled.size === 0) {
       clearInterval(this.timer);
       this.timer = undefined;
     } else if (!this.timer) {
-      this.pulsedAt = performance.now();
-      this.timer = setInterval(() => this.pulse(), PULSE_MS);
+      this.polledAt = performance.now();
+      this.timer = setInterval(() => this.poll(), POLL_MS);
     }
   }
 
-  private pulse(): void {
-    const gap = Math.round(performance.now() - this.pulsedAt);
-    this.pulsedAt += gap;
-    for (const pane of [...this.pulsed]) pane.pulse(gap > ASLEEP_AFTER_MS ? gap : 0);
+  private poll(): void {
+    const gap = Math.round(performance.now() - this.polledAt);
+    this.polledAt += gap;
+    for (const pane of [...this.polled]) pane.poll(gap > ASLEEP_AFTER_MS ? gap : 0);
   }
 }

@@ -1,7 +1,7 @@
 // On Windows, with a made-up list of processes from PowerShell.
 import { expect, test, vi } from 'vitest';
+import { runningIn } from './foreground';
 import { runningInPanes } from './running';
-import { runningIn } from './terminal/foreground';
 
 const system = vi.hoisted(() => ({ result: null }));
 

@@ -1,8 +1,13 @@
 import { refreshProcesses } from '../system/processes';
-import type { Pane } from './pane';
+
+interface RunningPane {
+  id: string;
+  pid: number | null;
+  running(): string[];
+}
 
 /** What closing these panes would end. On macOS and Windows that takes a new list of processes, which may fail. */
-export async function runningInPanes(panes: Pick<Pane, 'id' | 'pid' | 'running'>[]): Promise<string[]> {
+export async function runningInPanes(panes: RunningPane[]): Promise<string[]> {
   const isListed = await refreshProcesses();
   return panes.flatMap((pane) => {
     const running = pane.running();

@@ -3,10 +3,9 @@ import { CodemuxError } from '../../protocol/errors';
 import type { SendResult } from '../../protocol/send';
 import { pastable } from '../terminals/keeper/input';
 import { entryOf } from './bus';
+import { type AnyPane, asTerminal } from './kinds';
 import { awaitCommand, awaitTurn } from './outcome';
-import type { Pane } from './pane';
-import { asTerminal } from './terminal/terminal-pane';
-import type { Patience } from './wait';
+import type { WaitLimits } from './wait';
 
 /** Without control characters, which a paste leaves out, and without the line ends that Enter stands for. */
 function asTyped(text: string): string {
@@ -23,13 +22,13 @@ export function asPrompt(text: string): string {
 }
 
 export async function send(
-  pane: Pane,
+  pane: AnyPane,
   request: { text: string; shell?: boolean; wait?: boolean },
-  patience: Patience,
+  limits: WaitLimits,
 ): Promise<SendResult> {
   const { shell, wait } = request;
   const text = shell ? asTyped(request.text) : asPrompt(request.text);
-  const before = await pane.deliver({ text, shell, patience }, ({ state }) => state);
+  const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
   if (!wait) return entryOf(pane);
-  return shell ? awaitCommand(asTerminal(pane), before, patience) : awaitTurn(pane, before, patience);
+  return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);
 }

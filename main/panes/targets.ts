@@ -3,10 +3,12 @@ import { pickTarget } from '../../protocol/bus';
 import { CodemuxError } from '../../protocol/errors';
 import type { BusEntry } from '../../protocol/status';
 import type { Manifests } from '../agents/manifests';
-import { UNPLACED } from '../features/attribution/callers';
 import { namedEntryOf } from './bus';
-import type { Pane } from './pane';
+import type { AnyPane } from './kinds';
 import type { Panes } from './panes';
+
+/** Takes the place of a caller that has a pane's variables, but cannot be tied to any pane. */
+export const UNPLACED = 'unplaced';
 
 export interface Targeted {
   target?: string;
@@ -14,7 +16,7 @@ export interface Targeted {
 }
 
 /** Finds the pane that a request means, or throws. */
-export type ResolveTarget = (request: Targeted) => Pane;
+export type ResolveTarget = (request: Targeted) => AnyPane;
 
 interface Parts {
   panes: Panes;
@@ -23,7 +25,7 @@ interface Parts {
   elsewhere(): BusEntry[];
 }
 
-export function resolveTarget({ target, caller }: Targeted, { panes, manifests, elsewhere }: Parts): Pane {
+export function resolveTarget({ target, caller }: Targeted, { panes, manifests, elsewhere }: Parts): AnyPane {
   if (target === undefined) {
     const own = panes.byCaller(caller);
     if (own) return own;

@@ -1,11 +1,11 @@
 import { CodemuxError } from '../../protocol/errors';
+import type { PaneState } from '../status/state';
 import type { Emitter } from '../system/emitter';
-import type { Pane } from './pane';
 
 /** Longer than this, `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export interface Patience {
+export interface WaitLimits {
   /** The caller has gone. */
   signal: AbortSignal;
   /** Unix milliseconds. */
@@ -16,7 +16,7 @@ export interface Patience {
 export function until<Found>(
   events: Pick<Emitter<unknown>, 'on'>,
   check: () => Found | undefined | false,
-  { signal, deadline = Infinity }: Patience,
+  { signal, deadline = Infinity }: WaitLimits,
   describe: () => string,
 ): Promise<Found> {
   const cleanUps: (() => void)[] = [];
@@ -46,21 +46,28 @@ export function until<Found>(
   });
 }
 
+interface AwaitedPane {
+  id: string;
+  closed: boolean;
+  state: PaneState;
+  updated: Pick<Emitter, 'on'>;
+}
+
 /** `onMatch` is read at the very moment of the match, since the pane may have moved on a tick later. */
-export function untilPane<Found>(
+export function untilPane<Pane extends AwaitedPane, Found>(
   pane: Pane,
   matches: () => boolean,
   onMatch: (pane: Pane) => Found,
-  patience: Patience,
+  limits: WaitLimits,
 ) {
   const check = () => {
     if (pane.closed) throw new CodemuxError('agent_not_running', `${pane.id} was closed while you waited`);
     return matches() && onMatch(pane);
   };
-  return until(pane.updated, check, patience, () => `${pane.id} is still ${pane.state.shown.status}`);
+  return until(pane.updated, check, limits, () => `${pane.id} is still ${pane.state.shown.status}`);
 }
 
-export const patienceOf = (signal: AbortSignal, timeoutMs: number | undefined): Patience => ({
+export const waitLimits = (signal: AbortSignal, timeoutMs: number | undefined): WaitLimits => ({
   signal,
   deadline: timeoutMs === undefined ? undefined : Date.now() + timeoutMs,
 });

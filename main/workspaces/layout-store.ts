@@ -1,7 +1,7 @@
 import { Emitter } from '../system/emitter';
 import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
-import { EMPTY_LAYOUT, LAYOUT_VERSION, type Layout, layoutSchema } from './layout';
+import { EMPTY_LAYOUT, LAYOUT_VERSION, type Layout, storedLayoutSchema } from './layout';
 
 export class LayoutStore {
   readonly changed = new Emitter();
@@ -9,7 +9,7 @@ export class LayoutStore {
   private readonly store: Store<Layout>;
 
   constructor(file: string, notices: Notices) {
-    this.store = new Store(file, LAYOUT_VERSION, layoutSchema, notices);
+    this.store = new Store(file, LAYOUT_VERSION, storedLayoutSchema, notices);
     this.current = this.store.load() ?? EMPTY_LAYOUT;
   }
 

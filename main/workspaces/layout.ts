@@ -4,8 +4,15 @@ import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { SIDEBAR_WIDTH } from '../../protocol/inbox';
 import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';
+import {
+  type PaneContent,
+  type PaneRecord,
+  paneRecordSchema,
+  paneRecordV1Schema,
+  terminalIdSchema,
+} from '../panes/record';
 
-export const LAYOUT_VERSION = 1;
+export const LAYOUT_VERSION = 2;
 const RECENT_KEPT = 12;
 const EARLIER_CLOSES_KEPT = 20;
 const FIRST_SIDEBAR = { width: SIDEBAR_WIDTH.initial, collapsed: false };
@@ -24,7 +31,6 @@ const nodeSchema: z.ZodType<SplitNode> = z.lazy(() =>
   ]),
 );
 
-const terminalId = z.string().regex(/^\w+$/);
 const name = z.string().nullable();
 export const tabSchema = z.object({
   id: z.string(),
@@ -33,8 +39,6 @@ export const tabSchema = z.object({
   active_pane_id: z.string(),
   zoomed: z.boolean(),
 });
-/** `chat` is the agent of a chat pane. */
-export const paneRecordSchema = z.object({ id: z.string(), terminal_id: terminalId, name, chat: name.default(null) });
 export const workspaceSchema = z.object({
   id: z.string(),
   name,
@@ -59,11 +63,20 @@ export const layoutSchema = z.object({
   last_workspace: z.int(),
   recent_folders: z.array(z.string()),
   /** Lately closed, so that a close that a crash cut short is finished at the next start. */
-  closed_terminals: z.array(terminalId),
+  closed_terminals: z.array(terminalIdSchema),
 });
 export type Layout = z.infer<typeof layoutSchema>;
 export type Workspace = z.infer<typeof workspaceSchema>;
-export type PaneRecord = Workspace['panes'][number];
+
+const layoutV1Schema = layoutSchema
+  .extend({
+    version: z.literal(1),
+    workspaces: z.array(workspaceSchema.extend({ panes: z.array(paneRecordV1Schema) })),
+  })
+  .transform(({ version: _, ...layout }) => layout);
+
+/** Reads a stored layout of any version as today's. Version 2 added the `kind` of a pane. */
+export const storedLayoutSchema: z.ZodType<Layout> = z.union([layoutV1Schema, layoutSchema]);
 
 export const EMPTY_LAYOUT: Layout = {
   workspaces: [],
@@ -145,11 +158,12 @@ export interface PanePlacement {
   /** Without it, the pane gets a tab of its own. */
   split?: { pane_id: string; direction: Direction };
   terminal_id?: string;
-  chat?: string | null;
+  /** A terminal, unless this says otherwise. */
+  content?: PaneContent;
 }
 
 export function addPane(layout: Layout, workspaceId: string, placement: PanePlacement): PaneRecord {
-  const { name, split, terminal_id, chat = null } = placement;
+  const { name, split, terminal_id, content = { kind: 'terminal' } } = placement;
   const workspace = workspaceIn(layout, workspaceId);
   const id = `${workspace.id}:p${++workspace.last_pane}`;
   const leaf: SplitNode = { type: 'pane', pane_id: id };
@@ -165,7 +179,7 @@ export function addPane(layout: Layout, workspaceId: string, placement: PanePlac
     workspace.tabs.push({ id: tabId, name: null, root: leaf, active_pane_id: id, zoomed: false });
     workspace.active_tab_id ??= tabId;
   }
-  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name, chat };
+  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name, ...content };
   workspace.panes.push(pane);
   return pane;
 }

@@ -42,7 +42,7 @@ export class Workspaces {
     void headStart.over.then(followFolders);
     layout.changed.on(followFolders);
     followFolders();
-    panes.stirred.on((pane) => this.refresh(pane.workspaceId));
+    panes.updated.on((pane) => this.refresh(pane.workspaceId));
   }
 
   view(): LayoutView {
@@ -61,7 +61,7 @@ export class Workspaces {
   async create(request: Params<'workspace.create'>): Promise<{ workspace_id: string; pane_id: string }> {
     const { layout, panes, launcher, git, worktreesFolder } = this.parts;
     const chosen = existingFolder(request.path);
-    const { command, chat } = await launcher.check(request, chosen);
+    const { command, content } = await launcher.check(request, chosen);
     const repository = await git.repositoryOf(chosen);
     const project = path.basename(repository?.root ?? chosen) || chosen;
     panes.checkRoom();
@@ -74,7 +74,7 @@ export class Workspaces {
     const worktree_of = request.worktree && repository ? repository.root : null;
     const pane = layout.change((draft) => {
       const workspace = addWorkspace(draft, { name: asName(request.name), project, path: folder, worktree_of });
-      const added = addPane(draft, workspace.id, { name: null, chat });
+      const added = addPane(draft, workspace.id, { name: null, content });
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
@@ -117,11 +117,11 @@ export class Workspaces {
     const workspace = workspaceIn(layout.current, workspaceId);
     const besideId = caller?.workspaceId === workspaceId ? caller.id : activeTabOf(workspace)?.active_pane_id;
     const cwd = besideId ? await panes.get(besideId).currentFolder() : workspace.path;
-    const { command, chat } = await launcher.check(request, cwd);
+    const { command, content } = await launcher.check(request, cwd);
     panes.checkRoom();
     const split = request.split && besideId ? { pane_id: besideId, direction: request.split } : undefined;
     const pane = layout.change((draft) => {
-      const added = addPane(draft, workspaceId, { name: asPaneName(request.name), split, chat });
+      const added = addPane(draft, workspaceId, { name: asPaneName(request.name), split, content });
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
@@ -136,7 +136,8 @@ export class Workspaces {
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
     const revivals = new Revivals(layout, this.parts.headStart.over);
-    for (const pane of panes.all()) pane.revive(autoResume, revivals);
+    for (const pane of panes.all())
+      pane.restore({ autoResume, schedule: (start) => revivals.inTurn(pane.workspaceId, start) });
   }
 
   /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */

@@ -4,7 +4,6 @@ import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
-import { ChatPane } from '../../panes/chat/chat-pane';
 import type { Panes } from '../../panes/panes';
 import { writeAtomically } from '../../system/files';
 import type { HomePaths } from '../../system/home';
@@ -64,7 +63,7 @@ function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
 
 /** Unlike a terminal, a chat's agent ends with the app. */
 function chatWork({ panes }: QuitState): string[] {
-  const chats = panes.all().filter((pane) => pane instanceof ChatPane);
+  const chats = panes.all().filter((pane) => pane.kind === 'chat');
   const work = chats.flatMap((pane) => pane.running().map((what) => `${asTitle(what)} in ${pane.id}`));
   return work.length > 0 ? [`Chats end with Codemux, which cuts off ${listed(work)}.`] : [];
 }

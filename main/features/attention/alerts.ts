@@ -36,7 +36,7 @@ interface Standing {
 
 /** A dialog that Codemux only observes has no question, so its pane tells who asks. */
 function requestOf(pane: Pane, text: string): string {
-  const question = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
+  const question = pane.pendingQuestion;
   if (question) return questionInShort(question);
   const { agent } = pane.state;
   return agent ? questionInShort({ agent, cwd: pane.cwd, branch: branchIn(pane.cwd) ?? undefined, text }) : text;
@@ -74,7 +74,7 @@ export class Alerts {
     this.subscriptions = [
       () => ofInbox.close(),
       // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
-      panes.stirred.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon([id])),
+      panes.updated.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon([id])),
       layout.changed.on(() => this.reviewSoon(this.standing.keys())),
     ];
     this.reviewSoon(panes.all().map(({ id }) => id));

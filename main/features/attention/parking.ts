@@ -26,7 +26,7 @@ export class Parking {
   ) {
     const isParked = (id: string) => layout.current.workspaces.some((one) => one.parked && one.id === id);
     // Not `changed`: a turn that Stop caused can become the user's own with no change to what is drawn.
-    panes.stirred.on((pane) => isBusy(pane) && isParked(pane.workspaceId) && this.wakeDue());
+    panes.updated.on((pane) => isBusy(pane) && isParked(pane.workspaceId) && this.wakeDue());
     this.wakeDue();
   }
 

@@ -5,14 +5,14 @@ import type { HookCall } from '../../agents/hooks';
 import type { Manifest, Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { sessionOf } from '../../agents/translator';
+import type { AnyPane } from '../../panes/kinds';
 import { callerOf, isForeignHook, type Origin, originOf } from '../../panes/origin';
-import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
-import { TerminalPane } from '../../panes/terminal/terminal-pane';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { ancestorsOf, argvOf, loadOpenFiles, processInfo, streamsOf } from '../../system/processes';
 import type { LiveBus } from '../bus/live-bus';
 import { recordOfSession } from '../bus/outside-hooks';
-import { clientOfCommand, clientOfHook, hasSession } from './daemon-clients';
+import { clientOfCommand, clientOfHook } from './daemon-clients';
 import type { ShownAgents } from './shown-agents';
 import { variableSource } from './variable-source';
 
@@ -21,7 +21,7 @@ export interface TracedHook {
   manifest: Manifest;
   hook: Hook;
   /** The pane that its variables name. */
-  named: Pane | undefined;
+  named: AnyPane | undefined;
   /** Null where the ancestors cannot be told. */
   origin: Origin | null;
   /** A shared daemon has run it. */
@@ -38,15 +38,15 @@ export interface Placed {
 }
 
 export interface PlacedCommand {
-  pane: Pane | undefined;
-  named: Pane | undefined;
+  pane: AnyPane | undefined;
+  named: AnyPane | undefined;
   isRunByAgent: boolean;
 }
 
 /** Windows has no terminal devices, and there a chain of parents breaks at every launcher that has exited. */
 const CAN_DISPROVE = process.platform !== 'win32';
 
-const ttyOf = (pane: Pane | undefined) => (pane?.pid && processInfo(pane.pid)?.tty) || null;
+const ttyOf = (pane: AnyPane | undefined) => (pane?.pid && processInfo(pane.pid)?.tty) || null;
 
 export class Attribution {
   constructor(
@@ -66,7 +66,7 @@ export class Attribution {
     if (origin && isForeignHook(origin, manifest)) return null;
     const owner = origin ? this.ownerOf(origin, named) : named;
     // A chat hears all of this, and more, from its agent's own protocol.
-    if (owner && !(owner instanceof TerminalPane)) return null;
+    if (owner && owner.kind !== 'terminal') return null;
     // The last hooks of an agent that ends with its pane.
     const isOfClosedPane = !!terminalId && !named && (!tty || this.panes.isClosing(terminalId));
     const goesOn = () => (origin ? !!owner || origin.isUnderServer : this.isKnown(sessionOf(manifest, hook)));
@@ -118,7 +118,7 @@ export class Attribution {
   }
 
   /** The pane that the process descends from or, if its parent has gone, whose terminal it still has. */
-  private ownerOf({ root, tty, isUnderServer }: Origin, named: Pane | undefined): Pane | undefined {
+  private ownerOf({ root, tty, isUnderServer }: Origin, named: AnyPane | undefined): AnyPane | undefined {
     if (root) return this.panes.all().find(({ pid }) => pid === root);
     if (isUnderServer) return undefined;
     return tty && tty === ttyOf(named) ? named : undefined;
@@ -133,16 +133,15 @@ export class Attribution {
       return clientOfHook(panes, manifest, hook);
     }
     if (origin) return origin.sharedBy ? undefined : this.shown.paneShowing(origin.tty);
-    const pane =
-      [named, ...panes].find((one) => one && hasSession(one, session)) ?? this.unlessDoubtful(named, session);
-    return pane instanceof TerminalPane ? pane : undefined;
+    const pane = [named, ...panes].find((one) => one?.hasSession(session)) ?? this.unlessDoubtful(named, session);
+    return pane?.kind === 'terminal' ? pane : undefined;
   }
 
-  private async paneOfCommand(pid: number, origin: Origin, named: Pane | undefined, session: string | undefined) {
+  private async paneOfCommand(pid: number, origin: Origin, named: AnyPane | undefined, session: string | undefined) {
     const { tty, runner, sharedBy, isUnderServer } = origin;
     const owner = this.ownerOf(origin, named);
     if (sharedBy) return session ? this.guess(named, session) : undefined;
-    if (owner && (!runner || !tty || tty === ttyOf(owner) || !(owner instanceof TerminalPane))) return owner;
+    if (owner && (!runner || !tty || tty === ttyOf(owner) || owner.kind !== 'terminal')) return owner;
     if (tty) {
       // A shell beside the pane's agent speaks for the pane too, but a second agent does not.
       const find = () => this.shown.paneShowing(tty) ?? (runner ? undefined : this.shown.paneWithOnScreen(tty));
@@ -150,29 +149,29 @@ export class Attribution {
     }
     if (isUnderServer) return undefined;
     // A chat has no terminal to prove anything by, and its background commands outlive the shell that started them.
-    if (named && !(named instanceof TerminalPane) && !runner) return named;
+    if (named && named.kind !== 'terminal' && !runner) return named;
     // It has left its terminal, as with setsid, or as an agent's background job does.
     await loadOpenFiles([pid]);
     if (streamsOf(pid).includes(ttyOf(named) ?? '')) return named;
-    return this.panes.all().find((pane) => hasSession(pane, session));
+    return this.panes.all().find((pane) => pane.hasSession(session));
   }
 
   /** For a command whose ancestors tell nothing: one from a shared daemon or a sandbox, or a client that gave no pid. */
-  private guess(named: Pane | undefined, session: string | undefined): Pane | undefined {
+  private guess(named: AnyPane | undefined, session: string | undefined): AnyPane | undefined {
     // A chat's agent serves nobody else.
-    if (!session || (named && !(named instanceof TerminalPane))) return named;
+    if (!session || (named && named.kind !== 'terminal')) return named;
     if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
     return clientOfCommand(this.panes.terminals(), named, session);
   }
 
   private isKnown(session: string | null): boolean {
-    const isOfPane = this.panes.terminals().some((pane) => hasSession(pane, session));
+    const isOfPane = this.panes.terminals().some((pane) => pane.hasSession(session));
     return isOfPane || !!recordOfSession(this.bus.folder.records, session);
   }
 
   /** For a hook whose notifier has gone, as on a busy machine. A multiplexer's variables may be any pane's. */
-  private unlessDoubtful(named: Pane | undefined, session: string | null): Pane | undefined {
-    const isDoubtful = named instanceof TerminalPane && named.inner.current?.isOnServer;
+  private unlessDoubtful(named: AnyPane | undefined, session: string | null): AnyPane | undefined {
+    const isDoubtful = named?.kind === 'terminal' && named.terminal.inner.current?.isOnServer;
     return isDoubtful || recordOfSession(this.bus.folder.records, session) ? undefined : named;
   }
 }

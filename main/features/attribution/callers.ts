@@ -1,4 +1,5 @@
 // Checks the caller of each request once, so that handlers can take it at its word.
+import { UNPLACED } from '../../panes/targets';
 import type { Handlers } from '../../system/rpc/connection';
 import type { Attribution } from './attribution';
 
@@ -7,9 +8,6 @@ interface CallerParams {
   caller?: string;
   by_agent?: boolean;
 }
-
-/** Takes the place of a caller that has a pane's variables, but cannot be tied to any pane. */
-export const UNPLACED = 'unplaced';
 
 /** These refuse an agent. */
 const GUARDED = ['question.answer', 'pane.keys', 'remote.on', 'remote.pair'];

@@ -5,7 +5,6 @@ import type { Hook } from '../../agents/shared/adapter';
 import { hasArgument } from '../../agents/shared/arguments';
 import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
-import type { Pane } from '../../panes/pane';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 
 /** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
@@ -14,14 +13,10 @@ const COMPARED_CHARS = 40;
 
 /** Its agent is a client of a daemon that gives its sessions no terminals. */
 export function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
-  const argv = terminal?.foreground?.argv ?? [];
+  const argv = terminal.foreground?.argv ?? [];
   if (!manifest?.daemon || manifest.daemon.terminals || state.session?.instance) return false;
   return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);
 }
-
-/** A subagent's session is among the tasks. */
-export const hasSession = ({ state }: Pane, session: string | null | undefined): boolean =>
-  !!session && [state.session, ...state.tasks].some((known) => known?.id === session);
 
 /** It has just been given a prompt, and no hook has yet told of that. */
 function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane): boolean {
@@ -37,17 +32,17 @@ export async function clientOfHook(
   hook: Hook,
 ): Promise<TerminalPane | undefined> {
   const clients = panes.filter((pane) => pane.state.agent === manifest.agent && usesDaemon(pane));
-  const owns = (pane: TerminalPane) => hasSession(pane, sessionOf(manifest, hook));
+  const owns = (pane: TerminalPane) => pane.hasSession(sessionOf(manifest, hook));
   const start = plainSignals(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
   if (!start) return clients.find(owns);
 
   // Their reports may still be on their way.
-  await Promise.allSettled(clients.map(({ parts, terminalId }) => parts.terminals.sync(terminalId)));
+  await Promise.allSettled(clients.map(({ terminal }) => terminal.sync()));
   const owner = clients.find(owns);
   if (owner?.state.turn) return owner;
   const signs = [
     owns,
-    (pane: TerminalPane) => pane.recentInput.includes(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
+    (pane: TerminalPane) => pane.wasTypedRecently(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
     (pane: TerminalPane) => pane.cwd === hook.payload.cwd,
   ];
   // The daemon also serves other terminals, so the time alone is not enough.
@@ -62,7 +57,7 @@ export function clientOfCommand(
   named: TerminalPane | undefined,
   session: string,
 ): TerminalPane | undefined {
-  const owners = panes.filter((pane) => hasSession(pane, session));
+  const owners = panes.filter((pane) => pane.hasSession(session));
   if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
   // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
   const mayHaveIt = (pane: TerminalPane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);

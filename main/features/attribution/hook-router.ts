@@ -41,7 +41,7 @@ export class HookRouter {
   private async deliver(placed: Placed, { origin, isShared }: TracedHook): Promise<void> {
     const { pane, manifest, hook } = placed;
     // Its report of this turn may be stuck behind output, and would undo what this hook tells.
-    if (pane && awaitsReport(pane)) await Promise.allSettled([pane.parts.terminals.sync(pane.terminalId)]);
+    if (pane && awaitsReport(pane)) await Promise.allSettled([pane.terminal.sync()]);
     this.hearing.emit(placed);
     if (pane) pane.hook(manifest.agent, hook, isShared ? origin?.runner?.pid : undefined);
     else await this.bus.hook(manifest, hook);

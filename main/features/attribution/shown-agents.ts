@@ -2,16 +2,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
+import { foregroundNow, isAtPrompt } from '../../panes/foreground';
+import type { Launcher } from '../../panes/launcher';
 import type { Panes } from '../../panes/panes';
-import { foregroundNow, isAtPrompt } from '../../panes/terminal/foreground';
-import { TerminalPane } from '../../panes/terminal/terminal-pane';
+import type { ShownTerminal } from '../../panes/terminal/inner-view';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
 import { allProcesses, environmentOf, type ProcessInfo, processInfo, refreshProcesses } from '../../system/processes';
 import { batched } from '../../system/processes/batch';
 import { Queue } from '../../system/queue';
 import type { LiveBus } from '../bus/live-bus';
 import { claimDaemonSessions, hasAgentOnOtherTerminal, moveIn, moveOut } from './moves';
-import { type Scan, type ShownTerminal, terminalsShownBy } from './shown-terminal';
+import { type Scan, terminalsShownBy } from './shown-terminal';
 
 /** Gathers the events of one change, and limits how often a terminal with steady output is looked into. */
 const LOOK_AFTER_MS = 300;
@@ -22,6 +24,7 @@ interface Parts {
   panes: Panes;
   manifests: Manifests;
   bus: LiveBus;
+  launcher: Pick<Launcher, 'loginEnvironment'>;
 }
 
 export class ShownAgents {
@@ -34,24 +37,26 @@ export class ShownAgents {
   private table: ProcessInfo[] | null = null;
 
   constructor(private readonly parts: Parts) {
-    const { panes, bus } = parts;
+    const { panes } = parts;
     panes.terminalUsed.on((pane) => this.lookSoon(pane));
     panes.aboutToClose.on((pane) => {
-      if (!(pane instanceof TerminalPane) || !pane.inner.current?.isOnServer) return;
-      moveOut(pane, null, bus);
+      if (pane.kind !== 'terminal' || !pane.terminal.inner.current?.isOnServer) return;
+      moveOut(pane, null, parts);
       this.moved.emit();
-      for (const other of panes.terminals()) if (other.inner.visible) this.lookSoon(other);
+      for (const other of panes.terminals()) if (other.terminal.inner.visible) this.lookSoon(other);
     });
     for (const pane of panes.terminals()) this.lookSoon(pane);
   }
 
   paneShowing(tty: string | null): TerminalPane | undefined {
-    return this.parts.panes.terminals().find(({ inner }) => !!tty && inner.current?.tty === tty);
+    return this.parts.panes.terminals().find(({ terminal: { inner } }) => !!tty && inner.current?.tty === tty);
   }
 
   /** Also a pane that shows this terminal beside the one that it speaks for. */
   paneWithOnScreen(tty: string): TerminalPane | undefined {
-    return this.parts.panes.terminals().find(({ inner }) => inner.visible?.some((one) => one.tty === tty));
+    return this.parts.panes
+      .terminals()
+      .find(({ terminal: { inner } }) => inner.visible?.some((one) => one.tty === tty));
   }
 
   /** Looks into every pane, and then runs the job before anything else moves. An agent was just heard on `agentTty`. */
@@ -62,12 +67,12 @@ export class ShownAgents {
 
   /** For a pane that is about to be typed into. */
   private async lookInto(pane: TerminalPane): Promise<void> {
-    pane.inner.usedAt = performance.now();
+    pane.terminal.inner.usedAt = performance.now();
     if (this.mayShowAnother(pane)) await this.look([pane], null, () => {});
   }
 
   private lookSoon(pane: TerminalPane): void {
-    pane.inner.refresh = () => this.lookInto(pane);
+    pane.terminal.inner.refresh = () => this.lookInto(pane);
     if (!this.mayShowAnother(pane)) return;
     this.due.add(pane);
     this.timer ??= setTimeout(() => {
@@ -80,8 +85,9 @@ export class ShownAgents {
 
   /** Starts no program, and rules out most panes. */
   private mayShowAnother(pane: TerminalPane): boolean {
-    const { ownTerminal: terminal, inner, closed, parts } = pane;
-    if (closed) return false;
+    const { own: terminal, inner } = pane.terminal;
+    const { parts } = this;
+    if (pane.closed) return false;
     if (inner.visible !== null || hasAgentOnOtherTerminal(pane)) return true;
     if (!terminal?.foreground || isAtPrompt(terminal)) return false;
     const { pid, argv } = terminal.foreground;
@@ -107,14 +113,14 @@ export class ShownAgents {
   }
 
   private async readNow(pane: TerminalPane): Promise<void> {
-    const { ownTerminal: terminal, inner } = pane;
+    const { own: terminal, inner } = pane.terminal;
     inner.mayBeStale = false;
     if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
     const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
     const scan: Scan = { manifests: this.parts.manifests, table: () => this.sharedTable() };
     // A multiplexer changes windows without any event, but not without redrawing.
     const hadServer = inner.visible?.some(({ isOnServer }) => isOnServer) || inner.visible?.length === 0;
-    if (hadServer) pane.parts.terminals.announceOutput(pane.terminalId);
+    if (hadServer) pane.terminal.announceOutput();
     // A server that does not answer has not stopped showing anything.
     const unchanged = () => (foreground?.pid === inner.client ? inner.visible : null);
     inner.visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
@@ -134,17 +140,25 @@ export class ShownAgents {
     const { panes, bus } = this.parts;
     const nested = panes
       .terminals()
-      .filter((pane) => !pane.closed && (pane.inner.visible || pane.inner.current || hasAgentOnOtherTerminal(pane)));
+      .filter(
+        (pane) =>
+          !pane.closed && (pane.terminal.inner.visible || pane.terminal.inner.current || hasAgentOnOtherTerminal(pane)),
+      );
     if (nested.length === 0) return;
     const processes = [
-      ...nested.map(({ collector }) => collector.process),
+      ...nested.map(({ agentProcess }) => agentProcess),
       ...bus.agentRecords().map(([, { process }]) => process),
     ];
     const agentTtys = new Set([agentTty, ...processes.map((one) => one && processInfo(one.pid)?.tty)]);
     const wanted = nested.map((pane) => ({ pane, terminal: this.choose(pane, agentTtys) }));
 
     // An open session outranks one that is only listed. Then the pane used last, and then the one that has it, wins.
-    const rank = ({ pane: { inner }, terminal }: (typeof wanted)[number]) =>
+    const rank = ({
+      pane: {
+        terminal: { inner },
+      },
+      terminal,
+    }: (typeof wanted)[number]) =>
       terminal?.obstacle && !terminal.focused ? -1 : inner.usedAt + Number(inner.current?.tty === terminal?.tty) / 1000;
     const taken = new Set<string>();
     const next = new Map<TerminalPane, ShownTerminal | null>();
@@ -153,14 +167,17 @@ export class ShownAgents {
       if (terminal) taken.add(terminal.tty);
     }
 
-    const hasMoved = nested.some((pane) => pane.inner.current?.tty !== next.get(pane)?.tty);
-    for (const [pane, terminal] of next) moveOut(pane, terminal, bus);
-    for (const [pane, terminal] of next) moveIn(pane, terminal, bus);
-    if (claimDaemonSessions(nested, bus) || hasMoved) this.moved.emit();
+    const hasMoved = nested.some((pane) => pane.terminal.inner.current?.tty !== next.get(pane)?.tty);
+    for (const [pane, terminal] of next) moveOut(pane, terminal, this.parts);
+    for (const [pane, terminal] of next) moveIn(pane, terminal, this.parts);
+    if (claimDaemonSessions(nested, this.parts) || hasMoved) this.moved.emit();
   }
 
   /** A pane has one status. It is that of the agent with the focus, or else of any agent on screen. */
-  private choose({ inner }: TerminalPane, agentTtys: Set<string | null | undefined>): ShownTerminal | undefined {
+  private choose(
+    { terminal: { inner } }: TerminalPane,
+    agentTtys: Set<string | null | undefined>,
+  ): ShownTerminal | undefined {
     const visible = inner.visible ?? [];
     const agents = visible.filter(
       ({ tty, foreground }) => agentTtys.has(tty) || this.parts.manifests.runBy(foreground?.argv ?? []),

@@ -1,8 +1,9 @@
 // Which other terminals a pane shows: through a multiplexer's client, a wrapper with a pty, or an agent's own client.
 import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
+import { isPrompt, programName } from '../../panes/foreground';
 import { isMultiplexerServer } from '../../panes/servers';
-import { isPrompt, programName } from '../../panes/terminal/foreground';
+import type { ShownTerminal } from '../../panes/terminal/inner-view';
 import {
   argvOf,
   cwdOf,
@@ -19,18 +20,6 @@ import type { Foreground } from '../../terminals/types';
 const MAX_DEPTH = 6;
 /** Wrappers that pass on every key. An editor's terminal does not: its keys depend on the editor's mode. */
 const PASSES_KEYS = /^(script|sudo|su|doas|runuser|run0|asciinema|ttyrec|luit|nsenter|unshare|poetry|pipenv)$/;
-
-export interface ShownTerminal extends InnerTerminal {
-  tty: string;
-  foreground: Foreground | null;
-  cwd: string | null;
-  /** The clients and wrappers between the pane and this terminal. */
-  relays: number[];
-  /** It belongs to a server, and so outlasts the pane. */
-  isOnServer: boolean;
-  /** The name of a wrapper on the way that is not known to pass keys on. */
-  unknownWrapper?: string;
-}
 
 interface Hop extends InnerTerminal {
   relay: number;

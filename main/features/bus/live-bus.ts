@@ -79,7 +79,7 @@ export class LiveBus {
     this.folder = new BusFolder(paths);
     for (const id of this.folder.records.snapshot().seen)
       panes.find(id)?.tell('marked as seen while Codemux was closed', { type: 'dismissed' });
-    panes.stirred.on((pane) => this.paneStirred(pane));
+    panes.updated.on((pane) => this.paneStirred(pane));
     void this.start();
   }
 

@@ -5,7 +5,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Params, Result } from '../../../protocol/methods';
 import type { Bus, BusEntry } from '../../../protocol/status';
 import type { Manifests } from '../../agents/manifests';
-import { patienceOf, until } from '../../panes/wait';
+import { until, waitLimits } from '../../panes/wait';
 import { Emitter } from '../../system/emitter';
 import type { BusFolder } from './folder';
 import { followBus } from './follow';
@@ -108,6 +108,6 @@ export class BusReader {
       this.folder.followClock();
       stirred.emit();
     });
-    return until(stirred, check, patienceOf(new AbortController().signal, timeoutMs), describe).finally(stop);
+    return until(stirred, check, waitLimits(new AbortController().signal, timeoutMs), describe).finally(stop);
   }
 }

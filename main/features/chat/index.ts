@@ -2,7 +2,7 @@
 
 import { type Prompt, promptSchema } from '../../../protocol/chat';
 import { mergeEdit } from '../../../protocol/edits';
-import { asChat } from '../../panes/chat/chat-pane';
+import { asChat } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';

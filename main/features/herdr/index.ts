@@ -9,7 +9,7 @@ import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import { asPrompt } from '../../panes/send';
 import type { ResolveTarget } from '../../panes/targets';
-import { patienceOf } from '../../panes/wait';
+import { waitLimits } from '../../panes/wait';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { locate, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
@@ -42,10 +42,10 @@ export function start({ host, layout, panes, attention, resolve }: Dependencies)
     });
 
   async function prompt({ target, text, wait }: Params<'agent.prompt'>, { signal }: Connection) {
-    const delivery = { text: asPrompt(text), patience: patienceOf(signal, wait?.timeout_ms ?? undefined) };
+    const delivery = { text: asPrompt(text), limits: waitLimits(signal, wait?.timeout_ms ?? undefined) };
     const promptIn = async (pane: Pane) => {
-      const from = await pane.deliver(delivery, describe);
-      return wait ? awaitPrompted({ pane, from, until: wait.until, patience: delivery.patience, describe }) : from;
+      const from = await pane.ability('prompts').send(delivery, () => describe(pane));
+      return wait ? awaitPrompted({ pane, from, until: wait.until, limits: delivery.limits, describe }) : from;
     };
     return { type: 'agent_prompted', agent: await withAgent(target, promptIn, ABOUT_PROMPT) } as const;
   }
@@ -82,8 +82,8 @@ export function start({ host, layout, panes, attention, resolve }: Dependencies)
       }),
     'agent.prompt': prompt,
     'agent.wait': async ({ target, until, timeout_ms }, { signal }) => {
-      const patience = patienceOf(signal, timeout_ms ?? undefined);
-      const waitIn = (pane: Pane) => awaitStatus({ pane, from: describe(pane), until, patience, describe });
+      const limits = waitLimits(signal, timeout_ms ?? undefined);
+      const waitIn = (pane: Pane) => awaitStatus({ pane, from: describe(pane), until, limits, describe });
       return { type: 'agent_info', agent: await withAgent(target, waitIn) };
     },
     'agent.read': async (request) => ({

@@ -1,6 +1,6 @@
 // One subscriber's lifecycle events, found by comparing how things stand with how they stood.
 import type { HerdrEvent, Lifecycle } from '../../../protocol/herdr';
-import type { Pane } from '../../panes/pane';
+import type { AnyPane } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import { activePaneId, workspaceIdOf } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
@@ -18,7 +18,7 @@ export function linesOf(kind: keyof Lifecycle, data: Lifecycle[keyof Lifecycle])
 
 const idsOf = (paneId: string) => ({ pane_id: paneId, workspace_id: workspaceIdOf(paneId) });
 
-function factsOf(pane: Pane) {
+function factsOf(pane: AnyPane) {
   const { name, title, cwd } = pane.view();
   return {
     runs: pane.isLive,
@@ -56,7 +56,7 @@ export function followLifecycle(layout: LayoutStore, panes: Panes, tell: Tell): 
   const known = new Map(panes.all().map((pane) => [pane, factsOf(pane)]));
   let outline = outlineOf(layout, panes);
 
-  function comparePane(pane: Pane): void {
+  function comparePane(pane: AnyPane): void {
     const before = known.get(pane);
     if (!before) return;
     const [after, ids] = [factsOf(pane), idsOf(pane.id)];
@@ -94,5 +94,5 @@ export function followLifecycle(layout: LayoutStore, panes: Panes, tell: Tell): 
     if (outline.activePane && outline.activePane !== before.activePane) tell('pane.focused', idsOf(outline.activePane));
   }
 
-  return [panes.stirred.on(comparePane), layout.changed.on(compareLayout)];
+  return [panes.updated.on(comparePane), layout.changed.on(compareLayout)];
 }

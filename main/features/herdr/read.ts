@@ -10,7 +10,7 @@ export async function readPane(pane: Pane, layout: Layout, request: ReadRequest)
   const ids = { pane_id: pane.id, workspace_id: pane.workspaceId, tab_id: locate(layout, pane.id).tab.id };
   const screenOnly = source === 'visible' || source === 'detection';
   const lines = Math.min(request.lines ?? (screenOnly ? MAX_LINES : RECENT_LINES), MAX_LINES);
-  const excerpt = await pane.read(lines, {
+  const excerpt = await pane.ability('text').read(lines, {
     screenOnly,
     asRows: source !== 'recent_unwrapped',
     styled: format === 'ansi',

@@ -23,7 +23,7 @@ export function followStatuses(panes: Panes, wanted: StatusSubscription[], tell:
     if (entriesFor(pane).some(({ agent_status }) => agent_status === standing.agent_status)) tell(standing);
   }
 
-  return panes.stirred.on((pane) => {
+  return panes.updated.on((pane) => {
     const entries = entriesFor(pane);
     if (pane.closed || entries.length === 0) return;
     const standing = standingOf(pane);

@@ -2,7 +2,7 @@
 import { CodemuxError, codeOf } from '../../../protocol/errors';
 import type { AgentRecord, AgentStatus } from '../../../protocol/herdr';
 import type { Pane } from '../../panes/pane';
-import { type Patience, untilPane } from '../../panes/wait';
+import { untilPane, type WaitLimits } from '../../panes/wait';
 import { agentStatusOf } from './records';
 
 const SETTLED: AgentStatus[] = ['idle', 'done', 'blocked'];
@@ -13,16 +13,16 @@ export interface AgentWait {
   /** The agent that is waited for. */
   from: AgentRecord;
   until?: AgentStatus[];
-  patience: Patience;
+  limits: WaitLimits;
   describe(pane: Pane): AgentRecord;
 }
 
-function pinned({ pane, from, describe, patience }: AgentWait, matches: () => boolean): Promise<AgentRecord> {
+function pinned({ pane, from, describe, limits }: AgentWait, matches: () => boolean): Promise<AgentRecord> {
   const check = () => {
     if (pane.stamp.occupant?.id === from.occupant) return matches();
     throw new CodemuxError('agent_not_running', `${from.agent} left ${pane.id} while you waited`);
   };
-  return untilPane(pane, check, describe, patience);
+  return untilPane(pane, check, describe, limits);
 }
 
 export function awaitStatus(wait: AgentWait): Promise<AgentRecord> {
@@ -32,11 +32,11 @@ export function awaitStatus(wait: AgentWait): Promise<AgentRecord> {
 
 /** After a prompt, how the agent stood before it does not count. */
 export async function awaitPrompted(wait: AgentWait): Promise<AgentRecord> {
-  const { pane, from, patience } = wait;
-  const deadline = Math.min(patience.deadline ?? Infinity, Date.now() + STALLS_AFTER_MS);
+  const { pane, from, limits } = wait;
+  const deadline = Math.min(limits.deadline ?? Infinity, Date.now() + STALLS_AFTER_MS);
   const hasStirred = () => from.agent_status === 'working' || pane.stamp.seq !== from.state_change_seq;
-  await pinned({ ...wait, patience: { ...patience, deadline } }, hasStirred).catch((error) => {
-    if (codeOf(error) !== 'timeout' || deadline === patience.deadline) throw error;
+  await pinned({ ...wait, limits: { ...limits, deadline } }, hasStirred).catch((error) => {
+    if (codeOf(error) !== 'timeout' || deadline === limits.deadline) throw error;
     throw new CodemuxError('agent_prompt_stalled', `the prompt was sent, but no turn has begun in ${pane.id}`);
   });
   return awaitStatus(wait);

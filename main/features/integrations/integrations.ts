@@ -49,7 +49,7 @@ export class Integrations {
   constructor(private readonly deps: Dependencies) {
     this.occupants = new Occupants(deps);
     this.occupants.changed.on(() => this.announce());
-    deps.panes.stirred.on(() => {
+    deps.panes.updated.on(() => {
       this.timer ??= setTimeout(() => this.announce(), EVENTS_GATHER_MS).unref();
     });
     void deps.rehooked.then((names) => this.adviseRestarts(names));

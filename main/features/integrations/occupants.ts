@@ -16,7 +16,7 @@ import type { Manifests } from '../../agents/manifests';
 import { withoutLeaks } from '../../panes/environment/leaks';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
-import { TerminalPane } from '../../panes/terminal/terminal-pane';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
 import type { HomePaths } from '../../system/home';
 import { homeIn } from '../../system/home';
@@ -79,7 +79,7 @@ export class Occupants {
   private readonly byPane = new Map<string, Occupant>();
 
   constructor(private readonly deps: Dependencies) {
-    deps.panes.stirred.on((pane) => pane instanceof TerminalPane && this.follow(pane));
+    deps.panes.updated.on((pane) => pane.kind === 'terminal' && this.follow(pane));
     for (const pane of deps.panes.terminals()) this.follow(pane);
   }
 
@@ -135,7 +135,7 @@ export class Occupants {
 
   private follow(pane: TerminalPane): void {
     const name = pane.closed ? null : pane.state.agent;
-    const pid = pane.collector.process?.pid;
+    const pid = pane.agentProcess?.pid;
     const { status } = pane.state.shown;
     const known = this.byPane.get(pane.id);
     if (known?.agent.name === name && known.pid === pid) {

@@ -2,19 +2,17 @@
 
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../../../protocol/limits';
+import { asTerminal } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import { runningInPanes } from '../../panes/running';
 import { send } from '../../panes/send';
 import type { ResolveTarget } from '../../panes/targets';
 import { CHROME_LINES, compact } from '../../panes/terminal/compact';
-import { mayBeAtQuestion } from '../../panes/terminal/readiness';
-import { asTerminal } from '../../panes/terminal/terminal-pane';
-import { patienceOf } from '../../panes/wait';
+import { waitLimits } from '../../panes/wait';
 import { isBlocked } from '../../status/state';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { perConnection } from '../../system/rpc/per-connection';
 import type { SettingsFile } from '../../system/settings/settings-file';
-import type { Terminals } from '../../terminals/types';
 import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { asPaneName } from '../../workspaces/names';
@@ -22,7 +20,7 @@ import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
-import { pressKeys } from './keys';
+import { listingOf } from './listing';
 
 /** The start of a long text, which `pane.stage` holds for the connection's next `pane.send`. */
 const stagedBy = perConnection(() => ({ text: '' }));
@@ -40,41 +38,21 @@ interface Dependencies {
   settings: SettingsFile;
   layout: LayoutStore;
   workspaces: Workspaces;
-  terminals: Terminals;
   panes: Panes;
   attention: Attention;
   resolve: ResolveTarget;
 }
 
-export function start({
-  host,
-  layout,
-  workspaces,
-  panes,
-  attention,
-  terminals,
-  settings,
-  resolve,
-}: Dependencies): Feature {
+export function start({ host, layout, workspaces, panes, attention, settings, resolve }: Dependencies): Feature {
   const show = (id: string) => layout.changeEvenIfUnsaved((draft) => activatePane(draft, id));
 
   const handlers: Partial<Handlers> = {
     'pane.create': (request) => workspaces.createPane(request),
     'pane.list': ({ workspace_id }) => {
       const listed = workspace_id ? [workspaceIn(layout.current, workspace_id)] : layout.current.workspaces;
-      return listed
-        .flatMap((workspace) => workspace.panes.map(({ id }) => panes.get(id)))
-        .map((pane) => {
-          const { id, status, note: _, ...described } = pane.view();
-          return {
-            pane_id: id,
-            tab_id: locate(layout.current, id).tab.id,
-            ...described,
-            status: status.status,
-            agent: status.agent,
-            pid: pane.pid,
-          };
-        });
+      return listed.flatMap(({ panes: records }) =>
+        records.map(({ id }) => listingOf(panes.get(id), locate(layout.current, id).tab.id)),
+      );
     },
     'pane.rename': (request) =>
       layout.change((draft) => {
@@ -93,44 +71,36 @@ export function start({
       await host.show();
       return { pane_id: id };
     },
-    'pane.restart': (request) => {
-      const pane = asTerminal(resolve(request));
-      return pane.runner.startOrThrow({ cwd: pane.cwd });
-    },
+    'pane.restart': (request) => asTerminal(resolve(request)).restart(),
     'pane.resume': async (request) => {
       const pane = asTerminal(resolve(request));
-      if (request.decline) pane.resumption.resumable = null;
-      else await pane.runner.resume(request.force);
-      pane.publish();
+      if (request.decline) pane.declineResume();
+      else await pane.resume(request.force);
     },
-    'pane.dismiss_note': (request) => {
-      const pane = resolve(request);
-      pane.note = null;
-      pane.publish();
-    },
+    'pane.dismiss_note': (request) => resolve(request).setNote(null),
 
     'pane.stage': ({ text }, connection) => {
       stagedBy(connection).text = takeStaged(connection, text);
     },
     'pane.send': (request, connection) => {
       const text = takeStaged(connection, request.text);
-      return send(resolve(request), { ...request, text }, patienceOf(connection.signal, request.timeout_ms));
+      return send(resolve(request), { ...request, text }, waitLimits(connection.signal, request.timeout_ms));
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));
-      if (request.by_agent && !settings.current.agents_may_answer && (await mayBeAtQuestion(pane))) {
+      if (request.by_agent && !settings.current.agents_may_answer && (await pane.mayBeAtQuestion())) {
         throw new CodemuxError(
           'agent_blocked',
           `${pane.id} ${isBlocked(pane.state) ? 'is' : 'may be'} waiting for the user, and an agent may not answer for them; ask the user`,
         );
       }
-      await pressKeys(pane, request.keys, terminals);
+      await pane.pressKeys(request.keys);
       return { pane_id: pane.id };
     },
     'pane.text': async (request) => {
       const pane = resolve(request);
       const lines = Math.min(request.lines, MAX_READ_LINES);
-      const excerpt = await pane.read(request.compact ? lines + CHROME_LINES : lines);
+      const excerpt = await pane.ability('text').read(request.compact ? lines + CHROME_LINES : lines);
       return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines) : excerpt) };
     },
   };

@@ -57,7 +57,7 @@ export function start(deps: Dependencies): Feature {
   const review = () => schedule?.reviewSoon();
   const subscriptions = [
     settings.changed.on(followAddress),
-    ...[panes.stirred, layout.changed, ledger.changed, presence.changed].map((source) => source.on(review)),
+    ...[panes.updated, layout.changed, ledger.changed, presence.changed].map((source) => source.on(review)),
   ];
   followAddress();
 

@@ -1,18 +1,13 @@
 import type { Manifests } from '../../agents/manifests';
-import { ChatPane } from '../../panes/chat/chat-pane';
 import type { Panes } from '../../panes/panes';
 import type { Questions } from '../../panes/questions/questions';
-import { asTerminal } from '../../panes/terminal/terminal-pane';
 import type { Handlers } from '../../system/rpc/connection';
 import { perConnection } from '../../system/rpc/per-connection';
-import type { Terminals } from '../../terminals/types';
 import type { FolderWatch } from '../../workspaces/folder-watch';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { LiveBus } from '../bus/live-bus';
-import { pressKeys } from '../panes/keys';
 import { sendQuestionEvents } from '../questions/events';
-import { interruptKeys } from './interrupt';
 import { listAgents } from './listing';
 import { agentTail } from './tail';
 
@@ -23,7 +18,6 @@ export interface PhoneDependencies {
   layout: LayoutStore;
   workspaces: Workspaces;
   folders: FolderWatch;
-  terminals: Terminals;
   panes: Panes;
   manifests: Manifests;
   bus: LiveBus;
@@ -31,7 +25,7 @@ export interface PhoneDependencies {
 }
 
 export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
-  const { layout, workspaces, folders, panes, bus, questions, manifests, terminals } = deps;
+  const { layout, workspaces, folders, panes, bus, questions, manifests } = deps;
   const agents = () => {
     const views = panes.all().map((pane) => pane.view());
     return listAgents(workspaces.view().workspaces, views, bus.elsewhere());
@@ -64,10 +58,6 @@ export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
     },
     'phone.tail': async ({ pane_id }) => ({ text: await agentTail(panes.get(pane_id), manifests) }),
     'phone.ping': () => {},
-    'phone.interrupt': async ({ pane_id }) => {
-      const pane = panes.get(pane_id);
-      if (pane instanceof ChatPane) pane.chat.conversation.interrupt();
-      else await pressKeys(asTerminal(pane), interruptKeys(pane), terminals);
-    },
+    'phone.interrupt': ({ pane_id }) => panes.get(pane_id).ability('agent').interrupt(),
   };
 }

@@ -4,12 +4,11 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Manifests } from '../../agents/manifests';
 import type { Pane } from '../../panes/pane';
 import { CHROME_LINES, compact } from '../../panes/terminal/compact';
-import { TerminalPane } from '../../panes/terminal/terminal-pane';
 
 export async function agentTail(pane: Pane, manifests: Manifests): Promise<string> {
-  const excerpt = await pane.read(MAX_TAIL_LINES + CHROME_LINES, { sinceForeground: true });
+  const excerpt = await pane.ability('text').read(MAX_TAIL_LINES + CHROME_LINES, { sinceForeground: true });
   // Under tmux, ssh or a script, the agent's lines cannot be told from those of other programs.
-  if (pane instanceof TerminalPane && !manifests.runBy(excerpt.foreground?.argv ?? [])) {
+  if (pane.kind === 'terminal' && !manifests.runBy(excerpt.foreground?.argv ?? [])) {
     throw new CodemuxError(
       'refused',
       'this terminal may show more than the agent, so only a device with full control can read it',

@@ -7,7 +7,7 @@ import { entryOf, namedEntryOf } from '../../panes/bus';
 import type { Monitors } from '../../panes/monitors';
 import type { Panes } from '../../panes/panes';
 import type { ResolveTarget, Targeted } from '../../panes/targets';
-import { patienceOf, until, untilPane } from '../../panes/wait';
+import { until, untilPane, waitLimits } from '../../panes/wait';
 import { Emitter } from '../../system/emitter';
 import { refreshProcesses } from '../../system/processes';
 import type { Handlers } from '../../system/rpc/connection';
@@ -33,7 +33,7 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
       : pickTarget(request.target, bus.entries(), (kind) => manifests.kindOf(kind));
 
   const withMonitors = async (request: Targeted, act: (monitors: Monitors) => unknown) => {
-    const { monitors } = resolve(request);
+    const { monitors } = resolve(request).ability('agent');
     await act(monitors);
     return monitors.state();
   };
@@ -60,7 +60,7 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
     },
     'status.trace': (request) => {
       const pane = resolve(request);
-      if (pane.view().chat)
+      if (pane.kind === 'chat')
         throw new CodemuxError('refused', `${pane.id} is a chat, which has no trace to replay; leave out --trace`);
       const { tracker, state } = pane;
       const lines = [...tracker.trace, { t: Date.now(), kind: 'note', why: `Codemux showed ${state.shown.status}` }];
@@ -69,21 +69,21 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
     },
     'status.wait': (request, { signal }) => {
       const wanted = request.until ?? NOT_WORKING;
-      const patience = patienceOf(signal, request.timeout_ms);
+      const limits = waitLimits(signal, request.timeout_ms);
       if (request.any) {
         const first = () => busOf(bus.entries(), Date.now()).sessions.find(({ status }) => wanted.includes(status));
-        return until(stirred, first, patience, () => `no agent is in ${wanted.join(' or ')}`);
+        return until(stirred, first, limits, () => `no agent is in ${wanted.join(' or ')}`);
       }
       const { key, pane_id } = pick(request);
       const pane = pane_id && panes.get(pane_id);
-      if (pane) return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, patience);
+      if (pane) return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, limits);
       const find = () => bus.elsewhere().find((entry) => entry.key === key);
       const check = () => {
         const entry = find();
         if (!entry) throw new CodemuxError('agent_not_running', `${key} went while you waited`);
         return wanted.includes(entry.status) && entry;
       };
-      return until(bus.changed, check, patience, () => `${key} is still ${find()?.status}`);
+      return until(bus.changed, check, limits, () => `${key} is still ${find()?.status}`);
     },
     'status.seen': async (request) => {
       const shown = request.all ? bus.entries() : [pick(request)];

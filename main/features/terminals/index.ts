@@ -1,8 +1,8 @@
 // Streams terminals to the windows that show them, and takes their input.
 
 import { keyNamesIn } from '../../panes/evidence/keys';
+import { asTerminal } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
-import { asTerminal } from '../../panes/terminal/terminal-pane';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { perConnection } from '../../system/rpc/per-connection';
 import type { Attachment, Terminals } from '../../terminals/types';
@@ -50,8 +50,7 @@ export function start({ panes, terminals, headStart, attention }: Dependencies):
     'terminal.input': ({ pane_id, data, binary }) => {
       const pane = asTerminal(panes.get(pane_id));
       if (pane.state.watched && keyNamesIn(data).includes('Enter')) attention.submittedIn(pane);
-      terminals.write(pane.terminalId, data, binary);
-      pane.typed(data);
+      pane.write(data, binary);
     },
   };
   return { handlers };

@@ -1,39 +1,71 @@
 // A pane whose agent is driven through its machine protocol, and has no terminal.
+import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
+import type { ChatPaneView } from '../../../protocol/view';
 import { needsUser } from '../../status/state';
-import { argvOf, type ProcessInfo, type ProcessRef } from '../../system/processes';
-import type { Excerpt } from '../../terminals/types';
-import type { PaneRecord } from '../../workspaces/layout';
+import { argvOf, type ProcessInfo } from '../../system/processes';
+import type { Abilities } from '../abilities';
 import type { LaunchRequest } from '../launcher';
-import { Monitors } from '../monitors';
-import { type Contents, type Delivery, Pane, type PaneParts } from '../pane';
-import { blockedError } from '../terminal/readiness';
+import { Pane, type PaneParts, type PaneWorkspace } from '../pane';
+import type { PaneRecord } from '../record';
 import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
+import { planFor } from './plan';
 
 export class ChatPane extends Pane {
-  readonly label: string;
-  readonly chat: Chat;
+  readonly kind = 'chat';
   readonly isLive = true;
-  readonly monitors: Monitors = new Monitors(this, {
+  readonly chat: Chat;
+  private readonly agent: string;
+  private readonly label: string;
+  private readonly monitors = this.createMonitors({
     endable: () => this.endable(),
     stopTask: async (id) => !!(await this.provider?.stop(id)),
   });
 
-  constructor(
-    readonly agent: string,
-    record: PaneRecord,
-    workspaceFolder: string,
-    parts: PaneParts,
-  ) {
-    super(record, workspaceFolder, parts);
-    this.label = parts.manifests.find(agent)?.label ?? agent;
-    this.tracker.arrived(Date.now(), agent);
-    this.chat = new Chat(this);
-  }
+  protected readonly abilities: Abilities = {
+    prompts: {
+      send: async ({ text, shell }, observe) => {
+        if (shell) throw new CodemuxError('refused', `${this.id} is a chat; leave out --shell to prompt it`);
+        if (needsUser(this.state)) throw this.blockedError();
+        const before = observe();
+        this.chat.submit({ text, images: [] });
+        return before;
+      },
+    },
+    text: {
+      read: async (lines) => {
+        this.chat.memory.checkVersion();
+        return lastLinesOf(this.chat.transcript, lines);
+      },
+    },
+    agent: {
+      monitors: this.monitors,
+      process: () => this.provider?.process?.ref ?? null,
+      interrupt: async () => this.chat.conversation.interrupt(),
+    },
+  };
 
-  get agentProcess(): ProcessRef | null {
-    return this.provider?.process?.ref ?? null;
+  constructor(record: Extract<PaneRecord, { kind: 'chat' }>, workspace: PaneWorkspace, parts: PaneParts) {
+    super(record, workspace, parts);
+    const { agent } = record;
+    const { manifests, launcher, notices, questions } = parts;
+    const label = manifests.find(agent)?.label ?? agent;
+    this.agent = agent;
+    this.label = label;
+    this.tracker.arrived(Date.now(), agent);
+    const environment = () => launcher.environmentFor(this);
+    this.chat = new Chat({
+      ...{ paneId: this.id, agent, label, tracker: this.tracker, notices, questions },
+      folder: path.join(parts.chatsFolder, this.terminalId),
+      trustFile: path.join(parts.chatsFolder, 'trust.json'),
+      cwd: () => this.cwd,
+      isClosed: () => this.closed,
+      plan: (saved, trust) => planFor({ agent, label, cwd: this.cwd, manifests, environment }, saved, trust),
+      onEvidence: () => this.publish(),
+      onCommandOutput: (output) => this.monitors.obeyPrinted(output),
+    });
+    this.updated.on(() => this.chat.viewers.sendSoon());
   }
 
   get pid(): number | null {
@@ -42,14 +74,14 @@ export class ChatPane extends Pane {
 
   /** A new chat starts its provider at once, which tells its models, or that it is signed out. */
   async start({ cwd, prompt }: LaunchRequest): Promise<void> {
-    this.cwd = cwd;
+    this.fields.cwd = cwd;
     this.publish();
     this.chat.conversation.connect();
     if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
   }
 
   /** Its provider waits for the next prompt. */
-  revive(): void {
+  restore(): void {
     if (this.chat.hasOpenTurn) void this.chat.cutOff();
     else this.chat.followUps.hold();
     this.publish();
@@ -71,41 +103,27 @@ export class ChatPane extends Pane {
     return [...turn, ...[...subagents.values()].map(({ description }) => description), ...background.values()];
   }
 
-  async deliver<Before>({ text, shell }: Delivery, observe: (pane: Pane) => Before): Promise<Before> {
-    if (shell) throw new CodemuxError('refused', `${this.id} is a chat; leave out --shell to prompt it`);
-    if (needsUser(this.state)) throw blockedError(this);
-    const before = observe(this);
-    this.chat.submit({ text, images: [] });
-    return before;
-  }
-
-  async read(lines: number): Promise<Excerpt> {
-    this.chat.memory.checkVersion();
-    return lastLinesOf(this.chat.transcript, lines);
-  }
-
-  async letGo(): Promise<void> {
+  async shutDown(): Promise<void> {
     const ended = this.chat.cutOff();
-    this.closed = true;
+    this.fields.closed = true;
     await ended;
   }
 
-  protected contents(): Contents {
-    const { agent, label, chat } = this;
-    const { title } = chat.memory.current;
-    return { title, process: null, busy: true, ended: null, resume: null, chat: { agent, label } };
+  view(): ChatPaneView {
+    const { kind, agent, label } = this;
+    return { kind, ...this.commonView(this.chat.memory.current.title), agent, label };
   }
 
   /** The chat is one occupant, however often its provider starts. */
-  protected keepsakes() {
+  protected savedProcessState() {
     return { process: null, settledSerial: null, resumable: null };
   }
 
-  protected poll(): void {
+  protected pollProcesses(): void {
     this.monitors.poll();
   }
 
-  protected release(): Promise<void> {
+  protected dispose(): Promise<void> {
     return this.chat.close();
   }
 
@@ -118,9 +136,4 @@ export class ChatPane extends Pane {
   private get provider() {
     return this.chat.conversation.provider;
   }
-}
-
-export function asChat(pane: Pane): Chat {
-  if (pane instanceof ChatPane) return pane.chat;
-  throw new CodemuxError('refused', `${pane.id} is a terminal, and not a chat`);
 }

@@ -34,15 +34,19 @@ const asks = (text = 'Run: ls') => ({
 });
 const PNG = Buffer.from('89504e470d0a1a0a00000000', 'hex').toString('base64');
 
-function open(folder = tempFolder(), beforeRevival = (_pane) => {}) {
+function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
   const manifests = new Manifests();
   manifests.find('gemini').command = process.execPath;
   const questions = new Questions();
   const launcher = { environmentFor: async () => ({}) };
   const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
-  const pane = new ChatPane('gemini', { id: 'w1:p1', terminal_id: 't', name: null }, folder, parts);
-  beforeRevival(pane);
-  pane.revive();
+  const pane = new ChatPane(
+    { id: 'w1:p1', terminal_id: 't', name: null, kind: 'chat', agent: 'gemini' },
+    { id: 'w1', path: folder },
+    parts,
+  );
+  beforeRestore(pane);
+  pane.restore();
   const { chat } = pane;
   const started = async () => {
     await chat.conversation.provider?.ready;

@@ -6,21 +6,41 @@ import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Asker, Question } from '../../../protocol/questions';
 import { workOf } from '../../status/state';
 import { ensurePrivateFolder } from '../../system/home';
-import type { ChatPane } from './chat-pane';
+import type { Notices } from '../../system/notices';
+import type { Tracker } from '../evidence/tracker';
+import type { Questions } from '../questions/questions';
 import { Conversation } from './conversation';
 import { ChatEvidenceCollector } from './evidence-collector';
 import { FolderTrust } from './folder-trust';
 import { FollowUps } from './follow-ups';
 import { Images } from './images';
 import { type Choice, checkChoice, withChoice } from './options';
-import { planFor } from './plan';
-import { ChatMemory } from './saved-chat';
+import type { ProviderPlan } from './provider';
+import { ChatMemory, type SavedChat } from './saved-chat';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
 import { Viewers } from './viewers';
 
 const CUT_OFF = 'The turn was cut off when Codemux stopped.';
 const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
+
+interface Parts {
+  paneId: string;
+  agent: string;
+  label: string;
+  /** Where this chat's files are kept. */
+  folder: string;
+  trustFile: string;
+  tracker: Tracker;
+  notices: Notices;
+  questions: Questions;
+  cwd(): string;
+  isClosed(): boolean;
+  plan(saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan>;
+  /** The chat has given the tracker new evidence. */
+  onEvidence(): void;
+  onCommandOutput(output: string): void;
+}
 
 export class Chat {
   readonly memory: ChatMemory;
@@ -32,9 +52,8 @@ export class Chat {
   private readonly trust: FolderTrust;
   private readonly closing = new AbortController();
 
-  constructor(private readonly pane: ChatPane) {
-    const { notices, questions, chatsFolder } = pane.parts;
-    const folder = path.join(chatsFolder, pane.terminalId);
+  constructor(private readonly parts: Parts) {
+    const { notices, questions, folder, tracker } = parts;
     try {
       ensurePrivateFolder(folder);
     } catch (error) {
@@ -44,20 +63,19 @@ export class Chat {
     this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
     this.images = new Images(path.join(folder, 'images'));
     this.followUps = new FollowUps(this.memory);
-    this.trust = new FolderTrust(path.join(chatsFolder, 'trust.json'), pane.agent, notices);
+    this.trust = new FolderTrust(parts.trustFile, parts.agent, notices);
     const { memory, transcript, images, followUps, viewers } = this;
-    const collector = new ChatEvidenceCollector(pane.tracker, pane.agent);
+    const collector = new ChatEvidenceCollector(tracker, parts.agent);
     this.conversation = new Conversation({
-      ...{ label: pane.label, memory, transcript, images, followUps, questions },
+      ...{ label: parts.label, memory, transcript, images, followUps, questions },
       asker: () => this.asker(),
-      plan: () => planFor(pane, memory.current, this.trust),
-      hear: (step) => (collector.hear(Date.now(), step) ? pane.publish() : viewers.sendSoon()),
-      isHeld: () => pane.state.turn !== null,
+      plan: () => parts.plan(memory.current, this.trust),
+      hear: (step) => (collector.hear(Date.now(), step) ? parts.onEvidence() : viewers.sendSoon()),
+      isHeld: () => tracker.state.turn !== null,
       wasRefused: () => collector.wasRefused,
-      printed: (output) => pane.monitors.obeyPrinted(output),
+      printed: parts.onCommandOutput,
     });
     transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));
-    pane.updated.on(() => viewers.sendSoon());
   }
 
   get busy(): boolean {
@@ -68,7 +86,7 @@ export class Chat {
     const { busy } = this;
     const { options, queue, todos, unfinished } = this.memory.current;
     const { retrying, subagents, trustOffer } = this.conversation.underway;
-    const holding = workOf(this.pane.state).flatMap(({ id }) => subagents.get(id) ?? []);
+    const holding = workOf(this.parts.tracker.state).flatMap(({ id }) => subagents.get(id) ?? []);
     const can_retry = !busy && unfinished !== null;
     return { busy, retrying, can_retry, can_trust: trustOffer !== null, options, queue, todos, subagents: holding };
   }
@@ -98,9 +116,9 @@ export class Chat {
 
   /** Trust is given by answering a question, so that it is shown whole and an agent cannot give it. */
   askForTrust(): Question {
-    const { questions } = this.pane.parts;
+    const { questions } = this.parts;
     const offer = this.conversation.underway.trustOffer;
-    const terms = { topic: `trust ${this.pane.id}`, signal: this.closing.signal };
+    const terms = { topic: `trust ${this.parts.paneId}`, signal: this.closing.signal };
     const opened = offer && questions.open(offer.asking(), this.asker(), terms);
     const question = opened && questions.find(opened.id);
     if (!question) throw new CodemuxError('refused', "this chat leaves out none of its folder's settings");
@@ -123,12 +141,12 @@ export class Chat {
     await driver?.configure(choice).catch((error) => {
       throw new CodemuxError('refused', messageOf(error));
     });
-    if (!this.pane.closed) this.memory.change(withChoice(this.memory.current, choice));
+    if (!this.parts.isClosed()) this.memory.change(withChoice(this.memory.current, choice));
   }
 
   /** Also if only subagents hold it, or the app died in it. */
   get hasOpenTurn(): boolean {
-    return this.memory.current.in_turn || this.pane.state.turn !== null;
+    return this.memory.current.in_turn || this.parts.tracker.state.turn !== null;
   }
 
   /** When the app quits, or finds at its start that it had died. */
@@ -146,8 +164,8 @@ export class Chat {
   }
 
   private asker(): Asker {
-    const { id, agent, cwd } = this.pane;
-    return { pane_id: id, key: null, agent, cwd, hides_dialog: false };
+    const { paneId, agent, cwd } = this.parts;
+    return { pane_id: paneId, key: null, agent, cwd: cwd(), hides_dialog: false };
   }
 
   /** An agent reads its settings when it starts, and ending one that is at work would lose that work. */
@@ -156,7 +174,7 @@ export class Chat {
     this.trust.trust(folder);
     conversation.underway.trustOffer = null;
     const isAtWork = this.hasOpenTurn || conversation.underway.background.size > 0;
-    const when = isAtWork ? `when ${this.pane.label} next starts, as it is still at work` : 'from the next prompt';
+    const when = isAtWork ? `when ${this.parts.label} next starts, as it is still at work` : 'from the next prompt';
     this.transcript.add({ type: 'notice', text: `You trusted this folder. Its settings apply ${when}.` });
     if (!isAtWork) void conversation.disconnect(null);
   }
@@ -167,7 +185,7 @@ export class Chat {
       throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
     }
     if (images.length > 0 && this.conversation.provider?.driver && !this.memory.current.options.takes_images) {
-      throw new CodemuxError('refused', `${this.pane.label} takes no images; remove them`);
+      throw new CodemuxError('refused', `${this.parts.label} takes no images; remove them`);
     }
     this.images.check(images);
   }

@@ -1,19 +1,28 @@
 // How a chat's provider is to be started.
+
+import type { Manifests } from '../../agents/manifests';
 import { isFolder } from '../../system/files';
 import { findExecutable } from '../environment';
-import type { ChatPane } from './chat-pane';
 import type { FolderTrust } from './folder-trust';
 import type { ProviderPlan } from './provider';
 import type { SavedChat } from './saved-chat';
 
+interface PlanParts {
+  agent: string;
+  label: string;
+  cwd: string;
+  manifests: Manifests;
+  environment(): Promise<Record<string, string>>;
+}
+
 /** Rejects with a sentence for the user. */
-export async function planFor(pane: ChatPane, saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan> {
+export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan> {
   const { session, title, chosen, todos } = saved;
-  const { agent, label, cwd, parts } = pane;
+  const { agent, label, cwd } = parts;
   const manifest = parts.manifests.find(agent);
   if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
   if (!isFolder(cwd)) throw new Error(`This chat's folder, ${cwd}, is gone.`);
-  const env = await parts.launcher.environmentFor(pane);
+  const env = await parts.environment();
   const command = manifest.command ?? agent;
   const program = findExecutable(command, env);
   if (!program) throw new Error(`${label} is not installed: "${command}" is not on your PATH.`);

@@ -1,6 +1,6 @@
 // How a running agent was launched, as far as its processes tell.
 import { definitionOf } from '../../agents/definitions';
-import type { Manifest } from '../../agents/manifests';
+import type { Manifest, Manifests } from '../../agents/manifests';
 import {
   ancestorsOf,
   argvOf,
@@ -13,8 +13,7 @@ import {
   loadOpenFiles,
   refreshProcesses,
 } from '../../system/processes';
-import { isShell, programName } from '../terminal/foreground';
-import type { TerminalPane } from '../terminal/terminal-pane';
+import { isShell, programName } from '../foreground';
 
 /** Each null is something that could not be read. */
 export interface AgentLaunch {
@@ -30,9 +29,18 @@ export const UNKNOWN_LAUNCH: AgentLaunch = { commandLine: null, cwd: null, env: 
 /** Their servers are detached from the pane, so what lies above them did not start the agent. */
 const MULTIPLEXER = /^(tmux|screen|zellij|dtach|abduco)\b/i;
 
+export interface LaunchContext {
+  manifests: Manifests;
+  /** The pane's first process, and the command that it was started with unless that was a shell. */
+  rootPid: number | null;
+  command: string[] | undefined;
+  /** The innermost client through which the pane shows the agent's terminal. */
+  clientPid: number | undefined;
+}
+
 /** `process` is the pane's occupant, which is the agent or something that runs it. */
-export async function readLaunch(process: number, pane: TerminalPane, manifest: Manifest): Promise<AgentLaunch> {
-  const isAgent = (argv: string[]) => pane.parts.manifests.runBy(argv) === manifest;
+export async function readLaunch(process: number, context: LaunchContext, manifest: Manifest): Promise<AgentLaunch> {
+  const isAgent = (argv: string[]) => context.manifests.runBy(argv) === manifest;
   await refreshProcesses();
   await loadArgsAndEnv([process]);
   const inner = isAgent(argvOf(process)) ? undefined : descendantsOf(process).find(({ pid }) => isAgent(argvOf(pid)));
@@ -41,12 +49,12 @@ export async function readLaunch(process: number, pane: TerminalPane, manifest: 
   const args = definitionOf(manifest.agent)?.adapter?.launchArgs?.(pid, environmentOf(pid));
   if (args) {
     // Its own variables are the daemon's, and so another pane's. The user started the client.
-    const client = pane.inner.current?.relays.at(-1) ?? pid;
+    const client = context.clientPid ?? pid;
     const argv = [manifest.command ?? manifest.agent, ...args];
     return { commandLine: { argv, accuracy: 'exact' }, cwd: cwdOf(pid), env: environmentOf(client), wrappers: [] };
   }
   const chain = [{ pid, argv: argvOf(pid) }, ...above];
-  const top = chain.findIndex((one) => one.pid === pane.pid || MULTIPLEXER.test(programName(one.argv)));
+  const top = chain.findIndex((one) => one.pid === context.rootPid || MULTIPLEXER.test(programName(one.argv)));
   const parents = chain.slice(1, top + 1 || undefined);
   // Many agents start as a script that adds options and variables for a child. The user started the script.
   const firstOther = parents.findIndex(({ argv }) => !isAgent(argv));
@@ -54,7 +62,7 @@ export async function readLaunch(process: number, pane: TerminalPane, manifest: 
   const launcher = parents.at(-1)?.pid ?? pid;
   const env = environmentOf(launcher);
   // A wrapper that has replaced itself with the agent shows only in the command that the pane was started with.
-  const commands = [...others.map(({ argv }) => argv), pane.runner.command ?? []];
+  const commands = [...others.map(({ argv }) => argv), context.command ?? []];
   return {
     commandLine: commandLineOf(launcher),
     // It may have moved since its launch, to a worktree or a project that an option named.

@@ -18,8 +18,8 @@ import {
 } from '../../system/processes';
 import type { TerminalInfo, Terminals } from '../../terminals/types';
 import type { Tracker } from '../evidence/tracker';
+import { foregroundNow, isAtPrompt } from '../foreground';
 import { AgentFiles } from './agent-files';
-import { foregroundNow, isAtPrompt } from './foreground';
 import type { InnerView } from './inner-view';
 
 /** When a program's exit is noticed, its last report may still be on its way from the keeper. */

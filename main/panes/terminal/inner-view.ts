@@ -1,11 +1,23 @@
 // The terminal that a pane speaks for, where that is not its own. Everything else then treats it as the pane's terminal.
 
-import type { ShownTerminal } from '../../features/attribution/shown-terminal';
-import type { TerminalInfo } from '../../terminals/types';
+import type { InnerTerminal } from '../../terminals/multiplexers';
+import type { Foreground, TerminalInfo } from '../../terminals/types';
 
 /** After the prefix, these keys open a prompt of tmux or screen, which takes all keys up to Enter or Escape. */
 const OPENS_PROMPT = /^[:,$.'fA]/;
 const CLOSES_PROMPT = /\r|^\x1b$|\x03|\x07/;
+
+export interface ShownTerminal extends InnerTerminal {
+  tty: string;
+  foreground: Foreground | null;
+  cwd: string | null;
+  /** The clients and wrappers between the pane and this terminal. */
+  relays: number[];
+  /** It belongs to a server, and so outlasts the pane. */
+  isOnServer: boolean;
+  /** The name of a wrapper on the way that is not known to pass keys on. */
+  unknownWrapper?: string;
+}
 
 export class InnerView {
   /** Null while the pane speaks for its own terminal. */

@@ -9,8 +9,8 @@ import {
   type ProcessInfo,
   type ProcessRef,
 } from '../../system/processes';
+import type { Tracker } from '../evidence/tracker';
 import { runsCommand } from '../task-process';
-import type { TerminalPane } from './terminal-pane';
 
 function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessInfo): boolean {
   if (wanted) return pid === wanted;
@@ -22,7 +22,7 @@ function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessIn
 export class Jobs {
   private readonly processes = new Map<string, ProcessRef>();
 
-  constructor(private readonly pane: TerminalPane) {}
+  constructor(private readonly tracker: Tracker) {}
 
   /** Those that still run under `host`, the process that runs the agent's commands, become the pane's monitors. */
   follow(jobs: Job[], host: number | undefined): void {
@@ -34,7 +34,7 @@ export class Jobs {
       const { id, command } = job;
       this.processes.set(id, { pid: process.pid, started: process.started });
       const task = { id, role: 'monitor' as const, description: asDetail(job.description || command), command };
-      this.pane.tracker.dispatch(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
+      this.tracker.dispatch(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
     }
   }
 
@@ -46,7 +46,7 @@ export class Jobs {
     for (const [id, process] of this.processes) {
       if (isAlive(process)) continue;
       this.processes.delete(id);
-      this.pane.tracker.dispatch(Date.now(), 'the background command ended', { type: 'taskEnded', id });
+      this.tracker.dispatch(Date.now(), 'the background command ended', { type: 'taskEnded', id });
     }
   }
 }

@@ -3,10 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { definitionOf } from '../../agents/definitions';
 import type { Screen } from '../../agents/shared/input-box';
 import type { Manifest } from '../../agents/shared/manifest';
+import type { Signal } from '../../status/signal';
 import { isBlocked } from '../../status/state';
 import { keyNamesIn } from '../evidence/keys';
-import { asksQuestion, lastRow, readScreen } from './screen';
-import type { TerminalPane } from './terminal-pane';
+import type { Tracker } from '../evidence/tracker';
+import type { PaneTerminal } from './pane-terminal';
+import { asksQuestion, lastRow } from './screen';
+import type { TypedLine } from './typed-line';
 
 const LEAVES_BOX_WITHIN_MS = 1000;
 const HEARD_WITHIN_MS = 10_000;
@@ -21,14 +24,22 @@ function hasFirstPrompt({ prompt_args }: Manifest, argv: string[]): boolean {
   return !!option && argv.some((word) => word === option || word.startsWith(`${option}=`));
 }
 
+interface Parts {
+  tracker: Tracker;
+  terminal: PaneTerminal;
+  typedLine: Pick<TypedLine, 'hasText'>;
+  tell(why: string, signal: Signal): void;
+}
+
 export class PromptWatch {
   private wasOpen = false;
 
-  constructor(private readonly pane: TerminalPane) {}
+  constructor(private readonly parts: Parts) {}
 
   /** Must be called before the keys are sent, while the screen still shows what Enter submits. */
   typed(data: string): void {
-    const { state, tracker } = this.pane;
+    const { tracker } = this.parts;
+    const { state } = tracker;
     if (!tracker.manifest || state.turn || state.report || state.suspended || isBlocked(state)) return;
     // A terminal that cannot be read has ended, and so has its agent.
     if (keyNamesIn(data).includes('Enter')) this.followEnter().catch(() => {});
@@ -36,33 +47,36 @@ export class PromptWatch {
 
   /** After any evidence. */
   follow(): void {
-    const { state, tracker, terminal } = this.pane;
+    const { tracker, terminal } = this.parts;
+    const { state } = tracker;
     const hasJustOpened = state.open && !this.wasOpen;
     this.wasOpen = state.open;
     if (!hasJustOpened || state.session || state.hearing.lastWord === 'current' || !tracker.manifest) return;
-    if (!hasFirstPrompt(tracker.manifest, terminal?.foreground?.argv ?? [])) return;
+    if (!hasFirstPrompt(tracker.manifest, terminal.foreground?.argv ?? [])) return;
     const taken = { type: 'promptTaken', heardWithinMs: FIRST_PROMPT_HEARD_WITHIN_MS } as const;
     tracker.dispatch(Date.now(), 'it was started with a prompt', taken);
   }
 
   private async followEnter(): Promise<void> {
-    const { pane } = this;
-    const { agent, heardAt } = pane.state;
+    const { tracker, terminal, typedLine, tell } = this.parts;
+    const { agent, heardAt } = tracker.state;
     const readBox = definitionOf(agent)?.readInputBox;
-    const hadText = pane.typedLine.hasText(pane.terminal?.foreground?.pid);
+    const hadText = typedLine.hasText(terminal.foreground?.pid);
     const draftOn = (screen: Screen) => {
       const box = readBox?.(screen);
       return box?.kind === 'draft' ? box.text : null;
     };
-    const before = await readScreen(pane.parts.terminals, pane.terminalId);
+    const before = await terminal.readScreen();
     const text = readBox ? draftOn(before) : hadText && !asksQuestion(lastRow(before)) && lastRow(before);
     if (!text || NO_PROMPT.test(text)) return;
 
     await sleep(LEAVES_BOX_WITHIN_MS, null, { ref: false });
     const isStillSilent = () =>
-      pane.state.agent === agent && pane.state.heardAt === heardAt && pane.state.hearing.lastWord !== 'current';
+      tracker.state.agent === agent &&
+      tracker.state.heardAt === heardAt &&
+      tracker.state.hearing.lastWord !== 'current';
     // Enter may only have added a line, or accepted a suggestion.
-    if (!isStillSilent() || draftOn(await readScreen(pane.parts.terminals, pane.terminalId)) !== null) return;
-    if (isStillSilent()) pane.tell('you gave it a prompt', { type: 'promptTaken', heardWithinMs: HEARD_WITHIN_MS });
+    if (!isStillSilent() || draftOn(await terminal.readScreen()) !== null) return;
+    if (isStillSilent()) tell('you gave it a prompt', { type: 'promptTaken', heardWithinMs: HEARD_WITHIN_MS });
   }
 }

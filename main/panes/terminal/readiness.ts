@@ -7,19 +7,29 @@
 import { CodemuxError, type ErrorCode } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
 import { DEFINITIONS, definitionOf } from '../../agents/definitions';
+import type { FileState } from '../../agents/shared/adapter';
 import type { InputBox, Screen } from '../../agents/shared/input-box';
 import { unheardFault } from '../../status/hearing';
-import { isBlocked, needsUser } from '../../status/state';
+import { isBlocked, needsUser, type PaneState } from '../../status/state';
 import { refreshProcesses } from '../../system/processes';
-import type { Pane } from '../pane';
-import { isAtPrompt } from './foreground';
-import { agentInForeground, childHasKeyboard, whyKeysMissAgent } from './receiver';
-import { asksQuestion, isDrawn, isDrawnAtCursor, lastRow, offersChoices, readScreen, showsPromptMark } from './screen';
-import type { TerminalPane } from './terminal-pane';
+import { isAtPrompt } from '../foreground';
+import type { PaneTerminal } from './pane-terminal';
+import { agentInForeground, childHasKeyboard, type KeyTarget, whyKeysMissAgent } from './receiver';
+import type { Runner } from './runner';
+import { asksQuestion, isDrawn, isDrawnAtCursor, lastRow, offersChoices, showsPromptMark } from './screen';
+import type { TypedLine } from './typed-line';
 
 /** An agent draws its first screens before it reads its keyboard, and may open a dialog after its first hook. */
 const SETTLES_AFTER_START_MS = 15_000;
 const SETTLES_AFTER_HOOK_MS = 5000;
+
+/** What the checks in this file read of a pane. */
+export interface TypingTarget extends KeyTarget {
+  runner: Readonly<Pick<Runner, 'ended' | 'command' | 'started'>>;
+  typedLine: Pick<TypedLine, 'hasText'>;
+  readStateFile(): FileState | null;
+  blockedError(): CodemuxError;
+}
 
 export interface Obstacle {
   error: CodemuxError;
@@ -31,45 +41,40 @@ function obstacle(passes: Obstacle['passes'], message: string, code: ErrorCode =
   return { passes, error: new CodemuxError(code, message) };
 }
 
-export function blockedError(pane: Pane): CodemuxError {
-  const question = asTitle(pane.view().status.detail ?? 'a dialog is open');
-  const pending = pane.parts.questions.all().find(({ pane_id }) => pane_id === pane.id);
-  const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
-  return new CodemuxError('agent_blocked', `${pane.id} is waiting for an answer ("${question}"); ${remedy}`);
-}
-
-const lookAt = ({ id }: Pane) => `look with codemux read ${id}`;
-const clearLine = ({ id }: Pane) => `send it, or clear it with codemux keys ${id} C-u`;
+const lookAt = ({ id }: TypingTarget) => `look with codemux read ${id}`;
+const clearLine = ({ id }: TypingTarget) => `send it, or clear it with codemux keys ${id} C-u`;
 
 /** The remedy for an agent that is not heard, which otherwise would not know why its dialog has no status. */
-function hearingNote({ state }: Pane): string {
+function hearingNote({ tracker: { state } }: TypingTarget): string {
   const fault = unheardFault(state);
   return fault ? `. ${fault.cause} ${fault.remedy}` : '';
 }
 
 /** Brings the pane's state up to date with its terminal and its processes. */
-async function catchUp(pane: TerminalPane): Promise<Obstacle | null> {
+async function catchUp(pane: TypingTarget): Promise<Obstacle | null> {
   if (pane.runner.ended) return obstacle('never', `nothing runs in ${pane.id}: ${pane.runner.ended}`);
-  await Promise.all([pane.parts.terminals.sync(pane.terminalId), refreshProcesses()]);
-  await pane.inner.refresh();
+  await Promise.all([pane.terminal.sync(), refreshProcesses()]);
+  await pane.terminal.inner.refresh();
   return null;
 }
 
 /** It has been started by name, and has not yet shown that it reads its keyboard. */
-function isStarting(pane: TerminalPane): boolean {
-  const { state, terminal, runner, parts } = pane;
+function isStarting(pane: TypingTarget): boolean {
+  const { terminal, runner, manifests } = pane;
+  const { state } = pane.tracker;
   // A command that has only just been started does not yet show its own name.
-  const commands = [terminal?.foreground?.argv, runner.command];
-  if (!pane.busy || !commands.some((argv) => argv && parts.manifests.runBy(argv))) return false;
+  const commands = [terminal.foreground?.argv, runner.command];
+  if (!pane.terminal.isBusy || !commands.some((argv) => argv && manifests.runBy(argv))) return false;
   if (state.agent === null) return true;
   if (state.report || state.open || state.session?.opening) return false;
   return Date.now() - state.heardAt < (state.session ? SETTLES_AFTER_HOOK_MS : SETTLES_AFTER_START_MS);
 }
 
-const starting = ({ id }: Pane) => obstacle('starting', `${id} is still starting; try again in a moment`);
+const starting = ({ id }: TypingTarget) => obstacle('starting', `${id} is still starting; try again in a moment`);
 
-function obstacleInBox(pane: TerminalPane, box: InputBox | null, pasted: string | null): Obstacle | null {
-  const { id, state } = pane;
+function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string | null): Obstacle | null {
+  const { id } = pane;
+  const { state } = pane.tracker;
   if (!box) {
     const message = `a dialog, a menu or an editor is open in ${id}, in place of the input box of ${state.agent}`;
     return obstacle('lagging', `${message}; ${lookAt(pane)}${hearingNote(pane)}`, 'agent_blocked');
@@ -87,7 +92,8 @@ function obstacleInBox(pane: TerminalPane, box: InputBox | null, pasted: string 
 }
 
 /** Why the agent's own word is no evidence that it takes a prompt now. */
-function doubtAboutWord({ id, state, tracker }: TerminalPane, screen: Screen): string | null {
+function doubtAboutWord({ id, tracker }: TypingTarget, screen: Screen): string | null {
+  const { state } = tracker;
   const { agent, turn, report, hearing } = state;
   if (state.silent) return `${id} has gone silent in mid-turn, and may be at a question`;
   // A program that does not read now would leave the text to its next question, or to the shell.
@@ -108,8 +114,9 @@ function doubtAboutWord({ id, state, tracker }: TerminalPane, screen: Screen): s
 }
 
 /** For an agent with no input box that Codemux can read. */
-function obstacleWithoutBox(pane: TerminalPane, screen: Screen, pasted: string | null): Obstacle | null {
-  const { id, state, terminal, typedLine } = pane;
+function obstacleWithoutBox(pane: TypingTarget, screen: Screen, pasted: string | null): Obstacle | null {
+  const { id, terminal, typedLine } = pane;
+  const { state } = pane.tracker;
   const doubt = doubtAboutWord(pane, screen);
   if (doubt) return obstacle('lagging', `${doubt}; ${lookAt(pane)}, and type there${hearingNote(pane)}`);
   const row = lastRow(screen);
@@ -117,23 +124,24 @@ function obstacleWithoutBox(pane: TerminalPane, screen: Screen, pasted: string |
   if (isQuestion && !pasted?.includes(row.slice(-12))) {
     return obstacle('lagging', `${id} seems to be at a question ("${asTitle(row)}"); ${lookAt(pane)}`, 'agent_blocked');
   }
-  const hasDraft = pasted === null && typedLine.hasText(terminal?.foreground?.pid) && !showsPromptMark(screen);
+  const hasDraft = pasted === null && typedLine.hasText(terminal.foreground?.pid) && !showsPromptMark(screen);
   return hasDraft ? obstacle('never', `${id} holds a draft; ${clearLine(pane)}`) : null;
 }
 
 /** With a text that is `pasted` already, what stands in the way of its Enter. */
-export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null): Promise<Obstacle | null> {
+export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
   if (ended) return ended;
   const [missed, inEditor] = await Promise.all([whyKeysMissAgent(pane), childHasKeyboard(pane)]);
   // The screen is read last, and nothing is awaited after it, so that it is as fresh as it can be.
-  const screen = await readScreen(pane.parts.terminals, pane.terminalId);
-  const { id, state } = pane;
+  const screen = await pane.terminal.readScreen();
+  const { id } = pane;
+  const { state } = pane.tracker;
 
-  if (needsUser(state)) return { passes: 'never', error: blockedError(pane) };
+  if (needsUser(state)) return { passes: 'never', error: pane.blockedError() };
   if (pasted === null && isStarting(pane)) return starting(pane);
   if (missed) return obstacle('never', missed);
-  if (inEditor || pane.collector.readStateFile() === 'dialog') {
+  if (inEditor || pane.readStateFile() === 'dialog') {
     return obstacle('lagging', `a menu or an editor is open in ${id}; ${lookAt(pane)}`, 'agent_blocked');
   }
   const readBox = definitionOf(state.agent)?.readInputBox;
@@ -150,26 +158,27 @@ export async function obstacleToPrompt(pane: TerminalPane, pasted: string | null
 }
 
 /** For keys from another agent. One whose status is unknown may be at a dialog, unless its input box is in view. */
-export async function mayBeAtQuestion(pane: TerminalPane): Promise<boolean> {
-  const { shown, suspended, agent } = pane.state;
-  if (shown.status !== 'unknown' || suspended) return isBlocked(pane.state);
-  return !definitionOf(agent)?.readInputBox?.(await readScreen(pane.parts.terminals, pane.terminalId));
+export async function mayBeAtQuestion(state: PaneState, terminal: PaneTerminal): Promise<boolean> {
+  if (state.shown.status !== 'unknown' || state.suspended) return isBlocked(state);
+  return !definitionOf(state.agent)?.readInputBox?.(await terminal.readScreen());
 }
 
 /** For `send --shell`, which must reach no agent, heard or not, here or at the far end of ssh. */
-export async function obstacleToCommand(pane: TerminalPane, pasted: string | null): Promise<Obstacle | null> {
+export async function obstacleToCommand(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
   if (ended) return ended;
   const reachesAgent = (await whyKeysMissAgent(pane)) === null;
-  const screen = await readScreen(pane.parts.terminals, pane.terminalId);
-  const { id, state, terminal, tracker, typedLine } = pane;
+  const screen = await pane.terminal.readScreen();
+  const { id, terminal, tracker, typedLine } = pane;
+  const { state } = pane.tracker;
 
-  if (needsUser(state) && pane.busy) return { passes: 'never', error: blockedError(pane) };
+  if (needsUser(state) && pane.terminal.isBusy) return { passes: 'never', error: pane.blockedError() };
   const agent =
-    reachesAgent && (state.session || tracker.manifest) ? state.agent : pane.busy && agentInForeground(pane);
+    reachesAgent && (state.session || tracker.manifest) ? state.agent : pane.terminal.isBusy && agentInForeground(pane);
   if (agent) return obstacle('never', `${agent} is running in ${id}; leave out --shell to prompt it`, 'refused');
-  if (pane.inner.obstacle) return obstacle('never', `keys may go astray in ${id}: ${pane.inner.obstacle}`, 'refused');
-  const isAtShell = !!terminal && isAtPrompt(terminal);
+  if (pane.terminal.inner.obstacle)
+    return obstacle('never', `keys may go astray in ${id}: ${pane.terminal.inner.obstacle}`, 'refused');
+  const isAtShell = !!terminal.shown && isAtPrompt(terminal.shown);
   if (pasted !== null) return null;
   if (!isAtShell && showsOtherInterface(screen)) {
     return obstacle(
@@ -178,7 +187,7 @@ export async function obstacleToCommand(pane: TerminalPane, pasted: string | nul
       'refused',
     );
   }
-  const hasDraft = typedLine.hasText(terminal?.foreground?.pid) && isAtShell && !showsPromptMark(screen);
+  const hasDraft = typedLine.hasText(terminal.foreground?.pid) && isAtShell && !showsPromptMark(screen);
   return hasDraft ? obstacle('lagging', `${id} holds a half-typed command; ${clearLine(pane)}`, 'refused') : null;
 }
 

@@ -1,38 +1,49 @@
 // Which program would get the keys that are typed into a pane now.
-import { isHeadless } from '../../agents/manifests';
-import { argvOf, descendantsOf, inputOf, loadOpenFiles, processInfo } from '../../system/processes';
-import type { TerminalPane } from './terminal-pane';
+import { isHeadless, type Manifests } from '../../agents/manifests';
+import { argvOf, descendantsOf, inputOf, loadOpenFiles, type ProcessRef, processInfo } from '../../system/processes';
+import type { Tracker } from '../evidence/tracker';
+import type { PaneTerminal } from './pane-terminal';
+
+/** What these checks read of a pane. */
+export interface KeyTarget {
+  id: string;
+  tracker: Readonly<Pick<Tracker, 'state' | 'manifest'>>;
+  terminal: PaneTerminal;
+  manifests: Manifests;
+  agentProcess(): ProcessRef | null;
+}
 
 /** Null when the keys are certain to reach the pane's agent. Otherwise the reason, with its remedy. */
-export async function whyKeysMissAgent(pane: TerminalPane): Promise<string | null> {
-  const { id, state, busy, terminal, collector, tracker } = pane;
+export async function whyKeysMissAgent({ id, tracker, terminal, agentProcess }: KeyTarget): Promise<string | null> {
+  const { state } = tracker;
   const noAgent = `no agent is ready in ${id}; start one, or use --shell to run a command`;
   if (state.suspended) return `${state.agent} is suspended in ${id}; continue it with fg`;
-  if (state.agent === null || !busy) return noAgent;
-  if (pane.inner.obstacle) return `keys may not reach ${state.agent} in ${id}: ${pane.inner.obstacle}`;
-  const foreground = terminal?.foreground;
+  if (state.agent === null || !terminal.isBusy) return noAgent;
+  if (terminal.inner.obstacle) return `keys may not reach ${state.agent} in ${id}: ${terminal.inner.obstacle}`;
+  const { foreground } = terminal;
   const hasHeadlessArgument =
     !state.report && foreground && tracker.manifest && isHeadless(tracker.manifest, foreground.argv);
   if (state.session?.headless || hasHeadlessArgument) {
     return `${state.agent} runs without its interface in ${id}, and takes no prompt; wait until it ends`;
   }
   if (!foreground) return null;
-  const agent = collector.process && processInfo(collector.process.pid);
+  const process = agentProcess();
+  const agent = process && processInfo(process.pid);
   return agent && !agent.stopped && agent.group === foreground.pid ? null : noAgent;
 }
 
 /** The kind of a known agent that is part of the foreground job, also where a wrapper hides it from the pane. */
-export function agentInForeground({ terminal, parts }: TerminalPane): string | undefined {
-  const leader = terminal?.foreground;
+export function agentInForeground({ terminal, manifests }: KeyTarget): string | undefined {
+  const leader = terminal.foreground;
   if (!leader) return undefined;
   const job = descendantsOf(leader.pid).filter(({ group }) => group === leader.pid);
   const commands = [leader.argv, ...job.map(({ pid }) => argvOf(pid))];
-  return commands.map((argv) => parts.manifests.runBy(argv)?.agent).find((agent) => agent);
+  return commands.map((argv) => manifests.runBy(argv)?.agent).find((agent) => agent);
 }
 
 /** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
-export async function childHasKeyboard({ state, collector }: TerminalPane): Promise<boolean> {
-  const pid = collector.process?.pid;
+export async function childHasKeyboard({ tracker: { state }, agentProcess }: KeyTarget): Promise<boolean> {
+  const pid = agentProcess()?.pid;
   if (!pid || String(pid) !== state.session?.instance) return false;
   const children = descendantsOf(pid).map((child) => child.pid);
   await loadOpenFiles([pid, ...children]);

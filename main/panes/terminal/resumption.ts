@@ -1,12 +1,18 @@
 // Which session a pane could continue: the occupant's, unless the user has quit it.
-import type { Manifest } from '../../agents/manifests';
+
+import { CodemuxError } from '../../../protocol/errors';
+import { asTitle, shellQuote } from '../../../protocol/text';
+import type { ResumeOffer } from '../../../protocol/view';
+import type { Manifest, Manifests } from '../../agents/manifests';
 import { type Payload, valuesAt } from '../../agents/shared/payload';
 import type { Translation } from '../../agents/translator';
 import { wasToldToLeave } from '../../status/occupant';
+import { isFolder } from '../../system/files';
 import { type CommandLine, isAlive, isSameProcess, type ProcessRef } from '../../system/processes';
+import type { Tracker } from '../evidence/tracker';
 import { readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
-import { type Resumable, resumableFrom } from '../resume/resumable';
-import type { TerminalPane } from './terminal-pane';
+import { omissionsOf, type Resumable, resumableFrom } from '../resume/resumable';
+import type { PaneTerminal } from './pane-terminal';
 
 /** An agent that overwrites its command line sends it with its hooks instead. */
 function commandLineIn(payload: Payload, { resume }: Manifest): CommandLine | undefined {
@@ -14,30 +20,83 @@ function commandLineIn(payload: Payload, { resume }: Manifest): CommandLine | un
   return argv.length > 0 ? { argv, accuracy: 'exact' } : undefined;
 }
 
+interface Parts {
+  tracker: Pick<Tracker, 'state' | 'manifest' | 'sessionTitle'>;
+  terminal: PaneTerminal;
+  manifests: Manifests;
+  agentProcess(): ProcessRef | null;
+  cwd(): string;
+  /** The command that the pane was started with, unless that was a shell. */
+  command(): string[] | undefined;
+  /** The variables that a command gets in this pane. */
+  environment(): Promise<Record<string, string>>;
+  /** The agent's launch options have been read, some time after the call that asked for them. */
+  onLateChange(): void;
+}
+
 export class Resumption {
   private hadSession = false;
 
   constructor(
-    private readonly pane: TerminalPane,
     public resumable: Resumable | null,
+    private readonly parts: Parts,
   ) {}
+
+  get offer(): ResumeOffer | null {
+    const { resumable } = this;
+    if (!resumable) return null;
+    const command = resumable.command.map(shellQuote).join(' ');
+    return { agent: resumable.agent, command, omitted: omissionsOf(resumable) };
+  }
+
+  /** The session, if it can be resumed exactly as it was launched. */
+  get resumableWithoutAsking(): Resumable | null {
+    const { resumable } = this;
+    return resumable?.omitted.length === 0 && isFolder(resumable.cwd) ? resumable : null;
+  }
+
+  /** Gives the session to resume, or throws the reason why not. `job` is something that runs in the pane's shell. */
+  check({ paneId, job, force }: { paneId: string; job: string | undefined; force: boolean }): Resumable {
+    const { resumable } = this;
+    if (!resumable) throw new CodemuxError('refused', `${paneId} has no session to resume`);
+    // The agent replaces the shell, and the shell's jobs would end with it.
+    if (job)
+      throw new CodemuxError(
+        'refused',
+        `resuming would end "${asTitle(job)}" in ${paneId}; end it first, or type the resume command yourself`,
+      );
+    if (!isFolder(resumable.cwd))
+      throw new CodemuxError('not_found', `the session's folder, ${resumable.cwd}, is gone`);
+    if (resumable.omitted.length > 0 && !force) {
+      const omitted = omissionsOf(resumable).join(', ');
+      throw new CodemuxError(
+        'refused',
+        `Resume cannot repeat ${omitted}, so the session may have more access than before; to go on, choose Resume anyway or add --force`,
+      );
+    }
+    return resumable;
+  }
+
+  decline(): void {
+    this.resumable = null;
+  }
 
   /** A session keeps its title while it is on offer, and once it is resumed, when agents are slow to name it again. */
   get title(): string | null {
-    const { tracker, terminal } = this.pane;
-    return tracker.sessionTitle(terminal?.title ?? '', this.isInView ? this.resumable?.title : undefined);
+    const { tracker, terminal } = this.parts;
+    return tracker.sessionTitle(terminal.shown?.title ?? '', this.isInView ? this.resumable?.title : undefined);
   }
 
   hooked({ signals }: Translation, payload: Payload = {}): void {
-    const { manifest } = this.pane.tracker;
+    const { manifest } = this.parts.tracker;
     if (signals.some((signal) => signal.type === 'sessionEnded' && signal.how === 'quit')) this.resumable = null;
     this.record(manifest ? commandLineIn(payload, manifest) : undefined);
   }
 
   /** After a restart. An earlier release recorded less than an agent that still runs can tell. */
   catchUp(): void {
-    const { state, tracker } = this.pane;
-    if (state.session?.id === this.resumable?.session && !tracker.manifest?.resume?.argv) this.record();
+    const { state, manifest } = this.parts.tracker;
+    if (state.session?.id === this.resumable?.session && !manifest?.resume?.argv) this.record();
   }
 
   /** The pane has ceased to show its agent, which goes on elsewhere. */
@@ -53,7 +112,7 @@ export class Resumption {
 
   /** Most agents say the same goodbye to the user as to a shutdown, or none, so the user's keys have to tell. */
   followOccupant(): void {
-    const { state } = this.pane;
+    const { state } = this.parts.tracker;
     if (this.hadSession && state.agent === null && wasToldToLeave(state, Date.now())) this.resumable = null;
     this.hadSession = state.agent !== null && (this.hadSession || state.session !== null);
     this.keepTitle();
@@ -61,14 +120,13 @@ export class Resumption {
 
   /** Once for each session and process: the user may have continued a session by hand, with other options. */
   private record(commandLine?: CommandLine): void {
-    const { state, tracker, collector, cwd } = this.pane;
+    const { state, manifest } = this.parts.tracker;
     const { session } = state;
-    const { manifest } = tracker;
-    const { process } = collector;
+    const process = this.parts.agentProcess();
     if (!session || session.headless) return;
     const before = session.id === this.resumable?.session ? this.resumable : null;
     if (before && (!process || (before.source && isSameProcess(before.source, process)))) return;
-    const pane = { cwd: before?.cwd ?? cwd, env: {} };
+    const pane = { cwd: before?.cwd ?? this.parts.cwd(), env: {} };
     // This stands in until the launch has been read, and says that it has not.
     const unread = manifest && (before || session.begun) && resumableFrom(manifest, session.id, UNKNOWN_LAUNCH, pane);
     this.resumable = unread ? { ...unread, title: before?.title, source: process ?? undefined } : null;
@@ -76,29 +134,31 @@ export class Resumption {
   }
 
   private async read(manifest: Manifest, { session, cwd }: Resumable, source: ProcessRef, told?: CommandLine) {
-    const { pane } = this;
-    const launch = await readLaunch(source.pid, pane, manifest);
-    const env = await pane.parts.launcher.environmentFor(pane);
+    const { terminal, manifests, command, environment, onLateChange } = this.parts;
+    const clientPid = terminal.inner.current?.relays.at(-1);
+    const context = { manifests, rootPid: terminal.pid, command: command(), clientPid };
+    const launch = await readLaunch(source.pid, context, manifest);
+    const env = await environment();
     const commandLine = told ?? launch.commandLine;
     const read = resumableFrom(manifest, session, { ...launch, commandLine }, { cwd, env });
     if (!read || this.resumable?.source !== source || this.resumable.session !== session) return;
     this.resumable = { ...this.resumable, ...read };
-    pane.publish();
+    onLateChange();
   }
 
   /** No other session has taken the pane. Some agents tell theirs only with the next prompt. */
   private get isInView(): boolean {
-    const { state, terminal } = this.pane;
+    const { state } = this.parts.tracker;
     const session = this.resumable?.session;
     if (!session) return false;
     if (state.session) return state.session.id === session;
-    return state.agent === null || !!terminal?.foreground?.argv.some((word) => word.endsWith(session));
+    return state.agent === null || !!this.parts.terminal.foreground?.argv.some((word) => word.endsWith(session));
   }
 
   private keepTitle(): void {
     const { resumable, title } = this;
     if (!resumable || !title || title === resumable.title || !this.isInView) return;
-    const { process } = this.pane.collector;
+    const process = this.parts.agentProcess();
     // The shell's own title may come before the news of the agent's death.
     if (!process || isAlive(process)) this.resumable = { ...resumable, title };
   }

@@ -1,33 +1,24 @@
-// Which process runs in a pane's terminal, and what follows when it ends.
-import { homedir } from 'node:os';
+// Starts the process in a pane's terminal, and decides what follows when that process ends.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
-import { asTitle } from '../../../protocol/text';
-import { Emitter } from '../../system/emitter';
-import { isFolder } from '../../system/files';
 import { endProcesses, isAlive, refOf, signalGroup } from '../../system/processes';
 import { Queue } from '../../system/queue';
-import type { TerminalInfo } from '../../terminals/types';
-import type { Revivals } from '../../workspaces/revivals';
+import type { Launch, TerminalInfo, Terminals } from '../../terminals/types';
 import type { LaunchRequest } from '../launcher';
-import { omissionsOf } from '../resume/resumable';
-import { runningInPanes } from '../running';
-import { patienceOf, untilPane } from '../wait';
-import type { TerminalPane } from './terminal-pane';
+import type { PaneTerminal } from './pane-terminal';
 
-/** A shell that exits this soon after a keystroke was told to. */
+/** A shell that exits this soon after a keystroke was told to exit by the user. */
 const TYPED_EXIT_MS = 2000;
-
 /** A program that cannot be a shell, such as a script with a missing interpreter, has exited by then. */
 const BAD_SHELL_EXITS_WITHIN_MS = 300;
-const SHELL_LEAVES_WITHIN_MS = 10_000;
+const SHELL_EXITS_WITHIN_MS = 10_000;
 
 /** Ctrl+Z, plain or as the kitty keyboard protocol sends it. */
 const SUSPEND_KEY = /\x1a|\x1b\[122[:\d]*;5/;
-/** A program tidies its screen before it stops itself, and takes as long as the machine is busy. */
+/** A program tidies its screen before it suspends itself, which takes longer on a busy machine. So try several times. */
 const CONTINUE_AFTER_MS = [200, 800, 3000];
 
-async function keepGoing(pid: number): Promise<void> {
+async function undoSuspend(pid: number): Promise<void> {
   const leader = refOf(pid);
   for (const delay of CONTINUE_AFTER_MS) {
     await sleep(delay, null, { ref: false });
@@ -35,179 +26,122 @@ async function keepGoing(pid: number): Promise<void> {
   }
 }
 
+export interface Exit {
+  clean: boolean;
+  /** A phrase such as "exited with code 1". */
+  how: string;
+  /** A shell that was `replaced` was ended by `replaceShell`, and its successor is already starting. */
+  what: 'command' | 'shell' | 'replaced';
+  byUser: boolean;
+}
+
+interface Parts {
+  paneId: string;
+  terminal: PaneTerminal;
+  terminals: Pick<Terminals, 'start'>;
+  hasCustomShell(): boolean;
+  /** False once the pane has closed, and while it waits for a keeper that may still hold its terminal. */
+  mayStart(): boolean;
+  prepare(request: LaunchRequest): Promise<Launch>;
+  /** A start has succeeded or failed. */
+  onStartFinished(): void;
+  /** Resolves once the condition holds, which is checked after each change of the pane. */
+  waitUntil(condition: () => boolean, timeoutMs: number): Promise<unknown>;
+}
+
 export class Runner {
-  /** The user has left the pane's shell, as with `exit`. */
-  readonly leftByUser = new Emitter();
-  /** What was last started here, unless that was a shell. */
+  /** The command that was last started, or undefined for a shell. */
   command: string[] | undefined;
   private whyEnded: string | null = null;
-  /** Put off while a keeper that may hold this terminal does not answer. */
-  private lateRevival: (() => void) | null = null;
   private typedAt: number | null = null;
   private readonly starts = new Queue();
-  /** To run once the shell has made way for it. */
+  /** What to start once the shell has exited. */
   private next: LaunchRequest | null = null;
   private handledExit: number | null = null;
 
-  constructor(private readonly pane: TerminalPane) {}
+  constructor(private readonly parts: Parts) {}
 
-  /** Why nothing runs here. A start that failed because its keeper stalled may have gone through since. */
+  /** Why nothing runs in the pane. A start that failed because the keeper stalled may have gone through since. */
   get ended(): string | null {
-    return this.pane.pid === null ? this.whyEnded : null;
+    return this.parts.terminal.pid === null ? this.whyEnded : null;
   }
 
-  /** Tells the pane whether its keeper answers, and takes up a revival that had to wait for that. */
-  followStall(): void {
-    const { pane, lateRevival } = this;
-    const { terminals } = pane.parts;
-    const stall = lateRevival || terminals.get(pane.terminalId) ? terminals.stallOf(pane.terminalId) : null;
-    if (stall === pane.state.stall) return;
-    pane.tell(stall ? 'its keeper does not answer' : 'the wait for its keeper is over', { type: 'stalled', stall });
-    if (stall || !lateRevival) return;
-    this.lateRevival = null;
-    lateRevival();
+  setEnded(why: string): void {
+    this.whyEnded = why;
   }
 
-  refuseIfStalled(): void {
-    const { stall } = this.pane.state;
-    if (stall) throw new CodemuxError('unavailable', stall);
-  }
-
-  /** Resolves once a start that is under way has finished, well or badly. */
+  /** Resolves once a start that is under way has succeeded or failed. */
   started(): Promise<void> {
     return this.starts.idle;
   }
 
-  /** A failure to start stays in the pane, which says why and offers another try. */
-  start(request: LaunchRequest): Promise<void> {
-    return this.starts.run(() => this.launch(request));
+  /** Never rejects: after a failure, `ended` says why, and the pane offers another try. */
+  start(request: LaunchRequest, schedule = (launch: () => Promise<void>) => launch()): Promise<void> {
+    return this.starts.run(() => schedule(() => this.launch(request)));
   }
 
-  /** As `start`, for a caller that has to learn of a failure. */
   async startOrThrow(request: LaunchRequest): Promise<void> {
-    this.refuseIfStalled();
     await this.start(request);
-    if (!request.command && this.pane.parts.launcher.hasCustomShell) await sleep(BAD_SHELL_EXITS_WITHIN_MS);
+    if (!request.command && this.parts.hasCustomShell()) await sleep(BAD_SHELL_EXITS_WITHIN_MS);
+    this.assertRunning();
+  }
+
+  /** Ends the shell, if one runs, and starts `request` in its place. */
+  async replaceShell(request: LaunchRequest): Promise<void> {
+    const { pid } = this.parts.terminal;
+    const shell = pid === null ? null : refOf(pid);
+    if (!shell) return this.startOrThrow(request);
+    this.next = request;
+    await endProcesses([shell], 'SIGHUP');
+    // Wait for the new process, so that a prompt which is sent next finds the agent starting.
+    await this.parts.waitUntil(() => this.next === null, SHELL_EXITS_WITHIN_MS);
+    await this.started();
     this.assertRunning();
   }
 
   typed(data: string): void {
     this.typedAt = Date.now();
-    const terminal = this.pane.ownTerminal;
+    const { own } = this.parts.terminal;
     // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
-    if (terminal && !terminal.shell && SUSPEND_KEY.test(data)) void keepGoing(terminal.pid);
+    if (own && !own.shell && SUSPEND_KEY.test(data)) void undoSuspend(own.pid);
   }
 
-  startShell(): Promise<void> {
-    return this.start({ cwd: this.pane.cwd });
-  }
-
-  revive(autoResume: boolean, revivals: Revivals): void {
-    const { pane } = this;
-    const { terminal } = pane;
-    const { resumable } = pane.resumption;
-    if (terminal) {
-      pane.collector.catchUp(terminal);
-      if (terminal.exit) this.exited(terminal);
-      else pane.resumption.catchUp();
-    } else if (pane.parts.terminals.stallOf(pane.terminalId)) {
-      this.lateRevival = () => this.revive(autoResume, revivals);
-      this.followStall();
-    } else {
-      pane.collector.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
-      const canResume = resumable && resumable.omitted.length === 0 && isFolder(resumable.cwd);
-      const request = autoResume && canResume ? resumable : { cwd: pane.cwd };
-      void this.starts.run(() => revivals.inTurn(pane.workspaceId, () => this.launch(request)));
-    }
-    pane.publish();
-  }
-
-  /** `force` agrees to go on without what cannot be repeated. */
-  async resume(force = false): Promise<void> {
-    await this.started();
-    this.refuseIfStalled();
-    const [job] = await runningInPanes([this.pane]);
-    const { id, ownTerminal: terminal } = this.pane;
-    const { resumable } = this.pane.resumption;
-    if (!resumable) throw new CodemuxError('refused', `${id} has no session to resume`);
-    // The shell makes way for the agent, and would take its jobs with it.
-    if (job)
-      throw new CodemuxError(
-        'refused',
-        `resuming would end "${asTitle(job)}" in ${id}; end it first, or type the resume command yourself`,
-      );
-    if (!isFolder(resumable.cwd))
-      throw new CodemuxError('not_found', `the session's folder, ${resumable.cwd}, is gone`);
-    if (resumable.omitted.length > 0 && !force) {
-      const omitted = omissionsOf(resumable).join(', ');
-      throw new CodemuxError(
-        'refused',
-        `Resume cannot repeat ${omitted}, so the session may have more access than before; to go on, choose Resume anyway or add --force`,
-      );
-    }
-    const shell = terminal && !terminal.exit ? refOf(terminal.pid) : null;
-    if (!shell) return this.startOrThrow(resumable);
-    this.next = resumable;
-    await endProcesses([shell], 'SIGHUP');
-    // So that a prompt which is sent next finds the agent starting.
-    const patience = patienceOf(new AbortController().signal, SHELL_LEAVES_WITHIN_MS);
-    await untilPane(
-      this.pane,
-      () => this.next === null,
-      () => true,
-      patience,
-    );
-    await this.started();
-    this.assertRunning();
-  }
-
-  exited({ pid, shell, exit }: TerminalInfo): void {
-    if (!exit || pid === this.handledExit) return;
+  /** Describes the terminal's exit. Gives null if it has not exited, or if this exit has been handled before. */
+  handleExit({ pid, shell, exit }: TerminalInfo): Exit | null {
+    if (!exit || pid === this.handledExit) return null;
     this.handledExit = pid;
-    const { pane, next } = this;
+    const { next } = this;
     this.next = null;
-    const clean = exit.code === 0 && !exit.signal;
-    const how = exit.signal ? `was ended by signal ${exit.signal}` : `exited with code ${exit.code}`;
-    const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
-    const byUser = !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS);
-    pane.collector.left(clean, `its process ${how}`);
-    pane.monitors.clearFlag('its terminal ended');
     if (next) void this.start(next);
-    else if (!shell) {
-      if (!clean && !pane.state.result) pane.note = `The command ${how}.`;
-      void this.startShell();
-    } else if (byUser && pane.state.shown.status === 'idle') this.leftByUser.emit();
-    else this.whyEnded = `The shell ${how}.`;
-  }
-
-  lost(): void {
-    this.pane.collector.left(false, 'the terminal keeper stopped', 'The terminal ended');
-    this.pane.monitors.clearFlag('its terminal ended');
-    this.whyEnded = 'The process that held this terminal has stopped, and what ran here with it.';
+    const clean = exit.code === 0 && !exit.signal;
+    const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
+    return {
+      clean,
+      how: exit.signal ? `was ended by signal ${exit.signal}` : `exited with code ${exit.code}`,
+      what: next ? 'replaced' : shell ? 'shell' : 'command',
+      byUser: !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS),
+    };
   }
 
   private assertRunning(): void {
     if (this.ended)
-      throw new CodemuxError('unavailable', `${this.pane.id} is open, but nothing runs in it: ${this.ended}`);
+      throw new CodemuxError('unavailable', `${this.parts.paneId} is open, but nothing runs in it: ${this.ended}`);
   }
 
   private async launch(request: LaunchRequest): Promise<void> {
-    const { pane } = this;
-    if (pane.closed || this.lateRevival || (pane.terminal && !pane.terminal.exit)) return;
-    const cwd = [request.cwd, pane.workspaceFolder].find(isFolder) ?? homedir();
+    const { parts } = this;
+    if (!parts.mayStart() || parts.terminal.pid !== null) return;
     try {
-      const launch = await pane.parts.launcher.launch(pane, { ...request, cwd });
+      const launch = await parts.prepare(request);
       this.typedAt = null;
       // The new process may get the pid of the last one.
       this.handledExit = null;
       this.command = request.command;
-      pane.cwd = cwd;
-      if (cwd !== request.cwd) pane.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
-      await pane.parts.terminals.start(pane.terminalId, launch, request.size);
+      await parts.terminals.start(parts.terminal.id, launch, request.size);
       this.whyEnded = null;
     } catch (error) {
       this.whyEnded = messageOf(error);
     }
-    pane.publish();
+    parts.onStartFinished();
   }
 }

@@ -1,51 +1,126 @@
-// A pane with a terminal: the process in it, and the evidence that its hooks, reports and keys give.
+// A pane with a terminal. It connects the helpers in this folder, and publishes what they change.
+import { homedir } from 'node:os';
 import { CodemuxError } from '../../../protocol/errors';
-import { shellQuote } from '../../../protocol/text';
+import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
+import { type Handover, handoverOf } from '../../status/handover';
 import { isBlocked } from '../../status/state';
 import { Emitter } from '../../system/emitter';
+import { isFolder } from '../../system/files';
 import type { ProcessRef } from '../../system/processes';
-import { Queue } from '../../system/queue';
-import type { Excerpt, ExcerptStyle, TerminalEvent, TerminalInfo } from '../../terminals/types';
-import type { Revivals } from '../../workspaces/revivals';
+import { encodeKey } from '../../terminals/keeper/input';
+import type { Launch, TerminalEvent, TerminalInfo } from '../../terminals/types';
+import type { Abilities } from '../abilities';
+import { programName, runningIn } from '../foreground';
 import type { LaunchRequest } from '../launcher';
-import { Monitors } from '../monitors';
-import { type Contents, type Delivery, Pane } from '../pane';
-import { omissionsOf } from '../resume/resumable';
+import { Pane, type RestoreOptions } from '../pane';
+import { runningInPanes } from '../running';
+import { untilPane, waitLimits } from '../wait';
 import { EvidenceCollector } from './evidence-collector';
-import { isAtPrompt, programName, runningIn } from './foreground';
-import { InnerView } from './inner-view';
+import type { ShownTerminal } from './inner-view';
+import { interruptKeys } from './interrupt-keys';
 import { Jobs } from './jobs';
+import { PaneTerminal } from './pane-terminal';
 import { PromptWatch } from './prompt-watch';
+import { mayBeAtQuestion } from './readiness';
 import { Resumption } from './resumption';
 import { Runner } from './runner';
-import { terminalReach } from './terminal-reach';
+import { terminalStopTargets } from './stop-targets';
 import { TypedLine } from './typed-line';
-import { typeInto } from './typing';
+import { Typing } from './typing';
 
 const INPUT_KEPT = 4096;
+const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyFlags: 0 };
+
+/** An agent that already runs, and that a pane begins to show. */
+export interface ArrivingAgent {
+  handover: Handover;
+  process: ProcessRef;
+}
 
 export class TerminalPane extends Pane {
-  /** Sends take turns, or their pastes and Enters would interleave. */
-  readonly sends = new Queue();
-  /** It has had keys that may change what it shows, or its terminal has changed. */
+  readonly kind = 'terminal';
+  /** The pane has had keys that may change what it shows, or its terminal has changed. */
   readonly used = new Emitter();
-  readonly inner = new InnerView();
-  readonly collector = new EvidenceCollector(
+  /** The user has left the pane's shell, as with `exit`. */
+  readonly leftByUser = new Emitter();
+  readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
+  /** The end of what was typed since the last turn began. It is never saved. */
+  private recentInput = '';
+  /** Set while `restore` waits for a keeper that does not answer and may hold this pane's terminal. */
+  private postponedRestore: RestoreOptions | null = null;
+
+  private readonly collector = new EvidenceCollector(
     this.terminalId,
     this.tracker,
     this.parts,
     () => this.publish(),
-    this.inner,
+    this.terminal.inner,
   );
-  readonly runner: Runner = new Runner(this);
-  readonly monitors: Monitors = new Monitors(this, terminalReach(this));
-  readonly resumption: Resumption = new Resumption(this, this.saved?.resumable ?? null);
-  readonly jobs: Jobs = new Jobs(this);
-  readonly typedLine = new TypedLine();
-  private readonly promptWatch: PromptWatch = new PromptWatch(this);
-  /** The end of what was typed since the last turn, which tells this pane's prompt from another's. Never saved. */
-  recentInput = '';
+  private readonly jobs = new Jobs(this.tracker);
+  private readonly typedLine = new TypedLine();
+  private readonly promptWatch = new PromptWatch({
+    tracker: this.tracker,
+    terminal: this.terminal,
+    typedLine: this.typedLine,
+    tell: (why, signal) => this.tell(why, signal),
+  });
+  private readonly runner: Runner = new Runner({
+    paneId: this.id,
+    terminal: this.terminal,
+    terminals: this.parts.terminals,
+    hasCustomShell: () => this.parts.launcher.hasCustomShell,
+    mayStart: () => !this.closed && !this.postponedRestore,
+    prepare: (request) => this.prepareLaunch(request),
+    onStartFinished: () => this.publish(),
+    waitUntil: (condition, ms) => untilPane(this, condition, () => true, waitLimits(new AbortController().signal, ms)),
+  });
+  private readonly resumption: Resumption = new Resumption(this.saved?.resumable ?? null, {
+    tracker: this.tracker,
+    terminal: this.terminal,
+    manifests: this.parts.manifests,
+    agentProcess: () => this.agentProcess,
+    cwd: () => this.cwd,
+    command: () => this.runner.command,
+    environment: () => this.parts.launcher.environmentFor(this),
+    onLateChange: () => this.publish(),
+  });
+  private readonly typing: Typing = new Typing(this.parts.terminals, (data) => this.typed(data), {
+    id: this.id,
+    tracker: this.tracker,
+    terminal: this.terminal,
+    manifests: this.parts.manifests,
+    runner: this.runner,
+    typedLine: this.typedLine,
+    agentProcess: () => this.agentProcess,
+    readStateFile: () => this.collector.readStateFile(),
+    blockedError: () => this.blockedError(),
+  });
+  private readonly monitors = this.createMonitors(
+    terminalStopTargets({
+      terminal: this.terminal,
+      manifests: this.parts.manifests,
+      hasAgent: () => this.state.agent !== null,
+      agentProcess: () => this.agentProcess,
+      processOf: (taskId) => this.jobs.processOf(taskId),
+      pressCtrlC: () => this.parts.terminals.write(this.terminalId, '\x03'),
+    }),
+  );
+
+  protected readonly abilities: Abilities = {
+    prompts: this.typing,
+    text: {
+      read: async (lines, style) => {
+        await this.runner.started();
+        return this.parts.terminals.read(this.terminalId, lines, style);
+      },
+    },
+    agent: {
+      monitors: this.monitors,
+      process: () => this.collector.process,
+      interrupt: async () => this.pressKeys(interruptKeys(this.id, this.state, this.tracker.manifest)),
+    },
+  };
 
   constructor(...given: ConstructorParameters<typeof Pane>) {
     super(...given);
@@ -53,80 +128,119 @@ export class TerminalPane extends Pane {
     this.collector.settledSerial = this.saved?.settledSerial ?? null;
   }
 
-  /** Under a multiplexer or a wrapper, this has the processes of the terminal that the pane shows. */
-  get terminal(): TerminalInfo | undefined {
-    const own = this.ownTerminal;
-    return own && this.inner.apply(own);
-  }
-
-  get ownTerminal(): TerminalInfo | undefined {
-    return this.parts.terminals.get(this.terminalId);
-  }
-
-  /** Something other than a shell's prompt holds the terminal. */
-  get busy(): boolean {
-    const { terminal } = this;
-    if (!terminal || terminal.exit) return false;
-    return terminal.foreground ? !isAtPrompt(terminal) : !terminal.shell || this.state.agent !== null;
-  }
-
   get pid(): number | null {
-    const own = this.ownTerminal;
-    return own && !own.exit ? own.pid : null;
-  }
-
-  get agentProcess(): ProcessRef | null {
-    return this.collector.process;
+    return this.terminal.pid;
   }
 
   get isLive(): boolean {
     return this.pid !== null;
   }
 
-  start(request: LaunchRequest): Promise<void> {
-    return this.runner.startOrThrow(request);
+  view(): TerminalPaneView {
+    const { foreground, isBusy } = this.terminal;
+    return {
+      kind: this.kind,
+      ...this.commonView(this.resumption.title),
+      process: foreground && programName(foreground.argv),
+      busy: isBusy,
+      ended: this.runner.ended,
+      resume: this.state.agent === null && !isBusy ? this.resumption.offer : null,
+    };
+  }
+
+  running(): string[] {
+    return this.terminal.own ? runningIn(this.terminal.own) : [];
   }
 
   async currentFolder(): Promise<string> {
-    return (await this.parts.terminals.sync(this.terminalId).catch(() => null))?.cwd ?? this.cwd;
+    return (await this.terminal.sync().catch(() => null))?.cwd ?? this.cwd;
   }
 
-  revive(autoResume: boolean, revivals: Revivals): void {
-    this.runner.revive(autoResume, revivals);
+  async start(request: LaunchRequest): Promise<void> {
+    this.refuseIfStalled();
+    await this.runner.startOrThrow(request);
+  }
+
+  /** Starts a shell in a pane whose process has ended. */
+  restart(): Promise<void> {
+    return this.start({ cwd: this.cwd });
+  }
+
+  restore(options: RestoreOptions): void {
+    const { shown } = this.terminal;
+    if (shown) {
+      this.collector.catchUp(shown);
+      if (shown.exit) this.exited(shown);
+      else this.resumption.catchUp();
+    } else if (this.parts.terminals.stallOf(this.terminalId)) {
+      this.postponedRestore = options;
+      this.checkKeeper();
+    } else {
+      const session = options.autoResume ? this.resumption.resumableWithoutAsking : null;
+      this.collector.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
+      void this.runner.start(session ?? { cwd: this.cwd }, options.schedule);
+    }
+    this.publish();
   }
 
   reopen(): Promise<void> {
     this.collector.left(true, 'you closed its pane');
-    return this.runner.startShell();
+    return this.runner.start({ cwd: this.cwd });
   }
 
-  running(): string[] {
-    return this.ownTerminal ? runningIn(this.ownTerminal) : [];
-  }
-
-  deliver<Before>(delivery: Delivery, observe: (pane: Pane) => Before): Promise<Before> {
-    return typeInto(this, delivery, observe);
-  }
-
-  async read(lines: number, style?: ExcerptStyle): Promise<Excerpt> {
+  /** Resumes the session on offer. With `force`, it also does so if some launch options cannot be repeated. */
+  async resume(force = false): Promise<void> {
     await this.runner.started();
-    return this.parts.terminals.read(this.terminalId, lines, style);
+    this.refuseIfStalled();
+    const [job] = await runningInPanes([this]);
+    await this.runner.replaceShell(this.resumption.check({ paneId: this.id, job, force }));
+    this.publish();
   }
 
-  /** Notes what is about to be typed into the terminal. */
-  typed(data: string): void {
-    const before = this.state;
-    this.runner.typed(data);
-    if (this.inner.visible || data.includes('\r')) this.used.emit();
-    if (!this.inner.receives(data)) return;
-    this.promptWatch.typed(data);
-    this.typedLine.note(data, this.terminal?.foreground?.pid, isBlocked(before));
-    this.tracker.input(Date.now(), data);
-    if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
-    if (this.state !== before) this.publish();
+  declineResume(): void {
+    this.resumption.decline();
+    this.publish();
   }
 
-  /** `host` is the process that runs the agent's commands, where that is not the agent's own. */
+  /** Shows whether the terminal's keeper answers. Once it does, a `restore` that had to wait for it goes on. */
+  checkKeeper(): void {
+    const postponed = this.postponedRestore;
+    const stall = postponed || this.terminal.own ? this.parts.terminals.stallOf(this.terminalId) : null;
+    if (stall === this.state.stall) return;
+    this.tell(stall ? 'its keeper does not answer' : 'the wait for its keeper is over', { type: 'stalled', stall });
+    if (stall || !postponed) return;
+    this.postponedRestore = null;
+    this.restore(postponed);
+  }
+
+  /** Writes what the user has typed in a window. */
+  write(data: string, binary?: boolean): void {
+    this.parts.terminals.write(this.terminalId, data, binary);
+    this.typed(data);
+  }
+
+  /** Presses keys that are named as tmux names them. */
+  async pressKeys(keys: string[]): Promise<void> {
+    const presses = keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
+    await this.runner.started();
+    // As in the window, Enter restarts a pane whose process has ended.
+    if (this.runner.ended && presses.includes('\r')) return this.restart();
+    // Fails if the keeper does not answer, before the keys count as evidence.
+    await this.terminal.sync();
+    for (const data of presses) this.typed(data);
+    await this.parts.terminals.press(this.terminalId, keys);
+  }
+
+  mayBeAtQuestion(): Promise<boolean> {
+    return mayBeAtQuestion(this.state, this.terminal);
+  }
+
+  /** Whether this text was typed since the last turn began. It tells this pane's prompt from another pane's. */
+  wasTypedRecently(text: string): boolean {
+    return this.recentInput.includes(text);
+  }
+
+  /** `host` is the process that runs the agent's commands, if the agent's own process does not. */
   hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.collector.hook(agent, hook);
     if (translation) {
@@ -139,67 +253,124 @@ export class TerminalPane extends Pane {
   }
 
   terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
-    if (event.type === 'lost') this.runner.lost();
+    if (event.type === 'lost') this.lost();
     else if (event.type === 'reported') this.collector.reported(event.terminal);
-    else if (event.terminal.exit) this.runner.exited(event.terminal);
-    else this.collector.changed(this.inner.apply(event.terminal));
+    else if (event.terminal.exit) this.exited(event.terminal);
+    else this.collector.changed(this.terminal.inner.apply(event.terminal));
     this.used.emit();
     this.publish();
   }
 
-  override publish(): void {
+  /** The agent's status, for whoever follows it next. Jobs are left out, because only this pane would notice their end. */
+  handover(): Handover {
+    return handoverOf({ ...this.state, tasks: this.state.tasks.filter(({ id }) => !this.jobs.processOf(id)) });
+  }
+
+  /** The pane no longer shows its agent, which keeps running in another terminal. */
+  releaseAgent(): void {
+    // The session still runs, so this pane must not offer to start it a second time.
+    this.resumption.forget();
+    this.collector.movedOut();
+    this.publish();
+  }
+
+  adoptAgent({ handover, process }: ArrivingAgent): void {
+    this.collector.movedIn(handover, process);
+    this.resumption.followSession();
+    this.publish();
+  }
+
+  /**
+   * From now on the pane shows the status of this inner terminal, or with null that of its own terminal.
+   * `findAgent` is called after the switch, and may give an agent that already runs there. Gives the agent that it adopted.
+   */
+  showInner<Agent extends ArrivingAgent>(next: ShownTerminal | null, findAgent: () => Agent | undefined) {
+    const before = this.terminal.inner.current;
+    this.terminal.inner.current = next;
+    const { shown } = this.terminal;
+    if (!shown || shown.exit || (!before && !next)) return undefined;
+    if (next && next.tty !== before?.tty) this.collector.switched(shown, next.relays);
+    else this.collector.changed(shown);
+    const agent = findAgent();
+    if (agent) this.adoptAgent(agent);
+    else this.publish();
+    return agent;
+  }
+
+  async shutDown({ end }: { end: boolean }): Promise<void> {
+    if (end) this.collector.left(true, 'you quit Codemux and its terminals');
+    this.publish();
+    this.fields.closed = true;
+    if (end) await this.runner.started();
+  }
+
+  protected override publish(): void {
     if (this.closed) return;
-    this.cwd = this.terminal?.cwd ?? this.cwd;
+    this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
     this.resumption.followOccupant();
     this.promptWatch.follow();
     super.publish();
   }
 
-  async letGo({ end }: { end: boolean }): Promise<void> {
-    if (end) this.collector.left(true, 'you quit Codemux and its terminals');
-    this.publish();
-    this.closed = true;
-    if (end) await this.runner.started();
-  }
-
-  protected contents(): Contents {
-    const { terminal, resumption, busy } = this;
-    const offer = this.state.agent === null && !busy ? resumption.resumable : null;
-    return {
-      title: resumption.title,
-      process: terminal?.foreground ? programName(terminal.foreground.argv) : null,
-      busy,
-      ended: this.runner.ended,
-      resume: offer && {
-        agent: offer.agent,
-        command: offer.command.map(shellQuote).join(' '),
-        omitted: omissionsOf(offer),
-      },
-      chat: null,
-    };
-  }
-
-  protected keepsakes() {
+  protected savedProcessState() {
     const { process, settledSerial } = this.collector;
     return { process, settledSerial, resumable: this.resumption.resumable };
   }
 
-  protected poll(): void {
+  protected pollProcesses(): void {
     this.collector.poll();
     this.monitors.poll();
     this.jobs.poll();
   }
 
-  protected release(): Promise<void> {
+  protected dispose(): Promise<void> {
     this.collector.close();
     return this.runner.started();
   }
-}
 
-export function asTerminal(pane: Pane): TerminalPane {
-  if (pane instanceof TerminalPane) return pane;
-  throw new CodemuxError(
-    'refused',
-    `${pane.id} is a chat, which has no terminal; use codemux send for a prompt, and codemux answer for a question`,
-  );
+  /** Counts keys that are being sent to the terminal as evidence. */
+  private typed(data: string): void {
+    const before = this.state;
+    const { inner } = this.terminal;
+    this.runner.typed(data);
+    if (inner.visible || data.includes('\r')) this.used.emit();
+    if (!inner.receives(data)) return;
+    this.promptWatch.typed(data);
+    this.typedLine.note(data, this.terminal.foreground?.pid, isBlocked(before));
+    this.tracker.input(Date.now(), data);
+    if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
+    if (this.state !== before) this.publish();
+  }
+
+  private refuseIfStalled(): void {
+    if (this.state.stall) throw new CodemuxError('unavailable', this.state.stall);
+  }
+
+  private async prepareLaunch(request: LaunchRequest): Promise<Launch> {
+    const cwd = [request.cwd, this.workspaceFolder].find(isFolder) ?? homedir();
+    const launch = await this.parts.launcher.launch(this, { ...request, cwd });
+    this.fields.cwd = cwd;
+    if (cwd !== request.cwd) this.fields.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
+    return launch;
+  }
+
+  private exited(terminal: TerminalInfo): void {
+    const exit = this.runner.handleExit(terminal);
+    if (!exit) return;
+    this.collector.left(exit.clean, `its process ${exit.how}`);
+    this.monitors.clearFlag('its terminal ended');
+    if (exit.what === 'command') {
+      if (!exit.clean && !this.state.result) this.fields.note = `The command ${exit.how}.`;
+      void this.runner.start({ cwd: this.cwd });
+    } else if (exit.what === 'shell') {
+      if (exit.byUser && this.state.shown.status === 'idle') this.leftByUser.emit();
+      else this.runner.setEnded(`The shell ${exit.how}.`);
+    }
+  }
+
+  private lost(): void {
+    this.collector.left(false, 'the terminal keeper stopped', 'The terminal ended');
+    this.monitors.clearFlag('its terminal ended');
+    this.runner.setEnded('The process that held this terminal has stopped, and what ran here with it.');
+  }
 }

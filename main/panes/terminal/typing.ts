@@ -1,30 +1,35 @@
 // The one gate for typing on the user's behalf. `send`, comments on a diff, the phone, OpenClaw and herdr's
-// `agent.prompt` all come through `typeInto`, so that no text answers a dialog, joins a draft or runs as a command.
+// `agent.prompt` all come through `Typing.send`, so that no text answers a dialog, joins a draft or runs as a command.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
-import type { Delivery } from '../pane';
-import type { Patience } from '../wait';
-import { type Obstacle, obstacleToCommand, obstacleToPrompt } from './readiness';
-import type { TerminalPane } from './terminal-pane';
+import { Queue } from '../../system/queue';
+import type { Terminals } from '../../terminals/types';
+import type { TextToSend } from '../abilities';
+import type { WaitLimits } from '../wait';
+import { type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget } from './readiness';
 
 /** Agents take an Enter that follows a paste too closely for part of it. */
 const ENTER_AFTER_MS = 300;
 /** The keeper tells of no output, so a send that has to wait looks again and again. */
 const LOOK_EVERY_MS = 60;
 
-type Limits = Record<Obstacle['passes'], number>;
-const BEFORE_PASTE_MS: Limits = { never: 0, lagging: 2000, starting: 60_000 };
+type Timeouts = Record<Obstacle['passes'], number>;
+const BEFORE_PASTE_MS: Timeouts = { never: 0, lagging: 2000, starting: 60_000 };
 /** A busy agent takes a while to show a long paste. */
-const BEFORE_ENTER_MS: Limits = { never: 0, lagging: 8000, starting: 8000 };
+const BEFORE_ENTER_MS: Timeouts = { never: 0, lagging: 8000, starting: 8000 };
 
 /** Resolves straight after a look that finds no obstacle. Throws one that outlasts its limit. */
-async function awaitClear(look: () => Promise<Obstacle | null>, limits: Limits, patience?: Patience): Promise<void> {
+async function awaitClear(
+  look: () => Promise<Obstacle | null>,
+  timeouts: Timeouts,
+  limits?: WaitLimits,
+): Promise<void> {
   let waiting: { passes: Obstacle['passes']; since: number } | undefined;
   for (let found = await look(); found; found = await look()) {
     const { passes, error } = found;
     if (waiting?.passes !== passes) waiting = { passes, since: performance.now() };
-    if (performance.now() - waiting.since >= limits[passes] || patience?.signal.aborted) throw error;
-    if (Date.now() >= (patience?.deadline ?? Infinity)) {
+    if (performance.now() - waiting.since >= timeouts[passes] || limits?.signal.aborted) throw error;
+    if (Date.now() >= (limits?.deadline ?? Infinity)) {
       throw passes === 'starting'
         ? new CodemuxError('timeout', `timed out, and nothing was sent: ${error.message}`)
         : error;
@@ -33,41 +38,49 @@ async function awaitClear(look: () => Promise<Obstacle | null>, limits: Limits, 
   }
 }
 
-/** Pastes and presses Enter. `beforeEnter` is read at the last moment at which the text has had no effect. */
-export function typeInto<Before>(
-  pane: TerminalPane,
-  { text, shell, patience }: Delivery,
-  beforeEnter: (pane: TerminalPane) => Before,
-): Promise<Before> {
-  const { terminals } = pane.parts;
-  const obstacleTo = shell ? obstacleToCommand : obstacleToPrompt;
-  // A dialog may open after the paste, and Enter would approve it.
-  const awaitPasted = () =>
-    awaitClear(() => obstacleTo(pane, text), BEFORE_ENTER_MS).catch((error) => {
-      if (!(error instanceof CodemuxError)) throw error;
-      throw new CodemuxError(error.code, `the text was pasted, but Enter was not pressed: ${error.message}`);
-    });
+export class Typing {
+  /** Sends take turns, or their pastes and Enters would interleave. */
+  private readonly sends = new Queue();
 
-  return pane.sends.run(async () => {
-    await pane.runner.started();
-    await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, patience);
-    // A multiplexer takes these for one of its terminals, whatever its client shows or does with keys meanwhile.
-    const { keyboard, tty } = pane.inner.current ?? {};
-    await (keyboard?.paste(text) ?? terminals.paste(pane.terminalId, text));
-    pane.typed(`\x1b[200~${text}\x1b[201~`);
-    if (!shell) {
+  /** `onTyped` gets each input that is sent to the terminal. */
+  constructor(
+    private readonly terminals: Pick<Terminals, 'paste' | 'press'>,
+    private readonly onTyped: (data: string) => void,
+    private readonly pane: TypingTarget,
+  ) {}
+
+  /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
+  send<Before>({ text, shell, limits }: TextToSend, beforeEnter: () => Before): Promise<Before> {
+    const { terminals, pane } = this;
+    const obstacleTo = shell ? obstacleToCommand : obstacleToPrompt;
+    // A dialog may open after the paste, and Enter would approve it.
+    const awaitPasted = () =>
+      awaitClear(() => obstacleTo(pane, text), BEFORE_ENTER_MS).catch((error) => {
+        if (!(error instanceof CodemuxError)) throw error;
+        throw new CodemuxError(error.code, `the text was pasted, but Enter was not pressed: ${error.message}`);
+      });
+
+    return this.sends.run(async () => {
+      await pane.runner.started();
+      await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
+      // A multiplexer takes these for one of its terminals, whatever its client shows or does with keys meanwhile.
+      const { keyboard, tty } = pane.terminal.inner.current ?? {};
+      await (keyboard?.paste(text) ?? terminals.paste(pane.terminal.id, text));
+      this.onTyped(`\x1b[200~${text}\x1b[201~`);
+      if (!shell) {
+        await awaitPasted();
+        await sleep(ENTER_AFTER_MS);
+      }
       await awaitPasted();
-      await sleep(ENTER_AFTER_MS);
-    }
-    await awaitPasted();
-    // Then the screen that was checked is not that of the terminal which has the text.
-    if (keyboard && pane.inner.current?.tty !== tty) {
-      const why = `${pane.id} has switched to another window`;
-      throw new CodemuxError('agent_not_ready', `the text was pasted, but Enter was not pressed: ${why}`);
-    }
-    const before = beforeEnter(pane);
-    pane.typed('\r');
-    await (keyboard?.pressEnter() ?? terminals.press(pane.terminalId, ['Enter']));
-    return before;
-  });
+      // Then the screen that was checked is not that of the terminal which has the text.
+      if (keyboard && pane.terminal.inner.current?.tty !== tty) {
+        const why = `${pane.id} has switched to another window`;
+        throw new CodemuxError('agent_not_ready', `the text was pasted, but Enter was not pressed: ${why}`);
+      }
+      const before = beforeEnter();
+      this.onTyped('\r');
+      await (keyboard?.pressEnter() ?? terminals.press(pane.terminal.id, ['Enter']));
+      return before;
+    });
+  }
 }

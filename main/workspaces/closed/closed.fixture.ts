@@ -28,7 +28,7 @@ export function createApp() {
       app.retention?.stop();
       const notices = new Notices();
       const layout = new LayoutStore(paths.layout, notices);
-      const panes = new Panes(layout, { terminals: { stallsChanged: new Emitter() } });
+      const panes = new Panes({ terminals: { stallsChanged: new Emitter() } });
       Object.assign(app, { notices, layout, panes }, openClosedList({ paths, notices, layout, panes, git }));
       await app.retention.sweep();
       return app;

@@ -36,8 +36,8 @@ const unchecked = (cause: string) => ({ unsaved: [`files that could not be check
 
 const listed = (work: Unsaved[]) => phrasesOf(work).join(' and ');
 
-const titleOf = ({ name, title, chat, status, process }: PaneView) =>
-  name ?? title ?? chat?.label ?? status.agent ?? process ?? 'Terminal';
+const titleOf = (pane: PaneView) =>
+  pane.name ?? pane.title ?? (pane.kind === 'chat' ? pane.label : (pane.status.agent ?? pane.process ?? 'Terminal'));
 
 export class Closing {
   constructor(private readonly parts: ClosingParts) {

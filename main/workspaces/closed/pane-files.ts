@@ -1,12 +1,13 @@
 // The files of a pane that is closed: its saved state, its scrollback and its chat.
+
 import path from 'node:path';
+import type { PaneRecord } from '../../panes/record';
 import { paneStore } from '../../panes/saved-pane';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import { deleteTree, diskUsage } from '../../system/trees';
 import { scrollbackFile } from '../../terminals/scrollback-store';
 import { relocated } from '../folders';
-import type { PaneRecord } from '../layout';
 
 export class PaneFiles {
   constructor(

@@ -1,6 +1,7 @@
 // What is stored of a closed pane, tab or workspace. Its panes' own files stay where they were.
 import * as z from 'zod';
-import { paneRecordSchema, tabSchema, workspaceSchema } from '../layout';
+import { paneRecordSchema } from '../../panes/record';
+import { tabSchema, workspaceSchema } from '../layout';
 
 export const CLOSED_VERSION = 1;
 

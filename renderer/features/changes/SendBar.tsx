@@ -65,7 +65,7 @@ function explain(error: unknown, name: string): string {
 
 function Sender({ workspaceId, panes, root, comments }: Props & { comments: LineComment[] }) {
   const machine = useMachine();
-  const agents = panes.filter(({ status, busy }) => status.agent && busy);
+  const agents = panes.filter((pane) => pane.status.agent && (pane.kind !== 'terminal' || pane.busy));
   const [chosenId, choose] = useState(() => activePaneId(machine.view));
   const agent = agents.find(({ id }) => id === chosenId) ?? agents[0];
   const [sending, setSending] = useState(false);

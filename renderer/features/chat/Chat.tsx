@@ -1,7 +1,7 @@
 import { MessageSquare, TriangleAlert } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
-import type { PaneView } from '../../../protocol/view';
+import type { ChatPaneView } from '../../../protocol/view';
 import { holdsKeyboard, useUi } from '../../ui/state';
 import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
@@ -16,7 +16,7 @@ import { Transcript } from './Transcript';
 import { useInput } from './useInput';
 
 export interface ChatProps {
-  pane: PaneView;
+  pane: ChatPaneView;
   active: boolean;
   /** The pane's message bars, which a chat shows above its composer. */
   children: ReactNode;
@@ -25,7 +25,7 @@ export interface ChatProps {
 export function Chat({ pane, active, children }: ChatProps) {
   const machine = useMachine();
   const chat = modelOf(machine, pane.id);
-  const label = pane.chat?.label ?? 'The agent';
+  const { label } = pane;
   const state = useStore(chat.store, ({ state }) => state);
   const problem = useStore(chat.store, ({ problem }) => problem);
   const isEmpty = useStore(chat.store, ({ items }) => items.length === 0);

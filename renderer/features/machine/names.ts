@@ -35,7 +35,7 @@ export const agentNames = (panes: PaneView[]): string =>
   [...new Set(panes.flatMap(({ status }) => status.agent ?? []))].join(' ');
 
 export const paneName = (pane: PaneView): string =>
-  pane.name ?? pane.status.agent ?? pane.chat?.agent ?? pane.process ?? 'Terminal';
+  pane.name ?? pane.status.agent ?? (pane.kind === 'chat' ? pane.agent : pane.process) ?? 'Terminal';
 
 export function tabName(tab: Tab, panes: PaneView[]): string {
   const active = panes.find(({ id }) => id === tab.active_pane_id);

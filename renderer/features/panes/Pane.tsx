@@ -2,17 +2,15 @@ import type { SyntheticEvent } from 'react';
 import type { Tab } from '../../../protocol/layout';
 import type { PaneView } from '../../../protocol/view';
 import { startRenaming } from '../../ui/state';
-import { ChatView } from '../chat/ChatView';
 import { ContextMenu, type MenuItem } from '../commands/ContextMenu';
 import { runCommand } from '../commands/registry';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { paneName } from '../machine/names';
 import { splitPane } from '../navigation/navigation';
-import { TerminalView } from '../terminal/TerminalView';
 import { closePane } from '../workspaces/closing';
 import styles from './Pane.module.css';
-import { PaneBars } from './PaneBars';
+import { PaneBody } from './PaneBody';
 import { PaneHeader } from './PaneHeader';
 
 /** The click that opens the menu also makes the pane the active one, which is what these commands act on. */
@@ -63,16 +61,7 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
         onFocus={onFocus}
       >
         <PaneHeader tab={tab} pane={pane} />
-        {pane.chat ? (
-          <ChatView pane={pane} active={active}>
-            <PaneBars pane={pane} />
-          </ChatView>
-        ) : (
-          <>
-            <TerminalView paneId={paneId} active={active} />
-            <PaneBars pane={pane} />
-          </>
-        )}
+        <PaneBody pane={pane} active={active} />
       </section>
     </ContextMenu>
   );

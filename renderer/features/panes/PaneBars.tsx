@@ -14,7 +14,9 @@ import { QuestionBar } from './QuestionBar';
 const PROGRAM_FOLDER = /^\/\S*\//;
 
 /** What a pane has to say, under its terminal and never over it. */
-export function PaneBars({ pane: { id: target, status, note, ended, resume } }: { pane: PaneView }) {
+export function PaneBars({ pane }: { pane: PaneView }) {
+  const { id: target, status, note } = pane;
+  const { ended, resume } = pane.kind === 'terminal' ? pane : {};
   const machine = useMachine();
   // A failure outranks Monitoring, but the command runs on beneath it and can still be stopped.
   const watched = status.status === 'monitoring' || status.status === 'error' ? status.monitoring : null;

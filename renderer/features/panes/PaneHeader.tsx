@@ -37,7 +37,7 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
         <h2 className={styles.names} onDoubleClick={() => startRenaming(machine.scoped(id))}>
           <span className={`${styles.name} truncate`}>{paneName(pane)}</span>
           <span className={`${styles.title} truncate`}>
-            {pane.chat ? ['Chat', pane.title].filter(Boolean).join(' · ') : pane.title}
+            {pane.kind === 'chat' ? ['Chat', pane.title].filter(Boolean).join(' · ') : pane.title}
           </span>
         </h2>
       )}

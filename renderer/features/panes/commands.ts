@@ -37,7 +37,9 @@ export const paneCommands = {
       root.type === 'split' && machine.act('tab.zoom', { tab_id: id, zoomed: !zoomed }),
   ),
   'pane.rename': onPane((machine, { id }) => startRenaming(machine.scoped(id))),
-  'pane.resume': onPane((machine, { id, resume }) => resume && machine.act('pane.resume', { target: id })),
+  'pane.resume': onPane(
+    (machine, pane) => pane.kind === 'terminal' && pane.resume && machine.act('pane.resume', { target: pane.id }),
+  ),
   'pane.focus_left': moveFocus('left'),
   'pane.focus_right': moveFocus('right'),
   'pane.focus_up': moveFocus('up'),

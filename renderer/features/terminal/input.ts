@@ -47,7 +47,10 @@ function encode(data: string, { key, keyCode, shiftKey, ctrlKey, altKey }: Keybo
 }
 
 export function forwardInput(machine: Machine, terminal: Terminal, element: HTMLElement, pane_id: string): void {
-  const hasEnded = () => Boolean(machine.view.panes[pane_id]?.ended);
+  const hasEnded = () => {
+    const pane = machine.view.panes[pane_id];
+    return pane?.kind === 'terminal' && pane.ended !== null;
+  };
   let pressed: KeyboardEvent | null = null;
 
   // Fires just before the key's data.

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { refOf } from '../../system/processes';
+import { refOf } from '../system/processes';
 import { foregroundNow } from './foreground';
 
 test.skipIf(process.platform === 'win32')(

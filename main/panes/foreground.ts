@@ -1,7 +1,7 @@
 // What holds a terminal.
 import path from 'node:path';
-import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../../system/processes';
-import type { Foreground, TerminalInfo } from '../../terminals/types';
+import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
+import type { Foreground, TerminalInfo } from '../terminals/types';
 
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
 

@@ -1,0 +1,58 @@
+// A pane's handle on its terminal. The pane's helpers use it to look at the terminal without knowing the pane.
+import type { Screen } from '../../agents/shared/input-box';
+import type { Foreground, TerminalInfo, Terminals } from '../../terminals/types';
+import { isAtPrompt } from '../foreground';
+import { InnerView } from './inner-view';
+import { readScreen } from './screen';
+
+export class PaneTerminal {
+  readonly inner = new InnerView();
+
+  constructor(
+    readonly id: string,
+    private readonly terminals: Terminals,
+    private readonly hasAgent: () => boolean,
+  ) {}
+
+  /** The terminal that Codemux made for the pane. */
+  get own(): TerminalInfo | undefined {
+    return this.terminals.get(this.id);
+  }
+
+  /** Like `own`, but under a multiplexer or a wrapper it has the processes of the inner terminal that the pane shows. */
+  get shown(): TerminalInfo | undefined {
+    const { own } = this;
+    return own && this.inner.apply(own);
+  }
+
+  get foreground(): Foreground | null {
+    return this.shown?.foreground ?? null;
+  }
+
+  /** The shell or the command that the pane started, while it runs. */
+  get pid(): number | null {
+    const { own } = this;
+    return own && !own.exit ? own.pid : null;
+  }
+
+  /** Something other than a shell's prompt is in the foreground. */
+  get isBusy(): boolean {
+    const { shown } = this;
+    if (!shown || shown.exit) return false;
+    return shown.foreground ? !isAtPrompt(shown) : !shown.shell || this.hasAgent();
+  }
+
+  /** Resolves once all output so far has been parsed and its events have reached the pane. */
+  sync(): Promise<TerminalInfo> {
+    return this.terminals.sync(this.id);
+  }
+
+  readScreen(): Promise<Screen> {
+    return readScreen(this.terminals, this.id);
+  }
+
+  /** Asks for one `changed` event at the next output. */
+  announceOutput(): void {
+    this.terminals.announceOutput(this.id);
+  }
+}
