@@ -69,8 +69,8 @@ interface Options {
 }
 
 async function connect(host: string, { sshConfig, codemux, patience, browser, port }: Options): Promise<void> {
-  const patienceSeconds = patience ?? DEFAULT_TIMEOUT_SECONDS;
-  const destination = { host, sshConfig, command: codemux, patienceSeconds, showsSsh: !!process.stderr.isTTY };
+  const timeoutSeconds = patience ?? DEFAULT_TIMEOUT_SECONDS;
+  const destination = { host, sshConfig, command: codemux, timeoutSeconds, showsSsh: !!process.stderr.isTTY };
   if (!browser && port === undefined) {
     const hindered = await openWindow(destination);
     if (!hindered) return;

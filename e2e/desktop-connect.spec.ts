@@ -26,7 +26,7 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
   test.setTimeout(180_000);
   far.write('.codemux/settings.json', '{"drawing": "dom"}');
   await Promise.all([far.serve(), codemux.serve()]);
-  const destination = { host: 'devbox', sshConfig: far.sshConfig, patienceSeconds: 5 };
+  const destination = { host: 'devbox', sshConfig: far.sshConfig, timeoutSeconds: 5 };
   const args = [ROOT, CONNECT_ARGUMENT + JSON.stringify(destination)];
   const electron = await _electron.launch({ args, env: codemux.env, colorScheme: 'dark' });
   try {

@@ -10,7 +10,7 @@ const AGENT_STATUSES = ['idle', 'working', 'blocked', 'done', 'unknown'] as cons
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 
 /** How a pane stands. */
-export interface Standing {
+export interface PaneStatusRecord {
   pane_id: string;
   workspace_id: string;
   /** `done` is idle and not yet seen. A pane without an agent is `unknown`. */
@@ -39,7 +39,7 @@ export interface Standing {
   occupant?: string;
 }
 
-export interface AgentRecord extends Standing {
+export interface AgentRecord extends PaneStatusRecord {
   terminal_id: string;
   tab_id: string;
   /** The active pane of the active tab of the active workspace. */
@@ -86,7 +86,7 @@ export interface Reading {
   truncated: boolean;
 }
 
-type PaneIds = Pick<Standing, 'pane_id' | 'workspace_id'>;
+type PaneIds = Pick<PaneStatusRecord, 'pane_id' | 'workspace_id'>;
 type TabIds = Pick<TabRecord, 'tab_id' | 'workspace_id'>;
 type WorkspaceIds = Pick<WorkspaceRecord, 'workspace_id'>;
 
@@ -113,7 +113,7 @@ export interface Lifecycle {
 export const STATUS_CHANGED = 'pane.agent_status_changed';
 
 export type HerdrEvent =
-  | { event: typeof STATUS_CHANGED; data: Standing }
+  | { event: typeof STATUS_CHANGED; data: PaneStatusRecord }
   | { event: string; data: Lifecycle[keyof Lifecycle] & { type: string } };
 
 const LIFECYCLE = [

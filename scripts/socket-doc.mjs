@@ -43,7 +43,7 @@ export async function renderPage() {
 
   const reference = [
     section("herdr's methods", methodLines(true)),
-    section('The agent record', memberLines('Standing', 'AgentRecord')),
+    section('The agent record', memberLines('PaneStatusRecord', 'AgentRecord')),
     section("herdr's lifecycle events", memberLines('Lifecycle')),
     section("Codemux's methods", methodLines(false)),
     section("Codemux's events", memberLines('Events')),

@@ -37,7 +37,7 @@ export function start(deps: Dependencies): Feature {
     'app.quit': async ({ terminals = false, force }) => {
       const losses = force ? [] : await lossesOfQuitting(deps, { end: terminals });
       if (losses.length > 0) throw quitRefusal(losses);
-      // The reply goes out first.
+      // Quit after the reply has been sent.
       setImmediate(() => host.quit({ end: terminals }));
     },
 

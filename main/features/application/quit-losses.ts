@@ -17,7 +17,7 @@ export interface QuitState {
 }
 
 const MAX_LISTED = 5;
-/** Large enough that a disk with one block left does not pass. */
+/** The size of a test write: large enough that a disk with one block left does not pass. */
 const PROBE_BYTES = 64 * 1024;
 
 function listed(phrases: string[]): string {
@@ -39,9 +39,9 @@ function contentsOf(file: string, { paths, panes }: QuitState): string {
 }
 
 function unsavedChanges(state: QuitState): string[] {
-  // Whoever deleted the home wants none of it kept.
+  // If the user has deleted the home folder, there is nothing to keep.
   if (!existsSync(state.paths.home)) return [];
-  // The window's size is not worth a question.
+  // The window's size is not worth asking about.
   const failed = retryFailedSaves().filter(({ file }) => file !== state.paths.window);
   if (!failed[0]) return [];
   const contents = listed(failed.map(({ file }) => contentsOf(file, state)));
@@ -76,7 +76,7 @@ export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Termi
 export const quitRefusal = (losses: string[]): CodemuxError =>
   new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
 
-/** Each as a sentence. With `end` the user has asked to end all that runs, which is then no loss. */
+/** Returns a sentence for each loss. With `end` the user has asked to end everything, so running chats do not count. */
 export async function lossesOfQuitting(state: QuitState, { end }: { end: boolean }): Promise<string[]> {
   const running = end ? await lossesOfEndingTerminals(state.paths, state.terminals) : chatWork(state);
   return [...unsavedChanges(state), ...running];

@@ -1,4 +1,4 @@
-// What the command line needs of the bus. It is a small bundle of its own, since hooks and status bars run it often.
+// The bus for the command line. It is a small, separate bundle, because hooks and status bars run it often.
 
 import { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
@@ -16,7 +16,7 @@ export function openBus(paths: HomePaths) {
   const manifests = new Manifests(paths.manifests);
   return {
     reader: new BusReader(folder, manifests),
-    report: (told: Report) => folder.update((records) => report(records, told, manifests)),
+    report: (reported: Report) => folder.update((records) => report(records, reported, manifests)),
     syncHerdr: () => syncHerdr(folder, process.env, manifests),
 
     async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {

@@ -1,8 +1,11 @@
-// Records pass between processes, so their times are wall-clock times. These must move when the clock is set.
+// Records are shared between processes, so they hold wall-clock times, which must be shifted when the clock is set.
 import { seconds } from '../../../protocol/bus';
 import type { BusRecord } from './records';
 
-/** Gives the record as long to live as it had before the clock jumped by `ms`. */
+/**
+ * Shifts the record's times after the clock jumped by `ms`, so that it goes stale no sooner or later than it would
+ * have.
+ */
 export function afterJump(record: BusRecord, ms: number): BusRecord {
   const { entry, journal } = record;
   const by = Math.round(ms / 1000);
@@ -10,17 +13,17 @@ export function afterJump(record: BusRecord, ms: number): BusRecord {
     ...record,
     entry: {
       ...entry,
-      // A jump forward may be time asleep, and then the last word is really that old.
+      // A jump forward may mean that the machine slept, and then the last update really is that old.
       updated_at: entry.updated_at + Math.min(0, by),
       stale_after: entry.stale_after && entry.stale_after + by,
     },
-    journal: journal?.map((heard) => ({ ...heard, t: heard.t + ms })),
+    journal: journal?.map((event) => ({ ...event, t: event.t + ms })),
   };
 }
 
-/** The clock has been set back since it was written. */
+/** The clock has been set back since the record was written. */
 export const isFromFuture = ({ entry }: BusRecord, now: number): boolean => entry.updated_at > seconds(now) + 1;
 
-/** Where no running app has measured the jump, the record counts as just written. */
+/** Treats a record from the future as just written. Used when no running app has measured the clock's jump. */
 export const notFromFuture = (record: BusRecord, now: number): BusRecord =>
   isFromFuture(record, now) ? afterJump(record, (seconds(now) - record.entry.updated_at - 1) * 1000) : record;

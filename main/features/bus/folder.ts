@@ -1,4 +1,5 @@
-// The bus on disk. Whoever changes a record also derives state.json again, so it is right with the app closed too.
+// The bus's folder on disk. Each process that changes a record also rewrites state.json, so that file stays correct
+// while the app is closed.
 import path from 'node:path';
 import { asUnknown, effective, type Named, seconds } from '../../../protocol/bus';
 import type { BusEntry } from '../../../protocol/status';
@@ -15,7 +16,7 @@ const KEPT_WITHOUT_PROCESS_S = 7 * 24 * 3600;
 
 export const isLive = ({ status }: BusEntry) => ['working', 'permission', 'monitoring'].includes(status);
 
-/** Drops what was true only while the agent was followed. The last words of a finished turn stay. */
+/** Drops the fields that are valid only while the agent is tracked. The final message of a finished turn stays. */
 const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({
   ...entry,
   detail: entry.last_words,
@@ -25,7 +26,7 @@ const withoutLiveDetail = <Entry extends BusEntry>(entry: Entry): Entry => ({
 
 export const hasDied = ({ process }: BusRecord): boolean => !!process && !isAlive(process);
 
-/** What is left of an entry whose process has gone. */
+/** The entry as it reads once its process has exited. */
 export function afterDeath(entry: BusEntry): BusEntry {
   if (entry.status === 'monitoring') return { ...withoutLiveDetail(entry), status: entry.unseen ? 'review' : 'idle' };
   if (!isLive(entry)) return entry;
@@ -35,24 +36,27 @@ export function afterDeath(entry: BusEntry): BusEntry {
 
 export const entryNow = (record: BusRecord): BusEntry => (hasDied(record) ? afterDeath(record.entry) : record.entry);
 
-/** A running app notes the time of each death. Without it, the last report has to stand for that. */
-export function isOver(record: BusRecord, now: number, appRuns: boolean): boolean {
+/**
+ * Whether the record is old enough to delete. A running app records when each process exited; without the app, the time
+ * of the last update is used instead.
+ */
+export function isExpired(record: BusRecord, now: number, appRuns: boolean): boolean {
   if (record.process && appRuns && !record.mourned) return false;
   const age = seconds(now) - record.entry.updated_at;
   return record.process ? age >= KEPT_AFTER_DEATH_S && hasDied(record) : age >= KEPT_WITHOUT_PROCESS_S;
 }
 
-/** An agent that speaks for itself is not also shown as herdr sees it. */
-function withoutTwins(records: BusRecord[], panes: BusEntry[]): BusRecord[] {
+/** Drops the record mirrored from herdr for an agent that also reports its own status. */
+function withoutHerdrDuplicates(records: BusRecord[], panes: BusEntry[]): BusRecord[] {
   const own = records.filter(({ mirror }) => !mirror);
   const sessions = new Set([...panes, ...own.map(({ entry }) => entry)].map(({ key }) => key));
-  const places = new Set(own.filter((record) => !hasDied(record)).flatMap(({ herdr_pane }) => herdr_pane ?? []));
+  const herdrPanes = new Set(own.filter((record) => !hasDied(record)).flatMap(({ herdr_pane }) => herdr_pane ?? []));
   return records.filter(
-    ({ mirror, herdr_pane = '' }) => !mirror || !(sessions.has(mirror.session ?? '') || places.has(herdr_pane)),
+    ({ mirror, herdr_pane = '' }) => !mirror || !(sessions.has(mirror.session ?? '') || herdrPanes.has(herdr_pane)),
   );
 }
 
-interface PanesSeen {
+interface StoredPanes {
   entries: Named[];
   appRuns: boolean;
 }
@@ -68,31 +72,31 @@ export class BusFolder {
     this.lockFile = path.join(paths.bus, '.lock');
   }
 
-  /** The panes as the app last wrote them. With the app gone, nothing that was live is presented as current. */
-  panes(): PanesSeen {
+  /** The panes as the app last wrote them. If the app is not running, their live statuses read as `unknown`. */
+  panes(): StoredPanes {
     const { app, panes } = this.records.snapshot();
     const appRuns = !!app && isAlive(app);
-    const lastWord = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
-    return { entries: appRuns ? panes : panes.map(lastWord), appRuns };
+    const withoutApp = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
+    return { entries: appRuns ? panes : panes.map(withoutApp), appRuns };
   }
 
-  /** As stored, and without the staleness rule. */
-  private outside({ entries: panes, appRuns }: PanesSeen, now: number, all = this.records.all()): BusEntry[] {
-    const records = [...all.values()].filter((record) => !isOver(record, now, appRuns));
+  /** The entries of the agents outside panes as stored, without checking whether they are stale. */
+  private outside({ entries: panes, appRuns }: StoredPanes, now: number, all = this.records.all()): BusEntry[] {
+    const records = [...all.values()].filter((record) => !isExpired(record, now, appRuns));
     if (records.length === 0) return [];
-    const entries = withoutTwins(records, panes).map(entryNow);
+    const entries = withoutHerdrDuplicates(records, panes).map(entryNow);
     // A session that is resumed has a second process, while the first one's entry may still be there.
     const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
     for (const { key } of panes) byKey.delete(key);
     return [...byKey.values()];
   }
 
-  /** Every pane and every agent outside, as they stand now. */
+  /** The current entry of every pane, and of every agent outside the panes. */
   entries(now = Date.now(), panes = this.panes()): Named[] {
     return [...panes.entries, ...this.outside(panes, now)].map((entry) => effective(entry, now));
   }
 
-  /** Changes records, with no other writer in between, and brings state.json into line. */
+  /** Changes records while holding the lock, and updates state.json to match. */
   async update<Result>(change: (records: Records) => Result): Promise<Result> {
     for (const folder of [this.paths.home, this.paths.bus]) ensurePrivateFolder(folder);
     return withLock(this.lockFile, () => {
@@ -106,7 +110,7 @@ export class BusFolder {
         this.records.put(name, moved);
         records.set(name, moved);
       }
-      for (const [name, record] of records) if (isOver(record, now, panes.appRuns)) this.records.remove(name);
+      for (const [name, record] of records) if (isExpired(record, now, panes.appRuns)) this.records.remove(name);
       this.state.list([...panes.entries, ...this.outside(panes, now, records)], now);
       return result;
     });
@@ -117,17 +121,20 @@ export class BusFolder {
     if ([...this.records.all().values()].some((record) => isFromFuture(record, Date.now()))) void this.refresh();
   }
 
-  /** For a reader, which must neither wait nor fail: after a crash of the app, this mends state.json. */
+  /** Corrects state.json, as after a crash of the app. Readers call this, so it neither waits for the lock nor throws. */
   async refresh(): Promise<void> {
     try {
       if (!READS_ARE_LIVE) await this.loadProcesses();
       if (isFolder(this.paths.bus) && !isLocked(this.lockFile)) await this.update(() => {});
     } catch {
-      // In a sandbox, say, it may read but not write.
+      // This process may be allowed to read but not to write, as in a sandbox.
     }
   }
 
-  /** A recorded pid that is in use may be another process's by now, as after a reboot. Only the table tells. */
+  /**
+   * A recorded pid may belong to another process by now, as after a reboot. Only the process table's start times show
+   * that.
+   */
   private async loadProcesses(): Promise<void> {
     const refs = [this.records.snapshot().app, ...[...this.records.all().values()].map(({ process }) => process)];
     if (refs.some((ref) => ref && pidExists(ref.pid))) await refreshProcesses();

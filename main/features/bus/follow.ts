@@ -1,8 +1,8 @@
-// Tells when the bus may read differently: after a write, and as time passes, for staleness and deaths.
+// Calls back when the bus may have changed: after a write, and periodically, since entries go stale and processes exit.
 import { type FSWatcher, watch } from 'node:fs';
 import type { HomePaths } from '../../system/home';
 
-const SETTLE_MS = 15;
+const DEBOUNCE_MS = 15;
 
 /** Calls back soon after a record has changed. Null where the folder cannot be watched. */
 export function watchRecords(paths: HomePaths, onChange: () => void, ignored?: string): FSWatcher | null {
@@ -13,7 +13,7 @@ export function watchRecords(paths: HomePaths, onChange: () => void, ignored?: s
   };
   try {
     return watch(paths.bus, (_event, name) => {
-      if (!name || (name.endsWith('.json') && name !== ignored)) timer ??= setTimeout(fire, SETTLE_MS);
+      if (!name || (name.endsWith('.json') && name !== ignored)) timer ??= setTimeout(fire, DEBOUNCE_MS);
     })
       .on('error', () => {})
       .on('close', () => clearTimeout(timer));
@@ -22,12 +22,12 @@ export function watchRecords(paths: HomePaths, onChange: () => void, ignored?: s
   }
 }
 
-/** For a command, which lives no longer than it follows. Gives the function that stops it. */
-export function followBus(paths: HomePaths, look: () => void): () => void {
-  let watcher = watchRecords(paths, look);
+/** For CLI commands that watch or wait. Its timer keeps the process alive. Returns the function that stops it. */
+export function followBus(paths: HomePaths, onChange: () => void): () => void {
+  let watcher = watchRecords(paths, onChange);
   const timer = setInterval(() => {
-    watcher ??= watchRecords(paths, look);
-    look();
+    watcher ??= watchRecords(paths, onChange);
+    onChange();
   }, 500);
   return () => {
     clearInterval(timer);

@@ -1,13 +1,13 @@
-// Keeps herdr's agents on the bus for as long as the setting says so.
+// Keeps herdr's agents on the bus while the setting `sync_herdr` is on.
 import type { Manifests } from '../../agents/manifests';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { BusFolder } from './folder';
 import { mirror, syncHerdr } from './herdr';
 
-/** herdr has no subscription to all panes, and one question on its socket costs little. */
-const EVERY_MS = 2000;
+/** This polls, because herdr has no subscription to all panes, and one request on its socket is cheap. */
+const POLL_MS = 2000;
 
-/** Gives the function that stops it. */
+/** Returns the function that stops the sync. */
 export function keepHerdrInSync(
   bus: BusFolder,
   settings: SettingsFile,
@@ -18,14 +18,14 @@ export function keepHerdrInSync(
   let isRunning = false;
   let isStopped = false;
 
-  // A herdr that is not running is no fault: it just has no agents.
+  // Errors are ignored: a herdr that is not running simply has no agents.
   async function sync(): Promise<void> {
     if (!settings.current.sync_herdr) {
       isRunning = false;
       return mirror(bus, [], manifests).catch(() => {});
     }
     await syncHerdr(bus, await environment, manifests, { mayRunCommand: false }).catch(() => {});
-    if (!isStopped) timer = setTimeout(sync, EVERY_MS);
+    if (!isStopped) timer = setTimeout(sync, POLL_MS);
   }
 
   function start(): void {

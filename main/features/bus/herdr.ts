@@ -1,4 +1,4 @@
-// Mirrors the agents of a running herdr.
+// Copies the agents of a running herdr, another agent multiplexer, to the bus.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
@@ -15,11 +15,11 @@ import { configHomeIn } from '../../system/home';
 import { readLines } from '../../system/lines';
 import type { BusFolder } from './folder';
 import { type BusRecord, type Records, recordName } from './records';
-import { afterLook, isHeartbeat, statusOf } from './reports';
+import { afterSeen, isHeartbeat, statusOf } from './reports';
 
-const ANSWERS_WITHIN_MS = 3000;
-/** Without a further look, even a calm state is not to be believed for longer. */
-const BELIEVED_FOR_S = 60;
+const TIMEOUT_MS = 3000;
+/** A mirrored entry goes stale after this long without a sync, whatever its state. */
+const STALE_AFTER_S = 60;
 
 const text = z.string().optional().catch(undefined);
 const agentSchema = z.object({
@@ -28,7 +28,7 @@ const agentSchema = z.object({
   state_change_seq: z.number().catch(0),
   agent_session: z.object({ value: text }).optional().catch(undefined),
   ...{ agent: text, display_agent: text, name: text, cwd: text, foreground_cwd: text, terminal_title_stripped: text },
-  /** Only Codemux's own socket has it. */
+  /** Only Codemux's herdr-compatible socket sends this field. Such agents are Codemux's own, and are not mirrored. */
   occupant: text,
 });
 type HerdrAgent = z.infer<typeof agentSchema>;
@@ -43,7 +43,7 @@ function socketIn(env: NodeJS.ProcessEnv): string {
 }
 
 async function askSocket(address: string): Promise<string> {
-  const socket = createConnection({ path: address, signal: AbortSignal.timeout(ANSWERS_WITHIN_MS) });
+  const socket = createConnection({ path: address, signal: AbortSignal.timeout(TIMEOUT_MS) });
   const line = new Promise<string>((onLine, reject) => {
     readLines(socket, { maxBytes: MAX_HOOK_BYTES, onLine, onTooLong: () => socket.destroy() });
     once(socket, 'close').then(() => reject(new Error('it gave no answer')), reject);
@@ -53,11 +53,14 @@ async function askSocket(address: string): Promise<string> {
 }
 
 async function askCommand(env: NodeJS.ProcessEnv): Promise<string> {
-  const options = { env, timeout: ANSWERS_WITHIN_MS, maxBuffer: MAX_HOOK_BYTES };
+  const options = { env, timeout: TIMEOUT_MS, maxBuffer: MAX_HOOK_BYTES };
   return (await promisify(execFile)(env.HERDR_BIN_PATH || 'herdr', ['agent', 'list'], options)).stdout;
 }
 
-/** The command finds a server that is not where its socket is expected, but costs too much to run all day. */
+/**
+ * If the socket fails, `herdr agent list` can find a server elsewhere. That command is too costly for the periodic
+ * sync.
+ */
 async function listAgents(env: NodeJS.ProcessEnv, mayRunCommand: boolean): Promise<HerdrAgent[]> {
   const address = socketIn(env);
   try {
@@ -92,7 +95,7 @@ function recordOf(agent: HerdrAgent, before: BusRecord | undefined, manifests: M
   };
   const wasSeen = before?.entry.state === 'idle' && before.mirror?.status === state && before.mirror.seq === seq;
   return {
-    entry: { ...((wasSeen && afterLook(entry)) || entry), stale_after: now + BELIEVED_FOR_S },
+    entry: { ...((wasSeen && afterSeen(entry)) || entry), stale_after: now + STALE_AFTER_S },
     herdr_pane: pane_id,
     mirror: { session: agent.agent_session?.value, seq, status: state },
   };
@@ -121,7 +124,7 @@ export async function mirror(bus: BusFolder, agents: HerdrAgent[], manifests: Ma
   });
 }
 
-/** Gives the number of herdr's agents. When herdr does not answer, they all go. */
+/** Returns the number of herdr's agents. If herdr does not answer, they are all removed from the bus. */
 export async function syncHerdr(
   bus: BusFolder,
   env: NodeJS.ProcessEnv,

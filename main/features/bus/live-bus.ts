@@ -1,4 +1,4 @@
-// The running app's part in the bus: it writes its panes there, and follows the agents outside them.
+// The running app's part in the bus: it writes its panes there, and watches the agents outside them.
 import type { FSWatcher } from 'node:fs';
 import { busOf, type Named, seconds } from '../../../protocol/bus';
 import { messageOf } from '../../../protocol/errors';
@@ -15,31 +15,31 @@ import type { Notices } from '../../system/notices';
 import { refOf } from '../../system/processes';
 import { runIfKilled, type Watchdog } from '../../system/watchdog';
 import { afterJump } from './clock-jumps';
-import { afterDeath, BusFolder, hasDied, isLive, isOver } from './folder';
+import { afterDeath, BusFolder, hasDied, isExpired, isLive } from './folder';
 import { watchRecords } from './follow';
 import { recordHook } from './outside-hooks';
 import { type BusRecord, PANES_NAME, type Records } from './records';
 import { markSeen } from './reports';
 
 /** Changes that come together are written together. */
-const CHANGE_MS = 25;
+const DEBOUNCE_MS = 25;
 const HEARTBEAT_MS = 20_000;
-/** Only while there are agents outside, which go stale and die without a word. */
-const LOOK_OUTSIDE_MS = 1000;
+/** Agents outside the panes go stale or exit without writing anything, so they are polled while there are any. */
+const POLL_MS = 1000;
 
 const RETRY_MS = 2000;
 const UNWRITTEN_KEPT = 200;
 
 type Change = (records: Records) => void;
 
-const gistOf = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
+const withoutTimes = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
 
-const isUnmourned = (record: BusRecord) => !record.mourned && hasDied(record);
+const hasUnrecordedExit = (record: BusRecord) => !record.mourned && hasDied(record);
 
-/** An entry stays for a minute from here. */
-function mourn(records: Records): void {
+/** Records the exit of each process that has ended. Its entry then stays for one more minute. */
+function recordExits(records: Records): void {
   for (const [name, record] of records.all()) {
-    if (!isUnmourned(record)) continue;
+    if (!hasUnrecordedExit(record)) continue;
     records.put(name, {
       ...record,
       mourned: true,
@@ -49,25 +49,25 @@ function mourn(records: Records): void {
 }
 
 export class LiveBus {
-  /** The agents outside read differently. */
+  /** The result of `elsewhere()` has changed. */
   readonly changed = new Emitter();
   readonly folder: BusFolder;
   private readonly app = refOf(process.pid);
   private readonly written = new Map<string, PaneEntry>();
-  /** Those that may differ from what was written. */
-  private readonly stirred = new Set<Pane>();
+  /** The panes that may differ from what was written. */
+  private readonly dirty = new Set<Pane>();
   private due: { at: number; timer: NodeJS.Timeout } | null = null;
   private watcher: FSWatcher | null = null;
-  private lookTimer: NodeJS.Timeout | undefined;
+  private pollTimer: NodeJS.Timeout | undefined;
   private watchdog: Watchdog | null = null;
   private shown = '[]';
   private readonly clock = new ClockWatch();
-  /** The records of the agents outside, at the last look. */
+  /** The records of the agents outside, as of the last poll. */
   private known = new Map<string, BusRecord>();
   /** Changes that could not be written, oldest first. */
   private readonly unwritten: Change[] = [];
-  /** The notice of a failure that has not been mended yet. */
-  private complaint: string | null = null;
+  /** The text of the error notice, while writes keep failing. */
+  private errorNotice: string | null = null;
   private closed = false;
 
   constructor(
@@ -79,18 +79,18 @@ export class LiveBus {
     this.folder = new BusFolder(paths);
     for (const id of this.folder.records.snapshot().seen)
       panes.find(id)?.tell('marked as seen while Codemux was closed', { type: 'dismissed' });
-    panes.updated.on((pane) => this.paneStirred(pane));
+    panes.updated.on((pane) => this.paneUpdated(pane));
     void this.start();
   }
 
-  /** Every pane and every agent outside, as they stand now. */
+  /** The current entry of every pane, and of every agent outside the panes. */
   entries(): Named[] {
     const panes = this.panes.all().map(namedEntryOf);
     // The reducer says when a pane has gone silent. Its `stale_after` is for readers of the file.
     return [...panes, ...this.folder.entries(Date.now(), { entries: panes, appRuns: true }).slice(panes.length)];
   }
 
-  /** Attention first. */
+  /** The agents outside the panes, most urgent first. */
   elsewhere(): BusEntry[] {
     const entries = this.folder.entries(Date.now(), { entries: [...this.written.values()], appRuns: true });
     return busOf(entries, Date.now()).sessions.filter(({ pane_id }) => !pane_id);
@@ -101,18 +101,18 @@ export class LiveBus {
     await this.update((records) => recordHook(records, manifest, hook, this.manifests, at));
   }
 
-  /** The living agents outside that are heard through hooks, by file name. */
+  /** The records of the running agents outside the panes that report through hooks, each with its file name. */
   agentRecords(): [string, BusRecord][] {
     return [...this.folder.records.all()].filter(([, record]) => record.journal && !hasDied(record));
   }
 
-  /** For an agent that moves to or from a pane, and must at no moment be in neither place. */
+  /** Changes records synchronously, so that an agent that moves to or from a pane is never missing from both places. */
   changeNow(change: Change): void {
     try {
       change(this.folder.records);
-      this.writeWithin(CHANGE_MS);
+      this.writeWithin(DEBOUNCE_MS);
     } catch {
-      // This tries again, and tells of the failure.
+      // `update` retries, and reports the failure.
       void this.update(change);
     }
   }
@@ -124,26 +124,26 @@ export class LiveBus {
   async close(): Promise<void> {
     this.closed = true;
     this.watcher?.close();
-    clearTimeout(this.lookTimer);
+    clearTimeout(this.pollTimer);
     await this.writePanes();
     this.watchdog?.cancel();
   }
 
   private async start(): Promise<void> {
-    // Prunes what died long ago, before this app would take it for news.
+    // An empty write deletes expired records, before this app could report their processes as having just exited.
     await this.write(() => {});
     await this.writePanes();
     if (this.closed) return;
-    this.watcher = watchRecords(this.folder.paths, () => this.lookOutside(), PANES_NAME);
-    await this.lookOutside();
+    this.watcher = watchRecords(this.folder.paths, () => this.pollOutsideAgents(), PANES_NAME);
+    await this.pollOutsideAgents();
   }
 
-  private paneStirred(pane: Pane): void {
-    this.stirred.add(pane);
+  private paneUpdated(pane: Pane): void {
+    this.dirty.add(pane);
     const [before, after] = [this.written.get(pane.id), namedEntryOf(pane)];
-    if (!before || pane.closed || gistOf(before) !== gistOf(after)) this.writeWithin(CHANGE_MS);
+    if (!before || pane.closed || withoutTimes(before) !== withoutTimes(after)) this.writeWithin(DEBOUNCE_MS);
     else if (before.updated_at !== after.updated_at || before.stale_after !== after.stale_after) {
-      // In time for a reader not to call it stale.
+      // Only the times changed. Write them before a reader would consider the entry stale.
       this.writeWithin(Math.min(HEARTBEAT_MS, (before.stale_after ?? Infinity) * 1000 - Date.now()));
     }
   }
@@ -159,30 +159,31 @@ export class LiveBus {
     clearTimeout(this.due?.timer);
     this.due = null;
     return this.write((records) => {
-      for (const { id } of this.stirred) this.written.delete(id);
-      this.stirred.clear();
-      const panes = this.panes.all().map((pane) => this.written.get(pane.id) ?? this.note(pane));
+      for (const { id } of this.dirty) this.written.delete(id);
+      this.dirty.clear();
+      const panes = this.panes.all().map((pane) => this.written.get(pane.id) ?? this.cacheEntry(pane));
       records.putSnapshot({ app: this.closed ? null : this.app, panes, seen: [] });
     });
   }
 
-  private note(pane: Pane): PaneEntry {
+  private cacheEntry(pane: Pane): PaneEntry {
     const entry = namedEntryOf(pane);
     this.written.set(pane.id, entry);
     if (isLive(entry)) this.watchdog ??= this.correctStateFileIfKilled();
     return entry;
   }
 
-  /** `codemux status` finds the app gone, and writes its panes' live statuses as unknown. */
+  /** If the app is killed, a watchdog runs `codemux status`, which rewrites the panes' live statuses as `unknown`. */
   private correctStateFileIfKilled(): Watchdog | null {
     const { home, bin } = this.folder.paths;
     return runIfKilled('CODEMUX_HOME=$1 exec "$2/codemux" status', [home, bin]);
   }
 
-  private async lookOutside(): Promise<void> {
+  private async pollOutsideAgents(): Promise<void> {
     await this.followClock();
     const records = [...this.known.values()];
-    if (records.some((record) => isUnmourned(record) || isOver(record, Date.now(), true))) await this.write(mourn);
+    if (records.some((record) => hasUnrecordedExit(record) || isExpired(record, Date.now(), true)))
+      await this.write(recordExits);
     const shown = JSON.stringify(this.elsewhere());
     if (shown !== this.shown) {
       this.changed.emit();
@@ -190,12 +191,12 @@ export class LiveBus {
       this.writeWithin(RETRY_MS);
     }
     this.shown = shown;
-    clearTimeout(this.lookTimer);
+    clearTimeout(this.pollTimer);
     if (!this.closed && (records.length > 0 || !this.watcher))
-      this.lookTimer = setTimeout(() => this.lookOutside(), LOOK_OUTSIDE_MS);
+      this.pollTimer = setTimeout(() => this.pollOutsideAgents(), POLL_MS);
   }
 
-  /** Moves the times of the records that were written before the clock jumped. */
+  /** Shifts the times of the records that were written before the clock jumped. */
   private async followClock(): Promise<void> {
     const [jump, before] = [this.clock.takeJump(), this.known];
     if (jump !== 0 && before.size > 0) {
@@ -209,7 +210,7 @@ export class LiveBus {
 
   /** A change that cannot be written now is kept, and made with the next write. */
   update(change: Change): Promise<void> {
-    if (this.unwritten.length >= UNWRITTEN_KEPT && this.complaint) this.unwritten.shift();
+    if (this.unwritten.length >= UNWRITTEN_KEPT && this.errorNotice) this.unwritten.shift();
     this.unwritten.push(change);
     return this.write(() => {});
   }
@@ -218,26 +219,26 @@ export class LiveBus {
   private async write(change: Change): Promise<void> {
     try {
       await this.folder.update((records) => {
-        this.makeUnwritten(records);
+        this.applyUnwritten(records);
         change(records);
       });
-      if (this.complaint) this.notices.dismiss(({ text }) => text === this.complaint);
-      this.complaint = null;
+      if (this.errorNotice) this.notices.dismiss(({ text }) => text === this.errorNotice);
+      this.errorNotice = null;
     } catch (error) {
-      const complaint = this.complaintOf(error);
-      if (!this.complaint) this.notices.add('error', complaint);
-      this.complaint ??= complaint;
+      const errorNotice = this.errorNoticeOf(error);
+      if (!this.errorNotice) this.notices.add('error', errorNotice);
+      this.errorNotice ??= errorNotice;
       this.writeWithin(RETRY_MS);
     }
   }
 
-  private makeUnwritten(records: Records): void {
+  private applyUnwritten(records: Records): void {
     for (let change = this.unwritten.shift(); change; change = this.unwritten.shift()) {
       try {
         change(records);
       } catch (error) {
-        // Only a fault of the file system may pass. A refusal, as at the limit of entries, would come again.
-        if (!(error instanceof Error && 'syscall' in error)) this.notices.add('error', this.complaintOf(error));
+        // Only a file system error is worth retrying. A refusal, as at the limit of entries, would happen again.
+        if (!(error instanceof Error && 'syscall' in error)) this.notices.add('error', this.errorNoticeOf(error));
         else {
           this.unwritten.unshift(change);
           throw error;
@@ -246,7 +247,7 @@ export class LiveBus {
     }
   }
 
-  private complaintOf(error: unknown): string {
+  private errorNoticeOf(error: unknown): string {
     return `Could not update ${this.folder.paths.state}: ${messageOf(error)}`;
   }
 }

@@ -1,5 +1,6 @@
 // One writer of the bus at a time. Node has no flock, so the lock is a file that holds its owner's pid.
-// Not proper-lockfile: it tells a killed owner only by a time-out of 2 s or more, and release 0.1.0 could not share its lock.
+// Not proper-lockfile: it detects a killed owner only by a time-out of 2 s or more, and release 0.1.0 could not share
+// its lock.
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../../protocol/errors';
@@ -14,7 +15,8 @@ function isAbandoned(file: string): boolean {
   const holder = readIfPresent(file);
   const isDead = !!holder && !pidExists(Number(holder));
   const takenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-  // A holder that has only just finished has also exited, and the lock may be another's by now.
+  // Read the file again: the holder may have released the lock and exited just now, and another process may have taken
+  // it.
   return (isDead || Math.abs(Date.now() - takenAt) > ABANDONED_AFTER_MS) && readIfPresent(file) === holder;
 }
 

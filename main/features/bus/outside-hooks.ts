@@ -1,6 +1,8 @@
-// Agents that no pane shows: those in other terminals, whose hooks were installed `--everywhere`, and those in a hidden
+// Records the hooks of agents that no pane shows: those in other terminals, whose hooks were installed `--everywhere`,
+// and those in a hidden
 // window of a multiplexer.
-// With the app closed each hook has a process of its own, so the status is worked out afresh from the latest hooks.
+// With the app closed each hook has a process of its own, so the status is computed each time by replaying the latest
+// hooks.
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Manifest, Manifests } from '../../agents/manifests';
@@ -15,7 +17,7 @@ import { initialState, type PaneState } from '../../status/state';
 import { cwdOf, type ProcessRef, refOf } from '../../system/processes';
 import { notFromFuture } from './clock-jumps';
 import { hasDied } from './folder';
-import { type BusRecord, type Heard, type Records, recordName } from './records';
+import { type BusRecord, type JournalEvent, type Records, recordName } from './records';
 
 const HOOKS_KEPT = 60;
 const TEXT_KEPT = 500;
@@ -30,14 +32,14 @@ function clip(key: string, value: unknown): unknown {
 
 export const asRecorded = (hook: Hook): Hook => JSON.parse(JSON.stringify(hook, clip));
 
-/** `meaning` is that of the last of them. */
-function follow(journal: Heard[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
+/** Replays a journal through the reducer. `lastSignals` are the signals of its last hook. */
+function replay(journal: JournalEvent[], agent: string, process: ProcessRef | undefined, manifests: Manifests) {
   const tracker = new Tracker(initialState(journal[0]?.t ?? 0), manifests);
   const caller = process && { pid: process.pid, headless: false };
-  let meaning: Signal[] = [];
+  let lastSignals: Signal[] = [];
   for (const { t, hook, answered, handover } of journal) {
     tracker.dispatch(t, 'time passed', { type: 'tick' });
-    if (hook) meaning = tracker.hook(t, agent, { ...hook, caller })?.signals ?? [];
+    if (hook) lastSignals = tracker.hook(t, agent, { ...hook, caller })?.signals ?? [];
     else if (handover) tracker.moved(t, 'it left its pane', (state) => movedIn(state, handover));
     else if (answered) tracker.dispatch(t, 'you answered', { type: 'requestClosed', ...answered });
     else tracker.dispatch(t, 'marked as seen', { type: 'dismissed' });
@@ -45,11 +47,11 @@ function follow(journal: Heard[], agent: string, process: ProcessRef | undefined
   // With the app closed no process waits for a turn's delayed end, so it is applied at once.
   const endsAt = tracker.state.lull?.until ?? tracker.state.turn?.wakeBy;
   if (endsAt) tracker.dispatch(endsAt, 'time passed', { type: 'tick' });
-  return { tracker, meaning };
+  return { tracker, lastSignals };
 }
 
 export const stateOf = ({ entry, process, is_client, journal = [] }: BusRecord, manifests: Manifests): PaneState =>
-  follow(journal, entry.agent ?? '', is_client ? undefined : process, manifests).tracker.state;
+  replay(journal, entry.agent ?? '', is_client ? undefined : process, manifests).tracker.state;
 
 export const recordOfSession = (records: Records, session: string | null | undefined): BusRecord | undefined =>
   session ? [...records.all().values()].find((record) => record.entry.key === session && !hasDied(record)) : undefined;
@@ -66,12 +68,12 @@ export function recordHandover(
 ): void {
   const agent = handover.saved.agent ?? '';
   const journal = [{ t: Date.now(), handover }];
-  const told = entryFrom(follow(journal, agent, undefined, manifests).tracker.state, `${agent}:${idOf(process)}`);
-  const entry = { ...told, agent, title: title ?? undefined, cwd, pid: process.pid };
+  const derived = entryFrom(replay(journal, agent, undefined, manifests).tracker.state, `${agent}:${idOf(process)}`);
+  const entry = { ...derived, agent, title: title ?? undefined, cwd, pid: process.pid };
   records.put(nameOf(agent, idOf(process)), { entry, process, is_client: isClient, journal });
 }
 
-/** Those of the living agent that sent the hook, by file name. */
+/** The records of the running agent that sent the hook, each with its file name. */
 export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [string, BusRecord][] {
   const own = hook.caller && refOf(hook.caller.pid);
   const session = sessionOf(manifest, hook);
@@ -81,11 +83,16 @@ export function recordsOf(records: Records, manifest: Manifest, hook: Hook): [st
     (own && process
       ? isDeepStrictEqual(own, process)
       : !!session &&
-        (entry.key === session || journal.some((heard) => heard.hook && sessionOf(manifest, heard.hook) === session)));
+        (entry.key === session || journal.some((event) => event.hook && sessionOf(manifest, event.hook) === session)));
   return [...records.all()].filter(([, record]) => isSameAgent(record) && !hasDied(record));
 }
 
-export function recordAnswer(records: Records, name: string, answered: Heard['answered'], manifests: Manifests): void {
+export function recordAnswer(
+  records: Records,
+  name: string,
+  answered: JournalEvent['answered'],
+  manifests: Manifests,
+): void {
   const before = records.get(name);
   if (!before?.journal) return;
   const record = { ...before, journal: [...before.journal, { t: Date.now(), answered }] };
@@ -94,8 +101,8 @@ export function recordAnswer(records: Records, name: string, answered: Heard['an
 }
 
 /**
- * The notifier waits only so long. On a busy machine one hook may therefore overtake another, or come too late for its
- * agent's process to be found, and then its session has to tell whose it is.
+ * The notifier has a time limit. On a busy machine one hook may therefore overtake another, or arrive too late for its
+ * agent's process to be found. The hook is then matched to its agent by session id.
  */
 export function recordHook(
   records: Records,
@@ -112,26 +119,26 @@ export function recordHook(
   const id = process ? idOf(process) : session;
   if (!id) return;
 
-  const heard = { t: at, hook: asRecorded(hook) };
-  const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), heard]
+  const event = { t: at, hook: asRecorded(hook) };
+  const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), event]
     .sort((a, b) => a.t - b.t)
     .slice(-HOOKS_KEPT);
   const is_client = !own && before?.is_client ? true : undefined;
-  const { tracker, meaning } = follow(journal, manifest.agent, is_client ? undefined : process, manifests);
-  const told = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
-  // One that is cut off in mid-turn stays until its process has gone.
-  const hasEnded = meaning.some(({ type }) => type === 'sessionEnded') && !(process && told.status === 'error');
-  // Only a process keeps a quiet beginning from lingering, and a daemon's may yet turn out to be a pane's.
-  // A hosted session that has had no prompt is a spare one.
-  const stays = !hasEnded && ((!!process && !caller?.isHosted) || !!before || told.status !== 'idle');
+  const { tracker, lastSignals } = replay(journal, manifest.agent, is_client ? undefined : process, manifests);
+  const derived = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
+  // A session that ends in mid-turn stays on the bus, as failed, until its process has exited.
+  const hasEnded = lastSignals.some(({ type }) => type === 'sessionEnded') && !(process && derived.status === 'error');
+  // A new idle session is recorded only if it has a process. Otherwise nothing would remove its record, and a daemon's
+  // session may turn out to belong to a pane. A hosted session that has had no prompt is an unused spare.
+  const stays = !hasEnded && ((!!process && !caller?.isHosted) || !!before || derived.status !== 'idle');
   const name = nameOf(manifest.agent, id);
   for (const [old] of earlier) if (old !== name || !stays) records.remove(old);
   if (!stays) return;
 
   const entry = {
-    ...told,
+    ...derived,
     agent: manifest.agent,
-    title: (before?.entry.key === told.key && before.entry.title) || (tracker.sessionTitle('') ?? undefined),
+    title: (before?.entry.key === derived.key && before.entry.title) || (tracker.sessionTitle('') ?? undefined),
     cwd: pathAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
     pid: process?.pid,
   };

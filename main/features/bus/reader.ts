@@ -1,4 +1,4 @@
-// The bus for the command line, from the files alone. It works whether the app runs or not.
+// Reads the bus from its files, for the command line. It works whether or not the app is running.
 import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { parseCaller } from '../../../protocol/caller';
 import { CodemuxError } from '../../../protocol/errors';
@@ -9,7 +9,7 @@ import { until, waitLimits } from '../../panes/wait';
 import { Emitter } from '../../system/emitter';
 import type { BusFolder } from './folder';
 import { followBus } from './follow';
-import { afterLook, markSeen } from './reports';
+import { afterSeen, markSeen } from './reports';
 
 type Targeted = { target?: string; caller?: string };
 
@@ -35,7 +35,7 @@ export class BusReader {
   async watch(target: string | undefined, onChange: (data: object) => void): Promise<void> {
     const subject = target === undefined ? null : this.pick({ target });
     let last = '';
-    const look = () => {
+    const report = () => {
       const bus = busOf(this.folder.entries(), Date.now());
       const data = subject
         ? (this.find(subject) ?? { key: subject.key, pane_id: subject.pane_id, state: 'gone' })
@@ -45,7 +45,7 @@ export class BusReader {
       last = text;
       return undefined;
     };
-    await this.until(look, undefined, () => '');
+    await this.until(report, undefined, () => '');
   }
 
   wait({ until: given, any, timeout_ms, ...targeted }: Params<'status.wait'>): Promise<BusEntry> {
@@ -60,22 +60,23 @@ export class BusReader {
     const check = () => {
       const entry = this.find(subject);
       if (!entry) throw new CodemuxError('agent_not_running', `${name} went while you waited`);
-      // Its agent works on, and Codemux may come back to tell how it ended.
+      // The app is closed but the pane's agent is still running, so keep waiting: a restarted app reports how the turn
+      // ended.
       const isUnobserved = !given && entry.pane_id && entry.status === 'unknown' && !this.folder.panes().appRuns;
       return wanted.includes(entry.status) && !isUnobserved && entry;
     };
     return this.until(check, timeout_ms, () => `${name} is still ${this.find(subject)?.status}`);
   }
 
-  /** The app takes up the look at its panes when it next starts. */
+  /** Marks results as seen. For panes, the app applies the mark when it next starts. */
   seen({ all, ...targeted }: Params<'status.seen'>): Promise<Result<'status.seen'>> {
     const shown = all ? this.folder.entries() : [this.pick(targeted)];
     return this.folder.update((records) => {
       const snapshot = records.snapshot();
-      const looked = shown.flatMap((entry) => (entry.pane_id && afterLook({ ...entry, pane_id: entry.pane_id })) || []);
-      const pane_ids = looked.map(({ pane_id }) => pane_id);
-      const panes = snapshot.panes.map((pane) => ({ ...pane, ...looked.find((entry) => isSame(entry, pane)) }));
-      if (looked.length > 0) records.putSnapshot({ ...snapshot, panes, seen: [...snapshot.seen, ...pane_ids] });
+      const marked = shown.flatMap((entry) => (entry.pane_id && afterSeen({ ...entry, pane_id: entry.pane_id })) || []);
+      const pane_ids = marked.map(({ pane_id }) => pane_id);
+      const panes = snapshot.panes.map((pane) => ({ ...pane, ...marked.find((entry) => isSame(entry, pane)) }));
+      if (marked.length > 0) records.putSnapshot({ ...snapshot, panes, seen: [...snapshot.seen, ...pane_ids] });
       return {
         pane_ids,
         keys: markSeen(
@@ -103,11 +104,11 @@ export class BusReader {
     timeoutMs: number | undefined,
     describe: () => string,
   ): Promise<Found> {
-    const stirred = new Emitter();
+    const changed = new Emitter();
     const stop = followBus(this.folder.paths, () => {
       this.folder.followClock();
-      stirred.emit();
+      changed.emit();
     });
-    return until(stirred, check, waitLimits(new AbortController().signal, timeoutMs), describe).finally(stop);
+    return until(changed, check, waitLimits(new AbortController().signal, timeoutMs), describe).finally(stop);
   }
 }

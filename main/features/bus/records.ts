@@ -1,4 +1,4 @@
-// What the bus is made from: one small file for each agent outside Codemux, and one for all panes.
+// The files that the bus is derived from: one small file for each agent outside Codemux, and one for all panes.
 import { createHash } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
@@ -34,13 +34,13 @@ const withUnseen = <Entry extends { state: BusState; unseen?: boolean }>(entry: 
   unseen: entry.unseen ?? isUnseen(entry.state),
 });
 
-const heardSchema = z.object({
+const journalEventSchema = z.object({
   t: z.number(),
-  /** The request that the user has answered, where no hook tells of that. */
+  /** The request that the user has answered, where no hook reports the answer. */
   answered: z.object({ key: z.string(), scope: z.string() }).optional(),
   /** The status that the agent had in the pane that last showed it. */
   handover: handoverSchema.optional(),
-  /** With none of these, the user has looked. */
+  /** A hook from the agent. An event without `answered`, `handover` or `hook` means that the user saw the result. */
   hook: z
     .object({
       event: text,
@@ -49,26 +49,26 @@ const heardSchema = z.object({
     })
     .optional(),
 });
-export type Heard = z.infer<typeof heardSchema>;
+export type JournalEvent = z.infer<typeof journalEventSchema>;
 
 const recordSchema = z.object({
   entry: entrySchema.transform(withUnseen),
   process: processSchema.optional(),
-  /** That process is only a client of a shared daemon, and sends no hooks itself. */
+  /** `process` is only a client of a shared daemon, and sends no hooks itself. */
   is_client: z.boolean().optional(),
-  /** The app has seen that process die, at the entry's `updated_at`. */
+  /** The app has noticed that `process` exited. The entry's `updated_at` is when. */
   mourned: z.boolean().optional(),
-  /** The pane of herdr's that it runs in. */
+  /** The herdr pane that the agent runs in. */
   herdr_pane: text,
-  /** For one mirrored from herdr: its session there, and herdr's count of its changes. */
+  /** Set for a record mirrored from herdr: the agent's session there, and herdr's change counter. */
   mirror: z.object({ session: text, seq: z.number(), status: z.string() }).optional(),
-  /** Its latest hooks, since the next one may be read by another process. */
-  journal: z.array(heardSchema).optional(),
+  /** The agent's latest events. They are stored because its next hook may be handled by another process. */
+  journal: z.array(journalEventSchema).optional(),
 });
 export type BusRecord = z.infer<typeof recordSchema>;
 
 const snapshotSchema = z.object({
-  /** Null once it has quit. */
+  /** The app's process, or null once it has quit. */
   app: processSchema.nullable(),
   panes: z.array(
     entrySchema
@@ -80,7 +80,7 @@ const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-/** Any key, however odd, makes a harmless file name. */
+/** Hashed, so that any id makes a safe file name. */
 export const recordName = (id: string): string => `${createHash('sha256').update(id).digest('hex').slice(0, 24)}.json`;
 
 export class Records {

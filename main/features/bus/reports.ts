@@ -1,4 +1,4 @@
-// What anybody may put on the bus, and take off it.
+// Changes that any process can make to the bus: `codemux report`, and marking results as seen.
 import { isDeepStrictEqual } from 'node:util';
 import { effective, seconds } from '../../../protocol/bus';
 import { BUS_STATE, type BusEntry, type BusState, isUnseen, STATUSES, type Status } from '../../../protocol/status';
@@ -29,20 +29,24 @@ export interface Report {
 export const statusOf = (state: BusState): Status =>
   STATUSES.find((status) => status !== 'monitoring' && BUS_STATE[status] === state) ?? 'unknown';
 
-const timeless = ({ updated_at, stale_after, ...entry }: BusEntry) =>
+const withoutTimes = ({ updated_at, stale_after, ...entry }: BusEntry) =>
   JSON.stringify({ ...entry, ttl: stale_after && stale_after - updated_at }, Object.keys(entry).concat('ttl').sort());
 
-/** It says nothing new, and the entry is nowhere near going stale for want of it. */
+/** The update changes only the times, and the entry is far from going stale, so it need not be written. */
 export function isHeartbeat(before: BusEntry | undefined, after: BusEntry): boolean {
   const ttl = (after.stale_after ?? Infinity) - after.updated_at;
   return (
     !!before &&
-    timeless(before) === timeless(after) &&
+    withoutTimes(before) === withoutTimes(after) &&
     after.updated_at - before.updated_at < Math.min(HEARTBEAT_S, Math.floor(ttl / 3))
   );
 }
 
-export function report(records: Records, { key, state, ttl, herdrPane, ...told }: Report, manifests: Manifests): void {
+export function report(
+  records: Records,
+  { key, state, ttl, herdrPane, ...reported }: Report,
+  manifests: Manifests,
+): void {
   const name = recordName(key);
   for (const [other, { entry }] of records.all()) {
     // The last writer wins, also over hooks that used the same key.
@@ -51,35 +55,35 @@ export function report(records: Records, { key, state, ttl, herdrPane, ...told }
   if (state === 'gone') return;
 
   const earlier = records.get(name);
-  // A key that is used again is another run, with none of the first one's process.
+  // If the earlier process has exited, the key is being reused by a new run, which inherits nothing.
   const before = earlier && !hasDied(earlier) ? earlier : null;
-  const manifest = manifests.find(told.agent ?? '');
+  const manifest = manifests.find(reported.agent ?? '');
   const now = seconds(Date.now());
-  const lasts = ttl ?? manifest?.working_ttl ?? DEFAULT_TTL_MS / 1000;
-  const pid = told.pid ?? before?.entry.pid;
+  const ttlSeconds = ttl ?? manifest?.working_ttl ?? DEFAULT_TTL_MS / 1000;
+  const pid = reported.pid ?? before?.entry.pid;
   const entry: BusEntry = {
     key,
-    agent: manifest?.agent ?? asTitle(told.agent ?? ''),
+    agent: manifest?.agent ?? asTitle(reported.agent ?? ''),
     state,
     status: statusOf(state),
     unseen: isUnseen(state),
-    source: asTitle(told.source ?? 'manual'),
+    source: asTitle(reported.source ?? 'manual'),
     updated_at: now,
-    title: told.title === undefined ? before?.entry.title : asTitle(told.title) || undefined,
-    detail: asDetail(told.detail ?? '') || undefined,
-    cwd: told.cwd ?? before?.entry.cwd,
-    transcript: told.transcript ?? before?.entry.transcript,
+    title: reported.title === undefined ? before?.entry.title : asTitle(reported.title) || undefined,
+    detail: asDetail(reported.detail ?? '') || undefined,
+    cwd: reported.cwd ?? before?.entry.cwd,
+    transcript: reported.transcript ?? before?.entry.transcript,
     pid,
-    stale_after: state === 'working' ? now + Math.ceil(lasts) : undefined,
+    stale_after: state === 'working' ? now + Math.ceil(ttlSeconds) : undefined,
   };
-  // No process has this start time, so one that has already ended stays dead.
-  const process = told.pid ? (refOf(told.pid) ?? { pid: told.pid, started: 'never' }) : before?.process;
+  // If the pid has already exited, the start time 'never' keeps a later process with that pid from matching.
+  const process = reported.pid ? (refOf(reported.pid) ?? { pid: reported.pid, started: 'never' }) : before?.process;
   if (isHeartbeat(before?.entry, entry) && isDeepStrictEqual(process, before?.process)) return;
   records.put(name, { entry, process, herdr_pane: herdrPane ?? before?.herdr_pane }, { durable: true });
 }
 
-/** The entry after a look, or null where a look changes nothing. */
-export function afterLook<Entry extends BusEntry>(entry: Entry): Entry | null {
+/** The entry once the user has seen it, or null if that changes nothing. */
+export function afterSeen<Entry extends BusEntry>(entry: Entry): Entry | null {
   if (!entry.unseen && entry.state !== 'unknown') return null;
   if (entry.state === 'working' || entry.state === 'blocked') return { ...entry, unseen: false };
   return {
@@ -91,12 +95,12 @@ export function afterLook<Entry extends BusEntry>(entry: Entry): Entry | null {
   };
 }
 
-/** Gives the keys that changed. */
+/** Returns the keys that changed. */
 export function markSeen(records: Records, shown: BusEntry[]): string[] {
   const keys = new Set(shown.map(({ key }) => key));
   return [...records.all()].flatMap(([name, record]) => {
-    // From the record as it is now, since another report may have come meanwhile.
-    const entry = keys.has(record.entry.key) && afterLook(effective(entryNow(record), Date.now()));
+    // Use the record as it is now, not `shown`, since another report may have come meanwhile.
+    const entry = keys.has(record.entry.key) && afterSeen(effective(entryNow(record), Date.now()));
     if (!entry) return [];
     const journal: BusRecord['journal'] = record.journal && [...record.journal, { t: Date.now() }];
     records.put(name, { ...record, entry, journal });

@@ -1,4 +1,4 @@
-// state.json, in the layout of crook's file.
+// Writes state.json in the format of crook, another agent status tool, so that readers of its file work too.
 import * as z from 'zod';
 import { busOf, type Named } from '../../../protocol/bus';
 import { VERSION } from '../../../protocol/version';
@@ -19,10 +19,10 @@ export class StateFile {
     this.file.peek();
   }
 
-  /** Leaves a file that already lists these as it is, so that its watchers sleep on. */
+  /** Writes the entries, unless the file already has them, so that programs that watch it are not woken for nothing. */
   list(entries: Named[], now: number): void {
     const bus = busOf(entries, now);
-    // To crook, an entry without an agent would spoil the whole file.
+    // crook rejects the whole file if an entry has no agent.
     const sessions = bus.sessions.map((entry) => (entry.agent === null ? { ...entry, agent: 'shell' } : entry));
     const listed = this.file.peek()?.sessions;
     const differs = (entry: object, index: number) => JSON.stringify(entry) !== JSON.stringify(listed?.[index]);

@@ -1,4 +1,4 @@
-// A file of the bus. Any process may replace it, and it is parsed again only once one has.
+// One JSON file of the bus, which any process may replace. The parsed content is cached until the file changes.
 import { statSync } from 'node:fs';
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
@@ -23,33 +23,33 @@ function stampOf(file: string): string {
   return `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;
 }
 
-interface Known<Content> {
+interface Cached<Content> {
   stamp: string;
-  /** Null unless it is there, and sound. */
+  /** Null if the file is missing or invalid. */
   content: Content | null;
   fault?: 'newer' | 'damaged';
 }
 
 export class VersionedFile<Content extends object> {
-  private known: Known<Content> | undefined;
+  private cached: Cached<Content> | undefined;
 
   constructor(
     private readonly file: string,
     private readonly schema: z.ZodType<Content>,
   ) {}
 
-  /** What it holds, without touching it. Throws for a file from a newer version. */
+  /** Reads the file without setting a damaged one aside. Throws for a file from a newer version. */
   peek(): Content | null {
-    const { content, fault } = this.look();
+    const { content, fault } = this.load();
     if (fault === 'newer')
       throw new CodemuxError('storage', `${this.file} is from a newer Codemux; upgrade, or remove that file`);
     return content;
   }
 
-  /** Never throws: one file's fault costs that file's entries and no others. A damaged one is set aside. */
+  /** Never throws, so that a bad file loses only its own entries. A damaged file is set aside. */
   read(): Content | null {
     try {
-      const { content, fault } = this.look();
+      const { content, fault } = this.load();
       if (fault === 'damaged') setAside(this.file);
       return content;
     } catch {
@@ -57,20 +57,20 @@ export class VersionedFile<Content extends object> {
     }
   }
 
-  /** For the holder of the lock. */
+  /** The caller must hold the bus's lock. */
   write(content: Content, { durable = false } = {}): void {
     this.peek();
     writeAtomically(this.file, `${JSON.stringify({ version: BUS_VERSION, ...content })}\n`, 0o600, { durable });
-    this.known = { stamp: stampOf(this.file), content };
+    this.cached = { stamp: stampOf(this.file), content };
   }
 
-  private look(): Known<Content> {
+  private load(): Cached<Content> {
     const stamp = stampOf(this.file);
-    if (this.known?.stamp !== stamp) this.known = { stamp, ...this.examine() };
-    return this.known;
+    if (this.cached?.stamp !== stamp) this.cached = { stamp, ...this.parseAndCheck() };
+    return this.cached;
   }
 
-  private examine(): Omit<Known<Content>, 'stamp'> {
+  private parseAndCheck(): Omit<Cached<Content>, 'stamp'> {
     const found = parse(this.file);
     if (found === undefined) return { content: null };
     if ((versionSchema.safeParse(found).data?.version ?? 0) > BUS_VERSION) return { content: null, fault: 'newer' };

@@ -1,4 +1,5 @@
-// The comments that have not been sent yet. They are on disk, so that a reload or a quit loses none.
+// The user's comments on a diff that have not been sent to an agent yet. They are on disk, so that a reload or a quit
+// loses none.
 import * as z from 'zod';
 import { commentsSchema, type LineComment } from '../../../protocol/changes';
 import type { Notices } from '../../system/notices';

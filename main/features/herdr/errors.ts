@@ -7,7 +7,7 @@ export const ABOUT_PANE: Renames = { not_found: 'pane_not_found' };
 export const ABOUT_WORKSPACE: Renames = { not_found: 'workspace_not_found' };
 export const ABOUT_PROMPT: Renames = { ...ABOUT_AGENT, refused: 'agent_prompt_failed', limit: 'agent_prompt_failed' };
 
-/** Runs `work`, and gives its failures the codes that herdr has for them. */
+/** Runs `work`, and replaces the code of any error with herdr's equivalent. */
 export async function withHerdrCodes<Outcome>(renames: Renames, work: () => Outcome | Promise<Outcome>) {
   try {
     return await work();

@@ -1,4 +1,4 @@
-// One subscriber's lifecycle events, found by comparing how things stand with how they stood.
+// Produces one subscriber's lifecycle events, by comparing the layout and the panes with their previous state.
 import type { HerdrEvent, Lifecycle } from '../../../protocol/herdr';
 import type { AnyPane } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
@@ -6,13 +6,13 @@ import { activePaneId, workspaceIdOf } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { recordOf, tabsOf, workspacesOf } from './records';
 
-type Tell = <Kind extends keyof Lifecycle>(kind: Kind, data: Lifecycle[Kind]) => void;
+type Emit = <Kind extends keyof Lifecycle>(kind: Kind, data: Lifecycle[Kind]) => void;
 
 /** herdr writes `pane_exited`, but some of its clients listen for these two by the name that they subscribed to. */
-const TWINNED = ['pane.exited', 'pane.closed'];
+const SENT_UNDER_BOTH_NAMES = ['pane.exited', 'pane.closed'];
 
 export function linesOf(kind: keyof Lifecycle, data: Lifecycle[keyof Lifecycle]): HerdrEvent[] {
-  const names = [kind.replace('.', '_'), ...(TWINNED.includes(kind) ? [kind] : [])];
+  const names = [kind.replace('.', '_'), ...(SENT_UNDER_BOTH_NAMES.includes(kind) ? [kind] : [])];
   return names.map((event) => ({ event, data: { type: event, ...data } }));
 }
 
@@ -42,7 +42,7 @@ function changesOf<Item extends { label: string; focused: boolean }>(
   };
 }
 
-function outlineOf({ current }: LayoutStore, panes: Panes) {
+function snapshotOf({ current }: LayoutStore, panes: Panes) {
   const tabs = current.workspaces.flatMap((workspace) => tabsOf(workspace, current, panes));
   return {
     workspaces: new Map(workspacesOf(current, panes).map((workspace) => [workspace.workspace_id, workspace])),
@@ -51,10 +51,10 @@ function outlineOf({ current }: LayoutStore, panes: Panes) {
   };
 }
 
-/** Gives back the functions that unsubscribe. */
-export function followLifecycle(layout: LayoutStore, panes: Panes, tell: Tell): (() => void)[] {
+/** Returns the functions that unsubscribe. */
+export function followLifecycle(layout: LayoutStore, panes: Panes, emit: Emit): (() => void)[] {
   const known = new Map(panes.all().map((pane) => [pane, factsOf(pane)]));
-  let outline = outlineOf(layout, panes);
+  let snapshot = snapshotOf(layout, panes);
 
   function comparePane(pane: AnyPane): void {
     const before = known.get(pane);
@@ -62,36 +62,37 @@ export function followLifecycle(layout: LayoutStore, panes: Panes, tell: Tell): 
     const [after, ids] = [factsOf(pane), idsOf(pane.id)];
     known.set(pane, after);
     const replaced = after.occupant !== before.occupant;
-    if (before.agent && replaced) tell('pane.agent_detected', { ...ids, agent: before.agent, released: true });
+    if (before.agent && replaced) emit('pane.agent_detected', { ...ids, agent: before.agent, released: true });
     if (after.agent && (replaced || after.agent !== before.agent)) {
-      tell('pane.agent_detected', { ...ids, agent: after.agent });
+      emit('pane.agent_detected', { ...ids, agent: after.agent });
     }
-    if (before.runs && !after.runs) tell('pane.exited', ids);
+    if (before.runs && !after.runs) emit('pane.exited', ids);
     if (pane.closed) {
       known.delete(pane);
-      tell('pane.closed', ids);
-    } else if (after.description !== before.description) tell('pane.updated', { pane: recordOf(pane, layout.current) });
+      emit('pane.closed', ids);
+    } else if (after.description !== before.description) emit('pane.updated', { pane: recordOf(pane, layout.current) });
   }
 
   function compareLayout(): void {
-    const before = outline;
-    outline = outlineOf(layout, panes);
-    const workspaces = changesOf(before.workspaces, outline.workspaces);
-    const tabs = changesOf(before.tabs, outline.tabs);
+    const before = snapshot;
+    snapshot = snapshotOf(layout, panes);
+    const workspaces = changesOf(before.workspaces, snapshot.workspaces);
+    const tabs = changesOf(before.tabs, snapshot.tabs);
 
-    for (const workspace of workspaces.created) tell('workspace.created', { workspace });
-    for (const tab of tabs.created) tell('tab.created', { tab });
+    for (const workspace of workspaces.created) emit('workspace.created', { workspace });
+    for (const tab of tabs.created) emit('tab.created', { tab });
     for (const pane of panes.all().filter((each) => !known.has(each))) {
       known.set(pane, factsOf(pane));
-      tell('pane.created', { pane: recordOf(pane, layout.current) });
+      emit('pane.created', { pane: recordOf(pane, layout.current) });
     }
-    for (const { tab_id, workspace_id } of tabs.closed) tell('tab.closed', { tab_id, workspace_id });
-    for (const { workspace_id } of workspaces.closed) tell('workspace.closed', { workspace_id });
-    for (const { workspace_id, label } of workspaces.renamed) tell('workspace.renamed', { workspace_id, label });
-    for (const { tab_id, workspace_id, label } of tabs.renamed) tell('tab.renamed', { tab_id, workspace_id, label });
-    for (const { workspace_id } of workspaces.focused) tell('workspace.focused', { workspace_id });
-    for (const { tab_id, workspace_id } of tabs.focused) tell('tab.focused', { tab_id, workspace_id });
-    if (outline.activePane && outline.activePane !== before.activePane) tell('pane.focused', idsOf(outline.activePane));
+    for (const { tab_id, workspace_id } of tabs.closed) emit('tab.closed', { tab_id, workspace_id });
+    for (const { workspace_id } of workspaces.closed) emit('workspace.closed', { workspace_id });
+    for (const { workspace_id, label } of workspaces.renamed) emit('workspace.renamed', { workspace_id, label });
+    for (const { tab_id, workspace_id, label } of tabs.renamed) emit('tab.renamed', { tab_id, workspace_id, label });
+    for (const { workspace_id } of workspaces.focused) emit('workspace.focused', { workspace_id });
+    for (const { tab_id, workspace_id } of tabs.focused) emit('tab.focused', { tab_id, workspace_id });
+    if (snapshot.activePane && snapshot.activePane !== before.activePane)
+      emit('pane.focused', idsOf(snapshot.activePane));
   }
 
   return [panes.updated.on(comparePane), layout.changed.on(compareLayout)];

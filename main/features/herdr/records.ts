@@ -1,5 +1,5 @@
 // Panes, tabs and workspaces as herdr describes them.
-import type { AgentRecord, AgentStatus, Standing, TabRecord, WorkspaceRecord } from '../../../protocol/herdr';
+import type { AgentRecord, AgentStatus, PaneStatusRecord, TabRecord, WorkspaceRecord } from '../../../protocol/herdr';
 import { paneIdsOf } from '../../../protocol/layout';
 import { folderName, STATUS_LABELS } from '../../../protocol/names';
 import type { Pane } from '../../panes/pane';
@@ -16,7 +16,7 @@ export function agentStatusOf({ state }: Pane): AgentStatus {
   return onBus === 'error' ? 'done' : onBus;
 }
 
-export function standingOf(pane: Pane): Standing {
+export function statusRecordOf(pane: Pane): PaneStatusRecord {
   const { title, status: described } = pane.view();
   const { status, unseen, detail } = described;
   const { shown, result } = pane.state;
@@ -43,7 +43,7 @@ export function standingOf(pane: Pane): Standing {
 export function recordOf(pane: Pane, layout: Layout): AgentRecord {
   const { agent, session } = pane.state;
   return {
-    ...standingOf(pane),
+    ...statusRecordOf(pane),
     terminal_id: pane.terminalId,
     tab_id: locate(layout, pane.id).tab.id,
     focused: activePaneId(layout) === pane.id,
@@ -57,11 +57,11 @@ export function recordOf(pane: Pane, layout: Layout): AgentRecord {
 
 function summaryOf(paneIds: string[], panes: Panes) {
   const statuses = paneIds.map((id) => panes.get(id)).flatMap((pane) => (pane.state.agent ? agentStatusOf(pane) : []));
-  // A silent agent must not hide behind a calm neighbour.
-  const worthTelling = statuses.includes('unknown') ? ['blocked' as const] : MOST_URGENT_FIRST;
+  // If any agent is `unknown`, so is the summary, unless another is blocked.
+  const candidates = statuses.includes('unknown') ? ['blocked' as const] : MOST_URGENT_FIRST;
   return {
     pane_count: paneIds.length,
-    agent_status: worthTelling.find((status) => statuses.includes(status)) ?? ('unknown' as const),
+    agent_status: candidates.find((status) => statuses.includes(status)) ?? ('unknown' as const),
   };
 }
 
@@ -70,7 +70,7 @@ export const tabsOf = (workspace: Workspace, layout: Layout, panes: Panes): TabR
     tab_id: tab.id,
     workspace_id: workspace.id,
     number: index + 1,
-    // Not its place, which would rename it whenever an earlier tab closed.
+    // The default label is not the tab's position, which would rename it whenever an earlier tab closed.
     label: tab.name ?? tab.id.replace(/^.*:t/, ''),
     focused: workspace.id === layout.active_workspace_id && tab.id === workspace.active_tab_id,
     ...summaryOf(paneIdsOf(tab.root), panes),

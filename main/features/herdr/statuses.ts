@@ -1,37 +1,37 @@
-// One subscriber's status events.
-import type { Standing, StatusSubscription } from '../../../protocol/herdr';
+// Produces one subscriber's status events.
+import type { PaneStatusRecord, StatusSubscription } from '../../../protocol/herdr';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
-import { standingOf } from './records';
+import { statusRecordOf } from './records';
 
 /** Clients alert at every `blocked` event, so a new title or detail is not a change. */
-const essenceOf = ({ agent_status, status, state_change_seq, occupant }: Standing) =>
+const changeKeyOf = ({ agent_status, status, state_change_seq, occupant }: PaneStatusRecord) =>
   [agent_status, status, state_change_seq, occupant].join();
 
-/** A request that a rule may yet answer would alert for nothing. It is told once it has outlasted that. */
-const isPremature = ({ agent_status, asking }: Standing) => agent_status === 'blocked' && !asking;
+/** The agent's own rules may still answer the request. No event is sent until it is certain that the user is needed. */
+const isPremature = ({ agent_status, asking }: PaneStatusRecord) => agent_status === 'blocked' && !asking;
 
-/** Gives back the function that unsubscribes. */
-export function followStatuses(panes: Panes, wanted: StatusSubscription[], tell: (standing: Standing) => void) {
+/** Returns the function that unsubscribes. */
+export function followStatuses(panes: Panes, wanted: StatusSubscription[], emit: (record: PaneStatusRecord) => void) {
   const entriesFor = (pane: Pane) => wanted.filter(({ pane_id }) => (pane_id ?? pane.id) === pane.id);
-  const told = new WeakMap<Pane, string>();
+  const lastSent = new WeakMap<Pane, string>();
 
   for (const pane of panes.all()) {
-    const standing = standingOf(pane);
-    told.set(pane, isPremature(standing) ? '' : essenceOf(standing));
-    if (isPremature(standing)) continue;
-    if (entriesFor(pane).some(({ agent_status }) => agent_status === standing.agent_status)) tell(standing);
+    const record = statusRecordOf(pane);
+    lastSent.set(pane, isPremature(record) ? '' : changeKeyOf(record));
+    if (isPremature(record)) continue;
+    if (entriesFor(pane).some(({ agent_status }) => agent_status === record.agent_status)) emit(record);
   }
 
   return panes.updated.on((pane) => {
     const entries = entriesFor(pane);
     if (pane.closed || entries.length === 0) return;
-    const standing = standingOf(pane);
-    if (isPremature(standing)) return;
-    const isNews = told.has(pane) ? told.get(pane) !== essenceOf(standing) : standing.agent !== undefined;
-    told.set(pane, essenceOf(standing));
-    if (isNews && entries.some(({ agent_status }) => !agent_status || agent_status === standing.agent_status)) {
-      tell(standing);
+    const record = statusRecordOf(pane);
+    if (isPremature(record)) return;
+    const hasChanged = lastSent.has(pane) ? lastSent.get(pane) !== changeKeyOf(record) : record.agent !== undefined;
+    lastSent.set(pane, changeKeyOf(record));
+    if (hasChanged && entries.some(({ agent_status }) => !agent_status || agent_status === record.agent_status)) {
+      emit(record);
     }
   });
 }

@@ -1,4 +1,4 @@
-// Waits that are pinned to one occupant, so that a successor's turn is never taken for its own.
+// Waits that are tied to one agent process, so that the turn of a later agent in the same pane does not end them.
 import { CodemuxError, codeOf } from '../../../protocol/errors';
 import type { AgentRecord, AgentStatus } from '../../../protocol/herdr';
 import type { Pane } from '../../panes/pane';
@@ -17,7 +17,7 @@ export interface AgentWait {
   describe(pane: Pane): AgentRecord;
 }
 
-function pinned({ pane, from, describe, limits }: AgentWait, matches: () => boolean): Promise<AgentRecord> {
+function waitForSameAgent({ pane, from, describe, limits }: AgentWait, matches: () => boolean): Promise<AgentRecord> {
   const check = () => {
     if (pane.stamp.occupant?.id === from.occupant) return matches();
     throw new CodemuxError('agent_not_running', `${from.agent} left ${pane.id} while you waited`);
@@ -27,15 +27,15 @@ function pinned({ pane, from, describe, limits }: AgentWait, matches: () => bool
 
 export function awaitStatus(wait: AgentWait): Promise<AgentRecord> {
   const wanted = wait.until?.length ? wait.until : SETTLED;
-  return pinned(wait, () => wanted.includes(agentStatusOf(wait.pane)));
+  return waitForSameAgent(wait, () => wanted.includes(agentStatusOf(wait.pane)));
 }
 
-/** After a prompt, how the agent stood before it does not count. */
+/** Waits for the prompt's turn to begin first, so that the status from before the prompt does not end the wait. */
 export async function awaitPrompted(wait: AgentWait): Promise<AgentRecord> {
   const { pane, from, limits } = wait;
   const deadline = Math.min(limits.deadline ?? Infinity, Date.now() + STALLS_AFTER_MS);
-  const hasStirred = () => from.agent_status === 'working' || pane.stamp.seq !== from.state_change_seq;
-  await pinned({ ...wait, limits: { ...limits, deadline } }, hasStirred).catch((error) => {
+  const hasStarted = () => from.agent_status === 'working' || pane.stamp.seq !== from.state_change_seq;
+  await waitForSameAgent({ ...wait, limits: { ...limits, deadline } }, hasStarted).catch((error) => {
     if (codeOf(error) !== 'timeout' || deadline === limits.deadline) throw error;
     throw new CodemuxError('agent_prompt_stalled', `the prompt was sent, but no turn has begun in ${pane.id}`);
   });

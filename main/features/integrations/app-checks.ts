@@ -1,4 +1,4 @@
-// Asks the running app how it is, and sends it a hook the way an agent would.
+// Checks of `codemux doctor`: asks the running app for its health, and sends it a hook the way an agent would.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -70,15 +70,18 @@ export async function checkApp(paths: HomePaths): Promise<AppFindings> {
   }
 }
 
-/** A pane's agent may use other settings than this terminal's. What is said of the agent itself is not repeated. */
+/**
+ * A pane's agent may use other settings than this terminal's. A fault that is already reported for the agent is not
+ * repeated.
+ */
 export function checkPanes(
   { warnings }: IntegrationsView,
   known: Pick<Integration, 'agent' | 'fault' | 'restart'>[],
 ): Finding[] {
   return Object.entries(warnings).flatMap(([pane, { agent, cause }]) => {
     const facts = known.find((each) => each.agent === agent);
-    const isSaid = facts?.fault?.cause === cause || facts?.restart.includes(pane);
-    return isSaid ? [] : note(`In ${pane}: ${cause}`, 'The bar under that pane has the remedy.');
+    const isReported = facts?.fault?.cause === cause || facts?.restart.includes(pane);
+    return isReported ? [] : note(`In ${pane}: ${cause}`, 'The bar under that pane has the remedy.');
   });
 }
 

@@ -1,4 +1,4 @@
-// What is wrong and how to mend it. It changes nothing, and needs no running app.
+// `codemux doctor`: finds what is wrong, and says how to fix it. It changes nothing, and needs no running app.
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../../protocol/errors';
 import type { AgentFacts, Integration } from '../../../protocol/integrations';
@@ -37,7 +37,7 @@ const checkGit = (env: Record<string, string>): Finding[] =>
     ? []
     : [note('Not on the PATH, so there are no branches, changes or worktrees.', 'Install git.')];
 
-/** A file that cannot even be looked at is a finding too, and must not hide the others. */
+/** Runs one check. If it throws, as for an unreadable file, that becomes its finding and the other checks still run. */
 function named(name: string, find: () => Finding | Finding[]): Check[] {
   try {
     return [find()].flat().map((finding) => ({ name, ...finding }));
@@ -50,7 +50,7 @@ function currentFolder(): string | undefined {
   try {
     return process.cwd();
   } catch {
-    // It was deleted, as a worktree may be under an open shell.
+    // The folder was deleted, as a worktree may be under an open shell.
     return undefined;
   }
 }
@@ -65,7 +65,7 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   const env = withoutLeaks(process.env);
   const { settings, finding } = checkSettings(paths);
   const manifests = new Manifests(paths.manifests);
-  // These are timed, so they go before the agents' own programs load the machine.
+  // These checks have time limits, so they run before the agents' own programs load the machine.
   const [running, keepers, shell] = await Promise.all([
     checkApp(paths),
     checkKeepers(paths),
@@ -73,7 +73,7 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
   ]);
   const context = { paths, env, cwd: currentFolder(), registers: settings.register_hooks };
   const found = await Promise.all(agentsNamed(undefined, manifests).map((agent) => factsOf(agent, context)));
-  // Every start writes the `codemux` command there.
+  // Every start writes the `codemux` command to `paths.bin`, so without that folder the app has never run.
   const facts = existsSync(paths.bin) ? found : found.map(beforeFirstStart);
   const pairs = facts.map((here) => ({
     here,
@@ -101,6 +101,6 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
     ),
     ...named('panes', () => (running.view ? checkPanes(running.view, agents) : [])),
   ];
-  const isWell = checks.every(({ level }) => level !== 'fault') && agents.every((agent) => !agent.fault);
-  return { version: VERSION, ok: isWell, checks, agents };
+  const isHealthy = checks.every(({ level }) => level !== 'fault') && agents.every((agent) => !agent.fault);
+  return { version: VERSION, ok: isHealthy, checks, agents };
 }

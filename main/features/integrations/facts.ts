@@ -1,4 +1,4 @@
-// How Codemux stands with one agent, from its files and its program.
+// The state of one agent's integration, read from its configuration files and by running its program.
 import type { AgentFacts } from '../../../protocol/integrations';
 import { commandOf, type HookContext, type HookedAgent, isInUse, status } from '../../agents/hooks';
 import { findExecutable } from '../../terminals/executables';
@@ -15,12 +15,12 @@ export interface FactsContext extends HookContext {
 /** With `quick`, the agent is not started, so its version and its trust stay unknown. */
 export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
   const executable = findExecutable(commandOf(agent, context.env), context.env);
-  // First, because asking for its version can make an agent create its folder.
+  // This comes before `status`, because asking for its version can make an agent create its folder.
   const isRegistered = context.registers && isInUse(agent, context);
   const found = await status(agent, context, { quick: quick || !executable });
   const isAbsent = found.state === 'missing' || found.state === 'conflict';
   const isBroken = found.state === 'unreadable' || found.state === 'ignored';
-  // A program that is not found may be behind an alias, so what start-up complains of is a fault all the same.
+  // A program that is not on the PATH may be behind an alias, so a broken file that start-up reports is still a fault.
   const matters = executable ? isRegistered || !isAbsent : isRegistered && isBroken;
   return {
     agent: agent.name,

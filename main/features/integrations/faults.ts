@@ -1,4 +1,4 @@
-// What is wrong with an agent's hooks, and what would mend it.
+// What is wrong with an agent's hooks, and how to fix it.
 import type { Fault, HookFault } from '../../../protocol/integrations';
 import type { HookStatus } from '../../agents/hooks';
 
@@ -43,13 +43,13 @@ export function hookFault({ agent, label, state, file, problem, trusted }: HookS
   }
 }
 
-/** The user chose this, so it is nothing to warn of, but it is why the agent has no status. */
+/** Explains why the agent has no status. The user chose to uninstall, so this is not shown as a warning. */
 export const uninstalledFault = ({ name, label }: { name: string; label: string }): Fault => ({
   cause: `Codemux's hooks for ${label} are uninstalled.`,
   remedy: `Run \`codemux hooks install ${name}\`, and restart it.`,
 });
 
-/** Why no hook can get through, whichever agent runs it. An edited notifier may well work. */
+/** A missing notifier script blocks the hooks of every agent. An edited one may still work, so it is not a fault. */
 export function notifierFault(scripts: { file: string; state: string }[]): HookFault | null {
   const missing = scripts.find(({ state }) => state === 'missing');
   if (!missing) return null;

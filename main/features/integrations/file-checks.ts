@@ -1,4 +1,4 @@
-// Looks at Codemux's own files as the app would at start-up, but changes none of them.
+// Checks of `codemux doctor`: reads Codemux's own files as the app would at start-up, but changes none of them.
 import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../../protocol/errors';
@@ -16,7 +16,7 @@ import { faultFrom, notifierFault } from './faults';
 
 /** Less than the scrollback of a few panes. */
 const LOW_DISK_BYTES = 10 * 2 ** 20;
-const ELSEWHERE = 'set CODEMUX_HOME to another folder';
+const USE_ANOTHER_HOME = 'set CODEMUX_HOME to another folder';
 
 const nearestExisting = (file: string): string => (existsSync(file) ? file : nearestExisting(path.dirname(file)));
 
@@ -32,10 +32,11 @@ function isWritable(folder: string): boolean {
 export function checkHome({ home }: HomePaths): Finding {
   const folder = nearestExisting(home);
   const stats = statSync(folder);
-  if (!stats.isDirectory()) return fault({ cause: `${folder} is not a folder.`, remedy: `Move it, or ${ELSEWHERE}.` });
+  if (!stats.isDirectory())
+    return fault({ cause: `${folder} is not a folder.`, remedy: `Move it, or ${USE_ANOTHER_HOME}.` });
   if (folder === home && process.getuid) {
     if (stats.uid !== process.getuid()) {
-      const remedy = `Run \`sudo chown -R "$USER" ${shellQuote(home)}\`, or ${ELSEWHERE}.`;
+      const remedy = `Run \`sudo chown -R "$USER" ${shellQuote(home)}\`, or ${USE_ANOTHER_HOME}.`;
       return fault({ cause: `${home} belongs to another user.`, remedy });
     }
     if ((stats.mode & 0o777) !== 0o700) {
@@ -44,7 +45,7 @@ export function checkHome({ home }: HomePaths): Finding {
     }
   }
   if (!isWritable(folder))
-    return fault({ cause: `${folder} is read-only.`, remedy: `Make it writable, or ${ELSEWHERE}.` });
+    return fault({ cause: `${folder} is read-only.`, remedy: `Make it writable, or ${USE_ANOTHER_HOME}.` });
   const { bavail, bsize } = statfsSync(folder);
   if (bavail * bsize < LOW_DISK_BYTES)
     return fault({ cause: `The disk of ${home} is full.`, remedy: 'Free some space.' });
@@ -64,7 +65,7 @@ export function checkSettings({ settings: file }: HomePaths): { settings: Settin
   }
 }
 
-/** The app mends a damaged layout by itself, but will not start on a newer one. */
+/** The app recovers from a damaged layout by itself, but will not start on a newer one. */
 export function checkLayout({ layout: file }: HomePaths): Finding[] {
   try {
     if (existsSync(file)) refuseNewer(file, JSON.parse((readIfPresent(file) ?? '').trim()), LAYOUT_VERSION);

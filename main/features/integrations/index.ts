@@ -20,10 +20,10 @@ export function start(deps: Dependencies): Feature {
     'integration.check': () => integrations.check(),
     'integration.install': (request) => integrations.install(request),
     'integration.uninstall': ({ agent }) => integrations.uninstall(agent),
-    'integration.dismiss': ({ pane_id }) => integrations.occupants.dismiss(deps.panes.get(pane_id).id),
+    'integration.dismiss': ({ pane_id }) => integrations.runningAgents.dismiss(deps.panes.get(pane_id).id),
     'integration.report': async () => ({
-      agents: await integrations.glance(),
-      warnings: integrations.occupants.warnings(),
+      agents: await integrations.quickReport(),
+      warnings: integrations.runningAgents.warnings(),
       probed_at: deps.router.lastEvents.get(PROBE_AGENT)?.at ?? null,
     }),
   };

@@ -1,4 +1,4 @@
-// What the app knows of each agent's hooks, kept for its windows.
+// Caches the state of each agent's hooks for the windows, and installs or removes them on request.
 
 import { CodemuxError } from '../../../protocol/errors';
 import type { AgentFacts, Integration, IntegrationsView } from '../../../protocol/integrations';
@@ -12,10 +12,10 @@ import type { Notices } from '../../system/notices';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { HookRouter } from '../attribution/hook-router';
 import { type FactsContext, factsOf } from './facts';
-import { Occupants } from './occupants';
+import { RunningAgents } from './running-agents';
 
 /** A busy agent's last event changes many times a second. */
-const EVENTS_GATHER_MS = 500;
+const DEBOUNCE_MS = 500;
 
 export interface Dependencies {
   paths: HomePaths;
@@ -31,53 +31,56 @@ export interface Dependencies {
 
 type Known = AgentFacts & Pick<Integration, 'pending'>;
 
-/** What the agent said last time stands until it answers again, so that its row does not flicker. */
-function stillLikely({ version, trusted, fault }: AgentFacts, now: AgentFacts): Partial<AgentFacts> {
+/**
+ * The fields of the previous check to keep until the agent's program has answered again, so that its row does not
+ * flicker.
+ */
+function carriedOver({ version, trusted, fault }: AgentFacts, now: AgentFacts): Partial<AgentFacts> {
   if (!now.installed) return {};
   return now.hooked && !now.fault && trusted !== null ? { version, trusted, fault } : { version };
 }
 
 export class Integrations {
   readonly changed = new Emitter<IntegrationsView>();
-  readonly occupants: Occupants;
+  readonly runningAgents: RunningAgents;
   private readonly known = new Map<string, Known>();
-  /** By agent, the latest look at it. A slow answer to an earlier one is dropped. */
-  private readonly looks = new Map<string, symbol>();
+  /** A token for the latest check of each agent. A slow result of an earlier check is dropped. */
+  private readonly latestChecks = new Map<string, symbol>();
   private sent = '';
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly deps: Dependencies) {
-    this.occupants = new Occupants(deps);
-    this.occupants.changed.on(() => this.announce());
+    this.runningAgents = new RunningAgents(deps);
+    this.runningAgents.changed.on(() => this.publish());
     deps.panes.updated.on(() => {
-      this.timer ??= setTimeout(() => this.announce(), EVENTS_GATHER_MS).unref();
+      this.timer ??= setTimeout(() => this.publish(), DEBOUNCE_MS).unref();
     });
     void deps.rehooked.then((names) => this.adviseRestarts(names));
   }
 
   view(): IntegrationsView {
     const agents = this.agents().flatMap(({ name }) => this.known.get(name) ?? []);
-    return { agents: agents.map((facts) => this.withActivity(facts)), warnings: this.occupants.warnings() };
+    return { agents: agents.map((facts) => this.withActivity(facts)), warnings: this.runningAgents.warnings() };
   }
 
-  async glance(): Promise<Integration[]> {
+  async quickReport(): Promise<Integration[]> {
     const context = await this.context();
     const agents = await Promise.all(this.agents().map((agent) => factsOf(agent, context, { quick: true })));
     return agents.map((facts) => this.withActivity({ ...facts, pending: facts.installed }));
   }
 
   async check(): Promise<void> {
-    void this.occupants.recheck();
-    await Promise.all(this.agents().map((agent) => this.look(agent)));
-    this.announce();
+    void this.runningAgents.recheck();
+    await Promise.all(this.agents().map((agent) => this.checkAgent(agent)));
+    this.publish();
   }
 
   async install({ agent: name, pane_id, ...options }: Params<'integration.install'>): Promise<void> {
     const { panes, paths, notices } = this.deps;
-    const context = await (pane_id === undefined ? this.context() : this.occupants.contextOf(panes.get(pane_id)));
+    const context = await (pane_id === undefined ? this.context() : this.runningAgents.contextOf(panes.get(pane_id)));
     await this.change(name, async (agent) => {
       const { action, problem } = await install(agent, context, options);
-      if (action !== 'unchanged') this.occupants.hooksChanged(agent.name);
+      if (action !== 'unchanged') this.runningAgents.hooksChanged(agent.name);
       for (const { level, text } of writeNotifier(paths)) notices.add(level, text);
       if (problem) throw new CodemuxError('refused', problem);
     });
@@ -87,7 +90,7 @@ export class Integrations {
     const context = await this.context();
     await this.change(name, async (agent) => {
       uninstall(agent, context);
-      this.occupants.hooksRemoved(agent.name);
+      this.runningAgents.hooksRemoved(agent.name);
     });
   }
 
@@ -102,33 +105,33 @@ export class Integrations {
 
   private withActivity(facts: Known): Integration {
     const last_event = this.deps.router.lastEvents.get(facts.agent) ?? null;
-    return { ...facts, last_event, restart: this.occupants.toRestart(facts.agent) };
+    return { ...facts, last_event, restart: this.runningAgents.toRestart(facts.agent) };
   }
 
-  /** Even a change that fails may have done part of its work. */
+  /** Checks the agent again afterwards, also after a failure, since the edit may have been partly made. */
   private async change(name: string, edit: (agent: HookedAgent) => Promise<void>): Promise<void> {
     for (const agent of this.agents(name)) {
       await edit(agent).finally(async () => {
-        await Promise.all([this.look(agent), this.occupants.recheck()]);
-        this.announce();
+        await Promise.all([this.checkAgent(agent), this.runningAgents.recheck()]);
+        this.publish();
       });
     }
   }
 
   /** Resolves once the files are read. The agent's version and trust follow. */
-  private async look(agent: HookedAgent): Promise<void> {
-    const look = Symbol();
-    this.looks.set(agent.name, look);
-    const keep = (facts: Known) => this.looks.get(agent.name) === look && this.known.set(agent.name, facts);
+  private async checkAgent(agent: HookedAgent): Promise<void> {
+    const token = Symbol();
+    this.latestChecks.set(agent.name, token);
+    const keep = (facts: Known) => this.latestChecks.get(agent.name) === token && this.known.set(agent.name, facts);
     const context = await this.context();
     const quick = await factsOf(agent, context, { quick: true });
     const before = this.known.get(agent.name);
-    keep({ ...quick, pending: quick.installed, ...(before && stillLikely(before, quick)) });
+    keep({ ...quick, pending: quick.installed, ...(before && carriedOver(before, quick)) });
     if (!quick.installed) return;
-    void factsOf(agent, context).then((facts) => keep({ ...facts, pending: false }) && this.announce());
+    void factsOf(agent, context).then((facts) => keep({ ...facts, pending: false }) && this.publish());
   }
 
-  private announce(): void {
+  private publish(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
     const view = this.view();
@@ -139,12 +142,12 @@ export class Integrations {
 
   private adviseRestarts(changed: string[]): void {
     const running = this.agents().flatMap(({ name, label }) => {
-      if (changed.includes(name)) this.occupants.hooksChanged(name);
-      const panes = this.occupants.toRestart(name);
+      if (changed.includes(name)) this.runningAgents.hooksChanged(name);
+      const panes = this.runningAgents.toRestart(name);
       return panes.length > 0 ? `${label} in ${panes.join(', ')}` : [];
     });
     if (running.length === 0) return;
     this.deps.notices.add('info', `Restart these agents, so that they load the new hooks: ${running.join('; ')}.`);
-    this.announce();
+    this.publish();
   }
 }

@@ -1,4 +1,4 @@
-// Whether each keeper answers. The app need not be running.
+// Checks of `codemux doctor`: whether each keeper process answers. The app need not be running.
 import { once } from 'node:events';
 import type { HomePaths } from '../../system/home';
 import { openSocket } from '../../terminals/keeper-link';
@@ -11,7 +11,7 @@ const HELLO_WITHIN_MS = 4000;
 
 async function checkKeeper(paths: HomePaths, keeper: KeeperIdentity): Promise<Finding[]> {
   const { pid } = keeper;
-  // The marker of a keeper that has died is cleared away at the next start.
+  // A dead keeper is not reported: the next start removes the file that announces it.
   const socket = await openSocket(keeperFiles(paths, keeper).socket).catch(() => null);
   if (!socket) return [];
   try {
@@ -28,7 +28,7 @@ export async function checkKeepers(paths: HomePaths): Promise<Finding[]> {
   try {
     return (await Promise.all(keepersWithMarkers(paths).map((keeper) => checkKeeper(paths, keeper)))).flat();
   } catch {
-    // The home is missing or unreadable, which its own check tells.
+    // The home is missing or unreadable, which `checkHome` reports.
     return [];
   }
 }

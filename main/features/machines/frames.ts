@@ -1,8 +1,9 @@
-// What travels through ssh. Each connection to the far control socket is a numbered channel, so one login serves
-// every window, and outlasts a restart of the far app. A frame is one line: the number, then a line of that socket.
+// The format of what travels through ssh. Each connection to the remote control socket is a numbered channel, so one
+// login serves
+// every window, and outlasts a restart of the remote app. A frame is one line: the number, then a line of that socket.
 
-/** The relay's first line. Whatever comes before it is the chatter of a login script. */
-export const GREETING = 'codemux relay 1';
+/** The relay's first line. Whatever comes before it is output of a login script. */
+export const READY_LINE = 'codemux relay 1';
 
 export interface Frame {
   channel: number;

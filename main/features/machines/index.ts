@@ -1,14 +1,14 @@
-// `codemux connect`, as far as a desktop window and a browser have it in common.
+// The part of `codemux connect` that is the same for a desktop window and a browser.
 import { asDetail } from '../../../protocol/text';
 import { Link } from './link';
 import type { Destination } from './ssh';
 
-/** Resolves once the far app has answered. The link ends with this process, and `report` hears how it fares. */
+/** Resolves once the remote app has answered. The link ends with this process. `report` gets a line at each change. */
 export async function openLink(destination: Destination, report: (line: string) => void): Promise<Link> {
   const link = new Link(destination);
   process.on('exit', () => link.close());
-  // Such as a warning that a host key has changed, or a request to touch a security key.
-  if (destination.showsSsh) link.sshSaid.on((line) => report(asDetail(line)));
+  // ssh may warn that a host key has changed, or ask the user to touch a security key.
+  if (destination.showsSsh) link.sshStderr.on((line) => report(asDetail(line)));
   await link.open();
   const announce = (problem: string | null) =>
     report(problem === null ? `Connected to ${destination.host}.` : `Reconnecting, since ${problem}`);

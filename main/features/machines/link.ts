@@ -1,4 +1,4 @@
-// The line to another machine's Codemux. It knows whether that app answers, and comes back by itself when it can.
+// The connection to another machine's Codemux. It tracks whether that app answers, and reconnects by itself.
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { ServerMessage } from '../../../protocol/messages';
@@ -6,15 +6,15 @@ import { Emitter } from '../../system/emitter';
 import type { Peer } from '../../system/rpc/connection';
 import type { Frame } from './frames';
 import { readMessage } from './messages';
-import { type Destination, type Failure, misfit } from './ssh';
+import { type Destination, type Failure, versionProblem } from './ssh';
 import { Tunnel } from './tunnel';
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 15_000;
 const RETRY_REFUSED_MS = 120_000;
-/** The first login has no limit, since the user is there to answer ssh, or to give up. */
-const LOGS_IN_AGAIN_WITHIN_MS = 60_000;
-const PINGS_WITHIN_PATIENCE = 5;
+/** For reconnecting. The first login has no time limit, since the user is there to answer ssh, or to give up. */
+const LOGIN_TIMEOUT_MS = 60_000;
+const PINGS_PER_TIMEOUT = 5;
 const PING: Frame = { channel: 0, line: JSON.stringify({ id: 1, method: 'app.health' }) };
 
 const healthSchema = z.object({ result: z.object({ version: z.string() }) });
@@ -23,25 +23,25 @@ const requestSchema = z.object({ id: z.number() });
 type Send = (message: ServerMessage) => void;
 
 export class Link {
-  /** With the problem, or null when the link is up. */
+  /** Emits the problem, or null when the link is up. */
   readonly changed = new Emitter<string | null>();
-  readonly sshSaid = new Emitter<string>();
+  readonly sshStderr = new Emitter<string>();
   private problem: string | null = 'not connected yet';
   private readonly windows = new Map<number, Send>();
   private lastChannel = PING.channel;
   private tunnel: Tunnel | undefined;
-  /** The next try, the deadline of a login, or the pings. */
+  /** One of: the next attempt to connect, the deadline of a login, or the ping interval. */
   private timer: NodeJS.Timeout | undefined;
   private retryMs = FIRST_RETRY_MS;
   private isClosed = false;
 
   constructor(readonly destination: Destination) {}
 
-  /** The first try decides: a mistake is told at once, and only a link that has worked is tried again. */
+  /** Throws if the first attempt fails, so that a mistake is reported at once. Only a link that has worked reconnects. */
   async open(): Promise<void> {
-    const verdict = new Promise<string | null>((resolve) => this.changed.on(resolve));
-    this.dial();
-    const problem = await verdict;
+    const firstResult = new Promise<string | null>((resolve) => this.changed.on(resolve));
+    this.openTunnel();
+    const problem = await firstResult;
     if (problem === null) return;
     this.close();
     throw new CodemuxError('unavailable', problem);
@@ -59,7 +59,7 @@ export class Link {
     const refuse = (error: unknown, id: string | number = '') =>
       send({ id, error: { code: 'unavailable', message: messageOf(error) } });
     this.windows.set(channel, send);
-    this.tell(send);
+    this.sendLinkState(send);
     return {
       refuse,
       receive: async (request) => {
@@ -73,42 +73,44 @@ export class Link {
     };
   };
 
-  private dial(): Tunnel {
+  private openTunnel(): Tunnel {
     const tunnel: Tunnel = new Tunnel(this.destination, {
-      greeted: () => {
+      ready: () => {
         const ping = () => tunnel.send(PING);
         clearTimeout(this.timer);
-        this.timer = setInterval(ping, (this.destination.patienceSeconds * 1000) / PINGS_WITHIN_PATIENCE);
+        this.timer = setInterval(ping, (this.destination.timeoutSeconds * 1000) / PINGS_PER_TIMEOUT);
         ping();
       },
-      frame: (frame) => (frame.channel === PING.channel ? this.judge(frame) : this.deliver(frame)),
-      said: (line) => this.sshSaid.emit(line),
-      ended: (failure) => this.dialLater(failure),
+      frame: (frame) => (frame.channel === PING.channel ? this.handlePingReply(frame) : this.deliver(frame)),
+      stderrLine: (line) => this.sshStderr.emit(line),
+      ended: (failure) => this.reconnectLater(failure),
     });
     this.tunnel = tunnel;
     return tunnel;
   }
 
-  private dialLater({ problem, refused }: Failure): void {
+  private reconnectLater({ problem, refused }: Failure): void {
     this.tunnel = undefined;
     clearTimeout(this.timer);
     if (this.isClosed) return;
-    const redial = () => {
-      const tunnel = this.dial();
+    const reconnect = () => {
+      const tunnel = this.openTunnel();
       const slow = { problem: `ssh could not log in to ${this.destination.host} in time` };
-      this.timer = setTimeout(() => tunnel.end(slow), LOGS_IN_AGAIN_WITHIN_MS);
+      this.timer = setTimeout(() => tunnel.end(slow), LOGIN_TIMEOUT_MS);
     };
-    this.timer = setTimeout(redial, refused ? RETRY_REFUSED_MS : this.retryMs);
+    this.timer = setTimeout(reconnect, refused ? RETRY_REFUSED_MS : this.retryMs);
     this.retryMs = Math.min(this.retryMs * 2, LONGEST_RETRY_MS);
-    this.become(problem);
+    this.setProblem(problem);
   }
 
-  private judge({ line }: Frame): void {
+  private handlePingReply({ line }: Frame): void {
     const { host } = this.destination;
     const health = healthSchema.safeParse(line && readMessage(line)).data?.result;
     if (health) this.retryMs = FIRST_RETRY_MS;
-    this.become(
-      health ? misfit(host, health.version) : `Codemux is not running on ${host}; start \`codemux serve\` there`,
+    this.setProblem(
+      health
+        ? versionProblem(host, health.version)
+        : `Codemux is not running on ${host}; start \`codemux serve\` there`,
     );
   }
 
@@ -117,17 +119,17 @@ export class Link {
     if (!send) return;
     const message = line && readMessage(line);
     if (message) send(message);
-    else if (line === null) this.tell(send, this.problem ?? `Codemux on ${this.destination.host} hung up`);
+    else if (line === null) this.sendLinkState(send, this.problem ?? `Codemux on ${this.destination.host} hung up`);
   }
 
-  private become(problem: string | null): void {
+  private setProblem(problem: string | null): void {
     if (problem === this.problem) return;
     this.problem = problem;
-    for (const send of this.windows.values()) this.tell(send);
+    for (const send of this.windows.values()) this.sendLinkState(send);
     this.changed.emit(problem);
   }
 
-  private tell(send: Send, problem = this.problem): void {
+  private sendLinkState(send: Send, problem = this.problem): void {
     send({ event: 'link', data: { host: this.destination.host, problem } });
   }
 }

@@ -1,9 +1,9 @@
-// What another machine may say to a window here.
+// Checks the messages that another machine sends to a window on this one.
 import * as z from 'zod';
 import { parseJson } from '../../../protocol/json';
 import type { ServerMessage } from '../../../protocol/messages';
 
-/** These are this machine's to send. `command` stands for a click on the menu, and could paste the clipboard. */
+/** Only this machine may send these events. `command` stands for a click on the menu, and could paste the clipboard. */
 const LOCAL_EVENTS = ['command', 'link'];
 
 const messageSchema = z.union([
@@ -12,7 +12,7 @@ const messageSchema = z.union([
   z.object({ id: z.number(), result: z.unknown() }),
 ]);
 
-/** Null for anything else. The contents go unchecked to the sandboxed page; this process checks what it uses. */
+/** Null for an invalid message. The contents go unchecked to the sandboxed page; this process checks what it uses. */
 export function readMessage(line: string): ServerMessage | null {
   try {
     return messageSchema.parse(parseJson(line)) as ServerMessage;

@@ -1,13 +1,13 @@
-// The far end of `codemux connect`: it forwards this machine's control socket over ssh's standard streams.
+// The remote end of `codemux connect`: it forwards this machine's control socket over ssh's standard streams.
 import { createConnection, type Socket } from 'node:net';
 import { readLines } from '../../system/lines';
-import { type Frame, GREETING, readFrame, writeFrame } from './frames';
+import { type Frame, READY_LINE, readFrame, writeFrame } from './frames';
 
 /**
- * Resolves when the other end has hung up, or has been silent for `patienceMs`. A window behind a dead link would
+ * Resolves when the other end has hung up, or has been silent for `timeoutMs`. A window behind a dead link would
  * otherwise keep its focus here, and turns that nobody saw would count as seen.
  */
-export function relay(address: string, patienceMs: number): Promise<void> {
+export function relay(address: string, timeoutMs: number): Promise<void> {
   const { stdin, stdout } = process;
   const sockets = new Map<number, Socket>();
   const send = (frame: Frame) => stdout.write(writeFrame(frame));
@@ -29,7 +29,7 @@ export function relay(address: string, patienceMs: number): Promise<void> {
     else (sockets.get(channel) ?? open(channel)).write(`${line}\n`);
   }
 
-  stdout.write(`${GREETING}\n`);
+  stdout.write(`${READY_LINE}\n`);
   readLines(stdin, {
     onLine(text) {
       const frame = readFrame(text);
@@ -37,7 +37,7 @@ export function relay(address: string, patienceMs: number): Promise<void> {
     },
   });
   return new Promise((resolve) => {
-    const silence = setTimeout(resolve, patienceMs);
+    const silence = setTimeout(resolve, timeoutMs);
     stdin.on('data', () => silence.refresh()).on('end', resolve);
   });
 }

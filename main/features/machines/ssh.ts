@@ -3,24 +3,24 @@ import * as z from 'zod';
 import { oneLine } from '../../../protocol/text';
 import { VERSION } from '../../../protocol/version';
 
-const MAX_SAID_CHARS = 400;
+const MAX_REASON_CHARS = 400;
 const WRONG_USAGE = 2;
 const NOT_RUNNABLE = [126, 127];
 const SSH_FAILED = 255;
 const REFUSED = /Permission denied|Host key verification failed|Too many authentication failures/;
 
-/** An app leaves its own command in its home, and that one needs neither the PATH nor Node on it. */
+/** The app writes a `codemux` command to its home folder, which works without Codemux or Node on the remote PATH. */
 const USUAL_COMMAND = `sh -c 'PATH="\${CODEMUX_HOME:-$HOME/.codemux}/bin:$PATH"; exec codemux "$@"' sh`;
 
 export const destinationSchema = z.object({
   host: z.string(),
   /** ssh's configuration file, in place of the user's. */
   sshConfig: z.string().optional(),
-  /** What the far shell runs for `codemux`. */
+  /** What the remote shell runs for `codemux`. */
   command: z.string().optional(),
   /** A link that is silent for this long is down. */
-  patienceSeconds: z.int(),
-  /** A user is at the terminal, to read what ssh has to say. */
+  timeoutSeconds: z.int(),
+  /** A user is at the terminal, so ssh's messages are shown. */
   showsSsh: z.boolean().optional(),
 });
 export type Destination = z.infer<typeof destinationSchema>;
@@ -31,40 +31,40 @@ export interface Failure {
   refused?: boolean;
 }
 
-export const sshArguments = ({ host, sshConfig, command = USUAL_COMMAND, patienceSeconds }: Destination): string[] => [
+export const sshArguments = ({ host, sshConfig, command = USUAL_COMMAND, timeoutSeconds }: Destination): string[] => [
   ...(sshConfig ? ['-F', sshConfig] : []),
   // A host may be set up to open a terminal, with tmux in it.
   ...['-T', '-o', 'RemoteCommand=none'],
-  ...['--', host, `${command} relay ${patienceSeconds}`],
+  ...['--', host, `${command} relay ${timeoutSeconds}`],
 ];
 
-/** Why an ssh ended before the relay greeted. `said` is the end of its standard error. */
-export function failureToStart({ host }: Destination, code: number | null, said: string): Failure {
-  const words =
+/** Explains why ssh exited before the relay sent its first line. `stderrTail` is the end of ssh's stderr. */
+export function failureToStart({ host }: Destination, code: number | null, stderrTail: string): Failure {
+  const reason =
     oneLine(
-      said
+      stderrTail
         .trim()
         .split(/\.?\r?\n/)
         .slice(-2)
         .join('; '),
-      MAX_SAID_CHARS,
+      MAX_REASON_CHARS,
     ) || 'it gave no reason';
   if (code === SSH_FAILED || code === null) {
-    return { problem: `ssh could not log in to ${host}: ${words}`, refused: REFUSED.test(said) };
+    return { problem: `ssh could not log in to ${host}: ${reason}`, refused: REFUSED.test(stderrTail) };
   }
   if (NOT_RUNNABLE.includes(code)) {
-    return { problem: `${host} cannot run codemux (${words}); install it there, or give its path with --codemux` };
+    return { problem: `${host} cannot run codemux (${reason}); install it there, or give its path with --codemux` };
   }
-  if (code === WRONG_USAGE && /neither a command|too many arguments|unknown command/.test(said)) {
+  if (code === WRONG_USAGE && /neither a command|too many arguments|unknown command/.test(stderrTail)) {
     return { problem: `the Codemux on ${host} is too old to connect to; update it to ${VERSION}` };
   }
-  return { problem: `codemux ended at once on ${host}: ${words}` };
+  return { problem: `codemux ended at once on ${host}: ${reason}` };
 }
 
-const series = (version: string) => version.split('.').slice(0, 2).join('.');
+const majorMinor = (version: string) => version.split('.').slice(0, 2).join('.');
 
-/** This machine's window draws the far core's state, so they may differ only in their patch number. */
-export const misfit = (host: string, version: string): string | null =>
-  series(version) === series(VERSION)
+/** This machine's window draws the remote core's state, so the two versions may differ only in their patch number. */
+export const versionProblem = (host: string, version: string): string | null =>
+  majorMinor(version) === majorMinor(VERSION)
     ? null
     : `${host} runs Codemux ${oneLine(version, 40)}, and this is ${VERSION}; update the older one, and restart it`;

@@ -1,4 +1,4 @@
-// OpenClaw's pending approvals, as questions. One that nobody answers is left pending there.
+// Turns OpenClaw's pending approvals into questions. An approval that nobody answers stays pending in OpenClaw.
 
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { messageOf } from '../../../protocol/errors';
@@ -15,7 +15,7 @@ const ASKER: Asker = { pane_id: null, key: null, agent: 'openclaw', cwd: null, h
 const askerOf = ({ agentId }: Approval): Asker =>
   agentId && agentId !== 'main' ? { ...ASKER, subagent: asTitle(agentId) } : ASKER;
 
-/** The list does not say whether "always" would be taken, so it is not offered. */
+/** OpenClaw's list does not say whether it would accept "always", so that choice is not offered. */
 const askingOf = ({ kind, summary }: Approval): Asking => ({
   kind: 'permission',
   text: asTitle(kind === 'exec' ? `Run: ${summary}` : summary),
@@ -30,7 +30,7 @@ interface Dependencies {
 }
 
 export class Approvals {
-  /** Each that is listed has been asked, and this withdraws its question. */
+  /** The approvals that have a question, by id, each with the controller that withdraws it. */
   private readonly asked = new Map<string, AbortController>();
 
   constructor(
@@ -67,7 +67,8 @@ export class Approvals {
     try {
       await this.command.resolve(approval.id, outcome.answer.choices[0] === ALLOW.id ? 'allow-once' : 'deny');
     } catch (error) {
-      // In the inbox, since the answer may have come from a phone. If it is still pending, it is asked again.
+      // Reported in the inbox, since the answer may have come from a phone. An approval that is still pending is asked
+      // again.
       const text = `OpenClaw did not take your answer to “${askingOf(approval).text}”: ${messageOf(error)}`;
       this.deps.ledger.notify(text, null, { pane_id: null, agent: ASKER.agent, cwd: null });
       this.asked.delete(approval.id);

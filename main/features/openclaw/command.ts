@@ -1,4 +1,4 @@
-// OpenClaw's own command. Each run loads all of a large program, so they take turns.
+// Runs `openclaw approvals`. Each run loads a large program, so only one runs at a time.
 import { execFile } from 'node:child_process';
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
@@ -8,7 +8,7 @@ import { homeIn } from '../../system/home';
 import { Queue } from '../../system/queue';
 import { findExecutable } from '../../terminals/executables';
 
-const ENDS_WITHIN_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const MAX_CAUSE_CHARS = 300;
 
@@ -61,7 +61,7 @@ export class OpenclawCommand {
         env,
         cwd: homeIn(env),
         signal: this.signal,
-        timeout: ENDS_WITHIN_MS,
+        timeout: TIMEOUT_MS,
         maxBuffer: MAX_OUTPUT_BYTES,
       };
       return new Promise((resolve, reject) => {

@@ -1,4 +1,4 @@
-// When OpenClaw's approvals are listed: on a word from Codemux's plugin in the gateway, and slowly where there is none.
+// Decides when to list OpenClaw's approvals: when Codemux's plugin in the gateway reports a change, or else by polling.
 
 import { type FSWatcher, watch } from 'node:fs';
 import { codeOf, messageOf } from '../../../protocol/errors';
@@ -15,7 +15,7 @@ import { OpenclawCommand } from './command';
 
 const AGENT = 'openclaw';
 const POLL_MS = 20_000;
-/** For a gateway that is stopped. Its plugin speaks up when it starts. */
+/** Polling backs off to this while the gateway is stopped. Its plugin connects when it starts again. */
 const SLOWEST_POLL_MS = 30 * 60_000;
 
 export interface Dependencies {
@@ -34,7 +34,7 @@ export class ApprovalPoller {
   private readonly watcher: FSWatcher | undefined;
   private answering = false;
   private isListing = false;
-  /** Something has happened since the list that is under way began. */
+  /** A change was reported during the running `list`, so it must list again. */
   private isStale = false;
   private failures = 0;
   private poll: NodeJS.Timeout | undefined;
@@ -46,16 +46,16 @@ export class ApprovalPoller {
     const folder = answersChosen.folder(deps.paths);
     try {
       ensurePrivateFolder(folder);
-      this.watcher = watch(folder, () => this.followMode()).on('error', () => {});
+      this.watcher = watch(folder, () => this.readMode()).on('error', () => {});
     } catch {
-      // A home that cannot be written to has been told of, and the mode cannot change in it.
+      // Start-up has already reported an unwritable home folder, and the mode cannot change there.
     }
-    this.followMode();
+    this.readMode();
   }
 
   /** Codemux's plugin in the gateway has connected, and will report each change until it disconnects. */
   addPlugin(plugin: Connection): OpenclawMode {
-    this.followMode();
+    this.readMode();
     plugin.keepOpen();
     this.plugins.add(plugin);
     plugin.onClose(() => this.plugins.delete(plugin) && this.list());
@@ -69,7 +69,7 @@ export class ApprovalPoller {
     this.closing.abort();
   }
 
-  private followMode(): void {
+  private readMode(): void {
     const answering = answersChosen.has(this.deps.paths, AGENT);
     if (answering === this.answering) return;
     this.answering = answering;
@@ -88,13 +88,13 @@ export class ApprovalPoller {
       await this.listOnce();
     }
     this.isListing = false;
-    const willBeTold = this.plugins.size > 0 && this.failures === 0;
-    if (!this.answering || willBeTold) return;
+    const hasPluginUpdates = this.plugins.size > 0 && this.failures === 0;
+    if (!this.answering || hasPluginUpdates) return;
     const delay = Math.min(POLL_MS * 2 ** Math.max(0, this.failures - 1), SLOWEST_POLL_MS);
     this.poll = setTimeout(() => this.list(), delay).unref();
   }
 
-  /** A failure is not "none waiting", so it withdraws nothing. */
+  /** A failure does not mean that no approvals are pending, so it withdraws no question. */
   private async listOnce(): Promise<void> {
     try {
       const pending = await this.command.pending();
@@ -102,10 +102,10 @@ export class ApprovalPoller {
       if (this.answering) this.approvals.mirror(pending);
     } catch (error) {
       this.failures++;
-      // A gateway that is stopped is nobody's fault. One whose plugin is here is not stopped.
-      const isFault =
+      // A stopped gateway is normal. Report only a missing command, or a second failure while the plugin is connected.
+      const shouldReport =
         codeOf(error) === 'not_found' ? this.failures === 1 : this.plugins.size > 0 && this.failures === 2;
-      if (isFault) this.deps.notices.add('error', `OpenClaw's approvals cannot be listed: ${messageOf(error)}`);
+      if (shouldReport) this.deps.notices.add('error', `OpenClaw's approvals cannot be listed: ${messageOf(error)}`);
     }
   }
 }

@@ -1,4 +1,4 @@
-// What stands at this moment that an absent user would want to hear of.
+// Lists the current conditions that are worth a push: panes that need the user, unseen results, and open notices.
 
 import { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
 import type { InboxItem } from '../../../protocol/questions';
@@ -18,7 +18,7 @@ interface Dependencies {
 }
 
 export interface Condition {
-  /** Lasts as long as the condition does. */
+  /** Stays the same for as long as the condition lasts. */
   id: string;
   kind: 'needs_you' | 'finished' | 'failed' | 'notice' | 'test';
   since: number;
@@ -28,11 +28,11 @@ export interface Condition {
   contents: { agent: string | null; title: string | null; text: string | null };
 }
 
-function newsOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
+function pushableOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
   const { shown, watched } = state;
   const result = lastResult(state);
   if (conditionOf(state)?.kind === 'needs_you') return { kind: 'needs_you', since: shown.since };
-  // A pane that is on screen counts as seen at once, although the chair before it may be empty.
+  // A pane that is on screen counts as seen at once, although the user may have walked away.
   if (!result || result.quiet || (result.seen && !watched)) return null;
   return result.outcome === 'finished' || result.outcome === 'failed'
     ? { kind: result.outcome, since: result.at }
@@ -40,15 +40,15 @@ function newsOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
 }
 
 function ofPane(pane: Pane, workspace: Workspace): Condition | null {
-  const news = newsOf(pane);
-  if (!news) return null;
+  const pushable = pushableOf(pane);
+  if (!pushable) return null;
   const view = pane.view();
-  const text = news.kind === 'needs_you' ? view.status.detail : (lastResult(pane.state)?.text ?? null);
+  const text = pushable.kind === 'needs_you' ? view.status.detail : (lastResult(pane.state)?.text ?? null);
   return {
-    ...news,
-    id: `${pane.id}/${news.kind}/${news.since}`,
+    ...pushable,
+    id: `${pane.id}/${pushable.kind}/${pushable.since}`,
     pane_id: pane.id,
-    silenced: silences(workspace, news.since),
+    silenced: silences(workspace, pushable.since),
     contents: { agent: view.status.agent, title: paneTitle(workspace, view), text },
   };
 }
@@ -65,14 +65,14 @@ const ofItem = (
   contents: { agent, title: workspace ? workspaceTitle(workspace, []) : cwd && folderName(cwd), text },
 });
 
-export function standingConditions({ layout, panes, ledger }: Dependencies): Condition[] {
+export function currentConditions({ layout, panes, ledger }: Dependencies): Condition[] {
   const { workspaces } = layout.current;
   const ofPanes = workspaces.flatMap((workspace) =>
     workspace.panes.flatMap(({ id }) => panes.find(id) ?? []).flatMap((pane) => ofPane(pane, workspace) ?? []),
   );
   const workspaceOf = ({ pane_id }: InboxItem) =>
     workspaces.find(({ panes }) => panes.some(({ id }) => id === pane_id));
-  // A pane's question is that pane's condition already.
+  // A question from a pane is already covered by that pane's condition.
   const items = ledger.items.filter(({ kind, state, pane_id }) => state === 'open' && (kind === 'notice' || !pane_id));
   return [...ofPanes, ...items.map((item) => ofItem(item, workspaceOf(item)))];
 }

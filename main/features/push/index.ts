@@ -1,4 +1,4 @@
-// Pushes to an absent user, through ntfy or a webhook. Without an address, nothing here runs.
+// Sends push notifications, through ntfy or a webhook, while the user is away. Nothing runs until an address is set.
 
 import type { Panes } from '../../panes/panes';
 import { newId } from '../../system/ids';
@@ -10,7 +10,7 @@ import type { Presence } from '../attention/presence';
 import type { Feature } from '../feature';
 import type { Ledger } from '../questions/ledger';
 import type { Remote } from '../remote/remote';
-import { type Condition, standingConditions } from './conditions';
+import { type Condition, currentConditions } from './conditions';
 import { Schedule } from './schedule';
 import { sendPush } from './send';
 
@@ -28,38 +28,40 @@ export function start(deps: Dependencies): Feature {
   const { settings, notices, panes, layout, ledger, presence, remote } = deps;
   let schedule: Schedule | null = null;
   let address = '';
-  /** Shown once, and not again until a push has arrived or the address has changed. */
-  let complaint: string | null = null;
+  /**
+   * The text of the error notice. It is shown once, and not again until a push has arrived or the address has changed.
+   */
+  let errorNotice: string | null = null;
 
   const send = (condition: Condition) => sendPush(condition, settings.current, remote.publicUrl);
 
   function report(failure: string | null): void {
     if (failure) {
-      if (complaint) return;
-      complaint = `A push was not delivered: ${failure}. Send a test from the settings.`;
-      notices.add('error', complaint);
-    } else if (complaint) {
-      notices.dismiss(({ text }) => text === complaint);
-      complaint = null;
+      if (errorNotice) return;
+      errorNotice = `A push was not delivered: ${failure}. Send a test from the settings.`;
+      notices.add('error', errorNotice);
+    } else if (errorNotice) {
+      notices.dismiss(({ text }) => text === errorNotice);
+      errorNotice = null;
     }
   }
 
-  function followAddress(): void {
+  function applyAddress(): void {
     if (settings.current.push_url === address) return;
     address = settings.current.push_url;
     report(null);
     schedule?.close();
-    const standing = () => standingConditions(deps);
+    const conditions = () => currentConditions(deps);
     const waitMs = () => settings.current.push_after_seconds * 1000;
-    schedule = address ? new Schedule({ presence, standing, waitMs, send, report }) : null;
+    schedule = address ? new Schedule({ presence, conditions, waitMs, send, report }) : null;
   }
 
   const review = () => schedule?.reviewSoon();
   const subscriptions = [
-    settings.changed.on(followAddress),
+    settings.changed.on(applyAddress),
     ...[panes.updated, layout.changed, ledger.changed, presence.changed].map((source) => source.on(review)),
   ];
-  followAddress();
+  applyAddress();
 
   const handlers: Partial<Handlers> = {
     'push.test': async () => {

@@ -11,17 +11,17 @@ const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 function scene(host = {}) {
   const presence = new Presence(host);
   const it = {
-    standing: [],
+    conditions: [],
     send: vi.fn(async (_condition) => {}),
     report: vi.fn(),
     sent: () => it.send.mock.calls.map(([{ id }]) => id),
     focus: (focused) => presence.setFocus(it, focused),
     raise(id, kind = 'needs_you', rest = {}) {
-      it.standing.push({ id, kind, since: Date.now(), silenced: false, ...rest });
+      it.conditions.push({ id, kind, since: Date.now(), silenced: false, ...rest });
       schedule.reviewSoon();
     },
   };
-  const schedule = new Schedule({ ...it, presence, standing: () => it.standing, waitMs: () => 30_000 });
+  const schedule = new Schedule({ ...it, presence, conditions: () => it.conditions, waitMs: () => 30_000 });
   presence.changed.on(() => schedule.reviewSoon());
   return it;
 }
@@ -33,7 +33,7 @@ test('a condition is pushed once, after its wait, unless it is over, silenced or
   it.raise('muted', 'finished', { silenced: true });
   it.raise('old', 'finished', { since: Date.now() - 1 });
   await pass(29);
-  it.standing.shift();
+  it.conditions.shift();
   expect(it.sent()).toEqual([]);
   await pass(2);
   it.focus(true);
@@ -78,7 +78,7 @@ test('retries slow down and end, and so does a push whose condition has', async 
   it.raise('lasting');
   await pass(35);
   expect(it.sent()).toEqual(['over', 'lasting', 'over', 'lasting']);
-  it.standing.shift();
+  it.conditions.shift();
   expect(it.report).not.toHaveBeenCalled();
   await pass(86_400);
   expect(it.sent().slice(4)).toEqual(Array(4).fill('lasting'));

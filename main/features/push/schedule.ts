@@ -1,4 +1,5 @@
-// When each condition is pushed: once it has waited and the user is away, once only, and never after it is over.
+// Decides when each condition is pushed: after its delay, while the user is away, only once, and never after it has
+// ended.
 import { messageOf } from '../../../protocol/errors';
 import { asMonotonic } from '../../system/clock';
 import type { Presence } from '../attention/presence';
@@ -6,22 +7,22 @@ import type { Condition } from './conditions';
 import { PushFailure } from './send';
 
 const RETRIES_MS = [2000, 10_000, 30_000, 120_000, 300_000];
-/** Nothing announces that the user has gone idle, so while a push waits for that, it is asked this often. */
-const LOOK_AGAIN_MS = 10_000;
-/** Events come in bursts, and a condition's words a moment after the condition. */
-const GATHER_MS = 250;
-const SETTLED_KEPT = 2000;
+/** There is no event for the user going idle, so this polls while a push is waiting for that. */
+const PRESENCE_POLL_MS = 10_000;
+/** Events come in bursts, and a condition's text arrives a moment after the condition. */
+const DEBOUNCE_MS = 250;
+const HANDLED_KEPT = 2000;
 
-export interface Surroundings {
+export interface Dependencies {
   presence: Pick<Presence, 'isAway' | 'lastSeenAt'>;
-  standing(): Condition[];
+  conditions(): Condition[];
   waitMs(): number;
   send(condition: Condition): Promise<void>;
-  /** With why a push was given up, or with null when one has arrived. */
+  /** Called with the reason when a push is given up, and with null when one is delivered. */
   report(failure: string | null): void;
 }
 
-/** Its times are by `performance.now()`. */
+/** A push that is not yet delivered. Times are from `performance.now()`. */
 interface Waiting {
   since: number;
   /** Infinite while a try is under way. */
@@ -30,52 +31,55 @@ interface Waiting {
 }
 
 export class Schedule {
-  /** What stood before this has had its push, or came when there was nowhere to push to. */
+  /** Older conditions are skipped: they were pushed by an earlier run, or arose while no address was set. */
   private readonly startedAt = performance.now();
   private readonly waiting = new Map<string, Waiting>();
-  /** Pushed or passed over. A condition can come back, as a finished turn does from under a question. */
-  private readonly settled = new Set<string>();
-  private gathering: NodeJS.Timeout | undefined;
+  /**
+   * The conditions that were pushed or skipped. One can reappear, as a finished turn does once a question over it
+   * closes.
+   */
+  private readonly handled = new Set<string>();
+  private debounce: NodeJS.Timeout | undefined;
   private next: NodeJS.Timeout | undefined;
   private isClosed = false;
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(private readonly deps: Dependencies) {}
 
   reviewSoon(): void {
-    if (!this.isClosed) this.gathering ??= setTimeout(() => this.review(), GATHER_MS).unref();
+    if (!this.isClosed) this.debounce ??= setTimeout(() => this.review(), DEBOUNCE_MS).unref();
   }
 
   close(): void {
     this.isClosed = true;
-    clearTimeout(this.gathering);
+    clearTimeout(this.debounce);
     clearTimeout(this.next);
   }
 
   private review(): void {
-    clearTimeout(this.gathering);
+    clearTimeout(this.debounce);
     clearTimeout(this.next);
-    this.gathering = undefined;
-    const fresh = this.around.standing().filter(({ id }) => !this.settled.has(id));
+    this.debounce = undefined;
+    const fresh = this.deps.conditions().filter(({ id }) => !this.handled.has(id));
     for (const id of this.waiting.keys()) if (!fresh.some((condition) => condition.id === id)) this.waiting.delete(id);
     const soonest = Math.min(...fresh.map((condition) => this.advance(condition)));
     if (soonest < Infinity) this.next = setTimeout(() => this.review(), soonest).unref();
   }
 
-  /** Gives how long it can now be left alone. */
+  /** Pushes the condition if it is due. Returns the milliseconds until it needs another review. */
   private advance(condition: Condition): number {
     const { id, kind, silenced } = condition;
     const since = this.waiting.get(id)?.since ?? asMonotonic(condition.since);
-    const { isAway, lastSeenAt } = this.around.presence;
-    // A question still needs the user who leaves. Other news is stale to one who has been at the window since.
+    const { isAway, lastSeenAt } = this.deps.presence;
+    // A question is pushed even if the user has been at the window since it was asked. Anything else is then skipped.
     if (silenced || since < this.startedAt || (kind !== 'needs_you' && lastSeenAt > since)) {
-      this.settle(id);
+      this.markHandled(id);
       return Infinity;
     }
-    const waitMs = this.around.waitMs();
+    const waitMs = this.deps.waitMs();
     const waiting = this.waiting.get(id) ?? { since, dueAt: since + waitMs, tries: 0 };
     this.waiting.set(id, waiting);
-    if (!isAway) return LOOK_AGAIN_MS;
-    // A glance at another window is not yet an absence.
+    if (!isAway) return PRESENCE_POLL_MS;
+    // The user must also have been away for `waitMs`, so that a short switch to another window sends nothing.
     const remaining = Math.max(waiting.dueAt, lastSeenAt + waitMs) - performance.now();
     if (remaining > 0) return remaining;
     void this.push(condition, waiting);
@@ -86,7 +90,7 @@ export class Schedule {
     waiting.dueAt = Infinity;
     let failure: string | null = null;
     try {
-      await this.around.send(condition);
+      await this.deps.send(condition);
     } catch (error) {
       const delay = RETRIES_MS[waiting.tries++];
       if (delay !== undefined && error instanceof PushFailure && !error.isFinal) {
@@ -95,14 +99,14 @@ export class Schedule {
       }
       failure = messageOf(error);
     }
-    this.settle(condition.id);
-    if (!this.isClosed) this.around.report(failure);
+    this.markHandled(condition.id);
+    if (!this.isClosed) this.deps.report(failure);
   }
 
-  private settle(id: string): void {
+  private markHandled(id: string): void {
     this.waiting.delete(id);
-    this.settled.add(id);
-    const [oldest] = this.settled;
-    if (oldest && this.settled.size > SETTLED_KEPT) this.settled.delete(oldest);
+    this.handled.add(id);
+    const [oldest] = this.handled;
+    if (oldest && this.handled.size > HANDLED_KEPT) this.handled.delete(oldest);
   }
 }

@@ -1,10 +1,10 @@
-// One try at one push. An address can be a secret as much as a token is, so no failure repeats either.
+// Makes one attempt to send a push. The address can be as secret as the token, so error messages include neither.
 import { CodemuxError, codeOf } from '../../../protocol/errors';
 import type { Settings } from '../../../protocol/settings';
 import { oneLine } from '../../../protocol/text';
 import type { Condition } from './conditions';
 
-const ANSWERS_WITHIN_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const TITLE_CHARS = 80;
 /** ntfy turns a message of over 4 KiB into an attachment. */
 const MESSAGE_CHARS = 500;
@@ -21,14 +21,14 @@ const WORDING: Record<Condition['kind'], { headline: string; sentence: string }>
 export class PushFailure extends CodemuxError {
   constructor(
     message: string,
-    /** Trying again would only meet it again. */
+    /** A retry would fail in the same way. */
     readonly isFinal: boolean,
   ) {
     super('unavailable', message);
   }
 }
 
-/** As a webhook gets it. */
+/** The push's contents, in the form that a webhook gets. */
 function pushOf(
   { id, kind, since, pane_id, contents }: Condition,
   { push_contents }: Settings,
@@ -79,7 +79,7 @@ export async function sendPush(condition: Condition, settings: Settings, phonePa
   const { headers, body } = FORMATS[format](pushOf(condition, settings, phonePage));
   if (token) headers.Authorization = token.includes(':') ? `Basic ${base64(token)}` : `Bearer ${token}`;
 
-  const signal = AbortSignal.timeout(ANSWERS_WITHIN_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   // A redirect would carry the contents to a server that the user has not named.
   const response = await fetch(url, { method: 'POST', headers, body, signal, redirect: 'manual' }).catch((error) => {
     const cause = signal.aborted ? 'it did not answer in time' : (codeOf(error.cause) ?? 'the request failed');

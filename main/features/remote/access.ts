@@ -1,4 +1,4 @@
-// What a device may call and hear. For one that only answers, whatever is not named here is refused.
+// The methods and events that a paired device gets. A device that only answers gets only those that are named here.
 import { CodemuxError } from '../../../protocol/errors';
 import type { Events } from '../../../protocol/messages';
 import type { Method, Params } from '../../../protocol/methods';
@@ -12,7 +12,7 @@ const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'phone.tail',
 const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
 
 /** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
-const AT_THE_COMPUTER: Method[] = [
+const LOCAL_ONLY_METHODS: Method[] = [
   'remote.on',
   'remote.off',
   'remote.pair',
@@ -25,7 +25,8 @@ const refused = (message: string) => new CodemuxError('refused', message);
 
 const FULL_CONTROL: Gate = {
   checkMethod(method) {
-    if (AT_THE_COMPUTER.includes(method)) throw refused('a paired device cannot do this; do it at the computer itself');
+    if (LOCAL_ONLY_METHODS.includes(method))
+      throw refused('a paired device cannot do this; do it at the computer itself');
   },
   checkParams() {},
   passes: () => true,
@@ -39,7 +40,7 @@ const answering = (panes: Panes, codes: Codes): Gate => ({
     if (method !== 'phone.tail') return;
     const pane = panes.get((params as Params<'phone.tail'>).pane_id);
     if (!isListed(pane.view())) throw refused('this device can read only the panes that it lists');
-    // With the code it could pair itself again, for more than it was given or to outlast its revocation.
+    // With a pairing code, the device could pair itself again, for more than it was given or to outlast its revocation.
     if (codes.mayBeIn(pane.id))
       throw refused('they may show a pairing code, and are hidden until that is used or expires');
   },

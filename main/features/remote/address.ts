@@ -11,7 +11,7 @@ export type Address = z.infer<typeof addressSchema>;
 export const DEFAULT_ADDRESS: Address = { bind: '127.0.0.1', port: 7433, public_url: null };
 const EVERY_INTERFACE = ['0.0.0.0', '::'];
 
-const wrong = (message: string) => new CodemuxError('invalid_request', message);
+const invalid = (message: string) => new CodemuxError('invalid_request', message);
 
 const isLoopback = (host: string) => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host);
 
@@ -26,9 +26,9 @@ export function isInsecure(address: Address): boolean {
 
 function publicUrl(text: string): string {
   const url = z.url({ protocol: /^https?$/ }).safeParse(text).success && new URL(text);
-  if (!url) throw wrong(`"${text}" is not a web address; give one such as https://laptop.example.ts.net`);
+  if (!url) throw invalid(`"${text}" is not a web address; give one such as https://laptop.example.ts.net`);
   // A browser keeps a device's key by origin, so whatever else is served there could use it.
-  if (url.href !== `${url.origin}/`) throw wrong(`Codemux needs a host or port of its own; give ${url.origin} alone`);
+  if (url.href !== `${url.origin}/`) throw invalid(`Codemux needs a host or port of its own; give ${url.origin} alone`);
   return url.href;
 }
 
@@ -37,10 +37,10 @@ export function changed(current: Address, { url, bind, port = current.port, inse
   if (url === undefined && bind === undefined) return { ...current, port };
   const address = { bind: bind ?? DEFAULT_ADDRESS.bind, port, public_url: url ? publicUrl(url) : null };
   if (!isIP(address.bind) || address.bind.includes('%')) {
-    throw wrong(`"${bind}" is not an IP address; give one of this machine's`);
+    throw invalid(`"${bind}" is not an IP address; give one of this machine's`);
   }
   if (EVERY_INTERFACE.includes(address.bind) && !address.public_url) {
-    throw wrong(`a device cannot open ${bind}; add --url, with the address that it should open`);
+    throw invalid(`a device cannot open ${bind}; add --url, with the address that it should open`);
   }
   if (isInsecure(address) && !insecure_http) {
     throw new CodemuxError(
@@ -51,7 +51,10 @@ export function changed(current: Address, { url, bind, port = current.port, inse
   return address;
 }
 
-/** Host stops a page that points its own name here, and Origin any other page. A proxy may rewrite the one alone. */
+/**
+ * The Host check stops DNS rebinding, and the Origin check stops other web pages. The two are checked separately,
+ * because a proxy may rewrite Host and leave Origin.
+ */
 export function isMeantFor(address: Address, { host, origin }: IncomingHttpHeaders): boolean {
   const own = [new URL(urlOf(address)), plainUrl('127.0.0.1', address.port), plainUrl('localhost', address.port)];
   const spellings = (url: URL) => [url.host, `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`];

@@ -4,20 +4,23 @@ import type { Access, RemoteState } from '../../../protocol/remote';
 import { expiryIn } from '../../system/clock';
 import { hashOf } from '../../system/rpc/http-guard';
 
-/** Crockford's, which has no letters to mistake for digits. Twelve of them are 60 bits, too many to guess in an hour. */
+/**
+ * Crockford's base 32, which has no letters to mistake for digits. Twelve characters are 60 bits, too many to guess in
+ * an hour.
+ */
 const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 const DEFAULT_TTL_MS = 10 * 60_000;
 
 export interface Grant {
   access: Access;
   name?: string;
-  /** The pane that it was printed in. */
+  /** The pane that the code was printed in. */
   shownIn?: string;
 }
 
 const group = () => Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
 
-/** Forgives what typing on a phone does to a code. */
+/** Hashes a code, ignoring case, spaces, dashes, and letters typed for the digits that they resemble. */
 const keyOf = (code: string) =>
   hashOf(code.toUpperCase().replace(/[\s-]/g, '').replaceAll('O', '0').replace(/[IL]/g, '1'));
 
@@ -48,7 +51,7 @@ export class Codes {
     return valid;
   }
 
-  /** Whether a pane may show a code that still works. One for full control is not taken to stay where it was printed. */
+  /** Whether a pane may show a code that still works. A code for full control is assumed to be in every pane. */
   mayBeIn(paneId: string): boolean {
     const { valid } = this;
     return valid?.access === 'full' || valid?.shownIn === paneId;

@@ -12,9 +12,9 @@ import type { RemoteFile, SavedDevice } from './remote-file';
 
 const MAX_NAME_CHARS = 60;
 
-interface Line {
+interface OpenConnection {
   deviceId: string;
-  cut(): void;
+  disconnect(): void;
 }
 
 export const sign = ({ key }: SavedDevice, text: string): Buffer =>
@@ -22,12 +22,12 @@ export const sign = ({ key }: SavedDevice, text: string): Buffer =>
 
 export class Devices {
   readonly codes = new Codes(() => this.file.changed.emit());
-  private readonly lines = new Set<Line>();
+  private readonly connections = new Set<OpenConnection>();
 
   constructor(private readonly file: RemoteFile) {}
 
   all(): Device[] {
-    const connected = new Set([...this.lines].map(({ deviceId }) => deviceId));
+    const connected = new Set([...this.connections].map(({ deviceId }) => deviceId));
     return this.saved.map(({ key: _, ...device }) => ({ ...device, connected: connected.has(device.id) }));
   }
 
@@ -43,7 +43,7 @@ export class Devices {
     const device = { id: newId('d'), name, access, key, paired_at: now, last_seen_at: now };
     const replaced = replaces ? this.signerOf(SIGNED.replacement(code), replaces) : undefined;
     this.file.change({ devices: [...this.saved.filter((each) => each !== replaced), device] });
-    this.cutUnpaired();
+    this.disconnectUnpaired();
     return { key, access };
   }
 
@@ -51,14 +51,14 @@ export class Devices {
     return this.signerOf(SIGNED.keyId, keyId);
   }
 
-  /** `cut` is called if the device is revoked. Gives back the function that says the line has closed. */
-  connected(deviceId: string, cut: () => void): () => void {
-    const line = { deviceId, cut };
-    this.lines.add(line);
-    this.seen(deviceId);
+  /** `disconnect` is called if the device is revoked. Returns the function to call when the connection closes. */
+  connected(deviceId: string, disconnect: () => void): () => void {
+    const connection = { deviceId, disconnect };
+    this.connections.add(connection);
+    this.updateLastSeen(deviceId);
     return () => {
-      this.lines.delete(line);
-      this.seen(deviceId);
+      this.connections.delete(connection);
+      this.updateLastSeen(deviceId);
     };
   }
 
@@ -75,7 +75,7 @@ export class Devices {
     this.codes.clear();
     const ids = new Set(devices.map(({ id }) => id));
     this.file.changeEvenIfUnsaved({ devices: this.saved.filter(({ id }) => !ids.has(id)) });
-    this.cutUnpaired();
+    this.disconnectUnpaired();
     return devices.map((device) => ({ ...device, connected: false }));
   }
 
@@ -89,11 +89,12 @@ export class Devices {
     return this.saved.find((device) => hashOf(sign(device, text).toString('hex')) === hash);
   }
 
-  private cutUnpaired(): void {
-    for (const line of this.lines) if (!this.saved.some(({ id }) => id === line.deviceId)) line.cut();
+  private disconnectUnpaired(): void {
+    for (const connection of this.connections)
+      if (!this.saved.some(({ id }) => id === connection.deviceId)) connection.disconnect();
   }
 
-  private seen(deviceId: string): void {
+  private updateLastSeen(deviceId: string): void {
     const devices = this.saved.map((each) => (each.id === deviceId ? { ...each, last_seen_at: Date.now() } : each));
     this.file.changeEvenIfUnsaved({ devices });
   }

@@ -49,7 +49,8 @@ export async function start(deps: Dependencies): Promise<Feature & { remote: Rem
       refuseAgents(by_agent);
       const { url } = await remote.turnOn(change);
       const { code, expires_at } = devices.codes.issue({ access, name, shownIn: panes.byCaller(caller)?.id }, ttl_ms);
-      // In the fragment, which reaches neither a proxy's log nor the server that draws a link's preview.
+      // The code goes in the URL's fragment, which reaches neither a proxy's log nor the server that draws a link's
+      // preview.
       return { code, url: `${url}#pair=${code}`, access, expires_at };
     },
     'remote.revoke': ({ device, all }) => {

@@ -6,10 +6,10 @@ import { type BusEntry, byPriority } from '../../../protocol/status';
 import { asTitle } from '../../../protocol/text';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 
-/** The bus holds thousands. */
+/** The bus can hold thousands of agents outside the panes. */
 const OUTSIDERS_LISTED = 50;
 
-/** A plain shell with nothing to say is none of a phone's business. */
+/** A phone does not list an idle pane without an agent. */
 export const isListed = ({ status }: PaneView): boolean => status.agent !== null || status.status !== 'idle';
 
 function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
@@ -30,7 +30,7 @@ function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
 
 function ofOutsider({ key, agent, status, unseen, title, detail, last_words, cwd, updated_at }: BusEntry): PhoneAgent {
   const project = cwd ? folderName(cwd) : asTitle(key);
-  // The bus says when an agent was last heard, which is not when its work began.
+  // The bus says when an agent last reported, which is not when its work began.
   const since = status === 'working' ? undefined : updated_at * 1000;
   const named = { id: key, pane_id: null, project, title: title ?? project, agent };
   return { ...named, detail: (unseen && last_words) || detail || null, status: { status, unseen, since } };

@@ -12,7 +12,7 @@ import { listAgents } from './listing';
 import { agentTail } from './tail';
 
 /** Changes come in bursts, and each would send the whole list again. */
-const GATHERS_MS = 50;
+const DEBOUNCE_MS = 50;
 
 export interface PhoneDependencies {
   layout: LayoutStore;
@@ -41,11 +41,11 @@ export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
       if (text !== sent) phone.send({ event: 'phone.agents', data });
       sent = text;
     };
-    const gather = () => {
-      timer ??= setTimeout(sendAgents, GATHERS_MS);
+    const sendSoon = () => {
+      timer ??= setTimeout(sendAgents, DEBOUNCE_MS);
     };
     phone.onClose(
-      ...[layout, folders, panes, bus].map(({ changed }) => changed.on(gather)),
+      ...[layout, folders, panes, bus].map(({ changed }) => changed.on(sendSoon)),
       ...sendQuestionEvents(questions, phone),
       () => clearTimeout(timer),
     );

@@ -45,14 +45,14 @@ export class RemoteFile {
     }
   }
 
-  /** For what grants access: it throws, and changes nothing, unless it is saved. */
+  /** For changes that grant access. If the file cannot be saved, this throws and changes nothing. */
   change(changes: Partial<Saved>): void {
     if (this.fault) throw this.fault;
     this.store.save({ ...this.current, ...changes });
     this.changeEvenIfUnsaved(changes);
   }
 
-  /** For what withdraws access, which a full disk must not prevent. */
+  /** For changes that withdraw access, which a full disk must not prevent. */
   changeEvenIfUnsaved(changes: Partial<Saved>): void {
     this.current = { ...this.current, ...changes };
     if (!this.fault) this.store.keep(this.current);

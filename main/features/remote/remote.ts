@@ -1,4 +1,4 @@
-// Whether phones and other browsers are served. Nothing listens until the user turns it on.
+// Starts and stops the server for phones and other browsers. Nothing listens until the user turns it on.
 import { messageOf } from '../../../protocol/errors';
 import type { AddressChange, RemoteState } from '../../../protocol/remote';
 import type { Emitter } from '../../system/emitter';
@@ -69,7 +69,7 @@ export class Remote {
     return this.changes.run(async () => {
       const { address } = this.file.current;
       this.stop();
-      // Plain HTTP is asked for each time that it is turned on.
+      // A plain HTTP address is not remembered, so the user must ask for it each time.
       const kept = isInsecure(address) ? { ...DEFAULT_ADDRESS, port: address.port } : address;
       this.file.changeEvenIfUnsaved({ on: false, address: kept });
       this.setProblem(null);
@@ -97,7 +97,7 @@ export class Remote {
   }
 
   private stop(): void {
-    // Or the code's link could lead to whoever takes the port next.
+    // Void the pairing code, or its link could lead to whoever takes the port next.
     this.devices.codes.clear();
     this.stopServing?.();
     this.stopServing = null;

@@ -18,7 +18,7 @@ import { type Address, isMeantFor } from './address';
 import { type Devices, sign } from './devices';
 import type { SavedDevice } from './remote-file';
 
-/** Within the minute of silence after which proxies close a connection. */
+/** Proxies close a connection after a minute of silence. */
 const PING_MS = 25_000;
 const HANDSHAKE_MS = 15_000;
 const WRONG_NAME = 'Codemux does not answer to this address. Name it with: codemux remote on --url ADDRESS\n';
@@ -34,7 +34,7 @@ export interface ServerParts {
   address(): Address;
 }
 
-const explain: ErrorRequestHandler = (error, _request, response, _next) => {
+const handleError: ErrorRequestHandler = (error, _request, response, _next) => {
   if (!(error instanceof CodemuxError)) response.status(400).json({ error: 'The request is malformed.' });
   else response.status(error.code === 'refused' ? 403 : 500).json({ error: error.message });
 };
@@ -53,28 +53,28 @@ function pages({ distFolder, devices, address }: ServerParts) {
     })
     .use('/window', express.static(path.join(distFolder, 'renderer')))
     .use(express.static(path.join(distFolder, 'phone')))
-    .use(explain);
+    .use(handleError);
 }
 
-/** A phone that has left its network says no goodbye. */
+/** A phone that has left its network does not close its socket, so one that misses a ping is dropped. */
 function dropWhenSilent(socket: WebSocket): void {
-  let heard = true;
+  let hasAnswered = true;
   const timer = setInterval(() => {
-    if (heard) socket.ping();
+    if (hasAnswered) socket.ping();
     else socket.terminate();
-    heard = false;
+    hasAnswered = false;
   }, PING_MS);
-  socket.on('pong', () => (heard = true)).on('close', () => clearInterval(timer));
+  socket.on('pong', () => (hasAnswered = true)).on('close', () => clearInterval(timer));
 }
 
 function admit(socket: WebSocket, device: SavedDevice, cipher: Cipher, { devices, connectAs }: ServerParts): void {
   socket.send(cipher.encrypt(''));
   const connection = carry(socket, connectAs(device.access), cipher);
-  const cut = () => {
+  const disconnect = () => {
     socket.close(NOT_PAIRED);
     connection.close();
   };
-  connection.onClose(devices.connected(device.id, cut));
+  connection.onClose(devices.connected(device.id, disconnect));
   dropWhenSilent(socket);
 }
 
@@ -94,7 +94,7 @@ function authenticate(socket: WebSocket, { key_id, nonce }: z.infer<typeof hello
   });
 }
 
-/** Gives back the function that closes it, and every connection to it. */
+/** Returns the function that closes the server and all its connections. */
 export async function serveDevices({ bind, port }: Address, parts: ServerParts): Promise<() => void> {
   const handleProtocols = () => DEVICE_PROTOCOL;
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_LINE_BYTES + TAG_BYTES, handleProtocols });

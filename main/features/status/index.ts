@@ -23,10 +23,10 @@ interface Dependencies {
 }
 
 export function start({ panes, bus, manifests, resolve }: Dependencies): Feature {
-  const stirred = new Emitter();
-  for (const source of [panes.changed, bus.changed]) source.on(() => stirred.emit());
+  const anyChanged = new Emitter();
+  for (const source of [panes.changed, bus.changed]) source.on(() => anyChanged.emit());
 
-  /** Among the panes and the agents outside them. */
+  /** Finds the request's target among the panes and the agents outside them. */
   const pick = (request: Targeted): Named =>
     request.target === undefined || panes.find(request.target)
       ? namedEntryOf(resolve(request))
@@ -72,7 +72,7 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
       const limits = waitLimits(signal, request.timeout_ms);
       if (request.any) {
         const first = () => busOf(bus.entries(), Date.now()).sessions.find(({ status }) => wanted.includes(status));
-        return until(stirred, first, limits, () => `no agent is in ${wanted.join(' or ')}`);
+        return until(anyChanged, first, limits, () => `no agent is in ${wanted.join(' or ')}`);
       }
       const { key, pane_id } = pick(request);
       const pane = pane_id && panes.get(pane_id);
