@@ -58,8 +58,8 @@ test('each status is drawn alike everywhere, and accessibly in both themes', asy
       agents.unshift({ id, status, name: `Task ${agents.length}` });
       await become(status, 'some words');
       await expectDotAndLabel(card(page, id), status);
-      const recedes = ['working', 'monitoring', 'idle'].includes(status);
-      await expect(card(page, id)).toHaveAttribute('data-recedes', String(recedes));
+      const dimmed = ['working', 'monitoring', 'idle'].includes(status);
+      await expect(card(page, id)).toHaveAttribute('data-dimmed', String(dimmed));
       await expectDot(page.getByRole('tab'), status);
       await expectDot(paneIn(page, pane).getByRole('heading').locator('..'), status);
       await expect(page.getByTestId('needs-you')).toHaveCount(status === 'permission' ? 1 : 0);

@@ -20,7 +20,7 @@ test('a result beneath Monitoring reads as unread, counts, and is reached by the
   });
   const shown = card(page, shop.pane);
   await expect(shown).toHaveAttribute('data-status', 'monitoring');
-  await expect(shown).toHaveAttribute('data-recedes', 'false');
+  await expect(shown).toHaveAttribute('data-dimmed', 'false');
   await expect(shown).toContainText('The migration has run.');
   await expect(shown.getByTestId('unseen-mark')).toBeVisible();
   expect(await codemux.cli('status')).toContain('[unseen] The migration has run. (watching: Dev server)');
@@ -29,7 +29,7 @@ test('a result beneath Monitoring reads as unread, counts, and is reached by the
 
   await press(page, 'attention.next');
   await expect(page.getByTestId('monitoring-bar')).toContainText('Dev server');
-  await expect(shown).toHaveAttribute('data-recedes', 'true');
+  await expect(shown).toHaveAttribute('data-dimmed', 'true');
   await expect(page).toHaveTitle('Working – Codemux');
   expect(await entryOf(codemux, shop.pane)).toMatchObject({ status: 'monitoring', unseen: false });
 });

@@ -6,7 +6,7 @@ const initialOf = (text: string) => text.match(/[\p{L}\p{N}]/u)?.[0];
 
 interface Props {
   project: string;
-  /** Where no title stands beside it, this one's initial tells a project's workspaces apart. */
+  /** Given where no title is shown beside the avatar. Its initial then tells a project's workspaces apart. */
   title?: string;
   large?: boolean;
 }

@@ -7,7 +7,7 @@ const OUTCOMES = {
   refused: { icon: TriangleAlert, label: 'Could not copy. Allow this page to use the clipboard.' },
 };
 
-/** Tells how it went, until the pointer or the keyboard leaves it. */
+/** Shows whether the copy worked, until the pointer or the focus leaves the button. */
 export function CopyButton({ text, label, className }: { text: string; label: string; className?: string }) {
   const [outcome, setOutcome] = useState<keyof typeof OUTCOMES>();
   const forget = () => setOutcome(undefined);

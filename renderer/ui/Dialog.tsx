@@ -9,7 +9,7 @@ interface Props {
   role?: 'dialog' | 'alertdialog';
   /** As wide as the window allows, and never taller. */
   wide?: boolean;
-  /** As wide as reads well, and never taller than the window. */
+  /** A comfortable width for text, and never taller than the window. */
   reading?: boolean;
   children: ReactNode;
 }

@@ -4,23 +4,23 @@ import { messageOf } from '../../protocol/errors';
 import { Button } from './Button';
 import { EmptyState } from './EmptyState';
 
-/** Shows a fault in drawing, which would otherwise leave the whole window blank. */
-export class Boundary extends Component<{ children: ReactNode }, { fault: string | null }> {
-  override state = { fault: null };
+/** Shows an error that was thrown while rendering, which would otherwise leave the whole window blank. */
+export class ErrorBoundary extends Component<{ children: ReactNode }, { message: string | null }> {
+  override state = { message: null };
 
-  static getDerivedStateFromError = (error: unknown) => ({ fault: messageOf(error) });
+  static getDerivedStateFromError = (error: unknown) => ({ message: messageOf(error) });
 
   override componentDidCatch(error: unknown): void {
     reportError(error);
   }
 
   override render(): ReactNode {
-    if (this.state.fault === null) return this.props.children;
+    if (this.state.message === null) return this.props.children;
     return (
       <EmptyState role="alert" icon={<TriangleAlert />} title="Codemux could not draw this">
         <p>Your terminals and agents are still running. Reload the window to go on.</p>
         <p>
-          <code>{this.state.fault}</code>
+          <code>{this.state.message}</code>
         </p>
         <Button large autoFocus onClick={() => location.reload()}>
           Reload

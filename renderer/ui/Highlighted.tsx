@@ -15,7 +15,7 @@ function useGrammars(): typeof Grammars | undefined {
         loaded = module;
         setGrammars(module);
       },
-      // Without them the code is still all there.
+      // If the grammars fail to load, the code stays readable without colours.
       () => {},
     );
   }, [grammars]);

@@ -7,11 +7,11 @@ import { spelledOut } from '../../protocol/text';
 import { CopyButton } from './CopyButton';
 import { Highlighted } from './Highlighted';
 import styles from './Markdown.module.css';
-import { blocksOf, isUnwieldy } from './markdown-blocks';
+import { blocksOf, isTooComplex } from './markdown-blocks';
 
 function Link({ href = '', children }: ComponentProps<'a'>) {
   if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
-  // The words can be anything, so the tooltip tells where it really leads.
+  // A link's text can be anything, so the tooltip shows where it really leads.
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
       {children}
@@ -35,7 +35,7 @@ function CodeBlock({ node }: ExtraProps) {
   );
 }
 
-/** A message's headings are no part of the window's outline. */
+/** Drawn as paragraphs, so that a message's headings stay out of the window's outline for screen readers. */
 const Heading = ({ node, children }: ComponentProps<'h1'> & ExtraProps) => (
   <p className={styles.heading} data-level={node?.tagName}>
     <strong>{children}</strong>
@@ -56,7 +56,7 @@ interface TreeNode {
   children?: TreeNode[];
 }
 
-/** After parsing, since a hidden character can be written as an entity too. */
+/** Makes invisible characters visible. This runs after parsing, since they can be written as entities too. */
 function spellOut(node: TreeNode): void {
   node.value &&= spelledOut(node.value);
   node.alt &&= spelledOut(node.alt);
@@ -66,7 +66,7 @@ function spellOut(node: TreeNode): void {
 const PLUGINS = [remarkGfm, () => spellOut];
 
 const Block = memo(function Block({ text }: { text: string }) {
-  if (isUnwieldy(text)) return <p className={styles.plain}>{text}</p>;
+  if (isTooComplex(text)) return <p className={styles.plain}>{text}</p>;
   return (
     <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
       {text}

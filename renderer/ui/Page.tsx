@@ -15,16 +15,18 @@ function closeOnEscape({ key, defaultPrevented }: Pick<KeyboardEvent, 'key' | 'd
   if (key === 'Escape' && !defaultPrevented) closePage();
 }
 
-/** A button that removes itself, such as Reset or Revoke, leaves the keyboard with the document. */
-function hearStrayKeys(): () => void {
-  const hear = (event: KeyboardEvent) => event.target === document.body && closeOnEscape(event);
-  window.addEventListener('keydown', hear);
-  return () => window.removeEventListener('keydown', hear);
+/**
+ * A button that removes itself, such as Reset or Revoke, leaves the focus on the body, where Escape must still work.
+ */
+function listenOnBody(): () => void {
+  const onKeyDown = (event: KeyboardEvent) => event.target === document.body && closeOnEscape(event);
+  window.addEventListener('keydown', onKeyDown);
+  return () => window.removeEventListener('keydown', onKeyDown);
 }
 
 /** The frame of whatever is shown in place of the active workspace. Its one child fills it, and takes the focus. */
 export function Page({ title, tools, children }: Props) {
-  useEffect(hearStrayKeys, []);
+  useEffect(listenOnBody, []);
 
   return (
     <section className={styles.page} aria-label={title} tabIndex={-1} onKeyDown={closeOnEscape}>

@@ -7,10 +7,10 @@ import { patchLines } from './patch-lines';
 const MAX_COLOURED_LINES = 400;
 const TAGS = { added: 'ins', removed: 'del', same: 'div', file: 'div', gap: 'div' } as const;
 
-/** A unified diff, whole. `path` tells its language where the diff has no header. */
+/** Shows a whole unified diff. `path` gives the language when the diff has no header. */
 export const Patch = memo(function Patch({ text, path = '' }: { text: string; path?: string }) {
   const lines = patchLines(spelledOut(text));
-  // Above the first hunk, its numbers part nothing from anything.
+  // The first hunk's `@@` line is dropped, since there is nothing above it to separate.
   if (/^@@[-+,\d ]*(@@)?$/.test(lines[0]?.text ?? '') && lines[0]?.kind === 'gap') lines.shift();
   return (
     <div className={styles.patch}>

@@ -10,15 +10,15 @@ interface Props {
   id: string;
   label: string;
   name: string;
-  /** An empty name asks for the automatic one. Gives undefined if it fails. */
+  /** An empty name restores the automatic name. Resolves to undefined if renaming fails. */
   onRename(name: string): Promise<unknown>;
 }
 
 const stopRenaming = () => useUi.setState({ renaming: null });
 
 /**
- * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, and offers it once more.
- * A name that could not be saved is in the field when it next opens.
+ * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, with a toast to save it after
+ * all. A name that could not be saved is in the field when it next opens.
  */
 export function RenameField({ id, label, name, onRename }: Props) {
   const input = useRef<HTMLInputElement>(null);
@@ -29,7 +29,7 @@ export function RenameField({ id, label, name, onRename }: Props) {
   useEffect(() => {
     input.current?.focus();
     input.current?.select();
-    // What is being renamed can close meanwhile, and then no blur comes.
+    // The workspace, tab or pane can close while it is being renamed, and then no blur event comes.
     const target = useUi.getState().renaming;
     return () => {
       if (useUi.getState().renaming === target) stopRenaming();

@@ -17,7 +17,7 @@ export function ToastList() {
   );
 }
 
-/** It goes away by itself, but not while the pointer or the keyboard is on it. */
+/** A toast disappears after a while, but not while it is hovered or focused. */
 function ToastItem({ id, text, action }: Toast) {
   const [paused, setPaused] = useState(false);
   useEffect(() => {

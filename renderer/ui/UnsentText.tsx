@@ -6,7 +6,7 @@ import { type DraftKind, draftKey, useDrafts } from './drafts';
 import { offerUndo } from './toasts';
 import styles from './UnsentText.module.css';
 
-/** Text that did not get where it was meant to go, for the user to copy. */
+/** Shows text that could not be sent or saved, for the user to copy. */
 export function UnsentText({ heading, text, onDiscard }: { heading: string; text: string; onDiscard?(): void }) {
   return (
     <section className={styles.card} aria-label={heading} data-testid="unsent">

@@ -16,7 +16,7 @@ import zig from 'refractor/zig';
 for (const grammar of [dart, docker, elixir, graphql, hcl, nix, powershell, protobuf, scala, toml, tsx, zig]) {
   refractor.register(grammar);
 }
-// The grammars already answer to most other endings.
+// The grammars already know most other file extensions.
 refractor.alias({
   bash: ['zsh'],
   c: ['h'],
@@ -33,10 +33,10 @@ refractor.alias({
 });
 const LANGUAGES = new Set(refractor.listLanguages());
 
-/** Beyond this a block is generated code, on which a grammar could hold up the window. */
+/** A longer block is not highlighted: it is probably generated, and a grammar could freeze the window on it. */
 export const MAX_BLOCK_CHARS = 30_000;
 
-/** From a file's ending, or a name such as `Dockerfile` or `python`. */
+/** The language for a file's extension, or for a name such as `Dockerfile` or `python`. */
 export function languageOf(path: string): string {
   const ending = path.toLowerCase().split(/[./]/).at(-1) ?? '';
   return LANGUAGES.has(ending) ? ending : 'plain';

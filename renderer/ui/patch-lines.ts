@@ -1,6 +1,6 @@
 export interface PatchLine {
   kind: 'added' | 'removed' | 'same' | 'file' | 'gap';
-  /** Without its sign. */
+  /** The line without its leading +, - or space. */
   text: string;
   /** The file that the diff last named. */
   path: string | undefined;

@@ -9,6 +9,6 @@ declare global {
 /** What the desktop app's preload script exposes. Undefined in a browser. */
 export const BRIDGE = window.codemux;
 
-// The machine with the keyboard, which in a browser need not be the one with the terminals.
+// These describe the computer with the keyboard, which need not be the one that runs the terminals.
 export const IS_MAC = /^(Mac|iP)/.test(navigator.platform);
 export const IS_WINDOWS = navigator.platform.startsWith('Win');

@@ -5,14 +5,14 @@ import type { Question } from '../../protocol/questions';
 
 const HINT_MS = 5000;
 
-export interface CloseQuestion {
+export interface CloseConfirmation {
   type: 'close';
   what: 'pane' | 'tab' | 'workspace';
   name: string;
   running: string[];
-  /** Set when the folder could be removed too. */
+  /** Set when the workspace's folder is a worktree that could be removed too. */
   worktree?: { path: string; unsaved: string[] };
-  /** The user has asked to remove the worktree, which by then held other work than was shown. */
+  /** True when the user asked to remove the worktree, but its unsaved work had changed since it was shown. */
   worktreeChanged?: boolean;
   close(removeWorktree: boolean): void;
 }
@@ -22,7 +22,7 @@ type Dialog =
   | { type: 'snooze'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
   | { type: 'question'; question: Question }
-  | CloseQuestion;
+  | CloseConfirmation;
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
@@ -36,7 +36,7 @@ export interface UiState {
   /** The one project whose workspaces the sidebar lists. */
   project: string | null;
   failures: string[];
-  /** Why a key did nothing. It goes away by itself. */
+  /** Explains why a shortcut did nothing. It disappears after a few seconds. */
   hint: string | null;
 }
 
@@ -50,8 +50,8 @@ export const useUi = create<UiState>(() => ({
   hint: null,
 }));
 
-/** Something has the keyboard that a terminal must not take it from. */
-export const holdsKeyboard = (ui: UiState): boolean => ui.dialog !== null || ui.renaming !== null;
+/** True while a dialog or a rename field is open, which a pane must not take the focus from. */
+export const blocksPaneFocus = (ui: UiState): boolean => ui.dialog !== null || ui.renaming !== null;
 
 export const closePage = (): void => useUi.setState({ page: null });
 

@@ -1,10 +1,10 @@
-/** Characters that draw nothing, or make the rest of a line read as something else. A tab is neither. */
+/** Characters that are invisible, or that change the direction of the rest of a line. Tab is not among them. */
 const HIDDEN = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
 
 const nameOf = (character: string): string =>
   character === '\r' ? 'CR' : `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 
-/** A reviewer must see all that is there, so what would be invisible is spelled out. */
+/** Replaces invisible characters with their names, because a reviewer must see everything in a diff. */
 export const spelledOut = (text: string): string => text.replace(HIDDEN, (character) => `‹${nameOf(character)}›`);
 
 export const counted = (count: number, noun: string): string =>

@@ -13,7 +13,7 @@ export const useToasts = create<Toast[]>(() => []);
 
 let lastId = 0;
 
-/** Gives back the toast's id, for `dismissToast`. */
+/** Returns the toast's id, for `dismissToast`. */
 export function showToast(text: string, action: Toast['action']): number {
   const id = ++lastId;
   useToasts.setState((toasts) => [...toasts, { id, text, action }].slice(-MAX_TOASTS), true);

@@ -4,7 +4,7 @@ import { StatusMark } from '../../ui/status/StatusMark';
 import styles from './AgentLabel.module.css';
 
 /** An agent's name, place and status, as every row and heading gives them. */
-export function Who({ agent: { project, title, agent, status } }: { agent: PhoneAgent }) {
+export function AgentLabel({ agent: { project, title, agent, status } }: { agent: PhoneAgent }) {
   return (
     <span className={styles.who}>
       <Avatar project={project} large />

@@ -1,11 +1,11 @@
 import { ChevronLeft } from 'lucide-react';
 import type { Question } from '../../../protocol/questions';
 import type { PhoneAgent } from '../../../protocol/remote';
-import { Who } from './AgentLabel';
+import { AgentLabel } from './AgentLabel';
 import styles from './AgentScreen.module.css';
 import { Composer } from './Composer';
 import shared from './Phone.module.css';
-import { Asked, Blocked } from './QuestionCard';
+import { BlockedCard, QuestionCard } from './QuestionCard';
 import { goHome } from './route';
 import { usePhone } from './state';
 import { Tail } from './Tail';
@@ -19,7 +19,7 @@ export function AgentScreen({ agent, questions }: { agent: PhoneAgent; questions
           <ChevronLeft />
         </button>
         <h1>
-          <Who agent={agent} />
+          <AgentLabel agent={agent} />
         </h1>
       </header>
       {agent.pane_id ? (
@@ -39,8 +39,8 @@ export function AgentScreen({ agent, questions }: { agent: PhoneAgent; questions
 function Foot({ agent, asked }: { agent: PhoneAgent; asked: Question[] }) {
   const mayPrompt = usePhone(({ credentials }) => credentials?.access === 'full');
   const { pane_id, status } = agent;
-  if (asked.length > 0) return asked.map((question) => <Asked key={question.id} question={question} />);
-  if (status.status === 'permission') return <Blocked agent={agent} />;
+  if (asked.length > 0) return asked.map((question) => <QuestionCard key={question.id} question={question} />);
+  if (status.status === 'permission') return <BlockedCard agent={agent} />;
   if (!pane_id) return <p className={shared.hint}>It runs outside Codemux, so its screen cannot be shown.</p>;
   if (mayPrompt) return <Composer paneId={pane_id} status={status} />;
   return <p className={shared.hint}>This device only answers. To send prompts, pair it with full control.</p>;

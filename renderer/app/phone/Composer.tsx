@@ -5,7 +5,7 @@ import styles from './AgentScreen.module.css';
 import { act } from './connection';
 import shared from './Phone.module.css';
 
-/** However it is encoded, this fits in one request. */
+/** A prompt of this length fits in one request, whatever characters it holds. */
 const MAX_PROMPT_CHARS = 100_000;
 
 export function Composer({

@@ -2,17 +2,17 @@ import { AppWindow } from 'lucide-react';
 import { useEffect } from 'react';
 import { ACCESS_LABELS } from '../../../protocol/device';
 import type { PhoneAgent, PhoneView } from '../../../protocol/remote';
-import { Who } from './AgentLabel';
+import { AgentLabel } from './AgentLabel';
 import styles from './Home.module.css';
 import shared from './Phone.module.css';
-import { Asked, Blocked } from './QuestionCard';
+import { BlockedCard, QuestionCard } from './QuestionCard';
 import { linkTo } from './route';
 import { usePhone } from './state';
-import { sortOut, type Waiting } from './waiting';
+import { groupAgents, type Waiting } from './waiting';
 
 export function Home(view: PhoneView) {
   const access = usePhone(({ credentials }) => credentials?.access ?? 'answer');
-  const { waiting, others } = sortOut(view);
+  const { waiting, others } = groupAgents(view);
   useEffect(() => {
     document.title = waiting.length > 0 ? `(${waiting.length}) Codemux` : 'Codemux';
     return () => {
@@ -58,12 +58,12 @@ function Card({ who, listed, question }: Omit<Waiting, 'key'>) {
     <li className={styles.card} data-testid="waiting">
       {listed ? (
         <a href={linkTo(who.id)}>
-          <Who agent={who} />
+          <AgentLabel agent={who} />
         </a>
       ) : (
-        <Who agent={who} />
+        <AgentLabel agent={who} />
       )}
-      {question ? <Asked question={question} folds /> : <Blocked agent={who} />}
+      {question ? <QuestionCard question={question} folds /> : <BlockedCard agent={who} />}
       {who.pane_id && (
         <a className={styles.more} href={linkTo(who.id)}>
           See its last lines
@@ -77,7 +77,7 @@ function Row({ agent }: { agent: PhoneAgent }) {
   return (
     <li className={styles.row} data-testid="agent">
       <a href={linkTo(agent.id)}>
-        <Who agent={agent} />
+        <AgentLabel agent={agent} />
         {agent.detail && <p dir="auto">{agent.detail}</p>}
       </a>
     </li>

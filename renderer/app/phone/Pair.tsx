@@ -1,4 +1,5 @@
-// Pairing waits for a tap, so that neither a link's preview nor a look in the wrong browser uses the code up.
+// The pairing form. It waits for a tap, so that a link preview or a visit in the wrong browser does not use up the
+// code.
 import { type FormEvent, useState } from 'react';
 import { messageOf } from '../../../protocol/errors';
 import icon from '../../ui/icon.svg';
@@ -6,9 +7,11 @@ import styles from './Pair.module.css';
 import shared from './Phone.module.css';
 import { deviceName, redeem } from './pairing';
 import { goHome } from './route';
-import { BLANK, usePhone } from './state';
+import { INITIAL, usePhone } from './state';
 
-/** Only Safari on iOS has this, and there an installed page shares no storage with the browser. */
+/**
+ * Only Safari on iOS has `navigator.standalone`. There, a page on the Home Screen shares no storage with the browser.
+ */
 const isSafariTab = 'standalone' in navigator && !navigator.standalone;
 
 export function Pair({ linked }: { linked: string | null }) {
@@ -23,7 +26,7 @@ export function Pair({ linked }: { linked: string | null }) {
     setBusy(true);
     try {
       const credentials = await redeem(code, name);
-      usePhone.setState({ ...BLANK, credentials });
+      usePhone.setState({ ...INITIAL, credentials });
       goHome();
     } catch (error) {
       setProblem(messageOf(error));

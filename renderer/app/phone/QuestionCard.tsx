@@ -16,10 +16,10 @@ const LONG_LINES = 14;
 const isLong = (text = '') => text.length > LONG_CHARS || text.split('\n').length > LONG_LINES;
 
 /**
- * A question with its answers. Nothing in it scrolls by itself, since a phone shows no scrollbar to say that there is
- * more. With `folds` a long one begins folded, and cannot be approved until it is opened.
+ * A question with its answers. No part of it has its own scrolling, since a phone shows no scrollbar to say that there
+ * is more. With `folds`, a long question starts collapsed, and cannot be approved until it is expanded.
  */
-export function Asked({ question, folds }: { question: Question; folds?: boolean }) {
+export function QuestionCard({ question, folds }: { question: Question; folds?: boolean }) {
   const { id: question_id, text, body, reason, hides_dialog } = question;
   const [folded, setFolded] = useState(!!folds && [text, body?.text, reason].some(isLong));
   const answer = ({ choices, text }: Answer) =>
@@ -27,7 +27,7 @@ export function Asked({ question, folds }: { question: Question; folds?: boolean
   return (
     <div className={styles.asked}>
       <OriginLine origin={question} />
-      <div className={styles.matter} data-folded={folded} inert={folded}>
+      <div className={styles.content} data-folded={folded} inert={folded}>
         <p className={styles.text} dir="auto">
           {repeatsCommand(question) ? 'Run this command?' : text}
         </p>
@@ -54,8 +54,8 @@ export function Asked({ question, folds }: { question: Question; folds?: boolean
   );
 }
 
-/** A wait whose answer Codemux cannot deliver. */
-export function Blocked({ agent: { detail } }: { agent: PhoneAgent }) {
+/** For an agent that waits for an answer which Codemux cannot deliver. */
+export function BlockedCard({ agent: { detail } }: { agent: PhoneAgent }) {
   return (
     <div className={styles.asked}>
       <p className={styles.text} dir="auto">

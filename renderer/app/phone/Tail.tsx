@@ -15,7 +15,7 @@ const fetchTail = (paneId: string): Promise<{ text: string }> =>
     ? core.call('pane.text', { target: paneId, lines: MAX_TAIL_LINES, compact: true })
     : core.call('phone.tail', { pane_id: paneId });
 
-/** A pane's last lines, read again for as long as they are on screen. */
+/** A pane's last lines, polled for as long as they are on screen. */
 export function Tail({ paneId, status }: { paneId: string; status: Status }) {
   const [text, setText] = useState('');
   useEffect(() => {

@@ -1,4 +1,4 @@
-// The line to the core. It is open only while the page is in sight, and is doubted as soon as it falls silent.
+// The phone's connection to the core. It is open only while the page is visible, and reopens when a heartbeat fails.
 import { Client } from '../../../protocol/client';
 import { NOT_PAIRED } from '../../../protocol/device';
 import { messageOf } from '../../../protocol/errors';
@@ -7,13 +7,13 @@ import type { Method, Params } from '../../../protocol/methods';
 import type { PhoneView } from '../../../protocol/remote';
 import { loadCredentials } from '../../features/device/credentials';
 import { EncryptedSocket } from '../../features/device/encrypted-socket';
-import { BLANK, usePhone } from './state';
+import { INITIAL, usePhone } from './state';
 
-const BEAT_MS = 4000;
-/** Opening may take longer than a beat, on a slow network or with long questions to fetch. */
+const HEARTBEAT_MS = 4000;
+/** Opening may take longer than a heartbeat, on a slow network or with long questions to fetch. */
 const OPENS_WITHIN_MS = 15_000;
 const RETRY_MS = 1500;
-const CUT = 'The connection was lost, so this may not have arrived.';
+const CONNECTION_LOST = 'The connection was lost, so this may not have arrived.';
 
 let socket: EncryptedSocket | undefined;
 let timer: number | undefined;
@@ -27,7 +27,7 @@ function applied({ agents, questions }: PhoneView, { event, data }: EventMessage
 
 export const core = new Client(
   (request) => {
-    if (!socket?.isOpen) throw new Error(CUT);
+    if (!socket?.isOpen) throw new Error(CONNECTION_LOST);
     socket.send(JSON.stringify(request));
   },
   (message) => usePhone.setState(({ view }) => ({ view: view && applied(view, message) })),
@@ -50,48 +50,48 @@ function after(ms: number, next: () => void): void {
   timer = window.setTimeout(next, ms);
 }
 
-function hangUp(): void {
+function disconnect(): void {
   clearTimeout(timer);
   socket?.close();
   socket = undefined;
   usePhone.setState({ view: null });
-  core.failPending(new Error(CUT));
+  core.failPending(new Error(CONNECTION_LOST));
 }
 
-function lose(): void {
-  hangUp();
+function retryLater(): void {
+  disconnect();
   usePhone.setState({ lost: true });
-  after(RETRY_MS, dial);
+  after(RETRY_MS, connect);
 }
 
-/** The key is kept and is tried again later, because any program on the port can claim that it was revoked. */
+/** Keeps the device's key to try again later, because any program on the port can claim that the key was revoked. */
 function showRevoked(): void {
-  hangUp();
-  usePhone.setState({ ...BLANK, revoked: true });
+  disconnect();
+  usePhone.setState({ ...INITIAL, revoked: true });
 }
 
-/** A dead line looks like a quiet one until something is asked of it. */
-function beat(): void {
-  after(BEAT_MS, () => {
-    after(BEAT_MS, lose);
-    core.call('phone.ping', {}).then(beat, () => {});
+/** Pings the core regularly, because a dead connection cannot otherwise be told from an idle one. */
+function scheduleHeartbeat(): void {
+  after(HEARTBEAT_MS, () => {
+    after(HEARTBEAT_MS, retryLater);
+    core.call('phone.ping', {}).then(scheduleHeartbeat, () => {});
   });
 }
 
 function attached(view: PhoneView): void {
   usePhone.setState({ view, lost: false, revoked: false });
-  beat();
+  scheduleHeartbeat();
 }
 
-function dial(): void {
-  hangUp();
+function connect(): void {
+  disconnect();
   const { credentials } = usePhone.getState();
   if (!credentials || document.hidden) return;
-  after(OPENS_WITHIN_MS, lose);
+  after(OPENS_WITHIN_MS, retryLater);
   socket = new EncryptedSocket(`${location.origin.replace(/^http/, 'ws')}/socket`, credentials, {
     onOpen: () => core.call('phone.attach', {}).then(attached, () => {}),
     onMessage: (text) => core.receive(JSON.parse(text)),
-    onClose: (code) => (code === NOT_PAIRED ? showRevoked() : lose()),
+    onClose: (code) => (code === NOT_PAIRED ? showRevoked() : retryLater()),
   });
 }
 
@@ -99,13 +99,13 @@ function dial(): void {
 async function reloadCredentials(): Promise<void> {
   const credentials = await loadCredentials();
   if (credentials) usePhone.setState({ credentials });
-  else dial();
+  else connect();
 }
 
 /** Resolves once it is known whether this device is paired. */
 export function keepConnected(): Promise<void> {
-  document.addEventListener('visibilitychange', () => (document.hidden ? hangUp() : reloadCredentials()));
-  for (const type of ['online', 'offline']) window.addEventListener(type, dial);
-  usePhone.subscribe((now, before) => now.credentials !== before.credentials && dial());
+  document.addEventListener('visibilitychange', () => (document.hidden ? disconnect() : reloadCredentials()));
+  for (const type of ['online', 'offline']) window.addEventListener(type, connect);
+  usePhone.subscribe((now, before) => now.credentials !== before.credentials && connect());
   return reloadCredentials();
 }

@@ -1,4 +1,4 @@
-// Where the page is lives in the fragment, so that the back gesture and links work, and no server sees it.
+// The current screen is stored in the URL fragment, so that the back gesture and links work, and no server sees it.
 import { create } from 'zustand';
 
 const read = () => {
@@ -11,7 +11,7 @@ window.addEventListener('hashchange', () => useRoute.setState(read()));
 
 export const linkTo = (agentId: string): string => `#${new URLSearchParams({ agent: agentId })}`;
 
-/** Leaves no trace of the present place in the history. */
+/** Replaces the current history entry, so that a pairing code does not stay in the history. */
 export function goHome(): void {
   history.replaceState(null, '', location.pathname);
   useRoute.setState(read());

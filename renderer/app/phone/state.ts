@@ -5,14 +5,14 @@ import type { Credentials } from '../../features/device/credentials';
 interface PhoneState {
   credentials: Credentials | null;
   revoked: boolean;
-  /** Null whenever the line is not known to be live, so that nothing stale can be drawn. */
+  /** Null whenever the connection is not known to be open, so that nothing stale can be drawn. */
   view: PhoneView | null;
-  /** The line has failed, and is not just being opened. */
+  /** True after the connection has failed. False while it is being opened for the first time. */
   lost: boolean;
-  /** Why the last thing that the user did had no effect. */
+  /** The error of the user's last action, if that failed. */
   failure: string | null;
 }
 
-export const BLANK = { revoked: false, view: null, lost: false, failure: null };
+export const INITIAL = { revoked: false, view: null, lost: false, failure: null };
 
-export const usePhone = create<PhoneState>(() => ({ ...BLANK, credentials: null }));
+export const usePhone = create<PhoneState>(() => ({ ...INITIAL, credentials: null }));

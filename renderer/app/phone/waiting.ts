@@ -6,7 +6,7 @@ import type { PhoneAgent, PhoneView } from '../../../protocol/remote';
 export interface Waiting {
   key: string;
   who: PhoneAgent;
-  /** It is on the list of agents, and so has a screen of its own. */
+  /** Whether `who` is on the list of agents, and so has a screen of its own. */
   listed: boolean;
   question?: Question;
 }
@@ -22,12 +22,12 @@ function waitingFor(question: Question, agents: PhoneAgent[]): Waiting {
 }
 
 /** The longest wait comes first, so a new question never takes the place of one that is being read. */
-export function sortOut({ agents, questions }: PhoneView): { waiting: Waiting[]; others: PhoneAgent[] } {
-  const silent = agents.filter((agent) => !questions.some((question) => isAskedBy(question, agent)));
-  const blocked = silent.filter(({ status }) => status.status === 'permission');
+export function groupAgents({ agents, questions }: PhoneView): { waiting: Waiting[]; others: PhoneAgent[] } {
+  const withoutQuestion = agents.filter((agent) => !questions.some((question) => isAskedBy(question, agent)));
+  const blocked = withoutQuestion.filter(({ status }) => status.status === 'permission');
   const waiting = [
     ...questions.map((question) => waitingFor(question, agents)),
     ...blocked.map((who) => ({ key: who.id, who, listed: true })),
   ].sort((a, b) => (a.who.status.since ?? 0) - (b.who.status.since ?? 0));
-  return { waiting, others: silent.filter((agent) => !blocked.includes(agent)) };
+  return { waiting, others: withoutQuestion.filter((agent) => !blocked.includes(agent)) };
 }

@@ -11,7 +11,7 @@ import { OverviewPage } from '../../features/overview/OverviewPage';
 import { KeyList } from '../../features/palette/KeyList';
 import { Palette } from '../../features/palette/Palette';
 import { Workspace } from '../../features/panes/Workspace';
-import { Reader } from '../../features/questions/QuestionDialog';
+import { QuestionDialog } from '../../features/questions/QuestionDialog';
 import { SettingsPage } from '../../features/settings/SettingsPage';
 import { ProjectPicker } from '../../features/sidebar/ProjectPicker';
 import { Sidebar } from '../../features/sidebar/Sidebar';
@@ -19,23 +19,23 @@ import { SnoozePicker } from '../../features/sidebar/SnoozePicker';
 import { CloseDialog } from '../../features/workspaces/CloseDialog';
 import { FirstRun } from '../../features/workspaces/FirstRun';
 import { NewWorkspaceDialog } from '../../features/workspaces/NewWorkspaceDialog';
-import { Boundary } from '../../ui/ErrorBoundary';
+import { ErrorBoundary } from '../../ui/ErrorBoundary';
 import { useUi } from '../../ui/state';
 import { ToastList } from '../../ui/ToastList';
 import styles from './App.module.css';
 import { Connecting } from './Connecting';
 import { Disconnected } from './Disconnected';
-import { OnHost } from './HostBanner';
+import { HostBanner } from './HostBanner';
 
 const RemotePage = lazy(() => import('../../features/remote/RemotePage'));
 
 export function App() {
   const connection = useConnection();
   return (
-    <OnHost>
+    <HostBanner>
       <Title />
       {/* Without the core every status is stale, so nothing that shows one is drawn. */}
-      <Boundary key={connection}>
+      <ErrorBoundary key={connection}>
         {connection === 'open' && <Connected />}
         {connection === 'lost' && <Disconnected />}
         {connection === 'connecting' && (
@@ -43,12 +43,12 @@ export function App() {
             <Connecting />
           </main>
         )}
-      </Boundary>
-    </OnHost>
+      </ErrorBoundary>
+    </HostBanner>
   );
 }
 
-/** On its own, or each change of the tally would draw the whole window again. */
+/** A separate component, so that a change of the tally does not render the whole window again. */
 function Title() {
   useTitle();
   return null;
@@ -61,10 +61,10 @@ function Connected() {
     <div className={styles.app}>
       <Sidebar />
       <main className={styles.main}>
-        {/* Going elsewhere leaves a fault behind. */}
-        <Boundary key={page ?? place}>
+        {/* The key resets the error boundary when the user goes to another page or workspace. */}
+        <ErrorBoundary key={page ?? place}>
           <Page />
-        </Boundary>
+        </ErrorBoundary>
       </main>
       <ToastList />
       <Dialogs />
@@ -97,7 +97,7 @@ function Dialogs() {
     case 'new-workspace':
       return <NewWorkspaceDialog />;
     case 'close':
-      return <CloseDialog question={dialog} />;
+      return <CloseDialog confirmation={dialog} />;
     case 'palette':
       return <Palette />;
     case 'projects':
@@ -107,7 +107,7 @@ function Dialogs() {
     case 'chat':
       return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
     case 'question':
-      return <Reader question={dialog.question} />;
+      return <QuestionDialog question={dialog.question} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -2,13 +2,13 @@ import { Plug } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { EmptyState } from '../../ui/EmptyState';
 
-/** A usual start is over before this, and a message would only flash. */
-const PATIENCE_MS = 600;
+/** A normal start takes less than this, so the message appears only when something is slow. */
+const MESSAGE_DELAY_MS = 600;
 
 export function Connecting() {
   const [slow, setSlow] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setSlow(true), PATIENCE_MS);
+    const timer = setTimeout(() => setSlow(true), MESSAGE_DELAY_MS);
     return () => clearTimeout(timer);
   }, []);
   if (!slow) return null;

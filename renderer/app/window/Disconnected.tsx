@@ -1,6 +1,6 @@
 import { Unplug } from 'lucide-react';
 import { useLink, useMachine, useView } from '../../features/machine/context';
-import { outsiderOf } from '../../features/machine/external-agents';
+import { externalAgentOf } from '../../features/machine/external-agents';
 import { paneName, workspaceTitle } from '../../features/machine/names';
 import { unsavedTexts } from '../../features/machine/pending-edits';
 import { agentPanes, panesOf } from '../../features/machine/selectors';
@@ -12,7 +12,7 @@ import styles from './Disconnected.module.css';
 
 const UNKNOWN = { status: 'unknown', reason: 'There is no connection to Codemux.' } as const;
 
-/** Who was there when the connection was lost, and nothing of what they were doing. */
+/** The agents that existed when the connection was lost, without their statuses, which are stale. */
 function agentsIn(view: ViewState) {
   const inPanes = view.layout.workspaces.flatMap((workspace) =>
     agentPanes(panesOf(view, workspace.tabs)).map((pane) => ({
@@ -22,8 +22,8 @@ function agentsIn(view: ViewState) {
       agent: paneName(pane),
     })),
   );
-  // There is no such list before the first connection.
-  const elsewhere = view.elsewhere?.entries.map((entry) => ({ id: entry.key, ...outsiderOf(entry) })) ?? [];
+  // `elsewhere` is undefined until the first connection.
+  const elsewhere = view.elsewhere?.entries.map((entry) => ({ id: entry.key, ...externalAgentOf(entry) })) ?? [];
   return [...inPanes, ...elsewhere];
 }
 

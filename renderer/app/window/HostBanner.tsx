@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { useLink } from '../../features/machine/context';
 import styles from './HostBanner.module.css';
 
-/** A window on another machine says so above all else, so that nothing is typed into the wrong one. */
-export function OnHost({ children }: { children: ReactNode }) {
+/** Names the SSH host at the top of the window, so that the user does not type into the wrong machine. */
+export function HostBanner({ children }: { children: ReactNode }) {
   const host = useLink()?.host;
   if (!host) return children;
   return (

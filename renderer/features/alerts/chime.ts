@@ -8,7 +8,7 @@ const LENGTH_MS = 1000;
 
 let audio: AudioContext | undefined;
 
-/** Alerts that come together share one. */
+/** Plays the alert sound. Alerts that arrive while it plays do not start another. */
 function chime(): void {
   if (audio) return;
   const context = new AudioContext();
@@ -22,7 +22,7 @@ function chime(): void {
     tone.stop(start + FADE_S);
   }
   audio = context;
-  // An open context keeps the sound card awake.
+  // An open AudioContext keeps the sound card awake, so it is closed after the sound.
   setTimeout(() => {
     audio = undefined;
     void context.close();

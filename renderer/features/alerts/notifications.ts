@@ -10,7 +10,7 @@ const IS_OURS = !BRIDGE && 'Notification' in window;
 /** Null where the page shows no notifications. */
 export const usePermission = create<NotificationPermission | null>(() => (IS_OURS ? Notification.permission : null));
 
-/** A browser asks only after a click. */
+/** Call this from a click: browsers refuse to ask otherwise. */
 export const askPermission = async (): Promise<void> => usePermission.setState(await Notification.requestPermission());
 
 export function showBrowserNotifications(machine: Machine): void {
@@ -28,7 +28,8 @@ export function showBrowserNotifications(machine: Machine): void {
 
   function raise({ id, pane_id, title, body, update }: Alert): void {
     if (Notification.permission !== 'granted' || !machine.view.settings.notifications) return;
-    // The tag replaces an earlier one in place, also another tab's. A new condition should be noticed, though.
+    // A notification silently replaces an earlier one with the same tag, even another tab's. That suits an update, but
+    // a new alert must pop up, so the earlier notification is closed first.
     if (!update) withdraw(id);
     const notification = new Notification(title, { body, tag: machine.scoped(id), silent: true });
     notification.addEventListener('click', async () => {
@@ -40,7 +41,7 @@ export function showBrowserNotifications(machine: Machine): void {
 
   machine.on('alert', raise);
   machine.on('alert.withdrawn', ({ id }) => withdraw(id));
-  // Nobody would hear that their conditions are over.
+  // Without a connection, no `alert.withdrawn` event would arrive to close the notifications.
   machine.connection.state.subscribe((connection) => connection === 'lost' && withdrawAll());
   window.addEventListener('pagehide', withdrawAll);
   window.addEventListener('focus', () => usePermission.setState(Notification.permission));

@@ -3,13 +3,13 @@ import type { Tally } from '../../../protocol/inbox';
 import { STATUS_LABELS } from '../../../protocol/names';
 import { useConnection, useLink, useView } from '../machine/context';
 
-/** Each number stands beside the status that it counts. When nothing asks for the user, the highest status shows alone. */
+/** Such as "(2) Needs you". When no agent asks for the user, the summary is the highest status, without a count. */
 function summaryOf({ asking, highest }: Tally): string | null {
   if (asking.length > 0) return asking.map(({ status, count }) => `(${count}) ${STATUS_LABELS[status]}`).join(', ');
   return highest === 'idle' ? null : STATUS_LABELS[highest];
 }
 
-/** Puts what asks for the user, and on which machine, in the window's title. */
+/** Keeps the window's title current: how many agents ask for the user, and the SSH host if there is one. */
 export function useTitle(): void {
   const connection = useConnection();
   const host = useLink()?.host;

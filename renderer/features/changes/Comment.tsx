@@ -9,28 +9,28 @@ const MAX_COMMENT_CHARS = 100_000;
 
 interface Props {
   comment: LineComment;
-  /** The lines that it is about are not in this diff. */
-  adrift: boolean;
+  /** True when the lines that the comment refers to are not in this diff. */
+  unplaced: boolean;
   editing: boolean;
-  /** Without a comment, ends the editing. */
+  /** Starts to edit a comment. Called without one, it ends the editing. */
   edit(comment?: LineComment): void;
   change(text: string): void;
   remove(): void;
 }
 
-export function Comment({ comment, adrift, editing, edit, change, remove }: Props) {
+export function Comment({ comment, unplaced, editing, edit, change, remove }: Props) {
   const name = `Comment on ${placeName(comment)}`;
   return (
     <article className={styles.comment} aria-label={name} data-editing={editing}>
       <div className={styles.top}>
         <span className="truncate">
           {name}
-          {adrift && ', which this diff no longer has'}
+          {unplaced && ', which this diff no longer has'}
         </span>
         {!editing && <IconButton icon={Pencil} label="Edit comment" onClick={() => edit(comment)} />}
         <IconButton icon={Trash2} label="Delete comment" onClick={remove} />
       </div>
-      {adrift && <pre className={styles.quote}>{comment.quote.join('\n')}</pre>}
+      {unplaced && <pre className={styles.quote}>{comment.quote.join('\n')}</pre>}
       {editing ? (
         <Editor name={name} text={comment.text} change={change} done={() => edit()} />
       ) : (
@@ -51,7 +51,7 @@ function Editor({ name, text, change, done }: Pick<Props, 'change'> & { name: st
   function onKeyDown(event: KeyboardEvent): void {
     const isPlainEnter = event.key === 'Enter' && !event.shiftKey && !event.ctrlKey && !event.metaKey;
     if (event.key !== 'Escape' && !isPlainEnter) return;
-    // Escape does not go on to close the page.
+    // Keeps Escape from also closing the page.
     event.stopPropagation();
     if (event.nativeEvent.isComposing) return;
     event.preventDefault();

@@ -11,7 +11,7 @@ import { parsePatch } from './patch';
 import review from './Review.module.css';
 
 interface Props {
-  /** The element that scrolls. It outlasts each file, and so keeps the keyboard. */
+  /** The element that scrolls. It stays mounted from one file to the next, and so keeps the keyboard focus. */
   ref: RefObject<HTMLElement | null>;
   workspaceId: string;
   changes: Changes;
@@ -21,7 +21,7 @@ interface Props {
 export function FileDiff({ file, ...props }: Props) {
   const { ref } = props;
   useEffect(() => {
-    // Changes may appear while the user is busy somewhere else.
+    // Takes the focus only from the page around it: the first changes may appear while the user types elsewhere.
     if (document.activeElement?.contains(ref.current)) ref.current?.focus();
   }, [ref]);
 
@@ -39,21 +39,21 @@ export function FileDiff({ file, ...props }: Props) {
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and its lines are walked with the keys. */}
       <section ref={ref} className={styles.scroller} aria-label="Diff" tabIndex={0}>
-        {file ? <Reader file={file} {...props} /> : <p className={review.waiting}>No file matches the filter.</p>}
+        {file ? <PatchLoader file={file} {...props} /> : <p className={review.waiting}>No file matches the filter.</p>}
       </section>
     </div>
   );
 }
 
-function Reader({ changes, ...props }: Props & { file: ChangedFile }) {
+function PatchLoader({ changes, ...props }: Props & { file: ChangedFile }) {
   const { path, previous, change } = props.file;
   const params = { workspace_id: props.workspaceId, base: changes.base, file: { path, previous, change } };
-  const reading = useQuery('changes.patch', params, changes);
-  if (reading?.params.file.path !== path) return <output className={review.waiting}>Reading the file…</output>;
-  if ('value' in reading) return <Contents key={path} patch={reading.value} {...props} />;
+  const result = useQuery('changes.patch', params, changes);
+  if (result?.params.file.path !== path) return <output className={review.waiting}>Reading the file…</output>;
+  if ('value' in result) return <Contents key={path} patch={result.value} {...props} />;
   return (
     <p className={review.waiting} role="alert">
-      Could not read it: {spelledOut(reading.problem)}. Press R to try again.
+      Could not read it: {spelledOut(result.problem)}. Press R to try again.
     </p>
   );
 }

@@ -4,7 +4,7 @@ import { type KeyboardEvent, useEffect, useId, useRef } from 'react';
 import type { ChangedFile, LineComment } from '../../../protocol/changes';
 import { ChangedLines } from '../../ui/Git';
 import { counted, spelledOut } from '../../ui/text';
-import { including } from '../../ui/virtual-range';
+import { keepRendered } from '../../ui/virtual-range';
 import { isWritten } from './comments';
 import styles from './Files.module.css';
 
@@ -34,7 +34,7 @@ export function FileList({ files, index, comments, choose, onKeyDown }: Props) {
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 10,
-    rangeExtractor: including(index),
+    rangeExtractor: keepRendered(index),
   });
   useEffect(() => rows.scrollToIndex(index), [rows, index]);
 

@@ -13,7 +13,7 @@ import { FileList } from './FileList';
 import styles from './Files.module.css';
 import { useKeys } from './useKeys';
 
-/** By workspace, the file to come back to. */
+/** The path of the file that was last shown, by workspace id. */
 const lastChosenOf = perMachine(() => new Map<string, string>());
 
 const total = (files: ChangedFile[], column: 'added' | 'removed') => files.reduce((sum, file) => sum + file[column], 0);
@@ -41,7 +41,8 @@ export function Files({ workspaceId, changes }: { workspaceId: string; changes: 
   );
   const file = files[index];
 
-  // Also when it was chosen by default, or a new file above it would take its place under the reader.
+  // Also remembers a file that was shown by default. Otherwise a new file above it would replace it while the user
+  // reads.
   useEffect(() => {
     if (!file) return;
     setChosen(file.path);

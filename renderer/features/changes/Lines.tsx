@@ -4,7 +4,7 @@ import { type ReactNode, type RefObject, useEffect, useId, useMemo, useState } f
 import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
 import { languageOf } from '../../ui/grammars';
-import { including } from '../../ui/virtual-range';
+import { keepRendered } from '../../ui/virtual-range';
 import { useMachine } from '../machine/context';
 import { findPlace, placeOf, renumbered } from './anchors';
 import { Comment } from './Comment';
@@ -23,7 +23,7 @@ interface Props {
   workspaceId: string;
   path: string;
   patch: ParsedPatch;
-  /** What goes above the first line. */
+  /** Content to show above the first line. */
   children: ReactNode;
 }
 
@@ -65,12 +65,12 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   useKeys({ Delete: removeAtCursor, 'Mod+Backspace': removeAtCursor });
 
   const blockOf = (index = -1) => blocks.findLastIndex(({ start }) => start <= index);
-  // The first item holds what goes above the lines.
+  // The first item of the virtual list holds `children` and the comments that have no line.
   const items = useVirtualizer({
     count: blocks.length + 1,
     getScrollElement: () => scroller.current,
     estimateSize: (index) => (blocks[index - 1]?.hunk.changes.length ?? 0) * LINE_HEIGHT,
-    rangeExtractor: including(
+    rangeExtractor: keepRendered(
       ...[head, comments.find(({ comment }) => comment.id === editing)?.at].map((index) => blockOf(index) + 1),
     ),
   });
@@ -87,7 +87,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
     <Comment
       key={comment.id}
       comment={comment}
-      adrift={at === undefined}
+      unplaced={at === undefined}
       editing={comment.id === editing}
       edit={edit}
       change={(text) => putComment(machine, workspaceId, { ...comment, text })}
@@ -97,7 +97,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   const widgets: Record<string, ReactNode[]> = {};
   for (const placed of comments) {
     const above = lines[placed.at ?? -1];
-    const key = above ? getChangeKey(above) : 'adrift';
+    const key = above ? getChangeKey(above) : 'unplaced';
     widgets[key] = [...(widgets[key] ?? []), draw(placed)];
   }
   const selectedIn = ({ start, hunk }: Block) =>
@@ -121,7 +121,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
             ) : (
               <>
                 {children}
-                {widgets.adrift}
+                {widgets.unplaced}
               </>
             )}
           </div>
@@ -132,7 +132,7 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   );
 }
 
-/** Room for the longest line number. */
+/** Makes the gutter wide enough for the longest line number. */
 function gutterFor(lines: ChangeData[]) {
   const last = lines.at(-1);
   const highest = last ? Math.max(numberOf(last), last.type === 'normal' ? last.oldLineNumber : 0) : 0;

@@ -9,7 +9,7 @@ import { closePage } from '../../ui/state';
 import { spelledOut } from '../../ui/text';
 import { useMachine, usePanes } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
-import { type Reading, useQuery } from '../machine/useQuery';
+import { type QueryResult, useQuery } from '../machine/useQuery';
 import { loadComments, useComments } from './comments';
 import { Files } from './Files';
 import styles from './Review.module.css';
@@ -25,19 +25,19 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   const comments = useComments(workspace_id);
   const [scope, setScope] = useState<Scope>();
   const [refreshes, refresh] = useReducer((count) => count + 1, 0);
-  const signsOfChange = [refreshes, workspace.git, workspace.missing, panes.map(({ status }) => status.status)];
-  const reading = useQuery('changes.list', { workspace_id, scope }, JSON.stringify(signsOfChange));
-  const changes = reading && 'value' in reading ? reading.value : null;
+  const revision = [refreshes, workspace.git, workspace.missing, panes.map(({ status }) => status.status)];
+  const result = useQuery('changes.list', { workspace_id, scope }, JSON.stringify(revision));
+  const changes = result && 'value' in result ? result.value : null;
   const hasContent = (changes?.files.length ?? 0) + comments.length > 0;
 
   useEffect(() => {
-    const catchUp = () => {
+    const reload = () => {
       refresh();
       loadComments(machine, workspace_id);
     };
     loadComments(machine, workspace_id);
-    window.addEventListener('focus', catchUp);
-    return () => window.removeEventListener('focus', catchUp);
+    window.addEventListener('focus', reload);
+    return () => window.removeEventListener('focus', reload);
   }, [workspace_id]);
 
   useKeys({
@@ -59,7 +59,7 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
         {changes && hasContent ? (
           <Files workspaceId={workspace_id} changes={changes} />
         ) : (
-          <Nothing reading={reading} folder={workspace.path} refresh={refresh} choose={setScope} />
+          <NoChanges result={result} folder={workspace.path} refresh={refresh} choose={setScope} />
         )}
         {hasContent && <SendBar workspaceId={workspace_id} panes={panes} root={changes?.root ?? workspace.path} />}
       </div>
@@ -81,24 +81,24 @@ function Scopes({ changes, choose }: { changes: Changes; choose(scope: Scope): v
   );
 }
 
-interface NothingProps {
-  reading: Reading<Changes | null> | undefined;
+interface NoChangesProps {
+  result: QueryResult<Changes | null> | undefined;
   folder: string;
   refresh(): void;
   choose(scope: Scope): void;
 }
 
-function Nothing({ reading, folder, refresh, choose }: NothingProps): ReactNode {
-  if (!reading) return <output className={styles.waiting}>Reading the changes…</output>;
-  if ('problem' in reading) {
+function NoChanges({ result, folder, refresh, choose }: NoChangesProps): ReactNode {
+  if (!result) return <output className={styles.waiting}>Reading the changes…</output>;
+  if ('problem' in result) {
     return (
       <EmptyState icon={<CircleAlert />} title="The changes could not be read" role="alert">
-        <p>{spelledOut(reading.problem)}</p>
+        <p>{spelledOut(result.problem)}</p>
         <Button onClick={refresh}>Try again</Button>
       </EmptyState>
     );
   }
-  if (!reading.value) {
+  if (!result.value) {
     return (
       <EmptyState icon={<FolderGit2 />} title="Not a git repository">
         <p>
@@ -107,8 +107,8 @@ function Nothing({ reading, folder, refresh, choose }: NothingProps): ReactNode 
       </EmptyState>
     );
   }
-  const base = spelledOut(reading.value.base_branch ?? '');
-  const isBranch = reading.value.scope === 'branch';
+  const base = spelledOut(result.value.base_branch ?? '');
+  const isBranch = result.value.scope === 'branch';
   return (
     <EmptyState icon={<Check />} title={isBranch ? `No changes against ${base}` : 'No uncommitted changes'}>
       <p>What an agent edits shows here, for you to comment on.</p>

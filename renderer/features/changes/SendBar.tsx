@@ -1,4 +1,4 @@
-// The foot of the page: its keys, or once there are comments, the way to send them.
+// The footer of the Changes page. It lists the page's keys, or, once there are comments, has the controls to send them.
 import { useState } from 'react';
 import type { LineComment } from '../../../protocol/changes';
 import { codeOf, messageOf } from '../../../protocol/errors';
@@ -16,7 +16,7 @@ import { promptOf } from './prompt';
 import styles from './Review.module.css';
 import { MOD, useKeys } from './useKeys';
 
-/** What is left of a request's line for the prompt. */
+/** The size limit of a request, less room for its other fields. */
 const MAX_PROMPT_BYTES = MAX_LINE_BYTES - 1024;
 
 const KEYS = [
@@ -50,13 +50,13 @@ export function SendBar(props: Props) {
   );
 }
 
-function obstacleAt(agent: PaneView | undefined): string | undefined {
+function whyCannotSend(agent: PaneView | undefined): string | undefined {
   if (!agent) return 'No agent runs in this workspace. Start one; your comments are kept.';
   if (agent.status.status !== 'permission') return undefined;
   return `${paneName(agent)} is waiting for your answer. Give it first; your comments are kept.`;
 }
 
-/** The core's own words are for the command line, and name its flags. */
+/** Rewords the core's errors, which are written for the command line and name its flags. */
 function explain(error: unknown, name: string): string {
   if (codeOf(error) === 'agent_blocked') return `${name} has a question or a menu open. Your comments are kept.`;
   if (codeOf(error) === 'agent_not_ready') return `${name} is not ready for a prompt. Your comments are kept.`;
@@ -71,7 +71,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
   const [sending, setSending] = useState(false);
   const [failure, setFailure] = useState<{ paneId?: string; text: string }>();
   const [copied, setCopied] = useState<string>();
-  const obstacle = obstacleAt(agent);
+  const obstacle = whyCannotSend(agent);
   const problem = obstacle ?? (failure?.paneId === agent?.id ? failure?.text : undefined);
   const text = promptOf(comments, root);
 
@@ -82,7 +82,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
       if (new Blob([JSON.stringify(text)]).size > MAX_PROMPT_BYTES)
         throw new Error('they are over 1 MiB; shorten some');
       await machine.client.call('pane.send', { target: agent.id, text });
-      // What was edited meanwhile has not been sent.
+      // A comment that was edited during the call has not been sent in its new form, so it stays.
       const isAsSent = (now: LineComment) => comments.some(({ id, text }) => id === now.id && text === now.text);
       removeComments(machine, workspaceId, commentsOf(machine, workspaceId).filter(isAsSent));
       const isStillHere =

@@ -1,4 +1,4 @@
-// Where a comment belongs, in a diff that may have changed since it was written.
+// Finds the line that a comment belongs to, in a diff that may have changed since the comment was written.
 import type { ChangeData } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
 import { shortened } from '../../ui/text';
@@ -12,13 +12,13 @@ const SIGNS = { insert: '+', delete: '-', normal: ' ' };
 type Place = Omit<LineComment, 'id' | 'path' | 'text'>;
 
 const quoted = ({ type, content }: ChangeData): string => SIGNS[type] + shortened(content, MAX_QUOTED_CHARS);
-/** A line that was added becomes a plain one once it is committed. */
+/** Treats an added line like an unchanged one, because it becomes unchanged once it is committed. */
 const plain = (quote: string): string => quote.replace(/^\+/, ' ');
 const isRemoved = (quote = ''): boolean => quote.startsWith('-');
 
-/** Each line that is like the passage's last, with how many of the passage's lines match from there upwards. */
-function likenesses(passage: string[], lines: ChangeData[]) {
-  // Removed lines come and go with the base, so they count only for a passage that ends in one.
+/** Every line that equals the passage's last line. `depth` counts the passage's lines that match from there upwards. */
+function candidatesFor(passage: string[], lines: ChangeData[]) {
+  // Which lines show as removed depends on the diff's base, so they count only for a passage that ends in one.
   const counts = (text: string) => isRemoved(passage.at(-1)) || !isRemoved(text);
   const upwards = passage.filter(counts).map(plain).reverse();
   const texts = lines
@@ -34,12 +34,12 @@ function likenesses(passage: string[], lines: ChangeData[]) {
 const isGap = (upper?: ChangeData, lower?: ChangeData): boolean =>
   upper?.type === 'normal' && lower?.type === 'normal' && numberOf(lower) > numberOf(upper) + 1;
 
-/** Enough of the lines above `first` to tell the quote from its likenesses, within one hunk. */
+/** As many lines above `first`, within its hunk, as it takes to make the quote unique in the diff. */
 function linesAbove(lines: ChangeData[], first: number, quote: string[]): string[] {
   const above: string[] = [];
   const isEnough = () =>
     above.length >= MIN_LINES_ABOVE &&
-    likenesses([...above, ...quote], lines).filter(({ isWhole }) => isWhole).length === 1;
+    candidatesFor([...above, ...quote], lines).filter(({ isWhole }) => isWhole).length === 1;
   for (const [count, line] of lines
     .slice(Math.max(0, first - MAX_QUOTED_LINES), first)
     .reverse()
@@ -61,20 +61,20 @@ export function placeOf(lines: ChangeData[], { first, last }: { first: number; l
     to: numbers.at(-1) ?? 1,
     quote,
     above: chosen.length > MAX_QUOTED_LINES ? [] : linesAbove(lines, first, quote),
-    distinct: /\p{L}/u.test(quote.at(-1) ?? '') && likenesses(quote, lines).length === 1,
+    distinct: /\p{L}/u.test(quote.at(-1) ?? '') && candidatesFor(quote, lines).length === 1,
   };
 }
 
-/** The index of the line that the comment goes under. No place is better than one beside the wrong code. */
+/** The index of the line that the comment goes under. Undefined when in doubt, which is better than the wrong line. */
 export function findPlace({ above = [], quote, distinct, to }: Place, lines: ChangeData[]): number | undefined {
   const distance = ({ line }: { line: ChangeData }) => Math.abs(numberOf(line) - to);
-  const [best, rival] = likenesses([...above, ...quote], lines).sort(
+  const [best, runnerUp] = candidatesFor([...above, ...quote], lines).sort(
     (a, b) => b.depth - a.depth || distance(a) - distance(b),
   );
-  return best?.isWhole || (distinct && best?.depth !== rival?.depth) ? best?.index : undefined;
+  return best?.isWhole || (distinct && best?.depth !== runnerUp?.depth) ? best?.index : undefined;
 }
 
-/** The comment with the numbers that its lines have now that it is at `index`. */
+/** The comment, with its line numbers updated to end at the line with this index. */
 export function renumbered(comment: LineComment, lines: ChangeData[], index: number): LineComment {
   const last = lines.findLast(({ type }, each) => each <= index && (type === 'delete') === (comment.side === 'old'));
   const shift = last ? numberOf(last) - comment.to : 0;

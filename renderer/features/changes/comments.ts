@@ -23,7 +23,7 @@ export const useComments = (workspaceId: string): LineComment[] =>
 
 export const isWritten = ({ text }: LineComment): boolean => text.trim() !== '';
 
-/** By comment id. The core removes a comment that is saved blank. */
+/** Unsaved edits, by comment id. The core removes a comment that is saved blank. */
 const pendingOf = perMachine(
   (machine) =>
     new PendingEdits<LineComment & { workspace_id: string }>(machine, 'comments', {
@@ -44,7 +44,7 @@ function show(machine: Machine, workspaceId: string, comment: LineComment): void
   storeOf(machine).setState({ [workspaceId]: withComment(commentsOf(machine, workspaceId), comment) });
 }
 
-/** The core's comments, with what this window has changed and not yet saved. */
+/** Shows the core's comments, together with the edits that this window has not saved yet. */
 function adopt(machine: Machine, workspaceId: string, stored: LineComment[]): void {
   const edited = pendingOf(machine)
     .entries()
@@ -65,7 +65,7 @@ export function putComment(machine: Machine, workspace_id: string, comment: Line
   if (comment.text !== before) pendingOf(machine).record(comment.id, before, { workspace_id, ...comment });
 }
 
-/** Not saved: another window may have sent the comment meanwhile, and saving would bring it back. */
+/** Does not save the comment: another window may have sent it meanwhile, and saving would bring it back. */
 export function renumberComment(machine: Machine, workspace_id: string, { id, from, to }: LineComment): void {
   const all = commentsOf(machine, workspace_id).map((comment) =>
     comment.id === id ? { ...comment, from, to } : comment,
@@ -86,7 +86,7 @@ export function deleteWithUndo(machine: Machine, workspaceId: string, comment: L
     offerUndo(`Deleted the comment on ${placeName(comment)}`, () => putComment(machine, workspaceId, comment));
 }
 
-/** Ends the editing of any comment: what was typed is saved, and what was left blank goes. */
+/** Ends the editing of any comment: saves what was typed, and removes the comments that were left blank. */
 export function finishEditing(machine: Machine, workspaceId: string): void {
   removeComments(
     machine,

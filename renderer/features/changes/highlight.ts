@@ -3,7 +3,10 @@ import { MAX_BLOCK_CHARS, refractor } from '../../ui/grammars';
 import { markWords } from './edits';
 import { numberOf } from './patch';
 
-/** Colours one block. Its lines are counted from 1 meanwhile, as the work grows with the highest number. */
+/**
+ * Highlights one block. Its lines are renumbered from 1 for this, as the tokenizer's work grows with the highest
+ * number.
+ */
 export function highlight(hunk: HunkData, language: string): HunkTokens | null {
   if (hunk.changes.reduce((chars, { content }) => chars + content.length, 0) > MAX_BLOCK_CHARS) return null;
   let [before, after] = [0, 0];
@@ -13,7 +16,7 @@ export function highlight(hunk: HunkData, language: string): HunkTokens | null {
   });
   const found = tokenize([{ ...hunk, changes }], {
     highlight: true,
-    // The viewer expects a list of nodes, as older refractors gave.
+    // The diff viewer expects a list of nodes, as older versions of refractor returned.
     refractor: { highlight: (text: string) => refractor.highlight(text, language).children } as never,
     language,
     enhancers: [markWords(changes)],

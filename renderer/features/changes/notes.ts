@@ -1,4 +1,4 @@
-// What there is to say about a file that its lines do not.
+// The notes above a file's diff: facts that its lines do not show, such as a rename or a new mode.
 import type { ChangedFile, Patch } from '../../../protocol/changes';
 import { MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../../protocol/changes-files';
 import { fileSize, spelledOut } from '../../ui/text';

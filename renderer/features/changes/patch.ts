@@ -1,4 +1,4 @@
-// A patch as lines that are safe to draw, in blocks that are small enough to draw one at a time.
+// Parses a patch into lines that are safe to draw, in blocks that are small enough to draw one at a time.
 import { type ChangeData, type HunkData, parseDiff } from 'react-diff-view';
 import { shortened, spelledOut } from '../../ui/text';
 
@@ -8,26 +8,26 @@ const MAX_LINE_CHARS = 2000;
 
 export interface Block {
   hunk: HunkData;
-  /** Where its first line is among all the lines. */
+  /** The index of the block's first line in `ParsedPatch.lines`. */
   start: number;
-  /** What stands in for the unchanged lines above it. */
+  /** Describes the unchanged lines that are skipped above the block. */
   gap: { lines: number; context: string } | null;
 }
 
 export interface ParsedPatch {
   lines: ChangeData[];
   blocks: Block[];
-  /** Set when one side ends without a newline and the other does not, to whether the new side has one. */
+  /** Whether the new file ends with a newline. Null unless the old file differs in that. */
   finalNewline: boolean | null;
 }
 
-/** Its number in the new file; for a removed line, in the old. */
+/** A line's number in the new file, or for a removed line, in the old file. */
 export const numberOf = (line: ChangeData): number => (line.type === 'normal' ? line.newLineNumber : line.lineNumber);
 
 export function parsePatch(hunks: string): ParsedPatch {
   const [file] = parseDiff(HEADER + hunks);
   const lines = file?.hunks.flatMap(({ changes }) => changes) ?? [];
-  // Line ends are worth showing only where they differ.
+  // Carriage returns are shown only in a patch with mixed line endings.
   const isAllCrlf = hunks
     .split('\n')
     .every((line, index, all) => /^[@\\]|\r$/.test(line) || all[index + 1]?.startsWith('\\'));

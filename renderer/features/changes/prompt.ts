@@ -9,7 +9,10 @@ function paragraph(comment: LineComment, index: number): string {
   );
 }
 
-/** It begins and ends in fixed words, since agents take a leading `/` or `!`, or a final `@name`, for a command. */
+/**
+ * The prompt begins and ends with fixed text, since agents take a leading `/` or `!`, or a final `@name`, for a
+ * command.
+ */
 export function promptOf(comments: LineComment[], root: string): string {
   const inOrder = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.from - b.from);
   return [

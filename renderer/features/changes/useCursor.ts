@@ -1,4 +1,4 @@
-// The line that the keys act on, and the range that Shift or a drag stretches from it.
+// The diff's cursor: the line that the keys act on, and the range that Shift or a drag extends from it.
 import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import type { ChangeData, EventMap } from 'react-diff-view';
 import { useKeys } from './useKeys';
@@ -23,8 +23,8 @@ export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
   const span = { first: Math.min(within(cursor.anchor), head), last: Math.max(within(cursor.anchor), head) };
   const chooseSpan = () => lines.length > 0 && choose(span);
 
-  const moveTo = (index: number, stretch = false) =>
-    setCursor({ anchor: stretch ? cursor.anchor : within(index), head: within(index) });
+  const moveTo = (index: number, extend = false) =>
+    setCursor({ anchor: extend ? cursor.anchor : within(index), head: within(index) });
   const moveBy = (step: number) => (event: KeyboardEvent) => moveTo(head + step, event.shiftKey);
   useKeys({
     j: moveBy(1),
@@ -51,13 +51,13 @@ export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
     return () => window.removeEventListener('mouseup', drop);
   }, []);
 
-  // These stay the same while the cursor moves, so that the viewer redraws only the lines that it left and reached.
+  // The handlers stay the same while the cursor moves, so that the viewer redraws only the old and new cursor lines.
   const events = useMemo(() => {
-    const pointAt = (line: ChangeData | null, stretch: boolean) => {
+    const pointAt = (line: ChangeData | null, extend: boolean) => {
       const index = lines.indexOf(line as ChangeData);
-      setCursor(({ anchor }) => ({ anchor: stretch ? anchor : index, head: index }));
+      setCursor(({ anchor }) => ({ anchor: extend ? anchor : index, head: index }));
     };
-    const stretchDrag: EventMap['onMouseEnter'] = ({ change }) => dragging.current && pointAt(change, true);
+    const extendDrag: EventMap['onMouseEnter'] = ({ change }) => dragging.current && pointAt(change, true);
     const gutterEvents: EventMap = {
       onMouseDown: ({ change }, event: MouseEvent) => {
         if (event.button !== 0) return;
@@ -65,9 +65,9 @@ export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
         dragging.current = true;
         pointAt(change, event.shiftKey);
       },
-      onMouseEnter: stretchDrag,
+      onMouseEnter: extendDrag,
     };
-    const codeEvents: EventMap = { onClick: ({ change }) => pointAt(change, false), onMouseEnter: stretchDrag };
+    const codeEvents: EventMap = { onClick: ({ change }) => pointAt(change, false), onMouseEnter: extendDrag };
     return { gutterEvents, codeEvents };
   }, [lines]);
 

@@ -8,7 +8,7 @@ function nameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   return `${altKey ? 'Alt+' : ''}${ctrlKey || metaKey ? 'Mod+' : ''}${name}`;
 }
 
-/** Plain keys, such as `j` or `Mod+Enter`, anywhere on the page but in a control that has its own use for them. */
+/** Handles keys, such as `j` or `Mod+Enter`, anywhere on the page except in a control that uses them itself. */
 export function useKeys(keys: Record<string, (event: KeyboardEvent) => void>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const name = nameOf(event);

@@ -1,4 +1,4 @@
-// What docks on the composer while an agent works.
+// The lists of subagents and tasks, which are shown above the composer while an agent works.
 import { Check, Circle, CircleDot } from 'lucide-react';
 import { useState } from 'react';
 import type { Subagent, Todo } from '../../../protocol/chat';
@@ -12,7 +12,7 @@ import { Spinner } from './Spinner';
 export function Subagents({ subagents }: { subagents: Subagent[] }) {
   const [listed, setListed] = useState(false);
   return (
-    <div className={styles.shelf} data-testid="activity-bar">
+    <div className={styles.bar} data-testid="activity-bar">
       <div className={styles.line}>
         <Spinner />
         <span className={`${styles.lead} truncate`}>{counted(subagents.length, 'subagent')} running</span>

@@ -1,4 +1,5 @@
-// For screen readers. The transcript cannot be a live region: it streams word by word, and scrolling redraws its rows.
+// Announces new chat items to screen readers. The transcript cannot be a live region: it streams word by word, and
+// scrolling redraws its rows.
 import { useEffect, useState } from 'react';
 import type { ChatModel } from './model';
 import { completeCount, spokenOf } from './text';
@@ -20,7 +21,7 @@ export function Announcer({ chat: { store } }: { chat: ChatModel }) {
 
   return (
     <div className="spoken" role="log">
-      {/* A new element, so that the same words are read again. */}
+      {/* The key makes a new element, so that a repeated text is announced again. */}
       <p key={news.through}>{news.text}</p>
     </div>
   );

@@ -2,7 +2,7 @@ import { MessageSquare, TriangleAlert } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { ChatPaneView } from '../../../protocol/view';
-import { holdsKeyboard, useUi } from '../../ui/state';
+import { blocksPaneFocus, useUi } from '../../ui/state';
 import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
 import { focusActivePane } from '../navigation/visible-panes';
@@ -32,7 +32,7 @@ export function Chat({ pane, active, children }: ChatProps) {
   const fontSize = useView(({ settings }) => settings.font_size);
   const home = useView(({ host }) => host.user_home);
   const findsInNothing = useUi((ui) => isEmpty && ui.finding === machine.scoped(pane.id));
-  const wantsFocus = useUi((ui) => active && !holdsKeyboard(ui));
+  const wantsFocus = useUi((ui) => active && !blocksPaneFocus(ui));
 
   const root = useRef<HTMLDivElement>(null);
   const scroller = useRef<HTMLElement>(null);
@@ -40,7 +40,7 @@ export function Chat({ pane, active, children }: ChatProps) {
   const { dragging, handlers } = useInput(chat, label, { root, scroller, field });
 
   useEffect(() => chat.attach(), [chat]);
-  // With nothing to search, the find bar would wait for the first message, and then take the keyboard.
+  // Cancels a search in an empty chat. Otherwise the find bar would open with the first message, and take the focus.
   useEffect(() => {
     if (findsInNothing) useUi.setState({ finding: null });
   }, [findsInNothing]);

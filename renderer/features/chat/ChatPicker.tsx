@@ -4,13 +4,13 @@ import { reportFailure } from '../../ui/state';
 import { type Choice, Picker, Row } from '../commands/Picker';
 import { useMachine } from '../machine/context';
 import { activePaneId } from '../machine/selectors';
-import { useAnswer } from '../machine/useLookup';
+import { useLookup } from '../machine/useLookup';
 import { newTab, splitPane } from '../navigation/navigation';
 
-/** Asks which agent a new chat is with. It opens in a new tab, or beside the active pane. */
+/** Asks which agent a new chat is with. The chat opens in a new tab, or beside the active pane. */
 export function ChatPicker({ workspaceId, split }: { workspaceId: string; split?: Direction }) {
   const machine = useMachine();
-  const agents = useAnswer('agent.kinds', {})?.filter(({ chat }) => chat);
+  const agents = useLookup('agent.kinds', {})?.filter(({ chat }) => chat);
 
   function start(kind: string) {
     const target = activePaneId(machine.view);

@@ -12,9 +12,11 @@ import { Picture } from './Picture';
 import { Queue } from './Queue';
 import { Spinner } from './Spinner';
 
-/** Safari ends a composition before it tells of the Enter that ended it, and marks that key only so. */
+/**
+ * Safari ends an IME composition before it reports the Enter that ended it. Only this key code identifies that Enter.
+ */
 const IME_KEY_CODE = 229;
-/** More than fill the field at its tallest. */
+/** How much of the text is copied to size the field. This is more than fills the field at its tallest. */
 const SIZING_CHARS = 5000;
 
 interface Props {
@@ -32,7 +34,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
   const isWorking = busy || subagents.length > 0;
   const hasPrompt = prompt.text.trim() !== '' || prompt.images.length > 0;
 
-  // A draft that comes back is continued at its end.
+  // Puts the caret at the end of a restored draft.
   useLayoutEffect(() => {
     ref.current?.setSelectionRange(ref.current.value.length, ref.current.value.length);
   }, [ref]);

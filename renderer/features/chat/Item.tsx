@@ -5,21 +5,21 @@ import { oneLine, spelledOut } from '../../../protocol/text';
 import { Button } from '../../ui/Button';
 import { Markdown } from '../../ui/Markdown';
 import { useMachine } from '../machine/context';
-import { openReader } from '../questions/actions';
+import { openQuestion } from '../questions/actions';
 import styles from './Item.module.css';
 import type { Fold } from './model';
 import { Picture } from './Picture';
 import { RequestCard } from './RequestCard';
 import { ToolCard } from './ToolCard';
 
-const GLIMPSE_CHARS = 160;
+const PREVIEW_CHARS = 160;
 
 interface Props extends Fold {
   paneId: string;
   item: ChatItem;
   canRetry: boolean;
   canTrust: boolean;
-  /** A call that waits for the user's approval. */
+  /** True for a tool call that waits for the user's approval. */
   waiting: boolean;
 }
 
@@ -33,7 +33,7 @@ export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiti
   const trust = canTrust && (
     <Button
       onClick={() =>
-        machine.act('chat.trust', { pane_id: paneId }).then((question) => question && openReader(machine, question))
+        machine.act('chat.trust', { pane_id: paneId }).then((question) => question && openQuestion(machine, question))
       }
     >
       <ShieldQuestionMark /> Trust…
@@ -94,7 +94,7 @@ function Thinking({ id, text, open = false, setOpen }: Fold & { id: string; text
     <div className={styles.thinking}>
       <button type="button" aria-expanded={open} onClick={() => setOpen(id, !open)}>
         <ChevronRight /> Thinking
-        {!open && <span className="truncate">{oneLine(firstLine.replaceAll('**', ''), GLIMPSE_CHARS)}</span>}
+        {!open && <span className="truncate">{oneLine(firstLine.replaceAll('**', ''), PREVIEW_CHARS)}</span>}
       </button>
       {open && (
         <div data-text>

@@ -10,7 +10,7 @@ interface Props {
   name: string;
   options: ChatOption[];
   value: string | null;
-  /** Shown until the provider has said what it uses. */
+  /** Shown until the agent has reported which option it uses. */
   fallback?: string;
   onChange(id: string): void;
 }

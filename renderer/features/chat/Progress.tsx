@@ -5,7 +5,9 @@ import { Elapsed } from '../../ui/status/Elapsed';
 import styles from './Chat.module.css';
 import { Spinner } from './Spinner';
 
-/** Under the last item, so that a model that is silent for a while does not look stuck. */
+/**
+ * Shows under the last item that the agent is working, so that a model that is silent for a while does not look stuck.
+ */
 export function Progress({ state: { busy, retrying }, status }: { state: ChatState; status: PaneStatus }) {
   if (!busy || status.status !== 'working') return null;
   return (

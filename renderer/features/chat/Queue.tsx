@@ -7,24 +7,27 @@ import { offerUndo } from '../../ui/toasts';
 import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './ComposerBar.module.css';
-import type { Draft } from './draft';
+import type { ComposerDraft } from './draft';
 
-export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: Draft }) {
+export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: ComposerDraft }) {
   const machine = useMachine();
-  /** False when it has been sent meanwhile. A connection that is lost may have taken it out first. */
+  /**
+   * Takes a prompt out of the queue. Returns false if it has been sent meanwhile. After a lost connection it returns
+   * true, because the core may have removed the prompt, and the text must not be lost.
+   */
   async function take(prompt_id: string): Promise<boolean> {
     const result = await machine.act('chat.unqueue', { pane_id: paneId, prompt_id });
     focusActivePane();
     return result !== undefined || !machine.connection.isOpen;
   }
 
-  // It goes back to the composer, since in the queue it could start a turn at once.
+  // Undo puts the prompt in the composer, since in the queue it could start a turn at once.
   async function remove(id: string, prompt: Prompt): Promise<void> {
     if (await take(id)) offerUndo('Removed the follow-up', () => draft.restore(prompt));
   }
 
   return (
-    <ul className={styles.shelf} aria-label="Queued follow-ups">
+    <ul className={styles.bar} aria-label="Queued follow-ups">
       {queue.map(({ id, text, images, held }) => (
         <li key={id} className={styles.line}>
           <CornerDownRight />

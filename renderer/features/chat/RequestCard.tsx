@@ -1,4 +1,4 @@
-// Approvals, plans and questions.
+// The cards for a chat's approvals, plans and questions.
 import { MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
 import { useRef } from 'react';
 import { useStore } from 'zustand';
@@ -10,7 +10,7 @@ import { spelledOut } from '../../../protocol/text';
 import { useMachine, useView } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import { Answers } from '../questions/Answers';
-import { openReader } from '../questions/actions';
+import { openQuestion } from '../questions/actions';
 import { Notes, OriginLine } from '../questions/Origin';
 import { QuestionBody } from '../questions/QuestionBody';
 import styles from './Card.module.css';
@@ -18,10 +18,13 @@ import type { ChatModel, Fold } from './model';
 import { headingOf } from './text';
 import { isWhole, useFits } from './useFits';
 
-type Request = ChatItem & { type: 'request' };
+type RequestItem = ChatItem & { type: 'request' };
 
-/** In the transcript: one line, with what came of it. While it waits it is docked instead, unless a search finds it. */
-export function RequestCard({ item, open = false, setOpen }: Fold & { item: Request }) {
+/**
+ * A request in the transcript: one line, with its outcome. An open request is shown by `WaitingRequest` instead, and
+ * appears here only when a search finds it.
+ */
+export function RequestCard({ item, open = false, setOpen }: Fold & { item: RequestItem }) {
   const { id, asking, question_id, outcome } = item;
   if (question_id !== null && !open) return null;
   return (
@@ -51,9 +54,11 @@ export function RequestCard({ item, open = false, setOpen }: Fold & { item: Requ
 }
 
 const waitingIn = ({ items }: { items: ChatItem[] }) =>
-  items.filter((item): item is Request => item.type === 'request' && item.question_id !== null);
+  items.filter((item): item is RequestItem => item.type === 'request' && item.question_id !== null);
 
-/** The oldest that waits. It docks above the composer, where no stream moves its buttons and no scrolling hides them. */
+/**
+ * The oldest open request. It sits above the composer, where streaming cannot move its buttons or scrolling hide them.
+ */
 export function WaitingRequest({ chat }: { chat: ChatModel }) {
   const [first, ...others] = useStore(chat.store, useShallow(waitingIn));
   const question = useView(({ questions }) => questions.find(({ id }) => id === first?.question_id));
@@ -65,7 +70,7 @@ function Docked({ question, count }: { question: Question; count: number }) {
   const home = useView(({ host }) => host.user_home);
   const card = useRef<HTMLDivElement>(null);
   const fits = useFits(card);
-  const read = () => openReader(machine, question);
+  const read = () => openQuestion(machine, question);
 
   async function answer({ choices, text }: Answer) {
     const approves = question.kind === 'permission' && choices[0] !== DENY.id;

@@ -1,5 +1,5 @@
-import { turn } from '../../ui/status/animation';
+import { spin } from '../../ui/status/animation';
 import styles from './Spinner.module.css';
 
-/** Only a decoration: words beside it say what goes on. */
-export const Spinner = () => <span ref={turn} className={styles.spinner} />;
+/** Hidden from screen readers: the text beside it says what is happening. */
+export const Spinner = () => <span ref={spin} className={styles.spinner} />;

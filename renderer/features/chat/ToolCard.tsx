@@ -13,7 +13,7 @@ import { Spinner } from './Spinner';
 
 type Tool = ChatItem & { type: 'tool' };
 
-const GLIMPSE = { patchLines: 14, outputLines: 5, outputChars: 600 };
+const PREVIEW = { patchLines: 14, outputLines: 5, outputChars: 600 };
 /** A call that was quicker than this shows no time. */
 const NOTABLE_MS = 2000;
 const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
@@ -30,7 +30,7 @@ const STATES: Record<ToolCall['state'] | 'waiting', { icon: ReactNode; label: st
 
 const linesOf = (text: string): string[] => (text ? text.trimEnd().split('\n') : []);
 
-/** As a terminal would leave it: without colours, and with only the last state of a progress line. */
+/** A tool's output as a terminal would leave it: without colours, and with only the last state of a progress line. */
 const readable = (output: string): string =>
   spelledOut(
     linesOf(output.replace(ESCAPES, ''))
@@ -38,12 +38,12 @@ const readable = (output: string): string =>
       .join('\n'),
   );
 
-/** What a card shows unasked: the start of an edit, and the end of what is still running or has failed. */
-function glimpseOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, 'edits' | 'output'> {
+/** What a card shows before it is expanded: the start of an edit, or the last output of a running or failed call. */
+function previewOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, 'edits' | 'output'> {
   if (edit && state !== 'refused' && state !== 'failed') {
-    return { edits: [{ ...edit, patch: linesOf(edit.patch).slice(0, GLIMPSE.patchLines).join('\n') }], output: '' };
+    return { edits: [{ ...edit, patch: linesOf(edit.patch).slice(0, PREVIEW.patchLines).join('\n') }], output: '' };
   }
-  const tail = linesOf(output).slice(-GLIMPSE.outputLines).join('\n').slice(-GLIMPSE.outputChars);
+  const tail = linesOf(output).slice(-PREVIEW.outputLines).join('\n').slice(-PREVIEW.outputChars);
   return { edits: [], output: state === 'running' || state === 'failed' ? tail : '' };
 }
 
@@ -54,7 +54,7 @@ export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; 
   const state = waiting ? 'waiting' : item.state;
   const { icon, label, spelled } = STATES[state];
   const whole = { edits: item.edits, output: readable(item.output) };
-  const shown = open ? whole : open === false || waiting ? { edits: [], output: '' } : glimpseOf(item, whole.output);
+  const shown = open ? whole : open === false || waiting ? { edits: [], output: '' } : previewOf(item, whole.output);
   const hasBody = shown.edits.length > 0 || shown.output !== '';
   const hidden = hasBody ? lineCount({ ...whole, output: shown.output && whole.output }) - lineCount(shown) : 0;
   const expanded = hasBody || !!open;
@@ -66,7 +66,7 @@ export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; 
         className={styles.head}
         aria-expanded={expanded}
         data-whole={open}
-        // A drag that selects the command is no click.
+        // Selecting the command's text with a drag must not expand or collapse the card.
         onClick={({ currentTarget }) => isSelecting(currentTarget) || setOpen(item.id, !expanded)}
       >
         <span className={styles.mark} role="img" aria-label={label} aria-hidden={spelled}>

@@ -15,7 +15,7 @@ import { useStore } from 'zustand';
 import type { ChatItem } from '../../../protocol/chat';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
-import { including } from '../../ui/virtual-range';
+import { keepRendered } from '../../ui/virtual-range';
 import { useMachine } from '../machine/context';
 import { Find, type Found } from './Find';
 import { Item } from './Item';
@@ -26,10 +26,10 @@ import { useHighlights } from './useHighlights';
 import { useKeptRows } from './useKeptRows';
 
 const USUAL_ROW_HEIGHT = 56;
-/** A match nearer than this to an edge is brought to the middle. The find bar covers the top. */
+/** A match within this many pixels of an edge is scrolled to the middle, because the find bar covers the top. */
 const EDGE = 56;
 
-/** Providers announce a call before they ask whether it may run. */
+/** Whether `next` asks for approval of `call`. Agents announce a tool call before they ask whether it may run. */
 function isAskedAbout(call: ChatItem, next: ChatItem | undefined): boolean {
   if (call.type !== 'tool' || call.state !== 'running' || next?.type !== 'request' || !next.question_id) return false;
   return [next.asking.text, next.asking.body?.text].some((text) => text?.includes(call.subject));
@@ -39,7 +39,7 @@ interface Props {
   /** The element that scrolls. */
   ref: RefObject<HTMLElement | null>;
   chat: ChatModel;
-  /** Below the last item. */
+  /** Content to show below the last item. */
   children: ReactNode;
 }
 
@@ -59,7 +59,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     paddingStart: 20,
     initialOffset: place?.offset ?? items.length * USUAL_ROW_HEIGHT,
     initialMeasurementsCache: place?.sizes,
-    rangeExtractor: including(...kept, found?.index ?? -1),
+    rangeExtractor: keepRendered(...kept, found?.index ?? -1),
   });
   const follower = useFollowing(scroller, !place);
   rows.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => !follower.following && end <= (rows.scrollOffset ?? 0);
@@ -71,7 +71,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     [chat, follower, rows],
   );
 
-  // Whoever sends a message wants to see what comes of it.
+  // Scrolls to the end when the user sends a message.
   useEffect(() => chat.draft.onSubmit(follower.follow), [chat, follower]);
 
   const setOpen = useCallback(
@@ -93,11 +93,11 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     if (!found) return;
     follower.hold();
     bringIntoView();
-    // Again, once the rows around it have their true heights.
+    // Scrolls again once the rows around the match have been measured.
     afterLayout(bringIntoView);
   }, [found, follower]);
 
-  // What a search ended on stays open.
+  // When the find bar closes, the item with the current match stays expanded.
   const keepOpen = useEffectEvent(() => {
     const item = found && items[found.index];
     if (item) chat.setOpen(item.id, true);
@@ -107,7 +107,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     if (!finding) keepOpen();
   }, [finding]);
 
-  // Never above the prompt that it would send again.
+  // Retry goes on the last error or notice, but never on one above the prompt that it would send again.
   const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
   return (
     <div className={styles.view}>

@@ -1,4 +1,4 @@
-// What is in a composer. The core keeps a copy, which outlasts the window.
+// The text and images in a composer. The core keeps a copy, which outlasts the window.
 import { createStore } from 'zustand';
 import type { Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
@@ -17,14 +17,14 @@ const joined = (first: Prompt, second: Prompt): Prompt => ({
   images: [...first.images, ...second.images],
 });
 
-/** The core would refuse these too, but not in words for the user. */
-function faultOf({ text, images }: Prompt): string | null {
+/** Why a prompt cannot be sent. The core would refuse it too, but with a message that is not meant for the user. */
+function problemWith({ text, images }: Prompt): string | null {
   if (images.length > MAX_IMAGES) return TOO_MANY_IMAGES;
   const isTooLong = text.length > MAX_SEND_BYTES;
   return isTooLong ? 'This is too long to send or keep. Put it in a file, and name the file.' : null;
 }
 
-export class Draft {
+export class ComposerDraft {
   readonly store = createStore(() => ({ prompt: EMPTY, uploading: 0, sent: 0, problem: null as string | null }));
   /** Prompts that have left the composer and are not yet confirmed. Until then they stay in the core's copy. */
   private submitting: Prompt[] = [];
@@ -44,21 +44,21 @@ export class Draft {
     return [...this.submitting, this.prompt].reduce(joined);
   }
 
-  /** Shows the core's draft, unless this window has an edit that the core has not. */
+  /** Shows the core's draft, unless this window has an edit that the core has not received. */
   adopt(stored: Prompt): void {
-    const isUnsaved = this.submitting.length > 0 || faultOf(this.prompt);
+    const isUnsaved = this.submitting.length > 0 || problemWith(this.prompt);
     if (!isUnsaved) this.store.setState({ prompt: this.pending.get(this.paneId) ?? stored });
   }
 
   change(change: Partial<Prompt>): void {
     const prompt = { ...this.prompt, ...change };
-    this.saving(() => this.store.setState({ prompt, problem: faultOf(prompt) }));
+    this.saving(() => this.store.setState({ prompt, problem: problemWith(prompt) }));
   }
 
   private saving(edit: () => void): void {
     const before = this.kept.text;
     edit();
-    if (!faultOf(this.kept)) this.pending.record(this.paneId, before, this.kept);
+    if (!problemWith(this.kept)) this.pending.record(this.paneId, before, this.kept);
   }
 
   refuse(problem: string | null): void {
@@ -95,11 +95,11 @@ export class Draft {
   async submit(): Promise<void> {
     if (this.store.getState().uploading > 0) {
       await this.uploads;
-      // Not without an image that was meant to go with it.
+      // If an image failed to upload, the prompt is not sent without it.
       if (this.store.getState().problem) return;
     }
     const { prompt } = this;
-    if (isEmpty(prompt) || faultOf(prompt)) return;
+    if (isEmpty(prompt) || problemWith(prompt)) return;
     this.submitting.push(prompt);
     this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
     const failure = await this.machine.client

@@ -1,4 +1,4 @@
-// Images, to the core and back. They are drawn on canvases, so the page may load none at all.
+// Uploads and downloads a chat's images. They are drawn on canvases, so the page needs no permission to load images.
 
 import type { ChatImage } from '../../../protocol/chat';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';
@@ -14,7 +14,7 @@ const base64Of = (file: Blob): Promise<string> =>
     reader.readAsDataURL(file);
   });
 
-/** Rejects with a sentence for the user. */
+/** Rejects with a message that can be shown to the user. */
 export async function upload(machine: Machine, pane_id: string, file: File): Promise<ChatImage> {
   const name = asTitle(file.name) || 'That file';
   const type = IMAGE_TYPES.find((known) => known === file.type);

@@ -1,16 +1,16 @@
-// The window's copy of one chat. It outlives a tab switch, and so keeps the reader's place and folds.
+// The window's copy of one chat. It outlives a tab switch, and so keeps the scroll position and the expanded items.
 import type { VirtualItem } from '@tanstack/react-virtual';
 import { createStore } from 'zustand';
 import type { ChatItem, ChatState, Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
 import { type Machine, perMachine } from '../machine/machine';
 import { PendingEdits } from '../machine/pending-edits';
-import { Draft } from './draft';
+import { ComposerDraft } from './draft';
 import { updated } from './updates';
 
 /** Whether an item is expanded, and how to change that. */
 export interface Fold {
-  /** Undefined until the user or a search has decided. */
+  /** Undefined until the user or a search has expanded or collapsed the item. */
   open: boolean | undefined;
   setOpen(itemId: string, open: boolean): void;
 }
@@ -19,7 +19,7 @@ interface Contents {
   /** Null until the core has answered. */
   state: ChatState | null;
   items: ChatItem[];
-  /** By item, where the user has opened or closed it. */
+  /** By item id: whether the user has expanded or collapsed the item. */
   opened: Record<string, boolean>;
   /** Why the chat could not be read. */
   problem: string | null;
@@ -27,8 +27,8 @@ interface Contents {
 
 export class ChatModel {
   readonly store = createStore<Contents>(() => ({ state: null, items: [], opened: {}, problem: null }));
-  readonly draft: Draft;
-  /** Where the reader is, unless they follow the end. */
+  readonly draft: ComposerDraft;
+  /** The saved scroll position. Null when the transcript follows its end. */
   place: { offset: number; sizes: VirtualItem[] } | null = null;
 
   constructor(
@@ -36,10 +36,10 @@ export class ChatModel {
     readonly paneId: string,
     private readonly pendingDrafts: PendingEdits<Prompt>,
   ) {
-    this.draft = new Draft(machine, paneId, pendingDrafts);
+    this.draft = new ComposerDraft(machine, paneId, pendingDrafts);
   }
 
-  /** Keeps it current, and returns what ends that. */
+  /** Subscribes to the chat's updates, and returns the function that unsubscribes. */
   attach(): () => void {
     const { machine, paneId: pane_id, store } = this;
     const attachment = new AbortController();
@@ -63,7 +63,7 @@ export class ChatModel {
     return () => {
       attachment.abort();
       this.pendingDrafts.flush();
-      // The pane may have closed.
+      // The call fails if the pane has closed, which is harmless.
       machine.client.call('chat.detach', { pane_id }).catch(() => {});
     };
   }

@@ -5,7 +5,7 @@ import type { Asking } from '../../../protocol/questions';
 
 export const headingOf = (asking: Asking): string => (repeatsCommand(asking) ? 'Run this command?' : asking.text);
 
-/** In the order in which they are drawn. */
+/** An item's texts, in the order in which they are drawn. */
 function partsOf(item: ChatItem): string[] {
   if (item.type === 'request') {
     const notes = notesOf(item.asking).map((note) => note.join(': '));
@@ -23,13 +23,13 @@ export const transcriptOf = (items: ChatItem[]): string =>
 
 const MARKS = /^ *```.*\n([\s\S]*?)(?:^ *```|$(?![\s\S]))|`([^`\n]+)`|\[([^[\]\n]*)\]\([^()\s]*\)|\*\*|^#+ /gm;
 
-/** Near enough to what Markdown shows, without the cost of parsing every message. */
+/** Approximates the text that rendered Markdown shows, without the cost of parsing every message. */
 const withoutMarks = (markdown: string): string =>
   markdown.replace(MARKS, (_all, block, code, link) => block ?? code ?? link ?? '');
 
 const MAX_SPOKEN_CHARS = 4000;
 
-/** How many items are whole. During a turn, a reply at the end may still grow. */
+/** How many items are complete. During a turn, a reply at the end may still grow. */
 export const completeCount = (items: ChatItem[], busy: boolean): number =>
   items.length - (busy && items.at(-1)?.type === 'assistant' ? 1 : 0);
 
@@ -53,9 +53,9 @@ function searchableOf(item: ChatItem): string {
 }
 
 export interface Match {
-  /** Of its item. */
+  /** The index of the item that holds the match. */
   index: number;
-  /** How many come before it in that item. */
+  /** How many matches come before this one in that item. */
   nth: number;
 }
 

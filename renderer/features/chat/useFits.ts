@@ -1,9 +1,9 @@
-// Whether a docked request shows whole, with all of its answers. Only the layout can tell.
+// Measures whether the open request above the composer is fully visible, with all of its answers.
 import { type RefObject, useLayoutEffect, useState } from 'react';
 
 const overflows = ({ scrollHeight, clientHeight }: Element): boolean => scrollHeight > clientHeight + 1;
 
-/** Neither the card nor its text needs scrolling, and the chat's edges cut nothing off it. */
+/** True when neither the card nor its text needs scrolling, and the chat's edges cut nothing off it. */
 export function isWhole(card: HTMLElement): boolean {
   const { top, bottom } = card.getBoundingClientRect();
   const chat = card.closest('[data-chat]')?.getBoundingClientRect();

@@ -23,7 +23,10 @@ class Follower {
     this.onChange(following);
   }
 
-  /** After anything that may have moved or resized it. While it follows, only the reader moves it up. */
+  /**
+   * Call this after anything that may have scrolled or resized the transcript. Only the user's scrolling stops the
+   * following.
+   */
   readonly sync = (): void => {
     const element = this.scroller.current;
     if (!element) return;
@@ -40,14 +43,14 @@ class Follower {
     this.sync();
   };
 
-  /** Lets what is about to change stay where it is. If that leaves the end in view, it follows again. */
+  /** Stops following, so that an item that is about to expand stays in place. Resumes if the end is still in view. */
   readonly hold = (): void => {
     this.set(false);
     afterLayout(() => this.isAtEnd && this.follow());
   };
 }
 
-/** A row is measured in one frame, and the list follows in the next. */
+/** Runs after the virtual list has settled: a row is measured in one frame, and the list is updated in the next. */
 export function afterLayout(run: () => void): void {
   requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(run)));
 }

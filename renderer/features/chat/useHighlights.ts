@@ -24,12 +24,12 @@ function rangesIn(row: Element, pattern: RegExp): Range[] {
   });
 }
 
-/** Gives the current match, if its row is drawn. */
+/** Highlights all matches, and returns the range of the current one if its row is drawn. */
 function paint(list: Element, { pattern, index, nth }: Found): Range | undefined {
   const rows = [...list.children].map((row) => ({ row, ranges: rangesIn(row, pattern) }));
   const own = rows.find(({ row }) => row.getAttribute('data-index') === String(index))?.ranges;
   const current = own?.[nth] ?? own?.at(-1);
-  // Older browsers paint none, and still scroll to each.
+  // Older browsers lack `CSS.highlights`. They show no highlight, but still scroll to each match.
   CSS.highlights?.set('match', new Highlight(...rows.flatMap(({ ranges }) => ranges).filter((one) => one !== current)));
   CSS.highlights?.set('current-match', new Highlight(...(current ? [current] : [])));
   return current;

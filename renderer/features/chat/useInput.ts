@@ -1,4 +1,4 @@
-// Keys, the clipboard and dropped files, anywhere in a chat: as in a terminal, they need no aim.
+// Handles keys, the clipboard and dropped files anywhere in a chat, so that the user need not click the composer first.
 import {
   type ClipboardEvent,
   type DragEvent,
@@ -38,7 +38,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     document.execCommand('insertText', false, text);
   }
 
-  /** Images are attached. Other files become their paths, where the window can know them. */
+  /** Attaches images. For other files it inserts their paths, if the window can know them. */
   function take(files: File[]): void {
     const pathOf = (file: File) =>
       IMAGE_TYPES.some((type) => type === file.type) ? '' : (machine.localBridge?.pathOf(file) ?? '');
@@ -48,7 +48,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     if (paths.length > 0) insert(`${paths.map(shellQuote).join(' ')} `);
     if (images.length === 0) return;
     const { options } = chat.store.getState().state ?? {};
-    // A provider that has offered nothing yet may well take them.
+    // An agent that has not reported its options yet may still accept images.
     const refuses = options && !options.takes_images && options.models.length + options.modes.length > 0;
     if (refuses) chat.draft.refuse(`${label} does not take images.`);
     else chat.draft.addImages(images);
@@ -66,7 +66,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
       paneId: chat.paneId,
       focus() {
         const selection = getSelection();
-        // The composer would take the selection away, just as the menu's Copy wants it.
+        // Focusing the composer would clear a selection in the transcript, which the menu's Copy is about to read.
         const isReading = selection?.toString() && scroller.current?.contains(selection.anchorNode);
         (isReading ? scroller : field).current?.focus();
       },
@@ -90,7 +90,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
   useEffect(() => {
     const handle = createHandle();
     const remove = addVisiblePane(handle);
-    // A button that removes itself, such as Interrupt or Retry, leaves the keyboard nowhere.
+    // A button that removes itself, such as Interrupt or Retry, leaves the focus on the document's body.
     const takeStrayKey = ({ target }: Event) =>
       target === document.body && activePane() === handle && focusActivePane();
     document.addEventListener('keydown', takeStrayKey);
@@ -102,7 +102,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
 
   function onKeyDown(event: KeyboardEvent): void {
     const { key, target, ctrlKey, metaKey, altKey } = event;
-    // A menu is elsewhere in the page, but its keys pass here too.
+    // Menus are rendered in a portal, but React still bubbles their key events to this handler.
     const isOwn = root.current?.contains(target as Node) && !(target as Element).closest('[role="search"]');
     if (!isOwn || isInOtherField() || event.defaultPrevented || event.nativeEvent.isComposing) return;
     const { state } = chat.store.getState();
@@ -120,13 +120,13 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     if (isInOtherField()) return;
     const text = event.clipboardData.getData('text/plain');
     const files = [...event.clipboardData.files];
-    // A spreadsheet offers a picture of its cells beside their text. A file manager offers names beside the files.
+    // Prefers text, as a spreadsheet also offers a picture of its cells, except when a file manager offers real files.
     const isText = text && !files.some((file) => machine.localBridge?.pathOf(file));
     if (isText && event.target === field.current) return;
     event.preventDefault();
     if (isText) insert(text);
     else if (files.length > 0) take(files);
-    // The window's own key pastes as plain text, which leaves images out.
+    // The Paste shortcut pastes plain text only, so images have to be read from the clipboard separately.
     else imagesOnClipboard().then(take, () => {});
   }
 

@@ -1,9 +1,9 @@
 import { type RefObject, useEffect, useState } from 'react';
 
-/** A longer selection is dropped, since a copy of it would lack the rows that are not drawn. */
+/** A selection of more rows is cleared, since copying it would miss the rows that are not drawn. */
 const MAX_SELECTED_ROWS = 1000;
 
-/** The rows that stay drawn wherever the list is scrolled to: those with the selection or the keyboard. */
+/** The rows that stay drawn wherever the list is scrolled to: those with the selection or the keyboard focus. */
 export function useKeptRows(list: RefObject<HTMLElement | null>): number[] {
   const [[first, last], setSpan] = useState<[number, number]>([0, -1]);
 

@@ -4,7 +4,7 @@ import { togglePage } from '../../ui/state';
 import { useView } from '../machine/context';
 import styles from './Closed.module.css';
 
-/** The sidebar's way to the Closed list, shown only while that has items. */
+/** The sidebar's link to the Closed page. It is shown only while something can be reopened. */
 export function ClosedLink() {
   const count = useView((view) => view.closed_count);
   if (count === 0) return null;

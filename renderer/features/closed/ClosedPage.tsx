@@ -1,10 +1,10 @@
-// What was closed and can be reopened, with the disk that it takes.
+// The page that lists closed panes, tabs and workspaces, with the disk space that they take.
 import { History } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { CLOSED_KEPT_DAYS, shownSize, WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
-import { walkRows } from '../../ui/row-keys';
+import { moveFocusInRows } from '../../ui/row-keys';
 import { useMachine } from '../machine/context';
 import { useQuery } from '../machine/useQuery';
 import styles from './Closed.module.css';
@@ -17,7 +17,7 @@ const KEPT = `Panes, tabs and workspaces are kept for ${CLOSED_KEPT_DAYS} days, 
 export function ClosedPage() {
   const machine = useMachine();
   const [revision, setRevision] = useState(0);
-  const reading = useQuery('closed.list', {}, revision);
+  const result = useQuery('closed.list', {}, revision);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     body.current?.focus();
@@ -27,7 +27,7 @@ export function ClosedPage() {
     return () => leaving.abort();
   }, []);
 
-  const items = reading && 'value' in reading ? reading.value : [];
+  const items = result && 'value' in result ? result.value : [];
   const bytes = items.reduce((sum, item) => sum + item.bytes, 0);
   const tools = items.length > 0 && (
     <div className={styles.tools}>
@@ -44,7 +44,7 @@ export function ClosedPage() {
   return (
     <Page title="Closed" tools={tools}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={walkRows}>
+      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={moveFocusInRows}>
         {items.length > 0 && (
           <section aria-label="Closed, the latest first">
             <p className={styles.kept}>{KEPT}</p>
@@ -55,9 +55,9 @@ export function ClosedPage() {
             </ul>
           </section>
         )}
-        {reading && items.length === 0 && (
-          <EmptyState icon={<History />} title={'problem' in reading ? 'The list cannot be read' : 'Nothing is closed'}>
-            <p>{'problem' in reading ? reading.problem : KEPT}</p>
+        {result && items.length === 0 && (
+          <EmptyState icon={<History />} title={'problem' in result ? 'The list cannot be read' : 'Nothing is closed'}>
+            <p>{'problem' in result ? result.problem : KEPT}</p>
           </EmptyState>
         )}
       </div>

@@ -7,7 +7,7 @@ interface Props {
   onDelete(): void;
 }
 
-/** Deleting cannot be undone, so it asks. Cancel takes the first button's place, where a double click lands. */
+/** Asks for confirmation. Cancel takes the first button's place, so that a double click deletes nothing. */
 export function DeleteButton({ label, confirmation, onDelete }: Props) {
   const [asking, setAsking] = useState(false);
   function confirm() {

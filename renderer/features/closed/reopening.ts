@@ -1,14 +1,14 @@
-// Reopening from the window, and the toast that offers it after every close.
+// Reopens closed panes, tabs and workspaces, and shows the Undo toast after every close.
 import { codeOf, messageOf } from '../../../protocol/errors';
 import { closePage, reportFailure, showHint } from '../../ui/state';
 import { dismissToast, offerUndo } from '../../ui/toasts';
 import { type Machine, perMachine } from '../machine/machine';
 import { focusActivePane } from '../navigation/visible-panes';
 
-/** By the id of what was closed. */
+/** The ids of the Undo toasts, by the id of the closed item. */
 const toastsOf = perMachine(() => new Map<string, number>());
 
-/** Without an id, whatever was closed last. */
+/** Without an id, reopens whatever was closed last. */
 export async function reopen(machine: Machine, id?: string): Promise<void> {
   try {
     await machine.client.call('closed.reopen', { id, activate: true });
@@ -20,7 +20,7 @@ export async function reopen(machine: Machine, id?: string): Promise<void> {
   }
 }
 
-/** The Closed list offers the same, and the toasts would cover its buttons. */
+/** For the Closed page, which can reopen the same items, and whose buttons the toasts would cover. */
 export function dismissUndoToasts(machine: Machine): void {
   const toasts = toastsOf(machine);
   for (const toast of toasts.values()) dismissToast(toast);

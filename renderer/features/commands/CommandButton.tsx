@@ -6,7 +6,7 @@ import { useMachine, useView } from '../machine/context';
 import { runCommand } from './registry';
 import { displayShortcut } from './shortcuts';
 
-/** An icon that runs a command, and whose tooltip teaches its key. */
+/** An icon button that runs a command. Its tooltip shows the command's shortcut. */
 export function CommandButton({ command, ...props }: ComponentProps<typeof IconButton> & { command: CommandId }) {
   const machine = useMachine();
   const shortcut = useView(({ settings }) => shortcutOf(command, settings.keys, IS_MAC));

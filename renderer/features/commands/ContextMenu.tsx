@@ -7,7 +7,7 @@ import { Shortcut } from './Shortcut';
 
 export interface MenuItem {
   label: string;
-  /** Whose shortcut to show. */
+  /** The command whose shortcut is shown beside the label. */
   command: CommandId;
   disabled?: boolean;
   run(): void;
@@ -16,7 +16,7 @@ export interface MenuItem {
 /** Groups are drawn with a line between them. */
 export function ContextMenu({ groups, children }: { groups: MenuItem[][]; children: ReactElement }) {
   const chosen = useRef<MenuItem>(null);
-  /** The button on which the keyboard opened the menu, and where it goes on afterwards. */
+  /** The button that had the focus when the keyboard opened the menu. The focus returns to it afterwards. */
   const opener = useRef<HTMLElement>(null);
 
   function noteOpener(open: boolean) {

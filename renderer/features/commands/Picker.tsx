@@ -1,4 +1,4 @@
-// A list to choose from by typing: the palette, and the small choices that look like it.
+// A list to choose from by typing. The palette and the smaller pickers are built on it.
 import { Command, defaultFilter } from 'cmdk';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
@@ -9,7 +9,7 @@ import styles from './Picker.module.css';
 
 export interface Choice {
   id: string;
-  /** What typing is matched against. */
+  /** The text that the query is matched against. */
   text: string;
   row: ReactNode;
   run(): void;
@@ -18,22 +18,22 @@ export interface Choice {
 interface Group {
   heading: string;
   choices: Choice[];
-  /** No more than this are listed. Typing finds the rest. */
+  /** The most choices to list. Typing finds the rest. */
   limit?: number;
 }
 
-/** Below this, the letters are scattered all over the text. */
+/** A lower score means that the query's letters are scattered all over the text. */
 const MIN_SCORE = 0.1;
-/** Matching takes time by the square of a text's length. */
+/** Only this much of a text is matched, since the time grows with the square of its length. */
 const MATCHED_CHARS = 200;
 
-/** The words may come in any order, but a text that begins with them, whole, beats every other. */
+/** The query's words may match in any order, but a text that begins with exactly those words scores highest. */
 function scoreOf({ text }: Choice, words: string[]): number {
   if (words.length > 0 && `${text} `.toLowerCase().startsWith(`${words.join(' ')} `)) return 2;
   return Math.min(1, ...words.map((word) => defaultFilter(text.slice(0, MATCHED_CHARS), word)));
 }
 
-/** Best first, both within groups and among them. With nothing typed, the given order stands. */
+/** Sorts the matching choices, and their groups, best first. An empty query keeps the given order. */
 function matching(groups: Group[], query: string) {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   return groups
@@ -50,8 +50,10 @@ function matching(groups: Group[], query: string) {
     .sort((a, b) => (b.choices[0]?.score ?? 0) - (a.choices[0]?.score ?? 0));
 }
 
-/** Not a button that was clicked: after that, typing belongs to the terminal again. */
-function keyboardHolder(): HTMLElement | null {
+/**
+ * The element to focus when the picker closes. A button that was clicked does not count: the pane gets the focus then.
+ */
+function focusToRestore(): HTMLElement | null {
   const holder = document.activeElement;
   return holder instanceof HTMLElement && !holder.matches('body, button:not(:focus-visible, [data-opens])')
     ? holder
@@ -61,11 +63,11 @@ function keyboardHolder(): HTMLElement | null {
 /** `waiting` is shown while the choices are not yet known. */
 export function Picker({ title, groups, waiting }: { title: string; groups: Group[]; waiting?: string }) {
   const [query, setQuery] = useState('');
-  const [opener] = useState(keyboardHolder);
+  const [opener] = useState(focusToRestore);
   const chosen = useRef<Choice>(null);
   const found = matching(groups, query);
 
-  // A command acts on whatever has the focus, so it waits until that is back where it was.
+  // A command acts on whatever has the focus, so the focus is restored before the command runs.
   function runChosen(event: Event) {
     event.preventDefault();
     if (opener?.isConnected) opener.focus();
@@ -121,9 +123,9 @@ export function Picker({ title, groups, waiting }: { title: string; groups: Grou
 interface RowProps {
   icon?: ReactNode;
   label: string;
-  /** Quieter words after the label. */
+  /** Secondary text after the label. */
   note?: string;
-  /** At the far end. */
+  /** Shown at the right end of the row. */
   aside?: ReactNode;
 }
 

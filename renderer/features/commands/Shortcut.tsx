@@ -12,7 +12,7 @@ export function Keys({ shortcut, hidden }: { shortcut: string; hidden?: boolean 
   );
 }
 
-/** A command's current key, as a hint beside a control. Unless `spoken`, it is no part of the control's name. */
+/** A command's current shortcut, as a hint beside a control. Screen readers skip it unless `spoken` is set. */
 export function Shortcut({ command, spoken }: { command: CommandId; spoken?: boolean }) {
   const shortcut = useView(({ settings }) => shortcutOf(command, settings.keys, IS_MAC));
   return shortcut && <Keys shortcut={shortcut} hidden={!spoken} />;

@@ -9,7 +9,7 @@ import { commandsBoundTo, shortcutPressed } from './shortcuts';
 /** Pressing this makes the browser paste by itself, which needs no permission to read the clipboard. */
 const NATIVE_PASTE = IS_MAC ? 'Cmd+V' : 'Ctrl+Shift+V';
 const MOVES_CARET = /\+(Left|Right|Up|Down|Home|End)$/;
-/** Holding a key down may walk or grow, but never opens or closes one thing after another. */
+/** The commands that repeat while their key is held. None of them opens or closes anything. */
 const REPEATS = /^font\.|\.(next|previous)$|\.(focus|move)_/;
 
 function run(machine: Machine, { id, menu }: Command): void {
@@ -19,7 +19,10 @@ function run(machine: Machine, { id, menu }: Command): void {
   else if (id === `${dialog.type}.open`) closeDialog();
 }
 
-/** A composer stands where a terminal would, so it keeps such a key only while there is text that way to select. */
+/**
+ * Whether a shortcut with an arrow, Home or End is left to the focused text field. A composer takes the place of a
+ * terminal, so it gets the key only while there is text to select in that direction.
+ */
 function movesCaret(shortcut: string, { repeat, altKey }: KeyboardEvent): boolean {
   const field = focusedTextField();
   const [, way] = MOVES_CARET.exec(shortcut) ?? [];
@@ -43,9 +46,9 @@ function onKeyDown(machine: Machine, event: KeyboardEvent): void {
 }
 
 export function listenForCommands(machine: Machine): void {
-  // In the capture phase, ahead of the terminal, which takes every key that reaches it.
+  // Listens in the capture phase, because a terminal consumes every key that reaches it.
   window.addEventListener('keydown', (event) => onKeyDown(machine, event), true);
-  // Alt belongs to the terminals. Left unhandled, a tap of it hands the keyboard to the native menu bar.
+  // Terminals need Alt. By default, a tap of Alt would move the focus to the native menu bar.
   window.addEventListener('keyup', (event) => event.key === 'Alt' && event.preventDefault(), true);
   machine.on('command', ({ id }) => {
     const command = COMMANDS.find((candidate) => candidate.id === id);

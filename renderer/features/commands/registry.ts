@@ -2,7 +2,7 @@
 import type { CommandId } from '../../../protocol/commands';
 import type { Machine } from '../machine/machine';
 
-/** `machine` is the one that the command is to act on. */
+/** `machine` is the machine that the command acts on. */
 type Handler = (machine: Machine) => void;
 
 /** The commands of one feature. */

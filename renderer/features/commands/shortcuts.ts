@@ -3,11 +3,12 @@ import { COMMANDS, type Command, shortcutOf } from '../../../protocol/commands';
 import type { Settings } from '../../../protocol/settings';
 import { IS_MAC } from '../../ui/platform';
 
-// `keyCode` alone follows the keyboard's layout, ignores Shift, and falls back to Latin on a layout that has none.
+// Only `keyCode` follows the keyboard's layout, ignores Shift, and falls back to Latin letters on a layout without
+// them.
 const PUNCTUATION: Record<number, string> = {
   ...{ 32: 'Space', 186: ';', 187: '=', 188: ',', 189: '-', 190: '.', 191: '/', 192: '`' },
   ...{ 219: '[', 220: '\\', 221: ']', 222: "'" },
-  // Firefox has its own numbers for three.
+  // Firefox uses different key codes for these three.
   ...{ 59: ';', 61: '=', 173: '-' },
 };
 const NAMED_KEY = /^(?:Arrow)?(Left|Right|Up|Down|PageUp|PageDown|Home|End|Enter|Tab|Backspace|Delete|Insert|F\d+)$/;
@@ -29,7 +30,7 @@ export function shortcutPressed(event: KeyboardEvent): string | null {
 
 const SHORT_NAMES = new Map(Object.entries({ control: 'ctrl', command: 'cmd', option: 'alt' }));
 
-/** The settings file is written by hand too, in any case and order. */
+/** Normalizes a shortcut's case and order, since users also write the settings file by hand. */
 const canonical = (shortcut: string): string =>
   shortcut
     .toLowerCase()
@@ -38,10 +39,10 @@ const canonical = (shortcut: string): string =>
     .sort()
     .join('+');
 
-/** Every keystroke looks here. */
+/** Caches each command's normalized shortcut, because every keystroke is looked up. */
 const bindings = new WeakMap<Settings['keys'], string[]>();
 
-/** More than one is a conflict, which the first wins. */
+/** Several commands with one shortcut are a conflict, and the first one runs. */
 export function commandsBoundTo(shortcut: string, keys: Settings['keys']): Command[] {
   const bound = bindings.get(keys) ?? COMMANDS.map(({ id }) => canonical(shortcutOf(id, keys, IS_MAC) ?? ''));
   bindings.set(keys, bound);

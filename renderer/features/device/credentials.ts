@@ -1,4 +1,4 @@
-// A paired device's key. IndexedDB belongs to one origin, port included, where a cookie would go to every port.
+// Stores a paired device's key. It is in IndexedDB, which belongs to one origin; a cookie would go to every port.
 import { hmac } from '@noble/hashes/hmac';
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils';
@@ -11,7 +11,7 @@ const ITEM = 'codemux.device.v2';
 const OLD_ITEM = 'codemux.device.v1';
 
 export interface Credentials {
-  /** A `CryptoKey` that no script can read. A page on plain HTTP has no Web Crypto, and keeps the bytes. */
+  /** A `CryptoKey`, which no script can read. A page on plain HTTP has no Web Crypto, and keeps the raw bytes. */
   key: CryptoKey | Uint8Array;
   access: Access;
 }
@@ -26,7 +26,7 @@ export async function saveCredentials({ key: hex, access }: Paired): Promise<Cre
   return { key, access };
 }
 
-/** Null also where the browser denies storage. Pairing then says so. */
+/** Null when the device is not paired, or the browser denies storage. In that case, pairing shows the error. */
 export async function loadCredentials(): Promise<Credentials | null> {
   try {
     const old = JSON.parse(localStorage.getItem(OLD_ITEM) ?? 'null');

@@ -1,10 +1,11 @@
-// The window in a browser that was paired for full control. The remote server offers it under `/window/`.
+// Opens the window's WebSocket. On a device that is paired for full control, the window is served under `/window/`, and
+// its socket is encrypted.
 import { NOT_PAIRED } from '../../../protocol/device';
 import type { SocketListener, TextSocket } from './encrypted-socket';
 
 export const isOnDevice = location.protocol !== 'file:' && location.pathname.startsWith('/window/');
 
-/** Leaving the page drops all that it held. The phone's page then pairs, or says why it must. */
+/** Goes to the phone's page, which offers to pair. Leaving also discards all that this page held in memory. */
 const leave = () => location.replace('/');
 
 export type OpenSocket = (url: string, listener: SocketListener) => TextSocket;
@@ -26,7 +27,7 @@ const openPlain: OpenSocket = (url, { onOpen, onMessage, onClose }) => {
 /** How this page opens its sockets: encrypted on a paired device. Null while the page is being left. */
 export async function socketOpener(): Promise<OpenSocket | null> {
   if (!isOnDevice) return openPlain;
-  // Only a device loads the cipher.
+  // The cipher is loaded only on a paired device.
   const [{ loadCredentials }, { EncryptedSocket }] = await Promise.all([
     import('./credentials'),
     import('./encrypted-socket'),

@@ -14,11 +14,11 @@ export interface SocketListener {
 export interface TextSocket {
   readonly isOpen: boolean;
   send(text: string): void;
-  /** The listener hears nothing after this. */
+  /** The listener is not called after this. */
   close(): void;
 }
 
-/** It counts as open only once the server has proved that it has the key too. */
+/** The socket counts as open only once the server has proved that it has the key too. */
 export class EncryptedSocket implements TextSocket {
   isOpen = false;
   private isClosed = false;

@@ -1,11 +1,11 @@
-// Agents' notices, and past questions with what came of them.
+// The inbox: agents' notices, and past questions with their outcomes.
 import { Inbox } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { InboxItem } from '../../../protocol/questions';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
-import { walkRows } from '../../ui/row-keys';
+import { moveFocusInRows } from '../../ui/row-keys';
 import { useMachine } from '../machine/context';
 import styles from './Inbox.module.css';
 import { ItemRow } from './ItemRow';
@@ -17,7 +17,7 @@ export function InboxPage() {
   const unresolved = items?.filter(({ state }) => state === 'open') ?? [];
   const earlier = items?.filter(({ state }) => state !== 'open') ?? [];
 
-  // At first, and whenever the row or the button that had the keyboard has gone.
+  // Focuses a row when the list loads, and whenever the row or button that had the focus has been removed.
   const focusedAt = useRef(0);
   const rows = () => [...(body.current?.querySelectorAll('li') ?? [])];
   useEffect(() => body.current?.focus(), []);
@@ -34,7 +34,7 @@ export function InboxPage() {
   return (
     <Page title="Inbox" tools={forgettable > 0 && <Clear count={forgettable} />}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={walkRows} onFocus={onFocus}>
+      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={moveFocusInRows} onFocus={onFocus}>
         {items?.length === 0 && (
           <EmptyState icon={<Inbox />} title="Nothing in the inbox">
             <p>
@@ -66,7 +66,7 @@ function Group({ title, items }: { title: string; items: InboxItem[] }) {
   );
 }
 
-/** It cannot be undone, so it asks. */
+/** Asks for confirmation, because clearing cannot be undone. */
 function Clear({ count }: { count: number }) {
   const machine = useMachine();
   const [asking, setAsking] = useState(false);

@@ -5,9 +5,9 @@ import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
-import { openReader } from '../questions/actions';
+import { openQuestion } from '../questions/actions';
 import { Notes, OriginLine } from '../questions/Origin';
-import { fateOf } from '../questions/outcome';
+import { outcomeOf } from '../questions/outcome';
 import { useOrigin } from '../questions/waits';
 import styles from './Inbox.module.css';
 
@@ -24,7 +24,7 @@ export function ItemRow({ item }: { item: InboxItem }) {
   const { project, title, paneId } = useOrigin({ pane_id, agent, cwd });
   const home = useView(({ host }) => host.user_home);
   const question = useView(({ questions }) => questions.find((pending) => pending.id === id));
-  const answer = question && (() => openReader(machine, question));
+  const answer = question && (() => openQuestion(machine, question));
   const open = paneId ? () => showPane(machine, paneId) : undefined;
   const resolve =
     kind === 'notice' && state === 'open' ? () => machine.act('inbox.resolve', { item_id: id }) : undefined;
@@ -51,7 +51,7 @@ export function ItemRow({ item }: { item: InboxItem }) {
         <OriginLine origin={item} home={home} />
         <p dir="auto">{text}</p>
         {question && <Notes asking={question} home={home} />}
-        {state !== 'open' && <p className={styles.fate}>{fateOf(item)}</p>}
+        {state !== 'open' && <p className={styles.outcome}>{outcomeOf(item)}</p>}
       </div>
       <div className={styles.actions}>
         {open && (

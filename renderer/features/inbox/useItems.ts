@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { InboxItem } from '../../../protocol/questions';
 import { useMachine } from '../machine/context';
 
-/** The inbox, newest first, and kept current. Unset until the core has answered. */
+/** The inbox's items, newest first, and kept current. Undefined until the core has answered. */
 export function useItems(): InboxItem[] | undefined {
   const machine = useMachine();
   const [items, setItems] = useState<InboxItem[]>();

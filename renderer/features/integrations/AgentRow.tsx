@@ -12,14 +12,14 @@ import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
 import { actionFor, changeHooks, remedyBesideButton, useProgress } from './state';
 
-function standingOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
+function hookStateOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
   if (fault?.mend === null && trusted === false)
     return { tone: 'waiting', Icon: ShieldQuestionMark, text: 'Not trusted' };
   if (fault) return { tone: 'fault', Icon: CircleAlert, text: fault.mend ? 'Needs repair' : 'Cannot be hooked' };
   if (!hooked) return { tone: 'off', Icon: Minus, text: uninstalled ? 'Hooks removed' : 'No hooks' };
   const text = everywhere ? 'Hooked everywhere' : 'Hooked';
-  // The agent may yet say that it does not trust them.
-  return pending ? { tone: 'off', Icon: CircleDashed, text } : { tone: 'well', Icon: Check, text };
+  // While `pending`, the agent may still report that it does not trust the hooks.
+  return pending ? { tone: 'off', Icon: CircleDashed, text } : { tone: 'ok', Icon: Check, text };
 }
 
 export function AgentRow({ integration }: { integration: Integration }) {
@@ -29,14 +29,14 @@ export function AgentRow({ integration }: { integration: Integration }) {
   const trigger = useRef<HTMLButtonElement>(null);
   const install = (options = {}) => changeHooks(machine, 'install', { agent, ...options });
   const uninstall = () => changeHooks(machine, 'uninstall', { agent });
-  /** For a button that goes once it has worked, and would take the focus with it. */
+  /** For a button that disappears once it has worked: moves the focus to the row first. */
   const leaving = (press: () => void) => () => {
     trigger.current?.focus();
     press();
   };
 
-  const { tone, Icon, text } = standingOf(integration);
-  const hasStanding = installed || hooked || fault !== null;
+  const { tone, Icon, text } = hookStateOf(integration);
+  const hasHookState = installed || hooked || fault !== null;
   const offer = fault ? actionFor(fault) : installed && !hooked && 'Install';
   const isRepeated = fault && failure?.startsWith(fault.cause.slice(0, -1));
   return (
@@ -48,9 +48,9 @@ export function AgentRow({ integration }: { integration: Integration }) {
             {label}
             <span className={`${styles.version} truncate`}>{version}</span>
           </Collapsible.Trigger>
-          <span className={styles.standing} data-tone={installed || fault ? tone : 'off'} role="status">
-            {hasStanding && <Icon />}
-            {hasStanding && text}
+          <span className={styles.hookState} data-tone={installed || fault ? tone : 'off'} role="status">
+            {hasHookState && <Icon />}
+            {hasHookState && text}
           </span>
           <span className={styles.end}>
             {offer ? (

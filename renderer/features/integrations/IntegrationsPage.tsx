@@ -34,7 +34,7 @@ export function IntegrationsPage() {
         <Group title="On this machine" agents={agents.filter(({ installed }) => installed)} />
         <Group title="Not found on your PATH" agents={agents.filter(({ installed }) => !installed)} />
         {agents.length > 0 && (
-          <p className={styles.colophon}>
+          <p className={styles.footnote}>
             <code>codemux doctor</code> checks all this from a terminal, and Codemux itself too.
             <br />
             <code>codemux skill install</code> teaches your agents to notify you, ask you and say what they monitor.

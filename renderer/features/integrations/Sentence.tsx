@@ -4,7 +4,7 @@ import { useView } from '../machine/context';
 
 const COMMAND_OR_PATH = /(`[^`]+`|(?<= )~?\/\S*\w)/;
 
-/** A sentence of the core's, with its commands and paths as code, and `~` for the user's home. */
+/** Formats a message from the core, with its commands and paths as code, and `~` for the user's home. */
 export function Sentence({ text }: { text: string }) {
   const home = useView((view) => view.host.user_home);
   const parts = ` ${withTildes(text, home)}`.split(COMMAND_OR_PATH);

@@ -1,4 +1,4 @@
-// The window's copy of how Codemux stands with each agent.
+// The window's copy of the state of each agent's hooks.
 import { createStore, useStore } from 'zustand';
 import { messageOf } from '../../../protocol/errors';
 import type { HookFault, IntegrationsView } from '../../../protocol/integrations';
@@ -38,10 +38,10 @@ export async function changeHooks(
   progressOf(machine).setState({ [agent]: { failure } });
 }
 
-/** The words on a fault's button. Where the user has to mend something first, it promises no repair. */
+/** The label of a fault's button. It says "Try again" when the user has to fix something first. */
 export const actionFor = ({ mend }: HookFault) => mend && (mend === 'after' ? 'Try again' : 'Repair');
 
-/** A remedy that names a command is left out where a button does the same. */
+/** The advice to show for a fault. Advice to run a command is left out when the button does the same. */
 export function remedyBesideButton({ mend, remedy }: HookFault): string | null {
   if (mend === 'force') return 'Repair replaces it, and keeps a backup.';
   return mend === 'install' ? null : remedy;

@@ -8,7 +8,7 @@ import type { Machine } from './machine';
 import { panesOf } from './selectors';
 import type { ViewState } from './view';
 
-/** To show another machine in the same place, remount the provider with a new `key`: components keep state for theirs. */
+/** Components keep state about their machine, so a provider needs a new `key` to switch to another machine. */
 export const MachineContext = createContext<Machine | null>(null);
 
 export function useMachine(): Machine {

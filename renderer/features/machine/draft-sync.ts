@@ -3,7 +3,7 @@ import { Drafts, draftKey } from '../../ui/drafts';
 import { perMachine } from './machine';
 import { PendingEdits } from './pending-edits';
 
-/** No window is told a secret, so one that is being typed stays in this window's memory. */
+/** The core never sends a secret to a window, so a secret's draft stays in this window's memory. */
 const isSecret = (key: string) => key.startsWith(draftKey('secret', ''));
 
 export const draftsOf = perMachine((machine) => {

@@ -1,9 +1,9 @@
-// An agent in another terminal, in the terms of a card.
+// Describes an agent that runs in a terminal outside Codemux, with the fields that a card has.
 import type { BusEntry } from '../../../protocol/status';
 import { asTitle } from '../../../protocol/text';
 import { folderName } from './names';
 
-export function outsiderOf({ key, agent, status, unseen, title, detail, last_words, cwd, updated_at }: BusEntry) {
+export function externalAgentOf({ key, agent, status, unseen, title, detail, last_words, cwd, updated_at }: BusEntry) {
   const project = cwd ? folderName(cwd) : asTitle(key);
   const heardAt = updated_at * 1000;
   return {
@@ -12,7 +12,7 @@ export function outsiderOf({ key, agent, status, unseen, title, detail, last_wor
     agent: agent || 'unnamed',
     detail: (unseen && last_words) || detail || null,
     heardAt,
-    // The bus says when an agent was last heard, which is not when its work began.
+    // `heardAt` is when the agent last reported, not when its status began, so only Unknown shows an age.
     shown: { status, unseen, since: status === 'unknown' ? heardAt : undefined },
   };
 }

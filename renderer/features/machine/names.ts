@@ -1,4 +1,4 @@
-// What things are called on screen.
+// The names and labels that the window shows for paths, times, panes and tabs.
 import type { Parked } from '../../../protocol/inbox';
 import type { Tab } from '../../../protocol/layout';
 import { asDetail } from '../../../protocol/text';
@@ -11,7 +11,7 @@ export function tildePath(path: string, home: string): string {
   return path.startsWith(home) && /^([\\/]|$)/.test(rest) ? `~${rest}` : path;
 }
 
-/** A folder's name may hold anything, so this is for reading and not for typing back. */
+/** A path for display only: control characters and the like are removed, so it may not name the real folder. */
 export const shownPath = (path: string, home: string): string => asDetail(tildePath(path, home));
 
 const WEEK_MS = 7 * 86_400_000;
@@ -27,8 +27,8 @@ export function shownTime(at: number): string {
 export const parkingLabel = ({ until }: Parked): string =>
   until === null ? 'Settled' : `Snoozed until ${shownTime(until)}`;
 
-/** What follows a workspace's title in a list. */
-export const whereabouts = ({ project, git, parked }: WorkspaceView): string =>
+/** The text that follows a workspace's title in a list. */
+export const workspaceSubtitle = ({ project, git, parked }: WorkspaceView): string =>
   [project, git?.branch, parked && parkingLabel(parked)].filter(Boolean).join(' · ');
 
 export const agentNames = (panes: PaneView[]): string =>

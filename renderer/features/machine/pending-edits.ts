@@ -5,7 +5,7 @@ import { MAX_LINE_BYTES } from '../../../protocol/limits';
 import { type Machine, perMachine } from './machine';
 
 const SAVE_AFTER_MS = 400;
-/** What is left of a request for its value. A longer request would close a browser's connection. */
+/** The size limit of a request, less room for its other fields. A longer request would close a browser's connection. */
 const MAX_VALUE_BYTES = MAX_LINE_BYTES - 1024;
 
 interface Edit<Value> {
@@ -15,9 +15,9 @@ interface Edit<Value> {
 }
 
 interface Target<Value> {
-  /** Gives back the value that the core now holds. */
+  /** Returns the value that the core now holds. */
   save(key: string, value: Value, base: number): Promise<Value>;
-  /** Called when that differs from what was sent, because another window had changed it. */
+  /** Called when the core's value differs from the one that was sent, because another window had changed it. */
   merged(key: string, value: Value): void;
 }
 
@@ -77,7 +77,7 @@ export class PendingEdits<Value extends { text: string }> {
     for (const key of this.edits.keys()) this.save(key);
   };
 
-  /** One save a key at a time, so that each edit's base is a text that the core has held. */
+  /** Sends one save at a time for each key, so that each edit's base is a text that the core has held. */
   private async save(key: string): Promise<void> {
     const { isOpen, bridge } = this.machine.connection;
     const sent = this.edits.get(key);

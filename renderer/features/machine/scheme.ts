@@ -3,8 +3,8 @@ import type { Scheme } from '../../../protocol/terminal';
 import type { Machine } from './machine';
 import type { ViewState } from './view';
 
-/** A page that is being replaced can see the scheme flicker, which programs should not hear of. */
-const SETTLES_MS = 200;
+/** The scheme can flicker while a page reloads. Reports wait this long, so that programs are not told of that. */
+const REPORT_DELAY_MS = 200;
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -31,7 +31,7 @@ export function reportScheme(machine: Machine): void {
   const report = () => machine.client.tell('window.scheme', { scheme: useScheme.getState() });
   // Until the connection is open the theme setting is unknown, so the scheme may still change.
   const reportIfOpen = () => machine.connection.isOpen && report();
-  useScheme.subscribe(() => setTimeout(reportIfOpen, SETTLES_MS));
+  useScheme.subscribe(() => setTimeout(reportIfOpen, REPORT_DELAY_MS));
   machine.on('attached', report);
   window.addEventListener('focus', reportIfOpen);
 }

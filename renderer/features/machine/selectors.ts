@@ -4,10 +4,10 @@ import { byPriority, type PaneStatus } from '../../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import type { ViewState } from './view';
 
-/** As much of a status as is drawn. */
-type Shown = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
+/** The fields of a status that the window draws. */
+type ShownStatus = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
 
-const NO_PANES: Shown = {
+const NO_PANES: ShownStatus = {
   status: 'idle',
   since: 0,
   reason: 'No tabs are open.',
@@ -29,8 +29,8 @@ export const activePaneId = (view: ViewState): string | undefined => activeTab(v
 export const panesOf = (view: ViewState, tabs: Tab[]): PaneView[] =>
   tabs.flatMap(({ root }) => paneIdsOf(root)).flatMap((id) => view.panes[id] ?? []);
 
-/** Within a status, unseen results come first, and then the longest wait. What is idle has no wait, and keeps its order. */
-export const byUrgency = (a: Shown, b: Shown): number =>
+/** Sorts by status, then unseen results first, then the longest wait. Idle panes keep their order. */
+export const byUrgency = (a: ShownStatus, b: ShownStatus): number =>
   byPriority(a.status, b.status) ||
   Number(b.unseen) - Number(a.unseen) ||
   (a.status === 'idle' ? 0 : a.since - b.since);
@@ -40,18 +40,18 @@ const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, 
 /** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
 export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
 
-/** The most urgent of those that ask for the user, although another may have a higher status. */
+/** The most urgent pane that asks for the user. Another pane may have a higher status. */
 export const firstAsking = (panes: PaneView[]): PaneView | undefined =>
   mostUrgent(panes.filter(({ status }) => askingStatus(status)));
 
 /** The highest status, together with an unseen result in any of the panes. */
-export function statusOf(panes: PaneView[]): Shown {
+export function statusOf(panes: PaneView[]): ShownStatus {
   const shown = mostUrgent(panes)?.status ?? NO_PANES;
   const asking = firstAsking(panes)?.status;
   return asking && asking !== shown ? { ...shown, unseen: asking.unseen, last_words: asking.last_words } : shown;
 }
 
-/** Those with an agent, or with a status to show. */
+/** The panes that have an agent, or a status to show. */
 export const agentPanes = (panes: PaneView[]): PaneView[] =>
   panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');
 

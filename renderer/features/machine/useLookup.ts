@@ -2,24 +2,26 @@ import { useEffect, useState } from 'react';
 import type { Method, Params, Result } from '../../../protocol/methods';
 import { useMachine } from './context';
 
-/** The core's answer to a question that changes as the user types. A late answer never replaces a newer one. */
-export function useAnswer<M extends Method>(method: M, params: Params<M> | null): Result<M> | undefined {
+/**
+ * Calls the core whenever `params` change, as they do while the user types. A late result never replaces a newer one.
+ */
+export function useLookup<M extends Method>(method: M, params: Params<M> | null): Result<M> | undefined {
   const machine = useMachine();
-  const [answer, setAnswer] = useState<Result<M>>();
-  const question = params && JSON.stringify(params);
+  const [latest, setLatest] = useState<Result<M>>();
+  const paramsJson = params && JSON.stringify(params);
 
   useEffect(() => {
-    if (!question) return undefined;
+    if (!paramsJson) return undefined;
     let current = true;
-    // These answers only assist; submitting reports whatever is wrong.
+    // Errors are ignored: these results are only hints, and submitting the form reports whatever is wrong.
     machine.client
-      .call(method, JSON.parse(question))
+      .call(method, JSON.parse(paramsJson))
       .catch(() => undefined)
-      .then((result) => current && setAnswer(result));
+      .then((result) => current && setLatest(result));
     return () => {
       current = false;
     };
-  }, [method, question]);
+  }, [method, paramsJson]);
 
-  return question ? answer : undefined;
+  return paramsJson ? latest : undefined;
 }

@@ -1,4 +1,4 @@
-// The window's copy of what the core decided. Only the core's events change it.
+// The window's copy of a core's state. Only the core's events change it.
 import { createStore, type StoreApi } from 'zustand';
 import { paneIdsOf } from '../../../protocol/layout';
 import { foreignKeys } from '../../../protocol/link';

@@ -1,4 +1,4 @@
-// The bar of a search, in a terminal or a chat.
+// The find bar, which terminals and chats share.
 import { ArrowDown, ArrowUp, CaseSensitive, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { IconButton } from '../../ui/Button';
@@ -9,7 +9,7 @@ import styles from './FindField.module.css';
 import { focusActivePane } from './visible-panes';
 
 const INPUT_ID = 'find';
-/** Counting stops here. */
+/** A search counts no more matches than this. */
 export const MAX_MATCHES = 1000;
 export const NO_QUERY = { text: '', caseSensitive: false };
 
@@ -34,7 +34,7 @@ interface Props {
   query: typeof NO_QUERY;
   results: Results | undefined;
   onChange(query: typeof NO_QUERY): void;
-  /** -1 is to the earlier match. */
+  /** -1 goes to the earlier match, and 1 to the later one. */
   onStep(step: -1 | 1): void;
 }
 

@@ -1,4 +1,5 @@
-// Going somewhere always tells the core, also when the window is there already: that is the look that clears a result.
+// Goes to workspaces, tabs and panes, and opens new ones. The core is told even when the target is already active,
+// because that marks its result as seen.
 import type { Direction } from '../../../protocol/layout';
 import { closePage, reportFailure, showHint, useUi } from '../../ui/state';
 import type { Machine } from '../machine/machine';
@@ -10,17 +11,17 @@ const MIN_PANE: Size = { cols: 12, rows: 2 };
 
 const isTooSmall = ({ cols, rows }: Size): boolean => cols < MIN_PANE.cols || rows < MIN_PANE.rows;
 
-function uncover(): void {
+function returnToPane(): void {
   closePage();
   focusActivePane();
 }
 
-/** Leaves a page only once the core has moved, or the pane that was behind it would count as seen. */
-const show = (moved: Promise<unknown>): Promise<void> => moved.then(uncover);
+/** Closes the page only after the core has switched. Otherwise the pane behind the page would count as seen. */
+const show = (moved: Promise<unknown>): Promise<void> => moved.then(returnToPane);
 
 /** A pane that the command line or a notification activates must not stay hidden behind a page. */
 export function closePageOnActivation(machine: Machine): void {
-  machine.on('revealed', uncover);
+  machine.on('revealed', returnToPane);
   machine.store.subscribe((view, before) => {
     if (useUi.getState().page && activePaneId(view) !== activePaneId(before)) closePage();
   });
@@ -36,24 +37,24 @@ export async function showNext(machine: Machine): Promise<void> {
   if (next) showHint(next.pane_id ? null : 'Nothing needs you right now.');
 }
 
-/** With a pane, it is that pane's result which is being reviewed. */
+/** `target` is the pane whose result is being reviewed, if there is one. */
 export async function showChanges(machine: Machine, workspace_id: string, target?: string): Promise<void> {
   await (target ? machine.act('pane.activate', { target }) : machine.act('workspace.activate', { workspace_id }));
   useUi.setState({ page: 'changes' });
 }
 
-/** With `chat`, it holds a chat with that kind of agent. */
+/** `chat` names a kind of agent. With it, the tab holds a chat in place of a terminal. */
 export function newTab(machine: Machine, workspace_id: string, chat?: string): Promise<void> {
   const current = activePane()?.size();
   const size = current && !isTooSmall(current) ? current : undefined;
   return show(machine.act('pane.create', { workspace_id, chat, size, activate: true }));
 }
 
-/** What a split leaves each half, less the new pane's padding or header. */
+/** The size of each half after a split, less the new pane's padding or header. */
 const halfOf = ({ cols, rows }: Size, split: Direction): Size =>
   split === 'right' ? { cols: Math.floor(cols / 2) - 3, rows } : { cols, rows: Math.floor(rows / 2) - 2 };
 
-/** The core splits the active pane. */
+/** Activates `target` first, because the core splits the active pane. */
 export async function splitPane(machine: Machine, target: string, split: Direction, chat?: string): Promise<void> {
   const whole = visiblePane(machine, target)?.size();
   const size = whole && halfOf(whole, split);

@@ -1,6 +1,6 @@
 // The panes on screen, of every kind and machine, as the window's commands reach them.
 import type { MouseEvent } from 'react';
-import { holdsKeyboard, useUi } from '../../ui/state';
+import { blocksPaneFocus, useUi } from '../../ui/state';
 import type { Machine } from '../machine/machine';
 import { activePaneId } from '../machine/selectors';
 
@@ -38,15 +38,18 @@ export const activePane = (): VisiblePane | undefined =>
   [...panes].find(({ machine, paneId }) => paneId === activePaneId(machine.view));
 
 export function focusActivePane(): void {
-  if (!holdsKeyboard(useUi.getState())) activePane()?.focus();
+  if (!blocksPaneFocus(useUi.getState())) activePane()?.focus();
 }
 
-/** For a button that would hand the keyboard straight back. The terminal is then not redrawn, nor its program told. */
+/**
+ * Keeps a button from taking the focus that it would hand straight back. That spares the terminal a redraw, and its
+ * program two focus reports.
+ */
 export function keepTerminalFocused(press: MouseEvent): void {
   if (press.button === 0 && document.activeElement?.closest('.xterm')) press.preventDefault();
 }
 
-/** After a click on anything that has no use for the keyboard, typing goes to the pane again. */
+/** After a click on anything but a field or a menu, returns the focus to the active pane. */
 export function refocusAfterClicks(): void {
   window.addEventListener('click', ({ detail: clicks }) => {
     const keeps = document.activeElement?.closest('input, textarea, [role="search"], [role="menu"]');

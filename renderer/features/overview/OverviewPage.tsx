@@ -1,4 +1,4 @@
-// Every agent, most urgent first.
+// The page that lists every agent, most urgent first.
 import { Command } from 'cmdk';
 import { LayoutList, Search, SearchX } from 'lucide-react';
 import { RadioGroup } from 'radix-ui';
@@ -20,7 +20,7 @@ import { Row } from './Row';
 
 const UNFILTERED: Filters = { text: '', project: '', status: 'all' };
 
-/** The list takes the arrow keys and Enter from everything inside it, and these controls need their own. */
+/** For controls that need the arrow keys and Enter, which the list would otherwise take from everything inside it. */
 const keepKeys = (event: KeyboardEvent) => event.key !== 'Escape' && event.stopPropagation();
 
 export function OverviewPage() {

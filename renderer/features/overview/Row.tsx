@@ -13,7 +13,7 @@ import styles from './Overview.module.css';
 const OPEN: Record<Entry['kind'], (machine: Machine, id: string) => void> = {
   pane: showPane,
   workspace: showWorkspace,
-  outsider: () => showHint('That agent runs in another terminal, so Codemux cannot open it.'),
+  external: () => showHint('That agent runs in another terminal, so Codemux cannot open it.'),
 };
 
 export const Row = memo(function Row({ kind, id, project, title, place, who, words, git, ...shown }: Entry) {

@@ -1,14 +1,14 @@
 import { hidesResult, lineOf } from '../../../protocol/inbox';
 import { type BusEntry, byPriority, type Status } from '../../../protocol/status';
 import type { GitState, WorkspaceView } from '../../../protocol/view';
-import { outsiderOf } from '../machine/external-agents';
-import { paneName, whereabouts, workspaceTitle } from '../machine/names';
+import { externalAgentOf } from '../machine/external-agents';
+import { paneName, workspaceSubtitle, workspaceTitle } from '../machine/names';
 import { agentPanes, panesOf } from '../machine/selectors';
 import type { ViewState } from '../machine/view';
 
 /** An agent in a pane, a workspace that has none, or an agent in another terminal. */
 export interface Entry {
-  kind: 'pane' | 'workspace' | 'outsider';
+  kind: 'pane' | 'workspace' | 'external';
   id: string;
   project: string;
   title: string;
@@ -24,7 +24,7 @@ export interface Entry {
 
 export interface Filters {
   text: string;
-  /** Empty for all. */
+  /** Empty for all projects. */
   project: string;
   status: Status | 'all';
 }
@@ -32,7 +32,7 @@ export interface Filters {
 function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
   const { id, project, git } = workspace;
   const panes = panesOf(view, workspace.tabs);
-  const common = { project, git, place: whereabouts(workspace) };
+  const common = { project, git, place: workspaceSubtitle(workspace) };
   const agents = agentPanes(panes).map((pane): Entry => {
     const { status, unseen, since, reason, agent } = pane.status;
     const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
@@ -45,11 +45,11 @@ function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
   return [{ ...common, kind: 'workspace', id, title, who: 'No agent', words: null, status: 'idle', unseen: false }];
 }
 
-function outsiderEntry(entry: BusEntry): Entry {
-  const { project, title, agent, detail, shown } = outsiderOf(entry);
+function externalEntry(entry: BusEntry): Entry {
+  const { project, title, agent, detail, shown } = externalAgentOf(entry);
   const place = `${project} · Elsewhere`;
   return {
-    kind: 'outsider',
+    kind: 'external',
     id: `key ${entry.key}`,
     project,
     title,
@@ -61,20 +61,20 @@ function outsiderEntry(entry: BusEntry): Entry {
   };
 }
 
-/** Most urgent first, and then the longest wait. What is idle keeps the order of the sidebar. */
+/** Most urgent first, and then the longest wait. Idle entries keep the order of the sidebar. */
 export function entriesOf(view: ViewState): Entry[] {
   const waitOf = ({ status, since }: Entry) => (status !== 'idle' && since) || Number.MAX_SAFE_INTEGER;
   return [
     ...view.layout.workspaces.flatMap((workspace) => workspaceEntries(view, workspace)),
-    ...view.elsewhere.entries.map(outsiderEntry),
+    ...view.elsewhere.entries.map(externalEntry),
   ].sort((a, b) => byPriority(a.status, b.status) || Number(b.unseen) - Number(a.unseen) || waitOf(a) - waitOf(b));
 }
 
-/** A result beneath another status is found under Done too. */
+/** The Done filter also finds an entry whose unseen result is hidden by a higher status. */
 export const hasStatus = (entry: Entry, status: Filters['status']): boolean =>
   status === 'all' || entry.status === status || (status === 'review' && hidesResult(entry));
 
-/** By project and text. The statuses are counted before they filter. */
+/** Filters by project and text only, so that the status filter can count what is left. */
 export function narrowed(entries: Entry[], filters: Filters): Entry[] {
   const typed = filters.text.toLowerCase().split(/\s+/);
   return entries.filter(({ id, project, title, place, who, words }) => {

@@ -10,13 +10,13 @@ import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
-import { agentNames, whereabouts, workspaceTitle } from '../machine/names';
+import { agentNames, workspaceSubtitle, workspaceTitle } from '../machine/names';
 import { byUrgency, firstAsking, panesOf, statusOf } from '../machine/selectors';
 import { showPane, showWorkspace } from '../navigation/navigation';
 
 const WORKSPACES_LISTED = 20;
 
-/** What else people call these. */
+/** Other words that users may search for to find a command. */
 const KEYWORDS: Partial<Record<CommandId, string>> = {
   'changes.open': 'diff review git',
   'chat.split_down': 'split',
@@ -59,7 +59,7 @@ function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: Pane
   const shown = statusOf(panes);
   const asking = firstAsking(panes);
   const labels = `${STATUS_LABELS[shown.status]} ${hidesResult(shown) ? STATUS_LABELS.review : ''}`;
-  const note = whereabouts(workspace);
+  const note = workspaceSubtitle(workspace);
   return {
     id,
     text: `${title} ${id} ${labels} ${agentNames(panes)} ${note}`,

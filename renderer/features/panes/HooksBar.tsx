@@ -6,7 +6,7 @@ import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './PaneBars.module.css';
 
-/** Says that the pane's agent is not heard, so that its calm is not taken for idleness. */
+/** Warns that the hooks of the pane's agent do not report, so that the user does not trust an Idle status. */
 export function HooksBar({ paneId: pane_id }: { paneId: string }) {
   const machine = useMachine();
   const warning = useIntegrations(({ warnings }) => warnings[pane_id]);

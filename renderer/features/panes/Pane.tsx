@@ -43,7 +43,8 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   const active = tab.active_pane_id === paneId;
   const activate = () => machine.act('pane.activate', { target: paneId });
 
-  // Keys go to the terminal or chat that has the focus, so that one must be the active pane, however the focus got there.
+  // Keys go to the terminal or chat that has the focus, so its pane must be the active one, however the focus got
+  // there.
   function onFocus({ target }: SyntheticEvent) {
     if (!active && (target as Element).closest('.xterm, [data-chat]')) activate();
   }

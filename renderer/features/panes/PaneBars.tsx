@@ -10,19 +10,19 @@ import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
 
-/** It would leave no room for the options. The tooltip has the whole command. */
+/** The program's folder is left out of a resume command, to make room for its options. The tooltip has all of it. */
 const PROGRAM_FOLDER = /^\/\S*\//;
 
-/** What a pane has to say, under its terminal and never over it. */
+/** A pane's message bars. They sit under its terminal and never cover it. */
 export function PaneBars({ pane }: { pane: PaneView }) {
   const { id: target, status, note } = pane;
   const { ended, resume } = pane.kind === 'terminal' ? pane : {};
   const machine = useMachine();
-  // A failure outranks Monitoring, but the command runs on beneath it and can still be stopped.
+  // Failed outranks Monitoring, but the monitored command keeps running and can still be stopped.
   const watched = status.status === 'monitoring' || status.status === 'error' ? status.monitoring : null;
   const needsConsent = !!resume?.omitted.length;
 
-  // Each button removes its own bar, and would take the focus with it.
+  // Each button removes its own bar, so the focus is moved to the pane afterwards.
   async function press(method: 'pane.dismiss_note' | 'pane.restart' | 'pane.resume' | 'monitor.stop_all', extra = {}) {
     await machine.act(method, { target, ...extra });
     focusActivePane();

@@ -1,10 +1,10 @@
 import { MessageCircleQuestionMark } from 'lucide-react';
 import { Button } from '../../ui/Button';
 import { useMachine, useView } from '../machine/context';
-import { answerInTerminal, openReader } from '../questions/actions';
+import { answerInTerminal, openQuestion } from '../questions/actions';
 import styles from './PaneBars.module.css';
 
-/** Leads to the question of a pane that needs the user and shows no dialog. */
+/** Links to a pane's open question, when the agent shows no dialog of its own for it. */
 export function QuestionBar({ paneId }: { paneId: string }) {
   const machine = useMachine();
   const question = useView(({ questions }) =>
@@ -19,7 +19,7 @@ export function QuestionBar({ paneId }: { paneId: string }) {
           ? 'This agent’s question is waiting in Codemux, so its own dialog is hidden.'
           : 'A question from this pane is waiting for you.'}
       </p>
-      <Button variant="primary" onClick={() => openReader(machine, question)}>
+      <Button variant="primary" onClick={() => openQuestion(machine, question)}>
         {question.kind === 'permission' ? 'Review…' : 'Answer…'}
       </Button>
       {question.hides_dialog && <Button onClick={() => answerInTerminal(machine, question)}>Answer in terminal</Button>}

@@ -6,7 +6,7 @@ import { focusActivePane } from '../navigation/visible-panes';
 import { Pane } from './Pane';
 import styles from './Split.module.css';
 
-type Division = Extract<SplitNode, { type: 'split' }>;
+type SplitBranch = Extract<SplitNode, { type: 'split' }>;
 
 const MIN_SHARE = '8%';
 
@@ -20,7 +20,7 @@ const layoutOf = (id: string, ratio: number): Layout => ({
   [`${id}-second`]: (1 - ratio) * 100,
 });
 
-function Halves({ tab, node: { id, direction, ratio, first, second } }: { tab: Tab; node: Division }) {
+function Halves({ tab, node: { id, direction, ratio, first, second } }: { tab: Tab; node: SplitBranch }) {
   const machine = useMachine();
   const group = useGroupRef();
   const initial = useRef(layoutOf(id, ratio)).current;

@@ -94,7 +94,7 @@ export function TabItem({ tab, index, active, drag, setDrag }: Props) {
                 {name}
               </span>
             </Tabs.Trigger>
-            {/* For the mouse alone: a tab list holds only tabs, and the keyboard has the menu and a shortcut. */}
+            {/* For the mouse only: an ARIA tab list may hold only tabs, and the keyboard has the menu and a shortcut. */}
             <IconButton
               icon={X}
               label="Close tab"

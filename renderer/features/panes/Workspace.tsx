@@ -34,7 +34,7 @@ export function Workspace({ workspace }: { workspace: WorkspaceView }) {
   );
 }
 
-/** For screen readers. The eye has the card. */
+/** A heading for screen readers. Sighted users see the title on the card. */
 function Heading({ workspace }: { workspace: WorkspaceView }) {
   const panes = usePanes(workspace.tabs);
   return (

@@ -2,7 +2,7 @@ import type { SplitNode } from '../../../protocol/layout';
 
 export type Side = 'left' | 'right' | 'up' | 'down';
 
-/** Where each edge lies, as a share of the tab. */
+/** The position of each edge, as a fraction of the tab's size. */
 type Box = Record<Side, number>;
 
 const OPPOSITE: Record<Side, Side> = { left: 'right', right: 'left', up: 'down', down: 'up' };

@@ -1,7 +1,7 @@
 import type { KeyboardEvent } from 'react';
 import { MAX_ANSWER_CHARS } from '../../../protocol/limits';
 import styles from './Answers.module.css';
-import { answered } from './press-guard';
+import { afterAnswer } from './press-guard';
 
 interface Props {
   label: string;
@@ -11,13 +11,13 @@ interface Props {
   onSend(): void;
 }
 
-/** The user's own words. Enter sends them, and Shift+Enter begins a new line. */
-export function Words({ label, words, autoFocus, onChange, onSend }: Props) {
+/** The field for a typed answer. Enter sends it, and Shift+Enter begins a new line. */
+export function AnswerField({ label, words, autoFocus, onChange, onSend }: Props) {
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
     if (event.repeat || !words.trim()) return;
-    answered();
+    afterAnswer();
     onSend();
   }
   return (

@@ -5,23 +5,25 @@ import { ALLOW, DENY } from '../../../protocol/choices';
 import type { Answer, Asking, Choice } from '../../../protocol/questions';
 import { Button, IconButton } from '../../ui/Button';
 import { draftKey, useDraft, useDrafts, useTicked } from '../../ui/drafts';
-import { Words } from './AnswerField';
+import { AnswerField } from './AnswerField';
 import styles from './Answers.module.css';
-import { type Guard, useSteady } from './press-guard';
+import { type Guard, usePressGuard } from './press-guard';
 
 interface Props {
   question: Asking & { id: string };
-  /** Says whether the core took the answer. */
+  /** Resolves to whether the core accepted the answer. */
   onAnswer(answer: Answer): Promise<boolean>;
-  /** `small` folds away the reason for a denial. `large` is for fingers. */
+  /** `small` hides the field for a denial's reason behind a button. `large` is for touch screens. */
   size?: 'small' | 'medium' | 'large';
-  /** Given while not all of the question is shown. Whatever would approve it then calls this instead. */
+  /**
+   * Set while part of the question is hidden. A Review button, which calls this, then replaces the approving buttons.
+   */
   onReview?: () => void;
-  /** For the button that calls `onReview`. */
+  /** The label of the button that calls `onReview`. */
   reviewLabel?: string;
   /**
-   * Given where there is no room to say what a choice such as Always grants. Such a choice then calls this instead, and
-   * the caller shows what Allow grants.
+   * Set where there is no room to say what a choice such as Always grants. Such a choice then calls this instead of
+   * answering, and the caller shows what Allow grants.
    */
   onExplain?: () => void;
   /** More buttons, for the end of the last line. */
@@ -32,9 +34,9 @@ export const Answers = (props: Props) => <Guarded key={props.question.id} {...pr
 
 function Guarded(props: Props) {
   const drafts = useDrafts();
-  const { ref, guard } = useSteady(!props.onReview);
+  const { ref, guard } = usePressGuard(!props.onReview);
   const Kind = props.question.kind === 'permission' ? Permission : Reply;
-  // Typed words that do not go with the answer stay a draft, which is shown as not sent once the question closes.
+  // Typed text that is not sent with the answer stays a draft, which is shown as not sent once the question closes.
   const submit = (answer: Answer) =>
     answer.text
       ? drafts.send(draftKey('answer', props.question.id), () => props.onAnswer(answer))
@@ -93,7 +95,7 @@ function Permission({
         </p>
       ))}
       {asksReason && (
-        <Words
+        <AnswerField
           label="Reason, if you deny"
           words={words}
           autoFocus={unfolded}
@@ -157,7 +159,7 @@ function Reply({ question, submit, onReview, reviewLabel = 'Answer…', guard, c
         ),
       )}
       {takesWords && (
-        <Words
+        <AnswerField
           label={kind === 'text' ? 'Your answer' : 'Or in your own words'}
           words={words}
           onChange={setWords}

@@ -1,4 +1,4 @@
-// Who asks, where and why. Every surface that shows a question shows these, in the same words.
+// Shows who asks a question, from where and why. Every view of a question uses these components.
 import { Folder, GitBranch } from 'lucide-react';
 import { askerName, notesOf } from '../../../protocol/names';
 import type { Asking, Origin } from '../../../protocol/questions';
@@ -10,7 +10,7 @@ interface OriginProps {
   origin: Origin;
   /** The user's home folder, where that is known. */
   home?: string;
-  /** A long folder then loses its start, where it would otherwise wrap. */
+  /** Cuts a long path at its start, instead of wrapping it. */
   compact?: boolean;
 }
 

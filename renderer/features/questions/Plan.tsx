@@ -1,4 +1,5 @@
-// Markdown that is to be approved. Formatting drops a link's address, a definition or a table's extra cells, so those are added.
+// Shows a Markdown plan that is to be approved. Rendering hides link addresses, definitions and a table's extra cells,
+// so the lines that have those are also shown as written.
 import { useLayoutEffect, useRef, useState } from 'react';
 import { Button } from '../../ui/Button';
 import { Markdown } from '../../ui/Markdown';

@@ -5,7 +5,9 @@ import styles from './QuestionBody.module.css';
 
 const Plan = lazy(() => import('./Plan'));
 
-/** All of what is being decided, wrapped and never cut. Whoever shows it gives it a frame, and room to scroll. */
+/**
+ * The full command, diff or plan of a question, wrapped and never cut. The caller provides the frame and the scrolling.
+ */
 export function QuestionBody({ body: { format, text } }: { body: NonNullable<Asking['body']> }) {
   if (format === 'diff') return <Patch text={text} />;
   const plain = <pre className={format === 'command' ? styles.command : styles.text}>{text}</pre>;

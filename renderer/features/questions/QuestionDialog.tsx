@@ -1,4 +1,4 @@
-// The whole of a question, with its answers.
+// The dialog that shows a whole question, with its answers.
 import { ArrowDown, ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { messageOf } from '../../../protocol/errors';
@@ -11,19 +11,19 @@ import form from '../../ui/form.module.css';
 import { closeDialog } from '../../ui/state';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
-import { useAnswer } from '../machine/useLookup';
+import { useLookup } from '../machine/useLookup';
 import { showPane } from '../navigation/navigation';
 import { Age } from './Age';
 import { Answers } from './Answers';
-import { answerInTerminal, openReader } from './actions';
+import { answerInTerminal, openQuestion } from './actions';
 import { Notes, OriginLine } from './Origin';
-import { fateOf } from './outcome';
+import { outcomeOf } from './outcome';
 import { QuestionBody } from './QuestionBody';
 import styles from './QuestionDialog.module.css';
-import { useReading } from './useScrollProgress';
+import { useScrollProgress } from './useScrollProgress';
 import { useOrigin } from './waits';
 
-export function Reader({ question }: { question: Question }) {
+export function QuestionDialog({ question }: { question: Question }) {
   const { title } = useOrigin(question);
   return (
     <Dialog title={title} description={question.pane_id ?? 'Outside Codemux’s panes'} reading>
@@ -32,10 +32,10 @@ export function Reader({ question }: { question: Question }) {
   );
 }
 
-/** The rail has no strip to go back to, so there the next question follows. */
-function moveOn(machine: Machine): void {
+/** A collapsed sidebar lists no questions, so in that case the dialog goes on to the next question. */
+function showNextOrClose(machine: Machine): void {
   const { layout, questions } = machine.view;
-  if (layout.sidebar.collapsed && questions[0]) openReader(machine, questions[0]);
+  if (layout.sidebar.collapsed && questions[0]) openQuestion(machine, questions[0]);
   else closeDialog();
 }
 
@@ -45,7 +45,7 @@ function Contents({ question }: { question: Question }) {
   const { paneId } = useOrigin(question);
   const pending = useView(({ questions }) => questions.some((other) => other.id === id));
   const home = useView(({ host }) => host.user_home);
-  const reading = useReading();
+  const reading = useScrollProgress();
   const mustReadOn = question.kind === 'permission' && !reading.hasSeenEnd;
   const [sending, setSending] = useState(false);
   const [refusal, setRefusal] = useState('');
@@ -54,7 +54,7 @@ function Contents({ question }: { question: Question }) {
     setSending(true);
     try {
       await machine.client.call('question.answer', { question_id: id, choices, text: text ?? undefined });
-      moveOn(machine);
+      showNextOrClose(machine);
       return true;
     } catch (error) {
       setRefusal(messageOf(error));
@@ -134,7 +134,7 @@ function Pager({ question, pending }: { question: Question; pending: boolean }) 
   const machine = useMachine();
   const questions = useView((view) => view.questions);
   const index = questions.findIndex(({ id }) => id === question.id);
-  const step = (by: number) => openReader(machine, questions.at((index + by) % questions.length) ?? question);
+  const step = (by: number) => openQuestion(machine, questions.at((index + by) % questions.length) ?? question);
   if (!pending) return null;
   return (
     <div className={styles.pager}>
@@ -150,18 +150,18 @@ function Pager({ question, pending }: { question: Question; pending: boolean }) 
   );
 }
 
-/** The dialog stays, or keys that were meant for it would reach a terminal. */
+/** Shown when the question closes. The dialog stays open, or keys that were meant for it would reach a terminal. */
 function Closed({ id }: { id: string }) {
   const machine = useMachine();
-  const item = useAnswer('inbox.list', {})?.find((item) => item.id === id);
+  const item = useLookup('inbox.list', {})?.find((item) => item.id === id);
   const [words] = useDraft('answer', id);
   return (
     <div className={styles.closed}>
       <p role="status">
-        This question is closed. {item && fateOf(item)}
+        This question is closed. {item && outcomeOf(item)}
         {words && <span>Not sent: {words}</span>}
       </p>
-      <Button large onClick={() => moveOn(machine)}>
+      <Button large onClick={() => showNextOrClose(machine)}>
         Close
       </Button>
     </div>

@@ -1,11 +1,11 @@
-// What a key does to a question. It answers only one that is wholly in view; any other, it brings into view.
+// Opens and answers questions. A shortcut answers only a question that is fully visible, and otherwise shows it first.
 import type { Question } from '../../../protocol/questions';
 import { openDialog, showHint, useUi } from '../../ui/state';
 import type { Machine } from '../machine/machine';
 import { showPane } from '../navigation/navigation';
 import { waitsOf } from './waits';
 
-export const openReader = (machine: Machine, question: Question): void =>
+export const openQuestion = (machine: Machine, question: Question): void =>
   openDialog(machine, { type: 'question', question });
 
 export async function answerInTerminal(machine: Machine, { id, pane_id }: Question): Promise<void> {
@@ -13,12 +13,12 @@ export async function answerInTerminal(machine: Machine, { id, pane_id }: Questi
   if (pane_id) await showPane(machine, pane_id);
 }
 
-/** The strip's rows, one for each question and in their order. The rail has none. */
+/** The rows of the Needs-you list, one for each question, in order. A collapsed sidebar has none. */
 export const questionRows = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('li[data-question]')];
 
 const focusedRow = () => questionRows().find((row) => row.contains(document.activeElement));
 
-/** No part of it is scrolled out of the strip. */
+/** True when no part of the element is scrolled out of its list. */
 export function isInView(element: Element): boolean {
   const { top, bottom } = element.getBoundingClientRect();
   const list = element.closest('ul')?.getBoundingClientRect();
@@ -33,10 +33,12 @@ export function goToQuestion(machine: Machine): void {
   const row = questionRows().find(({ dataset }) => next && dataset.question === machine.scoped(next.id));
   if (!next) showHint('No question is waiting for an answer here.');
   else if (row && !dialog) row.focus();
-  else openReader(machine, next);
+  else openQuestion(machine, next);
 }
 
-/** As a click, so that the button's own guard decides. False when that refuses, or there is no such button. */
+/**
+ * Clicks an answer's button, so that its press guard applies. False when the guard refuses, or there is no such button.
+ */
 function press(scope: Element | null, choice: string): boolean {
   const click = new MouseEvent('click', { bubbles: true, cancelable: true });
   return scope?.querySelector(`[data-choice="${choice}"]`)?.dispatchEvent(click) ?? false;
@@ -48,9 +50,9 @@ export function answerByKey(machine: Machine, choice: string): void {
     return;
   }
   const view = machine.view;
-  // Among several, the user must first see which one the key means.
+  // With several questions open, the first press only shows which one the shortcut would answer.
   const row = focusedRow() ?? (waitsOf(view).length === 1 ? questionRows()[0] : undefined);
   const question = view.questions.find(({ id }) => machine.scoped(id) === row?.dataset.question);
   if (!row || !question) goToQuestion(machine);
-  else if (!isInView(row) || !press(row, choice)) openReader(machine, question);
+  else if (!isInView(row) || !press(row, choice)) openQuestion(machine, question);
 }

@@ -1,4 +1,4 @@
-/** Marks that are drawn as something else: a list's numbers, a ticked box, and the name of a code block's language. */
+/** Markdown syntax whose letters are not drawn as text: a list's numbers, a ticked box, and a code block's language. */
 const DRAWN_OTHERWISE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)*(?:\[x\]\s|(?:```|~~~)[\w+#-]{1,12}\s*$)?/i;
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');

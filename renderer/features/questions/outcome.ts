@@ -1,14 +1,14 @@
 import type { InboxItem } from '../../../protocol/questions';
 
-const FATES: Record<InboxItem['state'], string> = {
+const OUTCOMES: Record<InboxItem['state'], string> = {
   open: 'Waiting',
   resolved: 'Resolved',
   answered: 'Answered',
   expired: 'Expired',
-  // Also what an answer in the agent's own dialog looks like from here.
+  // An answer given in the agent's own dialog also ends up as cancelled.
   cancelled: 'Withdrawn',
   superseded: 'Replaced',
 };
 
-/** What came of a notice or a question. */
-export const fateOf = ({ state, answer }: InboxItem): string => [FATES[state], answer].filter(Boolean).join(': ');
+/** The outcome of a notice or a question, as text. */
+export const outcomeOf = ({ state, answer }: InboxItem): string => [OUTCOMES[state], answer].filter(Boolean).join(': ');

@@ -1,11 +1,11 @@
-// An answer counts only when its press began after the buttons had stood still long enough to be read.
+// Guards against answers by accident. A press counts only if the buttons had not moved for a moment before it began.
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useLayoutEffect, useRef, useState } from 'react';
 
-const STEADY_MS = 500;
+const STABLE_MS = 500;
 
 interface Watched {
   measure(): void;
-  unsettle(): void;
+  restartDelay(): void;
 }
 
 const watched = new Set<Watched>();
@@ -18,11 +18,11 @@ function measureSoon(): void {
   });
 }
 
-function unsettleAll(): void {
-  for (const { unsettle } of watched) unsettle();
+function restartAllDelays(): void {
+  for (const { restartDelay } of watched) restartDelay();
 }
 
-/** Nothing reports that an element has moved, so this listens to all that can move one. */
+/** No event reports that an element has moved, so this listens to everything that can move one. */
 function watchLayout(): () => void {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
@@ -30,7 +30,7 @@ function watchLayout(): () => void {
   changes.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
   for (const type of ['scroll', 'resize', 'load']) window.addEventListener(type, measureSoon, options);
   document.fonts.addEventListener('loadingdone', measureSoon, options);
-  document.addEventListener('visibilitychange', unsettleAll, options);
+  document.addEventListener('visibilitychange', restartAllDelays, options);
   return () => {
     changes.disconnect();
     listening.abort();
@@ -42,23 +42,26 @@ let stopWatching: (() => void) | undefined;
 function watch(one: Watched): () => void {
   if (watched.size === 0) stopWatching = watchLayout();
   watched.add(one);
-  one.unsettle();
+  one.restartDelay();
   measureSoon();
   return () => {
     watched.delete(one);
-    // A key that was meant for this question would now go to another, although that one has not moved.
-    unsettleAll();
+    // A key that was meant for the removed question would now answer another, although that one has not moved.
+    restartAllDelays();
     if (watched.size === 0) stopWatching?.();
   };
 }
 
-/** Where it is, and whether a dialog lies over it. */
-function placeOf(element: Element): string {
+/** An element's position and size, and whether a dialog covers it, as a string to compare. */
+function positionOf(element: Element): string {
   const { x, y, width, height } = element.getBoundingClientRect();
   return [...[x, y, width, height].map(Math.round), !element.closest('[aria-hidden="true"]')].join();
 }
 
-/** The focus moves on after an answer, perhaps to an agent's next dialog, which the key still held would answer too. */
+/**
+ * Ignores the repeats of a held key. After an answer the focus may move to an agent's next dialog, which they would
+ * answer.
+ */
 function swallowRepeats(): void {
   const held = new AbortController();
   const options = { capture: true, signal: held.signal };
@@ -70,32 +73,32 @@ function swallowRepeats(): void {
   window.addEventListener('keydown', onKeyDown, options);
 }
 
-/** Gives the props of a button that answers. It must be inside the element that has `ref`. */
-export type Guard = ReturnType<typeof useSteady>['guard'];
+/** Returns the props for a button that answers. The button must be inside the element that has `ref`. */
+export type Guard = ReturnType<typeof usePressGuard>['guard'];
 
 /** A change of `layout` counts as a move: other buttons may have taken the same place. */
-export function useSteady(layout: unknown) {
+export function usePressGuard(layout: unknown) {
   const ref = useRef<HTMLDivElement>(null);
-  const [steady, setSteady] = useState(false);
+  const [stable, setStable] = useState(false);
   const times = useRef({ changed: Infinity, pointer: 0, key: null as number | null }).current;
   const remeasure = useRef(() => {});
 
   useLayoutEffect(() => {
     let place: string | undefined;
     let timer: number | undefined;
-    function unsettle() {
+    function restartDelay() {
       times.changed = performance.now();
-      setSteady(false);
+      setStable(false);
       clearTimeout(timer);
-      timer = window.setTimeout(() => setSteady(true), STEADY_MS);
+      timer = window.setTimeout(() => setStable(true), STABLE_MS);
     }
     function measure() {
       const before = place;
-      place = ref.current ? placeOf(ref.current) : undefined;
-      if (place !== before) unsettle();
+      place = ref.current ? positionOf(ref.current) : undefined;
+      if (place !== before) restartDelay();
     }
     remeasure.current = measure;
-    const unwatch = watch({ measure, unsettle });
+    const unwatch = watch({ measure, restartDelay });
     return () => {
       unwatch();
       clearTimeout(timer);
@@ -103,7 +106,7 @@ export function useSteady(layout: unknown) {
   }, [times, layout]);
 
   const guard = (run: () => void) => ({
-    'aria-disabled': !steady,
+    'aria-disabled': !stable,
     onPointerDown(event: PointerEvent) {
       times.pointer = event.timeStamp;
     },
@@ -114,20 +117,20 @@ export function useSteady(layout: unknown) {
     },
     onClick(event: MouseEvent) {
       const { detail: clicks, timeStamp } = event;
-      // A command or a screen reader clicks with no press before it.
+      // A click from a shortcut or a screen reader has no press before it, so its own time is used.
       const began = clicks > 0 ? times.pointer : (times.key ?? timeStamp);
       times.key = null;
       remeasure.current();
-      if (clicks > 1 || began < times.changed + STEADY_MS) return event.preventDefault();
-      answered();
+      if (clicks > 1 || began < times.changed + STABLE_MS) return event.preventDefault();
+      afterAnswer();
       run();
     },
   });
   return { ref, guard };
 }
 
-/** Whatever follows an answer at once is a part of the same gesture. */
-export function answered(): void {
-  unsettleAll();
+/** Call this after an answer, so that a double click or a held key does not answer another question. */
+export function afterAnswer(): void {
+  restartAllDelays();
   swallowRepeats();
 }

@@ -1,12 +1,12 @@
 // How far the user has read a question that may need scrolling.
 import { useLayoutEffect, useRef, useState } from 'react';
 
-/** Padding at the end is no text. */
+/** The end counts as reached within this distance, which is only padding. */
 const SLACK_PX = 6;
-/** A page keeps a few lines of the one before it. */
+/** The share of the height that one page scrolls by, so that a few lines stay in view. */
 const PAGE = 0.9;
 
-export function useReading() {
+export function useScrollProgress() {
   const scroller = useRef<HTMLElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [isMoreBelow, setMoreBelow] = useState(false);
@@ -15,7 +15,7 @@ export function useReading() {
   useLayoutEffect(() => {
     const [box, inner] = [scroller.current, content.current];
     if (!box || !inner) return;
-    // It takes the keyboard, so that no key lands on an answer.
+    // The text takes the focus, so that a stray key cannot press an answer.
     box.focus();
     /** The text's height when its end was last in view. It grows when a plan is formatted, or the window narrows. */
     let heightSeen = -Infinity;
@@ -39,7 +39,7 @@ export function useReading() {
   function readOn(): void {
     const box = scroller.current;
     box?.scrollBy(0, box.clientHeight * PAGE);
-    // This button is about to give way to Allow.
+    // Allow is about to replace the Read on button, and must not inherit its focus.
     box?.focus();
   }
   return { scroller, content, isMoreBelow, hasSeenEnd, readOn };

@@ -28,13 +28,13 @@ function originOf({ panes, layout, elsewhere }: ViewState, { pane_id, key, agent
   const pane = panes[pane_id ?? ''];
   const workspace = layout.workspaces.find(({ id }) => id === pane?.workspace_id);
   const project = workspace?.project ?? (cwd ? folderName(cwd) : asTitle(agent ?? 'Terminal'));
-  const outsider = elsewhere.entries.find((entry) => entry.key === key);
+  const external = elsewhere.entries.find((entry) => entry.key === key);
   return {
     project,
-    title: pane && workspace ? paneTitle(workspace, pane) : (outsider?.title ?? project),
+    title: pane && workspace ? paneTitle(workspace, pane) : (external?.title ?? project),
     /** Such as `claude · w6:p1`. */
     who: asTitle([agent, pane_id ?? 'elsewhere'].filter(Boolean).join(' · ')),
-    /** Unset when there is none to open. */
+    /** Undefined when there is no pane to open. */
     paneId: pane?.id,
   };
 }

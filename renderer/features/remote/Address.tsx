@@ -8,7 +8,7 @@ import { DraftInput } from '../settings/DraftInput';
 import { Group, Row } from '../settings/fields';
 import styles from './Remote.module.css';
 
-function standing({ on, problem, bind, port, insecure }: RemoteState): string {
+function describeAccess({ on, problem, bind, port, insecure }: RemoteState): string {
   if (!on || problem) return 'See who needs you, and answer, from a phone or another browser.';
   return `Listening on ${bind}, port ${port}${insecure ? ', as plain HTTP that others on the network can read' : ''}.`;
 }
@@ -26,7 +26,7 @@ export function Address({ state }: { state: RemoteState }) {
 
   return (
     <Group title="Access">
-      <Row name="remote-on" label="Let paired devices connect" help={standing(state)}>
+      <Row name="remote-on" label="Let paired devices connect" help={describeAccess(state)}>
         <Switch
           id="remote-on"
           aria-describedby="remote-on-help"

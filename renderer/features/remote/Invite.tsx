@@ -10,7 +10,7 @@ import { Group, Row } from '../settings/fields';
 import { QrCode } from './QrCode';
 import styles from './Remote.module.css';
 
-const MAY: Record<Access, string> = {
+const ACCESS_HELP: Record<Access, string> = {
   answer: 'It sees your agents and their last lines, and answers their questions.',
   full: 'It also prompts and interrupts, and opens this window with every terminal.',
 };
@@ -39,7 +39,7 @@ export function Invite({ state }: { state: RemoteState }) {
 
   return (
     <Group title="Pair a device">
-      <Row name="remote-access" label="What it may do" help={MAY[access]}>
+      <Row name="remote-access" label="What it may do" help={ACCESS_HELP[access]}>
         <select
           id="remote-access"
           aria-describedby="remote-access-help"

@@ -8,7 +8,7 @@ import styles from './Settings.module.css';
 
 interface Props extends ComponentProps<'input'> {
   id: string;
-  /** Says whether the value was saved. */
+  /** Resolves to whether the value was saved. */
   onCommit(text: string): Promise<boolean>;
 }
 
@@ -36,12 +36,12 @@ export function DraftInput({ value, onCommit, ...props }: Props) {
     offerUndo('Discarded the edit', () => setDraft(draft));
   }
 
-  // A field that is removed while it has the keyboard, as by Escape, gets no blur.
+  // A field that is removed while it has the focus, as by Escape, gets no blur event to save it.
   const offerToSave = useEffectEvent(() => {
     if (hasFocus && draft && !isSaving)
       showToast('Your edit of a setting is not saved', { label: 'Save', run: commit });
   });
-  // A secret is not kept as a draft, so it would not outlast the page.
+  // A secret is not stored as a draft, so it is saved before the page closes.
   const saveSecret = useEffectEvent(() => kind === 'secret' && commit());
   useEffect(() => {
     const onPageHide = () => saveSecret();

@@ -8,7 +8,7 @@ import { commandsBoundTo, displayShortcut, shortcutPressed } from '../commands/s
 import { useMachine, useView } from '../machine/context';
 import styles from './Settings.module.css';
 
-/** Anything else is ordinary typing, which a shortcut would take from every field and terminal. */
+/** A shortcut needs a modifier or a function key. Any other key is needed for typing in fields and terminals. */
 const USABLE = /^(Cmd|Super|Ctrl|Alt)\+|F\d+$/;
 const USED_BY_SHELLS = /^(Ctrl|Alt)\+[^+]+$/;
 const INSTRUCTIONS = `Include ${IS_MAC ? 'Cmd, ' : ''}Ctrl or Alt. Backspace unbinds, and Escape cancels.`;
@@ -18,7 +18,7 @@ export function KeyBinding({ command: { id, label } }: { command: Command }) {
   const keys = useView((view) => view.settings.keys);
   const [recording, setRecording] = useState(false);
   const shortcut = shortcutOf(id, keys, IS_MAC);
-  const rivals = [
+  const conflicts = [
     ...(shortcut ? commandsBoundTo(shortcut, keys).filter((other) => other.id !== id) : []),
     ...Object.values(nativeKeysOf(IS_MAC)).filter(({ key }) => key === shortcut),
   ];
@@ -42,8 +42,8 @@ export function KeyBinding({ command: { id, label } }: { command: Command }) {
 
   function remark() {
     if (recording) return <p className={form.hint}>{INSTRUCTIONS}</p>;
-    if (rivals.length > 0)
-      return <p className={form.problem}>Conflicts with {rivals.map((rival) => rival.label).join(', ')}</p>;
+    if (conflicts.length > 0)
+      return <p className={form.problem}>Conflicts with {conflicts.map((conflict) => conflict.label).join(', ')}</p>;
     if (shortcut && USED_BY_SHELLS.test(shortcut))
       return <p className={form.hint}>Shells and agents no longer get this key.</p>;
     return null;

@@ -113,7 +113,7 @@ export function SettingsPage() {
             </ul>
           </Group>
         ))}
-        <p className={styles.colophon}>
+        <p className={styles.footnote}>
           Codemux {host.version} keeps these in <code>{tildePath(host.settings_file, host.user_home)}</code>
         </p>
       </div>

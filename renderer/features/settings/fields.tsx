@@ -1,4 +1,4 @@
-// One row a setting. Each saves as soon as it changes; text and numbers on Enter, or on leaving the field.
+// The rows of the Settings page. Switches and menus save at once; text and numbers on Enter, or on leaving the field.
 import type { ReactNode } from 'react';
 import type { Settings } from '../../../protocol/settings';
 import { Button } from '../../ui/Button';
@@ -92,7 +92,7 @@ export function TextField({ placeholder, ...props }: FieldProps<string> & { plac
   );
 }
 
-/** The window is never told a secret, only that there is one. */
+/** The core never sends a secret to the window, only whether one is set. */
 export function SecretField(props: FieldProps<string>) {
   const machine = useMachine();
   const { name } = props;

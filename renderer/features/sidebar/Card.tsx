@@ -17,9 +17,9 @@ import { firstAsking, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
 import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
-import { Item, type ItemProps, Opener, QuickActions } from './Item';
+import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 
-/** While an agent is busy its card has nothing to say, except for a result that is still unseen. */
+/** With these statuses a card shows no detail line, except for a result that is still unseen. */
 const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
 
 function dismissUnknown(machine: Machine, panes: PaneView[]): void {
@@ -27,17 +27,19 @@ function dismissUnknown(machine: Machine, panes: PaneView[]): void {
     if (status.status === 'unknown' && !status.unheard) machine.act('status.seen', { target: id });
 }
 
-/** Every card's `useSortable` runs again when any card comes, goes or moves, so nothing else is done here. */
+/**
+ * Every card's `useSortable` runs again when any card is added, removed or moved, so this component does nothing else.
+ */
 export const Card = memo(function Card(props: ItemProps) {
   const machine = useMachine();
   const { id } = props.workspace;
   const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
   const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id, disabled: renaming });
   const onPointerDown = listeners?.onPointerDown as PointerEventHandler | undefined;
-  return <Frame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
+  return <CardFrame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
 });
 
-interface FrameProps extends ItemProps {
+interface CardFrameProps extends ItemProps {
   setNodeRef(node: HTMLElement | null): void;
   onPointerDown: PointerEventHandler | undefined;
   shift: number | undefined;
@@ -45,7 +47,14 @@ interface FrameProps extends ItemProps {
   isDragging: boolean;
 }
 
-const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition, isDragging, ...props }: FrameProps) {
+const CardFrame = memo(function CardFrame({
+  setNodeRef,
+  onPointerDown,
+  shift,
+  transition,
+  isDragging,
+  ...props
+}: CardFrameProps) {
   const { workspace, active } = props;
   const panes = usePanes(workspace.tabs);
   return (
@@ -55,16 +64,16 @@ const Frame = memo(function Frame({ setNodeRef, onPointerDown, shift, transition
       className={styles.card}
       style={{ transform: shift === undefined ? undefined : `translateY(${shift}px)`, transition }}
       data-testid="card"
-      data-recedes={!askingStatus(statusOf(panes))}
+      data-dimmed={!askingStatus(statusOf(panes))}
       data-dragging={isDragging}
     >
-      <Face {...props} panes={panes} />
+      <CardContent {...props} panes={panes} />
     </Item>
   );
 });
 
-/** Apart from the card, which a drag draws again at every move. */
-const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
+/** Separate from `CardFrame`, which renders again at every step of a drag. */
+const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneView[] }) {
   const machine = useMachine();
   const { workspace, panes } = props;
   const shown = statusOf(panes);
@@ -79,7 +88,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
         <CardStatus workspace={workspace} panes={panes} />
       </div>
       <div className={styles.title}>
-        <Opener {...props} />
+        <OpenButton {...props} />
         {!isBusy(panes) && (
           <QuickActions>
             <IconButton icon={Clock} label="Snooze" tabIndex={-1} onClick={() => snooze(machine, workspace)} />
@@ -112,7 +121,7 @@ const Face = memo(function Face(props: ItemProps & { panes: PaneView[] }) {
   );
 });
 
-/** "Done · review" leads to what there is to review. */
+/** The card's status. "Done · review" is a link to the Changes page. */
 function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
   const machine = useMachine();
   const pane = firstAsking(panes);
@@ -133,7 +142,7 @@ function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: Pan
 
 function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
   const machine = useMachine();
-  // It never changes, and a subscription for each card would be run at every change of any pane.
+  // Read without subscribing: it never changes, and every card's subscription would run at each change of any pane.
   const home = useMachine().view.host.user_home;
   if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
   return (

@@ -17,19 +17,19 @@ import { Card } from './Card';
 import type { Listing } from './listing';
 import styles from './Sidebar.module.css';
 
-/** A shorter move is a click. */
+/** A drag starts after this many pixels. A shorter move is a click. */
 const SENSING = { activationConstraint: { distance: 6 } };
 const MODIFIERS: Modifier[] = [({ transform }) => ({ ...transform, x: 0 })];
-/** As many as a tall window shows. The others follow the first paint, so that the terminal does not wait for them. */
+/** As many cards as a tall window shows. The others are drawn after the first paint, so the terminal need not wait. */
 const FIRST_CARDS = 14;
 
 export function Cards({ cards, activeId, tabStopId }: Listing) {
   const machine = useMachine();
   const sensors = useSensors(useSensor(PointerSensor, SENSING));
-  // Until the core has answered, or the card would spring back for a moment.
+  // The order after a drop, kept until the core confirms it. Otherwise the card would jump back for a moment.
   const [dropped, setDropped] = useState<string[] | null>(null);
   const ordered = dropped ? cards.toSorted((a, b) => dropped.indexOf(a.id) - dropped.indexOf(b.id)) : cards;
-  // New ids would draw every card again.
+  // A new array of ids would make every card render again.
   const ids = useShallow((list: typeof cards) => list.map(({ id }) => id))(ordered);
   const drawn = useDeferredValue(Infinity, FIRST_CARDS);
 

@@ -1,4 +1,4 @@
-// The agents in other terminals. Codemux hears from them, but has no pane to open.
+// The agents in terminals outside Codemux. They report their status, but have no pane to open.
 import type { BusEntry } from '../../../protocol/status';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
@@ -6,7 +6,7 @@ import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { runCommand } from '../commands/registry';
 import { useMachine, useView } from '../machine/context';
-import { outsiderOf } from '../machine/external-agents';
+import { externalAgentOf } from '../machine/external-agents';
 import styles from './Elsewhere.module.css';
 import { passFocusOn } from './focus';
 import { Section } from './Section';
@@ -34,7 +34,7 @@ export function Elsewhere() {
 
 function Row({ entry }: { entry: BusEntry }) {
   const machine = useMachine();
-  const { project, title, agent, detail, heardAt, shown } = outsiderOf(entry);
+  const { project, title, agent, detail, heardAt, shown } = externalAgentOf(entry);
   return (
     <li className={styles.row} data-testid="outsider" data-status={shown.status}>
       <div className={styles.line}>

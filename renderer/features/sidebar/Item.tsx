@@ -1,11 +1,11 @@
-// What a card, a parked row and an avatar on the rail have in common: a menu, a hover card and one button.
+// What a card, a parked row and a tile on the rail have in common: a menu, a hover card and a button that opens it.
 import { HoverCard } from 'radix-ui';
 import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { hidesResult, lineOf } from '../../../protocol/inbox';
 import { statusLabel } from '../../../protocol/names';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { RenameField } from '../../ui/RenameField';
-import { holdsKeyboard, useUi } from '../../ui/state';
+import { blocksPaneFocus, useUi } from '../../ui/state';
 import { UNSEEN_LABEL } from '../../ui/status/StatusMark';
 import { ContextMenu } from '../commands/ContextMenu';
 import { focusedWorkspace } from '../commands/targets';
@@ -33,8 +33,11 @@ type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps
 export function Item({ workspace, panes, active, className, ...props }: Props) {
   const machine = useMachine();
   const [open, setOpen] = useState(false);
-  const shown = useUi((ui) => open && !holdsKeyboard(ui));
-  /** The hover card lies over a terminal, so it takes a pointer that moved here, and has not clicked since. */
+  const shown = useUi((ui) => open && !blocksPaneFocus(ui));
+  /**
+   * True once the pointer has moved here, and false after a click. The hover card covers a terminal, so it needs that
+   * intent.
+   */
   const pointing = useRef<boolean>(null);
 
   function onOpenChange(wanted: boolean) {
@@ -81,14 +84,14 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
   );
 }
 
-interface OpenerProps extends ItemProps {
+interface OpenButtonProps extends ItemProps {
   panes: PaneView[];
-  /** In place of the title. */
+  /** Content to show in place of the title. */
   children?: ReactNode;
 }
 
-/** The item's title, as a button that reaches over all of it. */
-export function Opener({ workspace, panes, active, tabStop, children }: OpenerProps) {
+/** The item's title, as a button whose click area covers the whole item. */
+export function OpenButton({ workspace, panes, active, tabStop, children }: OpenButtonProps) {
   const machine = useMachine();
   const { id, project } = workspace;
   const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
@@ -108,7 +111,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
     <button
       ref={passFocusOn}
       type="button"
-      className={styles.opener}
+      className={styles.openButton}
       data-opens={machine.scoped(id)}
       tabIndex={tabStop ? 0 : -1}
       aria-label={title}
@@ -123,7 +126,7 @@ export function Opener({ workspace, panes, active, tabStop, children }: OpenerPr
   );
 }
 
-/** Buttons that show under the pointer. The keyboard has a letter for each. */
+/** Buttons that appear on hover. Keyboard users have a letter key for each. */
 export function QuickActions({ children }: { children: ReactNode }) {
   return (
     <span className={styles.quick} aria-hidden>

@@ -32,13 +32,13 @@ export function NeedsYou() {
   );
 }
 
-/** A pane whose question only its own dialog can answer. */
+/** A pane whose question can be answered only in the agent's own dialog. */
 function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const machine = useMachine();
   const { agent, subject, detail, reason, since } = pane.status;
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
   const home = useView(({ host }) => host.user_home);
-  // The workspace's branch is certain to be the agent's only in the workspace's own folder.
+  // The branch is shown only when the agent is in a workspace's own folder. Elsewhere it may be on another branch.
   const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
   const question = subject ?? detail;
   return (
@@ -55,7 +55,7 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
       </div>
       <OriginLine origin={{ agent, cwd: pane.cwd, branch }} home={home} compact />
       {question ? (
-        <div className={styles.well} title={detail ?? question}>
+        <div className={styles.codeBox} title={detail ?? question}>
           <code>{question}</code>
         </div>
       ) : (

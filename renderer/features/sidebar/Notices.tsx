@@ -32,7 +32,7 @@ export function Notices() {
   );
 }
 
-/** In a browser, once there is an agent to be told about. */
+/** Offers to turn on the browser's notifications, once an agent is running. */
 function NotificationOffer() {
   const permission = usePermission();
   const wanted = useView(

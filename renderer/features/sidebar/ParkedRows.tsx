@@ -9,7 +9,7 @@ import { useMachine, usePanes } from '../machine/context';
 import { shownTime } from '../machine/names';
 import { statusOf } from '../machine/selectors';
 import { toggleParked } from './actions';
-import { Item, type ItemProps, Opener, QuickActions } from './Item';
+import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 import type { Listing } from './listing';
 import styles from './ParkedRows.module.css';
 import { Section } from './Section';
@@ -44,7 +44,7 @@ const Row = memo(function Row(props: ItemProps) {
   return (
     <Item {...{ workspace, panes, active }} className={styles.row} data-testid="parked-row">
       <Avatar project={project} />
-      <Opener {...props} panes={panes} />
+      <OpenButton {...props} panes={panes} />
       <span className={styles.aside}>{shown.status === 'idle' ? time : <StatusMark status={shown} labelled />}</span>
       <QuickActions>
         <IconButton icon={Undo2} label="Wake" tabIndex={-1} onClick={() => toggleParked(machine, workspace)} />

@@ -6,7 +6,7 @@ import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { projectsOf } from '../machine/selectors';
 
-/** The rail has no room to say that it is filtered. */
+/** Filtering expands the sidebar, because the collapsed one has no room to show the filter. */
 function filterBy(machine: Machine, project: string | null): void {
   useUi.setState({ project });
   if (project !== null) machine.act('sidebar.update', { collapsed: false });

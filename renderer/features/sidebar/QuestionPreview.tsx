@@ -1,4 +1,4 @@
-// As much of a question as a row has room for.
+// As much of a question as a row in the sidebar has room for.
 import { type RefObject, useLayoutEffect, useState } from 'react';
 import { ALLOW } from '../../../protocol/choices';
 import { repeatsCommand } from '../../../protocol/names';
@@ -8,21 +8,21 @@ import { useView } from '../machine/context';
 import { Note, Notes } from '../questions/Origin';
 import styles from './NeedsYou.module.css';
 
-/** More than the widest row can show. */
-const GLIMPSE_CHARS = 1000;
+/** More characters than the widest row can show. */
+const PREVIEW_CHARS = 1000;
 const MAX_CHOICES = 5;
 const MAX_CHOICE_CHARS = 400;
 
-const start = (text: string): string => text.trimEnd().slice(0, GLIMPSE_CHARS);
+const start = (text: string): string => text.trimEnd().slice(0, PREVIEW_CHARS);
 
 function needsRoom({ text, body, choices }: Asking): boolean {
   const choiceWords = choices.map(({ label, detail = '' }) => label + detail).join('');
   if (choices.length > MAX_CHOICES || choiceWords.length > MAX_CHOICE_CHARS) return true;
   if (body?.format === 'diff' || body?.format === 'markdown') return true;
-  return Math.max(text.length, body?.text.length ?? 0) > GLIMPSE_CHARS;
+  return Math.max(text.length, body?.text.length ?? 0) > PREVIEW_CHARS;
 }
 
-/** Whether the glimpse in `box` shows all of the question. Only the layout can tell, and it changes with the sidebar's width. */
+/** Whether the preview in `box` shows all of the question. This is measured, and changes with the sidebar's width. */
 export function useIsWhole(question: Asking, box: RefObject<HTMLElement | null>): boolean {
   const [fits, setFits] = useState(false);
   useLayoutEffect(() => {
@@ -43,7 +43,7 @@ export function useIsWhole(question: Asking, box: RefObject<HTMLElement | null>)
   return fits && !needsRoom(question);
 }
 
-export function Glimpse({ question }: { question: Asking }) {
+export function QuestionPreview({ question }: { question: Asking }) {
   const { kind, text, body, choices } = question;
   const home = useView(({ host }) => host.user_home);
   const allow = kind === 'permission' ? choices.find(({ id }) => id === ALLOW.id) : undefined;
@@ -55,7 +55,7 @@ export function Glimpse({ question }: { question: Asking }) {
         </p>
       )}
       {body && (
-        <div className={styles.well} data-format={body.format}>
+        <div className={styles.codeBox} data-format={body.format}>
           {body.format === 'diff' ? <Counts patch={body.text} /> : <code>{start(body.text)}</code>}
         </div>
       )}

@@ -8,12 +8,12 @@ import { showPane } from '../navigation/navigation';
 import { focusActivePane } from '../navigation/visible-panes';
 import { Age } from '../questions/Age';
 import { Answers } from '../questions/Answers';
-import { answerInTerminal, isInView, openReader, questionRows } from '../questions/actions';
+import { answerInTerminal, isInView, openQuestion, questionRows } from '../questions/actions';
 import { OriginLine } from '../questions/Origin';
 import { useOrigin } from '../questions/waits';
 import { leaveSidebar } from './keys';
 import styles from './NeedsYou.module.css';
-import { Glimpse, useIsWhole } from './QuestionPreview';
+import { QuestionPreview, useIsWhole } from './QuestionPreview';
 
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
@@ -22,12 +22,13 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
   const { project, title, who, paneId } = useOrigin(question);
   const home = useView(({ host }) => host.user_home);
   const row = useRef<HTMLLIElement>(null);
-  const glimpse = useRef<HTMLDivElement>(null);
+  const preview = useRef<HTMLDivElement>(null);
   const answeredHere = useRef(false);
-  const whole = useIsWhole(question, glimpse);
-  const read = () => openReader(machine, question);
+  const whole = useIsWhole(question, preview);
+  const read = () => openQuestion(machine, question);
 
-  // The keyboard goes on to a row, never to a button. A terminal gets it only when the user knows that the row has gone.
+  // When a focused row is removed, the focus goes to the next row, never to a button. It goes to a terminal only if the
+  // user answered here, and so knows that the row has gone.
   useLayoutEffect(() => {
     const element = row.current;
     return () => {
@@ -43,7 +44,7 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
 
   async function onAnswer({ choices, text }: Answer) {
     const approves = question.kind === 'permission' && choices[0] !== DENY.id;
-    if (approves && !(glimpse.current && isInView(glimpse.current))) {
+    if (approves && !(preview.current && isInView(preview.current))) {
       read();
       return false;
     }
@@ -89,9 +90,9 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
           </Button>
         )}
       </div>
-      <div ref={glimpse} className={styles.glimpse}>
+      <div ref={preview} className={styles.preview}>
         <OriginLine origin={question} home={home} compact />
-        <Glimpse question={question} />
+        <QuestionPreview question={question} />
       </div>
       <Answers
         question={question}

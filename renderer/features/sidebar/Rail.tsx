@@ -11,11 +11,11 @@ import { useMachine, usePanes, useView } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
 import { statusOf } from '../machine/selectors';
 import { showPane } from '../navigation/navigation';
-import { openReader } from '../questions/actions';
+import { openQuestion } from '../questions/actions';
 import { isQuestion, useWaits } from '../questions/waits';
 import { SIDEBAR_ID } from './focus';
 import { InboxButton } from './InboxButton';
-import { Item, type ItemProps, Opener } from './Item';
+import { Item, type ItemProps, OpenButton } from './Item';
 import { onSidebarKey } from './keys';
 import { useListing } from './listing';
 import { Notices } from './Notices';
@@ -66,7 +66,7 @@ export function Rail() {
   );
 }
 
-/** What is left of the Needs-you strip, since the tile that asks may be scrolled out of sight. */
+/** Stands in for the Needs-you list, since the tile of the agent that asks may be scrolled out of view. */
 function Waiting() {
   const machine = useMachine();
   const waiting = useWaits();
@@ -80,7 +80,7 @@ function Waiting() {
       className={styles.waiting}
       aria-label={label}
       title={label}
-      onClick={() => (question ? openReader(machine, question) : showPane(machine, longest.id))}
+      onClick={() => (question ? openQuestion(machine, question) : showPane(machine, longest.id))}
     >
       <StatusMark status={{ status: 'permission' }} />
       {waiting.length}
@@ -88,7 +88,7 @@ function Waiting() {
   );
 }
 
-/** One for all the agents in other terminals, with the highest of their statuses. */
+/** One tile for all the agents in other terminals, with the highest of their statuses. */
 function ElsewhereTile() {
   const { entries, total } = useView((view) => view.elsewhere);
   const [highest] = entries;
@@ -120,9 +120,9 @@ const Tile = memo(function Tile(props: ItemProps) {
       data-testid="rail-tile"
       data-parked={workspace.parked !== null}
     >
-      <Opener {...props} panes={panes}>
+      <OpenButton {...props} panes={panes}>
         <Avatar project={workspace.project} title={workspaceTitle(workspace, panes)} large />
-      </Opener>
+      </OpenButton>
       <Badge {...statusOf(panes)} />
     </Item>
   );

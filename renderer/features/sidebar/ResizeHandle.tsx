@@ -1,4 +1,5 @@
-// The sidebar's right edge, which resizes it. The panes' splitter cannot be part of the landmark that it resizes.
+// The sidebar's right edge, which resizes it. The panes' splitter is not used: it could not be inside the `nav`
+// landmark.
 import { type KeyboardEvent, type PointerEvent, useRef } from 'react';
 import { SIDEBAR_WIDTH } from '../../../protocol/inbox';
 import { useMachine } from '../machine/context';
@@ -13,11 +14,11 @@ const save = (machine: Machine, width: number) => machine.act('sidebar.update', 
 interface Props {
   savedWidth: number;
   width: number;
-  /** The width while a drag lasts, and then null. */
+  /** Called with the width during a drag, and with null when the drag ends. */
   onDrag(width: number | null): void;
 }
 
-export function Edge({ savedWidth, width, onDrag }: Props) {
+export function ResizeHandle({ savedWidth, width, onDrag }: Props) {
   const machine = useMachine();
   const grabbedAt = useRef(0);
   const dragging = {

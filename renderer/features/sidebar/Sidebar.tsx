@@ -21,12 +21,12 @@ import { Notices } from './Notices';
 import { ParkedRows } from './ParkedRows';
 import { PAGES } from './pages';
 import { Rail } from './Rail';
-import { Edge } from './ResizeHandle';
+import { ResizeHandle } from './ResizeHandle';
 import styles from './Sidebar.module.css';
 
 export function Sidebar() {
   const { width, collapsed } = useView(useShallow(({ layout }) => layout.sidebar));
-  // The focus may have been on what has just gone.
+  // Collapsing or expanding may have removed the element that had the focus.
   useEffect(() => {
     if (document.activeElement === document.body) focusActivePane();
   }, [collapsed]);
@@ -56,7 +56,7 @@ function Resizable({ savedWidth, children }: { savedWidth: number; children: Rea
       onKeyDown={(event) => onSidebarKey(machine, event)}
     >
       {children}
-      <Edge savedWidth={savedWidth} width={width} onDrag={setDraggedWidth} />
+      <ResizeHandle savedWidth={savedWidth} width={width} onDrag={setDraggedWidth} />
     </nav>
   );
 }

@@ -60,7 +60,7 @@ function Agent({ pane }: { pane: PaneView }) {
   );
 }
 
-/** A reason marks commands with backticks. */
+/** Formats the commands that a status's reason marks with backticks. */
 const withCode = (text: string): ReactNode[] =>
   text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 

@@ -14,16 +14,16 @@ const panesIn = (machine: Machine, { tabs }: WorkspaceView) => panesOf(machine.v
 
 export const isBusy = (panes: PaneView[]): boolean => panes.some(({ status }) => WAKING.includes(status.status));
 
-/** A question is not read away, only answered. */
+/** An open question does not count as unread: marking a workspace as read would not clear it. */
 const isUnread = (panes: PaneView[]): boolean =>
   panes.some(({ status }) => status.unseen || (status.status === 'unknown' && !status.unheard));
 
-function whenAtRest(machine: Machine, workspace: WorkspaceView, done: string, run: () => void): void {
+function unlessBusy(machine: Machine, workspace: WorkspaceView, done: string, run: () => void): void {
   if (isBusy(panesIn(machine, workspace))) showHint(`A workspace cannot be ${done} while an agent works or needs you.`);
   else run();
 }
 
-/** Without an end, it is settled. */
+/** Snoozes a workspace until that time, or settles it if `until` is null. */
 export const park = (machine: Machine, workspace_id: string, until: number | null) =>
   until === null
     ? machine.act('workspace.settle', { workspace_id })
@@ -32,24 +32,24 @@ export const park = (machine: Machine, workspace_id: string, until: number | nul
 export function toggleParked(machine: Machine, workspace: WorkspaceView): void {
   const { id, parked } = workspace;
   if (parked) machine.act('workspace.wake', { workspace_id: id });
-  else whenAtRest(machine, workspace, 'settled', () => park(machine, id, null));
+  else unlessBusy(machine, workspace, 'settled', () => park(machine, id, null));
 }
 
 export const snooze = (machine: Machine, workspace: WorkspaceView): void =>
-  whenAtRest(machine, workspace, 'snoozed', () => openDialog(machine, { type: 'snooze', workspace_id: workspace.id }));
+  unlessBusy(machine, workspace, 'snoozed', () => openDialog(machine, { type: 'snooze', workspace_id: workspace.id }));
 
 export function toggleUnread(machine: Machine, workspace: WorkspaceView): void {
   const { id } = workspace;
   const unread = !isUnread(panesIn(machine, workspace));
   const mark = () => machine.act('workspace.mark', { workspace_id: id, unread });
-  if (unread) whenAtRest(machine, workspace, 'marked as unread', mark);
+  if (unread) unlessBusy(machine, workspace, 'marked as unread', mark);
   else mark();
 }
 
 export const toggleMuted = (machine: Machine, { id, muted }: WorkspaceView) =>
   machine.act('workspace.mute', { workspace_id: id, muted: !muted });
 
-/** Parked and filtered workspaces have places in the order too, so a card takes the place of another card. */
+/** Moves a card to the position of another. The index is into all workspaces, including parked and filtered ones. */
 export function moveTo(machine: Machine, workspace_id: string, targetId: string): Promise<unknown> {
   const index = machine.view.layout.workspaces.findIndex(({ id }) => id === targetId);
   return machine.act('workspace.move', { workspace_id, index });

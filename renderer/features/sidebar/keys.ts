@@ -6,9 +6,9 @@ import { shortcutPressed } from '../commands/shortcuts';
 import { focusedWorkspace } from '../commands/targets';
 import type { Machine } from '../machine/machine';
 import { focusActivePane } from '../navigation/visible-panes';
-import { openers, stops } from './focus';
+import { openButtons, stops } from './focus';
 
-/** While a card has the keyboard no terminal wants these, so they need no modifier. */
+/** The keys that act on a focused card. No terminal has the focus then, so they need no modifier. */
 export const CARD_KEYS: Record<string, CommandId> = {
   D: 'changes.open',
   E: 'workspace.settle',
@@ -29,8 +29,8 @@ export function onSidebarKey(machine: Machine, event: KeyboardEvent): void {
   const steps: Record<string, HTMLElement | undefined> = {
     Down: all[index + 1],
     Up: all[index - 1],
-    Home: openers()[0],
-    End: openers().at(-1),
+    Home: openButtons()[0],
+    End: openButtons().at(-1),
   };
   const command = focusedWorkspace(machine) && CARD_KEYS[key];
   if (key in steps) steps[key]?.focus();

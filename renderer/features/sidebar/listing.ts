@@ -7,9 +7,9 @@ import { activeWorkspace } from '../machine/selectors';
 
 export interface Listing {
   cards: WorkspaceView[];
-  /** The first to wake comes first. */
+  /** Sorted by when they wake, soonest first. */
   snoozed: WorkspaceView[];
-  /** The latest comes first. */
+  /** Sorted by when they were settled, latest first. */
   settled: WorkspaceView[];
   activeId: string | null;
   /** The one workspace that Tab stops at. The arrow keys reach the others. */
@@ -45,7 +45,7 @@ export function useListing(): Listing {
 export const listedCards = (machine: Machine): WorkspaceView[] =>
   listingOf(machine.view.layout, useUi.getState().project).cards;
 
-/** The filter gives way when the user goes to another project's workspace, or its own project has gone. */
+/** Clears the project filter when the user goes to another project's workspace, or the filtered project is closed. */
 export function keepActiveListed(machine: Machine): void {
   machine.store.subscribe((view, before) => {
     const { project } = useUi.getState();

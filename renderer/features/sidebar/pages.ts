@@ -1,6 +1,6 @@
 import { Blocks, LayoutList, Settings } from 'lucide-react';
 
-/** The pages that the foot of the sidebar, or of the rail, leads to. */
+/** The pages that have a button at the bottom of the sidebar and of the rail. */
 export const PAGES = [
   { page: 'overview', label: 'Overview', icon: LayoutList },
   { page: 'integrations', label: 'Integrations', icon: Blocks },

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { holdsKeyboard, useUi } from '../../ui/state';
+import { blocksPaneFocus, useUi } from '../../ui/state';
 import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import { useHasFont } from './appearance';
@@ -12,9 +12,9 @@ export function TerminalView({ paneId, active }: { paneId: string; active: boole
   const container = useRef<HTMLDivElement>(null);
   const finding = useUi((ui) => ui.finding === machine.scoped(paneId));
   const hasFont = useHasFont();
-  const wantsFocus = useUi((ui) => active && hasFont && !holdsKeyboard(ui));
+  const wantsFocus = useUi((ui) => active && hasFont && !blocksPaneFocus(ui));
 
-  // Not a layout effect: the splits around it take their sizes in those, and the terminal attaches at its size.
+  // Not a layout effect: the splits around the terminal are sized in those, and it must attach at its final size.
   useEffect(
     () => (hasFont && container.current ? mountTerminal(machine, paneId, container.current) : undefined),
     [paneId, hasFont],

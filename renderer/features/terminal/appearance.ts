@@ -48,10 +48,10 @@ export const MATCH_COLORS = {
   light: matchColors('#fdf0c2', '#fbd264', '#a36500'),
 };
 
-/** A terminal measures its cells once, when it opens, so it waits for this. */
+/** Whether the terminal's font has loaded. A terminal waits for it, because it measures its cells only once. */
 export const useHasFont = create(() => false);
 
-/** Every script of it, because WebGL would keep a glyph that it first drew in a fallback font. */
+/** Loads the font for every alphabet, because WebGL would keep a glyph that it first drew in a fallback font. */
 export async function loadTerminalFont(): Promise<void> {
   const faces = [...document.fonts].filter(({ family }) => family.includes(BUNDLED_FONT));
   await Promise.allSettled(faces.map((face) => face.load()));

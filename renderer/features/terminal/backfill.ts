@@ -23,9 +23,9 @@ async function inflate(deflated: string): Promise<string> {
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate'))).text();
 }
 
-/** The rows as `terminal` would hold them, made by a terminal that is never shown. */
+/** Parses a pack in a hidden terminal, and returns its rows wrapped to the width of `terminal`. */
 function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
-  // It keeps just the rows that still count, and the cursor's below them.
+  // The hidden terminal keeps only the pack's last `pack.rows` rows, plus the cursor's row below them.
   const scratch = new Terminal({ ...EMULATOR_OPTIONS, cols: pack.cols, rows: 2, scrollback: pack.rows - 1 });
   scratch.loadAddon(new UnicodeGraphemesAddon());
   printPlainTextQuickly(scratch);
@@ -35,7 +35,7 @@ function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
   new ScrollbackLimit(scratch, pack.rows - 1).resize({ cols: terminal.cols, rows: 2 });
   const { lines, ybase, y } = buffers.normal;
   const rows = Array.from({ length: ybase + y }, (_, index) => lines.get(index));
-  // A cell knows its link by a number, which means something only to its own terminal.
+  // A cell refers to its link by an id that is local to its terminal, so each link is registered again.
   for (const style of new Set(rows.flatMap((row) => Object.values(row._extendedAttrs)))) {
     const link = links.getLinkData(style.urlId);
     style.urlId = link ? coreOf(terminal)._oscLinkService.registerLink(link) : 0;
@@ -44,7 +44,7 @@ function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
   return rows;
 }
 
-/** False when there was no room for them all. */
+/** Returns false when the scrollback had no room for all the rows. */
 function prepend(terminal: Terminal, rows: Row[]): boolean {
   const { buffers, _bufferService, _inputHandler, _selectionService } = coreOf(terminal);
   const count = prependRows(buffers.normal, rows);
@@ -53,7 +53,7 @@ function prepend(terminal: Terminal, rows: Row[]): boolean {
     _selectionService.refresh();
     _bufferService._onScroll.fire(buffers.normal.ydisp);
   }
-  // These make a search forget the rows that it has read, and count again.
+  // These events make the search addon drop its cached rows, and count the matches again.
   _inputHandler._onCursorMove.fire();
   terminal.write('');
   return count === rows.length;
@@ -75,7 +75,10 @@ export class Backfill {
     return this.packs.reduce((total, { rows }) => total + rows, 0);
   }
 
-  /** To be called as soon as the snapshot is parsed. Once a row is cleared or trimmed, so is all that was above it. */
+  /**
+   * Call this as soon as the snapshot is parsed. The backfill ends when a row is cleared or trimmed, as older rows go
+   * too.
+   */
   begin(): void {
     const { buffers } = coreOf(this.terminal);
     const { lines } = buffers.normal;
@@ -87,8 +90,8 @@ export class Backfill {
   }
 
   /**
-   * Fills in until no more than this many rows are missing. Each pack is a task of its own, so keys get between.
-   * In a very narrow pane it stops when rewrapping has used up the spare rows.
+   * Adds rows until no more than this many are missing. Each pack is a separate task, so that typing is not held up. In
+   * a very narrow pane it stops when rewrapping has used up the spare rows.
    */
   async downTo(rows: number): Promise<void> {
     const { terminal, packs } = this;

@@ -1,5 +1,6 @@
-// Input methods. xterm reads composed text back from its textarea on timers, and loses syllables when the next key
-// comes before those fire. Here each is sent from the event that commits it, and xterm hears none of them.
+// Handles input methods (IME). xterm reads composed text back from its textarea on timers, and loses syllables when the
+// next key comes before those fire. This file sends the text from the event that commits it, and hides the events from
+// xterm.
 import type { Terminal } from '@xterm/xterm';
 import styles from './Terminal.module.css';
 
@@ -14,7 +15,7 @@ export function handleComposition(terminal: Terminal, element: HTMLElement): voi
   preview.className = `${styles.composition}`;
   textarea.after(preview);
 
-  /** Null between compositions. */
+  /** The text that is being composed. Null between compositions. */
   let composing: string | null = null;
   let keyTaken = false;
 

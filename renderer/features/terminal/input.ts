@@ -8,7 +8,7 @@ import { handleMacKey } from './mac-keys';
 import { pasteTransfer } from './paste';
 import { isColorReport } from './queries';
 
-/** Far below the 1 MiB limit of a request, even if JSON has to escape every character. */
+/** Input is sent in chunks of this size: far below a request's 1 MiB limit, even if JSON escapes every character. */
 const CHUNK_CHARS = 64 * 1024;
 
 /** Never cuts between the halves of a surrogate pair. */
@@ -38,7 +38,8 @@ const FIRST_FUNCTION_KEY = 57_344;
 function encode(data: string, { key, keyCode, shiftKey, ctrlKey, altKey }: KeyboardEvent): string {
   // Without the kitty protocol Shift+Enter is a plain CR. Agents read ESC CR as a new line, and so do zsh and fish.
   if (key === 'Enter' && data === '\r' && shiftKey) return '\x1b\r';
-  // With it, Ctrl+C on a Russian or Greek layout names that layout's letter, which no program knows as Ctrl+C.
+  // With the kitty protocol, Ctrl+C on a Russian or Greek layout names that layout's letter, which programs do not
+  // know.
   const latin = String.fromCharCode(keyCode);
   if (!(ctrlKey || altKey) || !/[A-Z]/.test(latin)) return data;
   return data.replace(/^\x1b\[(\d+)(?=[;:].*u$)/, (start, code) =>
@@ -53,7 +54,7 @@ export function forwardInput(machine: Machine, terminal: Terminal, element: HTML
   };
   let pressed: KeyboardEvent | null = null;
 
-  // Fires just before the key's data.
+  // `onKey` fires just before `onData` does for the same key.
   terminal.onKey(({ domEvent }) => {
     pressed = domEvent;
     if (domEvent.key === 'Enter' && hasEnded() && !domEvent.repeat) machine.act('pane.restart', { target: pane_id });

@@ -4,7 +4,7 @@ import { shortcutPressed } from '../commands/shortcuts';
 
 const type = (data: string) => (terminal: Terminal) => terminal.input(data);
 
-/** Each types the Emacs key for the same edit, which shells and agents know. */
+/** Most of these type the Emacs key for the same edit, which shells and agents know. */
 const ACTIONS = new Map([
   ['Alt+Left', type('\x1bb')],
   ['Alt+Right', type('\x1bf')],

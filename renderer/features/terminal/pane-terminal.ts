@@ -22,9 +22,9 @@ import { Stream } from './stream';
 import styles from './Terminal.module.css';
 import { drawWithWebgl, releaseWebgl, wantsWebgl } from './webgl';
 
-/** Each new size rewraps the scrollback and makes the program redraw, so a drag yields at most one in this time. */
+/** Each new size rewraps the scrollback and makes the program redraw, so a drag resizes at most once in this time. */
 const REFIT_MS = 50;
-/** The most that the core accepts. */
+/** The largest size that the core accepts. */
 const MAX_SIZE: Size = { cols: 1000, rows: 500 };
 
 /** A pane's terminal, for as long as it is on screen. */
@@ -48,7 +48,7 @@ export class PaneTerminal {
       ...EMULATOR_OPTIONS,
       ...optionsFrom(settings),
       ...colorsOf(useScheme.getState()),
-      // Or xterm would announce every change of colour, which is the keeper's to do.
+      // The keeper tells programs when the colour scheme changes, so xterm must not do it too.
       vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
       lineHeight: 1.1,
       macOptionClickForcesSelection: true,
@@ -86,7 +86,7 @@ export class PaneTerminal {
     ];
 
     this.observer.observe(this.element);
-    // Another window may have resized the pane; the one in use takes it back.
+    // Another window may have resized the pane, so this one restores its own size when it is used.
     this.element.addEventListener('focusin', () => this.refitSoon());
     terminal.onKey(() => this.refitSoon());
 
@@ -99,9 +99,12 @@ export class PaneTerminal {
     if (this.element.parentElement !== container) container.append(this.element);
   }
 
-  /** To be called while it is still in the page: removal alone fires no blur, which its program may want to hear of. */
+  /**
+   * Call this while the element is still in the page: removal alone fires no blur, which the program may have asked
+   * for.
+   */
   leave(): void {
-    // First, or the rows that a blur redraws would be laid out.
+    // Hidden first, so that the rows that the blur redraws are not laid out.
     this.element.hidden = true;
     this.terminal.blur();
     this.element.remove();
@@ -117,7 +120,10 @@ export class PaneTerminal {
     this.terminal.dispose();
   }
 
-  /** A hidden page's timers crawl, and its slow acknowledgements would hold the program back. */
+  /**
+   * Detaches while the page is hidden: its timers are throttled, and its slow acknowledgements would hold the program
+   * back.
+   */
   private readonly followVisibility = (): void => {
     this.stream?.close();
     this.stream = document.hidden

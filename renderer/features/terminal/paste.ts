@@ -3,7 +3,7 @@ import { shellQuote } from '../../../protocol/text';
 import { reportFailure } from '../../ui/state';
 import type { Machine } from '../machine/machine';
 
-// ESC and its 8-bit forms could close the paste's brackets early, and Ctrl+C and its kind act even inside them.
+// Removed from pasted text. ESC and its 8-bit forms could end a bracketed paste early, and Ctrl+C acts even inside one.
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g;
 
 export function paste(terminal: Terminal, text: string): void {
@@ -14,7 +14,7 @@ export function paste(terminal: Terminal, text: string): void {
 const quote = (machine: Machine, path: string): string =>
   machine.view.host.platform === 'win32' ? `"${path}"` : shellQuote(path);
 
-/** Dropped or copied files become their quoted paths; anything else, its text. */
+/** Pastes dropped or copied files as their quoted paths, and anything else as its text. */
 export function pasteTransfer(machine: Machine, terminal: Terminal, transfer: DataTransfer): void {
   const paths = [...transfer.files].flatMap((file) => machine.localBridge?.pathOf(file) || []);
   const text = transfer.getData('text/plain');

@@ -19,5 +19,7 @@ export function swallowQueries({ parser }: Terminal): void {
   parser.registerDcsHandler(SETTING_QUERY, () => true);
 }
 
-/** One sequence can both set colours and ask for others, so these are let through and their answers dropped. */
+/**
+ * One sequence can both set colours and ask for others, so xterm handles colour queries, and its answers are dropped.
+ */
 export const isColorReport = (data: string): boolean => /^\x1b\](4;\d+|1[012]);rgb:/.test(data);

@@ -3,7 +3,7 @@
 import { type Machine, perMachine } from '../machine/machine';
 import { PaneTerminal } from './pane-terminal';
 
-/** By pane id. */
+/** The mounted terminals, by pane id. */
 const terminalsOf = perMachine(() => new Map<string, PaneTerminal>());
 
 /**

@@ -6,35 +6,38 @@ import { type Machine, perMachine } from '../machine/machine';
 import type { Size } from '../navigation/visible-panes';
 import { Backfill } from './backfill';
 
-// Written, not called, so that it takes its turn after output that is still waiting to be parsed. It abandons a
-// half-received sequence and resets the terminal, then the cursor's visibility and the colours, which a reset keeps.
+// Written to the terminal, in place of a call to `reset()`, so that it comes after output that is still to be parsed.
+// It abandons a half-received sequence, and resets the terminal, the cursor's visibility and the colours.
 const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
 
-/** The terminals that have had a snapshot. A new one is spared the reset, which costs as much as making it did. */
+/** The terminals that have had a snapshot. A new terminal skips the reset, which costs as much as creating it did. */
 const used = new WeakSet<Terminal>();
 
-/** The screen is painted first, and a pane that is only passed through costs no more than that. */
+/** The old scrollback is loaded after this delay, so that switching quickly through panes draws only their screens. */
 const BACKFILL_DELAY_MS = 150;
 
-/** The top line of each pane that left the screen while its scrollback was being read. */
-const bookmarksOf = perMachine(() => new Map<string, number>());
+/** By pane id, the top line of each pane that was scrolled up when it left the screen. */
+const scrollPositionsOf = perMachine(() => new Map<string, number>());
 
 const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
 
-/** One attachment of a terminal on screen to its twin in the keeper: snapshots, output, flow control and size. */
+/** Connects a terminal on screen to the keeper's copy of it: snapshots, output, flow control and size. */
 export class Stream {
   private readonly closing = new AbortController();
   /** Until the first snapshot, output belongs to an earlier attachment. */
   private started = false;
   /** A snapshot draws its rows for the keeper's width, so a resize waits until it has been parsed. */
   private isParsed = false;
-  /** That of the latest snapshot. */
+  /** Loads the old scrollback of the latest snapshot. */
   private backfill: Backfill | undefined;
-  /** False until that snapshot is parsed and the bookmark is found: the terminal's own position means nothing yet. */
+  /**
+   * False until the snapshot is parsed and the saved scroll position is restored. Before that, the position is not
+   * saved.
+   */
   private isInPlace = false;
   private deferredSize: Size | undefined;
   private unacknowledged = 0;
-  /** The pane was too narrow to hold every row, which the keeper still has. */
+  /** True when the pane was too narrow to hold every row. The keeper still has them all. */
   private lacksRows = false;
 
   constructor(
@@ -72,18 +75,21 @@ export class Stream {
   private leaveSnapshot(): void {
     if (this.backfill && this.isInPlace) {
       const { viewportY, baseY } = this.terminal.buffer.active;
-      if (viewportY < baseY) bookmarksOf(this.machine).set(this.pane_id, viewportY + this.backfill.missingRows);
-      else bookmarksOf(this.machine).delete(this.pane_id);
+      if (viewportY < baseY) scrollPositionsOf(this.machine).set(this.pane_id, viewportY + this.backfill.missingRows);
+      else scrollPositionsOf(this.machine).delete(this.pane_id);
     }
     this.backfill?.cancel();
     this.backfill = undefined;
     this.isInPlace = false;
   }
 
-  /** A bookmark in the old rows is waited for out of sight, so that the bottom does not flash past. */
-  private async settle(backfill: Backfill): Promise<void> {
+  /**
+   * Restores the scroll position and loads the old scrollback. The terminal is hidden while it waits for the saved
+   * line, so that its last screen does not flash past.
+   */
+  private async restoreScroll(backfill: Backfill): Promise<void> {
     const { terminal } = this;
-    const line = bookmarksOf(this.machine).get(this.pane_id);
+    const line = scrollPositionsOf(this.machine).get(this.pane_id);
     if (line !== undefined && line < backfill.missingRows) {
       terminal.element?.style.setProperty('opacity', '0');
       await backfill.downTo(line);
@@ -111,7 +117,7 @@ export class Stream {
       if (backfill !== this.backfill) return;
       backfill.begin();
       this.resizeIfDeferred();
-      void this.settle(backfill);
+      void this.restoreScroll(backfill);
     });
 
     used.add(terminal);

@@ -17,7 +17,7 @@ function probeGpu(): boolean {
   return context !== null && !/swiftshader|llvmpipe|software/i.test(renderer);
 }
 
-/** Emulated on the CPU, as in a virtual machine, WebGL is slower than the DOM and stalls the whole window. */
+/** Without a GPU, as in a virtual machine, WebGL is slower than the DOM and stalls the whole window. */
 export function wantsWebgl(drawing: Settings['drawing']): boolean {
   if (drawing !== 'auto') return drawing === 'webgl';
   hasGpu ??= probeGpu();

@@ -1,9 +1,9 @@
-// The first-run screen's offer to answer agents from Codemux. Nothing changes until the user goes on.
+// The first-run screen's offer to answer agents from Codemux. Nothing changes until the user creates the workspace.
 import { useState } from 'react';
 import type { Integration } from '../../../protocol/integrations';
 import form from '../../ui/form.module.css';
 import { useMachine, useView } from '../machine/context';
-import { useAnswer } from '../machine/useLookup';
+import { useLookup } from '../machine/useLookup';
 import styles from './FirstRun.module.css';
 
 const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
@@ -16,7 +16,7 @@ const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
 export function useAnswerOffer() {
   const machine = useMachine();
   const registersHooks = useView((view) => view.settings.register_hooks);
-  const agents = useAnswer('integration.report', registersHooks ? {} : null)?.agents.filter(isOffered) ?? [];
+  const agents = useLookup('integration.report', registersHooks ? {} : null)?.agents.filter(isOffered) ?? [];
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const offers = agents.map(({ agent, label, answering }) => ({
     agent,
@@ -32,7 +32,8 @@ export function useAnswerOffer() {
       for (const { agent, ticked } of offers)
         if (ticked) await machine.act('integration.install', { agent, ask: true });
       if (declined.length === 0) return;
-      // A no is remembered, so that it is not offered again. But it must not install hooks where there are none.
+      // Saves a refusal, so that the offer is not repeated, but only for hooked agents: the call would install the
+      // hooks.
       for (const { agent, hooked } of (await machine.act('integration.report', {}))?.agents ?? []) {
         if (hooked && declined.includes(agent)) await machine.act('integration.install', { agent, ask: false });
       }

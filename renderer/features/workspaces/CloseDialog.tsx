@@ -3,13 +3,13 @@ import { CLOSED_KEPT_DAYS, WORKTREE_KEPT_DAYS } from '../../../protocol/retentio
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import form from '../../ui/form.module.css';
-import { type CloseQuestion, closeDialog } from '../../ui/state';
+import { type CloseConfirmation, closeDialog } from '../../ui/state';
 import { useView } from '../machine/context';
 import { tildePath } from '../machine/names';
 import styles from './CloseDialog.module.css';
 
-export function CloseDialog({ question }: { question: CloseQuestion }) {
-  const { what, name, running, worktree, worktreeChanged = false, close } = question;
+export function CloseDialog({ confirmation }: { confirmation: CloseConfirmation }) {
+  const { what, name, running, worktree, worktreeChanged = false, close } = confirmation;
   const home = useView((view) => view.host.user_home);
   const [remove, setRemove] = useState(worktreeChanged);
   const unsaved = worktree?.unsaved ?? [];

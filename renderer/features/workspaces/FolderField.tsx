@@ -4,7 +4,7 @@ import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
 import { useMachine, useView } from '../machine/context';
 import { folderName, tildePath } from '../machine/names';
-import { useAnswer } from '../machine/useLookup';
+import { useLookup } from '../machine/useLookup';
 import styles from './FolderField.module.css';
 
 interface Props {
@@ -23,7 +23,7 @@ export function FolderField({ path, hint, onChange }: Props) {
   const input = useRef<HTMLInputElement>(null);
   const home = useView((view) => view.host.user_home);
   const [highlighted, setHighlighted] = useState(NONE);
-  const suggestions = (useAnswer('folder.suggest', { typed: path })?.paths ?? [])
+  const suggestions = (useLookup('folder.suggest', { typed: path })?.paths ?? [])
     .map((suggestion) => tildePath(suggestion, home))
     .filter((suggestion) => suggestion !== tildePath(path, home));
 
@@ -33,7 +33,7 @@ export function FolderField({ path, hint, onChange }: Props) {
     input.current?.focus();
   }
 
-  /** A recent project is the whole answer; a completion goes on into the folder, as a shell's does. */
+  /** A recent project is taken as it is. A completion gets a slash, to go on into the folder as in a shell. */
   const accept = (suggestion: string) => change(path ? suggestion.replace(/[\\/]?$/, '/') : suggestion);
 
   async function browse() {

@@ -8,11 +8,11 @@ import form from '../../ui/form.module.css';
 import { Switch } from '../../ui/Switch';
 import { useUi } from '../../ui/state';
 import { useMachine } from '../machine/context';
-import { useAnswer } from '../machine/useLookup';
+import { useLookup } from '../machine/useLookup';
 import { FolderField } from './FolderField';
 import styles from './WorkspaceForm.module.css';
 
-/** Not a possible kind of agent. */
+/** Stands for a plain shell. No kind of agent can have this name. */
 const SHELL = '$shell';
 
 function describe(folder: Result<'folder.inspect'> | undefined): string {
@@ -30,7 +30,7 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 
 interface Props {
   onCancel?(): void;
-  /** Ends before the agent starts, which reads its hooks only then. */
+  /** Awaited before the agent starts, because an agent reads its hooks only at start-up. */
   beforeCreating?(): Promise<void>;
   /** More fields. */
   children?: ReactNode;
@@ -48,8 +48,8 @@ export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
   const [problem, setProblem] = useState('');
 
   const path = typedPath.trim();
-  const folder = useAnswer('folder.inspect', path ? { path } : null);
-  const agents = useAnswer('agent.kinds', {})?.filter(({ installed }) => installed);
+  const folder = useLookup('folder.inspect', path ? { path } : null);
+  const agents = useLookup('agent.kinds', {})?.filter(({ installed }) => installed);
   // Nothing is chosen for the user until the agents are known, which can wait on a slow login shell.
   const runs = choice ?? (agents ? (agents[0]?.kind ?? SHELL) : null);
   const agent = runs === SHELL ? null : runs;
@@ -70,7 +70,7 @@ export function WorkspaceForm({ onCancel, beforeCreating, children }: Props) {
       });
       setTypedPath('');
       setBranch('');
-      // A shell takes no prompt, so that waits for the next workspace.
+      // A shell takes no prompt, so the prompt is kept for the next workspace.
       if (agent) setPrompt('');
       useUi.setState({ dialog: null, page: null });
     } catch (error) {

@@ -1,17 +1,17 @@
-// Closing, and asking first when that would end something or could remove a worktree.
+// Closes panes, tabs and workspaces, and asks first when that would end a program or could remove a worktree.
 import { messageOf } from '../../../protocol/errors';
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import type { Result } from '../../../protocol/methods';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
-import { type CloseQuestion, openDialog, reportFailure } from '../../ui/state';
+import { type CloseConfirmation, openDialog, reportFailure } from '../../ui/state';
 import type { Machine } from '../machine/machine';
 import { paneName, tabName, workspaceTitle } from '../machine/names';
 import { panesOf } from '../machine/selectors';
 
-function askIfRisky(machine: Machine, question: Omit<CloseQuestion, 'type'>): void {
-  const endsSomething = question.running.length > 0 && machine.view.settings.confirm_close;
-  if (endsSomething || question.worktree) openDialog(machine, { type: 'close', ...question });
-  else question.close(false);
+function askIfRisky(machine: Machine, confirmation: Omit<CloseConfirmation, 'type'>): void {
+  const endsSomething = confirmation.running.length > 0 && machine.view.settings.confirm_close;
+  if (endsSomething || confirmation.worktree) openDialog(machine, { type: 'close', ...confirmation });
+  else confirmation.close(false);
 }
 
 async function closePanes(
@@ -36,14 +36,14 @@ export const closeTab = (machine: Machine, tab: Tab) =>
 
 export async function closeWorkspace(machine: Machine, workspace: WorkspaceView): Promise<void> {
   const risks = await machine.act('workspace.risks', { workspace_id: workspace.id });
-  if (risks) askIfRisky(machine, workspaceQuestion(machine, workspace, risks));
+  if (risks) askIfRisky(machine, workspaceConfirmation(machine, workspace, risks));
 }
 
-function workspaceQuestion(
+function workspaceConfirmation(
   machine: Machine,
   workspace: WorkspaceView,
   risks: Result<'workspace.risks'>,
-): Omit<CloseQuestion, 'type'> {
+): Omit<CloseConfirmation, 'type'> {
   const { running, unsaved, digest } = risks;
   const workspace_id = workspace.id;
   return {
@@ -55,10 +55,10 @@ function workspaceQuestion(
       try {
         await machine.client.call('workspace.close', { workspace_id, remove_worktree, shown: digest });
       } catch (error) {
-        // The user agreed only to the work that was shown, so other work is a new question.
+        // The user agreed to remove only the unsaved work that was shown, so if that has changed, they are asked again.
         const now = await machine.client.call('workspace.risks', { workspace_id }).catch(() => risks);
         if (now.digest === digest) reportFailure(messageOf(error));
-        else askIfRisky(machine, { ...workspaceQuestion(machine, workspace, now), worktreeChanged: true });
+        else askIfRisky(machine, { ...workspaceConfirmation(machine, workspace, now), worktreeChanged: true });
       }
     },
   };

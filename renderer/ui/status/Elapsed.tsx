@@ -13,7 +13,7 @@ function watchClock(since: number, onTick: () => void): () => void {
     const now = Date.now();
     const elapsed = Math.max(0, now - since);
     const changesAt = elapsed < MINUTE ? now + 1 : now + MINUTE - (elapsed % MINUTE);
-    // On the clock's whole seconds, so that twenty of these change in one frame.
+    // Ticks on the clock's whole seconds, so that all the timers on screen change in one frame.
     if (!document.hidden) timer = window.setTimeout(tick, Math.ceil(changesAt / SECOND) * SECOND - now);
   }
   tick();
@@ -29,7 +29,7 @@ export function Elapsed({ since }: { since: number }) {
   return useSyncExternalStore(subscribe, () => shortDuration(Date.now() - since));
 }
 
-/** It is drawn again every second, so it is for a time that is near. */
+/** Renders again every second, so use it only for a time that is near. */
 export function Remaining({ until }: { until: number }) {
   const subscribe = useCallback((onTick: () => void) => watchClock(until, onTick), [until]);
   return useSyncExternalStore(subscribe, () => shortDuration(until - Date.now()));

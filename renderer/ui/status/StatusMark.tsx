@@ -2,11 +2,11 @@ import type { ReactNode, RefCallback } from 'react';
 import { hidesResult } from '../../../protocol/inbox';
 import { statusLabel } from '../../../protocol/names';
 import type { PaneStatus, Status } from '../../../protocol/status';
-import { pulse, turn } from './animation';
+import { pulse, spin } from './animation';
 import { Elapsed } from './Elapsed';
 import styles from './StatusMark.module.css';
 
-/** On a 12 by 12 grid. Each status has its own shape, so that colour is never the only sign. */
+/** The icons, on a 12 by 12 grid. Each status has its own shape, so that colour is never the only sign. */
 const SHAPES: Record<Exclude<Status, 'idle'>, ReactNode> = {
   permission: (
     <>
@@ -26,21 +26,23 @@ const SHAPES: Record<Exclude<Status, 'idle'>, ReactNode> = {
   review: <path d="m2 6.5 2.8 2.8L10 3" />,
 };
 
-const MOTIONS: Partial<Record<Status, RefCallback<HTMLElement>>> = { permission: pulse, working: turn };
+const ANIMATIONS: Partial<Record<Status, RefCallback<HTMLElement>>> = { permission: pulse, working: spin };
 
 export const UNSEEN_LABEL = 'Unseen result';
 
 interface Props {
   status: Pick<PaneStatus, 'status'> & Partial<Pick<PaneStatus, 'since' | 'reason' | 'unseen' | 'unheard'>>;
-  /** Spell the status out beside its dot. */
+  /** Shows the status's name beside its dot. */
   labelled?: boolean;
-  /** Spell it out with its age, whichever it is, and idle too. */
+  /** Shows the name and the age of every status, and the name of Idle too. */
   detailed?: boolean;
-  /** Without motion. */
+  /** Turns the animation off. */
   still?: boolean;
 }
 
-/** A status, as it is drawn everywhere. Idle has no dot, and a result beneath the status adds Done's check. */
+/**
+ * A status, as it is drawn everywhere. Idle has no dot. An unseen result under a higher status adds Done's check mark.
+ */
 export function StatusMark({ status: shown, detailed, labelled = detailed, still }: Props) {
   const { status, reason, since, unseen, unheard } = shown;
   const label = statusLabel(shown);
@@ -61,7 +63,7 @@ export function StatusMark({ status: shown, detailed, labelled = detailed, still
         </span>
       )}
       <span
-        ref={still ? undefined : MOTIONS[status]}
+        ref={still ? undefined : ANIMATIONS[status]}
         className={styles.dot}
         data-testid="status-dot"
         data-status={status}

@@ -2,24 +2,24 @@
 // a tenth of a core. So one slow timer moves the dots together, and only while some can be seen.
 import type { RefCallback } from 'react';
 
-const BEAT_MS = 500;
-const TURN_STEPS = 8;
+const FRAME_MS = 500;
+const SPIN_STEPS = 8;
 const PULSE = [1, 0.75, 0.5, 0.75];
 
-type Pose = (style: CSSStyleDeclaration, beat: number) => void;
+type DrawFrame = (style: CSSStyleDeclaration, frame: number) => void;
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
-const poses = new WeakMap<Element, Pose>();
+const drawers = new WeakMap<Element, DrawFrame>();
 const inView = new Set<HTMLElement>();
 let timer: number | undefined;
 
 function step(): void {
   const isStill = document.hidden || reducedMotion.matches;
-  const beat = isStill ? 0 : Math.round(Date.now() / BEAT_MS);
-  for (const dot of inView) poses.get(dot)?.(dot.style, beat);
+  const frame = isStill ? 0 : Math.round(Date.now() / FRAME_MS);
+  for (const dot of inView) drawers.get(dot)?.(dot.style, frame);
   clearTimeout(timer);
-  // On the clock's own beats, where elapsed times change too, so that one frame draws both.
-  if (!isStill && inView.size > 0) timer = window.setTimeout(step, (beat + 1) * BEAT_MS - Date.now());
+  // Steps at multiples of the interval, when elapsed times change too, so that one frame draws both.
+  if (!isStill && inView.size > 0) timer = window.setTimeout(step, (frame + 1) * FRAME_MS - Date.now());
 }
 
 const observer = new IntersectionObserver((entries) => {
@@ -32,12 +32,12 @@ const observer = new IntersectionObserver((entries) => {
 document.addEventListener('visibilitychange', step);
 reducedMotion.addEventListener('change', step);
 
-const motion =
-  (pose: Pose): RefCallback<HTMLElement> =>
+const animation =
+  (draw: DrawFrame): RefCallback<HTMLElement> =>
   (dot) => {
     if (!dot) return;
-    poses.set(dot, pose);
-    // A layer of its own, so that nothing around it is painted again.
+    drawers.set(dot, draw);
+    // Gives the dot its own layer, so that nothing around it is painted again.
     dot.style.willChange = 'transform, opacity';
     observer.observe(dot);
     return () => {
@@ -47,10 +47,10 @@ const motion =
     };
   };
 
-export const turn = motion((style, beat) => {
-  style.transform = `rotate(${(beat % TURN_STEPS) / TURN_STEPS}turn)`;
+export const spin = animation((style, frame) => {
+  style.transform = `rotate(${(frame % SPIN_STEPS) / SPIN_STEPS}turn)`;
 });
 
-export const pulse = motion((style, beat) => {
-  style.opacity = String(PULSE[beat % PULSE.length]);
+export const pulse = animation((style, frame) => {
+  style.opacity = String(PULSE[frame % PULSE.length]);
 });
