@@ -30,7 +30,8 @@ test('the demo shows every status, follows its visitor, and touches nothing', as
   const until = (target, status) => demo.call('status.wait', { target, until: [status], timeout_ms: 20_000 });
 
   const { notices } = await demo.call('window.attach');
-  expect(notices).toEqual([]);
+  // The test's display has no notification daemon, and the app rightly says so.
+  expect(notices.filter(({ text }) => !text.includes('could not show a notification'))).toEqual([]);
   expect((await demo.call('pane.text', { target: panes.idle, lines: 20 })).text).toContain('Scripted agent');
   expect(await until(panes.permission, 'permission')).toMatchObject({ detail: 'Run: npm run db:migrate -- --to 42' });
   const { files } = await demo.call('changes.list', { workspace_id: panes.review.split(':')[0] });
