@@ -31,6 +31,15 @@ const launch = {
   prompt: text.optional(),
 };
 
+const sidebarWidth = z.int().min(SIDEBAR_WIDTH.min).max(SIDEBAR_WIDTH.max);
+const selection = z.object({
+  workspace_id: id.nullable(),
+  tab_ids: z.array(id),
+  pane_ids: z.array(id),
+  zoomed_pane_ids: z.array(id),
+  sidebar: z.object({ width: sidebarWidth, collapsed: z.boolean() }),
+});
+
 export const methods = {
   'app.health': returning<{ version: string; pid: number; mode: 'desktop' | 'serve'; hook_port: number }>()({}),
   /** Brings the window forward, on the folder's workspace. Under `serve`, gives the address to open instead. */
@@ -39,12 +48,14 @@ export const methods = {
 
   /** Gives all that a window draws, and from then on sends it the events that keep that current. */
   'window.attach': returning<View>()({}),
-  /** Whether this window has the user's focus. While it is `covered` by a page, its active pane is not being looked at. */
+  /** Before `window.attach`, after a reload or a lost connection: the selection that this window had, and how long ago it last gained focus. */
+  'window.restore': action({ selection, ms_since_focus: z.number().min(0).optional() }),
+  /** Whether this window has the user's focus. The first call gives the connection a selection of its own. While it is `covered` by a page, its active pane is not being looked at. */
   'window.focus': action({ focused: z.boolean(), covered: z.boolean().optional() }),
   /** The colours that this window draws terminals with. The last window to say so decides what programs are told. */
   'window.scheme': action({ scheme: z.enum(SCHEMES) }),
   'sidebar.update': action({
-    width: z.int().min(SIDEBAR_WIDTH.min).max(SIDEBAR_WIDTH.max).optional(),
+    width: sidebarWidth.optional(),
     collapsed: z.boolean().optional(),
   }),
   /** Shows the next pane that asks for the user, most urgent first, and is a look at it. Null when there is none. */

@@ -19,6 +19,7 @@ import { openClosedList } from '../workspaces/closed';
 import { FolderWatch } from '../workspaces/folder-watch';
 import { HeadStart } from '../workspaces/head-start';
 import { syncPanes } from '../workspaces/sync-panes';
+import { WindowSessions } from '../workspaces/window-sessions';
 import { Workspaces } from '../workspaces/workspaces';
 import type { RunningFeatures } from './running-features';
 import type { Startup } from './startup';
@@ -82,6 +83,8 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     headStart,
     worktreesFolder: paths.worktrees,
   });
+  const sessions = new WindowSessions(layout);
+  shutdown.add(() => sessions.stop());
   const closed = openClosedList({ paths, notices, layout, panes, git });
   shutdown.add(() => panes.closed());
   shutdown.add(() => closed.retention.stop());
@@ -94,6 +97,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, headStart, workspaces, closed },
-    ...{ resolve, connect },
+    ...{ sessions, resolve, connect },
   };
 }

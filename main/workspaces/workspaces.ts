@@ -1,4 +1,5 @@
-// Opening workspaces and panes: the layout and the processes, kept in step.
+// Creates workspaces and panes: adds them to the layout, and starts their processes.
+// A method that takes a `WindowLayout` uses that window's selection, and without one the front window's.
 
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
@@ -20,6 +21,7 @@ import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, worksp
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
 import { Revivals } from './revivals';
+import type { WindowLayout } from './window-sessions';
 import { addWorktree } from './worktrees';
 
 interface Parts {
@@ -45,8 +47,8 @@ export class Workspaces {
     panes.updated.on((pane) => this.refresh(pane.workspaceId));
   }
 
-  view(): LayoutView {
-    const { workspaces, active_workspace_id, sidebar } = this.parts.layout.current;
+  view(layout: WindowLayout = this.parts.layout): LayoutView {
+    const { workspaces, active_workspace_id, sidebar } = layout.current;
     return {
       active_workspace_id,
       sidebar,
@@ -58,8 +60,11 @@ export class Workspaces {
     };
   }
 
-  async create(request: Params<'workspace.create'>): Promise<{ workspace_id: string; pane_id: string }> {
-    const { layout, panes, launcher, git, worktreesFolder } = this.parts;
+  async create(
+    request: Params<'workspace.create'>,
+    layout: WindowLayout = this.parts.layout,
+  ): Promise<{ workspace_id: string; pane_id: string }> {
+    const { panes, launcher, git, worktreesFolder } = this.parts;
     const chosen = existingFolder(request.path);
     const { command, content } = await launcher.check(request, chosen);
     const repository = await git.repositoryOf(chosen);
@@ -82,7 +87,7 @@ export class Workspaces {
     return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id };
   }
 
-  /** Shows the folder's workspace, making one if it has none. Calls take turns, or each would find none. */
+  /** Shows the folder's workspace, creating one if needed. Calls are queued, so that two calls create only one. */
   open(typed: string): Promise<void> {
     return this.openings.run(() => this.showOrCreate(typed));
   }
@@ -95,21 +100,24 @@ export class Workspaces {
     else this.show(workspace.id);
   }
 
-  show(id: string): void {
-    this.parts.layout.changeEvenIfUnsaved((draft) => {
+  show(id: string, layout: WindowLayout = this.parts.layout): void {
+    layout.changeEvenIfUnsaved((draft) => {
       draft.active_workspace_id = workspaceIn(draft, id).id;
     });
     this.refresh(id);
   }
 
-  /** Something suggests that the workspace's files have changed. */
+  /** Reads the workspace's git state again soon, because its files may have changed. */
   refresh(id: string): void {
     const workspace = this.parts.layout.current.workspaces.find((candidate) => candidate.id === id);
     if (workspace) this.parts.folders.markStale(workspace.path);
   }
 
-  async createPane(request: Params<'pane.create'>): Promise<{ pane_id: string }> {
-    const { layout, panes, launcher } = this.parts;
+  async createPane(
+    request: Params<'pane.create'>,
+    layout: WindowLayout = this.parts.layout,
+  ): Promise<{ pane_id: string }> {
+    const { panes, launcher } = this.parts;
     const caller = panes.byCaller(request.caller);
     const workspaceId = request.workspace_id ?? caller?.workspaceId ?? layout.current.active_workspace_id;
     if (!workspaceId)
@@ -129,7 +137,7 @@ export class Workspaces {
     return { pane_id: pane.id };
   }
 
-  /** At start-up: every pane takes up its terminal or gets a new one, those on screen first. */
+  /** At start-up, reconnects each pane to its running terminal or starts a new one. Panes on screen go first. */
   revive(survivors: TerminalInfo[], autoResume: boolean): void {
     const { layout, panes } = this.parts;
     const closed = layout.current.closed_terminals;
@@ -140,7 +148,7 @@ export class Workspaces {
       pane.restore({ autoResume, schedule: (start) => revivals.inTurn(pane.workspaceId, start) });
   }
 
-  /** Terminals that the layout has lost track of still hold somebody's work, so they get a workspace. */
+  /** Running terminals that are missing from the layout still hold the user's work, so they get a new workspace. */
   private recover(orphans: TerminalInfo[]): void {
     if (orphans.length === 0) return;
     const folder = orphans[0]?.cwd ?? expandTilde('~');

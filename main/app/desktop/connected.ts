@@ -40,7 +40,7 @@ function followRemoteApp(link: Link, window: MainWindow, report: (line: string) 
   let preferences: z.infer<typeof preferencesSchema> = DEFAULT_SETTINGS;
   const notifier = new Notifier({
     onClick(target) {
-      if (target) client.tell('pane.activate', { target });
+      if (target) window.request({ method: 'pane.activate', params: { target } });
       window.show();
     },
     onFailure: report,

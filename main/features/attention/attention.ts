@@ -1,12 +1,14 @@
 // Where the user is looking, and which results they have seen.
-// The watched pane is the active one, while a window shows it and has focus. A turn that ends there is seen at once.
+// A pane is watched while it is the active pane of any window that has focus. A turn that ends there is seen at once.
 // A result that a pane already has is seen only when the user goes to it, not when the pane merely comes on screen.
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import { Emitter } from '../../system/emitter';
+import type { Connection } from '../../system/rpc/connection';
 import { activatePane, activePaneId } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 
 /** A window that gains focus this soon after a command has raised it was not chosen by the user. */
 const RAISE_TAKES_MS = 2000;
@@ -25,21 +27,24 @@ interface WindowState extends WindowFocus {
 const showsPanes = (window: WindowFocus | undefined): boolean => !!window?.focused && !window.covered;
 
 export class Attention {
-  readonly revealed = new Emitter();
-  private readonly windows = new Map<object, WindowState>();
-  private watched: Pane | undefined;
+  /** With the window that should show its active pane. Undefined stands for the front window. */
+  readonly revealed = new Emitter<Connection | undefined>();
+  private readonly windows = new Map<Connection, WindowState>();
+  private watched = new Set<Pane>();
   private raisedAt = -Infinity;
 
   constructor(
-    private readonly layout: LayoutStore,
+    layout: LayoutStore,
+    private readonly sessions: WindowSessions,
     private readonly panes: Panes,
   ) {
     layout.changed.on(() => this.updateWatched());
   }
 
-  setFocus(window: object, focus: WindowFocus): void {
+  setFocus(window: Connection, focus: WindowFocus): void {
+    this.sessions.setFocus(window, focus.focused);
     const before = this.windows.get(window);
-    const pane = this.activePane();
+    const pane = this.activePane(window);
     const beforeCover = before?.beforeCover ?? { pane, resultAt: pane?.state.result?.at };
     this.windows.set(window, focus.covered ? { ...focus, beforeCover } : focus);
     this.updateWatched();
@@ -51,7 +56,7 @@ export class Attention {
     if (hasReturned) pane.tell('you came back to it', { type: 'returned' });
   }
 
-  windowClosed(window: object): void {
+  windowClosed(window: Connection): void {
     this.windows.delete(window);
     this.updateWatched();
   }
@@ -62,9 +67,9 @@ export class Attention {
   }
 
   /** Makes it the active pane, with no page over it. That alone does not count as seeing it. */
-  reveal(paneId: string): void {
-    this.layout.changeEvenIfUnsaved((draft) => activatePane(draft, paneId));
-    this.revealed.emit();
+  reveal(paneId: string, window?: Connection): void {
+    this.sessions.layoutOf(window).changeEvenIfUnsaved((draft) => activatePane(draft, paneId));
+    this.revealed.emit(this.sessions.isBehind(window) ? window : undefined);
   }
 
   /** The user has gone to these panes. */
@@ -79,19 +84,24 @@ export class Attention {
 
   /** A user who sends a prompt or a command from the pane in front of them has seen it. A script's `send` does not come here. */
   submittedIn(pane: Pane): void {
-    if (pane === this.watched) this.lookAt([pane.id]);
+    if (this.watched.has(pane)) this.lookAt([pane.id]);
   }
 
-  private activePane(): Pane | undefined {
-    const id = activePaneId(this.layout.current);
+  private activePane(window: Connection): Pane | undefined {
+    const id = activePaneId(this.sessions.layoutOf(window).current);
     return id ? this.panes.find(id) : undefined;
   }
 
   private updateWatched(): void {
-    const pane = [...this.windows.values()].some(showsPanes) ? this.activePane() : undefined;
-    if (pane === this.watched) return;
-    this.watched?.tell('you looked away', { type: 'watched', watched: false });
-    this.watched = pane;
-    pane?.tell('it came on screen', { type: 'watched', watched: true });
+    const before = this.watched;
+    this.watched = new Set(
+      [...this.windows].flatMap(([window, focus]) => (showsPanes(focus) && this.activePane(window)) || []),
+    );
+    for (const pane of before) {
+      if (!this.watched.has(pane)) pane.tell('you looked away', { type: 'watched', watched: false });
+    }
+    for (const pane of this.watched) {
+      if (!before.has(pane)) pane.tell('it came on screen', { type: 'watched', watched: true });
+    }
   }
 }

@@ -8,7 +8,7 @@ import type { Panes } from '../../panes/panes';
 import type { Questions } from '../../panes/questions/questions';
 import { hasUnseenResult } from '../../status/describe';
 import { Emitter } from '../../system/emitter';
-import { activePaneId, type Workspace } from '../../workspaces/layout';
+import type { Workspace } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 
 type Counted = Pick<PaneStatus, 'status' | 'unseen'>;
@@ -52,12 +52,12 @@ export class Inbox {
   }
 
   /** The most urgent that is not in view, and has had no visit in this round: an open question holds nothing up. */
-  next(): Pane | undefined {
+  next(activePaneId: string | undefined): Pane | undefined {
     const queue = this.panesOf(({ parked }) => !parked)
       .filter(askingOf)
       .sort(byUrgency);
     const isDue = (pane: Pane) => !pane.state.watched && !this.round.some((visit) => isVisitTo(visit, pane));
-    const hasStrayed = this.round.at(-1)?.paneId !== activePaneId(this.layout.current);
+    const hasStrayed = this.round.at(-1)?.paneId !== activePaneId;
     if (hasStrayed || !queue.some(isDue)) this.round = [];
     const pane = queue.find(isDue) ?? queue[0];
     if (pane) this.round.push({ paneId: pane.id, since: pane.state.shown.since });

@@ -6,8 +6,9 @@ import type { Manifests } from '../../agents/manifests';
 import type { Panes } from '../../panes/panes';
 import type { Questions } from '../../panes/questions/questions';
 import type { Connection, Handlers } from '../../system/rpc/connection';
-import { activeTabOf, moveWorkspace, workspaceIn } from '../../workspaces/layout';
+import { activePaneId, activeTabOf, moveWorkspace, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { LiveBus } from '../bus/live-bus';
 import type { Feature } from '../feature';
@@ -21,6 +22,7 @@ import { Parking } from './parking';
 import { Presence } from './presence';
 
 interface Dependencies {
+  sessions: WindowSessions;
   host: Host;
   layout: LayoutStore;
   workspaces: Workspaces;
@@ -34,8 +36,8 @@ interface Dependencies {
 export function start(
   deps: Dependencies,
 ): Feature & { attention: Attention; presence: Presence; inbox: Inbox; alerts: Alerts } {
-  const { layout, panes, workspaces, questions, ledger, host } = deps;
-  const attention = new Attention(layout, panes);
+  const { layout, sessions, panes, workspaces, questions, ledger, host } = deps;
+  const attention = new Attention(layout, sessions, panes);
   const presence = new Presence(host);
   const parking = new Parking(layout, panes);
   const inbox = new Inbox(layout, panes, questions);
@@ -53,6 +55,7 @@ export function start(
   }
 
   const handlers: Partial<Handlers> = {
+    'window.restore': ({ selection, ms_since_focus }, window) => sessions.restore(window, selection, ms_since_focus),
     'window.focus': (focus, window) => {
       const { focused } = focus;
       if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
@@ -60,14 +63,14 @@ export function start(
       presence.setFocus(window, focused);
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },
-    'sidebar.update': ({ width, collapsed }) =>
-      layout.changeEvenIfUnsaved((draft) => {
+    'sidebar.update': ({ width, collapsed }, window) =>
+      sessions.layoutOf(window).changeEvenIfUnsaved((draft) => {
         draft.sidebar = { width: width ?? draft.sidebar.width, collapsed: collapsed ?? draft.sidebar.collapsed };
       }),
-    'attention.next': () => {
-      const pane = inbox.next();
+    'attention.next': (_params, window) => {
+      const pane = inbox.next(activePaneId(sessions.layoutOf(window).current));
       if (!pane) return { pane_id: null };
-      attention.reveal(pane.id);
+      attention.reveal(pane.id, window);
       attention.lookAt([pane.id]);
       return { pane_id: pane.id };
     },
@@ -84,8 +87,8 @@ export function start(
       layout.change((draft) => {
         workspaceIn(draft, workspace_id).muted = muted;
       }),
-    'workspace.mark': ({ workspace_id, unread }) => {
-      const workspace = workspaceIn(layout.current, workspace_id);
+    'workspace.mark': ({ workspace_id, unread }, window) => {
+      const workspace = workspaceIn(sessions.layoutOf(window).current, workspace_id);
       const tab = activeTabOf(workspace);
       if (!unread) {
         for (const { id } of workspace.panes) panes.get(id).tell('you marked it as read', { type: 'dismissed' });
@@ -106,7 +109,9 @@ export function start(
           inbox.changed.on((data) => window.send({ event: 'tally', data })),
           alerts.raised.on((data) => window.send({ event: 'alert', data })),
           alerts.withdrawn.on((id) => window.send({ event: 'alert.withdrawn', data: { id } })),
-          attention.revealed.on(() => window.send({ event: 'revealed', data: null })),
+          attention.revealed.on((target) => {
+            if (target ? target === window : !sessions.isBehind(window)) window.send({ event: 'revealed', data: null });
+          }),
           () => attention.windowClosed(window),
           () => presence.setFocus(window, false),
         ];

@@ -4,29 +4,36 @@ import type { ResolveTarget } from '../../panes/targets';
 import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import type { ClosedList } from '../../workspaces/closed';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Feature } from '../feature';
 
 interface Dependencies {
+  sessions: WindowSessions;
   closed: ClosedList;
   notices: Notices;
   resolve: ResolveTarget;
 }
 
-export function start({ closed: { store, closing, reopening, retention }, notices, resolve }: Dependencies): Feature {
+export function start({
+  closed: { store, closing, reopening, retention },
+  sessions,
+  notices,
+  resolve,
+}: Dependencies): Feature {
   const handlers: Partial<Handlers> = {
-    'pane.close': async (request) => {
+    'pane.close': async (request, window) => {
       const { id } = resolve(request);
-      await closing.closePane(id);
+      await closing.closePane(id, sessions.layoutOf(window));
       return { pane_id: id };
     },
-    'tab.close': ({ tab_id }) => closing.closeTab(tab_id),
-    'workspace.close': async (request) => {
-      await closing.closeWorkspace(request);
+    'tab.close': ({ tab_id }, window) => closing.closeTab(tab_id, sessions.layoutOf(window)),
+    'workspace.close': async (request, window) => {
+      await closing.closeWorkspace(request, sessions.layoutOf(window));
       return { worktree: retention.worktreeOf(store.find(request.workspace_id)) };
     },
     'closed.list': () => retention.list(),
-    'closed.reopen': async (request) => {
-      const reopened = await reopening.reopen(request);
+    'closed.reopen': async (request, window) => {
+      const reopened = await reopening.reopen(request, sessions.layoutOf(window));
       // The user is in the window then, where the answer is not printed.
       if (request.activate && reopened.notes.length > 0) notices.add('info', reopened.notes.join(' '));
       return reopened;

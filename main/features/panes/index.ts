@@ -16,6 +16,7 @@ import type { SettingsFile } from '../../system/settings/settings-file';
 import { activatePane, locate, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { asPaneName } from '../../workspaces/names';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
@@ -34,6 +35,7 @@ function takeStaged(connection: Connection, rest: string): string {
 }
 
 interface Dependencies {
+  sessions: WindowSessions;
   host: Host;
   settings: SettingsFile;
   layout: LayoutStore;
@@ -43,11 +45,18 @@ interface Dependencies {
   resolve: ResolveTarget;
 }
 
-export function start({ host, layout, workspaces, panes, attention, settings, resolve }: Dependencies): Feature {
-  const show = (id: string) => layout.changeEvenIfUnsaved((draft) => activatePane(draft, id));
-
+export function start({
+  host,
+  layout,
+  sessions,
+  workspaces,
+  panes,
+  attention,
+  settings,
+  resolve,
+}: Dependencies): Feature {
   const handlers: Partial<Handlers> = {
-    'pane.create': (request) => workspaces.createPane(request),
+    'pane.create': (request, window) => workspaces.createPane(request, sessions.layoutOf(window)),
     'pane.list': ({ workspace_id }) => {
       const listed = workspace_id ? [workspaceIn(layout.current, workspace_id)] : layout.current.workspaces;
       return listed.flatMap(({ panes: records }) =>
@@ -59,14 +68,14 @@ export function start({ host, layout, workspaces, panes, attention, settings, re
         locate(draft, resolve(request).id).pane.name = asPaneName(request.name);
       }),
     'pane.risks': async (request) => ({ running: await runningInPanes([resolve(request)]) }),
-    'pane.activate': (request) => {
+    'pane.activate': (request, window) => {
       const { id } = resolve(request);
-      show(id);
+      sessions.layoutOf(window).changeEvenIfUnsaved((draft) => activatePane(draft, id));
       attention.lookAt([id]);
     },
-    'pane.focus': async (request) => {
+    'pane.focus': async (request, window) => {
       const { id } = resolve(request);
-      attention.reveal(id);
+      attention.reveal(id, window);
       if (host.mode === 'desktop') attention.expectRaise();
       await host.show();
       return { pane_id: id };

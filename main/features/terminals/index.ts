@@ -5,49 +5,69 @@ import { asTerminal } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { perConnection } from '../../system/rpc/per-connection';
-import type { Attachment, Terminals } from '../../terminals/types';
+import type { Attachment, Size, Terminals } from '../../terminals/types';
 import type { HeadStart } from '../../workspaces/head-start';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 
-/** The terminals that a window shows, by pane id. */
+/** The terminals that a window shows, by pane id, each with the size that fits in that window. */
 const attachmentsOf = perConnection((window) => {
-  const attachments = new Map<string, Attachment>();
+  const attachments = new Map<string, { attachment: Attachment; size: Size }>();
   window.onClose(() => {
-    for (const attachment of attachments.values()) attachment.detach();
+    for (const { attachment } of attachments.values()) attachment.detach();
     attachments.clear();
   });
   return attachments;
 });
 
 function detach(window: Connection, paneId: string): void {
-  attachmentsOf(window).get(paneId)?.detach();
+  attachmentsOf(window).get(paneId)?.attachment.detach();
   attachmentsOf(window).delete(paneId);
 }
 
 interface Dependencies {
+  sessions: WindowSessions;
   panes: Panes;
   terminals: Terminals;
   headStart: HeadStart;
   attention: Attention;
 }
 
-export function start({ panes, terminals, headStart, attention }: Dependencies): Feature {
+export function start({ panes, terminals, headStart, sessions, attention }: Dependencies): Feature {
+  /** A terminal has one size. If the window that the user is in shows the terminal, no other window may change it. */
+  function sizeInFront(window: Connection, paneId: string): Size | undefined {
+    return sessions.front && sessions.isBehind(window) ? attachmentsOf(sessions.front).get(paneId)?.size : undefined;
+  }
+
+  function attach(window: Connection, pane_id: string, size: Size): void {
+    detach(window, pane_id);
+    const { terminalId } = asTerminal(panes.get(pane_id));
+    const attachment = terminals.attach(terminalId, sizeInFront(window, pane_id) ?? size, {
+      snapshot: (screen) => window.send({ event: 'terminal.snapshot', data: { pane_id, ...screen } }),
+      output: (data) => window.send({ event: 'terminal.output', data: { pane_id, data } }),
+    });
+    attachmentsOf(window).set(pane_id, { attachment, size });
+  }
+
   const handlers: Partial<Handlers> = {
     'window.scheme': ({ scheme }) => terminals.setScheme(scheme),
     'terminal.attach': ({ pane_id, ...size }, window) => {
-      detach(window, pane_id);
-      const attachment = terminals.attach(asTerminal(panes.get(pane_id)).terminalId, size, {
-        snapshot: (screen) => window.send({ event: 'terminal.snapshot', data: { pane_id, ...screen } }),
-        output: (data) => window.send({ event: 'terminal.output', data: { pane_id, data } }),
-      });
-      attachmentsOf(window).set(pane_id, attachment);
+      attach(window, pane_id, size);
       headStart.terminalShown();
     },
     'terminal.detach': ({ pane_id }, window) => detach(window, pane_id),
-    'terminal.resize': ({ pane_id, ...size }, window) => attachmentsOf(window).get(pane_id)?.resize(size),
-    'terminal.ack': ({ pane_id, chars }, window) => attachmentsOf(window).get(pane_id)?.ack(chars),
-    'terminal.input': ({ pane_id, data, binary }) => {
+    'terminal.resize': ({ pane_id, ...size }, window) => {
+      const shown = attachmentsOf(window).get(pane_id);
+      if (!shown) return;
+      // The window has already resized its copy of the terminal, so it needs a snapshot at the size that stays.
+      if (sizeInFront(window, pane_id)) return attach(window, pane_id, size);
+      shown.size = size;
+      shown.attachment.resize(size);
+    },
+    'terminal.ack': ({ pane_id, chars }, window) => attachmentsOf(window).get(pane_id)?.attachment.ack(chars),
+    'terminal.input': ({ pane_id, data, binary }, window) => {
+      sessions.noteUse(window);
       const pane = asTerminal(panes.get(pane_id));
       if (pane.state.watched && keyNamesIn(data).includes('Enter')) attention.submittedIn(pane);
       pane.write(data, binary);

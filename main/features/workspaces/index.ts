@@ -16,12 +16,14 @@ import { completeFolder, resolveFolder } from '../../workspaces/folders';
 import { activateTab, activeTabOf, mapTree, moveTab, tabIn, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { asName } from '../../workspaces/names';
+import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
 
 interface Dependencies {
+  sessions: WindowSessions;
   host: Host;
   layout: LayoutStore;
   workspaces: Workspaces;
@@ -34,6 +36,7 @@ interface Dependencies {
 }
 
 export function start({
+  sessions,
   host,
   layout,
   workspaces,
@@ -47,7 +50,7 @@ export function start({
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
 
   const handlers: Partial<Handlers> = {
-    'workspace.create': (request) => workspaces.create(request),
+    'workspace.create': (request, window) => workspaces.create(request, sessions.layoutOf(window)),
     'workspace.list': () =>
       workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
         const own = panesOf(id);
@@ -64,9 +67,10 @@ export function start({
       layout.change((draft) => {
         workspaceIn(draft, workspace_id).name = asName(name);
       }),
-    'workspace.activate': ({ workspace_id }) => {
-      workspaces.show(workspace_id);
-      const tab = activeTabOf(workspaceIn(layout.current, workspace_id));
+    'workspace.activate': ({ workspace_id }, window) => {
+      const own = sessions.layoutOf(window);
+      workspaces.show(workspace_id, own);
+      const tab = activeTabOf(workspaceIn(own.current, workspace_id));
       if (tab) attention.lookAtTab(tab);
     },
     'workspace.risks': async ({ workspace_id }) => ({
@@ -74,8 +78,8 @@ export function start({
       ...(await closed.closing.worktreeRisks(workspace_id)),
     }),
 
-    'tab.activate': ({ tab_id }) => {
-      const tab = layout.changeEvenIfUnsaved((draft) => activateTab(draft, tab_id));
+    'tab.activate': ({ tab_id }, window) => {
+      const tab = sessions.layoutOf(window).changeEvenIfUnsaved((draft) => activateTab(draft, tab_id));
       attention.lookAtTab(tab);
     },
     'tab.rename': ({ tab_id, name }) =>
@@ -83,8 +87,8 @@ export function start({
         tabIn(draft, tab_id).name = asName(name);
       }),
     'tab.move': ({ tab_id, index }) => layout.change((draft) => moveTab(draft, tab_id, index)),
-    'tab.zoom': ({ tab_id, zoomed }) =>
-      layout.changeEvenIfUnsaved((draft) => {
+    'tab.zoom': ({ tab_id, zoomed }, window) =>
+      sessions.layoutOf(window).changeEvenIfUnsaved((draft) => {
         tabIn(draft, tab_id).zoomed = zoomed;
       }),
     'tab.resize': ({ tab_id, split_id, ratio }) =>
@@ -112,10 +116,10 @@ export function start({
   return {
     handlers,
     window: {
-      snapshot: () => ({ layout: workspaces.view() }),
+      snapshot: (window) => ({ layout: workspaces.view(sessions.layoutOf(window)) }),
       subscribe: (window) =>
         [layout, folders].map(({ changed }) =>
-          changed.on(() => window.send({ event: 'layout', data: workspaces.view() })),
+          changed.on(() => window.send({ event: 'layout', data: workspaces.view(sessions.layoutOf(window)) })),
         ),
     },
   };

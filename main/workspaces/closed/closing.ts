@@ -16,6 +16,7 @@ import { locate, removePane, removeWorkspace, tabIn, type Workspace, workspaceId
 import type { LayoutStore } from '../layout-store';
 import { lockOn, ownGitFolder } from '../removal/aside';
 import { digestOf, newSince, phrasesOf, type Unsaved, unsavedWork } from '../removal/unsaved-work';
+import type { WindowLayout } from '../window-sessions';
 import type { ClosedStore } from './closed-store';
 import type { RemovedWorktrees } from './removed-worktrees';
 
@@ -44,26 +45,26 @@ export class Closing {
     parts.panes.leftByUser.on((pane) => this.closePane(pane.id));
   }
 
-  closePane(id: string): Promise<void> {
-    return this.closePanes('pane', id, locate(this.parts.layout.current, id).tab);
+  closePane(id: string, layout: WindowLayout = this.parts.layout): Promise<void> {
+    return this.closePanes('pane', id, locate(layout.current, id).tab, layout);
   }
 
-  closeTab(id: string): Promise<void> {
-    return this.closePanes('tab', id, tabIn(this.parts.layout.current, id));
+  closeTab(id: string, layout: WindowLayout = this.parts.layout): Promise<void> {
+    return this.closePanes('tab', id, tabIn(layout.current, id), layout);
   }
 
-  async closeWorkspace(request: Params<'workspace.close'>): Promise<void> {
-    const { layout, panes, store, worktrees } = this.parts;
+  async closeWorkspace(request: Params<'workspace.close'>, layout: WindowLayout = this.parts.layout): Promise<void> {
+    const { panes, store, worktrees } = this.parts;
     const id = request.workspace_id;
     const workspace = workspaceIn(layout.current, id);
     if (!request.remove_worktree) {
-      this.moveToClosedList(id);
+      this.moveToClosedList(id, layout);
       return panes.closed();
     }
     this.checkRemovable(workspace);
     const agreed =
       request.discard || request.shown === UNCHECKED ? null : await this.agreedWork(workspace, request.shown);
-    this.moveToClosedList(id);
+    this.moveToClosedList(id, layout);
     await store.withLock(id, async () => {
       await panes.closed();
       try {
@@ -119,26 +120,32 @@ export class Closing {
     }
   }
 
-  private moveToClosedList(id: string): void {
-    const { layout, panes, store } = this.parts;
+  private moveToClosedList(id: string, layout: WindowLayout): void {
+    const { panes, store } = this.parts;
     const workspace = workspaceIn(layout.current, id);
     const ids = workspace.panes.map((pane) => pane.id);
     const title = workspaceTitle(
       workspace,
       ids.map((paneId) => panes.get(paneId).view()),
     );
-    const index = layout.current.workspaces.indexOf(workspace);
+    const index = layout.current.workspaces.findIndex((other) => other.id === id);
     store.add({ kind: 'workspace', id, title, index, ...this.describe(workspace, ids), workspace, worktree: null });
     layout.changeEvenIfUnsaved((draft) => removeWorkspace(draft, id));
   }
 
-  private async closePanes(kind: 'pane' | 'tab', id: string, tab: Tab): Promise<void> {
-    const { layout, panes, store } = this.parts;
+  private async closePanes(kind: 'pane' | 'tab', id: string, tab: Tab, layout: WindowLayout): Promise<void> {
+    const { panes, store } = this.parts;
     const workspace = workspaceIn(layout.current, workspaceIdOf(id));
     const ids = kind === 'tab' ? paneIdsOf(tab.root) : [id];
     const paneTitle = titleOf(panes.get(kind === 'tab' ? tab.active_pane_id : id).view());
     store.add({
-      ...{ kind, id, tab, index: workspace.tabs.indexOf(tab), ...this.describe(workspace, ids) },
+      ...{
+        kind,
+        id,
+        tab,
+        index: workspace.tabs.findIndex((other) => other.id === tab.id),
+        ...this.describe(workspace, ids),
+      },
       title: (kind === 'tab' && tab.name) || paneTitle,
       panes: workspace.panes.filter((pane) => ids.includes(pane.id)),
     });

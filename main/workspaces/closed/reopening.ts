@@ -3,6 +3,7 @@ import type { Reopened } from '../../../protocol/closed';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
 import { activatePane, activeTabOf, removeWorkspace, workspaceIdOf, workspaceIn } from '../layout';
+import type { WindowLayout } from '../window-sessions';
 import type { ClosingParts } from './closing';
 import { type Closed, panesIn } from './records';
 import { isOpen, reserveIds, restore } from './restore-layout';
@@ -27,15 +28,18 @@ export class Reopening {
     if (ids.length > 0) layout.changeEvenIfUnsaved((draft) => reserveIds(draft, ids));
   }
 
-  async reopen({ id: wanted, kind, activate }: Params<'closed.reopen'>): Promise<Reopened> {
-    const { layout, store } = this.parts;
+  async reopen(
+    { id: wanted, kind, activate }: Params<'closed.reopen'>,
+    layout: WindowLayout = this.parts.layout,
+  ): Promise<Reopened> {
+    const { store } = this.parts;
     const id = wanted ?? this.latest(kind).id;
     if (kind && id.includes(':') === (kind === 'workspace')) {
       const other = kind === 'pane' ? 'workspace' : 'pane';
       throw new CodemuxError('not_found', `${id} is not the id of a ${kind}; try codemux ${other} reopen`);
     }
     this.inProgress.add(id);
-    const notes = await store.withLock(id, () => this.reopenAll(id)).finally(() => this.inProgress.delete(id));
+    const notes = await store.withLock(id, () => this.reopenAll(id, layout)).finally(() => this.inProgress.delete(id));
 
     const workspace = workspaceIn(layout.current, workspaceIdOf(id));
     const tab = workspace.tabs.find((other) => other.id === id) ?? activeTabOf(workspace);
@@ -57,8 +61,8 @@ export class Reopening {
   }
 
   /** Reopens the record that holds `id`, after the closed workspace and tab that it needs. */
-  private async reopenAll(id: string): Promise<string[]> {
-    const { layout, panes, store, worktrees } = this.parts;
+  private async reopenAll(id: string, layout: WindowLayout): Promise<string[]> {
+    const { panes, store, worktrees } = this.parts;
     const holds = (closed: Closed) =>
       panesIn(closed).some((pane) => pane.id === id) ||
       (closed.kind === 'workspace' && closed.workspace.tabs.some((tab) => tab.id === id));

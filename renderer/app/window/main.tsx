@@ -11,6 +11,7 @@ import { mirrorIntegrations } from '../../features/integrations/state';
 import { Connection } from '../../features/machine/connection';
 import { MachineContext } from '../../features/machine/context';
 import { draftsOf } from '../../features/machine/draft-sync';
+import { keepSelection } from '../../features/machine/keep-selection';
 import { Machine, PRIMARY_MACHINE } from '../../features/machine/machine';
 import { reportPresence } from '../../features/machine/presence';
 import { followScheme, reportScheme } from '../../features/machine/scheme';
@@ -28,6 +29,7 @@ function start(machine: Machine): void {
   mirrorIntegrations(machine);
   reportScheme(machine);
   reportPresence(machine);
+  keepSelection(machine);
   closePageOnActivation(machine);
   keepActiveListed(machine);
   offerToUndoClosing(machine);

@@ -11,8 +11,9 @@ const RETRY_MS = 1000;
 /** A tunnel can die without closing. A socket that receives nothing between two heartbeats is replaced. */
 const HEARTBEAT_MS = 10_000;
 
-/** The core's events, plus `attached`, which carries the view that each new connection starts from. */
-export type Incoming = Events & { attached: View };
+/** `attaching` comes just before each `window.attach`, and `attached` carries the view that it returned. */
+type Attachment = { event: 'attaching'; data: null } | { event: 'attached'; data: View };
+export type Incoming = Events & { attaching: null; attached: View };
 
 export class Connection {
   readonly state = createStore<'connecting' | 'open' | 'lost'>(() => 'connecting');
@@ -50,7 +51,7 @@ export class Connection {
     }
   }
 
-  private emit({ event, data }: EventMessage | { event: 'attached'; data: View }): void {
+  private emit({ event, data }: EventMessage | Attachment): void {
     this.events.dispatchEvent(new CustomEvent(event, { detail: data }));
   }
 
@@ -67,6 +68,7 @@ export class Connection {
   }
 
   private readonly attach = async (): Promise<void> => {
+    this.emit({ event: 'attaching', data: null });
     try {
       this.emit({ event: 'attached', data: await this.client.call('window.attach', {}) });
       this.state.setState('open');

@@ -87,8 +87,9 @@ export class PaneTerminal {
 
     this.observer.observe(this.element);
     // Another window may have resized the pane, so this one restores its own size when it is used.
-    this.element.addEventListener('focusin', () => this.refitSoon());
-    terminal.onKey(() => this.refitSoon());
+    window.addEventListener('focus', this.refitSoon);
+    this.element.addEventListener('focusin', this.refitSoon);
+    terminal.onKey(this.refitSoon);
 
     document.addEventListener('visibilitychange', this.followVisibility);
     this.followVisibility();
@@ -111,6 +112,7 @@ export class PaneTerminal {
   }
 
   dispose(): void {
+    window.removeEventListener('focus', this.refitSoon);
     document.removeEventListener('visibilitychange', this.followVisibility);
     for (const unsubscribe of this.subscriptions) unsubscribe();
     this.observer.disconnect();
@@ -150,10 +152,10 @@ export class PaneTerminal {
     return { cols: Math.min(cols, MAX_SIZE.cols), rows: Math.min(rows, MAX_SIZE.rows) };
   }
 
-  private refitSoon(): void {
+  private readonly refitSoon = (): void => {
     this.refitTimer ??= window.setTimeout(() => {
       this.refitTimer = undefined;
       this.stream?.resize(this.fittingSize());
     }, REFIT_MS);
-  }
+  };
 }
