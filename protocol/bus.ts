@@ -1,4 +1,4 @@
-// The rules for reading the bus, which the app, the command and the window share.
+// The rules for reading the bus, the list of every agent's status. The app, the CLI and the window share them.
 import { CodemuxError } from './errors';
 import { BUS_VERSION, type Bus, type BusEntry, byPriority, type Status } from './status';
 import { oneLine } from './text';
@@ -7,7 +7,7 @@ const CANDIDATE_TITLE_CHARS = 30;
 
 export const seconds = (ms: number): number => Math.floor(ms / 1000);
 
-/** An entry, with the names by which a target may call it. */
+/** An entry, with the other names that a command's target can match. */
 export interface Named extends BusEntry {
   terminal_id?: string;
   name?: string;
@@ -19,6 +19,7 @@ export const asUnknown = <Entry extends BusEntry>(entry: Entry): Entry => ({
   status: 'unknown',
 });
 
+/** The entry as it reads at `now`: `unknown` once it has gone stale. */
 export const effective = <Entry extends BusEntry>(entry: Entry, now: number): Entry =>
   seconds(now) > (entry.stale_after ?? Infinity) ? asUnknown(entry) : entry;
 
@@ -31,7 +32,7 @@ const byAttention = (a: BusEntry, b: BusEntry) =>
 
 export const withoutNames = ({ terminal_id, name, ...entry }: Named): BusEntry => entry;
 
-/** Every agent once, attention first. A plain shell is listed only while it has a status to show. */
+/** Every agent once, most urgent first. A plain shell is listed only while it has a status to show. */
 export function busOf(entries: Named[], now: number): Bus {
   const keys = new Set<string>();
   const panesFirst = [...entries.filter(({ pane_id }) => pane_id), ...entries.filter(({ pane_id }) => !pane_id)];

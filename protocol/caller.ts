@@ -1,5 +1,6 @@
 // Where a command was run, as one word: `TERMINAL`, `TERMINAL@SESSION` or `TERMINAL@SESSION@PID`.
-// The terminal is only inherited. The command's pid, or under a shared daemon its session, proves where it runs.
+// The terminal id comes from an inherited variable, so it may be wrong. The command's pid proves where it runs, or
+// under a shared daemon the agent's session id does.
 export interface Caller {
   terminalId?: string;
   session?: string;

@@ -1,4 +1,4 @@
-// Apart from the schemas, so that the window can use these without loading a validator.
+// Limits and helpers for diffs. They are kept out of changes.ts, so that the window can use them without loading zod.
 import type { ChangedFile } from './changes';
 
 const MIB = 1024 * 1024;

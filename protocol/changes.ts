@@ -41,7 +41,7 @@ export interface Changes {
 export interface Patch {
   /** A unified diff without its file headers. */
   hunks: string;
-  /** It goes on beyond the limit. */
+  /** The diff is longer than `MAX_PATCH_BYTES`, and was cut there. */
   cut: boolean;
   /** The size of the file on disk. */
   bytes: number | null;
@@ -50,15 +50,15 @@ export interface Patch {
 const comment = z.object({
   id,
   path,
-  /** The numbers are those of the old file only when every quoted line was removed. */
+  /** Which file `from` and `to` are line numbers of. It is `old` only when every quoted line was removed. */
   side: z.enum(['old', 'new']),
   from: z.int().min(1),
   to: z.int().min(1),
-  /** The last of those lines, each with its `+`, `-` or space. They find their place again when the file changes. */
+  /** The last of those lines, each with its `+`, `-` or space. They locate the comment again when the file changes. */
   quote: z.array(z.string()).min(1),
-  /** The lines before the quote, which tell it from others like it. */
+  /** The lines before the quote, which distinguish it from identical lines elsewhere. */
   above: z.array(z.string()).optional(),
-  /** The quote's last line had no likeness, so it is known even when the lines above it change. */
+  /** The quote's last line was unique, so it can be found even when the lines above it change. */
   distinct: z.boolean().optional(),
   text: z.string(),
 });

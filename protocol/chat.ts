@@ -21,11 +21,11 @@ export interface FileEdit {
 }
 
 export interface ToolCall {
-  /** As a card begins: `Run`, `Read`, `Edit`, `Search`, `Agent`, or the tool's own name. */
+  /** The first word of the tool's card: `Run`, `Read`, `Edit`, `Search`, `Agent`, or the tool's own name. */
   verb: string;
   /** The command, path or pattern. */
   subject: string;
-  /** A long one keeps its start and its end, and says so between them. */
+  /** Long output is cut in the middle, with a note where it was cut. */
   output: string;
   edits: FileEdit[];
   /** `background` outlives its turn. `stopped` was interrupted, ended by Stop, or cut off. */
@@ -40,7 +40,10 @@ export type ChatItem = { id: string; at: number } & (
   /** While `question_id` is set, `question.answer` answers it. Then `outcome` tells what came of it. */
   | { type: 'request'; asking: Asking; question_id: string | null; outcome: string | null }
   | { type: 'error'; text: string }
-  /** Codemux's own word, such as that a turn was interrupted or cut off. With `offers_trust` it leads to `chat.trust`. */
+  /**
+   * A message from Codemux, such as that a turn was interrupted or cut off. With `offers_trust` it leads to
+   * `chat.trust`.
+   */
   | { type: 'notice'; text: string; offers_trust?: boolean }
 );
 
@@ -49,7 +52,7 @@ export interface ChatOption {
   label: string;
 }
 
-/** What the provider offers. The lists are empty until it has said. */
+/** The models and modes that the agent offers. The lists are empty until it has reported them. */
 export interface ChatOptions {
   models: ChatOption[];
   model: string | null;
@@ -59,7 +62,7 @@ export interface ChatOptions {
 }
 
 export interface Todo {
-  /** Where the provider changes them one by one. */
+  /** Set if the agent updates its todos one by one. */
   id?: string;
   text: string;
   state: 'pending' | 'active' | 'done';
@@ -75,17 +78,17 @@ export interface Subagent {
 export interface ChatState {
   /** A turn is under way, so a new prompt is queued. */
   busy: boolean;
-  /** Why the provider is trying again. */
+  /** Why the agent is retrying a request to its model. */
   retrying: string | null;
   /** The last turn failed or was cut off, and `chat.retry` sends its prompt again. */
   can_retry: boolean;
   /** The agent runs without its folder's own settings, and `chat.trust` asks the user to trust them. */
   can_trust: boolean;
   options: ChatOptions;
-  /** After an interrupt, a refusal, a failure or a restart they are `held`, and go only by `chat.send_queued`. */
+  /** Queued prompts. After an interrupt, a refusal, a failure or a restart they are `held` until `chat.send_queued`. */
   queue: (Prompt & { id: string; held: boolean })[];
   todos: Todo[];
-  /** Those that are running. */
+  /** The subagents that are running. */
   subagents: Subagent[];
 }
 
@@ -95,7 +98,7 @@ export interface ChatSnapshot {
   items: ChatItem[];
 }
 
-/** Applied in this order. Changes are gathered, so that a stream costs a few of these a second. */
+/** Apply the fields in this order. Changes are batched, so that a streamed reply costs a few updates a second. */
 export interface ChatUpdate {
   pane_id: string;
   /** Each replaces the item with its id, or else goes at the end. */

@@ -20,7 +20,7 @@ export class Client {
     });
   }
 
-  /** For frequent requests whose outcome nobody waits for, such as keystrokes. */
+  /** Sends a request that gets no reply. For frequent ones, such as keystrokes. */
   tell<M extends Method>(method: M, params: Params<M>): void {
     this.send({ method, params });
   }

@@ -6,7 +6,7 @@ export type ClosedKind = 'pane' | 'tab' | 'workspace';
 
 /** Times are in Unix milliseconds. */
 export interface RemovedWorktree {
-  /** Where it is meanwhile. */
+  /** Where the worktree is kept until it expires. */
   path: string;
   branch: string | null;
   bytes: number;
@@ -27,7 +27,7 @@ export interface ClosedItem {
   unseen: boolean;
   closed_at: number;
   expires_at: number;
-  /** The disk that it takes, with its worktree. */
+  /** The disk space that it uses, including its worktree. */
   bytes: number;
   /** Set while its removed worktree is kept. */
   worktree: RemovedWorktree | null;

@@ -6,11 +6,11 @@ export const DEVICE_PROTOCOL = 'codemux.v2';
 
 /** What a device signs with its key, by HMAC-SHA-256. The key itself is never sent. */
 export const SIGNED = {
-  /** Names the key. It is no secret. */
+  /** Its signature identifies the key, and is not secret. */
   keyId: 'codemux key id',
-  /** Gives the key of one connection, and is never sent. */
+  /** Its signature is the encryption key of one connection, and is never sent. */
   session: (deviceNonce: string, serverNonce: string) => `codemux session ${deviceNonce} ${serverNonce}`,
-  /** Shows which entry a device that pairs again replaces. It is good for this code alone. */
+  /** When a device pairs again, this signature proves which earlier entry is its own. It is valid for this code only. */
   replacement: (code: string) => `codemux replace ${code}`,
 };
 

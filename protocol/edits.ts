@@ -1,7 +1,7 @@
-// How the core takes an edit of text that several windows can change: a draft, a chat's composer or a comment.
+// How the core merges an edit of text that several windows can change: a draft, a chat's composer or a comment.
 // The pages load this, so it stays free of zod.
 
-/** FNV-1a. An edit names the text that it started from by this, so that it need not send that text too. */
+/** An FNV-1a hash. An edit sends the hash of the text that it started from, in place of that whole text. */
 export function fingerprint(text: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
@@ -10,7 +10,7 @@ export function fingerprint(text: string): number {
 
 /**
  * The text to keep. `edited` replaces `stored` if it started from that, or names no `base`.
- * Otherwise another window has changed `stored` meanwhile, and the words of both are kept.
+ * Otherwise another window has changed `stored` meanwhile, and both texts are kept.
  */
 export function mergeEdit(stored: string, edited: string, base: number | undefined): string {
   if (base === undefined || fingerprint(stored) === base) return edited;

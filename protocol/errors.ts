@@ -11,7 +11,7 @@ export type ErrorCode =
   | 'storage'
   | 'unavailable'
   | 'internal_error'
-  // The rest are herdr's words for some of those above.
+  // The rest are herdr's codes, which its methods use in place of some of those above.
   | 'agent_not_found'
   | 'pane_not_found'
   | 'workspace_not_found'

@@ -9,7 +9,7 @@ export const HERDR_PROTOCOL = 20;
 const AGENT_STATUSES = ['idle', 'working', 'blocked', 'done', 'unknown'] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
 
-/** How a pane stands. */
+/** A pane's status, as herdr's clients get it. */
 export interface PaneStatusRecord {
   pane_id: string;
   workspace_id: string;
@@ -121,7 +121,7 @@ const LIFECYCLE = [
   ...(['tab.created', 'tab.renamed', 'tab.focused', 'tab.closed'] as const),
   ...(['workspace.created', 'workspace.renamed', 'workspace.focused', 'workspace.closed'] as const),
 ] satisfies (keyof Lifecycle)[];
-/** Accepted, since one refusal would cost a client all of its subscriptions. */
+/** herdr events that Codemux never sends. They are accepted, because refusing one would fail the whole subscription. */
 const NEVER_SENT = [
   ...['pane.moved', 'tab.moved', 'layout.updated', 'worktree.created', 'worktree.opened', 'worktree.removed'],
   ...['workspace.updated', 'workspace.metadata_updated', 'workspace.moved', 'workspace.reordered'],

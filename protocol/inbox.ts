@@ -1,7 +1,7 @@
-// Who is next: which statuses ask for the user, how a workspace is put aside, and what an alert says.
+// Which statuses need the user's attention, how a workspace is parked, and what an alert holds.
 import type { PaneStatus, Status } from './status';
 
-/** Their cards stand out, and they are counted. */
+/** The statuses that ask for the user. Their cards are highlighted, and they count in the `Tally`. */
 export const ASKING: readonly Status[] = ['permission', 'error', 'unknown', 'review'];
 
 /** The status for which a pane wants the user, if it does. An unseen result beneath Monitoring counts as `review`. */
@@ -10,18 +10,20 @@ export function askingStatus({ status, unseen }: Pick<PaneStatus, 'status' | 'un
   return unseen ? 'review' : null;
 }
 
-/** There is an unseen result that the status alone does not tell of. */
+/** There is an unseen result that the status alone does not show. */
 export const hidesResult = ({ status, unseen }: { status: Status; unseen?: boolean }): boolean =>
   !!unseen && !ASKING.includes(status);
 
-/** The line of text for a pane in a list. The last words of a hidden result matter more than what is watched. */
+/**
+ * The line of text for a pane in a list. The final message of a hidden result takes priority over the monitor's reason.
+ */
 export const lineOf = (status: Pick<PaneStatus, 'status' | 'unseen' | 'detail' | 'last_words'>): string | null =>
   (hidesResult(status) && status.last_words) || status.detail;
 
-/** A workspace with such a pane cannot be parked, and wakes if it is. */
+/** A workspace with a pane in one of these statuses cannot be parked, and wakes if it already is. */
 export const WAKING: readonly Status[] = ['permission', 'working'];
 
-/** A card that is folded into a row. Times are Unix milliseconds. */
+/** A settled or snoozed workspace, whose card is folded into a row. Times are Unix milliseconds. */
 export interface Parked {
   since: number;
   /** When its snooze ends; null for a settled workspace. */
@@ -38,13 +40,13 @@ export interface Tally {
 }
 
 export interface Alert {
-  /** That of its pane, or of its item in the inbox. A later alert with this id replaces the earlier. */
+  /** The id of its pane, or of its item in the inbox. A later alert with this id replaces the earlier. */
   id: string;
-  /** What a click shows. */
+  /** The pane that a click on the alert shows. */
   pane_id: string | null;
   title: string;
   body: string;
-  /** New words for a condition that has had its alert, so no sound goes with them. */
+  /** This only changes the text of an earlier alert, so it plays no sound. */
   update: boolean;
 }
 
@@ -57,7 +59,7 @@ const EVENING = 18;
 const dayAt = (now: Date, daysAhead: number, hour: number): number =>
   new Date(now.getFullYear(), now.getMonth(), now.getDate() + daysAhead, hour).getTime();
 
-/** The ready-made snoozes, by local time. Late in the day, this evening's is already over. */
+/** The preset snoozes, in local time. Late in the day, "This evening" is in the past. */
 export const snoozesFrom = (now: Date) => [
   { id: 'hour', label: 'An hour', until: now.getTime() + HOUR_MS },
   { id: 'evening', label: 'This evening', until: dayAt(now, 0, EVENING) },

@@ -1,4 +1,4 @@
-// How Codemux stands with each agent: what the Integrations page, a pane's bar and `codemux doctor` show.
+// The state of each agent's hooks: what the Integrations page, a pane's bar and `codemux doctor` show.
 import * as z from 'zod';
 import { action, id, returning } from './method-parts';
 
@@ -9,7 +9,10 @@ export interface Fault {
 }
 
 export interface HookFault extends Fault {
-  /** Installing mends it: at once, with `force`, or `after` the user has followed the remedy. Null when it cannot. */
+  /**
+   * How installing fixes it: a plain `install`, one with `force`, or one `after` the user has followed the remedy. Null
+   * if installing cannot fix it.
+   */
   mend: 'install' | 'force' | 'after' | null;
 }
 
@@ -19,7 +22,7 @@ interface LastEvent {
   at: number;
 }
 
-/** Of an agent whose questions Codemux can answer. */
+/** Whether an agent's questions are answered through Codemux. Only for agents that support this. */
 export interface Answering {
   on: boolean;
   /** The first-run screen offers it: the agent's own dialog stays usable, and the user has not yet chosen. */
@@ -39,13 +42,13 @@ export interface AgentFacts {
   version: string | null;
   /** Codemux's entries are in `file`. */
   hooked: boolean;
-  /** The user took them out, and start-up leaves them out. */
+  /** The user uninstalled the hooks, so start-up does not install them again. */
   uninstalled: boolean;
   /** Null when the agent asks for no trust, or did not say. */
   trusted: boolean | null;
-  /** Null for one that reports no status. */
+  /** The hooks also report from terminals outside Codemux. Null for an agent that reports no status. */
   everywhere: boolean | null;
-  /** Null for one that cannot be answered. */
+  /** Null for an agent that cannot be answered. */
   answering: Answering | null;
   file: string;
   fault: HookFault | null;
@@ -56,13 +59,13 @@ export interface AgentFacts {
 export interface Integration extends AgentFacts {
   /** The agent has yet to be asked for its version and its trust. */
   pending: boolean;
-  /** Since the app started. */
+  /** The agent's latest hook since the app started. */
   last_event: LastEvent | null;
   /** The panes in which it was started before its hooks changed. */
   restart: string[];
 }
 
-/** Why the agent in a pane is not heard. */
+/** Why no hooks arrive from the agent in a pane. */
 export interface PaneWarning extends HookFault {
   agent: string;
 }
@@ -103,6 +106,9 @@ export const integrationMethods = {
     env: z.record(z.string(), z.string()),
     timeout_ms: z.number().min(0),
   }),
-  /** For `codemux doctor` and the first run: the agents as panes find them, none of them started, and when its probe last arrived. */
+  /**
+   * For `codemux doctor` and the first run: each agent's hooks in the panes' environment, without running any agent,
+   * and when the doctor's test hook last arrived.
+   */
   'integration.report': returning<IntegrationsView & { probed_at: number | null }>()({}),
 };

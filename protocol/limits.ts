@@ -13,7 +13,10 @@ export const MAX_READ_LINES = 10_000;
 export const MAX_TITLE_CHARS = 120;
 export const MAX_DETAIL_CHARS = 2000;
 
-/** A viewer acknowledges parsed output in steps of this many characters; the keeper's low mark must not be below it. */
+/**
+ * A viewer acknowledges parsed output in steps of this many characters; the keeper's low-water mark must not be below
+ * it.
+ */
 export const ACK_STEP_CHARS = 16 * 1024;
 export const MAX_BUS_ENTRIES = 5000;
 export const MAX_ANSWER_CHARS = 10_000;
@@ -22,5 +25,5 @@ export const MAX_PUSH_WAIT_SECONDS = 3600;
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 export const MAX_IMAGE_BYTES = 5 * MIB;
 export const MAX_IMAGES = 10;
-/** Of one part of an upload or a download, in base64, which keeps its line within the socket's limit. */
+/** The size of one part of an image upload or download, in base64. It keeps the part's line within the socket's limit. */
 export const IMAGE_PART_CHARS = 512 * 1024;

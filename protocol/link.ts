@@ -8,5 +8,8 @@ export interface LinkState {
   problem: string | null;
 }
 
-/** Another machine's bindings, but for Paste: by binding that to a common key, it could read this one's clipboard. */
+/**
+ * Another machine's key bindings, without Paste: by binding that to a common key, it could read this machine's
+ * clipboard.
+ */
 export const foreignKeys = ({ 'edit.paste': _, ...keys }: Settings['keys']): Settings['keys'] => keys;

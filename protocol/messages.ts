@@ -15,7 +15,7 @@ import type { Snapshot } from './terminal';
 import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
 
 export interface Events {
-  /** A pane that it no longer names has closed. A new pane's `pane` event comes first. */
+  /** A pane that is no longer in the layout has closed. A new pane's `pane` event comes first. */
   layout: LayoutView;
   pane: PaneView;
   elsewhere: Elsewhere;

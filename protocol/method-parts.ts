@@ -1,7 +1,8 @@
-// What the tables of methods are written with.
+// Helpers and shared parameters for the tables of methods.
 import * as z from 'zod';
 import { MAX_SEND_BYTES } from './limits';
 
+/** Defines a method: `returning<Result>()(parameters)`. An `action` returns null. */
 export const returning =
   <Result = null>() =>
   <Shape extends z.ZodRawShape>(params: Shape) => ({ params: z.object(params), result: undefined as Result });
@@ -17,7 +18,10 @@ export const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(5
 export const timeout_ms = z.number().min(0).optional();
 /** The terminal id of the pane that a command was run in. */
 export const caller = id.optional();
-/** For what an agent may not do for the user. `by_agent` says that the command has an agent's variables. */
+/**
+ * The parameters of a method that an agent may not call for the user. `by_agent` says that the command has an agent's
+ * variables.
+ */
 export const runner = { caller, by_agent: z.boolean().optional() };
 /** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
 export const targeted = { target: id.optional(), caller };

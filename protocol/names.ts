@@ -20,7 +20,10 @@ export const statusLabel = ({ status, unheard }: Pick<PaneStatus, 'status' | 'un
 
 export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).findLast(Boolean) ?? path);
 
-/** The first titled pane names it, not the most urgent, so that a change of status never renames a card. */
+/**
+ * An unnamed workspace takes the title of its first titled pane, not of its most urgent, so that a change of status
+ * never renames a card.
+ */
 export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, panes: PaneView[]): string =>
   workspace.name ?? panes.find(({ title }) => title)?.title ?? folderName(workspace.path);
 
@@ -45,7 +48,7 @@ export const notesOf = ({ reason, runs_in }: Pick<Asking, 'reason' | 'runs_in'>)
     ['Why', reason],
   ].filter((note): note is [label: string, text: string] => !!note[1]);
 
-/** Its summary says nothing that its command does not. */
+/** Whether a permission's summary only repeats the command in its body. */
 export const repeatsCommand = ({ text, body }: Asking): boolean =>
   body?.format === 'command' &&
   oneLine(`Run: ${body.text}`, Infinity).startsWith(oneLine(text, Infinity).replace(/…$/, ''));

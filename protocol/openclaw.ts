@@ -7,7 +7,10 @@ export interface OpenclawMode {
 }
 
 export const openclawMethods = {
-  /** The caller promises `openclaw.changed` for as long as it stays connected. An `openclaw` event follows each change of mode. */
+  /**
+   * The caller promises to call `openclaw.changed` at each change while it stays connected. An `openclaw` event follows
+   * each change of mode.
+   */
   'openclaw.attend': returning<OpenclawMode>()({}),
   /** An approval has come or gone, so Codemux lists them again. */
   'openclaw.changed': action({}),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { MAX_ANSWER_CHARS } from './limits';
 import { action, caller, id, returning, runner, targeted, timeout_ms } from './method-parts';
 
-/** What is longer could not be read before it is answered, so it is left to the agent's own dialog. */
+/** A longer request is too long to read before answering, so it is left to the agent's own dialog. */
 export const MAX_BODY_CHARS = 200_000;
 const MAX_CHOICES = 12;
 const MAX_PATH_CHARS = 4096;
@@ -32,7 +32,7 @@ export const askingSchema = z.object({
   choices: z.array(choiceSchema).max(MAX_CHOICES).default([]),
   /** Several choices may be picked. */
   multiple: z.boolean().optional(),
-  /** The user's own words are taken too: in place of a choice, or with `deny` as its reason. */
+  /** Free text is accepted too: in place of a choice, or with `deny` as its reason. */
   takes_text: z.boolean().optional(),
 });
 export type Asking = z.infer<typeof askingSchema>;
@@ -53,7 +53,7 @@ export interface Asker {
   no_dialog?: true;
 }
 
-/** It never changes, and its id is random and never used again. So an answer can land only on what was shown. */
+/** A question never changes, and its id is random and never reused. So an answer applies only to what was shown. */
 export interface Question extends Asking, Asker {
   id: string;
   /** The git branch that was checked out when it was asked, in `cwd`. */
@@ -67,7 +67,7 @@ export interface Question extends Asking, Asker {
 export type Origin = Pick<Question, 'agent' | 'subagent' | 'cwd' | 'branch'>;
 
 export interface Answer {
-  /** The ids of those that were picked. */
+  /** The ids of the choices that were picked. */
   choices: string[];
   text: string | null;
 }
@@ -88,9 +88,9 @@ export const inboxItemSchema = z.object({
   key: z.string().nullable(),
   /** Unix milliseconds. */
   at: z.number(),
-  /** A notice is `open` until it is `resolved`, and a question until it is answered or one of the other three. */
+  /** A notice is `open` until it is `resolved`, and a question until it has an outcome. */
   state: z.enum(['open', 'resolved', 'answered', ...UNANSWERED]),
-  /** The labels of the choices, or the words. */
+  /** The labels of the picked choices, or the typed text. */
   answer: z.string().nullable(),
 });
 export type InboxItem = z.infer<typeof inboxItemSchema>;

@@ -24,7 +24,7 @@ export interface RemoteState {
   port: number;
   /** The address that the user named, at which a proxy or a forward offers that port. */
   public_url: string | null;
-  /** What a device opens. */
+  /** The address that a device opens. */
   url: string;
   /** The page and pairing cross a network as plain HTTP. */
   insecure: boolean;
@@ -95,7 +95,7 @@ export const remoteMethods = {
   'phone.attach': returning<PhoneView>()({}),
   /** The agent's last lines, tidied, without what its terminal showed before it started. */
   'phone.tail': returning<{ text: string }>()({ pane_id: id }),
-  /** Shows that the line still lives. */
+  /** Checks that the connection is still alive. */
   'phone.ping': action({}),
   /** Interrupts a chat, or presses the interrupt key of a terminal's agent, which must be working. */
   'phone.interrupt': action({ pane_id: id }),

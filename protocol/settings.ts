@@ -32,7 +32,7 @@ export const settingsSchema = z.object({
   confirm_close: z.boolean(),
   /** Resume agents' sessions after a reboot without asking. */
   auto_resume: z.boolean(),
-  /** Register with agents at start-up. */
+  /** Install Codemux's hooks in the agents' settings at start-up. */
   register_hooks: z.boolean(),
   /** Keep herdr's agents on the bus. */
   sync_herdr: z.boolean(),
@@ -47,9 +47,9 @@ export const settingsSchema = z.object({
     .trim()
     .max(2000, { abort: true })
     .regex(/^([ -~]*|.*:.*)$/, 'a token holds only ASCII characters'),
-  /** How long something must have waited, and the user have been away. */
+  /** A push is sent once its condition has lasted this long, and the user has been away this long. */
   push_after_seconds: z.int().min(0).max(MAX_PUSH_WAIT_SECONDS),
-  /** Let titles, questions and last words leave this machine. */
+  /** Let titles, questions and agents' final messages leave this machine. */
   push_contents: z.boolean(),
   /** Command id to shortcut, such as `Ctrl+Shift+T`; an empty one unbinds the command. */
   keys: z.record(z.string(), z.string().max(60)),
@@ -79,7 +79,7 @@ export const DEFAULT_SETTINGS: Settings = {
   keys: {},
 };
 
-/** The settings as any window gets them, since a window may be on a paired device. */
+/** The settings that a window gets. The push token is hidden, since a window may be on a paired device. */
 export const shownSettings = (settings: Settings): Settings => ({
   ...settings,
   push_token: settings.push_token && '(hidden)',

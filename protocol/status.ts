@@ -2,7 +2,7 @@
 export const STATUSES = ['permission', 'error', 'unknown', 'working', 'monitoring', 'review', 'idle'] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** A status in the words of the bus, where monitoring takes the state of the status beneath it. */
+/** The bus's `state` for each status. A pane in `monitoring` has the state of the status that it would otherwise show. */
 export const BUS_STATE = {
   permission: 'blocked',
   error: 'error',
@@ -29,7 +29,7 @@ export interface Monitoring {
 export interface PaneStatus {
   status: Status;
   state: BusState;
-  /** When this status began; for `unknown`, when the last word came. */
+  /** When this status began; for `unknown`, when the agent last reported. */
   since: number;
   /** Why, in a sentence. */
   reason: string;
@@ -39,7 +39,10 @@ export interface PaneStatus {
   last_words: string | null;
   /** The last turn finished or failed, and the user has not seen that. It may lie beneath another status. */
   unseen: boolean;
-  /** For `unknown`: Codemux cannot hear the agent at all. `detail` has the cause and the remedy, and no look ends it. */
+  /**
+   * For `unknown`: Codemux cannot hear the agent at all. `detail` has the cause and the remedy, and seeing the pane
+   * does not clear it.
+   */
   unheard?: true;
   /** With any status: the cause and the remedy, while the process that keeps the terminal does not answer. */
   stall?: string;
@@ -71,7 +74,7 @@ export interface BusEntry {
   workspace_id?: string;
   title?: string;
   detail?: string;
-  /** Only for `monitoring`, whose `detail` is what is watched: the last words of the turn beneath it. */
+  /** Only for `monitoring`, whose `detail` is what is watched: the agent's final message in the last turn. */
   last_words?: string;
   cwd?: string;
   transcript?: string;
@@ -100,7 +103,7 @@ export interface Explanation {
   session_id: string | null;
   /** The alert that the present condition deserves. */
   alert: AlertKind | null;
-  /** Oldest first: what was heard, the status after it, and the alert that it raised. */
+  /** Oldest first: each event, the status after it, and the alert that it raised. */
   evidence: { at: number; what: string; status: Status; alert?: AlertKind }[];
 }
 

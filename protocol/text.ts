@@ -1,8 +1,9 @@
 import { MAX_DETAIL_CHARS, MAX_TITLE_CHARS } from './limits';
 
-// Direction overrides go too: they can make a command read as another.
+// This includes text direction overrides: they can make a command read as another.
 const UNPRINTABLE = /[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+/g;
-// What a cut leaves of an emoji. Strict parsers, such as those that read the bus, refuse a whole file for it.
+// A lone surrogate, as left by cutting an emoji in half. Strict parsers, such as those that read the bus, refuse a
+// whole file for it.
 const HALF_CHARACTER = /[\ud800-\udfff]/gu;
 
 /** Outside text as one printable line of at most `max` characters, with an ellipsis where it was cut. */

@@ -1,3 +1,3 @@
-/** A sentence with `~` for the user's home, in each path that is not quoted. */
+/** Replaces the user's home folder with `~` in each unquoted path of a sentence. */
 export const withTildes = (text: string, home: string): string =>
   ` ${text}`.replaceAll(` ${home}/`, ' ~/').replaceAll(`(${home}/`, '(~/').slice(1);

@@ -15,7 +15,7 @@ export interface GitState {
   removed: number;
   /** There were too many files to count them all, so the true numbers are higher. */
   partial: boolean;
-  /** Differs whenever the diff may. */
+  /** Changes whenever the diff may have changed. */
   stamp: string;
   ahead: number;
   behind: number;
@@ -110,7 +110,7 @@ export interface View {
   panes: PaneView[];
   elsewhere: Elsewhere;
   tally: Tally;
-  /** The pending ones, oldest first. */
+  /** The pending questions, oldest first. */
   questions: Question[];
   /** How many notices in the inbox are not resolved. */
   open_notices: number;

@@ -1,10 +1,10 @@
 // Lets the user answer an agent's permission request or question from Codemux, through a hook that waits.
 import type { Feature } from '../feature';
-import { Answering, type Dependencies } from './answering';
+import { type Dependencies, HookAnswerer } from './answerer';
 
 export function start(deps: Dependencies): Feature {
-  const answering = new Answering(deps);
+  const answerer = new HookAnswerer(deps);
   return {
-    handlers: { 'hook.ask': async (request, { signal }) => ({ decision: await answering.ask(request, signal) }) },
+    handlers: { 'hook.ask': async (request, { signal }) => ({ decision: await answerer.ask(request, signal) }) },
   };
 }

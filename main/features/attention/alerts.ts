@@ -1,4 +1,4 @@
-// Words the alerts that the reducer decides on, and says when each is raised, updated and withdrawn.
+// Writes the text of the alerts that the reducer decides on, and raises, updates and withdraws them.
 import type { Alert } from '../../../protocol/inbox';
 import { paneTitle } from '../../../protocol/names';
 import type { AlertKind } from '../../../protocol/status';
@@ -15,8 +15,8 @@ import { InboxAlerts } from './inbox-alerts';
 import { silences } from './parking';
 import { questionInShort } from './question-wording';
 
-/** A report and the hook with its details come moments apart, and should make one notification. */
-const GATHER_MS = 250;
+/** A terminal status report and the hook with its details come moments apart, and should make one notification. */
+const DEBOUNCE_MS = 250;
 const TITLE_CHARS = 80;
 const BODY_CHARS = 240;
 
@@ -27,14 +27,14 @@ const HEADLINES: Record<AlertKind, string> = {
   silent: 'No word',
 };
 
-interface Standing {
-  /** Lasts as long as the condition does. */
+interface ActiveAlert {
+  /** The id of the condition that the alert is about. */
   condition: string | undefined;
-  /** What it says, or null once it has been silenced. It then stays silent for the rest of its condition. */
+  /** The alert's text, or null once it has been silenced. It then stays silent until the condition ends. */
   body: string | null;
 }
 
-/** A dialog that Codemux only observes has no question, so its pane tells who asks. */
+/** A dialog that Codemux cannot answer has no `Question`, so the text names the pane's agent and folder instead. */
 function requestOf(pane: Pane, text: string): string {
   const question = pane.pendingQuestion;
   if (question) return questionInShort(question);
@@ -42,7 +42,7 @@ function requestOf(pane: Pane, text: string): string {
   return agent ? questionInShort({ agent, cwd: pane.cwd, branch: branchIn(pane.cwd) ?? undefined, text }) : text;
 }
 
-/** A finished turn tells its last words, also where a monitor is drawn over them. */
+/** A finished turn's alert has the agent's final message, even if the pane shows Monitoring. */
 function bodyOf(pane: Pane): string {
   const { detail, reason } = pane.view().status;
   const { alert, agent } = pane.state;
@@ -54,9 +54,9 @@ function bodyOf(pane: Pane): string {
 
 export class Alerts {
   readonly raised = new Emitter<Alert>();
-  /** With the alert's id. */
+  /** Emits the alert's id. */
   readonly withdrawn = new Emitter<string>();
-  private readonly standing = new Map<string, Standing>();
+  private readonly active = new Map<string, ActiveAlert>();
   /** The panes whose alerts may have changed. */
   private readonly due = new Set<string>();
   private readonly subscriptions: (() => void)[];
@@ -74,22 +74,22 @@ export class Alerts {
     this.subscriptions = [
       () => ofInbox.close(),
       // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
-      panes.updated.on(({ id, state }) => (state.alert || this.standing.has(id)) && this.reviewSoon([id])),
-      layout.changed.on(() => this.reviewSoon(this.standing.keys())),
+      panes.updated.on(({ id, state }) => (state.alert || this.active.has(id)) && this.reviewSoon([id])),
+      layout.changed.on(() => this.reviewSoon(this.active.keys())),
     ];
     this.reviewSoon(panes.all().map(({ id }) => id));
   }
 
-  /** Nothing could answer a click on what was left behind. */
+  /** Withdraws every alert, since nothing could handle a click on one after the app has quit. */
   close(): void {
     clearTimeout(this.timer);
     for (const unsubscribe of this.subscriptions) unsubscribe();
-    for (const id of this.standing.keys()) this.end(id);
+    for (const id of this.active.keys()) this.end(id);
   }
 
   private reviewSoon(paneIds: Iterable<string>): void {
     for (const id of paneIds) this.due.add(id);
-    if (this.due.size > 0) this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
+    if (this.due.size > 0) this.timer ??= setTimeout(() => this.review(), DEBOUNCE_MS).unref();
   }
 
   private review(): void {
@@ -106,13 +106,13 @@ export class Alerts {
     const { alert, announced, shown } = pane.state;
     if (!alert) return;
     const isOfResult = alert === 'finished' || alert === 'failed';
-    const standingSince = (isOfResult && lastResult(pane.state)?.at) || shown.since;
+    const activeSince = (isOfResult && lastResult(pane.state)?.at) || shown.since;
     const condition = announced.at(-1);
-    const earlier = this.standing.get(pane.id);
+    const earlier = this.active.get(pane.id);
     const same = earlier?.condition === condition ? earlier : undefined;
-    const body = same?.body === null || silences(workspace, standingSince) ? null : bodyOf(pane);
+    const body = same?.body === null || silences(workspace, activeSince) ? null : bodyOf(pane);
     if (body === null) this.end(pane.id);
-    this.standing.set(pane.id, { condition, body });
+    this.active.set(pane.id, { condition, body });
     if (body === null || body === same?.body) return;
     const title = `${HEADLINES[alert]} · ${paneTitle(workspace, pane.view())}`;
     this.raise({ id: pane.id, pane_id: pane.id, title, body, update: same !== undefined });
@@ -123,7 +123,7 @@ export class Alerts {
   }
 
   private end(id: string): void {
-    if (this.standing.get(id)?.body) this.withdrawn.emit(id);
-    this.standing.delete(id);
+    if (this.active.get(id)?.body) this.withdrawn.emit(id);
+    this.active.delete(id);
   }
 }

@@ -1,4 +1,5 @@
-// Alerts for approvals under Elsewhere that are no question of Codemux's, as when answering is off.
+// Alerts for approvals that agents in other terminals wait for, when Codemux has no question for them, as with
+// answering off.
 
 import { folderName } from '../../../protocol/names';
 import { oneLine } from '../../../protocol/text';
@@ -9,8 +10,8 @@ import type { LiveBus } from '../bus/live-bus';
 import { stateOf } from '../bus/outside-hooks';
 import type { Alerts } from './alerts';
 
-/** A hook that waits for an answer opens its question within this time, and that has an alert of its own. */
-const GATHER_MS = 1000;
+/** A hook that waits for an answer opens its question within this time, and the question has its own alert. */
+const DEBOUNCE_MS = 1000;
 const BODY_CHARS = 240;
 
 interface Dependencies {
@@ -21,14 +22,14 @@ interface Dependencies {
 }
 
 export class ElsewhereAlerts {
-  /** By the agent's key: whether the alert is on show. One that a question has replaced does not come back. */
-  private readonly standing = new Map<string, boolean>();
+  /** By the agent's key: whether the alert is showing. An alert that a question has replaced does not come back. */
+  private readonly active = new Map<string, boolean>();
   private readonly subscriptions: (() => void)[];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: Dependencies) {
     const reviewSoon = () => {
-      this.timer ??= setTimeout(() => this.review(), GATHER_MS).unref();
+      this.timer ??= setTimeout(() => this.review(), DEBOUNCE_MS).unref();
     };
     this.subscriptions = [parts.bus.changed.on(reviewSoon), parts.questions.opened.on(reviewSoon)];
   }
@@ -36,7 +37,7 @@ export class ElsewhereAlerts {
   close(): void {
     clearTimeout(this.timer);
     for (const unsubscribe of this.subscriptions) unsubscribe();
-    for (const key of this.standing.keys()) this.withdraw(key);
+    for (const key of this.active.keys()) this.withdraw(key);
   }
 
   private review(): void {
@@ -46,15 +47,15 @@ export class ElsewhereAlerts {
       .agentRecords()
       .map(([, record]) => record)
       .filter((record) => record.entry.status === 'permission' && certainlyNeedsUser(stateOf(record, manifests)));
-    for (const key of this.standing.keys()) {
+    for (const key of this.active.keys()) {
       if (waiting.some(({ entry }) => entry.key === key)) continue;
       this.withdraw(key);
-      this.standing.delete(key);
+      this.active.delete(key);
     }
     for (const { key, agent, cwd, detail = 'A dialog is open' } of waiting.map(({ entry }) => entry)) {
       if (questions.all().some((question) => question.key === key)) this.withdraw(key);
-      else if (!this.standing.has(key)) {
-        this.standing.set(key, true);
+      else if (!this.active.has(key)) {
+        this.active.set(key, true);
         const title = `Needs you · ${cwd ? folderName(cwd) : agent}`;
         this.parts.alerts.raised.emit({
           id: key,
@@ -68,7 +69,7 @@ export class ElsewhereAlerts {
   }
 
   private withdraw(key: string): void {
-    if (this.standing.get(key)) this.parts.alerts.withdrawn.emit(key);
-    this.standing.set(key, false);
+    if (this.active.get(key)) this.parts.alerts.withdrawn.emit(key);
+    this.active.set(key, false);
   }
 }

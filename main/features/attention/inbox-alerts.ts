@@ -1,4 +1,4 @@
-// Alerts for what no pane's status tells: agents' notices, and questions from outside the panes.
+// Alerts for what is not part of any pane's status: agents' notices, and questions from outside the panes.
 import type { Alert } from '../../../protocol/inbox';
 import { folderName, paneTitle } from '../../../protocol/names';
 import type { InboxItem } from '../../../protocol/questions';
@@ -13,7 +13,7 @@ export interface AlertSink {
 }
 
 export class InboxAlerts {
-  private readonly standing = new Set<string>();
+  private readonly active = new Set<string>();
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -23,7 +23,7 @@ export class InboxAlerts {
     private readonly sink: AlertSink,
   ) {
     this.unsubscribe = ledger.changed.on((item) => {
-      for (const id of this.standing) {
+      for (const id of this.active) {
         if (!ledger.items.some((one) => one.id === id && one.state === 'open')) this.end(id);
       }
       if (item?.state === 'open') this.announce(item);
@@ -32,7 +32,7 @@ export class InboxAlerts {
 
   close(): void {
     this.unsubscribe();
-    for (const id of this.standing) this.end(id);
+    for (const id of this.active) this.end(id);
   }
 
   private announce({ id, kind, text, pane_id, agent, cwd }: InboxItem): void {
@@ -47,13 +47,13 @@ export class InboxAlerts {
       pane_id,
       title,
       body: question ? questionInShort(question) : text,
-      update: this.standing.has(id),
+      update: this.active.has(id),
     });
-    this.standing.add(id);
+    this.active.add(id);
   }
 
   private end(id: string): void {
-    this.standing.delete(id);
+    this.active.delete(id);
     this.sink.withdraw(id);
   }
 }

@@ -1,4 +1,5 @@
-// Settling and snoozing: when a card may fold into a row, and what brings it back. Neither stops anything.
+// Parks a workspace: settling or snoozing folds its card into a row of the sidebar, until something wakes it. Its
+// processes keep running.
 import { CodemuxError } from '../../../protocol/errors';
 import { WAKING } from '../../../protocol/inbox';
 import type { ParkingListing } from '../../../protocol/listings';
@@ -8,12 +9,15 @@ import { isTurnCausedByStop } from '../../status/after-stop';
 import { type Workspace, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 
-/** A timer stands still while the machine sleeps, so a snooze looks at the clock at least this often. */
+/** Timers pause while the machine sleeps, so a snooze checks the clock at least this often. */
 const CLOCK_CHECK_MS = 30_000;
 
-/** Muting silences every alert, and parking those that stood at the time. After the clock was set back, the times cannot tell. */
-export const silences = ({ muted, parked }: Workspace, standingSince: number): boolean =>
-  muted || (!!parked && parked.since >= standingSince && parked.since <= Date.now());
+/**
+ * Muting silences every alert. Parking silences the alerts that began before it, unless the clock has been set back
+ * since, which makes the times incomparable.
+ */
+export const silences = ({ muted, parked }: Workspace, alertSince: number): boolean =>
+  muted || (!!parked && parked.since >= alertSince && parked.since <= Date.now());
 
 const isBusy = ({ state }: Pane): boolean => WAKING.includes(state.shown.status) && !isTurnCausedByStop(state);
 
@@ -30,7 +34,7 @@ export class Parking {
     this.wakeDue();
   }
 
-  /** Without an end, the workspace is settled. */
+  /** Snoozes the workspace until that time, or settles it if `until` is null. */
   park(workspace_id: string, until: number | null): ParkingListing {
     const parked = { since: Date.now(), until };
     const busy = this.busyPaneOf(workspaceIn(this.layout.current, workspace_id));

@@ -1,4 +1,4 @@
-// The inbox: agents' notices, and what was asked and what came of it. It outlasts a restart.
+// The inbox: agents' notices, and every question with its outcome. It is saved, so it survives a restart.
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
 import { type Asker, type InboxItem, inboxItemSchema } from '../../../protocol/questions';
@@ -10,33 +10,33 @@ import { newId } from '../../system/ids';
 import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
 
-const LEDGER_VERSION = 1;
+const INBOX_VERSION = 1;
 const ITEMS_KEPT = 500;
 
-const ledgerSchema = z.object({ items: z.array(inboxItemSchema) });
+const inboxSchema = z.object({ items: z.array(inboxItemSchema) });
 
 export type Sender = Pick<Asker, 'pane_id' | 'agent' | 'cwd'>;
 
 const isPending = ({ kind, state }: InboxItem) => kind !== 'notice' && state === 'open';
 
-/** A key is its sender's own, so that two agents can both use `tests`. */
+/** Keys are scoped to their sender, so that two agents can both use `tests`. */
 const isFrom = (item: InboxItem, { pane_id, cwd }: Sender) =>
   item.pane_id === pane_id && (!!pane_id || item.cwd === cwd);
 
 export class Ledger {
-  /** With the item that is new or has changed, or null when some were forgotten. */
+  /** Emits the item that is new or has changed, or null when items were cleared. */
   readonly changed = new Emitter<InboxItem | null>();
   /** Newest first. */
   items: InboxItem[];
-  private readonly store: Store<z.infer<typeof ledgerSchema>>;
+  private readonly store: Store<z.infer<typeof inboxSchema>>;
 
   constructor(
     file: string,
     readonly questions: Questions,
     notices: Notices,
   ) {
-    this.store = new Store(file, LEDGER_VERSION, ledgerSchema, notices);
-    // Whoever waited for an answer lost the line when the app ended.
+    this.store = new Store(file, INBOX_VERSION, inboxSchema, notices);
+    // A question that was pending when the app ended has lost its asker's connection.
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>
       isPending(item) ? { ...item, state: 'cancelled' } : item,
     );
@@ -84,9 +84,9 @@ export class Ledger {
 
   private add(item: InboxItem): InboxItem {
     const items = [item, ...this.items.filter(({ id }) => id !== item.id)];
-    // What is over goes before a notice that nobody has dealt with, and a pending question never.
-    const spare = items.findLast(({ state }) => state !== 'open') ?? items.findLast(({ kind }) => kind === 'notice');
-    this.replace(items.length > ITEMS_KEPT ? items.filter((one) => one !== spare) : items, item);
+    // At the limit, drop the oldest closed item, or else the oldest open notice. A pending question is never dropped.
+    const dropped = items.findLast(({ state }) => state !== 'open') ?? items.findLast(({ kind }) => kind === 'notice');
+    this.replace(items.length > ITEMS_KEPT ? items.filter((one) => one !== dropped) : items, item);
     return item;
   }
 

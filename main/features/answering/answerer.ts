@@ -1,4 +1,5 @@
-// Hooks that wait for a decision. Each has first been observed like any other, so its request is in the agent's status.
+// Handles hooks that wait for the user's decision. Each was first delivered like any other hook, so its request is
+// already in the agent's status.
 
 import { createHash } from 'node:crypto';
 import type { Params } from '../../../protocol/methods';
@@ -12,11 +13,11 @@ import type { Questions } from '../../panes/questions/questions';
 import type { Attribution } from '../attribution/attribution';
 import type { HookRouter } from '../attribution/hook-router';
 import type { LiveBus } from '../bus/live-bus';
-import { busSeat } from './bus-seat';
-import { movingSeat } from './moving-seat';
-import { paneSeat } from './pane-seat';
-import { isOpen, type Seat } from './seat';
-import { Wait } from './wait';
+import { busLocation } from './bus-location';
+import { HookWait } from './hook-wait';
+import { type AgentLocation, isOpen } from './location';
+import { movingLocation } from './moving-location';
+import { paneLocation } from './pane-location';
 
 export interface Dependencies {
   router: HookRouter;
@@ -27,11 +28,14 @@ export interface Dependencies {
   questions: Questions;
 }
 
-/** A question expires this long before the agent gives up on its hook, so that an answer is never taken in vain. */
+/**
+ * A question expires this long before the agent gives up on its hook, so that no answer is accepted too late to
+ * deliver.
+ */
 const MARGIN_MS = 5000;
 
 /** Null for a request that cannot be read, or shown whole. */
-async function exchangeIn(dialect: Dialect, payload: Payload, { request }: Seat): Promise<Exchange | null> {
+async function exchangeIn(dialect: Dialect, payload: Payload, { request }: AgentLocation): Promise<Exchange | null> {
   try {
     const exchange = await dialect.read(payload, request.question.text);
     exchange?.askings.forEach(checkAsking);
@@ -41,9 +45,9 @@ async function exchangeIn(dialect: Dialect, payload: Payload, { request }: Seat)
   }
 }
 
-export class Answering {
+export class HookAnswerer {
   private readonly dialects = new Map([...DEFINITIONS].map(([kind, { answering }]) => [kind, answering?.()]));
-  /** The open requests that have been put to the user. With hooks in both scopes, each comes twice. */
+  /** The open requests that have been put to the user. With both user and project hooks, each arrives twice. */
   private readonly asked = new Set<string>();
 
   constructor(private readonly deps: Dependencies) {
@@ -58,19 +62,19 @@ export class Answering {
     const traced = dialect && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
     if (!traced) return null;
     const { manifest, hook } = traced;
-    const seat = await attribution.place(traced, ({ pane }) => {
-      const first = pane ? paneSeat(pane, manifest, hook) : busSeat(this.deps, manifest, hook);
-      return first && !traced.direct ? movingSeat(this.deps, first, manifest, hook) : first;
+    const location = await attribution.place(traced, ({ pane }) => {
+      const first = pane ? paneLocation(pane, manifest, hook) : busLocation(this.deps, manifest, hook);
+      return first && !traced.direct ? movingLocation(this.deps, first, manifest, hook) : first;
     });
-    const exchange = seat && (await exchangeIn(dialect, hook.payload, seat));
-    if (!exchange || !isOpen(seat)) return null;
+    const exchange = location && (await exchangeIn(dialect, hook.payload, location));
+    if (!exchange || !isOpen(location)) return null;
 
     const identity = createHash('sha256')
-      .update(JSON.stringify([seat.state()?.session?.id ?? seat.asker, hook.payload]))
+      .update(JSON.stringify([location.state()?.session?.id ?? location.asker, hook.payload]))
       .digest('hex');
     if (this.asked.has(identity)) return null;
     const hidesDialog = !!definitionOf(manifest.agent)?.installer?.answering?.hidesDialog;
-    const wait = new Wait(seat, exchange, { hidesDialog, expiresAt, signal });
+    const wait = new HookWait(location, exchange, { hidesDialog, expiresAt, signal });
     this.asked.add(identity);
     void wait.closed.then(() => this.asked.delete(identity));
     return wait.decision(questions);

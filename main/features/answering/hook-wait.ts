@@ -1,54 +1,56 @@
-// One hook's wait, from its first question to its decision. Whatever else happens, the agent gets no decision.
+// One hook's wait, from its first question to its decision. Unless the user answers, the agent gets no decision.
 import type { Answer, Asking, Outcome } from '../../../protocol/questions';
 import type { Exchange } from '../../agents/shared/answering/exchange';
 import type { Questions } from '../../panes/questions/questions';
 import { isBlocked } from '../../status/state';
-import { isOpen, type Seat } from './seat';
+import { type AgentLocation, isOpen } from './location';
 
-/** An agent that has shown no dialog by then has had its answer elsewhere, or is held up by this very hook. */
+/** If the agent shows no dialog in this time, its request was answered elsewhere, or this hook is what blocks it. */
 const DIALOG_WITHIN_MS = 5000;
-/** A hidden dialog takes a moment to come up, during which the pane should not seem to work. */
+/** After the hook returns, a hidden dialog takes a moment to appear. The pane should not show Working meanwhile. */
 const HANDOVER_MS = 2000;
 
-export interface WaitTerms {
+export interface WaitOptions {
   hidesDialog: boolean;
   /** By `performance.now()`. */
   expiresAt: number;
-  /** The hook has gone. */
+  /** Aborts when the hook's process disconnects. */
   signal: AbortSignal;
 }
 
-export class Wait {
+export class HookWait {
   /** Resolves once the agent's request has closed, which may be long after this wait has ended. */
   readonly closed: Promise<void>;
   private readonly withdrawal = new AbortController();
 
   constructor(
-    private readonly seat: Seat,
+    private readonly location: AgentLocation,
     private readonly exchange: Exchange,
-    private readonly terms: WaitTerms,
+    private readonly options: WaitOptions,
   ) {
     const withdraw = () => this.withdrawal.abort();
-    terms.signal.addEventListener('abort', withdraw);
-    if (terms.signal.aborted) withdraw();
-    void this.until(() => exchange.mayWait?.() === false || !isOpen(seat)).then(withdraw);
-    this.closed = this.until(() => !isOpen(seat));
+    options.signal.addEventListener('abort', withdraw);
+    if (options.signal.aborted) withdraw();
+    void this.until(() => exchange.mayWait?.() === false || !isOpen(location)).then(withdraw);
+    this.closed = this.until(() => !isOpen(location));
   }
 
   async decision(questions: Questions): Promise<object | null> {
-    const { seat, exchange, terms } = this;
-    if (!terms.hidesDialog && !(await this.showsDialog())) return null;
-    const letGo = terms.hidesDialog ? seat.hold() : null;
+    const { location, exchange, options } = this;
+    if (!options.hidesDialog && !(await this.showsDialog())) return null;
+    const release = options.hidesDialog ? location.hold() : null;
     const answers = await this.answers(questions).catch(() => null);
-    if (answers) await seat.answered();
-    if (letGo)
-      void this.until(() => !isOpen(seat) || seat.state()?.report?.state === 'blocked', HANDOVER_MS).then(letGo);
+    if (answers) await location.answered();
+    if (release)
+      void this.until(() => !isOpen(location) || location.state()?.report?.state === 'blocked', HANDOVER_MS).then(
+        release,
+      );
     return answers && exchange.decide(answers);
   }
 
   private async showsDialog(): Promise<boolean> {
     const shows = () => {
-      const state = this.seat.state();
+      const state = this.location.state();
       return !!state && isBlocked(state);
     };
     await this.until(() => shows() || this.withdrawal.signal.aborted, DIALOG_WITHIN_MS);
@@ -67,12 +69,12 @@ export class Wait {
 
   /** A question never changes, so it is withdrawn and asked anew when its agent moves to another place. */
   private async outcomeOf(asking: Asking, questions: Questions): Promise<Outcome> {
-    const { seat, terms, withdrawal } = this;
-    const asker = { ...seat.asker, hides_dialog: terms.hidesDialog };
-    const ttlMs = Math.round(terms.expiresAt - performance.now());
+    const { location, options, withdrawal } = this;
+    const asker = { ...location.asker, hides_dialog: options.hidesDialog };
+    const ttlMs = Math.round(options.expiresAt - performance.now());
     const { id, outcome } = questions.open(asking, asker, { ttlMs, signal: withdrawal.signal });
-    const hasMoved = () => seat.asker.pane_id !== asker.pane_id;
-    const stop = seat.watch(() => hasMoved() && questions.cancel(id));
+    const hasMoved = () => location.asker.pane_id !== asker.pane_id;
+    const stop = location.watch(() => hasMoved() && questions.cancel(id));
     const ended = await outcome.finally(stop);
     const isAskedAnew = ended.state === 'cancelled' && hasMoved() && !withdrawal.signal.aborted;
     return isAskedAnew ? this.outcomeOf(asking, questions) : ended;
@@ -86,7 +88,7 @@ export class Wait {
         clearTimeout(timer);
         resolve();
       };
-      const stop = this.seat.watch(() => isOver() && end());
+      const stop = this.location.watch(() => isOver() && end());
       const timer = withinMs === undefined ? undefined : setTimeout(end, withinMs);
     });
   }

@@ -4,10 +4,10 @@ import { askerIn } from '../../agents/shared/asker';
 import type { Manifest } from '../../agents/shared/manifest';
 import type { Pane } from '../../panes/pane';
 import { HELD } from '../../status/signal';
-import { type Request, requestIn, type Seat } from './seat';
+import { type AgentLocation, type HookRequest, requestIn } from './location';
 
-/** Null unless the hook is that of the pane's own agent. */
-export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook, known?: Request): Seat | null {
+/** The location of an agent in a pane. Null unless the hook comes from the pane's own agent. */
+export function paneLocation(pane: Pane, manifest: Manifest, hook: Hook, known?: HookRequest): AgentLocation | null {
   const request = known ?? requestIn(manifest, hook);
   const { agent, session } = pane.state;
   const isNested = !!session?.instance && !!request?.pid && session.instance !== String(request.pid);
@@ -27,7 +27,8 @@ export function paneSeat(pane: Pane, manifest: Manifest, hook: Hook, known?: Req
     },
 
     answered() {
-      // One that reports its dialogs reports their end too, and that would then be taken for the next one's.
+      // An agent that reports its dialogs also reports their end. If the request were closed here, that report would
+      // close the next one.
       if (pane.state.report?.state !== 'blocked')
         pane.tell('you answered in Codemux', { type: 'requestClosed', key, scope });
     },

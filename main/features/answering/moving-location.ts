@@ -1,4 +1,4 @@
-// The seat of an agent that may move between a pane and Elsewhere while it waits, as when tmux changes windows.
+// The location of an agent that may move between a pane and Elsewhere while it waits, as when tmux changes windows.
 
 import type { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
@@ -7,9 +7,9 @@ import type { Panes } from '../../panes/panes';
 import type { Attribution } from '../attribution/attribution';
 import type { HookRouter } from '../attribution/hook-router';
 import type { LiveBus } from '../bus/live-bus';
-import { busSeat } from './bus-seat';
-import { paneSeat } from './pane-seat';
-import { isOpen, type Seat } from './seat';
+import { busLocation } from './bus-location';
+import { type AgentLocation, isOpen } from './location';
+import { paneLocation } from './pane-location';
 
 interface Dependencies {
   panes: Panes;
@@ -19,17 +19,22 @@ interface Dependencies {
   attribution: Attribution;
 }
 
-export function movingSeat(deps: Dependencies, first: Seat, manifest: Manifest, hook: Hook): Seat {
+export function movingLocation(
+  deps: Dependencies,
+  first: AgentLocation,
+  manifest: Manifest,
+  hook: Hook,
+): AgentLocation {
   const { request } = first;
   const session = first.state()?.session?.id;
-  let seat = first;
+  let location = first;
 
-  function current(): Seat {
-    if (!session || seat.state()?.session?.id === session) return seat;
+  function current(): AgentLocation {
+    if (!session || location.state()?.session?.id === session) return location;
     const pane = deps.panes.terminals().find(({ state }) => state.session?.id === session);
-    const next = pane ? paneSeat(pane, manifest, hook, request) : busSeat(deps, manifest, hook, request);
-    if (next && isOpen(next)) seat = next;
-    return seat;
+    const next = pane ? paneLocation(pane, manifest, hook, request) : busLocation(deps, manifest, hook, request);
+    if (next && isOpen(next)) location = next;
+    return location;
   }
 
   return {
@@ -42,14 +47,14 @@ export function movingSeat(deps: Dependencies, first: Seat, manifest: Manifest, 
     answered: () => current().answered(),
 
     watch(onChange) {
-      let stopSeat = current().watch(onChange);
+      let stopWatching = current().watch(onChange);
       const stopMoves = deps.attribution.shown.moved.on(() => {
-        stopSeat();
-        stopSeat = current().watch(onChange);
+        stopWatching();
+        stopWatching = current().watch(onChange);
         onChange();
       });
       return () => {
-        stopSeat();
+        stopWatching();
         stopMoves();
       };
     },

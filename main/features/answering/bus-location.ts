@@ -7,7 +7,7 @@ import type { HookRouter } from '../attribution/hook-router';
 import { hasDied } from '../bus/folder';
 import type { LiveBus } from '../bus/live-bus';
 import { asRecorded, recordAnswer, recordsOf, stateOf } from '../bus/outside-hooks';
-import { type Request, requestIn, type Seat } from './seat';
+import { type AgentLocation, type HookRequest, requestIn } from './location';
 
 interface Dependencies {
   bus: LiveBus;
@@ -15,16 +15,16 @@ interface Dependencies {
   manifests: Manifests;
 }
 
-/** Only while a request is open: an agent dies, and a dialog is accepted, without a hook. */
-const LOOK_EVERY_MS = 500;
+/** No hook reports that an agent died or that its dialog was accepted, so this polls while a request is open. */
+const POLL_MS = 500;
 
-/** For an agent in another terminal. Null unless it is on the bus. */
-export function busSeat(
+/** The location of an agent in another terminal. Null unless it is on the bus. */
+export function busLocation(
   { bus, router, manifests }: Dependencies,
   manifest: Manifest,
   hook: Hook,
-  known?: Request,
-): Seat | null {
+  known?: HookRequest,
+): AgentLocation | null {
   const request = known ?? requestIn(manifest, asRecorded(hook));
   const [found] = recordsOf(bus.folder.records, manifest, hook);
   if (!request || !found) return null;
@@ -53,7 +53,7 @@ export function busSeat(
     request,
     state,
     answered,
-    // With no report to outrank it, the request itself shows.
+    // Nothing is needed: the bus has no terminal status report that could hide the open request.
     hold: () => () => {},
 
     watch(onChange) {
@@ -63,7 +63,7 @@ export function busSeat(
         if (hadDialog && now === 'busy') void answered();
         hadDialog ||= now === 'dialog';
         onChange();
-      }, LOOK_EVERY_MS).unref();
+      }, POLL_MS).unref();
       const stop = router.heard.on((heard) => !heard.pane && onChange());
       return () => {
         clearInterval(timer);
