@@ -66,7 +66,9 @@ function withAlert(state: PaneState): PaneState {
 /** Brings `shown` and `alert` in line with the rest of the state. */
 export function conclude(state: PaneState, { at, why }: Pick<TimedSignal, 'at' | 'why'>): PaneState {
   const status = statusOf(state);
-  return withAlert(status === state.shown.status ? state : { ...state, shown: { status, since: at, why } });
+  if (status === state.shown.status) return withAlert(state);
+  const monitoringEndedAt = state.shown.status === 'monitoring' ? at : state.monitoringEndedAt;
+  return withAlert({ ...state, shown: { status, since: at, why }, monitoringEndedAt });
 }
 
 /** Only where that is the status: a turn or a question that is known of says more. */

@@ -121,6 +121,8 @@ export interface PaneState {
   watched: boolean;
   /** The status, when it began, and the evidence that began it. */
   shown: { status: Status; since: number; why: string };
+  /** When the status last changed from `monitoring` to another. */
+  monitoringEndedAt: number | null;
   alert: AlertKind | null;
   /** Recent conditions that have had their one chance of an alert. */
   announced: string[];
@@ -154,6 +156,7 @@ export const initialState = (at: number): PaneState => ({
   markedUnread: false,
   watched: false,
   shown: { status: 'idle', since: at, why: 'nothing has reported' },
+  monitoringEndedAt: null,
   alert: null,
   announced: [],
 });

@@ -40,7 +40,7 @@ function afterLull(state: PaneState, at: number): PaneState {
 
 /** Moves every time that a time-out counts from or runs to, so that each has as long left as it had. */
 export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): PaneState {
-  const { turn, lull, lastKey, interruptPressedAt, afterStop, shown } = state;
+  const { turn, lull, lastKey, interruptPressedAt, monitoringEndedAt, afterStop, shown } = state;
   const moved = (result: TurnResult | null) => result && { ...result, settledAt: result.settledAt + ms };
   return {
     ...state,
@@ -51,6 +51,7 @@ export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): Pa
     lull: lull && { ...lull, until: lull.until + ms },
     lastKey: lastKey && { ...lastKey, at: lastKey.at + ms },
     interruptPressedAt: interruptPressedAt === null ? null : interruptPressedAt + ms,
+    monitoringEndedAt: monitoringEndedAt === null ? null : monitoringEndedAt + ms,
     requests: state.requests.map((request) => ({ ...request, since: request.since + ms })),
     afterStop:
       afterStop?.phase === 'expecting'

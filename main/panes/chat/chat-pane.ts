@@ -65,7 +65,10 @@ export class ChatPane extends Pane {
       onEvidence: () => this.publish(),
       onCommandOutput: (output) => this.monitors.obeyPrinted(output),
     });
-    this.updated.on(() => this.chat.viewers.sendSoon());
+    this.updated.on(() => {
+      this.chat.conversation.followDeadlines();
+      this.chat.viewers.sendSoon();
+    });
   }
 
   get pid(): number | null {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { Manifests } from '../../agents/manifests';
+import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
 import { Notices } from '../../system/notices';
 import { tempFolder } from '../../system/temp.fixture';
 import { Questions } from '../questions/questions';
@@ -134,6 +135,58 @@ describe('an interrupt', () => {
     expect(status()).toBe('idle');
     expect(runs[0].close).not.toHaveBeenCalled();
   });
+});
+
+describe('a turn that the agent neither confirms nor continues', () => {
+  const ending = { type: 'turnEnding', outcome: 'finished' };
+  async function waitForParent(pane) {
+    await vi.advanceTimersByTimeAsync(PARENT_WAKES_WITHIN_MS);
+    pane.pulse(0);
+    await vi.advanceTimersByTimeAsync(0);
+  }
+
+  test("ends by the reducer's deadline, and is saved as ended", async () => {
+    const { pane, chat, submit, emit, status } = open();
+    await submit('one');
+    await emit({ type: 'text', id: 'm', role: 'assistant', text: 'Done.' }, ending);
+    expect([status(), chat.busy, chat.memory.current.in_turn]).toEqual(['working', true, true]);
+    await waitForParent(pane);
+    expect([status(), chat.busy, chat.memory.current.in_turn]).toEqual(['review', false, false]);
+    expect(pane.view().status.detail).toBe('Done.');
+  });
+
+  test('is followed by the queued prompt, and no listener sees a result in between', async () => {
+    const { pane, submit, emit, status, sent } = open();
+    for (const text of ['one', 'two']) await submit(text);
+    await emit(ending);
+    const seen = new Set();
+    pane.updated.on(() => seen.add(status()));
+    await waitForParent(pane);
+    expect([sent(), [...seen]]).toEqual([['one', 'two'], ['working']]);
+  });
+
+  test('is idle if the user has interrupted it meanwhile, and the provider lives on', async () => {
+    const { pane, chat, submit, emit, status } = open();
+    await submit('one');
+    await emit(ending);
+    chat.conversation.interrupt();
+    await waitForParent(pane);
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect([status(), chat.busy]).toEqual(['idle', false]);
+    expect(runs[0].close).not.toHaveBeenCalled();
+  });
+});
+
+test('an interrupt while the parent may wake gives idle at once, and the provider lives on', async () => {
+  const { chat, submit, emit, status } = open();
+  await submit('one');
+  await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
+  await emit({ type: 'subagentEnded', id: 'a', wakesParent: true });
+  expect(status()).toBe('working');
+  chat.conversation.interrupt();
+  expect(status()).toBe('idle');
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(runs[0].close).not.toHaveBeenCalled();
 });
 
 test('subagents that fall silent leave the list after ten minutes, and nothing is stopped', async () => {

@@ -65,14 +65,12 @@ export class Chat {
     this.followUps = new FollowUps(this.memory);
     this.trust = new FolderTrust(parts.trustFile, parts.agent, notices);
     const { memory, transcript, images, followUps, viewers } = this;
-    const collector = new ChatEvidenceCollector(tracker, parts.agent);
     this.conversation = new Conversation({
       ...{ label: parts.label, memory, transcript, images, followUps, questions },
       asker: () => this.asker(),
       plan: () => parts.plan(memory.current, this.trust),
-      hear: (step) => (collector.hear(Date.now(), step) ? parts.onEvidence() : viewers.sendSoon()),
-      isHeld: () => tracker.state.turn !== null,
-      wasRefused: () => collector.wasRefused,
+      collector: new ChatEvidenceCollector(tracker, parts.agent),
+      tracked: (stateChanged) => (stateChanged ? parts.onEvidence() : viewers.sendSoon()),
       printed: parts.onCommandOutput,
     });
     transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));

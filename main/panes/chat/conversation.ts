@@ -1,16 +1,17 @@
-// A chat's turns: it starts the provider when one is needed, and takes in what that says until the turn has ended.
+// Runs a chat's turns: starts the provider when one is needed, and handles its events until the turn has ended.
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { MAX_BODY_CHARS } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
+import { type ConversationContext, record } from './conversation-context';
+import type { Step } from './evidence-collector';
 import { Provider } from './provider';
 import { Requests } from './requests';
-import { record, type Stage } from './stage';
 import { Underway } from './underway';
 
-/** After this, an interrupt is carried out by ending the provider. */
-const YIELDS_WITHIN_MS = 6000;
+/** A provider that has not stopped this long after an interrupt is ended. */
+const INTERRUPT_TIMEOUT_MS = 6000;
 const INTERRUPTED = 'Interrupted.';
 const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} characters, or is malformed`;
 
@@ -18,104 +19,113 @@ type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }
 
 export class Conversation {
   provider: Provider | null = null;
-  /** The main thread's. It is not `delivered` until the provider has started. `failure` is why Codemux interrupted it. */
-  turn: { delivered: boolean; interrupted: boolean; failure?: string } | null = null;
   underway = new Underway();
   private readonly requests: Requests;
-  private ultimatum: NodeJS.Timeout | undefined;
+  private interruptTimer: NodeJS.Timeout | undefined;
   private ended: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly stage: Stage) {
-    this.requests = new Requests(stage.questions, stage.transcript, {
+  constructor(private readonly context: ConversationContext) {
+    this.requests = new Requests(context.questions, context.transcript, {
       answered: (id, answer, refused) => {
-        stage.hear({ type: 'answered', id, refused });
+        this.track({ type: 'answered', id, refused });
         this.provider?.answer(id, answer);
       },
       abandoned: (id) => {
-        stage.hear({ type: 'requestWithdrawn', id });
+        this.track({ type: 'requestWithdrawn', id });
         this.interrupt();
       },
     });
   }
 
+  get turn() {
+    return this.context.collector.turn;
+  }
+
   connect(): Provider {
     if (this.provider) return this.provider;
     // An earlier provider may still hold the session.
-    const plan = Promise.all([this.stage.plan(), this.ended]).then(([known]) => known);
+    const plan = Promise.all([this.context.plan(), this.ended]).then(([known]) => known);
     this.provider = new Provider(plan, {
       event: (event) => this.take(event),
+      isInTurn: () => !!this.turn?.delivered,
       lost: (cause) => void this.disconnect(cause),
     });
     return this.provider;
   }
 
   begin(prompt: Prompt): void {
-    const { transcript, memory, images } = this.stage;
-    const turn = { delivered: false, interrupted: false };
-    this.turn = turn;
-    this.dropUltimatum();
+    const { transcript, memory, images, collector } = this.context;
+    this.cancelInterruptTimer();
     const { ready } = this.connect();
     const { title, todos } = memory.current;
     transcript.add({ type: 'user', ...prompt });
     transcript.save();
     memory.change({
       unfinished: prompt,
-      in_turn: true,
       title: title ?? (asTitle(prompt.text) || 'An image'),
       todos: todos.every(({ state }) => state === 'done') ? [] : todos,
     });
-    this.stage.hear({ type: 'prompted', text: prompt.text });
+    this.track({ type: 'prompted', text: prompt.text });
+    const number = this.turn?.number;
+    const isCurrent = () => this.turn?.number === number;
     ready
       .then((driver) => {
-        if (this.turn !== turn) return;
-        turn.delivered = true;
+        if (!isCurrent()) return;
+        collector.updateTurn({ delivered: true });
         driver?.prompt({ text: prompt.text, images: images.load(prompt.images) });
       })
-      .catch(
-        (error) => this.turn === turn && this.end({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) }),
-      );
+      .catch((error) => isCurrent() && this.end({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) }));
   }
 
-  /** With a `failure` it was not the user's doing, so the turn counts as failed and the user hears of it. */
+  /** With a `failure` it is Codemux that interrupts, and not the user, so the turn counts as failed. */
   interrupt(failure?: string): void {
-    const { turn, provider, stage } = this;
-    if (!turn && !stage.isHeld() && !failure) return;
-    stage.followUps.hold();
-    if (turn && !turn.interrupted) Object.assign(turn, { interrupted: true, failure });
+    const { turn, provider, context } = this;
+    if (!context.collector.isAtWork && !failure) return;
+    context.followUps.hold();
+    if (turn && !turn.interrupted) context.collector.updateTurn({ interrupted: true, failure });
     if (turn && !turn.delivered) {
       this.end({ type: 'turnEnded', outcome: 'interrupted' });
       return;
     }
-    // What the user has stopped has not finished, even if its main thread had.
-    if (!turn) stage.hear({ type: 'interrupted', failure });
-    if (!turn && failure) stage.transcript.add({ type: 'error', text: failure });
-    const cause = `${stage.label} did not stop when it was interrupted, so Codemux ended it.`;
-    this.ultimatum ??= setTimeout(() => this.disconnect(cause), YIELDS_WITHIN_MS);
-    // If it fails, the ultimatum runs out.
+    // Work that the user has interrupted does not count as finished, even if the main thread had finished.
+    if (turn?.pendingOutcome) this.track({ type: 'turnEnding', outcome: 'interrupted' });
+    if (!turn) this.track({ type: 'interrupted', failure });
+    if (!turn && failure) context.transcript.add({ type: 'error', text: failure });
+    const cause = `${context.label} did not stop when it was interrupted, so Codemux ended it.`;
+    // The work may end by a deadline of the reducer's, without an event that cancels this timer.
+    const expire = () => (context.collector.isAtWork || failure ? this.disconnect(cause) : this.cancelInterruptTimer());
+    this.interruptTimer ??= setTimeout(expire, INTERRUPT_TIMEOUT_MS);
+    // If the interrupt fails, the timer ends the provider.
     provider?.driver?.interrupt().catch(() => {});
+  }
+
+  /** Call after the pane's state has changed, since a deadline in the reducer may have ended the work. */
+  followDeadlines(): void {
+    const outcome = this.context.collector.overdueOutcome;
+    if (outcome) this.end({ type: 'turnEnded', outcome });
   }
 
   /** Ends the provider, and with it all that was under way. Resolves once no process of this chat is left. */
   disconnect(cause: string | null): Promise<unknown> {
-    const { provider, stage } = this;
-    const wasAsked = this.ultimatum !== undefined;
+    const { provider, context } = this;
+    const wasInterrupted = this.interruptTimer !== undefined;
     const neverStarted = !!provider && !provider.driver;
-    const wasInUse = this.turn || stage.isHeld() || this.underway.background.size > 0 || neverStarted;
-    const failure = wasAsked ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
+    const wasInUse = context.collector.isAtWork || this.underway.background.size > 0 || neverStarted;
+    const failure = wasInterrupted ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
     const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
     this.provider = null;
     this.ended = Promise.all([this.ended, provider?.end()]);
-    this.turn = null;
     this.underway = new Underway();
-    this.dropUltimatum();
+    this.cancelInterruptTimer();
     this.requests.withdraw(() => true);
-    if (failure) stage.transcript.add({ type: 'error', text: failure });
-    if (cause && cause !== failure) stage.transcript.add({ type: 'notice', text: cause });
-    if (orphans.length > 0) stage.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
-    stage.transcript.settle(['running', 'background']);
-    stage.followUps.hold();
-    stage.memory.change({ in_turn: false, ...(wasAsked && { unfinished: null }) });
-    stage.hear({ type: 'gone', failure, cause: wasAsked ? null : cause });
+    if (failure) context.transcript.add({ type: 'error', text: failure });
+    if (cause && cause !== failure) context.transcript.add({ type: 'notice', text: cause });
+    if (orphans.length > 0)
+      context.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
+    context.transcript.settle(['running', 'background']);
+    context.followUps.hold();
+    if (wasInterrupted) context.memory.change({ unfinished: null });
+    this.track({ type: 'gone', failure, cause: wasInterrupted ? null : cause });
     return this.ended;
   }
 
@@ -124,25 +134,26 @@ export class Conversation {
     if (event.type === 'turnEnded') this.end(event);
     else if (event.type === 'requestOpened') this.ask(event);
     else {
-      record(this.stage, event, !!this.provider?.driver);
+      record(this.context, event, !!this.provider?.driver);
       this.follow(event);
-      this.stage.hear(event);
+      this.track(event);
     }
-    if (!this.turn && !this.stage.isHeld()) this.dropUltimatum();
+    if (!this.context.collector.isAtWork) this.cancelInterruptTimer();
   }
 
   private follow(event: ChatEvent): void {
     if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
     else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
     else if (event.type === 'turnStarted' && !this.turn) {
-      this.turn = { delivered: true, interrupted: false };
-      this.stage.memory.change({ in_turn: true, unfinished: null });
+      this.context.memory.change({ unfinished: null });
+      // If the interrupted work has ended, this turn is new work, which that interrupt must not end.
+      if (!this.context.collector.isAtWork) this.cancelInterruptTimer();
     }
   }
 
   /** A chat has no other dialog to fall back on, and Codemux does not answer for the user. */
   private ask(event: EventOf<'requestOpened'>): void {
-    const own = this.stage.asker();
+    const own = this.context.asker();
     const subagent =
       event.subagent && asTitle(this.underway.subagents.get(event.subagent)?.description ?? 'without a name');
     const asker = { ...own, cwd: event.cwd ?? own.cwd, ...(subagent && { subagent }) };
@@ -150,36 +161,43 @@ export class Conversation {
       this.requests.open(event, asker);
     } catch (error) {
       const why = error instanceof CodemuxError ? error.message : UNSHOWABLE;
-      const what = `${this.stage.label} asked something that cannot be shown (${why}).`;
+      const what = `${this.context.label} asked something that cannot be shown (${why}).`;
       this.interrupt(`${what} Nothing was approved, and the turn was interrupted.`);
       return;
     }
-    this.stage.hear(event);
+    this.track(event);
   }
 
-  private end(told: EventOf<'turnEnded'>): void {
-    const { turn, stage } = this;
+  private end(reported: EventOf<'turnEnded'>): void {
+    const { turn, context } = this;
     if (!turn) return;
-    // Some call it a failure, or a success, when the user stops them.
-    let event: typeof told = turn.interrupted ? { type: 'turnEnded', outcome: 'interrupted' } : told;
+    // Some agents report a failure or a success when the user interrupts them.
+    let event: typeof reported = turn.interrupted ? { type: 'turnEnded', outcome: 'interrupted' } : reported;
     if (turn.failure) event = { type: 'turnEnded', outcome: 'failed', cause: turn.failure };
-    this.turn = null;
+    context.collector.updateTurn({ pendingOutcome: undefined });
     this.requests.withdraw(({ subagent }) => !subagent);
-    if (event.outcome === 'failed') stage.transcript.add({ type: 'error', text: event.cause });
-    const isDealtWith = turn.delivered && event.outcome !== 'failed';
-    stage.memory.change({ in_turn: false, ...(isDealtWith && { unfinished: null }) });
-    if (event.outcome === 'interrupted') stage.transcript.add({ type: 'notice', text: INTERRUPTED });
-    stage.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
-    // An interrupt has held those before it, and one that was written after it is meant to go.
-    if (!turn.interrupted && (event.outcome !== 'finished' || stage.wasRefused())) stage.followUps.hold();
+    if (event.outcome === 'failed') context.transcript.add({ type: 'error', text: event.cause });
+    if (turn.delivered && event.outcome !== 'failed') context.memory.change({ unfinished: null });
+    if (event.outcome === 'interrupted') context.transcript.add({ type: 'notice', text: INTERRUPTED });
+    context.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
+    // An interrupt has already held the follow-ups queued before it. One that was written after it should be sent.
+    if (!turn.interrupted && (event.outcome !== 'finished' || context.collector.wasRefused)) context.followUps.hold();
     // A follow-up continues the work, so there is nothing to review in between.
-    const { next } = stage.followUps;
-    if (next) this.begin(stage.followUps.take(next.id));
-    else stage.hear(event);
+    const { next } = context.followUps;
+    if (next) this.begin(context.followUps.take(next.id));
+    else this.track(event);
   }
 
-  private dropUltimatum(): void {
-    clearTimeout(this.ultimatum);
-    this.ultimatum = undefined;
+  private track(step: Step): void {
+    const { collector, memory } = this.context;
+    const stateChanged = collector.track(Date.now(), step);
+    const in_turn = collector.turn !== null;
+    if (in_turn !== memory.current.in_turn) memory.change({ in_turn });
+    this.context.tracked(stateChanged);
+  }
+
+  private cancelInterruptTimer(): void {
+    clearTimeout(this.interruptTimer);
+    this.interruptTimer = undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { MINUTE } from '../../status/scene.fixture';
+import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
 import { allowed, ChatScene, prompted, refused, statusesOf } from './statuses.fixture';
 
 const finished = { type: 'turnEnded', outcome: 'finished' };
@@ -115,6 +116,39 @@ describe('subagents and background commands', () => {
     const scene = working().hear(subagent, server, asks('ls', 'a1'), finished, { type: 'gone', failure: 'It died.' });
     expect(scene.shown).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
     expect(scene.tell('looked').status).toBe('idle');
+  });
+});
+
+describe('a subagent whose result may wake its parent', () => {
+  const reported = { type: 'subagentEnded', id: 'a1', wakesParent: true };
+
+  describe.each([
+    ['after the turn', [finished, reported]],
+    ['just before the end of the turn is reported', [reported, finished]],
+  ])('and that ends %s', (_, events) => {
+    const waiting = () => working().hear(subagent, says('Started.'), ...events);
+
+    test("gives one result together with the parent's next turn", () => {
+      const scene = waiting().pass(PARENT_WAKES_WITHIN_MS - 10);
+      scene.hear({ type: 'turnStarted' }).pass(MINUTE).hear(says('All done.', 'm2'), finished);
+      expect([scene.statuses, scene.alerts, scene.shown.detail]).toEqual([
+        ['working', 'review'],
+        ['finished'],
+        'All done.',
+      ]);
+    });
+
+    test('finishes the turn when the wait is over, or at once when the agent says that it is idle', () => {
+      for (const scene of [waiting().pass(PARENT_WAKES_WITHIN_MS), waiting().hear({ type: 'idle' })]) {
+        expect(scene.shown).toMatchObject({ status: 'review', detail: 'Started.' });
+      }
+    });
+
+    test('is waited for as long when the clock is set', () => {
+      const scene = waiting().tell('clockSet', { ms: MINUTE }).pass(MINUTE);
+      expect(scene.status).toBe('working');
+      expect(scene.pass(PARENT_WAKES_WITHIN_MS).status).toBe('review');
+    });
   });
 });
 

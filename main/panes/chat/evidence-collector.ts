@@ -1,98 +1,133 @@
-// What happens in a chat, in the reducer's words. It has no clock and no I/O, so recordings can take the same way.
+// Turns a chat's events into signals for its tracker. It has no clock and no I/O, so tests can replay recordings through it.
 import { MAX_DETAIL_CHARS } from '../../../protocol/limits';
 import type { Asking } from '../../../protocol/questions';
 import { asDetail, asTitle } from '../../../protocol/text';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
 import { lastWordsOf } from '../../agents/shared/last-words';
 import { MAIN, type Question, type Signal } from '../../status/signal';
+import type { ChatEvidence, ChatTurn } from '../evidence/evidence';
 import type { Tracker } from '../evidence/tracker';
 
-/** How long subagents alone may hold an ended turn without a word. A provider may never tell of one's end. */
-const SUBAGENT_PATIENCE_MS = 10 * 60_000;
-/** A stream is many events a second, and one of them in this time proves as much as all. */
+/** How long silent subagents may keep an ended turn open. A provider may never report a subagent's end. */
+const SUBAGENT_TIMEOUT_MS = 10 * 60_000;
+/** A stream has many events a second. One in this time is enough to show that the agent is alive. */
 const HEARTBEAT_MS = 5000;
-/** What an agent watches may be seen to end a moment before the agent's own death is. */
-const DIES_WITHIN_MS = 2000;
+/** When an agent dies, the end of its background commands may be noticed this much before its own. */
+const DEATH_NOTICED_WITHIN_MS = 2000;
 
+/** An event from the driver, or something that the user or Codemux did to the chat. */
 export type Step =
   | Exclude<ChatEvent, { type: 'broken' }>
   | { type: 'prompted'; text: string }
   | { type: 'answered'; id: string; refused: boolean }
-  /** While only subagents ran. With a `failure`, it was not the user's doing. */
+  /** An interrupt while only subagents ran. With a `failure`, Codemux interrupted, and not the user. */
   | { type: 'interrupted'; failure?: string }
-  /** The provider is no more. With a `cause`, that was not the user's doing, and with a `failure` it cut work off. */
+  /** The provider has ended. It has a `cause` unless the user ended it, and a `failure` if that cut work short. */
   | { type: 'gone'; failure: string | null; cause?: string | null };
 
 type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;
-type Opening = Extract<Signal, { type: 'requestOpened' }>;
-type Evidence = [why: string, ...signals: Signal[]];
+type RequestOpened = ChatEvidence['requests'][number];
+type Meaning = [why: string, ...signals: Signal[]];
 
 const questionOf = ({ text, body }: Asking): Question => ({
   text: asDetail(text),
   subject: asDetail(body?.format === 'command' ? body.text : text),
 });
 
-const closing = ({ scope, key }: Opening): Signal => ({ type: 'requestClosed', scope, key });
-
 export class ChatEvidenceCollector {
-  /** The main thread's. */
-  private inTurn = false;
-  private words = { id: '', text: '' };
-  /** The user has said no, and the agent has neither spoken nor acted since. */
-  wasRefused = false;
-  private readonly requests = new Map<string, Opening>();
-
   constructor(
     private readonly tracker: Tracker,
     private readonly agent: string,
   ) {}
 
-  /** Tells whether the pane's state has changed. */
-  hear(at: number, step: Step): boolean {
+  get turn(): Readonly<ChatTurn> | null {
+    return this.chat.turn;
+  }
+
+  /** The main thread is in a turn, or its subagents keep the last one open. */
+  get isAtWork(): boolean {
+    return this.turn !== null || this.tracker.state.turn !== null;
+  }
+
+  get wasRefused(): boolean {
+    return this.chat.wasRefused;
+  }
+
+  /** The turn's outcome, once the reducer has stopped waiting for the agent to confirm it or to continue. */
+  get overdueOutcome(): ChatTurn['pendingOutcome'] {
+    return this.tracker.state.turn?.wakeBy ? undefined : this.turn?.pendingOutcome;
+  }
+
+  updateTurn(changes: Partial<ChatTurn>): void {
+    if (this.turn) this.update({ turn: { ...this.turn, ...changes } });
+  }
+
+  /** Returns whether the reducer's state has changed. */
+  track(at: number, step: Step): boolean {
     const before = this.tracker.state;
-    const evidence = this.evidenceOf(step, at);
-    if (evidence) {
-      const [why, ...signals] = evidence;
+    const meaning = this.meaningOf(step, at);
+    const isWorking = !!this.turn && !this.turn.pendingOutcome;
+    if (meaning) {
+      const [why, ...signals] = meaning;
       this.tracker.chat(at, this.agent, why, signals, step.type === 'session' ? step.id : undefined);
-    } else if (before.silent || (before.turn ? at - before.heardAt >= HEARTBEAT_MS : this.inTurn)) {
-      this.tracker.heartbeat(at, this.agent, this.inTurn);
+    } else if (before.silent || (before.turn ? at - before.heardAt >= HEARTBEAT_MS : isWorking)) {
+      this.tracker.heartbeat(at, this.agent, isWorking);
     }
     return this.tracker.state !== before;
   }
 
-  /** Null for a mere sign of life. */
-  private evidenceOf(step: Step, at: number): Evidence | null {
+  private get chat(): ChatEvidence {
+    return this.tracker.evidence.chat;
+  }
+
+  private update(changes: Partial<ChatEvidence>): void {
+    this.tracker.update({ chat: { ...this.chat, ...changes } });
+  }
+
+  /** Null for a step that only shows that the agent is alive. */
+  private meaningOf(step: Step, at: number): Meaning | null {
     switch (step.type) {
       case 'session':
         return step.id === this.tracker.state.session?.id ? null : ['its session began', { type: 'arrived' }];
       case 'prompted':
-        return this.begin('it was given a prompt', asTitle(step.text));
+        return this.beginTurn('it was given a prompt', asTitle(step.text));
       case 'turnStarted':
-        return this.inTurn ? null : this.begin('it began a turn by itself', null);
+        return this.turn ? this.continueTurn() : this.beginTurn('it began a turn by itself', null);
+      case 'turnEnding':
+        this.updateTurn({ pendingOutcome: step.outcome });
+        return (
+          this.turn && this.awaitParent(step.outcome === 'interrupted' || this.turn.interrupted || this.wasRefused)
+        );
       case 'turnEnded':
-        return this.inTurn ? this.end(step) : null;
+        return this.turn && this.endTurn(this.turn, step);
+      case 'idle':
+        return !this.turn && this.tracker.state.turn?.wakeBy ? ['it went idle', { type: 'agentIdle' }] : null;
       case 'text':
-        if (step.role === 'assistant') this.noteWords(step);
+        if (step.role === 'assistant') this.noteReply(step);
         return null;
       case 'tool':
-        if (step.state === 'running' || step.state === 'done') this.wasRefused = false;
+        if (step.state === 'running' || step.state === 'done') this.update({ wasRefused: false });
         return null;
       case 'requestOpened':
-        return this.open(step);
-      case 'answered':
-        this.wasRefused = step.refused && this.requests.get(step.id)?.scope === MAIN;
-        return this.close(step.refused ? 'you refused' : 'you answered', step.id);
+        return this.openRequest(step);
+      case 'answered': {
+        const request = this.chat.requests.find(({ key }) => key === step.id);
+        this.update({ wasRefused: step.refused && request?.scope === MAIN });
+        return this.closeRequest(step.refused ? 'you refused' : 'you answered', step.id);
+      }
       case 'requestWithdrawn':
-        return this.close('it withdrew its question', step.id);
+        return this.closeRequest('it withdrew its question', step.id);
       case 'subagentStarted': {
         const task = { id: step.id, description: asDetail(step.description), command: null };
-        const held = { ...task, role: 'work' as const, patienceMs: SUBAGENT_PATIENCE_MS };
+        const work = { ...task, role: 'work' as const, patienceMs: SUBAGENT_TIMEOUT_MS };
         const isKnown = this.tracker.state.tasks.some(({ id }) => id === step.id);
-        return isKnown ? null : ['a subagent started', { type: 'taskStarted', task: held }];
+        return isKnown ? null : ['a subagent started', { type: 'taskStarted', task: work }];
       }
       case 'subagentEnded': {
-        const closed = this.forget(({ scope }) => scope === step.id);
-        return ['a subagent ended', ...closed, { type: 'taskEnded', id: step.id }];
+        const closed = this.dropRequests(({ scope }) => scope === step.id);
+        if (step.wakesParent) this.updateTurn({ hasUnreadResult: true });
+        const wait: Signal[] = step.wakesParent && !this.turn ? [{ type: 'parentMayWake' }] : [];
+        return ['a subagent ended', ...wait, ...closed, { type: 'taskEnded', id: step.id }];
       }
       case 'backgroundStarted': {
         const { id, description, command } = step;
@@ -106,73 +141,85 @@ export class ChatEvidenceCollector {
           return ['its question could not be shown', { type: 'turnFailed', cause: asDetail(step.failure) }];
         return ['you interrupted it', { type: 'turnAborted' }];
       case 'gone':
-        return this.leave(step, this.wasMonitoring(at));
+        return this.providerEnded(step, at);
       default:
         return null;
     }
   }
 
-  private begin(why: string, prompt: string | null): Evidence {
-    this.inTurn = true;
-    this.wasRefused = false;
-    this.words = { id: '', text: '' };
-    this.forget(({ scope }) => scope === MAIN);
+  private beginTurn(why: string, prompt: string | null): Meaning {
+    const number = this.chat.turnCount + 1;
+    const turn = { number, delivered: prompt === null, interrupted: false };
+    this.update({ turn, turnCount: number, wasRefused: false, reply: { id: '', text: '' } });
+    this.dropRequests(({ scope }) => scope === MAIN);
     return [why, { type: 'turnStarted', prompt }];
   }
 
-  private end(step: StepOf<'turnEnded'>): Evidence {
-    this.inTurn = false;
-    this.forget(({ scope }) => scope === MAIN);
-    // The reducer closes every request with a failed turn, but a subagent's still waits.
-    const waiting = [...this.requests.values()];
+  private continueTurn(): Meaning | null {
+    const wasEnding = this.turn?.pendingOutcome;
+    this.updateTurn({ pendingOutcome: undefined, hasUnreadResult: false });
+    return wasEnding ? ['it continued', { type: 'activity', begins: true }] : null;
+  }
+
+  private awaitParent(interrupted: boolean): Meaning {
+    const text = lastWordsOf(this.chat.reply.text);
+    const said: Signal[] = text ? [{ type: 'said', text }] : [];
+    return ['its turn may have ended', ...said, { type: 'parentMayWake', interrupted }];
+  }
+
+  private endTurn(turn: ChatTurn, step: StepOf<'turnEnded'>): Meaning {
+    this.update({ turn: null });
+    this.dropRequests(({ scope }) => scope === MAIN);
+    // The reducer may close every request at the end of a turn, so those of subagents are opened again.
+    const { requests, reply } = this.chat;
     if (step.outcome === 'failed') {
-      return ['its turn failed', { type: 'turnFailed', cause: asDetail(step.cause) }, ...waiting];
+      return ['its turn failed', { type: 'turnFailed', cause: asDetail(step.cause) }, ...requests];
     }
     if (step.outcome === 'interrupted') return ['its turn was interrupted', { type: 'turnAborted' }];
     if (this.wasRefused) return ['your refusal ended its turn', { type: 'turnAborted' }];
-    return ['its turn ended', { type: 'turnEnded', message: lastWordsOf(this.words.text), tasks: null }, ...waiting];
+    if (turn.hasUnreadResult) return this.awaitParent(false);
+    return ['its turn ended', { type: 'turnEnded', message: lastWordsOf(reply.text), tasks: null }, ...requests];
   }
 
-  private wasMonitoring(at: number): boolean {
-    const evidence = this.tracker.history;
-    const endOf = (index: number) => evidence[index + 1]?.at ?? at;
-    return evidence.some(({ status }, index) => status === 'monitoring' && at - endOf(index) < DIES_WITHIN_MS);
-  }
-
-  private leave(step: StepOf<'gone'>, wasMonitoring: boolean): Evidence {
+  private providerEnded(step: StepOf<'gone'>, at: number): Meaning {
+    const { shown, monitoringEndedAt, result, tasks } = this.tracker.state;
+    const wasMonitoring =
+      shown.status === 'monitoring' || (monitoringEndedAt !== null && at - monitoringEndedAt < DEATH_NOTICED_WITHIN_MS);
     const failure = step.failure ?? ((wasMonitoring && step.cause) || null);
-    this.inTurn = false;
-    // As a turn of its own, this failure is not taken for a second report of one that the user has just seen.
-    const isNew = failure !== null && wasMonitoring && this.tracker.state.result?.seen;
+    this.update({ turn: null });
+    // The failure gets a turn of its own, or the reducer would take it for a repeat of one that the user has just seen.
+    const isNew = failure !== null && wasMonitoring && result?.seen;
     return [
       'its process ended',
       ...(isNew ? [{ type: 'turnStarted', prompt: null } as const] : []),
       failure === null ? { type: 'turnAborted' } : { type: 'turnFailed', cause: asDetail(failure) },
-      ...this.forget(() => true),
-      ...this.tracker.state.tasks.map(({ id }): Signal => ({ type: 'taskEnded', id })),
+      ...this.dropRequests(() => true),
+      ...tasks.map(({ id }): Signal => ({ type: 'taskEnded', id })),
     ];
   }
 
-  private noteWords({ id, text, whole }: StepOf<'text'>): void {
-    const earlier = whole || id !== this.words.id ? '' : this.words.text;
-    this.words = { id, text: (earlier + text).slice(0, 2 * MAX_DETAIL_CHARS) };
-    if (text.trim()) this.wasRefused = false;
+  private noteReply({ id, text, whole }: StepOf<'text'>): void {
+    const { reply, wasRefused } = this.chat;
+    const earlier = whole || id !== reply.id ? '' : reply.text;
+    const next = { id, text: (earlier + text).slice(0, 2 * MAX_DETAIL_CHARS) };
+    this.update({ reply: next, wasRefused: wasRefused && !text.trim() });
   }
 
-  private open({ id: key, asking, subagent: scope = MAIN }: StepOf<'requestOpened'>): Evidence {
-    const opening: Opening = { type: 'requestOpened', key, scope, question: questionOf(asking), certain: true };
-    this.requests.set(key, opening);
-    return ['it asked', opening];
+  private openRequest({ id: key, asking, subagent: scope = MAIN }: StepOf<'requestOpened'>): Meaning {
+    const opened: RequestOpened = { type: 'requestOpened', key, scope, question: questionOf(asking), certain: true };
+    this.update({ requests: [...this.chat.requests.filter((request) => request.key !== key), opened] });
+    return ['it asked', opened];
   }
 
-  private close(why: string, id: string): Evidence | null {
-    const closed = this.forget(({ key }) => key === id);
+  private closeRequest(why: string, id: string): Meaning | null {
+    const closed = this.dropRequests(({ key }) => key === id);
     return closed.length > 0 ? [why, ...closed] : null;
   }
 
-  private forget(matches: (request: Opening) => boolean): Signal[] {
-    const forgotten = [...this.requests.values()].filter(matches);
-    for (const { key } of forgotten) this.requests.delete(key);
-    return forgotten.map(closing);
+  /** Returns the signals that close the dropped requests. */
+  private dropRequests(matches: (request: RequestOpened) => boolean): Signal[] {
+    const { requests } = this.chat;
+    this.update({ requests: requests.filter((request) => !matches(request)) });
+    return requests.filter(matches).map(({ scope, key }) => ({ type: 'requestClosed', scope, key }));
   }
 }

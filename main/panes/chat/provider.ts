@@ -13,7 +13,7 @@ const LAST_WORDS_MS = 250;
 const STARTING_LAST_WORDS_MS = 2000;
 const STOPS_WITHIN_MS = 10_000;
 
-export interface ProviderPlan extends Omit<DriverContext, 'spawn' | 'emit'> {
+export interface ProviderPlan extends Omit<DriverContext, 'spawn' | 'emit' | 'isInTurn'> {
   protocol: string;
   dialect: string;
   startsWithinMs: number;
@@ -22,6 +22,7 @@ export interface ProviderPlan extends Omit<DriverContext, 'spawn' | 'emit'> {
 export interface ProviderListener {
   /** Its ids are unique among all runs. */
   event(event: Exclude<ChatEvent, { type: 'broken' }>): void;
+  isInTurn(): boolean;
   /** At most once, and nothing follows. */
   lost(cause: string): void;
 }
@@ -83,6 +84,7 @@ export class Provider {
       ...context,
       spawn: (program, args, env) => this.spawn(new ProviderProcess(program, args, context.cwd, env)),
       emit: (event) => this.emit(event),
+      isInTurn: () => this.listener.isInTurn(),
     });
     clearTimeout(this.deadline);
     if (this.isOver) driver.close();

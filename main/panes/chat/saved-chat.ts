@@ -18,7 +18,7 @@ const savedChatSchema = z.object({
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
   /** The prompt of the turn that is under way, has failed or was cut off. */
   unfinished: promptSchema.nullable().default(null),
-  /** Found true at a start, the app died in mid-turn. The pane's status cannot tell once it has been dismissed. */
+  /** A saved copy of whether the chat's evidence has a turn. If it is true at start-up, the app died during that turn. */
   in_turn: z.boolean().default(false),
   /** As the provider last gave them, so that the composer need not start it. */
   options: z

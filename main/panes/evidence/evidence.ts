@@ -3,6 +3,7 @@
 import type { FileState, LogCoverage } from '../../agents/shared/adapter';
 import type { TitleMeaning } from '../../agents/shared/manifest';
 import type { AdapterStates } from '../../agents/translator';
+import type { Signal } from '../../status/signal';
 import type { PaneState } from '../../status/state';
 import type { ProcessRef } from '../../system/processes';
 import type { StatusRecord } from '../../terminals/program-status';
@@ -14,6 +15,33 @@ export interface LastObserved {
   atPrompt: boolean;
   hasProgressBar: boolean;
   fileState: FileState | null;
+}
+
+/** A turn of a chat's main thread. The reducer's turn may last longer, since subagents keep that one open. */
+export interface ChatTurn {
+  /** Counts the chat's turns, to tell this one from a later one. */
+  number: number;
+  /** The provider has started and has been given the prompt. */
+  delivered: boolean;
+  interrupted: boolean;
+  /** Why Codemux itself interrupted the turn. */
+  failure?: string;
+  /** The agent has given this result, and has not yet said whether it continues. */
+  pendingOutcome?: 'finished' | 'interrupted';
+  /** A subagent has ended too late for this turn to take its result. */
+  hasUnreadResult?: boolean;
+}
+
+export interface ChatEvidence {
+  /** The one record of whether a chat is in a turn. The conversation and the drivers read it from here. */
+  turn: ChatTurn | null;
+  turnCount: number;
+  /** The start of the agent's latest message, which may become the turn's last words. */
+  reply: { id: string; text: string };
+  /** The user has refused a request, and the agent has neither replied nor run a tool since. */
+  wasRefused: boolean;
+  /** The requests that the provider still waits for. The reducer forgets a subagent's when the main turn ends. */
+  requests: Extract<Signal, { type: 'requestOpened' }>[];
 }
 
 export interface Evidence {
@@ -41,6 +69,8 @@ export interface Evidence {
   logCoverage: LogCoverage;
   /** The latest hook or log line carried the agent's reply, so the turn's end need not wait for it. */
   hasJustReplied: boolean;
+
+  chat: ChatEvidence;
 }
 
 export const initialEvidence = (state: PaneState): Evidence => ({
@@ -57,4 +87,5 @@ export const initialEvidence = (state: PaneState): Evidence => ({
   keys: NO_KEYS,
   logCoverage: {},
   hasJustReplied: false,
+  chat: { turn: null, turnCount: 0, reply: { id: '', text: '' }, wasRefused: false, requests: [] },
 });

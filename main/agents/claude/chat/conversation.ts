@@ -36,12 +36,11 @@ export class Conversation {
   ) {
     this.speech = new Speech(context.emit);
     this.tools = new Tools(context);
-    this.turns = new Turns(context.emit);
+    this.turns = new Turns(context);
     this.tasks = new Tasks(context.emit, this.tools, this.turns);
   }
 
   prompted = (): void => this.turns.prompted();
-  close = (): void => this.turns.close();
 
   async interrupt(): Promise<void> {
     this.turns.interrupted();

@@ -49,7 +49,6 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
 
   function close(): void {
     isClosed = true;
-    conversation.close();
     prompts.push(null);
     session.close();
   }

@@ -1,8 +1,8 @@
 // Recordings of the real Claude Code, played to the real SDK.
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { PARENT_WAKES_WITHIN_MS } from '../../../status/turn';
 import { readTrace, Stage, tracesIn } from '../../shared/chat/stage.fixture';
 import { startChat } from '.';
-import { LULL_MS } from './turns';
 
 const STATUSES = {
   'ask-question': 'working permission working review',
@@ -67,8 +67,6 @@ async function play(name, edit = (lines) => lines) {
   return stage;
 }
 
-afterEach(() => vi.useRealTimers());
-
 test.each(tracesIn('claude-sdk'))('%s', async (name) => {
   expect((await play(name)).statuses).toBe(STATUSES[name]);
 });
@@ -109,10 +107,9 @@ test("a subagent's request is its own", async () => {
 });
 
 test('work ends although Claude never says that it is idle', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   const stage = await play('stream', (lines) => lines.filter(({ payload }) => payload?.state !== 'idle'));
   expect(stage.status).toBe('working');
-  vi.advanceTimersByTime(LULL_MS);
+  stage.scene.pass(PARENT_WAKES_WITHIN_MS);
   expect(stage.status).toBe('review');
 });
 

@@ -1,58 +1,52 @@
 // When a turn begins and ends.
 //
-// A subagent's report starts a turn of its own, a moment after the subagent or the last turn has ended. So that one
-// piece of work finishes once, and an interrupt ends all of it, those endings are held until Claude either begins that
-// turn or says that it is idle.
+// Claude takes a subagent's report in a turn of its own, a moment after the subagent or the last turn has ended. So a
+// result ends the chat's turn only once Claude says that it is idle. That way one piece of work finishes once, and an
+// interrupt ends all of it.
 import type { ChatEvent, DriverContext } from '../../shared/chat/driver';
 
-type Ending = Extract<ChatEvent, { type: 'turnEnded' }>;
-
-/** In case it does neither. */
-export const LULL_MS = 3000;
+type TurnEnded = Extract<ChatEvent, { type: 'turnEnded' }>;
 
 export class Turns {
-  /** From an interrupt until its turn's end is told. */
-  isInterrupting = false;
-  /** From a prompt, even one that Claude has not taken up yet, until its turn's end is told. */
-  private inTurn = false;
-  private heldEnding: Ending | null = null;
+  private wasInterrupted = false;
+  /** The end that is reported when Claude says that it is idle. */
+  private pendingEnd: TurnEnded | null = null;
   private willSayIdle = false;
-  private heldSubagents: string[] = [];
-  /** Of subagents that the interrupt has stopped. An older Claude may say that it is idle before it takes one up. */
+  /** Subagents that the interrupt has stopped, until their reports come. An older Claude may say `idle` before those. */
   private readonly dueReports = new Set<string>();
-  private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly emit: DriverContext['emit']) {}
+  constructor(private readonly context: Pick<DriverContext, 'emit' | 'isInTurn'>) {}
+
+  /** True from an interrupt until the end of its turn. */
+  get isInterrupting(): boolean {
+    return this.wasInterrupted && this.context.isInTurn();
+  }
 
   prompted(): void {
-    this.inTurn = true;
+    this.reset();
   }
 
   interrupted(): void {
-    if (this.inTurn) this.isInterrupting = true;
-    else this.release();
+    this.wasInterrupted = true;
   }
 
   began(): void {
-    if (!this.inTurn) this.emit({ type: 'turnStarted' });
-    this.inTurn = true;
-    this.heldEnding = null;
-    this.release();
+    if (!this.context.isInTurn()) this.reset();
+    this.pendingEnd = null;
+    this.context.emit({ type: 'turnStarted' });
   }
 
-  /** While subagents work, Claude will not say that it is idle, and they hold the status anyway. */
-  ended(ending: Ending, hasSubagents: boolean): void {
-    if (!this.inTurn) return;
-    if (ending.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {
-      this.heldEnding = ending;
-      this.hold();
-    } else this.end(ending);
+  /** While subagents work, Claude does not say that it is idle. They keep the pane working anyway. */
+  ended(end: TurnEnded, hasSubagents: boolean): void {
+    if (!this.context.isInTurn()) return;
+    if (end.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {
+      this.pendingEnd = end;
+      this.context.emit({ type: 'turnEnding', outcome: end.outcome });
+    } else this.end(end);
   }
 
   subagentReported(id: string): void {
-    this.heldSubagents.push(id);
-    if (!this.inTurn) this.hold();
-    else if (!this.heldEnding) this.release();
+    this.context.emit({ type: 'subagentEnded', id, wakesParent: !this.context.isInTurn() });
   }
 
   expectReport(id: string): void {
@@ -65,29 +59,19 @@ export class Turns {
 
   stateChanged(state: string): void {
     this.willSayIdle = state !== 'idle';
-    if (state === 'idle' && this.dueReports.size === 0) this.release();
+    if (this.willSayIdle || this.dueReports.size > 0) return;
+    if (this.pendingEnd) this.end(this.pendingEnd);
+    else this.context.emit({ type: 'idle' });
   }
 
-  close(): void {
-    clearTimeout(this.timer);
+  private end(end: TurnEnded): void {
+    this.reset();
+    this.context.emit(end);
   }
 
-  private release(): void {
-    this.close();
-    for (const id of this.heldSubagents.splice(0)) this.emit({ type: 'subagentEnded', id });
-    if (this.heldEnding) this.end(this.heldEnding);
-  }
-
-  private end(ending: Ending): void {
-    this.inTurn = false;
-    this.heldEnding = null;
-    this.isInterrupting = false;
+  private reset(): void {
+    this.wasInterrupted = false;
+    this.pendingEnd = null;
     this.dueReports.clear();
-    this.emit(ending);
-  }
-
-  private hold(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.release(), LULL_MS);
   }
 }

@@ -14,8 +14,8 @@ export const turnSchema = z.object({ id: z.string(), status: z.string(), error: 
 const PLAN_REQUEST = 'plan';
 
 export class Turns {
-  /** `proposing` has ended for Codex, which leaves it to its client to ask whether a plan is to be carried out. */
-  private stage: 'none' | 'sent' | 'running' | 'proposing' = 'none';
+  /** In `proposing` Codex's own turn has ended with a plan, and Codex leaves it to its client to ask for approval. */
+  private phase: 'running' | 'proposing' | null = null;
   private id = '';
   private plan: string | null = null;
   private isInterrupting = false;
@@ -29,7 +29,7 @@ export class Turns {
   ) {}
 
   prompt(input: object[]): void {
-    this.stage = 'sent';
+    this.phase = null;
     const params = { threadId: this.threadId, input, ...this.choices.overrides() };
     this.rpc.call('turn/start', params, z.unknown()).catch((error) => {
       // A death is the chat's to report.
@@ -46,15 +46,15 @@ export class Turns {
   }
 
   async interrupt(): Promise<void> {
-    if (this.stage === 'proposing') this.end({ outcome: 'interrupted' });
-    this.isInterrupting = this.stage !== 'none';
-    if (this.stage === 'running') await interruptTurn(this.rpc, this.threadId, this.id);
+    if (this.phase === 'proposing') this.end({ outcome: 'interrupted' });
+    this.isInterrupting = this.context.isInTurn();
+    if (this.phase === 'running') await interruptTurn(this.rpc, this.threadId, this.id);
   }
 
   started(id: string): void {
-    if (this.stage === 'none') this.context.emit({ type: 'turnStarted' });
+    if (!this.context.isInTurn()) this.context.emit({ type: 'turnStarted' });
     this.requests.withdraw(PLAN_REQUEST);
-    this.stage = 'running';
+    this.phase = 'running';
     // A thread is stored only from its first turn on.
     if (!this.id) this.context.emit({ type: 'session', id: this.threadId });
     this.id = id;
@@ -72,7 +72,7 @@ export class Turns {
     else if (status !== 'completed') {
       this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label) });
     } else if (plan && !this.isInterrupting) {
-      this.stage = 'proposing';
+      this.phase = 'proposing';
       const mode = this.choices.modeAfterPlan();
       const asking = planApproval(plan, `Carries out the plan in the mode “${mode.label}”`);
       this.requests.add(PLAN_REQUEST, { askings: [asking], settle: ([answer]) => this.decide(answer, mode.id) });
@@ -88,8 +88,8 @@ export class Turns {
   }
 
   private end(ending: { outcome: 'finished' | 'interrupted' } | { outcome: 'failed'; cause: string }): void {
-    if (this.stage === 'none') return;
-    this.stage = 'none';
+    if (!this.context.isInTurn()) return;
+    this.phase = null;
     this.isInterrupting = false;
     this.requests.withdrawAllOf(undefined);
     this.context.emit({ type: 'turnEnded', ...ending });

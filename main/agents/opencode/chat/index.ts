@@ -27,7 +27,7 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
     const { label, cwd, emit } = context;
     const server = await OpenCodeServer.reserve(variant.kind, cwd);
     const todoCalls = new Set<string>();
-    const background = new BackgroundTasks(emit);
+    const background = new BackgroundTasks(context);
     return {
       args: server.args,
       env: server.env,
@@ -40,9 +40,6 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
             const text = `${label}'s subagents cannot ask for approval in this chat: ${messageOf(error)}`;
             emit({ type: 'notice', text });
           });
-      },
-      prompting(isOpen) {
-        background.isPrompted = isOpen;
       },
       async interrupt() {
         await Promise.all(background.interrupt().map((session) => server.post(`/session/${session}/abort`, {})));

@@ -22,7 +22,7 @@ export type ChatEvent =
   /** From here on, this session can be resumed. */
   | { type: 'session'; id: string }
   | ({ type: 'options' } & Partial<ChatOptions>)
-  /** A turn that no `prompt` began, as when a background task has finished. */
+  /** The main thread has begun to work. Outside a turn this starts one, as when a background task has finished. */
   | { type: 'turnStarted' }
   /** More of a message, or with `whole` all of it. Only the main thread's. */
   | { type: 'text'; id: string; role: 'assistant' | 'thinking'; text: string; whole?: boolean }
@@ -36,7 +36,10 @@ export type ChatEvent =
   | { type: 'requestWithdrawn'; id: string }
   /** Again with the same id, it is a new description. */
   | { type: 'subagentStarted'; id: string; description: string }
-  | { type: 'subagentEnded'; id: string }
+  /** With `wakesParent`, the main thread may now begin a turn about its result, so the work does not finish yet. */
+  | { type: 'subagentEnded'; id: string; wakesParent?: boolean }
+  /** The agent has nothing left to do, so no subagent's result will wake it. */
+  | { type: 'idle' }
   /** A command that goes on beside or after its turn. A slow foreground command is never one. */
   | { type: 'backgroundStarted'; id: string; description: string; command: string | null }
   | { type: 'backgroundEnded'; id: string }
@@ -46,7 +49,9 @@ export type ChatEvent =
   | { type: 'retrying'; cause: string }
   /** Something that the user should know, such as that the earlier session could not be resumed. */
   | { type: 'notice'; text: string; trust?: TrustOffer }
-  /** The main thread's turn, once for each `prompt` and `turnStarted`. Subagents may outlive it. */
+  /** The turn has a result, but may continue. `turnEnded` or `turnStarted` follows; without either, the chat ends the turn. */
+  | { type: 'turnEnding'; outcome: 'finished' | 'interrupted' }
+  /** The main thread's turn has ended, though subagents may outlive it. Outside a turn, this is ignored. */
   | { type: 'turnEnded'; outcome: 'finished' | 'interrupted' }
   | { type: 'turnEnded'; outcome: 'failed'; cause: string }
   /** The driver can do no more, as when the provider writes rubbish. The chat ends its process. */
@@ -74,6 +79,8 @@ export interface DriverContext {
    */
   spawn(program: string, args: string[], env: Record<string, string>): ChildProcessWithoutNullStreams;
   emit(event: ChatEvent): void;
+  /** Whether the chat is in a turn: from `prompt` or `turnStarted` until the turn's end. Drivers keep no copy of this. */
+  isInTurn(): boolean;
 }
 
 export interface DriverPrompt {

@@ -45,6 +45,7 @@ export class Stage {
       todos: [],
       trust: new FolderTrust(path.join(tempFolder(), 'trust.json'), 'agent', new Notices()),
       ...context,
+      isInTurn: () => this.scene.collector.turn !== null,
       spawn: () => this.spawn(),
       emit: (event) => {
         this.events.push(event);
@@ -90,7 +91,7 @@ export class Stage {
 
   async interrupt() {
     const { turn } = this.scene.tracker.state;
-    if (turn && !this.scene.collector.inTurn) this.scene.hear({ type: 'interrupted' });
+    if (turn && !this.scene.collector.turn) this.scene.hear({ type: 'interrupted' });
     // It fails if the test ends before the provider has replied.
     this.driver.interrupt().catch(() => {});
     await settle();

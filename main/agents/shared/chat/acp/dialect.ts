@@ -35,8 +35,6 @@ export interface Dialect {
   extend?(app: ClientApp): void;
   spawned?(child: ChildProcessWithoutNullStreams, failStart: (error: Error) => void): void;
   opened?(sessionId: string): Promise<void>;
-  /** A prompt is sent, or has had its reply. */
-  prompting?(isOpen: boolean): void;
   /** Ends what a cancel does not reach. */
   interrupt?(): Promise<void>;
   /** Gives the updates that one stands for. */

@@ -76,11 +76,9 @@ class AcpDriver implements Driver {
     this.hasPrompted = true;
     this.requests.cancelled = false;
     this.updates.newTurn();
-    this.dialect.prompting?.(true);
     void this.send(prompt).then((ending) => {
       // A provider's death is the chat's to report, with its last words.
       if (this.connection.signal.aborted) return;
-      this.dialect.prompting?.(false);
       this.requests.withdrawMainThreads();
       this.updates.tools.endSubagents();
       this.context.emit(ending);

@@ -1,8 +1,8 @@
-// What a conversation needs of its pane, and how what a provider says is kept there.
+// What a conversation needs from its chat, and how a provider's events are saved there.
 import type { Asker } from '../../../protocol/questions';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
 import type { Questions } from '../questions/questions';
-import type { Step } from './evidence-collector';
+import type { ChatEvidenceCollector } from './evidence-collector';
 import type { FollowUps } from './follow-ups';
 import type { Images } from './images';
 import { withOffer } from './options';
@@ -10,7 +10,7 @@ import type { ProviderPlan } from './provider';
 import type { ChatMemory } from './saved-chat';
 import type { Transcript } from './transcript';
 
-export interface Stage {
+export interface ConversationContext {
   label: string;
   memory: ChatMemory;
   transcript: Transcript;
@@ -19,17 +19,19 @@ export interface Stage {
   questions: Questions;
   asker(): Asker;
   plan(): Promise<ProviderPlan>;
-  hear(step: Step): void;
-  /** The reducer counts a turn as open, be it only for subagents. */
-  isHeld(): boolean;
-  /** The last that happened in this turn was the user's no. */
-  wasRefused(): boolean;
+  collector: ChatEvidenceCollector;
+  /** Called after each step that the collector has tracked. */
+  tracked(stateChanged: boolean): void;
   /** A command has ended, or gone to the background, with this output. */
   printed(output: string): void;
 }
 
-export function record({ transcript, memory, printed }: Stage, event: ChatEvent, hasStarted: boolean): void {
-  if (event.type === 'session') enter(memory, event.id);
+export function record(
+  { transcript, memory, printed }: ConversationContext,
+  event: ChatEvent,
+  hasStarted: boolean,
+): void {
+  if (event.type === 'session') setSession(memory, event.id);
   else if (event.type === 'options') memory.change(withOffer(memory.current, event, hasStarted));
   else if (event.type === 'todos') memory.change({ todos: event.todos });
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
@@ -42,7 +44,7 @@ export function record({ transcript, memory, printed }: Stage, event: ChatEvent,
   }
 }
 
-/** The to-dos are those of one session. */
-function enter(memory: ChatMemory, session: string): void {
+/** To-dos belong to one session, so a new session clears them. */
+function setSession(memory: ChatMemory, session: string): void {
   if (session !== memory.current.session) memory.change({ session, todos: [] });
 }
