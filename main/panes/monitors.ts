@@ -6,7 +6,7 @@ import type { MonitorState } from '../../protocol/status';
 import { asDetail, asTitle } from '../../protocol/text';
 import { describe } from '../status/describe';
 import type { Signal } from '../status/signal';
-import { monitorsOf, type PaneState } from '../status/state';
+import { monitorsOf } from '../status/state';
 import { ClockWatch } from '../system/clock';
 import {
   argvOf,
@@ -19,6 +19,7 @@ import {
   refOf,
   refreshProcesses,
 } from '../system/processes';
+import type { Tracker } from './evidence/tracker';
 import { runsCommand } from './task-process';
 
 const DEFAULT_REASON = 'watching something';
@@ -38,7 +39,7 @@ export interface StopTargets {
 /** What the monitors need from their pane. */
 interface MonitorHost {
   paneId: string;
-  state(): PaneState;
+  tracker: Pick<Tracker, 'state' | 'evidence' | 'update'>;
   /** Whether a command with this caller ran in the pane. */
   isOwnCaller(caller: ReturnType<typeof parseCaller>): boolean;
   tell(why: string, signal: Signal): void;
@@ -46,8 +47,6 @@ interface MonitorHost {
 }
 
 export class Monitors {
-  /** The flag ends with the last of these processes, and shows the newest one's reason. */
-  private holders: { process: ProcessRef; reason: string }[] = [];
   private printedAt = Date.now();
   private readonly clock = new ClockWatch();
 
@@ -56,14 +55,18 @@ export class Monitors {
     private readonly host: MonitorHost,
   ) {}
 
+  private get holders() {
+    return this.host.tracker.evidence.flagProcesses;
+  }
+
   state(): MonitorState {
-    const { monitoring } = describe(this.host.state());
+    const { monitoring } = describe(this.host.tracker.state);
     const { manual = false, reason = null } = monitoring ?? {};
     return { pane_id: this.host.paneId, monitoring: monitoring !== null, manual, reason };
   }
 
   setFlag(reason: string | undefined, pid?: number): void {
-    if (this.host.state().flagRefused) {
+    if (this.host.tracker.state.flagRefused) {
       throw new CodemuxError(
         'refused',
         'the user has stopped monitoring in this pane; do not start it again until they ask',
@@ -72,19 +75,19 @@ export class Monitors {
     const process = pid ? refOf(pid) : null;
     if (pid && !process) throw new CodemuxError('not_found', `no process has the id ${pid}; give one that is running`);
     const shown = asDetail(reason ?? '') || DEFAULT_REASON;
-    this.holders = process ? [...this.holders, { process, reason: shown }] : [];
+    this.host.tracker.update({ flagProcesses: process ? [...this.holders, { process, reason: shown }] : [] });
     this.host.tell('codemux monitor start', { type: 'flagSet', reason: shown });
   }
 
   clearFlag(why: string): void {
-    this.holders = [];
+    this.host.tracker.update({ flagProcesses: [] });
     this.host.tell(why, { type: 'flagCleared' });
   }
 
   /** The flag no longer waits for this process. */
   release(pid: number): void {
     if (!this.holders.some(({ process }) => process.pid === pid)) return;
-    this.holders = this.holders.filter(({ process }) => process.pid !== pid);
+    this.host.tracker.update({ flagProcesses: this.holders.filter(({ process }) => process.pid !== pid) });
     const reason = this.holders.at(-1)?.reason;
     this.host.tell('the monitored process ended', reason ? { type: 'flagSet', reason } : { type: 'flagCleared' });
   }
@@ -99,17 +102,17 @@ export class Monitors {
       if (!this.host.isOwnCaller(parseCaller(caller)) || at <= this.printedAt || at > Date.now()) continue;
       this.printedAt = at;
       if (action === 'stop') this.clearFlag('codemux monitor stop');
-      else if (!this.host.state().flagRefused) this.setFlag(reason);
+      else if (!this.host.tracker.state.flagRefused) this.setFlag(reason);
     }
   }
 
   /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
   async stop(): Promise<void> {
     const { host, targets, holders } = this;
-    const { flag } = host.state();
-    const tasks = monitorsOf(host.state());
+    const { flag } = host.tracker.state;
+    const tasks = monitorsOf(host.tracker.state);
     if (!flag && tasks.length === 0) return;
-    this.holders = [];
+    this.host.tracker.update({ flagProcesses: [] });
     host.setNote(null);
     host.tell('you pressed Stop', { type: 'monitorsStopped' });
 

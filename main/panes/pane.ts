@@ -17,6 +17,7 @@ import type { ProcessRef } from '../system/processes';
 import type { Store } from '../system/store';
 import type { Terminals } from '../terminals/types';
 import { type Abilities, MISSING_ABILITY } from './abilities';
+import { initialEvidence } from './evidence/evidence';
 import { Tracker } from './evidence/tracker';
 import type { Launcher, LaunchRequest } from './launcher';
 import { Monitors, type StopTargets } from './monitors';
@@ -77,7 +78,12 @@ export abstract class Pane {
     const { cwd = workspace.path, stamp = UNSTAMPED } = this.saved ?? {};
     this.fields = { name: record.name, note: null, cwd, stamp, closed: false };
     const state = this.saved ? restore(this.saved.state, Date.now()) : initialState(Date.now());
-    this.tracker = new Tracker(state, parts.manifests, new ClockWatch());
+    const { process = null, settledSerial = null } = this.saved ?? {};
+    this.tracker = new Tracker(
+      { ...initialEvidence(state), process, settledSerial },
+      parts.manifests,
+      new ClockWatch(),
+    );
   }
 
   /** The process that the pane started, while it runs. */
@@ -99,7 +105,7 @@ export abstract class Pane {
    * The pane is `closed` as soon as this is called, and its file does not change any more.
    */
   abstract shutDown(options: { end: boolean }): Promise<void>;
-  protected abstract savedProcessState(): Pick<SavedPane, 'process' | 'settledSerial' | 'resumable'>;
+  protected abstract savedResumable(): SavedPane['resumable'];
   /** Checks what no event would report, such as a process that has died. */
   protected abstract pollProcesses(): void;
   /** Frees what the pane holds. Resolves once no process is about to start in it. */
@@ -190,8 +196,9 @@ export abstract class Pane {
   /** Saves before it notifies anybody, so that a result that was shown cannot be lost. */
   protected publish(): void {
     if (this.closed) return;
-    const processState = this.savedProcessState();
-    this.fields.stamp = restamp(this.stamp, this.state, processState.process);
+    const { process, settledSerial } = this.tracker.evidence;
+    const processState = { process, settledSerial, resumable: this.savedResumable() };
+    this.fields.stamp = restamp(this.stamp, this.state, process);
     this.store.keep({ cwd: this.cwd, state: save(this.state), ...processState, stamp: this.stamp });
     this.updated.emit();
   }
@@ -205,7 +212,7 @@ export abstract class Pane {
   protected createMonitors(targets: StopTargets): Monitors {
     return new Monitors(targets, {
       paneId: this.id,
-      state: () => this.state,
+      tracker: this.tracker,
       isOwnCaller: ({ terminalId, session }) => terminalId === this.terminalId || this.hasSession(session),
       tell: (why, signal) => this.tell(why, signal),
       setNote: (note) => this.setNote(note),

@@ -117,9 +117,9 @@ export class ChatPane extends Pane {
     return { kind, ...this.commonView(this.chat.memory.current.title), agent, label };
   }
 
-  /** The chat is one occupant, however often its provider starts. */
-  protected savedProcessState() {
-    return { process: null, settledSerial: null, resumable: null };
+  /** A chat saves the session to resume in its own file. */
+  protected savedResumable() {
+    return null;
   }
 
   protected pollProcesses(): void {

@@ -141,7 +141,7 @@ describe('a turn that the agent neither confirms nor continues', () => {
   const ending = { type: 'turnEnding', outcome: 'finished' };
   async function waitForParent(pane) {
     await vi.advanceTimersByTimeAsync(PARENT_WAKES_WITHIN_MS);
-    pane.pulse(0);
+    pane.poll(0);
     await vi.advanceTimersByTimeAsync(0);
   }
 
@@ -194,7 +194,7 @@ test('subagents that fall silent leave the list after ten minutes, and nothing i
   await submit('one');
   await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
   await vi.advanceTimersByTimeAsync(600_000);
-  pane.pulse(0);
+  pane.poll(0);
   expect([status(), chat.state().subagents]).toEqual(['review', []]);
   for (const method of ['interrupt', 'stop', 'close']) expect(runs[0][method]).not.toHaveBeenCalled();
 });
@@ -207,7 +207,10 @@ test('Stop says when a command may still run, and its id can light the pane agai
   runs[0].stop.mockResolvedValue(false);
   await pane.monitors.stop();
   expect(runs[0].stop).toHaveBeenCalledWith('1');
-  expect([status(), pane.note]).toEqual(['review', expect.stringContaining('“Dev server” may still be running')]);
+  expect([status(), pane.view().note]).toEqual([
+    'review',
+    expect.stringContaining('“Dev server” may still be running'),
+  ]);
   await chat.conversation.disconnect(null);
   await submit('two');
   await emit(server, finished);
@@ -325,7 +328,7 @@ test('a quit in mid-turn comes back as a failure with Retry, and starts no provi
   const before = open();
   for (const text of ['one', 'two']) await before.submit(text);
   await before.emit({ type: 'tool', id: 't', verb: 'Run', subject: 'make' });
-  await before.pane.letGo();
+  await before.pane.shutDown({ end: false });
   const { chat, status } = open(before.folder);
   expect([status(), runs.length]).toEqual(['error', 1]);
   expect(chat.snapshot()).toMatchObject({

@@ -61,18 +61,6 @@ export class EvidenceCollector {
     return this.tracker.evidence.process;
   }
 
-  set process(process: ProcessRef | null) {
-    this.tracker.update({ process });
-  }
-
-  get settledSerial(): number | null {
-    return this.tracker.evidence.settledSerial;
-  }
-
-  set settledSerial(settledSerial: number | null) {
-    this.tracker.update({ settledSerial });
-  }
-
   hook(agent: string, hook: Hook): Translation | null {
     if (this.process && !isAlive(this.process)) this.left(false);
     // Read the log first, because its new lines were written before this hook ran.
@@ -80,7 +68,7 @@ export class EvidenceCollector {
     const translation = this.tracker.hook(Date.now(), agent, hook);
     if (!translation) return null;
     const { pid } = translation;
-    if (pid !== null && pid !== this.process?.pid) this.process = refOf(pid) ?? this.process;
+    if (pid !== null && pid !== this.process?.pid) this.tracker.update({ process: refOf(pid) ?? this.process });
     this.updateProcess();
     this.files.followSubagent(translation);
     this.files.pollLog(this.process);
@@ -127,7 +115,7 @@ export class EvidenceCollector {
   /** The pane now shows another terminal, through the processes in `relays`, such as a tmux client. */
   switched(terminal: TerminalInfo, relays: number[]): void {
     if (this.process && relays.includes(this.process.pid)) {
-      this.process = null;
+      this.tracker.update({ process: null });
       this.tracker.moved(Date.now(), 'it went on in another terminal', movedToDaemon);
       this.updateProcess();
     }
@@ -137,13 +125,13 @@ export class EvidenceCollector {
 
   movedOut(): void {
     const at = Date.now();
-    this.process = null;
+    this.tracker.update({ process: null });
     this.files.close();
     this.tracker.moved(at, 'the pane no longer shows its agent', (state) => movedOut(state, at));
   }
 
   movedIn(handover: Handover, process: ProcessRef): void {
-    this.process = process;
+    this.tracker.update({ process });
     this.tracker.update({ awaitsFirstTitle: false });
     this.tracker.moved(Date.now(), 'the pane has begun to show this agent', (state) => movedIn(state, handover));
   }
@@ -158,13 +146,13 @@ export class EvidenceCollector {
   /** After a restart of the app, the reports that the keeper holds from a surviving program count as fresh evidence. */
   catchUp(terminal: TerminalInfo): void {
     const { records, owner, serial } = terminal.reports;
-    const known = serial === this.settledSerial;
+    const known = serial === this.tracker.evidence.settledSerial;
     const ownerLives = owner !== null && isAlive(owner);
     if (this.process && !isAlive(this.process) && ownerLives) this.left(false);
     const current = records.filter(({ state }) => !owner || ownerLives || state === 'done' || state === 'error');
     if (current.length > 0) {
       this.tracker.reports(Date.now(), current, { known, watching: this.readStateFile() === 'watching' });
-      if (owner && !ownerLives) this.process ??= owner;
+      if (owner && !ownerLives) this.tracker.update({ process: this.process ?? owner });
       this.updateProcess();
     }
     this.noteSerial(serial);
@@ -176,7 +164,7 @@ export class EvidenceCollector {
 
   /** The agent's process is gone. `cause` says why, if something else ended it. */
   left(expected: boolean, why = 'its process ended', cause?: string): void {
-    this.process = null;
+    this.tracker.update({ process: null });
     this.files.close();
     this.tracker.dispatch(Date.now(), why, { type: 'exited', expected, cause });
   }
@@ -223,7 +211,7 @@ export class EvidenceCollector {
     await refreshProcesses();
     const terminal = this.services.terminals.get(this.terminalId);
     if (!terminal || terminal.exit || !this.latest) return;
-    if (this.process?.started === '') this.process = refOf(this.process.pid) ?? this.process;
+    if (this.process?.started === '') this.tracker.update({ process: refOf(this.process.pid) ?? this.process });
     this.changed(this.latest);
     this.onLateChange();
   }
@@ -246,11 +234,15 @@ export class EvidenceCollector {
   }
 
   private updateProcess(): void {
-    this.process = this.tracker.state.agent === null ? null : (this.process ?? this.foregroundProgram());
+    this.tracker.update({
+      process: this.tracker.state.agent === null ? null : (this.process ?? this.foregroundProgram()),
+    });
   }
 
   private noteSerial(serial: number): void {
-    this.settledSerial = ENDED_REPORT_STATES.includes(this.tracker.state.report?.state ?? '') ? serial : null;
+    this.tracker.update({
+      settledSerial: ENDED_REPORT_STATES.includes(this.tracker.state.report?.state ?? '') ? serial : null,
+    });
   }
 
   private async confirmExit(): Promise<void> {
@@ -266,7 +258,7 @@ export class EvidenceCollector {
     // In `printf working; make; make test; printf done` the first report may have been attributed to `make`.
     const successor = this.tracker.state.session || !this.tracker.state.turn ? null : this.foregroundProgram();
     if (successor) {
-      this.process = successor;
+      this.tracker.update({ process: successor });
       return;
     }
     this.left(false);

@@ -1,4 +1,4 @@
-// Background commands whose end no hook will tell, followed through the process tree.
+// Follows background commands through the process tree, for agents that send no hook when one ends.
 import { asDetail } from '../../../protocol/text';
 import type { Job } from '../../agents/shared/adapter';
 import {
@@ -20,33 +20,40 @@ function isProcessOf({ pid: wanted, command, env = {} }: Job, { pid }: ProcessIn
 }
 
 export class Jobs {
-  private readonly processes = new Map<string, ProcessRef>();
-
   constructor(private readonly tracker: Tracker) {}
 
-  /** Those that still run under `host`, the process that runs the agent's commands, become the pane's monitors. */
+  /** Jobs that still run become the pane's monitors. `host` is the process that runs the agent's commands. */
   follow(jobs: Job[], host: number | undefined): void {
     const tree = host && jobs.length > 0 ? descendantsOf(host) : [];
     for (const job of jobs) {
-      const taken = [...this.processes.values()].flatMap((root) => [root, ...descendantsOf(root.pid, tree)]);
+      const taken = this.followed.flatMap(({ process: root }) => [root, ...descendantsOf(root.pid, tree)]);
       const process = tree.find((found) => !taken.some(({ pid }) => pid === found.pid) && isProcessOf(job, found));
       if (!process) continue;
       const { id, command } = job;
-      this.processes.set(id, { pid: process.pid, started: process.started });
+      const found = { id, process: { pid: process.pid, started: process.started } };
+      this.tracker.update({ taskProcesses: [...this.followedWithout(id), found] });
       const task = { id, role: 'monitor' as const, description: asDetail(job.description || command), command };
       this.tracker.dispatch(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
     }
   }
 
   processOf(taskId: string): ProcessRef | undefined {
-    return this.processes.get(taskId);
+    return this.followed.find(({ id }) => id === taskId)?.process;
   }
 
   poll(): void {
-    for (const [id, process] of this.processes) {
+    for (const { id, process } of this.followed) {
       if (isAlive(process)) continue;
-      this.processes.delete(id);
+      this.tracker.update({ taskProcesses: this.followedWithout(id) });
       this.tracker.dispatch(Date.now(), 'the background command ended', { type: 'taskEnded', id });
     }
+  }
+
+  private get followed() {
+    return this.tracker.evidence.taskProcesses;
+  }
+
+  private followedWithout(taskId: string) {
+    return this.followed.filter(({ id }) => id !== taskId);
   }
 }

@@ -122,12 +122,6 @@ export class TerminalPane extends Pane {
     },
   };
 
-  constructor(...given: ConstructorParameters<typeof Pane>) {
-    super(...given);
-    this.collector.process = this.saved?.process ?? null;
-    this.collector.settledSerial = this.saved?.settledSerial ?? null;
-  }
-
   get pid(): number | null {
     return this.terminal.pid;
   }
@@ -312,9 +306,8 @@ export class TerminalPane extends Pane {
     super.publish();
   }
 
-  protected savedProcessState() {
-    const { process, settledSerial } = this.collector;
-    return { process, settledSerial, resumable: this.resumption.resumable };
+  protected savedResumable() {
+    return this.resumption.resumable;
   }
 
   protected pollProcesses(): void {
