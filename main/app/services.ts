@@ -88,7 +88,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const closed = openClosedList({ paths, notices, layout, panes, git });
   shutdown.add(() => panes.closed());
   shutdown.add(() => closed.retention.stop());
-  workspaces.revive(terminals.list(), settings.current.auto_resume);
+  workspaces.restorePanes(terminals.list(), settings.current.auto_resume);
 
   const resolve: ResolveTarget = (request) =>
     resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() });

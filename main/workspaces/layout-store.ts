@@ -13,12 +13,12 @@ export class LayoutStore {
     this.current = this.store.load() ?? EMPTY_LAYOUT;
   }
 
-  /** The change is on disk before anybody sees it. If it cannot be saved, it has not happened. */
+  /** Saves the change before anybody sees it. Throws, and changes nothing, if it cannot be saved. */
   change<Outcome>(edit: (draft: Layout) => Outcome): Outcome {
     return this.apply(edit, (draft) => this.store.save(draft));
   }
 
-  /** For moving about and for closing, which must go on working when the disk is full. */
+  /** For navigating and closing, which must keep working when the disk is full. */
   changeEvenIfUnsaved<Outcome>(edit: (draft: Layout) => Outcome): Outcome {
     return this.apply(edit, (draft) => this.store.keep(draft));
   }

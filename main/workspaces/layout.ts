@@ -51,18 +51,19 @@ export const workspaceSchema = z.object({
   tabs: z.array(tabSchema),
   active_tab_id: z.string().nullable(),
   panes: z.array(paneRecordSchema),
-  /** Ids are never reused, so these only grow. */
+  /** Ids are never reused, so these counters only grow. */
   last_tab: z.int(),
   last_pane: z.int(),
 });
 
 export const layoutSchema = z.object({
   workspaces: z.array(workspaceSchema),
+  /** This, the sidebar, and each active tab, active pane and zoom are one window's: see `WindowSessions`. */
   active_workspace_id: z.string().nullable(),
   sidebar: z.object({ width: z.number(), collapsed: z.boolean() }).default(FIRST_SIDEBAR),
   last_workspace: z.int(),
   recent_folders: z.array(z.string()),
-  /** Lately closed, so that a close that a crash cut short is finished at the next start. */
+  /** The terminals of recently closed panes. The next start ends any of them that a crash left running. */
   closed_terminals: z.array(terminalIdSchema),
 });
 export type Layout = z.infer<typeof layoutSchema>;
@@ -128,7 +129,7 @@ export function addWorkspace(layout: Layout, fields: Pick<Workspace, 'name' | 'p
   return workspace;
 }
 
-/** Takes an item out, and gives the id of the one that should be active afterwards. */
+/** Removes an item, and returns the id of the item that should be active afterwards. */
 function removeFrom(items: { id: string }[], id: string, activeId: string | null): string | null {
   const index = items.findIndex((item) => item.id === id);
   if (index !== -1) items.splice(index, 1);
@@ -155,7 +156,7 @@ export function mapTree(node: SplitNode, change: (node: SplitNode) => SplitNode)
 
 export interface PanePlacement {
   name: string | null;
-  /** Without it, the pane gets a tab of its own. */
+  /** Without a split, the pane gets a tab of its own. */
   split?: { pane_id: string; direction: Direction };
   terminal_id?: string;
   /** A terminal, unless this says otherwise. */

@@ -20,7 +20,7 @@ import type { HeadStart } from './head-start';
 import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
-import { Revivals } from './revivals';
+import { StartOrder } from './start-order';
 import type { WindowLayout } from './window-sessions';
 import { addWorktree } from './worktrees';
 
@@ -138,14 +138,14 @@ export class Workspaces {
   }
 
   /** At start-up, reconnects each pane to its running terminal or starts a new one. Panes on screen go first. */
-  revive(survivors: TerminalInfo[], autoResume: boolean): void {
+  restorePanes(survivors: TerminalInfo[], autoResume: boolean): void {
     const { layout, panes } = this.parts;
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
-    const revivals = new Revivals(layout, this.parts.headStart.over);
+    const order = new StartOrder(layout, this.parts.headStart.over);
     for (const pane of panes.all())
-      pane.restore({ autoResume, schedule: (start) => revivals.inTurn(pane.workspaceId, start) });
+      pane.restore({ autoResume, schedule: (start) => order.schedule(pane.workspaceId, start) });
   }
 
   /** Running terminals that are missing from the layout still hold the user's work, so they get a new workspace. */

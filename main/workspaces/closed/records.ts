@@ -12,13 +12,13 @@ const summarySchema = z.object({
   path: z.string(),
   agents: z.array(z.string()),
   unseen: z.boolean(),
-  /** Its place among the workspaces, or its tab's among the tabs. */
+  /** A workspace's position in the sidebar. For a tab or a pane, the tab's position in its workspace. */
   index: z.int(),
 });
 export type Summary = z.infer<typeof summarySchema>;
 
 const stampedSchema = summarySchema.extend({
-  /** The order of closing, whatever the system's clock did. */
+  /** Gives the order of closing, even if the system's clock was changed. */
   serial: z.int(),
   closed_at: z.number(),
   /** The reading of the `RetentionClock`. */
@@ -26,9 +26,9 @@ const stampedSchema = summarySchema.extend({
 });
 
 const worktreeSchema = z.object({
-  /** Each step is stored before it is taken. After a crash while `moving`, the folder's place tells how far it got. */
+  /** Each step is stored before it is taken. After a crash while `moving`, the folder's location shows the progress. */
   state: z.enum(['moving', 'aside', 'deleting', 'deleted']),
-  /** Where it was, or is to come back. */
+  /** The worktree's path before it was set aside, or the path that it is being restored to. */
   folder: z.string(),
   aside: z.string(),
   branch: z.string().nullable(),

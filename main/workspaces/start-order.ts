@@ -2,7 +2,7 @@
 import { Queue } from '../system/queue';
 import type { LayoutStore } from './layout-store';
 
-export class Revivals {
+export class StartOrder {
   private readonly hidden = new Queue();
 
   /** Hidden panes wait for `headStart` to pass, unless the user goes to them. */
@@ -13,7 +13,7 @@ export class Revivals {
     void this.hidden.run(() => headStart);
   }
 
-  inTurn(workspaceId: string, start: () => Promise<void>): Promise<void> {
+  schedule(workspaceId: string, start: () => Promise<void>): Promise<void> {
     return new Promise((resolve, reject) => {
       let started: Promise<void> | undefined;
       const startOnce = () => {
