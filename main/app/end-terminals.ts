@@ -2,7 +2,7 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Manifests } from '../agents/manifests';
 import { lossesOfEndingTerminals, quitRefusal } from '../features/application/quit-losses';
-import { endDaemonsStartedIn } from '../panes/servers';
+import { endDaemonsStartedIn } from '../panes/shared-servers';
 import type { HomePaths } from '../system/home';
 import { connectTerminals } from '../terminals/terminals';
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import { Manifests } from '../agents/manifests';
 import { defaultShell, loginEnvironment } from '../panes/environment';
-import { endDaemonsStartedIn } from '../panes/servers';
+import { endDaemonsStartedIn } from '../panes/shared-servers';
 import { backupsMade } from '../system/backup';
 import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';

@@ -1,4 +1,4 @@
-// What holds a terminal.
+// Questions about the process in a terminal's foreground: its name, and whether it is a shell at its prompt.
 import path from 'node:path';
 import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
 import type { Foreground, TerminalInfo } from '../terminals/types';
@@ -6,7 +6,7 @@ import type { Foreground, TerminalInfo } from '../terminals/types';
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
 
 export function programName([program = '', script = '']: string[]): string {
-  // Our own command runs in whatever runs the app, which may be called electron.
+  // The `codemux` command runs on the app's runtime, whose name may be "electron".
   if (program === process.execPath && path.basename(script) === 'cli.cjs') return 'codemux';
   // A login shell's name starts with a dash.
   return path.basename(program, '.exe').replace(/^-/, '');
@@ -14,25 +14,26 @@ export function programName([program = '', script = '']: string[]): string {
 
 export const isShell = (argv: string[]): boolean => SHELLS.test(programName(argv));
 
-/** A shell that reads commands, as opposed to one that runs a script. Whatever is typed into it will run. */
+/** Whether this is an interactive shell, and not one that runs a script. Text typed into it would run as a command. */
 export const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith('-'));
 
-/** Where the platform cannot tell, `foreground` is null and this is false. */
+/** False where the platform cannot tell which process is in the foreground. */
 export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foreground): boolean {
   if (!foreground) return false;
-  // The pane's own shell may take any arguments, unless it has replaced itself with another program.
+  // The pane's own shell counts whatever its arguments are, unless it has replaced itself with another program.
   const isOwnShell = terminal.shell && foreground.pid === terminal.pid && isShell(foreground.argv);
   return isOwnShell || isPrompt(foreground.argv);
 }
 
-/** The keeper's word may be a moment old. */
+/** Reads the foreground process from the system, because the keeper's last report may be a moment old. */
 export function foregroundNow(terminal: TerminalInfo): Foreground | null {
   const first = processInfo(terminal.pid);
   const told = terminal.foreground;
-  // A snapshot may be older still, or missing, so it only adds a job that the keeper has not seen yet.
+  // On macOS and Windows the process list is a snapshot, which may be older than the keeper's report, or missing. So it
+  // is used only to find a job that the keeper has not seen yet.
   if (!READS_ARE_LIVE && told && (!first || !isAtPrompt(terminal)) && isAlive(told)) return told;
   if (!first) return null;
-  // Just after the fork it has not yet taken its terminal.
+  // A process that has only just been forked does not control its terminal yet.
   if (first.foregroundGroup <= 0) return terminal.foreground;
   const leader = refOf(first.foregroundGroup);
   return leader && { ...leader, argv: argvOf(leader.pid) };
@@ -44,7 +45,7 @@ export function runningIn(terminal: TerminalInfo): string[] {
   const root = argvOf(terminal.pid);
   if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
     return root.length > 0 ? [root.join(' ')] : [];
-  // A job leads a group of its own, which the helpers of a fancy prompt do not.
+  // A job leads its own process group. The helper processes of a shell's prompt theme do not.
   const jobs = descendantsOf(terminal.pid).filter(({ pid, parent, group }) => parent === terminal.pid && pid === group);
   return jobs.map(({ pid }) => argvOf(pid).join(' '));
 }

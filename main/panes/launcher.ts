@@ -15,16 +15,16 @@ import { defaultShell, findExecutable, paneEnvironment, shellCommand } from './e
 import type { PaneContent } from './record';
 
 export interface LaunchRequest {
-  /** Without one, the user's shell. */
+  /** The program and its arguments. Without it, the user's shell is started. */
   command?: string[];
   cwd: string;
   env?: Record<string, string>;
   size?: Size;
-  /** A chat's first. */
+  /** The first prompt of a chat. */
   prompt?: string;
 }
 
-type Wish = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
+type CreateParams = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
 type PaneIds = { id: string; terminalId: string; workspaceId: string };
 
 interface Parts {
@@ -58,8 +58,8 @@ export class Launcher {
     }));
   }
 
-  /** Checked before the pane is made, so that a typing mistake leaves no dead pane behind. */
-  async check(request: Wish, cwd: string): Promise<{ command: string[] | undefined; content: PaneContent }> {
+  /** Call this before the pane is created, so that a mistyped command leaves no dead pane behind. */
+  async check(request: CreateParams, cwd: string): Promise<{ command: string[] | undefined; content: PaneContent }> {
     const chat = request.chat ? this.chatAgent(request.chat) : null;
     if (chat && (request.command || request.agent)) {
       throw new CodemuxError('invalid_request', 'a chat runs no command; give one or the other');
@@ -99,7 +99,7 @@ export class Launcher {
   }
 
   async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch> {
-    // That takes as long as the agents do to tell their versions, which a shell need not wait for.
+    // Installing the hooks waits for the agents to print their versions. A plain shell need not wait for that.
     if (request.command) await this.parts.hooked;
     const env = await this.environmentFor(pane, request.env);
     const [file, ...args] = request.command ?? [];
@@ -111,8 +111,8 @@ export class Launcher {
     const { manifests } = this.parts;
     const manifest = manifests.get(kind);
     if (manifest.chat) return manifest;
-    const able = manifests.all().flatMap(({ agent, chat }) => (chat ? agent : []));
-    throw new CodemuxError('refused', `${kind} cannot be driven in a chat; use one of ${able.join(', ')}`);
+    const chatAgents = manifests.all().flatMap(({ agent, chat }) => (chat ? agent : []));
+    throw new CodemuxError('refused', `${kind} cannot be driven in a chat; use one of ${chatAgents.join(', ')}`);
   }
 
   private agentCommand(kind: string, prompt: string | undefined): string[] {
@@ -124,7 +124,7 @@ export class Launcher {
   }
 }
 
-/** Puts `codemux` where every pane's PATH finds it. It runs on the app's own runtime, so it needs no Node. */
+/** Writes the `codemux` command into a folder on every pane's PATH. It uses the app's runtime, so it needs no Node. */
 export function writeCommand(binFolder: string, cliScript: string): void {
   ensurePrivateFolder(binFolder);
   const run = [process.execPath, cliScript];

@@ -1,23 +1,30 @@
-// Where a hook or a command comes from, by its ancestors. They live while it waits for the reply.
+// Works out where a hook or a command comes from, by looking at its process's ancestors. Those ancestors are still
+// alive, because they wait for it to finish.
 import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
 import { type Ancestor, processInfo } from '../system/processes';
 import { isShell } from './foreground';
-import { daemonRunBy, isMultiplexerServer } from './servers';
+import { daemonRunBy, isMultiplexerServer } from './shared-servers';
 
 export interface Origin {
-  /** The first process of a pane, if it descends from one with no server in between. */
+  /** The first process of the pane that it descends from, unless a server lies between the two. */
   root: number | undefined;
-  /** It descends from the server of a multiplexer or from an agent's daemon. */
+  /** The process descends from a multiplexer's server or from an agent's daemon. */
   isUnderServer: boolean;
-  /** That is a daemon which gives each session a terminal, and starts spare sessions ahead of need. */
+  /** That server is a daemon which gives each session its own terminal, and starts spare sessions in advance. */
   isHosted: boolean;
-  /** The agent whose daemon ran it, unless that daemon gives each session a terminal. Only a session tells whose it is. */
+  /**
+   * The agent whose shared daemon ran the process. Such a daemon gives its sessions no terminals, so only a session id
+   * tells which pane the process belongs to.
+   */
   sharedBy: Manifest | undefined;
-  /** The nearest process that is a known agent. */
+  /** The nearest ancestor that is a known agent. */
   runner: (Ancestor & { manifest: Manifest }) | undefined;
-  /** The terminal of the outermost agent, since agents run their commands in terminals of their own. Else the nearest. */
+  /**
+   * The terminal of the outermost agent among the ancestors, because agents run their commands in terminals of their
+   * own. With no agent, the terminal of the nearest ancestor that has one.
+   */
   tty: string | null;
-  /** The ancestor that holds that terminal, unless it is a shell. It stands for an agent that is not recognised. */
+  /** The ancestor in that terminal's foreground, unless it is a shell. It stands in for an unrecognised agent. */
   holder: number | undefined;
 }
 
@@ -54,10 +61,10 @@ export function originOf(ancestors: Ancestor[], isPaneRoot: (pid: number) => boo
   };
 }
 
-/** Some agents run the hooks that they find in another's settings. */
+/** Whether another agent sent this hook. Some agents also run the hooks that they find in another agent's settings. */
 export const isForeignHook = ({ runner }: Origin, manifest: Manifest): boolean =>
   !!runner && runner.manifest !== manifest;
 
-/** The process of the agent that sent a hook. A shared daemon is no session's own. */
+/** The process of the agent that sent a hook. A shared daemon does not count, because it serves many sessions. */
 export const callerOf = ({ runner, sharedBy, isHosted }: Origin) =>
   runner && !sharedBy ? { pid: runner.pid, headless: isHeadless(runner.manifest, runner.argv), isHosted } : undefined;

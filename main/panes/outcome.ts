@@ -1,10 +1,10 @@
-// For `send --wait`: waits for what a sent text has started, and tells how that ended.
+// For `send --wait`: waits for the turn or command that the sent text has started, and tells how it ended.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import type { Outcome, SendResult } from '../../protocol/send';
 import { conditionOf } from '../status/describe';
 import { isBlocked, needsUser, type PaneState } from '../status/state';
-import { entryOf } from './bus';
+import { entryOf } from './bus-entry';
 import type { Pane } from './pane';
 import type { TerminalPane } from './terminal/terminal-pane';
 import { untilPane, type WaitLimits } from './wait';
@@ -12,11 +12,11 @@ import { untilPane, type WaitLimits } from './wait';
 const TURN_STARTS_WITHIN_MS = 10_000;
 /** Some agents end the turn under way, and only then start one for a prompt that was queued behind it. */
 const QUEUED_TURN_STARTS_WITHIN_MS = 2000;
-/** A report can end a turn just ahead of the hook that has its last words, or a question about it. */
+/** A terminal report can end a turn just before the hook arrives that has the turn's last message, or a question. */
 const HOOK_FOLLOWS_WITHIN_MS = 1000;
 const COMMAND_STARTS_WITHIN_MS = 300;
 
-/** Null while the turn goes on, and at a request that a rule may yet answer. */
+/** Null while the turn goes on, and while a request is open that the agent may still approve automatically. */
 function outcomeOf(state: PaneState): Outcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
   if (state.turn) return state.silent || state.stall ? 'unknown' : null;
@@ -25,7 +25,7 @@ function outcomeOf(state: PaneState): Outcome | null {
   return outcome === 'finished' || outcome === 'failed' ? outcome : 'interrupted';
 }
 
-/** False if `ms` pass first. Only the caller's own deadline is an error. */
+/** Resolves with false if `ms` pass before `test` holds. Rejects if the caller's own deadline passes. */
 function happensWithin(pane: Pane, ms: number, test: () => boolean, limits: WaitLimits): Promise<boolean> {
   const deadline = Math.min(limits.deadline ?? Infinity, Date.now() + ms);
   return untilPane(pane, test, () => true, { ...limits, deadline }).catch((error) => {
@@ -34,7 +34,7 @@ function happensWithin(pane: Pane, ms: number, test: () => boolean, limits: Wait
   });
 }
 
-/** The caller asked about the turn, so under Monitoring the detail is its last words, and not what is watched. */
+/** The caller asked about the turn, so under Monitoring the detail is the turn's last message, not what is watched. */
 function turnResultOf(pane: Pane): SendResult {
   const entry = entryOf(pane);
   const detail = entry.status === 'monitoring' ? (pane.state.result?.text ?? undefined) : entry.detail;

@@ -23,8 +23,8 @@ import type { Launcher, LaunchRequest } from './launcher';
 import { Monitors, type StopTargets } from './monitors';
 import type { Questions } from './questions/questions';
 import type { PaneRecord } from './record';
+import { FIRST_REVISION, nextRevision, type Revision } from './revision';
 import { paneStore, type SavedPane } from './saved-pane';
-import { restamp, type Stamp, UNSTAMPED } from './stamp';
 
 export interface PaneParts {
   terminals: Terminals;
@@ -61,7 +61,13 @@ export abstract class Pane {
   protected readonly workspaceFolder: string;
   /** The pane's file as it was when the pane was created. */
   protected readonly saved: SavedPane | null;
-  protected readonly fields: { name: string | null; note: string | null; cwd: string; stamp: Stamp; closed: boolean };
+  protected readonly fields: {
+    name: string | null;
+    note: string | null;
+    cwd: string;
+    revision: Revision;
+    closed: boolean;
+  };
   private readonly store: Store<SavedPane>;
 
   constructor(
@@ -75,8 +81,8 @@ export abstract class Pane {
     this.workspaceFolder = workspace.path;
     this.store = paneStore(parts.savedFolder, this.terminalId, parts.notices);
     this.saved = this.store.loadIfReadable();
-    const { cwd = workspace.path, stamp = UNSTAMPED } = this.saved ?? {};
-    this.fields = { name: record.name, note: null, cwd, stamp, closed: false };
+    const { cwd = workspace.path, stamp: revision = FIRST_REVISION } = this.saved ?? {};
+    this.fields = { name: record.name, note: null, cwd, revision, closed: false };
     const state = this.saved ? restore(this.saved.state, Date.now()) : initialState(Date.now());
     const { process = null, settledSerial = null } = this.saved ?? {};
     this.tracker = new Tracker(
@@ -119,8 +125,8 @@ export abstract class Pane {
     return this.fields.cwd;
   }
 
-  get stamp(): Stamp {
-    return this.fields.stamp;
+  get revision(): Revision {
+    return this.fields.revision;
   }
 
   get closed(): boolean {
@@ -198,8 +204,8 @@ export abstract class Pane {
     if (this.closed) return;
     const { process, settledSerial } = this.tracker.evidence;
     const processState = { process, settledSerial, resumable: this.savedResumable() };
-    this.fields.stamp = restamp(this.stamp, this.state, process);
-    this.store.keep({ cwd: this.cwd, state: save(this.state), ...processState, stamp: this.stamp });
+    this.fields.revision = nextRevision(this.revision, this.state, process);
+    this.store.keep({ cwd: this.cwd, state: save(this.state), ...processState, stamp: this.revision });
     this.updated.emit();
   }
 

@@ -7,7 +7,7 @@ import type { TerminalEvent } from '../terminals/types';
 import { type AnyPane, createPane } from './kinds';
 import type { PaneParts, PaneWorkspace } from './pane';
 import type { PaneRecord } from './record';
-import { serversToSpare } from './servers';
+import { serversToSpare } from './shared-servers';
 import type { TerminalPane } from './terminal/terminal-pane';
 
 /** An agent's death must show within two seconds. Only panes with a turn, a deadline or a monitor are polled. */

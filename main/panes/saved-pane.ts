@@ -5,7 +5,7 @@ import { savedStateSchema } from '../status/saved';
 import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
 import { resumableSchema } from './resume/resumable';
-import { stampSchema, UNSTAMPED } from './stamp';
+import { FIRST_REVISION, revisionSchema } from './revision';
 
 const PANE_VERSION = 1;
 
@@ -13,10 +13,10 @@ const savedPaneSchema = z.object({
   cwd: z.string(),
   state: savedStateSchema,
   process: z.object({ pid: z.int(), started: z.string() }).nullable(),
-  /** The terminal's count of reports when one last told of a turn's end. */
+  /** The terminal's report counter at the last report of a turn's end. After a restart, that report is not news. */
   settledSerial: z.int().nullable(),
   resumable: resumableSchema.nullable(),
-  stamp: stampSchema.default(UNSTAMPED),
+  stamp: revisionSchema.default(FIRST_REVISION),
 });
 export type SavedPane = z.infer<typeof savedPaneSchema>;
 

@@ -1,13 +1,13 @@
-// A prompt or a command from a script or another agent, and the wait for what it starts.
+// Sends a prompt or a command for a script or another agent, and optionally waits for the turn that it starts.
 import { CodemuxError } from '../../protocol/errors';
 import type { SendResult } from '../../protocol/send';
 import { pastable } from '../terminals/keeper/input';
-import { entryOf } from './bus';
+import { entryOf } from './bus-entry';
 import { type AnyPane, asTerminal } from './kinds';
 import { awaitCommand, awaitTurn } from './outcome';
 import type { WaitLimits } from './wait';
 
-/** Without control characters, which a paste leaves out, and without the line ends that Enter stands for. */
+/** Removes control characters, which a paste would drop, and trailing newlines, because Enter is pressed afterwards. */
 function asTyped(text: string): string {
   const plain = pastable(text);
   let end = plain.length;

@@ -1,13 +1,13 @@
-// Which pane a command means.
+// Finds the pane that a command's TARGET means.
 import { pickTarget } from '../../protocol/bus';
 import { CodemuxError } from '../../protocol/errors';
 import type { BusEntry } from '../../protocol/status';
 import type { Manifests } from '../agents/manifests';
-import { namedEntryOf } from './bus';
+import { namedEntryOf } from './bus-entry';
 import type { AnyPane } from './kinds';
 import type { Panes } from './panes';
 
-/** Takes the place of a caller that has a pane's variables, but cannot be tied to any pane. */
+/** The `caller` of a command that has a pane's variables, but cannot be proven to run in any pane. */
 export const UNPLACED = 'unplaced';
 
 export interface Targeted {

@@ -2,17 +2,17 @@ import { CodemuxError } from '../../protocol/errors';
 import type { PaneState } from '../status/state';
 import type { Emitter } from '../system/emitter';
 
-/** Longer than this, `setTimeout` fires at once. */
+/** With a longer delay, `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface WaitLimits {
-  /** The caller has gone. */
+  /** Aborts when the caller disconnects. */
   signal: AbortSignal;
   /** Unix milliseconds. */
   deadline?: number;
 }
 
-/** Resolves with the first value that `check` gives, looking now and after each event. */
+/** Resolves with the first truthy value of `check`, which is called now and after each event. */
 export function until<Found>(
   events: Pick<Emitter<unknown>, 'on'>,
   check: () => Found | undefined | false,
@@ -21,7 +21,7 @@ export function until<Found>(
 ): Promise<Found> {
   const cleanUps: (() => void)[] = [];
   return new Promise<Found>((resolve, reject) => {
-    const look = () => {
+    const recheck = () => {
       try {
         const found = check();
         if (found) resolve(found);
@@ -35,11 +35,11 @@ export function until<Found>(
     const timer = deadline - Date.now() < MAX_TIMER_MS ? setTimeout(expire, deadline - Date.now()) : undefined;
     signal.addEventListener('abort', abandon);
     cleanUps.push(
-      events.on(look),
+      events.on(recheck),
       () => signal.removeEventListener('abort', abandon),
       () => clearTimeout(timer),
     );
-    look();
+    recheck();
     if (signal.aborted) abandon();
   }).finally(() => {
     for (const cleanUp of cleanUps) cleanUp();
@@ -53,7 +53,7 @@ interface AwaitedPane {
   updated: Pick<Emitter, 'on'>;
 }
 
-/** `onMatch` is read at the very moment of the match, since the pane may have moved on a tick later. */
+/** Resolves with the result of `onMatch`, called at the moment of the match, since the pane may change a tick later. */
 export function untilPane<Pane extends AwaitedPane, Found>(
   pane: Pane,
   matches: () => boolean,

@@ -51,7 +51,7 @@ export class HookAnswerer {
   private readonly asked = new Set<string>();
 
   constructor(private readonly deps: Dependencies) {
-    deps.router.hearing.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
+    deps.router.beforeHook.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
   }
 
   /** Null leaves the request to the agent's own dialog. */

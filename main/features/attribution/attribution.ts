@@ -1,5 +1,6 @@
-// Decides whose hook or command this is. Inherited variables only name the pane in which some ancestor was started.
-// The proof is the terminal that the process runs in, or else its session. What has neither belongs to no pane.
+// Decides which pane a hook or a command belongs to. Inherited variables only name the pane in which some ancestor was
+// started, so they are no proof. The proof is the terminal that the process runs in, or else its session id. A process
+// with neither belongs to no pane.
 import { parseCaller } from '../../../protocol/caller';
 import type { HookCall } from '../../agents/hooks';
 import type { Manifest, Manifests } from '../../agents/manifests';
@@ -16,24 +17,24 @@ import { clientOfCommand, clientOfHook } from './daemon-clients';
 import type { ShownAgents } from './shown-agents';
 import { variableSource } from './variable-source';
 
-/** A hook, and what its ancestors told while they were sure to live. */
+/** A hook, and what was learned from its process's ancestors while they were still alive. */
 export interface TracedHook {
   manifest: Manifest;
   hook: Hook;
-  /** The pane that its variables name. */
+  /** The pane that the hook's variables name. */
   named: AnyPane | undefined;
-  /** Null where the ancestors cannot be told. */
+  /** Null if the ancestors could not be read, or prove nothing. */
   origin: Origin | null;
-  /** A shared daemon has run it. */
+  /** A shared daemon ran the hook. */
   isShared: boolean;
-  /** The pane on whose own terminal it runs. Such an agent never moves. */
+  /** The pane in whose own terminal the agent runs. Such an agent never moves to another pane or to the bus. */
   direct: TerminalPane | undefined;
 }
 
 export interface Placed {
   manifest: Manifest;
   hook: Hook;
-  /** Without one, it is the bus's. */
+  /** Without a pane, the hook goes to the bus. */
   pane: TerminalPane | undefined;
 }
 
@@ -43,7 +44,10 @@ export interface PlacedCommand {
   isRunByAgent: boolean;
 }
 
-/** Windows has no terminal devices, and there a chain of parents breaks at every launcher that has exited. */
+/**
+ * Whether the ancestors can prove that a process is outside a pane. Windows has no terminal devices, and there the
+ * chain of parents breaks at every launcher that has exited.
+ */
 const CAN_DISPROVE = process.platform !== 'win32';
 
 const ttyOf = (pane: AnyPane | undefined) => (pane?.pid && processInfo(pane.pid)?.tty) || null;
@@ -65,9 +69,9 @@ export class Attribution {
     const { runner, tty = null } = origin ?? {};
     if (origin && isForeignHook(origin, manifest)) return null;
     const owner = origin ? this.ownerOf(origin, named) : named;
-    // A chat hears all of this, and more, from its agent's own protocol.
+    // A chat ignores hooks, because its agent's own protocol reports the same events, and more.
     if (owner && owner.kind !== 'terminal') return null;
-    // The last hooks of an agent that ends with its pane.
+    // Ignore the last hooks of an agent that is ending because its pane was closed.
     const isOfClosedPane = !!terminalId && !named && (!tty || this.panes.isClosing(terminalId));
     const goesOn = () => (origin ? !!owner || origin.isUnderServer : this.isKnown(sessionOf(manifest, hook)));
     if (isOfClosedPane && !goesOn()) return null;
@@ -80,7 +84,7 @@ export class Attribution {
     return { manifest, hook: { ...hook, caller }, named, origin, isShared, direct };
   }
 
-  /** Calls `use` before the hook's agent can move to another place. */
+  /** Finds the hook's pane, and calls `use` before the agent can move to another pane or to the bus. */
   async place<Outcome>(traced: TracedHook, use: (placed: Placed) => Outcome | Promise<Outcome>): Promise<Outcome> {
     const { manifest, hook, origin, direct } = traced;
     if (direct) return use({ manifest, hook, pane: direct });
@@ -94,7 +98,8 @@ export class Attribution {
     const named = this.panes.byTerminal(terminalId);
     const origin = await this.originOf(pid, terminalId);
     const pane = origin && pid ? await this.paneOfCommand(pid, origin, named, session) : this.guess(named, session);
-    // To refuse, a hint is enough, unless the command provably runs in a multiplexer's terminal without an agent.
+    // A hint that an agent ran the command is enough to refuse it, unless it provably runs in a multiplexer's terminal
+    // that has no agent.
     const suspect = pane ?? (origin?.isUnderServer && origin.tty ? undefined : named);
     const hasAgentAbove = !!origin?.runner && (origin.isUnderServer ? !!terminalId || !!pane : !!origin.root);
     return { pane, named, isRunByAgent: !!session || hasAgentAbove || !!suspect?.state.agent };
@@ -111,13 +116,13 @@ export class Attribution {
     if (!CAN_DISPROVE) return origin.isUnderServer ? origin : null;
     const source = await variableSource(line, terminalId);
     if (source === 'inherited' || (source === 'absent' && origin.isUnderServer)) {
-      // A chat's agent may speak before its pid is known.
+      // A chat's agent may send a hook before its pid is known. It then descends from the app, but from no pane's root.
       return ancestors.some((one) => one.pid === process.pid) && !origin.isUnderServer ? null : origin;
     }
     return null;
   }
 
-  /** The pane that the process descends from or, if its parent has gone, whose terminal it still has. */
+  /** The pane that the process descends from or, if its parent has exited, the pane whose terminal it still has. */
   private ownerOf({ root, tty, isUnderServer }: Origin, named: AnyPane | undefined): AnyPane | undefined {
     if (root) return this.panes.all().find(({ pid }) => pid === root);
     if (isUnderServer) return undefined;
@@ -128,7 +133,7 @@ export class Attribution {
     const session = sessionOf(manifest, hook);
     const panes = this.panes.terminals();
     if (isShared) {
-      // A client that no pane shows has this session.
+      // The session belongs to a client that no pane shows.
       if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
       return clientOfHook(panes, manifest, hook);
     }
@@ -143,14 +148,15 @@ export class Attribution {
     if (sharedBy) return session ? this.guess(named, session) : undefined;
     if (owner && (!runner || !tty || tty === ttyOf(owner) || owner.kind !== 'terminal')) return owner;
     if (tty) {
-      // A shell beside the pane's agent speaks for the pane too, but a second agent does not.
+      // A command from a shell in a split beside the pane's agent belongs to the pane too. One from a second agent does
+      // not.
       const find = () => this.shown.paneShowing(tty) ?? (runner ? undefined : this.shown.paneWithOnScreen(tty));
       return this.shown.whileCurrent(runner ? tty : null, find);
     }
     if (isUnderServer) return undefined;
     // A chat has no terminal to prove anything by, and its background commands outlive the shell that started them.
     if (named && named.kind !== 'terminal' && !runner) return named;
-    // It has left its terminal, as with setsid, or as an agent's background job does.
+    // The process has no controlling terminal, as after setsid, or as an agent's background job.
     await loadOpenFiles([pid]);
     if (streamsOf(pid).includes(ttyOf(named) ?? '')) return named;
     return this.panes.all().find((pane) => pane.hasSession(session));
@@ -158,7 +164,7 @@ export class Attribution {
 
   /** For a command whose ancestors tell nothing: one from a shared daemon or a sandbox, or a client that gave no pid. */
   private guess(named: AnyPane | undefined, session: string | undefined): AnyPane | undefined {
-    // A chat's agent serves nobody else.
+    // A chat's agent works for that chat alone, so its variables can be trusted.
     if (!session || (named && named.kind !== 'terminal')) return named;
     if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
     return clientOfCommand(this.panes.terminals(), named, session);
@@ -169,7 +175,10 @@ export class Attribution {
     return isOfPane || !!recordOfSession(this.bus.folder.records, session);
   }
 
-  /** For a hook whose notifier has gone, as on a busy machine. A multiplexer's variables may be any pane's. */
+  /**
+   * For a hook whose process has already exited, as on a busy machine. The variables are trusted, except under a
+   * multiplexer, where they may be any pane's.
+   */
   private unlessDoubtful(named: AnyPane | undefined, session: string | null): AnyPane | undefined {
     const isDoubtful = named?.kind === 'terminal' && named.terminal.inner.current?.isOnServer;
     return isDoubtful || recordOfSession(this.bus.folder.records, session) ? undefined : named;

@@ -1,4 +1,4 @@
-// Checks the caller of each request once, so that handlers can take it at its word.
+// Checks the `caller` of each request once, so that handlers can trust it.
 import { UNPLACED } from '../../panes/targets';
 import type { Handlers } from '../../system/rpc/connection';
 import type { Attribution } from './attribution';
@@ -9,7 +9,7 @@ interface CallerParams {
   by_agent?: boolean;
 }
 
-/** These refuse an agent. */
+/** The methods that refuse a call from an agent. */
 const GUARDED = ['question.answer', 'pane.keys', 'remote.on', 'remote.pair'];
 
 /** After this, `caller` is the terminal id of the pane that the command provably runs in, and `by_agent` is complete. */

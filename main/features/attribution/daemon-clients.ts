@@ -1,4 +1,5 @@
-// Which pane a shared daemon works for. Its hooks and commands all have the variables of the pane that started it.
+// Finds the pane that a shared daemon is working for. The daemon's variables do not tell, because all its hooks and
+// commands have those of the pane that started it.
 
 import { isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
@@ -11,21 +12,21 @@ import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 
-/** Its agent is a client of a daemon that gives its sessions no terminals. */
+/** Whether the pane's agent is a client of a daemon that gives its sessions no terminals. */
 export function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
   const argv = terminal.foreground?.argv ?? [];
   if (!manifest?.daemon || manifest.daemon.terminals || state.session?.instance) return false;
   return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);
 }
 
-/** It has just been given a prompt, and no hook has yet told of that. */
+/** Whether the pane has just been given a prompt that no hook has reported yet. */
 function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane): boolean {
   const isRecent = (at: number) => Date.now() - at < PAIRED_WITHIN_MS;
   if (report) return report.state === 'working' && turn?.prompts === 0 && isRecent(shown.since);
   return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
 }
 
-/** The pane that has the hook's session, or that alone has just given this prompt. */
+/** The pane that has the hook's session, or else the only pane that has just submitted this prompt. */
 export async function clientOfHook(
   panes: TerminalPane[],
   manifest: Manifest,
@@ -36,7 +37,7 @@ export async function clientOfHook(
   const start = plainSignals(manifest, eventOf(manifest, hook), hook).find((one) => one.type === 'turnStarted');
   if (!start) return clients.find(owns);
 
-  // Their reports may still be on their way.
+  // The clients' terminal reports may still be on their way.
   await Promise.allSettled(clients.map(({ terminal }) => terminal.sync()));
   const owner = clients.find(owns);
   if (owner?.state.turn) return owner;
@@ -45,13 +46,13 @@ export async function clientOfHook(
     (pane: TerminalPane) => pane.wasTypedRecently(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
     (pane: TerminalPane) => pane.cwd === hook.payload.cwd,
   ];
-  // The daemon also serves other terminals, so the time alone is not enough.
+  // The daemon also serves terminals outside Codemux, so a recent Enter alone is not enough.
   const candidates = clients.filter((pane) => awaitsPrompt(pane) && signs.some((sign) => sign(pane)));
   const [only, ...others] = signs.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), candidates);
   return only && others.length === 0 ? only : owner;
 }
 
-/** The pane of a command that has a session, if that is certain. `named` is the one that its variables name. */
+/** The pane of a command that has a session id, if that is certain. `named` is the pane that its variables name. */
 export function clientOfCommand(
   panes: TerminalPane[],
   named: TerminalPane | undefined,
@@ -59,7 +60,8 @@ export function clientOfCommand(
 ): TerminalPane | undefined {
   const owners = panes.filter((pane) => pane.hasSession(session));
   if (owners.length > 0) return named && owners.includes(named) ? named : owners[0];
-  // No hook has told of this session, so it is that of a pane that works without one, or of a nested agent.
+  // No hook has reported this session. So it belongs to a pane that is working with no known session, or to a nested
+  // agent.
   const mayHaveIt = (pane: TerminalPane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);
   const hasRival = panes.some((pane) => pane !== named && usesDaemon(pane) && mayHaveIt(pane));
   return named && mayHaveIt(named) && !hasRival ? named : undefined;

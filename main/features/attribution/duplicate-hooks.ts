@@ -1,16 +1,16 @@
 // With hooks in both the user's and the project's settings, some agents send every event twice.
 import { createHash } from 'node:crypto';
 
-const ECHO_WITHIN_MS = 1000;
+const DUPLICATE_WITHIN_MS = 1000;
 
-export class Echoes {
+export class DuplicateHooks {
   /** Each source's latest event, oldest first. */
   private readonly latest = new Map<string, { digest: string; at: number }>();
 
-  /** Whether this repeats what the source has only just sent. */
-  isEcho(source: string, event: unknown, at = performance.now()): boolean {
+  /** Whether this event repeats the one that the source has only just sent. */
+  isDuplicate(source: string, event: unknown, at = performance.now()): boolean {
     for (const [old, heard] of this.latest) {
-      if (at - heard.at < ECHO_WITHIN_MS) break;
+      if (at - heard.at < DUPLICATE_WITHIN_MS) break;
       this.latest.delete(old);
     }
     const digest = createHash('sha1').update(JSON.stringify(event)).digest('base64');

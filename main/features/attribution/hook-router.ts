@@ -7,17 +7,17 @@ import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
 import type { LiveBus } from '../bus/live-bus';
 import type { Attribution, Placed, TracedHook } from './attribution';
-import { Echoes } from './duplicate-hooks';
+import { DuplicateHooks } from './duplicate-hooks';
 
 const awaitsReport = ({ state: { turn, report } }: TerminalPane) => !!turn && !!report && report.state !== 'working';
 
 export class HookRouter {
-  /** By agent, since the app started. */
+  /** Each agent's latest hook since the app started. */
   readonly lastEvents = new Map<string, { event: string; at: number }>();
-  /** Before and after a hook has changed a status. */
-  readonly hearing = new Emitter<Placed>();
-  readonly heard = new Emitter<Placed>();
-  private readonly echoes = new Echoes();
+  /** These fire just before and just after a hook is applied to a status. */
+  readonly beforeHook = new Emitter<Placed>();
+  readonly afterHook = new Emitter<Placed>();
+  private readonly duplicates = new DuplicateHooks();
 
   constructor(
     private readonly attribution: Attribution,
@@ -34,17 +34,18 @@ export class HookRouter {
     this.lastEvents.set(manifest.agent, { event: eventOf(manifest, hook), at: Date.now() });
     const sender = [terminalId, agent, origin?.runner?.pid, sessionOf(manifest, hook)].join();
     // Drop a duplicate hook, unless the pane's agent has exited since: then it comes from a new agent.
-    if (this.echoes.isEcho(sender, hook) && direct?.state.agent !== null) return;
+    if (this.duplicates.isDuplicate(sender, hook) && direct?.state.agent !== null) return;
     await this.attribution.place(traced, (placed) => this.deliver(placed, traced));
   }
 
   private async deliver(placed: Placed, { origin, isShared }: TracedHook): Promise<void> {
     const { pane, manifest, hook } = placed;
-    // Its report of this turn may be stuck behind output, and would undo what this hook tells.
+    // The agent's "working" report may still be queued behind output. If it came after this hook, it would undo the
+    // hook.
     if (pane && awaitsReport(pane)) await Promise.allSettled([pane.terminal.sync()]);
-    this.hearing.emit(placed);
+    this.beforeHook.emit(placed);
     if (pane) pane.hook(manifest.agent, hook, isShared ? origin?.runner?.pid : undefined);
     else await this.bus.hook(manifest, hook);
-    this.heard.emit(placed);
+    this.afterHook.emit(placed);
   }
 }

@@ -1,4 +1,5 @@
-// Takes an agent's status from a pane to the bus and back, when the pane ceases or begins to show that agent.
+// Moves an agent's status from a pane to the bus when the pane stops showing that agent, and back when it shows it
+// again.
 
 import type { Manifests } from '../../agents/manifests';
 import type { ShownTerminal } from '../../panes/terminal/inner-view';
@@ -27,7 +28,7 @@ function otherTerminalOf({ agentProcess: process, pid, state }: TerminalPane): s
 
 export const hasAgentOnOtherTerminal = (pane: TerminalPane): boolean => otherTerminalOf(pane) !== null;
 
-/** Unless the pane's agent is still to be seen in `next`, it goes on under Elsewhere. */
+/** Moves the pane's agent to the bus, where it is listed under Elsewhere, unless `next` still shows it. */
 export function moveOut(pane: TerminalPane, next: ShownTerminal | null, { bus, manifests }: MoveParts): void {
   const { state, agentProcess: process } = pane;
   const tty = otherTerminalOf(pane);
@@ -46,12 +47,12 @@ const agentIn = ([name, record]: [string, BusRecord], process: ProcessRef, manif
   handover: handoverOf(stateOf(record, manifests)),
 });
 
-/** Has the pane speak for `next`, and takes up what the bus knows of the agent there. */
+/** Makes the pane show the status of `next`, and takes over the bus's record of the agent that runs there. */
 export function moveIn(pane: TerminalPane, next: ShownTerminal | null, { bus, manifests }: MoveParts): void {
   const isThere = ([, { process }]: [string, BusRecord]) =>
     !!process && isAlive(process) && processInfo(process.pid)?.group === next?.foreground?.pid;
   const findAgent = () => {
-    // An agent starts before those that it runs.
+    // The outermost agent is the oldest, because it has started the others.
     const [outermost] = (next?.foreground ? bus.agentRecords() : [])
       .filter(isThere)
       .sort(([, a], [, b]) => Number(a.process?.started) - Number(b.process?.started));
@@ -64,12 +65,13 @@ export function moveIn(pane: TerminalPane, next: ShownTerminal | null, { bus, ma
 }
 
 /**
- * A daemon's session whose prompt Codemux did not see being typed, as with `tmux send-keys`, is first on the bus.
- * It is a pane's if that pane's client alone is busy in its folder, and it alone runs there. Tells whether any was.
+ * Moves daemon sessions from the bus to their panes, and tells whether any moved. A session starts on the bus if
+ * Codemux did not see its prompt being typed, as with `tmux send-keys`. It belongs to a pane if it is the only active
+ * session in that folder, and that pane has the only busy client there.
  */
 export function claimDaemonSessions(panes: TerminalPane[], { bus, manifests }: MoveParts): boolean {
-  const isBusyUnheard = ({ state }: TerminalPane) => !state.turn && (state.spinning || isBlocked(state));
-  const clients = panes.filter((pane) => usesDaemon(pane) && isBusyUnheard(pane));
+  const isBusyWithoutHooks = ({ state }: TerminalPane) => !state.turn && (state.spinning || isBlocked(state));
+  const clients = panes.filter((pane) => usesDaemon(pane) && isBusyWithoutHooks(pane));
   const claims = clients.filter((pane) => {
     const isSamePlace = (agent: string | null, cwd: string | undefined) =>
       agent === pane.state.agent && cwd === pane.cwd;

@@ -1,4 +1,5 @@
-// Follows which inner terminal each pane speaks for, and has agents moved between the panes and the bus to match.
+// Decides which inner terminal (of tmux, say) gives each pane its status, and moves agents between panes and the bus to
+// match.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
@@ -15,10 +16,10 @@ import type { LiveBus } from '../bus/live-bus';
 import { claimDaemonSessions, hasAgentOnOtherTerminal, moveIn, moveOut } from './moves';
 import { type Scan, terminalsShownBy } from './shown-terminal';
 
-/** Gathers the events of one change, and limits how often a terminal with steady output is looked into. */
-const LOOK_AFTER_MS = 300;
-/** A server that is slower than this holds nobody up, and what it last said stands meanwhile. */
-const PATIENCE_MS = 700;
+/** Batches the events of one change, and limits how often a terminal with steady output is scanned. */
+const SCAN_AFTER_MS = 300;
+/** Nothing waits longer than this for a multiplexer's server. Its last answer is used meanwhile. */
+const SERVER_TIMEOUT_MS = 700;
 
 interface Parts {
   panes: Panes;
@@ -28,7 +29,7 @@ interface Parts {
 }
 
 export class ShownAgents {
-  /** A pane has begun or ceased to speak for some terminal. */
+  /** A pane has switched to another inner terminal, or to or from its own. */
   readonly moved = new Emitter();
   private readonly queue = new Queue();
   private readonly readers = new WeakMap<TerminalPane, () => Promise<void>>();
@@ -38,52 +39,52 @@ export class ShownAgents {
 
   constructor(private readonly parts: Parts) {
     const { panes } = parts;
-    panes.terminalUsed.on((pane) => this.lookSoon(pane));
+    panes.terminalUsed.on((pane) => this.scanSoon(pane));
     panes.aboutToClose.on((pane) => {
       if (pane.kind !== 'terminal' || !pane.terminal.inner.current?.isOnServer) return;
       moveOut(pane, null, parts);
       this.moved.emit();
-      for (const other of panes.terminals()) if (other.terminal.inner.visible) this.lookSoon(other);
+      for (const other of panes.terminals()) if (other.terminal.inner.visible) this.scanSoon(other);
     });
-    for (const pane of panes.terminals()) this.lookSoon(pane);
+    for (const pane of panes.terminals()) this.scanSoon(pane);
   }
 
   paneShowing(tty: string | null): TerminalPane | undefined {
     return this.parts.panes.terminals().find(({ terminal: { inner } }) => !!tty && inner.current?.tty === tty);
   }
 
-  /** Also a pane that shows this terminal beside the one that it speaks for. */
+  /** Unlike `paneShowing`, this also finds a pane that has the terminal on screen but takes its status from another. */
   paneWithOnScreen(tty: string): TerminalPane | undefined {
     return this.parts.panes
       .terminals()
       .find(({ terminal: { inner } }) => inner.visible?.some((one) => one.tty === tty));
   }
 
-  /** Looks into every pane, and then runs the job before anything else moves. An agent was just heard on `agentTty`. */
+  /** Scans every pane, and then runs the job before any agent can move. A hook has just come from `agentTty`. */
   whileCurrent<Outcome>(agentTty: string | null, job: () => Outcome | Promise<Outcome>): Promise<Outcome> {
     const panes = this.parts.panes.terminals().filter((pane) => this.mayShowAnother(pane));
-    return this.look(panes, agentTty, job);
+    return this.scan(panes, agentTty, job);
   }
 
-  /** For a pane that is about to be typed into. */
-  private async lookInto(pane: TerminalPane): Promise<void> {
+  /** Scans a pane that is about to be typed into. */
+  private async scanBeforeTyping(pane: TerminalPane): Promise<void> {
     pane.terminal.inner.usedAt = performance.now();
-    if (this.mayShowAnother(pane)) await this.look([pane], null, () => {});
+    if (this.mayShowAnother(pane)) await this.scan([pane], null, () => {});
   }
 
-  private lookSoon(pane: TerminalPane): void {
-    pane.terminal.inner.refresh = () => this.lookInto(pane);
+  private scanSoon(pane: TerminalPane): void {
+    pane.terminal.inner.refresh = () => this.scanBeforeTyping(pane);
     if (!this.mayShowAnother(pane)) return;
     this.due.add(pane);
     this.timer ??= setTimeout(() => {
       const panes = [...this.due];
       this.due.clear();
       this.timer = undefined;
-      void this.look(panes, null, () => {});
-    }, LOOK_AFTER_MS).unref();
+      void this.scan(panes, null, () => {});
+    }, SCAN_AFTER_MS).unref();
   }
 
-  /** Starts no program, and rules out most panes. */
+  /** A cheap test that rules out most panes without starting any program. */
   private mayShowAnother(pane: TerminalPane): boolean {
     const { own: terminal, inner } = pane.terminal;
     const { parts } = this;
@@ -96,9 +97,9 @@ export class ShownAgents {
     return !agent || !!definitionOf(agent)?.adapter?.daemonSession?.({ pid, argv, title: terminal.title, env: env() });
   }
 
-  private async look<Outcome>(panes: TerminalPane[], agentTty: string | null, job: () => Outcome | Promise<Outcome>) {
+  private async scan<Outcome>(panes: TerminalPane[], agentTty: string | null, job: () => Outcome | Promise<Outcome>) {
     const reads = Promise.all(panes.map((pane) => this.read(pane)));
-    const isLate = await Promise.race([reads.then(() => false), sleep(PATIENCE_MS, true, { ref: false })]);
+    const isLate = await Promise.race([reads.then(() => false), sleep(SERVER_TIMEOUT_MS, true, { ref: false })]);
     if (isLate) void reads.then(() => this.queue.run(async () => this.assign(null)));
     return this.queue.run(async () => {
       this.assign(agentTty);
@@ -118,15 +119,15 @@ export class ShownAgents {
     if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
     const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
     const scan: Scan = { manifests: this.parts.manifests, table: () => this.sharedTable() };
-    // A multiplexer changes windows without any event, but not without redrawing.
+    // A multiplexer sends no event when it switches windows, but it does redraw, so ask to hear of the next output.
     const hadServer = inner.visible?.some(({ isOnServer }) => isOnServer) || inner.visible?.length === 0;
     if (hadServer) pane.terminal.announceOutput();
-    // A server that does not answer has not stopped showing anything.
+    // If the server does not answer, assume that it still shows the same terminals.
     const unchanged = () => (foreground?.pid === inner.client ? inner.visible : null);
     inner.visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
     inner.client = foreground?.pid;
-    // The first look at a client did not ask to hear of output.
-    if (!hadServer && inner.visible && inner.visible.every(({ isOnServer }) => isOnServer)) this.lookSoon(pane);
+    // The first scan of a client did not ask to hear of output, so scan once more.
+    if (!hadServer && inner.visible && inner.visible.every(({ isOnServer }) => isOnServer)) this.scanSoon(pane);
   }
 
   /** The panes that are read together share one table. */
@@ -152,7 +153,8 @@ export class ShownAgents {
     const agentTtys = new Set([agentTty, ...processes.map((one) => one && processInfo(one.pid)?.tty)]);
     const wanted = nested.map((pane) => ({ pane, terminal: this.choose(pane, agentTtys) }));
 
-    // An open session outranks one that is only listed. Then the pane used last, and then the one that has it, wins.
+    // If several panes show one terminal, a pane with the session open wins over one that only lists it. Next comes the
+    // pane that was used last, and then the one that already has it.
     const rank = ({
       pane: {
         terminal: { inner },

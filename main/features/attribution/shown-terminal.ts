@@ -1,8 +1,9 @@
-// Which other terminals a pane shows: through a multiplexer's client, a wrapper with a pty, or an agent's own client.
+// Finds the inner terminals that a pane shows: through a multiplexer's client, a wrapper with a pty, or an agent's own
+// client.
 import { definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
 import { isPrompt, programName } from '../../panes/foreground';
-import { isMultiplexerServer } from '../../panes/servers';
+import { isMultiplexerServer } from '../../panes/shared-servers';
 import type { ShownTerminal } from '../../panes/terminal/inner-view';
 import {
   argvOf,
@@ -16,7 +17,9 @@ import {
 import { type InnerTerminal, MULTIPLEXERS } from '../../terminals/multiplexers';
 import type { Foreground } from '../../terminals/types';
 
-/** tmux in screen in script is three. A tmux client inside its own session would never end. */
+/**
+ * Limits the nesting: tmux in screen in script is three deep. A tmux client inside its own session would nest for ever.
+ */
 const MAX_DEPTH = 6;
 /** Wrappers that pass on every key. An editor's terminal does not: its keys depend on the editor's mode. */
 const PASSES_KEYS = /^(script|sudo|su|doas|runuser|run0|asciinema|ttyrec|luit|nsenter|unshare|poetry|pipenv)$/;
@@ -29,7 +32,7 @@ interface Hop extends InnerTerminal {
 
 export interface Scan {
   manifests: Manifests;
-  /** Read once, and only if it is needed. */
+  /** The process table. It is read once, and only if it is needed. */
   table(): ProcessInfo[];
 }
 
@@ -53,13 +56,15 @@ async function throughAgent({ pid, argv }: Foreground, title: string, { manifest
 const isOpaque = ({ pid, tty }: ProcessInfo, { manifests }: Scan) =>
   !!manifests.runBy(argvOf(pid)) || isMultiplexerServer(argvOf(pid), tty);
 
-/** The terminals that a process has opened for its descendants. Those that an agent opens are its own business. */
+/**
+ * The terminals that a process has opened for its descendants. Those that an agent opens for its commands do not count.
+ */
 function throughWrapper(wrapper: ProcessInfo, scan: Scan): Hop[] {
   if (scan.manifests.runBy(argvOf(wrapper.pid))) return [];
   const [program = '', script = ''] = argvOf(wrapper.pid);
   const name = programName([/python/.test(program) && /^[^-]/.test(script) ? script : program]);
   const unknownWrapper = PASSES_KEYS.test(name) ? undefined : name;
-  // An editor opens its terminals from a child that has none.
+  // An editor opens its terminals from a child process that has no terminal itself.
   const opened = (pid: number): ProcessInfo[] =>
     scan
       .table()
@@ -82,7 +87,7 @@ async function hopsFrom(foreground: Foreground, title: string, scan: Scan): Prom
   if (scan.manifests.runBy(foreground.argv)) return orNull(await throughAgent(foreground, title, scan));
   const ofLeader = await throughMultiplexer(leader, scan);
   if (ofLeader) return ofLeader;
-  // A script that runs the client or the wrapper leads the group.
+  // The group's leader may be a script that runs the client or the wrapper, so check every member.
   const group = scan.table().filter(({ group }) => group === leader.group);
   for (const member of group) {
     const hops = (await throughMultiplexer(member, scan)) ?? orNull(throughWrapper(member, scan));
@@ -96,7 +101,9 @@ function foregroundOf({ foregroundGroup }: ProcessInfo): Foreground | null {
   return leader && { pid: leader.pid, started: leader.started, argv: argvOf(leader.pid) };
 }
 
-/** `inner` as it appears through `outer`. A keyboard of its own bypasses whatever lies outside it. */
+/**
+ * `inner` as it appears through `outer`. If `inner` has a `keyboard`, keys sent through it bypass the outer wrappers.
+ */
 const within = (outer: Hop, inner: ShownTerminal): ShownTerminal => ({
   ...inner,
   relays: [outer.relay, ...inner.relays],

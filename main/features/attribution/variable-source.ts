@@ -1,4 +1,4 @@
-// How a process that does not descend from a pane came by that pane's CODEMUX_SESSION_ID.
+// Finds out how a process that does not descend from a pane got that pane's CODEMUX_SESSION_ID.
 import { type Ancestor, environmentOf, loadArgsAndEnv, processInfo } from '../../system/processes';
 
 /**

@@ -5,7 +5,7 @@ import { messageOf } from '../../../protocol/errors';
 import type { BusEntry, PaneEntry } from '../../../protocol/status';
 import type { Manifest, Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
-import { namedEntryOf } from '../../panes/bus';
+import { namedEntryOf } from '../../panes/bus-entry';
 import type { Pane } from '../../panes/pane';
 import type { Panes } from '../../panes/panes';
 import { ClockWatch } from '../../system/clock';

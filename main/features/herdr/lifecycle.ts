@@ -23,7 +23,7 @@ function factsOf(pane: AnyPane) {
   return {
     runs: pane.isLive,
     agent: pane.state.agent,
-    occupant: pane.stamp.occupant?.id,
+    occupant: pane.revision.occupant?.id,
     description: JSON.stringify([name, title, cwd]),
   };
 }

@@ -29,14 +29,14 @@ export function statusRecordOf(pane: Pane): PaneStatusRecord {
     display_agent: pane.tracker.manifest?.label,
     title: title ?? undefined,
     state_labels: status === 'error' || status === 'monitoring' ? { [agentStatus]: STATUS_LABELS[status] } : undefined,
-    state_change_seq: pane.stamp.seq,
+    state_change_seq: pane.revision.seq,
     status,
     since: shown.since,
     asking: conditionOf(pane.state)?.kind === 'needs_you' || undefined,
     unseen,
     last_turn: result ? { outcome: result.outcome, ended_at: result.at, text: result.text ?? undefined } : undefined,
     detail: detail ?? undefined,
-    occupant: pane.stamp.occupant?.id,
+    occupant: pane.revision.occupant?.id,
   };
 }
 
@@ -47,7 +47,7 @@ export function recordOf(pane: Pane, layout: Layout): AgentRecord {
     terminal_id: pane.terminalId,
     tab_id: locate(layout, pane.id).tab.id,
     focused: activePaneId(layout) === pane.id,
-    revision: pane.stamp.seq,
+    revision: pane.revision.seq,
     name: pane.name ?? undefined,
     label: pane.name ?? undefined,
     cwd: pane.cwd,

@@ -19,7 +19,7 @@ export interface AgentWait {
 
 function waitForSameAgent({ pane, from, describe, limits }: AgentWait, matches: () => boolean): Promise<AgentRecord> {
   const check = () => {
-    if (pane.stamp.occupant?.id === from.occupant) return matches();
+    if (pane.revision.occupant?.id === from.occupant) return matches();
     throw new CodemuxError('agent_not_running', `${from.agent} left ${pane.id} while you waited`);
   };
   return untilPane(pane, check, describe, limits);
@@ -34,7 +34,7 @@ export function awaitStatus(wait: AgentWait): Promise<AgentRecord> {
 export async function awaitPrompted(wait: AgentWait): Promise<AgentRecord> {
   const { pane, from, limits } = wait;
   const deadline = Math.min(limits.deadline ?? Infinity, Date.now() + STALLS_AFTER_MS);
-  const hasStarted = () => from.agent_status === 'working' || pane.stamp.seq !== from.state_change_seq;
+  const hasStarted = () => from.agent_status === 'working' || pane.revision.seq !== from.state_change_seq;
   await waitForSameAgent({ ...wait, limits: { ...limits, deadline } }, hasStarted).catch((error) => {
     if (codeOf(error) !== 'timeout' || deadline === limits.deadline) throw error;
     throw new CodemuxError('agent_prompt_stalled', `the prompt was sent, but no turn has begun in ${pane.id}`);

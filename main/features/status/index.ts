@@ -3,7 +3,7 @@
 import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Manifests } from '../../agents/manifests';
-import { entryOf, namedEntryOf } from '../../panes/bus';
+import { entryOf, namedEntryOf } from '../../panes/bus-entry';
 import type { Monitors } from '../../panes/monitors';
 import type { Panes } from '../../panes/panes';
 import type { ResolveTarget, Targeted } from '../../panes/targets';

@@ -6,7 +6,7 @@ import { spelledOut } from '../../../protocol/text';
 import type { Excerpt } from '../../terminals/types';
 import type { Transcript } from './transcript';
 
-/** Enough for most reads. */
+/** How much of the transcript's end is parsed first. It is enough for most reads. */
 const FIRST_READ_BYTES = 2 ** 18;
 
 const marked = (mark: string, text: string) =>
@@ -37,7 +37,7 @@ function paragraphsOf(item: ChatItem): string[] {
   }
 }
 
-/** The last lines. Nothing in them can steer the terminal that they are printed to. */
+/** The last `count` lines, without any escape sequence that could control the terminal that they are printed to. */
 export function asText(items: ChatItem[], count: number): Excerpt {
   const blocks: string[][] = [];
   let length = 0;
@@ -53,7 +53,7 @@ export function asText(items: ChatItem[], count: number): Excerpt {
   return { text: lines.slice(-count).join('\n'), truncated: lines.length > count };
 }
 
-/** As `asText`, and parses no more of a long transcript than those lines need. */
+/** As `asText`, but parses only as much of a long transcript as those lines need. */
 export function lastLinesOf(transcript: Transcript, count: number): Excerpt {
   for (let bytes = FIRST_READ_BYTES; ; bytes *= 4) {
     const { items, isWhole } = transcript.lastItems(bytes);

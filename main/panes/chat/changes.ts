@@ -1,4 +1,4 @@
-// What has changed in a transcript since it was last taken. A stream's many small steps become one.
+// Collects a transcript's changes until they are saved or sent. Many small additions to one item become one change.
 import type { ChatItem } from '../../../protocol/chat';
 import { streamOf } from './items';
 import type { Change } from './transcript-file';

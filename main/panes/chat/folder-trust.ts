@@ -1,4 +1,5 @@
-// What the user has allowed, from a chat, in folders that its agent does not trust. The agent's own records are never edited.
+// Records what the user has allowed, from a chat, in folders that the chat's agent does not trust. Codemux never edits
+// the agent's own trust records.
 import * as z from 'zod';
 import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
@@ -10,7 +11,10 @@ const entrySchema = z.object({
   folder: z.string(),
   /** The agent may load the folder's own settings. */
   trusted: z.boolean(),
-  /** The rules that Always allow saved there. A folder could ship a settings file, so only these count as the user's. */
+  /**
+   * The rules that Always allow saved in this folder. A repository could ship its own, so only these count as the
+   * user's.
+   */
   rules: z.array(z.string()),
 });
 const trustSchema = z.object({ folders: z.array(entrySchema) });

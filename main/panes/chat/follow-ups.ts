@@ -1,4 +1,4 @@
-// The prompts that wait for a turn to finish.
+// The queue of prompts that wait for the current turn to finish.
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
 import { newId } from '../../system/ids';
@@ -13,7 +13,7 @@ export class FollowUps {
     return this.memory.current.queue;
   }
 
-  /** The first that may go by itself. */
+  /** The first prompt that may be sent without the user's confirmation. */
   get next() {
     return this.all.find(({ held }) => !held);
   }
@@ -37,7 +37,7 @@ export class FollowUps {
     return prompt;
   }
 
-  /** They were written for a turn that went well, so after any other they wait for the user. */
+  /** Makes the queued prompts wait for the user. They were written on the assumption that the turn would go well. */
   hold(): void {
     if (this.next) this.memory.change({ queue: this.all.map((queued) => ({ ...queued, held: true })) });
   }

@@ -9,7 +9,7 @@ import { ensurePrivateFolder } from '../../system/home';
 import { newId } from '../../system/ids';
 import { saveFailure } from '../../system/store';
 
-/** How each kind begins, in hexadecimal. */
+/** The first bytes of each image format, in hexadecimal. */
 const SIGNATURES: Record<ChatImage['type'], RegExp> = {
   'image/png': /^89504e470d0a1a0a/,
   'image/jpeg': /^ffd8ff/,
@@ -24,7 +24,7 @@ const extensionOf = (type: ChatImage['type']) => `.${type.replace('image/', '')}
 export class Images {
   constructor(private readonly folder: string) {}
 
-  /** Without an id, it begins a new image. */
+  /** Appends to the image whose id is `continued`, or else begins a new image. */
   store(type: ChatImage['type'], base64: string, continued?: string): ChatImage {
     const bytes = Buffer.from(base64, 'base64');
     if (!continued && !SIGNATURES[type].test(bytes.toString('hex', 0, SIGNATURE_BYTES))) {
@@ -49,7 +49,7 @@ export class Images {
     return readFileSync(this.fileOf(id), 'base64');
   }
 
-  /** Throws unless all of them are stored. */
+  /** Throws unless all of these images are stored. */
   check(images: ChatImage[]): void {
     for (const { id, type } of images) this.fileOf(id, type);
   }

@@ -1,4 +1,4 @@
-// A transcript's items: their stored shape, their bounds, and what is left of one that was cut off.
+// A transcript's items: their stored shape, their size limits, and how an item looks after it was cut off.
 import * as z from 'zod';
 import { type ChatItem, type FileEdit, promptSchema } from '../../../protocol/chat';
 import { askingSchema } from '../../../protocol/questions';
@@ -34,7 +34,7 @@ export const itemSchema: z.ZodType<ChatItem> = z.discriminatedUnion('type', [
 
 export const NOT_ANSWERED = 'Not answered';
 
-/** The part of an item that a stream adds to. */
+/** The text of an item that grows as the agent streams it. */
 export const streamOf = (item: ChatItem): string =>
   item.type === 'tool' ? item.output : item.type === 'request' ? '' : item.text;
 
@@ -68,7 +68,9 @@ function clipEdits(edits: FileEdit[]): FileEdit[] {
   }));
 }
 
-/** The user's own words, and what they are asked to decide, are never cut. */
+/**
+ * Shortens an item to its size limit. The user's prompts, and the requests that the user must decide, are never cut.
+ */
 export function bounded(item: ChatItem): ChatItem {
   if (item.type === 'user' || item.type === 'request') return item;
   if (item.type !== 'tool') return { ...item, text: clip(item.text, MAX_MESSAGE_CHARS) };

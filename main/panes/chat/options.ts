@@ -1,4 +1,4 @@
-// A chat's model and permission mode: what the provider offers, and what the user has chosen.
+// A chat's model and permission mode: what the agent offers, and what the user has chosen.
 import type { ChatOption, ChatOptions } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
 import type { SavedChat } from './saved-chat';
@@ -27,7 +27,7 @@ export const withChoice = ({ options, chosen }: Settings, { model, mode }: Choic
   chosen: { model: model ?? chosen.model, mode: mode ?? chosen.mode },
 });
 
-/** A mode that changes while the provider `runs`, as when a plan is approved, is kept as if it had been chosen. */
+/** If the mode changes while the agent `runs`, as when a plan is approved, it is kept as if the user had chosen it. */
 export function withOffer({ options, chosen }: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
   const { models = options.models, model = options.model, modes = options.modes, mode = options.mode } = offer;
   const hasMoved = runs && options.mode !== null && mode !== options.mode;

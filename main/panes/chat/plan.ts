@@ -1,4 +1,4 @@
-// How a chat's provider is to be started.
+// Works out the program, arguments, folder and session with which a chat's agent is started.
 
 import type { Manifests } from '../../agents/manifests';
 import { isFolder } from '../../system/files';

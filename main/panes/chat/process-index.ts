@@ -1,5 +1,5 @@
-// The process table, indexed so that one reading serves every provider. When hundreds of chats end together, a reading
-// for each would cost the square of their number.
+// The process table, indexed so that one reading serves every chat. If hundreds of chats ended together and each read
+// the table, the cost would grow with the square of their number.
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   allProcesses,
@@ -11,8 +11,11 @@ import {
   refreshProcesses,
 } from '../../system/processes';
 
-/** Every descendant inherits it, so except on Windows it tells even those that have left the group and lost their parent. */
-export const MARK = 'CODEMUX_CHAT_RUN';
+/**
+ * A variable that every descendant of a chat's agent inherits. Except on Windows, it also identifies those that have
+ * left the process group and lost their parent.
+ */
+export const RUN_ID_VARIABLE = 'CODEMUX_CHAT_RUN';
 
 function indexBy<Key>(table: ProcessInfo[], keyOf: (info: ProcessInfo) => Key): (key: Key) => ProcessInfo[] {
   const index = new Map<Key, ProcessInfo[]>();
@@ -30,14 +33,14 @@ class ProcessIndex {
   private readonly withPid = indexBy(this.table, ({ pid }) => pid);
   private readonly inGroup = indexBy<number | undefined>(this.table, ({ group }) => group);
   private readonly childrenOf = indexBy(this.table, ({ parent }) => parent);
-  private readonly withMark = indexBy(this.table, ({ pid }) => environmentOf(pid)[MARK]);
+  private readonly withRunId = indexBy(this.table, ({ pid }) => environmentOf(pid)[RUN_ID_VARIABLE]);
 
-  /** Those in the group, with the mark or known from earlier, and all their descendants. */
-  family(group: number | undefined, mark: string, known: ProcessRef[]): ProcessInfo[] {
+  /** The processes that are in the group, have this run id or are `known` from earlier, and all their descendants. */
+  processTree(group: number | undefined, runId: string, known: ProcessRef[]): ProcessInfo[] {
     const living = known.flatMap(({ pid, started }) => this.withPid(pid).filter((info) => info.started === started));
-    const family = new Set([...this.inGroup(group), ...this.withMark(mark), ...living]);
-    for (const { pid } of family) for (const child of this.childrenOf(pid)) family.add(child);
-    return [...family];
+    const processTree = new Set([...this.inGroup(group), ...this.withRunId(runId), ...living]);
+    for (const { pid } of processTree) for (const child of this.childrenOf(pid)) processTree.add(child);
+    return [...processTree];
   }
 }
 
@@ -53,18 +56,18 @@ export async function refreshWithOrphans(since: ProcessRef | null): Promise<bool
 
 let current: ProcessIndex | null = null;
 
-/** Shared by all who ask before the running code next waits. */
+/** Callers in the same synchronous run share one index. */
 export function currentProcessIndex(): ProcessIndex {
   if (!current) queueMicrotask(() => (current = null));
   current ??= new ProcessIndex();
   return current;
 }
 
-/** Providers that are ended together exit over a while. */
+/** Agents that are ended together exit at slightly different times. */
 const GATHER_MS = 20;
 let gathering: Promise<void> | null = null;
 
-/** Resolves at one moment for all who ask within a short time, so that they can share an index. */
+/** Resolves at the same moment for all who call it within a short time, so that they can share an index. */
 export function gatherCallers(): Promise<void> {
   gathering ??= sleep(GATHER_MS).then(() => {
     gathering = null;

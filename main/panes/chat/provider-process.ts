@@ -1,4 +1,4 @@
-// A provider's process, from its start to the end of all that it has started.
+// The process of a chat's agent. Ending it also ends every process that it has started.
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../../protocol/text';
@@ -14,15 +14,15 @@ import {
 } from '../../system/processes';
 import { runIfKilled, type Watchdog } from '../../system/watchdog';
 import { platform, spawnOptionsOf } from '../../terminals/platform';
-import { currentProcessIndex, gatherCallers, MARK, refreshWithOrphans } from './process-index';
+import { currentProcessIndex, gatherCallers, RUN_ID_VARIABLE, refreshWithOrphans } from './process-index';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
 const QUOTED_LINES = 4;
 const QUOTED_CHARS = 600;
 
-/** Ends the process group $1, and whatever has the variable $2. */
-const END_FAMILY = `for signal in TERM KILL; do
+/** A shell script that ends the process group $1, and every process that has the variable $2. */
+const END_ALL_SCRIPT = `for signal in TERM KILL; do
   kill -s $signal -- "-$1" $(grep -lzxF "$2" /proc/[0-9]*/environ | cut -d/ -f3)
   [ $signal = KILL ] || sleep 1
 done`;
@@ -30,23 +30,25 @@ done`;
 export class ProviderProcess {
   readonly child: ChildProcessWithoutNullStreams;
   ref: ProcessRef | null = null;
-  /** With how it ended, such as `exited with code 1`. */
+  /** Resolves with how the process ended, such as `exited with code 1`. */
   readonly exited: Promise<string>;
   fate: string | null = null;
   private stderr = '';
   private remembered: ProcessRef[] = [];
   private ending: Promise<void> | undefined;
-  private readonly mark = newId();
+  private readonly runId = newId();
   private readonly watchdog: Watchdog | null;
 
   constructor(program: string, args: string[], cwd: string, env: Record<string, string>) {
     const command = platform.command(program, args);
-    const options = { cwd, env: { ...env, [MARK]: this.mark }, detached: !WINDOWS, windowsHide: true };
+    const options = { cwd, env: { ...env, [RUN_ID_VARIABLE]: this.runId }, detached: !WINDOWS, windowsHide: true };
     const child = spawn(command.file, command.args, { ...options, ...spawnOptionsOf(command) });
     this.child = child;
     if (child.pid) void this.identify(child.pid);
-    this.watchdog = child.pid ? runIfKilled(END_FAMILY, [String(child.pid), `${MARK}=${this.mark}`]) : null;
-    // A write to a process that has died fails, and its exit tells the story.
+    this.watchdog = child.pid
+      ? runIfKilled(END_ALL_SCRIPT, [String(child.pid), `${RUN_ID_VARIABLE}=${this.runId}`])
+      : null;
+    // A write to a process that has died fails. Its exit is reported, so this error adds nothing.
     child.stdin.on('error', () => {});
     child.stderr.setEncoding('utf8').on('data', (text) => {
       this.stderr = (this.stderr + text).slice(-STDERR_KEPT);
@@ -60,16 +62,19 @@ export class ProviderProcess {
   /** The end of its stderr, as one line, without a stack trace. */
   get lastWords(): string {
     const lines = stripVTControlCharacters(this.stderr).split('\n');
-    const telling = lines.filter((line) => /\w/.test(line) && !/^\s+at /.test(line));
-    return oneLine(telling.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
+    const messages = lines.filter((line) => /\w/.test(line) && !/^\s+at /.test(line));
+    return oneLine(messages.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
   }
 
-  /** All that it has started, as far as that can be found. The caller refreshes the processes first. */
+  /**
+   * Every process that the agent has started, as far as they can be found. The caller refreshes the process table
+   * first.
+   */
   descendants(): ProcessInfo[] {
-    return this.family().filter(({ pid }) => pid !== this.child.pid);
+    return this.processTree().filter(({ pid }) => pid !== this.child.pid);
   }
 
-  /** Notes its descendants, for where they cannot be found once it has died. */
+  /** Records the descendants now, on platforms where they cannot be found after the agent has died. */
   async remember(): Promise<void> {
     if (!READS_ARE_LIVE && (await refreshProcesses())) this.remembered = this.descendants();
   }
@@ -89,18 +94,18 @@ export class ProviderProcess {
       const args = ['/pid', String(this.child.pid), '/t', '/f'];
       await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
     }
-    // The second round is for what was started while the first was ending.
+    // The second round ends the processes that were started during the first.
     for (let round = 0; round < 2; round++) {
       if (round > 0) await gatherCallers();
-      if (await refreshWithOrphans(this.ref)) await endProcesses(this.family());
-      // Without a table, only a child that has not exited is sure to be the process that its pid names.
+      if (await refreshWithOrphans(this.ref)) await endProcesses(this.processTree());
+      // Without a process table, signal only a child that has not exited, since otherwise its pid may have been reused.
       else if (this.child.pid && !this.fate) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
     }
     this.watchdog?.cancel();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
   }
 
-  private family(): ProcessInfo[] {
-    return currentProcessIndex().family(this.child.pid, this.mark, this.remembered);
+  private processTree(): ProcessInfo[] {
+    return currentProcessIndex().processTree(this.child.pid, this.runId, this.remembered);
   }
 }

@@ -1,4 +1,4 @@
-// A provider's open requests. Each is a card in the transcript and a pending question, which close together.
+// The open requests of a chat's agent. Each is a card in the transcript and a pending question, which close together.
 import { DENY } from '../../../protocol/choices';
 import type { Answer, Asker } from '../../../protocol/questions';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
@@ -18,7 +18,7 @@ interface Pending {
 
 export interface RequestListener {
   answered(id: string, answer: Answer, refused: boolean): void;
-  /** Its question was cancelled from outside, and the provider still waits. */
+  /** The request's question was cancelled from outside the chat, and the agent still waits for an answer. */
   abandoned(id: string): void;
 }
 
@@ -31,11 +31,11 @@ export class Requests {
     private readonly listener: RequestListener,
   ) {}
 
-  /** Throws for what cannot be shown whole, or answered. */
+  /** Throws for a request that cannot be shown whole, or cannot be answered. */
   open({ id, asking: given, subagent }: Opening, asker: Asker): void {
     this.withdraw((other) => other.id === id);
     const { id: questionId, outcome } = this.questions.open(given, asker);
-    // The card shows what the question does, with nothing in it invisible.
+    // Take the card's text from the question, in which invisible characters are spelled out.
     const { kind, text, body, reason, runs_in, choices, multiple, takes_text } =
       this.questions.find(questionId) ?? given;
     const asking = { kind, text, body, reason, runs_in, choices, multiple, takes_text };

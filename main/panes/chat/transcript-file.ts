@@ -1,4 +1,4 @@
-// A transcript on disk: a line with its version, and then one line for each change. So a save only ever appends.
+// A transcript on disk: one line with its version, and then one line for each change, so that a save only appends.
 import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import type { ChatItem } from '../../../protocol/chat';
@@ -13,10 +13,13 @@ const HEADER_BYTES = 4096;
 const SPARE_LINES = 2000;
 const ID_KEY = Buffer.from('"id":"');
 const SCAN_BYTES = 2 ** 20;
-/** Longer than any id, so that each lies whole in some part. */
+/** Chunks overlap by more than the length of any id, so that each id lies whole in some chunk. */
 const SCAN_OVERLAP_BYTES = 4096;
 
-/** An item replaces the one with its id. More text names its place, so a line that is written twice does no harm. */
+/**
+ * An `item` replaces the one with its id. Added `text` carries its offset, so a line that is written twice does no
+ * harm.
+ */
 const changeSchema = z.union([
   z.object({ item: itemSchema }),
   z.object({ id: z.string(), from: z.int(), text: z.string() }),
@@ -45,7 +48,9 @@ function readInto(buffer: Buffer, file: string, position: number): Buffer {
 
 const firstLineOf = (file: string) => readInto(Buffer.alloc(HEADER_BYTES), file, 0).toString().split('\n')[0] ?? '';
 
-/** The ids that are named before `end`, found without parsing. Within a JSON string every quote is escaped. */
+/**
+ * The ids before byte `end`, found without parsing. Text cannot fake one, since quotes in a JSON string are escaped.
+ */
 function idsBefore(file: string, end: number): Set<string> {
   const ids = new Set<string>();
   const buffer = Buffer.alloc(SCAN_BYTES + SCAN_OVERLAP_BYTES);
@@ -74,7 +79,10 @@ function apply(items: Map<string, ChatItem>, change: Change): void {
 }
 
 export class TranscriptFile {
-  /** A crash or a full disk may have left half a line, which must not swallow the next. */
+  /**
+   * False until the first append succeeds, and after a failed one: the file may end in half a line, which must not
+   * swallow the next.
+   */
   private endsCleanly = false;
 
   constructor(private readonly file: string) {}
@@ -128,7 +136,7 @@ export class TranscriptFile {
     const items = new Map<string, ChatItem>();
     for (const line of end.toString('utf8', cut).split('\n').filter(isChange)) {
       const change = changeSchema.safeParse(parsed(line)).data;
-      // Its notice needs the line's number.
+      // The notice for a damaged line needs the line's number, so read the whole file.
       if (!change) return whole();
       if (!('item' in change && earlier.has(change.item.id))) apply(items, change);
     }
@@ -139,7 +147,7 @@ export class TranscriptFile {
     try {
       writeAtomically(this.file, HEADER + linesOf(items.map((item) => ({ item }))));
     } catch {
-      // The long file says the same.
+      // Compacting is optional: the longer file has the same content.
     }
   }
 }

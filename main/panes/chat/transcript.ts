@@ -1,4 +1,4 @@
-// A chat's items. Only those that may still change are held in memory; the rest is read when somebody asks.
+// A chat's items. Only those that may still change are held in memory, and the rest are read from the file on demand.
 
 import type { ChatItem, Prompt, ToolCall } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
@@ -13,24 +13,29 @@ import type { TranscriptFile } from './transcript-file';
 const SAVE_AFTER_MS = 500;
 const RETRY_MS = 2000;
 const HOLD_TEXT_MS = 500;
-/** A provider may have a late word about an item that had finished. */
+/** Finished items stay in memory for a while, because an agent may send a late update for one. */
 const FINISHED_KEPT = 200;
 const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
 
-type Remark = ({ type: 'user' } & Prompt) | { type: 'error' | 'notice'; text: string };
+type NewMessage = ({ type: 'user' } & Prompt) | { type: 'error' | 'notice'; text: string };
 
 export class Transcript {
   /** `from` is where the item's new text begins, or null if all of it is new. */
   readonly changed = new Emitter<{ item: ChatItem; from: number | null }>();
   private readonly recent = new Map<string, ChatItem>();
   private readonly unsaved = new Changes();
-  /** Past its bound an item changes as a whole, and saving that at each step would let a noisy command fill the disk. */
+  /**
+   * Unfinished items that have passed their size limit. Each addition rewrites such an item whole, so they are saved
+   * only at the end. Otherwise a noisy command could fill the disk.
+   */
   private readonly overflowing = new Map<string, ChatItem>();
-  /** More text for such items. Cutting one costs its whole length, so that is not done for every word. */
+  /**
+   * Text that is still to be added to overflowing items. Shortening an item costs its whole length, so it is batched.
+   */
   private readonly held = new Map<string, string>();
   private heldTimer: NodeJS.Timeout | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private complaint: string | null = null;
+  private saveError: string | null = null;
 
   constructor(
     private readonly file: TranscriptFile,
@@ -46,7 +51,7 @@ export class Transcript {
     return this.lastItems(Infinity).items;
   }
 
-  /** Those that began in the last `bytes` of the file, or since it was saved. */
+  /** The items that began in the last `bytes` of the file, or that have not been saved yet. */
   lastItems(bytes: number): { items: ChatItem[]; isWhole: boolean } {
     this.addHeldText();
     const { items, earlier } = this.file.readEnd(bytes);
@@ -60,7 +65,7 @@ export class Transcript {
     return this.recent.get(id);
   }
 
-  add(remark: Remark): void {
+  add(remark: NewMessage): void {
     this.put({ id: newId(), at: Date.now(), ...remark });
   }
 
@@ -127,7 +132,7 @@ export class Transcript {
     for (const { id } of finished.slice(0, -FINISHED_KEPT)) this.recent.delete(id);
   }
 
-  /** If it cannot, it tells the user and keeps trying. */
+  /** If saving fails, this tells the user and keeps trying. */
   save(): void {
     this.stopSaving();
     if (this.unsaved.isEmpty) return;
@@ -135,11 +140,11 @@ export class Transcript {
       this.file.append(this.unsaved.list());
       this.unsaved.clear();
       forgetFailedSave(this);
-      if (this.complaint) this.notices.dismiss(({ text }) => text === this.complaint);
-      this.complaint = null;
+      if (this.saveError) this.notices.dismiss(({ text }) => text === this.saveError);
+      this.saveError = null;
     } catch (error) {
-      if (!this.complaint) this.notices.add('error', messageOf(error));
-      this.complaint ??= messageOf(error);
+      if (!this.saveError) this.notices.add('error', messageOf(error));
+      this.saveError ??= messageOf(error);
       noteFailedSave(this, error, () => this.save());
       this.saveSoon(RETRY_MS);
     }

@@ -1,4 +1,4 @@
-// The windows that show a chat. Nothing is gathered while there are none.
+// Sends a chat's changes to the windows that show it. While there are none, no changes are collected.
 import type { ChatItem, ChatState, ChatUpdate } from '../../../protocol/chat';
 import { Changes } from './changes';
 
@@ -14,7 +14,7 @@ export class Viewers {
 
   constructor(private readonly stateNow: () => ChatState) {}
 
-  /** It hears of what changes from this moment on. Gives back the function that detaches it. */
+  /** The viewer gets every change from this moment on. Returns the function that removes it. */
   add(viewer: Viewer): () => void {
     this.send();
     this.all.add(viewer);

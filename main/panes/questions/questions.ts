@@ -1,4 +1,4 @@
-// The pending questions. Each closes once, for good, and nothing here ever answers one by itself.
+// The pending questions. A question closes exactly once, and Codemux never answers one by itself.
 
 import { CodemuxError } from '../../../protocol/errors';
 import {
@@ -12,17 +12,17 @@ import {
 import { branchIn } from '../../system/branch';
 import { Emitter } from '../../system/emitter';
 import { newId } from '../../system/ids';
-import { checkAnswer, checkAsking, legible } from './checks';
+import { checkAnswer, checkAsking, withNothingInvisible } from './checks';
 
 /** The longest delay that a timer takes. */
 const LONGEST_MS = 2 ** 31 - 1;
 
-export interface Terms {
-  /** Without one, it never expires. */
+export interface QuestionOptions {
+  /** Without it, the question never expires. */
   ttlMs?: number;
-  /** It supersedes the pending question that has this topic. */
+  /** A new question supersedes the pending one that has the same topic. */
   topic?: string;
-  /** Cancels it, as when the one who asked has gone. */
+  /** Cancels the question, as when the asker has disconnected. */
   signal?: AbortSignal;
 }
 
@@ -45,10 +45,16 @@ export class Questions {
     return this.pending.get(id)?.question;
   }
 
-  /** Throws for what cannot be shown whole or answered, which the caller then leaves to the agent's own dialog. */
-  open(asking: Asking, asker: Asker, { ttlMs, topic, signal }: Terms = {}): { id: string; outcome: Promise<Outcome> } {
+  /**
+   * Throws for a question that cannot be shown whole or answered. The caller then leaves it to the agent's own dialog.
+   */
+  open(
+    asking: Asking,
+    asker: Asker,
+    { ttlMs, topic, signal }: QuestionOptions = {},
+  ): { id: string; outcome: Promise<Outcome> } {
     const { runs_in, ...rest } = checkAsking(asking);
-    const shown = legible(runs_in === asker.cwd ? rest : { ...rest, runs_in });
+    const shown = withNothingInvisible(runs_in === asker.cwd ? rest : { ...rest, runs_in });
     const id = newId('q');
     if (signal?.aborted) return { id, outcome: Promise.resolve({ state: 'cancelled' }) };
     for (const earlier of this.pending.values()) {
@@ -80,11 +86,13 @@ export class Questions {
     return { id, outcome };
   }
 
-  /** False when it is no longer pending. Throws for an answer that does not fit, and the question then stays. */
+  /**
+   * False if the question is no longer pending. Throws for an answer that does not fit, and the question then stays.
+   */
   answer(id: string, answer: Answer): boolean {
     const pending = this.pending.get(id);
     if (!pending) return false;
-    // A timer stands still while the machine sleeps, and the one who asked may have given up by the clock.
+    // Timers stand still while the machine sleeps, so also compare the clock: the asker may have given up already.
     const hasExpired = Date.now() >= (pending.question.expires_at ?? Infinity);
     pending.settle(
       hasExpired ? { state: 'expired' } : { state: 'answered', answer: checkAnswer(pending.question, answer) },

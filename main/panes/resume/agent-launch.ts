@@ -1,4 +1,4 @@
-// How a running agent was launched, as far as its processes tell.
+// Reads from the process table how a running agent was launched.
 import { definitionOf } from '../../agents/definitions';
 import type { Manifest, Manifests } from '../../agents/manifests';
 import {
@@ -15,7 +15,7 @@ import {
 } from '../../system/processes';
 import { isShell, programName } from '../foreground';
 
-/** Each null is something that could not be read. */
+/** A field is null if it could not be read. */
 export interface AgentLaunch {
   commandLine: CommandLine | null;
   cwd: string | null;
@@ -26,7 +26,7 @@ export interface AgentLaunch {
 
 export const UNKNOWN_LAUNCH: AgentLaunch = { commandLine: null, cwd: null, env: null, wrappers: [] };
 
-/** Their servers are detached from the pane, so what lies above them did not start the agent. */
+/** A multiplexer's server is detached from the pane, so the processes above it did not start the agent. */
 const MULTIPLEXER = /^(tmux|screen|zellij|dtach|abduco)\b/i;
 
 export interface LaunchContext {
@@ -38,7 +38,7 @@ export interface LaunchContext {
   clientPid: number | undefined;
 }
 
-/** `process` is the pane's occupant, which is the agent or something that runs it. */
+/** `process` is the one that the pane knows as its agent. It may be the agent itself, or a program that runs it. */
 export async function readLaunch(process: number, context: LaunchContext, manifest: Manifest): Promise<AgentLaunch> {
   const isAgent = (argv: string[]) => context.manifests.runBy(argv) === manifest;
   await refreshProcesses();
@@ -48,7 +48,8 @@ export async function readLaunch(process: number, context: LaunchContext, manife
   const [above] = await Promise.all([ancestorsOf(pid), loadArgsAndEnv([pid]), loadOpenFiles([pid])]);
   const args = definitionOf(manifest.agent)?.adapter?.launchArgs?.(pid, environmentOf(pid));
   if (args) {
-    // Its own variables are the daemon's, and so another pane's. The user started the client.
+    // This process has the daemon's variables, which may come from another pane. So take those of the client, which the
+    // user started.
     const client = context.clientPid ?? pid;
     const argv = [manifest.command ?? manifest.agent, ...args];
     return { commandLine: { argv, accuracy: 'exact' }, cwd: cwdOf(pid), env: environmentOf(client), wrappers: [] };
@@ -65,7 +66,7 @@ export async function readLaunch(process: number, context: LaunchContext, manife
   const commands = [...others.map(({ argv }) => argv), context.command ?? []];
   return {
     commandLine: commandLineOf(launcher),
-    // It may have moved since its launch, to a worktree or a project that an option named.
+    // The agent may have changed folder since its launch, to a worktree or a project that an option named.
     cwd: cwdOf(pid),
     env: Object.keys(env).length > 0 ? env : null,
     wrappers: commands

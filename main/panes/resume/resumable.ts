@@ -1,10 +1,10 @@
-// What it takes to continue an agent's session: its folder and options, but never its prompt or a secret.
-// Whatever is left out may have been a restriction, so it is named, and the user has to agree to go on without it.
+// What is needed to resume an agent's session: its folder and options, but never its prompt or a secret. An option that
+// is left out may have been a restriction, so it is listed, and the user must agree to go on without it.
 import path from 'node:path';
 import * as z from 'zod';
 import type { Manifest } from '../../agents/manifests';
 import type { AgentLaunch } from './agent-launch';
-import { type Recipe, sortOptions } from './resume-options';
+import { type ResumeRules, sortOptions } from './resume-options';
 import { sortVariables } from './resume-variables';
 
 const omissionSchema = z.union([
@@ -55,17 +55,17 @@ const named = (kind: 'option' | 'variable' | 'unset' | 'wrapper', names: string[
 function commandOf(
   { commandLine }: AgentLaunch,
   name: string,
-  recipe: Recipe,
+  rules: ResumeRules,
 ): { words: string[]; omitted: Omission[] } {
   if (!commandLine || commandLine.accuracy === 'overwritten')
     return { words: [name], omitted: [{ kind: 'unread_options' }] };
   const { argv, accuracy } = commandLine;
-  // It is the second word where an interpreter runs it.
+  // The agent's name is the second word if an interpreter such as node runs it.
   const index = argv.slice(0, 2).findIndex((word) => path.basename(word) === name);
   const isSplit = accuracy === 'split';
-  const { repeated, omitted } = sortOptions(argv.slice(Math.max(index, 0) + 1), recipe, isSplit);
+  const { repeated, omitted } = sortOptions(argv.slice(Math.max(index, 0) + 1), rules, isSplit);
   const program = argv[index] ?? name;
-  // A split path that is not absolute may be the end of one with a space in it.
+  // If the command line was split at spaces, a relative path may be only the end of a path that has a space in it.
   return {
     words: [isSplit && !path.isAbsolute(program) ? name : program, ...repeated],
     omitted: named('option', omitted),
@@ -80,7 +80,7 @@ export function resumableFrom(
   pane: { cwd: string; env: Record<string, string> },
 ): Resumable | null {
   const { agent, command = agent, resume } = manifest;
-  // The id goes on a command line, where it must not pass for an option.
+  // The id goes on a command line, so it must not look like an option.
   if (!resume || !/^\w[\w.:-]*$/.test(session)) return null;
   const { words, omitted } = commandOf(launch, command, resume);
   const variables = launch.env && sortVariables(launch.env, pane.env, resume.env);

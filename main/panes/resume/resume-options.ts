@@ -1,18 +1,21 @@
-// Sorts an agent's launch options into those that Resume repeats, and those that it has to name instead.
+// Sorts an agent's launch options into those that Resume repeats, and those that it leaves out and lists for the user.
 import type { Manifest } from '../../agents/manifests';
 
-export type Recipe = NonNullable<Manifest['resume']>;
+export type ResumeRules = NonNullable<Manifest['resume']>;
 
-/** A prompt may begin with a dash too, but not like this. */
+/** Matches `-x`, `--name` and `--name=value`. A prompt that begins with a dash is unlikely to have this shape. */
 const OPTION = /^(--?[A-Za-z][\w.-]*)(?:=(.*))?$/s;
 /** One letter with its value attached, as in `-ckey=value`. */
 const SHORT_OPTION = /^-[A-Za-z]/;
 const BOOLEAN = /^(true|false)$/;
 
-/** Inline JSON may hold keys, whereas a path to the same settings does not. The pipe behind `<(…)` will be gone. */
+/**
+ * False for values that may hold secrets (inline JSON, a URL with a password), and for the pipe behind `<(…)`, which
+ * will be gone.
+ */
 const canStore = (value: string) => !/^\s*[{[]|^\/(dev|proc\/self)\/fd\/|:\/\/[^/]*@/.test(value);
 
-/** Without its value, which may be a secret. */
+/** An option's name without its value, which may be a secret. */
 function nameOf(word: string): string | undefined {
   const name = word.match(OPTION)?.[1];
   return name && (name.startsWith('--') || name.length <= 4) ? name : word.match(SHORT_OPTION)?.[0];
@@ -22,12 +25,12 @@ interface Option {
   name: string;
   /** The option with its values, as it was given. */
   words: string[];
-  /** What of that can be repeated. */
+  /** Those of `words` that Resume can repeat. */
   repeated: string[];
 }
 
 /** The option that `words` begin with. Undefined for a prompt, a subcommand, or the value of an unknown option. */
-function readOption([word = '', ...rest]: string[], { flags, options, lists }: Recipe): Option | undefined {
+function readOption([word = '', ...rest]: string[], { flags, options, lists }: ResumeRules): Option | undefined {
   const [, name = '', attached] = word.match(OPTION) ?? [];
   const option = (words: string[], repeated: string[]) => ({ name, words, repeated });
   if (flags.includes(name)) {
@@ -46,20 +49,20 @@ function readOption([word = '', ...rest]: string[], { flags, options, lists }: R
   return option([word, ...values], stored.length > 0 ? [word, ...stored] : []);
 }
 
-/** `isSplit` says that an argument with spaces has become several words. */
+/** `isSplit` means that the command line was split at spaces, so one argument may have become several words. */
 export function sortOptions(
   args: string[],
-  recipe: Recipe,
+  rules: ResumeRules,
   isSplit: boolean,
 ): { repeated: string[]; omitted: string[] } {
   const words = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
-  const skips = [...recipe.skips, ...recipe.args.map(nameOf)];
+  const skips = [...rules.skips, ...rules.args.map(nameOf)];
   const repeated: string[] = [];
   const omitted = new Set<string>();
   // After free text that was split, a word that looks like an option may be a part of that text.
   let isCertain = true;
   for (let index = 0; index < words.length; ) {
-    const option = readOption(words.slice(index), recipe);
+    const option = readOption(words.slice(index), rules);
     index += option?.words.length ?? 1;
     if (isSplit && (!option || isDoubtful(option, words[index]))) isCertain = false;
     if (!option || skips.includes(option.name)) continue;

@@ -6,16 +6,18 @@ type Variables = Record<string, string>;
 /** A switch such as `DEBUG=1` can hold no secret, whatever its name. */
 const SWITCH = /^(0|1|true|false|)$/;
 
-/** They choose programs, folders and languages, and hold no secret. */
+/** Variables that choose programs, folders and languages, and hold no secret. */
 const SAFE =
   /^(PATH|LANG|LANGUAGE|LC_[A-Z]+|TZ|HOME|TMPDIR|XDG_(CONFIG|DATA|STATE|CACHE)_HOME|NODE_ENV|JAVA_HOME|VIRTUAL_ENV|CONDA_(PREFIX|DEFAULT_ENV)|NVM_(BIN|INC)|AWS_(PROFILE|REGION|DEFAULT_REGION))$/;
 
-/** What shells, prompts and version managers keep for themselves. It differs from one shell to the next. */
-const BOOKKEEPING =
+/**
+ * Variables that shells, prompt themes and version managers keep for themselves. They differ between any two shells.
+ */
+const SHELL_INTERNAL =
   /^(PS[1-4]|R?PROMPT\w*|HIST\w+|BASH_FUNC_.*|[FM]PATH|MANPATH|INFOPATH|GPG_TTY|TTY|SSH_(TTY|CLIENT|CONNECTION|AGENT_PID)|LS_?COLORS|LESS\w*|SECURITYSESSIONID|__CF_\w+|SHELL_SESSION_\w+|_?(P9K|POSH|STARSHIP|ATUIN|MCFLY|ZSH)_\w+|DIRENV_\w+|__MISE_\w+|FNM_MULTISHELL_PATH|_VOLTA_\w+|VIRTUAL_ENV_(DISABLE_)?PROMPT|_OLD_VIRTUAL_\w+|CONDA_(SHLVL|PROMPT_MODIFIER))$/;
 
 const relevant = (env: Variables) =>
-  new Map(Object.entries(withoutLeaks(env)).filter(([name]) => !BOOKKEEPING.test(name)));
+  new Map(Object.entries(withoutLeaks(env)).filter(([name]) => !SHELL_INTERNAL.test(name)));
 
 /** `safe` names the agent's own variables that may be stored. `changed` and `removed` cannot be repeated. */
 export function sortVariables(

@@ -1,4 +1,5 @@
-// The terminal that a pane speaks for, where that is not its own. Everything else then treats it as the pane's terminal.
+// A pane that runs a multiplexer, or a wrapper such as `script`, shows inner terminals. The pane then has the status of
+// one of those, and the rest of the code treats that one as the pane's terminal.
 
 import type { InnerTerminal } from '../../terminals/multiplexers';
 import type { Foreground, TerminalInfo } from '../../terminals/types';
@@ -13,20 +14,22 @@ export interface ShownTerminal extends InnerTerminal {
   cwd: string | null;
   /** The clients and wrappers between the pane and this terminal. */
   relays: number[];
-  /** It belongs to a server, and so outlasts the pane. */
+  /** The terminal belongs to a multiplexer's server or a daemon, and so outlasts the pane. */
   isOnServer: boolean;
-  /** The name of a wrapper on the way that is not known to pass keys on. */
+  /** The name of a wrapper between the pane and this terminal that is not known to pass every key on. */
   unknownWrapper?: string;
 }
 
 export class InnerView {
-  /** Null while the pane speaks for its own terminal. */
+  /** The inner terminal whose status the pane shows. Null while the pane shows that of its own terminal. */
   current: ShownTerminal | null = null;
-  /** All that the pane has on screen, such as the split panes of a tmux window. Null unless it runs a client or wrapper. */
+  /**
+   * Every inner terminal on screen, such as the splits of a tmux window. Null unless the pane runs a client or wrapper.
+   */
   visible: ShownTerminal[] | null = null;
   /** The foreground process of the pane's own terminal when `visible` was read. */
   client: number | undefined;
-  /** Of two panes that show one terminal, the one that was used last speaks for it. */
+  /** When the pane last had keys. Of two panes that show one terminal, the one that was used last gets its status. */
   usedAt = 0;
   /** The multiplexer has had a command since `visible` was read, and may show something else by now. */
   mayBeStale = false;
@@ -34,7 +37,7 @@ export class InnerView {
   refresh = async (): Promise<void> => {};
   private keysGoTo: 'terminal' | 'command' | 'prompt' = 'terminal';
 
-  /** The pane's terminal, with the processes, folder and title of the one inside it. */
+  /** The pane's terminal, but with the processes, folder and title of the current inner terminal. */
   apply(terminal: TerminalInfo): TerminalInfo {
     const { current } = this;
     if (!current || terminal.exit || terminal.foreground?.pid !== this.client) return terminal;
@@ -42,7 +45,7 @@ export class InnerView {
     return { ...terminal, pid, shell: false, foreground, cwd, title };
   }
 
-  /** Whether what the user types now gets to that terminal, as opposed to the multiplexer or another of its panes. */
+  /** Whether these keys reach the current inner terminal, and not the multiplexer itself or another of its splits. */
   receives(data: string): boolean {
     this.usedAt = performance.now();
     const { current, keysGoTo } = this;
@@ -58,7 +61,7 @@ export class InnerView {
     return false;
   }
 
-  /** Null when a text that is typed now is certain to reach that terminal. Otherwise the reason, as a clause. */
+  /** Why typed text might not reach the current inner terminal, as a clause. Null if it is certain to reach it. */
   get obstacle(): string | null {
     const { current } = this;
     if (!current) return null;

@@ -1,9 +1,9 @@
-// Whether a text may be typed into a terminal now. A prompt needs positive, fresh evidence of an empty prompt:
+// Decides whether text may be typed into a terminal now. A prompt needs fresh evidence that the agent waits for one:
 //
-// - for an agent whose input box Codemux can read, that box on the screen, empty and with the cursor;
-// - for any other, its own word that no turn is under way, with no key, restart or dismissal since.
+// - If Codemux can read the agent's input box: that box is on the screen, is empty and has the cursor.
+// - Otherwise: the agent has reported that no turn is under way, and no key, restart or dismissal has followed.
 //
-// A status is no such evidence, since an agent that is not heard may be at a dialog in any status.
+// The pane's status is not enough, because an agent whose hooks do not run may be at a dialog in any status.
 import { CodemuxError, type ErrorCode } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
 import { DEFINITIONS, definitionOf } from '../../agents/definitions';
@@ -19,7 +19,10 @@ import type { Runner } from './runner';
 import { asksQuestion, isDrawn, isDrawnAtCursor, lastRow, offersChoices, showsPromptMark } from './screen';
 import type { TypedLine } from './typed-line';
 
-/** An agent draws its first screens before it reads its keyboard, and may open a dialog after its first hook. */
+/**
+ * How long an agent counts as starting. It draws its first screens before it reads keys, and may open a dialog after
+ * its first hook.
+ */
 const SETTLES_AFTER_START_MS = 15_000;
 const SETTLES_AFTER_HOOK_MS = 5000;
 
@@ -44,8 +47,8 @@ function obstacle(passes: Obstacle['passes'], message: string, code: ErrorCode =
 const lookAt = ({ id }: TypingTarget) => `look with codemux read ${id}`;
 const clearLine = ({ id }: TypingTarget) => `send it, or clear it with codemux keys ${id} C-u`;
 
-/** The remedy for an agent that is not heard, which otherwise would not know why its dialog has no status. */
-function hearingNote({ tracker: { state } }: TypingTarget): string {
+/** For an agent whose hooks do not run: a sentence that tells the user why its dialog has no status, and what to do. */
+function missingHooksNote({ tracker: { state } }: TypingTarget): string {
   const fault = unheardFault(state);
   return fault ? `. ${fault.cause} ${fault.remedy}` : '';
 }
@@ -58,11 +61,11 @@ async function catchUp(pane: TypingTarget): Promise<Obstacle | null> {
   return null;
 }
 
-/** It has been started by name, and has not yet shown that it reads its keyboard. */
+/** Whether a known agent's command has been started, and has not yet shown that it reads keys. */
 function isStarting(pane: TypingTarget): boolean {
   const { terminal, runner, manifests } = pane;
   const { state } = pane.tracker;
-  // A command that has only just been started does not yet show its own name.
+  // A process that has only just been started does not have its own name yet, so also check the requested command.
   const commands = [terminal.foreground?.argv, runner.command];
   if (!pane.terminal.isBusy || !commands.some((argv) => argv && manifests.runBy(argv))) return false;
   if (state.agent === null) return true;
@@ -77,7 +80,7 @@ function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string 
   const { state } = pane.tracker;
   if (!box) {
     const message = `a dialog, a menu or an editor is open in ${id}, in place of the input box of ${state.agent}`;
-    return obstacle('lagging', `${message}; ${lookAt(pane)}${hearingNote(pane)}`, 'agent_blocked');
+    return obstacle('lagging', `${message}; ${lookAt(pane)}${missingHooksNote(pane)}`, 'agent_blocked');
   }
   // A prompt that starts with `!` is meant to run as a command.
   if (box.kind === 'shell' && !pasted?.startsWith('!')) {
@@ -91,12 +94,12 @@ function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string 
   return obstacle('lagging', `${id} holds a draft ("${asTitle(box.text)}"); ${clearLine(pane)}`);
 }
 
-/** Why the agent's own word is no evidence that it takes a prompt now. */
-function doubtAboutWord({ id, tracker }: TypingTarget, screen: Screen): string | null {
+/** Why the agent's hooks and reports do not prove that it takes a prompt now. Null if they do. */
+function doubtAboutReports({ id, tracker }: TypingTarget, screen: Screen): string | null {
   const { state } = tracker;
   const { agent, turn, report, hearing } = state;
   if (state.silent) return `${id} has gone silent in mid-turn, and may be at a question`;
-  // A program that does not read now would leave the text to its next question, or to the shell.
+  // A program that is not reading now would leave the text to its next question, or to the shell.
   if (turn && !definitionOf(agent)?.readInputBox) {
     return tracker.manifest
       ? `${agent} is in mid-turn in ${id}, and may not be reading`
@@ -108,17 +111,17 @@ function doubtAboutWord({ id, tracker }: TypingTarget, screen: Screen): string |
   if (hearing.overdue || (hearing.lastWord === 'none' && !state.open)) {
     return `${agent} has not shown that it takes a prompt in ${id}`;
   }
-  // A build tool says `done` too, and may go on without ever reading.
+  // A build tool also reports `done`, and may carry on without ever reading input.
   const hasTakenInput = state.lastKey?.toAgent || showsPromptMark(screen);
   return !tracker.manifest && report?.state !== 'idle' && !hasTakenInput ? `${agent} shows no prompt in ${id}` : null;
 }
 
-/** For an agent with no input box that Codemux can read. */
+/** The checks for an agent whose input box Codemux cannot read. */
 function obstacleWithoutBox(pane: TypingTarget, screen: Screen, pasted: string | null): Obstacle | null {
   const { id, terminal, typedLine } = pane;
   const { state } = pane.tracker;
-  const doubt = doubtAboutWord(pane, screen);
-  if (doubt) return obstacle('lagging', `${doubt}; ${lookAt(pane)}, and type there${hearingNote(pane)}`);
+  const doubt = doubtAboutReports(pane, screen);
+  if (doubt) return obstacle('lagging', `${doubt}; ${lookAt(pane)}, and type there${missingHooksNote(pane)}`);
   const row = lastRow(screen);
   const isQuestion = state.hearing.lastWord === 'none' ? asksQuestion(row) : offersChoices(row);
   if (isQuestion && !pasted?.includes(row.slice(-12))) {
@@ -128,7 +131,7 @@ function obstacleWithoutBox(pane: TypingTarget, screen: Screen, pasted: string |
   return hasDraft ? obstacle('never', `${id} holds a draft; ${clearLine(pane)}`) : null;
 }
 
-/** With a text that is `pasted` already, what stands in the way of its Enter. */
+/** Why a prompt cannot be pasted now or, once it has been `pasted`, why Enter cannot be pressed. Null if it can. */
 export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
   if (ended) return ended;
@@ -148,7 +151,8 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
   if (!readBox) return obstacleWithoutBox(pane, screen, pasted);
   const box = readBox(screen);
   if (box || isDrawn(screen)) return obstacleInBox(pane, box, pasted);
-  // It draws nothing: it is loading, or runs in a mode for screen readers. Its title does not tell which.
+  // The agent draws no interface: it is still loading, or runs in a mode for screen readers. Its title does not tell
+  // which.
   const mayBeLoading = !state.session?.begun && !state.result && !state.turn && !!agentInForeground(pane);
   const isQuiet = state.hearing.lastWord !== 'none' && Date.now() - state.heardAt > SETTLES_AFTER_HOOK_MS;
   if (mayBeLoading && !isQuiet && !state.hearing.overdue) return starting(pane);
@@ -157,13 +161,18 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
     : obstacleWithoutBox(pane, screen, pasted);
 }
 
-/** For keys from another agent. One whose status is unknown may be at a dialog, unless its input box is in view. */
+/**
+ * Guards `keys` from another agent. An agent whose status is unknown may be at a dialog, unless its input box shows.
+ */
 export async function mayBeAtQuestion(state: PaneState, terminal: PaneTerminal): Promise<boolean> {
   if (state.shown.status !== 'unknown' || state.suspended) return isBlocked(state);
   return !definitionOf(state.agent)?.readInputBox?.(await terminal.readScreen());
 }
 
-/** For `send --shell`, which must reach no agent, heard or not, here or at the far end of ssh. */
+/**
+ * As `obstacleToPrompt`, for `send --shell`. A command must never reach an agent, even one without hooks or at the far
+ * end of ssh.
+ */
 export async function obstacleToCommand(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
   if (ended) return ended;
@@ -193,6 +202,6 @@ export async function obstacleToCommand(pane: TypingTarget, pasted: string | nul
 
 function showsOtherInterface(screen: Screen): boolean {
   if (!showsPromptMark(screen)) return isDrawnAtCursor(screen) || asksQuestion(lastRow(screen));
-  // An agent's empty box ends in a mark too.
+  // An agent's empty input box also ends in a prompt mark.
   return [...DEFINITIONS.values()].some(({ readInputBox }) => readInputBox?.(screen)?.kind === 'empty');
 }

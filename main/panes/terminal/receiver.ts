@@ -1,4 +1,4 @@
-// Which program would get the keys that are typed into a pane now.
+// Finds out which program would get the keys that are typed into a pane now.
 import { isHeadless, type Manifests } from '../../agents/manifests';
 import { argvOf, descendantsOf, inputOf, loadOpenFiles, type ProcessRef, processInfo } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
@@ -32,7 +32,7 @@ export async function whyKeysMissAgent({ id, tracker, terminal, agentProcess }: 
   return agent && !agent.stopped && agent.group === foreground.pid ? null : noAgent;
 }
 
-/** The kind of a known agent that is part of the foreground job, also where a wrapper hides it from the pane. */
+/** The name of a known agent in the foreground job, even if a wrapper hides that agent from the pane. */
 export function agentInForeground({ terminal, manifests }: KeyTarget): string | undefined {
   const leader = terminal.foreground;
   if (!leader) return undefined;
@@ -41,7 +41,10 @@ export function agentInForeground({ terminal, manifests }: KeyTarget): string | 
   return commands.map((argv) => manifests.runBy(argv)?.agent).find((agent) => agent);
 }
 
-/** As an editor does that the agent has opened. Only a hook's pid is surely the agent's, and not a wrapper's. */
+/**
+ * Whether a child of the agent, such as an editor, reads the keyboard. This needs the pid from a hook, because any
+ * other pid may be a wrapper's.
+ */
 export async function childHasKeyboard({ tracker: { state }, agentProcess }: KeyTarget): Promise<boolean> {
   const pid = agentProcess()?.pid;
   if (!pid || String(pid) !== state.session?.instance) return false;

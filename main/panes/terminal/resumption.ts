@@ -1,4 +1,4 @@
-// Which session a pane could continue: the occupant's, unless the user has quit it.
+// Keeps track of the session that a pane could resume: that of its latest agent, unless the user has quit that agent.
 
 import { CodemuxError } from '../../../protocol/errors';
 import { asTitle, shellQuote } from '../../../protocol/text';
@@ -81,10 +81,13 @@ export class Resumption {
     this.resumable = null;
   }
 
-  /** A session keeps its title while it is on offer, and once it is resumed, when agents are slow to name it again. */
+  /**
+   * The session's title. The saved one is used while Resume is offered, and after resuming, because agents are slow to
+   * set the title again.
+   */
   get title(): string | null {
     const { tracker, terminal } = this.parts;
-    return tracker.sessionTitle(terminal.shown?.title ?? '', this.isInView ? this.resumable?.title : undefined);
+    return tracker.sessionTitle(terminal.shown?.title ?? '', this.isCurrent ? this.resumable?.title : undefined);
   }
 
   hooked({ signals }: Translation, payload: Payload = {}): void {
@@ -93,13 +96,13 @@ export class Resumption {
     this.record(manifest ? commandLineIn(payload, manifest) : undefined);
   }
 
-  /** After a restart. An earlier release recorded less than an agent that still runs can tell. */
+  /** Called after the app restarts. An earlier release recorded less than can be read from an agent that still runs. */
   catchUp(): void {
     const { state, manifest } = this.parts.tracker;
     if (state.session?.id === this.resumable?.session && !manifest?.resume?.argv) this.record();
   }
 
-  /** The pane has ceased to show its agent, which goes on elsewhere. */
+  /** The pane no longer shows its agent, which keeps running elsewhere. */
   forget(): void {
     this.resumable = null;
     this.hadSession = false;
@@ -110,7 +113,10 @@ export class Resumption {
     this.record();
   }
 
-  /** Most agents say the same goodbye to the user as to a shutdown, or none, so the user's keys have to tell. */
+  /**
+   * Drops the session if the user has quit the agent. Most agents send the same hook for that as for a shutdown, or
+   * none, so the user's keys decide.
+   */
   followOccupant(): void {
     const { state } = this.parts.tracker;
     if (this.hadSession && state.agent === null && wasToldToLeave(state, Date.now())) this.resumable = null;
@@ -118,7 +124,10 @@ export class Resumption {
     this.keepTitle();
   }
 
-  /** Once for each session and process: the user may have continued a session by hand, with other options. */
+  /**
+   * Records the session, once for each session and process, since the user may have resumed it by hand with other
+   * options.
+   */
   private record(commandLine?: CommandLine): void {
     const { state, manifest } = this.parts.tracker;
     const { session } = state;
@@ -127,27 +136,27 @@ export class Resumption {
     const before = session.id === this.resumable?.session ? this.resumable : null;
     if (before && (!process || (before.source && isSameProcess(before.source, process)))) return;
     const pane = { cwd: before?.cwd ?? this.parts.cwd(), env: {} };
-    // This stands in until the launch has been read, and says that it has not.
+    // Until the launch has been read, this record says that its options and variables are unknown.
     const unread = manifest && (before || session.begun) && resumableFrom(manifest, session.id, UNKNOWN_LAUNCH, pane);
     this.resumable = unread ? { ...unread, title: before?.title, source: process ?? undefined } : null;
     if (unread && process) void this.read(manifest, unread, process, commandLine);
   }
 
-  private async read(manifest: Manifest, { session, cwd }: Resumable, source: ProcessRef, told?: CommandLine) {
+  private async read(manifest: Manifest, { session, cwd }: Resumable, source: ProcessRef, fromHook?: CommandLine) {
     const { terminal, manifests, command, environment, onLateChange } = this.parts;
     const clientPid = terminal.inner.current?.relays.at(-1);
     const context = { manifests, rootPid: terminal.pid, command: command(), clientPid };
     const launch = await readLaunch(source.pid, context, manifest);
     const env = await environment();
-    const commandLine = told ?? launch.commandLine;
+    const commandLine = fromHook ?? launch.commandLine;
     const read = resumableFrom(manifest, session, { ...launch, commandLine }, { cwd, env });
     if (!read || this.resumable?.source !== source || this.resumable.session !== session) return;
     this.resumable = { ...this.resumable, ...read };
     onLateChange();
   }
 
-  /** No other session has taken the pane. Some agents tell theirs only with the next prompt. */
-  private get isInView(): boolean {
+  /** Whether no other session has taken over the pane. Some agents report their session only with the next prompt. */
+  private get isCurrent(): boolean {
     const { state } = this.parts.tracker;
     const session = this.resumable?.session;
     if (!session) return false;
@@ -157,9 +166,9 @@ export class Resumption {
 
   private keepTitle(): void {
     const { resumable, title } = this;
-    if (!resumable || !title || title === resumable.title || !this.isInView) return;
+    if (!resumable || !title || title === resumable.title || !this.isCurrent) return;
     const process = this.parts.agentProcess();
-    // The shell's own title may come before the news of the agent's death.
+    // If the agent has died, the title may already be the shell's, although the exit has not been reported yet.
     if (!process || isAlive(process)) this.resumable = { ...resumable, title };
   }
 }

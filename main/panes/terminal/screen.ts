@@ -1,14 +1,14 @@
-// A terminal's screen as the typing gate needs it, and what can be told from the screen of an unknown program.
+// Reads a terminal's screen for the checks before typing, and recognises prompts and questions of unknown programs.
 import type { Screen } from '../../agents/shared/input-box';
 import { CURSOR, type Terminals } from '../../terminals/types';
 
 const MAX_ROWS = 1000;
 /** The keeper starts each style from a reset, and puts bold and dim first. */
 const DIM_TEXT = /\x1b\[0(?:;1)?;2(?:;[\d;:]*)?m([^\x1b]*)/g;
-/** Two cells wide, and one UTF-16 unit long. */
+/** Characters that are two cells wide, but one UTF-16 unit long. */
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]|(?=[\0-\uffff])\p{Emoji_Presentation}/gu;
-/** Follows a wide character while a row is cut by columns. */
+/** Is put after each wide character while a row is cut by columns, so that an index equals a column. */
 const FILLER = '\u200b';
 
 const BORDER = /[│├┤]/;
@@ -18,7 +18,10 @@ const OFFERS_CHOICES = /[[(]y(?:es)?\/no?\b|\(y\)es|^\s*(?:[❯›>●→] *)?\d
 /** A dialog is no further than this from the cursor. */
 const NEAR_ROWS = 8;
 
-/** Whether column `x` is one of tmux's borders from row `y` on in one direction: it ends at a junction or an edge. */
+/**
+ * Follows a vertical line at column `x` from row `y`, up or down. Gives its last row if it ends as a tmux border does,
+ * at a junction or at the screen's edge.
+ */
 function borderEnd(rows: string[], x: number, y: number, step: 1 | -1): number | null {
   let end = y;
   while (BORDER.test(rows[end + step]?.[x] ?? '')) end += step;
@@ -27,7 +30,10 @@ function borderEnd(rows: string[], x: number, y: number, step: 1 | -1): number |
   return isAtEdge || /[┬┴┼]/.test(rows[end + step]?.[x] ?? '') ? end : null;
 }
 
-/** Cuts away the splits to the left and right of the cursor's. Those above and below are beyond a rule. */
+/**
+ * Removes the tmux splits to the left and right of the cursor. A horizontal line already separates those above and
+ * below.
+ */
 function cursorsSplit(screen: Screen): Screen {
   const { x, y } = screen.cursor;
   if (!BORDER.test(screen.rows[y] ?? '')) return screen;
@@ -43,7 +49,7 @@ function cursorsSplit(screen: Screen): Screen {
   return { ...screen, rows: rows.map((row) => cut(row).trimEnd()), cursor: { x: cut(rows[y], column).length, y } };
 }
 
-/** From the keeper's two excerpts of one screen: with its cursor marked, and with its styles. */
+/** Combines the keeper's two excerpts of one screen: one with the cursor marked, and one with the styles. */
 export function parseScreen(marked: string, styled: string): Screen {
   const lines = marked.split('\n');
   const y = lines.findIndex((line) => line.includes(CURSOR));
@@ -63,27 +69,27 @@ export async function readScreen(terminals: Terminals, terminalId: string): Prom
   return parseScreen(marked.text, styled.text);
 }
 
-/** It has frames or a menu's marker, as an interface has and lines of output do not. */
+/** Whether the screen has frames or a menu's marker, as an interface does and plain output does not. */
 export const isDrawn = ({ rows }: Screen): boolean => rows.some((row) => DRAWING.test(row));
 
 /** As `isDrawn`, for the cursor's row, the few above it and all below. */
 export const isDrawnAtCursor = (screen: Screen): boolean =>
   isDrawn({ ...screen, rows: screen.rows.slice(Math.max(0, screen.cursor.y - NEAR_ROWS)) });
 
-/** The cursor follows a mark such as `$` or `>`. */
+/** Whether the cursor follows a mark such as `$` or `>`. */
 export function showsPromptMark({ rows, cursor }: Screen): boolean {
   const row = rows[cursor.y] ?? '';
   // A shell may have a second prompt at the right edge.
   return ENDS_AS_PROMPT.test(row.slice(0, cursor.x)) && row.slice(cursor.x, cursor.x + 2).trim() === '';
 }
 
-/** The last row that was written up to the cursor. */
+/** The last row with any text, at or above the cursor. */
 export const lastRow = ({ rows, cursor }: Screen): string =>
   rows
     .slice(0, cursor.y + 1)
     .findLast((row) => row.trim() !== '')
     ?.trim() ?? '';
 
-/** These two can only stop Codemux from typing. A row that is neither proves nothing. */
+/** These two guesses are used only to stop Codemux from typing. A row that matches neither proves nothing. */
 export const offersChoices = (row: string): boolean => OFFERS_CHOICES.test(row);
 export const asksQuestion = (row: string): boolean => offersChoices(row) || row.endsWith('?');

@@ -1,4 +1,4 @@
-// Whether the user has typed something and not entered it, for programs whose input box Codemux cannot read.
+// Tracks whether the user has typed something and not entered it, for programs whose input box Codemux cannot read.
 import { keyNamesIn } from '../evidence/keys';
 
 /** A paste, or an arrow key that recalls a line. */
@@ -7,7 +7,10 @@ const ADDING_KEYS = ['text', 'digit', 'C-p', 'C-r', 'C-y'];
 const CLEARING_KEYS = ['Enter', 'C-c', 'C-u'];
 
 export class TypedLine {
-  /** The process that held the terminal when the text was typed, or null with no text. Keys for `less` are no draft of the shell's. */
+  /**
+   * The foreground process when the text was typed, or null if there is no text. Keys that were typed into `less`, say,
+   * are not a draft at the shell's prompt.
+   */
   private typedInto: number | undefined | null = null;
 
   /** At a dialog, keys choose an answer and leave no text. */

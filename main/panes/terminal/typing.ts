@@ -1,5 +1,6 @@
-// The one gate for typing on the user's behalf. `send`, comments on a diff, the phone, OpenClaw and herdr's
-// `agent.prompt` all come through `Typing.send`, so that no text answers a dialog, joins a draft or runs as a command.
+// The only code that types text for the user. `send`, comments on a diff, the phone, OpenClaw and herdr's
+// `agent.prompt` all call `Typing.send`, which makes sure that no text answers a dialog, joins a draft or runs as a
+// command.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
 import { Queue } from '../../system/queue';
@@ -8,24 +9,24 @@ import type { TextToSend } from '../abilities';
 import type { WaitLimits } from '../wait';
 import { type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget } from './readiness';
 
-/** Agents take an Enter that follows a paste too closely for part of it. */
+/** Agents treat an Enter that follows a paste too closely as part of the pasted text. */
 const ENTER_AFTER_MS = 300;
-/** The keeper tells of no output, so a send that has to wait looks again and again. */
-const LOOK_EVERY_MS = 60;
+/** The keeper sends no event for output, so a send that has to wait polls the screen. */
+const CHECK_EVERY_MS = 60;
 
 type Timeouts = Record<Obstacle['passes'], number>;
 const BEFORE_PASTE_MS: Timeouts = { never: 0, lagging: 2000, starting: 60_000 };
 /** A busy agent takes a while to show a long paste. */
 const BEFORE_ENTER_MS: Timeouts = { never: 0, lagging: 8000, starting: 8000 };
 
-/** Resolves straight after a look that finds no obstacle. Throws one that outlasts its limit. */
+/** Resolves straight after a check that finds no obstacle. Throws an obstacle's error if it outlasts its timeout. */
 async function awaitClear(
-  look: () => Promise<Obstacle | null>,
+  check: () => Promise<Obstacle | null>,
   timeouts: Timeouts,
   limits?: WaitLimits,
 ): Promise<void> {
   let waiting: { passes: Obstacle['passes']; since: number } | undefined;
-  for (let found = await look(); found; found = await look()) {
+  for (let found = await check(); found; found = await check()) {
     const { passes, error } = found;
     if (waiting?.passes !== passes) waiting = { passes, since: performance.now() };
     if (performance.now() - waiting.since >= timeouts[passes] || limits?.signal.aborted) throw error;
@@ -34,7 +35,7 @@ async function awaitClear(
         ? new CodemuxError('timeout', `timed out, and nothing was sent: ${error.message}`)
         : error;
     }
-    await sleep(LOOK_EVERY_MS);
+    await sleep(CHECK_EVERY_MS);
   }
 }
 
@@ -63,7 +64,7 @@ export class Typing {
     return this.sends.run(async () => {
       await pane.runner.started();
       await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
-      // A multiplexer takes these for one of its terminals, whatever its client shows or does with keys meanwhile.
+      // A multiplexer's `keyboard` sends straight to one of its terminals, whatever its client shows or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
       await (keyboard?.paste(text) ?? terminals.paste(pane.terminal.id, text));
       this.onTyped(`\x1b[200~${text}\x1b[201~`);
@@ -72,7 +73,7 @@ export class Typing {
         await sleep(ENTER_AFTER_MS);
       }
       await awaitPasted();
-      // Then the screen that was checked is not that of the terminal which has the text.
+      // After a switch, the screen that was checked belongs to another terminal than the one that has the text.
       if (keyboard && pane.terminal.inner.current?.tty !== tty) {
         const why = `${pane.id} has switched to another window`;
         throw new CodemuxError('agent_not_ready', `the text was pasted, but Enter was not pressed: ${why}`);

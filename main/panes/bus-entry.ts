@@ -1,4 +1,4 @@
-// Panes as entries of the bus, which is what scripts and other agents see.
+// Describes a pane as an entry of the bus, the list of agents that scripts and other agents read.
 import type { Named } from '../../protocol/bus';
 import type { PaneEntry } from '../../protocol/status';
 import { entryFrom } from '../status/entry';

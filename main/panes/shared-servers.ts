@@ -1,5 +1,5 @@
-// Processes that serve many terminals: the servers of multiplexers, and agents' shared daemons.
-// Each has the variables of whichever pane started it, and holds work that is not that pane's.
+// Processes that serve many terminals: the servers of multiplexers, and agents' shared daemons. Each has the variables
+// of whichever pane started it, but also does work for other panes, so it must outlive that pane.
 import path from 'node:path';
 import type { Manifest, Manifests } from '../agents/manifests';
 import { hasArgument } from '../agents/shared/arguments';
@@ -23,7 +23,8 @@ export const isMultiplexerServer = (argv: string[], tty: string | null): boolean
 export function daemonRunBy(argv: string[], tty: string | null, manifests: Manifests): Manifest | undefined {
   const folders = path.dirname(argv[0] ?? '').split(path.sep);
   const agent = manifests.runBy(argv) ?? manifests.all().find(({ command }) => command && folders.includes(command));
-  // Such a daemon has no terminal itself, whereas its sessions and clients have, and may have any word as an argument.
+  // A daemon that gives its sessions terminals has none itself. Its sessions and clients do have one, and their
+  // arguments may contain the same words as the daemon's.
   if (!agent?.daemon || (agent.daemon.terminals && tty)) return undefined;
   return hasArgument(argv, agent.daemon.args) ? agent : undefined;
 }
@@ -34,7 +35,7 @@ const processesWithoutTerminal = batched(async () => {
   return allProcesses().flatMap((info) => (info.tty ? [] : { ...info, argv: argvOf(info.pid) }));
 });
 
-/** The servers that run now, described so that a keeper of any release leaves them alone. */
+/** The running servers that closing a pane must not end, in a form that a keeper of any release understands. */
 export async function serversToSpare(manifests: Manifests): Promise<Daemon[]> {
   return (await processesWithoutTerminal())
     .filter(({ argv }) => isMultiplexerServer(argv, null) || daemonRunBy(argv, null, manifests))
