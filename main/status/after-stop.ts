@@ -1,11 +1,11 @@
-// Stop ends an agent's background task, and the agent may take a turn of its own to remark on that.
-// The user caused that turn, so it wakes nothing, alerts nobody, and leaves the earlier result as it was.
+// When the user's Stop ends a background task, the agent may take a turn by itself to comment on that. Such a turn does
+// not unpark the workspace, raises no alert, and leaves the earlier result in place.
 import type { TimedSignal } from './signal';
 import { certainlyNeedsUser, monitorsOf, type PaneState } from './state';
 
 /** How long after Stop such a turn may begin. Ending a process that ignores its first signal takes a few seconds. */
 const BEGINS_WITHIN_MS = 15_000;
-/** Each stopped task may get a turn, and they follow one another at once. */
+/** Each stopped task may get a turn of its own. This is the longest gap between two of them. */
 const NEXT_BEGINS_WITHIN_MS = 3000;
 
 export const isTurnCausedByStop = ({ turn, afterStop }: PaneState): boolean =>
@@ -19,8 +19,8 @@ const expecting = (state: PaneState, at: number): PaneState => ({
 const isFromUser = (signal: TimedSignal): boolean =>
   (signal.type === 'turnStarted' && signal.prompt !== null) || (signal.type === 'keyed' && signal.key === 'enter');
 
-/** Corrects `state`, which is what `signal` would make of `before` if Stop were no different from any other cause. */
-export function followStop(before: PaneState, state: PaneState, signal: TimedSignal): PaneState {
+/** Applies the rules above. `state` is what the rest of the reducer has made of `before` and `signal`. */
+export function handleTurnAfterStop(before: PaneState, state: PaneState, signal: TimedSignal): PaneState {
   const { at } = signal;
   if (signal.type === 'monitorsStopped' && monitorsOf(before).length > 0 && !isTurnCausedByStop(state))
     return state.turn ? { ...state, afterStop: { phase: 'finishing' } } : expecting(state, at);

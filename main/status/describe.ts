@@ -1,4 +1,4 @@
-// From a pane's state to its status, the reason for it, and the alert that it deserves.
+// Derives a pane's status, the reason for it, and its alert from the reducer's state.
 import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Status } from '../../protocol/status';
 import { asDetail } from '../../protocol/text';
 import { isTurnCausedByStop } from './after-stop';
@@ -37,14 +37,15 @@ function statusOf(state: PaneState): Status {
   return (beneath === 'review' || beneath === 'idle') && monitoringOf(state) ? 'monitoring' : beneath;
 }
 
-/** What might deserve an alert, with an id that lasts as long as the condition does. */
+/** The condition that may raise an alert. Its id stays the same for as long as the condition lasts. */
 export function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
   switch (statusBeneathMonitoring(state)) {
     case 'permission':
       return certainlyNeedsUser(state) ? condition('needs_you') : null;
     case 'unknown':
-      // The user has just started or prompted an agent that cannot be heard, and sees that on its card.
+      // An agent whose events do not arrive raises no alert: the user has just started or prompted it, and sees its
+      // card.
       return state.silent && !state.suspended ? condition('silent') : null;
     default: {
       const result = lastResult(state);
@@ -57,21 +58,21 @@ export function conditionOf(state: PaneState): { kind: AlertKind; id: string } |
 function withAlert(state: PaneState): PaneState {
   const condition = conditionOf(state);
   if (!condition) return state.alert ? { ...state, alert: null } : state;
-  const isNews = !state.announced.includes(condition.id);
-  const announced = isNews ? [...state.announced, condition.id].slice(-CONDITIONS_KEPT) : state.announced;
-  const stands = !state.watched && (isNews || state.alert === condition.kind);
+  const isNew = !state.announced.includes(condition.id);
+  const announced = isNew ? [...state.announced, condition.id].slice(-CONDITIONS_KEPT) : state.announced;
+  const stands = !state.watched && (isNew || state.alert === condition.kind);
   return { ...state, announced, alert: stands ? condition.kind : null };
 }
 
 /** Brings `shown` and `alert` in line with the rest of the state. */
-export function conclude(state: PaneState, { at, why }: Pick<TimedSignal, 'at' | 'why'>): PaneState {
+export function updateStatus(state: PaneState, { at, why }: Pick<TimedSignal, 'at' | 'why'>): PaneState {
   const status = statusOf(state);
   if (status === state.shown.status) return withAlert(state);
   const monitoringEndedAt = state.shown.status === 'monitoring' ? at : state.monitoringEndedAt;
   return withAlert({ ...state, shown: { status, since: at, why }, monitoringEndedAt });
 }
 
-/** Only where that is the status: a turn or a question that is known of says more. */
+/** Why Codemux gets no events from the pane. Null unless that is what makes the status `unknown`. */
 function unheardText(state: PaneState): string | null {
   if (state.shown.status === 'unknown' && state.stall) return state.stall;
   const fault = state.shown.status === 'unknown' && !state.turn && unheardFault(state);

@@ -4,7 +4,7 @@ import { describe } from './describe';
 import type { PaneState } from './state';
 import { silentAt } from './time';
 
-/** All of an entry on the bus that a state alone tells. */
+/** The fields of a bus entry that follow from the reducer's state alone. */
 export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {
   const { agent, state: busState, status, unseen, unheard, detail, last_words } = describe(state);
   const staleAt = silentAt(state);

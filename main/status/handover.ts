@@ -1,6 +1,6 @@
-// An agent's status on its way between a pane and the bus, when a pane begins or ceases to show that agent.
+// Carries an agent's status between a pane and the bus, when the pane starts or stops showing that agent.
 import * as z from 'zod';
-import { TITLED } from './hints';
+import { FROM_TITLE } from './hints';
 import { restore, save, savedStateSchema } from './saved';
 import { HELD } from './signal';
 import { initialState, type PaneState } from './state';
@@ -30,20 +30,20 @@ export const handoverSchema = z.object({
   silent: z.boolean(),
   heardAt: z.number(),
   ttlMs: z.number(),
-  /** When its status began. */
+  /** When the status began. */
   since: z.number(),
 });
 export type Handover = z.infer<typeof handoverSchema>;
 
-/** Without what only the terminal tells, since nothing would tell of its end. */
+/** Leaves out the requests and tasks that only the terminal shows, since no hook would report their end. */
 export function handoverOf(state: PaneState): Handover {
   const { turn, requests, tasks, silent, heardAt, ttlMs, session, shown } = state;
   return {
     saved: save(state),
     turn: turn && { prompts: turn.prompts, ending: turn.ending, wakeBy: turn.wakeBy },
-    requests: requests.filter(({ key }) => key !== HELD && key !== TITLED),
-    tasks: tasks.filter(({ id }) => !id.startsWith(TITLED)),
-    // No hook will tell how the turn of an agent without a session goes on.
+    requests: requests.filter(({ key }) => key !== HELD && key !== FROM_TITLE),
+    tasks: tasks.filter(({ id }) => !id.startsWith(FROM_TITLE)),
+    // An agent without a session sends no hooks, so nothing more will be known about its turn.
     silent: silent || (!!turn && !session),
     heardAt,
     ttlMs,
@@ -51,12 +51,12 @@ export function handoverOf(state: PaneState): Handover {
   };
 }
 
-/** What stays with the pane, whoever occupies it. */
-const ownPart = ({ watched, flag, asks, shown, alert, announced, stall }: PaneState) => ({
+/** The fields that stay with the pane when its agent moves. */
+const paneFields = ({ watched, flag, asks, shown, alert, announced, stall }: PaneState) => ({
   ...{ watched, flag, asks, shown, alert, announced, stall },
 });
 
-export const movedOut = (state: PaneState, at: number): PaneState => ({ ...initialState(at), ...ownPart(state) });
+export const movedOut = (state: PaneState, at: number): PaneState => ({ ...initialState(at), ...paneFields(state) });
 
 /** The agent's session goes on in another process, which its next hook will name. */
 export const movedToDaemon = (state: PaneState): PaneState => ({
@@ -64,17 +64,17 @@ export const movedToDaemon = (state: PaneState): PaneState => ({
   session: state.session && { ...state.session, instance: null },
 });
 
-/** Keeps what the pane's terminal has said of this agent already, and a result that no other replaces. */
+/** Keeps what the pane's terminal has already shown of this agent, and the pane's result if the agent brings none. */
 export function movedIn(state: PaneState, { saved, since, requests, ...live }: Handover): PaneState {
   const { report, spinning, open, lastKey } = state;
   const incoming = { ...restore(saved, since), ...live };
   const result = incoming.result ?? (incoming.turn ? null : state.result);
   return {
     ...incoming,
-    ...ownPart(state),
+    ...paneFields(state),
     ...{ report, spinning, lastKey },
     open: open || !!saved.session?.begun,
-    requests: [...requests, ...state.requests.filter(({ key }) => key === TITLED)],
+    requests: [...requests, ...state.requests.filter(({ key }) => key === FROM_TITLE)],
     result: result && state.watched ? { ...result, seen: true } : result,
   };
 }

@@ -1,13 +1,13 @@
-// Whether Codemux can hear the pane's agent. One that it cannot hear is `unknown`, and never calm.
+// Tracks whether any of the agent's events reach Codemux. An agent that should have sent one and has not is `unknown`.
 import type { Fault } from '../../protocol/integrations';
 import type { TimedSignal } from './signal';
 import type { Hearing, PaneState } from './state';
 
-/** An agent without hooks may still report to its terminal, which it does as it starts. */
+/** An agent without hooks may still send a program-status report, which it does this soon after it starts. */
 const FIRST_REPORT_MS = 3000;
 
-/** A hook, a report, or the title of an agent that tells every change of state that way. */
-const isWord = (signal: TimedSignal): boolean =>
+/** A hook, a report, or the title of an agent that shows every change of state in its title. */
+const isFromAgent = (signal: TimedSignal): boolean =>
   signal.from ? signal.type !== 'arrived' : signal.type === 'hinted' && ['working', 'ready'].includes(signal.hint);
 
 const expectBy = (hearing: Hearing, at: number): Hearing =>
@@ -15,7 +15,7 @@ const expectBy = (hearing: Hearing, at: number): Hearing =>
 
 function hearingAfter(state: PaneState, signal: TimedSignal): Hearing {
   const { hearing } = state;
-  if (isWord(signal)) return { ...hearing, lastWord: 'current', dueAt: null, overdue: false };
+  if (isFromAgent(signal)) return { ...hearing, lastWord: 'current', dueAt: null, overdue: false };
   if (state.agent === null) return hearing;
   switch (signal.type) {
     case 'keyed':
@@ -43,7 +43,7 @@ export function trackHearing(state: PaneState, signal: TimedSignal): PaneState {
   return hearing === state.hearing ? state : { ...state, hearing };
 }
 
-/** Why the agent is not heard, and what to do. Null while it is heard, or is not yet expected to speak. */
+/** Why no event has come from the agent, and how to mend that. Null unless an event is overdue. */
 export function unheardFault({ hearing, agent, suspended }: PaneState): Fault | null {
   if (!hearing.overdue || suspended) return null;
   return (

@@ -1,77 +1,86 @@
-// What titles, state files and keys are worth. A program's own report makes them needless.
+// Handles hints: the weak evidence from titles, state files and keys. They are ignored while the program sends reports.
 import { MAIN, type SignalOf } from './signal';
 import { type Ending, isBlocked, monitorsOf, type OpenRequest, type PaneState } from './state';
 import { addTask } from './tasks';
 import { begin, finished, wasInterrupted } from './turn';
 
-/** A title changes shortly before the hook that explains it. */
-const LULL_MS = 800;
-/** The key of the dialog, and the start of the id of the monitor, that only a title tells of. */
-export const TITLED = 'title';
+/** A title changes shortly before the hook that explains it, so a hint ends a turn only after this delay. */
+const HINT_DELAY_MS = 800;
+/** Marks what only the title shows: the key of such a request, and the prefix of such a monitor's id. */
+export const FROM_TITLE = 'title';
 
-const isTitled = ({ key }: OpenRequest) => key === TITLED;
+const isFromTitle = ({ key }: OpenRequest) => key === FROM_TITLE;
 
-const lullUntil = (state: PaneState, until: number, ending: Ending, mayBeDialog = false): PaneState =>
-  !state.turn || (state.lull && !state.lull.mayBeDialog) ? state : { ...state, lull: { until, ending, mayBeDialog } };
+const endAfterDelay = (state: PaneState, until: number, ending: Ending, mayBeDialog = false): PaneState =>
+  !state.turn || (state.hintedEnd && !state.hintedEnd.mayBeDialog)
+    ? state
+    : { ...state, hintedEnd: { until, ending, mayBeDialog } };
 
-/** How a turn has ended that no hook will announce the end of. */
+/** Infers the outcome of a turn whose end no hook reports. */
 function unannouncedEnding(state: PaneState, at: number, hooksAreHeard = true): Ending {
   if (wasInterrupted(state, at)) return { outcome: 'withdrawn', text: null };
-  if (state.turn?.trouble) return { outcome: 'failed', text: state.turn.trouble };
+  if (state.turn?.lastFailure) return { outcome: 'failed', text: state.turn.lastFailure };
   return hooksAreHeard ? { outcome: 'withdrawn', text: null } : finished(state, null);
 }
 
 function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState {
-  // The title of a turn's start may come after the hooks that tell of its question or its end.
-  if (state.turn && !wasAtDialog) return { ...state, lull: null, open: true, silent: false, heardAt: at };
-  // Where hooks tell of turns, this may be the late title of a short one that has already ended.
-  const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.settledAt;
+  // The title for a turn's start may arrive after the hooks for its first request or its end, so it keeps those.
+  if (state.turn && !wasAtDialog) return { ...state, hintedEnd: null, open: true, silent: false, heardAt: at };
+  // If the agent has hooks, this may be the late title of a short turn that they have already ended.
+  const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.endedAt;
   return isLate ? state : { ...begin(state), requests: [], silent: false, heardAt: at };
 }
 
 function blocked(state: PaneState, at: number): PaneState {
   const text = 'A dialog is open';
   const question = state.turn?.described?.question ?? { text, subject: text };
-  const requests = [...state.requests, { key: TITLED, scope: MAIN, question, certain: true, since: at }];
-  return { ...state, requests, lull: null, silent: false };
+  const requests = [...state.requests, { key: FROM_TITLE, scope: MAIN, question, certain: true, since: at }];
+  return { ...state, requests, hintedEnd: null, silent: false };
 }
 
-/** What the earlier title said no longer holds. */
-const retitled = (state: PaneState): PaneState => ({
+/** Removes the request and the monitor that the previous title stood for. */
+const withoutTitleEvidence = (state: PaneState): PaneState => ({
   ...state,
-  requests: state.requests.filter((request) => !isTitled(request)),
-  tasks: state.tasks.filter(({ id }) => !id.startsWith(TITLED)),
+  requests: state.requests.filter((request) => !isFromTitle(request)),
+  tasks: state.tasks.filter(({ id }) => !id.startsWith(FROM_TITLE)),
 });
 
 export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): PaneState {
-  if (hint === 'open') return { ...retitled(before), open: true };
+  if (hint === 'open') return { ...withoutTitleEvidence(before), open: true };
   if (before.report) return before;
-  const state = { ...retitled(before), spinning: hint === 'spinning' };
+  const state = { ...withoutTitleEvidence(before), spinning: hint === 'spinning' };
   switch (hint) {
     case 'working':
-      return working(state, at, before.requests.some(isTitled));
+      return working(state, at, before.requests.some(isFromTitle));
     case 'blocked':
       return blocked(state, at);
     case 'ready': {
       // Nobody could interrupt a turn that ended while Codemux was away.
       const ending = unannouncedEnding(before, at, !state.silent && (!!state.session || isBlocked(before)));
-      return lullUntil(before.turn ? before : state, at + LULL_MS, ending);
+      return endAfterDelay(before.turn ? before : state, at + HINT_DELAY_MS, ending);
     }
     case 'watching': {
-      const task = { id: `${TITLED} ${at}`, role: 'monitor' as const, description: 'background shells', command: null };
+      const task = {
+        id: `${FROM_TITLE} ${at}`,
+        role: 'monitor' as const,
+        description: 'background shells',
+        command: null,
+      };
       return { ...(monitorsOf(state).length > 0 || state.flagRefused ? state : addTask(state, task, at)), open: true };
     }
     case 'answered':
       return { ...state, requests: state.requests.slice(1), heardAt: at };
     case 'spinning':
       if (state.silent || !state.turn) return state;
-      // A spinner is no heartbeat, but its return is the only sign that a dialog was answered.
-      return isBlocked(before) ? { ...state, lull: null, requests: [], heardAt: at } : { ...state, lull: null };
+      // A spinner does not count as a sign of life. But after a dialog, its return is the only sign of the answer.
+      return isBlocked(before)
+        ? { ...state, hintedEnd: null, requests: [], heardAt: at }
+        : { ...state, hintedEnd: null };
     case 'still':
     case 'over': {
-      // A second sign of the same end does not start the wait again.
-      const until = (!isBlocked(state) && state.lull?.until) || at + LULL_MS;
-      return state.silent ? state : lullUntil(state, until, unannouncedEnding(state, at), hint === 'still');
+      // A second hint of the same end does not restart the delay.
+      const until = (!isBlocked(state) && state.hintedEnd?.until) || at + HINT_DELAY_MS;
+      return state.silent ? state : endAfterDelay(state, until, unannouncedEnding(state, at), hint === 'still');
     }
   }
 }

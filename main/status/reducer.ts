@@ -1,10 +1,10 @@
 // The one place where a status is decided: a pure function of a pane's state and one signal.
 
-import { followStop } from './after-stop';
-import { conclude } from './describe';
+import { handleTurnAfterStop } from './after-stop';
+import { updateStatus } from './describe';
 import { trackHearing } from './hearing';
 import { hinted } from './hints';
-import { admit, exited, sessionEnded, suspended } from './occupant';
+import { acceptSource, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
 import { type SignalOf, type TimedSignal, TRUST } from './signal';
@@ -14,11 +14,11 @@ import { clockSet, tick } from './time';
 import {
   activity,
   awaitParent,
+  completeTurnIfDue,
   end,
   fail,
   finished,
   said,
-  settleIfDue,
   turnAborted,
   turnEnded,
   turnStarted,
@@ -34,8 +34,8 @@ function seeResult(state: PaneState): PaneState {
 
 const look = (state: PaneState): PaneState => seeResult(state.markedUnread ? { ...state, markedUnread: false } : state);
 
-/** Forgets the silent turn and all that was believed of it, so that any new evidence starts afresh. */
-const giveUp = (state: PaneState): PaneState => ({
+/** Forgets the silent turn with its requests and subagents, so that any new evidence starts afresh. */
+const forgetSilentTurn = (state: PaneState): PaneState => ({
   ...state,
   turn: null,
   silent: false,
@@ -48,14 +48,15 @@ function sessionStarted(asked: PaneState, { resumed }: SignalOf<'sessionStarted'
   const before = { ...asked, requests: asked.requests.filter(({ key }) => key !== TRUST) };
   const state = before.session && resumed ? { ...before, session: { ...before.session, begun: true } } : before;
   if (state.turn) return state.report ? state : turnAborted(state);
-  // Whoever typed their way from a result to a new session has moved on. A session that resumes by itself keeps it.
+  // A user who has typed their way to a new session has seen the last result. A session that resumes by itself keeps it
+  // unseen.
   const { result, lastKey } = state;
-  if (!result || !lastKey || lastKey.at <= result.settledAt) return state;
+  if (!result || !lastKey || lastKey.at <= result.endedAt) return state;
   return { ...state, result: { ...result, seen: true, text: resumed ? result.text : null } };
 }
 
 function keyed(state: PaneState, { key, at }: SignalOf<'keyed'>): PaneState {
-  // Where no hook tells of prompts, Enter is the next prompt or command.
+  // Without a session no hook reports prompts, so Enter counts as the user's next prompt or command.
   const flagRefused = state.flagRefused && (key !== 'enter' || state.session !== null);
   return { ...state, lastKey: { key, at, toAgent: state.agent !== null }, flagRefused };
 }
@@ -81,7 +82,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'said':
       return said(state, signal);
     case 'attemptFailed':
-      return state.turn ? { ...state, turn: { ...state.turn, trouble: signal.cause } } : state;
+      return state.turn ? { ...state, turn: { ...state.turn, lastFailure: signal.cause } } : state;
     case 'parentMayWake':
       return awaitParent(state, signal.at, signal.interrupted);
     case 'agentIdle':
@@ -103,12 +104,12 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'askOpened':
       return { ...state, asks: [...state.asks, { id: signal.id, question: signal.question }] };
     case 'askClosed':
-      // The agent was waiting, not silent.
+      // The time that the agent spent waiting for the answer does not count as silence.
       return { ...state, asks: state.asks.filter(({ id }) => id !== signal.id), heardAt: signal.at };
     case 'taskStarted':
       return addTask(state, signal.task, signal.at);
     case 'taskEnded':
-      // One that has only gone idle holds the turn a moment longer, for the agent to take its report.
+      // A teammate that has only gone idle stays listed, so that the turn waits for its leader to wake.
       return { ...state, tasks: state.tasks.filter(({ id, mayBeIdle }) => id !== signal.id || mayBeIdle) };
     case 'reported':
       return reported(state, signal);
@@ -136,7 +137,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'markedUnread':
       return { ...state, markedUnread: true };
     case 'dismissed':
-      return look(state.silent ? giveUp(state) : state);
+      return look(state.silent ? forgetSilentTurn(state) : state);
     case 'slept':
       return { ...state, heardAt: state.silent ? state.heardAt : Math.min(signal.at, state.heardAt + signal.ms) };
     case 'clockSet':
@@ -146,15 +147,16 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
   }
 }
 
-/** Gives back the very same state for a signal whose speaker has no say in the pane. */
+/** Returns the same object if the signal's source is ignored in this pane. */
 export function reduce(state: PaneState, signal: TimedSignal): PaneState {
-  const admitted = admit(state, signal);
-  if (!admitted) return state;
-  // A late word does not prove that work goes on, but it is enough to doubt a title that may be a dialog's.
-  const lull = admitted.lull?.mayBeDialog ? null : admitted.lull;
-  const heard = signal.from ? { ...admitted, heardAt: signal.at, silent: false, lull } : admitted;
-  return conclude(
-    followStop(state, settleIfDue(apply(trackHearing(heard, signal), signal), signal.at), signal),
+  const accepted = acceptSource(state, signal);
+  if (!accepted) return state;
+  // A late event does not prove that work goes on. It only cancels an end that was inferred from a title that may mean
+  // a dialog.
+  const hintedEnd = accepted.hintedEnd?.mayBeDialog ? null : accepted.hintedEnd;
+  const heard = signal.from ? { ...accepted, heardAt: signal.at, silent: false, hintedEnd } : accepted;
+  return updateStatus(
+    handleTurnAfterStop(state, completeTurnIfDue(apply(trackHearing(heard, signal), signal), signal.at), signal),
     signal,
   );
 }

@@ -1,20 +1,22 @@
-// What a program's own report means, given what the hooks have already told.
+// Handles a program's own status report, in the light of what its hooks have already said.
 import { requestNamedIn, shownRequest } from './requests';
 import { HELD, type Report, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
-import { begin, ECHO_MS, end, fail, finished, settle } from './turn';
+import { begin, completeTurn, DUPLICATE_WITHIN_MS, end, fail, finished } from './turn';
 
 const isSame = (a: Report | null, b: Report) => a?.state === b.state && a.message === b.message;
 
-/** Leaving a dialog answers its request; leaving the last one answers them all. */
+/**
+ * Stores the report. A change of dialog closes the request that was shown, and leaving `blocked` closes all requests.
+ */
 function withReport(state: PaneState, report: Report | null): PaneState {
-  // A question that follows a finished turn goes with the report of that turn.
+  // A request that was opened after a finished turn closes when the program stops reporting `done`.
   if (state.report?.state === 'done' && report?.state !== 'done') {
     return { ...state, report, requests: state.requests.filter(({ key }) => key !== HELD) };
   }
   if (state.report?.state !== 'blocked') return { ...state, report };
   if (report?.state !== 'blocked') return { ...state, report, requests: [] };
-  // A hook may have closed the answered one already, and then the one that is left only seems to be it.
+  // A hook may have closed the answered request already. The one that is left is then the new dialog's, and must stay.
   const shown = shownRequest(state);
   const stays = report.message === state.report.message || shown === requestNamedIn(report.message, state.requests);
   const answered = stays ? undefined : shown;
@@ -24,7 +26,7 @@ function withReport(state: PaneState, report: Report | null): PaneState {
 function finish(before: PaneState, state: PaneState, report: Report, known: boolean): PaneState {
   const text = report.state === 'done' ? report.message : null;
   if (state.turn) return end(state, state.turn.ending ?? finished(state, text));
-  // After a turn that a hook has ended, this only confirms it.
+  // If a hook has already ended the turn, this report only confirms that.
   const confirms = before.report?.state === 'working' || before.report?.state === 'watching';
   const unseen = state.result?.outcome === 'finished' && !state.result.seen;
   if (known || confirms || unseen || isSame(before.report, report)) return state;
@@ -34,15 +36,16 @@ function finish(before: PaneState, state: PaneState, report: Report, known: bool
 export function reported(before: PaneState, { report, known, at }: SignalOf<'reported'>): PaneState {
   const state = withReport(before, report);
   if (!report) {
-    // Some take their report back before they suspend themselves, and their turn goes on after `fg`.
-    const isSuspending = state.lastKey?.key === 'suspend' && at - state.lastKey.at < ECHO_MS;
+    // Some agents clear their report before they suspend themselves, and their turn continues after `fg`.
+    const isSuspending = state.lastKey?.key === 'suspend' && at - state.lastKey.at < DUPLICATE_WITHIN_MS;
     return state.turn && !state.turn.ending && !isSuspending
-      ? settle(state, { outcome: 'withdrawn', text: null }, at)
+      ? completeTurn(state, { outcome: 'withdrawn', text: null }, at)
       : state;
   }
   switch (report.state) {
     case 'working':
-      // A turn opens with a bare report. One with a message, over live monitors, describes those.
+      // The report that starts a turn has no message. One with a message, while monitors run, only describes those
+      // monitors.
       return !state.turn && report.message && monitorsOf(state).length > 0 ? state : begin(state);
     case 'blocked':
       if (report.auth && state.result?.outcome === 'failed') return { ...state, report: { ...report, state: 'error' } };

@@ -1,9 +1,9 @@
-// Questions that wait for the user.
-import { TITLED } from './hints';
+// The agent's open requests: permissions and questions that wait for the user.
+import { FROM_TITLE } from './hints';
 import { MAIN, type Question, type SignalOf } from './signal';
 import type { OpenRequest, PaneState } from './state';
 
-/** The key of a dialog that no hook has described. Any request that closes takes it along. */
+/** The key of a dialog that no hook has described. It closes together with any other request. */
 const UNDESCRIBED = 'dialog';
 /** A report cuts a long command short, so only this much of it is compared. */
 const MATCHED_CHARS = 40;
@@ -12,9 +12,9 @@ export function requestOpened(state: PaneState, signal: SignalOf<'requestOpened'
   const { key, scope, question, certain, at } = signal;
   const isSame = (request: OpenRequest) => request.key === key && request.scope === scope;
   if (!state.requests.some(isSame)) {
-    return { ...state, lull: null, requests: [...state.requests, { key, scope, question, certain, since: at }] };
+    return { ...state, hintedEnd: null, requests: [...state.requests, { key, scope, question, certain, since: at }] };
   }
-  // An agent whose requests have no ids shows one at a time.
+  // An agent whose requests have no ids shows one at a time, so the new question replaces the old.
   return {
     ...state,
     requests: state.requests.map((request) => (isSame(request) ? { ...request, question } : request)),
@@ -45,7 +45,10 @@ export function requestClosed(state: PaneState, { scope, key }: SignalOf<'reques
   return { ...state, turn, requests: state.requests.filter((request) => !closes(request)) };
 }
 
-/** Subjects may begin alike, as paths do, so the longest that the message has whole comes first. */
+/**
+ * Finds the request that a report's message is about. Subjects such as paths may begin alike, so the longest full match
+ * wins.
+ */
 export function requestNamedIn(message: string | null, requests: OpenRequest[]): OpenRequest | undefined {
   const named = requests.filter(
     ({ key, question }) => key !== UNDESCRIBED && message?.includes(question.subject.slice(0, MATCHED_CHARS)),
@@ -57,7 +60,7 @@ export function requestNamedIn(message: string | null, requests: OpenRequest[]):
 /** The request whose dialog is on screen, as far as can be told. */
 export function shownRequest({ requests, report }: PaneState): OpenRequest | undefined {
   const message = report?.message;
-  if (!message) return requests.find(({ key }) => key !== TITLED) ?? requests[0];
+  if (!message) return requests.find(({ key }) => key !== FROM_TITLE) ?? requests[0];
   const hooked = requests.filter(({ key }) => key !== UNDESCRIBED);
   return requestNamedIn(message, requests) ?? (hooked.length === 1 ? hooked[0] : undefined);
 }

@@ -1,6 +1,6 @@
-// What of a pane's state outlasts the app. Nothing live does: no turn, request, task or flag.
+// The part of a pane's state that is kept across restarts of the app. It has no turn, request, task or flag.
 import * as z from 'zod';
-import { conclude } from './describe';
+import { updateStatus } from './describe';
 import { type Hearing, initialState, lastResult, NOT_YET_HEARD, type PaneState, type TurnResult } from './state';
 
 export const savedStateSchema = z.object({
@@ -15,7 +15,7 @@ export const savedStateSchema = z.object({
       begun: z.boolean(),
     })
     .nullable(),
-  /** When the pane was last heard of, if that was in the middle of a turn. */
+  /** The time of the agent's last event, if a turn was open. */
   midTurnAt: z.number().nullable(),
   result: z
     .object({
@@ -35,10 +35,10 @@ export const savedStateSchema = z.object({
 });
 export type SavedState = z.infer<typeof savedStateSchema>;
 
-/** Coarse, so that a busy turn does not rewrite the file at every event. */
+/** `midTurnAt` is rounded to this, so that a busy turn does not rewrite the file at every event. */
 const HEARD_STEP_MS = 60_000;
 
-const savedResult = ({ settledAt, ...result }: TurnResult): SavedState['result'] => result;
+const savedResult = ({ endedAt, ...result }: TurnResult): SavedState['result'] => result;
 
 export function save(state: PaneState): SavedState {
   const { agent, session, stoppedTasks, flagRefused, markedUnread, heardAt, shown } = state;
@@ -59,7 +59,7 @@ export function save(state: PaneState): SavedState {
 /** The clock may have been set back while the app was closed. */
 const restoredResult = ({ marked, ...result }: NonNullable<SavedState['result']>, at: number): TurnResult => ({
   ...result,
-  settledAt: Math.min(result.at, at),
+  endedAt: Math.min(result.at, at),
 });
 
 export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneState {
@@ -78,10 +78,10 @@ export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneSta
           result: null,
           afterStop: result && { phase: 'expecting', until: at, result },
         };
-  const restored = conclude(
+  const restored = updateStatus(
     { ...state, ...cutOff },
     { at: kept.result?.at ?? at, why: 'from before Codemux restarted' },
   );
-  // Whatever it shows has had its alert.
+  // The restored status has already had its alert.
   return { ...restored, alert: null };
 }

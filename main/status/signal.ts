@@ -1,22 +1,22 @@
-// The reducer's whole vocabulary. Adapters translate each agent's events into these words.
+// The reducer's input. Adapters translate each agent's events into these signals.
 import type { Fault } from '../../protocol/integrations';
 
-/** Who is speaking. Signals from the user, the clock and the system have no speaker. */
+/** The agent that a signal comes from. Signals from the user, the clock and the system have no source. */
 export interface Source {
   /** Null for a program that gives no name. */
   agent: string | null;
-  /** How long this agent may work without a word. */
+  /** How long this agent may work without sending an event, before its status becomes `unknown`. */
   ttlMs: number;
   /** Hooks name their session; a terminal's reports and titles do not. */
   session?: {
     id: string;
     /** Tells two processes of one agent apart. */
     instance: string | null;
-    /** Run without its interface, as one agent runs another. */
+    /** The agent runs without its terminal interface, as when another agent has started it. */
     headless: boolean;
     transcript: string | null;
   };
-  /** The session that this one takes the place of, in the same process. */
+  /** The session that this one replaces, in the same process. */
   follows?: string;
 }
 
@@ -29,23 +29,29 @@ export interface Question {
 
 export interface Task {
   id: string;
-  /** `work` holds the turn open, `monitor` only watches, and null leaves the task as it was known. */
+  /**
+   * `work` keeps the turn open, `monitor` gives the Monitoring status, and null keeps the role that is already known.
+   */
   role: 'work' | 'monitor' | null;
   description: string;
   command: string | null;
-  /** How long it may hold an ended turn without a word. Otherwise the turn goes silent like any other. */
-  patienceMs?: number;
-  /** It stays listed while it is idle, so it holds the turn only for as long as the agent says that it is busy. */
+  /**
+   * How long the task may keep an ended turn open without any event. Without this, the turn becomes `unknown` as usual.
+   */
+  timeoutMs?: number;
+  /**
+   * The agent lists this task even while it is idle, so it keeps the turn open only while the agent reports being busy.
+   */
   mayBeIdle?: boolean;
 }
 
-/** `watching` is a program that still calls itself working when only its monitors run. */
+/** `watching`: the program reports `working`, but only its monitors run. */
 type ReportState = 'idle' | 'working' | 'watching' | 'blocked' | 'done' | 'error';
 
 export interface Report {
   state: ReportState;
   message: string | null;
-  /** Blocked on signing in. */
+  /** The program is blocked because the user must sign in. */
   auth: boolean;
 }
 
@@ -53,31 +59,36 @@ export interface Report {
 export const MAIN = 'main';
 /** The key of a request that the program's own report leaves out, such as one whose hook waits for a decision. */
 export const HELD = 'held';
-/** The key of the question about trusting a folder. Only the user's keys, or the start of work, tell that it is over. */
+/** The key of the request to trust a folder. No hook closes it: only the user's keys, or the start of a session. */
 export const TRUST = 'trust';
 
 /**
  * Weak evidence, from a title, a state file or the user's keys.
- * - `open`: its interface is up, and takes prompts.
- * - `spinning`, `still`: it is busy, or is not, which may be a dialog. Neither starts a turn.
- * - `working`, `blocked`, `ready`: it tells every change of state this way.
- * - `watching`: background shells keep it company.
- * - `over`: the turn has ended, and if no hook says how, it was not finished.
- * - `answered`: the dialog on screen was.
+ * - `open`: the agent's interface is ready for prompts.
+ * - `spinning`, `still`: the title's spinner moves, or has stopped, perhaps for a dialog. Neither starts a turn.
+ * - `working`, `blocked`, `ready`: from an agent whose title shows every change of state.
+ * - `watching`: the agent is idle, but its background shells still run.
+ * - `over`: the turn has ended. Unless a hook says otherwise, it did not finish.
+ * - `answered`: the user has answered the dialog on screen.
  */
 export type Hint = 'open' | 'spinning' | 'still' | 'working' | 'blocked' | 'ready' | 'watching' | 'over' | 'answered';
 
 export type Signal =
-  /** Its process holds the terminal. */
+  /** The agent's process is in the terminal's foreground. */
   | { type: 'arrived' }
   | { type: 'sessionStarted'; resumed: boolean }
-  /** `continues`: the process stays, with a new session. `cut`: it was not the user's doing. `unsaid`: either. */
+  /**
+   * `continues`: the process stays, with a new session. `quit`: the user ended it. `cut`: something else did. `unsaid`:
+   * not known.
+   */
   | { type: 'sessionEnded'; how: 'continues' | 'quit' | 'cut' | 'unsaid' }
   /** The prompt is null when a task started the turn by itself. */
   | { type: 'turnStarted'; prompt: string | null }
-  /** A sign of life. `begins` proves that a turn is under way, whereas a late word may trail its end. */
+  /**
+   * A sign of life. With `begins` it proves that a turn is under way. Without, it may be a late event of an ended turn.
+   */
   | { type: 'activity'; begins: boolean }
-  /** Words that may turn out to be the turn's last. */
+  /** A reply of the agent's, which may turn out to be the turn's last words. */
   | { type: 'said'; text: string }
   /** An attempt has failed, and another may follow. */
   | { type: 'attemptFailed'; cause: string }
@@ -85,50 +96,55 @@ export type Signal =
   | { type: 'parentMayWake'; interrupted?: boolean }
   /** The agent says that it has nothing left to do. That finishes an open turn, and ends the wait for the parent. */
   | { type: 'agentIdle' }
-  /** Without a list, the tasks are as they were known. With `wordsFollow`, the end waits a moment for the last words. */
+  /**
+   * Null `tasks` keeps the known tasks. With `wordsFollow`, the end waits briefly for the last words from the agent's
+   * log.
+   */
   | { type: 'turnEnded'; message: string | null; tasks: Task[] | null; wordsFollow?: boolean }
   | { type: 'turnAborted' }
   | { type: 'turnFailed'; cause: string }
-  /** What a dialog would be about, should one open now. */
+  /** Describes the next dialog, in case one opens. */
   | { type: 'described'; key: string; scope: string; question: Question }
   /** Unless it is `certain`, the request may yet be answered automatically. */
   | { type: 'requestOpened'; key: string; scope: string; question: Question; certain: boolean }
-  /** Some dialog really waits for the user. */
+  /** A dialog is certainly waiting for the user, though the event does not say for which request. */
   | { type: 'requestConfirmed'; question: Question }
-  /** Without a key, all of the scope's requests. */
+  /** A null key closes all of the scope's requests. */
   | { type: 'requestClosed'; scope: string; key: string | null }
-  /** A question of `codemux ask`. It is no dialog of the agent's, so only `askClosed` ends it. */
+  /** A question from `codemux ask`. It is not one of the agent's dialogs, so only `askClosed` ends it. */
   | { type: 'askOpened'; id: string; question: Question }
   | { type: 'askClosed'; id: string }
   | { type: 'taskStarted'; task: Task }
   | { type: 'taskEnded'; id: string }
-  /** Null withdraws the report. A `known` one was already weighed before the app restarted. */
+  /** Null clears the report. A `known` report was already handled before the app restarted. */
   | { type: 'reported'; report: Report | null; known: boolean }
   | { type: 'hinted'; hint: Hint }
-  /** `cause` is for an end that was not the agent's own. */
+  /** `cause` says why, if something other than the agent ended its process. */
   | { type: 'exited'; expected: boolean; cause?: string }
-  /** As by Ctrl+Z, until `fg`. An agent does not repeat its report when it goes on. */
+  /** The process was suspended, as by Ctrl+Z, or continued. An agent does not repeat its report when it continues. */
   | { type: 'suspended'; suspended: boolean }
   | { type: 'keyed'; key: 'enter' | 'quit' | 'suspend' }
   | { type: 'interruptPressed' }
-  /** What is wrong with the agent's hooks, if anything. With `silences`, none of them can run. */
+  /** What is wrong with the agent's hooks, if anything. `silences` means that none of them can run. */
   | { type: 'hooksChecked'; fault: Fault | null; silences: boolean }
-  /** The agent has taken a prompt, of which it would tell in this time if it could be heard. */
+  /** The agent has taken a prompt. If its hooks work, an event will come within this time. */
   | { type: 'promptTaken'; heardWithinMs: number }
-  /** The process that keeps the terminal does not answer. Null once it does again, or has died. */
+  /** The keeper does not answer; `stall` is the message for the user. Null once it answers again, or has died. */
   | { type: 'stalled'; stall: string | null }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }
-  /** Whether this is the active pane of a focused window, from now on. That sees no earlier result. */
+  /** Whether this is now the active pane of a focused window. That alone does not mark an earlier result as seen. */
   | { type: 'watched'; watched: boolean }
   /** The user has gone to this pane. */
   | { type: 'looked' }
-  /** The user has come back to the window that shows it. That sees its result, but leaves a mark as unread. */
+  /**
+   * The user has returned to the window that shows the pane. The result counts as seen, but a manual unread mark stays.
+   */
   | { type: 'returned' }
   /** The user wants to come back to this pane. */
   | { type: 'markedUnread' }
-  /** A look that also gives up on a silent turn. */
+  /** Like `looked`, and it also forgets a silent turn. */
   | { type: 'dismissed' }
   | { type: 'slept'; ms: number }
   /** The wall clock has jumped by this much, forward or back, and no time has passed. */

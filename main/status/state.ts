@@ -7,7 +7,7 @@ export const DEFAULT_TTL_MS = 15 * 60_000;
 /** The agent's name for a program that reports without giving one. */
 export const UNNAMED = 'program';
 
-/** `withdrawn`: the signs of work ceased in mid-turn, and no event has said why. */
+/** `withdrawn`: the signs of work stopped in mid-turn, and no event has said why. */
 type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
 
 export interface Ending {
@@ -17,7 +17,7 @@ export interface Ending {
 }
 
 interface Turn {
-  /** How many prompts it has taken; one more than the first is queued behind it. */
+  /** How many prompts the turn has taken. More than one means that a prompt is queued. */
   prompts: number;
   /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
   ending: Ending | null;
@@ -27,19 +27,19 @@ interface Turn {
   /** Until when the end waits for a subagent's result to wake the parent. */
   wakeBy?: number;
   /** Why the latest attempt failed. */
-  trouble?: string;
+  lastFailure?: string;
   /** What the next dialog will be about. */
   described?: Pick<OpenRequest, 'key' | 'scope' | 'question'>;
 }
 
 export interface TurnResult extends Ending {
-  /** As it is stored and shown. It also identifies the result. */
+  /** When the turn ended, as stored and shown. It also identifies the result. */
   at: number;
-  /** The same moment, moved along when the clock is set. Time-outs count from this. */
-  settledAt: number;
+  /** The same moment, adjusted when the wall clock jumps. Time-outs count from this. */
+  endedAt: number;
   agent: string | null;
   seen: boolean;
-  /** It deserves no alert and no push. */
+  /** The result raises no alert and no push notification. */
   quiet?: boolean;
 }
 
@@ -59,20 +59,20 @@ export interface OpenRequest {
 }
 
 export type Session = NonNullable<Source['session']> & {
-  /** The first prompt that was heard. */
+  /** The session's first prompt that Codemux saw. */
   opening: string | null;
-  /** It has had a prompt, now or before it was resumed. An empty session cannot be resumed. */
+  /** The session has had a prompt, possibly before it was resumed. An empty session cannot be resumed. */
   begun: boolean;
 };
 
-/** Whether the agent can be heard. See hearing.ts. */
+/** Whether the agent's events reach Codemux. See hearing.ts. */
 export interface Hearing {
-  /** `outdated`: an Enter, a restart or a dismissal has followed it, after which the agent may be anywhere. */
+  /** `outdated`: an Enter, a restart or a dismissal has followed the agent's last event, so its state is uncertain. */
   lastWord: 'none' | 'current' | 'outdated';
   hookFault: Fault | null;
-  /** By when it should have said something. */
+  /** The deadline for the agent's next event, while one is expected. */
   dueAt: number | null;
-  /** It has not. */
+  /** The deadline has passed without an event. */
   overdue: boolean;
 }
 
@@ -85,12 +85,12 @@ export interface PaneState {
   session: Session | null;
   formerSessions: string[];
   suspended: boolean;
-  /** It has shown that its interface is up. */
+  /** The agent has shown that its interface is ready for prompts. */
   open: boolean;
-  /** Its title shows a spinner. */
+  /** The terminal's title shows a spinner. */
   spinning: boolean;
   hearing: Hearing;
-  /** The cause and the remedy, while the process that keeps its terminal does not answer. */
+  /** While the keeper does not answer: the cause and the remedy, for the user. */
   stall: string | null;
 
   turn: Turn | null;
@@ -98,14 +98,18 @@ export interface PaneState {
   result: TurnResult | null;
   requests: OpenRequest[];
   asks: { id: string; question: Question }[];
-  /** While a program reports, its word decides whether it works or waits, and hooks add the detail. */
+  /**
+   * The program's own status report. While there is one, it decides between working and waiting, and hooks add detail.
+   */
   report: Report | null;
   heardAt: number;
-  /** The turn has outlasted its time-to-live or the app, or is suspended. */
+  /**
+   * Nothing is known of the open turn: its time-to-live has passed, the app has restarted, or the agent is suspended.
+   */
   silent: boolean;
-  /** A hint that the turn is over, which counts only if no hook contradicts it in time. */
-  lull: { until: number; ending: Ending; mayBeDialog: boolean } | null;
-  /** The last Enter, quitting or suspending key since the turn began. */
+  /** An end of the turn that a hint suggests. It takes effect at `until`, unless a hook contradicts it first. */
+  hintedEnd: { until: number; ending: Ending; mayBeDialog: boolean } | null;
+  /** The last Enter, quit key or suspend key since the turn began. */
   lastKey: { key: SignalOf<'keyed'>['key']; at: number; toAgent: boolean } | null;
   interruptPressedAt: number | null;
 
@@ -124,7 +128,7 @@ export interface PaneState {
   /** When the status last changed from `monitoring` to another. */
   monitoringEndedAt: number | null;
   alert: AlertKind | null;
-  /** Recent conditions that have had their one chance of an alert. */
+  /** The ids of recent conditions that have already been considered for an alert, so that none alerts twice. */
   announced: string[];
 }
 
@@ -145,7 +149,7 @@ export const initialState = (at: number): PaneState => ({
   report: null,
   heardAt: at,
   silent: false,
-  lull: null,
+  hintedEnd: null,
   lastKey: null,
   interruptPressedAt: null,
   tasks: [],
@@ -164,14 +168,14 @@ export const initialState = (at: number): PaneState => ({
 export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'monitor');
 export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
 
-/** At a dialog of its own. */
+/** The agent waits at one of its own dialogs. */
 export const isBlocked = (state: PaneState): boolean =>
   !state.suspended &&
   (state.report?.state === 'blocked' || state.requests.some(({ key }) => !state.report || key === HELD));
 
 export const needsUser = (state: PaneState): boolean => isBlocked(state) || state.asks.length > 0;
 
-/** The wait is really for the user, and will not be answered automatically. */
+/** The agent waits for the user, and no rule or hook will answer automatically. */
 export const certainlyNeedsUser = (state: PaneState): boolean =>
   needsUser(state) && (!!state.report || state.asks.length > 0 || state.requests.some(({ certain }) => certain));
 

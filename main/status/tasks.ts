@@ -1,4 +1,4 @@
-// Background tasks, and the Stop that darkens them for good.
+// Background tasks. A task that the user stopped never shows as Monitoring again.
 import type { Task } from './signal';
 import { monitorsOf, type PaneState, workOf } from './state';
 

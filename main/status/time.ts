@@ -1,28 +1,28 @@
-// What the passing of time changes. The reducer has no clock: it names a deadline, and is sent a tick.
+// Deadlines. The reducer has no clock: `nextDeadline` says when it needs a `tick`, and the pane sends one then.
 import type { SignalOf } from './signal';
 import { monitorsOf, needsUser, type PaneState, type TurnResult, workOf } from './state';
-import { settle, withoutIdleTasks } from './turn';
+import { completeTurn, withoutIdleTasks } from './turn';
 
-/** A request that a rule or another hook answers is gone before this, so it raises no alert. */
+/** A rule or another hook answers a request within this time, so a request alerts only once it is older. */
 const AUTOMATIC_ANSWER_MS = 3000;
 
-/** When a working pane becomes `unknown`, if nothing is heard. */
+/** When a working pane becomes `unknown`, unless an event comes first. */
 export const silentAt = (state: PaneState): number | null =>
   state.turn && !state.silent && !needsUser(state) ? state.heardAt + state.ttlMs : null;
 
-/** When a turn that has ended stops waiting for its subagents, if nothing is heard. */
-function releasedAt(state: PaneState): number | null {
+/** When an ended turn stops waiting for its subagents, unless an event comes first. */
+function subagentsTimeOutAt(state: PaneState): number | null {
   const work = workOf(state);
   if (!state.turn?.ending || work.length === 0 || needsUser(state)) return null;
-  const patienceMs = Math.max(...work.map((task) => task.patienceMs ?? Infinity));
-  return patienceMs === Infinity ? null : state.heardAt + patienceMs;
+  const timeoutMs = Math.max(...work.map((task) => task.timeoutMs ?? Infinity));
+  return timeoutMs === Infinity ? null : state.heardAt + timeoutMs;
 }
 
 export function nextDeadline(state: PaneState): number | null {
   const deadlines = [
     silentAt(state),
-    releasedAt(state),
-    state.lull?.until ?? null,
+    subagentsTimeOutAt(state),
+    state.hintedEnd?.until ?? null,
     state.turn?.wordsBy ?? null,
     state.turn?.wakeBy ?? null,
     state.hearing.dueAt,
@@ -31,24 +31,24 @@ export function nextDeadline(state: PaneState): number | null {
   return deadlines.length > 0 ? Math.min(...deadlines) : null;
 }
 
-function afterLull(state: PaneState, at: number): PaneState {
-  const { lull, turn, requests } = state;
-  if (!lull || at < lull.until) return state;
-  if (!turn || (lull.mayBeDialog && requests.length > 0)) return { ...state, lull: null };
-  return settle(state, turn.ending ?? lull.ending, at);
+function applyHintedEnd(state: PaneState, at: number): PaneState {
+  const { hintedEnd, turn, requests } = state;
+  if (!hintedEnd || at < hintedEnd.until) return state;
+  if (!turn || (hintedEnd.mayBeDialog && requests.length > 0)) return { ...state, hintedEnd: null };
+  return completeTurn(state, turn.ending ?? hintedEnd.ending, at);
 }
 
-/** Moves every time that a time-out counts from or runs to, so that each has as long left as it had. */
+/** After a jump of the wall clock, shifts every stored time, so that each time-out has as long left as before. */
 export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): PaneState {
-  const { turn, lull, lastKey, interruptPressedAt, monitoringEndedAt, afterStop, shown } = state;
-  const moved = (result: TurnResult | null) => result && { ...result, settledAt: result.settledAt + ms };
+  const { turn, hintedEnd, lastKey, interruptPressedAt, monitoringEndedAt, afterStop, shown } = state;
+  const moved = (result: TurnResult | null) => result && { ...result, endedAt: result.endedAt + ms };
   return {
     ...state,
-    // Outside a turn, or in a silent one, this is only shown.
+    // Outside a turn, or in a silent one, no time-out counts from `heardAt`.
     heardAt: turn && !state.silent ? state.heardAt + ms : Math.min(state.heardAt, at),
     turn: turn && { ...turn, wordsBy: turn.wordsBy && turn.wordsBy + ms, wakeBy: turn.wakeBy && turn.wakeBy + ms },
     result: moved(state.result),
-    lull: lull && { ...lull, until: lull.until + ms },
+    hintedEnd: hintedEnd && { ...hintedEnd, until: hintedEnd.until + ms },
     lastKey: lastKey && { ...lastKey, at: lastKey.at + ms },
     interruptPressedAt: interruptPressedAt === null ? null : interruptPressedAt + ms,
     monitoringEndedAt: monitoringEndedAt === null ? null : monitoringEndedAt + ms,
@@ -57,14 +57,14 @@ export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): Pa
       afterStop?.phase === 'expecting'
         ? { ...afterStop, until: afterStop.until + ms, result: moved(afterStop.result) }
         : afterStop,
-    // Otherwise its elapsed time would read 0s until the clock had caught up.
+    // Without this, the turn's elapsed time would read 0s until the clock had caught up.
     shown: shown.status === 'working' && ms < 0 ? { ...shown, since: shown.since + ms } : shown,
   };
 }
 
 export function tick(before: PaneState, at: number): PaneState {
   const parentStayedAsleep = at >= (before.turn?.wakeBy ?? Infinity);
-  const state = afterLull(parentStayedAsleep ? withoutIdleTasks(before) : before, at);
+  const state = applyHintedEnd(parentStayedAsleep ? withoutIdleTasks(before) : before, at);
   const requests = state.requests.map((request) =>
     at >= request.since + AUTOMATIC_ANSWER_MS ? { ...request, certain: true } : request,
   );
@@ -74,6 +74,6 @@ export function tick(before: PaneState, at: number): PaneState {
     wordsBy: unlessPassed(state.turn.wordsBy),
     wakeBy: unlessPassed(state.turn.wakeBy),
   };
-  const tasks = at >= (releasedAt(state) ?? Infinity) ? monitorsOf(state) : state.tasks;
+  const tasks = at >= (subagentsTimeOutAt(state) ?? Infinity) ? monitorsOf(state) : state.tasks;
   return { ...state, turn, requests, tasks, silent: state.silent || at >= (silentAt(state) ?? Infinity) };
 }

@@ -3,9 +3,11 @@ import { MAIN, type SignalOf } from './signal';
 import { type Ending, isBlocked, monitorsOf, type PaneState, workOf } from './state';
 import { replaceTasks } from './tasks';
 
-/** A report and a hook tell of the same end, in either order, and well within this. */
-export const ECHO_MS = 2000;
-/** A log is written a little after the hook that ends the turn. */
+/**
+ * A report and a hook may both announce the same end, in either order. They come well within this time of each other.
+ */
+export const DUPLICATE_WITHIN_MS = 2000;
+/** An agent's log gets its last words a little after the hook that ends the turn. */
 const WORDS_FOLLOW_MS = 600;
 const INTERRUPT_TAKES_MS = 1000;
 /** How long after a subagent's end its parent may take to begin a turn about the result. */
@@ -16,12 +18,12 @@ export const withoutIdleTasks = (state: PaneState): PaneState => ({
   tasks: state.tasks.filter(({ mayBeIdle }) => !mayBeIdle),
 });
 
-/** Work goes on, so an end that was announced no longer holds. */
+/** Opens a turn, or continues the open one and cancels an end that was announced. */
 export const begin = (state: PaneState): PaneState => ({
   ...state,
   turn: { prompts: state.turn?.prompts ?? 0, ending: null, said: state.turn?.said },
   result: null,
-  lull: null,
+  hintedEnd: null,
   open: true,
 });
 
@@ -33,28 +35,29 @@ export const finished = ({ turn }: PaneState, message: string | null): Ending =>
 export const wasInterrupted = ({ interruptPressedAt }: PaneState, at: number): boolean =>
   interruptPressedAt !== null && at - interruptPressedAt < INTERRUPT_TAKES_MS;
 
-export function settle(state: PaneState, ending: Ending, at: number): PaneState {
+export function completeTurn(state: PaneState, ending: Ending, at: number): PaneState {
   // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
   const seen = ending.outcome === 'finished' ? state.watched : ending.outcome !== 'failed';
-  const result = { ...ending, at, settledAt: at, agent: state.agent, seen };
-  return { ...withoutIdleTasks(state), turn: null, result, requests: [], silent: false, lull: null };
+  const result = { ...ending, at, endedAt: at, agent: state.agent, seen };
+  return { ...withoutIdleTasks(state), turn: null, result, requests: [], silent: false, hintedEnd: null };
 }
 
-/** The program says that it goes on: with a queued prompt, or because another tool's hook would not let it stop. */
-function programGoesOn(state: PaneState): boolean {
+/** The program shows that it continues: with a queued prompt, or because another tool's hook has refused its stop. */
+function programContinues(state: PaneState): boolean {
   if (!state.report) return state.spinning && (state.turn?.prompts ?? 0) > 1;
   if (state.report.state !== 'working') return false;
   const onlyMonitorsRemain = state.turn?.ending?.outcome === 'finished' && monitorsOf(state).length > 0;
   return !onlyMonitorsRemain || (state.turn?.prompts ?? 0) > 1;
 }
 
-export function settleIfDue(state: PaneState, at: number): PaneState {
-  // A failure ends the turn at once, but subagents may outlive it, and show again once it has been seen.
+export function completeTurnIfDue(state: PaneState, at: number): PaneState {
+  // A failure ends the turn at once, but its subagents may still run. Once the failure is seen, they show as work
+  // again.
   if (state.result?.seen && workOf(state).length > 0) return end(state, { outcome: 'aborted', text: null });
   const ending = state.turn?.ending;
-  if (!ending || state.turn?.wordsBy || state.turn?.wakeBy || isBlocked(state) || programGoesOn(state)) return state;
+  if (!ending || state.turn?.wordsBy || state.turn?.wakeBy || isBlocked(state) || programContinues(state)) return state;
   const work = workOf(state);
-  if (work.length === 0) return settle(state, ending, at);
+  if (work.length === 0) return completeTurn(state, ending, at);
   // For an agent that sends no reports, its title or its state file ends the turn instead.
   const allAreIdle = work.every(({ mayBeIdle }) => mayBeIdle) && !!state.report && state.report.state !== 'working';
   return allAreIdle ? awaitParent(state, at) : state;
@@ -72,7 +75,7 @@ export function awaitParent(state: PaneState, at: number, interrupted = false): 
   return { ...state, turn: { ...state.turn, ending, wakeBy: at + PARENT_WAKES_WITHIN_MS } };
 }
 
-/** Announces the end; `settleIfDue` completes it. */
+/** Records how the turn will end. `completeTurnIfDue` completes it once nothing keeps it open. */
 export const end = (state: PaneState, ending: Ending): PaneState => ({
   ...state,
   turn: { prompts: state.turn?.prompts ?? 0, ending },
@@ -89,7 +92,7 @@ export function turnStarted(state: PaneState, { prompt }: SignalOf<'turnStarted'
     ...withoutMainRequests(state),
     turn: { prompts: (state.turn && !state.turn.ending ? state.turn.prompts : 0) + 1, ending: null },
     result: null,
-    lull: null,
+    hintedEnd: null,
     open: true,
     lastKey: null,
     interruptPressedAt: null,
@@ -101,7 +104,7 @@ export function turnStarted(state: PaneState, { prompt }: SignalOf<'turnStarted'
 
 export function activity(state: PaneState, { begins }: SignalOf<'activity'>): PaneState {
   if (state.turn) return begins ? begin(state) : state;
-  // A program that reports says so itself when a turn begins.
+  // A program that sends reports announces its turns that way, so activity alone starts none.
   return !state.report && (begins || !state.result) ? begin(state) : state;
 }
 
@@ -111,24 +114,24 @@ export function turnEnded(state: PaneState, { at, message, tasks, wordsFollow }:
   const working = workOf(listed).length > 0;
   const next = working ? withoutMainRequests(listed) : { ...listed, requests: [] };
   const { result } = state;
-  const isEcho =
+  const isDuplicate =
     result &&
     result.outcome !== 'withdrawn' &&
-    (at - result.settledAt < ECHO_MS || (result.outcome === 'finished' && !result.seen));
+    (at - result.endedAt < DUPLICATE_WITHIN_MS || (result.outcome === 'finished' && !result.seen));
   if (wordsFollow && state.turn && !state.turn.ending) {
     return { ...next, turn: { ...state.turn, ending: finished(state, null), wordsBy: at + WORDS_FOLLOW_MS } };
   }
-  if (!isEcho || working) return end(next, finished(state, message));
+  if (!isDuplicate || working) return end(next, finished(state, message));
   return result.outcome === 'finished' ? { ...next, result: { ...result, text: message ?? result.text } } : next;
 }
 
-/** The words may trail the end of their turn. */
+/** The last words may arrive just after the end of their turn. */
 export function said(state: PaneState, { at, text }: SignalOf<'said'>): PaneState {
   const { turn, result } = state;
   if (turn?.ending?.outcome === 'finished')
     return { ...state, turn: { ...turn, ending: { ...turn.ending, text }, wordsBy: undefined } };
   if (turn) return { ...state, turn: { ...turn, said: text } };
-  return result?.outcome === 'finished' && at - result.settledAt < ECHO_MS
+  return result?.outcome === 'finished' && at - result.endedAt < DUPLICATE_WITHIN_MS
     ? { ...state, result: { ...result, text } }
     : state;
 }
@@ -140,12 +143,12 @@ export function turnAborted(state: PaneState): PaneState {
 
 export function fail(state: PaneState, cause: string, at: number): PaneState {
   const { result } = state;
-  if (result?.outcome === 'failed' && (!result.seen || at - result.settledAt < ECHO_MS)) {
+  if (result?.outcome === 'failed' && (!result.seen || at - result.endedAt < DUPLICATE_WITHIN_MS)) {
     return { ...state, result: { ...result, text: cause } };
   }
-  // Some agents stay blocked on signing in after such a failure, which is the same news.
+  // After such a failure some agents keep reporting `blocked` on signing in, which must not show as a new request.
   const report = state.report && { ...state.report, state: 'error' as const };
-  // Some call it a failure when the user stops them from trying again.
+  // Some agents report a failure when the user interrupts their retries.
   if (wasInterrupted(state, at)) return turnAborted({ ...state, report });
-  return settle({ ...state, report }, { outcome: 'failed', text: cause }, at);
+  return completeTurn({ ...state, report }, { outcome: 'failed', text: cause }, at);
 }

@@ -8,7 +8,7 @@ import { questionOf } from './question';
 
 export const MONITOR_TYPES = ['monitor', 'monitor_mcp', 'local_bash', 'shell'];
 const ENDED_STATUSES = ['completed', 'failed', 'killed', 'stopped'];
-/** These always wait for the user, and their input changes with the answer. */
+/** These tools always wait for the user, and the answer changes their input. */
 const ASKING_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
 
 const scopeOf = (payload: Payload) => payload.agent_id ?? MAIN;
@@ -40,12 +40,12 @@ function tasksOf({ background_tasks = [] }: Payload): Task[] {
       role: type ? (MONITOR_TYPES.includes(type) ? 'monitor' : 'work') : null,
       description: asDetail(description || command || 'a background task'),
       command: command ?? null,
-      // Its status here is `running` whether it works or not.
+      // A teammate's status in this list is `running`, whether it works or not.
       mayBeIdle: type === 'teammate',
     }));
 }
 
-/** An interrupted turn lists no tasks, so each shell or monitor is noted as it starts. */
+/** An interrupted turn sends no list of tasks, so each shell or monitor is recorded as it starts. */
 function startedTask({ tool_name, tool_input: input = {}, tool_response: response, agent_id }: Payload): Signal[] {
   const id = response?.backgroundTaskId ?? (tool_name === 'Monitor' ? response?.taskId : undefined);
   if (!id || agent_id) return [];

@@ -1,4 +1,4 @@
-// The plain event mappings of a manifest, in the reducer's words.
+// Turns a hook into signals by the rules in the agent's manifest.
 import { asDetail, asTitle } from '../../../protocol/text';
 import { HELD, MAIN, type Question, type Signal } from '../../status/signal';
 import { shortPath } from '../../system/short-path';
@@ -12,15 +12,15 @@ const DEFAULT_TEXT: Partial<Record<Rule['means'], string[]>> = {
   prompted: ['prompt'],
   finished: ['last_assistant_message'],
 };
-/** All that a subagent has a say in: it never starts or ends the turn, or a session. */
-const OF_SUBAGENTS = /^(activity|described|request|task)/;
+/** The signals that a subagent may send. It never starts or ends a turn or a session. */
+const SUBAGENT_SIGNALS = /^(activity|described|request|task)/;
 const FILE_VERBS = ['Read', 'Edit', 'Write'];
 
 export const SIGN_OF_LIFE: Signal = { type: 'activity', begins: false };
 
 export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
 
-/** A card has one line, in which a file's whole path would leave no room for its name. */
+/** Shortens a file's path, since a card has one line and the whole path would leave no room for the file's name. */
 export const questionAbout = (verb: string, subject: string, cwd: string | undefined): Question => ({
   text: asDetail(`${verb}: ${FILE_VERBS.includes(verb) ? shortPath(subject, cwd) : subject}`),
   subject: asDetail(subject),
@@ -102,11 +102,11 @@ export const workStarted = (id: string, name: string | null): Signal => ({
   task: { id, role: 'work', description: asDetail(name ? `subagent ${name}` : 'a subagent'), command: null },
 });
 
-/** By the first of the event's rules that applies; empty when none does. */
+/** Uses the first of the event's rules that applies. Empty when none does. */
 export function plainSignals(manifest: Manifest, event: string, hook: Hook): Signal[] {
   const rules = Object.hasOwn(manifest.events, event) ? manifest.events[event] : [];
   const rule = rules?.find((candidate) => applies(candidate, hook.payload));
   const signals = rule ? signalsOf(rule, manifest, hook) : [];
-  const isSubagents = textAt(hook.payload, ...manifest.fields.subagent) !== null;
-  return isSubagents ? signals.filter(({ type }) => OF_SUBAGENTS.test(type)) : signals;
+  const isFromSubagent = textAt(hook.payload, ...manifest.fields.subagent) !== null;
+  return isFromSubagent ? signals.filter(({ type }) => SUBAGENT_SIGNALS.test(type)) : signals;
 }

@@ -7,7 +7,7 @@ export const meaningOfTitle = (manifest: Manifest | undefined, title: string): T
 export const nameInTitle = (manifest: Manifest | undefined, title: string): string | null =>
   (manifest?.title_name && new RegExp(manifest.title_name, 'u').exec(title)?.[1]) || null;
 
-/** The title with every word masked that its meaning does not depend on, since it may repeat a prompt. */
+/** Masks every word of the title that its meaning does not depend on, since a title may repeat a prompt. */
 export function redactTitle(manifest: Manifest | undefined, title: string): string {
   const meaning = meaningOfTitle(manifest, title);
   return [...title.matchAll(/[\p{L}\p{N}]+/gu)].reduce((kept, { 0: word, index }) => {

@@ -45,7 +45,7 @@ function replay(journal: JournalEvent[], agent: string, process: ProcessRef | un
     else tracker.dispatch(t, 'marked as seen', { type: 'dismissed' });
   }
   // With the app closed no process waits for a turn's delayed end, so it is applied at once.
-  const endsAt = tracker.state.lull?.until ?? tracker.state.turn?.wakeBy;
+  const endsAt = tracker.state.hintedEnd?.until ?? tracker.state.turn?.wakeBy;
   if (endsAt) tracker.dispatch(endsAt, 'time passed', { type: 'tick' });
   return { tracker, lastSignals };
 }

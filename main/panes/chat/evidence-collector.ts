@@ -119,7 +119,7 @@ export class ChatEvidenceCollector {
         return this.closeRequest('it withdrew its question', step.id);
       case 'subagentStarted': {
         const task = { id: step.id, description: asDetail(step.description), command: null };
-        const work = { ...task, role: 'work' as const, patienceMs: SUBAGENT_TIMEOUT_MS };
+        const work = { ...task, role: 'work' as const, timeoutMs: SUBAGENT_TIMEOUT_MS };
         const isKnown = this.tracker.state.tasks.some(({ id }) => id === step.id);
         return isKnown ? null : ['a subagent started', { type: 'taskStarted', task: work }];
       }

@@ -28,7 +28,7 @@ export type TraceLine = z.infer<typeof lineSchema>;
 const KINDS: string[] = lineSchema.options.map((option) => option.shape.kind.value);
 const anyLine = z.object({ kind: z.string() });
 
-/** Lines of a kind that it does not know are passed over, as unknown events are. */
+/** Skips lines of an unknown kind, just as the reducer's callers skip unknown events. */
 export function parseTrace(text: string): TraceLine[] {
   return text.split('\n').flatMap((line, index) => {
     try {
@@ -50,7 +50,7 @@ export const progressClearedLine = (t: number): TraceLine => ({ t, kind: 'osc', 
 
 const byId = (records: StatusRecord[]) => new Map(records.map((record) => [record.id, record]));
 
-/** The report that turns `before` into `after`. Its message may hold a command, so it stays out unless it is needed. */
+/** The reports that turn `before` into `after`. A message may contain a command, so it is kept only `withMessage`. */
 export function reportLine(t: number, before: StatusRecord[], after: StatusRecord[], withMessage: boolean): TraceLine {
   const [earlier, later] = [byId(before), byId(after)];
   const cleared = before.filter(({ id }) => !later.has(id));

@@ -10,8 +10,8 @@ import { overallReport, reportSignals } from '../../agents/shared/program-report
 import { redact } from '../../agents/shared/redact';
 import { meaningOfTitle, nameInTitle, redactTitle } from '../../agents/shared/titles';
 import { type Translation, translate } from '../../agents/translator';
-import { conclude } from '../../status/describe';
-import { admit } from '../../status/occupant';
+import { updateStatus } from '../../status/describe';
+import { acceptSource } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
 import type { Signal, Source } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
@@ -166,7 +166,7 @@ export class Tracker {
   moved(at: number, why: string, move: (state: PaneState) => PaneState): void {
     this.followClock(at);
     const before = this.state;
-    this.setState(conclude(move(before), { at, why }));
+    this.setState(updateStatus(move(before), { at, why }));
     if (this.state.agent === null) this.update({ records: [], adapterStates: [] });
     this.record(at, why, before);
   }
@@ -198,10 +198,10 @@ export class Tracker {
     this.followClock(at);
     const before = this.state;
     const timed = signals.map((signal) => ({ ...signal, at, why, from }));
-    const admitted = timed.some((signal) => admit(before, signal));
+    const accepted = timed.some((signal) => acceptSource(before, signal));
     this.setState(timed.reduce(reduce, before));
-    this.record(at, admitted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
-    return admitted;
+    this.record(at, accepted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
+    return accepted;
   }
 
   private record(at: number, what: string, before: PaneState): void {
