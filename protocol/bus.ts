@@ -8,7 +8,7 @@ const CANDIDATE_TITLE_CHARS = 30;
 export const seconds = (ms: number): number => Math.floor(ms / 1000);
 
 /** An entry, with the other names that a command's target can match. */
-export interface Named extends BusEntry {
+export interface NamedEntry extends BusEntry {
   terminal_id?: string;
   name?: string;
 }
@@ -30,10 +30,10 @@ const byAttention = (a: BusEntry, b: BusEntry) =>
   Number(!a.pane_id) - Number(!b.pane_id) ||
   collator.compare(a.pane_id ?? a.key, b.pane_id ?? b.key);
 
-export const withoutNames = ({ terminal_id, name, ...entry }: Named): BusEntry => entry;
+export const withoutNames = ({ terminal_id, name, ...entry }: NamedEntry): BusEntry => entry;
 
 /** Every agent once, most urgent first. A plain shell is listed only while it has a status to show. */
-export function busOf(entries: Named[], now: number): Bus {
+export function busOf(entries: NamedEntry[], now: number): Bus {
   const keys = new Set<string>();
   const panesFirst = [...entries.filter(({ pane_id }) => pane_id), ...entries.filter(({ pane_id }) => !pane_id)];
   const sessions = panesFirst
@@ -48,11 +48,11 @@ export function busOf(entries: Named[], now: number): Bus {
   return { version: BUS_VERSION, updated_at: seconds(now), sessions: sessions.sort(byAttention) };
 }
 
-const describeCandidate = ({ pane_id, key, status, title }: Named) =>
+const describeCandidate = ({ pane_id, key, status, title }: NamedEntry) =>
   `${pane_id ?? key} (${status}${title ? `, "${oneLine(title, CANDIDATE_TITLE_CHARS)}"` : ''})`;
 
 /** The one entry that a target means. It never guesses: several matches are refused, and listed. */
-export function pickTarget<Entry extends Named>(
+export function pickTarget<Entry extends NamedEntry>(
   target: string,
   entries: Entry[],
   kindOf: (name: string) => string,

@@ -1,5 +1,5 @@
 import { CodemuxError } from './errors';
-import type { EventMessage, Request, ServerMessage } from './messages';
+import type { EventMessage, RpcRequest, ServerMessage } from './messages';
 import type { Method, Params, Result } from './methods';
 
 /** The calling end of any carrier: pairs replies with requests, and passes events on. */
@@ -8,7 +8,7 @@ export class Client {
   private readonly pending = new Map<string | number, { resolve(result: unknown): void; reject(error: Error): void }>();
 
   constructor(
-    private readonly send: (request: Request) => void,
+    private readonly send: (request: RpcRequest) => void,
     private readonly onEvent: (message: EventMessage) => void = () => {},
   ) {}
 

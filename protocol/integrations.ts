@@ -23,7 +23,7 @@ interface LastEvent {
 }
 
 /** Whether an agent's questions are answered through Codemux. Only for agents that support this. */
-export interface Answering {
+export interface AnsweringMode {
   on: boolean;
   /** The first-run screen offers it: the agent's own dialog stays usable, and the user has not yet chosen. */
   offered: boolean;
@@ -49,7 +49,7 @@ export interface AgentFacts {
   /** The hooks also report from terminals outside Codemux. Null for an agent that reports no status. */
   everywhere: boolean | null;
   /** Null for an agent that cannot be answered. */
-  answering: Answering | null;
+  answering: AnsweringMode | null;
   file: string;
   fault: HookFault | null;
   /** What the user might like to do, although nothing is wrong. */

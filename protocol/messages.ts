@@ -11,8 +11,8 @@ import type { OpenclawMode } from './openclaw';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
-import type { Snapshot } from './terminal';
-import type { Elsewhere, LayoutView, Notice, PaneView } from './view';
+import type { TerminalSnapshot } from './terminal';
+import type { AppNotice, Elsewhere, LayoutView, PaneView } from './view';
 
 export interface Events {
   /** A pane that is no longer in the layout has closed. A new pane's `pane` event comes first. */
@@ -30,7 +30,7 @@ export interface Events {
   'alert.withdrawn': { id: string };
   /** The user asked for the active pane from outside the window, so no page may cover it. */
   revealed: null;
-  notices: Notice[];
+  notices: AppNotice[];
   settings: Settings;
   integrations: IntegrationsView;
   remote: RemoteState;
@@ -50,14 +50,14 @@ export interface Events {
   /** After `draft.list`: another window has changed a draft. */
   draft: { key: string; text: string };
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
-  'terminal.snapshot': Snapshot & { pane_id: string };
+  'terminal.snapshot': TerminalSnapshot & { pane_id: string };
   'terminal.output': { pane_id: string; data: string };
 }
 
 export type EventMessage = { [Name in keyof Events]: { event: Name; data: Events[Name] } }[keyof Events];
 
 /** A request without an id gets no reply. */
-export interface Request {
+export interface RpcRequest {
   id?: string | number;
   method: string;
   params: unknown;
@@ -72,7 +72,7 @@ export const IPC_CHANNEL = 'codemux';
 
 /** `window.codemux` in the desktop app. A browser has none, and opens the WebSocket `./socket` instead. */
 export interface Bridge {
-  send(request: Request): void;
+  send(request: RpcRequest): void;
   listen(listener: (message: ServerMessage) => void): void;
   /** Where a dropped `File` is on disk. */
   pathOf(file: unknown): string;

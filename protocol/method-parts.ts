@@ -22,6 +22,6 @@ export const caller = id.optional();
  * The parameters of a method that an agent may not call for the user. `by_agent` says that the command has an agent's
  * variables.
  */
-export const runner = { caller, by_agent: z.boolean().optional() };
+export const callerAndAgent = { caller, by_agent: z.boolean().optional() };
 /** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
 export const targeted = { target: id.optional(), caller };

@@ -8,7 +8,19 @@ import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
-import { action, caller, id, name, path, returning, runner, size, targeted, text, timeout_ms } from './method-parts';
+import {
+  action,
+  caller,
+  callerAndAgent,
+  id,
+  name,
+  path,
+  returning,
+  size,
+  targeted,
+  text,
+  timeout_ms,
+} from './method-parts';
 import { openclawMethods } from './openclaw';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
@@ -46,7 +58,7 @@ export const methods = {
   'app.open': returning<{ url: string | null }>()({ path: path.optional() }),
   'app.quit': action({ terminals: z.boolean().optional(), force: z.boolean().optional() }),
 
-  /** Gives all that a window draws, and from then on sends it the events that keep that current. */
+  /** Gives all that a window draws, and from then on sends the events that keep it up to date. */
   'window.attach': returning<View>()({}),
   /** Before `window.attach`, after a reload or a lost connection: the selection that this window had, and how long ago it last gained focus. */
   'window.restore': action({ selection, ms_since_focus: z.number().min(0).optional() }),
@@ -58,14 +70,14 @@ export const methods = {
     width: sidebarWidth.optional(),
     collapsed: z.boolean().optional(),
   }),
-  /** Shows the next pane that asks for the user, most urgent first, and is a look at it. Null when there is none. */
+  /** Shows the next pane that asks for the user, most urgent first, and marks it as seen. Null when there is none. */
   'attention.next': returning<{ pane_id: string | null }>()({}),
   'notice.dismiss': action({ notice_id: id }),
   'settings.update': action(settingsSchema.partial().shape),
   /** Sends one push now, and fails with the reason if the server does not take it. */
   'push.test': action({}),
 
-  /** The system's own dialog, in the desktop app alone. */
+  /** Opens the system's folder dialog. Only the desktop app has one. */
   'folder.pick': returning<{ path: string | null }>()({}),
   /** Folders that complete what was typed; with nothing typed, recent projects. */
   'folder.suggest': returning<{ paths: string[] }>()({ typed: z.string().max(4096) }),
@@ -83,7 +95,7 @@ export const methods = {
   'workspace.list': returning<WorkspaceListing[]>()({}),
   /** An empty name gives back the automatic one, here and for tabs and panes. */
   'workspace.rename': action({ workspace_id: id, name }),
-  /** A click on its card, which is a look at its active tab. */
+  /** Shows the workspace, as a click on its card does, and marks its active tab as seen. */
   'workspace.activate': action({ workspace_id: id }),
   'workspace.move': action({ workspace_id: id, index: z.int().min(0) }),
   /** Folds its card into a row. This and a snooze are refused while a pane works or needs the user. */
@@ -92,11 +104,19 @@ export const methods = {
   'workspace.snooze': returning<ParkingListing>()({ ...ownWorkspace, until: z.int().max(LATEST_DATE) }),
   'workspace.wake': returning<ParkingListing>()(ownWorkspace),
   'workspace.mute': action({ workspace_id: id, muted: z.boolean() }),
-  /** Unread, its active pane waits for a look again. Read, every result is seen and every `unknown` dismissed. */
+  /**
+   * With `unread`, marks its active pane as not seen. Otherwise marks every result as seen, and dismisses every
+   * `unknown`.
+   */
   'workspace.mark': action({ workspace_id: id, unread: z.boolean() }),
-  /** What closing would end, and the work that only its worktree has, each as a phrase. `digest` stands for that work. */
+  /**
+   * What closing would end, and the work that only its worktree has, each as a phrase. `digest` is a hash of that work.
+   */
   'workspace.risks': returning<{ running: string[]; unsaved: string[]; digest: string }>()({ workspace_id: id }),
-  /** `remove_worktree` sets it aside. With unsaved work that needs `discard`, or as `shown` the digest that the user agreed to. */
+  /**
+   * `remove_worktree` also sets its worktree aside. If that has unsaved work, pass `discard`, or pass as `shown` the
+   * digest that the user agreed to.
+   */
   'workspace.close': returning<{ worktree: RemovedWorktree | null }>()({
     workspace_id: id,
     remove_worktree: z.boolean().optional(),
@@ -104,7 +124,7 @@ export const methods = {
     shown: id.optional(),
   }),
 
-  /** A click on the tab, which is a look at its panes. */
+  /** Shows the tab, as a click on it does, and marks its panes as seen. */
   'tab.activate': action({ tab_id: id }),
   'tab.close': action({ tab_id: id }),
   'tab.rename': action({ tab_id: id, name }),
@@ -128,9 +148,9 @@ export const methods = {
   /** The commands that closing the pane would end, background jobs included. */
   'pane.risks': returning<{ running: string[] }>()(targeted),
   'pane.close': returning<{ pane_id: string }>()(targeted),
-  /** A click on the pane or its row in the Needs-you strip: shows it, and is a look at it. */
+  /** Shows the pane, as a click on it or on its row in the Needs-you strip does, and marks it as seen. */
   'pane.activate': action(targeted),
-  /** Shows the pane and brings the window forward. It counts as a look only once a window has focus. */
+  /** Shows the pane and brings the window forward. It counts as seen only once a window has focus. */
   'pane.focus': returning<{ pane_id: string }>()(targeted),
   'pane.restart': action(targeted),
   /** Continues the session on offer, or with `decline` withdraws the offer. It is refused while the offer has `omitted` options, unless `force` is set. */
@@ -146,7 +166,7 @@ export const methods = {
     wait: z.boolean().optional(),
     timeout_ms,
   }),
-  'pane.keys': returning<{ pane_id: string }>()({ ...targeted, ...runner, keys: z.array(id).min(1).max(1000) }),
+  'pane.keys': returning<{ pane_id: string }>()({ ...targeted, ...callerAndAgent, keys: z.array(id).min(1).max(1000) }),
   'pane.text': returning<{ pane_id: string; text: string; truncated: boolean }>()({
     ...targeted,
     lines: z.int().min(1),
@@ -173,14 +193,14 @@ export const methods = {
     any: z.boolean().optional(),
     timeout_ms,
   }),
-  /** Marks results as looked at, and dismisses `unknown`. */
+  /** Marks results as seen, and dismisses `unknown`. */
   'status.seen': returning<{ pane_ids: string[]; keys: string[] }>()({ ...targeted, all: z.boolean().optional() }),
 
   'monitor.start': returning<MonitorState>()({ ...targeted, reason: text.optional(), pid: z.int().min(1).optional() }),
   'monitor.get': returning<MonitorState>()(targeted),
   /** Removes the manual flag, and nothing else; with `pid`, only that process's hold on it. */
   'monitor.clear': returning<MonitorState>()({ ...targeted, pid: z.int().min(1).optional() }),
-  /** The Stop button: darkens everything watched, and ends what it can identify. */
+  /** The Stop button: clears the Monitoring status, and ends the watched processes that it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
   ...closedMethods,

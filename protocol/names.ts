@@ -1,6 +1,6 @@
 // What things are called, in the window and in notifications alike.
 
-import type { Asking, Origin } from './questions';
+import type { Asking, QuestionOrigin } from './questions';
 import type { PaneStatus, Status } from './status';
 import { asTitle, oneLine } from './text';
 import type { PaneView, WorkspaceView } from './view';
@@ -32,11 +32,11 @@ export const paneTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, pane:
   pane.name ?? workspaceTitle(workspace, [pane]);
 
 /** `claude`, or `claude, subagent Explore`. */
-export const askerName = ({ agent, subagent }: Origin): string =>
+export const askerName = ({ agent, subagent }: QuestionOrigin): string =>
   [agent, subagent && `subagent ${subagent}`].flatMap((part) => (part ? asTitle(part) : [])).join(', ');
 
 /** `claude in shop on main`, for a notification, which has no room for a whole path. */
-export const originInShort = (origin: Origin): string =>
+export const originInShort = (origin: QuestionOrigin): string =>
   [askerName(origin), origin.cwd && `in ${folderName(origin.cwd)}`, origin.branch && `on ${origin.branch}`]
     .filter(Boolean)
     .join(' ');

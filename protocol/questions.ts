@@ -1,7 +1,7 @@
 // What an agent can ask of the user, and the inbox that remembers it.
 import * as z from 'zod';
 import { MAX_ANSWER_CHARS } from './limits';
-import { action, caller, id, returning, runner, targeted, timeout_ms } from './method-parts';
+import { action, caller, callerAndAgent, id, returning, targeted, timeout_ms } from './method-parts';
 
 /** A longer request is too long to read before answering, so it is left to the agent's own dialog. */
 export const MAX_BODY_CHARS = 200_000;
@@ -17,6 +17,7 @@ const choiceSchema = z.object({
 });
 export type Choice = z.infer<typeof choiceSchema>;
 
+/** What is asked, without who asks it. */
 export const askingSchema = z.object({
   kind: z.enum(['permission', 'choice', 'text']),
   /** The question, or for a permission its summary, such as `Run: npm test`. */
@@ -64,7 +65,7 @@ export interface Question extends Asking, Asker {
 }
 
 /** Who asks, and where. */
-export type Origin = Pick<Question, 'agent' | 'subagent' | 'cwd' | 'branch'>;
+export type QuestionOrigin = Pick<Question, 'agent' | 'subagent' | 'cwd' | 'branch'>;
 
 export interface Answer {
   /** The ids of the choices that were picked. */
@@ -73,7 +74,7 @@ export interface Answer {
 }
 
 const UNANSWERED = ['expired', 'cancelled', 'superseded'] as const;
-export type Outcome = { state: 'answered'; answer: Answer } | { state: (typeof UNANSWERED)[number] };
+export type QuestionOutcome = { state: 'answered'; answer: Answer } | { state: (typeof UNANSWERED)[number] };
 
 export const inboxItemSchema = z.object({
   id,
@@ -101,7 +102,7 @@ export const questionMethods = {
   /** The pending ones, oldest first. */
   'question.list': returning<Question[]>()({}),
   /** Returns when the question closes. It is cancelled if this connection closes first, and superseded by a later one with its `key`. */
-  'question.ask': returning<Outcome & { id: string }>()({
+  'question.ask': returning<QuestionOutcome & { id: string }>()({
     ...askingSchema.shape,
     ...targeted,
     cwd,
@@ -113,7 +114,7 @@ export const questionMethods = {
     question_id: id,
     choices: z.array(id).max(MAX_CHOICES).optional(),
     text: z.string().max(MAX_ANSWER_CHARS).optional(),
-    ...runner,
+    ...callerAndAgent,
   }),
   /** "Answer in terminal": cancels the question, so that the agent's own dialog applies. */
   'question.release': action({ question_id: id }),

@@ -1,6 +1,6 @@
 // Phones and other browsers: how they are paired, and what the phone's page draws.
 import * as z from 'zod';
-import { action, id, returning, runner } from './method-parts';
+import { action, callerAndAgent, id, returning } from './method-parts';
 import type { Question } from './questions';
 import type { PaneStatus } from './status';
 
@@ -77,7 +77,7 @@ export const remoteMethods = {
   /** From then on this connection gets the `remote` event. */
   'remote.get': returning<RemoteState>()({}),
   /** Starts listening for devices, and remembers to. Plain HTTP beyond loopback needs `insecure_http`. */
-  'remote.on': returning<RemoteState>()({ ...addressSchema.shape, ...runner }),
+  'remote.on': returning<RemoteState>()({ ...addressSchema.shape, ...callerAndAgent }),
   /** Cuts every device off. They stay paired. */
   'remote.off': returning<RemoteState>()({}),
   /** Does what `remote.on` does, and gives a code that pairs one device. The code before it stops working. */
@@ -86,7 +86,7 @@ export const remoteMethods = {
     access: z.enum(ACCESSES).default('answer'),
     name: id.optional(),
     ttl_ms: z.number().min(0).max(HOUR_MS, 'a code lasts an hour at most').optional(),
-    ...runner,
+    ...callerAndAgent,
   }),
   /** `device` is an id or a name. It also voids the code that has not been used. */
   'remote.revoke': returning<Device[]>()({ device: id.optional(), all: z.boolean().optional() }),

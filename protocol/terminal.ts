@@ -23,7 +23,7 @@ export interface WindowsPty {
 }
 
 /** Replaces a whole terminal: reset it, take this size, and write `data`. */
-export interface Snapshot {
+export interface TerminalSnapshot {
   cols: number;
   rows: number;
   data: string;

@@ -92,7 +92,7 @@ export interface ChatPaneView extends CommonPaneView {
 export type PaneView = TerminalPaneView | ChatPaneView;
 
 /** Something to tell the user once, such as a changed configuration or a damaged file. */
-export interface Notice {
+export interface AppNotice {
   id: string;
   level: 'info' | 'error';
   text: string;
@@ -116,7 +116,7 @@ export interface View {
   open_notices: number;
   /** How many items `closed.list` has. */
   closed_count: number;
-  notices: Notice[];
+  notices: AppNotice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */
   host: { platform: string; user_home: string; settings_file: string; version: string };

@@ -12,8 +12,8 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   ) => features.add(await (await folder).start(deps));
 
   await start(import('../features/application'), core);
-  const { ledger } = await start(import('../features/questions'), core);
-  const { attention, presence, inbox, alerts } = await start(import('../features/attention'), { ...core, ledger });
+  const { inbox } = await start(import('../features/questions'), core);
+  const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
   await start(import('../features/workspaces'), { ...core, attention });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });
@@ -25,10 +25,10 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/changes'), core);
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });
-  await start(import('../features/openclaw'), { ...core, ledger });
+  await start(import('../features/openclaw'), { ...core, inbox });
   const { remote } = await start(import('../features/remote'), core);
-  await start(import('../features/push'), { ...core, ledger, presence, remote });
+  await start(import('../features/push'), { ...core, inbox, presence, remote });
 
   // The desktop app shows these as the system's notifications and the dock's badge.
-  return { attention, inbox, alerts };
+  return { attention, needsYou, alerts };
 }

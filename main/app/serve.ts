@@ -1,7 +1,7 @@
 // `codemux serve`: the core, with a browser for its window.
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
-import type { Notice } from '../../protocol/view';
+import type { AppNotice } from '../../protocol/view';
 import type { HomePaths } from '../system/home';
 import { claimHome } from '../system/instance';
 import type { Connect } from '../system/rpc/connection';
@@ -16,7 +16,7 @@ interface ServeOptions {
   /** A folder to open. */
   folder?: string;
   onReady(url: string): void;
-  onNotice(notice: Notice): void;
+  onNotice(notice: AppNotice): void;
 }
 
 /** Resolves when the app has been told to quit, and has stopped. */

@@ -1,5 +1,5 @@
 // Describes a pane as an entry of the bus, the list of agents that scripts and other agents read.
-import type { Named } from '../../protocol/bus';
+import type { NamedEntry } from '../../protocol/bus';
 import type { PaneEntry } from '../../protocol/status';
 import { entryFrom } from '../status/entry';
 import type { Pane } from './pane';
@@ -16,7 +16,7 @@ export function entryOf(pane: Pane): PaneEntry {
   };
 }
 
-export const namedEntryOf = (pane: Pane): PaneEntry & Named => ({
+export const namedEntryOf = (pane: Pane): PaneEntry & NamedEntry => ({
   ...entryOf(pane),
   terminal_id: pane.terminalId,
   name: pane.name ?? undefined,

@@ -1,7 +1,7 @@
 // For `send --wait`: waits for the turn or command that the sent text has started, and tells how it ended.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
-import type { Outcome, SendResult } from '../../protocol/send';
+import type { SendOutcome, SendResult } from '../../protocol/send';
 import { conditionOf } from '../status/describe';
 import { isBlocked, needsUser, type PaneState } from '../status/state';
 import { entryOf } from './bus-entry';
@@ -17,7 +17,7 @@ const HOOK_FOLLOWS_WITHIN_MS = 1000;
 const COMMAND_STARTS_WITHIN_MS = 300;
 
 /** Null while the turn goes on, and while a request is open that the agent may still approve automatically. */
-function outcomeOf(state: PaneState): Outcome | null {
+function outcomeOf(state: PaneState): SendOutcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
   if (state.turn) return state.silent || state.stall ? 'unknown' : null;
   const outcome = state.result?.outcome;

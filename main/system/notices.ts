@@ -1,4 +1,4 @@
-import type { Notice } from '../../protocol/view';
+import type { AppNotice } from '../../protocol/view';
 import { Emitter } from './emitter';
 
 const NOTICES_KEPT = 20;
@@ -6,11 +6,11 @@ const NOTICES_KEPT = 20;
 /** The app's own messages to the user, such as a failed save. Windows show each one until the user dismisses it. */
 export class Notices {
   readonly changed = new Emitter();
-  readonly added = new Emitter<Notice>();
-  all: Notice[] = [];
+  readonly added = new Emitter<AppNotice>();
+  all: AppNotice[] = [];
   private serial = 0;
 
-  add(level: Notice['level'], text: string): void {
+  add(level: AppNotice['level'], text: string): void {
     if (this.all.some((notice) => notice.text === text)) return;
     const notice = { id: `n${++this.serial}`, level, text };
     this.all = [...this.all, notice].slice(-NOTICES_KEPT);
@@ -18,7 +18,7 @@ export class Notices {
     this.changed.emit();
   }
 
-  dismiss(matches: (notice: Notice) => boolean): void {
+  dismiss(matches: (notice: AppNotice) => boolean): void {
     this.all = this.all.filter((notice) => !matches(notice));
     this.changed.emit();
   }

@@ -1,5 +1,5 @@
 // The interface through which the core uses terminals. It hides the keeper processes and their protocol.
-import type { Scheme, Snapshot } from '../../protocol/terminal';
+import type { Scheme, TerminalSnapshot } from '../../protocol/terminal';
 import type { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
 import type { StatusRecord } from './program-status';
@@ -65,7 +65,7 @@ export interface Daemon {
 }
 
 export interface Viewer {
-  snapshot(screen: Snapshot): void;
+  snapshot(screen: TerminalSnapshot): void;
   output(data: string): void;
 }
 

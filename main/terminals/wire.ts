@@ -4,7 +4,7 @@
 // Adding an optional field needs no new version; anything that an older keeper would get wrong does.
 import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
-import type { Scheme, Snapshot } from '../../protocol/terminal';
+import type { Scheme, TerminalSnapshot } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
 import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo } from './types';
 
@@ -49,7 +49,7 @@ export interface KeeperRequest<M extends Method = Method> {
 export type KeeperEvent = Exclude<TerminalEvent, { type: 'lost' }>;
 
 export type ViewerMessage =
-  { type: 'snapshot'; viewer: number; screen: Snapshot } | { type: 'output'; viewer: number; data: string };
+  { type: 'snapshot'; viewer: number; screen: TerminalSnapshot } | { type: 'output'; viewer: number; data: string };
 
 export type KeeperMessage =
   /** The first line of every connection. */

@@ -1,6 +1,6 @@
 // Whether an agent's hooks only observe, or also wait for an answer. A scope's own entries say which.
 import { CodemuxError } from '../../../protocol/errors';
-import type { Answering } from '../../../protocol/integrations';
+import type { AnsweringMode } from '../../../protocol/integrations';
 import { answersChosen, answersDeclined } from '../shared/install/records';
 import type { HookContext, HookedAgent, Site } from '../shared/install/types';
 import { siteOf } from './site';
@@ -31,7 +31,7 @@ export function rememberMode({ name }: HookedAgent, { paths }: HookContext, asks
   answersDeclined.set(paths, name, asks === false);
 }
 
-export function answeringAt(agent: HookedAgent, site: Site): Answering | null {
+export function answeringAt(agent: HookedAgent, site: Site): AnsweringMode | null {
   const support = supportOf(agent);
   if (!support) return null;
   const on = support.isOn(site);

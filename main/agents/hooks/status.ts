@@ -1,6 +1,6 @@
 // How an agent's hooks stand.
 import { codeOf, messageOf } from '../../../protocol/errors';
-import type { Answering } from '../../../protocol/integrations';
+import type { AnsweringMode } from '../../../protocol/integrations';
 import { explaining, isReadOnly, readConfig, readOnlyProblem } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
@@ -27,7 +27,7 @@ export interface HookStatus extends Subject, Standing {
   /** Null for one that reports no status. */
   everywhere: boolean | null;
   /** Null for one that cannot be answered. */
-  answering: Answering | null;
+  answering: AnsweringMode | null;
   advice: string | null;
 }
 

@@ -4,7 +4,7 @@ import { app, Notification } from 'electron';
 import type { Alert } from '../../../protocol/inbox';
 import type { Alerts } from '../../features/attention/alerts';
 import type { Attention } from '../../features/attention/attention';
-import type { Inbox } from '../../features/attention/inbox';
+import type { NeedsYouQueue } from '../../features/attention/needs-you-queue';
 import type { Host } from '../../features/host';
 import type { Panes } from '../../panes/panes';
 import type { Notices } from '../../system/notices';
@@ -67,11 +67,11 @@ interface Dependencies {
   settings: SettingsFile;
   panes: Panes;
   attention: Attention;
-  inbox: Inbox;
+  needsYou: NeedsYouQueue;
   alerts: Alerts;
 }
 
-export function showAlerts({ alerts, inbox, settings, attention, panes, host, notices }: Dependencies): void {
+export function showAlerts({ alerts, needsYou, settings, attention, panes, host, notices }: Dependencies): void {
   const notifier = new Notifier({
     onClick(paneId) {
       if (paneId && panes.find(paneId)) {
@@ -84,6 +84,6 @@ export function showAlerts({ alerts, inbox, settings, attention, panes, host, no
   });
   alerts.raised.on((alert) => (settings.current.notifications ? notifier.raise(alert) : notifier.withdraw(alert.id)));
   alerts.withdrawn.on((id) => notifier.withdraw(id));
-  inbox.changed.on(({ count }) => app.setBadgeCount(count));
-  app.setBadgeCount(inbox.tally.count);
+  needsYou.changed.on(({ count }) => app.setBadgeCount(count));
+  app.setBadgeCount(needsYou.tally.count);
 }

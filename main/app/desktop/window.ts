@@ -1,7 +1,7 @@
 // The window: sandboxed, kept on its own page, and connected to the core over IPC.
 import path from 'node:path';
 import { BrowserWindow, dialog, type MessageBoxOptions, nativeTheme, shell, type WebContents } from 'electron';
-import { IPC_CHANNEL, type Request } from '../../../protocol/messages';
+import { IPC_CHANNEL, type RpcRequest } from '../../../protocol/messages';
 import { PALETTES } from '../../../protocol/terminal';
 import type { ConnectPeer, Peer } from '../../system/rpc/connection';
 import type { WindowBounds } from './bounds';
@@ -27,7 +27,7 @@ function restrictPage(contents: WebContents): void {
  * Each load of the page is a new client, so that no state of a crashed page is left in the core.
  * Returns a function that sends a request as if the page had sent it.
  */
-function connectOverIpc(contents: WebContents, connecting: Promise<ConnectPeer>): (request: Request) => void {
+function connectOverIpc(contents: WebContents, connecting: Promise<ConnectPeer>): (request: RpcRequest) => void {
   let connection: Peer | null = null;
   const disconnect = () => {
     connection?.close();
@@ -50,7 +50,7 @@ export class MainWindow {
   /** Called when the window is about to close. False keeps it open. */
   mayClose = (): boolean => true;
   /** Sends a request on the page's own connection, so that it changes this window's selection and no other's. */
-  request = (_request: Request): void => {};
+  request = (_request: RpcRequest): void => {};
   private current: BrowserWindow | null = null;
 
   constructor(

@@ -64,7 +64,7 @@ export function busLocation(
         hadDialog ||= now === 'dialog';
         onChange();
       }, POLL_MS).unref();
-      const stop = router.afterHook.on((heard) => !heard.pane && onChange());
+      const stop = router.afterHook.on(({ pane }) => !pane && onChange());
       return () => {
         clearInterval(timer);
         stop();

@@ -1,5 +1,5 @@
 // One hook's wait, from its first question to its decision. Unless the user answers, the agent gets no decision.
-import type { Answer, Asking, Outcome } from '../../../protocol/questions';
+import type { Answer, Asking, QuestionOutcome } from '../../../protocol/questions';
 import type { Exchange } from '../../agents/shared/answering/exchange';
 import type { Questions } from '../../panes/questions/questions';
 import { isBlocked } from '../../status/state';
@@ -68,7 +68,7 @@ export class HookWait {
   }
 
   /** A question never changes, so it is withdrawn and asked anew when its agent moves to another place. */
-  private async outcomeOf(asking: Asking, questions: Questions): Promise<Outcome> {
+  private async outcomeOf(asking: Asking, questions: Questions): Promise<QuestionOutcome> {
     const { location, options, withdrawal } = this;
     const asker = { ...location.asker, hides_dialog: options.hidesDialog };
     const ttlMs = Math.round(options.expiresAt - performance.now());

@@ -10,7 +10,7 @@ import { branchIn } from '../../system/branch';
 import { Emitter } from '../../system/emitter';
 import { type Workspace, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import { InboxAlerts } from './inbox-alerts';
 import { silences } from './parking';
 import { questionInShort } from './question-wording';
@@ -65,9 +65,9 @@ export class Alerts {
   constructor(
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
-    ledger: Ledger,
+    inbox: Inbox,
   ) {
-    const ofInbox = new InboxAlerts(layout, panes, ledger, {
+    const ofInbox = new InboxAlerts(layout, panes, inbox, {
       raise: (alert) => this.raise(alert),
       withdraw: (id) => this.withdrawn.emit(id),
     });

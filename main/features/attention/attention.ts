@@ -20,14 +20,14 @@ export interface WindowFocus {
 }
 
 interface WindowState extends WindowFocus {
-  /** The active pane when the panes were covered, and when the result that it had then came. */
+  /** The active pane when the panes were covered, and the time of the result that it had then. */
   beforeCover?: { pane: Pane | undefined; resultAt: number | undefined };
 }
 
 const showsPanes = (window: WindowFocus | undefined): boolean => !!window?.focused && !window.covered;
 
 export class Attention {
-  /** With the window that should show its active pane. Undefined stands for the front window. */
+  /** Emits the window that should show its active pane. Undefined stands for the front window. */
   readonly revealed = new Emitter<Connection | undefined>();
   private readonly windows = new Map<Connection, WindowState>();
   private watched = new Set<Pane>();
@@ -49,7 +49,8 @@ export class Attention {
     this.windows.set(window, focus.covered ? { ...focus, beforeCover } : focus);
     this.updateWatched();
     if (!pane || !showsPanes(focus) || showsPanes(before)) return;
-    // Closing a page leads back only to the pane that the user left, and sees only what has come there since.
+    // Closing a page marks a result as seen only in the pane that the user left, and only if it arrived while the page
+    // was open.
     const hasReturned = before?.covered
       ? beforeCover.pane === pane && beforeCover.resultAt !== pane.state.result?.at
       : performance.now() - this.raisedAt > RAISE_TAKES_MS;
@@ -66,7 +67,7 @@ export class Attention {
     this.raisedAt = performance.now();
   }
 
-  /** Makes it the active pane, with no page over it. That alone does not count as seeing it. */
+  /** Makes this the active pane, with no page over it. That alone does not count as seeing it. */
   reveal(paneId: string, window?: Connection): void {
     this.sessions.layoutOf(window).changeEvenIfUnsaved((draft) => activatePane(draft, paneId));
     this.revealed.emit(this.sessions.isBehind(window) ? window : undefined);

@@ -4,7 +4,7 @@ import { folderName, paneTitle } from '../../../protocol/names';
 import type { InboxItem } from '../../../protocol/questions';
 import type { Panes } from '../../panes/panes';
 import type { LayoutStore } from '../../workspaces/layout-store';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import { questionInShort } from './question-wording';
 
 export interface AlertSink {
@@ -19,12 +19,12 @@ export class InboxAlerts {
   constructor(
     private readonly layout: LayoutStore,
     private readonly panes: Panes,
-    private readonly ledger: Ledger,
+    private readonly inbox: Inbox,
     private readonly sink: AlertSink,
   ) {
-    this.unsubscribe = ledger.changed.on((item) => {
+    this.unsubscribe = inbox.changed.on((item) => {
       for (const id of this.active) {
-        if (!ledger.items.some((one) => one.id === id && one.state === 'open')) this.end(id);
+        if (!inbox.items.some((one) => one.id === id && one.state === 'open')) this.end(id);
       }
       if (item?.state === 'open') this.announce(item);
     });
@@ -41,7 +41,7 @@ export class InboxAlerts {
     if (pane && (kind !== 'notice' || pane.state.watched || workspace?.muted)) return;
     const place = pane && workspace ? paneTitle(workspace, pane.view()) : cwd && folderName(cwd);
     const title = [kind === 'notice' ? 'Notice' : 'Needs you', place || agent].filter(Boolean).join(' · ');
-    const question = this.ledger.questions.find(id);
+    const question = this.inbox.questions.find(id);
     this.sink.raise({
       id,
       pane_id,

@@ -13,11 +13,11 @@ import type { Workspaces } from '../../workspaces/workspaces';
 import type { LiveBus } from '../bus/live-bus';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import { Alerts } from './alerts';
 import { Attention } from './attention';
 import { ElsewhereAlerts } from './elsewhere-alerts';
-import { Inbox } from './inbox';
+import { NeedsYouQueue } from './needs-you-queue';
 import { Parking } from './parking';
 import { Presence } from './presence';
 
@@ -30,18 +30,18 @@ interface Dependencies {
   manifests: Manifests;
   bus: LiveBus;
   questions: Questions;
-  ledger: Ledger;
+  inbox: Inbox;
 }
 
 export function start(
   deps: Dependencies,
-): Feature & { attention: Attention; presence: Presence; inbox: Inbox; alerts: Alerts } {
-  const { layout, sessions, panes, workspaces, questions, ledger, host } = deps;
+): Feature & { attention: Attention; presence: Presence; needsYou: NeedsYouQueue; alerts: Alerts } {
+  const { layout, sessions, panes, workspaces, questions, inbox, host } = deps;
   const attention = new Attention(layout, sessions, panes);
   const presence = new Presence(host);
   const parking = new Parking(layout, panes);
-  const inbox = new Inbox(layout, panes, questions);
-  const alerts = new Alerts(layout, panes, ledger);
+  const needsYou = new NeedsYouQueue(layout, panes, questions);
+  const alerts = new Alerts(layout, panes, inbox);
   const elsewhereAlerts = new ElsewhereAlerts({ ...deps, alerts });
   const windows = new WeakSet<Connection>();
 
@@ -68,7 +68,7 @@ export function start(
         draft.sidebar = { width: width ?? draft.sidebar.width, collapsed: collapsed ?? draft.sidebar.collapsed };
       }),
     'attention.next': (_params, window) => {
-      const pane = inbox.next(activePaneId(sessions.layoutOf(window).current));
+      const pane = needsYou.next(activePaneId(sessions.layoutOf(window).current));
       if (!pane) return { pane_id: null };
       attention.reveal(pane.id, window);
       attention.lookAt([pane.id]);
@@ -102,11 +102,11 @@ export function start(
   return {
     handlers,
     window: {
-      snapshot: () => ({ tally: inbox.tally }),
+      snapshot: () => ({ tally: needsYou.tally }),
       subscribe(window) {
         windows.add(window);
         return [
-          inbox.changed.on((data) => window.send({ event: 'tally', data })),
+          needsYou.changed.on((data) => window.send({ event: 'tally', data })),
           alerts.raised.on((data) => window.send({ event: 'alert', data })),
           alerts.withdrawn.on((id) => window.send({ event: 'alert.withdrawn', data: { id } })),
           attention.revealed.on((target) => {
@@ -124,7 +124,7 @@ export function start(
     },
     attention,
     presence,
-    inbox,
+    needsYou,
     alerts,
   };
 }

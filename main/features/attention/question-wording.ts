@@ -1,9 +1,9 @@
 // The text of a question in a notification.
 import { notesOf, originInShort } from '../../../protocol/names';
-import type { Asking, Origin } from '../../../protocol/questions';
+import type { Asking, QuestionOrigin } from '../../../protocol/questions';
 
 /** Who asks comes first, because the end may be cut off. A folder alone is left out, since the title has it. */
-export function questionInShort(question: Origin & Pick<Asking, 'text' | 'reason' | 'runs_in'>): string {
+export function questionInShort(question: QuestionOrigin & Pick<Asking, 'text' | 'reason' | 'runs_in'>): string {
   const origin = question.agent || question.branch ? originInShort(question) : '';
   return [origin, question.text, ...notesOf(question).map((note) => note.join(': '))].filter(Boolean).join(' · ');
 }

@@ -1,7 +1,7 @@
 // The bus's folder on disk. Each process that changes a record also rewrites state.json, so that file stays correct
 // while the app is closed.
 import path from 'node:path';
-import { asUnknown, effective, type Named, seconds } from '../../../protocol/bus';
+import { asUnknown, effective, type NamedEntry, seconds } from '../../../protocol/bus';
 import type { BusEntry } from '../../../protocol/status';
 import { isFolder } from '../../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../../system/home';
@@ -57,7 +57,7 @@ function withoutHerdrDuplicates(records: BusRecord[], panes: BusEntry[]): BusRec
 }
 
 interface StoredPanes {
-  entries: Named[];
+  entries: NamedEntry[];
   appRuns: boolean;
 }
 
@@ -76,7 +76,7 @@ export class BusFolder {
   panes(): StoredPanes {
     const { app, panes } = this.records.snapshot();
     const appRuns = !!app && isAlive(app);
-    const withoutApp = (entry: Named) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
+    const withoutApp = (entry: NamedEntry) => (isLive(entry) ? asUnknown(withoutLiveDetail(entry)) : entry);
     return { entries: appRuns ? panes : panes.map(withoutApp), appRuns };
   }
 
@@ -92,7 +92,7 @@ export class BusFolder {
   }
 
   /** The current entry of every pane, and of every agent outside the panes. */
-  entries(now = Date.now(), panes = this.panes()): Named[] {
+  entries(now = Date.now(), panes = this.panes()): NamedEntry[] {
     return [...panes.entries, ...this.outside(panes, now)].map((entry) => effective(entry, now));
   }
 

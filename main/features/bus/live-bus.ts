@@ -1,6 +1,6 @@
 // The running app's part in the bus: it writes its panes there, and watches the agents outside them.
 import type { FSWatcher } from 'node:fs';
-import { busOf, type Named, seconds } from '../../../protocol/bus';
+import { busOf, type NamedEntry, seconds } from '../../../protocol/bus';
 import { messageOf } from '../../../protocol/errors';
 import type { BusEntry, PaneEntry } from '../../../protocol/status';
 import type { Manifest, Manifests } from '../../agents/manifests';
@@ -32,7 +32,7 @@ const UNWRITTEN_KEPT = 200;
 
 type Change = (records: Records) => void;
 
-const withoutTimes = ({ updated_at, stale_after, ...entry }: Named) => JSON.stringify(entry);
+const withoutTimes = ({ updated_at, stale_after, ...entry }: NamedEntry) => JSON.stringify(entry);
 
 const hasUnrecordedExit = (record: BusRecord) => !record.mourned && hasDied(record);
 
@@ -84,7 +84,7 @@ export class LiveBus {
   }
 
   /** The current entry of every pane, and of every agent outside the panes. */
-  entries(): Named[] {
+  entries(): NamedEntry[] {
     const panes = this.panes.all().map(namedEntryOf);
     // The reducer says when a pane has gone silent. Its `stale_after` is for readers of the file.
     return [...panes, ...this.folder.entries(Date.now(), { entries: panes, appRuns: true }).slice(panes.length)];

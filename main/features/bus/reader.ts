@@ -1,5 +1,5 @@
 // Reads the bus from its files, for the command line. It works whether or not the app is running.
-import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
+import { busOf, type NamedEntry, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { parseCaller } from '../../../protocol/caller';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params, Result } from '../../../protocol/methods';
@@ -87,7 +87,7 @@ export class BusReader {
     });
   }
 
-  private pick({ target, caller }: Targeted): Named {
+  private pick({ target, caller }: Targeted): NamedEntry {
     const name = target ?? parseCaller(caller).terminalId;
     if (!name)
       throw new CodemuxError('not_found', 'this is not a Codemux pane, so name the agent you mean; see codemux status');

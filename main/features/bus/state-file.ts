@@ -1,6 +1,6 @@
 // Writes state.json in the format of crook, another agent status tool, so that readers of its file work too.
 import * as z from 'zod';
-import { busOf, type Named } from '../../../protocol/bus';
+import { busOf, type NamedEntry } from '../../../protocol/bus';
 import { VERSION } from '../../../protocol/version';
 import { VersionedFile } from './versioned-file';
 
@@ -20,7 +20,7 @@ export class StateFile {
   }
 
   /** Writes the entries, unless the file already has them, so that programs that watch it are not woken for nothing. */
-  list(entries: Named[], now: number): void {
+  list(entries: NamedEntry[], now: number): void {
     const bus = busOf(entries, now);
     // crook rejects the whole file if an entry has no agent.
     const sessions = bus.sessions.map((entry) => (entry.agent === null ? { ...entry, agent: 'shell' } : entry));

@@ -7,7 +7,9 @@ import { CodemuxError } from '../../../protocol/errors';
 import { compare } from '../../git/compare';
 import type { Repository } from '../../git/repository';
 
-/** A path also matches what is in a folder of that name, so the kind of change tells the file from those. */
+/**
+ * git matches a path against the files in a folder of that name too. Filtering by the kind of change leaves those out.
+ */
 const FILTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', retyped: 'T' };
 
 /** A line that is not UTF-8 stays Latin-1, in which different bytes at least look different. */

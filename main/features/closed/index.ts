@@ -34,7 +34,7 @@ export function start({
     'closed.list': () => retention.list(),
     'closed.reopen': async (request, window) => {
       const reopened = await reopening.reopen(request, sessions.layoutOf(window));
-      // The user is in the window then, where the answer is not printed.
+      // With `activate` the request comes from a window, which does not print the reply, so the notes become a notice.
       if (request.activate && reopened.notes.length > 0) notices.add('info', reopened.notes.join(' '));
       return reopened;
     },

@@ -2,11 +2,11 @@
 
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { messageOf } from '../../../protocol/errors';
-import type { Asker, Asking, Outcome } from '../../../protocol/questions';
+import type { Asker, Asking, QuestionOutcome } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
 import type { Questions } from '../../panes/questions/questions';
 import type { Notices } from '../../system/notices';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import type { Approval, OpenclawCommand } from './command';
 
 const ASKER: Asker = { pane_id: null, key: null, agent: 'openclaw', cwd: null, hides_dialog: false };
@@ -26,7 +26,7 @@ const askingOf = ({ kind, summary }: Approval): Asking => ({
 interface Dependencies {
   questions: Questions;
   notices: Notices;
-  ledger: Ledger;
+  inbox: Inbox;
 }
 
 export class Approvals {
@@ -62,7 +62,7 @@ export class Approvals {
     }
   }
 
-  private async deliver(approval: Approval, outcome: Outcome): Promise<void> {
+  private async deliver(approval: Approval, outcome: QuestionOutcome): Promise<void> {
     if (outcome.state !== 'answered') return;
     try {
       await this.command.resolve(approval.id, outcome.answer.choices[0] === ALLOW.id ? 'allow-once' : 'deny');
@@ -70,7 +70,7 @@ export class Approvals {
       // Reported in the inbox, since the answer may have come from a phone. An approval that is still pending is asked
       // again.
       const text = `OpenClaw did not take your answer to “${askingOf(approval).text}”: ${messageOf(error)}`;
-      this.deps.ledger.notify(text, null, { pane_id: null, agent: ASKER.agent, cwd: null });
+      this.deps.inbox.notify(text, null, { pane_id: null, agent: ASKER.agent, cwd: null });
       this.asked.delete(approval.id);
     }
     this.listAgain();

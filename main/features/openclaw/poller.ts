@@ -8,7 +8,7 @@ import type { Questions } from '../../panes/questions/questions';
 import { ensurePrivateFolder, type HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Connection } from '../../system/rpc/connection';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import { Approvals } from './approvals';
 import { OpenclawCommand } from './command';
 
@@ -22,7 +22,7 @@ export interface Dependencies {
   notices: Notices;
   environment: Promise<Record<string, string>>;
   questions: Questions;
-  ledger: Ledger;
+  inbox: Inbox;
 }
 
 export class ApprovalPoller {

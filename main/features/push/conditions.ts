@@ -9,12 +9,12 @@ import { lastResult } from '../../status/state';
 import type { Workspace } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { silences } from '../attention/parking';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 
 interface Dependencies {
   layout: LayoutStore;
   panes: Panes;
-  ledger: Ledger;
+  inbox: Inbox;
 }
 
 export interface Condition {
@@ -65,7 +65,7 @@ const ofItem = (
   contents: { agent, title: workspace ? workspaceTitle(workspace, []) : cwd && folderName(cwd), text },
 });
 
-export function currentConditions({ layout, panes, ledger }: Dependencies): Condition[] {
+export function currentConditions({ layout, panes, inbox }: Dependencies): Condition[] {
   const { workspaces } = layout.current;
   const ofPanes = workspaces.flatMap((workspace) =>
     workspace.panes.flatMap(({ id }) => panes.find(id) ?? []).flatMap((pane) => ofPane(pane, workspace) ?? []),
@@ -73,6 +73,6 @@ export function currentConditions({ layout, panes, ledger }: Dependencies): Cond
   const workspaceOf = ({ pane_id }: InboxItem) =>
     workspaces.find(({ panes }) => panes.some(({ id }) => id === pane_id));
   // A question from a pane is already covered by that pane's condition.
-  const items = ledger.items.filter(({ kind, state, pane_id }) => state === 'open' && (kind === 'notice' || !pane_id));
+  const items = inbox.items.filter(({ kind, state, pane_id }) => state === 'open' && (kind === 'notice' || !pane_id));
   return [...ofPanes, ...items.map((item) => ofItem(item, workspaceOf(item)))];
 }

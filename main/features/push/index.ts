@@ -8,7 +8,7 @@ import type { SettingsFile } from '../../system/settings/settings-file';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { Presence } from '../attention/presence';
 import type { Feature } from '../feature';
-import type { Ledger } from '../questions/ledger';
+import type { Inbox } from '../questions/inbox';
 import type { Remote } from '../remote/remote';
 import { type Condition, currentConditions } from './conditions';
 import { Schedule } from './schedule';
@@ -19,13 +19,13 @@ interface Dependencies {
   notices: Notices;
   layout: LayoutStore;
   panes: Panes;
-  ledger: Ledger;
+  inbox: Inbox;
   presence: Presence;
   remote: Remote;
 }
 
 export function start(deps: Dependencies): Feature {
-  const { settings, notices, panes, layout, ledger, presence, remote } = deps;
+  const { settings, notices, panes, layout, inbox, presence, remote } = deps;
   let schedule: Schedule | null = null;
   let address = '';
   /**
@@ -59,7 +59,7 @@ export function start(deps: Dependencies): Feature {
   const review = () => schedule?.reviewSoon();
   const subscriptions = [
     settings.changed.on(applyAddress),
-    ...[panes.updated, layout.changed, ledger.changed, presence.changed].map((source) => source.on(review)),
+    ...[panes.updated, layout.changed, inbox.changed, presence.changed].map((source) => source.on(review)),
   ];
   applyAddress();
 

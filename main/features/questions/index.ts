@@ -13,7 +13,7 @@ import type { Handlers } from '../../system/rpc/connection';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { Feature } from '../feature';
 import { sendQuestionEvents } from './events';
-import { Ledger, type Sender } from './ledger';
+import { Inbox, type Sender } from './inbox';
 
 const DEFAULT_TTL_MS = 10 * 60_000;
 
@@ -45,8 +45,8 @@ export function start({
   panes,
   questions,
   resolve,
-}: Dependencies): Feature & { ledger: Ledger } {
-  const ledger = new Ledger(paths.inbox, questions, notices);
+}: Dependencies): Feature & { inbox: Inbox } {
+  const inbox = new Inbox(paths.inbox, questions, notices);
 
   const handlers: Partial<Handlers> = {
     'question.list': () => questions.all(),
@@ -67,27 +67,27 @@ export function start({
       if (isPermission && by_agent && !settings.current.agents_may_answer) {
         throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
       }
-      if (!questions.answer(question_id, { choices, text })) throw tooLate(ledger.get(question_id));
-      return ledger.get(question_id);
+      if (!questions.answer(question_id, { choices, text })) throw tooLate(inbox.get(question_id));
+      return inbox.get(question_id);
     },
     'question.release': ({ question_id }) => questions.cancel(question_id),
 
-    'inbox.list': ({ unresolved }) => ledger.items.filter(({ state }) => !unresolved || state === 'open'),
+    'inbox.list': ({ unresolved }) => inbox.items.filter(({ state }) => !unresolved || state === 'open'),
     'inbox.notify': ({ text, key = null, cwd, caller }) =>
-      ledger.notify(text, key, senderOf(panes.byCaller(caller), cwd)),
-    'inbox.resolve': ({ item_id, cwd, caller }) => ledger.resolve(item_id, senderOf(panes.byCaller(caller), cwd)),
-    'inbox.clear': () => ledger.clear(),
+      inbox.notify(text, key, senderOf(panes.byCaller(caller), cwd)),
+    'inbox.resolve': ({ item_id, cwd, caller }) => inbox.resolve(item_id, senderOf(panes.byCaller(caller), cwd)),
+    'inbox.clear': () => inbox.clear(),
   };
 
   return {
     handlers,
     window: {
-      snapshot: () => ({ questions: questions.all(), open_notices: ledger.openNotices }),
+      snapshot: () => ({ questions: questions.all(), open_notices: inbox.openNotices }),
       subscribe: (window) => [
         ...sendQuestionEvents(questions, window),
-        ledger.changed.on(() => window.send({ event: 'inbox', data: { open_notices: ledger.openNotices } })),
+        inbox.changed.on(() => window.send({ event: 'inbox', data: { open_notices: inbox.openNotices } })),
       ],
     },
-    ledger,
+    inbox,
   };
 }

@@ -1,6 +1,6 @@
 // Reading, explaining and waiting for the status of any agent, and the Monitoring status.
 
-import { busOf, type Named, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
+import { busOf, type NamedEntry, NOT_WORKING, pickTarget, withoutNames } from '../../../protocol/bus';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Manifests } from '../../agents/manifests';
 import { entryOf, namedEntryOf } from '../../panes/bus-entry';
@@ -27,7 +27,7 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
   for (const source of [panes.changed, bus.changed]) source.on(() => anyChanged.emit());
 
   /** Finds the request's target among the panes and the agents outside them. */
-  const pick = (request: Targeted): Named =>
+  const pick = (request: Targeted): NamedEntry =>
     request.target === undefined || panes.find(request.target)
       ? namedEntryOf(resolve(request))
       : pickTarget(request.target, bus.entries(), (kind) => manifests.kindOf(kind));

@@ -6,8 +6,8 @@ import {
   type Asker,
   type Asking,
   MAX_PENDING,
-  type Outcome,
   type Question,
+  type QuestionOutcome,
 } from '../../../protocol/questions';
 import { branchIn } from '../../system/branch';
 import { Emitter } from '../../system/emitter';
@@ -29,12 +29,12 @@ export interface QuestionOptions {
 interface Pending {
   question: Question;
   topic: string | undefined;
-  settle(outcome: Outcome): void;
+  settle(outcome: QuestionOutcome): void;
 }
 
 export class Questions {
   readonly opened = new Emitter<Question>();
-  readonly closed = new Emitter<{ question: Question; outcome: Outcome }>();
+  readonly closed = new Emitter<{ question: Question; outcome: QuestionOutcome }>();
   private readonly pending = new Map<string, Pending>();
 
   all(): Question[] {
@@ -52,7 +52,7 @@ export class Questions {
     asking: Asking,
     asker: Asker,
     { ttlMs, topic, signal }: QuestionOptions = {},
-  ): { id: string; outcome: Promise<Outcome> } {
+  ): { id: string; outcome: Promise<QuestionOutcome> } {
     const { runs_in, ...rest } = checkAsking(asking);
     const shown = withNothingInvisible(runs_in === asker.cwd ? rest : { ...rest, runs_in });
     const id = newId('q');
@@ -69,10 +69,10 @@ export class Questions {
     const expires_at = lifeMs === null ? null : asked_at + lifeMs;
     const branch = asker.cwd && branchIn(asker.cwd);
     const question = { id, ...shown, ...asker, ...(branch && { branch }), asked_at, expires_at };
-    const outcome = new Promise<Outcome>((resolve) => {
+    const outcome = new Promise<QuestionOutcome>((resolve) => {
       const cancel = () => settle({ state: 'cancelled' });
       const timer = lifeMs === null ? undefined : setTimeout(() => settle({ state: 'expired' }), lifeMs);
-      const settle = (outcome: Outcome) => {
+      const settle = (outcome: QuestionOutcome) => {
         this.pending.delete(id);
         clearTimeout(timer);
         signal?.removeEventListener('abort', cancel);

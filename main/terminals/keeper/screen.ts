@@ -3,7 +3,7 @@
 // Output is parsed as it is read, never queued. So the screen is always up to date with the output,
 // and a program that writes faster than this parses is held up by its own pty.
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
-import type { Scheme, Snapshot } from '../../../protocol/terminal';
+import type { Scheme, TerminalSnapshot } from '../../../protocol/terminal';
 import { platform } from '../platform';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
@@ -139,7 +139,7 @@ export class Screen {
   }
 
   /** The data that brings a new terminal of this size to the same state, even in the middle of an escape sequence. */
-  snapshot(): Snapshot {
+  snapshot(): TerminalSnapshot {
     // Control characters within a sequence have had their effect already.
     const unfinished = this.unfinished.replace(/[\x00-\x1a\x1c-\x1f]/g, '');
     const older = this.archive.packAll();

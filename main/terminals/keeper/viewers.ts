@@ -1,6 +1,6 @@
 // Sends a terminal's output to its viewers, no faster than they can draw it.
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
-import type { Snapshot } from '../../../protocol/terminal';
+import type { TerminalSnapshot } from '../../../protocol/terminal';
 import type { ViewerMessage } from '../wire';
 
 /** Above this much unacknowledged output the program is paused. Less leaves a window idle between batches, and more makes Ctrl+C feel slow. */
@@ -17,7 +17,7 @@ export interface ViewerConnection {
 }
 
 interface Source {
-  snapshot(): Snapshot;
+  snapshot(): TerminalSnapshot;
   setPaused(paused: boolean): void;
 }
 

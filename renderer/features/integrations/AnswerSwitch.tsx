@@ -1,12 +1,12 @@
 import { useId } from 'react';
-import type { Answering } from '../../../protocol/integrations';
+import type { AnsweringMode } from '../../../protocol/integrations';
 import { Switch } from '../../ui/Switch';
 import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
 
 interface Props {
   label: string;
-  answering: Answering;
+  answering: AnsweringMode;
   onChange(on: boolean): void;
 }
 

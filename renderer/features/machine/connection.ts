@@ -2,7 +2,7 @@
 import { createStore } from 'zustand';
 import { Client } from '../../../protocol/client';
 import type { LinkState } from '../../../protocol/link';
-import type { Bridge, EventMessage, Events, Request } from '../../../protocol/messages';
+import type { Bridge, EventMessage, Events, RpcRequest } from '../../../protocol/messages';
 import type { View } from '../../../protocol/view';
 import { type OpenSocket, socketOpener } from '../device/device-socket';
 import type { TextSocket } from '../device/encrypted-socket';
@@ -55,7 +55,7 @@ export class Connection {
     this.events.dispatchEvent(new CustomEvent(event, { detail: data }));
   }
 
-  private send(request: Request): void {
+  private send(request: RpcRequest): void {
     if (this.bridge) this.bridge.send(request);
     else if (this.socket?.isOpen) this.socket.send(JSON.stringify(request));
   }

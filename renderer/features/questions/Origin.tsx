@@ -1,13 +1,13 @@
 // Shows who asks a question, from where and why. Every view of a question uses these components.
 import { Folder, GitBranch } from 'lucide-react';
 import { askerName, notesOf } from '../../../protocol/names';
-import type { Asking, Origin } from '../../../protocol/questions';
+import type { Asking, QuestionOrigin } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
 import { tildePath } from '../machine/names';
 import styles from './Origin.module.css';
 
 interface OriginProps {
-  origin: Origin;
+  origin: QuestionOrigin;
   /** The user's home folder, where that is known. */
   home?: string;
   /** Cuts a long path at its start, instead of wrapping it. */

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Notice } from '../../../protocol/view';
+import type { AppNotice } from '../../../protocol/view';
 import { Button, IconButton } from '../../ui/Button';
 import { dismissFailure, showHint, useUi } from '../../ui/state';
 import { OrphanedDrafts } from '../../ui/UnsentText';
@@ -8,7 +8,7 @@ import { askPermission, usePermission } from '../alerts/notifications';
 import { useMachine, useView } from '../machine/context';
 import styles from './Notices.module.css';
 
-const errorsFirst = (a: Notice, b: Notice): number => Number(b.level === 'error') - Number(a.level === 'error');
+const errorsFirst = (a: AppNotice, b: AppNotice): number => Number(b.level === 'error') - Number(a.level === 'error');
 
 /** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
 export function Notices() {
@@ -47,7 +47,12 @@ function NotificationOffer() {
   );
 }
 
-function Message({ level, text, onClose, children }: Omit<Notice, 'id'> & { onClose(): void; children?: ReactNode }) {
+function Message({
+  level,
+  text,
+  onClose,
+  children,
+}: Omit<AppNotice, 'id'> & { onClose(): void; children?: ReactNode }) {
   const failed = level === 'error';
   return (
     <div className={styles.message} data-testid="notice" data-level={level} role={failed ? 'alert' : 'status'}>

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/xterm';
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
 import type { ScrollbackLimit } from '../../../protocol/scrollback-limit';
-import type { Snapshot } from '../../../protocol/terminal';
+import type { TerminalSnapshot } from '../../../protocol/terminal';
 import { type Machine, perMachine } from '../machine/machine';
 import type { Size } from '../navigation/visible-panes';
 import { Backfill } from './backfill';
@@ -103,7 +103,7 @@ export class Stream {
     if (backfill.missingRows > 0) this.lacksRows = true;
   }
 
-  private replace({ cols, rows, data, older = [], capacity = 0, windowsPty }: Snapshot): void {
+  private replace({ cols, rows, data, older = [], capacity = 0, windowsPty }: TerminalSnapshot): void {
     const { terminal } = this;
     this.leaveSnapshot();
     const backfill = new Backfill(terminal, this.limit, older);

@@ -1,4 +1,4 @@
-// The panes that ask for the user: how many there are, and who is next. What is parked has been told to wait.
+// The panes that need the user: how many there are, and which is next. Panes of parked workspaces are left out.
 import { isDeepStrictEqual } from 'node:util';
 import { ASKING, askingStatus, type Tally } from '../../../protocol/inbox';
 import { byPriority, type PaneStatus, STATUSES } from '../../../protocol/status';
@@ -32,11 +32,12 @@ interface Visit {
 const isVisitTo = ({ paneId, since }: Visit, { id, state }: Pane): boolean =>
   paneId === id && since === state.shown.since;
 
-export class Inbox {
+export class NeedsYouQueue {
   readonly changed = new Emitter<Tally>();
   tally: Tally = { count: 0, asking: [], highest: 'idle' };
-  /** By pane id, for those that are neither parked nor muted. */
+  /** By pane id, for the panes of workspaces that are neither parked nor muted. */
   private counted = new Map<string, Counted>();
+  /** The panes that `next` has visited since the user last went to a pane by other means. */
   private round: Visit[] = [];
 
   constructor(
@@ -51,14 +52,17 @@ export class Inbox {
     this.recount();
   }
 
-  /** The most urgent that is not in view, and has had no visit in this round: an open question holds nothing up. */
+  /**
+   * The most urgent pane that is not in view and not yet visited in this round. So repeated calls cycle through all of
+   * them, even past an unanswered question.
+   */
   next(activePaneId: string | undefined): Pane | undefined {
     const queue = this.panesOf(({ parked }) => !parked)
       .filter(askingOf)
       .sort(byUrgency);
     const isDue = (pane: Pane) => !pane.state.watched && !this.round.some((visit) => isVisitTo(visit, pane));
-    const hasStrayed = this.round.at(-1)?.paneId !== activePaneId;
-    if (hasStrayed || !queue.some(isDue)) this.round = [];
+    const hasLeftRound = this.round.at(-1)?.paneId !== activePaneId;
+    if (hasLeftRound || !queue.some(isDue)) this.round = [];
     const pane = queue.find(isDue) ?? queue[0];
     if (pane) this.round.push({ paneId: pane.id, since: pane.state.shown.since });
     return pane;

@@ -23,7 +23,7 @@ const isPending = ({ kind, state }: InboxItem) => kind !== 'notice' && state ===
 const isFrom = (item: InboxItem, { pane_id, cwd }: Sender) =>
   item.pane_id === pane_id && (!!pane_id || item.cwd === cwd);
 
-export class Ledger {
+export class Inbox {
   /** Emits the item that is new or has changed, or null when items were cleared. */
   readonly changed = new Emitter<InboxItem | null>();
   /** Newest first. */
