@@ -55,7 +55,7 @@ async function contentsOf(codemux, { chat }) {
     settings,
     sidebar: layout.sidebar,
     workspaces: layout.workspaces.map((one) => pick(one, 'id', 'name', 'path', 'parked', 'muted', 'tabs', 'worktree')),
-    panes: (await codemux.call('pane.list')).map((pane) => pick(pane, 'pane_id', 'terminal_id', 'name', 'cwd')),
+    panes: (await codemux.call('pane.list')).map((pane) => pick(pane, 'pane_id', 'terminal_id', 'name', 'cwd', 'chat')),
     results: sessions.map((entry) => pick(entry, 'key', 'agent', 'status', 'detail')).sort(byKey),
     transcript: await chat.items(),
     draft: (await chat.call('attach')).draft.text,

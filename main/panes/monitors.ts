@@ -1,4 +1,4 @@
-// The manual monitoring flag, and Stop.
+// A pane's manual monitoring flag (`codemux monitor start`), and the Stop button of its monitoring bar.
 import { parseCaller } from '../../protocol/caller';
 import { CodemuxError } from '../../protocol/errors';
 import { monitorRequestsIn } from '../../protocol/monitor-request';
@@ -24,15 +24,15 @@ import { runsCommand } from './task-process';
 
 const DEFAULT_REASON = 'watching something';
 
-/** What Stop can get hold of, which differs by the kind of pane. */
+/** What Stop can end. Each kind of pane supplies its own. */
 export interface StopTargets {
-  /** The pane's descendants, less the agent and whatever it runs under. */
+  /** The pane's descendants, except the agent and the processes that it runs under. */
   endable(): ProcessInfo[];
   /** A task's process, where that is known. */
   processOf?(taskId: string): ProcessRef | undefined;
   /** Asks the agent to end a task, and tells whether it did. */
   stopTask?(taskId: string): Promise<boolean>;
-  /** Tells whether there was one. */
+  /** Sends Ctrl+C to a foreground command that is not an agent, and tells whether there was such a command. */
   interruptPlainCommand?(): boolean;
 }
 
@@ -55,7 +55,7 @@ export class Monitors {
     private readonly host: MonitorHost,
   ) {}
 
-  private get holders() {
+  private get flagProcesses() {
     return this.host.tracker.evidence.flagProcesses;
   }
 
@@ -75,7 +75,7 @@ export class Monitors {
     const process = pid ? refOf(pid) : null;
     if (pid && !process) throw new CodemuxError('not_found', `no process has the id ${pid}; give one that is running`);
     const shown = asDetail(reason ?? '') || DEFAULT_REASON;
-    this.host.tracker.update({ flagProcesses: process ? [...this.holders, { process, reason: shown }] : [] });
+    this.host.tracker.update({ flagProcesses: process ? [...this.flagProcesses, { process, reason: shown }] : [] });
     this.host.tell('codemux monitor start', { type: 'flagSet', reason: shown });
   }
 
@@ -84,19 +84,20 @@ export class Monitors {
     this.host.tell(why, { type: 'flagCleared' });
   }
 
-  /** The flag no longer waits for this process. */
+  /** Stops following this process. The flag ends with the last process that it follows. */
   release(pid: number): void {
-    if (!this.holders.some(({ process }) => process.pid === pid)) return;
-    this.host.tracker.update({ flagProcesses: this.holders.filter(({ process }) => process.pid !== pid) });
-    const reason = this.holders.at(-1)?.reason;
+    if (!this.flagProcesses.some(({ process }) => process.pid === pid)) return;
+    this.host.tracker.update({ flagProcesses: this.flagProcesses.filter(({ process }) => process.pid !== pid) });
+    const reason = this.flagProcesses.at(-1)?.reason;
     this.host.tell('the monitored process ended', reason ? { type: 'flagSet', reason } : { type: 'flagCleared' });
   }
 
   poll(): void {
-    for (const { process } of this.holders) if (!isAlive(process)) this.release(process.pid);
+    for (const { process } of this.flagProcesses) if (!isAlive(process)) this.release(process.pid);
   }
 
-  obeyPrinted(output: string): void {
+  /** In a sandbox `codemux monitor` cannot reach the app, so it prints its request. This finds those in a command's output. */
+  applyPrintedRequests(output: string): void {
     this.printedAt += Math.min(0, this.clock.takeJump());
     for (const { action, caller, at, reason } of monitorRequestsIn(output)) {
       if (!this.host.isOwnCaller(parseCaller(caller)) || at <= this.printedAt || at > Date.now()) continue;
@@ -106,9 +107,12 @@ export class Monitors {
     }
   }
 
-  /** Goes dark at once, then ends what it can identify for certain, and says so if anything may be left. */
+  /**
+   * Clears Monitoring at once, and then ends the processes that it can identify for certain. If any may be left, the
+   * pane gets a note.
+   */
   async stop(): Promise<void> {
-    const { host, targets, holders } = this;
+    const { host, targets, flagProcesses } = this;
     const { flag } = host.tracker.state;
     const tasks = monitorsOf(host.tracker.state);
     if (!flag && tasks.length === 0) return;
@@ -121,27 +125,27 @@ export class Monitors {
     await refreshProcesses();
     const candidates = targets.endable();
     const watches = remaining.map(({ id, description, command }) => {
-      // A job's process is known, although it may descend from a daemon and not from the pane.
+      // A background job's process is already known, even if it descends from a daemon and not from the pane.
       const job = targets.processOf?.(id);
       const runsIt = ({ pid }: ProcessRef) => command !== null && runsCommand(argvOf(pid), command);
       return { description, roots: job ? [job].filter(isAlive) : candidates.filter(runsIt) };
     });
-    const flagged = holders.map(({ process, reason }) => ({
+    const flagged = flagProcesses.map(({ process, reason }) => ({
       description: reason,
       roots: candidates.filter((candidate) => isSameProcess(candidate, process)),
     }));
-    const wentWithTasks = holders.length > 0 && !holders.some(({ process }) => isAlive(process));
+    const flagEndedWithTasks = flagProcesses.length > 0 && !flagProcesses.some(({ process }) => isAlive(process));
     if (flagged.some(({ roots }) => roots.length > 0)) watches.push(...flagged);
-    else if (flag && !wentWithTasks && !targets.interruptPlainCommand?.())
+    else if (flag && !flagEndedWithTasks && !targets.interruptPlainCommand?.())
       watches.push({ description: flag.reason, roots: [] });
 
-    const doubtful = await Promise.all(
+    const maybeRunning = await Promise.all(
       watches.map(async ({ description, roots }) => {
         const survivors = await endProcesses(roots.flatMap((root) => [root, ...descendantsOf(root.pid)]));
         return roots.length === 0 || survivors.length > 0 ? [`“${asTitle(description)}”`] : [];
       }),
     );
-    const named = doubtful.flat().join(', ');
+    const named = maybeRunning.flat().join(', ');
     if (named)
       host.setNote(
         `Monitoring is off, but ${named} may still be running: Codemux could not tell which process to end.`,

@@ -4,7 +4,7 @@ import { CodemuxError } from '../../protocol/errors';
 import type { Question } from '../../protocol/questions';
 import { asTitle } from '../../protocol/text';
 import type { CommonPaneView, PaneView } from '../../protocol/view';
-import type { Manifests } from '../agents/manifests';
+import type { Manifest, Manifests } from '../agents/manifests';
 import { describe } from '../status/describe';
 import { restore, save } from '../status/saved';
 import type { Signal } from '../status/signal';
@@ -57,7 +57,7 @@ export abstract class Pane {
   /** A chat has one too: its agent's commands use it to name the pane. */
   readonly terminalId: string;
   readonly workspaceId: string;
-  readonly tracker: Tracker;
+  protected readonly tracker: Tracker;
   protected readonly workspaceFolder: string;
   /** The pane's file as it was when the pane was created. */
   protected readonly saved: SavedPane | null;
@@ -135,6 +135,16 @@ export abstract class Pane {
 
   get state(): PaneState {
     return this.tracker.state;
+  }
+
+  /** The manifest of the pane's agent, if it has one. */
+  get manifest(): Manifest | undefined {
+    return this.tracker.manifest;
+  }
+
+  /** The recent evidence, for `codemux explain`: as a list for people, and as a trace that can be replayed. */
+  get log(): Readonly<Pick<Tracker, 'history' | 'trace'>> {
+    return this.tracker;
   }
 
   get agentProcess(): ProcessRef | null {

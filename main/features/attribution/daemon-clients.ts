@@ -13,7 +13,7 @@ const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 
 /** Whether the pane's agent is a client of a daemon that gives its sessions no terminals. */
-export function usesDaemon({ tracker: { manifest }, terminal, state }: TerminalPane): boolean {
+export function usesDaemon({ manifest, terminal, state }: TerminalPane): boolean {
   const argv = terminal.foreground?.argv ?? [];
   if (!manifest?.daemon || manifest.daemon.terminals || state.session?.instance) return false;
   return !hasArgument(argv, manifest.daemon.unless_args) && !isHeadless(manifest, argv);

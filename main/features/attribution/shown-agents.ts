@@ -68,12 +68,11 @@ export class ShownAgents {
 
   /** Scans a pane that is about to be typed into. */
   private async scanBeforeTyping(pane: TerminalPane): Promise<void> {
-    pane.terminal.inner.usedAt = performance.now();
     if (this.mayShowAnother(pane)) await this.scan([pane], null, () => {});
   }
 
   private scanSoon(pane: TerminalPane): void {
-    pane.terminal.inner.refresh = () => this.scanBeforeTyping(pane);
+    pane.terminal.inner.setScanner(() => this.scanBeforeTyping(pane));
     if (!this.mayShowAnother(pane)) return;
     this.due.add(pane);
     this.timer ??= setTimeout(() => {
@@ -115,7 +114,7 @@ export class ShownAgents {
 
   private async readNow(pane: TerminalPane): Promise<void> {
     const { own: terminal, inner } = pane.terminal;
-    inner.mayBeStale = false;
+    inner.beginScan();
     if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
     const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
     const scan: Scan = { manifests: this.parts.manifests, table: () => this.sharedTable() };
@@ -123,11 +122,11 @@ export class ShownAgents {
     const hadServer = inner.visible?.some(({ isOnServer }) => isOnServer) || inner.visible?.length === 0;
     if (hadServer) pane.terminal.announceOutput();
     // If the server does not answer, assume that it still shows the same terminals.
-    const unchanged = () => (foreground?.pid === inner.client ? inner.visible : null);
-    inner.visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
-    inner.client = foreground?.pid;
+    const unchanged = () => foreground && inner.lastVisibleThrough(foreground.pid);
+    const visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
+    inner.finishScan(foreground?.pid, visible);
     // The first scan of a client did not ask to hear of output, so scan once more.
-    if (!hadServer && inner.visible && inner.visible.every(({ isOnServer }) => isOnServer)) this.scanSoon(pane);
+    if (!hadServer && visible?.every(({ isOnServer }) => isOnServer)) this.scanSoon(pane);
   }
 
   /** The panes that are read together share one table. */

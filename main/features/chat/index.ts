@@ -61,10 +61,10 @@ export function start({ panes, attention }: Dependencies): Feature {
       const chat = chatIn(pane_id);
       attention.submittedIn(panes.get(pane_id));
       chat.submit(prompt);
-      if (chat.memory.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
+      if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },
     'chat.draft': ({ pane_id, base, ...edited }, window) =>
-      keepDraft(window, pane_id, mergeDraft(chatIn(pane_id).memory.current.draft, edited, base)),
+      keepDraft(window, pane_id, mergeDraft(chatIn(pane_id).store.current.draft, edited, base)),
     'chat.unqueue': ({ pane_id, prompt_id }) => void chatIn(pane_id).followUps.take(prompt_id),
     'chat.send_queued': ({ pane_id, prompt_id }) => chatIn(pane_id).sendQueued(prompt_id),
     'chat.interrupt': ({ pane_id }) => chatIn(pane_id).conversation.interrupt(),

@@ -96,7 +96,7 @@ export function start({ host, layout, panes, attention, resolve }: Dependencies)
     }),
     'agent.explain': async ({ target }) => ({
       type: 'agent_explain',
-      explain: await withAgent(target, (pane) => ({ ...pane.view().status, evidence: pane.tracker.history })),
+      explain: await withAgent(target, (pane) => ({ ...pane.view().status, evidence: pane.log.history })),
     }),
     'tab.list': ({ workspace_id }) =>
       withHerdrCodes(ABOUT_WORKSPACE, () => {

@@ -26,7 +26,7 @@ export function statusRecordOf(pane: Pane): PaneStatusRecord {
     workspace_id: pane.workspaceId,
     agent_status: agentStatus,
     agent: pane.state.agent ?? undefined,
-    display_agent: pane.tracker.manifest?.label,
+    display_agent: pane.manifest?.label,
     title: title ?? undefined,
     state_labels: status === 'error' || status === 'monitoring' ? { [agentStatus]: STATUS_LABELS[status] } : undefined,
     state_change_seq: pane.revision.seq,

@@ -55,15 +55,15 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
         agent,
         session_id: session?.id ?? null,
         alert,
-        evidence: pane.tracker.history,
+        evidence: pane.log.history,
       };
     },
     'status.trace': (request) => {
       const pane = resolve(request);
       if (pane.kind === 'chat')
         throw new CodemuxError('refused', `${pane.id} is a chat, which has no trace to replay; leave out --trace`);
-      const { tracker, state } = pane;
-      const lines = [...tracker.trace, { t: Date.now(), kind: 'note', why: `Codemux showed ${state.shown.status}` }];
+      const { log, state } = pane;
+      const lines = [...log.trace, { t: Date.now(), kind: 'note', why: `Codemux showed ${state.shown.status}` }];
       const start = lines[0]?.t ?? 0;
       return lines.map((line) => ({ ...line, t: line.t - start }));
     },

@@ -20,7 +20,7 @@ export class ChatPane extends Pane {
   private readonly label: string;
   private readonly monitors = this.createMonitors({
     endable: () => this.endable(),
-    stopTask: async (id) => !!(await this.provider?.stop(id)),
+    stopTask: async (id) => !!(await this.agentRun?.stop(id)),
   });
 
   protected readonly abilities: Abilities = {
@@ -35,13 +35,13 @@ export class ChatPane extends Pane {
     },
     text: {
       read: async (lines) => {
-        this.chat.memory.checkVersion();
+        this.chat.store.checkVersion();
         return lastLinesOf(this.chat.transcript, lines);
       },
     },
     agent: {
       monitors: this.monitors,
-      process: () => this.provider?.process?.ref ?? null,
+      process: () => this.agentRun?.process?.ref ?? null,
       interrupt: async () => this.chat.conversation.interrupt(),
     },
   };
@@ -63,7 +63,7 @@ export class ChatPane extends Pane {
       isClosed: () => this.closed,
       plan: (saved, trust) => planFor({ agent, label, cwd: this.cwd, manifests, environment }, saved, trust),
       onEvidence: () => this.publish(),
-      onCommandOutput: (output) => this.monitors.obeyPrinted(output),
+      onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),
     });
     this.updated.on(() => {
       this.chat.conversation.followDeadlines();
@@ -75,7 +75,7 @@ export class ChatPane extends Pane {
     return this.agentProcess?.pid ?? null;
   }
 
-  /** A new chat starts its provider at once, which tells its models, or that it is signed out. */
+  /** A new chat starts its agent at once, to learn which models it offers, or that the user is signed out. */
   async start({ cwd, prompt }: LaunchRequest): Promise<void> {
     this.fields.cwd = cwd;
     this.publish();
@@ -83,14 +83,14 @@ export class ChatPane extends Pane {
     if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
   }
 
-  /** Its provider waits for the next prompt. */
+  /** The agent is not started until the next prompt. */
   restore(): void {
     if (this.chat.hasOpenTurn) void this.chat.cutOff();
     else this.chat.followUps.hold();
     this.publish();
   }
 
-  /** A turn that closing cut off is the user's doing, and so no failure. */
+  /** A turn that was cut off by closing the pane does not count as failed, because the user chose to close it. */
   async reopen(): Promise<void> {
     await this.chat.conversation.disconnect(null);
     this.publish();
@@ -114,7 +114,7 @@ export class ChatPane extends Pane {
 
   view(): ChatPaneView {
     const { kind, agent, label } = this;
-    return { kind, ...this.commonView(this.chat.memory.current.title), agent, label };
+    return { kind, ...this.commonView(this.chat.store.current.title), agent, label };
   }
 
   /** A chat saves the session to resume in its own file. */
@@ -130,13 +130,13 @@ export class ChatPane extends Pane {
     return this.chat.close();
   }
 
-  /** Many agents are a launcher and its child, which Stop must not end. */
+  /** Many agents run as a launcher and a child process, and Stop must end neither. */
   private endable(): ProcessInfo[] {
-    const descendants = this.provider?.process?.descendants() ?? [];
+    const descendants = this.agentRun?.process?.descendants() ?? [];
     return descendants.filter(({ pid }) => !this.parts.manifests.runBy(argvOf(pid)));
   }
 
-  private get provider() {
-    return this.chat.conversation.provider;
+  private get agentRun() {
+    return this.chat.conversation.agentRun;
   }
 }

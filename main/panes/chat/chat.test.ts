@@ -50,7 +50,7 @@ function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
   pane.restore();
   const { chat } = pane;
   const started = async () => {
-    await chat.conversation.provider?.ready;
+    await chat.conversation.agentRun?.ready;
     await vi.advanceTimersByTimeAsync(0);
   };
   return {
@@ -104,7 +104,7 @@ describe('follow-ups', () => {
 });
 
 describe('an interrupt', () => {
-  test('that the provider ignores ends the provider, and the next prompt resumes the session', async () => {
+  test('that the agent ignores ends the agent, and the next prompt resumes the session', async () => {
     const { chat, submit, emit, status, last, questions } = open();
     await submit('one');
     await emit({ type: 'session', id: 's1' }, asks());
@@ -116,7 +116,7 @@ describe('an interrupt', () => {
     expect(runs.map(({ context }) => context.resume)).toEqual([null, 's1']);
   });
 
-  test('before the provider has started keeps the prompt from it', async () => {
+  test('before the agent has started keeps the prompt from it', async () => {
     const { chat, submit, status, sent } = open();
     const starting = submit('one');
     chat.conversation.interrupt();
@@ -124,7 +124,7 @@ describe('an interrupt', () => {
     expect([status(), sent(), chat.state().can_retry]).toEqual(['idle', [], true]);
   });
 
-  test('of subagents alone gives idle, and leaves an obedient provider running', async () => {
+  test('of subagents alone gives idle, and leaves an obedient agent running', async () => {
     const { chat, submit, emit, status } = open();
     await submit('one');
     await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
@@ -149,9 +149,9 @@ describe('a turn that the agent neither confirms nor continues', () => {
     const { pane, chat, submit, emit, status } = open();
     await submit('one');
     await emit({ type: 'text', id: 'm', role: 'assistant', text: 'Done.' }, ending);
-    expect([status(), chat.busy, chat.memory.current.in_turn]).toEqual(['working', true, true]);
+    expect([status(), chat.busy, chat.store.current.in_turn]).toEqual(['working', true, true]);
     await waitForParent(pane);
-    expect([status(), chat.busy, chat.memory.current.in_turn]).toEqual(['review', false, false]);
+    expect([status(), chat.busy, chat.store.current.in_turn]).toEqual(['review', false, false]);
     expect(pane.view().status.detail).toBe('Done.');
   });
 
@@ -165,7 +165,7 @@ describe('a turn that the agent neither confirms nor continues', () => {
     expect([sent(), [...seen]]).toEqual([['one', 'two'], ['working']]);
   });
 
-  test('is idle if the user has interrupted it meanwhile, and the provider lives on', async () => {
+  test('is idle if the user has interrupted it meanwhile, and the agent lives on', async () => {
     const { pane, chat, submit, emit, status } = open();
     await submit('one');
     await emit(ending);
@@ -177,7 +177,7 @@ describe('a turn that the agent neither confirms nor continues', () => {
   });
 });
 
-test('an interrupt while the parent may wake gives idle at once, and the provider lives on', async () => {
+test('an interrupt while the parent may wake gives idle at once, and the agent lives on', async () => {
   const { chat, submit, emit, status } = open();
   await submit('one');
   await emit({ type: 'subagentStarted', id: 'a', description: 'Look around' }, finished);
@@ -324,7 +324,7 @@ test('a chat that a newer version saved takes no prompt, and its file stays', as
   expect(readFileSync(file, 'utf8')).toBe('{"version":2}');
 });
 
-test('a quit in mid-turn comes back as a failure with Retry, and starts no provider', async () => {
+test('a quit in mid-turn comes back as a failure with Retry, and starts no agent', async () => {
   const before = open();
   for (const text of ['one', 'two']) await before.submit(text);
   await before.emit({ type: 'tool', id: 't', verb: 'Run', subject: 'make' });

@@ -9,14 +9,14 @@ import { ensurePrivateFolder } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Tracker } from '../evidence/tracker';
 import type { Questions } from '../questions/questions';
+import type { RunPlan } from './agent-run';
 import { Conversation } from './conversation';
 import { ChatEvidenceCollector } from './evidence-collector';
 import { FolderTrust } from './folder-trust';
 import { FollowUps } from './follow-ups';
 import { Images } from './images';
 import { type Choice, checkChoice, withChoice } from './options';
-import type { ProviderPlan } from './provider';
-import { ChatMemory, type SavedChat } from './saved-chat';
+import { ChatStore, type SavedChat } from './saved-chat';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
 import { Viewers } from './viewers';
@@ -36,14 +36,14 @@ interface Parts {
   questions: Questions;
   cwd(): string;
   isClosed(): boolean;
-  plan(saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan>;
+  plan(saved: SavedChat, trust: FolderTrust): Promise<RunPlan>;
   /** The chat has given the tracker new evidence. */
   onEvidence(): void;
   onCommandOutput(output: string): void;
 }
 
 export class Chat {
-  readonly memory: ChatMemory;
+  readonly store: ChatStore;
   readonly transcript: Transcript;
   readonly images: Images;
   readonly followUps: FollowUps;
@@ -59,16 +59,16 @@ export class Chat {
     } catch (error) {
       notices.add('error', `Could not write to ${folder}: ${messageOf(error)}`);
     }
-    this.memory = new ChatMemory(folder, notices, () => this.viewers.sendSoon());
+    this.store = new ChatStore(folder, notices, () => this.viewers.sendSoon());
     this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
     this.images = new Images(path.join(folder, 'images'));
-    this.followUps = new FollowUps(this.memory);
+    this.followUps = new FollowUps(this.store);
     this.trust = new FolderTrust(parts.trustFile, parts.agent, notices);
-    const { memory, transcript, images, followUps, viewers } = this;
+    const { store, transcript, images, followUps, viewers } = this;
     this.conversation = new Conversation({
-      ...{ label: parts.label, memory, transcript, images, followUps, questions },
+      ...{ label: parts.label, store, transcript, images, followUps, questions },
       asker: () => this.asker(),
-      plan: () => parts.plan(memory.current, this.trust),
+      plan: () => parts.plan(store.current, this.trust),
       collector: new ChatEvidenceCollector(tracker, parts.agent),
       tracked: (stateChanged) => (stateChanged ? parts.onEvidence() : viewers.sendSoon()),
       printed: parts.onCommandOutput,
@@ -82,7 +82,7 @@ export class Chat {
 
   state(): ChatState {
     const { busy } = this;
-    const { options, queue, todos, unfinished } = this.memory.current;
+    const { options, queue, todos, unfinished } = this.store.current;
     const { retrying, subagents, trustOffer } = this.conversation.underway;
     const holding = workOf(this.parts.tracker.state).flatMap(({ id }) => subagents.get(id) ?? []);
     const can_retry = !busy && unfinished !== null;
@@ -91,10 +91,10 @@ export class Chat {
 
   snapshot(): ChatSnapshot {
     this.checkVersions();
-    return { state: this.state(), draft: this.memory.current.draft, items: this.transcript.items() };
+    return { state: this.state(), draft: this.store.current.draft, items: this.transcript.items() };
   }
 
-  /** Starts a turn, or waits for the present one. */
+  /** Starts a turn, or queues the prompt if a turn is under way. */
   submit(prompt: Prompt): void {
     this.check(prompt);
     if (this.busy) this.followUps.add(prompt);
@@ -107,12 +107,14 @@ export class Chat {
   }
 
   retry(): void {
-    const { unfinished } = this.memory.current;
+    const { unfinished } = this.store.current;
     if (this.busy || !unfinished) throw new CodemuxError('refused', 'no turn has failed or was cut off here');
     this.submit(unfinished);
   }
 
-  /** Trust is given by answering a question, so that it is shown whole and an agent cannot give it. */
+  /**
+   * Trust is given by answering a question, so that the user sees all the settings, and so that no agent can give it.
+   */
   askForTrust(): Question {
     const { questions } = this.parts;
     const offer = this.conversation.underway.trustOffer;
@@ -128,31 +130,33 @@ export class Chat {
 
   keepDraft(draft: Prompt): void {
     this.checkVersions();
-    this.memory.change({ draft });
+    this.store.change({ draft });
   }
 
-  /** A provider that is not running gets the choice when it starts. */
+  /** An agent that is not running gets the choice when it next starts. */
   async configure(choice: Choice): Promise<void> {
     this.checkVersions();
-    const driver = await this.conversation.provider?.ready;
-    checkChoice(this.memory.current, choice);
+    const driver = await this.conversation.agentRun?.ready;
+    checkChoice(this.store.current, choice);
     await driver?.configure(choice).catch((error) => {
       throw new CodemuxError('refused', messageOf(error));
     });
-    if (!this.parts.isClosed()) this.memory.change(withChoice(this.memory.current, choice));
+    if (!this.parts.isClosed()) this.store.change(withChoice(this.store.current, choice));
   }
 
-  /** Also if only subagents hold it, or the app died in it. */
+  /** Unlike `busy`, this is also true while only subagents work, and after the app has died in mid-turn. */
   get hasOpenTurn(): boolean {
-    return this.memory.current.in_turn || this.parts.tracker.state.turn !== null;
+    return this.store.current.in_turn || this.parts.tracker.state.turn !== null;
   }
 
-  /** When the app quits, or finds at its start that it had died. */
+  /**
+   * Ends the agent, and marks an open turn as failed. Called when the app quits, or finds at start-up that it had died.
+   */
   cutOff(): Promise<unknown> {
     return this.conversation.disconnect(this.hasOpenTurn ? CUT_OFF : null);
   }
 
-  /** Its files stay, for when its pane is reopened. */
+  /** The chat's files stay, because its pane may be reopened. */
   async close(): Promise<void> {
     this.closing.abort();
     if (this.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
@@ -166,7 +170,7 @@ export class Chat {
     return { pane_id: paneId, key: null, agent, cwd: cwd(), hides_dialog: false };
   }
 
-  /** An agent reads its settings when it starts, and ending one that is at work would lose that work. */
+  /** An agent reads its settings only when it starts, so it is restarted, unless that would lose work. */
   private takeTrust(folder: string): void {
     const { conversation } = this;
     this.trust.trust(folder);
@@ -182,14 +186,14 @@ export class Chat {
     if (text.trim() === '' && images.length === 0) {
       throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
     }
-    if (images.length > 0 && this.conversation.provider?.driver && !this.memory.current.options.takes_images) {
+    if (images.length > 0 && this.conversation.agentRun?.driver && !this.store.current.options.takes_images) {
       throw new CodemuxError('refused', `${this.parts.label} takes no images; remove them`);
     }
     this.images.check(images);
   }
 
   private checkVersions(): void {
-    this.memory.checkVersion();
+    this.store.checkVersion();
     this.transcript.checkVersion();
   }
 }

@@ -1,24 +1,24 @@
-// What a conversation needs from its chat, and how a provider's events are saved there.
+// What a conversation needs from its chat, and how an agent's events are saved there.
 import type { Asker } from '../../../protocol/questions';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
 import type { Questions } from '../questions/questions';
+import type { RunPlan } from './agent-run';
 import type { ChatEvidenceCollector } from './evidence-collector';
 import type { FollowUps } from './follow-ups';
 import type { Images } from './images';
 import { withOffer } from './options';
-import type { ProviderPlan } from './provider';
-import type { ChatMemory } from './saved-chat';
+import type { ChatStore } from './saved-chat';
 import type { Transcript } from './transcript';
 
 export interface ConversationContext {
   label: string;
-  memory: ChatMemory;
+  store: ChatStore;
   transcript: Transcript;
   followUps: FollowUps;
   images: Images;
   questions: Questions;
   asker(): Asker;
-  plan(): Promise<ProviderPlan>;
+  plan(): Promise<RunPlan>;
   collector: ChatEvidenceCollector;
   /** Called after each step that the collector has tracked. */
   tracked(stateChanged: boolean): void;
@@ -27,13 +27,13 @@ export interface ConversationContext {
 }
 
 export function record(
-  { transcript, memory, printed }: ConversationContext,
+  { transcript, store, printed }: ConversationContext,
   event: ChatEvent,
   hasStarted: boolean,
 ): void {
-  if (event.type === 'session') setSession(memory, event.id);
-  else if (event.type === 'options') memory.change(withOffer(memory.current, event, hasStarted));
-  else if (event.type === 'todos') memory.change({ todos: event.todos });
+  if (event.type === 'session') setSession(store, event.id);
+  else if (event.type === 'options') store.change(withOffer(store.current, event, hasStarted));
+  else if (event.type === 'todos') store.change({ todos: event.todos });
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
   else if (event.type === 'notice')
@@ -45,6 +45,6 @@ export function record(
 }
 
 /** To-dos belong to one session, so a new session clears them. */
-function setSession(memory: ChatMemory, session: string): void {
-  if (session !== memory.current.session) memory.change({ session, todos: [] });
+function setSession(store: ChatStore, session: string): void {
+  if (session !== store.current.session) store.change({ session, todos: [] });
 }

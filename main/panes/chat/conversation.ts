@@ -1,16 +1,16 @@
-// Runs a chat's turns: starts the provider when one is needed, and handles its events until the turn has ended.
+// Runs a chat's turns: starts the agent when one is needed, and handles its events until the turn has ended.
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { MAX_BODY_CHARS } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
+import { AgentRun } from './agent-run';
 import { type ConversationContext, record } from './conversation-context';
 import type { Step } from './evidence-collector';
-import { Provider } from './provider';
 import { Requests } from './requests';
 import { Underway } from './underway';
 
-/** A provider that has not stopped this long after an interrupt is ended. */
+/** An agent that has not stopped this long after an interrupt is ended. */
 const INTERRUPT_TIMEOUT_MS = 6000;
 const INTERRUPTED = 'Interrupted.';
 const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} characters, or is malformed`;
@@ -18,7 +18,7 @@ const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} charac
 type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
 
 export class Conversation {
-  provider: Provider | null = null;
+  agentRun: AgentRun | null = null;
   underway = new Underway();
   private readonly requests: Requests;
   private interruptTimer: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ export class Conversation {
     this.requests = new Requests(context.questions, context.transcript, {
       answered: (id, answer, refused) => {
         this.track({ type: 'answered', id, refused });
-        this.provider?.answer(id, answer);
+        this.agentRun?.answer(id, answer);
       },
       abandoned: (id) => {
         this.track({ type: 'requestWithdrawn', id });
@@ -41,26 +41,26 @@ export class Conversation {
     return this.context.collector.turn;
   }
 
-  connect(): Provider {
-    if (this.provider) return this.provider;
-    // An earlier provider may still hold the session.
+  connect(): AgentRun {
+    if (this.agentRun) return this.agentRun;
+    // An earlier agent may still hold the session.
     const plan = Promise.all([this.context.plan(), this.ended]).then(([known]) => known);
-    this.provider = new Provider(plan, {
+    this.agentRun = new AgentRun(plan, {
       event: (event) => this.take(event),
       isInTurn: () => !!this.turn?.delivered,
       lost: (cause) => void this.disconnect(cause),
     });
-    return this.provider;
+    return this.agentRun;
   }
 
   begin(prompt: Prompt): void {
-    const { transcript, memory, images, collector } = this.context;
+    const { transcript, store, images, collector } = this.context;
     this.cancelInterruptTimer();
     const { ready } = this.connect();
-    const { title, todos } = memory.current;
+    const { title, todos } = store.current;
     transcript.add({ type: 'user', ...prompt });
     transcript.save();
-    memory.change({
+    store.change({
       unfinished: prompt,
       title: title ?? (asTitle(prompt.text) || 'An image'),
       todos: todos.every(({ state }) => state === 'done') ? [] : todos,
@@ -79,7 +79,7 @@ export class Conversation {
 
   /** With a `failure` it is Codemux that interrupts, and not the user, so the turn counts as failed. */
   interrupt(failure?: string): void {
-    const { turn, provider, context } = this;
+    const { turn, agentRun, context } = this;
     if (!context.collector.isAtWork && !failure) return;
     context.followUps.hold();
     if (turn && !turn.interrupted) context.collector.updateTurn({ interrupted: true, failure });
@@ -95,8 +95,8 @@ export class Conversation {
     // The work may end by a deadline of the reducer's, without an event that cancels this timer.
     const expire = () => (context.collector.isAtWork || failure ? this.disconnect(cause) : this.cancelInterruptTimer());
     this.interruptTimer ??= setTimeout(expire, INTERRUPT_TIMEOUT_MS);
-    // If the interrupt fails, the timer ends the provider.
-    provider?.driver?.interrupt().catch(() => {});
+    // If the interrupt fails, the timer ends the agent.
+    agentRun?.driver?.interrupt().catch(() => {});
   }
 
   /** Call after the pane's state has changed, since a deadline in the reducer may have ended the work. */
@@ -105,16 +105,16 @@ export class Conversation {
     if (outcome) this.end({ type: 'turnEnded', outcome });
   }
 
-  /** Ends the provider, and with it all that was under way. Resolves once no process of this chat is left. */
+  /** Ends the agent, and with it all that was under way. Resolves once no process of this chat is left. */
   disconnect(cause: string | null): Promise<unknown> {
-    const { provider, context } = this;
+    const { agentRun, context } = this;
     const wasInterrupted = this.interruptTimer !== undefined;
-    const neverStarted = !!provider && !provider.driver;
+    const neverStarted = !!agentRun && !agentRun.driver;
     const wasInUse = context.collector.isAtWork || this.underway.background.size > 0 || neverStarted;
     const failure = wasInterrupted ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
     const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
-    this.provider = null;
-    this.ended = Promise.all([this.ended, provider?.end()]);
+    this.agentRun = null;
+    this.ended = Promise.all([this.ended, agentRun?.end()]);
     this.underway = new Underway();
     this.cancelInterruptTimer();
     this.requests.withdraw(() => true);
@@ -124,7 +124,7 @@ export class Conversation {
       context.transcript.add({ type: 'notice', text: `No longer running: ${orphans.join(', ')}.` });
     context.transcript.settle(['running', 'background']);
     context.followUps.hold();
-    if (wasInterrupted) context.memory.change({ unfinished: null });
+    if (wasInterrupted) context.store.change({ unfinished: null });
     this.track({ type: 'gone', failure, cause: wasInterrupted ? null : cause });
     return this.ended;
   }
@@ -134,7 +134,7 @@ export class Conversation {
     if (event.type === 'turnEnded') this.end(event);
     else if (event.type === 'requestOpened') this.ask(event);
     else {
-      record(this.context, event, !!this.provider?.driver);
+      record(this.context, event, !!this.agentRun?.driver);
       this.follow(event);
       this.track(event);
     }
@@ -145,7 +145,7 @@ export class Conversation {
     if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
     else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
     else if (event.type === 'turnStarted' && !this.turn) {
-      this.context.memory.change({ unfinished: null });
+      this.context.store.change({ unfinished: null });
       // If the interrupted work has ended, this turn is new work, which that interrupt must not end.
       if (!this.context.collector.isAtWork) this.cancelInterruptTimer();
     }
@@ -177,7 +177,7 @@ export class Conversation {
     context.collector.updateTurn({ pendingOutcome: undefined });
     this.requests.withdraw(({ subagent }) => !subagent);
     if (event.outcome === 'failed') context.transcript.add({ type: 'error', text: event.cause });
-    if (turn.delivered && event.outcome !== 'failed') context.memory.change({ unfinished: null });
+    if (turn.delivered && event.outcome !== 'failed') context.store.change({ unfinished: null });
     if (event.outcome === 'interrupted') context.transcript.add({ type: 'notice', text: INTERRUPTED });
     context.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
     // An interrupt has already held the follow-ups queued before it. One that was written after it should be sent.
@@ -189,10 +189,10 @@ export class Conversation {
   }
 
   private track(step: Step): void {
-    const { collector, memory } = this.context;
+    const { collector, store } = this.context;
     const stateChanged = collector.track(Date.now(), step);
     const in_turn = collector.turn !== null;
-    if (in_turn !== memory.current.in_turn) memory.change({ in_turn });
+    if (in_turn !== store.current.in_turn) store.change({ in_turn });
     this.context.tracked(stateChanged);
   }
 

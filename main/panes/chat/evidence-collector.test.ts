@@ -112,7 +112,7 @@ describe('subagents and background commands', () => {
     expect(scene.hear(allowed('ls')).pass(MINUTE).status).toBe('working');
   });
 
-  test('all of them go with the provider', () => {
+  test('all of them go with the agent', () => {
     const scene = working().hear(subagent, server, asks('ls', 'a1'), finished, { type: 'gone', failure: 'It died.' });
     expect(scene.shown).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
     expect(scene.tell('looked').status).toBe('idle');

@@ -8,7 +8,7 @@ import { MAIN, type Question, type Signal } from '../../status/signal';
 import type { ChatEvidence, ChatTurn } from '../evidence/evidence';
 import type { Tracker } from '../evidence/tracker';
 
-/** How long silent subagents may keep an ended turn open. A provider may never report a subagent's end. */
+/** How long silent subagents may keep an ended turn open. An agent may never report a subagent's end. */
 const SUBAGENT_TIMEOUT_MS = 10 * 60_000;
 /** A stream has many events a second. One in this time is enough to show that the agent is alive. */
 const HEARTBEAT_MS = 5000;
@@ -22,7 +22,7 @@ export type Step =
   | { type: 'answered'; id: string; refused: boolean }
   /** An interrupt while only subagents ran. With a `failure`, Codemux interrupted, and not the user. */
   | { type: 'interrupted'; failure?: string }
-  /** The provider has ended. It has a `cause` unless the user ended it, and a `failure` if that cut work short. */
+  /** The agent has ended. It has a `cause` unless the user ended it, and a `failure` if that cut work short. */
   | { type: 'gone'; failure: string | null; cause?: string | null };
 
 type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;

@@ -2,15 +2,15 @@
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
 import { newId } from '../../system/ids';
-import type { ChatMemory } from './saved-chat';
+import type { ChatStore } from './saved-chat';
 
 const MAX_QUEUED = 50;
 
 export class FollowUps {
-  constructor(private readonly memory: ChatMemory) {}
+  constructor(private readonly store: ChatStore) {}
 
   get all() {
-    return this.memory.current.queue;
+    return this.store.current.queue;
   }
 
   /** The first prompt that may be sent without the user's confirmation. */
@@ -22,7 +22,7 @@ export class FollowUps {
     if (this.all.length >= MAX_QUEUED) {
       throw new CodemuxError('limit', `${MAX_QUEUED} follow-ups are queued, which is the limit; remove some first`);
     }
-    this.memory.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
+    this.store.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
   }
 
   find(id: string): Prompt {
@@ -33,12 +33,12 @@ export class FollowUps {
 
   take(id: string): Prompt {
     const prompt = this.find(id);
-    this.memory.change({ queue: this.all.filter((queued) => queued.id !== id) });
+    this.store.change({ queue: this.all.filter((queued) => queued.id !== id) });
     return prompt;
   }
 
   /** Makes the queued prompts wait for the user. They were written on the assumption that the turn would go well. */
   hold(): void {
-    if (this.next) this.memory.change({ queue: this.all.map((queued) => ({ ...queued, held: true })) });
+    if (this.next) this.store.change({ queue: this.all.map((queued) => ({ ...queued, held: true })) });
   }
 }

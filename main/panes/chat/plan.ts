@@ -3,8 +3,8 @@
 import type { Manifests } from '../../agents/manifests';
 import { isFolder } from '../../system/files';
 import { findExecutable } from '../environment';
+import type { RunPlan } from './agent-run';
 import type { FolderTrust } from './folder-trust';
-import type { ProviderPlan } from './provider';
 import type { SavedChat } from './saved-chat';
 
 interface PlanParts {
@@ -16,7 +16,7 @@ interface PlanParts {
 }
 
 /** Rejects with a sentence for the user. */
-export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderTrust): Promise<ProviderPlan> {
+export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderTrust): Promise<RunPlan> {
   const { session, title, chosen, todos } = saved;
   const { agent, label, cwd } = parts;
   const manifest = parts.manifests.find(agent);

@@ -1,4 +1,4 @@
-// All that outlasts the app of a chat, but for its transcript and images.
+// What is saved of a chat, apart from its transcript and images.
 import path from 'node:path';
 import * as z from 'zod';
 import { promptSchema } from '../../../protocol/chat';
@@ -12,7 +12,7 @@ const offered = z.array(z.object({ id: z.string(), label: z.string() })).default
 
 const savedChatSchema = z.object({
   session: word,
-  /** Its first prompt. Until there is one, the session is not worth resuming, and may not exist. */
+  /** The chat's first prompt. Until there is one, the session is not worth resuming, and may not exist. */
   title: word,
   draft: promptSchema.default({ text: '', images: [] }),
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
@@ -20,11 +20,11 @@ const savedChatSchema = z.object({
   unfinished: promptSchema.nullable().default(null),
   /** A saved copy of whether the chat's evidence has a turn. If it is true at start-up, the app died during that turn. */
   in_turn: z.boolean().default(false),
-  /** As the provider last gave them, so that the composer need not start it. */
+  /** The options as the agent last gave them, so that the composer can show them without starting the agent. */
   options: z
     .object({ models: offered, model: word, modes: offered, mode: word, takes_images: z.boolean().default(false) })
     .prefault({}),
-  /** What differs from the provider's defaults, and is asked for at each start. */
+  /** The user's choices that differ from the agent's defaults. They are passed at each start. */
   chosen: z.object({ model: word, mode: word }).prefault({}),
   todos: z
     .array(z.object({ id: z.string().optional(), text: z.string(), state: z.enum(['pending', 'active', 'done']) }))
@@ -32,33 +32,33 @@ const savedChatSchema = z.object({
 });
 export type SavedChat = z.infer<typeof savedChatSchema>;
 
-export class ChatMemory {
+export class ChatStore {
   current: SavedChat;
-  /** Why nothing can be kept: the file is from a newer version, or cannot be read. */
-  private fault: unknown = null;
-  private readonly store: Store<SavedChat>;
+  /** Why nothing can be saved: the file is from a newer version, or cannot be read. */
+  private loadError: unknown = null;
+  private readonly file: Store<SavedChat>;
 
   constructor(
     folder: string,
     notices: Notices,
     private readonly onChange: () => void,
   ) {
-    this.store = new Store(path.join(folder, 'chat.json'), CHAT_VERSION, savedChatSchema, notices);
+    this.file = new Store(path.join(folder, 'chat.json'), CHAT_VERSION, savedChatSchema, notices);
     this.current = savedChatSchema.parse({});
     try {
-      this.current = this.store.load() ?? this.current;
+      this.current = this.file.load() ?? this.current;
     } catch (error) {
-      this.fault = error;
+      this.loadError = error;
     }
   }
 
   checkVersion(): void {
-    if (this.fault) throw this.fault;
+    if (this.loadError) throw this.loadError;
   }
 
   change(changes: Partial<SavedChat>): void {
     this.current = { ...this.current, ...changes };
-    if (!this.fault) this.store.keep(this.current);
+    if (!this.loadError) this.file.keep(this.current);
     this.onChange();
   }
 }

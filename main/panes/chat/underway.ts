@@ -1,4 +1,4 @@
-// What a running provider has going on. None of it outlasts its process.
+// What a running agent has going on. None of it outlasts its process.
 import type { Subagent } from '../../../protocol/chat';
 import { asDetail } from '../../../protocol/text';
 import type { ChatEvent, TrustOffer } from '../../agents/shared/chat/driver';

@@ -17,8 +17,9 @@ function localeIfMissing(env: Record<string, string>): Record<string, string> {
 const NOT_FOUND_HANDLER = 'BASH_FUNC_command_not_found_handle%%';
 
 /**
- * Codex runs its commands in a login bash, where Debian's /etc/profile overwrites the PATH. An exported function outlasts
- * that. One called `codemux` would put a subshell between `codemux watch &` and `kill $!`; this one acts only at need.
+ * Some agents run their commands in a login bash, where Debian's /etc/profile overwrites the PATH and so hides
+ * `codemux`. An exported function survives that. A function named `codemux` would put a subshell between `codemux watch
+ * &` and `kill $!`, so this exports bash's handler for commands that are not found.
  */
 function commandForBash(env: Record<string, string>, binFolder: string): Record<string, string> {
   if (process.platform !== 'linux' || path.basename(env.SHELL ?? '') !== 'bash' || env[NOT_FOUND_HANDLER]) return {};

@@ -1,11 +1,11 @@
-// Tells the user's own variables from those left by whatever started Codemux.
+// Removes "leaks" from an environment: variables that were set by whatever started Codemux, and not by the user.
 import path from 'node:path';
 import { NOT_INHERITED_VARIABLES } from '../../agents/names';
 import { pathEntries, pathVariable } from '../../terminals/executables';
 
 const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll(' ', '|').replaceAll('*', '.*')})$`);
 
-/** Where a product also has settings that users export, its markers are named one by one. */
+/** A product whose settings users also export has its variables listed one by one, and not by prefix. */
 const LEAKS = names(
   // Codemux, and what it runs on or is packaged in.
   'CODEMUX_* ELECTRON_* NODE_CHANNEL_* NODE_UNIQUE_ID CHROME_DESKTOP CHROME_CRASHPAD_PIPE_NAME',
@@ -24,7 +24,7 @@ const LEAKS = names(
   ...NOT_INHERITED_VARIABLES,
 );
 
-/** These are the user's own, except where the marker shows that a parent has set them. */
+/** Variables that count as the user's own, unless the `marker` variable shows that a parent program has set them. */
 const LEAKS_UNDER = [
   { marker: 'CODEMUX_PANE_ID', leaks: names('BASH_FUNC_command_not_found_handle%%') },
   { marker: 'npm_execpath', leaks: names('npm_* INIT_CWD NODE COLOR') },
@@ -35,24 +35,24 @@ const LEAKS_UNDER = [
 ];
 
 function undoNpm(env: Record<string, string>): void {
-  // It puts the `node_modules/.bin` of every folder above the package, and then its own, ahead of the user's PATH.
+  // npm puts the `node_modules/.bin` of every folder above the package, and then its own, ahead of the user's PATH.
   const entries = pathEntries(env);
   const last = entries.findLastIndex((entry) => path.basename(entry) === 'node-gyp-bin');
   const isInjected = (entry: string, index: number) =>
     /(node_modules[/\\]\.bin|node-gyp-bin)$/.test(entry) && (last === -1 || index <= last);
   env[pathVariable(env)] = entries.filter((entry, index) => !isInjected(entry, index)).join(path.delimiter);
-  // Its default, which would win over the editor that git and others choose.
+  // npm sets this default, which would override the editor that git and others choose.
   if (env.EDITOR === 'vi') delete env.EDITOR;
 }
 
 function undoChromium(env: Record<string, string>, source: NodeJS.ProcessEnv): void {
-  // Electron overwrites the desktop's name for the sake of tray icons, and spells out a missing one.
+  // Electron overwrites the desktop's name to make tray icons work, and saves a missing name as "undefined".
   const desktop = source.ORIGINAL_XDG_CURRENT_DESKTOP;
   if (desktop && desktop !== 'undefined') env.XDG_CURRENT_DESKTOP = desktop;
   if (env.DBUS_SESSION_BUS_ADDRESS === 'disabled:') delete env.DBUS_SESSION_BUS_ADDRESS;
 }
 
-/** Values that point into a folder of the parent's, alone or in a list such as `LD_LIBRARY_PATH`. */
+/** Removes paths inside this folder from all values, including lists such as `LD_LIBRARY_PATH`. */
 function withoutFolder(env: Record<string, string>, folder: string): Record<string, string> {
   const isInside = (entry: string) => entry === folder || entry.startsWith(folder + path.sep);
   const cleaned = Object.entries(env).flatMap(([name, value]) => {
@@ -70,7 +70,7 @@ export function withoutLeaks(source: NodeJS.ProcessEnv): Record<string, string> 
   for (const [name, value] of Object.entries(source)) {
     if (value !== undefined && !leaks.some((leak) => leak.test(name))) env[name] = value;
   }
-  // This one says where the home is, which the `codemux` in a pane must know.
+  // Keep CODEMUX_HOME, because the `codemux` command in a pane must find the same home.
   if (source.CODEMUX_HOME) env.CODEMUX_HOME = source.CODEMUX_HOME;
   if (source.npm_execpath) undoNpm(env);
   undoChromium(env, source);

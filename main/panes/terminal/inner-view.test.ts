@@ -7,7 +7,7 @@ function received(...keys: string[]): string[] {
   const terminal = { pid: 2, tty: '/dev/pts/2', foreground: null, cwd: null, relays: [1], isOnServer: true };
   view.current = { ...terminal, focused: true, prefixes: ['\x02'] };
   return keys.filter((key) => {
-    view.mayBeStale = false;
+    view.beginScan();
     return view.receives(key);
   });
 }

@@ -27,15 +27,40 @@ export class InnerView {
    * Every inner terminal on screen, such as the splits of a tmux window. Null unless the pane runs a client or wrapper.
    */
   visible: ShownTerminal[] | null = null;
-  /** The foreground process of the pane's own terminal when `visible` was read. */
-  client: number | undefined;
   /** When the pane last had keys. Of two panes that show one terminal, the one that was used last gets its status. */
   usedAt = 0;
+  /** The foreground process of the pane's own terminal when `visible` was read. */
+  private client: number | undefined;
   /** The multiplexer has had a command since `visible` was read, and may show something else by now. */
-  mayBeStale = false;
-  /** Resolves once `current` and the pane's agent are up to date. `ShownAgents` supplies it. */
-  refresh = async (): Promise<void> => {};
+  private mayBeStale = false;
+  private scan = async (): Promise<void> => {};
   private keysGoTo: 'terminal' | 'command' | 'prompt' = 'terminal';
+
+  /** Sets the function that brings `visible`, `current` and the pane's agent up to date. */
+  setScanner(scan: () => Promise<void>): void {
+    this.scan = scan;
+  }
+
+  /** Resolves once everything is up to date. Call it before typing, which counts as a use of the pane. */
+  refresh(): Promise<void> {
+    this.usedAt = performance.now();
+    return this.scan();
+  }
+
+  beginScan(): void {
+    this.mayBeStale = false;
+  }
+
+  /** `client` is the foreground process that was scanned. */
+  finishScan(client: number | undefined, visible: ShownTerminal[] | null): void {
+    this.client = client;
+    this.visible = visible;
+  }
+
+  /** What the last scan found, if it was of this client. */
+  lastVisibleThrough(client: number): ShownTerminal[] | null {
+    return client === this.client ? this.visible : null;
+  }
 
   /** The pane's terminal, but with the processes, folder and title of the current inner terminal. */
   apply(terminal: TerminalInfo): TerminalInfo {

@@ -240,7 +240,7 @@ export class TerminalPane extends Pane {
     if (translation) {
       this.resumption.hooked(translation, hook.payload);
       this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
-      if (translation.output) this.monitors.obeyPrinted(translation.output);
+      if (translation.output) this.monitors.applyPrintedRequests(translation.output);
       if (translation.signals.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
     }
     this.publish();

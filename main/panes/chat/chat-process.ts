@@ -27,12 +27,12 @@ const END_ALL_SCRIPT = `for signal in TERM KILL; do
   [ $signal = KILL ] || sleep 1
 done`;
 
-export class ProviderProcess {
+export class ChatProcess {
   readonly child: ChildProcessWithoutNullStreams;
   ref: ProcessRef | null = null;
   /** Resolves with how the process ended, such as `exited with code 1`. */
   readonly exited: Promise<string>;
-  fate: string | null = null;
+  exitPhrase: string | null = null;
   private stderr = '';
   private remembered: ProcessRef[] = [];
   private ending: Promise<void> | undefined;
@@ -56,11 +56,11 @@ export class ProviderProcess {
     this.exited = new Promise<string>((resolve) => {
       child.on('error', ({ message }) => resolve(`could not be started (${message})`));
       child.on('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
-    }).then((fate) => (this.fate = fate));
+    }).then((exitPhrase) => (this.exitPhrase = exitPhrase));
   }
 
   /** The end of its stderr, as one line, without a stack trace. */
-  get lastWords(): string {
+  get stderrTail(): string {
     const lines = stripVTControlCharacters(this.stderr).split('\n');
     const messages = lines.filter((line) => /\w/.test(line) && !/^\s+at /.test(line));
     return oneLine(messages.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
@@ -90,7 +90,7 @@ export class ProviderProcess {
   }
 
   private async endAll(): Promise<void> {
-    if (WINDOWS && this.child.pid && !this.fate) {
+    if (WINDOWS && this.child.pid && !this.exitPhrase) {
       const args = ['/pid', String(this.child.pid), '/t', '/f'];
       await new Promise((done) => execFile('taskkill', args, { windowsHide: true }, done));
     }
@@ -99,7 +99,7 @@ export class ProviderProcess {
       if (round > 0) await gatherCallers();
       if (await refreshWithOrphans(this.ref)) await endProcesses(this.processTree());
       // Without a process table, signal only a child that has not exited, since otherwise its pid may have been reused.
-      else if (this.child.pid && !this.fate) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
+      else if (this.child.pid && !this.exitPhrase) signalGroup(this.child.pid, round === 0 ? 'SIGTERM' : 'SIGKILL');
     }
     this.watchdog?.cancel();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();

@@ -1,50 +1,50 @@
-// One run of a chat's agent: its driver and its process, until either can do no more.
+// One run of a chat's agent: its process and the driver that talks to it, until either of them ends.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../protocol/errors';
 import type { Answer } from '../../../protocol/questions';
 import { loadChatDriver } from '../../agents/chat-drivers';
 import type { ChatEvent, Driver, DriverContext } from '../../agents/shared/chat/driver';
 import { newId } from '../../system/ids';
-import { ProviderProcess } from './provider-process';
+import { ChatProcess } from './chat-process';
 
-/** A process's last output, its exit and its driver's word on it come in any order, within this. */
-const LAST_WORDS_MS = 250;
-/** While it starts, a driver gets longer to explain an exit, or to try again. */
-const STARTING_LAST_WORDS_MS = 2000;
+/** A process's last output, its exit and the driver's error arrive in any order, within this time. */
+const EXIT_DETAILS_MS = 250;
+/** While the agent starts, the driver gets longer to explain an exit, or to try again. */
+const STARTING_EXIT_DETAILS_MS = 2000;
 const STOPS_WITHIN_MS = 10_000;
 
-export interface ProviderPlan extends Omit<DriverContext, 'spawn' | 'emit' | 'isInTurn'> {
+export interface RunPlan extends Omit<DriverContext, 'spawn' | 'emit' | 'isInTurn'> {
   protocol: string;
   dialect: string;
   startsWithinMs: number;
 }
 
-export interface ProviderListener {
-  /** Its ids are unique among all runs. */
+export interface RunListener {
+  /** The ids in events are unique among all runs. */
   event(event: Exclude<ChatEvent, { type: 'broken' }>): void;
   isInTurn(): boolean;
-  /** At most once, and nothing follows. */
+  /** The run has failed. This is called at most once, and no event follows it. */
   lost(cause: string): void;
 }
 
 const sentence = (text: string) => text.trim().replace(/(?<![.!?…:])$/, '.');
 
-export class Provider {
-  /** Null if it never got as far as taking prompts. */
+export class AgentRun {
+  /** Resolves with null if the agent never became ready for prompts. */
   readonly ready: Promise<Driver | null>;
   driver: Driver | null = null;
-  /** The latest, where the driver has started several. */
-  process: ProviderProcess | null = null;
+  /** The latest process, if the driver has started several. */
+  process: ChatProcess | null = null;
   private label = 'The agent';
   private isOver = false;
   private deadline: NodeJS.Timeout | undefined;
   private giveUp = () => {};
-  private readonly processes: ProviderProcess[] = [];
+  private readonly processes: ChatProcess[] = [];
   private readonly prefix = `${newId()}:`;
 
   constructor(
-    plan: Promise<ProviderPlan>,
-    private readonly listener: ProviderListener,
+    plan: Promise<RunPlan>,
+    private readonly listener: RunListener,
   ) {
     this.ready = new Promise((resolve) => {
       this.giveUp = () => resolve(null);
@@ -62,19 +62,19 @@ export class Provider {
     return !!(await Promise.race([stopped, sleep(STOPS_WITHIN_MS, false, { ref: false })]));
   }
 
-  /** Resolves once none of its processes is left. */
+  /** Resolves once none of this run's processes is left. */
   async end(): Promise<void> {
     this.isOver = true;
     clearTimeout(this.deadline);
     this.giveUp();
-    // First, while the descendants still have their parents.
+    // End the processes first, while their descendants can still be found through their parents.
     const ended = this.processes.map((process) => process.end());
     this.driver?.close();
     this.driver = null;
     await Promise.all(ended);
   }
 
-  private async start({ protocol, dialect, startsWithinMs, ...context }: ProviderPlan): Promise<Driver | null> {
+  private async start({ protocol, dialect, startsWithinMs, ...context }: RunPlan): Promise<Driver | null> {
     this.label = context.label;
     const startDriver = await loadChatDriver(protocol, dialect);
     if (this.isOver) return null;
@@ -82,7 +82,7 @@ export class Provider {
     this.deadline = setTimeout(() => this.fail(tooLate), startsWithinMs);
     const driver = await startDriver({
       ...context,
-      spawn: (program, args, env) => this.spawn(new ProviderProcess(program, args, context.cwd, env)),
+      spawn: (program, args, env) => this.spawn(new ChatProcess(program, args, context.cwd, env)),
       emit: (event) => this.emit(event),
       isInTurn: () => this.listener.isInTurn(),
     });
@@ -92,12 +92,12 @@ export class Provider {
     return this.driver;
   }
 
-  private spawn(process: ProviderProcess) {
+  private spawn(process: ChatProcess) {
     void (this.isOver ? process : this.process)?.end();
     this.process = process;
     this.processes.push(process);
     void process.exited.then(async () => {
-      await sleep(this.driver ? LAST_WORDS_MS : STARTING_LAST_WORDS_MS, null, { ref: false });
+      await sleep(this.driver ? EXIT_DETAILS_MS : STARTING_EXIT_DETAILS_MS, null, { ref: false });
       if (this.process === process && !this.isOver) this.lose(null);
     });
     return process.child;
@@ -116,17 +116,18 @@ export class Provider {
   }
 
   private async fail(cause: string): Promise<void> {
-    // One that still talks has no exit to wait for, and must not be given another prompt meanwhile.
-    const isTalking = this.driver && this.process?.child.stdout.readable;
-    await (this.process && !isTalking ? sleep(LAST_WORDS_MS) : null);
+    // Wait for the exit, whose message may explain the failure. But a process whose output is still open may never
+    // exit, and must not get another prompt meanwhile.
+    const isOutputOpen = this.driver && this.process?.child.stdout.readable;
+    await (this.process && !isOutputOpen ? sleep(EXIT_DETAILS_MS) : null);
     if (!this.isOver) this.lose(cause);
   }
 
-  /** Without a cause, its exit is all that is known. */
+  /** Without a cause, the message says only how the process exited. */
   private lose(cause: string | null): void {
-    const { fate, lastWords = '' } = this.process ?? {};
-    const what = sentence(cause ?? `${this.label} ${fate}`);
-    this.listener.lost(lastWords && !what.includes(lastWords) ? `${what} It last wrote: ${lastWords}` : what);
+    const { exitPhrase, stderrTail = '' } = this.process ?? {};
+    const what = sentence(cause ?? `${this.label} ${exitPhrase}`);
+    this.listener.lost(stderrTail && !what.includes(stderrTail) ? `${what} It last wrote: ${stderrTail}` : what);
     void this.end();
   }
 }
