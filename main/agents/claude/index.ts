@@ -13,6 +13,7 @@ export const claude: AgentDefinition = {
   answering: () => new ClaudeDialect(),
   loadChat: () => import('./chat'),
   readInputBox: readMarkedBox,
+  footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },
   skillFolder: 'skills',
   variables: {
     markers: ['CLAUDECODE'],

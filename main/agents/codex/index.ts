@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { codexAdapter } from './adapter';
 import { codexDialect } from './answering';
+import { footer } from './footer';
 import { readCodexBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -13,6 +14,7 @@ export const codex: AgentDefinition = {
   answering: () => codexDialect,
   loadChat: () => import('./chat'),
   readInputBox: readCodexBox,
+  footer,
   skillFolder: 'skills',
   variables: {
     markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX'],

@@ -11,6 +11,7 @@ export const gemini: AgentDefinition = {
   installer,
   loadChat: () => import('./chat'),
   readInputBox: readGeminiBox,
+  footer: { hints: /\? for shortcuts|shift\+tab to (?:accept|cycle|plan)|^ +Executing Hooks?: |\d% context left/i },
   skillFolder: 'skills',
   variables: {
     markers: ['GEMINI_CLI'],

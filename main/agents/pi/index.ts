@@ -1,5 +1,6 @@
 import type { AgentDefinition } from '../shared/definition';
 import { piAdapter } from './adapter';
+import { footer } from './footer';
 import { readPiBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -10,6 +11,7 @@ export const pi: AgentDefinition = {
   adapter: piAdapter,
   installer,
   readInputBox: readPiBox,
+  footer,
   skillFolder: 'skills',
   variables: { markers: ['PI_CODING_AGENT'], notInherited: ['PI_SESSION_*'] },
 };

@@ -1,6 +1,7 @@
 import type { Adapter } from './adapter';
 import type { Dialect } from './answering/exchange';
 import type { ChatModule } from './chat/driver';
+import type { Footer } from './footer';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
 
@@ -19,6 +20,7 @@ export interface AgentDefinition {
   loadChat?(): Promise<ChatModule>;
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
   readInputBox?: BoxReader;
+  footer?: Footer;
   /** Where it keeps skills, relative to its configuration folder. */
   skillFolder?: string;
   variables?: AgentVariables;

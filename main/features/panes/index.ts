@@ -110,7 +110,7 @@ export function start({
       const pane = resolve(request);
       const lines = Math.min(request.lines, MAX_READ_LINES);
       const excerpt = await pane.ability('text').read(request.compact ? lines + CHROME_LINES : lines);
-      return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines) : excerpt) };
+      return { pane_id: pane.id, ...(request.compact ? compact(excerpt, lines, pane.state.agent) : excerpt) };
     },
   };
 

@@ -14,5 +14,5 @@ export async function agentTail(pane: Pane, manifests: Manifests): Promise<strin
       'this terminal may show more than the agent, so only a device with full control can read it',
     );
   }
-  return compact(excerpt, MAX_TAIL_LINES).text;
+  return compact(excerpt, MAX_TAIL_LINES, pane.state.agent).text;
 }

@@ -5,7 +5,7 @@ import { compact } from './compact';
 
 const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(40));
 const GAP = ' '.repeat(50);
-const tidy = (text, lines = 400) => compact({ text, truncated: false }, lines);
+const tidy = (text, lines = 400, agent = null) => compact({ text, truncated: false }, lines, agent);
 
 // The shapes are those of the real agents.
 test.each(
@@ -18,8 +18,8 @@ test.each(
     copilot: ` ~/code\n╻${TOP}\n┃\n╹${BOTTOM}\n ← open sidebar · Interactive${GAP}model`,
     shell: 'me@host:~/code$',
   }),
-)('the footer of %s goes, and does not count among the lines', (_, footer) => {
-  expect(tidy(`Earlier\nThe answer.\n\n\n${footer}`, 1)).toEqual({ text: 'The answer.', truncated: true });
+)('the footer of %s goes, and does not count among the lines', (agent, footer) => {
+  expect(tidy(`Earlier\nThe answer.\n\n\n${footer}`, 1, agent)).toEqual({ text: 'The answer.', truncated: true });
 });
 
 test('a dialog keeps its words and loses its box', () => {
@@ -36,6 +36,13 @@ test.each([
   '> a quotation\nand its reply',
 ])('an answer that only looks like chrome stays: %j', (text) => {
   expect(tidy(text)).toEqual({ text, truncated: false });
+});
+
+test("one agent's footer is output in another's pane", () => {
+  const text = 'The disk has\n› 3 volumes\n  home · 40%/512k';
+  expect(tidy(text, 400, 'codex').text).toBe('The disk has');
+  expect(tidy(text, 400, 'pi').text).toBe('The disk has\n› 3 volumes');
+  expect(tidy(text, 400, 'claude').text).toBe(text);
 });
 
 test('what follows a box stays, unless it is a footer', () => {

@@ -1,6 +1,7 @@
 // A pane's last lines, tidied for a small screen and safe inside a code fence.
+import { definitionOf } from '../../agents/definitions';
+import { isRule, withoutFooter } from '../../agents/shared/footer';
 import type { Excerpt } from '../../terminals/types';
-import { isRule, withoutFooter } from './chrome';
 
 const MAX_CHARS = 3000;
 const MAX_LINE_CHARS = 400;
@@ -41,9 +42,10 @@ function fitted(lines: string[]): string[] {
   return [note(dropped), ...lines.slice(dropped)];
 }
 
-export function compact({ text, truncated }: Excerpt, count: number): Excerpt {
+/** `agent` is the kind whose footer is left out, if the pane has an agent. */
+export function compact({ text, truncated }: Excerpt, count: number, agent: string | null): Excerpt {
   const read = text.split('\n').map((line) => line.slice(0, INSPECTED_CHARS).replace(DIRECTION_OVERRIDES, ''));
-  const tidy = withoutFooter(read)
+  const tidy = withoutFooter(read, definitionOf(agent)?.footer)
     .map((line) => cut(fenceless(withoutBorders(line))))
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
