@@ -15,5 +15,5 @@ printf %s "$request" | /bin/sh "$folder/notify.sh" "$1" >/dev/null
 [ -f "$folder/active-port" ] || exit 0
 
 decision=$(printf %s "$request" | CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-request "$1" "$2") || exit 0
-case $decision in '{"hookSpecificOutput":'*'}') printf '%s\n' "$decision" ;; esac
+case $decision in '{"'*'}') printf '%s\n' "$decision" ;; esac
 exit 0
