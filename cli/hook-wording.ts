@@ -33,8 +33,8 @@ export function reasonsToSkip(skipped: HookedAgent[]): string[] {
   const sentence = (opening: string, agents: HookedAgent[]) =>
     agents.length > 0 ? [`${opening}: ${agents.map(({ name }) => name).join(', ')}.`] : [];
   if (process.platform === 'win32') return sentence('Not supported on Windows', skipped);
-  const folderless = skipped.filter(({ unasked }) => !unasked);
-  const onRequest = skipped.filter(({ unasked }) => unasked);
+  const folderless = skipped.filter(({ installByDefault }) => !installByDefault);
+  const onRequest = skipped.filter(({ installByDefault }) => installByDefault);
   return [
     ...sentence('Skipped, since they have no configuration folder', folderless),
     ...sentence('Installed only when named', onRequest),

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import type { HookChange, HookContext, HookedAgent, Notice } from '../main/agents/hooks';
+import type { HookChange, HookContext, HookedAgent, InstallNotice } from '../main/agents/hooks';
 import { KINDS_WITH_INSTALLER } from '../main/agents/names';
 import { projectAround } from '../main/git/project-folder';
 import { isFolder } from '../main/system/files';
@@ -53,15 +53,16 @@ async function changeEach(agents: HookedAgent[], change: (agent: HookedAgent) =>
   const results = await Promise.allSettled(agents.map(async (agent) => change(agent)));
   return {
     changes: results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
-    failures: results.flatMap((result): Notice[] =>
+    failures: results.flatMap((result): InstallNotice[] =>
       result.status === 'rejected' ? [{ level: 'error', text: `${messageOf(result.reason)}.` }] : [],
     ),
   };
 }
 
 /** Prints the changes and remarks, and then fails if any notice is an error. */
-function printOutcome(changes: HookChange[], notices: Notice[], options: Options, remarks: string[]): void {
-  const textsOf = (level: Notice['level']) => notices.filter((each) => each.level === level).map(({ text }) => text);
+function printOutcome(changes: HookChange[], notices: InstallNotice[], options: Options, remarks: string[]): void {
+  const textsOf = (level: InstallNotice['level']) =>
+    notices.filter((each) => each.level === level).map(({ text }) => text);
   if (options.json) sayJson({ dry_run: options.dryRun ?? false, agents: changes, notices });
   else for (const line of [...textsOf('info'), ...remarks]) say(shortened(line));
   const errors = [...new Set(textsOf('error'))];

@@ -11,11 +11,11 @@ const ASKS = false;
 const HOME = process.env.CODEMUX_HOME || path.join(homedir(), '.codemux');
 const FOLDER = path.join(HOME, 'hooks');
 const NOTIFIER = path.join(FOLDER, 'notify.sh');
-/** With --auto it still asks, and answers itself well within this. */
+/** With --auto the agent still sends a request, and answers it itself well within this time. */
 const AUTOMATIC_MS = 400;
-/** Its own dialog is there all the while, so a long wait costs nothing. */
+/** The agent shows its own dialog while Codemux asks, so a long wait costs nothing. */
 const ASK_SECONDS = 86_400;
-/** Set by a copy that asks, for the one that speaks. */
+/** Set by any copy of the plugin that has ASKS, for the one copy that is active. */
 const ANY_ASKS = Symbol.for('codemux.asks');
 const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(replied|rejected))$/;
 
@@ -46,7 +46,7 @@ function ask(payload, signal) {
   });
 }
 
-/** The public client takes neither a reason nor the answers to a question. */
+/** Posts the decision directly, since the client's public methods accept neither a reason nor answers to a question. */
 function deliver(client, { type, properties: { id, sessionID } }, decision) {
   if (decision.reply && !decision.message) {
     const request = { path: { id: sessionID, permissionID: id }, body: { response: decision.reply } };
@@ -56,7 +56,7 @@ function deliver(client, { type, properties: { id, sessionID } }, decision) {
   return client._client.post({ url: `/${type.split('.')[0]}/${id}/reply`, headers, body: decision });
 }
 
-/** Installed for both the user and the project, only the copy that loads first speaks. */
+/** If the plugin is installed for both the user and the project, only the copy that loads first is active. */
 function isFirstCopy() {
   const [file] = import.meta.url.split('?');
   const first = Symbol.for('codemux.plugin');
@@ -64,23 +64,23 @@ function isFirstCopy() {
   return globalThis[first] === file;
 }
 
-// The only export: anything beside it would have the whole file rejected.
+// This must be the only export: the agent rejects a plugin file that has any other.
 export async function CodemuxPlugin({ client, directory } = {}) {
   if (ASKS) globalThis[ANY_ASKS] = true;
   if (!isFirstCopy()) return {};
   // Each child session's title. Kept here, because Codemux may be restarted while a child works.
   const children = new Map();
-  // A request names its call, but not the folder or the description that the call has.
+  // The input of each tool call. A request has only the call's id, not its folder or description.
   const inputs = new Map();
   let queue = Promise.resolve();
 
-  /** In order, and without holding the agent up. */
+  /** Sends events in order, without making the agent wait. */
   function send(sessionID, payload) {
     const child = children.has(sessionID);
     queue = queue.then(() => notify({ ...payload, child, cwd: directory })).catch(() => {});
   }
 
-  /** The open requests, each with what calls off its wait for Codemux. */
+  /** The open requests, each with the means to cancel its wait for Codemux. */
   const open = new Map();
   function drop(matches) {
     for (const [request, waiting] of open) {
@@ -90,7 +90,7 @@ export async function CodemuxPlugin({ client, directory } = {}) {
     }
   }
 
-  /** One that has been answered already is never told. */
+  /** Reports a request, unless it has been answered already. */
   function tell(asked) {
     const waiting = open.get(asked.properties);
     if (!waiting) return;

@@ -49,7 +49,7 @@ function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx
   };
 }
 
-/** Installed for both the user and the project, only the copy that loads first speaks. */
+/** If the extension is installed for both the user and the project, only the copy that loads first is active. */
 function isFirstCopy() {
   const [file] = import.meta.url.split('?');
   const first = Symbol.for('codemux.plugin');
@@ -59,7 +59,7 @@ function isFirstCopy() {
 
 export default function codemux(pi) {
   let queue = Promise.resolve();
-  // Pi waits for each event to be told, which keeps it in step with what Pi reports to the terminal.
+  // Pi waits until each event is sent, which keeps the events in order with what Pi reports to the terminal.
   async function tell(event, ctx) {
     try {
       const summary = summarize(event, ctx);

@@ -23,7 +23,10 @@ const namesProcess = ({ command, processes }: Manifest, program: string) =>
   (!!command && programOf(command) === program) ||
   processes.some((name) => (name.endsWith('*') ? program.startsWith(name.slice(0, -1)) : name === program));
 
-/** The value of an option, such as the profile in `codex -p review`, is no subcommand. */
+/**
+ * Whether a command line runs the agent without its interface. An option's value, as in `codex -p review`, is not a
+ * subcommand.
+ */
 export function isHeadless({ headless_args, resume }: Manifest, argv: string[]): boolean {
   return hasArgument(
     argv.filter((_, index) => !resume?.options.includes(argv[index - 1] ?? '')),
@@ -78,7 +81,7 @@ export class Manifests {
     throw new CodemuxError('invalid_request', `no agent is called "${name}"; use one of ${kinds}`);
   }
 
-  /** The kind that a name stands for, or else the name itself. */
+  /** Resolves an alias to its kind. An unknown name is returned unchanged. */
   kindOf(name: string): string {
     return this.find(name)?.agent ?? name;
   }

@@ -1,4 +1,4 @@
-// What a chat can have done, by a command or through a tool. Each action gives its answer as text.
+// What a chat can ask for, by a command or through a tool. Each action returns its answer as text.
 /** @import { Codemux } from './codemux.js' */
 /** @import { Agent, Chat } from './types' */
 /** @import { Watcher } from './watcher.js' */

@@ -28,7 +28,7 @@ export class Codemux {
   /** Codemux refuses a target that matches several. @param {string} target @returns {Promise<Pane | null>} */
   async pane(target) {
     const entry = await request(this.settings, 'status.get', { target }).catch(nullIfAbsent);
-    // An agent in another terminal has none.
+    // An agent outside Codemux has no pane.
     return entry?.pane_id ? entry : null;
   }
 

@@ -5,7 +5,7 @@ import { failureText } from './actions.js';
 import { answerQuestion } from './questions.js';
 import { USAGE } from './wording.js';
 
-/** OpenClaw silently cuts a command's arguments at this length. */
+/** OpenClaw silently truncates a command's arguments at this length. */
 const MAX_COMMAND_LENGTH = 4096;
 /** Whatever follows a pane's id, the prompt is for that pane and never for another. */
 const TO_PANE_ID = /^(w\d+:p\d+)\b:?\s*(.*)$/s;

@@ -1,14 +1,14 @@
-// Keeps a subscription to one pane, whatever becomes of Codemux. An event is only a cue to look at the pane, and so
-// is each new connection, which is why nothing that happened in between is missed.
+// Keeps a subscription to one pane, and reconnects when Codemux restarts. Each event and each new connection only
+// triggers a fresh read of the pane, so nothing that happened in between is missed.
 /** @import { Codemux } from './codemux.js' */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAbsence } from './codemux.js';
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 5000;
-/** A status comes a moment before its question or last words, and before the screen that shows them. */
+/** Wait this long before reading, since a status changes just before its question, last message and screen do. */
 const SETTLE_MS = 250;
-/** So many request timeouts are more than a restart takes. */
+/** Codemux counts as gone after this many request timeouts, which is longer than a restart takes. */
 const TIMEOUTS_UNTIL_LOST = 6;
 
 export class Follower {
@@ -46,7 +46,7 @@ export class Follower {
       try {
         await this.#listen();
       } catch (error) {
-        // A closed pane takes no subscription, and a look tells its chats so.
+        // A closed pane cannot be subscribed to. Reading it tells its chats that it has closed.
         if (isAbsence(error)) await this.listener.look().catch(() => {});
         else this.#noteFailure();
       }

@@ -1,5 +1,5 @@
-// What a chat has yet to hear of a pane. It compares how things stand with what the watch remembers, and needs no
-// history, so it holds just as well after either side was away.
+// Works out what a chat has not yet been told about a pane. It compares the pane's current state with what the watch
+// last reported. It needs no history, so it also works after either side was offline.
 /** @import { Agent, Condition, News, Pane, Watch } from './types' */
 
 const ENDINGS = {

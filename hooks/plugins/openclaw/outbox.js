@@ -9,7 +9,7 @@ const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 60_000;
 
 export class Outbox {
-  /** Each chat has a run of its own, so one that fails holds up no other. @type {Map<string, Promise<void>>} */
+  /** Each chat has its own delivery loop, so one that fails delays no other. @type {Map<string, Promise<void>>} */
   #runs = new Map();
   #stopping = new AbortController();
 
@@ -40,7 +40,7 @@ export class Outbox {
     return this.store.outbox.filter((message) => isSameChat(message.chat, chat));
   }
 
-  /** Waits for what is on its way, or the next start would send it again. */
+  /** Waits for the sends in progress, or the next start would send them again. */
   async stop() {
     this.#stopping.abort();
     await Promise.all(this.#runs.values());
@@ -49,7 +49,7 @@ export class Outbox {
   /** @param {Chat} chat */
   async #run(chat) {
     const { signal } = this.#stopping;
-    // Lets `deliver` note this run before it can end.
+    // Yield, so that `deliver` records this run before it can end.
     await null;
     let retryMs = FIRST_RETRY_MS;
     for (let [message] = this.waitingFor(chat); message && !signal.aborted; [message] = this.waitingFor(chat)) {
@@ -66,7 +66,7 @@ export class Outbox {
     this.#runs.delete(keyOf(chat));
   }
 
-  /** A send cannot be called back, so one that succeeds after its timeout still counts. @param {Message} message */
+  /** A send cannot be cancelled, so one that succeeds after its timeout still counts. @param {Message} message */
   #attempt(message) {
     return new Promise((resolve, reject) => {
       const giveUp = () => reject(new Error(`no answer within ${this.timeoutSeconds} s`));

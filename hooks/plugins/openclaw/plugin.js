@@ -3,10 +3,10 @@
 /** @import { Api, Route } from './types' */
 import path from 'node:path';
 import { Actions } from './actions.js';
+import { reportApprovalChanges } from './approvals.js';
 import { chatAt, sendTo } from './chats.js';
 import { Codemux } from './codemux.js';
 import { answer } from './command.js';
-import { keepLookout } from './lookout.js';
 import { Outbox } from './outbox.js';
 import { settingsFrom } from './settings.js';
 import { Store } from './store.js';
@@ -29,7 +29,7 @@ function register(api) {
   /** @type {Watcher | undefined} */
   let watcher;
   /** @type {AbortController | undefined} */
-  let lookout;
+  let approvals;
   api.registerService({
     id: 'codemux',
     start({ stateDir }) {
@@ -40,11 +40,11 @@ function register(api) {
       });
       watcher = new Watcher(codemux, store, outbox);
       host[SHARED] = watcher;
-      lookout = new AbortController();
-      void keepLookout(api, settings, lookout.signal);
+      approvals = new AbortController();
+      void reportApprovalChanges(api, settings, approvals.signal);
     },
     async stop() {
-      lookout?.abort();
+      approvals?.abort();
       if (host[SHARED] === watcher) delete host[SHARED];
       await watcher?.stop();
     },

@@ -1,4 +1,4 @@
-// The watches and the undelivered messages, in one file. Trouble with it never stops the plugin: it works from memory.
+// Stores the watches and the undelivered messages in one file. If the file fails, the plugin carries on from memory.
 /** @import { Logger, Message, Watch } from './types' */
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -37,7 +37,7 @@ export class Store {
   watches = [];
   /** @type {Message[]} */
   outbox = [];
-  /** Why what is in memory is not on disk. @type {string | null} */
+  /** Why the state could not be saved, if it could not. @type {string | null} */
   trouble = null;
   #mayWrite = true;
   /** @type {NodeJS.Timeout | undefined} */
@@ -61,7 +61,7 @@ export class Store {
     const text = `${JSON.stringify({ version: VERSION, watches: this.watches, outbox: this.outbox }, null, 2)}\n`;
     try {
       mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
-      // The copy is of this state and not of the one before, which would send a message twice.
+      // The backup holds this state and not the previous one, since restoring that would send a message twice.
       for (const file of [this.file, `${this.file}.bak`]) writeAtomically(file, text);
       this.trouble = null;
     } catch (error) {
@@ -70,7 +70,7 @@ export class Store {
     }
   }
 
-  /** The file may be a successor's from now on. */
+  /** Stops writing, since a newer instance of the plugin may own the file from now on. */
   close() {
     this.#mayWrite = false;
   }

@@ -1,4 +1,4 @@
-// The watches: each belongs to one chat and one pane, and turns that pane's news into messages for that chat.
+// The watches. Each belongs to one chat and one pane, and turns that pane's changes into messages for that chat.
 /** @import { Codemux } from './codemux.js' */
 /** @import { Outbox } from './outbox.js' */
 /** @import { Store } from './store.js' */
@@ -69,7 +69,7 @@ export class Watcher {
 
   /** @param {string} paneId */
   async #look(paneId) {
-    // Taken first, since a watch that begins meanwhile knows more than the answer will.
+    // List the watches first, since one that starts during the read already has newer information.
     const watches = this.#watchesOn(paneId);
     const agent = await this.codemux.agentIn(paneId);
     const pane = agent ? null : await this.codemux.pane(paneId);
@@ -117,7 +117,7 @@ export class Watcher {
   #expire() {
     const expired = this.store.watches.filter(({ expiresAt }) => expiresAt <= Date.now());
     if (expired.length > 0) this.#change(expired, []);
-    else this.#pursue();
+    else this.#syncWithStore();
     for (const watch of expired) this.outbox.tryOnce(watch.chat, expiryText(watch));
   }
 
@@ -125,11 +125,11 @@ export class Watcher {
   #change(removed, added) {
     this.store.watches = [...this.store.watches.filter((watch) => !removed.includes(watch)), ...added];
     this.store.save();
-    this.#pursue();
+    this.#syncWithStore();
   }
 
   /** Brings the subscriptions, the deliveries and the deadline in line with the store. */
-  #pursue() {
+  #syncWithStore() {
     if (this.#isStopped) return;
     const { watches } = this.store;
     for (const [paneId, follower] of this.#followers) {

@@ -4,7 +4,7 @@
 /** With a tail's 3,000 characters, a prompt and a detail of this length still fit one Telegram message. */
 const MAX_QUOTE = 300;
 const MAX_TITLE = 60;
-/** It looks like a backtick, and closes nothing. */
+/** Looks like a backtick, but cannot close a code span. */
 const HARMLESS_BACKTICK = '\u02cb';
 
 const LABELS = {

@@ -1,19 +1,20 @@
-import { type Dialect, type Exchange, hookOutput } from '../shared/answering/exchange';
-import { readForDiff } from '../shared/answering/files';
 import { type Payload, textAt } from '../shared/payload';
+import { type Exchange, hookOutput, type RequestReader } from '../shared/request-reader';
 import { askingsOf, decisionOf } from './asking';
 import { payloadSchema } from './payload';
+import { readForDiff } from './read-for-diff';
 
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
 const LAST_EVENTS = ['PostToolBatch', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
 const SUBAGENTS_KEPT = 1000;
 
 /**
- * A background subagent shows no dialog while its hook waits, so it is never held. Its request does not say which kind
- * it is, but the call that starts one returns at once, whereas the main thread waits for one in the foreground.
+ * Claude shows no dialog for a background subagent while its hook waits, so Codemux never keeps that hook waiting. A
+ * request does not say whether its subagent is in the background. The main thread's tool call does: it returns at once
+ * for a background subagent, and stays open for a foreground one.
  */
-export class ClaudeDialect implements Dialect {
-  /** By session, the main thread's calls that wait for a subagent. */
+export class ClaudeRequestReader implements RequestReader {
+  /** For each session, the main thread's tool calls that are waiting for a subagent. */
   private readonly awaited = new Map<string, Set<string>>();
   private readonly inBackground = new Set<string>();
 

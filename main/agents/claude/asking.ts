@@ -1,10 +1,11 @@
-// A tool call that waits for Claude's user, as questions, and their answers as its decision. Hooks and chats share it.
+// Turns a tool call that needs Claude's user into questions, and the answers into Claude's decision. Hooks and chats
+// share this.
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
 import type { Answer, Asking } from '../../../protocol/questions';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
-import { diffOf, type ReadFile } from '../shared/diff';
 import { ALWAYS, asFields, type Body, denialOf, permission, planApproval } from '../shared/permission';
+import { diffOf, type ReadFile } from './diff';
 import { type Grant, grantsIn, inWords } from './grants';
 import { questionOf } from './question';
 
@@ -14,7 +15,7 @@ export interface ToolRequest {
   cwd?: string;
   /** The permission updates that Claude suggests. */
   suggestions?: unknown;
-  /** Why Claude's own checks want the user asked. */
+  /** Why Claude's own permission checks want the user to be asked. */
   cause?: string;
 }
 
@@ -24,7 +25,10 @@ export type Decision =
 
 const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 const ACCEPT_EDITS: Grant = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
-/** Without it, an approved plan returns to the mode before the plan, which the request does not name. */
+/**
+ * Without this update, approving a plan restores the mode from before the plan. The request does not name that mode, so
+ * the user could not be told.
+ */
 const ASK_FIRST = { type: 'setMode', mode: 'default', destination: 'session' } as const;
 const LEAVES_PLAN_MODE = 'Leaves plan mode, and asks before edits and commands';
 
@@ -62,7 +66,10 @@ const planAsking = (plan: string): Asking =>
     { ...ALWAYS, label: 'Approve and accept edits', detail: inWords([ACCEPT_EDITS]) },
   ]);
 
-/** To be asked one after another. Empty for a question that cannot be read. With `read`, a diff has the file's lines. */
+/**
+ * The questions to ask, one after another. Empty if the request cannot be read. With `read`, a diff includes the
+ * surrounding lines of the file.
+ */
 export function askingsOf(request: ToolRequest, read: ReadFile = () => null): Asking[] {
   const { tool, input } = request;
   if (tool === 'AskUserQuestion') {
@@ -73,7 +80,10 @@ export function askingsOf(request: ToolRequest, read: ReadFile = () => null): As
   ];
 }
 
-/** Takes an answer for each of `askingsOf`. The input goes back with every allow, since a plan is ignored without it. */
+/**
+ * Takes one answer for each question of `askingsOf`. Every approval sends the input back, because Claude ignores a
+ * plan's approval without it.
+ */
 export function decisionOf(request: ToolRequest, answers: Answer[]): Decision {
   const { tool, input } = request;
   if (tool === 'AskUserQuestion') {

@@ -1,5 +1,6 @@
-// Claude's agents view moves a session into a terminal of its daemon, and the Claude in the pane becomes a client.
-// Nothing says outright which session a client shows. Its title is that session's name, and Claude keeps those distinct.
+// Claude's agents view moves a session into a terminal of Claude's daemon, and the Claude in the pane becomes a client.
+// Claude does not record which session a client shows. But the client's title is the session's name, and names are
+// unique.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -11,7 +12,10 @@ const LIST_TITLE = /(^| · )claude agents$/;
 const STATUS_GLYPH = /^[◐◑◒◓✳\u2800-\u28ff]\s*/;
 const CLIENT_COMMANDS = ['agents', 'attach'];
 
-/** `sessions/PID.json`. A session under the daemon has a job, and the Claude that it came from has parked that job. */
+/**
+ * `sessions/PID.json`. A session under the daemon has a `jobId`. The process that it came from has the same id as
+ * `parkedJobId`.
+ */
 const sessionSchema = z.object({
   pid: z.int().min(1),
   name: z.string().default(''),
@@ -27,7 +31,7 @@ function read<Content>(schema: z.ZodType<Content>, ...file: string[]): Content |
   try {
     return schema.parse(JSON.parse(readFileSync(path.join(...file), 'utf8')));
   } catch {
-    // These files are Claude's own business: one may be absent, half written or of a new shape.
+    // These files are internal to Claude: one may be missing, half written or in a new format.
     return undefined;
   }
 }
@@ -56,7 +60,10 @@ export const daemonSession: Adapter['daemonSession'] = ({ pid, argv, env, title 
   return own ? { pid: own.pid, isOpen: !own.unwatched } : null;
 };
 
-/** The daemon starts a session in a spare process, whose own command line says nothing of the session's options. */
+/**
+ * The daemon runs a session in a process that it started earlier, so the session's options are not on that command
+ * line.
+ */
 export const launchArgs: Adapter['launchArgs'] = (pid, env) => {
   const job = read(sessionSchema, folderOf(env), 'sessions', `${pid}.json`)?.jobId;
   return (job && read(jobSchema, folderOf(env), 'jobs', job, 'state.json')?.respawnFlags) || null;

@@ -1,4 +1,4 @@
-// What Claude's suggested permission updates would grant, in words.
+// Describes to the user what Claude's suggested permission updates would grant.
 import * as z from 'zod';
 
 const PLACES = {
@@ -19,7 +19,7 @@ const grantSchema = z.discriminatedUnion('type', [
 ]);
 export type Grant = z.infer<typeof grantSchema>;
 
-/** Only what can be put in words is ever granted. */
+/** Drops the suggestions that Codemux cannot describe to the user, so that those are never granted. */
 export const grantsIn = (suggestions: unknown): Grant[] =>
   Array.isArray(suggestions) ? suggestions.flatMap((each) => grantSchema.safeParse(each).data ?? []) : [];
 

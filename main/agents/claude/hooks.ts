@@ -1,7 +1,7 @@
-// Claude Code's tool calls and background tasks. Its plainer events are in its manifest.
+// Turns the hooks for Claude Code's tool calls and background tasks into signals. The manifest maps the simpler events.
 import { asDetail } from '../../../protocol/text';
 import { MAIN, type Signal, type Task } from '../../status/signal';
-import { SIGN_OF_LIFE } from '../shared/events';
+import { ACTIVITY } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { digestOf, type Payload } from './payload';
 import { questionOf } from './question';
@@ -62,9 +62,9 @@ export function signalsOf(payload: Payload): Signal[] {
       return [works(payload), opens(payload)];
     case 'PostToolUse':
     case 'PostToolUseFailure':
-      return [SIGN_OF_LIFE, closes(payload, keyOf(payload)), ...startedTask(payload)];
+      return [ACTIVITY, closes(payload, keyOf(payload)), ...startedTask(payload)];
     case 'PostToolBatch':
-      return [SIGN_OF_LIFE, closes(payload, null)];
+      return [ACTIVITY, closes(payload, null)];
     case 'Stop': {
       const message = lastWordsOf(payload.last_assistant_message);
       return payload.agent_id ? [] : [{ type: 'turnEnded', message, tasks: tasksOf(payload) }];

@@ -1,7 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { readMarkedBox } from '../shared/input-box';
 import { claudeAdapter } from './adapter';
-import { ClaudeDialect } from './answering';
+import { ClaudeRequestReader } from './answering';
 import { installer } from './installer';
 import manifest from './manifest.json';
 
@@ -10,7 +10,7 @@ export const claude: AgentDefinition = {
   manifest,
   adapter: claudeAdapter,
   installer,
-  answering: () => new ClaudeDialect(),
+  answering: () => new ClaudeRequestReader(),
   loadChat: () => import('./chat'),
   readInputBox: readMarkedBox,
   footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },

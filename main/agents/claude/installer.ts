@@ -3,11 +3,11 @@ import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { askCommand, hasAskCommand, hookCommand, powerShellCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
-import { allHooksDisabled, peekText, strictness } from '../shared/install/peek';
-import type { Installer, Site } from '../shared/install/types';
+import { allHooksDisabled, peekText, rejectedSyntax } from '../shared/install/peek';
+import type { HookLocation, Installer } from '../shared/install/types';
 import { compareVersions, type EventHistory, knownEvents } from '../shared/install/version';
 
-/** An unknown name stops Claude at launch with a warning. The events of 0 predate version 2. */
+/** An unknown event name stops Claude at launch with a warning. Events marked '0' are older than version 2. */
 const HISTORY: EventHistory = {
   assumed: '2.1.150',
   knownSince: {
@@ -28,16 +28,19 @@ const HISTORY: EventHistory = {
   },
 };
 
-// Not async: payloads carry no time or counter, so only waiting keeps them in order.
-// The notifier keeps its own time; this limit, in seconds, is for one that the user edited.
+// The hooks are not async: payloads have no time or counter, so only waiting for each keeps them in order. The notifier
+// enforces its own time limit. This one, in seconds, is for a notifier that the user has edited.
 const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
 const POWERSHELL_HANDLER = { type: 'command', shell: 'powershell', command: powerShellCommand('claude'), timeout: 10 };
-/** Its own dialog is there all the while, so a long wait costs nothing. */
+/** Claude shows its own dialog while the hook waits, so a long wait costs nothing. */
 const ASK_SECONDS = 86_400;
 const ASK_HANDLER = { type: 'command', command: askCommand('claude', ASK_SECONDS), timeout: ASK_SECONDS };
 const SHELL_KNOWN_SINCE = '2.1.150';
 
-/** Windows may have no Git Bash, but an older Claude requires it, and a project's file is also for other systems. */
+/**
+ * Windows may have no Git Bash, so PowerShell is used there. The exceptions are an older Claude, which requires Git
+ * Bash, and a project's file, which other systems share.
+ */
 const usesPowerShell = (project: string | undefined, version: string | null) =>
   process.platform === 'win32' &&
   project === undefined &&
@@ -46,8 +49,8 @@ const usesPowerShell = (project: string | undefined, version: string | null) =>
 const settingsIn = (folder: string) => path.join(folder, 'settings.json');
 const userFolder = (env: NodeJS.ProcessEnv) => env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude');
 
-/** Every file whose settings apply where Claude runs, the strongest first. */
-function settingsAt({ cwd, env, userFolder }: Site): string[] {
+/** Every settings file that applies where Claude runs, highest precedence first. */
+function settingsAt({ cwd, env, userFolder }: HookLocation): string[] {
   if (cwd === undefined) return [settingsIn(userFolder)];
   const personal = [projectAround(cwd, homeIn(env)), cwd].map((top) =>
     path.join(top, '.claude', 'settings.local.json'),
@@ -57,9 +60,9 @@ function settingsAt({ cwd, env, userFolder }: Site): string[] {
 
 export const installer: Installer = {
   userFolder,
-  aliased: (env) => path.join(userFolder(env), 'local', 'claude'),
+  aliasedProgram: (env) => path.join(userFolder(env), 'local', 'claude'),
   projectFolder: '.claude',
-  unasked: 'always',
+  installByDefault: 'always',
   needsVersion: true,
   worksOnWindows: true,
   reloads: true,
@@ -77,6 +80,7 @@ export const installer: Installer = {
 
   answering: { hidesDialog: false, isOn: ({ folder }) => hasAskCommand(peekText(settingsIn(folder))) },
 
-  obstacle: (site) =>
-    strictness(settingsIn(site.folder), ['comments', 'a trailing comma']) ?? allHooksDisabled(settingsAt(site)),
+  obstacle: (location) =>
+    rejectedSyntax(settingsIn(location.folder), ['comments', 'a trailing comma']) ??
+    allHooksDisabled(settingsAt(location)),
 };

@@ -18,7 +18,7 @@ export const payloadSchema = z.object({
 });
 export type Payload = z.infer<typeof payloadSchema>;
 
-/** Equal for equal inputs, in whatever order their keys were written. */
+/** A hash of a tool's input that does not depend on the order of its keys. */
 export function digestOf(input: Payload['tool_input'] = {}): string {
   const entries = Object.entries(input).sort(([a], [b]) => a.localeCompare(b));
   return createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 12);

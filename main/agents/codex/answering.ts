@@ -3,8 +3,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
 import type { Asking } from '../../../protocol/questions';
-import { type Dialect, hookOutput } from '../shared/answering/exchange';
 import { asFields, denialOf, permission } from '../shared/permission';
+import { hookOutput, type RequestReader } from '../shared/request-reader';
 import { LEAVES_SANDBOX, workdirOf } from './permission';
 
 const requestSchema = z.object({
@@ -18,7 +18,10 @@ const requestSchema = z.object({
 const REVIEWER = '"approvals_reviewer":';
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
-/** With --approve-for-me the hook runs although a model decides. Only the turn's settings in the log tell. */
+/**
+ * With --approve-for-me a model decides, but the hook still runs. Only the turn's settings in Codex's log show who
+ * decides.
+ */
 function asksItsUser(log: Buffer): boolean {
   const at = log.lastIndexOf(REVIEWER);
   return at === -1 || /^("user"|null)/.test(log.toString('utf8', at + REVIEWER.length, at + REVIEWER.length + 6));
@@ -26,7 +29,7 @@ function asksItsUser(log: Buffer): boolean {
 
 function askingOf({ tool_name: tool, tool_input: input, cwd }: z.infer<typeof requestSchema>, log: Buffer): Asking {
   const { command, description } = input;
-  // It may be the model's reason, or the host that a command wants to reach.
+  // The description is either the model's reason, or the host that a command wants to reach.
   const reason = typeof description === 'string' ? description : null;
   if (tool === 'Bash' && typeof command === 'string') {
     const workdir = workdirOf(command, log);
@@ -39,13 +42,13 @@ function askingOf({ tool_name: tool, tool_input: input, cwd }: z.infer<typeof re
   }
   if (tool === 'apply_patch' && typeof command === 'string') {
     const files = [...command.matchAll(PATCHED_FILE)].map(([, file]) => file);
-    // Its patches are not in the unified format.
+    // Codex's patches are not unified diffs, so they are shown as plain text.
     return permission(`Edit: ${files.join(', ')}`, { format: 'text', text: command }, { reason });
   }
   return permission(`Use: ${tool}`, asFields(input));
 }
 
-export const codexDialect: Dialect = {
+export const codexRequestReader: RequestReader = {
   async read(payload) {
     const request = requestSchema.parse(payload);
     const log = request.transcript_path ? await readFile(request.transcript_path) : Buffer.alloc(0);

@@ -1,4 +1,4 @@
-// Reads which hooks Codex's user has trusted. Granting trust is the user's alone, so nothing here writes.
+// Reads which hooks the user has trusted in Codex. Only the user may grant trust, so nothing here writes.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
@@ -7,7 +7,7 @@ import { asDetail } from '../../../protocol/text';
 import { homeIn } from '../../system/home';
 import { isHookCommand } from '../shared/install/command';
 import { peekText } from '../shared/install/peek';
-import type { Site, Verdict } from '../shared/install/types';
+import type { HookLocation, TrustResult } from '../shared/install/types';
 import { Rpc } from './rpc';
 
 const TIME_LIMIT_MS = 15_000;
@@ -24,7 +24,7 @@ const errorsSchema = z.array(z.object({ message: z.string() })).catch([]);
 const listSchema = z.object({ data: z.array(z.object({ hooks: z.array(hookSchema), errors: errorsSchema })) });
 
 /** The result of `hooks/list`, or null when Codex is missing, fails or hangs. Waits for Codex to exit. */
-async function listHooks(command: string, { env, project }: Site) {
+async function listHooks(command: string, { env, project }: HookLocation) {
   const cwd = project ?? homeIn(env);
   const child = spawn(command, ARGUMENTS, { env, cwd, stdio: ['pipe', 'pipe', 'ignore'] });
   const rpc = new Rpc({ label: 'Codex', emit() {} }, child);
@@ -47,10 +47,10 @@ async function listHooks(command: string, { env, project }: Site) {
 }
 
 /** Whether Codex will run all of Codemux's hooks in this scope. Null when it does not say. */
-export async function codexTrust(command: string, site: Site): Promise<Verdict | null> {
-  const listed = (await listHooks(command, site))?.data[0];
+export async function codexTrust(command: string, location: HookLocation): Promise<TrustResult | null> {
+  const listed = (await listHooks(command, location))?.data[0];
   if (!listed) return null;
-  const source = site.project === undefined ? 'user' : 'project';
+  const source = location.project === undefined ? 'user' : 'project';
   const ours = listed.hooks.filter((hook) => hook.source === source && isHookCommand(hook.command));
   if (ours.length > 0)
     return { trusted: ours.every(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted') };
@@ -58,13 +58,16 @@ export async function codexTrust(command: string, site: Site): Promise<Verdict |
   if (error) return { obstacle: `${asDetail(error.message)}; mend that file` };
   // A project's hooks are listed only once its folder is trusted, which Codex asks for by itself.
   if (source === 'project') return null;
-  return { obstacle: `it lists none of them; see whether ${configIn(site)} or a managed policy turns hooks off` };
+  return { obstacle: `it lists none of them; see whether ${configIn(location)} or a managed policy turns hooks off` };
 }
 
-export const configIn = ({ userFolder }: Site): string => path.join(userFolder, 'config.toml');
+export const configIn = ({ userFolder }: HookLocation): string => path.join(userFolder, 'config.toml');
 
-/** Whether config.toml keeps trust for a group at this position. A match for another hooks.json does no harm. */
-export function hasTrustAt(site: Site, event: string, index: number): boolean {
+/**
+ * Whether config.toml records trust for the hook group at this position. A match for a different hooks.json does no
+ * harm.
+ */
+export function hasTrustAt(location: HookLocation, event: string, index: number): boolean {
   const snakeCase = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-  return peekText(configIn(site)).includes(`hooks.json:${snakeCase}:${index}:`);
+  return peekText(configIn(location)).includes(`hooks.json:${snakeCase}:${index}:`);
 }

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../shared/definition';
 import { codexAdapter } from './adapter';
-import { codexDialect } from './answering';
+import { codexRequestReader } from './answering';
 import { footer } from './footer';
 import { readCodexBox } from './input-box';
 import { installer } from './installer';
@@ -11,7 +11,7 @@ export const codex: AgentDefinition = {
   manifest,
   adapter: codexAdapter,
   installer,
-  answering: () => codexDialect,
+  answering: () => codexRequestReader,
   loadChat: () => import('./chat'),
   readInputBox: readCodexBox,
   footer,

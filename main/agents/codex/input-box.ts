@@ -14,7 +14,7 @@ export const readCodexBox: BoxReader = (screen) => {
   if (mark === '!') return { kind: 'shell' };
   const blank = rows.findIndex((row, y) => y > cursor.y && row.trim() === '');
   const last = blank < 0 ? cursor.y : blank - 1;
-  // Its history search has the cursor in the footer, beneath a box that shows only its placeholder.
+  // During a history search the cursor is in the footer, and the box above shows only its placeholder.
   const isPlaceholder = contentsOf({ ...screen, cursor: { x: 2, y: first } }, first, first, 2).kind === 'empty';
   return cursor.y > first && isPlaceholder && rows[first] !== mark ? null : contentsOf(screen, first, last, 2);
 };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { homeIn } from '../../system/home';
 import { askCommand, hasAskCommand, portable, portableCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
-import { peek, peekText, strictness } from '../shared/install/peek';
+import { peek, peekText, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 import { codexTrust, configIn, hasTrustAt } from './hook-trust';
 
@@ -36,7 +36,10 @@ function unknownKey(file: string): string | null {
   return key === undefined ? null : `it rejects all of ${file} for having the key ${JSON.stringify(key)}; remove that`;
 }
 
-/** The usual spelling, so that an install can tell at once. Codex itself is asked about the others. */
+/**
+ * Detects only the usual spelling of the setting, so that an install can warn at once. `codexTrust` asks Codex itself,
+ * which covers the other spellings.
+ */
 function switchedOff(file: string): string | null {
   const isOff = /^\[features\][^[]*^\s*hooks\s*=\s*false/m.test(peekText(file));
   return isOff ? `${file} sets "hooks = false" under [features]; remove that setting` : null;
@@ -46,25 +49,26 @@ export const installer: Installer = {
   userFolder: (env) => env.CODEX_HOME || path.join(homeIn(env), '.codex'),
   projectFolder: '.codex',
 
-  edits: (site) => [
+  edits: (location) => [
     hookTable({
-      file: hooksIn(site.folder),
+      file: hooksIn(location.folder),
       handler: (event) =>
-        site.asks && event === 'PermissionRequest'
+        location.asks && event === 'PermissionRequest'
           ? ASK_HANDLER
           : { type: 'command', command: portableCommand('codex'), timeout: TIMEOUTS[event] ?? 3 },
       events: () => Object.keys(TIMEOUTS),
-      // Trust is kept by position, so an empty group stays where a trusted one of the user's would move up.
-      isPinned: (event, index) => hasTrustAt(site, event, index),
+      // Codex records trust by position. Leave an empty group in place, so that the user's trusted groups do not move
+      // up.
+      isPinned: (event, index) => hasTrustAt(location, event, index),
     }),
   ],
 
   answering: { hidesDialog: true, isOn: ({ folder }) => hasAskCommand(peekText(hooksIn(folder))) },
 
-  obstacle: (site) =>
-    strictness(hooksIn(site.folder), ['comments', 'a trailing comma', 'a byte-order mark']) ??
-    unknownKey(hooksIn(site.folder)) ??
-    switchedOff(configIn(site)),
+  obstacle: (location) =>
+    rejectedSyntax(hooksIn(location.folder), ['comments', 'a trailing comma', 'a byte-order mark']) ??
+    unknownKey(hooksIn(location.folder)) ??
+    switchedOff(configIn(location)),
 
   advice: () => 'Codex will ask you to trust the hooks when it next starts, and runs them only once you have.',
   trust: codexTrust,

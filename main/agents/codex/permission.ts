@@ -1,7 +1,10 @@
-// What Codex's requests to run a command leave unsaid.
+// Facts that Codex leaves out of its requests to run a command.
 import * as z from 'zod';
 
-/** A request does not tell an escalation from a rule's prompt, after which Codex may also retry without its sandbox. */
+/**
+ * A request does not show whether it leaves the sandbox. Even after a prompt caused by a rule, Codex may retry without
+ * the sandbox.
+ */
 export const LEAVES_SANDBOX = 'It may run outside Codex’s sandbox';
 
 /** A call that waits for approval is among the last lines of the session's log. */
@@ -22,7 +25,7 @@ function argumentsIn(line: string): z.infer<typeof argumentsSchema> | undefined 
   }
 }
 
-/** The folder that the latest call of this command names. The hook has the command, but only the session's folder. */
+/** The working folder of the latest call of this command in Codex's log. The hook gives only the session's folder. */
 export function workdirOf(command: string, log: Buffer): string | undefined {
   const lines = log.subarray(-LOG_TAIL_BYTES).toString().split('\n');
   const calls = lines.filter((line) => line.includes('"function_call"')).map(argumentsIn);

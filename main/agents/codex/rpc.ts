@@ -20,12 +20,15 @@ export interface Listener {
   requested(id: RequestId, method: string, params: unknown): void;
 }
 
-/** Codex's own "no", unlike a call that failed because Codex is gone. */
-export class Refusal extends Error {}
+/** An error reply from Codex, as opposed to a call that failed because Codex has exited. */
+export class RpcError extends Error {}
 
 export class Rpc {
   listener: Listener | null = null;
-  /** Both sides count their own requests, so an id alone does not tell a reply from a request. */
+  /**
+   * Calls that await a reply. Both sides number their own requests, so an id alone does not distinguish a reply from a
+   * request.
+   */
   private readonly pending = new Map<
     RequestId | null,
     { resolve(result: unknown): void; reject(error: Error): void }
@@ -49,7 +52,8 @@ export class Rpc {
       this.send({ id, method, params });
     });
     const parsed = schema.safeParse(result);
-    if (!parsed.success) throw new Refusal(`${this.context.label} gave a reply to ${method} that Codemux cannot read.`);
+    if (!parsed.success)
+      throw new RpcError(`${this.context.label} gave a reply to ${method} that Codemux cannot read.`);
     return parsed.data;
   }
 
@@ -73,7 +77,7 @@ export class Rpc {
     if (!('method' in message)) {
       const call = this.pending.get(message.id);
       this.pending.delete(message.id);
-      if ('error' in message) call?.reject(new Refusal(message.error.message));
+      if ('error' in message) call?.reject(new RpcError(message.error.message));
       else call?.resolve(message.result);
     } else if (message.id === undefined) this.listener?.notified(message.method, message.params);
     else if (this.listener) this.listener.requested(message.id, message.method, message.params);

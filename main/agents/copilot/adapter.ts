@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { homeIn } from '../../system/home';
 import { type Adapter, type Job, type Launch, LOG_EVENT } from '../shared/adapter';
-import { SIGN_OF_LIFE } from '../shared/events';
+import { ACTIVITY } from '../shared/events';
 import { isWithin, mainRepositoryOf, settingsIn } from '../shared/own-files';
 import { type Payload, textAt } from '../shared/payload';
 import { type Subagent, subagentEnded, subagentsAtTurnEnd, withHeardSubagent } from './subagents';
@@ -39,7 +39,7 @@ export const copilotAdapter: Adapter<Subagent[]> = {
     const isPrompt = event === 'userPromptSubmitted';
     const state =
       id && (isPrompt || isRunning(id)) ? withHeardSubagent(before, id, textAt(payload, 'agentType')) : before;
-    if (id && isPrompt) return { session: null, signals: [SIGN_OF_LIFE], state };
+    if (id && isPrompt) return { session: null, signals: [ACTIVITY], state };
     // An interrupt ends the subagents, and no event reports that.
     if (event === `${LOG_EVENT}abort`) return { signals: [...state.map(subagentEnded), ...signals], state: [] };
     if (event === 'agentStop') {

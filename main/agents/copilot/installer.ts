@@ -1,4 +1,4 @@
-// Copilot loads every file of its hooks folder, so Codemux has one to itself.
+// Copilot loads every file in its hooks folder, so Codemux writes a file of its own there.
 import path from 'node:path';
 import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
@@ -40,7 +40,7 @@ export const installer: Installer = {
     return allHooksDisabled(['settings.local.json', 'settings.json'].map((name) => path.join(folder, name)));
   },
 
-  // Its help says that the user's own setting stops all hooks too, but 1.0.102 runs them all the same.
+  // Copilot's help says that this user setting disables all hooks too, but 1.0.102 still runs them.
   advice({ userFolder }) {
     const cause = allHooksDisabled([path.join(userFolder, 'settings.json')]);
     return cause && `Copilot may not run the hooks: ${cause}.`;

@@ -3,11 +3,11 @@ import { homeIn } from '../../system/home';
 import { portableCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
 import { withDefault } from '../shared/install/edits/json-settings';
-import { libertyIn, peek } from '../shared/install/peek';
-import type { Installer, Site } from '../shared/install/types';
+import { jsonExtensionIn, peek } from '../shared/install/peek';
+import type { HookLocation, Installer } from '../shared/install/types';
 import { type EventHistory, knownEvents } from '../shared/install/version';
 
-/** One unknown name makes Cursor drop the whole file, the user's own hooks included. */
+/** One unknown event name makes Cursor ignore the whole file, including the user's own hooks. */
 const HISTORY: EventHistory = {
   assumed: '2026.08.0',
   knownSince: {
@@ -41,19 +41,22 @@ const OTHER_EVENTS = [
 
 const hooksIn = (folder: string) => path.join(folder, 'hooks.json');
 
-/** Only advice, since a newer Cursor may know the name, and the rest is reported and not documented. */
+/**
+ * This is advice and not an error: a newer Cursor may know the event, and the other causes come from user reports, not
+ * from Cursor's docs.
+ */
 function wholeFileRisk(file: string): string | null {
   const hooks = Object(peek(file, ['hooks']));
   const unknown = Object.keys(hooks).find((event) => !(event in HISTORY.knownSince || OTHER_EVENTS.includes(event)));
   const cause = [
     unknown && `the event ${JSON.stringify(unknown)}`,
     JSON.stringify(hooks).includes('://') && 'a URL',
-    libertyIn(file, ['a trailing comma', 'a byte-order mark']),
+    jsonExtensionIn(file, ['a trailing comma', 'a byte-order mark']),
   ].find(Boolean);
   return cause ? `Cursor may ignore all of ${file} for having ${cause}.` : null;
 }
 
-function titleAdvice({ env, userFolder }: Site): string | null {
+function titleAdvice({ env, userFolder }: HookLocation): string | null {
   const moved = env.CURSOR_CONFIG_DIR || (env.XDG_CONFIG_HOME && path.join(env.XDG_CONFIG_HOME, 'cursor'));
   const file = path.join(moved || userFolder, 'cli-config.json');
   if (peek(file, ['display', 'showStatusIndicators']) === true) return null;
@@ -61,7 +64,7 @@ function titleAdvice({ env, userFolder }: Site): string | null {
 }
 
 export const installer: Installer = {
-  // CURSOR_CONFIG_DIR moves the command's own settings, but not the hooks, which it shares with the editor.
+  // CURSOR_CONFIG_DIR moves the CLI's own settings but not the hooks, which the CLI shares with the editor.
   userFolder: (env) => path.join(homeIn(env), '.cursor'),
   projectFolder: '.cursor',
   needsVersion: true,
@@ -76,5 +79,6 @@ export const installer: Installer = {
     return [{ ...table, add: (text) => table.add(withDefault(text, 'version', 1)) }];
   },
 
-  advice: (site) => [wholeFileRisk(hooksIn(site.folder)), titleAdvice(site)].filter(Boolean).join(' ') || null,
+  advice: (location) =>
+    [wholeFileRisk(hooksIn(location.folder)), titleAdvice(location)].filter(Boolean).join(' ') || null,
 };

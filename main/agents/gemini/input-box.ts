@@ -1,14 +1,14 @@
-import { type BoxReader, holding, isRule, rowsBetweenRules } from '../shared/input-box';
+import { type BoxReader, boxWithText, isRule, rowsBetweenRules } from '../shared/input-box';
 
-/** `*` is its mark in YOLO mode. */
+/** `*` is Gemini's prompt mark in YOLO mode. */
 const FIRST_ROW = /^ ?([>*!])(?: (.*))?$/;
-/** It is set two columns further in than typed text. */
+/** The placeholder is indented two columns further than typed text. */
 const PLACEHOLDER = /^ {2}(?:Type your|Press ')/;
 const MAX_FOOTER_ROWS = 14;
 
 export const readGeminiBox: BoxReader = (screen) => {
   const { rows, cursor } = screen;
-  // Without the terminal's focus it leaves the cursor beneath the box's suggestions and footer, which are indented.
+  // When the terminal has no focus, Gemini leaves the cursor beneath the indented suggestions and footer.
   const bottom = rows.slice(0, cursor.y).findLastIndex(isRule);
   const footer = rows.slice(bottom + 1, cursor.y);
   const isBeneathFooter =
@@ -18,5 +18,5 @@ export const readGeminiBox: BoxReader = (screen) => {
   const [, mark, text = ''] = firstRow.match(FIRST_ROW) ?? [];
   if (!mark) return null;
   if (mark === '!') return { kind: 'shell' };
-  return holding(PLACEHOLDER.test(text) ? [] : [text, ...others]);
+  return boxWithText(PLACEHOLDER.test(text) ? [] : [text, ...others]);
 };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { homeIn } from '../../system/home';
 import { hookCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
-import { listIn, peek, strictness } from '../shared/install/peek';
+import { listIn, peek, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 
 const NAME = 'codemux';
@@ -10,7 +10,7 @@ const EVENTS = ['SessionStart', 'SessionEnd', 'BeforeAgent', 'AfterAgent', 'Befo
 
 const settingsIn = (folder: string) => path.join(folder, 'settings.json');
 
-/** The first of the files to set `enabled` decides, while their `disabled` lists add up. */
+/** The first file that sets `enabled` decides. The `disabled` lists of all files are combined. */
 function switchedOff(files: string[]): string | null {
   const enabled = (file: string) => peek(file, ['hooksConfig', 'enabled']);
   const deciding = files.find((file) => enabled(file) !== undefined);
@@ -20,7 +20,7 @@ function switchedOff(files: string[]): string | null {
 }
 
 export const installer: Installer = {
-  // The variable stands for the home, not for the folder.
+  // GEMINI_CLI_HOME replaces the home directory, not the `.gemini` folder.
   userFolder: (env) => path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini'),
   projectFolder: '.gemini',
 
@@ -34,6 +34,6 @@ export const installer: Installer = {
   ],
 
   obstacle: ({ cwd, folder, userFolder }) =>
-    strictness(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
+    rejectedSyntax(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
     switchedOff([cwd === undefined ? folder : path.join(cwd, '.gemini'), userFolder].map(settingsIn)),
 };

@@ -1,6 +1,6 @@
 // Hermes's subagents have sessions of their own, whose turns are not the pane's.
 import { ADAPTER_IDS_KEPT, type Adapter } from '../shared/adapter';
-import { SIGN_OF_LIFE } from '../shared/events';
+import { ACTIVITY } from '../shared/events';
 import { textAt } from '../shared/payload';
 
 export const hermesAdapter: Adapter<{ childSessions: string[] }> = {
@@ -13,6 +13,6 @@ export const hermesAdapter: Adapter<{ childSessions: string[] }> = {
     const state = isNew ? { childSessions: [...before.childSessions, child].slice(-ADAPTER_IDS_KEPT) } : before;
     if (!session || !state.childSessions.includes(session)) return { signals, state };
     const requests = signals.filter(({ type }) => type.startsWith('request'));
-    return { session: null, signals: [SIGN_OF_LIFE, ...requests], state };
+    return { session: null, signals: [ACTIVITY, ...requests], state };
   },
 };

@@ -1,8 +1,8 @@
-// Hermes's approval transport. A decision is the choice that the plugin responds with.
+// Answers Hermes through its approval transport. A decision is the choice that Codemux's plugin returns to Hermes.
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
-import type { Dialect } from '../shared/answering/exchange';
 import { ALWAYS, permission } from '../shared/permission';
+import type { RequestReader } from '../shared/request-reader';
 
 const requestSchema = z.object({
   hook_event_name: z.literal('transport_request'),
@@ -16,11 +16,12 @@ const WIDER = [
   { ...ALWAYS, lasting: "in every session, saved in Hermes's settings" },
 ];
 
-export const hermesDialect: Dialect = {
+export const hermesRequestReader: RequestReader = {
   read(payload, summary) {
     const { command, description, allowed_choices: allowed } = requestSchema.parse(payload);
     if (!allowed.includes('once') || !allowed.includes('deny')) return null;
-    // Hermes allows by the kind of danger that it found, and only the description names that kind.
+    // A lasting approval in Hermes covers a category of dangerous commands, and only the description names the
+    // category.
     const wider = WIDER.filter(({ id }) => description && allowed.includes(id)).map(({ lasting, ...choice }) => ({
       ...choice,
       detail: `Every command that Hermes flags as “${description}”, ${lasting}`,

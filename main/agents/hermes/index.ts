@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../shared/definition';
 import { hermesAdapter } from './adapter';
-import { hermesDialect } from './answering';
+import { hermesRequestReader } from './answering';
 import { installer } from './installer';
 import manifest from './manifest.json';
 
@@ -9,7 +9,7 @@ export const hermes: AgentDefinition = {
   manifest,
   adapter: hermesAdapter,
   installer,
-  answering: () => hermesDialect,
+  answering: () => hermesRequestReader,
   skillFolder: 'skills',
   variables: { markers: ['HERMES_SESSION_ID', 'HERMES_SESSION_KEY'], notInherited: ['HERMES_SESSION_*'] },
 };

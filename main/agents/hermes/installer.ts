@@ -5,7 +5,7 @@ import { homeIn } from '../../system/home';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { readYaml, yamlList } from '../shared/install/edits/yaml-list';
 import { listIn, peek, peekText } from '../shared/install/peek';
-import type { Installer, Site } from '../shared/install/types';
+import type { HookLocation, Installer } from '../shared/install/types';
 
 const NAME = 'codemux';
 
@@ -15,11 +15,11 @@ const inPlugin = (folder: string, name: string) => path.join(folder, 'plugins', 
 
 const ASKING = 'ASKS = True';
 
-/** The fallback comes first: without it, Hermes denies whatever Codemux does not answer. */
+/** The fallback must be set first: without it, Hermes denies whatever Codemux does not answer. */
 const CONSENT = { transport_fallback: 'builtin', transport: NAME };
 
-/** Handing its approvals to a plugin is a choice that Hermes leaves to its user, and so does Codemux. */
-function consentSteps({ userFolder }: Site, on: boolean): string | null {
+/** Hermes lets only its user hand approvals to a plugin, so Codemux prints the commands and does not run them. */
+function consentSteps({ userFolder }: HookLocation, on: boolean): string | null {
   const file = configIn(userFolder);
   const setting = (key: string) => peek(file, ['security', 'approval', key], readYaml);
   if (!on) {
@@ -37,7 +37,7 @@ export const installer: Installer = {
   userFolder: (env) => env.HERMES_HOME || path.join(homeIn(env), '.hermes'),
   projectFolder: '.hermes',
   needsUserScope: true,
-  unasked: 'never',
+  installByDefault: 'never',
 
   edits({ project, folder, asks }) {
     const text = asks ? code.replace('ASKS = False', ASKING) : code;

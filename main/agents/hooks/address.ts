@@ -7,17 +7,17 @@ import { READS_ARE_LIVE, refOf } from '../../system/processes';
 
 const SECRET_FORMAT = 1;
 
-/** Gives back a function that withdraws the address again. */
+/** Returns a function that removes the two files again. */
 export function publishAddress(paths: HomePaths, port: number, secret: string): () => void {
   const portFile = path.join(paths.hooks, 'active-port');
   const secretFile = path.join(paths.hooks, 'secret');
-  // By the pid and start time, the notifier knows the files of a killed app, whose port may be anybody's by now.
-  // It can read a start time only from /proc.
+  // The pid and start time let the notifier detect files left by a killed app, whose port another program may now use.
+  // The notifier can read a start time only from /proc.
   const started = (READS_ARE_LIVE && refOf(process.pid)?.started) || '';
   const line = `${SECRET_FORMAT} ${secret} ${process.pid} ${started}\n`;
 
   ensurePrivateFolder(paths.hooks);
-  // The notifier reads in the opposite order, so it never pairs a living app with a dead one's port.
+  // The notifier reads the files in the opposite order, so it never pairs a running app with a dead app's port.
   writeAtomically(portFile, String(port));
   writeAtomically(secretFile, line);
 

@@ -7,17 +7,19 @@ import type { HomePaths } from '../../system/home';
 import { backUp, fingerprint } from '../shared/install/backups';
 import {
   type ConfigFile,
-  explaining,
   isReadOnly,
   readConfig,
   readOnlyProblem,
   replaceConfig,
+  withFileErrors,
 } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { makeFolder, removeMadeFolders } from '../shared/install/folders';
 import { forgetOrigin, madeFolders, type Origin, readOrigin, saveOrigin } from '../shared/install/records';
 
-/** Another writer gets in between a read and a write rarely, and hardly ever twice. */
+/**
+ * An edit is retried when another program writes the file between the read and the write. That rarely happens twice.
+ */
 const MAX_ATTEMPTS = 5;
 
 export interface FileChange {
@@ -33,14 +35,14 @@ export interface ChangeOptions {
 interface Direction {
   /** The new text, or null for no file. */
   target(edit: Edit, config: ConfigFile): string | null;
-  /** False when it lost a race. */
+  /** False when another program has changed the file since it was read. */
   write(paths: HomePaths, edit: Edit, config: ConfigFile, text: string | null, backup: string | null): boolean;
 }
 
 const remainderOf = (edit: Edit, text: string | null) => fingerprint(edit.remove(text ?? '') ?? '');
 
 export const ADDING: Direction = {
-  // An edit with nothing to add makes no empty file.
+  // An edit with nothing to add must not create an empty file.
   target: (edit, { text }) => edit.add(text ?? '') || text,
 
   write(paths, edit, config, text, backup) {
@@ -58,8 +60,8 @@ export const ADDING: Direction = {
 };
 
 /**
- * Removing entries cannot tell whether the file, or an empty `hooks` in it, was there before. The origin can,
- * and is used as long as the user has changed nothing else.
+ * Removing the entries cannot tell whether the file, or an empty `hooks` in it, existed before the install. So the
+ * original file is restored instead, as long as the user has changed nothing else since.
  */
 function restoredText(remainder: string | null, origin: Origin | null): string | null {
   if (origin?.remainder !== fingerprint(remainder ?? '')) return remainder;
@@ -103,11 +105,11 @@ function changeFile(paths: HomePaths, edit: Edit, direction: Direction, options:
   throw new CodemuxError('storage', `another program keeps writing ${file}; try again`);
 }
 
-/** Changes the files in order, after a rehearsal: when one of them is refused, none is touched. */
+/** Changes the files in order. A dry run comes first, so that if one file is refused, none is changed. */
 export function changeFiles(paths: HomePaths, edits: Edit[], direction: Direction, options: ChangeOptions) {
   const run = (dryRun: boolean): FileChange[] =>
     edits.flatMap(
-      (edit) => explaining(edit.file, () => changeFile(paths, edit, direction, { ...options, dryRun })) ?? [],
+      (edit) => withFileErrors(edit.file, () => changeFile(paths, edit, direction, { ...options, dryRun })) ?? [],
     );
   const planned = run(true);
   return options.dryRun || planned.length === 0 ? planned : run(false);

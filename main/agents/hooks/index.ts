@@ -1,12 +1,12 @@
 export { projectAround } from '../../git/project-folder';
-export type { HookContext, HookedAgent, Notice } from '../shared/install/types';
+export type { HookContext, HookedAgent, InstallNotice } from '../shared/install/types';
 export { agentsNamed, manualCommand } from './agents';
 export { type HookChange, install, print, printedFiles, uninstall } from './installer';
+export { commandOf, isInUse } from './location';
 export { canBeAnswered, requireAnswerable } from './mode';
 export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
 export { type HookCall, type HookServer, startHookServer } from './server';
-export { commandOf, isInUse } from './site';
 export { changeSkill, SKILL, type SkillChange, takesSkills } from './skill';
 export { registerAtStartup } from './startup';
 export { type HookStatus, status } from './status';

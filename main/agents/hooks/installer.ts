@@ -1,18 +1,18 @@
-// Puts an agent's hooks in, and takes them out.
+// Installs and uninstalls an agent's hooks.
 import { CodemuxError } from '../../../protocol/errors';
-import { explaining, readConfig } from '../shared/install/config-file';
+import { readConfig, withFileErrors } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
-import type { HookContext, HookedAgent, Subject } from '../shared/install/types';
+import type { HookContext, HookedAgent, HookTarget } from '../shared/install/types';
 import { programVersion } from '../shared/install/version';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
-import { rememberMode, requireAnswerable, siteInMode } from './mode';
+import { commandOf, locationOf, problemAt, requireOwnScope, requireSupport, targetOf } from './location';
+import { locationInMode, rememberMode, requireAnswerable } from './mode';
 import { forgetPlace, remainingAnswering, remainingHooks, rememberPlace } from './places';
-import { commandOf, problemAt, requireOwnScope, requireSupport, siteOf, subjectOf } from './site';
 
-export interface HookChange extends Subject {
+export interface HookChange extends HookTarget {
   action: 'installed' | 'updated' | 'removed' | 'unchanged';
-  /** That of `file`. */
+  /** The backup of `file`. */
   backup: string | null;
   /** Every file that changed. */
   files: FileChange[];
@@ -28,12 +28,12 @@ interface InstallOptions extends ChangeOptions {
   ask?: boolean;
 }
 
-const isPresent = ({ file, isIn }: Edit) => explaining(file, () => isIn(readConfig(file).text ?? ''));
+const isPresent = ({ file, isIn }: Edit) => withFileErrors(file, () => isIn(readConfig(file).text ?? ''));
 
-const changeOf = (subject: Subject, action: HookChange['action'], files: FileChange[]): HookChange => ({
-  ...subject,
+const changeOf = (target: HookTarget, action: HookChange['action'], files: FileChange[]): HookChange => ({
+  ...target,
   action: files.length > 0 ? action : 'unchanged',
-  backup: files.find(({ file }) => file === subject.file)?.backup ?? null,
+  backup: files.find(({ file }) => file === target.file)?.backup ?? null,
   files,
   problem: null,
   advice: null,
@@ -54,34 +54,34 @@ export async function install(
   if (options.ask) requireAnswerable(agent);
   const { paths, project } = context;
   const version = await versionFor(agent, context);
-  // Only now, since the mode may have been switched while the agent was asked for its version.
-  const site = siteInMode(agent, context, options.ask);
-  requireOwnScope(site);
-  const subject = subjectOf(agent, site);
-  const edits = agent.edits(site, version);
+  // Read the mode only now, since it may have been switched while the agent was asked for its version.
+  const location = locationInMode(agent, context, options.ask);
+  requireOwnScope(location);
+  const target = targetOf(agent, location);
+  const edits = agent.edits(location, version);
   const action = isPresent(edits[0]) ? 'updated' : 'installed';
   const files = changeFiles(paths, [...edits].reverse(), ADDING, options).reverse();
   if (!options.dryRun) {
-    if (files.length > 0) rememberPlace(context, subject);
+    if (files.length > 0) rememberPlace(context, target);
     if (project === undefined) optedOut.set(paths, agent.name, false);
     if (options.everywhere !== undefined) reportsEverywhere.set(paths, agent.name, options.everywhere);
     if (options.ask !== undefined && project === undefined) rememberMode(agent, context, options.ask);
   }
   const advice = [
-    files.length > 0 && agent.advice?.(site),
-    options.ask !== undefined && agent.answering?.steps?.(site, options.ask),
-    ...(options.ask === false ? remainingAnswering(agent, context, subject) : []),
+    files.length > 0 && agent.advice?.(location),
+    options.ask !== undefined && agent.answering?.steps?.(location, options.ask),
+    ...(options.ask === false ? remainingAnswering(agent, context, target) : []),
   ];
   return {
-    ...changeOf(subject, action, files),
-    problem: problemAt(agent, site),
+    ...changeOf(target, action, files),
+    problem: problemAt(agent, location),
     advice: advice.filter(Boolean).join('\n') || null,
   };
 }
 
 function hasUserHooks(agent: HookedAgent, { paths, env }: HookContext): boolean {
   try {
-    return isPresent(agent.edits(siteOf(agent, { paths, env }), null)[0]);
+    return isPresent(agent.edits(locationOf(agent, { paths, env }), null)[0]);
   } catch {
     return false;
   }
@@ -89,26 +89,26 @@ function hasUserHooks(agent: HookedAgent, { paths, env }: HookContext): boolean 
 
 export function uninstall(agent: HookedAgent, context: HookContext, options: ChangeOptions = {}): HookChange {
   const { paths, project } = context;
-  const site = siteOf(agent, context);
-  requireOwnScope(site);
-  // First, so that the choice stands even when a file has to be edited by hand.
+  const location = locationOf(agent, context);
+  requireOwnScope(location);
+  // Record the user's choice first, so that it holds even if a file cannot be edited.
   if (!options.dryRun) {
     if (project === undefined) optedOut.set(paths, agent.name, true);
     if (project === undefined) rememberMode(agent, context, null);
     if (project === undefined || !hasUserHooks(agent, context)) reportsEverywhere.set(paths, agent.name, false);
   }
-  const files = changeFiles(paths, agent.edits(site, null), REMOVING, options);
-  const subject = subjectOf(agent, site);
-  if (!options.dryRun) forgetPlace(context, subject);
-  const remaining = project === undefined ? remainingHooks(agent, context, subject) : [];
-  const steps = project === undefined && agent.answering?.steps?.(site, false);
-  return { ...changeOf(subject, 'removed', files), advice: [...remaining, steps].filter(Boolean).join('\n') || null };
+  const files = changeFiles(paths, agent.edits(location, null), REMOVING, options);
+  const target = targetOf(agent, location);
+  if (!options.dryRun) forgetPlace(context, target);
+  const remaining = project === undefined ? remainingHooks(agent, context, target) : [];
+  const steps = project === undefined && agent.answering?.steps?.(location, false);
+  return { ...changeOf(target, 'removed', files), advice: [...remaining, steps].filter(Boolean).join('\n') || null };
 }
 
-/** The files with nothing but Codemux's entries, for those who manage theirs by hand. */
+/** The files as they would be with only Codemux's entries, for users who edit their settings by hand. */
 export async function printedFiles(agents: HookedAgent[], context: HookContext, ask?: boolean) {
   const edits = await Promise.all(
-    agents.map(async (agent) => agent.edits(siteInMode(agent, context, ask), await versionFor(agent, context))),
+    agents.map(async (agent) => agent.edits(locationInMode(agent, context, ask), await versionFor(agent, context))),
   );
   return edits
     .flat()
@@ -116,7 +116,7 @@ export async function printedFiles(agents: HookedAgent[], context: HookContext, 
     .filter(({ text }) => text !== '');
 }
 
-/** One file as it is; several, each under its name. */
+/** Prints one file as it is, or several files each under its name. */
 export async function print(agents: HookedAgent | HookedAgent[], context: HookContext, ask?: boolean): Promise<string> {
   const files = await printedFiles([agents].flat(), context, ask);
   return files.map(({ file, text }) => (files.length > 1 ? `==> ${file} <==\n${text}` : text)).join('\n');

@@ -1,11 +1,11 @@
-// Whether an agent's hooks only observe, or also wait for an answer. A scope's own entries say which.
+// Whether an agent's hooks only observe, or also wait for an answer. The installed entries of each scope show which.
 import { CodemuxError } from '../../../protocol/errors';
 import type { AnsweringMode } from '../../../protocol/integrations';
 import { answersChosen, answersDeclined } from '../shared/install/records';
-import type { HookContext, HookedAgent, Site } from '../shared/install/types';
-import { siteOf } from './site';
+import type { HookContext, HookedAgent, HookLocation } from '../shared/install/types';
+import { locationOf } from './location';
 
-/** On Windows another user could take the name of the control pipe, and then decide. */
+/** Answering is off on Windows, where another user could create the control pipe first and then approve requests. */
 const supportOf = (agent: HookedAgent) => (process.platform === 'win32' ? undefined : agent.answering);
 
 export const canBeAnswered = (agent: HookedAgent): boolean => !!supportOf(agent);
@@ -16,30 +16,33 @@ export function requireAnswerable(agent: HookedAgent): void {
   throw new CodemuxError('refused', `Codemux cannot answer ${agent.label}${where}; leave out --ask`);
 }
 
-/** Without `asks`, in the mode that it has. The user's choice is remembered too, so that a repair brings it back. */
-export function siteInMode(agent: HookedAgent, context: HookContext, asks?: boolean): Site {
-  const site = siteOf(agent, context);
+/**
+ * Without `asks`, the current mode is kept. That includes the user's recorded choice, so that reinstalling lost hooks
+ * restores it.
+ */
+export function locationInMode(agent: HookedAgent, context: HookContext, asks?: boolean): HookLocation {
+  const location = locationOf(agent, context);
   const support = supportOf(agent);
-  if (!support) return site;
-  const wasChosen = site.project === undefined && answersChosen.has(site.paths, agent.name);
-  return { ...site, asks: asks ?? (wasChosen || support.isOn(site)) };
+  if (!support) return location;
+  const wasChosen = location.project === undefined && answersChosen.has(location.paths, agent.name);
+  return { ...location, asks: asks ?? (wasChosen || support.isOn(location)) };
 }
 
-/** Null forgets it. */
+/** Records the user's choice of mode. Null erases the record. */
 export function rememberMode({ name }: HookedAgent, { paths }: HookContext, asks: boolean | null): void {
   answersChosen.set(paths, name, asks === true);
   answersDeclined.set(paths, name, asks === false);
 }
 
-export function answeringAt(agent: HookedAgent, site: Site): AnsweringMode | null {
+export function answeringAt(agent: HookedAgent, location: HookLocation): AnsweringMode | null {
   const support = supportOf(agent);
   if (!support) return null;
-  const on = support.isOn(site);
-  const isChosen = on || !!site.asks || answersDeclined.has(site.paths, agent.name);
+  const on = support.isOn(location);
+  const isChosen = on || !!location.asks || answersDeclined.has(location.paths, agent.name);
   return {
     on,
     offered: !isChosen && !support.hidesDialog && !agent.paneless,
     hides_dialog: support.hidesDialog,
-    steps: support.steps?.(site, on) ?? null,
+    steps: support.steps?.(location, on) ?? null,
   };
 }

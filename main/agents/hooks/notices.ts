@@ -1,6 +1,6 @@
 // What an install or uninstall did, in the same words for the window and the command line.
 import path from 'node:path';
-import type { Notice } from '../shared/install/types';
+import type { InstallNotice } from '../shared/install/types';
 import type { FileChange } from './file-change';
 import type { HookChange } from './installer';
 
@@ -20,7 +20,7 @@ function backupsOf(files: FileChange[]): string {
   return second ? ` (backups in ${path.dirname(first)})` : ` (backup: ${first})`;
 }
 
-/** A folder stands for its files where it has many, as a plugin's does. */
+/** Names the changed files. A folder with many of them, such as a plugin's, is named instead of its files. */
 function placesOf(files: FileChange[]): string {
   const places = files.map((change) => {
     const folder = path.dirname(change.file);
@@ -31,8 +31,11 @@ function placesOf(files: FileChange[]): string {
 }
 
 /** Empty when nothing changed and nothing is wrong. */
-export function noticesOf({ action, label, files, problem, advice }: HookChange, { dryRun = false } = {}): Notice[] {
-  const notices: Notice[] = [];
+export function noticesOf(
+  { action, label, files, problem, advice }: HookChange,
+  { dryRun = false } = {},
+): InstallNotice[] {
+  const notices: InstallNotice[] = [];
   if (action !== 'unchanged') {
     const { done, planned, place } = WORDING[action];
     const text = `${dryRun ? planned : done} Codemux's hooks for ${label} ${place} ${placesOf(files)}.`;

@@ -9,9 +9,9 @@ import { ensurePrivateFolder, type HomePaths } from '../../system/home';
 import { readUtf8 } from '../../system/utf8';
 import { HOOK_VARIABLES } from '../names';
 import { backUp } from '../shared/install/backups';
-import { explaining } from '../shared/install/config-file';
+import { withFileErrors } from '../shared/install/config-file';
 import { type OwnedState, ownedState, PROTECTIONS, stamped } from '../shared/install/edits/owned-file';
-import type { Notice } from '../shared/install/types';
+import type { InstallNotice } from '../shared/install/types';
 
 /** Fills in the script's list of variables. `sigil` is how its language reads one from the environment. */
 const withVariables = (script: string, sigil: string) =>
@@ -34,9 +34,9 @@ const inspect = (paths: HomePaths) =>
 export const notifierStatus = (paths: HomePaths): { file: string; state: OwnedState }[] =>
   inspect(paths).map(({ file, state }) => ({ file, state }));
 
-/** Never throws. Routine writes pass without a notice. */
-export function writeNotifier(paths: HomePaths, { force = false, dryRun = false } = {}): Notice[] {
-  const notices: Notice[] = [];
+/** Never throws. A routine write produces no notice. */
+export function writeNotifier(paths: HomePaths, { force = false, dryRun = false } = {}): InstallNotice[] {
+  const notices: InstallNotice[] = [];
   try {
     for (const { file, current, state } of inspect(paths)) {
       if (state === 'current') continue;
@@ -48,13 +48,13 @@ export function writeNotifier(paths: HomePaths, { force = false, dryRun = false 
         notices.push({ level: 'info', text: `Would write ${file}.` });
       } else {
         ensurePrivateFolder(paths.hooks);
-        // A backup is text, and would garble an edit in another encoding.
+        // Backups are UTF-8 text, so a file in another encoding is refused instead of being garbled.
         const backup =
           cause &&
           backUp(
             paths,
             file,
-            explaining(file, () => readUtf8(file)),
+            withFileErrors(file, () => readUtf8(file)),
           );
         writeAtomically(file, current, 0o700);
         if (backup) notices.push({ level: 'info', text: `Replaced ${file} (backup: ${backup}).` });

@@ -1,4 +1,4 @@
-// Where hooks were installed. An uninstall sees one profile and no project, so it says what remains in the others.
+// Records where hooks were installed. An uninstall handles one settings file, and uses these to report the others.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -7,21 +7,21 @@ import type { HomePaths } from '../../system/home';
 import { fingerprint } from '../shared/install/backups';
 import { peek, peekText } from '../shared/install/peek';
 import { writeRecord } from '../shared/install/records';
-import type { HookContext, HookedAgent, Subject } from '../shared/install/types';
-import { siteOf } from './site';
+import type { HookContext, HookedAgent, HookTarget } from '../shared/install/types';
+import { locationOf } from './location';
 
 const placeSchema = z.object({ version: z.literal(1), file: z.string(), project: z.string().optional() });
 type Place = z.infer<typeof placeSchema>;
 
 const folderOf = (paths: HomePaths, agent: string) => path.join(paths.hooks, 'places', agent);
-const recordOf = (paths: HomePaths, { agent, file }: Subject) =>
+const recordOf = (paths: HomePaths, { agent, file }: HookTarget) =>
   path.join(folderOf(paths, agent), `${fingerprint(file)}.json`);
 
-export const rememberPlace = ({ paths, project }: HookContext, subject: Subject): void =>
-  writeRecord(recordOf(paths, subject), { file: subject.file, project });
+export const rememberPlace = ({ paths, project }: HookContext, target: HookTarget): void =>
+  writeRecord(recordOf(paths, target), { file: target.file, project });
 
-export const forgetPlace = ({ paths }: HookContext, subject: Subject): void =>
-  rmSync(recordOf(paths, subject), { force: true });
+export const forgetPlace = ({ paths }: HookContext, target: HookTarget): void =>
+  rmSync(recordOf(paths, target), { force: true });
 
 function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
   const folder = folderOf(paths, name);
@@ -31,15 +31,15 @@ function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
 
 function stillHolds(agent: HookedAgent, context: HookContext, { file, project }: Place): boolean {
   try {
-    return agent.edits(siteOf(agent, { ...context, project }), null)[0].isIn(peekText(file));
+    return agent.edits(locationOf(agent, { ...context, project }), null)[0].isIn(peekText(file));
   } catch {
-    // It cannot be parsed, which is no sign that they have gone.
+    // The file cannot be parsed, so assume that the hooks are still in it.
     return true;
   }
 }
 
 /** A sentence for each other file that has the agent's hooks, with the way to remove them. */
-export function remainingHooks(agent: HookedAgent, context: HookContext, except: Subject): string[] {
+export function remainingHooks(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
   return placesOf(agent, context.paths)
     .filter((place) => place.file !== except.file && stillHolds(agent, context, place))
     .map(({ file, project }) => {
@@ -52,10 +52,10 @@ export function remainingHooks(agent: HookedAgent, context: HookContext, except:
 }
 
 /** A sentence for each other scope in which the agent's hooks still wait for answers, with the way to end that. */
-export function remainingAnswering(agent: HookedAgent, context: HookContext, except: Subject): string[] {
+export function remainingAnswering(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
   return placesOf(agent, context.paths)
     .filter(({ file, project }) => file !== except.file && project !== context.project)
-    .filter(({ project }) => agent.answering?.isOn(siteOf(agent, { ...context, project })))
+    .filter(({ project }) => agent.answering?.isOn(locationOf(agent, { ...context, project })))
     .map(({ file, project }) => {
       const command = `codemux hooks install ${agent.name} --notify-only${project ? ` --path ${shellQuote(project)}` : ''}`;
       return `Answering stays on in ${file}; to turn it off there, run \`${command}\`.`;

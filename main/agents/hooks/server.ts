@@ -1,4 +1,4 @@
-// Receives what the notifier posts. It checks a call's form, and leaves its meaning to the agents' adapters.
+// The HTTP server that the notifier posts hooks to. It validates each call, and leaves its meaning to the adapters.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -16,12 +16,12 @@ export interface HookCall {
   agent: string;
   /** The pane's CODEMUX_SESSION_ID; null from another terminal, where hooks are installed `--everywhere`. */
   terminalId: string | null;
-  /** For an agent whose payloads do not name it. */
+  /** The event's name, for an agent whose payloads do not contain it. */
   event?: string;
-  /** The notifier's process, which lives until the reply. */
+  /** The notifier's process, which stays alive until it gets the reply. */
   pid?: number;
   payload: Record<string, unknown>;
-  /** Those of the forwarded variables that the hook's process had. */
+  /** The variables that the notifier forwards, as far as they were set. */
   env: Record<string, string>;
 }
 
@@ -43,7 +43,7 @@ const PUBLISH_RETRY_MS = 2000;
 const payloadSchema = z.record(z.string(), z.unknown());
 const pidSchema = z.coerce.number().pipe(z.int32().min(1)).optional().catch(undefined);
 
-class Refusal extends Error {
+class HttpError extends Error {
   constructor(
     readonly status: number,
     reason: string,
@@ -52,7 +52,7 @@ class Refusal extends Error {
   }
 }
 
-const tooLarge = () => new Refusal(413, `the body is too large; a hook's may hold at most ${MAX_HOOK_BYTES} bytes`);
+const tooLarge = () => new HttpError(413, `the body is too large; a hook's may hold at most ${MAX_HOOK_BYTES} bytes`);
 
 function readBody(request: IncomingMessage): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -71,14 +71,14 @@ function readBody(request: IncomingMessage): Promise<string> {
 async function readCall(request: IncomingMessage, secret: string): Promise<HookCall> {
   const header = (name: string) => request.headers[name]?.toString() || undefined;
   if (!isTrusted(request, header('authorization')?.match(/^Bearer (.+)$/)?.[1], secret))
-    throw new Refusal(403, 'a hook needs the secret, a loopback Host and no foreign Origin');
+    throw new HttpError(403, 'a hook needs the secret, a loopback Host and no foreign Origin');
   if (Number(header('content-length')) > MAX_HOOK_BYTES) throw tooLarge();
-  if ((header('content-encoding') ?? 'identity') !== 'identity') throw new Refusal(415, 'the body takes no encoding');
+  if ((header('content-encoding') ?? 'identity') !== 'identity') throw new HttpError(415, 'the body takes no encoding');
   const agent = request.method === 'POST' && request.url?.match(/^\/hooks\/([^/?]+)$/)?.[1];
-  if (!agent) throw new Refusal(404, 'hooks are posted to /hooks/AGENT');
+  if (!agent) throw new HttpError(404, 'hooks are posted to /hooks/AGENT');
 
   const payload = payloadSchema.safeParse(parseJson(await readBody(request)));
-  if (!payload.success) throw new Refusal(400, 'the body must be a JSON object');
+  if (!payload.success) throw new HttpError(400, 'the body must be a JSON object');
   const variables = [...(header('codemux-env') ?? '').matchAll(/(\w+)=(\S+)/g)];
   return {
     agent,
@@ -91,14 +91,14 @@ async function readCall(request: IncomingMessage, secret: string): Promise<HookC
 }
 
 function refuse(response: ServerResponse, error: unknown): void {
-  const status = error instanceof Refusal ? error.status : error instanceof CodemuxError ? 400 : 500;
+  const status = error instanceof HttpError ? error.status : error instanceof CodemuxError ? 400 : 500;
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${asDetail(messageOf(error))}\n`);
 }
 
 /** Listens on a random port of 127.0.0.1, and publishes it for the notifier until it is closed. */
 export async function startHookServer({ paths, onHook }: HookServerOptions): Promise<HookServer> {
   const secret = newSecret();
-  // Without Express, which would cost every start its loading, and every hook its routing.
+  // Plain `node:http`, because Express would slow down every start and every hook.
   const server = createServer((request, response) =>
     readCall(request, secret)
       .then(onHook)
@@ -109,7 +109,10 @@ export async function startHookServer({ paths, onHook }: HookServerOptions): Pro
   const { port } = server.address() as AddressInfo;
   let withdrawAddress = () => {};
   let retry: NodeJS.Timeout | undefined;
-  /** Gives what is wrong, and does not throw: the terminals must stay within reach, as a full disk is emptied there. */
+  /**
+   * Returns the problem instead of throwing. The app must still start, since the user needs its terminals to free a
+   * full disk.
+   */
   function publish(): string | null {
     try {
       withdrawAddress = publishAddress(paths, port, secret);

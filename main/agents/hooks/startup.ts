@@ -4,20 +4,20 @@ import { homeIn } from '../../system/home';
 import { Manifests } from '../manifests';
 import { backupFolder } from '../shared/install/backups';
 import { optedOut } from '../shared/install/records';
-import type { HookContext, Notice } from '../shared/install/types';
+import type { HookContext, InstallNotice } from '../shared/install/types';
 import { agentsNamed } from './agents';
 import { type HookChange, install } from './installer';
+import { isInUse } from './location';
 import { listOf } from './notices';
-import { isInUse } from './site';
 
 export interface Registered {
-  notices: Notice[];
+  notices: InstallNotice[];
   /** The agents whose files changed. */
   changed: string[];
 }
 
 /** One short notice, however many agents there are. What the user has to do gets a notice of its own. */
-function summaryOf(changes: HookChange[], { paths }: HookContext): Notice[] {
+function summaryOf(changes: HookChange[], { paths }: HookContext): InstallNotice[] {
   const isSeveral = changes.length > 1;
   const sentence = (verb: string, action: HookChange['action']) => {
     const names = changes
@@ -35,12 +35,15 @@ function summaryOf(changes: HookChange[], { paths }: HookContext): Notice[] {
   return texts.flatMap((text) => (text ? { level: 'info', text } : []));
 }
 
-/** Registers with the agents in use, but for those uninstalled. Never rejects, and is silent when all was in order. */
+/**
+ * Installs the hooks of the agents in use, except those that the user uninstalled. Never rejects, and gives no notice
+ * if nothing changed.
+ */
 export async function registerAtStartup(context: Omit<HookContext, 'project'>): Promise<Registered> {
   const agents = agentsNamed(undefined, new Manifests(context.paths.manifests)).filter(
     (agent) => isInUse(agent, context) && !optedOut.has(context.paths, agent.name),
   );
-  const errors: Notice[] = [];
+  const errors: InstallNotice[] = [];
   const changes = await Promise.all(
     agents.map(async (agent) => {
       try {

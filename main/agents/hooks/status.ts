@@ -1,38 +1,38 @@
-// How an agent's hooks stand.
+// Reports the state of an agent's hooks, as `codemux hooks status` shows it.
 import { codeOf, messageOf } from '../../../protocol/errors';
 import type { AnsweringMode } from '../../../protocol/integrations';
-import { explaining, isReadOnly, readConfig, readOnlyProblem } from '../shared/install/config-file';
+import { isReadOnly, readConfig, readOnlyProblem, withFileErrors } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
-import type { HookContext, HookedAgent, Site, Subject } from '../shared/install/types';
+import type { HookContext, HookedAgent, HookLocation, HookTarget } from '../shared/install/types';
 import { programVersion } from '../shared/install/version';
-import { answeringAt, siteInMode } from './mode';
-import { commandOf, problemAt, requireOwnScope, requireSupport, subjectOf } from './site';
+import { commandOf, problemAt, requireOwnScope, requireSupport, targetOf } from './location';
+import { answeringAt, locationInMode } from './mode';
 
-interface Standing {
+interface InstallState {
   /**
-   * `uninstalled` is absent by the user's choice, `ignored` is present but not run by the agent, `edited` is changed
-   * only by force, and `conflict` cannot be installed here.
+   * `uninstalled`: removed by the user's choice. `ignored`: present, but the agent will not run them. `edited`: changed
+   * by hand, so only --force replaces them. `conflict`: they cannot be installed here.
    */
   state: 'installed' | 'outdated' | 'ignored' | 'edited' | 'missing' | 'uninstalled' | 'conflict' | 'unreadable';
-  /** Empty for a plugin, which chooses its own. */
+  /** The registered events. Empty for a plugin, which subscribes to events itself. */
   events: string[];
   problem: string | null;
 }
 
-export interface HookStatus extends Subject, Standing {
+export interface HookStatus extends HookTarget, InstallState {
   agent_version: string | null;
   /** Null for an agent that asks for no review of its hooks, or does not say. */
   trusted: boolean | null;
-  /** Null for one that reports no status. */
+  /** Null for an agent that reports no status. */
   everywhere: boolean | null;
-  /** Null for one that cannot be answered. */
+  /** Null for an agent that cannot be answered. */
   answering: AnsweringMode | null;
   advice: string | null;
 }
 
 const inspect = (edit: Edit) =>
-  explaining(edit.file, () => {
+  withFileErrors(edit.file, () => {
     const config = readConfig(edit.file);
     const text = config.text ?? '';
     const isCurrent = edit.add(text) === text;
@@ -46,18 +46,18 @@ const inspect = (edit: Edit) =>
     };
   });
 
-function standingOf(agent: HookedAgent, site: Site, version: string | null): Standing {
-  const isOptedOut = site.project === undefined && optedOut.has(site.paths, agent.name);
+function installStateOf(agent: HookedAgent, location: HookLocation, version: string | null): InstallState {
+  const isOptedOut = location.project === undefined && optedOut.has(location.paths, agent.name);
   try {
     requireSupport(agent);
-    requireOwnScope(site);
-    const files = agent.edits(site, version).map(inspect);
+    requireOwnScope(location);
+    const files = agent.edits(location, version).map(inspect);
     const events = files.flatMap((file) => file.events);
     const protection = files.find((file) => file.protection)?.protection;
     if (protection) return { state: 'edited', events, problem: protection };
     const refusal = files.find((file) => file.refusal)?.refusal ?? null;
     if (!files[0]?.isIn) return { state: isOptedOut ? 'uninstalled' : 'missing', events: [], problem: refusal };
-    const problem = problemAt(agent, site);
+    const problem = problemAt(agent, location);
     if (problem) return { state: 'ignored', events, problem };
     return { state: files.every((file) => file.isCurrent) ? 'installed' : 'outdated', events, problem: refusal };
   } catch (error) {
@@ -67,7 +67,7 @@ function standingOf(agent: HookedAgent, site: Site, version: string | null): Sta
 }
 
 interface StatusOptions {
-  /** Only reads files: the version and the trust, for which the agent has to run, are null. */
+  /** Only read files. The version and the trust are then null, since finding them means running the agent. */
   quick?: boolean;
   /** The mode to compare with. By default, the one that the hooks have. */
   ask?: boolean;
@@ -79,21 +79,21 @@ export async function status(
   { quick, ask }: StatusOptions = {},
 ): Promise<HookStatus> {
   const version = quick ? null : await programVersion(commandOf(agent, context.env), context.env);
-  const site = siteInMode(agent, context, ask);
-  const standing = standingOf(agent, site, version);
-  const isActive = standing.state === 'installed' || standing.state === 'outdated';
-  const verdict = isActive && !quick ? await agent.trust?.(agent.command, site) : null;
-  const trusted = verdict?.trusted ?? null;
-  // The advice of an agent that reviews its hooks is to trust them.
+  const location = locationInMode(agent, context, ask);
+  const installState = installStateOf(agent, location, version);
+  const isActive = installState.state === 'installed' || installState.state === 'outdated';
+  const trust = isActive && !quick ? await agent.trust?.(agent.command, location) : null;
+  const trusted = trust?.trusted ?? null;
+  // For an agent that has its hooks reviewed, the advice is to trust them, so it applies only while they are untrusted.
   const isAdvised = isActive && (!agent.trust || trusted === false);
   return {
-    ...subjectOf(agent, site),
-    ...standing,
-    ...(verdict?.obstacle && { state: 'ignored', problem: problemAt(agent, site, verdict.obstacle) }),
+    ...targetOf(agent, location),
+    ...installState,
+    ...(trust?.obstacle && { state: 'ignored', problem: problemAt(agent, location, trust.obstacle) }),
     agent_version: version,
     trusted,
     everywhere: agent.paneless ? null : reportsEverywhere.has(context.paths, agent.name),
-    answering: answeringAt(agent, site),
-    advice: isAdvised ? (agent.advice?.(site) ?? null) : null,
+    answering: answeringAt(agent, location),
+    advice: isAdvised ? (agent.advice?.(location) ?? null) : null,
   };
 }

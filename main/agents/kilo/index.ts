@@ -1,7 +1,7 @@
 // Kilo is a fork of OpenCode, and shares most of its code here.
 
 import { opencodeAdapter } from '../opencode/adapter';
-import { opencodeDialect } from '../opencode/answering';
+import { opencodeRequestReader } from '../opencode/answering';
 import { readOpenCodeBox } from '../opencode/input-box';
 import type { AgentDefinition } from '../shared/definition';
 import { installer } from './installer';
@@ -13,7 +13,7 @@ export const kilo: AgentDefinition = {
   manifest,
   adapter: opencodeAdapter,
   installer,
-  answering: () => opencodeDialect(KILO),
+  answering: () => opencodeRequestReader(KILO),
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
   skillFolder: 'skills',

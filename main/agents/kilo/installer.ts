@@ -10,8 +10,8 @@ export const installer: Installer = {
   projectFolder: '.kilo',
   answering: answeringOf(KILO),
 
-  edits: (site) => [
-    pluginFor(KILO, site),
-    ...withoutRetries(site.folder, homeIn(site.env), lacks(site, site.folder, '@kilocode/plugin')),
+  edits: (location) => [
+    pluginFor(KILO, location),
+    ...withoutRetries(location.folder, homeIn(location.env), lacks(location, location.folder, '@kilocode/plugin')),
   ],
 };

@@ -1,7 +1,7 @@
 // Muse's children have sessions of their own. Some do the user's work, and others only remind the model of things.
 import * as z from 'zod';
 import { ADAPTER_IDS_KEPT, type Adapter } from '../shared/adapter';
-import { SIGN_OF_LIFE, workStarted } from '../shared/events';
+import { ACTIVITY, workStarted } from '../shared/events';
 import { textAt } from '../shared/payload';
 
 /** A worker's id is a GUID. A reminder has a name instead. */
@@ -25,7 +25,7 @@ export const museAdapter: Adapter<{ children: { session: string; isWorker: boole
     const child = children.findLast((known) => known.session === session);
     if (child?.isWorker) {
       const requests = signals.filter(({ type }) => type === 'described' || type.startsWith('request'));
-      return { session: null, signals: [SIGN_OF_LIFE, ...requests] };
+      return { session: null, signals: [ACTIVITY, ...requests] };
     }
     const isOtherThread = !!env.MUSE_THREAD_ID && !!env.MUSE_SESSION_ID && env.MUSE_THREAD_ID !== env.MUSE_SESSION_ID;
     const isChild = !!child || payload.turn_id === session || isOtherThread;

@@ -1,4 +1,5 @@
-// Muse gives a pane's variables only to the hooks of its one managed file, and only those that its settings name.
+// Muse passes environment variables only to the hooks in its one managed file, and only the variables that its settings
+// list.
 import path from 'node:path';
 import { configHomeIn } from '../../system/home';
 import { parseJsonc } from '../../system/jsonc';
@@ -10,7 +11,10 @@ import type { Installer } from '../shared/install/types';
 import { type EventHistory, knownEvents } from '../shared/install/version';
 import { isOurs, MANAGED_FILE, museSettings, PATH_KEY } from './settings';
 
-/** Whether an older Muse rejects a file for an unknown name is not known, so the newest one waits for its version. */
+/**
+ * An older Muse may reject a file with an unknown event, so the newest event is added only for a version known to have
+ * it.
+ */
 const HISTORY: EventHistory = {
   assumed: '0',
   knownSince: {
@@ -37,7 +41,10 @@ const tableIn = (file: string, version: string | null) =>
     events: (registered) => knownEvents(HISTORY, version, registered),
   });
 
-/** A table and not a file of Codemux's own: there being only one, other tools have to put their hooks in it too. */
+/**
+ * Muse has only one managed file, so other tools may add hooks to it. Codemux therefore edits its entries and does not
+ * own the file.
+ */
 function managedFile(file: string, version: string | null): Edit {
   const table = tableIn(file, version);
   return {

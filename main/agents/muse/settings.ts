@@ -5,7 +5,7 @@ import type { Edit } from '../shared/install/edits/edit';
 import { parseSettings, type Settings, section, withDefault } from '../shared/install/edits/json-settings';
 import { append, remove, replace } from '../shared/install/edits/json-text';
 
-/** Beside the settings and not in Codemux's home, so that deleting that leaves Muse no path to a missing file. */
+/** Kept beside Muse's settings, so that deleting Codemux's home does not leave Muse pointing at a missing file. */
 export const MANAGED_FILE = 'codemux-hooks.json';
 export const PATH_KEY = 'managed_hooks_path';
 const VARIABLES_KEY = 'managed_hooks_env_vars';
@@ -14,7 +14,7 @@ const VARIABLES = ['CODEMUX_HOME', 'CODEMUX_HOOK_PORT', 'CODEMUX_SESSION_ID'];
 const pathIn = (settings: Settings) => section(settings, settings.root, PATH_KEY);
 const variablesIn = (settings: Settings) => section(settings, settings.root, VARIABLES_KEY, 'array');
 
-/** By its name, since settings that are kept with dotfiles bring along the path of another home. */
+/** Compares only the file name, since settings synced with dotfiles may hold the path from another machine. */
 export const isOurs = (managed: unknown): boolean =>
   typeof managed === 'string' && path.basename(managed) === MANAGED_FILE;
 
@@ -45,7 +45,10 @@ function withoutOurs(text: string, keepsPath: boolean): string {
   return node && isOurs(node.value) && !keepsPath ? remove(settings, node) : text;
 }
 
-/** `isShared` tells whether other tools have hooks in the managed file, which then has to stay Muse's. */
+/**
+ * `isShared` tells whether other tools have hooks in the managed file. If so, an uninstall leaves its path in the
+ * settings.
+ */
 export const museSettings = (file: string, managed: string, isShared: () => boolean): Edit => ({
   file,
   isIn: (text) => withoutOurs(text, isShared()) !== text,

@@ -5,6 +5,7 @@ import { agentsNamed } from '../hooks/agents';
 import { install, uninstall } from '../hooks/installer';
 import { sandbox } from '../hooks/sandbox.fixture';
 import { registerAtStartup } from '../hooks/startup';
+import { stamped } from '../shared/install/edits/owned-file';
 
 const [openclaw] = agentsNamed('openclaw');
 const CONFIG = '.openclaw/openclaw.json';
@@ -23,6 +24,15 @@ test('installs every file of the plugin, only on request, and tells it where the
   const sources = readdirSync('hooks/plugins/openclaw').filter((name) => !name.endsWith('.d.ts'));
   expect(readdirSync(box.at(PLUGIN))).toEqual(sources);
   expect(box.read(box.at(`${PLUGIN}/settings.js`))).toContain(`"${box.paths.home}/codemux.sock"`);
+});
+
+test('an uninstall also removes the file that only version 0.1.0 wrote', async () => {
+  const box = sandbox();
+  const before = box.tree();
+  await install(openclaw, box);
+  box.write(box.at(`${PLUGIN}/lookout.js`), stamped('lookout.js', 'export {};\n'));
+  uninstall(openclaw, box);
+  expect(box.tree()).toEqual(before);
 });
 
 test.each([

@@ -7,38 +7,40 @@ import { json5Switch } from '../shared/install/edits/json5-switch';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { listIn, peek } from '../shared/install/peek';
 import { answersChosen } from '../shared/install/records';
-import type { Installer, Site } from '../shared/install/types';
+import type { HookLocation, Installer } from '../shared/install/types';
 import { pluginFiles } from './plugin-files';
 
 const NAME = 'codemux';
-/** Without it OpenClaw offers the plugin's tools, but starts neither its command nor its service. */
+/** Without this setting OpenClaw offers the plugin's tools, but starts neither its command nor its service. */
 const SWITCH = ['entries', NAME, 'enabled'];
 
 const readJson5 = (text: string): unknown => getNodeValue(parseSettings(text, parseJson5Document).root);
 const withHome = (file: string, home: string) => file.replace(/^~(?=$|\/)/, () => home);
 const openclawHome = (env: NodeJS.ProcessEnv) => withHome(env.OPENCLAW_HOME || '~', homeIn(env));
-const configOf = ({ env, userFolder }: Site) =>
+const configOf = ({ env, userFolder }: HookLocation) =>
   withHome(env.OPENCLAW_CONFIG_PATH || path.join(userFolder, 'openclaw.json'), openclawHome(env));
 
 export const installer: Installer = {
   paneless: { label: 'OpenClaw' },
   userFolder: (env) => withHome(env.OPENCLAW_STATE_DIR || '~/.openclaw', openclawHome(env)),
   projectFolder: '.openclaw',
-  unasked: 'never',
+  installByDefault: 'never',
 
-  // No file of its own differs: Codemux fetches its approvals.
+  // The plugin's files are the same in both modes, because Codemux fetches the approvals from OpenClaw itself.
   answering: { hidesDialog: false, isOn: ({ paths }) => answersChosen.has(paths, 'openclaw') },
 
-  edits(site) {
-    const { folder, paths, project } = site;
+  edits(location) {
+    const { folder, paths, project } = location;
     const inPlugin = ([name, text]: [string, string]) => ownedFile(path.join(folder, 'extensions', NAME, name), text);
     const [first, ...rest] = pluginFiles(controlSocket(paths.home));
-    const plugin = [inPlugin(first), ...rest.map(inPlugin)] as const;
-    return project === undefined ? [json5Switch(configOf(site), ['plugins', ...SWITCH]), ...plugin] : [...plugin];
+    // Version 0.1.0 also wrote this file. It is never written now, but an uninstall removes it.
+    const retired = { ...inPlugin(['lookout.js', '']), add: (text: string) => text };
+    const plugin = [inPlugin(first), ...rest.map(inPlugin), retired] as const;
+    return project === undefined ? [json5Switch(configOf(location), ['plugins', ...SWITCH]), ...plugin] : [...plugin];
   },
 
-  obstacle(site) {
-    const file = configOf(site);
+  obstacle(location) {
+    const file = configOf(location);
     const setting = (...keys: string[]) => peek(file, ['plugins', ...keys], readJson5);
     const allowed = listIn(setting('allow'));
     if (setting('enabled') === false) return `${file} sets plugins.enabled to false; remove that setting`;

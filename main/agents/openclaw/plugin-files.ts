@@ -1,10 +1,10 @@
 import actions from '../../../hooks/plugins/openclaw/actions.js?raw';
+import approvals from '../../../hooks/plugins/openclaw/approvals.js?raw';
 import chats from '../../../hooks/plugins/openclaw/chats.js?raw';
 import codemux from '../../../hooks/plugins/openclaw/codemux.js?raw';
 import command from '../../../hooks/plugins/openclaw/command.js?raw';
 import failure from '../../../hooks/plugins/openclaw/failure.js?raw';
 import follower from '../../../hooks/plugins/openclaw/follower.js?raw';
-import lookout from '../../../hooks/plugins/openclaw/lookout.js?raw';
 import news from '../../../hooks/plugins/openclaw/news.js?raw';
 import manifest from '../../../hooks/plugins/openclaw/openclaw.plugin.json?raw';
 import outbox from '../../../hooks/plugins/openclaw/outbox.js?raw';
@@ -22,7 +22,7 @@ type File = [name: string, text: string];
 
 const DEFAULT_SOCKET = "'~/.codemux/codemux.sock'";
 
-/** Without package.json, OpenClaw sees no plugin in the folder, so that comes first. */
+/** The plugin's files. package.json comes first, because it is what makes OpenClaw see a plugin in the folder. */
 export function pluginFiles(socketPath: string): [File, ...File[]] {
   const modules = {
     actions,
@@ -31,7 +31,7 @@ export function pluginFiles(socketPath: string): [File, ...File[]] {
     command,
     failure,
     follower,
-    lookout,
+    approvals,
     news,
     outbox,
     plugin,

@@ -3,7 +3,7 @@ import { asTitle } from '../../../protocol/text';
 import type { Signal } from '../../status/signal';
 import { ADAPTER_IDS_KEPT, type Adapter, type Job } from '../shared/adapter';
 import { causeOf } from '../shared/cause';
-import { SIGN_OF_LIFE } from '../shared/events';
+import { ACTIVITY } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
 
@@ -100,8 +100,8 @@ function stepFor(state: OpenCodeState, event: string, payload: Payload, session:
       return isChild ? NOTHING : failed(state, session, payload);
     case 'permission.replied':
     case 'question.rejected': {
-      const isRefusal = event === 'question.rejected' || textAt(payload, 'properties.reply') === 'reject';
-      return isRefusal && !isChild ? { signals: [], ending: ABORTED } : NOTHING;
+      const isErrorReply = event === 'question.rejected' || textAt(payload, 'properties.reply') === 'reject';
+      return isErrorReply && !isChild ? { signals: [], ending: ABORTED } : NOTHING;
     }
     case 'message.part.updated': {
       const text =
@@ -109,7 +109,7 @@ function stepFor(state: OpenCodeState, event: string, payload: Payload, session:
       return text && !isChild ? { signals: [{ type: 'said', text }] } : NOTHING;
     }
     case 'tool.execute.after':
-      return { signals: [SIGN_OF_LIFE] };
+      return { signals: [ACTIVITY] };
     case 'session.wakeup':
       return wakeupsChanged(state, payload);
     default:

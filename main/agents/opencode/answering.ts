@@ -1,8 +1,8 @@
-// OpenCode, and Kilo. A decision is the body of the reply that the plugin posts.
+// Answers OpenCode and Kilo. A decision is the body of the reply that Codemux's plugin posts to the agent.
 import * as z from 'zod';
-import type { Dialect, Exchange } from '../shared/answering/exchange';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
 import { pathAt } from '../shared/payload';
+import type { Exchange, RequestReader } from '../shared/request-reader';
 import { askingOf, callInputSchema, type Permission, permissionSchema, replyTo } from './permission';
 import type { Variant } from './variant';
 
@@ -12,7 +12,7 @@ const questionsSchema = z.object({
   ),
 });
 
-/** Kilo takes an approval of these only from its own dialog. */
+/** Kilo accepts an approval of these requests only from its own dialog. */
 const isSensitive = ({ metadata }: Permission) => metadata.skillShell === true || metadata.sandboxEscalation === true;
 
 const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Exchange => ({
@@ -20,7 +20,7 @@ const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Excha
   decide: (answers) => ({ answers: questions.map((one, index) => pickedIn(one, answers[index])) }),
 });
 
-export const opencodeDialect = (variant: Variant): Dialect => ({
+export const opencodeRequestReader = (variant: Variant): RequestReader => ({
   read(payload) {
     const { type, properties, tool_input } = payload;
     if (type === 'question.asked') return questionExchange(questionsSchema.parse(properties));

@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../shared/definition';
 import { opencodeAdapter } from './adapter';
-import { opencodeDialect } from './answering';
+import { opencodeRequestReader } from './answering';
 import { readOpenCodeBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -11,7 +11,7 @@ export const opencode: AgentDefinition = {
   manifest,
   adapter: opencodeAdapter,
   installer,
-  answering: () => opencodeDialect(OPENCODE),
+  answering: () => opencodeRequestReader(OPENCODE),
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
   skillFolder: 'skills',

@@ -1,9 +1,9 @@
-import { type BoxReader, barredRows, holding } from '../shared/input-box';
+import { type BoxReader, barredRows, boxWithText } from '../shared/input-box';
 
-/** Its colour depends on the theme, so only its words tell it from a draft. */
+/** The placeholder's colour depends on the theme, so only its text distinguishes it from a draft. */
 const PLACEHOLDER = /^Ask anything(?:…|\.\.\.)/;
 
-/** For Kilo too. Messages and dialogs have the same bar, but not the edge or the footer that is beneath the box. */
+/** Also reads Kilo's box. Messages and dialogs have the same bar at their left, but no edge or footer beneath it. */
 export const readOpenCodeBox: BoxReader = (screen) => {
   const { rows, cursor } = screen;
   const box = barredRows(screen);
@@ -17,7 +17,7 @@ export const readOpenCodeBox: BoxReader = (screen) => {
   const lines = rows.slice(box.first, box.last + 1).map((row) => row.slice(left, right).replace(/ {20,}.*/, ''));
   // The last row names the mode and the model.
   if (/^Shell\b/.test(lines.pop() ?? '')) return { kind: 'shell' };
-  const contents = holding(lines);
+  const contents = boxWithText(lines);
   if (contents.kind === 'draft' && !PLACEHOLDER.test(contents.text)) return contents;
   return cursor.x === left ? { kind: 'empty' } : null;
 };

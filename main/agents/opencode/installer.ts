@@ -4,13 +4,13 @@ import plugin from '../../../hooks/plugins/opencode.js?raw';
 import { configHomeIn, homeIn } from '../../system/home';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { peekText } from '../shared/install/peek';
-import type { Installer, Site } from '../shared/install/types';
+import type { HookLocation, Installer } from '../shared/install/types';
 import { withoutRetries } from './npm-retries';
 import { OPENCODE, type Variant } from './variant';
 
 const mode = (asks = false) => `const ASKS = ${asks};`;
 
-export const pluginFor = ({ kind, pluginFile }: Variant, { folder, asks }: Site) =>
+export const pluginFor = ({ kind, pluginFile }: Variant, { folder, asks }: HookLocation) =>
   ownedFile(
     path.join(folder, pluginFile),
     plugin.replace("const AGENT = 'opencode';", `const AGENT = '${kind}';`).replace(mode(false), mode(asks)),
@@ -21,8 +21,11 @@ export const answeringOf = ({ pluginFile }: Variant): Installer['answering'] => 
   isOn: ({ folder }) => peekText(path.join(folder, pluginFile)).includes(mode(true)),
 });
 
-/** A project's folder is also for checkouts that have not fetched the library yet. */
-export const lacks = ({ project }: Site, folder: string, library: string) =>
+/**
+ * Whether the plugin library still has to be fetched. Always true for a project, since other checkouts may not have it
+ * yet.
+ */
+export const lacks = ({ project }: HookLocation, folder: string, library: string) =>
   project !== undefined || !existsSync(path.join(folder, 'node_modules', library));
 
 const globalFolder = (env: NodeJS.ProcessEnv) => path.resolve(configHomeIn(env), 'opencode');
@@ -32,16 +35,17 @@ export const installer: Installer = {
   projectFolder: '.opencode',
   answering: answeringOf(OPENCODE),
 
-  edits(site) {
-    const { env, folder, project } = site;
-    // It waits for each of its folders, with a plugin in it or not. Its install script makes the last of these.
+  edits(location) {
+    const { env, folder, project } = location;
+    // OpenCode waits for the library in each of its folders, even one without plugins. Its install script creates
+    // ~/.opencode.
     const optional = path.resolve(homeIn(env), '.opencode');
     const folders = new Set(project === undefined ? [folder, globalFolder(env), optional] : [folder]);
     const isWaitedFor = (each: string) => each === folder || each !== optional || existsSync(each);
     return [
-      pluginFor(OPENCODE, site),
+      pluginFor(OPENCODE, location),
       ...[...folders].flatMap((each) =>
-        withoutRetries(each, homeIn(env), isWaitedFor(each) && lacks(site, each, '@opencode-ai/plugin')),
+        withoutRetries(each, homeIn(env), isWaitedFor(each) && lacks(location, each, '@opencode-ai/plugin')),
       ),
     ];
   },

@@ -1,4 +1,4 @@
-// A permission request of OpenCode's or Kilo's, as a question. Terminals and chats share it.
+// Turns a permission request of OpenCode or Kilo into a question. Terminal panes and chats share this.
 import path from 'node:path';
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
@@ -16,7 +16,7 @@ export const permissionSchema = z.object({
 });
 export type Permission = z.infer<typeof permissionSchema>;
 
-/** What the request leaves out of its tool call's input. */
+/** The fields of a tool call's input that the permission request leaves out. */
 export const callInputSchema = z
   .object({ workdir: z.string().optional(), description: z.string().optional() })
   .catch({});

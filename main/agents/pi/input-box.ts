@@ -1,4 +1,4 @@
-import { type BoxReader, holding, rowsBetweenRules } from '../shared/input-box';
+import { type BoxReader, boxWithText, rowsBetweenRules } from '../shared/input-box';
 
 /** Pi's box is two rules, with no mark. Its dialogs are between rules too, but begin with a blank row. */
 export const readPiBox: BoxReader = (screen) => {
@@ -6,5 +6,5 @@ export const readPiBox: BoxReader = (screen) => {
   if (!box) return null;
   const lines = screen.rows.slice(box.first, box.last + 1);
   if (lines.length > 1 && lines[0]?.trim() === '') return null;
-  return lines[0]?.trim().startsWith('!') ? { kind: 'shell' } : holding(lines);
+  return lines[0]?.trim().startsWith('!') ? { kind: 'shell' } : boxWithText(lines);
 };

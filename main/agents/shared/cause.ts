@@ -13,6 +13,6 @@ function messageIn(body: string): string {
 
 const plain = (text: string): string => text.replace(JSON_BODY, messageIn);
 
-/** A failure as a card shows it. Agents pass on a server's whole reply, of which only the message is for people. */
+/** A failure's text for a card. Agents pass on a server's whole JSON reply, of which only the message is readable. */
 export const causeOf = (text: string | null): string =>
   asDetail(plain(asDetail(text ?? ''))) || 'The request to the model failed';

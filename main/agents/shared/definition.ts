@@ -1,9 +1,9 @@
 import type { Adapter } from './adapter';
-import type { Dialect } from './answering/exchange';
 import type { ChatModule } from './chat/driver';
 import type { Footer } from './footer';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
+import type { RequestReader } from './request-reader';
 
 /** Everything that Codemux knows about one agent. The `index.ts` of each agent's folder exports one. */
 export interface AgentDefinition {
@@ -15,7 +15,7 @@ export interface AgentDefinition {
   /** Keep it in `./installer`: the build leaves that file out of the bundle for the status bus. */
   installer?: Installer;
   /** Creates what reads the agent's requests for approval. Keep it in `./answering`, for the same reason. */
-  answering?(): Dialect;
+  answering?(): RequestReader;
   /** Write `() => import('./chat')`. The build puts all `chat` folders in one bundle, which the first chat loads. */
   loadChat?(): Promise<ChatModule>;
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */

@@ -16,7 +16,7 @@ const DEFAULT_TEXT: Partial<Record<Rule['means'], string[]>> = {
 const SUBAGENT_SIGNALS = /^(activity|described|request|task)/;
 const FILE_VERBS = ['Read', 'Edit', 'Write'];
 
-export const SIGN_OF_LIFE: Signal = { type: 'activity', begins: false };
+export const ACTIVITY: Signal = { type: 'activity', begins: false };
 
 export const plainQuestion = (text: string): Question => ({ text: asDetail(text), subject: asDetail(text) });
 
@@ -63,7 +63,7 @@ function signalsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held
     case 'working':
       return [works];
     case 'activity':
-      return [SIGN_OF_LIFE];
+      return [ACTIVITY];
     case 'said':
       return text ? [{ type: 'said', text: lastWordsOf(said) ?? text }] : [];
     case 'stumbled':

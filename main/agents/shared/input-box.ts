@@ -1,6 +1,7 @@
-// What the readers of input boxes share. They decide whether Codemux may type, and never a status.
+// Helpers for reading an agent's input box from the screen. The result decides whether Codemux may type, never a
+// status.
 
-/** The rows of one program, which under tmux are those of the split that has the cursor. */
+/** The rows of one program. Under tmux, they are those of the split that has the cursor. */
 export interface Screen {
   rows: string[];
   /** `x` is an index into `rows[y]`. */
@@ -11,7 +12,9 @@ export interface Screen {
 
 export type InputBox = { kind: 'empty' } | { kind: 'draft'; text: string } | { kind: 'shell' };
 
-/** Gives the box that takes the keys. Null at anything else, such as a dialog, a menu or a start-up screen. */
+/**
+ * Reads the input box that has the keyboard. Null on any other screen, such as a dialog, a menu or a start-up screen.
+ */
 export type BoxReader = (screen: Screen) => InputBox | null;
 
 const RULE = /^\s?(?:[╭╰]?─{2}.*─[╮╯]?|▄{8,}|▀{8,})\s*$/;
@@ -26,17 +29,20 @@ export function rowsBetweenRules({ rows }: Screen, y: number): { first: number; 
   return top >= 0 && top + height >= y ? { first: top + 1, last: top + height } : null;
 }
 
-export function holding(lines: string[]): InputBox {
+export function boxWithText(lines: string[]): InputBox {
   const text = lines.join(' ').replace(/\s+/g, ' ').trim();
   return text ? { kind: 'draft', text } : { kind: 'empty' };
 }
 
-/** What rows `first` to `last` hold from column `left` on. Dim text after a cursor at the very start was not typed. */
+/**
+ * The contents of rows `first` to `last`, from column `left` on. Dim text with the cursor at its start is a
+ * placeholder, not a draft.
+ */
 export function contentsOf({ rows, cursor, dim }: Screen, first: number, last: number, left: number): InputBox {
   const lines = rows.slice(first, last + 1).map((row) => row.slice(left).trim());
   // An agent may draw its own cursor over the first character.
   const isDim = lines.every((line, index) => line === '' || dim[first + index]?.includes(line.slice(1) || line));
-  return holding(cursor.y === first && cursor.x === left && isDim ? [] : lines);
+  return boxWithText(cursor.y === first && cursor.x === left && isDim ? [] : lines);
 }
 
 /** A box between two rules, whose first row begins with `❯`, or with `!` in shell mode. */

@@ -1,4 +1,4 @@
-// What varies by agent and is only data. docs/agents.md explains each field to those who write one.
+// A manifest is the part of an agent's definition that is plain data. docs/agents.md explains each field.
 import * as z from 'zod';
 import { asTitle } from '../../../protocol/text';
 
@@ -27,7 +27,7 @@ const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'read
 const words = z.array(z.string()).default([]);
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
-/** Places in a payload, such as `tool_input.questions.*.question`. */
+/** Paths into a payload, such as `tool_input.questions.*.question`. */
 const paths = listOf(z.string().min(1));
 const kind = z
   .string()
@@ -84,15 +84,18 @@ export const manifestSchema = z.object({
       flags: words,
       options: words,
       lists: words,
-      /** Options that only choose a session or give a first prompt. Any other that is not repeated is shown to the user. */
+      /**
+       * Options that only choose a session or give a first prompt. The user is told about any other option that a
+       * resume drops.
+       */
       skips: words,
-      /** Where its hooks have its arguments, if it overwrites its command line. */
+      /** The payload path that holds the agent's arguments, for an agent that overwrites its own command line. */
       argv: z.string().optional(),
       /** Variables that are safe to store. */
       env: words,
     })
     .optional(),
-  /** Its hooks may come from a process that serves many terminals, and has the variables of only one. */
+  /** For an agent whose hooks may come from a daemon, which serves many terminals but has the variables of only one. */
   daemon: z.object({ args: words, unless_args: words, terminals: z.boolean().default(false) }).optional(),
 
   /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
@@ -100,17 +103,17 @@ export const manifestSchema = z.object({
     .object({
       protocol: z.string(),
       args: words,
-      /** The kind of agent whose ways with ACP it has, if not its own. */
+      /** The agent whose ACP dialect this one uses, if not its own. */
       dialect: z.string().optional(),
       start_timeout: z.number().positive().max(3600).default(90),
     })
     .optional(),
 
   interrupt_keys: z.array(keySequence).default([]),
-  /** What it does without any event, so that the user's keys have to tell. */
+  /** What the agent does without sending an event, so that Codemux has to infer it from the user's keys. */
   unannounced: z.array(z.enum(['answer', 'interrupt'])).default([]),
   titles: z.array(z.object({ match: pattern, means: z.enum(TITLE_MEANINGS) })).default([]),
-  /** Its first group is the session's name. */
+  /** A pattern for the terminal title, whose first group is the session's name. */
   title_name: pattern.optional(),
   /** It clears the terminal's progress bar when a turn is over, and only then. */
   progress: z.boolean().default(false),
@@ -125,7 +128,7 @@ export const manifestSchema = z.object({
       output: paths.default([]),
     })
     .prefault({}),
-  /** How the prompts begin that it gives itself. */
+  /** The prefix of prompts that the agent sends to itself. */
   own_prompt: z.string().min(1).optional(),
   events: z.record(z.string(), listOf(ruleSchema)).default({}),
 });

@@ -1,4 +1,4 @@
-// An agent's own settings, read only to learn what it will do.
+// Reads an agent's own settings, only to predict what it will do.
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { isFolder, readIfPresent } from '../../system/files';

@@ -1,4 +1,4 @@
-// Reading a payload by path. Whatever is absent, empty or of an unexpected type reads as nothing.
+// Reads a hook's payload by path. A value that is absent, empty or of an unexpected type counts as missing.
 export type Payload = Record<string, unknown>;
 
 const MAX_PATH_CHARS = 4096;
@@ -20,7 +20,9 @@ export function textAt(payload: Payload, ...paths: string[]): string | null {
   return texts.find((found) => found.length > 0)?.join(' · ') ?? null;
 }
 
-/** A file or a folder. What could be neither is left out, since a cut would make it another. */
+/**
+ * The path of a file or folder. An overlong or invalid one gives null, since a truncated path would name another file.
+ */
 export function pathAt(payload: Payload, ...paths: string[]): string | null {
   const text = textAt(payload, ...paths);
   return text && text.length <= MAX_PATH_CHARS && !/\0|\p{Cs}/u.test(text) ? text : null;

@@ -1,16 +1,16 @@
-// What every agent's permission is built from.
+// Builds the questions that ask the user for a permission.
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { type Answer, type Asking, type Choice, MAX_CHOICE_DETAIL_CHARS } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
 
 export type Body = NonNullable<Asking['body']>;
 
-/** A choice that allows more than the one request. Its `detail` states the scope, so there is none without a scope. */
+/** A choice that allows more than the one request. It must state its scope in `detail`. */
 export type WiderChoice = Choice & { detail: string };
 
 export const ALWAYS: Choice = { id: 'always', label: 'Always allow' };
 
-interface Particulars {
+interface PermissionOptions {
   /** What a plain Allow grants that the summary and the body do not show. */
   grants?: string | null;
   wider?: WiderChoice[];
@@ -21,11 +21,11 @@ interface Particulars {
 /** A scope that is too long to show whole cannot be offered. */
 export const canBeShown = ({ detail }: WiderChoice): boolean => detail.length <= MAX_CHOICE_DETAIL_CHARS;
 
-/** The summary may be cut; the body never is. */
+/** The summary may be truncated, but the body never is. */
 export const permission = (
   summary: string,
   body: Body | undefined,
-  { grants, wider = [], reason, runsIn }: Particulars = {},
+  { grants, wider = [], reason, runsIn }: PermissionOptions = {},
 ): Asking => ({
   kind: 'permission',
   text: asDetail(summary),
@@ -42,10 +42,10 @@ export const planApproval = (plan: string, grants: string, wider: WiderChoice[] 
   choices: [{ ...ALLOW, label: 'Approve', detail: grants }, ...wider, { ...DENY, label: 'Keep planning' }],
 });
 
-/** For input that has no better form. */
+/** Shows a tool's input as JSON, where there is no better format for it. */
 export const asFields = (input: object): Body | undefined =>
   Object.keys(input).length > 0 ? { format: 'text', text: JSON.stringify(input, null, 2) } : undefined;
 
-/** What the model is told. */
+/** The message that tells the model about a denial. */
 export const denialOf = (answer: Answer | undefined): string =>
   answer?.text ? `The user denied this, and said: ${answer.text}` : 'The user denied this.';

@@ -1,4 +1,4 @@
-// A payload without prompts, commands or output, which still replays to the same status.
+// Removes prompts, commands and output from a payload, in a way that still replays to the same status.
 import { createHmac, randomBytes } from 'node:crypto';
 import type { Manifest } from './manifest';
 import type { Payload } from './payload';
@@ -9,16 +9,19 @@ const WORD = /^[\w.:-]{1,80}$/;
 const IDS = /(^i|_i|I)[dD]$/;
 const LABELS =
   /(^|_)(event_name|tool_name|type|status|source|reason|trigger|mode|outcome|reply|role)$|^(tool|name|stopReason)$/;
-/** What a tool was given or gave back, where any name may hold the user's words. */
+/** A tool's input or output. Any field in it may hold the user's text. */
 const CONTENT = /^(tool_?(input|args|response|result)|args|metadata|data)$/i;
 
 const isContent = (trail: string[]) => trail.slice(0, -1).some((key) => CONTENT.test(key));
 
-/** Secret, so that a short text cannot be found by trying. */
+/** A secret salt, so that a short text cannot be recovered by guessing. */
 const SALT = randomBytes(16);
 const digestOf = (text: string) => `#${createHmac('sha256', SALT).update(text).digest('hex').slice(0, 12)}`;
 
-/** Keeps ids, labels and whatever the manifest's rules look for. Other texts become digests, equal where they were. */
+/**
+ * Keeps ids, labels and the values that the manifest's rules match. Other texts become hashes, so equal texts stay
+ * equal.
+ */
 export function redact(payload: Payload, { events, own_prompt }: Manifest): Payload {
   const sought = Object.values(events).flatMap((rules) => rules.flatMap(({ when }) => Object.values(when).flat()));
 

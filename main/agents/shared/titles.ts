@@ -1,4 +1,4 @@
-// What an agent's terminal title says, by its manifest.
+// Interprets an agent's terminal title by the patterns in its manifest.
 import type { Manifest, TitleMeaning } from './manifest';
 
 export const meaningOfTitle = (manifest: Manifest | undefined, title: string): TitleMeaning | null =>

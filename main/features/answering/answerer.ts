@@ -5,8 +5,8 @@ import { createHash } from 'node:crypto';
 import type { Params } from '../../../protocol/methods';
 import { DEFINITIONS, definitionOf } from '../../agents/definitions';
 import type { Manifests } from '../../agents/manifests';
-import type { Dialect, Exchange } from '../../agents/shared/answering/exchange';
 import type { Payload } from '../../agents/shared/payload';
+import type { Exchange, RequestReader } from '../../agents/shared/request-reader';
 import type { Panes } from '../../panes/panes';
 import { checkAsking } from '../../panes/questions/checks';
 import type { Questions } from '../../panes/questions/questions';
@@ -35,9 +35,13 @@ export interface Dependencies {
 const MARGIN_MS = 5000;
 
 /** Null for a request that cannot be read, or shown whole. */
-async function exchangeIn(dialect: Dialect, payload: Payload, { request }: AgentLocation): Promise<Exchange | null> {
+async function exchangeIn(
+  reader: RequestReader,
+  payload: Payload,
+  { request }: AgentLocation,
+): Promise<Exchange | null> {
   try {
-    const exchange = await dialect.read(payload, request.question.text);
+    const exchange = await reader.read(payload, request.question.text);
     exchange?.askings.forEach(checkAsking);
     return exchange?.askings.length && exchange.mayWait?.() !== false ? exchange : null;
   } catch {
@@ -46,27 +50,27 @@ async function exchangeIn(dialect: Dialect, payload: Payload, { request }: Agent
 }
 
 export class HookAnswerer {
-  private readonly dialects = new Map([...DEFINITIONS].map(([kind, { answering }]) => [kind, answering?.()]));
+  private readonly readers = new Map([...DEFINITIONS].map(([kind, { answering }]) => [kind, answering?.()]));
   /** The open requests that have been put to the user. With both user and project hooks, each arrives twice. */
   private readonly asked = new Set<string>();
 
   constructor(private readonly deps: Dependencies) {
-    deps.router.beforeHook.on(({ manifest, hook }) => this.dialects.get(manifest.agent)?.observe?.(hook.payload));
+    deps.router.beforeHook.on(({ manifest, hook }) => this.readers.get(manifest.agent)?.observe?.(hook.payload));
   }
 
   /** Null leaves the request to the agent's own dialog. */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
     const { attribution, questions } = this.deps;
     const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);
-    const dialect = this.dialects.get(call.agent);
-    const traced = dialect && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
+    const reader = this.readers.get(call.agent);
+    const traced = reader && (await attribution.trace({ ...call, terminalId: terminal_id ?? null }));
     if (!traced) return null;
     const { manifest, hook } = traced;
     const location = await attribution.place(traced, ({ pane }) => {
       const first = pane ? paneLocation(pane, manifest, hook) : busLocation(this.deps, manifest, hook);
       return first && !traced.direct ? movingLocation(this.deps, first, manifest, hook) : first;
     });
-    const exchange = location && (await exchangeIn(dialect, hook.payload, location));
+    const exchange = location && (await exchangeIn(reader, hook.payload, location));
     if (!exchange || !isOpen(location)) return null;
 
     const identity = createHash('sha256')

@@ -1,6 +1,6 @@
 // One hook's wait, from its first question to its decision. Unless the user answers, the agent gets no decision.
 import type { Answer, Asking, QuestionOutcome } from '../../../protocol/questions';
-import type { Exchange } from '../../agents/shared/answering/exchange';
+import type { Exchange } from '../../agents/shared/request-reader';
 import type { Questions } from '../../panes/questions/questions';
 import { isBlocked } from '../../status/state';
 import { type AgentLocation, isOpen } from './location';

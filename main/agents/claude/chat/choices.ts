@@ -1,4 +1,4 @@
-// The model and the permission mode.
+// The model and the permission mode of a chat with Claude.
 import type {
   ModelInfo,
   PermissionMode,
@@ -22,7 +22,7 @@ export class Choices {
   private models: ModelInfo[] = [];
   private model: string | null;
   private mode: string | null = null;
-  /** Any other is offered once the user's own settings have chosen it. */
+  /** The modes on offer. Another mode is added only once the user's own settings have selected it. */
   private readonly modes = new Set<string>(['default', 'acceptEdits', 'plan']);
 
   constructor(
@@ -60,7 +60,10 @@ export class Choices {
     this.publish();
   }
 
-  /** What Claude says is in use. Its settings, a slash command or an approved plan may have chosen it. */
+  /**
+   * Records the model and mode that Claude reports. Its settings, a slash command or an approved plan may have changed
+   * them.
+   */
   observe({ model, permissionMode }: { model?: string; permissionMode?: string }): void {
     if (!model && !permissionMode) return;
     if (model) this.noteModel(model);
@@ -70,7 +73,7 @@ export class Choices {
 
   private noteModel(inUse: string): void {
     const chosen = this.models.find(({ value }) => value === this.model);
-    // An older Claude does not tell what its aliases stand for.
+    // An older Claude does not report which model an alias resolves to.
     if (chosen && (chosen.resolvedModel ?? inUse) === inUse) return;
     this.model = this.models.find(({ resolvedModel }) => resolvedModel === inUse)?.value ?? inUse;
   }

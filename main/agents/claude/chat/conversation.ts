@@ -1,4 +1,4 @@
-// The SDK's messages, as a chat's events.
+// Translates the messages of the Claude Agent SDK into chat events.
 import type {
   Query,
   SDKAssistantMessage,
@@ -10,18 +10,18 @@ import * as z from 'zod';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { Choices } from './choices';
 import { failureOf, retryCauseOf } from './failures';
+import { Replies } from './replies';
 import type { Requests } from './requests';
 import { checkMessage } from './shapes';
-import { Speech } from './speech';
 import { Tasks } from './tasks';
 import { Tools } from './tools';
 import { Turns } from './turns';
 
-/** A command that outlasts its time limit is moved to the background. */
+/** Claude moves a command to the background when it exceeds its time limit. */
 const movedSchema = z.object({ backgroundTaskId: z.string() });
 
 export class Conversation {
-  private readonly speech: Speech;
+  private readonly replies: Replies;
   private readonly tools: Tools;
   private readonly turns: Turns;
   private readonly tasks: Tasks;
@@ -34,7 +34,7 @@ export class Conversation {
     private readonly choices: Choices,
     private readonly requests: Requests,
   ) {
-    this.speech = new Speech(context.emit);
+    this.replies = new Replies(context.emit);
     this.tools = new Tools(context);
     this.turns = new Turns(context);
     this.tasks = new Tasks(context.emit, this.tools, this.turns);
@@ -46,7 +46,7 @@ export class Conversation {
     this.turns.interrupted();
     const subagents = this.tasks.subagents();
     await this.session.interrupt();
-    // An older Claude spares those in the background.
+    // An older Claude does not interrupt background subagents.
     await Promise.all(subagents.map((id) => this.stop(id)));
   }
 
@@ -66,7 +66,7 @@ export class Conversation {
     else if (message.type === 'assistant') this.onAssistant(message);
     else if (message.type === 'user') this.onUser(message);
     else if (message.type === 'result') this.onResult(message);
-    else if (message.type === 'stream_event' && !message.parent_tool_use_id) this.speech.streamed(message);
+    else if (message.type === 'stream_event' && !message.parent_tool_use_id) this.replies.streamed(message);
     else if (message.type === 'stream_event' || message.type === 'tool_progress')
       this.context.emit({ type: 'activity' });
   }
@@ -75,7 +75,7 @@ export class Conversation {
     const { emit } = this.context;
     switch (message.subtype) {
       case 'init':
-        // An interrupt passes over a prompt or a report that is still in Claude's queue.
+        // An interrupt misses a prompt or a subagent's report that is still in Claude's queue, so it is sent again.
         if (this.turns.isInterrupting) this.session.interrupt().catch(() => {});
         this.noteSession(message.session_id);
         this.choices.observe(message);
@@ -104,7 +104,7 @@ export class Conversation {
         emit({ type: 'retrying', cause: retryCauseOf(message) });
         break;
       case 'local_command_output':
-        this.speech.say(message.uuid, 'assistant', message.content);
+        this.replies.say(message.uuid, 'assistant', message.content);
         break;
       case 'compact_boundary':
         emit({ type: 'notice', text: 'The conversation was compacted.' });
@@ -116,7 +116,7 @@ export class Conversation {
     }
   }
 
-  /** `/clear` changes it. */
+  /** The session id changes after `/clear`. */
   private noteSession(id: string): void {
     if (id === this.sessionId) return;
     const { emit, label, resume } = this.context;
@@ -132,7 +132,7 @@ export class Conversation {
     const isMain = !message.parent_tool_use_id;
     if (!isMain) this.context.emit({ type: 'activity' });
     else if (message.error) this.isSignedOut = message.error === 'authentication_failed';
-    else this.speech.completed(message);
+    else this.replies.completed(message);
     for (const block of message.message.content) {
       if (block.type === 'tool_use') this.tools.called(block.id, block.name, block.input, isMain);
     }
@@ -160,7 +160,7 @@ export class Conversation {
       return;
     }
     const cause = failureOf(result, isSignedOut, this.context.label);
-    // A new process is sure to read the new credentials, but it is not worth the running tasks.
+    // Only a new process is sure to read new credentials. Restart Claude, unless that would end running tasks.
     if (isSignedOut && this.tasks.isEmpty()) this.context.emit({ type: 'broken', cause });
     else this.turns.ended({ type: 'turnEnded', outcome: 'failed', cause }, hasSubagents);
   }

@@ -9,7 +9,7 @@ export function retryCauseOf({ error, error_status, attempt, max_retries }: SDKA
 export function failureOf(result: SDKResultMessage, isSignedOut: boolean, label: string): string {
   const said = result.subtype === 'success' ? result.result : result.errors.join('\n');
   if (!isSignedOut) return said || `${label} failed: ${result.subtype.replaceAll('_', ' ')}.`;
-  // Its own advice is a slash command that only its terminal has.
+  // Claude's own advice is a slash command, which works only in its terminal interface.
   const reason = said.replace(/( · )?Please run \/login( · )?/, '');
   return `${label} is not signed in. Run \`claude\` in a terminal and use /login, then retry. (${reason})`;
 }

@@ -54,14 +54,14 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   }
 
   function giveUp({ message }: Error): void {
-    // A death is the chat's to report.
+    // If Claude has exited, the chat reports that itself.
     if (isClosed || !provider.isAlive()) return;
     context.emit({ type: 'broken', cause: `Codemux cannot follow ${context.label}: ${message}` });
   }
 
   async function follow(): Promise<void> {
     for await (const message of session) {
-      // Leaving the loop would make the SDK end the process, and the cause would be lost in that death.
+      // Leaving the loop would make the SDK end the process, and the chat would report that exit instead of this error.
       try {
         if (!isClosed) conversation.take(message);
       } catch (error) {
@@ -71,7 +71,7 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   }
 
   try {
-    await choices.begin(await Promise.race([session.initializationResult(), provider.rubbish]));
+    await choices.begin(await Promise.race([session.initializationResult(), provider.invalidOutput]));
   } catch (error) {
     close();
     throw new Error(`${context.label} could not start: ${(error as Error).message}`);

@@ -1,9 +1,9 @@
-// What a background command has printed, which Claude keeps in a file.
+// Reads the output of a background command, which Claude keeps in a file.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
 const KEPT_BYTES = 16 * 1024;
 
-/** Null when there is no such ordinary file. */
+/** The last part of the file. Null if it is missing or not a regular file. */
 export function endOfOutput(file: string): string | null {
   try {
     const stats = statSync(file);

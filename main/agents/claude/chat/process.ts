@@ -1,4 +1,4 @@
-// The chat's process, in the shape that the SDK wants of one.
+// Adapts the chat's child process to the interface that the SDK expects.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { PassThrough } from 'node:stream';
 import type { SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk/core';
@@ -7,19 +7,19 @@ import { readMessages } from '../../shared/chat/messages';
 
 export function spawnerFor(context: DriverContext) {
   let isAlive = false;
-  let onRubbish: (error: Error) => void;
-  /** Rejects once the provider has written rubbish. */
-  const rubbish = new Promise<never>((_, reject) => {
-    onRubbish = reject;
+  let onInvalidOutput: (error: Error) => void;
+  /** Rejects once Claude has written something that is not a valid message. */
+  const invalidOutput = new Promise<never>((_, reject) => {
+    onInvalidOutput = reject;
   });
-  rubbish.catch(() => {});
+  invalidOutput.catch(() => {});
 
   function emit(event: ChatEvent): void {
-    if (event.type === 'broken') onRubbish(new Error(event.cause));
+    if (event.type === 'broken') onInvalidOutput(new Error(event.cause));
     context.emit(event);
   }
 
-  /** By itself the SDK would buffer an endless line, and pass over rubbish in silence. */
+  /** Filters Claude's output, because the SDK would buffer an endless line and silently skip invalid ones. */
   function guardedOutput(child: ChildProcessWithoutNullStreams): PassThrough {
     const stdout = new PassThrough();
     const forward = (message: object) => stdout.write(`${JSON.stringify(message)}\n`);
@@ -28,7 +28,7 @@ export function spawnerFor(context: DriverContext) {
   }
 
   function spawn({ command, args, env }: SpawnOptions): SpawnedProcess {
-    // A program that is a script comes as an argument of `node`, and the manifest's arguments belong after it.
+    // The SDK runs a script as an argument of `node`. The manifest's arguments must come after the script.
     const own = command === context.program ? 0 : args.indexOf(context.program) + 1;
     const defined = Object.entries(env).filter((entry): entry is [string, string] => entry[1] !== undefined);
     const child = context.spawn(
@@ -59,5 +59,5 @@ export function spawnerFor(context: DriverContext) {
     };
   }
 
-  return { spawn, rubbish, isAlive: () => isAlive };
+  return { spawn, invalidOutput, isAlive: () => isAlive };
 }

@@ -24,7 +24,7 @@ export function projectOf(cwd: string, env: NodeJS.ProcessEnv): Project {
   const above = upFrom(folder);
   const checkout = above.find((one) => existsSync(path.join(one, '.git')));
   const root = checkout ? (ownerOfWorktree(checkout) ?? checkout) : folder;
-  // What is in the home directory is the user's own.
+  // Files in the home directory are the user's own settings, not the project's.
   const home = existsSync(homeIn(env)) ? realpathSync(homeIn(env)) : null;
   const files = [...new Set([...above, root])].filter((one) => one !== home).flatMap(configurationIn);
   const isLocal = (file: string) => path.basename(file) === LOCAL_SETTINGS;
@@ -55,7 +55,7 @@ function entriesOf(folder: string): string[] {
   }
 }
 
-/** Any folder can say that it is a worktree, so the repository has to say so too. */
+/** The main checkout of a worktree. Any folder can claim to be a worktree, so the repository must link back to it. */
 function ownerOfWorktree(folder: string): string | null {
   const marker = path.join(folder, '.git');
   try {

@@ -1,13 +1,13 @@
-// Approvals, questions and plans, which all come as the SDK's `canUseTool`.
+// Handles approvals, questions and plans, which the SDK all delivers through `canUseTool`.
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { CanUseTool, HookCallback, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Answer, Asking } from '../../../../protocol/questions';
-import { readForDiff } from '../../shared/answering/files';
 import type { DriverContext } from '../../shared/chat/driver';
 import { OpenRequests } from '../../shared/chat/requests';
 import { askingsOf, decisionOf, type ToolRequest } from '../asking';
 import { localRulesIn } from '../grants';
+import { readForDiff } from '../read-for-diff';
 
 export class Requests {
   private readonly open: OpenRequests;
@@ -26,7 +26,7 @@ export class Requests {
   answer = (id: string, answer: Answer): void => this.open.answer(id, answer);
   wasRefused = (call: string): boolean => this.refusedCalls.delete(call);
 
-  /** A `cd` or a worktree moves Claude to another folder, which its hooks tell and its requests do not. */
+  /** A `cd` or a worktree moves Claude to another folder. Its hooks report the new folder, but its requests do not. */
   noteFolder: HookCallback = async ({ agent_id, cwd }) => {
     this.folders.set(agent_id, cwd);
     return {};
@@ -34,7 +34,7 @@ export class Requests {
 
   ask: CanUseTool = async (tool, input, options) => {
     const { signal, toolUseID, agentID, suggestions, suppressAlwaysAllowRule, decisionReason: cause } = options;
-    // The SDK calls this ahead of messages that came first, such as the call's own.
+    // The SDK calls this before it delivers earlier messages, such as the tool call itself. Let those through first.
     await setImmediate();
     const cwd = this.folders.get(agentID) ?? this.context.cwd;
     const request = { tool, input, cwd, cause, suggestions: suppressAlwaysAllowRule ? [] : suggestions };
@@ -65,7 +65,7 @@ export class Requests {
     try {
       return askingsOf(request, (file) => readForDiff(path.resolve(request.cwd, file)));
     } catch {
-      // A chat has no other dialog to leave this to.
+      // The file cannot be read for a diff. A chat has no other dialog to fall back on, so ask without the diff.
       return askingsOf(request).map((one) => ({ ...one, text: `${one.text} (what it holds now cannot be shown)` }));
     }
   }

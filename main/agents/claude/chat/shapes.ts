@@ -1,10 +1,10 @@
-// The SDK hands on whatever it reads, under the types that it hopes for. These are the parts that a chat relies on.
+// The SDK does not validate the messages that it reads. These schemas check the parts that a chat relies on.
 import * as z from 'zod';
 import { firstIssue } from '../../../system/jsonc';
 
 const text = z.string();
 
-/** Has the fields that its `key` calls for. Kinds that are not named may hold anything. */
+/** An object whose shape depends on the value of its `key` field. An unlisted value allows any shape. */
 const byKind = (key: string, shapes: Record<string, z.ZodType>) =>
   z.looseObject({}).superRefine((value, context) => {
     const shape = Object.entries(shapes).find(([kind]) => kind === value[key])?.[1];

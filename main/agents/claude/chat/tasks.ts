@@ -22,7 +22,10 @@ const ENDINGS = { completed: 'done', failed: 'failed', killed: 'stopped', stoppe
 
 export class Tasks {
   private readonly live = new Map<string, Task>();
-  /** Of background tasks, until their reports, which come after their ends. */
+  /**
+   * The tool cards of background tasks. Each is kept until the task's report arrives, which is after the task has
+   * ended.
+   */
   private readonly cards = new Map<string, { id: string; isCommand: boolean }>();
 
   constructor(
@@ -41,7 +44,7 @@ export class Tasks {
     const { command, wantsBackground } = this.tools.launchOf(call);
     this.live.set(id, { isCommand, inBackground: false, description, call, command });
     if (!isCommand) this.emit({ type: 'subagentStarted', id, description });
-    // An older Claude does not say.
+    // An older Claude does not send `is_backgrounded`.
     if (task.is_backgrounded ?? wantsBackground) this.wentToBackground(id);
   }
 

@@ -21,12 +21,12 @@ const updateSchema = z.object({
 export class Todos {
   private readonly byId = new Map<string, Todo>();
 
-  /** A resumed session goes on with its tasks, and does not list them again. */
+  /** A resumed session keeps its tasks but does not list them again, so start from the saved ones. */
   constructor(private readonly context: Pick<DriverContext, 'emit' | 'resume' | 'todos'>) {
     for (const todo of context.resume ? context.todos : []) if (todo.id) this.byId.set(todo.id, todo);
   }
 
-  /** Takes a call that has succeeded. */
+  /** Updates the to-dos from a tool call that has succeeded. */
   take(tool: string, input: unknown, output: unknown): void {
     if (!TODO_TOOLS.includes(tool)) return;
     const written = writtenSchema.safeParse(input).data?.todos;

@@ -1,4 +1,4 @@
-// Tool calls, as cards.
+// Turns Claude's tool calls into the cards of a chat.
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import { shortPath } from '../../../system/short-path';
@@ -7,7 +7,7 @@ import { editOf, editOfHunks } from '../../shared/chat/edits';
 import { PHRASES as ASKING_PHRASES } from '../question';
 import { TODO_TOOLS, Todos } from './todos';
 
-/** Also the tools that seldom ask for a permission. */
+/** The phrases for permission requests, plus those for tools that rarely ask for permission. */
 const PHRASES = new Map<string, [verb: string, field: string]>([
   ...ASKING_PHRASES,
   ['Glob', ['Search', 'pattern']],
@@ -17,7 +17,7 @@ const PHRASES = new Map<string, [verb: string, field: string]>([
   ['Skill', ['Skill', 'skill']],
 ]);
 
-/** A request's card or the list of to-dos shows these already. */
+/** Tools that get no card, because the question's card or the to-do list already shows them. */
 const CARDLESS = ['AskUserQuestion', 'ExitPlanMode', ...TODO_TOOLS];
 
 const inputSchema = z.record(z.string(), z.unknown()).catch({});
@@ -71,7 +71,7 @@ export class Tools {
     if (state === 'done') this.todos.take(call.name, call.input, details);
     if (CARDLESS.includes(call.name)) return;
     const edits = editsOf(details);
-    // What Claude tells the model of an edit, a refusal or an interrupt is no news to the user.
+    // Hide the output of an edit, a refusal or an interrupt: the card's diff or state already says the same.
     const isNews = edits.length === 0 && (state === 'done' || state === 'failed');
     const output = isNews ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
     this.context.emit({ type: 'tool', id, state, output, edits });
@@ -86,7 +86,7 @@ export class Tools {
     };
   }
 
-  /** Leaves a call's card to its background task. False when it has none, being a subagent's. */
+  /** Hands a call's card over to its background task. False for a subagent's call, which has no card. */
   detach(id: string): boolean {
     const call = this.open.get(id);
     if (!call?.isMain) return false;

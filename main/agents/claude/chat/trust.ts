@@ -1,4 +1,5 @@
-// Driven by a program, Claude skips its trust dialog, and would run the hooks and MCP servers of any folder at once.
+// When a program drives Claude, it skips its trust dialog and runs any folder's hooks and MCP servers at once. So
+// Codemux asks the user instead.
 import path from 'node:path';
 import type { SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
 import * as z from 'zod';
@@ -6,13 +7,13 @@ import { ALLOW, DENY } from '../../../../protocol/choices';
 import type { Asking } from '../../../../protocol/questions';
 import { homeIn } from '../../../system/home';
 import { shortPath } from '../../../system/short-path';
-import { readForDiff } from '../../shared/answering/files';
 import type { DriverContext } from '../../shared/chat/driver';
 import { settingsIn } from '../../shared/own-files';
 import { permission } from '../../shared/permission';
+import { readForDiff } from '../read-for-diff';
 import { type Project, projectOf } from './project';
 
-/** Three files of this size still fit a question. */
+/** Small enough that three such files fit in one question. */
 const MAX_SHOWN_CHARS = 50_000;
 const TRUST_GRANTS =
   'Chats in this project, its subfolders and its worktrees load these files, now and after any change. Hooks and MCP servers then run without asking.';
@@ -56,7 +57,7 @@ export function projectSettingsFor({ cwd, env, label, trust, emit }: DriverConte
   return { root, rules, sources: sharedFiles.length > 0 ? ['user'] : ['user', 'project'] };
 }
 
-/** What cannot be read grants nothing. */
+/** Undefined for a file that cannot be read, which then grants nothing. */
 function read<Content>(file: string, schema: z.ZodType<Content>): Content | undefined {
   try {
     return schema.parse(settingsIn(path.dirname(file), path.basename(file)));
@@ -77,7 +78,7 @@ function contentOf(file: string): string {
     const text = readForDiff(file) ?? '';
     if (text.length <= MAX_SHOWN_CHARS) return text.trimEnd();
   } catch {
-    // It is too large, or not text.
+    // The file is too large, or is not a regular file.
   }
   return '(This file cannot be shown here. Read it before you trust the folder.)';
 }

@@ -1,4 +1,4 @@
-// Codex's requests as questions, and the answers as its replies.
+// Turns Codex's requests into questions, and the user's answers into replies to Codex.
 import * as z from 'zod';
 import { ALLOW, DENY } from '../../../../protocol/choices';
 import type { Answer, Asking } from '../../../../protocol/questions';
@@ -35,7 +35,7 @@ const questionsSchema = z.object({
       id: z.string(),
       question: z.string(),
       isOther: z.boolean().default(false),
-      // An answer is kept in the transcript and the inbox, which is no place for a secret.
+      // Secret questions are refused, because answers are stored in the transcript and the inbox.
       isSecret: z.literal(false).optional(),
       options: z
         .array(option)
@@ -44,7 +44,7 @@ const questionsSchema = z.object({
     }),
   ),
 });
-/** A form without fields, which is how an MCP tool's approval comes. */
+/** Codex asks for an MCP tool's approval with a form that has no fields. */
 const confirmationSchema = z.object({
   serverName: z.string(),
   message: z.string(),
@@ -112,7 +112,10 @@ const aboutConfirmation = ({ serverName, message, _meta }: z.infer<typeof confir
   reply: (answers) => (choiceIn(answers) === ALLOW.id ? { action: 'accept', content: {} } : { action: 'decline' }),
 });
 
-/** Throws for a request that a chat cannot put to the user. A file change's request has no diff, but its item had. */
+/**
+ * Throws for a request that a chat cannot show. A request to change files has no diff, so `changesOf` looks it up in
+ * the earlier item.
+ */
 export function exchangeOf(
   method: string,
   params: unknown,

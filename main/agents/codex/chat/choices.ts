@@ -1,4 +1,4 @@
-// The model and the mode. Codex takes them with a turn, and keeps them for the turns after it.
+// The model and the mode of a chat with Codex. They are sent with a turn, and Codex keeps them for later turns.
 import * as z from 'zod';
 import type { ChatOption } from '../../../../protocol/chat';
 import type { DriverContext } from '../../shared/chat/driver';
@@ -23,7 +23,7 @@ const OWN = 'default';
 const PLAN = 'plan';
 const AS_CONFIGURED = { id: OWN, label: 'As configured' };
 
-/** What a mode leaves out is as the user has configured it. */
+/** A setting that a mode leaves out keeps the value from the user's configuration. */
 const MODES: { id: string; label: string; approvals?: string; sandbox?: string }[] = [
   AS_CONFIGURED,
   { id: PLAN, label: 'Plan' },
@@ -76,7 +76,10 @@ export class Choices {
     };
   }
 
-  /** With the user's writable folders and network access. A profile can say more than a policy, such as what not to read. */
+  /**
+   * The user's own sandbox, with its writable folders and network access. A profile is preferred, as it can say more
+   * than a policy, such as what may not be read.
+   */
   private ownSandbox(): object {
     const { activePermissionProfile: profile, sandbox } = this.own;
     return profile ? { permissions: profile.id } : { sandboxPolicy: sandbox };

@@ -1,4 +1,5 @@
-// Commands that are running. Codex keeps each in a terminal of its own, which outlives the turn, and an interrupt too.
+// Tracks running commands. Codex runs each in a terminal of its own, which survives the end of the turn and an
+// interrupt.
 import * as z from 'zod';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { Rpc } from '../rpc';
@@ -16,7 +17,7 @@ interface Command {
 
 export class Commands {
   private readonly open = new Map<string, Command>();
-  /** For each thread that is between turns: whether its last one was interrupted. */
+  /** For each thread that is between turns: whether its last turn was interrupted. */
   private readonly resting = new Map<string, boolean>();
 
   constructor(
@@ -26,7 +27,7 @@ export class Commands {
 
   started(id: string, command: Pick<Command, 'threadId' | 'script' | 'hasCard'>): void {
     if (!this.open.has(id)) this.open.set(id, { ...command, inBackground: false, isStopping: false });
-    // It was being launched as its turn ended.
+    // The command may have been launching while its turn ended.
     const wasInterrupted = this.resting.get(command.threadId);
     if (wasInterrupted !== undefined) this.turnEnded(command.threadId, wasInterrupted);
   }
@@ -35,7 +36,7 @@ export class Commands {
     this.resting.delete(threadId);
   }
 
-  /** Tells whether it was stopped, which Codex reports as a failure. */
+  /** Returns whether Codemux had stopped the command, since Codex reports that as a failure. */
   ended(id: string): boolean {
     const command = this.open.get(id);
     this.open.delete(id);
@@ -43,7 +44,9 @@ export class Commands {
     return command?.isStopping ?? false;
   }
 
-  /** Whoever interrupts wants the work to stop, so that turn's commands end with it. Those of earlier turns go on. */
+  /**
+   * An interrupt should stop the work, so that turn's commands are ended too. Commands of earlier turns keep running.
+   */
   turnEnded(threadId: string, wasInterrupted: boolean): void {
     this.resting.set(threadId, wasInterrupted);
     for (const [id, command] of this.open) {
@@ -66,7 +69,7 @@ export class Commands {
     return true;
   }
 
-  /** The item of a command that needed approval does not name its process. */
+  /** Looks up the process first, because the item of a command that needed approval has no process id. */
   private async terminate(id: string, threadId: string): Promise<boolean> {
     const { data } = await this.rpc.call('thread/backgroundTerminals/list', { threadId }, terminalsSchema);
     const processId = data.find(({ itemId }) => itemId === id)?.processId;

@@ -1,4 +1,4 @@
-// What `codex app-server` tells and asks, as a chat's events.
+// Translates the notifications and requests of `codex app-server` into chat events.
 import * as z from 'zod';
 import { DENY } from '../../../../protocol/choices';
 import type { Answer } from '../../../../protocol/questions';
@@ -16,8 +16,8 @@ import { Subagents } from './subagents';
 import { interruptTurn, Turns, turnSchema } from './turns';
 
 const threadSchema = z.object({ threadId: z.string() });
-const turnNewsSchema = z.object({ turn: turnSchema });
-const itemNewsSchema = z.object({ item: z.looseObject({ type: z.string() }) });
+const turnNotificationSchema = z.object({ turn: turnSchema });
+const itemNotificationSchema = z.object({ item: z.looseObject({ type: z.string() }) });
 const resolvedSchema = z.object({ requestId: requestIdSchema });
 const warningSchema = z.object({ message: z.string() });
 
@@ -48,7 +48,7 @@ export class Conversation implements Listener {
   stop = (id: string): Promise<boolean> => this.commands.stop(id);
 
   async interrupt(): Promise<void> {
-    // The main thread goes first, or it would take its subagents' ends for results.
+    // Interrupt the main thread first, or it would treat the interrupted subagents as finished and carry on.
     await this.turns.interrupt();
     const interrupts = this.subagents
       .atWork()
@@ -59,14 +59,14 @@ export class Conversation implements Listener {
   notified(method: string, params: unknown): void {
     const thread = threadSchema.safeParse(params).data?.threadId;
     if (!thread) return;
-    if (method === 'turn/started') this.onTurnStarted(thread, turnNewsSchema.parse(params).turn.id);
-    else if (method === 'turn/completed') this.onTurnCompleted(thread, turnNewsSchema.parse(params).turn);
+    if (method === 'turn/started') this.onTurnStarted(thread, turnNotificationSchema.parse(params).turn.id);
+    else if (method === 'turn/completed') this.onTurnCompleted(thread, turnNotificationSchema.parse(params).turn);
     else if (method === 'thread/closed' && thread !== this.main) this.onSubagentEnded(thread);
     else if (method === 'serverRequest/resolved')
       this.requests.withdraw(String(resolvedSchema.parse(params).requestId));
     else if (method === 'warning') this.warn(warningSchema.parse(params).message);
     else if (method === 'item/started' || method === 'item/completed') {
-      const item = itemOf(itemNewsSchema.parse(params).item);
+      const item = itemOf(itemNotificationSchema.parse(params).item);
       if (item) this.onItem(thread, item, method === 'item/completed');
     } else {
       const event = progressOf(method, params);
@@ -87,7 +87,8 @@ export class Conversation implements Listener {
     const subagent = thread === this.main ? undefined : thread;
     this.requests.add(String(id), {
       subagent,
-      // A refusal has no room for a reason, so that goes as a message, which only the main thread takes.
+      // Codex's refusal has no field for a reason. The reason is sent as a message, and only the main thread accepts
+      // those.
       askings: exchange.askings.map((one) =>
         subagent && one.kind === 'permission' ? { ...one, takes_text: false } : one,
       ),

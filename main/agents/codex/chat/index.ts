@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { version } from '../../../../package.json';
 import type { DriverContext, StartDriver } from '../../shared/chat/driver';
-import { Refusal, Rpc } from '../rpc';
+import { Rpc, RpcError } from '../rpc';
 import { Choices, modelsSchema, settingsSchema } from './choices';
 import { Conversation } from './conversation';
 import { howToSignIn } from './failures';
@@ -47,18 +47,18 @@ export const startChat: StartDriver = async (context) => {
   };
 };
 
-/** It names no policy, so the user's own configuration applies. */
+/** Sets no approval or sandbox policy, so that the user's own configuration applies. */
 async function openThread(rpc: Rpc, { resume, cwd, label, emit }: DriverContext) {
   try {
     if (resume) return await rpc.call('thread/resume', { threadId: resume, cwd, excludeTurns: true }, openedSchema);
   } catch (error) {
-    if (!(error instanceof Refusal && THREAD_GONE.test(error.message))) throw error;
+    if (!(error instanceof RpcError && THREAD_GONE.test(error.message))) throw error;
     emit({ type: 'notice', text: `${label} no longer has this session, so a new one begins.` });
   }
   return rpc.call('thread/start', { cwd }, openedSchema);
 }
 
-/** A resumed thread comes back with the mode that it last ran in. Only a new one tells what the user has configured. */
+/** A resumed thread has the mode that it last ran in. Only a new thread shows what the user has configured. */
 async function configuredSettings(rpc: Rpc, { cwd }: DriverContext) {
   const { thread, ...settings } = await rpc.call('thread/start', { cwd, ephemeral: true }, openedSchema);
   await rpc.call('thread/unsubscribe', { threadId: thread.id }, z.unknown());

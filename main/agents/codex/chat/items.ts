@@ -1,4 +1,4 @@
-// The items of a thread, and the cards of those that are tool calls.
+// Parses the items of a Codex thread, and turns tool calls into cards.
 import * as z from 'zod';
 import type { FileEdit, ToolCall } from '../../../../protocol/chat';
 import { shortPath } from '../../../system/short-path';
@@ -57,7 +57,7 @@ const STATES: Record<string, ToolCall['state']> = {
 };
 const AGENT_VERBS: Record<string, string> = { wait: 'Wait for agents', closeAgent: 'Close agent' };
 
-/** For a file that is added or deleted, Codex's `diff` is its text. */
+/** For an added or deleted file, Codex's `diff` field holds the file's whole text. */
 export function editOfChange({ path, kind, diff }: Change): FileEdit {
   if (kind.type === 'add') return editOf(path, '', diff);
   if (kind.type === 'delete') return editOf(path, diff, '');

@@ -1,4 +1,4 @@
-// The notifications that are each simply one event.
+// Translates the Codex notifications that each map to one chat event.
 import * as z from 'zod';
 import type { ChatEvent } from '../../shared/chat/driver';
 import { errorSchema, retryCauseOf } from './failures';
@@ -37,7 +37,7 @@ export function progressOf(method: string, params: unknown): ChatEvent | null {
       return { type: 'todos', todos };
     }
     case 'error': {
-      // The last failure comes again with the turn's end.
+      // The final failure is reported again when the turn ends, so it is skipped here.
       const { error, willRetry } = failureSchema.parse(params);
       return willRetry ? { type: 'retrying', cause: retryCauseOf(error) } : null;
     }

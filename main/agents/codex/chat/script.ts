@@ -1,10 +1,10 @@
 // Codex wraps each command in a shell: `/bin/bash -lc 'npm test'`.
 
-/** The model may name the shell, so only the system's own is left unsaid. */
+/** Only a shell in a system folder is hidden from the user, because the model can choose any program as the shell. */
 const WRAPPED = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?:ba|z|da)?sh -l?c (.+)$/s;
 const PART = /'([^']*)'|"((?:[^"\\]|\\.)*)"|([^\s'"\\]+)/gsy;
 
-/** What the shell was given, if that is exactly one word. Otherwise all of the command. */
+/** The script that the shell was given, if that is exactly one shell word. Otherwise the whole command. */
 export function scriptOf(command: string): string {
   const word = WRAPPED.exec(command)?.[1] ?? '';
   const parts = [...word.matchAll(PART)];

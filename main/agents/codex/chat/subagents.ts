@@ -1,4 +1,5 @@
-// Subagents, each a thread of its own. Codex has other threads too, such as its reviewer's, which nobody announces.
+// Tracks subagents, each of which is a thread. Codex also has threads that no item announces, such as its reviewer's.
+// Those are ignored.
 import type { DriverContext } from '../../shared/chat/driver';
 import type { Item } from './items';
 
@@ -6,17 +7,17 @@ const AT_WORK = ['pendingInit', 'running'];
 
 export class Subagents {
   private readonly descriptions = new Map<string, string>();
-  /** For every other thread that has had a turn: the one under way, if any. */
+  /** The current turn of each thread other than the main one. Null once that turn has ended. */
   private readonly turns = new Map<string, string | null>();
   private readonly working = new Set<string>();
 
   constructor(private readonly emit: DriverContext['emit']) {}
 
-  /** Each with its turn, or null while that has not begun. */
+  /** The working subagents, each with its turn, or with null if that has not begun. */
   atWork = (): [thread: string, turn: string | null][] =>
     [...this.working].map((id) => [id, this.turns.get(id) ?? null]);
 
-  /** A subagent's first turn may begin, and even end, on either side of the item that announces it. */
+  /** A subagent's first turn may begin, and even end, before or after the item that announces the subagent. */
   noteItem(item: Item): void {
     if (item.type === 'subAgentActivity') this.announce(item.agentThreadId, item.agentPath, item.kind === 'started');
     if (item.type !== 'collabAgentToolCall') return;

@@ -5,7 +5,7 @@ import type { Answer } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { OpenRequests } from '../../shared/chat/requests';
 import { planApproval } from '../../shared/permission';
-import { Refusal, type Rpc } from '../rpc';
+import { type Rpc, RpcError } from '../rpc';
 import type { Choices } from './choices';
 import { errorSchema, failureOf } from './failures';
 
@@ -32,8 +32,8 @@ export class Turns {
     this.phase = null;
     const params = { threadId: this.threadId, input, ...this.choices.overrides() };
     this.rpc.call('turn/start', params, z.unknown()).catch((error) => {
-      // A death is the chat's to report.
-      if (error instanceof Refusal) this.end({ outcome: 'failed', cause: error.message });
+      // If Codex has exited, the chat reports that itself.
+      if (error instanceof RpcError) this.end({ outcome: 'failed', cause: error.message });
     });
   }
 
@@ -96,6 +96,6 @@ export class Turns {
   }
 }
 
-/** Codex refuses when the turn has just ended, which is as good. */
+/** Codex refuses to interrupt a turn that has just ended. That error is ignored, since the turn is over either way. */
 export const interruptTurn = (rpc: Rpc, threadId: string, turnId: string): Promise<unknown> =>
   rpc.call('turn/interrupt', { threadId, turnId }, z.unknown()).catch(() => {});

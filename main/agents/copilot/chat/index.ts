@@ -1,4 +1,5 @@
-// GitHub Copilot sends its errors and its subagents' steps as if they were the main thread's words and calls.
+// GitHub Copilot's ACP dialect. Copilot sends its errors, and its subagents' steps, as if they were the main thread's
+// text and calls.
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { LogTail } from '../../../system/log-tail';
@@ -13,7 +14,7 @@ const subagentsCallSchema = z.object({ 'github.com/copilot': z.object({ agentId:
 
 const dialect: MakeDialect = ({ env }) => {
   const tasks = new Set<string>();
-  /** Words that are an error if the turn ends with them. */
+  /** Text that looks like an error. It is held back, and counts as one only if the turn ends with it. */
   let held: SessionUpdate[] = [];
   let isMidMessage = false;
   let log: LogTail | undefined;
@@ -45,13 +46,14 @@ const dialect: MakeDialect = ({ env }) => {
     },
     explainPermission({ _meta }) {
       const agentId = subagentsCallSchema.safeParse(_meta).data?.['github.com/copilot'].agentId;
-      // Nothing ties that id to the call that started the subagent, so only a lone one can be named.
+      // That id cannot be matched to the call that started the subagent, so the subagent is known only if it is the
+      // only one.
       const [task] = tasks;
       return { subagent: agentId && (tasks.size === 1 ? task : agentId) };
     },
     endTurn() {
       const last = held.pop();
-      // Copilot writes its event log before it replies, and there a model's words and an error differ.
+      // Copilot writes its event log before it replies, and the log distinguishes the model's text from an error.
       const ending = log?.read().findLast(({ type }) => type === 'assistant.message' || type === 'session.error');
       tasks.clear();
       isMidMessage = false;

@@ -1,4 +1,4 @@
-// Cursor's own requests, as its documentation gives them. A question or a plan holds the turn until it is answered.
+// Cursor's ACP dialect, written from its documentation. A question or a plan blocks the turn until it is answered.
 import * as z from 'zod';
 import { ALLOW, DENY } from '../../../../protocol/choices';
 import type { Asking } from '../../../../protocol/questions';
@@ -68,7 +68,7 @@ const dialect: MakeDialect = ({ emit }, requests) => {
       app
         .onRequest('cursor/ask_question', questionsSchema, ({ params, signal }) => askQuestions(params, signal))
         .onRequest('cursor/create_plan', planSchema, ({ params, signal }) => proposePlan(params, signal))
-        // It is documented as a notification, and reported to come with an id.
+        // Cursor documents this as a notification, but users report that it arrives as a request. Handle both.
         .onRequest('cursor/update_todos', todosSchema, ({ params }) => updateTodos(params))
         .onNotification('cursor/update_todos', todosSchema, ({ params }) => void updateTodos(params));
     },

@@ -1,4 +1,4 @@
-// Gemini CLI tells of retries, changes of mode and background commands only in its text.
+// Gemini CLI's ACP dialect. Gemini reports retries, mode changes and background commands only in its text.
 import { RequestError } from '@agentclientprotocol/sdk';
 import {
   descendantsOf,
@@ -27,10 +27,10 @@ const dialect: MakeDialect = ({ emit, cwd }) => {
   async function followJob(call: Call, pid: number): Promise<void> {
     const id = call.toolCallId;
     if (!READS_ARE_LIVE) await refreshProcesses();
-    // Any command could print those words, and in a sandbox the pid is another machine's.
+    // Any command could print that text, and a sandbox has its own pids, so the process must be a descendant of Gemini.
     const process = agentPid && descendantsOf(agentPid).find((descendant) => descendant.pid === pid);
     if (!process || jobs.has(id)) return;
-    // Nothing reports its end.
+    // Gemini does not report when the command ends, so poll.
     const timer = setInterval(() => isAlive(process) || endJob(id, 'done'), CHECK_EVERY_MS).unref();
     jobs.set(id, { process, timer });
     emit({ type: 'tool', id, state: 'background', output: '' });
@@ -45,7 +45,7 @@ const dialect: MakeDialect = ({ emit, cwd }) => {
   }
 
   return {
-    // Once its Google sign-in has lapsed it would open a browser. With this it prints an address and waits.
+    // When its Google sign-in has expired, Gemini would open a browser. With this variable it prints a URL and waits.
     env: { NO_BROWSER: 'true' },
     spawned({ pid, stdout }, failStart) {
       agentPid = pid;

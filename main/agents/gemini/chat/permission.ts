@@ -1,4 +1,4 @@
-// What Gemini CLI's permission requests mean. Its options say how long they last, but not what they cover.
+// Explains Gemini CLI's permission requests. Its options say how long a permission lasts, but not what it covers.
 import path from 'node:path';
 import type { PermissionOption } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
@@ -9,7 +9,10 @@ const FOR_SESSION = 'for this session';
 const SAVED = "now and in later sessions, saved in Gemini's policies";
 /** The text beside a command: `[in FOLDER] (DESCRIPTION)`. */
 const EXPLANATION = /^\[(?:in (.+?)|current working directory .+?)\](?: \((.*)\))?( \[background\])?$/s;
-/** One program with plain arguments. Gemini looks inside a shell's `-c`, so a shell is not the program that it allows. */
+/**
+ * One program with plain arguments. Shells are excluded, because Gemini allows the programs inside `sh -c`, not the
+ * shell.
+ */
 const SIMPLE_COMMAND = /^(?!\S*(?:sh|cmd|exe)\b)([\w./-]+)(?: [^;&|`$()<>\n]*)?$/;
 
 const mcpSchema = z.object({

@@ -1,4 +1,5 @@
-// What OpenCode tells only its HTTP clients. A subagent's permission or a question holds the turn until it is answered there.
+// Handles the events that OpenCode sends only over HTTP, and not over ACP. A subagent's permission request, or a
+// question, blocks the turn until it is answered there.
 
 import { messageOf } from '../../../../protocol/errors';
 import type { Asking } from '../../../../protocol/questions';
@@ -11,7 +12,7 @@ import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchem
 import type { OpenCodeServer } from './server';
 
 export class OpenCodeEvents {
-  /** The main thread's call that each subagent's session works for. */
+  /** For each subagent's session, the main thread's tool call that started it. */
   private readonly owners = new Map<string, string>();
   private readonly open = new Map<string, AbortController>();
   /** The input of each running call, by its id. */
@@ -32,7 +33,7 @@ export class OpenCodeEvents {
     const { type, properties } = known;
     switch (type) {
       case 'permission.asked':
-        // The main thread's come through the protocol.
+        // The main thread's permission requests arrive over ACP.
         if (properties.sessionID !== this.sessionId) void this.askPermission(properties);
         break;
       case 'question.asked':
@@ -45,7 +46,7 @@ export class OpenCodeEvents {
         this.open.delete(properties.requestID);
         break;
       case 'suggestion.shown':
-        // Kilo offers a next step this way once its work is done, and the turn would never end.
+        // Kilo suggests a next step when its work is done. The turn does not end until the suggestion is dismissed.
         void this.reply(`/suggestion/${properties.id}/dismiss`, {});
         break;
       case 'session.status':
@@ -84,7 +85,7 @@ export class OpenCodeEvents {
   private async askPermission(request: Permission): Promise<void> {
     const input = this.inputs.get(request.tool?.callID ?? '') ?? {};
     const asking = { ...askingOf(request, this.variant, this.context.cwd, input), takes_text: false };
-    const answer = await this.requests.ask(asking, this.circumstances(request));
+    const answer = await this.requests.ask(asking, this.askOptions(request));
     if (!answer) return;
     await this.reply(`/permission/${request.id}/reply`, { reply: replyTo(answer) });
   }
@@ -99,7 +100,7 @@ export class OpenCodeEvents {
         takes_text: custom,
       }),
     );
-    const given = await this.requests.askEach(askings, this.circumstances(request));
+    const given = await this.requests.askEach(askings, this.askOptions(request));
     const answers = given?.map(({ choices, text }, index) => [
       ...(askings[index]?.choices ?? []).filter(({ id }) => choices.includes(id)).map(({ label }) => label),
       ...(text ? [text] : []),
@@ -107,7 +108,7 @@ export class OpenCodeEvents {
     if (answers) await this.reply(`/question/${request.id}/reply`, { answers });
   }
 
-  private circumstances({ id, sessionID }: { id: string; sessionID: string }) {
+  private askOptions({ id, sessionID }: { id: string; sessionID: string }) {
     const withdrawal = new AbortController();
     this.open.set(id, withdrawal);
     return { subagent: this.owners.get(sessionID), signal: withdrawal.signal };

@@ -1,10 +1,10 @@
-// OpenCode, and its fork Kilo.
+// The ACP dialect of OpenCode, and of its fork Kilo.
 import * as z from 'zod';
 import { messageOf } from '../../../../protocol/errors';
 import { shortPath } from '../../../system/short-path';
 import { acpDriver } from '../../shared/chat/acp';
 import { type Call, textOf, todosOf } from '../../shared/chat/acp/calls';
-import type { Reading } from '../../shared/chat/acp/dialect';
+import type { CallDisplay } from '../../shared/chat/acp/dialect';
 import type { DriverContext, StartDriver } from '../../shared/chat/driver';
 import { editOf } from '../../shared/chat/edits';
 import { ALWAYS } from '../../shared/permission';
@@ -45,7 +45,7 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
         await Promise.all(background.interrupt().map((session) => server.post(`/session/${session}/abort`, {})));
       },
       read(call) {
-        // The title is the tool's name only at first.
+        // Only a call's first update has the tool's name as its title.
         if (call.title === 'todowrite') todoCalls.add(call.toolCallId);
         if (!todoCalls.has(call.toolCallId) || call.status === 'failed') return readCall(call, context);
         const todos = call.status === 'completed' && todosSchema.safeParse(call.rawInput).data?.todos;
@@ -74,9 +74,9 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
 
 export const startChat = openCodeDriver(OPENCODE);
 
-function readCall(call: Call, { cwd }: DriverContext): Reading {
+function readCall(call: Call, { cwd }: DriverContext): CallDisplay {
   const { description: subagent, background } = taskSchema.safeParse(call.rawInput).data ?? {};
-  // Such a call completes at once, with instructions for the model.
+  // A call that starts a background subagent completes at once, and its output is only instructions for the model.
   if (background && call.status !== 'failed') return { card: { verb: 'Agent', subject: subagent, output: '' } };
   if (subagent) {
     const output = textOf(call).match(/<task_result>\n?(.*?)\n?<\/task_result>/s)?.[1];

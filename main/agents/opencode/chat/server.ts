@@ -1,4 +1,5 @@
-// The HTTP server that `opencode acp` always opens. Left alone, it lets anyone on the machine run commands.
+// A client for the HTTP server that `opencode acp` always opens. Codemux gives it a password, as otherwise anyone on
+// the machine could run commands through it.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { Agent, type IncomingMessage, request } from 'node:http';
@@ -26,7 +27,7 @@ export class OpenCodeServer {
     this.env = { [`${prefix}_USERNAME`]: USER, [`${prefix}_PASSWORD`]: this.password };
   }
 
-  /** Finds it a free port, since it does not tell which one it would choose. */
+  /** Picks a free port for the server, since OpenCode does not report the port that it would choose. */
   static async reserve(name: string, cwd: string): Promise<OpenCodeServer> {
     const probe = createServer().listen(0, HOST);
     await once(probe, 'listening');

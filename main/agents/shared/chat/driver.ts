@@ -1,4 +1,4 @@
-// What a chat needs of a provider, in words that name none. A driver speaks one protocol, and decides no status.
+// The interface between a chat and its agent. A driver translates one protocol into these events, and decides no status.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
@@ -17,24 +17,24 @@ export interface TrustOffer {
   asking(): Asking;
 }
 
-/** Ids are the provider's own, and need be unique only within one driver's life. */
+/** Ids come from the agent, and need only be unique while one driver runs. */
 export type ChatEvent =
   /** From here on, this session can be resumed. */
   | { type: 'session'; id: string }
   | ({ type: 'options' } & Partial<ChatOptions>)
   /** The main thread has begun to work. Outside a turn this starts one, as when a background task has finished. */
   | { type: 'turnStarted' }
-  /** More of a message, or with `whole` all of it. Only the main thread's. */
+  /** Text to append to a message of the main thread or, with `whole`, to replace it. */
   | { type: 'text'; id: string; role: 'assistant' | 'thinking'; text: string; whole?: boolean }
-  /** A call of the main thread's, new or changed. What is left out stays as it was. */
+  /** A new or changed tool call of the main thread. Fields that are left out keep their values. */
   | ({ type: 'tool'; id: string } & Partial<ToolCall>)
   | { type: 'toolOutput'; id: string; text: string }
   | { type: 'todos'; todos: Todo[] }
   /** `subagent` is the one that asks, if it is not the main thread. `cwd` is its folder, if it has left the chat's. */
   | { type: 'requestOpened'; id: string; asking: Asking; subagent?: string; cwd?: string }
-  /** The provider no longer waits for it. */
+  /** The agent no longer waits for this request's answer. */
   | { type: 'requestWithdrawn'; id: string }
-  /** Again with the same id, it is a new description. */
+  /** A second event with the same id updates the description. */
   | { type: 'subagentStarted'; id: string; description: string }
   /** With `wakesParent`, the main thread may now begin a turn about its result, so the work does not finish yet. */
   | { type: 'subagentEnded'; id: string; wakesParent?: boolean }
@@ -43,7 +43,7 @@ export type ChatEvent =
   /** A command that goes on beside or after its turn. A slow foreground command is never one. */
   | { type: 'backgroundStarted'; id: string; description: string; command: string | null }
   | { type: 'backgroundEnded'; id: string }
-  /** A sign of life with nothing to show, such as a subagent's step. */
+  /** Activity with nothing to show, such as a subagent's step. */
   | { type: 'activity' }
   /** An attempt has failed, and another follows. */
   | { type: 'retrying'; cause: string }
@@ -54,27 +54,27 @@ export type ChatEvent =
   /** The main thread's turn has ended, though subagents may outlive it. Outside a turn, this is ignored. */
   | { type: 'turnEnded'; outcome: 'finished' | 'interrupted' }
   | { type: 'turnEnded'; outcome: 'failed'; cause: string }
-  /** The driver can do no more, as when the provider writes rubbish. The chat ends its process. */
+  /** The driver cannot continue, as after invalid output. The chat then ends the agent's process. */
   | { type: 'broken'; cause: string };
 
 export interface DriverContext {
-  /** The agent's name for the user, for messages. */
+  /** The agent's display name, for messages to the user. */
   label: string;
   /** The agent's program, as an absolute path, and the arguments that its manifest gives for a chat. */
   program: string;
   args: string[];
   cwd: string;
   env: Record<string, string>;
-  /** The session to continue. The chat has its transcript, so a history that the provider replays is not emitted. */
+  /** The session to continue. The chat has its transcript, so a history that the agent replays is not emitted. */
   resume: string | null;
-  /** As that session left them. */
+  /** The to-dos as that session left them. */
   todos: Todo[];
   /** What the user last chose, if anything. */
   model: string | null;
   mode: string | null;
   trust: FolderGrants;
   /**
-   * Starts the provider. The chat owns the process: it reads its stderr, reports its death,
+   * Starts the agent. The chat owns the process: it reads its stderr, reports its exit,
    * and ends it with all its descendants.
    */
   spawn(program: string, args: string[], env: Record<string, string>): ChildProcessWithoutNullStreams;
@@ -90,21 +90,21 @@ export interface DriverPrompt {
 }
 
 export interface Driver {
-  /** Only between turns, since the chat keeps the queue. A failure comes as `turnEnded`. */
+  /** Is called only between turns, since the chat keeps the queue. A failure is reported as `turnEnded`. */
   prompt(prompt: DriverPrompt): void;
   /** For a request that is still open. The answer fits what was asked. */
   answer(requestId: string, answer: Answer): void;
   /** Ends the turn and its subagents. `turnEnded` and `subagentEnded` follow. */
   interrupt(): Promise<void>;
-  /** Ends a background command, and tells whether the provider could. */
+  /** Ends a background command, and returns whether the agent could. */
   stop(backgroundId: string): Promise<boolean>;
-  /** `options` follows. */
+  /** Changes the model or the mode. An `options` event follows. */
   configure(choice: { model?: string; mode?: string }): Promise<void>;
   /** Releases what the driver itself holds. */
   close(): void;
 }
 
-/** Resolves once prompts are taken. It rejects with a sentence for the user, such as how to sign in. */
+/** Resolves once the agent accepts prompts. It rejects with a sentence for the user, such as how to sign in. */
 export type StartDriver = (context: DriverContext) => Promise<Driver>;
 
 /** What the `index.ts` of an agent's `chat` folder exports. */

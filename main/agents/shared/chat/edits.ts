@@ -2,7 +2,7 @@
 import { type StructuredPatchHunk, structuredPatch } from 'diff';
 import type { FileEdit } from '../../../../protocol/chat';
 
-/** Comparing takes time that grows with the square of the difference, and the core must not stall. */
+/** Diffing takes time that grows with the square of the difference, and must not block the core. */
 const MAX_EDIT_LENGTH = 1000;
 
 export const editOfHunks = (path: string, hunks: StructuredPatchHunk[]): FileEdit => ({

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { afterEach, expect, test, vi } from 'vitest';
-import { GREETING_MS, MAX_LINE_MIB, MAX_STRAY_LINES, readMessages } from './messages';
+import { FIRST_MESSAGE_MS, MAX_LINE_MIB, MAX_STRAY_LINES, readMessages } from './messages';
 
 function read(...chunks) {
   const [stdout, messages, events] = [new PassThrough(), [], []];
@@ -33,7 +33,7 @@ test.each([
 test('so are words that no message follows', () => {
   vi.useFakeTimers();
   const [silent, slow] = [read('Press Enter to update\n'), read('Welcome\n', '{}\n')];
-  vi.advanceTimersByTime(GREETING_MS);
+  vi.advanceTimersByTime(FIRST_MESSAGE_MS);
   expect(silent.events).toMatchObject([{ type: 'broken', cause: expect.stringContaining('Press Enter to update') }]);
   expect(slow.events).toEqual([]);
 });

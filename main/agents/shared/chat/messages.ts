@@ -1,14 +1,14 @@
-// A provider's stdout, where each line should be one JSON object.
+// Reads an agent's stdout in a chat, where each line should be one JSON object.
 import type { Readable } from 'node:stream';
 import { oneLine } from '../../../../protocol/text';
 import { readLines } from '../../../system/lines';
 import type { DriverContext } from './driver';
 
-/** Room for a prompt's images, which some providers echo. */
+/** Large enough for a prompt's images, which some agents echo. */
 export const MAX_LINE_MIB = 96;
 export const MAX_STRAY_LINES = 20;
-/** How long a program that began with other words has to send its first message. */
-export const GREETING_MS = 20_000;
+/** How long an agent that started by printing other text has to send its first message. */
+export const FIRST_MESSAGE_MS = 20_000;
 const SAMPLE_CHARS = 80;
 
 export type Message = Record<string, unknown>;
@@ -23,9 +23,9 @@ function parsed(line: string): Message | null {
 }
 
 /**
- * Hands on each message. A stray line, such as a wrapper's banner or a plugin's log, is not worth a session.
- * A damaged message, an endless line or a run of stray ones is rubbish: `broken` is emitted, and nothing more is read.
- * The promise resolves with the cause once no message can follow, for that reason or because the stream has closed.
+ * Passes each message to `onMessage`. A stray line, such as a wrapper's banner or a plugin's log, is skipped. A damaged
+ * message, an overlong line or many stray lines in a row emit `broken`, and nothing more is read. The promise resolves
+ * with the cause once no more messages can come.
  */
 export function readMessages(
   { label, emit }: Pick<DriverContext, 'label' | 'emit'>,
@@ -33,14 +33,14 @@ export function readMessages(
   onMessage: (message: Message) => void,
 ): Promise<string> {
   return new Promise((resolve) => {
-    let stage: 'greeting' | 'talking' | 'over' = 'greeting';
+    let stage: 'starting' | 'talking' | 'over' = 'starting';
     let strays = 0;
     let hasWarned = false;
-    let greeting: NodeJS.Timeout | undefined;
+    let firstMessageTimer: NodeJS.Timeout | undefined;
 
     function end(cause: string): void {
       stage = 'over';
-      clearTimeout(greeting);
+      clearTimeout(firstMessageTimer);
       resolve(cause);
     }
 
@@ -53,7 +53,7 @@ export function readMessages(
     function onStray(line: string): void {
       const cause = `${label} wrote something that Codemux cannot read: ${oneLine(line.slice(0, 1000), SAMPLE_CHARS)}`;
       if (line.startsWith('{"') || ++strays > MAX_STRAY_LINES) giveUp(cause);
-      else if (stage === 'greeting') greeting ??= setTimeout(giveUp, GREETING_MS, cause).unref();
+      else if (stage === 'starting') firstMessageTimer ??= setTimeout(giveUp, FIRST_MESSAGE_MS, cause).unref();
       else if (!hasWarned) {
         hasWarned = true;
         emit({ type: 'notice', text: cause });
@@ -69,7 +69,7 @@ export function readMessages(
       }
       stage = 'talking';
       strays = 0;
-      clearTimeout(greeting);
+      clearTimeout(firstMessageTimer);
       try {
         onMessage(message);
       } catch {

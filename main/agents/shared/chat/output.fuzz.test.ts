@@ -13,7 +13,7 @@ import { readTrace, Stage, tracesIn } from './stage.fixture';
 // The ACP SDK logs each message that it refuses.
 vi.spyOn(console, 'error').mockImplementation(() => {});
 // A damaged path could name any file.
-vi.mock('../answering/files', () => ({ readForDiff: () => null }));
+vi.mock('../../claude/read-for-diff', () => ({ readForDiff: () => null }));
 vi.mock('../../claude/chat/output', () => ({ endOfOutput: () => null }));
 
 const tracesOf = (folder) => tracesIn(folder).map((name) => readTrace(`${folder}/${name}`));

@@ -1,21 +1,22 @@
-// What a provider waits for. One of its requests may hold several questions, which are asked in turn.
+// The requests for which an agent awaits the user's answer. One request may hold several questions, which are asked in
+// turn.
 import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from './driver';
 
-export interface Request {
+export interface PendingRequest {
   askings: Asking[];
   subagent?: string;
   cwd?: string;
-  /** Gets an answer for each asking. */
+  /** Receives one answer for each question. */
   settle(answers: Answer[]): void;
 }
 
 export class OpenRequests {
-  private readonly open = new Map<string, Request & { answers: Answer[] }>();
+  private readonly open = new Map<string, PendingRequest & { answers: Answer[] }>();
 
   constructor(private readonly emit: DriverContext['emit']) {}
 
-  add(key: string, request: Request): void {
+  add(key: string, request: PendingRequest): void {
     this.open.set(key, { ...request, answers: [] });
     this.proceed(key);
   }
@@ -35,7 +36,7 @@ export class OpenRequests {
     if (request) this.emit({ type: 'requestWithdrawn', id: idOf(key, request.answers) });
   }
 
-  /** Those of one subagent, or with none those of the main thread. */
+  /** Withdraws the requests of one subagent or, given undefined, those of the main thread. */
   withdrawAllOf(subagent: string | undefined): void {
     for (const [key, request] of this.open) if (request.subagent === subagent) this.withdraw(key);
   }

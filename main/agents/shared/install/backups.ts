@@ -7,7 +7,10 @@ export const fingerprint = (text: string): string => createHash('sha256').update
 
 export const backupFolder = (paths: HomePaths): string => path.join(paths.hooks, 'backups');
 
-/** Keeps a private copy and says where. It is named by its content, so no backup replaces another and none repeats. */
+/**
+ * Saves a private copy and returns its path. The name includes a hash of the content, so backups never overwrite or
+ * repeat each other.
+ */
 export function backUp(paths: HomePaths, file: string, text: string): string {
   const folder = backupFolder(paths);
   const { name, ext } = path.parse(file);

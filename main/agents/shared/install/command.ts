@@ -1,6 +1,7 @@
-// The shell commands that agents are given to run. Codex's trust covers their bytes, so a change makes it ask again.
+// The shell commands that are registered as hooks. Codex trusts a hook by its exact text, so any change here makes
+// Codex ask again.
 
-/** How every version of Codemux knows its own entries. */
+/** Marks Codemux's entries, so that every version of Codemux can recognise them. */
 export const MARK = 'managed-by-codemux';
 
 /** `:` does nothing and succeeds. */
@@ -9,14 +10,14 @@ const SIGNATURE = `|| : ${MARK}`;
 interface CommandOptions {
   /** For an agent whose payloads do not name their event. */
   event?: string;
-  /** For an agent that wants JSON on stdout: the answer that decides nothing. */
+  /** For an agent that expects JSON on stdout: print `{}`, which decides nothing. */
   answers?: boolean;
 }
 
 /**
- * The same for every home and machine, so it can be kept with dotfiles or in a repository.
- * With the script gone, `cat` takes the event, so that the agent sees neither an error nor a broken pipe.
- * `:=` and not `:-`, which Gemini would expand itself, pasting the path in as shell code.
+ * The command is the same for every home and machine, so it can be kept with dotfiles or in a repository. If the script
+ * is missing, `cat` reads the event, so that the agent sees neither an error nor a broken pipe. It uses `:=` because
+ * Gemini expands `:-` itself, which would paste the path in as shell code.
  */
 export function hookCommand(agent: string, { event, answers }: CommandOptions = {}): string {
   const notify = `/bin/sh "\${CODEMUX_HOME:=$HOME/.codemux}/hooks/notify.sh" ${event ? `${agent} ${event}` : agent}`;
@@ -25,7 +26,10 @@ export function hookCommand(agent: string, { event, answers }: CommandOptions = 
 
 const ASKER = '/hooks/ask.sh';
 
-/** For the one event at which the agent takes a decision from stdout. It gives the hook `seconds` for that. */
+/**
+ * The command for the event at which the agent reads a decision from stdout. `seconds` is how long the agent waits for
+ * it.
+ */
 export const askCommand = (agent: string, seconds: number): string =>
   `{ /bin/sh "\${CODEMUX_HOME:=$HOME/.codemux}${ASKER}" ${agent} ${seconds} || cat >/dev/null; } 2>/dev/null ${SIGNATURE}`;
 
@@ -37,7 +41,7 @@ export const portable = (command: string): string => `/bin/sh -c '${command}'`;
 export const portableCommand = (agent: string, options?: CommandOptions): string =>
   portable(hookCommand(agent, options));
 
-/** For Windows. It has no double quotes, which Windows PowerShell loses from its command line. */
+/** The command for Windows. It avoids double quotes, which Windows PowerShell drops from its command line. */
 export const powerShellCommand = (agent: string): string =>
   [
     "$env:PSExecutionPolicyPreference = 'Bypass'",

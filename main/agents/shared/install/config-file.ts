@@ -1,13 +1,14 @@
-// An agent's settings file, which is the user's: its links, its mode and its being read-only are all respected.
+// Reads and writes an agent's settings file. The file is the user's, so symbolic links, its mode and read-only status
+// are all respected.
 import { accessSync, constants, lstatSync, readlinkSync, realpathSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf, messageOf } from '../../../../protocol/errors';
 import { writeAtomically } from '../../../system/files';
 import { readUtf8 } from '../../../system/utf8';
-import { TextFault } from './edits/edit';
+import { ConfigError } from './edits/edit';
 
 export interface ConfigFile {
-  /** Where the bytes are or will be, past any links. */
+  /** The file's path after following symbolic links. It may not exist yet. */
   target: string;
   /** Null when there is no file. */
   text: string | null;
@@ -35,7 +36,7 @@ export function readConfig(file: string): ConfigFile {
   return { target, text: readUtf8(target), mode: stats.mode & 0o777 };
 }
 
-/** A rename would replace even a read-only file, and root may write anything, so the mode is looked at too. */
+/** Also checks the mode, because a rename would replace even a read-only file, and root may write to anything. */
 export function isReadOnly({ target, text, mode }: ConfigFile): boolean {
   if (text === null) return false;
   try {
@@ -49,7 +50,10 @@ export function isReadOnly({ target, text, mode }: ConfigFile): boolean {
 export const readOnlyProblem = (file: string): string =>
   `${file} is read-only; make it writable, or edit it yourself (\`codemux hooks print\` shows the entries)`;
 
-/** Null removes the file. Gives false, and changes nothing, when somebody else has written since it was read. */
+/**
+ * A null `text` removes the file. Returns false, and changes nothing, if another program has written it since it was
+ * read.
+ */
 export function replaceConfig(config: ConfigFile, text: string | null): boolean {
   if (readConfig(config.target).text !== config.text) return false;
   if (text === null) rmSync(config.target, { force: true });
@@ -58,12 +62,12 @@ export function replaceConfig(config: ConfigFile, text: string | null): boolean 
 }
 
 /** Runs `work` on a file, and turns whatever goes wrong into a sentence that names the file. */
-export function explaining<Result>(file: string, work: () => Result): Result {
+export function withFileErrors<Result>(file: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
     if (error instanceof CodemuxError) throw error;
-    if (error instanceof TextFault) {
+    if (error instanceof ConfigError) {
       throw new CodemuxError('storage', `${file}, line ${error.line}: ${error.message}; mend it and try again`);
     }
     throw new CodemuxError('storage', `cannot use ${file}: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-// The folders that an install makes, and that go again once they are empty.
+// Records the folders that an install creates, so that an uninstall can remove them once they are empty.
 import { existsSync, mkdirSync, rmdirSync } from 'node:fs';
 import path from 'node:path';
 import type { HomePaths } from '../../../system/home';
@@ -16,7 +16,7 @@ export function removeMadeFolders(paths: HomePaths, folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // Something else has moved in.
+    // The folder is not empty.
     return;
   }
   madeFolders.set(paths, folder, false);

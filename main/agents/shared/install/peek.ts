@@ -1,4 +1,4 @@
-// Looks at an agent's settings for what would keep it from running the hooks. A file that cannot be read says nothing.
+// Reads an agent's settings to find what would stop it from running the hooks. An unreadable file counts as empty.
 import { readFileSync } from 'node:fs';
 import { parseJsonc } from '../../../system/jsonc';
 import { parseDocument } from './edits/json-text';
@@ -22,28 +22,28 @@ export function peek(file: string, keys: string[], parse: (text: string) => unkn
 
 export const listIn = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-type Liberty = 'comments' | 'a trailing comma' | 'a byte-order mark';
+type JsonExtension = 'comments' | 'a trailing comma' | 'a byte-order mark';
 
-/** The first of these liberties with JSON that the file takes. */
-export function libertyIn(file: string, liberties: Liberty[]): Liberty | undefined {
+/** The first of these extensions to JSON that the file uses. */
+export function jsonExtensionIn(file: string, extensions: JsonExtension[]): JsonExtension | undefined {
   const text = peekText(file);
   const { comments, commas } = parseDocument(text);
   const code = comments.reduce((rest, { start, end }) => rest.slice(0, start).padEnd(end) + rest.slice(end), text);
-  const taken: Record<Liberty, boolean> = {
+  const taken: Record<JsonExtension, boolean> = {
     comments: comments.length > 0,
     'a trailing comma': commas.some((offset) => /^,\s*[\]}]/.test(code.slice(offset))),
     'a byte-order mark': text.startsWith('\uFEFF'),
   };
-  return liberties.find((liberty) => taken[liberty]);
+  return extensions.find((extension) => taken[extension]);
 }
 
-/** The obstacle in a file that takes a liberty for which the agent rejects all of it. */
-export function strictness(file: string, rejected: Liberty[]): string | null {
-  const liberty = libertyIn(file, rejected);
-  return liberty ? `it rejects all of ${file} for having ${liberty}; make that plain JSON` : null;
+/** Says so if the file uses an extension to JSON that makes the agent reject the whole file. */
+export function rejectedSyntax(file: string, rejected: JsonExtension[]): string | null {
+  const extension = jsonExtensionIn(file, rejected);
+  return extension ? `it rejects all of ${file} for having ${extension}; make that plain JSON` : null;
 }
 
-/** The obstacle in the first of these files to set `disableAllHooks`, if it sets it to true. */
+/** Says so if `disableAllHooks` is true in the first of these files that sets it. */
 export function allHooksDisabled(files: string[]): string | null {
   const setting = (file: string) => peek(file, ['disableAllHooks']);
   const file = files.find((each) => setting(each) !== undefined);

@@ -1,4 +1,4 @@
-// What the installer remembers. Each fact has a file of its own, so that two installs at once need no lock.
+// The installer's records. Each fact has its own file, so two installs can run at once without a lock.
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -10,13 +10,13 @@ import { fingerprint } from './backups';
 
 const RECORD_VERSION = 1;
 
-/** How a settings file was before Codemux's entries went in. */
+/** The state of a settings file before Codemux's entries were added. */
 const originSchema = z.object({
   /** Null when there was no file. */
   backup: z.string().nullable(),
-  /** The fingerprint of what removing the entries leaves, for as long as the user changes nothing else. */
+  /** A hash of the file without Codemux's entries. It stays the same until the user changes something else. */
   remainder: z.string(),
-  /** Only in older records, from before each folder had its own. */
+  /** Only in older records, from before each created folder had a record of its own. */
   had_folder: z.boolean().optional(),
 });
 export type Origin = z.infer<typeof originSchema>;
@@ -55,7 +55,7 @@ export const saveOrigin = (paths: HomePaths, target: string, origin: Origin): vo
 export const forgetOrigin = (paths: HomePaths, target: string): void =>
   rmSync(originFile(paths, target), { force: true });
 
-/** A fact that is a file's being there, so that no damage to the file can undo it. */
+/** A boolean stored as the existence of a file, so that damage to the file's content cannot change it. */
 function flag(fileOf: (key: string) => string) {
   const at = (paths: HomePaths, key: string) => path.join(paths.hooks, fileOf(key));
   return {

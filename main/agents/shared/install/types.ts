@@ -2,7 +2,7 @@ import type { HomePaths } from '../../../system/home';
 import type { Edit } from './edits/edit';
 
 /** One sentence for the user. */
-export interface Notice {
+export interface InstallNotice {
   level: 'info' | 'error';
   text: string;
 }
@@ -11,14 +11,17 @@ export interface HookContext {
   paths: HomePaths;
   /** The user's login environment, which says where agents and their settings are. */
   env: NodeJS.ProcessEnv;
-  /** The folder of the project whose settings are meant. Without it, the user's own are. */
+  /** The project whose settings are meant. Without it, the user's own settings are meant. */
   project?: string;
-  /** Where the agent runs, since the settings there can stop the user's hooks too. By default, the project. */
+  /**
+   * The folder in which the agent runs, since the settings there can disable the user's hooks too. Defaults to the
+   * project.
+   */
   cwd?: string;
 }
 
-/** Where the hooks go, for one agent. */
-export interface Site extends HookContext {
+/** Where one agent's hooks are installed, in the user's scope or a project's. */
+export interface HookLocation extends HookContext {
   /** The agent's configuration folder in this scope. */
   folder: string;
   userFolder: string;
@@ -26,45 +29,45 @@ export interface Site extends HookContext {
   asks?: boolean;
 }
 
-/** All that differs between agents. */
+/** How Codemux's hooks are installed for one agent. Backups, atomic writes and uninstalling are shared. */
 export interface Installer {
-  /** For one that runs in no pane: it has no manifest to name it, and no status to report. */
+  /** For an agent that runs in no pane: it has no manifest to give its label, and no status to report. */
   paneless?: { label: string };
   userFolder(env: NodeJS.ProcessEnv): string;
   /** Relative to the project. */
   projectFolder: string;
-  /** Where an install that is reached through a shell's alias, and not the PATH, has its program. */
-  aliased?(env: NodeJS.ProcessEnv): string;
-  /** Whether a project's hooks alone do not reach a pane. */
+  /** The program's path, for an installation that the user starts through a shell alias and not through the PATH. */
+  aliasedProgram?(env: NodeJS.ProcessEnv): string;
+  /** Set if a project's hooks cannot report to a pane, so that the user-level hooks are needed too. */
   needsUserScope?: boolean;
-  /** Whether it is installed without being named. By default, when its folder exists. */
-  unasked?: 'always' | 'never';
-  /** Whether the edits depend on the version. Asking for it can take seconds. */
+  /** Whether the hooks are installed without the user naming the agent. By default they are if its folder exists. */
+  installByDefault?: 'always' | 'never';
+  /** Whether the edits depend on the agent's version. Asking for the version can take seconds. */
   needsVersion?: boolean;
   worksOnWindows?: boolean;
   /** Whether a running agent notices new hooks. */
   reloads?: boolean;
   /** The first edit switches the hooks on, so it is made last and undone first. */
-  edits(site: Site, version: string | null): [Edit, ...Edit[]];
+  edits(location: HookLocation, version: string | null): [Edit, ...Edit[]];
   /** Why the agent would not run the hooks, as a clause with the remedy. */
-  obstacle?(site: Site): string | null;
+  obstacle?(location: HookLocation): string | null;
   /** What the user still has to do, or might like to, as a sentence. */
-  advice?(site: Site): string | null;
+  advice?(location: HookLocation): string | null;
   /** For an agent whose questions Codemux can answer. */
   answering?: {
-    /** It shows no dialog of its own while the hook waits. */
+    /** The agent shows no dialog of its own while the hook waits. */
     hidesDialog: boolean;
-    /** Whether the entries that are there wait for answers. */
-    isOn(site: Site): boolean;
+    /** Whether the installed entries wait for answers. */
+    isOn(location: HookLocation): boolean;
     /** What the user has yet to do in the agent's own settings, in sentences. */
-    steps?(site: Site, on: boolean): string | null;
+    steps?(location: HookLocation, on: boolean): string | null;
   };
-  /** For an agent that runs only the hooks that its user has reviewed. Null when it does not say. */
-  trust?(command: string, site: Site): Promise<Verdict | null>;
+  /** For an agent that runs only hooks that its user has reviewed. Null when the agent does not say. */
+  trust?(command: string, location: HookLocation): Promise<TrustResult | null>;
 }
 
-/** What the agent itself says of the hooks: whether they are trusted, or why it has not even loaded them. */
-export type Verdict = { trusted: boolean; obstacle?: never } | { trusted?: never; obstacle: string };
+/** What the agent itself reports about the hooks: whether they are trusted, or why it has not loaded them. */
+export type TrustResult = { trusted: boolean; obstacle?: never } | { trusted?: never; obstacle: string };
 
 /** An installer, with what the agent's manifest and definition say. */
 export interface HookedAgent extends Installer {
@@ -74,8 +77,8 @@ export interface HookedAgent extends Installer {
   skillFolder?: string;
 }
 
-/** Whose hooks a result is about. */
-export interface Subject {
+/** The agent, scope and file that a result is about. */
+export interface HookTarget {
   agent: string;
   label: string;
   scope: 'user' | 'project';

@@ -1,8 +1,7 @@
+import { execFile } from 'node:child_process';
 import path from 'node:path';
-import spawn from 'cross-spawn';
 
-const TIME_LIMIT_MS = 10_000;
-const MAX_OUTPUT_CHARS = 100_000;
+const PATIENCE_MS = 10_000;
 const VERSION = /\d+\.\d+\.\d+/;
 
 /** At the start of a line or beside the program's name only, since a version manager's shim may mention others. */
@@ -16,24 +15,13 @@ function versionIn(output: string, program: string): string | null {
 /** What `PROGRAM --version` says, found on the PATH of `env`; null when it is missing, fails or hangs. */
 export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise<string | null> {
   return new Promise((resolve) => {
-    const signal = AbortSignal.timeout(TIME_LIMIT_MS);
-    // cross-spawn can also start the .cmd files that npm installs on Windows.
-    const child = spawn(program, ['--version'], {
-      ...{ env, signal, killSignal: 'SIGKILL', windowsHide: true },
-      stdio: ['ignore', 'pipe', 'ignore'],
+    // On Windows, npm installs a program as a .cmd file, which only a shell can start.
+    const shell = process.platform === 'win32';
+    const options = { env, shell, windowsHide: true, timeout: PATIENCE_MS, killSignal: 'SIGKILL' } as const;
+    const child = execFile(program, ['--version'], options, (error, stdout) => {
+      resolve(error ? null : versionIn(stdout, program));
     });
-    let output = '';
-    child.stdout?.setEncoding('utf8').on('data', (text: string) => {
-      output = (output + text).slice(0, MAX_OUTPUT_CHARS);
-    });
-    const finish = (version: string | null) => {
-      // A process that the program left running may hold the pipe open.
-      child.stdout?.destroy();
-      resolve(version);
-    };
-    signal.addEventListener('abort', () => finish(child.exitCode === 0 ? versionIn(output, program) : null));
-    child.on('error', () => finish(null));
-    child.on('close', (code) => finish(code === 0 ? versionIn(output, program) : null));
+    child.stdin?.end();
   });
 }
 

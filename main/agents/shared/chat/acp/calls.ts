@@ -1,4 +1,4 @@
-// Reading a tool call.
+// Reads the fields of an ACP tool call.
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { FileEdit, Todo } from '../../../../../protocol/chat';
@@ -22,7 +22,7 @@ const argv = z.array(z.string()).transform((words) => words.map(shellQuote).join
 const commandSchema = z.object({ command: z.union([z.string(), argv]) });
 const TODO_STATES: Record<string, Todo['state']> = { in_progress: 'active', completed: 'done' };
 
-/** An update leaves out, or gives as null, what has not changed. */
+/** Applies an update to a call. Fields that are missing or null in the update keep their values. */
 export const merged = (call: Call | undefined, update: Call): Call => ({
   ...call,
   ...Object.fromEntries(Object.entries(update).filter(([, value]) => value != null)),

@@ -3,7 +3,7 @@ import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
 import type { DriverContext } from '../driver';
 import { readMessages } from '../messages';
 
-/** In place of the SDK's own stream, which passes over rubbish in silence and would wait for ever. */
+/** Replaces the SDK's own stream, which silently skips invalid output and would then wait for ever. */
 export function streamOf(context: DriverContext, { stdin, stdout }: ChildProcessWithoutNullStreams): Stream {
   const waiting: AnyMessage[] = [];
   let end: Error | undefined;
@@ -16,14 +16,14 @@ export function streamOf(context: DriverContext, { stdin, stdout }: ChildProcess
     end = new Error(cause);
     wake();
   });
-  // A write fails only when the provider has gone, which the end of its output tells.
+  // A write fails only when the agent has exited, and the end of its output reports that.
   stdin.on('error', () => {});
 
   return {
     writable: new WritableStream({ write: (message) => void stdin.write(`${JSON.stringify(message)}\n`) }),
     readable: new ReadableStream(
       {
-        // An error discards what a stream has queued, so it waits until the last message has been read.
+        // An error discards a stream's queue, so the error is thrown only after the last message has been read.
         async pull(controller) {
           if (waiting.length === 0 && !end) await new Promise<void>((resolve) => (wake = resolve));
           if (waiting.length === 0) throw end;

@@ -1,4 +1,4 @@
-// Where an agent goes beyond the protocol, or falls short of it. One that needs none of this has no dialect.
+// A dialect is how one agent extends ACP, or departs from it. Every member is optional.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ClientApp, PermissionOption, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../../protocol/chat';
@@ -7,17 +7,17 @@ import type { DriverContext } from '../driver';
 import type { Call } from './calls';
 import type { Requests } from './requests';
 
-export interface Reading {
+export interface CallDisplay {
   /** The call gets no card. */
   hidden?: boolean;
   /** The call runs a subagent with this description. */
   subagent?: string;
-  /** Replaces what the protocol's own fields give. */
+  /** Overrides the card that the protocol's own fields would give. */
   card?: Partial<ToolCall>;
 }
 
 export interface PermissionDetails {
-  /** Replaces what the protocol's own fields give. */
+  /** Overrides the question that the protocol's own fields would give. */
   asking?: Partial<Pick<Asking, 'text' | 'body' | 'reason' | 'runs_in'>>;
   /** All that an `allow_always` option would grant, where that is known. */
   scopeOf?(option: PermissionOption): string | undefined;
@@ -35,16 +35,19 @@ export interface Dialect {
   extend?(app: ClientApp): void;
   spawned?(child: ChildProcessWithoutNullStreams, failStart: (error: Error) => void): void;
   opened?(sessionId: string): Promise<void>;
-  /** Ends what a cancel does not reach. */
+  /** Stops work that ACP's `session/cancel` does not stop. */
   interrupt?(): Promise<void>;
-  /** Gives the updates that one stands for. */
+  /** Replaces one update with any number of others. */
   rewrite?(update: SessionUpdate): SessionUpdate[];
-  read?(call: Call): Reading;
-  /** `announced` is the call as it was known before the request, which may have replaced its input. */
+  read?(call: Call): CallDisplay;
+  /** `announced` is the call as it was before the permission request, which may have replaced its input. */
   explainPermission?(call: Call, announced: Call | undefined): PermissionDetails | Promise<PermissionDetails>;
-  /** A call that has a card has completed or failed. */
+  /** Is called when a tool call that has a card has completed or failed. */
   ended?(call: Call): void;
-  /** Gives the updates that `rewrite` held back, or the cause if the turn failed without the agent's reply saying so. */
+  /**
+   * Returns the updates that `rewrite` held back, or the cause if the turn failed although the agent's reply does not
+   * say so.
+   */
   endTurn?(): { held?: SessionUpdate[]; cause?: string };
   stop?(backgroundId: string): Promise<boolean>;
   close?(): void;

@@ -1,4 +1,4 @@
-// Why a turn or a start ended, in words for the user.
+// Describes to the user why a turn, or the start of a chat, has ended.
 import path from 'node:path';
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
@@ -13,11 +13,11 @@ const detailsSchema = z.union([
 ]);
 const apiBodySchema = z.object({ error: z.object({ message: z.string() }) });
 
-/** The agent answered with an error, as opposed to dying. */
-export const isRefusal = (error: unknown): error is RequestError => error instanceof RequestError;
-export const needsSignIn = (error: unknown): boolean => isRefusal(error) && error.code === AUTH_REQUIRED;
+/** The agent replied with an error, as opposed to exiting. */
+export const isErrorReply = (error: unknown): error is RequestError => error instanceof RequestError;
+export const needsSignIn = (error: unknown): boolean => isErrorReply(error) && error.code === AUTH_REQUIRED;
 
-/** An API's reply is often passed on whole, and may wrap another. */
+/** Extracts the message from a model API's JSON reply, which agents often pass on whole, and which may wrap another. */
 function unwrapped(text: string): string {
   try {
     return unwrapped(apiBodySchema.parse(JSON.parse(text)).error.message);
@@ -31,23 +31,25 @@ export function reasonOf({ message, data }: RequestError): string {
   return [...new Set(parts.filter(Boolean).map(unwrapped))].join(': ') || message;
 }
 
-/** Codemux never calls `authenticate`, which may open a browser. */
+/**
+ * Tells the user how to sign in, if that is the cause. Codemux never calls `authenticate`, which may open a browser.
+ */
 export function causeOf(error: unknown, { label, program }: DriverContext, signIn = path.basename(program)): string {
-  if (!isRefusal(error)) return messageOf(error);
+  if (!isErrorReply(error)) return messageOf(error);
   const reason = reasonOf(error);
   if (!needsSignIn(error)) return reason;
   const detail = /^Authentication required\.?$/i.test(reason) ? '' : ` It said: ${reason}`;
   return `${label} is not signed in. Run \`${signIn}\` in a terminal to sign in, then try again.${detail}`;
 }
 
-const SHORTFALLS: Partial<Record<StopReason, string>> = {
+const FAILURES: Partial<Record<StopReason, string>> = {
   max_tokens: 'reached its limit of tokens before it had finished.',
   max_turn_requests: 'reached its limit of steps for one turn.',
   refusal: 'declined to go on.',
 };
 
 export function endingOf(reason: StopReason, label: string): ChatEvent {
-  const shortfall = SHORTFALLS[reason];
-  if (shortfall) return { type: 'turnEnded', outcome: 'failed', cause: `${label} ${shortfall}` };
+  const failure = FAILURES[reason];
+  if (failure) return { type: 'turnEnded', outcome: 'failed', cause: `${label} ${failure}` };
   return { type: 'turnEnded', outcome: reason === 'cancelled' ? 'interrupted' : 'finished' };
 }

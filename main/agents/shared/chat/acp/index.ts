@@ -65,19 +65,19 @@ class AcpDriver implements Driver {
     this.replay.heard();
     if (sessionId !== this.session.id) return;
     for (const meant of this.dialect.rewrite?.(update) ?? [update]) {
-      // Whatever precedes the first prompt is history.
+      // Updates before the first prompt are replayed history, which the chat already has.
       if (!this.options.take(meant) && this.hasPrompted) this.updates.take(meant);
     }
   }
 
   prompt(prompt: DriverPrompt): void {
-    // Not sooner, since agents do not save a session in which nothing was said.
+    // Report the session only now, since agents do not save a session that has no messages.
     if (!this.hasPrompted) this.context.emit({ type: 'session', id: this.session.id });
     this.hasPrompted = true;
     this.requests.cancelled = false;
     this.updates.newTurn();
     void this.send(prompt).then((ending) => {
-      // A provider's death is the chat's to report, with its last words.
+      // If the agent has exited, the chat reports that itself, with its last output.
       if (this.connection.signal.aborted) return;
       this.requests.withdrawMainThreads();
       this.updates.tools.endSubagents();
@@ -111,9 +111,9 @@ class AcpDriver implements Driver {
   async interrupt(): Promise<void> {
     this.requests.cancelled = true;
     this.updates.tools.interrupted = true;
-    // It fails only if the provider has gone.
+    // This fails only if the agent has exited.
     await this.agent.notify('session/cancel', { sessionId: this.session.id }).catch(() => {});
-    // A turn waits for the replies to its requests even then.
+    // Even a cancelled turn waits for the replies to its open requests.
     this.requests.withdrawAll();
     await this.dialect.interrupt?.();
   }

@@ -3,7 +3,7 @@ import type { ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { ChatOption } from '../../../../../protocol/chat';
 import type { DriverContext } from '../driver';
-import { isRefusal, reasonOf } from './endings';
+import { isErrorReply, reasonOf } from './endings';
 import type { Session } from './session';
 
 const CATEGORIES = ['model', 'mode'] as const;
@@ -12,7 +12,7 @@ type Category = (typeof CATEGORIES)[number];
 interface Menu {
   current: string;
   options: ChatOption[];
-  /** Absent in the older form. */
+  /** Absent for the older `models` and `modes`. */
   configId?: string;
 }
 
@@ -49,7 +49,7 @@ function menusOf(offer: unknown): Partial<Record<Category, Menu>> {
     const select = configOptions.find((option) => (option?.category ?? option?.id) === category);
     if (select) menus[category] = { current: select.currentValue, options: select.options.flat(), configId: select.id };
   }
-  // Gemini leaves out a model that the user's settings name.
+  // The current value may be missing from the list: Gemini omits a model that the user's settings name.
   for (const { current, options } of Object.values(menus)) {
     if (!options.some(({ id }) => id === current)) options.unshift({ id: current, label: current });
   }
@@ -74,7 +74,7 @@ export class Options {
       const wanted = this.context[category];
       if (!wanted || wanted === this.menus[category]?.current) continue;
       await this.set(category, wanted).catch((error) => {
-        if (!isRefusal(error)) throw error;
+        if (!isErrorReply(error)) throw error;
         emit({ type: 'notice', text: `${label} did not take the ${category} ${wanted}. ${reasonOf(error)}` });
       });
     }
@@ -89,7 +89,7 @@ export class Options {
     }
   }
 
-  /** Tells whether the update was about options. */
+  /** Returns whether the update was about options. */
   take(update: SessionUpdate): boolean {
     if (update.sessionUpdate === 'config_option_update') Object.assign(this.menus, menusOf(update));
     else if (update.sessionUpdate !== 'current_mode_update') return false;

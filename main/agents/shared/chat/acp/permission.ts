@@ -1,4 +1,4 @@
-// A permission request as a question, and its answer as one of the agent's own options.
+// Turns an ACP permission request into a question, and the user's answer into one of the agent's options.
 import path from 'node:path';
 import type { PermissionOption, RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
@@ -12,7 +12,7 @@ import type { Dialect, PermissionDetails } from './dialect';
 import type { Requests } from './requests';
 import type { Tools } from './tools';
 
-interface Surroundings {
+interface PermissionContext {
   requests: Requests;
   tools: Tools;
   dialect: Dialect;
@@ -32,7 +32,7 @@ const inputSchema = z.looseObject({ description: optionalText, cwd: optionalText
 
 export async function askPermission(
   { toolCall, options }: RequestPermissionRequest,
-  { requests, tools, dialect, cwd, signal }: Surroundings,
+  { requests, tools, dialect, cwd, signal }: PermissionContext,
 ): Promise<RequestPermissionResponse> {
   const announced = tools.find(toolCall.toolCallId);
   const call = tools.asked(toolCall);
@@ -50,8 +50,9 @@ export async function askPermission(
 type Offer = PermissionOption & { scope?: string };
 
 /**
- * Agents' ids differ, so an option goes by its kind. The protocol does not say what `allow_always` covers, so such an
- * option is left out unless the agent's dialect knows its scope, or there is no other way to say yes.
+ * Maps Codemux's choice ids to the agent's options. Option ids differ between agents, so the option's kind decides. ACP
+ * does not say what `allow_always` covers. Such an option is offered only if the dialect knows its scope, or if there
+ * is no other way to approve.
  */
 function byChoice(options: PermissionOption[], scopeOf: Required<PermissionDetails>['scopeOf']): Map<string, Offer> {
   const offered = new Map<string, Offer>();
@@ -70,7 +71,10 @@ function byChoice(options: PermissionOption[], scopeOf: Required<PermissionDetai
   return offered;
 }
 
-/** `Allow` stands only for the one plain yes. Any other keeps the agent's words, which for a plan name the next mode. */
+/**
+ * The label `Allow` is used only for a single, plain approval. Other options keep the agent's label, which for a plan
+ * names the next mode.
+ */
 function choicesOf(offered: Map<string, Offer>, { kind }: Call): Choice[] {
   const named = [...offered].map(([id, { name, scope }]) => ({
     id,

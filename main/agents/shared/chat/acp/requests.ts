@@ -1,8 +1,8 @@
-// What the agent has asked, and still waits for.
+// The requests for which an ACP agent awaits the user's answer.
 import type { Answer, Asking } from '../../../../../protocol/questions';
 import type { DriverContext } from '../driver';
 
-interface Circumstances {
+interface AskOptions {
   subagent?: string;
   /** Aborted when the agent no longer waits. */
   signal?: AbortSignal;
@@ -17,7 +17,7 @@ export class Requests {
   constructor(private readonly emit: DriverContext['emit']) {}
 
   /** Gives null if the request is withdrawn. */
-  async ask(asking: Asking, { subagent, signal }: Circumstances = {}): Promise<Answer | null> {
+  async ask(asking: Asking, { subagent, signal }: AskOptions = {}): Promise<Answer | null> {
     if (this.cancelled || signal?.aborted) return null;
     const id = `request-${++this.serial}`;
     signal?.addEventListener('abort', () => this.withdraw(id));
@@ -27,11 +27,11 @@ export class Requests {
     });
   }
 
-  /** One after another. Gives null if any is withdrawn. */
-  async askEach(askings: Asking[], circumstances?: Circumstances): Promise<Answer[] | null> {
+  /** Asks the questions one after another. Returns null if any is withdrawn. */
+  async askEach(askings: Asking[], askOptions?: AskOptions): Promise<Answer[] | null> {
     const answers: Answer[] = [];
     for (const asking of askings) {
-      const answer = await this.ask(asking, circumstances);
+      const answer = await this.ask(asking, askOptions);
       if (!answer) return null;
       answers.push(answer);
     }

@@ -1,22 +1,22 @@
-// The handshake, and a session: the earlier one where that can be had, or else a new one.
+// The ACP handshake. It resumes the earlier session where that is possible, and otherwise starts a new one.
 import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
 import { type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { VERSION } from '../../../../../protocol/version';
 import type { DriverContext } from '../driver';
-import { isRefusal, needsSignIn, reasonOf } from './endings';
+import { isErrorReply, needsSignIn, reasonOf } from './endings';
 
 const QUIET_MS = 250;
 const MAX_REPLAY_MS = 10_000;
 
 export interface Session {
   id: string;
-  /** The reply that opened it, which has its models and modes. */
+  /** The reply that opened the session, which lists its models and modes. */
   setup: unknown;
   takesImages: boolean;
 }
 
-/** Some agents go on replaying a session after their reply, and nothing but silence marks the end. */
+/** Some agents keep replaying a session's history after their reply. Only a pause shows that they have finished. */
 export class Replay {
   private isGoing = false;
 
@@ -36,16 +36,16 @@ export class Replay {
 
 export async function openSession(agent: ClientContext, context: DriverContext, replay: Replay): Promise<Session> {
   const { label, cwd, resume, emit } = context;
-  const greeting = await agent.request('initialize', {
+  const initialized = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientInfo: { name: 'codemux', title: 'Codemux', version: VERSION },
-    // The agent reads, writes and runs by itself, as it does in a terminal.
+    // The agent reads files, writes files and runs commands itself, as it does in a terminal.
     clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
   });
-  if (greeting?.protocolVersion !== PROTOCOL_VERSION) {
-    throw new Error(`${label} speaks ACP version ${greeting?.protocolVersion}, and Codemux ${PROTOCOL_VERSION}.`);
+  if (initialized?.protocolVersion !== PROTOCOL_VERSION) {
+    throw new Error(`${label} speaks ACP version ${initialized?.protocolVersion}, and Codemux ${PROTOCOL_VERSION}.`);
   }
-  const can = greeting.agentCapabilities;
+  const can = initialized.agentCapabilities;
   const takesImages = can?.promptCapabilities?.image === true;
   const place = { cwd, mcpServers: [] };
 
@@ -61,7 +61,7 @@ export async function openSession(agent: ClientContext, context: DriverContext, 
     try {
       return { id: resume, setup: await reopen(resume), takesImages };
     } catch (error) {
-      if (!isRefusal(error) || needsSignIn(error)) throw error;
+      if (!isErrorReply(error) || needsSignIn(error)) throw error;
       obstacle = reasonOf(error);
     }
   }

@@ -1,4 +1,4 @@
-// Tool calls, as cards and as subagents.
+// Turns ACP tool calls into cards, and into subagents where the dialect says so.
 import type { ToolCall } from '../../../../../protocol/chat';
 import type { DriverContext } from '../driver';
 import { type Call, editsOf, headingOf, isOver, merged, textOf } from './calls';
@@ -7,7 +7,7 @@ import type { Dialect } from './dialect';
 interface Entry {
   call: Call;
   output: string;
-  /** The approval showed the change in its file. A later report may hold only the replaced words. */
+  /** The permission request had the full diff. Keep that, since a later update may hold only the replaced text. */
   hasFullDiff?: boolean;
   wasRefused?: boolean;
 }
@@ -15,7 +15,7 @@ interface Entry {
 export class Tools {
   interrupted = false;
   private readonly entries = new Map<string, Entry>();
-  /** Their descriptions, by the call that runs each. */
+  /** The description of each running subagent, by the id of the call that runs it. */
   private readonly subagents = new Map<string, string>();
 
   constructor(
@@ -49,7 +49,7 @@ export class Tools {
     }
 
     const edits = entry.hasFullDiff ? [] : editsOf(update, cwd);
-    // What a call says while it is announced describes it, and is no output.
+    // The content of a pending call describes the call, and is not its output.
     const output = card?.output ?? (update.content && update.status !== 'pending' ? textOf(update) : entry.output);
     const grew = !isOver(call) && output.startsWith(entry.output);
     emit({
@@ -67,7 +67,7 @@ export class Tools {
     if (isOver(call)) this.dialect.ended?.(call);
   }
 
-  /** Gives all that is known of a call for which permission is asked. */
+  /** Records a permission request, and returns everything known about its call. */
   asked(request: Call): Call {
     const { toolCallId, content } = request;
     if (!this.has(toolCallId)) this.take({ ...request, status: 'pending' });
@@ -84,7 +84,7 @@ export class Tools {
     this.take({ toolCallId: request.toolCallId });
   }
 
-  /** One that the agent has not closed by the end of the turn would never be heard of again. */
+  /** Ends the subagents that are still open when the turn ends, since the agent will not report on them again. */
   endSubagents(): void {
     for (const id of this.subagents.keys()) this.context.emit({ type: 'subagentEnded', id });
     this.subagents.clear();

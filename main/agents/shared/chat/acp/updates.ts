@@ -1,4 +1,4 @@
-// What the agent says and does during a turn, as chat events.
+// Translates an ACP agent's updates during a turn into chat events.
 import type { ContentBlock, ContentChunk, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { DriverContext } from '../driver';
 import { todosOf } from './calls';
@@ -14,7 +14,10 @@ function wordsOf(block: ContentBlock): string {
 
 export class Updates {
   readonly tools: Tools;
-  /** Chunks need have no id. A message lasts until another role, another id or a new call comes. */
+  /**
+   * The role and id of the current message. Chunks may have no id, so a message lasts until the role or id changes or a
+   * new call starts.
+   */
   private speaker: string | null = null;
   private messages = 0;
 

@@ -1,16 +1,16 @@
-/** What Codemux keeps in one file. Text in, text out; a missing file is an empty text. */
+/** Codemux's part of one file. The methods map text to text, and a missing file counts as an empty text. */
 export interface Edit {
   file: string;
-  /** Whether the text holds anything of Codemux's, of whatever version. */
+  /** Whether the text contains any of Codemux's entries, from any version. */
   isIn(text: string): boolean;
-  /** The text with exactly what Codemux needs in it. */
+  /** The text with exactly the entries that Codemux needs. */
   add(text: string): string;
-  /** The text with nothing of Codemux's in it; null when the file should go. */
+  /** The text without Codemux's entries. Null when the file should be deleted. */
   remove(text: string): string | null;
-  /** Why the text is changed only by force, as a clause such as `was edited`. */
+  /** Why changing the text needs --force, as a clause such as `was edited`. */
   protection?(text: string): string | null;
   events?(text: string): string[];
-  /** A folder that the agent derives from the file, and that goes with it. */
+  /** A folder that the agent generates from the file. It is deleted along with the file. */
   cache?: string;
 }
 
@@ -18,11 +18,11 @@ export const LINE_END = /\r\n|\r|\n/;
 
 export const lineEndOf = (text: string): string => LINE_END.exec(text)?.[0] ?? '\n';
 
-/** What has to come before a new line at the end of the text. */
+/** The line break to add before appending a line, if the text does not end in one. */
 export const lineBreakAfter = (text: string): string => (/[^\r\n\uFEFF]$/.test(text) ? lineEndOf(text) : '');
 
-/** Something in a file that the user has to mend. */
-export class TextFault extends Error {
+/** An error in a settings file, which the user has to fix. */
+export class ConfigError extends Error {
   readonly line: number;
 
   constructor(text: string, offset: number, message: string) {

@@ -16,7 +16,10 @@ interface HookTable {
   isPinned?(event: string, index: number): boolean;
 }
 
-/** One of Codemux's handlers, with what holds it, from the inside out. In a flat table it is its own group. */
+/**
+ * One of Codemux's handlers, and the nodes that contain it, innermost first. In a flat table the handler is its own
+ * group.
+ */
 interface Entry {
   event: string;
   handler: Node;
@@ -43,7 +46,7 @@ function entriesOf(settings: Settings, { flat }: HookTable): Entry[] {
   );
 }
 
-/** Removes the handler, and whatever is there only to hold it. */
+/** Removes the handler, and any group, list or table that it leaves empty. */
 function removeEntry(settings: Settings, { event, handler, group, groups, table }: Entry, spec: HookTable): string {
   const holdsOne = (node?: Node) => node?.children?.length === 1 && !holdsComment(settings, node);
   const sharesGroup = !spec.flat && (!holdsOne(handler.parent) || holdsComment(settings, group));
@@ -63,7 +66,7 @@ function addEntry(settings: Settings, event: string, spec: HookTable): string {
   return groups ? append(settings, groups, group) : append(settings, table, [group], event);
 }
 
-/** One step towards having exactly the `wanted` events, or null when the text is there. */
+/** Makes one edit towards having exactly the `wanted` events. Null when none is needed. */
 function nextStep(settings: Settings, wanted: string[], spec: HookTable): string | null {
   const entries = entriesOf(settings, spec);
   const kept = new Set<Entry>();
@@ -82,7 +85,7 @@ export function hookTable(spec: HookTable): Edit {
   const events = (text: string) => [...new Set(entriesOf(parseSettings(text), spec).map(({ event }) => event))];
 
   function withEvents(text: string, wanted: string[]): string {
-    // A step moves every offset after it, so each parses afresh. That also proves the result to be valid.
+    // Each edit shifts the offsets after it, so the text is parsed again. That also checks that the result is valid.
     const edited = nextStep(parseSettings(text), wanted, spec);
     return edited === null ? text : withEvents(edited, wanted);
   }

@@ -1,25 +1,28 @@
 // The top-level keys of a settings file in JSON.
 import type { Node } from 'jsonc-parser';
-import { lineBreakAfter, lineEndOf, TextFault } from './edit';
+import { ConfigError, lineBreakAfter, lineEndOf } from './edit';
 import { append, type JsonDocument, membersOf, parseDocument } from './json-text';
 
 export interface Settings extends JsonDocument {
   root: Node;
 }
 
-/** A text with no value in it is given an empty object. */
+/** A text with no JSON value in it gets an empty object. */
 export function parseSettings(text: string, parse = parseDocument): Settings {
   const { root, ...document } = parse(text);
   if (!root) return parseSettings(`${text}${lineBreakAfter(text)}{}${lineEndOf(text)}`, parse);
-  if (root.type !== 'object') throw new TextFault(text, root.offset, 'the settings must be an object');
+  if (root.type !== 'object') throw new ConfigError(text, root.offset, 'the settings must be an object');
   return { ...document, root };
 }
 
-/** The value to edit under `key`. Guessing at a repeated key or a wrong type could switch the user's hooks on or off. */
+/**
+ * The value under `key`. Throws for a repeated key or a wrong type, since guessing could switch the user's hooks on or
+ * off.
+ */
 export function section({ text }: JsonDocument, object: Node, key: string, type?: 'object' | 'array') {
   const [value, repeated] = membersOf(object).flatMap(([name, node]) => (name === key ? [node] : []));
-  if (repeated) throw new TextFault(text, repeated.offset, `"${key}" is given twice`);
-  if (type && value && value.type !== type) throw new TextFault(text, value.offset, `"${key}" must be an ${type}`);
+  if (repeated) throw new ConfigError(text, repeated.offset, `"${key}" is given twice`);
+  if (type && value && value.type !== type) throw new ConfigError(text, value.offset, `"${key}" must be an ${type}`);
   return value;
 }
 

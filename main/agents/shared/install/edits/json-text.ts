@@ -2,7 +2,7 @@
 // around an edit and drops the comments beside a removed item, so only its parser is used.
 import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser';
 import { syntaxFault } from '../../../../system/jsonc';
-import { LINE_END, lineEndOf, TextFault } from './edit';
+import { ConfigError, LINE_END, lineEndOf } from './edit';
 
 interface Span {
   start: number;
@@ -25,11 +25,11 @@ const at = (offset: number): Span => ({ start: offset, end: offset });
 
 /** Accepts comments, trailing commas and a byte-order mark. */
 export function parseDocument(text: string): JsonDocument {
-  // A space in the mark's place keeps the offsets.
+  // Replace a byte-order mark with a space, which keeps the offsets.
   const source = text.replace(/^\uFEFF/, ' ');
   const errors: ParseError[] = [];
   const document: JsonDocument = { text, root: parseTree(source, errors, LENIENT), comments: [], commas: [] };
-  if (errors[0]) throw new TextFault(text, errors[0].offset, `not valid JSON (${syntaxFault(text, errors[0])})`);
+  if (errors[0]) throw new ConfigError(text, errors[0].offset, `not valid JSON (${syntaxFault(text, errors[0])})`);
   visit(
     source,
     {
@@ -62,7 +62,7 @@ function indentAt(text: string, offset: number): string {
 const indentStepOf = (text: string) => /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
 const spansLines = (text: string, node: Node) => LINE_END.test(text.slice(node.offset, endOf(node)));
 
-/** On one line when there is no indent. */
+/** Formats a value as JSON, on one line if `indent` is null. */
 function render(text: string, value: unknown, indent: string | null): string {
   if (indent === null) return JSON.stringify(value);
   return JSON.stringify(value, null, indentStepOf(text)).replaceAll('\n', lineEndOf(text) + indent);

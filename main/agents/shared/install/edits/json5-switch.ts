@@ -1,13 +1,13 @@
-// One `true` deep in a settings file in JSON5, with the objects that lead to it.
+// Sets one nested key of a JSON5 settings file to `true`, and creates the objects that lead to it.
 import type { Node } from 'jsonc-parser';
 import type { Edit } from './edit';
 import { parseSettings, section } from './json-settings';
 import { append, holdsComment, remove } from './json-text';
 import { parseJson5Document } from './json5';
 
-/** A switch that the user has set to anything else stays so. */
+/** If the user has set the key to anything else, it is left alone. */
 export function json5Switch(file: string, keys: string[]): Edit {
-  /** The deepest value on the way that is there, and the keys that lack below it. */
+  /** Follows `keys` as far as they exist. Returns the deepest value, and the keys that are missing below it. */
   function follow(text: string) {
     const settings = parseSettings(text, parseJson5Document);
     let node = settings.root;

@@ -1,7 +1,7 @@
 // Converts momoa's tree of a JSON5 text to jsonc-parser's, so that `json-text.ts` can edit JSON5 as it edits JSON.
 import { type AnyNode, evaluate, parse, type Token, tokenize } from '@humanwhocodes/momoa';
 import type { Node } from 'jsonc-parser';
-import { TextFault } from './edit';
+import { ConfigError } from './edit';
 import type { JsonDocument } from './json-text';
 
 const JSON5 = { mode: 'json5' } as const;
@@ -38,6 +38,6 @@ export function parseJson5Document(text: string): JsonDocument {
     const cause = message.replace(/ found\. \(\d+:\d+\)$/, '').replace(/\r|\n/, 'line break');
     // momoa sometimes places an early end of the text at offset 0.
     const faultAt = cause.includes('end of input') ? text.trimEnd().length : (offset ?? 0);
-    throw new TextFault(text, faultAt, `not valid JSON5 (${cause})`);
+    throw new ConfigError(text, faultAt, `not valid JSON5 (${cause})`);
   }
 }

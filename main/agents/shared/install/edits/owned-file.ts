@@ -1,4 +1,5 @@
-// A file that is all Codemux's. One line vouches for the rest, so any version of Codemux can tell whether it was edited.
+// A file that belongs entirely to Codemux. One line holds a checksum of the rest, so any version of Codemux can tell
+// whether it was edited.
 import path from 'node:path';
 import { fingerprint } from '../backups';
 import type { Edit } from './edit';
@@ -12,7 +13,7 @@ export function stamped(file: string, content: string): string {
   const stamp = `codemux format ${FORMAT}, checksum ${fingerprint(content)}`;
   const type = path.extname(file);
   if (type === '.json') return content.replace('\n', `\n  "description": "${stamp}",\n`);
-  // In the front matter, which the model never reads.
+  // In Markdown the stamp goes in the front matter, which the model never reads.
   if (type === '.md') return content.replace('\n---\n', `\n# ${stamp}\n---\n`);
   return `${content}${type === '.js' ? '//' : '#'} ${stamp}\n`;
 }
@@ -20,7 +21,7 @@ export function stamped(file: string, content: string): string {
 export function ownedState(text: string, current: string): OwnedState {
   if (text === current) return 'current';
   if (text.trim() === '') return 'missing';
-  // Git and editors change these by themselves.
+  // Git and editors may add a byte-order mark or change line endings, which does not count as an edit.
   const plain = text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
   const stamp = STAMP.exec(plain);
   if (!stamp || stamp[2] !== fingerprint(plain.replace(STAMP, ''))) return 'edited';

@@ -1,11 +1,12 @@
-// One name in a list of a YAML file. The library's printer reflows a whole document, so only its parser is used.
+// Adds one name to a list in a YAML file. The library's printer would reformat the whole document, so only its parser
+// is used.
 import { isDeepStrictEqual } from 'node:util';
 import { isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
-import { type Edit, lineBreakAfter, lineEndOf, TextFault } from './edit';
+import { ConfigError, type Edit, lineBreakAfter, lineEndOf } from './edit';
 
 interface YamlList {
   file: string;
-  /** The way to the list. */
+  /** The path of keys to the list. */
   keys: string[];
   name: string;
 }
@@ -15,7 +16,7 @@ const STEP = '  ';
 function parse(text: string) {
   const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
-  if (error) throw new TextFault(text, error.pos[0], `not valid YAML (${error.message})`);
+  if (error) throw new ConfigError(text, error.pos[0], `not valid YAML (${error.message})`);
   return document;
 }
 
@@ -46,7 +47,7 @@ function removeFromFlow(text: string, { items }: YAMLSeq, index: number): string
   return before ? splice(text, start - before.length, end) : splice(text, start, end + after.length);
 }
 
-/** The document's value with its list changed, and without the keys that then hold nothing. */
+/** The document's value with `change` applied to the list, and without the keys that this leaves empty. */
 function meaning(value: unknown, [key, ...keys]: string[], change: (list: unknown[]) => unknown[]): unknown {
   if (key === undefined) {
     const list = change(Array.isArray(value) ? value : []);
@@ -58,7 +59,7 @@ function meaning(value: unknown, [key, ...keys]: string[], change: (list: unknow
   return Object.keys(others).length > 0 ? others : undefined;
 }
 
-export function yamlList({ file, keys: way, name }: YamlList): Edit {
+export function yamlList({ file, keys: keyPath, name }: YamlList): Edit {
   const flow = ([key, ...keys]: string[]): string =>
     key === undefined ? name : `${key}: ${keys.length > 0 ? `{${flow(keys)}}` : `[${name}]`}`;
 
@@ -80,8 +81,8 @@ export function yamlList({ file, keys: way, name }: YamlList): Edit {
   function addUnder(text: string, node: unknown, keys: string[]): string {
     const [key, ...rest] = keys;
     if (key === undefined ? !isSeq(node) : !isMap(node)) {
-      const what = way.slice(0, way.length - keys.length).join('.') || 'the settings';
-      throw new TextFault(text, startOf(node), `${what} must be a plain ${key === undefined ? 'list' : 'mapping'}`);
+      const what = keyPath.slice(0, keyPath.length - keys.length).join('.') || 'the settings';
+      throw new ConfigError(text, startOf(node), `${what} must be a plain ${key === undefined ? 'list' : 'mapping'}`);
     }
     const pair = isMap(node) && key !== undefined ? pairOf(node, key) : undefined;
     if (!pair) return isCollection(node) ? addItem(text, node, keys) : text;
@@ -101,35 +102,35 @@ export function yamlList({ file, keys: way, name }: YamlList): Edit {
       return { text: removeLine(inner.text, pair), emptied: node.items.length === 1 };
     }
     const index = isSeq(node) ? node.items.findIndex((item) => isScalar(item) && item.value === name) : -1;
-    if (!isSeq(node) || index < 0) throw new TextFault(text, startOf(node), `"${name}" has to be removed by hand`);
+    if (!isSeq(node) || index < 0) throw new ConfigError(text, startOf(node), `"${name}" has to be removed by hand`);
     if (node.flow) return { text: removeFromFlow(text, node, index), emptied: false };
     return { text: removeLine(text, node.items[index]), emptied: node.items.length === 1 };
   }
 
-  /** Anchors, merges and block scalars can give an edit a wider meaning than was intended. */
+  /** Checks that an edit changed only the list. Anchors, merges and block scalars can make it change more. */
   function checked(before: string, after: string, change: (list: unknown[]) => unknown[]): string {
     const { errors } = parseDocument(after);
-    const found = errors.length === 0 && meaning(readYaml(after), way, (list) => list);
-    if (isDeepStrictEqual(found, meaning(readYaml(before), way, change))) return after;
-    const offset = startOf(parse(before).get(way[0], true));
-    throw new TextFault(before, offset, `${way.join('.')} cannot be changed without changing something else`);
+    const found = errors.length === 0 && meaning(readYaml(after), keyPath, (list) => list);
+    if (isDeepStrictEqual(found, meaning(readYaml(before), keyPath, change))) return after;
+    const offset = startOf(parse(before).get(keyPath[0], true));
+    throw new ConfigError(before, offset, `${keyPath.join('.')} cannot be changed without changing something else`);
   }
 
   function isIn(text: string): boolean {
-    const list = way.reduce((value, key) => Object(value)[key], readYaml(text));
+    const list = keyPath.reduce((value, key) => Object(value)[key], readYaml(text));
     return Array.isArray(list) && list.includes(name);
   }
 
   function remove(text: string): string {
     if (!isIn(text)) return text;
-    const after = removeUnder(text, parse(text).contents, way).text;
+    const after = removeUnder(text, parse(text).contents, keyPath).text;
     return remove(checked(text, after, (list) => list.filter((_, index) => index !== list.indexOf(name))));
   }
 
   function add(text: string): string {
     if (isIn(text)) return text;
     const { contents } = parse(text);
-    const after = isNull(contents) ? addLines(text, text.length, way, '') : addUnder(text, contents, way);
+    const after = isNull(contents) ? addLines(text, text.length, keyPath, '') : addUnder(text, contents, keyPath);
     return checked(text, after, (list) => [...list, name]);
   }
 

@@ -1,8 +1,8 @@
-// What the main thread says and thinks.
+// Emits the main thread's replies and thinking as chat text.
 import type { SDKAssistantMessage, SDKPartialAssistantMessage } from '@anthropic-ai/claude-agent-sdk/core';
 import type { DriverContext } from '../../shared/chat/driver';
 
-export class Speech {
+export class Replies {
   /** The id of the reply that is being streamed. */
   private reply = '';
 
@@ -18,7 +18,7 @@ export class Speech {
     else this.emit({ type: 'activity' });
   }
 
-  /** Every reply comes whole as well, and some come only so. */
+  /** Every reply also arrives as one complete message, and some are never streamed. */
   completed({ message, uuid }: SDKAssistantMessage): void {
     if (message.id === this.reply) return;
     for (const [index, block] of message.content.entries()) {

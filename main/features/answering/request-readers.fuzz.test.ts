@@ -1,16 +1,16 @@
 // Damaged requests: each is left to the agent's own dialog, or else decided exactly as the user chose.
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { ClaudeDialect } from '../../agents/claude/answering';
-import { codexDialect } from '../../agents/codex/answering';
-import { hermesDialect } from '../../agents/hermes/answering';
+import { ClaudeRequestReader } from '../../agents/claude/answering';
+import { codexRequestReader } from '../../agents/codex/answering';
+import { hermesRequestReader } from '../../agents/hermes/answering';
 import { kilo, opencode } from '../../agents/registry';
 import { checkAsking } from '../../panes/questions/checks';
 import { RECORDINGS } from '../../status/recordings.fixture';
 import { damaged, damages, fuzz, quickly } from '../../system/fuzz.fixture';
 
 // A damaged path could name any file.
-vi.mock('../../agents/shared/answering/files', () => ({ readForDiff: () => 'one\ntwo\n' }));
+vi.mock('../../agents/claude/read-for-diff', () => ({ readForDiff: () => 'one\ntwo\n' }));
 vi.mock('node:fs/promises', () => ({ readFile: async () => Buffer.alloc(0) }));
 
 const recorded = (name) =>
@@ -27,20 +27,26 @@ const HERMES = {
 const behavior = (decision) => decision.hookSpecificOutput.decision.behavior;
 
 const AGENTS = [
-  ['claude', new ClaudeDialect(), recorded('claude'), behavior, { allow: 'allow', always: 'allow', deny: 'deny' }],
-  ['codex', codexDialect, recorded('codex'), behavior, { allow: 'allow', deny: 'deny' }],
-  ...Object.entries({ opencode: opencode.answering(), kilo: kilo.answering() }).map(([name, dialect]) => [
-    ...[name, dialect, recorded(name), ({ reply }) => reply],
+  [
+    'claude',
+    new ClaudeRequestReader(),
+    recorded('claude'),
+    behavior,
+    { allow: 'allow', always: 'allow', deny: 'deny' },
+  ],
+  ['codex', codexRequestReader, recorded('codex'), behavior, { allow: 'allow', deny: 'deny' }],
+  ...Object.entries({ opencode: opencode.answering(), kilo: kilo.answering() }).map(([name, reader]) => [
+    ...[name, reader, recorded(name), ({ reply }) => reply],
     { allow: 'once', always: 'always', deny: 'reject' },
   ]),
   [
-    ...['hermes', hermesDialect, [HERMES], ({ choice }) => choice],
+    ...['hermes', hermesRequestReader, [HERMES], ({ choice }) => choice],
     { allow: 'once', session: 'session', always: 'always', deny: 'deny' },
   ],
 ];
 
-async function exchangeOf(dialect, payload) {
-  const exchange = await quickly(() => (async () => dialect.read(payload, 'Summary'))().catch(() => null));
+async function exchangeOf(reader, payload) {
+  const exchange = await quickly(() => (async () => reader.read(payload, 'Summary'))().catch(() => null));
   try {
     exchange?.askings.forEach(checkAsking);
     return exchange;
@@ -49,11 +55,11 @@ async function exchangeOf(dialect, payload) {
   }
 }
 
-test.each(AGENTS)('%s', async (_name, dialect, requests, verdictOf, verdicts) => {
+test.each(AGENTS)('%s', async (_name, reader, requests, verdictOf, verdicts) => {
   let asked = 0;
   const property = fc.asyncProperty(fc.noBias(fc.nat(requests.length - 1)), damages, async (index, changes) => {
     const payload = damaged(requests[index], changes);
-    const exchange = await exchangeOf(dialect, payload);
+    const exchange = await exchangeOf(reader, payload);
     const [asking] = exchange?.askings ?? [];
     if (asking?.kind !== 'permission') return;
     asked++;

@@ -1,11 +1,11 @@
-// The change that one of Claude's file tools would make.
+// Computes the change that one of Claude's file tools would make.
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as z from 'zod';
 
-/** Gives a file's present text, or null when there is none to be had. */
+/** Returns a file's current text, or null if it is not available. */
 export type ReadFile = (file: string) => string | null;
 
-/** Comparing holds up the core, and what differs by more than this reads as well in one piece. */
+/** Diffing blocks the core. Beyond this many edits, the whole file is shown as replaced. */
 const MAX_EDITS = 1000;
 
 const writeSchema = z.object({ file_path: z.string(), content: z.string() });
@@ -16,7 +16,7 @@ const editSchema = z.object({
   replace_all: z.boolean().optional(),
 });
 
-function wholesale(file: string, before: string, after: string): string {
+function fullReplacement(file: string, before: string, after: string): string {
   const [gone, added] = [before, after].map((text) => (text ? text.replace(/\n$/, '').split('\n') : []));
   const range = (lines: string[] = []) => `${Math.min(1, lines.length)},${lines.length}`;
   const marked = (mark: string, lines: string[] = []) => lines.map((line) => `${mark}${line}\n`).join('');
@@ -28,7 +28,7 @@ const unified = (file: string, before: string, after: string): string =>
     context: 3,
     maxEditLength: MAX_EDITS,
     headerOptions: FILE_HEADERS_ONLY,
-  }) ?? wholesale(file, before, after);
+  }) ?? fullReplacement(file, before, after);
 
 function editDiff({ file_path, old_string, new_string, replace_all }: z.infer<typeof editSchema>, read: ReadFile) {
   const before = read(file_path);

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
-import { MAX_HOOK_BYTES } from '../../../../protocol/limits';
-import type { ReadFile } from '../diff';
+import { MAX_HOOK_BYTES } from '../../../protocol/limits';
+import type { ReadFile } from './diff';
 
-/** Throws for a file that is there and cannot be compared, since a diff without it would hide what is overwritten. */
+/** Throws for a file that exists but cannot be compared, since a diff without it would hide what is overwritten. */
 export const readForDiff: ReadFile = (file) => {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return null;
