@@ -11,6 +11,11 @@ function load(files) {
   return new Manifests(folder);
 }
 
+test('a chat protocol that no driver speaks is refused, with those that there are', () => {
+  const { problems } = load({ 'odd.json': '{ "engine": 1, "agent": "odd", "chat": { "protocol": "gemini" } }' });
+  expect(problems).toEqual([expect.stringMatching(/chat\.protocol.*"claude"\|"codex"\|"acp"/)]);
+});
+
 test('a file overrides only the fields that it names, also under an alias', () => {
   const manifests = load({
     'slow.json': '\ufeff{ "engine": 1, "agent": " Claude-Code ", // long builds\r\n "working_ttl": 3600, }',
