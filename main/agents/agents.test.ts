@@ -1,6 +1,6 @@
 // What the recordings do not show of each agent: what is captured, and the traps that need a second process.
 import { describe, expect, test } from 'vitest';
-import { MINUTE, Scene, SECOND } from '../status/scene.fixture';
+import { MINUTE, SECOND, TestPane } from '../status/test-pane.fixture';
 import { Manifests } from './manifests';
 import { translate } from './translator';
 
@@ -9,7 +9,7 @@ const byProcess = (pid, headless = false) => ({ caller: { pid, headless } });
 
 describe('Codex', () => {
   const call = (command, more) => ({ tool_name: 'Bash', tool_input: { command }, tool_use_id: command, ...more });
-  const working = () => new Scene('codex').report('working').prompt();
+  const working = () => new TestPane('codex').report('working').prompt();
 
   test('its report decides, and its hooks give the question and the last words', () => {
     const pane = working().hook('PermissionRequest', call('rm -r dist')).report('blocked');
@@ -89,7 +89,7 @@ describe('Codex', () => {
 
 describe('Gemini', () => {
   const [WORKING, ASKING, READY] = ['✦ Working… (app)', '✋ Action Required (app)', '◇ Ready (app)'];
-  const untrusted = () => new Scene('gemini').arrive().title(READY).type('\r').title(WORKING);
+  const untrusted = () => new TestPane('gemini').arrive().title(READY).type('\r').title(WORKING);
   const working = () => untrusted().hook('BeforeAgent', { prompt: 'Go' });
   const asks = (command) => ({ notification_type: 'ToolPermission', details: { type: 'exec', command } });
 
@@ -120,7 +120,7 @@ describe('Gemini', () => {
   });
 
   test('the late title of a short turn does not erase its result', () => {
-    const pane = new Scene('gemini')
+    const pane = new TestPane('gemini')
       .arrive()
       .type('\r')
       .hook('BeforeAgent')
@@ -131,14 +131,14 @@ describe('Gemini', () => {
   });
 
   test('nor does it while the result waits for its last words', () => {
-    const pane = new Scene('gemini').arrive().type('\r').hook('BeforeAgent');
+    const pane = new TestPane('gemini').arrive().type('\r').hook('BeforeAgent');
     pane.tracker.update({ logCoverage: { hasLastWords: true } });
     pane.hook('AfterAgent').title(WORKING).send({ content: 'Done.' }, { event: 'log:reply' }).title(READY);
     expect([pane.pass(SECOND).status, pane.alerts]).toEqual(['review', ['finished']]);
   });
 
   test('the late title of a turn that asks at once does not erase its question', () => {
-    const prompted = () => new Scene('gemini').arrive().title(READY).type('\r').hook('BeforeAgent');
+    const prompted = () => new TestPane('gemini').arrive().title(READY).type('\r').hook('BeforeAgent');
     const command = prompted().hook('Notification', asks('ls')).title(WORKING);
     const question = prompted()
       .hook('BeforeTool', { tool_name: 'ask_user', tool_input: { questions: [{ question: 'Which?' }] } })
@@ -169,7 +169,7 @@ describe('Gemini', () => {
 
 describe('Copilot', () => {
   const fire = (pane, event, fields = {}) => pane.send({ sessionId: 'A', ...fields }, { event });
-  const working = () => fire(new Scene('copilot'), 'userPromptSubmitted', { prompt: 'Go' });
+  const working = () => fire(new TestPane('copilot'), 'userPromptSubmitted', { prompt: 'Go' });
   const request = (pane, command) => fire(pane, 'permissionRequest', { toolName: 'bash', toolInput: { command } });
   const notify = (pane) =>
     fire(pane, 'notification', { notification_type: 'permission_prompt', message: 'Permission' });
@@ -236,7 +236,7 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
   const status = (pane, id, type, more) => event(pane, 'session.status', id, { status: { type } }, more);
   const ask = (pane, id) =>
     pane.send({ type: 'chat.message', input: { sessionID: id }, prompt: `To ${id}` }, byProcess(7));
-  const working = () => status(ask(new Scene(agent), 'A'), 'A', 'busy');
+  const working = () => status(ask(new TestPane(agent), 'A'), 'A', 'busy');
   const CHILD = { child: true };
 
   test('F6: a child that outlives its parent holds the turn, and there is one result', () => {
@@ -279,11 +279,11 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
   });
 
   test('an error outside any turn starts none', () => {
-    expect(event(new Scene(agent), 'session.error', 'A', { error: { name: 'UnknownError' } }).status).toBe('idle');
+    expect(event(new TestPane(agent), 'session.error', 'A', { error: { name: 'UnknownError' } }).status).toBe('idle');
   });
 
   test('a prompt that fails before any work is a failure', () => {
-    const pane = event(ask(new Scene(agent), 'A'), 'session.error', 'A', {
+    const pane = event(ask(new TestPane(agent), 'A'), 'session.error', 'A', {
       error: { data: { message: 'No such model' } },
     });
     expect(pane.shown).toMatchObject({ status: 'error', detail: 'No such model' });
@@ -291,7 +291,7 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
 });
 
 test('an old Claude works on through a queued prompt, for as long as its title spins', () => {
-  const pane = new Scene().prompt().title('⠂ Fix').prompt('And this').hook('Stop').pass(MINUTE);
+  const pane = new TestPane().prompt().title('⠂ Fix').prompt('And this').hook('Stop').pass(MINUTE);
   expect(pane.status).toBe('working');
   pane.hook('Stop', { last_assistant_message: 'Both.' }).title('✳ Fix');
   expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['review', 'Both.', ['finished']]);
@@ -300,12 +300,12 @@ test('an old Claude works on through a queued prompt, for as long as its title s
 test('last words lose their Markdown, but not the marks of code', () => {
   const reply =
     '## Summary\n\nI **fixed** the `build`:\n- [one](http://x)\n- src/**/*.ts and my_name_here\n```sh\nmake\n```';
-  const pane = new Scene().prompt().hook('Stop', { last_assistant_message: reply });
+  const pane = new TestPane().prompt().hook('Stop', { last_assistant_message: reply });
   expect(pane.shown.detail).toBe('Summary I fixed the build: one src/**/*.ts and my_name_here make');
 });
 
 test('Pi takes back its report at Ctrl+Z, and its turn is not over for that', () => {
-  const pane = new Scene('pi').report('working').type('\x1a').report('clear');
+  const pane = new TestPane('pi').report('working').type('\x1a').report('clear');
   expect([pane.status, pane.tell('suspended', { suspended: true }).status, pane.alerts]).toEqual([
     'working',
     'unknown',
@@ -316,7 +316,7 @@ test('Pi takes back its report at Ctrl+Z, and its turn is not over for that', ()
 test('an old Pi, which sends no agent_settled, ends its turn with agent_end', () => {
   const ctx = { sessionId: 'A', hasUI: true };
   const ends = [{ stopReason: 'stop' }, { stopReason: 'aborted' }, { stopReason: 'error' }].map((reply) =>
-    new Scene('pi')
+    new TestPane('pi')
       .send({ type: 'agent_start', ctx })
       .send({ type: 'agent_end', messages: [{ role: 'assistant', ...reply }], ctx }),
   );
@@ -327,7 +327,7 @@ test.each([
   ['Cursor', { cursor_version: '2026.11' }, {}],
   ['Copilot', {}, { COPILOT_CLI: '1' }],
 ])("Claude's hooks mean nothing when %s runs them", (_name, fields, env) => {
-  expect(new Scene().hook('UserPromptSubmit', fields, env).shown).toMatchObject({ status: 'idle', agent: null });
+  expect(new TestPane().hook('UserPromptSubmit', fields, env).shown).toMatchObject({ status: 'idle', agent: null });
 });
 
 test('no payload, however odd, makes an adapter throw', () => {
@@ -352,11 +352,11 @@ test('no payload, however odd, makes an adapter throw', () => {
     'session.wakeup',
     'Stop',
   ];
-  for (const manifest of new Scene().tracker.manifests.all()) {
+  for (const manifest of new TestPane().tracker.manifests.all()) {
     for (const event of [...events, ...Object.keys(manifest.events)]) {
       for (const value of odd) {
         const payload = Object.fromEntries(keys.map((key) => [key, value]));
-        expect(new Scene(manifest.agent).send(payload, { event }).shown.reason).not.toMatch(/undefined|null/);
+        expect(new TestPane(manifest.agent).send(payload, { event }).shown.reason).not.toMatch(/undefined|null/);
       }
     }
   }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Scene } from '../status/scene.fixture';
+import { TestPane } from '../status/test-pane.fixture';
 import { tempFolder } from '../system/temp.fixture';
 import { isHeadless, Manifests } from './manifests';
 
@@ -52,7 +52,7 @@ test('a newer or faulty file is skipped, with the cause', () => {
 test("the manual's example is a working agent", () => {
   const example = readFileSync(new URL('../../docs/agents.md', import.meta.url), 'utf8').match(/```json\n(.*?)```/s)[1];
   const manifests = load({ 'sparrow.json': example });
-  const pane = new Scene('sparrow', manifests);
+  const pane = new TestPane('sparrow', manifests);
   const after = (event, fields) => {
     const { status, detail } = pane.send({ event, session: 's1', ...fields }).shown;
     return [status, detail];
@@ -70,7 +70,7 @@ test("the manual's example is a working agent", () => {
 
 test('a file changes one event of a built-in kind, and the others stand', () => {
   const manifests = load({ 'a.json': '{"engine": 1, "agent": "cursor", "events": {"stop": "failed"}}' });
-  const pane = new Scene('cursor', manifests).hook('beforeSubmitPrompt');
+  const pane = new TestPane('cursor', manifests).hook('beforeSubmitPrompt');
   expect([pane.status, pane.hook('stop').status]).toEqual(['working', 'error']);
 });
 

@@ -3,8 +3,8 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Manifests } from '../agents/manifests';
 import { Tracker } from '../panes/evidence/tracker';
 import { ClockWatch } from '../system/clock';
-import { bash, MINUTE, Scene, SECOND } from './scene.fixture';
 import { initialState } from './state';
+import { bash, MINUTE, SECOND, TestPane } from './test-pane.fixture';
 
 const HOUR = 60 * MINUTE;
 
@@ -12,7 +12,7 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 function livePane() {
-  const pane = new Scene();
+  const pane = new TestPane();
   pane.now = Date.now();
   pane.tracker = new Tracker(initialState(pane.now), new Manifests(), new ClockWatch());
   const setClock = (ms) => {

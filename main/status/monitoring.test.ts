@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bash, MINUTE, Scene, task, working } from './scene.fixture';
+import { bash, MINUTE, TestPane, task, working } from './test-pane.fixture';
 
 const monitoring = () => working().hook('Stop', { background_tasks: [task('shell')] });
 
@@ -93,7 +93,7 @@ test("after Stop the flag is refused until the user's own prompt", () => {
 });
 
 test('with no agent, the next command lifts the refusal', () => {
-  const pane = new Scene().tell('flagSet', { reason: 'CI' }).tell('monitorsStopped');
+  const pane = new TestPane().tell('flagSet', { reason: 'CI' }).tell('monitorsStopped');
   expect(pane.tell('flagSet', { reason: 'CI' }).status).toBe('idle');
   expect(pane.type('\r').tell('flagSet', { reason: 'CI' }).status).toBe('monitoring');
 });

@@ -1,6 +1,6 @@
 // Claude lists a teammate as running whether it works or not. The sequences are those of Claude Code 2.1.358.
 import { expect, test } from 'vitest';
-import { MINUTE, SECOND, task, working } from './scene.fixture';
+import { MINUTE, SECOND, task, working } from './test-pane.fixture';
 import { PARENT_WAKES_WITHIN_MS } from './turn';
 
 const stop = (pane, words, ...others) =>

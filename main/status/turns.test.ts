@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { bash, MINUTE, Scene, SECOND, task, working } from './scene.fixture';
+import { bash, MINUTE, SECOND, TestPane, task, working } from './test-pane.fixture';
 
 describe('the end of a turn', () => {
   test('gives review with the last words, and one alert', () => {
@@ -208,7 +208,7 @@ describe('who speaks', () => {
   test('nor does one that continues the same session, or runs under another agent', () => {
     const headless = { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' };
     expect(working().hook('Stop', {}, headless).status).toBe('working');
-    const codex = new Scene()
+    const codex = new TestPane()
       .report('working', { app: 'codex' })
       .hook('SessionStart', {}, headless)
       .hook('Stop', {}, headless);
@@ -216,7 +216,7 @@ describe('who speaks', () => {
   });
 
   test('a headless agent that has the pane to itself counts', () => {
-    const pane = new Scene();
+    const pane = new TestPane();
     for (const event of ['SessionStart', 'UserPromptSubmit', 'Stop'])
       pane.hook(event, {}, { CLAUDE_CODE_ENTRYPOINT: 'sdk-cli' });
     expect(pane.status).toBe('review');
@@ -282,7 +282,7 @@ describe('a restart', () => {
         .hook('Stop', { background_tasks: [task('shell')] })
         .restart().status,
     ).toBe('review');
-    expect(new Scene().tell('flagSet', { reason: 'CI' }).restart().status).toBe('idle');
+    expect(new TestPane().tell('flagSet', { reason: 'CI' }).restart().status).toBe('idle');
     expect(working().restart().hook('PreToolUse', bash('ls')).status).toBe('working');
   });
 });
@@ -297,18 +297,18 @@ describe('any program', () => {
     ['error', 'error'],
     ['idle', 'idle'],
   ])('that reports %s shows %s', (state, status) => {
-    expect(new Scene().report(state, build).shown).toMatchObject({ status, agent: 'make' });
-    expect(new Scene().report('working', build).report(state, build).status).toBe(status);
+    expect(new TestPane().report(state, build).shown).toMatchObject({ status, agent: 'make' });
+    expect(new TestPane().report('working', build).report(state, build).status).toBe(status);
   });
 
   test('works while one of its children does, and waits while one is blocked', () => {
-    const pane = new Scene().report('working', { ...build, id: 'a' }).report('done', build);
+    const pane = new TestPane().report('working', { ...build, id: 'a' }).report('done', build);
     expect(pane.status).toBe('working');
     expect(pane.report('blocked', { ...build, id: 'a/b', msg: 'Overwrite?' }).shown.detail).toBe('Overwrite?');
     expect(pane.report('clear', { id: 'a' }).status).toBe('review');
   });
 
   test('does not finish twice by repeating itself', () => {
-    expect(new Scene().report('done', build).tell('looked').pass(MINUTE).report('done', build).status).toBe('idle');
+    expect(new TestPane().report('done', build).tell('looked').pass(MINUTE).report('done', build).status).toBe('idle');
   });
 });

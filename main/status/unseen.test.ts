@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { isTurnCausedByStop } from './after-stop';
 import { restore, save } from './saved';
-import { bash, MINUTE, SECOND, task, working } from './scene.fixture';
+import { bash, MINUTE, SECOND, task, working } from './test-pane.fixture';
 
 const monitoring = () =>
   working().hook('Stop', { last_assistant_message: 'Migrated.', background_tasks: [task('shell')] });

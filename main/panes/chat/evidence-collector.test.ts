@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { ALLOW, DENY } from '../../../protocol/choices';
-import { MINUTE } from '../../status/scene.fixture';
+import { MINUTE } from '../../status/test-pane.fixture';
 import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
-import { allowed, ChatScene, prompted, refused, statusesOf } from './statuses.fixture';
+import { allowed, prompted, refused, statusesOf, TestChat } from './statuses.fixture';
 
 const finished = { type: 'turnEnded', outcome: 'finished' };
 const says = (text, id = 'm1') => ({ type: 'text', id, role: 'assistant', text });
@@ -14,18 +14,18 @@ const asks = (id, subagent) => ({
 });
 const subagent = { type: 'subagentStarted', id: 'a1', description: 'Look around' };
 const server = { type: 'backgroundStarted', id: 'b1', description: 'Dev server', command: 'npm run dev' };
-const working = () => new ChatScene().hear(prompted());
+const working = () => new TestChat().hear(prompted());
 
 describe('a turn', () => {
   test('ends in review with its last message, and one alert', () => {
-    const scene = working().hear(says('Looking.', 'm0'), says('It **builds**'), says(' now.'), finished);
-    expect(scene.shown).toMatchObject({ status: 'review', detail: 'It builds now.', agent: 'claude' });
-    expect(scene.alerts).toEqual(['finished']);
+    const pane = working().hear(says('Looking.', 'm0'), says('It **builds**'), says(' now.'), finished);
+    expect(pane.shown).toMatchObject({ status: 'review', detail: 'It builds now.', agent: 'claude' });
+    expect(pane.alerts).toEqual(['finished']);
   });
 
   test('goes straight to idle in the pane being looked at', () => {
-    const scene = working().tell('watched', { watched: true }).hear(finished);
-    expect([scene.statuses, scene.alerts]).toEqual([['working', 'idle'], []]);
+    const pane = working().tell('watched', { watched: true }).hear(finished);
+    expect([pane.statuses, pane.alerts]).toEqual([['working', 'idle'], []]);
   });
 
   test('is not begun by words outside one', () => {
@@ -33,36 +33,36 @@ describe('a turn', () => {
   });
 
   test('outlasts a change of session', () => {
-    const scene = working().hear({ type: 'session', id: 's1' }, { type: 'session', id: 's2' });
-    expect([scene.status, scene.state.session.id]).toEqual(['working', 's2']);
+    const pane = working().hear({ type: 'session', id: 's1' }, { type: 'session', id: 's2' });
+    expect([pane.status, pane.state.session.id]).toEqual(['working', 's2']);
   });
 
   test('becomes unknown in silence, but not while it streams, and comes back with a word', () => {
-    const scene = working()
+    const pane = working()
       .pass(14 * MINUTE)
       .hear(says('.'))
       .pass(14 * MINUTE);
-    expect(scene.status).toBe('working');
-    expect(scene.pass(2 * MINUTE).status).toBe('unknown');
-    expect(scene.tell('dismissed').hear(says('.'), finished).statuses).toEqual([
+    expect(pane.status).toBe('working');
+    expect(pane.pass(2 * MINUTE).status).toBe('unknown');
+    expect(pane.tell('dismissed').hear(says('.'), finished).statuses).toEqual([
       ...['working', 'unknown', 'idle', 'working', 'review'],
     ]);
   });
 
   test('leaves no evidence for each word of a stream', () => {
-    const scene = working();
-    for (let word = 0; word < 200; word++) scene.pass(1000).hear(says('.'));
-    expect(scene.tracker.history).toHaveLength(2);
+    const pane = working();
+    for (let word = 0; word < 200; word++) pane.pass(1000).hear(says('.'));
+    expect(pane.tracker.history).toHaveLength(2);
   });
 });
 
 describe('requests', () => {
   test('close one by one, and never go silent', () => {
-    const scene = working()
+    const pane = working()
       .hear(asks('ls'), asks('pwd'), allowed('ls'))
       .pass(60 * MINUTE);
-    expect(scene.shown).toMatchObject({ status: 'permission', detail: 'Run: pwd', subject: 'pwd' });
-    expect(scene.hear(allowed('pwd')).status).toBe('working');
+    expect(pane.shown).toMatchObject({ status: 'permission', detail: 'Run: pwd', subject: 'pwd' });
+    expect(pane.hear(allowed('pwd')).status).toBe('working');
   });
 
   test('a refusal that ends the turn is idle, and one that the agent answers is not', () => {
@@ -80,24 +80,24 @@ describe('requests', () => {
 
 describe('subagents and background commands', () => {
   test('a subagent holds the turn, and a command only gives monitoring', () => {
-    const scene = working().hear(subagent, server, finished);
-    expect([scene.status, scene.alerts]).toEqual(['working', []]);
-    scene.hear({ type: 'subagentEnded', id: 'a1' });
-    expect([scene.shown.detail, scene.alerts]).toEqual(['Dev server', ['finished']]);
-    expect(scene.hear({ type: 'backgroundEnded', id: 'b1' }).statuses).toEqual(['working', 'monitoring', 'review']);
+    const pane = working().hear(subagent, server, finished);
+    expect([pane.status, pane.alerts]).toEqual(['working', []]);
+    pane.hear({ type: 'subagentEnded', id: 'a1' });
+    expect([pane.shown.detail, pane.alerts]).toEqual(['Dev server', ['finished']]);
+    expect(pane.hear({ type: 'backgroundEnded', id: 'b1' }).statuses).toEqual(['working', 'monitoring', 'review']);
   });
 
   test('ten minutes without a word release a turn that only subagents hold', () => {
-    const scene = working().hear(subagent, says('Started.'), finished);
+    const pane = working().hear(subagent, says('Started.'), finished);
     expect(
-      scene
+      pane
         .pass(9 * MINUTE)
         .hear({ type: 'activity' })
         .pass(9 * MINUTE).status,
     ).toBe('working');
-    expect(scene.pass(MINUTE).shown).toMatchObject({ status: 'review', detail: 'Started.' });
-    scene.tell('looked').hear({ type: 'activity' }, { type: 'subagentEnded', id: 'a1' });
-    expect([scene.status, scene.alerts]).toEqual(['idle', ['finished']]);
+    expect(pane.pass(MINUTE).shown).toMatchObject({ status: 'review', detail: 'Started.' });
+    pane.tell('looked').hear({ type: 'activity' }, { type: 'subagentEnded', id: 'a1' });
+    expect([pane.status, pane.alerts]).toEqual(['idle', ['finished']]);
   });
 
   test('they release neither a turn that has not ended, nor one whose subagent asks', () => {
@@ -106,16 +106,16 @@ describe('subagents and background commands', () => {
         .hear(subagent)
         .pass(11 * MINUTE).status,
     ).toBe('working');
-    const scene = working()
+    const pane = working()
       .hear(subagent, finished, asks('ls', 'a1'))
       .pass(11 * MINUTE);
-    expect(scene.hear(allowed('ls')).pass(MINUTE).status).toBe('working');
+    expect(pane.hear(allowed('ls')).pass(MINUTE).status).toBe('working');
   });
 
   test('all of them go with the agent', () => {
-    const scene = working().hear(subagent, server, asks('ls', 'a1'), finished, { type: 'gone', failure: 'It died.' });
-    expect(scene.shown).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
-    expect(scene.tell('looked').status).toBe('idle');
+    const pane = working().hear(subagent, server, asks('ls', 'a1'), finished, { type: 'gone', failure: 'It died.' });
+    expect(pane.shown).toMatchObject({ status: 'error', detail: 'It died.', monitoring: null });
+    expect(pane.tell('looked').status).toBe('idle');
   });
 });
 
@@ -129,9 +129,9 @@ describe('a subagent whose result may wake its parent', () => {
     const waiting = () => working().hear(subagent, says('Started.'), ...events);
 
     test("gives one result together with the parent's next turn", () => {
-      const scene = waiting().pass(PARENT_WAKES_WITHIN_MS - 10);
-      scene.hear({ type: 'turnStarted' }).pass(MINUTE).hear(says('All done.', 'm2'), finished);
-      expect([scene.statuses, scene.alerts, scene.shown.detail]).toEqual([
+      const pane = waiting().pass(PARENT_WAKES_WITHIN_MS - 10);
+      pane.hear({ type: 'turnStarted' }).pass(MINUTE).hear(says('All done.', 'm2'), finished);
+      expect([pane.statuses, pane.alerts, pane.shown.detail]).toEqual([
         ['working', 'review'],
         ['finished'],
         'All done.',
@@ -139,15 +139,15 @@ describe('a subagent whose result may wake its parent', () => {
     });
 
     test('finishes the turn when the wait is over, or at once when the agent says that it is idle', () => {
-      for (const scene of [waiting().pass(PARENT_WAKES_WITHIN_MS), waiting().hear({ type: 'idle' })]) {
-        expect(scene.shown).toMatchObject({ status: 'review', detail: 'Started.' });
+      for (const pane of [waiting().pass(PARENT_WAKES_WITHIN_MS), waiting().hear({ type: 'idle' })]) {
+        expect(pane.shown).toMatchObject({ status: 'review', detail: 'Started.' });
       }
     });
 
     test('is waited for as long when the clock is set', () => {
-      const scene = waiting().tell('clockSet', { ms: MINUTE }).pass(MINUTE);
-      expect(scene.status).toBe('working');
-      expect(scene.pass(PARENT_WAKES_WITHIN_MS).status).toBe('review');
+      const pane = waiting().tell('clockSet', { ms: MINUTE }).pass(MINUTE);
+      expect(pane.status).toBe('working');
+      expect(pane.pass(PARENT_WAKES_WITHIN_MS).status).toBe('review');
     });
   });
 });
@@ -159,14 +159,14 @@ describe('a death between turns', () => {
 
   test('is a failure under a manual flag, and just after the agent has ended its command', () => {
     const flagged = working().hear(finished).tell('flagSet', { reason: 'CI' }).tell('looked').pass(MINUTE);
-    for (const scene of [flagged.hear(died), monitoring().hear(ended, died)]) {
-      expect([scene.status, scene.shown.detail, scene.alerts]).toEqual(['error', 'It died.', ['finished', 'failed']]);
+    for (const pane of [flagged.hear(died), monitoring().hear(ended, died)]) {
+      expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['error', 'It died.', ['finished', 'failed']]);
     }
   });
 
   test('is news just after a failure that the user has seen', () => {
-    const scene = working().hear(server, { type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' }).tell('looked');
-    expect(scene.hear(ended, died).shown).toMatchObject({ status: 'error', detail: 'It died.' });
+    const pane = working().hear(server, { type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' }).tell('looked');
+    expect(pane.hear(ended, died).shown).toMatchObject({ status: 'error', detail: 'It died.' });
   });
 
   test('is harmless once nothing is watched', () => {

@@ -141,7 +141,7 @@ export class ChatEvidenceCollector {
           return ['its question could not be shown', { type: 'turnFailed', cause: asDetail(step.failure) }];
         return ['you interrupted it', { type: 'turnAborted' }];
       case 'gone':
-        return this.providerEnded(step, at);
+        return this.agentEnded(step, at);
       default:
         return null;
     }
@@ -181,7 +181,7 @@ export class ChatEvidenceCollector {
     return ['its turn ended', { type: 'turnEnded', message: lastWordsOf(reply.text), tasks: null }, ...requests];
   }
 
-  private providerEnded(step: StepOf<'gone'>, at: number): Meaning {
+  private agentEnded(step: StepOf<'gone'>, at: number): Meaning {
     const { shown, monitoringEndedAt, result, tasks } = this.tracker.state;
     const wasMonitoring =
       shown.status === 'monitoring' || (monitoringEndedAt !== null && at - monitoringEndedAt < DEATH_NOTICED_WITHIN_MS);

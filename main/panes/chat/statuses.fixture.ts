@@ -1,6 +1,6 @@
 // A chat for tests to script: a driver's events go through the real collector and reducer, in a pane that nobody looks at.
 import { Manifests } from '../../agents/manifests';
-import { Scene } from '../../status/scene.fixture';
+import { TestPane } from '../../status/test-pane.fixture';
 import { Tracker } from '../evidence/tracker';
 import { ChatEvidenceCollector } from './evidence-collector';
 
@@ -10,7 +10,7 @@ export const prompted = (text = 'Fix the build') => ({ type: 'prompted', text })
 export const allowed = (id) => ({ type: 'answered', id, refused: false });
 export const refused = (id) => ({ type: 'answered', id, refused: true });
 
-export class ChatScene extends Scene {
+export class TestChat extends TestPane {
   constructor() {
     super('claude', MANIFESTS);
     this.arrive();
@@ -44,4 +44,4 @@ export class ChatScene extends Scene {
   }
 }
 
-export const statusesOf = (steps) => new ChatScene().hear(...steps).statuses;
+export const statusesOf = (steps) => new TestChat().hear(...steps).statuses;

@@ -21,7 +21,7 @@ export interface LastObserved {
 export interface ChatTurn {
   /** Counts the chat's turns, to tell this one from a later one. */
   number: number;
-  /** The provider has started and has been given the prompt. */
+  /** The agent has started and has been given the prompt. */
   delivered: boolean;
   interrupted: boolean;
   /** Why Codemux itself interrupted the turn. */
@@ -40,7 +40,7 @@ export interface ChatEvidence {
   reply: { id: string; text: string };
   /** The user has refused a request, and the agent has neither replied nor run a tool since. */
   wasRefused: boolean;
-  /** The requests that the provider still waits for. The reducer forgets a subagent's when the main turn ends. */
+  /** The requests that the agent still waits for. The reducer forgets a subagent's when the main turn ends. */
   requests: Extract<Signal, { type: 'requestOpened' }>[];
 }
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Manifests } from '../../agents/manifests';
-import { bash, task, working } from '../../status/scene.fixture';
 import { initialState } from '../../status/state';
+import { bash, task, working } from '../../status/test-pane.fixture';
 import { applyStep, replay, stepsOf } from './replay';
 import { parseTrace } from './trace';
 import { Tracker } from './tracker';

@@ -25,12 +25,12 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   const { query } = await import('./sdk');
   const prompts = new Readable({ objectMode: true, read() {} });
   const requests = new Requests(context, root);
-  const provider = spawnerFor(context);
+  const spawner = spawnerFor(context);
   const session = query({
     prompt: prompts,
     options: {
       pathToClaudeCodeExecutable: context.program,
-      spawnClaudeCodeProcess: provider.spawn,
+      spawnClaudeCodeProcess: spawner.spawn,
       cwd: context.cwd,
       env: { ...context.env, CLAUDE_CODE_ENTRYPOINT: 'sdk-ts', CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1' },
       resume: context.resume ?? undefined,
@@ -55,7 +55,7 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
 
   function giveUp({ message }: Error): void {
     // If Claude has exited, the chat reports that itself.
-    if (isClosed || !provider.isAlive()) return;
+    if (isClosed || !spawner.isAlive()) return;
     context.emit({ type: 'broken', cause: `Codemux cannot follow ${context.label}: ${message}` });
   }
 
@@ -71,7 +71,7 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   }
 
   try {
-    await choices.begin(await Promise.race([session.initializationResult(), provider.invalidOutput]));
+    await choices.begin(await Promise.race([session.initializationResult(), spawner.invalidOutput]));
   } catch (error) {
     close();
     throw new Error(`${context.label} could not start: ${(error as Error).message}`);

@@ -72,8 +72,8 @@ export class Tools {
     if (CARDLESS.includes(call.name)) return;
     const edits = editsOf(details);
     // Hide the output of an edit, a refusal or an interrupt: the card's diff or state already says the same.
-    const isNews = edits.length === 0 && (state === 'done' || state === 'failed');
-    const output = isNews ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
+    const showsOutput = edits.length === 0 && (state === 'done' || state === 'failed');
+    const output = showsOutput ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
     this.context.emit({ type: 'tool', id, state, output, edits });
   }
 

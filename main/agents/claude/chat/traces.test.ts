@@ -1,7 +1,7 @@
 // Recordings of the real Claude Code, played to the real SDK.
 import { describe, expect, test } from 'vitest';
 import { PARENT_WAKES_WITHIN_MS } from '../../../status/turn';
-import { readTrace, Stage, tracesIn } from '../../shared/chat/stage.fixture';
+import { DriverHarness, readTrace, tracesIn } from '../../shared/chat/driver-harness.fixture';
 import { startChat } from '.';
 
 const STATUSES = {
@@ -33,38 +33,38 @@ const success = (request_id, response) => ({
 });
 
 const open = () =>
-  new Stage(startChat, ({ request, request_id }) => {
+  new DriverHarness(startChat, ({ request, request_id }) => {
     return request?.subtype === 'initialize' && success(request_id, { models: [], commands: [] });
   }).start();
 
 /** The recorder sat above the SDK, so its notes of calls are turned back into what was on the wire. */
-function onTheWire(stage, payload) {
+function onTheWire(harness, payload) {
   if (payload.type === 'canUseTool') {
     const { toolUseID: tool_use_id, agentID: agent_id, suggestions: permission_suggestions } = payload.options;
     const call = { tool_name: payload.toolName, input: payload.input, tool_use_id, agent_id, permission_suggestions };
     return [{ type: 'control_request', request_id: 'asked', request: { subtype: 'can_use_tool', ...call } }];
   }
   if (payload.type === 'canUseToolAborted') return [{ type: 'control_cancel_request', request_id: 'asked' }];
-  if (payload.type === 'callReturned') return [success(stage.received.at(-1).request_id, payload.value)];
+  if (payload.type === 'callReturned') return [success(harness.received.at(-1).request_id, payload.value)];
   return payload.type === 'iteratorThrew' ? [] : [payload];
 }
 
-function act(stage, { prompt, canUseToolResult: decision, call, args }) {
-  if (prompt) return stage.prompt(prompt);
-  if (call === 'query') return stage.start(args[0]);
-  if (call) return call === 'interrupt' ? stage.interrupt() : stage.stop();
+function act(harness, { prompt, canUseToolResult: decision, call, args }) {
+  if (prompt) return harness.prompt(prompt);
+  if (call === 'query') return harness.start(args[0]);
+  if (call) return call === 'interrupt' ? harness.interrupt() : harness.stop();
   const [picked] = Object.values(decision.updatedInput?.answers ?? {});
-  const { choices } = stage.all('requestOpened').at(-1).asking;
-  return stage.answer(choices.find(({ label }) => label === picked)?.id ?? decision.behavior, decision.message);
+  const { choices } = harness.all('requestOpened').at(-1).asking;
+  return harness.answer(choices.find(({ label }) => label === picked)?.id ?? decision.behavior, decision.message);
 }
 
 async function play(name, edit = (lines) => lines) {
-  const stage = await open();
+  const harness = await open();
   for (const { kind, data, payload } of edit(readTrace(`claude-sdk/${name}`))) {
-    if (kind === 'input') await act(stage, data);
-    else if (kind === 'message') await stage.say(...onTheWire(stage, payload));
+    if (kind === 'input') await act(harness, data);
+    else if (kind === 'message') await harness.say(...onTheWire(harness, payload));
   }
-  return stage;
+  return harness;
 }
 
 test.each(tracesIn('claude-sdk'))('%s', async (name) => {
@@ -73,9 +73,9 @@ test.each(tracesIn('claude-sdk'))('%s', async (name) => {
 
 describe('the transcript', () => {
   test('has a streamed reply once', async () => {
-    const stage = await play('stream');
-    expect(stage.all('text')).toHaveLength(4);
-    expect(stage.messages).toEqual(['Hello from the mock.']);
+    const harness = await play('stream');
+    expect(harness.all('text')).toHaveLength(4);
+    expect(harness.messages).toEqual(['Hello from the mock.']);
   });
 
   test.each([
@@ -91,26 +91,26 @@ describe('the transcript', () => {
   });
 
   test('has retries and then the failure, which is no reply', async () => {
-    const stage = await play('error-500');
-    expect(stage.all('retrying').map(({ cause }) => cause)).toEqual([
+    const harness = await play('error-500');
+    expect(harness.all('retrying').map(({ cause }) => cause)).toEqual([
       'The API gave server error 500 (attempt 1 of 2)',
       'The API gave server error 500 (attempt 2 of 2)',
     ]);
-    expect(stage.all('turnEnded')[0].cause).toMatch(/^API Error: 500/);
-    expect(stage.messages).toEqual([]);
+    expect(harness.all('turnEnded')[0].cause).toMatch(/^API Error: 500/);
+    expect(harness.messages).toEqual([]);
   });
 });
 
 test("a subagent's request is its own", async () => {
-  const stage = await play('subagent');
-  expect(stage.all('requestOpened')[0].subagent).toBe(stage.all('subagentStarted')[0].id);
+  const harness = await play('subagent');
+  expect(harness.all('requestOpened')[0].subagent).toBe(harness.all('subagentStarted')[0].id);
 });
 
 test('work ends although Claude never says that it is idle', async () => {
-  const stage = await play('stream', (lines) => lines.filter(({ payload }) => payload?.state !== 'idle'));
-  expect(stage.status).toBe('working');
-  stage.scene.pass(PARENT_WAKES_WITHIN_MS);
-  expect(stage.status).toBe('review');
+  const harness = await play('stream', (lines) => lines.filter(({ payload }) => payload?.state !== 'idle'));
+  expect(harness.status).toBe('working');
+  harness.pane.pass(PARENT_WAKES_WITHIN_MS);
+  expect(harness.status).toBe('review');
 });
 
 describe("an interrupt also ends the turn that an older Claude begins on a stopped subagent's report", () => {
@@ -120,35 +120,35 @@ describe("an interrupt also ends the turn that an older Claude begins on a stopp
 
   test.each([
     ['when the report follows the result', () => {}, 2],
-    ['when Claude says that it is idle in between', (stage) => stage.say(idle, running), 2],
-    ['when the user interrupts again in between', (stage) => stage.interrupt(), 3],
+    ['when Claude says that it is idle in between', (harness) => harness.say(idle, running), 2],
+    ['when the user interrupts again in between', (harness) => harness.interrupt(), 3],
   ])('%s', async (_, between, interrupts) => {
-    const stage = await open();
-    await stage.prompt();
+    const harness = await open();
+    await harness.prompt();
     const subagent = { task_id: 'a', task_type: 'local_agent', description: 'Look around', is_backgrounded: true };
-    await stage.say(running, system('init'), system('task_started', subagent));
-    await stage.interrupt();
-    await stage.say(system('task_updated', { task_id: 'a', patch: { status: 'killed' } }), aborted);
-    await between(stage);
-    await stage.say(system('task_notification', { task_id: 'a', status: 'stopped' }), system('init'));
-    expect(stage.received.filter(({ request }) => request?.subtype === 'interrupt')).toHaveLength(interrupts);
-    await stage.say(aborted, idle);
-    expect(stage.statuses).toBe('working idle');
+    await harness.say(running, system('init'), system('task_started', subagent));
+    await harness.interrupt();
+    await harness.say(system('task_updated', { task_id: 'a', patch: { status: 'killed' } }), aborted);
+    await between(harness);
+    await harness.say(system('task_notification', { task_id: 'a', status: 'stopped' }), system('init'));
+    expect(harness.received.filter(({ request }) => request?.subtype === 'interrupt')).toHaveLength(interrupts);
+    await harness.say(aborted, idle);
+    expect(harness.statuses).toBe('working idle');
   });
 });
 
 test('a message of the wrong shape breaks the chat, and says so', async () => {
-  const stage = await open();
-  await stage.prompt();
-  await stage.say({ type: 'stream_event', event: { type: 'content_block_delta' } });
-  expect(stage.statuses).toBe('working error');
-  expect(stage.all('broken')[0].cause).toMatch(/^Codemux cannot follow Agent/);
+  const harness = await open();
+  await harness.prompt();
+  await harness.say({ type: 'stream_event', event: { type: 'content_block_delta' } });
+  expect(harness.statuses).toBe('working error');
+  expect(harness.all('broken')[0].cause).toMatch(/^Codemux cannot follow Agent/);
 });
 
 test('a message of the wrong shape is named as the cause, and none of it reaches the transcript', async () => {
-  const stage = await open();
-  await stage.prompt();
-  await stage.say({ type: 'assistant', message: { id: 'm', content: [{ type: 'text', text: { not: 'text' } }] } });
-  expect(stage.all('text')).toEqual([]);
-  expect(stage.all('broken')[0].cause).toContain('its assistant message is faulty: message.content.0.text');
+  const harness = await open();
+  await harness.prompt();
+  await harness.say({ type: 'assistant', message: { id: 'm', content: [{ type: 'text', text: { not: 'text' } }] } });
+  expect(harness.all('text')).toEqual([]);
+  expect(harness.all('broken')[0].cause).toContain('its assistant message is faulty: message.content.0.text');
 });

@@ -18,7 +18,7 @@ interface Command {
 export class Commands {
   private readonly open = new Map<string, Command>();
   /** For each thread that is between turns: whether its last turn was interrupted. */
-  private readonly resting = new Map<string, boolean>();
+  private readonly betweenTurns = new Map<string, boolean>();
 
   constructor(
     private readonly emit: DriverContext['emit'],
@@ -28,12 +28,12 @@ export class Commands {
   started(id: string, command: Pick<Command, 'threadId' | 'script' | 'hasCard'>): void {
     if (!this.open.has(id)) this.open.set(id, { ...command, inBackground: false, isStopping: false });
     // The command may have been launching while its turn ended.
-    const wasInterrupted = this.resting.get(command.threadId);
+    const wasInterrupted = this.betweenTurns.get(command.threadId);
     if (wasInterrupted !== undefined) this.turnEnded(command.threadId, wasInterrupted);
   }
 
   turnStarted(threadId: string): void {
-    this.resting.delete(threadId);
+    this.betweenTurns.delete(threadId);
   }
 
   /** Returns whether Codemux had stopped the command, since Codex reports that as a failure. */
@@ -48,7 +48,7 @@ export class Commands {
    * An interrupt should stop the work, so that turn's commands are ended too. Commands of earlier turns keep running.
    */
   turnEnded(threadId: string, wasInterrupted: boolean): void {
-    this.resting.set(threadId, wasInterrupted);
+    this.betweenTurns.set(threadId, wasInterrupted);
     for (const [id, command] of this.open) {
       if (command.threadId !== threadId || command.inBackground || command.isStopping) continue;
       if (wasInterrupted) void this.stop(id).then((isStopped) => isStopped || this.toBackground(id));

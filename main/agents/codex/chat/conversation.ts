@@ -29,7 +29,7 @@ export class Conversation implements Listener {
   private readonly changes = new Map<string, Change[]>();
   private readonly warnings = new Set<string>();
   /** Subagents that were interrupted before their turn began. */
-  private readonly unwanted = new Set<string>();
+  private readonly toInterrupt = new Set<string>();
 
   constructor(
     private readonly context: DriverContext,
@@ -52,7 +52,7 @@ export class Conversation implements Listener {
     await this.turns.interrupt();
     const interrupts = this.subagents
       .atWork()
-      .map(([thread, turn]) => (turn ? interruptTurn(this.rpc, thread, turn) : this.unwanted.add(thread)));
+      .map(([thread, turn]) => (turn ? interruptTurn(this.rpc, thread, turn) : this.toInterrupt.add(thread)));
     await Promise.all(interrupts);
   }
 
@@ -104,7 +104,7 @@ export class Conversation implements Listener {
     this.commands.turnStarted(thread);
     if (thread === this.main) this.turns.started(turn);
     else this.subagents.turnStarted(thread, turn);
-    if (this.unwanted.delete(thread)) void interruptTurn(this.rpc, thread, turn);
+    if (this.toInterrupt.delete(thread)) void interruptTurn(this.rpc, thread, turn);
   }
 
   private onTurnCompleted(thread: string, turn: z.infer<typeof turnSchema>): void {

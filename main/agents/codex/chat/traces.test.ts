@@ -1,6 +1,6 @@
 // Recordings of the real `codex app-server`, and what it is too rare or too new to have recorded.
 import { describe, expect, test } from 'vitest';
-import { readTrace, Stage, tracesIn } from '../../shared/chat/stage.fixture';
+import { DriverHarness, readTrace, tracesIn } from '../../shared/chat/driver-harness.fixture';
 import { startChat } from '.';
 import { scriptOf } from './script';
 
@@ -38,36 +38,36 @@ const USUAL = {
 };
 
 const open = (replyOf = () => undefined, context = {}) =>
-  new Stage(startChat, ({ id, method }) => {
+  new DriverHarness(startChat, ({ id, method }) => {
     return id && method && { ...(replyOf(method) ?? USUAL[method] ?? { result: {} }), id };
   }).start(context);
 
 async function play(name) {
   const lines = readTrace(`codex-app-server/${name}`);
   const resume = recorded(lines, 'thread/resume') ? threadId : null;
-  const stage = await open((method) => recorded(lines, method), { resume });
+  const harness = await open((method) => recorded(lines, method), { resume });
   for (const { kind, data } of lines) {
-    if (kind === 'recv') await (data.method && stage.say(data));
-    else if (data.method === 'turn/start') await stage.prompt();
-    else if (data.method === 'turn/interrupt') await stage.interrupt();
-    else if (data.method?.endsWith('/terminate')) await stage.stop();
-    else if (data.result) await stage.answer(CHOICES[data.result.decision] ?? '1');
+    if (kind === 'recv') await (data.method && harness.say(data));
+    else if (data.method === 'turn/start') await harness.prompt();
+    else if (data.method === 'turn/interrupt') await harness.interrupt();
+    else if (data.method?.endsWith('/terminate')) await harness.stop();
+    else if (data.result) await harness.answer(CHOICES[data.result.decision] ?? '1');
   }
-  return stage;
+  return harness;
 }
 
-const replies = (stage) => stage.received.filter(({ method }) => !method);
-const calls = (stage, name) => stage.received.filter(({ method }) => method === name).map(({ params }) => params);
+const replies = (harness) => harness.received.filter(({ method }) => !method);
+const calls = (harness, name) => harness.received.filter(({ method }) => method === name).map(({ params }) => params);
 const turn = (status, thread = threadId) => ({
   method: status === 'inProgress' ? 'turn/started' : 'turn/completed',
   params: { threadId: thread, turn: { id: `turn of ${thread}`, status } },
 });
 
 async function inTurn(replyOf) {
-  const stage = await open(replyOf);
-  await stage.prompt();
-  await stage.say(turn('inProgress'));
-  return stage;
+  const harness = await open(replyOf);
+  await harness.prompt();
+  await harness.say(turn('inProgress'));
+  return harness;
 }
 
 test.each(tracesIn('codex-app-server'))('%s', async (name) => {
@@ -98,36 +98,36 @@ test("a failure is the server's message, not its whole reply", async () => {
 });
 
 test('a turn that Codex refuses fails', async () => {
-  const stage = await open((method) => (method === 'turn/start' ? { error: { message: 'Too long' } } : undefined));
-  await stage.prompt();
-  expect(stage.all('turnEnded')).toMatchObject([{ outcome: 'failed', cause: 'Too long' }]);
+  const harness = await open((method) => (method === 'turn/start' ? { error: { message: 'Too long' } } : undefined));
+  await harness.prompt();
+  expect(harness.all('turnEnded')).toMatchObject([{ outcome: 'failed', cause: 'Too long' }]);
 });
 
 describe('an interrupt', () => {
   test('waits for the turn to have an id', async () => {
-    const stage = await open();
-    await stage.prompt();
-    await stage.interrupt();
-    await stage.say(turn('inProgress'));
-    expect(calls(stage, 'turn/interrupt')).toEqual([{ threadId, turnId: `turn of ${threadId}` }]);
+    const harness = await open();
+    await harness.prompt();
+    await harness.interrupt();
+    await harness.say(turn('inProgress'));
+    expect(calls(harness, 'turn/interrupt')).toEqual([{ threadId, turnId: `turn of ${threadId}` }]);
   });
 
   test('ends a command that was still being launched', async () => {
     const terminals = { result: { data: [{ itemId: 'c', processId: '7' }] } };
-    const stage = await inTurn((method) => (method.endsWith('Terminals/list') ? terminals : null));
+    const harness = await inTurn((method) => (method.endsWith('Terminals/list') ? terminals : null));
     const item = { type: 'commandExecution', id: 'c', command: 'make', status: 'inProgress' };
-    await stage.say(turn('interrupted'), { method: 'item/started', params: { threadId, item } });
-    expect(calls(stage, 'thread/backgroundTerminals/terminate')).toEqual([{ threadId, processId: '7' }]);
-    expect(stage.cards).toMatchObject([{ state: 'stopped' }]);
+    await harness.say(turn('interrupted'), { method: 'item/started', params: { threadId, item } });
+    expect(calls(harness, 'thread/backgroundTerminals/terminate')).toEqual([{ threadId, processId: '7' }]);
+    expect(harness.cards).toMatchObject([{ state: 'stopped' }]);
   });
 
   test('that cannot end a command leaves it as Monitoring', async () => {
-    const stage = await inTurn((method) => (method.endsWith('Terminals/list') ? { error: { message: 'No' } } : null));
+    const harness = await inTurn((method) => (method.endsWith('Terminals/list') ? { error: { message: 'No' } } : null));
     const item = { type: 'commandExecution', id: 'c', command: 'make', status: 'inProgress' };
-    await stage.say({ method: 'item/started', params: { threadId, item } }, turn('interrupted'));
-    expect(stage.status).toBe('monitoring');
-    await stage.stop();
-    expect(await stage.stopped).toBe(false);
+    await harness.say({ method: 'item/started', params: { threadId, item } }, turn('interrupted'));
+    expect(harness.status).toBe('monitoring');
+    await harness.stop();
+    expect(await harness.stopped).toBe(false);
   });
 });
 
@@ -138,49 +138,49 @@ describe('a request', () => {
     ['item/fileChange/requestApproval', { itemId: 'never shown' }],
     ['item/tool/requestUserInput', { questions: [{ id: 'key', question: 'Your password?', isSecret: true }] }],
   ])('%s that cannot be asked is refused', async (method, params) => {
-    const stage = await inTurn();
-    await stage.say({ id: 0, method, params: { threadId, ...params } });
-    expect(replies(stage)).toMatchObject([{ id: 0, error: { message: expect.stringContaining(method) } }]);
-    expect(stage.all('notice')).toHaveLength(1);
-    expect(stage.statuses).toBe('working');
+    const harness = await inTurn();
+    await harness.say({ id: 0, method, params: { threadId, ...params } });
+    expect(replies(harness)).toMatchObject([{ id: 0, error: { message: expect.stringContaining(method) } }]);
+    expect(harness.all('notice')).toHaveLength(1);
+    expect(harness.statuses).toBe('working');
   });
 
   test('that Codex retires is withdrawn, and gets no late answer', async () => {
-    const stage = await inTurn();
-    await stage.say({ id: 0, method: 'item/commandExecution/requestApproval', params: { threadId, command: 'ls' } });
-    await stage.say({ method: 'serverRequest/resolved', params: { threadId, requestId: 0 } });
-    expect(stage.statuses).toBe('working permission working');
-    await stage.answer('allow');
-    expect(replies(stage)).toEqual([]);
+    const harness = await inTurn();
+    await harness.say({ id: 0, method: 'item/commandExecution/requestApproval', params: { threadId, command: 'ls' } });
+    await harness.say({ method: 'serverRequest/resolved', params: { threadId, requestId: 0 } });
+    expect(harness.statuses).toBe('working permission working');
+    await harness.answer('allow');
+    expect(replies(harness)).toEqual([]);
   });
 
   test.each([
     ['always', { permissions: { network: { enabled: true } }, scope: 'session' }],
     ['deny', { permissions: {}, scope: 'turn' }],
   ])('for a wider sandbox takes %s', async (choice, result) => {
-    const stage = await inTurn();
+    const harness = await inTurn();
     const permissions = { network: { enabled: true }, fileSystem: null };
-    await stage.say({ id: 0, method: 'item/permissions/requestApproval', params: { threadId, permissions } });
-    await stage.answer(choice);
-    expect(replies(stage)).toEqual([{ id: 0, result }]);
+    await harness.say({ id: 0, method: 'item/permissions/requestApproval', params: { threadId, permissions } });
+    await harness.answer(choice);
+    expect(replies(harness)).toEqual([{ id: 0, result }]);
   });
 });
 
 test('a thread that nobody announced is no subagent, and ends no turn', async () => {
-  const stage = await inTurn();
-  await stage.say(turn('inProgress', 'reviewer'), turn('completed', 'reviewer'));
-  expect(stage.all('subagentStarted')).toEqual([]);
-  expect(stage.statuses).toBe('working');
+  const harness = await inTurn();
+  await harness.say(turn('inProgress', 'reviewer'), turn('completed', 'reviewer'));
+  expect(harness.all('subagentStarted')).toEqual([]);
+  expect(harness.statuses).toBe('working');
 });
 
 test('a subagent holds the turn from its announcement on', async () => {
-  const stage = await inTurn();
+  const harness = await inTurn();
   const item = { type: 'subAgentActivity', id: 'a', kind: 'started', agentThreadId: 'child', agentPath: '/root/look' };
-  await stage.say({ method: 'item/completed', params: { threadId, item } }, turn('completed'));
-  await stage.say(turn('inProgress', 'child'));
-  expect(stage.statuses).toBe('working');
-  await stage.say(turn('completed', 'child'));
-  expect(stage.statuses).toBe('working review');
+  await harness.say({ method: 'item/completed', params: { threadId, item } }, turn('completed'));
+  await harness.say(turn('inProgress', 'child'));
+  expect(harness.statuses).toBe('working');
+  await harness.say(turn('completed', 'child'));
+  expect(harness.statuses).toBe('working review');
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { assertLine, damaged, damages, fuzz, OBSCURE } from '../../../system/fuz
 import { startChat as startClaude } from '../../claude/chat';
 import { startChat as startCodex } from '../../codex/chat';
 import { startChat as startAcp } from '.';
-import { readTrace, Stage, tracesIn } from './stage.fixture';
+import { DriverHarness, readTrace, tracesIn } from './driver-harness.fixture';
 
 // The ACP SDK logs each message that it refuses.
 vi.spyOn(console, 'error').mockImplementation(() => {});
@@ -100,16 +100,16 @@ test.each(PROVIDERS)('$name', async ({ name, start, scripts: all, reply }) => {
   const property = fc.asyncProperty(fc.noBias(fc.nat(scripts.length - 1)), faults, async (index, changes) => {
     const script = [...scripts[index]];
     for (const [at, change] of changes) script[at % script.length] = damaged(script[at % script.length], change);
-    const stage = await new Stage(start, reply).start({ program: `/bin/${name}` });
-    await stage.prompt();
-    await stage.say(...script);
-    stage.driver.close();
+    const harness = await new DriverHarness(start, reply).start({ program: `/bin/${name}` });
+    await harness.prompt();
+    await harness.say(...script);
+    harness.driver.close();
 
-    stage.events.forEach(expectSound);
-    assertLine(describe(stage.scene.tracker.state).detail, MAX_DETAIL_CHARS);
+    harness.events.forEach(expectSound);
+    assertLine(describe(harness.pane.tracker.state).detail, MAX_DETAIL_CHARS);
     // Nobody has answered, so nothing may have been allowed.
-    expect(JSON.stringify(stage.received)).not.toMatch(/"(behavior":"allow|decision":"accept|outcome":"selected)/);
-    for (const { type } of stage.events) seen.add(type);
+    expect(JSON.stringify(harness.received)).not.toMatch(/"(behavior":"allow|decision":"accept|outcome":"selected)/);
+    for (const { type } of harness.events) seen.add(type);
   });
   await fuzz(property, 30);
   expect([...seen]).toEqual(expect.arrayContaining(['text', 'tool', 'requestOpened']));

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { startChat } from '..';
-import { Stage } from '../stage.fixture';
+import { DriverHarness } from '../driver-harness.fixture';
 import { CURSOR, Driven, SCRIPTED } from './driven.fixture';
 
 vi.setConfig({ testTimeout: 30_000 });
@@ -91,14 +91,14 @@ test('a session that cannot be resumed gives way to a new one, with a notice', a
 });
 
 test('an agent that speaks another version of the protocol is not started', async () => {
-  const stage = new Stage(startChat, ({ id }) => ({ jsonrpc: '2.0', id, result: { protocolVersion: 2 } }));
-  await expect(stage.start()).rejects.toThrow('Agent speaks ACP version 2, and Codemux 1.');
+  const harness = new DriverHarness(startChat, ({ id }) => ({ jsonrpc: '2.0', id, result: { protocolVersion: 2 } }));
+  await expect(harness.start()).rejects.toThrow('Agent speaks ACP version 2, and Codemux 1.');
 });
 
 test('"Allow" never hides a wider grant, and "Deny" never picks one', async () => {
   const result = { protocolVersion: 1, sessionId: 'one' };
   const reply = ({ id, method }) => ['initialize', 'session/new'].includes(method) && { jsonrpc: '2.0', id, result };
-  const stage = await new Stage(startChat, reply).start();
+  const harness = await new DriverHarness(startChat, reply).start();
   const options = [
     { optionId: 'a', kind: 'allow_always', name: 'Allow every command' },
     { optionId: 'b', kind: 'reject_always', name: 'Never' },
@@ -108,14 +108,14 @@ test('"Allow" never hides a wider grant, and "Deny" never picks one', async () =
     toolCall: { toolCallId: 'call', title: 'deploy', rawInput: { to: 'all' } },
     options,
   };
-  await stage.prompt();
-  await stage.say({ jsonrpc: '2.0', id: 0, method: 'session/request_permission', params });
-  const { text, body, choices } = stage.all('requestOpened')[0].asking;
+  await harness.prompt();
+  await harness.say({ jsonrpc: '2.0', id: 0, method: 'session/request_permission', params });
+  const { text, body, choices } = harness.all('requestOpened')[0].asking;
   expect([text, JSON.parse(body.text)]).toEqual(['deploy', { to: 'all' }]);
   expect(choices.map(({ label }) => label)).toEqual(['Allow every command', 'Deny', 'Never']);
   expect(choices[0].detail).toContain('may then do anything without asking');
-  await stage.answer('deny');
-  expect(stage.received.at(-1).result).toEqual({ outcome: { outcome: 'cancelled' } });
+  await harness.answer('deny');
+  expect(harness.received.at(-1).result).toEqual({ outcome: { outcome: 'cancelled' } });
 });
 
 describe("Cursor's stand-in", () => {

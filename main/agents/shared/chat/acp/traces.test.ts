@@ -1,7 +1,7 @@
 // Recordings of the real agents, played to the driver. It must send what was sent then.
 import { expect, test, vi } from 'vitest';
 import { loadChatDriver } from '../../../chat-drivers';
-import { readTrace, Stage, tracesIn } from '../stage.fixture';
+import { DriverHarness, readTrace, tracesIn } from '../driver-harness.fixture';
 import { itemsOf, PATIENT } from './driven.fixture';
 
 const AGENTS = {
@@ -61,30 +61,30 @@ async function play(trace) {
   const [folder] = trace.split('/');
   const { opening, ...agent } = AGENTS[folder];
   const script = scriptOf(trace, read(`${folder}/${opening}`));
-  const stage = new Stage(await loadChatDriver('acp', agent.dialect), () => null);
+  const harness = new DriverHarness(await loadChatDriver('acp', agent.dialect), () => null);
   const resume = script.find(({ method }) => method === 'session/load')?.params.sessionId ?? null;
-  const started = stage.start({ ...agent, cwd: '/home/user/project', resume });
+  const started = harness.start({ ...agent, cwd: '/home/user/project', resume });
   const ids = new Map();
 
   for (const { sent, ...message } of script) {
     const { id, method, params, result } = message;
     if (!sent) {
-      await stage.say(method ? message : { ...message, id: ids.get(id) });
+      await harness.say(method ? message : { ...message, id: ids.get(id) });
       continue;
     }
     const optionId = result?.outcome.optionId;
-    if (isPrompt(message)) await started.then(() => stage.prompt(params.prompt[0].text));
-    if (method === 'session/cancel') await stage.interrupt();
-    if (optionId) await stage.answer(optionId.endsWith('once') ? 'allow' : 'deny');
-    const actual = await vi.waitUntil(() => stage.received.shift(), PATIENT);
+    if (isPrompt(message)) await started.then(() => harness.prompt(params.prompt[0].text));
+    if (method === 'session/cancel') await harness.interrupt();
+    if (optionId) await harness.answer(optionId.endsWith('once') ? 'allow' : 'deny');
+    const actual = await vi.waitUntil(() => harness.received.shift(), PATIENT);
     if (method) ids.set(id, actual.id);
     if (method === 'initialize') expect(actual.params.protocolVersion).toBe(params.protocolVersion);
     else if (method) expect([actual.method.replace('resume', 'load'), actual.params]).toEqual([method, params]);
     else expect(actual).toEqual(message);
   }
-  const { cause } = await vi.waitUntil(() => stage.all('turnEnded')[0], PATIENT);
-  const lines = itemsOf(stage.events).map((item) => item.assistant ?? `${item.verb} ${item.subject}: ${item.state}`);
-  return [stage.scene.statuses, cause ? [...lines, cause] : lines];
+  const { cause } = await vi.waitUntil(() => harness.all('turnEnded')[0], PATIENT);
+  const lines = itemsOf(harness.events).map((item) => item.assistant ?? `${item.verb} ${item.subject}: ${item.state}`);
+  return [harness.pane.statuses, cause ? [...lines, cause] : lines];
 }
 
 const traces = Object.keys(AGENTS).flatMap((folder) => tracesIn(folder).map((name) => `${folder}/${name}`));

@@ -19,7 +19,7 @@ export const task = (type, id = 't1') => ({
   command: 'sleep 99',
 });
 
-export class Scene {
+export class TestPane {
   now = 1_000_000;
   records = [];
 
@@ -105,4 +105,4 @@ export class Scene {
   }
 }
 
-export const working = () => new Scene().hook('SessionStart', { source: 'startup' }).prompt();
+export const working = () => new TestPane().hook('SessionStart', { source: 'startup' }).prompt();

@@ -1,4 +1,4 @@
-// A driver whose provider the test plays, and whose events go through the real reducer.
+// A driver whose agent the test plays, and whose events go through the real reducer.
 import { EventEmitter } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -6,7 +6,7 @@ import { PassThrough } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 import { FolderTrust } from '../../../panes/chat/folder-trust';
-import { allowed, ChatScene, prompted, refused } from '../../../panes/chat/statuses.fixture';
+import { allowed, prompted, refused, TestChat } from '../../../panes/chat/statuses.fixture';
 import { readLines } from '../../../system/lines';
 import { Notices } from '../../../system/notices';
 import { tempFolder } from '../../../system/temp.fixture';
@@ -26,13 +26,13 @@ async function settle() {
   for (let turn = 0; turn < 4; turn++) await setImmediate();
 }
 
-export class Stage {
-  scene = new ChatScene();
+export class DriverHarness {
+  pane = new TestChat();
   events = [];
-  /** What the driver has written to its provider. */
+  /** What the driver has written to its agent. */
   received = [];
 
-  /** `replyTo(message)` gives the provider's reply, if it makes one at once. */
+  /** `replyTo(message)` gives the agent's reply, if it makes one at once. */
   constructor(startDriver, replyTo) {
     this.startDriver = startDriver;
     this.replyTo = replyTo;
@@ -45,11 +45,11 @@ export class Stage {
       todos: [],
       trust: new FolderTrust(path.join(tempFolder(), 'trust.json'), 'agent', new Notices()),
       ...context,
-      isInTurn: () => this.scene.collector.turn !== null,
+      isInTurn: () => this.pane.collector.turn !== null,
       spawn: () => this.spawn(),
       emit: (event) => {
         this.events.push(event);
-        this.scene.hear(event);
+        this.pane.hear(event);
       },
     });
     onTestFinished(() => this.driver.close());
@@ -76,7 +76,7 @@ export class Stage {
   }
 
   async prompt(text = 'Fix the build') {
-    this.scene.hear(prompted(text));
+    this.pane.hear(prompted(text));
     this.driver.prompt({ text, images: [] });
     await settle();
   }
@@ -84,15 +84,15 @@ export class Stage {
   /** Answers the latest request. */
   async answer(choice, text = null) {
     const { id } = this.all('requestOpened').at(-1);
-    this.scene.hear(choice === 'deny' ? refused(id) : allowed(id));
+    this.pane.hear(choice === 'deny' ? refused(id) : allowed(id));
     this.driver.answer(id, { choices: choice ? [choice] : [], text });
     await settle();
   }
 
   async interrupt() {
-    const { turn } = this.scene.tracker.state;
-    if (turn && !this.scene.collector.turn) this.scene.hear({ type: 'interrupted' });
-    // It fails if the test ends before the provider has replied.
+    const { turn } = this.pane.tracker.state;
+    if (turn && !this.pane.collector.turn) this.pane.hear({ type: 'interrupted' });
+    // It fails if the test ends before the agent has replied.
     this.driver.interrupt().catch(() => {});
     await settle();
   }
@@ -108,11 +108,11 @@ export class Stage {
   }
 
   get statuses() {
-    return this.scene.statuses.join(' ');
+    return this.pane.statuses.join(' ');
   }
 
   get status() {
-    return this.scene.statuses.at(-1) ?? 'idle';
+    return this.pane.statuses.at(-1) ?? 'idle';
   }
 
   /** Each as its last change has left it. */
