@@ -1,0 +1,104 @@
+// A valid request for every method, so that the fuzzer reaches each handler and not only its first refusal.
+import { expect } from './harness';
+import { Chat } from './harness/chat';
+import { pushServer } from './harness/push-server';
+
+const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
+
+/** Methods that refuse every request here, each with the reason. */
+export const ALWAYS_REFUSED = {
+  'folder.pick': 'only the desktop app has the dialog; see desktop-launch.spec.ts',
+  'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
+};
+
+/** Returns a terminal and a chat in one workspace. It makes new ones once a request has closed either. */
+export async function ensurePanes(codemux, earlier = []) {
+  const open = await codemux.call('pane.list');
+  const kept = earlier.flatMap(({ pane_id }) => open.filter((pane) => pane.pane_id === pane_id));
+  if (kept.length === 2) return kept;
+  const { workspace_id } = await codemux.call('workspace.create', { path: codemux.project });
+  await codemux.call('pane.create', { workspace_id, chat: 'scripted' });
+  return codemux.call('pane.list', { workspace_id });
+}
+
+/** A value that each field of this name accepts. */
+export const validFields = ([terminal, chat], method) => {
+  const { pane_id, tab_id, terminal_id, workspace_id } = /^(chat|agent|phone)\./.test(method) ? chat : terminal;
+  return { pane_id, target: pane_id, tab_id, terminal_id, workspace_id, agent: 'claude', keys: ['y'], path: '.' };
+};
+
+async function closedWorkspace(codemux) {
+  const { workspace_id } = await codemux.call('workspace.create', { path: codemux.project });
+  await codemux.call('workspace.close', { workspace_id });
+  return workspace_id;
+}
+
+async function pendingQuestion(codemux) {
+  const text = `Question ${performance.now()}?`;
+  // It ends when it is answered or released, or with the app.
+  codemux.call('question.ask', { kind: 'text', text }).catch(() => {});
+  const find = async () => (await codemux.call('question.list')).find((question) => question.text === text);
+  await expect.poll(find).toBeDefined();
+  return { question_id: (await find()).id };
+}
+
+async function queuedPrompt(codemux) {
+  const chat = await Chat.open(codemux, 'scripted');
+  for (const text of ['slow', 'say Later.']) await chat.submit(text);
+  return { pane_id: chat.pane, prompt_id: (await chat.state()).queue[0].id };
+}
+
+const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
+const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
+
+/** For methods that need more than `validFields`. Each function prepares the app, and returns the fields to add. */
+export const PREPARATIONS = {
+  'push.test': async (codemux) => codemux.call('settings.update', { push_url: (await pushServer(codemux)).url }),
+  'workspace.settle': idleWorkspace,
+  'workspace.snooze': async (codemux) => ({ ...(await idleWorkspace(codemux)), until: Date.now() + 3_600_000 }),
+  'workspace.wake': (_, { workspace_id }) => ({ workspace_id }),
+  'pane.create': (_, { workspace_id }) => ({ workspace_id }),
+  'pane.resume': () => ({ decline: true }),
+  'pane.send': async (codemux) => ({ target: await idleChat(codemux) }),
+  'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
+  'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
+  'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
+  'chat.unqueue': queuedPrompt,
+  'chat.send_queued': queuedPrompt,
+  async 'chat.retry'(codemux) {
+    const chat = await Chat.open(codemux, 'scripted');
+    await chat.turn('fail Overloaded.');
+    return { pane_id: chat.pane };
+  },
+  'chat.upload': () => PNG,
+  'chat.image': async (codemux, { pane_id }) => ({
+    image_id: (await codemux.call('chat.upload', { pane_id, ...PNG })).id,
+  }),
+  'question.ask': () => ({ kind: 'text', target: undefined, timeout_ms: 1 }),
+  'question.answer': async (codemux) => ({ ...(await pendingQuestion(codemux)), text: 'Yes' }),
+  'question.release': pendingQuestion,
+  'inbox.resolve': async (codemux) => ({ item_id: (await codemux.call('inbox.notify', { text: 'Built' })).id }),
+  'remote.on': () => ({ url: null }),
+  'remote.revoke': () => ({ all: true }),
+  'changes.patch': (codemux) => ({
+    base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
+    file: { path: 'README.md', previous: null, change: 'modified' },
+  }),
+  'agent.prompt': async (codemux) => ({ target: await idleChat(codemux) }),
+  'agent.wait': async (codemux) => ({ target: await idleChat(codemux), until: ['idle'] }),
+};
+
+/** The smallest value that fits a JSON schema. It has only the required fields, and `target`. */
+export function smallestValueOf(schema, fields, name = '') {
+  const { type, minimum = 1, minItems = 0, properties = {}, required = [] } = schema;
+  const [alternative] = schema.anyOf ?? schema.oneOf ?? [];
+  if (name in fields) return fields[name];
+  if (alternative) return smallestValueOf(alternative, fields);
+  if (schema.enum ?? schema.const) return schema.const ?? schema.enum[0];
+  if (type === 'array') return Array(minItems).fill(smallestValueOf(schema.items, fields));
+  if (type === 'object') {
+    const keys = Object.keys(properties).filter((key) => required.includes(key) || key === 'target');
+    return Object.fromEntries(keys.map((key) => [key, smallestValueOf(properties[key], fields, key)]));
+  }
+  return { boolean: true, integer: minimum, number: minimum, string: 'text' }[type];
+}
