@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn } from 'node-pty';
 import { expect, isRunning } from './harness';
-import { Claude, Codex, Kilo, OldClaude, OpenCode, QUICK, test } from './harness/agents';
+import { Claude, Codex, IN_FULL_RUN, Kilo, OldClaude, OpenCode, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 async function start(codemux, install, Agent, options) {
@@ -38,7 +38,7 @@ const reveal = (codemux, { id, hides_dialog }) => hides_dialog && codemux.call('
 for (const Agent of [Claude, OldClaude, Codex, OpenCode, Kilo]) {
   test(
     `${Agent.label}: Allow runs the command, Deny does not, and the terminal withdraws the card`,
-    Agent === Claude ? QUICK : {},
+    Agent === Claude ? IN_FULL_RUN : {},
     async ({ codemux, install }) => {
       const { agent, pane } = await start(codemux, install, Agent);
 

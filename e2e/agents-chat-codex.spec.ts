@@ -4,7 +4,7 @@ import path from 'node:path';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import { calling, endProvider, expectItems, lastRequest, sendImage, toldToModel } from './agents-chat.fixture';
 import { expect } from './harness';
-import { test as base, Codex, QUICK } from './harness/agents';
+import { test as base, Codex, IN_FULL_RUN, QUICK } from './harness/agents';
 import { QUESTION } from './mocks/server.mjs';
 
 const test = base.extend({
@@ -73,23 +73,27 @@ test('remembers an approval for the session, and hears why it was denied', async
   expect(await chat.items('tool')).toMatchObject([{ state: 'refused' }, { state: 'done' }, { state: 'done' }]);
 });
 
-test("shows live output, and an interrupt ends that turn's command but no earlier one", QUICK, async ({ open }) => {
-  const { agent, chat } = await open();
-  expect(await chat.turn('mock:bg bash job.sh early')).toMatchObject({ status: 'monitoring' });
-  await chat.submit('mock:escalate (while echo Building; do sleep 0.2; done) & bash job.sh late');
-  await chat.answer('allow');
-  await expectItems(chat, 'tool', [
-    { state: 'background' },
-    { state: 'running', output: expect.stringContaining('Building') },
-  ]);
-  expect(await jobsOf(chat)).toContain('bash job.sh late');
-  await chat.call('interrupt');
-  await expect.poll(() => jobsOf(chat)).toEqual(['bash job.sh early']);
-  await chat.until('monitoring');
-  agent.releaseJob();
-  await chat.until('idle');
-  await expectItems(chat, 'tool', [{ state: 'done' }, { state: 'stopped' }]);
-});
+test(
+  "shows live output, and an interrupt ends that turn's command but no earlier one",
+  IN_FULL_RUN,
+  async ({ open }) => {
+    const { agent, chat } = await open();
+    expect(await chat.turn('mock:bg bash job.sh early')).toMatchObject({ status: 'monitoring' });
+    await chat.submit('mock:escalate (while echo Building; do sleep 0.2; done) & bash job.sh late');
+    await chat.answer('allow');
+    await expectItems(chat, 'tool', [
+      { state: 'background' },
+      { state: 'running', output: expect.stringContaining('Building') },
+    ]);
+    expect(await jobsOf(chat)).toContain('bash job.sh late');
+    await chat.call('interrupt');
+    await expect.poll(() => jobsOf(chat)).toEqual(['bash job.sh early']);
+    await chat.until('monitoring');
+    agent.releaseJob();
+    await chat.until('idle');
+    await expectItems(chat, 'tool', [{ state: 'done' }, { state: 'stopped' }]);
+  },
+);
 
 test('a subagent asks and holds the turn, and an interrupt ends it', async ({ open, codemux }) => {
   const { agent, chat } = await open();

@@ -1,10 +1,10 @@
 // Real agents in a terminal that is not Codemux's.
 import { spawn } from 'node-pty';
 import { expect } from './harness';
-import { Claude, OpenCode, QUICK, test } from './harness/agents';
+import { Claude, IN_FULL_RUN, OpenCode, test } from './harness/agents';
 
 for (const [Agent, details] of [
-  [Claude, QUICK],
+  [Claude, IN_FULL_RUN],
   [OpenCode, {}],
 ]) {
   test(

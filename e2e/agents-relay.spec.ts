@@ -1,7 +1,7 @@
 // One real agent drives another through the command line.
 import { readFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { AGENTS, Claude, Codex, QUICK, test } from './harness/agents';
+import { AGENTS, Claude, Codex, IN_FULL_RUN, test } from './harness/agents';
 import { herdrClient } from './harness/socket';
 
 const FOCUS = { in: '\x1b[I', out: '\x1b[O' };
@@ -14,7 +14,7 @@ codemux read helper --compact --lines 4
 `;
 
 for (const [First, details] of [
-  [Claude, QUICK],
+  [Claude, IN_FULL_RUN],
   [Codex, {}],
 ]) {
   test(

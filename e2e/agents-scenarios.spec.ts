@@ -1,6 +1,19 @@
 // One table of scenarios, run with every real agent. Those of one agent share a launch, until one fails.
 import { expect, Instance, isRunning } from './harness';
-import { AGENTS, Codex, Gemini, Kilo, OldClaude, Pi, QUICK, reportFailure, skipWithout, test } from './harness/agents';
+import {
+  AGENTS,
+  Claude,
+  Codex,
+  Gemini,
+  IN_FULL_RUN,
+  Kilo,
+  OldClaude,
+  Pi,
+  QUICK,
+  reportFailure,
+  skipWithout,
+  test,
+} from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const KILL_TO_ERROR_MS = 2000;
@@ -170,8 +183,11 @@ const SCENARIOS = [
   },
 ];
 
-/** They take long to start, and share their adapter with an agent that `npm test` does run. */
-const SLOW_TWINS = [Kilo, OldClaude];
+/** Which runs include an agent's quick scenarios. Kilo and the old Claude Code share their adapter with another agent. */
+function quickTagOf(Agent) {
+  if ([Kilo, OldClaude].includes(Agent)) return {};
+  return [Claude, Codex].includes(Agent) ? QUICK : IN_FULL_RUN;
+}
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -199,7 +215,7 @@ for (const Agent of AGENTS) {
 
     for (const { name, run, quick, only = AGENTS, not = [] } of SCENARIOS) {
       if (!only.includes(Agent) || not.includes(Agent)) continue;
-      test(name, quick && !SLOW_TWINS.includes(Agent) ? QUICK : {}, async () => {
+      test(name, quick ? quickTagOf(Agent) : {}, async () => {
         agent.resetJob();
         await run({ agent, codemux, pane, story: await agent.follow(pane) });
       });

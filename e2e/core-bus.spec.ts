@@ -94,15 +94,20 @@ for (const app of ['closed', 'open']) {
   });
 }
 
-// CI has time for the hardest of the three, which passes through the other two. It would starve any test beside it.
-for (const app of process.env.BUS_STORMS ? ['starting', 'closed', 'open'] : ['starting']) {
-  test(`200 reports at once, with the app ${app}, are all kept, and no reader sees half a file @alone`, async ({
-    codemux,
-  }) => {
+// A starting app passes through the two other cases. 200 processes would starve any test beside them.
+const STORMS = [
+  { reporters: 25, app: 'starting', tag: [] },
+  ...['starting', 'closed', 'open'].map((app) => ({ reporters: 200, app, tag: ['@alone', '@full'] })),
+];
+
+for (const { reporters, app, tag } of STORMS) {
+  test(`${reporters} reports at once, with the app ${app}, are all kept, and no reader sees half a file`, {
+    tag,
+  }, async ({ codemux }) => {
     test.setTimeout(240_000);
     await report(codemux, 'first', 'idle');
     if (app === 'open') await codemux.serve();
-    const keys = Array.from({ length: 200 }, (_, index) => `job ${index}`);
+    const keys = Array.from({ length: reporters }, (_, index) => `job ${index}`);
     const reports = Promise.all(keys.map((key) => report(codemux, key, 'done')));
     const started = app === 'starting' && codemux.serve();
     let isOver = false;

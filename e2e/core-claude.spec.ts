@@ -37,7 +37,10 @@ test('monitoring, and a turn that finished while the app was closed, come back a
   expect(await codemux.json('status', pane)).toMatchObject({ status: 'idle', agent: 'claude' });
 });
 
-test('a script starts Claude, prompts it at once, waits, and reads the answer', async ({ claude: _, codemux }) => {
+test('a script starts Claude, prompts it at once, waits, and reads the answer @full', async ({
+  claude: _,
+  codemux,
+}) => {
   await codemux.serve();
   await codemux.workspace();
   await codemux.call('pane.create', { name: 'fixer', command: ['claude'] });
@@ -46,7 +49,7 @@ test('a script starts Claude, prompts it at once, waits, and reads the answer', 
   await codemux.expectText('fixer', 'Hello from the mock.');
 });
 
-test('monitoring comes back after later turns too, when Claude itself says done', async ({ claude, codemux }) => {
+test('monitoring comes back after later turns too, when Claude itself says done @full', async ({ claude, codemux }) => {
   await codemux.serve();
   const pane = await claude.start();
   await codemux.cli('send', pane, 'mock:bg sleep 600', '--wait');
@@ -78,7 +81,10 @@ test("send types nothing into Claude's menus or its editor", async ({ claude, co
   expect(await codemux.run(['send', pane, 'mock:plain'])).toMatchObject(refusal);
 });
 
-test('a question is back after Ctrl+Z and fg, and its turn is followed to the end', async ({ claude, codemux }) => {
+test('a question is back after Ctrl+Z and fg, and its turn is followed to the end @full', async ({
+  claude,
+  codemux,
+}) => {
   await codemux.serve();
   const pane = await claude.start();
   expect((await codemux.run(['send', pane, 'mock:bash bash job.sh', '--wait'])).code).toBe(4);
@@ -95,7 +101,7 @@ test('a question is back after Ctrl+Z and fg, and its turn is followed to the en
   expect(await codemux.until(pane, 'review')).toMatchObject({ detail: 'Done.' });
 });
 
-test('Ctrl+Z does not strand a Claude that has no shell behind it', async ({ claude, codemux }) => {
+test('Ctrl+Z does not strand a Claude that has no shell behind it @full', async ({ claude, codemux }) => {
   await codemux.serve();
   const { pane_id: pane } = await codemux.call('workspace.create', { path: codemux.project, agent: 'claude' });
   await claude.ready(pane);
@@ -105,7 +111,7 @@ test('Ctrl+Z does not strand a Claude that has no shell behind it', async ({ cla
   await codemux.until(pane, 'review');
 });
 
-test('a continued session can be resumed before any prompt, but not over a running job', async ({
+test('a continued session can be resumed before any prompt, but not over a running job @full', async ({
   claude,
   codemux,
 }) => {
@@ -204,7 +210,7 @@ test('Claude works as ever with Codemux closed, and with its files deleted', asy
   expect(await claude.print('mock:plain', env)).toEqual({ stdout: 'Hello from the mock.\n', stderr: '' });
 });
 
-test("monitor start gets out of Claude's sandbox", async ({ claude, codemux }) => {
+test("monitor start gets out of Claude's sandbox @full", async ({ claude, codemux }) => {
   const sandboxWorks = spawnSync('bwrap', ['--ro-bind', '/', '/', '--unshare-net', 'socat', '-V']).status === 0;
   test.skip(!sandboxWorks, 'the sandbox needs bubblewrap, socat and namespaces');
   codemux.write(

@@ -46,7 +46,7 @@ test('a folder that vanishes is reported, and its panes go on', async ({ codemux
 test('a worktree is removed only when that loses no work, or when told to discard it', async ({ codemux }) => {
   const repository = codemux.repository('code/shop');
   await codemux.serve();
-  const pane = await codemux.workspace(repository, '--worktree', 'fix/retry');
+  const pane = await codemux.workspace(repository, { worktree: 'fix/retry' });
   const { path: worktree, project } = await newest(codemux);
   expect([project, codemux.git(worktree, 'branch', '--show-current')]).toEqual(['shop', 'fix/retry']);
   const remove = (id, ...more) => codemux.run(['workspace', 'close', id, '--remove-worktree', ...more]);
@@ -59,7 +59,7 @@ test('a worktree is removed only when that loses no work, or when told to discar
   expect([(await remove('w1')).code, existsSync(worktree)]).toEqual([0, false]);
   expect(codemux.git(repository, 'log', '-1', '--format=%s', 'fix/retry')).toBe('Work');
 
-  await codemux.workspace(repository, '--worktree', 'fix/retry');
+  await codemux.workspace(repository, { worktree: 'fix/retry' });
   codemux.write(path.join(repository, '.git/info/exclude'), '.env\nnode_modules/\n');
   for (const name of ['.env', 'node_modules/a.js']) codemux.write(path.join(worktree, name), 'ignored\n');
   expect((await remove('w2')).stderr).toContain('has 1 ignored file (.env);');

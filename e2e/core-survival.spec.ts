@@ -4,10 +4,10 @@ import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, truncateSync
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, Instance, isRunning, test } from './harness';
+import { expect, Instance, IS_FULL_RUN, isRunning, test } from './harness';
 import { puppet, shellTask } from './harness/puppet';
 
-const KILLS = 50;
+const KILLS = IS_FULL_RUN ? 50 : 8;
 
 const noticesOf = async (codemux) => (await codemux.call('window.attach')).notices.map(({ text }) => text).join('\n');
 const pidsOf = async (codemux) =>
@@ -204,7 +204,7 @@ for (const [kind, name] of [
       await codemux.serve();
       const agent = await puppet(
         codemux,
-        await codemux.workspace(codemux.repository(`code/${name}`), '--worktree', '修正/fix'),
+        await codemux.workspace(codemux.repository(`code/${name}`), { worktree: '修正/fix' }),
       );
       await agent.finish();
       await codemux.kill();

@@ -12,7 +12,7 @@ const REPORT_DONE = String.raw`printf '\e]7501;state=working:app=deploy\a'; slee
 
 /** Uses every stored format. */
 async function fillHome(codemux) {
-  const shell = await codemux.workspace(codemux.repository('code/shop'), '--name', 'Shop');
+  const shell = await codemux.workspace(codemux.repository('code/shop'), { name: 'Shop' });
   await codemux.shell(shell, 'MARK=kept; seq 3000');
   await codemux.expectText(shell, /^3000$/m);
   await codemux.call('comments.save', { workspace_id: 'w1', comment: COMMENT });
@@ -21,7 +21,7 @@ async function fillHome(codemux) {
   await codemux.shell(finished, REPORT_DONE);
   await codemux.until(finished, 'review');
 
-  await codemux.workspace(path.join(codemux.home, 'code/shop'), '--worktree', 'feature');
+  await codemux.workspace(path.join(codemux.home, 'code/shop'), { worktree: 'feature' });
   await codemux.call('workspace.mute', { workspace_id: 'w2', muted: true });
   await codemux.call('workspace.snooze', { workspace_id: 'w2', until: Date.now() + 3_600_000 });
 

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import { expect as base, isRunning } from './harness';
-import { Claude, Codex, Gemini, OpenCode, QUICK, test } from './harness/agents';
+import { Claude, Codex, Gemini, IN_FULL_RUN, OpenCode, test } from './harness/agents';
 import { answerWith } from './harness/answering';
 import { installStandIns } from './stand-ins';
 import { ChatOnScreen } from './window-chat.fixture';
@@ -111,18 +111,22 @@ async function restart({ agent, chat: before, codemux, window }) {
 const OWN_STEPS = { claude: [backgroundCommand, subagent], codex: [backgroundCommand] };
 
 for (const Agent of [Claude, Codex, OpenCode, Gemini]) {
-  test(`${Agent.label} holds a whole chat`, Agent === Claude ? QUICK : {}, async ({ codemux, install, window }) => {
-    const agent = await install(Agent);
-    const page = await window.open();
-    const { pane } = await agent.chat({ activate: true });
-    const scene = { agent, codemux, window, chat: new ChatOnScreen(page, pane) };
+  test(
+    `${Agent.label} holds a whole chat`,
+    Agent === Claude ? IN_FULL_RUN : {},
+    async ({ codemux, install, window }) => {
+      const agent = await install(Agent);
+      const page = await window.open();
+      const { pane } = await agent.chat({ activate: true });
+      const scene = { agent, codemux, window, chat: new ChatOnScreen(page, pane) };
 
-    await test.step('a turn', () => turn(scene.chat, 'The first answer.'));
+      await test.step('a turn', () => turn(scene.chat, 'The first answer.'));
 
-    for (const step of [approval, refusal, interruption, ...(OWN_STEPS[agent.kind] ?? []), failure, restart]) {
-      await test.step(step.name, () => step(scene));
-    }
-  });
+      for (const step of [approval, refusal, interruption, ...(OWN_STEPS[agent.kind] ?? []), failure, restart]) {
+        await test.step(step.name, () => step(scene));
+      }
+    },
+  );
 }
 
 test("Cursor's stand-in gets the answers to its plan and its questions", async ({ codemux, window }) => {

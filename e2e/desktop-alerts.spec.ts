@@ -20,7 +20,7 @@ test('one notification a condition, updated, withdrawn, and leading to its pane'
   addHastyAgent(codemux);
   const page = await window.open();
   const watched = await reporter(codemux, { name: 'Watched' });
-  const agent = await puppet(codemux, await codemux.workspace(codemux.project, '--name', 'Invoices'));
+  const agent = await puppet(codemux, await codemux.workspace(codemux.project, { name: 'Invoices' }));
   const expected = [];
   const expectAlert = async (title, body) => {
     expected.push([title, body]);

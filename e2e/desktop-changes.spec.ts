@@ -138,7 +138,7 @@ Paths start at ${folder}. Each quote ends with the lines that I mean; if they ha
   await eventually(stored).toEqual({ version: 1, workspaces: {} });
 });
 
-test('every state and kind of file says what it is, and text stays text', async ({ codemux, page }) => {
+test('every state and kind of file says what it is, and text stays text @full', async ({ codemux, page }) => {
   test.slow();
   const { changes, diff, files, line } = partsOf(page);
   const loaded = [];

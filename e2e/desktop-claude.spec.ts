@@ -65,7 +65,7 @@ test('a turn goes through Working, Needs you, Working and Done, and a click clea
   expect(await codemux.alerts(pane)).toEqual(['needs_you', 'finished']);
 });
 
-test('in the focused pane a turn ends Idle, and so does Esc', async ({ claude, codemux, window }) => {
+test('in the focused pane a turn ends Idle, and so does Esc @full', async ({ claude, codemux, window }) => {
   const page = await window.open();
   const pane = await claude.start();
   await paneIn(page, pane).click();
@@ -84,7 +84,7 @@ test('in the focused pane a turn ends Idle, and so does Esc', async ({ claude, c
   expect(await codemux.alerts(pane)).toEqual([]);
 });
 
-test('an interrupt or a refusal elsewhere gives Idle, with no word of a finish', async ({
+test('an interrupt or a refusal elsewhere gives Idle, with no word of a finish @full', async ({
   claude,
   codemux,
   window,
@@ -144,7 +144,7 @@ test('a background shell gives Monitoring, and after Stop it stays dark', async 
   await expect(page.getByTestId('monitoring-bar')).toContainText('CI for the fix');
 });
 
-test('an API error gives Failed with its cause, and so does a kill in mid-turn', async ({
+test('an API error gives Failed with its cause, and so does a kill in mid-turn @full', async ({
   claude,
   codemux,
   window,
@@ -183,7 +183,7 @@ test('a question outlasts a kill of the app, and its answer finishes the turn', 
   expect(await codemux.json('wait', pane)).toMatchObject({ status: 'idle', detail: 'Done.' });
 });
 
-test('the first-run screen starts Claude on a first prompt', async ({ claude: _, codemux, window }) => {
+test('the first-run screen starts Claude on a first prompt @full', async ({ claude: _, codemux, window }) => {
   const page = await window.open();
   await page.getByLabel('Folder').fill(codemux.project);
   await page.getByRole('radio', { name: 'Claude Code' }).check();

@@ -103,7 +103,10 @@ test('it works, shows unknown whenever the link is down, and comes back', async 
   expect(await far.json('health')).toMatchObject({ pid: far.pid });
 });
 
-test('the command tells why there is no window, and ends with its window and its ssh', async ({ codemux, far }) => {
+test('the command tells why there is no window, and ends with its window and its ssh @full', async ({
+  codemux,
+  far,
+}) => {
   const args = ['connect', '-F', far.sshConfig, 'devbox'];
   expect(await codemux.run(args)).toMatchObject({
     code: 1,

@@ -17,7 +17,7 @@ async function expectNothingLeft(codemux, demo, end) {
   expect(readdirSync(temporary)).toEqual([]);
 }
 
-test('the demo shows every status, follows its visitor, and touches nothing', async ({ codemux, startDemo }) => {
+test('the demo shows every status, follows its visitor, and touches nothing @full', async ({ codemux, startDemo }) => {
   test.slow();
   codemux.write('.claude/settings.json', '{}');
   for (const name of ['XDG_CONFIG_HOME', 'XDG_CACHE_HOME', 'CLAUDE_CONFIG_DIR', 'CODEMUX_HOME']) {
@@ -85,14 +85,14 @@ test('with no display it serves, beside a real Codemux, until Ctrl+C', async ({ 
   expect(await codemux.json('pane', 'list')).toEqual(before);
 });
 
-test('killing the command leaves nothing either', async ({ codemux, startDemo }) => {
+test('killing the command leaves nothing either @full', async ({ codemux, startDemo }) => {
   const demo = await startDemo('--browser').ready();
   const started = descendantsOf(demo.child.pid);
   demo.child.kill('SIGKILL');
   await expect.poll(() => [...started.filter(isAlive), ...readdirSync(path.join(codemux.root, 'tmp'))]).toEqual([]);
 });
 
-test('Ctrl+C while it starts leaves nothing either', async ({ codemux, startDemo }) => {
+test('Ctrl+C while it starts leaves nothing either @full', async ({ codemux, startDemo }) => {
   const temporary = codemux.folder('../tmp');
   for (const sign of ['code', '.codemux/run']) {
     const demo = startDemo('--browser');

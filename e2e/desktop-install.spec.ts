@@ -92,7 +92,7 @@ test.describe('the unpacked Linux package', () => {
     return bin;
   }
 
-  test('does the main job with no Node, through a link to its command', async ({ codemux }) => {
+  test('does the main job with no Node, through a link to its command @full', async ({ codemux }) => {
     const unpacked = await buildPackage(codemux);
     expectNoClaudeCode(namesInArchive(path.join(unpacked, 'resources/app.asar')));
     symlinkSync(path.join(unpacked, 'codemux'), path.join(hideNode(codemux), 'codemux'));
@@ -130,7 +130,7 @@ test.describe('a global npm install', () => {
     await expectInstallToWork(codemux, path.join(folder, readdirSync(folder)[0]));
   });
 
-  test('from a git URL does the main job', async ({ codemux }) => {
+  test('from a git URL does the main job @full', async ({ codemux }) => {
     // The files as they are now, committed or not.
     const repository = codemux.repository('source');
     const onCheckout = ['--git-dir', path.join(repository, '.git'), '--work-tree', ROOT];

@@ -96,7 +96,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
   await expect(barOf(page, running)).toBeHidden();
 });
 
-test('F10: an agent that starts without its hooks says so in its pane, and Repair brings them back', async ({
+test('an agent that starts without its hooks says so in its pane, and Repair brings them back @full', async ({
   codemux,
   page,
 }) => {

@@ -94,7 +94,7 @@ test.describe('says so in one line and serves the browser version', () => {
     await expectBrowserVersion(codemux, 'Electron is not installed');
   });
 
-  test('when Electron cannot be downloaded', async ({ codemux }) => {
+  test('when Electron cannot be downloaded @full', async ({ codemux }) => {
     const modules = withoutElectron(codemux);
     for (const file of ['package.json', 'index.js', 'install.js', 'checksums.json']) {
       cpSync(path.join(ROOT, 'node_modules/electron', file), path.join(modules, 'electron', file));
@@ -173,7 +173,7 @@ test.describe('the page', () => {
   });
 });
 
-test('the window comes back in the size that it had', async ({ codemux, window }) => {
+test('the window comes back in the size that it had @full', async ({ codemux, window }) => {
   const size = () => window.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());
   await window.open();
   await window.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(900, 600));

@@ -1,8 +1,8 @@
-// What the user sees after a crash of the page, a death of the keeper, or a reboot.
+// What the user sees after a crash of the page, a quit or a reboot.
 import { isRunning } from './harness';
 import { test as withClaude } from './harness/claude';
 import { installSparrow, leaveSession } from './sparrow.fixture';
-import { card, enter, expect, expectKeyboardIn, paneIn, screenOf, test } from './window.fixture';
+import { card, enter, expect, paneIn, screenOf, test } from './window.fixture';
 
 test('a crashed page comes back by itself, with its terminals as they were', async ({
   codemux,
@@ -29,17 +29,11 @@ test('a crashed page comes back by itself, with its terminals as they were', asy
   expect(await codemux.pane(pane)).toMatchObject({ pid: before.pid, process: 'cat' });
 });
 
-test('when the keeper dies the pane says so, and Enter restarts it', async ({ codemux, page, pane }) => {
-  process.kill(await codemux.keeperPid(), 'SIGKILL');
-  await expect(paneIn(page, pane)).toContainText('has stopped');
-  await page.keyboard.press('Enter');
-  await expect(paneIn(page, pane)).not.toContainText('has stopped');
-  await expectKeyboardIn(page, pane);
-  await enter(page, 'echo after$((1 + 1))');
-  await expect(screenOf(page, pane)).toContainText('after2');
-});
-
-test('quitting with the terminals returns once even a stubborn process has ended', async ({ codemux, page, pane }) => {
+test('quitting with the terminals returns once even a stubborn process has ended @full', async ({
+  codemux,
+  page,
+  pane,
+}) => {
   await enter(page, `exec sh -c 'trap "" HUP TERM; echo stubborn$((1 + 1)); while :; do sleep 1; done'`);
   await expect(screenOf(page, pane)).toContainText('stubborn2');
   const { pid } = await codemux.pane(pane);
@@ -48,7 +42,7 @@ test('quitting with the terminals returns once even a stubborn process has ended
 });
 
 withClaude(
-  'after a reboot the pane offers Resume, which continues the session',
+  'after a reboot the pane offers Resume, which continues the session @full',
   async ({ claude, codemux, window }) => {
     await window.open();
     const pane = await claude.start();

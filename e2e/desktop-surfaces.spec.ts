@@ -40,7 +40,7 @@ async function expectDotAndLabel(place, status) {
   if (status !== 'idle') await expect(place).toContainText(LABELS[status]);
 }
 
-test('each status is drawn alike everywhere, and accessibly in both themes', async ({ codemux, window }) => {
+test('each status is drawn alike everywhere, and accessibly in both themes @full', async ({ codemux, window }) => {
   // Fourteen runs of axe, which a busy machine makes slow.
   test.setTimeout(300_000);
   addHastyAgent(codemux);

@@ -107,11 +107,12 @@ test('a dragged split resizes its programs, and is remembered', async ({ page, p
   await eventually(async () => Math.abs(half - (await widthOf(page, pane)))).toBeLessThan(3);
 });
 
-test('a pane whose keeper died says so, and restarts on Enter', async ({ codemux, page, pane }) => {
+test('a pane whose keeper died says so, and restarts on Enter', async ({ page, pane }) => {
   await enter(page, 'kill -9 $PPID');
-  await expect(paneIn(page, pane).getByRole('status')).toContainText('Press Enter');
+  await expect(paneIn(page, pane).getByRole('status')).toContainText(/has stopped.*Press Enter/);
   await page.keyboard.press('Enter');
   await expect(paneIn(page, pane).getByRole('status')).toHaveCount(0);
-  await codemux.shell(pane, 'echo back-$((6 * 7))');
+  await expectKeyboardIn(page, pane);
+  await enter(page, 'echo back-$((6 * 7))');
   await expect(screenOf(page, pane)).toContainText('back-42');
 });

@@ -1,4 +1,4 @@
-// npm test -- [--project NAME]... [--output FOLDER] [--strict] [PART_OF_A_FILE_NAME]...
+// npm test -- [--project NAME]... [--output FOLDER] [--strict] [--full] [PART_OF_A_FILE_NAME]...
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,7 +13,7 @@ import { summarize } from './test/summary.mjs';
 import { runVitest } from './test/vitest.mjs';
 
 const INTERRUPTED = 130;
-/** The others are `agents`, of which `agents-quick` is a part, and `agents-window`. */
+/** `npm run test:agents` runs the two other projects: `agents`, which includes `agents-quick`, and `agents-window`. */
 const USUAL_PROJECTS = ['unit', 'core', 'electron', 'browser', 'agents-quick'];
 
 const { values: options, positionals: filters } = parseArgs({
@@ -22,9 +22,10 @@ const { values: options, positionals: filters } = parseArgs({
     project: { type: 'string', multiple: true },
     output: { type: 'string' },
     strict: { type: 'boolean' },
+    full: { type: 'boolean' },
   },
 });
-const { project: wanted = USUAL_PROJECTS, output = 'test-results', strict = false } = options;
+const { project: wanted = USUAL_PROJECTS, output = 'test-results', strict = false, full = false } = options;
 const projects = wanted.filter((name) => name !== 'unit');
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'codemux-test-'));
@@ -41,7 +42,7 @@ if (strict && lacking.length > 0) {
   process.exit(1);
 }
 
-const run = { filters, scratch, env: runnerEnvironment(scratch) };
+const run = { filters, full, scratch, env: runnerEnvironment(scratch) };
 const outcomes = [
   ...(wanted.includes('unit') ? await runVitest(run) : []),
   ...(await runPlaywright(run, { projects, hosts, output })),

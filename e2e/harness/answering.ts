@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect } from './expect';
 
 /** Clicks a button that answers a question. Scrolling counts as a move, after which it takes no click for a moment. */
 export async function answerWith(button) {

@@ -1,5 +1,5 @@
 // A chat pane, driven over the socket as a window would drive it.
-import { expect } from '@playwright/test';
+import { expect } from './expect';
 
 const PATIENT = { intervals: [50], timeout: 60_000 };
 

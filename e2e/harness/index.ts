@@ -1,10 +1,16 @@
-// The fixtures of every spec. A spec that uses `page` runs twice: in the Electron window, and in a browser.
-import { _electron, test as base, chromium, expect } from '@playwright/test';
+// The fixtures of every spec. `page` is the Electron window or a browser tab, as playwright.config.ts decides.
+import { _electron, test as base, chromium } from '@playwright/test';
+import { awaitApp } from '../../main/system/rpc/control-client';
+import { expect } from './expect';
 import { Instance, ROOT } from './instance';
 
 export { CLI, Instance, isRunning, ROOT } from './instance';
 export { expect };
 
+/** Whether this is `npm run test:full`, in which some tests repeat their steps more often. */
+export const IS_FULL_RUN = !!process.env.FULL_RUN;
+
+const STARTS_WITHIN_MS = 15_000;
 const SIZE = { width: 1440, height: 900 };
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
 export const CHROMIUM = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
@@ -33,8 +39,10 @@ class Windowed {
     } else {
       this.electron = await _electron.launch({ args: [ROOT], env: this.codemux.env, colorScheme: 'dark' });
       this.watch(await this.electron.firstWindow());
-      await expect.poll(async () => (await this.codemux.run(['health'])).code, { intervals: [50] }).toBe(0);
-      this.codemux.pid = (await this.codemux.json('health')).pid;
+      const app = await awaitApp(this.codemux.codemuxHome, STARTS_WITHIN_MS);
+      if (!app) throw new Error('The window opened, but the app does not answer on its socket.');
+      this.codemux.pid = app.pid;
+      app.close();
     }
     return this.page;
   }

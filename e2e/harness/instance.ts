@@ -5,9 +5,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect } from '@playwright/test';
 import { allProcesses, endProcesses, environmentOf, processInfo } from '../../main/system/processes';
 import { reachApp } from '../../main/system/rpc/control-client';
+import { CodemuxError } from '../../protocol/errors';
+import { expect } from './expect';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli.cjs');
@@ -120,7 +121,7 @@ export class Instance {
 
   /** The process that holds the terminals: the parent of any pane's shell. */
   async keeperPid() {
-    const [{ pid }] = await this.json('pane', 'list');
+    const [{ pid }] = await this.call('pane.list');
     return processInfo(pid).parent;
   }
 
@@ -143,18 +144,17 @@ export class Instance {
   }
 
   /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */
-  async workspace(folder = this.project, ...options) {
-    const { pane_id } = await this.json('workspace', 'new', folder, ...options);
+  async workspace(folder = this.project, options = {}) {
+    const { pane_id } = await this.call('workspace.create', { path: folder, ...options });
     await this.expectText(pane_id, '$');
     return pane_id;
   }
 
   /** Types a command into a pane's shell. */
   shell(pane, command) {
-    return this.cli('send', pane, '--shell', '--', command);
+    return this.call('pane.send', { target: pane, text: command, shell: true });
   }
 
-  /** Asks over the socket, as do the other methods that tests poll: starting the command each time would fill a core. */
   async text(pane) {
     return (await this.call('pane.text', { target: pane, lines: 10_000 })).text;
   }
@@ -164,9 +164,12 @@ export class Instance {
     await (expected instanceof RegExp ? screen.toMatch(expected) : screen.toContain(expected));
   }
 
-  /** Waits for the status, and gives the pane's entry. */
+  /** Waits for the status, and returns the pane's entry. Only the command can wait while the app is not running. */
   until(pane, status, seconds = 20) {
-    return this.json('wait', pane, '--until', status, '--timeout', String(seconds));
+    return this.call('status.wait', { target: pane, until: [status], timeout_ms: seconds * 1000 }).catch((error) => {
+      if (error.code !== 'unavailable') throw error;
+      return this.json('wait', pane, '--until', status, '--timeout', String(seconds));
+    });
   }
 
   async status(pane) {
@@ -186,9 +189,10 @@ export class Instance {
     return (await this.evidence(pane)).flatMap(({ alert }) => alert ?? []);
   }
 
-  /** Calls a method of the control socket, as a window would. */
+  /** Calls a method of the control socket. Prefer this to `cli` where the command is not under test: it starts no process. */
   async call(method, params = {}) {
     const app = await reachApp(this.codemuxHome);
+    if (!app) throw new CodemuxError('unavailable', 'Codemux is not running');
     return app.client.call(method, params).finally(app.close);
   }
 
@@ -198,12 +202,21 @@ export class Instance {
     return notices.filter(({ text }) => text.includes('a fault of its own'));
   }
 
-  async dispose() {
-    const { code } = await this.run(['quit', '--terminals'], { cwd: this.root });
-    if (code !== 0 && this.pid && isRunning(this.pid)) {
-      await this.kill();
-      await this.run(['quit', '--terminals'], { cwd: this.root });
+  /** Ends the app and its terminals. Only the command can end terminals whose app has gone or hangs. */
+  async quitWithTerminals() {
+    try {
+      const { pid } = await this.call('app.health');
+      await this.call('app.quit', { terminals: true, force: true });
+      await expect.poll(() => isRunning(pid), { intervals: [10] }).toBe(false);
+    } catch {
+      const quit = () => this.run(['quit', '--terminals', '--force'], { cwd: this.root });
+      const { code } = await quit();
+      if (code !== 0 && this.pid && isRunning(this.pid)) await this.kill().then(quit);
     }
+  }
+
+  async dispose() {
+    await this.quitWithTerminals();
     for (const cleanUp of this.cleanUps) await cleanUp();
     await this.endStragglers();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });

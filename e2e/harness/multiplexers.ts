@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
-import { expect } from '@playwright/test';
+import { expect } from './expect';
 import { needs } from './needs';
 
 /** `Instance.dispose` ends the server, as it does every process of its home. */

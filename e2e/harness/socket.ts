@@ -2,8 +2,8 @@
 import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { expect } from '@playwright/test';
 import { controlSocket } from '../../main/system/home';
+import { expect } from './expect';
 
 export const line = (method, params = {}, id = 'r1') => `${JSON.stringify({ id, method, params })}\n`;
 

@@ -6,7 +6,7 @@ import { onPath } from './hosts.mjs';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/opt/homebrew/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 const HARMLESS =
-  /^(CI|BUS_STORMS|FUZZ_(SEED|SCALE)|TERM|NO_COLOR|FORCE_COLOR|TMPDIR|DISPLAY|ELECTRON_OVERRIDE_DIST_PATH|AGENTS_NODE)$/;
+  /^(CI|FUZZ_(SEED|SCALE)|TERM|NO_COLOR|FORCE_COLOR|TMPDIR|DISPLAY|ELECTRON_OVERRIDE_DIST_PATH|AGENTS_NODE)$/;
 const NEEDED_BY_WINDOWS = /^(SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|TEMP|TMP)$/i;
 const NEEDED_BY_NPM =
   /^(npm_config_(cache|userconfig|globalconfig|registry|offline)|(https?|no)_proxy|NODE_EXTRA_CA_CERTS)$/i;

@@ -8,10 +8,10 @@ import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 /** @import { Outcome, Run } from './runner.mjs' */
 
 const WINDOWS = process.platform === 'win32';
-/** A test that measures milliseconds, or takes every core, gets the machine to itself. */
+/** Each round is one run of Playwright. A test that measures milliseconds, or needs every core, is tagged `@alone`. */
 const ROUNDS = WINDOWS
   ? { portable: ['--grep=@portable'] }
-  : { together: ['--grep-invert=@alone'], alone: ['--grep=@alone', '--workers=1'] };
+  : { together: ['--grep=^(?!.*@alone)'], alone: ['--grep=@alone', '--workers=1'] };
 
 /**
  * @param {JSONReportTest} test
@@ -40,7 +40,7 @@ const outcomesOf = ({ suites = [] }) =>
  * @param {{ projects: string[], hosts: Hosts, output: string }} options
  * @returns {Promise<Outcome[]>}
  */
-export async function runPlaywright({ filters, scratch, env }, { projects, hosts, output }) {
+export async function runPlaywright({ filters, full, scratch, env }, { projects, hosts, output }) {
   /** @param {string} purpose @param {string[]} chosen @param {string[]} options */
   const playwright = async (purpose, chosen, options) => {
     if (chosen.length === 0) return [];
@@ -52,12 +52,14 @@ export async function runPlaywright({ filters, scratch, env }, { projects, hosts
         ...(hasElectron ? hosts.displayCommand : []),
         ...[process.execPath, 'node_modules/@playwright/test/cli.js', 'test', ...filters, '--pass-with-no-tests'],
         ...[...chosen.map((name) => `--project=${name}`), `--output=${path.join(output, purpose)}`, ...options],
+        ...(full ? [] : ['--grep-invert=@full']),
       ],
       env: {
         ...env,
         CHROMIUM_PATH: hosts.chromium,
         PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
-        BESIDE_ELECTRON: hasElectron && purpose !== 'list' ? '1' : '',
+        BOTH_HOSTS: chosen.includes('electron') && chosen.includes('browser') ? '1' : '',
+        FULL_RUN: full ? '1' : '',
       },
       reportFile,
       outcomesOf,

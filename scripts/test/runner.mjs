@@ -6,6 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 /**
  * @typedef {object} Run
  * @property {string[]} filters Parts of file names.
+ * @property {boolean} full Whether to run the tests tagged `@full` too.
  * @property {string} scratch A folder that is removed afterwards.
  * @property {NodeJS.ProcessEnv} env
  */

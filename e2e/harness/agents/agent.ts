@@ -2,9 +2,9 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect } from '@playwright/test';
 import { argvOf, processInfo } from '../../../main/system/processes';
 import { Chat } from '../chat';
+import { expect } from '../expect';
 import { ROOT } from '../instance';
 
 const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
@@ -97,7 +97,7 @@ export class Agent {
 
   /** Starts it in a new workspace, and gives the pane's id once it takes prompts. */
   async start({ folder = this.codemux.project, name = '', command = this.command } = {}) {
-    const pane = await this.codemux.workspace(folder, '--name', name);
+    const pane = await this.codemux.workspace(folder, { name });
     await this.codemux.shell(pane, command);
     await this.ready(pane);
     return pane;

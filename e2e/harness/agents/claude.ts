@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { expect } from '@playwright/test';
 import { startMock } from '../../mocks/anthropic.mjs';
+import { expect } from '../expect';
 import { Agent, OFTEN, STARTS_WITHIN_MS } from './agent';
 
 const KEY_END = '00000000000000000000';

@@ -10,8 +10,10 @@ import { Pi } from './pi';
 export { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, Pi };
 export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, Pi, Copilot, Kilo];
 
-/** Marks the tests that `npm test` runs too. */
+/** Marks the tests that `npm test` runs too. `npm run test:agents` runs all. */
 export const QUICK = { tag: '@quick' };
+/** Marks the tests that `npm run test:full` runs too. */
+export const IN_FULL_RUN = { tag: ['@quick', '@full'] };
 
 export function skipWithout(Agent) {
   const obstacle = Agent.obstacle();
