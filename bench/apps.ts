@@ -1,4 +1,4 @@
-// Codemux, the bare window and tmux, each in a throw-away home.
+// Starts what the benchmarks compare, each in a throw-away home: Codemux, the bare window of bench/bare, and tmux.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
@@ -9,14 +9,14 @@ import { argvOf, descendantsOf, processInfo } from '../main/system/processes';
 import { inSeries } from './measure';
 
 export const BARE = path.join(ROOT, 'bench/bare');
-/** That of the bare window's terminal, and no more than a pane has in Codemux's window. */
+/** The size of the bare window's terminal. A pane in Codemux's window is at least this large. */
 export const SIZE = { cols: 140, rows: 42 };
 export const OFTEN = { intervals: [20] };
 
 const ELECTRON = createRequire(import.meta.url)('electron');
 
 export const test = base.extend({
-  /** Both windows draw with the DOM, where what was painted can be read. */
+  /** Both windows draw terminals with the DOM, so that a benchmark can read what was painted. */
   codemux: ({ codemux }, use) => {
     codemux.write('.codemux/settings.json', JSON.stringify({ version: 1, drawing: 'dom' }));
     return use(codemux);
@@ -31,15 +31,15 @@ export const test = base.extend({
   },
 });
 
-/** Under Playwright, which can see what it paints. */
-export async function driven(app, home) {
+/** Starts an Electron app under Playwright, which can see what the app paints. */
+export async function launchWithPlaywright(app, home) {
   const electron = await _electron.launch({ args: [app], env: home.env, cwd: home.project, colorScheme: 'dark' });
   home.cleanUps.push(() => electron.close().catch(() => {}));
   return { electron, page: await electron.firstWindow() };
 }
 
-/** With nothing attached, since a debugger takes memory and time. */
-export function undriven(app, home, options = []) {
+/** Starts an Electron app without Playwright, whose debugger would take memory and time. */
+export function launchPlain(app, home, options = []) {
   const args = [...options, app, ...(process.getuid() === 0 ? ['--no-sandbox'] : [])];
   const child = spawn(ELECTRON, args, { env: home.env, cwd: home.project, stdio: 'ignore' });
   home.pid = child.pid;
@@ -49,23 +49,23 @@ export function undriven(app, home, options = []) {
   return { pid: child.pid, end };
 }
 
-export const answering = (codemux) =>
+export const waitForApp = (codemux) =>
   expect.poll(() => codemux.call('app.health').catch(() => null), OFTEN).toBeTruthy();
 
-/** The process and those that it started, without the shells in its terminals and what runs in them. */
-export const electronsOf = (pid) =>
+/** The pids of an Electron process and its helpers, without the programs that run in its terminals. */
+export const electronPidsOf = (pid) =>
   [pid, ...descendantsOf(pid).map((child) => child.pid)].filter((each) =>
     /electron|\/proc\/self/.test(argvOf(each)[0]),
   );
 
-/** The app, Chromium's helpers and the keeper. */
+/** The pids of the app, Chromium's helpers and the keeper. */
 export async function processesOf(codemux) {
   const { pid } = await codemux.call('app.health');
   const pane = (await codemux.call('pane.list')).find((each) => each.pid);
-  return [...new Set([...electronsOf(pid), processInfo(pane.pid).parent])];
+  return [...new Set([...electronPidsOf(pid), processInfo(pane.pid).parent])];
 }
 
-/** Each in a workspace of its own, at its prompt. The first is on screen. */
+/** Adds panes, each in a workspace of its own, and waits for their prompts. The oldest pane is put on screen. */
 export async function addPanes(codemux, count) {
   const panes = await inSeries(count, async () => {
     const { pane_id } = await codemux.call('workspace.create', { path: codemux.project });
@@ -76,7 +76,7 @@ export async function addPanes(codemux, count) {
   return panes;
 }
 
-/** Only a viewer can give a terminal its size. This one leaves with its connection, so the pane stays hidden. */
+/** Only an attached client can resize a terminal. This client disconnects at once, so the pane stays hidden. */
 export const giveBaselineSize = (codemux, pane_id) => codemux.call('terminal.attach', { pane_id, ...SIZE });
 
 export const enter = (codemux, pane_id, line) => codemux.call('terminal.input', { pane_id, data: `${line}\r` });
@@ -90,7 +90,7 @@ export function tmuxIn(home) {
       cwd: home.project,
       encoding: 'utf8',
     }).trim();
-  /** A detached session, and the way to type a line into it. */
+  /** Opens a detached session, and returns a function that types a line into it. */
   const open = () => {
     const session = tmux('new-session', '-dP', '-x', String(SIZE.cols), '-y', String(SIZE.rows));
     return (line) => tmux('send-keys', '-t', session, line, 'Enter');

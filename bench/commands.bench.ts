@@ -1,4 +1,4 @@
-// What an agent or a script waits for.
+// The time that a hook call and a command take.
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
@@ -11,7 +11,7 @@ import { compare, elapsedMs } from './measure';
 const CALLS = 50;
 const EVENT = { hook_event_name: 'PreToolUse', session_id: 's', tool_name: 'Bash', tool_input: { command: 'ls' } };
 
-/** Milliseconds a call, from a shell's loop, so that only the command itself is started each time. */
+/** Milliseconds per call. A shell runs the loop, so that each call starts only the command itself. */
 async function perCall(env, input, ...command) {
   const loop = `for _ in $(seq ${CALLS}); do "$@" <${input} >/dev/null || exit; done`;
   return (await elapsedMs(() => promisify(execFile)('sh', ['-c', loop, 'sh', ...command], { env }))) / CALLS;

@@ -1,5 +1,5 @@
-// Loaded ahead of the app. At a signal it hides the window, and tells what the page then does for three seconds.
-// Playwright cannot: it keeps its pages visible whatever happens to their windows.
+// Loaded before the app. On SIGUSR2 it hides the window, and writes what the page does in three seconds to hidden.json.
+// Playwright cannot test this: it keeps its pages visible whatever happens to their windows.
 const { writeFileSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { BrowserWindow } = require('electron');

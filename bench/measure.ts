@@ -1,4 +1,4 @@
-// Taking turns, medians, and what processes cost. Linux only, since it reads /proc.
+// Compares Codemux with a baseline, and measures the CPU time and memory of processes. Linux only, since it reads /proc.
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from '@playwright/test';
@@ -15,7 +15,7 @@ export async function inSeries(count, act) {
   return results;
 }
 
-/** Runs each side in turn, round after round, so that a change in the machine's pace reaches both. */
+/** Measures Codemux and the baseline alternately, so that a change in the machine's speed affects both. */
 export async function compare(row, ours, baseline) {
   const rounds = await inSeries(ROUNDS, async (round) => [await ours(round), await baseline(round)]);
   const [mine, theirs] = [0, 1].map((side) => rounds.map((round) => round[side]));
@@ -43,7 +43,7 @@ function fromProc(file) {
 export const pssMb = (pids) =>
   sum(pids.map((pid) => Number(/^Pss: +(\d+)/m.exec(fromProc(`${pid}/smaps_rollup`))?.[1] ?? 0))) / 1024;
 
-/** Gives a function that tells the CPU time used since, by the scheduler's own count and by children that have ended. */
+/** Returns a function that reads the CPU time that these processes, and their ended children, have used since this call. */
 export function cpuMeter(pids) {
   const threadMs = (pid) => (thread) => Number.parseInt(fromProc(`${pid}/task/${thread}/schedstat`) || '0', 10) / 1e6;
   const reapedMs = (pid) => 10 * sum(fromProc(`${pid}/stat`).split(') ').at(-1).split(' ').slice(13, 15).map(Number));
@@ -66,7 +66,7 @@ export async function cpuMsOver(pids, ms) {
   return used();
 }
 
-/** Until they have used under 5% of a core for two seconds. */
-export async function calm(pids) {
+/** Waits until the processes have used under 5% of a core for two seconds. */
+export async function waitUntilIdle(pids) {
   while ((await cpuMsOver(pids, 2000)) > 100);
 }

@@ -1,4 +1,4 @@
-// Coloured output, and how a shell times its passage through any terminal.
+// Generates coloured output, and measures how long a terminal takes to parse it.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
@@ -6,7 +6,7 @@ import { times } from './measure';
 
 const LEVELS = ['\x1b[32mINFO ', '\x1b[1;33mWARN ', '\x1b[36mDEBUG', '\x1b[1;31mERROR'];
 
-/** Of about 80 characters, and no two alike. */
+/** A line of about 80 characters. No two lines are the same. */
 function logLine(index) {
   const id = (Math.imul(index + 1, 2654435761) >>> 0).toString(16).padStart(8, '0');
   const request = `GET /api/orders/\x1b[38;5;${16 + (index % 200)}m${id}\x1b[0m?page=${index % 97}`;
@@ -20,27 +20,27 @@ export function flood(bytes = 32_000_000) {
   return text.slice(0, text.indexOf('\n', bytes) + 1);
 }
 
-/** A terminal answers the query at the end only once it has parsed all that came before. */
-const POUR = `stty -echo
+/** Prints a file and then a query, which a terminal answers only once it has parsed the whole file. */
+const PRINT_SCRIPT = `stty -echo
 start=$EPOCHREALTIME
 cat "$1"
 printf '\\033[c'
 read -rd c
 echo "$start $EPOCHREALTIME" >"$2.part"
 stty echo
-echo "poured $2"
+echo "printed $2"
 mv "$2.part" "$2"
 `;
 
 let serial = 0;
 
-/** Gives a function that pours the text through a terminal, by way of the line that it types, and tells how long it took. */
-export function pourer(home, text) {
-  const [script, file] = [home.write('pour.sh', POUR), home.write('output', text)];
+/** Returns a function that prints the text in a terminal and times that. Its argument types a command into the terminal. */
+export function outputTimer(home, text) {
+  const [script, file] = [home.write('print.sh', PRINT_SCRIPT), home.write('output', text)];
   return async (type) => {
-    const name = `lot${++serial}`;
+    const name = `run${++serial}`;
     const result = path.join(home.project, name);
-    await type(`bash ${script} ${file} ${name}`, `poured ${name}`);
+    await type(`bash ${script} ${file} ${name}`, `printed ${name}`);
     await expect.poll(() => existsSync(result), { intervals: [50] }).toBe(true);
     const [start, end] = readFileSync(result, 'utf8').split(' ').map(Number);
     rmSync(result);

@@ -1,11 +1,11 @@
-// When a page has painted something. Times are Unix milliseconds.
+// Measures when a page has painted something. Times are Unix milliseconds.
 import { median } from './measure';
 
 export const now = () => performance.timeOrigin + performance.now();
 
 /**
- * Watches for an element that matches, and holds the text if one is given. The function that it gives back
- * tells when the frame with it was done, and when the last key or button went down.
+ * Starts watching for an element that matches the selector and contains the text. Returns a function that waits for
+ * it, and gives the time at which it was painted and the time of the last key or button press.
  */
 export async function watchFor(page, selector, text = '') {
   const watch = await page.evaluateHandle(

@@ -1,4 +1,4 @@
-// Playwright gives the benchmarks the tests' own throw-away homes. Run them with: npm run bench
+// The benchmarks run under Playwright, to share the tests' harness and its throw-away homes. Run them with: npm run bench
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({

@@ -7,23 +7,23 @@ import { readIfPresent } from '../main/system/files';
 import { argvOf, descendantsOf } from '../main/system/processes';
 import {
   addPanes,
-  answering,
   BARE,
-  driven,
-  electronsOf,
+  electronPidsOf,
   enter,
   giveBaselineSize,
+  launchPlain,
+  launchWithPlaywright,
   OFTEN,
   processesOf,
   test,
   tmuxIn,
-  undriven,
+  waitForApp,
 } from './apps';
-import { calm, compare, cpuMsOver, inSeries, pssMb } from './measure';
-import { logLines, pourer } from './output';
+import { compare, cpuMsOver, inSeries, pssMb, waitUntilIdle } from './measure';
+import { logLines, outputTimer } from './output';
 import { now, watchFor } from './paint';
 
-/** Memory is read this long after the last activity, for ours and the baseline's alike. */
+/** Memory is read this long after the last activity, in both Codemux and the baseline. */
 const QUIET_MS = 15_000;
 const SAMPLE_MS = 6000;
 
@@ -33,11 +33,11 @@ async function quit(codemux) {
   await expect.poll(() => pids.filter(isRunning), OFTEN).toEqual([]);
 }
 
-/** Until a prompt that no earlier start has shown is painted. */
+/** Times a start until its prompt is painted. Each round has its own prompt, so restored scrollback does not count. */
 async function startMs(app, home, round) {
   home.write('.bashrc', `PS1='start${round} $ '\n`);
   const launchedAt = now();
-  const { electron, page } = await driven(app, home);
+  const { electron, page } = await launchWithPlaywright(app, home);
   await page.waitForLoadState('domcontentloaded');
   const { paintedAt } = await (await watchFor(page, '.xterm-rows', `start${round} $`))();
   await page.keyboard.type('usable');
@@ -53,7 +53,7 @@ test('start', async ({ codemux, other }) => {
     { work: 'Start to a usable prompt; 50 saved workspaces, no keeper', against: 'the bare window', target: 1.5 },
     async (round) => {
       const { ms } = await startMs(ROOT, codemux, round);
-      await calm(await processesOf(codemux));
+      await waitUntilIdle(await processesOf(codemux));
       await quit(codemux);
       return ms;
     },
@@ -69,8 +69,8 @@ test('memory with 16 panes', async ({ codemux, other }) => {
   await compare(
     { work: 'Memory (PSS), 16 quiet panes', against: 'the bare window', unit: 'MB', target: 1.6 },
     async (round) => {
-      undriven(ROOT, codemux);
-      await answering(codemux);
+      launchPlain(ROOT, codemux);
+      await waitForApp(codemux);
       if (round === 0) await addPanes(codemux, 16);
       for (const { pane_id } of await codemux.call('pane.list')) await codemux.expectText(pane_id, '$');
       await sleep(QUIET_MS);
@@ -79,10 +79,10 @@ test('memory with 16 panes', async ({ codemux, other }) => {
       return memory;
     },
     async () => {
-      const { pid, end } = undriven(BARE, other);
+      const { pid, end } = launchPlain(BARE, other);
       await sleep(QUIET_MS);
       expect(descendantsOf(pid).map((child) => argvOf(child.pid)[0])).toContain('/bin/bash');
-      const memory = pssMb(electronsOf(pid));
+      const memory = pssMb(electronPidsOf(pid));
       await end();
       return memory;
     },
@@ -91,36 +91,36 @@ test('memory with 16 panes', async ({ codemux, other }) => {
 
 test('memory for a further pane', async ({ codemux, other }) => {
   const FURTHER = 20;
-  const perPane = (pids, pour, open) => async () => {
+  const perPane = (pids, timeOutput, open) => async () => {
     const before = pssMb(pids);
-    await inSeries(FURTHER, async () => pour(await open()));
+    await inSeries(FURTHER, async () => timeOutput(await open()));
     await sleep(QUIET_MS);
     return (pssMb(pids) - before) / FURTHER;
   };
-  undriven(ROOT, codemux);
-  await answering(codemux);
+  launchPlain(ROOT, codemux);
+  await waitForApp(codemux);
   await addPanes(codemux, 1);
   await sleep(QUIET_MS);
   const tmux = tmuxIn(other);
-  const [pourOurs, pourTheirs] = [codemux, other].map((home) => pourer(home, logLines(10_000)));
+  const [timeOurs, timeBaseline] = [codemux, other].map((home) => outputTimer(home, logLines(10_000)));
   await compare(
     { work: 'Memory for each further quiet, hidden pane with 10,000 lines', against: 'tmux', unit: 'MB', target: 1.5 },
-    perPane(await processesOf(codemux), pourOurs, async () => {
+    perPane(await processesOf(codemux), timeOurs, async () => {
       const [pane_id] = await addPanes(codemux, 1);
       await giveBaselineSize(codemux, pane_id);
       return (line) => enter(codemux, pane_id, line);
     }),
-    perPane([tmux.pid], pourTheirs, tmux.open),
+    perPane([tmux.pid], timeBaseline, tmux.open),
   );
 });
 
 test('CPU at rest', async ({ codemux }) => {
-  undriven(ROOT, codemux, ['-r', path.join(ROOT, 'bench/hide.cjs')]);
-  await answering(codemux);
+  launchPlain(ROOT, codemux, ['-r', path.join(ROOT, 'bench/hide.cjs')]);
+  await waitForApp(codemux);
   const panes = await addPanes(codemux, 50);
   const pids = await processesOf(codemux);
   const sample = async (work, target) => {
-    await calm(pids);
+    await waitUntilIdle(pids);
     const row = { work, against: 'one core', scale: '%', target };
     await compare(
       row,
@@ -137,8 +137,8 @@ test('CPU at rest', async ({ codemux }) => {
   await sample('The same with one Working, and the window visible', 3);
 
   process.kill(codemux.pid, 'SIGUSR2');
-  const told = () => readIfPresent(path.join(codemux.project, 'hidden.json'));
-  await expect.poll(told).toBeTruthy();
-  expect(JSON.parse(told())).toEqual({ visibility: 'hidden', changes: 0, animations: 0 });
+  const readReport = () => readIfPresent(path.join(codemux.project, 'hidden.json'));
+  await expect.poll(readReport).toBeTruthy();
+  expect(JSON.parse(readReport())).toEqual({ visibility: 'hidden', changes: 0, animations: 0 });
   await sample('The same with the window hidden', 0.5);
 });

@@ -1,31 +1,32 @@
-// npm run soak: 100 panes hear 100,000 hooks, while panes come and go and clients drop. Then nothing may be left over.
+// npm run soak: 100 panes get 100,000 hooks, while panes open and close and clients disconnect. Nothing may leak.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '../e2e/harness';
 import { inSeries, times } from './measure';
-import { Agent, dice } from './soak/agent';
-import { DROPPERS, openWindow, startWatch } from './soak/clients';
-import { addProbe, handlesOf, memoryOf } from './soak/holdings';
+import { Agent, seededRandom } from './soak/agent';
+import { DISCONNECTING_CLIENTS, openWindow, startWatch } from './soak/clients';
+import { addProbe, handlesOf, memoryOf } from './soak/resources';
 
 const PANES = 100;
 const ROUNDS = Number(process.env.BENCH_ROUNDS) || 20;
-/** In each round. */
+/** The numbers for one round. */
 const [HOOKS, REPLACED_PANES, DROPS] = [5000, 10, 80];
 const HOOKS_AT_ONCE = 10;
 /**
- * Of what outlives a garbage collection. Compiled code and the inbox's 500 items still grow after the warm-up.
- * This is 21 bytes a hook, 1.3 kB a dropped client, or 7 kB a closed pane.
+ * Allowed growth of the memory that survives a garbage collection.
+ * Compiled code and the inbox's 500 items still grow after the warm-up.
+ * This is 21 bytes per hook, 1.3 kB per dropped client, or 7 kB per closed pane.
  */
 const LIVE_TOLERANCE_MB = 2;
 /** The allocators keep freed pages for later, so this shows only a gross leak outside the heap. */
 const RESIDENT_TOLERANCE_MB = 64;
 
-const roll = dice(1);
+const random = seededRandom(1);
 
 async function addAgent(codemux) {
   const { workspace_id } = await codemux.call('workspace.create', { path: codemux.project });
   const [pane] = await codemux.call('pane.list', { workspace_id });
-  const agent = new Agent(codemux, pane, roll(2 ** 32));
+  const agent = new Agent(codemux, pane, random(2 ** 32));
   await agent.step();
   return agent;
 }
@@ -45,20 +46,23 @@ async function expectStatuses(codemux, agents, window) {
 
 async function round(codemux, agents, window) {
   const killWatch = await startWatch(codemux);
-  const leaving = times(REPLACED_PANES, () => agents.splice(roll(agents.length), 1)[0]);
+  const leaving = times(REPLACED_PANES, () => agents.splice(random(agents.length), 1)[0]);
   const staying = [...agents];
-  const hear = async (lane) => {
+  const sendHooks = async (lane) => {
     const own = staying.filter((_, index) => index % HOOKS_AT_ONCE === lane);
-    const rollOwn = dice(roll(2 ** 32));
-    await inSeries(HOOKS / HOOKS_AT_ONCE, () => own[rollOwn(own.length)].step());
+    const laneRandom = seededRandom(random(2 ** 32));
+    await inSeries(HOOKS / HOOKS_AT_ONCE, () => own[laneRandom(own.length)].step());
   };
   await Promise.all([
-    ...times(HOOKS_AT_ONCE, hear),
+    ...times(HOOKS_AT_ONCE, sendHooks),
     inSeries(DROPS, (index) =>
-      DROPPERS[index % DROPPERS.length](codemux, staying[index % staying.length].pane.pane_id),
+      DISCONNECTING_CLIENTS[index % DISCONNECTING_CLIENTS.length](
+        codemux,
+        staying[index % staying.length].pane.pane_id,
+      ),
     ),
     inSeries(REPLACED_PANES, async (index) => {
-      // Its last hook and its end cross.
+      // The agent's last hook races with the closing of its workspace.
       await Promise.all([leaving[index].step(), close(codemux, leaving[index])]);
       agents.push(await addAgent(codemux));
     }),
@@ -67,13 +71,13 @@ async function round(codemux, agents, window) {
   await expectStatuses(codemux, agents, window);
 }
 
-/** From no agents to no agents. */
+/** Adds the agents, runs the rounds, and closes the agents again. */
 async function soak(codemux, rounds) {
   const window = await openWindow(codemux);
   const agents = await inSeries(PANES, () => addAgent(codemux));
   await inSeries(rounds, () => round(codemux, agents, window));
   for (const agent of agents) await close(codemux, agent);
-  // What is closed is kept on purpose, so only what outlasts its deletion is a leak.
+  // Closed workspaces are kept on purpose, so they are deleted before leaks are counted.
   await codemux.cli('closed', 'delete', '--all');
   await expectStatuses(codemux, [], window);
   await expect.poll(async () => (await window.client.call('window.attach', {})).questions).toEqual([]);
@@ -83,7 +87,7 @@ async function soak(codemux, rounds) {
 test('soak', async ({ codemux }) => {
   addProbe(codemux);
   await codemux.serve();
-  // One pane stays throughout, or the keeper would leave, and take its leaks along.
+  // One pane stays throughout, or the keeper would exit and hide its leaks.
   await codemux.workspace();
   const pids = { app: codemux.pid, keeper: await codemux.keeperPid() };
   const handles = () => ({
@@ -92,11 +96,11 @@ test('soak', async ({ codemux }) => {
     files: ['panes', 'bus'].map((name) => readdirSync(path.join(codemux.codemuxHome, name))),
   });
   const memory = async () => ({ app: await memoryOf(codemux, pids.app), keeper: await memoryOf(codemux, pids.keeper) });
-  /** Once nothing has changed for two seconds. */
+  /** Waits until the counts have not changed for two seconds, and then measures. */
   const settled = async () => {
-    const looks = [];
-    const lastLooks = () => looks.push(JSON.stringify(handles())) > 4 && new Set(looks.slice(-5)).size;
-    await expect.poll(lastLooks, { intervals: [500] }).toBe(1);
+    const samples = [];
+    const distinctRecentSamples = () => samples.push(JSON.stringify(handles())) > 4 && new Set(samples.slice(-5)).size;
+    await expect.poll(distinctRecentSamples, { intervals: [500] }).toBe(1);
     return { handles: handles(), memory: await memory() };
   };
 

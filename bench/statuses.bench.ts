@@ -1,12 +1,12 @@
-// From an agent's hook to its dot.
+// The delay from an agent's hook to its status dot, and the CPU time of a status change.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../e2e/harness';
 import { puppet } from '../e2e/harness/puppet';
-import { addPanes, answering, enter, processesOf, test, undriven } from './apps';
-import { calm, compare, cpuMeter, inSeries, percentile } from './measure';
+import { addPanes, enter, launchPlain, processesOf, test, waitForApp } from './apps';
+import { compare, cpuMeter, inSeries, percentile, waitUntilIdle } from './measure';
 import { frameMs, now, watchFor } from './paint';
 
-/** A screenful in colour ten times a second, as an agent's interface draws, without starting a program. */
+/** A bash script that redraws the screen in colour ten times a second, as an agent does, and starts no process. */
 const REDRAW = `exec 3<> <(:)
 for ((frame = 0; ; frame++)); do
   printf -v screen '\\e[3%dmline of frame %-60s\\e[0m\\e[K\\n' ${Array.from({ length: 22 }, (_, row) => `${row % 8} $frame`).join(' ')}
@@ -43,19 +43,19 @@ test('hook to dot', async ({ codemux, page }) => {
   );
 });
 
-/** Gives a function that tells the CPU time of one change, in an app whose every pane is on the bus. */
+/** Starts an app with this many panes, all listed on the bus. Returns a function that measures the CPU time of one change. */
 async function costAmong(home, count) {
-  undriven(ROOT, home);
-  await answering(home);
+  launchPlain(ROOT, home);
+  await waitForApp(home);
   const panes = await addPanes(home, count);
   for (const target of panes.slice(0, -1)) await home.call('monitor.start', { target });
   const agent = await puppet(home, panes.at(-1));
   const pids = await processesOf(home);
   const CHANGES = 30;
   return async () => {
-    await calm(pids);
+    await waitUntilIdle(pids);
     const used = cpuMeter(pids);
-    // Far enough apart that no two are gathered into one.
+    // The changes are far enough apart that the app does not batch them.
     await inSeries(CHANGES, (index) => change(agent, index).then(() => sleep(300)));
     return used() / CHANGES;
   };

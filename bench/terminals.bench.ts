@@ -1,9 +1,9 @@
-// Output, echo and switching.
+// The speed of terminal output, of a key's echo, and of switching workspaces.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { card, expect, paneIn } from '../e2e/harness';
-import { addPanes, BARE, driven, enter, giveBaselineSize, test, tmuxIn } from './apps';
+import { addPanes, BARE, enter, giveBaselineSize, launchWithPlaywright, test, tmuxIn } from './apps';
 import { compare, inSeries, median, percentile } from './measure';
-import { flood, logLines, pourer } from './output';
+import { flood, logLines, outputTimer } from './output';
 import { frameMs, watchFor } from './paint';
 
 const ROWS = '.xterm-rows';
@@ -15,12 +15,12 @@ async function typeLine(page, line) {
 }
 
 async function openBare(other) {
-  const { page } = await driven(BARE, other);
+  const { page } = await launchWithPlaywright(BARE, other);
   await expect(page.locator(ROWS)).toContainText('$');
   return page;
 }
 
-/** The first is on screen, and the others have the baseline's size. */
+/** Opens panes. The first is on screen, and the others have the baseline's size. */
 async function openPanes(codemux, page, count) {
   const panes = await addPanes(codemux, count);
   for (const pane_id of panes.slice(1)) await giveBaselineSize(codemux, pane_id);
@@ -31,29 +31,29 @@ async function openPanes(codemux, page, count) {
 
 test('32 MB into a hidden pane', async ({ codemux, page, other }) => {
   const [, hidden] = await openPanes(codemux, page, 2);
-  const [pourOurs, pourTheirs] = [codemux, other].map((home) => pourer(home, flood()));
+  const [timeOurs, timeBaseline] = [codemux, other].map((home) => outputTimer(home, flood()));
   const typeInTmux = tmuxIn(other).open();
   await compare(
     { work: '32 MB of coloured output into a hidden pane', against: 'tmux, detached', target: 1 },
-    async () => (await pourOurs((line) => enter(codemux, hidden, line))).ms,
-    async () => (await pourTheirs(typeInTmux)).ms,
+    async () => (await timeOurs((line) => enter(codemux, hidden, line))).ms,
+    async () => (await timeBaseline(typeInTmux)).ms,
   );
 });
 
 test('32 MB into the visible pane', async ({ codemux, page, other }) => {
   await openPanes(codemux, page, 1);
-  const untilPainted = (page, pour) => async () => {
+  const untilPainted = (page, timeOutput) => async () => {
     let painted = null;
-    const { startedAt } = await pour(async (line, lastWords) => {
-      painted = await watchFor(page, ROWS, lastWords);
+    const { startedAt } = await timeOutput(async (line, endMarker) => {
+      painted = await watchFor(page, ROWS, endMarker);
       await typeLine(page, line);
     });
     return (await painted()).paintedAt - startedAt;
   };
   await compare(
     { work: 'The same into the visible pane, to painted', against: 'the bare window', target: 1.3 },
-    untilPainted(page, pourer(codemux, flood())),
-    untilPainted(await openBare(other), pourer(other, flood())),
+    untilPainted(page, outputTimer(codemux, flood())),
+    untilPainted(await openBare(other), outputTimer(other, flood())),
   );
 });
 
@@ -85,8 +85,8 @@ test('key to echo', async ({ codemux, page, other }) => {
       await codemux.expectText(hidden, /answered in.*\n?.*$/);
       const p95 = await echoP95(page, round);
       await codemux.call('pane.keys', { target: hidden, keys: ['C-c'] });
-      await enter(codemux, hidden, `echo calm-$((${round}))`);
-      await codemux.expectText(hidden, `calm-${round}`);
+      await enter(codemux, hidden, `echo stopped-$((${round}))`);
+      await codemux.expectText(hidden, `stopped-${round}`);
       return p95;
     },
     (round) => echoP95(bare, round),
@@ -95,20 +95,20 @@ test('key to echo', async ({ codemux, page, other }) => {
 
 test('switching workspaces', async ({ codemux, page }) => {
   const panes = await openPanes(codemux, page, 6);
-  const pour = pourer(codemux, logLines(10_100));
-  const lastWords = {};
+  const timeOutput = outputTimer(codemux, logLines(10_100));
+  const endMarker = {};
   const visit = async (pane) => {
-    const painted = await watchFor(page, `[data-pane-id="${pane}"] ${ROWS}`, lastWords[pane] ?? '$');
+    const painted = await watchFor(page, `[data-pane-id="${pane}"] ${ROWS}`, endMarker[pane] ?? '$');
     await card(page, pane).click();
     const { pressedAt, paintedAt } = await painted();
-    // As long as a glance takes.
+    // A user stays on a workspace for at least this long.
     await sleep(500);
     return paintedAt - pressedAt;
   };
   for (const pane of panes) {
     await visit(pane);
-    await pour((line, words) => {
-      lastWords[pane] = words;
+    await timeOutput((line, words) => {
+      endMarker[pane] = words;
       return enter(codemux, pane, line);
     });
   }

@@ -209,7 +209,7 @@ for (const Agent of AGENTS) {
     test.afterEach(async () => {
       if (!codemux) return;
       await reportFailure(codemux, test.info());
-      expect(await codemux.ownFaults()).toEqual([]);
+      expect(await codemux.internalErrors()).toEqual([]);
     });
     test.afterAll(() => codemux?.dispose());
 

@@ -1,4 +1,4 @@
-// npm run bench -- [WORDS_OF_A_ROW], and npm run soak. BENCH_ROUNDS sets how many turns each side takes.
+// npm run bench -- [WORDS_OF_A_ROW], and npm run soak. BENCH_ROUNDS sets how often Codemux and each baseline are measured.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,12 +1,13 @@
-// An agent that never tires. Each step names the status that it must lead to, so no expectation comes from the reducer.
+// A simulated agent that takes turns without end. Each step names the status that it must lead to,
+// so that no expected value comes from the reducer under test.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import path from 'node:path';
 import { shellTask } from '../../e2e/harness/puppet';
 
-/** The same numbers below a limit for the same seed. */
-export function dice(seed) {
+/** Returns a function that gives random integers below a limit. The same seed gives the same sequence. */
+export function seededRandom(seed) {
   let state = seed;
   return (limit) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
@@ -21,17 +22,17 @@ const ENDINGS = [
   () => ['Interrupt', {}, 'idle'],
 ];
 
-function* steps(roll) {
+function* steps(random) {
   yield ['SessionStart', { source: 'startup' }, 'idle'];
   for (let turn = 0; ; turn++) {
-    const ending = ENDINGS[roll(ENDINGS.length)](`The end of turn ${turn}`);
+    const ending = ENDINGS[random(ENDINGS.length)](`The end of turn ${turn}`);
     yield ['UserPromptSubmit', { prompt: `Turn ${turn}` }, 'working'];
-    for (let left = roll(4); left > 0; left--) {
+    for (let left = random(4); left > 0; left--) {
       const tool = { tool_name: 'Bash', tool_input: { command: `make ${turn}-${left}` } };
       const call = { ...tool, tool_use_id: `tool-${turn}-${left}` };
       yield ['PreToolUse', call, 'working'];
-      if (roll(2)) yield ['PermissionRequest', tool, 'permission'];
-      yield ['PostToolUse', { ...call, tool_response: { stdout: 'ok\n'.repeat(roll(500)) } }, 'working'];
+      if (random(2)) yield ['PermissionRequest', tool, 'permission'];
+      yield ['PostToolUse', { ...call, tool_response: { stdout: 'ok\n'.repeat(random(500)) } }, 'working'];
     }
     yield ending;
     if (ending[2] !== 'monitoring') continue;
@@ -47,7 +48,7 @@ export class Agent {
   constructor(codemux, pane, seed) {
     const read = (name) => readFileSync(path.join(codemux.codemuxHome, 'hooks', name), 'utf8');
     this.pane = pane;
-    this.steps = steps(dice(seed));
+    this.steps = steps(seededRandom(seed));
     this.address = { host: '127.0.0.1', port: Number(read('active-port')), path: '/hooks/claude' };
     this.headers = {
       Authorization: `Bearer ${read('secret').split(' ')[1]}`,

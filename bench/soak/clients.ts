@@ -1,4 +1,4 @@
-// Clients of every kind, each of which gets going and then vanishes without a goodbye.
+// Clients of every kind, each of which starts a request and then drops its connection.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import WebSocket from 'ws';
@@ -6,7 +6,7 @@ import { herdrClient, line } from '../../e2e/harness/socket';
 import { Emitter } from '../../main/system/emitter';
 import { Client } from '../../protocol/client';
 
-/** A browser's window, with the statuses that it has been told of. */
+/** Connects as a browser's window does, and records the status that it is sent for each pane. */
 export async function openWindow(codemux) {
   const socket = new WebSocket(codemux.url.replace('http', 'ws'));
   const [events, statuses] = [new Emitter(), new Map()];
@@ -18,7 +18,7 @@ export async function openWindow(codemux) {
   events.on(({ event, data }) => event === 'pane' && note(data));
   socket.on('message', (data) => {
     const message = JSON.parse(data);
-    // At once, since later events may be in the same packet.
+    // Record the reply's panes before the promise resolves, since later events may be in the same packet.
     message.result?.panes?.forEach(note);
     client.receive(message);
   });
@@ -28,7 +28,7 @@ export async function openWindow(codemux) {
   return { client, statuses, next, drop: () => socket.terminate() };
 }
 
-/** Requests take effect in order, so by the first reply the one that waits is under way. */
+/** Requests start in order, so once any reply has come, the first request has started. */
 const onSocket = (method, paramsFor) => async (codemux, pane_id) => {
   const socket = herdrClient(codemux).open();
   socket.write(line(method, paramsFor(pane_id)) + line('app.health', {}, 'r2'));
@@ -38,7 +38,7 @@ const onSocket = (method, paramsFor) => async (codemux, pane_id) => {
   if (error) throw new Error(`${method}: ${error.message}`);
 };
 
-export const DROPPERS = [
+export const DISCONNECTING_CLIENTS = [
   onSocket('status.wait', (target) => ({ target, until: ['unknown'] })),
   onSocket('status.wait', () => ({ any: true, until: ['unknown'], timeout_ms: 3_600_000 })),
   onSocket('agent.wait', (target) => ({ target, until: ['unknown'] })),
@@ -60,7 +60,7 @@ export const DROPPERS = [
   },
 ];
 
-/** Gives the function that kills it. */
+/** Starts `codemux watch`, and returns a function that kills it. */
 export async function startWatch(codemux) {
   const [program, ...args] = codemux.command;
   const child = spawn(program, [...args, 'watch'], { env: codemux.env, stdio: ['ignore', 'pipe', 'inherit'] });

@@ -1,6 +1,6 @@
 import { expect } from './expect';
 
-/** Clicks a button that answers a question. Scrolling counts as a move, after which it takes no click for a moment. */
+/** Clicks a button that answers a question. Such a button ignores clicks for a moment after it has moved or scrolled. */
 export async function answerWith(button) {
   await button.scrollIntoViewIfNeeded();
   await button.evaluate(async () => {

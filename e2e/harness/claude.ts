@@ -2,7 +2,7 @@
 import { test as base, Claude } from './agents';
 
 export const test = base.extend({
-  /** Prepares the home, so it must come before the app starts. */
+  /** Writes the agent's configuration into the home, so it must run before the app starts. */
   claude: async ({ install }, use, testInfo) => {
     testInfo.setTimeout(120_000);
     await use(await install(Claude));

@@ -15,9 +15,9 @@ const SIZE = { width: 1440, height: 900 };
 const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-sync'];
 export const CHROMIUM = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
 
-/** An instance together with its window. */
-class Windowed {
-  /** Errors and policy violations of the page, any of which fails the test. */
+/** The window of an instance: the Electron app, or a browser tab on `codemux serve`. */
+class AppWindow {
+  /** The page's uncaught errors and violations of its content security policy. Any of them fails the test. */
   faults = [];
 
   constructor(codemux, browser) {
@@ -25,7 +25,7 @@ class Windowed {
     this.browser = browser;
   }
 
-  /** Starts the app, also after a quit or a kill, and gives its page. */
+  /** Starts the app, also after a quit or a kill, and returns its page. */
   async open() {
     if (this.browser) {
       await this.page?.context().close();
@@ -67,19 +67,19 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
 
-  /** A home, with the app not yet started. */
+  /** An instance with a throw-away home. Its app has not been started. */
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   codemux: async ({}, use) => {
     const codemux = new Instance();
     await use(codemux);
-    const faults = await codemux.ownFaults();
+    const faults = await codemux.internalErrors();
     await codemux.dispose();
     expect(faults).toEqual([]);
   },
 
   /** The window, not yet opened: for a test that prepares the home first, or restarts the app. */
   window: async ({ codemux, chromiumBrowser }, use, testInfo) => {
-    const window = new Windowed(codemux, chromiumBrowser);
+    const window = new AppWindow(codemux, chromiumBrowser);
     await use(window);
     if (testInfo.status !== testInfo.expectedStatus) {
       await window.page?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 }).catch(() => {});

@@ -1,4 +1,4 @@
-// One Codemux with a throw-away home, an environment of its own, and the real command to drive it.
+// One Codemux with a throw-away home and its own environment. Tests drive it through the command or the socket.
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
@@ -19,10 +19,10 @@ const SYSTEM_PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin
 export const isRunning = (pid) => processInfo(pid) !== null;
 
 export class Instance {
-  /** The command that `cli` runs, for tests of installed copies. */
+  /** The command that `cli` runs. Tests of installed copies replace it. */
   command = [process.execPath, CLI];
 
-  /** Run by `dispose`, once the app and its terminals have ended. */
+  /** Functions that `dispose` runs, once the app and its terminals have ended. */
   cleanUps = [];
 
   constructor(homeName = 'home') {
@@ -65,7 +65,7 @@ export class Instance {
     return execFileSync('git', args, { cwd: folder, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim();
   }
 
-  /** A repository with one commit on `main`. */
+  /** Makes a repository with one commit on `main`. */
   repository(name) {
     const folder = this.folder(name);
     this.write(path.join(folder, 'README.md'), 'one\ntwo\n');
@@ -75,7 +75,7 @@ export class Instance {
     return folder;
   }
 
-  /** Runs `codemux`, and gives its exit code and output whatever they are. */
+  /** Runs `codemux`, and returns its exit code and output, also when it fails. */
   run(args, { input = '', env = {}, cwd = this.project } = {}) {
     const [file, ...first] = this.command;
     return new Promise((resolve) => {
@@ -87,7 +87,7 @@ export class Instance {
     });
   }
 
-  /** Runs `codemux`, which must succeed, and gives its output. */
+  /** Runs `codemux`, which must succeed, and returns its output. */
   async cli(...args) {
     const { code, stdout, stderr } = await this.run(args);
     if (code !== 0) throw new Error(`codemux ${args.join(' ')} exited with ${code}: ${stderr}`);
@@ -99,7 +99,7 @@ export class Instance {
     return JSON.parse(await this.cli(...args.slice(0, end), '--json', ...args.slice(end)));
   }
 
-  /** Starts `codemux serve`, and gives its address. */
+  /** Starts `codemux serve`, and returns its address. */
   async serve(args = ['serve']) {
     const [file, ...first] = this.command;
     const child = spawn(file, [...first, ...args], { cwd: this.project, env: this.env });
@@ -125,25 +125,25 @@ export class Instance {
     return processInfo(pid).parent;
   }
 
-  /** Ends the app and the keeper, and then all that is left, as a shutdown does. */
+  /** Ends the app and the keeper, and then every other process of this home, as a system shutdown does. */
   async reboot() {
     const keeper = await this.keeperPid();
     for (const pid of [this.pid, keeper]) process.kill(pid, 'SIGTERM');
     await expect.poll(() => isRunning(this.pid) || isRunning(keeper), { intervals: [20] }).toBe(false);
-    await this.endStragglers();
+    await this.killRemainingProcesses();
   }
 
-  /** Only this test's processes have its home as theirs. */
+  /** This test's processes, which are those whose HOME is this instance's. */
   processes() {
     return allProcesses().filter(({ pid }) => environmentOf(pid).HOME === this.home);
   }
 
-  /** An agent that is still starting or leaving would write into the home. */
-  async endStragglers() {
+  /** Kills this test's processes. An agent that is still starting or exiting would write into the home as it is removed. */
+  async killRemainingProcesses() {
     for (let left = this.processes(); left.length > 0; left = this.processes()) await endProcesses(left, 'SIGKILL');
   }
 
-  /** Adds a workspace whose shell has shown its prompt, and gives the pane's id. */
+  /** Adds a workspace, waits for its shell's prompt, and returns the pane's id. */
   async workspace(folder = this.project, options = {}) {
     const { pane_id } = await this.call('workspace.create', { path: folder, ...options });
     await this.expectText(pane_id, '$');
@@ -196,8 +196,8 @@ export class Instance {
     return app.client.call(method, params).finally(app.close);
   }
 
-  /** The app carries on after a fault of its own, but a test should not. */
-  async ownFaults() {
+  /** The notices of the app's internal errors. The app carries on after one, but the test must fail. */
+  async internalErrors() {
     const { notices = [] } = await this.call('window.attach').catch(() => ({}));
     return notices.filter(({ text }) => text.includes('a fault of its own'));
   }
@@ -218,7 +218,7 @@ export class Instance {
   async dispose() {
     await this.quitWithTerminals();
     for (const cleanUp of this.cleanUps) await cleanUp();
-    await this.endStragglers();
+    await this.killRemainingProcesses();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 }

@@ -1,4 +1,4 @@
-// Real tmux and screen servers, each on a socket of one test's own.
+// Real tmux and screen servers, each on a socket that belongs to one test.
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import path from 'node:path';
@@ -12,7 +12,7 @@ export function tmuxOf(codemux) {
   const run = (...args) => execFileSync('tmux', ['-S', socket, ...args], { env: codemux.env, encoding: 'utf8' });
   return {
     run,
-    /** Adds a workspace whose pane shows a new session. The first starts the server, which keeps that pane's variables. */
+    /** Adds a workspace whose pane shows a new session. The first session starts the server, which keeps that pane's variables. */
     async session(name, folder) {
       const pane = await codemux.workspace(folder);
       await codemux.shell(pane, `clear; tmux -S ${socket} new -s ${name}`);
@@ -28,7 +28,7 @@ export function tmuxOf(codemux) {
   };
 }
 
-/** Before the app starts. */
+/** Configures screen. It must run before the app starts. */
 export function prepareScreen(codemux) {
   needs('screen');
   codemux.env.SCREENDIR = codemux.folder('screens');

@@ -1,5 +1,5 @@
 // A stand-in agent that does what a test tells it to, from inside a real pane: it writes to its terminal, runs the
-// hook command that Codemux registered, starts jobs, and remembers what it was typed.
+// hook command that Codemux registered, starts jobs, and records what is typed into it.
 import { spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -19,7 +19,7 @@ const ACTIONS = {
   pid: () => process.pid,
   job: (command) => spawn('sh', ['-c', command], { stdio: 'ignore', detached: true }).pid,
   run: (command) => spawnSync('sh', ['-c', command], { encoding: 'utf8' }),
-  /** Runs the hook that may wait for a decision, and gives what it printed. */
+  /** Runs the hook that may wait for a decision, and returns what it printed. */
   decision(payload) {
     const { hooks } = JSON.parse(readFileSync(`${homedir()}/.claude/settings.json`, 'utf8'));
     const hook = spawn('sh', ['-c', hooks.PermissionRequest[0].hooks[0].command]);

@@ -1,4 +1,4 @@
-// Scripts an agent's evidence exactly, where the real one could not be made to give it on cue.
+// A puppet is a fake agent that sends exactly the hooks and reports that a test asks for, at the moment it asks.
 import { once } from 'node:events';
 import { request } from 'node:http';
 import path from 'node:path';

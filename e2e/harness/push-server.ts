@@ -1,10 +1,10 @@
-// Plays ntfy or a webhook, on loopback.
+// A fake ntfy or webhook server, on loopback.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 export async function pushServer(codemux) {
-  /** `statuses` are what the next requests get; after them, 200. */
+  /** The next requests get the HTTP codes in `statuses`, and later ones get 200. */
   const state = { requests: [], statuses: [] };
   const server = createServer(async (request, response) => {
     state.requests.push({ path: request.url, headers: request.headers, body: await text(request) });

@@ -1,4 +1,4 @@
-// A released Codemux, built from the repository's history, for tests of what an upgrade keeps.
+// Builds a released Codemux from the repository's history, for the upgrade test.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
@@ -11,7 +11,7 @@ export const RELEASES = { '0.1.0': '97388d2' };
 /** Every bundle that `codemux serve` needs, apart from its pages. */
 const PARTS = ['cli', 'program', 'headless', 'bus', 'drivers', 'keeper'];
 
-/** Builds the commit into the folder, with today's dependencies, and gives its `codemux` command. */
+/** Builds the commit into the folder, with today's dependencies, and returns its `codemux` command. */
 export function buildRelease(commit, folder) {
   const isInHistory = spawnSync('git', ['cat-file', '-e', `${commit}^{commit}`], { cwd: ROOT }).status === 0;
   test.skip(!isInHistory, `This checkout lacks commit ${commit}. Run: git fetch --unshallow`);

@@ -1,4 +1,4 @@
-// Devices for the remote server: a bare client, and a phone-sized Chromium.
+// Test devices for the remote server: a WebSocket client with no page, and a phone-sized Chromium.
 import { createHmac, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
@@ -19,7 +19,7 @@ export async function freePort() {
   return port;
 }
 
-/** Unlike `fetch`, it can name any Host. */
+/** Sends an HTTP request to a loopback port. Unlike `fetch`, it can set any Host header. */
 export async function http(port, path, { body, headers } = {}) {
   const options = { host: '127.0.0.1', port, path, method: body ? 'POST' : 'GET', agent: false };
   const sent = request({ ...options, headers: { 'Content-Type': 'application/json', ...headers } });
@@ -59,7 +59,7 @@ export async function dial(port, key, headers) {
   return { socket, cipher, events, closed, call: (method, params = {}) => client.call(method, params) };
 }
 
-/** `phone` is a page that has been nowhere yet. Its errors and policy violations fail the test. */
+/** Adds the fixture `phone`, a blank page. Its errors and policy violations fail the test. */
 export const withPhone = (test) =>
   test.extend({
     phone: async ({ chromiumBrowser }, use) => {

@@ -1,4 +1,4 @@
-// A client of the control socket that behaves as herdr's do.
+// A client of the control socket that behaves as herdr's clients do: one connection for each request.
 import { createConnection } from 'node:net';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -10,7 +10,7 @@ export const line = (method, params = {}, id = 'r1') => `${JSON.stringify({ id, 
 export function herdrClient(codemux) {
   const open = () => createConnection(controlSocket(codemux.codemuxHome)).on('error', () => {});
 
-  /** One request, read to the end of the stream. */
+  /** Sends one request, and reads until the app closes the connection. */
   async function reply(method, params) {
     const socket = open();
     socket.write(line(method, params));
@@ -23,7 +23,7 @@ export function herdrClient(codemux) {
     return result;
   }
 
-  /** Gives the list that events are added to. */
+  /** Returns an array, to which each event is added as it arrives. */
   async function subscribe(...subscriptions) {
     const [socket, lines] = [open(), []];
     codemux.cleanUps.push(() => socket.destroy());

@@ -1,4 +1,4 @@
-// A real sshd on loopback, with keys and a configuration of its own, in front of an instance that plays another machine.
+// A second instance that acts as another machine, behind a real sshd on loopback with its own keys and configuration.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
@@ -12,17 +12,17 @@ const SSHD = '/usr/sbin/sshd';
 
 class FarMachine extends Instance {
   /** The connections that are open. */
-  lines = new Set();
+  connections = new Set();
   reachable = true;
 
-  /** Its name is `devbox` for whoever gives ssh `this.sshConfig`. */
+  /** Starts accepting connections. With `ssh -F` and `this.sshConfig`, the machine's name is `devbox`. */
   async listen() {
     test.skip(!existsSync(SSHD), 'sshd is not installed.');
-    // An sshd that runs as root insists on this empty folder, which only its service would make.
+    // An sshd that runs as root needs this empty folder, which normally its system service makes.
     if (process.getuid() === 0) mkdirSync('/run/sshd', { recursive: true });
     const at = (name) => path.join(this.root, name);
     for (const key of ['host', 'user']) execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', at(key)]);
-    // The login gets a throw-away home, whose .bashrc is as talkative as many are.
+    // The login gets a throw-away home, whose .bashrc prints a greeting, as many do.
     this.write('.bashrc', `PS1='$ '\n[ -z "$SSH_CONNECTION" ] || printf 'Welcome!\\n0 of 3 updates'\n`);
     const config = this.write(
       at('sshd_config'),
@@ -34,16 +34,16 @@ class FarMachine extends Instance {
       SetEnv HOME=${this.home} ZDOTDIR=${this.home} PATH=/usr/bin:/bin\n`,
     );
 
-    // As under inetd, but with the bytes passing through here, where a test can hold them up.
+    // Each connection gets its own sshd, as under inetd. The bytes pass through this process, so a test can block them.
     const server = createServer((socket) => {
       if (!this.reachable) return socket.destroy();
       const sshd = spawn(SSHD, ['-i', '-e', '-f', config], { env: {}, stdio: ['pipe', 'pipe', 'ignore'] });
-      const line = { socket, sshd };
-      this.lines.add(line);
+      const connection = { socket, sshd };
+      this.connections.add(connection);
       socket.on('error', () => {}).pipe(sshd.stdin.on('error', () => {}));
       sshd.stdout.pipe(socket);
-      socket.on('close', () => line.isSilent || sshd.stdin.end());
-      sshd.on('exit', () => this.lines.delete(line));
+      socket.on('close', () => connection.isSilent || sshd.stdin.end());
+      sshd.on('exit', () => this.connections.delete(connection));
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     this.cleanUps.push(() => server.close() && this.cut());
@@ -68,30 +68,30 @@ class FarMachine extends Instance {
   /** Closes every connection, and takes no new one until `reachable` is set again. */
   cut() {
     this.reachable = false;
-    for (const { socket, sshd } of this.lines) {
+    for (const { socket, sshd } of this.connections) {
       socket.destroy();
       sshd.stdin.end();
     }
   }
 
-  /** The same, but neither end is told, as when a laptop leaves its network. */
+  /** Like `cut`, but drops the bytes and closes nothing, as when a laptop leaves its network. */
   silence() {
     this.reachable = false;
-    for (const line of this.lines) {
-      line.isSilent = true;
-      line.socket.unpipe().resume();
-      line.sshd.stdout.unpipe().resume();
+    for (const connection of this.connections) {
+      connection.isSilent = true;
+      connection.socket.unpipe().resume();
+      connection.sshd.stdout.unpipe().resume();
     }
   }
 
-  /** The far ends of links. */
+  /** The `codemux relay` processes that ssh has started on this machine. */
   relays() {
-    const sshds = [...this.lines].map(({ sshd }) => sshd.pid);
+    const sshds = [...this.connections].map(({ sshd }) => sshd.pid);
     const isOurs = (pid) => pid > 1 && (sshds.includes(pid) || isOurs(processInfo(pid)?.parent));
     return allProcesses().filter(({ pid }) => argvOf(pid).includes('relay') && isOurs(pid));
   }
 
-  /** The ssh processes that are connected to it, or trying. */
+  /** The ssh processes that are connected to this machine, or are trying to connect. */
   clients() {
     return allProcesses().filter(({ pid }) => argvOf(pid)[0] === 'ssh' && argvOf(pid).includes(this.sshConfig));
   }

@@ -1,4 +1,4 @@
-// What only the source holds: the types of results and events, and the comments above them.
+// Reads what the schemas lack from the source files: the types of results and events, and their comments.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseSync, Visitor } from 'vite';

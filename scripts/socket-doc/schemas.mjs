@@ -1,4 +1,4 @@
-// A JSON Schema in a few words. A string is the usual type, and goes unsaid.
+// Describes a JSON Schema in a few words. It leaves out the type `string`, which is the usual one.
 /** @typedef {import('zod').z.core.JSONSchema.JSONSchema} Schema */
 
 const LISTED_CHOICES = 8;

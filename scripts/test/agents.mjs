@@ -23,6 +23,6 @@ export function installAgents(projects) {
   // No test that runs on Windows needs one.
   if (process.platform === 'win32' || projects.length === 0) return [];
   const problems = install('e2e/agents');
-  // OpenClaw's install script refuses an older Node, and its first start does the same work.
+  // OpenClaw's install script refuses an older Node, and OpenClaw's first start does the script's work.
   return projects.includes('agents') ? [...problems, ...install('e2e/openclaw', ['--ignore-scripts'])] : problems;
 }

@@ -32,9 +32,9 @@ export function runnerEnvironment(scratch) {
     PATH: folders.join(path.delimiter),
     SHELL: '/bin/bash',
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
-    // By default the key to the display is looked for in the home.
+    // X clients look for the display's key in HOME by default, and HOME has changed.
     XAUTHORITY: process.env.XAUTHORITY ?? path.join(homedir(), '.Xauthority'),
-    // Wrapped up, so that only the tests that install Codemux use the user's registry, cache and proxy.
+    // Passed as one JSON value, so that only the tests that install Codemux use the user's registry, cache and proxy.
     NPM_ENVIRONMENT: JSON.stringify(inherited(NEEDED_BY_NPM)),
   };
 }

@@ -6,7 +6,7 @@ import path from 'node:path';
 /**
  * @typedef {object} Hosts
  * @property {string | undefined} chromium
- * @property {string[]} displayCommand Goes before a command, to give it a display.
+ * @property {string[]} displayCommand A prefix for a command, which gives that command a display.
  * @property {Record<string, string>} obstacles Why a Playwright project cannot run, by its name.
  */
 
@@ -41,7 +41,7 @@ function findElectron() {
   return status === 0 ? stdout.trim().split('\n').at(-1) : undefined;
 }
 
-/** Undefined when it cannot start, which on Linux means that libraries are missing. @param {string} electron */
+/** Undefined when Electron cannot start, which on Linux means that libraries are missing. @param {string} electron */
 function versionOf(electron) {
   const { status, stdout } = spawnSync(electron, ['--print', 'process.versions.electron'], {
     encoding: 'utf8',

@@ -1,4 +1,4 @@
-// Runs the end-to-end tests that this machine can run, and accounts for the others.
+// Runs the end-to-end tests that this machine can run, and reports the others as skipped.
 import path from 'node:path';
 import { usesElectron } from './hosts.mjs';
 import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';

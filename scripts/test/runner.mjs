@@ -38,6 +38,6 @@ export async function collectOutcomes({ name, command, env, reportFile, outcomes
   const [code, signal] = await once(child, 'exit');
   const outcomes = existsSync(reportFile) ? outcomesOf(JSON.parse(readFileSync(reportFile, 'utf8'))) : [];
   if (code === 0 || outcomes.some(({ status }) => status === 'failed')) return outcomes;
-  // A file that does not load, or an error outside any test, is in no test's result.
+  // A file that does not load, or an error outside any test, appears in no test's result.
   return [...outcomes, { project: name, name: `ended with ${signal ?? `code ${code}`}; see above`, status: 'failed' }];
 }

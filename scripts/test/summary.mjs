@@ -1,8 +1,8 @@
-// The last words of a test run: what was skipped and why, what failed, and the totals.
+// The summary at the end of a test run: what was skipped and why, what failed, and the totals.
 
 /** @import { Outcome } from './runner.mjs' */
 
-/** More tests than this, skipped for one reason, are counted instead of named. */
+/** When more tests than this are skipped for one reason, the summary counts them instead of naming them. */
 const MAX_NAMED = 5;
 
 /** @param {Outcome} outcome */

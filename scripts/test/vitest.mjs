@@ -5,7 +5,7 @@ import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 /** @import { JsonTestResults } from 'vitest/node' */
 /** @import { Outcome, Run } from './runner.mjs' */
 
-/** Vitest reports no reason, and every condition in the tests is of this kind. */
+/** Vitest reports no reason for a skip, and this is the only reason that the unit tests have. */
 const SKIP_REASON = 'A program or a platform that they need is not here.';
 
 /** @type {Outcome} */

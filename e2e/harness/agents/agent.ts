@@ -13,11 +13,11 @@ export const STARTS_WITHIN_MS = 60_000;
 const ENTER_AFTER_MS = 500;
 export const OFTEN = { intervals: [50] };
 
-/** Runs until the test lets it go or is over, so that no test depends on how long it takes. */
+/** A script that runs until the test releases it or ends, so that no test depends on how long it takes. */
 const JOB = 'echo $$ >job.pid\nwhile [ -e job.sh ] && [ ! -e release ]; do sleep 0.1; done\n';
 
 export class Agent {
-  /** Why this machine cannot run it, if so. */
+  /** The reason why this machine cannot run the agent, or undefined if it can. */
   static obstacle() {
     // biome-ignore lint/complexity/noThisInStatic: each subclass has its own.
     const { label, program } = this;
@@ -32,7 +32,7 @@ export class Agent {
     this.kind = new.target.kind;
   }
 
-  /** Prepares the home, so it must come before the app starts. */
+  /** Writes the agent's configuration into the home, so it must run before the app starts. */
   async install() {
     const { codemux } = this;
     this.model = await this.constructor.startMock();
@@ -41,7 +41,7 @@ export class Agent {
     Object.assign(codemux.env, {
       PATH: `${codemux.folder('bin')}${path.delimiter}${codemux.env.PATH}`,
       TMPDIR: codemux.folder('tmp'),
-      // The mock hangs up on whoever takes it for a proxy, so the agent is offline on any machine.
+      // The mock closes every proxy request, so the agent is offline on any machine.
       HTTPS_PROXY: this.model.url,
       NO_PROXY: '127.0.0.1,localhost',
     });
@@ -52,7 +52,7 @@ export class Agent {
     return this;
   }
 
-  /** Before the agent starts. The app may be running or not. */
+  /** Call this before the agent starts. The app need not be running. */
   turnAnsweringOn(...options) {
     return this.codemux.cli('hooks', 'install', this.kind, '--ask', ...options);
   }
@@ -70,7 +70,7 @@ export class Agent {
     return pids.filter((pid) => argvOf(pid).includes('take-request'));
   }
 
-  /** Ends what it runs apart from any terminal. */
+  /** Ends the agent's processes that run outside any terminal, such as a daemon. */
   async endBackground() {}
 
   async reboot() {
@@ -95,7 +95,7 @@ export class Agent {
     return `${this.kind} ${this.options}`.trim();
   }
 
-  /** Starts it in a new workspace, and gives the pane's id once it takes prompts. */
+  /** Starts the agent in a new workspace, and returns the pane's id once the agent accepts prompts. */
   async start({ folder = this.codemux.project, name = '', command = this.command } = {}) {
     const pane = await this.codemux.workspace(folder, { name });
     await this.codemux.shell(pane, command);
@@ -103,7 +103,7 @@ export class Agent {
     return pane;
   }
 
-  /** Opens a chat with it in a new workspace. */
+  /** Opens a chat with the agent in a new workspace. */
   chat(more) {
     return Chat.open(this.codemux, this.kind, more);
   }
@@ -113,9 +113,9 @@ export class Agent {
     await expect.poll(() => this.entry(pane), OFTEN).toMatchObject({ agent: this.kind });
   }
 
-  /** Takes up the pane's offer to resume its session. */
+  /** Accepts the pane's offer to resume its session. */
   async resume(pane) {
-    // The restored text shows a prompt too.
+    // Clear the restored scrollback first, since it shows the agent's prompt too.
     await this.codemux.shell(pane, "printf '\\033c\\033[3J'");
     await expect.poll(() => this.codemux.text(pane), OFTEN).not.toMatch(this.screens.prompt);
     await this.codemux.cli('pane', 'resume', pane);
@@ -130,7 +130,7 @@ export class Agent {
     return (await this.codemux.text(pane)).split(text).length - 1;
   }
 
-  /** The words may come a moment after the status. */
+  /** Waits for both the status and its detail, which may come a moment later. */
   expectShown(pane, status, words) {
     return expect.poll(() => this.entry(pane), OFTEN).toMatchObject({ status, detail: expect.stringContaining(words) });
   }
@@ -139,7 +139,7 @@ export class Agent {
     return this.codemux.call('pane.send', { target: pane, text });
   }
 
-  /** Types a prompt key by key, for where `send` cannot know that the agent is ready. */
+  /** Types a prompt key by key, for cases in which `send` cannot know that the agent is ready. */
   async type(pane, text) {
     await this.press(pane, ...[...text].map((key) => (key === ' ' ? 'Space' : key)));
     await this.codemux.expectText(pane, text);
@@ -156,13 +156,13 @@ export class Agent {
     return `mock:bash ${command}`;
   }
 
-  /** Has it run a command outside any sandbox, and approves that. */
+  /** Has the agent run a command outside any sandbox, and approves that. */
   async runApproved(pane, command) {
     await this.send(pane, this.guarded(command));
     await this.approve(pane);
   }
 
-  /** A turn that only answers. Gives the pane's entry at its end. */
+  /** Runs a turn that uses no tool, and returns the pane's entry at its end. */
   async turn(pane, answer = '') {
     const entry = await this.codemux.call('pane.send', {
       target: pane,
@@ -202,14 +202,14 @@ export class Agent {
     return this.press(pane, ...this.keys.interrupt);
   }
 
-  /** Kills all that holds the pane's terminal, since many agents are a launcher and its child. */
+  /** Kills the pane's whole foreground process group, since many agents are a launcher and its child. */
   async kill(pane) {
     const { pid: shell } = await this.codemux.pane(pane);
     process.kill(-processInfo(shell).foregroundGroup, 'SIGKILL');
     return Date.now();
   }
 
-  /** Gives a function that tells what the pane has shown since now: its statuses in order, and its alerts. */
+  /** Returns a function that lists the pane's statuses and alerts since this call, in order. */
   async follow(pane) {
     await this.codemux.call('status.seen', { target: pane });
     const since = Date.now();
@@ -221,7 +221,7 @@ export class Agent {
     };
   }
 
-  /** Has it run job.sh in the background. */
+  /** Has the agent run job.sh in the background. */
   async startJob(pane) {
     await this.send(pane, 'mock:bg bash job.sh');
     await this.approve(pane);

@@ -40,7 +40,7 @@ export class Claude extends Agent {
     });
   }
 
-  /** It would begin in auto mode, whose safety check fails against a mock. */
+  /** Claude would begin in auto mode, whose safety check fails against a mock. */
   async chat(more) {
     const chat = await super.chat(more);
     await chat.call('configure', { mode: 'default' });
@@ -53,7 +53,7 @@ export class Claude extends Agent {
     await expect.poll(latest, { ...OFTEN, timeout: STARTS_WITHIN_MS }).toBe('program status "idle"');
   }
 
-  /** One turn without the interface, outside any pane. */
+  /** Runs one turn with `claude -p`, outside any pane. */
   print(prompt, env) {
     const running = promisify(execFile)(path.join(this.codemux.home, 'bin/claude'), ['-p', prompt], {
       cwd: this.codemux.project,
@@ -64,7 +64,7 @@ export class Claude extends Agent {
   }
 }
 
-/** From before program-status reports and the Interrupt hook. */
+/** A version that has neither program-status reports nor the Interrupt hook. */
 export class OldClaude extends Claude {
   static label = 'Old Claude Code';
   static program = 'claude-code-old/bin/claude.exe';

@@ -4,7 +4,7 @@ import { argvOf, descendantsOf, endProcesses, refOf } from '../../../main/system
 import { startMock } from '../../mocks/openai-responses.mjs';
 import { Agent, STARTS_WITHIN_MS } from './agent';
 
-/** Runs on its shared daemon, as it does for most users. */
+/** Codex runs on its shared daemon here, as it does for most users. */
 export class Codex extends Agent {
   static label = 'Codex';
   static kind = 'codex';
@@ -13,7 +13,7 @@ export class Codex extends Agent {
 
   screens = { prompt: /mock-model/, dialog: /Would you like to run/, trust: /Hooks need review/ };
 
-  /** Its answer to "Hooks need review": the second choice trusts all, the third none. */
+  /** The key that answers "Hooks need review": 2 trusts all hooks, and 3 trusts none. */
   trustKey = '2';
 
   configure() {
@@ -62,7 +62,7 @@ trust_level = "trusted"
     await endProcesses(this.daemons(), 'SIGKILL');
   }
 
-  /** In the sandbox a job needs no approval, and knows itself by another pid. */
+  /** In the sandbox a job needs no approval, and the pid that it writes is that of another namespace. */
   async startJob(pane) {
     await this.send(pane, 'mock:bg bash job.sh');
     await this.jobPid();

@@ -1,7 +1,7 @@
 import { startMock } from '../../mocks/gemini.mjs';
 import { Agent } from './agent';
 
-/** With comments, which Gemini allows and Codemux's installer must keep. */
+/** The settings have comments, which Gemini allows and Codemux's installer must keep. */
 const SETTINGS = `{
   // The key is in the environment.
   "security": { "auth": { "selectedType": "gemini-api-key" } },

@@ -30,7 +30,7 @@ export async function reportFailure(codemux, { status, expectedStatus }) {
 }
 
 export const test = base.extend({
-  /** Puts an agent in the home, and gives its driver. */
+  /** Installs an agent into the home, and returns its driver. */
   install: async ({ codemux }, use, testInfo) => {
     await use((Agent) => {
       skipWithout(Agent);

@@ -1,4 +1,4 @@
-// What the app and the keeper hold: memory, descriptors and processes.
+// Measures the memory, file descriptors and child processes of the app and the keeper.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, ROOT } from '../../e2e/harness';
@@ -9,7 +9,7 @@ const MB = 2 ** 20;
 
 const distOf = (codemux) => path.join(codemux.root, 'dist');
 
-/** Makes it run a copy of the build with the probe in it. The keeper takes no `NODE_OPTIONS`. */
+/** Makes the instance run a copy of the build that loads probe.cjs. `NODE_OPTIONS` would not reach the keeper. */
 export function addProbe(codemux) {
   const dist = distOf(codemux);
   cpSync(path.join(ROOT, 'dist'), dist, { recursive: true });
