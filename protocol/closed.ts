@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { action, id, returning } from './method-parts';
 
-export type ClosedKind = 'pane' | 'tab' | 'workspace';
+type ClosedKind = 'pane' | 'tab' | 'workspace';
 
 /** Times are in Unix milliseconds. */
 export interface RemovedWorktree {

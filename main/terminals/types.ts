@@ -23,7 +23,7 @@ export interface Foreground extends ProcessRef {
   argv: string[];
 }
 
-export interface Reports {
+interface Reports {
   /** Counts the terminal's reports, so that a restarted app can tell a new report from one that it has handled. */
   serial: number;
   records: StatusRecord[];

@@ -10,7 +10,7 @@ import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, Termin
 
 export const PROTOCOL_VERSION = 1;
 
-export interface Methods {
+interface Methods {
   /** Without a scheme, the keeper keeps its current one. */
   configure(params: { scrollback: number; scheme?: Scheme }): void;
   /** Without a size, the terminal keeps the one it last had. */

@@ -19,7 +19,7 @@ interface PermissionOptions {
 }
 
 /** A scope that is too long to show whole cannot be offered. */
-export const canBeShown = ({ detail }: WiderChoice): boolean => detail.length <= MAX_CHOICE_DETAIL_CHARS;
+const canBeShown = ({ detail }: WiderChoice): boolean => detail.length <= MAX_CHOICE_DETAIL_CHARS;
 
 /** The summary may be truncated, but the body never is. */
 export const permission = (

@@ -10,7 +10,7 @@ import type { StatusRecord } from '../../terminals/program-status';
 import { NO_KEYS, type RecentKeys } from './keys';
 
 /** What the pane's terminal and its agent's state file last showed, to tell a change from a repeat. */
-export interface LastObserved {
+interface LastObserved {
   title: string;
   atPrompt: boolean;
   hasProgressBar: boolean;

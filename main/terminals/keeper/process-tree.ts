@@ -34,7 +34,7 @@ function withDescendants(roots: ProcessInfo[], table: ProcessInfo[]): ProcessInf
 }
 
 /** Valid only while the terminal's process runs or has just ended. Later its pid may have been reused. */
-export function processTree(pty: Pty, table = readTable()): ProcessInfo[] {
+function processTree(pty: Pty, table = readTable()): ProcessInfo[] {
   const foregroundGroup = table.find(({ pid }) => pid === pty.pid)?.foregroundGroup ?? -1;
   const { pid, device } = pty;
   // A job whose parent has gone is still in the terminal's session; one under `setsid` still has the terminal open.

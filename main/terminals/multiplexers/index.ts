@@ -3,6 +3,6 @@ import type { Multiplexer } from './multiplexer';
 import { screen } from './screen';
 import { tmux } from './tmux';
 
-export type { InnerTerminal, Keyboard } from './multiplexer';
+export type { InnerTerminal } from './multiplexer';
 
 export const MULTIPLEXERS: Multiplexer[] = [tmux, screen, dtach];

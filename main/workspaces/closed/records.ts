@@ -15,7 +15,6 @@ const summarySchema = z.object({
   /** A workspace's position in the sidebar. For a tab or a pane, the tab's position in its workspace. */
   index: z.int(),
 });
-export type Summary = z.infer<typeof summarySchema>;
 
 const stampedSchema = summarySchema.extend({
   /** Gives the order of closing, even if the system's clock was changed. */

@@ -38,7 +38,7 @@ export const byUrgency = (a: ShownStatus, b: ShownStatus): number =>
 const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, b.status);
 
 /** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
-export const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
+const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
 
 /** The most urgent pane that asks for the user. Another pane may have a higher status. */
 export const firstAsking = (panes: PaneView[]): PaneView | undefined =>

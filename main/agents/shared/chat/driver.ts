@@ -4,7 +4,7 @@ import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protoco
 import type { Answer, Asking } from '../../../../protocol/questions';
 
 /** What the user has allowed the agent, from a chat, in folders that the agent itself does not trust. */
-export interface FolderGrants {
+interface FolderGrants {
   /** `trusted` lets the agent load the folder's settings. `rules` are those that "Always allow" has saved there. */
   of(folder: string): { trusted: boolean; rules: string[] };
   addRules(folder: string, rules: string[]): void;
