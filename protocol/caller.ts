@@ -1,6 +1,6 @@
-// Where a command was run, as one word: `TERMINAL`, `TERMINAL@SESSION` or `TERMINAL@SESSION@PID`.
-// The terminal id comes from an inherited variable, so it may be wrong. The command's pid proves where it runs, or
-// under a shared daemon the agent's session id does.
+// Where a command was run, as one word: `TERMINAL`, `TERMINAL@SESSION` or `TERMINAL@SESSION@PID`. The terminal id comes
+// from an inherited environment variable, so it may be wrong. The command's pid proves which terminal it runs in. If it
+// runs under a daemon that several panes share, the agent's session id identifies the pane instead.
 export interface Caller {
   terminalId?: string;
   session?: string;

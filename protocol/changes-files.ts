@@ -3,7 +3,7 @@ import type { ChangedFile } from './changes';
 
 const MIB = 1024 * 1024;
 
-/** Further files are counted, and not listed. */
+/** The most changed files that are listed. Any further files are only counted. */
 export const MAX_CHANGED_FILES = 10_000;
 /** A larger file is listed, and not read. */
 export const MAX_COMPARED_BYTES = 16 * MIB;

@@ -50,11 +50,17 @@ export interface Patch {
 const comment = z.object({
   id,
   path,
-  /** Which file `from` and `to` are line numbers of. It is `old` only when every quoted line was removed. */
+  /**
+   * Whether `from` and `to` are line numbers in the old or the new version of the file. `old` only when every quoted
+   * line was removed.
+   */
   side: z.enum(['old', 'new']),
   from: z.int().min(1),
   to: z.int().min(1),
-  /** The last of those lines, each with its `+`, `-` or space. They locate the comment again when the file changes. */
+  /**
+   * The last lines of the range `from` to `to`, each with its `+`, `-` or space. They locate the comment again when the
+   * file changes.
+   */
   quote: z.array(z.string()).min(1),
   /** The lines before the quote, which distinguish it from identical lines elsewhere. */
   above: z.array(z.string()).optional(),
@@ -66,7 +72,10 @@ export type LineComment = z.infer<typeof comment>;
 export const commentsSchema = z.array(comment);
 
 export const changesMethods = {
-  /** Null outside a repository. Without a scope: what is uncommitted, or when nothing is, the branch. */
+  /**
+   * Lists the changed files, or gives null outside a repository. The default scope is `uncommitted`, or `branch` if
+   * nothing is uncommitted.
+   */
   'changes.list': returning<Changes | null>()({ workspace_id: id, scope: z.enum(SCOPES).optional() }),
   'changes.patch': returning<Patch>()({ workspace_id: id, base: z.hex().min(40).max(64), file: fileChange }),
   'comments.list': returning<LineComment[]>()({ workspace_id: id }),

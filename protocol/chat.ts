@@ -37,12 +37,15 @@ export type ChatItem = { id: string; at: number } & (
   | ({ type: 'user' } & Prompt)
   | { type: 'assistant' | 'thinking'; text: string }
   | ({ type: 'tool'; ended_at: number | null } & ToolCall)
-  /** While `question_id` is set, `question.answer` answers it. Then `outcome` tells what came of it. */
+  /**
+   * A request from the agent to the user. While `question_id` is set, it can be answered with `question.answer`.
+   * Afterwards `outcome` says how it ended.
+   */
   | { type: 'request'; asking: Asking; question_id: string | null; outcome: string | null }
   | { type: 'error'; text: string }
   /**
-   * A message from Codemux, such as that a turn was interrupted or cut off. With `offers_trust` it leads to
-   * `chat.trust`.
+   * A message from Codemux, such as that a turn was interrupted or cut off. With `offers_trust`, the message offers the
+   * user to call `chat.trust`.
    */
   | { type: 'notice'; text: string; offers_trust?: boolean }
 );
@@ -52,7 +55,10 @@ export interface ChatOption {
   label: string;
 }
 
-/** The models and modes that the agent offers. The lists are empty until it has reported them. */
+/**
+ * The models and the modes of operation that the agent lets the user choose from. The lists are empty until the agent
+ * has reported them.
+ */
 export interface ChatOptions {
   models: ChatOption[];
   model: string | null;
@@ -118,21 +124,30 @@ export const chatMethods = {
   /** Puts a chat on screen: `chat` events follow. */
   'chat.attach': returning<ChatSnapshot>()({ pane_id }),
   'chat.detach': action({ pane_id }),
-  /** Starts a turn, or waits in the queue for the present one. It empties a draft that has the same text. */
+  /**
+   * Sends a prompt, which starts a turn, or is queued if a turn is under way. Clears the chat's draft if the draft has
+   * the same text.
+   */
   'chat.submit': action({ pane_id, ...prompt }),
-  /** Gives the draft that is now kept. */
+  /** Saves the composer's unsent prompt. Gives the stored draft, which may include another window's edit. */
   'chat.draft': returning<Prompt>()({ pane_id, ...prompt, base }),
   /** Takes a follow-up out of the queue. */
   'chat.unqueue': action({ pane_id, prompt_id: id }),
-  /** Sends a follow-up that is held, or during a turn lets it go next. */
+  /** Sends a queued prompt that is `held`. During a turn, lets that prompt go next instead. */
   'chat.send_queued': action({ pane_id, prompt_id: id }),
   /** Ends the turn and its subagents. */
   'chat.interrupt': action({ pane_id }),
   'chat.retry': action({ pane_id }),
-  /** Opens a permission question that shows what trusting the chat's folder would load. Its answer decides. */
+  /**
+   * Opens a permission request that shows what trusting the chat's folder would load. The folder is trusted if the user
+   * allows the request.
+   */
   'chat.trust': returning<Question>()({ pane_id }),
   'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional() }),
-  /** Stores an image, in parts of base64. The first part has no `image_id`; the others have the one that it got. */
+  /**
+   * Uploads an image in parts, each in base64. Send the first part without `image_id`, and the later parts with the id
+   * that the first call returned.
+   */
   'chat.upload': returning<ChatImage>()({
     pane_id,
     type: z.enum(IMAGE_TYPES),

@@ -1,5 +1,5 @@
 import type { Choice } from './questions';
 
-/** Every permission has these two choices. It may have more, such as `always`. */
+/** Every permission request offers the choices Allow and Deny. It may offer more, such as `always`. */
 export const ALLOW: Choice = { id: 'allow', label: 'Allow' };
 export const DENY: Choice = { id: 'deny', label: 'Deny' };

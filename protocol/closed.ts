@@ -53,7 +53,10 @@ export interface ClosedChange {
 export const closedMethods = {
   /** What can be reopened, the latest first. */
   'closed.list': returning<ClosedItem[]>()({}),
-  /** Without an `id`, the latest; `kind` limits that to workspaces, or to panes and tabs. A closed tab or workspace around it comes back too. */
+  /**
+   * Reopens a closed item, together with its tab or workspace if those are closed too. Without an `id`, reopens the
+   * most recently closed item; `kind` limits that choice to workspaces, or to panes and tabs.
+   */
   'closed.reopen': returning<Reopened>()({
     id: id.optional(),
     kind: z.enum(['workspace', 'pane']).optional(),

@@ -1,4 +1,5 @@
-// What the window can be told to do. It handles the keys itself; native menus only display them.
+// The window's commands and their default shortcuts. The window handles the shortcuts itself; native menus only display
+// them.
 import type { Settings } from './settings';
 
 export const MENUS = ['File', 'Edit', 'View', 'Workspace', 'Pane', 'Go'] as const;
@@ -21,8 +22,8 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
   macKey: `Cmd+${macKey}`,
 });
 
-// Left free with Ctrl+Shift: `-`, `2`, `6` and `/`, which are control characters to a shell; and E and U, which input
-// methods take.
+// No command uses Ctrl+Shift with `-`, `2`, `6` or `/`, which a shell reads as control characters, or with E or U,
+// which input methods intercept.
 const TABLE = [
   command('File', 'workspace.new', 'New workspace…', 'N', 'N'),
   command('File', 'tab.new', 'New tab', 'T', 'T'),

@@ -1,4 +1,5 @@
-// What a paired device and the remote server agree on. The pages load this, so it stays free of zod.
+// The constants and types that a paired device shares with the remote server. Browser pages import this file, so it
+// must not import zod.
 import type { Access } from './remote';
 
 /** The WebSocket's subprotocol. `device-cipher.ts` describes its handshake. */

@@ -2,8 +2,13 @@
 import { base, id, returning, text } from './method-parts';
 
 export const draftMethods = {
-  /** By field. From then on this connection gets the `draft` event for other windows' changes. */
+  /**
+   * Gives every draft, keyed by its input field. From then on this connection gets a `draft` event when another window
+   * changes a draft.
+   */
   'draft.list': returning<Record<string, string>>()({}),
-  /** Gives the text that is now kept. The empty text removes the draft. */
+  /**
+   * Saves a draft, and gives the stored text, which may include another window's edit. Empty text removes the draft.
+   */
   'draft.save': returning<{ text: string }>()({ key: id, text, base }),
 };

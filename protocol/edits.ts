@@ -9,8 +9,8 @@ export function fingerprint(text: string): number {
 }
 
 /**
- * The text to keep. `edited` replaces `stored` if it started from that, or names no `base`.
- * Otherwise another window has changed `stored` meanwhile, and both texts are kept.
+ * Returns the text to store. `edited` replaces `stored` if the edit started from `stored` (`base` is its fingerprint),
+ * or if there is no `base`. Otherwise another window has changed `stored` meanwhile, and both texts are kept.
  */
 export function mergeEdit(stored: string, edited: string, base: number | undefined): string {
   if (base === undefined || fingerprint(stored) === base) return edited;

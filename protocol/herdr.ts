@@ -1,4 +1,5 @@
-// herdr's agent methods and events, so that its socket clients work unchanged. Absent fields are left out, never null.
+// The agent methods and events of herdr, another agent multiplexer, so that clients of its socket work unchanged with
+// Codemux. Absent fields are left out, never null.
 import * as z from 'zod';
 import { id, returning, text } from './method-parts';
 import type { Explanation, PaneStatus, Status } from './status';
@@ -46,7 +47,7 @@ export interface AgentRecord extends PaneStatusRecord {
   focused: boolean;
   /** The same as `state_change_seq`. */
   revision: number;
-  /** The pane's name, as is `label`. */
+  /** `name` and `label` both hold the pane's name. */
   name?: string;
   label?: string;
   cwd: string;
@@ -55,7 +56,7 @@ export interface AgentRecord extends PaneStatusRecord {
 
 interface Group {
   workspace_id: string;
-  /** Its place, from 1. */
+  /** The position of the tab or workspace in its list, counted from 1. */
   number: number;
   label: string;
   focused: boolean;
@@ -95,7 +96,7 @@ export interface Lifecycle {
   /** Its name, title or folder has changed. */
   'pane.updated': { pane: AgentRecord };
   'pane.focused': PaneIds;
-  /** An agent has come, or with `released` has gone. */
+  /** An agent has started in the pane or, if `released` is set, has left it. */
   'pane.agent_detected': PaneIds & { agent: string; released?: true };
   /** The pane's own process has ended: its shell, or the command that it was started with. */
   'pane.exited': PaneIds;
@@ -149,24 +150,33 @@ const reading = z.object({
 export type ReadRequest = z.infer<typeof reading>;
 
 export const herdrMethods = {
-  /** `server` tells Codemux from herdr. */
+  /** The reply's `server` field lets a client distinguish Codemux from herdr. */
   ping: returning<{ type: 'pong'; version: string; protocol: number; server: 'codemux' }>()({}),
   /** The panes that an agent occupies now. */
   'agent.list': returning<{ type: 'agent_list'; agents: AgentRecord[] }>()({}),
   'agent.get': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id }),
   /** Shows the pane, and marks its tab as seen. */
   'agent.focus': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id }),
-  /** As `codemux send`. Without `wait`, gives the agent as it was just before Enter. */
+  /**
+   * Sends a prompt, as `codemux send` does. Without `wait`, gives the agent's record from just before Enter was
+   * pressed.
+   */
   'agent.prompt': returning<{ type: 'agent_prompted'; agent: AgentRecord }>()({
     target: id,
     text,
     wait: waiting.nullish(),
   }),
-  /** By default until `idle`, `done` or `blocked`. Fails if the agent leaves first. */
+  /**
+   * Waits until the agent has a status in `until`: by default `idle`, `done` or `blocked`. Fails if the agent leaves
+   * the pane first.
+   */
   'agent.wait': returning<{ type: 'agent_info'; agent: AgentRecord }>()({ target: id, ...waiting.shape }),
-  /** A recent read gives 80 lines by default, and 1,000 at most. It never scrolls the agent. */
+  /**
+   * Reads the text of an agent's pane. The `recent` sources give 80 lines by default, and 1,000 at most. Reading never
+   * scrolls the agent's screen.
+   */
   'agent.read': returning<{ type: 'pane_read'; read: Reading }>()({ target: id, ...reading.shape }),
-  /** The same for any pane. */
+  /** Like `agent.read`, but for any pane, with or without an agent. */
   'pane.read': returning<{ type: 'pane_read'; read: Reading }>()({ pane_id: id, ...reading.shape }),
   'agent.explain': returning<{ type: 'agent_explain'; explain: PaneStatus & Pick<Explanation, 'evidence'> }>()({
     target: id,

@@ -15,7 +15,8 @@ export const hidesResult = ({ status, unseen }: { status: Status; unseen?: boole
   !!unseen && !ASKING.includes(status);
 
 /**
- * The line of text for a pane in a list. The final message of a hidden result takes priority over the monitor's reason.
+ * The line of text for a pane in a list. If the Monitoring status hides an unseen result, the agent's final message is
+ * shown in place of the monitor's reason.
  */
 export const lineOf = (status: Pick<PaneStatus, 'status' | 'unseen' | 'detail' | 'last_words'>): string | null =>
   (hidesResult(status) && status.last_words) || status.detail;
@@ -30,7 +31,7 @@ export interface Parked {
   until: number | null;
 }
 
-/** What the dock and the window's title show, of the workspaces that are neither parked nor muted. */
+/** The summary that the dock and the window's title show. It leaves out parked and muted workspaces. */
 export interface Tally {
   /** How many panes, and questions from outside them, ask for the user. */
   count: number;

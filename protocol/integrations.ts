@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { action, id, returning } from './method-parts';
 
 export interface Fault {
-  /** Both are sentences, in which backticks enclose what is to be typed. */
+  /** `cause` and `remedy` are sentences for the user. Backticks enclose anything that the user should type. */
   cause: string;
   remedy: string;
 }
@@ -25,7 +25,10 @@ interface LastEvent {
 /** Whether an agent's questions are answered through Codemux. Only for agents that support this. */
 export interface AnsweringMode {
   on: boolean;
-  /** The first-run screen offers it: the agent's own dialog stays usable, and the user has not yet chosen. */
+  /**
+   * Whether the first-run screen offers to turn answering on. It does if the agent's own dialog would stay usable, and
+   * the user has not yet chosen.
+   */
   offered: boolean;
   /** While Codemux waits for an answer, the agent shows no dialog of its own. */
   hides_dialog: boolean;
@@ -44,7 +47,9 @@ export interface AgentFacts {
   hooked: boolean;
   /** The user uninstalled the hooks, so start-up does not install them again. */
   uninstalled: boolean;
-  /** Null when the agent asks for no trust, or did not say. */
+  /**
+   * Whether the agent trusts Codemux's hooks. Null if the agent does not require hooks to be trusted, or did not say.
+   */
   trusted: boolean | null;
   /** The hooks also report from terminals outside Codemux. Null for an agent that reports no status. */
   everywhere: boolean | null;
@@ -61,7 +66,7 @@ export interface Integration extends AgentFacts {
   pending: boolean;
   /** The agent's latest hook since the app started. */
   last_event: LastEvent | null;
-  /** The panes in which it was started before its hooks changed. */
+  /** The panes where this agent needs a restart, because it was started before its hooks changed. */
   restart: string[];
 }
 
@@ -83,9 +88,15 @@ export const PROBE_AGENT = 'doctor';
 export const integrationMethods = {
   /** Sends this client an `integrations` event now, and at every change. */
   'integration.watch': action({}),
-  /** Reads the agents' files again. What only an agent itself can tell follows in events. */
+  /**
+   * Reads the agents' configuration files again. Facts that require running an agent arrive later, in `integrations`
+   * events.
+   */
   'integration.check': action({}),
-  /** With `pane_id`, into the settings that the agent in that pane was started with. */
+  /**
+   * Installs Codemux's hooks in an agent's settings. With `pane_id`, uses the settings that the agent in that pane was
+   * started with.
+   */
   'integration.install': action({
     agent: id,
     pane_id: id.optional(),

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Past these, a request is refused. */
+/** A request that exceeds one of these limits is refused. */
 export const MAX_HOOK_BYTES = 8 * MIB;
 export const MAX_LINE_BYTES = MIB;
 export const MAX_SEND_BYTES = MIB;
@@ -8,14 +8,16 @@ export const SEND_TOO_LONG = 'the text is longer than 1 MiB, which is the limit;
 export const MAX_JSON_DEPTH = 64;
 export const MAX_PANES = 500;
 
-/** Past these, text is cut, visibly. */
+/** Text that exceeds one of these limits is truncated, and the cut is marked. */
 export const MAX_READ_LINES = 10_000;
 export const MAX_TITLE_CHARS = 120;
 export const MAX_DETAIL_CHARS = 2000;
 
 /**
- * A viewer acknowledges parsed output in steps of this many characters; the keeper's low-water mark must not be below
- * it.
+ * A window that shows a terminal acknowledges the output that it has parsed in steps of this many characters. The
+ * keeper (the process that holds the terminals) pauses a program until its unacknowledged output falls below a
+ * low-water mark. That mark must be at least one step, or the program could stay paused for an acknowledgement that
+ * never comes.
  */
 export const ACK_STEP_CHARS = 16 * 1024;
 export const MAX_BUS_ENTRIES = 5000;

@@ -2,14 +2,14 @@
 import type { Settings } from './settings';
 
 export interface LinkState {
-  /** As the user named it. */
+  /** The other machine's name, as the user typed it. */
   host: string;
   /** Why the link is down, with the remedy where there is one. Null while it is up. */
   problem: string | null;
 }
 
 /**
- * Another machine's key bindings, without Paste: by binding that to a common key, it could read this machine's
- * clipboard.
+ * Another machine's key bindings, without the one for Paste. By binding Paste to a common key, the other machine could
+ * read this machine's clipboard.
  */
 export const foreignKeys = ({ 'edit.paste': _, ...keys }: Settings['keys']): Settings['keys'] => keys;

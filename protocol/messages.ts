@@ -15,33 +15,44 @@ import type { TerminalSnapshot } from './terminal';
 import type { AppNotice, Elsewhere, LayoutView, PaneView } from './view';
 
 export interface Events {
-  /** A pane that is no longer in the layout has closed. A new pane's `pane` event comes first. */
+  /**
+   * The whole layout, after each change. A pane that is missing from it has closed. A new pane's `pane` event arrives
+   * before the first layout that includes the pane.
+   */
   layout: LayoutView;
   pane: PaneView;
   elsewhere: Elsewhere;
   tally: Tally;
   question: Question;
   'question.closed': { question_id: string };
-  /** Something in the inbox has changed, and `inbox.list` gives it. */
+  /** The inbox has changed. Call `inbox.list` for its new contents. */
   inbox: { open_notices: number };
   /** `closed.list` has changed. */
   closed: ClosedChange;
   alert: Alert;
   'alert.withdrawn': { id: string };
-  /** The user asked for the active pane from outside the window, so no page may cover it. */
+  /**
+   * The user asked from outside the window to see the active pane, so the window must close any page that covers the
+   * pane.
+   */
   revealed: null;
   notices: AppNotice[];
   settings: Settings;
   integrations: IntegrationsView;
   remote: RemoteState;
   'phone.agents': PhoneAgent[];
-  /** Only after `openclaw.attend`. */
+  /**
+   * Whether the user wants OpenClaw's approvals as questions. Sent only to a client that has called `openclaw.attend`.
+   */
   openclaw: OpenclawMode;
-  /** Only in a window that `codemux connect` opened: at first, and when its link goes down or comes back. */
+  /**
+   * The state of the connection to the other machine. Sent only to a window that `codemux connect` opened: once at the
+   * start, and whenever that connection goes down or comes back.
+   */
   link: LinkState;
   /** A native menu item was chosen. */
   command: { id: string };
-  /** After `chat.attach`. */
+  /** Changes to a chat's transcript and state. Sent only to a client that has called `chat.attach`. */
   chat: ChatUpdate;
   /** After `chat.attach`: another window has changed the draft. */
   'chat.draft': { pane_id: string; draft: Prompt };

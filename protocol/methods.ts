@@ -60,9 +60,15 @@ export const methods = {
 
   /** Gives all that a window draws, and from then on sends the events that keep it up to date. */
   'window.attach': returning<View>()({}),
-  /** Before `window.attach`, after a reload or a lost connection: the selection that this window had, and how long ago it last gained focus. */
+  /**
+   * Restores the selection that this window had before a reload or a lost connection, and says how long ago the window
+   * last gained focus. Call it before `window.attach`.
+   */
   'window.restore': action({ selection, ms_since_focus: z.number().min(0).optional() }),
-  /** Whether this window has the user's focus. The first call gives the connection a selection of its own. While it is `covered` by a page, its active pane is not being looked at. */
+  /**
+   * Reports whether this window has the user's focus. The first call gives the connection a selection of its own.
+   * `covered` means that a page hides the panes, so the active pane does not count as being looked at.
+   */
   'window.focus': action({ focused: z.boolean(), covered: z.boolean().optional() }),
   /** The colours that this window draws terminals with. The last window to say so decides what programs are told. */
   'window.scheme': action({ scheme: z.enum(SCHEMES) }),
@@ -98,7 +104,10 @@ export const methods = {
   /** Shows the workspace, as a click on its card does, and marks its active tab as seen. */
   'workspace.activate': action({ workspace_id: id }),
   'workspace.move': action({ workspace_id: id, index: z.int().min(0) }),
-  /** Folds its card into a row. This and a snooze are refused while a pane works or needs the user. */
+  /**
+   * Folds the workspace's card into a row. Settling and snoozing are both refused while one of its panes is working or
+   * needs the user.
+   */
   'workspace.settle': returning<ParkingListing>()(ownWorkspace),
   /** `until` is in Unix milliseconds. */
   'workspace.snooze': returning<ParkingListing>()({ ...ownWorkspace, until: z.int().max(LATEST_DATE) }),
@@ -110,12 +119,13 @@ export const methods = {
    */
   'workspace.mark': action({ workspace_id: id, unread: z.boolean() }),
   /**
-   * What closing would end, and the work that only its worktree has, each as a phrase. `digest` is a hash of that work.
+   * Describes, in phrases, what closing the workspace puts at risk: `running` has the commands that would be ended, and
+   * `unsaved` the work that exists only in its worktree. `digest` is a hash of that work.
    */
   'workspace.risks': returning<{ running: string[]; unsaved: string[]; digest: string }>()({ workspace_id: id }),
   /**
-   * `remove_worktree` also sets its worktree aside. If that has unsaved work, pass `discard`, or pass as `shown` the
-   * digest that the user agreed to.
+   * Closes a workspace. `remove_worktree` also sets its worktree aside, to be deleted later. If the worktree has
+   * unsaved work, pass `discard`, or pass as `shown` the digest from `workspace.risks` that the user agreed to.
    */
   'workspace.close': returning<{ worktree: RemovedWorktree | null }>()({
     workspace_id: id,
@@ -137,7 +147,7 @@ export const methods = {
     workspace_id: id.optional(),
     caller,
     split: z.enum(['right', 'down']).optional(),
-    /** About the size that it will have, so that its first prompt is not drawn too wide. */
+    /** The new pane's approximate size, so that its first prompt is not drawn too wide. */
     size: z.object(size).optional(),
     name: name.optional(),
     activate: z.boolean().optional(),
@@ -153,12 +163,18 @@ export const methods = {
   /** Shows the pane and brings the window forward. It counts as seen only once a window has focus. */
   'pane.focus': returning<{ pane_id: string }>()(targeted),
   'pane.restart': action(targeted),
-  /** Continues the session on offer, or with `decline` withdraws the offer. It is refused while the offer has `omitted` options, unless `force` is set. */
+  /**
+   * Resumes the agent session in the pane's `ResumeOffer`, or with `decline` withdraws that offer. Resuming is refused
+   * if the offer lists `omitted` options, unless `force` is set.
+   */
   'pane.resume': action({ ...targeted, decline: z.boolean().optional(), force: z.boolean().optional() }),
   'pane.dismiss_note': action(targeted),
-  /** Holds the start of a text that is too long for one line. This connection's next `pane.send` completes it. */
+  /**
+   * Stores the first part of a text that is too long for one request line. This connection's next `pane.send` supplies
+   * the rest.
+   */
   'pane.stage': action({ text }),
-  /** With `wait`, returns once the turn that it starts settles or needs the user. */
+  /** Sends text to a pane. With `wait`, returns once the turn that the text starts has ended or needs the user. */
   'pane.send': returning<BusEntry>()({
     ...targeted,
     text,
@@ -198,7 +214,10 @@ export const methods = {
 
   'monitor.start': returning<MonitorState>()({ ...targeted, reason: text.optional(), pid: z.int().min(1).optional() }),
   'monitor.get': returning<MonitorState>()(targeted),
-  /** Removes the manual flag, and nothing else; with `pid`, only that process's hold on it. */
+  /**
+   * Removes the flag that `monitor.start` set, and nothing else. With `pid`, only that process stops keeping the flag
+   * set.
+   */
   'monitor.clear': returning<MonitorState>()({ ...targeted, pid: z.int().min(1).optional() }),
   /** The Stop button: clears the Monitoring status, and ends the watched processes that it can identify. */
   'monitor.stop_all': returning<MonitorState>()(targeted),

@@ -48,7 +48,7 @@ export const notesOf = ({ reason, runs_in }: Pick<Asking, 'reason' | 'runs_in'>)
     ['Why', reason],
   ].filter((note): note is [label: string, text: string] => !!note[1]);
 
-/** Whether a permission's summary only repeats the command in its body. */
+/** Whether a permission request's summary only repeats the command in its body. */
 export const repeatsCommand = ({ text, body }: Asking): boolean =>
   body?.format === 'command' &&
   oneLine(`Run: ${body.text}`, Infinity).startsWith(oneLine(text, Infinity).replace(/…$/, ''));

@@ -8,8 +8,8 @@ export interface OpenclawMode {
 
 export const openclawMethods = {
   /**
-   * The caller promises to call `openclaw.changed` at each change while it stays connected. An `openclaw` event follows
-   * each change of mode.
+   * Registers the plugin, which promises to call `openclaw.changed` whenever OpenClaw's approvals change, for as long
+   * as it stays connected. The plugin gets an `openclaw` event whenever the user turns `answering` on or off.
    */
   'openclaw.attend': returning<OpenclawMode>()({}),
   /** An approval has come or gone, so Codemux lists them again. */

@@ -1,6 +1,8 @@
 // Keeps the cost of output in step with its length. One process parses every terminal, so a slow one delays them all.
 
-/** Counted in characters. Each of two tables holds this much: some 25,000 ordinary links. */
+/**
+ * The capacity, in characters, of each of the two tables of hyperlinks. That is enough for some 25,000 ordinary links.
+ */
 const LINK_TABLE_SIZE = 4_000_000;
 const LINK_OVERHEAD = 100;
 
@@ -48,7 +50,10 @@ function keepLinksInTables({ _oscLinkService: service }: Core): void {
   service.addLineToLink = () => {};
 }
 
-/** xterm repeats these as often as they say, which may be two billion times. */
+/**
+ * Caps the repeat count of some escape sequences. xterm repeats an operation as often as its sequence says, which may
+ * be two billion times.
+ */
 function limitRepeatCounts(size: Size, { _inputHandler: { _parser: parser } }: Core): void {
   const limit = (finals: string, most: () => number) => {
     for (const final of finals) {

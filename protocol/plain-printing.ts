@@ -1,5 +1,6 @@
-// A short cut for the commonest output. xterm asks a dozen questions of every character that it prints, which is a
-// third of the time that a flood takes. For ASCII over narrow cells, within one row, they have one answer for all.
+// A fast path for the commonest terminal output. xterm makes a dozen checks on every character that it prints, which
+// takes a third of the time under heavy output. When ASCII text overwrites single-width cells within one row, the
+// checks have the same result for every character, so they are made only once.
 import type { RowBuffer } from './xterm-internals';
 
 type Print = (codes: Uint32Array, start: number, end: number) => void;

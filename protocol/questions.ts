@@ -20,7 +20,7 @@ export type Choice = z.infer<typeof choiceSchema>;
 /** What is asked, without who asks it. */
 export const askingSchema = z.object({
   kind: z.enum(['permission', 'choice', 'text']),
-  /** The question, or for a permission its summary, such as `Run: npm test`. */
+  /** The question, or the summary of a permission request, such as `Run: npm test`. */
   text: z.string().trim().min(1).max(MAX_BODY_CHARS),
   /** The whole of what is being decided. A `diff` is in the unified format. */
   body: z
@@ -101,7 +101,10 @@ const cwd = z.string().max(MAX_PATH_CHARS).optional();
 export const questionMethods = {
   /** The pending ones, oldest first. */
   'question.list': returning<Question[]>()({}),
-  /** Returns when the question closes. It is cancelled if this connection closes first, and superseded by a later one with its `key`. */
+  /**
+   * Asks the user a question, and returns when the question closes. The question is cancelled if this connection closes
+   * first, and is superseded by a later question with the same `key`.
+   */
   'question.ask': returning<QuestionOutcome & { id: string }>()({
     ...askingSchema.shape,
     ...targeted,

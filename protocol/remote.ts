@@ -28,7 +28,7 @@ export interface RemoteState {
   url: string;
   /** The page and pairing cross a network as plain HTTP. */
   insecure: boolean;
-  /** Why nothing listens, although it is on. */
+  /** Why the server is not listening, although remote access is on. */
   problem: string | null;
   /** The pairing code that has not been used. There is at most one. */
   unused_code: Pick<Pairing, 'access' | 'expires_at'> | null;
@@ -64,7 +64,10 @@ export interface PhoneView {
 
 const HOUR_MS = 3_600_000;
 
-/** What is left out stays as it was, except that `url` and `bind` are replaced together. */
+/**
+ * A change to the server's address. A field that is left out keeps its value, except that `url` and `bind` are replaced
+ * together.
+ */
 const addressSchema = z.object({
   url: z.string().max(2000).nullable().optional(),
   bind: id.optional(),
@@ -76,7 +79,7 @@ export type AddressChange = z.infer<typeof addressSchema>;
 export const remoteMethods = {
   /** From then on this connection gets the `remote` event. */
   'remote.get': returning<RemoteState>()({}),
-  /** Starts listening for devices, and remembers to. Plain HTTP beyond loopback needs `insecure_http`. */
+  /** Starts listening for devices, now and after each restart. Plain HTTP beyond loopback needs `insecure_http`. */
   'remote.on': returning<RemoteState>()({ ...addressSchema.shape, ...callerAndAgent }),
   /** Cuts every device off. They stay paired. */
   'remote.off': returning<RemoteState>()({}),
@@ -88,7 +91,7 @@ export const remoteMethods = {
     ttl_ms: z.number().min(0).max(HOUR_MS, 'a code lasts an hour at most').optional(),
     ...callerAndAgent,
   }),
-  /** `device` is an id or a name. It also voids the code that has not been used. */
+  /** Unpairs a device, given by its id or its name, or `all` devices. Also cancels any unused pairing code. */
   'remote.revoke': returning<Device[]>()({ device: id.optional(), all: z.boolean().optional() }),
 
   /** Gives what the phone's page draws, and from then on sends `phone.agents`, `question` and `question.closed`. */

@@ -45,7 +45,7 @@ function rowsAddedBy(terminal: Xterm, { cols, rows }: Size): number {
   let added = Math.max(0, terminal.rows - rows);
   if (cols >= terminal.cols) return added;
   for (let y = 0; y < lines.length; y++) {
-    // Packed rows are all one blank object.
+    // Rows that were compressed are all represented by one shared blank row, which needs no counting.
     if (y > 0 && lines.get(y) === lines.get(y - 1)) continue;
     const continues = y + 1 < lines.length && lines.get(y + 1).isWrapped;
     added += Math.floor((continues ? terminal.cols : lines.get(y).getTrimmedLength()) / Math.max(1, cols - 1));
@@ -54,7 +54,7 @@ function rowsAddedBy(terminal: Xterm, { cols, rows }: Size): number {
 }
 
 export class ScrollbackLimit {
-  /** Oldest first. Each ends when `pushedOut` reaches its `until`. */
+  /** Temporary room above the limit, oldest first. Each entry expires when `pushedOut` reaches its `until`. */
   private extras: { rows: number; until: number }[] = [];
   /** How many rows have left at the top. */
   private pushedOut = 0;
@@ -92,14 +92,17 @@ export class ScrollbackLimit {
     this.setLimit(limit);
   }
 
-  /** For rows that were rewrapped elsewhere, and have become more. */
+  /** Adds temporary room for the extra rows that came from rewrapping lines outside this emulator. */
   makeRoom(rows: number): void {
     if (rows <= 0) return;
     this.changeExtraRoom(rows);
     this.apply();
   }
 
-  /** Leaves as many rows free as there were. False when the size is so narrow that old rows had to go. */
+  /**
+   * Resizes the terminal, and keeps the same number of free scrollback rows. Returns false if the new size is so narrow
+   * that old rows had to be dropped.
+   */
   resize(size: Size): boolean {
     const { terminal } = this;
     const buffer = coreOf(terminal).buffers.normal;
@@ -118,7 +121,8 @@ export class ScrollbackLimit {
     if (!extras[0] || extras[0].until > pushedOut) return;
     this.extras = extras.filter(({ until }) => until > pushedOut);
     this.apply();
-    // Only output counts towards the end of the others.
+    // The rows that `apply` has just trimmed must not bring the remaining entries closer to expiry. Only new output
+    // does.
     this.pushedOut = pushedOut;
   }
 

@@ -36,7 +36,7 @@ export const settingsSchema = z.object({
   register_hooks: z.boolean(),
   /** Keep herdr's agents on the bus. */
   sync_herdr: z.boolean(),
-  /** Let an agent answer a permission, or press keys in a pane that waits for the user's answer. */
+  /** Let an agent answer a permission request, or press keys in a pane that waits for the user's answer. */
   agents_may_answer: z.boolean(),
   /** An ntfy topic's address, or a webhook's. Empty for no pushes. */
   push_url: z.string().trim().max(2000).refine(isPushAddress, 'give an http or https address, with no password in it'),

@@ -1,4 +1,5 @@
-// What the keeper's terminal and the one on screen must agree on.
+// Each terminal has two emulators: one in the keeper (the process that holds the terminals), and one on screen. This
+// file has what the two must agree on.
 
 /** Both emulators take these options and the Unicode graphemes addon, or their screens would drift apart. */
 export const EMULATOR_OPTIONS = {
@@ -6,11 +7,13 @@ export const EMULATOR_OPTIONS = {
   vtExtensions: { kittyKeyboard: true },
 } as const;
 
-/** Old rows of scrollback, which begin and end with a whole line. */
+/** A compressed block of old scrollback rows. It never begins or ends in the middle of a wrapped line. */
 export interface Pack {
-  /** The width that they had. Whoever unpacks them rewraps them. */
+  /**
+   * The terminal's width when the rows were packed. The code that unpacks the rows rewraps them to the current width.
+   */
   cols: number;
-  /** How many of the last ones have not yet passed the scrollback's limit. */
+  /** How many of the pack's rows, counted from its end, are still within the scrollback limit. */
   rows: number;
   /** The output that draws them, deflated, in base64. */
   deflated: string;

@@ -8,7 +8,9 @@ import type { BusEntry, PaneStatus } from './status';
 export interface GitState {
   /** A short commit id when no branch is checked out. */
   branch: string;
-  /** Nothing is uncommitted. A binary, empty or renamed file changes no line. */
+  /**
+   * Nothing is uncommitted. The line counts cannot tell this, since a binary, empty or renamed file changes no line.
+   */
   clean: boolean;
   /** Uncommitted lines. */
   added: number;
@@ -64,7 +66,10 @@ export interface CommonPaneView {
   status: PaneStatus;
 }
 
-/** A session that a reboot cut off, which `pane.resume` continues. Anything in `omitted` makes that need `force`. */
+/**
+ * An agent session that a reboot cut off, and that `pane.resume` can continue. If `omitted` lists any options,
+ * `pane.resume` needs `force`.
+ */
 export interface ResumeOffer {
   agent: string;
   command: string;

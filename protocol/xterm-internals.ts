@@ -1,4 +1,5 @@
-// What both emulators do through xterm's private parts. Its version is pinned, and tests fail when any of these moves.
+// The private parts of xterm that are used both by the window and by the keeper (the process that holds the terminals).
+// xterm's version is pinned, and tests fail if any of these parts changes.
 
 export interface Row {
   isWrapped: boolean;
@@ -32,7 +33,7 @@ export interface RowBuffer {
   getBlankLine(): Row;
 }
 
-/** Puts rows above the scrollback, as many of the last ones as there is room for. Tells how many. */
+/** Inserts rows above the scrollback, and returns how many it inserted. If not all fit, the last ones are kept. */
 export function prependRows(buffer: RowBuffer, older: Row[]): number {
   const { lines } = buffer;
   const amount = Math.min(older.length, lines.maxLength - lines.length);

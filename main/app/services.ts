@@ -49,7 +49,8 @@ export async function startServices(startup: Startup, host: Host, features: Runn
 
   const rehooked = installHooks(startup);
   const environment = rehooked.then(() => login);
-  // No hook can arrive before the router exists, because nothing is awaited between here and there.
+  // No hook can arrive before `router` is assigned below, because nothing is awaited between the server's start and
+  // that assignment.
   const hooks = await startHookServer({ paths, onHook: (call: HookCall) => router.route(call) });
   if (hooks.problem) notices.add('error', hooks.problem);
 

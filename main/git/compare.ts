@@ -39,7 +39,8 @@ export async function compare(repository: Repository, comparison: Comparison) {
   // Latin-1 keeps every byte of a name as it is.
   const untracked = listed.toString('latin1').split('\0').filter(Boolean);
   const files = untracked.filter((name) => !name.endsWith('/'));
-  // An index entry without times never matches its file, so git reads the file, and any object id will do here.
+  // Adds the untracked files to the index. An entry without timestamps never matches its file, so git reads the file
+  // itself, and the entry's object id does not matter.
   const entries = files.slice(0, maxNewFiles).map((name) => `100644 ${base} 0\t${name}\0`);
   // Without a refresh, a binary file that was only touched would count as changed.
   const refresh = paths.length === 0 ? ['-q', '--unmerged', '--ignore-submodules', '--refresh'] : [];

@@ -6,7 +6,10 @@ const resolved = (folder: string) => (existsSync(folder) ? realpathSync.native(f
 
 export const isSameFolder = (one: string, other: string): boolean => resolved(one) === resolved(other);
 
-/** The top of the repository around a folder, or else the folder itself. The home folder never counts as one. */
+/**
+ * The root of the repository that contains a folder, or else the folder itself. The user's home folder never counts as
+ * a repository.
+ */
 export function projectAround(folder: string, home: string): string {
   for (let top = folder; top !== path.dirname(top) && !isSameFolder(top, home); top = path.dirname(top)) {
     if (existsSync(path.join(top, '.git'))) return top;

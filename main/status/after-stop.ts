@@ -5,7 +5,9 @@ import { certainlyNeedsUser, monitorsOf, type PaneState } from './state';
 
 /** How long after Stop such a turn may begin. Ending a process that ignores its first signal takes a few seconds. */
 const BEGINS_WITHIN_MS = 15_000;
-/** Each stopped task may get a turn of its own. This is the longest gap between two of them. */
+/**
+ * The agent may take a separate turn for each stopped task. This is the longest expected gap between two such turns.
+ */
 const NEXT_BEGINS_WITHIN_MS = 3000;
 
 export const isTurnCausedByStop = ({ turn, afterStop }: PaneState): boolean =>

@@ -1,4 +1,5 @@
-// Tracks whether any of the agent's events reach Codemux. An agent that should have sent one and has not is `unknown`.
+// Tracks whether any of the agent's events reach Codemux. If an expected event does not arrive, the status becomes
+// `unknown`.
 import type { Fault } from '../../protocol/integrations';
 import type { TimedSignal } from './signal';
 import type { Hearing, PaneState } from './state';

@@ -24,7 +24,8 @@ function unannouncedEnding(state: PaneState, at: number, hooksAreHeard = true): 
 }
 
 function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState {
-  // The title for a turn's start may arrive after the hooks for its first request or its end, so it keeps those.
+  // The title that shows a turn's start may arrive after the hooks for the turn's first request or for its end. So an
+  // open turn keeps its requests and its announced end.
   if (state.turn && !wasAtDialog) return { ...state, hintedEnd: null, open: true, silent: false, heardAt: at };
   // If the agent has hooks, this may be the late title of a short turn that they have already ended.
   const isLate = !state.turn && state.session && state.result && (state.lastKey?.at ?? 0) < state.result.endedAt;
@@ -55,7 +56,7 @@ export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): Pan
     case 'blocked':
       return blocked(state, at);
     case 'ready': {
-      // Nobody could interrupt a turn that ended while Codemux was away.
+      // A turn that ended while Codemux was not running cannot have been interrupted by the user.
       const ending = unannouncedEnding(before, at, !state.silent && (!!state.session || isBlocked(before)));
       return endAfterDelay(before.turn ? before : state, at + HINT_DELAY_MS, ending);
     }

@@ -109,7 +109,8 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'taskStarted':
       return addTask(state, signal.task, signal.at);
     case 'taskEnded':
-      // A teammate that has only gone idle stays listed, so that the turn waits for its leader to wake.
+      // A task that may only have gone idle, such as a member of an agent team, stays listed, so that the turn waits
+      // for the leading agent to wake.
       return { ...state, tasks: state.tasks.filter(({ id, mayBeIdle }) => id !== signal.id || mayBeIdle) };
     case 'reported':
       return reported(state, signal);
@@ -151,8 +152,8 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
 export function reduce(state: PaneState, signal: TimedSignal): PaneState {
   const accepted = acceptSource(state, signal);
   if (!accepted) return state;
-  // A late event does not prove that work goes on. It only cancels an end that was inferred from a title that may mean
-  // a dialog.
+  // An event from the agent may be late, so it does not prove that work goes on. It cancels a hinted end of the turn
+  // only if the title behind that hint may have meant an open dialog instead.
   const hintedEnd = accepted.hintedEnd?.mayBeDialog ? null : accepted.hintedEnd;
   const heard = signal.from ? { ...accepted, heardAt: signal.at, silent: false, hintedEnd } : accepted;
   return updateStatus(

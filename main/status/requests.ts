@@ -1,4 +1,4 @@
-// The agent's open requests: permissions and questions that wait for the user.
+// The agent's open requests: permission requests and questions that wait for the user.
 import { FROM_TITLE } from './hints';
 import { MAIN, type Question, type SignalOf } from './signal';
 import type { OpenRequest, PaneState } from './state';

@@ -85,7 +85,8 @@ export type Signal =
   /** The prompt is null when a task started the turn by itself. */
   | { type: 'turnStarted'; prompt: string | null }
   /**
-   * A sign of life. With `begins` it proves that a turn is under way. Without, it may be a late event of an ended turn.
+   * The agent has shown activity. With `begins`, this proves that a turn is under way. Without `begins`, it may be a
+   * late event of a turn that has ended.
    */
   | { type: 'activity'; begins: boolean }
   /** A reply of the agent's, which may turn out to be the turn's last words. */
@@ -129,7 +130,10 @@ export type Signal =
   | { type: 'hooksChecked'; fault: Fault | null; silences: boolean }
   /** The agent has taken a prompt. If its hooks work, an event will come within this time. */
   | { type: 'promptTaken'; heardWithinMs: number }
-  /** The keeper does not answer; `stall` is the message for the user. Null once it answers again, or has died. */
+  /**
+   * The keeper (the process that holds the terminals) does not answer; `stall` is the message for the user. Null once
+   * the keeper answers again, or has died.
+   */
   | { type: 'stalled'; stall: string | null }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }

@@ -4,7 +4,7 @@ import { HELD, type Question, type Report, type SignalOf, type Source, type Task
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
-/** The agent's name for a program that reports without giving one. */
+/** Used as the agent's name when a program sends reports without giving a name. */
 export const UNNAMED = 'program';
 
 /** `withdrawn`: the signs of work stopped in mid-turn, and no event has said why. */
@@ -22,7 +22,7 @@ interface Turn {
   /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
   ending: Ending | null;
   said?: string;
-  /** Until when the end waits for its last words. */
+  /** The deadline for the agent's final message. The turn's end waits for that message until then. */
   wordsBy?: number;
   /** Until when the end waits for a subagent's result to wake the parent. */
   wakeBy?: number;
@@ -90,7 +90,9 @@ export interface PaneState {
   /** The terminal's title shows a spinner. */
   spinning: boolean;
   hearing: Hearing;
-  /** While the keeper does not answer: the cause and the remedy, for the user. */
+  /**
+   * While the keeper (the process that holds the terminals) does not answer: the cause and the remedy, for the user.
+   */
   stall: string | null;
 
   turn: Turn | null;
@@ -116,7 +118,10 @@ export interface PaneState {
   tasks: (Task & { since: number })[];
   flag: { reason: string; since: number } | null;
   stoppedTasks: string[];
-  /** Stop was pressed, and the user has not prompted since. */
+  /**
+   * Stop was pressed, and the user has not prompted since. Until the next prompt, `codemux monitor` cannot set `flag`
+   * again.
+   */
   flagRefused: boolean;
   afterStop: AfterStop | null;
 

@@ -63,8 +63,8 @@ export function clockSet(state: PaneState, { at, ms }: SignalOf<'clockSet'>): Pa
 }
 
 export function tick(before: PaneState, at: number): PaneState {
-  const parentStayedAsleep = at >= (before.turn?.wakeBy ?? Infinity);
-  const state = applyHintedEnd(parentStayedAsleep ? withoutIdleTasks(before) : before, at);
+  const parentWaitExpired = at >= (before.turn?.wakeBy ?? Infinity);
+  const state = applyHintedEnd(parentWaitExpired ? withoutIdleTasks(before) : before, at);
   const requests = state.requests.map((request) =>
     at >= request.since + AUTOMATIC_ANSWER_MS ? { ...request, certain: true } : request,
   );

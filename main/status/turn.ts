@@ -64,8 +64,9 @@ export function completeTurnIfDue(state: PaneState, at: number): PaneState {
 }
 
 /**
- * The one rule for a parent that wakes after its subagent, in terminals and chats alike. The turn stays open a little
- * longer, so that one piece of work finishes and alerts once. New work, an interrupt or `agentIdle` ends the wait.
+ * Keeps the turn open a little longer, because a subagent's result may wake its parent agent. That way one piece of
+ * work finishes and alerts only once. New work, an interrupt or `agentIdle` ends the wait. Terminals and chats both use
+ * this rule.
  */
 export function awaitParent(state: PaneState, at: number, interrupted = false): PaneState {
   if (!state.turn) return state;
@@ -146,7 +147,8 @@ export function fail(state: PaneState, cause: string, at: number): PaneState {
   if (result?.outcome === 'failed' && (!result.seen || at - result.endedAt < DUPLICATE_WITHIN_MS)) {
     return { ...state, result: { ...result, text: cause } };
   }
-  // After such a failure some agents keep reporting `blocked` on signing in, which must not show as a new request.
+  // After a failure to authenticate, some agents keep reporting that they are `blocked` on signing in. That must not
+  // show as a new request.
   const report = state.report && { ...state.report, state: 'error' as const };
   // Some agents report a failure when the user interrupts their retries.
   if (wasInterrupted(state, at)) return turnAborted({ ...state, report });

@@ -16,7 +16,7 @@ export const backupsMade = (): Promise<void> => writes.idle;
 
 export class Backup {
   private readonly copy: string;
-  private readonly draft: string;
+  private readonly tempFile: string;
   /** The text to write. Null once the backup has been removed. */
   private latest: string | null = null;
   private isQueued = false;
@@ -24,7 +24,7 @@ export class Backup {
 
   constructor(file: string) {
     this.copy = backupOf(file);
-    this.draft = `${this.copy}.tmp`;
+    this.tempFile = `${this.copy}.tmp`;
   }
 
   /** Queues a write. If more texts arrive before it starts, only the last is written. */
@@ -35,7 +35,7 @@ export class Backup {
 
   remove(): void {
     this.latest = null;
-    for (const file of [this.draft, this.copy]) rmSync(file, { force: true });
+    for (const file of [this.tempFile, this.copy]) rmSync(file, { force: true });
   }
 
   private queueWrite(): void {
@@ -54,13 +54,13 @@ export class Backup {
   }
 
   private async write(text: string): Promise<void> {
-    const draft = await open(this.draft, 'w', 0o600);
+    const handle = await open(this.tempFile, 'w', 0o600);
     try {
-      await draft.writeFile(text);
-      await draft.sync();
+      await handle.writeFile(text);
+      await handle.sync();
     } finally {
-      await draft.close();
+      await handle.close();
     }
-    await rename(this.draft, this.copy);
+    await rename(this.tempFile, this.copy);
   }
 }

@@ -1,4 +1,5 @@
-// The branch that is checked out in a folder, read from HEAD. Starting git would hold up the question that needs it.
+// Reads the branch that is checked out in a folder directly from git's HEAD file. An agent's question is shown with its
+// branch, and starting git would delay the question.
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { asTitle } from '../../protocol/text';

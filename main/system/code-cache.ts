@@ -4,19 +4,28 @@ import path from 'node:path';
 import { Script } from 'node:vm';
 import { writeAtomically } from './files';
 
-/** By then an app has started, and V8 has not yet dropped the functions that only a start needs. */
+/**
+ * The bytecode is saved after this delay. By then the app has started, and V8 has not yet discarded the functions that
+ * only start-up uses.
+ */
 const SAVE_AFTER_MS = 10_000;
 
-/** Bytecode is trusted as a program is, so root takes none from the home of the user who ran sudo. */
-function isOurs(folder: string): boolean {
+/**
+ * Whether the current user owns the folder. Cached bytecode runs like any program, so under sudo, root must not load it
+ * from the home of the user who ran sudo.
+ */
+function isOwnedByCurrentUser(folder: string): boolean {
   const { uid } = statSync(folder);
   return uid === (process.getuid?.() ?? uid);
 }
 
-/** The file begins with the source that it was made from, of which V8 would compare only the length. */
+/**
+ * The cache file begins with a copy of the source that it was compiled from. That copy is compared here, because V8
+ * itself checks only the source's length.
+ */
 function readBytecode(file: string, source: Buffer): Buffer | undefined {
   try {
-    const saved = isOurs(path.dirname(file)) ? readFileSync(file) : undefined;
+    const saved = isOwnedByCurrentUser(path.dirname(file)) ? readFileSync(file) : undefined;
     return saved?.subarray(0, source.length).equals(source) ? saved.subarray(source.length) : undefined;
   } catch {
     return undefined;
@@ -28,9 +37,10 @@ function saveLater(file: string, source: Buffer, script: Script): void {
     clearTimeout(timer);
     process.off('exit', save);
     try {
-      if (isOurs(path.dirname(file))) writeAtomically(file, Buffer.concat([source, script.createCachedData()]));
+      if (isOwnedByCurrentUser(path.dirname(file)))
+        writeAtomically(file, Buffer.concat([source, script.createCachedData()]));
     } catch {
-      // The next start is as slow as this one.
+      // A failed save is harmless: the next start just runs without the cache.
     }
   };
   const timer = setTimeout(save, SAVE_AFTER_MS).unref();
@@ -42,7 +52,7 @@ export function runBundle(bundle: string, cacheFolder: string, require: NodeJS.R
   const file = path.join(cacheFolder, `${path.basename(bundle)}.${process.versions.electron ? 'electron' : 'node'}`);
   const source = readFileSync(bundle);
   const cachedData = readBytecode(file, source);
-  // On the source's first line, so that stack traces name the right ones.
+  // The wrapper shares the source's first line, so that stack traces keep the right line numbers.
   const script = new Script(`(function (module, require, __dirname) {${source}\n})`, { filename: bundle, cachedData });
   if (!cachedData || script.cachedDataRejected) saveLater(file, source, script);
   const module = { exports: {} };

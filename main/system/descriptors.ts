@@ -17,6 +17,9 @@ export function isolatedStdio(standard: [Stdio, Stdio, Stdio]): Stdio[] {
       .filter((fd) => existsSync(`/proc/self/fd/${fd}`))
       .map(Number),
   );
-  const cover = nullDevice;
-  return Array.from({ length: Math.max(...open) + 1 }, (_, fd) => standard[fd] ?? (open.has(fd) ? cover : 'ignore'));
+  const nullDescriptor = nullDevice;
+  return Array.from(
+    { length: Math.max(...open) + 1 },
+    (_, fd) => standard[fd] ?? (open.has(fd) ? nullDescriptor : 'ignore'),
+  );
 }

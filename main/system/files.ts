@@ -21,9 +21,9 @@ export function writeAtomically(
   mode = 0o600,
   { durable = true } = {},
 ): void {
-  const draft = `${file}.${process.pid}.tmp`;
+  const tempFile = `${file}.${process.pid}.tmp`;
   try {
-    const descriptor = openSync(draft, 'w', mode);
+    const descriptor = openSync(tempFile, 'w', mode);
     try {
       fchmodSync(descriptor, mode);
       writeFileSync(descriptor, content);
@@ -31,9 +31,9 @@ export function writeAtomically(
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, file);
+    renameSync(tempFile, file);
   } catch (error) {
-    rmSync(draft, { force: true });
+    rmSync(tempFile, { force: true });
     throw error;
   }
 }

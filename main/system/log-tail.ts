@@ -2,7 +2,10 @@
 import { closeSync, type FSWatcher, openSync, readSync, statSync, watch } from 'node:fs';
 import * as z from 'zod';
 
-/** One read takes only the newest bytes. More than this is a tool's output, and the events that matter follow it. */
+/**
+ * The most bytes that one read takes. If the file has grown by more, only the newest bytes are read: so much growth is
+ * a tool's output, and the events that matter come after that output.
+ */
 const MAX_READ_BYTES = 2 ** 20;
 const NEWLINE = 0x0a;
 

@@ -3,7 +3,9 @@ import { Emitter } from './emitter';
 
 const NOTICES_KEPT = 20;
 
-/** The app's own messages to the user, such as a failed save. Windows show each one until the user dismisses it. */
+/**
+ * The app's own messages to the user, such as a failed save. Every window shows a notice until the user dismisses it.
+ */
 export class Notices {
   readonly changed = new Emitter();
   readonly added = new Emitter<AppNotice>();

@@ -1,4 +1,5 @@
-// The keeper of 0.1.0 deletes a terminal's scrollback when it closes it, so the app reads the text first and saves it.
+// Closes a terminal that is held by a keeper of another build. The keeper of release 0.1.0 deletes a terminal's
+// scrollback on closing, so the app reads the text first and saves it.
 import { existsSync } from 'node:fs';
 import type { KeeperLink } from './keeper-link';
 import { ScrollbackStore, scrollbackFile } from './scrollback-store';

@@ -14,7 +14,10 @@ function checkFolder(folder: string): void {
   }
 }
 
-/** Checks the folder and the program, and makes `file` absolute. Later, a mistake would show only as an exit code. */
+/**
+ * Checks the folder and the program, and makes `file` absolute. Without this check, a wrong path would show only as an
+ * exit code.
+ */
 export function resolveLaunch(launch: Launch): Launch {
   checkFolder(launch.cwd);
   const isBareName = path.basename(launch.file) === launch.file;

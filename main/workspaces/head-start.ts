@@ -1,8 +1,8 @@
 // At start-up the window comes first. Work for hidden workspaces, such as their shells and git, waits for it.
 
-/** For a window that opens on no terminal. */
-const LONGEST_MS = 2500;
-/** From a terminal's attaching to its first paint. */
+/** The longest that the other work waits. This limit applies when the window opens without a terminal to show. */
+const MAX_WAIT_MS = 2500;
+/** The time allowed between a terminal being attached and its first paint. */
 const PAINT_MS = 200;
 
 export class HeadStart {
@@ -17,7 +17,7 @@ export class HeadStart {
         resolve();
       };
     });
-    if (hasWindow) setTimeout(this.end, LONGEST_MS);
+    if (hasWindow) setTimeout(this.end, MAX_WAIT_MS);
     else this.end();
   }
 

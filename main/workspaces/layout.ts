@@ -58,7 +58,10 @@ export const workspaceSchema = z.object({
 
 export const layoutSchema = z.object({
   workspaces: z.array(workspaceSchema),
-  /** This, the sidebar, and each active tab, active pane and zoom are one window's: see `WindowSessions`. */
+  /**
+   * The active workspace, the sidebar, and each active tab, active pane and zoom are the selection of the window that
+   * the user was in last. See `WindowSessions`.
+   */
   active_workspace_id: z.string().nullable(),
   sidebar: z.object({ width: z.number(), collapsed: z.boolean() }).default(FIRST_SIDEBAR),
   last_workspace: z.int(),

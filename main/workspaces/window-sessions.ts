@@ -28,7 +28,8 @@ export class WindowSessions {
   constructor(private readonly layout: LayoutStore) {
     this.lastShownPaneId = activePaneId(layout.current);
     layout.changed.on(() => {
-      // A window keeps the choices that it was just given, for something new or in place of something closed.
+      // A layout change can make a choice for a window: the active tab of a new workspace, say, or a replacement for a
+      // closed pane. Store those choices as the window's own.
       for (const [window, session] of this.sessions) session.selection = selectionOf(this.seenBy(window));
     });
   }

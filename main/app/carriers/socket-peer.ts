@@ -93,7 +93,10 @@ export class SocketPeer {
     if (--this.unansweredCount === 0 && (isSingleRequest || this.hasFinished)) this.socket.end();
   }
 
-  /** A client that does not read its replies gets no more of them. */
+  /**
+   * Waits until the client has read the earlier replies, so that replies cannot pile up for a client that does not
+   * read.
+   */
   private drained(): Promise<void> | undefined {
     const { socket } = this;
     if (!socket.writableNeedDrain || socket.destroyed) return;

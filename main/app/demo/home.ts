@@ -35,7 +35,8 @@ export function writeFiles(folder: string, files: Record<string, string>, mode =
 }
 
 export function makeHome(): DemoHome {
-  // The temporary folder of macOS has a path too long for the sockets, which would then go elsewhere.
+  // macOS's temporary folder has a path too long for sockets, which would then be created outside the demo's home. So
+  // /tmp is used there.
   const root = realpathSync(mkdtempSync(path.join(process.platform === 'darwin' ? '/tmp' : tmpdir(), 'codemux-demo-')));
   const paths = homePaths(path.join(root, '.codemux'));
   const each = (names: string, value: string) => names.split(' ').map((name) => [name, value]);

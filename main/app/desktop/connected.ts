@@ -34,7 +34,10 @@ const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('link'), data: z.object({ problem: z.string().nullable() }) }),
 ]);
 
-/** Keeps the menus, the frame, the dock and the notifications in line with the app on the other machine. */
+/**
+ * Updates this machine's menus, window theme, dock badge and notifications from the events of the app on the other
+ * machine.
+ */
 function followRemoteApp(link: Link, window: MainWindow, report: (line: string) => void): void {
   const { host } = link.destination;
   let preferences: z.infer<typeof preferencesSchema> = DEFAULT_SETTINGS;

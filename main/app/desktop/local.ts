@@ -17,7 +17,10 @@ import { MainWindow } from './window';
 
 const OTHER_INSTANCE_TIMEOUT_MS = 15_000;
 
-/** The system reports idle time in whole seconds, so this gives the earliest time that the last input can have had. */
+/**
+ * When the user last gave any input, and whether the screen is locked. The system reports idle time in whole seconds,
+ * so `at` is the earliest possible time.
+ */
 const lastInput = () => ({
   at: Date.now() - (powerMonitor.getSystemIdleTime() + 1) * 1000,
   locked: powerMonitor.getSystemIdleState(1) === 'locked',

@@ -22,7 +22,8 @@ export function menuTemplate({ keys, run, exits }: MenuOptions, mac: boolean): I
     registerAccelerator: false,
     click: () => run(id),
   });
-  // On macOS only the role makes Cmd+V a real paste, which also carries images and works in the system's dialogs.
+  // On macOS, Cmd+V is a native paste only if the item has Electron's `paste` role. A native paste also carries images,
+  // and works in the system's dialogs.
   const commands = (menu: MenuName): Item[] =>
     COMMANDS.filter((command) => command.menu === menu).map((command) =>
       mac && command.id === 'edit.paste' ? { role: 'paste', accelerator: command.macKey } : commandItem(command),

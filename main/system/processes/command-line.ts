@@ -9,7 +9,10 @@ export interface CommandLine {
   accuracy: 'exact' | 'split' | 'overwritten';
 }
 
-/** A title is padded with zero bytes, which read as empty arguments. A real empty argument follows an option: `--tools ""`. */
+/**
+ * Tells real arguments from a process title that has overwritten them. A title is padded with zero bytes, which read as
+ * empty arguments. A real empty argument follows an option: `--tools ""`.
+ */
 export function commandLineFrom(words: string[]): CommandLine {
   const end = words.findLastIndex((word) => word !== '') + 1;
   const isExact = end === words.length || (end === words.length - 1 && !!words[end - 1]?.startsWith('-'));

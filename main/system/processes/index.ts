@@ -80,7 +80,10 @@ export interface Ancestor {
 /** Matches `sh -c`, which runs every hook. Its exact arguments are not loaded: on macOS that would start a program each time. */
 const isShellCommand = ([program = '', option = '']: string[]) => /sh$/.test(program) && /^-\w*c$/.test(option);
 
-/** The nearest first. Refreshes the snapshot, and loads their arguments and variables. Empty for a process that has gone. */
+/**
+ * The process's ancestors, parent first. Refreshes the snapshot, and loads their arguments and environment variables.
+ * Empty if the process has ended.
+ */
 export async function ancestorsOf(pid: number): Promise<Ancestor[]> {
   if (!platform.isLive) await platform.refresh();
   const ancestors: Ancestor[] = [];

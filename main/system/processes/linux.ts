@@ -20,7 +20,10 @@ function attempt(read: () => string): string | null {
 const read = (pid: number, file: string) => attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 const follow = (pid: number, link: string) => attempt(() => readlinkSync(`/proc/${pid}/${link}`));
 
-/** The fields from the state on. The name before them is in brackets, and may itself hold spaces and brackets. */
+/**
+ * The fields of /proc/PID/stat, starting with the process's state. The program's name comes before them in brackets,
+ * and may itself hold spaces and brackets.
+ */
 function statOf(pid: number): string[] | undefined {
   const stat = read(pid, 'stat');
   return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');

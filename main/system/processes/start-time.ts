@@ -6,8 +6,10 @@ const QUARTER_HOUR_S = 900;
 export const isNumeric = (started: string): boolean => /^\d+$/.test(started);
 
 /**
- * The first release kept the text of macOS's `ps`, in the user's language and time zone, and its keepers still send it.
- * Time zones differ by whole quarter hours, so the seconds since the last one can be compared. Null if the text has no time.
+ * The first release stored a start time as the text that macOS's `ps` prints, in the user's language and time zone.
+ * That release's keeper processes (which hold the terminals, and outlive upgrades) still send such text. Time zones
+ * differ by whole quarter hours, so the seconds since the last quarter hour are comparable. Null if the text has no
+ * time.
  */
 function secondsPastQuarterHour(started: string): number | null {
   if (isNumeric(started)) return Number(started) % QUARTER_HOUR_S;

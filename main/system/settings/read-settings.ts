@@ -58,7 +58,8 @@ export function readSettings(file: string, text: string): { settings: Settings; 
   refuseNewer(file, content, SETTINGS_VERSION);
   const { version: _, $schema: __, keys = {}, ...fields } = fieldsSchema.parse(content);
   const cautious = { ...DEFAULT_SETTINGS, ...SWITCHED_OFF };
-  // A misspelt name that is set to false may have been meant for any switch.
+  // An unknown setting that is false may be a misspelling of any switch, so every automatic action then defaults to
+  // off.
   const turnsUnknownOff = Object.entries(fields).some(([key, value]) => !isSetting(key) && value === false);
   const settings = { ...(turnsUnknownOff ? cautious : DEFAULT_SETTINGS) };
   const faults: string[] = [];

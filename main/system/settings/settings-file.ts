@@ -85,7 +85,8 @@ export class SettingsFile {
   /** Loads the settings from `file`. Returns the error if that fails, and otherwise null. */
   private tryToLoad(file: string): unknown {
     try {
-      // A save that failed leaves an empty file, and the defaults would turn on what the user had turned off.
+      // An empty file is what a failed save leaves, so the last good text is used instead. The defaults would turn on
+      // what the user had turned off.
       const text = (settingsText(file) ?? BLANK) || this.goodText;
       const { settings, faults } = readSettings(file, text);
       this.current = settings;

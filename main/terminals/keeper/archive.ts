@@ -10,7 +10,10 @@ import { pack, unpack } from '../packing';
 import { type BufferState, createEmulator, type Emulator } from './emulator';
 import { serializeRows } from './rows';
 
-/** The rows in a pack, and the lines that stay unpacked: enough to fill the tallest window that a resize can make. */
+/**
+ * Both the number of rows in a pack, and the number of recent lines that stay unpacked. It is enough to fill the
+ * tallest window that a resize can make.
+ */
 const PACK_ROWS = 500;
 
 export class Archive {

@@ -29,7 +29,8 @@ export class ForegroundFinder {
     private readonly pty: Pty,
     { file, args, cwd }: Launch,
   ) {
-    // An older snapshot may list an earlier owner of this pid.
+    // The process table is not consulted where it is cached, because it may still list an earlier process with this
+    // pid.
     const ref = READS_ARE_LIVE ? refOf(pty.pid) : { pid: pty.pid, started: '' };
     const hasForeground = ref && process.platform !== 'win32';
     this.latest = hasForeground

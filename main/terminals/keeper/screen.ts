@@ -117,7 +117,7 @@ export class Screen {
     this.unfinished = begun.length > MAX_UNFINISHED_CHARS ? IGNORED_SEQUENCE : begun;
   }
 
-  /** False when it had that size already. */
+  /** Returns false if the screen already had that size. */
   resize(size: Size): boolean {
     const { cols, rows } = bounded(size);
     if (cols === this.emulator.cols && rows === this.emulator.rows) return false;

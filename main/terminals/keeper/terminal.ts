@@ -48,7 +48,7 @@ export class Terminal {
   private leftovers: ProcessRef[] = [];
   private readonly packer: NodeJS.Timeout;
   private pauseTimer: NodeJS.Timeout | undefined;
-  /** The program whose start the screen has marked. */
+  /** The foreground program for which `screen.outputStart` was last marked. */
   private marked: TerminalInfo['foreground'];
   private disposed = false;
 
@@ -189,7 +189,7 @@ export class Terminal {
   private markForeground(): void {
     if (this.disposed || isDeepStrictEqual(this.info.foreground, this.marked)) return;
     this.marked = this.info.foreground;
-    // The program before it may have written more than has been read.
+    // The previous foreground program may have left unread output, which belongs above the mark.
     this.drain();
     this.screen.outputStart.mark();
   }

@@ -1,3 +1,4 @@
-// Imported ahead of the graphemes addon. It reads its tables from the start of a Buffer's backing store,
-// which for a pooled Buffer holds something else, and then fails to load or gets widths wrong.
+// Turns off Node's Buffer pool, and must be imported before xterm's graphemes addon. The addon reads its tables from
+// the start of a Buffer's backing store. In a pooled Buffer other data is there, so the addon would fail to load or get
+// widths wrong.
 Buffer.poolSize = 0;

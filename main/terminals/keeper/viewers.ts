@@ -5,7 +5,10 @@ import type { ViewerMessage } from '../wire';
 
 /** Above this much unacknowledged output the program is paused. Less leaves a window idle between batches, and more makes Ctrl+C feel slow. */
 const HIGH_MARK_CHARS = 64 * ACK_STEP_CHARS;
-/** Below this it runs again. Up to one step is never acknowledged, so this must be more than a step. */
+/**
+ * Below this much unacknowledged output a paused program runs again. Up to one `ACK_STEP_CHARS` of output is never
+ * acknowledged, so this must be more than that step.
+ */
 const LOW_MARK_CHARS = 48 * ACK_STEP_CHARS;
 /** A viewer that acknowledges nothing for this long stops holding the program up. */
 const ACK_TIME_LIMIT_MS = 1000;
@@ -27,7 +30,7 @@ interface Watcher {
   unacknowledged: number;
   /** Runs while this viewer holds the program up. */
   ackTimer: NodeJS.Timeout | null;
-  /** Gets nothing until it has caught up, and then a snapshot. */
+  /** The viewer was too slow to acknowledge. It gets no output until it has caught up, and then gets a snapshot. */
   leftBehind: boolean;
 }
 

@@ -16,12 +16,12 @@ export interface Keyboard {
 export interface InnerTerminal {
   /** The terminal's first process. */
   pid: number;
-  /** What is typed into the client goes here. */
+  /** Whether keys typed into the multiplexer's client go to this terminal. */
   focused: boolean;
   /** Absent where titles and reports pass through to the client's terminal. */
   title?: string;
   keyboard?: Keyboard;
-  /** Why nothing should be typed here, as a clause. */
+  /** Why nothing should be typed into this terminal, as a clause for a message to the user. */
   obstacle?: string;
   /** The characters that make the next key a command of the multiplexer. */
   prefixes?: string[];

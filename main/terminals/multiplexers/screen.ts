@@ -1,4 +1,5 @@
-// GNU screen. Its server holds each client's terminal open, and answers a query for the terminal that the query runs on.
+// Support for GNU screen. Its server holds each client's terminal open. The server answers a query about the client on
+// whose terminal the query command runs.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:fs';
@@ -46,7 +47,8 @@ function keyboardOf(screen: RunCommand, window: string): Keyboard {
     try {
       const file = path.join(folder, 'paste');
       await writeFile(file, data);
-      // An @ keeps a command's message off the screen. Only a query waits until the server has got this far.
+      // The @ prefix hides a command's status message. `-X` commands return at once, so the final `-Q` query waits
+      // until the server has run them.
       await screen(['-X', '@readreg', REGISTER, file]);
       await screen(['-p', window, '-X', '@paste', REGISTER]);
       await screen(['-Q', '@number']);

@@ -1,5 +1,6 @@
-// Windows cannot replace a file that is running. So the installer ends every process whose program is under its folder,
-// or, without PowerShell, that has the app's name. The keeper runs from a copy in the home, under another name.
+// Windows cannot replace a program while it runs. So the installer ends every process whose program is in the
+// installation folder or, if PowerShell is missing, every process with the app's name. To survive that, the keeper runs
+// from a copy in Codemux's home folder, under another name.
 import { existsSync } from 'node:fs';
 import { copyFile, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -49,9 +50,9 @@ export async function copyKeeper(installed: KeeperProgram, paths: HomePaths, bui
   const folder = path.join(copies, name);
   if (!existsSync(folder)) {
     // Copy to a temporary name and then rename, so that a crash cannot leave a partial copy in use.
-    const draft = path.join(copies, `draft-${name}`);
-    await copyInto(draft, installed, archive);
-    await rename(draft, folder);
+    const tempFolder = path.join(copies, `draft-${name}`);
+    await copyInto(tempFolder, installed, archive);
+    await rename(tempFolder, folder);
   }
   await removeUnused(copies, name, paths);
   return programIn(folder);

@@ -89,7 +89,10 @@ export class ClosedStore {
     this.changed.emit({ count: this.count, removed: id });
   }
 
-  /** Runs jobs that remove, reopen or delete one at a time for each workspace. Other workspaces do not wait. */
+  /**
+   * Runs `job` after the earlier jobs for the same workspace, so that removing, reopening and deleting never overlap.
+   * Other workspaces do not wait.
+   */
   async withLock<Outcome>(id: string, job: () => Promise<Outcome>): Promise<Outcome> {
     const workspaceId = workspaceIdOf(id);
     const queue = this.queues.get(workspaceId) ?? new Queue();

@@ -11,7 +11,10 @@ import { isOpen, reserveIds, restore } from './restore-layout';
 const SEE_LIST = 'see codemux closed list';
 
 export class Reopening {
-  /** The ids that are being reopened. They are skipped, so that two quick presses of the key reopen two things. */
+  /**
+   * The ids that are being reopened. `latest` skips them, so that pressing the Reopen shortcut twice quickly reopens
+   * two different items.
+   */
   private readonly inProgress = new Set<string>();
 
   constructor(private readonly parts: Omit<ClosingParts, 'git'>) {}
