@@ -8,6 +8,8 @@ export const DEFINITIONS: ReadonlyMap<string, AgentDefinition> = new Map(
   Object.entries<AgentDefinition>(registry).sort(([, one], [, other]) => positionOf(one) - positionOf(other)),
 );
 
-/** Undefined for a kind that is known only from a user's manifest, or not at all. */
+/**
+ * The definition of a built-in agent. Undefined for a kind that is unknown, or is known only from a user's manifest.
+ */
 export const definitionOf = (kind: string | null | undefined): AgentDefinition | undefined =>
   DEFINITIONS.get(kind ?? '');

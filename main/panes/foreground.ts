@@ -1,4 +1,4 @@
-// Questions about the process in a terminal's foreground: its name, and whether it is a shell at its prompt.
+// Inspects the process in a terminal's foreground: its name, and whether it is a shell at its prompt.
 import path from 'node:path';
 import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
 import type { Foreground, TerminalInfo } from '../terminals/types';
@@ -17,7 +17,10 @@ export const isShell = (argv: string[]): boolean => SHELLS.test(programName(argv
 /** Whether this is an interactive shell, and not one that runs a script. Text typed into it would run as a command. */
 export const isPrompt = (argv: string[]) => isShell(argv) && argv.slice(1).every((word) => word.startsWith('-'));
 
-/** False where the platform cannot tell which process is in the foreground. */
+/**
+ * Whether the terminal's foreground process is a shell waiting at its prompt. Also false where the platform cannot tell
+ * which process is in the foreground.
+ */
 export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foreground): boolean {
   if (!foreground) return false;
   // The pane's own shell counts whatever its arguments are, unless it has replaced itself with another program.
@@ -25,17 +28,20 @@ export function isAtPrompt(terminal: TerminalInfo, foreground = terminal.foregro
   return isOwnShell || isPrompt(foreground.argv);
 }
 
-/** Reads the foreground process from the system, because the keeper's last report may be a moment old. */
+/**
+ * Reads the terminal's foreground process from the operating system. `terminal.foreground` is only what the keeper (the
+ * process that holds the terminals) last reported, which may be a moment old.
+ */
 export function foregroundNow(terminal: TerminalInfo): Foreground | null {
-  const first = processInfo(terminal.pid);
-  const told = terminal.foreground;
-  // On macOS and Windows the process list is a snapshot, which may be older than the keeper's report, or missing. So it
-  // is used only to find a job that the keeper has not seen yet.
-  if (!READS_ARE_LIVE && told && (!first || !isAtPrompt(terminal)) && isAlive(told)) return told;
-  if (!first) return null;
+  const root = processInfo(terminal.pid);
+  const reported = terminal.foreground;
+  // On macOS and Windows the process list is a snapshot, which may be missing, or older than the keeper's report. So
+  // trust the keeper's report there, and use the snapshot only to find a job that the keeper has not seen yet.
+  if (!READS_ARE_LIVE && reported && (!root || !isAtPrompt(terminal)) && isAlive(reported)) return reported;
+  if (!root) return null;
   // A process that has only just been forked does not control its terminal yet.
-  if (first.foregroundGroup <= 0) return terminal.foreground;
-  const leader = refOf(first.foregroundGroup);
+  if (root.foregroundGroup <= 0) return terminal.foreground;
+  const leader = refOf(root.foregroundGroup);
   return leader && { ...leader, argv: argvOf(leader.pid) };
 }
 

@@ -58,7 +58,10 @@ export class Launcher {
     }));
   }
 
-  /** Call this before the pane is created, so that a mistyped command leaves no dead pane behind. */
+  /**
+   * Checks that the requested command can be started. Call this before the pane is created, so that a mistyped command
+   * leaves no dead pane behind.
+   */
   async check(request: CreateParams, cwd: string): Promise<{ command: string[] | undefined; content: PaneContent }> {
     const chat = request.chat ? this.chatAgent(request.chat) : null;
     if (chat && (request.command || request.agent)) {

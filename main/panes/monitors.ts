@@ -96,7 +96,10 @@ export class Monitors {
     for (const { process } of this.flagProcesses) if (!isAlive(process)) this.release(process.pid);
   }
 
-  /** In a sandbox `codemux monitor` cannot reach the app, so it prints its request. This finds those in a command's output. */
+  /**
+   * Applies the monitoring requests found in a command's output. In a sandbox `codemux monitor` cannot reach the app,
+   * so it prints its request instead.
+   */
   applyPrintedRequests(output: string): void {
     this.printedAt += Math.min(0, this.clock.takeJump());
     for (const { action, caller, at, reason } of monitorRequestsIn(output)) {

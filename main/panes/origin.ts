@@ -6,11 +6,13 @@ import { isShell } from './foreground';
 import { daemonRunBy, isMultiplexerServer } from './shared-servers';
 
 export interface Origin {
-  /** The first process of the pane that it descends from, unless a server lies between the two. */
+  /** The root process of the pane that the process descends from. Undefined if a server lies between the two. */
   root: number | undefined;
   /** The process descends from a multiplexer's server or from an agent's daemon. */
   isUnderServer: boolean;
-  /** That server is a daemon which gives each session its own terminal, and starts spare sessions in advance. */
+  /**
+   * The process descends from a daemon that gives each session its own terminal, and starts spare sessions in advance.
+   */
   isHosted: boolean;
   /**
    * The agent whose shared daemon ran the process. Such a daemon gives its sessions no terminals, so only a session id

@@ -16,7 +16,10 @@ const QUEUED_TURN_STARTS_WITHIN_MS = 2000;
 const HOOK_FOLLOWS_WITHIN_MS = 1000;
 const COMMAND_STARTS_WITHIN_MS = 300;
 
-/** Null while the turn goes on, and while a request is open that the agent may still approve automatically. */
+/**
+ * How the turn ended. Null while the turn goes on, and while a permission request is open that the agent may still
+ * approve automatically.
+ */
 function outcomeOf(state: PaneState): SendOutcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
   if (state.turn) return state.silent || state.stall ? 'unknown' : null;
@@ -44,7 +47,7 @@ function turnResultOf(pane: Pane): SendResult {
 const awaitOutcome = (pane: Pane, limits: WaitLimits): Promise<SendResult> =>
   untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, limits);
 
-/** `before` is the pane's state just before the prompt was submitted. */
+/** Waits for the turn that a prompt has started. `before` is the pane's state just before the prompt was submitted. */
 export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimits): Promise<SendResult> {
   const isInTurn = () => !!pane.state.turn && !pane.state.silent;
   const hasBegun = () => isInTurn() || needsUser(pane.state) || pane.state.result?.at !== before.result?.at;
@@ -64,7 +67,10 @@ export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimit
   return goesOn ? awaitOutcome(pane, limits) : first;
 }
 
-/** A shell does not tell a command's exit code, so only a command that reports its status can fail. */
+/**
+ * Waits for a shell command to end. A shell does not give Codemux the exit code, so a command counts as failed only if
+ * it reports that status itself.
+ */
 export async function awaitCommand(pane: TerminalPane, before: PaneState, limits: WaitLimits): Promise<SendResult> {
   await sleep(COMMAND_STARTS_WITHIN_MS);
   await pane.terminal.sync();

@@ -54,7 +54,10 @@ export abstract class Pane {
   /** Fires after any evidence, whether or not the view has changed. */
   readonly updated = new Emitter();
   readonly id: string;
-  /** A chat has one too: its agent's commands use it to name the pane. */
+  /**
+   * The id by which commands that run in the pane name it. A chat has no terminal, but has this id too, for its agent's
+   * commands.
+   */
   readonly terminalId: string;
   readonly workspaceId: string;
   protected readonly tracker: Tracker;
@@ -107,8 +110,8 @@ export abstract class Pane {
   /** What closing the pane would end, each as a phrase. */
   abstract running(): string[];
   /**
-   * For quitting the app; with `end`, its terminal is about to end too.
-   * The pane is `closed` as soon as this is called, and its file does not change any more.
+   * Shuts the pane down because the app is quitting. With `end`, its terminal is about to end too. The pane is `closed`
+   * as soon as this is called, and its file does not change any more.
    */
   abstract shutDown(options: { end: boolean }): Promise<void>;
   protected abstract savedResumable(): SavedPane['resumable'];
@@ -155,7 +158,9 @@ export abstract class Pane {
     return this.parts.questions.all().find(({ pane_id }) => pane_id === this.id);
   }
 
-  /** The status can change without any event: a deadline may pass, or a watched process may die. */
+  /**
+   * Whether the pane's status may change without any event, because a deadline may pass or a watched process may die.
+   */
   get needsPolling(): boolean {
     return this.state.turn !== null || nextDeadline(this.state) !== null || !!describe(this.state).monitoring;
   }
@@ -209,7 +214,9 @@ export abstract class Pane {
     return disposed;
   }
 
-  /** Saves before it notifies anybody, so that a result that was shown cannot be lost. */
+  /**
+   * Saves the pane, and then notifies its listeners. Saving comes first so that a result that was shown cannot be lost.
+   */
   protected publish(): void {
     if (this.closed) return;
     const { process, settledSerial } = this.tracker.evidence;

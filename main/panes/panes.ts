@@ -22,7 +22,7 @@ export class Panes {
   readonly updated = new Emitter<AnyPane>();
   /** The user has left a pane's shell, as with `exit`. */
   readonly leftByUser = new Emitter<AnyPane>();
-  /** A pane has had keys, or its terminal has changed. */
+  /** A pane has received keystrokes, or its terminal has changed. */
   readonly terminalUsed = new Emitter<TerminalPane>();
   readonly aboutToClose = new Emitter<AnyPane>();
   private readonly byId = new Map<string, AnyPane>();
@@ -57,7 +57,7 @@ export class Panes {
     return pane;
   }
 
-  /** Throws unless this many more panes may be open. */
+  /** Throws if opening `more` panes would exceed the limit on open panes. */
   checkRoom(more = 1): void {
     if (this.byId.size + more <= MAX_PANES) return;
     throw new CodemuxError(
@@ -117,7 +117,10 @@ export class Panes {
     await Promise.all(this.closing.keys());
   }
 
-  /** For quitting the app. After this call, nothing that happens to a terminal changes its pane or the pane's file. */
+  /**
+   * Shuts down every pane because the app is quitting. After this call, nothing that happens to a terminal changes its
+   * pane or the pane's file.
+   */
   async shutDown(options: { end: boolean }): Promise<void> {
     const stopped = this.all().map((pane) => pane.shutDown(options));
     this.byTerminalId.clear();

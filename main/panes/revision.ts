@@ -18,8 +18,9 @@ const AT_REST = 'at rest';
 export const FIRST_REVISION: Revision = { seq: 0, phase: AT_REST, occupant: null };
 
 /**
- * Looking at a pane, a heartbeat or a monitor does not change its phase. A whole turn that Codemux missed does change
- * it, because the phase includes the time of the result.
+ * The part of a pane's state whose changes count as a new revision. It does not change when the user looks at the pane,
+ * or for a heartbeat or a monitor. A whole turn that Codemux missed does change it, because the phase includes the time
+ * of the result.
  */
 function phaseOf(state: PaneState): string {
   if (isBlocked(state)) return 'blocked';
@@ -50,7 +51,8 @@ export function nextRevision(
   const phase = phaseOf(state);
   const wasDismissed = revision.phase === 'silent' && phase === AT_REST;
   return {
-    // Using the clock orders the changes of different panes, and keeps the number growing if the pane's file is lost.
+    // `seq` follows the clock so that the changes of different panes can be ordered, and so that it keeps growing even
+    // if the pane's file is lost.
     seq: phase === revision.phase || wasDismissed ? revision.seq : Math.max(revision.seq + 1, at),
     phase,
     occupant: state.agent === null ? null : occupantAfter(revision.occupant, process, at),

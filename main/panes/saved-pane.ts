@@ -1,4 +1,4 @@
-// One small file a pane, so that saving one result costs the same however many panes are open.
+// Each pane is saved in its own small file, so that saving one result costs the same however many panes are open.
 import path from 'node:path';
 import * as z from 'zod';
 import { savedStateSchema } from '../status/saved';
@@ -13,7 +13,10 @@ const savedPaneSchema = z.object({
   cwd: z.string(),
   state: savedStateSchema,
   process: z.object({ pid: z.int(), started: z.string() }).nullable(),
-  /** The terminal's report counter at the last report of a turn's end. After a restart, that report is not news. */
+  /**
+   * The terminal's report counter at the last report of a turn's end. After a restart, it keeps that report from being
+   * treated as new.
+   */
   settledSerial: z.int().nullable(),
   resumable: resumableSchema.nullable(),
   stamp: revisionSchema.default(FIRST_REVISION),

@@ -35,7 +35,10 @@ const processesWithoutTerminal = batched(async () => {
   return allProcesses().flatMap((info) => (info.tty ? [] : { ...info, argv: argvOf(info.pid) }));
 });
 
-/** The running servers that closing a pane must not end, in a form that a keeper of any release understands. */
+/**
+ * The running servers that closing a pane must not end, in a form that any release of the keeper (the process that
+ * holds the terminals) understands.
+ */
 export async function serversToSpare(manifests: Manifests): Promise<Daemon[]> {
   return (await processesWithoutTerminal())
     .filter(({ argv }) => isMultiplexerServer(argv, null) || daemonRunBy(argv, null, manifests))

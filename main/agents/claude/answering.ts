@@ -5,13 +5,14 @@ import { payloadSchema } from './payload';
 import { readForDiff } from './read-for-diff';
 
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
-const LAST_EVENTS = ['PostToolBatch', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
+const EVENTS_ENDING_ALL_CALLS = ['PostToolBatch', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];
 const SUBAGENTS_KEPT = 1000;
 
 /**
- * Claude shows no dialog for a background subagent while its hook waits, so Codemux never keeps that hook waiting. A
- * request does not say whether its subagent is in the background. The main thread's tool call does: it returns at once
- * for a background subagent, and stays open for a foreground one.
+ * Reads Claude's permission requests from its hooks. While a background subagent's hook waits for a decision, Claude
+ * shows no dialog of its own, so Codemux never keeps such a hook waiting. A permission request does not say whether its
+ * subagent is in the background. Codemux infers that from the main thread's tool call that started the subagent: the
+ * call returns at once for a background subagent, and stays open for a foreground one.
  */
 export class ClaudeRequestReader implements RequestReader {
   /** For each session, the main thread's tool calls that are waiting for a subagent. */
@@ -27,13 +28,13 @@ export class ClaudeRequestReader implements RequestReader {
       'tool_use_id',
     ].map((path) => textAt(payload, path) ?? '') as [string, string, string, string, string];
     const launched = SUBAGENT_TOOLS.includes(tool) && textAt(payload, 'tool_response.agentId');
-    if (launched) this.sendToBackground(launched);
-    if (subagent) return void (this.awaited.has(session) || this.sendToBackground(subagent));
+    if (launched) this.markAsBackground(launched);
+    if (subagent) return void (this.awaited.has(session) || this.markAsBackground(subagent));
 
     const calls = this.awaited.get(session) ?? new Set();
     if (SUBAGENT_TOOLS.includes(tool) && event === 'PreToolUse') calls.add(call);
     if (event.startsWith('PostToolUse')) calls.delete(call);
-    if (calls.size === 0 || LAST_EVENTS.includes(event)) this.awaited.delete(session);
+    if (calls.size === 0 || EVENTS_ENDING_ALL_CALLS.includes(event)) this.awaited.delete(session);
     else this.awaited.set(session, calls);
   }
 
@@ -49,7 +50,7 @@ export class ClaudeRequestReader implements RequestReader {
     };
   }
 
-  private sendToBackground(subagent: string): void {
+  private markAsBackground(subagent: string): void {
     this.inBackground.add(subagent);
     const [oldest = ''] = this.inBackground;
     if (this.inBackground.size > SUBAGENTS_KEPT) this.inBackground.delete(oldest);

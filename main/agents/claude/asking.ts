@@ -1,5 +1,5 @@
-// Turns a tool call that needs Claude's user into questions, and the answers into Claude's decision. Hooks and chats
-// share this.
+// Turns a tool call for which Claude needs the user's answer into questions, and turns the answers into the decision
+// that is sent back to Claude. Both hooks and chats use this file.
 import * as z from 'zod';
 import { ALLOW } from '../../../protocol/choices';
 import type { Answer, Asking } from '../../../protocol/questions';
@@ -26,8 +26,9 @@ export type Decision =
 const COMMAND_TOOLS = ['Bash', 'PowerShell', 'Monitor'];
 const ACCEPT_EDITS: Grant = { type: 'setMode', mode: 'acceptEdits', destination: 'session' };
 /**
- * Without this update, approving a plan restores the mode from before the plan. The request does not name that mode, so
- * the user could not be told.
+ * A permission update that selects Claude's default permission mode. Without it, approving a plan restores the mode
+ * from before the plan. The permission request does not name that mode, so Codemux could not tell the user what
+ * approving allows.
  */
 const ASK_FIRST = { type: 'setMode', mode: 'default', destination: 'session' } as const;
 const LEAVES_PLAN_MODE = 'Leaves plan mode, and asks before edits and commands';

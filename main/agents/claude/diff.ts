@@ -40,7 +40,7 @@ function editDiff({ file_path, old_string, new_string, replace_all }: z.infer<ty
   );
 }
 
-/** Null for any other tool, or input of another shape. */
+/** The diff that a Write or Edit call would make. Null for any other tool, or for input of an unexpected shape. */
 export function diffOf(tool: string, input: unknown, read: ReadFile): string | null {
   const write = tool === 'Write' && writeSchema.safeParse(input).data;
   if (write) return unified(write.file_path, read(write.file_path) ?? '', write.content);

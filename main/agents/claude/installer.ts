@@ -28,8 +28,9 @@ const HISTORY: EventHistory = {
   },
 };
 
-// The hooks are not async: payloads have no time or counter, so only waiting for each keeps them in order. The notifier
-// enforces its own time limit. This one, in seconds, is for a notifier that the user has edited.
+// The hooks are not async: payloads have no timestamp or counter, so they stay in order only if Claude waits for each
+// hook. The notifier script enforces its own time limit. The `timeout` below, in seconds, covers a notifier that the
+// user has edited.
 const HANDLER = { type: 'command', command: hookCommand('claude'), timeout: 5 };
 const POWERSHELL_HANDLER = { type: 'command', shell: 'powershell', command: powerShellCommand('claude'), timeout: 10 };
 /** Claude shows its own dialog while the hook waits, so a long wait costs nothing. */

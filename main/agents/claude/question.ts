@@ -3,7 +3,7 @@ import type { Question } from '../../status/signal';
 import { plainQuestion, questionAbout } from '../shared/events';
 import type { Payload } from './payload';
 
-/** For each tool: the verb that a card shows, and the input that is its object. */
+/** For each tool: the verb that a card shows, and the input field whose value follows the verb. */
 export const PHRASES = new Map<string, [verb: string, field: string]>([
   ['Bash', ['Run', 'command']],
   ['PowerShell', ['Run', 'command']],

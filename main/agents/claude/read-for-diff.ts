@@ -2,7 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { MAX_HOOK_BYTES } from '../../../protocol/limits';
 import type { ReadFile } from './diff';
 
-/** Throws for a file that exists but cannot be compared, since a diff without it would hide what is overwritten. */
+/**
+ * Reads a file's current text for a diff. Throws for a file that exists but cannot be compared, since a diff without
+ * that text would hide what is overwritten.
+ */
 export const readForDiff: ReadFile = (file) => {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return null;

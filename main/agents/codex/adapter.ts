@@ -17,7 +17,10 @@ const logLineSchema = z.object({ type: z.literal('event_msg'), payload: z.looseO
 
 const SPAWNED = /"agent_id":\s*"([\w-]+)"/;
 
-/** Follows subagents through the parent's tool calls: the turn may end before a new one's first hook, and a closed one sends none. */
+/**
+ * Follows subagents through the parent's tool calls. Their own hooks are not enough: the turn may end before a new
+ * subagent's first hook, and a subagent that is closed sends no hook.
+ */
 function subagentsIn({ event, payload }: HookEvent): Signal[] {
   const tool = event === 'PostToolUse' && payload.tool_name;
   const spawned = tool === 'spawn_agent' && textAt(payload, 'tool_response')?.match(SPAWNED)?.[1];
@@ -46,7 +49,8 @@ export const codexAdapter: Adapter<CodexState> = {
 
   read(hook, before) {
     const { event, payload, caller } = hook;
-    // `SessionEnd` gives no reason. A headless process has only one session, so there it means that the process ends.
+    // `SessionEnd` gives no reason. A headless process has only one session, so its `SessionEnd` means that the process
+    // is exiting.
     if (event === 'SessionEnd' && caller?.headless) return { signals: [{ type: 'sessionEnded', how: 'cut' }] };
     const subagent = textAt(payload, 'agent_id');
     const signals = [...hook.signals, ...subagentsIn(hook)];

@@ -19,8 +19,8 @@ const REVIEWER = '"approvals_reviewer":';
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /**
- * With --approve-for-me a model decides, but the hook still runs. Only the turn's settings in Codex's log show who
- * decides.
+ * Whether Codex leaves approvals to the user. With --approve-for-me a model decides instead, but the hook still runs.
+ * Only the turn's settings in Codex's log show who decides.
  */
 function asksItsUser(log: Buffer): boolean {
   const at = log.lastIndexOf(REVIEWER);

@@ -6,7 +6,7 @@ import { peek, peekText, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 import { codexTrust, configIn, hasTrustAt } from './hook-trust';
 
-/** Each event, with its timeout in seconds. Codex warns when the last two are given more than 3. */
+/** Each hook event, with its timeout in seconds. Codex warns if the last two events have a timeout above 3 seconds. */
 const TIMEOUTS: Record<string, number> = {
   SessionStart: 5,
   UserPromptSubmit: 5,
@@ -37,8 +37,8 @@ function unknownKey(file: string): string | null {
 }
 
 /**
- * Detects only the usual spelling of the setting, so that an install can warn at once. `codexTrust` asks Codex itself,
- * which covers the other spellings.
+ * Checks whether Codex's configuration turns hooks off, so that an install can warn at once. It detects only the usual
+ * spelling of the setting. `codexTrust` asks Codex itself, which covers the other spellings.
  */
 function switchedOff(file: string): string | null {
   const isOff = /^\[features\][^[]*^\s*hooks\s*=\s*false/m.test(peekText(file));

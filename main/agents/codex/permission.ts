@@ -2,8 +2,8 @@
 import * as z from 'zod';
 
 /**
- * A request does not show whether it leaves the sandbox. Even after a prompt caused by a rule, Codex may retry without
- * the sandbox.
+ * A permission request does not show whether its command will leave the sandbox. Even when a rule caused the request,
+ * Codex may retry the command without the sandbox.
  */
 export const LEAVES_SANDBOX = 'It may run outside Codex’s sandbox';
 

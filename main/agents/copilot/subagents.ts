@@ -1,11 +1,12 @@
-// Copilot's running subagents. One that fails may never report its end, and would keep every later turn open.
+// Tracks Copilot's running subagents. A subagent that fails may never report its end, and would then keep every later
+// turn open.
 import type { Signal } from '../../status/signal';
 import { workStarted } from '../shared/events';
 
 export interface Subagent {
   id: string;
   name: string | null;
-  /** It has sent a hook since the end of the last turn. */
+  /** The subagent has sent a hook since the end of the last turn. */
   wasHeard: boolean;
 }
 

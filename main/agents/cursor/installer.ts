@@ -22,7 +22,7 @@ const HISTORY: EventHistory = {
   },
 };
 
-/** The names that Cursor is documented to accept, beside those above. */
+/** The other event names that Cursor is documented to accept, besides those in `HISTORY`. */
 const OTHER_EVENTS = [
   'beforeShellExecution',
   'afterShellExecution',
@@ -42,8 +42,8 @@ const OTHER_EVENTS = [
 const hooksIn = (folder: string) => path.join(folder, 'hooks.json');
 
 /**
- * This is advice and not an error: a newer Cursor may know the event, and the other causes come from user reports, not
- * from Cursor's docs.
+ * Why Cursor may ignore the whole hooks file. This is advice and not an error: a newer Cursor may know an event that
+ * Codemux does not, and the other causes come from user reports, not from Cursor's docs.
  */
 function wholeFileRisk(file: string): string | null {
   const hooks = Object(peek(file, ['hooks']));

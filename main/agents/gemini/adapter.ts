@@ -15,8 +15,9 @@ export const geminiAdapter: Adapter<{ hasFailed: boolean }> = {
     // Only the log reports a failure. The `AfterAgent` hook that follows looks like a success, so it is dropped.
     if (event === 'AfterAgent' && hasFailed) return { signals: [] };
     const state = { hasFailed: event === `${LOG_EVENT}api_error` || (hasFailed && event !== 'BeforeAgent') };
-    // This hook shows that Gemini takes prompts: unlike the title, it does not come while the trust dialog is open.
-    // In a resumed session, though, it comes before the history has loaded, and text typed until then is lost.
+    // `SessionStart` shows that Gemini accepts prompts: unlike the terminal title, it does not come while the trust
+    // dialog is open. In a resumed session, though, it comes before the history has loaded, and text typed until then
+    // is lost.
     if (event === 'SessionStart' && payload.source !== 'resume')
       return { signals: [...signals, { type: 'hinted', hint: 'open' }], state };
     const pid = textAt(payload, 'tool_response.returnDisplay')?.match(BACKGROUNDED)?.[1];
@@ -37,7 +38,7 @@ export const geminiAdapter: Adapter<{ hasFailed: boolean }> = {
       hasArgument(argv, ['--skip-trust'])
     )
       return false;
-    // Gemini does not ask about a folder that the user has refused, either.
+    // Gemini asks only about folders with no recorded decision, so a refused folder counts like a trusted one.
     const decided = z.record(z.string(), z.string()).parse(settingsIn(folder, 'trustedFolders.json') ?? {});
     return !Object.entries(decided).some(([outer, rule]) =>
       isWithin(cwd, rule === 'TRUST_PARENT' ? path.dirname(outer) : outer),

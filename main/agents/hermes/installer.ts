@@ -15,7 +15,10 @@ const inPlugin = (folder: string, name: string) => path.join(folder, 'plugins', 
 
 const ASKING = 'ASKS = True';
 
-/** The fallback must be set first: without it, Hermes denies whatever Codemux does not answer. */
+/**
+ * The Hermes settings that hand approvals to Codemux's plugin. The fallback must be set first: without it, Hermes
+ * denies whatever Codemux does not answer.
+ */
 const CONSENT = { transport_fallback: 'builtin', transport: NAME };
 
 /** Hermes lets only its user hand approvals to a plugin, so Codemux prints the commands and does not run them. */

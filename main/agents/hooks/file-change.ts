@@ -60,8 +60,9 @@ export const ADDING: Direction = {
 };
 
 /**
- * Removing the entries cannot tell whether the file, or an empty `hooks` in it, existed before the install. So the
- * original file is restored instead, as long as the user has changed nothing else since.
+ * The text that a settings file should have after an uninstall. Merely removing Codemux's entries is not enough, since
+ * the text does not show whether the file, or an empty `hooks` in it, existed before the install. So the original file
+ * is restored, as long as the user has changed nothing else since.
  */
 function restoredText(remainder: string | null, origin: Origin | null): string | null {
   if (origin?.remainder !== fingerprint(remainder ?? '')) return remainder;
@@ -90,7 +91,7 @@ function requireChangeable({ file, protection }: Edit, config: ConfigFile, force
   throw new CodemuxError('refused', `${file} ${cause}, so it was left as it is; --force overrides that, with a backup`);
 }
 
-/** Null when the file needs no change. */
+/** Applies or undoes one edit. Returns null when the file needs no change. */
 function changeFile(paths: HomePaths, edit: Edit, direction: Direction, options: ChangeOptions): FileChange | null {
   const { file } = edit;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

@@ -8,7 +8,12 @@ import { programVersion } from '../shared/install/version';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
 import { commandOf, locationOf, problemAt, requireOwnScope, requireSupport, targetOf } from './location';
 import { locationInMode, rememberMode, requireAnswerable } from './mode';
-import { forgetPlace, remainingAnswering, remainingHooks, rememberPlace } from './places';
+import {
+  adviceOnRemainingAnswerHooks,
+  adviceOnRemainingHooks,
+  deleteInstalledFileRecord,
+  recordInstalledFile,
+} from './places';
 
 export interface HookChange extends HookTarget {
   action: 'installed' | 'updated' | 'removed' | 'unchanged';
@@ -16,15 +21,17 @@ export interface HookChange extends HookTarget {
   backup: string | null;
   /** Every file that changed. */
   files: FileChange[];
-  /** Why the agent will not run the hooks although they are there. */
+  /** Why the agent will not run the hooks even though they are installed. */
   problem: string | null;
   advice: string | null;
 }
 
 interface InstallOptions extends ChangeOptions {
-  /** Whether the agent also reports from outside Codemux's panes. When left out, that stays as it is. */
+  /**
+   * Whether the agent also reports its status from outside Codemux's panes. If omitted, the current setting is kept.
+   */
   everywhere?: boolean;
-  /** Whether its questions can be answered in Codemux. When left out, that stays as it is. */
+  /** Whether the user can answer the agent's questions in Codemux. If omitted, the current setting is kept. */
   ask?: boolean;
 }
 
@@ -54,7 +61,8 @@ export async function install(
   if (options.ask) requireAnswerable(agent);
   const { paths, project } = context;
   const version = await versionFor(agent, context);
-  // Read the mode only now, since it may have been switched while the agent was asked for its version.
+  // Read the answering mode (whether the hooks wait for the user's answers) only after the `await` above. The user may
+  // have switched it while the agent was being asked for its version.
   const location = locationInMode(agent, context, options.ask);
   requireOwnScope(location);
   const target = targetOf(agent, location);
@@ -62,7 +70,7 @@ export async function install(
   const action = isPresent(edits[0]) ? 'updated' : 'installed';
   const files = changeFiles(paths, [...edits].reverse(), ADDING, options).reverse();
   if (!options.dryRun) {
-    if (files.length > 0) rememberPlace(context, target);
+    if (files.length > 0) recordInstalledFile(context, target);
     if (project === undefined) optedOut.set(paths, agent.name, false);
     if (options.everywhere !== undefined) reportsEverywhere.set(paths, agent.name, options.everywhere);
     if (options.ask !== undefined && project === undefined) rememberMode(agent, context, options.ask);
@@ -70,7 +78,7 @@ export async function install(
   const advice = [
     files.length > 0 && agent.advice?.(location),
     options.ask !== undefined && agent.answering?.steps?.(location, options.ask),
-    ...(options.ask === false ? remainingAnswering(agent, context, target) : []),
+    ...(options.ask === false ? adviceOnRemainingAnswerHooks(agent, context, target) : []),
   ];
   return {
     ...changeOf(target, action, files),
@@ -99,13 +107,16 @@ export function uninstall(agent: HookedAgent, context: HookContext, options: Cha
   }
   const files = changeFiles(paths, agent.edits(location, null), REMOVING, options);
   const target = targetOf(agent, location);
-  if (!options.dryRun) forgetPlace(context, target);
-  const remaining = project === undefined ? remainingHooks(agent, context, target) : [];
+  if (!options.dryRun) deleteInstalledFileRecord(context, target);
+  const remaining = project === undefined ? adviceOnRemainingHooks(agent, context, target) : [];
   const steps = project === undefined && agent.answering?.steps?.(location, false);
   return { ...changeOf(target, 'removed', files), advice: [...remaining, steps].filter(Boolean).join('\n') || null };
 }
 
-/** The files as they would be with only Codemux's entries, for users who edit their settings by hand. */
+/**
+ * The text that each settings file would have if it held only Codemux's entries. This is for users who edit their
+ * settings by hand.
+ */
 export async function printedFiles(agents: HookedAgent[], context: HookContext, ask?: boolean) {
   const edits = await Promise.all(
     agents.map(async (agent) => agent.edits(locationInMode(agent, context, ask), await versionFor(agent, context))),
@@ -116,7 +127,7 @@ export async function printedFiles(agents: HookedAgent[], context: HookContext, 
     .filter(({ text }) => text !== '');
 }
 
-/** Prints one file as it is, or several files each under its name. */
+/** Returns the text of `printedFiles`. If there are several files, each has its name as a heading. */
 export async function print(agents: HookedAgent | HookedAgent[], context: HookContext, ask?: boolean): Promise<string> {
   const files = await printedFiles([agents].flat(), context, ask);
   return files.map(({ file, text }) => (files.length > 1 ? `==> ${file} <==\n${text}` : text)).join('\n');

@@ -23,7 +23,10 @@ export const targetOf = (agent: HookedAgent, location: HookLocation): HookTarget
 
 const worksHere = (agent: HookedAgent) => process.platform !== 'win32' || agent.worksOnWindows === true;
 
-/** Without a POSIX shell the registered command would fail, and some agents stop at a failing hook. */
+/**
+ * Throws if the agent's hooks cannot run on this system. Without a POSIX shell the registered command would fail, and
+ * some agents stop at a failing hook.
+ */
 export function requireSupport(agent: HookedAgent): void {
   if (worksHere(agent)) return;
   throw new CodemuxError('refused', `the hooks for ${agent.label} need a POSIX shell; run both it and Codemux in WSL`);

@@ -1,4 +1,5 @@
-// Whether an agent's hooks only observe, or also wait for an answer. The installed entries of each scope show which.
+// The answering mode: whether an agent's hooks only observe, or also wait for the user's answer. The mode of each scope
+// (the user's settings or a project's) is read from the entries installed there.
 import { CodemuxError } from '../../../protocol/errors';
 import type { AnsweringMode } from '../../../protocol/integrations';
 import { answersChosen, answersDeclined } from '../shared/install/records';
@@ -17,8 +18,9 @@ export function requireAnswerable(agent: HookedAgent): void {
 }
 
 /**
- * Without `asks`, the current mode is kept. That includes the user's recorded choice, so that reinstalling lost hooks
- * restores it.
+ * The location of the hooks, with the answering mode that they should have. If `asks` is omitted, the current mode is
+ * kept. The user's recorded choice counts as the current mode too, so that reinstalling lost hooks restores that
+ * choice.
  */
 export function locationInMode(agent: HookedAgent, context: HookContext, asks?: boolean): HookLocation {
   const location = locationOf(agent, context);

@@ -1,4 +1,5 @@
-// Records where hooks were installed. An uninstall handles one settings file, and uses these to report the others.
+// Records each settings file in which hooks were installed. An uninstall handles only one file, and uses these records
+// to tell the user about the others.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
@@ -17,10 +18,10 @@ const folderOf = (paths: HomePaths, agent: string) => path.join(paths.hooks, 'pl
 const recordOf = (paths: HomePaths, { agent, file }: HookTarget) =>
   path.join(folderOf(paths, agent), `${fingerprint(file)}.json`);
 
-export const rememberPlace = ({ paths, project }: HookContext, target: HookTarget): void =>
+export const recordInstalledFile = ({ paths, project }: HookContext, target: HookTarget): void =>
   writeRecord(recordOf(paths, target), { file: target.file, project });
 
-export const forgetPlace = ({ paths }: HookContext, target: HookTarget): void =>
+export const deleteInstalledFileRecord = ({ paths }: HookContext, target: HookTarget): void =>
   rmSync(recordOf(paths, target), { force: true });
 
 function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
@@ -29,7 +30,7 @@ function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
   return records.flatMap((record) => placeSchema.safeParse(peek(path.join(folder, record), [])).data ?? []);
 }
 
-function stillHolds(agent: HookedAgent, context: HookContext, { file, project }: Place): boolean {
+function stillHasHooks(agent: HookedAgent, context: HookContext, { file, project }: Place): boolean {
   try {
     return agent.edits(locationOf(agent, { ...context, project }), null)[0].isIn(peekText(file));
   } catch {
@@ -39,9 +40,9 @@ function stillHolds(agent: HookedAgent, context: HookContext, { file, project }:
 }
 
 /** A sentence for each other file that has the agent's hooks, with the way to remove them. */
-export function remainingHooks(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
+export function adviceOnRemainingHooks(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
   return placesOf(agent, context.paths)
-    .filter((place) => place.file !== except.file && stillHolds(agent, context, place))
+    .filter((place) => place.file !== except.file && stillHasHooks(agent, context, place))
     .map(({ file, project }) => {
       const command = `codemux hooks uninstall ${agent.name}`;
       const how = project
@@ -52,7 +53,7 @@ export function remainingHooks(agent: HookedAgent, context: HookContext, except:
 }
 
 /** A sentence for each other scope in which the agent's hooks still wait for answers, with the way to end that. */
-export function remainingAnswering(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
+export function adviceOnRemainingAnswerHooks(agent: HookedAgent, context: HookContext, except: HookTarget): string[] {
   return placesOf(agent, context.paths)
     .filter(({ file, project }) => file !== except.file && project !== context.project)
     .filter(({ project }) => agent.answering?.isOn(locationOf(agent, { ...context, project })))

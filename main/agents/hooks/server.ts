@@ -21,7 +21,7 @@ export interface HookCall {
   /** The notifier's process, which stays alive until it gets the reply. */
   pid?: number;
   payload: Record<string, unknown>;
-  /** The variables that the notifier forwards, as far as they were set. */
+  /** Those of the notifier's forwarded environment variables that were set. */
   env: Record<string, string>;
 }
 

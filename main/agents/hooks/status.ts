@@ -22,11 +22,14 @@ interface InstallState {
 
 export interface HookStatus extends HookTarget, InstallState {
   agent_version: string | null;
-  /** Null for an agent that asks for no review of its hooks, or does not say. */
+  /**
+   * Whether the user has trusted the hooks in the agent. Null for an agent that asks for no review of its hooks, or
+   * does not say.
+   */
   trusted: boolean | null;
-  /** Null for an agent that reports no status. */
+  /** Whether the agent also reports from outside Codemux's panes. Null for an agent that reports no status. */
   everywhere: boolean | null;
-  /** Null for an agent that cannot be answered. */
+  /** Whether the hooks wait for the user's answers. Null for an agent that cannot be answered. */
   answering: AnsweringMode | null;
   advice: string | null;
 }
@@ -69,7 +72,7 @@ function installStateOf(agent: HookedAgent, location: HookLocation, version: str
 interface StatusOptions {
   /** Only read files. The version and the trust are then null, since finding them means running the agent. */
   quick?: boolean;
-  /** The mode to compare with. By default, the one that the hooks have. */
+  /** The answering mode to compare the installed hooks with. Defaults to the mode that they have now. */
   ask?: boolean;
 }
 

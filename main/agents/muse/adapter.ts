@@ -1,4 +1,5 @@
-// Muse's children have sessions of their own. Some do the user's work, and others only remind the model of things.
+// Muse's subagents have sessions of their own. Some ("workers") do the user's work, and others ("reminders") only
+// remind the model of things.
 import * as z from 'zod';
 import { ADAPTER_IDS_KEPT, type Adapter } from '../shared/adapter';
 import { ACTIVITY, workStarted } from '../shared/events';

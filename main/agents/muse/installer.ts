@@ -56,7 +56,9 @@ function managedFile(file: string, version: string | null): Edit {
   };
 }
 
-/** Somebody else's managed file, into which the user has copied Codemux's hooks. */
+/**
+ * The path of Muse's managed hooks file, if that file is not Codemux's but the user has copied Codemux's hooks into it.
+ */
 function borrowedFile(settings: string): string | null {
   const file = peek(settings, [PATH_KEY]);
   if (typeof file !== 'string' || isOurs(file)) return null;

@@ -30,7 +30,7 @@ interface OpenCodeState {
   root: string | null;
   /** A prompt on which work has not begun yet. Its text is null if the agent prompted itself. */
   prompt: { text: string | null } | null;
-  /** How the turn will have ended, unless more work follows. */
+  /** The signal that will end the turn, unless more work follows. */
   ending: Signal | null;
   /** Kilo's scheduled wake-ups, shown as one monitor. */
   wakeup: { id: string; pending: number } | null;

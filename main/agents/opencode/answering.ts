@@ -12,7 +12,7 @@ const questionsSchema = z.object({
   ),
 });
 
-/** Kilo accepts an approval of these requests only from its own dialog. */
+/** Whether this is a permission request that Kilo lets the user approve only in Kilo's own dialog. */
 const isSensitive = ({ metadata }: Permission) => metadata.skillShell === true || metadata.sandboxEscalation === true;
 
 const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Exchange => ({

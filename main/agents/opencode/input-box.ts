@@ -3,7 +3,10 @@ import { type BoxReader, barredRows, boxWithText } from '../shared/input-box';
 /** The placeholder's colour depends on the theme, so only its text distinguishes it from a draft. */
 const PLACEHOLDER = /^Ask anything(?:…|\.\.\.)/;
 
-/** Also reads Kilo's box. Messages and dialogs have the same bar at their left, but no edge or footer beneath it. */
+/**
+ * Reads the input box of OpenCode and of Kilo. Messages and dialogs have the same bar at their left as the box, but no
+ * bottom edge or footer beneath them.
+ */
 export const readOpenCodeBox: BoxReader = (screen) => {
   const { rows, cursor } = screen;
   const box = barredRows(screen);

@@ -37,8 +37,8 @@ export const installer: Installer = {
 
   edits(location) {
     const { env, folder, project } = location;
-    // OpenCode waits for the library in each of its folders, even one without plugins. Its install script creates
-    // ~/.opencode.
+    // OpenCode waits for its plugin library in each of its configuration folders, even a folder without plugins.
+    // ~/.opencode is one of them if it exists, and OpenCode's install script creates it.
     const optional = path.resolve(homeIn(env), '.opencode');
     const folders = new Set(project === undefined ? [folder, globalFolder(env), optional] : [folder]);
     const isWaitedFor = (each: string) => each === folder || each !== optional || existsSync(each);

@@ -33,13 +33,15 @@ export interface HookEvent extends Hook {
   signals: Signal[];
 }
 
-/** What an adapter makes of a hook. Where it leaves a field out, the manifest's value stands. */
+/**
+ * An adapter's interpretation of a hook. For a field that the adapter leaves out, the value from the manifest is used.
+ */
 export interface HookMeaning<State = unknown> {
   /** Empty for an event that is unknown, or is not this agent's. */
   signals: Signal[];
   /** The adapter's next state. Left out, the state is unchanged. */
   state?: State;
-  /** Null applies the signals to whichever session the pane has. */
+  /** The session that the signals belong to. Null applies them to whichever session the pane has. */
   session?: string | null;
   /** The session that this one replaces, in the same process. */
   follows?: string;

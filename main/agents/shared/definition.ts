@@ -14,7 +14,10 @@ export interface AgentDefinition {
   adapter?: Adapter;
   /** Keep it in `./installer`: the build leaves that file out of the bundle for the status bus. */
   installer?: Installer;
-  /** Creates what reads the agent's requests for approval. Keep it in `./answering`, for the same reason. */
+  /**
+   * Creates the reader of the agent's permission requests. Keep the reader in `./answering`, which the build also
+   * leaves out of the bundle for the status bus.
+   */
   answering?(): RequestReader;
   /** Write `() => import('./chat')`. The build puts all `chat` folders in one bundle, which the first chat loads. */
   loadChat?(): Promise<ChatModule>;

@@ -1,7 +1,10 @@
 import { MAX_DETAIL_CHARS } from '../../../protocol/limits';
 import { asDetail } from '../../../protocol/text';
 
-/** Single stars and underscores stay: in a reply about code they are more often a glob or a name. */
+/**
+ * The Markdown marks to remove. Single stars and underscores stay: in a reply about code they are more often part of a
+ * glob or a name.
+ */
 const MARKS: [RegExp, string][] = [
   [/^[ \t]*(```.*|[-*_]{3,})$/gm, ''],
   [/^[ \t]*(#{1,6}|>|[-*+]) +/gm, ''],

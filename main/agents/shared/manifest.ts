@@ -68,9 +68,9 @@ export const manifestSchema = z.object({
   command: z.string().min(1).optional(),
   aliases: z.array(kind).default([]),
   herdr_names: words,
-  /** Names by which its process is recognised besides its command's. One may end in `*`. */
+  /** Other names, besides the command's, by which the agent's process is recognised. A name may end in `*`. */
   processes: words,
-  /** Any of these arguments runs it without its interface. */
+  /** Any of these arguments runs the agent without its interface. */
   headless_args: words,
   /** Seconds. */
   working_ttl: z.number().positive().optional(),
@@ -98,7 +98,10 @@ export const manifestSchema = z.object({
   /** For an agent whose hooks may come from a daemon, which serves many terminals but has the variables of only one. */
   daemon: z.object({ args: words, unless_args: words, terminals: z.boolean().default(false) }).optional(),
 
-  /** How a chat pane drives it: the protocol, the arguments that make it speak that, and the seconds that it may take to start. */
+  /**
+   * How a chat pane drives the agent: the protocol, the arguments that make the agent speak that protocol, and how many
+   * seconds the agent may take to start.
+   */
   chat: z
     .object({
       protocol: z.string(),
@@ -115,7 +118,7 @@ export const manifestSchema = z.object({
   titles: z.array(z.object({ match: pattern, means: z.enum(TITLE_MEANINGS) })).default([]),
   /** A pattern for the terminal title, whose first group is the session's name. */
   title_name: pattern.optional(),
-  /** It clears the terminal's progress bar when a turn is over, and only then. */
+  /** The agent clears the terminal's progress bar when a turn is over, and only then. */
   progress: z.boolean().default(false),
 
   fields: z

@@ -21,7 +21,7 @@ interface PermissionOptions {
 /** A scope that is too long to show whole cannot be offered. */
 const canBeShown = ({ detail }: WiderChoice): boolean => detail.length <= MAX_CHOICE_DETAIL_CHARS;
 
-/** The summary may be truncated, but the body never is. */
+/** Builds the question for a permission request. Its summary may be truncated, but its body never is. */
 export const permission = (
   summary: string,
   body: Body | undefined,

@@ -18,8 +18,8 @@ const childrenOf = (records: StatusRecord[]) => records.filter(({ id }) => id !=
 const idsOf = (items: { id: string }[]) => new Set(items.map(({ id }) => id));
 
 /**
- * A busy child record counts as work, unless the adapter has `rootReport`: that agent's hooks say what its children
- * are.
+ * Combines a terminal's program-status records into one report. A busy child record counts as work, unless the adapter
+ * has `rootReport`: for such an agent, the hooks say what its children are.
  */
 export function overallReport(records: StatusRecord[], adapter: Adapter | undefined): Report | null {
   const root = records.find(({ id }) => id === '');

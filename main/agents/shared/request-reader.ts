@@ -14,8 +14,8 @@ export interface Exchange {
 /** Reads one agent's requests from its hooks, so that the user can answer them in Codemux. */
 export interface RequestReader {
   /**
-   * Null, or an error, leaves the request to the agent's own dialog. `summary` is the request's text in the pane's
-   * status.
+   * Reads a request from a hook's payload. Returning null, or throwing, leaves the request to the agent's own dialog.
+   * `summary` is the request's text in the pane's status.
    */
   read(payload: Payload, summary: string): Exchange | null | Promise<Exchange | null>;
   /** Is called with every hook of the agent, for a reader that needs to know earlier events. */

@@ -56,7 +56,7 @@ export class AgentRun {
     this.driver?.answer(requestId.slice(this.prefix.length), answer);
   }
 
-  /** Tells whether the background command has ended. */
+  /** Asks the agent to stop a background command. Resolves with whether the command has ended. */
   async stop(backgroundId: string): Promise<boolean> {
     const stopped = this.driver?.stop(backgroundId.slice(this.prefix.length)).catch(() => false);
     return !!(await Promise.race([stopped, sleep(STOPS_WITHIN_MS, false, { ref: false })]));
@@ -123,7 +123,7 @@ export class AgentRun {
     if (!this.isOver) this.lose(cause);
   }
 
-  /** Without a cause, the message says only how the process exited. */
+  /** Reports that the run has failed, and ends it. Without a `cause`, the message says only how the process exited. */
   private lose(cause: string | null): void {
     const { exitPhrase, stderrTail = '' } = this.process ?? {};
     const what = sentence(cause ?? `${this.label} ${exitPhrase}`);

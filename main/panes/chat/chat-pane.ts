@@ -90,7 +90,10 @@ export class ChatPane extends Pane {
     this.publish();
   }
 
-  /** A turn that was cut off by closing the pane does not count as failed, because the user chose to close it. */
+  /**
+   * Reopens a closed chat. A turn that was cut off by closing the pane does not count as failed, because the user chose
+   * to close it.
+   */
   async reopen(): Promise<void> {
     await this.chat.conversation.disconnect(null);
     this.publish();
@@ -130,7 +133,10 @@ export class ChatPane extends Pane {
     return this.chat.close();
   }
 
-  /** Many agents run as a launcher and a child process, and Stop must end neither. */
+  /**
+   * The processes that the Stop button may end. Many agents run as a launcher and a child process, and Stop must end
+   * neither.
+   */
   private endable(): ProcessInfo[] {
     const descendants = this.agentRun?.process?.descendants() ?? [];
     return descendants.filter(({ pid }) => !this.parts.manifests.runBy(argvOf(pid)));

@@ -113,7 +113,8 @@ export class Chat {
   }
 
   /**
-   * Trust is given by answering a question, so that the user sees all the settings, and so that no agent can give it.
+   * Asks the user whether to trust the folder. Trust is given by answering a question, so that the user sees all the
+   * settings, and so that no agent can give it.
    */
   askForTrust(): Question {
     const { questions } = this.parts;
@@ -133,7 +134,7 @@ export class Chat {
     this.store.change({ draft });
   }
 
-  /** An agent that is not running gets the choice when it next starts. */
+  /** Changes the model or the permission mode. An agent that is not running gets the choice when it next starts. */
   async configure(choice: Choice): Promise<void> {
     this.checkVersions();
     const driver = await this.conversation.agentRun?.ready;
@@ -170,7 +171,10 @@ export class Chat {
     return { pane_id: paneId, key: null, agent, cwd: cwd(), hides_dialog: false };
   }
 
-  /** An agent reads its settings only when it starts, so it is restarted, unless that would lose work. */
+  /**
+   * Applies the user's decision to trust a folder. An agent reads its settings only when it starts, so it is restarted,
+   * unless that would lose work.
+   */
   private takeTrust(folder: string): void {
     const { conversation } = this;
     this.trust.trust(folder);

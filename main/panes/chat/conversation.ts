@@ -43,7 +43,7 @@ export class Conversation {
 
   connect(): AgentRun {
     if (this.agentRun) return this.agentRun;
-    // An earlier agent may still hold the session.
+    // Wait for the previous agent process to end, since it may still hold the session.
     const plan = Promise.all([this.context.plan(), this.ended]).then(([known]) => known);
     this.agentRun = new AgentRun(plan, {
       event: (event) => this.take(event),
@@ -77,7 +77,10 @@ export class Conversation {
       .catch((error) => isCurrent() && this.end({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) }));
   }
 
-  /** With a `failure` it is Codemux that interrupts, and not the user, so the turn counts as failed. */
+  /**
+   * Interrupts the current work. A `failure` means that Codemux is interrupting, and not the user, so the turn counts
+   * as failed.
+   */
   interrupt(failure?: string): void {
     const { turn, agentRun, context } = this;
     if (!context.collector.isAtWork && !failure) return;
@@ -180,7 +183,8 @@ export class Conversation {
     if (turn.delivered && event.outcome !== 'failed') context.store.change({ unfinished: null });
     if (event.outcome === 'interrupted') context.transcript.add({ type: 'notice', text: INTERRUPTED });
     context.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
-    // An interrupt has already held the follow-ups queued before it. One that was written after it should be sent.
+    // Hold the queued follow-ups if the turn went badly, except after an interrupt: the interrupt has already held
+    // those queued before it, and a follow-up written after it should be sent.
     if (!turn.interrupted && (event.outcome !== 'finished' || context.collector.wasRefused)) context.followUps.hold();
     // A follow-up continues the work, so there is nothing to review in between.
     const { next } = context.followUps;

@@ -10,9 +10,12 @@ import type { Tracker } from '../evidence/tracker';
 
 /** How long silent subagents may keep an ended turn open. An agent may never report a subagent's end. */
 const SUBAGENT_TIMEOUT_MS = 10 * 60_000;
-/** A stream has many events a second. One in this time is enough to show that the agent is alive. */
+/** A stream has many events a second. One heartbeat per interval is enough to show that the agent is alive. */
 const HEARTBEAT_MS = 5000;
-/** When an agent dies, the end of its background commands may be noticed this much before its own. */
+/**
+ * When an agent dies, Codemux may notice the end of its background commands up to this long before it notices the
+ * agent's death.
+ */
 const DEATH_NOTICED_WITHIN_MS = 2000;
 
 /** An event from the driver, or something that the user or Codemux did to the chat. */
@@ -22,7 +25,10 @@ export type Step =
   | { type: 'answered'; id: string; refused: boolean }
   /** An interrupt while only subagents ran. With a `failure`, Codemux interrupted, and not the user. */
   | { type: 'interrupted'; failure?: string }
-  /** The agent has ended. It has a `cause` unless the user ended it, and a `failure` if that cut work short. */
+  /**
+   * The agent's process has ended. `cause` is set unless the user ended it, and `failure` is set if its end cut work
+   * short.
+   */
   | { type: 'gone'; failure: string | null; cause?: string | null };
 
 type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>;

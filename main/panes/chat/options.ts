@@ -27,7 +27,10 @@ export const withChoice = ({ options, chosen }: Settings, { model, mode }: Choic
   chosen: { model: model ?? chosen.model, mode: mode ?? chosen.mode },
 });
 
-/** If the mode changes while the agent `runs`, as when a plan is approved, it is kept as if the user had chosen it. */
+/**
+ * Updates the settings with the models and modes that the agent offers. If the mode changes while the agent `runs`, as
+ * when a plan is approved, the new mode is kept as if the user had chosen it.
+ */
 export function withOffer({ options, chosen }: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
   const { models = options.models, model = options.model, modes = options.modes, mode = options.mode } = offer;
   const hasMoved = runs && options.mode !== null && mode !== options.mode;

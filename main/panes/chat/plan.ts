@@ -15,7 +15,7 @@ interface PlanParts {
   environment(): Promise<Record<string, string>>;
 }
 
-/** Rejects with a sentence for the user. */
+/** Works out how to start the chat's agent. If it cannot be started, rejects with a sentence for the user. */
 export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderTrust): Promise<RunPlan> {
   const { session, title, chosen, todos } = saved;
   const { agent, label, cwd } = parts;

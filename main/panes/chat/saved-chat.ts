@@ -12,7 +12,7 @@ const offered = z.array(z.object({ id: z.string(), label: z.string() })).default
 
 const savedChatSchema = z.object({
   session: word,
-  /** The chat's first prompt. Until there is one, the session is not worth resuming, and may not exist. */
+  /** The chat's first prompt. Until the chat has had a prompt, its session is not worth resuming, and may not exist. */
   title: word,
   draft: promptSchema.default({ text: '', images: [] }),
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),

@@ -9,7 +9,7 @@ import { itemSchema, streamOf, withStream } from './items';
 const TRANSCRIPT_VERSION = 1;
 const HEADER = `${JSON.stringify({ version: TRANSCRIPT_VERSION })}\n`;
 const HEADER_BYTES = 4096;
-/** A file with this many more lines than items is written afresh when it is next read. */
+/** A file that has this many more lines than items is compacted when it is next read. */
 const SPARE_LINES = 2000;
 const ID_KEY = Buffer.from('"id":"');
 const SCAN_BYTES = 2 ** 20;
@@ -80,8 +80,8 @@ function apply(items: Map<string, ChatItem>, change: Change): void {
 
 export class TranscriptFile {
   /**
-   * False until the first append succeeds, and after a failed one: the file may end in half a line, which must not
-   * swallow the next.
+   * Whether the file is known to end with a complete line. False until the first append succeeds, and after a failed
+   * append: the file may then end in half a line, which must not be joined to the next line.
    */
   private endsCleanly = false;
 

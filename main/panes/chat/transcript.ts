@@ -132,7 +132,7 @@ export class Transcript {
     for (const { id } of finished.slice(0, -FINISHED_KEPT)) this.recent.delete(id);
   }
 
-  /** If saving fails, this tells the user and keeps trying. */
+  /** Writes the unsaved changes to the file. If that fails, it tells the user and keeps trying. */
   save(): void {
     this.stopSaving();
     if (this.unsaved.isEmpty) return;

@@ -1,10 +1,10 @@
-// What a running agent has going on. None of it outlasts its process.
+// The activity in progress in a chat's running agent. None of it outlasts the agent's process.
 import type { Subagent } from '../../../protocol/chat';
 import { asDetail } from '../../../protocol/text';
 import type { ChatEvent, TrustOffer } from '../../agents/shared/chat/driver';
 
 export class Underway {
-  /** Why it is trying again. */
+  /** Why the agent is retrying, if it is. */
   retrying: string | null = null;
   trustOffer: TrustOffer | null = null;
   readonly subagents = new Map<string, Subagent>();

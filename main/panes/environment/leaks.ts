@@ -5,7 +5,10 @@ import { pathEntries, pathVariable } from '../../terminals/executables';
 
 const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll(' ', '|').replaceAll('*', '.*')})$`);
 
-/** A product whose settings users also export has its variables listed one by one, and not by prefix. */
+/**
+ * The variables to remove. If users also export a product's variables as settings, that product's variables are listed
+ * one by one, since a prefix would remove the user's settings too.
+ */
 const LEAKS = names(
   // Codemux, and what it runs on or is packaged in.
   'CODEMUX_* ELECTRON_* NODE_CHANNEL_* NODE_UNIQUE_ID CHROME_DESKTOP CHROME_CRASHPAD_PIPE_NAME',

@@ -36,7 +36,8 @@ function askShell(shell: string, env: Record<string, string>, timeLimitMs: numbe
   const mark = randomUUID();
   const command = `/bin/sh -c 'printf %s%s ${mark} :; /usr/bin/env -0; printf %s%s ${mark} :'`;
   return new Promise((resolve, reject) => {
-    // Detached, or an interactive shell would take over the terminal that Codemux was started from.
+    // Start the shell detached. Otherwise an interactive shell would take over the terminal that Codemux was started
+    // from.
     const child = spawn(shell, probeArguments(shell, command), {
       cwd: homedir(),
       env: { ...env, [PROBE_FLAG]: '1' },

@@ -26,8 +26,9 @@ export function defaultShell(): string {
 }
 
 /**
- * Terminals on macOS open login shells, whose `path_helper` reorders PATH but drops nothing.
- * Elsewhere they do not, and must not: Debian's /etc/profile would replace the pane's PATH.
+ * The command that starts a pane's shell. On macOS it is a login shell, as in other terminals there, and its
+ * `path_helper` reorders PATH but drops nothing. Elsewhere terminals do not open login shells, and a pane must not:
+ * Debian's /etc/profile would replace the pane's PATH.
  */
 export function shellCommand(shell: string): { file: string; args: string[] } {
   if (process.platform === 'darwin') return { file: shell, args: ['-l'] };

@@ -40,7 +40,10 @@ export interface ChatEvidence {
   reply: { id: string; text: string };
   /** The user has refused a request, and the agent has neither replied nor run a tool since. */
   wasRefused: boolean;
-  /** The requests that the agent still waits for. The reducer forgets a subagent's when the main turn ends. */
+  /**
+   * The requests for which the agent still awaits an answer. They are kept here because the reducer forgets a
+   * subagent's requests when the main turn ends.
+   */
   requests: Extract<Signal, { type: 'requestOpened' }>[];
 }
 
@@ -58,7 +61,7 @@ export interface Evidence {
 
   /** The terminal's current program-status records. */
   records: StatusRecord[];
-  /** The terminal's count of reports, if the latest one told of a turn's end. */
+  /** The terminal's report counter, if the latest program-status report announced the end of a turn. Otherwise null. */
   settledSerial: number | null;
   titleMeaning: TitleMeaning | null;
   /** The agent has started, and has not yet set a title that its manifest knows. */

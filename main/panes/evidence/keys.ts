@@ -32,7 +32,10 @@ function nameOf([token, code, modifiers, kind]: RegExpMatchArray): string | null
   return held === KITTY.ctrl ? `C-${character}` : (held === 0 && NAMED.get(character)) || 'text';
 }
 
-/** A permission has a verb before its subject, and is a menu that a digit answers. A bare question may take free text. */
+/**
+ * Whether the first open request is a menu that a digit answers. A permission request is such a menu, and is recognised
+ * by the verb before its subject. A bare question may take free text.
+ */
 const offersChoices = ({ requests: [first] }: PaneState) => first?.question.text !== first?.question.subject;
 
 /** The names of the keys in typed input. A run of ordinary characters counts as one key, named `text`. */

@@ -115,7 +115,7 @@ export class Tracker {
     this.update({ titleMeaning: hint });
     if (!hint || hint === previous) return;
     append(this.trace, titleLine(at, redactTitle(this.manifest, title)));
-    // A title that has never shown a spinner may be frozen or turned off, so its being still proves nothing.
+    // A title that has never shown a spinner may be frozen or turned off, so the lack of a spinner proves nothing.
     if (hint !== 'still' || previous) this.dispatch(at, `its title says ${hint}`, { type: 'hinted', hint });
   }
 

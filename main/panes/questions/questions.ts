@@ -18,7 +18,7 @@ import { checkAnswer, checkAsking, withNothingInvisible } from './checks';
 const LONGEST_MS = 2 ** 31 - 1;
 
 export interface QuestionOptions {
-  /** Without it, the question never expires. */
+  /** How long the question stays pending. If omitted, the question never expires. */
   ttlMs?: number;
   /** A new question supersedes the pending one that has the same topic. */
   topic?: string;
@@ -46,7 +46,8 @@ export class Questions {
   }
 
   /**
-   * Throws for a question that cannot be shown whole or answered. The caller then leaves it to the agent's own dialog.
+   * Opens a question. Throws if it cannot be shown whole or cannot be answered, and the caller then leaves it to the
+   * agent's own dialog.
    */
   open(
     asking: Asking,
@@ -87,7 +88,8 @@ export class Questions {
   }
 
   /**
-   * False if the question is no longer pending. Throws for an answer that does not fit, and the question then stays.
+   * Answers a question. Returns false if it is no longer pending. Throws for an answer that does not fit, and the
+   * question then stays pending.
    */
   answer(id: string, answer: Answer): boolean {
     const pending = this.pending.get(id);

@@ -20,7 +20,7 @@ export interface AgentLaunch {
   commandLine: CommandLine | null;
   cwd: string | null;
   env: Record<string, string> | null;
-  /** The programs that it runs under, such as a sandbox. */
+  /** The programs that the agent runs under, such as a sandbox. */
   wrappers: string[];
 }
 

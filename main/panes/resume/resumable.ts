@@ -72,7 +72,10 @@ function commandOf(
   };
 }
 
-/** `pane` has the folder and the variables that a command gets there by default. */
+/**
+ * Builds the record needed to resume a session. `pane` gives the folder and the environment variables that a command
+ * gets in the pane by default.
+ */
 export function resumableFrom(
   manifest: Manifest,
   session: string,

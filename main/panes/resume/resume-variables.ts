@@ -19,7 +19,10 @@ const SHELL_INTERNAL =
 const relevant = (env: Variables) =>
   new Map(Object.entries(withoutLeaks(env)).filter(([name]) => !SHELL_INTERNAL.test(name)));
 
-/** `safe` names the agent's own variables that may be stored. `changed` and `removed` cannot be repeated. */
+/**
+ * Sorts the agent's environment variables by whether Resume can repeat them. `safe` names the agent's own variables
+ * that may be stored. Those returned in `changed` and `removed` cannot be repeated.
+ */
 export function sortVariables(
   launchEnv: Variables,
   paneEnv: Variables,

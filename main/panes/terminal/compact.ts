@@ -5,7 +5,10 @@ import type { Excerpt } from '../../terminals/types';
 
 const MAX_CHARS = 3000;
 const MAX_LINE_CHARS = 400;
-/** How many more lines to read than are wanted, since a full-screen agent's may nearly all be blank or chrome. */
+/**
+ * How many lines to read beyond those wanted, since nearly all lines of a full-screen agent may be blank or part of its
+ * interface.
+ */
 export const CHROME_LINES = 300;
 /** No row of a terminal is longer, so a longer line is wrapped output, of which only the start is shown. */
 const INSPECTED_CHARS = 1000;
@@ -25,8 +28,8 @@ function withoutBorders(line: string): string {
     .replace(/[│┃║]/g, '|');
 }
 
-/** Look-alikes stand in for whatever could close a fence. */
-const fenceless = (line: string) =>
+/** Replaces characters that could close a Markdown code fence with look-alikes. */
+const withoutCodeFences = (line: string) =>
   line.replace(/`{3,}|~{3,}/g, (run) => (run[0] === '`' ? 'ˋ' : '˜').repeat(run.length));
 
 const cut = (line: string) =>
@@ -46,7 +49,7 @@ function fitted(lines: string[]): string[] {
 export function compact({ text, truncated }: Excerpt, count: number, agent: string | null): Excerpt {
   const read = text.split('\n').map((line) => line.slice(0, INSPECTED_CHARS).replace(DIRECTION_OVERRIDES, ''));
   const tidy = withoutFooter(read, definitionOf(agent)?.footer)
-    .map((line) => cut(fenceless(withoutBorders(line))))
+    .map((line) => cut(withoutCodeFences(withoutBorders(line))))
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .replace(/^\n+|\n+$/g, '')

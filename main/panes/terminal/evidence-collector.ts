@@ -22,7 +22,10 @@ import { foregroundNow, isAtPrompt } from '../foreground';
 import { AgentFiles } from './agent-files';
 import type { InnerView } from './inner-view';
 
-/** When a program's exit is noticed, its last report may still be on its way from the keeper. */
+/**
+ * When a program's exit is noticed, its last report may still be on its way from the keeper (the process that holds the
+ * terminals).
+ */
 const LAST_REPORT_MS = 150;
 const ENDED_REPORT_STATES = ['watching', 'done', 'error'];
 
@@ -42,7 +45,10 @@ export class EvidenceCollector {
     private readonly terminalId: string,
     private readonly tracker: Tracker,
     private readonly services: Services,
-    /** Called when the evidence changes later than the call that caused it, so that the pane can publish. */
+    /**
+     * Called when the evidence changes asynchronously, after the call that caused the change has returned, so that the
+     * pane can publish it.
+     */
     private readonly onLateChange: () => void,
     private readonly inner: Pick<InnerView, 'apply'>,
   ) {

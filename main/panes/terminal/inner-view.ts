@@ -27,7 +27,10 @@ export class InnerView {
    * Every inner terminal on screen, such as the splits of a tmux window. Null unless the pane runs a client or wrapper.
    */
   visible: ShownTerminal[] | null = null;
-  /** When the pane last had keys. Of two panes that show one terminal, the one that was used last gets its status. */
+  /**
+   * When the pane last received keystrokes. Of two panes that show one terminal, the one that was used last gets its
+   * status.
+   */
   usedAt = 0;
   /** The foreground process of the pane's own terminal when `visible` was read. */
   private client: number | undefined;

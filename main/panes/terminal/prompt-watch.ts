@@ -1,4 +1,5 @@
-// Tells the reducer when an agent has taken a prompt, so that one whose hooks look right and never run is found out.
+// Tells the reducer when an agent has accepted a prompt. That is how Codemux detects an agent whose hooks look
+// correctly installed but never run.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { definitionOf } from '../../agents/definitions';
 import type { Screen } from '../../agents/shared/input-box';
@@ -15,10 +16,13 @@ const LEAVES_BOX_WITHIN_MS = 1000;
 const HEARD_WITHIN_MS = 10_000;
 /** An agent shows its interface well before it has loaded all that a first prompt needs. */
 const FIRST_PROMPT_HEARD_WITHIN_MS = 30_000;
-/** A command of the agent's own, a shell command or a note, none of which need start a turn. */
+/** Matches input that need not start a turn: a slash command, a shell command (`!`) or a note (`#`). */
 const NO_PROMPT = /^\W*?[/!#]/;
 
-/** Only an option tells a first prompt from any other argument. */
+/**
+ * Whether the command line gives the agent a first prompt. A prompt can be told from other arguments only when an
+ * option introduces it.
+ */
 function hasFirstPrompt({ prompt_args }: Manifest, argv: string[]): boolean {
   const option = prompt_args?.[0]?.match(/^--?\w[\w-]*/)?.[0];
   return !!option && argv.some((word) => word === option || word.startsWith(`${option}=`));
@@ -45,7 +49,7 @@ export class PromptWatch {
     if (keyNamesIn(data).includes('Enter')) this.followEnter().catch(() => {});
   }
 
-  /** After any evidence. */
+  /** Call this after any change to the pane's evidence. */
   follow(): void {
     const { tracker, terminal } = this.parts;
     const { state } = tracker;

@@ -162,7 +162,8 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
 }
 
 /**
- * Guards `keys` from another agent. An agent whose status is unknown may be at a dialog, unless its input box shows.
+ * Whether the agent may be showing a dialog. This is checked when another agent sends `keys`. An agent whose status is
+ * unknown may be at a dialog, unless its input box shows.
  */
 export async function mayBeAtQuestion(state: PaneState, terminal: PaneTerminal): Promise<boolean> {
   if (state.shown.status !== 'unknown' || state.suspended) return isBlocked(state);

@@ -42,8 +42,8 @@ export function agentInForeground({ terminal, manifests }: KeyTarget): string | 
 }
 
 /**
- * Whether a child of the agent, such as an editor, reads the keyboard. This needs the pid from a hook, because any
- * other pid may be a wrapper's.
+ * Whether a child of the agent, such as an editor, reads the keyboard. This needs the agent's pid as a hook gave it,
+ * because a pid from any other source may be a wrapper's.
  */
 export async function childHasKeyboard({ tracker: { state }, agentProcess }: KeyTarget): Promise<boolean> {
   const pid = agentProcess()?.pid;

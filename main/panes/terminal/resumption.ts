@@ -14,7 +14,10 @@ import { readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
 import { omissionsOf, type Resumable, resumableFrom } from '../resume/resumable';
 import type { PaneTerminal } from './pane-terminal';
 
-/** An agent that overwrites its command line sends it with its hooks instead. */
+/**
+ * The agent's command line, read from a hook's payload. An agent that overwrites its own command line in the process
+ * table sends the original with its hooks.
+ */
 function commandLineIn(payload: Payload, { resume }: Manifest): CommandLine | undefined {
   const argv = resume?.argv ? valuesAt(payload, `${resume.argv}.*`).map(String) : [];
   return argv.length > 0 ? { argv, accuracy: 'exact' } : undefined;
@@ -96,7 +99,10 @@ export class Resumption {
     this.record(manifest ? commandLineIn(payload, manifest) : undefined);
   }
 
-  /** Called after the app restarts. An earlier release recorded less than can be read from an agent that still runs. */
+  /**
+   * Called after the app restarts, to read a running agent's launch again. An earlier release of Codemux recorded less
+   * about the launch than can be read now.
+   */
   catchUp(): void {
     const { state, manifest } = this.parts.tracker;
     if (state.session?.id === this.resumable?.session && !manifest?.resume?.argv) this.record();
@@ -114,8 +120,8 @@ export class Resumption {
   }
 
   /**
-   * Drops the session if the user has quit the agent. Most agents send the same hook for that as for a shutdown, or
-   * none, so the user's keys decide.
+   * Drops the session if the user has quit the agent. Most agents send the same hook for a quit as for a shutdown, or
+   * send no hook, so the user's keystrokes tell the two apart.
    */
   followOccupant(): void {
     const { state } = this.parts.tracker;

@@ -9,7 +9,7 @@ import type { PaneTerminal } from './pane-terminal';
 
 /** A shell that exits this soon after a keystroke was told to exit by the user. */
 const TYPED_EXIT_MS = 2000;
-/** A program that cannot be a shell, such as a script with a missing interpreter, has exited by then. */
+/** A program that cannot serve as a shell, such as a script with a missing interpreter, exits within this time. */
 const BAD_SHELL_EXITS_WITHIN_MS = 300;
 const SHELL_EXITS_WITHIN_MS = 10_000;
 
@@ -40,7 +40,10 @@ interface Parts {
   terminal: PaneTerminal;
   terminals: Pick<Terminals, 'start'>;
   hasCustomShell(): boolean;
-  /** False once the pane has closed, and while it waits for a keeper that may still hold its terminal. */
+  /**
+   * Whether a process may be started. False once the pane has closed, and while it waits for a keeper (the process that
+   * holds the terminals) that may still hold its terminal.
+   */
   mayStart(): boolean;
   prepare(request: LaunchRequest): Promise<Launch>;
   /** A start has succeeded or failed. */
@@ -75,7 +78,9 @@ export class Runner {
     return this.starts.idle;
   }
 
-  /** Never rejects: after a failure, `ended` says why, and the pane offers another try. */
+  /**
+   * Starts a process in the pane. Never rejects: after a failure, `ended` says why, and the pane offers another try.
+   */
   start(request: LaunchRequest, schedule = (launch: () => Promise<void>) => launch()): Promise<void> {
     return this.starts.run(() => schedule(() => this.launch(request)));
   }

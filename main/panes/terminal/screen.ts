@@ -3,12 +3,15 @@ import type { Screen } from '../../agents/shared/input-box';
 import { CURSOR, type Terminals } from '../../terminals/types';
 
 const MAX_ROWS = 1000;
-/** The keeper starts each style from a reset, and puts bold and dim first. */
+/**
+ * Matches dim text. The keeper (the process that holds the terminals) starts each style from a reset, and puts bold and
+ * dim first.
+ */
 const DIM_TEXT = /\x1b\[0(?:;1)?;2(?:;[\d;:]*)?m([^\x1b]*)/g;
 /** Characters that are two cells wide, but one UTF-16 unit long. */
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]|(?=[\0-\uffff])\p{Emoji_Presentation}/gu;
-/** Is put after each wide character while a row is cut by columns, so that an index equals a column. */
+/** This character is put after each wide character while a row is cut by columns, so that an index equals a column. */
 const FILLER = '\u200b';
 
 const BORDER = /[│├┤]/;

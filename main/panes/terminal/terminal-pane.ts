@@ -40,14 +40,17 @@ export interface ArrivingAgent {
 
 export class TerminalPane extends Pane {
   readonly kind = 'terminal';
-  /** The pane has had keys that may change what it shows, or its terminal has changed. */
+  /** The pane has received keystrokes that may change what it shows, or its terminal has changed. */
   readonly used = new Emitter();
   /** The user has left the pane's shell, as with `exit`. */
   readonly leftByUser = new Emitter();
   readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
   /** The end of what was typed since the last turn began. It is never saved. */
   private recentInput = '';
-  /** Set while `restore` waits for a keeper that does not answer and may hold this pane's terminal. */
+  /**
+   * Set while `restore` waits for a keeper (the process that holds the terminals) that does not answer and may hold
+   * this pane's terminal.
+   */
   private postponedRestore: RestoreOptions | null = null;
 
   private readonly collector = new EvidenceCollector(
@@ -219,7 +222,7 @@ export class TerminalPane extends Pane {
     await this.runner.started();
     // As in the window, Enter restarts a pane whose process has ended.
     if (this.runner.ended && presses.includes('\r')) return this.restart();
-    // Fails if the keeper does not answer, before the keys count as evidence.
+    // Sync first, so that if the keeper does not answer, this fails before the keys count as evidence.
     await this.terminal.sync();
     for (const data of presses) this.typed(data);
     await this.parts.terminals.press(this.terminalId, keys);

@@ -13,7 +13,7 @@ export class TypedLine {
    */
   private typedInto: number | undefined | null = null;
 
-  /** At a dialog, keys choose an answer and leave no text. */
+  /** Records the user's keystrokes. At a dialog, keys choose an answer and leave no text. */
   note(data: string, foregroundPid: number | undefined, atDialog: boolean): void {
     for (const key of keyNamesIn(data.replace(OTHER_TEXT, 'x'))) {
       if (CLEARING_KEYS.includes(key)) this.typedInto = null;

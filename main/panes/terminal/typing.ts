@@ -11,7 +11,10 @@ import { type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget }
 
 /** Agents treat an Enter that follows a paste too closely as part of the pasted text. */
 const ENTER_AFTER_MS = 300;
-/** The keeper sends no event for output, so a send that has to wait polls the screen. */
+/**
+ * The keeper (the process that holds the terminals) sends no event for output, so a send that has to wait polls the
+ * screen.
+ */
 const CHECK_EVERY_MS = 60;
 
 type Timeouts = Record<Obstacle['passes'], number>;
@@ -40,7 +43,7 @@ async function awaitClear(
 }
 
 export class Typing {
-  /** Sends take turns, or their pastes and Enters would interleave. */
+  /** Sends run one at a time. Otherwise their pastes and Enters would interleave. */
   private readonly sends = new Queue();
 
   /** `onTyped` gets each input that is sent to the terminal. */
@@ -64,7 +67,8 @@ export class Typing {
     return this.sends.run(async () => {
       await pane.runner.started();
       await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
-      // A multiplexer's `keyboard` sends straight to one of its terminals, whatever its client shows or does meanwhile.
+      // Under a multiplexer, `keyboard` sends straight to one inner terminal, whatever the multiplexer's client shows
+      // or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
       await (keyboard?.paste(text) ?? terminals.paste(pane.terminal.id, text));
       this.onTyped(`\x1b[200~${text}\x1b[201~`);

@@ -22,7 +22,10 @@ export class Choices {
   private models: ModelInfo[] = [];
   private model: string | null;
   private mode: string | null = null;
-  /** The modes on offer. Another mode is added only once the user's own settings have selected it. */
+  /**
+   * The permission modes that the chat offers. Any other mode is added only once the user's own settings have selected
+   * it.
+   */
   private readonly modes = new Set<string>(['default', 'acceptEdits', 'plan']);
 
   constructor(

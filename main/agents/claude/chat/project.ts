@@ -11,7 +11,10 @@ const LOCAL_SETTINGS = 'settings.local.json';
 export interface Project {
   /** The repository's main checkout, or the folder itself outside a repository. */
   root: string;
-  /** The folders whose trust covers this one: trust reaches down and into a worktree, but not into another repository. */
+  /**
+   * The folders that make this folder trusted if the user trusts any of them. Trust extends to subfolders and
+   * worktrees, but not into another repository.
+   */
   trustedBy: string[];
   /** Each `settings.local.json`, which is where Always allow saves its rules. */
   localFiles: string[];

@@ -86,7 +86,10 @@ export class Tools {
     };
   }
 
-  /** Hands a call's card over to its background task. False for a subagent's call, which has no card. */
+  /**
+   * Hands a tool call's card over to the background task that the call started. Returns false for a subagent's call,
+   * which has no card.
+   */
   detach(id: string): boolean {
     const call = this.open.get(id);
     if (!call?.isMain) return false;

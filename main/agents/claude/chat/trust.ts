@@ -1,5 +1,5 @@
-// When a program drives Claude, it skips its trust dialog and runs any folder's hooks and MCP servers at once. So
-// Codemux asks the user instead.
+// When a program drives Claude, Claude skips its trust dialog and runs any folder's hooks and MCP servers at once. So
+// Codemux itself asks the user whether to trust the folder.
 import path from 'node:path';
 import type { SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
 import * as z from 'zod';
@@ -34,7 +34,10 @@ export interface ProjectSettings {
   rules: string[];
 }
 
-/** A folder's own settings count only once the user has trusted it, in Claude or from a chat. */
+/**
+ * Decides which of the project's settings Claude may load. A folder's own settings count only once the user has trusted
+ * the folder, in Claude or from a chat.
+ */
 export function projectSettingsFor({ cwd, env, label, trust, emit }: DriverContext): ProjectSettings {
   const project = projectOf(cwd, env);
   const { root, localFiles, sharedFiles } = project;

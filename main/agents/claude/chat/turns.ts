@@ -1,8 +1,8 @@
-// When a turn begins and ends.
+// Decides when a chat's turn begins and ends.
 //
-// Claude takes a subagent's report in a turn of its own, a moment after the subagent or the last turn has ended. So a
-// result ends the chat's turn only once Claude says that it is idle. That way one piece of work finishes once, and an
-// interrupt ends all of it.
+// Claude processes a subagent's report in a separate turn, a moment after the subagent or the last turn has ended. So a
+// `result` message ends the chat's turn only once Claude says that it is idle. That way one piece of work finishes only
+// once, and an interrupt ends all of that work.
 import type { ChatEvent, DriverContext } from '../../shared/chat/driver';
 
 type TurnEnded = Extract<ChatEvent, { type: 'turnEnded' }>;
@@ -12,7 +12,10 @@ export class Turns {
   /** The end that is reported when Claude says that it is idle. */
   private pendingEnd: TurnEnded | null = null;
   private willSayIdle = false;
-  /** Subagents that the interrupt has stopped, until their reports come. An older Claude may say `idle` before those. */
+  /**
+   * The subagents that an interrupt has stopped and whose reports have not arrived yet. An older Claude may say `idle`
+   * before those reports.
+   */
   private readonly dueReports = new Set<string>();
 
   constructor(private readonly context: Pick<DriverContext, 'emit' | 'isInTurn'>) {}
@@ -36,7 +39,10 @@ export class Turns {
     this.context.emit({ type: 'turnStarted' });
   }
 
-  /** While subagents work, Claude does not say that it is idle. They keep the pane working anyway. */
+  /**
+   * Handles the end of one of Claude's turns. While subagents work, Claude does not say that it is idle, so the chat's
+   * turn ends at once. The subagents keep the pane's status at working anyway.
+   */
   ended(end: TurnEnded, hasSubagents: boolean): void {
     if (!this.context.isInTurn()) return;
     if (end.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {

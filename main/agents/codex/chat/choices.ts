@@ -77,8 +77,8 @@ export class Choices {
   }
 
   /**
-   * The user's own sandbox, with its writable folders and network access. A profile is preferred, as it can say more
-   * than a policy, such as what may not be read.
+   * The sandbox that the user has configured, with its writable folders and network access. A permission profile is
+   * preferred to a sandbox policy because it can express more, such as what may not be read.
    */
   private ownSandbox(): object {
     const { activePermissionProfile: profile, sandbox } = this.own;

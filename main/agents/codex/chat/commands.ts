@@ -36,7 +36,10 @@ export class Commands {
     this.betweenTurns.delete(threadId);
   }
 
-  /** Returns whether Codemux had stopped the command, since Codex reports that as a failure. */
+  /**
+   * Records that a command has ended. Returns whether Codemux had stopped it, since Codex reports a stopped command as
+   * a failure.
+   */
   ended(id: string): boolean {
     const command = this.open.get(id);
     this.open.delete(id);

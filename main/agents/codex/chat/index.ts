@@ -10,7 +10,7 @@ import { howToSignIn } from './failures';
 const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
 const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }) });
 
-/** Missing, or damaged as by a power cut. */
+/** Matches Codex's errors for a thread whose file is missing, or is damaged, for example by a power cut. */
 const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
 
 export const startChat: StartDriver = async (context) => {
@@ -25,7 +25,7 @@ export const startChat: StartDriver = async (context) => {
 
   const [{ thread, ...settings }, models] = await Promise.all([
     openThread(rpc, context),
-    // The list is a convenience, and may need the network.
+    // Go on without the list of models if this call fails: the list is only a convenience, and may need the network.
     rpc.call('model/list', {}, modelsSchema).catch(() => ({ data: [] })),
   ]);
   const own = context.resume && context.mode ? await configuredSettings(rpc, context) : settings;

@@ -14,7 +14,10 @@ export const turnSchema = z.object({ id: z.string(), status: z.string(), error: 
 const PLAN_REQUEST = 'plan';
 
 export class Turns {
-  /** In `proposing` Codex's own turn has ended with a plan, and Codex leaves it to its client to ask for approval. */
+  /**
+   * The phase is `proposing` when Codex's own turn has ended with a plan. Codex leaves it to its client to ask the user
+   * to approve the plan.
+   */
   private phase: 'running' | 'proposing' | null = null;
   private id = '';
   private plan: string | null = null;

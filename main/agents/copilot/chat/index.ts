@@ -14,7 +14,7 @@ const subagentsCallSchema = z.object({ 'github.com/copilot': z.object({ agentId:
 
 const dialect: MakeDialect = ({ env }) => {
   const tasks = new Set<string>();
-  /** Text that looks like an error. It is held back, and counts as one only if the turn ends with it. */
+  /** Text that looks like an error message. It is held back, and counts as an error only if the turn ends with it. */
   let held: SessionUpdate[] = [];
   let isMidMessage = false;
   let log: LogTail | undefined;
@@ -30,7 +30,8 @@ const dialect: MakeDialect = ({ env }) => {
       const isSpeech = update.sessionUpdate.startsWith('agent_');
       if (isSpeech && tasks.size > 0) return [];
       const text = chunkText(update, 'agent_message_chunk');
-      // An error comes in one piece. A model's own "Error: " mostly comes token by token.
+      // Copilot sends a real error in one chunk. When the model itself writes "Error: ", the text mostly comes token by
+      // token.
       const mayBeError = text.startsWith(ERROR) && (!isMidMessage || /^Error: \d{3} /.test(text));
       const earlier = held;
       held = mayBeError ? [update] : [];
@@ -46,8 +47,8 @@ const dialect: MakeDialect = ({ env }) => {
     },
     explainPermission({ _meta }) {
       const agentId = subagentsCallSchema.safeParse(_meta).data?.['github.com/copilot'].agentId;
-      // That id cannot be matched to the call that started the subagent, so the subagent is known only if it is the
-      // only one.
+      // `agentId` cannot be matched to the tool call that started the subagent, so the subagent can be identified only
+      // when no other is running.
       const [task] = tasks;
       return { subagent: agentId && (tasks.size === 1 ? task : agentId) };
     },

@@ -52,7 +52,8 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
         if (todos) emit({ type: 'todos', todos: todosOf(todos) });
         return { hidden: true };
       },
-      // The protocol's request says neither which permission is wanted nor what "always" covers, but the server does.
+      // ACP's permission request says neither which permission is wanted nor what "always" covers. OpenCode's HTTP
+      // server gives both.
       async explainPermission({ toolCallId }, announced) {
         const pending = z.array(permissionSchema).safeParse(await server.get('/permission').catch(() => null)).data;
         const [request, ...others] = pending?.filter(({ tool }) => tool?.callID === toolCallId) ?? [];

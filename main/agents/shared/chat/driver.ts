@@ -36,11 +36,17 @@ export type ChatEvent =
   | { type: 'requestWithdrawn'; id: string }
   /** A second event with the same id updates the description. */
   | { type: 'subagentStarted'; id: string; description: string }
-  /** With `wakesParent`, the main thread may now begin a turn about its result, so the work does not finish yet. */
+  /**
+   * A subagent has ended. With `wakesParent`, the main thread may now begin a turn to handle the subagent's result, so
+   * the work does not count as finished yet.
+   */
   | { type: 'subagentEnded'; id: string; wakesParent?: boolean }
   /** The agent has nothing left to do, so no subagent's result will wake it. */
   | { type: 'idle' }
-  /** A command that goes on beside or after its turn. A slow foreground command is never one. */
+  /**
+   * A background command has started: one that runs alongside its turn or outlasts it. A slow foreground command does
+   * not count.
+   */
   | { type: 'backgroundStarted'; id: string; description: string; command: string | null }
   | { type: 'backgroundEnded'; id: string }
   /** Activity with nothing to show, such as a subagent's step. */
@@ -92,7 +98,9 @@ export interface DriverPrompt {
 export interface Driver {
   /** Is called only between turns, since the chat keeps the queue. A failure is reported as `turnEnded`. */
   prompt(prompt: DriverPrompt): void;
-  /** For a request that is still open. The answer fits what was asked. */
+  /**
+   * Answers a request. The chat calls this only while the request is open, and with an answer that fits the question.
+   */
   answer(requestId: string, answer: Answer): void;
   /** Ends the turn and its subagents. `turnEnded` and `subagentEnded` follow. */
   interrupt(): Promise<void>;

@@ -15,9 +15,10 @@ interface CommandOptions {
 }
 
 /**
- * The command is the same for every home and machine, so it can be kept with dotfiles or in a repository. If the script
- * is missing, `cat` reads the event, so that the agent sees neither an error nor a broken pipe. It uses `:=` because
- * Gemini expands `:-` itself, which would paste the path in as shell code.
+ * The shell command that runs the notifier script. It is the same for every home and machine, so it can be kept with
+ * dotfiles or in a repository. If the script is missing, `cat` reads the event, so that the agent sees neither an error
+ * nor a broken pipe. The command uses `:=` because Gemini expands `:-` itself, which would paste the path in as shell
+ * code.
  */
 export function hookCommand(agent: string, { event, answers }: CommandOptions = {}): string {
   const notify = `/bin/sh "\${CODEMUX_HOME:=$HOME/.codemux}/hooks/notify.sh" ${event ? `${agent} ${event}` : agent}`;
@@ -35,7 +36,7 @@ export const askCommand = (agent: string, seconds: number): string =>
 
 export const hasAskCommand = (settings: string): boolean => new RegExp(`${ASKER}[^\\n]*?${MARK}`).test(settings);
 
-/** For an agent that may hand the command to the user's own shell, which can be fish or tcsh. */
+/** Wraps a command in `/bin/sh -c`, for an agent that may run it in the user's own shell, which can be fish or tcsh. */
 export const portable = (command: string): string => `/bin/sh -c '${command}'`;
 
 export const portableCommand = (agent: string, options?: CommandOptions): string =>

@@ -36,7 +36,10 @@ export function readConfig(file: string): ConfigFile {
   return { target, text: readUtf8(target), mode: stats.mode & 0o777 };
 }
 
-/** Also checks the mode, because a rename would replace even a read-only file, and root may write to anything. */
+/**
+ * Whether the file must not be written. The permission bits are checked too, because a rename would replace even a
+ * read-only file, and root may write to anything.
+ */
 export function isReadOnly({ target, text, mode }: ConfigFile): boolean {
   if (text === null) return false;
   try {

@@ -37,13 +37,16 @@ export function jsonExtensionIn(file: string, extensions: JsonExtension[]): Json
   return extensions.find((extension) => taken[extension]);
 }
 
-/** Says so if the file uses an extension to JSON that makes the agent reject the whole file. */
+/**
+ * A message for the user if the file uses an extension to JSON that makes the agent reject the whole file. Otherwise
+ * null.
+ */
 export function rejectedSyntax(file: string, rejected: JsonExtension[]): string | null {
   const extension = jsonExtensionIn(file, rejected);
   return extension ? `it rejects all of ${file} for having ${extension}; make that plain JSON` : null;
 }
 
-/** Says so if `disableAllHooks` is true in the first of these files that sets it. */
+/** A message for the user if `disableAllHooks` is true in the first of these files that sets it. Otherwise null. */
 export function allHooksDisabled(files: string[]): string | null {
   const setting = (file: string) => peek(file, ['disableAllHooks']);
   const file = files.find((each) => setting(each) !== undefined);

@@ -47,7 +47,10 @@ export interface Installer {
   worksOnWindows?: boolean;
   /** Whether a running agent notices new hooks. */
   reloads?: boolean;
-  /** The first edit switches the hooks on, so it is made last and undone first. */
+  /**
+   * The file edits that install the hooks. The first edit in the list switches the hooks on, so an install applies it
+   * last and an uninstall undoes it first.
+   */
   edits(location: HookLocation, version: string | null): [Edit, ...Edit[]];
   /** Why the agent would not run the hooks, as a clause with the remedy. */
   obstacle?(location: HookLocation): string | null;
@@ -62,7 +65,10 @@ export interface Installer {
     /** What the user has yet to do in the agent's own settings, in sentences. */
     steps?(location: HookLocation, on: boolean): string | null;
   };
-  /** For an agent that runs only hooks that its user has reviewed. Null when the agent does not say. */
+  /**
+   * Asks an agent that runs only reviewed hooks whether the user has trusted Codemux's. Null when the agent does not
+   * say.
+   */
   trust?(command: string, location: HookLocation): Promise<TrustResult | null>;
 }
 

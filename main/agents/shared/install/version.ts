@@ -4,7 +4,10 @@ import path from 'node:path';
 const PATIENCE_MS = 10_000;
 const VERSION = /\d+\.\d+\.\d+/;
 
-/** At the start of a line or beside the program's name only, since a version manager's shim may mention others. */
+/**
+ * Finds the version in a program's output. It counts only at the start of a line or beside the program's name, since a
+ * version manager's shim may mention other versions.
+ */
 function versionIn(output: string, program: string): string | null {
   const name = path.parse(program).name.toLowerCase();
   const lines = output.toLowerCase().split('\n');
@@ -35,7 +38,10 @@ export interface EventHistory {
   assumed: string;
 }
 
-/** A version that cannot be read this time is no reason to undo what was chosen when it could. */
+/**
+ * The events that this version of the agent knows. If the version could not be read, it is inferred from the events
+ * already `registered`, so that a failed read does not remove hooks that an earlier install added.
+ */
 export function knownEvents({ knownSince, assumed }: EventHistory, version: string | null, registered: string[]) {
   const implied = registered.map((event) => knownSince[event] ?? '0').sort(compareVersions);
   const installed = version ?? implied.at(-1) ?? assumed;

@@ -31,7 +31,10 @@ export const merged = (call: Call | undefined, update: Call): Call => ({
 
 export const isOver = ({ status }: Call): boolean => status === 'completed' || status === 'failed';
 
-/** Some agents give a command only as the call's title, and others use the title to describe it. */
+/**
+ * The command that a tool call runs. The title is only the fallback: some agents give the command nowhere else, but
+ * others use the title to describe it.
+ */
 export const commandOf = (call: Call): string =>
   commandSchema.safeParse(call.rawInput).data?.command ?? call.title ?? '';
 

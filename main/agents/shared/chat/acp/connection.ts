@@ -9,7 +9,7 @@ export function streamOf(context: DriverContext, { stdin, stdout }: ChildProcess
   let end: Error | undefined;
   let wake = () => {};
   readMessages(context, stdout, (message) => {
-    // The SDK validates it.
+    // The cast is safe because the SDK validates each message.
     waiting.push(message as AnyMessage);
     wake();
   }).then((cause) => {

@@ -16,7 +16,7 @@ export class Requests {
 
   constructor(private readonly emit: DriverContext['emit']) {}
 
-  /** Gives null if the request is withdrawn. */
+  /** Asks the user one question. Resolves with null if the agent's request is withdrawn. */
   async ask(asking: Asking, { subagent, signal }: AskOptions = {}): Promise<Answer | null> {
     if (this.cancelled || signal?.aborted) return null;
     const id = `request-${++this.serial}`;

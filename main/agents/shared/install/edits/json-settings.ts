@@ -7,7 +7,7 @@ export interface Settings extends JsonDocument {
   root: Node;
 }
 
-/** A text with no JSON value in it gets an empty object. */
+/** Parses a settings file. If the text holds no JSON value, an empty object is added to it. */
 export function parseSettings(text: string, parse = parseDocument): Settings {
   const { root, ...document } = parse(text);
   if (!root) return parseSettings(`${text}${lineBreakAfter(text)}{}${lineEndOf(text)}`, parse);
