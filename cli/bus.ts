@@ -1,4 +1,5 @@
-// Putting agents on the bus, and following it. None of this needs the app.
+// The commands that put agents on the bus (the files that hold every agent's status), and follow it. None of them needs
+// the app.
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
@@ -104,7 +105,7 @@ export function addBusCommands(program: Command): void {
     .description("mirror herdr's agents on the bus, once")
     .option(...JSON_OPTION)
     .action(syncHerdr);
-  // The notifier runs this command when the app is closed.
+  // When the app is closed, the notifier (the script that posts an agent's hooks to the app) runs this command instead.
   program
     .command('take-hook', { hidden: true })
     .argument('<agent>')

@@ -7,7 +7,7 @@ import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf } from '../protocol/errors';
 import type { Method, Params, Result } from '../protocol/methods';
 
-/** Tells the app which pane this command runs in. */
+/** The `caller` parameter of a request, which tells the app which pane this command runs in. */
 export const caller = formatCaller({
   terminalId: process.env.CODEMUX_SESSION_ID,
   session: SESSION_VARIABLES.map((name) => process.env[name]).find(Boolean),

@@ -1,11 +1,13 @@
-// Shell completions. Each shell's script only passes the words on, so it stays right when the commands change.
+// Shell completions. Each shell's script only passes the typed words to `codemux`, so the script stays correct when the
+// commands change.
 import { Argument, type Command } from 'commander';
 import { asTitle } from '../protocol/text';
 import { say } from './output';
 import { suggest } from './suggestions';
 
 const SCRIPTS: Record<string, string> = {
-  // Bash breaks words at colons, as in w1:p1, so the line is split anew and the part before the break is cut off.
+  // Bash breaks words at colons, as in w1:p1. So the script splits the line again itself, and cuts the part before the
+  // colon off each completion.
   bash: `_codemux() {
   local line=\${COMP_LINE:0:COMP_POINT} words value rest typed
   read -a words <<<"$line"

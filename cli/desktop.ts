@@ -36,7 +36,7 @@ async function findElectron(): Promise<string | Obstacle> {
   }
 }
 
-/** How to start the desktop app. */
+/** Returns the Electron binary and the arguments that start the desktop app, or the reason why it cannot start. */
 export async function findDesktop(): Promise<{ electron: string; args: string[] } | Obstacle> {
   const { DISPLAY, WAYLAND_DISPLAY } = process.env;
   if (process.platform === 'linux' && !DISPLAY && !WAYLAND_DISPLAY) return { obstacle: 'There is no display' };

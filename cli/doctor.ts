@@ -1,4 +1,4 @@
-// codemux doctor: what is wrong and how to mend it.
+// `codemux doctor`, which prints what is wrong with the setup and how to fix it.
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
 import type { Check } from '../main/features/integrations/check';

@@ -1,4 +1,4 @@
-// codemux hooks install|uninstall|status|print. They work on files, and need no running app.
+// `codemux hooks install|uninstall|status|print`. These commands edit or read files, and need no running app.
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
@@ -43,7 +43,10 @@ async function prepare(options: Options) {
   const context: HookContext = { paths: homePaths(codemuxHome()), env: process.env, project: projectOf(options) };
   const manifests = new Manifests(context.paths.manifests);
   const named = (name?: string) => hooks.agentsNamed(name, manifests);
-  /** Without a name, selects only the agents that the user has, so that no folder is created for the others. */
+  /**
+   * The agents to act on. Without a name, these are only the agents that the user has, so that no configuration folder
+   * is created for the others.
+   */
   const inUse = (name?: string) => named(name).filter((agent) => name !== undefined || hooks.isInUse(agent, context));
   return { hooks, context, manifests, named, inUse, writeCommand };
 }

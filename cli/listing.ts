@@ -3,7 +3,7 @@ import { callOrRead } from './call';
 import { type JsonOption, present, table, titleCell } from './output';
 
 function detailCell({ status, unseen, detail, last_words }: BusEntry): string {
-  // `review` and `error` say by themselves that a result is unseen.
+  // The statuses `review` and `error` already mean that a result is unseen, so they need no mark.
   const mark = unseen && status !== 'review' && status !== 'error' && '[unseen]';
   const text = last_words && last_words !== detail ? `${last_words} (watching: ${detail})` : detail;
   return [mark, text].filter(Boolean).join(' ');

@@ -1,4 +1,4 @@
-// codemux monitor: an agent's way to say that it has delivered, and still watches something.
+// `codemux monitor`, with which an agent says that it has delivered its result, but is still watching something.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';

@@ -20,7 +20,7 @@ export function present(options: JsonOption, data: unknown, text = ''): void {
   else if (text) say(text);
 }
 
-/** One long title would push the next column of every row off the screen. */
+/** Shortens a title for a table, because one long title would push the next column of every row off the screen. */
 export const titleCell = (title: string | null | undefined): string => oneLine(title ?? '', TITLE_COLUMN_CHARS);
 
 /** Aligned columns. A cell may come from an agent or a folder's name, so it is made safe for a terminal. */

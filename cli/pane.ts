@@ -1,4 +1,4 @@
-// codemux pane.
+// The `codemux pane` commands.
 import { type Command, Option } from 'commander';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';

@@ -1,4 +1,4 @@
-// Asking the user, answering for them, and the inbox of both.
+// The commands that ask the user a question, answer a question on the user's behalf, and manage the inbox.
 import { type Command, InvalidArgumentError } from 'commander';
 import { CodemuxError } from '../protocol/errors';
 import type { Params } from '../protocol/methods';

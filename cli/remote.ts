@@ -1,4 +1,4 @@
-// codemux remote: phones and other browsers.
+// `codemux remote`, which gives phones and other browsers access to the app.
 import type { Command } from 'commander';
 import { ACCESS_LABELS } from '../protocol/device';
 import type { Pairing, RemoteState } from '../protocol/remote';

@@ -1,4 +1,4 @@
-// codemux skill install|uninstall|print. They work on files, and need no running app.
+// `codemux skill install|uninstall|print`. These commands edit or read files, and need no running app.
 import { homedir } from 'node:os';
 import type { Command } from 'commander';
 import type { SkillChange } from '../main/agents/hooks';

@@ -8,7 +8,10 @@ type Suggestion = [value: string, description?: string];
 
 const plain = (values: readonly string[]): Suggestion[] => values.map((value) => [value]);
 
-/** A name or a kind that several panes share would be refused, so it is not offered. */
+/**
+ * The panes to suggest as a target. A name or a kind that several panes share is left out, because the command would
+ * refuse it.
+ */
 async function targets(): Promise<Suggestion[]> {
   const panes = await call('pane.list', {});
   const aliases = panes.flatMap(({ pane_id, name, agent }) =>

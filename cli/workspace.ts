@@ -1,4 +1,4 @@
-// codemux workspace.
+// The `codemux workspace` commands.
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { expandTilde } from '../main/system/home';

@@ -6,7 +6,10 @@ const initialOf = (text: string) => text.match(/[\p{L}\p{N}]/u)?.[0];
 
 interface Props {
   project: string;
-  /** Given where no title is shown beside the avatar. Its initial then tells a project's workspaces apart. */
+  /**
+   * The workspace's title. Pass it where no title is shown beside the avatar, so that the title's initial tells a
+   * project's workspaces apart.
+   */
   title?: string;
   large?: boolean;
 }

@@ -1,5 +1,5 @@
-// Markdown from a model, which is not trusted: raw HTML stays text, no image loads, and only web links open.
-// The parser is large, so nothing that the window starts with imports this.
+// Renders Markdown from a model, which is not trusted: raw HTML stays text, no image loads, and only web links open.
+// The parser is large, so no module that loads at start-up imports this file.
 import { type ComponentProps, memo } from 'react';
 import ReactMarkdown, { type Components, type ExtraProps } from 'react-markdown';
 import remarkGfm from 'remark-gfm';

@@ -24,7 +24,10 @@ function listenOnBody(): () => void {
   return () => window.removeEventListener('keydown', onKeyDown);
 }
 
-/** The frame of whatever is shown in place of the active workspace. Its one child fills it, and takes the focus. */
+/**
+ * The frame of a page, such as Settings, that is shown in place of the active workspace. Its one child fills the frame,
+ * and takes the focus.
+ */
 export function Page({ title, tools, children }: Props) {
   useEffect(listenOnBody, []);
 

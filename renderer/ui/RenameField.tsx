@@ -17,8 +17,8 @@ interface Props {
 const stopRenaming = () => useUi.setState({ renaming: null });
 
 /**
- * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, with a toast to save it after
- * all. A name that could not be saved is in the field when it next opens.
+ * Edits a name in place. Enter or leaving the field saves the change. Escape cancels it, and shows a toast that offers
+ * to save it after all. A name that could not be saved reappears the next time that the field opens.
  */
 export function RenameField({ id, label, name, onRename }: Props) {
   const input = useRef<HTMLInputElement>(null);

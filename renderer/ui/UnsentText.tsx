@@ -34,7 +34,7 @@ interface Props {
   heading: string;
 }
 
-/** The drafts of one kind whose field has gone for good. Each stays until the user discards it. */
+/** Shows the drafts of one kind whose text field no longer exists. Each stays until the user discards it. */
 export function OrphanedDrafts({ kind, open, heading }: Props) {
   const drafts = useDrafts();
   const isOrphaned = (key: string) =>

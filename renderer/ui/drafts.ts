@@ -1,5 +1,6 @@
-// Text that was typed and not yet used, by the field that it is for. It is kept here because fields come and go.
-// The window saves drafts in the core (`draft-sync.ts`), and the phone's page saves them in its browser.
+// Drafts: text that was typed and not yet used, keyed by the field that it is for. Drafts are kept outside the fields,
+// because fields are mounted and unmounted. The window saves drafts in the core (`draft-sync.ts`), and the phone's page
+// saves them in its browser.
 import { createContext, useContext } from 'react';
 import { createStore, useStore } from 'zustand';
 

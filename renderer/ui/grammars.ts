@@ -1,4 +1,4 @@
-// The languages that are highlighted. They are large, so nothing that the window starts with imports this.
+// The grammars for syntax highlighting. They are large, so no module that loads at start-up imports this file.
 import { refractor } from 'refractor';
 import dart from 'refractor/dart';
 import docker from 'refractor/docker';

@@ -8,7 +8,10 @@ export interface PatchLine {
 
 const KINDS: Record<string, PatchLine['kind']> = { '+': 'added', '-': 'removed', ' ': 'same' };
 
-/** Reads any unified diff, with or without headers and counts. A diff may be approved, so no line is left out. */
+/**
+ * Parses any unified diff, with or without headers and counts. The user may approve the diff as shown, so no line is
+ * left out.
+ */
 export function patchLines(patch: string): PatchLine[] {
   const lines = patch.replace(/\r?\n$/, '').split(/\r?\n/);
   const startsHeader = (at: number) =>

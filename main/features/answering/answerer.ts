@@ -34,7 +34,9 @@ export interface Dependencies {
  */
 const MARGIN_MS = 5000;
 
-/** Null for a request that cannot be read, or shown whole. */
+/**
+ * Reads the questions in an agent's request. Returns null if the request cannot be read, or cannot be shown in full.
+ */
 async function exchangeIn(
   reader: RequestReader,
   payload: Payload,
@@ -51,14 +53,19 @@ async function exchangeIn(
 
 export class HookAnswerer {
   private readonly readers = new Map([...DEFINITIONS].map(([kind, { answering }]) => [kind, answering?.()]));
-  /** The open requests that have been put to the user. With both user and project hooks, each arrives twice. */
+  /**
+   * The open requests that the user has already been asked about. If hooks are installed for both the user and the
+   * project, each request arrives twice.
+   */
   private readonly asked = new Set<string>();
 
   constructor(private readonly deps: Dependencies) {
     deps.router.beforeHook.on(({ manifest, hook }) => this.readers.get(manifest.agent)?.observe?.(hook.payload));
   }
 
-  /** Null leaves the request to the agent's own dialog. */
+  /**
+   * Asks the user, and returns the decision for the hook. A null decision leaves the request to the agent's own dialog.
+   */
   async ask({ terminal_id, timeout_ms, ...call }: Params<'hook.ask'>, signal: AbortSignal): Promise<object | null> {
     const { attribution, questions } = this.deps;
     const expiresAt = performance.now() + timeout_ms - Math.min(MARGIN_MS, timeout_ms / 4);

@@ -18,7 +18,10 @@ interface Dependencies {
 /** No hook reports that an agent died or that its dialog was accepted, so this polls while a request is open. */
 const POLL_MS = 500;
 
-/** The location of an agent in another terminal. Null unless it is on the bus. */
+/**
+ * The location of an agent in a terminal outside Codemux. Null unless the agent is on the bus (the files that hold
+ * every agent's status).
+ */
 export function busLocation(
   { bus, router, manifests }: Dependencies,
   manifest: Manifest,

@@ -1,18 +1,25 @@
-// One hook's wait, from its first question to its decision. Unless the user answers, the agent gets no decision.
+// A hook that is waiting for the user, from its first question to the decision. If the user does not answer, the agent
+// gets no decision.
 import type { Answer, Asking, QuestionOutcome } from '../../../protocol/questions';
 import type { Exchange } from '../../agents/shared/request-reader';
 import type { Questions } from '../../panes/questions/questions';
 import { isBlocked } from '../../status/state';
 import { type AgentLocation, isOpen } from './location';
 
-/** If the agent shows no dialog in this time, its request was answered elsewhere, or this hook is what blocks it. */
+/**
+ * How long to wait for the agent's own dialog. If none appears, the request was answered elsewhere, or this hook is
+ * blocking the dialog.
+ */
 const DIALOG_WITHIN_MS = 5000;
-/** After the hook returns, a hidden dialog takes a moment to appear. The pane should not show Working meanwhile. */
+/**
+ * An agent that hides its dialog during the hook takes a moment to show it after the hook returns. The pane should not
+ * show Working in that gap.
+ */
 const HANDOVER_MS = 2000;
 
 export interface WaitOptions {
   hidesDialog: boolean;
-  /** By `performance.now()`. */
+  /** When the questions expire, on the clock of `performance.now()`. */
   expiresAt: number;
   /** Aborts when the hook's process disconnects. */
   signal: AbortSignal;

@@ -16,7 +16,10 @@ export interface AgentLocation {
   state(): PaneState | null;
   /** Calls back whenever `state()` may have changed. Returns the function that unsubscribes. */
   watch(onChange: () => void): () => void;
-  /** Shows that the user is needed although the agent has no dialog. Returns the function that ends that. */
+  /**
+   * Makes the status show that the user is needed, although the agent shows no dialog. Returns the function that undoes
+   * this.
+   */
   hold(): () => void;
   /** Closes the request in the agent's status, since the agent may send no hook until the approved command ends. */
   answered(): void | Promise<void>;

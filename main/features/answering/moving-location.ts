@@ -1,4 +1,5 @@
-// The location of an agent that may move between a pane and Elsewhere while it waits, as when tmux changes windows.
+// The location of an agent that may move between a pane and the sidebar's Elsewhere list while it waits, as when tmux
+// changes windows.
 
 import type { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';

@@ -27,8 +27,8 @@ export function paneLocation(pane: Pane, manifest: Manifest, hook: Hook, known?:
     },
 
     answered() {
-      // An agent that reports its dialogs also reports their end. If the request were closed here, that report would
-      // close the next one.
+      // An agent that announces its dialogs in terminal status reports also reports when each one ends. If the request
+      // were closed here too, that report would close the next request.
       if (pane.state.report?.state !== 'blocked')
         pane.tell('you answered in Codemux', { type: 'requestClosed', key, scope });
     },

@@ -1,4 +1,5 @@
-// What quitting now would lose. The window asks about it, and `codemux quit` refuses without `--force`.
+// Finds what quitting now would lose. If there is anything, the window asks for confirmation, and `codemux quit`
+// refuses without `--force`.
 
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
@@ -39,7 +40,7 @@ function contentsOf(file: string, { paths, panes }: QuitState): string {
 }
 
 function unsavedChanges(state: QuitState): string[] {
-  // If the user has deleted the home folder, there is nothing to keep.
+  // If the user has deleted Codemux's home folder, there is nothing to keep.
   if (!existsSync(state.paths.home)) return [];
   // The window's size is not worth asking about.
   const failed = retryFailedSaves().filter(({ file }) => file !== state.paths.window);
@@ -48,7 +49,10 @@ function unsavedChanges(state: QuitState): string[] {
   return [`Changes to ${contents} are not saved in ${state.paths.home}: ${failed[0].reason}.`];
 }
 
-/** A keeper saves the scrollback as it ends its terminals, when it is too late to ask. */
+/**
+ * The keeper (the process that holds the terminals) saves the scrollback only as it ends them. By then it is too late
+ * to warn the user, so check beforehand.
+ */
 function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
   if (terminals.list().length === 0 || !existsSync(paths.home)) return [];
   const probe = path.join(existsSync(paths.scrollback) ? paths.scrollback : paths.home, 'write-test');
@@ -61,7 +65,7 @@ function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
   }
 }
 
-/** Unlike a terminal, a chat's agent ends with the app. */
+/** The work in chats that quitting would lose. A chat's agent ends with the app, unlike the programs in a terminal. */
 function chatWork({ panes }: QuitState): string[] {
   const chats = panes.all().filter((pane) => pane.kind === 'chat');
   const work = chats.flatMap((pane) => pane.running().map((what) => `${asTitle(what)} in ${pane.id}`));

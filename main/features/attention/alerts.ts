@@ -73,7 +73,8 @@ export class Alerts {
     });
     this.subscriptions = [
       () => ofInbox.close(),
-      // Not `changed`: a request becomes certain, and so deserves its alert, with no change to what is drawn.
+      // Listen to `updated` rather than `changed`: a request can become certain, and so need an alert, without any
+      // visible change to the pane.
       panes.updated.on(({ id, state }) => (state.alert || this.active.has(id)) && this.reviewSoon([id])),
       layout.changed.on(() => this.reviewSoon(this.active.keys())),
     ];

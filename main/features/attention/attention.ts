@@ -10,12 +10,15 @@ import { activatePane, activePaneId } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { WindowSessions } from '../../workspaces/window-sessions';
 
-/** A window that gains focus this soon after a command has raised it was not chosen by the user. */
+/**
+ * If a window gains focus this soon after a command raised it, the focus is attributed to the command and not to the
+ * user.
+ */
 const RAISE_TAKES_MS = 2000;
 
 export interface WindowFocus {
   focused: boolean;
-  /** A page or a dialog lies over the panes. */
+  /** True while a page or a dialog covers the panes. */
   covered?: boolean;
 }
 
@@ -62,28 +65,37 @@ export class Attention {
     this.updateWatched();
   }
 
-  /** A command, which may be a script's, is about to bring the window forward. */
+  /**
+   * Records that a command is about to bring the window forward. A script may have run it, so the focus does not show
+   * that the user is looking.
+   */
   expectRaise(): void {
     this.raisedAt = performance.now();
   }
 
-  /** Makes this the active pane, with no page over it. That alone does not count as seeing it. */
+  /** Makes the pane the active one, with no page over it. This alone does not mark its result as seen. */
   reveal(paneId: string, window?: Connection): void {
     this.sessions.layoutOf(window).changeEvenIfUnsaved((draft) => activatePane(draft, paneId));
     this.revealed.emit(this.sessions.isBehind(window) ? window : undefined);
   }
 
-  /** The user has gone to these panes. */
+  /** Marks the results of these panes as seen, because the user has gone to them. */
   lookAt(paneIds: string[]): void {
     for (const id of paneIds) this.panes.find(id)?.tell('you looked at it', { type: 'looked' });
   }
 
-  /** The user has gone to a tab. Panes that a zoomed one hides are not seen. */
+  /**
+   * Marks the results of a tab's panes as seen, because the user has gone to the tab. Panes hidden behind a zoomed pane
+   * stay unseen.
+   */
   lookAtTab({ zoomed, active_pane_id, root }: Tab): void {
     this.lookAt(zoomed ? [active_pane_id] : paneIdsOf(root));
   }
 
-  /** A user who sends a prompt or a command from the pane in front of them has seen it. A script's `send` does not come here. */
+  /**
+   * Marks a pane as seen when the user submits a prompt or a command in it while it is in front. This is not called for
+   * a script's `codemux send`.
+   */
   submittedIn(pane: Pane): void {
     if (this.watched.has(pane)) this.lookAt([pane.id]);
   }

@@ -1,5 +1,5 @@
-// Alerts for approvals that agents in other terminals wait for, when Codemux has no question for them, as with
-// answering off.
+// Alerts for the permission requests of agents in terminals outside Codemux. They are raised only when Codemux has no
+// question for the request, as when answering is turned off.
 
 import { folderName } from '../../../protocol/names';
 import { oneLine } from '../../../protocol/text';

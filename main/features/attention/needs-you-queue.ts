@@ -1,4 +1,5 @@
-// The panes that need the user: how many there are, and which is next. Panes of parked workspaces are left out.
+// The panes that need the user: how many there are, and which is next. Panes of parked (settled or snoozed) workspaces
+// are left out.
 import { isDeepStrictEqual } from 'node:util';
 import { ASKING, askingStatus, type Tally } from '../../../protocol/inbox';
 import { byPriority, type PaneStatus, STATUSES } from '../../../protocol/status';

@@ -29,7 +29,8 @@ export class Parking {
     private readonly panes: Panes,
   ) {
     const isParked = (id: string) => layout.current.workspaces.some((one) => one.parked && one.id === id);
-    // Not `changed`: a turn that Stop caused can become the user's own with no change to what is drawn.
+    // Listen to `updated` rather than `changed`: a turn that Stop caused can become the user's own turn without any
+    // visible change to the pane.
     panes.updated.on((pane) => isBusy(pane) && isParked(pane.workspaceId) && this.wakeDue());
     this.wakeDue();
   }

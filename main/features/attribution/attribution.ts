@@ -21,11 +21,11 @@ import { variableSource } from './variable-source';
 export interface TracedHook {
   manifest: Manifest;
   hook: Hook;
-  /** The pane that the hook's variables name. */
+  /** The pane that the hook's environment variables name. */
   named: AnyPane | undefined;
-  /** Null if the ancestors could not be read, or prove nothing. */
+  /** Where the process's ancestors show that it runs. Null if they could not be read, or prove nothing. */
   origin: Origin | null;
-  /** A shared daemon ran the hook. */
+  /** True if the hook was run by a daemon that several sessions share. */
   isShared: boolean;
   /** The pane in whose own terminal the agent runs. Such an agent never moves to another pane or to the bus. */
   direct: TerminalPane | undefined;
@@ -34,7 +34,9 @@ export interface TracedHook {
 export interface Placed {
   manifest: Manifest;
   hook: Hook;
-  /** Without a pane, the hook goes to the bus. */
+  /**
+   * The hook's pane. If there is none, the hook goes to the bus, which holds the statuses of agents outside the panes.
+   */
   pane: TerminalPane | undefined;
 }
 
@@ -60,7 +62,7 @@ export class Attribution {
     readonly shown: ShownAgents,
   ) {}
 
-  /** Null for a hook that is to be ignored. */
+  /** Inspects the ancestors of a hook's process, to learn where it runs. Returns null if the hook should be ignored. */
   async trace({ terminalId, agent, pid, ...hook }: HookCall): Promise<TracedHook | null> {
     const manifest = this.manifests.find(agent);
     if (!manifest) return null;
@@ -98,8 +100,8 @@ export class Attribution {
     const named = this.panes.byTerminal(terminalId);
     const origin = await this.originOf(pid, terminalId);
     const pane = origin && pid ? await this.paneOfCommand(pid, origin, named, session) : this.guess(named, session);
-    // A hint that an agent ran the command is enough to refuse it, unless it provably runs in a multiplexer's terminal
-    // that has no agent.
+    // Some methods refuse commands from agents, and a hint is enough for that. So the pane that the variables name is
+    // checked for an agent too, unless the command provably runs in a multiplexer's terminal that has no agent.
     const suspect = pane ?? (origin?.isUnderServer && origin.tty ? undefined : named);
     const hasAgentAbove = !!origin?.runner && (origin.isUnderServer ? !!terminalId || !!pane : !!origin.root);
     return { pane, named, isRunByAgent: !!session || hasAgentAbove || !!suspect?.state.agent };
@@ -116,7 +118,8 @@ export class Attribution {
     if (!CAN_DISPROVE) return origin.isUnderServer ? origin : null;
     const source = await variableSource(line, terminalId);
     if (source === 'inherited' || (source === 'absent' && origin.isUnderServer)) {
-      // A chat's agent may send a hook before its pid is known. It then descends from the app, but from no pane's root.
+      // A chat's agent may send a hook before the app knows the agent's pid. The hook then descends from the app, but
+      // not from any pane's root process.
       return ancestors.some((one) => one.pid === process.pid) && !origin.isUnderServer ? null : origin;
     }
     return null;
@@ -133,12 +136,12 @@ export class Attribution {
     const session = sessionOf(manifest, hook);
     const panes = this.panes.terminals();
     if (isShared) {
-      // The session belongs to a client that no pane shows.
+      // The session belongs to a daemon's client that no pane shows.
       if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
       return clientOfHook(panes, manifest, hook);
     }
     if (origin) return origin.sharedBy ? undefined : this.shown.paneShowing(origin.tty);
-    const pane = [named, ...panes].find((one) => one?.hasSession(session)) ?? this.unlessDoubtful(named, session);
+    const pane = [named, ...panes].find((one) => one?.hasSession(session)) ?? this.namedIfTrusted(named, session);
     return pane?.kind === 'terminal' ? pane : undefined;
   }
 
@@ -148,13 +151,14 @@ export class Attribution {
     if (sharedBy) return session ? this.guess(named, session) : undefined;
     if (owner && (!runner || !tty || tty === ttyOf(owner) || owner.kind !== 'terminal')) return owner;
     if (tty) {
-      // A command from a shell in a split beside the pane's agent belongs to the pane too. One from a second agent does
-      // not.
+      // A command also belongs to the pane if it comes from a shell in a multiplexer's split beside the pane's agent. A
+      // command from a second agent in such a split does not.
       const find = () => this.shown.paneShowing(tty) ?? (runner ? undefined : this.shown.paneWithOnScreen(tty));
       return this.shown.whileCurrent(runner ? tty : null, find);
     }
     if (isUnderServer) return undefined;
-    // A chat has no terminal to prove anything by, and its background commands outlive the shell that started them.
+    // Trust the variables that name a chat. A chat has no terminal that could serve as proof, and its background
+    // commands outlive the shell that started them.
     if (named && named.kind !== 'terminal' && !runner) return named;
     // The process has no controlling terminal, as after setsid, or as an agent's background job.
     await loadOpenFiles([pid]);
@@ -162,7 +166,10 @@ export class Attribution {
     return this.panes.all().find((pane) => pane.hasSession(session));
   }
 
-  /** For a command whose ancestors tell nothing: one from a shared daemon or a sandbox, or a client that gave no pid. */
+  /**
+   * Guesses the pane of a command whose ancestors tell nothing: a command from a shared daemon or a sandbox, or from a
+   * client that gave no pid.
+   */
   private guess(named: AnyPane | undefined, session: string | undefined): AnyPane | undefined {
     // A chat's agent works for that chat alone, so its variables can be trusted.
     if (!session || (named && named.kind !== 'terminal')) return named;
@@ -176,10 +183,10 @@ export class Attribution {
   }
 
   /**
-   * For a hook whose process has already exited, as on a busy machine. The variables are trusted, except under a
-   * multiplexer, where they may be any pane's.
+   * The pane to assume for a hook whose process has already exited, as happens on a busy machine. The environment
+   * variables are trusted, except under a multiplexer, where they may come from any pane.
    */
-  private unlessDoubtful(named: AnyPane | undefined, session: string | null): AnyPane | undefined {
+  private namedIfTrusted(named: AnyPane | undefined, session: string | null): AnyPane | undefined {
     const isDoubtful = named?.kind === 'terminal' && named.terminal.inner.current?.isOnServer;
     return isDoubtful || recordOfSession(this.bus.folder.records, session) ? undefined : named;
   }

@@ -12,7 +12,10 @@ interface CallerParams {
 /** The methods that refuse a call from an agent. */
 const GUARDED = ['question.answer', 'pane.keys', 'remote.on', 'remote.pair'];
 
-/** After this, `caller` is the terminal id of the pane that the command provably runs in, and `by_agent` is complete. */
+/**
+ * Wraps the handlers so that `caller` is the terminal id of the pane that the command provably runs in. For the guarded
+ * methods, `by_agent` is also set whenever an agent ran the command.
+ */
 export function withCheckedCallers<Some extends Partial<Handlers>>(handlers: Some, attribution: Attribution): Some {
   const checked = Object.entries(handlers).map(([method, handler]) => {
     const handle = handler as (params: CallerParams, connection: unknown) => unknown;

@@ -1,5 +1,5 @@
-// Finds the pane that a shared daemon is working for. The daemon's variables do not tell, because all its hooks and
-// commands have those of the pane that started it.
+// Finds the pane that an agent's shared daemon is working for. Environment variables cannot tell, because all of the
+// daemon's hooks and commands inherit them from the pane that started the daemon.
 
 import { isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
@@ -8,7 +8,10 @@ import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 
-/** A daemon's hook follows the Enter that gave the prompt within a second, on a machine that is not busy. */
+/**
+ * The longest time between the Enter that submits a prompt and the daemon's hook for that prompt. It is under a second
+ * on a machine that is not busy.
+ */
 const PAIRED_WITHIN_MS = 10_000;
 const COMPARED_CHARS = 40;
 

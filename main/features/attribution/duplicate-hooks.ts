@@ -1,4 +1,5 @@
-// With hooks in both the user's and the project's settings, some agents send every event twice.
+// Detects duplicate hooks. With hooks in both the user's and the project's settings, some agents send every event
+// twice.
 import { createHash } from 'node:crypto';
 
 const DUPLICATE_WITHIN_MS = 1000;

@@ -1,4 +1,5 @@
-// Takes each hook to the pane that it belongs to, or else to the bus.
+// Delivers each hook to the pane that it belongs to, or else to the bus, which holds the statuses of agents outside the
+// panes.
 
 import type { HookCall } from '../../agents/hooks';
 import type { Manifests } from '../../agents/manifests';
@@ -40,8 +41,8 @@ export class HookRouter {
 
   private async deliver(placed: Placed, { origin, isShared }: TracedHook): Promise<void> {
     const { pane, manifest, hook } = placed;
-    // The agent's "working" report may still be queued behind output. If it came after this hook, it would undo the
-    // hook.
+    // The agent's "working" status report may still be queued behind terminal output. Wait for it, because a report
+    // that arrived after this hook would undo the hook.
     if (pane && awaitsReport(pane)) await Promise.allSettled([pane.terminal.sync()]);
     this.beforeHook.emit(placed);
     if (pane) pane.hook(manifest.agent, hook, isShared ? origin?.runner?.pid : undefined);

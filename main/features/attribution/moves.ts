@@ -1,5 +1,5 @@
-// Moves an agent's status from a pane to the bus when the pane stops showing that agent, and back when it shows it
-// again.
+// Moves an agent's status from a pane to the bus (which holds the statuses of agents outside the panes) when the pane
+// stops showing that agent, and back when the pane shows it again.
 
 import type { Manifests } from '../../agents/manifests';
 import type { ShownTerminal } from '../../panes/terminal/inner-view';
@@ -18,9 +18,9 @@ export interface MoveParts {
   manifests: Manifests;
 }
 
-/** The terminal of the pane's agent, unless that is the pane's own. */
+/** The terminal that the pane's agent runs in. Null if that is the pane's own terminal. */
 function otherTerminalOf({ agentProcess: process, pid, state }: TerminalPane): string | null {
-  // The pane's own terminal is not known until its keeper answers.
+  // The pane's own terminal is not known until the keeper (the process that holds the terminals) answers.
   if (state.stall) return null;
   const tty = process && isAlive(process) && processInfo(process.pid)?.tty;
   return tty && tty !== (pid && processInfo(pid)?.tty) ? tty : null;

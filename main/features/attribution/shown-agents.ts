@@ -60,7 +60,10 @@ export class ShownAgents {
       .find(({ terminal: { inner } }) => inner.visible?.some((one) => one.tty === tty));
   }
 
-  /** Scans every pane, and then runs the job before any agent can move. A hook has just come from `agentTty`. */
+  /**
+   * Scans every pane, and then runs the job before any agent can move. `agentTty` is the terminal that a hook has just
+   * come from.
+   */
   whileCurrent<Outcome>(agentTty: string | null, job: () => Outcome | Promise<Outcome>): Promise<Outcome> {
     const panes = this.parts.panes.terminals().filter((pane) => this.mayShowAnother(pane));
     return this.scan(panes, agentTty, job);
@@ -83,7 +86,9 @@ export class ShownAgents {
     }, SCAN_AFTER_MS).unref();
   }
 
-  /** A cheap test that rules out most panes without starting any program. */
+  /**
+   * Whether the pane might show an inner terminal. This cheap test rules out most panes without starting any program.
+   */
   private mayShowAnother(pane: TerminalPane): boolean {
     const { own: terminal, inner } = pane.terminal;
     const { parts } = this;
@@ -118,18 +123,22 @@ export class ShownAgents {
     if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
     const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
     const scan: Scan = { manifests: this.parts.manifests, table: () => this.sharedTable() };
-    // A multiplexer sends no event when it switches windows, but it does redraw, so ask to hear of the next output.
+    // A multiplexer sends no event when it switches windows, but it does redraw. So ask to be notified of the pane's
+    // next output.
     const hadServer = inner.visible?.some(({ isOnServer }) => isOnServer) || inner.visible?.length === 0;
     if (hadServer) pane.terminal.announceOutput();
     // If the server does not answer, assume that it still shows the same terminals.
     const unchanged = () => foreground && inner.lastVisibleThrough(foreground.pid);
     const visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
     inner.finishScan(foreground?.pid, visible);
-    // The first scan of a client did not ask to hear of output, so scan once more.
+    // The first scan of a multiplexer's client did not ask to be notified of output, so scan once more.
     if (!hadServer && visible?.every(({ isOnServer }) => isOnServer)) this.scanSoon(pane);
   }
 
-  /** The panes that are read together share one table. */
+  /**
+   * The process table, cached until the next turn of the event loop, so that panes that are scanned together share one
+   * read.
+   */
   private sharedTable(): ProcessInfo[] {
     if (!this.table) setImmediate(() => (this.table = null));
     this.table ??= allProcesses();
@@ -152,8 +161,8 @@ export class ShownAgents {
     const agentTtys = new Set([agentTty, ...processes.map((one) => one && processInfo(one.pid)?.tty)]);
     const wanted = nested.map((pane) => ({ pane, terminal: this.choose(pane, agentTtys) }));
 
-    // If several panes show one terminal, a pane with the session open wins over one that only lists it. Next comes the
-    // pane that was used last, and then the one that already has it.
+    // Decides which pane gets a terminal that several panes show. A pane with the session open wins over one that only
+    // lists the session. Next comes the pane that was used last, and then the pane that already has the terminal.
     const rank = ({
       pane: {
         terminal: { inner },
@@ -174,7 +183,10 @@ export class ShownAgents {
     if (claimDaemonSessions(nested, this.parts) || hasMoved) this.moved.emit();
   }
 
-  /** A pane has one status. It is that of the agent with the focus, or else of any agent on screen. */
+  /**
+   * Chooses the inner terminal that gives the pane its one status: the terminal of the agent with the focus, or else
+   * that of any agent on screen.
+   */
   private choose(
     { terminal: { inner } }: TerminalPane,
     agentTtys: Set<string | null | undefined>,

@@ -36,7 +36,7 @@ export interface Scan {
   table(): ProcessInfo[];
 }
 
-/** Null when the process is no multiplexer's client. */
+/** The terminals that a multiplexer's client shows. Null if the process is not such a client. */
 async function throughMultiplexer(client: ProcessInfo, { table }: Scan): Promise<Hop[] | null> {
   const multiplexer = MULTIPLEXERS.find((one) => one.isClient(argvOf(client.pid)));
   const terminals = await multiplexer?.shownBy(client, table);
@@ -79,7 +79,7 @@ function throughWrapper(wrapper: ProcessInfo, scan: Scan): Hop[] {
   }));
 }
 
-/** Null when nothing in the foreground shows other terminals. */
+/** The terminals that the foreground processes show directly. Null if none of these processes shows other terminals. */
 async function hopsFrom(foreground: Foreground, title: string, scan: Scan): Promise<Hop[] | null> {
   const leader = processInfo(foreground.pid);
   if (!leader || isPrompt(foreground.argv)) return null;

@@ -21,7 +21,7 @@ export function afterJump(record: BusRecord, ms: number): BusRecord {
   };
 }
 
-/** The clock has been set back since the record was written. */
+/** Whether the record is dated in the future, which means that the clock has been set back since it was written. */
 export const isFromFuture = ({ entry }: BusRecord, now: number): boolean => entry.updated_at > seconds(now) + 1;
 
 /** Treats a record from the future as just written. Used when no running app has measured the clock's jump. */

@@ -1,4 +1,4 @@
-// Why an agent outside the panes has its status. The bus keeps only each agent's latest update.
+// Explains why an agent outside the panes has its status. The bus keeps only each agent's latest update.
 import { seconds } from '../../../protocol/bus';
 import type { BusEntry, Explanation } from '../../../protocol/status';
 import { shortDuration } from '../../../protocol/text';

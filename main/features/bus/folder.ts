@@ -85,7 +85,7 @@ export class BusFolder {
     const records = [...all.values()].filter((record) => !isExpired(record, now, appRuns));
     if (records.length === 0) return [];
     const entries = withoutHerdrDuplicates(records, panes).map(entryNow);
-    // A session that is resumed has a second process, while the first one's entry may still be there.
+    // A resumed session runs in a second process, and the first process's entry may still exist. Keep the newer entry.
     const byKey = new Map(entries.sort((a, b) => a.updated_at - b.updated_at).map((entry) => [entry.key, entry]));
     for (const { key } of panes) byKey.delete(key);
     return [...byKey.values()];
@@ -116,7 +116,7 @@ export class BusFolder {
     });
   }
 
-  /** Refreshes, if the clock has been set back since a record was written. */
+  /** Refreshes state.json if the clock has been set back since a record was written. */
   followClock(): void {
     if ([...this.records.all().values()].some((record) => isFromFuture(record, Date.now()))) void this.refresh();
   }

@@ -22,7 +22,10 @@ export function watchRecords(paths: HomePaths, onChange: () => void, ignored?: s
   }
 }
 
-/** For CLI commands that watch or wait. Its timer keeps the process alive. Returns the function that stops it. */
+/**
+ * Follows the bus for CLI commands that watch or wait. A timer keeps the process alive until the returned function is
+ * called.
+ */
 export function followBus(paths: HomePaths, onChange: () => void): () => void {
   let watcher = watchRecords(paths, onChange);
   const timer = setInterval(() => {

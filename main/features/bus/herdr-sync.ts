@@ -1,4 +1,4 @@
-// Keeps herdr's agents on the bus while the setting `sync_herdr` is on.
+// Keeps the agents of herdr, another agent multiplexer, on the bus while the setting `sync_herdr` is on.
 import type { Manifests } from '../../agents/manifests';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { BusFolder } from './folder';

@@ -10,7 +10,7 @@ import type { Feature } from '../feature';
 import { keepHerdrInSync } from './herdr-sync';
 import { LiveBus } from './live-bus';
 
-/** The bus can hold thousands of agents, and each change would send them all to the window again. */
+/** Limits the agents that a window is sent. The bus can hold thousands, and each change would send them all again. */
 const MAX_SENT_TO_WINDOW = 200;
 
 interface Dependencies {

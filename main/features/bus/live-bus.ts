@@ -49,12 +49,12 @@ function recordExits(records: Records): void {
 }
 
 export class LiveBus {
-  /** The result of `elsewhere()` has changed. */
+  /** Fires when the result of `elsewhere()` has changed. */
   readonly changed = new Emitter();
   readonly folder: BusFolder;
   private readonly app = refOf(process.pid);
   private readonly written = new Map<string, PaneEntry>();
-  /** The panes that may differ from what was written. */
+  /** The panes whose state may differ from what was last written to the bus. */
   private readonly dirty = new Set<Pane>();
   private due: { at: number; timer: NodeJS.Timeout } | null = null;
   private watcher: FSWatcher | null = null;
@@ -86,7 +86,8 @@ export class LiveBus {
   /** The current entry of every pane, and of every agent outside the panes. */
   entries(): NamedEntry[] {
     const panes = this.panes.all().map(namedEntryOf);
-    // The reducer says when a pane has gone silent. Its `stale_after` is for readers of the file.
+    // The reducer decides when a pane has gone silent. A pane entry's `stale_after` is only for programs that read the
+    // file.
     return [...panes, ...this.folder.entries(Date.now(), { entries: panes, appRuns: true }).slice(panes.length)];
   }
 
@@ -208,7 +209,7 @@ export class LiveBus {
     this.known = this.folder.records.all();
   }
 
-  /** A change that cannot be written now is kept, and made with the next write. */
+  /** Applies a change to the records. If it cannot be written now, it is kept and applied with the next write. */
   update(change: Change): Promise<void> {
     if (this.unwritten.length >= UNWRITTEN_KEPT && this.errorNotice) this.unwritten.shift();
     this.unwritten.push(change);

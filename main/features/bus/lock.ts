@@ -1,13 +1,16 @@
-// One writer of the bus at a time. Node has no flock, so the lock is a file that holds its owner's pid.
-// Not proper-lockfile: it detects a killed owner only by a time-out of 2 s or more, and release 0.1.0 could not share
-// its lock.
+// The lock that lets one process at a time write to the bus. Node has no flock, so the lock is a file that holds its
+// owner's pid. The proper-lockfile package is not used: it detects a killed owner only by a time-out of 2 s or more,
+// and Codemux 0.1.0 could not share that package's lock.
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../../protocol/errors';
 import { readIfPresent } from '../../system/files';
 import { pidExists } from '../../system/processes';
 
-/** A holder needs milliseconds. After this long it has been suspended, or it has died and its pid was reused. */
+/**
+ * A process holds the lock for milliseconds. After this long, the holder has been suspended, or has died and its pid
+ * was reused.
+ */
 const ABANDONED_AFTER_MS = 20_000;
 const MAX_PAUSE_MS = 150;
 
@@ -26,7 +29,7 @@ function take(file: string): boolean {
     return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST') return false;
-    // On a full disk the file is made, but not written.
+    // On a full disk the lock file is created but stays empty, so remove it.
     if (codeOf(error) === 'ENOSPC') rmSync(file, { force: true });
     throw error;
   }

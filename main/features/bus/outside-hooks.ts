@@ -101,8 +101,9 @@ export function recordAnswer(
 }
 
 /**
- * The notifier has a time limit. On a busy machine one hook may therefore overtake another, or arrive too late for its
- * agent's process to be found. The hook is then matched to its agent by session id.
+ * Applies a hook to its agent's record. The notifier (the script that posts hooks) has a time limit, so on a busy
+ * machine one hook may overtake another, or arrive too late for its agent's process to be found. The hook is then
+ * matched to its agent by session id.
  */
 export function recordHook(
   records: Records,

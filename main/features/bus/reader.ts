@@ -31,7 +31,10 @@ export class BusReader {
     return withoutNames(this.pick(request));
   }
 
-  /** `onChange` gets the bus, or with a target its entry, at once and whenever that differs. It never returns. */
+  /**
+   * Calls `onChange` at once and after each change, with the whole bus or, given a target, with that target's entry.
+   * This method never returns.
+   */
   async watch(target: string | undefined, onChange: (data: object) => void): Promise<void> {
     const subject = target === undefined ? null : this.pick({ target });
     let last = '';

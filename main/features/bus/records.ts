@@ -54,9 +54,11 @@ export type JournalEvent = z.infer<typeof journalEventSchema>;
 const recordSchema = z.object({
   entry: entrySchema.transform(withUnseen),
   process: processSchema.optional(),
-  /** `process` is only a client of a shared daemon, and sends no hooks itself. */
+  /** True if `process` is only a client of a shared daemon, and sends no hooks itself. */
   is_client: z.boolean().optional(),
-  /** The app has noticed that `process` exited. The entry's `updated_at` is when. */
+  /**
+   * True once the app has noticed that `process` exited. The entry's `updated_at` is then the time at which it noticed.
+   */
   mourned: z.boolean().optional(),
   /** The herdr pane that the agent runs in. */
   herdr_pane: text,
@@ -80,7 +82,7 @@ const snapshotSchema = z.object({
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
-/** Hashed, so that any id makes a safe file name. */
+/** The file name of a record. The id is hashed, so that any id makes a safe name. */
 export const recordName = (id: string): string => `${createHash('sha256').update(id).digest('hex').slice(0, 24)}.json`;
 
 export class Records {
@@ -91,7 +93,7 @@ export class Records {
     this.panesFile = new VersionedFile(path.join(folder, PANES_NAME), snapshotSchema);
   }
 
-  /** By file name. */
+  /** Every record, by file name. */
   all(): Map<string, BusRecord> {
     this.files = new Map(this.names().map((name) => [name, this.files.get(name) ?? this.open(name)]));
     const records = new Map<string, BusRecord>();

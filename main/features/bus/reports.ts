@@ -21,7 +21,7 @@ export interface Report {
   cwd?: string;
   transcript?: string;
   pid?: number;
-  /** Seconds. */
+  /** How long the report stays valid, in seconds. */
   ttl?: number;
   herdrPane?: string;
 }
@@ -32,7 +32,7 @@ export const statusOf = (state: BusState): Status =>
 const withoutTimes = ({ updated_at, stale_after, ...entry }: BusEntry) =>
   JSON.stringify({ ...entry, ttl: stale_after && stale_after - updated_at }, Object.keys(entry).concat('ttl').sort());
 
-/** The update changes only the times, and the entry is far from going stale, so it need not be written. */
+/** Whether an update need not be written, because it changes only the times and the entry is far from going stale. */
 export function isHeartbeat(before: BusEntry | undefined, after: BusEntry): boolean {
   const ttl = (after.stale_after ?? Infinity) - after.updated_at;
   return (
@@ -49,7 +49,7 @@ export function report(
 ): void {
   const name = recordName(key);
   for (const [other, { entry }] of records.all()) {
-    // The last writer wins, also over hooks that used the same key.
+    // The latest report for a key wins, even over a record that hooks wrote with the same key.
     if (entry.key === key && (state === 'gone' || other !== name)) records.remove(other);
   }
   if (state === 'gone') return;
@@ -95,7 +95,7 @@ export function afterSeen<Entry extends BusEntry>(entry: Entry): Entry | null {
   };
 }
 
-/** Returns the keys that changed. */
+/** Marks the results of these entries as seen, and returns the keys of those that changed. */
 export function markSeen(records: Records, shown: BusEntry[]): string[] {
   const keys = new Set(shown.map(({ key }) => key));
   return [...records.all()].flatMap(([name, record]) => {

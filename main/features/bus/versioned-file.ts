@@ -17,7 +17,10 @@ function parse(file: string): unknown {
   }
 }
 
-/** Every write replaces the file, so one with the same inode, time and size has the same content. */
+/**
+ * A string that identifies the file's current version. Every write replaces the file, so the same inode, time and size
+ * mean the same content.
+ */
 function stampOf(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`;

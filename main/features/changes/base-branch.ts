@@ -17,12 +17,15 @@ async function candidates(repository: Repository): Promise<string[]> {
   const wanted = [...USUAL_BASES, ...ofMainCheckout];
   const format = '--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)';
   const found = (await repository.text('for-each-ref', format, ...wanted)).split('\n').filter(Boolean);
-  // A trunk has no base but its own copy on a remote.
+  // The only possible base of a trunk branch, such as main, is its own copy on a remote.
   const trunk = TRUNKS.find((name) => own === `refs/heads/${name}`);
   return [...new Set(found)].filter((ref) => ref !== own && (!trunk || ref.endsWith(`/${trunk}`)));
 }
 
-/** Of the usual bases, the one that HEAD is fewest commits ahead of, and the commit at which they parted. */
+/**
+ * Finds the base branch: among the usual candidates, the one that HEAD is the fewest commits ahead of. Also returns the
+ * commit at which the two diverged.
+ */
 export async function baseBranchOf(repository: Repository): Promise<{ name: string; fork: string } | null> {
   const measured = await Promise.all(
     (await candidates(repository)).map(async (ref) => {

@@ -8,11 +8,12 @@ import { compare } from '../../git/compare';
 import type { Repository } from '../../git/repository';
 
 /**
- * git matches a path against the files in a folder of that name too. Filtering by the kind of change leaves those out.
+ * git's `--diff-filter` letter for each kind of change. A path also matches the files in a folder of the same name, and
+ * the filter leaves those out.
  */
 const FILTERS = { added: 'A', deleted: 'D', modified: 'M', renamed: 'R', retyped: 'T' };
 
-/** A line that is not UTF-8 stays Latin-1, in which different bytes at least look different. */
+/** Decodes a line as UTF-8. An invalid line stays Latin-1, in which different bytes at least look different. */
 function decode(line: string): string {
   const bytes = Buffer.from(line, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : line;

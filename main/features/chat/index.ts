@@ -10,7 +10,7 @@ import { perConnection } from '../../system/rpc/per-connection';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 
-/** Throws if the two together are more than a prompt can hold. */
+/** Merges a window's edit into the stored draft. Throws if the result is more than a prompt can hold. */
 function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): Prompt {
   const text = mergeEdit(stored.text, edited.text, base);
   if (text === edited.text) return edited;

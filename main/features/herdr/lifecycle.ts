@@ -8,7 +8,10 @@ import { recordOf, tabsOf, workspacesOf } from './records';
 
 type Emit = <Kind extends keyof Lifecycle>(kind: Kind, data: Lifecycle[Kind]) => void;
 
-/** herdr writes `pane_exited`, but some of its clients listen for these two by the name that they subscribed to. */
+/**
+ * herdr sends names such as `pane_exited`, but some of its clients listen for these two events under the dotted names
+ * that they subscribed to.
+ */
 const SENT_UNDER_BOTH_NAMES = ['pane.exited', 'pane.closed'];
 
 export function linesOf(kind: keyof Lifecycle, data: Lifecycle[keyof Lifecycle]): HerdrEvent[] {

@@ -9,7 +9,10 @@ import { activePaneId, type Layout, locate, type Workspace } from '../../workspa
 
 const MOST_URGENT_FIRST: AgentStatus[] = ['blocked', 'working', 'done', 'idle'];
 
-/** herdr's `done` says only that a turn is over and unseen, which is as true of one that failed. */
+/**
+ * A pane's status in herdr's terms. herdr's `done` means only that a turn is over and unseen, so it also covers a
+ * failed turn.
+ */
 export function agentStatusOf({ state }: Pane): AgentStatus {
   if (state.agent === null) return 'unknown';
   const onBus = describe(state).state;

@@ -8,7 +8,10 @@ import { statusRecordOf } from './records';
 const changeKeyOf = ({ agent_status, status, state_change_seq, occupant }: PaneStatusRecord) =>
   [agent_status, status, state_change_seq, occupant].join();
 
-/** The agent's own rules may still answer the request. No event is sent until it is certain that the user is needed. */
+/**
+ * Whether it is too early to send `blocked`. The agent's own permission rules may still answer the request, so no event
+ * is sent until it is certain that the user is needed.
+ */
 const isPremature = ({ agent_status, asking }: PaneStatusRecord) => agent_status === 'blocked' && !asking;
 
 /** Returns the function that unsubscribes. */

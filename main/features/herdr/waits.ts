@@ -1,4 +1,5 @@
-// Waits that are tied to one agent process, so that the turn of a later agent in the same pane does not end them.
+// Waiting for an agent's status. Each wait is tied to one agent process, so that the turn of a later agent in the same
+// pane does not end it.
 import { CodemuxError, codeOf } from '../../../protocol/errors';
 import type { AgentRecord, AgentStatus } from '../../../protocol/herdr';
 import type { Pane } from '../../panes/pane';

@@ -12,13 +12,16 @@ import { type Finding, fault, note, ok } from './check';
 import { faultFrom } from './faults';
 
 const RESTART = 'Run `codemux quit` and start it again; your terminals go on.';
-/** The notifier gives up after a second, which a busy machine can take. */
+/**
+ * The test hook is tried several times, because the notifier (the script that posts hooks) gives up after a second, and
+ * a busy machine can take that long.
+ */
 const PROBE_ATTEMPTS = 3;
 const PROBE_LIMIT_MS = 5000;
 
 interface AppFindings {
   app: Finding;
-  /** Both are absent unless the app answered. */
+  /** This finding and the next field are absent unless the app answered. */
   hooks?: Finding;
   view?: IntegrationsView;
 }
@@ -71,8 +74,8 @@ export async function checkApp(paths: HomePaths): Promise<AppFindings> {
 }
 
 /**
- * A pane's agent may use other settings than this terminal's. A fault that is already reported for the agent is not
- * repeated.
+ * Checks the hooks of the agents in panes, which may use other settings than this terminal does. A fault that is
+ * already reported for the agent is not repeated.
  */
 export function checkPanes(
   { warnings }: IntegrationsView,
@@ -85,7 +88,10 @@ export function checkPanes(
   });
 }
 
-/** The app reads the login environment once, at its start, and this terminal's may differ from it. */
+/**
+ * Reports how an agent's setup differs between this terminal and the panes. They can differ because the app reads the
+ * login environment only once, at its start.
+ */
 export function compareEnvironments(here: AgentFacts, inPanes: AgentFacts): Finding[] {
   if (!here.installed) return [];
   const remedy = "Set it in your shell's start-up files, then restart Codemux.";

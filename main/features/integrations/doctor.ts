@@ -17,7 +17,7 @@ import { checkKeepers } from './keeper-checks';
 
 export interface Diagnosis {
   version: string;
-  /** Neither a check nor an agent has a fault. */
+  /** True if no check and no agent has a fault. */
   ok: boolean;
   checks: Check[];
   agents: Omit<Integration, 'pending'>[];
@@ -55,7 +55,7 @@ function currentFolder(): string | undefined {
   }
 }
 
-/** The first start adds the hooks, so until then their absence is no fault. */
+/** The app adds the hooks when it first starts, so until then missing hooks are not a fault. */
 function beforeFirstStart(facts: AgentFacts): AgentFacts {
   if (facts.hooked || facts.fault?.mend !== 'install') return facts;
   return { ...facts, fault: null, advice: `Codemux adds its hooks to ${facts.file} when it first starts.` };

@@ -12,10 +12,14 @@ export interface FactsContext extends HookContext {
   registers: boolean;
 }
 
-/** With `quick`, the agent is not started, so its version and its trust stay unknown. */
+/**
+ * Collects the facts about an agent. With `quick`, the agent is not started, so its version and whether it trusts the
+ * hooks stay unknown.
+ */
 export async function factsOf(agent: HookedAgent, context: FactsContext, { quick = false } = {}): Promise<AgentFacts> {
   const executable = findExecutable(commandOf(agent, context.env), context.env);
-  // This comes before `status`, because asking for its version can make an agent create its folder.
+  // Check this before calling `status`, which asks the agent for its version and so can make the agent create its
+  // folder.
   const isRegistered = context.registers && isInUse(agent, context);
   const found = await status(agent, context, { quick: quick || !executable });
   const isAbsent = found.state === 'missing' || found.state === 'conflict';

@@ -4,7 +4,10 @@ import type { HookStatus } from '../../agents/hooks';
 
 const sentence = (clause: string) => `${clause.replace(/\.$/, '')}.`;
 
-/** Codemux words its errors as `cause; remedy`. `otherwise` is the remedy for one that has none. */
+/**
+ * Splits an error message into a fault. Codemux words its errors as `cause; remedy`, and `otherwise` is the remedy for
+ * a message that has none.
+ */
 export function faultFrom(message: string, otherwise: string): Fault {
   const [, cause = message, remedy] = message.match(/^(.*); (.*)$/s) ?? [];
   return {

@@ -14,7 +14,7 @@ import { LAYOUT_VERSION } from '../../workspaces/layout';
 import { type Finding, fault, note, ok } from './check';
 import { faultFrom, notifierFault } from './faults';
 
-/** Less than the scrollback of a few panes. */
+/** Free space below this counts as low. It is less than the scrollback of a few panes takes. */
 const LOW_DISK_BYTES = 10 * 2 ** 20;
 const USE_ANOTHER_HOME = 'set CODEMUX_HOME to another folder';
 
@@ -79,7 +79,10 @@ export function checkLayout({ layout: file }: HomePaths): Finding[] {
 export const checkManifests = ({ problems }: Manifests): Finding[] =>
   problems.map((cause) => fault({ cause, remedy: 'Mend the file or remove it, then restart Codemux.' }));
 
-/** `isNeeded`: the app runs, or some agent has hooks that call the notifier. */
+/**
+ * Checks the notifier, the script that posts hooks to the app. `isNeeded` is true if the app is running, or if some
+ * agent has hooks that call the notifier.
+ */
 export function checkNotifier(paths: HomePaths, isNeeded: boolean): Finding[] {
   if (!isNeeded && !existsSync(paths.hooks)) return [];
   const scripts = notifierStatus(paths);

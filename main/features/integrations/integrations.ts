@@ -118,7 +118,7 @@ export class Integrations {
     }
   }
 
-  /** Resolves once the files are read. The agent's version and trust follow. */
+  /** Resolves once the agent's files are read. Its version, and whether it trusts the hooks, are filled in later. */
   private async checkAgent(agent: HookedAgent): Promise<void> {
     const token = Symbol();
     this.latestChecks.set(agent.name, token);

@@ -1,4 +1,5 @@
-// Checks of `codemux doctor`: whether each keeper process answers. The app need not be running.
+// Checks of `codemux doctor`: whether each keeper (a process that holds terminals) answers. The app need not be
+// running.
 import { once } from 'node:events';
 import type { HomePaths } from '../../system/home';
 import { openSocket } from '../../terminals/keeper-link';
@@ -28,7 +29,7 @@ export async function checkKeepers(paths: HomePaths): Promise<Finding[]> {
   try {
     return (await Promise.all(keepersWithMarkers(paths).map((keeper) => checkKeeper(paths, keeper)))).flat();
   } catch {
-    // The home is missing or unreadable, which `checkHome` reports.
+    // Codemux's home folder is missing or unreadable, which `checkHome` reports.
     return [];
   }
 }

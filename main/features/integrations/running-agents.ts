@@ -38,9 +38,12 @@ interface RunningAgent {
   status: Status;
   checks: Queue;
   fault: HookFault | null;
-  /** The state of its hooks at the last check. */
+  /** The state of the agent's hooks at the last check. */
   hooks: HookStatus['state'] | null;
-  /** Set if its hooks have changed since it started: to `heard` if a hook had arrived from it by then, else `unheard`. */
+  /**
+   * Set if the agent's hooks have changed since it started. It is `heard` if a hook had arrived from the agent before
+   * the change, and `unheard` otherwise.
+   */
   staleHooks: 'unheard' | 'heard' | null;
   dismissed: boolean;
 }
@@ -69,7 +72,8 @@ function reportToPane(running: RunningAgent): void {
 }
 
 /**
- * Whether to check again after a status change. Files are cheap to read again, but asking about trust starts a program.
+ * Whether to check the hooks again after a status change. Files are cheap to read again, but asking whether the agent
+ * trusts the hooks starts a program.
  */
 function mayBeFixed(running: RunningAgent): boolean {
   const { agent, pane, status, fault, hooks } = running;

@@ -7,7 +7,9 @@ export const READY_LINE = 'codemux relay 1';
 
 export interface Frame {
   channel: number;
-  /** Null closes the channel. The next line that is sent on it opens it again. */
+  /**
+   * A line of the channel's socket, or null to close the channel. The next line sent on a closed channel reopens it.
+   */
   line: string | null;
 }
 

@@ -12,7 +12,10 @@ import { Tunnel } from './tunnel';
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 15_000;
 const RETRY_REFUSED_MS = 120_000;
-/** For reconnecting. The first login has no time limit, since the user is there to answer ssh, or to give up. */
+/**
+ * The time limit of a login when reconnecting. The first login has none, since the user is there to answer ssh, or to
+ * give up.
+ */
 const LOGIN_TIMEOUT_MS = 60_000;
 const PINGS_PER_TIMEOUT = 5;
 const PING: Frame = { channel: 0, line: JSON.stringify({ id: 1, method: 'app.health' }) };
@@ -53,7 +56,10 @@ export class Link {
     this.tunnel?.end({ problem: 'the link was closed' });
   }
 
-  /** A window's connection. Nothing is kept for later while the link is down: old keys and answers must not arrive. */
+  /**
+   * Opens a window's connection. Messages are not queued while the link is down, because old keystrokes and answers
+   * must not arrive later.
+   */
   readonly connect = (send: Send): Peer => {
     const channel = ++this.lastChannel;
     const refuse = (error: unknown, id: string | number = '') =>

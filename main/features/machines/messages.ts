@@ -12,7 +12,10 @@ const messageSchema = z.union([
   z.object({ id: z.number(), result: z.unknown() }),
 ]);
 
-/** Null for an invalid message. The contents go unchecked to the sandboxed page; this process checks what it uses. */
+/**
+ * Parses a message, or returns null if it is invalid. Its contents go unchecked to the sandboxed page, and this process
+ * checks only the parts that it uses.
+ */
 export function readMessage(line: string): ServerMessage | null {
   try {
     return messageSchema.parse(parseJson(line)) as ServerMessage;

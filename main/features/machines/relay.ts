@@ -4,8 +4,8 @@ import { readLines } from '../../system/lines';
 import { type Frame, READY_LINE, readFrame, writeFrame } from './frames';
 
 /**
- * Resolves when the other end has hung up, or has been silent for `timeoutMs`. A window behind a dead link would
- * otherwise keep its focus here, and turns that nobody saw would count as seen.
+ * Runs the relay until the other end hangs up, or has been silent for `timeoutMs`. Without that limit, a window behind
+ * a dead link would still count as focused on this machine, and turns that nobody saw would count as seen.
  */
 export function relay(address: string, timeoutMs: number): Promise<void> {
   const { stdin, stdout } = process;

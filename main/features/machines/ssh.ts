@@ -14,9 +14,9 @@ const USUAL_COMMAND = `sh -c 'PATH="\${CODEMUX_HOME:-$HOME/.codemux}/bin:$PATH";
 
 export const destinationSchema = z.object({
   host: z.string(),
-  /** ssh's configuration file, in place of the user's. */
+  /** A configuration file for ssh to use in place of the user's own. */
   sshConfig: z.string().optional(),
-  /** What the remote shell runs for `codemux`. */
+  /** The command that the remote shell runs in place of `codemux`. */
   command: z.string().optional(),
   /** A link that is silent for this long is down. */
   timeoutSeconds: z.int(),
@@ -27,13 +27,13 @@ export type Destination = z.infer<typeof destinationSchema>;
 
 export interface Failure {
   problem: string;
-  /** The login was refused, and servers ban those who keep trying. */
+  /** True if the login was refused. It should not be retried, because servers ban clients that keep trying. */
   refused?: boolean;
 }
 
 export const sshArguments = ({ host, sshConfig, command = USUAL_COMMAND, timeoutSeconds }: Destination): string[] => [
   ...(sshConfig ? ['-F', sshConfig] : []),
-  // A host may be set up to open a terminal, with tmux in it.
+  // Override any ssh configuration that makes the host open a terminal, for example to run tmux.
   ...['-T', '-o', 'RemoteCommand=none'],
   ...['--', host, `${command} relay ${timeoutSeconds}`],
 ];

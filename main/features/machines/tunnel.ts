@@ -15,7 +15,7 @@ interface Listener {
   frame(frame: Frame): void;
   /** A line of ssh's standard error. */
   stderrLine(line: string): void;
-  /** Called once, and nothing follows it. */
+  /** Called once, when ssh has ended. No other callback is called afterwards. */
   ended(failure: Failure): void;
 }
 
@@ -30,7 +30,7 @@ export class Tunnel {
     private readonly listener: Listener,
   ) {
     const { host } = destination;
-    // Not detached, so that it can ask its questions on the user's terminal.
+    // ssh is not detached, so that it can prompt on the user's terminal.
     this.ssh = spawn('ssh', sshArguments(destination), { windowsHide: true });
     const { stdin, stdout, stderr } = this.ssh;
     let stderrTail = '';

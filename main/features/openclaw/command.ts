@@ -26,7 +26,7 @@ const failureSchema = z.object({ error: z.object({ message: z.string() }) });
 
 function read<Shape>(schema: z.ZodType<Shape>, output: string): Shape | undefined {
   try {
-    // A warning may come first.
+    // OpenClaw may print a warning before the JSON.
     return schema.parse(parseJson(output.slice(output.search(/^\{/m))));
   } catch {
     return undefined;
@@ -41,7 +41,7 @@ export class OpenclawCommand {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Oldest first. */
+  /** The pending approvals, oldest first. */
   async pending(): Promise<Approval[]> {
     const listed = read(pendingSchema, await this.run('pending', '--json'));
     if (!listed) throw new CodemuxError('unavailable', 'openclaw printed something other than a list of approvals');

@@ -14,7 +14,10 @@ import { OpenclawCommand } from './command';
 
 const AGENT = 'openclaw';
 const POLL_MS = 20_000;
-/** Polling backs off to this while the gateway is stopped. Its plugin connects when it starts again. */
+/**
+ * The longest polling interval, which is reached while the gateway is stopped. Codemux's plugin in the gateway connects
+ * when the gateway starts again.
+ */
 const SLOWEST_POLL_MS = 30 * 60_000;
 
 export interface Dependencies {
@@ -33,7 +36,7 @@ export class ApprovalPoller {
   private readonly watcher: FSWatcher | undefined;
   private answering = false;
   private isListing = false;
-  /** A change was reported during the running `list`, so it must list again. */
+  /** True if a change was reported while `list` was running, so that the approvals must be listed again. */
   private isStale = false;
   private failures = 0;
   private poll: NodeJS.Timeout | undefined;
@@ -41,13 +44,14 @@ export class ApprovalPoller {
   constructor(private readonly deps: Dependencies) {
     this.command = new OpenclawCommand(deps.environment, this.closing.signal);
     this.approvals = new Approvals(deps, this.command, () => this.list());
-    // `codemux hooks install` switches the mode without telling the app.
+    // Watch the folder, because `codemux hooks install` turns answering on or off without telling the app.
     const folder = answersChosen.folder(deps.paths);
     try {
       ensurePrivateFolder(folder);
       this.watcher = watch(folder, () => this.readMode()).on('error', () => {});
     } catch {
-      // Start-up has already reported an unwritable home folder, and the mode cannot change there.
+      // Start-up has already reported an unwritable home folder, and answering cannot be turned on or off in such a
+      // folder.
     }
     this.readMode();
   }

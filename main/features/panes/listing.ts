@@ -5,7 +5,7 @@ import type { AnyPane } from '../../panes/kinds';
 export function listingOf(pane: AnyPane, tab_id: string): PaneListing {
   const view = pane.view();
   const { id: pane_id, workspace_id, terminal_id, name, cwd, title, status } = view;
-  // A chat counts as busy, because its agent always holds the pane.
+  // A chat always counts as busy, because its agent occupies the pane the whole time.
   const { process = null, busy = true, ended = null, resume = null } = view.kind === 'terminal' ? view : {};
   const chat = view.kind === 'chat' ? { agent: view.agent, label: view.label } : null;
   return {

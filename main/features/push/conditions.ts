@@ -23,7 +23,7 @@ export interface Condition {
   kind: 'needs_you' | 'finished' | 'failed' | 'notice' | 'test';
   since: number;
   pane_id: string | null;
-  /** Its workspace is muted, or has been parked since. */
+  /** True if the condition's workspace is muted, or has been parked (settled or snoozed) since the condition began. */
   silenced: boolean;
   contents: { agent: string | null; title: string | null; text: string | null };
 }
@@ -32,7 +32,8 @@ function pushableOf({ state }: Pane): Pick<Condition, 'kind' | 'since'> | null {
   const { shown, watched } = state;
   const result = lastResult(state);
   if (conditionOf(state)?.kind === 'needs_you') return { kind: 'needs_you', since: shown.since };
-  // A pane that is on screen counts as seen at once, although the user may have walked away.
+  // A result in a pane that is on screen counts as seen at once, although the user may have walked away. So such a
+  // result is still worth a push.
   if (!result || result.quiet || (result.seen && !watched)) return null;
   return result.outcome === 'finished' || result.outcome === 'failed'
     ? { kind: result.outcome, since: result.at }

@@ -25,13 +25,15 @@ export interface Dependencies {
 /** A push that is not yet delivered. Times are from `performance.now()`. */
 interface Waiting {
   since: number;
-  /** Infinite while a try is under way. */
+  /** When the next attempt is due. Infinite while an attempt is under way. */
   dueAt: number;
   tries: number;
 }
 
 export class Schedule {
-  /** Older conditions are skipped: they were pushed by an earlier run, or arose while no address was set. */
+  /**
+   * Conditions from before this time are skipped: an earlier run pushed them, or they arose while no address was set.
+   */
   private readonly startedAt = performance.now();
   private readonly waiting = new Map<string, Waiting>();
   /**
@@ -70,7 +72,7 @@ export class Schedule {
     const { id, kind, silenced } = condition;
     const since = this.waiting.get(id)?.since ?? asMonotonic(condition.since);
     const { isAway, lastSeenAt } = this.deps.presence;
-    // A question is pushed even if the user has been at the window since it was asked. Anything else is then skipped.
+    // If the user has been at the window since the condition began, it is skipped, unless it is a question.
     if (silenced || since < this.startedAt || (kind !== 'needs_you' && lastSeenAt > since)) {
       this.markHandled(id);
       return Infinity;

@@ -21,7 +21,7 @@ const WORDING: Record<Condition['kind'], { headline: string; sentence: string }>
 export class PushFailure extends CodemuxError {
   constructor(
     message: string,
-    /** A retry would fail in the same way. */
+    /** True if a retry would fail in the same way. */
     readonly isFinal: boolean,
   ) {
     super('unavailable', message);

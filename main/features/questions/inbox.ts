@@ -19,7 +19,10 @@ export type Sender = Pick<Asker, 'pane_id' | 'agent' | 'cwd'>;
 
 const isPending = ({ kind, state }: InboxItem) => kind !== 'notice' && state === 'open';
 
-/** Keys are scoped to their sender, so that two agents can both use `tests`. */
+/**
+ * Whether the item came from this sender. Keys are scoped to their sender, so that two agents can both use the key
+ * `tests`.
+ */
 const isFrom = (item: InboxItem, { pane_id, cwd }: Sender) =>
   item.pane_id === pane_id && (!!pane_id || item.cwd === cwd);
 

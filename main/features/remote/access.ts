@@ -1,4 +1,5 @@
-// The methods and events that a paired device gets. A device that only answers gets only those that are named here.
+// The methods and events that a paired device may use. A device that is paired only to answer gets just the ones listed
+// in this file.
 import { CodemuxError } from '../../../protocol/errors';
 import type { Events } from '../../../protocol/messages';
 import type { Method, Params } from '../../../protocol/methods';
@@ -11,7 +12,10 @@ import { isListed } from './listing';
 const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
 const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
 
-/** These would hand out a secret that outlives a revocation, lock the user out, or open a dialog on another screen. */
+/**
+ * Methods that no device may call. They would hand out a secret that outlives a revocation, lock the user out, or open
+ * a dialog on another screen.
+ */
 const LOCAL_ONLY_METHODS: Method[] = [
   'remote.on',
   'remote.off',
@@ -40,7 +44,8 @@ const answering = (panes: Panes, codes: Codes): Gate => ({
     if (method !== 'phone.tail') return;
     const pane = panes.get((params as Params<'phone.tail'>).pane_id);
     if (!isListed(pane.view())) throw refused('this device can read only the panes that it lists');
-    // With a pairing code, the device could pair itself again, for more than it was given or to outlast its revocation.
+    // The pane may show a pairing code. With that code, the device could pair itself again, to gain more access or to
+    // outlast its revocation.
     if (codes.mayBeIn(pane.id))
       throw refused('they may show a pairing code, and are hidden until that is used or expires');
   },

@@ -27,12 +27,15 @@ export function isInsecure(address: Address): boolean {
 function publicUrl(text: string): string {
   const url = z.url({ protocol: /^https?$/ }).safeParse(text).success && new URL(text);
   if (!url) throw invalid(`"${text}" is not a web address; give one such as https://laptop.example.ts.net`);
-  // A browser keeps a device's key by origin, so whatever else is served there could use it.
+  // A browser stores a device's key by origin, so any other page served from the same origin could use the key.
   if (url.href !== `${url.origin}/`) throw invalid(`Codemux needs a host or port of its own; give ${url.origin} alone`);
   return url.href;
 }
 
-/** `url` and `bind` go together, so that naming a proxy never leaves an earlier, wider `bind` in force. */
+/**
+ * Applies a change to the address. `url` and `bind` are replaced together, so that naming a proxy never leaves an
+ * earlier, wider `bind` in force.
+ */
 export function changed(current: Address, { url, bind, port = current.port, insecure_http }: AddressChange): Address {
   if (url === undefined && bind === undefined) return { ...current, port };
   const address = { bind: bind ?? DEFAULT_ADDRESS.bind, port, public_url: url ? publicUrl(url) : null };

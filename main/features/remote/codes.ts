@@ -34,7 +34,7 @@ export class Codes {
     return valid && { access: valid.access, expires_at: valid.expires_at };
   }
 
-  /** Voids the code before it. */
+  /** Issues a new code, which voids the previous one. */
   issue(grant: Grant, ttlMs = DEFAULT_TTL_MS): { code: string; expires_at: number } {
     const code = [group(), group(), group()].join('-');
     const expires_at = Date.now() + ttlMs;
@@ -43,7 +43,9 @@ export class Codes {
     return { code, expires_at };
   }
 
-  /** Null for a code that is wrong, used, replaced or expired. */
+  /**
+   * Uses up a code, and returns the access that it grants. Null for a code that is wrong, used, replaced or expired.
+   */
   redeem(code: string): Grant | null {
     const { valid } = this;
     if (valid?.key !== keyOf(code)) return null;

@@ -31,7 +31,7 @@ export class Devices {
     return this.saved.map(({ key: _, ...device }) => ({ ...device, connected: connected.has(device.id) }));
   }
 
-  /** The name that the user gave with the code outranks the one that the device gives itself. */
+  /** Pairs a device. A name that the user gave when creating the code takes precedence over the device's own name. */
   pair(code: string, ownName: string, replaces?: string): Paired {
     const grant = this.codes.redeem(code);
     if (!grant) {
@@ -70,7 +70,7 @@ export class Devices {
     throw new CodemuxError('ambiguous', `several devices are called "${idOrName}"; give one of ${ids}`);
   }
 
-  /** Also voids the unused code, which the device may have seen. */
+  /** Revokes the devices, and also voids any unused pairing code, which they may have seen. */
   revoke(devices: Device[]): Device[] {
     this.codes.clear();
     const ids = new Set(devices.map(({ id }) => id));
@@ -83,7 +83,10 @@ export class Devices {
     return this.file.current.devices;
   }
 
-  /** Hashes are compared, so the time that this takes says nothing of a signature. */
+  /**
+   * Finds the device that signed the text. It compares hashes of the signatures, so that its timing reveals nothing
+   * about a valid signature.
+   */
   private signerOf(text: string, signature: string): SavedDevice | undefined {
     const hash = hashOf(signature);
     return this.saved.find((device) => hashOf(sign(device, text).toString('hex')) === hash);

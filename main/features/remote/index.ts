@@ -28,7 +28,7 @@ export async function start(deps: Dependencies): Promise<Feature & { remote: Rem
     connection.onClose(remote.changed.on(() => connection.send({ event: 'remote', data: remote.state() }))),
   );
 
-  // With a device of its own, an agent could answer its own permissions.
+  // If an agent could pair a device, it could answer its own permission requests.
   const refuseAgents = (by_agent: boolean | undefined) => {
     if (!by_agent) return;
     throw new CodemuxError('refused', 'an agent may not pair a device or open Codemux to one; ask the user');

@@ -1,4 +1,4 @@
-// The agents that a phone lists, with no more about each than its page draws.
+// The agents that a phone lists. Each has only the fields that the phone's page draws.
 import { lineOf } from '../../../protocol/inbox';
 import { folderName, paneTitle } from '../../../protocol/names';
 import type { PhoneAgent } from '../../../protocol/remote';
@@ -6,7 +6,7 @@ import { type BusEntry, byPriority } from '../../../protocol/status';
 import { asTitle } from '../../../protocol/text';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 
-/** The bus can hold thousands of agents outside the panes. */
+/** Limits how many agents outside the panes are listed, because there can be thousands. */
 const OUTSIDERS_LISTED = 50;
 
 /** A phone does not list an idle pane without an agent. */

@@ -16,7 +16,10 @@ const deviceFields = z.object({
   paired_at: z.number(),
   last_seen_at: z.number(),
 });
-/** Version 1 kept the hash of a secret that the device sent. That hash is now the key, and the device derives it too. */
+/**
+ * Version 1 of this file stored the hash of a secret that the device sent. That hash now serves as the key, and the
+ * device derives the same key from its secret.
+ */
 const deviceSchema = z.union([
   deviceFields.extend({ key: z.string() }),
   deviceFields
@@ -32,7 +35,7 @@ export class RemoteFile {
   readonly changed = new Emitter();
   current: Saved = { on: false, address: DEFAULT_ADDRESS, devices: [] };
   private readonly store: Store<Saved>;
-  /** Why the file could not be read, and so must not be written over. */
+  /** The error from reading the file, if any. A file that could not be read must not be overwritten. */
   private readonly fault: unknown;
 
   constructor(file: string, notices: Notices) {

@@ -27,7 +27,10 @@ export class Remote {
     this.changed = this.file.changed;
   }
 
-  /** The address that the user named for the phone's page, while it is served. For links that leave this machine. */
+  /**
+   * The address that the user named for the phone's page, while the page is being served. It is used in links that
+   * leave this machine.
+   */
   get publicUrl(): string | null {
     const { address } = this.file.current;
     return this.stopServing && (address.public_url || isInsecure(address)) ? urlOf(address) : null;
@@ -40,7 +43,7 @@ export class Remote {
     return { on, ...address, url: urlOf(address), insecure: isInsecure(address), problem, ...pairings };
   }
 
-  /** Listens again if it did before the restart. Never rejects. */
+  /** Starts the server if it was on before the app restarted. Never rejects. */
   resume(): Promise<void> {
     return this.changes.run(() => this.serveAsSaved());
   }

@@ -18,7 +18,7 @@ import { type Address, isMeantFor } from './address';
 import { type Devices, sign } from './devices';
 import type { SavedDevice } from './remote-file';
 
-/** Proxies close a connection after a minute of silence. */
+/** How often each socket is pinged. Proxies close a connection after a minute of silence. */
 const PING_MS = 25_000;
 const HANDSHAKE_MS = 15_000;
 const WRONG_NAME = 'Codemux does not answer to this address. Name it with: codemux remote on --url ADDRESS\n';

@@ -1,4 +1,5 @@
-// The last lines that a device sees if it may only answer: the agent's own, and nothing else that its terminal has shown.
+// The last lines of a pane, for a device that is paired only to answer. It sees the agent's own output, and nothing
+// else that the terminal has shown.
 import { MAX_TAIL_LINES } from '../../../protocol/device';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Manifests } from '../../agents/manifests';

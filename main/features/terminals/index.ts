@@ -60,7 +60,8 @@ export function start({ panes, terminals, headStart, sessions, attention }: Depe
     'terminal.resize': ({ pane_id, ...size }, window) => {
       const shown = attachmentsOf(window).get(pane_id);
       if (!shown) return;
-      // The window has already resized its copy of the terminal, so it needs a snapshot at the size that stays.
+      // The window has already resized its copy of the terminal, but another window decides the size. So send a
+      // snapshot at the terminal's real size.
       if (sizeInFront(window, pane_id)) return attach(window, pane_id, size);
       shown.size = size;
       shown.attachment.resize(size);

@@ -16,8 +16,8 @@ const LONG_LINES = 14;
 const isLong = (text = '') => text.length > LONG_CHARS || text.split('\n').length > LONG_LINES;
 
 /**
- * A question with its answers. No part of it has its own scrolling, since a phone shows no scrollbar to say that there
- * is more. With `folds`, a long question starts collapsed, and cannot be approved until it is expanded.
+ * A question with its answers. No part of the card scrolls separately, since a phone shows no scrollbar to say that
+ * there is more. With `folds`, a long question starts collapsed, and cannot be approved until it is expanded.
  */
 export function QuestionCard({ question, folds }: { question: Question; folds?: boolean }) {
   const { id: question_id, text, body, reason, hides_dialog } = question;
@@ -54,7 +54,7 @@ export function QuestionCard({ question, folds }: { question: Question; folds?: 
   );
 }
 
-/** For an agent that waits for an answer which Codemux cannot deliver. */
+/** The card for an agent that waits for an answer which Codemux cannot deliver. */
 export function BlockedCard({ agent: { detail } }: { agent: PhoneAgent }) {
   return (
     <div className={styles.asked}>

@@ -10,7 +10,10 @@ import { EncryptedSocket } from '../../features/device/encrypted-socket';
 import { INITIAL, usePhone } from './state';
 
 const HEARTBEAT_MS = 4000;
-/** Opening may take longer than a heartbeat, on a slow network or with long questions to fetch. */
+/**
+ * The time limit for opening the connection. It can take longer than a heartbeat, on a slow network or with long
+ * questions to fetch.
+ */
 const OPENS_WITHIN_MS = 15_000;
 const RETRY_MS = 1500;
 const CONNECTION_LOST = 'The connection was lost, so this may not have arrived.';
@@ -64,7 +67,10 @@ function retryLater(): void {
   after(RETRY_MS, connect);
 }
 
-/** Keeps the device's key to try again later, because any program on the port can claim that the key was revoked. */
+/**
+ * Shows that the device was revoked. The key is kept to try again later, because any program on the port can claim that
+ * it was revoked.
+ */
 function showRevoked(): void {
   disconnect();
   usePhone.setState({ ...INITIAL, revoked: true });

@@ -5,7 +5,7 @@ const KINDS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
 
 export const deviceName = (): string => KINDS.find((kind) => navigator.userAgent.includes(kind)) ?? 'Browser';
 
-/** `typed` is a code, or a whole link. The new pairing replaces this browser's earlier one. */
+/** Pairs this browser, and replaces its earlier pairing. `typed` is a pairing code, or a whole link. */
 export async function redeem(typed: string, name: string): Promise<Credentials> {
   const code = typed.replace(/^.*#pair=/s, '');
   const earlier = await loadCredentials();

@@ -48,7 +48,10 @@ export function App() {
   );
 }
 
-/** A separate component, so that a change of the tally does not render the whole window again. */
+/**
+ * Keeps the window's title current. It is a separate component, so that a change in the number of waiting agents does
+ * not render the whole window again.
+ */
 function Title() {
   useTitle();
   return null;

@@ -7,7 +7,7 @@ import { showPane } from '../navigation/navigation';
 
 const IS_OURS = !BRIDGE && 'Notification' in window;
 
-/** Null where the page shows no notifications. */
+/** The browser's permission to show notifications. Null where the page does not show them, as in the desktop app. */
 export const usePermission = create<NotificationPermission | null>(() => (IS_OURS ? Notification.permission : null));
 
 /** Call this from a click: browsers refuse to ask otherwise. */

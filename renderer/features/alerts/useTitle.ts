@@ -3,7 +3,10 @@ import type { Tally } from '../../../protocol/inbox';
 import { STATUS_LABELS } from '../../../protocol/names';
 import { useConnection, useLink, useView } from '../machine/context';
 
-/** Such as "(2) Needs you". When no agent asks for the user, the summary is the highest status, without a count. */
+/**
+ * The status part of the title, such as "(2) Needs you". When no agent needs the user, it is the highest status,
+ * without a count.
+ */
 function summaryOf({ asking, highest }: Tally): string | null {
   if (asking.length > 0) return asking.map(({ status, count }) => `(${count}) ${STATUS_LABELS[status]}`).join(', ');
   return highest === 'idle' ? null : STATUS_LABELS[highest];

@@ -2,7 +2,7 @@ import { lazy, Suspense } from 'react';
 import type { WorkspaceView } from '../../../protocol/view';
 import { Page } from '../../ui/Page';
 
-// The diff viewer and its grammars are large, so the window starts without them.
+// Loaded on demand, because the diff viewer and its grammars are large.
 const Review = lazy(async () => ({ default: (await import('./Review')).Review }));
 
 export function ChangesPage({ workspace }: { workspace: WorkspaceView }) {

@@ -21,7 +21,8 @@ interface Props {
 export function FileDiff({ file, ...props }: Props) {
   const { ref } = props;
   useEffect(() => {
-    // Takes the focus only from the page around it: the first changes may appear while the user types elsewhere.
+    // Take the focus only if the surrounding page has it, because the first changes may appear while the user is typing
+    // elsewhere.
     if (document.activeElement?.contains(ref.current)) ref.current?.focus();
   }, [ref]);
 

@@ -27,7 +27,8 @@ export function Files({ workspaceId, changes }: { workspaceId: string; changes: 
   const diff = useRef<HTMLElement>(null);
 
   const files = useMemo(() => {
-    // A file that no longer differs stays listed while it has comments, so that none is sent unseen.
+    // A file that no longer differs stays listed while it has comments, so that no comment is sent without being
+    // visible.
     const others = new Set(comments.map(({ path }) => path));
     for (const { path } of changes.files) others.delete(path);
     const words = filter.toLowerCase().split(/\s+/);

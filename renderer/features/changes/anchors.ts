@@ -18,7 +18,8 @@ const isRemoved = (quote = ''): boolean => quote.startsWith('-');
 
 /** Every line that equals the passage's last line. `depth` counts the passage's lines that match from there upwards. */
 function candidatesFor(passage: string[], lines: ChangeData[]) {
-  // Which lines show as removed depends on the diff's base, so they count only for a passage that ends in one.
+  // Which lines show as removed depends on the diff's base. So removed lines are compared only if the passage ends in a
+  // removed line.
   const counts = (text: string) => isRemoved(passage.at(-1)) || !isRemoved(text);
   const upwards = passage.filter(counts).map(plain).reverse();
   const texts = lines
@@ -65,7 +66,10 @@ export function placeOf(lines: ChangeData[], { first, last }: { first: number; l
   };
 }
 
-/** The index of the line that the comment goes under. Undefined when in doubt, which is better than the wrong line. */
+/**
+ * The index of the line that the comment goes under. Undefined when in doubt, because no line is better than the wrong
+ * one.
+ */
 export function findPlace({ above = [], quote, distinct, to }: Place, lines: ChangeData[]): number | undefined {
   const distance = ({ line }: { line: ChangeData }) => Math.abs(numberOf(line) - to);
   const [best, runnerUp] = candidatesFor([...above, ...quote], lines).sort(

@@ -65,7 +65,10 @@ export function putComment(machine: Machine, workspace_id: string, comment: Line
   if (comment.text !== before) pendingOf(machine).record(comment.id, before, { workspace_id, ...comment });
 }
 
-/** Does not save the comment: another window may have sent it meanwhile, and saving would bring it back. */
+/**
+ * Updates a comment's line numbers in this window only. Another window may have sent the comment meanwhile, and saving
+ * it would bring it back.
+ */
 export function renumberComment(machine: Machine, workspace_id: string, { id, from, to }: LineComment): void {
   const all = commentsOf(machine, workspace_id).map((comment) =>
     comment.id === id ? { ...comment, from, to } : comment,

@@ -10,8 +10,8 @@ function paragraph(comment: LineComment, index: number): string {
 }
 
 /**
- * The prompt begins and ends with fixed text, since agents take a leading `/` or `!`, or a final `@name`, for a
- * command.
+ * Builds the prompt that sends the comments to an agent. It begins and ends with fixed text, because agents treat a
+ * leading `/` or `!`, or a final `@name`, as a command.
  */
 export function promptOf(comments: LineComment[], root: string): string {
   const inOrder = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.from - b.from);

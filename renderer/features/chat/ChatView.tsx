@@ -1,7 +1,7 @@
 import { lazy, Suspense } from 'react';
 import type { ChatProps } from './Chat';
 
-// The Markdown parser is large, so the window starts without it.
+// Loaded on demand, because the Markdown parser is large.
 const Chat = lazy(async () => ({ default: (await import('./Chat')).Chat }));
 
 export function ChatView(props: ChatProps) {

@@ -13,10 +13,14 @@ import { Queue } from './Queue';
 import { Spinner } from './Spinner';
 
 /**
- * Safari ends an IME composition before it reports the Enter that ended it. Only this key code identifies that Enter.
+ * The `keyCode` of a key that an input method (IME) has handled. Safari ends a composition before it reports the Enter
+ * that confirmed it, so only this code tells that Enter from one that should send the message.
  */
 const IME_KEY_CODE = 229;
-/** How much of the text is copied to size the field. This is more than fills the field at its tallest. */
+/**
+ * The text field is sized from a hidden copy of its text. Only this many characters are copied, which is more than
+ * enough to fill the field at its greatest height.
+ */
 const SIZING_CHARS = 5000;
 
 interface Props {
@@ -83,7 +87,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
       {problem && (
         <div className={styles.problem} role="alert">
           <p>{problem}</p>
-          <IconButton icon={X} label="Close message" onClick={() => draft.refuse(null)} />
+          <IconButton icon={X} label="Close message" onClick={() => draft.setProblem(null)} />
         </div>
       )}
       <div className={styles.foot}>

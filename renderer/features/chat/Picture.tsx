@@ -5,7 +5,10 @@ import { useMachine } from '../machine/context';
 import { download } from './images';
 import styles from './Picture.module.css';
 
-/** In pixels. Enough for the largest size at which an image is shown, on a high-density screen. */
+/**
+ * The longest side of a drawn image, in pixels. It is enough for the largest size at which an image is shown, on a
+ * high-density screen.
+ */
 const MAX_SIDE = 1400;
 
 export function Picture({ paneId, image: { id, type }, label }: { paneId: string; image: ChatImage; label: string }) {

@@ -21,7 +21,8 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
     return result !== undefined || !machine.connection.isOpen;
   }
 
-  // Undo puts the prompt in the composer, since in the queue it could start a turn at once.
+  // Removes a queued prompt. Undo puts the prompt in the composer, because back in the queue it could start a turn at
+  // once.
   async function remove(id: string, prompt: Prompt): Promise<void> {
     if (await take(id)) offerUndo('Removed the follow-up', () => draft.restore(prompt));
   }

@@ -14,7 +14,7 @@ import { Spinner } from './Spinner';
 type Tool = ChatItem & { type: 'tool' };
 
 const PREVIEW = { patchLines: 14, outputLines: 5, outputChars: 600 };
-/** A call that was quicker than this shows no time. */
+/** A tool call that took less time than this shows no duration. */
 const NOTABLE_MS = 2000;
 const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 

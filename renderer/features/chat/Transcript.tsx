@@ -107,7 +107,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     if (!finding) keepOpen();
   }, [finding]);
 
-  // Retry goes on the last error or notice, but never on one above the prompt that it would send again.
+  // The Retry button goes on the last error or notice, but never on one above the prompt that Retry would send again.
   const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
   return (
     <div className={styles.view}>

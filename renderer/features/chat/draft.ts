@@ -1,4 +1,5 @@
-// The text and images in a composer. The core keeps a copy, which outlasts the window.
+// The unsent text and images in a chat's composer (its message field). The core keeps a copy, which outlasts the
+// window.
 import { createStore } from 'zustand';
 import type { Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
@@ -61,7 +62,8 @@ export class ComposerDraft {
     if (!problemWith(this.kept)) this.pending.record(this.paneId, before, this.kept);
   }
 
-  refuse(problem: string | null): void {
+  /** Shows an error message in the composer. Null clears it. */
+  setProblem(problem: string | null): void {
     this.store.setState({ problem });
   }
 
@@ -78,7 +80,7 @@ export class ComposerDraft {
         await this.addImage(file).catch((error) => refusals.add(messageOf(error)));
         this.store.setState(({ uploading }) => ({ uploading: uploading - 1 }));
       }
-      if (refusals.size > 0) this.refuse([...refusals].join(' '));
+      if (refusals.size > 0) this.setProblem([...refusals].join(' '));
     });
   }
 
@@ -108,7 +110,7 @@ export class ComposerDraft {
     this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
     if (failure !== null) {
       this.restore(prompt);
-      this.refuse(`Not sent. ${failure}`);
+      this.setProblem(`Not sent. ${failure}`);
     }
     this.pending.flush();
   }

@@ -1,4 +1,5 @@
-// Uploads and downloads a chat's images. They are drawn on canvases, so the page needs no permission to load images.
+// Uploads and downloads a chat's images. They are drawn on canvases, so the page's content security policy need not
+// allow images.
 
 import type { ChatImage } from '../../../protocol/chat';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';

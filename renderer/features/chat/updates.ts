@@ -5,7 +5,7 @@ function extended(item: ChatItem, text: string): ChatItem {
   return 'text' in item ? { ...item, text: item.text + text } : item;
 }
 
-/** Items that did not change stay the same objects, so that they are not drawn again. */
+/** Applies an update to a chat's items. Unchanged items stay the same objects, so that they are not drawn again. */
 export function updated(before: ChatItem[], { items, appended }: Pick<ChatUpdate, 'items' | 'appended'>): ChatItem[] {
   if (items.length + appended.length === 0) return before;
   const after = [...before];

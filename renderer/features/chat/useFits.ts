@@ -11,8 +11,8 @@ export function isWhole(card: HTMLElement): boolean {
 }
 
 /**
- * A card that does not fit swaps its answers for a smaller Review button, which may make it fit. So that it does not
- * flip back and forth, it tries the full answers again only when the chat changes size.
+ * Whether the request's card fits. A card that does not fit swaps its answers for a smaller Review button, which may
+ * make it fit. To avoid flipping back and forth, the full answers are tried again only when the chat changes size.
  */
 export function useFits(ref: RefObject<HTMLElement | null>): boolean {
   const [fits, setFits] = useState(true);

@@ -24,8 +24,8 @@ class Follower {
   }
 
   /**
-   * Call this after anything that may have scrolled or resized the transcript. Only the user's scrolling stops the
-   * following.
+   * Call this after anything that may have scrolled or resized the transcript. The transcript stops following its end
+   * only if the user scrolled.
    */
   readonly sync = (): void => {
     const element = this.scroller.current;

@@ -4,7 +4,10 @@ import type { Found } from './Find';
 
 const MAX_PAINTED_PER_ROW = 2000;
 
-/** Within a row, only what is in a `data-text` is the item's own text. A match may span several nodes. */
+/**
+ * The ranges that match in a row. Only `data-text` elements are searched, since they hold the item's own text. A match
+ * may span several nodes.
+ */
 function rangesIn(row: Element, pattern: RegExp): Range[] {
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   const nodes: { node: Node; start: number }[] = [];

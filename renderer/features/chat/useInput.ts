@@ -50,7 +50,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
     const { options } = chat.store.getState().state ?? {};
     // An agent that has not reported its options yet may still accept images.
     const refuses = options && !options.takes_images && options.models.length + options.modes.length > 0;
-    if (refuses) chat.draft.refuse(`${label} does not take images.`);
+    if (refuses) chat.draft.setProblem(`${label} does not take images.`);
     else chat.draft.addImages(images);
   }
 

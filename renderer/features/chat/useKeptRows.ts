@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useState } from 'react';
 
-/** A selection of more rows is cleared, since copying it would miss the rows that are not drawn. */
+/** A selection of more rows than this is cleared, since copying it would miss the rows that are not drawn. */
 const MAX_SELECTED_ROWS = 1000;
 
 /** The rows that stay drawn wherever the list is scrolled to: those with the selection or the keyboard focus. */

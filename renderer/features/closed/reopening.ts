@@ -20,7 +20,7 @@ export async function reopen(machine: Machine, id?: string): Promise<void> {
   }
 }
 
-/** For the Closed page, which can reopen the same items, and whose buttons the toasts would cover. */
+/** Called for the Closed page. That page can reopen the same items, and the toasts would cover its buttons. */
 export function dismissUndoToasts(machine: Machine): void {
   const toasts = toastsOf(machine);
   for (const toast of toasts.values()) dismissToast(toast);

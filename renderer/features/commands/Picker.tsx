@@ -22,7 +22,7 @@ interface Group {
   limit?: number;
 }
 
-/** A lower score means that the query's letters are scattered all over the text. */
+/** The lowest score that counts as a match. Below it, the query's letters are scattered all over the text. */
 const MIN_SCORE = 0.1;
 /** Only this much of a text is matched, since the time grows with the square of its length. */
 const MATCHED_CHARS = 200;

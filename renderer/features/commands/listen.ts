@@ -6,7 +6,7 @@ import { focusedTextField, isComposer } from './editing';
 import { runCommand } from './registry';
 import { commandsBoundTo, shortcutPressed } from './shortcuts';
 
-/** Pressing this makes the browser paste by itself, which needs no permission to read the clipboard. */
+/** The shortcut that makes the browser paste by itself, which needs no permission to read the clipboard. */
 const NATIVE_PASTE = IS_MAC ? 'Cmd+V' : 'Ctrl+Shift+V';
 const MOVES_CARET = /\+(Left|Right|Up|Down|Home|End)$/;
 /** The commands that repeat while their key is held. None of them opens or closes anything. */
@@ -20,8 +20,8 @@ function run(machine: Machine, { id, menu }: Command): void {
 }
 
 /**
- * Whether a shortcut with an arrow, Home or End is left to the focused text field. A composer takes the place of a
- * terminal, so it gets the key only while there is text to select in that direction.
+ * Whether a shortcut with an arrow, Home or End is left to the focused text field. A chat's composer is treated like a
+ * terminal, where shortcuts win, so it gets the key only while there is text to select in that direction.
  */
 function movesCaret(shortcut: string, { repeat, altKey }: KeyboardEvent): boolean {
   const field = focusedTextField();

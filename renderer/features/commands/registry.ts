@@ -1,4 +1,4 @@
-// The window's commands. Each feature defines the handlers of its own, and the app registers them at start-up.
+// The window's commands. Each feature defines the handlers of its own commands, and the app registers them at start-up.
 import type { CommandId } from '../../../protocol/commands';
 import type { Machine } from '../machine/machine';
 

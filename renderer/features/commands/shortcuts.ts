@@ -3,8 +3,8 @@ import { COMMANDS, type Command, shortcutOf } from '../../../protocol/commands';
 import type { Settings } from '../../../protocol/settings';
 import { IS_MAC } from '../../ui/platform';
 
-// Only `keyCode` follows the keyboard's layout, ignores Shift, and falls back to Latin letters on a layout without
-// them.
+// Punctuation keys by `keyCode`. No other property of a key event follows the keyboard's layout, ignores Shift, and
+// falls back to Latin letters on a layout without them.
 const PUNCTUATION: Record<number, string> = {
   ...{ 32: 'Space', 186: ';', 187: '=', 188: ',', 189: '-', 190: '.', 191: '/', 192: '`' },
   ...{ 219: '[', 220: '\\', 221: ']', 222: "'" },
@@ -18,7 +18,9 @@ function keyOf({ key, keyCode }: KeyboardEvent): string | undefined {
   return /[A-Z0-9]/.test(char) ? char : (PUNCTUATION[keyCode] ?? NAMED_KEY.exec(key)?.[1]);
 }
 
-/** Null while only modifiers are down, and for a character typed with AltGr. */
+/**
+ * The shortcut that a key event stands for. Null while only modifiers are down, and for a character typed with AltGr.
+ */
 export function shortcutPressed(event: KeyboardEvent): string | null {
   const key = keyOf(event);
   if (!key || (!IS_MAC && event.getModifierState('AltGraph'))) return null;
@@ -42,7 +44,7 @@ const canonical = (shortcut: string): string =>
 /** Caches each command's normalized shortcut, because every keystroke is looked up. */
 const bindings = new WeakMap<Settings['keys'], string[]>();
 
-/** Several commands with one shortcut are a conflict, and the first one runs. */
+/** The commands that have this shortcut. More than one is a conflict, in which case the first one runs. */
 export function commandsBoundTo(shortcut: string, keys: Settings['keys']): Command[] {
   const bound = bindings.get(keys) ?? COMMANDS.map(({ id }) => canonical(shortcutOf(id, keys, IS_MAC) ?? ''));
   bindings.set(keys, bound);

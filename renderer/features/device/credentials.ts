@@ -7,7 +7,10 @@ import type { Paired } from '../../../protocol/device';
 import type { Access } from '../../../protocol/remote';
 
 const ITEM = 'codemux.device.v2';
-/** In local storage: the secret that release 0.1.0 sent with each connection. Its hash is the key. */
+/**
+ * The local storage item with the secret that release 0.1.0 sent on each connection. The device's key is the hash of
+ * that secret.
+ */
 const OLD_ITEM = 'codemux.device.v1';
 
 export interface Credentials {

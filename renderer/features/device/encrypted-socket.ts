@@ -1,5 +1,5 @@
-// The device's side of the handshake that `device-cipher.ts` describes.
-// Not partysocket: it would count as open before this handshake, and has no heartbeat to notice a silent link.
+// The device's side of the handshake that `device-cipher.ts` describes. The partysocket package is not used: its socket
+// would count as open before this handshake, and it has no heartbeat to notice a silent link.
 import { bytesToHex, randomBytes } from '@noble/hashes/utils';
 import { DEVICE_PROTOCOL, SIGNED } from '../../../protocol/device';
 import { type Cipher, createCipher } from '../../../protocol/device-cipher';
@@ -14,7 +14,7 @@ export interface SocketListener {
 export interface TextSocket {
   readonly isOpen: boolean;
   send(text: string): void;
-  /** The listener is not called after this. */
+  /** Closes the socket. The listener is not called afterwards. */
   close(): void;
 }
 

@@ -65,7 +65,7 @@ export function ItemRow({ item }: { item: InboxItem }) {
           </Button>
         )}
         {resolve && (
-          // The second click of a double click would land on the next notice.
+          // Ignore the second click of a double click, which would resolve the next notice.
           <Button title="Resolve (E)" onClick={({ detail: clicks }) => clicks < 2 && resolve()}>
             Resolve
           </Button>

@@ -29,8 +29,8 @@ export function AgentRow({ integration }: { integration: Integration }) {
   const trigger = useRef<HTMLButtonElement>(null);
   const install = (options = {}) => changeHooks(machine, 'install', { agent, ...options });
   const uninstall = () => changeHooks(machine, 'uninstall', { agent });
-  /** For a button that disappears once it has worked: moves the focus to the row first. */
-  const leaving = (press: () => void) => () => {
+  /** Wraps the handler of a button that disappears once it has worked, so that the focus moves to the row first. */
+  const withFocusOnRow = (press: () => void) => () => {
     trigger.current?.focus();
     press();
   };
@@ -57,7 +57,7 @@ export function AgentRow({ integration }: { integration: Integration }) {
               <Button
                 variant={fault ? 'primary' : 'outline'}
                 aria-label={`${offer}: hooks for ${label}`}
-                onClick={leaving(() => install({ force: fault?.mend === 'force' }))}
+                onClick={withFocusOnRow(() => install({ force: fault?.mend === 'force' }))}
               >
                 {offer}
               </Button>
@@ -93,8 +93,8 @@ export function AgentRow({ integration }: { integration: Integration }) {
           <AgentDetails
             integration={integration}
             install={install}
-            onRemove={leaving(uninstall)}
-            onAdd={leaving(install)}
+            onRemove={withFocusOnRow(uninstall)}
+            onAdd={withFocusOnRow(install)}
           />
         </Collapsible.Content>
       </li>

@@ -73,7 +73,7 @@ export class Connection {
       this.emit({ event: 'attached', data: await this.client.call('window.attach', {}) });
       this.state.setState('open');
     } catch {
-      // A socket that has closed is being replaced already.
+      // A socket that has closed is already being replaced, so it needs no retry.
       if (this.bridge || this.socket?.isOpen) this.retryLater(this.attach);
     }
   };

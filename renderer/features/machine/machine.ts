@@ -1,4 +1,5 @@
-// One core, as the window sees it. Components get theirs from `useMachine`; other code takes it as an argument.
+// A machine is one core (a running Codemux app) as the window sees it. Components get their machine from `useMachine`,
+// and other code takes it as an argument.
 import type { Client } from '../../../protocol/client';
 import { messageOf } from '../../../protocol/errors';
 import type { Bridge } from '../../../protocol/messages';

@@ -1,5 +1,5 @@
 // Edits of typed text that the core has not confirmed. They are sent after a pause in the typing, and again when a lost
-// connection is back. A page that closes first leaves them in the browser's storage, for the next page to send.
+// connection is back. If the page closes first, they stay in the browser's storage for the next page to send.
 import { fingerprint, mergeEdit } from '../../../protocol/edits';
 import { MAX_LINE_BYTES } from '../../../protocol/limits';
 import { type Machine, perMachine } from './machine';
@@ -23,7 +23,7 @@ interface Target<Value> {
 
 const instancesOf = perMachine((): { texts(): string[] }[] => []);
 
-/** Every text that only this page has. */
+/** Every text that the core has not saved yet, and that therefore exists only in this page. */
 export const unsavedTexts = (machine: Machine): string[] =>
   instancesOf(machine)
     .flatMap((edits) => edits.texts())
@@ -103,7 +103,7 @@ export class PendingEdits<Value extends { text: string }> {
       localStorage.removeItem(this.storageKey);
       return stored;
     } catch {
-      // A browser may refuse a page its storage.
+      // The browser may deny the page access to storage.
       return [];
     }
   }

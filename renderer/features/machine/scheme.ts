@@ -3,7 +3,10 @@ import type { Scheme } from '../../../protocol/terminal';
 import type { Machine } from './machine';
 import type { ViewState } from './view';
 
-/** The scheme can flicker while a page reloads. Reports wait this long, so that programs are not told of that. */
+/**
+ * The colour scheme can flicker while a page reloads. It is reported to the core after this delay, so that programs in
+ * terminals are not told of the flicker.
+ */
 const REPORT_DELAY_MS = 200;
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
@@ -26,7 +29,7 @@ export function followScheme(machine: Machine): void {
   systemIsDark.addEventListener('change', choose);
 }
 
-/** Tells a core which scheme the window uses, for the programs that ask their terminal. */
+/** Tells a core which colour scheme the window uses, so that terminals can answer programs that ask for it. */
 export function reportScheme(machine: Machine): void {
   const report = () => machine.client.tell('window.scheme', { scheme: useScheme.getState() });
   // Until the connection is open the theme setting is unknown, so the scheme may still change.

@@ -37,14 +37,20 @@ export const byUrgency = (a: ShownStatus, b: ShownStatus): number =>
 
 const byPaneUrgency = (a: PaneView, b: PaneView): number => byUrgency(a.status, b.status);
 
-/** The pane whose status a tab or a card shows: the highest, and among equals the one that has had it longest. */
+/**
+ * The pane whose status a tab or a card shows: the pane with the highest status or, among equals, the one that has had
+ * that status longest.
+ */
 const mostUrgent = (panes: PaneView[]): PaneView | undefined => panes.toSorted(byPaneUrgency)[0];
 
 /** The most urgent pane that asks for the user. Another pane may have a higher status. */
 export const firstAsking = (panes: PaneView[]): PaneView | undefined =>
   mostUrgent(panes.filter(({ status }) => askingStatus(status)));
 
-/** The highest status, together with an unseen result in any of the panes. */
+/**
+ * The combined status of several panes: the highest of their statuses, marked as unseen if any pane has an unseen
+ * result.
+ */
 export function statusOf(panes: PaneView[]): ShownStatus {
   const shown = mostUrgent(panes)?.status ?? NO_PANES;
   const asking = firstAsking(panes)?.status;

@@ -1,4 +1,4 @@
-// The panes on screen, of every kind and machine, as the window's commands reach them.
+// A registry of the panes on screen, of every kind and machine. The window's commands act on panes through it.
 import type { MouseEvent } from 'react';
 import { blocksPaneFocus, useUi } from '../../ui/state';
 import type { Machine } from '../machine/machine';
@@ -42,8 +42,8 @@ export function focusActivePane(): void {
 }
 
 /**
- * Keeps a button from taking the focus that it would hand straight back. That spares the terminal a redraw, and its
- * program two focus reports.
+ * Stops a button from taking the focus, which would only go straight back to the terminal. This saves the terminal a
+ * redraw, and its program two focus reports.
  */
 export function keepTerminalFocused(press: MouseEvent): void {
   if (press.button === 0 && document.activeElement?.closest('.xterm')) press.preventDefault();

@@ -20,7 +20,10 @@ import { Row } from './Row';
 
 const UNFILTERED: Filters = { text: '', project: '', status: 'all' };
 
-/** For controls that need the arrow keys and Enter, which the list would otherwise take from everything inside it. */
+/**
+ * A key handler for controls that need the arrow keys and Enter. The list would otherwise take those keys from
+ * everything inside it.
+ */
 const keepKeys = (event: KeyboardEvent) => event.key !== 'Escape' && event.stopPropagation();
 
 export function OverviewPage() {

@@ -24,7 +24,7 @@ export interface Entry {
 
 export interface Filters {
   text: string;
-  /** Empty for all projects. */
+  /** The project to filter by, or the empty string for all projects. */
   project: string;
   status: Status | 'all';
 }

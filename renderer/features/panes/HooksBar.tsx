@@ -6,7 +6,7 @@ import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './PaneBars.module.css';
 
-/** Warns that the hooks of the pane's agent do not report, so that the user does not trust an Idle status. */
+/** Warns that no hooks arrive from the pane's agent, so that the user does not trust an Idle status. */
 export function HooksBar({ paneId: pane_id }: { paneId: string }) {
   const machine = useMachine();
   const warning = useIntegrations(({ warnings }) => warnings[pane_id]);

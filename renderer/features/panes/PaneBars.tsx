@@ -10,7 +10,10 @@ import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
 
-/** The program's folder is left out of a resume command, to make room for its options. The tooltip has all of it. */
+/**
+ * Matches the program's folder in a resume command. The folder is hidden to make room for the options, and the tooltip
+ * has the whole command.
+ */
 const PROGRAM_FOLDER = /^\/\S*\//;
 
 /** A pane's message bars. They sit under its terminal and never cover it. */

@@ -22,8 +22,8 @@ interface Props {
   /** The label of the button that calls `onReview`. */
   reviewLabel?: string;
   /**
-   * Set where there is no room to say what a choice such as Always grants. Such a choice then calls this instead of
-   * answering, and the caller shows what Allow grants.
+   * Set where there is no room to say what a choice such as Always grants. Choosing it then calls this function instead
+   * of answering. The parent component must itself show what Allow grants.
    */
   onExplain?: () => void;
   /** More buttons, for the end of the last line. */

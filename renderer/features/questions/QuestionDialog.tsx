@@ -150,7 +150,10 @@ function Pager({ question, pending }: { question: Question; pending: boolean }) 
   );
 }
 
-/** Shown when the question closes. The dialog stays open, or keys that were meant for it would reach a terminal. */
+/**
+ * Shown when the question closes. The dialog stays open, because keys that were meant for it would otherwise reach a
+ * terminal.
+ */
 function Closed({ id }: { id: string }) {
   const machine = useMachine();
   const item = useLookup('inbox.list', {})?.find((item) => item.id === id);

@@ -37,7 +37,8 @@ export function goToQuestion(machine: Machine): void {
 }
 
 /**
- * Clicks an answer's button, so that its press guard applies. False when the guard refuses, or there is no such button.
+ * Clicks an answer's button, so that the guard against accidental presses (`press-guard.ts`) applies. Returns false if
+ * the guard refuses, or there is no such button.
  */
 function press(scope: Element | null, choice: string): boolean {
   const click = new MouseEvent('click', { bubbles: true, cancelable: true });

@@ -3,7 +3,7 @@ const DRAWN_OTHERWISE = /^[\s>]*(?:(?:[-*+]|\d{1,3}[.)])\s+)*(?:\[x\]\s|(?:```|~
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
-/** The lines of some Markdown whose words are not all in the text that was drawn from it. */
+/** The lines of a Markdown source that have words missing from the rendered text. */
 export function leftOut(source: string, drawn: string): string[] {
   const shown = lettersOf(drawn);
   return source.split('\n').filter((line) => !shown.includes(lettersOf(line.replace(DRAWN_OTHERWISE, ''))));

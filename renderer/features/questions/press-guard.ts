@@ -1,4 +1,4 @@
-// Guards against answers by accident. A press counts only if the buttons had not moved for a moment before it began.
+// Guards against accidental answers. A press counts only if the buttons had been still for a moment before it began.
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useLayoutEffect, useRef, useState } from 'react';
 
 const STABLE_MS = 500;
@@ -46,7 +46,8 @@ function watch(one: Watched): () => void {
   measureSoon();
   return () => {
     watched.delete(one);
-    // A key that was meant for the removed question would now answer another, although that one has not moved.
+    // A key press that was meant for the removed question would now answer another question, even though that one has
+    // not moved.
     restartAllDelays();
     if (watched.size === 0) stopWatching?.();
   };
@@ -59,8 +60,8 @@ function positionOf(element: Element): string {
 }
 
 /**
- * Ignores the repeats of a held key. After an answer the focus may move to an agent's next dialog, which they would
- * answer.
+ * Ignores the repeats of a held key. After an answer the focus may move to an agent's next dialog, and the repeats
+ * would answer that too.
  */
 function swallowRepeats(): void {
   const held = new AbortController();

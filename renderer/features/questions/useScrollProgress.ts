@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'react';
 
 /** The end counts as reached within this distance, which is only padding. */
 const SLACK_PX = 6;
-/** The share of the height that one page scrolls by, so that a few lines stay in view. */
+/** The fraction of the visible height that one page scrolls by. It is less than 1, so that a few lines stay in view. */
 const PAGE = 0.9;
 
 export function useScrollProgress() {

@@ -28,7 +28,7 @@ export function DeviceList({ devices }: { devices: Device[] }) {
                 )}
               </p>
             </div>
-            {/* The second click of a double click would revoke the device that has moved up into this row. */}
+            {/* Ignore the second click of a double click, which would revoke the device that has moved up into this row. */}
             <Button
               aria-label={`Revoke ${name}`}
               onClick={({ detail }) => detail < 2 && machine.act('remote.revoke', { device: id })}

@@ -28,7 +28,8 @@ function dismissUnknown(machine: Machine, panes: PaneView[]): void {
 }
 
 /**
- * Every card's `useSortable` runs again when any card is added, removed or moved, so this component does nothing else.
+ * A workspace's draggable card. Every card's `useSortable` runs again when any card is added, removed or moved, so this
+ * component does no other work.
  */
 export const Card = memo(function Card(props: ItemProps) {
   const machine = useMachine();
@@ -142,7 +143,8 @@ function CardStatus({ workspace, panes }: { workspace: WorkspaceView; panes: Pan
 
 function Place({ workspace: { id, git, path } }: { workspace: WorkspaceView }) {
   const machine = useMachine();
-  // Read without subscribing: it never changes, and every card's subscription would run at each change of any pane.
+  // Read the home folder without subscribing. It never changes, and every card's subscription would run at each change
+  // of any pane.
   const home = useMachine().view.host.user_home;
   if (!git) return <span className="truncate">{shownPath(path, home)}</span>;
   return (

@@ -8,7 +8,7 @@ import { runCommand } from '../commands/registry';
 import { useMachine, useView } from '../machine/context';
 import { externalAgentOf } from '../machine/external-agents';
 import styles from './Elsewhere.module.css';
-import { passFocusOn } from './focus';
+import { moveFocusOnRemoval } from './focus';
 import { Section } from './Section';
 
 const LISTED = 8;
@@ -54,7 +54,7 @@ function Row({ entry }: { entry: BusEntry }) {
         </span>
         {(entry.unseen || entry.status === 'unknown') && (
           <Button
-            ref={passFocusOn}
+            ref={moveFocusOnRemoval}
             variant="quiet"
             aria-label={`Dismiss ${title}`}
             onClick={() => machine.act('status.seen', { target: entry.key })}

@@ -1,4 +1,5 @@
-// What a card, a parked row and a tile on the rail have in common: a menu, a hover card and a button that opens it.
+// The parts that every form of a workspace in the sidebar shares (a card, a parked row, or a tile in the collapsed
+// sidebar): a menu, a hover card, and a button that opens the workspace.
 import { HoverCard } from 'radix-ui';
 import { type ComponentProps, type PointerEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { hidesResult, lineOf } from '../../../protocol/inbox';
@@ -15,7 +16,7 @@ import { statusOf } from '../machine/selectors';
 import { showWorkspace } from '../navigation/navigation';
 import { keepTerminalFocused } from '../navigation/visible-panes';
 import { menuOf, rename } from './actions';
-import { passFocusOn, scrollToWorkspace } from './focus';
+import { moveFocusOnRemoval, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
 import { Summary } from './Summary';
 
@@ -35,8 +36,8 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
   const [open, setOpen] = useState(false);
   const shown = useUi((ui) => open && !blocksPaneFocus(ui));
   /**
-   * True once the pointer has moved here, and false after a click. The hover card covers a terminal, so it needs that
-   * intent.
+   * True once the pointer has moved over this item, false after a click, and null while the pointer is elsewhere. The
+   * hover card covers a terminal, so it opens only when the user points at the item on purpose.
    */
   const pointing = useRef<boolean>(null);
 
@@ -109,7 +110,7 @@ export function OpenButton({ workspace, panes, active, tabStop, children }: Open
   }
   return (
     <button
-      ref={passFocusOn}
+      ref={moveFocusOnRemoval}
       type="button"
       className={styles.openButton}
       data-opens={machine.scoped(id)}

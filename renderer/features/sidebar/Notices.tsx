@@ -10,7 +10,10 @@ import styles from './Notices.module.css';
 
 const errorsFirst = (a: AppNotice, b: AppNotice): number => Number(b.level === 'error') - Number(a.level === 'error');
 
-/** The core's notices and this window's failed calls. They sit in the sidebar, where they cover no terminal. */
+/**
+ * Shows the core's notices, and the errors of requests that this window made. These messages are in the sidebar, so
+ * that they never cover a terminal.
+ */
 export function Notices() {
   const machine = useMachine();
   const notices = useView((view) => view.notices);

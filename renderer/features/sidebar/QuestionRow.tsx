@@ -27,8 +27,8 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
   const whole = useIsWhole(question, preview);
   const read = () => openQuestion(machine, question);
 
-  // When a focused row is removed, the focus goes to the next row, never to a button. It goes to a terminal only if the
-  // user answered here, and so knows that the row has gone.
+  // When a focused row is removed, the focus goes to the next row, never to a button. The focus goes to a terminal only
+  // if the user answered in this row, and so knows that the row has gone.
   useLayoutEffect(() => {
     const element = row.current;
     return () => {

@@ -66,7 +66,10 @@ export function Rail() {
   );
 }
 
-/** Stands in for the Needs-you list, since the tile of the agent that asks may be scrolled out of view. */
+/**
+ * Replaces the Needs-you list in the collapsed sidebar, since the tile of the agent that asks may be scrolled out of
+ * view.
+ */
 function Waiting() {
   const machine = useMachine();
   const waiting = useWaits();

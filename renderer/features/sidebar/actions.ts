@@ -63,7 +63,7 @@ export async function move(machine: Machine, { id }: WorkspaceView, step: number
   requestAnimationFrame(() => scrollToWorkspace(machine, id));
 }
 
-/** The name is edited in place, so its card must be in view. */
+/** Starts renaming a workspace. The name is edited in place, so the workspace's card must be in view. */
 export async function rename(machine: Machine, { id, project }: WorkspaceView): Promise<void> {
   if (machine.view.layout.sidebar.collapsed) await machine.act('sidebar.update', { collapsed: false });
   if (useUi.getState().project !== project) useUi.setState({ project: null });

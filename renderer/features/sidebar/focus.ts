@@ -1,4 +1,5 @@
-// Keyboard focus in the sidebar. A terminal consumes Tab, so a shortcut leads here, and the arrow keys move within it.
+// Keyboard focus in the sidebar. A terminal consumes the Tab key, so the user reaches the sidebar with a shortcut, and
+// then moves between its buttons with the arrow keys.
 import type { RefCallback } from 'react';
 import type { Machine } from '../machine/machine';
 
@@ -6,25 +7,26 @@ export const SIDEBAR_ID = 'sidebar';
 
 const within = (selector: string) => [...document.querySelectorAll<HTMLElement>(`#${SIDEBAR_ID} ${selector}`)];
 
-/** The button of each listed workspace. */
-export const openButtons = (): HTMLElement[] => within('[data-opens]');
+/** The buttons that open the listed workspaces, one for each. */
+export const workspaceButtons = (): HTMLElement[] => within('[data-opens]');
 
 /** The buttons that the arrow keys move between. */
-export const stops = (): HTMLElement[] =>
+export const arrowKeyTargets = (): HTMLElement[] =>
   within('button:is([data-opens], :not([tabindex="-1"]))').filter((button) => button.checkVisibility());
 
 export function focusSidebar(): void {
-  (openButtons().find(({ tabIndex }) => tabIndex === 0) ?? stops()[0])?.focus();
+  (workspaceButtons().find(({ tabIndex }) => tabIndex === 0) ?? arrowKeyTargets()[0])?.focus();
 }
 
 /**
- * A ref callback. When a focused button is removed, the workspace in its place, or else the last one, gets the focus.
+ * A ref callback for a button in the sidebar. If the button is removed while it has the focus, the focus moves to the
+ * workspace that takes its position in the list, or else to the last workspace.
  */
-export const passFocusOn: RefCallback<HTMLElement> = (button) => () => {
+export const moveFocusOnRemoval: RefCallback<HTMLElement> = (button) => () => {
   if (!button || button !== document.activeElement) return;
-  const index = openButtons().indexOf(button);
+  const index = workspaceButtons().indexOf(button);
   queueMicrotask(
-    () => document.activeElement === document.body && (openButtons()[index] ?? openButtons().at(-1))?.focus(),
+    () => document.activeElement === document.body && (workspaceButtons()[index] ?? workspaceButtons().at(-1))?.focus(),
   );
 };
 

@@ -6,7 +6,7 @@ import { shortcutPressed } from '../commands/shortcuts';
 import { focusedWorkspace } from '../commands/targets';
 import type { Machine } from '../machine/machine';
 import { focusActivePane } from '../navigation/visible-panes';
-import { openButtons, stops } from './focus';
+import { workspaceButtons, arrowKeyTargets } from './focus';
 
 /** The keys that act on a focused card. No terminal has the focus then, so they need no modifier. */
 export const CARD_KEYS: Record<string, CommandId> = {
@@ -22,21 +22,21 @@ export const CARD_KEYS: Record<string, CommandId> = {
 };
 
 export function onSidebarKey(machine: Machine, event: KeyboardEvent): void {
-  const all = stops();
+  const all = arrowKeyTargets();
   const index = all.indexOf(event.target as HTMLElement);
   if (index === -1) return;
   const key = shortcutPressed(event.nativeEvent) ?? event.key;
   const steps: Record<string, HTMLElement | undefined> = {
     Down: all[index + 1],
     Up: all[index - 1],
-    Home: openButtons()[0],
-    End: openButtons().at(-1),
+    Home: workspaceButtons()[0],
+    End: workspaceButtons().at(-1),
   };
   const command = focusedWorkspace(machine) && CARD_KEYS[key];
   if (key in steps) steps[key]?.focus();
   else if (key === 'Escape') leaveSidebar();
   else if (!command) return;
-  // A held key must not settle one card after another.
+  // Ignore key repeats, except for moves. A held key would otherwise settle one workspace after another.
   else if (!event.repeat || command.includes('.move_')) runCommand(machine, command);
   event.preventDefault();
 }

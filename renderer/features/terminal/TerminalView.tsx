@@ -14,7 +14,8 @@ export function TerminalView({ paneId, active }: { paneId: string; active: boole
   const hasFont = useHasFont();
   const wantsFocus = useUi((ui) => active && hasFont && !blocksPaneFocus(ui));
 
-  // Not a layout effect: the splits around the terminal are sized in those, and it must attach at its final size.
+  // This must not be a layout effect. The splits around the terminal are sized in layout effects, and the terminal must
+  // attach at its final size.
   useEffect(
     () => (hasFont && container.current ? mountTerminal(machine, paneId, container.current) : undefined),
     [paneId, hasFont],

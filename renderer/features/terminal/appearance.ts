@@ -58,7 +58,7 @@ export async function loadTerminalFont(): Promise<void> {
   useHasFont.setState(true);
 }
 
-/** xterm writes this into a style sheet, so each name is reduced to a plain quoted string. */
+/** Builds the CSS font list. xterm writes it into a style sheet, so each name is reduced to a plain quoted string. */
 function fontStack(families: string): string {
   const names = families.split(',').map((name) =>
     name

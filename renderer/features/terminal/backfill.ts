@@ -1,4 +1,5 @@
-// Puts the old part of a snapshot's scrollback above the rest, a pack at a time, while the terminal is already in use.
+// Inserts a snapshot's older scrollback above the rows that are already shown, while the terminal is in use. It works
+// one pack (a compressed block of rows) at a time.
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes';
 import { Terminal } from '@xterm/xterm';
 import { limitCostOfOutput } from '../../../protocol/output-limits';
@@ -44,7 +45,7 @@ function rowsFor(terminal: Terminal, pack: Pack, output: string): Row[] {
   return rows;
 }
 
-/** Returns false when the scrollback had no room for all the rows. */
+/** Inserts rows at the top of the scrollback. Returns false if there was no room for all of them. */
 function prepend(terminal: Terminal, rows: Row[]): boolean {
   const { buffers, _bufferService, _inputHandler, _selectionService } = coreOf(terminal);
   const count = prependRows(buffers.normal, rows);
@@ -76,8 +77,8 @@ export class Backfill {
   }
 
   /**
-   * Call this as soon as the snapshot is parsed. The backfill ends when a row is cleared or trimmed, as older rows go
-   * too.
+   * Call this as soon as the snapshot is parsed. The backfill is cancelled when a row is cleared or trimmed, because
+   * all older rows would have been removed with it.
    */
   begin(): void {
     const { buffers } = coreOf(this.terminal);
@@ -90,8 +91,8 @@ export class Backfill {
   }
 
   /**
-   * Adds rows until no more than this many are missing. Each pack is a separate task, so that typing is not held up. In
-   * a very narrow pane it stops when rewrapping has used up the spare rows.
+   * Adds scrollback until at most `rows` rows are missing. Each pack is a separate task, so that typing is not held up.
+   * In a very narrow pane, loading stops early once rewrapping has used up the spare rows.
    */
   async downTo(rows: number): Promise<void> {
     const { terminal, packs } = this;

@@ -11,7 +11,7 @@ import { isColorReport } from './queries';
 /** Input is sent in chunks of this size: far below a request's 1 MiB limit, even if JSON escapes every character. */
 const CHUNK_CHARS = 64 * 1024;
 
-/** Never cuts between the halves of a surrogate pair. */
+/** Splits text into chunks, never between the halves of a surrogate pair. */
 function* chunksOf(text: string): Generator<string> {
   for (let start = 0; start < text.length; ) {
     const limit = start + CHUNK_CHARS;

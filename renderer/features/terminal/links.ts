@@ -2,7 +2,7 @@ import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { Terminal } from '@xterm/xterm';
 import { IS_MAC } from '../../ui/platform';
 
-/** A plain click only selects or focuses, as in other terminals. */
+/** Opens a link that is clicked with the modifier key. A plain click only selects or focuses, as in other terminals. */
 function activate(event: MouseEvent, url: string): void {
   const asked = IS_MAC ? event.metaKey : event.ctrlKey;
   if (asked && /^https?:\/\//i.test(url)) window.open(url, '_blank', 'noopener,noreferrer');

@@ -21,7 +21,7 @@ const ACTIONS = new Map([
 export function handleMacKey(terminal: Terminal, event: KeyboardEvent): boolean {
   const action = event.isComposing ? undefined : ACTIONS.get(shortcutPressed(event) ?? '');
   if (!action) return true;
-  // A browser would take Cmd+Left for Back.
+  // A browser would otherwise treat Cmd+Left as Back.
   event.preventDefault();
   if (event.type === 'keydown') action(terminal);
   return false;

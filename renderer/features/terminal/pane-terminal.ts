@@ -48,7 +48,8 @@ export class PaneTerminal {
       ...EMULATOR_OPTIONS,
       ...optionsFrom(settings),
       ...colorsOf(useScheme.getState()),
-      // The keeper tells programs when the colour scheme changes, so xterm must not do it too.
+      // The keeper (the process that holds the terminals) tells programs when the colour scheme changes, so xterm must
+      // not do it too.
       vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
       lineHeight: 1.1,
       macOptionClickForcesSelection: true,
@@ -101,11 +102,11 @@ export class PaneTerminal {
   }
 
   /**
-   * Call this while the element is still in the page: removal alone fires no blur, which the program may have asked
-   * for.
+   * Call this while the element is still in the page. Removing the element fires no blur event, and the program may
+   * have asked to be told when it loses the focus.
    */
   leave(): void {
-    // Hidden first, so that the rows that the blur redraws are not laid out.
+    // Hide the element first, so that the browser does not lay out the rows that the blur redraws.
     this.element.hidden = true;
     this.terminal.blur();
     this.element.remove();
@@ -123,8 +124,8 @@ export class PaneTerminal {
   }
 
   /**
-   * Detaches while the page is hidden: its timers are throttled, and its slow acknowledgements would hold the program
-   * back.
+   * Detaches the terminal while the page is hidden. A hidden page's timers are throttled, so it would acknowledge
+   * output slowly and hold the program back.
    */
   private readonly followVisibility = (): void => {
     this.stream?.close();

@@ -1,4 +1,6 @@
-// The keeper answers a program's queries, on screen or not. A second answer from here would arrive as typed garbage.
+// Stops the window's xterm from answering a program's terminal queries. The keeper (the process that holds the
+// terminals) answers them, whether or not the terminal is on screen. A second answer would reach the program as typed
+// garbage.
 import type { IFunctionIdentifier, Terminal } from '@xterm/xterm';
 
 // Reports of the window's size (`CSI t`) are missing because xterm sends none unless `windowOptions` turns them on.

@@ -1,4 +1,5 @@
-// The terminals on screen. They live outside React, so that a split, which rebuilds the tree, only moves them.
+// The terminals on screen. They live outside React, because splitting a pane rebuilds the component tree. This way a
+// split moves the terminals and does not recreate them.
 
 import { type Machine, perMachine } from '../machine/machine';
 import { PaneTerminal } from './pane-terminal';

@@ -1,5 +1,6 @@
-// xterm moves its scrollbar, and restarts the timer that fades it, for every line that scrolls by. That is most of
-// the time that it takes to parse lines, and only the last position is ever seen.
+// Moves xterm's scrollbar only once for each write. By default xterm moves it, and restarts the timer that fades it,
+// for every line that scrolls by. That takes most of the time spent parsing lines, although only the last position is
+// ever seen.
 import type { Terminal } from '@xterm/xterm';
 
 interface Core {
@@ -7,7 +8,7 @@ interface Core {
   _inputHandler: { parse(...chunk: unknown[]): unknown };
 }
 
-/** For a terminal that has been opened. */
+/** Call this after the terminal has been opened. */
 export function moveScrollbarOncePerWrite(terminal: Terminal): void {
   const { _viewport: viewport, _inputHandler: handler } = (terminal as Terminal & { _core: Core })._core;
   const [move, parse] = [viewport._sync.bind(viewport), handler.parse.bind(handler)];

@@ -6,8 +6,9 @@ import { type Machine, perMachine } from '../machine/machine';
 import type { Size } from '../navigation/visible-panes';
 import { Backfill } from './backfill';
 
-// Written to the terminal, in place of a call to `reset()`, so that it comes after output that is still to be parsed.
-// It abandons a half-received sequence, and resets the terminal, the cursor's visibility and the colours.
+// The sequence that resets a terminal. It is written in place of a call to `reset()`, so that it takes effect after
+// output that is still to be parsed. It abandons a half-received sequence, and resets the terminal, the cursor's
+// visibility and the colours.
 const RESET = '\x18\x1bc\x1b[?25h\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07';
 
 /** The terminals that have had a snapshot. A new terminal skips the reset, which costs as much as creating it did. */
@@ -21,12 +22,18 @@ const scrollPositionsOf = perMachine(() => new Map<string, number>());
 
 const sameSize = (a: Size, b: Size): boolean => a.cols === b.cols && a.rows === b.rows;
 
-/** Connects a terminal on screen to the keeper's copy of it: snapshots, output, flow control and size. */
+/**
+ * Connects a terminal on screen to its copy in the keeper (the process that holds the terminals): snapshots, output,
+ * flow control and size.
+ */
 export class Stream {
   private readonly closing = new AbortController();
-  /** Until the first snapshot, output belongs to an earlier attachment. */
+  /** False until the first snapshot arrives. Any output before that belongs to an earlier attachment. */
   private started = false;
-  /** A snapshot draws its rows for the keeper's width, so a resize waits until it has been parsed. */
+  /**
+   * Whether the snapshot has been parsed. Its rows are drawn for the keeper's width, so a resize has to wait until
+   * then.
+   */
   private isParsed = false;
   /** Loads the old scrollback of the latest snapshot. */
   private backfill: Backfill | undefined;

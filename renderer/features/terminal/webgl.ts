@@ -2,7 +2,10 @@ import { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
 import type { Settings } from '../../../protocol/settings';
 
-/** Chromium allows 16 contexts and then blanks the oldest, so further panes are drawn with the DOM. */
+/**
+ * The most terminals that are drawn with WebGL. Chromium allows 16 contexts and then blanks the oldest, so further
+ * panes are drawn with the DOM.
+ */
 const MAX_CONTEXTS = 12;
 
 const addons = new Map<Terminal, WebglAddon>();
@@ -39,7 +42,7 @@ function roundCellWidth({ options }: Terminal): void {
   options.letterSpacing = Math.round((context.measureText('W').width * devicePixelRatio) % 1);
 }
 
-/** To be called again when the font changes. */
+/** Draws the terminal with WebGL. Call this again when the font changes. */
 export function drawWithWebgl(terminal: Terminal): void {
   try {
     if (!addons.has(terminal)) {

@@ -32,8 +32,8 @@ export function useAnswerOffer() {
       for (const { agent, ticked } of offers)
         if (ticked) await machine.act('integration.install', { agent, ask: true });
       if (declined.length === 0) return;
-      // Saves a refusal, so that the offer is not repeated, but only for hooked agents: the call would install the
-      // hooks.
+      // Save the user's refusal, so that the offer is not repeated. Do so only for agents that already have hooks,
+      // because the call would install them for the others.
       for (const { agent, hooked } of (await machine.act('integration.report', {}))?.agents ?? []) {
         if (hooked && declined.includes(agent)) await machine.act('integration.install', { agent, ask: false });
       }

@@ -33,7 +33,10 @@ export function FolderField({ path, hint, onChange }: Props) {
     input.current?.focus();
   }
 
-  /** A recent project is taken as it is. A completion gets a slash, to go on into the folder as in a shell. */
+  /**
+   * A recent project is accepted as it is. A path completion gets a trailing slash, so that the user can continue into
+   * the folder as in a shell.
+   */
   const accept = (suggestion: string) => change(path ? suggestion.replace(/[\\/]?$/, '/') : suggestion);
 
   async function browse() {

@@ -29,7 +29,7 @@ export function Elapsed({ since }: { since: number }) {
   return useSyncExternalStore(subscribe, () => shortDuration(Date.now() - since));
 }
 
-/** Renders again every second, so use it only for a time that is near. */
+/** Shows the time left until `until`. It renders again every second, so use it only for a time that is near. */
 export function Remaining({ until }: { until: number }) {
   const subscribe = useCallback((onTick: () => void) => watchClock(until, onTick), [until]);
   return useSyncExternalStore(subscribe, () => shortDuration(until - Date.now()));

@@ -1,5 +1,6 @@
-// A CSS animation wakes the compositor sixty times a second, however few steps it has, and without a GPU that takes
-// a tenth of a core. So one slow timer moves the dots together, and only while some can be seen.
+// Animates the status dots. A CSS animation wakes the compositor sixty times a second, however few steps it has, and
+// without a GPU that takes a tenth of a CPU core. So one slow timer moves all the dots together, and only while some
+// are visible.
 import type { RefCallback } from 'react';
 
 const FRAME_MS = 500;
@@ -18,7 +19,8 @@ function step(): void {
   const frame = isStill ? 0 : Math.round(Date.now() / FRAME_MS);
   for (const dot of inView) drawers.get(dot)?.(dot.style, frame);
   clearTimeout(timer);
-  // Steps at multiples of the interval, when elapsed times change too, so that one frame draws both.
+  // Step at multiples of the interval. The elapsed times on screen change at those moments too, so one frame draws
+  // both.
   if (!isStill && inView.size > 0) timer = window.setTimeout(step, (frame + 1) * FRAME_MS - Date.now());
 }
 
