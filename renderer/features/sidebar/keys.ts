@@ -6,7 +6,7 @@ import { shortcutPressed } from '../commands/shortcuts';
 import { focusedWorkspace } from '../commands/targets';
 import type { Machine } from '../machine/machine';
 import { focusActivePane } from '../navigation/visible-panes';
-import { workspaceButtons, arrowKeyTargets } from './focus';
+import { arrowKeyTargets, workspaceButtons } from './focus';
 
 /** The keys that act on a focused card. No terminal has the focus then, so they need no modifier. */
 export const CARD_KEYS: Record<string, CommandId> = {
