@@ -16,7 +16,7 @@ test('chat drivers are in a bundle of their own', () => {
 });
 
 test('the command has no manifests, and the bus no installers', () => {
-  const [withManifests, withInstallers] = [bundlesWith('headless_args'), bundlesWith('CURSOR_CONFIG_DIR')];
+  const [withManifests, withInstallers] = [bundlesWith('headless_args'), bundlesWith('// main/agents/cursor/installer.ts')];
   expect(withManifests.join(' ')).toMatch(/\bbus\b/);
   expect(withManifests.join(' ')).not.toMatch(/\b(cli|program)\b/);
   expect(withInstallers.join(' ')).toMatch(/\bdesktop\b/);

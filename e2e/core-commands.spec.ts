@@ -203,7 +203,7 @@ test('wait returns on the event, times out with 3, and notices a pane that close
   expect([await turn, await anyone]).toMatchObject([{ status: 'permission' }, { pane_id: agent.pane }]);
 
   await agent.hook('Stop');
-  await codemux.until(agent.pane, 'done');
+  await codemux.cli('wait', agent.pane, '--until', 'done');
   await codemux.cli('focus', agent.pane);
   expect(await codemux.status(agent.pane), 'with no window, nobody is looking').toBe('review');
   await codemux.cli('seen', '--all');

@@ -7,7 +7,6 @@ const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
-  'folder.pick': 'only the desktop app has the dialog; see desktop-launch.spec.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
 

@@ -126,7 +126,7 @@ test('hostile text stays text, and breaks no layout', async ({ codemux, page }) 
   const hostile = (length) => `<img src=x onerror=alert(1)>\x1b[31m\x07\u202eשלום مرحبا`.padEnd(length, 'W');
   const shown = '<img src=x onerror=alert(1)> [31m שלום مرحبا';
   const path = codemux.repository(`code/${hostile(150)}`);
-  codemux.git(path, 'switch', '-c', ['<b>\u202eשלום', ...Array(8).fill('W'.repeat(200))].join('/'));
+  codemux.git(path, 'switch', '-c', ['<u>\u202eשלום', ...Array(8).fill('W'.repeat(200))].join('/'));
   await setFocus(page, false);
   const make = () => reporter(codemux, { path, name: hostile(10_000) });
   const [watcher, parked, asker] = [await make(), await make(), await make()];
@@ -135,12 +135,12 @@ test('hostile text stays text, and breaks no layout', async ({ codemux, page }) 
   const agent = await puppet(codemux, (await codemux.call('pane.create', { workspace_id: asker.id })).pane_id);
   await agent.prompt(hostile(10_000));
   await agent.ask(hostile(10_000));
-  await expect(card(page, asker.id)).toContainText('<b> שלום/WWW');
+  await expect(card(page, asker.id)).toContainText('<u> שלום/WWW');
 
   async function expectIntact(surface, maxHeight) {
     await expect(surface).toContainText(shown);
     expect(await surface.textContent()).not.toMatch(/[\x00-\x1f\u202a-\u202e]/);
-    await expect(surface.locator('img, b')).toHaveCount(0);
+    await expect(surface.locator('img, u')).toHaveCount(0);
     await expect(surface).toBeInViewport({ ratio: 0.99 });
     expect(await surface.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
     expect((await surface.boundingBox()).height).toBeLessThan(maxHeight);

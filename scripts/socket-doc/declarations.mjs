@@ -21,7 +21,7 @@ export function readDeclarations(folder, files) {
     /** @param {Span & { key: Span, optional?: boolean }} node @param {Span | undefined} type @returns {Member} */
     const memberOf = (node, type) => {
       const above = comments.find(({ end }) => end <= node.start && source.slice(end, node.start).trim() === '');
-      const comment = above?.value.replace(/\s*(^|\n\s*)\*\s*/g, ' ').trim() ?? '';
+      const comment = above?.value.replace(/(\s*(^|\n *)\*)+\s*/g, ' ').trim() ?? '';
       return { name: textOf(node.key).replaceAll("'", '') + (node.optional ? '?' : ''), type: textOf(type), comment };
     };
 
