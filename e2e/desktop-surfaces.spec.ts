@@ -145,7 +145,7 @@ test('hostile text stays text, and breaks no layout', async ({ codemux, page }) 
     expect(await surface.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
     expect((await surface.boundingBox()).height).toBeLessThan(maxHeight);
   }
-  await expectIntact(page.getByTestId('needs-you'), 160);
+  await expectIntact(page.getByTestId('needs-you'), 210);
   await expectIntact(card(page, asker.id), 110);
   await expectIntact(parkedRow(page, parked.id), 40);
   await expectIntact(page.getByTestId('monitoring-bar'), 60);

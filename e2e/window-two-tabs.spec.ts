@@ -70,7 +70,7 @@ test('neither tab moves the other, and commands go to the one that had focus las
   await codemux.json('focus', 'w1:p3');
   await expectShown(first, 'w1:p3');
   await codemux.call('workspace.rename', { workspace_id: 'w2', name: 'Renamed' });
-  await expect(second.getByTestId('rail-tile').first()).toHaveAccessibleName(/Renamed/);
+  await expect(second.getByTestId('rail-tile').getByRole('button', { name: /Renamed/ })).toBeVisible();
   await expectShown(second, 'w2:p1');
   expect(await status()).toBe('review');
   await second.reload();

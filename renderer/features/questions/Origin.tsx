@@ -10,7 +10,7 @@ interface OriginProps {
   origin: QuestionOrigin;
   /** The user's home folder, where that is known. */
   home?: string;
-  /** Cuts a long path at its start, instead of wrapping it. */
+  /** Cuts a long branch or path instead of wrapping it, so that the question stays in view. */
   compact?: boolean;
 }
 
@@ -23,9 +23,9 @@ export function OriginLine({ origin, home, compact }: OriginProps) {
     <div className={styles.origin} data-compact={compact} data-testid="origin">
       {name && <b>{name}</b>}
       {branch && (
-        <span>
+        <span title={branch}>
           <GitBranch role="img" aria-label="on branch" />
-          <bdi>{branch}</bdi>
+          <bdi className={styles.branch}>{branch}</bdi>
         </span>
       )}
       {cwd && (
