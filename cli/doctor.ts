@@ -71,7 +71,7 @@ async function doctor(options: JsonOption): Promise<void> {
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('say what is wrong and how to mend it')
+    .description('say what is wrong and how to fix it')
     .option(...JSON_OPTION)
     .action(doctor);
 }

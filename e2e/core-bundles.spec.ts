@@ -16,9 +16,12 @@ test('chat drivers are in a bundle of their own', () => {
 });
 
 test('the command has no manifests, and the bus no installers', () => {
-  const [withManifests, withInstallers] = [bundlesWith('headless_args'), bundlesWith('// main/agents/cursor/installer.ts')];
+  const [withManifests, withInstallers] = [
+    bundlesWith('headless_args'),
+    bundlesWith('// main/agents/cursor/installer.ts'),
+  ];
   expect(withManifests.join(' ')).toMatch(/\bbus\b/);
-  expect(withManifests.join(' ')).not.toMatch(/\b(cli|program)\b/);
+  expect(withManifests.join(' ')).not.toMatch(/\bcli\b/);
   expect(withInstallers.join(' ')).toMatch(/\bdesktop\b/);
-  expect(withInstallers.join(' ')).not.toMatch(/\b(cli|program|bus)\b/);
+  expect(withInstallers.join(' ')).not.toMatch(/\b(cli|bus)\b/);
 });

@@ -20,36 +20,21 @@ const BUNDLES = {
   keeper: 'main/terminals/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
-  program: 'cli/program.ts',
   scripted: 'main/app/demo/agent/index.ts',
 };
 
-/** Those that somebody waits for. NAME.cjs only runs NAME.code.cjs, with its cached bytecode. */
-const CACHED = ['desktop', 'headless', 'bus', 'program'];
-
 /** Large, and seldom needed. Each is a bundle of its own. */
-const LIBRARIES = ['express', 'ws', 'yaml'];
-/** Loaded when something of theirs is first used, and not when they are imported. */
-const DEFERRED = /^(yaml|node:(child_process|crypto|os|stream\/consumers))$/;
+const LIBRARIES = ['express', 'ws'];
 
 const require = createRequire(import.meta.url);
-/** @param {string} name */
-const fileOf = (name) => (LIBRARIES.includes(name) ? `./${name}.cjs` : name);
 
 /** @type {esbuild.Plugin} */
 const libraries = {
   name: 'libraries',
   setup(build) {
-    build.onResolve({ filter: /^[^.]/ }, ({ path: name, namespace }) => {
-      if (namespace !== 'deferred' && DEFERRED.test(name))
-        return { path: name, namespace: 'deferred', sideEffects: false };
-      return LIBRARIES.includes(name) ? { path: fileOf(name), external: true } : undefined;
-    });
-    build.onLoad({ filter: /./, namespace: 'deferred' }, ({ path: name }) => ({
-      contents: `let loaded;
-        for (const key of '${Object.keys(require(name)).join(' ')}'.split(' '))
-          Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require('${name}'))[key] });`,
-    }));
+    build.onResolve({ filter: /^[^.]/ }, ({ path: name }) =>
+      LIBRARIES.includes(name) ? { path: `./${name}.cjs`, external: true } : undefined,
+    );
   },
 };
 
@@ -57,8 +42,8 @@ const libraries = {
 const imports = {
   name: 'imports',
   setup(build) {
-    // What only some runs need is a bundle apart: the core, the bus and the table of commands.
-    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus\/cli)$|^\.\/program$/ }, (file) => ({
+    // What only some runs need is a bundle apart: the core and the bus.
+    build.onResolve({ filter: /\/main\/(app\/headless|features\/bus\/cli)$/ }, (file) => ({
       path: `./${path.basename(file.path.replace(/\/cli$/, ''))}.cjs`,
       external: true,
     }));
@@ -84,7 +69,7 @@ const imports = {
 
 const agentNames = inlineAgentNames(root, [imports, lazyChatDrivers]);
 /** The bundles that every command waits for get only what they use of the agents. @type {Record<string, esbuild.Plugin[]>} */
-const AGENT_PLUGINS = { cli: [agentNames], 'program.code': [agentNames], 'bus.code': [withoutAgentSetup] };
+const AGENT_PLUGINS = { cli: [agentNames], bus: [withoutAgentSetup] };
 
 /** @param {string} name @param {string} entry @param {esbuild.BuildOptions} [options] */
 async function bundle(name, entry, options) {
@@ -105,17 +90,6 @@ async function bundle(name, entry, options) {
     logLevel: 'warning',
     ...options,
   });
-}
-
-/** @param {string} name @param {string} entry */
-async function bundleCached(name, entry) {
-  await bundle(`${name}.code`, entry);
-  const contents = `
-    import { join } from 'node:path';
-    import { runBundle } from './main/system/code-cache';
-    import { codemuxHome, homePaths } from './main/system/home';
-    module.exports = runBundle(join(__dirname, '${name}.code.cjs'), homePaths(codemuxHome()).cache, require);`;
-  await bundle(name, entry, { entryPoints: [], stdin: { contents, resolveDir: root } });
 }
 
 /** @param {string} name */
@@ -158,9 +132,7 @@ const parts = process.argv.slice(2);
 const wanted = (name) => parts.length === 0 || parts.includes(name);
 
 await Promise.all([
-  ...Object.entries(BUNDLES).map(
-    ([name, entry]) => wanted(name) && (CACHED.includes(name) ? bundleCached : bundle)(name, entry),
-  ),
+  ...Object.entries(BUNDLES).map(([name, entry]) => wanted(name) && bundle(name, entry)),
   ...(['desktop', 'headless'].some(wanted) ? LIBRARIES.map(bundleLibrary) : []),
   wanted('drivers') &&
     bundle('drivers', '', { entryPoints: [], stdin: { contents: CHAT_DRIVERS_ENTRY, resolveDir: root } }),

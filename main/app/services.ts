@@ -16,8 +16,8 @@ import { type ResolveTarget, resolveTarget } from '../panes/targets';
 import { ensurePrivateFolder } from '../system/home';
 import { type Connect, Connection } from '../system/rpc/connection';
 import { openClosedList } from '../workspaces/closed';
+import { FirstPaint } from '../workspaces/first-paint';
 import { FolderWatch } from '../workspaces/folder-watch';
-import { HeadStart } from '../workspaces/head-start';
 import { syncPanes } from '../workspaces/sync-panes';
 import { WindowSessions } from '../workspaces/window-sessions';
 import { Workspaces } from '../workspaces/workspaces';
@@ -41,7 +41,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   for (const problem of manifests.problems) notices.add('error', problem);
   try {
     ensurePrivateFolder(paths.panes);
-    ensurePrivateFolder(paths.cache);
     writeCommand(paths.bin, path.join(distFolder, 'cli.cjs'));
   } catch (error) {
     notices.add('error', `Could not write to ${paths.home}: ${messageOf(error)}`);
@@ -74,14 +73,14 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   shutdown.add((options) => panes.shutDown(options));
   const git = new Git(login);
   const folders = new FolderWatch(git);
-  const headStart = new HeadStart(host.mode === 'desktop');
+  const firstPaint = new FirstPaint(host.mode === 'desktop');
   const workspaces = new Workspaces({
     layout,
     panes,
     launcher,
     git,
     folders,
-    headStart,
+    firstPaint,
     worktreesFolder: paths.worktrees,
   });
   const sessions = new WindowSessions(layout);
@@ -97,7 +96,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     new Connection(withCheckedCallers(features.handlers, attribution), send, options);
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
-    ...{ launcher, questions, panes, bus, attribution, router, git, folders, headStart, workspaces, closed },
+    ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
     ...{ sessions, resolve, connect },
   };
 }

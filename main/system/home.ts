@@ -37,7 +37,6 @@ export function homePaths(home: string) {
     scrollback: at('scrollback'),
     worktrees: at('worktrees'),
     logs: at('logs'),
-    cache: at('cache'),
     run: at('run'),
   };
 }

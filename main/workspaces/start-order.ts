@@ -5,12 +5,12 @@ import type { LayoutStore } from './layout-store';
 export class StartOrder {
   private readonly hidden = new Queue();
 
-  /** Hidden panes wait for `headStart` to pass, unless the user goes to them. */
+  /** Hidden panes wait for `firstPaint`, unless the user goes to them. */
   constructor(
     private readonly layout: Pick<LayoutStore, 'current' | 'changed'>,
-    headStart: Promise<unknown>,
+    firstPaint: Promise<unknown>,
   ) {
-    void this.hidden.run(() => headStart);
+    void this.hidden.run(() => firstPaint);
   }
 
   schedule(workspaceId: string, start: () => Promise<void>): Promise<void> {

@@ -14,9 +14,9 @@ import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
+import type { FirstPaint } from './first-paint';
 import type { FolderWatch } from './folder-watch';
 import { resolveFolder } from './folders';
-import type { HeadStart } from './head-start';
 import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
@@ -30,7 +30,7 @@ interface Parts {
   launcher: Launcher;
   git: Git;
   folders: FolderWatch;
-  headStart: HeadStart;
+  firstPaint: FirstPaint;
   worktreesFolder: string;
 }
 
@@ -38,10 +38,10 @@ export class Workspaces {
   private readonly openings = new Queue();
 
   constructor(private readonly parts: Parts) {
-    const { layout, panes, folders, headStart } = parts;
-    const isDue = ({ id }: { id: string }) => headStart.isOver || id === layout.current.active_workspace_id;
+    const { layout, panes, folders, firstPaint } = parts;
+    const isDue = ({ id }: { id: string }) => firstPaint.isDone || id === layout.current.active_workspace_id;
     const followFolders = () => folders.follow(layout.current.workspaces.filter(isDue).map(({ path }) => path));
-    void headStart.over.then(followFolders);
+    void firstPaint.done.then(followFolders);
     layout.changed.on(followFolders);
     followFolders();
     panes.updated.on((pane) => this.refresh(pane.workspaceId));
@@ -143,7 +143,7 @@ export class Workspaces {
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
-    const order = new StartOrder(layout, this.parts.headStart.over);
+    const order = new StartOrder(layout, this.parts.firstPaint.done);
     for (const pane of panes.all())
       pane.restore({ autoResume, schedule: (start) => order.schedule(pane.workspaceId, start) });
   }

@@ -6,7 +6,7 @@ import type { Panes } from '../../panes/panes';
 import type { Connection, Handlers } from '../../system/rpc/connection';
 import { perConnection } from '../../system/rpc/per-connection';
 import type { Attachment, Size, Terminals } from '../../terminals/types';
-import type { HeadStart } from '../../workspaces/head-start';
+import type { FirstPaint } from '../../workspaces/first-paint';
 import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
@@ -30,11 +30,11 @@ interface Dependencies {
   sessions: WindowSessions;
   panes: Panes;
   terminals: Terminals;
-  headStart: HeadStart;
+  firstPaint: FirstPaint;
   attention: Attention;
 }
 
-export function start({ panes, terminals, headStart, sessions, attention }: Dependencies): Feature {
+export function start({ panes, terminals, firstPaint, sessions, attention }: Dependencies): Feature {
   /** A terminal has one size. If the window that the user is in shows the terminal, no other window may change it. */
   function sizeInFront(window: Connection, paneId: string): Size | undefined {
     return sessions.front && sessions.isBehind(window) ? attachmentsOf(sessions.front).get(paneId)?.size : undefined;
@@ -54,7 +54,7 @@ export function start({ panes, terminals, headStart, sessions, attention }: Depe
     'window.scheme': ({ scheme }) => terminals.setScheme(scheme),
     'terminal.attach': ({ pane_id, ...size }, window) => {
       attach(window, pane_id, size);
-      headStart.terminalShown();
+      firstPaint.terminalShown();
     },
     'terminal.detach': ({ pane_id }, window) => detach(window, pane_id),
     'terminal.resize': ({ pane_id, ...size }, window) => {

@@ -5,15 +5,15 @@ const MAX_WAIT_MS = 2500;
 /** The time allowed between a terminal being attached and its first paint. */
 const PAINT_MS = 200;
 
-export class HeadStart {
-  isOver = false;
-  readonly over: Promise<void>;
+export class FirstPaint {
+  isDone = false;
+  readonly done: Promise<void>;
   private end = () => {};
 
   constructor(hasWindow: boolean) {
-    this.over = new Promise((resolve) => {
+    this.done = new Promise((resolve) => {
       this.end = () => {
-        this.isOver = true;
+        this.isDone = true;
         resolve();
       };
     });
@@ -22,6 +22,6 @@ export class HeadStart {
   }
 
   terminalShown(): void {
-    if (!this.isOver) setTimeout(this.end, PAINT_MS);
+    if (!this.isDone) setTimeout(this.end, PAINT_MS);
   }
 }
