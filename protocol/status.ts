@@ -1,3 +1,5 @@
+import type { Usage } from './usage';
+
 /** Highest first: a tab or a workspace shows the first of these that one of its panes has. */
 export const STATUSES = ['permission', 'error', 'unknown', 'working', 'monitoring', 'review', 'idle'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -80,6 +82,8 @@ export interface BusEntry {
   transcript?: string;
   pid?: number;
   stale_after?: number;
+  /** Only for a pane whose agent has reported any. */
+  usage?: Usage;
 }
 
 export type PaneEntry = BusEntry & { pane_id: string; workspace_id: string };

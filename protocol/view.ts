@@ -4,6 +4,7 @@ import type { Tab } from './layout';
 import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { BusEntry, PaneStatus } from './status';
+import type { Usage } from './usage';
 
 export interface GitState {
   /** A short commit id when no branch is checked out. */
@@ -64,6 +65,7 @@ export interface CommonPaneView {
   /** A sentence for the user, such as that Stop may have left something running. */
   note: string | null;
   status: PaneStatus;
+  usage?: Usage;
 }
 
 /**

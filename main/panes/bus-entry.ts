@@ -5,7 +5,7 @@ import { entryFrom } from '../status/entry';
 import type { Pane } from './pane';
 
 export function entryOf(pane: Pane): PaneEntry {
-  const { name, title, cwd } = pane.view();
+  const { name, title, cwd, usage } = pane.view();
   return {
     ...entryFrom(pane.state, pane.id),
     pane_id: pane.id,
@@ -13,6 +13,7 @@ export function entryOf(pane: Pane): PaneEntry {
     title: name ?? title ?? undefined,
     cwd,
     pid: pane.agentProcess?.pid,
+    usage,
   };
 }
 

@@ -25,6 +25,7 @@ import type { Questions } from './questions/questions';
 import type { PaneRecord } from './record';
 import { FIRST_REVISION, nextRevision, type Revision } from './revision';
 import { paneStore, type SavedPane } from './saved-pane';
+import { UsageMeter } from './usage/meter';
 
 export interface PaneParts {
   terminals: Terminals;
@@ -61,6 +62,7 @@ export abstract class Pane {
   readonly terminalId: string;
   readonly workspaceId: string;
   protected readonly tracker: Tracker;
+  protected readonly meter: UsageMeter;
   protected readonly workspaceFolder: string;
   /** The pane's file as it was when the pane was created. */
   protected readonly saved: SavedPane | null;
@@ -93,6 +95,7 @@ export abstract class Pane {
       parts.manifests,
       new ClockWatch(),
     );
+    this.meter = new UsageMeter(this.saved?.usage, this.tracker, () => this.publish());
   }
 
   /** The process that the pane started, while it runs. */
@@ -207,6 +210,7 @@ export abstract class Pane {
   /** Resolves once no process is about to start in the pane. */
   close(): Promise<void> {
     this.fields.closed = true;
+    this.meter.close();
     const disposed = this.dispose();
     const { questions } = this.parts;
     for (const { id, pane_id } of questions.all()) if (pane_id === this.id) questions.cancel(id);
@@ -222,14 +226,30 @@ export abstract class Pane {
     const { process, settledSerial } = this.tracker.evidence;
     const processState = { process, settledSerial, resumable: this.savedResumable() };
     this.fields.revision = nextRevision(this.revision, this.state, process);
-    this.store.keep({ cwd: this.cwd, state: save(this.state), ...processState, stamp: this.revision });
+    this.store.keep({
+      cwd: this.cwd,
+      state: save(this.state),
+      ...processState,
+      stamp: this.revision,
+      usage: this.meter.saved,
+    });
     this.updated.emit();
   }
 
   protected commonView(title: string | null): CommonPaneView {
     const { id, workspaceId: workspace_id, terminalId: terminal_id } = this;
     const { name, cwd, note } = this.fields;
-    return { id, workspace_id, terminal_id, name, cwd, title, note, status: describe(this.state) };
+    return {
+      id,
+      workspace_id,
+      terminal_id,
+      name,
+      cwd,
+      title,
+      note,
+      status: describe(this.state),
+      usage: this.meter.usage,
+    };
   }
 
   protected createMonitors(targets: StopTargets): Monitors {

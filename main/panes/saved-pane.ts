@@ -6,6 +6,7 @@ import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
 import { resumableSchema } from './resume/resumable';
 import { FIRST_REVISION, revisionSchema } from './revision';
+import { savedUsageSchema } from './usage/meter';
 
 const PANE_VERSION = 1;
 
@@ -20,6 +21,7 @@ const savedPaneSchema = z.object({
   settledSerial: z.int().nullable(),
   resumable: resumableSchema.nullable(),
   stamp: revisionSchema.default(FIRST_REVISION),
+  usage: savedUsageSchema.optional().catch(undefined),
 });
 export type SavedPane = z.infer<typeof savedPaneSchema>;
 

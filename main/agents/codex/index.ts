@@ -5,6 +5,7 @@ import { footer } from './footer';
 import { readCodexBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
+import { usage } from './usage';
 
 export const codex: AgentDefinition = {
   position: 2,
@@ -15,6 +16,7 @@ export const codex: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readCodexBox,
   footer,
+  usage,
   skillFolder: 'skills',
   variables: {
     markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX'],

@@ -4,6 +4,7 @@ import type { Footer } from './footer';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
 import type { RequestReader } from './request-reader';
+import type { UsageSource } from './usage';
 
 /** Everything that Codemux knows about one agent. The `index.ts` of each agent's folder exports one. */
 export interface AgentDefinition {
@@ -24,6 +25,8 @@ export interface AgentDefinition {
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
   readInputBox?: BoxReader;
   footer?: Footer;
+  /** Where its context fill, tokens and cost come from, in a terminal. */
+  usage?: UsageSource;
   /** Where it keeps skills, relative to its configuration folder. */
   skillFolder?: string;
   variables?: AgentVariables;

@@ -26,6 +26,7 @@ const entrySchema = z.object({
   ...{ title: text, detail: text, last_words: text, cwd: text, transcript: text },
   pid: z.int().optional(),
   stale_after: z.number().optional(),
+  usage: z.record(z.string(), z.number()).optional(),
 });
 
 /** Entries that the first release wrote have no `unseen`. */

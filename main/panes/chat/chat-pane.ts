@@ -63,6 +63,7 @@ export class ChatPane extends Pane {
       isClosed: () => this.closed,
       plan: (saved, trust) => planFor({ agent, label, cwd: this.cwd, manifests, environment }, saved, trust),
       onEvidence: () => this.publish(),
+      onUsage: (report) => this.meter.report(report),
       onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),
     });
     this.updated.on(() => {

@@ -4,6 +4,7 @@ import type { ChatSnapshot, ChatState, Prompt } from '../../../protocol/chat';
 import { ALLOW } from '../../../protocol/choices';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Asker, Question } from '../../../protocol/questions';
+import type { UsageReport } from '../../agents/shared/usage';
 import { workOf } from '../../status/state';
 import { ensurePrivateFolder } from '../../system/home';
 import type { Notices } from '../../system/notices';
@@ -39,6 +40,7 @@ interface Parts {
   plan(saved: SavedChat, trust: FolderTrust): Promise<RunPlan>;
   /** The chat has given the tracker new evidence. */
   onEvidence(): void;
+  onUsage(report: UsageReport): void;
   onCommandOutput(output: string): void;
 }
 
@@ -72,6 +74,7 @@ export class Chat {
       collector: new ChatEvidenceCollector(tracker, parts.agent),
       tracked: (stateChanged) => (stateChanged ? parts.onEvidence() : viewers.sendSoon()),
       printed: parts.onCommandOutput,
+      used: parts.onUsage,
     });
     transcript.changed.on(({ item, from }) => viewers.itemChanged(item, from));
   }

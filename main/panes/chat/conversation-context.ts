@@ -1,6 +1,7 @@
 // What a conversation needs from its chat, and how an agent's events are saved there.
 import type { Asker } from '../../../protocol/questions';
 import type { ChatEvent } from '../../agents/shared/chat/driver';
+import type { UsageReport } from '../../agents/shared/usage';
 import type { Questions } from '../questions/questions';
 import type { RunPlan } from './agent-run';
 import type { ChatEvidenceCollector } from './evidence-collector';
@@ -24,6 +25,7 @@ export interface ConversationContext {
   tracked(stateChanged: boolean): void;
   /** A command has ended, or gone to the background, with this output. */
   printed(output: string): void;
+  used(report: UsageReport): void;
 }
 
 export function record(

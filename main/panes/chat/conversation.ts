@@ -136,6 +136,7 @@ export class Conversation {
     this.underway.follow(event);
     if (event.type === 'turnEnded') this.end(event);
     else if (event.type === 'requestOpened') this.ask(event);
+    else if (event.type === 'usage') this.context.used(event);
     else {
       record(this.context, event, !!this.agentRun?.driver);
       this.follow(event);

@@ -112,7 +112,7 @@ export class AgentFiles {
     }
   }
 
-  private environmentOf(pid: number | undefined): Record<string, string> {
+  environmentOf(pid: number | undefined): Record<string, string> {
     return { ...this.loginEnvironment(), ...(pid && environmentOf(pid)) };
   }
 }

@@ -179,6 +179,11 @@ export class EvidenceCollector {
     this.files.close();
   }
 
+  /** The variables of the agent's process, as far as they are known. */
+  environment(): Record<string, string> {
+    return this.files.environmentOf(this.process?.pid);
+  }
+
   readStateFile(): FileState | null {
     return this.files.stateOf(this.process);
   }

@@ -240,6 +240,7 @@ export class TerminalPane extends Pane {
   /** `host` is the process that runs the agent's commands, if the agent's own process does not. */
   hook(agent: string, hook: Hook, host?: number): void {
     const translation = this.collector.hook(agent, hook);
+    this.meter.hook(hook);
     if (translation) {
       this.resumption.hooked(translation, hook.payload);
       this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
@@ -306,6 +307,7 @@ export class TerminalPane extends Pane {
     this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
     this.resumption.followOccupant();
     this.promptWatch.follow();
+    this.meter.followLog(() => this.collector.environment());
     super.publish();
   }
 

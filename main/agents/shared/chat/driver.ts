@@ -2,6 +2,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
+import type { UsageReport } from '../usage';
 
 /** What the user has allowed the agent, from a chat, in folders that the agent itself does not trust. */
 interface FolderGrants {
@@ -49,6 +50,8 @@ export type ChatEvent =
    */
   | { type: 'backgroundStarted'; id: string; description: string; command: string | null }
   | { type: 'backgroundEnded'; id: string }
+  /** The context fill, tokens or cost of the session that the last `session` event named. */
+  | ({ type: 'usage' } & UsageReport)
   /** Activity with nothing to show, such as a subagent's step. */
   | { type: 'activity' }
   /** An attempt has failed, and another follows. */

@@ -46,6 +46,12 @@ export class Updates {
         if (!this.tools.has(update.toolCallId)) this.speaker = null;
         this.tools.take(update);
         break;
+      case 'usage_update': {
+        const { used, size, cost } = update;
+        const totals = { costUsd: cost?.currency === 'USD' ? cost.amount : undefined };
+        this.context.emit({ type: 'usage', context: used, window: size, totals });
+        break;
+      }
       case 'plan':
         this.context.emit({ type: 'todos', todos: todosOf(update.entries) });
         break;
