@@ -23,19 +23,25 @@ function pickReply({ contents = [] }) {
   return last.functionResponse ? DONE : (scripted(last.text ?? '', SCRIPTS) ?? PLAIN);
 }
 
-const chunk = (parts, finishReason) => ({
+const chunk = (parts, finishReason, { input = 10, cached, output = 5 } = {}) => ({
   candidates: [{ index: 0, content: { role: 'model', parts }, finishReason }],
-  usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 },
+  usageMetadata: {
+    promptTokenCount: input,
+    cachedContentTokenCount: cached,
+    candidatesTokenCount: output,
+    totalTokenCount: input + output,
+  },
 });
 
-async function send(reply, out) {
+async function send(reply, request, out) {
+  const tokens = out.mock.tokensFor(request);
   // The last words go with the reason for stopping, so each waits for the next.
   let parts = reply.calls?.map(([name, args]) => ({ functionCall: { name, args } }));
   for await (const text of out.words(reply)) {
-    if (parts) out.event(chunk(parts));
+    if (parts) out.event(chunk(parts, undefined, tokens));
     parts = [{ text }];
   }
-  out.event(chunk(parts, 'STOP'));
+  out.event(chunk(parts, 'STOP', tokens));
 }
 
 export const startMock = defineMock(import.meta.url, {
@@ -44,6 +50,6 @@ export const startMock = defineMock(import.meta.url, {
     if (path.endsWith(':generateContent')) return out.json(chunk([{ text: JSON.stringify(SIDE_ANSWER) }], 'STOP'));
     if (!path.endsWith(':streamGenerateContent')) return 404;
     const reply = pickReply(request);
-    return reply.status ?? send(reply, out);
+    return reply.status ?? send(reply, request, out);
   },
 });

@@ -6,7 +6,12 @@
 //   mock:bgagent <prompt>    the same, in the background
 import { call, DONE, defineMock, newId, PLAIN, QUESTION, say, scripted, textOf } from './server.mjs';
 
-const USAGE = { prompt_tokens: 20, completion_tokens: 5, total_tokens: 25 };
+const usageOf = ({ input = 20, cached = 0, output = 5 } = {}) => ({
+  prompt_tokens: input,
+  prompt_tokens_details: { cached_tokens: cached },
+  completion_tokens: output,
+  total_tokens: input + output,
+});
 
 /** Undefined when the tool is not on offer. */
 const parametersOf = ({ tools }, name) =>
@@ -50,7 +55,9 @@ function pickReply(request) {
   return scripted(textOf(messages[at] ?? {}), SCRIPTS, request) ?? PLAIN;
 }
 
-async function send(reply, { model, stream }, out) {
+async function send(reply, request, out) {
+  const { model, stream } = request;
+  const usage = usageOf(out.mock.tokensFor(request));
   const head = { id: newId('chatcmpl'), created: Math.floor(Date.now() / 1000), model };
   const finish_reason = reply.calls ? 'tool_calls' : 'stop';
   const tool_calls = reply.calls?.map(([name, input], index) => ({
@@ -65,7 +72,7 @@ async function send(reply, { model, stream }, out) {
       ...head,
       object: 'chat.completion',
       choices: [{ index: 0, message, finish_reason }],
-      usage: USAGE,
+      usage,
     });
   }
 
@@ -73,7 +80,7 @@ async function send(reply, { model, stream }, out) {
     out.event({ ...head, object: 'chat.completion.chunk', choices: [{ index: 0, ...choice }], usage });
   emit({ delta: { role: 'assistant', tool_calls } });
   for await (const content of out.words(reply)) emit({ delta: { content } });
-  emit({ delta: {}, finish_reason }, USAGE);
+  emit({ delta: {}, finish_reason }, usage);
   out.event('[DONE]');
 }
 

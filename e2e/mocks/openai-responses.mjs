@@ -24,7 +24,8 @@ function pickReply({ input = [], text }) {
   return scripted(textOf(input[at] ?? {}), SCRIPTS) ?? PLAIN;
 }
 
-async function send(reply, { tools = [] }, out) {
+async function send(reply, request, out) {
+  const { tools = [] } = request;
   const emit = (type, fields) => out.event({ type: `response.${type}`, ...fields });
   const id = newId('resp');
   emit('created', { response: { id } });
@@ -49,7 +50,9 @@ async function send(reply, { tools = [] }, out) {
     const item = { type: 'function_call', call_id: newId('call'), namespace, name, arguments: JSON.stringify(input) };
     emit('output_item.done', { output_index: index, item });
   }
-  emit('completed', { response: { id, usage: { input_tokens: 10, output_tokens: 5, total_tokens: 15 } } });
+  const { input = 10, cached = 0, output = 5 } = out.mock.tokensFor(request) ?? {};
+  const usage = { input_tokens: input, input_tokens_details: { cached_tokens: cached }, output_tokens: output };
+  emit('completed', { response: { id, usage: { ...usage, total_tokens: input + output } } });
 }
 
 export const startMock = defineMock(import.meta.url, {

@@ -120,6 +120,11 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
       requests: [],
       /** How many replies to mock:slow an agent is listening to now. */
       slowReplies: 0,
+      /**
+       * A test may replace this, to choose the token counts of the reply to a request: `{ input, cached, output }`,
+       * where `input` includes `cached`.
+       */
+      tokensFor: () => undefined,
       close() {
         server.close();
         server.closeAllConnections();
