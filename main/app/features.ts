@@ -14,6 +14,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/application'), core);
   const { inbox } = await start(import('../features/questions'), core);
   const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
+  await start(import('../features/terminal-notices'), { ...core, inbox });
   await start(import('../features/workspaces'), { ...core, attention });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });

@@ -113,6 +113,10 @@ class KeeperTerminals implements Terminals, LinkListener {
     if (link?.build === this.build) link.notify('announceOutput', { id });
   }
 
+  async takeNotifications(id: string) {
+    return this.linkOf(id).call('takeNotifications', { id });
+  }
+
   write(id: string, data: string, binary?: boolean): void {
     this.held.get(id)?.link.notify('write', { id, data, binary });
   }

@@ -46,6 +46,20 @@ export interface TerminalInfo {
   /** Whether the program shows a progress bar (OSC 9;4). Absent until it first sends that sequence. */
   progress?: boolean;
   reports: Reports;
+  /** Changes when `takeNotifications` has something new to give. Absent until then. */
+  notifiedAt?: number;
+}
+
+/** A bell, or a program's request for a desktop notification. */
+export interface TerminalNotification {
+  /** One printable line, or null for the bell. */
+  text: string | null;
+  /** The program's own name for the notification. A later one with this id replaces it. */
+  id?: string;
+  /** Unix milliseconds. */
+  at: number;
+  /** The foreground process at that time. */
+  foreground: Foreground | null;
 }
 
 export type TerminalEvent =
@@ -125,6 +139,8 @@ export interface Terminals {
   sync(id: string): Promise<TerminalInfo>;
   /** Requests one `changed` event at the next output. A keeper of another build may send none. */
   announceOutput(id: string): void;
+  /** Gives the latest notifications that no app has taken yet, oldest first. */
+  takeNotifications(id: string): Promise<TerminalNotification[]>;
   write(id: string, data: string, binary?: boolean): void;
   /** Sends a bracketed paste if the program has enabled those. The text cannot end the paste early. */
   paste(id: string, text: string): Promise<void>;

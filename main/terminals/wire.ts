@@ -6,7 +6,16 @@ import path from 'node:path';
 import type { ErrorCode } from '../../protocol/errors';
 import type { Scheme, TerminalSnapshot } from '../../protocol/terminal';
 import { type HomePaths, socketAddress } from '../system/home';
-import type { Daemon, Excerpt, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo } from './types';
+import type {
+  Daemon,
+  Excerpt,
+  ExcerptStyle,
+  Launch,
+  Size,
+  TerminalEvent,
+  TerminalInfo,
+  TerminalNotification,
+} from './types';
 
 export const PROTOCOL_VERSION = 1;
 
@@ -22,6 +31,8 @@ interface Methods {
   sync(params: { id: string }): TerminalInfo;
   /** Requests one `changed` event at the terminal's next output. The keeper of 0.1.0 lacks this method. */
   announceOutput(params: { id: string }): void;
+  /** Only for a terminal that has `notifiedAt`. The keeper of 0.1.0 lacks both. */
+  takeNotifications(params: { id: string }): TerminalNotification[];
   write(params: { id: string; data: string; binary?: boolean }): void;
   paste(params: { id: string; text: string }): void;
   press(params: { id: string; keys: string[] }): void;

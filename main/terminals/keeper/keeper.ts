@@ -55,6 +55,7 @@ export class Keeper {
     announceOutput: ({ id }) => {
       this.find(id).announcesOutput = true;
     },
+    takeNotifications: ({ id }) => this.find(id).notifications.take(),
     write: ({ id, data, binary }) => {
       const terminal = this.find(id);
       if (!terminal.viewers.isEmpty) this.typing.sawKey();

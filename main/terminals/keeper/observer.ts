@@ -27,8 +27,8 @@ const KITTY_ENTER = '\x1b[13';
 export class Observer {
   /** The state that was last sent to the app. */
   info: TerminalInfo;
-  /** The title and progress that the program has set. They are sent with the next check. */
-  private readonly titleAndProgress: Pick<TerminalInfo, 'title' | 'progress'> = { title: '' };
+  /** What the program has set by escape sequences. It is sent with the next check. */
+  private readonly setByProgram: Pick<TerminalInfo, 'title' | 'progress' | 'notifiedAt'> = { title: '' };
   private readonly finder: ForegroundFinder;
   /** A report or a title has to go out with the process that sent it, so it waits for a check that is under way. */
   private readonly steps = new OrderedSteps();
@@ -65,13 +65,19 @@ export class Observer {
 
   setTitle(title: string): void {
     this.inOrder(() => {
-      this.titleAndProgress.title = asTitle(title);
+      this.setByProgram.title = asTitle(title);
     });
   }
 
   setProgress(shown: boolean): void {
     this.inOrder(() => {
-      this.titleAndProgress.progress = shown;
+      this.setByProgram.progress = shown;
+    });
+  }
+
+  setNotifiedAt(at: number): void {
+    this.inOrder(() => {
+      this.setByProgram.notifiedAt = at;
     });
   }
 
@@ -95,7 +101,7 @@ export class Observer {
     const owner = seen.foreground && { pid: seen.foreground.pid, started: seen.foreground.started };
     const isOrphaned = earlier && owner && !isSameProcess(earlier, owner) && !isAlive(earlier);
     const reports = { serial: serial + 1, records: applyReport(isOrphaned ? [] : records, report), owner };
-    this.info = { ...this.info, ...seen, ...this.titleAndProgress, reports };
+    this.info = { ...this.info, ...seen, ...this.setByProgram, reports };
     if (++this.reportsSinceCheck <= MAX_REPORTS_BETWEEN_CHECKS) this.onEvent({ type: 'reported', terminal: this.info });
   }
 
@@ -139,7 +145,7 @@ export class Observer {
     if (this.reportsSinceCheck > MAX_REPORTS_BETWEEN_CHECKS) this.onEvent({ type: 'reported', terminal: this.info });
     this.reportsSinceCheck = 0;
     // On Windows the pid comes a moment after the spawn.
-    const info = { ...this.info, pid: this.pty.pid, ...this.titleAndProgress, ...facts };
+    const info = { ...this.info, pid: this.pty.pid, ...this.setByProgram, ...facts };
     if (isDeepStrictEqual(info, this.info)) return;
     this.info = info;
     this.onEvent({ type: 'changed', terminal: info });

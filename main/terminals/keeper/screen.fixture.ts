@@ -7,7 +7,7 @@ export const SIZE = { cols: 12, rows: 5 };
 export function screenAfter(output: string, size = SIZE) {
   const screen = new Screen({ size, scrollback: 20 });
   const replies = [];
-  screen.listen({ onReply: (reply) => replies.push(reply), onTitle() {}, onReport() {} });
+  screen.listen({ onReply: (reply) => replies.push(reply), onTitle() {}, onReport() {}, onNotification() {} });
   screen.write(output);
   return Object.assign(screen, { replies });
 }

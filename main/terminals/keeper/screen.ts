@@ -4,6 +4,7 @@
 // and a program that writes faster than this parses is held up by its own pty.
 import { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { Scheme, TerminalSnapshot } from '../../../protocol/terminal';
+import type { Message } from '../notifications';
 import { platform } from '../platform';
 import { PROGRAM_STATUS_OSC, parseReport, type Report } from '../program-status';
 import type { Scrollback } from '../scrollback-store';
@@ -13,6 +14,7 @@ import { Colors } from './colors';
 import { createEmulator, type Emulator } from './emulator';
 import { excerptOf } from './excerpt';
 import type { InputModes } from './input';
+import { listenForNotifications } from './notifications';
 import { OutputStart } from './output-start';
 import { serializeText } from './rows';
 import { serializeScreen } from './snapshot';
@@ -35,6 +37,7 @@ interface ScreenListener {
   onTitle(title: string): void;
   onProgress(shown: boolean): void;
   onReport(report: Report): void;
+  onNotification(message: Message | null): void;
 }
 
 interface ScreenOptions {
@@ -83,7 +86,7 @@ export class Screen {
     };
   }
 
-  listen({ onReply, onTitle, onProgress, onReport }: ScreenListener): void {
+  listen({ onReply, onTitle, onProgress, onReport, onNotification }: ScreenListener): void {
     const handler = this.emulator._core._inputHandler;
     this.emulator.onData(onReply);
     this.emulator.onTitleChange(onTitle);
@@ -102,6 +105,7 @@ export class Screen {
       else if (body === '?') onReply(`\x1b]${PROGRAM_STATUS_OSC};?\x1b\\`);
       return true;
     });
+    listenForNotifications(this.emulator, { onNotification, onReply });
   }
 
   write(data: string): void {

@@ -8,6 +8,7 @@ import type { Scrollback } from '../scrollback-store';
 import type { Excerpt, ExcerptStyle, Launch, Size, TerminalInfo } from '../types';
 import type { KeeperEvent } from '../wire';
 import { encodeKey, encodePaste } from './input';
+import { HeldNotifications } from './notifications';
 import { Observer } from './observer';
 import { leftBehind, type Tree } from './process-tree';
 import { Pty } from './pty';
@@ -35,6 +36,7 @@ interface TerminalOptions {
 
 export class Terminal {
   readonly viewers: Viewers;
+  readonly notifications = new HeldNotifications((at) => this.observer.setNotifiedAt(at));
   /** When the oldest change that is not on disk was made; Infinity when there is none. */
   unsavedSince = performance.now();
   /** How long the last save took. */
@@ -85,6 +87,7 @@ export class Terminal {
       onTitle: (title) => this.observer.setTitle(title),
       onProgress: (shown) => this.observer.setProgress(shown),
       onReport: (report) => this.observer.reported(report),
+      onNotification: (message) => this.notifications.add(message, this.info.foreground),
     });
   }
 
@@ -110,6 +113,7 @@ export class Terminal {
   replace(earlier: Terminal): void {
     this.leftovers = earlier.leftovers;
     this.viewers.takeOver(earlier.viewers);
+    this.notifications.takeOver(earlier.notifications);
     earlier.dispose();
   }
 
@@ -127,6 +131,7 @@ export class Terminal {
 
   write(data: Buffer): boolean {
     this.observer.sawInput(data);
+    this.notifications.sawInput(data);
     return this.pty.write(data);
   }
 
