@@ -32,8 +32,7 @@ export class PaneNotices {
 
   /** Called after every change of the pane. */
   follow(): void {
-    const { state, terminal, closed } = this.pane;
-    if (closed) return this.stop();
+    const { state, terminal } = this.pane;
     if (state.watched && !this.wasWatched) for (const { id } of this.open()) this.inbox.resolve(id, this.sender);
     if (!state.watched && this.wasWatched) this.watchedUntil = Date.now();
     this.wasWatched = state.watched;
