@@ -22,8 +22,8 @@ test("monitor works from inside Codex's sandbox", async ({ codemux, install }) =
   const codex = await install(Codex);
   await codemux.serve();
   const chat = await codex.chat();
-  const entry = await chat.turn('mock:bash codemux monitor start --reason CI');
-  expect(entry).toMatchObject({ status: 'monitoring', detail: 'CI' });
+  await chat.turn('mock:bash codemux monitor start --reason CI');
+  expect(await chat.until('monitoring')).toMatchObject({ detail: 'CI' });
   await chat.expectText('codemux-monitor start');
   expect(await chat.turn('mock:bash codemux monitor stop')).toMatchObject({ status: 'review' });
 });

@@ -18,7 +18,7 @@ describe('Codex', () => {
     expect([pane.status, pane.shown.detail, pane.state.session.id]).toEqual(['review', 'Gone.', 'A']);
   });
 
-  test('F12: a request that is reviewed automatically neither shows nor alerts', () => {
+  test('a request that is reviewed automatically neither shows nor alerts', () => {
     const pane = working().hook('PermissionRequest', call('ls')).pass(MINUTE);
     expect([pane.status, pane.alerts]).toEqual(['working', []]);
   });
@@ -48,7 +48,7 @@ describe('Codex', () => {
     expect([pane.report('done').shown.detail, pane.state.session.id]).toEqual(['New.', 'B']);
   });
 
-  test('F6: a subagent holds the turn from before its own first hook until its log ends', () => {
+  test('a subagent holds the turn from before its own first hook until its log ends', () => {
     const pane = working().hook('PostToolUse', { tool_name: 'spawn_agent', tool_response: '{"agent_id":"S"}' });
     expect(pane.hook('Stop').report('done').status).toBe('working');
     expect([pane.report('working').prompt().hook('Stop').report('done').status, pane.alerts]).toEqual(['working', []]);
@@ -174,7 +174,7 @@ describe('Copilot', () => {
   const notify = (pane) =>
     fire(pane, 'notification', { notification_type: 'permission_prompt', message: 'Permission' });
 
-  test('F1: its silent interrupts end the turn within a second, and one Esc does not', () => {
+  test('its silent interrupts end the turn within a second, and one Esc does not', () => {
     const presses = [
       [ESC, ESC],
       ['\x1b[27u\x1b[27;1:3u', '\x1b[27u'],
@@ -188,7 +188,7 @@ describe('Copilot', () => {
     expect(panes.flatMap(({ alerts }) => alerts)).toEqual([]);
   });
 
-  test('F1: while its log is read, only the log tells of an interrupt', () => {
+  test('while its log is read, only the log tells of an interrupt', () => {
     const pane = working();
     pane.tracker.update({ logCoverage: { hasKeyEffects: true } });
     expect(pane.type(ESC).type(ESC).pass(SECOND).status).toBe('working');
@@ -210,7 +210,7 @@ describe('Copilot', () => {
     expect(fire(working().type(CTRL_C).pass(SECOND), 'agentStop').status).toBe('review');
   });
 
-  test('F12: only a notification means that a person is asked', () => {
+  test('only a notification means that a person is asked', () => {
     const pane = request(working(), 'ls').pass(MINUTE);
     expect([pane.status, pane.alerts]).toEqual(['working', []]);
     notify(request(pane, 'rm x'));
@@ -218,7 +218,7 @@ describe('Copilot', () => {
     expect([pane.status, pane.shown.detail, pane.alerts]).toEqual(['permission', 'Run: rm x', ['needs_you']]);
   });
 
-  test('F6: a subagent that outlasts the turn holds it, and is never the session', () => {
+  test('a subagent that outlasts the turn holds it, and is never the session', () => {
     const child = { sessionId: 'S', agentId: 'S' };
     const pane = fire(fire(working(), 'userPromptSubmitted', child), 'agentStop');
     expect(pane.status).toBe('working');
@@ -239,7 +239,7 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
   const working = () => status(ask(new TestPane(agent), 'A'), 'A', 'busy');
   const CHILD = { child: true };
 
-  test('F6: a child that outlives its parent holds the turn, and there is one result', () => {
+  test('a child that outlives its parent holds the turn, and there is one result', () => {
     const pane = status(status(working(), 'C', 'busy', CHILD), 'A', 'idle').pass(MINUTE);
     status(pane, 'C', 'idle', CHILD).pass(SECOND);
     expect([pane.status, pane.alerts]).toEqual(['working', []]);
@@ -247,12 +247,12 @@ describe.each(['opencode', 'kilo'])('%s', (agent) => {
     expect([pane.status, pane.alerts, pane.state.session.id]).toEqual(['review', ['finished'], 'A']);
   });
 
-  test('F6: the turn also ends when the parent has nothing to add', () => {
+  test('the turn also ends when the parent has nothing to add', () => {
     const pane = status(status(status(working(), 'C', 'busy', CHILD), 'A', 'idle'), 'C', 'idle', CHILD);
     expect([pane.pass(5 * SECOND).status, pane.alerts]).toEqual(['review', ['finished']]);
   });
 
-  test('F12: a request that is answered at once raises no alert, and one that waits does', () => {
+  test('a request that is answered at once raises no alert, and one that waits does', () => {
     const asked = () =>
       event(working(), 'permission.asked', 'A', { id: 'p', permission: 'bash', metadata: { command: 'ls' } });
     const answered = event(asked().pass(2 * SECOND), 'permission.replied', 'A', { requestID: 'p', reply: 'once' });
