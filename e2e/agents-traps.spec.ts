@@ -139,7 +139,7 @@ test('Gemini keeps its commented settings, and where it runs no hook its title t
   await gemini.jobPid();
   await codemux.until(pane, 'working', 1);
   gemini.releaseJob();
-  await codemux.until(pane, 'review,idle');
+  await codemux.until(pane, ['review', 'idle']);
   expect((await story()).statuses.slice(0, 3)).toEqual(['working', 'permission', 'working']);
   expect((await codemux.evidence(pane)).filter(({ what }) => what.includes('hook'))).toEqual([]);
 });

@@ -164,11 +164,12 @@ export class Instance {
     await (expected instanceof RegExp ? screen.toMatch(expected) : screen.toContain(expected));
   }
 
-  /** Waits for the status, and returns the pane's entry. Only the command can wait while the app is not running. */
+  /** Waits for the status, or for one of several, and returns the pane's entry. Only the command can wait while the app is not running. */
   until(pane, status, seconds = 20) {
-    return this.call('status.wait', { target: pane, until: [status], timeout_ms: seconds * 1000 }).catch((error) => {
+    const until = [status].flat();
+    return this.call('status.wait', { target: pane, until, timeout_ms: seconds * 1000 }).catch((error) => {
       if (error.code !== 'unavailable') throw error;
-      return this.json('wait', pane, '--until', status, '--timeout', String(seconds));
+      return this.json('wait', pane, '--until', until.join(), '--timeout', String(seconds));
     });
   }
 

@@ -67,6 +67,7 @@ test.each([
   ['gemini', `${TOP}\n !   Type your shell command\n${BOTTOM}\n ~/code\n▮`],
   ['opencode', `  ┃  ▮\n  ┃\n  ┃  Shell\n  ╹${BOTTOM}`],
   ['copilot', `┃ ▮\n╹${BOTTOM}\n ← open sidebar · Shell · esc exit shell mode`],
+  ['copilot', `┃ ▮\n╹${BOTTOM}\n Shell · Manual Approval`],
 ])('the shell mode of %s counts even when nothing is typed', (agent, screen) => {
   expect(read(agent, screen)).toEqual({ kind: 'shell' });
 });
