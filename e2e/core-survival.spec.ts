@@ -31,7 +31,7 @@ test('a restart keeps results and processes, and believes nothing live without f
   process.kill(dying.pid, 'SIGKILL');
   await codemux.serve();
   const statuses = await Promise.all(agents.map(({ pane }) => codemux.status(pane)));
-  expect(statuses).toEqual(['review', 'unknown', 'review', 'working', 'review', 'error']);
+  expect(statuses).toEqual(['review', 'permission', 'review', 'working', 'review', 'error']);
   expect((await codemux.json('status', done.pane)).detail).toBe('All green.');
 
   await silent.hook('Stop');

@@ -11,6 +11,26 @@ function Wait-InTime([Threading.Tasks.Task]$Task, [int]$Deadline = 1800) {
   if (-not $Task.Wait([int][Math]::Max(0, $Deadline - $clock.ElapsedMilliseconds))) { throw 'out of time' }
 }
 
+# A keeper holds the terminals, and keeps their events while the app is away. This gives the port and the secret of the
+# keeper that holds this pane, or else of any: a shared daemon may have the variables of a pane that has since been closed.
+function Find-Keeper([string]$Session) {
+  if (-not [IO.Directory]::Exists("$PSScriptRoot/keepers")) { return }
+  $found = $null
+  foreach ($file in [IO.Directory]::GetFiles("$PSScriptRoot/keepers") -match '\d$') {
+    try {
+      $address, $terminals = [IO.File]::ReadAllLines($file)
+      $format, $port, $secret, $keeperPid, $null = $address.Split(' ')
+      if ($format -ne '1') { continue }
+      $null = [Diagnostics.Process]::GetProcessById([int]$keeperPid)
+      $found = [int]$port, $secret
+      if (" $terminals ".Contains(" $Session ")) { break }
+    } catch {
+      # This keeper has ended.
+    }
+  }
+  $found
+}
+
 try {
   # Bytes, not text: the console's code page would garble UTF-8.
   $body = [IO.MemoryStream]::new()
@@ -22,11 +42,14 @@ try {
   $variables = "@VARIABLES@"
   if ("$Agent$EventName$session$variables" -match '\p{Cc}') { exit 0 }
 
-  $format, $secret, $appPid, $null = [IO.File]::ReadAllText("$PSScriptRoot/secret").Split(' ')
-  if ($format -ne '1') { exit 0 }
-  # Throws for an app that was killed: it leaves its files behind, and anybody may own its port by now.
-  $null = [Diagnostics.Process]::GetProcessById([int]$appPid)
-  $port = [int][IO.File]::ReadAllText("$PSScriptRoot/active-port")
+  $port, $secret = if ($session) { Find-Keeper $session }
+  if (-not $port) {
+    $format, $secret, $appPid, $null = [IO.File]::ReadAllText("$PSScriptRoot/secret").Split(' ')
+    if ($format -ne '1') { exit 0 }
+    # Throws for an app that was killed: it leaves its files behind, and anybody may own its port by now.
+    $null = [Diagnostics.Process]::GetProcessById([int]$appPid)
+    $port = [int][IO.File]::ReadAllText("$PSScriptRoot/active-port")
+  }
 
   $head = [Text.Encoding]::UTF8.GetBytes((@(
     "POST /hooks/$Agent HTTP/1.1"

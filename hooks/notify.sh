@@ -8,7 +8,7 @@
 # shellcheck shell=bash
 
 exec >/dev/null 2>&1
-set +eu
+set +euf
 export LC_ALL=C # Lengths count bytes.
 
 agent=$1
@@ -20,26 +20,45 @@ case $0 in
 *) folder=. ;;
 esac
 
-# An app that was killed leaves its files behind, and anybody may own its port by now.
-app_lives() {
+# A process that was killed leaves its files behind, and anybody may own its port by now. Sets state.
+lives() {
+  state=
   kill -0 "$pid" || return
   # Linux also tells a zombie, and a later process that was given the same pid.
   read -r stat <"/proc/$pid/stat" || return 0
   # shellcheck disable=SC2086 # The fields that follow the name are letters and numbers.
   set -- ${stat##*) }
+  state=$1
   [ "$1" != Z ] && [ "${20}" = "${started:-${20}}" ]
+}
+
+# A keeper holds the terminals, and keeps their events while the app is away. This takes the keeper that holds this
+# pane, or else any: a shared daemon may have the variables of a pane that has since been closed.
+find_keeper() {
+  found=
+  for file in "$folder"/keepers/*[0-9]; do
+    unset format terminals
+    { read -r format its_port its_secret pid started && read -r terminals; } <"$file"
+    if [ "$format" != 1 ] || ! lives || [ "$state" = T ]; then continue; fi
+    found=1 port=$its_port secret=$its_secret
+    case " $terminals " in *" $CODEMUX_SESSION_ID "*) break ;; esac
+  done
+  [ -n "$found" ]
+}
+
+find_app() {
+  unset format secret port
+  read -r format secret pid started <"$folder/secret"
+  [ "$format" = 1 ] && lives && { read -r port <"$folder/active-port" || :; }
 }
 
 # Sets port and secret, or fails when there is nobody to tell.
 # The inherited port only shows that this is a pane: panes outlive the app that gave it to them.
-find_app() {
+find_codemux() {
   [ -n "$CODEMUX_HOOK_PORT" ] || CODEMUX_SESSION_ID=
   [ -n "$CODEMUX_SESSION_ID" ] || [ -f "$folder/everywhere/$agent" ] || return
   case $agent$event$CODEMUX_SESSION_ID$variables in *[[:cntrl:]]*) return 1 ;; esac
-  unset format secret port
-  read -r format secret pid started <"$folder/secret"
-  [ "$format" = 1 ] && app_lives || return
-  read -r port <"$folder/active-port"
+  { [ -n "$CODEMUX_SESSION_ID" ] && find_keeper; } || find_app || return
   case $port in '' | *[!0-9]*) return 1 ;; esac
 }
 
@@ -67,7 +86,7 @@ headers() {
 if [ -z "$BASH_VERSION" ]; then
   # -p keeps out BASH_ENV, SHELLOPTS and exported functions.
   command -v bash && exec bash -p "$0" "$@"
-  if find_app; then
+  if find_codemux; then
     curl -q --noproxy '*' --max-time 1 --header @/dev/fd/3 --header Expect: --data-binary @- \
       "http://127.0.0.1:$port/hooks/$agent" 3<<END
 $(headers)
@@ -108,7 +127,7 @@ read_event() {
   fi
 }
 
-# Returns once the app has replied, which keeps an agent's events in order.
+# Returns once Codemux has replied, which keeps an agent's events in order.
 post() {
   headers -v fields
   printf -v head 'POST /hooks/%s HTTP/1.1\r\nHost: 127.0.0.1:%s\r\n%sContent-Length: %s\r\n\r\n' \
@@ -124,7 +143,7 @@ post() {
 # a second for the event to begin, and a second for the rest.
 exec 4< <(
   read_event
-  if find_app; then
+  if find_codemux; then
     post
   elif is_for_the_bus; then
     printf %s "$body" | tell_the_bus

@@ -36,7 +36,7 @@ async function installHooks({ paths, settings, notices, login }: Startup): Promi
 export type CoreServices = Awaited<ReturnType<typeof startServices>>;
 
 export async function startServices(startup: Startup, host: Host, features: RunningFeatures) {
-  const { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown } = startup;
+  const { paths, distFolder, notices, layout, settings, login, terminals, followTerminals, shutdown } = startup;
   const manifests = new Manifests(paths.manifests);
   for (const problem of manifests.problems) notices.add('error', problem);
   try {
@@ -69,8 +69,9 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const { bus } = features.add(startBus({ paths, notices, settings, manifests, environment, panes }));
   const { attribution, router } = features.add(startAttribution({ panes, manifests, bus, launcher }));
   shutdown.add(() => hooks.close());
-  terminalEvents.on((event) => panes.terminalEvent(event));
   shutdown.add((options) => panes.shutDown(options));
+  // The events that come while the app quits stay with the keepers, for its next run.
+  shutdown.add(() => terminals.stopEvents());
   const git = new Git(login);
   const folders = new FolderWatch(git);
   const firstPaint = new FirstPaint(host.mode === 'desktop');
@@ -88,7 +89,10 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const closed = openClosedList({ paths, notices, layout, panes, git });
   shutdown.add(() => panes.closed());
   shutdown.add(() => closed.retention.stop());
-  workspaces.restorePanes(terminals.list(), settings.current.auto_resume);
+  const restored = workspaces.restorePanes(terminals.list(), settings.current.auto_resume);
+  terminals.setTitlePatterns(manifests.all().flatMap(({ titles }) => titles.map(({ match }) => match)));
+  followTerminals((event) => (event.type === 'hook' ? router.routeRecorded(event) : panes.terminalEvent(event)));
+  await restored;
 
   const resolve: ResolveTarget = (request) =>
     resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() });

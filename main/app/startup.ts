@@ -6,7 +6,6 @@ import { Manifests } from '../agents/manifests';
 import { defaultShell, loginEnvironment } from '../panes/environment';
 import { endDaemonsStartedIn } from '../panes/shared-servers';
 import { backupsMade } from '../system/backup';
-import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';
 import { Notices } from '../system/notices';
 import { refreshProcesses } from '../system/processes';
@@ -15,6 +14,8 @@ import { Shutdown } from '../system/shutdown';
 import { connectTerminals } from '../terminals/terminals';
 import type { TerminalEvent } from '../terminals/types';
 import { LayoutStore } from '../workspaces/layout-store';
+
+type EventHandler = (event: Exclude<TerminalEvent, { type: 'trouble' }>) => unknown;
 
 export type Startup = Awaited<ReturnType<typeof beginStartup>>;
 
@@ -44,13 +45,12 @@ export async function beginStartup(paths: HomePaths, distFolder: string) {
 
   // An agent's daemon outlives the terminal that started it.
   shutdown.add(({ end }) => end && endDaemonsStartedIn(paths.home, new Manifests(paths.manifests)));
-  // Events from before the panes exist can be dropped: each pane starts from its terminal's latest state.
-  const terminalEvents = new Emitter<Exclude<TerminalEvent, { type: 'trouble' }>>();
+  let applyEvent: EventHandler = () => {};
   const terminals = await connectTerminals({
     paths,
     keeperScript: path.join(distFolder, 'keeper.cjs'),
     scrollback: settings.current.scrollback,
-    onEvent: (event) => (event.type === 'trouble' ? notices.add('error', event.message) : terminalEvents.emit(event)),
+    onEvent: (event) => (event.type === 'trouble' ? notices.add('error', event.message) : applyEvent(event)),
   });
   shutdown.add((options) => terminals.disconnect(options));
   const configureTerminals = () => {
@@ -64,6 +64,11 @@ export async function beginStartup(paths: HomePaths, distFolder: string) {
   const saved = layout.current.workspaces.flatMap(({ panes }) => panes);
   if (saved.some(({ kind, terminal_id }) => kind === 'terminal' && !terminals.get(terminal_id)))
     terminals.expectStart();
+  /** The keepers hold their events until this is called, once the panes exist. */
+  const followTerminals = (handler: EventHandler) => {
+    applyEvent = handler;
+    terminals.startEvents();
+  };
   await processesLoaded;
-  return { paths, distFolder, notices, layout, settings, login, terminals, terminalEvents, shutdown };
+  return { paths, distFolder, notices, layout, settings, login, terminals, followTerminals, shutdown };
 }

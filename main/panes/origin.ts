@@ -1,13 +1,17 @@
-// Works out where a hook or a command comes from, by looking at its process's ancestors. Those ancestors are still
-// alive, because they wait for it to finish.
+// Works out where a hook or a command comes from, by looking at its process's ancestors. Those ancestors were
+// recorded while they waited for it to finish, and may have ended since.
 import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
-import { type Ancestor, processInfo } from '../system/processes';
+import type { Ancestor } from '../system/processes';
+import type { TracedProcess } from '../system/processes/lineage';
 import { isShell } from './foreground';
 import { daemonRunBy, isMultiplexerServer } from './shared-servers';
 
+/** A process of a lineage, as far as it is known. */
+export type Relative = Ancestor & Partial<TracedProcess>;
+
 export interface Origin {
   /** The root process of the pane that the process descends from. Undefined if a server lies between the two. */
-  root: number | undefined;
+  root: Relative | undefined;
   /** The process descends from a multiplexer's server or from an agent's daemon. */
   isUnderServer: boolean;
   /**
@@ -31,29 +35,27 @@ export interface Origin {
 }
 
 /** `ancestors` has the nearest first. */
-export function originOf(ancestors: Ancestor[], isPaneRoot: (pid: number) => boolean, manifests: Manifests): Origin {
-  const line = ancestors.map(({ pid, argv }) => {
-    const { tty = null, foregroundGroup } = processInfo(pid) ?? {};
+export function originOf(ancestors: Relative[], manifests: Manifests): Origin {
+  const line = ancestors.map((ancestor) => {
+    const { argv, tty = null } = ancestor;
     const daemon = daemonRunBy(argv, tty, manifests);
     const sharedBy = daemon?.daemon?.terminals ? undefined : daemon;
     const isServer = !!daemon || isMultiplexerServer(argv, tty);
     return {
-      pid,
-      argv,
+      ...ancestor,
       tty,
-      foregroundGroup,
       daemon,
       sharedBy,
       isServer,
       manifest: daemon ? sharedBy : manifests.runBy(argv),
     };
   });
-  const last = line.find(({ pid, isServer }) => isServer || isPaneRoot(pid));
+  const last = line.find(({ rootOf, isServer }) => isServer || rootOf);
   const own = last ? line.slice(0, line.indexOf(last) + 1) : line;
   const agents = own.flatMap(({ manifest, ...rest }) => (manifest ? { ...rest, manifest } : []));
   const { tty = null, foregroundGroup } = agents.findLast((one) => one.tty) ?? own.find((one) => one.tty) ?? {};
   return {
-    root: last && !last.isServer ? last.pid : undefined,
+    root: last && !last.isServer ? last : undefined,
     isUnderServer: !!last?.isServer,
     isHosted: !!last?.daemon && !last.sharedBy,
     sharedBy: last?.sharedBy,

@@ -73,7 +73,11 @@ export abstract class Pane {
     revision: Revision;
     closed: boolean;
   };
+  /** The pane is applying the events from before the app started. Its listeners get only the outcome. */
+  protected isCatchingUp = false;
   private readonly store: Store<SavedPane>;
+  /** What was last saved, without its `progress`. */
+  private savedText = '';
 
   constructor(
     record: PaneRecord,
@@ -105,8 +109,8 @@ export abstract class Pane {
   abstract view(): PaneView;
   /** Starts a new pane. */
   abstract start(request: LaunchRequest): Promise<void>;
-  /** Starts a pane that an earlier run of the app left open. */
-  abstract restore(options: RestoreOptions): void;
+  /** Starts a pane that an earlier run of the app left open. Resolves once its status is up to date. */
+  abstract restore(options: RestoreOptions): void | Promise<void>;
   /** Starts a pane that the user closed and has reopened. */
   abstract reopen(): Promise<void>;
   abstract currentFolder(): Promise<string>;
@@ -196,6 +200,18 @@ export abstract class Pane {
     this.publish();
   }
 
+  /** The alert for this condition has been raised or silenced, so a restart does not raise it again. */
+  noteAlerted(condition: string): void {
+    if (condition === this.tracker.evidence.alerted) return;
+    this.tracker.update({ alerted: condition });
+    this.publish();
+  }
+
+  /** Whether a status or result of that time came about while no app was running. */
+  aroseWhileAway(_at: number): boolean {
+    return false;
+  }
+
   /** Called regularly while the pane `needsPolling`. */
   poll(sleptMs: number): void {
     const before = this.state;
@@ -226,14 +242,24 @@ export abstract class Pane {
     const { process, settledSerial } = this.tracker.evidence;
     const processState = { process, settledSerial, resumable: this.savedResumable() };
     this.fields.revision = nextRevision(this.revision, this.state, process);
-    this.store.keep({
+    const { evidence, progress } = this.savedEvidence();
+    const content = {
       cwd: this.cwd,
       state: save(this.state),
       ...processState,
       stamp: this.revision,
       usage: this.meter.saved,
-    });
-    this.updated.emit();
+      evidence,
+    };
+    const text = JSON.stringify(content);
+    if (text !== this.savedText) this.store.keep({ ...content, progress });
+    this.savedText = text;
+    if (!this.isCatchingUp) this.updated.emit();
+  }
+
+  /** What is saved about a running agent. Only an agent in a terminal outlives the app. */
+  protected savedEvidence(): Pick<SavedPane, 'evidence' | 'progress'> {
+    return {};
   }
 
   protected commonView(title: string | null): CommonPaneView {

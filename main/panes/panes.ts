@@ -3,12 +3,11 @@ import { CodemuxError, messageOf } from '../../protocol/errors';
 import { MAX_PANES } from '../../protocol/limits';
 import type { PaneView } from '../../protocol/view';
 import { Emitter } from '../system/emitter';
-import type { TerminalEvent } from '../terminals/types';
 import { type AnyPane, createPane } from './kinds';
 import type { PaneParts, PaneWorkspace } from './pane';
 import type { PaneRecord } from './record';
 import { serversToSpare } from './shared-servers';
-import type { TerminalPane } from './terminal/terminal-pane';
+import type { PaneEvent, TerminalPane } from './terminal/terminal-pane';
 
 /** An agent's death must show within two seconds. Only panes with a turn, a deadline or a monitor are polled. */
 const POLL_MS = 500;
@@ -32,6 +31,7 @@ export class Panes {
   private readonly polled = new Set<AnyPane>();
   private timer: NodeJS.Timeout | undefined;
   private polledAt = 0;
+  private isPolling = false;
 
   constructor(private readonly parts: PaneParts) {
     parts.terminals.stallsChanged.on(() => {
@@ -93,9 +93,10 @@ export class Panes {
     for (const pane of gone.values()) this.remove(pane);
   }
 
-  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
-    const pane = this.byTerminal(event.type === 'lost' ? event.id : event.terminal.id);
-    if (pane?.kind === 'terminal') pane.terminalEvent(event);
+  terminalEvent(event: PaneEvent): void {
+    const id = 'terminal' in event ? event.terminal.id : event.id;
+    for (const pane of id === null ? this.all() : [this.byTerminal(id)])
+      if (pane?.kind === 'terminal') pane.terminalEvent(event);
   }
 
   /** Ends a terminal that has no pane any more. Its files stay, because the pane may be reopened. */
@@ -164,13 +165,21 @@ export class Panes {
       this.timer = undefined;
     } else if (!this.timer) {
       this.polledAt = performance.now();
-      this.timer = setInterval(() => this.poll(), POLL_MS);
+      this.timer = setInterval(() => void this.poll(), POLL_MS);
     }
   }
 
-  private poll(): void {
+  private async poll(): Promise<void> {
+    if (this.isPolling) return;
+    const { terminals } = this.parts;
     const gap = Math.round(performance.now() - this.polledAt);
-    this.polledAt += gap;
-    for (const pane of [...this.polled]) pane.poll(gap > ASLEEP_AFTER_MS ? gap : 0);
+    // A poll judges by the present, so it must come after the events that have waited while the app was frozen or busy.
+    if (gap > 2 * POLL_MS || terminals.isBehind) {
+      this.isPolling = true;
+      await terminals.caughtUp();
+      this.isPolling = false;
+    }
+    this.polledAt = performance.now();
+    for (const pane of [...this.polled]) if (!pane.closed) pane.poll(gap > ASLEEP_AFTER_MS ? gap : 0);
   }
 }

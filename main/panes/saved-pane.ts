@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { savedStateSchema } from '../status/saved';
 import type { Notices } from '../system/notices';
 import { Store } from '../system/store';
+import { progressSchema, savedEvidenceSchema } from './evidence/saved-evidence';
 import { resumableSchema } from './resume/resumable';
 import { FIRST_REVISION, revisionSchema } from './revision';
 import { savedUsageSchema } from './usage/meter';
@@ -19,6 +20,9 @@ const savedPaneSchema = z.object({
    * treated as new.
    */
   settledSerial: z.int().nullable(),
+  /** Only a terminal has these two. If they cannot be read, the pane comes back as it does after missing events. */
+  evidence: savedEvidenceSchema.optional().catch(undefined),
+  progress: progressSchema.optional().catch(undefined),
   resumable: resumableSchema.nullable(),
   stamp: revisionSchema.default(FIRST_REVISION),
   usage: savedUsageSchema.optional().catch(undefined),

@@ -1,20 +1,16 @@
 // Carries an agent's status between a pane and the bus, when the pane starts or stops showing that agent.
 import * as z from 'zod';
 import { FROM_TITLE } from './hints';
-import { restore, save, savedStateSchema } from './saved';
+import { endingSchema, restore, save, savedStateSchema } from './saved';
 import { HELD } from './signal';
 import { initialState, type PaneState } from './state';
 
-const ending = z.object({
-  outcome: z.enum(['finished', 'failed', 'aborted', 'withdrawn']),
-  text: z.string().nullable(),
-});
 const question = z.object({ text: z.string(), subject: z.string() });
 const text = z.string().nullable();
 
 export const handoverSchema = z.object({
   saved: savedStateSchema,
-  turn: z.object({ prompts: z.number(), ending: ending.nullable(), wakeBy: z.number().optional() }).nullable(),
+  turn: z.object({ prompts: z.number(), ending: endingSchema.nullable(), wakeBy: z.number().optional() }).nullable(),
   requests: z.array(
     z.object({ key: z.string(), scope: z.string(), question, certain: z.boolean(), since: z.number() }),
   ),

@@ -16,13 +16,14 @@ const expectBy = (hearing: Hearing, at: number): Hearing =>
 
 function hearingAfter(state: PaneState, signal: TimedSignal): Hearing {
   const { hearing } = state;
-  if (isFromAgent(signal)) return { ...hearing, lastWord: 'current', dueAt: null, overdue: false };
+  if (isFromAgent(signal))
+    return { ...hearing, lastWord: 'current', dueAt: null, overdue: false, wereMissed: undefined };
   if (state.agent === null) return hearing;
   switch (signal.type) {
     case 'keyed':
       return signal.key === 'enter' ? { ...hearing, lastWord: 'outdated' } : hearing;
     case 'dismissed':
-      return state.silent ? { ...hearing, lastWord: 'outdated' } : hearing;
+      return state.silent || hearing.wereMissed ? { ...hearing, lastWord: 'outdated', wereMissed: undefined } : hearing;
     case 'hooksChecked': {
       const checked = { ...hearing, hookFault: signal.fault };
       const isHeard = state.session || state.report || hearing.lastWord === 'current';
@@ -44,8 +45,10 @@ export function trackHearing(state: PaneState, signal: TimedSignal): PaneState {
   return hearing === state.hearing ? state : { ...state, hearing };
 }
 
-/** Why no event has come from the agent, and how to mend that. Null unless an event is overdue. */
+/** Why no event has come from the agent, and how to mend that. Null unless an event is overdue or was lost. */
 export function unheardFault({ hearing, agent, suspended }: PaneState): Fault | null {
+  if (hearing.wereMissed)
+    return { cause: 'More events came while Codemux was away than it could keep.', remedy: 'Look at its terminal.' };
   if (!hearing.overdue || suspended) return null;
   return (
     hearing.hookFault ?? {

@@ -4,6 +4,7 @@ import { handleTurnAfterStop } from './after-stop';
 import { updateStatus } from './describe';
 import { trackHearing } from './hearing';
 import { hinted } from './hints';
+import { eventsMissed, restarted } from './live';
 import { acceptSource, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
 import { described, requestClosed, requestConfirmed, requestOpened } from './requests';
@@ -122,6 +123,10 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
       return { ...state, interruptPressedAt: signal.at };
     case 'stalled':
       return { ...state, stall: signal.stall };
+    case 'restarted':
+      return restarted(state);
+    case 'eventsMissed':
+      return eventsMissed(state, signal);
     case 'flagSet':
       if (state.flagRefused) return state;
       return { ...state, flag: { reason: signal.reason, since: state.flag?.since ?? signal.at } };

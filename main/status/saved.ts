@@ -1,7 +1,21 @@
-// The part of a pane's state that is kept across restarts of the app. It has no turn, request, task or flag.
+// The part of a pane's state that always comes back after a restart of the app. live.ts has the rest.
 import * as z from 'zod';
 import { updateStatus } from './describe';
 import { type Hearing, initialState, lastResult, NOT_YET_HEARD, type PaneState, type TurnResult } from './state';
+
+export const endingSchema = z.object({
+  outcome: z.enum(['finished', 'failed', 'aborted', 'withdrawn']),
+  text: z.string().nullable(),
+});
+
+export const resultSchema = endingSchema.extend({
+  at: z.number(),
+  agent: z.string().nullable(),
+  seen: z.boolean(),
+  /** How the first release stored `markedUnread`. */
+  marked: z.boolean().optional(),
+  quiet: z.boolean().optional(),
+});
 
 export const savedStateSchema = z.object({
   agent: z.string().nullable(),
@@ -17,18 +31,7 @@ export const savedStateSchema = z.object({
     .nullable(),
   /** The time of the agent's last event, if a turn was open. */
   midTurnAt: z.number().nullable(),
-  result: z
-    .object({
-      outcome: z.enum(['finished', 'failed', 'aborted', 'withdrawn']),
-      text: z.string().nullable(),
-      at: z.number(),
-      agent: z.string().nullable(),
-      seen: z.boolean(),
-      /** How the first release stored `markedUnread`. */
-      marked: z.boolean().optional(),
-      quiet: z.boolean().optional(),
-    })
-    .nullable(),
+  result: resultSchema.nullable(),
   stoppedTasks: z.array(z.string()),
   flagRefused: z.boolean(),
   markedUnread: z.boolean().optional(),
@@ -57,7 +60,7 @@ export function save(state: PaneState): SavedState {
 }
 
 /** The clock may have been set back while the app was closed. */
-const restoredResult = ({ marked, ...result }: NonNullable<SavedState['result']>, at: number): TurnResult => ({
+export const restoredResult = ({ marked, ...result }: NonNullable<SavedState['result']>, at: number): TurnResult => ({
   ...result,
   endedAt: Math.min(result.at, at),
 });

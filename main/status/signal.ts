@@ -135,6 +135,10 @@ export type Signal =
    * the keeper answers again, or has died.
    */
   | { type: 'stalled'; stall: string | null }
+  /** The app has restarted, and has applied the events that were kept for it. */
+  | { type: 'restarted' }
+  /** More events came while the app was away than could be kept. */
+  | { type: 'eventsMissed' }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }

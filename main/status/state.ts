@@ -74,6 +74,8 @@ export interface Hearing {
   dueAt: number | null;
   /** The deadline has passed without an event. */
   overdue: boolean;
+  /** Events were lost while the app was away, and none has come since. */
+  wereMissed?: boolean;
 }
 
 export const NOT_YET_HEARD: Hearing = { lastWord: 'none', hookFault: null, dueAt: null, overdue: false };

@@ -12,11 +12,11 @@ const NEWLINE = 0x0a;
 const lineSchema = z.record(z.string(), z.unknown());
 type LogLine = z.infer<typeof lineSchema>;
 
-function parseLine(line: string): LogLine[] {
+function parseLine(line: string): LogLine | null {
   try {
-    return [lineSchema.parse(JSON.parse(line))];
+    return lineSchema.parse(JSON.parse(line));
   } catch {
-    return [];
+    return null;
   }
 }
 
@@ -31,32 +31,54 @@ function sizeOf(file: string): number | null {
 
 export class LogTail {
   exists = false;
+  /** Where the first line that has not been given out begins. */
+  position: number;
+  /** Where the next read of the file begins. */
   private offset: number;
+  /** Lines that were read and not yet given out, each with where it ends. */
+  private readonly unread: { line: LogLine; end: number }[] = [];
   private watcher: FSWatcher | null = null;
 
-  /** Starts at the end of the file: lines that are already there are never read. */
+  /** Without `from`, it starts at the end of the file, and lines that are already there are never read. */
   constructor(
     readonly file: string,
     private readonly onGrowth: () => void,
+    from?: number,
   ) {
-    this.offset = sizeOf(file) ?? 0;
+    this.offset = from ?? sizeOf(file) ?? 0;
+    this.position = this.offset;
   }
 
-  /** The lines that were completed since the last read. Never throws: the agent may move or delete its file at any time. */
-  read(): LogLine[] {
-    const size = sizeOf(this.file);
-    this.exists = size !== null;
-    if (size === null) return [];
-    this.watcher ??= this.watch();
-    const start = Math.min(size, Math.max(this.offset, size - MAX_READ_BYTES));
-    const bytes = start < size ? this.bytes(start, size) : Buffer.alloc(0);
-    const complete = bytes.lastIndexOf(NEWLINE) + 1;
-    this.offset = start + complete;
-    return complete > 0 ? bytes.toString('utf8', 0, complete).split('\n').flatMap(parseLine) : [];
+  /**
+   * The lines that were completed since the last read, up to the first that is not yet due. Never throws: the agent may
+   * move or delete its file at any time.
+   */
+  read(isDue: (line: LogLine) => boolean = () => true): LogLine[] {
+    this.readFile();
+    const firstLeft = this.unread.findIndex(({ line }) => !isDue(line));
+    const due = this.unread.splice(0, firstLeft === -1 ? Infinity : firstLeft);
+    this.position = this.unread.length === 0 ? this.offset : (due.at(-1)?.end ?? this.position);
+    return due.map(({ line }) => line);
   }
 
   close(): void {
     this.watcher?.close();
+  }
+
+  private readFile(): void {
+    const size = sizeOf(this.file);
+    this.exists = size !== null;
+    if (size === null) return;
+    this.watcher ??= this.watch();
+    const start = Math.min(size, Math.max(this.offset, size - MAX_READ_BYTES));
+    const bytes = start < size ? this.bytes(start, size) : Buffer.alloc(0);
+    let next = 0;
+    for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, next)) {
+      const line = parseLine(bytes.toString('utf8', next, end));
+      next = end + 1;
+      if (line) this.unread.push({ line, end: start + next });
+    }
+    this.offset = start + next;
   }
 
   private watch(): FSWatcher | null {

@@ -35,3 +35,5 @@ export function retryFailedSaves(): SaveError[] {
   for (const { retry } of [...failedSaves.values()]) retry();
   return [...failedSaves.values()].map(({ error }) => error);
 }
+
+export const hasFailedSaves = (): boolean => failedSaves.size > 0;

@@ -6,6 +6,7 @@ const [home, keeperScript, launch] = process.argv.slice(2);
 const onEvent = ({ type, terminal }) => type === 'reported' && console.log(String(terminal.reports.serial));
 
 connectTerminals({ paths: homePaths(home), keeperScript, scrollback: 1000, onEvent }).then((terminals) => {
+  terminals.startEvents();
   const viewer = { snapshot: () => console.log('watching'), output: (data) => attachment.ack(data.length) };
   const attachment = terminals.attach('a', { cols: 80, rows: 24 }, viewer);
   return terminals.start('a', JSON.parse(launch));

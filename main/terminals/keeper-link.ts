@@ -4,8 +4,9 @@ import net from 'node:net';
 import { CodemuxError } from '../../protocol/errors';
 import { readLines } from '../system/lines';
 import { stallText } from './stall';
-import type { TerminalInfo } from './types';
 import type {
+  Hello,
+  JournalEntry,
   KeeperEvent,
   KeeperIdentity,
   KeeperMessage,
@@ -23,8 +24,8 @@ const MAX_MISSED_HEARTBEATS = 2;
 const PING = { method: 'sync', params: { id: '' } } as const;
 
 export interface LinkListener {
-  onHello(link: KeeperLink, terminals: TerminalInfo[]): void;
-  onMessage(link: KeeperLink, message: KeeperEvent | ViewerMessage): void;
+  onHello(link: KeeperLink, hello: Hello): void;
+  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | ViewerMessage): void;
   /** The keeper has stopped answering, or answers again. */
   onStallChanged(link: KeeperLink): void;
   onClosed(link: KeeperLink): void;
@@ -143,7 +144,7 @@ export class KeeperLink {
     const wasStalled = this.isStalled;
     this.isStalled = false;
     this.hasSentHello = true;
-    if (message.type === 'hello') this.listener.onHello(this, message.terminals);
+    if (message.type === 'hello') this.listener.onHello(this, message);
     else if (message.type === 'result') this.take(message.call)?.resolve(message.result);
     else if (message.type === 'failure')
       this.take(message.call)?.reject(new CodemuxError(message.code, message.message));

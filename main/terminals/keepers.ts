@@ -34,7 +34,7 @@ export async function findKeepers(paths: HomePaths): Promise<ReachedKeeper[]> {
       found.push({ ...identity, socket: await openSocket(files.socket) });
     } catch (error) {
       if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ECONNREFUSED') throw error;
-      rmSync(files.marker, { force: true });
+      for (const file of [files.marker, files.hookAddress]) rmSync(file, { force: true });
       if (process.platform !== 'win32') rmSync(files.socket, { force: true });
     }
   }

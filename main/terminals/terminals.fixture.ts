@@ -84,6 +84,7 @@ export function createHome(name = 'home') {
       scrollback,
       onEvent: (e) => events.push(e),
     });
+    terminals.startEvents();
     onTestFinished(() => terminals.disconnect({ end: true }));
     const text = async (id) => (await terminals.read(id, 10_000)).text;
     return {

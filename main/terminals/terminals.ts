@@ -1,26 +1,32 @@
 // The core's terminals, each held by one of the keepers that are running.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../protocol/errors';
 import type { Scheme } from '../../protocol/terminal';
 import { Emitter } from '../system/emitter';
 import type { HomePaths } from '../system/home';
 import { Attachments } from './attachments';
 import { closeInOtherBuild } from './close-in-other-build';
+import { EventQueue, type QueuedEvent } from './event-queue';
+import { JournalReader } from './journal-reader';
 import { KeeperLink, type LinkListener } from './keeper-link';
 import { buildOf, findKeepers, type ReachedKeeper, startKeeper } from './keepers';
 import { resolveLaunch } from './launch';
 import { stallText } from './stall';
 import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
-import { type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
+import { type Hello, type JournalEntry, type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
+
+/** `sync` waits no longer for queued events, because a hook that is ahead of them may itself be waiting for a `sync`. */
+const QUEUE_WAIT_MS = 3000;
 
 export interface TerminalsOptions {
   paths: HomePaths;
   /** The keeper's bundle. */
   keeperScript: string;
   scrollback: number;
-  /** Before `connectTerminals` resolves, this is called only with `trouble` events. */
-  onEvent(event: TerminalEvent): void;
+  /** Before `startEvents`, this is called only with `trouble` events. If it returns a promise, later events wait. */
+  onEvent(event: TerminalEvent): unknown;
 }
 
 export async function connectTerminals(options: TerminalsOptions): Promise<Terminals> {
@@ -36,6 +42,10 @@ class KeeperTerminals implements Terminals, LinkListener {
   private readonly attachments = new Attachments((id) => this.held.get(id)?.link);
   /** The latest `start` or `close` of each terminal that has one under way. */
   private readonly operations = new Map<string, Promise<unknown>>();
+  private readonly journals = new Map<KeeperLink, JournalReader>();
+  private readonly queue = new EventQueue();
+  /** The entries that arrived before `startEvents`. Null after it. */
+  private early: { at: number; queued: QueuedEvent }[] | null = [];
   private readonly build: string;
   private newKeeper: Promise<KeeperLink> | null = null;
   private configuration: Params<'configure'>;
@@ -55,6 +65,28 @@ class KeeperTerminals implements Terminals, LinkListener {
     await Promise.all(connections);
     this.phase = 'connected';
     this.disconnectEmptyKeepers();
+  }
+
+  startEvents(): void {
+    const early = this.early ?? [];
+    this.early = null;
+    // After an upgrade there are two keepers, and a daemon's hooks may come through one for a terminal of the other.
+    if (this.journals.size > 1) early.sort((a, b) => a.at - b.at);
+    for (const { queued } of early) this.queue.add(queued);
+  }
+
+  async caughtUp(): Promise<void> {
+    await Promise.all([...this.journals.keys()].map((link) => link.answers()));
+    await this.queue.settled();
+  }
+
+  get isBehind(): boolean {
+    return !this.queue.isIdle;
+  }
+
+  journalOf(id: string): string | null {
+    const link = this.held.get(id)?.link;
+    return (link && this.journals.get(link)?.id) ?? null;
   }
 
   list(): TerminalInfo[] {
@@ -102,8 +134,14 @@ class KeeperTerminals implements Terminals, LinkListener {
     });
   }
 
+  stopEvents(): void {
+    this.queue.stop();
+    for (const journal of this.journals.values()) journal.stop();
+  }
+
   async sync(id: string): Promise<TerminalInfo> {
     const info = await this.linkOf(id).call('sync', { id });
+    if (this.isBehind) await Promise.race([this.queue.settled(id), sleep(QUEUE_WAIT_MS, null, { ref: false })]);
     // Events newer than this reply may have arrived already, so prefer the stored state.
     return this.get(id) ?? info;
   }
@@ -143,6 +181,10 @@ class KeeperTerminals implements Terminals, LinkListener {
     this.configure({ scrollback });
   }
 
+  setTitlePatterns(titlePatterns: string[]): void {
+    this.configure({ titlePatterns });
+  }
+
   setScheme(scheme: Scheme): void {
     this.configure({ scheme });
   }
@@ -150,11 +192,13 @@ class KeeperTerminals implements Terminals, LinkListener {
   async disconnect({ end }: { end: boolean }): Promise<void> {
     await Promise.allSettled(this.operations.values());
     this.phase = 'disconnected';
+    this.stopEvents();
     if (end) await Promise.allSettled([...this.links].map((link) => link.call('end', {})));
     for (const link of this.links) link.disconnect();
   }
 
-  onHello(link: KeeperLink, terminals: TerminalInfo[]): void {
+  onHello(link: KeeperLink, { terminals, journal }: Hello): void {
+    if (journal) this.journals.set(link, new JournalReader(link, journal.id, journal.lastSeq));
     link.notify('configure', this.configuration);
     for (const info of terminals.filter(({ id }) => !this.held.has(id))) {
       this.held.set(info.id, { info, link });
@@ -168,32 +212,52 @@ class KeeperTerminals implements Terminals, LinkListener {
     this.disconnectEmptyKeepers();
   }
 
-  onMessage(link: KeeperLink, message: KeeperEvent | ViewerMessage): void {
+  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | ViewerMessage): void {
     if ('viewer' in message) this.attachments.deliver(message);
     else if (message.type === 'trouble') this.reportError(message.message);
-    else this.update(link, message);
+    else if (message.type === 'entry') this.takeEntry(link, message);
+    else if (this.update(link, message.terminal)) this.emit(message.terminal.id, message);
   }
 
   onClosed(link: KeeperLink): void {
     this.links.delete(link);
+    this.journals.delete(link);
     const lost = this.list().filter(({ id }) => this.held.get(id)?.link === link);
     for (const { id } of lost) this.held.delete(id);
-    for (const { id } of lost) this.emit({ type: 'lost', id });
+    for (const { id } of lost) this.emit(id, { type: 'lost', id });
     if (this.phase === 'connected') this.stallsChanged.emit();
   }
 
-  /** A new terminal is recorded from its first event, not from the reply to `start`, since only events are handled in order. */
-  private update(link: KeeperLink, event: Extract<KeeperEvent, { terminal: TerminalInfo }>): void {
-    const { id } = event.terminal;
-    const holder = this.held.get(id)?.link;
-    if (holder && holder !== link) return;
-    this.held.set(id, { info: event.terminal, link });
-    if (!holder) this.attachments.reattach(id, link);
-    this.emit(event);
+  /**
+   * A new terminal is recorded from its first event, not from the reply to `start`, since only events are handled in order.
+   * Returns false if another keeper holds the terminal.
+   */
+  private update(link: KeeperLink, info: TerminalInfo): boolean {
+    const holder = this.held.get(info.id)?.link;
+    if (holder && holder !== link) return false;
+    this.held.set(info.id, { info, link });
+    if (!holder) this.attachments.reattach(info.id, link);
+    return true;
   }
 
-  private emit(event: TerminalEvent): void {
-    if (this.phase === 'connected') this.options.onEvent(event);
+  private takeEntry(link: KeeperLink, entry: JournalEntry): void {
+    const { event, at } = entry;
+    const journal = this.journals.get(link);
+    if (!journal) return;
+    // The keeper's hello is newer than the entries that it had kept.
+    if ('terminal' in event && !journal.isBacklog(entry)) this.update(link, event.terminal);
+    const id = 'terminal' in event ? event.terminal.id : event.type === 'hook' ? event.post.terminalId : event.id;
+    const isHeld = id !== null && this.held.get(id)?.link === link;
+    const apply = (dated: TerminalEvent) => (isHeld || !('terminal' in event) ? this.options.onEvent(dated) : null);
+    const queued = journal.queued(entry, isHeld ? id : `${journal.id}/${id}`, apply);
+    if (this.early) this.early.push({ at, queued });
+    else this.queue.add(queued);
+  }
+
+  /** For an event that no journal keeps. Before `startEvents` it is dropped: each pane starts from its terminal's state. */
+  private emit(id: string, event: TerminalEvent): void {
+    const apply = () => this.options.onEvent(event);
+    if (!this.early) this.queue.add({ lane: id, isLate: () => false, apply });
   }
 
   private configure(change: Partial<Params<'configure'>>): void {
@@ -227,7 +291,7 @@ class KeeperTerminals implements Terminals, LinkListener {
     const { id } = request;
     this.enqueue(id, async () => {
       await this.closeIn(link, request);
-      if (!this.held.has(id)) this.emit({ type: 'lost', id });
+      if (!this.held.has(id)) this.emit(id, { type: 'lost', id });
     }).catch(() => {});
   }
 

@@ -2,6 +2,8 @@
 import type { Scheme, TerminalSnapshot } from '../../protocol/terminal';
 import type { Emitter } from '../system/emitter';
 import type { ProcessRef } from '../system/processes';
+import type { TracedProcess } from '../system/processes/lineage';
+import type { HookPost } from '../system/rpc/hook-listener';
 import type { StatusRecord } from './program-status';
 
 export interface Size {
@@ -62,11 +64,25 @@ export interface TerminalNotification {
   foreground: Foreground | null;
 }
 
+/** An event's place in a keeper's journal. The keeper of release 0.1.0 has no journal. */
+export interface Recorded {
+  journal: string;
+  seq: number;
+  /** When the event happened, in Unix milliseconds. */
+  at: number;
+  /** The event has waited for the app, so the processes and files may no longer be as they were then. */
+  isLate: boolean;
+}
+
 export type TerminalEvent =
   /** The title, progress, foreground, folder or exit changed. */
-  | { type: 'changed'; terminal: TerminalInfo }
+  | { type: 'changed'; terminal: TerminalInfo; recorded?: Recorded }
   /** A valid program-status report, sent at once and in order. */
-  | { type: 'reported'; terminal: TerminalInfo }
+  | { type: 'reported'; terminal: TerminalInfo; recorded?: Recorded }
+  /** A hook, with its process and that process's ancestors as they were while it ran. */
+  | { type: 'hook'; post: HookPost; lineage: TracedProcess[]; recorded: Recorded }
+  /** The journal was full, and has dropped this terminal's events up to here. Null stands for hooks from no terminal. */
+  | { type: 'missed'; id: string | null; recorded: Recorded }
   /** The terminal's keeper died, which ended its processes. `start` restores its saved scrollback. */
   | { type: 'lost'; id: string }
   /** An error to show to the user, such as that scrollback could not be saved. */
@@ -123,6 +139,16 @@ export interface Terminals {
   stallOf(id: string): string | null;
   /** Asks every keeper now, and gives a sentence for each that does not answer. */
   findStalls(): Promise<string[]>;
+  /** Starts the events, first those that the keepers have kept since an app last took any. */
+  startEvents(): void;
+  /** Stops the events, because the app is quitting. Those that are not yet applied stay with the keepers. */
+  stopEvents(): void;
+  /** Resolves once every event so far has been applied, apart from those of a keeper that does not answer. */
+  caughtUp(): Promise<void>;
+  /** Events have arrived that are not yet applied. */
+  readonly isBehind: boolean;
+  /** The id of the journal that keeps this terminal's events. Null if its keeper has no journal. */
+  journalOf(id: string): string | null;
   /** The latest known state of each terminal, including those that an earlier run of the app started. */
   list(): TerminalInfo[];
   get(id: string): TerminalInfo | undefined;
@@ -151,6 +177,8 @@ export interface Terminals {
   /** A viewer may attach before the terminal starts, and stays attached across its exits and losses. */
   attach(id: string, size: Size, viewer: Viewer): Attachment;
   setScrollback(lines: number): void;
+  /** The regular expressions that give a title its meaning. See `titlePatterns` in wire.ts. */
+  setTitlePatterns(patterns: string[]): void;
   /** The colours that the window draws with, and so the answers to colour queries. */
   setScheme(scheme: Scheme): void;
   /** Disconnects from the keepers. With `end`, their processes end too, and scrollback is saved for the next `start`. */

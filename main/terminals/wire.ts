@@ -17,11 +17,17 @@ import type {
   TerminalNotification,
 } from './types';
 
-export const PROTOCOL_VERSION = 1;
+/** Version 2 takes hooks, and sends them and the terminals' events as entries of a journal. */
+export const PROTOCOL_VERSION = 2;
 
 interface Methods {
-  /** Without a scheme, the keeper keeps its current one. */
-  configure(params: { scrollback: number; scheme?: Scheme }): void;
+  /**
+   * Without a scheme, the keeper keeps its current one. Titles that match the same `titlePatterns` mean the same, so the
+   * journal need not keep each of them.
+   */
+  configure(params: { scrollback: number; scheme?: Scheme; titlePatterns?: string[] }): void;
+  /** The app has applied these entries. The keeper answers their hooks and, without `keep`, forgets them. Version 2. */
+  taken(params: { seqs: number[]; keep: boolean }): void;
   /** Without a size, the terminal keeps the one it last had. */
   start(params: { id: string; launch: Launch; size?: Size }): TerminalInfo;
   /** Saves its scrollback, and ends its processes. The keeper of 0.1.0 deletes the scrollback instead. */
@@ -57,14 +63,35 @@ export interface KeeperRequest<M extends Method = Method> {
   params: Params<M>;
 }
 
-export type KeeperEvent = Exclude<TerminalEvent, { type: 'lost' }>;
+type Unrecorded<Event> = Event extends unknown ? Omit<Event, 'recorded'> : never;
+type EventOf<Type extends TerminalEvent['type']> = Unrecorded<Extract<TerminalEvent, { type: Type }>>;
+
+/** Version 1 sends all of these as they are. Version 2 sends only `trouble` in that way. */
+export type KeeperEvent = EventOf<'changed' | 'reported' | 'trouble'>;
+
+export type JournalEvent = EventOf<'changed' | 'reported' | 'hook' | 'missed'>;
+
+export interface JournalEntry {
+  type: 'entry';
+  seq: number;
+  /** Unix milliseconds. */
+  at: number;
+  event: JournalEvent;
+}
+
+/** The first line of every connection. The entries that the journal holds follow it. */
+export interface Hello {
+  type: 'hello';
+  terminals: TerminalInfo[];
+  journal?: { id: string; lastSeq: number };
+}
 
 export type ViewerMessage =
   { type: 'snapshot'; viewer: number; screen: TerminalSnapshot } | { type: 'output'; viewer: number; data: string };
 
 export type KeeperMessage =
-  /** The first line of every connection. */
-  | { type: 'hello'; terminals: TerminalInfo[] }
+  | Hello
+  | JournalEntry
   | { type: 'result'; call: number; result: unknown }
   | { type: 'failure'; call: number; code: ErrorCode; message: string }
   | KeeperEvent
@@ -80,7 +107,8 @@ export interface KeeperIdentity {
 /** A keeper's marker file is empty, with its identity in the name, so that it can be created on a full disk. */
 export function keeperFiles(paths: HomePaths, { protocol, build, pid }: KeeperIdentity) {
   const name = `keeper-${protocol}-${build}-${pid}`;
-  return { marker: path.join(paths.run, name), socket: socketAddress(paths.run, name) };
+  const hookAddress = path.join(paths.hooks, 'keepers', String(pid));
+  return { marker: path.join(paths.run, name), socket: socketAddress(paths.run, name), hookAddress };
 }
 
 export function parseMarkerName(name: string): KeeperIdentity | null {

@@ -137,15 +137,21 @@ export class Workspaces {
     return { pane_id: pane.id };
   }
 
-  /** At start-up, reconnects each pane to its running terminal or starts a new one. Panes on screen go first. */
-  restorePanes(survivors: TerminalInfo[], autoResume: boolean): void {
+  /**
+   * At start-up, reconnects each pane to its running terminal or starts a new one. Panes on screen go first.
+   * Resolves once the panes have applied the events that were kept for them.
+   */
+  async restorePanes(survivors: TerminalInfo[], autoResume: boolean): Promise<void> {
     const { layout, panes } = this.parts;
     const closed = layout.current.closed_terminals;
     for (const terminalId of closed) panes.discard(terminalId);
     this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
     const order = new StartOrder(layout, this.parts.firstPaint.done);
-    for (const pane of panes.all())
-      pane.restore({ autoResume, schedule: (start) => order.schedule(pane.workspaceId, start) });
+    await Promise.all(
+      panes
+        .all()
+        .map((pane) => pane.restore({ autoResume, schedule: (start) => order.schedule(pane.workspaceId, start) })),
+    );
   }
 
   /** Running terminals that are missing from the layout still hold the user's work, so they get a new workspace. */

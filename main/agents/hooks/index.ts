@@ -6,7 +6,7 @@ export { commandOf, isInUse } from './location';
 export { canBeAnswered, requireAnswerable } from './mode';
 export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
-export { type HookCall, type HookServer, startHookServer } from './server';
+export { callIn, type HookCall, type HookServer, startHookServer } from './server';
 export { changeSkill, SKILL, type SkillChange, takesSkills } from './skill';
 export { registerAtStartup } from './startup';
 export { type HookStatus, status } from './status';

@@ -22,7 +22,7 @@ const EVENT_MEANINGS = [
     'ignored',
   ],
 ] as const;
-const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
+export const TITLE_MEANINGS = ['open', 'spinning', 'still', 'working', 'blocked', 'ready', 'watching'] as const;
 
 const words = z.array(z.string()).default([]);
 const listOf = <Item extends z.ZodType>(item: Item) =>

@@ -59,6 +59,8 @@ export class Alerts {
   private readonly active = new Map<string, ActiveAlert>();
   /** The panes whose alerts may have changed. */
   private readonly due = new Set<string>();
+  /** The panes whose alerts arose while the app was away. Under `serve`, these wait until a window has attached. */
+  private readonly missed: Set<string>;
   private readonly subscriptions: (() => void)[];
   private timer: NodeJS.Timeout | undefined;
 
@@ -78,7 +80,13 @@ export class Alerts {
       panes.updated.on(({ id, state }) => (state.alert || this.active.has(id)) && this.reviewSoon([id])),
       layout.changed.on(() => this.reviewSoon(this.active.keys())),
     ];
-    this.reviewSoon(panes.all().map(({ id }) => id));
+    this.missed = new Set(panes.all().flatMap(({ id, state }) => (state.alert ? id : [])));
+    this.reviewMissed();
+  }
+
+  /** Call this when `raised` has gained a listener. */
+  reviewMissed(): void {
+    this.reviewSoon(this.missed);
   }
 
   /** Withdraws every alert, since nothing could handle a click on one after the app has quit. */
@@ -98,6 +106,8 @@ export class Alerts {
     for (const id of this.due) {
       this.due.delete(id);
       const pane = this.panes.find(id);
+      if (pane?.state.alert && this.missed.has(id) && !this.raised.hasListeners) continue;
+      this.missed.delete(id);
       if (pane?.state.alert) this.announce(pane, workspaceIn(this.layout.current, pane.workspaceId));
       else this.end(id);
     }
@@ -114,9 +124,11 @@ export class Alerts {
     const body = same?.body === null || silences(workspace, activeSince) ? null : bodyOf(pane);
     if (body === null) this.end(pane.id);
     this.active.set(pane.id, { condition, body });
-    if (body === null || body === same?.body) return;
-    const title = `${HEADLINES[alert]} · ${paneTitle(workspace, pane.view())}`;
-    this.raise({ id: pane.id, pane_id: pane.id, title, body, update: same !== undefined });
+    if (body !== null && body !== same?.body) {
+      const title = `${HEADLINES[alert]} · ${paneTitle(workspace, pane.view())}`;
+      this.raise({ id: pane.id, pane_id: pane.id, title, body, update: same !== undefined });
+    }
+    if (condition) pane.noteAlerted(condition);
   }
 
   private raise(alert: Alert): void {

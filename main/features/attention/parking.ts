@@ -21,6 +21,12 @@ export const silences = ({ muted, parked }: Workspace, alertSince: number): bool
 
 const isBusy = ({ state }: Pane): boolean => WAKING.includes(state.shown.status) && !isTurnCausedByStop(state);
 
+/** A turn that came and went while the app was away would have woken the workspace. */
+function hadTurnWhileAway(pane: Pane | undefined): boolean {
+  const result = pane?.state.result;
+  return !!result && !result.quiet && pane.aroseWhileAway(result.at);
+}
+
 export class Parking {
   private timer: NodeJS.Timeout | undefined;
 
@@ -32,6 +38,10 @@ export class Parking {
     // Listen to `updated` rather than `changed`: a turn that Stop caused can become the user's own turn without any
     // visible change to the pane.
     panes.updated.on((pane) => isBusy(pane) && isParked(pane.workspaceId) && this.wakeDue());
+    const missed = layout.current.workspaces.filter(
+      (workspace) => workspace.parked && workspace.panes.some(({ id }) => hadTurnWhileAway(panes.find(id))),
+    );
+    if (missed.length > 0) this.wake(...missed.map(({ id }) => id));
     this.wakeDue();
   }
 

@@ -10,17 +10,29 @@ import type { AnyPane } from '../../panes/kinds';
 import { callerOf, isForeignHook, type Origin, originOf } from '../../panes/origin';
 import type { Panes } from '../../panes/panes';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
-import { ancestorsOf, argvOf, loadOpenFiles, processInfo, streamsOf } from '../../system/processes';
+import { isAlive, loadOpenFiles, processInfo, streamsOf } from '../../system/processes';
+import { lineageOf, type TracedProcess } from '../../system/processes/lineage';
+import type { Recorded } from '../../terminals/types';
 import type { LiveBus } from '../bus/live-bus';
 import { recordOfSession } from '../bus/outside-hooks';
 import { clientOfCommand, clientOfHook } from './daemon-clients';
 import type { ShownAgents } from './shown-agents';
 import { variableSource } from './variable-source';
 
+/** What a keeper (the process that holds the terminals) noted about a hook that it took. */
+export interface HookRecord {
+  lineage: TracedProcess[];
+  recorded: Recorded;
+}
+
 /** A hook, and what was learned from its process's ancestors while they were still alive. */
 export interface TracedHook {
   manifest: Manifest;
   hook: Hook;
+  /** The hook's process and its ancestors. */
+  lineage: TracedProcess[];
+  /** Absent for a hook that came straight to the app. */
+  recorded: Recorded | undefined;
   /** The pane that the hook's environment variables name. */
   named: AnyPane | undefined;
   /** Where the process's ancestors show that it runs. Null if they could not be read, or prove nothing. */
@@ -63,16 +75,20 @@ export class Attribution {
   ) {}
 
   /** Inspects the ancestors of a hook's process, to learn where it runs. Returns null if the hook should be ignored. */
-  async trace({ terminalId, agent, pid, ...hook }: HookCall): Promise<TracedHook | null> {
+  async trace({ terminalId, agent, pid, ...hook }: HookCall, record?: HookRecord): Promise<TracedHook | null> {
     const manifest = this.manifests.find(agent);
     if (!manifest) return null;
     const named = this.panes.byTerminal(terminalId ?? undefined);
-    const origin = await this.originOf(pid, terminalId ?? undefined);
+    const { recorded } = record ?? {};
+    const lineage = record ? this.withRoots(record.lineage) : await this.lineageOf(pid, terminalId);
+    const origin = this.originOf(lineage, terminalId);
     const { runner, tty = null } = origin ?? {};
     if (origin && isForeignHook(origin, manifest)) return null;
     const owner = origin ? this.ownerOf(origin, named) : named;
     // A chat ignores hooks, because its agent's own protocol reports the same events, and more.
     if (owner && owner.kind !== 'terminal') return null;
+    // The agent of a chat ends with the app, and its last hooks may be kept until the next start.
+    if (recorded?.isLate && named && named.kind !== 'terminal' && !owner && !origin?.isUnderServer) return null;
     // Ignore the last hooks of an agent that is ending because its pane was closed.
     const isOfClosedPane = !!terminalId && !named && (!tty || this.panes.isClosing(terminalId));
     const goesOn = () => (origin ? !!owner || origin.isUnderServer : this.isKnown(sessionOf(manifest, hook)));
@@ -80,25 +96,24 @@ export class Attribution {
 
     const isUnknownDaemon = !!origin && !runner && !owner && !tty && !!manifest.daemon && !manifest.daemon.terminals;
     const isShared = origin?.sharedBy === manifest || isUnknownDaemon;
-    const direct = origin && !isShared && (!tty || tty === ttyOf(owner)) ? owner : undefined;
+    const direct = origin && !isShared && (!tty || tty === (origin.root?.tty ?? ttyOf(owner))) ? owner : undefined;
     const holder = !isShared && !direct && origin?.holder;
     const caller = (origin && callerOf(origin)) ?? (holder ? { pid: holder, headless: false } : undefined);
-    return { manifest, hook: { ...hook, caller }, named, origin, isShared, direct };
+    return { manifest, hook: { ...hook, caller }, lineage, recorded, named, origin, isShared, direct };
   }
 
   /** Finds the hook's pane, and calls `use` before the agent can move to another pane or to the bus. */
   async place<Outcome>(traced: TracedHook, use: (placed: Placed) => Outcome | Promise<Outcome>): Promise<Outcome> {
-    const { manifest, hook, origin, direct } = traced;
+    const { manifest, hook, origin, direct, recorded } = traced;
     if (direct) return use({ manifest, hook, pane: direct });
-    return this.shown.whileCurrent(origin?.tty ?? null, async () =>
-      use({ manifest, hook, pane: await this.paneOfHook(traced) }),
-    );
+    const job = async () => use({ manifest, hook, pane: await this.paneOfHook(traced) });
+    return this.shown.whileCurrent(origin?.tty ?? null, job, recorded?.isLate ? recorded.at : undefined);
   }
 
   async placeCommand(word: string | undefined): Promise<PlacedCommand> {
     const { terminalId, session, pid } = parseCaller(word);
     const named = this.panes.byTerminal(terminalId);
-    const origin = await this.originOf(pid, terminalId);
+    const origin = this.originOf(await this.lineageOf(pid, terminalId), terminalId);
     const pane = origin && pid ? await this.paneOfCommand(pid, origin, named, session) : this.guess(named, session);
     // Some methods refuse commands from agents, and a hint is enough for that. So the pane that the variables name is
     // checked for an agent too, unless the command provably runs in a multiplexer's terminal that has no agent.
@@ -107,39 +122,55 @@ export class Attribution {
     return { pane, named, isRunByAgent: !!session || hasAgentAbove || !!suspect?.state.agent };
   }
 
-  private async originOf(pid: number | undefined, terminalId: string | undefined): Promise<Origin | null> {
-    if (!pid) return null;
-    const ancestors = await ancestorsOf(pid);
-    if (!processInfo(pid)) return null;
-    const roots = new Set(this.panes.all().map((pane) => pane.pid));
-    const line = [{ pid, argv: argvOf(pid) }, ...ancestors];
-    const origin = originOf(line, (one) => roots.has(one), this.manifests);
+  private async lineageOf(pid: number | undefined, terminalId: string | null | undefined): Promise<TracedProcess[]> {
+    return pid ? lineageOf(pid, terminalId, (one) => this.rootOf(one)) : [];
+  }
+
+  private rootOf(pid: number): string | undefined {
+    return this.panes.all().find((pane) => pane.pid === pid)?.terminalId;
+  }
+
+  /** A keeper knows only its own terminals. This adds the chats and the terminals of other keepers. */
+  private withRoots(lineage: TracedProcess[]): TracedProcess[] {
+    if (lineage.some(({ rootOf }) => rootOf)) return lineage;
+    return lineage.map((one) => ({
+      ...one,
+      rootOf: this.rootOf(one.pid) && isAlive(one) ? this.rootOf(one.pid) : undefined,
+    }));
+  }
+
+  private originOf(line: TracedProcess[], terminalId: string | null | undefined): Origin | null {
+    if (line.length === 0) return null;
+    const origin = originOf(line, this.manifests);
     if (origin.root || !terminalId) return origin;
     if (!CAN_DISPROVE) return origin.isUnderServer ? origin : null;
-    const source = await variableSource(line, terminalId);
+    const source = variableSource(line);
     if (source === 'inherited' || (source === 'absent' && origin.isUnderServer)) {
       // A chat's agent may send a hook before the app knows the agent's pid. The hook then descends from the app, but
       // not from any pane's root process.
-      return ancestors.some((one) => one.pid === process.pid) && !origin.isUnderServer ? null : origin;
+      return line.some((one) => one.pid === process.pid) && !origin.isUnderServer ? null : origin;
     }
     return null;
   }
 
   /** The pane that the process descends from or, if its parent has exited, the pane whose terminal it still has. */
   private ownerOf({ root, tty, isUnderServer }: Origin, named: AnyPane | undefined): AnyPane | undefined {
-    if (root) return this.panes.all().find(({ pid }) => pid === root);
+    if (root) return this.panes.byTerminal(root.rootOf);
     if (isUnderServer) return undefined;
     return tty && tty === ttyOf(named) ? named : undefined;
   }
 
-  private async paneOfHook({ manifest, hook, named, origin, isShared }: TracedHook) {
+  private async paneOfHook({ manifest, hook, named, origin, isShared, lineage, recorded }: TracedHook) {
     const session = sessionOf(manifest, hook);
     const panes = this.panes.terminals();
     if (isShared) {
       // The session belongs to a daemon's client that no pane shows.
       if (recordOfSession(this.bus.folder.records, session)?.process) return undefined;
-      return clientOfHook(panes, manifest, hook);
+      return clientOfHook(panes, manifest, hook, recorded);
     }
+    // The name of a terminal that has closed since the hook may have been given to another one.
+    const hasClosed = recorded?.isLate && !lineage.some((one) => one.tty === origin?.tty && isAlive(one));
+    if (origin && hasClosed) return panes.find((one) => one.hasSession(session));
     if (origin) return origin.sharedBy ? undefined : this.shown.paneShowing(origin.tty);
     const pane = [named, ...panes].find((one) => one?.hasSession(session)) ?? this.namedIfTrusted(named, session);
     return pane?.kind === 'terminal' ? pane : undefined;

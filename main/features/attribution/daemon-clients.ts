@@ -7,6 +7,7 @@ import { hasArgument } from '../../agents/shared/arguments';
 import { plainSignals } from '../../agents/shared/events';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
+import type { Recorded } from '../../terminals/types';
 
 /**
  * The longest time between the Enter that submits a prompt and the daemon's hook for that prompt. It is under a second
@@ -23,8 +24,8 @@ export function usesDaemon({ manifest, terminal, state }: TerminalPane): boolean
 }
 
 /** Whether the pane has just been given a prompt that no hook has reported yet. */
-function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane): boolean {
-  const isRecent = (at: number) => Date.now() - at < PAIRED_WITHIN_MS;
+function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane, hookAt: number): boolean {
+  const isRecent = (at: number) => hookAt - at < PAIRED_WITHIN_MS;
   if (report) return report.state === 'working' && turn?.prompts === 0 && isRecent(shown.since);
   return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
 }
@@ -34,6 +35,7 @@ export async function clientOfHook(
   panes: TerminalPane[],
   manifest: Manifest,
   hook: Hook,
+  recorded: Recorded | undefined,
 ): Promise<TerminalPane | undefined> {
   const clients = panes.filter((pane) => pane.state.agent === manifest.agent && usesDaemon(pane));
   const owns = (pane: TerminalPane) => pane.hasSession(sessionOf(manifest, hook));
@@ -41,7 +43,7 @@ export async function clientOfHook(
   if (!start) return clients.find(owns);
 
   // The clients' terminal reports may still be on their way.
-  await Promise.allSettled(clients.map(({ terminal }) => terminal.sync()));
+  await Promise.all(clients.map(({ terminal }) => terminal.awaitReportsBefore(recorded)));
   const owner = clients.find(owns);
   if (owner?.state.turn) return owner;
   const signs = [
@@ -50,7 +52,8 @@ export async function clientOfHook(
     (pane: TerminalPane) => pane.cwd === hook.payload.cwd,
   ];
   // The daemon also serves terminals outside Codemux, so a recent Enter alone is not enough.
-  const candidates = clients.filter((pane) => awaitsPrompt(pane) && signs.some((sign) => sign(pane)));
+  const at = recorded?.at ?? Date.now();
+  const candidates = clients.filter((pane) => awaitsPrompt(pane, at) && signs.some((sign) => sign(pane)));
   const [only, ...others] = signs.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), candidates);
   return only && others.length === 0 ? only : owner;
 }

@@ -9,9 +9,9 @@ export class DuplicateHooks {
   private readonly latest = new Map<string, { digest: string; at: number }>();
 
   /** Whether this event repeats the one that the source has only just sent. */
-  isDuplicate(source: string, event: unknown, at = performance.now()): boolean {
+  isDuplicate(source: string, event: unknown, at = Date.now()): boolean {
     for (const [old, heard] of this.latest) {
-      if (at - heard.at < DUPLICATE_WITHIN_MS) break;
+      if (Math.abs(at - heard.at) < DUPLICATE_WITHIN_MS) break;
       this.latest.delete(old);
     }
     const digest = createHash('sha1').update(JSON.stringify(event)).digest('base64');

@@ -33,6 +33,8 @@ export class ShownAgents {
   readonly moved = new Emitter();
   private readonly queue = new Queue();
   private readonly readers = new WeakMap<TerminalPane, () => Promise<void>>();
+  /** When each pane's last finished scan began, in Unix milliseconds. */
+  private readonly scannedAt = new WeakMap<TerminalPane, number>();
   private readonly due = new Set<TerminalPane>();
   private timer: NodeJS.Timeout | undefined;
   private table: ProcessInfo[] | null = null;
@@ -62,10 +64,15 @@ export class ShownAgents {
 
   /**
    * Scans every pane, and then runs the job before any agent can move. `agentTty` is the terminal that a hook has just
-   * come from.
+   * come from. With `since`, a scan that began after that time is recent enough, so many kept hooks cost one scan.
    */
-  whileCurrent<Outcome>(agentTty: string | null, job: () => Outcome | Promise<Outcome>): Promise<Outcome> {
-    const panes = this.parts.panes.terminals().filter((pane) => this.mayShowAnother(pane));
+  whileCurrent<Outcome>(
+    agentTty: string | null,
+    job: () => Outcome | Promise<Outcome>,
+    since = Infinity,
+  ): Promise<Outcome> {
+    const isStale = (pane: TerminalPane) => (this.scannedAt.get(pane) ?? 0) <= since;
+    const panes = this.parts.panes.terminals().filter((pane) => isStale(pane) && this.mayShowAnother(pane));
     return this.scan(panes, agentTty, job);
   }
 
@@ -119,6 +126,7 @@ export class ShownAgents {
 
   private async readNow(pane: TerminalPane): Promise<void> {
     const { own: terminal, inner } = pane.terminal;
+    const beganAt = Date.now();
     inner.beginScan();
     if (pane.closed || (terminal?.foreground === null && !inner.visible) || !(await refreshProcesses())) return;
     const foreground = terminal && !terminal.exit ? foregroundNow(terminal) : null;
@@ -131,6 +139,7 @@ export class ShownAgents {
     const unchanged = () => foreground && inner.lastVisibleThrough(foreground.pid);
     const visible = foreground && (await terminalsShownBy(foreground, terminal?.title ?? '', scan).catch(unchanged));
     inner.finishScan(foreground?.pid, visible);
+    this.scannedAt.set(pane, beganAt);
     // The first scan of a multiplexer's client did not ask to be notified of output, so scan once more.
     if (!hadServer && visible?.every(({ isOnServer }) => isOnServer)) this.scanSoon(pane);
   }

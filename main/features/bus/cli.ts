@@ -4,7 +4,7 @@ import { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { callerOf, isForeignHook, originOf } from '../../panes/origin';
 import type { HomePaths } from '../../system/home';
-import type { Ancestor } from '../../system/processes';
+import { type Ancestor, processInfo } from '../../system/processes';
 import { BusFolder } from './folder';
 import { syncHerdr } from './herdr';
 import { recordHook } from './outside-hooks';
@@ -22,7 +22,10 @@ export function openBus(paths: HomePaths) {
     async hook(agent: string, hook: Hook, ancestors: Ancestor[]): Promise<void> {
       const manifest = manifests.find(agent);
       if (!manifest) return;
-      const origin = originOf(ancestors, () => false, manifests);
+      const origin = originOf(
+        ancestors.map((one) => ({ ...processInfo(one.pid), ...one })),
+        manifests,
+      );
       const caller = callerOf(origin);
       if (!isForeignHook(origin, manifest))
         await folder.update((records) =>

@@ -97,8 +97,7 @@ export class LiveBus {
     return busOf(entries, Date.now()).sessions.filter(({ pane_id }) => !pane_id);
   }
 
-  async hook(manifest: Manifest, hook: Hook): Promise<void> {
-    const at = Date.now();
+  async hook(manifest: Manifest, hook: Hook, at = Date.now()): Promise<void> {
     await this.update((records) => recordHook(records, manifest, hook, this.manifests, at));
   }
 

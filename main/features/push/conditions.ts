@@ -25,6 +25,8 @@ export interface Condition {
   pane_id: string | null;
   /** True if the condition's workspace is muted, or has been parked (settled or snoozed) since the condition began. */
   silenced: boolean;
+  /** The condition began while no app was running, so no earlier run has pushed it. */
+  aroseWhileAway?: boolean;
   contents: { agent: string | null; title: string | null; text: string | null };
 }
 
@@ -50,6 +52,7 @@ function ofPane(pane: Pane, workspace: Workspace): Condition | null {
     id: `${pane.id}/${pushable.kind}/${pushable.since}`,
     pane_id: pane.id,
     silenced: silences(workspace, pushable.since),
+    aroseWhileAway: pane.aroseWhileAway(pushable.since),
     contents: { agent: view.status.agent, title: paneTitle(workspace, view), text },
   };
 }

@@ -46,22 +46,23 @@ export function start(deps: Dependencies): Feature {
     }
   }
 
-  function applyAddress(): void {
+  function applyAddress(isAtStartUp = false): void {
     if (settings.current.push_url === address) return;
     address = settings.current.push_url;
     report(null);
     schedule?.close();
     const conditions = () => currentConditions(deps);
     const waitMs = () => settings.current.push_after_seconds * 1000;
-    schedule = address ? new Schedule({ presence, conditions, waitMs, send, report }) : null;
+    schedule = address ? new Schedule({ presence, conditions, waitMs, send, report, isAtStartUp }) : null;
   }
 
   const review = () => schedule?.reviewSoon();
   const subscriptions = [
-    settings.changed.on(applyAddress),
+    settings.changed.on(() => applyAddress()),
     ...[panes.updated, layout.changed, inbox.changed, presence.changed].map((source) => source.on(review)),
   ];
-  applyAddress();
+  applyAddress(true);
+  review();
 
   const handlers: Partial<Handlers> = {
     'push.test': async () => {

@@ -17,6 +17,8 @@ export interface Dependencies {
   presence: Pick<Presence, 'isAway' | 'lastSeenAt'>;
   conditions(): Condition[];
   waitMs(): number;
+  /** The address was already set when the app started. */
+  isAtStartUp?: boolean;
   send(condition: Condition): Promise<void>;
   /** Called with the reason when a push is given up, and with null when one is delivered. */
   report(failure: string | null): void;
@@ -69,11 +71,12 @@ export class Schedule {
 
   /** Pushes the condition if it is due. Returns the milliseconds until it needs another review. */
   private advance(condition: Condition): number {
-    const { id, kind, silenced } = condition;
+    const { id, kind, silenced, aroseWhileAway } = condition;
     const since = this.waiting.get(id)?.since ?? asMonotonic(condition.since);
     const { isAway, lastSeenAt } = this.deps.presence;
+    const isOld = since < this.startedAt && !(aroseWhileAway && this.deps.isAtStartUp);
     // If the user has been at the window since the condition began, it is skipped, unless it is a question.
-    if (silenced || since < this.startedAt || (kind !== 'needs_you' && lastSeenAt > since)) {
+    if (silenced || isOld || (kind !== 'needs_you' && lastSeenAt > since)) {
       this.markHandled(id);
       return Infinity;
     }

@@ -1,5 +1,5 @@
-// All that a pane knows about its agent, as one plain value. It survives `JSON.stringify`, so it can be saved, and
-// tracking can go on from the copy. Open files and timers are not part of it.
+// All that a pane knows about its agent, as one plain value. It survives `JSON.stringify`, and tracking can go on
+// from the copy; saved-evidence.ts has what is saved of it. Open files and timers are not part of it.
 import type { FileState, LogCoverage } from '../../agents/shared/adapter';
 import type { TitleMeaning } from '../../agents/shared/manifest';
 import type { AdapterStates } from '../../agents/translator';
@@ -63,6 +63,8 @@ export interface Evidence {
   records: StatusRecord[];
   /** The terminal's report counter, if the latest program-status report announced the end of a turn. Otherwise null. */
   settledSerial: number | null;
+  /** The terminal's report counter at the latest report that was applied. */
+  reportSerial: number | null;
   titleMeaning: TitleMeaning | null;
   /** The agent has started, and has not yet set a title that its manifest knows. */
   awaitsFirstTitle: boolean;
@@ -72,6 +74,17 @@ export interface Evidence {
   logCoverage: LogCoverage;
   /** The latest hook or log line carried the agent's reply, so the turn's end need not wait for it. */
   hasJustReplied: boolean;
+  /** Where the agent's log has been read to. */
+  logPosition: { file: string; offset: number } | null;
+  /** The last entry that was applied from each keeper's journal. */
+  positions: Record<string, number>;
+  /**
+   * How the latest hook came: through a journal from the pane's own `terminal`, through a journal from a `shared` server,
+   * or `unkept`, straight to the app. Such hooks are lost while the app is away.
+   */
+  hookRoute: 'terminal' | 'shared' | 'unkept' | null;
+  /** The id of the last condition whose alert was raised or silenced. */
+  alerted: string | null;
 
   chat: ChatEvidence;
 }
@@ -84,11 +97,16 @@ export const initialEvidence = (state: PaneState): Evidence => ({
   flagProcesses: [],
   records: [],
   settledSerial: null,
+  reportSerial: null,
   titleMeaning: null,
   awaitsFirstTitle: false,
   observed: { title: '', atPrompt: true, hasProgressBar: false, fileState: null },
   keys: NO_KEYS,
   logCoverage: {},
   hasJustReplied: false,
+  logPosition: null,
+  positions: {},
+  hookRoute: null,
+  alerted: null,
   chat: { turn: null, turnCount: 0, reply: { id: '', text: '' }, wasRefused: false, requests: [] },
 });

@@ -15,6 +15,7 @@ import { acceptSource } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
 import type { Signal, Source } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
+import { nextDeadline } from '../../status/time';
 import type { ClockWatch } from '../../system/clock';
 import type { StatusRecord } from '../../terminals/program-status';
 import { type Evidence, initialEvidence } from './evidence';
@@ -27,12 +28,19 @@ function append<T>(list: T[], item: T): void {
   if (list.push(item) > HISTORY_KEPT) list.shift();
 }
 
+/** When an event happened. If it `isLate`, the processes and files may no longer be as they were then. */
+export interface Moment {
+  at: number;
+  isLate: boolean;
+}
+
 export class Tracker {
   /** The recent events and the status after each, for `codemux explain`. No status depends on it. */
   readonly history: Explanation['evidence'] = [];
   /** The recent events without their text, for `codemux explain --trace`. No status depends on it. */
   readonly trace: TraceLine[] = [];
   private current: Evidence;
+  private moment: Moment | null = null;
 
   constructor(
     start: Evidence | PaneState,
@@ -54,6 +62,40 @@ export class Tracker {
 
   get manifest(): Manifest | undefined {
     return this.state.agent ? this.manifests.find(this.state.agent) : undefined;
+  }
+
+  /** The time of the event that is being applied, or else the present. */
+  now(): number {
+    return this.moment?.at ?? Date.now();
+  }
+
+  get isLate(): boolean {
+    return this.moment?.isLate ?? false;
+  }
+
+  /** Runs `apply` with `now` and `isLate` set to those of an earlier event. */
+  during<Outcome>(moment: Moment, apply: () => Outcome): Outcome {
+    const outer = this.moment;
+    this.moment = moment;
+    try {
+      return apply();
+    } finally {
+      this.moment = outer;
+    }
+  }
+
+  /** Applies each deadline up to `until` at its own time, as polling would have done had the app been there. */
+  passTime(until: number): void {
+    for (let last = -Infinity, due = nextDeadline(this.state); due !== null; due = nextDeadline(this.state)) {
+      if (due > until || due === last) return;
+      last = due;
+      this.dispatch(due, 'time passed', { type: 'tick' });
+    }
+  }
+
+  /** Puts saved state back after a restart. It is no new evidence, so it raises no alert and enters no history. */
+  load(restore: (state: PaneState) => PaneState): void {
+    this.setState(restore(this.state));
   }
 
   /** Changes the evidence apart from the reducer's state, which only signals change. */

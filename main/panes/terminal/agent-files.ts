@@ -10,6 +10,9 @@ import { LogTail } from '../../system/log-tail';
 import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
 
+/** When a log's line was written, or NaN if it does not say. */
+const timeOf = ({ timestamp }: Payload): number => (typeof timestamp === 'string' ? Date.parse(timestamp) : Number.NaN);
+
 export class AgentFiles {
   private log: { session: string; transcript: string | null; tail: LogTail } | null = null;
   private readonly subagentLogs = new Map<string, LogTail>();
@@ -30,7 +33,7 @@ export class AgentFiles {
     const fileState = turn && !report ? this.stateOf(process) : null;
     const { observed } = this.tracker.evidence;
     const hint = (hint: Hint) =>
-      this.tracker.dispatch(Date.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
+      this.tracker.dispatch(this.tracker.now(), `its session file says ${fileState}`, { type: 'hinted', hint });
     if (fileState === 'idle' || fileState === 'watching') hint('over');
     // Only a change to "busy" counts. The first read may find "busy" just after a request has opened.
     else if (fileState === 'busy' && observed.fileState !== null && observed.fileState !== 'busy') hint('spinning');
@@ -49,7 +52,7 @@ export class AgentFiles {
       return;
     }
     const request = { key: TRUST, scope: MAIN, question: plainQuestion(`Trust the folder ${cwd}?`), certain: false };
-    this.tracker.dispatch(Date.now(), 'its settings do not yet trust this folder', {
+    this.tracker.dispatch(this.tracker.now(), 'its settings do not yet trust this folder', {
       type: 'requestOpened',
       ...request,
     });
@@ -59,7 +62,7 @@ export class AgentFiles {
   followSubagent({ subagent, signals }: Translation): void {
     if (!subagent?.transcript || !this.log || subagent.transcript === this.log.tail.file) return;
     if (this.subagentLogs.has(subagent.id) || !signals.some(({ type }) => type === 'taskStarted')) return;
-    this.subagentLogs.set(subagent.id, new LogTail(subagent.transcript, this.onLogGrowth));
+    this.subagentLogs.set(subagent.id, this.open(subagent.transcript));
   }
 
   close(): void {
@@ -69,7 +72,10 @@ export class AgentFiles {
     this.tracker.update({ logCoverage: {} });
   }
 
-  /** Gives the log's new lines to the tracker, as hooks from the process that writes them. */
+  /**
+   * Gives the log's new lines to the tracker, as hooks from the process that writes them. During a late event, it gives
+   * only those that were written before that event, each at its own time.
+   */
   pollLog(process: ProcessRef | null): void {
     const { agent, session } = this.tracker.state;
     const log = definitionOf(agent)?.adapter?.log;
@@ -81,12 +87,13 @@ export class AgentFiles {
         this.log = {
           session: session.id,
           transcript: session.transcript,
-          tail: kept ?? new LogTail(file, this.onLogGrowth),
+          tail: kept ?? this.open(file),
         };
     }
     if (log && this.log) this.trackNewLines(this.log.tail, log, {});
     const { hasKeyEffects, hasLastWords } = (this.log?.tail.exists && log) || {};
-    this.tracker.update({ logCoverage: { hasKeyEffects, hasLastWords } });
+    const logPosition = this.log && { file: this.log.tail.file, offset: this.log.tail.position };
+    this.tracker.update({ logCoverage: { hasKeyEffects, hasLastWords }, logPosition });
     for (const [id, tail] of this.subagentLogs) {
       if (log) this.trackNewLines(tail, log, { [this.tracker.manifest?.fields.subagent[0] ?? '']: id });
       if (this.tracker.state.tasks.some((task) => task.id === id)) continue;
@@ -95,20 +102,32 @@ export class AgentFiles {
     }
   }
 
+  /** Starts where an earlier run of the app had got to, or else with the lines that follow the current event. */
+  private open(file: string): LogTail {
+    const { tracker, onLogGrowth } = this;
+    const { logPosition } = tracker.evidence;
+    if (logPosition?.file === file) return new LogTail(file, onLogGrowth, logPosition.offset);
+    if (!tracker.isLate) return new LogTail(file, onLogGrowth);
+    const tail = new LogTail(file, onLogGrowth, 0);
+    tail.read((line) => !(timeOf(line) > tracker.now()));
+    return tail;
+  }
+
   private trackNewLines(tail: LogTail, log: NonNullable<Adapter['log']>, extraFields: Payload): void {
-    const { manifest, state } = this.tracker;
+    const { tracker } = this;
+    const { manifest, state, isLate } = tracker;
+    const now = tracker.now();
     const caller = state.session?.instance
       ? { pid: Number(state.session.instance), headless: state.session.headless }
       : undefined;
-    for (const { type, payload } of tail.read().flatMap((line) => log.entryOf(line) ?? [])) {
-      const event = LOG_EVENT + type;
-      if (manifest?.events[event])
-        this.tracker.hook(Date.now(), manifest.agent, {
-          event,
-          payload: { ...payload, ...extraFields },
-          env: {},
-          caller,
-        });
+    for (const line of tail.read((one) => !(isLate && timeOf(one) > now))) {
+      const entry = log.entryOf(line);
+      if (!entry || !manifest?.events[LOG_EVENT + entry.type]) continue;
+      // A line may be written again later with its first time, and time must not run backwards.
+      const at = isLate ? Math.min(now, Math.max(timeOf(line) || 0, tracker.state.heardAt)) : now;
+      if (isLate) tracker.passTime(at);
+      const payload = { ...entry.payload, ...extraFields };
+      tracker.hook(at, manifest.agent, { event: LOG_EVENT + entry.type, payload, env: {}, caller });
     }
   }
 

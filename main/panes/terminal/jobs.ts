@@ -33,7 +33,7 @@ export class Jobs {
       const found = { id, process: { pid: process.pid, started: process.started } };
       this.tracker.update({ taskProcesses: [...this.followedWithout(id), found] });
       const task = { id, role: 'monitor' as const, description: asDetail(job.description || command), command };
-      this.tracker.dispatch(Date.now(), 'a command went on in the background', { type: 'taskStarted', task });
+      this.tracker.dispatch(this.tracker.now(), 'a command went on in the background', { type: 'taskStarted', task });
     }
   }
 
@@ -45,7 +45,7 @@ export class Jobs {
     for (const { id, process } of this.followed) {
       if (isAlive(process)) continue;
       this.tracker.update({ taskProcesses: this.followedWithout(id) });
-      this.tracker.dispatch(Date.now(), 'the background command ended', { type: 'taskEnded', id });
+      this.tracker.dispatch(this.tracker.now(), 'the background command ended', { type: 'taskEnded', id });
     }
   }
 

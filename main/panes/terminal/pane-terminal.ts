@@ -1,6 +1,6 @@
 // A pane's handle on its terminal. The pane's helpers use it to look at the terminal without knowing the pane.
 import type { Screen } from '../../agents/shared/input-box';
-import type { Foreground, TerminalInfo, Terminals } from '../../terminals/types';
+import type { Foreground, Recorded, TerminalInfo, Terminals } from '../../terminals/types';
 import { isAtPrompt } from '../foreground';
 import { InnerView } from './inner-view';
 import { readScreen } from './screen';
@@ -25,6 +25,11 @@ export class PaneTerminal {
     return own && this.inner.apply(own);
   }
 
+  /** The id of the journal that keeps this terminal's events, if its keeper has one. */
+  get journal(): string | null {
+    return this.terminals.journalOf(this.id);
+  }
+
   get foreground(): Foreground | null {
     return this.shown?.foreground ?? null;
   }
@@ -45,6 +50,14 @@ export class PaneTerminal {
   /** Resolves once all output so far has been parsed and its events have reached the pane. */
   sync(): Promise<TerminalInfo> {
     return this.terminals.sync(this.id);
+  }
+
+  /**
+   * Resolves once the reports that were written before a hook have reached the pane. A keeper has already seen to that
+   * for its own terminals, and a late hook has no report still on its way.
+   */
+  async awaitReportsBefore(hook: Recorded | undefined): Promise<void> {
+    if (!hook || (!hook.isLate && hook.journal !== this.journal)) await this.sync().catch(() => {});
   }
 
   readScreen(): Promise<Screen> {

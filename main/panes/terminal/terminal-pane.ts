@@ -9,8 +9,9 @@ import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
 import type { ProcessRef } from '../../system/processes';
 import { encodeKey } from '../../terminals/keeper/input';
-import type { Launch, TerminalEvent, TerminalInfo } from '../../terminals/types';
+import type { Launch, Recorded, TerminalEvent, TerminalInfo } from '../../terminals/types';
 import type { Abilities } from '../abilities';
+import { savedEvidenceOf } from '../evidence/saved-evidence';
 import { programName, runningIn } from '../foreground';
 import type { LaunchRequest } from '../launcher';
 import { Pane, type RestoreOptions } from '../pane';
@@ -23,6 +24,7 @@ import { Jobs } from './jobs';
 import { PaneTerminal } from './pane-terminal';
 import { PromptWatch } from './prompt-watch';
 import { mayBeAtQuestion } from './readiness';
+import { Restart } from './restart';
 import { Resumption } from './resumption';
 import { Runner } from './runner';
 import { terminalStopTargets } from './stop-targets';
@@ -36,6 +38,20 @@ const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyF
 export interface ArrivingAgent {
   handover: Handover;
   process: ProcessRef;
+}
+
+export type PaneEvent = Exclude<TerminalEvent, { type: 'trouble' | 'hook' }>;
+
+/** What attribution has learned about a hook. */
+export interface HookSource {
+  /** The process that runs the agent's commands, if the agent's own process does not. */
+  host?: number;
+  /** The hook's process and its ancestors. */
+  lineage: ProcessRef[];
+  /** The hook descends from the process that this pane started. */
+  isFromOwnTerminal: boolean;
+  /** Absent for a hook that was posted straight to the app. */
+  recorded?: Recorded;
 }
 
 export class TerminalPane extends Pane {
@@ -60,6 +76,7 @@ export class TerminalPane extends Pane {
     () => this.publish(),
     this.terminal.inner,
   );
+  private readonly afterRestart = new Restart(this.tracker, this.saved);
   private readonly jobs = new Jobs(this.tracker);
   private readonly typedLine = new TypedLine();
   private readonly promptWatch = new PromptWatch({
@@ -163,12 +180,10 @@ export class TerminalPane extends Pane {
     return this.start({ cwd: this.cwd });
   }
 
-  restore(options: RestoreOptions): void {
-    const { shown } = this.terminal;
-    if (shown) {
-      this.collector.catchUp(shown);
-      if (shown.exit) this.exited(shown);
-      else this.resumption.catchUp();
+  async restore(options: RestoreOptions): Promise<void> {
+    const { own } = this.terminal;
+    if (own) {
+      await this.catchUp(own);
     } else if (this.parts.terminals.stallOf(this.terminalId)) {
       this.postponedRestore = options;
       this.checkKeeper();
@@ -178,6 +193,10 @@ export class TerminalPane extends Pane {
       void this.runner.start(session ?? { cwd: this.cwd }, options.schedule);
     }
     this.publish();
+  }
+
+  override aroseWhileAway(at: number): boolean {
+    return this.afterRestart.aroseWhileAway(at);
   }
 
   reopen(): Promise<void> {
@@ -207,7 +226,7 @@ export class TerminalPane extends Pane {
     this.tell(stall ? 'its keeper does not answer' : 'the wait for its keeper is over', { type: 'stalled', stall });
     if (stall || !postponed) return;
     this.postponedRestore = null;
-    this.restore(postponed);
+    void this.restore(postponed);
   }
 
   /** Writes what the user has typed in a window. */
@@ -237,24 +256,18 @@ export class TerminalPane extends Pane {
     return this.recentInput.includes(text);
   }
 
-  /** `host` is the process that runs the agent's commands, if the agent's own process does not. */
-  hook(agent: string, hook: Hook, host?: number): void {
-    const translation = this.collector.hook(agent, hook);
-    this.meter.hook(hook);
-    if (translation) {
-      this.resumption.hooked(translation, hook.payload);
-      this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
-      if (translation.output) this.monitors.applyPrintedRequests(translation.output);
-      if (translation.signals.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
-    }
+  hook(agent: string, hook: Hook, source: HookSource): void {
+    const { recorded, isFromOwnTerminal } = source;
+    this.applyOnce(recorded, 'hook', () => {
+      this.applyHook(agent, hook, source);
+      this.tracker.update({ hookRoute: recorded ? (isFromOwnTerminal ? 'terminal' : 'shared') : 'unkept' });
+    });
     this.publish();
   }
 
-  terminalEvent(event: Exclude<TerminalEvent, { type: 'trouble' }>): void {
+  terminalEvent(event: PaneEvent): void {
     if (event.type === 'lost') this.lost();
-    else if (event.type === 'reported') this.collector.reported(event.terminal);
-    else if (event.terminal.exit) this.exited(event.terminal);
-    else this.collector.changed(this.terminal.inner.apply(event.terminal));
+    else this.applyOnce(event.recorded, 'terminal', () => this.applyEvent(event));
     this.used.emit();
     this.publish();
   }
@@ -311,6 +324,11 @@ export class TerminalPane extends Pane {
     super.publish();
   }
 
+  protected override savedEvidence() {
+    // Until the keeper answers, the saved evidence has not been loaded, and must stay for then.
+    return this.postponedRestore ? (this.saved ?? {}) : savedEvidenceOf(this.tracker.evidence);
+  }
+
   protected savedResumable() {
     return this.resumption.resumable;
   }
@@ -324,6 +342,47 @@ export class TerminalPane extends Pane {
   protected dispose(): Promise<void> {
     this.collector.close();
     return this.runner.started();
+  }
+
+  /** Takes over a terminal that has outlived the app, with the events that its keeper has kept meanwhile. */
+  private async catchUp(terminal: TerminalInfo): Promise<void> {
+    const { afterRestart, parts } = this;
+    afterRestart.begin(terminal, this.terminal.journal !== null);
+    this.isCatchingUp = true;
+    await parts.terminals.caughtUp();
+    this.isCatchingUp = false;
+    const { shown } = this.terminal;
+    if (!shown || this.closed) return;
+    this.collector.catchUp(shown, afterRestart.isContinued);
+    afterRestart.finish();
+    this.pollProcesses();
+    if (shown.exit) this.exited(shown);
+    else this.resumption.catchUp();
+  }
+
+  private applyOnce(recorded: Recorded | undefined, kind: 'hook' | 'terminal', apply: () => void): void {
+    if (!recorded) apply();
+    else if (this.afterRestart.isNew(recorded, kind)) this.collector.at(recorded, apply);
+  }
+
+  private applyHook(agent: string, hook: Hook, { host, lineage }: HookSource): void {
+    const translation = this.collector.hook(agent, hook, lineage);
+    this.meter.hook(hook);
+    if (translation) {
+      this.resumption.hooked(translation, hook.payload);
+      this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
+      if (translation.output) this.monitors.applyPrintedRequests(translation.output);
+      if (translation.signals.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
+    }
+  }
+
+  private applyEvent(event: Exclude<PaneEvent, { type: 'lost' }>): void {
+    if (event.type === 'missed') {
+      if (event.id !== null || this.tracker.evidence.hookRoute !== 'terminal') this.collector.missed();
+    } else if (event.type === 'reported') this.collector.reported(event.terminal);
+    else if (!event.terminal.exit) this.collector.changed(this.terminal.inner.apply(event.terminal));
+    // An earlier run of the app may have handled this exit, and started another process since.
+    else if (event.terminal.pid === this.terminal.own?.pid) this.exited(event.terminal);
   }
 
   /** Counts keys that are being sent to the terminal as evidence. */

@@ -2,62 +2,73 @@
 import type { Socket } from 'node:net';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { readLines } from '../../system/lines';
-import type { KeeperEvent, KeeperMessage, KeeperRequest, Method, Params, Result } from '../wire';
+import type { KeeperMessage, KeeperRequest, Method, Params, Result } from '../wire';
+import type { Journal, JournalLine } from './journal';
 
-/** An app that leaves this much unread counts as frozen. The limit has to allow several large snapshots. */
-const MAX_BACKLOG_CHARS = 16 * 1024 * 1024;
+/** While an app leaves this much unread, as a frozen one does, new entries wait in the journal. */
+const MAX_UNREAD_CHARS = 1024 * 1024;
 
 export type Handlers = { [M in Method]: (params: Params<M>, from: Connection) => Result<M> | Promise<Result<M>> };
 
 export class Connection {
-  /** For a frozen app, only each terminal's latest event is kept. */
-  private readonly withheld = new Map<string, KeeperEvent>();
+  /** The number of the last entry that was sent. */
+  private sentSeq = 0;
+  /** The journal may hold entries that were not sent. */
+  private isBehind = true;
 
   constructor(
     private readonly socket: Socket,
     private readonly handlers: Handlers,
+    private readonly journal: Journal,
   ) {
     readLines(socket, { onLine: (line) => void this.serve(JSON.parse(line)) });
     // Every error is followed by `close`.
     socket.on('error', () => {});
-    socket.on('drain', () => {
-      for (const event of this.withheld.values()) this.send(event);
-      this.withheld.clear();
-    });
+    socket.on('drain', () => this.sendKeptEntries());
   }
 
   send(message: KeeperMessage): void {
-    if (this.socket.writable) this.socket.write(`${JSON.stringify(message)}\n`);
+    this.write(`${JSON.stringify(message)}\n`);
   }
 
-  sendEvent(event: KeeperEvent): void {
-    const isFrozen = this.withheld.size > 0 || this.socket.writableLength > MAX_BACKLOG_CHARS;
-    if (!isFrozen || event.type === 'trouble') {
-      this.send(event);
-      return;
-    }
-    const { terminal } = event;
-    const type = this.withheld.get(terminal.id)?.type === 'reported' ? 'reported' : event.type;
-    this.withheld.set(terminal.id, { type, terminal });
+  /** Takes an entry that has just been added to the journal. */
+  sendEntry(line: JournalLine): void {
+    this.isBehind ||= this.socket.writableLength > MAX_UNREAD_CHARS;
+    if (!this.isBehind) this.writeEntry(line);
   }
 
-  /** Keeps an event that was withheld from arriving after its terminal has been closed. */
-  forget(id: string): void {
-    this.withheld.delete(id);
+  sendKeptEntries(): void {
+    if (this.isBehind) for (const line of this.journal.after(this.sentSeq)) this.writeEntry(line);
+    this.isBehind = false;
   }
 
   disconnect(): void {
     this.socket.destroySoon();
   }
 
+  private write(text: string): void {
+    if (this.socket.writable) this.socket.write(text);
+  }
+
+  private writeEntry({ seq, text }: JournalLine): void {
+    this.sentSeq = seq;
+    this.write(text);
+  }
+
+  /** The app relies on a reply coming after every earlier event. */
+  private reply(message: KeeperMessage): void {
+    this.sendKeptEntries();
+    this.send(message);
+  }
+
   private async serve<M extends Method>({ call, method, params }: KeeperRequest<M>): Promise<void> {
     try {
       const result = await this.handlers[method](params, this);
-      if (call !== undefined) this.send({ type: 'result', call, result });
+      if (call !== undefined) this.reply({ type: 'result', call, result });
     } catch (error) {
       const code = error instanceof CodemuxError ? error.code : 'internal_error';
       if (code === 'internal_error') console.error(new Date().toISOString(), method, error);
-      if (call !== undefined) this.send({ type: 'failure', call, code, message: messageOf(error) });
+      if (call !== undefined) this.reply({ type: 'failure', call, code, message: messageOf(error) });
     }
   }
 }

@@ -18,7 +18,7 @@ if (!home || !build) throw new Error('Usage: keeper.cjs HOME BUILD');
 const paths = homePaths(home);
 const identity = { protocol: PROTOCOL_VERSION, build, pid: process.pid };
 const files = keeperFiles(paths, identity);
-const keeper = new Keeper(paths.scrollback, exitIfUnneeded, scheduleMaintenance);
+const keeper = new Keeper(paths.scrollback, files.hookAddress, exitIfUnneeded, scheduleMaintenance);
 let server: net.Server | undefined;
 let watchers: FSWatcher[] = [];
 let isMaintenanceScheduled = false;
@@ -101,11 +101,15 @@ function runMaintenance(): void {
   wasUnreachable = isUnreachable;
 }
 
-startListening();
+// No terminal starts before hooks can be taken.
+void keeper.hooks.listen().then(startListening);
 scheduleMaintenance();
 setTimeout(exitIfUnneeded, FIRST_CONNECTION_MS);
 for (const signal of ['SIGTERM', 'SIGHUP', 'SIGINT']) process.on(signal, shutDown);
-process.on('exit', stopListening);
+process.on('exit', () => {
+  keeper.hooks.withdraw();
+  stopListening();
+});
 // A fault in one terminal, or a log on a full disk, must not crash the keeper and end every agent.
 process.on('uncaughtException', (error) => console.error(new Date().toISOString(), error));
 process.stderr.on('error', () => {});

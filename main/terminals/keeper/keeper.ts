@@ -6,6 +6,8 @@ import { ScrollbackStore } from '../scrollback-store';
 import type { Daemon, TerminalInfo } from '../types';
 import type { KeeperEvent, Params } from '../wire';
 import { Connection, type Handlers } from './connection';
+import { HookIntake } from './hook-intake';
+import { Journal, type JournalLine } from './journal';
 import { endTrees } from './process-tree';
 import { Terminal } from './terminal';
 import { Typing } from './typing';
@@ -18,6 +20,8 @@ const PAUSE_FACTOR = 20;
 const ROUND_BUDGET_MS = 20;
 
 export class Keeper {
+  readonly hooks: HookIntake;
+  private readonly journal = new Journal();
   private readonly terminals = new Map<string, Terminal>();
   private readonly connections = new Set<Connection>();
   /** Errors from while no app was connected. The next app to connect gets them. */
@@ -31,13 +35,18 @@ export class Keeper {
   private closesUnderWay = 0;
 
   private readonly handlers: Handlers = {
-    configure: ({ scrollback, scheme = this.scheme }) => {
+    configure: ({ scrollback, scheme = this.scheme, titlePatterns }) => {
+      if (titlePatterns) this.journal.titlePatterns = titlePatterns.map((pattern) => new RegExp(pattern, 'u'));
       this.scrollback = scrollback;
       this.scheme = scheme;
       for (const terminal of this.terminals.values()) {
         terminal.setScrollback(scrollback);
         terminal.setScheme(scheme);
       }
+    },
+    taken: ({ seqs, keep }) => {
+      this.hooks.taken(seqs);
+      if (!keep) for (const seq of seqs) this.journal.remove(seq);
     },
     start: (params) => this.start(params),
     close: ({ id, spared }) => {
@@ -73,10 +82,13 @@ export class Keeper {
 
   constructor(
     scrollbackFolder: string,
+    addressFile: string,
     private readonly onMaybeUnneeded: () => void,
     private readonly onUnsaved: () => void,
   ) {
     this.store = new ScrollbackStore(scrollbackFolder, (message) => this.emit({ type: 'trouble', message }));
+    const { journal, terminals } = this;
+    this.hooks = new HookIntake({ addressFile, journal, terminals, send: (line) => this.sendEntry(line) });
   }
 
   get hasNoConnections(): boolean {
@@ -92,13 +104,16 @@ export class Keeper {
   }
 
   accept(socket: Socket): void {
-    const connection = new Connection(socket, this.handlers);
+    const connection = new Connection(socket, this.handlers, this.journal);
     this.connections.add(connection);
-    connection.send({ type: 'hello', terminals: [...this.terminals.values()].map(({ info }) => info) });
+    const terminals = [...this.terminals.values()].map(({ info }) => info);
+    connection.send({ type: 'hello', terminals, journal: { id: this.journal.id, lastSeq: this.journal.lastSeq } });
+    connection.sendKeptEntries();
     for (const message of this.undeliveredErrors) connection.send({ type: 'trouble', message });
     this.undeliveredErrors.clear();
     socket.on('close', () => {
       this.connections.delete(connection);
+      if (this.hasNoConnections) this.hooks.release();
       for (const { viewers } of this.terminals.values()) viewers.remove(connection);
       this.onMaybeUnneeded();
     });
@@ -148,6 +163,7 @@ export class Keeper {
     terminal.setScheme(this.scheme);
     if (earlier) terminal.replace(earlier);
     this.terminals.set(id, terminal);
+    this.hooks.publish();
     this.onUnsaved();
     await terminal.started().catch((error) => {
       this.save(terminal);
@@ -180,7 +196,7 @@ export class Keeper {
 
   private forget(terminal: Terminal): void {
     this.terminals.delete(terminal.info.id);
-    for (const connection of this.connections) connection.forget(terminal.info.id);
+    this.journal.forgetTerminal(terminal.info.id);
     terminal.dispose();
   }
 
@@ -191,7 +207,14 @@ export class Keeper {
   }
 
   private emit(event: KeeperEvent): void {
-    if (event.type === 'trouble' && this.hasNoConnections) this.undeliveredErrors.add(event.message);
-    for (const connection of this.connections) connection.sendEvent(event);
+    if (event.type !== 'trouble') this.sendEntry(this.journal.add(event, event.terminal.id));
+    else if (this.hasNoConnections) this.undeliveredErrors.add(event.message);
+    else for (const connection of this.connections) connection.send(event);
+  }
+
+  /** Returns whether an app is connected. */
+  private sendEntry(line: JournalLine): boolean {
+    for (const connection of this.connections) connection.sendEntry(line);
+    return !this.hasNoConnections;
   }
 }

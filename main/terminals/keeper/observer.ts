@@ -59,8 +59,14 @@ export class Observer {
   sawInput(data: Buffer): void {
     if (!this.pty.running || !['\r', '\n', KITTY_ENTER].some((enter) => data.includes(enter))) return;
     // Send the current title now, before the program replaces it in response to Enter.
-    this.inOrder(() => this.change({}));
+    void this.flush();
     this.checkAfterEnter();
+  }
+
+  /** Sends the title and the reports that would otherwise wait for the next check. */
+  flush(): Promise<void> {
+    this.inOrder(() => this.change({}));
+    return this.steps.done;
   }
 
   setTitle(title: string): void {

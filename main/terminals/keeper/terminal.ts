@@ -129,6 +129,12 @@ export class Terminal {
     return this.info;
   }
 
+  /** Resolves once the events of all output so far have been sent. Unlike `sync`, it starts no check of the foreground. */
+  flush(): Promise<void> {
+    if (!this.disposed) this.drain();
+    return this.observer.flush();
+  }
+
   write(data: Buffer): boolean {
     this.observer.sawInput(data);
     this.notifications.sawInput(data);
