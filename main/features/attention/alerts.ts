@@ -59,8 +59,8 @@ export class Alerts {
   private readonly active = new Map<string, ActiveAlert>();
   /** The panes whose alerts may have changed. */
   private readonly due = new Set<string>();
-  /** The panes whose alerts arose while the app was away. Under `serve`, these wait until a window has attached. */
-  private readonly missed: Set<string>;
+  /** Under `serve`, nobody can be alerted until the first window has attached. Alerts wait for that. */
+  private hasHadListener = false;
   private readonly subscriptions: (() => void)[];
   private timer: NodeJS.Timeout | undefined;
 
@@ -80,13 +80,12 @@ export class Alerts {
       panes.updated.on(({ id, state }) => (state.alert || this.active.has(id)) && this.reviewSoon([id])),
       layout.changed.on(() => this.reviewSoon(this.active.keys())),
     ];
-    this.missed = new Set(panes.all().flatMap(({ id, state }) => (state.alert ? id : [])));
-    this.reviewMissed();
+    this.reviewSoon(panes.all().map(({ id }) => id));
   }
 
-  /** Call this when `raised` has gained a listener. */
-  reviewMissed(): void {
-    this.reviewSoon(this.missed);
+  /** Call this when `raised` is about to gain a listener. */
+  reviewWaiting(): void {
+    this.reviewSoon([...this.due]);
   }
 
   /** Withdraws every alert, since nothing could handle a click on one after the app has quit. */
@@ -103,11 +102,11 @@ export class Alerts {
 
   private review(): void {
     this.timer = undefined;
+    this.hasHadListener ||= this.raised.hasListeners;
+    if (!this.hasHadListener) return;
     for (const id of this.due) {
       this.due.delete(id);
       const pane = this.panes.find(id);
-      if (pane?.state.alert && this.missed.has(id) && !this.raised.hasListeners) continue;
-      this.missed.delete(id);
       if (pane?.state.alert) this.announce(pane, workspaceIn(this.layout.current, pane.workspaceId));
       else this.end(id);
     }

@@ -105,7 +105,7 @@ export function start(
       snapshot: () => ({ tally: needsYou.tally }),
       subscribe(window) {
         windows.add(window);
-        alerts.reviewMissed();
+        alerts.reviewWaiting();
         return [
           needsYou.changed.on((data) => window.send({ event: 'tally', data })),
           alerts.raised.on((data) => window.send({ event: 'alert', data })),
