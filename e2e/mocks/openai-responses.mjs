@@ -3,7 +3,8 @@
 //   mock:escalate <command>    asks to run it outside the sandbox, which mock:bash and mock:bg stay inside
 //   mock:think <thought>       reasons that, then answers
 //   mock:plan                  proposes a plan (start in Plan mode)
-import { call, DONE, defineMock, newId, PLAIN, say, scripted, textOf } from './server.mjs';
+//   mock:limit [time]          a ChatGPT plan's five-hour limit, until that Unix time
+import { call, DONE, defineMock, newId, PLAIN, say, scripted, textOf, usageLimit } from './server.mjs';
 
 const run = (cmd, options) => call('exec_command', { cmd, yield_time_ms: 30_000, ...options });
 
@@ -13,6 +14,24 @@ const SCRIPTS = {
   think: (thought) => ({ ...PLAIN, thought }),
   plan: () => say('<proposed_plan>\n# Plan\n\n1. Add a greeting.\n</proposed_plan>'),
   escalate: (command) => run(command, { sandbox_permissions: 'require_escalated', justification: 'May I run this?' }),
+  limit: usageLimit((resetsAt) => ({
+    headers: {
+      'x-codex-primary-used-percent': 100,
+      'x-codex-primary-window-minutes': 300,
+      'x-codex-primary-reset-at': resetsAt,
+      'x-codex-secondary-used-percent': 40,
+      'x-codex-secondary-window-minutes': 10_080,
+      'x-codex-secondary-reset-at': resetsAt && resetsAt + 3 * 86_400,
+    },
+    body: {
+      error: {
+        type: 'usage_limit_reached',
+        message: 'The usage limit has been reached',
+        plan_type: 'plus',
+        resets_at: resetsAt,
+      },
+    },
+  })),
 };
 
 function pickReply({ input = [], text }) {
@@ -59,6 +78,7 @@ export const startMock = defineMock(import.meta.url, {
   answer(path, request, out) {
     if (path !== '/v1/responses') return 404;
     const reply = pickReply(request);
+    if (reply.refusal) return out.refuse(reply.refusal);
     return reply.status ?? send(reply, request, out);
   },
 });

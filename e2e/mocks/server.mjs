@@ -44,6 +44,13 @@ const COMMON_SCRIPTS = {
 
 export const PLAIN = COMMON_SCRIPTS.plain();
 
+/**
+ * Makes the script "mock:limit [time]": the provider's refusal at a usage limit until that Unix time in seconds, and an
+ * answer after it. Without a time the limit never resets. `refusal(resetsAt)` gives the `headers` and the `body`.
+ */
+export const usageLimit = (refusal) => (time) =>
+  time && Date.now() >= time * 1000 ? PLAIN : { refusal: refusal(Number(time) || undefined) };
+
 /** What the prompt's last "mock:" line asks for, if it has one. */
 export function scripted(prompt, ownScripts, request) {
   const [, name, argument] = [...prompt.matchAll(/^mock:(\w+) *(.*)$/gm)].at(-1) ?? [];
@@ -69,6 +76,11 @@ class Responder {
 
   json(body, status = 200) {
     this.res.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  }
+
+  refuse({ headers, body }) {
+    for (const [name, value] of Object.entries(headers)) if (value !== undefined) this.res.setHeader(name, value);
+    this.json(body, 429);
   }
 
   /** Sends a server-sent event, under the name of its type if it has one. */
