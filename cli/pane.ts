@@ -1,9 +1,11 @@
 // The `codemux pane` commands.
+
 import { type Command, Option } from 'commander';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { call, caller } from './call';
 import { addReopenCommand } from './closed';
+import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present, table, titleCell } from './output';
 
 interface NewPaneOptions extends JsonOption {
@@ -69,4 +71,19 @@ export function addPaneCommands(program: Command): void {
     .action(
       async (target: string, { force }: { force?: boolean }) => void (await call('pane.resume', { target, force })),
     );
+  pane
+    .command('retry')
+    .description('send the prompt of a failed turn again')
+    .argument('<target>', TARGET)
+    .action(async (target: string) => void (await call('pane.retry', { target })));
+  pane
+    .command('continue-at-reset')
+    .description("continue the agent's work once, when the usage limit that stopped it resets")
+    .argument('<target>', TARGET)
+    .option('--cancel', 'do not continue after all')
+    .option(...JSON_OPTION)
+    .action(async (target: string, options: JsonOption & { cancel?: boolean }) => {
+      const entry = await call('pane.continue_at_reset', { target, cancel: options.cancel });
+      present(options, entry, entryTable([entry]));
+    });
 }

@@ -70,6 +70,8 @@ const TABLE = [
   command('Pane', 'pane.zoom', 'Zoom pane', 'Z', 'Shift+Enter'),
   command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
   command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),
+  command('Pane', 'pane.retry', 'Retry the failed turn', 'F8', 'Alt+Y'),
+  command('Pane', 'pane.continue_at_reset', 'Continue at reset, or cancel that', 'F9', 'Alt+L'),
   command('Pane', 'monitor.stop', 'Stop monitoring', 'M', '.'),
   command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
 

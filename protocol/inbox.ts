@@ -1,5 +1,7 @@
 // Which statuses need the user's attention, how a workspace is parked, and what an alert holds.
+
 import type { PaneStatus, Status } from './status';
+import { limitLine } from './usage-limit';
 
 /** The statuses that ask for the user. Their cards are highlighted, and they count in the `Tally`. */
 export const ASKING: readonly Status[] = ['permission', 'error', 'unknown', 'review'];
@@ -16,10 +18,14 @@ export const hidesResult = ({ status, unseen }: { status: Status; unseen?: boole
 
 /**
  * The line of text for a pane in a list. If the Monitoring status hides an unseen result, the agent's final message is
- * shown in place of the monitor's reason.
+ * shown in place of the monitor's reason. A usage limit is shown in place of its failure's text.
  */
-export const lineOf = (status: Pick<PaneStatus, 'status' | 'unseen' | 'detail' | 'last_words'>): string | null =>
-  (hidesResult(status) && status.last_words) || status.detail;
+export function lineOf(
+  status: Pick<PaneStatus, 'status' | 'unseen' | 'detail' | 'last_words' | 'limit'>,
+): string | null {
+  if (status.limit && (status.status === 'error' || !status.detail)) return limitLine(status.limit);
+  return (hidesResult(status) && status.last_words) || status.detail;
+}
 
 /** A workspace with a pane in one of these statuses cannot be parked, and wakes if it already is. */
 export const WAKING: readonly Status[] = ['permission', 'working'];

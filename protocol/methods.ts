@@ -168,6 +168,10 @@ export const methods = {
    * if the offer lists `omitted` options, unless `force` is set.
    */
   'pane.resume': action({ ...targeted, decline: z.boolean().optional(), force: z.boolean().optional() }),
+  /** Sends the prompt of the failed turn again. In a terminal it is refused whenever `pane.send` would be. */
+  'pane.retry': action(targeted),
+  /** Has Codemux prompt the agent once, when the usage limit that stopped its turn resets. `cancel` takes that back. */
+  'pane.continue_at_reset': returning<BusEntry>()({ ...targeted, cancel: z.boolean().optional() }),
   'pane.dismiss_note': action(targeted),
   /**
    * Stores the first part of a text that is too long for one request line. This connection's next `pane.send` supplies

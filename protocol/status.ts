@@ -1,4 +1,5 @@
 import type { Usage } from './usage';
+import type { UsageLimit } from './usage-limit';
 
 /** Highest first: a tab or a workspace shows the first of these that one of its panes has. */
 export const STATUSES = ['permission', 'error', 'unknown', 'working', 'monitoring', 'review', 'idle'] as const;
@@ -54,6 +55,8 @@ export interface PaneStatus {
   agent: string | null;
   /** Set while something is watched, also when a higher status hides it. */
   monitoring: Monitoring | null;
+  /** The usage limit that stopped the last turn. It outlasts a look, until it resets. */
+  limit?: UsageLimit;
 }
 
 export type AlertKind = 'needs_you' | 'finished' | 'failed' | 'silent';
@@ -82,6 +85,8 @@ export interface BusEntry {
   transcript?: string;
   pid?: number;
   stale_after?: number;
+  /** The usage limit that stopped the last turn. It outlasts a look, until it resets. */
+  limit?: { resets_at?: number; continued_by?: 'codemux' | 'agent' };
   /** Only for a pane whose agent has reported any. */
   usage?: Usage;
 }

@@ -87,6 +87,8 @@ export interface TerminalPaneView extends CommonPaneView {
   /** Why no process runs here, in a sentence. `pane.restart` starts a shell. */
   ended: string | null;
   resume: ResumeOffer | null;
+  /** The agent's last turn failed, and `pane.retry` prompts it again. */
+  can_retry: boolean;
 }
 
 export interface ChatPaneView extends CommonPaneView {

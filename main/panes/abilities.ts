@@ -9,6 +9,10 @@ export interface TextToSend {
   /** The text is a command for the shell, and not a prompt for the agent. */
   shell?: boolean;
   limits: WaitLimits;
+  /** Called after any wait, just before the text is pasted into a terminal. It throws if the text is no longer wanted. */
+  check?(): void;
+  /** Closes the menu that the agent has opened at a usage limit. Any other dialog still refuses the text. */
+  closesLimitMenu?: boolean;
 }
 
 export interface Abilities {

@@ -1,8 +1,10 @@
 // Derives a pane's status, the reason for it, and its alert from the reducer's state.
+
 import { type AlertKind, BUS_STATE, type Monitoring, type PaneStatus, type Status } from '../../protocol/status';
 import { asDetail } from '../../protocol/text';
 import { isTurnCausedByStop } from './after-stop';
 import { unheardFault } from './hearing';
+import { shownLimit } from './limit';
 import { shownQuestion } from './requests';
 import type { TimedSignal } from './signal';
 import { certainlyNeedsUser, isBlocked, lastResult, monitorsOf, needsUser, type PaneState, workOf } from './state';
@@ -86,7 +88,7 @@ function reasonOf(state: PaneState): string {
     case 'permission':
       return `${agent} is waiting for your answer (${why}).`;
     case 'error':
-      return `The turn failed, and you have not looked yet (${why}).`;
+      return `The turn ${state.result?.limit ? 'hit a usage limit' : 'failed'}, and you have not looked yet (${why}).`;
     case 'unknown':
       if (state.stall) return state.stall;
       if (!state.turn)
@@ -143,5 +145,6 @@ export function describe(state: PaneState): PaneStatus {
     subject: question?.subject ?? null,
     agent: state.agent ?? ((unseen && result?.agent) || null),
     monitoring,
+    limit: shownLimit(state),
   };
 }

@@ -6,7 +6,7 @@ import { silentAt } from './time';
 
 /** The fields of a bus entry that follow from the reducer's state alone. */
 export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry {
-  const { agent, state: busState, status, unseen, unheard, detail, last_words } = describe(state);
+  const { agent, state: busState, status, unseen, unheard, detail, last_words, limit } = describe(state);
   const staleAt = silentAt(state);
   return {
     key: state.session?.id || keyWithoutSession,
@@ -21,5 +21,9 @@ export function entryFrom(state: PaneState, keyWithoutSession: string): BusEntry
     last_words: (status === 'monitoring' && last_words) || undefined,
     transcript: state.session?.transcript ?? undefined,
     stale_after: staleAt === null ? undefined : seconds(staleAt),
+    limit: limit && {
+      resets_at: limit.resets_at === null ? undefined : seconds(limit.resets_at),
+      continued_by: limit.continued_by ?? undefined,
+    },
   };
 }

@@ -4,6 +4,7 @@ import { handleTurnAfterStop } from './after-stop';
 import { updateStatus } from './describe';
 import { trackHearing } from './hearing';
 import { hinted } from './hints';
+import { changeLimit, limitReported, limitReset } from './limit';
 import { eventsMissed, restarted } from './live';
 import { acceptSource, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
@@ -93,7 +94,15 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'turnAborted':
       return turnAborted(state);
     case 'turnFailed':
-      return fail(state, signal.cause, signal.at);
+      return limitReported(fail(state, signal.cause, signal.at), signal.limit, signal.at);
+    case 'limitReported':
+      return limitReported(state, signal.limit, signal.at);
+    case 'limitReset':
+      return limitReset(state, signal);
+    case 'agentStoppedWaiting':
+      return changeLimit(state, { agentContinues: false });
+    case 'continuationSet':
+      return changeLimit(state, { continuation: signal.continuation });
     case 'described':
       return described(state, signal);
     case 'requestOpened':

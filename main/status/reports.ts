@@ -1,4 +1,5 @@
 // Handles a program's own status report, in the light of what its hooks have already said.
+import { limitReported } from './limit';
 import { requestNamedIn, shownRequest } from './requests';
 import { HELD, type Report, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
@@ -55,8 +56,11 @@ export function reported(before: PaneState, { report, known, at }: SignalOf<'rep
       return finish(before, state, report, known);
     case 'idle':
       return state.turn ? end(state, state.turn.ending ?? { outcome: 'aborted', text: null }) : state;
-    case 'error':
-      if (!state.turn && (known || isSame(before.report, report))) return state;
-      return fail(state, report.message ?? state.result?.text ?? `${state.agent} reported an error`, at);
+    case 'error': {
+      // An agent repeats its error when the menu that it opened at a usage limit closes.
+      if (!state.turn && (known || isSame(before.report, report) || state.result?.limit)) return state;
+      const cause = report.message ?? state.result?.text ?? `${state.agent} reported an error`;
+      return limitReported(fail(state, cause, at), report.limit, at);
+    }
   }
 }

@@ -15,6 +15,15 @@ export const resultSchema = endingSchema.extend({
   /** How the first release stored `markedUnread`. */
   marked: z.boolean().optional(),
   quiet: z.boolean().optional(),
+  session: z.string().optional(),
+  limit: z
+    .object({
+      resetsAt: z.number().nullable(),
+      hasReset: z.boolean(),
+      agentContinues: z.boolean(),
+      continuation: z.enum(['chosen', 'sending']).nullable(),
+    })
+    .optional(),
 });
 
 export const savedStateSchema = z.object({

@@ -53,7 +53,22 @@ export interface Report {
   message: string | null;
   /** The program is blocked because the user must sign in. */
   auth: boolean;
+  /** The program is blocked at a dialog that is neither a permission nor a question. */
+  menu?: true;
+  /** The program's error is a usage limit. */
+  limit?: LimitReport;
 }
+
+/** What an agent says about a usage limit. A short rate limit or an overloaded server is not one. */
+export interface LimitReport {
+  /** Unix milliseconds. Null if this event gives no time. */
+  resetsAt: number | null;
+  /** The agent waits for the reset, and then continues by itself. Left out if this event does not say. */
+  agentContinues?: boolean;
+}
+
+/** How far Codemux is with continuing at a limit's reset. Null unless the user has chosen that. */
+export type Continuation = 'chosen' | 'sending' | null;
 
 /** The main thread, as opposed to a subagent's id. */
 export const MAIN = 'main';
@@ -82,8 +97,8 @@ export type Signal =
    * not known.
    */
   | { type: 'sessionEnded'; how: 'continues' | 'quit' | 'cut' | 'unsaid' }
-  /** The prompt is null when a task started the turn by itself. */
-  | { type: 'turnStarted'; prompt: string | null }
+  /** The prompt is null when a task started the turn by itself. It is cut short, and `text` has all of it. */
+  | { type: 'turnStarted'; prompt: string | null; text?: string }
   /**
    * The agent has shown activity. With `begins`, this proves that a turn is under way. Without `begins`, it may be a
    * late event of a turn that has ended.
@@ -103,7 +118,14 @@ export type Signal =
    */
   | { type: 'turnEnded'; message: string | null; tasks: Task[] | null; wordsFollow?: boolean }
   | { type: 'turnAborted' }
-  | { type: 'turnFailed'; cause: string }
+  | { type: 'turnFailed'; cause: string; limit?: LimitReport }
+  /** Says whether the failure of the last turn was a usage limit. */
+  | { type: 'limitReported'; limit: LimitReport | null }
+  /** The time of the limit's reset has come. */
+  | { type: 'limitReset' }
+  /** The agent will not continue by itself at the reset after all. */
+  | { type: 'agentStoppedWaiting' }
+  | { type: 'continuationSet'; continuation: Continuation }
   /** Describes the next dialog, in case one opens. */
   | { type: 'described'; key: string; scope: string; question: Question }
   /** Unless it is `certain`, the request may yet be answered automatically. */

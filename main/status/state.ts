@@ -1,6 +1,6 @@
 import type { Fault } from '../../protocol/integrations';
 import type { AlertKind, Status } from '../../protocol/status';
-import { HELD, type Question, type Report, type SignalOf, type Source, type Task } from './signal';
+import { type Continuation, HELD, type Question, type Report, type SignalOf, type Source, type Task } from './signal';
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
@@ -32,6 +32,14 @@ interface Turn {
   described?: Pick<OpenRequest, 'key' | 'scope' | 'question'>;
 }
 
+/** A usage limit that has stopped a turn. See limit.ts. */
+export interface Limit {
+  resetsAt: number | null;
+  hasReset: boolean;
+  agentContinues: boolean;
+  continuation: Continuation;
+}
+
 export interface TurnResult extends Ending {
   /** When the turn ended, as stored and shown. It also identifies the result. */
   at: number;
@@ -41,6 +49,9 @@ export interface TurnResult extends Ending {
   seen: boolean;
   /** The result raises no alert and no push notification. */
   quiet?: boolean;
+  /** For a failure, the id of its session. */
+  session?: string;
+  limit?: Limit;
 }
 
 /** What follows a Stop that has ended an agent's tasks. See after-stop.ts. */
@@ -175,9 +186,13 @@ export const initialState = (at: number): PaneState => ({
 export const monitorsOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'monitor');
 export const workOf = (state: PaneState) => state.tasks.filter((task) => task.role === 'work');
 
+/** The menu that an agent opens at a usage limit belongs to that failure, and is no request. */
+const isAtLimitMenu = ({ report, result }: PaneState): boolean => !!report?.menu && !!result?.limit;
+
 /** The agent waits at one of its own dialogs. */
 export const isBlocked = (state: PaneState): boolean =>
   !state.suspended &&
+  !isAtLimitMenu(state) &&
   (state.report?.state === 'blocked' || state.requests.some(({ key }) => !state.report || key === HELD));
 
 export const needsUser = (state: PaneState): boolean => isBlocked(state) || state.asks.length > 0;

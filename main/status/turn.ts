@@ -38,7 +38,8 @@ export const wasInterrupted = ({ interruptPressedAt }: PaneState, at: number): b
 export function completeTurn(state: PaneState, ending: Ending, at: number): PaneState {
   // A failure stays up even in the pane being looked at: the user should not have to spot it in the output.
   const seen = ending.outcome === 'finished' ? state.watched : ending.outcome !== 'failed';
-  const result = { ...ending, at, endedAt: at, agent: state.agent, seen };
+  const session = ending.outcome === 'failed' && state.session && { session: state.session.id };
+  const result = { ...ending, at, endedAt: at, agent: state.agent, seen, ...session };
   return { ...withoutIdleTasks(state), turn: null, result, requests: [], silent: false, hintedEnd: null };
 }
 

@@ -30,6 +30,16 @@ export class Claude extends Agent {
     this.trust(this.codemux.project);
   }
 
+  /** Signs in with a dummy subscription, since an API key has no usage limits. Call it before the app starts. */
+  subscribe(settings = {}) {
+    delete this.codemux.env.ANTHROPIC_API_KEY;
+    const tokens = { accessToken: 'sk-ant-oat01-dummy', refreshToken: 'dummy', expiresAt: Date.now() + 86_400_000 };
+    this.writeJson('.claude/.credentials.json', {
+      claudeAiOauth: { ...tokens, scopes: ['user:inference', 'user:profile'], subscriptionType: 'pro' },
+    });
+    this.writeJson('.claude/settings.json', settings);
+  }
+
   trust(folder) {
     this.trusted[folder] = { hasTrustDialogAccepted: true };
     this.writeJson('.claude.json', {

@@ -5,6 +5,7 @@ import type { Adapter, FileState } from '../shared/adapter';
 import { plainReport } from '../shared/program-reports';
 import { daemonSession, launchArgs } from './daemon-session';
 import { signalsOf } from './hooks';
+import { limitInMessage, withLimitSignals } from './limits';
 import { payloadSchema } from './payload';
 
 /** Claude reports `working` even when only shells and monitors run. The report's message then lists them. */
@@ -27,7 +28,7 @@ export const claudeAdapter: Adapter = {
     // Cursor and Copilot run the hooks in Claude's settings too.
     if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT)) return { signals: [] };
     return {
-      signals: signals.length > 0 ? signals : signalsOf(payload),
+      signals: withLimitSignals(signals.length > 0 ? signals : signalsOf(payload), raw),
       headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
       pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
     };
@@ -35,6 +36,7 @@ export const claudeAdapter: Adapter = {
 
   rootReport(root) {
     const report = plainReport(root);
+    if (root.state === 'error') return { ...report, limit: limitInMessage(root.message) };
     return root.state === 'working' && ONLY_MONITORS.test(root.message ?? '')
       ? { ...report, state: 'watching' }
       : report;

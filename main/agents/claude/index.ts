@@ -3,6 +3,7 @@ import { readMarkedBox } from '../shared/input-box';
 import { claudeAdapter } from './adapter';
 import { ClaudeRequestReader } from './answering';
 import { installer } from './installer';
+import { claudeLimits } from './limits';
 import manifest from './manifest.json';
 
 export const claude: AgentDefinition = {
@@ -14,6 +15,7 @@ export const claude: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readMarkedBox,
   footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },
+  limits: claudeLimits,
   skillFolder: 'skills',
   variables: {
     markers: ['CLAUDECODE'],

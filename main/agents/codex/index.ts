@@ -4,6 +4,7 @@ import { codexRequestReader } from './answering';
 import { footer } from './footer';
 import { readCodexBox } from './input-box';
 import { installer } from './installer';
+import { codexLimits } from './limits';
 import manifest from './manifest.json';
 import { usage } from './usage';
 
@@ -17,6 +18,7 @@ export const codex: AgentDefinition = {
   readInputBox: readCodexBox,
   footer,
   usage,
+  limits: codexLimits,
   skillFolder: 'skills',
   variables: {
     markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX'],

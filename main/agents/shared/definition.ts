@@ -3,6 +3,7 @@ import type { ChatModule } from './chat/driver';
 import type { Footer } from './footer';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
+import type { LimitSource } from './limits';
 import type { RequestReader } from './request-reader';
 import type { UsageSource } from './usage';
 
@@ -25,6 +26,8 @@ export interface AgentDefinition {
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
   readInputBox?: BoxReader;
   footer?: Footer;
+  /** How to learn when a usage limit resets, in a terminal. */
+  limits?: LimitSource;
   /** Where its context fill, tokens and cost come from, in a terminal. */
   usage?: UsageSource;
   /** Where it keeps skills, relative to its configuration folder. */

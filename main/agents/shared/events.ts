@@ -59,7 +59,8 @@ function signalsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held
     case 'session_ended':
       return [{ type: 'sessionEnded', how: 'unsaid' }];
     case 'prompted':
-      return [{ type: 'turnStarted', prompt: own_prompt && said.startsWith(own_prompt) ? null : asTitle(said) }];
+      if (own_prompt && said.startsWith(own_prompt)) return [{ type: 'turnStarted', prompt: null }];
+      return [{ type: 'turnStarted', prompt: asTitle(said), text: said }];
     case 'working':
       return [works];
     case 'activity':

@@ -12,6 +12,7 @@ export const plainReport = ({ state, kind, message, title }: StatusRecord): Repo
   state,
   message: state === 'error' && message ? causeOf(message) : asDetail(message ?? title ?? '') || null,
   auth: kind === 'auth',
+  ...(state === 'blocked' && !kind && { menu: true }),
 });
 
 const childrenOf = (records: StatusRecord[]) => records.filter(({ id }) => id !== '');

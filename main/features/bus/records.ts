@@ -26,6 +26,10 @@ const entrySchema = z.object({
   ...{ title: text, detail: text, last_words: text, cwd: text, transcript: text },
   pid: z.int().optional(),
   stale_after: z.number().optional(),
+  limit: z
+    .object({ resets_at: z.number(), continued_by: z.enum(['codemux', 'agent']) })
+    .partial()
+    .optional(),
   usage: z.record(z.string(), z.number()).optional(),
 });
 

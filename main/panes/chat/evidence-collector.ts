@@ -179,7 +179,7 @@ export class ChatEvidenceCollector {
     // The reducer may close every request at the end of a turn, so those of subagents are opened again.
     const { requests, reply } = this.chat;
     if (step.outcome === 'failed') {
-      return ['its turn failed', { type: 'turnFailed', cause: asDetail(step.cause) }, ...requests];
+      return ['its turn failed', { type: 'turnFailed', cause: asDetail(step.cause), limit: step.limit }, ...requests];
     }
     if (step.outcome === 'interrupted') return ['its turn was interrupted', { type: 'turnAborted' }];
     if (this.wasRefused) return ['your refusal ended its turn', { type: 'turnAborted' }];

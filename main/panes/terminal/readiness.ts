@@ -131,6 +131,17 @@ function obstacleWithoutBox(pane: TypingTarget, screen: Screen, pasted: string |
   return hasDraft ? obstacle('never', `${id} holds a draft; ${clearLine(pane)}`) : null;
 }
 
+/** Whether a usage limit has stopped the agent, and the menu that it opens then has the keyboard. */
+export async function isAtLimitMenu(pane: TypingTarget): Promise<boolean> {
+  const showsMenu = definitionOf(pane.tracker.state.agent)?.limits?.showsMenu;
+  if (!showsMenu || !pane.tracker.state.result?.limit || (await catchUp(pane))) return false;
+  // Under a multiplexer, keys go to whatever its client shows.
+  if (pane.terminal.inner.current || (await whyKeysMissAgent(pane))) return false;
+  const screen = await pane.terminal.readScreen();
+  const { state } = pane.tracker;
+  return !!state.result?.limit && !needsUser(state) && showsMenu(screen);
+}
+
 /** Why a prompt cannot be pasted now or, once it has been `pasted`, why Enter cannot be pressed. Null if it can. */
 export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
@@ -166,6 +177,7 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
  * unknown may be at a dialog, unless its input box shows.
  */
 export async function mayBeAtQuestion(state: PaneState, terminal: PaneTerminal): Promise<boolean> {
+  if (state.report?.menu && !state.suspended) return true;
   if (state.shown.status !== 'unknown' || state.suspended) return isBlocked(state);
   return !definitionOf(state.agent)?.readInputBox?.(await terminal.readScreen());
 }

@@ -1,9 +1,12 @@
 // A pane with a terminal. It connects the helpers in this folder, and publishes what they change.
+
 import { homedir } from 'node:os';
 import { CodemuxError } from '../../../protocol/errors';
+import { MAX_SEND_BYTES } from '../../../protocol/limits';
 import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
 import { type Handover, handoverOf } from '../../status/handover';
+import { holdsFailedSession } from '../../status/limit';
 import { isBlocked } from '../../status/state';
 import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
@@ -63,6 +66,8 @@ export class TerminalPane extends Pane {
   readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
   /** The end of what was typed since the last turn began. It is never saved. */
   private recentInput = '';
+  /** The prompt of the latest turn, for Retry, if its hook had it. It is never saved. */
+  private prompt: string | null = null;
   /**
    * Set while `restore` waits for a keeper (the process that holds the terminals) that does not answer and may hold
    * this pane's terminal.
@@ -150,6 +155,14 @@ export class TerminalPane extends Pane {
     return this.pid !== null;
   }
 
+  get lastPrompt(): string | null {
+    return this.prompt;
+  }
+
+  get canRetry(): boolean {
+    return !!this.manifest && holdsFailedSession(this.state) && !this.state.session?.headless;
+  }
+
   view(): TerminalPaneView {
     const { foreground, isBusy } = this.terminal;
     return {
@@ -159,6 +172,7 @@ export class TerminalPane extends Pane {
       busy: isBusy,
       ended: this.runner.ended,
       resume: this.state.agent === null && !isBusy ? this.resumption.offer : null,
+      can_retry: this.canRetry,
     };
   }
 
@@ -320,6 +334,8 @@ export class TerminalPane extends Pane {
     this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
     this.resumption.followOccupant();
     this.promptWatch.follow();
+    // A later turn may begin without a hook, and its Retry must not repeat this prompt.
+    if (!this.state.turn && !holdsFailedSession(this.state)) this.prompt = null;
     this.meter.followLog(() => this.collector.environment());
     super.publish();
   }
@@ -372,7 +388,11 @@ export class TerminalPane extends Pane {
       this.resumption.hooked(translation, hook.payload);
       this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
       if (translation.output) this.monitors.applyPrintedRequests(translation.output);
-      if (translation.signals.some(({ type }) => type === 'turnStarted')) this.recentInput = '';
+      const started = translation.signals.find((signal) => signal.type === 'turnStarted');
+      if (started) {
+        this.recentInput = '';
+        this.prompt = started.text && Buffer.byteLength(started.text) <= MAX_SEND_BYTES ? started.text : null;
+      }
     }
   }
 

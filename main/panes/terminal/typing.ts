@@ -7,7 +7,7 @@ import { Queue } from '../../system/queue';
 import type { Terminals } from '../../terminals/types';
 import type { TextToSend } from '../abilities';
 import type { WaitLimits } from '../wait';
-import { type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget } from './readiness';
+import { isAtLimitMenu, type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget } from './readiness';
 
 /** Agents treat an Enter that follows a paste too closely as part of the pasted text. */
 const ENTER_AFTER_MS = 300;
@@ -54,7 +54,10 @@ export class Typing {
   ) {}
 
   /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
-  send<Before>({ text, shell, limits }: TextToSend, beforeEnter: () => Before): Promise<Before> {
+  send<Before>(
+    { text, shell, limits, check, closesLimitMenu }: TextToSend,
+    beforeEnter: () => Before,
+  ): Promise<Before> {
     const { terminals, pane } = this;
     const obstacleTo = shell ? obstacleToCommand : obstacleToPrompt;
     // A dialog may open after the paste, and Enter would approve it.
@@ -66,7 +69,9 @@ export class Typing {
 
     return this.sends.run(async () => {
       await pane.runner.started();
+      if (closesLimitMenu && (await isAtLimitMenu(pane))) await this.closeMenu();
       await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
+      check?.();
       // Under a multiplexer, `keyboard` sends straight to one inner terminal, whatever the multiplexer's client shows
       // or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
@@ -87,5 +92,11 @@ export class Typing {
       await (keyboard?.pressEnter() ?? terminals.press(pane.terminal.id, ['Enter']));
       return before;
     });
+  }
+
+  /** Escape chooses nothing in the menu. The checks that follow still refuse the prompt if the menu stays. */
+  private async closeMenu(): Promise<void> {
+    this.onTyped('\x1b');
+    await this.terminals.press(this.pane.terminal.id, ['Escape']);
   }
 }

@@ -5,7 +5,10 @@ import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import type { ViewState } from './view';
 
 /** The fields of a status that the window draws. */
-type ShownStatus = Pick<PaneStatus, 'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words'>;
+type ShownStatus = Pick<
+  PaneStatus,
+  'status' | 'since' | 'reason' | 'detail' | 'unseen' | 'unheard' | 'last_words' | 'limit'
+>;
 
 const NO_PANES: ShownStatus = {
   status: 'idle',
@@ -56,6 +59,10 @@ export function statusOf(panes: PaneView[]): ShownStatus {
   const asking = firstAsking(panes)?.status;
   return asking && asking !== shown ? { ...shown, unseen: asking.unseen, last_words: asking.last_words } : shown;
 }
+
+/** The usage limit of the most urgent pane that has one. */
+export const limitOf = (panes: PaneView[]): PaneStatus['limit'] =>
+  mostUrgent(panes.filter(({ status }) => status.limit))?.status.limit;
 
 /** The panes that have an agent, or a status to show. */
 export const agentPanes = (panes: PaneView[]): PaneView[] =>

@@ -6,6 +6,7 @@ import { StatusMark } from '../../ui/status/StatusMark';
 import { Sentence } from '../integrations/Sentence';
 import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
+import { FailureBar } from './FailureBar';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
@@ -81,6 +82,7 @@ export function PaneBars({ pane }: { pane: PaneView }) {
           <IconButton icon={X} label="Decline" onClick={() => press('pane.resume', { decline: true })} />
         </div>
       )}
+      <FailureBar pane={pane} />
       {watched && (
         <div className={styles.monitoring} data-testid="monitoring-bar">
           <StatusMark status={{ status: 'monitoring' }} labelled />

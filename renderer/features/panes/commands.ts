@@ -40,6 +40,10 @@ export const paneCommands = {
   'pane.resume': onPane(
     (machine, pane) => pane.kind === 'terminal' && pane.resume && machine.act('pane.resume', { target: pane.id }),
   ),
+  'pane.retry': onPane((machine, { id }) => machine.act('pane.retry', { target: id })),
+  'pane.continue_at_reset': onPane((machine, { id, status }) =>
+    machine.act('pane.continue_at_reset', { target: id, cancel: status.limit?.continued_by === 'codemux' }),
+  ),
   'pane.focus_left': moveFocus('left'),
   'pane.focus_right': moveFocus('right'),
   'pane.focus_up': moveFocus('up'),

@@ -10,10 +10,11 @@ import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
 import { useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { Sentence } from '../integrations/Sentence';
+import { LimitLine } from '../limits/LimitLine';
 import { useMachine, usePanes } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { agentNames, shownPath } from '../machine/names';
-import { firstAsking, statusOf } from '../machine/selectors';
+import { firstAsking, limitOf, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
 import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
@@ -80,6 +81,8 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
   const shown = statusOf(panes);
   const { status } = shown;
   const detail = hidesResult(shown) ? shown.last_words : !WITHOUT_DETAIL.includes(status) && shown.detail;
+  const limit = limitOf(panes);
+  const isLimitFailure = status === 'error' && !!shown.limit;
   return (
     <>
       <div className={styles.head}>
@@ -107,9 +110,14 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
           </Button>
         )}
       </div>
-      {detail && (
+      {detail && !isLimitFailure && (
         <p className={shown.unheard ? styles.remedy : `${styles.detail} truncate`}>
           {shown.unheard ? <Sentence text={detail} /> : detail}
+        </p>
+      )}
+      {limit && (
+        <p className={`${isLimitFailure ? styles.detail : ''} truncate`}>
+          <LimitLine limit={limit} />
         </p>
       )}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}

@@ -3,13 +3,14 @@ import type {
   Query,
   SDKAssistantMessage,
   SDKMessage,
+  SDKRateLimitInfo,
   SDKResultMessage,
   SDKUserMessage,
 } from '@anthropic-ai/claude-agent-sdk/core';
 import * as z from 'zod';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { Choices } from './choices';
-import { failureOf, retryCauseOf } from './failures';
+import { failureOf, limitOf, retryCauseOf } from './failures';
 import { Replies } from './replies';
 import type { Requests } from './requests';
 import { checkMessage } from './shapes';
@@ -27,6 +28,8 @@ export class Conversation {
   private readonly tasks: Tasks;
   private sessionId = '';
   private isSignedOut = false;
+  /** Claude sends this only when it changes, so it may also explain a later turn's failure. */
+  private rateLimit: SDKRateLimitInfo | undefined;
 
   constructor(
     private readonly context: DriverContext,
@@ -66,6 +69,7 @@ export class Conversation {
     else if (message.type === 'assistant') this.onAssistant(message);
     else if (message.type === 'user') this.onUser(message);
     else if (message.type === 'result') this.onResult(message);
+    else if (message.type === 'rate_limit_event') this.rateLimit = message.rate_limit_info;
     else if (message.type === 'stream_event' && !message.parent_tool_use_id) this.replies.streamed(message);
     else if (message.type === 'stream_event' || message.type === 'tool_progress')
       this.context.emit({ type: 'activity' });
@@ -162,6 +166,10 @@ export class Conversation {
     const cause = failureOf(result, isSignedOut, this.context.label);
     // Only a new process is sure to read new credentials. Restart Claude, unless that would end running tasks.
     if (isSignedOut && this.tasks.isEmpty()) this.context.emit({ type: 'broken', cause });
-    else this.turns.ended({ type: 'turnEnded', outcome: 'failed', cause }, hasSubagents);
+    else
+      this.turns.ended(
+        { type: 'turnEnded', outcome: 'failed', cause, limit: limitOf(cause, this.rateLimit) },
+        hasSubagents,
+      );
   }
 }

@@ -57,6 +57,7 @@ export class Conversation implements Listener {
   }
 
   notified(method: string, params: unknown): void {
+    if (method === 'account/rateLimits/updated') this.turns.rateLimitsUpdated(z.looseObject({}).parse(params));
     const thread = threadSchema.safeParse(params).data?.threadId;
     if (!thread) return;
     if (method === 'turn/started') this.onTurnStarted(thread, turnNotificationSchema.parse(params).turn.id);

@@ -1,10 +1,14 @@
 // The main thread's turns.
+
 import * as z from 'zod';
 import { ALLOW } from '../../../../protocol/choices';
 import type { Answer } from '../../../../protocol/questions';
+import type { LimitReport } from '../../../status/signal';
 import type { DriverContext } from '../../shared/chat/driver';
 import type { OpenRequests } from '../../shared/chat/requests';
+import type { Payload } from '../../shared/payload';
 import { planApproval } from '../../shared/permission';
+import { resetOfFullWindows } from '../limits';
 import { type Rpc, RpcError } from '../rpc';
 import type { Choices } from './choices';
 import { errorSchema, failureOf } from './failures';
@@ -22,6 +26,8 @@ export class Turns {
   private id = '';
   private plan: string | null = null;
   private isInterrupting = false;
+  /** When the plan's full windows reset, as reported during this turn. */
+  private resetsAt: number | null = null;
 
   constructor(
     private readonly context: DriverContext,
@@ -58,10 +64,15 @@ export class Turns {
     if (!this.context.isInTurn()) this.context.emit({ type: 'turnStarted' });
     this.requests.withdraw(PLAN_REQUEST);
     this.phase = 'running';
+    this.resetsAt = null;
     // A thread is stored only from its first turn on.
     if (!this.id) this.context.emit({ type: 'session', id: this.threadId });
     this.id = id;
     if (this.isInterrupting) void this.interrupt();
+  }
+
+  rateLimitsUpdated(params: Payload): void {
+    this.resetsAt = resetOfFullWindows(params, 'rateLimits', 'server') ?? this.resetsAt;
   }
 
   proposed(plan: string): void {
@@ -73,7 +84,8 @@ export class Turns {
     this.plan = null;
     if (status === 'interrupted') this.end({ outcome: 'interrupted' });
     else if (status !== 'completed') {
-      this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label) });
+      const limit = error?.codexErrorInfo === 'usageLimitExceeded' ? { resetsAt: this.resetsAt } : undefined;
+      this.end({ outcome: 'failed', cause: failureOf(error ?? { message: '' }, this.context.label), limit });
     } else if (plan && !this.isInterrupting) {
       this.phase = 'proposing';
       const mode = this.choices.modeAfterPlan();
@@ -90,7 +102,9 @@ export class Turns {
     else this.end({ outcome: 'interrupted' });
   }
 
-  private end(ending: { outcome: 'finished' | 'interrupted' } | { outcome: 'failed'; cause: string }): void {
+  private end(
+    ending: { outcome: 'finished' | 'interrupted' } | { outcome: 'failed'; cause: string; limit?: LimitReport },
+  ): void {
     if (!this.context.isInTurn()) return;
     this.phase = null;
     this.isInterrupting = false;

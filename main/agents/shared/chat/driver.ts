@@ -1,7 +1,9 @@
 // The interface between a chat and its agent. A driver translates one protocol into these events, and decides no status.
+
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
+import type { LimitReport } from '../../../status/signal';
 import type { UsageReport } from '../usage';
 
 /** What the user has allowed the agent, from a chat, in folders that the agent itself does not trust. */
@@ -62,7 +64,7 @@ export type ChatEvent =
   | { type: 'turnEnding'; outcome: 'finished' | 'interrupted' }
   /** The main thread's turn has ended, though subagents may outlive it. Outside a turn, this is ignored. */
   | { type: 'turnEnded'; outcome: 'finished' | 'interrupted' }
-  | { type: 'turnEnded'; outcome: 'failed'; cause: string }
+  | { type: 'turnEnded'; outcome: 'failed'; cause: string; limit?: LimitReport }
   /** The driver cannot continue, as after invalid output. The chat then ends the agent's process. */
   | { type: 'broken'; cause: string };
 

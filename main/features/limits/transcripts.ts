@@ -1,0 +1,56 @@
+// Reads the end of a terminal agent's transcript while its last turn is a failure, since hooks give no reset time.
+// It reads what is already there, so it also finds what the agent wrote while the app was closed.
+import { definitionOf } from '../../agents/definitions';
+import type { LimitSource, LoggedLimit } from '../../agents/shared/limits';
+import type { Pane } from '../../panes/pane';
+import { holdsFailedSession } from '../../status/limit';
+import { LogTail } from '../../system/log-tail';
+
+class FailureReader {
+  private readonly tail: LogTail;
+  private logged: LoggedLimit = { limit: null };
+
+  constructor(
+    private readonly pane: Pane,
+    private readonly source: LimitSource,
+    readonly failedAt: number,
+    file: string,
+  ) {
+    this.tail = new LogTail(file, () => this.read(), 0);
+  }
+
+  read(): void {
+    const before = this.logged;
+    this.logged = this.tail.read().reduce(this.source.readLine, before);
+    const { limit } = this.logged;
+    // A limit without a time may have come from a hook, ahead of its line in the transcript.
+    if (this.logged === before || (!limit && !this.pane.state.result?.limit?.resetsAt)) return;
+    this.pane.tell('its transcript', { type: 'limitReported', limit });
+  }
+
+  close(): void {
+    this.tail.close();
+  }
+}
+
+export class Transcripts {
+  private readonly readers = new Map<Pane, FailureReader>();
+
+  follow(pane: Pane): void {
+    const { agent, session, result } = pane.state;
+    const failedAt =
+      pane.kind === 'terminal' && !pane.closed && holdsFailedSession(pane.state) ? result?.at : undefined;
+    if (this.readers.get(pane)?.failedAt === failedAt) return;
+    this.readers.get(pane)?.close();
+    this.readers.delete(pane);
+    const source = definitionOf(agent)?.limits;
+    if (failedAt === undefined || !source || !session?.transcript) return;
+    const reader = new FailureReader(pane, source, failedAt, session.transcript);
+    this.readers.set(pane, reader);
+    reader.read();
+  }
+
+  close(): void {
+    for (const reader of this.readers.values()) reader.close();
+  }
+}

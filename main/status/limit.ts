@@ -1,0 +1,45 @@
+// Usage limits. A limit is part of a failed turn's result, so the next turn drops it, and with it the user's choice to
+// continue at the reset.
+import type { UsageLimit } from '../../protocol/usage-limit';
+import type { LimitReport, SignalOf } from './signal';
+import type { Limit, PaneState } from './state';
+
+const withLimit = (state: PaneState, limit: Limit | undefined): PaneState =>
+  state.result?.outcome === 'failed' ? { ...state, result: { ...state.result, limit } } : state;
+
+export const changeLimit = (state: PaneState, changes: Partial<Limit>): PaneState =>
+  state.result?.limit ? withLimit(state, { ...state.result.limit, ...changes }) : state;
+
+/** Several events may tell of one limit, in any order, and only some of them have its time. */
+export function limitReported(state: PaneState, report: LimitReport | null | undefined, at: number): PaneState {
+  if (report === undefined) return state;
+  if (report === null) return withLimit(state, undefined);
+  const known = state.result?.limit;
+  const resetsAt = report.resetsAt ?? known?.resetsAt ?? null;
+  const same = known?.resetsAt === resetsAt ? known : undefined;
+  return withLimit(state, {
+    resetsAt,
+    hasReset: resetsAt !== null && at >= resetsAt,
+    agentContinues: report.agentContinues ?? same?.agentContinues ?? false,
+    continuation: same?.continuation ?? null,
+  });
+}
+
+export const limitReset = (state: PaneState, { at }: SignalOf<'limitReset'>): PaneState =>
+  changeLimit(state, { hasReset: at >= (state.result?.limit?.resetsAt ?? Infinity) });
+
+/** Whether the pane still has the agent and the session whose turn failed. */
+export const holdsFailedSession = ({ result, agent, session }: PaneState): boolean =>
+  result?.outcome === 'failed' && agent !== null && result.agent === agent && result.session === session?.id;
+
+/** A limit is shown while its failure is unseen, and after a look until it resets or Codemux has continued. */
+export function shownLimit(state: PaneState): UsageLimit | undefined {
+  const { result } = state;
+  if (!result?.limit) return undefined;
+  const { resetsAt, hasReset, agentContinues, continuation } = result.limit;
+  const isHeld = holdsFailedSession(state);
+  const lasts = resetsAt === null ? isHeld : !hasReset;
+  if (result.seen && !lasts && !continuation) return undefined;
+  const continued_by = continuation ? 'codemux' : agentContinues && isHeld ? 'agent' : null;
+  return { resets_at: resetsAt, has_reset: hasReset, continued_by };
+}
