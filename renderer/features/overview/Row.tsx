@@ -4,6 +4,7 @@ import { Avatar } from '../../ui/Avatar';
 import { ChangedLines } from '../../ui/Git';
 import { showHint } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { UsageBrief } from '../../ui/usage/Usage';
 import { useMachine } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { showPane, showWorkspace } from '../navigation/navigation';
@@ -16,7 +17,7 @@ const OPEN: Record<Entry['kind'], (machine: Machine, id: string) => void> = {
   external: () => showHint('That agent runs in another terminal, so Codemux cannot open it.'),
 };
 
-export const Row = memo(function Row({ kind, id, project, title, place, who, words, git, ...shown }: Entry) {
+export const Row = memo(function Row({ kind, id, project, title, place, who, words, git, usage, ...shown }: Entry) {
   const machine = useMachine();
   return (
     <Command.Item className={styles.row} value={id} onSelect={() => OPEN[kind](machine, id)}>
@@ -29,6 +30,7 @@ export const Row = memo(function Row({ kind, id, project, title, place, who, wor
         <span className={`${styles.words} truncate`}>{words}</span>
         <span className="truncate">{who}</span>
       </span>
+      <span className={styles.usage}>{usage && <UsageBrief usage={usage} layout="cell" />}</span>
       <span className={styles.changes}>{git && <ChangedLines git={git} />}</span>
       <span className={styles.status}>
         <StatusMark status={shown} detailed />

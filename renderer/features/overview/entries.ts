@@ -1,5 +1,6 @@
 import { hidesResult, lineOf } from '../../../protocol/inbox';
 import { type BusEntry, byPriority, type Status } from '../../../protocol/status';
+import type { Usage } from '../../../protocol/usage';
 import type { GitState, WorkspaceView } from '../../../protocol/view';
 import { externalAgentOf } from '../machine/external-agents';
 import { paneName, workspaceSubtitle, workspaceTitle } from '../machine/names';
@@ -16,6 +17,7 @@ export interface Entry {
   who: string;
   words: string | null;
   git: GitState | null;
+  usage?: Usage;
   status: Status;
   unseen: boolean;
   since?: number;
@@ -38,7 +40,19 @@ function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
     const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
     const title = workspaceTitle(workspace, [pane, ...panes]);
     const words = lineOf(pane.status) ?? pane.title;
-    return { ...common, kind: 'pane', id: pane.id, title, who, words, status, unseen, since, reason };
+    return {
+      ...common,
+      kind: 'pane',
+      id: pane.id,
+      title,
+      who,
+      words,
+      status,
+      unseen,
+      since,
+      reason,
+      usage: pane.usage,
+    };
   });
   if (agents.length > 0) return agents;
   const title = workspaceTitle(workspace, panes);

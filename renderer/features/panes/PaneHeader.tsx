@@ -5,6 +5,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { RenameField } from '../../ui/RenameField';
 import { startRenaming, useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { UsageBrief } from '../../ui/usage/Usage';
 import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { showPane, splitPane } from '../navigation/navigation';
@@ -54,6 +55,7 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
           <Minimize2 /> Show all panes
         </Button>
       )}
+      {pane.usage && <UsageBrief usage={pane.usage} layout="line" />}
       <span className={styles.id}>{id}</span>
     </div>
   );

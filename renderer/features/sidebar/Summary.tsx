@@ -4,6 +4,7 @@ import { lineOf } from '../../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
 import { StatusMark } from '../../ui/status/StatusMark';
+import { UsageFacts } from '../../ui/usage/Usage';
 import { useView } from '../machine/context';
 import { paneName, parkingLabel, shownPath, workspaceTitle } from '../machine/names';
 import { agentPanes } from '../machine/selectors';
@@ -56,6 +57,7 @@ function Agent({ pane }: { pane: PaneView }) {
       </div>
       {detail && <p className={styles.detail}>{detail}</p>}
       <p className={styles.reason}>Why: {withCode(reason)}</p>
+      {pane.usage && <UsageFacts usage={pane.usage} />}
     </div>
   );
 }

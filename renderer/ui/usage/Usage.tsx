@@ -1,0 +1,68 @@
+// A session's context fill, tokens and cost. They stay muted until the context is nearly full.
+import { TriangleAlert } from 'lucide-react';
+import { Fragment } from 'react';
+import type { Usage } from '../../../protocol/usage';
+import styles from './Usage.module.css';
+import { exact, factsOf, isNearlyFull, shortCost, shortFill, shortTokens } from './wording';
+
+const inFull = (usage: Usage) =>
+  factsOf(usage, exact)
+    .map(({ name, text }) => `${name}: ${text}`)
+    .join('\n');
+
+function Ring({ percent }: { percent: number }) {
+  return (
+    <svg className={styles.ring} viewBox="0 0 12 12" aria-hidden>
+      <circle cx="6" cy="6" r="5" opacity="0.3" />
+      <circle cx="6" cy="6" r="5" pathLength="100" strokeDasharray={`${percent} 100`} transform="rotate(-90 6 6)" />
+    </svg>
+  );
+}
+
+function Fill({ usage }: { usage: Usage }) {
+  const { context_percent: percent } = usage;
+  const fill = shortFill(usage);
+  if (!fill) return null;
+  return (
+    <span className={styles.fill} data-nearly-full={isNearlyFull(usage)}>
+      {isNearlyFull(usage) ? <TriangleAlert /> : percent !== undefined && <Ring percent={percent} />}
+      <span>
+        {fill}
+        <span className={styles.noun}> context</span>
+      </span>
+    </span>
+  );
+}
+
+/** On one `line`, it drops the less important figures as its container narrows. A `cell` has two lines. */
+export function UsageBrief({ usage, layout }: { usage: Usage; layout: 'line' | 'cell' }) {
+  const [tokens, cost, label] = [shortTokens(usage), shortCost(usage), inFull(usage)];
+  return (
+    <span
+      className={`${styles.brief} ${styles[layout]}`}
+      role="img"
+      aria-label={label}
+      title={label}
+      data-testid="usage"
+    >
+      <Fill usage={usage} />
+      <span className={styles.spent}>
+        {tokens && <span className={styles.tokens}>{tokens}</span>}
+        {cost && <span>{cost}</span>}
+      </span>
+    </span>
+  );
+}
+
+export function UsageFacts({ usage }: { usage: Usage }) {
+  return (
+    <dl className={styles.facts} data-testid="usage">
+      {factsOf(usage).map(({ name, text }) => (
+        <Fragment key={name}>
+          <dt>{name}</dt>
+          <dd data-nearly-full={name === 'Context' && isNearlyFull(usage)}>{text}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
