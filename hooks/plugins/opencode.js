@@ -80,6 +80,21 @@ export async function CodemuxPlugin({ client, directory } = {}) {
     queue = queue.then(() => notify({ ...payload, child, cwd: directory })).catch(() => {});
   }
 
+  // The size of the context window of each model that has been used.
+  const windows = new Map();
+  const lastUsage = new Map();
+
+  /** Reports the tokens of a finished message or of a session. The agent repeats both, and Codemux needs only changes. */
+  function sendUsage(type, { id, sessionID = id, role, summary, tokens, cost, time, providerID, modelID }) {
+    const isMessage = type === 'message.updated';
+    if (!process.env.CODEMUX_SESSION_ID || !tokens || children.has(sessionID)) return;
+    if (isMessage && !time?.completed) return;
+    const info = { role, summary: summary === true, tokens, cost };
+    const event = { type, properties: { sessionID, info }, window: windows.get(`${providerID}/${modelID}`) };
+    if (lastUsage.get(type) !== JSON.stringify(event)) send(sessionID, event);
+    lastUsage.set(type, JSON.stringify(event));
+  }
+
   /** The open requests, each with the means to cancel its wait for Codemux. */
   const open = new Map();
   function drop(matches) {
@@ -116,6 +131,7 @@ export async function CodemuxPlugin({ client, directory } = {}) {
         else setTimeout(tell, AUTOMATIC_MS, { id, type, properties });
         return;
       }
+      if (info && /^(message|session)\.updated$/.test(type)) sendUsage(type, info);
       if (part?.type === 'tool') {
         const { status, input } = part.state ?? {};
         if (status === 'running' && input?.command) inputs.set(part.callID, input);
@@ -127,6 +143,9 @@ export async function CodemuxPlugin({ client, directory } = {}) {
     async 'chat.message'(input, output) {
       const prompt = output?.parts?.find((part) => part.type === 'text' && !part.synthetic)?.text;
       send(input.sessionID, { type: 'chat.message', input: { sessionID: input.sessionID }, prompt });
+    },
+    async 'chat.params'({ model }) {
+      windows.set(`${model?.providerID}/${model?.id}`, model?.limit?.context);
     },
     async 'tool.execute.after'({ tool, sessionID, callID, args }) {
       const input = { tool, sessionID, callID, args: tool === 'background_process' ? args : undefined };

@@ -16,6 +16,8 @@ const EVENTS = [
   'agent_end',
   'agent_settled',
 ];
+/** These change only the context's fill, which Codemux shows for its own panes. */
+const USAGE_EVENTS = process.env.CODEMUX_SESSION_ID ? ['session_compact', 'session_tree', 'model_select'] : [];
 
 function notify(payload) {
   const folder = path.join(process.env.CODEMUX_HOME || path.join(homedir(), '.codemux'), 'hooks');
@@ -29,6 +31,15 @@ function notify(payload) {
   });
 }
 
+/** The session's tokens and cost, added up as for Pi's own footer, and the fill of its context. */
+function usageOf(ctx) {
+  const all = ctx.sessionManager.getEntries().flatMap((entry) => entry.usage ?? entry.message?.usage ?? []);
+  const sum = (amountOf) => all.reduce((total, usage) => total + (amountOf(usage) ?? 0), 0);
+  const counts = ['input', 'output', 'cacheRead', 'cacheWrite'].map((name) => [name, sum((usage) => usage[name])]);
+  const { tokens: context, contextWindow: window } = ctx.getContextUsage?.() ?? {};
+  return { ...Object.fromEntries(counts), cost: sum(({ cost }) => cost?.total), context, window };
+}
+
 /** An event may hold the whole conversation, so only these parts of it leave Pi. */
 function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx) {
   const last = messages?.findLast(({ role }) => role === 'assistant');
@@ -38,6 +49,7 @@ function summarize({ type, reason, prompt, kind, title, aborted, messages }, ctx
     messages: last && [{ role: last.role, stopReason: last.stopReason, errorMessage: last.errorMessage, content }],
     // Pi overwrites its command line, from which Resume would otherwise read its options.
     argv: process.argv,
+    usage: usageOf(ctx),
     ctx: {
       sessionId: ctx.sessionManager.getSessionId(),
       sessionFile: ctx.sessionManager.getSessionFile(),
@@ -69,7 +81,7 @@ export default function codemux(pi) {
       // Whatever went wrong, Pi carries on as if there were no extension.
     }
   }
-  for (const name of EVENTS) {
+  for (const name of [...EVENTS, ...USAGE_EVENTS]) {
     try {
       if (isFirstCopy()) pi.on(name, tell);
     } catch {

@@ -5,6 +5,7 @@ import { ClaudeRequestReader } from './answering';
 import { installer } from './installer';
 import { claudeLimits } from './limits';
 import manifest from './manifest.json';
+import { usage } from './usage';
 
 export const claude: AgentDefinition = {
   position: 1,
@@ -16,6 +17,7 @@ export const claude: AgentDefinition = {
   readInputBox: readMarkedBox,
   footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },
   limits: claudeLimits,
+  usage,
   skillFolder: 'skills',
   variables: {
     markers: ['CLAUDECODE'],

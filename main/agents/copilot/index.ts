@@ -3,6 +3,7 @@ import { copilotAdapter } from './adapter';
 import { readCopilotBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
+import { usage } from './usage';
 
 export const copilot: AgentDefinition = {
   position: 6,
@@ -11,6 +12,7 @@ export const copilot: AgentDefinition = {
   installer,
   loadChat: () => import('./chat'),
   readInputBox: readCopilotBox,
+  usage,
   skillFolder: 'skills',
   variables: { markers: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'] },
 };

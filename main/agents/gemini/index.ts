@@ -3,6 +3,7 @@ import { geminiAdapter } from './adapter';
 import { readGeminiBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
+import { usage } from './usage';
 
 export const gemini: AgentDefinition = {
   position: 3,
@@ -12,6 +13,7 @@ export const gemini: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readGeminiBox,
   footer: { hints: /\? for shortcuts|shift\+tab to (?:accept|cycle|plan)|^ +Executing Hooks?: |\d% context left/i },
+  usage,
   skillFolder: 'skills',
   variables: {
     markers: ['GEMINI_CLI'],

@@ -3,6 +3,7 @@
 import { opencodeAdapter } from '../opencode/adapter';
 import { opencodeRequestReader } from '../opencode/answering';
 import { readOpenCodeBox } from '../opencode/input-box';
+import { usageInEvent } from '../opencode/usage';
 import type { AgentDefinition } from '../shared/definition';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -16,6 +17,7 @@ export const kilo: AgentDefinition = {
   answering: () => opencodeRequestReader(KILO),
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
+  usage: { fromHook: usageInEvent },
   skillFolder: 'skills',
   variables: { markers: ['KILO', 'KILO_PID'] },
 };

@@ -4,6 +4,7 @@ import { opencodeRequestReader } from './answering';
 import { readOpenCodeBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
+import { usageInEvent } from './usage';
 import { OPENCODE } from './variant';
 
 export const opencode: AgentDefinition = {
@@ -14,6 +15,7 @@ export const opencode: AgentDefinition = {
   answering: () => opencodeRequestReader(OPENCODE),
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
+  usage: { fromHook: usageInEvent },
   skillFolder: 'skills',
   variables: { markers: ['OPENCODE', 'OPENCODE_PID'] },
 };

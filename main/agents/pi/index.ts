@@ -4,6 +4,7 @@ import { footer } from './footer';
 import { readPiBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
+import { usage } from './usage';
 
 export const pi: AgentDefinition = {
   position: 5,
@@ -12,6 +13,7 @@ export const pi: AgentDefinition = {
   installer,
   readInputBox: readPiBox,
   footer,
+  usage,
   skillFolder: 'skills',
   variables: { markers: ['PI_CODING_AGENT'], notInherited: ['PI_SESSION_*'] },
 };

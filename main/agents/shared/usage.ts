@@ -20,6 +20,11 @@ export interface UsageReport {
   window?: number | null;
   /** The agent's own totals for the whole session. Prefer these to `part`, since a missed report then loses nothing. */
   totals?: Amounts;
+  /**
+   * The agent has lost count, and its `totals` now go on from these lower ones. What it has lost is added to its later
+   * totals. This applies before the `totals` of the same report.
+   */
+  restartsFrom?: Amounts;
   /** A part of the totals, such as one message. It counts once: a later part with the same id replaces it. */
   part?: Amounts & { id: string };
 }
@@ -30,6 +35,8 @@ export interface UsageLog {
   /** Only lines that match are parsed, since most of a log's bytes are the output of tools. */
   marker: RegExp;
   reportOf(line: Payload): UsageReport | null;
+  /** The log is read for a chat too, whose session names no transcript. */
+  inChats?: boolean;
 }
 
 /** The sources of usage for an agent in a terminal. A chat's driver emits a `usage` event instead. */

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import type { ChatPaneView } from '../../../protocol/view';
+import { definitionOf } from '../../agents/definitions';
 import { needsUser } from '../../status/state';
 import { argvOf, type ProcessInfo } from '../../system/processes';
 import type { Abilities } from '../abilities';
@@ -112,6 +113,8 @@ export class ChatPane extends Pane {
 
   async shutDown(): Promise<void> {
     const ended = this.chat.cutOff();
+    // The latest usage may not have been saved yet.
+    this.publish();
     this.fields.closed = true;
     await ended;
   }
@@ -119,6 +122,12 @@ export class ChatPane extends Pane {
   view(): ChatPaneView {
     const { kind, agent, label } = this;
     return { kind, ...this.commonView(this.chat.store.current.title), agent, label };
+  }
+
+  protected override publish(): void {
+    if (!this.closed && this.agentRun?.driver && definitionOf(this.agent)?.usage?.log?.inChats)
+      this.meter.followLog(() => this.parts.launcher.loginEnvironment);
+    super.publish();
   }
 
   /** A chat saves the session to resume in its own file. */

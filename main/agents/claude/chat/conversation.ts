@@ -17,6 +17,7 @@ import { checkMessage } from './shapes';
 import { Tasks } from './tasks';
 import { Tools } from './tools';
 import { Turns } from './turns';
+import { UsageReader } from './usage';
 
 /** Claude moves a command to the background when it exceeds its time limit. */
 const movedSchema = z.object({ backgroundTaskId: z.string() });
@@ -26,6 +27,7 @@ export class Conversation {
   private readonly tools: Tools;
   private readonly turns: Turns;
   private readonly tasks: Tasks;
+  private readonly usage = new UsageReader();
   private sessionId = '';
   private isSignedOut = false;
   /** Claude sends this only when it changes, so it may also explain a later turn's failure. */
@@ -65,6 +67,8 @@ export class Conversation {
 
   take(message: SDKMessage): void {
     checkMessage(message);
+    const usage = this.usage.read(message);
+    if (usage) this.context.emit({ type: 'usage', ...usage });
     if (message.type === 'system') this.onSystem(message);
     else if (message.type === 'assistant') this.onAssistant(message);
     else if (message.type === 'user') this.onUser(message);

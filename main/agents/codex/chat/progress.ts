@@ -1,6 +1,7 @@
 // Translates the Codex notifications that each map to one chat event.
 import * as z from 'zod';
 import type { ChatEvent } from '../../shared/chat/driver';
+import { usageInNotification } from '../usage';
 import { errorSchema, retryCauseOf } from './failures';
 
 const STEP_STATES = { pending: 'pending', inProgress: 'active', completed: 'done' } as const;
@@ -41,6 +42,8 @@ export function progressOf(method: string, params: unknown): ChatEvent | null {
       const { error, willRetry } = failureSchema.parse(params);
       return willRetry ? { type: 'retrying', cause: retryCauseOf(error) } : null;
     }
+    case 'thread/tokenUsage/updated':
+      return { type: 'usage', ...usageInNotification(params) };
     case 'item/plan/delta':
     case 'item/mcpToolCall/progress':
     case 'item/commandExecution/terminalInteraction':

@@ -24,6 +24,8 @@ const dialect: MakeDialect = ({ env }) => {
     async opened(sessionId) {
       log = new LogTail(eventLogOf(sessionId, env), () => {});
     },
+    // Over ACP the fill is only Copilot's estimate. Its event log has the model's own counts.
+    usageOf: ({ window }) => ({ window }),
     close: () => log?.close(),
     rewrite(update) {
       if (!/^(agent|user|tool)_/.test(update.sessionUpdate)) return [update];

@@ -1,4 +1,5 @@
 // Gemini CLI's ACP dialect. Gemini reports retries, mode changes and background commands only in its text.
+import { randomUUID } from 'node:crypto';
 import { RequestError } from '@agentclientprotocol/sdk';
 import {
   descendantsOf,
@@ -11,6 +12,7 @@ import {
 import { acpDriver } from '../../shared/chat/acp';
 import { type Call, commandOf, textOf } from '../../shared/chat/acp/calls';
 import { chunkText, type MakeDialect } from '../../shared/chat/acp/dialect';
+import { sumAt } from '../../shared/usage';
 import { explainPermission } from './permission';
 
 const SIGN_IN_PROMPT = 'Please visit the following URL to authorize';
@@ -60,6 +62,11 @@ const dialect: MakeDialect = ({ emit, cwd }) => {
       const cause = chunkText(update, 'agent_thought_chunk').match(RETRY)?.[1];
       if (cause) emit({ type: 'retrying', cause });
       return cause ? [] : [update];
+    },
+    usageOfTurn(usage) {
+      const at = (...names: string[]) => sumAt({ usage }, ...names.map((name) => `usage.${name}`));
+      const [input, cached, output] = [at('inputTokens'), at('cachedReadTokens'), at('outputTokens', 'thoughtTokens')];
+      return { part: { id: randomUUID(), input, cached, output } };
     },
     read: ({ toolCallId, title }) => (toolCallId.startsWith('invoke_agent__') ? { subagent: title ?? 'Subagent' } : {}),
     explainPermission: (call) => explainPermission(call, cwd),

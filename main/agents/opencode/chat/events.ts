@@ -6,6 +6,7 @@ import type { Asking } from '../../../../protocol/questions';
 import type { Requests } from '../../shared/chat/acp/requests';
 import type { DriverContext } from '../../shared/chat/driver';
 import { askingOf, type CallInput, callInputSchema, replyTo } from '../permission';
+import { usageInEvent } from '../usage';
 import type { Variant } from '../variant';
 import type { BackgroundTasks } from './background';
 import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchema } from './schemas';
@@ -55,6 +56,12 @@ export class OpenCodeEvents {
       case 'session.error':
         if (properties.sessionID === this.sessionId) this.background.mainFailed(properties.error.data.message);
         break;
+      case 'message.updated':
+      case 'session.updated': {
+        const usage = properties.sessionID === this.sessionId && usageInEvent(type, { properties });
+        if (usage) this.context.emit({ type: 'usage', ...usage });
+        break;
+      }
       case 'message.part.updated':
         this.onPart(properties.sessionID, properties.part);
     }

@@ -44,6 +44,8 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
       async interrupt() {
         await Promise.all(background.interrupt().map((session) => server.post(`/session/${session}/abort`, {})));
       },
+      // Over ACP the fill leaves out the last reply, and ignores a compaction. The server's events have neither fault.
+      usageOf: ({ window }) => ({ window }),
       read(call) {
         // Only a call's first update has the tool's name as its title.
         if (call.title === 'todowrite') todoCalls.add(call.toolCallId);

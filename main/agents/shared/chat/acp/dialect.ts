@@ -3,6 +3,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ClientApp, PermissionOption, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../../protocol/chat';
 import type { Asking } from '../../../../../protocol/questions';
+import type { UsageReport } from '../../usage';
 import type { DriverContext } from '../driver';
 import type { Call } from './calls';
 import type { Requests } from './requests';
@@ -39,6 +40,10 @@ export interface Dialect {
   interrupt?(): Promise<void>;
   /** Replaces one update with any number of others. */
   rewrite?(update: SessionUpdate): SessionUpdate[];
+  /** Corrects what a `usage_update` says. */
+  usageOf?(reported: UsageReport): UsageReport;
+  /** Reads the `usage` in the reply to a prompt. Agents disagree on whether it covers a request, a turn or a session. */
+  usageOfTurn?(usage: unknown): UsageReport;
   read?(call: Call): CallDisplay;
   /** `announced` is the call as it was before the permission request, which may have replaced its input. */
   explainPermission?(call: Call, announced: Call | undefined): PermissionDetails | Promise<PermissionDetails>;

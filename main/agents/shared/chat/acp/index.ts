@@ -91,10 +91,12 @@ class AcpDriver implements Driver {
       if (images.length > 0 && !this.session.takesImages) throw new Error(`${label} does not take images.`);
       const prompt: ContentBlock[] = images.map(({ type, data }) => ({ type: 'image', mimeType: type, data }));
       if (text) prompt.unshift({ type: 'text', text });
-      const { stopReason } = await this.agent.request('session/prompt', { sessionId: this.session.id, prompt });
+      const reply = await this.agent.request('session/prompt', { sessionId: this.session.id, prompt });
+      const used = 'usage' in reply && this.dialect.usageOfTurn?.(reply.usage);
+      if (used) this.context.emit({ type: 'usage', ...used });
       const { held = [], cause } = this.dialect.endTurn?.() ?? {};
       for (const update of held) this.updates.take(update);
-      return cause ? { type: 'turnEnded', outcome: 'failed', cause } : endingOf(stopReason, label);
+      return cause ? { type: 'turnEnded', outcome: 'failed', cause } : endingOf(reply.stopReason, label);
     } catch (error) {
       return { type: 'turnEnded', outcome: 'failed', cause: this.explain(error) };
     }

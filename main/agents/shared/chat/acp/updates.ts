@@ -23,7 +23,7 @@ export class Updates {
 
   constructor(
     private readonly context: DriverContext,
-    dialect: Dialect,
+    private readonly dialect: Dialect,
   ) {
     this.tools = new Tools(context, dialect);
   }
@@ -49,7 +49,8 @@ export class Updates {
       case 'usage_update': {
         const { used, size, cost } = update;
         const totals = { costUsd: cost?.currency === 'USD' ? cost.amount : undefined };
-        this.context.emit({ type: 'usage', context: used, window: size, totals });
+        const reported = { context: used, window: size, totals };
+        this.context.emit({ type: 'usage', ...(this.dialect.usageOf?.(reported) ?? reported) });
         break;
       }
       case 'plan':
