@@ -17,8 +17,10 @@ const usageOf = ({ input = 20, cached = 0, output = 5 } = {}) => ({
 const parametersOf = ({ tools }, name) =>
   tools.find((tool) => tool.function?.name === name)?.function.parameters.properties;
 
-const task = (prompt, options) =>
-  call('task', { description: 'Look around', subagent_type: 'general', prompt, ...options });
+const task = (prompt, request, options) =>
+  parametersOf(request, 'subagent')
+    ? call('subagent', { description: 'Look around', agent: 'general', prompt, ...options })
+    : call('task', { description: 'Look around', subagent_type: 'general', prompt, ...options });
 
 function ask(_, request) {
   const copilots = parametersOf(request, 'ask_user');
@@ -31,16 +33,19 @@ function ask(_, request) {
 
 const SCRIPTS = {
   bash: (command, request) => {
+    if (parametersOf(request, 'shell')) return call('shell', { command });
     const patience = parametersOf(request, 'bash')?.initial_wait && { initial_wait: 120 };
     return call('bash', { command, description: 'Run a command', ...patience });
   },
-  bg: (command, request) =>
-    parametersOf(request, 'background_process')
+  bg: (command, request) => {
+    if (parametersOf(request, 'shell')) return call('shell', { command, background: true });
+    return parametersOf(request, 'background_process')
       ? call('background_process', { action: 'start', command, description: 'Background job' })
-      : call('bash', { command, description: 'Background job', mode: 'async' }),
+      : call('bash', { command, description: 'Background job', mode: 'async' });
+  },
   ask,
-  agent: (prompt) => task(prompt),
-  bgagent: (prompt) => task(prompt, { background: true }),
+  agent: (prompt, request) => task(prompt, request),
+  bgagent: (prompt, request) => task(prompt, request, { background: true }),
 };
 
 /** OpenClaw follows each prompt with a message of its own. */

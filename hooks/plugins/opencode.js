@@ -1,5 +1,6 @@
 // Tells Codemux what this agent is doing. With ASKS it also brings back the user's answers.
 // It does nothing where Codemux is absent.
+// OpenCode 2 runs nothing of this file by itself: codemux/tui.js reports for it, with the functions exported here.
 // `codemux hooks uninstall` removes it.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
@@ -12,17 +13,19 @@ const HOME = process.env.CODEMUX_HOME || path.join(homedir(), '.codemux');
 const FOLDER = path.join(HOME, 'hooks');
 const NOTIFIER = path.join(FOLDER, 'notify.sh');
 /** With --auto the agent still sends a request, and answers it itself well within this time. */
-const AUTOMATIC_MS = 400;
+export const AUTOMATIC_MS = 400;
 /** The agent shows its own dialog while Codemux asks, so a long wait costs nothing. */
 const ASK_SECONDS = 86_400;
 /** Set by any copy of the plugin that has ASKS, for the one copy that is active. */
 const ANY_ASKS = Symbol.for('codemux.asks');
 const TELLING = /^(session\.(status|error|wakeup)|(permission|question)\.(replied|rejected))$/;
 
+if (ASKS) globalThis[ANY_ASKS] = true;
+
 const isWanted = () =>
   existsSync(NOTIFIER) && (process.env.CODEMUX_SESSION_ID || existsSync(path.join(FOLDER, 'everywhere', AGENT)));
 
-function notify(payload) {
+export function notify(payload) {
   return new Promise((done) => {
     if (!isWanted()) return done();
     const notifier = spawn('/bin/sh', [NOTIFIER, AGENT], { stdio: ['pipe', 'ignore', 'ignore'] });
@@ -32,9 +35,9 @@ function notify(payload) {
 }
 
 /** Gives what Codemux printed, which is the user's decision or nothing. */
-function ask(payload, signal) {
+export function ask(payload, signal) {
   return new Promise((done) => {
-    if (!isWanted() || signal.aborted) return done('');
+    if (!globalThis[ANY_ASKS] || !isWanted() || signal.aborted) return done('');
     const args = ['take-request', AGENT, String(ASK_SECONDS)];
     const asker = spawn(path.join(HOME, 'bin', 'codemux'), args, { stdio: ['pipe', 'pipe', 'ignore'], signal });
     let printed = '';
@@ -64,9 +67,7 @@ function isFirstCopy() {
   return globalThis[first] === file;
 }
 
-// This must be the only export: the agent rejects a plugin file that has any other.
-export async function CodemuxPlugin({ client, directory } = {}) {
-  if (ASKS) globalThis[ANY_ASKS] = true;
+async function server({ client, directory } = {}) {
   if (!isFirstCopy()) return {};
   // Each child session's title. Kept here, because Codemux may be restarted while a child works.
   const children = new Map();
@@ -112,7 +113,6 @@ export async function CodemuxPlugin({ client, directory } = {}) {
     const { sessionID, tool } = asked.properties;
     const event = { ...asked, cwd: directory, subagent: children.get(sessionID), tool_input: inputs.get(tool?.callID) };
     send(sessionID, event);
-    if (!globalThis[ANY_ASKS]) return;
     queue
       .then(() => ask(event, waiting.signal))
       .then((printed) => printed && deliver(client, event, JSON.parse(printed)))
@@ -157,3 +157,6 @@ export async function CodemuxPlugin({ client, directory } = {}) {
     },
   };
 }
+
+// OpenCode 1 calls `server`. OpenCode 2 shows an error for a plugin without `setup`, and for two plugins with one id.
+export default { id: `codemux ${import.meta.url.split('?')[0]}`, server, setup() {} };

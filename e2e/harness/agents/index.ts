@@ -4,11 +4,11 @@ import { Claude, OldClaude } from './claude';
 import { Codex } from './codex';
 import { Copilot } from './copilot';
 import { Gemini } from './gemini';
-import { Kilo, OpenCode } from './opencode';
+import { Kilo, OpenCode, OpenCode2 } from './opencode';
 import { Pi } from './pi';
 
-export { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, Pi };
-export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, Pi, Copilot, Kilo];
+export { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Pi };
+export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, OpenCode2, Pi, Copilot, Kilo];
 
 /** Marks the tests that `npm test` runs too. `npm run test:agents` runs all. */
 export const QUICK = { tag: '@quick' };

@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { argvOf, endProcesses } from '../../../main/system/processes';
 import { startMock } from '../../mocks/openai-chat.mjs';
 import { Agent } from './agent';
 
@@ -28,6 +31,33 @@ export class OpenCode extends Agent {
         },
       },
     });
+  }
+}
+
+/** OpenCode 2 runs on its shared background service here, as it does for most users. It reads OpenCode 1's settings. */
+export class OpenCode2 extends OpenCode {
+  static label = 'OpenCode 2';
+  static program = '@opencode/cli/bin/opencode.exe';
+
+  screens = { ...this.screens, prompt: /· mock-model/ };
+
+  async install() {
+    await super.install();
+    // The service's default port is the same for every home, and tests run side by side.
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    this.writeJson('.config/opencode/service.json', { port: probe.address().port });
+    await once(probe.close(), 'close');
+    return this;
+  }
+
+  /** The background service, which outlives the terminals. */
+  daemons() {
+    return this.codemux.processes().filter(({ pid }) => argvOf(pid).includes('--service'));
+  }
+
+  async endBackground() {
+    await endProcesses(this.daemons(), 'SIGKILL');
   }
 }
 

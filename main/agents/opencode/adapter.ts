@@ -1,4 +1,4 @@
-// OpenCode, and Kilo, which is built on it. One process runs many sessions, and its turn lasts while any is busy.
+// The events of OpenCode 1 and of Kilo, which is built on it. Those of OpenCode 2 are passed on to `v2/events.ts`.
 import { asTitle } from '../../../protocol/text';
 import type { Signal } from '../../status/signal';
 import { ADAPTER_IDS_KEPT, type Adapter, type Job } from '../shared/adapter';
@@ -6,10 +6,8 @@ import { causeOf } from '../shared/cause';
 import { ACTIVITY } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
-
-const WORKS: Signal = { type: 'activity', begins: true };
-const ABORTED: Signal = { type: 'turnAborted' };
-const FINISHED: Signal = { type: 'turnEnded', message: null, tasks: null };
+import { ABORTED, isBusy, NOTHING, type OpenCodeState, rootWorks, type Step, statusChanged } from './sessions';
+import { isV2Event, v2JobsOf, v2StepFor } from './v2/events';
 
 function jobsOf(payload: Payload): Job[] {
   const [tool, action, command, description, id] = [
@@ -20,51 +18,6 @@ function jobsOf(payload: Payload): Job[] {
     'callID',
   ].map((path) => textAt(payload, `input.${path}`));
   return tool === 'background_process' && action === 'start' && id && command ? [{ id, command, description }] : [];
-}
-
-interface OpenCodeState {
-  childSessions: string[];
-  /** The latest status of each session, least recently changed first. */
-  statuses: { session: string; status: string }[];
-  /** The top-level session that was last prompted, which is the one to resume. */
-  root: string | null;
-  /** A prompt on which work has not begun yet. Its text is null if the agent prompted itself. */
-  prompt: { text: string | null } | null;
-  /** The signal that will end the turn, unless more work follows. */
-  ending: Signal | null;
-  /** Kilo's scheduled wake-ups, shown as one monitor. */
-  wakeup: { id: string; pending: number } | null;
-  /** A wake-up has just fired, so the next prompt is not the user's. */
-  isWaking: boolean;
-}
-
-/** The signals for one event, and the fields of the state that the event changes. */
-type Step = { signals: Signal[] } & Partial<OpenCodeState>;
-
-const NOTHING: Step = { signals: [] };
-
-const isBusy = (statuses: OpenCodeState['statuses']) => statuses.some(({ status }) => status !== 'idle');
-
-function rootWorks({ prompt, root }: OpenCodeState, session: string): Step {
-  if (!prompt && root) return { signals: [WORKS], ending: null };
-  const started: Signal = { type: 'turnStarted', prompt: prompt?.text ?? null };
-  return { signals: [started], ending: null, prompt: null, root: session };
-}
-
-function statusChanged(state: OpenCodeState, session: string, status: string): Step {
-  const before = state.statuses.find((known) => known.session === session)?.status;
-  const others = state.statuses.filter((known) => known.session !== session);
-  const statuses = [...others, { session, status }].slice(-ADAPTER_IDS_KEPT);
-  const isChild = state.childSessions.includes(session);
-  if (status !== 'idle') return { ...(isChild ? { signals: [WORKS] } : rootWorks(state, session)), statuses };
-  if (before === 'idle') return NOTHING;
-  // OpenCode sends no error when it is interrupted while it waits to retry.
-  const ending = state.ending ?? (before === 'retry' || before === 'offline' ? ABORTED : null);
-  const closed: Signal = { type: 'requestClosed', scope: session, key: null };
-  if (isBusy(statuses)) return { signals: [closed], statuses, ending };
-  // A session that was never seen busy may have begun before Codemux started, or may have done nothing.
-  const rootEnding: Signal = before ? FINISHED : { type: 'agentIdle' };
-  return { signals: [closed, ending ?? (isChild ? { type: 'parentMayWake' } : rootEnding)], statuses, ending: null };
 }
 
 function failed(state: OpenCodeState, session: string, payload: Payload): Step {
@@ -136,10 +89,11 @@ export const opencodeAdapter: Adapter<OpenCodeState> = {
       isChild && !before.childSessions.includes(session)
         ? [...before.childSessions, session].slice(-ADAPTER_IDS_KEPT)
         : before.childSessions;
-    const { signals, ...changes } = stepFor({ ...before, childSessions }, event, payload, session);
+    const [step, jobs] = isV2Event(payload) ? [v2StepFor, v2JobsOf(payload)] : [stepFor, jobsOf(payload)];
+    const { signals, ...changes } = step({ ...before, childSessions }, event, payload, session);
     const state = { ...before, childSessions, ...changes };
     const requests = plain.map((signal) => ('scope' in signal ? { ...signal, scope: session } : signal));
     const follows = before.root ?? undefined;
-    return { signals: [...requests, ...signals], session: state.root, follows, jobs: jobsOf(payload), state };
+    return { signals: [...requests, ...signals], session: state.root, follows, jobs, state };
   },
 };

@@ -4,6 +4,8 @@ import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices
 import { pathAt } from '../shared/payload';
 import type { Exchange, RequestReader } from '../shared/request-reader';
 import { askingOf, callInputSchema, type Permission, permissionSchema, replyTo } from './permission';
+import { isV2Event } from './v2/events';
+import { v2ExchangeOf } from './v2/requests';
 import type { Variant } from './variant';
 
 const questionsSchema = z.object({
@@ -22,6 +24,7 @@ const questionExchange = ({ questions }: z.infer<typeof questionsSchema>): Excha
 
 export const opencodeRequestReader = (variant: Variant): RequestReader => ({
   read(payload) {
+    if (isV2Event(payload)) return v2ExchangeOf(payload);
     const { type, properties, tool_input } = payload;
     if (type === 'question.asked') return questionExchange(questionsSchema.parse(properties));
     const request = type === 'permission.asked' && permissionSchema.parse(properties);

@@ -17,5 +17,5 @@ export const opencode: AgentDefinition = {
   readInputBox: readOpenCodeBox,
   usage: { fromHook: usageInEvent },
   skillFolder: 'skills',
-  variables: { markers: ['OPENCODE', 'OPENCODE_PID'] },
+  variables: { markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_SESSION_ID'], session: 'OPENCODE_SESSION_ID' },
 };

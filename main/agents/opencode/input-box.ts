@@ -18,8 +18,10 @@ export const readOpenCodeBox: BoxReader = (screen) => {
   const right = edge && edge.length > 1 ? box.bar + edge.length : undefined;
   const left = box.bar + 3;
   const lines = rows.slice(box.first, box.last + 1).map((row) => row.slice(left, right).replace(/ {20,}.*/, ''));
-  // The last row names the mode and the model.
-  if (/^Shell\b/.test(lines.pop() ?? '')) return { kind: 'shell' };
+  // The last row names the mode and the model. OpenCode 2 leaves it blank until its service has sent them.
+  const mode = lines.pop()?.trim() ?? '';
+  if (mode === '') return { kind: 'loading' };
+  if (/^Shell\b/.test(mode)) return { kind: 'shell' };
   const contents = boxWithText(lines);
   if (contents.kind === 'draft' && !PLACEHOLDER.test(contents.text)) return contents;
   return cursor.x === left ? { kind: 'empty' } : null;

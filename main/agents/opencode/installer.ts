@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import plugin from '../../../hooks/plugins/opencode.js?raw';
+import tuiPlugin from '../../../hooks/plugins/opencode-tui.js?raw';
 import { configHomeIn, homeIn } from '../../system/home';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { peekText } from '../shared/install/peek';
@@ -15,6 +16,13 @@ export const pluginFor = ({ kind, pluginFile }: Variant, { folder, asks }: HookL
     path.join(folder, pluginFile),
     plugin.replace("const AGENT = 'opencode';", `const AGENT = '${kind}';`).replace(mode(false), mode(asks)),
   );
+
+/**
+ * OpenCode 2 loads `tui.js` from each folder in `plugins/`, and OpenCode 1 ignores those folders. So the same files
+ * serve both versions, and keep working through an upgrade.
+ */
+const tuiPluginIn = (folder: string) =>
+  ownedFile(path.join(folder, 'plugins/codemux/tui.js'), tuiPlugin.replace("'./opencode.js'", "'../codemux.js'"));
 
 export const answeringOf = ({ pluginFile }: Variant): Installer['answering'] => ({
   hidesDialog: false,
@@ -44,6 +52,7 @@ export const installer: Installer = {
     const isWaitedFor = (each: string) => each === folder || each !== optional || existsSync(each);
     return [
       pluginFor(OPENCODE, location),
+      tuiPluginIn(folder),
       ...[...folders].flatMap((each) =>
         withoutRetries(each, homeIn(env), isWaitedFor(each) && lacks(location, each, '@opencode-ai/plugin')),
       ),

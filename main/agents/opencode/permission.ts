@@ -22,6 +22,8 @@ export const callInputSchema = z
   .catch({});
 export type CallInput = z.infer<typeof callInputSchema>;
 
+type Wording = Pick<Variant, 'alwaysLasts'>;
+
 const VERBS: Record<string, string> = { read: 'Read', edit: 'Edit', webfetch: 'Fetch' };
 const REPLIES = new Map([
   [ALLOW.id, 'once'],
@@ -32,7 +34,7 @@ export const replyTo = (answer: Answer | undefined): string => REPLIES.get(answe
 
 function describe({ permission: kind, patterns, metadata }: Permission, cwd?: string): [string, Body | undefined] {
   const { command, diff, filepath } = metadata;
-  if (kind === 'bash') {
+  if (kind === 'bash' || kind === 'shell') {
     const text = typeof command === 'string' ? command : patterns.join('\n');
     return [`Run: ${text}`, { format: 'command', text }];
   }
@@ -45,14 +47,14 @@ function describe({ permission: kind, patterns, metadata }: Permission, cwd?: st
 }
 
 /** OpenCode's patterns are wider than they look: for `rm a.txt` it proposes `rm *`, and for one edit `*`. */
-function alwaysOf({ permission: kind, always, metadata }: Permission, variant: Variant): WiderChoice[] {
+function alwaysOf({ permission: kind, always, metadata }: Permission, variant: Wording): WiderChoice[] {
   if (always.length === 0 || metadata.disableAlways) return [];
   const rules = always.map((pattern) => `${kind}(${pattern})`).join(', ');
   const wildcard = rules.includes('*') ? ', where * stands for anything,' : '';
   return [{ ...ALWAYS, detail: `${rules}${wildcard} ${variant.alwaysLasts}` }];
 }
 
-export function askingOf(request: Permission, variant: Variant, cwd: string | undefined, input: CallInput): Asking {
+export function askingOf(request: Permission, variant: Wording, cwd: string | undefined, input: CallInput): Asking {
   const isCommand = typeof request.metadata.command === 'string';
   const { workdir, description } = isCommand ? input : {};
   return permission(...describe(request, cwd), {

@@ -22,6 +22,8 @@ export interface Job {
   command: string;
   description?: string | null;
   pid?: number;
+  /** The process that it runs under, if that is neither the agent nor the sender of the hook. */
+  host?: number;
   /** Environment variables that tell its process from another pane's with the same command. */
   env?: Record<string, string>;
 }

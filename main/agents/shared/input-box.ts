@@ -10,7 +10,8 @@ export interface Screen {
   dim: string[];
 }
 
-export type InputBox = { kind: 'empty' } | { kind: 'draft'; text: string } | { kind: 'shell' };
+/** `loading`: the box is drawn, but the agent would still ignore Enter. */
+export type InputBox = { kind: 'empty' } | { kind: 'draft'; text: string } | { kind: 'shell' } | { kind: 'loading' };
 
 /**
  * Reads the input box that has the keyboard. Null on any other screen, such as a dialog, a menu or a start-up screen.

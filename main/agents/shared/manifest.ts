@@ -97,6 +97,8 @@ export const manifestSchema = z.object({
     .optional(),
   /** For an agent whose hooks may come from a daemon, which serves many terminals but has the variables of only one. */
   daemon: z.object({ args: words, unless_args: words, terminals: z.boolean().default(false) }).optional(),
+  /** The agent's program-status reports also cover sessions of its other terminals, so they prove nothing about a pane. */
+  shared_reports: z.boolean().default(false),
 
   /**
    * How a chat pane drives the agent: the protocol, the arguments that make the agent speak that protocol, and how many

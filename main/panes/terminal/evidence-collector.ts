@@ -108,6 +108,7 @@ export class EvidenceCollector {
   reported(terminal: TerminalInfo): void {
     const { records, owner, serial } = terminal.reports;
     if (this.tracker.isLate) this.noteLateExit(this.inner.apply(terminal));
+    if (this.sharesReports(terminal)) return;
     const isSuccessor = owner && owner.pid !== this.process?.pid && this.foregroundProgram()?.pid === owner.pid;
     if (isSuccessor && this.process) {
       const info = processInfo(this.process.pid);
@@ -227,12 +228,17 @@ export class EvidenceCollector {
     const ownerLives = owner !== null && isAlive(owner);
     if (this.process && !isAlive(this.process) && ownerLives) this.left(false);
     const current = records.filter(({ state }) => !owner || ownerLives || state === 'done' || state === 'error');
-    if (current.length > 0) {
+    if (current.length > 0 && !this.sharesReports(terminal)) {
       this.tracker.reports(this.tracker.now(), current, { known, watching: this.readStateFile() === 'watching' });
       if (owner && !ownerLives) this.tracker.update({ process: this.process ?? owner });
       this.updateProcess();
     }
     this.noteSerial(serial);
+  }
+
+  /** Whether the reports come from an agent that also reports other panes' sessions. Through ssh they are all there is. */
+  private sharesReports({ foreground }: TerminalInfo): boolean {
+    return !!foreground && !!this.services.manifests.runBy(foreground.argv)?.shared_reports;
   }
 
   /** Recognizes an agent by its process, since its hooks may be missing, or may not run before its first prompt. */

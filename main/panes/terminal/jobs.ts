@@ -24,8 +24,9 @@ export class Jobs {
 
   /** Jobs that still run become the pane's monitors. `host` is the process that runs the agent's commands. */
   follow(jobs: Job[], host: number | undefined): void {
-    const tree = host && jobs.length > 0 ? descendantsOf(host) : [];
     for (const job of jobs) {
+      const ancestor = job.host ?? host;
+      const tree = ancestor ? descendantsOf(ancestor) : [];
       const taken = this.followed.flatMap(({ process: root }) => [root, ...descendantsOf(root.pid, tree)]);
       const process = tree.find((found) => !taken.some(({ pid }) => pid === found.pid) && isProcessOf(job, found));
       if (!process) continue;

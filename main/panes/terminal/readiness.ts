@@ -82,6 +82,7 @@ function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string 
     const message = `a dialog, a menu or an editor is open in ${id}, in place of the input box of ${state.agent}`;
     return obstacle('lagging', `${message}; ${lookAt(pane)}${missingHooksNote(pane)}`, 'agent_blocked');
   }
+  if (box.kind === 'loading') return starting(pane);
   // A prompt that starts with `!` is meant to run as a command.
   if (box.kind === 'shell' && !pasted?.startsWith('!')) {
     const message = `${state.agent} is in shell mode in ${id}, and would run the prompt as a command; leave that mode first`;

@@ -1,0 +1,182 @@
+// Tells Codemux what OpenCode 2 is doing in this terminal, and brings back the user's answers.
+// It does nothing where Codemux is absent.
+// `codemux hooks uninstall` removes it.
+//
+// Sessions run in a background service that all terminals share, and every terminal receives the events of all of
+// them. This plugin runs in the terminal's own process, and passes on only the events of that terminal's sessions.
+import { AUTOMATIC_MS, ask, notify } from './opencode.js';
+
+const OPENS_REQUEST = /^(permission\.asked|form\.created)$/;
+const CLOSES_REQUEST = /^(permission\.replied|form\.(replied|cancelled))$/;
+const ENDS_EXECUTION = /^session\.execution\.(succeeded|failed|interrupted)$/;
+const TELLING = /^session\.(inbox\.enqueued|execution\.\w+|retry\.scheduled|(text|step)\.ended|shell\.started)$/;
+
+const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID ?? data?.info?.metadata?.sessionID;
+
+class Reporter {
+  /** The top-level sessions that were on this terminal's screen when they were last prompted. */
+  own = new Set();
+  /** The sessions that Codemux knows to be running. */
+  running = new Set();
+  /** The input of each running tool call. A request has only the call's id. */
+  inputs = new Map();
+  /** The running shell commands. */
+  shells = new Map();
+  /** The open requests, each with its session and the means to cancel its wait for Codemux. */
+  requests = new Map();
+  queue = Promise.resolve();
+
+  constructor({ client, data, ui }) {
+    this.client = client;
+    this.sessions = data.session;
+    this.router = ui.router;
+  }
+
+  shownSession() {
+    const route = this.router.current();
+    return route.type === 'session' ? this.sessions.root(route.sessionID) : undefined;
+  }
+
+  /** Updates which sessions are this terminal's, and returns whether the event's session is one. */
+  claims({ type, data }, session) {
+    const root = this.sessions.root(session);
+    const isPrompt = type === 'session.shell.started' || (session === root && data.item?.type === 'user');
+    if (isPrompt || type === 'session.execution.started') {
+      if (root === this.shownSession()) this.own.add(root);
+      else if (isPrompt && !this.sessions.family(root).some((id) => this.running.has(id))) this.own.delete(root);
+    }
+    return this.own.has(root);
+  }
+
+  take(event) {
+    const { type, data } = event;
+    if (type === 'server.connected') return void this.catchUp();
+    if (type === 'shell.exited' || type === 'shell.deleted') this.shells.delete(data.id);
+    const session = sessionOf(event);
+    if (!session || !this.claims(event, session)) return;
+
+    if (OPENS_REQUEST.test(type)) return this.open(event);
+    if (CLOSES_REQUEST.test(type)) this.close((id) => id === (data.requestID ?? data.id));
+    if (type === 'session.execution.started') this.running.add(session);
+    if (ENDS_EXECUTION.test(type)) {
+      this.running.delete(session);
+      this.close((_, request) => request.session === session);
+    }
+    if (type === 'shell.created') this.shells.set(data.info.id, data.info);
+    if (type === 'session.tool.called') this.inputs.set(data.id, data.input);
+    if (type === 'session.tool.success' || type === 'session.tool.failed') this.inputs.delete(data.id);
+
+    // These two are sent without their output, which may be long.
+    if (type === 'session.tool.success') this.send({ ...event, data: { sessionID: session } }, this.jobOf(data));
+    else if (type === 'session.shell.ended') this.send({ ...event, data: { ...data, output: undefined } });
+    else if (TELLING.test(type) || CLOSES_REQUEST.test(type)) this.send(event);
+  }
+
+  /** The command that a tool call has left running in the background, if any. */
+  async jobOf({ metadata }) {
+    const shell = metadata?.status === 'running' && this.shells.get(metadata.shellID);
+    const service = shell && (await this.client.server.info().catch(() => null));
+    return service ? { id: shell.id, command: shell.command, pid: shell.pid, host: service.pid } : undefined;
+  }
+
+  payloadOf(event) {
+    const { id, type, data } = event;
+    const info = this.sessions.get(sessionOf(event));
+    const child = !!info?.parentID;
+    // A prompt's attachments are left out.
+    const item = data.item && { type: data.item.type, payload: { text: data.item.payload?.text } };
+    return {
+      id,
+      type,
+      data: { ...data, item },
+      cwd: info?.location?.directory,
+      child,
+      subagent: child ? info.title : undefined,
+      tool_input: this.inputs.get(data.source?.id),
+    };
+  }
+
+  /** Sends events in order, without making the interface wait. */
+  send(event, job) {
+    const payload = this.payloadOf(event);
+    this.queue = this.queue.then(async () => notify({ ...payload, job: await job })).catch(() => {});
+    return payload;
+  }
+
+  open(event) {
+    const { id, sessionID } = event.data.form ?? event.data;
+    if (this.requests.has(id)) return;
+    const waiting = new AbortController();
+    this.requests.set(id, { session: sessionID, waiting });
+    const reply = (decision) =>
+      event.data.form
+        ? this.client.session.form.reply({ ...decision, sessionID, formID: id })
+        : this.client.permission.reply({ ...decision, sessionID, requestID: id });
+    const tell = () => {
+      if (waiting.signal.aborted) return;
+      const payload = this.send(event);
+      this.queue
+        .then(() => ask(payload, waiting.signal))
+        .then((printed) => printed && reply(JSON.parse(printed)))
+        .catch(() => {});
+    };
+    if (event.data.form) tell();
+    else setTimeout(tell, AUTOMATIC_MS);
+  }
+
+  close(matches) {
+    for (const [id, request] of this.requests) {
+      if (!matches(id, request)) continue;
+      this.requests.delete(id);
+      request.waiting.abort();
+    }
+  }
+
+  /**
+   * Reports what happened while no events arrived. A resumed session may have kept running without a terminal, and a
+   * service that has crashed sends no end for the sessions that it ran.
+   */
+  async catchUp() {
+    try {
+      const known = [...this.running];
+      const active = Object.keys(await this.client.session.active());
+      for (const sessionID of known.filter((id) => this.running.has(id) && !active.includes(id))) {
+        const { outcome } = await this.client.session.get({ sessionID });
+        this.take({ type: `session.execution.${outcome ?? 'interrupted'}`, data: { sessionID } });
+      }
+      for (const sessionID of active) await this.catchUpWith(sessionID);
+    } catch {
+      // The service cannot be reached. This runs again once it can.
+    }
+  }
+
+  async catchUpWith(sessionID) {
+    if (!this.running.has(sessionID)) this.take({ type: 'session.execution.started', data: { sessionID } });
+    if (!this.running.has(sessionID)) return;
+    for (const data of await this.client.permission.list({ sessionID })) this.take({ type: 'permission.asked', data });
+    for (const form of await this.client.session.form.list({ sessionID })) {
+      this.take({ type: 'form.created', data: { form } });
+    }
+  }
+}
+
+export default {
+  // If the plugin is installed for both the user and the project, OpenCode runs only one of the two with this id.
+  id: 'codemux',
+  setup(context) {
+    const reporter = new Reporter(context);
+    const stop = context.data.listen(({ details }) => {
+      try {
+        reporter.take(details);
+      } catch {
+        // An event of a later version must not disturb the interface.
+      }
+    });
+    void reporter.catchUp();
+    return () => {
+      stop();
+      reporter.close(() => true);
+      return reporter.queue;
+    };
+  },
+};
