@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { spawn } from 'node-pty';
 import { expect, isRunning } from './harness';
-import { Claude, Codex, IN_FULL_RUN, Kilo, OldClaude, OpenCode, test } from './harness/agents';
+import { Claude, Codex, IN_FULL_RUN, Kilo, OldClaude, OpenCode, OpenCode2, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 async function start(codemux, install, Agent, options) {
@@ -35,7 +35,7 @@ async function settles(codemux, pane) {
 /** Where its dialog is hidden meanwhile, "Answer in terminal" brings it up. */
 const reveal = (codemux, { id, hides_dialog }) => hides_dialog && codemux.call('question.release', { question_id: id });
 
-for (const Agent of [Claude, OldClaude, Codex, OpenCode, Kilo]) {
+for (const Agent of [Claude, OldClaude, Codex, OpenCode, OpenCode2, Kilo]) {
   test(
     `${Agent.label}: Allow runs the command, Deny does not, and the terminal withdraws the card`,
     Agent === Claude ? IN_FULL_RUN : {},
@@ -171,7 +171,7 @@ function elsewhere(codemux, agent, command, env = {}) {
   };
 }
 
-for (const Agent of [Claude, OpenCode]) {
+for (const Agent of [Claude, OpenCode, OpenCode2]) {
   test(`${Agent.label}, in another terminal, is answered too, or withdraws its card`, async ({ codemux, install }) => {
     const agent = await install(Agent);
     await agent.turnAnsweringOn('--everywhere');
@@ -208,6 +208,7 @@ const COLOURS = [
 for (const [Agent, tool, several] of [
   [Claude, 'AskUserQuestion', 'multiSelect'],
   [OpenCode, 'question', 'multiple'],
+  [OpenCode2, 'question', 'multiple'],
   [Kilo, 'question', 'multiple'],
 ]) {
   test(`${Agent.label}: its questions are answered one after another`, async ({ codemux, install }) => {
@@ -239,7 +240,7 @@ for (const [Agent, tool, several] of [
 
     agent.releaseJob();
     const question = await request(agent, pane, 'bash job.sh');
-    expect(question.choices[1]).toMatchObject({ id: 'always', detail: expect.stringMatching(/bash\(bash /i) });
+    expect(question.choices[1]).toMatchObject({ id: 'always', detail: expect.stringMatching(/(bash|shell)\(bash /i) });
     await codemux.cli('answer', question.id, 'always');
     await codemux.until(pane, 'review');
     const again = await codemux.call('pane.send', { target: pane, text: agent.guarded('bash job.sh'), wait: true });

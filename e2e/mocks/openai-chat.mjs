@@ -4,7 +4,8 @@
 //   mock:ask                 a question to the user, Red or Blue
 //   mock:agent <prompt>      OpenCode's or Kilo's subagent; the prompt may be another mock: line
 //   mock:bgagent <prompt>    the same, in the background
-import { call, DONE, defineMock, newId, PLAIN, QUESTION, say, scripted, textOf } from './server.mjs';
+//   mock:limit [time]        the five-hour limit of an OpenCode Go plan, until that Unix time
+import { call, DONE, defineMock, newId, PLAIN, QUESTION, say, scripted, textOf, usageLimit } from './server.mjs';
 
 const usageOf = ({ input = 20, cached = 0, output = 5 } = {}) => ({
   prompt_tokens: input,
@@ -44,6 +45,14 @@ const SCRIPTS = {
       : call('bash', { command, description: 'Background job', mode: 'async' });
   },
   ask,
+  limit: usageLimit((resetsAt) => ({
+    headers: { 'retry-after': resetsAt && Math.ceil(resetsAt - Date.now() / 1000) },
+    body: {
+      type: 'error',
+      error: { type: 'GoUsageLimitError', message: 'Usage limit reached' },
+      metadata: { limitName: '5 hour' },
+    },
+  })),
   agent: (prompt, request) => task(prompt, request),
   bgagent: (prompt, request) => task(prompt, request, { background: true }),
 };
@@ -93,6 +102,7 @@ export const startMock = defineMock(import.meta.url, {
   answer(path, request, out) {
     if (path !== '/v1/chat/completions') return 404;
     const reply = pickReply(request);
+    if (reply.refusal) return out.refuse(reply.refusal);
     return reply.status ?? send(reply, request, out);
   },
 });

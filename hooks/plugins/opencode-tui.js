@@ -9,7 +9,7 @@ import { AUTOMATIC_MS, ask, notify } from './opencode.js';
 const OPENS_REQUEST = /^(permission\.asked|form\.created)$/;
 const CLOSES_REQUEST = /^(permission\.replied|form\.(replied|cancelled))$/;
 const ENDS_EXECUTION = /^session\.execution\.(succeeded|failed|interrupted)$/;
-const TELLING = /^session\.(inbox\.enqueued|execution\.\w+|retry\.scheduled|(text|step)\.ended|shell\.started)$/;
+const TELLING = /^session\.(execution\.\w+|retry\.scheduled|text\.ended|shell\.started)$/;
 
 const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID ?? data?.info?.metadata?.sessionID;
 
@@ -20,6 +20,8 @@ class Reporter {
   running = new Set();
   /** The input of each running tool call. A request has only the call's id. */
   inputs = new Map();
+  /** The model of each running session. */
+  models = new Map();
   /** The running shell commands. */
   shells = new Map();
   /** The open requests, each with its session and the means to cancel its wait for Codemux. */
@@ -29,6 +31,7 @@ class Reporter {
   constructor({ client, data, ui }) {
     this.client = client;
     this.sessions = data.session;
+    this.locations = data.location;
     this.router = ui.router;
   }
 
@@ -60,35 +63,67 @@ class Reporter {
     if (type === 'session.execution.started') this.running.add(session);
     if (ENDS_EXECUTION.test(type)) {
       this.running.delete(session);
+      this.models.delete(session);
       this.close((_, request) => request.session === session);
     }
     if (type === 'shell.created') this.shells.set(data.info.id, data.info);
     if (type === 'session.tool.called') this.inputs.set(data.id, data.input);
     if (type === 'session.tool.success' || type === 'session.tool.failed') this.inputs.delete(data.id);
+    if (type === 'session.step.started') this.models.set(session, data.model);
+    this.report(event, session);
+  }
 
-    // These two are sent without their output, which may be long.
-    if (type === 'session.tool.success') this.send({ ...event, data: { sessionID: session } }, this.jobOf(data));
-    else if (type === 'session.shell.ended') this.send({ ...event, data: { ...data, output: undefined } });
-    else if (TELLING.test(type) || CLOSES_REQUEST.test(type)) this.send(event);
+  /** Leaves out what may be long and is not needed, such as the output of tools. */
+  report(event, sessionID) {
+    const { type, data } = event;
+    const send = (fields, extras) => this.send({ ...event, data: { sessionID, ...fields } }, extras);
+    switch (type) {
+      case 'session.inbox.enqueued':
+        return send({ item: { type: data.item.type, payload: { text: data.item.payload?.text } } });
+      case 'session.tool.success':
+        return send({}, this.jobOf(data));
+      case 'session.shell.ended':
+        return send({ shell: data.shell });
+      case 'session.step.ended':
+        return send({ tokens: data.tokens }, { window: this.contextWindowOf(sessionID) });
+      case 'session.usage.updated':
+        return send(this.usageOf(this.sessions.root(sessionID), data));
+      case 'session.compaction.ended':
+        return send({});
+      default:
+        if (TELLING.test(type) || CLOSES_REQUEST.test(type)) this.send(event);
+    }
+  }
+
+  contextWindowOf(session) {
+    const used = this.models.get(session);
+    const models = this.locations.model.list(this.sessions.get(session)?.location);
+    return models?.find(({ providerID, id }) => providerID === used?.providerID && id === used?.id)?.limit?.context;
+  }
+
+  /** The totals of a top-level session and of each of its subagents. */
+  usageOf(root, latest) {
+    const family = [...new Set([root, ...this.sessions.family(root)])];
+    const known = family.flatMap((id) => (id === latest.sessionID ? latest : (this.sessions.get(id) ?? [])));
+    return { sessionID: root, sessions: known.map(({ tokens, cost }) => ({ tokens, cost })) };
   }
 
   /** The command that a tool call has left running in the background, if any. */
   async jobOf({ metadata }) {
     const shell = metadata?.status === 'running' && this.shells.get(metadata.shellID);
     const service = shell && (await this.client.server.info().catch(() => null));
-    return service ? { id: shell.id, command: shell.command, pid: shell.pid, host: service.pid } : undefined;
+    return service ? { job: { id: shell.id, command: shell.command, pid: shell.pid, host: service.pid } } : {};
   }
 
   payloadOf(event) {
-    const { id, type, data } = event;
+    const { id, created, type, data } = event;
     const info = this.sessions.get(sessionOf(event));
     const child = !!info?.parentID;
-    // A prompt's attachments are left out.
-    const item = data.item && { type: data.item.type, payload: { text: data.item.payload?.text } };
     return {
       id,
+      created,
       type,
-      data: { ...data, item },
+      data,
       cwd: info?.location?.directory,
       child,
       subagent: child ? info.title : undefined,
@@ -97,9 +132,9 @@ class Reporter {
   }
 
   /** Sends events in order, without making the interface wait. */
-  send(event, job) {
+  send(event, extras) {
     const payload = this.payloadOf(event);
-    this.queue = this.queue.then(async () => notify({ ...payload, job: await job })).catch(() => {});
+    this.queue = this.queue.then(async () => notify({ ...payload, ...(await extras) })).catch(() => {});
     return payload;
   }
 

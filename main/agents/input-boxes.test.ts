@@ -54,6 +54,11 @@ describe.each(Object.entries(BOXES))('%s', (agent, [box, empty]) => {
   });
 });
 
+test('OpenCode 2 is still loading while its box names no mode', () => {
+  const [box, empty] = BOXES.opencode;
+  expect(read('opencode', box(empty).replace('Build', ''))).toEqual({ kind: 'loading' });
+});
+
 test("Gemini's box is read without the cursor, which leaves it with the focus", () => {
   const [box] = BOXES.gemini;
   expect(read('gemini', `${box('  Type your message')}\n▮`)).toEqual({ kind: 'empty' });

@@ -1,5 +1,4 @@
 // The events of OpenCode 1 and of Kilo, which is built on it. Those of OpenCode 2 are passed on to `v2/events.ts`.
-import { asTitle } from '../../../protocol/text';
 import type { Signal } from '../../status/signal';
 import { ADAPTER_IDS_KEPT, type Adapter, type Job } from '../shared/adapter';
 import { causeOf } from '../shared/cause';
@@ -44,7 +43,7 @@ function stepFor(state: OpenCodeState, event: string, payload: Payload, session:
   switch (event) {
     case 'chat.message': {
       const typed = textAt(payload, 'prompt');
-      const text = typed === null || state.isWaking ? null : asTitle(typed);
+      const text = state.isWaking ? null : typed;
       return isChild ? NOTHING : { signals: [], prompt: { text }, isWaking: false };
     }
     case 'session.status':

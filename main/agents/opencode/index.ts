@@ -5,6 +5,7 @@ import { readOpenCodeBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
 import { usageInEvent } from './usage';
+import { v2UsageOf } from './v2/usage';
 import { OPENCODE } from './variant';
 
 export const opencode: AgentDefinition = {
@@ -15,7 +16,7 @@ export const opencode: AgentDefinition = {
   answering: () => opencodeRequestReader(OPENCODE),
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
-  usage: { fromHook: usageInEvent },
+  usage: { fromHook: (event, payload) => v2UsageOf(event, payload) ?? usageInEvent(event, payload) },
   skillFolder: 'skills',
   variables: { markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_SESSION_ID'], session: 'OPENCODE_SESSION_ID' },
 };

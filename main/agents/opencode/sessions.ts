@@ -1,4 +1,5 @@
 // One OpenCode process runs many sessions, and its turn lasts while any of them is busy. Both major versions share this.
+import { asTitle } from '../../../protocol/text';
 import type { Signal } from '../../status/signal';
 import { ADAPTER_IDS_KEPT } from '../shared/adapter';
 
@@ -31,7 +32,8 @@ export const isBusy = (statuses: OpenCodeState['statuses']) => statuses.some(({ 
 
 export function rootWorks({ prompt, root }: OpenCodeState, session: string): Step {
   if (!prompt && root) return { signals: [WORKS], ending: null };
-  const started: Signal = { type: 'turnStarted', prompt: prompt?.text ?? null };
+  const text = prompt?.text ?? undefined;
+  const started: Signal = { type: 'turnStarted', prompt: text === undefined ? null : asTitle(text), text };
   return { signals: [started], ending: null, prompt: null, root: session };
 }
 

@@ -9,8 +9,8 @@ import { askingOf, type CallInput, callInputSchema, replyTo } from '../permissio
 import { usageInEvent } from '../usage';
 import type { Variant } from '../variant';
 import type { BackgroundTasks } from './background';
+import type { OpenCodeHttp } from './http';
 import { eventSchema, type Permission, type Questions, taskSchema, toolPartSchema } from './schemas';
-import type { OpenCodeServer } from './server';
 
 export class OpenCodeEvents {
   /** For each subagent's session, the main thread's tool call that started it. */
@@ -22,7 +22,7 @@ export class OpenCodeEvents {
   constructor(
     private readonly variant: Variant,
     private readonly sessionId: string,
-    private readonly server: OpenCodeServer,
+    private readonly server: OpenCodeHttp,
     private readonly context: DriverContext,
     private readonly requests: Requests,
     private readonly background: BackgroundTasks,

@@ -1,4 +1,4 @@
-// The ACP dialect of OpenCode, and of its fork Kilo.
+// The ACP dialect of OpenCode 1, and of its fork Kilo. OpenCode 2 has a driver of its own, in `v2/`.
 import * as z from 'zod';
 import { messageOf } from '../../../../protocol/errors';
 import { shortPath } from '../../../system/short-path';
@@ -7,13 +7,15 @@ import { type Call, textOf, todosOf } from '../../shared/chat/acp/calls';
 import type { CallDisplay } from '../../shared/chat/acp/dialect';
 import type { DriverContext, StartDriver } from '../../shared/chat/driver';
 import { editOf } from '../../shared/chat/edits';
+import { compareVersions, programVersion } from '../../shared/install/version';
 import { ALWAYS } from '../../shared/permission';
 import { askingOf, callInputSchema } from '../permission';
 import { OPENCODE, type Variant } from '../variant';
 import { BackgroundTasks } from './background';
 import { OpenCodeEvents } from './events';
 import { permissionSchema } from './schemas';
-import { OpenCodeServer } from './server';
+import { reserveServer } from './server';
+import { startV2Chat } from './v2';
 
 const taskSchema = z.object({ subagent_type: z.string(), description: z.string(), background: z.boolean().optional() });
 const todosSchema = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
@@ -25,17 +27,17 @@ const resultSchema = z.object({
 export const openCodeDriver = (variant: Variant): StartDriver =>
   acpDriver(async (context, requests) => {
     const { label, cwd, emit } = context;
-    const server = await OpenCodeServer.reserve(variant.kind, cwd);
+    const { server, args, env } = await reserveServer(variant.kind, cwd);
     const todoCalls = new Set<string>();
     const background = new BackgroundTasks(context);
     return {
-      args: server.args,
-      env: server.env,
+      args,
+      env,
       signIn: `${variant.kind} auth login`,
       async opened(sessionId) {
         const events = new OpenCodeEvents(variant, sessionId, server, context, requests, background);
         await server
-          .subscribe((event) => events.take(event))
+          .subscribe('/event', (event) => events.take(event))
           .catch((error) => {
             const text = `${label}'s subagents cannot ask for approval in this chat: ${messageOf(error)}`;
             emit({ type: 'notice', text });
@@ -75,7 +77,10 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
     };
   });
 
-export const startChat = openCodeDriver(OPENCODE);
+export const startChat: StartDriver = async (context) => {
+  const version = await programVersion(context.program, context.env);
+  return (version && compareVersions(version, '2') >= 0 ? startV2Chat : openCodeDriver(OPENCODE))(context);
+};
 
 function readCall(call: Call, { cwd }: DriverContext): CallDisplay {
   const { description: subagent, background } = taskSchema.safeParse(call.rawInput).data ?? {};

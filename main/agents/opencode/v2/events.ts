@@ -1,12 +1,11 @@
 // The events of OpenCode 2, as hooks/plugins/opencode-tui.js sends them. A session's busy period is an "execution".
-import { asTitle } from '../../../../protocol/text';
-import type { Signal } from '../../../status/signal';
 import type { Job } from '../../shared/adapter';
 import { causeOf } from '../../shared/cause';
-import { ACTIVITY } from '../../shared/events';
+import { ACTIVITY, workStarted } from '../../shared/events';
 import { lastWordsOf } from '../../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../../shared/payload';
 import { ABORTED, NOTHING, type OpenCodeState, rootWorks, type Step, statusChanged } from '../sessions';
+import { limitIn } from './limits';
 
 /** OpenCode 1 keeps an event's fields in `properties`. */
 export const isV2Event = (payload: Payload): boolean => 'data' in payload;
@@ -23,20 +22,29 @@ const isRunning = ({ statuses }: OpenCodeState, session: string) =>
 
 function prompted(state: OpenCodeState, session: string, payload: Payload): Step {
   const typed = textAt(payload, 'data.item.type') === 'user' ? (textAt(payload, 'data.item.payload.text') ?? '') : null;
-  const prompt = { text: typed === null ? null : asTitle(typed) };
+  const prompt = { text: typed };
   // A running execution takes the prompt in, so no event will announce its start.
   return isRunning(state, session) ? rootWorks({ ...state, prompt }, session) : { signals: [], prompt };
 }
 
+/** A subagent is also a task of the pane. Its commands have only its session id to show which pane they belong to. */
+function started(state: OpenCodeState, session: string, subagent: string | null): Step {
+  const step = statusChanged(state, session, 'busy');
+  if (!state.childSessions.includes(session)) return step;
+  return { ...step, signals: [...step.signals, workStarted(session, subagent)] };
+}
+
 /** Only a top-level session decides how the turn ends. */
-function ended(state: OpenCodeState, session: string, ending: Signal): Step {
-  return statusChanged(state.childSessions.includes(session) ? state : { ...state, ending }, session, 'idle');
+function ended(state: OpenCodeState, session: string, ending = state.ending): Step {
+  if (!state.childSessions.includes(session)) return statusChanged({ ...state, ending }, session, 'idle');
+  const step = statusChanged(state, session, 'idle');
+  return { ...step, signals: [{ type: 'taskEnded', id: session }, ...step.signals] };
 }
 
 /** A command that the user typed after `!` has no execution, so it counts as a busy session of its own. */
 function commandStarted(state: OpenCodeState, session: string, id: string, command: string): Step {
   const { statuses } = statusChanged(state, id, 'busy');
-  return { ...rootWorks({ ...state, prompt: { text: asTitle(`!${command}`) } }, session), statuses };
+  return { ...rootWorks({ ...state, prompt: { text: `!${command}` } }, session), statuses };
 }
 
 export function v2StepFor(state: OpenCodeState, event: string, payload: Payload, session: string): Step {
@@ -46,13 +54,17 @@ export function v2StepFor(state: OpenCodeState, event: string, payload: Payload,
     case 'session.inbox.enqueued':
       return isChild ? NOTHING : prompted(state, session, payload);
     case 'session.execution.started':
-      return statusChanged(state, session, 'busy');
+      return started(state, session, textAt(payload, 'subagent'));
     case 'session.execution.succeeded':
-      return statusChanged(state, session, 'idle');
+      return ended(state, session);
     case 'session.execution.interrupted':
       return ended(state, session, ABORTED);
     case 'session.execution.failed':
-      return ended(state, session, { type: 'turnFailed', cause: causeOf(text('error.message')) });
+      return ended(state, session, {
+        type: 'turnFailed',
+        cause: causeOf(text('error.message')),
+        limit: limitIn(payload),
+      });
     case 'session.retry.scheduled':
       return { signals: [{ type: 'attemptFailed', cause: causeOf(text('error.message')) }] };
     case 'session.shell.started':

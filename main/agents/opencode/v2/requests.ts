@@ -1,4 +1,4 @@
-// Turns the permission requests and forms of OpenCode 2 into questions. A decision is what Codemux's plugin replies with.
+// Turns the permission requests and forms of OpenCode 2 into questions. A decision is the body of the reply.
 import * as z from 'zod';
 import { choiceAsking, pickedIn } from '../../shared/choices';
 import { type Payload, pathAt } from '../../shared/payload';
@@ -30,7 +30,7 @@ const formSchema = z.object({
   ),
 });
 
-function permissionExchange(payload: Payload): Exchange {
+export function permissionExchange(payload: Payload): Exchange {
   const { action, resources, save, metadata } = requestSchema.parse(payload.data);
   const { files, ...rest } = metadata;
   // The resources of a shell request are only the parts of its command, so the whole command comes from the tool call.
@@ -44,7 +44,7 @@ function permissionExchange(payload: Payload): Exchange {
   };
 }
 
-function formExchange(payload: Payload): Exchange | null {
+export function formExchange(payload: Payload): Exchange | null {
   const form = z.object({ form: formSchema }).safeParse(payload.data).data?.form;
   if (!form) return null;
   const fields = form.fields.map((field) => ({

@@ -1,0 +1,43 @@
+// The models, modes and slash commands that OpenCode 2 offers in a folder. OpenCode calls a mode an agent.
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import type { OpenCodeHttp } from '../http';
+
+const LOADS_WITHIN_MS = 30_000;
+const CHECK_EVERY_MS = 100;
+
+export const modelRefSchema = z.object({ providerID: z.string(), id: z.string() });
+export type ModelRef = z.infer<typeof modelRefSchema>;
+
+const modelSchema = modelRefSchema.extend({
+  name: z.string(),
+  enabled: z.boolean(),
+  limit: z.object({ context: z.number() }),
+});
+const agentSchema = z.object({ id: z.string(), name: z.string(), mode: z.string(), hidden: z.boolean() });
+
+export const modelIdOf = ({ providerID, id }: ModelRef) => `${providerID}/${id}`;
+
+export async function loadCatalog(server: OpenCodeHttp) {
+  const read = async <Data>(route: string, schema: z.ZodType<Data>) =>
+    z.object({ data: schema }).parse(await server.get(route)).data;
+  // Models and agents come from plugins, which load after the first request that names the folder.
+  const deadline = performance.now() + LOADS_WITHIN_MS;
+  while ((await read('/api/plugin', z.array(z.unknown()))).length === 0 && performance.now() < deadline) {
+    await sleep(CHECK_EVERY_MS);
+  }
+  const [models, defaultModel, agents, commands] = await Promise.all([
+    read('/api/model', z.array(modelSchema)),
+    read('/api/model/default', modelRefSchema.nullish()),
+    read('/api/agent', z.array(agentSchema)),
+    read('/api/command', z.array(z.object({ name: z.string() }))),
+  ]);
+  return {
+    models: models.filter(({ enabled }) => enabled),
+    defaultModel,
+    modes: agents.filter(({ mode, hidden }) => mode !== 'subagent' && !hidden),
+    commands: commands.map(({ name }) => name),
+  };
+}
+
+export type Catalog = Awaited<ReturnType<typeof loadCatalog>>;

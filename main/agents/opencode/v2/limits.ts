@@ -1,0 +1,25 @@
+// Tells a usage limit from the other errors with which an OpenCode 2 execution fails.
+import * as z from 'zod';
+import type { LimitReport } from '../../../status/signal';
+import { resetFromSeconds } from '../../shared/limits';
+import { type Payload, textAt } from '../../shared/payload';
+import { sumAt } from '../../shared/usage';
+
+/** The limits of OpenCode's own plans and of ChatGPT's. `provider.rate-limit` is a short one, which it has retried. */
+const PLAN_LIMIT = /^provider\.(free|go|chatgpt|(model-)?budget)-limit$/;
+/** Also stands for an account without credit, which never resets. */
+const QUOTA = 'provider.quota';
+
+function resetInBody(body: string): number | null {
+  const date = z.iso.datetime({ offset: true }).safeParse(body.match(/"resetsAt"\s*:\s*"([^"]+)"/)?.[1]).data;
+  return date ? Date.parse(date) : resetFromSeconds(Number(body.match(/"resets_at"\s*:\s*(\d+)/)?.[1]));
+}
+
+/** Takes a `session.execution.failed` event. */
+export function limitIn(event: Payload): LimitReport | undefined {
+  const type = textAt(event, 'data.error.type') ?? '';
+  const [failedAt, waitMs] = [sumAt(event, 'created'), sumAt(event, 'data.error.retryAfterMs')];
+  const stated = resetInBody(textAt(event, 'data.error.response.body') ?? '');
+  const resetsAt = stated ?? (failedAt && waitMs ? Math.round(failedAt + waitMs) : null);
+  return PLAN_LIMIT.test(type) || (type === QUOTA && resetsAt) ? { resetsAt, agentContinues: false } : undefined;
+}
