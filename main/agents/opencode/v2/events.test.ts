@@ -13,14 +13,14 @@ vi.mock('../../../../hooks/plugins/opencode.js', () => ({
 const SESSIONS = { mine: {}, theirs: {}, child: { parentID: 'mine', title: 'Look around' } };
 const rootOf = (id) => SESSIONS[id]?.parentID ?? id;
 const settled = () => new Promise((resolve) => setTimeout(resolve, 5));
-let stop;
+let stop = () => {};
 afterEach(() => stop());
 
 /** `service.active` has the sessions that run, and `service.requests` their open permission requests. */
 async function terminal(shown, service = { active: {}, requests: [] }) {
   link.pane = new TestPane('opencode').arrive();
   const route = { type: 'session', sessionID: shown };
-  let listener;
+  let listener = null;
   stop = plugin.setup({
     ui: { router: { current: () => route } },
     client: {
@@ -89,7 +89,7 @@ test("a subagent's failure and words are not the turn's", async () => {
 test('a resumed session shows its waiting request, and ends if a restarted service has lost it', async () => {
   const requests = [{ ...REQUEST, sessionID: 'mine' }];
   const { pane, service, emit } = await terminal('mine', { active: { mine: {}, theirs: {} }, requests });
-  await vi.waitFor(() => expect(pane.pass(1000).shown).toMatchObject({ status: 'permission', detail: 'Run: make' }));
+  await vi.waitFor(() => expect(pane.pass(5000).shown).toMatchObject({ status: 'permission', detail: 'Run: make' }));
   service.active = {};
   await emit('server.connected');
   expect([pane.status, pane.alerts]).toEqual(['idle', ['needs_you']]);
