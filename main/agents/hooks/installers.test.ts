@@ -235,6 +235,7 @@ describe('OpenCode and Kilo', () => {
     const box = homeWith({ '.opencode/bin/opencode': '' });
     expect(await changed(opencode, box)).toEqual([
       '.config/opencode/plugins/codemux.js',
+      '.config/opencode/plugins/codemux/tui.js',
       '.config/opencode/.npmrc',
       '.opencode/.npmrc',
     ]);
