@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import type { Adapter, FileState } from '../shared/adapter';
+import type { Adapter, FileState, Hook } from '../shared/adapter';
 import { plainReport } from '../shared/program-reports';
 import { daemonSession, launchArgs } from './daemon-session';
 import { signalsOf } from './hooks';
@@ -19,16 +19,26 @@ const FILE_STATES = new Map<string, FileState>([
   ['shell', 'watching'],
 ]);
 
+/**
+ * Other agents run the hooks in Claude's settings too, and Codemux may not know their processes. Claude always names a
+ * transcript, which Continue and Cursor do not have. Grok Build and Copilot have marks of their own.
+ */
+function isFromAnotherAgent({ payload, env }: Hook): boolean {
+  const lacksTranscript = 'transcript_path' in payload && !payload.transcript_path;
+  const hasOtherFields = ['cursor_version', 'hookEventName', 'sessionId'].some((field) => field in payload);
+  return lacksTranscript || hasOtherFields || (!!env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT);
+}
+
 export const claudeAdapter: Adapter = {
   daemonSession,
   launchArgs,
 
-  read({ payload: raw, env, signals }) {
-    const payload = payloadSchema.safeParse(raw).data;
-    // Cursor and Copilot run the hooks in Claude's settings too.
-    if (!payload || 'cursor_version' in raw || (env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT)) return { signals: [] };
+  read(hook) {
+    const { env, signals } = hook;
+    const payload = payloadSchema.safeParse(hook.payload).data;
+    if (!payload || isFromAnotherAgent(hook)) return { signals: [] };
     return {
-      signals: withLimitSignals(signals.length > 0 ? signals : signalsOf(payload), raw),
+      signals: withLimitSignals(signals.length > 0 ? signals : signalsOf(payload), hook.payload),
       headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
       pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
     };
