@@ -3,6 +3,7 @@ import { expect, Instance, isRunning } from './harness';
 import {
   AGENTS,
   Claude,
+  Cline,
   Codex,
   Gemini,
   IN_FULL_RUN,
@@ -10,6 +11,7 @@ import {
   OldClaude,
   Pi,
   QUICK,
+  Qwen,
   reportFailure,
   skipWithout,
   test,
@@ -29,7 +31,7 @@ const SCENARIOS = [
       await expect
         .poll(() => agent.entry(pane), OFTEN)
         .toMatchObject({
-          key: expect.stringMatching(/^(ses_\w+|[\da-f-]{36})$/),
+          key: expect.stringMatching(/^(ses_\w+|\d{13}_\w+|[\da-f-]{36})$/),
           title: expect.stringMatching(/Mock session|All is well/),
           detail: 'All is well.',
         });
@@ -57,8 +59,8 @@ const SCENARIOS = [
   },
   {
     name: 'a refusal gives Idle, with no word of a finish',
-    // Pi tells the model, and goes on.
-    not: [Pi],
+    // These tell the model, and go on.
+    not: [Pi, Cline],
     async run({ agent, codemux, pane, story }) {
       await agent.send(pane, agent.guarded('bash job.sh'));
       await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });
@@ -73,7 +75,7 @@ const SCENARIOS = [
   },
   {
     name: 'a refusal that the turn outlasts gives Working, then Review',
-    only: [Pi],
+    only: [Pi, Cline],
     async run({ agent, codemux, pane, story }) {
       await agent.send(pane, agent.guarded('bash job.sh'));
       await codemux.until(pane, 'permission');
@@ -183,9 +185,9 @@ const SCENARIOS = [
   },
 ];
 
-/** Which runs include an agent's quick scenarios. Kilo and the old Claude Code share their adapter with another agent. */
+/** Which runs include an agent's quick scenarios. Those left out share an adapter, or would make the runs too long. */
 function quickTagOf(Agent) {
-  if ([Kilo, OldClaude].includes(Agent)) return {};
+  if ([Kilo, Qwen, Cline, OldClaude].includes(Agent)) return {};
   return [Claude, Codex].includes(Agent) ? QUICK : IN_FULL_RUN;
 }
 

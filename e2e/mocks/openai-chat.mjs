@@ -1,5 +1,5 @@
-// Scripted stand-in for the OpenAI chat completions API, for OpenCode, Kilo, Pi and Copilot. Their tools differ, so a
-// script goes by those that the request offers. Beside the scripts of server.mjs:
+// Scripted stand-in for the OpenAI chat completions API, for OpenCode, Kilo, Pi, Copilot, Qwen Code and Cline. Their
+// tools differ, so a script goes by those that the request offers. Beside the scripts of server.mjs:
 //
 //   mock:ask                 a question to the user, Red or Blue
 //   mock:agent <prompt>      OpenCode's or Kilo's subagent; the prompt may be another mock: line
@@ -57,6 +57,31 @@ const SCRIPTS = {
   bgagent: (prompt, request) => task(prompt, request, { background: true }),
 };
 
+const qwenAgent = (prompt, run_in_background) =>
+  call('agent', { description: 'Look around', subagent_type: 'general-purpose', prompt, run_in_background });
+
+const QWEN_SCRIPTS = {
+  bash: (command) => call('run_shell_command', { command, description: 'Run a command' }),
+  bg: (command) => call('run_shell_command', { command, description: 'Background job', is_background: true }),
+  ask: () => call('ask_user_question', { questions: [{ ...QUESTION, multiSelect: false }] }),
+  agent: (prompt) => qwenAgent(prompt, false),
+  bgagent: (prompt) => qwenAgent(prompt, true),
+};
+
+const CLINE_SCRIPTS = {
+  bash: (command) => call('run_commands', { commands: [command] }),
+  ask: () => call('ask_question', { question: QUESTION.question, options: QUESTION.options.map(({ label }) => label) }),
+  agent: (task) => call('spawn_agent', { systemPrompt: 'Look around', task }),
+};
+
+function scriptsFor(request) {
+  if (parametersOf(request, 'run_shell_command')) return QWEN_SCRIPTS;
+  return parametersOf(request, 'run_commands') ? CLINE_SCRIPTS : SCRIPTS;
+}
+
+/** Cline wraps each prompt in a tag. */
+const promptOf = (message = {}) => textOf(message).replace(/<\/?user_input[^>]*>/g, '\n');
+
 /** OpenClaw follows each prompt with a message of its own. */
 const isPrompt = (message) => message.role === 'user' && !textOf(message).startsWith('<<<BEGIN_OPENCLAW');
 
@@ -66,7 +91,7 @@ function pickReply(request) {
   if (tools.length === 0) return say('Mock session', 0);
   const at = messages.findLastIndex(isPrompt);
   if (messages.slice(at + 1).some(({ role }) => role === 'tool')) return DONE;
-  return scripted(textOf(messages[at] ?? {}), SCRIPTS, request) ?? PLAIN;
+  return scripted(promptOf(messages[at]), scriptsFor(request), request) ?? PLAIN;
 }
 
 async function send(reply, request, out) {

@@ -1,5 +1,6 @@
 // The built-in agents, one line for each. The exported name is the agent's kind, as in `codemux hooks install KIND`.
 export { claude } from './claude';
+export { cline } from './cline';
 export { codex } from './codex';
 export { copilot } from './copilot';
 export { cursor } from './cursor';
@@ -10,3 +11,4 @@ export { muse } from './muse';
 export { openclaw } from './openclaw';
 export { opencode } from './opencode';
 export { pi } from './pi';
+export { qwen } from './qwen';

@@ -1,6 +1,6 @@
 // Handles hints: the weak evidence from titles, state files and keys. They are ignored while the program sends reports.
 import { MAIN, type SignalOf } from './signal';
-import { type Ending, isBlocked, monitorsOf, type OpenRequest, type PaneState } from './state';
+import { type Ending, isBlocked, monitorsOf, type OpenRequest, type PaneState, workOf } from './state';
 import { addTask } from './tasks';
 import { begin, finished, wasInterrupted } from './turn';
 
@@ -56,6 +56,8 @@ export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): Pan
     case 'blocked':
       return blocked(state, at);
     case 'ready': {
+      // The title shows only the main thread, whose end a hook has announced already.
+      if (before.turn?.ending && (workOf(before).length > 0 || before.turn.wakeBy)) return state;
       // A turn that ended while Codemux was not running cannot have been interrupted by the user.
       const ending = unannouncedEnding(before, at, !state.silent && (!!state.session || isBlocked(before)));
       return endAfterDelay(before.turn ? before : state, at + HINT_DELAY_MS, ending);

@@ -1,14 +1,16 @@
 // The real agents, and what their specs share.
 import { test as base } from '../index';
 import { Claude, OldClaude } from './claude';
+import { Cline } from './cline';
 import { Codex } from './codex';
 import { Copilot } from './copilot';
 import { Gemini } from './gemini';
 import { Kilo, OpenCode, OpenCode2 } from './opencode';
 import { Pi } from './pi';
+import { Qwen } from './qwen';
 
-export { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Pi };
-export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, OpenCode2, Pi, Copilot, Kilo];
+export { Claude, Cline, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Pi, Qwen };
+export const AGENTS = [Claude, OldClaude, Codex, Gemini, OpenCode, OpenCode2, Pi, Copilot, Kilo, Qwen, Cline];
 
 /** Marks the tests that `npm test` runs too. `npm run test:agents` runs all. */
 export const QUICK = { tag: '@quick' };

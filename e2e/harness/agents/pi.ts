@@ -1,9 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { startMock } from '../../mocks/openai-chat.mjs';
 import { Agent } from './agent';
-
-const NODE = process.env.AGENTS_NODE || process.execPath;
-const NEEDS_NODE = '22.19.0';
+import { NODE, nodeObstacle } from './node';
 
 /** Pi asks for no permission by itself, so its users add an extension like this one. */
 const GATE = `export default (pi) =>
@@ -19,10 +16,8 @@ export class Pi extends Agent {
   static startMock = startMock;
 
   static obstacle() {
-    const version = execFileSync(NODE, ['--print', 'process.versions.node'], { encoding: 'utf8' }).trim();
-    const isNewEnough = version.localeCompare(NEEDS_NODE, 'en', { numeric: true }) >= 0;
     // biome-ignore lint/complexity/noThisInStatic: the parent's check reads this class's fields.
-    return isNewEnough ? super.obstacle() : `Pi needs Node ${NEEDS_NODE} or newer. Use one, or name one in AGENTS_NODE`;
+    return nodeObstacle('Pi', '22.19.0') ?? super.obstacle();
   }
 
   screens = { prompt: /mock-model/, dialog: /The model wants to run it/ };

@@ -94,6 +94,22 @@ const AGENTS = {
     moved: { OPENCLAW_STATE_DIR: 'openclaw.json', OPENCLAW_HOME: '.openclaw/openclaw.json' },
     theirs: { '.openclaw/openclaw.json': "{\n  plugins: { load: { paths: ['~/mine'] } },\n}\n" },
   },
+  cline: {
+    file: '.cline/hooks/TaskStart.bash',
+    inProject: '.cline/hooks/TaskStart.bash',
+    owned: true,
+    moved: { CLINE_DIR: 'hooks/TaskStart.bash' },
+    theirs: {
+      '.cline/hooks/TaskStart': '#!/bin/sh\nsay go\n',
+      '.cline/hooks/TaskComplete.sh': '#!/bin/sh\nsay done\n',
+    },
+  },
+  qwen: {
+    file: '.qwen/settings.json',
+    inProject: '.qwen/settings.json',
+    moved: { QWEN_HOME: 'settings.json' },
+    theirs: { '.qwen/settings.json': nested('Stop') },
+  },
 };
 
 const commented = (text, file) => text.replace('\n', /\.js(on)?$/.test(file) ? ' // mine\n' : ' # mine\n');
@@ -251,6 +267,7 @@ describe.each([
   ['kilo', AGENTS.kilo.file],
   ['pi', AGENTS.pi.file],
   ['copilot', AGENTS.copilot.file],
+  ['cline', '.cline/hooks/PreToolUse.bash'],
   ['hermes', '.hermes/plugins/codemux/__init__.py'],
   ['openclaw', '.openclaw/extensions/codemux/watcher.js'],
 ])('the file that %s gets', (name, file) => {
@@ -288,6 +305,7 @@ const installedShells = ['bash', 'zsh', 'fish', 'tcsh'].map((name) => `/usr/bin/
 describe.each([
   ['claude', ['/bin/sh'], ''],
   ['gemini', ['/bin/bash'], ''],
+  ['qwen', ['/bin/bash'], ''],
   ['copilot', ['/bin/bash'], ''],
   ['codex', ['/bin/sh', ...installedShells], ''],
   ['muse', ['/bin/sh', ...installedShells], ''],

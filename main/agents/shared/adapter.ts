@@ -52,8 +52,11 @@ export interface HookMeaning<State = unknown> {
   jobs?: Job[];
 }
 
-/** What an agent's state file says. `dialog` is any open menu, whether or not it asks the user something. */
-export type FileState = 'busy' | 'idle' | 'watching' | 'dialog';
+/**
+ * What an agent's state file says. `dialog` is any open menu, whether or not it asks the user something. `asking` is a
+ * request that waits for the user.
+ */
+export type FileState = 'busy' | 'idle' | 'watching' | 'dialog' | 'asking';
 
 export interface Launch {
   argv: string[];
@@ -85,11 +88,13 @@ export interface Adapter<State = unknown> {
   /** Interprets the agent's top-level program-status record, where the agent departs from the protocol. */
   rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says about a session, if anything. */
-  stateFile?(pid: number, session: Session): FileState | null;
+  stateFile?(pid: number, session: Session, environment: () => Record<string, string>): FileState | null;
   /** Predicts from the agent's settings that it will start by asking whether to trust the folder. No hook reports that. */
   asksForTrust?(launch: Launch): boolean;
   /** The process of the session that a daemon's client shows. `isOpen` is false while the client only lists it. */
   daemonSession?(client: DaemonClient): { pid: number; isOpen: boolean } | null;
+  /** Whether a client of the agent's shared daemon shows this session, for an agent whose hooks omit the prompt. */
+  showsSession?(client: DaemonClient, session: string): boolean;
   /** The command-line options of a session that runs under the daemon. Null for any other process. */
   launchArgs?(pid: number, env: Record<string, string>): string[] | null;
   /** The agent's log, one JSON object a line, for events that have no hook. */

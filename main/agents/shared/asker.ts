@@ -9,7 +9,7 @@ export interface HookAsker {
 }
 
 export function askerIn({ fields }: Manifest, payload: Payload): HookAsker {
-  const cwd = pathAt(payload, 'cwd');
+  const cwd = pathAt(payload, ...fields.cwd);
   const subagentId = textAt(payload, ...fields.subagent);
   // Codemux's own plugins send `subagent`. An agent's hooks send an id, and most of them its type too.
   const subagent = textAt(payload, 'subagent') ?? (subagentId && (textAt(payload, 'agent_type') ?? subagentId));

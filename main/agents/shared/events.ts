@@ -38,7 +38,7 @@ function signalsOf(rule: Rule, { fields, own_prompt }: Manifest, { payload, held
   const key = fields.call.flatMap((path) => textAt(payload, path) ?? []).join(' ');
   const question =
     text && rule.verb
-      ? questionAbout(rule.verb, text, textAt(payload, 'cwd') ?? undefined)
+      ? questionAbout(rule.verb, text, textAt(payload, ...fields.cwd) ?? undefined)
       : plainQuestion(text ?? 'A dialog is open');
   const works: Signal = { type: 'activity', begins: scope === MAIN };
   const holding: Signal[] = held ? [{ type: 'requestOpened', key: HELD, scope: MAIN, question, certain: true }] : [];

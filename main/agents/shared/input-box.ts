@@ -8,6 +8,8 @@ export interface Screen {
   cursor: { x: number; y: number };
   /** For each row, the text that is drawn dim, as placeholders and suggestions are. */
   dim: string[];
+  /** The text colour of each character of a row, in no particular notation. The default colour is empty. */
+  colours(y: number): string[];
 }
 
 /** `loading`: the box is drawn, but the agent would still ignore Enter. */

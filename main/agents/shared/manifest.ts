@@ -128,6 +128,7 @@ export const manifestSchema = z.object({
       event: paths.default(['hook_event_name']),
       session: paths.default(['session_id']),
       transcript: paths.default(['transcript_path']),
+      cwd: paths.default(['cwd']),
       subagent: paths.default([]),
       call: paths.default([]),
       output: paths.default([]),

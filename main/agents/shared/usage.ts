@@ -44,6 +44,8 @@ export interface UsageSource {
   /** Gets each hook that names the pane's session, whether or not the hook means anything for the status. */
   fromHook?(event: string, payload: Payload): UsageReport | null;
   log?: UsageLog;
+  /** In place of a log: a small JSON file that the agent rewrites. */
+  document?: Omit<UsageLog, 'marker'>;
 }
 
 export const isAmount = (value: unknown): value is number =>

@@ -3,6 +3,7 @@ import type { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { askerIn } from '../../agents/shared/asker';
 import type { Manifest } from '../../agents/shared/manifest';
+import { environmentOf } from '../../system/processes';
 import type { HookRouter } from '../attribution/hook-router';
 import { hasDied } from '../bus/folder';
 import type { LiveBus } from '../bus/live-bus';
@@ -43,7 +44,9 @@ export function busLocation(
 
   const session = state()?.session;
   const stateFile = () =>
-    process && session && definitionOf(manifest.agent)?.adapter?.stateFile?.(process.pid, session);
+    process &&
+    session &&
+    definitionOf(manifest.agent)?.adapter?.stateFile?.(process.pid, session, () => environmentOf(process.pid));
 
   return {
     asker: {

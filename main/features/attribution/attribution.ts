@@ -15,7 +15,7 @@ import { lineageOf, type TracedProcess } from '../../system/processes/lineage';
 import type { Recorded } from '../../terminals/types';
 import type { LiveBus } from '../bus/live-bus';
 import { recordOfSession } from '../bus/outside-hooks';
-import { clientOfCommand, clientOfHook } from './daemon-clients';
+import { clientOfCommand, clientOfHook, clientWorkingAt } from './daemon-clients';
 import type { ShownAgents } from './shown-agents';
 import { variableSource } from './variable-source';
 
@@ -179,7 +179,7 @@ export class Attribution {
   private async paneOfCommand(pid: number, origin: Origin, named: AnyPane | undefined, session: string | undefined) {
     const { tty, runner, sharedBy, isUnderServer } = origin;
     const owner = this.ownerOf(origin, named);
-    if (sharedBy) return session ? this.guess(named, session) : undefined;
+    if (sharedBy) return session ? this.guess(named, session) : clientWorkingAt(this.panes.terminals(), sharedBy, pid);
     if (owner && (!runner || !tty || tty === ttyOf(owner) || owner.kind !== 'terminal')) return owner;
     if (tty) {
       // A command also belongs to the pane if it comes from a shell in a multiplexer's split beside the pane's agent. A

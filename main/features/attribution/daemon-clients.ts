@@ -1,12 +1,16 @@
 // Finds the pane that an agent's shared daemon is working for. Environment variables cannot tell, because all of the
 // daemon's hooks and commands inherit them from the pane that started the daemon.
 
+import { definitionOf } from '../../agents/definitions';
 import { isHeadless, type Manifest } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { hasArgument } from '../../agents/shared/arguments';
 import { plainSignals } from '../../agents/shared/events';
+import { isWithin } from '../../agents/shared/own-files';
+import { pathAt } from '../../agents/shared/payload';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
+import { cwdOf, environmentOf, loadArgsAndEnv, loadOpenFiles } from '../../system/processes';
 import type { Recorded } from '../../terminals/types';
 
 /**
@@ -30,6 +34,18 @@ function awaitsPrompt({ state: { turn, report, lastKey, shown } }: TerminalPane,
   return !turn && lastKey?.key === 'enter' && isRecent(lastKey.at);
 }
 
+/** The clients that show a session, as far as the agent's adapter can tell from their titles and its files. */
+async function clientsShowing(clients: TerminalPane[], { agent }: Manifest, session: string | null) {
+  const showsSession = definitionOf(agent)?.adapter?.showsSession;
+  if (!showsSession || !session) return [];
+  await loadArgsAndEnv(clients.flatMap(({ terminal }) => terminal.foreground?.pid ?? []));
+  return clients.filter(({ terminal: { foreground, shown } }) => {
+    if (!foreground) return false;
+    const { pid, argv } = foreground;
+    return showsSession({ pid, argv, env: environmentOf(pid), title: shown?.title ?? '' }, session);
+  });
+}
+
 /** The pane that has the hook's session, or else the only pane that has just submitted this prompt. */
 export async function clientOfHook(
   panes: TerminalPane[],
@@ -46,14 +62,20 @@ export async function clientOfHook(
   await Promise.all(clients.map(({ terminal }) => terminal.awaitReportsBefore(recorded)));
   const owner = clients.find(owns);
   if (owner?.state.turn) return owner;
+  const showing = await clientsShowing(clients, manifest, sessionOf(manifest, hook));
   const signs = [
     owns,
-    (pane: TerminalPane) => pane.wasTypedRecently(start.prompt?.slice(0, COMPARED_CHARS) ?? ''),
-    (pane: TerminalPane) => pane.cwd === hook.payload.cwd,
+    (pane: TerminalPane) => showing.includes(pane),
+    (pane: TerminalPane) => !!start.prompt && pane.wasTypedRecently(start.prompt.slice(0, COMPARED_CHARS)),
+    (pane: TerminalPane) => pane.cwd === pathAt(hook.payload, ...manifest.fields.cwd),
   ];
+  // A first prompt on the command line comes with no Enter.
+  const awaitsFirst = (pane: TerminalPane) => !owner && !pane.state.session && showing.includes(pane);
   // The daemon also serves terminals outside Codemux, so a recent Enter alone is not enough.
   const at = recorded?.at ?? Date.now();
-  const candidates = clients.filter((pane) => awaitsPrompt(pane, at) && signs.some((sign) => sign(pane)));
+  const candidates = clients.filter(
+    (pane) => awaitsFirst(pane) || (awaitsPrompt(pane, at) && signs.some((sign) => sign(pane))),
+  );
   const [only, ...others] = signs.reduce((left, sign) => (left.some(sign) ? left.filter(sign) : left), candidates);
   return only && others.length === 0 ? only : owner;
 }
@@ -71,4 +93,19 @@ export function clientOfCommand(
   const mayHaveIt = (pane: TerminalPane) => !!pane.state.turn && !(usesDaemon(pane) && pane.state.session);
   const hasRival = panes.some((pane) => pane !== named && usesDaemon(pane) && mayHaveIt(pane));
   return named && mayHaveIt(named) && !hasRival ? named : undefined;
+}
+
+/**
+ * The pane of a command from a daemon that gives its commands no session id: the only one of its clients that is
+ * working in the command's folder.
+ */
+export async function clientWorkingAt(panes: TerminalPane[], { agent }: Manifest, pid: number) {
+  if (definitionOf(agent)?.variables?.session) return undefined;
+  await loadOpenFiles([pid]);
+  const folder = cwdOf(pid);
+  const working = panes.filter((pane) => pane.state.agent === agent && pane.state.turn && usesDaemon(pane));
+  const there = working.filter((pane) => folder && isWithin(folder, pane.cwd));
+  // A worktree may lie inside its repository's folder.
+  const [only, ...others] = there.filter((pane) => there.every((other) => isWithin(pane.cwd, other.cwd)));
+  return others.length === 0 ? only : undefined;
 }

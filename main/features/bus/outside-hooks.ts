@@ -140,7 +140,8 @@ export function recordHook(
     ...derived,
     agent: manifest.agent,
     title: (before?.entry.key === derived.key && before.entry.title) || (tracker.sessionTitle('') ?? undefined),
-    cwd: pathAt(hook.payload, 'cwd') ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
+    cwd:
+      pathAt(hook.payload, ...manifest.fields.cwd) ?? before?.entry.cwd ?? (process && cwdOf(process.pid)) ?? undefined,
     pid: process?.pid,
   };
   records.put(name, { entry, process, is_client, herdr_pane: hook.env.HERDR_PANE_ID, journal });

@@ -6,6 +6,7 @@ import { plainQuestion } from '../../agents/shared/events';
 import type { Payload } from '../../agents/shared/payload';
 import type { Translation } from '../../agents/translator';
 import { type Hint, MAIN, TRUST } from '../../status/signal';
+import { isBlocked } from '../../status/state';
 import { LogTail } from '../../system/log-tail';
 import { argvOf, cwdOf, environmentOf, type ProcessRef } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
@@ -25,7 +26,8 @@ export class AgentFiles {
 
   stateOf(process: ProcessRef | null): FileState | null {
     const { agent, session } = this.tracker.state;
-    return (process && session && definitionOf(agent)?.adapter?.stateFile?.(process.pid, session)) || null;
+    const environment = () => this.environmentOf(process?.pid);
+    return (process && session && definitionOf(agent)?.adapter?.stateFile?.(process.pid, session, environment)) || null;
   }
 
   pollState(process: ProcessRef | null): void {
@@ -37,6 +39,14 @@ export class AgentFiles {
     if (fileState === 'idle' || fileState === 'watching') hint('over');
     // Only a change to "busy" counts. The first read may find "busy" just after a request has opened.
     else if (fileState === 'busy' && observed.fileState !== null && observed.fileState !== 'busy') hint('spinning');
+    // One request may follow another between two reads. A hook has then described the second.
+    else if (fileState === 'asking' && (turn?.described || !isBlocked(this.tracker.state))) {
+      const question = plainQuestion('A dialog is open');
+      this.tracker.dispatch(Date.now(), 'its session file says that it waits for you', {
+        type: 'requestConfirmed',
+        question,
+      });
+    }
     this.tracker.update({ observed: { ...observed, fileState } });
   }
 

@@ -24,7 +24,7 @@ const NO_PROMPT = /^\W*?[/!#]/;
  * option introduces it.
  */
 function hasFirstPrompt({ prompt_args }: Manifest, argv: string[]): boolean {
-  const option = prompt_args?.[0]?.match(/^--?\w[\w-]*/)?.[0];
+  const option = !prompt_args?.includes('--') && prompt_args?.[0]?.match(/^--?\w[\w-]*/)?.[0];
   return !!option && argv.some((word) => word === option || word.startsWith(`${option}=`));
 }
 

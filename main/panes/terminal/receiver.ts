@@ -1,4 +1,5 @@
 // Finds out which program would get the keys that are typed into a pane now.
+import path from 'node:path';
 import { isHeadless, type Manifests } from '../../agents/manifests';
 import { argvOf, descendantsOf, inputOf, loadOpenFiles, type ProcessRef, processInfo } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
@@ -48,7 +49,9 @@ export function agentInForeground({ terminal, manifests }: KeyTarget): string | 
 export async function childHasKeyboard({ tracker: { state }, agentProcess }: KeyTarget): Promise<boolean> {
   const pid = agentProcess()?.pid;
   if (!pid || String(pid) !== state.session?.instance) return false;
-  const children = descendantsOf(pid).map((child) => child.pid);
+  // A child that runs the same program is the agent itself, which its launcher has started again with other options.
+  const programOf = (one: number) => path.basename(argvOf(one)[0] ?? '');
+  const children = descendantsOf(pid).flatMap((child) => (programOf(child.pid) === programOf(pid) ? [] : child.pid));
   await loadOpenFiles([pid, ...children]);
   const keyboard = inputOf(pid);
   return !!keyboard && children.some((child) => inputOf(child) === keyboard);

@@ -8,6 +8,9 @@ const MAX_ROWS = 1000;
  * dim first.
  */
 const DIM_TEXT = /\x1b\[0(?:;1)?;2(?:;[\d;:]*)?m([^\x1b]*)/g;
+const STYLED_TEXT = /(?:\x1b\[([\d;:]*)m)?([^\x1b]*)/g;
+/** The parameters of a style that set a colour. Only the text's colour is captured. */
+const COLOUR = /;(?:(38;5;\d+|38;2(?:;\d+){3}|[39][0-7](?!\d))|[45]8;5;\d+|[45]8;2(?:;\d+){3})/g;
 /** Characters that are two cells wide, but one UTF-16 unit long. */
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60]|(?=[\0-\uffff])\p{Emoji_Presentation}/gu;
@@ -49,17 +52,29 @@ function cursorsSplit(screen: Screen): Screen {
   const left = (borders.findLast((at) => at < column) ?? -1) + 1;
   const right = borders.find((at) => at >= column);
   const cut = (row = '', end = right) => row.slice(left, end).replaceAll(FILLER, '');
-  return { ...screen, rows: rows.map((row) => cut(row).trimEnd()), cursor: { x: cut(rows[y], column).length, y } };
+  return {
+    ...screen,
+    rows: rows.map((row) => cut(row).trimEnd()),
+    cursor: { x: cut(rows[y], column).length, y },
+    colours: (row) => screen.colours(row).slice(rows[row]?.slice(0, left).replaceAll(FILLER, '').length),
+  };
 }
+
+const coloursIn = (styledRow = ''): string[] =>
+  [...styledRow.matchAll(STYLED_TEXT)].flatMap(([, style = '', text = '']) =>
+    Array(text.length).fill([...style.matchAll(COLOUR)].map(([, colour]) => colour).join('')),
+  );
 
 /** Combines the keeper's two excerpts of one screen: one with the cursor marked, and one with the styles. */
 export function parseScreen(marked: string, styled: string): Screen {
   const lines = marked.split('\n');
   const y = lines.findIndex((line) => line.includes(CURSOR));
+  const styledLines = styled.split('\n');
   return cursorsSplit({
     rows: lines.map((line) => line.replace(CURSOR, '').trimEnd()),
     cursor: { x: lines[y]?.indexOf(CURSOR) ?? 0, y },
-    dim: styled.split('\n').map((line) => [...line.matchAll(DIM_TEXT)].map(([, text]) => text).join('')),
+    colours: (row) => coloursIn(styledLines[row]),
+    dim: styledLines.map((line) => [...line.matchAll(DIM_TEXT)].map(([, text]) => text).join('')),
   });
 }
 

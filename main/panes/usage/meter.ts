@@ -1,10 +1,11 @@
 // Keeps the usage of a pane's current session, from its agent's hooks, log or chat events. No status depends on it.
+import { readFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { Usage } from '../../../protocol/usage';
 import { definitionOf } from '../../agents/definitions';
 import type { Hook } from '../../agents/shared/adapter';
-import type { UsageLog, UsageReport } from '../../agents/shared/usage';
+import type { UsageLog, UsageReport, UsageSource } from '../../agents/shared/usage';
 import { eventOf, sessionOf } from '../../agents/translator';
 import type { Tracker } from '../evidence/tracker';
 import { EMPTY_LEDGER, ledgerSchema, usageOf, withReport } from './ledger';
@@ -63,9 +64,9 @@ export class UsageMeter {
     const { agent, session } = this.tracker.state;
     if (this.log?.session !== session?.id || this.log?.transcript !== session?.transcript) {
       this.log?.watch?.close();
-      const log = definitionOf(agent)?.usage?.log;
-      const file = session && log?.file(session, environment());
-      const watch = log && file ? this.watchLog(session.id, file, log) : null;
+      const { log, document } = definitionOf(agent)?.usage ?? {};
+      const file = session && (log ?? document)?.file(session, environment());
+      const watch = file ? (log ? this.watchLog(session.id, file, log) : this.watchDocument(file, document)) : null;
       this.log = session && { session: session.id, transcript: session.transcript, watch };
     }
     this.log?.watch?.check();
@@ -92,6 +93,13 @@ export class UsageMeter {
       this.keep(after);
     };
     return new LogWatch(file, read);
+  }
+
+  private watchDocument(file: string, document: UsageSource['document']): LogWatch {
+    return new LogWatch(file, async (signal) => {
+      const report = document?.reportOf(JSON.parse(await readFile(file, { encoding: 'utf8', signal })));
+      if (report && !signal.aborted) this.report(report);
+    });
   }
 
   /** A position that has only passed lines without usage is not worth a save: those lines can be read again. */

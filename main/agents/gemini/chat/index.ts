@@ -1,16 +1,9 @@
 // Gemini CLI's ACP dialect. Gemini reports retries, mode changes and background commands only in its text.
 import { randomUUID } from 'node:crypto';
 import { RequestError } from '@agentclientprotocol/sdk';
-import {
-  descendantsOf,
-  endProcesses,
-  isAlive,
-  type ProcessRef,
-  READS_ARE_LIVE,
-  refreshProcesses,
-} from '../../../system/processes';
 import { acpDriver } from '../../shared/chat/acp';
-import { type Call, commandOf, textOf } from '../../shared/chat/acp/calls';
+import { BackgroundCommands } from '../../shared/chat/acp/background-commands';
+import { textOf } from '../../shared/chat/acp/calls';
 import { chunkText, type MakeDialect } from '../../shared/chat/acp/dialect';
 import { sumAt } from '../../shared/usage';
 import { explainPermission } from './permission';
@@ -19,32 +12,11 @@ const SIGN_IN_PROMPT = 'Please visit the following URL to authorize';
 const MODE = /^\[MODE_UPDATE\] (\w+)$/;
 const RETRY = /^\[Retry \d+\/\d+\] (.*)\. Retrying in \d+s\.\.\.$/s;
 const BACKGROUND = /^Command (?:moved to|is running in) background\W+PID: (\d+)/;
-const CHECK_EVERY_MS = 1000;
 
 const dialect: MakeDialect = ({ emit, cwd }) => {
-  const jobs = new Map<string, { process: ProcessRef; timer: NodeJS.Timeout }>();
+  const background = new BackgroundCommands(emit);
   let agentPid: number | undefined;
   let stopListening = () => {};
-
-  async function followJob(call: Call, pid: number): Promise<void> {
-    const id = call.toolCallId;
-    if (!READS_ARE_LIVE) await refreshProcesses();
-    // Any command could print that text, and a sandbox has its own pids, so the process must be a descendant of Gemini.
-    const process = agentPid && descendantsOf(agentPid).find((descendant) => descendant.pid === pid);
-    if (!process || jobs.has(id)) return;
-    // Gemini does not report when the command ends, so poll.
-    const timer = setInterval(() => isAlive(process) || endJob(id, 'done'), CHECK_EVERY_MS).unref();
-    jobs.set(id, { process, timer });
-    emit({ type: 'tool', id, state: 'background', output: '' });
-    emit({ type: 'backgroundStarted', id, description: commandOf(call), command: commandOf(call) });
-  }
-
-  function endJob(id: string, state: 'done' | 'stopped'): void {
-    clearInterval(jobs.get(id)?.timer);
-    if (!jobs.delete(id)) return;
-    emit({ type: 'tool', id, state });
-    emit({ type: 'backgroundEnded', id });
-  }
 
   return {
     // When its Google sign-in has expired, Gemini would open a browser. With this variable it prints a URL and waits.
@@ -72,20 +44,10 @@ const dialect: MakeDialect = ({ emit, cwd }) => {
     explainPermission: (call) => explainPermission(call, cwd),
     ended(call) {
       const pid = call.kind === 'execute' && Number(textOf(call).match(BACKGROUND)?.[1]);
-      if (pid) void followJob(call, pid);
+      if (pid) void background.follow(call, pid, agentPid);
     },
-    async stop(id) {
-      const job = jobs.get(id);
-      if (!job) return false;
-      clearInterval(job.timer);
-      await refreshProcesses();
-      const survivors = await endProcesses([job.process, ...descendantsOf(job.process.pid)]);
-      if (survivors.length === 0) endJob(id, 'stopped');
-      return survivors.length === 0;
-    },
-    close() {
-      for (const { timer } of jobs.values()) clearInterval(timer);
-    },
+    stop: (id) => background.stop(id),
+    close: () => background.close(),
   };
 };
 

@@ -1,6 +1,6 @@
 // A dialect is how one agent extends ACP, or departs from it. Every member is optional.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { ClientApp, PermissionOption, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { ClientApp, PermissionOption, RequestPermissionResponse, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../../protocol/chat';
 import type { Asking } from '../../../../../protocol/questions';
 import type { UsageReport } from '../../usage';
@@ -45,6 +45,8 @@ export interface Dialect {
   /** Reads the `usage` in the reply to a prompt. Agents disagree on whether it covers a request, a turn or a session. */
   usageOfTurn?(usage: unknown): UsageReport;
   read?(call: Call): CallDisplay;
+  /** Handles a permission request that is really another kind of question. Null leaves it to the usual approval. */
+  askInstead?(call: Call, signal: AbortSignal): Promise<RequestPermissionResponse> | null;
   /** `announced` is the call as it was before the permission request, which may have replaced its input. */
   explainPermission?(call: Call, announced: Call | undefined): PermissionDetails | Promise<PermissionDetails>;
   /** Is called when a tool call that has a card has completed or failed. */

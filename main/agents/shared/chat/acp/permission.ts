@@ -36,6 +36,8 @@ export async function askPermission(
 ): Promise<RequestPermissionResponse> {
   const announced = tools.find(toolCall.toolCallId);
   const call = tools.asked(toolCall);
+  const ownReply = dialect.askInstead?.(call, signal);
+  if (ownReply) return ownReply;
   const { subagent, scopeOf = () => undefined, asking } = (await dialect.explainPermission?.(call, announced)) ?? {};
   const offered = byChoice(options, scopeOf);
   const answer = await requests.ask(

@@ -1,0 +1,21 @@
+import type { AgentDefinition } from '../shared/definition';
+import { clineAdapter } from './adapter';
+import { readClineBox } from './input-box';
+import { installer } from './installer';
+import manifest from './manifest.json';
+import { usage } from './usage';
+
+export const cline: AgentDefinition = {
+  manifest,
+  adapter: clineAdapter,
+  installer,
+  loadChat: () => import('./chat'),
+  readInputBox: readClineBox,
+  footer: { hints: /Auto-approve all \w+ \(Shift\+Tab\)/ },
+  usage,
+  skillFolder: 'skills',
+  variables: {
+    markers: ['CLINE_CONNECTOR_CLI_LAUNCH'],
+    notInherited: ['CLINE_WRAPPER_PATH', 'CLINE_NO_INTERACTIVE', 'CLINE_BUILD_ENV', 'CLINE_HUB_LAUNCHER_*'],
+  },
+};
