@@ -1,6 +1,7 @@
 // Usage limits with the real agents. The mocks refuse as the providers do, with their headers and bodies.
+import { readFileSync } from 'node:fs';
 import { expect } from './harness';
-import { Claude, Codex, test } from './harness/agents';
+import { Claude, Codex, OpenCode, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const CONTINUE = 'The usage limit has reset. Continue where you left off.';
@@ -111,3 +112,42 @@ test('Claude Code continues by itself, and Codemux adds no second prompt', async
   expect(requestsWith(claude, CLAUDE_CONTINUES)).toHaveLength(1);
   expect(requestsWith(claude, CONTINUE)).toHaveLength(1);
 });
+
+test('OpenCode shows the time of its next attempt, and goes on by itself', async ({ codemux, install }) => {
+  test.setTimeout(300_000);
+  const agent = await install(OpenCode);
+  await codemux.serve();
+  const panes = [await agent.start(), (await agent.chat()).pane];
+  for (const pane of panes) await agent.turn(pane);
+  // A wait of less than a minute counts as an ordinary retry.
+  const time = inSeconds(80);
+  for (const pane of panes) await agent.send(pane, `mock:limit ${time}`);
+  for (const pane of panes) {
+    await expectEntry(agent, pane, { status: 'error', limit: { continued_by: 'agent' } });
+    expect(Math.abs((await agent.entry(pane)).limit.resets_at - time)).toBeLessThan(10);
+    await codemux.call('pane.continue_at_reset', { target: pane });
+  }
+  for (const pane of panes) await expectEntry(agent, pane, { status: 'review' }, 120_000);
+  expect(requestsWith(agent, CONTINUE)).toEqual([]);
+});
+
+for (const Agent of [Claude, Codex]) {
+  test(`${Agent.label}: a limit that is hit while the app is closed has its time`, async ({ codemux, install }) => {
+    const agent = await install(Agent);
+    agent.subscribe?.({ autoContinueAtUsageLimit: false });
+    await codemux.serve();
+    const pane = await agent.start();
+    const resets_at = inSeconds(3600);
+    const prompt = `mock:limit ${resets_at}`;
+    // The agent's next request is held until the app has gone.
+    const release = agent.model.hold();
+    await agent.send(pane, prompt);
+    await expect.poll(() => requestsWith(agent, prompt), OFTEN).toHaveLength(1);
+    const { transcript } = await agent.entry(pane);
+    await codemux.kill();
+    release();
+    await expect.poll(() => readFileSync(transcript, 'utf8'), OFTEN).toMatch(/usage_limit_(reached|exceeded)/);
+    await codemux.serve();
+    await expectEntry(agent, pane, { status: 'error', limit: { resets_at } });
+  });
+}

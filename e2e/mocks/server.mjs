@@ -116,6 +116,7 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
       const request = JSON.parse(Buffer.concat(await req.toArray()).toString() || '{}');
       mock.requests.push(request);
       if (process.env.MOCK_LOG) appendFileSync(process.env.MOCK_LOG, `${JSON.stringify({ url: req.url, request })}\n`);
+      await mock.held;
       const status = await answer(req.url.split('?')[0], request, out);
       if (status) out.json(errorBody(status, `Mock error ${status}`), status);
     } catch (error) {
@@ -137,6 +138,12 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
        * where `input` includes `cached`.
        */
       tokensFor: () => undefined,
+      /** Holds back every reply until the returned function is called. */
+      hold() {
+        let release;
+        mock.held = new Promise((resolve) => (release = resolve));
+        return release;
+      },
       close() {
         server.close();
         server.closeAllConnections();

@@ -46,10 +46,20 @@ test.each(['stale', 'disabled'])('after quota_auto_resume_%s the agent no longer
 });
 
 test('the menu at a limit is part of the failure, but a permission is still a request', () => {
-  const pane = working().report('working').report('error', { msg: MESSAGE }).report('blocked', { msg: 'dialog open' });
+  const pane = working().report('working').report('error', { msg: MESSAGE });
+  pane.report('working').report('blocked', { msg: 'dialog open' });
   expect([pane.status, pane.alerts]).toEqual(['error', ['failed']]);
   expect(pane.tell('looked').pass(MINUTE).report('error', { msg: MESSAGE }).status).toBe('idle');
   expect(pane.report('blocked', { kind: 'permission', msg: 'Run it?' }).status).toBe('permission');
+});
+
+test('an attempt that a limit refuses ends the turn only if the next one is far off', () => {
+  const refused = (pane, ms) =>
+    pane.tell('attemptFailed', { cause: 'Limit', limit: { resetsAt: pane.now + ms, agentContinues: true } });
+  expect(refused(working(), 8000).shown).toMatchObject({ status: 'working', limit: undefined });
+  const pane = refused(working(), 60 * MINUTE);
+  expect(pane.shown).toMatchObject({ status: 'error', limit: { continued_by: 'agent' } });
+  expect(pane.tell('turnAborted').shown).toMatchObject({ status: 'error', limit: { continued_by: null } });
 });
 
 const limitIn = (source, ...lines) => lines.reduce(source.readLine, { limit: null }).limit;
@@ -63,6 +73,10 @@ test("Claude's transcript gives the time, and whether Claude waits for it", () =
   });
   const waits = { type: 'system', content: 'Usage limit reached · set to continue automatically at 1:17pm' };
   expect(limitIn(claudeLimits, refusal(1798723031), waits)).toEqual({ resetsAt: 1798723031000, agentContinues: true });
+  const chosenInMenu = '<local-command-stdout>Claude Code will continue automatically at 1:17pm.';
+  const typed = (content) => limitIn(claudeLimits, refusal(1798723031), { type: 'user', message: { content } });
+  expect(typed(chosenInMenu).agentContinues).toBe(true);
+  expect(typed('It will continue automatically').agentContinues).toBeUndefined();
   expect(limitIn(claudeLimits, refusal(1e300))).toEqual({ resetsAt: null });
   expect(limitIn(claudeLimits, { ...refusal(1798723031), isSidechain: true })).toBeNull();
   expect(limitIn(claudeLimits, refusal(1798723031), { type: 'assistant' }, waits)).toBeNull();

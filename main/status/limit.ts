@@ -4,6 +4,9 @@ import type { UsageLimit } from '../../protocol/usage-limit';
 import type { LimitReport, SignalOf } from './signal';
 import type { Limit, PaneState } from './state';
 
+/** A shorter wait before the next attempt is the agent's own back-off, and says nothing about a reset. */
+const LONGEST_BACK_OFF_MS = 60_000;
+
 const withLimit = (state: PaneState, limit: Limit | undefined): PaneState =>
   state.result?.outcome === 'failed' ? { ...state, result: { ...state.result, limit } } : state;
 
@@ -24,6 +27,9 @@ export function limitReported(state: PaneState, report: LimitReport | null | und
     continuation: same?.continuation ?? null,
   });
 }
+
+export const waitsForReset = ({ limit, at }: SignalOf<'attemptFailed'>): boolean =>
+  (limit?.resetsAt ?? 0) - at > LONGEST_BACK_OFF_MS;
 
 export const limitReset = (state: PaneState, { at }: SignalOf<'limitReset'>): PaneState =>
   changeLimit(state, { hasReset: at >= (state.result?.limit?.resetsAt ?? Infinity) });

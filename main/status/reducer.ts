@@ -4,7 +4,7 @@ import { handleTurnAfterStop } from './after-stop';
 import { updateStatus } from './describe';
 import { trackHearing } from './hearing';
 import { hinted } from './hints';
-import { changeLimit, limitReported, limitReset } from './limit';
+import { changeLimit, limitReported, limitReset, waitsForReset } from './limit';
 import { eventsMissed, restarted } from './live';
 import { acceptSource, exited, sessionEnded, suspended } from './occupant';
 import { reported } from './reports';
@@ -84,6 +84,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'said':
       return said(state, signal);
     case 'attemptFailed':
+      if (waitsForReset(signal)) return limitReported(fail(state, signal.cause, signal.at), signal.limit, signal.at);
       return state.turn ? { ...state, turn: { ...state.turn, lastFailure: signal.cause } } : state;
     case 'parentMayWake':
       return awaitParent(state, signal.at, signal.interrupted);
@@ -92,7 +93,8 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'turnEnded':
       return turnEnded(state, signal);
     case 'turnAborted':
-      return turnAborted(state);
+      // An interrupt also ends the agent's wait for a usage limit to reset.
+      return changeLimit(turnAborted(state), { agentContinues: false });
     case 'turnFailed':
       return limitReported(fail(state, signal.cause, signal.at), signal.limit, signal.at);
     case 'limitReported':

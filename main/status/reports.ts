@@ -45,6 +45,8 @@ export function reported(before: PaneState, { report, known, at }: SignalOf<'rep
   }
   switch (report.state) {
     case 'working':
+      // An agent may work for a moment to open its menu for a usage limit. A real turn would also send a hook.
+      if (state.result?.limit && at - state.result.endedAt < DUPLICATE_WITHIN_MS) return state;
       // The report that starts a turn has no message. One with a message, while monitors run, only describes those
       // monitors.
       return !state.turn && report.message && monitorsOf(state).length > 0 ? state : begin(state);

@@ -61,15 +61,22 @@ export class LogTail {
     return due.map(({ line }) => line);
   }
 
+  /** Makes the next read begin at the start of the file, or as near to it as one read reaches. */
+  rewind(): void {
+    this.offset = 0;
+    this.unread.length = 0;
+  }
+
   close(): void {
     this.watcher?.close();
   }
 
   private readFile(): void {
+    // The watch begins before the size is taken, so that no growth falls between the two.
+    if (!this.watcher && sizeOf(this.file) !== null) this.watcher = this.watch();
     const size = sizeOf(this.file);
     this.exists = size !== null;
     if (size === null) return;
-    this.watcher ??= this.watch();
     const start = Math.min(size, Math.max(this.offset, size - MAX_READ_BYTES));
     const bytes = start < size ? this.bytes(start, size) : Buffer.alloc(0);
     let next = 0;

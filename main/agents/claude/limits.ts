@@ -31,11 +31,18 @@ function limitInReply(line: Payload): LimitReport | null {
   return isLimit ? { resetsAt: resetFromSeconds(valuesAt(line, 'quotaLimits.resetsAt')[0]) } : null;
 }
 
+/** A notice, or the output of a command such as /rate-limit-options, which is logged as the user's message. */
+function noticeIn(line: Payload): string {
+  if (line.type === 'system') return textAt(line, 'content') ?? '';
+  const text = (line.type === 'user' && textAt(line, 'message.content')) || '';
+  return text.startsWith('<local-command-stdout>') ? text : '';
+}
+
 export const claudeLimits: LimitSource = {
   readLine(before, line) {
     if (line.isSidechain === true) return before;
     if (line.type === 'assistant') return { limit: limitInReply(line) };
-    const notice = (line.type === 'system' && textAt(line, 'content')) || '';
+    const notice = noticeIn(line);
     const agentContinues = WILL_CONTINUE.test(notice);
     if (!before.limit || !(agentContinues || WILL_NOT_CONTINUE.test(notice))) return before;
     return { limit: { ...before.limit, agentContinues } };

@@ -5,6 +5,7 @@ import { causeOf } from '../shared/cause';
 import { ACTIVITY } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
+import { limitInReply, limitInStatus } from './limits';
 import { ABORTED, isBusy, NOTHING, type OpenCodeState, rootWorks, type Step, statusChanged } from './sessions';
 import { isV2Event, v2JobsOf, v2StepFor } from './v2/events';
 
@@ -22,7 +23,8 @@ function jobsOf(payload: Payload): Job[] {
 function failed(state: OpenCodeState, session: string, payload: Payload): Step {
   const [name, message] = ['name', 'data.message'].map((path) => textAt(payload, `properties.error.${path}`));
   const cause = causeOf(message ?? name ?? null);
-  const ending: Signal = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause };
+  const limit = limitInReply(textAt(payload, 'properties.error.data.responseBody'));
+  const ending: Signal = name === 'MessageAbortedError' ? ABORTED : { type: 'turnFailed', cause, limit };
   if (isBusy(state.statuses) || !state.prompt) return { signals: [], ending };
   // The prompt failed before any work began, so no `idle` will follow.
   const started = rootWorks(state, session);
@@ -46,8 +48,12 @@ function stepFor(state: OpenCodeState, event: string, payload: Payload, session:
       const text = state.isWaking ? null : typed;
       return isChild ? NOTHING : { signals: [], prompt: { text }, isWaking: false };
     }
-    case 'session.status':
-      return statusChanged(state, session, textAt(payload, 'properties.status.type') ?? 'busy');
+    case 'session.status': {
+      const step = statusChanged(state, session, textAt(payload, 'properties.status.type') ?? 'busy');
+      const limit = limitInStatus(payload, 'properties.status');
+      const cause = causeOf(textAt(payload, 'properties.status.message'));
+      return limit ? { ...step, signals: [...step.signals, { type: 'attemptFailed', cause, limit }] } : step;
+    }
     case 'session.error':
       return isChild ? NOTHING : failed(state, session, payload);
     case 'permission.replied':

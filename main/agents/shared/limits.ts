@@ -12,7 +12,7 @@ export interface LoggedLimit {
 }
 
 export interface LimitSource {
-  /** Takes one line of the session's transcript. Returns `before` itself for a line that says nothing new. */
+  /** Takes one line of the session's transcript. */
   readLine(before: LoggedLimit, line: Payload): LoggedLimit;
   /** Whether the screen shows the menu that the agent opens at a limit, and that Escape closes without any effect. */
   showsMenu?(screen: Screen): boolean;

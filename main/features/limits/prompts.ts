@@ -19,6 +19,8 @@ async function promptAfterFailure(pane: AnyPane, text: string, signal: AbortSign
   const check = () => {
     if (hasMovedOn()) throw new CodemuxError('refused', `another turn has begun in ${pane.id}`);
     if (signal.aborted || !isWanted()) throw new CodemuxError('refused', 'it was cancelled');
+    if (pane.kind === 'chat' && pane.chat.busy)
+      throw new CodemuxError('refused', `the agent in ${pane.id} still waits to try again itself`);
     if (pane.kind === 'terminal' && !holdsFailedSession(pane.state)) {
       throw new CodemuxError('agent_not_running', `the session that failed no longer runs in ${pane.id}`);
     }
@@ -41,7 +43,11 @@ export const sendContinue = (pane: AnyPane, signal: AbortSignal): Promise<void> 
 
 export async function retry(pane: AnyPane, signal: AbortSignal): Promise<void> {
   if (pane.kind === 'chat') return pane.chat.retry();
-  if (!pane.canRetry) throw new CodemuxError('refused', `no agent in ${pane.id} has a failed turn to retry`);
+  if (!pane.canRetry) {
+    const isWaiting = holdsFailedSession(pane.state) && pane.state.result?.limit?.agentContinues;
+    const why = isWaiting ? 'waits for its limit to reset, and will then continue' : 'has no failed turn to retry';
+    throw new CodemuxError('refused', `the agent in ${pane.id} ${why}`);
+  }
   // Typed into an input box, a leading `!` would run the prompt as a shell command.
   const prompt = pane.lastPrompt?.trim() && !pane.lastPrompt.trimStart().startsWith('!') ? pane.lastPrompt : TRY_AGAIN;
   await promptAfterFailure(pane, asPrompt(prompt), signal);

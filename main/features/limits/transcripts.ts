@@ -1,5 +1,6 @@
 // Reads the end of a terminal agent's transcript while its last turn is a failure, since hooks give no reset time.
 // It reads what is already there, so it also finds what the agent wrote while the app was closed.
+import { isDeepStrictEqual } from 'node:util';
 import { definitionOf } from '../../agents/definitions';
 import type { LimitSource, LoggedLimit } from '../../agents/shared/limits';
 import type { Pane } from '../../panes/pane';
@@ -8,7 +9,7 @@ import { LogTail } from '../../system/log-tail';
 
 class FailureReader {
   private readonly tail: LogTail;
-  private logged: LoggedLimit = { limit: null };
+  private logged: LoggedLimit['limit'] | undefined;
 
   constructor(
     private readonly pane: Pane,
@@ -16,15 +17,17 @@ class FailureReader {
     readonly failedAt: number,
     file: string,
   ) {
-    this.tail = new LogTail(file, () => this.read(), 0);
+    this.tail = new LogTail(file, () => this.read());
   }
 
   read(): void {
     const before = this.logged;
-    this.logged = this.tail.read().reduce(this.source.readLine, before);
-    const { limit } = this.logged;
+    // Each read begins anew, so that it does not matter whether the agent only appends to the file.
+    this.tail.rewind();
+    const { limit } = this.tail.read().reduce(this.source.readLine, { limit: null });
+    this.logged = limit;
     // A limit without a time may have come from a hook, ahead of its line in the transcript.
-    if (this.logged === before || (!limit && !this.pane.state.result?.limit?.resetsAt)) return;
+    if (isDeepStrictEqual(limit, before) || (!limit && !this.pane.state.result?.limit?.resetsAt)) return;
     this.pane.tell('its transcript', { type: 'limitReported', limit });
   }
 

@@ -106,6 +106,10 @@ export class ChatEvidenceCollector {
         );
       case 'turnEnded':
         return this.turn && this.endTurn(this.turn, step);
+      case 'retrying':
+        return step.limit
+          ? ['it hit a usage limit', { type: 'attemptFailed', cause: asDetail(step.cause), limit: step.limit }]
+          : null;
       case 'idle':
         return !this.turn && this.tracker.state.turn?.wakeBy ? ['it went idle', { type: 'agentIdle' }] : null;
       case 'text':
@@ -191,7 +195,8 @@ export class ChatEvidenceCollector {
     const { shown, monitoringEndedAt, result, tasks } = this.tracker.state;
     const wasMonitoring =
       shown.status === 'monitoring' || (monitoringEndedAt !== null && at - monitoringEndedAt < DEATH_NOTICED_WITHIN_MS);
-    const failure = step.failure ?? ((wasMonitoring && step.cause) || null);
+    // A turn that was waiting for a usage limit to reset has failed already, and keeps that failure.
+    const failure = result?.limit ? null : (step.failure ?? ((wasMonitoring && step.cause) || null));
     this.update({ turn: null });
     // The failure gets a turn of its own, or the reducer would take it for a repeat of one that the user has just seen.
     const isNew = failure !== null && wasMonitoring && result?.seen;

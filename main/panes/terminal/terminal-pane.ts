@@ -160,7 +160,10 @@ export class TerminalPane extends Pane {
   }
 
   get canRetry(): boolean {
-    return !!this.manifest && holdsFailedSession(this.state) && !this.state.session?.headless;
+    const { result, session } = this.state;
+    // An agent that waits for a reset may queue the prompt, and then do the work twice.
+    const isWaiting = result?.limit?.agentContinues && !result.limit.hasReset;
+    return !!this.manifest && holdsFailedSession(this.state) && !session?.headless && !isWaiting;
   }
 
   view(): TerminalPaneView {

@@ -54,7 +54,8 @@ function LimitBar({ pane, limit, canRetry }: { pane: PaneView; limit: UsageLimit
   const machine = useMachine();
   const line = useLimitLine(limit);
   const isChosen = limit.continued_by === 'codemux';
-  const canChoose = limit.resets_at !== null && !limit.has_reset && (canRetry || pane.kind === 'chat');
+  const hasAgent = canRetry || limit.continued_by === 'agent' || pane.kind === 'chat';
+  const canChoose = hasAgent && limit.resets_at !== null && !limit.has_reset;
   const plan = isChosen
     ? 'Codemux will continue at the reset.'
     : limit.continued_by && `${pane.status.agent} will continue by itself.`;

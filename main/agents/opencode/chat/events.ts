@@ -5,6 +5,7 @@ import { messageOf } from '../../../../protocol/errors';
 import type { Asking } from '../../../../protocol/questions';
 import type { Requests } from '../../shared/chat/acp/requests';
 import type { DriverContext } from '../../shared/chat/driver';
+import { limitInStatus } from '../limits';
 import { askingOf, type CallInput, callInputSchema, replyTo } from '../permission';
 import { usageInEvent } from '../usage';
 import type { Variant } from '../variant';
@@ -67,13 +68,15 @@ export class OpenCodeEvents {
     }
   }
 
-  private onStatus(session: string, { type, message }: { type: string; message?: string }): void {
+  private onStatus(session: string, status: { type: string; message?: string }): void {
+    const { type, message } = status;
     if (session !== this.sessionId) {
       if (type === 'idle') this.background.childIdle(session);
     } else if (type === 'idle') this.background.mainIdle();
     else this.background.mainBusy();
     // Kilo says `offline` where it cannot connect.
-    if (message && type !== 'idle') this.context.emit({ type: 'retrying', cause: message });
+    if (message && type !== 'idle')
+      this.context.emit({ type: 'retrying', cause: message, limit: limitInStatus({ status }, 'status') });
   }
 
   private onPart(session: string, part: unknown): void {

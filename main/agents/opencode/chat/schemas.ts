@@ -44,7 +44,7 @@ export const eventSchema = z.discriminatedUnion('type', [
   event(['message.part.updated'], z.object({ sessionID, part: z.unknown() })),
   event(
     ['session.status'],
-    z.object({ sessionID, status: z.object({ type: z.string(), message: z.string().optional() }) }),
+    z.object({ sessionID, status: z.looseObject({ type: z.string(), message: z.string().optional() }) }),
   ),
   event(['session.error'], z.object({ sessionID, error: z.object({ data: z.object({ message: z.string() }) }) })),
 ]);

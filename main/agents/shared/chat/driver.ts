@@ -56,8 +56,8 @@ export type ChatEvent =
   | ({ type: 'usage' } & UsageReport)
   /** Activity with nothing to show, such as a subagent's step. */
   | { type: 'activity' }
-  /** An attempt has failed, and another follows. */
-  | { type: 'retrying'; cause: string }
+  /** An attempt has failed, and another follows. With `limit`, the time is that of the next attempt. */
+  | { type: 'retrying'; cause: string; limit?: LimitReport }
   /** Something that the user should know, such as that the earlier session could not be resumed. */
   | { type: 'notice'; text: string; trust?: TrustOffer }
   /** The turn has a result, but may continue. `turnEnded` or `turnStarted` follows; without either, the chat ends the turn. */
