@@ -57,6 +57,8 @@ test('several installs of every agent at once leave what one would, and uninstal
     '.cursor',
     '.config/kilo',
     '.config/muse',
+    '.cline',
+    '.qwen',
   ];
   for (const folder of inUse) mkdirSync(box.at(folder), { recursive: true });
   box.write(box.settings, '{ "model": "opus", "hooks": { } }');

@@ -130,7 +130,7 @@ test('no known agent may answer a permission from outside a pane', async ({ code
   const markers =
     `AI_AGENT CLAUDECODE CODEX_THREAD_ID CODEX_SESSION_ID CODEX_SANDBOX COPILOT_CLI COPILOT_AGENT_SESSION_ID
     CURSOR_AGENT GEMINI_CLI HERMES_SESSION_ID HERMES_SESSION_KEY KILO KILO_PID MUSE_SESSION_ID MUSE_THREAD_ID
-    OPENCLAW_SHELL OPENCODE OPENCODE_PID PI_CODING_AGENT`.split(/\s+/);
+    OPENCLAW_SHELL OPENCODE OPENCODE_PID PI_CODING_AGENT QWEN_CODE CLINE_CONNECTOR_CLI_LAUNCH`.split(/\s+/);
   const tries = markers.map((name) => codemux.run(['answer', id, 'allow'], { env: { [name]: '1' } }));
   for (const { stderr } of await Promise.all(tries)) expect(stderr).toContain('an agent may not');
   await codemux.cli('answer', id, 'deny');

@@ -326,6 +326,8 @@ test('an old Pi, which sends no agent_settled, ends its turn with agent_end', ()
 test.each([
   ['Cursor', { cursor_version: '2026.11' }, {}],
   ['Copilot', {}, { COPILOT_CLI: '1' }],
+  ['Continue', { transcript_path: '' }, {}],
+  ['Grok Build', { hookEventName: 'user_prompt_submit', sessionId: 'A' }, {}],
 ])("Claude's hooks mean nothing when %s runs them", (_name, fields, env) => {
   expect(new TestPane().hook('UserPromptSubmit', fields, env).shown).toMatchObject({ status: 'idle', agent: null });
 });

@@ -4,11 +4,16 @@ import { CURSOR } from '../terminals/types';
 import { definitionOf } from './definitions';
 
 const [RULE, TOP, BOTTOM] = ['─', '▄', '▀'].map((stroke) => stroke.repeat(40));
+const GREY = /‹(.*?)›/g;
 
-/** `▮` is the cursor, and text in `«»` is dim. */
+/** `▮` is the cursor, text in `«»` is dim, and text in `‹›` is grey. */
 function read(agent, screen) {
-  const marked = screen.replace('▮', CURSOR).replace(/[«»]/g, '');
-  const styled = screen.replace('▮', '').replaceAll('«', '\x1b[0;2m').replaceAll('»', '\x1b[0m');
+  const marked = screen.replace('▮', CURSOR).replace(GREY, '$1').replace(/[«»]/g, '');
+  const styled = screen
+    .replace('▮', '')
+    .replace(GREY, '\x1b[0;38;5;103m$1\x1b[0m')
+    .replaceAll('«', '\x1b[0;2m')
+    .replaceAll('»', '\x1b[0m');
   return definitionOf(agent).readInputBox(parseScreen(marked, styled));
 }
 
@@ -18,6 +23,7 @@ const BOXES = {
     (text) => `❯ earlier\n\n${RULE}\n❯\u00a0${text.replace('\n', '\n  ')}\n${RULE}\n  ? for shortcuts`,
     '▮«Try "fix the build"»',
   ],
+  cline: [(text) => `❯ earlier\n${RULE}\n❯ ${text.replace('\n', '\n  ')}\n${RULE}\n model`, '▮Ask anything...'],
   codex: [(text) => `› earlier\n\n› ${text.replace('\n', '\n  ')}\n\n  model · ~/code`, '▮«Ask Codex to do anything»'],
   copilot: [(text) => `╻${TOP}\n┃ ${text.replace('\n', '\n┃ ')}\n╹${BOTTOM}\n Interactive`, '▮'],
   gemini: [(text) => `${TOP}\n > ${text.replace('\n', '\n   ')}\n${BOTTOM}\n ~/code`, '▮  Type your message'],
@@ -26,6 +32,7 @@ const BOXES = {
     '▮Ask anything…',
   ],
   pi: [(text) => `earlier\n${RULE}\n${text}\n${RULE}\n~/code`, '▮'],
+  qwen: [(text) => `> earlier\n${RULE}\n> ${text.replace('\n', '\n  ')}\n${RULE}\n  code`, '▮H‹ello again›'],
 };
 
 describe.each(Object.entries(BOXES))('%s', (agent, [box, empty]) => {
@@ -59,6 +66,13 @@ test('OpenCode 2 is still loading while its box names no mode', () => {
   expect(read('opencode', box(empty).replace('Build', ''))).toEqual({ kind: 'loading' });
 });
 
+test("Cline's first box is centred, and is not read while a dialog above it has the cursor", () => {
+  const box = (text) => [RULE, `❯ ${text}`, RULE].map((row) => `        ${row}`).join('\n');
+  expect(read('cline', box('▮What can I do for you?'))).toEqual({ kind: 'empty' });
+  expect(read('cline', `Press Enter to open▮\n${box('What can I do for you?')}`)).toBeNull();
+  expect(read('cline', box('What can I do for you?▮'))).toBeNull();
+});
+
 test("Gemini's box is read without the cursor, which leaves it with the focus", () => {
   const [box] = BOXES.gemini;
   expect(read('gemini', `${box('  Type your message')}\n▮`)).toEqual({ kind: 'empty' });
@@ -68,6 +82,7 @@ test("Gemini's box is read without the cursor, which leaves it with the focus", 
 
 test.each([
   ['claude', `${RULE}\n! ▮\n${RULE}`],
+  ['qwen', `${RULE}\n! ▮\n${RULE}`],
   ['codex', '! ▮\n\n  model'],
   ['gemini', `${TOP}\n !   Type your shell command\n${BOTTOM}\n ~/code\n▮`],
   ['opencode', `  ┃  ▮\n  ┃\n  ┃  Shell\n  ╹${BOTTOM}`],

@@ -5,6 +5,7 @@ import { installer } from './installer';
 import manifest from './manifest.json';
 import { usage } from './usage';
 
+/** The manifest ends a first prompt with a space, or Cline would take a prompt such as `update` for a subcommand. */
 export const cline: AgentDefinition = {
   manifest,
   adapter: clineAdapter,

@@ -7,7 +7,7 @@ import { sandbox, start } from './sandbox.fixture';
 const named = (name) => agentsNamed(name)[0];
 const standing = (agent, context, ask) => status(agent, context, { quick: true, ask });
 
-describe.each(['claude', 'codex', 'opencode', 'kilo', 'hermes'])('%s', (name) => {
+describe.each(['claude', 'codex', 'opencode', 'kilo', 'hermes', 'qwen'])('%s', (name) => {
   const agent = named(name);
 
   test.each(['user', 'project'])('switches modes in the %s scope, and leaves nothing behind', async (scope) => {

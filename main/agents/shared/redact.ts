@@ -8,9 +8,9 @@ const MAX_MEMBERS = 40;
 const WORD = /^[\w.:-]{1,80}$/;
 const IDS = /(^i|_i|I)[dD]$/;
 const LABELS =
-  /(^|_)(event_name|tool_name|type|status|source|reason|trigger|mode|outcome|reply|role)$|^(tool|name|stopReason)$/;
+  /(^|_)(event_name|tool_name|type|status|source|reason|trigger|mode|outcome|reply|role)$|^(tool|name|stopReason|hookName|timestamp)$/;
 /** A tool's input or output. Any field in it may hold the user's text. */
-const CONTENT = /^(tool_?(input|args|response|result)|args|metadata|data)$/i;
+const CONTENT = /^(tool_?(input|args|response|result|calls?)|args|parameters|metadata|data)$/i;
 
 const isContent = (trail: string[]) => trail.slice(0, -1).some((key) => CONTENT.test(key));
 
