@@ -2,7 +2,7 @@
 // `unknown`.
 import type { Fault } from '../../protocol/integrations';
 import type { TimedSignal } from './signal';
-import type { Hearing, PaneState } from './state';
+import { type Hearing, NOT_YET_HEARD, type PaneState } from './state';
 
 /** An agent without hooks may still send a program-status report, which it does this soon after it starts. */
 const FIRST_REPORT_MS = 3000;
@@ -18,7 +18,9 @@ function hearingAfter(state: PaneState, signal: TimedSignal): Hearing {
   const { hearing } = state;
   if (isFromAgent(signal))
     return { ...hearing, lastWord: 'current', dueAt: null, overdue: false, wereMissed: undefined };
-  if (state.agent === null) return hearing;
+  // With no known agent, nothing else would end the doubt about lost events.
+  const endsDoubt = hearing.wereMissed && (signal.type === 'keyed' || signal.type === 'dismissed');
+  if (state.agent === null) return endsDoubt ? NOT_YET_HEARD : hearing;
   switch (signal.type) {
     case 'keyed':
       return signal.key === 'enter' ? { ...hearing, lastWord: 'outdated' } : hearing;

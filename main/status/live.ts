@@ -116,7 +116,6 @@ export const restarted = (state: PaneState): PaneState => ({
 
 /** Some of the agent's events were lost, so nothing is known of its turn until the next one. A result stays. */
 export function eventsMissed(state: PaneState, { at }: SignalOf<'eventsMissed'>): PaneState {
-  if (state.agent === null) return state;
   return {
     ...state,
     turn: state.turn && { prompts: 0, ending: null },

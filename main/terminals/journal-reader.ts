@@ -14,6 +14,8 @@ export class JournalReader {
   private readonly applied: number[] = [];
   /** Applied entries that the keeper was told to keep. */
   private readonly kept: number[] = [];
+  /** When an overdue entry was last applied. All that had happened by then has waited too, however briefly. */
+  private wasBehindAt = 0;
   private isStopped = false;
   private timer: NodeJS.Timeout | undefined;
 
@@ -31,11 +33,13 @@ export class JournalReader {
   /** `apply` must have saved what the event changed by the time that it returns or resolves. */
   queued(entry: JournalEntry, lane: string, apply: (event: TerminalEvent) => unknown): QueuedEvent {
     const { seq, at, event } = entry;
-    const isLate = () => this.isBacklog(entry) || Date.now() - at > LATE_AFTER_MS;
+    const isOverdue = () => Date.now() - at > LATE_AFTER_MS;
+    const isLate = () => this.isBacklog(entry) || isOverdue() || (at < this.wasBehindAt && this.wasBehindAt <= Date.now());
     return {
       lane,
       isLate,
       apply: () => {
+        if (isOverdue()) this.wasBehindAt = Date.now();
         // The clock may have been set back since.
         const recorded = { journal: this.id, seq, at: Math.min(at, Date.now()), isLate: isLate() };
         let outcome: unknown;

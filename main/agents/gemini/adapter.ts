@@ -51,6 +51,8 @@ export const geminiAdapter: Adapter<{ hasFailed: boolean }> = {
     entryOf(line) {
       // The reply is taken from the log, because the hook's copy repeats the last streamed chunk.
       if (line.type === 'gemini') return { type: 'reply', payload: line };
+      // Without its status in the title, nothing else shows that an interrupt or a refusal has ended the turn.
+      if (line.type === 'info' && line.content === 'Request cancelled.') return { type: 'cancelled', payload: {} };
       const content = line.type === 'error' && textAt(line, 'content')?.match(/^\[(API Error: .*)\]/s)?.[1];
       return content ? { type: 'api_error', payload: { content } } : null;
     },

@@ -86,9 +86,9 @@ export class EvidenceCollector {
 
   /** `lineage` has the hook's process and its ancestors, as they were while it ran. */
   hook(agent: string, hook: Hook, lineage: ProcessRef[]): Translation | null {
-    const inLineage = (wanted: number) => lineage.find(({ pid }) => pid === wanted);
-    // That the agent is dead by now does not show that it was dead at the time of a late hook.
-    const mayBeSuccessor = !this.tracker.isLate || (hook.caller && this.process && !inLineage(this.process.pid));
+    const inLineage = (wanted: number | undefined) => lineage.find(({ pid }) => pid === wanted);
+    // An agent that is dead by now was alive if the hook descends from it. A late hook from a daemon shows neither.
+    const mayBeSuccessor = !inLineage(this.process?.pid) && (!this.tracker.isLate || !!hook.caller);
     if (mayBeSuccessor && this.process && !isAlive(this.process)) this.left(false);
     // Read the log first, because its new lines were written before this hook ran.
     this.files.pollLog(this.process);

@@ -401,7 +401,8 @@ export class TerminalPane extends Pane {
 
   private applyEvent(event: Exclude<PaneEvent, { type: 'lost' }>): void {
     if (event.type === 'missed') {
-      if (event.id !== null || this.tracker.evidence.hookRoute !== 'terminal') this.collector.missed();
+      const mayBeAffected = event.id !== null || this.tracker.evidence.hookRoute !== 'terminal';
+      if (mayBeAffected && (this.state.agent !== null || this.terminal.isBusy)) this.collector.missed();
     } else if (event.type === 'reported') this.collector.reported(event.terminal);
     else if (!event.terminal.exit) this.collector.changed(this.terminal.inner.apply(event.terminal));
     // An earlier run of the app may have handled this exit, and started another process since.
