@@ -41,7 +41,10 @@ test('the demo shows every status, follows its visitor, and touches nothing @ful
     await act(target);
     for (const status of statuses) await until(target, status);
   };
-  const press = (key) => (target) => demo.call('pane.keys', { target, keys: [key] });
+  const press =
+    (...keys) =>
+    (target) =>
+      demo.call('pane.keys', { target, keys });
   const send = (text) => (target) => demo.call('pane.send', { target, text });
   const answer = (choice) => async (target) => {
     const asked = async () => (await demo.call('question.list')).find(({ pane_id }) => pane_id === target);
@@ -52,7 +55,8 @@ test('the demo shows every status, follows its visitor, and touches nothing @ful
     visit(target, send('ask'), 'permission').then(() => visit(target, act, ...statuses));
   await Promise.all([
     visit(panes.permission, answer('allow'), 'working', 'review'),
-    visit(panes.working, send('fail'), 'error'),
+    // `send` refuses this agent in mid-turn, so the visitor types.
+    visit(panes.working, press(...'fail', 'Enter'), 'error'),
     visit(panes.unknown, press('Escape'), 'idle'),
     visit(panes.idle, send('Two\nlines'), 'working', 'review'),
     askThen(panes.error, press('n'), 'idle').then(() => askThen(panes.error, answer('deny'), 'idle')),
