@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, isRunning } from './harness';
-import { Copilot, Gemini, Kilo, OldClaude, OpenCode, test } from './harness/agents';
+import { Copilot, Gemini, Kilo, OldClaude, OpenCode, Pi, test } from './harness/agents';
 import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
 
 const INTERRUPT_TO_IDLE_MS = 1500;
@@ -49,6 +49,15 @@ for (const Agent of [OldClaude, Copilot]) {
     });
   });
 }
+
+test('Pi takes a first prompt that looks like an option, or like a file', async ({ install, codemux }) => {
+  await install(Pi);
+  await codemux.serve();
+  for (const prompt of ['--help mock:plain', '@nobody mock:plain']) {
+    const { pane_id } = await codemux.call('workspace.create', { path: codemux.project, agent: 'pi', prompt });
+    await codemux.until(pane_id, 'review', STARTS_WITHIN_MS / 1000);
+  }
+});
 
 for (const Agent of [Gemini, Copilot]) {
   test(`${Agent.label}: the question of trusting a folder needs you, and send does not answer it`, async ({

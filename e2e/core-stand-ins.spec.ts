@@ -24,18 +24,18 @@ async function finish(agent) {
   return agent.becomes('review');
 }
 
-function approval(agent) {
+function approval(agent, detail = 'rm -r build') {
   return alerting(agent, 'an approval', ['needs_you', 'finished'], async () => {
     await agent.prompt('approve');
     await agent.says('Waiting for approval');
-    expect((await agent.becomes('permission')).detail).toContain('rm -r build');
+    expect((await agent.becomes('permission')).detail).toContain(detail);
     await agent.type('\r');
     await agent.becomes('working');
     await finish(agent);
   });
 }
 
-async function everydayTurns(agent, kind) {
+async function everydayTurns(agent, kind, { approvalDetail, interruptKey = '\x1b', refusalEndsTurn = true } = {}) {
   await alerting(agent, 'a turn, with a command that nobody is asked about', ['finished'], async () => {
     await agent.prompt('work');
     await agent.says('Running the command');
@@ -43,14 +43,14 @@ async function everydayTurns(agent, kind) {
     expect(await finish(agent)).toMatchObject({ agent: kind });
     expect((await agent.explain()).session_id).toBe(agent.session);
   });
-  await approval(agent);
-  await alerting(agent, 'a refusal', ['needs_you'], async () => {
+  await approval(agent, approvalDetail);
+  await alerting(agent, 'a refusal', refusalEndsTurn ? ['needs_you'] : ['needs_you', 'finished'], async () => {
     await agent.prompt('approve');
     await agent.says('Waiting for approval');
     await agent.becomes('permission');
     await agent.type('n');
     await agent.ready();
-    await agent.becomes('idle');
+    await agent.becomes(refusalEndsTurn ? 'idle' : 'review');
   });
   await alerting(agent, 'a question', ['needs_you', 'finished'], async () => {
     await agent.prompt('question');
@@ -63,7 +63,7 @@ async function everydayTurns(agent, kind) {
     await agent.prompt('work');
     await agent.says('Running the command');
     await agent.becomes('working');
-    await agent.type('\x1b');
+    await agent.type(interruptKey);
     await agent.ready();
     await agent.becomes('idle');
   });
@@ -112,7 +112,7 @@ test("Cursor's turns are followed, and the Claude hooks that it also fires count
   codemux.write('.cursor/hooks.json', JSON.stringify(usersOwn));
   await codemux.serve();
   const cursor = await StandIn.start(codemux, 'agent');
-  await everydayTurns(cursor, 'cursor');
+  await everydayTurns(cursor, 'cursor', { approvalDetail: 'A dialog is open' });
   await killAndResume(cursor);
   expect(readFileSync(path.join(codemux.home, 'own-hook-ran'), 'utf8')).toBe('');
   expect(await codemux.cli('explain', cursor.pane, '--trace')).not.toContain('me@example.com');
@@ -120,9 +120,10 @@ test("Cursor's turns are followed, and the Claude hooks that it also fires count
   await alerting(cursor, 'print mode, which never says stop', [], async () => {
     await cursor.type('cursor-agent -p work\r');
     await cursor.says('Running the command');
-    await cursor.becomes('working');
     cursor.release();
+    await cursor.says('$');
     await cursor.becomes('idle');
+    expect((await cursor.explain()).evidence.slice(-4).map(({ status }) => status)).toContain('working');
   });
 });
 
@@ -141,7 +142,8 @@ test("Muse's turns are followed through its managed hooks, and its reminders cou
 
 test("Hermes's turns are followed once its plugin is installed, on newer and older builds", async ({ codemux }) => {
   needs('python3');
-  codemux.write('.hermes/config.yaml', 'model: local # mine\n');
+  codemux.write('.hermes/active_profile', 'work\n');
+  codemux.write('.hermes/profiles/work/config.yaml', 'model: local # mine\n');
   await codemux.serve();
   const unhooked = await StandIn.start(codemux, 'hermes');
   await unhooked.prompt('fail');
@@ -150,7 +152,15 @@ test("Hermes's turns are followed once its plugin is installed, on newer and old
 
   await codemux.cli('hooks', 'install', 'hermes');
   const hermes = await StandIn.start(codemux, 'hermes');
-  await everydayTurns(hermes, 'hermes');
+  await everydayTurns(hermes, 'hermes', { interruptKey: '\x03', refusalEndsTurn: false });
+  expect((await hermes.becomes('error')).detail).toContain('500');
+  await alerting(hermes, 'an interrupt between two attempts', [], async () => {
+    await hermes.prompt('back-off');
+    await hermes.says('Waiting to retry');
+    await expect.poll(async () => (await hermes.explain()).evidence.at(-1).what).toContain('api_request_error');
+    await hermes.type('\x03');
+    await hermes.becomes('idle');
+  });
   await delegation(hermes);
   await killAndResume(hermes);
   await approval(await StandIn.start(codemux, 'HERMES_BUILD=older hermes'));
@@ -182,11 +192,11 @@ test("Hermes's approvals are answered through its transport, and otherwise fall 
 
   await codemux.call('question.answer', { question_id: (await ask()).id, choices: ['deny'] });
   await hermes.ready();
-  await hermes.becomes('idle');
+  await hermes.becomes('review');
 
   await codemux.call('question.release', { question_id: (await ask()).id });
   await hermes.says('Waiting for approval');
-  await hermes.type('\x1b');
+  await hermes.type('n');
 
   await ask();
   await codemux.kill();

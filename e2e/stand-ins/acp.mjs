@@ -42,9 +42,9 @@ export async function released(signal) {
   while (!existsSync('release') && !signal?.aborted) await sleep(25);
 }
 
-export async function serve({ scripts, capabilities, offer, methods }) {
+export async function serve({ scripts, capabilities, authMethods, offer, methods }) {
   const handlers = {
-    initialize: () => ({ protocolVersion: 1, agentCapabilities: capabilities }),
+    initialize: () => ({ protocolVersion: 1, agentCapabilities: capabilities, authMethods }),
     'session/new': () => {
       if (existsSync('signed-out')) throw failure(-32000, 'Authentication required');
       sessionId = randomUUID();

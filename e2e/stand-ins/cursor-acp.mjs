@@ -1,6 +1,6 @@
 // Stands in for `agent acp`, from Cursor's documentation. Each script says the reply that it got.
 import { writeFileSync } from 'node:fs';
-import { permission, request, say, send, serve, tool } from './acp.mjs';
+import { failure, permission, request, say, send, serve, tool } from './acp.mjs';
 
 const OPTIONS = [
   { optionId: 'allow-once', kind: 'allow_once', name: 'Allow once' },
@@ -17,6 +17,7 @@ async function report(method, params) {
 }
 
 const scripts = {
+  say: (text) => say(text),
   async permission(command) {
     const call = tool({ kind: 'execute', title: `\`${command}\``, rawInput: { command }, status: 'pending' });
     const picked = await permission(call, OPTIONS);
@@ -47,12 +48,16 @@ const scripts = {
 await serve({
   scripts,
   capabilities: { loadSession: true },
+  authMethods: [{ id: 'cursor_login', name: 'Cursor Login' }],
   offer: () => ({
     modes: { currentModeId: 'agent', availableModes: ['agent', 'plan', 'ask'].map((id) => ({ id, name: id })) },
   }),
   methods: {
     'session/set_mode': () => ({}),
-    // Signed out, the real one is reported never to answer.
-    authenticate: () => new Promise(() => writeFileSync('browser-opened', '')),
+    // Signed out, the real one is reported to open a browser and never answer, or to fail if it cannot open one.
+    authenticate() {
+      if (process.env.NO_OPEN_BROWSER) throw failure(-32602, 'Failed to open browser for login.');
+      return new Promise(() => writeFileSync('browser-opened', ''));
+    },
   },
 });

@@ -1,10 +1,19 @@
 #!/usr/bin/env python3
-"""Stands in for Hermes Agent, from its plugin and hook guides. With HERMES_BUILD=older it lacks on_human_input_*."""
+"""Stands in for Hermes Agent. Which hooks fire, when, and with what, follows these files of its source:
+
+- hermes_cli/_parser.py: `chat -q` stays open on a terminal, and `-z`, `--oneshot` and `-Q` do not.
+- agent/turn_api_error.py: a turn that ends in a provider's error, or in an interrupt between attempts, returns
+  before `on_session_end`. A fallback may follow even an error that is not retryable.
+- tools/delegate_tool*.py: a delegation returns at once, and its result comes back as a prompt.
+
+With HERMES_BUILD=older it lacks on_human_input_*.
+"""
 import argparse
 import importlib.util
 import json
 import os
 import select
+import signal
 import subprocess
 import sys
 import tty
@@ -12,25 +21,26 @@ import uuid
 from collections import namedtuple
 from pathlib import Path
 
-HOME = Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
-EVENTS = """pre_llm_call post_llm_call pre_tool_call post_tool_call pre_approval_request post_approval_response
-    on_session_start on_session_end on_session_reset on_session_finalize subagent_start subagent_stop
-    api_request_error""".split()
-if os.environ.get("HERMES_BUILD") != "older":
-    EVENTS += ["on_human_input_request", "on_human_input_resolved"]
+MAX_RETRIES = 3
+POLL_SECONDS = 0.02
+MISSING_EVENTS = ("on_human_input_request", "on_human_input_resolved") if os.environ.get("HERMES_BUILD") else ()
 
 callbacks = []
 transports = {}
+# The session ids of the subagents that run in the background.
+children = []
 
 
 class Interrupted(Exception):
     pass
 
 
+class Abandoned(Exception):
+    """The turn is over, and no hook says so."""
+
+
 class Context:
     def register_hook(self, event, callback):
-        if event not in EVENTS:
-            raise ValueError(f"unknown hook {event}")
         callbacks.append((event, callback))
 
     def register_approval_transport(self, name, present):
@@ -45,6 +55,13 @@ class Request(namedtuple("Request", "request_id command description timeout_seco
         return Decision(self.request_id, choice)
 
 
+def find_home():
+    home = Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
+    chosen = home / "active_profile"
+    profile = chosen.read_text().strip() if chosen.exists() and home.parent.name != "profiles" else ""
+    return home if profile in ("", "default") else home / "profiles" / profile
+
+
 def read_yaml(file):
     """Python has no YAML of its own, so this borrows the project's."""
     if not file.exists():
@@ -56,7 +73,7 @@ def read_yaml(file):
 
 def load_plugins():
     plugins = config.get("plugins") or {}
-    for manifest in HOME.glob("plugins/*/plugin.yaml"):
+    for manifest in home.glob("plugins/*/plugin.yaml"):
         name = read_yaml(manifest)["name"]
         if name in (plugins.get("enabled") or []) and name not in (plugins.get("disabled") or []):
             spec = importlib.util.spec_from_file_location(name, manifest.with_name("__init__.py"))
@@ -67,33 +84,42 @@ def load_plugins():
 
 def fire(event, **fields):
     for name, callback in callbacks:
-        # Arguments grow over time, and a string that is returned would be added to the user's message.
-        if name == event and callback(**fields, added_later=True) is not None:
-            print(f"Hook failed: {event}")
+        # A string that is returned would be added to the user's message.
+        if name == event and event not in MISSING_EVENTS:
+            if callback(**fields, telemetry_schema_version="hermes.observer.v1") is not None:
+                print(f"Hook failed: {event}")
 
 
 def key(timeout=None):
-    pressed = os.read(0, 1) if select.select([0], [], [], timeout)[0] else b""
-    if pressed == b"\x1b":
-        raise Interrupted
-    return pressed
+    return os.read(0, 1) if select.select([0], [], [], timeout)[0] else b""
+
+
+def interrupt(*_):
+    raise Interrupted
+
+
+def is_released():
+    found = os.path.exists("release")
+    if found:
+        os.remove("release")
+    return found
 
 
 def work(what):
-    """Lasts until the test makes the file `release`, or the user presses Esc."""
+    """Lasts until the test makes the file `release`, or the user presses Ctrl+C."""
     print(what)
-    while not os.path.exists("release"):
-        key(0.02)
-    os.remove("release")
+    while not is_released():
+        key(POLL_SECONDS)
 
 
 def confirm(kind, prompt, shown):
-    request_id = str(uuid.uuid4())
-    fire("on_human_input_request", kind=kind, request_id=request_id, prompt=prompt, session_id=session)
-    print(shown)
-    accepted = key() == b"\n"
-    fire("on_human_input_resolved", request_id=request_id, outcome="answered", session_id=session)
-    return accepted
+    request = dict(request_id=str(uuid.uuid4()), kind=kind, session_id=session)
+    fire("on_human_input_request", **request, prompt=prompt)
+    try:
+        print(shown)
+        return key() == b"\n"
+    finally:
+        fire("on_human_input_resolved", **request, outcome="answered")
 
 
 def approved(command):
@@ -113,30 +139,62 @@ def approved(command):
 
 
 def shell(command, asks):
-    """A command that the user is not asked about is put to a model, through the same pair of hooks."""
+    """A command that the user is not asked about is put to a model. After a refusal, the turn goes on."""
     approval = dict(command=command, description="risky", session_key=session, surface="cli" if asks else "smart")
     fire("pre_approval_request", **approval)
-    allowed = not asks or approved(command)
-    fire("post_approval_response", **approval, choice="once" if allowed else "deny")
-    if not allowed:
-        raise Interrupted
-    fire("api_request_error", session_id=session, error="retried")
-    work("Running the command")
-    fire("post_tool_call", session_id=session, tool_name="terminal", status="ok")
+    allowed = False
+    try:
+        allowed = not asks or approved(command)
+    finally:
+        fire("post_approval_response", **approval, choice="once" if allowed else "deny")
+    if allowed:
+        work("Running the command")
+    fire("post_tool_call", session_id=session, tool_name="terminal", status="ok" if allowed else "error")
+
+
+def attempt(error=None, retry_count=0):
+    """One request to the provider. `error` is its status code, Hermes's name for it, and whether it is retryable."""
+    fire("pre_api_request", session_id=session, retry_count=retry_count)
+    if not error:
+        return fire("post_api_request", session_id=session, finish_reason="stop")
+    status_code, reason, retryable = error
+    fire(
+        "api_request_error",
+        session_id=session,
+        error={"type": "APIStatusError", "message": f"HTTP {status_code}: {reason}"},
+        **dict(status_code=status_code, reason=reason, retryable=retryable),
+        **dict(retry_count=retry_count, max_retries=MAX_RETRIES),
+    )
+
+
+def fail():
+    for retry_count in range(MAX_RETRIES):
+        attempt((500, "server_error", True), retry_count)
+    raise Abandoned
+
+
+def back_off():
+    attempt((429, "rate_limit", True))
+    try:
+        work("Waiting to retry")
+    except Interrupted:
+        raise Abandoned from None
 
 
 def delegate():
     child = str(uuid.uuid4())
-    fire("subagent_start", parent_session_id=session, child_session_id=child)
-    fire("pre_llm_call", session_id=child, turn_id=child, platform="cli", parent_session_id=session)
+    fire("subagent_start", parent_session_id=session, child_session_id=child, child_goal="Look around")
+    fire("pre_llm_call", session_id=child, platform="subagent", parent_session_id=session, user_message="Look around")
+    fire("post_tool_call", session_id=session, tool_name="delegate_task", status="ok")
+    children.append(child)
+
+
+def finish_child():
+    child = children.pop()
+    fire("post_llm_call", session_id=child, assistant_response="Found it.")
     fire("on_session_end", session_id=child, completed=True, failed=False, interrupted=False)
-    work("The child works on")
-    fire("subagent_stop", parent_session_id=session, child_session_id=child)
-
-
-def fail():
-    fire("api_request_error", session_id=session, error="Connection failed")
-    raise ConnectionError
+    fire("subagent_stop", parent_session_id=session, child_session_id=child, child_status="completed")
+    play("[ASYNC DELEGATION BATCH COMPLETE — deleg_1]\nFound it.")
 
 
 TURNS = {
@@ -145,43 +203,64 @@ TURNS = {
     "question": lambda: confirm("clarify", "Which colour?", "Which colour?"),
     "delegate": delegate,
     "fail": fail,
+    "back-off": back_off,
 }
 
 
 def play(prompt):
     turn = dict(session_id=session, turn_id=str(uuid.uuid4()), platform="cli")
     fire("pre_llm_call", **turn, parent_session_id="", user_message=prompt)
-    ending = dict(completed=False, failed=False, interrupted=False)
+    signal.signal(signal.SIGINT, interrupt)
     try:
-        TURNS[prompt]()
+        TURNS.get(prompt, lambda: None)()
+        attempt()
         fire("post_llm_call", **turn, assistant_response="All done.")
-        ending.update(completed=True, turn_exit_reason="text_response")
+        ending = dict(completed=True, interrupted=False, turn_exit_reason="text_response(finish_reason=stop)")
     except Interrupted:
-        ending.update(interrupted=True, turn_exit_reason="interrupted_by_user")
-    except ConnectionError:
-        ending.update(failed=True, turn_exit_reason="all_retries_exhausted")
-    fire("on_session_end", **turn, **ending)
+        ending = dict(completed=False, interrupted=True, turn_exit_reason="interrupted_by_user")
+    except Abandoned:
+        return
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+    fire("on_session_end", **turn, **ending, failed=False)
+
+
+def read_prompt(number):
+    ready = f"Ready for prompt {number}."
+    print(f"{ready}\nThe child works on" if children else ready)
+    line = b""
+    while not line.endswith(b"\n"):
+        line += key(POLL_SECONDS if children else None)
+        if children and is_released():
+            finish_child()
+            print(ready)
+    return line.decode().strip()
 
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--version", action="version", version="Hermes Agent v0.21.0")
-parser.add_argument("--resume")
-resumed = parser.parse_args().resume
-session = resumed or str(uuid.uuid4())
+parser.add_argument("--resume", "-r")
+parser.add_argument("-z", "--oneshot", dest="only_prompt")
+chat = parser.add_subparsers().add_parser("chat")
+chat.add_argument("-q", "--query")
+chat.add_argument("-Q", "--quiet", "--oneshot", dest="exits", action="store_true")
+parser.set_defaults(query=None, exits=False)
+options = parser.parse_args()
+session = options.resume or str(uuid.uuid4())
 
-config = read_yaml(HOME / "config.yaml")
+home = find_home()
+config = read_yaml(home / "config.yaml")
 load_plugins()
-tty.setcbreak(0)
-print("Resumed" if resumed else "Began", session)
-for number in range(1, sys.maxsize):
-    print(f"Ready for prompt {number}.")
-    line = b""
-    while not line.endswith(b"\n"):
-        line += os.read(0, 1)
-    if line == b"/quit\n":
-        break
-    if number == 1 and not resumed:
-        fire("on_session_start", session_id=session, platform="cli")
-    play(line.decode().strip())
-fire("on_session_end", session_id=session)
+print("Resumed" if options.resume else "Began", session)
+if options.only_prompt or options.query:
+    play(options.only_prompt or options.query)
+if not (options.only_prompt or options.exits) and os.isatty(0):
+    tty.setcbreak(0)
+    for number in range(1, sys.maxsize):
+        prompt = read_prompt(number)
+        if prompt == "/quit":
+            break
+        if number == 1 and not options.resume:
+            fire("on_session_start", session_id=session, platform="cli")
+        play(prompt)
 fire("on_session_finalize", session_id=session)

@@ -123,7 +123,9 @@ export class Launcher {
     const command = manifest.command ?? manifest.agent;
     if (!prompt) return [command];
     if (!manifest.prompt_args) throw new CodemuxError('refused', `${kind} takes no first prompt; leave it empty`);
-    return [command, ...manifest.prompt_args.map((word) => word.replace('{prompt}', () => prompt))];
+    // Even after `--`, an agent may take an argument that begins with @ for the name of a file.
+    const text = prompt.startsWith('@') ? ` ${prompt}` : prompt;
+    return [command, ...manifest.prompt_args.map((word) => word.replace('{prompt}', () => text))];
   }
 }
 

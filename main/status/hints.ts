@@ -23,6 +23,20 @@ function unannouncedEnding(state: PaneState, at: number, hooksAreHeard = true): 
   return hooksAreHeard ? { outcome: 'withdrawn', text: null } : finished(state, null);
 }
 
+export function attemptFailed(state: PaneState, { at, cause, retryWithinMs }: SignalOf<'attemptFailed'>): PaneState {
+  if (!state.turn) return state;
+  const failed = { ...state, turn: { ...state.turn, lastFailure: cause } };
+  if (retryWithinMs === undefined) return failed;
+  return endAfterDelay({ ...failed, hintedEnd: null }, at + retryWithinMs, { outcome: 'failed', text: cause });
+}
+
+/** An agent that would not announce a failure does not announce an interrupt between its attempts either. */
+export function interruptPressed(before: PaneState, at: number): PaneState {
+  const state = { ...before, interruptPressedAt: at };
+  if (state.hintedEnd?.ending.outcome !== 'failed' || state.hintedEnd.mayBeDialog) return state;
+  return endAfterDelay({ ...state, hintedEnd: null }, at + HINT_DELAY_MS, { outcome: 'withdrawn', text: null });
+}
+
 function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState {
   // The title that shows a turn's start may arrive after the hooks for the turn's first request or for its end. So an
   // open turn keeps its requests and its announced end.

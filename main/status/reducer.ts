@@ -3,7 +3,7 @@
 import { handleTurnAfterStop } from './after-stop';
 import { updateStatus } from './describe';
 import { trackHearing } from './hearing';
-import { hinted } from './hints';
+import { attemptFailed, hinted, interruptPressed } from './hints';
 import { changeLimit, limitReported, limitReset, waitsForReset } from './limit';
 import { eventsMissed, restarted } from './live';
 import { acceptSource, exited, sessionEnded, suspended } from './occupant';
@@ -85,7 +85,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
       return said(state, signal);
     case 'attemptFailed':
       if (waitsForReset(signal)) return limitReported(fail(state, signal.cause, signal.at), signal.limit, signal.at);
-      return state.turn ? { ...state, turn: { ...state.turn, lastFailure: signal.cause } } : state;
+      return attemptFailed(state, signal);
     case 'parentMayWake':
       return awaitParent(state, signal.at, signal.interrupted);
     case 'agentIdle':
@@ -131,7 +131,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'keyed':
       return keyed(state, signal);
     case 'interruptPressed':
-      return { ...state, interruptPressedAt: signal.at };
+      return interruptPressed(state, signal.at);
     case 'stalled':
       return { ...state, stall: signal.stall };
     case 'restarted':

@@ -106,8 +106,11 @@ export type Signal =
   | { type: 'activity'; begins: boolean }
   /** A reply of the agent's, which may turn out to be the turn's last words. */
   | { type: 'said'; text: string }
-  /** An attempt has failed, and another may follow. With `limit`, the time is that of the next attempt. */
-  | { type: 'attemptFailed'; cause: string; limit?: LimitReport }
+  /**
+   * An attempt has failed, and another may follow. With `limit`, the time is that of the next attempt. `retryWithinMs` is
+   * for an agent that does not say when it gives up: unless it is at work again within that time, the turn has failed.
+   */
+  | { type: 'attemptFailed'; cause: string; limit?: LimitReport; retryWithinMs?: number }
   /** The work has ended, but a subagent's result may still wake its parent for another turn. See `awaitParent`. */
   | { type: 'parentMayWake'; interrupted?: boolean }
   /** The agent says that it has nothing left to do. That finishes an open turn, and ends the wait for the parent. */

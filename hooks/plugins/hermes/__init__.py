@@ -15,18 +15,22 @@ ASKS = False
 # Not pre_tool_call: a callback that fails there blocks the tool.
 EVENTS = (
     "pre_llm_call post_llm_call post_tool_call subagent_start on_human_input_request on_human_input_resolved "
-    "pre_approval_request post_approval_response on_session_end on_session_reset on_session_finalize"
+    "pre_approval_request post_approval_response on_session_end on_session_reset on_session_finalize "
+    "subagent_stop pre_api_request api_request_error"
 ).split()
 # The other arguments may hold the whole conversation.
 FIELDS = (
     "session_id parent_session_id child_session_id platform user_message assistant_response kind request_id prompt "
-    "command surface completed failed interrupted turn_exit_reason"
+    "command surface completed failed interrupted turn_exit_reason "
+    "tool_name child_goal error status_code reason retryable retry_count max_retries"
 ).split()
 PATIENCE_SECONDS = 3
 
 _pending = queue.SimpleQueue()
 # The processes that wait for the user's answer, each with its command.
 _waiting = {}
+# The sessions whose latest request to the provider has failed.
+_failing = set()
 
 
 def _in_home(*parts):
@@ -52,9 +56,22 @@ def _send_pending():
             pass  # Whatever went wrong, Hermes carries on as if there were no plugin.
 
 
+def _is_news(event, session):
+    """A request to the provider matters only after a failed one: it shows that Hermes has not given up."""
+    if event == "api_request_error":
+        _failing.add(session)
+    elif event == "pre_api_request":
+        if session not in _failing:
+            return False
+        _failing.discard(session)
+    return True
+
+
 def _listener(event):
     # It returns nothing: Hermes would add a string to the user's message.
     def listen(**arguments):
+        if not _is_news(event, arguments.get("session_id")):
+            return
         _pending.put({"hook_event_name": event, **{name: arguments.get(name) for name in FIELDS}})
         # A transport is not told when Hermes stops waiting for it.
         for asker, command in list(_waiting.items()):

@@ -14,7 +14,6 @@ const HISTORY: EventHistory = {
     sessionStart: '2026.08.0',
     sessionEnd: '2026.08.0',
     beforeSubmitPrompt: '0',
-    preToolUse: '2026.08.0',
     postToolUse: '2026.08.0',
     postToolUseFailure: '2026.08.0',
     afterAgentResponse: '2026.08.0',
@@ -22,8 +21,12 @@ const HISTORY: EventHistory = {
   },
 };
 
-/** The other event names that Cursor is documented to accept, besides those in `HISTORY`. */
+/**
+ * The other event names that Cursor is documented to accept, besides those in `HISTORY`. Never register one that comes
+ * before a tool: Cursor takes its output as a decision, and may block the tool for an empty one.
+ */
 const OTHER_EVENTS = [
+  'preToolUse',
   'beforeShellExecution',
   'afterShellExecution',
   'beforeMCPExecution',

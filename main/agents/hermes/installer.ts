@@ -1,6 +1,7 @@
 import path from 'node:path';
 import code from '../../../hooks/plugins/hermes/__init__.py?raw';
 import manifest from '../../../hooks/plugins/hermes/plugin.yaml?raw';
+import { isFolder } from '../../system/files';
 import { homeIn } from '../../system/home';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { readYaml, yamlList } from '../shared/install/edits/yaml-list';
@@ -12,6 +13,17 @@ const NAME = 'codemux';
 const configIn = (folder: string) => path.join(folder, 'config.yaml');
 
 const inPlugin = (folder: string, name: string) => path.join(folder, 'plugins', NAME, name);
+
+const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]*$/;
+
+/** `hermes profile use` moves Hermes's home, unless HERMES_HOME already names a profile. */
+function activeHome(env: NodeJS.ProcessEnv): string {
+  const root = env.HERMES_HOME || path.join(homeIn(env), '.hermes');
+  if (path.basename(path.dirname(root)) === 'profiles') return root;
+  const name = peekText(path.join(root, 'active_profile')).trim();
+  const profile = path.join(root, 'profiles', name);
+  return name !== 'default' && PROFILE_NAME.test(name) && isFolder(profile) ? profile : root;
+}
 
 const ASKING = 'ASKS = True';
 
@@ -37,7 +49,7 @@ function consentSteps({ userFolder }: HookLocation, on: boolean): string | null 
 }
 
 export const installer: Installer = {
-  userFolder: (env) => env.HERMES_HOME || path.join(homeIn(env), '.hermes'),
+  userFolder: activeHome,
   projectFolder: '.hermes',
   needsUserScope: true,
   installByDefault: 'never',

@@ -171,6 +171,16 @@ test('Cursor gets its version key, no URL or comment marks, and only the events 
   expect(box.events(box.at('.cursor/hooks.json'))).toEqual(['beforeSubmitPrompt', 'stop']);
 });
 
+test('Cursor gets no hook that could block a tool, and loses the one of an earlier release', async () => {
+  const box = homeWith({ '.cursor/hooks.json': '{}' });
+  await install(cursor, box);
+  box.change('.cursor/hooks.json', ({ hooks }) => Object.assign(hooks, { preToolUse: hooks.stop }));
+  expect((await status(cursor, box)).state).toBe('outdated');
+  await install(cursor, box);
+  const blocking = /^(preToolUse|subagentStart|before(?!SubmitPrompt))/;
+  expect(box.events(box.at('.cursor/hooks.json')).filter((event) => blocking.test(event))).toEqual([]);
+});
+
 describe('Muse', () => {
   const [SETTINGS, MANAGED] = ['.config/muse/settings.json', '.config/muse/codemux-hooks.json'];
   const VARIABLES = ['CODEMUX_HOME', 'CODEMUX_HOOK_PORT', 'CODEMUX_SESSION_ID'];

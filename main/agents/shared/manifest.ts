@@ -110,6 +110,8 @@ export const manifestSchema = z.object({
       args: words,
       /** The agent whose ACP dialect this one uses, if not its own. */
       dialect: z.string().optional(),
+      /** The ACP method to `authenticate` with, if the agent asks for that. */
+      auth_method: z.string().optional(),
       start_timeout: z.number().positive().max(3600).default(90),
     })
     .optional(),

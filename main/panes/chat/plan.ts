@@ -35,6 +35,7 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderT
     program,
     args,
     dialect,
+    authMethod: manifest.chat.auth_method,
     cwd,
     env,
     resume,

@@ -6,6 +6,7 @@ import { asDetail } from '../../../../protocol/text';
 import { acpDriver } from '../../shared/chat/acp';
 import { todosOf } from '../../shared/chat/acp/calls';
 import type { MakeDialect } from '../../shared/chat/acp/dialect';
+import { failuresInText } from './failures';
 
 const todoSchema = z.object({ id: z.string(), content: z.string(), status: z.string() });
 const todosSchema = z.object({ todos: z.array(todoSchema), merge: z.boolean().optional() });
@@ -63,6 +64,9 @@ const dialect: MakeDialect = ({ emit }, requests) => {
   }
 
   return {
+    ...failuresInText(),
+    // Without this, `authenticate` opens a browser when the user is signed out.
+    env: { NO_OPEN_BROWSER: '1' },
     signIn: 'cursor-agent login',
     extend(app) {
       app

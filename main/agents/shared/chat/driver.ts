@@ -74,6 +74,8 @@ export interface DriverContext {
   /** The agent's program, as an absolute path, and the arguments that its manifest gives for a chat. */
   program: string;
   args: string[];
+  /** The manifest's `chat.auth_method`. */
+  authMethod?: string;
   cwd: string;
   env: Record<string, string>;
   /** The session to continue. The chat has its transcript, so a history that the agent replays is not emitted. */

@@ -59,7 +59,7 @@ test('a turn that falls short says why, and an unknown request is refused', asyn
   const causeOf = async (prompt) => (await chat.turn(prompt)).cause;
   expect(await causeOf('fail No credit.')).toBe('No credit.');
   expect(await causeOf('stop max_tokens')).toBe('Scripted reached its limit of tokens before it had finished.');
-  expect(await causeOf('stop refusal')).toBe('Scripted declined to go on.');
+  expect(await causeOf('stop refusal')).toMatch(/^Scripted declined to go on. It will not remember that prompt/);
   expect(await causeOf('signed-out')).toMatch(/^Scripted is not signed in\. Run `chat.mjs` in a terminal/);
   for (const method of ['vendor/unknown', 'terminal/create']) {
     await chat.turn(`request ${method}`);
@@ -112,10 +112,40 @@ test('"Allow" never hides a wider grant, and "Deny" never picks one', async () =
   await harness.say({ jsonrpc: '2.0', id: 0, method: 'session/request_permission', params });
   const { text, body, choices } = harness.all('requestOpened')[0].asking;
   expect([text, JSON.parse(body.text)]).toEqual(['deploy', { to: 'all' }]);
-  expect(choices.map(({ label }) => label)).toEqual(['Allow every command', 'Deny', 'Never']);
+  expect(choices.map(({ label }) => label)).toEqual(['Allow every command', 'Deny and stop', 'Never']);
   expect(choices[0].detail).toContain('may then do anything without asking');
   await harness.answer('deny');
-  expect(harness.received.at(-1).result).toEqual({ outcome: { outcome: 'cancelled' } });
+  // The protocol allows this outcome only in a turn that the client has cancelled.
+  expect(harness.received.slice(-2)).toMatchObject([
+    { method: 'session/cancel' },
+    { result: { outcome: { outcome: 'cancelled' } } },
+  ]);
+
+  await harness.prompt();
+  const refusing = { ...params, options: [{ optionId: 'c', kind: 'reject_once', name: 'No' }] };
+  await harness.say({ jsonrpc: '2.0', id: 1, method: 'session/request_permission', params: refusing });
+  expect(harness.all('requestOpened')[1].asking).toMatchObject({ kind: 'choice', choices: [{ label: 'Deny' }] });
+});
+
+test.each([
+  ['its only method', [{ id: 'key' }, { id: 'tui', type: 'terminal' }], undefined, ['key']],
+  ['the method in its manifest', [{ id: 'browser' }, { id: 'key' }], 'key', ['key']],
+  ['no guess among several', [{ id: 'browser' }, { id: 'key' }], undefined, []],
+  ['no method that it does not offer', [{ id: 'browser' }], 'key', []],
+])('an agent that asks for authentication gets %s', async (_, methods, authMethod, expected) => {
+  const used = [];
+  const result = {
+    protocolVersion: 1,
+    sessionId: 'one',
+    authMethods: methods.map((one) => ({ name: 'A way', ...one })),
+  };
+  const harness = new DriverHarness(startChat, ({ id, method, params }) => {
+    if (method === 'authenticate') used.push(params.methodId);
+    const isRefused = method === 'session/new' && used.length === 0;
+    return { jsonrpc: '2.0', id, ...(isRefused ? { error: { code: -32000, message: 'No key' } } : { result }) };
+  });
+  const failure = await harness.start({ authMethod }).then(() => null, String);
+  expect([used, failure]).toEqual([expected, used.length > 0 ? null : expect.stringContaining('is not signed in')]);
 });
 
 describe("Cursor's stand-in", () => {
@@ -153,7 +183,21 @@ describe("Cursor's stand-in", () => {
     expect((await chat.turn('Look', [PICTURE])).cause).toBe('Cursor does not take images.');
   });
 
-  test('is never asked to sign in, and its session is not given up', async () => {
+  test('fails a turn that ends with an error as text, but not one that goes on or quotes one', async () => {
+    const chat = await new Driven().start(CURSOR);
+    const error = String.raw`say \n\nError: RetriableError: [unavailable] connect ECONNREFUSED`;
+    expect(await chat.turn(`say Looking.\n${error}`)).toMatchObject({
+      outcome: 'failed',
+      cause: '[unavailable] connect ECONNREFUSED',
+    });
+    expect(chat.lastWords).toBe('Looking.');
+    expect((await chat.turn(String.raw`say \n\nUpgrade your plan to continue`)).outcome).toBe('failed');
+    expect((await chat.turn('say The log has Error: RetriableError: twice')).outcome).toBe('finished');
+    expect((await chat.turn(`${error}\nsay , it said.`)).outcome).toBe('finished');
+    expect(chat.lastWords).toMatch(/ECONNREFUSED, it said\.$/);
+  });
+
+  test('opens no browser when it is signed out, and its session is not given up', async () => {
     const chat = new Driven();
     touch(chat, 'signed-out');
     await expect(chat.start({ ...CURSOR, resume: 'earlier' })).rejects.toThrow(

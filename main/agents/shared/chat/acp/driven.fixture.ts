@@ -9,7 +9,13 @@ import { loadChatDriver } from '../../../chat-drivers';
 
 const standIn = (name) => fileURLToPath(new URL(`../../../../../e2e/stand-ins/${name}`, import.meta.url));
 export const SCRIPTED = { label: 'Scripted', program: standIn('chat.mjs') };
-export const CURSOR = { label: 'Cursor', dialect: 'cursor', program: standIn('cursor.mjs'), args: ['acp'] };
+export const CURSOR = {
+  label: 'Cursor',
+  dialect: 'cursor',
+  program: standIn('cursor.mjs'),
+  args: ['acp'],
+  authMethod: 'cursor_login',
+};
 
 export const PATIENT = { timeout: 20_000, interval: 5 };
 

@@ -31,9 +31,7 @@ export function reasonOf({ message, data }: RequestError): string {
   return [...new Set(parts.filter(Boolean).map(unwrapped))].join(': ') || message;
 }
 
-/**
- * Tells the user how to sign in, if that is the cause. Codemux never calls `authenticate`, which may open a browser.
- */
+/** Tells the user how to sign in, if that is the cause. */
 export function causeOf(error: unknown, { label, program }: DriverContext, signIn = path.basename(program)): string {
   if (!isErrorReply(error)) return messageOf(error);
   const reason = reasonOf(error);
@@ -45,7 +43,7 @@ export function causeOf(error: unknown, { label, program }: DriverContext, signI
 const FAILURES: Partial<Record<StopReason, string>> = {
   max_tokens: 'reached its limit of tokens before it had finished.',
   max_turn_requests: 'reached its limit of steps for one turn.',
-  refusal: 'declined to go on.',
+  refusal: 'declined to go on. It will not remember that prompt, or anything that it did for it.',
 };
 
 export function endingOf(reason: StopReason, label: string): ChatEvent {

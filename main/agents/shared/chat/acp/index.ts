@@ -46,7 +46,14 @@ class AcpDriver implements Driver {
     const app = client({ name: 'codemux' })
       .onNotification('session/update', ({ params }) => this.onUpdate(params.sessionId, params.update))
       .onRequest('session/request_permission', ({ params, signal }) =>
-        askPermission(params, { requests, tools: this.updates.tools, dialect, cwd: context.cwd, signal }),
+        askPermission(params, {
+          requests,
+          tools: this.updates.tools,
+          dialect,
+          cwd: context.cwd,
+          signal,
+          interrupt: () => this.interrupt(),
+        }),
       );
     dialect.extend?.(app);
     this.connection = app.connect(streamOf(context, child));
@@ -56,7 +63,7 @@ class AcpDriver implements Driver {
   }
 
   async open(): Promise<void> {
-    this.session = await openSession(this.agent, this.context, this.replay);
+    this.session = await openSession(this.agent, this.context, this.dialect, this.replay);
     await this.options.start(this.session);
     await this.dialect.opened?.(this.session.id);
   }
@@ -96,7 +103,9 @@ class AcpDriver implements Driver {
       if (used) this.context.emit({ type: 'usage', ...used });
       const { held = [], cause } = this.dialect.endTurn?.() ?? {};
       for (const update of held) this.updates.take(update);
-      return cause ? { type: 'turnEnded', outcome: 'failed', cause } : endingOf(reply.stopReason, label);
+      return cause && reply.stopReason !== 'cancelled'
+        ? { type: 'turnEnded', outcome: 'failed', cause }
+        : endingOf(reply.stopReason, label);
     } catch (error) {
       return { type: 'turnEnded', outcome: 'failed', cause: this.explain(error) };
     }

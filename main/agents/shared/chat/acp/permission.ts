@@ -18,12 +18,15 @@ interface PermissionContext {
   dialect: Dialect;
   cwd: string;
   signal: AbortSignal;
+  interrupt(): Promise<void>;
 }
 
 const CHOICE_IDS = { allow_once: ALLOW.id, reject_once: DENY.id, allow_always: 'always', reject_always: 'never' };
 const MAX_LABEL_CHARS = 500;
 const UNKNOWN_SCOPE =
   'The agent offers no way to allow only this call, and does not say what else this covers. It may then do anything without asking.';
+/** ACP has one way to refuse a request that has no option for it: to cancel the turn. */
+const DENY_AND_STOP = { ...DENY, label: 'Deny and stop', detail: 'The agent offers no way to refuse only this call.' };
 /** Fields of a command's input that are shown elsewhere, or do not change what it does. Any other has to be shown. */
 const PLAIN_COMMAND_FIELDS = ['command', 'commands', 'description', 'cwd', 'workdir', 'timeout'];
 
@@ -32,7 +35,7 @@ const inputSchema = z.looseObject({ description: optionalText, cwd: optionalText
 
 export async function askPermission(
   { toolCall, options }: RequestPermissionRequest,
-  { requests, tools, dialect, cwd, signal }: PermissionContext,
+  { requests, tools, dialect, cwd, signal, interrupt }: PermissionContext,
 ): Promise<RequestPermissionResponse> {
   const announced = tools.find(toolCall.toolCallId);
   const call = tools.asked(toolCall);
@@ -40,12 +43,14 @@ export async function askPermission(
   if (ownReply) return ownReply;
   const { subagent, scopeOf = () => undefined, asking } = (await dialect.explainPermission?.(call, announced)) ?? {};
   const offered = byChoice(options, scopeOf);
+  const kind = offered.has(ALLOW.id) ? 'permission' : 'choice';
   const answer = await requests.ask(
-    { ...askingOf(call, cwd), ...asking, choices: choicesOf(offered, call) },
+    { ...askingOf(call, cwd), ...asking, kind, choices: choicesOf(offered, call) },
     { signal, subagent },
   );
   const option = offered.get(answer?.choices[0] ?? '');
   if (answer && !option?.kind.startsWith('allow')) tools.refused(toolCall);
+  if (answer && !option) await interrupt();
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
 }
 
@@ -85,15 +90,15 @@ function choicesOf(offered: Map<string, Offer>, { kind }: Call): Choice[] {
   }));
   const plainOnes = [...offered.values()].filter((option) => option.kind === 'allow_once');
   const isPlain = plainOnes.length === 1 && kind !== 'switch_mode';
-  const allow = isPlain ? ALLOW : (named.find(({ id }) => id === ALLOW.id) ?? ALLOW);
-  return [allow, DENY, ...named.filter(({ id }) => id !== ALLOW.id && id !== DENY.id)];
+  const allow = isPlain ? ALLOW : named.find(({ id }) => id === ALLOW.id);
+  const deny = offered.has(DENY.id) ? DENY : DENY_AND_STOP;
+  return [...(allow ? [allow] : []), deny, ...named.filter(({ id }) => id !== ALLOW.id && id !== DENY.id)];
 }
 
-function askingOf(call: Call, cwd: string): Omit<Asking, 'choices'> {
+function askingOf(call: Call, cwd: string): Omit<Asking, 'kind' | 'choices'> {
   const { verb, subject } = headingOf(call, cwd);
   const text = asDetail(subject ? `${verb}: ${subject}` : verb);
   return {
-    kind: 'permission',
     text,
     ...(call.kind === 'execute' ? aboutCommand(call, cwd) : aboutCall(call, cwd, text)),
   };

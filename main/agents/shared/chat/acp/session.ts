@@ -1,9 +1,11 @@
 // The ACP handshake. It resumes the earlier session where that is possible, and otherwise starts a new one.
 import { setImmediate as afterInput, setTimeout as sleep } from 'node:timers/promises';
-import { type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import { type AgentCapabilities, type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import { VERSION } from '../../../../../protocol/version';
 import type { DriverContext } from '../driver';
+import { withAuthentication } from './authenticate';
+import type { Dialect } from './dialect';
 import { isErrorReply, needsSignIn, reasonOf } from './endings';
 
 const QUIET_MS = 250;
@@ -34,8 +36,13 @@ export class Replay {
   }
 }
 
-export async function openSession(agent: ClientContext, context: DriverContext, replay: Replay): Promise<Session> {
-  const { label, cwd, resume, emit } = context;
+export async function openSession(
+  agent: ClientContext,
+  context: DriverContext,
+  dialect: Dialect,
+  replay: Replay,
+): Promise<Session> {
+  const { label } = context;
   const initialized = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientInfo: { name: 'codemux', title: 'Codemux', version: VERSION },
@@ -45,7 +52,18 @@ export async function openSession(agent: ClientContext, context: DriverContext, 
   if (initialized?.protocolVersion !== PROTOCOL_VERSION) {
     throw new Error(`${label} speaks ACP version ${initialized?.protocolVersion}, and Codemux ${PROTOCOL_VERSION}.`);
   }
-  const can = initialized.agentCapabilities;
+  const offered = Array.isArray(initialized.authMethods) ? initialized.authMethods : [];
+  return withAuthentication({ agent, context, offered, hasOwnCommand: !!dialect.signIn }, () =>
+    resumeOrCreate(agent, context, initialized.agentCapabilities, replay),
+  );
+}
+
+async function resumeOrCreate(
+  agent: ClientContext,
+  { label, cwd, resume, emit }: DriverContext,
+  can: AgentCapabilities | undefined,
+  replay: Replay,
+): Promise<Session> {
   const takesImages = can?.promptCapabilities?.image === true;
   const place = { cwd, mcpServers: [] };
 
