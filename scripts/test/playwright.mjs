@@ -10,8 +10,11 @@ import { collectOutcomes, NEEDS_POSIX_SHELL } from './runner.mjs';
 const WINDOWS = process.platform === 'win32';
 /** Each round is one run of Playwright. A test that measures milliseconds, or needs every core, is tagged `@alone`. */
 const ROUNDS = WINDOWS
-  ? { portable: ['--grep=@portable'] }
-  : { together: ['--grep=^(?!.*@alone)'], alone: ['--grep=@alone', '--workers=1'] };
+  ? [{ round: 'portable', titles: '(?=.*@portable)', options: [] }]
+  : [
+      { round: 'together', titles: '(?!.*@alone)', options: [] },
+      { round: 'alone', titles: '(?=.*@alone)', options: ['--workers=1'] },
+    ];
 
 /**
  * @param {JSONReportTest} test
@@ -37,10 +40,10 @@ const outcomesOf = ({ suites = [] }) =>
 
 /**
  * @param {Run} run
- * @param {{ projects: string[], hosts: Hosts, output: string }} options
+ * @param {{ projects: string[], hosts: Hosts, output: string, grep: string }} options
  * @returns {Promise<Outcome[]>}
  */
-export async function runPlaywright({ filters, full, scratch, env }, { projects, hosts, output }) {
+export async function runPlaywright({ filters, full, scratch, env }, { projects, hosts, output, grep }) {
   /** @param {string} purpose @param {string[]} chosen @param {string[]} options */
   const playwright = async (purpose, chosen, options) => {
     if (chosen.length === 0) return [];
@@ -70,8 +73,10 @@ export async function runPlaywright({ filters, full, scratch, env }, { projects,
   const runnable = projects.filter((name) => !hosts.obstacles[name]);
   /** @type {Outcome[]} */
   const ran = [];
-  for (const [round, options] of Object.entries(ROUNDS)) {
-    ran.push(...(await playwright(round, runnable, ['--reporter=list,json', ...options])));
+  for (const { round, titles, options } of ROUNDS) {
+    ran.push(
+      ...(await playwright(round, runnable, ['--reporter=list,json', `--grep=^${titles}.*(?:${grep})`, ...options])),
+    );
   }
 
   const incomplete = projects.filter((name) => WINDOWS || hosts.obstacles[name]);

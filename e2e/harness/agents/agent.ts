@@ -7,7 +7,9 @@ import { Chat } from '../chat';
 import { expect } from '../expect';
 import { ROOT } from '../instance';
 
-const MODULES = path.join(ROOT, 'e2e/agents/node_modules');
+/** `--latest` names another folder. */
+const FOLDER = process.env.AGENTS_FOLDER ?? path.join(ROOT, 'e2e/agents');
+const MODULES = path.join(FOLDER, 'node_modules');
 export const STARTS_WITHIN_MS = 60_000;
 /** Agents take an Enter that follows the text too closely for part of it. */
 const ENTER_AFTER_MS = 500;
@@ -21,7 +23,9 @@ export class Agent {
   static obstacle() {
     // biome-ignore lint/complexity/noThisInStatic: each subclass has its own.
     const { label, program } = this;
-    return existsSync(path.join(MODULES, program)) ? undefined : `${label} is not installed in e2e/agents`;
+    return existsSync(path.join(MODULES, program))
+      ? undefined
+      : `${label} is not installed in ${path.relative(ROOT, FOLDER)}`;
   }
 
   options = '';
