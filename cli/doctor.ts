@@ -5,6 +5,7 @@ import type { Check } from '../main/features/integrations/check';
 import type { Diagnosis } from '../main/features/integrations/doctor';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
+import { untestedNote } from '../protocol/integrations';
 import { asDetail, shortDuration } from '../protocol/text';
 import { withTildes } from '../protocol/tildes';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
@@ -15,8 +16,16 @@ const MARKS = { ok: '✓', note: '!', fault: '✗' };
 
 const yesOrNo = (fact: boolean | null) => (fact === null ? null : fact ? 'yes' : 'no');
 
-function hooked({ hooked, everywhere, uninstalled }: Agent): string {
+/** An agent that reports no status has no hook to be heard. */
+const awaitsFirstHook = ({ registered, hooked, fault, everywhere }: Agent) =>
+  registered && !hooked && !fault && everywhere !== null;
+
+function hooked(agent: Agent): string {
+  const { hooked, registered, silent, fault, everywhere, uninstalled } = agent;
   if (hooked) return everywhere ? 'everywhere' : 'yes';
+  if (awaitsFirstHook(agent)) return 'not heard yet';
+  if (silent) return 'silent';
+  if (registered && !fault) return 'plugin installed';
   return uninstalled ? 'uninstalled' : 'no';
 }
 
@@ -30,9 +39,19 @@ const rowOf = (agent: Agent) => [
   agent.last_event && `${agent.last_event.event}, ${shortDuration(Date.now() - agent.last_event.at)} ago`,
 ];
 
-function checksOf({ agent: name, label, fault, advice, answering, restart }: Agent): Check[] {
+function checksOf(agent: Agent): Check[] {
+  const { agent: name, label, fault, advice, answering, restart } = agent;
   const checks: Check[] = [];
   if (fault) checks.push({ name, level: 'fault', detail: fault.cause, remedy: fault.remedy });
+  if (agent.installed && awaitsFirstHook(agent)) {
+    checks.push({
+      name,
+      level: 'note',
+      detail: 'Hooks installed, not heard yet.',
+      remedy: `Give ${label} a prompt in a pane.`,
+    });
+  }
+  if (agent.newer_than_tested) checks.push({ name, level: 'note', detail: untestedNote(agent), remedy: null });
   if (advice) checks.push({ name, level: 'note', detail: advice, remedy: null });
   if (answering?.steps) checks.push({ name, level: 'note', detail: answering.steps, remedy: null });
   if (restart.length > 0) {

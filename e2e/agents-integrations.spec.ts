@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from './harness';
-import { Claude, Codex, OpenCode, Pi, QUICK, test } from './harness/agents';
+import { Claude, Codex, OpenCode, OpenCode2, Pi, QUICK, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const warningIn = (codemux, pane) =>
@@ -38,7 +38,7 @@ test("Codex's pane and doctor ask for trust until the user gives it", async ({ i
   };
   await codemux.shell(pane, codex.command);
   await warningIn(codemux, pane).toMatchObject({ remedy: expect.stringContaining('Hooks need review'), mend: null });
-  expect(await doctor()).toMatchObject({ code: 1, hooked: true, trusted: false });
+  expect(await doctor()).toMatchObject({ code: 1, registered: true, hooked: false, trusted: false });
 
   await codemux.expectText(pane, codex.screens.trust);
   await codex.ready(pane);
@@ -76,5 +76,22 @@ for (const [Agent, event, question] of [
     const told = readFileSync(log, 'utf8');
     expect(new Set(told.match(/loaded-\w+/g))).toEqual(new Set(['loaded-user', 'loaded-project']));
     expect(told.split(`"type":"${event}"`).length - 1).toBe(1);
+  });
+}
+
+for (const Agent of [Claude, OpenCode2]) {
+  test(`${Agent.label}: a turn without hooks is a fault, until that version is heard`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    await codemux.serve();
+    const reported = async () => (await codemux.call('integration.report')).agents.find((a) => a.agent === agent.kind);
+    const pane = await agent.start({ command: `env -u CODEMUX_HOOK_PORT -u CODEMUX_SESSION_ID ${agent.command}` });
+    expect(await reported()).toMatchObject({ registered: true, hooked: false, fault: null });
+    await agent.type(pane, 'mock:plain');
+    await expect.poll(reported, { timeout: 45_000 }).toMatchObject({ silent: true, fault: { mend: null } });
+
+    await agent.turn(await agent.start());
+    await expect.poll(reported).toMatchObject({ hooked: true });
+    const { agents } = await codemux.json('doctor');
+    expect(agents.find((one) => one.agent === agent.kind)).toMatchObject({ hooked: true, fault: null });
   });
 }

@@ -31,7 +31,7 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   installStandIns(codemux);
   const beforeFirstStart = await doctor(codemux);
   expect(beforeFirstStart.faults).toEqual({});
-  expect(beforeFirstStart.agent('cursor')).toMatchObject({ hooked: false, advice: saying(/when it first starts/) });
+  expect(beforeFirstStart.agent('cursor')).toMatchObject({ registered: false, advice: saying(/when it first starts/) });
 
   // What a start leaves behind.
   mkdirSync(path.join(codemux.codemuxHome, 'bin'), { recursive: true, mode: 0o700 });
@@ -51,7 +51,11 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   codemux.folder('.gemini');
   const mended = await doctor(codemux);
   expect(mended.faults).toEqual({});
-  expect(mended.agent('cursor')).toMatchObject({ hooked: true, advice: saying(/showStatusIndicators/) });
+  expect(mended.agent('cursor')).toMatchObject({
+    registered: true,
+    hooked: false,
+    advice: saying(/showStatusIndicators/),
+  });
 
   chmodSync(codemux.codemuxHome, 0o755);
   rmSync(path.join(codemux.codemuxHome, 'hooks/notify.sh'));
@@ -125,7 +129,12 @@ test('with the app running, doctor sends a real hook, and knows who was heard an
   expect(well.check('hook server')).toMatchObject({ level: 'ok' });
   expect(well.check('environment')).toMatchObject({ level: 'note', detail: saying(/gemini is not on the PATH/) });
   expect(well.check('panes')).toMatchObject({ level: 'note', detail: saying(`${unhooked.pane}: .* missing`) });
-  expect(well.agent('muse')).toMatchObject({ hooked: true, last_event: null, restart: [early.pane] });
+  expect(well.agent('muse')).toMatchObject({
+    registered: true,
+    hooked: false,
+    last_event: null,
+    restart: [early.pane],
+  });
   expect(well.agent('cursor')).toMatchObject({ last_event: { event: 'sessionStart' }, restart: [] });
 
   codemux.write('.codemux/hooks/notify.sh', 'exit 0\n');

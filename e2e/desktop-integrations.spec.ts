@@ -38,7 +38,8 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
   await expect(pi).toHaveText(/^PiNo hooks/);
   codemux.write('answer', '');
   await expect(pi).toContainText('3.2.1');
-  await expect(muse).toContainText('1.4.13Hooked');
+  await expect(pi).toContainText('Pi 3.2.1 is newer than any that Codemux was tested with');
+  await expect(muse).toContainText('1.4.13Installed, not heard yet');
   await expect(page.getByTestId('integration')).toHaveCount(11);
 
   await test.step('a file that cannot be read is named with its line, and left alone', async () => {
@@ -48,7 +49,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
     await expectAccessible(page, '[aria-label="Integrations"]');
     codemux.write(cursorHooks, '{"version": 1}');
     await cursor.getByRole('button', { name: 'Try again' }).click();
-    await expect(cursor.getByRole('status')).toHaveText('Hooked');
+    await expect(cursor.getByRole('status')).toHaveText('Installed, not heard yet');
     await expect(cursor.getByRole('alert')).toBeHidden();
   });
 
@@ -72,7 +73,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
 
   await test.step('an edited plugin is replaced only by Repair, which keeps a backup', async () => {
     await pi.getByRole('button', { name: 'Install' }).click();
-    await expect(pi.getByRole('status')).toHaveText('Hooked');
+    await expect(pi.getByRole('status')).toHaveText('Installed, not heard yet');
     const plugin = path.join(codemux.home, '.pi/agent/extensions/codemux.js');
     const original = readFileSync(plugin, 'utf8');
     const edited = `// Mine.\n${original}`;
@@ -81,7 +82,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
     await expect(pi).toContainText('codemux.js was edited. Repair replaces it, and keeps a backup.');
     expect(readFileSync(plugin, 'utf8')).toBe(edited);
     await pi.getByRole('button', { name: 'Repair' }).click();
-    await expect(pi.getByRole('status')).toHaveText('Hooked');
+    await expect(pi.getByRole('status')).toHaveText('Installed, not heard yet');
     expect(readFileSync(plugin, 'utf8')).toBe(original);
     const backups = path.join(codemux.codemuxHome, 'hooks/backups');
     expect(readdirSync(backups).map((name) => readFileSync(path.join(backups, name), 'utf8'))).toContain(edited);
@@ -90,6 +91,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
   await test.step('events show as they come', async () => {
     await StandIn.start(codemux, 'muse');
     await expect(muse).toContainText(/Heard \d+s ago/);
+    await expect(muse.getByRole('status')).toHaveText('Hooked');
   });
   await page.keyboard.press('Escape');
   await expect(paneIn(page, running.pane)).toBeVisible();

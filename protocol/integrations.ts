@@ -43,8 +43,18 @@ export interface AgentFacts {
   installed: boolean;
   executable: string | null;
   version: string | null;
-  /** Codemux's entries are in `file`. */
+  /** The newest version that Codemux's tests have run, if they have run any. */
+  tested_version: string | null;
+  /** `version` is newer than `tested_version`. */
+  newer_than_tested: boolean;
+  /** Codemux's entries are in `file`. That does not show that the agent runs them. */
+  registered: boolean;
+  /** This version of the agent was heard with these hooks, or has itself confirmed that it runs them. */
   hooked: boolean;
+  /** When this version was last heard to start with these hooks, in Unix milliseconds. */
+  heard_at: number | null;
+  /** This version has run a turn without sending a hook, and has not been heard since. */
+  silent: boolean;
   /** The user uninstalled the hooks, so start-up does not install them again. */
   uninstalled: boolean;
   /**
@@ -81,6 +91,9 @@ export interface IntegrationsView {
   /** By pane id. */
   warnings: Record<string, PaneWarning>;
 }
+
+export const untestedNote = ({ label, version, tested_version }: AgentFacts): string =>
+  `${label} ${version} is newer than any that Codemux was tested with (${tested_version}).`;
 
 /** The agent's name in the hook with which `codemux doctor` tests the notifier. */
 export const PROBE_AGENT = 'doctor';

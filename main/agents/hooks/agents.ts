@@ -9,8 +9,8 @@ import type { HookedAgent } from '../shared/install/types';
 export function agentsNamed(name?: string, manifests = new Manifests()): HookedAgent[] {
   const agents = [...DEFINITIONS].flatMap(([kind, { installer, skillFolder }]) => {
     if (!installer) return [];
-    const { label = installer.paneless?.label ?? kind, command = kind } = manifests.find(kind) ?? {};
-    return { ...installer, name: kind, label, command, skillFolder };
+    const { label = installer.paneless?.label ?? kind, command = kind, tested_version } = manifests.find(kind) ?? {};
+    return { ...installer, name: kind, label, command, skillFolder, testedVersion: tested_version };
   });
   if (name === undefined) return agents;
   const kind = manifests.find(name)?.agent;

@@ -1,6 +1,6 @@
 // Records each settings file in which hooks were installed. An uninstall handles only one file, and uses these records
 // to tell the user about the others.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { shellQuote } from '../../../protocol/text';
@@ -23,6 +23,10 @@ export const recordInstalledFile = ({ paths, project }: HookContext, target: Hoo
 
 export const deleteInstalledFileRecord = ({ paths }: HookContext, target: HookTarget): void =>
   rmSync(recordOf(paths, target), { force: true });
+
+/** When Codemux last changed the hooks of this agent, in Unix milliseconds. Zero if it never has. */
+export const hooksChangedAt = (paths: HomePaths, agent: string): number =>
+  statSync(folderOf(paths, agent), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function placesOf({ name }: HookedAgent, paths: HomePaths): Place[] {
   const folder = folderOf(paths, name);

@@ -1,6 +1,7 @@
 // Reports the state of an agent's hooks, as `codemux hooks status` shows it.
 import { codeOf, messageOf } from '../../../protocol/errors';
 import type { AnsweringMode } from '../../../protocol/integrations';
+import { fingerprint } from '../shared/install/backups';
 import { isReadOnly, readConfig, readOnlyProblem, withFileErrors } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
@@ -67,6 +68,13 @@ function installStateOf(agent: HookedAgent, location: HookLocation, version: str
     const state = codeOf(error) === 'refused' ? 'conflict' : 'unreadable';
     return { state: isOptedOut ? 'uninstalled' : state, events: [], problem: messageOf(error) };
   }
+}
+
+/** Changes whenever Codemux's entries in the agent's settings do. Null unless they are in place, and may run. */
+export function hooksFingerprint(agent: HookedAgent, context: HookContext, { state }: InstallState): string | null {
+  if (!['installed', 'outdated', 'edited'].includes(state)) return null;
+  const entries = agent.edits(locationInMode(agent, context), null).map(({ file, add }) => [file, add('')]);
+  return fingerprint(JSON.stringify([state, entries]));
 }
 
 interface StatusOptions {

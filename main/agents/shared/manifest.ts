@@ -66,6 +66,8 @@ export const manifestSchema = z.object({
   ...identitySchema.shape,
   label: z.string().overwrite(asTitle).optional(),
   command: z.string().min(1).optional(),
+  /** The newest version of the agent that Codemux's tests have run. */
+  tested_version: z.string().optional(),
   aliases: z.array(kind).default([]),
   herdr_names: words,
   /** Other names, besides the command's, by which the agent's process is recognised. A name may end in `*`. */

@@ -57,7 +57,7 @@ function currentFolder(): string | undefined {
 
 /** The app adds the hooks when it first starts, so until then missing hooks are not a fault. */
 function beforeFirstStart(facts: AgentFacts): AgentFacts {
-  if (facts.hooked || facts.fault?.mend !== 'install') return facts;
+  if (facts.registered || facts.fault?.mend !== 'install') return facts;
   return { ...facts, fault: null, advice: `Codemux adds its hooks to ${facts.file} when it first starts.` };
 }
 
@@ -94,7 +94,7 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
     ...named('manifests', () => checkManifests(manifests)),
     ...named('shell', () => shell),
     ...named('git', () => checkGit(env)),
-    ...named('notifier', () => checkNotifier(paths, !!running.hooks || facts.some(({ hooked }) => hooked))),
+    ...named('notifier', () => checkNotifier(paths, !!running.hooks || facts.some(({ registered }) => registered))),
     ...named('hook server', () => running.hooks ?? []),
     ...named('environment', () =>
       pairs.flatMap(({ here, inPanes }) => (inPanes ? compareEnvironments(here, inPanes) : [])),

@@ -52,6 +52,13 @@ export const uninstalledFault = ({ name, label }: { name: string; label: string 
   remedy: `Run \`codemux hooks install ${name}\`, and restart it.`,
 });
 
+export const silentFault = ({ label }: { label: string }): HookFault => ({
+  cause: `${label} ran a turn, and none of its hooks reached Codemux.`,
+  remedy:
+    'Start it without options or project settings that turn hooks off. If it had none, this version may not load the hooks; look for an update of Codemux.',
+  mend: null,
+});
+
 /** A missing notifier script blocks the hooks of every agent. An edited one may still work, so it is not a fault. */
 export function notifierFault(scripts: { file: string; state: string }[]): HookFault | null {
   const missing = scripts.find(({ state }) => state === 'missing');

@@ -11,6 +11,7 @@ import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { HookRouter } from '../attribution/hook-router';
+import { Confirmations } from './confirmations';
 import { type FactsContext, factsOf } from './facts';
 import { RunningAgents } from './running-agents';
 
@@ -35,9 +36,11 @@ type Known = AgentFacts & Pick<Integration, 'pending'>;
  * The fields of the previous check to keep until the agent's program has answered again, so that its row does not
  * flicker.
  */
-function carriedOver({ version, trusted, fault }: AgentFacts, now: AgentFacts): Partial<AgentFacts> {
+function carriedOver(before: AgentFacts, now: AgentFacts): Partial<AgentFacts> {
   if (!now.installed) return {};
-  return now.hooked && !now.fault && trusted !== null ? { version, trusted, fault } : { version };
+  const { version, newer_than_tested, trusted, hooked, fault } = before;
+  const hasTrust = now.registered && !now.fault && trusted !== null;
+  return { version, newer_than_tested, ...(hasTrust && { trusted, hooked, fault }) };
 }
 
 export class Integrations {
@@ -51,6 +54,12 @@ export class Integrations {
 
   constructor(private readonly deps: Dependencies) {
     this.runningAgents = new RunningAgents(deps);
+    const confirmations = new Confirmations(deps);
+    this.runningAgents.fellSilent.on(({ agent, pane }) => confirmations.noteSilence(agent, pane));
+    confirmations.changed.on((name) => {
+      if (!this.known.has(name)) return;
+      for (const agent of this.agents(name)) void this.checkAgent(agent).then(() => this.publish());
+    });
     this.runningAgents.changed.on(() => this.publish());
     deps.panes.updated.on(() => {
       this.timer ??= setTimeout(() => this.publish(), DEBOUNCE_MS).unref();

@@ -20,9 +20,12 @@ import type { Panes } from '../../panes/panes';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
 import { type HomePaths, homeIn } from '../../system/home';
-import { cwdOf, environmentOf } from '../../system/processes';
+import { argvOf, cwdOf, environmentOf } from '../../system/processes';
 import { Queue } from '../../system/queue';
-import { hookFault, notifierFault, uninstalledFault } from './faults';
+import { hookFault, notifierFault, silentFault, uninstalledFault } from './faults';
+
+/** A turn's hooks may arrive a little after the status report that ends it. */
+const HOOKS_FOLLOW_MS = 3000;
 
 interface Dependencies {
   panes: Panes;
@@ -46,6 +49,10 @@ interface RunningAgent {
    */
   staleHooks: 'unheard' | 'heard' | null;
   dismissed: boolean;
+  /** When the pane's last turn had ended, as the agent arrived. That turn was another process's. */
+  earlierResultAt: number | undefined;
+  /** `suspected` once it has run a turn without a hook, and `certain` when no late hook has followed either. */
+  silence: 'suspected' | 'certain' | null;
 }
 
 /** Whether a hook has arrived from the agent. Only a hook gives a pane a session. */
@@ -56,6 +63,14 @@ const needsRestart = (running: RunningAgent) =>
 function faultOf({ agent, fault, staleHooks }: RunningAgent): HookFault | null {
   const restart = { cause: `${agent.label} was started before its hooks changed.`, remedy: 'Restart it.', mend: null };
   return fault ?? (staleHooks && restart);
+}
+
+/** The agent's reports or title have shown a whole turn, or it has taken a prompt and shown nothing. */
+function hasRunTurn({ pane, earlierResultAt }: RunningAgent): boolean {
+  const { result, hearing } = pane.state;
+  return (
+    hearing.overdue || (!!result && result.at !== earlierResultAt && ['finished', 'failed'].includes(result.outcome))
+  );
 }
 
 /** Hooks in these states may still run. */
@@ -83,6 +98,8 @@ function mayBeFixed(running: RunningAgent): boolean {
 
 export class RunningAgents {
   readonly changed = new Emitter();
+  /** An agent whose hooks look right has run a turn, and none of them came. */
+  readonly fellSilent = new Emitter<{ agent: string; pane: TerminalPane }>();
   private readonly byPane = new Map<string, RunningAgent>();
 
   constructor(private readonly deps: Dependencies) {
@@ -96,7 +113,7 @@ export class RunningAgents {
       // No warning if hooks do arrive: they may be set where Codemux does not look, such as a launch option. Outdated
       // hooks still get one, because some events may be missing.
       if (running.dismissed || (isHeard(running) && running.hooks !== 'outdated')) continue;
-      const fault = faultOf(running);
+      const fault = faultOf(running) ?? (running.silence === 'certain' ? silentFault(running.agent) : null);
       if (fault) warnings[id] = { agent: running.agent.name, ...fault };
     }
     return warnings;
@@ -149,15 +166,40 @@ export class RunningAgents {
     if (known?.agent.name === name && known.pid === pid) {
       if (known.status !== status && mayBeFixed(known)) void this.check(known);
       known.status = status;
+      this.checkSilence(known);
       return;
     }
     this.byPane.delete(pane.id);
     const agent = name && agentsNamed(undefined, this.deps.manifests).find((hooked) => hooked.name === name);
     if (!agent) return;
-    const unchecked = { fault: null, hooks: null, staleHooks: null, dismissed: false };
-    const running = { pane, agent, pid, status, checks: new Queue(), ...unchecked };
+    const unchecked = { fault: null, hooks: null, staleHooks: null, dismissed: false, silence: null };
+    const running = {
+      pane,
+      agent,
+      pid,
+      status,
+      checks: new Queue(),
+      earlierResultAt: pane.state.result?.at,
+      ...unchecked,
+    };
     this.byPane.set(pane.id, running);
     void this.check(running);
+  }
+
+  private checkSilence(running: RunningAgent): void {
+    if (running.silence || isHeard(running) || !hasRunTurn(running)) return;
+    const { agent, pane, pid } = running;
+    running.silence = 'suspected';
+    setTimeout(() => {
+      if (this.byPane.get(pane.id) !== running || isHeard(running)) return;
+      // Reports also come through ssh and from containers, where the agent has none of this machine's hooks.
+      const commands = [pane.terminal.foreground?.argv ?? [], pid ? argvOf(pid) : []];
+      const runsHere = commands.some((argv) => this.deps.manifests.runBy(argv)?.agent === agent.name);
+      if (!runsHere || running.hooks !== 'installed' || faultOf(running)) return;
+      running.silence = 'certain';
+      this.fellSilent.emit({ agent: agent.name, pane });
+      this.changed.emit();
+    }, HOOKS_FOLLOW_MS).unref();
   }
 
   private check(running: RunningAgent): Promise<void> {

@@ -8,7 +8,7 @@ import type { CommandLine } from './command-line';
 import { platform } from './current';
 import type { ProcessInfo, ProcessRef } from './platform';
 import { signalProcess } from './signals';
-import { isSameProcess } from './start-time';
+import { isNumeric, isSameProcess } from './start-time';
 
 export type { CommandLine } from './command-line';
 export type { ProcessInfo, ProcessRef } from './platform';
@@ -31,6 +31,10 @@ export const loadArgsAndEnv = (pids: number[]): Promise<void> => platform.loadAr
 export const loadOpenFiles = (pids: number[]): Promise<void> => platform.loadOpenFiles(pids);
 
 export const processInfo = (pid: number): ProcessInfo | null => platform.info(pid);
+
+/** When the process started, in Unix milliseconds. Null where that could not be read. */
+export const startTimeOf = ({ started }: ProcessRef): number | null =>
+  isNumeric(started) ? platform.startTime(Number(started)) : null;
 
 export const allProcesses = (): ProcessInfo[] => platform.all();
 

@@ -1,10 +1,13 @@
 // Linux: /proc is always current and takes microseconds to read, so nothing is cached.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { commandLineFrom, environmentFrom } from './command-line';
 import type { Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
 
+/** /proc gives a start time in hundredths of a second since the machine started. */
+const TICK_MS = 10;
 const PTS_MAJOR = 136;
 const CONSOLE_MAJOR = 4;
 
@@ -65,6 +68,7 @@ export const linux: Platform = {
     return descriptors.some((fd) => follow(pid, `fd/${fd}`) === file);
   },
 
+  startTime: (ticks) => Date.now() - uptime() * 1000 + ticks * TICK_MS,
   hasEnded({ pid, started }) {
     const fields = statOf(pid);
     return fields ? isZombie(fields) || (started !== '' && fields[19] !== started) : !pidExists(pid);

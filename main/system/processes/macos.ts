@@ -82,6 +82,7 @@ function parseOpenFiles(output: string): Map<number, Map<string, string>> {
 }
 
 export class MacOS extends Snapshot<MacRow> implements Platform {
+  readonly startTime = (seconds: number) => seconds * 1000;
   constructor(private readonly run: Run) {
     super();
   }

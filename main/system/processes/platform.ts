@@ -34,6 +34,8 @@ export interface Platform {
 
   /** True only when the process has certainly ended, and false when that cannot be told. */
   hasEnded(ref: ProcessRef): boolean;
+  /** Converts a process's `started` to Unix milliseconds. */
+  startTime(started: number): number;
   info(pid: number): ProcessInfo | null;
   all(): ProcessInfo[];
   commandLine(pid: number): CommandLine | null;

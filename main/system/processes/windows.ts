@@ -69,6 +69,7 @@ function parseTable(output: string): Row[] {
 }
 
 export class Windows extends Snapshot implements Platform {
+  readonly startTime = (ms: number) => ms;
   constructor(private readonly run: Run) {
     super();
   }

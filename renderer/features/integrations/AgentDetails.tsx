@@ -15,7 +15,8 @@ interface Props {
 }
 
 export function AgentDetails({ integration, install, onAdd, onRemove }: Props) {
-  const { label, executable, file, trusted, last_event, hooked, everywhere, fault } = integration;
+  const { label, executable, file, trusted, last_event, heard_at, tested_version, registered, everywhere, fault } =
+    integration;
   const home = useView((view) => view.host.user_home);
   const switchId = useId();
   return (
@@ -25,6 +26,7 @@ export function AgentDetails({ integration, install, onAdd, onRemove }: Props) {
         <Fact name="Hooks file">
           <code>{tildePath(file, home)}</code>
         </Fact>
+        {everywhere !== null && <Fact name="Tested up to">{tested_version ?? 'No version, only a stand-in'}</Fact>}
         {trusted !== null && <Fact name="Trusted">{trusted ? 'Yes' : 'No'}</Fact>}
         {everywhere !== null && (
           <Fact name="Last event">
@@ -32,21 +34,25 @@ export function AgentDetails({ integration, install, onAdd, onRemove }: Props) {
               <>
                 <code>{last_event.event}</code>, <Elapsed since={last_event.at} /> ago
               </>
+            ) : heard_at ? (
+              <>
+                None since Codemux started; heard <Elapsed since={heard_at} /> ago
+              </>
             ) : (
               'None since Codemux started'
             )}
           </Fact>
         )}
       </dl>
-      {(hooked || fault || !executable) && (
+      {(registered || fault || !executable) && (
         <div className={styles.controls}>
-          {hooked && everywhere !== null && (
+          {registered && everywhere !== null && (
             <>
               <Switch id={switchId} checked={everywhere} onCheckedChange={(on) => install({ everywhere: on })} />
               <label htmlFor={switchId}>Report from terminals outside Codemux too</label>
             </>
           )}
-          {hooked || fault ? (
+          {registered || fault ? (
             <Button aria-label={`Remove hooks for ${label}`} title="They stay out at start-up" onClick={onRemove}>
               Remove hooks
             </Button>

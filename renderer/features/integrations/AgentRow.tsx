@@ -1,7 +1,7 @@
 import { Check, ChevronRight, CircleAlert, CircleDashed, Minus, ShieldQuestionMark } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
 import { useRef } from 'react';
-import type { Integration } from '../../../protocol/integrations';
+import { type Integration, untestedNote } from '../../../protocol/integrations';
 import { Button } from '../../ui/Button';
 import { closePage } from '../../ui/state';
 import { Elapsed } from '../../ui/status/Elapsed';
@@ -12,19 +12,27 @@ import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
 import { actionFor, changeHooks, remedyBesideButton, useProgress } from './state';
 
-function hookStateOf({ fault, trusted, hooked, uninstalled, everywhere, pending }: Integration) {
+function hookStateOf({ fault, trusted, registered, hooked, silent, uninstalled, everywhere, pending }: Integration) {
   if (fault?.mend === null && trusted === false)
     return { tone: 'waiting', Icon: ShieldQuestionMark, text: 'Not trusted' };
+  if (fault?.mend === null && silent) return { tone: 'fault', Icon: CircleAlert, text: 'Hooks silent' };
   if (fault) return { tone: 'fault', Icon: CircleAlert, text: fault.mend ? 'Needs repair' : 'Cannot be hooked' };
-  if (!hooked) return { tone: 'off', Icon: Minus, text: uninstalled ? 'Hooks removed' : 'No hooks' };
+  if (!registered) return { tone: 'off', Icon: Minus, text: uninstalled ? 'Hooks removed' : 'No hooks' };
+  // An agent that reports no status has no hook to be heard.
+  if (!hooked)
+    return {
+      tone: 'off',
+      Icon: CircleDashed,
+      text: pending || everywhere === null ? 'Installed' : 'Installed, not heard yet',
+    };
   const text = everywhere ? 'Hooked everywhere' : 'Hooked';
-  // While `pending`, the agent may still report that it does not trust the hooks.
+  // While `pending`, the agent may still report another version, or that it does not trust the hooks.
   return pending ? { tone: 'off', Icon: CircleDashed, text } : { tone: 'ok', Icon: Check, text };
 }
 
 export function AgentRow({ integration }: { integration: Integration }) {
   const machine = useMachine();
-  const { agent, label, installed, version, hooked, fault, advice, answering, last_event, restart } = integration;
+  const { agent, label, installed, version, registered, fault, advice, answering, last_event, restart } = integration;
   const { busy, failure } = useProgress(agent) ?? {};
   const trigger = useRef<HTMLButtonElement>(null);
   const install = (options = {}) => changeHooks(machine, 'install', { agent, ...options });
@@ -36,8 +44,8 @@ export function AgentRow({ integration }: { integration: Integration }) {
   };
 
   const { tone, Icon, text } = hookStateOf(integration);
-  const hasHookState = installed || hooked || fault !== null;
-  const offer = fault ? actionFor(fault) : installed && !hooked && 'Install';
+  const hasHookState = installed || registered || fault !== null;
+  const offer = fault ? actionFor(fault) : installed && !registered && 'Install';
   const isRepeated = fault && failure?.startsWith(fault.cause.slice(0, -1));
   return (
     <Collapsible.Root asChild>
@@ -75,6 +83,7 @@ export function AgentRow({ integration }: { integration: Integration }) {
             <Sentence text={`${fault.cause} ${remedyBesideButton(fault) ?? ''}`} />
           </p>
         )}
+        {integration.newer_than_tested && <p className={styles.remark}>{untestedNote(integration)}</p>}
         {advice && (
           <p className={styles.remark}>
             <Sentence text={advice} />

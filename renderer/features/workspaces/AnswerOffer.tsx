@@ -34,8 +34,8 @@ export function useAnswerOffer() {
       if (declined.length === 0) return;
       // Save the user's refusal, so that the offer is not repeated. Do so only for agents that already have hooks,
       // because the call would install them for the others.
-      for (const { agent, hooked } of (await machine.act('integration.report', {}))?.agents ?? []) {
-        if (hooked && declined.includes(agent)) await machine.act('integration.install', { agent, ask: false });
+      for (const { agent, registered } of (await machine.act('integration.report', {}))?.agents ?? []) {
+        if (registered && declined.includes(agent)) await machine.act('integration.install', { agent, ask: false });
       }
     },
   };

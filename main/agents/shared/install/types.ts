@@ -81,6 +81,7 @@ export interface HookedAgent extends Installer {
   label: string;
   command: string;
   skillFolder?: string;
+  testedVersion?: string;
 }
 
 /** The agent, scope and file that a result is about. */
