@@ -13,6 +13,8 @@ import { asksQuestion, lastRow } from './screen';
 import type { TypedLine } from './typed-line';
 
 const LEAVES_BOX_WITHIN_MS = 1000;
+/** An agent may keep its first prompt in the box while it creates a session. */
+const MAX_BOX_CHECKS = 15;
 const HEARD_WITHIN_MS = 10_000;
 /** An agent shows its interface well before it has loaded all that a first prompt needs. */
 const FIRST_PROMPT_HEARD_WITHIN_MS = 30_000;
@@ -37,6 +39,7 @@ interface Parts {
 
 export class PromptWatch {
   private wasOpen = false;
+  private inputs = 0;
 
   constructor(private readonly parts: Parts) {}
 
@@ -44,6 +47,7 @@ export class PromptWatch {
   typed(data: string): void {
     const { tracker } = this.parts;
     const { state } = tracker;
+    this.inputs++;
     if (!tracker.manifest || state.turn || state.report || state.suspended || isBlocked(state)) return;
     // A terminal that cannot be read has ended, and so has its agent.
     if (keyNamesIn(data).includes('Enter')) this.followEnter().catch(() => {});
@@ -64,6 +68,7 @@ export class PromptWatch {
   private async followEnter(): Promise<void> {
     const { tracker, terminal, typedLine, tell } = this.parts;
     const { agent, heardAt } = tracker.state;
+    const { inputs } = this;
     const readBox = definitionOf(agent)?.readInputBox;
     const hadText = typedLine.hasText(terminal.foreground?.pid);
     const draftOn = (screen: Screen) => {
@@ -74,13 +79,18 @@ export class PromptWatch {
     const text = readBox ? draftOn(before) : hadText && !asksQuestion(lastRow(before)) && lastRow(before);
     if (!text || NO_PROMPT.test(text)) return;
 
-    await sleep(LEAVES_BOX_WITHIN_MS, null, { ref: false });
     const isStillSilent = () =>
       tracker.state.agent === agent &&
       tracker.state.heardAt === heardAt &&
       tracker.state.hearing.lastWord !== 'current';
-    // Enter may only have added a line, or accepted a suggestion.
-    if (!isStillSilent() || draftOn(await terminal.readScreen()) !== null) return;
-    if (isStillSilent()) tell('you gave it a prompt', { type: 'promptTaken', heardWithinMs: HEARD_WITHIN_MS });
+    for (let check = 0; check < MAX_BOX_CHECKS; check++) {
+      await sleep(LEAVES_BOX_WITHIN_MS, null, { ref: false });
+      // After more keys, it may be the user who has emptied the box.
+      if (!isStillSilent() || (check > 0 && this.inputs !== inputs)) return;
+      // Enter may only have added a line, or accepted a suggestion.
+      if (draftOn(await terminal.readScreen()) !== null) continue;
+      if (isStillSilent()) tell('you gave it a prompt', { type: 'promptTaken', heardWithinMs: HEARD_WITHIN_MS });
+      return;
+    }
   }
 }

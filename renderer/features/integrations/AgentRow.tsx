@@ -12,18 +12,29 @@ import styles from './Integrations.module.css';
 import { Sentence } from './Sentence';
 import { actionFor, changeHooks, remedyBesideButton, useProgress } from './state';
 
-function hookStateOf({ fault, trusted, registered, hooked, silent, uninstalled, everywhere, pending }: Integration) {
+function hookStateOf({
+  installed,
+  fault,
+  trusted,
+  registered,
+  hooked,
+  silent,
+  uninstalled,
+  everywhere,
+  pending,
+}: Integration) {
   if (fault?.mend === null && trusted === false)
     return { tone: 'waiting', Icon: ShieldQuestionMark, text: 'Not trusted' };
   if (fault?.mend === null && silent) return { tone: 'fault', Icon: CircleAlert, text: 'Hooks silent' };
   if (fault) return { tone: 'fault', Icon: CircleAlert, text: fault.mend ? 'Needs repair' : 'Cannot be hooked' };
   if (!registered) return { tone: 'off', Icon: Minus, text: uninstalled ? 'Hooks removed' : 'No hooks' };
-  // An agent that reports no status has no hook to be heard.
+  // An agent that is absent, or that reports no status, will not be heard.
+  const mayBeHeard = installed && everywhere !== null;
   if (!hooked)
     return {
       tone: 'off',
       Icon: CircleDashed,
-      text: pending || everywhere === null ? 'Installed' : 'Installed, not heard yet',
+      text: mayBeHeard && !pending ? 'Installed, not heard yet' : 'Hooks installed',
     };
   const text = everywhere ? 'Hooked everywhere' : 'Hooked';
   // While `pending`, the agent may still report another version, or that it does not trust the hooks.
