@@ -130,6 +130,7 @@ test('"Allow" never hides a wider grant, and "Deny" never picks one', async () =
 test.each([
   ['its only method', [{ id: 'key' }, { id: 'tui', type: 'terminal' }], undefined, ['key']],
   ['the method in its manifest', [{ id: 'browser' }, { id: 'key' }], 'key', ['key']],
+  ['no method for a terminal', [{ id: 'tui', _meta: { type: 'terminal' } }], undefined, []],
   ['no guess among several', [{ id: 'browser' }, { id: 'key' }], undefined, []],
   ['no method that it does not offer', [{ id: 'browser' }], 'key', []],
 ])('an agent that asks for authentication gets %s', async (_, methods, authMethod, expected) => {

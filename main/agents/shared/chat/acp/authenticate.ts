@@ -17,11 +17,14 @@ interface Authentication {
   hasOwnCommand: boolean;
 }
 
+/** The protocol forbids passing such a method to `authenticate`. Agents from before it had the type put that in `_meta`. */
+const needsTerminal = (method: AuthMethod): boolean =>
+  ('type' in method ? method.type : method._meta?.type) === 'terminal' || !!method._meta?.['terminal-auth'];
+
 /** Returns whether the agent accepted. Of several methods none is guessed, since that could switch the user's account. */
 async function authenticate({ agent, context, offered, hasOwnCommand }: Authentication): Promise<boolean> {
   const { authMethod, label, emit } = context;
-  // The protocol forbids passing a method of the type `terminal` to `authenticate`.
-  const methods = offered.filter((method) => !('type' in method) || method.type !== 'terminal');
+  const methods = offered.filter((method) => !needsTerminal(method));
   const only = methods.length === 1 && !hasOwnCommand ? methods[0] : undefined;
   const method = authMethod ? methods.find(({ id }) => id === authMethod) : only;
   if (!method) return false;
