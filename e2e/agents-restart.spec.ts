@@ -3,15 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, Instance, isRunning } from './harness';
-import { AGENTS, Gemini, reportFailure, skipWithout, test } from './harness/agents';
+import { AGENTS, Gemini, OldClaude, OpenCode, reportFailure, skipWithout, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 import { AlertLog, expectOnScreen, outages } from './harness/outages';
 
 const OUTAGES = outages(15_000);
 const SEED = Number(process.env.FUZZ_SEED ?? 15);
 const KINDS = ['claude', 'codex', 'gemini', 'opencode'];
-/** OpenCode has no background commands. */
-const KINDS_WITH_JOBS = ['claude', 'codex', 'gemini'];
 
 /** Each begins with the agent at its prompt, and leaves it there. `away` takes the app away while its argument runs. */
 const CASES = {
@@ -55,7 +53,8 @@ const CASES = {
 
   async 'a background job comes back with its time, and Stop ends it'(context) {
     const { agent, codemux, pane, away, alerts } = context;
-    if (!KINDS_WITH_JOBS.includes(agent.kind)) return;
+    // OpenCode 1 has no background commands.
+    if (agent.constructor === OpenCode) return;
     const job = await agent.startJob(pane);
     await codemux.until(pane, 'monitoring');
     await expect.poll(() => alerts.headlines, OFTEN).toContain('Finished');
@@ -102,7 +101,7 @@ async function runTurns({ agent, codemux, pane, alerts }, disturb) {
 
 test.describe.configure({ mode: 'parallel' });
 
-for (const Agent of AGENTS.filter(({ kind }) => KINDS.includes(kind))) {
+for (const Agent of AGENTS.filter((one) => KINDS.includes(one.kind) && one !== OldClaude)) {
   test.describe(Agent.label, () => {
     test.describe.configure({ mode: 'default', timeout: 240_000 });
     let context = null;

@@ -24,7 +24,7 @@ for (const away of [kill, freeze]) {
     await leaving.prompt();
     const { since } = await viewOf(codemux, working);
 
-    let endedBy;
+    let endedBy = 0;
     await away(codemux, async () => {
       await asking.finish({ last_assistant_message: 'An earlier turn.' });
       await asking.report('working');
@@ -68,7 +68,11 @@ test('an event that was saved but not confirmed to the keeper is not applied aga
 test('monitors come back if their processes still run, and Stop ends those', async ({ codemux }) => {
   await codemux.serve();
   const [agent, bare] = [await puppet(codemux), await puppet(codemux)];
-  const [server, ended, watched] = [await agent.job('sleep 601'), await agent.job('sleep 602'), await agent.job('sleep 603')];
+  const [server, ended, watched] = [
+    await agent.job('sleep 601'),
+    await agent.job('sleep 602'),
+    await agent.job('sleep 603'),
+  ];
   const endedTask = { ...shellTask('sleep 602', 'b2'), description: 'Build' };
   await agent.finish({ background_tasks: [shellTask('sleep 601'), endedTask] });
   await codemux.call('monitor.start', { target: agent.pane, reason: 'CI', pid: watched });
@@ -94,7 +98,10 @@ test('a pane whose events did not all fit is unknown, and its neighbour is not a
     await flooding.run(`for n in 1 2 3 4 5; do sh ~/.codemux/hooks/notify.sh claude <${large}; done`);
   });
   expect(await viewOf(codemux, quiet)).toMatchObject({ status: 'review', detail: 'Kept.' });
-  expect(await viewOf(codemux, flooding)).toMatchObject({ status: 'unknown', detail: expect.stringContaining('More events') });
+  expect(await viewOf(codemux, flooding)).toMatchObject({
+    status: 'unknown',
+    detail: expect.stringContaining('More events'),
+  });
   await flooding.finish();
   expect(await codemux.status(flooding.pane)).toBe('review');
 });

@@ -37,7 +37,10 @@ export async function expectOnScreen(codemux, terminalId, pattern) {
   const [keeper] = readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
   async function screen() {
     const socket = await openSocket(keeperFiles(paths, keeper).socket);
-    const link = new KeeperLink({ ...keeper, socket }, { onHello() {}, onMessage() {}, onStallChanged() {}, onClosed() {} });
+    const link = new KeeperLink(
+      { ...keeper, socket },
+      { onHello() {}, onMessage() {}, onStallChanged() {}, onClosed() {} },
+    );
     return (await link.call('read', { id: terminalId, lines: 200 }).finally(() => link.disconnect())).text;
   }
   await expect.poll(screen, { intervals: [200], timeout: 30_000 }).toMatch(pattern);

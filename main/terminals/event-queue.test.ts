@@ -9,7 +9,7 @@ test.each([
   onTestFinished(() => vi.useRealTimers());
   const [queue, applied] = [new EventQueue(), []];
   const add = (lane, apply) => queue.add({ lane, isLate: () => isLate, apply });
-  let finish;
+  let finish = () => {};
   add('a', () => new Promise((resolve) => (finish = resolve)));
   add('a', () => applied.push('a'));
   add('b', () => applied.push('b'));

@@ -34,7 +34,8 @@ export class JournalReader {
   queued(entry: JournalEntry, lane: string, apply: (event: TerminalEvent) => unknown): QueuedEvent {
     const { seq, at, event } = entry;
     const isOverdue = () => Date.now() - at > LATE_AFTER_MS;
-    const isLate = () => this.isBacklog(entry) || isOverdue() || (at < this.wasBehindAt && this.wasBehindAt <= Date.now());
+    const isLate = () =>
+      this.isBacklog(entry) || isOverdue() || (at < this.wasBehindAt && this.wasBehindAt <= Date.now());
     return {
       lane,
       isLate,

@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { allProcesses, argvOf } from '../../system/processes';
+import { listenForHooks } from '../../system/rpc/hook-listener';
 import { hookCommand, powerShellCommand } from '../shared/install/command';
 import { reportsEverywhere } from '../shared/install/records';
 import { POWERSHELL_NOTIFIER, writeNotifier } from './notifier';
@@ -49,6 +50,32 @@ async function stranger(port = 0) {
   return Object.assign(seen, { port: server.address().port });
 }
 
+/** Sets up a keeper that was killed, one that holds `terminal-1` and one that does not, and takes them away in turn. */
+async function checkKeepersComeFirst(pane, fire) {
+  const { calls } = await listen(pane.paths);
+  const [folder, heard] = [path.join(pane.paths.hooks, 'keepers'), []];
+  mkdirSync(folder);
+  const publish = (name, { port, secret }, pid, terminals) =>
+    writeFileSync(path.join(folder, name), `1 ${port} ${secret} ${pid} \n${terminals}\n`);
+  for (const [name, terminals] of [
+    ['2', 'terminal-0 terminal-1'],
+    ['3', 'terminal-11'],
+  ]) {
+    const listener = await listenForHooks(() => heard.push(name));
+    onTestFinished(listener.close);
+    publish(name, listener, process.pid, terminals);
+  }
+  const [other, killed] = [await stranger(), spawn('true')];
+  await once(killed, 'close');
+  publish('1', { port: other.port, secret: 'old' }, killed.pid, 'terminal-1');
+
+  for (const name of ['2', '3', '1']) {
+    await fire();
+    rmSync(path.join(folder, name));
+  }
+  expect([heard, calls.length, other.connections]).toEqual([['2', '3'], 1, 0]);
+}
+
 /** A pane with only these tools on its PATH, in which `fire` runs the registered command as an agent does. */
 function paneWith(tools) {
   const box = sandbox();
@@ -90,6 +117,11 @@ describe.skipIf(process.platform === 'win32').each([
     await pane.fire(megabytes(9));
     await pane.fire(megabytes(5));
     expect(calls.map(({ payload }) => payload.text.length)).toEqual([5 * 1024 * 1024]);
+  });
+
+  test('goes to the keeper that holds the pane, or else to any that lives, or else to the app', async () => {
+    const pane = paneWith(tools);
+    await checkKeepersComeFirst(pane, pane.fire);
   });
 
   test('finds a home that was moved', async () => {
@@ -262,6 +294,11 @@ describe.runIf(process.platform !== 'win32' && find('pwsh'))('the PowerShell com
       { agent: 'claude', terminalId: 'terminal-1', pid, payload: { prompt: 'żółw 🐢' }, env: { CLAUDE_PID: '42' } },
       { agent: 'claude', terminalId: null, pid: expect.any(Number), payload: { n: 2 }, env: {} },
     ]);
+  });
+
+  test('goes to the keeper that holds the pane, or else to any that lives, or else to the app', async () => {
+    const pane = powerShellPane();
+    await checkKeepersComeFirst(pane, () => pane.fire('{}'));
   });
 
   test('is harmless when the app is frozen, killed or gone from disk', async () => {
