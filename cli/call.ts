@@ -16,9 +16,12 @@ export const caller = formatCaller({
 
 export const by_agent = MARKER_VARIABLES.some((name) => process.env[name]);
 
+export const notRunning = () =>
+  new CodemuxError('unavailable', 'Codemux is not running; start it with codemux, or codemux serve');
+
 export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
   const app = await reachApp(codemuxHome());
-  if (!app) throw new CodemuxError('unavailable', 'Codemux is not running; start it with codemux, or codemux serve');
+  if (!app) throw notRunning();
   return use(app.client).finally(app.close);
 }
 

@@ -108,23 +108,15 @@ for (const Agent of [Claude, OldClaude, Codex, OpenCode, OpenCode2, Kilo]) {
 }
 
 for (const Agent of [Claude, Codex, OpenCode, Kilo]) {
-  test(`${Agent.label}: its own prompt applies when Codemux is killed or closed`, async ({ codemux, install }) => {
-    const { agent, pane } = await start(codemux, install, Agent);
-    await request(agent, pane, 'touch killed');
-    const hooks = agent.waitingHooks();
-    await codemux.kill();
-    await expectReleased(hooks);
-    await codemux.serve();
-    await codemux.expectText(pane, agent.screens.dialog);
-    expect(made(agent, 'killed')).toBe(false);
-    expect(await codemux.call('question.list')).toEqual([]);
-    await agent.approve(pane);
-    await expect.poll(() => made(agent, 'killed'), OFTEN).toBe(true);
-    await settles(codemux, pane);
-
-    await codemux.cli('quit');
+  test(`${Agent.label}: with no Codemux process, its own prompt applies and no hook waits`, async ({
+    codemux,
+    install,
+  }) => {
+    const { agent } = await start(codemux, install, Agent);
+    await codemux.cli('quit', '--terminals');
     const terminal = elsewhere(codemux, agent, 'touch closed', { CODEMUX_SESSION_ID: 'gone', CODEMUX_HOOK_PORT: '1' });
     await expect.poll(terminal.screen, { ...OFTEN, timeout: 90_000 }).toMatch(terminal.dialog);
+    await expect.poll(() => agent.waitingHooks(), OFTEN).toEqual([]);
     expect(made(agent, 'closed')).toBe(false);
     await expect(() => {
       terminal.write('\r');

@@ -50,7 +50,7 @@ test('a question is shown whole, answered once, and never by a later or misfit a
   expect(await codemux.run(['answer', 'q0', 'allow'])).toEqual(failure(1, 'nothing called "q0"'));
 });
 
-test('a question expires, is superseded, and goes with its asker or the app', async ({ codemux }) => {
+test('a question expires, is superseded, and goes with its asker', async ({ codemux }) => {
   await codemux.serve();
   expect(await codemux.run(['ask', 'Quick?', '--timeout', '0.05'])).toEqual(failure(3, 'nobody answered'));
 
@@ -65,8 +65,8 @@ test('a question expires, is superseded, and goes with its asker or the app', as
   app.close();
   await expect.poll(() => codemux.call('question.list'), OFTEN).toHaveLength(1);
 
-  await codemux.kill();
-  expect(await second).toEqual(failure(1, 'went away'));
+  await codemux.cli('quit', '--terminals');
+  expect(await second).toEqual(failure(1, 'cancelled'));
   await codemux.serve();
   const items = await codemux.call('inbox.list');
   expect(items.map(({ state }) => state)).toEqual(['cancelled', 'cancelled', 'superseded', 'expired']);

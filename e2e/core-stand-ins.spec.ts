@@ -202,6 +202,8 @@ test("Hermes's approvals are answered through its transport, and otherwise fall 
   await codemux.kill();
   await codemux.serve();
   await hermes.says('Waiting for approval');
+  expect((await hermes.becomes('permission')).detail).toContain('rm -r build');
+  expect(await codemux.call('question.list')).toEqual([]);
   expect((await hermes.screen()).match(/Running the command/g)).toHaveLength(1);
   expect(await codemux.cli('hooks', 'uninstall', 'hermes')).toContain('remove `security.approval.transport`');
 });

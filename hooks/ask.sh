@@ -12,7 +12,9 @@ request=$(cat)
 printf %s "$request" | /bin/sh "$folder/notify.sh" "$1" >/dev/null
 
 [ -n "$CODEMUX_SESSION_ID" ] || [ -f "$folder/everywhere/$1" ] || exit 0
-[ -f "$folder/active-port" ] || exit 0
+# While the app is away, the request waits for its return only if a keeper still holds the terminals.
+has_keeper() { [ -e "$1" ]; }
+[ -f "$folder/active-port" ] || has_keeper "$folder"/../run/keeper-* || exit 0
 
 decision=$(printf %s "$request" | CODEMUX_HOME=$folder/.. "$folder/../bin/codemux" take-request "$1" "$2") || exit 0
 case $decision in '{"'*'}') printf '%s\n' "$decision" ;; esac

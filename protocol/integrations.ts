@@ -1,6 +1,7 @@
 // The state of each agent's hooks: what the Integrations page, a pane's bar and `codemux doctor` show.
 import * as z from 'zod';
 import { action, id, returning } from './method-parts';
+import { askingAgain } from './questions';
 
 export interface Fault {
   /** `cause` and `remedy` are sentences for the user. Backticks enclose anything that the user should type. */
@@ -125,10 +126,10 @@ export const integrationMethods = {
   'hook.ask': returning<{ decision: object | null }>()({
     agent: id,
     terminal_id: id.optional(),
-    pid: z.int32().min(1).optional(),
     payload: z.record(z.string(), z.unknown()),
     env: z.record(z.string(), z.string()),
     timeout_ms: z.number().min(0),
+    ...askingAgain,
   }),
   /**
    * For `codemux doctor` and the first run: each agent's hooks in the panes' environment, without running any agent,

@@ -22,6 +22,7 @@ export const MAX_DETAIL_CHARS = 2000;
 export const ACK_STEP_CHARS = 16 * 1024;
 export const MAX_BUS_ENTRIES = 5000;
 export const MAX_ANSWER_CHARS = 10_000;
+export const DEFAULT_ASK_TIMEOUT_MS = 10 * 60_000;
 export const MAX_PUSH_WAIT_SECONDS = 3600;
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;

@@ -67,14 +67,19 @@ export interface Question extends Asking, Asker {
 /** Who asks, and where. */
 export type QuestionOrigin = Pick<Question, 'agent' | 'subagent' | 'cwd' | 'branch'>;
 
-export interface Answer {
+const answerSchema = z.object({
   /** The ids of the choices that were picked. */
-  choices: string[];
-  text: string | null;
-}
+  choices: z.array(z.string()),
+  text: z.string().nullable(),
+});
+export type Answer = z.infer<typeof answerSchema>;
 
 const UNANSWERED = ['expired', 'cancelled', 'superseded'] as const;
-export type QuestionOutcome = { state: 'answered'; answer: Answer } | { state: (typeof UNANSWERED)[number] };
+export const outcomeSchema = z.union([
+  z.object({ state: z.literal('answered'), answer: answerSchema }),
+  z.object({ state: z.enum(UNANSWERED) }),
+]);
+export type QuestionOutcome = z.infer<typeof outcomeSchema>;
 
 export const inboxItemSchema = z.object({
   id,
@@ -98,12 +103,23 @@ export type InboxItem = z.infer<typeof inboxItemSchema>;
 
 const cwd = z.string().max(MAX_PATH_CHARS).optional();
 
+/** The parameters of an asker that asks again if the app restarts. */
+export const askingAgain = {
+  /** Random, and the same at each attempt. The question then keeps its id, its times and an answer not yet delivered. */
+  token: id.optional(),
+  /** How long ago the asker first tried. */
+  waited_ms: z.number().min(0).optional(),
+  /** The asker's process. If it has ended, a restarted app does not wait for it to ask again. */
+  pid: z.int32().min(1).optional(),
+};
+
 export const questionMethods = {
   /** The pending ones, oldest first. */
   'question.list': returning<Question[]>()({}),
   /**
    * Asks the user a question, and returns when the question closes. The question is cancelled if this connection closes
-   * first, and is superseded by a later question with the same `key`.
+   * first, and is superseded by a later question with the same `key`. If the app goes away, call again with the same
+   * `token` once it is back: the question keeps its id.
    */
   'question.ask': returning<QuestionOutcome & { id: string }>()({
     ...askingSchema.shape,
@@ -111,6 +127,7 @@ export const questionMethods = {
     cwd,
     key: id.optional(),
     timeout_ms,
+    ...askingAgain,
   }),
   /** The first answer wins. Any later one is refused, with the reason. `by_agent` marks an agent's command. */
   'question.answer': returning<InboxItem>()({

@@ -181,6 +181,11 @@ export class Instance {
     return (await this.call('pane.list')).find(({ pane_id }) => pane_id === id);
   }
 
+  /** When the pane's status began, which only a window is told. */
+  async since(pane) {
+    return (await this.call('window.attach')).panes.find(({ id }) => id === pane).status.since;
+  }
+
   async evidence(pane) {
     return (await this.call('status.explain', { target: pane })).evidence;
   }

@@ -31,20 +31,22 @@ export const outages = (freezeMs) => ({
   },
 });
 
-/** Waits for text on a terminal's screen. It asks the keeper, so it works while the app is away. */
-export async function expectOnScreen(codemux, terminalId, pattern) {
+/** Calls the keeper itself, which works while the app is away. */
+async function callKeeper(codemux, method, params) {
   const paths = homePaths(codemux.codemuxHome);
   const [keeper] = readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
-  async function screen() {
-    const socket = await openSocket(keeperFiles(paths, keeper).socket);
-    const link = new KeeperLink(
-      { ...keeper, socket },
-      { onHello() {}, onMessage() {}, onStallChanged() {}, onClosed() {} },
-    );
-    return (await link.call('read', { id: terminalId, lines: 200 }).finally(() => link.disconnect())).text;
-  }
+  const socket = await openSocket(keeperFiles(paths, keeper).socket);
+  const listener = { onHello() {}, onMessage() {}, onStallChanged() {}, onClosed() {} };
+  const link = new KeeperLink({ ...keeper, socket }, listener);
+  return link.call(method, params).finally(() => link.disconnect());
+}
+
+export async function expectOnScreen(codemux, terminalId, pattern) {
+  const screen = async () => (await callKeeper(codemux, 'read', { id: terminalId, lines: 200 })).text;
   await expect.poll(screen, { intervals: [200], timeout: 30_000 }).toMatch(pattern);
 }
+
+export const pressInTerminal = (codemux, terminalId, keys) => callKeeper(codemux, 'press', { id: terminalId, keys });
 
 /** Collects the alerts that a window is given, over any number of runs of the app. */
 export class AlertLog {

@@ -9,6 +9,11 @@ const variables = (field: keyof AgentVariables) => [
 
 export const KINDS_WITH_INSTALLER = [...DEFINITIONS].flatMap(([kind, { installer }]) => (installer ? kind : []));
 
+/** The agents that show no dialog of their own while a hook waits for the user's answer. */
+export const KINDS_THAT_HIDE_DIALOG = [...DEFINITIONS].flatMap(([kind, { installer }]) =>
+  installer?.answering?.hidesDialog ? kind : [],
+);
+
 /** Several agents set `AI_AGENT`, by a shared convention. */
 export const MARKER_VARIABLES = ['AI_AGENT', ...variables('markers')];
 

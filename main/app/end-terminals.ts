@@ -2,6 +2,7 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Manifests } from '../agents/manifests';
 import { lossesOfEndingTerminals, quitRefusal } from '../features/application/quit-losses';
+import { SavedQuestions } from '../panes/questions/saved-questions';
 import { endDaemonsStartedIn } from '../panes/shared-servers';
 import type { HomePaths } from '../system/home';
 import { connectTerminals } from '../terminals/terminals';
@@ -18,5 +19,6 @@ export async function endTerminals(paths: HomePaths, distFolder: string, force: 
   const losses = force ? [] : await lossesOfEndingTerminals(paths, terminals);
   await terminals.disconnect({ end: losses.length === 0 });
   if (losses.length > 0) throw quitRefusal(losses);
+  SavedQuestions.remove(paths.questions);
   await endDaemonsStartedIn(paths.home, new Manifests(paths.manifests));
 }

@@ -12,6 +12,7 @@ import { Git } from '../git/git';
 import { Launcher, writeCommand } from '../panes/launcher';
 import { Panes } from '../panes/panes';
 import { Questions } from '../panes/questions/questions';
+import { SavedQuestions } from '../panes/questions/saved-questions';
 import { type ResolveTarget, resolveTarget } from '../panes/targets';
 import { ensurePrivateFolder } from '../system/home';
 import { type Connect, Connection } from '../system/rpc/connection';
@@ -55,7 +56,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
 
   const hookPort = () => hooks.port;
   const launcher = new Launcher({ paths, settings, manifests, environment: login, hooked: rehooked, hookPort });
-  const questions = new Questions();
+  const questions = new Questions(new SavedQuestions(paths.questions, notices));
   const panes = new Panes({
     terminals,
     launcher,

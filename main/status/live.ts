@@ -107,10 +107,9 @@ export const withMonitors = (state: PaneState, { tasks, flag }: LiveState): Pane
   flag,
 });
 
-/** Ends what waited for an answer from the earlier run of the app. Whatever still waits will ask again. */
+/** A hook that hid the agent's dialog has left with the earlier run of the app, so it no longer holds the agent. */
 export const restarted = (state: PaneState): PaneState => ({
   ...state,
-  asks: [],
   requests: state.requests.filter(({ key, scope }) => key !== HELD || scope === MAIN),
 });
 

@@ -114,6 +114,8 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'requestClosed':
       return requestClosed(state, signal);
     case 'askOpened':
+      // After a restart of the app, the command asks its question again.
+      if (state.asks.some(({ id }) => id === signal.id)) return state;
       return { ...state, asks: [...state.asks, { id: signal.id, question: signal.question }] };
     case 'askClosed':
       // The time that the agent spent waiting for the answer does not count as silence.

@@ -28,6 +28,7 @@ export function homePaths(home: string) {
     closed: at('closed'),
     window: at('window.json'),
     inbox: at('inbox.json'),
+    questions: at('questions.json'),
     remote: at('remote.json'),
     state: at('state.json'),
     bus: at('bus'),

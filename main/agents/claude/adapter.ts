@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import type { Adapter, FileState, Hook } from '../shared/adapter';
+import { textAt } from '../shared/payload';
 import { plainReport } from '../shared/program-reports';
 import { daemonSession, launchArgs } from './daemon-session';
 import { signalsOf } from './hooks';
@@ -29,6 +30,21 @@ function isFromAnotherAgent({ payload, env }: Hook): boolean {
   return lacksTranscript || hasOtherFields || (!!env.COPILOT_CLI && !env.CLAUDE_CODE_ENTRYPOINT);
 }
 
+export function readStateFile(pid: number, id: string | null, transcript: string | null): FileState | null {
+  if (!transcript) return null;
+  // A transcript is <config>/projects/<project>/<session>.jsonl, wherever this process keeps its config.
+  const file = path.resolve(transcript, '../../../sessions', `${pid}.json`);
+  try {
+    const { sessionId, status } = sessionFileSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    return (sessionId === id && FILE_STATES.get(status)) || null;
+  } catch {
+    // The file is internal to Claude: it may be missing, half written, or in a new format.
+    return null;
+  }
+}
+
+const isHeadless = (env: Record<string, string>) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk');
+
 export const claudeAdapter: Adapter = {
   daemonSession,
   launchArgs,
@@ -39,7 +55,7 @@ export const claudeAdapter: Adapter = {
     if (!payload || isFromAnotherAgent(hook)) return { signals: [] };
     return {
       signals: withLimitSignals(signals.length > 0 ? signals : signalsOf(payload), hook.payload),
-      headless: env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk'),
+      headless: isHeadless(env),
       pid: /^[1-9]\d{0,8}$/.test(env.CLAUDE_PID ?? '') ? Number(env.CLAUDE_PID) : undefined,
     };
   },
@@ -52,16 +68,13 @@ export const claudeAdapter: Adapter = {
       : report;
   },
 
-  stateFile(pid, { id, transcript }) {
-    if (!transcript) return null;
-    // A transcript is <config>/projects/<project>/<session>.jsonl, wherever this process keeps its config.
-    const file = path.resolve(transcript, '../../../sessions', `${pid}.json`);
-    try {
-      const { sessionId, status } = sessionFileSchema.parse(JSON.parse(readFileSync(file, 'utf8')));
-      return (sessionId === id && FILE_STATES.get(status)) || null;
-    } catch {
-      // The file is internal to Claude: it may be missing, half written, or in a new format.
-      return null;
-    }
+  stateFile: (pid, { id, transcript }) => readStateFile(pid, id, transcript),
+
+  dialogDuring(hook, pid) {
+    const { payload, env } = hook;
+    if (isHeadless(env) || isFromAnotherAgent(hook)) return 'never';
+    const state = readStateFile(pid, textAt(payload, 'session_id'), textAt(payload, 'transcript_path'));
+    // Without the file, a subagent is taken to be in the background, where a waiting hook hides its dialog.
+    return (state ? state === 'dialog' : !payload.agent_id) ? 'shown' : 'absent';
   },
 };

@@ -89,6 +89,12 @@ export interface Adapter<State = unknown> {
   rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says about a session, if anything. */
   stateFile?(pid: number, session: Session, environment: () => Record<string, string>): FileState | null;
+  /**
+   * Whether the agent's process shows a dialog now, or will `never` show one for this hook's request. While the app is
+   * away, the hook waits only as long as one is shown. Leave it out if a waiting hook never blocks the agent, and the
+   * agent ends the hook when the user answers in the terminal.
+   */
+  dialogDuring?(hook: Hook, pid: number): 'shown' | 'absent' | 'never';
   /** Predicts from the agent's settings that it will start by asking whether to trust the folder. No hook reports that. */
   asksForTrust?(launch: Launch): boolean;
   /** The process of the session that a daemon's client shows. `isOpen` is false while the client only lists it. */

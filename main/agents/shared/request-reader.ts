@@ -15,9 +15,9 @@ export interface Exchange {
 export interface RequestReader {
   /**
    * Reads a request from a hook's payload. Returning null, or throwing, leaves the request to the agent's own dialog.
-   * `summary` is the request's text in the pane's status.
+   * `summary` is the request's text in the pane's status, and `pid` is the agent's process, if that is known.
    */
-  read(payload: Payload, summary: string): Exchange | null | Promise<Exchange | null>;
+  read(payload: Payload, summary: string, pid: number | null): Exchange | null | Promise<Exchange | null>;
   /** Is called with every hook of the agent, for a reader that needs to know earlier events. */
   observe?(payload: Payload): void;
 }

@@ -2,8 +2,9 @@
 // gets no decision.
 import type { Answer, Asking, QuestionOutcome } from '../../../protocol/questions';
 import type { Exchange } from '../../agents/shared/request-reader';
-import type { Questions } from '../../panes/questions/questions';
+import type { Questions, Ticket } from '../../panes/questions/questions';
 import { isBlocked } from '../../status/state';
+import { isAlive, type ProcessRef } from '../../system/processes';
 import { type AgentLocation, isOpen } from './location';
 
 /**
@@ -23,6 +24,11 @@ export interface WaitOptions {
   expiresAt: number;
   /** Aborts when the hook's process disconnects. */
   signal: AbortSignal;
+  process: ProcessRef | null;
+  /** Set if the hook will ask again after a restart of the app. */
+  token: Ticket['token'] | undefined;
+  /** How long the hook had waited when this app heard of it. */
+  waitedMs: number;
 }
 
 export class HookWait {
@@ -47,7 +53,9 @@ export class HookWait {
     if (!options.hidesDialog && !(await this.showsDialog())) return null;
     const release = options.hidesDialog ? location.hold() : null;
     const answers = await this.answers(questions).catch(() => null);
-    if (answers) await location.answered();
+    // The request is closed only after the reply has been written. If the app dies in between, the hook returns to an
+    // open request, and gets the saved answer.
+    if (answers) setImmediate(() => void location.answered());
     if (release)
       void this.until(() => !isOpen(location) || location.state()?.report?.state === 'blocked', HANDOVER_MS).then(
         release,
@@ -66,8 +74,8 @@ export class HookWait {
 
   private async answers(questions: Questions): Promise<Answer[] | null> {
     const answers: Answer[] = [];
-    for (const asking of this.exchange.askings) {
-      const outcome = await this.outcomeOf(asking, questions);
+    for (const [step, asking] of this.exchange.askings.entries()) {
+      const outcome = await this.outcomeOf(asking, step, questions);
       if (outcome.state !== 'answered') return null;
       answers.push(outcome.answer);
     }
@@ -75,16 +83,22 @@ export class HookWait {
   }
 
   /** A question never changes, so it is withdrawn and asked anew when its agent moves to another place. */
-  private async outcomeOf(asking: Asking, questions: Questions): Promise<QuestionOutcome> {
+  private async outcomeOf(asking: Asking, step: number, questions: Questions): Promise<QuestionOutcome> {
     const { location, options, withdrawal } = this;
     const asker = { ...location.asker, hides_dialog: options.hidesDialog };
-    const ttlMs = Math.round(options.expiresAt - performance.now());
-    const { id, outcome } = questions.open(asking, asker, { ttlMs, signal: withdrawal.signal });
+    const { token, process } = options;
+    const { id, outcome } = questions.open(asking, asker, {
+      ttlMs: Math.round(options.expiresAt - performance.now()),
+      signal: withdrawal.signal,
+      isWaiting: () => !process || isAlive(process),
+      waitedMs: step === 0 ? options.waitedMs : 0,
+      ticket: token ? { token, step, process } : undefined,
+    });
     const hasMoved = () => location.asker.pane_id !== asker.pane_id;
     const stop = location.watch(() => hasMoved() && questions.cancel(id));
     const ended = await outcome.finally(stop);
     const isAskedAnew = ended.state === 'cancelled' && hasMoved() && !withdrawal.signal.aborted;
-    return isAskedAnew ? this.outcomeOf(asking, questions) : ended;
+    return isAskedAnew ? this.outcomeOf(asking, step, questions) : ended;
   }
 
   private until(isOver: () => boolean, withinMs?: number): Promise<void> {

@@ -5,7 +5,7 @@ import type { Hook } from '../../agents/shared/adapter';
 import type { Manifest } from '../../agents/shared/manifest';
 import { translate } from '../../agents/translator';
 import type { SignalOf } from '../../status/signal';
-import type { PaneState } from '../../status/state';
+import type { OpenRequest, PaneState } from '../../status/state';
 
 export type HookRequest = Pick<SignalOf<'requestOpened'>, 'key' | 'scope' | 'question'> & { pid: number | null };
 
@@ -33,5 +33,7 @@ export function requestIn(manifest: Manifest, hook: Hook): HookRequest | null {
   return opened ? { key: opened.key, scope: opened.scope, question: opened.question, pid: translation.pid } : null;
 }
 
-export const isOpen = ({ request, state }: AgentLocation): boolean =>
-  !!state()?.requests.some(({ key, scope }) => key === request.key && scope === request.scope);
+export const openRequestOf = ({ request, state }: AgentLocation): OpenRequest | undefined =>
+  state()?.requests.find(({ key, scope }) => key === request.key && scope === request.scope);
+
+export const isOpen = (location: AgentLocation): boolean => !!openRequestOf(location);

@@ -16,7 +16,7 @@ export function paneLocation(pane: Pane, manifest: Manifest, hook: Hook, known?:
 
   return {
     asker: { pane_id: pane.id, key: null, agent, cwd: pane.cwd, ...askerIn(manifest, hook.payload) },
-    request,
+    request: { ...request, pid: request.pid ?? pane.agentProcess?.pid ?? null },
     state: () => (pane.closed ? null : pane.state),
     watch: (onChange) => pane.updated.on(onChange),
 

@@ -1,5 +1,6 @@
 // The bus for the command line. It is a small, separate bundle, because hooks and status bars run it often.
 
+import { definitionOf } from '../../agents/definitions';
 import { Manifests } from '../../agents/manifests';
 import type { Hook } from '../../agents/shared/adapter';
 import { callerOf, isForeignHook, originOf } from '../../panes/origin';
@@ -10,6 +11,10 @@ import { syncHerdr } from './herdr';
 import { recordHook } from './outside-hooks';
 import { BusReader } from './reader';
 import { type Report, report } from './reports';
+
+/** For a hook that waits while the app is away. This is the smallest bundle that has the agents' adapters. */
+export const dialogDuring = (agent: string, hook: Hook, pid: number) =>
+  definitionOf(agent)?.adapter?.dialogDuring?.(hook, pid) ?? 'shown';
 
 export function openBus(paths: HomePaths) {
   const folder = new BusFolder(paths);

@@ -39,18 +39,21 @@ export class Inbox {
     notices: Notices,
   ) {
     this.store = new Store(file, INBOX_VERSION, inboxSchema, notices);
-    // A question that was pending when the app ended has lost its asker's connection.
+    // A question that was pending when the app ended stays open only while its asker may still return.
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>
-      isPending(item) ? { ...item, state: 'cancelled' } : item,
+      isPending(item) && !questions.saved.isAwaited(item.id) ? { ...item, state: 'cancelled' } : item,
     );
-    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, branch, asked_at: at }) => {
+    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, branch }) => {
+      // A question that has returned after a restart is listed already, and has had its alert.
+      if (this.find(id)) return;
       const origin = { pane_id, agent, subagent, cwd, branch };
-      this.add({ id, kind, text: asDetail(text), ...origin, key: null, at, state: 'open', answer: null });
+      this.add({ id, kind, text: asDetail(text), ...origin, key: null, at: Date.now(), state: 'open', answer: null });
     });
     questions.closed.on(({ question, outcome }) => {
       const answer = outcome.state === 'answered' ? asDetail(answerInWords(question, outcome.answer)) : null;
-      this.amend(this.get(question.id), { state: outcome.state, answer });
+      this.closeQuestion(question.id, { state: outcome.state, answer });
     });
+    questions.saved.abandoned.on(({ id, state }) => this.closeQuestion(id, { state }));
   }
 
   get openNotices(): number {
@@ -58,7 +61,7 @@ export class Inbox {
   }
 
   get(id: string): InboxItem {
-    const item = this.items.find((item) => item.id === id);
+    const item = this.find(id);
     if (!item) throw new CodemuxError('not_found', `the inbox has nothing called "${id}"; see codemux inbox`);
     return item;
   }
@@ -79,6 +82,15 @@ export class Inbox {
 
   clear(): void {
     this.replace(this.items.filter(isPending), null);
+  }
+
+  private find(id: string): InboxItem | undefined {
+    return this.items.find((item) => item.id === id);
+  }
+
+  private closeQuestion(id: string, outcome: Partial<InboxItem>): void {
+    const item = this.find(id);
+    if (item?.state === 'open') this.amend(item, outcome);
   }
 
   private openNotice(key: string, sender: Sender): InboxItem | undefined {

@@ -1,6 +1,7 @@
 // Questions that wait for the user, and the inbox, which keeps them together with agents' notices.
 
 import { CodemuxError } from '../../../protocol/errors';
+import { DEFAULT_ASK_TIMEOUT_MS } from '../../../protocol/limits';
 import type { InboxItem } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
 import type { Pane } from '../../panes/pane';
@@ -9,13 +10,12 @@ import type { Questions } from '../../panes/questions/questions';
 import type { ResolveTarget } from '../../panes/targets';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
+import { refOf } from '../../system/processes';
 import type { Handlers } from '../../system/rpc/connection';
 import type { SettingsFile } from '../../system/settings/settings-file';
 import type { Feature } from '../feature';
 import { sendQuestionEvents } from './events';
 import { Inbox, type Sender } from './inbox';
-
-const DEFAULT_TTL_MS = 10 * 60_000;
 
 const senderOf = (pane: Pane | undefined, cwd: string | undefined): Sender => ({
   pane_id: pane?.id ?? null,
@@ -25,6 +25,7 @@ const senderOf = (pane: Pane | undefined, cwd: string | undefined): Sender => ({
 
 function tooLate({ id, kind, state, answer }: InboxItem): CodemuxError {
   if (kind === 'notice') return new CodemuxError('refused', `${id} is a notice; use codemux resolve`);
+  if (state === 'open') return new CodemuxError('unavailable', `Codemux is quitting; answer ${id} once it is back`);
   const fate = { answered: `was already answered (${answer})`, expired: 'has expired' }[state as string];
   return new CodemuxError('refused', `${id} ${fate ?? `was ${state}`}, so this answer was not delivered`);
 }
@@ -47,22 +48,36 @@ export function start({
   resolve,
 }: Dependencies): Feature & { inbox: Inbox } {
   const inbox = new Inbox(paths.inbox, questions, notices);
+  questions.saved.abandoned.on(({ id, state }) => {
+    const pane = panes.all().find((one) => one.state.asks.some((ask) => ask.id === id));
+    pane?.tell(`its question was ${state}`, { type: 'askClosed', id });
+  });
+  // The methods that list or close questions wait for this, so that a script sees no gap just after a restart.
+  const returned = questions.saved.awaitAskers();
 
   const handlers: Partial<Handlers> = {
-    'question.list': () => questions.all(),
-    'question.ask': async ({ target, caller, cwd, key, timeout_ms = DEFAULT_TTL_MS, ...asking }, { signal }) => {
+    'question.list': () => returned.then(() => questions.all()),
+    'question.ask': async (request, connection) => {
+      const { target, caller, cwd, key, timeout_ms, token, waited_ms, pid, ...asking } = request;
       const pane = target ? resolve({ target }) : panes.byCaller(caller);
       const sender = senderOf(pane, cwd);
-      const topic = key && JSON.stringify([pane?.id ?? cwd, key]);
       const asker = { ...sender, key: null, hides_dialog: false, no_dialog: true } as const;
-      const { id, outcome } = questions.open(asking, asker, { ttlMs: timeout_ms, topic, signal });
+      const { id, outcome } = questions.open(asking, asker, {
+        ttlMs: timeout_ms ?? DEFAULT_ASK_TIMEOUT_MS,
+        topic: key && JSON.stringify([pane?.id ?? cwd, key]),
+        signal: connection.signal,
+        waitedMs: waited_ms,
+        ticket: token ? { token, step: 0, process: pid ? refOf(pid) : null } : undefined,
+      });
+      if (token) connection.onClose(() => questions.saved.forget(token));
       const text = asDetail(asking.text);
       pane?.tell('`codemux ask`', { type: 'askOpened', id, question: { text, subject: text } });
       const ended = await outcome;
       pane?.tell(`its question was ${ended.state}`, { type: 'askClosed', id });
       return { id, ...ended };
     },
-    'question.answer': ({ question_id, choices = [], text = null, by_agent }) => {
+    'question.answer': async ({ question_id, choices = [], text = null, by_agent }) => {
+      if (questions.saved.isAwaited(question_id)) await returned;
       const isPermission = questions.find(question_id)?.kind === 'permission';
       if (isPermission && by_agent && !settings.current.agents_may_answer) {
         throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
@@ -70,9 +85,13 @@ export function start({
       if (!questions.answer(question_id, { choices, text })) throw tooLate(inbox.get(question_id));
       return inbox.get(question_id);
     },
-    'question.release': ({ question_id }) => questions.cancel(question_id),
+    'question.release': async ({ question_id }) => {
+      if (questions.saved.isAwaited(question_id)) await returned;
+      questions.cancel(question_id);
+    },
 
-    'inbox.list': ({ unresolved }) => inbox.items.filter(({ state }) => !unresolved || state === 'open'),
+    'inbox.list': ({ unresolved }) =>
+      returned.then(() => inbox.items.filter(({ state }) => !unresolved || state === 'open')),
     'inbox.notify': ({ text, key = null, cwd, caller }) =>
       inbox.notify(text, key, senderOf(panes.byCaller(caller), cwd)),
     'inbox.resolve': ({ item_id, cwd, caller }) => inbox.resolve(item_id, senderOf(panes.byCaller(caller), cwd)),
@@ -88,6 +107,7 @@ export function start({
         inbox.changed.on(() => window.send({ event: 'inbox', data: { open_notices: inbox.openNotices } })),
       ],
     },
+    stop: (options) => questions.shutDown(options),
     inbox,
   };
 }

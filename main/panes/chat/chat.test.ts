@@ -8,6 +8,7 @@ import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
 import { Notices } from '../../system/notices';
 import { tempFolder } from '../../system/temp.fixture';
 import { Questions } from '../questions/questions';
+import { SavedQuestions } from '../questions/saved-questions';
 import { ChatPane } from './chat-pane';
 
 const { runs } = vi.hoisted(() => ({ runs: [] }));
@@ -38,7 +39,7 @@ const PNG = Buffer.from('89504e470d0a1a0a00000000', 'hex').toString('base64');
 function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
   const manifests = new Manifests();
   manifests.find('gemini').command = process.execPath;
-  const questions = new Questions();
+  const questions = new Questions(new SavedQuestions(`${folder}/questions.json`, new Notices()));
   const launcher = { environmentFor: async () => ({}) };
   const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
   const pane = new ChatPane(

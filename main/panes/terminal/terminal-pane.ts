@@ -373,6 +373,8 @@ export class TerminalPane extends Pane {
     const { shown } = this.terminal;
     if (!shown || this.closed) return;
     this.collector.catchUp(shown, afterRestart.isContinued);
+    for (const { id } of this.state.asks.filter(({ id }) => !parts.questions.mayBePending(id)))
+      this.tracker.dispatch(Date.now(), 'its question did not outlast the restart', { type: 'askClosed', id });
     afterRestart.finish();
     this.pollProcesses();
     if (shown.exit) this.exited(shown);

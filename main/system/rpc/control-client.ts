@@ -18,15 +18,24 @@ export class SandboxedError extends CodemuxError {
   }
 }
 
+export class AppGoneError extends CodemuxError {
+  constructor() {
+    super('unavailable', 'Codemux went away before it answered; start it again');
+  }
+}
+
 export interface RunningApp {
   client: Client;
   pid: number;
   close(): void;
 }
 
-/** Null when no app is running for this home. */
-export async function reachApp(home: string): Promise<RunningApp | null> {
-  const socket = createConnection(controlSocket(home));
+/**
+ * Null when no app is running for this home. With a `signal`, the caller decides how long to wait for a frozen app:
+ * there is no time-out, and the signal ends the connection.
+ */
+export async function reachApp(home: string, signal?: AbortSignal): Promise<RunningApp | null> {
+  const socket = createConnection({ path: controlSocket(home), signal });
   try {
     await once(socket, 'connect');
   } catch (error) {
@@ -34,24 +43,23 @@ export async function reachApp(home: string): Promise<RunningApp | null> {
     throw FORBIDDEN.includes(String(codeOf(error))) ? new SandboxedError() : error;
   }
   const client = new Client((request) => socket.write(`${JSON.stringify(request)}\n`));
-  const fail = (message: string) => {
-    client.failPending(new CodemuxError('unavailable', message));
+  const fail = (error: CodemuxError) => {
+    client.failPending(error);
     socket.destroy();
   };
-  const gone = () => fail('Codemux went away before it answered; start it again');
+  const gone = () => fail(new AppGoneError());
   socket.on('error', gone).on('close', gone);
   readLines(socket, {
     onLine(line) {
       const message = JSON.parse(line);
       // An empty id means that the app could not parse a request, and so does not know which one failed.
-      if (message.id === '') fail(message.error.message);
+      if (message.id === '') fail(new CodemuxError('unavailable', message.error.message));
       else client.receive(message);
     },
   });
-  const timer = setTimeout(
-    () => fail('Codemux is running but does not answer; try again, or end its process'),
-    TIMEOUT_MS,
-  );
+  const frozen = () =>
+    fail(new CodemuxError('unavailable', 'Codemux is running but does not answer; try again, or end its process'));
+  const timer = signal ? undefined : setTimeout(frozen, TIMEOUT_MS);
   const { pid } = await client.call('app.health', {}).finally(() => clearTimeout(timer));
   return { client, pid, close: () => socket.destroy() };
 }
