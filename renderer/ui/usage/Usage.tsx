@@ -10,11 +10,12 @@ const inFull = (usage: Usage) =>
     .map(({ name, text }) => `${name}: ${text}`)
     .join('\n');
 
-function Ring({ percent }: { percent: number }) {
+/** A pie, because a partial ring would look like a spinner. The wedge is the dash of a very thick stroke. */
+function Pie({ percent }: { percent: number }) {
   return (
-    <svg className={styles.ring} viewBox="0 0 12 12" aria-hidden>
-      <circle cx="6" cy="6" r="5" opacity="0.3" />
-      <circle cx="6" cy="6" r="5" pathLength="100" strokeDasharray={`${percent} 100`} transform="rotate(-90 6 6)" />
+    <svg className={styles.pie} viewBox="0 0 12 12" aria-hidden>
+      <circle cx="6" cy="6" r="5.5" />
+      <circle cx="6" cy="6" r="2" strokeWidth="4" pathLength="100" strokeDasharray={`${percent} 100`} />
     </svg>
   );
 }
@@ -25,7 +26,7 @@ function Fill({ usage }: { usage: Usage }) {
   if (!fill) return null;
   return (
     <span className={styles.fill} data-nearly-full={isNearlyFull(usage)}>
-      {isNearlyFull(usage) ? <TriangleAlert /> : percent !== undefined && <Ring percent={percent} />}
+      {isNearlyFull(usage) ? <TriangleAlert /> : percent !== undefined && <Pie percent={percent} />}
       <span>
         {fill}
         <span className={styles.noun}> context</span>
