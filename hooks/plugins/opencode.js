@@ -83,17 +83,18 @@ async function server({ client, directory } = {}) {
 
   // The size of the context window of each model that has been used.
   const windows = new Map();
-  const lastUsage = new Map();
 
-  /** Reports the tokens of a finished message or of a session. The agent repeats both, and Codemux needs only changes. */
-  function sendUsage(type, { id, sessionID = id, role, summary, tokens, cost, time, providerID, modelID }) {
-    const isMessage = type === 'message.updated';
-    if (!process.env.CODEMUX_SESSION_ID || !tokens || children.has(sessionID)) return;
-    if (isMessage && !time?.completed) return;
-    const info = { role, summary: summary === true, tokens, cost };
-    const event = { type, properties: { sessionID, info }, window: windows.get(`${providerID}/${modelID}`) };
-    if (lastUsage.get(type) !== JSON.stringify(event)) send(sessionID, event);
-    lastUsage.set(type, JSON.stringify(event));
+  /** Reports the tokens of a finished message, with the totals of its session. Codemux shows them only for its panes. */
+  async function sendUsage({ sessionID, summary, tokens, providerID, modelID }) {
+    if (!process.env.CODEMUX_SESSION_ID || children.has(sessionID)) return;
+    const { data } = await client.session.get({ path: { id: sessionID } });
+    send(sessionID, {
+      type: 'message.usage',
+      properties: { sessionID },
+      message: { summary, tokens },
+      session: { tokens: data?.tokens, cost: data?.cost },
+      window: windows.get(`${providerID}/${modelID}`),
+    });
   }
 
   /** The open requests, each with the means to cancel its wait for Codemux. */
@@ -131,7 +132,7 @@ async function server({ client, directory } = {}) {
         else setTimeout(tell, AUTOMATIC_MS, { id, type, properties });
         return;
       }
-      if (info && /^(message|session)\.updated$/.test(type)) sendUsage(type, info);
+      if (type === 'message.updated' && info?.time?.completed) sendUsage(info).catch(() => {});
       if (part?.type === 'tool') {
         const { status, input } = part.state ?? {};
         if (status === 'running' && input?.command) inputs.set(part.callID, input);

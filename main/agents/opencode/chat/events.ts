@@ -7,7 +7,7 @@ import type { Requests } from '../../shared/chat/acp/requests';
 import type { DriverContext } from '../../shared/chat/driver';
 import { limitInStatus } from '../limits';
 import { askingOf, type CallInput, callInputSchema, replyTo } from '../permission';
-import { usageInEvent } from '../usage';
+import { usageOfMessage } from '../usage';
 import type { Variant } from '../variant';
 import type { BackgroundTasks } from './background';
 import type { OpenCodeHttp } from './http';
@@ -58,11 +58,8 @@ export class OpenCodeEvents {
         if (properties.sessionID === this.sessionId) this.background.mainFailed(properties.error.data.message);
         break;
       case 'message.updated':
-      case 'session.updated': {
-        const usage = properties.sessionID === this.sessionId && usageInEvent(type, { properties });
-        if (usage) this.context.emit({ type: 'usage', ...usage });
+        if (properties.sessionID === this.sessionId) void this.onMessageFinished(properties.info);
         break;
-      }
       case 'message.part.updated':
         this.onPart(properties.sessionID, properties.part);
     }
@@ -77,6 +74,11 @@ export class OpenCodeEvents {
     // Kilo says `offline` where it cannot connect.
     if (message && type !== 'idle')
       this.context.emit({ type: 'retrying', cause: message, limit: limitInStatus({ status }, 'status') });
+  }
+
+  private async onMessageFinished(message: unknown): Promise<void> {
+    const session = await this.server.get(`/session/${this.sessionId}`).catch(() => null);
+    this.context.emit({ type: 'usage', ...usageOfMessage({ message, session }) });
   }
 
   private onPart(session: string, part: unknown): void {

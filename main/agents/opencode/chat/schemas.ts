@@ -40,7 +40,11 @@ export const eventSchema = z.discriminatedUnion('type', [
   event(['question.asked'], questionsSchema),
   event(['permission.replied', 'question.replied', 'question.rejected'], z.object({ requestID: z.string() })),
   event(['suggestion.shown'], z.object({ id: z.string() })),
-  event(['message.updated', 'session.updated'], z.object({ sessionID, info: z.unknown() })),
+  // Only a finished message has `time.completed`.
+  event(
+    ['message.updated'],
+    z.object({ sessionID, info: z.looseObject({ time: z.object({ completed: z.number() }) }) }),
+  ),
   event(['message.part.updated'], z.object({ sessionID, part: z.unknown() })),
   event(
     ['session.status'],
