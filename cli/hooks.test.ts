@@ -92,7 +92,7 @@ test('without a name, installs for the agents in use, past one whose file is bro
   expect(await hooks(box, ['install'])).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(
-      /Claude Code.*\n.*Gemini.*\n.*no configuration folder: opencode, .*muse\.\n.*named: hermes, openclaw\.\n$/,
+      /Claude Code.*\n.*Gemini.*\n.*no configuration folder: opencode, .*muse, cline, qwen\.\n.*named: hermes, openclaw\.\n$/,
     ),
     stderr: expect.stringMatching(/^.*hooks\.json, line 1.*\n$/),
   });
@@ -183,7 +183,7 @@ test('fails on an edited notifier until it is forced', async () => {
 });
 
 test.each([
-  [['install', 'nobody'], /^invalid_request: .*choose from: claude, codex, .*hermes, openclaw\n$/],
+  [['install', 'nobody'], /^invalid_request: .*choose from: claude, codex, .*hermes, openclaw, cline, qwen\n$/],
   [['install', '--scope', 'user', '--path', '.'], /^invalid_request: --path/],
   [['install', '--path', 'nowhere'], /^not_found: .*nowhere is not a folder/],
 ])('refuses %j and writes nothing', async (args, message) => {

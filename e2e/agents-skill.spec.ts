@@ -7,7 +7,9 @@ for (const Agent of AGENTS) {
     await codemux.cli('skill', 'install', agent.kind);
     await codemux.serve();
     await agent.turn(await agent.start());
-    expect(JSON.stringify(agent.model.requests)).toMatch(/Reach the user and other agents|codemux\/SKILL\.md/);
+    expect(JSON.stringify(agent.model.requests)).toMatch(
+      /Reach the user and other agents|codemux\/SKILL\.md|Available skills: codemux/,
+    );
   });
 }
 

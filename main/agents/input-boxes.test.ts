@@ -73,6 +73,12 @@ test("Cline's first box is centred, and is not read while a dialog above it has 
   expect(read('cline', box('What can I do for you?▮'))).toBeNull();
 });
 
+test("Qwen's box is read without the cursor, and a suggestion there has the colour of its hints", () => {
+  const box = (text) => `${RULE}\n> ${text}\n${RULE}\n  code\n  Auto mode ‹(shift + tab to cycle)›▮`;
+  expect(read('qwen', box('‹Run the tests›'))).toEqual({ kind: 'empty' });
+  expect(read('qwen', box('Run the tests'))).toEqual({ kind: 'draft', text: 'Run the tests' });
+});
+
 test("Gemini's box is read without the cursor, which leaves it with the focus", () => {
   const [box] = BOXES.gemini;
   expect(read('gemini', `${box('  Type your message')}\n▮`)).toEqual({ kind: 'empty' });

@@ -48,7 +48,7 @@ function working(state: PaneState, at: number, wasAtDialog: boolean): PaneState 
 
 function blocked(state: PaneState, at: number): PaneState {
   const text = 'A dialog is open';
-  const question = state.turn?.described?.question ?? { text, subject: text };
+  const question = state.turn?.described?.question ?? state.requests[0]?.question ?? { text, subject: text };
   const requests = [...state.requests, { key: FROM_TITLE, scope: MAIN, question, certain: true, since: at }];
   return { ...state, requests, hintedEnd: null, silent: false };
 }

@@ -23,6 +23,12 @@ test('a notification that arrives after its dialog was answered opens no request
   expect(pane.hook('Notification', { notification_type: 'permission_prompt', ...at(3) }).status).toBe('working');
 });
 
+test('a title that comes before the notification shows the real question', () => {
+  const pane = working().hook('PermissionRequest', { tool_name: 'run_shell_command', tool_input: { command: 'make' } });
+  expect(pane.title('✳︎ Qwen - code').shown).toMatchObject({ status: 'permission', detail: 'Run: make' });
+  expect(pane.title('◐︎ Qwen - code').status).toBe('working');
+});
+
 test('the idle title does not end a turn whose background subagent still works', () => {
   const pane = working().hook('SubagentStart', { agent_id: 'S' }).hook('Stop').title('Qwen - code');
   expect(pane.hook('Notification', { notification_type: 'idle_prompt' }).pass(MINUTE).status).toBe('working');
