@@ -29,3 +29,15 @@ test('a file that appears later is read from its start, and then watched', async
   await vi.waitFor(() => expect(grew).toHaveBeenCalled());
   tail.close();
 });
+
+test('goes on from a saved position, and holds back the lines that are not yet due', () => {
+  const file = path.join(tempFolder(), 'events.jsonl');
+  writeFileSync(file, '{"n":"ż"}\n{"n":2}\n{"n":3}\n');
+  const first = new LogTail(file, () => {}, 0);
+  expect(first.read(({ n }) => n !== 2)).toEqual([{ n: 'ż' }]);
+  const second = new LogTail(file, () => {}, first.position);
+  for (const tail of [first, second]) {
+    expect(tail.read()).toEqual([{ n: 2 }, { n: 3 }]);
+    tail.close();
+  }
+});

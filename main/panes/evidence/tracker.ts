@@ -15,7 +15,7 @@ import { acceptSource } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
 import type { Signal, Source } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
-import { nextDeadline } from '../../status/time';
+import { nextDeadline, silentAt } from '../../status/time';
 import type { ClockWatch } from '../../system/clock';
 import type { StatusRecord } from '../../terminals/program-status';
 import { type Evidence, initialEvidence } from './evidence';
@@ -84,10 +84,14 @@ export class Tracker {
     }
   }
 
-  /** Applies each deadline up to `until` at its own time, as polling would have done had the app been there. */
+  /**
+   * Applies each deadline up to `until` at its own time, as polling would have done had the app been there. The
+   * time-to-live is left to the next poll, which knows whether the machine was asleep.
+   */
   passTime(until: number): void {
+    this.followClock(until);
     for (let last = -Infinity, due = nextDeadline(this.state); due !== null; due = nextDeadline(this.state)) {
-      if (due > until || due === last) return;
+      if (due > until || due === last || due === silentAt(this.state)) return;
       last = due;
       this.dispatch(due, 'time passed', { type: 'tick' });
     }

@@ -376,7 +376,7 @@ export class TerminalPane extends Pane {
     for (const { id } of this.state.asks.filter(({ id }) => !parts.questions.mayBePending(id)))
       this.tracker.dispatch(Date.now(), 'its question did not outlast the restart', { type: 'askClosed', id });
     afterRestart.finish();
-    this.pollProcesses();
+    this.poll(0);
     if (shown.exit) this.exited(shown);
     else this.resumption.catchUp();
   }
