@@ -133,7 +133,7 @@ for (const Agent of AGENTS.filter((one) => KINDS.includes(one.kind) && one !== O
           onScreen: (pattern) => expectOnScreen(codemux, terminal_id, pattern),
           status: async () => (await codemux.call('window.attach')).panes.find(({ id }) => id === pane).status,
           // Each error has its own text, to tell it from the earlier ones on the screen. No agent retries these.
-          errorStatus: [400, 413, 422][index],
+          errorStatus: [400, 410, 422][index],
         };
         for (const [name, check] of Object.entries(CASES)) {
           agent.resetJob();

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { expect } from './harness';
 import { AGENTS, Claude, Codex, OpenCode, Pi, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
+import { restartWithoutEvidence } from './harness/outages';
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -35,7 +36,7 @@ for (const Agent of AGENTS) {
 
     await agent.send(pane, agent.guarded('touch unapproved'));
     await codemux.expectText(pane, agent.screens.dialog);
-    await restart(codemux);
+    await restartWithoutEvidence(codemux, pane);
     await codemux.cli('seen', '--all');
     await expect(agent.send(pane, 'do not run that')).rejects.toThrow(/^(\S+ is waiting for an answer|a dialog)/);
     expect(await codemux.text(pane)).toMatch(agent.screens.dialog);

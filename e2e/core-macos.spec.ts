@@ -42,7 +42,7 @@ test('an agent outlives a ps that fails or hangs and a change of zone, and resum
   codemux.env.TZ = 'Asia/Kathmandu';
   await codemux.serve();
   await say(codemux, pane, 'other');
-  expect(await codemux.json('status', pane), 'not Failed').toMatchObject({ agent: 'sparrow', status: 'unknown' });
+  expect(await codemux.json('status', pane), 'not Failed').toMatchObject({ agent: 'sparrow', status: 'working' });
   rmSync(fail);
   await say(codemux, pane, 'end');
   await codemux.until(pane, 'review');

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, ROOT, test } from './harness';
+import { restartWithoutEvidence } from './harness/outages';
 
 const MANIFEST = readFileSync(path.join(ROOT, 'docs/agents.md'), 'utf8').match(/```json\n(.*?)```/s)[1];
 const NOTIFY = 'sh ~/.codemux/hooks/notify.sh';
@@ -93,8 +94,8 @@ test('after a restart, send does not press Enter into a question that Codemux no
   await codemux.cli('send', pane, 'prompt');
   await type(codemux, pane, 'ask rm -r dist');
   await codemux.until(pane, 'permission');
-  await codemux.cli('quit');
-  await codemux.serve();
+  await restartWithoutEvidence(codemux, pane);
+  expect([await codemux.status(pane), await codemux.alerts(pane)]).toEqual(['unknown', []]);
   await expectRefusal(codemux, pane, 'may be at a question');
   await codemux.cli('seen', pane);
   await expectRefusal(codemux, pane, 'may be at a question');

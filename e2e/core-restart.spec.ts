@@ -1,6 +1,4 @@
 // What happens in panes while the app is away is taken in order, once, and with its own times.
-import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { expect, isRunning, test } from './harness';
 import { tmuxOf } from './harness/multiplexers';
 import { AlertLog, outages } from './harness/outages';
@@ -122,16 +120,4 @@ test('a kept hook from tmux goes to the pane that shows its agent, or to none', 
     ['Hidden.', 'review', null],
     ['Shown.', 'review', second],
   ]);
-});
-
-test('a turn is unknown if its saved evidence cannot be read', async ({ codemux }) => {
-  await codemux.serve();
-  const agent = await puppet(codemux);
-  await agent.ask('make');
-  const file = path.join(codemux.codemuxHome, 'panes', `${(await codemux.pane(agent.pane)).terminal_id}.json`);
-  await quit(codemux, async () => {
-    const saved = JSON.parse(readFileSync(file, 'utf8'));
-    writeFileSync(file, JSON.stringify({ ...saved, evidence: { ...saved.evidence, version: 99 } }));
-  });
-  expect([await codemux.status(agent.pane), await codemux.alerts(agent.pane)]).toEqual(['unknown', []]);
 });

@@ -1,7 +1,8 @@
 // The ways in which the app can be away, and what a test needs to follow a pane through them.
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
+import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { controlSocket, homePaths } from '../../main/system/home';
@@ -30,6 +31,15 @@ export const outages = (freezeMs) => ({
     }
   },
 });
+
+/** Restarts the app with a pane's saved evidence unreadable, so that it cannot know what the pane's agent was doing. */
+export async function restartWithoutEvidence(codemux, pane) {
+  const file = path.join(codemux.codemuxHome, 'panes', `${(await codemux.pane(pane)).terminal_id}.json`);
+  await codemux.cli('quit');
+  const saved = JSON.parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, JSON.stringify({ ...saved, evidence: { ...saved.evidence, version: 99 } }));
+  await codemux.serve();
+}
 
 /** Calls the keeper itself, which works while the app is away. */
 async function callKeeper(codemux, method, params) {
