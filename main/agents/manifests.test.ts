@@ -35,6 +35,9 @@ test('a file adds a kind, whose process is then recognised', () => {
   expect(manifests.runBy(['man', 'claude'])).toBeUndefined();
   expect(manifests.runBy(['node', '--no-warnings', '/lib/node_modules/x/gemini.js'])?.agent).toBe('gemini');
   expect(manifests.runBy(['/opt/muse-bin-1.4.13'])?.agent).toBe('muse');
+  // Qwen Code is a fork of Gemini, and Cline's launcher starts a hidden file.
+  expect(manifests.runBy(['node', '/usr/bin/qwen', '--model', 'gemini'])?.agent).toBe('qwen');
+  expect(manifests.runBy(['/lib/node_modules/cline/bin/.cline'])?.agent).toBe('cline');
 });
 
 test('a newer or faulty file is skipped, with the cause', () => {
