@@ -114,6 +114,17 @@ test('OpenCode 2: background work, a shell command, usage, a limit, and a crash 
     expect(made(agent, 'typed')).toBe(true);
   });
 
+  await test.step('a request that outlived its terminal shows again after Resume', async () => {
+    await agent.send(pane, agent.guarded('touch resumed'));
+    await codemux.until(pane, 'permission');
+    await agent.kill(pane);
+    await codemux.until(pane, 'error');
+    await codemux.cli('pane', 'resume', pane);
+    await agent.expectShown(pane, 'permission', 'touch resumed');
+    await agent.approve(pane);
+    expect(await codemux.until(pane, 'review')).toMatchObject({ key, detail: 'Done.' });
+  });
+
   await test.step('a turn does not stay Working when the service dies', async () => {
     await agent.send(pane, 'mock:slow 4');
     await expect.poll(() => agent.model.slowReplies, OFTEN).toBe(1);
@@ -137,6 +148,7 @@ test('OpenCode: one installation, for the user and the project, serves version 1
     const story = await agent.follow(pane);
     await agent.send(pane, agent.guarded(`touch ${file}`));
     const { id } = await agent.question(file);
+    await expect.poll(story, OFTEN).toMatchObject({ alerts: ['needs_you'] });
     expect(await codemux.call('question.list')).toHaveLength(1);
     await codemux.cli('answer', id, 'allow');
     await codemux.until(pane, 'review');

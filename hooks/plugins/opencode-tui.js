@@ -16,6 +16,8 @@ const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID ?? data
 class Reporter {
   /** The top-level sessions that were on this terminal's screen when they were last prompted. */
   own = new Set();
+  /** The parent and title of each subagent's session. The interface learns them only after the first events. */
+  children = new Map();
   /** The sessions that Codemux knows to be running. */
   running = new Set();
   /** The input of each running tool call. A request has only the call's id. */
@@ -35,18 +37,28 @@ class Reporter {
     this.router = ui.router;
   }
 
+  rootOf(session) {
+    const parent = this.children.get(session)?.parentID;
+    return parent ? this.rootOf(parent) : this.sessions.root(session);
+  }
+
+  noteChild(session, { parentID, title }) {
+    const root = parentID && this.rootOf(parentID);
+    if (this.own.has(root) || (root && root === this.shownSession())) this.children.set(session, { parentID, title });
+  }
+
   shownSession() {
     const route = this.router.current();
-    return route.type === 'session' ? this.sessions.root(route.sessionID) : undefined;
+    return route.type === 'session' ? this.rootOf(route.sessionID) : undefined;
   }
 
   /** Updates which sessions are this terminal's, and returns whether the event's session is one. */
   claims({ type, data }, session) {
-    const root = this.sessions.root(session);
+    const root = this.rootOf(session);
     const isPrompt = type === 'session.shell.started' || (session === root && data.item?.type === 'user');
     if (isPrompt || type === 'session.execution.started') {
       if (root === this.shownSession()) this.own.add(root);
-      else if (isPrompt && !this.sessions.family(root).some((id) => this.running.has(id))) this.own.delete(root);
+      else if (isPrompt && ![...this.running].some((id) => this.rootOf(id) === root)) this.own.delete(root);
     }
     return this.own.has(root);
   }
@@ -55,6 +67,14 @@ class Reporter {
     const { type, data } = event;
     if (type === 'server.connected') return void this.catchUp();
     if (type === 'shell.exited' || type === 'shell.deleted') this.shells.delete(data.id);
+    if (type === 'session.created') this.noteChild(data.sessionID, data);
+    // A call may also prompt a subagent that was created before this terminal started.
+    if (type === 'session.tool.progress' && data.metadata?.sessionID && this.inputs.get(data.id)?.agent) {
+      this.noteChild(data.metadata.sessionID, {
+        parentID: data.sessionID,
+        title: this.inputs.get(data.id).description,
+      });
+    }
     const session = sessionOf(event);
     if (!session || !this.claims(event, session)) return;
 
@@ -87,7 +107,7 @@ class Reporter {
       case 'session.step.ended':
         return send({ tokens: data.tokens }, { window: this.contextWindowOf(sessionID) });
       case 'session.usage.updated':
-        return send(this.usageOf(this.sessions.root(sessionID), data));
+        return send(this.usageOf(this.rootOf(sessionID), data));
       case 'session.compaction.ended':
         return send({});
       default:
@@ -117,14 +137,15 @@ class Reporter {
 
   payloadOf(event) {
     const { id, created, type, data } = event;
-    const info = this.sessions.get(sessionOf(event));
+    const session = sessionOf(event);
+    const info = this.children.get(session) ?? this.sessions.get(session);
     const child = !!info?.parentID;
     return {
       id,
       created,
       type,
       data,
-      cwd: info?.location?.directory,
+      cwd: this.sessions.get(this.rootOf(session))?.location?.directory,
       child,
       subagent: child ? info.title : undefined,
       tool_input: this.inputs.get(data.source?.id),
@@ -173,21 +194,27 @@ class Reporter {
    */
   async catchUp() {
     try {
+      if (this.own.size === 0 && !this.shownSession()) return;
+      const listActive = async () => Object.keys(await this.client.session.active());
+      for (const sessionID of await listActive())
+        this.noteChild(sessionID, await this.client.session.get({ sessionID }));
+      // Ask again, since a session may have ended meanwhile.
       const known = [...this.running];
-      const active = Object.keys(await this.client.session.active());
+      const active = await listActive();
       for (const sessionID of known.filter((id) => this.running.has(id) && !active.includes(id))) {
         const { outcome } = await this.client.session.get({ sessionID });
         this.take({ type: `session.execution.${outcome ?? 'interrupted'}`, data: { sessionID } });
       }
-      for (const sessionID of active) await this.catchUpWith(sessionID);
+      for (const sessionID of active.filter((id) => !this.running.has(id))) {
+        this.take({ type: 'session.execution.started', data: { sessionID } });
+      }
+      for (const sessionID of [...this.running]) await this.findRequests(sessionID);
     } catch {
       // The service cannot be reached. This runs again once it can.
     }
   }
 
-  async catchUpWith(sessionID) {
-    if (!this.running.has(sessionID)) this.take({ type: 'session.execution.started', data: { sessionID } });
-    if (!this.running.has(sessionID)) return;
+  async findRequests(sessionID) {
     for (const data of await this.client.permission.list({ sessionID })) this.take({ type: 'permission.asked', data });
     for (const form of await this.client.session.form.list({ sessionID })) {
       this.take({ type: 'form.created', data: { form } });

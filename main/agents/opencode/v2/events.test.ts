@@ -10,8 +10,6 @@ vi.mock('../../../../hooks/plugins/opencode.js', () => ({
   ask: async () => '',
 }));
 
-const SESSIONS = { mine: {}, theirs: {}, child: { parentID: 'mine', title: 'Look around' } };
-const rootOf = (id) => SESSIONS[id]?.parentID ?? id;
 const settled = () => new Promise((resolve) => setTimeout(resolve, 5));
 let stop = () => {};
 afterEach(() => stop());
@@ -32,11 +30,8 @@ async function terminal(shown, service = { active: {}, requests: [] }) {
         listener = handler;
         return () => {};
       },
-      session: {
-        root: rootOf,
-        get: (id) => SESSIONS[id],
-        family: (root) => Object.keys(SESSIONS).filter((id) => rootOf(id) === root),
-      },
+      // The interface has not loaded any session yet.
+      session: { root: (id) => id, get: () => undefined },
     },
   });
   async function emit(type, sessionID, fields = {}) {
@@ -76,6 +71,7 @@ test('a session stays with the terminal that prompted it, until another prompts 
 test("a subagent's failure and words are not the turn's", async () => {
   const { pane, emit, prompt } = await terminal('mine');
   await prompt('mine');
+  await emit('session.created', 'child', { parentID: 'mine' });
   await prompt('child');
   await emit('session.text.ended', 'mine', { text: 'Started.' });
   await emit('session.execution.succeeded', 'mine');
