@@ -1,9 +1,9 @@
 // What the core of a chat owes to real agents. Their drivers have specs of their own.
 import { expectEnded } from './chat.fixture';
 import { expect } from './harness';
-import { Claude, Codex, OpenCode, QUICK, test } from './harness/agents';
+import { Claude, Codex, OpenCode, OpenCode2, QUICK, test } from './harness/agents';
 
-for (const Agent of [Claude, Codex, OpenCode]) {
+for (const Agent of [Claude, Codex, OpenCode, OpenCode2]) {
   test(`${Agent.label}'s hooks report no chat twice`, Agent === Claude ? QUICK : {}, async ({ codemux, install }) => {
     const agent = await install(Agent);
     await codemux.cli('hooks', 'install', agent.kind, '--everywhere', '--ask');

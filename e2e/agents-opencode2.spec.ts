@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { expect, isRunning } from './harness';
 import { OpenCode, OpenCode2, test } from './harness/agents';
-import { OFTEN } from './harness/agents/agent';
+import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const USAGE_OF_ONE_TURN = { context_tokens: 1050, input_tokens: 1000, cached_tokens: 400, output_tokens: 50 };
@@ -64,10 +64,7 @@ test('OpenCode 2: two panes share a service, and neither lights nor ends the oth
   await expect.poll(() => agent.daemons(), OFTEN).toEqual([]);
 });
 
-test('OpenCode 2: background work, a shell command, usage, a limit, and a crash of its service', async ({
-  install,
-  codemux,
-}) => {
+test('OpenCode 2: usage, background work and a usage limit', async ({ install, codemux }) => {
   const agent = await install(OpenCode2);
   agent.model.tokensFor = tokensFor;
   await codemux.serve();
@@ -104,13 +101,20 @@ test('OpenCode 2: background work, a shell command, usage, a limit, and a crash 
     const time = inAnHour();
     await agent.send(pane, `mock:limit ${time}`);
     expect(secondsOff(await codemux.until(pane, 'error'), time)).toBeLessThan(10);
-    await agent.press(pane, 'Escape');
   });
+});
+
+test('OpenCode 2: a shell command, and the death of its terminal or its service', async ({ install, codemux }) => {
+  const agent = await install(OpenCode2);
+  await codemux.serve();
+  const pane = await agent.start();
+  const { key } = await agent.turn(pane);
 
   await test.step('a command after ! is a turn', async () => {
+    const story = await agent.follow(pane);
     await agent.press(pane, '!');
     await agent.type(pane, 'touch typed');
-    await codemux.until(pane, 'review');
+    await expect.poll(story, OFTEN).toEqual({ statuses: ['working', 'review'], alerts: ['finished'] });
     expect(made(agent, 'typed')).toBe(true);
   });
 
@@ -143,8 +147,7 @@ test('OpenCode: one installation, for the user and the project, serves version 1
   await codemux.cli('hooks', 'install', 'opencode', '--scope', 'project', '--path', codemux.project, '--ask');
   await codemux.serve();
 
-  async function expectOneQuestionAndAlert(agent, file) {
-    const pane = await agent.start();
+  async function expectOneQuestionAndAlert(agent, pane, file) {
     const story = await agent.follow(pane);
     await agent.send(pane, agent.guarded(`touch ${file}`));
     const { id } = await agent.question(file);
@@ -157,11 +160,16 @@ test('OpenCode: one installation, for the user and the project, serves version 1
     await codemux.cli('pane', 'close', pane);
   }
 
-  await expectOneQuestionAndAlert(old, 'one');
+  await expectOneQuestionAndAlert(old, await old.start(), 'one');
   rmSync(`${codemux.home}/bin/opencode`);
   const upgraded = await install(OpenCode2);
   const before = readFileSync(settings, 'utf8');
-  await expectOneQuestionAndAlert(upgraded, 'two');
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, upgraded.command);
+  await codemux.expectText(pane, "What's new", { timeout: STARTS_WITHIN_MS });
+  await expect(upgraded.send(pane, 'not into the release notes')).rejects.toThrow();
+  await upgraded.answer(pane, () => upgraded.press(pane, 'Escape'), /What's new/);
+  await expectOneQuestionAndAlert(upgraded, pane, 'two');
   const list = ['api', 'get', `/api/plugin?location[directory]=${codemux.project}`];
   const { data: plugins } = JSON.parse(execFileSync(`${codemux.home}/bin/opencode`, list, { env: codemux.env }));
   const ours = plugins.filter(({ id }) => id?.startsWith('codemux'));

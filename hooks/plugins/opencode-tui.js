@@ -11,7 +11,7 @@ const CLOSES_REQUEST = /^(permission\.replied|form\.(replied|cancelled))$/;
 const ENDS_EXECUTION = /^session\.execution\.(succeeded|failed|interrupted)$/;
 const TELLING = /^session\.(execution\.\w+|retry\.scheduled|text\.ended|shell\.started)$/;
 
-const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID ?? data?.info?.metadata?.sessionID;
+const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID;
 
 class Reporter {
   /** The top-level sessions that were on this terminal's screen when they were last prompted. */
@@ -24,8 +24,6 @@ class Reporter {
   inputs = new Map();
   /** The model of each running session. */
   models = new Map();
-  /** The running shell commands. */
-  shells = new Map();
   /** The open requests, each with its session and the means to cancel its wait for Codemux. */
   requests = new Map();
   queue = Promise.resolve();
@@ -66,7 +64,6 @@ class Reporter {
   take(event) {
     const { type, data } = event;
     if (type === 'server.connected') return void this.catchUp();
-    if (type === 'shell.exited' || type === 'shell.deleted') this.shells.delete(data.id);
     if (type === 'session.created') this.noteChild(data.sessionID, data);
     // A call may also prompt a subagent that was created before this terminal started.
     if (type === 'session.tool.progress' && data.metadata?.sessionID && this.inputs.get(data.id)?.agent) {
@@ -86,7 +83,6 @@ class Reporter {
       this.models.delete(session);
       this.close((_, request) => request.session === session);
     }
-    if (type === 'shell.created') this.shells.set(data.info.id, data.info);
     if (type === 'session.tool.called') this.inputs.set(data.id, data.input);
     if (type === 'session.tool.success' || type === 'session.tool.failed') this.inputs.delete(data.id);
     if (type === 'session.step.started') this.models.set(session, data.model);
@@ -117,7 +113,7 @@ class Reporter {
 
   contextWindowOf(session) {
     const used = this.models.get(session);
-    const models = this.locations.model.list(this.sessions.get(session)?.location);
+    const models = this.locations.model.list(this.locationOf(session));
     return models?.find(({ providerID, id }) => providerID === used?.providerID && id === used?.id)?.limit?.context;
   }
 
@@ -129,10 +125,19 @@ class Reporter {
   }
 
   /** The command that a tool call has left running in the background, if any. */
-  async jobOf({ metadata }) {
-    const shell = metadata?.status === 'running' && this.shells.get(metadata.shellID);
-    const service = shell && (await this.client.server.info().catch(() => null));
-    return service ? { job: { id: shell.id, command: shell.command, pid: shell.pid, host: service.pid } } : {};
+  async jobOf({ sessionID, metadata }) {
+    if (metadata?.status !== 'running' || !metadata.shellID) return {};
+    try {
+      const shell = { id: metadata.shellID, location: this.locationOf(sessionID) };
+      const [{ data }, service] = await Promise.all([this.client.shell.get(shell), this.client.server.info()]);
+      return { job: { id: data.id, command: data.command, pid: data.pid, host: service.pid } };
+    } catch {
+      return {};
+    }
+  }
+
+  locationOf(session) {
+    return this.sessions.get(this.rootOf(session))?.location;
   }
 
   payloadOf(event) {
@@ -145,7 +150,7 @@ class Reporter {
       created,
       type,
       data,
-      cwd: this.sessions.get(this.rootOf(session))?.location?.directory,
+      cwd: this.locationOf(session)?.directory,
       child,
       subagent: child ? info.title : undefined,
       tool_input: this.inputs.get(data.source?.id),

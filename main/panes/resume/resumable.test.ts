@@ -33,6 +33,7 @@ test.each([
   'hermes --toolsets web --safe-mode',
   'kilo --pure --agent plan',
   'opencode --pure --agent plan',
+  'opencode2 --standalone --auto',
   'pi --no-tools -nbt -xt bash --tools -write --no-approve',
 ])('%s is repeated whole', (line) => expectSorted(line, line, []));
 

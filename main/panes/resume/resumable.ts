@@ -54,14 +54,15 @@ const named = (kind: 'option' | 'variable' | 'unset' | 'wrapper', names: string[
 
 function commandOf(
   { commandLine }: AgentLaunch,
-  name: string,
+  [name, ...otherNames]: [string, ...string[]],
   rules: ResumeRules,
 ): { words: string[]; omitted: Omission[] } {
   if (!commandLine || commandLine.accuracy === 'overwritten')
     return { words: [name], omitted: [{ kind: 'unread_options' }] };
   const { argv, accuracy } = commandLine;
-  // The agent's name is the second word if an interpreter such as node runs it.
-  const index = argv.slice(0, 2).findIndex((word) => path.basename(word) === name);
+  // The agent's name is the second word if an interpreter such as node runs it. Another of its names may start another
+  // version of it, so the name is repeated as it was.
+  const index = argv.slice(0, 2).findIndex((word) => [name, ...otherNames].includes(path.basename(word)));
   const isSplit = accuracy === 'split';
   const { repeated, omitted } = sortOptions(argv.slice(Math.max(index, 0) + 1), rules, isSplit);
   const program = argv[index] ?? name;
@@ -85,7 +86,7 @@ export function resumableFrom(
   const { agent, command = agent, resume } = manifest;
   // The id goes on a command line, so it must not look like an option.
   if (!resume || !/^\w[\w.:-]*$/.test(session)) return null;
-  const { words, omitted } = commandOf(launch, command, resume);
+  const { words, omitted } = commandOf(launch, [command, ...manifest.processes], resume);
   const variables = launch.env && sortVariables(launch.env, pane.env, resume.env);
   return {
     agent,
