@@ -13,13 +13,21 @@ const TELLING = /^session\.(execution\.\w+|retry\.scheduled|text\.ended|shell\.s
 
 const sessionOf = ({ data }) => data?.sessionID ?? data?.form?.sessionID;
 
+/** OpenCode loads a plugin again when its file changes. Codemux still awaits the end of every running session then. */
+function keptSessions() {
+  const key = Symbol.for('codemux.sessions');
+  globalThis[key] ??= {
+    /** The top-level sessions that were on this terminal's screen when they were last prompted. */
+    own: new Set(),
+    /** The parent and title of each subagent's session. The interface learns them only after the first events. */
+    children: new Map(),
+    /** The sessions that Codemux knows to be running. */
+    running: new Set(),
+  };
+  return globalThis[key];
+}
+
 class Reporter {
-  /** The top-level sessions that were on this terminal's screen when they were last prompted. */
-  own = new Set();
-  /** The parent and title of each subagent's session. The interface learns them only after the first events. */
-  children = new Map();
-  /** The sessions that Codemux knows to be running. */
-  running = new Set();
   /** The input of each running tool call. A request has only the call's id. */
   inputs = new Map();
   /** The model of each running session. */
@@ -29,6 +37,7 @@ class Reporter {
   queue = Promise.resolve();
 
   constructor({ client, data, ui }) {
+    Object.assign(this, keptSessions());
     this.client = client;
     this.sessions = data.session;
     this.locations = data.location;
@@ -53,8 +62,8 @@ class Reporter {
   /** Updates which sessions are this terminal's, and returns whether the event's session is one. */
   claims({ type, data }, session) {
     const root = this.rootOf(session);
-    const isPrompt = type === 'session.shell.started' || (session === root && data.item?.type === 'user');
-    if (isPrompt || type === 'session.execution.started') {
+    const isPrompt = type === 'session.shell.started' || data.item?.type === 'user';
+    if (session === root && (isPrompt || type === 'session.execution.started')) {
       if (root === this.shownSession()) this.own.add(root);
       else if (isPrompt && ![...this.running].some((id) => this.rootOf(id) === root)) this.own.delete(root);
     }
@@ -206,6 +215,8 @@ class Reporter {
       // Ask again, since a session may have ended meanwhile.
       const known = [...this.running];
       const active = await listActive();
+      const shown = this.shownSession();
+      if (active.some((id) => this.rootOf(id) === shown)) this.own.add(shown);
       for (const sessionID of known.filter((id) => this.running.has(id) && !active.includes(id))) {
         const { outcome } = await this.client.session.get({ sessionID });
         this.take({ type: `session.execution.${outcome ?? 'interrupted'}`, data: { sessionID } });

@@ -12,14 +12,17 @@ vi.mock('../../../../hooks/plugins/opencode.js', () => ({
 
 const settled = () => new Promise((resolve) => setTimeout(resolve, 5));
 let stop = () => {};
-afterEach(() => stop());
+afterEach(() => {
+  delete globalThis[Symbol.for('codemux.sessions')];
+  return stop();
+});
 
 /** `service.active` has the sessions that run, and `service.requests` their open permission requests. */
 async function terminal(shown, service = { active: {}, requests: [] }) {
   link.pane = new TestPane('opencode').arrive();
   const route = { type: 'session', sessionID: shown };
   let listener = null;
-  stop = plugin.setup({
+  const context = {
     ui: { router: { current: () => route } },
     client: {
       session: { active: async () => service.active, get: async () => ({}), form: { list: async () => [] } },
@@ -33,7 +36,12 @@ async function terminal(shown, service = { active: {}, requests: [] }) {
       // The interface has not loaded any session yet.
       session: { root: (id) => id, get: () => undefined },
     },
-  });
+  };
+  async function load() {
+    await stop();
+    stop = plugin.setup(context);
+    await settled();
+  }
   async function emit(type, sessionID, fields = {}) {
     listener({ details: { type, created: 1_800_000_000_000, data: { sessionID, ...fields } } });
     await settled();
@@ -42,8 +50,8 @@ async function terminal(shown, service = { active: {}, requests: [] }) {
     await emit('session.inbox.enqueued', session, { item: { type: 'user', payload: { text: 'Fix the build' } } });
     await emit('session.execution.started', session);
   }
-  await settled();
-  return { pane: link.pane, route, service, emit, prompt };
+  await load();
+  return { load, pane: link.pane, route, service, emit, prompt };
 }
 
 const REQUEST = { id: 'per_1', action: 'shell', resources: ['make'] };
@@ -52,15 +60,19 @@ test("another terminal's session lights nothing, even while this one looks at it
   const { pane, route, emit, prompt } = await terminal('mine');
   await prompt('theirs');
   route.sessionID = 'theirs';
+  await emit('session.created', 'child', { parentID: 'theirs' });
+  await prompt('child');
   await emit('permission.asked', 'theirs', REQUEST);
   await emit('session.execution.succeeded', 'theirs');
   expect([pane.pass(5000).status, pane.alerts, pane.state.session]).toEqual(['idle', [], null]);
 });
 
 test('a session stays with the terminal that prompted it, until another prompts it', async () => {
-  const { pane, route, emit, prompt } = await terminal('mine');
+  const { pane, route, service, load, emit, prompt } = await terminal('mine');
   await prompt('mine');
   route.type = 'home';
+  service.active = { mine: {} };
+  await load();
   await emit('session.text.ended', 'mine', { text: 'Fixed.' });
   await emit('session.execution.succeeded', 'mine');
   expect(pane.shown).toMatchObject({ status: 'review', detail: 'Fixed.' });
