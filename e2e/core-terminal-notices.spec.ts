@@ -87,6 +87,18 @@ test('a flood leaves a few notices, and one from while the app was away comes on
   expect(await noticesOf(codemux, away)).toEqual([]);
 });
 
+test('endless bells and random bytes stay within the limit, and hold up no other pane @full', async ({ codemux }) => {
+  await codemux.serve();
+  const [bells, noise] = [await codemux.workspace(), await codemux.workspace()];
+  await codemux.shell(bells, String.raw`yes $'\a'`);
+  await codemux.shell(noise, 'cat /dev/urandom');
+  await expectNotices(codemux, bells, [BELL]);
+  await expect.poll(() => noticesOf(codemux, noise)).not.toEqual([]);
+  await settle(codemux);
+  expect(await noticesOf(codemux, bells)).toEqual([BELL]);
+  expect((await noticesOf(codemux, noise)).length).toBeLessThanOrEqual(5);
+});
+
 test('tmux passes bells on, and wrapped notifications, but a hidden agent rings for nothing @full', async ({
   codemux,
 }) => {
