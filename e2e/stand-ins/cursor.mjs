@@ -57,8 +57,6 @@ function title(status) {
 
 async function shell(command, { asks }) {
   const call = { tool_name: 'Shell', tool_input: { command }, tool_use_id: randomUUID(), cwd: process.cwd() };
-  // Cursor may take an answer without a decision for a refusal.
-  if (own.preToolUse) throw new Error('A hook has blocked the tool');
   fire('preToolUse', call);
   fire('beforeShellExecution', { command, cwd: process.cwd() });
   if (asks) title('🔐 Waiting for confirmation');
