@@ -40,7 +40,7 @@ test('the page installs, repairs and removes hooks, by keyboard too, and waits f
   await expect(pi).toContainText('3.2.1');
   await expect(pi).toContainText('Pi 3.2.1 is newer than any that Codemux was tested with');
   await expect(muse).toContainText('1.4.13Installed, not heard yet');
-  await expect(page.getByTestId('integration')).toHaveCount(11);
+  await expect(page.getByTestId('integration')).toHaveCount(13);
 
   await test.step('a file that cannot be read is named with its line, and left alone', async () => {
     await expect(cursor).toContainText('~/.cursor/hooks.json, line 3');
