@@ -172,6 +172,10 @@ for (const Agent of [Claude, OpenCode, OpenCode2]) {
     const question = await agent.question('bash job.sh', { timeout: 90_000 });
     const [{ key }] = (await codemux.json('status')).sessions;
     expect(question).toMatchObject({ pane_id: null, key, cwd: codemux.project });
+    // With a terminal in Codemux, its keeper runs on, and so the hook waits for the next app.
+    await codemux.workspace();
+    await codemux.kill();
+    await codemux.serve();
     await codemux.cli('answer', question.id, 'allow');
     await agent.jobPid();
     await codemux.until(key, 'working');

@@ -28,9 +28,7 @@ export class ElsewhereAlerts {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly parts: Dependencies) {
-    const reviewSoon = () => {
-      this.timer ??= setTimeout(() => this.review(), DEBOUNCE_MS).unref();
-    };
+    const reviewSoon = () => this.reviewSoon();
     this.subscriptions = [parts.bus.changed.on(reviewSoon), parts.questions.opened.on(reviewSoon)];
   }
 
@@ -40,9 +38,18 @@ export class ElsewhereAlerts {
     for (const key of this.active.keys()) this.withdraw(key);
   }
 
+  private reviewSoon(): void {
+    this.timer ??= setTimeout(() => this.review(), DEBOUNCE_MS).unref();
+  }
+
   private review(): void {
     this.timer = undefined;
     const { bus, questions, manifests } = this.parts;
+    // A question from before a restart has had its alert, and may be about to return.
+    if (questions.saved.awaitsAskers) {
+      this.reviewSoon();
+      return;
+    }
     const waiting = bus
       .agentRecords()
       .map(([, record]) => record)

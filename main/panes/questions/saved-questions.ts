@@ -56,6 +56,10 @@ export class SavedQuestions {
     for (const copy of [file, backupOf(file)]) rmSync(copy, { force: true });
   }
 
+  get awaitsAskers(): boolean {
+    return this.awaited.size > 0;
+  }
+
   isAwaited(id: string): boolean {
     return [...this.awaited].some((saved) => saved.id === id);
   }
