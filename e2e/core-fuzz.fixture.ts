@@ -47,6 +47,12 @@ async function queuedPrompt(codemux) {
   return { pane_id: chat.pane, prompt_id: (await chat.state()).queue[0].id };
 }
 
+async function failedChat(codemux) {
+  const chat = await Chat.open(codemux, 'scripted');
+  await chat.turn('fail Overloaded.');
+  return chat.pane;
+}
+
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -58,17 +64,15 @@ export const PREPARATIONS = {
   'workspace.wake': (_, { workspace_id }) => ({ workspace_id }),
   'pane.create': (_, { workspace_id }) => ({ workspace_id }),
   'pane.resume': () => ({ decline: true }),
+  'pane.retry': async (codemux) => ({ target: await failedChat(codemux) }),
+  'pane.continue_at_reset': () => ({ cancel: true }),
   'pane.send': async (codemux) => ({ target: await idleChat(codemux) }),
   'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
-  async 'chat.retry'(codemux) {
-    const chat = await Chat.open(codemux, 'scripted');
-    await chat.turn('fail Overloaded.');
-    return { pane_id: chat.pane };
-  },
+  'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),
   'chat.upload': () => PNG,
   'chat.image': async (codemux, { pane_id }) => ({
     image_id: (await codemux.call('chat.upload', { pane_id, ...PNG })).id,
