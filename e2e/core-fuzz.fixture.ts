@@ -68,6 +68,7 @@ export const PREPARATIONS = {
   'pane.continue_at_reset': () => ({ cancel: true }),
   'pane.send': async (codemux) => ({ target: await idleChat(codemux) }),
   'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
+  'task.start': (codemux) => ({ path: codemux.project, agents: [{ agent: 'scripted' }], chat: true }),
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'chat.unqueue': queuedPrompt,

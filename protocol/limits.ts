@@ -7,6 +7,8 @@ export const MAX_SEND_BYTES = MIB;
 export const SEND_TOO_LONG = 'the text is longer than 1 MiB, which is the limit; put it in a file and send its path';
 export const MAX_JSON_DEPTH = 64;
 export const MAX_PANES = 500;
+/** The agents that one task can be given to. */
+export const MAX_ATTEMPTS = 12;
 
 /** Text that exceeds one of these limits is truncated, and the cut is marked. */
 export const MAX_READ_LINES = 10_000;

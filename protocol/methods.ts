@@ -26,6 +26,7 @@ import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
+import { taskMethods } from './tasks';
 import { SCHEMES } from './terminal';
 import type { InstalledAgent, View } from './view';
 
@@ -234,6 +235,7 @@ export const methods = {
   ...integrationMethods,
   ...changesMethods,
   ...draftMethods,
+  ...taskMethods,
   ...herdrMethods,
 };
 

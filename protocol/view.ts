@@ -4,6 +4,7 @@ import type { Tab } from './layout';
 import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { BusEntry, PaneStatus } from './status';
+import type { WorkspaceTask } from './tasks';
 import type { Usage } from './usage';
 
 export interface GitState {
@@ -33,6 +34,8 @@ export interface WorkspaceView {
   path: string;
   /** Codemux made this folder as a git worktree, and can remove it. */
   worktree: boolean;
+  /** The task that it was made for, if any. */
+  task: WorkspaceTask | null;
   /** The folder has vanished. */
   missing: boolean;
   git: GitState | null;
@@ -137,5 +140,20 @@ export interface InstalledAgent {
   /** Its command is on the login shell's PATH. */
   installed: boolean;
   /** It can be driven in a chat pane. */
+  chat: boolean;
+  /** It can be given a prompt as it starts in a terminal. */
+  first_prompt: boolean;
+  /** Models to suggest; any other name is passed on too. Null if the agent has no option for its model. */
+  models: string[] | null;
+  /** Empty if the agent has no option for its permission mode. */
+  modes: PermissionMode[];
+}
+
+interface PermissionMode {
+  id: string;
+  label: string;
+  /** In this mode, the agent does without asking some things that it would otherwise ask about. */
+  skips_approvals: boolean;
+  /** A chat has this mode too. */
   chat: boolean;
 }

@@ -50,11 +50,14 @@ export class Launcher {
 
   async agents(): Promise<InstalledAgent[]> {
     const env = await this.parts.environment;
-    return this.parts.manifests.all().map(({ agent, label, command, chat }) => ({
+    return this.parts.manifests.all().map(({ agent, label, command, chat, prompt_args, model, modes }) => ({
       kind: agent,
       label: label ?? agent,
       installed: findExecutable(command ?? agent, env) !== null,
       chat: chat !== undefined,
+      first_prompt: prompt_args !== undefined,
+      models: model?.names ?? null,
+      modes: modes.map(({ id, label, skips_approvals, chat }) => ({ id, label, skips_approvals, chat: !!chat })),
     }));
   }
 

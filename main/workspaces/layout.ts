@@ -46,6 +46,7 @@ export const workspaceSchema = z.object({
   path: z.string(),
   /** For a worktree that Codemux made, the repository that it belongs to. */
   worktree_of: z.string().nullable(),
+  task: z.object({ id: z.string(), prompt: z.string(), agent: z.string() }).nullable().default(null),
   parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
   muted: z.boolean().default(false),
   tabs: z.array(tabSchema),
@@ -122,7 +123,7 @@ export const activePaneId = (layout: Layout): string | undefined =>
 export function addWorkspace(layout: Layout, fields: Pick<Workspace, 'name' | 'project' | 'path' | 'worktree_of'>) {
   const id = `w${++layout.last_workspace}`;
   const workspace: Workspace = {
-    ...{ id, ...fields, parked: null, muted: false },
+    ...{ id, ...fields, task: null, parked: null, muted: false },
     ...{ tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 },
   };
   const folder = fields.worktree_of ?? fields.path;

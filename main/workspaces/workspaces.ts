@@ -52,11 +52,13 @@ export class Workspaces {
     return {
       active_workspace_id,
       sidebar,
-      workspaces: workspaces.map(({ id, name, project, path, worktree_of, parked, muted, tabs, active_tab_id }) => ({
-        ...{ id, name, project: asTitle(project), path, parked, muted, tabs, active_tab_id },
-        worktree: worktree_of !== null,
-        ...this.parts.folders.stateOf(path),
-      })),
+      workspaces: workspaces.map(
+        ({ id, name, project, path, worktree_of, task, parked, muted, tabs, active_tab_id }) => ({
+          ...{ id, name, project: asTitle(project), path, task, parked, muted, tabs, active_tab_id },
+          worktree: worktree_of !== null,
+          ...this.parts.folders.stateOf(path),
+        }),
+      ),
     };
   }
 

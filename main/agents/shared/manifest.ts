@@ -78,6 +78,20 @@ export const manifestSchema = z.object({
   working_ttl: z.number().positive().optional(),
   /** Arguments that give a first `{prompt}`. */
   prompt_args: z.array(z.string()).optional(),
+  /** Arguments that choose a `{model}`, and names to suggest. */
+  model: z.object({ args: z.array(z.string()), names: words }).optional(),
+  /** The permission modes that a task can start in. `chat` is the mode's id in the agent's chat protocol. */
+  modes: z
+    .array(
+      z.object({
+        id: kind,
+        label: z.string().overwrite(asTitle),
+        args: z.array(z.string()),
+        chat: z.string().optional(),
+        skips_approvals: z.boolean().default(true),
+      }),
+    )
+    .default([]),
   resume: z
     .object({
       /** Arguments that continue a `{session}`. */

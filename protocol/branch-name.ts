@@ -1,0 +1,21 @@
+// The branch name that a task gets from its prompt. The window shows it as the user types, and the core makes it.
+
+const MAX_WORDS = 5;
+/** A character takes up to 4 bytes, and a file name at most 255. */
+const MAX_CHARACTERS = 40;
+const PROMPT_START_CHARS = 500;
+const FILLERS = new Set(['a', 'an', 'the', 'please']);
+
+/** `Fix the login page!` gives `fix-login-page`. Letters of any script stay. A prompt with none gives `task`. */
+export function branchNameFor(prompt: string): string {
+  const plain = prompt.trimStart().slice(0, PROMPT_START_CHARS).normalize('NFKC').toLowerCase().replace(/['’]/g, '');
+  const words = plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const joined = words
+    .filter((word) => !FILLERS.has(word))
+    .slice(0, MAX_WORDS)
+    .join('-')
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+  const name = [...joined].slice(0, MAX_CHARACTERS).join('').replace(/-+$/, '');
+  // On a disk that ignores case, git would take `head` for HEAD.
+  return name === '' || name === 'head' ? 'task' : name;
+}
