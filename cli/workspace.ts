@@ -69,7 +69,12 @@ export function addWorkspaceCommands(program: Command): void {
     .option('--worktree <branch>', 'work on this branch, in a new git worktree')
     .option(...JSON_OPTION)
     .action(async (dir: string, { name, worktree, ...options }: JsonOption & { name?: string; worktree?: string }) => {
-      const made = await call('workspace.create', { path: path.resolve(expandTilde(dir)), name, worktree });
+      const { notes = [], ...made } = await call('workspace.create', {
+        path: path.resolve(expandTilde(dir)),
+        name,
+        worktree,
+      });
+      for (const note of notes) process.stderr.write(`${note}\n`);
       present(options, made, `${made.workspace_id} ${made.pane_id}`);
     });
   workspace

@@ -1,4 +1,6 @@
 // A valid request for every method, so that the fuzzer reaches each handler and not only its first refusal.
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
 import { expect } from './harness';
 import { Chat } from './harness/chat';
 import { pushServer } from './harness/push-server';
@@ -53,6 +55,14 @@ async function failedChat(codemux) {
   return chat.pane;
 }
 
+function repository(codemux) {
+  const folder = path.join(codemux.project, 'repository');
+  const git = (...args) => execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=t@example.com', ...args]);
+  git('init', '--quiet', '--initial-branch=main', folder);
+  git('-C', folder, 'commit', '--quiet', '--allow-empty', '-m', 'Start');
+  return { path: folder };
+}
+
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -71,6 +81,7 @@ export const PREPARATIONS = {
   'task.start': (codemux) => ({ path: codemux.project, agents: [{ agent: 'scripted' }], chat: true }),
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
+  'repository.branches': repository,
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),

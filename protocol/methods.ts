@@ -29,6 +29,7 @@ import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES 
 import { taskMethods } from './tasks';
 import { SCHEMES } from './terminal';
 import type { InstalledAgent, View } from './view';
+import { worktreeMethods } from './worktrees';
 
 /** A workspace; without one, that of the caller's pane. */
 const ownWorkspace = { workspace_id: id.optional(), caller };
@@ -91,8 +92,8 @@ export const methods = {
   'folder.inspect': returning<{ exists: boolean; repository: boolean }>()({ path }),
   'agent.kinds': returning<InstalledAgent[]>()({}),
 
-  /** `path` may start with `~`. `worktree` names the branch of a new git worktree. */
-  'workspace.create': returning<{ workspace_id: string; pane_id: string }>()({
+  /** `path` may start with `~`. `worktree` names the branch of a new git worktree, and adds `notes` on it. */
+  'workspace.create': returning<{ workspace_id: string; pane_id: string; notes?: string[] }>()({
     path,
     name: name.optional(),
     worktree: id.optional(),
@@ -228,6 +229,7 @@ export const methods = {
   'monitor.stop_all': returning<MonitorState>()(targeted),
 
   ...closedMethods,
+  ...worktreeMethods,
   ...chatMethods,
   ...questionMethods,
   ...remoteMethods,

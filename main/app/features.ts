@@ -20,6 +20,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention });
   await start(import('../features/closed'), core);
+  await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);
   await start(import('../features/limits'), { ...core, inbox });
   await start(import('../features/integrations'), core);

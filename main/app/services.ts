@@ -22,6 +22,7 @@ import { FolderWatch } from '../workspaces/folder-watch';
 import { syncPanes } from '../workspaces/sync-panes';
 import { WindowSessions } from '../workspaces/window-sessions';
 import { Workspaces } from '../workspaces/workspaces';
+import { Worktrees } from '../workspaces/worktrees';
 import type { RunningFeatures } from './running-features';
 import type { Startup } from './startup';
 
@@ -76,6 +77,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const git = new Git(login);
   const folders = new FolderWatch(git);
   const firstPaint = new FirstPaint(host.mode === 'desktop');
+  const worktrees = new Worktrees({ paths, git, layout, notices });
   const workspaces = new Workspaces({
     layout,
     panes,
@@ -83,11 +85,11 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     git,
     folders,
     firstPaint,
-    worktreesFolder: paths.worktrees,
+    worktrees,
   });
   const sessions = new WindowSessions(layout);
   shutdown.add(() => sessions.stop());
-  const closed = openClosedList({ paths, notices, layout, panes, git });
+  const closed = openClosedList({ paths, notices, layout, panes, git, worktrees });
   shutdown.add(() => panes.closed());
   shutdown.add(() => closed.retention.stop());
   const restored = workspaces.restorePanes(terminals.list(), settings.current.auto_resume);
@@ -102,6 +104,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
-    ...{ sessions, resolve, connect },
+    ...{ worktrees, sessions, resolve, connect },
   };
 }

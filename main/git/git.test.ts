@@ -16,7 +16,7 @@ test("the user's variables neither point git at another repository nor translate
     GIT_INDEX_FILE: path.join(root, 'index'),
   };
   const git = new Git(Promise.resolve({ ...env, ...redirecting, LC_ALL: 'C.UTF-8', LANGUAGE: 'de' }));
-  expect(await git.repositoryOf(shop)).toEqual({ root: shop, gitFolder: path.join(shop, '.git') });
+  expect(await git.repositoryOf(shop)).toMatchObject({ root: shop, gitFolder: path.join(shop, '.git') });
   expect(await git.list(shop, ['ls-files', '-z'])).toEqual(['README.md']);
   expect(await git.repositoryOf(root)).toBeNull();
   expect(await Repository.around(git, root)).toBeNull();

@@ -4,11 +4,15 @@ import { spawn } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
+import { shellQuote } from '../../protocol/text';
 import { isFolder } from '../system/files';
+import { signalGroup } from '../system/processes/signals';
 
 type Environment = Record<string, string>;
 
 const TIME_LIMIT_MS = 60_000;
+/** A program that a hook leaves running keeps git's standard error open, so its end is awaited only this long. */
+const STDERR_GRACE_MS = 200;
 
 /**
  * The user's variables that say where git and its settings are, who the user is, and how to reach a remote.
@@ -32,18 +36,45 @@ export interface RunOptions {
   input?: Buffer;
   /** Git is stopped once it has printed more than this, and the output so far is the result. */
   maxBytes?: number;
-  /** For a checkout, which may download files and run the user's hooks for as long as they take. */
-  noTimeLimit?: boolean;
+  /** A minute by default. `Infinity` is for a checkout, which may download files and run the user's hooks. */
+  timeLimitMs?: number;
+  /** With `timeLimitMs`, the pid is also that of git's process group. */
+  onSpawn?(pid: number): void;
 }
 
-function isBelowDotGit(folder: string): boolean {
-  const parent = path.dirname(folder);
-  return existsSync(path.join(folder, '.git')) || (parent !== folder && isBelowDotGit(parent));
+/** Where the parts of a repository are, as seen from one folder in it. */
+export interface RepositoryLocation {
+  /** The main checkout, also from a worktree. For a bare clone, the folder of the clone. */
+  root: string;
+  /** The top of the checkout that holds the folder. Null in a bare clone. */
+  top: string | null;
+  /** The git folder of that checkout. */
+  gitFolder: string;
+  /** The git folder that all worktrees share. */
+  commonFolder: string;
 }
 
-function failureOf(stderr: string): CodemuxError {
+function causeIn(stderr: string): string {
+  const foreign = stderr.match(/dubious ownership in repository at '(.*)'$/m)?.[1];
+  if (foreign) {
+    const remedy = `git config --global --add safe.directory ${shellQuote(foreign)}`;
+    return `git does not trust ${foreign}, which belongs to another user; if you trust it, run: ${remedy}`;
+  }
   const cause = stderr.match(/^fatal: (.*)$/m)?.[1] ?? stderr.match(/^error: (.*)$/m)?.[1] ?? stderr.trim();
-  return new CodemuxError('refused', `git: ${cause || 'it failed and gave no reason'}`);
+  return `git: ${cause || 'it failed and gave no reason'}`;
+}
+
+/** Git ran, and failed. */
+export class GitError extends CodemuxError {
+  constructor(readonly stderr: string) {
+    super('refused', causeIn(stderr));
+  }
+}
+
+function mayBeInRepository(folder: string): boolean {
+  const has = (name: string) => existsSync(path.join(folder, name));
+  const parent = path.dirname(folder);
+  return has('.git') || (has('HEAD') && has('objects')) || (parent !== folder && mayBeInRepository(parent));
 }
 
 export class Git {
@@ -56,26 +87,28 @@ export class Git {
 
   /** The user's hooks and filters apply, unless `settings` turns them off. */
   async bytes(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
-    const { settings = [], variables, input, maxBytes = Infinity, noTimeLimit = false } = options;
+    const { settings = [], variables, input, maxBytes = Infinity, timeLimitMs = TIME_LIMIT_MS } = options;
     const env = { ...(await this.environment), ...FIXED_VARIABLES, ...variables };
     // The file monitor is a program that the repository names, and no command here needs it.
     const flags = ['core.fsmonitor=false', ...settings].flatMap((setting) => ['-c', setting]);
-    // A detached process has no terminal, so an ssh that git starts cannot wait there for a password for ever.
-    const detached = noTimeLimit && process.platform !== 'win32';
+    // The commands with a limit of their own are those that may start ssh. A detached process has no terminal, so ssh
+    // cannot wait there for a password, and it has its own process group, so ssh is stopped together with git.
+    const detached = options.timeLimitMs !== undefined && process.platform !== 'win32';
     const child = spawn('git', ['-C', folder, ...flags, ...args], { env, detached, windowsHide: true });
-    let timer: NodeJS.Timeout | undefined;
+    const timers: NodeJS.Timeout[] = [];
     return new Promise<Buffer>((resolve, reject) => {
       const output: Buffer[] = [];
       let outputBytes = 0;
       let stderr = '';
+      const finish = () =>
+        child.exitCode === 0 || outputBytes > maxBytes ? resolve(Buffer.concat(output)) : reject(new GitError(stderr));
       child.on('error', (error) =>
         reject(
           codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error,
         ),
       );
-      child.on('close', (code) =>
-        code === 0 || outputBytes > maxBytes ? resolve(Buffer.concat(output)) : reject(failureOf(stderr)),
-      );
+      child.on('close', finish);
+      child.on('exit', () => timers.push(setInterval(() => child.stdout.closed && finish(), STDERR_GRACE_MS)));
       child.stdout.on('data', (chunk: Buffer) => {
         output.push(chunk);
         outputBytes += chunk.length;
@@ -84,12 +117,15 @@ export class Git {
       child.stderr.setEncoding('utf8').on('data', (chunk) => (stderr += chunk));
       // Git may exit without reading its input. Its exit code then says whether it failed.
       child.stdin.on('error', () => {}).end(input);
-      if (noTimeLimit) return;
-      timer = setTimeout(() => {
-        child.kill();
-        reject(new CodemuxError('timeout', `git took more than a minute in ${folder}, and was stopped`));
-      }, TIME_LIMIT_MS);
-    }).finally(() => clearTimeout(timer));
+      if (child.pid) options.onSpawn?.(child.pid);
+      if (timeLimitMs === Infinity) return;
+      const stop = () => {
+        if (!(detached && child.pid && signalGroup(child.pid, 'SIGTERM'))) child.kill();
+        const limit = timeLimitMs === TIME_LIMIT_MS ? 'a minute' : `${timeLimitMs / 1000} s`;
+        reject(new CodemuxError('timeout', `git took more than ${limit} in ${folder}, and was stopped`));
+      };
+      timers.push(setTimeout(stop, timeLimitMs));
+    }).finally(() => timers.forEach(clearTimeout));
   }
 
   /** The output as text, without its final newline. */
@@ -98,22 +134,47 @@ export class Git {
   }
 
   /** For a command that ends each item with NUL. */
-  async list(folder: string, args: string[]): Promise<string[]> {
-    return (await this.run(folder, args)).split('\0').filter(Boolean);
+  async list(folder: string, args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.run(folder, args, options)).split('\0').filter(Boolean);
   }
 
-  /** Null outside a repository. `root` is the main checkout, also when `folder` is in a worktree. */
-  async repositoryOf(folder: string): Promise<{ root: string; gitFolder: string } | null> {
+  /** Null outside a repository. Rejects, with the cause, in a repository that git refuses to open. */
+  async locate(folder: string): Promise<RepositoryLocation | null> {
     // Starting git blocks this process for milliseconds, and this is called after most events of an agent.
-    if (!isFolder(folder) || !isBelowDotGit(realpathSync(folder))) return null;
-    const query = ['rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-toplevel'];
-    const answer = await this.run(folder, query).catch((error) => {
-      if (codeOf(error) === 'timeout') throw error;
-      return '';
+    if (!isFolder(folder)) return null;
+    const real = realpathSync.native(folder);
+    if (!mayBeInRepository(real)) return null;
+    // `--show-toplevel` would fail in a bare clone.
+    const query = ['rev-parse', '--absolute-git-dir', '--git-common-dir', '--is-inside-work-tree', '--show-cdup'];
+    const answer = await this.run(real, query).catch((error) => {
+      if (error instanceof GitError && /not a git repository \(or/.test(error.stderr)) return '';
+      throw error;
     });
-    const [gitFolder, common, top] = answer.split('\n');
-    if (!gitFolder || !common || !top) return null;
-    const shared = path.resolve(folder, common);
-    return { root: path.basename(shared) === '.git' ? path.dirname(shared) : top, gitFolder };
+    const [own, common, isInCheckout, upToTop = ''] = answer.split('\n');
+    if (!own || !common) return null;
+    const [gitFolder, commonFolder] = [path.resolve(own), path.resolve(real, common)];
+    const top = isInCheckout === 'true' ? path.resolve(real, upToTop) : null;
+    const root = top && gitFolder === commonFolder ? top : await this.mainCheckoutOf(commonFolder);
+    return { root, top, gitFolder, commonFolder };
+  }
+
+  /** Like `locate`, but also null in a repository that git refuses to open. */
+  repositoryOf(folder: string): Promise<RepositoryLocation | null> {
+    return this.locate(folder).catch((error) => {
+      if (codeOf(error) === 'timeout') throw error;
+      return null;
+    });
+  }
+
+  private async mainCheckoutOf(commonFolder: string): Promise<string> {
+    const parent = path.dirname(commonFolder);
+    if (path.basename(commonFolder) === '.git') return parent;
+    // A submodule's git folder names its checkout.
+    const setting = ['config', '--file', path.join(commonFolder, 'config'), 'core.worktree'];
+    const named = await this.run(parent, setting).catch(() => '');
+    if (named) return path.resolve(commonFolder, named);
+    // A common layout keeps a bare clone in `PROJECT/.bare`, and a file `PROJECT/.git` that points at it.
+    const linked = await this.run(parent, ['rev-parse', '--resolve-git-dir', '.git']).catch(() => '');
+    return linked && path.resolve(parent, linked) === commonFolder ? parent : commonFolder;
   }
 }

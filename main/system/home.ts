@@ -37,6 +37,7 @@ export function homePaths(home: string) {
     bin: at('bin'),
     scrollback: at('scrollback'),
     worktrees: at('worktrees'),
+    unfinishedWorktrees: at('unfinished-worktrees'),
     logs: at('logs'),
     run: at('run'),
   };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { isFolder } from '../system/files';
@@ -14,6 +15,13 @@ export const isInside = (file: string, folder: string): boolean =>
 /** The new path of `file` after the folder `from` was renamed to `to`. */
 export const relocated = (file: string, from: string, to: string): string =>
   isInside(file, from) ? path.join(to, path.relative(from, file)) : file;
+
+/** `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that is not taken. */
+export function freeFolder(wanted: string, isTaken: (folder: string) => boolean = existsSync): string {
+  let folder = wanted;
+  for (let serial = 2; isTaken(folder); serial++) folder = `${wanted}-${serial}`;
+  return folder;
+}
 
 export async function completeFolder(typed: string): Promise<string[]> {
   const resolved = resolveFolder(typed);

@@ -46,6 +46,8 @@ export const workspaceSchema = z.object({
   path: z.string(),
   /** For a worktree that Codemux made, the repository that it belongs to. */
   worktree_of: z.string().nullable(),
+  /** The top of that worktree, if `path` is a folder inside it. Read it with `worktreeFolderOf`. */
+  worktree_top: z.string().optional(),
   task: z.object({ id: z.string(), prompt: z.string(), agent: z.string() }).nullable().default(null),
   parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
   muted: z.boolean().default(false),
@@ -120,7 +122,14 @@ export const activeTabOf = (workspace: Workspace | undefined): Tab | undefined =
 export const activePaneId = (layout: Layout): string | undefined =>
   activeTabOf(layout.workspaces.find(({ id }) => id === layout.active_workspace_id))?.active_pane_id;
 
-export function addWorkspace(layout: Layout, fields: Pick<Workspace, 'name' | 'project' | 'path' | 'worktree_of'>) {
+/** The top of the worktree that Codemux made for a workspace. For any other workspace, its folder. */
+export const worktreeFolderOf = (workspace: Pick<Workspace, 'path' | 'worktree_top'>): string =>
+  workspace.worktree_top ?? workspace.path;
+
+/** The fields that say where a workspace is. */
+export type WorkspacePlace = Pick<Workspace, 'project' | 'path' | 'worktree_of' | 'worktree_top'>;
+
+export function addWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>) {
   const id = `w${++layout.last_workspace}`;
   const workspace: Workspace = {
     ...{ id, ...fields, task: null, parked: null, muted: false },

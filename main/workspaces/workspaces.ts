@@ -3,7 +3,7 @@
 
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
-import type { Params } from '../../protocol/methods';
+import type { Params, Result } from '../../protocol/methods';
 import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
 import type { Git } from '../git/git';
@@ -22,7 +22,7 @@ import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
 import { StartOrder } from './start-order';
 import type { WindowLayout } from './window-sessions';
-import { addWorktree } from './worktrees';
+import type { Worktrees } from './worktrees';
 
 interface Parts {
   layout: LayoutStore;
@@ -31,7 +31,7 @@ interface Parts {
   git: Git;
   folders: FolderWatch;
   firstPaint: FirstPaint;
-  worktreesFolder: string;
+  worktrees: Worktrees;
 }
 
 export class Workspaces {
@@ -65,28 +65,30 @@ export class Workspaces {
   async create(
     request: Params<'workspace.create'>,
     layout: WindowLayout = this.parts.layout,
-  ): Promise<{ workspace_id: string; pane_id: string }> {
-    const { panes, launcher, git, worktreesFolder } = this.parts;
+  ): Promise<Result<'workspace.create'>> {
+    const { panes, launcher, git, worktrees } = this.parts;
     const chosen = existingFolder(request.path);
     const { command, content } = await launcher.check(request, chosen);
     const repository = await git.repositoryOf(chosen);
     const project = path.basename(repository?.root ?? chosen) || chosen;
     panes.checkRoom();
-    if (request.worktree && !repository) {
-      throw new CodemuxError('refused', `${chosen} is not in a git repository, so it can have no worktree`);
+    const worktree = request.worktree ? await worktrees.create({ folder: chosen, branch: request.worktree }) : null;
+    const place = worktree?.place ?? { project, path: chosen, worktree_of: null };
+    let pane: { id: string };
+    try {
+      pane = layout.change((draft) => {
+        const workspace = addWorkspace(draft, { name: asName(request.name), ...place });
+        const added = addPane(draft, workspace.id, { name: null, content });
+        if (request.activate) activatePane(draft, added.id);
+        return added;
+      });
+    } catch (error) {
+      await worktree?.rollBack();
+      throw error;
     }
-    const folder = request.worktree
-      ? await addWorktree(git, chosen, request.worktree, path.join(worktreesFolder, project))
-      : chosen;
-    const worktree_of = request.worktree && repository ? repository.root : null;
-    const pane = layout.change((draft) => {
-      const workspace = addWorkspace(draft, { name: asName(request.name), project, path: folder, worktree_of });
-      const added = addPane(draft, workspace.id, { name: null, content });
-      if (request.activate) activatePane(draft, added.id);
-      return added;
-    });
-    await panes.get(pane.id).start({ command, cwd: folder, prompt: request.prompt });
-    return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id };
+    worktree?.keep();
+    await panes.get(pane.id).start({ command, cwd: place.path, prompt: request.prompt });
+    return { workspace_id: workspaceIdOf(pane.id), pane_id: pane.id, ...(worktree && { notes: worktree.notes }) };
   }
 
   /** Shows the folder's workspace, creating one if needed. Calls are queued, so that two calls create only one. */

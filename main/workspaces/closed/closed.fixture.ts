@@ -8,7 +8,7 @@ import { ensurePrivateFolder, homePaths } from '../../system/home';
 import { Notices } from '../../system/notices';
 import { addWorkspace, workspaceIn } from '../layout';
 import { LayoutStore } from '../layout-store';
-import { addWorktree } from '../worktrees';
+import { Worktrees } from '../worktrees';
 import { openClosedList } from '.';
 
 export function createApp() {
@@ -29,15 +29,19 @@ export function createApp() {
       const notices = new Notices();
       const layout = new LayoutStore(paths.layout, notices);
       const panes = new Panes({ terminals: { stallsChanged: new Emitter() } });
-      Object.assign(app, { notices, layout, panes }, openClosedList({ paths, notices, layout, panes, git }));
+      const worktrees = new Worktrees({ paths, git, layout, notices });
+      const parts = { notices, layout, panes, worktrees };
+      Object.assign(app, parts, openClosedList({ ...parts, paths, git }));
+      await worktrees.recovered;
       await app.retention.sweep();
       return app;
     },
 
-    async addWorktree(branch) {
-      const folder = await addWorktree(repositories.git, main, branch, path.join(paths.worktrees, 'shop'));
-      const fields = { name: null, project: 'shop', path: folder, worktree_of: main };
-      return { id: app.layout.change((draft) => addWorkspace(draft, fields)).id, folder };
+    async addWorktree(branch, from = main) {
+      const made = await app.worktrees.create({ folder: from, branch });
+      const { id } = app.layout.change((draft) => addWorkspace(draft, { name: null, ...made.place }));
+      made.keep();
+      return { id, folder: made.path, notes: made.notes };
     },
 
     folderOf: (id) => workspaceIn(app.layout.current, id).path,

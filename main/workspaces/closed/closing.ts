@@ -12,7 +12,16 @@ import type { Panes } from '../../panes/panes';
 import { hasUnseenResult } from '../../status/describe';
 import { isFolder } from '../../system/files';
 import { isInside } from '../folders';
-import { locate, removePane, removeWorkspace, tabIn, type Workspace, workspaceIdOf, workspaceIn } from '../layout';
+import {
+  locate,
+  removePane,
+  removeWorkspace,
+  tabIn,
+  type Workspace,
+  workspaceIdOf,
+  workspaceIn,
+  worktreeFolderOf,
+} from '../layout';
 import type { LayoutStore } from '../layout-store';
 import { lockOn, ownGitFolder } from '../removal/aside';
 import { digestOf, newSince, phrasesOf, type Unsaved, unsavedWork } from '../removal/unsaved-work';
@@ -82,8 +91,9 @@ export class Closing {
   /** The work that could be lost by removing the workspace's worktree. */
   async worktreeRisks(id: string): Promise<Omit<Result<'workspace.risks'>, 'running'>> {
     const workspace = workspaceIn(this.parts.layout.current, id);
-    const { path, worktree_of } = workspace;
-    if (worktree_of && isFolder(path) && !ownGitFolder(path)) return unchecked('their repository has moved');
+    const folder = worktreeFolderOf(workspace);
+    if (workspace.worktree_of && isFolder(folder) && !ownGitFolder(folder))
+      return unchecked('their repository has moved');
     const checked = this.unsavedWork(workspace).then(
       (work) => ({ unsaved: phrasesOf(work), digest: digestOf(work) }),
       (error) => unchecked(messageOf(error)),
@@ -91,8 +101,10 @@ export class Closing {
     return Promise.race([checked, sleep(CHECK_WITHIN_MS, unchecked('git has not answered'), { ref: false })]);
   }
 
-  private async unsavedWork({ path, worktree_of }: Workspace): Promise<Unsaved[]> {
-    return worktree_of && ownGitFolder(path) ? unsavedWork(this.parts.git, path, worktree_of) : [];
+  private async unsavedWork(workspace: Workspace): Promise<Unsaved[]> {
+    const { worktree_of } = workspace;
+    const folder = worktreeFolderOf(workspace);
+    return worktree_of && ownGitFolder(folder) ? unsavedWork(this.parts.git, folder, worktree_of) : [];
   }
 
   private async agreedWork(workspace: Workspace, shown: string | undefined): Promise<Unsaved[]> {
@@ -106,7 +118,9 @@ export class Closing {
     throw new CodemuxError('refused', `the worktree has ${listed(work)}; ${remedy}`);
   }
 
-  private checkRemovable({ id, path: folder, worktree_of }: Workspace): void {
+  private checkRemovable(workspace: Workspace): void {
+    const { id, worktree_of } = workspace;
+    const folder = worktreeFolderOf(workspace);
     if (!worktree_of) {
       throw new CodemuxError('refused', `Codemux did not make ${folder} as a worktree, so it will not remove it`);
     }

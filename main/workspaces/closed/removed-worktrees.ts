@@ -4,10 +4,13 @@ import { existsSync } from 'node:fs';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
 import type { Git } from '../../git/git';
+import { isFolder } from '../../system/files';
 import type { Notices } from '../../system/notices';
+import { freeFolder, relocated } from '../folders';
+import { worktreeFolderOf } from '../layout';
 import { AsideWorktree, asideFolderFor, ownGitFolder } from '../removal/aside';
 import { realFolder } from '../removal/links';
-import { checkOutAgain, freeFolder } from '../worktrees';
+import type { Worktrees } from '../worktrees';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
 import { type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
@@ -18,13 +21,15 @@ export class RemovedWorktrees {
     private readonly git: Git,
     private readonly paneFiles: PaneFiles,
     private readonly notices: Notices,
+    private readonly maker: Worktrees,
   ) {}
 
   async setAside(id: string): Promise<void> {
-    const { path: folder, worktree_of } = this.record(id).workspace;
+    const { workspace } = this.record(id);
+    const folder = worktreeFolderOf(workspace);
     if (!existsSync(folder)) {
       // Nothing is left to keep, but git may still count its branch as checked out.
-      await this.git.run(worktree_of ?? folder, ['worktree', 'remove', folder]).catch(() => {});
+      await this.git.run(workspace.worktree_of ?? folder, ['worktree', 'remove', folder]).catch(() => {});
       return;
     }
     const branch = (await this.git.run(folder, ['branch', '--show-current']).catch(() => '')) || null;
@@ -37,9 +42,10 @@ export class RemovedWorktrees {
     const { workspace, worktree } = this.record(id);
     if (!worktree) return [];
     if (worktree.state !== 'aside' || !existsSync(worktree.aside)) return this.replace(id, worktree);
-    const folder = freeFolder(workspace.path);
+    const former = worktreeFolderOf(workspace);
+    const folder = freeFolder(former);
     const notes = await this.move(id, { ...worktree, folder, state: 'moving' }, (aside) => aside.moveBack());
-    if (folder !== workspace.path) notes.push(`${workspace.path} is taken, so the worktree is now in ${folder}.`);
+    if (folder !== former) notes.push(`${former} is taken, so the worktree is now in ${folder}.`);
     if (!ownGitFolder(folder))
       notes.push('Its repository has moved; run "git worktree repair" there, with this folder.');
     if (worktree.left_out.length > 0)
@@ -99,23 +105,30 @@ export class RemovedWorktrees {
   /** Replaces a permanently deleted worktree with a new checkout of its branch, or else with the main checkout. */
   private async replace(id: string, { branch }: WorktreeRecord): Promise<string[]> {
     await this.delete(id);
-    const { path: former, worktree_of } = this.record(id).workspace;
-    const repository = worktree_of ?? former;
-    const folder = branch && (await checkOutAgain(this.git, repository, branch, former).catch(() => null));
-    this.recordFolder(id, folder || repository, folder ? worktree_of : null);
-    return [`Its worktree had been deleted, so it opens in ${folder ? `a new checkout of ${branch}` : repository}.`];
+    const { workspace } = this.record(id);
+    const former = worktreeFolderOf(workspace);
+    const repository = workspace.worktree_of ?? former;
+    const made = branch ? await this.maker.checkOutAgain(repository, branch, former).catch(() => null) : null;
+    this.recordFolder(id, made?.top ?? repository, made ? workspace.worktree_of : null);
+    made?.keep();
+    const opened = `Its worktree had been deleted, so it opens in ${made ? `a new checkout of ${branch}` : repository}.`;
+    return [opened, ...(made?.notes ?? [])];
   }
 
-  private recordFolder(id: string, folder: string, worktree_of = this.record(id).workspace.worktree_of): void {
+  /** `top` is where the workspace's worktree, or the checkout that replaces it, is now. */
+  private recordFolder(id: string, top: string, worktree_of = this.record(id).workspace.worktree_of): void {
     const record = this.record(id);
-    const former = record.workspace.path;
-    if (folder !== former) {
+    const former = worktreeFolderOf(record.workspace);
+    if (top !== former) {
       const panes = [record, ...this.store.within(id)].flatMap(panesIn);
       // A pane reports its folder without symbolic links.
-      for (const from of new Set([former, realFolder(former)])) this.paneFiles.relocate(panes, from, folder);
+      for (const from of new Set([former, realFolder(former)])) this.paneFiles.relocate(panes, from, top);
     }
-    const workspace = { ...record.workspace, path: folder, worktree_of };
-    this.store.updateEvenIfUnsaved({ ...record, path: folder, workspace, worktree: null });
+    const moved = relocated(record.workspace.path, former, top);
+    const path = isFolder(moved) ? moved : top;
+    const worktree_top = worktree_of && path !== top ? top : undefined;
+    const workspace = { ...record.workspace, path, worktree_of, worktree_top };
+    this.store.updateEvenIfUnsaved({ ...record, path, workspace, worktree: null });
   }
 
   private asideOf({ folder, aside }: WorktreeRecord): AsideWorktree {

@@ -17,7 +17,7 @@ function pathIn(file: string): string | null {
   }
 }
 
-const foldersIn = (parent: string): string[] =>
+export const foldersIn = (parent: string): string[] =>
   existsSync(parent)
     ? readdirSync(parent, { withFileTypes: true })
         .filter((entry) => entry.isDirectory())
@@ -45,6 +45,10 @@ export function gitFolderOf(worktree: string): string | null {
 /** The git folders of the repository's worktrees in or below `folder`. Agents create worktrees inside the project. */
 export const gitFoldersWithin = (gitFolder: string, folder: string): string[] =>
   foldersIn(path.dirname(gitFolder)).filter((other) => isInside(worktreeOf(other) ?? '', folder));
+
+/** The same, for a worktree whose own `.git` file may be missing. */
+export const gitFoldersRegisteredIn = (commonFolder: string, folder: string): string[] =>
+  foldersIn(path.join(commonFolder, 'worktrees')).filter((other) => isInside(worktreeOf(other) ?? '', folder));
 
 /** A submodule's name may have slashes, and it may have submodules of its own. */
 function submoduleFolders(modules: string): string[] {

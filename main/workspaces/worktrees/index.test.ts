@@ -1,14 +1,15 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { Git } from '../git/git';
-import { createRepositories, write } from '../git/repositories.fixture';
-import { unsavedWork } from './removal/unsaved-work';
-import { addWorktree } from './worktrees';
+import { Git } from '../../git/git';
+import { write } from '../../git/repositories.fixture';
+import { createApp } from '../closed/closed.fixture';
+import { unsavedWork } from '../removal/unsaved-work';
 
 test("a new worktree is of the chosen repository, and gets the user's filters, hooks and locale", async () => {
-  const { root, env, run, commit, repository } = createRepositories();
-  const [shop, dotfiles] = [repository('shop'), repository('dotfiles')];
+  const app = await createApp();
+  const { root, env, run, commit, main: shop } = app;
+  const dotfiles = app.repository('dotfiles');
   run(shop, 'config', 'filter.case.clean', 'tr A-Z a-z');
   run(shop, 'config', 'filter.case.smudge', 'tr a-z A-Z');
   commit(shop, '.gitattributes', 'secret filter=case\n');
@@ -18,7 +19,7 @@ test("a new worktree is of the chosen repository, and gets the user's filters, h
   const own = { GIT_DIR: path.join(dotfiles, '.git'), LC_ALL: 'C.UTF-8', GIT_SSH_COMMAND: 'my-ssh' };
   const git = new Git(Promise.resolve({ ...env, ...own }));
 
-  const worktree = await addWorktree(git, shop, 'fix', root);
+  const { folder: worktree } = await (await app.start(git)).addWorktree('fix');
   expect(run(dotfiles, 'branch', '--list', 'fix')).toBe('');
   expect(readFileSync(path.join(worktree, 'secret'), 'utf8')).toBe('WORD\n');
   expect(readFileSync(path.join(root, 'hook.log'), 'utf8')).toBe('C.UTF-8 my-ssh 0\n');

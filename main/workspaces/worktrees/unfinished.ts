@@ -1,0 +1,141 @@
+// The worktrees that are being made. Each has a file from before its first step until it is kept, so that it can be
+// undone whole: at once after a failure, or at the next start after a crash.
+import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { devNull } from 'node:os';
+import path from 'node:path';
+import * as z from 'zod';
+import type { Git } from '../../git/git';
+import { writeAtomically } from '../../system/files';
+import { ensurePrivateFolder } from '../../system/home';
+import { newId } from '../../system/ids';
+import { isSameProcess, processInfo, refOf, refreshProcesses, signalGroup } from '../../system/processes';
+import { deleteTree } from '../../system/trees';
+import { gitFolderOf, gitFoldersRegisteredIn, realFolder } from '../removal/links';
+import { phrasesOf, type Unsaved, unsavedWork } from '../removal/unsaved-work';
+import { HEADS } from './refs';
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  folder: z.string(),
+  common_folder: z.string(),
+  /** The checkout that ignored files are copied from. */
+  source: z.string(),
+  branch: z.string(),
+  /** The git command that last ran in it. It outlives an app that is killed. */
+  process: z.object({ pid: z.int(), started: z.string() }).nullable(),
+  /** It was found to hold no work, and its deletion has begun. */
+  deleting: z.boolean(),
+});
+type UnfinishedRecord = z.infer<typeof recordSchema>;
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Other worktrees are in it.
+  }
+}
+
+export class Unfinished {
+  private constructor(
+    private readonly git: Git,
+    private readonly file: string,
+    readonly record: UnfinishedRecord,
+  ) {}
+
+  /** Throws if the file cannot be written. Nothing may be made then. */
+  static begin(git: Git, home: string, fields: Omit<UnfinishedRecord, 'version' | 'process' | 'deleting'>) {
+    ensurePrivateFolder(home);
+    const record = { version: 1 as const, ...fields, process: null, deleting: false };
+    const unfinished = new Unfinished(git, path.join(home, `${newId()}.json`), record);
+    unfinished.save();
+    return unfinished;
+  }
+
+  /** A file that is damaged or from a newer version is skipped, and so its worktree stays. */
+  static leftIn(git: Git, home: string): Unfinished[] {
+    const names = existsSync(home) ? readdirSync(home).filter((name) => name.endsWith('.json')) : [];
+    return names.flatMap((name) => {
+      const file = path.join(home, name);
+      try {
+        return new Unfinished(git, file, recordSchema.parse(JSON.parse(readFileSync(file, 'utf8'))));
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Ends the reflog's entry of a branch that is created for this worktree, and so proves whose the branch is. */
+  get branchMark(): string {
+    return `by Codemux (${path.basename(this.file, '.json')})`;
+  }
+
+  readonly onSpawn = (pid: number): void => {
+    void refreshProcesses().then(() => this.updateIfPossible({ process: refOf(pid) }));
+  };
+
+  finish(): void {
+    rmSync(this.file, { force: true });
+  }
+
+  /** Uses SIGKILL, because on SIGTERM git deletes the folder before it has been checked for work. */
+  async killGit(): Promise<void> {
+    const { process } = this.record;
+    if (!process?.started || !(await refreshProcesses())) return;
+    const running = processInfo(process.pid);
+    if (running && isSameProcess(running, process)) signalGroup(process.pid, 'SIGKILL');
+  }
+
+  /** Describes what somebody has put in the worktree. Files that a checkout had not yet written do not count. */
+  async work(): Promise<string[]> {
+    const { folder, source, deleting } = this.record;
+    if (deleting || !existsSync(folder) || readdirSync(folder).every((name) => name === '.git')) return [];
+    const gitFolder = gitFolderOf(folder);
+    if (!gitFolder) return ['files that are not from git'];
+    // Git writes the index last, and without it every file looks new.
+    if (!existsSync(path.join(gitFolder, 'index'))) {
+      rmSync(path.join(gitFolder, 'index.lock'), { force: true });
+      await this.git.run(folder, ['read-tree', 'HEAD']);
+    }
+    const isUnwritten = ({ kind, name }: Unsaved) => {
+      if (kind !== 'changed' && kind !== 'ignoredFile') return false;
+      const stats = lstatSync(path.join(folder, name), { throwIfNoEntry: false });
+      return !stats || stats.isDirectory() || stats.size === 0;
+    };
+    return phrasesOf((await unsavedWork(this.git, folder, source)).filter((work) => !isUnwritten(work)));
+  }
+
+  /** The folder goes first: on a full disk, git needs that room to delete the branch. */
+  async undo(): Promise<void> {
+    const { folder, common_folder } = this.record;
+    this.updateIfPossible({ deleting: true });
+    const gitFolders = gitFoldersRegisteredIn(common_folder, realFolder(folder));
+    for (const tree of [folder, ...gitFolders]) await deleteTree(tree);
+    removeIfEmpty(path.dirname(folder));
+    removeIfEmpty(path.join(common_folder, 'worktrees'));
+    await this.deleteOwnBranch();
+    this.finish();
+  }
+
+  /** Deletes the branch only if it was created for this worktree and has never moved. */
+  private async deleteOwnBranch(): Promise<void> {
+    const { common_folder, branch } = this.record;
+    const run = (...args: string[]) =>
+      this.git.run(common_folder, ['--git-dir=.', ...args], { settings: [`core.hooksPath=${devNull}`] });
+    const log = await run('log', '--walk-reflogs', '--format=%gs', HEADS + branch, '--').catch(() => '');
+    if (!log.includes('\n') && log.endsWith(this.branchMark)) await run('branch', '--delete', '--force', '--', branch);
+  }
+
+  private save(): void {
+    writeAtomically(this.file, JSON.stringify(this.record), 0o600, { durable: false });
+  }
+
+  private updateIfPossible(changes: Partial<UnfinishedRecord>): void {
+    Object.assign(this.record, changes);
+    try {
+      if (existsSync(this.file)) this.save();
+    } catch {
+      // The disk is full. The file that is there is enough to undo the worktree.
+    }
+  }
+}
