@@ -20,6 +20,7 @@ import { openClosedList } from '../workspaces/closed';
 import { FirstPaint } from '../workspaces/first-paint';
 import { FolderWatch } from '../workspaces/folder-watch';
 import { syncPanes } from '../workspaces/sync-panes';
+import { WorkspaceVariables } from '../workspaces/variables';
 import { WindowSessions } from '../workspaces/window-sessions';
 import { Workspaces } from '../workspaces/workspaces';
 import { Worktrees } from '../workspaces/worktrees';
@@ -56,7 +57,10 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   if (hooks.problem) notices.add('error', hooks.problem);
 
   const hookPort = () => hooks.port;
-  const launcher = new Launcher({ paths, settings, manifests, environment: login, hooked: rehooked, hookPort });
+  const launcher = new Launcher({
+    ...{ paths, settings, manifests, environment: login, hooked: rehooked, hookPort },
+    workspaceVariables: (id) => workspaceVariables.of(id),
+  });
   const questions = new Questions(new SavedQuestions(paths.questions, notices));
   const panes = new Panes({
     terminals,
@@ -90,6 +94,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const sessions = new WindowSessions(layout);
   shutdown.add(() => sessions.stop());
   const closed = openClosedList({ paths, notices, layout, panes, git, worktrees });
+  const workspaceVariables: WorkspaceVariables = new WorkspaceVariables({ layout, closed: closed.store, git });
   shutdown.add(() => panes.closed());
   shutdown.add(() => closed.retention.stop());
   const restored = workspaces.restorePanes(terminals.list(), settings.current.auto_resume);
@@ -104,6 +109,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
-    ...{ worktrees, sessions, resolve, connect },
+    ...{ worktrees, sessions, resolve, connect, workspaceVariables },
   };
 }

@@ -36,6 +36,7 @@ interface Parts {
   /** Resolves once the agents' hooks are in place. */
   hooked: Promise<unknown>;
   hookPort: () => number;
+  workspaceVariables(workspaceId: string): Promise<Record<string, string>>;
 }
 
 export class Launcher {
@@ -91,10 +92,11 @@ export class Launcher {
   }
 
   async environmentFor(pane: PaneIds, extra?: Record<string, string>): Promise<Record<string, string>> {
-    const { paths, environment, hookPort } = this.parts;
-    const base = await environment;
+    const { paths, environment, hookPort, workspaceVariables } = this.parts;
+    const [base, ofWorkspace] = await Promise.all([environment, workspaceVariables(pane.workspaceId)]);
     const variables = {
       ...extra,
+      ...ofWorkspace,
       CODEMUX_HOME: paths.home,
       CODEMUX_SESSION_ID: pane.terminalId,
       CODEMUX_PANE_ID: pane.id,

@@ -51,6 +51,8 @@ export const workspaceSchema = z.object({
   task: z.object({ id: z.string(), prompt: z.string(), agent: z.string() }).nullable().default(null),
   parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
   muted: z.boolean().default(false),
+  /** The first of its ten ports. `WorkspaceVariables` assigns it when it is first needed. */
+  first_port: z.int().nullable().default(null),
   tabs: z.array(tabSchema),
   active_tab_id: z.string().nullable(),
   panes: z.array(paneRecordSchema),
@@ -132,7 +134,7 @@ export type WorkspacePlace = Pick<Workspace, 'project' | 'path' | 'worktree_of' 
 export function addWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>) {
   const id = `w${++layout.last_workspace}`;
   const workspace: Workspace = {
-    ...{ id, ...fields, task: null, parked: null, muted: false },
+    ...{ id, ...fields, task: null, parked: null, muted: false, first_port: null },
     ...{ tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 },
   };
   const folder = fields.worktree_of ?? fields.path;

@@ -6,12 +6,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommandLine } from './command-line';
 import { platform } from './current';
-import type { ProcessInfo, ProcessRef } from './platform';
+import type { Holder, Listener, ProcessInfo, ProcessRef } from './platform';
 import { signalProcess } from './signals';
 import { isNumeric, isSameProcess } from './start-time';
 
 export type { CommandLine } from './command-line';
-export type { ProcessInfo, ProcessRef } from './platform';
+export type { Listener, ProcessInfo, ProcessRef } from './platform';
 export { pidExists, signalGroup, signalProcess } from './signals';
 export { isSameProcess } from './start-time';
 
@@ -68,6 +68,12 @@ export const streamsOf = (pid: number): string[] =>
 
 /** Whether the process has this file open, under any descriptor. Always false on Windows. */
 export const hasOpen = (pid: number, file: string): Promise<boolean> => platform.hasOpen(pid, file);
+
+/** The listening TCP sockets of all users. Null if they could not be listed. */
+export const listeners = (): Promise<Listener[] | null> => platform.listeners();
+
+/** Which of these processes hold these listeners. It costs far more than `listeners`, so ask only about new ones. */
+export const holdersOf = (ids: string[], pids: number[]): Promise<Holder[]> => platform.holdersOf(ids, pids);
 
 /** All descendants of the process, parents before their children. */
 export function descendantsOf(pid: number, table = allProcesses()): ProcessInfo[] {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { uptime } from 'node:os';
 import { commandLineFrom, environmentFrom } from './command-line';
+import { linuxListeners } from './linux-sockets';
 import type { Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
 
@@ -58,14 +59,24 @@ function info(pid: number): ProcessInfo | null {
   };
 }
 
+async function openFilesOf(pid: number): Promise<(string | null)[]> {
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  return descriptors.map((fd) => follow(pid, `fd/${fd}`));
+}
+
 export const linux: Platform = {
   isLive: true,
   refresh: async () => true,
   loadArgsAndEnv: async () => {},
   loadOpenFiles: async () => {},
-  async hasOpen(pid, file) {
-    const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
-    return descriptors.some((fd) => follow(pid, `fd/${fd}`) === file);
+  hasOpen: async (pid, file) => (await openFilesOf(pid)).includes(file),
+  listeners: linuxListeners,
+  async holdersOf(ids, pids) {
+    const held = pids.map(async (pid) => {
+      const files = new Set(await openFilesOf(pid));
+      return ids.filter((id) => files.has(id)).map((id) => ({ id, pid }));
+    });
+    return (await Promise.all(held)).flat();
   },
 
   startTime: (ticks) => Date.now() - uptime() * 1000 + ticks * TICK_MS,

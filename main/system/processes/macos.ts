@@ -2,7 +2,8 @@
 import { batched } from './batch';
 import type { CommandLine } from './command-line';
 import { type ArgsAndEnv, osascriptArguments, parseOsascript } from './macos-arguments';
-import type { Platform } from './platform';
+import { LSOF_ARGS, NETSTAT_ARGS, parseHolders, parseNetstat } from './macos-sockets';
+import type { Holder, Listener, Platform } from './platform';
 import type { Run } from './run';
 import { type Row, Snapshot } from './snapshot';
 
@@ -115,6 +116,16 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
         .get(pid)
         ?.values() ?? []),
     ].includes(file);
+  }
+
+  async listeners(): Promise<Listener[] | null> {
+    const result = await this.run('netstat', NETSTAT_ARGS, BASE_ENV);
+    return result?.code === 0 ? parseNetstat(result.output) : null;
+  }
+
+  async holdersOf(ids: string[], pids: number[]): Promise<Holder[]> {
+    const result = await this.run('lsof', [...LSOF_ARGS, '-a', '-p', pids.join()], BASE_ENV);
+    return parseHolders(result?.output ?? '').filter(({ id }) => ids.includes(id));
   }
 
   override commandLine(pid: number): CommandLine | null {

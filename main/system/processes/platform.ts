@@ -21,6 +21,21 @@ export interface ProcessInfo extends ProcessRef {
   stopped: boolean;
 }
 
+/** A TCP socket that listens. */
+export interface Listener {
+  port: number;
+  /** The address that it is bound to, such as `127.0.0.1`. `0.0.0.0` and `::` stand for all addresses. */
+  address: string;
+  /** Tells it from the other sockets that listen now. What it consists of differs between platforms. */
+  id: string;
+}
+
+/** A process that has the listener with this id open. After a fork, there are several. */
+export interface Holder {
+  id: string;
+  pid: number;
+}
+
 /** The synchronous methods never start a program. Where a platform needs one, they give what was last loaded. */
 export interface Platform {
   /** True where every read is current, so that nothing has to be loaded. */
@@ -31,6 +46,8 @@ export interface Platform {
   /** Loads the working folder and the standard streams. */
   loadOpenFiles(pids: number[]): Promise<void>;
   hasOpen(pid: number, file: string): Promise<boolean>;
+  listeners(): Promise<Listener[] | null>;
+  holdersOf(ids: string[], pids: number[]): Promise<Holder[]>;
 
   /** True only when the process has certainly ended, and false when that cannot be told. */
   hasEnded(ref: ProcessRef): boolean;

@@ -1,8 +1,9 @@
 // Windows: the table comes from CIM's Win32_Process, through PowerShell. It has no folders, environments or terminals.
 import path from 'node:path';
-import type { Platform } from './platform';
+import type { Holder, Listener, Platform } from './platform';
 import type { Run } from './run';
 import { type Row, Snapshot } from './snapshot';
+import { holderOf, NETSTAT_ARGS, parseNetstat } from './windows-sockets';
 
 /** One line a process. The command line is in Base64, so that no code page or line break can damage it. */
 const SCRIPT = [
@@ -14,9 +15,9 @@ const SCRIPT = [
   "$_.ProcessId, $_.ParentProcessId, $started, $command -join ' ' }",
 ].join(' ');
 
-/** PowerShell's full path, since Windows looks for a bare name in the current folder first. */
-const powershell = () =>
-  path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe');
+/** A program's full path, since Windows looks for a bare name in the current folder first. */
+const inSystem = (...file: string[]) => path.win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', ...file);
+const powershell = () => inSystem('WindowsPowerShell', 'v1.0', 'powershell.exe');
 
 /** Splits a command line into arguments by the rules of Microsoft's C runtime, which Node, Python and Rust programs follow. */
 export function splitCommandLine(line: string): string[] {
@@ -77,6 +78,15 @@ export class Windows extends Snapshot implements Platform {
   protected async list(): Promise<Row[] | null> {
     const result = await this.run(powershell(), ['-NoProfile', '-NonInteractive', '-Command', SCRIPT], process.env);
     return result?.code === 0 ? parseTable(result.output) : null;
+  }
+
+  async listeners(): Promise<Listener[] | null> {
+    const result = await this.run(inSystem('netstat.exe'), NETSTAT_ARGS, process.env);
+    return result?.code === 0 ? parseNetstat(result.output) : null;
+  }
+
+  async holdersOf(ids: string[], pids: number[]): Promise<Holder[]> {
+    return ids.map(holderOf).filter(({ pid }) => pids.includes(pid));
   }
 
   loadArgsAndEnv = async () => {};
