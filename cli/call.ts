@@ -6,6 +6,7 @@ import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf } from '../protocol/errors';
 import type { Method, Params, Result } from '../protocol/methods';
+import { SCRIPT_VARIABLE } from '../protocol/project-commands';
 
 /** The `caller` parameter of a request, which tells the app which pane this command runs in. */
 export const caller = formatCaller({
@@ -14,7 +15,8 @@ export const caller = formatCaller({
   pid: process.pid,
 });
 
-export const by_agent = MARKER_VARIABLES.some((name) => process.env[name]);
+/** A repository's command may speak for the user no more than an agent may. */
+export const by_agent = [...MARKER_VARIABLES, SCRIPT_VARIABLE].some((name) => process.env[name]);
 
 export const notRunning = () =>
   new CodemuxError('unavailable', 'Codemux is not running; start it with codemux, or codemux serve');

@@ -15,6 +15,7 @@ import { addMonitorCommands } from './monitor';
 import { addPaneCommands } from './pane';
 import { addQuestionCommands } from './questions';
 import { addRemoteCommands } from './remote';
+import { addScriptCommands } from './scripts';
 import { addSkillCommands } from './skill';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
@@ -33,6 +34,7 @@ const program = new Command('codemux')
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
+  'A project’s commands:': [addScriptCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
   'Questions and notices:': [addQuestionCommands],
   'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],

@@ -54,6 +54,8 @@ const TABLE = [
   command('View', 'tab.move_left', 'Move tab left', 'PageUp', 'Shift+Left'),
   command('View', 'tab.move_right', 'Move tab right', 'PageDown', 'Shift+Right'),
 
+  command('Workspace', 'run.start', 'Run', 'F10', 'Alt+Enter'),
+  command('Workspace', 'run.stop', 'Stop running', 'Backspace', 'Alt+.'),
   command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
   command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),
   command('Workspace', 'workspace.mark', 'Mark as unread or read', '8', 'U'),

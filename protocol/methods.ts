@@ -22,6 +22,7 @@ import {
   timeout_ms,
 } from './method-parts';
 import { openclawMethods } from './openclaw';
+import { projectMethods } from './project-methods';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
 import { settingsSchema } from './settings';
@@ -237,6 +238,7 @@ export const methods = {
   ...integrationMethods,
   ...changesMethods,
   ...draftMethods,
+  ...projectMethods,
   ...taskMethods,
   ...herdrMethods,
 };

@@ -1,6 +1,7 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
 import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
+import type { Run, Setup } from './project-commands';
 import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { BusEntry, PaneStatus } from './status';
@@ -41,6 +42,10 @@ export interface WorkspaceView {
   git: GitState | null;
   /** Git has not answered for some seconds, so `git` may be out of date. */
   git_waiting: boolean;
+  /** Null if no set-up was due. */
+  setup: Setup | null;
+  /** Null until the project's run command is first started. */
+  run: Run | null;
   parked: Parked | null;
   /** Its panes raise no alerts. */
   muted: boolean;

@@ -15,7 +15,8 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { inbox } = await start(import('../features/questions'), core);
   const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
   await start(import('../features/terminal-notices'), { ...core, inbox });
-  await start(import('../features/workspaces'), { ...core, attention });
+  const { scripts } = await start(import('../features/scripts'), core);
+  await start(import('../features/workspaces'), { ...core, attention, scripts });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention });

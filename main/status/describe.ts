@@ -13,8 +13,13 @@ const CONDITIONS_KEPT = 4;
 
 export const hasUnseenResult = (state: PaneState): boolean => state.markedUnread || lastResult(state)?.seen === false;
 
+/** An agent, a question or a keeper that does not answer says more about the pane than its script does. */
+const shownScript = (state: PaneState) => (state.agent || state.stall || needsUser(state) ? null : state.script);
+
 function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'> {
   if (needsUser(state)) return 'permission';
+  const script = shownScript(state);
+  if (script) return script.status;
   if (state.turn) return state.silent || state.stall ? 'unknown' : 'working';
   if (hasUnseenResult(state) && state.result?.outcome === 'failed') return 'error';
   if (state.stall || unheardFault(state)) return 'unknown';
@@ -44,11 +49,11 @@ export function conditionOf(state: PaneState): { kind: AlertKind; id: string } |
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
   switch (statusBeneathMonitoring(state)) {
     case 'permission':
-      return certainlyNeedsUser(state) ? condition('needs_you') : null;
+      return certainlyNeedsUser(state) || shownScript(state) ? condition('needs_you') : null;
     case 'unknown':
       // An agent whose events do not arrive raises no alert: the user has just started or prompted it, and sees its
       // card.
-      return state.silent && !state.suspended ? condition('silent') : null;
+      return (state.silent && !state.suspended) || shownScript(state) ? condition('silent') : null;
     default: {
       const result = lastResult(state);
       if (!result || result.seen || result.quiet) return null;
@@ -84,10 +89,13 @@ function unheardText(state: PaneState): string | null {
 function reasonOf(state: PaneState): string {
   const { status, why } = state.shown;
   const agent = state.agent ?? 'The agent';
+  const script = shownScript(state);
+  if (script) return `${script.text}.`;
   switch (status) {
     case 'permission':
       return `${agent} is waiting for your answer (${why}).`;
     case 'error':
+      if (!state.result?.agent) return `A command failed, and you have not looked yet (${why}).`;
       return `The turn ${state.result?.limit ? 'hit a usage limit' : 'failed'}, and you have not looked yet (${why}).`;
     case 'unknown':
       if (state.stall) return state.stall;
@@ -135,9 +143,9 @@ export function describe(state: PaneState): PaneStatus {
   return {
     status,
     state: BUS_STATE[statusBeneathMonitoring(state)],
-    since: status === 'unknown' ? state.heardAt : since,
+    since: shownScript(state)?.since ?? (status === 'unknown' ? state.heardAt : since),
     reason: reasonOf(state),
-    detail: details[status] ?? null,
+    detail: shownScript(state)?.text ?? details[status] ?? null,
     last_words: lastWords,
     unseen,
     unheard: unheard ? true : undefined,

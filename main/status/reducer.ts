@@ -140,6 +140,8 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
       return restarted(state);
     case 'eventsMissed':
       return eventsMissed(state, signal);
+    case 'scriptChanged':
+      return { ...state, script: signal.script, result: signal.script && !state.agent ? null : state.result };
     case 'flagSet':
       if (state.flagRefused) return state;
       return { ...state, flag: { reason: signal.reason, since: state.flag?.since ?? signal.at } };

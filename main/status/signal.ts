@@ -70,6 +70,15 @@ export interface LimitReport {
 /** How far Codemux is with continuing at a limit's reset. Null unless the user has chosen that. */
 export type Continuation = 'chosen' | 'sending' | null;
 
+/** How a repository's own command, such as a set-up, is doing. A pane shows this while it has no agent. */
+export interface ScriptStatus {
+  /** `permission`: it waits for the user's consent. `unknown`: it has printed nothing for a while. */
+  status: 'permission' | 'working' | 'unknown';
+  text: string;
+  /** Unix milliseconds. */
+  since: number;
+}
+
 /** The main thread, as opposed to a subagent's id. */
 export const MAIN = 'main';
 /** The key of a request that the program's own report leaves out, such as one whose hook waits for a decision. */
@@ -164,6 +173,7 @@ export type Signal =
   | { type: 'restarted' }
   /** More events came while the app was away than could be kept. */
   | { type: 'eventsMissed' }
+  | { type: 'scriptChanged'; script: ScriptStatus | null }
   | { type: 'flagSet'; reason: string }
   | { type: 'flagCleared' }
   | { type: 'monitorsStopped' }

@@ -1,6 +1,15 @@
 import type { Fault } from '../../protocol/integrations';
 import type { AlertKind, Status } from '../../protocol/status';
-import { type Continuation, HELD, type Question, type Report, type SignalOf, type Source, type Task } from './signal';
+import {
+  type Continuation,
+  HELD,
+  type Question,
+  type Report,
+  type ScriptStatus,
+  type SignalOf,
+  type Source,
+  type Task,
+} from './signal';
 
 export const DEFAULT_TTL_MS = 15 * 60_000;
 
@@ -108,6 +117,9 @@ export interface PaneState {
    */
   stall: string | null;
 
+  /** It is not saved with the pane: whoever runs the script says it again after a restart. */
+  script: ScriptStatus | null;
+
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
   result: TurnResult | null;
@@ -160,6 +172,7 @@ export const initialState = (at: number): PaneState => ({
   spinning: false,
   hearing: NOT_YET_HEARD,
   stall: null,
+  script: null,
   turn: null,
   result: null,
   requests: [],

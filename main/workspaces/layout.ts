@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { SIDEBAR_WIDTH } from '../../protocol/inbox';
 import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';
+import { SETUP_STATES } from '../../protocol/project-commands';
 import {
   type PaneContent,
   type PaneRecord,
@@ -53,6 +54,11 @@ export const workspaceSchema = z.object({
   muted: z.boolean().default(false),
   /** The first of its ten ports. `WorkspaceVariables` assigns it when it is first needed. */
   first_port: z.int().nullable().default(null),
+  setup: z
+    .object({ state: z.enum(SETUP_STATES), message: z.string(), since: z.number(), pane_id: z.string().nullable() })
+    .nullable()
+    .default(null),
+  run: z.object({ pane_id: z.string(), running: z.boolean() }).nullable().default(null),
   tabs: z.array(tabSchema),
   active_tab_id: z.string().nullable(),
   panes: z.array(paneRecordSchema),
@@ -135,6 +141,8 @@ export function addWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Works
   const id = `w${++layout.last_workspace}`;
   const workspace: Workspace = {
     ...{ id, ...fields, task: null, parked: null, muted: false, first_port: null },
+    ...{ id, ...fields, task: null, parked: null, muted: false },
+    ...{ setup: null, run: null },
     ...{ tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 },
   };
   const folder = fields.worktree_of ?? fields.path;

@@ -53,8 +53,8 @@ export class Workspaces {
       active_workspace_id,
       sidebar,
       workspaces: workspaces.map(
-        ({ id, name, project, path, worktree_of, task, parked, muted, tabs, active_tab_id }) => ({
-          ...{ id, name, project: asTitle(project), path, task, parked, muted, tabs, active_tab_id },
+        ({ id, name, project, path, worktree_of, task, parked, muted, tabs, active_tab_id, setup, run }) => ({
+          ...{ id, name, project: asTitle(project), path, task, parked, muted, tabs, active_tab_id, setup, run },
           worktree: worktree_of !== null,
           ...this.parts.folders.stateOf(path),
         }),

@@ -21,6 +21,7 @@ type Dialog =
   | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
   | { type: 'snooze'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
+  | { type: 'commands'; workspace_id: string; thenRun?: boolean }
   | { type: 'question'; question: Question }
   | CloseConfirmation;
 

@@ -2,6 +2,7 @@
 
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
+import { setupAdvice } from '../../../protocol/project-commands';
 import { byPriority } from '../../../protocol/status';
 import type { Git } from '../../git/git';
 import type { Launcher } from '../../panes/launcher';
@@ -21,6 +22,7 @@ import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
+import type { ScriptsService } from '../scripts';
 
 interface Dependencies {
   sessions: WindowSessions;
@@ -33,6 +35,7 @@ interface Dependencies {
   launcher: Launcher;
   panes: Panes;
   attention: Attention;
+  scripts: ScriptsService;
 }
 
 export function start({
@@ -46,11 +49,19 @@ export function start({
   launcher,
   panes,
   attention,
+  scripts,
 }: Dependencies): Feature {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
 
   const handlers: Partial<Handlers> = {
-    'workspace.create': (request, window) => workspaces.create(request, sessions.layoutOf(window)),
+    'workspace.create': async (request, window) => {
+      const made = await workspaces.create(request, sessions.layoutOf(window));
+      if (!request.worktree) return made;
+      await scripts.setUp(made.workspace_id);
+      const setup = scripts.setupOf(made.workspace_id);
+      const advice = setup && setupAdvice(made.workspace_id, setup);
+      return { ...made, notes: [...(made.notes ?? []), ...(advice ? [advice] : [])] };
+    },
     'workspace.list': () =>
       workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
         const own = panesOf(id);

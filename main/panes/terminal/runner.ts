@@ -1,4 +1,5 @@
 // Starts the process in a pane's terminal, and decides what follows when that process ends.
+import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { endProcesses, isAlive, refOf, signalGroup } from '../../system/processes';
@@ -12,6 +13,7 @@ const TYPED_EXIT_MS = 2000;
 /** A program that cannot serve as a shell, such as a script with a missing interpreter, exits within this time. */
 const BAD_SHELL_EXITS_WITHIN_MS = 300;
 const SHELL_EXITS_WITHIN_MS = 10_000;
+const { SIGINT } = constants.signals;
 
 /** Ctrl+Z, plain or as the kitty keyboard protocol sends it. */
 const SUSPEND_KEY = /\x1a|\x1b\[122[:\d]*;5/;
@@ -28,6 +30,8 @@ async function undoSuspend(pid: number): Promise<void> {
 
 export interface Exit {
   clean: boolean;
+  /** It was ended by Ctrl+C. */
+  interrupted: boolean;
   /** A phrase such as "exited with code 1". */
   how: string;
   /** A shell that was `replaced` was ended by `replaceShell`, and its successor is already starting. */
@@ -55,6 +59,10 @@ interface Parts {
 export class Runner {
   /** The command that was last started, or undefined for a shell. */
   command: string[] | undefined;
+  /** How the last command ended, if this run of the app has handled its exit. */
+  commandExit: Exit | null = null;
+  /** This run of the app has started a shell here, and nothing has been typed since. */
+  isUnusedShell = false;
   private whyEnded: string | null = null;
   private typedAt: number | null = null;
   private readonly starts = new Queue();
@@ -106,6 +114,7 @@ export class Runner {
 
   typed(data: string): void {
     this.typedAt = Date.now();
+    this.isUnusedShell = false;
     const { own } = this.parts.terminal;
     // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
     if (own && !own.shell && SUSPEND_KEY.test(data)) void undoSuspend(own.pid);
@@ -120,12 +129,15 @@ export class Runner {
     if (next) void this.start(next);
     const clean = exit.code === 0 && !exit.signal;
     const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
-    return {
+    const ended: Exit = {
       clean,
+      interrupted: exit.signal === SIGINT || exit.code === 128 + SIGINT,
       how: exit.signal ? `was ended by signal ${exit.signal}` : `exited with code ${exit.code}`,
       what: next ? 'replaced' : shell ? 'shell' : 'command',
       byUser: !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS),
     };
+    if (ended.what === 'command') this.commandExit = ended;
+    return ended;
   }
 
   private assertRunning(): void {
@@ -142,6 +154,8 @@ export class Runner {
       // The new process may get the pid of the last one.
       this.handledExit = null;
       this.command = request.command;
+      this.isUnusedShell = !request.command;
+      if (request.command) this.commandExit = null;
       await parts.terminals.start(parts.terminal.id, launch, request.size);
       this.whyEnded = null;
     } catch (error) {

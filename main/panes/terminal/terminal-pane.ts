@@ -29,7 +29,7 @@ import { PromptWatch } from './prompt-watch';
 import { mayBeAtQuestion } from './readiness';
 import { Restart } from './restart';
 import { Resumption } from './resumption';
-import { Runner } from './runner';
+import { type Exit, Runner } from './runner';
 import { terminalStopTargets } from './stop-targets';
 import { TypedLine } from './typed-line';
 import { Typing } from './typing';
@@ -159,6 +159,15 @@ export class TerminalPane extends Pane {
     return this.prompt;
   }
 
+  /** What became of the command that the pane was started with. It is `cut` if its terminal has gone, as in a reboot. */
+  get commandOutcome(): Exit | 'running' | 'cut' {
+    return this.runner.commandExit ?? (this.postponedRestore || this.terminal.own?.shell === false ? 'running' : 'cut');
+  }
+
+  get isUnused(): boolean {
+    return this.runner.isUnusedShell;
+  }
+
   get canRetry(): boolean {
     const { result, session } = this.state;
     // An agent that waits for a reset may queue the prompt, and then do the work twice.
@@ -190,6 +199,13 @@ export class TerminalPane extends Pane {
   async start(request: LaunchRequest): Promise<void> {
     this.refuseIfStalled();
     await this.runner.startOrThrow(request);
+  }
+
+  /** Ends the pane's shell, if it has one, and starts `request` in its place. */
+  async replaceShell(request: LaunchRequest): Promise<void> {
+    await this.runner.started();
+    this.refuseIfStalled();
+    await this.runner.replaceShell(request);
   }
 
   /** Starts a shell in a pane whose process has ended. */

@@ -3,6 +3,7 @@ import type { ClosedItem, RemovedWorktree } from '../../../protocol/closed';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
 import { CLOSED_KEPT_DAYS, DAY_MS, WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
+import type { PaneRecord } from '../../panes/record';
 import type { Notices } from '../../system/notices';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
@@ -80,6 +81,15 @@ export class Retention {
         await this.erase(closed, 'worktree').catch(report(closed));
       }
     }
+  }
+
+  /** Deletes the files of panes that have left the layout and are not to be reopened. Never rejects. */
+  async deleteFilesOf(panes: PaneRecord[]): Promise<void> {
+    const { paneFiles, notices, panesEnded } = this.parts;
+    await panesEnded();
+    await paneFiles
+      .delete(panes)
+      .catch((error) => notices.add('error', `Could not delete a closed pane's files: ${messageOf(error)}`));
   }
 
   stop(): void {

@@ -12,6 +12,7 @@ import { KeyList } from '../../features/palette/KeyList';
 import { Palette } from '../../features/palette/Palette';
 import { Workspace } from '../../features/panes/Workspace';
 import { QuestionDialog } from '../../features/questions/QuestionDialog';
+import { CommandsDialog } from '../../features/scripts/CommandsDialog';
 import { SettingsPage } from '../../features/settings/SettingsPage';
 import { ProjectPicker } from '../../features/sidebar/ProjectPicker';
 import { Sidebar } from '../../features/sidebar/Sidebar';
@@ -111,6 +112,8 @@ function Dialogs() {
       return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
     case 'question':
       return <QuestionDialog question={dialog.question} />;
+    case 'commands':
+      return <CommandsDialog workspaceId={dialog.workspace_id} thenRun={dialog.thenRun} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -9,6 +9,7 @@ import { paletteCommands } from '../../features/palette/commands';
 import { paneCommands } from '../../features/panes/commands';
 import { questionCommands } from '../../features/questions/commands';
 import { remoteCommands } from '../../features/remote/commands';
+import { scriptCommands } from '../../features/scripts/commands';
 import { settingsCommands } from '../../features/settings/commands';
 import { sidebarCommands } from '../../features/sidebar/commands';
 import { workspaceCommands } from '../../features/workspaces/commands';
@@ -25,6 +26,7 @@ export const ALL_COMMANDS = {
   ...paneCommands,
   ...questionCommands,
   ...remoteCommands,
+  ...scriptCommands,
   ...settingsCommands,
   ...sidebarCommands,
   ...workspaceCommands,

@@ -8,7 +8,7 @@ import { Shortcut } from './Shortcut';
 export interface MenuItem {
   label: string;
   /** The command whose shortcut is shown beside the label. */
-  command: CommandId;
+  command?: CommandId;
   disabled?: boolean;
   run(): void;
 }
@@ -49,7 +49,7 @@ export function ContextMenu({ groups, children }: { groups: MenuItem[][]; childr
                   }}
                 >
                   {item.label}
-                  <Shortcut command={item.command} />
+                  {item.command && <Shortcut command={item.command} />}
                 </Radix.Item>
               ))}
             </Radix.Group>

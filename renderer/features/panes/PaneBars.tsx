@@ -10,6 +10,7 @@ import { FailureBar } from './FailureBar';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
+import { SetupBar } from './SetupBar';
 
 /**
  * Matches the program's folder in a resume command. The folder is hidden to make room for the options, and the tooltip
@@ -83,6 +84,7 @@ export function PaneBars({ pane }: { pane: PaneView }) {
         </div>
       )}
       <FailureBar pane={pane} />
+      <SetupBar paneId={target} />
       {watched && (
         <div className={styles.monitoring} data-testid="monitoring-bar">
           <StatusMark status={{ status: 'monitoring' }} labelled />

@@ -8,6 +8,7 @@ import { CommandButton } from '../commands/CommandButton';
 import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
 import { newTab, showChanges } from '../navigation/navigation';
+import { RunButton } from '../scripts/RunButton';
 import styles from './TabBar.module.css';
 import { type TabDrag, TabItem } from './TabItem';
 
@@ -41,6 +42,7 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
       <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>
+      <RunButton workspace={workspace} />
       {workspace.git && (
         <Button variant="quiet" className={styles.changes} onClick={() => showChanges(machine, workspace.id)}>
           <FileDiff /> Changes {hasChanges(workspace.git) && <ChangedLines git={workspace.git} />}

@@ -2,6 +2,7 @@ import { useSortable } from '@dnd-kit/sortable';
 import { BellOff, Check, Clock } from 'lucide-react';
 import { memo, type PointerEventHandler } from 'react';
 import { askingStatus, hidesResult } from '../../../protocol/inbox';
+import { isSetUp } from '../../../protocol/project-commands';
 import type { Status } from '../../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { Avatar } from '../../ui/Avatar';
@@ -16,6 +17,7 @@ import type { Machine } from '../machine/machine';
 import { agentNames, shownPath } from '../machine/names';
 import { firstAsking, limitOf, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
+import { SetupLine } from '../scripts/SetupLine';
 import { isBusy, snooze, toggleParked } from './actions';
 import styles from './Card.module.css';
 import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
@@ -81,6 +83,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
   const shown = statusOf(panes);
   const { status } = shown;
   const detail = hidesResult(shown) ? shown.last_words : !WITHOUT_DETAIL.includes(status) && shown.detail;
+  const setup = isSetUp(workspace.setup) ? null : workspace.setup;
   const limit = limitOf(panes);
   const isLimitFailure = status === 'error' && !!shown.limit;
   return (
@@ -99,7 +102,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
             <IconButton icon={Check} label="Settle" tabIndex={-1} onClick={() => toggleParked(machine, workspace)} />
           </QuickActions>
         )}
-        {status === 'unknown' && !shown.unheard && (
+        {status === 'unknown' && !shown.unheard && !setup && (
           <Button
             variant="quiet"
             className={styles.dismiss}
@@ -110,7 +113,8 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
           </Button>
         )}
       </div>
-      {detail && !isLimitFailure && (
+      {setup && <SetupLine workspace={workspace} setup={setup} />}
+      {detail && detail !== setup?.message && !isLimitFailure && (
         <p className={shown.unheard ? styles.remedy : `${styles.detail} truncate`}>
           {shown.unheard ? <Sentence text={detail} /> : detail}
         </p>

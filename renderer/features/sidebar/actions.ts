@@ -6,6 +6,7 @@ import type { MenuItem } from '../commands/ContextMenu';
 import type { Machine } from '../machine/machine';
 import { panesOf } from '../machine/selectors';
 import { newTab, showChanges } from '../navigation/navigation';
+import { scriptMenuOf } from '../scripts/actions';
 import { closeWorkspace } from '../workspaces/closing';
 import { scrollToWorkspace } from './focus';
 import { listedCards } from './listing';
@@ -80,6 +81,7 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       { label: 'New tab', command: 'tab.new', run: () => newTab(machine, id) },
       { label: 'Rename', command: 'workspace.rename', run: () => rename(machine, workspace) },
     ],
+    scriptMenuOf(machine, workspace),
     [
       {
         label: parked ? 'Wake' : 'Settle',

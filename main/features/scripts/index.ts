@@ -1,0 +1,115 @@
+// A repository's own commands, from its codemux.json: the user's consent to them, set-up, Run and teardown.
+import path from 'node:path';
+import { CodemuxError } from '../../../protocol/errors';
+import { isSetUp, type Run, type Setup } from '../../../protocol/project-commands';
+import type { Git } from '../../git/git';
+import type { Panes } from '../../panes/panes';
+import type { Emitter } from '../../system/emitter';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
+import type { Handlers } from '../../system/rpc/connection';
+import type { ClosedList } from '../../workspaces/closed';
+import { resolveFolder } from '../../workspaces/folders';
+import { workspaceIn } from '../../workspaces/layout';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import type { Feature } from '../feature';
+import { Consents } from './consents';
+import { Projects } from './projects';
+import { Runs } from './runs';
+import { ScriptPanes } from './script-panes';
+import { ScriptShell } from './script-shell';
+import { Setups } from './setups';
+
+export interface ScriptsService {
+  /**
+   * Starts the set-up below the workspace's active pane, or waits for consent. It does nothing if the project has no
+   * `setup`. Resolves, and never rejects, once the set-up runs, waits or has failed.
+   */
+  setUp(workspaceId: string): Promise<void>;
+  /** Resolves once the set-up has passed, was skipped or does not exist. It keeps waiting while the workspace is closed. */
+  whenSetUp(workspaceId: string): Promise<void>;
+  setupOf(workspaceId: string): Setup | null;
+  /** Emits the id of the workspace. */
+  setupChanged: Emitter<string>;
+  /** Rejects with `not_found` if the project has no `run`, and with `refused` if that may not run yet. */
+  run(workspaceId: string): Promise<Run>;
+}
+
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  layout: LayoutStore;
+  panes: Panes;
+  git: Git;
+  closed: ClosedList;
+}
+
+export function start({
+  paths,
+  notices,
+  layout,
+  panes,
+  git,
+  closed,
+}: Dependencies): Feature & { scripts: ScriptsService } {
+  const projects = new Projects(git, new Consents(path.join(paths.home, 'trusted-commands.json'), notices));
+  const shell = new ScriptShell();
+  const scriptPanes = new ScriptPanes({ layout, panes, closed, shell });
+  const setups = new Setups({ layout, panes, projects, scriptPanes });
+  const runs = new Runs({ layout, panes, projects, scriptPanes });
+
+  function workspaceOf({ workspace_id, caller }: { workspace_id?: string; caller?: string }): string {
+    const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
+    if (!id) throw new CodemuxError('not_found', 'this is not a pane of Codemux; name a workspace, such as w1');
+    return workspaceIn(layout.current, id).id;
+  }
+
+  const onSetup = (action: 'retry' | 'stop' | 'skip') => async (request: Parameters<typeof workspaceOf>[0]) => {
+    const id = workspaceOf(request);
+    await setups[action](id);
+    return setups.of(id);
+  };
+
+  const handlers: Partial<Handlers> = {
+    'project.commands': async ({ path }) => (await projects.read(resolveFolder(path))).found,
+    'project.trust': ({ path, digest, by_agent }) => {
+      if (!by_agent) return projects.trust(resolveFolder(path), digest);
+      throw new CodemuxError(
+        'refused',
+        'an agent or a script may not accept commands for the user; ask the user to review them in the window, or to run codemux trust',
+      );
+    },
+    'project.distrust': ({ path }) => projects.distrust(resolveFolder(path)),
+    'setup.retry': onSetup('retry'),
+    'setup.stop': onSetup('stop'),
+    'setup.skip': onSetup('skip'),
+    'run.start': (request) => runs.start(workspaceOf(request), request),
+    'run.stop': (request) => runs.stop(workspaceOf(request)),
+  };
+
+  const whenSetUp = (id: string) =>
+    new Promise<void>((resolve) => {
+      const check = () => {
+        if (!layout.current.workspaces.some((one) => one.id === id && isSetUp(one.setup))) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = layout.changed.on(check);
+      check();
+    });
+
+  return {
+    handlers,
+    stop: () => {
+      setups.close();
+      runs.close();
+    },
+    scripts: {
+      setUp: (id) => setups.setUp(id),
+      whenSetUp,
+      setupOf: (id) => setups.of(id),
+      setupChanged: setups.changed,
+      run: (id) => runs.start(id),
+    },
+  };
+}

@@ -1,0 +1,5 @@
+export class ScriptShell {
+  async commandFor(text: string): Promise<string[]> {
+    return ['sh', '-c', text];
+  }
+}
