@@ -19,10 +19,10 @@ for (const Agent of [Claude, OpenCode, Codex]) {
       await expect(offer.getByRole('checkbox')).toBeChecked({ checked: !hidesDialog });
       if (hidesDialog) await expect(offer).toContainText('dialog is hidden');
       await offer.getByRole('checkbox').check();
-      await page.getByLabel('Folder').fill(codemux.project);
-      await page.getByRole('radio', { name: 'Shell' }).check();
+      await page.getByRole('combobox', { name: 'Folder' }).fill(codemux.project);
+      await page.getByRole('checkbox', { name: 'Shell only' }).check();
       expect(await isOn()).toBe(false);
-      await buttonIn(page, 'Create workspace').click();
+      await buttonIn(page, 'Open shell').click();
       await expect(page.getByTestId('card')).toBeVisible();
       expect(await isOn()).toBe(true);
 

@@ -185,10 +185,10 @@ test('a question outlasts a kill of the app, and its answer finishes the turn', 
 
 test('the first-run screen starts Claude on a first prompt @full', async ({ claude: _, codemux, window }) => {
   const page = await window.open();
-  await page.getByLabel('Folder').fill(codemux.project);
-  await page.getByRole('radio', { name: 'Claude Code' }).check();
-  await page.getByLabel('First prompt').fill('mock:plain');
-  await page.getByRole('button', { name: 'Create workspace' }).click();
+  await page.getByRole('combobox', { name: 'Folder' }).fill(codemux.project);
+  await expect(page.getByRole('checkbox', { name: 'Claude Code' }).first()).toBeChecked();
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('mock:plain');
+  await page.getByRole('button', { name: 'Start task' }).click();
   await expect(card(page, 'w1')).toContainText('Hello from the mock.', { timeout: 40_000 });
   await expect(card(page, 'w1')).toContainText('claude');
 });

@@ -38,12 +38,11 @@ test('from an empty app through three agents to all reviewed, with the keyboard 
   for (const [index, task] of ['docs', 'migrate', 'tests'].entries()) {
     codemux.folder(`code/${task}`);
     if (index > 0) await press(page, 'workspace.new');
-    await expect(page.getByLabel('Folder')).toBeFocused();
-    await expect(page.getByRole('radio', { name: 'Claude Code' })).toBeChecked();
-    await keyboard.insertText(`~/code/${task}/`);
-    const prompt = page.getByLabel('First prompt');
-    while (!(await prompt.evaluate((field) => field === document.activeElement))) await keyboard.press('Tab');
-    await enter(page, task);
+    await expect(page.getByRole('textbox', { name: 'Prompt' })).toBeFocused();
+    await expect(page.getByRole('checkbox', { name: 'Claude Code' }).first()).toBeChecked();
+    await keyboard.insertText(task);
+    await keyboard.press('Tab');
+    await enter(page, `~/code/${task}/`);
     await expect(card(page, `w${index + 1}`)).toHaveAttribute('data-status', 'working');
   }
   await press(page, 'workspace.settle');

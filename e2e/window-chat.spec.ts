@@ -111,11 +111,10 @@ test('a chat starts beside a terminal, shows a turn with its cards, and takes th
 });
 
 test('the composer queues, interrupts, takes images, and loses no draft', async ({ codemux, page }) => {
-  await page.getByLabel('Folder').fill(codemux.project);
-  await page.keyboard.press('Escape');
-  await page.getByRole('radio', { name: 'Scripted' }).click();
-  await page.getByRole('switch', { name: 'As a chat' }).click();
-  await page.getByLabel('First prompt').fill('slow');
+  await page.getByRole('combobox', { name: 'Folder' }).fill(codemux.project);
+  await expect(page.getByRole('checkbox', { name: 'Scripted' })).toBeChecked();
+  await page.getByRole('radio', { name: 'Chat' }).check();
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('slow');
   await page.keyboard.press('Enter');
   const chat = new ChatOnScreen(page, 'w1:p1');
   await expect(chat.button('Interrupt')).toBeVisible();

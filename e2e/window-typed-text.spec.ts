@@ -29,7 +29,7 @@ test('a first prompt, a setting, a name and an answer are kept, also over a rest
 }) => {
   const pane = await openWorkspace(codemux, page);
   await press(page, 'workspace.new');
-  await page.getByLabel('First prompt').fill('Fix the flaky test');
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('Fix the flaky test');
   await page.mouse.click(5, 5);
   await expectKeyboardIn(page, pane);
 
@@ -73,7 +73,7 @@ test('a first prompt, a setting, a name and an answer are kept, also over a rest
   await expect(next.getByLabel('Font')).toHaveValue('Courier New');
   await expect(next.getByText('Not saved')).toHaveCount(2);
   await press(next, 'workspace.new');
-  await expect(next.getByLabel('First prompt')).toHaveValue('Fix the flaky test');
+  await expect(next.getByRole('textbox', { name: 'Prompt' })).toHaveValue('Fix the flaky test');
 });
 
 test('two tabs share a composer, and a stalled one loses nothing @browser', async ({ page, openChat }) => {

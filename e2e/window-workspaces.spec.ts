@@ -18,22 +18,22 @@ test('the first-run screen leads to an agent that has its first prompt', async (
   codemux.write('bin/claude', '#!/bin/sh\nfor word; do echo "got <$word>"; done\ncat\n', 0o755);
   codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
   const page = await window.open();
-  await expect(page.getByRole('main')).toContainText('adds hooks to your agents’ settings');
+  await expect(page.getByRole('main')).toContainText('has added hooks to the settings of Claude Code.');
   await expect(page.getByRole('main')).toContainText('codemux hooks uninstall');
 
-  const folder = page.getByLabel('Folder');
+  const folder = page.getByRole('combobox', { name: 'Folder' });
   await folder.fill('~/nowhere');
   await folder.press('Enter');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('nowhere');
 
   await folder.fill('~/code/pro');
-  await expect(page.getByRole('option')).toHaveText(['project']);
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['project']);
   await folder.press('ArrowDown');
   await folder.press('Enter');
   await expect(folder).toHaveValue('~/code/project/');
-  await expect(page.getByRole('radio', { name: 'Claude Code' })).toBeChecked();
-  await page.getByLabel('First prompt').fill('mend "it"; $(date)');
-  await page.getByRole('button', { name: 'Create workspace' }).click();
+  await expect(page.getByRole('checkbox', { name: 'Claude Code' }).first()).toBeChecked();
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('mend "it"; $(date)');
+  await page.getByRole('button', { name: 'Start task' }).click();
 
   await expect(card(page, 'w1')).toContainText('project');
   await expectKeyboardIn(page, 'w1:p1');
@@ -46,10 +46,10 @@ test('a worktree is made from the dialog, and is removed only with the work that
 }) => {
   await openWorkspace(codemux, page, { path: codemux.repository('code/shop') });
   await press(page, 'workspace.new');
-  await page.getByRole('option', { name: 'shop' }).click();
-  await page.getByLabel('Worktree branch').fill('fix/retry');
-  await page.getByRole('radio', { name: 'Shell' }).click();
-  await page.getByRole('button', { name: 'Create workspace' }).click();
+  await page.getByRole('checkbox', { name: 'Shell only' }).check();
+  await page.getByRole('radio', { name: 'New branch' }).check();
+  await page.getByLabel('Branch name').fill('fix/retry');
+  await page.getByRole('button', { name: 'Open shell' }).click();
   await expectPrompt(page, 'w2:p1');
   await expect(card(page, 'w2')).toContainText('fix/retry');
 

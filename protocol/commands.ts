@@ -25,7 +25,7 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
 // No command uses Ctrl+Shift with `-`, `2`, `6` or `/`, which a shell reads as control characters, or with E or U,
 // which input methods intercept.
 const TABLE = [
-  command('File', 'workspace.new', 'New workspace…', 'N', 'N'),
+  command('File', 'workspace.new', 'New task…', 'N', 'N'),
   command('File', 'tab.new', 'New tab', 'T', 'T'),
   command('File', 'chat.new', 'New chat…', '`', 'Shift+T'),
   command('File', 'tab.rename', 'Rename tab', 'R', 'R'),

@@ -18,7 +18,7 @@ export interface CloseConfirmation {
 }
 
 type Dialog =
-  | { type: 'new-workspace' | 'palette' | 'projects' | 'keys' }
+  | { type: 'new-task' | 'palette' | 'projects' | 'keys' }
   | { type: 'snooze'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
   | { type: 'commands'; workspace_id: string; thenRun?: boolean }

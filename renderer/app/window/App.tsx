@@ -17,9 +17,9 @@ import { SettingsPage } from '../../features/settings/SettingsPage';
 import { ProjectPicker } from '../../features/sidebar/ProjectPicker';
 import { Sidebar } from '../../features/sidebar/Sidebar';
 import { SnoozePicker } from '../../features/sidebar/SnoozePicker';
+import { FirstRun } from '../../features/tasks/FirstRun';
+import { NewTaskDialog } from '../../features/tasks/NewTaskDialog';
 import { CloseDialog } from '../../features/workspaces/CloseDialog';
-import { FirstRun } from '../../features/workspaces/FirstRun';
-import { NewWorkspaceDialog } from '../../features/workspaces/NewWorkspaceDialog';
 import { ErrorBoundary } from '../../ui/ErrorBoundary';
 import { useUi } from '../../ui/state';
 import { ToastList } from '../../ui/ToastList';
@@ -98,8 +98,8 @@ function Dialogs() {
   const machine = useMachine();
   const dialog = useUi((ui) => (ui.dialog?.machineId === machine.id ? ui.dialog : null));
   switch (dialog?.type) {
-    case 'new-workspace':
-      return <NewWorkspaceDialog />;
+    case 'new-task':
+      return <NewTaskDialog />;
     case 'close':
       return <CloseDialog confirmation={dialog} />;
     case 'palette':

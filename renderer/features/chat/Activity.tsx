@@ -4,10 +4,10 @@ import { useState } from 'react';
 import type { Subagent, Todo } from '../../../protocol/chat';
 import { asDetail } from '../../../protocol/text';
 import { Button } from '../../ui/Button';
+import { Spinner } from '../../ui/Spinner';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { counted } from '../../ui/text';
 import styles from './ComposerBar.module.css';
-import { Spinner } from './Spinner';
 
 export function Subagents({ subagents }: { subagents: Subagent[] }) {
   const [listed, setListed] = useState(false);

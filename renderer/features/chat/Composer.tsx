@@ -3,6 +3,7 @@ import { type KeyboardEvent, type RefObject, useLayoutEffect, useState } from 'r
 import { useStore } from 'zustand';
 import type { ChatState } from '../../../protocol/chat';
 import { Button, IconButton } from '../../ui/Button';
+import { Spinner } from '../../ui/Spinner';
 import { useMachine } from '../machine/context';
 import { Subagents, Tasks } from './Activity';
 import styles from './Composer.module.css';
@@ -10,7 +11,6 @@ import type { ChatModel } from './model';
 import { OptionMenu } from './OptionMenu';
 import { Picture } from './Picture';
 import { Queue } from './Queue';
-import { Spinner } from './Spinner';
 
 /**
  * The `keyCode` of a key that an input method (IME) has handled. Safari ends a composition before it reports the Enter

@@ -1,9 +1,9 @@
 import type { ChatState } from '../../../protocol/chat';
 import type { PaneStatus } from '../../../protocol/status';
 import { asDetail } from '../../../protocol/text';
+import { Spinner } from '../../ui/Spinner';
 import { Elapsed } from '../../ui/status/Elapsed';
 import styles from './Chat.module.css';
-import { Spinner } from './Spinner';
 
 /**
  * Shows under the last item that the agent is working, so that a model that is silent for a while does not look stuck.

@@ -5,11 +5,11 @@ import { asTitle, shortDuration, spelledOut } from '../../../protocol/text';
 import { ChangedLines } from '../../ui/Git';
 import { Patch } from '../../ui/Patch';
 import { countChanges } from '../../ui/patch-lines';
+import { Spinner } from '../../ui/Spinner';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { counted } from '../../ui/text';
 import styles from './Card.module.css';
 import type { Fold } from './model';
-import { Spinner } from './Spinner';
 
 type Tool = ChatItem & { type: 'tool' };
 

@@ -42,7 +42,7 @@ export function OverviewPage() {
         <EmptyState icon={<LayoutList />} title="No workspaces yet">
           <p>Every agent that you start is listed here, with what it is doing.</p>
           <Button large autoFocus onClick={() => runCommand(machine, 'workspace.new')}>
-            New workspace <Shortcut command="workspace.new" />
+            New task <Shortcut command="workspace.new" />
           </Button>
         </EmptyState>
       </Page>

@@ -19,6 +19,7 @@ import { firstAsking, limitOf, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
 import { SetupLine } from '../scripts/SetupLine';
 import { isBusy, snooze, toggleParked } from './actions';
+import { groupIdOf } from './attempts';
 import styles from './Card.module.css';
 import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 
@@ -38,20 +39,24 @@ export const Card = memo(function Card(props: ItemProps) {
   const machine = useMachine();
   const { id } = props.workspace;
   const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
-  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({ id, disabled: renaming });
+  const { setNodeRef, listeners, transform, transition, isDragging } = useSortable({
+    id: groupIdOf(props.workspace),
+    disabled: renaming,
+  });
   const onPointerDown = listeners?.onPointerDown as PointerEventHandler | undefined;
   return <CardFrame {...props} {...{ setNodeRef, onPointerDown, transition, isDragging }} shift={transform?.y} />;
 });
 
+/** An attempt's card has none of these, because its group is what is dragged. */
 interface CardFrameProps extends ItemProps {
-  setNodeRef(node: HTMLElement | null): void;
-  onPointerDown: PointerEventHandler | undefined;
-  shift: number | undefined;
-  transition: string | undefined;
-  isDragging: boolean;
+  setNodeRef?(node: HTMLElement | null): void;
+  onPointerDown?: PointerEventHandler;
+  shift?: number;
+  transition?: string;
+  isDragging?: boolean;
 }
 
-const CardFrame = memo(function CardFrame({
+export const CardFrame = memo(function CardFrame({
   setNodeRef,
   onPointerDown,
   shift,

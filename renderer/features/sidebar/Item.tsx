@@ -27,9 +27,11 @@ export interface ItemProps {
   workspace: WorkspaceView;
   active: boolean;
   tabStop: boolean;
+  /** Replaces the title, which the attempts at one task share. */
+  label?: string;
 }
 
-type Props = Omit<ItemProps, 'tabStop'> & { panes: PaneView[] } & ComponentProps<'li'>;
+type Props = Omit<ItemProps, 'tabStop' | 'label'> & { panes: PaneView[] } & ComponentProps<'li'>;
 
 export function Item({ workspace, panes, active, className, ...props }: Props) {
   const machine = useMachine();
@@ -92,11 +94,11 @@ interface OpenButtonProps extends ItemProps {
 }
 
 /** The item's title, as a button whose click area covers the whole item. */
-export function OpenButton({ workspace, panes, active, tabStop, children }: OpenButtonProps) {
+export function OpenButton({ workspace, panes, active, tabStop, label, children }: OpenButtonProps) {
   const machine = useMachine();
   const { id, project } = workspace;
   const renaming = useUi((ui) => ui.renaming === machine.scoped(id));
-  const title = workspaceTitle(workspace, panes);
+  const title = label ?? workspaceTitle(workspace, panes);
   const shown = statusOf(panes);
   const description = [statusLabel(shown), hidesResult(shown) && UNSEEN_LABEL, lineOf(shown), project];
 

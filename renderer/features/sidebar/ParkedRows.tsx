@@ -5,10 +5,11 @@ import { Avatar } from '../../ui/Avatar';
 import { IconButton } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
-import { useMachine, usePanes } from '../machine/context';
-import { shownTime } from '../machine/names';
+import { useMachine, usePanes, useView } from '../machine/context';
+import { shownTime, workspaceTitle } from '../machine/names';
 import { statusOf } from '../machine/selectors';
 import { toggleParked } from './actions';
+import { isRenamed } from './attempts';
 import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 import type { Listing } from './listing';
 import styles from './ParkedRows.module.css';
@@ -37,14 +38,24 @@ export function ParkedRows({ title, workspaces, activeId, tabStopId }: Props) {
 const Row = memo(function Row(props: ItemProps) {
   const machine = useMachine();
   const { workspace, active } = props;
-  const { project, parked } = workspace;
+  const { id, project, parked, task } = workspace;
+  const isAttempt = useView(
+    ({ layout }) =>
+      !!task &&
+      !isRenamed(workspace) &&
+      layout.workspaces.some((other) => other.task?.id === task.id && other.id !== id),
+  );
   const panes = usePanes(workspace.tabs);
   const shown = statusOf(panes);
   const time = parked && (parked.until ? shownTime(parked.until) : <Elapsed since={parked.since} />);
   return (
     <Item {...{ workspace, panes, active }} className={styles.row} data-testid="parked-row">
       <Avatar project={project} />
-      <OpenButton {...props} panes={panes} />
+      <OpenButton
+        {...props}
+        panes={panes}
+        label={isAttempt ? `${task?.agent} · ${workspaceTitle(workspace, panes)}` : undefined}
+      />
       <span className={styles.aside}>{shown.status === 'idle' ? time : <StatusMark status={shown} labelled />}</span>
       <QuickActions>
         <IconButton icon={Undo2} label="Wake" tabIndex={-1} onClick={() => toggleParked(machine, workspace)} />

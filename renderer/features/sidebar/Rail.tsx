@@ -47,7 +47,7 @@ export function Rail() {
       onKeyDown={(event) => onSidebarKey(machine, event)}
     >
       <CommandButton command="palette.open" icon={Search} label="Search" />
-      <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+      <CommandButton command="workspace.new" icon={Plus} label="New task" />
       <InboxButton />
       <Waiting />
       <div className={styles.lists}>

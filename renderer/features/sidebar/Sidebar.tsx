@@ -10,6 +10,7 @@ import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
 import { useMachine, useView } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
+import { StartingTask } from '../tasks/StartProgress';
 import { Cards } from './Cards';
 import { Elsewhere } from './Elsewhere';
 import { SIDEBAR_ID } from './focus';
@@ -73,7 +74,7 @@ function Header() {
       </button>
       {hasProjects && <CommandButton command="sidebar.filter" icon={ListFilter} label="Filter by project" />}
       <InboxButton />
-      <CommandButton command="workspace.new" icon={Plus} label="New workspace" />
+      <CommandButton command="workspace.new" icon={Plus} label="New task" />
     </div>
   );
 }
@@ -97,6 +98,7 @@ function Lists() {
   const { cards, snoozed, settled, activeId, tabStopId } = listing;
   return (
     <div className={styles.lists}>
+      {tabStopId && <StartingTask />}
       {cards.length > 0 ? (
         <Cards {...listing} />
       ) : (

@@ -8,6 +8,7 @@ import { panesOf } from '../machine/selectors';
 import { newTab, showChanges } from '../navigation/navigation';
 import { scriptMenuOf } from '../scripts/actions';
 import { closeWorkspace } from '../workspaces/closing';
+import { groupIdOf, movesPast } from './attempts';
 import { scrollToWorkspace } from './focus';
 import { listedCards } from './listing';
 
@@ -50,18 +51,18 @@ export function toggleUnread(machine: Machine, workspace: WorkspaceView): void {
 export const toggleMuted = (machine: Machine, { id, muted }: WorkspaceView) =>
   machine.act('workspace.mute', { workspace_id: id, muted: !muted });
 
-/** Moves a card to the position of another. The index is into all workspaces, including parked and filtered ones. */
-export function moveTo(machine: Machine, workspace_id: string, targetId: string): Promise<unknown> {
-  const index = machine.view.layout.workspaces.findIndex(({ id }) => id === targetId);
-  return machine.act('workspace.move', { workspace_id, index });
+/** Moves a card, or a task's attempts, to the position of another. Parked and filtered workspaces count as positions. */
+export function moveTo(machine: Machine, groupId: string, targetGroupId: string): Promise<unknown> {
+  const moves = movesPast(machine.view.layout.workspaces, groupId, targetGroupId);
+  return Promise.all(moves.map((one) => machine.act('workspace.move', one)));
 }
 
-export async function move(machine: Machine, { id }: WorkspaceView, step: number): Promise<void> {
-  const ids = listedCards(machine).map((card) => card.id);
-  const targetId = ids.includes(id) && ids[ids.indexOf(id) + step];
+export async function move(machine: Machine, workspace: WorkspaceView, step: number): Promise<void> {
+  const ids = [...new Set(listedCards(machine).map(groupIdOf))];
+  const targetId = !workspace.parked && ids[ids.indexOf(groupIdOf(workspace)) + step];
   if (!targetId) return;
-  await moveTo(machine, id, targetId);
-  requestAnimationFrame(() => scrollToWorkspace(machine, id));
+  await moveTo(machine, groupIdOf(workspace), targetId);
+  requestAnimationFrame(() => scrollToWorkspace(machine, workspace.id));
 }
 
 /** Starts renaming a workspace. The name is edited in place, so the workspace's card must be in view. */

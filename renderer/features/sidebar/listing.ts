@@ -4,8 +4,10 @@ import { useUi } from '../../ui/state';
 import { useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { activeWorkspace } from '../machine/selectors';
+import { groupsOf } from './attempts';
 
 export interface Listing {
+  /** The attempts at one task are next to each other. */
   cards: WorkspaceView[];
   /** Sorted by when they wake, soonest first. */
   snoozed: WorkspaceView[];
@@ -24,7 +26,7 @@ function listingOf(
     (workspace) => project === null || sidebar.collapsed || workspace.project === project,
   );
   return {
-    cards: listed.filter(({ parked }) => !parked),
+    cards: groupsOf(listed.filter(({ parked }) => !parked)).flat(),
     snoozed: listed
       .filter(({ parked }) => parked?.until)
       .sort((a, b) => Number(a.parked?.until) - Number(b.parked?.until)),

@@ -1,5 +1,6 @@
 import { Folder, History } from 'lucide-react';
 import { type KeyboardEvent, useId, useRef, useState } from 'react';
+import type { Result } from '../../../protocol/methods';
 import { Button } from '../../ui/Button';
 import form from '../../ui/form.module.css';
 import { useMachine, useView } from '../machine/context';
@@ -9,25 +10,33 @@ import styles from './FolderField.module.css';
 
 interface Props {
   path: string;
-  /** Shown while there is nothing to suggest. */
-  hint: string;
+  folder: Result<'folder.inspect'> | undefined;
   onChange(path: string): void;
 }
 
 const NONE = -1;
 const scrollIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
 
-export function FolderField({ path, hint, onChange }: Props) {
+function describe(folder: Props['folder']): string {
+  if (!folder) return 'A project’s folder, on the machine that runs Codemux.';
+  if (!folder.exists) return 'There is no such folder.';
+  return folder.repository ? 'A git repository.' : 'Not a git repository.';
+}
+
+/** It suggests the recent projects, and once the user types, the folders that complete the path. */
+export function FolderField({ path, folder, onChange }: Props) {
   const machine = useMachine();
   const id = useId();
   const input = useRef<HTMLInputElement>(null);
   const home = useView((view) => view.host.user_home);
   const [highlighted, setHighlighted] = useState(NONE);
-  const suggestions = (useLookup('folder.suggest', { typed: path })?.paths ?? [])
+  const [typed, setTyped] = useState('');
+  const suggestions = (useLookup('folder.suggest', { typed })?.paths ?? [])
     .map((suggestion) => tildePath(suggestion, home))
     .filter((suggestion) => suggestion !== tildePath(path, home));
 
-  function change(next: string) {
+  function change(next: string, completes = true) {
+    setTyped(completes ? next : '');
     setHighlighted(NONE);
     onChange(next);
     input.current?.focus();
@@ -37,11 +46,12 @@ export function FolderField({ path, hint, onChange }: Props) {
    * A recent project is accepted as it is. A path completion gets a trailing slash, so that the user can continue into
    * the folder as in a shell.
    */
-  const accept = (suggestion: string) => change(path ? suggestion.replace(/[\\/]?$/, '/') : suggestion);
+  const accept = (suggestion: string) =>
+    typed ? change(suggestion.replace(/[\\/]?$/, '/')) : change(suggestion, false);
 
   async function browse() {
     const picked = (await machine.act('folder.pick', {}))?.path;
-    if (picked) change(tildePath(picked, home));
+    if (picked) change(tildePath(picked, home), false);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -55,14 +65,11 @@ export function FolderField({ path, hint, onChange }: Props) {
   }
 
   return (
-    <div className={form.field}>
-      <label className={form.label} htmlFor={id}>
-        Folder
-      </label>
+    <div className={styles.field}>
       <div className={styles.row}>
         <input
           ref={input}
-          id={id}
+          aria-label="Folder"
           className={form.input}
           role="combobox"
           aria-autocomplete="list"
@@ -70,8 +77,6 @@ export function FolderField({ path, hint, onChange }: Props) {
           aria-controls={`${id}-list`}
           aria-activedescendant={suggestions[highlighted] && `${id}-${highlighted}`}
           placeholder="~/code/project"
-          // biome-ignore lint/a11y/noAutofocus: the form is all there is on screen, and starts here
-          autoFocus
           autoComplete="off"
           spellCheck={false}
           value={path}
@@ -98,13 +103,13 @@ export function FolderField({ path, hint, onChange }: Props) {
               title={suggestion}
               onClick={() => accept(suggestion)}
             >
-              {path ? <Folder /> : <History />}
+              {typed ? <Folder /> : <History />}
               <span className="truncate">{folderName(suggestion)}</span>
             </button>
           ))}
         </div>
       ) : (
-        <p className={styles.hint}>{hint}</p>
+        <p className={styles.hint}>{describe(folder)}</p>
       )}
     </div>
   );

@@ -1,9 +1,8 @@
-// The first-run screen's offer to answer agents from Codemux. Nothing changes until the user creates the workspace.
+// The first-run screen's offer to answer agents from Codemux. The ticks take effect when the first task starts.
 import { useState } from 'react';
 import type { Integration } from '../../../protocol/integrations';
 import form from '../../ui/form.module.css';
-import { useMachine, useView } from '../machine/context';
-import { useLookup } from '../machine/useLookup';
+import { useMachine } from '../machine/context';
 import styles from './FirstRun.module.css';
 
 const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
@@ -13,12 +12,10 @@ const isOffered = ({ installed, uninstalled, fault, answering }: Integration) =>
   !answering?.on &&
   (answering?.offered || answering?.hides_dialog);
 
-export function useAnswerOffer() {
+export function useAnswerOffer(integrations: Integration[]) {
   const machine = useMachine();
-  const registersHooks = useView((view) => view.settings.register_hooks);
-  const agents = useLookup('integration.report', registersHooks ? {} : null)?.agents.filter(isOffered) ?? [];
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
-  const offers = agents.map(({ agent, label, answering }) => ({
+  const offers = integrations.filter(isOffered).map(({ agent, label, answering }) => ({
     agent,
     label,
     hides: !!answering?.hides_dialog,
