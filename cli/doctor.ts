@@ -5,9 +5,9 @@ import type { Check } from '../main/features/integrations/check';
 import type { Diagnosis } from '../main/features/integrations/doctor';
 import { codemuxHome, homePaths } from '../main/system/home';
 import { CodemuxError } from '../protocol/errors';
-import { untestedNote } from '../protocol/integrations';
 import { asDetail, shortDuration } from '../protocol/text';
 import { withTildes } from '../protocol/tildes';
+import { untestedNote } from '../protocol/untested-note';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
 
 type Agent = Diagnosis['agents'][number];

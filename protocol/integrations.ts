@@ -93,9 +93,6 @@ export interface IntegrationsView {
   warnings: Record<string, PaneWarning>;
 }
 
-export const untestedNote = ({ label, version, tested_version }: AgentFacts): string =>
-  `${label} ${version} is newer than any that Codemux was tested with (${tested_version}).`;
-
 /** The agent's name in the hook with which `codemux doctor` tests the notifier. */
 export const PROBE_AGENT = 'doctor';
 

@@ -1,7 +1,8 @@
 import { Check, ChevronRight, CircleAlert, CircleDashed, Minus, ShieldQuestionMark } from 'lucide-react';
 import { Collapsible } from 'radix-ui';
 import { useRef } from 'react';
-import { type Integration, untestedNote } from '../../../protocol/integrations';
+import type { Integration } from '../../../protocol/integrations';
+import { untestedNote } from '../../../protocol/untested-note';
 import { Button } from '../../ui/Button';
 import { closePage } from '../../ui/state';
 import { Elapsed } from '../../ui/status/Elapsed';
