@@ -1,5 +1,5 @@
 // The whole app with the macOS way of reading processes, on Linux's ps and lsof.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { startFamily } from './chat.fixture';
 import { expect, ROOT, test } from './harness';
@@ -16,10 +16,17 @@ test.beforeEach(({ codemux }) => {
   const tool = (name, script) => codemux.write(`tools/${name}`, `#!/bin/sh\n${script}\n`, 0o755);
   const trouble = `[ -e ${tools}/fail ] && exit 1; while [ -e ${tools}/hang ]; do : >${tools}/hung; sleep 0.05; done`;
   tool('ps', `${trouble}; exec ps "$@"`);
-  tool('lsof', `${trouble}; exec lsof "$@"`);
+  tool('lsof', `${trouble}; while [ -e ${tools}/hang-lsof ]; do sleep 0.05; done; exec lsof "$@"`);
   tool('osascript', `exec ${process.execPath} ${ROOT}/e2e/stand-ins/osascript.mjs "$@"`);
   installSparrow(codemux);
 });
+
+/** The launch options are read in the background, and only the pane's file shows when that has ended. */
+function savedCommand(codemux) {
+  const folder = path.join(codemux.codemuxHome, 'panes');
+  const file = readdirSync(folder).find((name) => name.endsWith('.json'));
+  return JSON.parse(readFileSync(path.join(folder, file), 'utf8')).resumable?.command;
+}
 
 test('an agent outlives a ps that fails or hangs and a change of zone, and resumes as launched', async ({
   codemux,
@@ -31,6 +38,7 @@ test('an agent outlives a ps that fails or hangs and a change of zone, and resum
   await expect.poll(() => codemux.pane(pane)).toMatchObject({ agent: 'sparrow', cwd });
   await say(codemux, pane, 'prompt');
   await codemux.until(pane, 'working');
+  await expect.poll(() => savedCommand(codemux)).toContain('very small');
 
   const hang = codemux.write('tools/hang', '');
   await codemux.cli('keys', pane, 'enter');
@@ -54,6 +62,21 @@ test('an agent outlives a ps that fails or hangs and a change of zone, and resum
   await expect.poll(() => codemux.pane(pane)).toMatchObject({ agent: 'sparrow', cwd });
   const { pid } = await codemux.pane(pane);
   expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).toContain('DEBUG=1');
+});
+
+test('launch options that were still unread when the app died are read after the next turn', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, "sparrow --model 'very small'");
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ agent: 'sparrow' });
+  const hang = codemux.write('tools/hang-lsof', '');
+  await say(codemux, pane, 'prompt');
+  await expect.poll(() => savedCommand(codemux)).toEqual(['sparrow', '--session', 's1']);
+  await codemux.kill();
+  rmSync(hang);
+  await codemux.serve();
+  await say(codemux, pane, 'end');
+  await expect.poll(() => savedCommand(codemux)).toContain('very small');
 });
 
 test('a new job is seen by Stop and by closing, and a killed agent fails', async ({ codemux }) => {

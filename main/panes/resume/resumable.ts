@@ -49,6 +49,10 @@ function describe(omission: Omission): string {
 /** What a resumed session would lack, in words for the user. */
 export const omissionsOf = ({ omitted }: Resumable): string[] => omitted.map(describe);
 
+/** Whether nothing of the launch has been read yet. */
+export const isUnread = ({ omitted }: Resumable): boolean =>
+  ['unread_options', 'unread_variables'].every((kind) => omitted.some((omission) => omission.kind === kind));
+
 const named = (kind: 'option' | 'variable' | 'unset' | 'wrapper', names: string[]): Omission[] =>
   names.map((name) => ({ kind, name }));
 

@@ -11,7 +11,7 @@ import { isFolder } from '../../system/files';
 import { type CommandLine, isAlive, isSameProcess, type ProcessRef } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
 import { readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
-import { omissionsOf, type Resumable, resumableFrom } from '../resume/resumable';
+import { isUnread, omissionsOf, type Resumable, resumableFrom } from '../resume/resumable';
 import type { PaneTerminal } from './pane-terminal';
 
 /**
@@ -97,6 +97,7 @@ export class Resumption {
     const { manifest } = this.parts.tracker;
     if (signals.some((signal) => signal.type === 'sessionEnded' && signal.how === 'quit')) this.resumable = null;
     this.record(manifest ? commandLineIn(payload, manifest) : undefined);
+    if (signals.some((signal) => signal.type === 'turnEnded')) this.readAgain();
   }
 
   /**
@@ -146,6 +147,14 @@ export class Resumption {
     const unread = manifest && (before || session.begun) && resumableFrom(manifest, session.id, UNKNOWN_LAUNCH, pane);
     this.resumable = unread ? { ...unread, title: before?.title, source: process ?? undefined } : null;
     if (unread && process) void this.read(manifest, unread, process, commandLine);
+  }
+
+  /** The first reading of the launch may have failed, or the app may have quit before it ended. */
+  private readAgain(): void {
+    const { resumable } = this;
+    const { manifest } = this.parts.tracker;
+    if (manifest && resumable?.source && isUnread(resumable) && this.isCurrent && isAlive(resumable.source))
+      void this.read(manifest, resumable, resumable.source);
   }
 
   private async read(manifest: Manifest, { session, cwd }: Resumable, source: ProcessRef, fromHook?: CommandLine) {
