@@ -167,10 +167,13 @@ test('a watch outlasts a restart of either side, and unknown is told as unknown'
   await codemux.kill();
   await expect.poll(() => claw.say('list'), OFTEN).toContain('Codemux is not running');
   await codemux.serve();
+  // The status of a suspended turn is unknown.
+  process.kill(agent.pid, 'SIGTSTP');
   const silent = headline('has gone silent, so its status is unknown');
   await claw.expectHeard([silent]);
 
   await claw.stop();
+  await codemux.cli('keys', agent.pane, 'f', 'g', 'Enter');
   await agent.hook('Stop');
   await codemux.kill();
   await codemux.serve();
