@@ -38,7 +38,6 @@ test('a turn goes through Working, Needs you, Working and Done, and a click clea
 
   await codemux.cli('send', pane, 'mock:bash bash job.sh');
   await expect(card(page, pane)).toContainText('Needs you');
-  await expect(card(page, pane)).toContainText('Run: bash job.sh');
   await expect(page.getByTestId('needs-you')).toContainText('bash job.sh');
   const refused = await codemux.run(['send', pane, 'yes']);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('Run: bash job.sh') });

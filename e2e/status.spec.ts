@@ -1,7 +1,7 @@
 // How statuses show in the window, and what counts as having looked.
 import { card, expect, paneIn, test } from './harness';
 import { puppet, shellTask } from './harness/puppet';
-import { setFocus } from './inbox.fixture';
+import { cardOrder, setFocus } from './inbox.fixture';
 
 const tab = (page, id) => page.locator(`[role="tab"][data-tab-id="${id}"]`);
 const dotIn = (locator) => locator.getByTestId('status-dot').first();
@@ -71,5 +71,5 @@ test('the strip lists the longest wait first, and status never reorders the card
   await older.ask('first command');
   await newer.ask('second command');
   await expect(page.getByTestId('needs-you')).toContainText(/·\s2.*first command.*second command/);
-  await expect(page.getByTestId('card')).toHaveText([/second command/, /first command/]);
+  expect(await cardOrder(page)).toEqual([newer, older].map(({ pane }) => pane.split(':')[0]));
 });

@@ -201,7 +201,7 @@ test('what a row cannot show is approved only in the reader, which hides nothing
   const withBody = (format, text) => permission('', { text: `A ${format}`, body: { format, text }, takes_text: true });
   const hostile = '<img src=x onerror=alert(1)>\u202eשלום '.padEnd(199_980, 'W');
   const huge = await ask(codemux, page, permission(`${hostile} the end`));
-  const sly = await ask(codemux, page, permission('ls\n\n\n\nrm -r src'));
+  const sly = await ask(codemux, page, permission(`ls${'\n'.repeat(8)}rm -r src`));
   const diff = await ask(codemux, page, withBody('diff', '@@ -1 +1 @@\n-let a;\n+let b;\n'));
   const plan = await ask(codemux, page, withBody('markdown', '# Tidy\n\n<!-- push -->\n\n[//]: # (drop the table)'));
   const short = await ask(codemux, page, permission('ls'));

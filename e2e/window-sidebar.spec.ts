@@ -22,7 +22,7 @@ test('the strip lists questions by longest wait, as plain text that fits', async
   await report(codemux, newer, 'blocked', hostile);
   await expect(strip.locator('code')).toHaveText(['npm run db:migrate', hostile]);
   await expect(strip).toContainText('Needs you · 2');
-  await expect(card(page, pane)).toContainText('npm run db:migrate');
+  await expect(card(page, pane)).toContainText('Needs you');
   const overflows = (element) => element.scrollWidth > element.clientWidth;
   for (const element of [strip, card(page, newer)]) expect(await element.evaluate(overflows)).toBe(false);
   await expect(card(page, pane)).toBeInViewport();

@@ -1,5 +1,6 @@
 // Shows who asks a question, from where and why. Every view of a question uses these components.
 import { Folder, GitBranch } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { askerName, notesOf } from '../../../protocol/names';
 import type { Asking, QuestionOrigin } from '../../../protocol/questions';
 import { asDetail } from '../../../protocol/text';
@@ -17,11 +18,28 @@ interface OriginProps {
 const shown = (folder: string, home: string | undefined) => asDetail(home ? tildePath(folder, home) : folder);
 
 export function OriginLine({ origin, home, compact }: OriginProps) {
-  const { cwd, branch } = origin;
   const name = askerName(origin);
   return (
     <div className={styles.origin} data-compact={compact} data-testid="origin">
       {name && <b>{name}</b>}
+      <Place origin={origin} home={home} />
+    </div>
+  );
+}
+
+/** The branch and the folder, for a view that names the asker elsewhere. `children` end the line. */
+export function PlaceLine({ origin, home, children }: Omit<OriginProps, 'compact'> & { children: ReactNode }) {
+  return (
+    <div className={styles.origin} data-compact="true">
+      <Place origin={origin} home={home} />
+      {children}
+    </div>
+  );
+}
+
+function Place({ origin: { cwd, branch }, home }: OriginProps) {
+  return (
+    <>
       {branch && (
         <span title={branch}>
           <GitBranch role="img" aria-label="on branch" />
@@ -36,7 +54,7 @@ export function OriginLine({ origin, home, compact }: OriginProps) {
           </span>
         </span>
       )}
-    </div>
+    </>
   );
 }
 

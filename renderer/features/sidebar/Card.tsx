@@ -23,8 +23,11 @@ import { groupIdOf } from './attempts';
 import styles from './Card.module.css';
 import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 
-/** With these statuses a card shows no detail line, except for a result that is still unseen. */
-const WITHOUT_DETAIL: Status[] = ['working', 'monitoring'];
+/**
+ * With these statuses a card shows no detail line, except for a result that is still unseen. A question is in the strip
+ * above the cards.
+ */
+const WITHOUT_DETAIL: Status[] = ['permission', 'working', 'monitoring'];
 
 function dismissUnknown(machine: Machine, panes: PaneView[]): void {
   for (const { id, status } of panes)
@@ -95,7 +98,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
     <>
       <div className={styles.head}>
         <Avatar project={workspace.project} />
-        <span className="truncate">{workspace.project}</span>
+        <span className={`${styles.project} truncate`}>{workspace.project}</span>
         {workspace.muted && <BellOff role="img" aria-label="Muted" />}
         <CardStatus workspace={workspace} panes={panes} />
       </div>

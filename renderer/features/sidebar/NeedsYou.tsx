@@ -1,14 +1,13 @@
 import type { PaneView } from '../../../protocol/view';
-import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
-import { OriginLine } from '../questions/Origin';
 import { isQuestion, useOrigin, useWaits } from '../questions/waits';
 import styles from './NeedsYou.module.css';
 import { QuestionRow } from './QuestionRow';
+import { RequestHeading } from './RequestHeading';
 
 export function NeedsYou() {
   const waits = useWaits();
@@ -37,23 +36,21 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const machine = useMachine();
   const { agent, subject, detail, reason, since } = pane.status;
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
-  const home = useView(({ host }) => host.user_home);
   // The branch is shown only when the agent is in a workspace's own folder. Elsewhere it may be on another branch.
   const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
   const question = subject ?? detail;
   return (
     <li className={styles.blocked}>
-      <div className={styles.row}>
-        <Avatar project={project} />
-        <span className={`${styles.title} truncate`}>{title}</span>
-        <span className={styles.aside}>
-          <Elapsed since={since} />
-        </span>
+      <RequestHeading
+        project={project}
+        origin={{ agent, cwd: pane.cwd, branch }}
+        age={<Elapsed since={since} />}
+        title={<span className={`${styles.title} truncate`}>{title}</span>}
+      >
         <Button variant={first ? 'primary' : 'outline'} title={who} onClick={() => showPane(machine, pane.id)}>
           Open
         </Button>
-      </div>
-      <OriginLine origin={{ agent, cwd: pane.cwd, branch }} home={home} compact />
+      </RequestHeading>
       {question ? (
         <div className={styles.codeBox} title={detail ?? question}>
           <code>{question}</code>

@@ -1,26 +1,24 @@
 import { type KeyboardEvent, memo, useLayoutEffect, useRef } from 'react';
 import { DENY } from '../../../protocol/choices';
 import type { Answer, Question } from '../../../protocol/questions';
-import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
-import { useMachine, useView } from '../machine/context';
+import { useMachine } from '../machine/context';
 import { showPane } from '../navigation/navigation';
 import { focusActivePane } from '../navigation/visible-panes';
 import { Age } from '../questions/Age';
 import { Answers } from '../questions/Answers';
 import { answerInTerminal, isInView, openQuestion, questionRows } from '../questions/actions';
-import { OriginLine } from '../questions/Origin';
 import { useOrigin } from '../questions/waits';
 import { leaveSidebar } from './keys';
 import styles from './NeedsYou.module.css';
 import { QuestionPreview, useIsWhole } from './QuestionPreview';
+import { RequestHeading } from './RequestHeading';
 
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 
 export const QuestionRow = memo(function QuestionRow({ question }: { question: Question }) {
   const machine = useMachine();
   const { project, title, who, paneId } = useOrigin(question);
-  const home = useView(({ host }) => host.user_home);
   const row = useRef<HTMLLIElement>(null);
   const preview = useRef<HTMLDivElement>(null);
   const answeredHere = useRef(false);
@@ -76,22 +74,23 @@ export const QuestionRow = memo(function QuestionRow({ question }: { question: Q
       tabIndex={-1}
       onKeyDown={onKeyDown}
     >
-      <div className={styles.row}>
-        <Avatar project={project} />
-        <button type="button" className={`${styles.title} truncate`} title={`${who}: read it all`} onClick={read}>
-          {title}
-        </button>
-        <span className={styles.aside}>
-          <Age question={question} />
-        </span>
-        {paneId && !question.hides_dialog && (
-          <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(machine, paneId)}>
-            Open
-          </Button>
-        )}
-      </div>
       <div ref={preview} className={styles.preview}>
-        <OriginLine origin={question} home={home} compact />
+        <RequestHeading
+          project={project}
+          origin={question}
+          age={<Age question={question} />}
+          title={
+            <button type="button" className={`${styles.title} truncate`} title={`${who}: read it all`} onClick={read}>
+              {title}
+            </button>
+          }
+        >
+          {paneId && !question.hides_dialog && (
+            <Button variant="quiet" className={styles.leave} title={who} onClick={() => showPane(machine, paneId)}>
+              Open
+            </Button>
+          )}
+        </RequestHeading>
         <QuestionPreview question={question} />
       </div>
       <Answers

@@ -1,5 +1,5 @@
 import { Keyboard, ListFilter, PanelLeftClose, Plus, X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { Avatar } from '../../ui/Avatar';
 import { Button, IconButton } from '../../ui/Button';
@@ -12,6 +12,7 @@ import { useMachine, useView } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import { StartingTask } from '../tasks/StartProgress';
 import { Cards } from './Cards';
+import { useDensity } from './density';
 import { Elsewhere } from './Elsewhere';
 import { SIDEBAR_ID } from './focus';
 import { InboxButton } from './InboxButton';
@@ -96,8 +97,10 @@ function Filter() {
 function Lists() {
   const listing = useListing();
   const { cards, snoozed, settled, activeId, tabStopId } = listing;
+  const list = useRef<HTMLDivElement>(null);
+  const density = useDensity(list, cards.length);
   return (
-    <div className={styles.lists}>
+    <div ref={list} className={styles.lists} data-density={density}>
       {tabStopId && <StartingTask />}
       {cards.length > 0 ? (
         <Cards {...listing} />

@@ -22,6 +22,9 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
       ))}
       {agents.length === 0 && <p>No agent is running here.</p>}
       <dl className={styles.facts}>
+        <Fact name="Project">
+          <span className="truncate">{workspace.project}</span>
+        </Fact>
         {git && (
           <>
             <Fact name="Branch">
