@@ -5,14 +5,15 @@ import { CodemuxError } from '../../protocol/errors';
 import type { Params } from '../../protocol/methods';
 import { shellQuote } from '../../protocol/text';
 import type { InstalledAgent } from '../../protocol/view';
-import type { Manifest, Manifests } from '../agents/manifests';
+import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import type { SettingsFile } from '../system/settings/settings-file';
 import { platform } from '../terminals/platform';
 import type { Launch, Size } from '../terminals/types';
-import { defaultShell, findExecutable, paneEnvironment, shellCommand } from './environment';
+import { defaultShell, findExecutable, findProgram, paneEnvironment, shellCommand } from './environment';
 import type { PaneContent } from './record';
+import { AgentShell, type ShellLaunch } from './shell/agent-shell';
 
 export interface LaunchRequest {
   /** The program and its arguments. Without it, the user's shell is started. */
@@ -22,6 +23,10 @@ export interface LaunchRequest {
   size?: Size;
   /** The first prompt of a chat. */
   prompt?: string;
+  /** Runs an agent's program even if the shell has a function or an alias of its name. */
+  skipsFunctions?: boolean;
+  /** The shell at whose prompt an agent runs, in place of the pane's usual one. With null, it runs at no prompt. */
+  shell?: string | null;
 }
 
 type CreateParams = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
@@ -42,19 +47,22 @@ interface Parts {
 export class Launcher {
   /** Empty until the login shell has answered. */
   loginEnvironment: Record<string, string> = {};
+  readonly agentShell: AgentShell;
 
   constructor(private readonly parts: Parts) {
+    this.agentShell = new AgentShell(parts.paths, () => this.shell);
+    void this.agentShell.sweep();
     parts.environment.then((env) => {
       this.loginEnvironment = env;
     });
   }
 
   async agents(): Promise<InstalledAgent[]> {
-    const env = await this.parts.environment;
+    const installed = await this.installedCommands();
     return this.parts.manifests.all().map(({ agent, label, command, chat, prompt_args, model, modes }) => ({
       kind: agent,
       label: label ?? agent,
-      installed: findExecutable(command ?? agent, env) !== null,
+      installed: installed.includes(command ?? agent),
       chat: chat !== undefined,
       first_prompt: prompt_args !== undefined,
       models: model?.names ?? null,
@@ -79,7 +87,7 @@ export class Launcher {
       if (!shell || findExecutable(shell, env)) return { command, content: { kind: 'terminal' } };
       throw new CodemuxError('not_found', `the shell ${shell} is not an executable; change "shell" in the settings`);
     }
-    const file = findExecutable(/[/\\]/.test(program) ? path.resolve(cwd, program) : program, env);
+    const file = findProgram(program, cwd, env) ?? ((await this.isAgentOfShell(program, cwd, env)) ? program : null);
     if (!file) throw new CodemuxError('not_found', `cannot run "${program}": it is not an executable on your PATH`);
     // Throws for arguments that the platform cannot pass on.
     platform.command(file, command?.slice(1) ?? []);
@@ -106,13 +114,44 @@ export class Launcher {
     return paneEnvironment(base, variables, paths.bin);
   }
 
-  async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch> {
+  async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch | ShellLaunch> {
     // Installing the hooks waits for the agents to print their versions. A plain shell need not wait for that.
     if (request.command) await this.parts.hooked;
     const env = await this.environmentFor(pane, request.env);
-    const [file, ...args] = request.command ?? [];
-    const program = file ? { file, args } : shellCommand(this.parts.settings.current.shell || defaultShell());
-    return { ...program, cwd: request.cwd, env, shell: !file };
+    const { cwd, command = [], skipsFunctions = false } = request;
+    const [file, ...args] = command;
+    if (!file) return { ...shellCommand(this.shell), cwd, env, shell: true };
+    const asGiven = { file, args, cwd, env, shell: false };
+    const agent = this.parts.manifests.runBy(command);
+    if (!agent || !(findProgram(file, cwd, env) || (await this.isAgentOfShell(file, cwd, env)))) return asGiven;
+
+    const place = { cwd, env: await this.environmentFor(pane) };
+    const variables = Object.fromEntries(Object.entries(env).filter(([name]) => name in (request.env ?? {})));
+    // A script may wait for the exit of a pane that runs an agent without its interface.
+    if (request.shell !== null && !isHeadless(agent, command)) {
+      const launch = this.agentShell.launchAtPrompt({ command, variables, skipsFunctions }, place, request.shell);
+      if (launch) return launch;
+    }
+    const program = await this.agentShell.programFor(file, place, skipsFunctions).catch(() => null);
+    return program ? { ...asGiven, file: program.file, env: { ...program.env, ...variables } } : asGiven;
+  }
+
+  private get shell(): string {
+    return this.parts.settings.current.shell || defaultShell();
+  }
+
+  private get agentCommands(): string[] {
+    return this.parts.manifests.all().map(({ agent, command }) => command ?? agent);
+  }
+
+  private async installedCommands(): Promise<string[]> {
+    const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
+    return this.agentShell.installed(this.agentCommands, env);
+  }
+
+  /** Whether this is an agent that the shell has as a function or an alias, or that a hook adds in this folder. */
+  private async isAgentOfShell(name: string, cwd: string, env: Record<string, string>): Promise<boolean> {
+    return this.agentCommands.includes(name) && this.agentShell.canRun(name, { cwd, env });
   }
 
   private chatAgent(kind: string): Manifest {

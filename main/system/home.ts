@@ -40,6 +40,7 @@ export function homePaths(home: string) {
     unfinishedWorktrees: at('unfinished-worktrees'),
     logs: at('logs'),
     run: at('run'),
+    shell: at('shell'),
   };
 }
 export type HomePaths = ReturnType<typeof homePaths>;

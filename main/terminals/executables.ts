@@ -31,3 +31,7 @@ export function findExecutable(name: string, env: Record<string, string>): strin
   const places = path.basename(name) === name ? folders.map((folder) => path.join(folder, name)) : [path.resolve(name)];
   return places.flatMap((place) => withExtensions(place, env)).find(isExecutable) ?? null;
 }
+
+/** As `findExecutable`, but a relative path starts from `cwd`. */
+export const findProgram = (name: string, cwd: string, env: Record<string, string>): string | null =>
+  findExecutable(/[/\\]/.test(name) ? path.resolve(cwd, name) : name, env);

@@ -55,6 +55,7 @@ export class ChatPane extends Pane {
     this.agent = agent;
     this.label = label;
     this.tracker.arrived(Date.now(), agent);
+    const { agentShell } = launcher;
     const environment = () => launcher.environmentFor(this);
     this.chat = new Chat({
       ...{ paneId: this.id, agent, label, tracker: this.tracker, notices, questions },
@@ -62,7 +63,8 @@ export class ChatPane extends Pane {
       trustFile: path.join(parts.chatsFolder, 'trust.json'),
       cwd: () => this.cwd,
       isClosed: () => this.closed,
-      plan: (saved, trust) => planFor({ agent, label, cwd: this.cwd, manifests, environment }, saved, trust),
+      plan: (saved, trust) =>
+        planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trust),
       onEvidence: () => this.publish(),
       onUsage: (report) => this.meter.report(report),
       onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),

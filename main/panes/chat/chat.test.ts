@@ -40,7 +40,10 @@ function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
   const manifests = new Manifests();
   manifests.find('gemini').command = process.execPath;
   const questions = new Questions(new SavedQuestions(`${folder}/questions.json`, new Notices()));
-  const launcher = { environmentFor: async () => ({}) };
+  const launcher = {
+    environmentFor: async () => ({}),
+    agentShell: { programFor: async (file) => ({ file, env: {} }) },
+  };
   const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
   const pane = new ChatPane(
     { id: 'w1:p1', terminal_id: 't', name: null, kind: 'chat', agent: 'gemini' },

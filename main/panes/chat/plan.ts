@@ -2,7 +2,7 @@
 
 import type { Manifests } from '../../agents/manifests';
 import { isFolder } from '../../system/files';
-import { findExecutable } from '../environment';
+import type { AgentShell } from '../shell/agent-shell';
 import type { RunPlan } from './agent-run';
 import type { FolderTrust } from './folder-trust';
 import type { SavedChat } from './saved-chat';
@@ -12,6 +12,7 @@ interface PlanParts {
   label: string;
   cwd: string;
   manifests: Manifests;
+  agentShell: Pick<AgentShell, 'programFor'>;
   environment(): Promise<Record<string, string>>;
 }
 
@@ -22,9 +23,8 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderT
   const manifest = parts.manifests.find(agent);
   if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
   if (!isFolder(cwd)) throw new Error(`This chat's folder, ${cwd}, is gone.`);
-  const env = await parts.environment();
   const command = manifest.command ?? agent;
-  const program = findExecutable(command, env);
+  const program = await parts.agentShell.programFor(command, { cwd, env: await parts.environment() });
   if (!program) throw new Error(`${label} is not installed: "${command}" is not on your PATH.`);
   const { protocol, args, dialect = manifest.agent, start_timeout } = manifest.chat;
   const resume = title === null ? null : session;
@@ -32,12 +32,12 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderT
     protocol,
     startsWithinMs: start_timeout * 1000,
     label,
-    program,
+    program: program.file,
     args,
     dialect,
     authMethod: manifest.chat.auth_method,
     cwd,
-    env,
+    env: program.env,
     resume,
     todos,
     trust,

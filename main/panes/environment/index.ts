@@ -4,7 +4,7 @@ import { shellQuote } from '../../../protocol/text';
 import { pathEntries, pathVariable } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 
-export { findExecutable } from '../../terminals/executables';
+export { findExecutable, findProgram } from '../../terminals/executables';
 export { loginEnvironment } from './login-environment';
 export { defaultShell, shellCommand } from './shells';
 

@@ -18,6 +18,8 @@ export const resumableSchema = z.object({
   session: z.string(),
   title: z.string().optional(),
   command: z.array(z.string()).min(1),
+  /** The command is what the user typed, so it goes through the shell's function or alias of that name. */
+  as_typed: z.boolean().optional(),
   cwd: z.string(),
   env: z.record(z.string(), z.string()),
   /** The first release left options out without recording which. */

@@ -16,7 +16,7 @@ const BOOLEAN = /^(true|false)$/;
 const canStore = (value: string) => !/^\s*[{[]|^\/(dev|proc\/self)\/fd\/|:\/\/[^/]*@/.test(value);
 
 /** An option's name without its value, which may be a secret. */
-function nameOf(word: string): string | undefined {
+export function nameOf(word: string): string | undefined {
   const name = word.match(OPTION)?.[1];
   return name && (name.startsWith('--') || name.length <= 4) ? name : word.match(SHORT_OPTION)?.[0];
 }
@@ -70,6 +70,13 @@ export function sortOptions(
     if (!isCertain || option.repeated.length < option.words.length) omitted.add(option.name);
   }
   return { repeated, omitted: [...omitted] };
+}
+
+/** Takes the first use of an option, with its values, out of these arguments. */
+export function withoutOption(args: string[], name: string, rules: ResumeRules): { removed: string[]; rest: string[] } {
+  const at = args.findIndex((word) => nameOf(word) === name);
+  const removed = at === -1 ? [] : (readOption(args.slice(at), rules)?.words ?? []);
+  return { removed, rest: args.filter((_, index) => index < at || index >= at + removed.length) };
 }
 
 /** Whether a value could be one part of an argument with spaces, or an empty one could have been lost. */

@@ -7,6 +7,8 @@ import { readScreen } from './screen';
 
 export class PaneTerminal {
   readonly inner = new InnerView();
+  /** The shell is about to start an agent, so it does not wait for a command although it is in the foreground. */
+  awaitsAgent = false;
 
   constructor(
     readonly id: string,
@@ -44,6 +46,7 @@ export class PaneTerminal {
   get isBusy(): boolean {
     const { shown } = this;
     if (!shown || shown.exit) return false;
+    if (this.awaitsAgent) return true;
     return shown.foreground ? !isAtPrompt(shown) : !shown.shell || this.hasAgent();
   }
 

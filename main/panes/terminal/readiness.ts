@@ -201,6 +201,7 @@ export async function obstacleToCommand(pane: TypingTarget, pasted: string | nul
   if (agent) return obstacle('never', `${agent} is running in ${id}; leave out --shell to prompt it`, 'refused');
   if (pane.terminal.inner.obstacle)
     return obstacle('never', `keys may go astray in ${id}: ${pane.terminal.inner.obstacle}`, 'refused');
+  if (terminal.awaitsAgent) return starting(pane);
   const isAtShell = !!terminal.shown && isAtPrompt(terminal.shown);
   if (pasted !== null) return null;
   if (!isAtShell && showsOtherInterface(screen)) {

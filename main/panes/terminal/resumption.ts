@@ -1,5 +1,6 @@
 // Keeps track of the session that a pane could resume: that of its latest agent, unless the user has quit that agent.
 
+import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import { asTitle, shellQuote } from '../../../protocol/text';
 import type { ResumeOffer } from '../../../protocol/view';
@@ -10,8 +11,11 @@ import { wasToldToLeave } from '../../status/occupant';
 import { isFolder } from '../../system/files';
 import { type CommandLine, isAlive, isSameProcess, type ProcessRef } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
-import { readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
+import type { LaunchRequest } from '../launcher';
+import { type AgentLaunch, readLaunch, UNKNOWN_LAUNCH } from '../resume/agent-launch';
+import { asTyped } from '../resume/as-typed';
 import { isUnread, omissionsOf, type Resumable, resumableFrom } from '../resume/resumable';
+import type { AgentShell } from '../shell/agent-shell';
 import type { PaneTerminal } from './pane-terminal';
 
 /**
@@ -23,6 +27,13 @@ function commandLineIn(payload: Payload, { resume }: Manifest): CommandLine | un
   return argv.length > 0 ? { argv, accuracy: 'exact' } : undefined;
 }
 
+const requestFor = ({ command, cwd, env, as_typed }: Resumable): LaunchRequest => ({
+  command,
+  cwd,
+  env,
+  skipsFunctions: !as_typed,
+});
+
 interface Parts {
   tracker: Pick<Tracker, 'state' | 'manifest' | 'sessionTitle'>;
   terminal: PaneTerminal;
@@ -31,6 +42,9 @@ interface Parts {
   cwd(): string;
   /** The command that the pane was started with, unless that was a shell. */
   command(): string[] | undefined;
+  /** What the pane's shell was given to run at its first prompt, until that has ended. */
+  firstCommand(): LaunchRequest | undefined;
+  agentShell: Pick<AgentShell, 'inspect'>;
   /** The variables that a command gets in this pane. */
   environment(): Promise<Record<string, string>>;
   /** The agent's launch options have been read, some time after the call that asked for them. */
@@ -53,13 +67,13 @@ export class Resumption {
   }
 
   /** The session, if it can be resumed exactly as it was launched. */
-  get resumableWithoutAsking(): Resumable | null {
+  get resumableWithoutAsking(): LaunchRequest | null {
     const { resumable } = this;
-    return resumable?.omitted.length === 0 && isFolder(resumable.cwd) ? resumable : null;
+    return resumable?.omitted.length === 0 && isFolder(resumable.cwd) ? requestFor(resumable) : null;
   }
 
   /** Gives the session to resume, or throws the reason why not. `job` is something that runs in the pane's shell. */
-  check({ paneId, job, force }: { paneId: string; job: string | undefined; force: boolean }): Resumable {
+  check({ paneId, job, force }: { paneId: string; job: string | undefined; force: boolean }): LaunchRequest {
     const { resumable } = this;
     if (!resumable) throw new CodemuxError('refused', `${paneId} has no session to resume`);
     // The agent replaces the shell, and the shell's jobs would end with it.
@@ -77,7 +91,7 @@ export class Resumption {
         `Resume cannot repeat ${omitted}, so the session may have more access than before; to go on, choose Resume anyway or add --force`,
       );
     }
-    return resumable;
+    return requestFor(resumable);
   }
 
   decline(): void {
@@ -158,16 +172,31 @@ export class Resumption {
   }
 
   private async read(manifest: Manifest, { session, cwd }: Resumable, source: ProcessRef, fromHook?: CommandLine) {
-    const { terminal, manifests, command, environment, onLateChange } = this.parts;
+    const { terminal, manifests, command, environment, agentShell, onLateChange } = this.parts;
+    const first = this.parts.firstCommand();
     const clientPid = terminal.inner.current?.relays.at(-1);
     const context = { manifests, rootPid: terminal.pid, command: command(), clientPid };
     const launch = await readLaunch(source.pid, context, manifest);
     const env = await environment();
-    const commandLine = fromHook ?? launch.commandLine;
-    const read = resumableFrom(manifest, session, { ...launch, commandLine }, { cwd, env });
-    if (!read || this.resumable?.source !== source || this.resumable.session !== session) return;
-    this.resumable = { ...this.resumable, ...read };
-    onLateChange();
+    const keep = (read: Resumable | null) => {
+      if (!read || this.resumable?.source !== source || this.resumable.session !== session) return;
+      this.resumable = { ...this.resumable, ...read };
+      onLateChange();
+    };
+    const from = (known: Partial<AgentLaunch>) =>
+      resumableFrom(manifest, session, { ...launch, ...known }, { cwd, env });
+
+    // The shell will add again whatever it added to a command that Codemux gave it. An agent under a multiplexer may be another.
+    if (first?.command && manifests.runBy(first.command) === manifest && clientPid === undefined) {
+      const commandLine = { argv: first.command, accuracy: 'exact' as const };
+      const read = from({ commandLine, env: { ...env, ...first.env }, wrappers: [] });
+      return keep(read && { ...read, as_typed: !first.skipsFunctions });
+    }
+    const read = from({ commandLine: fromHook ?? launch.commandLine });
+    keep(read);
+    if (!read || !manifest.resume) return;
+    const shell = await agentShell.inspect([path.basename(read.command[0] ?? '')], { cwd: read.cwd, env });
+    keep(asTyped(read, launch.env, shell, manifest.resume));
   }
 
   /** Whether no other session has taken over the pane. Some agents report their session only with the next prompt. */

@@ -5,8 +5,11 @@ import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { endProcesses, isAlive, refOf, signalGroup } from '../../system/processes';
 import { Queue } from '../../system/queue';
 import type { Launch, TerminalInfo, Terminals } from '../../terminals/types';
+import { isAtPrompt, programName } from '../foreground';
 import type { LaunchRequest } from '../launcher';
+import type { ShellLaunch } from '../shell/agent-shell';
 import type { PaneTerminal } from './pane-terminal';
+import { ShellCommand } from './shell-command';
 
 /** A shell that exits this soon after a keystroke was told to exit by the user. */
 const TYPED_EXIT_MS = 2000;
@@ -49,7 +52,9 @@ interface Parts {
    * holds the terminals) that may still hold its terminal.
    */
   mayStart(): boolean;
-  prepare(request: LaunchRequest): Promise<Launch>;
+  prepare(request: LaunchRequest): Promise<Launch | ShellLaunch>;
+  /** The command that the shell was given for its first prompt has ended with this status. */
+  onFirstCommandEnded(status: number): void;
   /** A start has succeeded or failed. */
   onStartFinished(): void;
   /** Resolves once the condition holds, which is checked after each change of the pane. */
@@ -69,12 +74,38 @@ export class Runner {
   /** What to start once the shell has exited. */
   private next: LaunchRequest | null = null;
   private handledExit: number | null = null;
+  private first: { request: LaunchRequest; inShell: ShellCommand } | null = null;
 
   constructor(private readonly parts: Parts) {}
 
   /** Why nothing runs in the pane. A start that failed because the keeper stalled may have gone through since. */
   get ended(): string | null {
     return this.parts.terminal.pid === null ? this.whyEnded : null;
+  }
+
+  /** What the shell was given to run at its first prompt, until that has ended. */
+  get firstCommand(): LaunchRequest | undefined {
+    return this.first?.request;
+  }
+
+  /** If a start-up file has replaced the shell before it could run its first command, starts that command again. */
+  followShell(): void {
+    const { first } = this;
+    const { own } = this.parts.terminal;
+    const replacement = own && first?.inShell.replacementIn(own);
+    const process = replacement && refOf(own.pid);
+    if (!first || !process || this.next) return;
+    // After `exec fish`, the user's functions are those of fish.
+    this.next = { ...first.request, shell: first.request.shell ? null : programName(replacement) };
+    void endProcesses([process], 'SIGHUP');
+  }
+
+  forgetFirstCommand(): void {
+    if (!this.first) return;
+    this.first.inShell.dispose();
+    this.first = null;
+    this.command = undefined;
+    this.parts.terminal.awaitsAgent = false;
   }
 
   setEnded(why: string): void {
@@ -116,6 +147,9 @@ export class Runner {
     this.typedAt = Date.now();
     this.isUnusedShell = false;
     const { own } = this.parts.terminal;
+    // Ctrl+C makes a shell drop the rest of its script, so it writes no status. Later keys at its prompt show the same.
+    const isOver = this.parts.terminal.awaitsAgent ? data.includes('\x03') : !!own && isAtPrompt(own);
+    if (isOver) this.forgetFirstCommand();
     // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
     if (own && !own.shell && SUSPEND_KEY.test(data)) void undoSuspend(own.pid);
   }
@@ -124,8 +158,10 @@ export class Runner {
   handleExit({ pid, shell, exit }: TerminalInfo): Exit | null {
     if (!exit || pid === this.handledExit) return null;
     this.handledExit = pid;
-    const { next } = this;
+    // A start-up file may have ended the shell before it ran its first command.
+    const next = this.next ?? (this.first?.inShell.isWaiting ? { ...this.first.request, shell: null } : null);
     this.next = null;
+    this.forgetFirstCommand();
     if (next) void this.start(next);
     const clean = exit.code === 0 && !exit.signal;
     const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
@@ -138,6 +174,15 @@ export class Runner {
     };
     if (ended.what === 'command') this.commandExit = ended;
     return ended;
+  }
+
+  private followFirstCommand(request: LaunchRequest, launch: ShellLaunch): void {
+    const inShell = new ShellCommand(launch, (status) => {
+      this.forgetFirstCommand();
+      if (status !== null) this.parts.onFirstCommandEnded(status);
+    });
+    this.first = { request, inShell };
+    this.parts.terminal.awaitsAgent = true;
   }
 
   private assertRunning(): void {
@@ -153,9 +198,11 @@ export class Runner {
       this.typedAt = null;
       // The new process may get the pid of the last one.
       this.handledExit = null;
+      this.forgetFirstCommand();
       this.command = request.command;
       this.isUnusedShell = !request.command;
       if (request.command) this.commandExit = null;
+      if ('folder' in launch) this.followFirstCommand(request, launch);
       await parts.terminals.start(parts.terminal.id, launch, request.size);
       this.whyEnded = null;
     } catch (error) {

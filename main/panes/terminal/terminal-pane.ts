@@ -12,7 +12,7 @@ import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
 import type { ProcessRef } from '../../system/processes';
 import { encodeKey } from '../../terminals/keeper/input';
-import type { Launch, Recorded, TerminalEvent, TerminalInfo } from '../../terminals/types';
+import type { Recorded, TerminalEvent, TerminalInfo } from '../../terminals/types';
 import type { Abilities } from '../abilities';
 import { savedEvidenceOf } from '../evidence/saved-evidence';
 import { programName, runningIn } from '../foreground';
@@ -97,6 +97,7 @@ export class TerminalPane extends Pane {
     hasCustomShell: () => this.parts.launcher.hasCustomShell,
     mayStart: () => !this.closed && !this.postponedRestore,
     prepare: (request) => this.prepareLaunch(request),
+    onFirstCommandEnded: (status) => void this.firstCommandEnded(status),
     onStartFinished: () => this.publish(),
     waitUntil: (condition, ms) => untilPane(this, condition, () => true, waitLimits(new AbortController().signal, ms)),
   });
@@ -107,6 +108,8 @@ export class TerminalPane extends Pane {
     agentProcess: () => this.agentProcess,
     cwd: () => this.cwd,
     command: () => this.runner.command,
+    firstCommand: () => this.runner.firstCommand,
+    agentShell: this.parts.launcher.agentShell,
     environment: () => this.parts.launcher.environmentFor(this),
     onLateChange: () => this.publish(),
   });
@@ -301,6 +304,7 @@ export class TerminalPane extends Pane {
   terminalEvent(event: PaneEvent): void {
     if (event.type === 'lost') this.lost();
     else this.applyOnce(event.recorded, 'terminal', () => this.applyEvent(event));
+    this.runner.followShell();
     this.used.emit();
     this.publish();
   }
@@ -351,6 +355,7 @@ export class TerminalPane extends Pane {
   protected override publish(): void {
     if (this.closed) return;
     this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
+    if (this.state.agent !== null) this.terminal.awaitsAgent = false;
     this.resumption.followOccupant();
     this.promptWatch.follow();
     // A later turn may begin without a hook, and its Retry must not repeat this prompt.
@@ -376,7 +381,7 @@ export class TerminalPane extends Pane {
 
   protected dispose(): Promise<void> {
     this.collector.close();
-    return this.runner.started();
+    return this.runner.started().then(() => this.runner.forgetFirstCommand());
   }
 
   /** Takes over a terminal that has outlived the app, with the events that its keeper has kept meanwhile. */
@@ -430,7 +435,7 @@ export class TerminalPane extends Pane {
   /** Counts keys that are being sent to the terminal as evidence. */
   private typed(data: string): void {
     const before = this.state;
-    const { inner } = this.terminal;
+    const { inner, awaitsAgent: awaitedAgent } = this.terminal;
     this.runner.typed(data);
     if (inner.visible || data.includes('\r')) this.used.emit();
     if (!inner.receives(data)) return;
@@ -438,14 +443,14 @@ export class TerminalPane extends Pane {
     this.typedLine.note(data, this.terminal.foreground?.pid, isBlocked(before));
     this.tracker.input(Date.now(), data);
     if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
-    if (this.state !== before) this.publish();
+    if (this.state !== before || awaitedAgent !== this.terminal.awaitsAgent) this.publish();
   }
 
   private refuseIfStalled(): void {
     if (this.state.stall) throw new CodemuxError('unavailable', this.state.stall);
   }
 
-  private async prepareLaunch(request: LaunchRequest): Promise<Launch> {
+  private async prepareLaunch(request: LaunchRequest) {
     const cwd = [request.cwd, this.workspaceFolder].find(isFolder) ?? homedir();
     const launch = await this.parts.launcher.launch(this, { ...request, cwd });
     this.fields.cwd = cwd;
@@ -456,7 +461,9 @@ export class TerminalPane extends Pane {
   private exited(terminal: TerminalInfo): void {
     const exit = this.runner.handleExit(terminal);
     if (!exit) return;
-    this.collector.left(exit.clean, `its process ${exit.how}`);
+    // A task's prompt is still to come if its agent is started again in another way.
+    if (exit.what !== 'replaced' || this.state.agent !== null)
+      this.collector.left(exit.clean, `its process ${exit.how}`);
     this.monitors.clearFlag('its terminal ended');
     if (exit.what === 'command') {
       if (!exit.clean && !this.state.result) this.fields.note = `The command ${exit.how}.`;
@@ -467,7 +474,21 @@ export class TerminalPane extends Pane {
     }
   }
 
+  /** An agent that ends at once may never have been seen in the foreground. One that was has its exit noticed as usual. */
+  private async firstCommandEnded(status: number): Promise<void> {
+    await this.terminal.sync().catch(() => {});
+    await this.parts.terminals.caughtUp();
+    if (this.closed) return;
+    const how = `exited with code ${status}`;
+    if (!this.state.turn && !this.state.result && !this.terminal.isBusy) {
+      this.collector.left(status === 0, `its process ${how}`);
+      if (status !== 0 && !this.state.result) this.fields.note = `The command ${how}.`;
+    }
+    this.publish();
+  }
+
   private lost(): void {
+    this.runner.forgetFirstCommand();
     this.collector.left(false, 'the terminal keeper stopped', 'The terminal ended');
     this.monitors.clearFlag('its terminal ended');
     this.runner.setEnded('The process that held this terminal has stopped, and what ran here with it.');
