@@ -1,13 +1,15 @@
 // An agent starts as it would if the user opened a shell in its folder and typed its name.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
+import { Chat } from './harness/chat';
 import { needs } from './harness/needs';
 import { installSparrow, leaveSession, say } from './sparrow.fixture';
+import { installScriptedChat } from './stand-ins';
 
 const FUNCTION = 'sparrow() { echo "account $ACCOUNT"; TOKEN=secret ~/bin/sparrow --model large "$@"; }';
 
-test.beforeEach(({ codemux }) => installSparrow(codemux));
+test.beforeEach(({ codemux }) => installSparrow(codemux, { prompt_args: ['--', '{prompt}'] }));
 
 const start = async (codemux, prompt) =>
   (await codemux.call('workspace.create', { path: codemux.project, agent: 'sparrow', prompt })).pane_id;
@@ -15,7 +17,9 @@ const start = async (codemux, prompt) =>
 test('an agent that is only a function is installed, starts, suspends and resumes through it', async ({ codemux }) => {
   codemux.write('.bashrc', `PS1='$ '\ncd /\nPROMPT_COMMAND='export ACCOUNT=\${PWD##*/}'\n${FUNCTION}\n`);
   await codemux.serve();
-  expect(await codemux.call('agent.kinds')).toContainEqual(expect.objectContaining({ kind: 'sparrow', installed: true }));
+  expect(await codemux.call('agent.kinds')).toContainEqual(
+    expect.objectContaining({ kind: 'sparrow', installed: true }),
+  );
   const pane = await start(codemux, `it's $HOME`);
   await codemux.expectText(pane, /account project\nbegan with --model large .*it's \$HOME/);
   await say(codemux, pane, 'prompt');
@@ -29,7 +33,9 @@ test('an agent that is only a function is installed, starts, suspends and resume
 
   await codemux.reboot();
   await codemux.serve();
-  await expect.poll(() => codemux.pane(pane)).toMatchObject({ process: 'bash', resume: { command: 'sparrow --session s1', omitted: [] } });
+  await expect
+    .poll(() => codemux.pane(pane))
+    .toMatchObject({ process: 'bash', resume: { command: 'sparrow --session s1', omitted: [] } });
   await codemux.cli('pane', 'resume', pane);
   await codemux.expectText(pane, 'account project\nbegan with --model large --session s1');
 });
@@ -54,6 +60,20 @@ test('a function that fails leaves a shell, and says how it ended @full', async 
   await codemux.shell(pane, 'echo $((6 * 7))');
   await codemux.expectText(pane, '42');
   expect(readdirSync(path.join(codemux.codemuxHome, 'shell'))).toEqual([]);
+});
+
+test('a chat goes through the function, whatever the start-up file prints or reads', async ({ codemux }) => {
+  installScriptedChat(codemux);
+  const wrapper = 'scripted() { ACCOUNT=work command scripted "$@"; }';
+  codemux.write('.bashrc', `PS1='$ '\n[ -t 0 ] || read\nseq 30\ncd /\n${wrapper}\n`);
+  await codemux.serve();
+  const chat = await Chat.open(codemux, 'scripted');
+  await chat.turn('shell echo "$ACCOUNT $CODEMUX_ROOT $CODEMUX_PORT" >seen');
+  expect(readFileSync(path.join(codemux.project, 'seen'), 'utf8').trim().split(' ')).toEqual([
+    'work',
+    codemux.project,
+    expect.stringMatching(/^2\d{3}0$/),
+  ]);
 });
 
 const START_UP_FILES = {
@@ -91,7 +111,6 @@ for (const [shell, file, hook] of [
 ]) {
   test(`${shell} starts an agent that only direnv puts on the PATH @full`, async ({ codemux }) => {
     needs(shell, 'direnv');
-    codemux.env.PATH += `:${process.env.PATH}`;
     codemux.write('.bashrc', '');
     codemux.write(file, `${hook}\n`);
     codemux.folder('.local/share/fish/generated_completions');

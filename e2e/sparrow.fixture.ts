@@ -12,8 +12,8 @@ while read -r event; do
 done
 `;
 
-export function installSparrow(codemux) {
-  codemux.write('.codemux/manifests/sparrow.json', MANIFEST);
+export function installSparrow(codemux, fields = {}) {
+  codemux.write('.codemux/manifests/sparrow.json', JSON.stringify({ ...JSON.parse(MANIFEST), ...fields }));
   codemux.write('bin/sparrow', SPARROW, 0o755);
   codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
 }

@@ -147,9 +147,10 @@ export class Runner {
     this.typedAt = Date.now();
     this.isUnusedShell = false;
     const { own } = this.parts.terminal;
-    // Ctrl+C makes a shell drop the rest of its script, so it writes no status. Later keys at its prompt show the same.
-    const isOver = this.parts.terminal.awaitsAgent ? data.includes('\x03') : !!own && isAtPrompt(own);
-    if (isOver) this.forgetFirstCommand();
+    const { awaitsAgent } = this.parts.terminal;
+    // After Ctrl+C a shell drops the rest of its script, and so writes no status.
+    if (awaitsAgent && data.includes('\x03')) this.endFirstCommand(128 + SIGINT);
+    else if (!awaitsAgent && own && isAtPrompt(own)) this.forgetFirstCommand();
     // A command that a pane was started with has no shell to `fg` it, so it would stay suspended for ever.
     if (own && !own.shell && SUSPEND_KEY.test(data)) void undoSuspend(own.pid);
   }
@@ -177,12 +178,14 @@ export class Runner {
   }
 
   private followFirstCommand(request: LaunchRequest, launch: ShellLaunch): void {
-    const inShell = new ShellCommand(launch, (status) => {
-      this.forgetFirstCommand();
-      if (status !== null) this.parts.onFirstCommandEnded(status);
-    });
+    const inShell = new ShellCommand(launch, (status) => this.endFirstCommand(status));
     this.first = { request, inShell };
     this.parts.terminal.awaitsAgent = true;
+  }
+
+  private endFirstCommand(status: number | null): void {
+    this.forgetFirstCommand();
+    if (status !== null) this.parts.onFirstCommandEnded(status);
   }
 
   private assertRunning(): void {

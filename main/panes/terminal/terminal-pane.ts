@@ -435,7 +435,7 @@ export class TerminalPane extends Pane {
   /** Counts keys that are being sent to the terminal as evidence. */
   private typed(data: string): void {
     const before = this.state;
-    const { inner, awaitsAgent: awaitedAgent } = this.terminal;
+    const { inner } = this.terminal;
     this.runner.typed(data);
     if (inner.visible || data.includes('\r')) this.used.emit();
     if (!inner.receives(data)) return;
@@ -443,7 +443,7 @@ export class TerminalPane extends Pane {
     this.typedLine.note(data, this.terminal.foreground?.pid, isBlocked(before));
     this.tracker.input(Date.now(), data);
     if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
-    if (this.state !== before || awaitedAgent !== this.terminal.awaitsAgent) this.publish();
+    if (this.state !== before) this.publish();
   }
 
   private refuseIfStalled(): void {
