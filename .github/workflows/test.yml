@@ -35,7 +35,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y xvfb xauth fonts-noto-color-emoji vim htop tmux less zsh fish tcsh jq bubblewrap socat \
+          sudo apt-get install -y xvfb xauth fonts-noto-color-emoji vim htop tmux less zsh fish tcsh direnv jq bubblewrap socat \
             dunst dbus libnotify4
           # Ubuntu keeps user namespaces from unknown programs, and the sandboxes of Electron and Claude Code need them.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
