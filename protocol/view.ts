@@ -74,6 +74,8 @@ export interface CommonPaneView {
   note: string | null;
   status: PaneStatus;
   usage?: Usage;
+  /** A task's prompt that its agent does not have: it is `held` for the set-up, or `unused` since the agent ended. */
+  first_prompt?: { phase: 'held' | 'unused'; detail: string };
 }
 
 /**

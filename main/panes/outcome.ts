@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import type { SendOutcome, SendResult } from '../../protocol/send';
+import type { Status } from '../../protocol/status';
 import { conditionOf } from '../status/describe';
 import { isBlocked, needsUser, type PaneState } from '../status/state';
 import { entryOf } from './bus-entry';
@@ -16,6 +17,11 @@ const QUEUED_TURN_STARTS_WITHIN_MS = 2000;
 const HOOK_FOLLOWS_WITHIN_MS = 1000;
 const COMMAND_STARTS_WITHIN_MS = 300;
 
+const OUTCOMES_BEFORE_FIRST_TURN: Record<Status, SendOutcome | null> = {
+  ...{ permission: 'needs_user', error: 'failed', working: null },
+  ...{ unknown: 'unknown', monitoring: 'unknown', review: 'unknown', idle: 'unknown' },
+};
+
 /**
  * How the turn ended. Null while the turn goes on, and while a permission request is open that the agent may still
  * approve automatically.
@@ -23,6 +29,8 @@ const COMMAND_STARTS_WITHIN_MS = 300;
 function outcomeOf(state: PaneState): SendOutcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
   if (state.turn) return state.silent || state.stall ? 'unknown' : null;
+  if (state.firstPrompt?.phase === 'unused') return 'failed';
+  if (state.firstPrompt) return OUTCOMES_BEFORE_FIRST_TURN[state.shown.status];
   const outcome = state.result?.outcome;
   if (!outcome) return 'unknown';
   return outcome === 'finished' || outcome === 'failed' ? outcome : 'interrupted';
@@ -55,11 +63,15 @@ export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimit
     const message = `the text was sent, but no turn has begun; look with codemux read ${pane.id}`;
     throw new CodemuxError('agent_not_ready', message);
   }
+  return awaitEndOfTurn(pane, limits, !!before.turn && !before.silent);
+}
+
+/** Waits for the turn that is under way, or that a task's prompt will start. Returns at once if that turn is over. */
+export async function awaitEndOfTurn(pane: Pane, limits: WaitLimits, mayBeEarlierTurn = false): Promise<SendResult> {
   const first = await awaitOutcome(pane, limits);
   if (first.outcome !== 'finished') return first;
 
   const { result, report, session } = pane.state;
-  const mayBeEarlierTurn = !!before.turn && !before.silent;
   if (!mayBeEarlierTurn && (result?.text || !report || !session)) return first;
   const hasMore = () => outcomeOf(pane.state) !== 'finished' || (!mayBeEarlierTurn && !!pane.state.result?.text);
   const withinMs = mayBeEarlierTurn ? QUEUED_TURN_STARTS_WITHIN_MS : HOOK_FOLLOWS_WITHIN_MS;

@@ -172,8 +172,20 @@ export abstract class Pane {
     return this.state.turn !== null || nextDeadline(this.state) !== null || !!describe(this.state).monitoring;
   }
 
+  /** The pane is for a task's agent, and nothing may run in it until the task starts that agent. */
+  get isHeld(): boolean {
+    return this.state.firstPrompt?.phase === 'held';
+  }
+
+  refuseIfHeld(): void {
+    const { agent, phase, detail } = this.state.firstPrompt ?? {};
+    if (phase !== 'held') return;
+    throw new CodemuxError('agent_not_ready', `${agent} has not started in ${this.id} yet, so nothing was sent. ${detail}`);
+  }
+
   /** Refuses if this kind of pane lacks the ability. */
   ability<Name extends keyof Abilities>(name: Name): Abilities[Name] {
+    if (name === 'prompts') this.refuseIfHeld();
     const ability: Abilities[Name] | undefined = this.abilities[name];
     if (!ability) throw new CodemuxError('refused', `${this.id} is a ${this.kind}, which ${MISSING_ABILITY[name]}`);
     return ability;
@@ -265,6 +277,7 @@ export abstract class Pane {
   protected commonView(title: string | null): CommonPaneView {
     const { id, workspaceId: workspace_id, terminalId: terminal_id } = this;
     const { name, cwd, note } = this.fields;
+    const { firstPrompt } = this.state;
     return {
       id,
       workspace_id,
@@ -275,6 +288,8 @@ export abstract class Pane {
       note,
       status: describe(this.state),
       usage: this.meter.usage,
+      first_prompt:
+        firstPrompt && firstPrompt.phase !== 'given' ? { phase: firstPrompt.phase, detail: firstPrompt.detail } : undefined,
     };
   }
 

@@ -23,7 +23,13 @@ function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'
   if (state.turn) return state.silent || state.stall ? 'unknown' : 'working';
   if (hasUnseenResult(state) && state.result?.outcome === 'failed') return 'error';
   if (state.stall || unheardFault(state)) return 'unknown';
-  return hasUnseenResult(state) ? 'review' : 'idle';
+  return state.firstPrompt?.status ?? (hasUnseenResult(state) ? 'review' : 'idle');
+}
+
+/** The detail of a task's prompt that has begun no turn, if that is what gives the pane its status. */
+function firstPromptDetail(state: PaneState): string | null {
+  const isOutranked = needsUser(state) || state.stall || unheardFault(state);
+  return !isOutranked && state.firstPrompt?.status === state.shown.status ? state.firstPrompt.detail : null;
 }
 
 function monitoringOf(state: PaneState): Monitoring | null {
@@ -91,6 +97,8 @@ function reasonOf(state: PaneState): string {
   const agent = state.agent ?? 'The agent';
   const script = shownScript(state);
   if (script) return `${script.text}.`;
+  const beforeFirstTurn = firstPromptDetail(state);
+  if (beforeFirstTurn) return `The task's first turn has not begun (${why}). ${beforeFirstTurn}`;
   switch (status) {
     case 'permission':
       return `${agent} is waiting for your answer (${why}).`;
@@ -145,13 +153,13 @@ export function describe(state: PaneState): PaneStatus {
     state: BUS_STATE[statusBeneathMonitoring(state)],
     since: shownScript(state)?.since ?? (status === 'unknown' ? state.heardAt : since),
     reason: reasonOf(state),
-    detail: shownScript(state)?.text ?? details[status] ?? null,
+    detail: shownScript(state)?.text ?? firstPromptDetail(state) ?? details[status] ?? null,
     last_words: lastWords,
     unseen,
     unheard: unheard ? true : undefined,
     stall: state.stall ?? undefined,
     subject: question?.subject ?? null,
-    agent: state.agent ?? ((unseen && result?.agent) || null),
+    agent: state.agent ?? ((state.firstPrompt?.status && state.firstPrompt.agent) || (unseen && result?.agent) || null),
     monitoring,
     limit: shownLimit(state),
   };

@@ -35,7 +35,7 @@ export type Handover = z.infer<typeof handoverSchema>;
 export function handoverOf(state: PaneState): Handover {
   const { turn, requests, tasks, silent, heardAt, ttlMs, session, shown } = state;
   return {
-    saved: save(state),
+    saved: save({ ...state, firstPrompt: null }),
     turn: turn && { prompts: turn.prompts, ending: turn.ending, wakeBy: turn.wakeBy },
     requests: requests.filter(({ key }) => key !== HELD && key !== FROM_TITLE),
     tasks: tasks.filter(({ id }) => !id.startsWith(FROM_TITLE)),
@@ -48,8 +48,8 @@ export function handoverOf(state: PaneState): Handover {
 }
 
 /** The fields that stay with the pane when its agent moves. */
-const paneFields = ({ watched, flag, asks, shown, alert, announced, stall }: PaneState) => ({
-  ...{ watched, flag, asks, shown, alert, announced, stall },
+const paneFields = ({ watched, flag, asks, shown, alert, announced, stall, firstPrompt }: PaneState) => ({
+  ...{ watched, flag, asks, shown, alert, announced, stall, firstPrompt },
 });
 
 export const movedOut = (state: PaneState, at: number): PaneState => ({ ...initialState(at), ...paneFields(state) });

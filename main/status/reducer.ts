@@ -2,6 +2,7 @@
 
 import { handleTurnAfterStop } from './after-stop';
 import { updateStatus } from './describe';
+import { followFirstPrompt, promptHeld } from './first-prompt';
 import { trackHearing } from './hearing';
 import { attemptFailed, hinted, interruptPressed } from './hints';
 import { changeLimit, limitReported, limitReset, waitsForReset } from './limit';
@@ -68,7 +69,12 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'arrived':
     case 'hooksChecked':
     case 'promptTaken':
+    case 'promptGiven':
+    case 'promptNotGiven':
+    case 'promptDropped':
       return state;
+    case 'promptHeld':
+      return promptHeld(state, signal);
     case 'sessionStarted':
       return sessionStarted(state, signal);
     case 'sessionEnded':
@@ -176,8 +182,6 @@ export function reduce(state: PaneState, signal: TimedSignal): PaneState {
   // only if the title behind that hint may have meant an open dialog instead.
   const hintedEnd = accepted.hintedEnd?.mayBeDialog ? null : accepted.hintedEnd;
   const heard = signal.from ? { ...accepted, heardAt: signal.at, silent: false, hintedEnd } : accepted;
-  return updateStatus(
-    handleTurnAfterStop(state, completeTurnIfDue(apply(trackHearing(heard, signal), signal), signal.at), signal),
-    signal,
-  );
+  const applied = completeTurnIfDue(apply(trackHearing(heard, signal), signal), signal.at);
+  return updateStatus(followFirstPrompt(state, handleTurnAfterStop(state, applied, signal), signal), signal);
 }

@@ -44,6 +44,15 @@ export const savedStateSchema = z.object({
   stoppedTasks: z.array(z.string()),
   flagRefused: z.boolean(),
   markedUnread: z.boolean().optional(),
+  firstPrompt: z
+    .object({
+      agent: z.string(),
+      phase: z.enum(['held', 'given', 'unused']),
+      status: z.enum(['permission', 'error', 'unknown', 'working']).nullable(),
+      detail: z.string(),
+      dueAt: z.number().nullable(),
+    })
+    .optional(),
 });
 export type SavedState = z.infer<typeof savedStateSchema>;
 
@@ -65,6 +74,7 @@ export function save(state: PaneState): SavedState {
     stoppedTasks,
     flagRefused,
     markedUnread,
+    firstPrompt: state.firstPrompt ?? undefined,
   };
 }
 
@@ -74,11 +84,11 @@ export const restoredResult = ({ marked, ...result }: NonNullable<SavedState['re
   endedAt: Math.min(result.at, at),
 });
 
-export function restore({ midTurnAt, ...kept }: SavedState, at: number): PaneState {
+export function restore({ midTurnAt, firstPrompt, ...kept }: SavedState, at: number): PaneState {
   const result = kept.result && restoredResult(kept.result, at);
   const markedUnread = kept.markedUnread ?? (!!kept.result?.marked && !kept.result.seen);
   const hearing: Hearing = { ...NOT_YET_HEARD, lastWord: kept.agent === null ? 'none' : 'outdated' };
-  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread, hearing };
+  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread, hearing, firstPrompt: firstPrompt ?? null };
   const cutOff: Partial<PaneState> =
     midTurnAt === null
       ? {}

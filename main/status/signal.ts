@@ -169,6 +169,13 @@ export type Signal =
    * the keeper answers again, or has died.
    */
   | { type: 'stalled'; stall: string | null }
+  /** A task's agent has not been started yet. `status` and `detail` say what it waits for. */
+  | { type: 'promptHeld'; agent: string; status: 'permission' | 'error' | 'unknown' | 'working'; detail: string }
+  /** A task's agent is being started with its prompt. */
+  | { type: 'promptGiven' }
+  | { type: 'promptNotGiven'; cause: string }
+  /** The task's prompt is no longer meant for this pane. */
+  | { type: 'promptDropped' }
   /** The app has restarted, and has applied the events that were kept for it. */
   | { type: 'restarted' }
   /** More events came while the app was away than could be kept. */

@@ -100,6 +100,20 @@ export interface Hearing {
 
 export const NOT_YET_HEARD: Hearing = { lastWord: 'none', hookFault: null, dueAt: null, overdue: false };
 
+/** A task's prompt that has not yet begun a turn. See first-prompt.ts. */
+export interface FirstPrompt {
+  agent: string;
+  /**
+   * `held`: nothing runs in the pane until the set-up is over. `given`: the agent was started with the prompt.
+   * `unused`: the agent has ended or could not start, and the user may try again.
+   */
+  phase: 'held' | 'given' | 'unused';
+  /** What it makes the pane show, and why. */
+  status: 'permission' | 'error' | 'unknown' | 'working' | null;
+  detail: string;
+  dueAt: number | null;
+}
+
 export interface PaneState {
   /** Who occupies the pane. */
   agent: string | null;
@@ -120,6 +134,7 @@ export interface PaneState {
   /** It is not saved with the pane: whoever runs the script says it again after a restart. */
   script: ScriptStatus | null;
 
+  firstPrompt: FirstPrompt | null;
   turn: Turn | null;
   /** How the last turn ended; null during a turn. */
   result: TurnResult | null;
@@ -173,6 +188,7 @@ export const initialState = (at: number): PaneState => ({
   hearing: NOT_YET_HEARD,
   stall: null,
   script: null,
+  firstPrompt: null,
   turn: null,
   result: null,
   requests: [],

@@ -1,4 +1,5 @@
 // Deadlines. The reducer has no clock: `nextDeadline` says when it needs a `tick`, and the pane sends one then.
+import { firstTurnDueAt } from './first-prompt';
 import type { SignalOf } from './signal';
 import { monitorsOf, needsUser, type PaneState, type TurnResult, workOf } from './state';
 import { completeTurn, withoutIdleTasks } from './turn';
@@ -26,6 +27,7 @@ export function nextDeadline(state: PaneState): number | null {
     state.turn?.wordsBy ?? null,
     state.turn?.wakeBy ?? null,
     state.hearing.dueAt,
+    firstTurnDueAt(state),
     ...state.requests.map((request) => (request.certain ? null : request.since + AUTOMATIC_ANSWER_MS)),
   ].filter((deadline) => deadline !== null);
   return deadlines.length > 0 ? Math.min(...deadlines) : null;

@@ -78,8 +78,8 @@ export const manifestSchema = z.object({
   working_ttl: z.number().positive().optional(),
   /** Arguments that give a first `{prompt}`. */
   prompt_args: z.array(z.string()).optional(),
-  /** Arguments that choose a `{model}`, and names to suggest. */
-  model: z.object({ args: z.array(z.string()), names: words }).optional(),
+  /** Arguments that choose a `{model}`, and names to suggest. From version `removed_in` on, only a chat can choose. */
+  model: z.object({ args: z.array(z.string()), names: words, removed_in: z.string().optional() }).optional(),
   /** The permission modes that a task can start in. `chat` is the mode's id in the agent's chat protocol. */
   modes: z
     .array(
@@ -87,6 +87,7 @@ export const manifestSchema = z.object({
         id: kind,
         label: z.string().overwrite(asTitle),
         args: z.array(z.string()),
+        removed_in: z.string().optional(),
         chat: z.string().optional(),
         skips_approvals: z.boolean().default(true),
       }),

@@ -59,6 +59,7 @@ export function start({ panes, attention }: Dependencies): Feature {
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
     'chat.submit': ({ pane_id, ...prompt }, window) => {
       const chat = chatIn(pane_id);
+      panes.get(pane_id).refuseIfHeld();
       attention.submittedIn(panes.get(pane_id));
       chat.submit(prompt);
       if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });

@@ -11,6 +11,7 @@ import { Pane, type PaneParts, type PaneWorkspace } from '../pane';
 import type { PaneRecord } from '../record';
 import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
+import type { Choice } from './options';
 import { planFor } from './plan';
 
 export class ChatPane extends Pane {
@@ -85,6 +86,12 @@ export class ChatPane extends Pane {
     this.publish();
     this.chat.conversation.connect();
     if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
+  }
+
+  /** Starts a task's agent in a held pane, with the task's model and permission mode. */
+  startHeld(request: LaunchRequest, { model, mode }: Choice): Promise<void> {
+    this.chat.store.change({ chosen: { model: model ?? null, mode: mode ?? null } });
+    return this.start(request);
   }
 
   /** The agent is not started until the next prompt. */

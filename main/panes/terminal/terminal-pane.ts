@@ -140,6 +140,7 @@ export class TerminalPane extends Pane {
     text: {
       read: async (lines, style) => {
         await this.runner.started();
+        if (this.isHeld) return { text: this.state.firstPrompt?.detail ?? '', truncated: false };
         return this.parts.terminals.read(this.terminalId, lines, style);
       },
     },
@@ -212,7 +213,8 @@ export class TerminalPane extends Pane {
   }
 
   /** Starts a shell in a pane whose process has ended. */
-  restart(): Promise<void> {
+  async restart(): Promise<void> {
+    this.refuseIfHeld();
     return this.start({ cwd: this.cwd });
   }
 
@@ -223,7 +225,7 @@ export class TerminalPane extends Pane {
     } else if (this.parts.terminals.stallOf(this.terminalId)) {
       this.postponedRestore = options;
       this.checkKeeper();
-    } else {
+    } else if (!this.isHeld) {
       const session = options.autoResume ? this.resumption.resumableWithoutAsking : null;
       this.collector.left(false, 'its terminal did not outlast the restart', 'The terminal ended');
       void this.runner.start(session ?? { cwd: this.cwd }, options.schedule);
@@ -235,7 +237,8 @@ export class TerminalPane extends Pane {
     return this.afterRestart.aroseWhileAway(at);
   }
 
-  reopen(): Promise<void> {
+  async reopen(): Promise<void> {
+    if (this.isHeld) return;
     this.collector.left(true, 'you closed its pane');
     return this.runner.start({ cwd: this.cwd });
   }
@@ -273,6 +276,7 @@ export class TerminalPane extends Pane {
 
   /** Presses keys that are named as tmux names them. */
   async pressKeys(keys: string[]): Promise<void> {
+    this.refuseIfHeld();
     const presses = keys.map((key) => encodeKey(key, PLAIN_KEYBOARD));
     await this.runner.started();
     // As in the window, Enter restarts a pane whose process has ended.
@@ -454,6 +458,7 @@ export class TerminalPane extends Pane {
     const cwd = [request.cwd, this.workspaceFolder].find(isFolder) ?? homedir();
     const launch = await this.parts.launcher.launch(this, { ...request, cwd });
     this.fields.cwd = cwd;
+    if (this.isHeld && request.command) this.tell('the task started its agent', { type: 'promptGiven' });
     if (cwd !== request.cwd) this.fields.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
     return launch;
   }

@@ -1,0 +1,63 @@
+// The status of a pane from the start of its task until its agent begins the first turn. The agent sends no events for
+// most of that time, so without this the pane would read as idle, and `codemux wait` would return at once.
+import type { SignalOf, TimedSignal } from './signal';
+import { type FirstPrompt, needsUser, type PaneState } from './state';
+import { completeTurn } from './turn';
+
+/** Counted from the agent's start, its latest event, or the answer to its dialog. */
+const TURN_BEGINS_WITHIN_MS = 30_000;
+
+/** When a prompt that was given and has begun no turn makes the pane `unknown`. */
+export const firstTurnDueAt = (state: PaneState): number | null =>
+  needsUser(state) ? null : (state.firstPrompt?.dueAt ?? null);
+
+export function promptHeld(state: PaneState, { agent, status, detail }: SignalOf<'promptHeld'>): PaneState {
+  return { ...state, result: null, firstPrompt: { agent, phase: 'held', status, detail, dueAt: null } };
+}
+
+const starting = ({ agent }: FirstPrompt, at: number): FirstPrompt => ({
+  ...{ agent, phase: 'given', status: 'working' },
+  ...{ detail: `Starting ${agent}`, dueAt: at + TURN_BEGINS_WITHIN_MS },
+});
+
+/** Shows as a failed turn does, unless it was the user who ended the agent. */
+function unused(state: PaneState, prompt: FirstPrompt, detail: string, at: number, byUser = false): PaneState {
+  const firstPrompt: FirstPrompt = { ...prompt, phase: 'unused', status: null, detail, dueAt: null };
+  const ended = completeTurn(state, { outcome: byUser ? 'aborted' : 'failed', text: detail }, at);
+  return { ...ended, result: ended.result && { ...ended.result, agent: prompt.agent }, firstPrompt };
+}
+
+function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, signal: TimedSignal): PaneState {
+  const { agent, dueAt } = prompt;
+  const change = (changes: Partial<FirstPrompt>) => ({ ...state, firstPrompt: { ...prompt, ...changes } });
+  switch (signal.type) {
+    case 'exited': {
+      const detail = `${agent} ended before it began a turn for its prompt.`;
+      return unused(state, prompt, detail, signal.at, signal.expected);
+    }
+    case 'dismissed':
+      return prompt.status === 'unknown' ? change({ status: null }) : state;
+    case 'slept':
+    case 'clockSet':
+      return change({ dueAt: dueAt && dueAt + signal.ms });
+    case 'tick': {
+      const detail = `${agent} has not begun a turn for its prompt, and may be at a dialog. Look at its terminal.`;
+      return signal.at < (firstTurnDueAt(state) ?? Infinity) ? state : change({ status: 'unknown', detail, dueAt: null });
+    }
+    default:
+      return (signal.from && dueAt !== null) || needsUser(before) ? change(starting(prompt, signal.at)) : state;
+  }
+}
+
+/** Runs after the signal has had its other effects. */
+export function followFirstPrompt(before: PaneState, state: PaneState, signal: TimedSignal): PaneState {
+  const prompt = state.firstPrompt;
+  if (!prompt) return state;
+  if (signal.type === 'promptGiven') return { ...state, firstPrompt: starting(prompt, signal.at) };
+  if (signal.type === 'promptNotGiven') return unused(state, prompt, signal.cause, signal.at);
+  // An agent may report only the end of a turn, such as one that fails at once.
+  const hasTurn = !!state.turn || (!!state.result && state.result.at !== before.result?.at);
+  const isTaken = hasTurn && (prompt.phase !== 'unused' || state.agent === prompt.agent);
+  if (isTaken || signal.type === 'promptDropped') return { ...state, firstPrompt: null };
+  return prompt.phase === 'given' ? afterGiven(before, state, prompt, signal) : state;
+}
