@@ -1,13 +1,11 @@
 // Typing into panes, and reading them.
 import type { Command } from 'commander';
-import { decodeUtf8 } from '../main/system/utf8';
-import { CodemuxError, messageOf } from '../protocol/errors';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
-import type { SendResult } from '../protocol/send';
-import { asTitle } from '../protocol/text';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
-import { fail, NEEDS_USER } from './exit';
+import { fail } from './exit';
+import { readInput } from './input';
+import { failureOf } from './turn-failure';
 import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present } from './output';
 
@@ -15,41 +13,13 @@ const DEFAULT_LINES = 80;
 /** Long text is sent in parts, because a request must fit the socket's line limit and JSON can take six bytes a character. */
 const PART_CHARS = Math.floor(MAX_LINE_BYTES / 8);
 
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of process.stdin) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes > MAX_SEND_BYTES) {
-      throw new CodemuxError('limit', SEND_TOO_LONG);
-    }
-  }
-  try {
-    return decodeUtf8(Buffer.concat(chunks));
-  } catch (error) {
-    throw new CodemuxError('refused', `cannot read the input: ${messageOf(error)}`);
-  }
-}
-
-/** Sets the exit code, so that `send --wait && git push` continues only after a finished turn. */
-function exitFor({ outcome, pane_id, detail }: SendResult): void {
-  const look = `look with codemux read ${pane_id}`;
-  const about = detail ? ` ("${asTitle(detail)}")` : '';
-  if (outcome === 'needs_user')
-    fail(`${pane_id} needs the user${about}; after their answer, use codemux wait ${pane_id}`, NEEDS_USER);
-  else if (outcome === 'failed') fail(`the turn in ${pane_id} failed${about}; ${look}`);
-  else if (outcome === 'interrupted') fail(`the turn in ${pane_id} was interrupted; ${look}`);
-  else if (outcome === 'unknown') fail(`${pane_id} has gone silent in mid-turn; ${look}`);
-}
-
 async function send(
   target: string,
   given: string,
   options: JsonOption & { shell?: boolean; wait?: boolean; timeout?: number },
 ) {
   const { shell, wait, timeout: timeout_ms } = options;
-  let text = given === '-' ? await readInput() : given;
+  let text = given === '-' ? await readInput(MAX_SEND_BYTES, SEND_TOO_LONG) : given;
   const entry = await withApp(async (client) => {
     for (; text.length > PART_CHARS; text = text.slice(PART_CHARS)) {
       await client.call('pane.stage', { text: text.slice(0, PART_CHARS) });
@@ -57,7 +27,8 @@ async function send(
     return client.call('pane.send', { target, caller, text, shell, wait, timeout_ms });
   });
   present(options, entry, wait ? entryTable([entry]) : '');
-  exitFor(entry);
+  const failure = failureOf(entry);
+  if (failure) fail(failure.message, failure.exitCode);
 }
 
 async function read(

@@ -1,9 +1,9 @@
 import { codeOf, messageOf } from '../protocol/errors';
 import { oneLine } from '../protocol/text';
 
-const FAILED = 1;
+export const FAILED = 1;
 export const WRONG_USAGE = 2;
-const TIMED_OUT = 3;
+export const TIMED_OUT = 3;
 export const NEEDS_USER = 4;
 const MAX_ERROR_CHARS = 2000;
 

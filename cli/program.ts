@@ -17,6 +17,8 @@ import { addQuestionCommands } from './questions';
 import { addRemoteCommands } from './remote';
 import { addScriptCommands } from './scripts';
 import { addSkillCommands } from './skill';
+import { addStartCommand } from './start';
+import { addUnsentCommands } from './unsent';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
 import { addWorkspaceCommands } from './workspace';
@@ -33,6 +35,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
+  'Tasks:': [addStartCommand, addUnsentCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'A project’s commands:': [addScriptCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],

@@ -42,7 +42,7 @@ const change = (wanted: boolean) => async (name: string | undefined, options: Op
 };
 
 export function addSkillCommands(program: Command): void {
-  const skill = program.command('skill').description('teach agents monitor, notify, ask, send and wait');
+  const skill = program.command('skill').description('teach agents monitor, notify, ask, start, send and wait');
   const command = (name: string, description: string, whenLeftOut: string) =>
     skill
       .command(name)

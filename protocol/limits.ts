@@ -9,6 +9,10 @@ export const MAX_JSON_DEPTH = 64;
 export const MAX_PANES = 500;
 /** The agents that one task can be given to. */
 export const MAX_ATTEMPTS = 12;
+/** A task's prompt is one argument of its agent's command, and Linux takes 128 KiB for an argument. */
+export const MAX_TASK_PROMPT_BYTES = 120 * 1024;
+export const TASK_PROMPT_TOO_LONG =
+  'the prompt is longer than 120 KiB, which is the limit for a task; put the text in a file and name its path in the prompt';
 
 /** Text that exceeds one of these limits is truncated, and the cut is marked. */
 export const MAX_READ_LINES = 10_000;

@@ -29,7 +29,10 @@ export interface LaunchRequest {
   shell?: string | null;
 }
 
-type CreateParams = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'>;
+type CreateParams = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'> & {
+  /** Arguments for the `agent`, ahead of its prompt. */
+  options?: string[];
+};
 type PaneIds = { id: string; terminalId: string; workspaceId: string };
 
 interface Parts {
@@ -79,7 +82,7 @@ export class Launcher {
     if (chat && (request.command || request.agent)) {
       throw new CodemuxError('invalid_request', 'a chat runs no command; give one or the other');
     }
-    const command = request.agent ? this.agentCommand(request.agent, request.prompt?.trim()) : request.command;
+    const command = request.agent ? this.agentCommand(request.agent, request.prompt?.trim(), request.options) : request.command;
     const program = chat ? (chat.command ?? chat.agent) : command?.[0];
     const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
     if (program === undefined) {
@@ -162,14 +165,14 @@ export class Launcher {
     throw new CodemuxError('refused', `${kind} cannot be driven in a chat; use one of ${chatAgents.join(', ')}`);
   }
 
-  private agentCommand(kind: string, prompt: string | undefined): string[] {
+  private agentCommand(kind: string, prompt: string | undefined, options: string[] = []): string[] {
     const manifest = this.parts.manifests.get(kind);
     const command = manifest.command ?? manifest.agent;
-    if (!prompt) return [command];
+    if (!prompt) return [command, ...options];
     if (!manifest.prompt_args) throw new CodemuxError('refused', `${kind} takes no first prompt; leave it empty`);
     // Even after `--`, an agent may take an argument that begins with @ for the name of a file.
     const text = prompt.startsWith('@') ? ` ${prompt}` : prompt;
-    return [command, ...manifest.prompt_args.map((word) => word.replace('{prompt}', () => text))];
+    return [command, ...options, ...manifest.prompt_args.map((word) => word.replace('{prompt}', () => text))];
   }
 }
 

@@ -1,8 +1,10 @@
 // What the layout stores about a pane. The rest of a pane's state is in its own file (see saved-pane.ts).
+import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 
 /** A terminal id becomes a file name, so it must be a single word. */
 export const terminalIdSchema = z.string().regex(/^\w+$/);
+export const newTerminalId = (): string => `term_${randomBytes(8).toString('hex')}`;
 
 const common = z.object({ id: z.string(), terminal_id: terminalIdSchema, name: z.string().nullable() });
 

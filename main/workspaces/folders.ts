@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { CodemuxError } from '../../protocol/errors';
 import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 
@@ -8,6 +9,12 @@ const SUGGESTIONS = 12;
 
 /** The app's own working folder means nothing to the user, so a relative path starts from their home. */
 export const resolveFolder = (typed: string): string => path.resolve(expandTilde('~'), expandTilde(typed));
+
+export function existingFolder(typed: string): string {
+  const folder = resolveFolder(typed);
+  if (!isFolder(folder)) throw new CodemuxError('not_found', `${folder} is not a folder; check the path`);
+  return folder;
+}
 
 export const isInside = (file: string, folder: string): boolean =>
   `${file}${path.sep}`.startsWith(`${folder}${path.sep}`);

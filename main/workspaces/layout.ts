@@ -1,11 +1,11 @@
 // The saved layout, and the edits to it. Each edit changes a draft that `LayoutStore` then saves.
-import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { SIDEBAR_WIDTH } from '../../protocol/inbox';
 import { type Direction, paneIdsOf, type SplitNode, type Tab } from '../../protocol/layout';
 import { SETUP_STATES } from '../../protocol/project-commands';
 import {
+  newTerminalId,
   type PaneContent,
   type PaneRecord,
   paneRecordSchema,
@@ -203,7 +203,7 @@ export function addPane(layout: Layout, workspaceId: string, placement: PanePlac
     workspace.tabs.push({ id: tabId, name: null, root: leaf, active_pane_id: id, zoomed: false });
     workspace.active_tab_id ??= tabId;
   }
-  const pane = { id, terminal_id: terminal_id ?? `term_${randomBytes(8).toString('hex')}`, name, ...content };
+  const pane = { id, terminal_id: terminal_id ?? newTerminalId(), name, ...content };
   workspace.panes.push(pane);
   return pane;
 }

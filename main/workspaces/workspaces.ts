@@ -16,7 +16,7 @@ import { Queue } from '../system/queue';
 import type { TerminalInfo } from '../terminals/types';
 import type { FirstPaint } from './first-paint';
 import type { FolderWatch } from './folder-watch';
-import { resolveFolder } from './folders';
+import { existingFolder } from './folders';
 import { activatePane, activeTabOf, addPane, addWorkspace, workspaceIdOf, workspaceIn } from './layout';
 import type { LayoutStore } from './layout-store';
 import { asName, asPaneName } from './names';
@@ -168,10 +168,4 @@ export class Workspaces {
       for (const orphan of orphans) addPane(draft, id, { name: null, terminal_id: orphan.id });
     });
   }
-}
-
-function existingFolder(typed: string): string {
-  const folder = resolveFolder(typed);
-  if (!isFolder(folder)) throw new CodemuxError('not_found', `${folder} is not a folder; check the path`);
-  return folder;
 }

@@ -1,51 +1,71 @@
-// Starts a task in one step.
-import { branchNameFor } from '../../../protocol/branch-name';
-import type { AgentChoice, Attempt } from '../../../protocol/tasks';
-import { asTitle } from '../../../protocol/text';
+// Starts a task in one step: for each agent a worktree, its set-up, and then the agent with the prompt.
+import path from 'node:path';
+import type { Manifests } from '../../agents/manifests';
+import type { Git } from '../../git/git';
 import type { Launcher } from '../../panes/launcher';
-import { newId } from '../../system/ids';
-import { workspaceIn } from '../../workspaces/layout';
+import { awaitEndOfTurn } from '../../panes/outcome';
+import type { Panes } from '../../panes/panes';
+import type { ResolveTarget } from '../../panes/targets';
+import { waitLimits } from '../../panes/wait';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
+import type { Handlers } from '../../system/rpc/connection';
+import type { SettingsFile } from '../../system/settings/settings-file';
+import type { ClosedList } from '../../workspaces/closed';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { WindowSessions } from '../../workspaces/window-sessions';
-import type { Workspaces } from '../../workspaces/workspaces';
+import type { Worktrees } from '../../workspaces/worktrees';
 import type { Feature } from '../feature';
+import type { ScriptsService } from '../scripts';
+import { Attempts } from './attempts';
+import { createTask } from './creation';
+import { LastChoices } from './last-choices';
+import { planTask } from './plan';
+import { TaskRecords } from './records';
+import { Unsent } from './unsent';
 
 interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  settings: SettingsFile;
   layout: LayoutStore;
   sessions: WindowSessions;
-  workspaces: Workspaces;
+  panes: Panes;
   launcher: Launcher;
+  manifests: Manifests;
+  git: Git;
+  worktrees: Worktrees;
+  closed: ClosedList;
+  scripts: ScriptsService;
+  resolve: ResolveTarget;
 }
 
-export function start({ layout, sessions, workspaces, launcher }: Dependencies): Feature {
-  const firstInstalled = async (): Promise<AgentChoice[]> =>
-    (await launcher.agents()).flatMap(({ kind, installed }) => (installed ? { agent: kind } : [])).slice(0, 1);
-  return {
-    handlers: {
-      'task.defaults': async () => ({
-        path: layout.current.recent_folders[0] ?? null,
-        agents: await firstInstalled(),
-        ...{ chat: false, in_place: false, run: false },
-      }),
-      'task.start': async (request, window) => {
-        const { prompt, path, activate, agents = await firstInstalled() } = request;
-        const id = newId();
-        const attempts: Attempt[] = [];
-        for (const { agent } of agents) {
-          const name = request.branch ?? branchNameFor(prompt);
-          const worktree = request.in_place ? undefined : agents.length > 1 ? `${name}-${agent}` : name;
-          const launch = request.chat ? { chat: agent } : { agent };
-          const made = await workspaces.create(
-            { path, prompt, worktree, activate, ...launch },
-            sessions.layoutOf(window),
-          );
-          const workspace = layout.change((draft) =>
-            Object.assign(workspaceIn(draft, made.workspace_id), { task: { id, prompt: asTitle(prompt), agent } }),
-          );
-          attempts.push({ ...made, agent, branch: worktree ?? null, path: workspace.path });
-        }
-        return { attempts, warnings: [] };
-      },
+export function start(services: Dependencies): Feature {
+  const { paths, notices, sessions, resolve } = services;
+  const records = new TaskRecords(path.join(paths.home, 'tasks'), notices);
+  const lastChoices = new LastChoices(path.join(paths.home, 'last-task.json'), services);
+  const parts = { ...services, records, lastChoices };
+  const unsent = new Unsent(parts);
+  unsent.recover();
+  const attempts = new Attempts(parts);
+
+  const handlers: Partial<Handlers> = {
+    'task.start': async (request, window) => {
+      const plan = await planTask(parts, request);
+      const task = await createTask(parts, plan, request, sessions.layoutOf(window)).finally(() => unsent.dropRepeats());
+      const { chat = false, in_place = false, run = false } = request;
+      // What an agent chooses for a task of its own is not the user's choice.
+      if (!request.by_agent) {
+        lastChoices.remember({ path: plan.folder, agents: plan.agents.map(({ choice }) => choice), chat, in_place, run });
+      }
+      await Promise.all(task.attempts.map(({ pane_id }) => attempts.whenBegun(pane_id)));
+      return task;
     },
+    'task.defaults': () => lastChoices.defaults(),
+    'task.wait': (request, { signal }) => awaitEndOfTurn(resolve(request), waitLimits(signal, request.timeout_ms)),
+    'task.retry': (request) => attempts.retry(resolve(request)),
+    'task.unsent': () => unsent.list(),
+    'task.discard': ({ id }) => unsent.discard(id),
   };
+  return { handlers, stop: () => attempts.stop() };
 }

@@ -7,6 +7,7 @@ import { Sentence } from '../integrations/Sentence';
 import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import { FailureBar } from './FailureBar';
+import { FirstPromptBar } from './FirstPromptBar';
 import { HooksBar } from './HooksBar';
 import styles from './PaneBars.module.css';
 import { QuestionBar } from './QuestionBar';
@@ -37,6 +38,7 @@ export function PaneBars({ pane }: { pane: PaneView }) {
     <>
       <QuestionBar paneId={target} />
       <HooksBar paneId={target} />
+      <FirstPromptBar pane={pane} />
       {status.stall && (
         <div className={styles.warning} role="status" data-testid="stall-bar">
           <Unplug />

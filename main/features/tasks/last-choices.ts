@@ -1,0 +1,50 @@
+// `last-task.json`: what the user chose for the last task, with which the next one is filled in.
+import * as z from 'zod';
+import { agentChoiceSchema, type TaskDefaults } from '../../../protocol/tasks';
+import type { Launcher } from '../../panes/launcher';
+import { isFolder } from '../../system/files';
+import type { Notices } from '../../system/notices';
+import { Store } from '../../system/store';
+import type { LayoutStore } from '../../workspaces/layout-store';
+
+const VERSION = 1;
+const schema = z.object({
+  path: z.string(),
+  agents: z.array(agentChoiceSchema),
+  chat: z.boolean(),
+  in_place: z.boolean(),
+  run: z.boolean(),
+});
+type Choices = z.infer<typeof schema>;
+
+export class LastChoices {
+  private readonly store: Store<Choices>;
+  private last: Choices | null;
+
+  constructor(
+    file: string,
+    private readonly parts: { notices: Notices; launcher: Launcher; layout: LayoutStore },
+  ) {
+    this.store = new Store(file, VERSION, schema, parts.notices);
+    this.last = this.store.loadIfReadable();
+  }
+
+  remember(choices: Choices): void {
+    this.last = choices;
+    this.store.keep(choices);
+  }
+
+  /** Leaves out a folder that is gone, and an agent that is not installed any more or cannot run a task that way. */
+  async defaults(chat = this.last?.chat ?? false): Promise<TaskDefaults> {
+    const { path, agents = [], in_place = false, run = false } = this.last ?? {};
+    const usable = (await this.parts.launcher.agents())
+      .filter((agent) => agent.installed && (chat ? agent.chat : agent.first_prompt))
+      .map(({ kind }) => kind);
+    const kept = agents.filter(({ agent }) => usable.includes(agent));
+    return {
+      path: [...(path ? [path] : []), ...this.parts.layout.current.recent_folders].find(isFolder) ?? null,
+      agents: kept.length > 0 ? kept : usable.slice(0, 1).map((agent) => ({ agent })),
+      ...{ chat, in_place, run },
+    };
+  }
+}

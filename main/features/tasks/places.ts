@@ -1,0 +1,59 @@
+// Makes the folder that each of a task's agents works in: for all of them, or for none.
+import { branchNameFor } from '../../../protocol/branch-name';
+import type { Params } from '../../../protocol/methods';
+import type { Git } from '../../git/git';
+import type { NewWorktree, Worktrees } from '../../workspaces/worktrees';
+import type { TaskPlan } from './plan';
+
+export type Place = Pick<NewWorktree, 'place' | 'notes' | 'keep' | 'rollBack'> & { branch: string | null };
+
+type Wanted = Pick<Params<'task.start'>, 'base' | 'branch'>;
+
+export async function rollBackAll(places: Place[]): Promise<void> {
+  for (const place of places) await place.rollBack();
+}
+
+async function folderItself(git: Git, { folder, project, isRepository }: TaskPlan): Promise<Place> {
+  const branch = isRepository ? await git.run(folder, ['branch', '--show-current']).catch(() => '') : '';
+  return {
+    place: { project, path: folder, worktree_of: null },
+    ...{ branch: branch || null, notes: [] },
+    keep() {},
+    async rollBack() {},
+  };
+}
+
+/**
+ * Where new branches start. One branch cannot be checked out twice, so several attempts at an existing branch each start
+ * from it. A single attempt at one needs no base, and so fetches none.
+ */
+async function baseOf(worktrees: Worktrees, { folder, agents }: TaskPlan, { base, branch }: Wanted) {
+  const { branches } = branch ? await worktrees.branches(folder) : { branches: [] };
+  const exists = branches.some(({ name, remote }) => name === branch || name === `${remote}/${branch}`);
+  if (!exists) return worktrees.resolveBase(folder, base);
+  if (agents.length > 1) return worktrees.resolveBase(folder, base ?? branch);
+  return { ref: undefined, warning: base ? `${branch} exists already, so the base ${base} is not used.` : null };
+}
+
+/** Gives one place for each agent of the plan, in its order. The caller must keep them, or roll them back. */
+export async function makePlaces(
+  { git, worktrees }: { git: Git; worktrees: Worktrees },
+  plan: TaskPlan,
+  wanted: Wanted,
+): Promise<{ places: Place[]; warnings: string[] }> {
+  if (plan.inPlace) return { places: [await folderItself(git, plan)], warnings: [] };
+  const { ref: base, warning } = await baseOf(worktrees, plan, wanted);
+  const name = wanted.branch ?? branchNameFor(plan.prompt);
+  const isAlone = plan.agents.length === 1;
+  const places: Place[] = [];
+  try {
+    for (const { choice } of plan.agents) {
+      const branch = isAlone ? name : `${name}-${choice.agent}`;
+      places.push(await worktrees.create({ folder: plan.folder, branch, base, unique: !(isAlone && wanted.branch) }));
+    }
+  } catch (error) {
+    await rollBackAll(places);
+    throw error;
+  }
+  return { places, warnings: [...new Set([...(warning ? [warning] : []), ...places.flatMap(({ notes }) => notes)])] };
+}
