@@ -6,6 +6,7 @@ import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf, messageOf } from '../protocol/errors';
 import { MAX_ATTEMPTS, MAX_TASK_PROMPT_BYTES, TASK_PROMPT_TOO_LONG } from '../protocol/limits';
 import type { Params } from '../protocol/methods';
+import { STATUSES } from '../protocol/status';
 import type { Attempt } from '../protocol/tasks';
 import { asDetail, shellQuote } from '../protocol/text';
 import { secondsAsMs } from './arguments';
@@ -53,7 +54,7 @@ async function requestFor(given: string, options: Options): Promise<Params<'task
   return { prompt, path: folder, agents, chat, base, branch, in_place, run, caller, by_agent };
 }
 
-/** What keeps the attempt's agent from getting its prompt, with the commands that let it go on. */
+/** What keeps the attempt's agent from getting its prompt, with the commands that let it go on. Exit code 0 only warns. */
 async function obstacleTo(client: Client, { workspace_id, pane_id, agent, path: folder }: Attempt): Promise<Failure | null> {
   const [workspaces, unsent] = await Promise.all([client.call('workspace.list', {}), client.call('task.unsent', {})]);
   if (unsent.some(({ pane_ids }) => pane_ids.includes(pane_id))) {
@@ -77,16 +78,24 @@ async function obstacleTo(client: Client, { workspace_id, pane_id, agent, path: 
         exitCode: FAILED,
       };
     case 'silent':
-      return { message: `${waits}. ${setup.message}; ${look}keep waiting or run ${skip}`, exitCode: FAILED };
+      return { message: `${waits}. ${setup.message}; ${look}keep waiting or run ${skip}`, exitCode: 0 };
     default:
       return null;
   }
 }
 
-async function awaitAttempt(client: Client, attempt: Attempt, timeout_ms: number | undefined): Promise<Failure | null> {
+async function awaitAttempt(client: Client, attempt: Attempt, timeoutMs: number | undefined): Promise<Failure | null> {
+  const startedAt = Date.now();
+  const rest = () => ({ target: attempt.pane_id, timeout_ms: timeoutMs && Math.max(0, startedAt + timeoutMs - Date.now()) });
   try {
-    const failure = failureOf(await client.call('task.wait', { target: attempt.pane_id, timeout_ms }));
-    return failure && ((await obstacleTo(client, attempt)) ?? failure);
+    for (;;) {
+      const turn = failureOf(await client.call('task.wait', rest()));
+      const failure = turn && ((await obstacleTo(client, attempt)) ?? turn);
+      if (failure?.exitCode !== 0) return failure;
+      // A set-up that prints nothing may only be slow.
+      warn(failure.message);
+      await client.call('status.wait', { ...rest(), until: STATUSES.filter((status) => status !== 'unknown') });
+    }
   } catch (error) {
     if (codeOf(error) !== 'timeout') return { message: messageOf(error), exitCode: FAILED };
     return { message: `${messageOf(error)}; the task goes on, see codemux wait ${attempt.pane_id}`, exitCode: TIMED_OUT };

@@ -14,7 +14,11 @@ import type { LayoutStore } from '../../workspaces/layout-store';
 
 type Counted = Pick<PaneStatus, 'status' | 'unseen'>;
 
-const countedOf = ({ state }: Pane): Counted => ({ status: state.shown.status, unseen: hasUnseenResult(state) });
+/** A held pane repeats the status of its set-up, whose own pane is the one to count and to go to. */
+const countedOf = ({ state, isHeld }: Pane): Counted => ({
+  status: isHeld ? 'working' : state.shown.status,
+  unseen: hasUnseenResult(state),
+});
 
 const askingOf = (pane: Pane) => askingStatus(countedOf(pane));
 
@@ -80,10 +84,11 @@ export class NeedsYouQueue {
     this.count();
   }
 
-  private follow({ id, status: { status, unseen } }: PaneView): void {
+  private follow({ id }: PaneView): void {
     const before = this.counted.get(id);
-    if (!before || (before.status === status && before.unseen === unseen)) return;
-    this.counted.set(id, { status, unseen });
+    const now = before && countedOf(this.panes.get(id));
+    if (!now || isDeepStrictEqual(before, now)) return;
+    this.counted.set(id, now);
     this.count();
   }
 

@@ -9,8 +9,9 @@ import type { PaneView, WorkspaceView } from '../../../protocol/view';
 /** Limits how many agents outside the panes are listed, because there can be thousands. */
 const OUTSIDERS_LISTED = 50;
 
-/** A phone does not list an idle pane without an agent. */
-export const isListed = ({ status }: PaneView): boolean => status.agent !== null || status.status !== 'idle';
+/** A phone does not list an idle pane without an agent, nor a held one, which only repeats its set-up's status. */
+export const isListed = ({ status, first_prompt }: PaneView): boolean =>
+  first_prompt?.phase !== 'held' && (status.agent !== null || status.status !== 'idle');
 
 function ofPane(pane: PaneView, workspace: WorkspaceView): PhoneAgent {
   const { status, unseen, unheard, since, reason, agent } = pane.status;

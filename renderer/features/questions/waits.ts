@@ -16,7 +16,10 @@ const sinceOf = (wait: Wait): number => (isQuestion(wait) ? wait.asked_at : wait
 /** Longest wait first. */
 export function waitsOf({ questions, panes }: ViewState): Wait[] {
   const asking = new Set(questions.map(({ pane_id }) => pane_id));
-  const blocked = Object.values(panes).filter(({ id, status }) => status.status === 'permission' && !asking.has(id));
+  // A held pane waits for its set-up, whose own pane has the row.
+  const blocked = Object.values(panes).filter(
+    ({ id, status, first_prompt }) => status.status === 'permission' && !asking.has(id) && first_prompt?.phase !== 'held',
+  );
   return [...questions, ...blocked].sort((a, b) => sinceOf(a) - sinceOf(b));
 }
 
