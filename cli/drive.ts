@@ -5,9 +5,9 @@ import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
 import { fail } from './exit';
 import { readInput } from './input';
-import { failureOf } from './turn-failure';
 import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present } from './output';
+import { failureOf } from './turn-failure';
 
 const DEFAULT_LINES = 80;
 /** Long text is sent in parts, because a request must fit the socket's line limit and JSON can take six bytes a character. */

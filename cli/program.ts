@@ -18,9 +18,9 @@ import { addRemoteCommands } from './remote';
 import { addScriptCommands } from './scripts';
 import { addSkillCommands } from './skill';
 import { addStartCommand } from './start';
-import { addUnsentCommands } from './unsent';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
+import { addUnsentCommands } from './unsent';
 import { addWorkspaceCommands } from './workspace';
 
 /** A command's name in the help. `[options]` is left out, so that the description fits on the same line. */

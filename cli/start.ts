@@ -47,20 +47,28 @@ function agentsOf({ agent: agents, model: models = [], mode: modes = [] }: Optio
 
 async function requestFor(given: string, options: Options): Promise<Params<'task.start'>> {
   const { chat, base, branch, here: in_place, run } = options;
-  if (options.timeout !== undefined && !options.wait) throw new CodemuxError('invalid_request', '--timeout goes with --wait');
+  if (options.timeout !== undefined && !options.wait)
+    throw new CodemuxError('invalid_request', '--timeout goes with --wait');
   const agents = agentsOf(options);
   const prompt = given === '-' ? await readInput(MAX_TASK_PROMPT_BYTES, TASK_PROMPT_TOO_LONG) : given;
+  if (!prompt.trim()) throw new CodemuxError('empty_agent_prompt', 'the prompt is empty; give some text');
   const folder = path.resolve(expandTilde(options.in));
   return { prompt, path: folder, agents, chat, base, branch, in_place, run, caller, by_agent };
 }
 
 /** What keeps the attempt's agent from getting its prompt, with the commands that let it go on. Exit code 0 only warns. */
-async function obstacleTo(client: Client, { workspace_id, pane_id, agent, path: folder }: Attempt): Promise<Failure | null> {
+async function obstacleTo(
+  client: Client,
+  { workspace_id, pane_id, agent, path: folder }: Attempt,
+): Promise<Failure | null> {
   const [workspaces, unsent] = await Promise.all([client.call('workspace.list', {}), client.call('task.unsent', {})]);
   if (unsent.some(({ pane_ids }) => pane_ids.includes(pane_id))) {
     const { detail } = await client.call('status.get', { target: pane_id });
     const remedy = `look with codemux read ${pane_id}, and try again with codemux unsent retry ${pane_id}`;
-    return { message: `${detail ?? `${agent} did not take its prompt.`} The prompt is kept; ${remedy}`, exitCode: FAILED };
+    return {
+      message: `${detail ?? `${agent} did not take its prompt.`} The prompt is kept; ${remedy}`,
+      exitCode: FAILED,
+    };
   }
   const setup = workspaces.find((workspace) => workspace.workspace_id === workspace_id)?.setup;
   const waits = `${agent} in ${pane_id} waits for its set-up, and its prompt is kept`;
@@ -86,7 +94,10 @@ async function obstacleTo(client: Client, { workspace_id, pane_id, agent, path: 
 
 async function awaitAttempt(client: Client, attempt: Attempt, timeoutMs: number | undefined): Promise<Failure | null> {
   const startedAt = Date.now();
-  const rest = () => ({ target: attempt.pane_id, timeout_ms: timeoutMs && Math.max(0, startedAt + timeoutMs - Date.now()) });
+  const rest = () => ({
+    target: attempt.pane_id,
+    timeout_ms: timeoutMs && Math.max(0, startedAt + timeoutMs - Date.now()),
+  });
   try {
     for (;;) {
       const turn = failureOf(await client.call('task.wait', rest()));
@@ -98,7 +109,10 @@ async function awaitAttempt(client: Client, attempt: Attempt, timeoutMs: number 
     }
   } catch (error) {
     if (codeOf(error) !== 'timeout') return { message: messageOf(error), exitCode: FAILED };
-    return { message: `${messageOf(error)}; the task goes on, see codemux wait ${attempt.pane_id}`, exitCode: TIMED_OUT };
+    return {
+      message: `${messageOf(error)}; the task goes on, see codemux wait ${attempt.pane_id}`,
+      exitCode: TIMED_OUT,
+    };
   }
 }
 
@@ -108,7 +122,9 @@ async function withKeptPrompt(client: Client, error: unknown, since: number): Pr
   const unsent = await client.call('task.unsent', {}).catch(() => null);
   const kept = unsent?.find(({ created_at, pane_ids }) => created_at >= since && pane_ids.length === 0);
   if (unsent && !kept) return error;
-  const where = kept ? `codemux unsent show ${kept.id} prints the prompt` : 'once Codemux runs, see codemux unsent list';
+  const where = kept
+    ? `codemux unsent show ${kept.id} prints the prompt`
+    : 'once Codemux runs, see codemux unsent list';
   return new CodemuxError(error.code, `${error.message} (${where})`);
 }
 
@@ -123,7 +139,9 @@ async function start(prompt: string, options: Options): Promise<void> {
     sayJson(attempts);
     warnings.forEach(warn);
     const found = await Promise.all(
-      attempts.map((attempt) => (options.wait ? awaitAttempt(client, attempt, options.timeout) : obstacleTo(client, attempt))),
+      attempts.map((attempt) =>
+        options.wait ? awaitAttempt(client, attempt, options.timeout) : obstacleTo(client, attempt),
+      ),
     );
     const failures = found.filter((failure) => failure !== null);
     const exitCode = EXIT_CODES.find((code) => options.wait && failures.some((failure) => failure.exitCode === code));
@@ -135,15 +153,28 @@ export function addStartCommand(program: Command): void {
   program
     .command('start')
     .description('start a task: a worktree, its set-up, and an agent with this prompt')
-    .argument('<prompt>', 'what the agent should do, or - for standard input; put -- before one that begins with a dash')
+    .argument(
+      '<prompt>',
+      'what the agent should do, or - for standard input; put -- before one that begins with a dash',
+    )
     .option('--in <dir>', 'the project', '.')
-    .option('--agent <kind>', 'repeat it for several attempts, each in its own worktree (default: the last one used)', repeated)
+    .option(
+      '--agent <kind>',
+      'repeat it for several attempts, each in its own worktree (default: the last one used)',
+      repeated,
+    )
     .option('--chat', 'in a chat pane, and not a terminal')
     .option('--base <ref>', "where the new branch starts (default: the remote's default branch, fetched first)")
     .option('--branch <name>', 'a new or an existing branch (default: a name made from the prompt)')
     .option('--model <name>', 'once for all agents, or once for each', repeated)
-    .option('--mode <mode>', 'the permission mode, such as plan, ask or edit; once for all agents, or once for each', repeated)
-    .addOption(new Option('--here', 'in that folder itself, with no worktree and no set-up').conflicts(['base', 'branch']))
+    .option(
+      '--mode <mode>',
+      'the permission mode, such as plan, ask or edit; once for all agents, or once for each',
+      repeated,
+    )
+    .addOption(
+      new Option('--here', 'in that folder itself, with no worktree and no set-up').conflicts(['base', 'branch']),
+    )
     .option('--run', "also start the project's run command, after the set-up")
     .option('--wait', 'wait for every turn; exit 0 if all finished, 1 if one failed, 4 if one needs the user')
     .option('--timeout <seconds>', 'with --wait, then exit 3', secondsAsMs)

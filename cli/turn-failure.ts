@@ -22,7 +22,9 @@ export function failureOf({ outcome, pane_id, detail }: SendResult): Failure | n
     case 'interrupted':
       return failed(`the turn in ${pane_id} was interrupted`);
     case 'unknown':
-      return failed(detail ? `nothing is known of the turn in ${pane_id}${about}` : `${pane_id} has gone silent in mid-turn`);
+      return failed(
+        detail ? `nothing is known of the turn in ${pane_id}${about}` : `${pane_id} has gone silent in mid-turn`,
+      );
     default:
       return null;
   }

@@ -8,7 +8,9 @@ import { JSON_OPTION, type JsonOption, present, say, table } from './output';
 const ID = ['<id>', 'from codemux unsent list'] as const;
 
 export function addUnsentCommands(program: Command): void {
-  const unsent = program.command('unsent').description('list, show, retry and discard the prompts that reached no agent');
+  const unsent = program
+    .command('unsent')
+    .description('list, show, retry and discard the prompts that reached no agent');
   unsent
     .command('list', { isDefault: true })
     .description('list them, newest first')

@@ -63,6 +63,15 @@ function repository(codemux) {
   return { path: folder };
 }
 
+/** Starts a task whose agent, which core-fuzz.spec.ts installs, exits at once. */
+async function unsentPrompt(codemux) {
+  const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'quitter' }], in_place: true };
+  const [{ pane_id }] = (await codemux.call('task.start', request)).attempts;
+  await codemux.call('task.wait', { target: pane_id });
+  await codemux.expectText(pane_id, '$');
+  return (await codemux.call('task.unsent'))[0];
+}
+
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -79,6 +88,9 @@ export const PREPARATIONS = {
   'pane.send': async (codemux) => ({ target: await idleChat(codemux) }),
   'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
   'task.start': (codemux) => ({ path: codemux.project, agents: [{ agent: 'scripted' }], chat: true }),
+  'task.wait': async (codemux) => ({ target: await failedChat(codemux) }),
+  'task.retry': async (codemux) => ({ target: (await unsentPrompt(codemux)).pane_ids[0] }),
+  'task.discard': unsentPrompt,
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'repository.branches': repository,

@@ -14,7 +14,8 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;
 
 /** A chat has the fields of a terminal too: `busy` is true, and `process`, `ended` and `resume` are null. */
-export interface PaneListing extends Omit<TerminalPaneView, 'kind' | 'id' | 'status' | 'note' | 'can_retry' | 'first_prompt'> {
+export interface PaneListing
+  extends Omit<TerminalPaneView, 'kind' | 'id' | 'status' | 'note' | 'can_retry' | 'first_prompt'> {
   pane_id: string;
   tab_id: string;
   chat: { agent: string; label: string } | null;

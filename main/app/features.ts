@@ -16,6 +16,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
   await start(import('../features/terminal-notices'), { ...core, inbox });
   const { scripts } = await start(import('../features/scripts'), core);
+  await start(import('../features/tasks'), { ...core, scripts });
   await start(import('../features/workspaces'), { ...core, attention, scripts });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });
@@ -28,7 +29,6 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/answering'), core);
   await start(import('../features/changes'), core);
   await start(import('../features/drafts'), core);
-  await start(import('../features/tasks'), core);
   await start(import('../features/herdr'), { ...core, attention });
   await start(import('../features/openclaw'), { ...core, inbox });
   const { remote } = await start(import('../features/remote'), core);

@@ -82,7 +82,9 @@ export class Launcher {
     if (chat && (request.command || request.agent)) {
       throw new CodemuxError('invalid_request', 'a chat runs no command; give one or the other');
     }
-    const command = request.agent ? this.agentCommand(request.agent, request.prompt?.trim(), request.options) : request.command;
+    const command = request.agent
+      ? this.agentCommand(request.agent, request.prompt?.trim(), request.options)
+      : request.command;
     const program = chat ? (chat.command ?? chat.agent) : command?.[0];
     const env = paneEnvironment(await this.parts.environment, {}, this.parts.paths.bin);
     if (program === undefined) {

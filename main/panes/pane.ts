@@ -180,7 +180,10 @@ export abstract class Pane {
   refuseIfHeld(): void {
     const { agent, phase, detail } = this.state.firstPrompt ?? {};
     if (phase !== 'held') return;
-    throw new CodemuxError('agent_not_ready', `${agent} has not started in ${this.id} yet, so nothing was sent. ${detail}`);
+    throw new CodemuxError(
+      'agent_not_ready',
+      `${agent} has not started in ${this.id} yet, so nothing was sent. ${detail}`,
+    );
   }
 
   /** Refuses if this kind of pane lacks the ability. */
@@ -289,7 +292,9 @@ export abstract class Pane {
       status: describe(this.state),
       usage: this.meter.usage,
       first_prompt:
-        firstPrompt && firstPrompt.phase !== 'given' ? { phase: firstPrompt.phase, detail: firstPrompt.detail } : undefined,
+        firstPrompt && firstPrompt.phase !== 'given'
+          ? { phase: firstPrompt.phase, detail: firstPrompt.detail }
+          : undefined,
     };
   }
 

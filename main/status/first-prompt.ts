@@ -42,7 +42,9 @@ function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, si
       return change({ dueAt: dueAt && dueAt + signal.ms });
     case 'tick': {
       const detail = `${agent} has not begun a turn for its prompt, and may be at a dialog. Look at its terminal.`;
-      return signal.at < (firstTurnDueAt(state) ?? Infinity) ? state : change({ status: 'unknown', detail, dueAt: null });
+      return signal.at < (firstTurnDueAt(state) ?? Infinity)
+        ? state
+        : change({ status: 'unknown', detail, dueAt: null });
     }
     default:
       return (signal.from && dueAt !== null) || needsUser(before) ? change(starting(prompt, signal.at)) : state;

@@ -88,7 +88,14 @@ export function restore({ midTurnAt, firstPrompt, ...kept }: SavedState, at: num
   const result = kept.result && restoredResult(kept.result, at);
   const markedUnread = kept.markedUnread ?? (!!kept.result?.marked && !kept.result.seen);
   const hearing: Hearing = { ...NOT_YET_HEARD, lastWord: kept.agent === null ? 'none' : 'outdated' };
-  const state: PaneState = { ...initialState(at), ...kept, result, markedUnread, hearing, firstPrompt: firstPrompt ?? null };
+  const state: PaneState = {
+    ...initialState(at),
+    ...kept,
+    result,
+    markedUnread,
+    hearing,
+    firstPrompt: firstPrompt ?? null,
+  };
   const cutOff: Partial<PaneState> =
     midTurnAt === null
       ? {}

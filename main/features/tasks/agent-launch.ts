@@ -52,7 +52,7 @@ export async function planLaunch(
     const launch = await launcher.check({ chat: agent }, cwd);
     return { ...launch, chatChoice: { model, mode: modeOf(manifest, modeId, true)?.chat } };
   }
-  if (!manifest.prompt_args) {
+  if (prompt && !manifest.prompt_args) {
     const remedy = manifest.chat ? 'start a chat' : 'choose another agent, or start it yourself in a new workspace';
     throw new CodemuxError('refused', `${labelOf(manifest)} cannot be started with a prompt; ${remedy}`);
   }

@@ -52,10 +52,12 @@ export class Attempts {
     this.adoptNewPanes();
   }
 
-  /** Resolves once the pane waits for its set-up, or its agent has been started. */
-  async whenBegun(paneId: string): Promise<void> {
+  /** Resolves once the pane waits for its set-up, or its agent has been started. Gives what the pane has to tell. */
+  async whenBegun(paneId: string): Promise<string[]> {
     const pane = this.parts.panes.find(paneId);
     if (pane) await this.begun.get(pane);
+    const note = pane?.view().note;
+    return note ? [note] : [];
   }
 
   /** Starts the agent again, with the prompt that it did not take. */
@@ -131,8 +133,9 @@ export class Attempts {
       const { command, chatChoice } = await planLaunch(this.parts, attempt, task, cwd);
       if (pane.closed) return;
       this.saveAsLaunched(pane);
-      if (pane.kind === 'chat') await pane.startHeld({ cwd, prompt: task.prompt }, chatChoice);
-      else await pane.startHeld({ cwd, command });
+      if (pane.kind === 'chat') await pane.startWith({ cwd, prompt: task.prompt }, chatChoice);
+      else await pane.replaceShell({ cwd, command });
+      if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });
     } catch (error) {
       return this.giveUp(pane, messageOf(error));
     }
@@ -147,7 +150,10 @@ export class Attempts {
     const { records } = this.parts;
     const { task, attempt } = records.attemptIn(terminalId) ?? {};
     if (!task) throw new Error('its prompt was discarded');
-    records.save({ ...task, attempts: task.attempts.map((one) => (one === attempt ? { ...one, launched: true } : one)) });
+    records.save({
+      ...task,
+      attempts: task.attempts.map((one) => (one === attempt ? { ...one, launched: true } : one)),
+    });
   }
 
   private async giveUp(pane: AnyPane, cause: string): Promise<void> {

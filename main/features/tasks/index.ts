@@ -52,14 +52,22 @@ export function start(services: Dependencies): Feature {
   const handlers: Partial<Handlers> = {
     'task.start': async (request, window) => {
       const plan = await planTask(parts, request);
-      const task = await createTask(parts, plan, request, sessions.layoutOf(window)).finally(() => unsent.dropRepeats());
+      const task = await createTask(parts, plan, request, sessions.layoutOf(window)).finally(() =>
+        unsent.dropRepeats(),
+      );
       const { chat = false, in_place = false, run = false } = request;
       // What an agent chooses for a task of its own is not the user's choice.
       if (!request.by_agent) {
-        lastChoices.remember({ path: plan.folder, agents: plan.agents.map(({ choice }) => choice), chat, in_place, run });
+        lastChoices.remember({
+          path: plan.folder,
+          agents: plan.agents.map(({ choice }) => choice),
+          chat,
+          in_place,
+          run,
+        });
       }
-      await Promise.all(task.attempts.map(({ pane_id }) => attempts.whenBegun(pane_id)));
-      return task;
+      const notes = await Promise.all(task.attempts.map(({ pane_id }) => attempts.whenBegun(pane_id)));
+      return { ...task, warnings: [...task.warnings, ...new Set(notes.flat())] };
     },
     'task.defaults': () => lastChoices.defaults(),
     'task.wait': (request, { signal }) => awaitEndOfTurn(resolve(request), waitLimits(signal, request.timeout_ms)),

@@ -5,6 +5,7 @@ import type { Launcher } from '../../panes/launcher';
 import { isFolder } from '../../system/files';
 import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
+import { isInside } from '../../workspaces/folders';
 import type { LayoutStore } from '../../workspaces/layout-store';
 
 const VERSION = 1;
@@ -41,8 +42,11 @@ export class LastChoices {
       .filter((agent) => agent.installed && (chat ? agent.chat : agent.first_prompt))
       .map(({ kind }) => kind);
     const kept = agents.filter(({ agent }) => usable.includes(agent));
+    const project = this.parts.layout.current.recent_folders.find(isFolder) ?? null;
+    // The user may have opened another project since. The recent folders do not tell which subfolder was chosen.
+    const isInProject = path && project && isFolder(path) && isInside(path, project);
     return {
-      path: [...(path ? [path] : []), ...this.parts.layout.current.recent_folders].find(isFolder) ?? null,
+      path: isInProject ? path : project,
       agents: kept.length > 0 ? kept : usable.slice(0, 1).map((agent) => ({ agent })),
       ...{ chat, in_place, run },
     };

@@ -38,8 +38,9 @@ interface Parts {
   lastChoices: LastChoices;
 }
 
+/** Without a prompt, the agent only starts. */
 function checkedPrompt(text: string): string {
-  const prompt = asPrompt(text).trim();
+  const prompt = text.trim() && asPrompt(text).trim();
   if (Buffer.byteLength(prompt) > MAX_TASK_PROMPT_BYTES) throw new CodemuxError('limit', TASK_PROMPT_TOO_LONG);
   return prompt;
 }
@@ -68,7 +69,8 @@ function refuseSkippedApprovals({ manifests, settings }: Parts, request: TaskReq
 function checkInPlace({ in_place, base, branch }: TaskRequest, folder: string, agentCount: number): void {
   const wanted = agentCount > 1 ? 'each of several agents needs' : (base ?? branch) ? 'a base or a branch needs' : null;
   if (!wanted) return;
-  if (in_place) throw new CodemuxError('invalid_request', `${wanted} a worktree, so the task cannot run in this folder`);
+  if (in_place)
+    throw new CodemuxError('invalid_request', `${wanted} a worktree, so the task cannot run in this folder`);
   const remedy = 'run git init there and commit, or start one agent in the folder itself';
   throw new CodemuxError('refused', `${folder} is not in a git repository, and ${wanted} a worktree; ${remedy}`);
 }
@@ -91,7 +93,9 @@ export async function planTask(parts: Parts, request: TaskRequest): Promise<Task
   const inPlace = !!request.in_place || !repository;
   if (inPlace) checkInPlace(request, folder, agents.length);
   const warnings =
-    inPlace && !request.in_place ? [`${folder} is not in a git repository, so the agent works in that folder itself.`] : [];
+    inPlace && !request.in_place
+      ? [`${folder} is not in a git repository, so the agent works in that folder itself.`]
+      : [];
   const project = path.basename(repository?.root ?? folder) || folder;
   return { prompt, folder, project, inPlace, isRepository: !!repository, agents, warnings };
 }

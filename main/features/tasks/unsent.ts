@@ -21,8 +21,8 @@ export class Unsent {
       if (task.making) records.update(task.id, { making: false });
       if (this.panesOf(task).length > 0) continue;
       const mayReopen = reopenable.some((pane) => task.attempts.some((one) => one.terminal_id === pane.terminal_id));
-      if (task.taken && !mayReopen) records.remove(task.id);
-      if (!task.making) continue;
+      if ((task.taken || !task.prompt) && !mayReopen) records.remove(task.id);
+      if (!task.making || !task.prompt) continue;
       const quoted = oneLine(task.prompt, QUOTED_CHARS);
       notices.add('error', `Codemux stopped before it had started “${quoted}”. New task offers that prompt again.`);
     }
@@ -32,7 +32,7 @@ export class Unsent {
     return this.parts.records.all().flatMap((task) => {
       const { id, prompt, path, created_at } = task;
       const pane_ids = this.unusedPanesOf(task).map((pane) => pane.id);
-      return pane_ids.length > 0 || this.isOrphan(task) ? { id, prompt, path, created_at, pane_ids } : [];
+      return pane_ids.length > 0 || (prompt && this.isOrphan(task)) ? { id, prompt, path, created_at, pane_ids } : [];
     });
   }
 

@@ -88,8 +88,8 @@ export class ChatPane extends Pane {
     if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
   }
 
-  /** Starts a task's agent in a held pane, with the task's model and permission mode. */
-  startHeld(request: LaunchRequest, { model, mode }: Choice): Promise<void> {
+  /** Like `start`, with a model and a permission mode that the agent gets before its first prompt. */
+  startWith(request: LaunchRequest, { model, mode }: Choice): Promise<void> {
     this.chat.store.change({ chosen: { model: model ?? null, mode: mode ?? null } });
     return this.start(request);
   }

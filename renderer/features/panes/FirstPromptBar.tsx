@@ -32,7 +32,9 @@ function UnusedBar({ paneId, cause }: { paneId: string; cause: string }) {
   const machine = useMachine();
   const [unsent, setUnsent] = useState<UnsentPrompt>();
   useEffect(() => {
-    void machine.act('task.unsent', {}).then((all) => setUnsent(all?.find(({ pane_ids }) => pane_ids.includes(paneId))));
+    void machine
+      .act('task.unsent', {})
+      .then((all) => setUnsent(all?.find(({ pane_ids }) => pane_ids.includes(paneId))));
   }, [machine, paneId]);
 
   return (

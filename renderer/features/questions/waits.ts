@@ -18,7 +18,8 @@ export function waitsOf({ questions, panes }: ViewState): Wait[] {
   const asking = new Set(questions.map(({ pane_id }) => pane_id));
   // A held pane waits for its set-up, whose own pane has the row.
   const blocked = Object.values(panes).filter(
-    ({ id, status, first_prompt }) => status.status === 'permission' && !asking.has(id) && first_prompt?.phase !== 'held',
+    ({ id, status, first_prompt }) =>
+      status.status === 'permission' && !asking.has(id) && first_prompt?.phase !== 'held',
   );
   return [...questions, ...blocked].sort((a, b) => sinceOf(a) - sinceOf(b));
 }
