@@ -68,7 +68,6 @@ async function unsentPrompt(codemux) {
   const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'quitter' }], in_place: true };
   const [{ pane_id }] = (await codemux.call('task.start', request)).attempts;
   await codemux.call('task.wait', { target: pane_id });
-  await codemux.expectText(pane_id, '$');
   return (await codemux.call('task.unsent'))[0];
 }
 

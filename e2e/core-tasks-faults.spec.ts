@@ -1,5 +1,6 @@
 // A task's prompt is neither lost nor sent twice, whatever fails and whenever the app dies.
 import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync, statfsSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -166,7 +167,7 @@ test(
 
 test('if the disk fills up at the second attempt, the first is taken back too', FULL, async ({ codemux, project }) => {
   smallDisk(codemux, '.codemux/worktrees', '1500k');
-  project.commit('large.bin', Buffer.alloc(1024 * 1024));
+  project.commit('large.bin', randomBytes(1024 * 1024));
   await codemux.serve();
   await expect(project.start('Fix it', BOTH)).rejects.toThrow(/none of the 2 attempts was started: .*disk is full/);
   await project.expectNothingMade();

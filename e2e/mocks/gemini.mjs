@@ -49,6 +49,8 @@ export const startMock = defineMock(import.meta.url, {
     if (path.endsWith(':countTokens')) return out.json({ totalTokens: 10 });
     if (path.endsWith(':generateContent')) return out.json(chunk([{ text: JSON.stringify(SIDE_ANSWER) }], 'STOP'));
     if (!path.endsWith(':streamGenerateContent')) return 404;
+    // The other providers name the model in the body, which is where tests look for it.
+    request.model = path.match(/models\/(.+):/)?.[1];
     const reply = pickReply(request);
     return reply.status ?? send(reply, request, out);
   },

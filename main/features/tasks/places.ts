@@ -1,5 +1,6 @@
 // Makes the folder that each of a task's agents works in: for all of them, or for none.
 import { branchNameFor } from '../../../protocol/branch-name';
+import { codeOf } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
 import type { Git } from '../../git/git';
 import type { NewWorktree, Worktrees } from '../../workspaces/worktrees';
@@ -23,16 +24,21 @@ async function folderItself(git: Git, { folder, project, isRepository }: TaskPla
   };
 }
 
-/**
- * Where new branches start. One branch cannot be checked out twice, so several attempts at an existing branch each start
- * from it. A single attempt at one needs no base, and so fetches none.
- */
+/** Where the task's new branches start. */
 async function baseOf(worktrees: Worktrees, { folder, agents }: TaskPlan, { base, branch }: Wanted) {
-  const { branches } = branch ? await worktrees.branches(folder) : { branches: [] };
-  const exists = branches.some(({ name, remote }) => name === branch || name === `${remote}/${branch}`);
-  if (!exists) return worktrees.resolveBase(folder, base);
-  if (agents.length > 1) return worktrees.resolveBase(folder, base ?? branch);
-  return { ref: undefined, warning: base ? `${branch} exists already, so the base ${base} is not used.` : null };
+  if (branch && agents.length === 1) {
+    const { branches } = await worktrees.branches(folder);
+    if (branches.some(({ name, remote }) => name === branch || name === `${remote}/${branch}`))
+      return { ref: undefined, warning: base ? `${branch} exists already, so the base ${base} is not used.` : null };
+  } else if (branch && !base) {
+    // One branch cannot be checked out twice, so several attempts at an existing branch each start from it.
+    try {
+      return await worktrees.resolveBase(folder, branch);
+    } catch (error) {
+      if (codeOf(error) !== 'not_found') throw error;
+    }
+  }
+  return worktrees.resolveBase(folder, base);
 }
 
 /** Gives one place for each agent of the plan, in its order. The caller must keep them, or roll them back. */

@@ -42,12 +42,13 @@ export async function reachApp(home: string, signal?: AbortSignal): Promise<Runn
     if (ABSENT.includes(String(codeOf(error)))) return null;
     throw FORBIDDEN.includes(String(codeOf(error))) ? new SandboxedError() : error;
   }
-  const client = new Client((request) => socket.write(`${JSON.stringify(request)}\n`));
+  // A closed socket has no more events, so a call that is made on one must be failed here.
+  const client = new Client((request) => (socket.destroyed ? gone() : socket.write(`${JSON.stringify(request)}\n`)));
   const fail = (error: CodemuxError) => {
     client.failPending(error);
     socket.destroy();
   };
-  const gone = () => fail(new AppGoneError());
+  const gone = (): void => fail(new AppGoneError());
   socket.on('error', gone).on('close', gone);
   readLines(socket, {
     onLine(line) {

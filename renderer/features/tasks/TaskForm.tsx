@@ -1,6 +1,7 @@
 // The form of the New task dialog and of the first-run screen. Only the prompt needs typing.
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from 'react';
 import { branchNameFor } from '../../../protocol/branch-name';
+import type { UnsentPrompt } from '../../../protocol/tasks';
 import { Button } from '../../ui/Button';
 import { useDraft } from '../../ui/drafts';
 import form from '../../ui/form.module.css';
@@ -16,6 +17,7 @@ import { Row, Segments } from './Row';
 import { StartProgress } from './StartProgress';
 import { edit, startTask, TASK_DRAFT, useFormState } from './starting';
 import styles from './TaskForm.module.css';
+import { UnsentPrompts } from './UnsentPrompts';
 
 /** Enter submits from the prompt as from every other field, and Shift+Enter starts a new line. */
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -82,6 +84,12 @@ export function TaskForm({ onCancel, beforeStart, children }: Props) {
     edit(machine, { base: undefined, existingBranch: undefined });
   }
 
+  function takeUnsent(unsent: UnsentPrompt) {
+    if (!prompt.trim()) changePath(tildePath(unsent.path, home));
+    setPrompt(prompt.trim() ? `${prompt}\n\n${unsent.prompt}` : unsent.prompt);
+    promptField.current?.focus();
+  }
+
   function submit(event: SyntheticEvent) {
     event.preventDefault();
     // The other controls are disabled during the start, and would drop the focus.
@@ -103,6 +111,7 @@ export function TaskForm({ onCancel, beforeStart, children }: Props) {
         onKeyDown={submitOnEnter}
       />
       <div className={styles.scroller}>
+        {!starting && <UnsentPrompts typed={prompt} onUse={takeUnsent} />}
         <fieldset className={styles.fields} disabled={!!starting}>
           <Row label="Project">
             <FolderField path={shownPath} folder={folder} onChange={changePath} />

@@ -1,0 +1,137 @@
+// Tasks with the real agents: what their models receive, and whether they ask to trust a new worktree.
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect } from './harness';
+import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
+import { Claude, Cline, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Pi, Qwen, test } from './harness/agents';
+
+const PROMPT = '- Say hello, “café”\nmock:plain Hello.';
+
+function addModel({ codemux }, name, change) {
+  const settings = JSON.parse(readFileSync(path.join(codemux.home, name), 'utf8'));
+  change(settings);
+  codemux.write(name, JSON.stringify(settings));
+}
+
+const ofOpenCode = {
+  model: 'mock/other-model',
+  received: 'other-model',
+  prepare: (agent) =>
+    addModel(agent, `.config/${agent.kind}/${agent.kind}.json`, ({ provider }) => {
+      provider.mock.models['other-model'] = {};
+    }),
+};
+
+/** `shows` is what the mode adds to a request. */
+const CASES = [
+  [Claude, { model: 'claude-other-model', mode: 'plan', shows: /plan mode is active/i }],
+  [OldClaude, { model: 'claude-other-model', mode: 'plan', shows: /plan mode is active/i, chat: false }],
+  [Codex, { model: 'other-model', mode: 'ask', shows: /sandbox_mode. is .read-only/ }],
+  [Gemini, { model: 'gemini-2.5-pro', mode: 'plan', shows: /Active Approval Mode: Plan/i }],
+  [OpenCode, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i }],
+  [OpenCode2, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i, terminal: false }],
+  [Kilo, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i }],
+  [Copilot, { model: 'other-model', mode: 'plan', shows: /\[\[PLAN\]\]|plan mode is active/i }],
+  [Qwen, { model: 'other-model', mode: 'plan', shows: /plan mode is active/i }],
+  [Cline, { model: 'other-model', mode: 'plan', shows: /mode=.{1,2}plan/ }],
+  [
+    Pi,
+    {
+      ...{ model: 'mock/other-model', received: 'other-model', chat: false },
+      prepare: (agent) => addModel(agent, '.pi/agent/models.json', ({ providers }) => providers.mock.models.push({ id: 'other-model' })),
+    },
+  ],
+];
+
+async function startTask(agent, choice, more) {
+  const { codemux, kind } = agent;
+  const request = { prompt: PROMPT, path: codemux.project, agents: [{ agent: kind, ...choice }], ...more };
+  const [{ pane_id }] = (await codemux.call('task.start', request)).attempts;
+  // Codex asks once for each home whether to run Codemux's hooks.
+  if (agent.screens.trust && !more?.chat && !agent.hasTrustedHooks) {
+    await codemux.expectText(pane_id, agent.screens.trust, { timeout: STARTS_WITHIN_MS });
+    await agent.answer(pane_id, () => agent.press(pane_id, agent.trustKey, 'Enter'), agent.screens.trust);
+    await codemux.until(pane_id, 'review', 60);
+    agent.hasTrustedHooks = true;
+  }
+  return pane_id;
+}
+
+const turnOf = ({ codemux }, target) => codemux.call('task.wait', { target });
+const withPrompt = ({ model }) => model.requests.filter((request) => request.tools && JSON.stringify(request).includes('Say hello'));
+
+async function serveProject(agent) {
+  agent.codemux.repository('code/project');
+  await agent.codemux.serve();
+}
+
+for (const [Agent, { model, received = model, mode, shows, prepare, chat = true, terminal = true }] of CASES) {
+  for (const inChat of [...(terminal ? [false] : []), ...(chat ? [true] : [])]) {
+    test(`${Agent.label} gets a task's prompt, model and mode in a ${inChat ? 'chat' : 'terminal'}`, async ({ install }) => {
+      const agent = await install(Agent);
+      prepare?.(agent);
+      await serveProject(agent);
+      // Gemini does not trust a worktree, and then allows no other mode than its default.
+      const pane = await startTask(agent, { model, mode }, { chat: inChat, in_place: Agent === Gemini });
+      expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
+      expect(withPrompt(agent).map((request) => request.model)).toEqual([received]);
+      if (shows) expect(JSON.stringify(withPrompt(agent)).match(shows)).not.toBeNull();
+      expect(await agent.codemux.call('task.unsent')).toEqual([]);
+    });
+  }
+}
+
+test('OpenCode 2 says that a terminal has no option for a model, and runs a task without one', async ({ install }) => {
+  const agent = await install(OpenCode2);
+  await serveProject(agent);
+  await expect(startTask(agent, { model: 'mock/other-model' })).rejects.toThrow('has no option for a model in a terminal');
+  expect(await turnOf(agent, await startTask(agent))).toMatchObject({ outcome: 'finished' });
+});
+
+for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Copilot, Qwen]) {
+  test(`${Agent.label} runs a command without asking in the mode that bypasses approvals`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    // Claude has the user confirm this mode once, and refuses it to root outside a sandbox.
+    if (Agent === Claude) {
+      agent.writeJson('.claude/settings.json', { skipDangerousModePermissionPrompt: true });
+      codemux.env.IS_SANDBOX = '1';
+    }
+    await serveProject(agent);
+    const file = path.join(codemux.home, 'touched');
+    const pane = await startTask(agent, { mode: 'bypass' }, { prompt: `mock:bash touch ${file}`, in_place: true });
+    expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
+    expect(existsSync(file)).toBe(true);
+  });
+}
+
+test('Claude Code asks before a command in the mode ask', async ({ install }) => {
+  const agent = await install(Claude);
+  await serveProject(agent);
+  const pane = await startTask(agent, { mode: 'ask' }, { prompt: 'mock:bash touch made' });
+  expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'needs_user', detail: expect.stringContaining('touch made') });
+});
+
+/** Claude and Codex extend a project's trust to its worktrees, so their cases use a project that is not trusted. */
+for (const [Agent, { isTrusted, dialog, keys }] of [
+  [Gemini, { isTrusted: true, dialog: /Do you trust/, keys: ['Enter'] }],
+  [Claude, { isTrusted: false, dialog: /trust this folder/, keys: ['Down', 'Enter'] }],
+  [Codex, { isTrusted: false, dialog: /trust (this|the) (folder|contents|directory)/i, keys: ['Enter'] }],
+]) {
+  test(`${Agent.label} gets the prompt once, after the user has trusted the worktree`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    await serveProject(agent);
+    // The first task answers Codex's question about hooks, so that the second meets only the one about trust.
+    if (Agent === Codex) await startTask(agent, {}, { prompt: 'mock:plain' });
+    const pane = await startTask(agent, {}, isTrusted ? {} : { path: codemux.repository('code/other') });
+    await codemux.expectText(pane, dialog, { timeout: STARTS_WITHIN_MS });
+    await expect.poll(() => agent.entry(pane), OFTEN).toMatchObject({ status: 'permission' });
+    expect(withPrompt(agent)).toEqual([]);
+
+    const answeredAt = Date.now();
+    await agent.answer(pane, () => agent.press(pane, ...keys), dialog);
+    await codemux.until(pane, 'review', 60);
+    expect(withPrompt(agent)).toHaveLength(1);
+    const since = (await codemux.evidence(pane)).filter(({ at }) => at > answeredAt);
+    expect(since.map(({ status }) => status)).not.toContain('idle');
+  });
+}
