@@ -2,8 +2,21 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from './harness';
+import {
+  Claude,
+  Cline,
+  Codex,
+  Copilot,
+  Gemini,
+  Kilo,
+  OldClaude,
+  OpenCode,
+  OpenCode2,
+  Pi,
+  Qwen,
+  test,
+} from './harness/agents';
 import { OFTEN, STARTS_WITHIN_MS } from './harness/agents/agent';
-import { Claude, Cline, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Pi, Qwen, test } from './harness/agents';
 
 const PROMPT = '- Say hello, “café”\nmock:plain Hello.';
 
@@ -38,7 +51,8 @@ const CASES = [
     Pi,
     {
       ...{ model: 'mock/other-model', received: 'other-model', chat: false },
-      prepare: (agent) => addModel(agent, '.pi/agent/models.json', ({ providers }) => providers.mock.models.push({ id: 'other-model' })),
+      prepare: (agent) =>
+        addModel(agent, '.pi/agent/models.json', ({ providers }) => providers.mock.models.push({ id: 'other-model' })),
     },
   ],
 ];
@@ -58,7 +72,8 @@ async function startTask(agent, choice, more) {
 }
 
 const turnOf = ({ codemux }, target) => codemux.call('task.wait', { target });
-const withPrompt = ({ model }) => model.requests.filter((request) => request.tools && JSON.stringify(request).includes('Say hello'));
+const withPrompt = ({ model }) =>
+  model.requests.filter((request) => request.tools && JSON.stringify(request).includes('Say hello'));
 
 async function serveProject(agent) {
   agent.codemux.repository('code/project');
@@ -67,7 +82,9 @@ async function serveProject(agent) {
 
 for (const [Agent, { model, received = model, mode, shows, prepare, chat = true, terminal = true }] of CASES) {
   for (const inChat of [...(terminal ? [false] : []), ...(chat ? [true] : [])]) {
-    test(`${Agent.label} gets a task's prompt, model and mode in a ${inChat ? 'chat' : 'terminal'}`, async ({ install }) => {
+    test(`${Agent.label} gets a task's prompt, model and mode in a ${inChat ? 'chat' : 'terminal'}`, async ({
+      install,
+    }) => {
       const agent = await install(Agent);
       prepare?.(agent);
       await serveProject(agent);
@@ -84,12 +101,17 @@ for (const [Agent, { model, received = model, mode, shows, prepare, chat = true,
 test('OpenCode 2 says that a terminal has no option for a model, and runs a task without one', async ({ install }) => {
   const agent = await install(OpenCode2);
   await serveProject(agent);
-  await expect(startTask(agent, { model: 'mock/other-model' })).rejects.toThrow('has no option for a model in a terminal');
+  await expect(startTask(agent, { model: 'mock/other-model' })).rejects.toThrow(
+    'has no option for a model in a terminal',
+  );
   expect(await turnOf(agent, await startTask(agent))).toMatchObject({ outcome: 'finished' });
 });
 
 for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Copilot, Qwen]) {
-  test(`${Agent.label} runs a command without asking in the mode that bypasses approvals`, async ({ install, codemux }) => {
+  test(`${Agent.label} runs a command without asking in the mode that bypasses approvals`, async ({
+    install,
+    codemux,
+  }) => {
     const agent = await install(Agent);
     // Claude has the user confirm this mode once, and refuses it to root outside a sandbox.
     if (Agent === Claude) {
@@ -108,7 +130,10 @@ test('Claude Code asks before a command in the mode ask', async ({ install }) =>
   const agent = await install(Claude);
   await serveProject(agent);
   const pane = await startTask(agent, { mode: 'ask' }, { prompt: 'mock:bash touch made' });
-  expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'needs_user', detail: expect.stringContaining('touch made') });
+  expect(await turnOf(agent, pane)).toMatchObject({
+    outcome: 'needs_user',
+    detail: expect.stringContaining('touch made'),
+  });
 });
 
 /** Claude and Codex extend a project's trust to its worktrees, so their cases use a project that is not trusted. */
