@@ -22,6 +22,7 @@ import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
 import { addUnsentCommands } from './unsent';
 import { addWorkspaceCommands } from './workspace';
+import { addWorktreeCommands } from './worktree';
 
 /** A command's name in the help. `[options]` is left out, so that the description fits on the same line. */
 const termOf = (command: Command): string => new Help().subcommandTerm(command).replace(' [options]', '');
@@ -35,7 +36,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
-  'Tasks:': [addStartCommand, addUnsentCommands],
+  'Tasks:': [addStartCommand, addUnsentCommands, addWorktreeCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'A project’s commands:': [addScriptCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],

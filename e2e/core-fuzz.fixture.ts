@@ -71,6 +71,12 @@ async function unsentPrompt(codemux) {
   return (await codemux.call('task.unsent'))[0];
 }
 
+async function worktree(codemux) {
+  const request = { ...repository(codemux), worktree: `task-${Math.round(performance.now())}` };
+  const { workspace_id } = await codemux.call('workspace.create', request);
+  return (await codemux.call('workspace.list')).find((workspace) => workspace.workspace_id === workspace_id);
+}
+
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -93,6 +99,9 @@ export const PREPARATIONS = {
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'repository.branches': repository,
+  'worktree.size': async (codemux) => ({ path: (await worktree(codemux)).path }),
+  'worktree.clear': async (codemux) => ({ paths: [(await worktree(codemux)).path] }),
+  'worktree.restore': async (codemux) => ({ workspace_id: await closedWorkspace(codemux) }),
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),

@@ -137,17 +137,21 @@ export const worktreeFolderOf = (workspace: Pick<Workspace, 'path' | 'worktree_t
 /** The fields that say where a workspace is. */
 export type WorkspacePlace = Pick<Workspace, 'project' | 'path' | 'worktree_of' | 'worktree_top'>;
 
-export function addWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>) {
+/** A workspace with an id of its own, which is not yet in the layout. */
+export function newWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>): Workspace {
   const id = `w${++layout.last_workspace}`;
-  const workspace: Workspace = {
+  return {
     ...{ id, ...fields, task: null, parked: null, muted: false, first_port: null },
-    ...{ id, ...fields, task: null, parked: null, muted: false },
     ...{ setup: null, run: null },
     ...{ tabs: [], active_tab_id: null, panes: [], last_tab: 0, last_pane: 0 },
   };
+}
+
+export function addWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>) {
+  const workspace = newWorkspace(layout, fields);
   const folder = fields.worktree_of ?? fields.path;
   layout.workspaces.unshift(workspace);
-  layout.active_workspace_id ??= id;
+  layout.active_workspace_id ??= workspace.id;
   layout.recent_folders = [...new Set([folder, ...layout.recent_folders])].slice(0, RECENT_KEPT);
   return workspace;
 }

@@ -27,7 +27,7 @@ type Dialog =
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'phone' | null;
+  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'worktrees' | 'phone' | null;
   /** The open dialog, with the machine that it is about. */
   dialog: (Dialog & { machineId: string }) | null;
   /** The workspace, tab or pane whose name is being edited, as `Machine.scoped` names it. */

@@ -1,4 +1,5 @@
 // The closed list over real files and real git. Its workspaces have no panes, which the end-to-end tests cover.
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createRepositories } from '../../git/repositories.fixture';
@@ -42,6 +43,29 @@ export function createApp() {
       const { id } = app.layout.change((draft) => addWorkspace(draft, { name: null, ...made.place }));
       made.keep();
       return { id, folder: made.path, notes: made.notes };
+    },
+
+    /** What a worktree that failed must not change: the branches, git's list and settings, and Codemux's folders. */
+    traces(repository = main) {
+      const namesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
+      return [
+        ...[['for-each-ref', 'refs/heads'], ['worktree', 'list'], ['config', '--local', '--list']].map((args) => app.run(repository, ...args)),
+        ...[paths.worktrees, paths.unfinishedWorktrees, path.join(repository, '.git/worktrees')].map(namesIn),
+      ];
+    },
+
+    /** A clone of `main`, which thereby becomes its remote. */
+    clone(name, ...options) {
+      app.run(app.root, 'clone', ...options, `file://${main}`, name);
+      return path.join(app.root, name);
+    },
+
+    /** Commits on another branch of `main`, and returns the commit. */
+    commitOn(branch, name, content) {
+      app.run(main, 'checkout', ...(app.run(main, 'branch', '--list', branch) ? [] : ['-b']), branch);
+      const commit = app.commit(main, name, content);
+      app.run(main, 'checkout', 'main');
+      return commit;
     },
 
     folderOf: (id) => workspaceIn(app.layout.current, id).path,

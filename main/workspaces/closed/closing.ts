@@ -14,6 +14,8 @@ import { isFolder } from '../../system/files';
 import { isInside } from '../folders';
 import {
   locate,
+  newWorkspace,
+  type WorkspacePlace,
   removePane,
   removeWorkspace,
   tabIn,
@@ -27,6 +29,7 @@ import { lockOn, ownGitFolder } from '../removal/aside';
 import { digestOf, newSince, phrasesOf, type Unsaved, unsavedWork } from '../removal/unsaved-work';
 import type { WindowLayout } from '../window-sessions';
 import type { ClosedStore } from './closed-store';
+import type { Closed, ClosedWorkspace } from './records';
 import type { RemovedWorktrees } from './removed-worktrees';
 
 export interface ClosingParts {
@@ -63,7 +66,7 @@ export class Closing {
   }
 
   async closeWorkspace(request: Params<'workspace.close'>, layout: WindowLayout = this.parts.layout): Promise<void> {
-    const { panes, store, worktrees } = this.parts;
+    const { panes } = this.parts;
     const id = request.workspace_id;
     const workspace = workspaceIn(layout.current, id);
     if (!request.remove_worktree) {
@@ -74,7 +77,37 @@ export class Closing {
     const agreed =
       request.discard || request.shown === UNCHECKED ? null : await this.agreedWork(workspace, request.shown);
     this.moveToClosedList(id, layout);
-    await store.withLock(id, async () => {
+    await this.setAside(workspace, agreed);
+  }
+
+  /**
+   * Removes a worktree that no workspace has open, unless it holds unsaved work. Returns the id of the closed workspace
+   * that keeps it: the last one that was open in it, or else a new one with no tabs.
+   */
+  async removeUnopened(place: WorkspacePlace, title: string): Promise<string> {
+    const { layout, store } = this.parts;
+    const isThere = (closed: Closed): closed is ClosedWorkspace =>
+      closed.kind === 'workspace' &&
+      !closed.worktree &&
+      closed.workspace.worktree_of !== null &&
+      worktreeFolderOf(closed.workspace) === place.path;
+    const last = store.all().find(isThere);
+    const workspace =
+      last?.workspace ?? layout.changeEvenIfUnsaved((draft) => newWorkspace(draft, { name: null, ...place }));
+    this.checkRemovable(workspace);
+    const { id } = workspace;
+    const record = last ?? { kind: 'workspace', id, title, index: 0, ...this.describe(workspace, []), workspace };
+    // The new stamp starts the days for which the worktree is kept.
+    store.updateEvenIfUnsaved({ ...record, ...store.stamp(), worktree: null });
+    await this.setAside(workspace, []);
+    return id;
+  }
+
+  /** `agreed` is the unsaved work that may go with the worktree. With null, any may. */
+  private setAside(workspace: Workspace, agreed: Unsaved[] | null): Promise<void> {
+    const { panes, store, worktrees } = this.parts;
+    const { id } = workspace;
+    return store.withLock(id, async () => {
       await panes.closed();
       try {
         // Check again, since the workspace's processes could write files until they ended.

@@ -33,5 +33,5 @@ export function openClosedList(given: {
   const retention = new Retention({ store, worktrees, paneFiles, notices, panesEnded: () => panes.closed() });
   reopening.reconcile();
   void retention.sweep();
-  return { store, closing, reopening, retention };
+  return { store, removed: worktrees, closing, reopening, retention };
 }

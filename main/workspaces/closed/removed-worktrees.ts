@@ -13,7 +13,7 @@ import { realFolder } from '../removal/links';
 import type { Worktrees } from '../worktrees';
 import type { ClosedStore } from './closed-store';
 import type { PaneFiles } from './pane-files';
-import { type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
+import { type Closed, type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
 
 export class RemovedWorktrees {
   constructor(
@@ -40,7 +40,7 @@ export class RemovedWorktrees {
   /** Returns notes for the user on anything that could not be restored as it was. */
   async restore(id: string): Promise<string[]> {
     const { workspace, worktree } = this.record(id);
-    if (!worktree) return [];
+    if (!worktree) return this.restoreFromOther(worktreeFolderOf(workspace));
     if (worktree.state !== 'aside' || !existsSync(worktree.aside)) return this.replace(id, worktree);
     const former = worktreeFolderOf(workspace);
     const folder = freeFolder(former);
@@ -67,6 +67,14 @@ export class RemovedWorktrees {
     const { worktree } = this.record(id);
     if (worktree?.state === 'moving') await this.finishMove(id, worktree);
     else if (worktree?.state === 'deleting') await this.delete(id);
+  }
+
+  /** A worktree that was kept at closing may since have been opened in another workspace, and removed with that one. */
+  private async restoreFromOther(folder: string): Promise<string[]> {
+    const keeps = (closed: Closed | undefined) => closed?.kind === 'workspace' && closed.worktree?.folder === folder;
+    const other = existsSync(folder) ? undefined : this.store.all().find(keeps);
+    if (!other) return [];
+    return this.store.withLock(other.id, async () => (keeps(this.store.find(other.id)) ? this.restore(other.id) : []));
   }
 
   private async move(id: string, worktree: WorktreeRecord, rename: (aside: AsideWorktree) => void): Promise<string[]> {

@@ -18,18 +18,25 @@ function fetchWarning(remote: string, failure: string, used: string, isRemote: b
   return `Could not fetch from ${remote}: ${failure}. Starting from ${instead}.`;
 }
 
+/** Fetches the project's default branch, if it has a remote. Returns null, or what went wrong. */
+export async function fetchDefaultBranch(project: Project): Promise<{ remote: string; cause: string } | null> {
+  const refs = await project.refs();
+  const [remote] = refs.remotes;
+  if (!remote) return null;
+  let answer = await updateFromRemote(project, remote, null);
+  // A remote whose HEAD names a branch that it does not have may still have one of the usual ones.
+  const usual = refs.defaultBranch()?.branch;
+  if (!answer.branch && !answer.failure && usual) answer = await updateFromRemote(project, remote, usual);
+  if (answer.branch) project.shared.reportedDefault = answer.branch;
+  const cause = answer.failure ?? (answer.branch ? null : 'it has no default branch');
+  return cause ? { remote, cause } : null;
+}
+
 export async function defaultBase(project: Project): Promise<Base> {
-  const before = await project.refs();
-  const [remote] = before.remotes;
-  const answer = remote ? await updateFromRemote(project, remote, null) : null;
-  if (answer?.branch) project.shared.reportedDefault = answer.branch;
-  const chosen = (answer ? await project.refs() : before).defaultBranch(project.shared.reportedDefault);
+  const failure = await fetchDefaultBranch(project);
+  const chosen = (await project.refs()).defaultBranch(project.shared.reportedDefault);
   const ref = chosen?.name ?? (await project.headCommit());
-  if (!remote || (answer?.branch === chosen?.branch && !answer?.failure)) return { ref, warning: null };
-  // A remote whose HEAD names a deleted branch still has the usual ones.
-  const retried = !answer?.failure && chosen?.remote ? await updateFromRemote(project, remote, chosen.branch) : answer;
-  if (retried?.branch && !retried.failure) return { ref, warning: null };
-  return { ref, warning: fetchWarning(remote, retried?.failure ?? 'it has no default branch', ref, !!chosen?.remote) };
+  return { ref, warning: failure && fetchWarning(failure.remote, failure.cause, ref, !!chosen?.remote) };
 }
 
 /** A remote's branch is fetched first. A local branch, a tag or a commit is used as it is. */

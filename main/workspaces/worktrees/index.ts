@@ -38,6 +38,8 @@ export interface NewWorktree {
   /** The main checkout. */
   root: string;
   branch: string;
+  /** False for a worktree that was kept at closing, and opens as the user left it. */
+  isNew: boolean;
   /** For `addWorkspace`. */
   place: WorkspacePlace;
   /** Sentences for the user, on anything that is not as expected. */
@@ -72,7 +74,7 @@ export class Worktrees {
     const holders = new Map(checkouts.map(({ branch, folder }) => [branch, folder]));
     const branches = refs.all.map(({ name, branch, remote }) => {
       const holder = holders.get(branch) ?? null;
-      const available = !holder || (this.isOwn(holder) && !this.isInUse(holder));
+      const available = !holder || (!!this.ownPathOf(project, holder) && !this.isInUse(holder));
       return { name, remote, checked_out: remote ? null : holder, available };
     });
     return { branches, default_base: refs.defaultBranch(project.shared.reportedDefault)?.name ?? null };
@@ -148,11 +150,12 @@ export class Worktrees {
     return this.isClaimed(top) || this.workspacesIn(top).length > 0;
   }
 
-  /** Whether Codemux made it: all its worktrees are at `worktrees/PROJECT/NAME`. */
-  private isOwn(top: string): boolean {
+  /** Git has a worktree's real path. If Codemux made the worktree, this is its path through Codemux's home. */
+  private ownPathOf(project: Project, real: string): string | undefined {
     const { worktrees } = this.parts.paths;
-    const own = existsSync(worktrees) ? realpathSync.native(worktrees) : realFolder(worktrees);
-    return path.dirname(path.dirname(top)) === own;
+    return [project.name, path.basename(path.dirname(real))]
+      .map((name) => path.join(worktrees, name, path.basename(real)))
+      .find((folder) => realFolder(folder) === real);
   }
 
   /** `decide` runs in the repository's queue, so no other task can take a name between its choice and its use. */
@@ -178,14 +181,14 @@ export class Worktrees {
           decideOnce();
           throw error;
         })
-      : [`${branch} already had a worktree, which opens as you left it.`];
+      : [];
 
     const inside = path.join(top, project.subfolder);
     if (!isFolder(inside)) notes.push(`${branch} has no folder ${asTitle(project.subfolder)}, so it opens at its top.`);
     const opened = isFolder(inside) ? inside : top;
     const { root, name } = project;
     return {
-      ...{ path: opened, top, root, branch, notes },
+      ...{ path: opened, top, root, branch, notes, isNew: unfinished !== null },
       place: { project: name, path: opened, worktree_of: root, ...(opened !== top && { worktree_top: top }) },
       keep: () => {
         if (decideOnce()) unfinished?.finish();
@@ -202,16 +205,15 @@ export class Worktrees {
     if (!holder) return null;
     const refuse = (where: string, remedy: string) =>
       new CodemuxError('refused', `${branch} is already checked out in ${where}; ${remedy}, or choose another branch`);
-    if (!this.isOwn(holder)) {
+    const own = this.ownPathOf(project, holder);
+    if (!own) {
       if (existsSync(holder)) throw refuse(holder, 'open that folder');
       throw refuse(`${holder}, which is missing`, 'run git worktree prune');
     }
     const [open] = this.workspacesIn(holder);
     if (open) throw refuse(`workspace ${open.id}`, 'go to that workspace');
     if (this.isClaimed(holder)) throw refuse('a workspace that is starting', 'wait for it');
-    // Git has the real path, and workspaces have the path through Codemux's home.
-    const inHome = path.join(this.parts.paths.worktrees, path.basename(path.dirname(holder)), path.basename(holder));
-    if (existsSync(holder)) return inHome;
+    if (existsSync(own)) return own;
     await project.git.run(project.folder, ['worktree', 'remove', holder]);
     return null;
   }

@@ -2,6 +2,7 @@ import { lazy, Suspense } from 'react';
 import { useTitle } from '../../features/alerts/useTitle';
 import { ChangesPage } from '../../features/changes/ChangesPage';
 import { ChatPicker } from '../../features/chat/ChatPicker';
+import { WorktreesPage } from '../../features/worktrees/WorktreesPage';
 import { ClosedPage } from '../../features/closed/ClosedPage';
 import { InboxPage } from '../../features/inbox/InboxPage';
 import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
@@ -83,6 +84,7 @@ function Page() {
   if (page === 'overview') return <OverviewPage />;
   if (page === 'inbox') return <InboxPage />;
   if (page === 'closed') return <ClosedPage />;
+  if (page === 'worktrees') return <WorktreesPage />;
   if (page === 'integrations') return <IntegrationsPage />;
   if (page === 'phone')
     return (

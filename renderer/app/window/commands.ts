@@ -1,5 +1,6 @@
 import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
+import { worktreeCommands } from '../../features/worktrees/commands';
 import { closedCommands } from '../../features/closed/commands';
 import { editingCommands } from '../../features/commands/editing';
 import { inboxCommands } from '../../features/inbox/commands';
@@ -18,6 +19,7 @@ export const ALL_COMMANDS = {
   ...changesCommands,
   ...chatCommands,
   ...closedCommands,
+  ...worktreeCommands,
   ...editingCommands,
   ...inboxCommands,
   ...integrationCommands,

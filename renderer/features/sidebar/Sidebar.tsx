@@ -4,6 +4,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { Avatar } from '../../ui/Avatar';
 import { Button, IconButton } from '../../ui/Button';
 import { useUi } from '../../ui/state';
+import { WorktreesLink } from '../worktrees/WorktreesLink';
 import { ClosedLink } from '../closed/ClosedLink';
 import { CommandButton } from '../commands/CommandButton';
 import { runCommand } from '../commands/registry';
@@ -113,6 +114,7 @@ function Lists() {
       <ParkedRows title="Snoozed" workspaces={snoozed} {...{ activeId, tabStopId }} />
       <ParkedRows title="Settled" workspaces={settled} {...{ activeId, tabStopId }} />
       <ClosedLink />
+      <WorktreesLink />
     </div>
   );
 }
