@@ -36,7 +36,8 @@ async function list(options: JsonOption): Promise<void> {
 
 function pathOf(name: string, worktrees: WorktreeListing[]): string {
   const paths = worktrees.filter((row) => row.branch === name || row.workspace_id === name).map((row) => row.path);
-  if (paths.length > 1) throw new CodemuxError('ambiguous', `several projects have ${name}; give one of ${paths.join(', ')}`);
+  if (paths.length > 1)
+    throw new CodemuxError('ambiguous', `several projects have ${name}; give one of ${paths.join(', ')}`);
   return paths[0] ?? path.resolve(expandTilde(name));
 }
 
@@ -64,7 +65,9 @@ export function addWorktreeCommands(program: Command): void {
     .action(list);
   worktree
     .command('clear')
-    .description(`set worktrees aside for ${WORKTREE_KEPT_DAYS} days, unless they hold unsaved work or are in use; branches stay`)
+    .description(
+      `set worktrees aside for ${WORKTREE_KEPT_DAYS} days, unless they hold unsaved work or are in use; branches stay`,
+    )
     .argument('[worktree...]', 'a branch, a folder or a workspace (default: all that are finished)')
     .option(...JSON_OPTION)
     .action(clear);

@@ -39,7 +39,10 @@ export class Clearing {
       await closing.closeWorkspace({ workspace_id, remove_worktree: true });
       return { path: folder, workspace_id, was_open: true };
     }
-    const id = await closing.removeUnopened({ project, path: folder, worktree_of: root }, branch ?? path.basename(folder));
+    const id = await closing.removeUnopened(
+      { project, path: folder, worktree_of: root },
+      branch ?? path.basename(folder),
+    );
     return { path: folder, workspace_id: id, was_open: false };
   }
 }

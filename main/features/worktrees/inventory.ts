@@ -116,7 +116,8 @@ export class Inventory {
 
   private async readRepository(folder: string, gitFolder: string | null) {
     const { git, worktrees } = this.parts;
-    if (!gitFolder) throw new Error('its repository has moved or is gone; run git worktree repair there, with this folder');
+    if (!gitFolder)
+      throw new Error('its repository has moved or is gone; run git worktree repair there, with this folder');
     const project = await worktrees.projectAt(folder);
     const blockers = phrasesOf(await unsavedWork(git, folder, project.root));
     for (const [file, command] of Object.entries(UNDER_WAY)) {
@@ -132,10 +133,15 @@ export class Inventory {
     const tip = refs.current?.commit ?? (await project.commitOf('HEAD'));
     if (!repository || !tip) return { branch, merge: UNKNOWN };
     const origin = readOrigin(gitFolder);
-    const named = [refs.defaultBranch(project.shared.reportedDefault), refs.all.find(({ ref }) => ref === origin?.base)];
+    const named = [
+      refs.defaultBranch(project.shared.reportedDefault),
+      refs.all.find(({ ref }) => ref === origin?.base),
+    ];
     // Work is merged either on the remote or locally, so both copies of each base count.
     const names = named.flatMap((base) => base?.branch ?? []).filter((name) => name !== branch);
-    const bases = [...new Set(names)].flatMap((name) => [...refs.remotes, null].flatMap((at) => refs.find(at, name) ?? []));
+    const bases = [...new Set(names)].flatMap((name) =>
+      [...refs.remotes, null].flatMap((at) => refs.find(at, name) ?? []),
+    );
     const distinct = bases.filter((base, index) => bases.findIndex(({ commit }) => commit === base.commit) === index);
     return { branch, merge: await mergeStateOf(repository, { tip, branch, origin }, distinct).catch(() => UNKNOWN) };
   }

@@ -49,7 +49,11 @@ export function createApp() {
     traces(repository = main) {
       const namesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
       return [
-        ...[['for-each-ref', 'refs/heads'], ['worktree', 'list'], ['config', '--local', '--list']].map((args) => app.run(repository, ...args)),
+        ...[
+          ['for-each-ref', 'refs/heads'],
+          ['worktree', 'list'],
+          ['config', '--local', '--list'],
+        ].map((args) => app.run(repository, ...args)),
         ...[paths.worktrees, paths.unfinishedWorktrees, path.join(repository, '.git/worktrees')].map(namesIn),
       ];
     },

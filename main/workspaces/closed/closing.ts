@@ -15,11 +15,11 @@ import { isInside } from '../folders';
 import {
   locate,
   newWorkspace,
-  type WorkspacePlace,
   removePane,
   removeWorkspace,
   tabIn,
   type Workspace,
+  type WorkspacePlace,
   workspaceIdOf,
   workspaceIn,
   worktreeFolderOf,

@@ -2,7 +2,7 @@
 // The check keeps the user's git filters, as the worktree's checkout did. Without them, Git LFS files would look edited.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { lstat, readdir, readFile } from 'node:fs/promises';
+import { lstat, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { asTitle } from '../../../protocol/text';
 import type { Git } from '../../git/git';
@@ -45,7 +45,8 @@ async function differs(file: string, counterpart: string): Promise<boolean> {
     return false;
   }
   if (!stats.isFile()) return false;
-  const other = await lstat(counterpart).catch(() => null);
+  // The main checkout may have a link to the file that the worktree got a copy of.
+  const other = await stat(counterpart).catch(() => null);
   if (!other?.isFile() || other.size !== stats.size || stats.size > MAX_COMPARED_BYTES) return true;
   return !(await readFile(file)).equals(await readFile(counterpart));
 }

@@ -10,10 +10,12 @@ const outputOf = (error: unknown) => (error instanceof GitError ? error.stderr :
 /** A remote's address may hold a password or a token. */
 const quoted = (output: string) => oneLine(output.replace(/\/\/[^/\s]*@/g, '//'), MAX_QUOTED_CHARS);
 
-const gitSaid = (error: unknown) => quoted(messageOf(error).replace(/^git: /, ''));
+/** Git's first complaint is the cause, and its last only says what it gave up. */
+const gitSaid = (error: unknown) => quoted(outputOf(error).match(/^(?:error|fatal): (.*)$/m)?.[1] ?? outputOf(error));
 
+/** When git cannot write a file of a checkout, it does not print the system's reason. */
 export const isDiskFull = (error: unknown): boolean =>
-  /ENOSPC|EDQUOT|No space left|quota exceeded|Out of diskspace/i.test(outputOf(error));
+  /ENOSPC|EDQUOT|No space left|quota exceeded|Out of diskspace|unable to write (file|new)/i.test(outputOf(error));
 
 export const isLocked = (error: unknown): boolean =>
   /\.lock': File exists|could not lock config file.*File exists|but expected [\da-f]+/.test(outputOf(error));

@@ -1,6 +1,5 @@
 import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
-import { worktreeCommands } from '../../features/worktrees/commands';
 import { closedCommands } from '../../features/closed/commands';
 import { editingCommands } from '../../features/commands/editing';
 import { inboxCommands } from '../../features/inbox/commands';
@@ -14,6 +13,7 @@ import { scriptCommands } from '../../features/scripts/commands';
 import { settingsCommands } from '../../features/settings/commands';
 import { sidebarCommands } from '../../features/sidebar/commands';
 import { workspaceCommands } from '../../features/workspaces/commands';
+import { worktreeCommands } from '../../features/worktrees/commands';
 
 export const ALL_COMMANDS = {
   ...changesCommands,

@@ -46,7 +46,12 @@ export function WorktreeRow({ worktree, size, isClearing, onClear }: Props) {
           {state === 'merged' ? <GitMerge /> : <GitBranch />}
           <span className="truncate">{mergeLabel(worktree)}</span>
         </span>
-        <Button variant="quiet" aria-label={`Open ${title}`} disabled={isClearing} onClick={() => open(machine, worktree)}>
+        <Button
+          variant="quiet"
+          aria-label={`Open ${title}`}
+          disabled={isClearing}
+          onClick={() => open(machine, worktree)}
+        >
           Open
         </Button>
         <Button aria-label={`Clear ${title}`} disabled={isClearing || blockers.length > 0} onClick={onClear}>
