@@ -32,7 +32,7 @@ const TABLE = [
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
   command('File', 'closed.reopen', 'Reopen closed', '3', 'Alt+Z'),
   command('File', 'closed.open', 'Closed panes and workspaces', 'F7', 'Shift+L'),
-  command('File', 'worktrees.open', 'Worktrees', 'F12', 'Alt+B'),
+  command('File', 'worktrees.open', 'Worktrees', 'Alt+W', 'Alt+B'),
   command('File', 'settings.open', 'Settings', 'S', ','),
   command('File', 'integrations.open', 'Integrations', 'I', 'I'),
   command('File', 'phone.open', 'Phone and other devices', 'F3', 'Shift+O'),

@@ -90,7 +90,8 @@ export const methods = {
   'folder.pick': returning<{ path: string | null }>()({}),
   /** Folders that complete what was typed; with nothing typed, recent projects. */
   'folder.suggest': returning<{ paths: string[] }>()({ typed: z.string().max(4096) }),
-  'folder.inspect': returning<{ exists: boolean; repository: boolean }>()({ path }),
+  /** `problem` says why git refuses to open the folder's repository. */
+  'folder.inspect': returning<{ exists: boolean; repository: boolean; problem?: string }>()({ path }),
   'agent.kinds': returning<InstalledAgent[]>()({}),
 
   /** `path` may start with `~`. `worktree` names the branch of a new git worktree, and adds `notes` on it. */

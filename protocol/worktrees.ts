@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { id, path, returning } from './method-parts';
 
-interface Branch {
+export interface Branch {
   /** Such as `fix/login`, or `origin/fix/login` for a remote's. Either form is valid as a base and as a branch. */
   name: string;
   remote: string | null;

@@ -60,6 +60,8 @@ function causeIn(stderr: string): string {
     const remedy = `git config --global --add safe.directory ${shellQuote(foreign)}`;
     return `git does not trust ${foreign}, which belongs to another user; if you trust it, run: ${remedy}`;
   }
+  const missing = stderr.match(/^fatal: not a git repository: (.*)$/m)?.[1];
+  if (missing) return `the git folder ${missing} is gone; if the repository has moved, run git worktree repair there`;
   const cause = stderr.match(/^fatal: (.*)$/m)?.[1] ?? stderr.match(/^error: (.*)$/m)?.[1] ?? stderr.trim();
   return `git: ${cause || 'it failed and gave no reason'}`;
 }

@@ -2,6 +2,7 @@
 
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
+import { messageOf } from '../../../protocol/errors';
 import { setupAdvice } from '../../../protocol/project-commands';
 import { byPriority } from '../../../protocol/status';
 import type { Git } from '../../git/git';
@@ -119,7 +120,10 @@ export function start({
     }),
     'folder.inspect': async ({ path }) => {
       const folder = resolveFolder(path);
-      return { exists: isFolder(folder), repository: (await git.repositoryOf(folder)) !== null };
+      return git.locate(folder).then(
+        (location) => ({ exists: isFolder(folder), repository: location !== null }),
+        (error) => ({ exists: true, repository: true, problem: messageOf(error) }),
+      );
     },
     'agent.kinds': () => launcher.agents(),
   };

@@ -56,9 +56,14 @@ async function readPatterns(source: string, notes: string[]): Promise<Patterns> 
   try {
     const stats = await stat(file);
     if (!stats.isFile() || stats.size > MAX_INCLUDE_BYTES) throw new Error('it is not a text file of at most 64 KiB');
-    return new Patterns(readUtf8(file).replace(/^\ufeff/, '').split(/\r\n?|\n/));
+    return new Patterns(
+      readUtf8(file)
+        .replace(/^\ufeff/, '')
+        .split(/\r\n?|\n/),
+    );
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') notes.push(`Could not read ${file}: ${messageOf(error)}. Only .env files were copied.`);
+    if (codeOf(error) !== 'ENOENT')
+      notes.push(`Could not read ${file}: ${messageOf(error)}. Only .env files were copied.`);
     return new Patterns(DEFAULT_PATTERNS);
   }
 }
@@ -106,7 +111,8 @@ export async function findIncluded(source: string, ignored: string[]): Promise<{
       return [];
     });
     const inner = isMatch || patterns.isNarrowed || !isGenerated(folder) ? patterns : patterns.narrowedTo(name);
-    for (const entry of entries) waiting.set(name + entry.name + (entry.isDirectory() ? '/' : ''), { patterns: inner, top });
+    for (const entry of entries)
+      waiting.set(name + entry.name + (entry.isDirectory() ? '/' : ''), { patterns: inner, top });
   }
   if (unsearched.size > 0) {
     const names = asTitle([...unsearched].join(', '));

@@ -20,6 +20,7 @@ const scrollIntoView = (element: HTMLElement | null) => void element?.scrollInto
 function describe(folder: Props['folder']): string {
   if (!folder) return 'A project’s folder, on the machine that runs Codemux.';
   if (!folder.exists) return 'There is no such folder.';
+  if (folder.problem) return folder.problem;
   return folder.repository ? 'A git repository.' : 'Not a git repository.';
 }
 
