@@ -23,7 +23,10 @@ const show = (moved: Promise<unknown>): Promise<void> => moved.then(returnToPane
 export function closePageOnActivation(machine: Machine): void {
   machine.on('revealed', returnToPane);
   machine.store.subscribe((view, before) => {
-    if (useUi.getState().page && activePaneId(view) !== activePaneId(before)) closePage();
+    const { page } = useUi.getState();
+    // Clearing and Undo on the Worktrees page close and reopen workspaces, which may change the active one.
+    const isOwnChange = page === 'worktrees' && view.layout.workspaces.length !== before.layout.workspaces.length;
+    if (page && !isOwnChange && activePaneId(view) !== activePaneId(before)) closePage();
   });
 }
 
