@@ -90,6 +90,7 @@ export function addWorkspaceCommands(program: Command): void {
         row.git?.branch,
         row.path,
         parkingOf(row.parked),
+        row.ports.map(({ port }) => `:${port}`).join(' '),
       ]);
       present(options, listed, table(rows));
     });

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { expect } from './harness';
 import { Chat } from './harness/chat';
 import { pushServer } from './harness/push-server';
+import { installServer, listedPorts } from './ports.fixture';
 
 const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
@@ -77,6 +78,14 @@ async function worktree(codemux) {
   return (await codemux.call('workspace.list')).find((workspace) => workspace.workspace_id === workspace_id);
 }
 
+async function listeningPort(codemux) {
+  const { workspace_id } = await idleWorkspace(codemux);
+  await codemux.call('pane.create', { workspace_id, command: [...installServer(codemux).split(' '), '0'] });
+  const find = async () => (await listedPorts(codemux))[workspace_id][0];
+  await expect.poll(find).toBeDefined();
+  return { workspace_id, port: (await find()).port };
+}
+
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -96,6 +105,7 @@ export const PREPARATIONS = {
   'task.wait': async (codemux) => ({ target: await failedChat(codemux) }),
   'task.retry': async (codemux) => ({ target: (await unsentPrompt(codemux)).pane_ids[0] }),
   'task.discard': unsentPrompt,
+  'port.address': listeningPort,
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'repository.branches': repository,

@@ -1,6 +1,7 @@
 // The whole app with the macOS way of reading processes, on Linux's ps and lsof.
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { processInfo } from '../main/system/processes';
 import { startFamily } from './chat.fixture';
 import { expect, ROOT, test } from './harness';
 import { Chat } from './harness/chat';
@@ -61,7 +62,7 @@ test('an agent outlives a ps that fails or hangs and a change of zone, and resum
   await codemux.cli('pane', 'resume', pane);
   await expect.poll(() => codemux.pane(pane)).toMatchObject({ agent: 'sparrow', cwd });
   const { pid } = await codemux.pane(pane);
-  expect(readFileSync(`/proc/${pid}/environ`, 'utf8')).toContain('DEBUG=1');
+  expect(readFileSync(`/proc/${processInfo(pid).foregroundGroup}/environ`, 'utf8')).toContain('DEBUG=1');
 });
 
 test('launch options that were still unread when the app died are read after the next turn', async ({ codemux }) => {

@@ -57,6 +57,7 @@ const TABLE = [
 
   command('Workspace', 'run.start', 'Run', 'F10', 'Alt+Enter'),
   command('Workspace', 'run.stop', 'Stop running', 'Backspace', 'Alt+.'),
+  command('Workspace', 'port.open', 'Open port in browser', 'Alt+H', 'Alt+Shift+B'),
   command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
   command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),
   command('Workspace', 'workspace.mark', 'Mark as unread or read', '8', 'U'),

@@ -1,4 +1,5 @@
 // The rows of `codemux workspace list` and `codemux pane list`.
+import type { Port } from './ports';
 import type { Status } from './status';
 import type { TerminalPaneView, WorkspaceView } from './view';
 
@@ -9,6 +10,8 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
   unseen: boolean;
   active: boolean;
   pane_ids: string[];
+  /** The ports that its processes listen on. */
+  ports: Port[];
 }
 
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;

@@ -8,6 +8,7 @@ import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
 import type { LinkState } from './link';
 import type { OpenclawMode } from './openclaw';
+import type { PortsByWorkspace } from './ports';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
@@ -29,6 +30,7 @@ export interface Events {
   inbox: { open_notices: number };
   /** `closed.list` has changed. */
   closed: ClosedChange;
+  ports: PortsByWorkspace;
   alert: Alert;
   'alert.withdrawn': { id: string };
   /**

@@ -22,6 +22,7 @@ import {
   timeout_ms,
 } from './method-parts';
 import { openclawMethods } from './openclaw';
+import { portMethods } from './ports';
 import { projectMethods } from './project-methods';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
@@ -240,6 +241,7 @@ export const methods = {
   ...changesMethods,
   ...draftMethods,
   ...projectMethods,
+  ...portMethods,
   ...taskMethods,
   ...herdrMethods,
 };

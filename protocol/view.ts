@@ -1,6 +1,7 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
 import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
+import type { PortsByWorkspace } from './ports';
 import type { Run, Setup } from './project-commands';
 import type { Question } from './questions';
 import type { Settings } from './settings';
@@ -135,6 +136,7 @@ export interface View {
   open_notices: number;
   /** How many items `closed.list` has. */
   closed_count: number;
+  ports: PortsByWorkspace;
   notices: AppNotice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -17,7 +17,8 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/terminal-notices'), { ...core, inbox });
   const { scripts } = await start(import('../features/scripts'), core);
   await start(import('../features/tasks'), { ...core, scripts });
-  await start(import('../features/workspaces'), { ...core, attention, scripts });
+  const { ports } = await start(import('../features/ports'), { ...core, presence });
+  await start(import('../features/workspaces'), { ...core, attention, ports, scripts });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention });

@@ -13,6 +13,7 @@ import type {
   KeeperRequest,
   Method,
   Params,
+  Printed,
   Result,
   ViewerMessage,
 } from './wire';
@@ -25,7 +26,7 @@ const PING = { method: 'sync', params: { id: '' } } as const;
 
 export interface LinkListener {
   onHello(link: KeeperLink, hello: Hello): void;
-  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | ViewerMessage): void;
+  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | Printed | ViewerMessage): void;
   /** The keeper has stopped answering, or answers again. */
   onStallChanged(link: KeeperLink): void;
   onClosed(link: KeeperLink): void;

@@ -15,7 +15,14 @@ import { resolveLaunch } from './launch';
 import { stallText } from './stall';
 import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
 import type { Params } from './wire';
-import { type Hello, type JournalEntry, type KeeperEvent, PROTOCOL_VERSION, type ViewerMessage } from './wire';
+import {
+  type Hello,
+  type JournalEntry,
+  type KeeperEvent,
+  PROTOCOL_VERSION,
+  type Printed,
+  type ViewerMessage,
+} from './wire';
 
 /** `sync` waits no longer for queued events, because a hook that is ahead of them may itself be waiting for a `sync`. */
 const QUEUE_WAIT_MS = 3000;
@@ -37,6 +44,7 @@ export async function connectTerminals(options: TerminalsOptions): Promise<Termi
 
 class KeeperTerminals implements Terminals, LinkListener {
   readonly stallsChanged = new Emitter();
+  readonly printed = new Emitter();
   private readonly links = new Set<KeeperLink>();
   private readonly held = new Map<string, { info: TerminalInfo; link: KeeperLink }>();
   private readonly attachments = new Attachments((id) => this.held.get(id)?.link);
@@ -53,7 +61,7 @@ class KeeperTerminals implements Terminals, LinkListener {
 
   constructor(private readonly options: TerminalsOptions) {
     this.build = buildOf(options.keeperScript);
-    this.configuration = { scrollback: options.scrollback };
+    this.configuration = { scrollback: options.scrollback, announcesPrinting: true };
   }
 
   async connectToRunningKeepers(): Promise<void> {
@@ -212,9 +220,10 @@ class KeeperTerminals implements Terminals, LinkListener {
     this.disconnectEmptyKeepers();
   }
 
-  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | ViewerMessage): void {
+  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | Printed | ViewerMessage): void {
     if ('viewer' in message) this.attachments.deliver(message);
     else if (message.type === 'trouble') this.reportError(message.message);
+    else if (message.type === 'printed') this.printed.emit();
     else if (message.type === 'entry') this.takeEntry(link, message);
     else if (this.update(link, message.terminal)) this.emit(message.terminal.id, message);
   }

@@ -132,6 +132,8 @@ export interface Excerpt {
 export interface Terminals {
   /** A keeper has stopped answering, or one that did not answer has returned or died. */
   readonly stallsChanged: Emitter;
+  /** Some terminal has had output. Each keeper says so at most once a second, and that of release 0.1.0 never. */
+  readonly printed: Emitter;
   /**
    * A sentence for the user, if the keeper that holds this terminal does not answer. A keeper that has not answered
    * since the app started may hold any terminal that is not known.

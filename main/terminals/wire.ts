@@ -23,9 +23,14 @@ export const PROTOCOL_VERSION = 2;
 interface Methods {
   /**
    * Without a scheme, the keeper keeps its current one. Titles that match the same `titlePatterns` mean the same, so the
-   * journal need not keep each of them.
+   * journal need not keep each of them. With `announcesPrinting`, the keeper sends `Printed`.
    */
-  configure(params: { scrollback: number; scheme?: Scheme; titlePatterns?: string[] }): void;
+  configure(params: {
+    scrollback: number;
+    scheme?: Scheme;
+    titlePatterns?: string[];
+    announcesPrinting?: boolean;
+  }): void;
   /** The app has applied these entries. The keeper answers their hooks and, without `keep`, forgets them. Version 2. */
   taken(params: { seqs: number[]; keep: boolean }): void;
   /** Without a size, the terminal keeps the one it last had. */
@@ -86,6 +91,11 @@ export interface Hello {
   journal?: { id: string; lastSeq: number };
 }
 
+/** Some terminal has had output. Sent at most once a second, and never kept for later. */
+export interface Printed {
+  type: 'printed';
+}
+
 export type ViewerMessage =
   { type: 'snapshot'; viewer: number; screen: TerminalSnapshot } | { type: 'output'; viewer: number; data: string };
 
@@ -95,6 +105,7 @@ export type KeeperMessage =
   | { type: 'result'; call: number; result: unknown }
   | { type: 'failure'; call: number; code: ErrorCode; message: string }
   | KeeperEvent
+  | Printed
   | ViewerMessage;
 
 export interface KeeperIdentity {

@@ -23,6 +23,7 @@ import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
+import type { Ports } from '../ports/ports';
 import type { ScriptsService } from '../scripts';
 
 interface Dependencies {
@@ -36,6 +37,7 @@ interface Dependencies {
   launcher: Launcher;
   panes: Panes;
   attention: Attention;
+  ports: Pick<Ports, 'current'>;
   scripts: ScriptsService;
 }
 
@@ -50,6 +52,7 @@ export function start({
   launcher,
   panes,
   attention,
+  ports,
   scripts,
 }: Dependencies): Feature {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
@@ -63,8 +66,9 @@ export function start({
       const advice = setup && setupAdvice(made.workspace_id, setup);
       return { ...made, notes: [...(made.notes ?? []), ...(advice ? [advice] : [])] };
     },
-    'workspace.list': () =>
-      workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
+    'workspace.list': async () => {
+      const listening = await ports.current();
+      return workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
         const own = panesOf(id);
         return {
           workspace_id: id,
@@ -73,8 +77,10 @@ export function start({
           unseen: own.some((pane) => hasUnseenResult(pane.state)),
           active: id === layout.current.active_workspace_id,
           pane_ids: own.map((pane) => pane.id),
+          ports: listening[id] ?? [],
         };
-      }),
+      });
+    },
     'workspace.rename': ({ workspace_id, name }) =>
       layout.change((draft) => {
         workspaceIn(draft, workspace_id).name = asName(name);

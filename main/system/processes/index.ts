@@ -75,6 +75,13 @@ export const listeners = (): Promise<Listener[] | null> => platform.listeners();
 /** Which of these processes hold these listeners. It costs far more than `listeners`, so ask only about new ones. */
 export const holdersOf = (ids: string[], pids: number[]): Promise<Holder[]> => platform.holdersOf(ids, pids);
 
+/**
+ * Calls back when the process may have ended, on Linux with procps. Elsewhere it never does. Returns the function that
+ * stops waiting.
+ */
+export const watchExit = (pid: number, onExit: () => void): (() => void) =>
+  platform.watchExit?.(pid, onExit) ?? (() => {});
+
 /** All descendants of the process, parents before their children. */
 export function descendantsOf(pid: number, table = allProcesses()): ProcessInfo[] {
   // Pid 0 stands for "no parent", and is its own parent on macOS and Windows.

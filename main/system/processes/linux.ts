@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { uptime } from 'node:os';
 import { commandLineFrom, environmentFrom } from './command-line';
+import { watchLinuxExit } from './linux-exit';
 import { linuxListeners } from './linux-sockets';
 import type { Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
@@ -71,6 +72,7 @@ export const linux: Platform = {
   loadOpenFiles: async () => {},
   hasOpen: async (pid, file) => (await openFilesOf(pid)).includes(file),
   listeners: linuxListeners,
+  watchExit: watchLinuxExit,
   async holdersOf(ids, pids) {
     const held = pids.map(async (pid) => {
       const files = new Set(await openFilesOf(pid));

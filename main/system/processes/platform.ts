@@ -48,6 +48,8 @@ export interface Platform {
   hasOpen(pid: number, file: string): Promise<boolean>;
   listeners(): Promise<Listener[] | null>;
   holdersOf(ids: string[], pids: number[]): Promise<Holder[]>;
+  /** Absent where an exit can be noticed only by polling. Returns the function that stops waiting. */
+  watchExit?(pid: number, onExit: () => void): () => void;
 
   /** True only when the process has certainly ended, and false when that cannot be told. */
   hasEnded(ref: ProcessRef): boolean;

@@ -18,6 +18,7 @@ const MIN_UNSAVED_MS = 1000;
 const SAVE_DELAY_FACTOR = 100;
 const PAUSE_FACTOR = 20;
 const ROUND_BUDGET_MS = 20;
+const PRINTING_ANNOUNCED_EVERY_MS = 1000;
 
 export class Keeper {
   readonly hooks: HookIntake;
@@ -30,12 +31,15 @@ export class Keeper {
   private scrollback = 0;
   private scheme: Scheme = 'dark';
   private noSavesBefore = 0;
+  /** Infinity unless the app has asked to hear of output. */
+  private announcesPrintingFrom = Infinity;
   private readonly typing = new Typing();
   /** Requests that are still ending processes, and must finish even if the app that made them has gone. */
   private closesUnderWay = 0;
 
   private readonly handlers: Handlers = {
-    configure: ({ scrollback, scheme = this.scheme, titlePatterns }) => {
+    configure: ({ scrollback, scheme = this.scheme, titlePatterns, announcesPrinting }) => {
+      this.announcesPrintingFrom = announcesPrinting ? 0 : Infinity;
       if (titlePatterns) this.journal.titlePatterns = titlePatterns.map((pattern) => new RegExp(pattern, 'u'));
       this.scrollback = scrollback;
       this.scheme = scheme;
@@ -114,6 +118,7 @@ export class Keeper {
     socket.on('close', () => {
       this.connections.delete(connection);
       if (this.hasNoConnections) this.hooks.release();
+      if (this.hasNoConnections) this.announcesPrintingFrom = Infinity;
       for (const { viewers } of this.terminals.values()) viewers.remove(connection);
       this.onMaybeUnneeded();
     });
@@ -157,7 +162,7 @@ export class Keeper {
       history,
       scrollback: this.scrollback,
       onEvent,
-      onOutput: this.onUnsaved,
+      onOutput: () => this.sawOutput(),
       hiddenPauseMs: () => this.typing.hiddenPauseMs,
     });
     terminal.setScheme(this.scheme);
@@ -172,6 +177,14 @@ export class Keeper {
     });
     this.emit({ type: 'changed', terminal: terminal.info });
     return terminal.info;
+  }
+
+  private sawOutput(): void {
+    this.onUnsaved();
+    const now = performance.now();
+    if (now < this.announcesPrintingFrom) return;
+    this.announcesPrintingFrom = now + PRINTING_ANNOUNCED_EVERY_MS;
+    for (const connection of this.connections) connection.send({ type: 'printed' });
   }
 
   private save(terminal: Terminal): void {

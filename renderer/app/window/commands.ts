@@ -7,6 +7,7 @@ import { integrationCommands } from '../../features/integrations/commands';
 import { overviewCommands } from '../../features/overview/commands';
 import { paletteCommands } from '../../features/palette/commands';
 import { paneCommands } from '../../features/panes/commands';
+import { portCommands } from '../../features/ports/commands';
 import { questionCommands } from '../../features/questions/commands';
 import { remoteCommands } from '../../features/remote/commands';
 import { scriptCommands } from '../../features/scripts/commands';
@@ -26,6 +27,7 @@ export const ALL_COMMANDS = {
   ...overviewCommands,
   ...paletteCommands,
   ...paneCommands,
+  ...portCommands,
   ...questionCommands,
   ...remoteCommands,
   ...scriptCommands,

@@ -14,6 +14,7 @@ const EMPTY: Partial<ViewState> = {
   layout: { workspaces: [], active_workspace_id: null, sidebar: { width: 0, collapsed: false } },
   panes: {},
   questions: [],
+  ports: {},
 };
 
 export interface ViewStore extends StoreApi<ViewState> {
@@ -78,6 +79,7 @@ export function createViewStore(connection: Connection): ViewStore {
   );
   connection.on('inbox', ({ open_notices }) => set({ open_notices }));
   connection.on('closed', ({ count }) => set({ closed_count: count }));
+  connection.on('ports', (ports) => set({ ports }));
   connection.on('notices', (notices) => set({ notices }));
   connection.on('settings', (settings) => set({ settings: trusted(settings) }));
   return { ...store, watchPanes };

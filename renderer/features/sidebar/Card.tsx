@@ -17,6 +17,7 @@ import type { Machine } from '../machine/machine';
 import { agentNames, shownPath } from '../machine/names';
 import { firstAsking, limitOf, statusOf } from '../machine/selectors';
 import { showChanges } from '../navigation/navigation';
+import { Ports } from '../ports/Ports';
 import { SetupLine } from '../scripts/SetupLine';
 import { isBusy, snooze, toggleParked } from './actions';
 import { groupIdOf } from './attempts';
@@ -136,6 +137,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
       {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
       <div className={styles.foot}>
         <Place workspace={workspace} />
+        <Ports workspaceId={workspace.id} />
         <span className={`${styles.agents} truncate`}>{agentNames(panes)}</span>
       </div>
     </>

@@ -6,6 +6,7 @@ import type { MenuItem } from '../commands/ContextMenu';
 import type { Machine } from '../machine/machine';
 import { panesOf } from '../machine/selectors';
 import { newTab, showChanges } from '../navigation/navigation';
+import { portMenuOf } from '../ports/commands';
 import { scriptMenuOf } from '../scripts/actions';
 import { closeWorkspace } from '../workspaces/closing';
 import { groupIdOf, movesPast } from './attempts';
@@ -82,7 +83,7 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       { label: 'New tab', command: 'tab.new', run: () => newTab(machine, id) },
       { label: 'Rename', command: 'workspace.rename', run: () => rename(machine, workspace) },
     ],
-    scriptMenuOf(machine, workspace),
+    [...scriptMenuOf(machine, workspace), ...portMenuOf(machine, workspace)],
     [
       {
         label: parked ? 'Wake' : 'Settle',

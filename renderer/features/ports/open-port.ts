@@ -1,0 +1,29 @@
+// Opens a workspace's server in the browser. The server's `localhost` is the core's, which may not be this window's.
+import { shellQuote } from '../../../protocol/text';
+import { showToast } from '../../ui/toasts';
+import type { Machine } from '../machine/machine';
+
+const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
+
+function offerForwarding(host: string, port: number, server: URL): void {
+  const command = `ssh -N -L ${port}:${server.hostname}:${port} ${shellQuote(host)}`;
+  showToast(`Port ${port} is on ${host}. To open it here, run: ${command}`, {
+    label: 'Copy command',
+    // A page that is served without TLS has no clipboard.
+    run: () => void navigator.clipboard?.writeText(command),
+  });
+}
+
+export async function openPort(machine: Machine, workspace_id: string, port: number): Promise<void> {
+  const linkedHost = machine.connection.link.getState()?.host;
+  const isOverNetwork = !machine.localBridge && !linkedHost && !LOOPBACK_NAMES.includes(location.hostname);
+  // A browser at a loopback address may be at the far end of an ssh tunnel.
+  const redirect = !machine.localBridge && !linkedHost && !isOverNetwork;
+  const address = await machine.act('port.address', { workspace_id, port, redirect });
+  if (!address) return;
+  const url = new URL(address.url);
+  if (linkedHost) return offerForwarding(linkedHost, port, url);
+  if (isOverNetwork && !address.on_network) return offerForwarding(location.hostname, port, url);
+  if (isOverNetwork) url.hostname = location.hostname;
+  if (url.protocol === 'http:') window.open(url, '_blank', 'noopener,noreferrer');
+}
