@@ -14,7 +14,8 @@ for (const Kind of [Claude, Codex, Gemini, OpenCode2]) {
     const pane = await agent.start();
     expect(await offsets(codemux)).toEqual({ w1: [], w2: [] });
     codemux.write(agent.inProject('job.sh'), `echo $$ >job.pid; ${server} $((CODEMUX_PORT + 1))`);
-    await agent.startJob(pane);
+    // Codex's sandbox has no network.
+    await (Kind === Codex ? agent.runApproved(pane, 'bash job.sh') : agent.startJob(pane));
     await expect.poll(() => offsets(codemux)).toEqual({ w1: [], w2: [1] });
     const { readFileSync } = await import('node:fs');
     console.log(

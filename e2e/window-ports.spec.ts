@@ -19,7 +19,9 @@ test('a silent server shows on its card, opens on a click, and goes when it ends
 
   if (window.electron) {
     await window.electron.evaluate(({ shell }) => {
-      shell.openExternal = async (opened) => void (globalThis.opened = opened);
+      shell.openExternal = async (opened) => {
+        globalThis.opened = opened;
+      };
     });
     await portsOn(page, pane).click();
     await expect.poll(() => window.electron.evaluate(() => globalThis.opened)).toBe(url);

@@ -146,7 +146,7 @@ export interface View {
 export interface InstalledAgent {
   kind: string;
   label: string;
-  /** Its command is on the login shell's PATH. */
+  /** The user's shell has its command, as a program, a function or an alias. */
   installed: boolean;
   /** It can be driven in a chat pane. */
   chat: boolean;
