@@ -1,7 +1,7 @@
 // Whether a worktree's commits have reached its base branch: by a merge, a fast-forward, a squash or a rebase.
 import type { MergeState } from '../../../protocol/worktrees';
 import type { Repository } from '../../git/repository';
-import type { Origin } from '../../workspaces/worktrees/origin';
+import type { Origin } from '../../workspaces/worktree-origin';
 import { type BranchRef, HEADS } from '../../workspaces/worktrees/refs';
 
 /** Past this, the base's newer commits are not compared, and the branch may wrongly read as not merged. */

@@ -6,6 +6,8 @@ import { lstat, readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { asTitle } from '../../../protocol/text';
 import type { Git } from '../../git/git';
+import { completedAt } from '../worktree-origin';
+import { gitFolderOf } from './links';
 import { holdsRepository, ignoredPaths, looksRebuildable } from './rebuildable';
 
 const NOUNS = {
@@ -33,18 +35,21 @@ const GITLINK_MODE = '160000';
 const all = (kind: Unsaved['kind'], names: string[]): Unsaved[] => names.map((name) => ({ kind, name }));
 const keyOf = ({ kind, name }: Unsaved) => `${kind} ${name}`;
 
-/** Whether an ignored file or folder has content that the same path in the main checkout does not. */
-async function differs(file: string, counterpart: string): Promise<boolean> {
+/**
+ * Whether an ignored file or folder has content that the same path in the main checkout does not. A file from before
+ * `copiedAt` does not count, even if the original has changed since.
+ */
+async function differs(file: string, counterpart: string, copiedAt = 0): Promise<boolean> {
   const stats = await lstat(file);
   // People keep a checkout in `dist` to publish it, and `pip install -e` puts one in `.venv/src` to be edited.
   if (GENERATED.test(path.basename(file))) return stats.isDirectory() && holdsRepository(file);
   if (stats.isDirectory()) {
     if (looksRebuildable(file)) return holdsRepository(path.join(file, 'src'));
     for (const name of await readdir(file))
-      if (await differs(path.join(file, name), path.join(counterpart, name))) return true;
+      if (await differs(path.join(file, name), path.join(counterpart, name), copiedAt)) return true;
     return false;
   }
-  if (!stats.isFile()) return false;
+  if (!stats.isFile() || stats.ctimeMs < copiedAt) return false;
   // The main checkout may have a link to the file that the worktree got a copy of.
   const other = await stat(counterpart).catch(() => null);
   if (!other?.isFile() || other.size !== stats.size || stats.size > MAX_COMPARED_BYTES) return true;
@@ -53,10 +58,13 @@ async function differs(file: string, counterpart: string): Promise<boolean> {
 
 async function ignoredWork(git: Git, worktree: string, mainCheckout: string): Promise<Unsaved[]> {
   const found: Unsaved[] = [];
+  const gitFolder = gitFolderOf(worktree);
+  const copiedAt = gitFolder ? completedAt(gitFolder) : 0;
   for (const name of await ignoredPaths(git, worktree)) {
     const parent = found.at(-1)?.name;
     if (parent?.endsWith('/') && name.startsWith(parent)) continue;
-    if (!(await differs(path.join(worktree, name), path.join(mainCheckout, name)).catch(() => true))) continue;
+    if (!(await differs(path.join(worktree, name), path.join(mainCheckout, name), copiedAt).catch(() => true)))
+      continue;
     found.push({ kind: name.endsWith('/') ? 'ignoredFolder' : 'ignoredFile', name });
   }
   return found;

@@ -91,12 +91,12 @@ test('a remote that never answers is asked once by tasks that start together, an
   expect(await Promise.all(closings)).toHaveLength(1);
 });
 
-test.for([[], ['--depth=1'], ['--bare'], ['--filter=blob:none']])(
+test.for(['--quiet', '--depth=1', '--bare', '--filter=blob:none'])(
   'a branch that only the remote has is fetched and tracked, in a clone made with %j',
-  async (options) => {
+  async (option) => {
     const { worktrees, main, run, clone, commitOn, headOf, upstreamOf } = await app();
     run(main, 'config', 'uploadpack.allowFilter', 'true');
-    const own = clone('own', ...options);
+    const own = clone('own', option);
     const theirs = commitOn('mate/pr', 'theirs');
     const made = await worktrees.create({ folder: own, branch: 'mate/pr' });
     expect([headOf(made.path), upstreamOf(made.path), made.notes]).toEqual([theirs, 'origin/mate/pr', []]);

@@ -86,3 +86,11 @@ test('a link within the checkout stays a link, one to outside becomes a copy, an
   // The copies are not unsaved work.
   await remove(layout.current.workspaces[0].id, {});
 });
+
+test('a copy is unsaved work once it is edited, and not because its original has changed', async () => {
+  const { main, closing, copy } = await project('.env', '.env.local');
+  const { folder } = await copy();
+  write(main, '.env', 'KEY=rotated\n');
+  write(folder, '.env.local', 'KEY=mine\n');
+  expect((await closing.worktreeRisks('w1')).unsaved).toEqual(['1 ignored file (.env.local)']);
+});

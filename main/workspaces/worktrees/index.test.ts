@@ -96,7 +96,7 @@ test('a worktree made from a subfolder opens there, and is removed and reopened 
   expect(existsSync(path.join(folderOf(id), 'index.js'))).toBe(true);
 
   const untracked = await addWorktree('other', path.dirname(write(main, 'scratch/file')));
-  expect(untracked.notes).toEqual(['other has no folder scratch, so it opens at its top.']);
+  expect(untracked.notes).toEqual(['The branch has no folder scratch, so it opens at its top.']);
 });
 
 const LAYOUTS = {
@@ -202,4 +202,25 @@ test("a submodule's newer commit comes from its remote, and one that cannot be h
   expect(notes).toEqual([
     expect.stringContaining('third party/icons could not be checked out: there is no repository'),
   ]);
+});
+
+test('a submodule that the user turned off stays off, and a stale entry in .gitmodules is no fault', async () => {
+  const { main, run, commit, addWorktree } = await appWithSubmodules();
+  commit(main, 'vendored/file');
+  run(main, 'config', '--file', '.gitmodules', 'submodule.vendored.path', 'vendored');
+  run(main, 'commit', '-am', 'stale');
+  run(main, 'config', 'submodule.third party/library.active', 'false');
+  const { folder, notes } = await addWorktree('fix');
+  expect([notes, existsSync(path.join(folder, 'third party/library/.git'))]).toEqual([[], false]);
+  expect(run(main, 'config', 'submodule.third party/library.active')).toBe('false');
+});
+
+test('a kept worktree opens again in the middle of a rebase', async () => {
+  const { closing, main, run, commit, addWorktree } = await createApp();
+  const { id, folder } = await addWorktree('fix');
+  commit(folder, 'README.md', 'ours\n');
+  commit(main, 'README.md', 'theirs\n');
+  expect(() => run(folder, 'rebase', 'main')).toThrow();
+  await closing.closeWorkspace({ workspace_id: id });
+  expect((await addWorktree('fix')).folder).toBe(folder);
 });

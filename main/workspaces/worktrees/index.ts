@@ -8,14 +8,14 @@ import type { Git } from '../../git/git';
 import { isFolder } from '../../system/files';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
-import { isInside } from '../folders';
+import { freeFolder, isInside } from '../folders';
 import type { Workspace, WorkspacePlace } from '../layout';
 import type { LayoutStore } from '../layout-store';
 import { realFolder } from '../removal/links';
 import { type Base, defaultBase, namedBase, remoteBranch } from './base';
 import { addWorktree, fillWorktree, type Plan } from './checkout';
 import { checkBranchName, folderNameFor, freeName, refuseClash } from './names';
-import { Project } from './project';
+import { type Checkout, Project } from './project';
 import type { Refs } from './refs';
 import { SharedState } from './shared-state';
 import { Unfinished } from './unfinished';
@@ -61,11 +61,13 @@ export class Worktrees {
   /** Resolves once the worktrees that an earlier run left unfinished are dealt with. */
   readonly recovered: Promise<unknown>;
   private readonly shared = new Map<string, SharedState>();
-  /** The real paths of worktrees that were handed out and are neither kept nor rolled back yet. */
-  private readonly claimed = new Set<string>();
+  /** The worktrees that are being made, or were handed out and are neither kept nor rolled back yet. */
+  private readonly claims = new Set<{ folder: string }>();
 
   constructor(private readonly parts: Parts) {
-    this.recovered = this.recover();
+    this.recovered = this.recover().catch((error) =>
+      parts.notices.add('error', `Could not look for unfinished worktrees: ${messageOf(error)}`),
+    );
   }
 
   async branches(folder: string): Promise<Branches> {
@@ -143,7 +145,7 @@ export class Worktrees {
 
   /** Whether a workspace is about to be opened in this worktree. */
   isClaimed(top: string): boolean {
-    return this.claimed.has(realFolder(top));
+    return [...this.claims].some(({ folder }) => realFolder(folder) === realFolder(top));
   }
 
   private isInUse(top: string): boolean {
@@ -160,43 +162,40 @@ export class Worktrees {
 
   /** `decide` runs in the repository's queue, so no other task can take a name between its choice and its use. */
   private async make(project: Project, decide: (refs: Refs) => Promise<Plan>): Promise<NewWorktree> {
-    const { branch, top, unfinished } = await project.shared.writes.run(async () => {
-      const plan = await decide(await project.refs());
-      const kept = plan.start ? null : await this.keptWorktreeOf(project, plan.branch);
-      const unfinished = kept ? null : await addWorktree(project, plan, this.parts.paths.unfinishedWorktrees);
-      const top = unfinished?.record.folder ?? kept ?? plan.wantedFolder;
-      this.claimed.add(realFolder(top));
-      return { branch: plan.branch, top, unfinished };
-    });
-    const claim = realFolder(top);
-    let isDecided = false;
-    const decideOnce = () => {
-      const isFirst = !isDecided;
-      if (isFirst) this.claimed.delete(claim);
-      isDecided = true;
-      return isFirst;
-    };
-    const notes = unfinished
-      ? await fillWorktree(project, unfinished).catch((error) => {
-          decideOnce();
-          throw error;
-        })
-      : [];
+    const claim = { folder: '' };
+    try {
+      const { plan, unfinished } = await project.shared.writes.run(async () => {
+        const plan = await decide(await project.refs());
+        const kept = plan.start ? null : await this.keptWorktreeOf(project, plan.branch);
+        const checkouts = await project.checkouts();
+        claim.folder = kept ?? this.freeFolder(plan.wantedFolder, checkouts);
+        this.claims.add(claim);
+        const journal = this.parts.paths.unfinishedWorktrees;
+        return { plan, unfinished: kept ? null : await addWorktree(project, plan, claim.folder, journal) };
+      });
+      const filled = unfinished ? await fillWorktree(project, plan, unfinished) : [];
+      const { notes, ...where } = placeIn(project, claim.folder);
+      return {
+        ...{ ...where, branch: plan.branch, notes: [...filled, ...notes], isNew: unfinished !== null },
+        keep: () => {
+          if (this.claims.delete(claim)) unfinished?.finish();
+        },
+        rollBack: async () => {
+          if (this.claims.delete(claim) && unfinished) await project.shared.writes.run(() => this.rollBack(unfinished));
+        },
+      };
+    } catch (error) {
+      this.claims.delete(claim);
+      throw error;
+    }
+  }
 
-    const inside = path.join(top, project.subfolder);
-    if (!isFolder(inside)) notes.push(`${branch} has no folder ${asTitle(project.subfolder)}, so it opens at its top.`);
-    const opened = isFolder(inside) ? inside : top;
-    const { root, name } = project;
-    return {
-      ...{ path: opened, top, root, branch, notes, isNew: unfinished !== null },
-      place: { project: name, path: opened, worktree_of: root, ...(opened !== top && { worktree_top: top }) },
-      keep: () => {
-        if (decideOnce()) unfinished?.finish();
-      },
-      rollBack: async () => {
-        if (decideOnce() && unfinished) await project.shared.writes.run(() => this.rollBack(unfinished));
-      },
-    };
+  /** A folder that does not exist may still be registered with git, about to be made, or about to be rolled back. */
+  private freeFolder(wanted: string, checkouts: Checkout[]): string {
+    const unfinished = Unfinished.leftIn(this.parts.git, this.parts.paths.unfinishedWorktrees);
+    const others = [...checkouts, ...this.claims, ...unfinished.map(({ record }) => record)];
+    const taken = new Set(others.map(({ folder }) => realFolder(folder)));
+    return freeFolder(wanted, (folder) => existsSync(folder) || taken.has(realFolder(folder)));
   }
 
   /** The worktree that Codemux made for the branch earlier. Refuses a branch that is checked out anywhere else. */
@@ -252,6 +251,15 @@ export class Worktrees {
       }
     }
   }
+}
+
+/** The workspace opens in the worktree's counterpart of the chosen folder. */
+function placeIn({ name, root, subfolder }: Project, top: string) {
+  const inside = path.join(top, subfolder);
+  const opened = isFolder(inside) ? inside : top;
+  const place = { project: name, path: opened, worktree_of: root, ...(opened !== top && { worktree_top: top }) };
+  const notes = opened === inside ? [] : [`The branch has no folder ${asTitle(subfolder)}, so it opens at its top.`];
+  return { path: opened, top, root, place, notes };
 }
 
 /** A branch is preferred to a tag of the same name, unlike in git's own commands. */

@@ -3,13 +3,25 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Git, RepositoryLocation } from '../../git/git';
-import { readOrigin } from './origin';
+import { readIfPresent } from '../../system/files';
+import { gitFolderOf } from '../removal/links';
+import { readOrigin } from '../worktree-origin';
 import { HEADS, Refs } from './refs';
 import type { SharedState } from './shared-state';
 
 export interface Checkout {
   folder: string;
   branch: string | null;
+}
+
+/** During a rebase git lists a worktree as detached, but still counts the branch as checked out there. */
+function rebasedIn(worktree: string): string | null {
+  const gitFolder = gitFolderOf(worktree);
+  const files = gitFolder
+    ? ['rebase-merge', 'rebase-apply'].map((name) => path.join(gitFolder, name, 'head-name'))
+    : [];
+  const ref = files.map(readIfPresent).find((name) => name?.startsWith(HEADS));
+  return ref?.slice(HEADS.length).trim() ?? null;
 }
 
 export class Project {
@@ -60,7 +72,10 @@ export class Project {
       const field = (name: string) => entry.match(new RegExp(`^${name}(.*)$`, 'm'))?.[1];
       const folder = field('worktree ');
       if (!folder || field('bare') !== undefined) return [];
-      return { folder: index === 0 ? this.root : path.resolve(folder), branch: field(`branch ${HEADS}`) ?? null };
+      return {
+        folder: index === 0 ? this.root : path.resolve(folder),
+        branch: field(`branch ${HEADS}`) ?? rebasedIn(folder),
+      };
     });
   }
 }

@@ -16,11 +16,17 @@ const CLONE_WITHIN_MS = 300_000;
 export async function submodulesOf(git: Git, checkout: string): Promise<{ name: string; folder: string }[]> {
   if (!existsSync(path.join(checkout, '.gitmodules'))) return [];
   const query = ['config', '-z', '--file', '.gitmodules', '--get-regexp', String.raw`^submodule\..*\.path$`];
-  return (await git.list(checkout, query).catch(() => [])).flatMap((entry) => {
+  const declared = (await git.list(checkout, query).catch(() => [])).flatMap((entry) => {
     const [, name, relative] = entry.match(/^submodule\.(.*)\.path\n(.*)$/s) ?? [];
-    const folder = path.join(checkout, relative ?? '');
-    return name && folder !== checkout && isInside(folder, checkout) && isFolder(folder) ? { name, folder } : [];
+    return name && relative ? { name, relative } : [];
   });
+  // The file may still name a folder that is no longer a submodule.
+  const entries = await git.list(checkout, ['ls-files', '-z', '--stage']);
+  const linked = new Set(entries.flatMap((entry) => entry.match(/^160000 \w+ \d\t(.*)$/s)?.[1] ?? []));
+  return declared
+    .filter(({ relative }) => linked.has(relative))
+    .map(({ name, relative }) => ({ name, folder: path.join(checkout, relative) }))
+    .filter(({ folder }) => isFolder(folder));
 }
 
 /** Returns a note for each submodule that stays empty. Only a full disk makes it reject. */
@@ -37,6 +43,8 @@ export async function checkOutSubmodules(project: Project, top: string, onSpawn:
 
   async function checkOut(parent: string, name: string, folder: string, local: string): Promise<void> {
     const pathspec = ['--', `:(literal)${path.relative(parent, folder)}`];
+    // `submodule init` would turn on, in the main checkout too, a submodule that the user has turned off.
+    if ((await run(parent, ['config', '--bool', `submodule.${name}.active`]).catch(() => '')) === 'false') return;
     // This writes the settings that all worktrees share.
     await shared.writes.run(() => shared.retryIfLocked(() => run(parent, ['submodule', 'init', ...pathspec])));
     const update = ['submodule', '--quiet', 'update', ...pathspec];

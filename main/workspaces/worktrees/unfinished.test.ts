@@ -14,7 +14,7 @@ const hook = (repository, script) =>
 test('a failing hook or filter is named, and leaves nothing but the branches that existed', async () => {
   const { main, run, commit, clone, commitOn, traces, addWorktree } = await createApp();
   commit(main, '.gitattributes', 'README.md filter=vault\n');
-  const own = clone('own');
+  const own = clone('own', '--depth=1');
   commitOn('theirs', 'file');
   run(own, 'branch', 'old');
   hook(own, 'touch made; echo "husky: not found" >&2; exit 1');

@@ -23,6 +23,8 @@ const recordSchema = z.object({
   branch: z.string(),
   /** The git command that last ran in it. It outlives an app that is killed. */
   process: z.object({ pid: z.int(), started: z.string() }).nullable(),
+  /** What was added to the repository's settings, so that git fetches the branch. */
+  added_setting: z.object({ name: z.string(), value: z.string() }).optional(),
   /** It was found to hold no work, and its deletion has begun. */
   deleting: z.boolean(),
 });
@@ -110,7 +112,12 @@ export class Unfinished {
     const { folder, common_folder } = this.record;
     this.updateIfPossible({ deleting: true });
     const gitFolders = gitFoldersRegisteredIn(common_folder, realFolder(folder));
-    for (const tree of [folder, ...gitFolders]) await deleteTree(tree);
+    try {
+      for (const tree of [folder, ...gitFolders]) await deleteTree(tree);
+    } finally {
+      // If the next start has to go on with this, it must look for work again.
+      this.updateIfPossible({ deleting: false });
+    }
     removeIfEmpty(path.dirname(folder));
     removeIfEmpty(path.join(common_folder, 'worktrees'));
     await this.deleteOwnBranch();
@@ -119,18 +126,22 @@ export class Unfinished {
 
   /** Deletes the branch only if it was created for this worktree and has never moved. */
   private async deleteOwnBranch(): Promise<void> {
-    const { common_folder, branch } = this.record;
+    const { common_folder, branch, added_setting } = this.record;
     const run = (...args: string[]) =>
       this.git.run(common_folder, ['--git-dir=.', ...args], { settings: [`core.hooksPath=${devNull}`] });
     const log = await run('log', '--walk-reflogs', '--format=%gs', HEADS + branch, '--').catch(() => '');
-    if (!log.includes('\n') && log.endsWith(this.branchMark)) await run('branch', '--delete', '--force', '--', branch);
+    if (log.includes('\n') || !log.endsWith(this.branchMark)) return;
+    await run('branch', '--delete', '--force', '--', branch);
+    if (!added_setting) return;
+    // Git fails if the app died before it had added the setting.
+    await run('config', '--fixed-value', '--unset', added_setting.name, added_setting.value).catch(() => {});
   }
 
   private save(): void {
     writeAtomically(this.file, JSON.stringify(this.record), 0o600, { durable: false });
   }
 
-  private updateIfPossible(changes: Partial<UnfinishedRecord>): void {
+  updateIfPossible(changes: Partial<UnfinishedRecord>): void {
     Object.assign(this.record, changes);
     try {
       if (existsSync(this.file)) this.save();

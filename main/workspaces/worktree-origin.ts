@@ -1,8 +1,8 @@
 // Where a worktree came from. The file is in the worktree's git folder, so it lasts exactly as long as the worktree.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { writeAtomically } from '../../system/files';
+import { writeAtomically } from '../system/files';
 
 const FILE = 'codemux-origin.json';
 
@@ -18,6 +18,7 @@ const originSchema = z.object({
 });
 export type Origin = Omit<z.infer<typeof originSchema>, 'version'>;
 
+/** To be called last, when the worktree has all its files. */
 export function writeOrigin(gitFolder: string, origin: Origin): void {
   writeAtomically(path.join(gitFolder, FILE), JSON.stringify({ version: 1, ...origin }), 0o644, { durable: false });
 }
@@ -29,4 +30,9 @@ export function readOrigin(gitFolder: string): Origin | null {
   } catch {
     return null;
   }
+}
+
+/** When the worktree was complete, by the clock of its files. A file that has not changed since is nobody's work. */
+export function completedAt(gitFolder: string): number {
+  return statSync(path.join(gitFolder, FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
