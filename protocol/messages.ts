@@ -62,6 +62,8 @@ export interface Events {
   comments: { workspace_id: string; comments: LineComment[] };
   /** After `draft.list`: another window has changed a draft. */
   draft: { key: string; text: string };
+  /** During a `task.start` that asked for them: what it does now, such as `Checking out fix-login`. */
+  'task.progress': { step: string };
   /** Replaces the whole terminal: reset it, take this size, and write `data`. It may come again at any time. */
   'terminal.snapshot': TerminalSnapshot & { pane_id: string };
   'terminal.output': { pane_id: string; data: string };

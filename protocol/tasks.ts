@@ -72,6 +72,8 @@ export const taskMethods = {
     in_place: z.boolean().optional(),
     run: z.boolean().optional(),
     activate: z.boolean().optional(),
+    /** Sends this client `task.progress` events until the reply. */
+    progress: z.boolean().optional(),
     ...callerAndAgent,
   }),
   'task.defaults': returning<TaskDefaults>()({}),

@@ -43,6 +43,7 @@ export async function createTask(
   plan: TaskPlan,
   request: Params<'task.start'>,
   layout: WindowLayout,
+  onStep: (step: string) => void,
 ): Promise<StartedTask> {
   const task: TaskRecord = {
     ...{ id: newId(), prompt: plan.prompt, path: plan.folder, chat: !!request.chat, run: !!request.run },
@@ -52,7 +53,7 @@ export async function createTask(
   parts.records.save(task);
   let places: Place[] = [];
   try {
-    const made = await makePlaces(parts, plan, request);
+    const made = await makePlaces(parts, plan, request, onStep);
     places = made.places;
     const attempts = layout.change((draft) => {
       const added = addAttempts(draft, task, plan, places);

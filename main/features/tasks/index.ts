@@ -52,17 +52,19 @@ export function start(services: Dependencies): Feature {
   const handlers: Partial<Handlers> = {
     'task.start': async (request, window) => {
       const plan = await planTask(parts, request);
-      const task = await createTask(parts, plan, request, sessions.layoutOf(window)).finally(() =>
+      const onStep = (step: string) => request.progress && window.send({ event: 'task.progress', data: { step } });
+      const task = await createTask(parts, plan, request, sessions.layoutOf(window), onStep).finally(() =>
         unsent.dropRepeats(),
       );
-      const { chat = false, in_place = false, run = false } = request;
+      const { chat = false, in_place = false, run } = request;
       // What an agent chooses for a task of its own is not the user's choice.
       if (!request.by_agent) {
         lastChoices.remember({
           path: plan.folder,
           agents: plan.agents.map(({ choice }) => choice),
           chat,
-          in_place,
+          // A plain folder, or an agent that is only opened, says nothing of where the user wants the next task.
+          in_place: plan.isRepository && plan.prompt ? in_place : undefined,
           run,
         });
       }

@@ -17,6 +17,7 @@ const schema = z.object({
   run: z.boolean(),
 });
 type Choices = z.infer<typeof schema>;
+type Remembered = Omit<Choices, 'in_place' | 'run'> & Partial<Choices>;
 
 export class LastChoices {
   private readonly store: Store<Choices>;
@@ -30,14 +31,15 @@ export class LastChoices {
     this.last = this.store.loadIfReadable();
   }
 
-  remember(choices: Choices): void {
-    this.last = choices;
-    this.store.keep(choices);
+  /** A choice that is left out stays as it was. */
+  remember({ in_place = this.last?.in_place ?? false, run = this.last?.run ?? true, ...others }: Remembered): void {
+    this.last = { ...others, in_place, run };
+    this.store.keep(this.last);
   }
 
   /** Leaves out a folder that is gone, and an agent that is not installed any more or cannot run a task that way. */
   async defaults(chat = this.last?.chat ?? false): Promise<TaskDefaults> {
-    const { path, agents = [], in_place = false, run = false } = this.last ?? {};
+    const { path, agents = [], in_place = false, run = true } = this.last ?? {};
     const usable = (await this.parts.launcher.agents())
       .filter((agent) => agent.installed && (chat ? agent.chat : agent.first_prompt))
       .map(({ kind }) => kind);

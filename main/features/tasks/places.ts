@@ -46,8 +46,10 @@ export async function makePlaces(
   { git, worktrees }: { git: Git; worktrees: Worktrees },
   plan: TaskPlan,
   wanted: Wanted,
+  onStep: (step: string) => void,
 ): Promise<{ places: Place[]; warnings: string[] }> {
   if (plan.inPlace) return { places: [await folderItself(git, plan)], warnings: [] };
+  onStep(`Fetching ${wanted.base ?? 'the base'}`);
   const { ref: base, warning } = await baseOf(worktrees, plan, wanted);
   const name = wanted.branch ?? branchNameFor(plan.prompt);
   const isAlone = plan.agents.length === 1;
@@ -55,6 +57,7 @@ export async function makePlaces(
   try {
     for (const { choice } of plan.agents) {
       const branch = isAlone ? name : `${name}-${choice.agent}`;
+      onStep(`Checking out ${branch}`);
       places.push(await worktrees.create({ folder: plan.folder, branch, base, unique: !(isAlone && wanted.branch) }));
     }
   } catch (error) {

@@ -32,7 +32,7 @@ export function TaskGroup({ attempts, activeId, tabStopId }: Props) {
       <div className={styles.heading} title={`${first.project}: ${prompt}`}>
         <Avatar project={first.project} />
         <span className="truncate">{prompt}</span>
-        <span className={styles.count}>{attempts.length} attempts</span>
+        <span className={styles.count}>×{attempts.length}</span>
       </div>
       <ul className={styles.attempts} aria-label={`Attempts at: ${prompt}`} data-density="compact" data-attempts>
         {attempts.map((workspace) => (

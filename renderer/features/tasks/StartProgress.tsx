@@ -12,7 +12,7 @@ export function StartProgress() {
   return (
     <>
       <Spinner />
-      <span className="truncate">Starting…</span>
+      <span className="truncate">{starting.step}…</span>
       <span aria-hidden>
         <Elapsed since={starting.since} />
       </span>

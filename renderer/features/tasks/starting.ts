@@ -16,12 +16,16 @@ export const TASK_DRAFT: DraftKind = 'new-workspace';
 
 interface FormState {
   edits: Edits;
-  starting: { since: number } | null;
+  starting: { since: number; step: string } | null;
   /** Why the last start failed. */
   problem: string | null;
 }
 
-const storeOf = perMachine(() => createStore<FormState>(() => ({ edits: {}, starting: null, problem: null })));
+const storeOf = perMachine((machine) => {
+  const store = createStore<FormState>(() => ({ edits: {}, starting: null, problem: null }));
+  machine.on('task.progress', ({ step }) => store.setState(({ starting }) => ({ starting: starting && { ...starting, step } })));
+  return store;
+});
 
 export const useFormState = <Value>(select: (state: FormState) => Value): Value =>
   useStore(storeOf(useMachine()), select);
@@ -60,7 +64,7 @@ async function send(machine: Machine, edits: Edits, { texts, shown, beforeStart 
   if (choices.agents.length > 0) {
     // Where the form does not offer the tick, `run` is left out, and so the remembered choice stays.
     const offersRun = choices.place !== 'folder' && runCommandOf(await client.call('project.commands', { path }));
-    const task = await client.call('task.start', { ...request, run: offersRun ? choices.run : undefined });
+    const task = await client.call('task.start', { ...request, progress: true, run: offersRun ? choices.run : undefined });
     return { ...task, usedPrompt: true };
   }
   const shell = await client.call('workspace.create', { path, worktree: request.branch });
@@ -73,13 +77,19 @@ interface Started extends Pick<StartedTask, 'warnings'> {
   usedPrompt: boolean;
 }
 
+/** The core keeps the prompt of a task that failed. The form still has it, and would offer it a second time. */
+async function discardCopyOf({ client }: Machine, prompt: string): Promise<void> {
+  for (const unsent of await client.call('task.unsent', {}))
+    if (unsent.prompt === prompt && unsent.pane_ids.length === 0) await client.call('task.discard', { id: unsent.id });
+}
+
 export const isTaskDialog = ({ dialog }: ReturnType<typeof useUi.getState>): boolean => dialog?.type === 'new-task';
 
 export async function startTask(machine: Machine, start: Start): Promise<void> {
   const store = storeOf(machine);
   const { edits, starting } = store.getState();
   if (starting) return;
-  store.setState({ starting: { since: Date.now() }, problem: null });
+  store.setState({ starting: { since: Date.now(), step: 'Starting' }, problem: null });
   const drafts = draftsOf(machine);
   const typed = ['prompt', 'folder', 'branch'].map((field) => {
     const key = draftKey(TASK_DRAFT, field);
@@ -98,6 +108,7 @@ export async function startTask(machine: Machine, start: Start): Promise<void> {
       if (drafts.get(key) === text && (usedPrompt || field !== 'prompt')) drafts.set(key, '');
     store.setState({ edits: {}, starting: null });
   } catch (error) {
+    await discardCopyOf(machine, start.texts.prompt).catch(() => {});
     store.setState({ starting: null, problem: messageOf(error) });
     if (hasLeft()) reportFailure(`The task did not start, and New task still has its prompt. ${messageOf(error)}`);
   }
