@@ -17,11 +17,17 @@ import {
   railTile,
 } from './inbox.fixture';
 
-/** Two agents that print their arguments. */
+/** Prints its arguments, and reports one turn. */
+const AGENT = `#!/bin/sh
+echo "got <$*>"
+for state in working done; do printf '\\033]7501;state=%s:app=%s\\007' $state "\${0##*/}"; done
+cat
+`;
+
 function addAgents(codemux) {
   for (const label of ['Finch', 'Wren']) {
     const agent = label.toLowerCase();
-    const command = codemux.write(`bin/${agent}`, '#!/bin/sh\necho "got <$*>"\ncat\n', 0o755);
+    const command = codemux.write(`bin/${agent}`, AGENT, 0o755);
     const model = { args: ['--model={model}'], names: ['small', 'large'] };
     const modes = [{ id: 'plan', label: 'Plan', args: ['--plan'], skips_approvals: false }];
     const manifest = { engine: 1, agent, label, command, prompt_args: ['{prompt}'], model, modes };
@@ -188,6 +194,7 @@ test('attempts are listed together, move together, and are parked one by one', a
   await page.mouse.up();
   await eventually(() => cardOrder(page)).toEqual([finch, wren, 'w1']);
 
+  await expect(card(page, wren)).toHaveAttribute('data-status', 'review');
   await card(page, wren).locator('[data-opens]').press('e');
   await expect(parkedRow(page, wren)).toContainText('wren · Add a cart');
   await expect(group).toHaveCount(0);

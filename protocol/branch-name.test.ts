@@ -11,6 +11,8 @@ test.each([
   ['लॉगिन ठीक करो', 'लॉगिन-ठीक-करो'],
   ['🎉🚀 1️⃣', '1⃣'],
   ['🎉🚀❤️', 'task'],
+  ['Fix the flaky checkout test and add one more', 'fix-flaky-checkout-test'],
+  ['Fix sign in', 'fix-sign-in'],
   ['HEAD', 'task'],
   ['𠮷'.repeat(100_000), '𠮷'.repeat(40)],
 ])('prompt %# gives a name that git accepts', (prompt, name) => {

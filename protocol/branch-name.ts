@@ -5,15 +5,18 @@ const MAX_WORDS = 5;
 const MAX_CHARACTERS = 40;
 const PROMPT_START_CHARS = 500;
 const FILLERS = new Set(['a', 'an', 'the', 'please']);
+/** A name that was cut short should not end on one of these. */
+const DANGLING_WORDS = /(-(and|or|to|of|in|on|for|with|from|so|that|when))+$/;
 
 /** `Fix the login page!` gives `fix-login-page`. Letters of any script stay. A prompt with none gives `task`. */
 export function branchNameFor(prompt: string): string {
   const plain = prompt.trimStart().slice(0, PROMPT_START_CHARS).normalize('NFKC').toLowerCase().replace(/['’]/g, '');
   const words = plain.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  const joined = words
-    .filter((word) => !FILLERS.has(word))
+  const kept = words.filter((word) => !FILLERS.has(word));
+  const joined = kept
     .slice(0, MAX_WORDS)
     .join('-')
+    .replace(DANGLING_WORDS, (end) => (kept.length > MAX_WORDS ? '' : end))
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
   const name = [...joined].slice(0, MAX_CHARACTERS).join('').replace(/-+$/, '');
   // On a disk that ignores case, git would take `head` for HEAD.

@@ -60,15 +60,21 @@ export function PlaceFields({ repository, choices, branch, branchFromPrompt, onB
             value={branch ?? branchFromPrompt}
             onChange={({ target }) => onBranchChange(target.value)}
           />
-          <span className={form.hint}>from</span>
-          <SearchSelect
-            label="Base"
-            value={base}
-            placeholder={defaultBase}
-            options={otherBases && [{ value: '', label: defaultBase, note: 'default' }, ...otherBases]}
-            acceptsAny
-            onChange={(chosen) => edit(machine, { base: chosen })}
-          />
+          {agents.length === 0 ? (
+            <span className={form.hint}>from the commit that is checked out</span>
+          ) : (
+            <>
+              <span className={form.hint}>from</span>
+              <SearchSelect
+                label="Base"
+                value={base}
+                placeholder={defaultBase}
+                options={otherBases && [{ value: '', label: defaultBase, note: 'default' }, ...otherBases]}
+                acceptsAny
+                onChange={(chosen) => edit(machine, { base: chosen })}
+              />
+            </>
+          )}
         </div>
       )}
       {place === 'existing' && (

@@ -48,7 +48,7 @@ function submitLabel(choices: Choices | undefined): string {
 interface Props {
   onCancel?(): void;
   beforeStart?(): Promise<void>;
-  /** More fields. */
+  /** More fields, which never scroll out of view. */
   children?: ReactNode;
 }
 
@@ -133,13 +133,15 @@ export function TaskForm({ onCancel, beforeStart, children }: Props) {
                   />
                 </Row>
               )}
-              <PlaceFields
-                repository={repository}
-                choices={choices}
-                branch={branch}
-                branchFromPrompt={isShell || !prompt.trim() ? '' : branchNameFor(prompt)}
-                onBranchChange={setBranch}
-              />
+              {(path || typedPath !== undefined) && (
+                <PlaceFields
+                  repository={repository}
+                  choices={choices}
+                  branch={branch}
+                  branchFromPrompt={isShell || !prompt.trim() ? '' : branchNameFor(prompt)}
+                  onBranchChange={setBranch}
+                />
+              )}
               {repository && choices.place !== 'folder' && (
                 <CommandFields path={repository} run={isShell ? null : choices.run} onAccepted={focusPrompt} />
               )}
@@ -149,9 +151,9 @@ export function TaskForm({ onCancel, beforeStart, children }: Props) {
               <span className={`${styles.line} ${form.hint}`}>Looking for agents…</span>
             </Row>
           )}
-          {children}
         </fieldset>
       </div>
+      {children}
       {problem && (
         <p className={`${form.problem} ${styles.problem}`} role="alert">
           {problem}

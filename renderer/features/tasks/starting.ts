@@ -23,7 +23,9 @@ interface FormState {
 
 const storeOf = perMachine((machine) => {
   const store = createStore<FormState>(() => ({ edits: {}, starting: null, problem: null }));
-  machine.on('task.progress', ({ step }) => store.setState(({ starting }) => ({ starting: starting && { ...starting, step } })));
+  machine.on('task.progress', ({ step }) =>
+    store.setState(({ starting }) => ({ starting: starting && { ...starting, step } })),
+  );
   return store;
 });
 
@@ -64,7 +66,11 @@ async function send(machine: Machine, edits: Edits, { texts, shown, beforeStart 
   if (choices.agents.length > 0) {
     // Where the form does not offer the tick, `run` is left out, and so the remembered choice stays.
     const offersRun = choices.place !== 'folder' && runCommandOf(await client.call('project.commands', { path }));
-    const task = await client.call('task.start', { ...request, progress: true, run: offersRun ? choices.run : undefined });
+    const task = await client.call('task.start', {
+      ...request,
+      progress: true,
+      run: offersRun ? choices.run : undefined,
+    });
     return { ...task, usedPrompt: true };
   }
   const shell = await client.call('workspace.create', { path, worktree: request.branch });
