@@ -65,6 +65,9 @@ const TABLE = [
   command('Workspace', 'workspace.move_up', 'Move workspace up', 'Home', 'Shift+Up'),
   command('Workspace', 'workspace.move_down', 'Move workspace down', 'End', 'Shift+Down'),
   command('Workspace', 'workspace.rename', 'Rename workspace', 'F2', 'Alt+R'),
+  command('Workspace', 'editor.open', 'Open in editor', 'Alt+O', 'Shift+E'),
+  command('Workspace', 'path.copy', 'Copy path', 'Alt+C', 'Alt+C'),
+  command('Workspace', 'path.reveal', 'Reveal in file manager', 'Alt+F', 'Alt+F'),
   command('Workspace', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
 
   command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),

@@ -36,3 +36,6 @@ export const MAX_IMAGE_BYTES = 5 * MIB;
 export const MAX_IMAGES = 10;
 /** The size of one part of an image upload or download, in base64. It keeps the part's line within the socket's limit. */
 export const IMAGE_PART_CHARS = 512 * 1024;
+
+/** How many readings of the text under the pointer are tried as the path of a file. */
+export const MAX_LINK_CANDIDATES = 100;

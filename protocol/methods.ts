@@ -4,6 +4,7 @@ import { changesMethods } from './changes';
 import { chatMethods } from './chat';
 import { closedMethods, type RemovedWorktree } from './closed';
 import { draftMethods } from './drafts';
+import { editorMethods } from './editor';
 import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
@@ -239,6 +240,7 @@ export const methods = {
   ...openclawMethods,
   ...integrationMethods,
   ...changesMethods,
+  ...editorMethods,
   ...draftMethods,
   ...projectMethods,
   ...portMethods,

@@ -28,6 +28,8 @@ export const settingsSchema = z.object({
   option_as_meta: z.boolean(),
   /** Empty for the login shell. */
   shell: z.string().trim().max(1000),
+  /** The editor's command, with any options. Empty to find one. */
+  editor: z.string().trim().max(1000),
   /** Ask before closing a pane in which something runs. */
   confirm_close: z.boolean(),
   /** Resume agents' sessions after a reboot without asking. */
@@ -66,6 +68,7 @@ export const DEFAULT_SETTINGS: Settings = {
   drawing: 'auto',
   option_as_meta: false,
   shell: '',
+  editor: '',
   confirm_close: true,
   auto_resume: false,
   register_hooks: true,

@@ -16,7 +16,8 @@ const ALLOWED = {
   opencode: ['main/agents/kilo/'],
   // These two also run the hooks in Claude Code's settings, so its adapter has to recognise their events.
   copilot: ['main/agents/claude/'],
-  cursor: ['main/agents/claude/'],
+  // Cursor is also an editor.
+  cursor: ['main/agents/claude/', 'main/features/editor/known-editors.ts'],
   // The feature that serves Codemux's plugin in OpenClaw, and the tables that list that feature and its methods.
   openclaw: [
     'main/features/openclaw/',

@@ -29,6 +29,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/integrations'), core);
   await start(import('../features/answering'), core);
   await start(import('../features/changes'), core);
+  await start(import('../features/editor'), core);
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });
   await start(import('../features/openclaw'), { ...core, inbox });

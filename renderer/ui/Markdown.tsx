@@ -10,7 +10,8 @@ import styles from './Markdown.module.css';
 import { blocksOf, isTooComplex } from './markdown-blocks';
 
 function Link({ href = '', children }: ComponentProps<'a'>) {
-  if (!/^https?:\/\//i.test(href)) return <span title={href}>{children}</span>;
+  // Any other address stays text. A chat opens it in the editor if it names a file.
+  if (!/^https?:\/\//i.test(href)) return <span data-address={href}>{children}</span>;
   // A link's text can be anything, so the tooltip shows where it really leads.
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
@@ -65,10 +66,13 @@ function spellOut(node: TreeNode): void {
 
 const PLUGINS = [remarkGfm, () => spellOut];
 
+/** The parser would drop `file://` and `name.ts:12`. `Link` is what keeps all but web addresses from opening. */
+const keepAddress = (address: string) => address;
+
 const Block = memo(function Block({ text }: { text: string }) {
   if (isTooComplex(text)) return <p className={styles.plain}>{text}</p>;
   return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={keepAddress}>
       {text}
     </ReactMarkdown>
   );

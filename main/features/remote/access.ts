@@ -23,6 +23,7 @@ const LOCAL_ONLY_METHODS: Method[] = [
   'remote.revoke',
   'app.open',
   'folder.pick',
+  'file.reveal',
 ];
 
 const refused = (message: string) => new CodemuxError('refused', message);

@@ -63,6 +63,8 @@ export class TerminalPane extends Pane {
   readonly used = new Emitter();
   /** The user has left the pane's shell, as with `exit`. */
   readonly leftByUser = new Emitter();
+  /** Runs when the pane's command exits cleanly, in place of starting a shell. A restart of the app forgets it. */
+  afterCommand: (() => void) | null = null;
   readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
   /** The end of what was typed since the last turn began. It is never saved. */
   private recentInput = '';
@@ -197,7 +199,9 @@ export class TerminalPane extends Pane {
   }
 
   async currentFolder(): Promise<string> {
-    return (await this.terminal.sync().catch(() => null))?.cwd ?? this.cwd;
+    const own = await this.terminal.sync().catch(() => null);
+    await this.terminal.inner.refresh();
+    return this.terminal.inner.current?.cwd ?? own?.cwd ?? this.cwd;
   }
 
   async start(request: LaunchRequest): Promise<void> {
@@ -472,7 +476,10 @@ export class TerminalPane extends Pane {
     this.monitors.clearFlag('its terminal ended');
     if (exit.what === 'command') {
       if (!exit.clean && !this.state.result) this.fields.note = `The command ${exit.how}.`;
-      void this.runner.start({ cwd: this.cwd });
+      const { afterCommand } = this;
+      this.afterCommand = null;
+      if (exit.clean && afterCommand) afterCommand();
+      else void this.runner.start({ cwd: this.cwd });
     } else if (exit.what === 'shell') {
       if (exit.byUser && this.state.shown.status === 'idle') this.leftByUser.emit();
       else this.runner.setEnded(`The shell ${exit.how}.`);

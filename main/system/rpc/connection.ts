@@ -56,6 +56,10 @@ export class Connection {
     if (!gate || !('event' in message) || gate.passes(message.event)) this.deliver(message);
   };
 
+  get isPairedDevice(): boolean {
+    return this.options.gate !== undefined;
+  }
+
   get signal(): AbortSignal {
     return this.closing.signal;
   }

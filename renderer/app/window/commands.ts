@@ -2,6 +2,7 @@ import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
 import { closedCommands } from '../../features/closed/commands';
 import { editingCommands } from '../../features/commands/editing';
+import { editorCommands } from '../../features/editor/commands';
 import { inboxCommands } from '../../features/inbox/commands';
 import { integrationCommands } from '../../features/integrations/commands';
 import { overviewCommands } from '../../features/overview/commands';
@@ -22,6 +23,7 @@ export const ALL_COMMANDS = {
   ...closedCommands,
   ...worktreeCommands,
   ...editingCommands,
+  ...editorCommands,
   ...inboxCommands,
   ...integrationCommands,
   ...overviewCommands,

@@ -5,6 +5,7 @@ import { ChangedLines } from '../../ui/Git';
 import { spelledOut } from '../../ui/text';
 import { useQuery } from '../machine/useQuery';
 import styles from './Diff.module.css';
+import { FileActions } from './FileActions';
 import { Lines } from './Lines';
 import { notesOn } from './notes';
 import { parsePatch } from './patch';
@@ -17,6 +18,8 @@ interface Props {
   changes: Changes;
   file: ChangedFile | undefined;
 }
+
+const fullPathOf = ({ root }: Changes, { path }: ChangedFile) => `${root}/${path}`;
 
 export function FileDiff({ file, ...props }: Props) {
   const { ref } = props;
@@ -35,6 +38,10 @@ export function FileDiff({ file, ...props }: Props) {
               <bdi dir="ltr">{spelledOut(file.path)}</bdi>
             </h2>
             <ChangedLines git={file} />
+            <FileActions
+              file={{ workspace_id: props.workspaceId, path: fullPathOf(props.changes, file) }}
+              isDeleted={file.change === 'deleted'}
+            />
           </>
         )}
       </header>
@@ -46,7 +53,8 @@ export function FileDiff({ file, ...props }: Props) {
   );
 }
 
-function PatchLoader({ changes, ...props }: Props & { file: ChangedFile }) {
+function PatchLoader(props: Props & { file: ChangedFile }) {
+  const { changes } = props;
   const { path, previous, change } = props.file;
   const params = { workspace_id: props.workspaceId, base: changes.base, file: { path, previous, change } };
   const result = useQuery('changes.patch', params, changes);
@@ -59,10 +67,16 @@ function PatchLoader({ changes, ...props }: Props & { file: ChangedFile }) {
   );
 }
 
-function Contents({ ref, workspaceId, file, patch }: Omit<Props, 'changes'> & { file: ChangedFile; patch: Patch }) {
+function Contents({ ref, workspaceId, changes, file, patch }: Props & { file: ChangedFile; patch: Patch }) {
   const parsed = useMemo(() => parsePatch(patch.hunks), [patch.hunks]);
   return (
-    <Lines scroller={ref} workspaceId={workspaceId} path={file.path} patch={parsed}>
+    <Lines
+      scroller={ref}
+      workspaceId={workspaceId}
+      path={file.path}
+      fullPath={fullPathOf(changes, file)}
+      patch={parsed}
+    >
       {notesOn(file, patch, parsed).map((note) => (
         <p key={note} className={styles.note}>
           <Info />

@@ -5,13 +5,15 @@ import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
 import { languageOf } from '../../ui/grammars';
 import { keepRendered } from '../../ui/virtual-range';
+import { openInEditor } from '../editor/actions';
 import { useMachine } from '../machine/context';
 import { findPlace, placeOf, renumbered } from './anchors';
 import { Comment } from './Comment';
 import { deleteWithUndo, finishEditing, putComment, renumberComment, useComments } from './comments';
 import styles from './Diff.module.css';
 import { DiffBlock } from './DiffBlock';
-import { type Block, numberOf, type ParsedPatch } from './patch';
+import { useShownFile } from './FileActions';
+import { type Block, lineOnDisk, numberOf, type ParsedPatch } from './patch';
 import { type Span, useCursor } from './useCursor';
 import { useKeys } from './useKeys';
 
@@ -21,7 +23,9 @@ const SPOKEN = { insert: 'Added line', delete: 'Removed line', normal: 'Line' };
 interface Props {
   scroller: RefObject<HTMLElement | null>;
   workspaceId: string;
+  /** From the repository's root. */
   path: string;
+  fullPath: string;
   patch: ParsedPatch;
   /** Content to show above the first line. */
   children: ReactNode;
@@ -30,7 +34,7 @@ interface Props {
 /** A page on plain HTTP has no `crypto.randomUUID`. */
 const newCommentId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, children }: Props) {
+export function Lines({ scroller, workspaceId, path, fullPath, patch: { lines, blocks }, children }: Props) {
   const machine = useMachine();
   const all = useComments(workspaceId);
   const comments = useMemo(
@@ -58,9 +62,13 @@ export function Lines({ scroller, workspaceId, path, patch: { lines, blocks }, c
   }
   useEffect(() => () => finishEditing(machine, workspaceId), [workspaceId]);
 
-  const { head, span, events } = useCursor(lines, (chosen: Span) =>
-    edit(commentAt(chosen.last) ?? { id: newCommentId(), path, ...placeOf(lines, chosen), text: '' }),
+  const onDisk = (index: number) => ({ workspace_id: workspaceId, path: fullPath, line: lineOnDisk(blocks, index) });
+  const { head, span, events } = useCursor(
+    lines,
+    (chosen: Span) => edit(commentAt(chosen.last) ?? { id: newCommentId(), path, ...placeOf(lines, chosen), text: '' }),
+    (index) => openInEditor(machine, onDisk(index)),
   );
+  useShownFile(onDisk(head));
   const removeAtCursor = () => remove(commentAt(span.last));
   useKeys({ Delete: removeAtCursor, 'Mod+Backspace': removeAtCursor });
 

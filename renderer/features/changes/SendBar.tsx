@@ -23,6 +23,7 @@ const KEYS = [
   ['J K', 'line'],
   ['N P', 'file'],
   ['C', 'comment'],
+  ['O', 'editor'],
   ['B', 'base'],
   ['Esc', 'close'],
 ];

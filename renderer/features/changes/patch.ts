@@ -24,6 +24,16 @@ export interface ParsedPatch {
 /** A line's number in the new file, or for a removed line, in the old file. */
 export const numberOf = (line: ChangeData): number => (line.type === 'normal' ? line.newLineNumber : line.lineNumber);
 
+/** The line of the file on disk that is at this index of the diff. For a removed line, it is the one that follows. */
+export function lineOnDisk(blocks: Block[], index: number): number | undefined {
+  const first = blocks.findLast(
+    ({ start, hunk }, at) => start <= index && blocks[at - 1]?.hunk.content !== hunk.content,
+  );
+  if (!first) return undefined;
+  const above = blocks.flatMap(({ hunk }) => hunk.changes).slice(first.start, index);
+  return Math.max(1, first.hunk.newStart + above.filter(({ type }) => type !== 'delete').length);
+}
+
 export function parsePatch(hunks: string): ParsedPatch {
   const [file] = parseDiff(HEADER + hunks);
   const lines = file?.hunks.flatMap(({ changes }) => changes) ?? [];

@@ -1,6 +1,7 @@
 // The diff's cursor: the line that the keys act on, and the range that Shift or a drag extends from it.
 import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import type { ChangeData, EventMap } from 'react-diff-view';
+import { asksToOpen } from '../editor/file-links';
 import { useKeys } from './useKeys';
 
 const PAGE_LINES = 20;
@@ -10,8 +11,8 @@ export interface Span {
   last: number;
 }
 
-/** `choose` is called when the user asks to comment on the lines under the cursor. */
-export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
+/** `choose` is called when the user asks to comment on the lines under the cursor, and `open` to edit a line. */
+export function useCursor(lines: ChangeData[], choose: (span: Span) => void, open: (index: number) => void) {
   const changeStarts = useMemo(
     () =>
       lines.flatMap(({ type }, at) => (type !== 'normal' && (lines[at - 1]?.type ?? 'normal') === 'normal' ? at : [])),
@@ -51,23 +52,36 @@ export function useCursor(lines: ChangeData[], choose: (span: Span) => void) {
     return () => window.removeEventListener('mouseup', drop);
   }, []);
 
+  const latestOpen = useRef(open);
+  latestOpen.current = open;
+
   // The handlers stay the same while the cursor moves, so that the viewer redraws only the old and new cursor lines.
   const events = useMemo(() => {
     const pointAt = (line: ChangeData | null, extend: boolean) => {
       const index = lines.indexOf(line as ChangeData);
       setCursor(({ anchor }) => ({ anchor: extend ? anchor : index, head: index }));
     };
+    const openIfAsked = (line: ChangeData | null, { nativeEvent }: MouseEvent) => {
+      if (asksToOpen(nativeEvent)) latestOpen.current(lines.indexOf(line as ChangeData));
+    };
     const extendDrag: EventMap['onMouseEnter'] = ({ change }) => dragging.current && pointAt(change, true);
     const gutterEvents: EventMap = {
       onMouseDown: ({ change }, event: MouseEvent) => {
         if (event.button !== 0) return;
         event.preventDefault();
-        dragging.current = true;
+        dragging.current = !asksToOpen(event.nativeEvent);
         pointAt(change, event.shiftKey);
+        openIfAsked(change, event);
       },
       onMouseEnter: extendDrag,
     };
-    const codeEvents: EventMap = { onClick: ({ change }) => pointAt(change, false), onMouseEnter: extendDrag };
+    const codeEvents: EventMap = {
+      onClick: ({ change }, event: MouseEvent) => {
+        pointAt(change, false);
+        openIfAsked(change, event);
+      },
+      onMouseEnter: extendDrag,
+    };
     return { gutterEvents, codeEvents };
   }, [lines]);
 

@@ -21,6 +21,7 @@ import { Find, type Found } from './Find';
 import { Item } from './Item';
 import type { ChatModel } from './model';
 import styles from './Transcript.module.css';
+import { useFileLinks } from './useFileLinks';
 import { afterLayout, useFollowing } from './useFollowing';
 import { useHighlights } from './useHighlights';
 import { useKeptRows } from './useKeptRows';
@@ -61,6 +62,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     initialMeasurementsCache: place?.sizes,
     rangeExtractor: keepRendered(...kept, found?.index ?? -1),
   });
+  useFileLinks(scroller, chat.paneId);
   const follower = useFollowing(scroller, !place);
   rows.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => !follower.following && end <= (rows.scrollOffset ?? 0);
 

@@ -1,9 +1,12 @@
 import type { SyntheticEvent } from 'react';
+import { useState } from 'react';
 import type { Tab } from '../../../protocol/layout';
 import type { PaneView } from '../../../protocol/view';
 import { startRenaming } from '../../ui/state';
 import { ContextMenu, type MenuItem } from '../commands/ContextMenu';
 import { runCommand } from '../commands/registry';
+import { type FilePlace, fileMenu } from '../editor/actions';
+import { pointedFile } from '../editor/file-links';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { paneName } from '../machine/names';
@@ -39,6 +42,7 @@ const menuOf = (machine: Machine, tab: Tab, pane: PaneView): MenuItem[][] => [
 export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   const machine = useMachine();
   const pane = useView((view) => view.panes[paneId]);
+  const [clickedFile, setClickedFile] = useState<FilePlace | null>(null);
   if (!pane) return null;
   const active = tab.active_pane_id === paneId;
   const activate = () => machine.act('pane.activate', { target: paneId });
@@ -50,7 +54,7 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   }
 
   return (
-    <ContextMenu groups={menuOf(machine, tab, pane)}>
+    <ContextMenu groups={[...(clickedFile ? [fileMenu(machine, clickedFile)] : []), ...menuOf(machine, tab, pane)]}>
       <section
         className={styles.pane}
         aria-label={`${paneName(pane)} ${paneId}`}
@@ -59,6 +63,7 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
         data-status={pane.status.status}
         data-active={active}
         onPointerDownCapture={activate}
+        onContextMenuCapture={() => setClickedFile(pointedFile.current)}
         onFocus={onFocus}
       >
         <PaneHeader tab={tab} pane={pane} />

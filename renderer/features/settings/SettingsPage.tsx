@@ -44,6 +44,12 @@ export function SettingsPage() {
             }
           />
           <SwitchField name="sound" label="Sound" help="A short chime with each alert." />
+          <TextField
+            name="editor"
+            label="Editor"
+            help="The command that opens files, such as code, zed or vim. When empty: $VISUAL, $EDITOR, or one that is installed."
+            placeholder="Automatic"
+          />
         </Group>
         <Group title="Terminal">
           <TextField

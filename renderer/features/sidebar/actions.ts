@@ -3,6 +3,7 @@ import { WAKING } from '../../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { openDialog, showHint, startRenaming, useUi } from '../../ui/state';
 import type { MenuItem } from '../commands/ContextMenu';
+import { fileMenu } from '../editor/actions';
 import type { Machine } from '../machine/machine';
 import { panesOf } from '../machine/selectors';
 import { newTab, showChanges } from '../navigation/navigation';
@@ -100,6 +101,7 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       },
       { label: muted ? 'Unmute' : 'Mute', command: 'workspace.mute', run: () => toggleMuted(machine, workspace) },
     ],
+    fileMenu(machine, { workspace_id: id, path: workspace.path }),
     [{ label: 'Close workspace', command: 'workspace.close', run: () => closeWorkspace(machine, workspace) }],
   ];
 }

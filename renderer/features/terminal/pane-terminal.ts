@@ -68,11 +68,12 @@ export class PaneTerminal {
     moveScrollbarOncePerWrite(terminal);
     swallowQueries(terminal);
     allowCopying(terminal);
-    enableLinks(terminal, this.element);
+    const links = enableLinks(machine, terminal, this.element, paneId);
     forwardInput(machine, terminal, this.element, paneId);
 
     this.configure(settings);
     this.subscriptions = [
+      () => links.dispose(),
       machine.store.subscribe((view, old) => view.settings !== old.settings && this.configure(view.settings)),
       useScheme.subscribe((scheme) => this.recolor(scheme)),
       addVisiblePane({
