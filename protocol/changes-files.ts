@@ -21,3 +21,9 @@ export const plainFile = (path: string): ChangedFile => ({
   executable: null,
   conflicted: false,
 });
+
+export const countsOf = (files: ChangedFile[]) => ({
+  added: files.reduce((sum, { added }) => sum + added, 0),
+  removed: files.reduce((sum, { removed }) => sum + removed, 0),
+  uncompared: files.filter(({ kind }) => kind === 'unfiltered').length,
+});

@@ -1,6 +1,6 @@
 // A workspace's diff, and the comments on it that wait to be sent to its agent.
 import * as z from 'zod';
-import { action, base, id, path, returning } from './method-parts';
+import { action, base, callerAndAgent, id, path, returning, text } from './method-parts';
 
 const SCOPES = ['uncommitted', 'branch'] as const;
 /** `branch` is everything since the branch left its base, committed or not. */
@@ -17,8 +17,11 @@ const fileChange = z.object({
 export type FileChange = z.infer<typeof fileChange>;
 
 export interface ChangedFile extends FileChange {
-  /** `opaque` is binary, or too large to compare. */
-  kind: 'text' | 'opaque' | 'symlink' | 'submodule';
+  /**
+   * `opaque` is binary, or too large to compare. `unfiltered` may have changed, but its git filter could not be run, so
+   * it has no counts and no diff.
+   */
+  kind: 'text' | 'opaque' | 'unfiltered' | 'symlink' | 'submodule';
   added: number;
   removed: number;
   /** Set when the executable bit changed, to what it is now. */
@@ -36,6 +39,10 @@ export interface Changes {
   files: ChangedFile[];
   /** How many more files there are than are listed. */
   omitted: number;
+  /** The programs that only this repository's git settings name, and that were not run. Each is `setting=command`. */
+  unaccepted_programs: string[];
+  /** Git's message, if a filter was run and failed. */
+  filter_failure: string | null;
 }
 
 export interface Patch {
@@ -43,6 +50,8 @@ export interface Patch {
   hunks: string;
   /** The diff is longer than `MAX_PATCH_BYTES`, and was cut there. */
   cut: boolean;
+  /** False for text that is not valid UTF-8. `hunks` then has U+FFFD for what could not be read, or is empty for UTF-16. */
+  utf8: boolean;
   /** The size of the file on disk. */
   bytes: number | null;
 }
@@ -78,6 +87,8 @@ export const changesMethods = {
    */
   'changes.list': returning<Changes | null>()({ workspace_id: id, scope: z.enum(SCOPES).optional() }),
   'changes.patch': returning<Patch>()({ workspace_id: id, base: z.hex().min(40).max(64), file: fileChange }),
+  /** Lets Codemux run these of the `unaccepted_programs` whenever it reads the repository. An agent may not call it. */
+  'changes.accept_programs': action({ workspace_id: id, programs: z.array(text).max(1000), ...callerAndAgent }),
   'comments.list': returning<LineComment[]>()({ workspace_id: id }),
   /** Adds the comment, or replaces the one with its id, and gives the text that is now kept. A blank one is removed. */
   'comments.save': returning<{ text: string }>()({ workspace_id: id, comment, base }),

@@ -9,9 +9,15 @@ import type { BusEntry, PaneStatus } from './status';
 import type { WorkspaceTask } from './tasks';
 import type { Usage } from './usage';
 
+export type GitOperation = 'rebase' | 'merge' | 'cherry-pick' | 'revert' | 'bisect' | 'am';
+
 export interface GitState {
-  /** A short commit id when no branch is checked out. */
+  /** During a rebase or a bisect, the branch that it started on. Otherwise a short commit id when there is no branch. */
   branch: string;
+  /** What git has stopped in the middle of. */
+  operation: GitOperation | null;
+  /** How many files are in conflict. */
+  conflicts: number;
   /**
    * Nothing is uncommitted. The line counts cannot tell this, since a binary, empty or renamed file changes no line.
    */
@@ -21,6 +27,8 @@ export interface GitState {
   removed: number;
   /** There were too many files to count them all, so the true numbers are higher. */
   partial: boolean;
+  /** How many files may have changed, but are not counted because their git filter could not be run. */
+  uncompared: number;
   /** Changes whenever the diff may have changed. */
   stamp: string;
   ahead: number;

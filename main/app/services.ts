@@ -8,6 +8,7 @@ import { start as startAttribution } from '../features/attribution';
 import { withCheckedCallers } from '../features/attribution/callers';
 import { start as startBus } from '../features/bus';
 import type { Host } from '../features/host';
+import { AcceptedPrograms } from '../git/accepted-programs';
 import { Git } from '../git/git';
 import { Launcher, writeCommand } from '../panes/launcher';
 import { Panes } from '../panes/panes';
@@ -79,9 +80,10 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   // The events that come while the app quits stay with the keepers, for its next run.
   shutdown.add(() => terminals.stopEvents());
   const git = new Git(login);
-  const folders = new FolderWatch(git);
+  const acceptedPrograms = new AcceptedPrograms(path.join(paths.home, 'git-programs.json'), notices);
+  const folders = new FolderWatch(git, acceptedPrograms);
   const firstPaint = new FirstPaint(host.mode === 'desktop');
-  const worktrees = new Worktrees({ paths, git, layout, notices });
+  const worktrees = new Worktrees({ paths, git, layout, notices, acceptedPrograms });
   const workspaces = new Workspaces({
     layout,
     panes,
@@ -109,6 +111,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
-    ...{ worktrees, sessions, resolve, connect, workspaceVariables },
+    ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables },
   };
 }

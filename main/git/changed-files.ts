@@ -1,13 +1,15 @@
 // Lists the files that differ from a commit, with their counts of lines.
 import type { ChangedFile, Changes } from '../../protocol/changes';
 import { MAX_CHANGED_FILES, plainFile } from '../../protocol/changes-files';
-import { compare } from './compare';
+import { compare, DIFF } from './compare';
 import type { Repository } from './repository';
+import { unfilteredAmong, untouchedAmong } from './unfiltered';
 
 const CHANGES: Record<string, ChangedFile['change']> = { A: 'added', D: 'deleted', R: 'renamed', T: 'retyped' };
 const KINDS: Record<string, ChangedFile['kind']> = { 120000: 'symlink', 160000: 'submodule' };
 const ABSENT = '000000';
 const EXECUTABLE = '100755';
+const LISTING = ['--raw', '--numstat', '-z'];
 
 /** Parses `--raw --numstat -z`: each file's modes come first, then line counts for the files that really differ. */
 function parse(output: string): ChangedFile[] {
@@ -41,16 +43,43 @@ function parse(output: string): ChangedFile[] {
   return files;
 }
 
+/**
+ * Corrects the files whose filter could not run. The index has the filtered content of one that nobody has touched. Any
+ * other is listed without counts.
+ */
+async function correctUnfiltered(repository: Repository, base: string, files: ChangedFile[]): Promise<ChangedFile[]> {
+  const onDisk = files.filter(({ change, kind }) => change !== 'deleted' && (kind === 'text' || kind === 'opaque'));
+  const unfiltered = await unfilteredAmong(
+    repository,
+    onDisk.map(({ path }) => path),
+  );
+  if (unfiltered.size === 0) return files;
+  const [untouched, staged] = await Promise.all([
+    untouchedAmong(repository, unfiltered),
+    repository.text(...DIFF, '--cached', ...LISTING, base, '--').then(parse),
+  ]);
+  const fromIndex = staged.filter(({ path }) => untouched.has(path));
+  // The old name of a rename is listed as deleted if git could not match it with the unfiltered file.
+  const renamed = new Set(fromIndex.map(({ previous }) => previous));
+  return files
+    .filter(({ path, change }) => !untouched.has(path) && !(change === 'deleted' && renamed.has(path)))
+    .map(
+      (file): ChangedFile => (unfiltered.has(file.path) ? { ...file, kind: 'unfiltered', added: 0, removed: 0 } : file),
+    )
+    .concat(fromIndex);
+}
+
 export async function filesSince(
   repository: Repository,
   base: string,
   maxNewFiles?: number,
 ): Promise<Pick<Changes, 'base' | 'files' | 'omitted'>> {
   const [{ output, nested, skipped }, unmerged] = await Promise.all([
-    compare(repository, { base, flags: ['--raw', '--numstat', '-z'], maxNewFiles }),
+    repository.despiteFilters(() => compare(repository, { base, flags: LISTING, maxNewFiles })),
     repository.text('ls-files', '--unmerged', '-z'),
   ]);
-  const byPath = new Map(parse(output.toString()).map((file) => [file.path, file]));
+  const listed = await correctUnfiltered(repository, base, parse(output.toString()));
+  const byPath = new Map(listed.map((file) => [file.path, file]));
   for (const path of nested) byPath.set(path, { ...plainFile(path), change: 'added', kind: 'submodule' });
   // A conflict is listed also when the file on disk is just as it was.
   for (const [path] of unmerged.matchAll(/(?<=(?:^|\0)[^\t\0]*\t)[^\0]+/g)) {

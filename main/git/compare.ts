@@ -8,7 +8,7 @@ import { codeOf } from '../../protocol/errors';
 import type { Repository } from './repository';
 
 /** Looking inside a submodule would run a git that obeys the submodule's own settings. */
-const DIFF = ['diff-index', '--find-renames', '-l1000', '--no-ext-diff', '--no-textconv', '--ignore-submodules=dirty'];
+export const DIFF = ['diff-index', '--find-renames', '-l1000', '--no-ext-diff', '--ignore-submodules=dirty'];
 
 interface Comparison {
   base: string;
@@ -32,10 +32,7 @@ async function copyIndex(original: string, copy: string): Promise<void> {
 
 export async function compare(repository: Repository, comparison: Comparison) {
   const { base, flags, paths = [], maxBytes, maxNewFiles = MAX_CHANGED_FILES } = comparison;
-  const [listed, original] = await Promise.all([
-    repository.bytes(['ls-files', '--others', '--exclude-standard', '-z', '--', ...paths]),
-    repository.indexFile(),
-  ]);
+  const listed = await repository.bytes(['ls-files', '--others', '--exclude-standard', '-z', '--', ...paths]);
   // Latin-1 keeps every byte of a name as it is.
   const untracked = listed.toString('latin1').split('\0').filter(Boolean);
   const files = untracked.filter((name) => !name.endsWith('/'));
@@ -48,7 +45,7 @@ export async function compare(repository: Repository, comparison: Comparison) {
   const scratch = await mkdtemp(path.join(tmpdir(), 'codemux-index-'));
   try {
     const index = path.join(scratch, 'index');
-    await copyIndex(original, index);
+    await copyIndex(repository.indexFile, index);
     const variables = { GIT_INDEX_FILE: index };
     const input = Buffer.from(entries.join(''), 'latin1');
     await repository.bytes(['update-index', ...refresh, '-z', '--index-info'], { variables, input });

@@ -1,11 +1,13 @@
 // Reads a repository that nobody has vouched for: it writes nothing there, fetches nothing, and runs no program that
-// git's settings name. Codemux reads a folder this way as soon as the user opens it.
+// only the repository names (see programs.ts). Codemux reads a folder this way as soon as the user opens it.
 import { devNull } from 'node:os';
 import path from 'node:path';
 import { MAX_COMPARED_BYTES } from '../../protocol/changes-files';
-import { CodemuxError } from '../../protocol/errors';
+import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { isFolder } from '../system/files';
-import type { Git, RunOptions } from './git';
+import type { AcceptedPrograms } from './accepted-programs';
+import type { Git, RepositoryLocation, RunOptions } from './git';
+import { type Programs, programsIn } from './programs';
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -22,52 +24,64 @@ const VARIABLES = {
   // A partial clone would fetch the objects that it lacks. Older versions of git know only the second variable.
   GIT_NO_LAZY_FETCH: '1',
   GIT_ALLOW_PROTOCOL: '',
+  GIT_LFS_SKIP_SMUDGE: '1',
+  // Filters run in the repository, where `python -m nbstripout` would otherwise prefer a file of that name.
+  PYTHONSAFEPATH: '1',
 };
 
-/** Git has no one switch for all filters, or for all hooks that settings define, so each is turned off by name. */
-function settingsThatDisablePrograms(settingNames: string[]): string[] {
-  const sections = new Set(settingNames.flatMap((name) => name.match(/^(?:filter|hook)\..*\./s) ?? []));
-  return [...sections].flatMap((section) => {
-    if (section.includes('=')) {
-      throw new CodemuxError(
-        'refused',
-        `git's settings ${section}* cannot be turned off; take the = out of their name`,
-      );
-    }
-    const off = section.startsWith('hook') ? ['enabled=false'] : ['clean=', 'smudge=', 'process=', 'required=false'];
-    return off.map((setting) => section + setting);
-  });
-}
-
 export class Repository {
+  /** Why the filters that are allowed have been turned off too, if they have. */
+  filterFailure: string | null = null;
+  programs: Programs;
+
   private constructor(
     private readonly git: Git,
+    /** The top of the checkout. */
     readonly root: string,
-    private readonly settings: string[],
-  ) {}
+    readonly folders: Pick<RepositoryLocation, 'gitFolder' | 'commonFolder'>,
+    private readonly programsWithout: (failedFilters: string[]) => Programs,
+  ) {
+    this.programs = programsWithout([]);
+  }
 
   /** The repository that holds `folder`, or null if none does. */
-  static async around(git: Git, folder: string): Promise<Repository | null> {
+  static async around(git: Git, folder: string, accepted?: AcceptedPrograms): Promise<Repository | null> {
     if (!isFolder(folder)) throw new CodemuxError('not_found', `${folder} is gone; restore it, or close the workspace`);
-    try {
-      const [root, names] = await Promise.all([
-        git.run(folder, ['rev-parse', '--show-toplevel']),
-        git.list(folder, ['config', '--list', '--name-only', '-z']),
-      ]);
-      return new Repository(git, root, [...SETTINGS, ...settingsThatDisablePrograms(names)]);
-    } catch (error) {
-      if (error instanceof CodemuxError && /not a git repository \(or|in a work tree/.test(error.message)) return null;
-      throw error;
-    }
+    const location = await git.locate(folder);
+    if (!location?.top) return null;
+    const settings = await git.run(folder, ['config', '--list', '--show-scope', '-z']);
+    const programsWithout = (failed: string[]) =>
+      programsIn(settings, accepted?.of(location.commonFolder) ?? [], failed);
+    return new Repository(git, location.top, location, programsWithout);
   }
 
   bytes(args: string[], options: Pick<RunOptions, 'input' | 'maxBytes' | 'variables'> = {}): Promise<Buffer> {
     const variables = { ...VARIABLES, ...options.variables };
-    return this.git.bytes(this.root, args, { ...options, settings: this.settings, variables });
+    return this.git.bytes(this.root, args, {
+      ...options,
+      settings: [...SETTINGS, ...this.programs.settings],
+      variables,
+    });
   }
 
-  text(...args: string[]): Promise<string> {
-    return this.git.run(this.root, args, { settings: this.settings, variables: VARIABLES });
+  async text(...args: string[]): Promise<string> {
+    return (await this.bytes(args)).toString().replace(/\n$/, '');
+  }
+
+  /**
+   * For reads of the working tree. Git gives up when a filter fails or is not installed. The read is then repeated with
+   * the filters off, so that all other files can still be shown.
+   */
+  async despiteFilters<Result>(read: () => Promise<Result>): Promise<Result> {
+    try {
+      return await read();
+    } catch (error) {
+      const { on } = this.programs.filters;
+      if (codeOf(error) !== 'refused' || on.length === 0) throw error;
+      this.filterFailure = messageOf(error);
+      this.programs = this.programsWithout(on);
+      return read();
+    }
   }
 
   /** The id of the last commit. Before the first commit, the id of the empty tree. */
@@ -77,7 +91,7 @@ export class Repository {
     );
   }
 
-  async indexFile(): Promise<string> {
-    return path.resolve(this.root, await this.text('rev-parse', '--git-path', 'index'));
+  get indexFile(): string {
+    return path.join(this.folders.gitFolder, 'index');
   }
 }

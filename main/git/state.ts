@@ -2,14 +2,23 @@
 import { createHash } from 'node:crypto';
 import { lstat } from 'node:fs/promises';
 import path from 'node:path';
+import { countsOf } from '../../protocol/changes-files';
 import { asDetail } from '../../protocol/text';
 import type { GitState } from '../../protocol/view';
 import { filesSince } from './changed-files';
-import type { Git } from './git';
-import { Repository } from './repository';
+import { operationIn } from './operation';
+import type { Repository } from './repository';
 
 /** Cards update in the background, so they must not read all of a large data folder that git does not ignore. */
 const MAX_NEW_FILES = 1000;
+
+const STATUS = [
+  ...['status', '--porcelain=v2', '-z', '--branch', '--no-renames', '--untracked-files=normal', '--ignored=matching'],
+  // Looking inside a submodule would run a git that obeys the submodule's own settings.
+  '--ignore-submodules=dirty',
+];
+
+type Summary = Pick<GitState, 'clean' | 'added' | 'removed' | 'partial' | 'uncompared' | 'stamp'>;
 
 async function lastWrite(file: string): Promise<string> {
   const stats = await lstat(file).catch(() => null);
@@ -17,13 +26,13 @@ async function lastWrite(file: string): Promise<string> {
 }
 
 /** The `stamp` differs whenever the diff may, also when a line is rewritten and the counts stay the same. */
-async function summaryOf(repository: Repository): Promise<Pick<GitState, 'added' | 'removed' | 'partial' | 'stamp'>> {
+async function summaryOf(repository: Repository): Promise<Summary> {
   const changes = await filesSince(repository, await repository.head(), MAX_NEW_FILES);
   const writes = await Promise.all(changes.files.map((file) => lastWrite(path.join(repository.root, file.path))));
-  const total = (count: 'added' | 'removed') => changes.files.reduce((sum, file) => sum + file[count], 0);
   return {
-    added: total('added'),
-    removed: total('removed'),
+    // With a filter turned off, `git status` also lists files that nobody has touched.
+    clean: repository.programs.filters.off.length > 0 && changes.files.length === 0,
+    ...countsOf(changes.files),
     partial: changes.omitted > 0,
     stamp: createHash('sha256')
       .update(JSON.stringify([changes, writes]))
@@ -32,21 +41,24 @@ async function summaryOf(repository: Repository): Promise<Pick<GitState, 'added'
   };
 }
 
-/** Null outside a repository. */
-export async function readGitState(git: Git, folder: string): Promise<GitState | null> {
-  const repository = await Repository.around(git, folder);
-  if (!repository) return null;
-  // Looking inside a submodule would run a git that obeys the submodule's own settings.
-  const flags = ['--porcelain=v2', '--branch', '--untracked-files=normal', '--ignore-submodules=dirty'];
-  const status = await repository.text('status', ...flags);
-  const header = (name: string) => status.match(new RegExp(`^# branch\\.${name} (.*)$`, 'm'))?.[1] ?? '';
+/** `ignored` has the paths that git ignores, from the repository's root. Those of folders end in a slash. */
+export async function readGitState(repository: Repository): Promise<{ state: GitState; ignored: string[] }> {
+  const rows = (await repository.despiteFilters(() => repository.text(...STATUS))).split('\0');
+  const after = (start: string) => rows.flatMap((row) => (row.startsWith(start) ? row.slice(start.length) : []));
+  const header = (name: string) => after(`# branch.${name} `)[0] ?? '';
   const [, ahead = 0, behind = 0] = header('ab').match(/\+(\d+) -(\d+)/) ?? [];
-  const isClean = !/^[^#]/m.test(status);
-  return {
-    branch: header('head') === '(detached)' ? header('oid').slice(0, 7) : asDetail(header('head')),
-    clean: isClean,
-    ...(isClean ? { added: 0, removed: 0, partial: false, stamp: header('oid') } : await summaryOf(repository)),
+  const operation = await operationIn(repository);
+  const branch = header('head') === '(detached)' ? operation?.branch || header('oid').slice(0, 7) : header('head');
+  const summary: Summary = rows.some((row) => /^[^#!]/.test(row))
+    ? await summaryOf(repository)
+    : { clean: true, added: 0, removed: 0, partial: false, uncompared: 0, stamp: header('oid') };
+  const state = {
+    branch: asDetail(branch),
+    operation: operation?.name ?? null,
+    conflicts: after('u ').length,
+    ...summary,
     ahead: Number(ahead),
     behind: Number(behind),
   };
+  return { state, ignored: after('! ') };
 }

@@ -1,20 +1,27 @@
 // Keeps each workspace's branch and change counts current. A folder is read when something suggests a change.
-import { type FSWatcher, watch } from 'node:fs';
+import type { FSWatcher } from 'node:fs';
+import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { codeOf } from '../../protocol/errors';
 import type { WorkspaceView } from '../../protocol/view';
+import type { AcceptedPrograms } from '../git/accepted-programs';
 import type { Git } from '../git/git';
+import { isSameFolder } from '../git/project-folder';
+import { Repository } from '../git/repository';
 import { readGitState } from '../git/state';
 import { Emitter } from '../system/emitter';
 import { isFolder } from '../system/files';
 import { Queue } from '../system/queue';
+import { systemBudget, TreeWatch, tryWatch } from './tree-watch';
 
 type FolderState = Pick<WorkspaceView, 'git' | 'git_waiting' | 'missing'>;
 
 interface WatchedFolder {
   state: FolderState;
+  /** On the git folder, and on the folder itself unless `tree` covers it. */
   watchers: FSWatcher[];
+  tree: TreeWatch | null;
   /** Set during a read, and during the pause after a slow one. `readAgain` asks for another read afterwards. */
   busy: { readAgain: boolean } | null;
 }
@@ -40,8 +47,16 @@ export class FolderWatch {
   private readonly stale = new Set<string>();
   private readonly firstReads = new Queue();
   private timer: NodeJS.Timeout | null = null;
+  private readonly budget = systemBudget();
 
-  constructor(private readonly git: Git) {}
+  constructor(
+    private readonly git: Git,
+    private readonly accepted?: AcceptedPrograms,
+  ) {
+    accepted?.changed.on(() => {
+      for (const folder of this.folders.keys()) this.markStale(folder);
+    });
+  }
 
   stateOf(folder: string): FolderState {
     return this.folders.get(folder)?.state ?? UNREAD;
@@ -49,14 +64,15 @@ export class FolderWatch {
 
   /** Follows these folders and no others. */
   follow(wanted: string[]): void {
-    for (const [folder, { watchers }] of this.folders) {
+    for (const [folder, { watchers, tree }] of this.folders) {
       if (wanted.includes(folder)) continue;
       for (const watcher of watchers) watcher.close();
+      tree?.close();
       this.folders.delete(folder);
     }
     for (const folder of wanted) {
       if (this.folders.has(folder)) continue;
-      this.folders.set(folder, { state: UNREAD, watchers: [], busy: null });
+      this.folders.set(folder, { state: UNREAD, watchers: [], tree: null, busy: null });
       // A new card is read without waiting for the pause to end.
       void this.firstReads.run(() => this.readOrMoveOn(folder));
     }
@@ -65,6 +81,11 @@ export class FolderWatch {
   markStale(folder: string): void {
     this.stale.add(folder);
     this.timer ??= setTimeout(() => this.readStale(), DEBOUNCE_MS).unref();
+  }
+
+  /** For when the user returns from another program, which may have edited files where there is no watch. */
+  markUnwatchedStale(): void {
+    for (const [folder, { tree, state }] of this.folders) if (state.git && !tree?.isComplete) this.markStale(folder);
   }
 
   private async readStale(): Promise<void> {
@@ -98,13 +119,13 @@ export class FolderWatch {
     const overdue = setTimeout(() => this.update(entry, { git_waiting: true }), OVERDUE_MS).unref();
     try {
       const missing = !isFolder(folder);
-      const repository = missing ? null : await this.git.repositoryOf(folder);
+      const repository = missing ? null : await Repository.around(this.git, folder, this.accepted);
       if (this.folders.get(folder) !== entry) return;
-      // The watchers are replaced on each read, since the folder may have been replaced or have become a repository.
-      const previous = entry.watchers;
-      entry.watchers = [folder, repository?.gitFolder].flatMap((target) => (target ? this.watch(target, folder) : []));
-      for (const watcher of previous) watcher.close();
-      this.update(entry, { missing, git: repository && (await readGitState(this.git, folder)), git_waiting: false });
+      this.watch(folder, entry, repository);
+      const read = repository && (await readGitState(repository));
+      clearTimeout(overdue);
+      this.update(entry, { missing, git: read?.state ?? null, git_waiting: false });
+      if (read) await entry.tree?.update(read.ignored);
     } catch (error) {
       // The card keeps its last state. After a time-out, `git_waiting` causes another read.
       this.update(entry, { missing: !isFolder(folder), git_waiting: codeOf(error) === 'timeout' });
@@ -120,14 +141,18 @@ export class FolderWatch {
     this.changed.emit();
   }
 
-  /** Watches one level only: watching whole trees would use up the system's watches. */
-  private watch(target: string, folder: string): FSWatcher[] {
-    try {
-      const markStale = () => this.markStale(folder);
-      return [watch(target, { persistent: false }, markStale).on('error', markStale)];
-    } catch {
-      // The folder is gone, or the system has no watches left. Commands, agents' turns and clicks still cause a read.
-      return [];
+  /** The watchers are replaced on each read, since the folder may have been replaced or have become a repository. */
+  private watch(folder: string, entry: WatchedFolder, repository: Repository | null): void {
+    const markStale = () => this.markStale(folder);
+    // A home folder that is a repository for dotfiles is huge, and its caches never rest.
+    const root = repository && !isSameFolder(repository.root, homedir()) ? repository.root : undefined;
+    if (entry.tree?.root !== root) {
+      entry.tree?.close();
+      entry.tree = root ? new TreeWatch(root, markStale, this.budget) : null;
     }
+    const previous = entry.watchers;
+    const targets = [entry.tree?.isWatching ? undefined : folder, repository?.folders.gitFolder];
+    entry.watchers = targets.flatMap((target) => (target && tryWatch(target, markStale)) || []);
+    for (const watcher of previous) watcher.close();
   }
 }

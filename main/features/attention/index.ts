@@ -6,6 +6,7 @@ import type { Manifests } from '../../agents/manifests';
 import type { Panes } from '../../panes/panes';
 import type { Questions } from '../../panes/questions/questions';
 import type { Connection, Handlers } from '../../system/rpc/connection';
+import type { FolderWatch } from '../../workspaces/folder-watch';
 import { activePaneId, activeTabOf, moveWorkspace, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { WindowSessions } from '../../workspaces/window-sessions';
@@ -26,6 +27,7 @@ interface Dependencies {
   host: Host;
   layout: LayoutStore;
   workspaces: Workspaces;
+  folders: FolderWatch;
   panes: Panes;
   manifests: Manifests;
   bus: LiveBus;
@@ -61,6 +63,7 @@ export function start(
       if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
       attention.setFocus(window, focus);
       presence.setFocus(window, focused);
+      if (focused) deps.folders.markUnwatchedStale();
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },
     'sidebar.update': ({ width, collapsed }, window) =>

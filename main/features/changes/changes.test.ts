@@ -109,7 +109,8 @@ test('odd names and contents come through as they are', async () => {
     expect(files[`${name}+`].hunks).toBe(`@@ -0,0 +1 @@\n+${index}`);
   }
   expect(files.crlf.hunks).toBe('@@ -0,0 +1,2 @@\n+a\r\n+b\r');
-  expect(files.latin.hunks).toContain('+café');
+  expect(files.latin).toMatchObject({ utf8: false, hunks: expect.stringContaining('+caf\ufffd') });
+  expect(files.crlf.utf8).toBe(true);
   expect(files.patch.hunks).toBe('@@ -0,0 +1,2 @@\n+x\rdiff --git a b\n+@@ -1 +1 @@');
 });
 
@@ -192,14 +193,23 @@ test('a branch is compared with the point at which it left its nearest base', as
   expect(await summary('branch', at('../stacked'))).toEqual(['branch', 'feature', 'above']);
 });
 
+test('UTF-16 is told apart from binary, and a cut inside a character is no fault of the encoding', async () => {
+  const { write, read } = project({ a: '' });
+  write({ wide: Buffer.from('\ufeffa\n', 'utf16le'), image: '\0\x01' });
+  for (const padding of ['', 'x', 'xx'])
+    write({ [`long${padding.length}`]: padding + '€'.repeat(MAX_PATCH_BYTES / 2) });
+  const files = Object.values(await read());
+  expect(files.filter(({ utf8 }) => !utf8)).toMatchObject([{ path: 'wide', kind: 'opaque' }]);
+  expect(files.filter(({ cut }) => cut)).toHaveLength(3);
+});
+
 test("reading changes nothing, runs nothing, and is deaf to the user's taste in diffs", async () => {
-  const { home, root, env, at, git, write, commit, read } = project({ a: 'one\n\ntwo\n', same: 'same\n' });
+  const { home, root, env, git, write, commit, read } = project({ a: 'one\n\ntwo\n', same: 'same\n' });
   const library = project({ '.gitattributes': '* filter=inner\n', code: 'v1\n' });
   git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'library');
   commit({ '.gitattributes': 'a diff=shown filter=kept\nnew filter=piped\nsame filter=kept\n' });
   git('-C', 'library', 'commit', '--allow-empty', '--message=Next');
   write({ a: 'one\n\n2\n', new: 'new\n', 'library/code': 'v2\n' });
-  fs.utimesSync(at('same'), 1, 1);
   const expected = await read();
   expect(Object.keys(expected)).toEqual(['a', 'library', 'new']);
   expect(expected.library).toMatchObject({ kind: 'submodule', hunks: expect.stringContaining('+Subproject commit') });
@@ -219,7 +229,8 @@ test("reading changes nothing, runs nothing, and is deaf to the user's taste in 
   write({ '.git/index.lock': '' });
 
   const before = snapshot(root);
-  expect(await read()).toEqual(expected);
+  const uncompared = { kind: 'unfiltered', hunks: '', added: 0 };
+  expect(await read()).toEqual({ ...expected, new: { ...expected.new, ...uncompared } });
   expect(snapshot(root)).toEqual(before);
   expect(fs.existsSync(`${spy}.log`)).toBe(false);
   git('ls-files');

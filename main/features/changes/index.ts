@@ -3,6 +3,7 @@
 import path from 'node:path';
 import { mergeEdit } from '../../../protocol/edits';
 import { CodemuxError } from '../../../protocol/errors';
+import type { AcceptedPrograms } from '../../git/accepted-programs';
 import type { Git } from '../../git/git';
 import { Repository } from '../../git/repository';
 import type { HomePaths } from '../../system/home';
@@ -23,9 +24,10 @@ interface Dependencies {
   layout: LayoutStore;
   closed: ClosedList;
   git: Git;
+  acceptedPrograms: AcceptedPrograms;
 }
 
-export function start({ paths, notices, layout, closed, git }: Dependencies): Feature {
+export function start({ paths, notices, layout, closed, git, acceptedPrograms }: Dependencies): Feature {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
   // A workspace's comments last for as long as it is open or can be reopened.
   closed.store.changed.on(({ removed }) => {
@@ -33,7 +35,7 @@ export function start({ paths, notices, layout, closed, git }: Dependencies): Fe
   });
 
   const workspace = (id: string) => workspaceIn(layout.current, id);
-  const repositoryOf = async (id: string) => Repository.around(git, workspace(id).path);
+  const repositoryOf = async (id: string) => Repository.around(git, workspace(id).path, acceptedPrograms);
 
   const followers = new Followers();
   const tellOthers = (window: Connection, workspace_id: string) =>
@@ -48,6 +50,13 @@ export function start({ paths, notices, layout, closed, git }: Dependencies): Fe
       const repository = await repositoryOf(workspace_id);
       if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
       return readPatch(repository, base, file);
+    },
+    'changes.accept_programs': async ({ workspace_id, programs, by_agent }) => {
+      if (by_agent) throw new CodemuxError('refused', "an agent may not accept a repository's programs; ask the user");
+      const repository = await repositoryOf(workspace_id);
+      if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
+      const shown = repository.programs.unaccepted.filter((program) => programs.includes(program));
+      acceptedPrograms.add(repository.folders.commonFolder, shown);
     },
     'comments.list': ({ workspace_id }, window) => {
       followers.add(window);

@@ -11,6 +11,8 @@ export async function listChanges(repository: Repository, wanted?: Scope): Promi
     scope,
     base_branch: branch?.name ?? null,
     ...(await filesSince(repository, base)),
+    unaccepted_programs: repository.programs.unaccepted,
+    filter_failure: repository.filterFailure,
   });
   if (wanted === 'branch' && branch) return since('branch', branch.fork);
   const uncommitted = await since('uncommitted', head);

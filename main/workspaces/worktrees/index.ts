@@ -4,7 +4,9 @@ import path from 'node:path';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
 import type { Branches } from '../../../protocol/worktrees';
+import type { AcceptedPrograms } from '../../git/accepted-programs';
 import type { Git } from '../../git/git';
+import { Repository } from '../../git/repository';
 import { isFolder } from '../../system/files';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
@@ -55,6 +57,7 @@ interface Parts {
   git: Git;
   layout: LayoutStore;
   notices: Notices;
+  acceptedPrograms?: AcceptedPrograms;
 }
 
 export class Worktrees {
@@ -196,6 +199,12 @@ export class Worktrees {
     const others = [...checkouts, ...this.claims, ...unfinished.map(({ record }) => record)];
     const taken = new Set(others.map(({ folder }) => realFolder(folder)));
     return freeFolder(wanted, (folder) => existsSync(folder) || taken.has(realFolder(folder)));
+  }
+
+  /** The checkout has just run the repository's filters and hooks, so counting its changes may run those filters too. */
+  private async acceptFilters(top: string): Promise<void> {
+    const repository = await Repository.around(this.parts.git, top).catch(() => null);
+    if (repository) this.parts.acceptedPrograms?.add(repository.folders.commonFolder, repository.programs.unaccepted);
   }
 
   /** The worktree that Codemux made for the branch earlier. Refuses a branch that is checked out anywhere else. */

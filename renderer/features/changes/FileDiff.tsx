@@ -6,6 +6,7 @@ import { spelledOut } from '../../ui/text';
 import { useQuery } from '../machine/useQuery';
 import styles from './Diff.module.css';
 import { FileActions } from './FileActions';
+import { FilterNote } from './FilterNote';
 import { Lines } from './Lines';
 import { notesOn } from './notes';
 import { parsePatch } from './patch';
@@ -77,6 +78,7 @@ function Contents({ ref, workspaceId, changes, file, patch }: Props & { file: Ch
       fullPath={fullPathOf(changes, file)}
       patch={parsed}
     >
+      {file.kind === 'unfiltered' && <FilterNote workspaceId={workspaceId} changes={changes} />}
       {notesOn(file, patch, parsed).map((note) => (
         <p key={note} className={styles.note}>
           <Info />

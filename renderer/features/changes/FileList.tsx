@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { MessageSquare } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useId, useRef } from 'react';
 import type { ChangedFile, LineComment } from '../../../protocol/changes';
+import { countsOf } from '../../../protocol/changes-files';
 import { ChangedLines } from '../../ui/Git';
 import { counted, spelledOut } from '../../ui/text';
 import { keepRendered } from '../../ui/virtual-range';
@@ -95,7 +96,7 @@ function FileRow({ file, comments }: { file: ChangedFile; comments: number }) {
           {comments}
         </span>
       )}
-      <ChangedLines git={file} />
+      <ChangedLines git={countsOf([file])} />
     </>
   );
 }

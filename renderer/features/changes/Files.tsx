@@ -1,8 +1,8 @@
 // The list of files beside the diff of the chosen one.
 import { Search } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
-import type { ChangedFile, Changes } from '../../../protocol/changes';
-import { plainFile } from '../../../protocol/changes-files';
+import type { Changes } from '../../../protocol/changes';
+import { countsOf, plainFile } from '../../../protocol/changes-files';
 import { ChangedLines } from '../../ui/Git';
 import { counted } from '../../ui/text';
 import { useMachine } from '../machine/context';
@@ -15,8 +15,6 @@ import { useKeys } from './useKeys';
 
 /** The path of the file that was last shown, by workspace id. */
 const lastChosenOf = perMachine(() => new Map<string, string>());
-
-const total = (files: ChangedFile[], column: 'added' | 'removed') => files.reduce((sum, file) => sum + file[column], 0);
 
 export function Files({ workspaceId, changes }: { workspaceId: string; changes: Changes }) {
   const machine = useMachine();
@@ -91,7 +89,7 @@ export function Files({ workspaceId, changes }: { workspaceId: string; changes: 
             {counted(changes.files.length, 'file')}
             {changes.omitted > 0 && `, and ${changes.omitted.toLocaleString('en')} more that are not listed`}
           </span>
-          <ChangedLines git={{ added: total(changes.files, 'added'), removed: total(changes.files, 'removed') }} />
+          <ChangedLines git={countsOf(changes.files)} />
         </p>
       </div>
       <FileDiff ref={diff} workspaceId={workspaceId} changes={changes} file={file} />

@@ -69,9 +69,9 @@ function decoded(address: string): string {
 
 /** What a link's address may refer to. The address is a `file://` one, or a path as Markdown links write it. */
 export function referencesIn(address: string): Reference[] {
-  const isUrl = /^file:/i.test(address);
-  return candidatesAt(address, 0)
-    .filter(({ end }) => end === address.length)
-    .map(({ path, line, column }) => ({ path: isUrl ? path : decoded(path), line, column }))
-    .sort((a, b) => Number(!a.line) - Number(!b.line));
+  const asPath = (text: string) => (/^file:/i.test(text) ? text : decoded(text));
+  const at = address.search(/(:\d+(:\d+|-\d+)?|#[LC\d-]+)$/);
+  const { line, column } = positionIn(address.slice(at));
+  const withPosition = at > 0 && line ? [{ path: asPath(address.slice(0, at)), line, column }] : [];
+  return [...withPosition, { path: asPath(address) }].filter(({ path }) => path && path.length <= MAX_PATH_CHARS);
 }

@@ -7,7 +7,7 @@ import type { Status } from '../../../protocol/status';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { Avatar } from '../../ui/Avatar';
 import { Button, IconButton } from '../../ui/Button';
-import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
+import { Branch, ChangedLines, hasChanges, Operation } from '../../ui/Git';
 import { useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { Sentence } from '../integrations/Sentence';
@@ -134,6 +134,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
         </p>
       )}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
+      <Operation git={workspace.git} />
       {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
       <div className={styles.foot}>
         <Place workspace={workspace} />

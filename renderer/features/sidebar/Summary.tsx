@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { lineOf } from '../../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
-import { Branch, ChangedLines, hasChanges } from '../../ui/Git';
+import { Branch, ChangedLines, hasChanges, operationLabel } from '../../ui/Git';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { UsageFacts } from '../../ui/usage/Usage';
 import { useView } from '../machine/context';
@@ -35,6 +35,7 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
             </Fact>
           </>
         )}
+        {git && operationLabel(git) && <Fact name="Git">{operationLabel(git)}</Fact>}
         {git_waiting && <Fact name="Git">Waiting for an answer</Fact>}
         <Fact name={missing ? 'Missing folder' : 'Folder'}>
           <span className="truncate-start">
