@@ -10,6 +10,7 @@ const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
+  'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
 
@@ -125,6 +126,7 @@ export const PREPARATIONS = {
   'inbox.resolve': async (codemux) => ({ item_id: (await codemux.call('inbox.notify', { text: 'Built' })).id }),
   'remote.on': () => ({ url: null }),
   'remote.revoke': () => ({ all: true }),
+  'editor.open': (codemux) => codemux.call('settings.update', { editor: 'true' }),
   'changes.patch': (codemux) => ({
     base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
     file: { path: 'README.md', previous: null, change: 'modified' },

@@ -88,7 +88,7 @@ test('find reaches into the scrollback', async ({ page, pane }) => {
 test('only web links open, and only with the modifier', async ({ codemux, page, pane }) => {
   const link = (url, text) => `\x1b]8;;${url}\x1b\\${text}\x1b]8;;\x1b\\\r\n`;
   const output = [
-    link('file:///etc/hosts', 'local'),
+    link('file:///no/such/file', 'local'),
     link('javascript:alert(1)', 'script'),
     link('https://example.com/real', 'labelled'),
     'http://example.com/plain\r\n',

@@ -189,6 +189,8 @@ export const methods = {
     ...targeted,
     text,
     shell: z.boolean().optional(),
+    /** For text that quotes code or other people: the agent does not attach the file that an `@name` in it may name. */
+    literal: z.boolean().optional(),
     wait: z.boolean().optional(),
     timeout_ms,
   }),

@@ -1,6 +1,8 @@
 // Sends a prompt or a command for a script or another agent, and optionally waits for the turn that it starts.
 import { CodemuxError } from '../../protocol/errors';
 import type { SendResult } from '../../protocol/send';
+import { definitionOf } from '../agents/definitions';
+import { withoutMentions } from '../agents/shared/mentions';
 import { pastable } from '../terminals/keeper/input';
 import { entryOf } from './bus-entry';
 import { type AnyPane, asTerminal } from './kinds';
@@ -21,13 +23,16 @@ export function asPrompt(text: string): string {
   return prompt;
 }
 
+const agentOf = (pane: AnyPane) => (pane.kind === 'chat' ? pane.agent : pane.state.agent);
+
 export async function send(
   pane: AnyPane,
-  request: { text: string; shell?: boolean; wait?: boolean },
+  request: { text: string; shell?: boolean; literal?: boolean; wait?: boolean },
   limits: WaitLimits,
 ): Promise<SendResult> {
   const { shell, wait } = request;
-  const text = shell ? asTyped(request.text) : asPrompt(request.text);
+  const mention = request.literal ? definitionOf(agentOf(pane))?.mentions?.[pane.kind] : undefined;
+  const text = shell ? asTyped(request.text) : withoutMentions(asPrompt(request.text), mention);
   const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
   if (!wait) return entryOf(pane);
   return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);

@@ -7,9 +7,13 @@ import { claudeLimits } from './limits';
 import manifest from './manifest.json';
 import { usage } from './usage';
 
+/** A mention starts only after a space, or after Chinese or Japanese punctuation. */
+const MENTION = /(?<=^|[\s。、？！])@(?=\S)/g;
+
 export const claude: AgentDefinition = {
   position: 1,
   manifest,
+  mentions: { terminal: MENTION, chat: MENTION },
   adapter: claudeAdapter,
   installer,
   answering: () => new ClaudeRequestReader(),

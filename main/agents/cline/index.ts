@@ -1,4 +1,5 @@
 import type { AgentDefinition } from '../shared/definition';
+import { AT_SIGN_BEFORE_WORD } from '../shared/mentions';
 import { clineAdapter } from './adapter';
 import { readClineBox } from './input-box';
 import { installer } from './installer';
@@ -8,6 +9,7 @@ import { usage } from './usage';
 /** The manifest ends a first prompt with a space, or Cline would take a prompt such as `update` for a subcommand. */
 export const cline: AgentDefinition = {
   manifest,
+  mentions: { terminal: AT_SIGN_BEFORE_WORD, chat: AT_SIGN_BEFORE_WORD },
   adapter: clineAdapter,
   installer,
   loadChat: () => import('./chat'),

@@ -1,4 +1,5 @@
 import type { AgentDefinition } from '../shared/definition';
+import { AT_SIGN_BEFORE_WORD } from '../shared/mentions';
 import { copilotAdapter } from './adapter';
 import { readCopilotBox } from './input-box';
 import { installer } from './installer';
@@ -8,6 +9,7 @@ import { usage } from './usage';
 export const copilot: AgentDefinition = {
   position: 6,
   manifest,
+  mentions: { terminal: AT_SIGN_BEFORE_WORD },
   adapter: copilotAdapter,
   installer,
   loadChat: () => import('./chat'),

@@ -1,4 +1,5 @@
 import type { AgentDefinition } from '../shared/definition';
+import { EVERY_AT_SIGN } from '../shared/mentions';
 import { geminiAdapter } from './adapter';
 import { readGeminiBox } from './input-box';
 import { installer } from './installer';
@@ -8,6 +9,8 @@ import { usage } from './usage';
 export const gemini: AgentDefinition = {
   position: 3,
   manifest,
+  // It searches the project for whatever follows, also in `a@b.c`, and attaches the first file with a similar name.
+  mentions: { terminal: EVERY_AT_SIGN },
   adapter: geminiAdapter,
   installer,
   loadChat: () => import('./chat'),

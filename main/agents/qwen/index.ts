@@ -1,4 +1,5 @@
 import type { AgentDefinition } from '../shared/definition';
+import { EVERY_AT_SIGN } from '../shared/mentions';
 import { qwenAdapter } from './adapter';
 import { qwenRequestReader } from './answering';
 import { readQwenBox } from './input-box';
@@ -8,6 +9,7 @@ import { usage } from './usage';
 
 export const qwen: AgentDefinition = {
   manifest,
+  mentions: { terminal: EVERY_AT_SIGN },
   adapter: qwenAdapter,
   installer,
   answering: () => qwenRequestReader,

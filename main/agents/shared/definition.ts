@@ -4,6 +4,7 @@ import type { Footer } from './footer';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
 import type { LimitSource } from './limits';
+import type { Mentions } from './mentions';
 import type { RequestReader } from './request-reader';
 import type { UsageSource } from './usage';
 
@@ -26,6 +27,8 @@ export interface AgentDefinition {
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
   readInputBox?: BoxReader;
   footer?: Footer;
+  /** The at signs that Codemux escapes in text that it quotes, such as a review comment. */
+  mentions?: Mentions;
   /** How to learn when a usage limit resets, in a terminal. */
   limits?: LimitSource;
   /** Where its context fill, tokens and cost come from, in a terminal. */

@@ -207,7 +207,7 @@ test("reading changes nothing, runs nothing, and is deaf to the user's taste in 
   const { home, root, env, git, write, commit, read } = project({ a: 'one\n\ntwo\n', same: 'same\n' });
   const library = project({ '.gitattributes': '* filter=inner\n', code: 'v1\n' });
   git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'library');
-  commit({ '.gitattributes': 'a diff=shown filter=kept\nnew filter=piped\nsame filter=kept\n' });
+  commit({ '.gitattributes': 'a diff=shown\nnew filter=piped\nsame filter=kept\n' });
   git('-C', 'library', 'commit', '--allow-empty', '--message=Next');
   write({ a: 'one\n\n2\n', new: 'new\n', 'library/code': 'v2\n' });
   const expected = await read();

@@ -18,7 +18,7 @@ export class ChatPane extends Pane {
   readonly kind = 'chat';
   readonly isLive = true;
   readonly chat: Chat;
-  private readonly agent: string;
+  readonly agent: string;
   private readonly label: string;
   private readonly monitors = this.createMonitors({
     endable: () => this.endable(),

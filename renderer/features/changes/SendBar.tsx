@@ -82,7 +82,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
     try {
       if (new Blob([JSON.stringify(text)]).size > MAX_PROMPT_BYTES)
         throw new Error('they are over 1 MiB; shorten some');
-      await machine.client.call('pane.send', { target: agent.id, text });
+      await machine.client.call('pane.send', { target: agent.id, text, literal: true });
       // A comment that was edited during the call has not been sent in its new form, so it stays.
       const isAsSent = (now: LineComment) => comments.some(({ id, text }) => id === now.id && text === now.text);
       removeComments(machine, workspaceId, commentsOf(machine, workspaceId).filter(isAsSent));
