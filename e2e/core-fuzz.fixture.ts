@@ -126,7 +126,7 @@ export const PREPARATIONS = {
   'inbox.resolve': async (codemux) => ({ item_id: (await codemux.call('inbox.notify', { text: 'Built' })).id }),
   'remote.on': () => ({ url: null }),
   'remote.revoke': () => ({ all: true }),
-  'editor.open': (codemux) => codemux.call('settings.update', { editor: 'true' }),
+  'editor.open': (codemux) => codemux.call('settings.update', { editor: 'inert' }),
   'changes.patch': (codemux) => ({
     base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
     file: { path: 'README.md', previous: null, change: 'modified' },

@@ -43,7 +43,7 @@ function valuesOf(schema, known, name = '') {
 
 /** Whatever names a file, a process, a program or an address stays inside the test, however it was damaged. */
 function confined(params, { project, port }) {
-  const { shell, push_url, sync_herdr, bind, pid, ...rest } = params;
+  const { shell, editor, push_url, sync_herdr, bind, pid, ...rest } = params;
   const inside = (typed) => path.join(project, typed.replaceAll('..', '.'));
   for (const key of ['path', 'typed', 'cwd']) if (typeof rest[key] === 'string') rest[key] = inside(rest[key]);
   if (typeof rest.command?.[0] === 'string') rest.command = ['inert', ...rest.command];
@@ -104,6 +104,8 @@ test('every method serves a valid request, and gives others a result or a clear 
   codemux.write('code/project/README.md', 'changed\n');
   symlinkSync(execFileSync('which', ['git'], { encoding: 'utf8' }).trim(), path.join(codemux.home, 'bin/git'));
   Object.assign(codemux.env, { PATH: path.dirname(inert), SHELL: inert });
+  // Without a desktop, no file manager or editor opens a window.
+  Object.assign(codemux.env, { DISPLAY: '', SSH_CONNECTION: 'none' });
   await codemux.serve();
   const place = { project: codemux.project, port: await freePort() };
 

@@ -116,7 +116,7 @@ test('paths and links in a chat open with the modifier, and have a menu', async 
 }) => {
   for (const name of ['src/a.ts', 'b c.ts']) codemux.write(path.join(codemux.project, name), '');
   const text = `Fixed **src**/a.ts:4, not \`gone.ts\`. See [this](b%20c.ts#L2) and [that](file://${codemux.project}/src/a.ts).`;
-  const tool = { type: 'tool', verb: 'Read', subject: 'b c.ts', state: 'done', edits: [], output: 'Text' };
+  const tool = { type: 'tool', verb: 'Read', subject: 'b c.ts', state: 'done', edits: [], output: 'Text', ended_at: 0 };
   const { transcript } = await openChat([{ type: 'assistant', text }, tool]);
   await modifiedClick(page, transcript, 'gone');
   for (const [words, place] of [

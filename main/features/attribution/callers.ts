@@ -10,7 +10,15 @@ interface CallerParams {
 }
 
 /** The methods that refuse a call from an agent. */
-const GUARDED = ['question.answer', 'pane.keys', 'remote.on', 'remote.pair', 'project.trust', 'changes.accept_programs', 'task.start'];
+const GUARDED = [
+  'question.answer',
+  'pane.keys',
+  'remote.on',
+  'remote.pair',
+  'project.trust',
+  'changes.accept_programs',
+  'task.start',
+];
 
 /**
  * Wraps the handlers so that `caller` is the terminal id of the pane that the command provably runs in. For the guarded

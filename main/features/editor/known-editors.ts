@@ -1,6 +1,6 @@
 // The editors that Codemux can find by itself, and the arguments that send each one to a line.
 
-export interface Place {
+interface Place {
   /** Always absolute, so that no editor takes it for an option such as `-c` or a command such as `+!ls`. */
   file: string;
   line: number;
