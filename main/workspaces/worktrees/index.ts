@@ -177,6 +177,7 @@ export class Worktrees {
         return { plan, unfinished: kept ? null : await addWorktree(project, plan, claim.folder, journal) };
       });
       const filled = unfinished ? await fillWorktree(project, plan, unfinished) : [];
+      if (unfinished) await this.acceptFilters(claim.folder);
       const { notes, ...where } = placeIn(project, claim.folder);
       return {
         ...{ ...where, branch: plan.branch, notes: [...filled, ...notes], isNew: unfinished !== null },
