@@ -24,7 +24,7 @@ async function send(
     for (; text.length > PART_CHARS; text = text.slice(PART_CHARS)) {
       await client.call('pane.stage', { text: text.slice(0, PART_CHARS) });
     }
-    return client.call('pane.send', { target, caller, text, shell, wait, timeout_ms });
+    return client.call('pane.send', { target, caller, by_agent, text, shell, wait, timeout_ms });
   });
   present(options, entry, wait ? entryTable([entry]) : '');
   const failure = failureOf(entry);

@@ -3,7 +3,7 @@
 import { type Command, Option } from 'commander';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
-import { call, caller } from './call';
+import { by_agent, call, caller } from './call';
 import { addReopenCommand } from './closed';
 import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present, table, titleCell } from './output';
@@ -29,7 +29,7 @@ export function addPaneCommands(program: Command): void {
     .action(async (words: string[], options: NewPaneOptions) => {
       const { workspace: workspace_id, name, split, chat } = options;
       const command = words.length > 0 ? words : undefined;
-      const made = await call('pane.create', { workspace_id, caller, name, split, command, chat });
+      const made = await call('pane.create', { workspace_id, caller, by_agent, name, split, command, chat });
       present(options, made, made.pane_id);
     });
   pane

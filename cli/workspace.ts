@@ -107,11 +107,12 @@ export function addWorkspaceCommands(program: Command): void {
     .action(async (workspace_id: string, options: JsonOption & { removeWorktree?: boolean; discard?: boolean }) => {
       if (options.discard && !options.removeWorktree)
         throw new CodemuxError('invalid_request', '--discard goes with --remove-worktree');
-      const { worktree } = await call('workspace.close', {
+      const { worktree, notes = [] } = await call('workspace.close', {
         workspace_id,
         remove_worktree: options.removeWorktree,
         discard: options.discard,
       });
+      for (const note of notes) process.stderr.write(`${note}\n`);
       const undo = `codemux workspace reopen ${workspace_id}`;
       const kept = `The worktree is set aside for ${WORKTREE_KEPT_DAYS} days; to have it back, run: ${undo}`;
       present(options, { workspace_id, worktree }, worktree ? kept : '');

@@ -48,6 +48,7 @@ async function clear(names: string[], options: JsonOption): Promise<void> {
     ? worktrees.filter(({ finished }) => finished).map((row) => row.path)
     : names.map((name) => pathOf(name, worktrees));
   const outcome = await call('worktree.clear', { paths, finished_only });
+  for (const note of outcome.cleared.flatMap(({ notes }) => notes)) process.stderr.write(`${note}\n`);
   const lines = outcome.cleared.map(
     (row) => `Cleared ${asDetail(row.path)}; to have it back, run: codemux workspace reopen ${row.workspace_id}`,
   );

@@ -87,6 +87,18 @@ async function listeningPort(codemux) {
   return { workspace_id, port: (await find()).port };
 }
 
+async function projectWithRun(codemux) {
+  const folder = path.dirname(codemux.write('with-commands/codemux.json', '{ "run": "true" }'));
+  return { path: folder, digest: (await codemux.call('project.commands', { path: folder })).digest };
+}
+
+async function runnableWorkspace(codemux) {
+  const project = await projectWithRun(codemux);
+  await codemux.call('project.trust', project);
+  return codemux.call('workspace.create', { path: project.path });
+}
+
+const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
@@ -95,8 +107,8 @@ export const PREPARATIONS = {
   'push.test': async (codemux) => codemux.call('settings.update', { push_url: (await pushServer(codemux)).url }),
   'workspace.settle': idleWorkspace,
   'workspace.snooze': async (codemux) => ({ ...(await idleWorkspace(codemux)), until: Date.now() + 3_600_000 }),
-  'workspace.wake': (_, { workspace_id }) => ({ workspace_id }),
-  'pane.create': (_, { workspace_id }) => ({ workspace_id }),
+  'workspace.wake': ownWorkspace,
+  'pane.create': ownWorkspace,
   'pane.resume': () => ({ decline: true }),
   'pane.retry': async (codemux) => ({ target: await failedChat(codemux) }),
   'pane.continue_at_reset': () => ({ cancel: true }),
@@ -113,6 +125,12 @@ export const PREPARATIONS = {
   'worktree.size': async (codemux) => ({ path: (await worktree(codemux)).path }),
   'worktree.clear': async (codemux) => ({ paths: [(await worktree(codemux)).path] }),
   'worktree.restore': async (codemux) => ({ workspace_id: await closedWorkspace(codemux) }),
+  'project.trust': projectWithRun,
+  'setup.retry': ownWorkspace,
+  'setup.stop': ownWorkspace,
+  'setup.skip': ownWorkspace,
+  'run.start': runnableWorkspace,
+  'run.stop': ownWorkspace,
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),

@@ -56,7 +56,7 @@ const TABLE = [
   command('View', 'tab.move_right', 'Move tab right', 'PageDown', 'Shift+Right'),
 
   command('Workspace', 'run.start', 'Run', 'F10', 'Alt+Enter'),
-  command('Workspace', 'run.stop', 'Stop running', 'Backspace', 'Alt+.'),
+  command('Workspace', 'run.stop', 'Stop running', 'Alt+S', 'Alt+.'),
   command('Workspace', 'port.open', 'Open port in browser', 'Alt+H', 'Alt+Shift+B'),
   command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
   command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),

@@ -132,8 +132,9 @@ export const methods = {
   /**
    * Closes a workspace. `remove_worktree` also sets its worktree aside, to be deleted later. If the worktree has
    * unsaved work, pass `discard`, or pass as `shown` the digest from `workspace.risks` that the user agreed to.
+   * `notes` says if the project's teardown failed or was not run.
    */
-  'workspace.close': returning<{ worktree: RemovedWorktree | null }>()({
+  'workspace.close': returning<{ worktree: RemovedWorktree | null; notes?: string[] }>()({
     workspace_id: id,
     remove_worktree: z.boolean().optional(),
     discard: z.boolean().optional(),
@@ -151,7 +152,7 @@ export const methods = {
   /** A new tab, or a split of the caller's or the active pane, in that pane's current folder. */
   'pane.create': returning<{ pane_id: string }>()({
     workspace_id: id.optional(),
-    caller,
+    ...callerAndAgent,
     split: z.enum(['right', 'down']).optional(),
     /** The new pane's approximate size, so that its first prompt is not drawn too wide. */
     size: z.object(size).optional(),
@@ -187,6 +188,7 @@ export const methods = {
   /** Sends text to a pane. With `wait`, returns once the turn that the text starts has ended or needs the user. */
   'pane.send': returning<BusEntry>()({
     ...targeted,
+    ...callerAndAgent,
     text,
     shell: z.boolean().optional(),
     /** For text that quotes code or other people: the agent does not attach the file that an `@name` in it may name. */

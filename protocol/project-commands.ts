@@ -13,7 +13,7 @@ interface ListedCommands {
   commands: Scripts;
   /** Stands for exactly these commands in this repository. Pass it to `project.trust`. */
   digest: string;
-  /** Sentences on what was left out, such as an unknown key. */
+  /** Sentences on what may be a mistake, such as an unknown key. */
   notes: string[];
 }
 

@@ -44,7 +44,7 @@ export interface WorktreeListing extends MergeState {
 
 export interface ClearedWorktrees {
   /** To undo, reopen the workspace, or restore only the worktree. */
-  cleared: { path: string; workspace_id: string; was_open: boolean }[];
+  cleared: { path: string; workspace_id: string; was_open: boolean; notes: string[] }[];
   kept: { path: string; reason: string }[];
 }
 

@@ -61,6 +61,11 @@ export abstract class Pane {
    */
   readonly terminalId: string;
   readonly workspaceId: string;
+  /**
+   * The pane's last command came from an agent or from a repository, and not from the user. What runs here then counts
+   * as run by an agent, until the user next presses Enter. It is not saved.
+   */
+  isDrivenByAgent = false;
   protected readonly tracker: Tracker;
   protected readonly meter: UsageMeter;
   protected readonly workspaceFolder: string;

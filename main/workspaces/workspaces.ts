@@ -137,6 +137,7 @@ export class Workspaces {
       if (request.activate) activatePane(draft, added.id);
       return added;
     });
+    panes.get(pane.id).isDrivenByAgent = !!request.by_agent;
     await panes.get(pane.id).start({ command, cwd, size: request.size, prompt: request.prompt });
     return { pane_id: pane.id };
   }

@@ -119,7 +119,8 @@ export class Attribution {
     // checked for an agent too, unless the command provably runs in a multiplexer's terminal that has no agent.
     const suspect = pane ?? (origin?.isUnderServer && origin.tty ? undefined : named);
     const hasAgentAbove = !!origin?.runner && (origin.isUnderServer ? !!terminalId || !!pane : !!origin.root);
-    return { pane, named, isRunByAgent: !!session || hasAgentAbove || !!suspect?.state.agent };
+    const isAgentsPane = !!suspect?.state.agent || !!suspect?.isDrivenByAgent;
+    return { pane, named, isRunByAgent: !!session || hasAgentAbove || isAgentsPane };
   }
 
   private async lineageOf(pid: number | undefined, terminalId: string | null | undefined): Promise<TracedProcess[]> {

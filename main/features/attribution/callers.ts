@@ -9,7 +9,7 @@ interface CallerParams {
   by_agent?: boolean;
 }
 
-/** The methods that refuse a call from an agent. */
+/** The methods that refuse a call from an agent, and those with which an agent could have another pane make it. */
 const GUARDED = [
   'question.answer',
   'pane.keys',
@@ -18,6 +18,8 @@ const GUARDED = [
   'project.trust',
   'changes.accept_programs',
   'task.start',
+  'pane.create',
+  'pane.send',
 ];
 
 /**

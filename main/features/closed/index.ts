@@ -28,8 +28,8 @@ export function start({
     },
     'tab.close': ({ tab_id }, window) => closing.closeTab(tab_id, sessions.layoutOf(window)),
     'workspace.close': async (request, window) => {
-      await closing.closeWorkspace(request, sessions.layoutOf(window));
-      return { worktree: retention.worktreeOf(store.find(request.workspace_id)) };
+      const notes = await closing.closeWorkspace(request, sessions.layoutOf(window));
+      return { worktree: retention.worktreeOf(store.find(request.workspace_id)), ...(notes.length > 0 && { notes }) };
     },
     'closed.list': () => retention.list(),
     'closed.reopen': async (request, window) => {

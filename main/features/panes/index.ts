@@ -93,7 +93,9 @@ export function start({
     },
     'pane.send': (request, connection) => {
       const text = takeStaged(connection, request.text);
-      return send(resolve(request), { ...request, text }, waitLimits(connection.signal, request.timeout_ms));
+      const pane = resolve(request);
+      if (request.shell) pane.isDrivenByAgent = !!request.by_agent;
+      return send(pane, { ...request, text }, waitLimits(connection.signal, request.timeout_ms));
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));
@@ -103,6 +105,7 @@ export function start({
           `${pane.id} ${isBlocked(pane.state) ? 'is' : 'may be'} waiting for the user, and an agent may not answer for them; ask the user`,
         );
       }
+      pane.isDrivenByAgent = !!request.by_agent;
       await pane.pressKeys(request.keys);
       return { pane_id: pane.id };
     },

@@ -2,7 +2,13 @@
 import { statSync } from 'node:fs';
 import { diffChars } from 'diff';
 import * as z from 'zod';
-import { COMMANDS_FILE, SCRIPT_NAMES, type ScriptName, type Scripts } from '../../../protocol/project-commands';
+import {
+  COMMANDS_FILE,
+  listScripts,
+  SCRIPT_NAMES,
+  type ScriptName,
+  type Scripts,
+} from '../../../protocol/project-commands';
 import { oneLine } from '../../../protocol/text';
 import { parseJsonc } from '../../system/jsonc';
 import { readUtf8 } from '../../system/utf8';
@@ -56,7 +62,9 @@ export function parseCommands(text: string): { commands: Scripts; notes: string[
     const command = commandOf(name, fields[name] ?? '');
     if (command) commands[name] = command;
   }
-  const notes: string[] = [];
+  const notes = listScripts(commands).flatMap(([name, command]) =>
+    command.includes('\u00a0') ? `"${name}" holds a no-break space, which a shell takes for part of a word.` : [],
+  );
   for (const key of Object.keys(fields)) {
     if (SCRIPT_NAMES.some((name) => name === key) || /^(\$|\/\/)/.test(key)) continue;
     const shown = `"${oneLine(key, MAX_KEY_CHARS)}"`;

@@ -15,7 +15,9 @@ const schema = z.object({ repositories: z.record(z.string(), z.array(z.string())
 
 /** Tells a repository from another that is cloned to the same path later. */
 function identityOf(root: string): string {
-  const { ino, birthtimeMs, ctimeMs } = statSync(path.join(root, '.git'), { throwIfNoEntry: false }) ?? statSync(root);
+  const stats = statSync(path.join(root, '.git'), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return '';
+  const { ino, birthtimeMs, ctimeMs } = stats;
   // Where a file system has no time of birth, Node gives the time of the last change.
   return `${ino} ${birthtimeMs === ctimeMs ? 0 : birthtimeMs}`;
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import { isSetUp, type Run, type Setup } from '../../../protocol/project-commands';
 import type { Git } from '../../git/git';
+import type { Launcher } from '../../panes/launcher';
 import type { Panes } from '../../panes/panes';
 import type { Emitter } from '../../system/emitter';
 import type { HomePaths } from '../../system/home';
@@ -17,8 +18,8 @@ import { Consents } from './consents';
 import { Projects } from './projects';
 import { Runs } from './runs';
 import { ScriptPanes } from './script-panes';
-import { ScriptShell } from './script-shell';
-import { Setups } from './setups';
+import { dueSetup, Setups } from './setups';
+import { Teardown } from './teardown';
 
 export interface ScriptsService {
   /**
@@ -40,6 +41,7 @@ interface Dependencies {
   notices: Notices;
   layout: LayoutStore;
   panes: Panes;
+  launcher: Launcher;
   git: Git;
   closed: ClosedList;
 }
@@ -49,14 +51,22 @@ export function start({
   notices,
   layout,
   panes,
+  launcher,
   git,
   closed,
 }: Dependencies): Feature & { scripts: ScriptsService } {
   const projects = new Projects(git, new Consents(path.join(paths.home, 'trusted-commands.json'), notices));
-  const shell = new ScriptShell();
-  const scriptPanes = new ScriptPanes({ layout, panes, closed, shell });
+  const scriptPanes = new ScriptPanes({ layout, panes, closed, launcher });
   const setups = new Setups({ layout, panes, projects, scriptPanes });
   const runs = new Runs({ layout, panes, projects, scriptPanes });
+  const teardown = new Teardown(projects, launcher);
+  closed.removed.beforeRemoval = async (record) => {
+    // If the workspace is reopened, it needs again what the teardown and the removal take away.
+    closed.store.updateEvenIfUnsaved({ ...record, workspace: { ...record.workspace, setup: dueSetup() } });
+    const problem = await teardown.run(record.workspace);
+    if (problem) notices.add('error', problem);
+    return problem ? [problem] : [];
+  };
 
   function workspaceOf({ workspace_id, caller }: { workspace_id?: string; caller?: string }): string {
     const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
@@ -103,6 +113,7 @@ export function start({
     stop: () => {
       setups.close();
       runs.close();
+      teardown.close();
     },
     scripts: {
       setUp: (id) => setups.setUp(id),

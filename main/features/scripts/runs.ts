@@ -53,7 +53,7 @@ export class Runs {
       const started = this.store(id, { pane_id: pane.id, running: true });
       pane.tell('it was started again', { type: 'looked' });
       pane.setNote(null);
-      await scriptPanes.start(pane, 'run', command, top);
+      await scriptPanes.start(pane, { name: 'run', text: command, cwd: top });
       return started;
     });
   }

@@ -1,5 +1,5 @@
 // The panes that a repository's commands run in. Like any pane, one shows a shell once its command has ended.
-import { SCRIPT_VARIABLE } from '../../../protocol/project-commands';
+import type { Launcher } from '../../panes/launcher';
 import type { Panes } from '../../panes/panes';
 import { runningInPanes } from '../../panes/running';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
@@ -8,7 +8,7 @@ import { descendantsOf, endProcesses, refOf, refreshProcesses } from '../../syst
 import type { ClosedList } from '../../workspaces/closed';
 import { activeTabOf, addPane, removePane, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
-import type { ScriptShell } from './script-shell';
+import { launchOf, type Script } from './script-shell';
 
 const EXIT_ARRIVES_WITHIN_MS = 10_000;
 
@@ -20,7 +20,7 @@ interface Parts {
   layout: LayoutStore;
   panes: Panes;
   closed: ClosedList;
-  shell: ScriptShell;
+  launcher: Launcher;
 }
 
 export class ScriptPanes {
@@ -48,9 +48,11 @@ export class ScriptPanes {
     return panes.get(id) as TerminalPane;
   }
 
-  async start(pane: TerminalPane, script: PaneScript, text: string, cwd: string): Promise<void> {
-    const command = await this.parts.shell.commandFor(text);
-    await pane.replaceShell({ command, cwd, env: { [SCRIPT_VARIABLE]: script } });
+  async start(pane: TerminalPane, script: Script): Promise<void> {
+    const { launcher } = this.parts;
+    const launch = await launchOf(launcher, script, await launcher.environmentFor(pane));
+    pane.isDrivenByAgent = true;
+    await pane.replaceShell(launch);
   }
 
   /** Ends the pane's command as Ctrl+C would, and kills what ignores that. */

@@ -14,6 +14,9 @@ import { WorkspaceJobs } from './workspace-jobs';
 
 const RUNNING = 'Setting up';
 
+/** A set-up that runs in no pane has yet to begin. It does so as soon as its workspace is open. */
+export const dueSetup = (): Setup => ({ state: 'running', message: RUNNING, since: Date.now(), pane_id: null });
+
 interface Parts {
   layout: LayoutStore;
   panes: Panes;
@@ -98,6 +101,13 @@ export class Setups {
     return pane;
   }
 
+  /** A workspace whose worktree was deleted may reopen in the main checkout, which is not set up unasked. */
+  private beginDue(id: string): void {
+    const isWorktree = workspaceIn(this.parts.layout.current, id).worktree_of !== null;
+    if (isWorktree) void this.jobs.run(id, () => this.begin(id));
+    this.store(id, isWorktree ? dueSetup() : null);
+  }
+
   private beginIf(id: string, isDue: (setup: Setup | null) => boolean): Promise<void> {
     return this.jobs.run(id, async () => (isDue(this.of(id)) ? this.begin(id) : undefined));
   }
@@ -116,8 +126,8 @@ export class Setups {
       }
       const pane = await scriptPanes.take(id, 'setup', this.of(id)?.pane_id);
       if (command && found.state === 'accepted') {
-        this.set(id, 'running', RUNNING, pane.id);
-        return await scriptPanes.start(pane, 'setup', command, top);
+        this.set(id, 'running', `${RUNNING}: ${asTitle(command)}`, pane.id);
+        return await scriptPanes.start(pane, { name: 'setup', text: command, cwd: top });
       }
       if (found.state === 'faulty') this.fail(id, found.fault, pane.id);
       else this.set(id, 'unaccepted', 'Review the project’s commands, so that set-up can run', pane.id);
@@ -136,7 +146,7 @@ export class Setups {
     this.watch(id, outcome === 'running' ? pane : undefined);
     if (!setup) return;
     if (!isSettingUp(setup) || outcome === 'running') this.showStatus(id);
-    else if (!setup.pane_id) void this.jobs.run(id, () => this.begin(id));
+    else if (!setup.pane_id) this.beginDue(id);
     else if (!pane || !outcome) this.set(id, 'failed', 'Set-up was stopped, because its pane was closed', null);
     else if (outcome === 'cut') this.fail(id, 'Set-up was cut off, because its terminal ended');
     else if (!outcome.clean) this.fail(id, `Set-up ${outcome.how}`);
@@ -151,8 +161,10 @@ export class Setups {
       this.watches.get(id)?.();
       this.watches.delete(id);
     } else if (!this.watches.has(id)) {
+      const setup = this.of(id);
+      const usual = setup?.state === 'running' ? setup.message : RUNNING;
       const report = (silence: string | null) => {
-        if (!this.jobs.isBusy(id)) this.set(id, silence ? 'silent' : 'running', silence ?? RUNNING);
+        if (!this.jobs.isBusy(id)) this.set(id, silence ? 'silent' : 'running', silence ?? usual);
       };
       this.watches.set(id, watchSilence(pane, report));
     }

@@ -36,13 +36,13 @@ export class Clearing {
     if (blockers.length > 0) throw new Error(blockers.join('; '));
     if (finishedOnly && !finished) throw new Error('it is not merged');
     if (workspace_id) {
-      await closing.closeWorkspace({ workspace_id, remove_worktree: true });
-      return { path: folder, workspace_id, was_open: true };
+      const notes = await closing.closeWorkspace({ workspace_id, remove_worktree: true });
+      return { path: folder, workspace_id, was_open: true, notes };
     }
-    const id = await closing.removeUnopened(
+    const { id, notes } = await closing.removeUnopened(
       { project, path: folder, worktree_of: root },
       branch ?? path.basename(folder),
     );
-    return { path: folder, workspace_id: id, was_open: false };
+    return { path: folder, workspace_id: id, was_open: false, notes };
   }
 }

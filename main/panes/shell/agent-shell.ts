@@ -8,6 +8,7 @@ import type { HomePaths } from '../../system/home';
 import { newId } from '../../system/ids';
 import type { Launch } from '../../terminals/types';
 import { findExecutable, findProgram } from '../environment';
+import { shellName } from '../environment/shells';
 import { dialectOf } from './dialects';
 import { type FirstCommand, launchWithFirstCommand } from './first-command';
 import { inspectShell, type ShellState, type UserShell, writeCaller } from './scripted-shell';
@@ -69,6 +70,13 @@ export class AgentShell {
       return { file: writeCaller(shell, name, place.env, path.join(this.paths.shell, 'callers')), env: place.env };
     const file = findProgram(name, place.cwd, env);
     return file ? { file, env } : null;
+  }
+
+  /** A program that has the shell evaluate its argument, which may call the user's functions. Only bash and zsh have one. */
+  evaluator(env: Variables): string | null {
+    const shell = this.shell(env);
+    if (!shell || !['bash', 'zsh'].includes(shellName(shell.file))) return null;
+    return writeCaller(shell, 'eval', env, path.join(this.paths.shell, 'callers'));
   }
 
   /** An interactive shell that runs the command at its first prompt. Null if that shell, or a full disk, prevents it. */

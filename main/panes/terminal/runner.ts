@@ -33,7 +33,7 @@ async function undoSuspend(pid: number): Promise<void> {
 
 export interface Exit {
   clean: boolean;
-  /** It was ended by Ctrl+C. */
+  /** It has ended after Ctrl+C. Many programs then exit with an ordinary failure's code. */
   interrupted: boolean;
   /** A phrase such as "exited with code 1". */
   how: string;
@@ -69,6 +69,7 @@ export class Runner {
   /** This run of the app has started a shell here, and nothing has been typed since. */
   isUnusedShell = false;
   private whyEnded: string | null = null;
+  private wasLastKeyCtrlC = false;
   private typedAt: number | null = null;
   private readonly starts = new Queue();
   /** What to start once the shell has exited. */
@@ -146,6 +147,7 @@ export class Runner {
   typed(data: string): void {
     this.typedAt = Date.now();
     this.isUnusedShell = false;
+    this.wasLastKeyCtrlC = data.endsWith('\x03');
     const { own } = this.parts.terminal;
     const { awaitsAgent } = this.parts.terminal;
     // After Ctrl+C a shell drops the rest of its script, and so writes no status.
@@ -168,7 +170,7 @@ export class Runner {
     const sinceTyped = Date.now() - (this.typedAt ?? -Infinity);
     const ended: Exit = {
       clean,
-      interrupted: exit.signal === SIGINT || exit.code === 128 + SIGINT,
+      interrupted: this.wasLastKeyCtrlC || exit.signal === SIGINT || exit.code === 128 + SIGINT,
       how: exit.signal ? `was ended by signal ${exit.signal}` : `exited with code ${exit.code}`,
       what: next ? 'replaced' : shell ? 'shell' : 'command',
       byUser: !exit.signal && (clean ? this.typedAt !== null : sinceTyped < TYPED_EXIT_MS),
@@ -199,6 +201,7 @@ export class Runner {
     try {
       const launch = await parts.prepare(request);
       this.typedAt = null;
+      this.wasLastKeyCtrlC = false;
       // The new process may get the pid of the last one.
       this.handledExit = null;
       this.forgetFirstCommand();

@@ -274,6 +274,7 @@ export class TerminalPane extends Pane {
 
   /** Writes what the user has typed in a window. */
   write(data: string, binary?: boolean): void {
+    if (data.includes('\r')) this.isDrivenByAgent = false;
     this.parts.terminals.write(this.terminalId, data, binary);
     this.typed(data);
   }

@@ -65,26 +65,31 @@ export class Closing {
     return this.closePanes('tab', id, tabIn(layout.current, id), layout);
   }
 
-  async closeWorkspace(request: Params<'workspace.close'>, layout: WindowLayout = this.parts.layout): Promise<void> {
+  /** Returns notes for the user, such as that the worktree's teardown failed. */
+  async closeWorkspace(
+    request: Params<'workspace.close'>,
+    layout: WindowLayout = this.parts.layout,
+  ): Promise<string[]> {
     const { panes } = this.parts;
     const id = request.workspace_id;
     const workspace = workspaceIn(layout.current, id);
     if (!request.remove_worktree) {
       this.moveToClosedList(id, layout);
-      return panes.closed();
+      await panes.closed();
+      return [];
     }
     this.checkRemovable(workspace);
     const agreed =
       request.discard || request.shown === UNCHECKED ? null : await this.agreedWork(workspace, request.shown);
     this.moveToClosedList(id, layout);
-    await this.setAside(workspace, agreed);
+    return this.setAside(workspace, agreed);
   }
 
   /**
    * Removes a worktree that no workspace has open, unless it holds unsaved work. Returns the id of the closed workspace
    * that keeps it: the last one that was open in it, or else a new one with no tabs.
    */
-  async removeUnopened(place: WorkspacePlace, title: string): Promise<string> {
+  async removeUnopened(place: WorkspacePlace, title: string): Promise<{ id: string; notes: string[] }> {
     const { layout, store } = this.parts;
     const isThere = (closed: Closed): closed is ClosedWorkspace =>
       closed.kind === 'workspace' &&
@@ -99,12 +104,11 @@ export class Closing {
     const record = last ?? { kind: 'workspace', id, title, index: 0, ...this.describe(workspace, []), workspace };
     // The new stamp starts the days for which the worktree is kept.
     store.updateEvenIfUnsaved({ ...record, ...store.stamp(), worktree: null });
-    await this.setAside(workspace, []);
-    return id;
+    return { id, notes: await this.setAside(workspace, []) };
   }
 
   /** `agreed` is the unsaved work that may go with the worktree. With null, any may. */
-  private setAside(workspace: Workspace, agreed: Unsaved[] | null): Promise<void> {
+  private setAside(workspace: Workspace, agreed: Unsaved[] | null): Promise<string[]> {
     const { panes, store, worktrees } = this.parts;
     const { id } = workspace;
     return store.withLock(id, async () => {
@@ -114,7 +118,7 @@ export class Closing {
         const added = agreed ? newSince(agreed, await this.unsavedWork(workspace)) : [];
         if (added.length > 0) throw new Error(`it has just gained ${listed(added)}`);
         this.checkRemovable(workspace);
-        await worktrees.setAside(id);
+        return await worktrees.setAside(id);
       } catch (error) {
         throw new CodemuxError('refused', `${id} is closed, but its worktree stays: ${messageOf(error)}`);
       }

@@ -16,6 +16,9 @@ import type { PaneFiles } from './pane-files';
 import { type Closed, type ClosedWorkspace, panesIn, type WorktreeRecord } from './records';
 
 export class RemovedWorktrees {
+  /** Runs while the worktree is still in its place, and gives notes for the user. */
+  beforeRemoval = async (_record: ClosedWorkspace): Promise<string[]> => [];
+
   constructor(
     private readonly store: ClosedStore,
     private readonly git: Git,
@@ -24,17 +27,20 @@ export class RemovedWorktrees {
     private readonly maker: Worktrees,
   ) {}
 
-  async setAside(id: string): Promise<void> {
+  /** Returns notes for the user. */
+  async setAside(id: string): Promise<string[]> {
     const { workspace } = this.record(id);
     const folder = worktreeFolderOf(workspace);
     if (!existsSync(folder)) {
       // Nothing is left to keep, but git may still count its branch as checked out.
       await this.git.run(workspace.worktree_of ?? folder, ['worktree', 'remove', folder]).catch(() => {});
-      return;
+      return [];
     }
+    const notes = await this.beforeRemoval(this.record(id));
     const branch = (await this.git.run(folder, ['branch', '--show-current']).catch(() => '')) || null;
     const worktree = { folder, aside: asideFolderFor(folder), branch, bytes: 0, left_out: [] };
     await this.move(id, { ...worktree, state: 'moving' }, (aside) => aside.moveAside());
+    return notes;
   }
 
   /** Returns notes for the user on anything that could not be restored as it was. */
