@@ -51,6 +51,8 @@ export interface WorkspaceView {
   git: GitState | null;
   /** Git has not answered for some seconds, so `git` may be out of date. */
   git_waiting: boolean;
+  /** Why `git` is null although the folder is in a repository, with the remedy. */
+  git_problem: string | null;
   /** Null if no set-up was due. */
   setup: Setup | null;
   /** Null until the project's run command is first started. */

@@ -3,7 +3,8 @@ import type { FSWatcher } from 'node:fs';
 import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { codeOf } from '../../protocol/errors';
+import { codeOf, messageOf } from '../../protocol/errors';
+import { asDetail } from '../../protocol/text';
 import type { WorkspaceView } from '../../protocol/view';
 import type { AcceptedPrograms } from '../git/accepted-programs';
 import type { Git } from '../git/git';
@@ -15,7 +16,7 @@ import { isFolder } from '../system/files';
 import { Queue } from '../system/queue';
 import { systemBudget, TreeWatch, tryWatch } from './tree-watch';
 
-type FolderState = Pick<WorkspaceView, 'git' | 'git_waiting' | 'missing'>;
+type FolderState = Pick<WorkspaceView, 'git' | 'git_waiting' | 'git_problem' | 'missing'>;
 
 interface WatchedFolder {
   state: FolderState;
@@ -36,7 +37,7 @@ const MAX_PAUSE_MS = 15_000;
 const QUICK_READ_MS = 250;
 /** When a read takes longer than this, the card says that it is waiting for git. */
 const OVERDUE_MS = 3000;
-const UNREAD: FolderState = { git: null, git_waiting: false, missing: false };
+const UNREAD: FolderState = { git: null, git_waiting: false, git_problem: null, missing: false };
 
 const pause = (ms: number) => sleep(ms, null, { ref: false });
 const pauseAfter = (workMs: number) => pause(Math.min(Math.max(MIN_PAUSE_MS, workMs * PAUSE_FACTOR), MAX_PAUSE_MS));
@@ -124,11 +125,12 @@ export class FolderWatch {
       this.watch(folder, entry, repository);
       const read = repository && (await readGitState(repository));
       clearTimeout(overdue);
-      this.update(entry, { missing, git: read?.state ?? null, git_waiting: false });
+      this.update(entry, { missing, git: read?.state ?? null, git_waiting: false, git_problem: null });
       if (read) await entry.tree?.update(read.ignored);
     } catch (error) {
       // The card keeps its last state. After a time-out, `git_waiting` causes another read.
-      this.update(entry, { missing: !isFolder(folder), git_waiting: codeOf(error) === 'timeout' });
+      const git_problem = !entry.state.git && codeOf(error) === 'refused' ? asDetail(messageOf(error)) : null;
+      this.update(entry, { missing: !isFolder(folder), git_waiting: codeOf(error) === 'timeout', git_problem });
     } finally {
       clearTimeout(overdue);
     }

@@ -1,9 +1,10 @@
 import { chmodSync, chownSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Git } from '../../git/git';
 import { write } from '../../git/repositories.fixture';
 import { createApp } from '../closed/closed.fixture';
+import { FolderWatch } from '../folder-watch';
 import { unsavedWork } from '../removal/unsaved-work';
 
 test("a new worktree is of the chosen repository, and gets the user's filters, hooks and locale", async () => {
@@ -147,10 +148,16 @@ test('a folder with no repository or no commit is refused with the remedy', asyn
 test.runIf(process.getuid?.() === 0)(
   "another user's repository is refused with the command that trusts it",
   async () => {
-    const { main, root, run, addWorktree } = await createApp();
+    const { main, root, git, run, addWorktree } = await createApp();
     chownSync(main, 4242, 4242);
+    const cards = new FolderWatch(git);
+    onTestFinished(() => cards.follow([]));
+    cards.follow([main]);
+    await expect.poll(() => cards.stateOf(main).git_problem).toContain('belongs to another user');
     await expect(addWorktree('fix')).rejects.toThrow(`run: git config --global --add safe.directory ${main}`);
     run(root, 'config', '--global', '--add', 'safe.directory', main);
+    cards.markStale(main);
+    await expect.poll(() => cards.stateOf(main)).toMatchObject({ git: { branch: 'main' }, git_problem: null });
     expect(existsSync((await addWorktree('fix')).folder)).toBe(true);
   },
 );

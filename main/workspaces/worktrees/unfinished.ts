@@ -130,15 +130,15 @@ export class Unfinished {
     const run = (...args: string[]) =>
       this.git.run(common_folder, ['--git-dir=.', ...args], { settings: [`core.hooksPath=${devNull}`] });
     const log = await run('log', '--walk-reflogs', '--format=%gs', HEADS + branch, '--').catch(() => '');
+    // On a full disk, git leaves an empty reflog of the branch that it could not create.
+    const reflog = path.join(common_folder, 'logs', HEADS, branch);
+    const stats = existsSync(reflog) ? lstatSync(reflog) : null;
+    if (stats?.isFile() && stats.size === 0 && !existsSync(path.join(common_folder, HEADS, branch))) rmSync(reflog);
     if (log.includes('\n') || !log.endsWith(this.branchMark)) return;
     await run('branch', '--delete', '--force', '--', branch);
     if (!added_setting) return;
     // Git fails if the app died before it had added the setting.
     await run('config', '--fixed-value', '--unset', added_setting.name, added_setting.value).catch(() => {});
-  }
-
-  private save(): void {
-    writeAtomically(this.file, JSON.stringify(this.record), 0o600, { durable: false });
   }
 
   updateIfPossible(changes: Partial<UnfinishedRecord>): void {
@@ -148,5 +148,9 @@ export class Unfinished {
     } catch {
       // The disk is full. The file that is there is enough to undo the worktree.
     }
+  }
+
+  private save(): void {
+    writeAtomically(this.file, JSON.stringify(this.record), 0o600, { durable: false });
   }
 }

@@ -135,6 +135,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
       )}
       {workspace.missing && <p className={`${styles.missing} truncate`}>Folder not found</p>}
       <Operation git={workspace.git} />
+      {workspace.git_problem && <p className={`${styles.waiting} truncate`}>Git cannot read this repository</p>}
       {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
       <div className={styles.foot}>
         <Place workspace={workspace} />

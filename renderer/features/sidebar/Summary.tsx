@@ -11,7 +11,7 @@ import { agentPanes } from '../machine/selectors';
 import styles from './Summary.module.css';
 
 export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes: PaneView[] }) {
-  const { git, git_waiting, parked, muted, missing } = workspace;
+  const { git, git_waiting, git_problem, parked, muted, missing } = workspace;
   const folder = useView(({ host }) => shownPath(workspace.path, host.user_home));
   const agents = agentPanes(panes);
   return (
@@ -36,6 +36,7 @@ export function Summary({ workspace, panes }: { workspace: WorkspaceView; panes:
           </>
         )}
         {git && operationLabel(git) && <Fact name="Git">{operationLabel(git)}</Fact>}
+        {git_problem && <Fact name="Git">{git_problem}</Fact>}
         {git_waiting && <Fact name="Git">Waiting for an answer</Fact>}
         <Fact name={missing ? 'Missing folder' : 'Folder'}>
           <span className="truncate-start">
