@@ -7,9 +7,15 @@ import type { Pane } from '../../panes/pane';
 import { holdsFailedSession } from '../../status/limit';
 import { LogTail } from '../../system/log-tail';
 
+/** An agent may create its transcript only after its first turn has failed, and a missing file cannot be watched. */
+const FILE_APPEARS_WITHIN_MS = 30_000;
+const POLL_MS = 250;
+
 class FailureReader {
   private readonly tail: LogTail;
   private logged: LoggedLimit['limit'] | undefined;
+  private readonly startedAt = performance.now();
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly pane: Pane,
@@ -21,17 +27,21 @@ class FailureReader {
   }
 
   read(): void {
+    clearTimeout(this.timer);
     const before = this.logged;
     // Each read begins anew, so that it does not matter whether the agent only appends to the file.
     this.tail.rewind();
     const { limit } = this.tail.read().reduce(this.source.readLine, { limit: null });
     this.logged = limit;
+    if (!this.tail.exists && performance.now() - this.startedAt < FILE_APPEARS_WITHIN_MS)
+      this.timer = setTimeout(() => this.read(), POLL_MS).unref();
     // A limit without a time may have come from a hook, ahead of its line in the transcript.
     if (isDeepStrictEqual(limit, before) || (!limit && !this.pane.state.result?.limit?.resetsAt)) return;
     this.pane.tell('its transcript', { type: 'limitReported', limit });
   }
 
   close(): void {
+    clearTimeout(this.timer);
     this.tail.close();
   }
 }
