@@ -10,7 +10,7 @@ import { homePaths } from '../../system/home';
 import { refOf } from '../../system/processes';
 import { tempFolder } from '../../system/temp.fixture';
 import { BusFolder } from './folder';
-import { recordHook } from './outside-hooks';
+import { recordHook, stateOf } from './outside-hooks';
 import { recordName } from './records';
 import { markSeen, report } from './reports';
 
@@ -155,4 +155,16 @@ test('while the app runs, a death is not pruned before the app has noted its tim
   await bus.update((records) => records.putSnapshot({ app: refOf(process.pid), panes: [], seen: [] }));
   await bus.report({ pid: 2 ** 22 + 1 });
   expect(bus.after(600)).toMatchObject([{ status: 'error' }]);
+});
+
+test('a hook that a keeper sends again after a crash counts once', async () => {
+  const bus = openBus();
+  const hook = { env: {}, payload: { hook_event_name: 'UserPromptSubmit', session_id: 'A', prompt: 'Fix it' } };
+  const promptsAfter = (at) =>
+    bus.update((records) => {
+      recordHook(records, manifests.find('claude'), hook, manifests, at);
+      return stateOf([...records.all().values()][0], manifests).turn.prompts;
+    });
+  const at = Date.now() - 5000;
+  expect([await promptsAfter(at), await promptsAfter(at), await promptsAfter(at + 2000)]).toEqual([1, 1, 2]);
 });

@@ -1,6 +1,5 @@
 // Records the hooks of agents that no pane shows: those in other terminals, whose hooks were installed `--everywhere`,
-// and those in a hidden
-// window of a multiplexer.
+// and those in a hidden window of a multiplexer.
 // With the app closed each hook has a process of its own, so the status is computed each time by replaying the latest
 // hooks.
 
@@ -121,9 +120,10 @@ export function recordHook(
   if (!id) return;
 
   const event = { t: at, hook: asRecorded(hook) };
-  const journal = [...earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []), event]
-    .sort((a, b) => a.t - b.t)
-    .slice(-HOOKS_KEPT);
+  const known = earlier.flatMap(([, record]) => notFromFuture(record, Date.now()).journal ?? []);
+  // A keeper sends a hook again if the app died between recording it and confirming it.
+  if (known.some((one) => isDeepStrictEqual(one, event))) return;
+  const journal = [...known, event].sort((a, b) => a.t - b.t).slice(-HOOKS_KEPT);
   const is_client = !own && before?.is_client ? true : undefined;
   const { tracker, lastSignals } = replay(journal, manifest.agent, is_client ? undefined : process, manifests);
   const derived = entryFrom(tracker.state, before?.entry.key ?? `${manifest.agent}:${id}`);
