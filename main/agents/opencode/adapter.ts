@@ -6,7 +6,16 @@ import { ACTIVITY } from '../shared/events';
 import { lastWordsOf } from '../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
 import { limitInReply, limitInStatus } from './limits';
-import { ABORTED, isBusy, NOTHING, type OpenCodeState, rootWorks, type Step, statusChanged } from './sessions';
+import {
+  ABORTED,
+  isBusy,
+  NOTHING,
+  type OpenCodeState,
+  promptOf,
+  rootWorks,
+  type Step,
+  statusChanged,
+} from './sessions';
 import { isV2Event, v2JobsOf, v2StepFor } from './v2/events';
 
 function jobsOf(payload: Payload): Job[] {
@@ -46,7 +55,7 @@ function stepFor(state: OpenCodeState, event: string, payload: Payload, session:
     case 'chat.message': {
       const typed = textAt(payload, 'prompt');
       const text = state.isWaking ? null : typed;
-      return isChild ? NOTHING : { signals: [], prompt: { text }, isWaking: false };
+      return isChild ? NOTHING : { signals: [], prompt: promptOf(text), isWaking: false };
     }
     case 'session.status': {
       const step = statusChanged(state, session, textAt(payload, 'properties.status.type') ?? 'busy');
@@ -85,6 +94,8 @@ export const opencodeAdapter: Adapter<OpenCodeState> = {
     wakeup: null,
     isWaking: false,
   },
+
+  savedState: (state) => ({ ...state, prompt: state.prompt && { title: state.prompt.title } }),
 
   read({ event, payload, session, signals: plain }, before) {
     if (!session) return { signals: [] };

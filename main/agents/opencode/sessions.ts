@@ -13,8 +13,8 @@ export interface OpenCodeState {
   statuses: { session: string; status: string }[];
   /** The top-level session that was last prompted, which is the one to resume. */
   root: string | null;
-  /** A prompt on which work has not begun yet. Its text is null if the agent prompted itself. */
-  prompt: { text: string | null } | null;
+  /** A prompt on which work has not begun yet. Its title is null if the agent prompted itself. */
+  prompt: { title: string | null; text?: string } | null;
   /** The signal that will end the turn, unless more work follows. */
   ending: Signal | null;
   /** Kilo's scheduled wake-ups, shown as one monitor. */
@@ -30,10 +30,12 @@ export const NOTHING: Step = { signals: [] };
 
 export const isBusy = (statuses: OpenCodeState['statuses']) => statuses.some(({ status }) => status !== 'idle');
 
+export const promptOf = (text: string | null): OpenCodeState['prompt'] =>
+  text === null ? { title: null } : { title: asTitle(text), text };
+
 export function rootWorks({ prompt, root }: OpenCodeState, session: string): Step {
   if (!prompt && root) return { signals: [WORKS], ending: null };
-  const text = prompt?.text ?? undefined;
-  const started: Signal = { type: 'turnStarted', prompt: text === undefined ? null : asTitle(text), text };
+  const started: Signal = { type: 'turnStarted', prompt: prompt?.title ?? null, text: prompt?.text };
   return { signals: [started], ending: null, prompt: null, root: session };
 }
 

@@ -85,6 +85,8 @@ export interface Adapter<State = unknown> {
   initialState?: State;
   /** A pure function: it returns a new state, and never changes the one it is given. */
   read(hook: HookEvent, state: State): HookMeaning<State>;
+  /** The state as the pane's file holds it, if part of it must stay in memory. */
+  savedState?(state: State): State;
   /** Interprets the agent's top-level program-status record, where the agent departs from the protocol. */
   rootReport?(root: StatusRecord): Report;
   /** What the agent's own state file says about a session, if anything. */

@@ -36,3 +36,19 @@ test('catching up applies deadlines at their own times, but not the time-to-live
   quiet.tracker.passTime(quiet.now + 60 * MINUTE);
   expect(quiet.status).toBe('working');
 });
+
+test('a prompt on which OpenCode has not begun work is saved only as a title, and still begins its turn', () => {
+  const prompt = `Deploy it. ${'Then check the logs. '.repeat(20)}The password is hunter2.`;
+  const event = (type, data) => ({ type, data: { sessionID: 'A', ...data } });
+  const enqueued = event('session.inbox.enqueued', { item: { type: 'user', payload: { text: prompt } } });
+  const [live, restarted] = [new TestPane('opencode').send(enqueued), new TestPane('opencode')];
+  const { evidence } = asJson(savedEvidenceOf(live.tracker.evidence));
+  expect(JSON.stringify(evidence)).not.toContain('hunter2');
+
+  restarted.tracker.update({ adapterStates: evidence.adapterStates });
+  const [started, startedLater] = [live, restarted].map(
+    (pane) => pane.send(event('session.execution.started')).translation.signals[0],
+  );
+  expect(started).toMatchObject({ type: 'turnStarted', text: prompt });
+  expect(startedLater).toEqual({ type: 'turnStarted', prompt: started.prompt });
+});

@@ -1,7 +1,9 @@
 // The evidence about a terminal's running agent, as the pane's file holds it. With the events that the keeper (the
 // process that holds the terminals) has kept since, it gives the status that the pane would have had without a restart.
 import * as z from 'zod';
+import { definitionOf } from '../../agents/definitions';
 import { TITLE_MEANINGS } from '../../agents/shared/manifest';
+import type { AdapterStates } from '../../agents/translator';
 import { liveStateOf, liveStateSchema } from '../../status/live';
 import type { Evidence } from './evidence';
 
@@ -47,6 +49,12 @@ export const progressSchema = z.object({
 });
 export type Progress = z.infer<typeof progressSchema>;
 
+const savedStatesOf = (states: AdapterStates): AdapterStates =>
+  states.map((entry) => ({
+    ...entry,
+    state: definitionOf(entry.agent)?.adapter?.savedState?.(entry.state) ?? entry.state,
+  }));
+
 export function savedEvidenceOf(evidence: Evidence): { evidence: SavedEvidence; progress: Progress } {
   const { state, adapterStates, taskProcesses, flagProcesses, records, reportSerial, titleMeaning } = evidence;
   const { awaitsFirstTitle, observed, hasJustReplied, hookRoute, alerted, positions, logPosition } = evidence;
@@ -54,7 +62,8 @@ export function savedEvidenceOf(evidence: Evidence): { evidence: SavedEvidence; 
     evidence: {
       version: EVIDENCE_VERSION,
       state: liveStateOf(state),
-      ...{ adapterStates, taskProcesses, flagProcesses, records, reportSerial, titleMeaning },
+      adapterStates: savedStatesOf(adapterStates),
+      ...{ taskProcesses, flagProcesses, records, reportSerial, titleMeaning },
       ...{ awaitsFirstTitle, hasJustReplied, hookRoute, alerted },
       observed: { atPrompt: observed.atPrompt, hasProgressBar: observed.hasProgressBar },
     },

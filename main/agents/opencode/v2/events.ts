@@ -4,7 +4,7 @@ import { causeOf } from '../../shared/cause';
 import { ACTIVITY, workStarted } from '../../shared/events';
 import { lastWordsOf } from '../../shared/last-words';
 import { type Payload, textAt, valuesAt } from '../../shared/payload';
-import { ABORTED, NOTHING, type OpenCodeState, rootWorks, type Step, statusChanged } from '../sessions';
+import { ABORTED, NOTHING, type OpenCodeState, promptOf, rootWorks, type Step, statusChanged } from '../sessions';
 import { limitIn } from './limits';
 
 /** OpenCode 1 keeps an event's fields in `properties`. */
@@ -22,7 +22,7 @@ const isRunning = ({ statuses }: OpenCodeState, session: string) =>
 
 function prompted(state: OpenCodeState, session: string, payload: Payload): Step {
   const typed = textAt(payload, 'data.item.type') === 'user' ? (textAt(payload, 'data.item.payload.text') ?? '') : null;
-  const prompt = { text: typed };
+  const prompt = promptOf(typed);
   // A running execution takes the prompt in, so no event will announce its start.
   return isRunning(state, session) ? rootWorks({ ...state, prompt }, session) : { signals: [], prompt };
 }
@@ -44,7 +44,7 @@ function ended(state: OpenCodeState, session: string, ending = state.ending): St
 /** A command that the user typed after `!` has no execution, so it counts as a busy session of its own. */
 function commandStarted(state: OpenCodeState, session: string, id: string, command: string): Step {
   const { statuses } = statusChanged(state, id, 'busy');
-  return { ...rootWorks({ ...state, prompt: { text: `!${command}` } }, session), statuses };
+  return { ...rootWorks({ ...state, prompt: promptOf(`!${command}`) }, session), statuses };
 }
 
 export function v2StepFor(state: OpenCodeState, event: string, payload: Payload, session: string): Step {
