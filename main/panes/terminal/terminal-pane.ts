@@ -368,7 +368,7 @@ export class TerminalPane extends Pane {
     this.resumption.followOccupant();
     this.promptWatch.follow();
     // A later turn may begin without a hook, and its Retry must not repeat this prompt.
-    if (!this.state.turn && !holdsFailedSession(this.state)) this.prompt = null;
+    if (this.state.turn ? this.state.turn.prompts === 0 : !holdsFailedSession(this.state)) this.prompt = null;
     this.meter.followLog(() => this.collector.environment());
     super.publish();
   }
