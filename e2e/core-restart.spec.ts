@@ -3,6 +3,7 @@ import { expect, isRunning, test } from './harness';
 import { tmuxOf } from './harness/multiplexers';
 import { AlertLog, outages } from './harness/outages';
 import { puppet, shellTask } from './harness/puppet';
+import { pushServer } from './harness/push-server';
 
 const { quit, kill, freeze } = outages(1000);
 const OFTEN = { intervals: [50] };
@@ -120,4 +121,34 @@ test('a kept hook from tmux goes to the pane that shows its agent, or to none', 
     ['Hidden.', 'review', null],
     ['Shown.', 'review', second],
   ]);
+});
+
+test('what arose while the app was away is pushed once, and wakes its workspace @full', async ({ codemux }) => {
+  const { requests, url } = await pushServer(codemux);
+  await codemux.serve();
+  await codemux.call('settings.update', { push_url: url, push_format: 'webhook', push_after_seconds: 0 });
+  const [earlier, finishing, asking] = [await puppet(codemux), await puppet(codemux), await puppet(codemux)];
+  const pushed = () => requests.map(({ body }) => JSON.parse(body)).map(({ pane_id, event }) => `${pane_id} ${event}`);
+  const workspaceOf = ({ pane }) => pane.split(':')[0];
+  const snooze = (agent) =>
+    codemux.call('workspace.snooze', { workspace_id: workspaceOf(agent), until: Date.now() + 3_600_000 });
+  const parked = async () =>
+    (await codemux.call('workspace.list')).filter((one) => one.parked).map(({ workspace_id }) => workspace_id);
+  await earlier.finish();
+  await expect.poll(pushed, OFTEN).toEqual([`${earlier.pane} finished`]);
+  for (const agent of [earlier, finishing]) await snooze(agent);
+
+  await kill(codemux, async () => {
+    await finishing.finish();
+    await asking.report('blocked', 'May I?');
+  });
+  const all = [`${earlier.pane} finished`, `${finishing.pane} finished`, `${asking.pane} needs_you`];
+  await expect.poll(() => pushed().toSorted(), OFTEN).toEqual(all);
+  expect(await parked()).toEqual([workspaceOf(earlier)]);
+
+  await snooze(finishing);
+  await kill(codemux, async () => {});
+  await codemux.call('inbox.notify', { text: 'Last' });
+  await expect.poll(() => pushed().slice(all.length), OFTEN).toEqual(['null notice']);
+  expect((await parked()).toSorted()).toEqual([earlier, finishing].map(workspaceOf));
 });

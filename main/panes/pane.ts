@@ -227,7 +227,7 @@ export abstract class Pane {
     this.publish();
   }
 
-  /** Whether a status or result of that time came about while no app was running. */
+  /** Whether a status or result of that time came about after the earlier run of the app had ended. */
   aroseWhileAway(_at: number): boolean {
     return false;
   }

@@ -34,6 +34,13 @@ export const waitsForReset = ({ limit, at }: SignalOf<'attemptFailed'>): boolean
 export const limitReset = (state: PaneState, { at }: SignalOf<'limitReset'>): PaneState =>
   changeLimit(state, { hasReset: at >= (state.result?.limit?.resetsAt ?? Infinity) });
 
+/** Events up to `at` may be missing. An agent that was to continue by itself may have done so, and must not be told again. */
+export function withoutDoubtfulContinuation(state: PaneState, at: number): PaneState {
+  const limit = state.result?.limit;
+  const mayHaveContinued = limit?.agentContinues && at >= (limit.resetsAt ?? Infinity);
+  return mayHaveContinued ? changeLimit(state, { continuation: null }) : state;
+}
+
 /** Whether the pane still has the agent and the session whose turn failed. */
 export const holdsFailedSession = ({ result, agent, session }: PaneState): boolean =>
   result?.outcome === 'failed' && agent !== null && result.agent === agent && result.session === session?.id;

@@ -1,6 +1,7 @@
 // The part of a pane's state that describes a running agent: its turn, requests, tasks and report. It is saved too, but
 // after a restart it counts only as far as fresh evidence supports it. saved.ts has the part that always comes back.
 import * as z from 'zod';
+import { withoutDoubtfulContinuation } from './limit';
 import { endingSchema, restoredResult, resultSchema } from './saved';
 import { HELD, MAIN, type SignalOf } from './signal';
 import { monitorsOf, type PaneState } from './state';
@@ -116,7 +117,7 @@ export const restarted = (state: PaneState): PaneState => ({
 /** Some of the agent's events were lost, so nothing is known of its turn until the next one. A result stays. */
 export function eventsMissed(state: PaneState, { at }: SignalOf<'eventsMissed'>): PaneState {
   return {
-    ...state,
+    ...withoutDoubtfulContinuation(state, at),
     turn: state.turn && { prompts: 0, ending: null },
     silent: state.turn !== null,
     heardAt: Math.min(state.heardAt, at),

@@ -25,7 +25,7 @@ export interface Condition {
   pane_id: string | null;
   /** True if the condition's workspace is muted, or has been parked (settled or snoozed) since the condition began. */
   silenced: boolean;
-  /** The condition began while no app was running, so no earlier run has pushed it. */
+  /** The condition began after the earlier run of the app had ended, so that run has not pushed it. */
   aroseWhileAway?: boolean;
   contents: { agent: string | null; title: string | null; text: string | null };
 }

@@ -1,6 +1,7 @@
 // Brings a terminal pane's evidence back after a restart of the app, as far as fresh evidence supports it.
 import { definitionOf } from '../../agents/definitions';
 import type { AdapterStates } from '../../agents/translator';
+import { withoutDoubtfulContinuation } from '../../status/limit';
 import { continued, withMonitors } from '../../status/live';
 import { monitorsOf } from '../../status/state';
 import { argvOf, descendantsOf } from '../../system/processes';
@@ -25,7 +26,6 @@ const withDefaults = (states: AdapterStates): AdapterStates =>
 export class Restart {
   /** The saved evidence is in use, because nothing has been missed since it was saved. */
   isContinued = false;
-  private finishedAt = Infinity;
 
   constructor(
     private readonly tracker: Tracker,
@@ -88,15 +88,15 @@ export class Restart {
       const isProven = command === null ? this.isContinued : running.some((argv) => runsCommand(argv, command));
       if (!isProven) tracker.dispatch(Date.now(), 'no process runs its background task', { type: 'taskEnded', id });
     }
+    if (!this.isContinued) tracker.load((state) => withoutDoubtfulContinuation(state, Date.now()));
     tracker.dispatch(Date.now(), 'Codemux restarted', { type: 'restarted' });
-    this.finishedAt = Date.now();
   }
 
-  /** Whether a status or a result of that time came from the kept events. */
+  /** Whether a status or a result of that time is newer than all that the earlier run of the app had saved. */
   aroseWhileAway(at: number): boolean {
     const { evidence, state } = this.saved ?? {};
     const lastKnown = Math.max(evidence?.state.shown.since ?? 0, state?.result?.at ?? 0);
-    return this.isContinued && at > lastKnown && at <= this.finishedAt;
+    return this.isContinued && at > lastKnown;
   }
 
   private canContinue(
