@@ -66,7 +66,7 @@ test('a task takes a prompt and Enter, and the next one has the same choices', a
   await expect(page.getByRole('combobox', { name: 'Folder' })).toHaveValue('~/code/shop');
   await expect(page.getByRole('button', { name: 'Base: origin/main' })).toBeVisible();
   await page.keyboard.press('Enter');
-  await expect(problemIn(page)).toContainText('Type a prompt');
+  await expect(problemIn(page)).toContainText('type a prompt');
 
   await page.keyboard.insertText('Fix the login page');
   await expect(page.getByLabel('Branch name')).toHaveValue('fix-login-page');
@@ -103,6 +103,29 @@ test('a slow fetch starts one task, and its failure stays on screen', async ({ c
   await expect(promptIn(page)).toHaveValue('');
 });
 
+test('a dialog that is opened again during a start stays open for the next task @full', async ({
+  codemux,
+  page,
+  shop,
+}) => {
+  const slow = codemux.write(
+    'slow',
+    '#!/bin/sh\nuntil [ -e ~/go ]; do sleep 0.05; done\ngit upload-pack "$@"\n',
+    0o755,
+  );
+  codemux.git(shop, 'config', 'remote.origin.uploadpack', slow);
+  await press(page, 'workspace.new');
+  await enter(page, 'Add a cart');
+  await page.keyboard.press('Escape');
+  await press(page, 'workspace.new');
+  await expect(promptIn(page)).not.toBeEditable();
+  codemux.write('go', '');
+  await expect(promptIn(page)).toHaveValue('');
+  await expect(promptIn(page)).toBeFocused();
+  await enter(page, 'Add a till');
+  await expect(card(page, 'w3')).toContainText('add-till');
+});
+
 test('a refusal keeps the prompt, and a branch is found among thousands @full', async ({ codemux, page, shop }) => {
   const input = Array.from({ length: 5000 }, (_, n) => `create refs/heads/topic/${n} HEAD\n`).join('');
   execFileSync('git', ['update-ref', '--stdin'], { cwd: shop, env: codemux.env, input });
@@ -110,7 +133,7 @@ test('a refusal keeps the prompt, and a branch is found among thousands @full', 
   await page.getByLabel('Branch name').fill('topic/7');
   await promptIn(page).fill('Go on');
   await page.keyboard.press('Enter');
-  await expect(problemIn(page)).toContainText('There is already a branch topic/7');
+  await expect(problemIn(page)).toContainText('there is already a branch topic/7');
   await page.getByLabel('Branch name').fill('two words');
   await page.keyboard.press('Enter');
   await expect(problemIn(page)).toContainText('two words');

@@ -44,6 +44,7 @@ export class Claude extends Agent {
     this.trusted[folder] = { hasTrustDialogAccepted: true };
     this.writeJson('.claude.json', {
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
       theme: 'dark',
       customApiKeyResponses: { approved: [KEY_END], rejected: [] },
       projects: this.trusted,

@@ -1,4 +1,4 @@
-// Workspaces and their tabs, and the folders and agents that the form for a new workspace offers.
+// Workspaces and their tabs, and the folders and agents that the New task form offers.
 
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';

@@ -19,7 +19,7 @@ export function TaskGroup({ attempts, activeId, tabStopId }: Props) {
   const renaming = useUi((ui) => attempts.some(({ id }) => ui.renaming === machine.scoped(id)));
   const sortable = useSortable({ id: groupIdOf(first), disabled: renaming });
   const { transform, transition } = sortable;
-  const prompt = first.task?.prompt || first.project;
+  const prompt = attempts.find((one) => !isRenamed(one))?.name || first.task?.prompt || first.project;
   return (
     <li
       ref={sortable.setNodeRef}

@@ -45,7 +45,7 @@ export function PlaceFields({ repository, choices, branch, branchFromPrompt, onB
           onChange={(chosen) => edit(machine, { place: chosen })}
         />
         <span className={`${styles.aside} truncate`}>
-          {place === 'folder' && 'No worktree'}
+          {place === 'folder' && (places.length > 1 ? 'No worktree' : 'Not a git repository')}
           {place !== 'folder' && (agents.length > 1 ? 'A worktree for each agent' : 'In its own worktree')}
         </span>
       </div>

@@ -5,6 +5,7 @@ import type { UnsentPrompt } from '../../../protocol/tasks';
 import { Button } from '../../ui/Button';
 import { useDraft } from '../../ui/drafts';
 import form from '../../ui/form.module.css';
+import { Sentence } from '../integrations/Sentence';
 import { useMachine, useView } from '../machine/context';
 import { tildePath } from '../machine/names';
 import { useLookup } from '../machine/useLookup';
@@ -156,7 +157,7 @@ export function TaskForm({ onCancel, beforeStart, children }: Props) {
       {children}
       {problem && (
         <p className={`${form.problem} ${styles.problem}`} role="alert">
-          {problem}
+          <Sentence text={problem} />
         </p>
       )}
       <div className={styles.footer}>

@@ -89,15 +89,15 @@ export interface Texts {
   branch: string;
 }
 
-/** Throws a sentence for the user if the form lacks something. */
+/** Throws, with the remedy, if the form lacks something. */
 export function requestOf(choices: Choices, { prompt, path, branch }: Texts): Params<'task.start'> {
   const { agents, chat, place, base, existingBranch } = choices;
   if (place === 'folder' && agents.length > 1)
-    throw new Error('Each agent needs a worktree of its own, and this folder is not in a git repository.');
-  if (place === 'existing' && !existingBranch) throw new Error('Choose the branch to work on.');
-  if (place === 'new' && !branch && agents.length === 0) throw new Error('Name the new branch, or choose This folder.');
+    throw new Error('each agent needs a worktree of its own, and this folder is not in a git repository');
+  if (place === 'existing' && !existingBranch) throw new Error('choose the branch to work on');
+  if (place === 'new' && !branch && agents.length === 0) throw new Error('name the new branch, or choose This folder');
   if (place === 'new' && !branch && !prompt)
-    throw new Error('Type a prompt. To start without one, name the branch or choose This folder.');
+    throw new Error('type a prompt; to start without one, name the branch or choose This folder');
   return {
     ...{ prompt, path, chat },
     agents: agents.map(({ agent, model, mode }) => ({ agent, model, mode })),

@@ -52,15 +52,15 @@ async function send(machine: Machine, edits: Edits, { texts, shown, beforeStart 
     shown.kinds ?? client.call('agent.kinds', {}),
   ]);
   const path = texts.path ?? defaults.path;
-  if (!path) throw new Error('Choose the project’s folder.');
+  if (!path) throw new Error('choose the project’s folder');
   const folder = await client.call('folder.inspect', { path });
-  if (!folder.exists) throw new Error(`There is no folder ${asTitle(path)}.`);
+  if (!folder.exists) throw new Error(`there is no folder ${asTitle(path)}`);
   const choices = choicesOf(edits, { defaults, kinds, isRepository: folder.repository });
   const request = requestOf(choices, { ...texts, path });
   if (choices.place === 'new' && texts.branch) {
     const { branches } = await client.call('repository.branches', { path });
     if (branches.some(({ name, remote }) => name === (remote ? `${remote}/${texts.branch}` : texts.branch)))
-      throw new Error(`There is already a branch ${texts.branch}. Change the name, or choose Existing branch.`);
+      throw new Error(`there is already a branch ${texts.branch}; change the name, or choose Existing branch`);
   }
   await beforeStart?.();
   if (choices.agents.length > 0) {
@@ -101,21 +101,23 @@ export async function startTask(machine: Machine, start: Start): Promise<void> {
     const key = draftKey(TASK_DRAFT, field);
     return { field, key, text: drafts.get(key) };
   });
-  const wasInDialog = isTaskDialog(useUi.getState());
-  const hasLeft = () => wasInDialog && !isTaskDialog(useUi.getState());
+  const { dialog } = useUi.getState();
+  const hasLeft = () => !!dialog && !isTaskDialog(useUi.getState());
   try {
     const { attempts, warnings, usedPrompt } = await send(machine, edits, start);
     for (const warning of warnings) reportFailure(warning);
     // A user who has left the dialog may be typing in another pane, which must keep the keyboard.
     if (attempts[0] && !hasLeft()) await showWorkspace(machine, attempts[0].workspace_id);
-    if (isTaskDialog(useUi.getState())) closeDialog();
+    // A dialog that was opened again meanwhile is for the next task.
+    if (useUi.getState().dialog === dialog) closeDialog();
     // Another window may have begun the next prompt meanwhile.
     for (const { field, key, text } of typed)
       if (drafts.get(key) === text && (usedPrompt || field !== 'prompt')) drafts.set(key, '');
     store.setState({ edits: {}, starting: null });
   } catch (error) {
     await discardCopyOf(machine, start.texts.prompt).catch(() => {});
-    store.setState({ starting: null, problem: messageOf(error) });
-    if (hasLeft()) reportFailure(`The task did not start, and New task still has its prompt. ${messageOf(error)}`);
+    const problem = `Not started: ${messageOf(error).replace(/\.?$/, '.')}`;
+    store.setState({ starting: null, problem });
+    if (hasLeft()) reportFailure(`${problem} New task still has your prompt.`);
   }
 }
