@@ -1,5 +1,4 @@
 // A valid request for every method, so that the fuzzer reaches each handler and not only its first refusal.
-import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect } from './harness';
 import { Chat } from './harness/chat';
@@ -10,6 +9,7 @@ const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
+  'worktree.size': 'the fuzzer keeps every path inside the project; see core-worktrees.spec.ts',
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
@@ -57,14 +57,6 @@ async function failedChat(codemux) {
   return chat.pane;
 }
 
-function repository(codemux) {
-  const folder = path.join(codemux.project, 'repository');
-  const git = (...args) => execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=t@example.com', ...args]);
-  git('init', '--quiet', '--initial-branch=main', folder);
-  git('-C', folder, 'commit', '--quiet', '--allow-empty', '-m', 'Start');
-  return { path: folder };
-}
-
 /** Starts a task whose agent, which core-fuzz.spec.ts installs, exits at once. */
 async function unsentPrompt(codemux) {
   const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'quitter' }], in_place: true };
@@ -74,7 +66,7 @@ async function unsentPrompt(codemux) {
 }
 
 async function worktree(codemux) {
-  const request = { ...repository(codemux), worktree: `task-${Math.round(performance.now())}` };
+  const request = { path: codemux.project, worktree: `task-${Math.round(performance.now())}` };
   const { workspace_id } = await codemux.call('workspace.create', request);
   return (await codemux.call('workspace.list')).find((workspace) => workspace.workspace_id === workspace_id);
 }
@@ -121,8 +113,6 @@ export const PREPARATIONS = {
   'port.address': listeningPort,
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
-  'repository.branches': repository,
-  'worktree.size': async (codemux) => ({ path: (await worktree(codemux)).path }),
   'worktree.clear': async (codemux) => ({ paths: [(await worktree(codemux)).path] }),
   'worktree.restore': async (codemux) => ({ workspace_id: await closedWorkspace(codemux) }),
   'project.trust': projectWithRun,
