@@ -45,7 +45,7 @@ const CASES = [
   [OpenCode2, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i, terminal: false }],
   [Kilo, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i }],
   [Copilot, { model: 'other-model', mode: 'plan', shows: /\[\[PLAN\]\]|plan mode is active/i }],
-  [Qwen, { model: 'other-model', mode: 'plan', shows: /plan mode is active/i }],
+  [Qwen, { model: 'other-model', mode: 'plan', shows: /plan mode is active/i, chat: false }],
   [Cline, { model: 'other-model', mode: 'plan', shows: /mode=.{1,2}plan/ }],
   [
     Pi,
@@ -72,8 +72,11 @@ async function startTask(agent, choice, more) {
 }
 
 const turnOf = ({ codemux }, target) => codemux.call('task.wait', { target });
+/** An agent also sends the prompt to get a title for its session, but with no tools or with a format for the reply. */
 const withPrompt = ({ model }) =>
-  model.requests.filter((request) => request.tools && JSON.stringify(request).includes('Say hello'));
+  model.requests.filter(
+    (request) => request.tools?.length && !request.text?.format && JSON.stringify(request).includes('Say hello'),
+  );
 
 async function serveProject(agent) {
   agent.codemux.repository('code/project');
@@ -92,6 +95,7 @@ for (const [Agent, { model, received = model, mode, shows, prepare, chat = true,
       const pane = await startTask(agent, { model, mode }, { chat: inChat, in_place: Agent === Gemini });
       expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
       expect(withPrompt(agent).map((request) => request.model)).toEqual([received]);
+      if (Agent === Cline) console.log(JSON.stringify(withPrompt(agent)).match(/.{50}plan.{50}/gi));
       if (shows) expect(JSON.stringify(withPrompt(agent)).match(shows)).not.toBeNull();
       expect(await agent.codemux.call('task.unsent')).toEqual([]);
     });
@@ -107,7 +111,7 @@ test('OpenCode 2 says that a terminal has no option for a model, and runs a task
   expect(await turnOf(agent, await startTask(agent))).toMatchObject({ outcome: 'finished' });
 });
 
-for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Copilot, Qwen]) {
+for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Kilo, Copilot, Qwen]) {
   test(`${Agent.label} runs a command without asking in the mode that bypasses approvals`, async ({
     install,
     codemux,
@@ -123,8 +127,38 @@ for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Copilot, Qwen])
     const pane = await startTask(agent, { mode: 'bypass' }, { prompt: `mock:bash touch ${file}`, in_place: true });
     expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
     expect(existsSync(file)).toBe(true);
+    const [, { shows }] = CASES.find(([one]) => one === Agent);
+    expect(JSON.stringify(agent.model.requests).match(shows)?.[0]).toBeUndefined();
   });
 }
+
+test('a Qwen Code chat keeps the prompt if it does not take the model, until another is chosen', async ({
+  install,
+  codemux,
+}) => {
+  const agent = await install(Qwen);
+  await serveProject(agent);
+  const pane_id = await startTask(agent, { model: 'unknown-model', mode: 'plan' }, { chat: true });
+  expect(await turnOf(agent, pane_id)).toMatchObject({
+    outcome: 'failed',
+    detail: expect.stringContaining('did not take the model'),
+  });
+  expect(withPrompt(agent)).toEqual([]);
+  const { options } = (await codemux.call('chat.attach', { pane_id })).state;
+  await codemux.call('chat.configure', { pane_id, model: options.model });
+  await codemux.call('task.retry', { target: pane_id });
+  expect(await turnOf(agent, pane_id)).toMatchObject({ outcome: 'finished' });
+  expect(JSON.stringify(withPrompt(agent)).match(/plan mode is active/i)).not.toBeNull();
+});
+
+test('a Gemini chat in a worktree that it does not trust', async ({ install, codemux }) => {
+  const agent = await install(Gemini);
+  await serveProject(agent);
+  for (const mode of [undefined, 'plan', 'edit']) {
+    const pane = await startTask(agent, { mode, model: 'gemini-2.5-pro' }, { chat: true });
+    console.log(mode, await turnOf(agent, pane), await codemux.text(pane));
+  }
+});
 
 test('Claude Code asks before a command in the mode ask', async ({ install }) => {
   const agent = await install(Claude);
@@ -138,16 +172,21 @@ test('Claude Code asks before a command in the mode ask', async ({ install }) =>
 
 /** Claude and Codex extend a project's trust to its worktrees, so their cases use a project that is not trusted. */
 for (const [Agent, { isTrusted, dialog, keys }] of [
-  [Gemini, { isTrusted: true, dialog: /Do you trust/, keys: ['Enter'] }],
+  // The second choice trusts the parent folder, which holds all of the project's worktrees.
+  [Gemini, { isTrusted: true, dialog: /Do you trust/, keys: ['2'] }],
   [Claude, { isTrusted: false, dialog: /trust this folder/, keys: ['Down', 'Enter'] }],
   [Codex, { isTrusted: false, dialog: /trust (this|the) (folder|contents|directory)/i, keys: ['Enter'] }],
 ]) {
-  test(`${Agent.label} gets the prompt once, after the user has trusted the worktree`, async ({ install, codemux }) => {
+  test(`${Agent.label} gets the prompt once, after the user has trusted the worktree, and does not ask in the next`, async ({
+    install,
+    codemux,
+  }) => {
     const agent = await install(Agent);
     await serveProject(agent);
     // The first task answers Codex's question about hooks, so that the second meets only the one about trust.
     if (Agent === Codex) await startTask(agent, {}, { prompt: 'mock:plain' });
-    const pane = await startTask(agent, {}, isTrusted ? {} : { path: codemux.repository('code/other') });
+    const more = isTrusted ? {} : { path: codemux.repository('code/other') };
+    const pane = await startTask(agent, {}, more);
     await codemux.expectText(pane, dialog, { timeout: STARTS_WITHIN_MS });
     await expect.poll(() => agent.entry(pane), OFTEN).toMatchObject({ status: 'permission' });
     expect(withPrompt(agent)).toEqual([]);
@@ -158,5 +197,7 @@ for (const [Agent, { isTrusted, dialog, keys }] of [
     expect(withPrompt(agent)).toHaveLength(1);
     const since = (await codemux.evidence(pane)).filter(({ at }) => at > answeredAt);
     expect(since.map(({ status }) => status)).not.toContain('idle');
+    const next = await startTask(agent, {}, more);
+    expect(await turnOf(agent, next)).toMatchObject({ outcome: 'finished' });
   });
 }

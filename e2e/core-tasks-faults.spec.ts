@@ -191,7 +191,9 @@ test(
     await project.untilSetupRuns(attempt);
     filler = fill();
     codemux.write('release', '');
-    expect((await codemux.until(attempt.pane_id, 'error')).detail).toMatch(/wren was not started: .*disk is full/);
+    expect((await codemux.until(attempt.pane_id, 'error')).detail).toMatch(
+      /wren did not get its prompt: .*disk is full/,
+    );
     expect(project.starts()).toEqual([]);
     rmSync(filler);
     await codemux.expectText(attempt.pane_id, '$');

@@ -2,9 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import type { SendOutcome, SendResult } from '../../protocol/send';
-import type { Status } from '../../protocol/status';
 import { conditionOf } from '../status/describe';
-import { isBlocked, needsUser, type PaneState } from '../status/state';
+import { type FirstPrompt, isBlocked, needsUser, type PaneState } from '../status/state';
 import { entryOf } from './bus-entry';
 import type { Pane } from './pane';
 import type { TerminalPane } from './terminal/terminal-pane';
@@ -17,10 +16,12 @@ const QUEUED_TURN_STARTS_WITHIN_MS = 2000;
 const HOOK_FOLLOWS_WITHIN_MS = 1000;
 const COMMAND_STARTS_WITHIN_MS = 300;
 
-const OUTCOMES_BEFORE_FIRST_TURN: Record<Status, SendOutcome | null> = {
-  ...{ permission: 'needs_user', error: 'failed', working: null },
-  ...{ unknown: 'unknown', monitoring: 'unknown', review: 'unknown', idle: 'unknown' },
-};
+/** An agent whose hooks do not run may still report its turn, so it is given its whole time to begin one. */
+function outcomeBeforeFirstTurn({ phase, status }: FirstPrompt): SendOutcome | null {
+  if (phase === 'unused' || status === 'error') return 'failed';
+  if (status === 'permission') return 'needs_user';
+  return status === 'working' ? null : 'unknown';
+}
 
 /**
  * How the turn ended. Null while the turn goes on, and while a permission request is open that the agent may still
@@ -29,8 +30,7 @@ const OUTCOMES_BEFORE_FIRST_TURN: Record<Status, SendOutcome | null> = {
 function outcomeOf(state: PaneState): SendOutcome | null {
   if (needsUser(state)) return conditionOf(state)?.kind === 'needs_you' ? 'needs_user' : null;
   if (state.turn) return state.silent || state.stall ? 'unknown' : null;
-  if (state.firstPrompt?.phase === 'unused') return 'failed';
-  if (state.firstPrompt) return OUTCOMES_BEFORE_FIRST_TURN[state.shown.status];
+  if (state.firstPrompt) return outcomeBeforeFirstTurn(state.firstPrompt);
   const outcome = state.result?.outcome;
   if (!outcome) return 'unknown';
   return outcome === 'finished' || outcome === 'failed' ? outcome : 'interrupted';

@@ -5,7 +5,7 @@ import { type FirstPrompt, needsUser, type PaneState } from './state';
 import { completeTurn } from './turn';
 
 /** Counted from the agent's start, its latest event, or the answer to its dialog. */
-const TURN_BEGINS_WITHIN_MS = 30_000;
+const TURN_BEGINS_WITHIN_MS = 60_000;
 
 /** When a prompt that was given and has begun no turn makes the pane `unknown`. */
 export const firstTurnDueAt = (state: PaneState): number | null =>
@@ -58,7 +58,7 @@ export function followFirstPrompt(before: PaneState, state: PaneState, signal: T
   if (signal.type === 'promptGiven') return { ...state, firstPrompt: starting(prompt, signal.at) };
   if (signal.type === 'promptNotGiven') return unused(state, prompt, signal.cause, signal.at);
   // An agent may report only the end of a turn, such as one that fails at once.
-  const hasTurn = !!state.turn || (!!state.result && state.result.at !== before.result?.at);
+  const hasTurn = !!state.turn || (prompt.phase === 'given' && !!state.result && state.result.at !== before.result?.at);
   const isTaken = hasTurn && (prompt.phase !== 'unused' || state.agent === prompt.agent);
   if (isTaken || signal.type === 'promptDropped') return { ...state, firstPrompt: null };
   return prompt.phase === 'given' ? afterGiven(before, state, prompt, signal) : state;

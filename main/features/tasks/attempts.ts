@@ -63,7 +63,7 @@ export class Attempts {
 
   /** Starts the agent again, with the prompt that it did not take. */
   async retry(pane: AnyPane): Promise<void> {
-    const [job] = await runningInPanes([pane]);
+    const [job] = pane.kind === 'terminal' ? await runningInPanes([pane]) : [];
     if (pane.state.firstPrompt?.phase !== 'unused' || !this.parts.records.attemptIn(pane.terminalId)) {
       throw new CodemuxError('refused', `${pane.id} has no prompt that its agent failed to take`);
     }
@@ -134,9 +134,18 @@ export class Attempts {
       const { command, chatChoice } = await planLaunch(this.parts, attempt, task, cwd);
       if (pane.closed) return;
       this.saveAsLaunched(pane);
-      if (pane.kind === 'chat') await pane.startWith({ cwd, prompt: task.prompt }, chatChoice);
-      else await pane.replaceShell({ cwd, command });
-      if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });
+      const starting =
+        pane.kind === 'chat'
+          ? pane.startWith({ cwd, prompt: task.prompt }, chatChoice)
+          : pane.replaceShell({ cwd, command });
+      const started = starting.then(
+        () => {
+          if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });
+        },
+        (error) => this.giveUp(pane, messageOf(error)),
+      );
+      // A chat's agent may take many seconds to answer, and its pane shows that.
+      if (pane.kind === 'terminal') await started;
     } catch (error) {
       return this.giveUp(pane, messageOf(error));
     }
@@ -158,7 +167,8 @@ export class Attempts {
   }
 
   private async giveUp(pane: AnyPane, cause: string): Promise<void> {
-    const detail = asDetail(`${pane.state.firstPrompt?.agent} was not started: ${cause}`);
+    if (pane.closed) return;
+    const detail = asDetail(`${pane.state.firstPrompt?.agent} did not get its prompt: ${cause.replace(/\.?$/, '.')}`);
     pane.tell('its agent could not be started', { type: 'promptNotGiven', cause: detail });
     await startShell(pane);
   }

@@ -11,7 +11,7 @@ import { Pane, type PaneParts, type PaneWorkspace } from '../pane';
 import type { PaneRecord } from '../record';
 import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
-import type { Choice } from './options';
+import { type Choice, checkTaken } from './options';
 import { planFor } from './plan';
 
 export class ChatPane extends Pane {
@@ -88,10 +88,22 @@ export class ChatPane extends Pane {
     if (prompt?.trim()) this.chat.submit({ text: prompt.trim(), images: [] });
   }
 
-  /** Like `start`, with a model and a permission mode that the agent gets before its first prompt. */
-  startWith(request: LaunchRequest, { model, mode }: Choice): Promise<void> {
-    this.chat.store.change({ chosen: { model: model ?? null, mode: mode ?? null } });
-    return this.start(request);
+  /**
+   * Like `start`, but rejects and sends nothing unless the agent has taken this model and mode. What the user has
+   * chosen in the chat since an earlier try comes first.
+   */
+  async startWith(request: LaunchRequest, choice: Choice): Promise<void> {
+    const { store, conversation } = this.chat;
+    const { model, mode } = store.current.chosen;
+    const chosen = { model: model ?? choice.model ?? null, mode: mode ?? choice.mode ?? null };
+    if (chosen.model || chosen.mode) {
+      store.change({ chosen });
+      const driver = await conversation.connect().ready;
+      if (this.closed) return;
+      if (!driver) throw new Error(this.state.result?.text ?? `${this.label} ended as it started`);
+      checkTaken(store.current, chosen);
+    }
+    await this.start(request);
   }
 
   /** The agent is not started until the next prompt. */

@@ -22,6 +22,12 @@ export function checkChoice({ options }: Settings, { model, mode }: Choice): voi
   checkOffered('mode', mode, options.modes);
 }
 
+/** Throws if an agent that has just started runs with another model or mode than it was given. */
+export function checkTaken({ options }: Settings, chosen: Settings['chosen']): void {
+  const refused = (['model', 'mode'] as const).find((what) => chosen[what] && chosen[what] !== options[what]);
+  if (refused) throw new Error(`it did not take the ${refused} ${chosen[refused]}; choose another in its chat`);
+}
+
 export const withChoice = ({ options, chosen }: Settings, { model, mode }: Choice): Settings => ({
   options: { ...options, model: model ?? options.model, mode: mode ?? options.mode },
   chosen: { model: model ?? chosen.model, mode: mode ?? chosen.mode },

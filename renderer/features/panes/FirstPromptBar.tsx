@@ -16,13 +16,16 @@ export function FirstPromptBar({ pane }: { pane: PaneView }) {
   const { first_prompt } = pane;
   if (!first_prompt || !workspace?.task) return null;
   if (first_prompt.phase === 'unused') return <UnusedBar paneId={pane.id} cause={first_prompt.detail} />;
-  if (isSetUp(workspace.setup)) return null;
   const { agent, prompt } = workspace.task;
+  // A terminal starts at once after the set-up, and the bar would only flash.
+  if (isSetUp(workspace.setup) && pane.kind === 'terminal') return null;
+  const when = isSetUp(workspace.setup) ? `${agent} is starting` : `After the set-up, ${agent} starts here`;
   return (
     <div className={styles.bar} role="status" data-testid="first-prompt-bar">
       <Hourglass />
       <p className={`${styles.sentence} truncate`} title={prompt}>
-        After the set-up, {agent} starts here with your prompt: <span className={styles.aside}>{prompt}</span>
+        {prompt ? `${when} with your prompt: ` : `${when}.`}
+        <span className={styles.aside}>{prompt}</span>
       </p>
     </div>
   );
