@@ -46,7 +46,7 @@ const CASES = [
   [Kilo, { ...ofOpenCode, mode: 'plan', shows: /plan mode/i }],
   [Copilot, { model: 'other-model', mode: 'plan', shows: /\[\[PLAN\]\]|plan mode is active/i }],
   [Qwen, { model: 'other-model', mode: 'plan', shows: /plan mode is active/i, chat: false }],
-  [Cline, { model: 'other-model', mode: 'plan', shows: /mode=.{1,2}plan/ }],
+  [Cline, { model: 'other-model', mode: 'plan', shows: /You are in Plan mode/ }],
   [
     Pi,
     {
@@ -91,11 +91,10 @@ for (const [Agent, { model, received = model, mode, shows, prepare, chat = true,
       const agent = await install(Agent);
       prepare?.(agent);
       await serveProject(agent);
-      // Gemini does not trust a worktree, and then allows no other mode than its default.
+      // Gemini would first ask whether to trust a worktree.
       const pane = await startTask(agent, { model, mode }, { chat: inChat, in_place: Agent === Gemini });
       expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
       expect(withPrompt(agent).map((request) => request.model)).toEqual([received]);
-      if (Agent === Cline) console.log(JSON.stringify(withPrompt(agent)).match(/.{50}plan.{50}/gi));
       if (shows) expect(JSON.stringify(withPrompt(agent)).match(shows)).not.toBeNull();
       expect(await agent.codemux.call('task.unsent')).toEqual([]);
     });
@@ -151,13 +150,19 @@ test('a Qwen Code chat keeps the prompt if it does not take the model, until ano
   expect(JSON.stringify(withPrompt(agent)).match(/plan mode is active/i)).not.toBeNull();
 });
 
-test('a Gemini chat in a worktree that it does not trust', async ({ install, codemux }) => {
+test('a Gemini chat runs in a worktree that it does not trust, but not in a mode that skips approvals', async ({
+  install,
+}) => {
   const agent = await install(Gemini);
   await serveProject(agent);
-  for (const mode of [undefined, 'plan', 'edit']) {
-    const pane = await startTask(agent, { mode, model: 'gemini-2.5-pro' }, { chat: true });
-    console.log(mode, await turnOf(agent, pane), await codemux.text(pane));
-  }
+  const turnIn = async (mode) =>
+    turnOf(agent, await startTask(agent, { mode, model: 'gemini-2.5-pro' }, { chat: true }));
+  expect(await turnIn('edit')).toMatchObject({
+    outcome: 'failed',
+    detail: expect.stringContaining('did not take the mode'),
+  });
+  expect(await turnIn('plan')).toMatchObject({ outcome: 'finished' });
+  expect(withPrompt(agent)).toHaveLength(1);
 });
 
 test('Claude Code asks before a command in the mode ask', async ({ install }) => {
@@ -174,7 +179,7 @@ test('Claude Code asks before a command in the mode ask', async ({ install }) =>
 for (const [Agent, { isTrusted, dialog, keys }] of [
   // The second choice trusts the parent folder, which holds all of the project's worktrees.
   [Gemini, { isTrusted: true, dialog: /Do you trust/, keys: ['2'] }],
-  [Claude, { isTrusted: false, dialog: /trust this folder/, keys: ['Down', 'Enter'] }],
+  [Claude, { isTrusted: false, dialog: /trust this repository/, keys: ['Down', 'Enter'] }],
   [Codex, { isTrusted: false, dialog: /trust (this|the) (folder|contents|directory)/i, keys: ['Enter'] }],
 ]) {
   test(`${Agent.label} gets the prompt once, after the user has trusted the worktree, and does not ask in the next`, async ({
@@ -192,7 +197,10 @@ for (const [Agent, { isTrusted, dialog, keys }] of [
     expect(withPrompt(agent)).toEqual([]);
 
     const answeredAt = Date.now();
-    await agent.answer(pane, () => agent.press(pane, ...keys), dialog);
+    await expect(async () => {
+      await agent.press(pane, ...keys);
+      await codemux.until(pane, ['working', 'review'], 3);
+    }).toPass();
     await codemux.until(pane, 'review', 60);
     expect(withPrompt(agent)).toHaveLength(1);
     const since = (await codemux.evidence(pane)).filter(({ at }) => at > answeredAt);

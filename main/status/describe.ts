@@ -28,7 +28,7 @@ function statusBeneathMonitoring(state: PaneState): Exclude<Status, 'monitoring'
 
 /** The detail of a task's prompt that has begun no turn, if that is what gives the pane its status. */
 function firstPromptDetail(state: PaneState): string | null {
-  const isOutranked = needsUser(state) || state.stall || unheardFault(state);
+  const isOutranked = needsUser(state) || state.turn || state.stall || unheardFault(state);
   return !isOutranked && state.firstPrompt?.status === state.shown.status ? state.firstPrompt.detail : null;
 }
 

@@ -25,6 +25,23 @@ test('an agent that reports idle before it takes its prompt is still starting', 
   expect(pane.hook('Stop').report('done').status).toBe('review');
 });
 
+test('a title that says "working" before the agent restarts does not count as the first turn', () => {
+  const gemini = () =>
+    new TestPane('gemini')
+      .tell('promptHeld', { agent: 'gemini', status: 'working', detail: '' })
+      .tell('promptGiven')
+      .arrive()
+      .title('✦ Working');
+  const restarted = gemini().hook('SessionStart', { source: 'startup' });
+  expect([restarted.status, phaseOf(restarted)]).toEqual(['working', 'given']);
+  expect(phaseOf(gemini().tell('exited', { expected: false }))).toBe('unused');
+  const withoutHooks = gemini()
+    .pass(5 * MINUTE)
+    .title('◇ Ready')
+    .pass(SECOND);
+  expect([withoutHooks.status, phaseOf(withoutHooks)]).toEqual(['review', undefined]);
+});
+
 test('the time at a dialog, or asleep, does not count against the first turn', () => {
   const pane = given()
     .report('blocked', { kind: 'permission', msg: 'trust this folder' })

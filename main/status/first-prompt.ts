@@ -9,7 +9,7 @@ const TURN_BEGINS_WITHIN_MS = 60_000;
 
 /** When a prompt that was given and has begun no turn makes the pane `unknown`. */
 export const firstTurnDueAt = (state: PaneState): number | null =>
-  needsUser(state) ? null : (state.firstPrompt?.dueAt ?? null);
+  needsUser(state) || state.turn ? null : (state.firstPrompt?.dueAt ?? null);
 
 export function promptHeld(state: PaneState, { agent, status, detail }: SignalOf<'promptHeld'>): PaneState {
   return { ...state, result: null, firstPrompt: { agent, phase: 'held', status, detail, dueAt: null } };
@@ -41,14 +41,25 @@ function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, si
     case 'clockSet':
       return change({ dueAt: dueAt && dueAt + signal.ms });
     case 'tick': {
+      if (before.turn) return change(starting(prompt, signal.at));
       const detail = `${agent} has not begun a turn for its prompt, and may be at a dialog. Look at its terminal.`;
       return signal.at < (firstTurnDueAt(state) ?? Infinity)
         ? state
         : change({ status: 'unknown', detail, dueAt: null });
     }
     default:
-      return (signal.from && dueAt !== null) || needsUser(before) ? change(starting(prompt, signal.at)) : state;
+      return (signal.from && dueAt !== null) || needsUser(before) || before.turn
+        ? change(starting(prompt, signal.at))
+        : state;
   }
+}
+
+/** A turn that only the title shows is no proof until it has finished: a title may say "working" at a start-up dialog. */
+function isTaken(before: PaneState, state: PaneState, prompt: FirstPrompt, { type }: TimedSignal): boolean {
+  if (prompt.phase === 'unused' && state.agent !== prompt.agent) return false;
+  if (state.turn) return type === 'turnStarted' || type === 'activity' || type === 'reported';
+  const outcome = state.result?.at !== before.result?.at && state.result?.outcome;
+  return prompt.phase === 'given' && state.agent !== null && (outcome === 'finished' || outcome === 'failed');
 }
 
 /** Runs after the signal has had its other effects. */
@@ -57,9 +68,6 @@ export function followFirstPrompt(before: PaneState, state: PaneState, signal: T
   if (!prompt) return state;
   if (signal.type === 'promptGiven') return { ...state, firstPrompt: starting(prompt, signal.at) };
   if (signal.type === 'promptNotGiven') return unused(state, prompt, signal.cause, signal.at);
-  // An agent may report only the end of a turn, such as one that fails at once.
-  const hasTurn = !!state.turn || (prompt.phase === 'given' && !!state.result && state.result.at !== before.result?.at);
-  const isTaken = hasTurn && (prompt.phase !== 'unused' || state.agent === prompt.agent);
-  if (isTaken || signal.type === 'promptDropped') return { ...state, firstPrompt: null };
+  if (isTaken(before, state, prompt, signal) || signal.type === 'promptDropped') return { ...state, firstPrompt: null };
   return prompt.phase === 'given' ? afterGiven(before, state, prompt, signal) : state;
 }

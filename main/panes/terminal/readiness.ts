@@ -66,7 +66,7 @@ function isStarting(pane: TypingTarget): boolean {
   const { terminal, runner, manifests } = pane;
   const { state } = pane.tracker;
   // A task's prompt comes before any other.
-  if (state.firstPrompt && state.shown.status === 'working') return true;
+  if (state.firstPrompt?.status === 'working' && !state.turn && state.shown.status === 'working') return true;
   // A process that has only just been started does not have its own name yet, so also check the requested command.
   const commands = [terminal.foreground?.argv, runner.command];
   if (!pane.terminal.isBusy || !commands.some((argv) => argv && manifests.runBy(argv))) return false;

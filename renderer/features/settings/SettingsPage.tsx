@@ -99,7 +99,7 @@ export function SettingsPage() {
           <SwitchField
             name="agents_may_answer"
             label="Let agents answer for you"
-            help="An agent may allow or deny a request, and press keys in a pane that waits for you."
+            help="An agent may allow or deny a request, press keys in a pane that waits for you, and start a task that skips approvals."
           />
         </Group>
         <Group title="Phone">
