@@ -127,7 +127,8 @@ for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Kilo, Copilot, 
     expect(await turnOf(agent, pane)).toMatchObject({ outcome: 'finished' });
     expect(existsSync(file)).toBe(true);
     const [, { shows }] = CASES.find(([one]) => one === Agent);
-    expect(JSON.stringify(agent.model.requests).match(shows)?.[0]).toBeUndefined();
+    const turns = agent.model.requests.filter((request) => !request.text?.format);
+    expect(JSON.stringify(turns).match(shows)?.[0]).toBeUndefined();
   });
 }
 

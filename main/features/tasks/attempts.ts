@@ -182,7 +182,9 @@ export class Attempts {
 
   private forgetIfTaken(pane: AnyPane): void {
     const { records } = this.parts;
-    const found = pane.state.firstPrompt || pane.closed ? undefined : records.attemptIn(pane.terminalId);
+    // A new pane may get a signal, such as that it is looked at, before it is held.
+    if (!this.begun.has(pane) || pane.state.firstPrompt || pane.closed) return;
+    const found = records.attemptIn(pane.terminalId);
     if (!found) return;
     const attempts = found.task.attempts.filter((other) => other !== found.attempt);
     if (attempts.length === 0) records.remove(found.task.id);
