@@ -17,12 +17,6 @@ for (const Kind of [Claude, Codex, Gemini, OpenCode2]) {
     // Codex's sandbox has no network.
     await (Kind === Codex ? agent.runApproved(pane, 'bash job.sh') : agent.startJob(pane));
     await expect.poll(() => offsets(codemux)).toEqual({ w1: [], w2: [1] });
-    const { readFileSync } = await import('node:fs');
-    console.log(
-      Kind.label,
-      JSON.stringify(await codemux.call('workspace.list').then((l) => l.map((w) => w.ports))),
-      JSON.parse(readFileSync(`${codemux.codemuxHome}/layout.json`)).workspaces.map((w) => w.first_port),
-    );
   });
 }
 

@@ -30,6 +30,11 @@ test('a silent server shows on its card, opens on a click, and goes when it ends
     await expect(tab).toHaveURL(url);
     await expect(tab.locator('body')).toHaveText(codemux.project);
   }
+  await page.bringToFront();
+  await card(page, pane).click({ button: 'right', position: { x: 30, y: 10 } });
+  await expect(page.getByRole('menuitem', { name: /^Open port/ })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(portsOn(page, pane)).toHaveCount(1);
   await codemux.cli('keys', pane, 'C-c');
   await expect(portsOn(page, pane)).toHaveCount(0);
 });

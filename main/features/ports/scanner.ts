@@ -8,11 +8,14 @@ import type { Panes } from '../../panes/panes';
 import { daemonRunBy } from '../../panes/shared-servers';
 import {
   allProcesses,
+  argvOf,
   descendantsOf,
+  environmentOf,
   holdersOf,
   isAlive,
   type Listener,
   listeners,
+  loadArgsAndEnv,
   type ProcessInfo,
   processInfo,
   refreshProcesses,
@@ -85,15 +88,27 @@ export class Scanner {
 
   /** Whether a workspace has a job that is new and does not listen yet. */
   async hasStartingJob(): Promise<boolean> {
+    const { panes, manifests, paths } = this.parts;
     await refreshProcesses();
+    const table = allProcesses();
     const listening = new Set(this.servers.map(({ process }) => process.group));
+    const shells = new Set(panes.terminals().map(({ terminal: { own } }) => own?.shell && own.pid));
     const isNew = (process: ProcessInfo) => Date.now() - (startTimeOf(process) ?? 0) < STARTS_WITHIN_MS;
-    const jobs = allProcesses().filter((process) => isNew(process) && !listening.has(process.group));
-    const lineages = await Promise.all(jobs.map(this.lineageReader()));
-    const candidates = await this.candidates();
-    const shells = this.parts.panes.terminals().flatMap(({ terminal: { own } }) => (own?.shell ? own.pid : []));
-    const isJob = (lineage: Lineage) => !isPrompt(lineage.argv) && !shells.includes(lineage.process.pid);
-    return lineages.some((lineage) => lineage && isJob(lineage) && ownerOf(lineage, candidates));
+    const pids = table
+      .filter((one) => !listening.has(one.group) && !shells.has(one.pid) && isNew(one))
+      .map(({ pid }) => pid);
+    const inPanes = this.inPanes(table);
+    await loadArgsAndEnv(pids.filter((pid) => !inPanes.has(pid)));
+    const isFromPane = (pid: number) => {
+      const env = environmentOf(pid);
+      return env.CODEMUX_HOME === paths.home && !!env.CODEMUX_WORKSPACE_ID;
+    };
+    const isJob = (argv: string[]) => !isPrompt(argv) && !manifests.runBy(argv);
+    return pids.some((pid) => (inPanes.has(pid) || isFromPane(pid)) && isJob(argvOf(pid)));
+  }
+
+  private inPanes(table: ProcessInfo[]): Set<number> {
+    return new Set(this.roots.flatMap((pid) => [pid, ...descendantsOf(pid, table).map((one) => one.pid)]));
   }
 
   private get roots(): number[] {
@@ -103,12 +118,12 @@ export class Scanner {
   private async identify(ids: string[]): Promise<void> {
     if (ids.length === 0 || !(await refreshProcesses())) return;
     const table = allProcesses();
-    const inPanes = new Set(this.roots.flatMap((pid) => [pid, ...descendantsOf(pid, table).map((one) => one.pid)]));
-    // Most new sockets are in a pane, and then the machine's other processes need not be searched.
-    const holders = inPanes.size > 0 ? await holdersOf(ids, [...inPanes]) : [];
-    const rest = ids.filter((id) => !holders.some((holder) => holder.id === id));
-    const others = table.map(({ pid }) => pid).filter((pid) => !inPanes.has(pid));
-    if (rest.length > 0) holders.push(...(await holdersOf(rest, others)));
+    // The search ends once every socket is found, and a new socket is most often that of a new process.
+    const newestFirst = [...table].sort((a, b) => Number(b.started) - Number(a.started));
+    const holders = await holdersOf(
+      ids,
+      newestFirst.map(({ pid }) => pid),
+    );
     const lineageOf = this.lineageReader();
     const identified = ids.map(async (id) => {
       const pids = holders.filter((holder) => holder.id === id).map(({ pid }) => pid);

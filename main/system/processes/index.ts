@@ -72,7 +72,10 @@ export const hasOpen = (pid: number, file: string): Promise<boolean> => platform
 /** The listening TCP sockets of all users. Null if they could not be listed. */
 export const listeners = (): Promise<Listener[] | null> => platform.listeners();
 
-/** Which of these processes hold these listeners. It costs far more than `listeners`, so ask only about new ones. */
+/**
+ * For each listener, a process among `pids` that holds it, and that one's ancestors that do. It costs far more than
+ * `listeners`, so ask only about new ones, with the likeliest processes first.
+ */
 export const holdersOf = (ids: string[], pids: number[]): Promise<Holder[]> => platform.holdersOf(ids, pids);
 
 /**

@@ -5,7 +5,7 @@ import { uptime } from 'node:os';
 import { commandLineFrom, environmentFrom } from './command-line';
 import { watchLinuxExit } from './linux-exit';
 import { linuxListeners } from './linux-sockets';
-import type { Platform, ProcessInfo } from './platform';
+import type { Holder, Platform, ProcessInfo } from './platform';
 import { pidExists } from './signals';
 
 /** /proc gives a start time in hundredths of a second since the machine started. */
@@ -65,6 +65,25 @@ async function openFilesOf(pid: number): Promise<(string | null)[]> {
   return descriptors.map((fd) => follow(pid, `fd/${fd}`));
 }
 
+/** Reads one process at a time, so that a search of hundreds holds up nothing else. */
+async function holdersOf(ids: string[], pids: number[]): Promise<Holder[]> {
+  const holders: Holder[] = [];
+  const missing = new Set(ids);
+  for (const first of pids) {
+    if (missing.size === 0) break;
+    let held = [...missing];
+    // A worker has its socket from its parent.
+    for (let pid = first; pid > 0; pid = info(pid)?.parent ?? 0) {
+      const files = await openFilesOf(pid);
+      held = held.filter((id) => files.includes(id));
+      holders.push(...held.map((id) => ({ id, pid })));
+      for (const id of held) missing.delete(id);
+      if (held.length === 0) break;
+    }
+  }
+  return holders;
+}
+
 export const linux: Platform = {
   isLive: true,
   refresh: async () => true,
@@ -73,13 +92,7 @@ export const linux: Platform = {
   hasOpen: async (pid, file) => (await openFilesOf(pid)).includes(file),
   listeners: linuxListeners,
   watchExit: watchLinuxExit,
-  async holdersOf(ids, pids) {
-    const held = pids.map(async (pid) => {
-      const files = new Set(await openFilesOf(pid));
-      return ids.filter((id) => files.has(id)).map((id) => ({ id, pid }));
-    });
-    return (await Promise.all(held)).flat();
-  },
+  holdersOf,
 
   startTime: (ticks) => Date.now() - uptime() * 1000 + ticks * TICK_MS,
   hasEnded({ pid, started }) {

@@ -124,8 +124,8 @@ export class MacOS extends Snapshot<MacRow> implements Platform {
   }
 
   async holdersOf(ids: string[], pids: number[]): Promise<Holder[]> {
-    const result = await this.run('lsof', [...LSOF_ARGS, '-a', '-p', pids.join()], BASE_ENV);
-    return parseHolders(result?.output ?? '').filter(({ id }) => ids.includes(id));
+    const result = await this.run('lsof', LSOF_ARGS, BASE_ENV);
+    return parseHolders(result?.output ?? '').filter(({ id, pid }) => ids.includes(id) && pids.includes(pid));
   }
 
   override commandLine(pid: number): CommandLine | null {

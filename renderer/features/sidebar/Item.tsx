@@ -15,6 +15,7 @@ import { agentNames, workspaceTitle } from '../machine/names';
 import { statusOf } from '../machine/selectors';
 import { showWorkspace } from '../navigation/navigation';
 import { keepTerminalFocused } from '../navigation/visible-panes';
+import { usePorts } from '../ports/usePorts';
 import { menuOf, rename } from './actions';
 import { moveFocusOnRemoval, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
@@ -35,6 +36,8 @@ type Props = Omit<ItemProps, 'tabStop' | 'label'> & { panes: PaneView[] } & Comp
 
 export function Item({ workspace, panes, active, className, ...props }: Props) {
   const machine = useMachine();
+  // The menu lists the ports, so it is built again when they change.
+  usePorts(workspace.id);
   const [open, setOpen] = useState(false);
   const shown = useUi((ui) => open && !blocksPaneFocus(ui));
   /**
