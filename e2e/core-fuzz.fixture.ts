@@ -3,13 +3,13 @@ import path from 'node:path';
 import { expect } from './harness';
 import { Chat } from './harness/chat';
 import { pushServer } from './harness/push-server';
-import { installServer, listedPorts } from './ports.fixture';
 
 const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
   'worktree.size': 'the fuzzer keeps every path inside the project; see core-worktrees.spec.ts',
+  'port.address': 'the fuzzer replaces every port with a free one; see window-ports.spec.ts',
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
@@ -71,14 +71,6 @@ async function worktree(codemux) {
   return (await codemux.call('workspace.list')).find((workspace) => workspace.workspace_id === workspace_id);
 }
 
-async function listeningPort(codemux) {
-  const { workspace_id } = await idleWorkspace(codemux);
-  await codemux.call('pane.create', { workspace_id, command: [...installServer(codemux).split(' '), '0'] });
-  const find = async () => (await listedPorts(codemux))[workspace_id][0];
-  await expect.poll(find).toBeDefined();
-  return { workspace_id, port: (await find()).port };
-}
-
 async function projectWithRun(codemux) {
   const folder = path.dirname(codemux.write('with-commands/codemux.json', '{ "run": "true" }'));
   return { path: folder, digest: (await codemux.call('project.commands', { path: folder })).digest };
@@ -110,7 +102,6 @@ export const PREPARATIONS = {
   'task.wait': async (codemux) => ({ target: await failedChat(codemux) }),
   'task.retry': async (codemux) => ({ target: (await unsentPrompt(codemux)).pane_ids[0] }),
   'task.discard': unsentPrompt,
-  'port.address': listeningPort,
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),
   'worktree.clear': async (codemux) => ({ paths: [(await worktree(codemux)).path] }),

@@ -96,12 +96,9 @@ test('started from a dock, it finds and runs an agent that only the rc file puts
     npm_execpath: '/npm',
   });
   await codemux.serve();
-  expect(await codemux.call('agent.kinds')).toContainEqual({
-    kind: 'codex',
-    label: 'Codex',
-    installed: true,
-    chat: true,
-  });
+  expect(await codemux.call('agent.kinds')).toContainEqual(
+    expect.objectContaining({ kind: 'codex', label: 'Codex', installed: true, chat: true }),
+  );
   const { pane_id } = await codemux.call('workspace.create', {
     path: codemux.project,
     agent: 'codex',

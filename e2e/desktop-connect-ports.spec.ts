@@ -12,7 +12,10 @@ test("a click says how to forward the port, and does not open this machine's @fu
   const pane = await far.workspace();
   await far.shell(pane, `${installServer(far)} $CODEMUX_PORT`);
   const destination = { host: 'devbox', sshConfig: far.sshConfig, timeoutSeconds: 20 };
-  const electron = await _electron.launch({ args: [ROOT, CONNECT_ARGUMENT + JSON.stringify(destination)], env: codemux.env });
+  const electron = await _electron.launch({
+    args: [ROOT, CONNECT_ARGUMENT + JSON.stringify(destination)],
+    env: codemux.env,
+  });
   try {
     const page = await electron.firstWindow();
     await electron.evaluate(({ shell }) => {
@@ -20,9 +23,13 @@ test("a click says how to forward the port, and does not open this machine's @fu
         globalThis.opened = url;
       };
     });
-    await card(page, pane).getByRole('button', { name: /^Open port/ }).click();
-    await expect(page.getByText(/ssh -N -L (\d+):localhost:\1 devbox/)).toBeVisible();
-    await page.screenshot({ path: '/tmp/ports-tools/ssh.png' });
+    await card(page, pane)
+      .getByRole('button', { name: /^Open port/ })
+      .click();
+    await page.getByRole('button', { name: 'Copy ssh command' }).click();
+    await expect
+      .poll(() => electron.evaluate(({ clipboard }) => clipboard.readText()))
+      .toMatch(/^ssh -N -L (\d+):localhost:\1 devbox$/);
     expect(await electron.evaluate(() => globalThis.opened)).toBeUndefined();
   } finally {
     await electron.close();

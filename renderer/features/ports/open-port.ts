@@ -1,5 +1,6 @@
 // Opens a workspace's server in the browser. The server's `localhost` is the core's, which may not be this window's.
 import { shellQuote } from '../../../protocol/text';
+import { reportFailure } from '../../ui/state';
 import { showToast } from '../../ui/toasts';
 import type { Machine } from '../machine/machine';
 
@@ -7,11 +8,13 @@ const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
 
 function offerForwarding(host: string, port: number, server: URL): void {
   const command = `ssh -N -L ${port}:${server.hostname}:${port} ${shellQuote(host)}`;
-  showToast(`Port ${port} is on ${host}. To open it here, run: ${command}`, {
-    label: 'Copy command',
-    // A page that is served without TLS has no clipboard.
-    run: () => void navigator.clipboard?.writeText(command),
-  });
+  // A page that is served without TLS has no clipboard.
+  if (!navigator.clipboard) reportFailure(`Port ${port} is on ${host}. To open it here, first run: ${command}`);
+  else
+    showToast(`Forward port ${port} to open it here`, {
+      label: 'Copy ssh command',
+      run: () => void navigator.clipboard.writeText(command),
+    });
 }
 
 export async function openPort(machine: Machine, workspace_id: string, port: number): Promise<void> {
