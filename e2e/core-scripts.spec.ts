@@ -1,7 +1,7 @@
 // A repository's commands: consent, set-up, Run and teardown.
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
-import { expect, isRunning, test } from './harness';
+import { expect, isRunning, ROOT, test } from './harness';
 import { Chat } from './harness/chat';
 import { tmuxOf } from './harness/multiplexers';
 import { needs } from './harness/needs';
@@ -294,4 +294,23 @@ test('a set-up gets what direnv loads, and runs although a start-up file replace
   await project.worktree('second');
   await project.setupIs('w2', 'passed');
   expect(project.log()).toEqual(['loaded: yes', 'loaded:']);
+});
+
+test('the suggested run command serves Vite on the workspace’s port @full', async ({ codemux }) => {
+  codemux.write('.npmrc', 'offline=true\nupdate-notifier=false\n');
+  codemux.write('code/project/package.json', JSON.stringify({ scripts: { dev: 'vite --host 127.0.0.1' } }));
+  codemux.write('code/project/package-lock.json', '{}');
+  codemux.write('code/project/index.html', '<h1>Shop</h1>');
+  const programs = codemux.folder('code/project/node_modules/.bin');
+  symlinkSync(path.join(ROOT, 'node_modules/vite/bin/vite.js'), path.join(programs, 'vite'));
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  const shown = await codemux.run(['trust']);
+  expect(shown).toMatchObject({ code: 1, stdout: expect.stringContaining('Suggested from package-lock.json') });
+  await codemux.cli('trust', '--save');
+  await codemux.shell(pane, 'codemux run; echo "port $CODEMUX_PORT"');
+  await codemux.expectText(pane, /port \d+/);
+  const [, port] = (await codemux.text(pane)).match(/port (\d+)/);
+  const page = () => fetch(`http://127.0.0.1:${port}`).then((response) => response.text(), String);
+  await expect.poll(page, { timeout: 30_000 }).toContain('<h1>Shop</h1>');
 });

@@ -30,6 +30,7 @@ export class Setups {
   private readonly jobs = new WorkspaceJobs((id) => this.follow(id));
   /** For each set-up that runs, the function that stops watching its output. */
   private readonly watches = new Map<string, () => void>();
+  private readonly lastOutputAt = new WeakMap<TerminalPane, number>();
   private readonly subscriptions: (() => void)[];
 
   constructor(private readonly parts: Parts) {
@@ -163,7 +164,8 @@ export class Setups {
     } else if (!this.watches.has(id)) {
       const setup = this.of(id);
       const usual = setup?.state === 'running' ? setup.message : RUNNING;
-      const report = (silence: string | null) => {
+      const report = (silence: string | null, unchangedMs: number) => {
+        if (this.of(id)?.state !== 'silent') this.lastOutputAt.set(pane, Date.now() - unchangedMs);
         if (!this.jobs.isBusy(id)) this.set(id, silence ? 'silent' : 'running', silence ?? usual);
       };
       this.watches.set(id, watchSilence(pane, report));
@@ -174,7 +176,8 @@ export class Setups {
     const [setup, pane] = [this.of(id), this.paneOf(id)];
     if (!setup || !pane) return;
     const status = SETUP_STATUSES[setup.state];
-    const script = status ? { status, text: setup.message, since: setup.since } : null;
+    const since = (setup.state === 'silent' && this.lastOutputAt.get(pane)) || setup.since;
+    const script = status ? { status, text: setup.message, since } : null;
     if (JSON.stringify(script) !== JSON.stringify(pane.state.script))
       pane.tell(asTitle(setup.message), { type: 'scriptChanged', script });
     if (pane.view().note) pane.setNote(null);

@@ -19,7 +19,10 @@ export function silenceOf(screen: string, unchangedMs: number): string | null {
 }
 
 /** Reports at every check until the returned function is called. Checks are counted, so time asleep is no silence. */
-export function watchSilence(pane: TerminalPane, report: (silence: string | null) => void): () => void {
+export function watchSilence(
+  pane: TerminalPane,
+  report: (silence: string | null, unchangedMs: number) => void,
+): () => void {
   let [last, unchangedMs, isStopped] = ['', 0, false];
   async function check() {
     const excerpt = await pane
@@ -29,7 +32,7 @@ export function watchSilence(pane: TerminalPane, report: (silence: string | null
     if (!excerpt || isStopped) return;
     unchangedMs = excerpt.text === last ? unchangedMs + CHECK_EVERY_MS : 0;
     last = excerpt.text;
-    report(silenceOf(last, unchangedMs));
+    report(silenceOf(last, unchangedMs), unchangedMs);
   }
   const timer = setInterval(check, CHECK_EVERY_MS).unref();
   return () => {

@@ -38,7 +38,8 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
   // The branch is shown only when the agent is in a workspace's own folder. Elsewhere it may be on another branch.
   const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
-  const question = subject ?? detail;
+  // Without an agent the detail is Codemux's own sentence, such as that a set-up waits for consent.
+  const question = subject ?? (agent && detail);
   return (
     <li className={styles.blocked}>
       <RequestHeading
@@ -57,7 +58,7 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
         </div>
       ) : (
         <p className={styles.words} title={reason}>
-          Waiting for an answer in its terminal
+          {detail ?? 'Waiting for an answer in its terminal'}
         </p>
       )}
     </li>
