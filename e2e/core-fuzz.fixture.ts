@@ -72,14 +72,13 @@ async function worktree(codemux) {
 }
 
 async function projectWithRun(codemux) {
-  const folder = path.dirname(codemux.write('with-commands/codemux.json', '{ "run": "true" }'));
-  return { path: folder, digest: (await codemux.call('project.commands', { path: folder })).digest };
+  codemux.write('code/project/codemux.json', '{ "run": "true" }');
+  return { path: '.', digest: (await codemux.call('project.commands', { path: codemux.project })).digest };
 }
 
 async function runnableWorkspace(codemux) {
-  const project = await projectWithRun(codemux);
-  await codemux.call('project.trust', project);
-  return codemux.call('workspace.create', { path: project.path });
+  await codemux.call('project.trust', { ...(await projectWithRun(codemux)), path: codemux.project });
+  return idleWorkspace(codemux);
 }
 
 const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
@@ -98,7 +97,7 @@ export const PREPARATIONS = {
   'pane.continue_at_reset': () => ({ cancel: true }),
   'pane.send': async (codemux) => ({ target: await idleChat(codemux) }),
   'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
-  'task.start': (codemux) => ({ path: codemux.project, agents: [{ agent: 'scripted' }], chat: true }),
+  'task.start': () => ({ agents: [{ agent: 'scripted' }], chat: true }),
   'task.wait': async (codemux) => ({ target: await failedChat(codemux) }),
   'task.retry': async (codemux) => ({ target: (await unsentPrompt(codemux)).pane_ids[0] }),
   'task.discard': unsentPrompt,
