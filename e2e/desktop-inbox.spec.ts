@@ -44,6 +44,7 @@ test('from an empty app through three agents to all reviewed, with the keyboard 
     await keyboard.press('Tab');
     await enter(page, `~/code/${task}/`);
     await expect(card(page, `w${index + 1}`)).toHaveAttribute('data-status', 'working');
+    await expectKeyboardIn(page, `w${index + 1}:p1`);
   }
   await press(page, 'workspace.settle');
   await expect(page.getByRole('status').filter({ hasText: 'cannot be settled' })).toBeVisible();

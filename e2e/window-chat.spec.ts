@@ -112,7 +112,7 @@ test('a chat starts beside a terminal, shows a turn with its cards, and takes th
 
 test('the composer queues, interrupts, takes images, and loses no draft', async ({ codemux, page }) => {
   await page.getByRole('combobox', { name: 'Folder' }).fill(codemux.project);
-  await expect(page.getByRole('checkbox', { name: 'Scripted' })).toBeChecked();
+  await page.getByRole('checkbox', { name: 'Scripted' }).check();
   await page.getByRole('radio', { name: 'Chat' }).check();
   await page.getByRole('textbox', { name: 'Prompt' }).fill('slow');
   await page.keyboard.press('Enter');

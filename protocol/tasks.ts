@@ -72,7 +72,7 @@ export const taskMethods = {
     in_place: z.boolean().optional(),
     run: z.boolean().optional(),
     activate: z.boolean().optional(),
-    /** Sends this client `task.progress` events until the reply. */
+    /** For a client that shows the panes: it gets `task.progress` events, and the reply as soon as the panes exist. */
     progress: z.boolean().optional(),
     ...callerAndAgent,
   }),

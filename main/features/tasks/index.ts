@@ -68,6 +68,7 @@ export function start(services: Dependencies): Feature {
           run,
         });
       }
+      if (request.progress) return task;
       const notes = await Promise.all(task.attempts.map(({ pane_id }) => attempts.whenBegun(pane_id)));
       return { ...task, warnings: [...task.warnings, ...new Set(notes.flat())] };
     },

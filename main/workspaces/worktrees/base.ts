@@ -15,7 +15,7 @@ export interface Base {
 
 function fetchWarning(remote: string, failure: string, used: string, isRemote: boolean): string {
   const instead = isRemote ? `${used} as it was last fetched` : `your local ${used}`;
-  return `Could not fetch from ${remote}: ${failure}. Starting from ${instead}.`;
+  return `Could not fetch from ${remote}: ${failure.replace(/\.$/, '')}. Starting from ${instead}.`;
 }
 
 /** Fetches the project's default branch, if it has a remote. Returns null, or what went wrong. */
