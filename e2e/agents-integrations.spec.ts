@@ -1,8 +1,8 @@
 // What a pane and doctor say of the real agents' hooks.
-import { appendFileSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from './harness';
-import { Claude, Codex, OpenCode, OpenCode2, Pi, QUICK, test } from './harness/agents';
+import { Claude, Codex, Gemini, OpenCode, OpenCode2, Pi, QUICK, test } from './harness/agents';
 import { OFTEN } from './harness/agents/agent';
 
 const warningIn = (codemux, pane) =>
@@ -95,3 +95,13 @@ for (const Agent of [Claude, OpenCode2]) {
     expect(agents.find((one) => one.agent === agent.kind)).toMatchObject({ hooked: true, fault: null });
   });
 }
+
+test("reading Gemini's version leaves nothing in its folder", async ({ install, codemux }) => {
+  await install(Gemini);
+  const files = () => readdirSync(path.join(codemux.home, '.gemini'), { recursive: true });
+  const before = files();
+  const { stdout } = await codemux.run(['hooks', 'status', 'gemini', '--json']);
+  expect(stdout).toMatch(/"agent_version": ?"\d+\./);
+  expect(files()).toEqual(before);
+  expect(readdirSync(codemux.env.TMPDIR).filter((name) => name.startsWith('codemux-version'))).toEqual([]);
+});

@@ -77,7 +77,7 @@ test('rubbish on the control socket gets a refusal, and disturbs nobody', async 
     return JSON.parse((await replies.next()).value).error?.message;
   };
   expect(await refusalOf('{"id":')).toContain('not valid JSON');
-  expect(await refusalOf('[]')).toContain('expected object');
+  expect(await refusalOf('[]')).toContain('must be an object');
   expect(await refusalOf('{"id":1,"method":"constructor"}')).toContain('unknown method');
   expect(await refusalOf('{"id":1,"method":"a\\u001b[2J\\nb"}')).toBe('unknown method "a [2J b"');
   expect(await refusalOf('{"id":1,"method":"pane.text","params":{"lines":"many"}}')).toContain('lines');

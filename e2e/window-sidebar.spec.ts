@@ -20,7 +20,7 @@ test('the strip lists questions by longest wait, as plain text that fits', async
   await report(codemux, pane, 'blocked', 'npm run db:migrate');
   await expect(strip).toBeVisible();
   await report(codemux, newer, 'blocked', hostile);
-  await expect(strip.locator('code')).toHaveText(['npm run db:migrate', hostile]);
+  await expect(strip.getByRole('paragraph')).toHaveText(['npm run db:migrate', hostile]);
   await expect(strip).toContainText('Needs you · 2');
   await expect(card(page, pane)).toContainText('Needs you');
   const overflows = (element) => element.scrollWidth > element.clientWidth;

@@ -66,7 +66,8 @@ export function pickTarget<Entry extends NamedEntry>(
   ];
   const matches = tests.map((test) => entries.filter(test)).find((found) => found.length > 0) ?? [];
   const [only, ...others] = matches;
-  if (!only) throw new CodemuxError('not_found', `no pane, name or agent matches "${target}"; see codemux pane list`);
+  if (!only)
+    throw new CodemuxError('not_found', `no pane, name or agent matches "${target}"`, { cli: 'see codemux pane list' });
   if (others.length === 0) return only;
   const listed = matches.map(describeCandidate).join(', ');
   throw new CodemuxError(

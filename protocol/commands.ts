@@ -84,7 +84,8 @@ const TABLE = [
 
   command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
   command('Go', 'question.next', 'Go to question', 'Q', 'Shift+J'),
-  command('Go', 'question.allow', 'Allow the request', '4', 'Shift+Y'),
+  // No key near Enter has a command with these modifiers, so a finger that slips from another shortcut cannot approve.
+  command('Go', 'question.allow', 'Allow the request', 'Alt+Enter', 'Ctrl+Shift+Enter'),
   command('Go', 'question.deny', 'Deny the request', '5', 'Shift+N'),
   command('Go', 'sidebar.focus', 'Go to sidebar', 'B', 'B'),
   command('Go', 'workspace.next', 'Next workspace', "'", ']'),

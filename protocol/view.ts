@@ -41,6 +41,8 @@ export interface WorkspaceView {
   name: string | null;
   /** The repository's name, or the folder's. */
   project: string;
+  /** The repository's main checkout, or the folder. It tells two projects of one name apart. */
+  project_path: string;
   path: string;
   /** Codemux made this folder as a git worktree, and can remove it. */
   worktree: boolean;

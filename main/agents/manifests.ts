@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../protocol/errors';
 import { asDetail } from '../../protocol/text';
-import { firstIssue, parseJsonc } from '../system/jsonc';
+import { parseJsonc } from '../system/jsonc';
 import { readUtf8 } from '../system/utf8';
 import { DEFINITIONS } from './definitions';
 import { hasArgument } from './shared/arguments';
@@ -97,7 +97,7 @@ export class Manifests {
     try {
       read();
     } catch (error) {
-      const cause = error instanceof z.ZodError ? firstIssue(error) : messageOf(error);
+      const cause = messageOf(error);
       this.problems.push(asDetail(`Skipped ${file}: ${cause}.`));
     }
   }

@@ -45,13 +45,14 @@ export function foregroundNow(terminal: TerminalInfo): Foreground | null {
   return leader && { ...leader, argv: argvOf(leader.pid) };
 }
 
-/** The jobs that closing the terminal would end, each by its command line. */
-export function runningIn(terminal: TerminalInfo): string[] {
+/** The jobs that closing the terminal would end, each by its command line unless `nameOf` knows the job. */
+export function runningIn(terminal: TerminalInfo, nameOf?: (pid: number) => string | undefined): string[] {
   if (terminal.exit) return [];
+  const describe = (pid: number) => nameOf?.(pid) ?? argvOf(pid).join(' ');
   const root = argvOf(terminal.pid);
   if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
-    return root.length > 0 ? [root.join(' ')] : [];
+    return root.length > 0 ? [describe(terminal.pid)] : [];
   // A job leads its own process group. The helper processes of a shell's prompt theme do not.
   const jobs = descendantsOf(terminal.pid).filter(({ pid, parent, group }) => parent === terminal.pid && pid === group);
-  return jobs.map(({ pid }) => argvOf(pid).join(' '));
+  return jobs.map(({ pid }) => describe(pid));
 }

@@ -60,8 +60,10 @@ export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimit
   const isInTurn = () => !!pane.state.turn && !pane.state.silent;
   const hasBegun = () => isInTurn() || needsUser(pane.state) || pane.state.result?.at !== before.result?.at;
   if (!(await happensWithin(pane, TURN_STARTS_WITHIN_MS, hasBegun, limits))) {
-    const message = `the text was sent, but no turn has begun; look with codemux read ${pane.id}`;
-    throw new CodemuxError('agent_not_ready', message);
+    throw new CodemuxError('agent_not_ready', 'the text was sent, but no turn has begun', {
+      cli: `look with codemux read ${pane.id}`,
+      window: 'look at its pane',
+    });
   }
   return awaitEndOfTurn(pane, limits, !!before.turn && !before.silent);
 }

@@ -317,7 +317,8 @@ export abstract class Pane {
   protected blockedError(): CodemuxError {
     const question = asTitle(describe(this.state).detail ?? 'a dialog is open');
     const pending = this.pendingQuestion;
-    const remedy = pending ? `the user can answer it with codemux answer ${pending.id}` : 'answer that first';
-    return new CodemuxError('agent_blocked', `${this.id} is waiting for an answer ("${question}"); ${remedy}`);
+    const window = 'answer that first';
+    const cli = pending ? `the user can answer it with codemux answer ${pending.id}` : window;
+    return new CodemuxError('agent_blocked', `${this.id} is waiting for an answer ("${question}")`, { cli, window });
   }
 }

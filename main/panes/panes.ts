@@ -53,7 +53,7 @@ export class Panes {
 
   get(id: string): AnyPane {
     const pane = this.find(id);
-    if (!pane) throw new CodemuxError('not_found', `there is no pane ${id}; see codemux pane list`);
+    if (!pane) throw new CodemuxError('not_found', `there is no pane ${id}`, { cli: 'see codemux pane list' });
     return pane;
   }
 

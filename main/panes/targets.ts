@@ -31,7 +31,8 @@ export function resolveTarget({ target, caller }: Targeted, { panes, manifests, 
     if (own) return own;
     throw new CodemuxError(
       'not_found',
-      `${caller === UNPLACED ? 'a shared daemon or a multiplexer hides which pane this is' : 'this is not a Codemux pane'}, so name the one you mean; see codemux pane list`,
+      `${caller === UNPLACED ? 'a shared daemon or a multiplexer hides which pane this is' : 'this is not a Codemux pane'}, so name the one you mean`,
+      { cli: 'see codemux pane list' },
     );
   }
   const exact = panes.find(target) ?? panes.byTerminal(target);

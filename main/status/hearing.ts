@@ -55,7 +55,8 @@ export function unheardFault({ hearing, agent, suspended }: PaneState): Fault | 
   return (
     hearing.hookFault ?? {
       cause: `No event has come from ${agent}.`,
-      remedy: 'Check its hooks with `codemux doctor`, and restart it without options that turn them off.',
+      remedy:
+        'Check its hooks in Integrations or with `codemux doctor`, and restart it without options that turn them off.',
     }
   );
 }

@@ -1,5 +1,4 @@
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import type { ZodError } from 'zod';
 import { CodemuxError } from '../../protocol/errors';
 import { TOO_DEEP } from '../../protocol/json';
 import { MAX_JSON_DEPTH } from '../../protocol/limits';
@@ -33,21 +32,4 @@ export function parseJsonc(saved: string): unknown {
   if (!first) return tree && structuredClone(getNodeValue(tree));
   const line = text.slice(0, first.offset).split('\n').length;
   throw new CodemuxError('invalid_request', `line ${line}: ${syntaxFault(text, first)}`);
-}
-
-const UNITS: Record<string, string> = { string: ' characters', array: ' items' };
-
-/** Rewords Zod's messages about limits, which are the ones that users see most. */
-function inPlainWords(issue: ZodError['issues'][number]): string {
-  if (issue.code !== 'too_small' && issue.code !== 'too_big') return issue.message;
-  // A schema's own message is plain already.
-  if (!issue.message.startsWith('Too ') || issue.inclusive === false) return issue.message;
-  const unit = UNITS[issue.origin] ?? '';
-  if (issue.code === 'too_big') return `at most ${issue.maximum}${unit}`;
-  return unit && issue.minimum === 1 ? 'must not be empty' : `at least ${issue.minimum}${unit}`;
-}
-
-/** The first validation error, with the path of its field. */
-export function firstIssue({ issues: [issue] }: ZodError): string {
-  return [issue?.path.join('.'), issue && inPlainWords(issue)].filter(Boolean).join(': ');
 }

@@ -45,6 +45,8 @@ export const workspaceSchema = z.object({
   name,
   project: z.string(),
   path: z.string(),
+  /** The main checkout of the repository that `path` was in when it was opened. */
+  repository: z.string().optional(),
   /** For a worktree that Codemux made, the repository that it belongs to. */
   worktree_of: z.string().nullable(),
   /** The top of that worktree, if `path` is a folder inside it. Read it with `worktreeFolderOf`. */
@@ -106,7 +108,8 @@ export const workspaceIdOf = (tabOrPaneId: string): string => tabOrPaneId.split(
 
 export function workspaceIn(layout: Layout, id: string): Workspace {
   const workspace = layout.workspaces.find((candidate) => candidate.id === id);
-  if (!workspace) throw new CodemuxError('not_found', `there is no workspace ${id}; see codemux workspace list`);
+  if (!workspace)
+    throw new CodemuxError('not_found', `there is no workspace ${id}`, { cli: 'see codemux workspace list' });
   return workspace;
 }
 
@@ -120,7 +123,8 @@ export function locate(layout: Layout, paneId: string): { workspace: Workspace; 
   const workspace = workspaceIn(layout, workspaceIdOf(paneId));
   const tab = workspace.tabs.find(({ root }) => paneIdsOf(root).includes(paneId));
   const pane = workspace.panes.find(({ id }) => id === paneId);
-  if (!tab || !pane) throw new CodemuxError('not_found', `there is no pane ${paneId}; see codemux pane list`);
+  if (!tab || !pane)
+    throw new CodemuxError('not_found', `there is no pane ${paneId}`, { cli: 'see codemux pane list' });
   return { workspace, tab, pane };
 }
 
@@ -135,7 +139,7 @@ export const worktreeFolderOf = (workspace: Pick<Workspace, 'path' | 'worktree_t
   workspace.worktree_top ?? workspace.path;
 
 /** The fields that say where a workspace is. */
-export type WorkspacePlace = Pick<Workspace, 'project' | 'path' | 'worktree_of' | 'worktree_top'>;
+export type WorkspacePlace = Pick<Workspace, 'project' | 'path' | 'repository' | 'worktree_of' | 'worktree_top'>;
 
 /** A workspace with an id of its own, which is not yet in the layout. */
 export function newWorkspace(layout: Layout, fields: WorkspacePlace & Pick<Workspace, 'name'>): Workspace {

@@ -53,8 +53,23 @@ export class Workspaces {
       active_workspace_id,
       sidebar,
       workspaces: workspaces.map(
-        ({ id, name, project, path, worktree_of, task, parked, muted, tabs, active_tab_id, setup, run }) => ({
+        ({
+          id,
+          name,
+          project,
+          path,
+          repository,
+          worktree_of,
+          task,
+          parked,
+          muted,
+          tabs,
+          active_tab_id,
+          setup,
+          run,
+        }) => ({
           ...{ id, name, project: asTitle(project), path, task, parked, muted, tabs, active_tab_id, setup, run },
+          project_path: worktree_of ?? repository ?? path,
           worktree: worktree_of !== null,
           ...this.parts.folders.stateOf(path),
         }),
@@ -73,7 +88,7 @@ export class Workspaces {
     const project = path.basename(repository?.root ?? chosen) || chosen;
     panes.checkRoom();
     const worktree = request.worktree ? await worktrees.create({ folder: chosen, branch: request.worktree }) : null;
-    const place = worktree?.place ?? { project, path: chosen, worktree_of: null };
+    const place = worktree?.place ?? { project, path: chosen, repository: repository?.root, worktree_of: null };
     let pane: { id: string };
     try {
       pane = layout.change((draft) => {
@@ -125,7 +140,10 @@ export class Workspaces {
     const caller = panes.byCaller(request.caller);
     const workspaceId = request.workspace_id ?? caller?.workspaceId ?? layout.current.active_workspace_id;
     if (!workspaceId)
-      throw new CodemuxError('not_found', 'there is no workspace yet; make one with codemux workspace new');
+      throw new CodemuxError('not_found', 'there is no workspace yet', {
+        cli: 'make one with codemux workspace new',
+        window: 'start a task first',
+      });
     const workspace = workspaceIn(layout.current, workspaceId);
     const besideId = caller?.workspaceId === workspaceId ? caller.id : activeTabOf(workspace)?.active_pane_id;
     const cwd = besideId ? await panes.get(besideId).currentFolder() : workspace.path;

@@ -34,7 +34,7 @@ export interface UiState {
   renaming: string | null;
   /** The pane whose find bar is open, as `Machine.scoped` names it. */
   finding: string | null;
-  /** The one project whose workspaces the sidebar lists. */
+  /** The `project_path` of the one project whose workspaces the sidebar lists. */
   project: string | null;
   failures: string[];
   /** Explains why a shortcut did nothing. It disappears after a few seconds. */

@@ -60,6 +60,8 @@ export const claudeAdapter: Adapter = {
     };
   },
 
+  dialogText: ({ message }) => (message === 'dialog open' ? 'A dialog is open in its terminal' : undefined),
+
   rootReport(root) {
     const report = plainReport(root);
     if (root.state === 'error') return { ...report, limit: limitInMessage(root.message) };

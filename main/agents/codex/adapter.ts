@@ -13,6 +13,12 @@ const PLAN_PROMPT: Signal = {
   certain: true,
 };
 
+/** Codex names the dialogs of its start only by the id of their report. */
+const START_DIALOGS = new Map([
+  ['startup/hooks', 'Trust the new or changed hooks?'],
+  ['startup/trust', 'Trust this folder?'],
+]);
+
 const logLineSchema = z.object({ type: z.literal('event_msg'), payload: z.looseObject({ type: z.string() }) });
 
 const SPAWNED = /"agent_id":\s*"([\w-]+)"/;
@@ -65,6 +71,8 @@ export const codexAdapter: Adapter<CodexState> = {
       state: { openCalls: [], hasPlan },
     };
   },
+
+  dialogText: ({ id }) => START_DIALOGS.get(id),
 
   log: {
     file: ({ transcript }) => transcript,

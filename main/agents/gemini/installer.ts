@@ -23,6 +23,8 @@ export const installer: Installer = {
   // GEMINI_CLI_HOME replaces the home directory, not the `.gemini` folder.
   userFolder: (env) => path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini'),
   projectFolder: '.gemini',
+  // `gemini --version` exits in the middle of writing its list of projects.
+  scratchVariable: 'GEMINI_CLI_HOME',
 
   edits: ({ folder }) => [
     hookTable({

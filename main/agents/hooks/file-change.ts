@@ -88,7 +88,10 @@ function requireChangeable({ file, protection }: Edit, config: ConfigFile, force
   if (isReadOnly(config)) throw new CodemuxError('refused', readOnlyProblem(file));
   const cause = force ? null : protection?.(config.text ?? '');
   if (!cause) return;
-  throw new CodemuxError('refused', `${file} ${cause}, so it was left as it is; --force overrides that, with a backup`);
+  throw new CodemuxError('refused', `${file} ${cause}, so it was left as it is`, {
+    cli: '--force overrides that, with a backup',
+    window: 'Integrations can replace it, and keeps a backup',
+  });
 }
 
 /** Applies or undoes one edit. Returns null when the file needs no change. */

@@ -4,7 +4,7 @@ import { readConfig, withFileErrors } from '../shared/install/config-file';
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
 import type { HookContext, HookedAgent, HookTarget } from '../shared/install/types';
-import { programVersion } from '../shared/install/version';
+import { agentVersion } from '../shared/install/version';
 import { ADDING, type ChangeOptions, changeFiles, type FileChange, REMOVING } from './file-change';
 import { commandOf, locationOf, problemAt, requireOwnScope, requireSupport, targetOf } from './location';
 import { locationInMode, rememberMode, requireAnswerable } from './mode';
@@ -47,7 +47,7 @@ const changeOf = (target: HookTarget, action: HookChange['action'], files: FileC
 });
 
 const versionFor = async (agent: HookedAgent, { env }: HookContext) =>
-  agent.needsVersion ? programVersion(commandOf(agent, env), env) : null;
+  agent.needsVersion ? agentVersion(agent, commandOf(agent, env), env) : null;
 
 export async function install(
   agent: HookedAgent,
@@ -56,7 +56,7 @@ export async function install(
 ): Promise<HookChange> {
   requireSupport(agent);
   if (agent.paneless && options.everywhere) {
-    throw new CodemuxError('refused', `${agent.label} reports no status; leave out --everywhere`);
+    throw new CodemuxError('refused', `${agent.label} reports no status`, { cli: 'leave out --everywhere' });
   }
   if (options.ask) requireAnswerable(agent);
   const { paths, project } = context;

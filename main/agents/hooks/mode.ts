@@ -14,7 +14,7 @@ export const canBeAnswered = (agent: HookedAgent): boolean => !!supportOf(agent)
 export function requireAnswerable(agent: HookedAgent): void {
   if (canBeAnswered(agent)) return;
   const where = agent.answering ? ' on Windows' : ' through hooks';
-  throw new CodemuxError('refused', `Codemux cannot answer ${agent.label}${where}; leave out --ask`);
+  throw new CodemuxError('refused', `Codemux cannot answer ${agent.label}${where}`, { cli: 'leave out --ask' });
 }
 
 /**

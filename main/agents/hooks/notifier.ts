@@ -42,7 +42,7 @@ export function writeNotifier(paths: HomePaths, { force = false, dryRun = false 
       if (state === 'current') continue;
       const cause = PROTECTIONS[state];
       if (cause && !force) {
-        const text = `${file} ${cause}, so it was left as it is; \`codemux hooks install --force\` replaces it.`;
+        const text = `${file} ${cause}, so it was left as it is; to get Codemux's own, delete it and start Codemux again.`;
         notices.push({ level: 'error', text });
       } else if (dryRun) {
         notices.push({ level: 'info', text: `Would write ${file}.` });

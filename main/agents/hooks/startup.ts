@@ -1,4 +1,4 @@
-import { messageOf } from '../../../protocol/errors';
+import { windowMessageOf } from '../../../protocol/errors';
 import { withTildes } from '../../../protocol/tildes';
 import { homeIn } from '../../system/home';
 import { Manifests } from '../manifests';
@@ -51,8 +51,11 @@ export async function registerAtStartup(context: Omit<HookContext, 'project'>): 
         if (change.problem) errors.push({ level: 'error', text: `${change.problem}.` });
         return change.action === 'unchanged' ? [] : [change];
       } catch (error) {
-        const wayOut = `To do without, run \`codemux hooks uninstall ${agent.name}\`.`;
-        errors.push({ level: 'error', text: `Could not register with ${agent.label}: ${messageOf(error)}. ${wayOut}` });
+        const wayOut = 'To do without, choose Remove hooks in Integrations.';
+        errors.push({
+          level: 'error',
+          text: `Could not register with ${agent.label}: ${windowMessageOf(error)}. ${wayOut}`,
+        });
         return [];
       }
     }),

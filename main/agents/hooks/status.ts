@@ -6,7 +6,7 @@ import { isReadOnly, readConfig, readOnlyProblem, withFileErrors } from '../shar
 import type { Edit } from '../shared/install/edits/edit';
 import { optedOut, reportsEverywhere } from '../shared/install/records';
 import type { HookContext, HookedAgent, HookLocation, HookTarget } from '../shared/install/types';
-import { programVersion } from '../shared/install/version';
+import { agentVersion } from '../shared/install/version';
 import { commandOf, problemAt, requireOwnScope, requireSupport, targetOf } from './location';
 import { answeringAt, locationInMode } from './mode';
 
@@ -89,7 +89,7 @@ export async function status(
   context: HookContext,
   { quick, ask }: StatusOptions = {},
 ): Promise<HookStatus> {
-  const version = quick ? null : await programVersion(commandOf(agent, context.env), context.env);
+  const version = quick ? null : await agentVersion(agent, commandOf(agent, context.env), context.env);
   const location = locationInMode(agent, context, ask);
   const installState = installStateOf(agent, location, version);
   const isActive = installState.state === 'installed' || installState.state === 'outdated';

@@ -89,6 +89,8 @@ export interface Adapter<State = unknown> {
   savedState?(state: State): State;
   /** Interprets the agent's top-level program-status record, where the agent departs from the protocol. */
   rootReport?(root: StatusRecord): Report;
+  /** Words for a dialog that the agent's `blocked` record does not describe. */
+  dialogText?(blocked: StatusRecord): string | undefined;
   /** What the agent's own state file says about a session, if anything. */
   stateFile?(pid: number, session: Session, environment: () => Record<string, string>): FileState | null;
   /**

@@ -25,7 +25,7 @@ const idsOf = (items: { id: string }[]) => new Set(items.map(({ id }) => id));
 export function overallReport(records: StatusRecord[], adapter: Adapter | undefined): Report | null {
   const root = records.find(({ id }) => id === '');
   const blocked = root?.state === 'blocked' ? root : records.find(({ state }) => state === 'blocked');
-  if (blocked) return plainReport(blocked);
+  if (blocked) return plainReport({ ...blocked, message: adapter?.dialogText?.(blocked) ?? blocked.message });
   if (adapter?.rootReport) return root ? adapter.rootReport(root) : null;
   const [child] = STATES_BY_PRIORITY.flatMap((state) => childrenOf(records).filter((record) => record.state === state));
   const deciding = child?.state === 'working' && root?.state !== 'working' ? child : (root ?? child);

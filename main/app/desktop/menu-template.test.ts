@@ -17,3 +17,12 @@ test.each([
 test('on macOS Cmd+V is a native paste', () => {
   expect(itemsOf(true).filter(({ accelerator }) => accelerator === 'Cmd+V')).toMatchObject([{ role: 'paste' }]);
 });
+
+test.each(['key', 'macKey'])('no default %s becomes Allow when a finger lands on a neighbouring key', (platform) => {
+  const modifiersOf = (command) => command[platform].split('+').slice(0, -1).sort().join();
+  const allow = COMMANDS.find(({ id }) => id === 'question.allow');
+  const keyOf = (command) => command[platform].split('+').at(-1);
+  expect(keyOf(allow)).toBe('Enter');
+  const near = COMMANDS.filter((command) => /^([^A-Z1-9]|Backspace|Delete|End|Up|Page\w+)$/.test(keyOf(command)));
+  expect(near.filter((command) => modifiersOf(command) === modifiersOf(allow))).toEqual([]);
+});

@@ -50,10 +50,9 @@ export function start(
   function workspaceMeant({ workspace_id, caller }: Params<'workspace.wake'>): string {
     const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
     if (id) return id;
-    throw new CodemuxError(
-      'not_found',
-      'name the workspace that you mean, or run this in its pane; see codemux workspace list',
-    );
+    throw new CodemuxError('not_found', 'name the workspace that you mean, or run this in its pane', {
+      cli: 'see codemux workspace list',
+    });
   }
 
   const handlers: Partial<Handlers> = {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { agentsNamed, commandOf, type HookedAgent, hooksChangedAt, hooksFingerprint, status } from '../../agents/hooks';
 import type { Manifests } from '../../agents/manifests';
-import { programVersion } from '../../agents/shared/install/version';
+import { agentVersion } from '../../agents/shared/install/version';
 import { withoutLeaks } from '../../panes/environment/leaks';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { Emitter } from '../../system/emitter';
@@ -87,7 +87,7 @@ export class Confirmations {
     // npm's agents are slow to give their version, and each upgrade replaces their file. Any other may be a launcher.
     const isFromNpm = program?.file.split(path.sep).includes('node_modules');
     const known = isFromNpm ? findRecord(paths, agent.name, { ...files, agent_version: null }) : undefined;
-    const agent_version = known?.agent_version ?? (executable && (await programVersion(executable, env)));
+    const agent_version = known?.agent_version ?? (executable && (await agentVersion(agent, executable, env)));
     const before = findRecord(paths, agent.name, { ...files, agent_version });
     saveRecord(paths, agent.name, { ...files, agent_version, outcome, at: Date.now() });
     if (before?.outcome !== outcome) this.changed.emit(agent.name);

@@ -66,3 +66,7 @@ export function notifierFault(scripts: { file: string; state: string }[]): HookF
   const cause = `${missing.file} is missing, so hooks cannot reach Codemux.`;
   return { cause, remedy: 'Run `codemux hooks install`.', mend: 'install' };
 }
+
+/** A pane's status is read both in the window and on the command line, so a command comes with the window's way. */
+export const remedyOnCard = ({ remedy }: Fault): string =>
+  remedy.replace(/^Run (?=`codemux hooks install)/, 'Mend that in Integrations, or run ');

@@ -22,7 +22,7 @@ import { Emitter } from '../../system/emitter';
 import { type HomePaths, homeIn } from '../../system/home';
 import { argvOf, cwdOf, environmentOf } from '../../system/processes';
 import { Queue } from '../../system/queue';
-import { hookFault, notifierFault, silentFault, uninstalledFault } from './faults';
+import { hookFault, notifierFault, remedyOnCard, silentFault, uninstalledFault } from './faults';
 
 /** A turn's hooks may arrive a little after the status report that ends it. */
 const HOOKS_FOLLOW_MS = 3000;
@@ -80,7 +80,7 @@ const MAY_RUN: RunningAgent['hooks'][] = ['outdated', 'edited', 'conflict'];
 function reportToPane(running: RunningAgent): void {
   const { pane, agent, hooks, staleHooks } = running;
   const found = hooks === 'uninstalled' ? uninstalledFault(agent) : faultOf(running);
-  const fault = found && { cause: found.cause, remedy: found.remedy };
+  const fault = found && { cause: found.cause, remedy: remedyOnCard(found) };
   if (pane.state.agent !== agent.name || isDeepStrictEqual(fault, pane.state.hearing.hookFault)) return;
   const silences = !!fault && !MAY_RUN.includes(hooks) && staleHooks !== 'heard';
   pane.tell('its hooks were checked', { type: 'hooksChecked', fault, silences });

@@ -62,7 +62,8 @@ export class Inbox {
 
   get(id: string): InboxItem {
     const item = this.find(id);
-    if (!item) throw new CodemuxError('not_found', `the inbox has nothing called "${id}"; see codemux inbox`);
+    if (!item)
+      throw new CodemuxError('not_found', `the inbox has nothing called "${id}"`, { cli: 'see codemux inbox' });
     return item;
   }
 

@@ -39,7 +39,8 @@ const FULL_CONTROL: Gate = {
 
 const answering = (panes: Panes, codes: Codes): Gate => ({
   checkMethod(method) {
-    if (!ANSWERING_METHODS.includes(method)) throw refused('this device can only answer; pair it with --full for more');
+    if (!ANSWERING_METHODS.includes(method))
+      throw refused('this device can only answer; pair it again with Full control for more');
   },
   checkParams(method, params) {
     if (method !== 'phone.tail') return;

@@ -43,13 +43,16 @@ export function changed(current: Address, { url, bind, port = current.port, inse
     throw invalid(`"${bind}" is not an IP address; give one of this machine's`);
   }
   if (EVERY_INTERFACE.includes(address.bind) && !address.public_url) {
-    throw invalid(`a device cannot open ${bind}; add --url, with the address that it should open`);
+    throw new CodemuxError('invalid_request', `a device cannot open ${bind}`, {
+      cli: 'add --url, with the address that it should open',
+      window: 'give the address that it should open',
+    });
   }
   if (isInsecure(address) && !insecure_http) {
-    throw new CodemuxError(
-      'refused',
-      'plain HTTP beyond this machine shows secrets to the network; use an https address, or codemux remote on --insecure-http',
-    );
+    throw new CodemuxError('refused', 'plain HTTP beyond this machine shows secrets to the network', {
+      cli: 'use an https address, or codemux remote on --insecure-http',
+      window: 'use an https address',
+    });
   }
   return address;
 }

@@ -35,7 +35,7 @@ export class Devices {
   pair(code: string, ownName: string, replaces?: string): Paired {
     const grant = this.codes.redeem(code);
     if (!grant) {
-      throw new CodemuxError('refused', 'This code is wrong, used or expired. Get a new one with codemux remote pair.');
+      throw new CodemuxError('refused', 'This code is wrong, used or expired. Make a new one on your computer.');
     }
     const { access } = grant;
     const [key, now] = [newSecret(), Date.now()];
@@ -64,7 +64,8 @@ export class Devices {
 
   named(idOrName: string): Device {
     const [device, ...others] = this.all().filter(({ id, name }) => id === idOrName || name === idOrName);
-    if (!device) throw new CodemuxError('not_found', `no device is called "${idOrName}"; see codemux remote list`);
+    if (!device)
+      throw new CodemuxError('not_found', `no device is called "${idOrName}"`, { cli: 'see codemux remote list' });
     if (others.length === 0) return device;
     const ids = [device, ...others].map(({ id }) => id).join(', ');
     throw new CodemuxError('ambiguous', `several devices are called "${idOrName}"; give one of ${ids}`);

@@ -1,5 +1,5 @@
 // Starts and stops the server for phones and other browsers. Nothing listens until the user turns it on.
-import { messageOf } from '../../../protocol/errors';
+import { windowMessageOf } from '../../../protocol/errors';
 import type { AddressChange, RemoteState } from '../../../protocol/remote';
 import type { Emitter } from '../../system/emitter';
 import type { Notices } from '../../system/notices';
@@ -89,7 +89,7 @@ export class Remote {
     try {
       if (on) this.stopServing = await this.serve(address);
     } catch (error) {
-      this.setProblem(`Paired devices cannot connect: ${messageOf(error)}`);
+      this.setProblem(`Paired devices cannot connect: ${windowMessageOf(error)}`);
     }
   }
 

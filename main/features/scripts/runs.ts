@@ -21,8 +21,10 @@ function acceptedRunCommand(found: ProjectCommands, top: string): string {
   if (found.state === 'none' || found.state === 'suggested' || !found.commands.run)
     throw new CodemuxError('not_found', `the project has no run command; add "run" to ${found.file}`);
   if (found.state === 'accepted') return found.commands.run;
-  const remedy = `the user can review them in the window, or with codemux trust ${shellQuote(top)}`;
-  throw new CodemuxError('refused', `the commands in ${found.file} are not accepted; ${remedy}`);
+  throw new CodemuxError('refused', `the commands in ${found.file} are not accepted`, {
+    cli: `the user can review them in the window, or with codemux trust ${shellQuote(top)}`,
+    window: 'review them first',
+  });
 }
 
 export class Runs {

@@ -64,7 +64,7 @@ export function start(services: Dependencies): Feature {
           agents: plan.agents.map(({ choice }) => choice),
           chat,
           // A plain folder, or an agent that is only opened, says nothing of where the user wants the next task.
-          in_place: plan.isRepository && plan.prompt ? in_place : undefined,
+          in_place: plan.repository && plan.prompt ? in_place : undefined,
           run,
         });
       }

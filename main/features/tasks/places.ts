@@ -14,10 +14,10 @@ export async function rollBackAll(places: Place[]): Promise<void> {
   for (const place of places) await place.rollBack();
 }
 
-async function folderItself(git: Git, { folder, project, isRepository }: TaskPlan): Promise<Place> {
-  const branch = isRepository ? await git.run(folder, ['branch', '--show-current']).catch(() => '') : '';
+async function folderItself(git: Git, { folder, project, repository }: TaskPlan): Promise<Place> {
+  const branch = repository ? await git.run(folder, ['branch', '--show-current']).catch(() => '') : '';
   return {
-    place: { project, path: folder, worktree_of: null },
+    place: { project, path: folder, repository, worktree_of: null },
     ...{ branch: branch || null, notes: [] },
     keep() {},
     async rollBack() {},

@@ -24,7 +24,8 @@ export interface TaskPlan {
   project: string;
   /** The agent works in `folder` itself, and gets no worktree. */
   inPlace: boolean;
-  isRepository: boolean;
+  /** The main checkout of the folder's repository, if it has one. */
+  repository: string | undefined;
   agents: { choice: AgentChoice; content: PaneContent }[];
   warnings: string[];
 }
@@ -97,5 +98,5 @@ export async function planTask(parts: Parts, request: TaskRequest): Promise<Task
       ? [`${folder} is not in a git repository, so the agent works in that folder itself.`]
       : [];
   const project = path.basename(repository?.root ?? folder) || folder;
-  return { prompt, folder, project, inPlace, isRepository: !!repository, agents, warnings };
+  return { prompt, folder, project, inPlace, repository: repository?.root, agents, warnings };
 }

@@ -41,7 +41,7 @@ export class Unsent {
     const { records } = this.parts;
     const task = records.find(id);
     if (!task || !this.list().some((unsent) => unsent.id === id)) {
-      throw new CodemuxError('not_found', `there is no unsent prompt ${id}; see codemux unsent list`);
+      throw new CodemuxError('not_found', `there is no unsent prompt ${id}`, { cli: 'see codemux unsent list' });
     }
     if (this.isOrphan(task)) records.remove(id);
     for (const pane of this.unusedPanesOf(task)) pane.tell('you discarded its prompt', { type: 'promptDropped' });

@@ -76,7 +76,9 @@ export class Inventory {
   folderAt(typed: string): string {
     const folder = this.folders().find((other) => isSameFolder(other, resolveFolder(typed)));
     if (folder) return folder;
-    throw new CodemuxError('not_found', `${typed} is not a worktree that Codemux made; see codemux worktree list`);
+    throw new CodemuxError('not_found', `${typed} is not a worktree that Codemux made`, {
+      cli: 'see codemux worktree list',
+    });
   }
 
   async inspect(folder: string, running?: Awaited<ReturnType<typeof readRunning>>): Promise<Inspected> {

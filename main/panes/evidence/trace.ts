@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { parseJson } from '../../../protocol/json';
-import { firstIssue } from '../../system/jsonc';
 import { PROGRAM_STATUS_OSC, type StatusRecord } from '../../terminals/program-status';
 
 const t = z.number();
@@ -36,7 +35,7 @@ export function parseTrace(text: string): TraceLine[] {
       const content = parseJson(line.trim());
       return KINDS.includes(anyLine.parse(content).kind) ? lineSchema.parse(content) : [];
     } catch (error) {
-      const fault = error instanceof z.ZodError ? firstIssue(error) : messageOf(error);
+      const fault = messageOf(error);
       throw new CodemuxError('refused', `line ${index + 1} of the trace is faulty: ${fault}`);
     }
   });

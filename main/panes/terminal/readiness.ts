@@ -4,7 +4,7 @@
 // - Otherwise: the agent has reported that no turn is under way, and no key, restart or dismissal has followed.
 //
 // The pane's status is not enough, because an agent whose hooks do not run may be at a dialog in any status.
-import { CodemuxError, type ErrorCode } from '../../../protocol/errors';
+import { CodemuxError, type ErrorCode, type Remedy } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
 import { DEFINITIONS, definitionOf } from '../../agents/definitions';
 import type { FileState } from '../../agents/shared/adapter';
@@ -40,12 +40,24 @@ export interface Obstacle {
   passes: 'never' | 'lagging' | 'starting';
 }
 
-function obstacle(passes: Obstacle['passes'], message: string, code: ErrorCode = 'agent_not_ready'): Obstacle {
-  return { passes, error: new CodemuxError(code, message) };
+function obstacle(
+  passes: Obstacle['passes'],
+  message: string,
+  remedy?: Remedy,
+  code: ErrorCode = 'agent_not_ready',
+): Obstacle {
+  return { passes, error: new CodemuxError(code, message, remedy) };
 }
 
-const lookAt = ({ id }: TypingTarget) => `look with codemux read ${id}`;
-const clearLine = ({ id }: TypingTarget) => `send it, or clear it with codemux keys ${id} C-u`;
+const lookAt = ({ id }: TypingTarget, more = ''): Remedy => ({
+  cli: `look with codemux read ${id}${more}`,
+  window: `look at its terminal${more}`,
+});
+
+const clearLine = ({ id }: TypingTarget): Remedy => ({
+  cli: `send it, or clear it with codemux keys ${id} C-u`,
+  window: 'send it, or clear it in its terminal',
+});
 
 /** For an agent whose hooks do not run: a sentence that tells the user why its dialog has no status, and what to do. */
 function missingHooksNote({ tracker: { state } }: TypingTarget): string {
@@ -82,7 +94,7 @@ function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string 
   const { state } = pane.tracker;
   if (!box) {
     const message = `a dialog, a menu or an editor is open in ${id}, in place of the input box of ${state.agent}`;
-    return obstacle('lagging', `${message}; ${lookAt(pane)}${missingHooksNote(pane)}`, 'agent_blocked');
+    return obstacle('lagging', message, lookAt(pane, missingHooksNote(pane)), 'agent_blocked');
   }
   if (box.kind === 'loading') return starting(pane);
   // A prompt that starts with `!` is meant to run as a command.
@@ -91,10 +103,10 @@ function obstacleInBox(pane: TypingTarget, box: InputBox | null, pasted: string 
     return obstacle('lagging', message);
   }
   if (pasted !== null) {
-    return box.kind === 'empty' ? obstacle('lagging', `${state.agent} does not show it; ${lookAt(pane)}`) : null;
+    return box.kind === 'empty' ? obstacle('lagging', `${state.agent} does not show it`, lookAt(pane)) : null;
   }
   if (box.kind !== 'draft') return null;
-  return obstacle('lagging', `${id} holds a draft ("${asTitle(box.text)}"); ${clearLine(pane)}`);
+  return obstacle('lagging', `${id} holds a draft ("${asTitle(box.text)}")`, clearLine(pane));
 }
 
 /** Why the agent's hooks and reports do not prove that it takes a prompt now. Null if they do. */
@@ -124,14 +136,14 @@ function obstacleWithoutBox(pane: TypingTarget, screen: Screen, pasted: string |
   const { id, terminal, typedLine } = pane;
   const { state } = pane.tracker;
   const doubt = doubtAboutReports(pane, screen);
-  if (doubt) return obstacle('lagging', `${doubt}; ${lookAt(pane)}, and type there${missingHooksNote(pane)}`);
+  if (doubt) return obstacle('lagging', doubt, lookAt(pane, `, and type there${missingHooksNote(pane)}`));
   const row = lastRow(screen);
   const isQuestion = state.hearing.lastWord === 'none' ? asksQuestion(row) : offersChoices(row);
   if (isQuestion && !pasted?.includes(row.slice(-12))) {
-    return obstacle('lagging', `${id} seems to be at a question ("${asTitle(row)}"); ${lookAt(pane)}`, 'agent_blocked');
+    return obstacle('lagging', `${id} seems to be at a question ("${asTitle(row)}")`, lookAt(pane), 'agent_blocked');
   }
   const hasDraft = pasted === null && typedLine.hasText(terminal.foreground?.pid) && !showsPromptMark(screen);
-  return hasDraft ? obstacle('never', `${id} holds a draft; ${clearLine(pane)}`) : null;
+  return hasDraft ? obstacle('never', `${id} holds a draft`, clearLine(pane)) : null;
 }
 
 /** Whether a usage limit has stopped the agent, and the menu that it opens then has the keyboard. */
@@ -157,9 +169,9 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
 
   if (needsUser(state)) return { passes: 'never', error: pane.blockedError() };
   if (pasted === null && isStarting(pane)) return starting(pane);
-  if (missed) return obstacle('never', missed);
+  if (missed) return { passes: 'never', error: missed };
   if (inEditor || pane.readStateFile() === 'dialog') {
-    return obstacle('lagging', `a menu or an editor is open in ${id}; ${lookAt(pane)}`, 'agent_blocked');
+    return obstacle('lagging', `a menu or an editor is open in ${id}`, lookAt(pane), 'agent_blocked');
   }
   const readBox = definitionOf(state.agent)?.readInputBox;
   if (!readBox) return obstacleWithoutBox(pane, screen, pasted);
@@ -200,21 +212,23 @@ export async function obstacleToCommand(pane: TypingTarget, pasted: string | nul
   if (needsUser(state) && pane.terminal.isBusy) return { passes: 'never', error: pane.blockedError() };
   const agent =
     reachesAgent && (state.session || tracker.manifest) ? state.agent : pane.terminal.isBusy && agentInForeground(pane);
-  if (agent) return obstacle('never', `${agent} is running in ${id}; leave out --shell to prompt it`, 'refused');
+  if (agent)
+    return obstacle('never', `${agent} is running in ${id}`, { cli: 'leave out --shell to prompt it' }, 'refused');
   if (pane.terminal.inner.obstacle)
-    return obstacle('never', `keys may go astray in ${id}: ${pane.terminal.inner.obstacle}`, 'refused');
+    return obstacle('never', `keys may go astray in ${id}: ${pane.terminal.inner.obstacle}`, undefined, 'refused');
   if (terminal.awaitsAgent) return starting(pane);
   const isAtShell = !!terminal.shown && isAtPrompt(terminal.shown);
   if (pasted !== null) return null;
   if (!isAtShell && showsOtherInterface(screen)) {
     return obstacle(
       'lagging',
-      `${id} shows a program's dialog or input box, and no shell prompt; ${lookAt(pane)}`,
+      `${id} shows a program's dialog or input box, and no shell prompt`,
+      lookAt(pane),
       'refused',
     );
   }
   const hasDraft = typedLine.hasText(terminal.foreground?.pid) && isAtShell && !showsPromptMark(screen);
-  return hasDraft ? obstacle('lagging', `${id} holds a half-typed command; ${clearLine(pane)}`, 'refused') : null;
+  return hasDraft ? obstacle('lagging', `${id} holds a half-typed command`, clearLine(pane), 'refused') : null;
 }
 
 function showsOtherInterface(screen: Screen): boolean {

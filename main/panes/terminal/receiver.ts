@@ -1,5 +1,6 @@
 // Finds out which program would get the keys that are typed into a pane now.
 import path from 'node:path';
+import { CodemuxError, type Remedy } from '../../../protocol/errors';
 import { isHeadless, type Manifests } from '../../agents/manifests';
 import { argvOf, descendantsOf, inputOf, loadOpenFiles, type ProcessRef, processInfo } from '../../system/processes';
 import type { Tracker } from '../evidence/tracker';
@@ -14,18 +15,29 @@ export interface KeyTarget {
   agentProcess(): ProcessRef | null;
 }
 
+const notReady = (message: string, remedy?: Remedy) => new CodemuxError('agent_not_ready', message, remedy);
+
 /** Null when the keys are certain to reach the pane's agent. Otherwise the reason, with its remedy. */
-export async function whyKeysMissAgent({ id, tracker, terminal, agentProcess }: KeyTarget): Promise<string | null> {
+export async function whyKeysMissAgent({
+  id,
+  tracker,
+  terminal,
+  agentProcess,
+}: KeyTarget): Promise<CodemuxError | null> {
   const { state } = tracker;
-  const noAgent = `no agent is ready in ${id}; start one, or use --shell to run a command`;
-  if (state.suspended) return `${state.agent} is suspended in ${id}; continue it with fg`;
+  const noAgent = notReady(`no agent is ready in ${id}`, {
+    cli: 'start one, or use --shell to run a command',
+    window: 'start one first',
+  });
+  if (state.suspended) return notReady(`${state.agent} is suspended in ${id}; continue it with fg`);
   if (state.agent === null || !terminal.isBusy) return noAgent;
-  if (terminal.inner.obstacle) return `keys may not reach ${state.agent} in ${id}: ${terminal.inner.obstacle}`;
+  if (terminal.inner.obstacle)
+    return notReady(`keys may not reach ${state.agent} in ${id}: ${terminal.inner.obstacle}`);
   const { foreground } = terminal;
   const hasHeadlessArgument =
     !state.report && foreground && tracker.manifest && isHeadless(tracker.manifest, foreground.argv);
   if (state.session?.headless || hasHeadlessArgument) {
-    return `${state.agent} runs without its interface in ${id}, and takes no prompt; wait until it ends`;
+    return notReady(`${state.agent} runs without its interface in ${id}, and takes no prompt; wait until it ends`);
   }
   if (!foreground) return null;
   const process = agentProcess();

@@ -88,7 +88,8 @@ export class Resumption {
       const omitted = omissionsOf(resumable).join(', ');
       throw new CodemuxError(
         'refused',
-        `Resume cannot repeat ${omitted}, so the session may have more access than before; to go on, choose Resume anyway or add --force`,
+        `Resume cannot repeat ${omitted}, so the session may have more access than before`,
+        { cli: 'to go on, choose Resume anyway or add --force', window: 'to go on, choose Resume anyway' },
       );
     }
     return requestFor(resumable);

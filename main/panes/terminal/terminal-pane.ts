@@ -10,7 +10,7 @@ import { holdsFailedSession } from '../../status/limit';
 import { isBlocked } from '../../status/state';
 import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
-import type { ProcessRef } from '../../system/processes';
+import { argvOf, descendantsOf, type ProcessRef } from '../../system/processes';
 import { encodeKey } from '../../terminals/keeper/input';
 import type { Recorded, TerminalEvent, TerminalInfo } from '../../terminals/types';
 import type { Abilities } from '../abilities';
@@ -195,7 +195,14 @@ export class TerminalPane extends Pane {
   }
 
   running(): string[] {
-    return this.terminal.own ? runningIn(this.terminal.own) : [];
+    return this.terminal.own ? runningIn(this.terminal.own, (pid) => this.agentLabelOf(pid)) : [];
+  }
+
+  /** The name of the agent that this job is, or that it wraps. */
+  private agentLabelOf(job: number): string | undefined {
+    const isAgent = ({ pid }: { pid: number }) => pid === this.agentProcess?.pid;
+    const hasAgent = isAgent({ pid: job }) || descendantsOf(job).some(isAgent);
+    return (this.parts.manifests.runBy(argvOf(job)) ?? (hasAgent ? this.tracker.manifest : null))?.label;
   }
 
   async currentFolder(): Promise<string> {

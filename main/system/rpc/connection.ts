@@ -1,12 +1,11 @@
 // One client, over any carrier (IPC, WebSocket or control socket): checks its requests against the table of methods,
 // and answers them.
 import * as z from 'zod';
-import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { CodemuxError, type ErrorCode, messageOf, windowMessageOf } from '../../../protocol/errors';
 import type { HerdrEvent } from '../../../protocol/herdr';
 import type { ServerMessage } from '../../../protocol/messages';
 import { type Method, methods, type Params, type Result } from '../../../protocol/methods';
 import { asDetail } from '../../../protocol/text';
-import { firstIssue } from '../jsonc';
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler that has nothing to tell may return nothing.
 type Outcome<M extends Method> = Result<M> extends null ? void : Result<M>;
@@ -20,11 +19,14 @@ const requestSchema = addressed.extend({ method: z.string(), params: z.unknown()
 
 const isMethod = (name: string): name is Method => Object.hasOwn(methods, name);
 
-function describeFailure(error: unknown) {
-  if (error instanceof CodemuxError) return { code: error.code, message: error.message };
-  if (error instanceof z.ZodError) return { code: 'invalid_request' as const, message: firstIssue(error) };
+/** The first request of a window or a phone. Through ssh, a window shares its carrier with the command line. */
+const OPENS_PAGE: Method[] = ['window.attach', 'phone.attach'];
+
+function errorCodeOf(error: unknown): ErrorCode {
+  if (error instanceof CodemuxError) return error.code;
+  if (error instanceof z.ZodError) return 'invalid_request';
   console.error(error);
-  return { code: 'internal_error' as const, message: messageOf(error) };
+  return 'internal_error';
 }
 
 /** Limits the methods and events of a client that is not fully trusted. The checks throw. */
@@ -44,6 +46,8 @@ export interface ConnectionOptions {
 
 export class Connection {
   private readonly closing = new AbortController();
+  /** Words each error for this kind of client. */
+  private describe = messageOf;
 
   constructor(
     private readonly handlers: Partial<Handlers>,
@@ -80,6 +84,7 @@ export class Connection {
     try {
       const { method, params } = requestSchema.parse(request);
       if (!isMethod(method)) throw new CodemuxError('invalid_request', `unknown method "${method}"`);
+      if (OPENS_PAGE.includes(method)) this.describe = windowMessageOf;
       this.options.gate?.checkMethod(method);
       const handle = this.handlers[method] as ((params: unknown, connection: Connection) => unknown) | undefined;
       if (!handle)
@@ -95,8 +100,7 @@ export class Connection {
 
   refuse(error: unknown, id: string | number = ''): void {
     // The message may quote the request, and clients print it, so `asDetail` makes it one printable line.
-    const { code, message } = describeFailure(error);
-    this.send({ id, error: { code, message: asDetail(message) } });
+    this.send({ id, error: { code: errorCodeOf(error), message: asDetail(this.describe(error)) } });
   }
 
   close(): void {

@@ -32,13 +32,15 @@ export function carry<Made extends Peer>(socket: WebSocket, connect: (send: Send
   return connection;
 }
 
+const chooseAnother = (flag: string) => ({ cli: `choose another with ${flag}`, window: 'choose another' });
+
 export async function listen(server: Server, port: number, host: string): Promise<void> {
   // Unreferenced, so that it cannot keep alive an app whose core has failed to start.
   await once(server.unref().listen(port, host), 'listening').catch((error) => {
     if (codeOf(error) === 'EADDRNOTAVAIL') {
-      throw new CodemuxError('unavailable', `${host} is not an address of this machine; choose another with --bind`);
+      throw new CodemuxError('unavailable', `${host} is not an address of this machine`, chooseAnother('--bind'));
     }
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
-    throw new CodemuxError('unavailable', `cannot listen on port ${port}: ${cause}; choose another with --port`);
+    throw new CodemuxError('unavailable', `cannot listen on port ${port}: ${cause}`, chooseAnother('--port'));
   });
 }

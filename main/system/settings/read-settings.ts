@@ -4,7 +4,8 @@ import * as z from 'zod';
 import { bindingFault } from '../../../protocol/commands';
 import { codeOf, messageOf } from '../../../protocol/errors';
 import { DEFAULT_SETTINGS, SETTINGS_VERSION, type Settings, settingsSchema } from '../../../protocol/settings';
-import { firstIssue, parseJsonc } from '../jsonc';
+import { firstIssue } from '../../../protocol/validation';
+import { parseJsonc } from '../jsonc';
 import { refuseNewer } from '../store';
 import { readUtf8IfPresent } from '../utf8';
 
@@ -35,7 +36,7 @@ export function settingsText(file: string): string | null {
 /** The message for a file that cannot be read at all. */
 export function unreadable(file: string, error: unknown): string {
   if (codeOf(error) === 'storage') return messageOf(error);
-  return `${file} cannot be read: ${error instanceof z.ZodError ? firstIssue(error) : messageOf(error)}`;
+  return `${file} cannot be read: ${messageOf(error)}`;
 }
 
 /** Validates each key binding separately, so that one mistake does not discard the rest. */

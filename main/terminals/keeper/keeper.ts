@@ -9,6 +9,7 @@ import { Connection, type Handlers } from './connection';
 import { HookIntake } from './hook-intake';
 import { Journal, type JournalLine } from './journal';
 import { endTrees } from './process-tree';
+import { markedAsRestored } from './restored-text';
 import { Terminal } from './terminal';
 import { Typing } from './typing';
 
@@ -153,7 +154,7 @@ export class Keeper {
   private async start({ id, launch, size }: Params<'start'>): Promise<TerminalInfo> {
     const earlier = this.terminals.get(id);
     earlier?.assertEnded();
-    const history = earlier ? earlier.history() : this.store.load(id);
+    const history = earlier ? earlier.history() : markedAsRestored(this.store.load(id));
     const onEvent = (event: KeeperEvent) => this.emit(event);
     const terminal = new Terminal({
       id,

@@ -145,14 +145,17 @@ export class Closing {
   }
 
   private async agreedWork(workspace: Workspace, shown: string | undefined): Promise<Unsaved[]> {
-    const remedy = `keep it, or add --discard to set it aside and delete it in ${WORKTREE_KEPT_DAYS} days`;
+    const remedy = {
+      cli: `keep it, or add --discard to set it aside and delete it in ${WORKTREE_KEPT_DAYS} days`,
+      window: 'keep it, or close its workspace again to see what removing it would delete',
+    };
     const work = await this.unsavedWork(workspace).catch((error) => {
-      throw new CodemuxError('refused', `the worktree could not be checked (${messageOf(error)}); ${remedy}`);
+      throw new CodemuxError('refused', `the worktree could not be checked (${messageOf(error)})`, remedy);
     });
     if (work.length === 0 || shown === digestOf(work)) return work;
     if (shown)
       throw new CodemuxError('refused', `the worktree has changed, and now has ${listed(work)}; close it again`);
-    throw new CodemuxError('refused', `the worktree has ${listed(work)}; ${remedy}`);
+    throw new CodemuxError('refused', `the worktree has ${listed(work)}`, remedy);
   }
 
   private checkRemovable(workspace: Workspace): void {

@@ -8,7 +8,7 @@ import type { ClosingParts } from './closing';
 import { type Closed, panesIn } from './records';
 import { isOpen, reserveIds, restore } from './restore-layout';
 
-const SEE_LIST = 'see codemux closed list';
+const SEE_LIST = { cli: 'see codemux closed list' };
 
 export class Reopening {
   /**
@@ -59,7 +59,8 @@ export class Reopening {
   private latest(kind: 'workspace' | 'pane' | undefined): Closed {
     const isWanted = (closed: Closed) => !kind || (closed.kind === 'workspace') === (kind === 'workspace');
     const latest = this.parts.store.all().find((closed) => isWanted(closed) && !this.inProgress.has(closed.id));
-    if (!latest) throw new CodemuxError('not_found', kind ? `no ${kind} is closed; ${SEE_LIST}` : 'nothing is closed');
+    if (!latest)
+      throw new CodemuxError('not_found', kind ? `no ${kind} is closed` : 'nothing is closed', kind && SEE_LIST);
     return latest;
   }
 
@@ -70,7 +71,7 @@ export class Reopening {
       panesIn(closed).some((pane) => pane.id === id) ||
       (closed.kind === 'workspace' && closed.workspace.tabs.some((tab) => tab.id === id));
     const record = store.find(id) ?? store.all().find(holds);
-    if (!record) throw new CodemuxError('not_found', `${id} is not among what is closed; ${SEE_LIST}`);
+    if (!record) throw new CodemuxError('not_found', `${id} is not among what is closed`, SEE_LIST);
     const ids = new Set([workspaceIdOf(id), ...(record.kind === 'pane' ? [record.tab.id] : []), record.id]);
     const needed = [...ids].flatMap((each) => store.find(each) ?? []);
     // The old terminals must have ended, and saved their text, before new ones start with the same ids.

@@ -55,7 +55,7 @@ export class Retention {
     const { store } = this.parts;
     const records = ids.map((id) => {
       const closed = store.find(id);
-      if (!closed) throw new CodemuxError('not_found', `${id} is not in the list; see codemux closed list`);
+      if (!closed) throw new CodemuxError('not_found', `${id} is not in the list`, { cli: 'see codemux closed list' });
       if (worktree_only && !this.worktreeOf(closed))
         throw new CodemuxError('not_found', `${id} has no removed worktree`);
       return closed;

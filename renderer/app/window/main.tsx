@@ -17,7 +17,7 @@ import { reportPresence } from '../../features/machine/presence';
 import { followScheme, reportScheme } from '../../features/machine/scheme';
 import { closePageOnActivation } from '../../features/navigation/navigation';
 import { refocusAfterClicks } from '../../features/navigation/visible-panes';
-import { keepActiveListed } from '../../features/sidebar/listing';
+import { keepProjectFilter } from '../../features/sidebar/project-filter';
 import { loadTerminalFont } from '../../features/terminal/appearance';
 import { DraftsContext } from '../../ui/drafts';
 import { BRIDGE } from '../../ui/platform';
@@ -31,7 +31,7 @@ function start(machine: Machine): void {
   reportPresence(machine);
   keepSelection(machine);
   closePageOnActivation(machine);
-  keepActiveListed(machine);
+  keepProjectFilter(machine);
   offerToUndoClosing(machine);
   showBrowserNotifications(machine);
   chimeOnAlerts(machine);

@@ -4,6 +4,7 @@ import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
 import { closeDialog } from '../../ui/state';
+import { folded } from '../../ui/text';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './Picker.module.css';
 
@@ -11,6 +12,8 @@ export interface Choice {
   id: string;
   /** The text that the query is matched against. */
   text: string;
+  /** Longer text, in which each word of the query must occur as it was typed. Such a match comes last. */
+  content?: string;
   row: ReactNode;
   run(): void;
 }
@@ -20,6 +23,8 @@ interface Group {
   choices: Choice[];
   /** The most choices to list. Typing finds the rest. */
   limit?: number;
+  /** Lists nothing until something is typed. */
+  onlyWhenSearched?: boolean;
 }
 
 /** The lowest score that counts as a match. Below it, the query's letters are scattered all over the text. */
@@ -28,15 +33,21 @@ const MIN_SCORE = 0.1;
 const MATCHED_CHARS = 200;
 
 /** The query's words may match in any order, but a text that begins with exactly those words scores highest. */
-function scoreOf({ text }: Choice, words: string[]): number {
-  if (words.length > 0 && `${text} `.toLowerCase().startsWith(`${words.join(' ')} `)) return 2;
-  return Math.min(1, ...words.map((word) => defaultFilter(text.slice(0, MATCHED_CHARS), word)));
+function scoreOf(choice: Choice, words: string[]): number {
+  if (words.length === 0) return 1;
+  const text = folded(choice.text);
+  if (`${text} `.startsWith(`${words.join(' ')} `)) return 2;
+  const content = `${text} ${folded(choice.content ?? '')}`;
+  const scoreOfWord = (word: string) =>
+    Math.max(defaultFilter(text.slice(0, MATCHED_CHARS), word), content.includes(word) ? MIN_SCORE : 0);
+  return Math.min(1, ...words.map(scoreOfWord));
 }
 
 /** Sorts the matching choices, and their groups, best first. An empty query keeps the given order. */
 function matching(groups: Group[], query: string) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = folded(query).split(/\s+/).filter(Boolean);
   return groups
+    .filter(({ onlyWhenSearched }) => !onlyWhenSearched || words.length > 0)
     .map(({ heading, choices, limit = Infinity }) => {
       const scored = choices.map((choice) => ({ ...choice, score: scoreOf(choice, words) }));
       const found = scored.filter(({ score }) => score >= MIN_SCORE).sort((a, b) => b.score - a.score);

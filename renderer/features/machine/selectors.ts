@@ -67,6 +67,3 @@ export const limitOf = (panes: PaneView[]): PaneStatus['limit'] =>
 /** The panes that have an agent, or a status to show. */
 export const agentPanes = (panes: PaneView[]): PaneView[] =>
   panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');
-
-export const projectsOf = (items: { project: string }[]): string[] =>
-  [...new Set(items.map(({ project }) => project))].sort((a, b) => a.localeCompare(b));

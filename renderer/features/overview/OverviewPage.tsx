@@ -2,7 +2,7 @@
 import { Command } from 'cmdk';
 import { LayoutList, Search, SearchX } from 'lucide-react';
 import { RadioGroup } from 'radix-ui';
-import { type KeyboardEvent, useState } from 'react';
+import { type KeyboardEvent, useRef, useState } from 'react';
 import { STATUS_LABELS } from '../../../protocol/names';
 import { STATUSES } from '../../../protocol/status';
 import { Button } from '../../ui/Button';
@@ -13,7 +13,7 @@ import { StatusMark } from '../../ui/status/StatusMark';
 import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
 import { useMachine, useView } from '../machine/context';
-import { projectsOf } from '../machine/selectors';
+import { projectsOf } from '../machine/projects';
 import { type Entry, entriesOf, type Filters, hasStatus, narrowed } from './entries';
 import styles from './Overview.module.css';
 import { Row } from './Row';
@@ -30,11 +30,26 @@ export function OverviewPage() {
   const machine = useMachine();
   const view = useView((view) => view);
   const [filters, setFilters] = useState(UNFILTERED);
-  const filter = (change: Partial<Filters>) => setFilters({ ...filters, ...change });
+  const input = useRef<HTMLInputElement>(null);
+  const usesPointer = useRef(false);
   const all = entriesOf(view);
+  const projects = projectsOf(all, view.host.user_home);
+  if (filters.project && !projects.some(({ path }) => path === filters.project))
+    setFilters({ ...filters, project: '' });
   const unlisted = view.elsewhere.total - view.elsewhere.entries.length;
   const candidates = narrowed(all, filters);
   const entries = candidates.filter((entry) => hasStatus(entry, filters.status));
+
+  /** After a click the arrows and Enter belong to the list again. A keyboard user may still be choosing, and keeps them. */
+  function filter(change: Partial<Filters>) {
+    setFilters({ ...filters, ...change });
+    if (usesPointer.current) input.current?.focus();
+  }
+
+  function clearFilters() {
+    setFilters(UNFILTERED);
+    input.current?.focus();
+  }
 
   if (all.length === 0) {
     return (
@@ -60,10 +75,15 @@ export function OverviewPage() {
       }
     >
       <Command className={styles.overview} label="Filter agents" shouldFilter={false}>
-        <div className={styles.filters}>
+        <div
+          className={styles.filters}
+          onPointerDownCapture={() => (usesPointer.current = true)}
+          onKeyDownCapture={() => (usesPointer.current = false)}
+        >
           <div className={styles.search}>
             <Search />
             <Command.Input
+              ref={input}
               className={form.input}
               placeholder="Filter by title, branch, agent or words"
               autoFocus
@@ -79,8 +99,10 @@ export function OverviewPage() {
             onKeyDown={keepKeys}
           >
             <option value="">All projects</option>
-            {projectsOf(all).map((project) => (
-              <option key={project}>{project}</option>
+            {projects.map(({ path, label }) => (
+              <option key={path} value={path}>
+                {label}
+              </option>
             ))}
           </select>
           <StatusFilter entries={candidates} value={filters.status} onChange={(status) => filter({ status })} />
@@ -92,7 +114,7 @@ export function OverviewPage() {
         </Command.List>
         {entries.length === 0 && (
           <EmptyState role="status" icon={<SearchX />} title="Nothing matches">
-            <Button onClick={() => setFilters(UNFILTERED)} onKeyDown={keepKeys}>
+            <Button onClick={clearFilters} onKeyDown={keepKeys}>
               Clear the filters
             </Button>
           </EmptyState>
@@ -120,6 +142,8 @@ function StatusFilter({ entries, value, onChange }: StatusFilterProps) {
       orientation="horizontal"
       value={value}
       onValueChange={onChange}
+      // A click on the chosen status changes nothing, and must not take the focus either.
+      onMouseDown={(event) => event.preventDefault()}
     >
       <RadioGroup.Item value="all">
         All <span className={styles.count}>{entries.length}</span>

@@ -2,6 +2,7 @@ import { hidesResult, lineOf } from '../../../protocol/inbox';
 import { type BusEntry, byPriority, type Status } from '../../../protocol/status';
 import type { Usage } from '../../../protocol/usage';
 import type { GitState, WorkspaceView } from '../../../protocol/view';
+import { folded } from '../../ui/text';
 import { externalAgentOf } from '../machine/external-agents';
 import { paneName, workspaceSubtitle, workspaceTitle } from '../machine/names';
 import { agentPanes, panesOf } from '../machine/selectors';
@@ -12,6 +13,7 @@ export interface Entry {
   kind: 'pane' | 'workspace' | 'external';
   id: string;
   project: string;
+  project_path: string;
   title: string;
   place: string;
   who: string;
@@ -26,15 +28,15 @@ export interface Entry {
 
 export interface Filters {
   text: string;
-  /** The project to filter by, or the empty string for all projects. */
+  /** The path of the project to filter by, or the empty string for all projects. */
   project: string;
   status: Status | 'all';
 }
 
 function workspaceEntries(view: ViewState, workspace: WorkspaceView): Entry[] {
-  const { id, project, git } = workspace;
+  const { id, project, project_path, git } = workspace;
   const panes = panesOf(view, workspace.tabs);
-  const common = { project, git, place: workspaceSubtitle(workspace) };
+  const common = { project, project_path, git, place: workspaceSubtitle(workspace) };
   const agents = agentPanes(panes).map((pane): Entry => {
     const { status, unseen, since, reason, agent } = pane.status;
     const who = [...new Set([paneName(pane), agent, pane.id])].filter(Boolean).join(' · ');
@@ -66,6 +68,7 @@ function externalEntry(entry: BusEntry): Entry {
     kind: 'external',
     id: `key ${entry.key}`,
     project,
+    project_path: entry.cwd || entry.key,
     title,
     place,
     who: agent,
@@ -90,9 +93,9 @@ export const hasStatus = (entry: Entry, status: Filters['status']): boolean =>
 
 /** Filters by project and text only, so that the status filter can count what is left. */
 export function narrowed(entries: Entry[], filters: Filters): Entry[] {
-  const typed = filters.text.toLowerCase().split(/\s+/);
-  return entries.filter(({ id, project, title, place, who, words }) => {
-    const searched = [id, title, place, who, words].join(' ').toLowerCase();
-    return (!filters.project || project === filters.project) && typed.every((word) => searched.includes(word));
+  const typed = folded(filters.text).split(/\s+/);
+  return entries.filter(({ id, project_path, title, place, who, words }) => {
+    const searched = folded([id, title, place, who, words].join(' '));
+    return (!filters.project || project_path === filters.project) && typed.every((word) => searched.includes(word));
   });
 }

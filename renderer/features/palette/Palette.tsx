@@ -53,6 +53,18 @@ const commandChoices = (machine: Machine): Choice[] =>
     run: () => runCommand(machine, id),
   }));
 
+const wordsOf = ({ title, status }: PaneView) => [title, status.detail, status.last_words];
+
+/** The panes that the user has named. */
+const paneChoices = (machine: Machine, workspace: WorkspaceView, panes: PaneView[]): Choice[] =>
+  panes.flatMap(({ id, name, status }) => {
+    if (!name) return [];
+    const icon = <Avatar project={workspace.project} />;
+    const aside = <StatusMark status={status} labelled />;
+    const row = <Row icon={icon} label={name} note={workspaceTitle(workspace, panes)} aside={aside} />;
+    return { id, text: `${name} ${id}`, row, run: () => showPane(machine, id) };
+  });
+
 function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: PaneView[]): Choice {
   const { id, project } = workspace;
   const title = workspaceTitle(workspace, panes);
@@ -63,6 +75,7 @@ function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: Pane
   return {
     id,
     text: `${title} ${id} ${labels} ${agentNames(panes)} ${note}`,
+    content: [workspace.task?.prompt, ...workspace.tabs.map(({ name }) => name), ...panes.flatMap(wordsOf)].join(' '),
     row: (
       <Row
         icon={<Avatar project={project} />}
@@ -78,15 +91,17 @@ function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: Pane
 export function Palette() {
   const machine = useMachine();
   const view = useView((view) => view);
-  const workspaces = view.layout.workspaces
+  const listed = view.layout.workspaces
     .map((workspace) => ({ workspace, panes: panesOf(view, workspace.tabs) }))
-    .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)))
-    .map(({ workspace, panes }) => workspaceChoice(machine, workspace, panes));
+    .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)));
+  const workspaces = listed.map(({ workspace, panes }) => workspaceChoice(machine, workspace, panes));
+  const named = listed.flatMap(({ workspace, panes }) => paneChoices(machine, workspace, panes));
   return (
     <Picker
       title="Search workspaces and commands"
       groups={[
         { heading: 'Workspaces', choices: workspaces, limit: WORKSPACES_LISTED },
+        { heading: 'Panes', choices: named, limit: WORKSPACES_LISTED, onlyWhenSearched: true },
         { heading: 'Commands', choices: commandChoices(machine) },
         { heading: 'Settings', choices: settingChoices(machine, view.settings) },
       ]}

@@ -7,6 +7,7 @@ import { togglePage } from '../../ui/state';
 import { usePermission } from '../alerts/notifications';
 import { useView } from '../machine/context';
 import { tildePath } from '../machine/names';
+import { fontProblem } from '../terminal/appearance';
 import { ChoiceField, Group, NumberField, Row, SwitchField, TextField } from './fields';
 import { KeyBinding } from './KeyBinding';
 import { PushFields } from './PushFields';
@@ -18,6 +19,7 @@ const BLOCKED = 'This browser blocks them. Allow notifications in its settings f
 export function SettingsPage() {
   const permission = usePermission();
   const host = useView((view) => view.host);
+  const font = useView((view) => view.settings.font_family);
   const body = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
@@ -56,6 +58,7 @@ export function SettingsPage() {
             name="font_family"
             label="Font"
             help="Any installed monospaced font."
+            problem={fontProblem(font)}
             placeholder="JetBrains Mono"
           />
           <NumberField name="font_size" label="Text size" help="In pixels." min={FONT_SIZE.min} max={FONT_SIZE.max} />

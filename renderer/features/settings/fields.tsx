@@ -23,19 +23,22 @@ export function Row({
   name,
   label,
   help,
+  problem,
   children,
 }: {
   name: string;
   label: string;
   help: string;
+  /** What is wrong with the saved value. It replaces the help. */
+  problem?: string | null;
   children: ReactNode;
 }) {
   return (
     <div className={styles.row}>
       <div className={styles.text}>
         <label htmlFor={name}>{label}</label>
-        <p id={`${name}-help`} className={form.hint}>
-          {help}
+        <p id={`${name}-help`} className={problem ? form.problem : form.hint}>
+          {problem ?? help}
         </p>
       </div>
       {children}
@@ -76,7 +79,10 @@ export function ChoiceField({ choices, ...props }: FieldProps<string> & { choice
   );
 }
 
-export function TextField({ placeholder, ...props }: FieldProps<string> & { placeholder: string }) {
+export function TextField({
+  placeholder,
+  ...props
+}: FieldProps<string> & { placeholder: string; problem?: string | null }) {
   const machine = useMachine();
   const { name } = props;
   const value = useView((view) => view.settings[name]);

@@ -38,8 +38,8 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
   const { project, title, who } = useOrigin({ pane_id: pane.id, agent, cwd: pane.cwd });
   // The branch is shown only when the agent is in a workspace's own folder. Elsewhere it may be on another branch.
   const branch = useView(({ layout }) => layout.workspaces.find(({ path }) => path === pane.cwd)?.git?.branch);
-  // Without an agent the detail is Codemux's own sentence, such as that a set-up waits for consent.
-  const question = subject ?? (agent && detail);
+  // Only a request about something, such as a command or a file, has a subject that differs from its text.
+  const isAboutCode = !!subject && subject !== detail;
   return (
     <li className={styles.blocked}>
       <RequestHeading
@@ -52,12 +52,12 @@ function BlockedRow({ pane, first }: { pane: PaneView; first: boolean }) {
           Open
         </Button>
       </RequestHeading>
-      {question ? (
-        <div className={styles.codeBox} title={detail ?? question}>
-          <code>{question}</code>
+      {isAboutCode ? (
+        <div className={styles.codeBox} title={detail ?? subject}>
+          <code>{subject}</code>
         </div>
       ) : (
-        <p className={styles.words} title={reason}>
+        <p className={styles.words} title={detail ?? reason} dir="auto">
           {detail ?? 'Waiting for an answer in its terminal'}
         </p>
       )}

@@ -1,5 +1,5 @@
 import { Bell, ChevronDown, ChevronUp, CircleAlert, Info, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { AppNotice } from '../../../protocol/view';
 import { IconButton } from '../../ui/Button';
 import { dismissFailure, showHint, useUi } from '../../ui/state';
@@ -7,6 +7,7 @@ import { counted } from '../../ui/text';
 import { OrphanedDrafts } from '../../ui/UnsentText';
 import { askPermission, usePermission } from '../alerts/notifications';
 import { useMachine, useView } from '../machine/context';
+import { fontProblem } from '../terminal/appearance';
 import styles from './Notices.module.css';
 
 /**
@@ -27,6 +28,7 @@ export function Notices() {
       {hint && <Message level="info" text={hint} onClose={() => showHint(null)} />}
       <OrphanedDrafts kind="answer" open={questions} heading="Not sent: its question closed" />
       <NotificationOffer />
+      <FontProblem />
       {failures.map((text) => (
         <Message key={text} level="error" text={text} onClose={() => dismissFailure(text)} />
       ))}
@@ -64,6 +66,15 @@ function Information({ notices, show }: InformationProps) {
       {open && notices.map(show)}
     </>
   );
+}
+
+/** The font may have been set in the settings' file, or on another computer. */
+function FontProblem() {
+  const font = useView(({ settings }) => settings.font_family);
+  const problem = useMemo(() => fontProblem(font), [font]);
+  const [dismissed, setDismissed] = useState('');
+  if (!problem || problem === dismissed) return null;
+  return <Message level="error" text={problem} onClose={() => setDismissed(problem)} />;
 }
 
 /** Offers to turn on the browser's notifications, once an agent is running. */

@@ -4,7 +4,7 @@ import { useUi } from '../../ui/state';
 import { type Choice, Picker, Row } from '../commands/Picker';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
-import { projectsOf } from '../machine/selectors';
+import { projectsOf } from '../machine/projects';
 
 /** Filtering expands the sidebar, because the collapsed one has no room to show the filter. */
 function filterBy(machine: Machine, project: string | null): void {
@@ -16,15 +16,16 @@ export function ProjectPicker() {
   const machine = useMachine();
   const workspaces = useView(({ layout }) => layout.workspaces);
   const current = useUi((ui) => ui.project);
-  const choices = [null, ...projectsOf(workspaces)].map((project, index): Choice => {
-    const label = project ?? 'All projects';
-    const { length } = workspaces.filter((workspace) => project === null || workspace.project === project);
-    const icon = project === null ? <Layers style={{ margin: 2 }} /> : <Avatar project={project} />;
+  const home = useView(({ host }) => host.user_home);
+  const choices = [null, ...projectsOf(workspaces, home)].map((project, index): Choice => {
+    const { label, path } = project ?? { label: 'All projects', path: null };
+    const { length } = workspaces.filter(({ project_path }) => path === null || project_path === path);
+    const icon = project ? <Avatar project={project.name} /> : <Layers style={{ margin: 2 }} />;
     return {
       id: String(index),
       text: label,
-      row: <Row icon={icon} label={label} note={String(length)} aside={project === current && <Check />} />,
-      run: () => filterBy(machine, project),
+      row: <Row icon={icon} label={label} note={String(length)} aside={path === current && <Check />} />,
+      run: () => filterBy(machine, path),
     };
   });
   return <Picker title="Filter by project" groups={[{ heading: 'Projects', choices }]} />;

@@ -9,6 +9,7 @@ import { CommandButton } from '../commands/CommandButton';
 import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
 import { useMachine, useView } from '../machine/context';
+import { projectsOf } from '../machine/projects';
 import { focusActivePane } from '../navigation/visible-panes';
 import { StartingTask } from '../tasks/StartProgress';
 import { WorktreesLink } from '../worktrees/WorktreesLink';
@@ -67,7 +68,7 @@ function Resizable({ savedWidth, children }: { savedWidth: number; children: Rea
 function Header() {
   const machine = useMachine();
   const hasProjects = useView(({ layout }) =>
-    layout.workspaces.some(({ project }) => project !== layout.workspaces[0]?.project),
+    layout.workspaces.some(({ project_path }) => project_path !== layout.workspaces[0]?.project_path),
   );
   return (
     <div className={styles.header}>
@@ -82,13 +83,18 @@ function Header() {
 }
 
 function Filter() {
-  const project = useUi((ui) => ui.project);
-  const hidden = useView(({ layout }) => layout.workspaces.filter((other) => other.project !== project).length);
-  if (project === null) return null;
+  const path = useUi((ui) => ui.project);
+  const workspaces = useView(({ layout }) => layout.workspaces);
+  const home = useView(({ host }) => host.user_home);
+  const project = path && projectsOf(workspaces, home).find((one) => one.path === path);
+  if (!project) return null;
+  const hidden = workspaces.filter(({ project_path }) => project_path !== path).length;
   return (
     <div className={styles.filter} data-testid="project-filter">
-      <Avatar project={project} />
-      <span className="truncate">{project}</span>
+      <Avatar project={project.name} />
+      <span className="truncate" title={project.label}>
+        {project.label}
+      </span>
       <span className={styles.hidden}>{hidden} hidden</span>
       <IconButton icon={X} label="Show all projects" onClick={() => useUi.setState({ project: null })} />
     </div>

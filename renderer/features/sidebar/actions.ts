@@ -68,9 +68,9 @@ export async function move(machine: Machine, workspace: WorkspaceView, step: num
 }
 
 /** Starts renaming a workspace. The name is edited in place, so the workspace's card must be in view. */
-export async function rename(machine: Machine, { id, project }: WorkspaceView): Promise<void> {
+export async function rename(machine: Machine, { id, project_path }: WorkspaceView): Promise<void> {
   if (machine.view.layout.sidebar.collapsed) await machine.act('sidebar.update', { collapsed: false });
-  if (useUi.getState().project !== project) useUi.setState({ project: null });
+  if (useUi.getState().project !== project_path) useUi.setState({ project: null });
   startRenaming(machine.scoped(id));
 }
 

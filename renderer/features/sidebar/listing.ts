@@ -3,7 +3,6 @@ import type { LayoutView, WorkspaceView } from '../../../protocol/view';
 import { useUi } from '../../ui/state';
 import { useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
-import { activeWorkspace } from '../machine/selectors';
 import { groupsOf } from './attempts';
 
 export interface Listing {
@@ -23,7 +22,7 @@ function listingOf(
   project: string | null,
 ): Listing {
   const listed = workspaces.filter(
-    (workspace) => project === null || sidebar.collapsed || workspace.project === project,
+    (workspace) => project === null || sidebar.collapsed || workspace.project_path === project,
   );
   return {
     cards: groupsOf(listed.filter(({ parked }) => !parked)).flat(),
@@ -46,14 +45,3 @@ export function useListing(): Listing {
 
 export const listedCards = (machine: Machine): WorkspaceView[] =>
   listingOf(machine.view.layout, useUi.getState().project).cards;
-
-/** Clears the project filter when the user goes to another project's workspace, or the filtered project is closed. */
-export function keepActiveListed(machine: Machine): void {
-  machine.store.subscribe((view, before) => {
-    const { project } = useUi.getState();
-    if (project === null || view.layout === before.layout) return;
-    const moved = view.layout.active_workspace_id !== before.layout.active_workspace_id;
-    const kept = moved ? [activeWorkspace(view)] : view.layout.workspaces;
-    if (!kept.some((workspace) => workspace?.project === project)) useUi.setState({ project: null });
-  });
-}

@@ -51,7 +51,6 @@ export class PaneTerminal {
       // The keeper (the process that holds the terminals) tells programs when the colour scheme changes, so xterm must
       // not do it too.
       vtExtensions: { ...EMULATOR_OPTIONS.vtExtensions, colorSchemeQuery: false },
-      lineHeight: 1.1,
       macOptionClickForcesSelection: true,
       showCursorImmediately: true,
     });

@@ -8,6 +8,12 @@ import type { Settings } from '../../../protocol/settings';
  */
 const MAX_CONTEXTS = 12;
 
+/**
+ * WebGL stretches box drawing and blocks to fill a cell. The DOM takes them from the font, so there they join up only
+ * at the font's own line height.
+ */
+const WEBGL_LINE_HEIGHT = 1.1;
+
 const addons = new Map<Terminal, WebglAddon>();
 
 let hasGpu: boolean | undefined;
@@ -31,7 +37,7 @@ export function wantsWebgl(drawing: Settings['drawing']): boolean {
 export function releaseWebgl(terminal: Terminal): void {
   addons.get(terminal)?.dispose();
   addons.delete(terminal);
-  terminal.options.letterSpacing = 0;
+  terminal.options = { letterSpacing: 0, lineHeight: 1 };
 }
 
 /** WebGL rounds a cell's width down to whole device pixels, which crowds the letters. This rounds it to the nearest. */
@@ -52,6 +58,7 @@ export function drawWithWebgl(terminal: Terminal): void {
       addon.onContextLoss(() => releaseWebgl(terminal));
       terminal.loadAddon(addon);
     }
+    terminal.options.lineHeight = WEBGL_LINE_HEIGHT;
     roundCellWidth(terminal);
   } catch {
     releaseWebgl(terminal);

@@ -1,6 +1,6 @@
 // The SDK does not validate the messages that it reads. These schemas check the parts that a chat relies on.
 import * as z from 'zod';
-import { firstIssue } from '../../../system/jsonc';
+import { firstIssue } from '../../../../protocol/validation';
 
 const text = z.string();
 

@@ -44,6 +44,8 @@ export interface Installer {
   installByDefault?: 'always' | 'never';
   /** Whether the edits depend on the agent's version. Asking for the version can take seconds. */
   needsVersion?: boolean;
+  /** For an agent that leaves files behind when it gives its version: the variable that moves them elsewhere. */
+  scratchVariable?: string;
   worksOnWindows?: boolean;
   /** Whether a running agent notices new hooks. */
   reloads?: boolean;

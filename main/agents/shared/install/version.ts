@@ -1,4 +1,6 @@
 import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 
 const PATIENCE_MS = 10_000;
@@ -26,6 +28,20 @@ export function programVersion(program: string, env: NodeJS.ProcessEnv): Promise
     });
     child.stdin?.end();
   });
+}
+
+/** As `programVersion`, but whatever the agent writes meanwhile goes to a folder that is then removed. */
+export async function agentVersion(
+  { scratchVariable }: { scratchVariable?: string },
+  program: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string | null> {
+  if (!scratchVariable) return programVersion(program, env);
+  const scratch = await mkdtemp(path.join(tmpdir(), 'codemux-version-')).catch(() => null);
+  if (!scratch) return null;
+  const version = await programVersion(program, { ...env, [scratchVariable]: scratch });
+  await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  return version;
 }
 
 export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
