@@ -1,5 +1,4 @@
 // A valid request for every method, so that the fuzzer reaches each handler and not only its first refusal.
-import path from 'node:path';
 import { expect } from './harness';
 import { Chat } from './harness/chat';
 import { pushServer } from './harness/push-server';
