@@ -265,3 +265,10 @@ test('an agent that ends before its turn leaves the prompt for another try', FUL
   expect([project.starts().length, project.records()]).toEqual([2, []]);
   await expect(codemux.call('task.retry', { target: 'w1:p1' })).rejects.toThrow('has no prompt');
 });
+
+test('a set-up that closes its terminal before it exits, as cp does, passes', FULL, async ({ codemux, project }) => {
+  project.commands({ setup: `sh -c 'exec <&- >&- 2>&-; sleep 0.5'` });
+  await codemux.serve();
+  await codemux.cli('trust');
+  expect(await codemux.run(['start', 'Go', '--agent', 'wren', '--wait'])).toMatchObject({ code: 0, stderr: '' });
+});

@@ -9,6 +9,12 @@ const MAX_NAMES = 40;
 /** The first word of each step of a command. */
 const STEP_NAME = /(?<=^|[;&|({\n]|\b(?:if|then|else|do)\s)\s*([\w.-]+)/g;
 
+/**
+ * Without a trap, the shell replaces itself with a lone command. If that closes the terminal before it exits, as cp
+ * does, it may be ended by SIGHUP, and its exit code is lost.
+ */
+const KEEP_SHELL = 'trap : EXIT; ';
+
 export interface Script {
   name: ScriptName;
   text: string;
@@ -35,6 +41,10 @@ export async function launchOf(
   const { env, definitions } = await agentShell.inspect(names, place);
   // A function, such as nvm, exists only inside the user's shell.
   const evaluator = [...definitions.values()].some((one) => one.includes('()')) && agentShell.evaluator(place.env);
-  if (!evaluator) return { command: [...interpreterIn(env), text], cwd, env };
+  if (!evaluator) {
+    const interpreter = interpreterIn(env);
+    const keepsShell = name !== 'run' && process.platform !== 'win32';
+    return { command: [...interpreter, keepsShell ? KEEP_SHELL + text : text], cwd, env };
+  }
   return { command: [evaluator, `(unalias -m '*' 2>/dev/null || unalias -a; eval ${shellQuote(text)})`], ...place };
 }

@@ -46,8 +46,7 @@ export class Attempts {
       scripts.setupChanged.on(() => {
         for (const pane of [...this.waiting]) void this.followSetup(pane);
       }),
-      // A new pane that comes on screen is updated before it holds its prompt, which must not count as taken.
-      panes.updated.on((pane) => this.begun.has(pane) && this.forgetIfTaken(pane)),
+      panes.updated.on((pane) => this.forgetIfTaken(pane)),
       panes.aboutToClose.on((pane) => this.waiting.delete(pane)),
     ];
     this.adoptNewPanes();

@@ -1,7 +1,9 @@
 import type { Terminal } from '@xterm/xterm';
+import { codeOf, messageOf } from '../../../protocol/errors';
 import { ACK_STEP_CHARS } from '../../../protocol/limits';
 import type { ScrollbackLimit } from '../../../protocol/scrollback-limit';
 import type { TerminalSnapshot } from '../../../protocol/terminal';
+import { reportFailure } from '../../ui/state';
 import { type Machine, perMachine } from '../machine/machine';
 import type { Size } from '../navigation/visible-panes';
 import { Backfill } from './backfill';
@@ -57,7 +59,10 @@ export class Stream {
     const { signal } = this.closing;
     machine.on('terminal.snapshot', (snapshot) => snapshot.pane_id === pane_id && this.replace(snapshot), signal);
     machine.on('terminal.output', (output) => output.pane_id === pane_id && this.append(output.data), signal);
-    machine.act('terminal.attach', { pane_id, ...size });
+    machine.client.call('terminal.attach', { pane_id, ...size }).catch((error) => {
+      // A pane may close just as it comes on screen, as that of a quick set-up does.
+      if (codeOf(error) !== 'not_found' && machine.connection.isOpen) reportFailure(messageOf(error));
+    });
   }
 
   resize(size: Size): void {
