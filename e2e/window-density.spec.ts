@@ -1,5 +1,6 @@
 // A busy sidebar stays readable: ten cards, three approvals and the start-up notices in a window 900 pixels high.
 import { ALLOW, DENY } from '../protocol/choices';
+import { installServer } from './ports.fixture';
 import { answerWith, ask, card, expect, expectAccessible, permission, reporter, test } from './questions.fixture';
 
 const TITLES = [
@@ -11,8 +12,6 @@ const TITLES = [
   'Replace the date picker in the booking form',
   'Find out why the nightly soak test leaks',
   'Translate the receipts into French',
-  'Remove the unused feature flags',
-  'Speed up the search index rebuild',
 ];
 const COMMANDS = [
   'npm run db:migrate -- --to 42 --env staging && npm run db:seed -- --only tax_tables',
@@ -20,7 +19,9 @@ const COMMANDS = [
   'curl --fail --silent --show-error https://example.com/releases/latest.json | jq -r .version > VERSION',
 ];
 const CHOICES = [ALLOW, { id: 'always', label: 'Always allow', detail: 'Every such command' }, DENY];
-const RESULTS = ['review', 'error', 'working', 'monitoring', 'review', 'working', 'review'];
+const RESULTS = ['review', 'error', 'working', 'monitoring', 'review'];
+
+const AGENTS = ['finch', 'wren'];
 
 const branchOf = (title) => title.toLowerCase().replaceAll(' ', '-');
 
@@ -39,6 +40,11 @@ const unreadable = (locator) =>
 
 test('ten cards, three approvals and two notices all show in a window 900 pixels high', async ({ codemux, window }) => {
   for (const agent of ['.claude', '.codex']) codemux.folder(agent);
+  for (const agent of AGENTS)
+    codemux.write(
+      `.codemux/manifests/${agent}.json`,
+      JSON.stringify({ engine: 1, agent, command: 'echo', prompt_args: ['{prompt}'] }),
+    );
   const page = await window.open();
   await page.setViewportSize({ width: 1440, height: 900 });
   const reporters = [];
@@ -50,6 +56,19 @@ test('ten cards, three approvals and two notices all show in a window 900 pixels
   }
   for (const [index, status] of RESULTS.entries())
     await reporters[index + 3].become(status, 'Cut it to three steps, and checked every link on the page.');
+  await test.step('two cards have a port, and two more are attempts whose set-up has failed', async () => {
+    for (const { id } of [reporters[3], reporters[5]]) {
+      const command = ['sh', '-c', `${installServer(codemux)} $CODEMUX_PORT`];
+      await codemux.call('pane.create', { workspace_id: id, command, activate: false });
+      await expect(card(page, id).getByTestId('ports')).toBeVisible();
+    }
+    const path = codemux.repository('code/search');
+    codemux.write(`${path}/codemux.json`, '{"setup": "false"}');
+    await codemux.cli('trust', path);
+    const agents = AGENTS.map((agent) => ({ agent }));
+    await codemux.call('task.start', { prompt: 'Speed up the search index rebuild', path, agents, activate: false });
+    await expect(page.getByTestId('setup-line')).toContainText(['Set-up failed', 'Set-up failed']);
+  });
   const questions = [];
   for (const [index, command] of COMMANDS.entries()) {
     const { pane, path, become } = reporters[index];
@@ -59,9 +78,13 @@ test('ten cards, three approvals and two notices all show in a window 900 pixels
   }
   await expect(page.getByTestId('card').last()).toContainText('+120');
 
+  async function expectAllCardsInView() {
+    await expect(page.getByTestId('card')).toHaveCount(10);
+    for (const one of await page.getByTestId('card').all()) await expect(one).toBeInViewport({ ratio: 0.99 });
+  }
   const summary = page.getByTestId('notice-summary');
   await expect(summary).toBeInViewport({ ratio: 1 });
-  for (const { id } of reporters) await expect(card(page, id)).toBeInViewport({ ratio: 0.99 });
+  await expectAllCardsInView();
   for (const [index, { row, button }] of questions.entries()) {
     await expect(row).toBeInViewport({ ratio: 0.99 });
     await expect(button('Allow')).toBeVisible();
@@ -85,6 +108,6 @@ test('ten cards, three approvals and two notices all show in a window 900 pixels
     }
     for (const { become } of reporters.slice(0, 3)) await become('working');
     await expect(card(page, reporters[4].id).getByText(branchOf(TITLES[4]))).toBeVisible();
-    for (const { id } of reporters) await expect(card(page, id)).toBeInViewport({ ratio: 0.99 });
+    await expectAllCardsInView();
   });
 });

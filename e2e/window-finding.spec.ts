@@ -23,7 +23,7 @@ test('the palette finds a pane by its name, a card by its last words, and words 
   await expectKeyboardIn(page, pane);
 });
 
-test('project filters tell two folders of one name apart, survive a reload, and end with their project', async ({
+test('project filters tell two folders of one name apart, survive a reload, and end with their project @full', async ({
   codemux,
   page,
 }) => {

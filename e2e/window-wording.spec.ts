@@ -35,7 +35,7 @@ test('a refusal gives each kind of client its own remedy', async ({ codemux, pag
   await expect(page.getByRole('alert')).toHaveText('Scrollback: must be a whole number');
 });
 
-test('a font that is not installed is reported until it is replaced', async ({ codemux, page, pane: _ }) => {
+test('a font that is not installed is reported until it is replaced @full', async ({ codemux, page, pane: _ }) => {
   await press(page, 'settings.open');
   const font = page.getByLabel('Font', { exact: true });
   for (const working of ['JetBrains Mono', 'No Such Mono, monospace']) {
