@@ -6,7 +6,7 @@ test.describe.configure({ mode: 'parallel' });
 
 const CONTENT = 'the-content-of-a-file';
 const QUOTE = '> +@notes.txt\n@notes.txt, a@b.c, @/notes.txt (@notes.txt) @"notes.txt" 。@notes.txt \\@notes.txt end';
-const withoutEscapes = (text) => text.replace(/\\+@/g, '@');
+const withoutEscapes = (json) => json.replace(/(\\\\)*@(\\\\)*/g, '@');
 
 for (const Agent of AGENTS) {
   for (const kind of Agent === Pi ? ['terminal'] : ['terminal', 'chat']) {

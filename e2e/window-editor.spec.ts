@@ -189,7 +189,7 @@ test('Vim opens in a tab that closes with it, also for a paired device', async (
   expect(existsSync(path.join(codemux.project, 'ran'))).toBe(false);
 });
 
-test('a card shows a stopped rebase, and Changes says why a file is not compared or not readable', async ({
+test('a card shows a stopped rebase, and Changes says why a file is not compared or not readable @full', async ({
   codemux,
   page,
 }) => {

@@ -31,8 +31,8 @@ export async function send(
   limits: WaitLimits,
 ): Promise<SendResult> {
   const { shell, wait } = request;
-  const mention = request.literal ? definitionOf(agentOf(pane))?.mentions?.[pane.kind] : undefined;
-  const text = shell ? asTyped(request.text) : withoutMentions(asPrompt(request.text), mention);
+  const mentions = request.literal ? definitionOf(agentOf(pane))?.mentions : undefined;
+  const text = shell ? asTyped(request.text) : withoutMentions(asPrompt(request.text), mentions, pane.kind);
   const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
   if (!wait) return entryOf(pane);
   return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);

@@ -9,7 +9,8 @@ import { usage } from './usage';
 export const copilot: AgentDefinition = {
   position: 6,
   manifest,
-  mentions: { terminal: AT_SIGN_BEFORE_WORD },
+  // It takes `\@name` for a mention too.
+  mentions: { terminal: AT_SIGN_BEFORE_WORD, escaped: '@\\' },
   adapter: copilotAdapter,
   installer,
   loadChat: () => import('./chat'),
