@@ -11,7 +11,12 @@ import { blocksOf, isTooComplex } from './markdown-blocks';
 
 function Link({ href = '', children }: ComponentProps<'a'>) {
   // Any other address stays text. A chat opens it in the editor if it names a file.
-  if (!/^https?:\/\//i.test(href)) return <span title={href} data-address={href}>{children}</span>;
+  if (!/^https?:\/\//i.test(href))
+    return (
+      <span title={href} data-address={href}>
+        {children}
+      </span>
+    );
   // A link's text can be anything, so the tooltip shows where it really leads.
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
