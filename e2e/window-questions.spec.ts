@@ -152,6 +152,7 @@ test('nothing is answered by accident', async ({ codemux, page, pane }) => {
     await freeze(page);
     await c.withdraw();
     await expect(c.row).toHaveCount(0);
+    await d.button('Allow').hover();
     await mouse.down();
     await expect(d.button('Allow')).toBeFocused();
     await thaw(page);
