@@ -310,8 +310,11 @@ test('Codex: each pane of its shared daemon has its own card, and --approve-for-
   codemux,
   install,
 }) => {
-  const { agent, pane } = await start(codemux, install, Codex);
-  const other = await agent.start();
+  const agent = await install(Codex);
+  agent.useDaemon();
+  await agent.turnAnsweringOn();
+  await codemux.serve();
+  const [pane, other] = [await agent.start(), await agent.start()];
   const [mine, others] = [await request(agent, pane, 'touch mine'), await request(agent, other, 'touch others')];
   expect([mine.pane_id, others.pane_id]).toEqual([pane, other]);
   await codemux.cli('answer', others.id, 'allow');

@@ -97,6 +97,7 @@ test("Claude Code: a session under the daemon is still its pane's, and outlasts 
 
 test('Codex: quit --terminals ends the daemon of a pane that was closed', async ({ codemux, install }) => {
   const codex = await install(Codex);
+  codex.useDaemon();
   await codemux.serve();
   const pane = await codex.start();
   await codex.turn(pane);

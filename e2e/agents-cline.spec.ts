@@ -8,6 +8,8 @@ test.describe.configure({ mode: 'parallel' });
 
 test('Cline: panes in one folder that share its daemon never light each other', async ({ install, codemux }) => {
   const agent = await install(Cline);
+  // With this, the Clines that Codemux starts use the daemon too.
+  codemux.env.CLINE_HUB_DISCOVERY_PATH = '';
   await codemux.serve();
   const first = await agent.start();
   await agent.turn(first, 'First.');

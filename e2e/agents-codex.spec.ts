@@ -11,6 +11,7 @@ const MONITOR_START = 'codemux monitor start --reason $(touch ~/written && echo 
 /** The daemon has the first pane's variables, and passes them to the hooks and commands of both. */
 async function twoPanes({ install, codemux }) {
   const codex = await install(Codex);
+  codex.useDaemon();
   await codemux.serve();
   const panes = [await codex.start(), await codex.start()];
   expect(codex.daemons()).not.toEqual([]);
@@ -76,7 +77,7 @@ test('closing the pane that started the daemon does not harm the other', async (
 test('without the daemon, monitor start gets out of the sandbox', async ({ install, codemux }) => {
   const codex = await install(Codex);
   await codemux.serve();
-  const pane = await codex.start({ command: 'codex --no-daemon' });
+  const pane = await codex.start();
   await codex.send(pane, `mock:bash ${MONITOR_START}`);
   expect(await codemux.until(pane, 'monitoring')).toMatchObject({ detail: 'inside' });
   expect(codex.daemons()).toEqual([]);

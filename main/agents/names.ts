@@ -3,7 +3,7 @@
 import { DEFINITIONS } from './definitions';
 import type { AgentVariables } from './shared/definition';
 
-const variables = (field: keyof AgentVariables) => [
+const variables = (field: Exclude<keyof AgentVariables, 'defaults' | 'launchDefaults'>) => [
   ...new Set([...DEFINITIONS.values()].flatMap(({ variables }) => variables?.[field] ?? [])),
 ];
 
@@ -18,6 +18,10 @@ export const KINDS_THAT_HIDE_DIALOG = [...DEFINITIONS].flatMap(([kind, { install
 export const MARKER_VARIABLES = ['AI_AGENT', ...variables('markers')];
 
 export const NOT_INHERITED_VARIABLES = [...MARKER_VARIABLES, ...variables('notInherited')];
+
+export const DEFAULT_VARIABLES = Object.fromEntries(
+  [...DEFINITIONS.values()].flatMap(({ variables }) => Object.entries(variables?.defaults ?? {})),
+);
 
 export const SESSION_VARIABLES = variables('session');
 

@@ -5,6 +5,7 @@ import { CodemuxError } from '../../protocol/errors';
 import type { Params } from '../../protocol/methods';
 import { shellQuote } from '../../protocol/text';
 import type { InstalledAgent } from '../../protocol/view';
+import { definitionOf } from '../agents/definitions';
 import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
@@ -131,7 +132,11 @@ export class Launcher {
     if (!agent || !(findProgram(file, cwd, env) || (await this.isAgentOfShell(file, cwd, env)))) return asGiven;
 
     const place = { cwd, env: await this.environmentFor(pane) };
-    const variables = Object.fromEntries(Object.entries(env).filter(([name]) => name in (request.env ?? {})));
+    const defaults = isHeadless(agent, command) ? {} : definitionOf(agent.agent)?.variables?.launchDefaults;
+    const variables = Object.fromEntries([
+      ...Object.entries(defaults ?? {}).filter(([name]) => !(name in env)),
+      ...Object.entries(env).filter(([name]) => name in (request.env ?? {})),
+    ]);
     // A script may wait for the exit of a pane that runs an agent without its interface.
     if (request.shell !== null && !isHeadless(agent, command)) {
       const launch = this.agentShell.launchAtPrompt({ command, variables, skipsFunctions }, place, request.shell);

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { argvOf, descendantsOf, endProcesses, refOf } from '../../../main/system/processes';
 import { startMock } from '../../mocks/openai-responses.mjs';
 import { Agent, STARTS_WITHIN_MS } from './agent';
 
-/** Codex runs on its shared daemon here, as it does for most users. */
 export class Codex extends Agent {
   static label = 'Codex';
   static kind = 'codex';
@@ -50,6 +49,11 @@ trust_level = "trusted"
     await super.ready(pane);
   }
 
+  /** Has Codex use its shared daemon in panes too. Call this before the first pane opens. */
+  useDaemon() {
+    appendFileSync(path.join(this.codemux.home, '.bashrc'), 'unset CODEX_EXEC_SERVER_URL\n');
+  }
+
   /** The daemon and its updater, which outlive the terminals. */
   daemons() {
     return ['daemon-updater.pid', 'daemon.pid']
@@ -66,7 +70,7 @@ trust_level = "trusted"
   async startJob(pane) {
     await this.send(pane, 'mock:bg bash job.sh');
     await this.jobPid();
-    const processes = this.daemons().flatMap(({ pid }) => descendantsOf(pid));
+    const processes = [await this.codemux.pane(pane), ...this.daemons()].flatMap(({ pid }) => descendantsOf(pid));
     return processes.find(({ pid }) => argvOf(pid).join(' ') === 'bash job.sh').pid;
   }
 

@@ -1,3 +1,5 @@
+import { devNull } from 'node:os';
+import path from 'node:path';
 import type { AgentDefinition } from '../shared/definition';
 import { AT_SIGN_BEFORE_WORD } from '../shared/mentions';
 import { clineAdapter } from './adapter';
@@ -18,6 +20,9 @@ export const cline: AgentDefinition = {
   usage,
   skillFolder: 'skills',
   variables: {
+    // Cline's interface ignores CLINE_SESSION_BACKEND_MODE. It runs a session itself if it can neither find nor start a
+    // hub, and both need this file, which cannot exist.
+    launchDefaults: { CLINE_HUB_DISCOVERY_PATH: path.join(devNull, 'no-hub.json') },
     markers: ['CLINE_CONNECTOR_CLI_LAUNCH'],
     notInherited: ['CLINE_WRAPPER_PATH', 'CLINE_NO_INTERACTIVE', 'CLINE_BUILD_ENV', 'CLINE_HUB_LAUNCHER_*'],
   },

@@ -21,6 +21,9 @@ export const codex: AgentDefinition = {
   limits: codexLimits,
   skillFolder: 'skills',
   variables: {
+    // Codex skips its daemon whenever this is set (tui/src/daemon_startup.rs), and takes an empty value for "run
+    // commands here". `--no-daemon` would miss a typed `codex`, and is an error in older versions or if an alias has it.
+    defaults: { CODEX_EXEC_SERVER_URL: '' },
     markers: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID', 'CODEX_SANDBOX'],
     notInherited: ['CODEX_SANDBOX*', 'CODEX_CI', 'CODEX_MANAGED_*'],
     session: 'CODEX_THREAD_ID',

@@ -38,8 +38,15 @@ export interface AgentDefinition {
   variables?: AgentVariables;
 }
 
-/** The environment variables that an agent sets. */
+/** The environment variables that an agent sets or reads. */
 export interface AgentVariables {
+  /**
+   * Every pane gets these, unless the user has set them. They keep the agent's sessions out of a shared daemon, which
+   * would run their commands with another workspace's variables.
+   */
+  defaults?: Record<string, string>;
+  /** Defaults that would break the agent's other commands, so only a session that Codemux starts in a terminal gets them. */
+  launchDefaults?: Record<string, string>;
   /**
    * Set for every command that the agent runs, and by nobody else. A command that has one of these may not approve
    * requests for the user, and a new pane never inherits them.

@@ -83,7 +83,7 @@ describe('the login environment', () => {
 describe("a pane's environment", () => {
   const TERMINAL = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'codemux' };
   const BASE = { PATH: '/usr/bin', LANG: 'de_DE.UTF-8' };
-  const PANE = { ...TERMINAL, ...BASE, PATH: '/codemux:/usr/bin' };
+  const PANE = { ...TERMINAL, CODEX_EXEC_SERVER_URL: '', ...BASE, PATH: '/codemux:/usr/bin' };
   const setAll = (names) => Object.fromEntries(names.split(/\s+/).map((name) => [name, 'x']));
   const pane = (base, extra = {}) => paneEnvironment({ ...BASE, ...base }, extra, '/codemux');
 
@@ -98,7 +98,8 @@ describe("a pane's environment", () => {
   test("keeps the user's configuration", () => {
     const own = setAll(`ANTHROPIC_API_KEY CLAUDE_CONFIG_DIR CLAUDE_CODE_MAX_RETRIES CLAUDE_CODE_USE_BEDROCK CODEX_HOME
       GEMINI_CLI_HOME GEMINI_API_KEY OPENCODE_CONFIG PI_CODING_AGENT_DIR TMUX_TMPDIR ZELLIJ_CONFIG_DIR SSH_AUTH_SOCK
-      NODE_OPTIONS npm_config_prefix GIT_ASKPASS TERMINFO EDITOR CHROME_BIN GDK_BACKEND CODEMUX_HOME`);
+      NODE_OPTIONS npm_config_prefix GIT_ASKPASS TERMINFO EDITOR CHROME_BIN GDK_BACKEND CODEMUX_HOME
+      CODEX_EXEC_SERVER_URL`);
     expect(pane(own)).toEqual({ ...PANE, ...own });
   });
 

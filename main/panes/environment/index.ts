@@ -1,6 +1,7 @@
 // The environment that a pane's process starts with.
 import path from 'node:path';
 import { shellQuote } from '../../../protocol/text';
+import { DEFAULT_VARIABLES } from '../../agents/names';
 import { pathEntries, pathVariable } from '../../terminals/executables';
 import { withoutLeaks } from './leaks';
 
@@ -35,6 +36,7 @@ export function paneEnvironment(
 ): Record<string, string> {
   const own = withoutLeaks(base);
   const env = {
+    ...DEFAULT_VARIABLES,
     ...own,
     ...localeIfMissing(own),
     ...commandForBash(own, binFolder),

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { definitionOf } from '../../agents/definitions';
 import { Manifests } from '../../agents/manifests';
 import { UNKNOWN_LAUNCH } from './agent-launch';
 import { omissionsOf, resumableFrom, resumableSchema } from './resumable';
@@ -84,6 +85,21 @@ test('variables that cannot be secret are repeated, and the others are named', (
   expect(resumable.env).toEqual(repeated);
   expect(omissionsOf(resumable)).toEqual(['the variable DB_PW', 'the removal of the variable GITHUB_TOKEN']);
   expect(JSON.stringify(resumable)).not.toContain('SECRET');
+});
+
+test("an agent that lacks one of Codemux's defaults has lost nothing, unless the user had set that variable", () => {
+  const launch = { commandLine: { argv: ['codex'], accuracy: 'exact' }, cwd: '/p', env: PANE.env, wrappers: [] };
+  const omittedWith = (CODEX_EXEC_SERVER_URL) => {
+    const pane = { ...PANE, env: { ...PANE.env, CODEX_EXEC_SERVER_URL } };
+    return omissionsOf(resumableFrom(manifests.get('codex'), 'S', launch, pane));
+  };
+  expect(omittedWith('')).toEqual([]);
+  expect(omittedWith('none')).toEqual(['the removal of the variable CODEX_EXEC_SERVER_URL']);
+});
+
+test('a default that Codemux gave at launch is neither stored nor named', () => {
+  const env = { ...PANE.env, ...definitionOf('cline').variables.launchDefaults };
+  expect(from(['cline'], { env })).toMatchObject({ env: {}, omitted: [] });
 });
 
 test('what could not be read, or was never recorded, is not taken for nothing', () => {

@@ -1,4 +1,5 @@
 // Compares the variables that an agent was launched with to those that a new pane gets.
+import { DEFINITIONS } from '../../agents/definitions';
 import { withoutLeaks } from '../environment/leaks';
 
 type Variables = Record<string, string>;
@@ -16,8 +17,16 @@ const SAFE =
 const SHELL_INTERNAL =
   /^(PS[1-4]|R?PROMPT\w*|HIST\w+|BASH_FUNC_.*|[FM]PATH|MANPATH|INFOPATH|GPG_TTY|TTY|SSH_(TTY|CLIENT|CONNECTION|AGENT_PID)|LS_?COLORS|LESS\w*|SECURITYSESSIONID|__CF_\w+|SHELL_SESSION_\w+|_?(P9K|POSH|STARSHIP|ATUIN|MCFLY|ZSH)_\w+|DIRENV_\w+|__MISE_\w+|FNM_MULTISHELL_PATH|_VOLTA_\w+|VIRTUAL_ENV_(DISABLE_)?PROMPT|_OLD_VIRTUAL_\w+|CONDA_(SHLVL|PROMPT_MODIFIER))$/;
 
+/** Codemux sets these again at Resume. An agent may have lacked them, as in an older terminal or tmux server. */
+const isDefault = (name: string, value: string) =>
+  [...DEFINITIONS.values()].some(
+    ({ variables }) => ({ ...variables?.defaults, ...variables?.launchDefaults })[name] === value,
+  );
+
 const relevant = (env: Variables) =>
-  new Map(Object.entries(withoutLeaks(env)).filter(([name]) => !SHELL_INTERNAL.test(name)));
+  new Map(
+    Object.entries(withoutLeaks(env)).filter(([name, value]) => !SHELL_INTERNAL.test(name) && !isDefault(name, value)),
+  );
 
 /**
  * Sorts the agent's environment variables by whether Resume can repeat them. `safe` names the agent's own variables
