@@ -82,7 +82,8 @@ async function install(name: string | undefined, options: Options): Promise<void
     hooks.install(agent, context, { ...options, ask: askFor(agent) }),
   );
   const notices = changes.flatMap((change) => hooks.noticesOf(change, options));
-  const written = changes.length > 0 ? hooks.writeNotifier(context.paths, options) : [];
+  const remedy = '`codemux hooks install --force` replaces it';
+  const written = changes.length > 0 ? hooks.writeNotifier(context.paths, { ...options, remedy }) : [];
   // With the app closed, the notifier runs the `codemux` script in `bin/`, which the app may never have written.
   if (options.everywhere && !options.dryRun && changes.length > 0)
     writeCommand(context.paths.bin, path.join(__dirname, 'cli.cjs'));

@@ -34,16 +34,20 @@ const inspect = (paths: HomePaths) =>
 export const notifierStatus = (paths: HomePaths): { file: string; state: OwnedState }[] =>
   inspect(paths).map(({ file, state }) => ({ file, state }));
 
-/** Never throws. A routine write produces no notice. */
-export function writeNotifier(paths: HomePaths, { force = false, dryRun = false } = {}): InstallNotice[] {
+const REMEDY_IN_WINDOW = "to get Codemux's own, delete it and start Codemux again";
+
+/** Never throws. A routine write produces no notice. `remedy` says how the caller's user can replace an edited script. */
+export function writeNotifier(
+  paths: HomePaths,
+  { force = false, dryRun = false, remedy = REMEDY_IN_WINDOW } = {},
+): InstallNotice[] {
   const notices: InstallNotice[] = [];
   try {
     for (const { file, current, state } of inspect(paths)) {
       if (state === 'current') continue;
       const cause = PROTECTIONS[state];
       if (cause && !force) {
-        const text = `${file} ${cause}, so it was left as it is; to get Codemux's own, delete it and start Codemux again.`;
-        notices.push({ level: 'error', text });
+        notices.push({ level: 'error', text: `${file} ${cause}, so it was left as it is; ${remedy}.` });
       } else if (dryRun) {
         notices.push({ level: 'info', text: `Would write ${file}.` });
       } else {
