@@ -14,7 +14,14 @@ const DOWNLOADS_WITHIN_MS = 300_000;
 const LINUX = process.platform === 'linux';
 const DEBIAN_PACKAGES = ['chromium', 'xvfb', 'xauth'];
 const APT_COMMAND = `sudo apt-get install ${DEBIAN_PACKAGES.join(' ')}`;
-const CHROMIUM_NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser'];
+// The headless shell is first, because a full browser loads its own interface again for each test.
+const CHROMIUM_NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'google-chrome',
+  'google-chrome-stable',
+  'chromium-browser',
+];
 const MAC_CHROMIUMS = ['Google Chrome', 'Chromium'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
 /** @param {string} project */
