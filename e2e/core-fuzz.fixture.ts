@@ -56,9 +56,9 @@ async function failedChat(codemux) {
   return chat.pane;
 }
 
-/** Starts a task whose agent, which core-fuzz.spec.ts installs, exits at once. */
+/** Starts a task whose agent exits at once, as `inert` does without a terminal. */
 async function unsentPrompt(codemux) {
-  const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'quitter' }], in_place: true };
+  const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'inert' }], chat: true, in_place: true };
   const [{ pane_id }] = (await codemux.call('task.start', request)).attempts;
   await codemux.call('task.wait', { target: pane_id });
   return (await codemux.call('task.unsent'))[0];

@@ -17,7 +17,9 @@ test('the bundles that somebody waits for hold only the libraries that they need
     '@noble',
     'cross-spawn',
     'diff',
+    'ignore',
     'jsonc-parser',
+    'smol-toml',
     'yaml',
     'zod',
   ]);

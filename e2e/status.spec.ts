@@ -25,7 +25,8 @@ test('each status shows on the card, the tab and the pane', async ({ codemux, wi
   await card(page, agent.pane).getByRole('button', { name: 'Dismiss' }).click();
   await expect(page.getByTestId('status-dot')).toHaveCount(0);
   await agent.ask('<b>npm</b> run migrate');
-  await expectShown('permission', 'Run: <b>npm</b> run migrate');
+  await expectShown('permission', 'Needs you');
+  await expect(page.getByTestId('needs-you')).toContainText('<b>npm</b> run migrate');
   await agent.hook('StopFailure', { error: 'rate_limit' });
   await expectShown('error', 'rate_limit');
   await agent.finish({ background_tasks: [shellTask('npm run dev')] });

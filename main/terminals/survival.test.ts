@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createHome, isRunning, upgradedKeeperScript, watch } from './terminals.fixture';
 import { keeperFiles, PROTOCOL_VERSION } from './wire';
 
+const DIVIDER = '── Restored output ends here ──';
 const MODES = '\x1b[?1049h\x1b[?1002h\x1b[?1006h\x1b[>1u\x1b[?25l';
 const EVIDENCE = '\x1b]2;Busy\x07\x1b]7501;state=blocked\x07';
 
@@ -136,7 +137,9 @@ describe('a new process in an old terminal', () => {
 
     const info = await app.terminals.start('a', home.recorder('again '));
     expect(info).toMatchObject({ exit: null, title: '', reports: { serial: 0, records: [] } });
-    await expect.poll(viewer.text).toBe('before\nready\nagain ready');
+    // Only text that was read back from disk gets the divider.
+    const divider = ending === 'a kill of the process' ? '' : `${DIVIDER}\n`;
+    await expect.poll(viewer.text).toBe(`before\nready\n${divider}again ready`);
     expect(modesOf(viewer)).toEqual({ screen: 'normal', mouse: 'none DEFAULT', keyboard: 0, cursor: true });
     await app.terminals.press('a', ['C-c']);
     await expect.poll(home.recorded).toBe('\x03');
@@ -167,17 +170,20 @@ describe('saved scrollback', () => {
     const home = createHome();
     await runAndEnd(home, 'one');
     expect(statSync(savedFile(home)).mode & 0o777).toBe(0o600);
-    expect(await runAndEnd(home, 'two')).toEqual({ text: 'one\ntwo', troubles: [] });
+    expect(await runAndEnd(home, 'two')).toEqual({ text: `one\n${DIVIDER}\ntwo`, troubles: [] });
     expect(readdirSync(home.paths.run)).toEqual([]);
   });
 
   test('returns whole when most of it is packed', async () => {
     const home = createHome();
     const numbers = Array.from({ length: 3000 }, (_, n) => n + 1).join('\n');
-    for (const script of ['seq 3000; exec cat', 'exec cat']) {
+    for (const [script, expected] of [
+      ['seq 3000; exec cat', numbers],
+      ['exec cat', `${numbers}\n${DIVIDER}`],
+    ]) {
       const { terminals, text } = await home.connect({ scrollback: 5000 });
       await terminals.start('a', home.sh(script));
-      await expect.poll(() => text('a')).toBe(numbers);
+      await expect.poll(() => text('a')).toBe(expected);
       await terminals.disconnect({ end: true });
       expect(JSON.parse(readFileSync(savedFile(home), 'utf8')).older).toHaveLength(4);
     }
@@ -185,7 +191,7 @@ describe('saved scrollback', () => {
 
   test('from before there were packs still opens', async () => {
     const home = homeWith('{"version":1,"cols":80,"rows":24,"text":"old"}');
-    expect(await runAndEnd(home, 'new')).toEqual({ text: 'old\nnew', troubles: [] });
+    expect(await runAndEnd(home, 'new')).toEqual({ text: `old\n${DIVIDER}\nnew`, troubles: [] });
   });
 
   test('is saved to its last line when its terminal is closed', async () => {
@@ -195,7 +201,7 @@ describe('saved scrollback', () => {
     await app.shows('a', 'one');
     await app.terminals.close('a');
     await app.terminals.disconnect({ end: false });
-    expect(await runAndEnd(home, 'two')).toEqual({ text: 'one\ntwo', troubles: [] });
+    expect(await runAndEnd(home, 'two')).toEqual({ text: `one\n${DIVIDER}\ntwo`, troubles: [] });
   });
 
   const badPack = '{"version":1,"cols":80,"rows":24,"text":"","older":[{"cols":80,"rows":1,"deflated":"AAAA"}]}';
@@ -239,7 +245,7 @@ describe('after an upgrade', () => {
     const viewer = watch(terminals, 'ended');
     await terminals.start('new', home.bash());
     await terminals.start('ended', home.sh('echo new words; cat'));
-    await expect.poll(viewer.text).toBe('old words\nnew words');
+    await expect.poll(viewer.text).toBe(`old words\n${DIVIDER}\nnew words`);
     expect(home.keeperPids()).toHaveLength(2);
     terminals.write('kept', 'echo pid $$\r');
     await shows('kept', `pid ${kept.pid}`);

@@ -14,11 +14,12 @@ const tab = (number) => ({
   zoomed: false,
 });
 
-const layoutWith = (panes) => ({
+const layoutWith = (panes, laterFields) => ({
   workspaces: [
     {
       ...{ id: 'w1', name: 'Shop', project: 'shop', path: '/code/shop', worktree_of: null, parked: null, muted: true },
       ...{ tabs: [1, 2, 3].map(tab), active_tab_id: 'w1:t2', panes, last_tab: 3, last_pane: 3 },
+      ...laterFields,
     },
   ],
   active_workspace_id: 'w1',
@@ -36,11 +37,14 @@ const VERSION_1 = JSON.stringify({
     { id: 'w1:p3', terminal_id: 'term_3', name: null },
   ]),
 });
-const MIGRATED = layoutWith([
-  { id: 'w1:p1', terminal_id: 'term_1', name: 'deploy', kind: 'terminal' },
-  { id: 'w1:p2', terminal_id: 'term_2', name: null, kind: 'chat', agent: 'codex' },
-  { id: 'w1:p3', terminal_id: 'term_3', name: null, kind: 'terminal' },
-]);
+const MIGRATED = layoutWith(
+  [
+    { id: 'w1:p1', terminal_id: 'term_1', name: 'deploy', kind: 'terminal' },
+    { id: 'w1:p2', terminal_id: 'term_2', name: null, kind: 'chat', agent: 'codex' },
+    { id: 'w1:p3', terminal_id: 'term_3', name: null, kind: 'terminal' },
+  ],
+  { first_port: null, task: null, setup: null, run: null },
+);
 
 function storedAs(text, backupText) {
   const file = path.join(tempFolder(), 'layout.json');
