@@ -1,4 +1,4 @@
-// A call that waits for the user, and so must outlast the app: it is made again whenever an app is back.
+// An RPC call that waits for the user and survives restarts of the app: it is sent again after each reconnection.
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,13 +19,14 @@ export type Absence = 'unreached' | 'gone' | 'frozen';
 /** Is called several times a second while the app is away. It throws to give up. */
 type AbsenceCheck = (absence: Absence) => void | Promise<void>;
 
-/** Whether a keeper (the process that holds the terminals) runs. If so, the app is only away, and panes await it. */
+/** Whether a keeper (the process that holds the terminals) runs. If so, the panes are alive, and the app may return. */
 export function keeperRuns(): boolean {
   try {
     return readdirSync(homePaths(codemuxHome()).run).some((name) => {
       const keeper = parseMarkerName(name);
       if (!keeper || !pidExists(keeper.pid)) return false;
-      // After a power cut the marker's pid may be another program's. Only Linux tells the arguments at no cost.
+      // After a power cut, the recorded pid may belong to another program. Only on Linux is it cheap to check a
+      // process's arguments.
       return process.platform !== 'linux' || argvOf(keeper.pid).includes(keeper.build);
     });
   } catch {

@@ -56,7 +56,10 @@ async function requestFor(given: string, options: Options): Promise<Params<'task
   return { prompt, path: folder, agents, chat, base, branch, in_place, run, caller, by_agent };
 }
 
-/** What keeps the attempt's agent from getting its prompt, with the commands that let it go on. Exit code 0 only warns. */
+/**
+ * Why the attempt's agent has not received its prompt, and the commands that fix that. A result
+ * with exit code 0 is only a warning.
+ */
 async function obstacleTo(
   client: Client,
   { workspace_id, pane_id, agent, path: folder }: Attempt,
@@ -116,7 +119,7 @@ async function awaitAttempt(client: Client, attempt: Attempt, timeoutMs: number 
   }
 }
 
-/** A task that fails while it is being made leaves its prompt behind, and the error should say where. */
+/** If creating a task fails, its prompt stays saved. This adds to the error how to get the prompt back. */
 async function withKeptPrompt(client: Client, error: unknown, since: number): Promise<unknown> {
   if (!(error instanceof CodemuxError)) return error;
   const unsent = await client.call('task.unsent', {}).catch(() => null);

@@ -7,7 +7,9 @@ export interface Failure {
   exitCode: number;
 }
 
-/** Why a turn that was waited for has not finished. With it, `send --wait && git push` stops short of the push. */
+/**
+ * Why the awaited turn did not finish, or null. The non-zero exit code keeps `send --wait && git push` from pushing.
+ */
 export function failureOf({ outcome, pane_id, detail }: SendResult): Failure | null {
   const about = detail ? ` ("${asTitle(detail)}")` : '';
   const failed = (what: string) => ({ message: `${what}; look with codemux read ${pane_id}`, exitCode: FAILED });

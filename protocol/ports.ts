@@ -21,8 +21,8 @@ export interface PortAddress {
 
 export const portMethods = {
   /**
-   * Where a workspace's server is now. With `redirect`, `url` works once, and only on this machine: a browser that cannot
-   * tell where it runs is then never sent to a server of its own computer.
+   * The current address of a workspace's server. With `redirect`, `url` works once, and only on this machine. So a
+   * browser behind an ssh tunnel is never sent to an unrelated server on its own computer.
    */
   'port.address': returning<PortAddress>()({
     workspace_id: id,

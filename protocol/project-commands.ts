@@ -68,7 +68,7 @@ export function setupAdvice(workspaceId: string, { state, message }: Setup): str
 export const listScripts = (scripts: Scripts): [ScriptName, string][] =>
   SCRIPT_NAMES.flatMap((name) => (scripts[name] ? [[name, scripts[name]]] : []));
 
-// Prose needs these, so `spelledOut` keeps them. A shell takes each for part of a word.
+// `spelledOut` keeps these characters, because ordinary text needs them. But a shell treats each as part of a word.
 const LOOKS_LIKE_SPACE_OR_NOTHING = /(?![ \t\n])\s|\u200c|\u200d|\ufe0e|\ufe0f|\u2800/g;
 /** Enough blank space could push a part of the command out of sight. */
 const LONG_BLANK = /\s{40,}|(?:\n[ \t]*){4,}/g;

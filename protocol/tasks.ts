@@ -58,9 +58,9 @@ export interface UnsentPrompt {
 export const taskMethods = {
   /**
    * Starts a task: for each agent a worktree, its set-up, and then the agent with the prompt. Returns once the
-   * workspaces exist. If one of them cannot be made, none is. Where no agent is named, it uses the last agent. `in_place`
-   * makes no worktree. `run` also starts the project's run command after the set-up. With an empty prompt, the agent only starts. Leave `branch` out to get a free
-   * name that is made from the prompt.
+   * workspaces exist. If one of them cannot be made, none is. Where no agent is named, it uses the last agent.
+   * `in_place` makes no worktree. `run` also starts the project's run command after the set-up. With an empty prompt,
+   * the agent only starts. Leave `branch` out to get a free name that is made from the prompt.
    */
   'task.start': returning<StartedTask>()({
     prompt: text,

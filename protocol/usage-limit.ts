@@ -4,7 +4,9 @@ export interface UsageLimit {
   /** Unix milliseconds. Null if the agent gave no time. */
   resets_at: number | null;
   has_reset: boolean;
-  /** Who continues the work at the reset. With `codemux`, the agent still goes first if it waits for the reset too. */
+  /**
+   * Who continues the work at the reset. With `codemux`, an agent that also continues by itself gets to do so first.
+   */
   continued_by: 'codemux' | 'agent' | null;
 }
 

@@ -8,7 +8,7 @@ export interface Branch {
   remote: string | null;
   /** The folder in which it is checked out. */
   checked_out: string | null;
-  /** False while it is checked out anywhere but in a worktree that Codemux made and that no workspace has open. */
+  /** True if the branch is not checked out, or only in a worktree that Codemux made and that no workspace has open. */
   available: boolean;
 }
 

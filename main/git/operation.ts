@@ -14,7 +14,8 @@ export async function operationIn(repository: Repository): Promise<{ name: GitOp
     const stats = lstatSync(at(name), { throwIfNoEntry: false });
     return stats?.isFile() && stats.size < MAX_FILE_BYTES ? readFileSync(at(name), 'utf8').trim() : '';
   };
-  // With the reftable format these refs are not files. Each comes with a message, and that saves asking git otherwise.
+  // With the reftable format these refs are not files, so git must be asked. MERGE_MSG exists whenever one of them
+  // does, so checking for it first usually avoids running git.
   const hasRef = async (name: string) =>
     has('MERGE_MSG') && (await repository.text('rev-parse', '--verify', '--quiet', name).catch(() => '')) !== '';
 
@@ -22,7 +23,7 @@ export async function operationIn(repository: Repository): Promise<{ name: GitOp
   const rebase = ['rebase-merge', 'rebase-apply'].find(has);
   if (rebase) return { name: 'rebase', branch: read(`${rebase}/head-name`).match(/^refs\/heads\/(.+)/)?.[1] };
   if (has('MERGE_HEAD')) return { name: 'merge' };
-  // Between two commits of a series, only the list of those that remain is left.
+  // Between two commits of a multi-commit cherry-pick or revert, only the sequencer's to-do list shows the operation.
   const [next] = read('sequencer/todo').split(' ', 1);
   if (next === 'pick' || (await hasRef('CHERRY_PICK_HEAD'))) return { name: 'cherry-pick' };
   if (next === 'revert' || (await hasRef('REVERT_HEAD'))) return { name: 'revert' };

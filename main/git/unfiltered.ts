@@ -1,4 +1,5 @@
-// Git compares a file whose filter is turned off as it is on disk, so its result for that file means nothing.
+// When a file's filter is turned off, git compares the unfiltered file on disk, so its diff of that
+// file is meaningless.
 import { lstat } from 'node:fs/promises';
 import path from 'node:path';
 import type { Repository } from './repository';

@@ -7,7 +7,7 @@ import { completeTurn } from './turn';
 /** Counted from the agent's start, its latest event, or the answer to its dialog. */
 const TURN_BEGINS_WITHIN_MS = 60_000;
 
-/** When a prompt that was given and has begun no turn makes the pane `unknown`. */
+/** The time at which the pane becomes `unknown` if the agent still has not begun a turn for its prompt. */
 export const firstTurnDueAt = (state: PaneState): number | null =>
   needsUser(state) || state.turn ? null : (state.firstPrompt?.dueAt ?? null);
 
@@ -20,7 +20,7 @@ const starting = ({ agent }: FirstPrompt, at: number): FirstPrompt => ({
   ...{ detail: `Starting ${agent}`, dueAt: at + TURN_BEGINS_WITHIN_MS },
 });
 
-/** Shows as a failed turn does, unless it was the user who ended the agent. */
+/** Marks the prompt as unused. The pane shows a failed turn, or an aborted one if the user ended the agent. */
 function unused(state: PaneState, prompt: FirstPrompt, detail: string, at: number, byUser = false): PaneState {
   const firstPrompt: FirstPrompt = { ...prompt, phase: 'unused', status: null, detail, dueAt: null };
   const ended = completeTurn(state, { outcome: byUser ? 'aborted' : 'failed', text: detail }, at);
@@ -56,7 +56,10 @@ function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, si
   }
 }
 
-/** A turn that only the title shows is no proof until it has finished: a title may say "working" at a start-up dialog. */
+/**
+ * Whether the agent has accepted the prompt. A turn that only the terminal's title shows counts once it has finished,
+ * because a title may say "working" at a start-up dialog.
+ */
 function isTaken(before: PaneState, state: PaneState, prompt: FirstPrompt, { type }: TimedSignal): boolean {
   if (prompt.phase === 'unused' && state.agent !== prompt.agent) return false;
   if (state.turn) return type === 'turnStarted' || type === 'activity' || type === 'reported';

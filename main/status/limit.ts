@@ -34,7 +34,10 @@ export const waitsForReset = ({ limit, at }: SignalOf<'attemptFailed'>): boolean
 export const limitReset = (state: PaneState, { at }: SignalOf<'limitReset'>): PaneState =>
   changeLimit(state, { hasReset: at >= (state.result?.limit?.resetsAt ?? Infinity) });
 
-/** Events up to `at` may be missing. An agent that was to continue by itself may have done so, and must not be told again. */
+/**
+ * Cancels "Continue at reset" if the agent may have continued by itself while events were lost (up to `at`), so that it
+ * is not prompted twice.
+ */
 export function withoutDoubtfulContinuation(state: PaneState, at: number): PaneState {
   const limit = state.result?.limit;
   const mayHaveContinued = limit?.agentContinues && at >= (limit.resetsAt ?? Infinity);
@@ -45,7 +48,7 @@ export function withoutDoubtfulContinuation(state: PaneState, at: number): PaneS
 export const holdsFailedSession = ({ result, agent, session }: PaneState): boolean =>
   result?.outcome === 'failed' && agent !== null && result.agent === agent && result.session === session?.id;
 
-/** A limit is shown while its failure is unseen, and after a look until it resets or Codemux has continued. */
+/** A limit is shown until the user has seen the failure, and after that until it resets or Codemux has continued. */
 export function shownLimit(state: PaneState): UsageLimit | undefined {
   const { result } = state;
   if (!result?.limit) return undefined;

@@ -108,7 +108,7 @@ export const withMonitors = (state: PaneState, { tasks, flag }: LiveState): Pane
   flag,
 });
 
-/** A hook that hid the agent's dialog has left with the earlier run of the app, so it no longer holds the agent. */
+/** Drops the requests that the earlier run of the app opened while it held a hook for the user's answer. */
 export const restarted = (state: PaneState): PaneState => ({
   ...state,
   requests: state.requests.filter(({ key, scope }) => key !== HELD || scope === MAIN),

@@ -16,7 +16,7 @@ export const DEFAULT_TTL_MS = 15 * 60_000;
 /** Used as the agent's name when a program sends reports without giving a name. */
 export const UNNAMED = 'program';
 
-/** `withdrawn`: the signs of work stopped in mid-turn, and no event has said why. */
+/** `withdrawn`: the agent stopped showing activity during a turn, and sent no event that says why. */
 type Outcome = 'finished' | 'failed' | 'aborted' | 'withdrawn';
 
 export interface Ending {
@@ -28,12 +28,15 @@ export interface Ending {
 interface Turn {
   /** How many prompts the turn has taken. More than one means that a prompt is queued. */
   prompts: number;
-  /** An end that a hook has announced, and that waits for subagents, requests or the program's own report. */
+  /**
+   * Set when a hook reports the turn's end. The turn stays open until its subagents, its requests and any work that the
+   * program still reports are over.
+   */
   ending: Ending | null;
   said?: string;
   /** The deadline for the agent's final message. The turn's end waits for that message until then. */
   wordsBy?: number;
-  /** Until when the end waits for a subagent's result to wake the parent. */
+  /** A subagent's result may make the main agent work again, so the turn stays open until this time. */
   wakeBy?: number;
   /** Why the latest attempt failed. */
   lastFailure?: string;
@@ -63,11 +66,14 @@ export interface TurnResult extends Ending {
   limit?: Limit;
 }
 
-/** What follows a Stop that has ended an agent's tasks. See after-stop.ts. */
+/** The state after the user has pressed Stop to end an agent's background tasks. See after-stop.ts. */
 type AfterStop =
   /** Stop came in the middle of a turn, which ends as any other does. */
   | { phase: 'finishing' }
-  /** A turn that begins unprompted before `until` is caused by Stop, and `result` returns after it. */
+  /**
+   * A turn that begins without a prompt before `until` is the agent's reaction to Stop. When that turn ends, the pane
+   * shows the earlier `result` again.
+   */
   | { phase: 'expecting'; until: number; result: TurnResult | null };
 
 export interface OpenRequest {
@@ -87,7 +93,10 @@ export type Session = NonNullable<Source['session']> & {
 
 /** Whether the agent's events reach Codemux. See hearing.ts. */
 export interface Hearing {
-  /** `outdated`: an Enter, a restart or a dismissal has followed the agent's last event, so its state is uncertain. */
+  /**
+   * Whether the agent's last event still describes its state. It is `outdated` once the user has pressed Enter or
+   * dismissed the status, or the app has restarted.
+   */
   lastWord: 'none' | 'current' | 'outdated';
   hookFault: Fault | null;
   /** The deadline for the agent's next event, while one is expected. */
@@ -108,7 +117,7 @@ export interface FirstPrompt {
    * `unused`: the agent has ended or could not start, and the user may try again.
    */
   phase: 'held' | 'given' | 'unused';
-  /** What it makes the pane show, and why. */
+  /** The status that the pane shows while the prompt waits. `detail` gives the reason. */
   status: 'permission' | 'error' | 'unknown' | 'working' | null;
   detail: string;
   dueAt: number | null;
@@ -133,7 +142,9 @@ export interface PaneState {
    */
   stall: string | null;
 
-  /** It is not saved with the pane: whoever runs the script says it again after a restart. */
+  /**
+   * The status of the set-up script in this pane. It is not saved: the scripts feature sends it again after a restart.
+   */
   script: ScriptStatus | null;
 
   firstPrompt: FirstPrompt | null;
@@ -151,7 +162,10 @@ export interface PaneState {
    * Nothing is known of the open turn: its time-to-live has passed, the app has restarted, or the agent is suspended.
    */
   silent: boolean;
-  /** An end of the turn that a hint suggests. It takes effect at `until`, unless a hook contradicts it first. */
+  /**
+   * An end of the turn that only weak evidence suggests, such as the terminal's title (see hints.ts). It takes effect
+   * at `until`, unless a hook contradicts it first.
+   */
   hintedEnd: { until: number; ending: Ending; mayBeDialog: boolean } | null;
   /** The last Enter, quit key or suspend key since the turn began. */
   lastKey: { key: SignalOf<'keyed'>['key']; at: number; toAgent: boolean } | null;

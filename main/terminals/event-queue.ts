@@ -10,7 +10,7 @@ export interface QueuedEvent {
   /** The events of one lane never overtake each other. */
   lane: string;
   isLate(): boolean;
-  /** Returns a promise if applying the event goes on after the call. */
+  /** Returns a promise if the event is applied asynchronously. */
   apply(): unknown;
 }
 

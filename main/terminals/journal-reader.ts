@@ -7,14 +7,14 @@ import type { JournalEntry } from './wire';
 
 /** After this long, the processes and files may no longer be as they were at the event. */
 const LATE_AFTER_MS = 500;
-/** Only a hook waits for its confirmation. Those of other entries are sent together. */
+/** A hook is confirmed at once, because its agent waits. Other entries are confirmed in batches, within this time. */
 const CONFIRM_WITHIN_MS = 1000;
 
 export class JournalReader {
   private readonly applied: number[] = [];
   /** Applied entries that the keeper was told to keep. */
   private readonly kept: number[] = [];
-  /** When an overdue entry was last applied. All that had happened by then has waited too, however briefly. */
+  /** When an overdue entry was last applied. Every entry from before that time counts as late too. */
   private wasBehindAt = 0;
   private isStopped = false;
   private timer: NodeJS.Timeout | undefined;

@@ -68,7 +68,7 @@ export class WorkspaceVariables {
     const reserved = this.closedWorkspaces();
     const taken = new Set([...layout.current.workspaces, ...reserved.map(toWorkspace)].map((one) => one.first_port));
     const free = BLOCKS.filter((port) => !inUse.has(port) && !taken.has(port));
-    // A random block is unlikely to be one that another user's Codemux has, or one that the browser has data of.
+    // A random block is unlikely to clash with another user's Codemux, or to have old site data in the browser.
     const takeFree = () => (free.length > 0 ? free.splice(randomInt(free.length), 1)[0] : undefined);
     const takeFromOldestClosed = () => {
       const index = reserved.findLastIndex(({ workspace }) => workspace.first_port && !inUse.has(workspace.first_port));

@@ -32,7 +32,7 @@ export function readOrigin(gitFolder: string): Origin | null {
   }
 }
 
-/** When the worktree was complete, by the clock of its files. A file that has not changed since is nobody's work. */
+/** When the worktree's creation finished, as a file modification time. A file that is no newer has not been edited. */
 export function completedAt(gitFolder: string): number {
   return statSync(path.join(gitFolder, FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }

@@ -18,7 +18,7 @@ const TITLE = /^> (.+?)(?:\.\.\.)?$/;
 const PROMPT_TAG = /^<user_input[^>]*>/;
 
 interface State {
-  /** The agent whose run is the pane's turn, while it runs. */
+  /** The id of the Cline agent that started the current turn. Null between turns. */
   lead: string | null;
   /** When the latest start or end of a turn was fired, as an ISO time. */
   latest: string;
@@ -33,7 +33,7 @@ export const clineAdapter: Adapter<State> = {
   read({ event, payload, signals }, { lead, latest }) {
     if (payload.parent_agent_id || signals.length === 0) return { signals };
     const agent = textAt(payload, 'agent_id');
-    // A teammate has no parent, so its hooks look like those of the leading agent.
+    // A teammate (another agent in Cline's team) has no `parent_agent_id`, so only its id tells it from the lead agent.
     if (lead && agent !== lead) return { signals: [ACTIVITY, ...signals.filter(isAboutRequest)] };
     if (!STARTS.includes(event) && !ENDS.includes(event)) return { signals };
     // Cline does not wait for these hooks, so one may arrive after an event that happened later.

@@ -20,8 +20,9 @@ export const cline: AgentDefinition = {
   usage,
   skillFolder: 'skills',
   variables: {
-    // Cline's interface ignores CLINE_SESSION_BACKEND_MODE. It runs a session itself if it can neither find nor start a
-    // hub, and both need this file, which cannot exist.
+    // Keeps the session out of Cline's shared daemon (the hub). Cline's terminal interface ignores
+    // CLINE_SESSION_BACKEND_MODE, but runs the session itself if it can neither find nor start a hub. Both need the
+    // discovery file, so this names a path that cannot exist.
     launchDefaults: { CLINE_HUB_DISCOVERY_PATH: path.join(devNull, 'no-hub.json') },
     markers: ['CLINE_CONNECTOR_CLI_LAUNCH'],
     notInherited: ['CLINE_WRAPPER_PATH', 'CLINE_NO_INTERACTIVE', 'CLINE_BUILD_ENV', 'CLINE_HUB_LAUNCHER_*'],

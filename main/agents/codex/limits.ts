@@ -1,4 +1,4 @@
-// Codex's usage limits. It reports how full each window of the plan is, and then fails the turn without a time.
+// Codex's usage limits. Codex reports how full each rate-limit window is, but its failed turn has no reset time.
 import { type LimitSource, resetFromSeconds } from '../shared/limits';
 import { type Payload, textAt, valuesAt } from '../shared/payload';
 

@@ -1,9 +1,10 @@
-// Codex reports its usage after each request: in its rollout, and in a chat. A subagent has a thread of its own.
+// Codex reports its usage after each request, in its rollout (session log) and in a chat. Subagents
+// are separate threads.
 import type { Payload } from '../shared/payload';
 import { sumAt, type UsageReport, type UsageSource } from '../shared/usage';
 
 interface Counts {
-  /** `last` is that of the latest request. The others are the thread's totals. */
+  /** `last` is the token count of the latest request. The other fields are the thread's totals. */
   last?: number;
   total?: number;
   input?: number;

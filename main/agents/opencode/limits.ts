@@ -1,4 +1,5 @@
-// The usage limits of OpenCode 1. It treats one as a failed attempt, and tries again when the provider has told it to.
+// The usage limits of OpenCode 1. OpenCode treats a limit as a failed attempt, and retries at the
+// time that the provider gives.
 import type { LimitReport } from '../../status/signal';
 import { resetFromSeconds } from '../shared/limits';
 import { type Payload, textAt, valuesAt } from '../shared/payload';

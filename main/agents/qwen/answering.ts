@@ -44,7 +44,8 @@ function askingOf({ tool_name: tool, tool_input: input }: z.infer<typeof request
 export const qwenRequestReader: RequestReader = {
   read(payload, summary) {
     const request = requestSchema.parse(payload);
-    // A subagent may be working in the background, where a wait would hide a dialog that nobody expects.
+    // A subagent's request is left to Qwen. The subagent may run in the background, and a hook that waits for an answer
+    // would hide a dialog that the user does not expect.
     if (NEED_OWN_DIALOG.includes(request.tool_name) || request.agent_id) return null;
     return {
       askings: [askingOf(request, summary)],

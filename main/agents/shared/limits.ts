@@ -1,4 +1,5 @@
-// How an agent's folder tells of usage limits in a terminal, beyond what its adapter finds in hooks.
+// The interface by which an agent's module detects usage limits from a terminal's transcript and screen. Limits in
+// hooks are handled by the agent's adapter.
 import type { LimitReport } from '../../status/signal';
 import type { Screen } from './input-box';
 import type { Payload } from './payload';
@@ -7,7 +8,7 @@ import type { Payload } from './payload';
 export interface LoggedLimit {
   /** The limit that ended the last turn, if one did. */
   limit: LimitReport | null;
-  /** For an agent that logs the time before the failure. Unix milliseconds. */
+  /** The reset time in Unix milliseconds, for an agent that logs it before the failure. */
   resetsAt?: number | null;
 }
 

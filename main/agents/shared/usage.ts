@@ -1,4 +1,5 @@
-// How an agent's folder supplies the context fill, tokens and cost of a session. `main/panes/usage/` adds them up.
+// The interface by which an agent's module reports a session's context size, tokens and cost.
+// `main/panes/usage/` adds up the reports.
 import type { Source } from '../../status/signal';
 import { type Payload, valuesAt } from './payload';
 
@@ -21,8 +22,8 @@ export interface UsageReport {
   /** The agent's own totals for the whole session. Prefer these to `part`, since a missed report then loses nothing. */
   totals?: Amounts;
   /**
-   * The agent has lost count, and its `totals` now go on from these lower ones. What it has lost is added to its later
-   * totals. This applies before the `totals` of the same report.
+   * Set when the agent has reset its counters: its `totals` now continue from these lower amounts. Codemux adds the
+   * difference to all later totals. This applies before the `totals` of the same report.
    */
   restartsFrom?: Amounts;
   /** A part of the totals, such as one message. It counts once: a later part with the same id replaces it. */

@@ -13,7 +13,7 @@ export interface Editor extends Omit<KnownEditor, 'names' | 'options'> {
   command: [string, ...string[]];
 }
 
-/** These open a file with whatever its type is bound to, which for a script or a `.desktop` file means running it. */
+/** These programs open a file with its default application, which runs a script or a `.desktop` file. */
 const OPENERS = /^(xdg-open|open|gio|gnome-open|kde-open\d*|exo-open|mimeopen|wslview|explorer|start|cmd)$/;
 /** With one of these options, the `open` of macOS uses an editor whatever the type is. */
 const NAMES_AN_APP = /^-[A-Za-z]*[abet]$/;
@@ -37,7 +37,7 @@ function findProgram(name: string, env: Environment): string | null {
   return places.map((place) => findExecutable(expandTilde(place), env)).find(Boolean) ?? null;
 }
 
-/** The editor that a command line starts, or why it starts none. `inTerminal` is assumed of an unknown editor. */
+/** The editor that a command line starts, or an error message. `inTerminal` is the default for an unknown editor. */
 function editorFrom(line: string, env: Environment, inTerminal: boolean): Editor | string {
   const [name = line, ...options] = findProgram(line, env) ? [line] : wordsOf(line);
   const program = findProgram(name, env);
@@ -63,7 +63,7 @@ interface Occasion {
   hasScreen: boolean;
 }
 
-/** An editor that does not suit the occasion is passed over for the next. */
+/** Skips an editor that cannot be used here, such as a graphical editor for a remote user, and tries the next one. */
 export function chooseEditor(setting: string, env: Environment, { isFolder, isRemote, hasScreen }: Occasion): Editor {
   const named = setting ? editorFrom(setting, env, isRemote || !hasScreen) : null;
   if (typeof named === 'string') throw new CodemuxError('not_found', `${named}; change the editor in Settings`);

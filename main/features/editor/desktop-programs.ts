@@ -11,7 +11,7 @@ import type { SpawnCommand } from '../../terminals/platform/types';
 
 type Environment = Record<string, string>;
 
-/** A program that is still running after this long has started well. */
+/** A program that is still running after this long counts as started. */
 const FAILS_WITHIN_MS = 2000;
 
 /** Whether a window that opens on this machine can be seen by the user who started Codemux. */

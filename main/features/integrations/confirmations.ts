@@ -15,7 +15,10 @@ import { findRecord, type HeardRecord, programFile, saveRecord } from './heard-r
 
 /** macOS gives a process's start in whole seconds. */
 const START_TIME_ERROR_MS = 1000;
-/** A script may run an agent many times a minute, and asking for a version starts the program once more. */
+/**
+ * How often hooks from headless runs are checked. A script may run an agent many times a minute, and each check may
+ * start the agent again to get its version.
+ */
 const HEADLESS_PAUSE_MS = 10 * 60_000;
 const SENDERS_KEPT = 1000;
 
@@ -26,7 +29,7 @@ interface Dependencies {
   router: HookRouter;
 }
 
-/** What has to be read from an agent's process while it lives. */
+/** Reads the arguments, environment and start time of an agent's process, which are unavailable once it exits. */
 function launchOf(pid: number | undefined, pane: TerminalPane | undefined) {
   const ref = pid === undefined ? null : refOf(pid);
   return {
@@ -38,9 +41,9 @@ function launchOf(pid: number | undefined, pane: TerminalPane | undefined) {
 }
 
 export class Confirmations {
-  /** Emits the agent whose hooks have been heard for the first time, or no longer are. */
+  /** Emits an agent's name when its hooks first arrive, and when they stop arriving. */
   readonly changed = new Emitter<string>();
-  /** The agents' processes that have been heard, and when. Only the first hook of each is looked into. */
+  /** The agent processes that have sent a hook, and when. Only the first hook of each process is checked. */
   private readonly senders = new Map<string, number>();
   private readonly queue = new Queue();
 
@@ -48,7 +51,7 @@ export class Confirmations {
     deps.router.afterHook.on(({ manifest: { agent }, hook: { caller }, pane }) => {
       const pid = caller?.pid ?? pane?.agentProcess?.pid;
       const isOneOfMany = !pid || caller?.headless;
-      // Some agents load new hooks as they run, so a process is looked into again after each change.
+      // Some agents reload their hooks while they run, so a process is checked again after each change to the hooks.
       const sender = `${agent} ${hooksChangedAt(deps.paths, agent)} ${isOneOfMany ? '' : pid}`;
       const heardAt = this.senders.get(sender);
       if (heardAt !== undefined && (!isOneOfMany || performance.now() - heardAt < HEADLESS_PAUSE_MS)) return;
@@ -60,7 +63,7 @@ export class Confirmations {
 
   /** The pane's agent has run a turn, and none of its hooks came. */
   noteSilence(agent: string, pane: TerminalPane): void {
-    // The next hook of any of its other processes shows that the hooks do work.
+    // Forget the agent's processes, so that the next hook from any of them marks the hooks as working again.
     for (const sender of this.senders.keys()) if (sender.startsWith(`${agent} `)) this.senders.delete(sender);
     this.note(agent, 'silent', launchOf(pane.agentProcess?.pid, pane));
   }
@@ -79,12 +82,13 @@ export class Confirmations {
     const program = programFile(executable);
     const found = await status(agent, { paths, env }, { quick: true });
     const hooks = hooksFingerprint(agent, { paths, env }, found);
-    // A process that is older than its program or its hooks proves nothing about those.
+    // Ignore a process that started before the agent or its hooks were updated: it still runs the old ones.
     const changedAt = Math.max(program?.changedAt ?? 0, agent.reloads ? 0 : hooksChangedAt(paths, agent.name));
     if (!hooks || (launch.startedAt ?? Infinity) + START_TIME_ERROR_MS < changedAt) return;
 
     const files = { program: program?.id ?? null, hooks };
-    // npm's agents are slow to give their version, and each upgrade replaces their file. Any other may be a launcher.
+    // Reuse the recorded version of an npm agent: it is slow to print its version, and each upgrade replaces its file.
+    // Any other executable may be a launcher that stays the same across upgrades.
     const isFromNpm = program?.file.split(path.sep).includes('node_modules');
     const known = isFromNpm ? findRecord(paths, agent.name, { ...files, agent_version: null }) : undefined;
     const agent_version = known?.agent_version ?? (executable && (await agentVersion(agent, executable, env)));

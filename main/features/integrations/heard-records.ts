@@ -7,7 +7,7 @@ import { writeRecord } from '../../agents/shared/install/records';
 import { setAside } from '../../system/files';
 import type { HomePaths } from '../../system/home';
 
-/** Enough for a few versions side by side, each with answering on and off. */
+/** Enough for a few installed versions, each with and without the hooks that let Codemux answer requests. */
 const RECORDS_KEPT = 8;
 
 const recordSchema = z.object({
@@ -33,7 +33,7 @@ const isSameSetup = (a: Setup, b: Setup): boolean =>
   a.hooks === b.hooks &&
   (a.agent_version && b.agent_version ? a.agent_version === b.agent_version : a.program === b.program);
 
-/** The program behind its links, and when it was put there. Null if it is missing. */
+/** The executable's real path, with symbolic links resolved, and when it last changed. Null if it is missing. */
 export function programFile(executable: string | null): { file: string; id: string; changedAt: number } | null {
   try {
     const file = realpathSync(executable ?? '\0');

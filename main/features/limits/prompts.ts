@@ -9,7 +9,7 @@ const CONTINUE = 'The usage limit has reset. Continue where you left off.';
 const TRY_AGAIN = 'The last turn failed. Try again, and continue where you left off.';
 const TURN_STARTS_WITHIN_MS = 30_000;
 
-/** A second prompt would pass every check in the moment between the first one's Enter and the start of its turn. */
+/** Prevents a second prompt between the first prompt's Enter and the start of its turn, when no other check would. */
 const beingPrompted = new WeakSet<AnyPane>();
 
 /** Resolves once a turn has begun. Nothing is sent if one begins first, or once `isWanted` is false. */

@@ -21,8 +21,8 @@ interface Wait {
   limit: Limit;
   timer?: NodeJS.Timeout;
   /**
-   * When this run of the app first saw that the limit had reset, by `performance.now()`. The agent's own time to
-   * continue counts from here, since the agent may have slept as long as the app.
+   * When this run of the app first saw that the limit had reset, by `performance.now()`. `AGENT_CONTINUES_WITHIN_MS`
+   * counts from here, because the agent was suspended too if the machine slept through the reset.
    */
   noticedAt?: number;
 }
@@ -44,7 +44,7 @@ export class Resets {
     if (!limit) return;
     const wait: Wait = { limit, noticedAt: limit.hasReset ? earlier?.noticedAt : undefined };
     this.waits.set(pane, wait);
-    // This runs later, so that the pane does not change again while its listeners hear of this change.
+    // Deferred, so that the pane does not change again while its listeners are still handling this change.
     wait.timer = setTimeout(() => this.check(pane, wait));
   }
 

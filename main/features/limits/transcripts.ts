@@ -35,7 +35,7 @@ class FailureReader {
     this.logged = limit;
     if (!this.tail.exists && performance.now() - this.startedAt < FILE_APPEARS_WITHIN_MS)
       this.timer = setTimeout(() => this.read(), POLL_MS).unref();
-    // A limit without a time may have come from a hook, ahead of its line in the transcript.
+    // Keep a limit that has no reset time: a hook may have reported it before the transcript has its line.
     if (isDeepStrictEqual(limit, before) || (!limit && !this.pane.state.result?.limit?.resetsAt)) return;
     this.pane.tell('its transcript', { type: 'limitReported', limit });
   }

@@ -23,7 +23,10 @@ export function addressOf(own: [Listener, ...Listener[]], others: Listener[]): P
   return { url: `http://${host}:${port}/`, on_network: own.some(({ address }) => address in LOOPBACK_FOR_ALL) };
 }
 
-/** Gives an address on a new port, which no tunnel forwards, that leads to `url` once. */
+/**
+ * Returns a single-use URL that redirects to `url`. It is on a new loopback port, which no ssh tunnel forwards, so only
+ * a browser on this machine can follow it.
+ */
 export async function redirectTo(url: string, onNotFollowed: () => void): Promise<string> {
   const path = `/${newSecret()}`;
   const server = createServer((request, response) => {

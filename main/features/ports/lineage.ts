@@ -14,21 +14,23 @@ import {
 } from '../../system/processes';
 
 /**
- * A program that runs commands for many terminals. Those commands have the variables of whichever pane started that
- * program, so the variables do not say whose they are.
+ * A program that runs commands for many terminals, such as tmux. Those commands inherit the environment of the pane
+ * that started the program, so their environment does not show which workspace they belong to.
  */
 export type Host = { kind: 'multiplexer' } | { kind: 'daemon'; agent: string } | { kind: 'other terminal' };
 
 export interface Lineage {
   process: ProcessInfo;
   argv: string[];
-  /** The process and its ancestors, nearest first, up to but without a host. */
+  /** The process and its ancestors, nearest first. The list stops before a `Host`. */
   pids: number[];
   host: Host | null;
   cwd: string | null;
-  /** The workspace and the pane's terminal that its variables name, if they are of this Codemux. */
+  /**
+   * The workspace and terminal named in the process's environment. Null unless they belong to this Codemux instance.
+   */
   named: { workspaceId: string; terminalId: string | undefined } | null;
-  /** The agents' sessions that its variables name. */
+  /** The agent session ids in the process's environment. */
   sessions: string[];
 }
 
@@ -38,7 +40,7 @@ function hostRunningAs(argv: string[], tty: string | null, manifests: Manifests)
   return agent ? { kind: 'daemon', agent } : null;
 }
 
-/** A detached process has lost its ancestors, but its host has left marks in its variables. */
+/** Finds the host from environment variables, for a detached process, whose original ancestors are unknown. */
 function hostNamedIn(env: Record<string, string>, manifests: Manifests): Host | null {
   if (env.TMUX || env.STY || env.ZELLIJ) return { kind: 'multiplexer' };
   if (env.TERM_PROGRAM && env.TERM_PROGRAM !== 'codemux') return { kind: 'other terminal' };

@@ -42,12 +42,15 @@ function ownerUnder(host: Host, { cwd, named }: Lineage, candidates: Candidates)
   }
   const using = around.filter((id) => users.has(id));
   if (using.length > 0) return using.length === 1 ? using[0] : undefined;
-  // With no pane that uses the host, and no pane that started it, the process is of a terminal outside Codemux.
+  // No pane uses the host or started it, so the process belongs to a terminal outside Codemux.
   if (!named) return undefined;
   return around.length === 1 ? around[0] : around.find((id) => id === named.workspaceId);
 }
 
-/** `earlier` is the last answer for this process. It stands when a multiplexer's client has moved on to another window. */
+/**
+ * Returns the id of the process's workspace. `earlier` is the previous result, which still applies after a
+ * multiplexer's client has switched to another window.
+ */
 export function ownerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
   const { pids, host, named, sessions, process } = lineage;
   const find = (fits: (pane: PaneFacts) => boolean) => candidates.panes.find(fits)?.workspaceId;

@@ -135,7 +135,7 @@ export class Scanner {
     await Promise.all(identified);
   }
 
-  /** The function gives null for an agent, and for a process of Codemux. */
+  /** The returned function gives null for an agent's process and for Codemux's own processes. */
   private lineageReader(): (holder: ProcessInfo) => Promise<Lineage | null> {
     const { manifests, paths, panes } = this.parts;
     const { roots } = this;

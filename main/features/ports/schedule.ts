@@ -1,5 +1,5 @@
-// Decides when to scan. No system tells a program that another has begun to listen, so scans follow what happens in the
-// panes for a while, and then stop.
+// Decides when to scan for ports. The operating system sends no event when a process starts to listen, so scans run for
+// a while after activity in the panes, and then stop.
 const FIRST_SCAN_AFTER_MS = 200;
 const SCAN_EVERY_MS = 1000;
 const QUIET_AFTER_MS = 10_000;

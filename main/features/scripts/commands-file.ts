@@ -1,4 +1,4 @@
-// Reads a codemux.json, and the other small files of a repository that nobody has vouched for.
+// Reads a codemux.json, and other small files from a repository, which is untrusted.
 import { statSync } from 'node:fs';
 import { diffChars } from 'diff';
 import * as z from 'zod';
@@ -52,7 +52,7 @@ function commandOf(name: ScriptName, value: unknown): string {
   return value.replaceAll('\r\n', '\n').trim();
 }
 
-/** Throws a fault that names the line or the key. */
+/** Throws an error that names the line or the key. */
 export function parseCommands(text: string): { commands: Scripts; notes: string[] } {
   const content = parseJsonc(text);
   const fields = z.record(z.string(), z.unknown()).default({}).safeParse(content).data;
@@ -69,7 +69,7 @@ export function parseCommands(text: string): { commands: Scripts; notes: string[
     if (SCRIPT_NAMES.some((name) => name === key) || /^(\$|\/\/)/.test(key)) continue;
     const shown = `"${oneLine(key, MAX_KEY_CHARS)}"`;
     const meant = nameMeantBy(key);
-    // A misspelt set-up would otherwise start the agent without it, and without a word.
+    // If a misspelt `setup` key were ignored, the agent would silently start without its set-up.
     if (meant && !(meant in fields)) throw new Error(`${shown} is not a key; did you mean "${meant}"?`);
     if (key === 'scripts') throw new Error(`${shown} is not a key; move its commands to the top of the file`);
     notes.push(`${shown} is not a key of ${COMMANDS_FILE}, and is ignored.`);

@@ -49,7 +49,7 @@ export class Consents {
     this.save(others);
   }
 
-  /** Throws for a file from a newer version, which is so never overwritten. */
+  /** Throws if a newer version of Codemux wrote the file, so that the file is never overwritten. */
   private all(): Record<string, string[]> {
     this.accepted ??= this.store.load()?.repositories ?? {};
     return this.accepted;

@@ -61,7 +61,7 @@ export function start({
   const runs = new Runs({ layout, panes, projects, scriptPanes });
   const teardown = new Teardown(projects, launcher);
   closed.removed.beforeRemoval = async (record) => {
-    // If the workspace is reopened, it needs again what the teardown and the removal take away.
+    // The teardown and the removal undo the set-up, so it must run again if the workspace is reopened.
     closed.store.updateEvenIfUnsaved({ ...record, workspace: { ...record.workspace, setup: dueSetup() } });
     const problem = await teardown.run(record.workspace);
     if (problem) notices.add('error', problem);

@@ -1,5 +1,5 @@
-// Finds the commands that apply to a folder, and takes the user's consent to them.
-// Whoever runs a command takes its text from the same reading that said `accepted`, so an edit cannot come between.
+// Finds the commands that apply to a folder, and records the user's consent to them. Callers must run the command text
+// from the same read that returned `accepted`, so that a later edit of the file cannot run without consent.
 import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';

@@ -47,7 +47,7 @@ export class Runs {
       if (run?.running && !restart) return run;
       if (!isSetUp(setup))
         throw new CodemuxError('refused', `the set-up of ${id} has not passed; let it finish, or skip it`);
-      // A server that runs is stopped only once its successor may start.
+      // Check that the new command may run before stopping the running server.
       const { top, found } = await projects.read(path);
       const command = acceptedRunCommand(found, top);
       await this.end(id);

@@ -14,7 +14,7 @@ import { WorkspaceJobs } from './workspace-jobs';
 
 const RUNNING = 'Setting up';
 
-/** A set-up that runs in no pane has yet to begin. It does so as soon as its workspace is open. */
+/** The state of a set-up that is due: `running`, but with no pane yet. It begins once its workspace is open. */
 export const dueSetup = (): Setup => ({ state: 'running', message: RUNNING, since: Date.now(), pane_id: null });
 
 interface Parts {
@@ -55,7 +55,7 @@ export class Setups {
     return this.parts.layout.current.workspaces.find((workspace) => workspace.id === id)?.setup ?? null;
   }
 
-  /** Starts a workspace's set-up. That it is due is stored before this returns, so a kill of the app cannot skip it. */
+  /** Starts a workspace's set-up. It is saved as due before this returns, so it still runs if the app is killed. */
   setUp(id: string): Promise<void> {
     if (isSettingUp(this.of(id))) return Promise.resolve();
     const begun = this.jobs.run(id, () => this.begin(id));
@@ -102,7 +102,10 @@ export class Setups {
     return pane;
   }
 
-  /** A workspace whose worktree was deleted may reopen in the main checkout, which is not set up unasked. */
+  /**
+   * Starts a due set-up, but only in a worktree. A workspace whose worktree was deleted may reopen in the main
+   * checkout, where a set-up runs only on request.
+   */
   private beginDue(id: string): void {
     const isWorktree = workspaceIn(this.parts.layout.current, id).worktree_of !== null;
     if (isWorktree) void this.jobs.run(id, () => this.begin(id));

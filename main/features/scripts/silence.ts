@@ -4,7 +4,7 @@ import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import { CURSOR } from '../../terminals/types';
 
 const CHECK_EVERY_MS = 2000;
-/** A command that has left its cursor behind some text, as a question does, is reported sooner. */
+/** Silence is reported sooner if the cursor follows text on its line, as it does at a prompt for input. */
 const AT_QUESTION_AFTER_MS = 8000;
 const SILENT_AFTER_MS = 60_000;
 const LINES_COMPARED = 200;
@@ -18,7 +18,10 @@ export function silenceOf(screen: string, unchangedMs: number): string | null {
   return unchangedMs >= SILENT_AFTER_MS ? 'Set-up prints nothing: it may hang, or wait for input' : null;
 }
 
-/** Reports at every check until the returned function is called. Checks are counted, so time asleep is no silence. */
+/**
+ * Reports at every check until the returned function is called. It counts checks instead of reading the clock, so the
+ * time that the machine sleeps does not count as silence.
+ */
 export function watchSilence(
   pane: TerminalPane,
   report: (silence: string | null, unchangedMs: number) => void,

@@ -33,7 +33,7 @@ interface Parts {
 }
 
 export class Attempts {
-  /** For each open pane, the first steps of its attempt. They end when it waits for the set-up, or its agent runs. */
+  /** For each open pane, a promise that resolves once its attempt waits for the set-up or has started its agent. */
   private readonly begun = new WeakMap<AnyPane, Promise<void>>();
   /** The panes whose set-up has been asked for, and whose agent may start as soon as that is over. */
   private readonly waiting = new Set<AnyPane>();
@@ -52,7 +52,7 @@ export class Attempts {
     this.adoptNewPanes();
   }
 
-  /** Resolves once the pane waits for its set-up, or its agent has been started. Gives what the pane has to tell. */
+  /** Resolves once the pane waits for its set-up, or its agent has been started. Returns the pane's note, if any. */
   async whenBegun(paneId: string): Promise<string[]> {
     const pane = this.parts.panes.find(paneId);
     if (pane) await this.begun.get(pane);
@@ -154,7 +154,7 @@ export class Attempts {
       .catch((error) => pane.setNote(`The run command was not started: ${messageOf(error)}`));
   }
 
-  /** Throws if that cannot be saved. The agent must not start then, or a restart would start it a second time. */
+  /** Throws if the record cannot be saved. The agent must not start then, or a restart would start it a second time. */
   private saveAsLaunched({ terminalId }: AnyPane): void {
     const { records } = this.parts;
     const { task, attempt } = records.attemptIn(terminalId) ?? {};
@@ -181,7 +181,7 @@ export class Attempts {
 
   private forgetIfTaken(pane: AnyPane): void {
     const { records } = this.parts;
-    // A new pane may get a signal, such as that it is looked at, before it is held.
+    // A new pane may get a signal, such as that the user views it, before its `firstPrompt` is set.
     if (!this.begun.has(pane) || pane.state.firstPrompt || pane.closed) return;
     const found = records.attemptIn(pane.terminalId);
     if (!found) return;

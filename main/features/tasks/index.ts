@@ -57,13 +57,13 @@ export function start(services: Dependencies): Feature {
         unsent.dropRepeats(),
       );
       const { chat = false, in_place = false, run } = request;
-      // What an agent chooses for a task of its own is not the user's choice.
+      // A task that an agent starts must not change the user's remembered choices.
       if (!request.by_agent) {
         lastChoices.remember({
           path: plan.folder,
           agents: plan.agents.map(({ choice }) => choice),
           chat,
-          // A plain folder, or an agent that is only opened, says nothing of where the user wants the next task.
+          // A task outside a repository, or without a prompt, does not change the remembered `in_place` choice.
           in_place: plan.repository && plan.prompt ? in_place : undefined,
           run,
         });

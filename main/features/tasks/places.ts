@@ -1,4 +1,4 @@
-// Makes the folder that each of a task's agents works in: for all of them, or for none.
+// Creates the working folder for each of a task's agents. If one cannot be created, all are rolled back.
 import { branchNameFor } from '../../../protocol/branch-name';
 import { codeOf } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';

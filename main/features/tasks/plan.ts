@@ -1,4 +1,4 @@
-// Checks a request for a task, so that all that can be refused is refused before anything is made.
+// Validates a request for a task before anything is created.
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import { MAX_TASK_PROMPT_BYTES, TASK_PROMPT_TOO_LONG } from '../../../protocol/limits';
@@ -46,7 +46,10 @@ function checkedPrompt(text: string): string {
   return prompt;
 }
 
-/** A request without an agent gets only the last agent's kind. A mode that skips approvals must be asked for each time. */
+/**
+ * A request that names no agent uses the last task's agent, but not its model or mode: a mode that skips approvals must
+ * be requested each time.
+ */
 async function chosenAgents({ lastChoices, manifests }: Parts, request: TaskRequest): Promise<AgentChoice[]> {
   const given: Partial<AgentChoice>[] = request.agents?.length ? request.agents : [{}];
   const [last] = given.every(({ agent }) => agent) ? [] : (await lastChoices.defaults(!!request.chat)).agents;

@@ -15,7 +15,7 @@ const VERSION = 1;
 const attemptSchema = agentChoiceSchema.extend({
   /** Chosen before the agent's pane exists, so that after a crash it tells whether the pane was made. */
   terminal_id: terminalIdSchema,
-  /** Saved before the agent starts. From then on only the user can have the prompt given again. */
+  /** Saved before the agent starts. After that, the prompt is sent again only if the user retries. */
   launched: z.boolean(),
 });
 export type AttemptRecord = z.infer<typeof attemptSchema>;
@@ -32,7 +32,7 @@ const recordSchema = z.object({
   making: z.boolean(),
   /** At least one agent has begun a turn for the prompt. */
   taken: z.boolean(),
-  /** The attempts whose agent has not begun one. */
+  /** The attempts whose agent has not yet begun a turn for the prompt. */
   attempts: z.array(attemptSchema),
 });
 export type TaskRecord = z.infer<typeof recordSchema>;

@@ -1,4 +1,5 @@
-// The prompts that no agent has, and that Codemux will not send by itself. They are offered back to the user.
+// The task prompts that no agent received, and that Codemux will not send by itself. The user can
+// reuse or discard them.
 import { CodemuxError } from '../../../protocol/errors';
 import type { UnsentPrompt } from '../../../protocol/tasks';
 import { oneLine } from '../../../protocol/text';
@@ -36,7 +37,7 @@ export class Unsent {
     });
   }
 
-  /** The attempts of the task that still wait or start go on. */
+  /** Discards an unsent prompt. The task's attempts that are still waiting or starting are not affected. */
   discard(id: string): void {
     const { records } = this.parts;
     const task = records.find(id);

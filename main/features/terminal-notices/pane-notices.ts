@@ -69,7 +69,7 @@ export class PaneNotices {
       if (!keys.includes(key) && keys.length < MAX_OPEN) keys.unshift(key);
       texts.set(keys.includes(key) ? key : (keys[0] ?? key), notification.text ?? BELL_TEXT);
     }
-    // Programs often ring beside a notification, for terminals that show none.
+    // Programs often send a bell with a notification, for terminals that show no notifications. Drop that bell.
     if (taken.some(({ text }) => text !== null)) texts.delete(`${KEY_PREFIX}bell`);
     for (const [key, text] of texts) this.inbox.notify(text, key, this.sender);
   }

@@ -1,5 +1,5 @@
-// Finds the worktrees that Codemux made, and says of each whether it is finished. They are all in
-// `worktrees/PROJECT/NAME`, so the folders are the only list, and it has those of earlier releases too.
+// Finds the worktrees that Codemux made, and whether each is finished. There is no index file: this lists the folders
+// `worktrees/PROJECT/NAME`, and so also finds the worktrees of earlier releases.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
@@ -59,7 +59,7 @@ export class Inventory {
     return listed.sort((a, b) => b.created_at - a.created_at);
   }
 
-  /** A pull request is merged on the remote. Returns a sentence for each repository that could not be fetched. */
+  /** Fetches, because pull requests are merged on the remote. Returns a warning for each repository that failed. */
   async fetchDefaultBranches(): Promise<string[]> {
     const byRepository = new Map(this.folders().map((folder) => [path.dirname(ownGitFolder(folder) ?? '.'), folder]));
     const fetched = [...byRepository.values()].map(async (folder) => {
@@ -104,7 +104,7 @@ export class Inventory {
     return { listing, root };
   }
 
-  /** Those that are set aside start with a dot. One that is still being made is left out too. */
+  /** The worktrees' folders, without the removed ones (whose names start with a dot) and those still being created. */
   private folders(): string[] {
     const { home } = this.parts;
     // A project's folder may be a link to a larger disk.

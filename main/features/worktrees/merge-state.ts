@@ -32,7 +32,8 @@ async function hasSameChanges(repository: Repository, tip: string, base: string)
   const filesBetween = async (from: string, to: string) =>
     (await repository.text('diff-tree', '-r', '-z', '--name-only', from, to)).split('\0').filter(Boolean);
   const files = await filesBetween(fork, tip);
-  // No change is left either when the base was merged back after a squash, or when the branch undid its own work.
+  // The branch has no net change. Either it was squash-merged and then merged the base back in, or it reverted its own
+  // work. Only the first case leaves a merge commit.
   if (files.length === 0) return (await repository.text('rev-list', '--merges', '-1', `${base}..${tip}`, '--')) !== '';
   const differing = new Set(await filesBetween(tip, base));
   if (!files.some((file) => differing.has(file))) return true;
@@ -43,7 +44,7 @@ async function hasSameChanges(repository: Repository, tip: string, base: string)
   const whole = await repository.bytes(['diff', ...PATCH, fork, tip, '--'], { maxBytes: MAX_PATCH_BYTES });
   if (landed.has(comparable(whole.toString()))) return true;
   const own = await patchesIn(repository, `${base}..${tip}`, files);
-  // Each landed commit accounts for one of the branch's, which may make the same change twice.
+  // Each of the base's patches may match only once, because the branch may make the same change twice.
   return own.length > 0 && own.every((patch) => landed.delete(patch));
 }
 
@@ -69,7 +70,7 @@ async function hadOwnCommits(repository: Repository, head: Head, base: string): 
     if ((await repository.text('rev-list', '-1', `${tip}..${commit}`, '--')) === '') return true;
   }
   if (start && entries.length > 0) return false;
-  // With no reflog to go by, a tip that is off the base's own line of commits came in through a merge.
+  // Without a reflog, a tip that is not in the base's first-parent history must have been merged.
   const line = await repository.text('rev-list', '--first-parent', '--parents', `${tip}..${base}`, '--');
   return line !== '' && line.split('\n').at(-1)?.split(' ')[1] !== tip;
 }

@@ -21,7 +21,7 @@ export interface ConversationContext {
   asker(): Asker;
   plan(): Promise<RunPlan>;
   collector: ChatEvidenceCollector;
-  /** Called after each step that the collector has tracked. */
+  /** Called after each call of `collector.track`, with whether the pane's state has changed. */
   tracked(stateChanged: boolean): void;
   /** A command has ended, or gone to the background, with this output. */
   printed(output: string): void;

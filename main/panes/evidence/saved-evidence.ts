@@ -39,8 +39,8 @@ export const savedEvidenceSchema = z.object({
 export type SavedEvidence = z.infer<typeof savedEvidenceSchema>;
 
 /**
- * How far the saved evidence had got. This changes with every event, but is written only together with another change:
- * an event that changed nothing else can be applied a second time, or not at all.
+ * The position of the last event that the saved evidence includes. It changes with every event, but is saved only along
+ * with another change: an event that changed nothing else can safely be applied twice, or skipped.
  */
 export const progressSchema = z.object({
   heardAt: z.number(),

@@ -1,5 +1,5 @@
-// Remembers the questions whose askers ask again after a restart of the app, so that each gets its id and its times
-// back. No question is shown from this file alone: only an asker that still waits can bring one back.
+// Saves open questions, so that each keeps its id and timestamps when its asker (such as `codemux ask`) asks again
+// after a restart of the app. A saved question is shown again only if its asker is still waiting.
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
@@ -97,7 +97,7 @@ export class SavedQuestions {
     this.drop((saved) => saved.token === token);
   }
 
-  /** The app is quitting, and the file changes no more. With `end`, no asker is to return. */
+  /** Stops writing the file, because the app is quitting. With `end`, it first drops all saved questions. */
   close({ end }: { end: boolean }): void {
     if (end) this.drop(() => true);
     this.awaited.clear();

@@ -1,5 +1,5 @@
-// Resume goes through the user's function or alias for an agent. The process table shows only what that gave to the
-// agent, so this works back to what the user typed. Otherwise the agent would get the added options twice.
+// Recovers the command that the user typed from an agent's arguments, by removing what the user's shell function or
+// alias added. Resume runs that function or alias again, so the agent would otherwise get those options twice.
 import path from 'node:path';
 import { findExecutable } from '../environment';
 import type { ShellState } from '../shell/scripted-shell';
@@ -18,8 +18,8 @@ function argumentsIn(definition: string, name: string): string[] {
 }
 
 /**
- * The command without what the definition adds. Null unless the agent was launched with all of that: the user may have
- * gone around an alias that gives the agent more access.
+ * The command without the options that the function or alias adds. Null unless the agent was launched with all of them:
+ * the user may have bypassed an alias that gives the agent more access.
  */
 function typedCommand(resumable: Resumable, name: string, added: string[], rules: ResumeRules): string[] | null {
   const omitted = resumable.omitted.flatMap((one) => (one.kind === 'option' ? one.name : []));
@@ -34,7 +34,10 @@ function typedCommand(resumable: Resumable, name: string, added: string[], rules
   return [name, ...args];
 }
 
-/** `shell` is what a new shell has in the session's folder. What it sets up again no longer counts as omitted. */
+/**
+ * `shell` describes a new shell in the session's folder. Variables and options that this shell supplies again are
+ * removed from `omitted`.
+ */
 export function asTyped(
   resumable: Resumable,
   launchEnv: Record<string, string> | null,
@@ -48,7 +51,7 @@ export function asTyped(
   const [program = ''] = resumable.command;
   const name = path.basename(program);
   const definition = shell.definitions.get(name);
-  // A program that the name does not lead to is another version, which the user started by its path.
+  // If the command's name resolves to a different file, the user started another version by its path.
   const isByName = [name, findExecutable(name, shell.env)].includes(program) || definition?.includes(`/${name}`);
   if (!definition || !isByName) return { ...resumable, omitted };
   const added = argumentsIn(definition, name);

@@ -56,7 +56,7 @@ export class AgentShell {
   }
 
   /**
-   * A program that runs `name` as the shell would, for where there is no prompt to run it at, as in a chat. Null if the
+   * An executable that runs `name` as the user's shell would, for use without a shell prompt, as in a chat. Null if the
    * shell has no such command.
    */
   async programFor(

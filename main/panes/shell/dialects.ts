@@ -7,7 +7,7 @@ export const FOLDER_VARIABLE = 'CODEMUX_START_FOLDER';
 export interface Dialect {
   /** The arguments with which the shell reads its start-up files, and then runs `script` with `args`. */
   scriptArguments(script: string): string[];
-  /** Keeps prompt hooks away from the history file. They may write it, and a shell that runs a script has not read it. */
+  /** Stops prompt hooks from writing the history file, which a shell that runs a script has not loaded. */
   forgetHistory?: string;
   /** Returns to the folder, and runs what the shell runs before each prompt, such as the hooks of direnv and mise. */
   enterFolder: string[];
@@ -95,5 +95,5 @@ const DIALECTS = new Map(Object.entries({ bash, zsh, fish, sh, dash: sh, ash: sh
 export const dialectOf = (shell: string): Dialect | undefined =>
   process.platform === 'win32' ? undefined : DIALECTS.get(shellName(shell));
 
-/** Whether a command's name means the same in every shell without quotes, which would hide an alias. */
+/** Whether a command's name is safe to leave unquoted in every shell. Quoting it would prevent alias expansion. */
 export const isPlainName = (name: string): boolean => /^\w[\w.+-]*$/.test(name);

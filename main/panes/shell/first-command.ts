@@ -57,8 +57,8 @@ PROMPT_COMMAND=${posixQuote(`PROMPT_COMMAND=$__codemux_saved; unset __codemux_sa
 const zsh: Hook = {
   quote: posixQuote,
   lastStatus: '$?',
-  // A scheduled command runs just before the prompt, and no start-up file overwrites it as it may a list of hooks.
-  // The instant prompt of Powerlevel10k would keep the terminal from the command.
+  // `sched` runs the command just before the prompt. Unlike a list of hooks, start-up files do not overwrite it.
+  // Powerlevel10k's instant prompt is turned off, because it would redirect the command's input and output.
   install: (commandFile, { ZDOTDIR }) => ({
     args: [...shellCommand('zsh').args, '-o', 'interactive'],
     env: { ZDOTDIR: path.dirname(commandFile) },

@@ -1,4 +1,5 @@
-// Brings a terminal pane's evidence back after a restart of the app, as far as fresh evidence supports it.
+// Restores a terminal pane's saved status evidence after a restart of the app, and drops what can
+// no longer be confirmed.
 import { definitionOf } from '../../agents/definitions';
 import type { AdapterStates } from '../../agents/translator';
 import { withoutDoubtfulContinuation } from '../../status/limit';
@@ -11,7 +12,7 @@ import type { Tracker } from '../evidence/tracker';
 import type { SavedPane } from '../saved-pane';
 import { runsCommand } from '../task-process';
 
-/** A pane has two positions for each keeper, and hears from more than two keepers only after several upgrades. */
+/** A pane stores two journal positions for each keeper, and has more than two keepers only after several upgrades. */
 const POSITIONS_KEPT = 8;
 
 const isRecord = (value: unknown): value is object => !!value && typeof value === 'object' && !Array.isArray(value);
@@ -32,7 +33,7 @@ export class Restart {
     private readonly saved: SavedPane | null,
   ) {}
 
-  /** Call this before the kept events are applied. `hasJournal`: the terminal's keeper keeps events. */
+  /** Call this before the keeper's journal is replayed. `hasJournal` says whether the terminal's keeper has one. */
   begin(terminal: TerminalInfo, hasJournal: boolean): void {
     const { evidence, progress } = this.saved ?? {};
     if (!evidence || !progress) return;
@@ -40,7 +41,7 @@ export class Restart {
     const { taskProcesses, flagProcesses, hookRoute, alerted } = evidence;
     const { positions, logPosition } = progress;
     tracker.update({ taskProcesses, flagProcesses, hookRoute, alerted, positions });
-    // Nothing can show that a flag without a process still holds.
+    // Drop a `codemux monitor` flag that has no process, because nothing can confirm that it still applies.
     const live = { ...evidence.state, flag: flagProcesses.length > 0 ? evidence.state.flag : null };
     this.isContinued = this.canContinue(evidence, progress, terminal, hasJournal);
     if (!this.isContinued) {
@@ -53,7 +54,7 @@ export class Restart {
     const adapterStates = withDefaults(evidence.adapterStates);
     tracker.update({ adapterStates, records, reportSerial, titleMeaning, awaitsFirstTitle, hasJustReplied });
     tracker.update({ observed, logPosition });
-    // What was typed is not saved, so the last hook no longer shows that the agent's prompt is empty.
+    // Keystrokes are not saved, so after a restart the last hook does not prove that the agent's input box is empty.
     const showsItsState = live.report !== null || titleMeaning === 'ready' || titleMeaning === 'working';
     const hearing = showsItsState ? live.hearing : { ...live.hearing, lastWord: tracker.state.hearing.lastWord };
     const alert = alerted === live.announced.at(-1) ? null : live.alert;
@@ -73,12 +74,13 @@ export class Restart {
     return true;
   }
 
-  /** Call this after the kept events. It ends each saved monitor for which there is no fresh evidence. */
+  /** Call this after the journal is replayed. It ends each saved monitor for which there is no fresh evidence. */
   finish(): void {
     const { tracker } = this;
     const { process, records, taskProcesses } = tracker.evidence;
     const saved = this.saved?.evidence?.state.tasks ?? [];
-    // The pane's polling notices the end of a process that it follows, and the agent reports the end of a record.
+    // These need no check here: polling notices when a tracked process ends, and the agent reports
+    // when a task in its status report ends.
     const followed = [...taskProcesses, ...records];
     const doubtful = monitorsOf(tracker.state).filter(
       ({ id }) => saved.some((task) => task.id === id) && !followed.some((one) => one.id === id),

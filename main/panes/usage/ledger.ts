@@ -53,7 +53,7 @@ function withPart(ledger: Ledger, id: string, amounts: Amounts): Ledger {
   return { ...ledger, sum, parts, olderIds: (ledger.olderIds + dropped).slice(-OLDER_IDS_KEPT * (HASH_CHARS + 1)) };
 }
 
-/** A repeated message shows the context as it once was. That still holds only if nothing has happened since. */
+/** Whether a message is a repeat with a stale context size, because a newer message or a compaction has followed it. */
 const isOutdated = ({ parts, context }: Ledger, id: string) =>
   parts.some((known) => known.id === id) && (parts.at(-1)?.id !== id || context === undefined);
 

@@ -102,7 +102,7 @@ export class UsageMeter {
     });
   }
 
-  /** A position that has only passed lines without usage is not worth a save: those lines can be read again. */
+  /** Does not save if only the log position has changed, because lines without usage can safely be read again. */
   private keep({ ledger, position }: Progress): void {
     const session = this.tracker.state.session?.id;
     if (!session || isDeepStrictEqual(ledger, this.progress.ledger)) return;

@@ -1,4 +1,4 @@
-// Waits for another program's exit without polling. Node has no call for that, but procps's `pidwait` uses the kernel's.
+// Waits for the exit of a process that is not a child, without polling. Node cannot, so this runs procps's `pidwait`.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, openSync, rmSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -22,7 +22,10 @@ interface Parts {
   send(line: JournalLine): boolean;
 }
 
-/** A report that comes before a hook changes what the hook means, unless the program already reports work. */
+/**
+ * Whether the terminal's unread output may hold a status report that must be applied before a hook. The order matters
+ * only for a program that sends reports and is not already reporting `working`.
+ */
 const mayHaveReported = ({ info }: Terminal) =>
   info.reports.records.some(({ id, state }) => !id && state !== 'working');
 

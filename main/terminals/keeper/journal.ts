@@ -39,7 +39,9 @@ interface Stored extends JournalLine {
 const lineOf = (entry: Omit<JournalEntry, 'type'>) => `${JSON.stringify({ type: 'entry', ...entry })}\n`;
 
 export class Journal {
-  /** Tells this journal's numbers from those of another keeper, which may even have had the same pid. */
+  /**
+   * Distinguishes this journal's sequence numbers from those of another keeper, which may even have had the same pid.
+   */
   readonly id = randomUUID();
   lastSeq = 0;
   /** See `titlePatterns` in wire.ts. */
@@ -81,7 +83,9 @@ export class Journal {
     if (entry.source.seqs.delete(seq)) this.resize(entry.source, -entry.text.length);
   }
 
-  /** Removes the entries of a terminal that has been closed. Its hooks stay, since a daemon of its may work on. */
+  /**
+   * Removes the entries of a closed terminal, except its hooks: a daemon that was started there may still be working.
+   */
   forgetTerminal(id: string): void {
     for (const { seq, type, source } of this.entries.values())
       if (source.id === id && type !== 'hook') this.remove(seq);

@@ -1,5 +1,5 @@
-// Holds a terminal's bells and notifications until the app takes them. So none is lost while the app is away, and a
-// flood costs the app no more than one does.
+// Buffers a terminal's bells and notifications until the app fetches them. None is lost while the app is closed, and a
+// flood of them sends the app only one event.
 import { type Message, Osc99Parser, parseOsc9, parseOsc777 } from '../notifications';
 import type { Foreground, TerminalNotification } from '../types';
 import type { Emulator } from './emulator';
@@ -8,7 +8,7 @@ const MAX_HELD = 10;
 /** A bell this soon after a key, other than Enter, is a program's answer to that key, such as a failed completion. */
 const ANSWERS_KEY_MS = 2000;
 const ENTER = /[\r\n]|\x1b\[13[;u]/;
-/** A window sends this by itself when the user comes or goes. */
+/** A focus-in or focus-out report, which the terminal sends without a key press. */
 const FOCUS_REPORT = /^\x1b\[[IO]$/;
 
 interface NotificationListener {
@@ -53,7 +53,7 @@ export class HeldNotifications {
     this.hold({ text: null, ...message, at: Date.now(), foreground });
   }
 
-  /** A command's last notification must outlast the shell that takes its place. */
+  /** Keeps a command's pending notifications when a shell replaces that command in the pane. */
   takeOver(earlier: HeldNotifications): void {
     for (const notification of earlier.take()) this.hold(notification);
   }

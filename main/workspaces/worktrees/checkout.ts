@@ -20,7 +20,10 @@ export interface Plan {
   upstream?: BranchRef;
 }
 
-/** The main checkout. A bare clone has none, so there it is the checkout that the user chose, or that of its HEAD. */
+/**
+ * The checkout to copy from, normally the main one. A bare clone has none, so this falls back to the checkout that the
+ * user chose, and then to the checkout of the clone's HEAD branch.
+ */
 async function sourceOf(project: Project): Promise<string> {
   const { git, root, location } = project;
   if (location.top === root) return root;

@@ -10,7 +10,7 @@ const outputOf = (error: unknown) => (error instanceof GitError ? error.stderr :
 /** A remote's address may hold a password or a token. */
 const quoted = (output: string) => oneLine(output.replace(/\/\/[^/\s]*@/g, '//'), MAX_QUOTED_CHARS);
 
-/** Git's first complaint is the cause, and its last only says what it gave up. */
+/** Quotes git's first error line, which has the cause. The last line only names the operation that failed. */
 const gitSaid = (error: unknown) => quoted(outputOf(error).match(/^(?:error|fatal): (.*)$/m)?.[1] ?? outputOf(error));
 
 /** When git cannot write a file of a checkout, it does not print the system's reason. */

@@ -91,7 +91,7 @@ export class Worktrees {
     return base ? namedBase(project, base) : defaultBase(project);
   }
 
-  /** Another task may take the name before it is used. `create` with `unique` does not have that gap. */
+  /** Another task may take the name before it is used. `create` with `unique` has no such race. */
   async freeBranchName(folder: string, wanted: string): Promise<string> {
     return freeName(await (await this.projectAt(folder)).refs(), wanted);
   }

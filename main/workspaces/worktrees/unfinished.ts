@@ -1,5 +1,5 @@
-// The worktrees that are being made. Each has a file from before its first step until it is kept, so that it can be
-// undone whole: at once after a failure, or at the next start after a crash.
+// Tracks the worktrees that are being created. Each has a record file from before the first step until `keep` is
+// called, so that it can be rolled back: at once after a failure, or at the next start after a crash.
 import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { devNull } from 'node:os';
 import path from 'node:path';
@@ -67,7 +67,7 @@ export class Unfinished {
     });
   }
 
-  /** Ends the reflog's entry of a branch that is created for this worktree, and so proves whose the branch is. */
+  /** The suffix of the reflog message of a branch created for this worktree. It proves that Codemux made the branch. */
   get branchMark(): string {
     return `by Codemux (${path.basename(this.file, '.json')})`;
   }
@@ -115,7 +115,7 @@ export class Unfinished {
     try {
       for (const tree of [folder, ...gitFolders]) await deleteTree(tree);
     } finally {
-      // If the next start has to go on with this, it must look for work again.
+      // If the next start has to finish this deletion, it must first check again for the user's changes.
       this.updateIfPossible({ deleting: false });
     }
     removeIfEmpty(path.dirname(folder));

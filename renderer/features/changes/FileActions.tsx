@@ -8,7 +8,7 @@ import { useMachine } from '../machine/context';
 import styles from './Diff.module.css';
 import { useKeys } from './useKeys';
 
-/** Makes this the place that the window's commands open, copy and reveal. */
+/** Sets the file and line that the open, copy-path and reveal commands act on. */
 export function useShownFile({ workspace_id, path, line }: FilePlace): void {
   useEffect(() => {
     shownFile.current = { workspace_id, path, line };

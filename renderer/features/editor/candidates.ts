@@ -1,5 +1,5 @@
-// Lists the stretches of text around the pointer that could be a file's path. A path may hold spaces, brackets and
-// punctuation, so only the disk can tell which stretch is one. The core picks the longest that exists.
+// Lists the substrings around the pointer that could be a file's path. A path may hold spaces, brackets and
+// punctuation, so only the file system can tell which substring is one. The core picks the longest that exists.
 import { MAX_LINK_CANDIDATES } from '../../../protocol/limits';
 
 export interface Reference {

@@ -9,7 +9,7 @@ import styles from './FileLinks.module.css';
 /** The pointer must rest this long before the disk is asked. A click does not wait. */
 const HOVER_MS = 60;
 
-/** A reference, and where it is drawn. */
+/** A path with its optional line and column. `boxes` gives the rectangles that its text covers on screen. */
 export type LinkCandidate = Reference & { boxes(): Pick<DOMRect, 'left' | 'bottom' | 'width'>[] };
 
 export const asksToOpen = (event: MouseEvent): boolean =>

@@ -1,4 +1,5 @@
-// Opens a workspace's server in the browser. The server's `localhost` is the core's, which may not be this window's.
+// Opens a workspace's server in the browser. The server runs on the same machine as Codemux's core, and this window may
+// be on another machine.
 import { shellQuote } from '../../../protocol/text';
 import { reportFailure } from '../../ui/state';
 import { showToast } from '../../ui/toasts';
@@ -20,7 +21,8 @@ function offerForwarding(host: string, port: number, server: URL): void {
 export async function openPort(machine: Machine, workspace_id: string, port: number): Promise<void> {
   const linkedHost = machine.connection.link.getState()?.host;
   const isOverNetwork = !machine.localBridge && !linkedHost && !LOOPBACK_NAMES.includes(location.hostname);
-  // A browser at a loopback address may be at the far end of an ssh tunnel.
+  // A page loaded from localhost may still be on another machine, through an ssh tunnel. There the redirect fails, so
+  // the browser does not open an unrelated local server that has the same port.
   const redirect = !machine.localBridge && !linkedHost && !isOverNetwork;
   const address = await machine.act('port.address', { workspace_id, port, redirect });
   if (!address) return;

@@ -22,7 +22,7 @@ export async function run(machine: Machine, workspace: WorkspaceView, restart = 
 
 export const stopRun = (machine: Machine, { id }: WorkspaceView) => machine.act('run.stop', { workspace_id: id });
 
-/** The buttons of a set-up that has not passed. The first is the likeliest. */
+/** The buttons for a set-up that has not passed, with the primary action first. */
 export function setupActions(machine: Machine, workspace: WorkspaceView, { state }: Setup) {
   const calling = (label: string, method: 'setup.retry' | 'setup.stop' | 'setup.skip') => ({
     label,

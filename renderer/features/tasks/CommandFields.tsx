@@ -10,7 +10,7 @@ import styles from './TaskForm.module.css';
 
 interface Props {
   path: string;
-  /** Null for a plain shell, which is not offered the tick. */
+  /** Whether "Run after set-up" is checked. Null for a plain shell, which has no such checkbox. */
   run: boolean | null;
   onAccepted(): void;
 }

@@ -27,7 +27,9 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   event.currentTarget.form?.requestSubmit();
 }
 
-/** The draft of a field that fills itself in. It is undefined until the user edits the field, even to empty it. */
+/**
+ * The user's text for an auto-filled field. Undefined until the user edits the field. Clearing it counts as an edit.
+ */
 function useOverride(field: string): [string | undefined, (text: string) => void] {
   const [draft, setDraft] = useDraft(TASK_DRAFT, field);
   const [isEdited, setEdited] = useState(false);

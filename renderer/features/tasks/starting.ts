@@ -11,7 +11,7 @@ import { type Machine, perMachine } from '../machine/machine';
 import { showWorkspace } from '../navigation/navigation';
 import { choicesOf, type Edits, type Facts, requestOf, runCommandOf, type Texts } from './choices';
 
-/** Stored drafts have this name from before there were tasks. */
+/** The name predates tasks, and is kept so that stored drafts still load. */
 export const TASK_DRAFT: DraftKind = 'new-workspace';
 
 interface FormState {
@@ -39,7 +39,7 @@ export function edit(machine: Machine, change: Edits = {}): void {
 interface Start {
   /** The path is undefined while it is the last project's. */
   texts: Omit<Texts, 'path'> & { path: string | undefined };
-  /** What the form shows. Enter may come before the form has any of it. */
+  /** The loaded data that the form shows. The user may press Enter before it has loaded. */
   shown: Partial<Pick<Facts, 'defaults' | 'kinds'>>;
   /** Awaited before the agent starts, because an agent reads its hooks only at start-up. */
   beforeStart?(): Promise<void>;
@@ -64,7 +64,7 @@ async function send(machine: Machine, edits: Edits, { texts, shown, beforeStart 
   }
   await beforeStart?.();
   if (choices.agents.length > 0) {
-    // Where the form does not offer the tick, `run` is left out, and so the remembered choice stays.
+    // If the form has no "Run after set-up" checkbox, `run` is left out, so that the remembered choice stays.
     const offersRun = choices.place !== 'folder' && runCommandOf(await client.call('project.commands', { path }));
     const task = await client.call('task.start', {
       ...request,

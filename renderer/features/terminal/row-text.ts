@@ -26,8 +26,8 @@ function cellsOf(buffer: IBuffer, y: number, cols: number): (Cell & { chars: str
 }
 
 /**
- * `cells` has the cell of each character in `text`. `joints` are the offsets of rows that the terminal did not wrap
- * itself, so that they may as well be lines of their own.
+ * `cells` has the cell of each character in `text`. `joints` are the offsets at which two rows were joined because the
+ * program seems to have wrapped the line itself. Those rows may really be separate lines.
  */
 export function textAround(buffer: IBuffer, y: number, cols: number) {
   const read = { text: '', cells: [] as Cell[], joints: [] as number[] };

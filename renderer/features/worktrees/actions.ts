@@ -35,7 +35,7 @@ export async function clear(machine: Machine, paths: string[], finished_only: bo
 export async function open({ client }: Machine, { path, branch, workspace_id }: WorktreeListing): Promise<void> {
   try {
     if (workspace_id) await client.call('workspace.activate', { workspace_id });
-    // Asked for by its branch, the worktree becomes the workspace's own, which closing can remove.
+    // Passing the branch makes the workspace own the worktree, so that closing the workspace can remove it.
     else await client.call('workspace.create', { path, worktree: branch ?? undefined, activate: true });
     closePage();
     focusActivePane();

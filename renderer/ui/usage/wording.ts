@@ -1,4 +1,4 @@
-// Words a session's usage. Each function gives null where the agent has not reported its figures.
+// Formats a session's usage as text. Each function gives null where the agent has not reported its figures.
 import type { Usage } from '../../../protocol/usage';
 
 /** Most agents compact their context by themselves somewhat above this, and then forget details. */

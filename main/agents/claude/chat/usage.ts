@@ -1,4 +1,5 @@
-// Reads a chat's usage from the messages of the SDK. The fill follows each reply, and the totals each turn.
+// Reads a chat's usage from the SDK's messages. The context size is updated after each reply, the
+// totals after each turn.
 import type { SDKMessage, SDKResultMessage } from '@anthropic-ai/claude-agent-sdk/core';
 import { valuesAt } from '../../shared/payload';
 import { type Amounts, sumAt, type UsageReport } from '../../shared/usage';
@@ -18,8 +19,8 @@ function totalsOf(result: SDKResultMessage): Amounts {
 }
 
 /**
- * The totals from which a process began, judged by its first turn. Claude restores those that it saved when it last
- * exited, which are out of date if it was killed. Older versions restore none.
+ * The totals that a Claude process started with: its first totals minus its first turn. Claude restores the totals that
+ * it saved when it last exited, which are out of date if it was killed. Older versions restore none.
  */
 function restoredTotals({ input = 0, cached = 0, output = 0, costUsd }: Amounts, turn: Amounts): Amounts {
   const earlierInput = input - (turn.input ?? 0);

@@ -23,11 +23,11 @@ const isRunning = ({ statuses }: OpenCodeState, session: string) =>
 function prompted(state: OpenCodeState, session: string, payload: Payload): Step {
   const typed = textAt(payload, 'data.item.type') === 'user' ? (textAt(payload, 'data.item.payload.text') ?? '') : null;
   const prompt = promptOf(typed);
-  // A running execution takes the prompt in, so no event will announce its start.
+  // A prompt for a busy session joins the running execution, so no start event will follow.
   return isRunning(state, session) ? rootWorks({ ...state, prompt }, session) : { signals: [], prompt };
 }
 
-/** A subagent is also a task of the pane. Its commands have only its session id to show which pane they belong to. */
+/** Also records a subagent as a task of the pane, because only its session id links its commands to that pane. */
 function started(state: OpenCodeState, session: string, subagent: string | null): Step {
   const step = statusChanged(state, session, 'busy');
   if (!state.childSessions.includes(session)) return step;

@@ -5,9 +5,12 @@ import { resetFromSeconds } from '../../shared/limits';
 import { type Payload, textAt } from '../../shared/payload';
 import { sumAt } from '../../shared/usage';
 
-/** The limits of OpenCode's own plans and of ChatGPT's. `provider.rate-limit` is a short one, which it has retried. */
+/**
+ * The limits of OpenCode's and ChatGPT's plans. `provider.rate-limit` is left out: it is brief, and
+ * OpenCode retries it.
+ */
 const PLAN_LIMIT = /^provider\.(free|go|chatgpt|(model-)?budget)-limit$/;
-/** Also stands for an account without credit, which never resets. */
+/** OpenCode also uses this error type for an account without credit, which never resets. */
 const QUOTA = 'provider.quota';
 
 function resetInBody(body: string): number | null {

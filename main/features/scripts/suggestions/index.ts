@@ -11,7 +11,7 @@ export function suggestCommands(top: string): Suggestion | null {
       // The user accepts the commands as they will be read back from the saved file.
       if (suggestion) return { ...suggestion, commands: parseCommands(JSON.stringify(suggestion.commands)).commands };
     } catch {
-      // A faulty file of another tool is not Codemux's to report, and only gives no suggestion.
+      // An invalid file of another tool gives no suggestion, and no error.
     }
   }
   return null;

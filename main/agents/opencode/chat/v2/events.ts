@@ -11,7 +11,7 @@ import { Tools } from './tools';
 
 export class Events {
   private readonly tools: Tools;
-  /** The sessions that are in an execution. */
+  /** The sessions that are busy. OpenCode calls a busy period an "execution". */
   readonly running = new Set<string>();
   /** How many executions the main session has begun. */
   executions = 0;
@@ -62,7 +62,7 @@ export class Events {
     }
   }
 
-  /** What is the same for every session. */
+  /** Handles the events that mean the same for the main session and for subagents. */
   private track(event: ServerEvent): void {
     const { type, data } = event;
     switch (type) {
@@ -155,7 +155,7 @@ export class Events {
     this.tools.refused(call);
   }
 
-  /** The main thread's subagent that this session works for. Undefined for the main session. */
+  /** The top-level subagent that this session is, or descends from. Undefined for the main session. */
   private subagentOf(session: string): string | undefined {
     if (session === this.session.id) return undefined;
     const parent = this.children.get(session)?.parentID;

@@ -4,9 +4,12 @@ import type { AuthMethod, ClientContext } from '@agentclientprotocol/sdk';
 import type { DriverContext } from '../driver';
 import { isErrorReply, needsSignIn } from './endings';
 
-/** A method that a manifest names uses a key or a stored sign-in. Without those, an agent may never reply. */
+/**
+ * The time-out for the sign-in method that the manifest names. That method uses a key or a stored sign-in, and without
+ * one the agent may never reply.
+ */
 const NAMED_WITHIN_MS = 10_000;
-/** Any other method may send the user to a browser. */
+/** The time-out for any other method, which may send the user to a browser. */
 const UNNAMED_WITHIN_MS = 60_000;
 
 interface Authentication {
@@ -17,11 +20,13 @@ interface Authentication {
   hasOwnCommand: boolean;
 }
 
-/** The protocol forbids passing such a method to `authenticate`. Agents from before it had the type put that in `_meta`. */
+/** ACP forbids passing a terminal sign-in method to `authenticate`. Older agents mark such a method in `_meta`. */
 const needsTerminal = (method: AuthMethod): boolean =>
   ('type' in method ? method.type : method._meta?.type) === 'terminal' || !!method._meta?.['terminal-auth'];
 
-/** Returns whether the agent accepted. Of several methods none is guessed, since that could switch the user's account. */
+/**
+ * Returns whether the agent accepted. It never guesses among several methods, which could switch the user's account.
+ */
 async function authenticate({ agent, context, offered, hasOwnCommand }: Authentication): Promise<boolean> {
   const { authMethod, label, emit } = context;
   const methods = offered.filter((method) => !needsTerminal(method));
