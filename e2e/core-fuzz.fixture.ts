@@ -10,6 +10,7 @@ export const ALWAYS_REFUSED = {
   'worktree.size': 'the fuzzer keeps every path inside the project; see core-worktrees.spec.ts',
   'port.address': 'the fuzzer replaces every port with a free one; see window-ports.spec.ts',
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
+  'task.retry': 'the fuzzer’s shell is no real shell, so it counts as a job in the way; see core-tasks.spec.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
 
@@ -56,9 +57,9 @@ async function failedChat(codemux) {
   return chat.pane;
 }
 
-/** Starts a task whose agent exits at once, as `inert` does without a terminal. */
+/** Starts a task whose agent, which core-fuzz.spec.ts installs, exits at once. */
 async function unsentPrompt(codemux) {
-  const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'inert' }], chat: true, in_place: true };
+  const request = { prompt: 'Fix it', path: codemux.project, agents: [{ agent: 'quitter' }], in_place: true };
   const [{ pane_id }] = (await codemux.call('task.start', request)).attempts;
   await codemux.call('task.wait', { target: pane_id });
   return (await codemux.call('task.unsent'))[0];
@@ -98,7 +99,6 @@ export const PREPARATIONS = {
   'status.wait': async (codemux) => ({ target: (await idleWorkspace(codemux)).pane_id, until: ['idle'] }),
   'task.start': () => ({ agents: [{ agent: 'scripted' }], chat: true }),
   'task.wait': async (codemux) => ({ target: await failedChat(codemux) }),
-  'task.retry': async (codemux) => ({ target: (await unsentPrompt(codemux)).pane_ids[0] }),
   'task.discard': unsentPrompt,
   'closed.reopen': async (codemux) => ({ id: await closedWorkspace(codemux) }),
   'closed.delete': async (codemux) => ({ ids: [await closedWorkspace(codemux)] }),

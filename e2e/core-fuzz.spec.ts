@@ -98,6 +98,8 @@ test('every method serves a valid request, and gives others a result or a clear 
   codemux.write('.codemux/manifests/scripted.json', readFileSync(path.join(ROOT, 'e2e/stand-ins/scripted.json')));
   const scripted = [process.execPath, path.join(ROOT, 'e2e/stand-ins/chat.mjs')].map(shellQuote).join(' ');
   codemux.write('bin/scripted', `#!/bin/sh\nexec ${scripted} "$@"\n`, 0o755);
+  codemux.write('.codemux/manifests/quitter.json', JSON.stringify({ engine: 1, agent: 'quitter', prompt_args: [] }));
+  codemux.write('bin/quitter', '#!/bin/sh\nexit 1\n', 0o755);
   codemux.repository('code/project');
   codemux.write('code/project/README.md', 'changed\n');
   symlinkSync(execFileSync('which', ['git'], { encoding: 'utf8' }).trim(), path.join(codemux.home, 'bin/git'));

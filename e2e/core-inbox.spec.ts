@@ -145,6 +145,6 @@ test("a card's counts run none of the repository's filters", async ({ codemux })
   codemux.write('code/shop/README.md', 'one\nTWO\n');
   await codemux.serve();
   await codemux.workspace(repository);
-  await eventually(async () => (await listed(codemux))[0].git).toMatchObject({ added: 1, removed: 1 });
+  await eventually(async () => (await listed(codemux))[0].git).toMatchObject({ clean: false, uncompared: 1 });
   expect(existsSync(path.join(codemux.home, 'filtered'))).toBe(false);
 });

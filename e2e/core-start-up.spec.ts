@@ -31,7 +31,7 @@ test("zod is in no page, since the window takes only types from the protocol's s
     .flatMap((folder) => readdirSync(folder).map((name) => path.join(folder, name)))
     .filter((file) => file.endsWith('.js'));
   expect(scripts).not.toEqual([]);
-  expect(scripts.filter((file) => readFileSync(file, 'utf8').includes('ZodError'))).toEqual([]);
+  expect(scripts.filter((file) => readFileSync(file, 'utf8').includes('$ZodType'))).toEqual([]);
 });
 
 test('`status` loads no other bundle', async ({ codemux }) => {

@@ -108,7 +108,8 @@ for (const [name, lines] of Object.entries(SHELLS)) {
         expect(readFileSync(path.join(home, '.bash_history'), 'utf8')).toBe('earlier\n');
       });
 
-      test.runIf(['bash', 'zsh', 'fish'].includes(name))(`the ${kind} runs as a job at the first prompt`, async () => {
+      if (!['bash', 'zsh', 'fish'].includes(name)) continue;
+      test(`the ${kind} runs as a job at the first prompt`, async () => {
         const { home, shell, place, started } = setUp(name, lines[kind]);
         const launch = shell.launchAtPrompt({ command: ['sparrow', '--', PROMPT], variables: {} }, place);
         const terminal = open(launch);
