@@ -32,6 +32,16 @@ test("a task starts from the remote's newest commit, does not track it, and chan
   expect(headOf((await worktrees.create({ folder: own, branch: 'plain' })).path)).toBe(local);
 });
 
+test('a remote with a relative path is fetched from a worktree too', async () => {
+  const { worktrees, main, run, commit, clone } = await app();
+  const own = clone('own');
+  run(own, 'remote', 'set-url', 'origin', path.relative(own, main));
+  const made = await worktrees.create({ folder: own, branch: 'fix' });
+  const newest = commit(main, 'newest');
+  expect(await worktrees.resolveBase(made.path)).toEqual({ ref: 'origin/main', warning: null });
+  expect(run(own, 'rev-parse', 'origin/main')).toBe(newest);
+});
+
 test("the default branch is the remote's, when its HEAD is stale or unset here and it has another name", async () => {
   const { worktrees, main, run, clone, commitOn } = await app();
   const [stale, unset] = [clone('stale'), clone('unset', '--origin', 'work')];

@@ -22,7 +22,8 @@ const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-a
 /** Brings the remote-tracking branch up to date. With a null `branch`, that of the remote's default branch. */
 export function updateFromRemote(project: Project, remote: string, branch: string | null): Promise<RemoteAnswer> {
   return project.shared.once(`${remote} ${branch ?? ''}`, async () => {
-    const { git, folder, shared } = project;
+    // A remote's address may be a path that is relative to the main checkout.
+    const { git, root: folder, shared } = project;
     let found: Awaited<ReturnType<typeof ask>> = null;
     try {
       found = await ask(git, folder, remote, branch);
