@@ -73,6 +73,7 @@ test('Run starts one copy, restarts and stops, and never runs an edit that is no
   expect(two).toEqual(one);
   const alive = () => project.log().map((pid) => isRunning(Number(pid)));
   await expect.poll(alive).toEqual([true]);
+  expect(await codemux.call('pane.risks', { target: one.pane_id })).toEqual({ running: ["The project's run command"] });
 
   const edit = project.write({ run: 'echo edited >> ~/log' }, folder);
   expect((await codemux.run(['run', 'w1', '--restart'])).stderr).toContain(`${edit} are not accepted`);

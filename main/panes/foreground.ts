@@ -1,6 +1,7 @@
 // Inspects the process in a terminal's foreground: its name, and whether it is a shell at its prompt.
 import path from 'node:path';
-import { argvOf, descendantsOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
+import { SCRIPT_VARIABLE } from '../../protocol/project-commands';
+import { argvOf, descendantsOf, environmentOf, isAlive, processInfo, READS_ARE_LIVE, refOf } from '../system/processes';
 import type { Foreground, TerminalInfo } from '../terminals/types';
 
 const SHELLS = /^(a|ba|c|da|fi|k|mk|pw|tc|xon|z)?sh$|^(nu|elvish|powershell|cmd)$/;
@@ -45,13 +46,19 @@ export function foregroundNow(terminal: TerminalInfo): Foreground | null {
   return leader && { ...leader, argv: argvOf(leader.pid) };
 }
 
+/** Names a command of `codemux.json`, since its command line is mostly Codemux's wrapping. */
+function projectCommandOf(pid: number): string | undefined {
+  const name = environmentOf(pid)[SCRIPT_VARIABLE];
+  return name && `The project's ${name} command`;
+}
+
 /** The jobs that closing the terminal would end, each by its command line unless `nameOf` knows the job. */
 export function runningIn(terminal: TerminalInfo, nameOf?: (pid: number) => string | undefined): string[] {
   if (terminal.exit) return [];
   const describe = (pid: number) => nameOf?.(pid) ?? argvOf(pid).join(' ');
   const root = argvOf(terminal.pid);
   if (!isAtPrompt(terminal, { pid: terminal.pid, started: '', argv: root }))
-    return root.length > 0 ? [describe(terminal.pid)] : [];
+    return root.length > 0 ? [projectCommandOf(terminal.pid) ?? describe(terminal.pid)] : [];
   // A job leads its own process group. The helper processes of a shell's prompt theme do not.
   const jobs = descendantsOf(terminal.pid).filter(({ pid, parent, group }) => parent === terminal.pid && pid === group);
   return jobs.map(({ pid }) => describe(pid));
