@@ -140,7 +140,9 @@ test("Muse's turns are followed through its managed hooks, and its reminders cou
   await killAndResume(muse);
 });
 
-test("Hermes's turns are followed once its plugin is installed, on newer and older builds", async ({ codemux }) => {
+test("Hermes's turns are followed once its plugin is installed, on newer and older builds @full", async ({
+  codemux,
+}) => {
   needs('python3');
   codemux.write('.hermes/active_profile', 'work\n');
   codemux.write('.hermes/profiles/work/config.yaml', 'model: local # mine\n');

@@ -104,7 +104,7 @@ test('an interrupt or a refusal elsewhere gives Idle, with no word of a finish @
   expect(await codemux.alerts(pane)).toEqual(['needs_you', 'needs_you']);
 });
 
-test('a background shell gives Monitoring, and after Stop it stays dark', async ({ claude, codemux, window }) => {
+test('a background shell gives Monitoring, and after Stop it stays dark @full', async ({ claude, codemux, window }) => {
   const { page, pane, elsewhere } = await inBackground({ claude, codemux, window });
   await codemux.cli('send', pane, 'mock:bg bash job.sh');
   await claude.approve(pane);
@@ -164,7 +164,11 @@ test('an API error gives Failed with its cause, and so does a kill in mid-turn @
   expect((await codemux.run(['send', pane, 'rm -rf .'])).stderr).toContain('no agent is ready');
 });
 
-test('a question outlasts a kill of the app, and its answer finishes the turn', async ({ claude, codemux, window }) => {
+test('a question outlasts a kill of the app, and its answer finishes the turn @full', async ({
+  claude,
+  codemux,
+  window,
+}) => {
   const { pane } = await inBackground({ claude, codemux, window });
   await codemux.cli('send', pane, 'mock:bash bash job.sh');
   await codemux.until(pane, 'permission');

@@ -22,7 +22,12 @@ const WITH_BACK_OFF = { timeout: 40_000 };
 
 test.skip(process.platform !== 'linux' || !!spawnSync('dunst', ['-v']).error, 'It needs dunst, on Linux.');
 
-test('it works, shows unknown whenever the link is down, and comes back', async ({ codemux, far, window, daemon }) => {
+test('it works, shows unknown whenever the link is down, and comes back @full', async ({
+  codemux,
+  far,
+  window,
+  daemon,
+}) => {
   test.setTimeout(180_000);
   far.write('.codemux/settings.json', '{"drawing": "dom"}');
   await Promise.all([far.serve(), codemux.serve()]);

@@ -97,7 +97,7 @@ test('from an empty app through three agents to all reviewed, with the keyboard 
   await expectKeyboardIn(page, 'w3:p1');
 });
 
-test('cards are dragged, filtered and parked, lead to their changes, and keep their room', async ({
+test('cards are dragged, filtered and parked, lead to their changes, and keep their room @full', async ({
   codemux,
   window,
 }) => {
@@ -238,7 +238,10 @@ test('the theme follows the system or the setting, and programs are told', async
   await eventually(answers).toBe('\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1b[?997;2n');
 });
 
-test('agents in other terminals are listed, go stale by themselves, and are dismissed', async ({ codemux, window }) => {
+test('agents in other terminals are listed, go stale by themselves, and are dismissed @full', async ({
+  codemux,
+  window,
+}) => {
   const report = (key, state, ...more) =>
     codemux.cli('report', '--key', key, '--agent', 'codex', '--state', state, ...more);
   await report('early', 'blocked', '--title', '<b>Deploy</b>', '--detail', 'Push to production?');

@@ -22,7 +22,7 @@ async function startOnScreen(codemux, command) {
 
 test.beforeEach(({ codemux }) => installStandIns(codemux));
 
-test('the page installs, repairs and removes hooks, by keyboard too, and waits for no slow agent', async ({
+test('the page installs, repairs and removes hooks, by keyboard too, and waits for no slow agent @full', async ({
   codemux,
   window,
 }) => {

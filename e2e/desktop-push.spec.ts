@@ -2,7 +2,7 @@ import { pushServer } from './harness/push-server';
 import { freePort } from './harness/remote';
 import { eventually, expect, expectAccessible, press, reporter, setFocus, test } from './inbox.fixture';
 
-test('push is set up and tested in the settings, and follows a user who has left the window', async ({
+test('push is set up and tested in the settings, and follows a user who has left the window @full', async ({
   codemux,
   page,
   window,

@@ -3,7 +3,7 @@ import { isRunning } from './harness';
 import { puppet } from './harness/puppet';
 import { card, expect, paneIn, screenOf, test } from './window.fixture';
 
-test('panes say that their keeper does not answer, also after a restart, and return with it', async ({
+test('panes say that their keeper does not answer, also after a restart, and return with it @full', async ({
   codemux,
   window,
   page,

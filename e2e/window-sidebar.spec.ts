@@ -54,7 +54,7 @@ test('a result that arrives behind Settings waits for a look', async ({ codemux,
   await expect(page.getByTestId('status-dot')).toHaveCount(0);
 });
 
-test('work moves only while someone can see it, and wants it to', async ({ codemux, page, pane }) => {
+test('work moves only while someone can see it, and wants it to @full', async ({ codemux, page, pane }) => {
   await codemux.call('monitor.start', { target: pane, reason: 'watching CI' });
   const bar = page.getByTestId('monitoring-bar');
   await expect(bar).toContainText(/Monitoring.*watching CI.*\ds/);
