@@ -15,7 +15,7 @@ function localeIfMissing(env: Record<string, string>): Record<string, string> {
   return { LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
 }
 
-const NOT_FOUND_HANDLER = 'BASH_FUNC_command_not_found_handle%%';
+export const NOT_FOUND_HANDLER = 'BASH_FUNC_command_not_found_handle%%';
 
 /**
  * Some agents run their commands in a login bash, where Debian's /etc/profile overwrites the PATH and so hides

@@ -91,6 +91,17 @@ function open({ file, args, cwd, env }) {
   return terminal;
 }
 
+test.runIf(process.platform === 'linux').each([
+  ['a program', 'PATH=$PATH:~/tools'],
+  ['a function', POSIX.function],
+])('an agent that is %s keeps the exported function that finds codemux', async (_, definition) => {
+  const { home, shell, place } = setUp('bash', definition);
+  writeFileSync(path.join(home, 'tools/sparrow'), '#!/bin/bash\nbash -c codemux\n');
+  place.env['BASH_FUNC_command_not_found_handle%%'] = '() { echo "found $1"; }';
+  const { file, env } = await shell.programFor('sparrow', place);
+  expect(execFileSync(file, { cwd: place.cwd, env, encoding: 'utf8' })).toBe('found codemux\n');
+});
+
 for (const [name, lines] of Object.entries(SHELLS)) {
   describe.runIf(process.platform !== 'win32' && findExecutable(name, process.env))(name, { timeout: 30_000 }, () => {
     for (const kind of ['function', 'alias'].filter((each) => lines[each])) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { shellQuote } from '../../../protocol/text';
 import { writeAtomically } from '../../system/files';
 import { ensurePrivateFolder } from '../../system/home';
+import { NOT_FOUND_HANDLER } from '../environment';
 import { askShell, PRINT_VARIABLES } from '../environment/ask-shell';
 import { multiplexerMarks } from '../environment/multiplexer-marks';
 import { type Dialect, FOLDER_VARIABLE, isPlainName } from './dialects';
@@ -20,6 +21,10 @@ export interface ShellState {
   /** The text of each of the given names that is a function or an alias. */
   definitions: Map<string, string>;
 }
+
+/** The exported function that finds `codemux`. Debian's `/bin/sh` drops it, as it drops every name that is no identifier. */
+const handlerIn = ({ [NOT_FOUND_HANDLER]: handler }: Variables): Variables =>
+  handler ? { [NOT_FOUND_HANDLER]: handler } : {};
 
 function scriptOf(dialect: Dialect, marks: Variables, commands: string[]): string {
   const { forgetHistory = [], enterFolder, unset } = dialect;
@@ -43,7 +48,7 @@ export async function inspectShell(
     if (found[variable]) definitions.set(name, found[variable]);
     delete found[variable];
   }
-  return { env: found, definitions };
+  return { env: { ...handlerIn(env), ...found }, definitions };
 }
 
 /** Writes a program into `folder` that calls the shell's function or alias `name`, and gives the program's path. */
@@ -53,7 +58,13 @@ export function writeCaller({ file, dialect }: UserShell, name: string, env: Var
   const [setAside, restore] = dialect.redirectsDescriptors
     ? [' 7<&0 8>&1 9>&2 </dev/null >/dev/null 2>&1', ' <&7 >&8 2>&9']
     : ['', ''];
-  const shell = [file, ...dialect.scriptArguments(scriptOf(dialect, marks, [dialect.call(name) + restore]))];
+  const handler = Object.entries(handlerIn(env)).map((pair) => pair.join('='));
+  const shell = [
+    '/usr/bin/env',
+    ...handler,
+    file,
+    ...dialect.scriptArguments(scriptOf(dialect, marks, [dialect.call(name) + restore])),
+  ];
   const variables = Object.entries(marks).map(([variable, value]) => `${variable}=${shellQuote(value)}`);
   const script = [
     '#!/bin/sh',
