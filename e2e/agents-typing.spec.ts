@@ -38,7 +38,9 @@ for (const Agent of AGENTS) {
     await codemux.expectText(pane, agent.screens.dialog);
     await restartWithoutEvidence(codemux, pane);
     await codemux.cli('seen', '--all');
-    await expect(agent.send(pane, 'do not run that')).rejects.toThrow(/^(\S+ is waiting for an answer|a dialog)/);
+    await expect(agent.send(pane, 'do not run that')).rejects.toThrow(
+      /^(\S+ is waiting for an answer|a dialog|a menu)/,
+    );
     expect(await codemux.text(pane)).toMatch(agent.screens.dialog);
     expect(existsSync(agent.inProject('unapproved'))).toBe(false);
   });

@@ -104,7 +104,8 @@ export class Options {
     const reply = await (menu?.configId
       ? agent.request('session/set_config_option', { sessionId, configId: menu.configId, value })
       : agent.request(`session/set_${category}`, { sessionId, [`${category}Id`]: value }));
-    if (menu) menu.current = value;
+    // An agent may take a model although it lists none.
+    this.menus[category] = { options: [], ...menu, current: value };
     Object.assign(this.menus, menusOf(reply));
   }
 
