@@ -47,21 +47,32 @@ function ownerUnder(host: Host, { cwd, named }: Lineage, candidates: Candidates)
   return around.length === 1 ? around[0] : around.find((id) => id === named.workspaceId);
 }
 
+const workspaceOfPane = ({ panes }: Candidates, fits: (pane: PaneFacts) => boolean) => panes.find(fits)?.workspaceId;
+const ifOpen = ({ workspaces }: Candidates, id: string | undefined) => workspaces.find((one) => one.id === id)?.id;
+
 /**
- * Returns the id of the process's workspace. `earlier` is the previous result, which still applies after a
+ * The workspace that provably runs the process. `earlier` is this function's previous result, which still applies after a
  * multiplexer's client has switched to another window.
  */
-export function ownerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
-  const { pids, host, named, sessions, process } = lineage;
-  const find = (fits: (pane: PaneFacts) => boolean) => candidates.panes.find(fits)?.workspaceId;
-  const ifOpen = (id: string | undefined) => candidates.workspaces.find((workspace) => workspace.id === id)?.id;
-  const proven =
+export function provenOwnerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
+  const { pids, host, sessions, process } = lineage;
+  const find = (fits: (pane: PaneFacts) => boolean) => workspaceOfPane(candidates, fits);
+  return (
     find(({ pid }) => pid !== null && (pids.includes(pid) || (!host && pid === process.session))) ??
-    ifOpen(earlier) ??
+    ifOpen(candidates, earlier) ??
     find(({ shown }) => shown.some((pid) => pids.includes(pid) || pid === process.session)) ??
-    find((pane) => sessions.some((session) => pane.hasSession(session)));
+    find((pane) => sessions.some((session) => pane.hasSession(session)))
+  );
+}
+
+/** Returns the id of the process's workspace. Without proof, the process's folder and variables decide. */
+export function ownerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
+  const proven = provenOwnerOf(lineage, candidates, earlier);
   if (proven) return proven;
+  const { host, named } = lineage;
   // A chat's agent works for that chat alone.
-  const isOfChat = host?.kind === 'daemon' && !!find((pane) => pane.isChat && pane.terminalId === named?.terminalId);
-  return ifOpen(host && !isOfChat ? ownerUnder(host, lineage, candidates) : named?.workspaceId);
+  const isOfChat =
+    host?.kind === 'daemon' &&
+    !!workspaceOfPane(candidates, (pane) => pane.isChat && pane.terminalId === named?.terminalId);
+  return ifOpen(candidates, host && !isOfChat ? ownerUnder(host, lineage, candidates) : named?.workspaceId);
 }

@@ -24,7 +24,7 @@ import {
 import { batched } from '../../system/processes/batch';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { type Lineage, readLineage } from './lineage';
-import { type Candidates, ownerOf, type PaneFacts } from './owner';
+import { type Candidates, ownerOf, type PaneFacts, provenOwnerOf } from './owner';
 
 /** A program may take this long to listen without printing anything, as when it compiles first. */
 const STARTS_WITHIN_MS = 60_000;
@@ -58,6 +58,8 @@ export class Scanner {
   /** By the listener's id. Null for one that is internal, or another user's. */
   private lineages = new Map<string, Lineage | null>();
   private holders = new Map<string, ProcessInfo>();
+  /** By pid. Only a proven owner is remembered, so that a guess gives way to later proof. */
+  private provenOwners = new Map<number, string | undefined>();
   private readonly realPaths = new Map<string, string>();
 
   constructor(private readonly parts: Parts) {}
@@ -77,7 +79,11 @@ export class Scanner {
     await this.identify(found.map(({ id }) => id).filter((id) => !known.has(id)));
 
     const candidates = await this.candidates();
-    const earlier = new Map(this.servers.map(({ process, workspaceId }) => [process.pid, workspaceId]));
+    const earlier = this.provenOwners;
+    const proven = (lineage: Lineage) => provenOwnerOf(lineage, candidates, earlier.get(lineage.process.pid));
+    this.provenOwners = new Map(
+      [...this.lineages.values()].flatMap((one) => (one ? [[one.process.pid, proven(one)]] : [])),
+    );
     this.listeners = found;
     this.servers = found.flatMap((listener) => {
       const lineage = this.lineages.get(listener.id);
