@@ -101,12 +101,13 @@ test('a question is back after Ctrl+Z and fg, and its turn is followed to the en
   expect(await codemux.until(pane, 'review')).toMatchObject({ detail: 'Done.' });
 });
 
-test('Ctrl+Z does not strand a Claude that has no shell behind it @full', async ({ claude, codemux }) => {
+test('Ctrl+Z and fg work on a Claude that Codemux started @full', async ({ claude, codemux }) => {
   await codemux.serve();
   const { pane_id: pane } = await codemux.call('workspace.create', { path: codemux.project, agent: 'claude' });
   await claude.ready(pane);
   await codemux.cli('keys', pane, 'C-z');
-  await codemux.expectText(pane, /has been suspended|manual mode|auto mode/);
+  await codemux.expectText(pane, 'Stopped');
+  await codemux.cli('keys', pane, 'f', 'g', 'Enter');
   await expect(() => codemux.cli('send', pane, 'mock:plain', '--wait', '--timeout', '5')).toPass();
   await codemux.until(pane, 'review');
 });

@@ -116,7 +116,7 @@ test('an agent that starts without its hooks says so in its pane, and Repair bri
   await expect(bar).toContainText("Codemux's hooks are missing from ~/.config/muse/settings.json");
   await expectAccessible(page, '[data-testid="hooks-bar"]');
   const card = page.getByTestId('card').filter({ hasText: 'Not heard' });
-  await expect(card).toContainText('Run codemux hooks install muse.');
+  await expect(card).toContainText('or run codemux hooks install muse.');
   await expect(card).not.toContainText('Dismiss');
   await page.reload();
   await bar.getByRole('button', { name: 'Repair' }).click();
