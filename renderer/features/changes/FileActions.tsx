@@ -2,11 +2,11 @@
 import { Copy, FolderOpen, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
 import { IconButton } from '../../ui/Button';
+import { useKeys } from '../../ui/useKeys';
 import { copyPath, type FilePlace, isRemote, openInEditor, reveal } from '../editor/actions';
 import { shownFile } from '../editor/commands';
 import { useMachine } from '../machine/context';
 import styles from './Diff.module.css';
-import { useKeys } from './useKeys';
 
 /** Sets the file and line that the open, copy-path and reveal commands act on. */
 export function useShownFile({ workspace_id, path, line }: FilePlace): void {

@@ -5,13 +5,13 @@ import type { Changes } from '../../../protocol/changes';
 import { countsOf, plainFile } from '../../../protocol/changes-files';
 import { ChangedLines } from '../../ui/Git';
 import { counted } from '../../ui/text';
+import { useKeys } from '../../ui/useKeys';
 import { useMachine } from '../machine/context';
 import { perMachine } from '../machine/machine';
 import { useComments } from './comments';
 import { FileDiff } from './FileDiff';
 import { FileList } from './FileList';
 import styles from './Files.module.css';
-import { useKeys } from './useKeys';
 
 /** The path of the file that was last shown, by workspace id. */
 const lastChosenOf = perMachine(() => new Map<string, string>());

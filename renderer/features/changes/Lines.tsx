@@ -4,6 +4,7 @@ import { type ReactNode, type RefObject, useEffect, useId, useMemo, useState } f
 import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
 import { languageOf } from '../../ui/grammars';
+import { useKeys } from '../../ui/useKeys';
 import { keepRendered } from '../../ui/virtual-range';
 import { openInEditor } from '../editor/actions';
 import { useMachine } from '../machine/context';
@@ -15,7 +16,6 @@ import { DiffBlock } from './DiffBlock';
 import { useShownFile } from './FileActions';
 import { type Block, lineOnDisk, numberOf, type ParsedPatch } from './patch';
 import { type Span, useCursor } from './useCursor';
-import { useKeys } from './useKeys';
 
 const LINE_HEIGHT = 20;
 const SPOKEN = { insert: 'Added line', delete: 'Removed line', normal: 'Line' };

@@ -7,28 +7,25 @@ import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
 import { closePage } from '../../ui/state';
 import { spelledOut } from '../../ui/text';
+import { useKeys } from '../../ui/useKeys';
 import { useMachine, usePanes } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
 import { type QueryResult, useQuery } from '../machine/useQuery';
+import { ActionBar } from './ActionBar';
 import { loadComments, useComments } from './comments';
 import { Files } from './Files';
 import styles from './Review.module.css';
 import { SendBar } from './SendBar';
-import { useKeys } from './useKeys';
 
 const takeFocus = (element: HTMLElement | null) => element?.focus();
 
-export function Review({ workspace }: { workspace: WorkspaceView }) {
+function useChanges(workspace: WorkspaceView, scope: Scope | undefined) {
   const machine = useMachine();
   const { id: workspace_id } = workspace;
   const panes = usePanes(workspace.tabs);
-  const comments = useComments(workspace_id);
-  const [scope, setScope] = useState<Scope>();
   const [refreshes, refresh] = useReducer((count) => count + 1, 0);
   const revision = [refreshes, workspace.git, workspace.missing, panes.map(({ status }) => status.status)];
   const result = useQuery('changes.list', { workspace_id, scope }, JSON.stringify(revision));
-  const changes = result && 'value' in result ? result.value : null;
-  const hasContent = (changes?.files.length ?? 0) + comments.length > 0;
 
   useEffect(() => {
     const reload = () => {
@@ -39,12 +36,41 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
     window.addEventListener('focus', reload);
     return () => window.removeEventListener('focus', reload);
   }, [workspace_id]);
+  useKeys({ r: refresh });
+  return { result, changes: result && 'value' in result ? result.value : null, refresh };
+}
 
-  useKeys({
-    r: refresh,
-    b: () => setScope(changes?.scope === 'branch' ? 'uncommitted' : 'branch'),
-    Escape: closePage,
-  });
+interface BodyProps extends ReturnType<typeof useChanges> {
+  workspace: WorkspaceView;
+  choose(scope: Scope): void;
+}
+
+function Body({ workspace, result, changes, refresh, choose }: BodyProps) {
+  const panes = usePanes(workspace.tabs);
+  const hasContent = (changes?.files.length ?? 0) + useComments(workspace.id).length > 0;
+  return (
+    <div className={styles.review}>
+      {changes && hasContent ? (
+        <Files workspaceId={workspace.id} changes={changes} />
+      ) : (
+        <NoChanges result={result} folder={workspace.path} refresh={refresh} choose={choose} />
+      )}
+      {hasContent && <SendBar workspaceId={workspace.id} panes={panes} root={changes?.root ?? workspace.path} />}
+    </div>
+  );
+}
+
+export function EmbeddedReview({ workspace, scope: first }: { workspace: WorkspaceView; scope: Scope }) {
+  const [scope, setScope] = useState(first);
+  return <Body workspace={workspace} choose={setScope} {...useChanges(workspace, scope)} />;
+}
+
+export function Review({ workspace }: { workspace: WorkspaceView }) {
+  const panes = usePanes(workspace.tabs);
+  const [scope, setScope] = useState<Scope>();
+  const query = useChanges(workspace, scope);
+  const { changes, refresh } = query;
+  useKeys({ b: () => setScope(changes?.scope === 'branch' ? 'uncommitted' : 'branch'), Escape: closePage });
 
   const tools = (
     <>
@@ -55,13 +81,9 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   );
   return (
     <Page title="Changes" tools={tools}>
-      <div ref={takeFocus} className={styles.review} tabIndex={-1}>
-        {changes && hasContent ? (
-          <Files workspaceId={workspace_id} changes={changes} />
-        ) : (
-          <NoChanges result={result} folder={workspace.path} refresh={refresh} choose={setScope} />
-        )}
-        {hasContent && <SendBar workspaceId={workspace_id} panes={panes} root={changes?.root ?? workspace.path} />}
+      <div ref={takeFocus} className={styles.page} tabIndex={-1}>
+        <ActionBar workspace={workspace} />
+        <Body workspace={workspace} choose={setScope} {...query} />
       </div>
     </Page>
   );

@@ -7,6 +7,7 @@ import type { PaneView } from '../../../protocol/view';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { counted } from '../../ui/text';
+import { MOD, useKeys } from '../../ui/useKeys';
 import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { activePaneId } from '../machine/selectors';
@@ -14,7 +15,6 @@ import { showPane } from '../navigation/navigation';
 import { commentsOf, isWritten, removeComments, useComments } from './comments';
 import { promptOf } from './prompt';
 import styles from './Review.module.css';
-import { MOD, useKeys } from './useKeys';
 
 /** The size limit of a request, less room for its other fields. */
 const MAX_PROMPT_BYTES = MAX_LINE_BYTES - 1024;

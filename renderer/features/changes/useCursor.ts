@@ -1,8 +1,8 @@
 // The diff's cursor: the line that the keys act on, and the range that Shift or a drag extends from it.
 import { type MouseEvent, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import type { ChangeData, EventMap } from 'react-diff-view';
+import { useKeys } from '../../ui/useKeys';
 import { asksToOpen } from '../editor/file-links';
-import { useKeys } from './useKeys';
 
 const PAGE_LINES = 20;
 

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent } from 'react';
-import { IS_MAC } from '../../ui/platform';
+import { IS_MAC } from './platform';
 
 export const MOD = IS_MAC ? '⌘' : 'Ctrl';
 
