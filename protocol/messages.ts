@@ -2,7 +2,9 @@
 
 import type { LineComment } from './changes';
 import type { ChatUpdate, Prompt } from './chat';
+import type { ChecksByWorkspace } from './checks';
 import type { ClosedChange } from './closed';
+import type { ConflictsByWorkspace } from './conflicts';
 import type { ErrorCode } from './errors';
 import type { Alert, Tally } from './inbox';
 import type { IntegrationsView } from './integrations';
@@ -31,6 +33,8 @@ export interface Events {
   /** `closed.list` has changed. */
   closed: ClosedChange;
   ports: PortsByWorkspace;
+  checks: ChecksByWorkspace;
+  conflicts: ConflictsByWorkspace;
   alert: Alert;
   'alert.withdrawn': { id: string };
   /**

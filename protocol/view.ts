@@ -1,4 +1,7 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
+
+import type { ChecksByWorkspace } from './checks';
+import type { ConflictsByWorkspace } from './conflicts';
 import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
 import type { PortsByWorkspace } from './ports';
@@ -149,6 +152,8 @@ export interface View {
   /** How many items `closed.list` has. */
   closed_count: number;
   ports: PortsByWorkspace;
+  checks: ChecksByWorkspace;
+  conflicts: ConflictsByWorkspace;
   notices: AppNotice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

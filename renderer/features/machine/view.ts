@@ -15,6 +15,8 @@ const EMPTY: Partial<ViewState> = {
   panes: {},
   questions: [],
   ports: {},
+  checks: {},
+  conflicts: {},
 };
 
 export interface ViewStore extends StoreApi<ViewState> {
@@ -80,6 +82,8 @@ export function createViewStore(connection: Connection): ViewStore {
   connection.on('inbox', ({ open_notices }) => set({ open_notices }));
   connection.on('closed', ({ count }) => set({ closed_count: count }));
   connection.on('ports', (ports) => set({ ports }));
+  connection.on('checks', (checks) => set({ checks }));
+  connection.on('conflicts', (conflicts) => set({ conflicts }));
   connection.on('notices', (notices) => set({ notices }));
   connection.on('settings', (settings) => set({ settings: trusted(settings) }));
   return { ...store, watchPanes };

@@ -21,6 +21,7 @@ import { Ports } from '../ports/Ports';
 import { SetupLine } from '../scripts/SetupLine';
 import { isBusy, snooze, toggleParked } from './actions';
 import { groupIdOf } from './attempts';
+import { Badges } from './Badges';
 import styles from './Card.module.css';
 import { Item, type ItemProps, OpenButton, QuickActions } from './Item';
 
@@ -137,6 +138,7 @@ const CardContent = memo(function CardContent(props: ItemProps & { panes: PaneVi
       <Operation git={workspace.git} />
       {workspace.git_problem && <p className={`${styles.waiting} truncate`}>Git cannot read this repository</p>}
       {workspace.git_waiting && <p className={`${styles.waiting} truncate`}>Waiting for git to answer</p>}
+      <Badges workspace={workspace} />
       <div className={styles.foot}>
         <Place workspace={workspace} />
         <Ports workspaceId={workspace.id} />
