@@ -7,8 +7,8 @@ import { COMMANDS_FILE, listScripts, type ProjectCommands, shownCommand } from '
 import { asDetail } from '../protocol/text';
 import { by_agent, call, caller } from './call';
 import { JSON_OPTION, type JsonOption, present, say } from './output';
+import { namedWorkspace, WORKSPACE_ARGUMENT } from './workspace-argument';
 
-const OWN_WORKSPACE = ['[workspace]', "its id, such as w1 (default: this pane's)"] as const;
 const NAME_COLUMN_CHARS = 10;
 
 const SETUP_ACTIONS = {
@@ -66,10 +66,10 @@ export function addScriptCommands(program: Command): void {
     setup
       .command(action)
       .description(SETUP_ACTIONS[action])
-      .argument(...OWN_WORKSPACE)
+      .argument(...WORKSPACE_ARGUMENT)
       .option(...JSON_OPTION)
       .action(async (workspace_id: string | undefined, options: JsonOption) => {
-        const state = await call(`setup.${action}`, { workspace_id, caller });
+        const state = await call(`setup.${action}`, namedWorkspace(workspace_id));
         if (action === 'retry' && state?.state === 'failed') throw new CodemuxError('refused', state.message);
         present(options, state, state?.message ?? 'The project has no set-up');
       });
@@ -78,14 +78,14 @@ export function addScriptCommands(program: Command): void {
   program
     .command('run')
     .description("start the project's run command in its own pane, unless it runs already")
-    .argument(...OWN_WORKSPACE)
+    .argument(...WORKSPACE_ARGUMENT)
     .option('--restart', 'end it first, if it runs')
     .option('--stop', 'end it')
     .option(...JSON_OPTION)
     .action(async (workspace_id: string | undefined, options: JsonOption & { restart?: boolean; stop?: boolean }) => {
       const { restart, stop } = options;
-      if (stop) return present(options, await call('run.stop', { workspace_id, caller }));
-      const started = await call('run.start', { workspace_id, caller, restart });
+      if (stop) return present(options, await call('run.stop', namedWorkspace(workspace_id)));
+      const started = await call('run.start', { ...namedWorkspace(workspace_id), restart });
       present(options, started, started.pane_id);
     });
 }

@@ -64,6 +64,8 @@ export interface Events {
   'chat.draft': { pane_id: string; draft: Prompt };
   /** After `comments.list`: another window has changed a workspace's comments. */
   comments: { workspace_id: string; comments: LineComment[] };
+  /** After `turns.list`: a workspace's turns have changed. Call it again for the new list. */
+  turns: { workspace_id: string };
   /** After `draft.list`: another window has changed a draft. */
   draft: { key: string; text: string };
   /** During a `task.start` that asked for them: what it does now, such as `Checking out fix-login`. */

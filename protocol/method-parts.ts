@@ -23,5 +23,7 @@ export const caller = id.optional();
  * variables.
  */
 export const callerAndAgent = { caller, by_agent: z.boolean().optional() };
+/** A workspace; without one, that of the caller's pane, or else the one whose folder holds `cwd`. */
+export const namedWorkspace = { workspace_id: id.optional(), caller, cwd: path.optional() };
 /** A pane id, terminal id, bus key, pane name or agent kind; without one, the caller's pane. */
 export const targeted = { target: id.optional(), caller };

@@ -31,6 +31,7 @@ import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import { taskMethods } from './tasks';
 import { SCHEMES } from './terminal';
+import { turnMethods } from './turns';
 import type { InstalledAgent, View } from './view';
 import { worktreeMethods } from './worktrees';
 
@@ -244,6 +245,7 @@ export const methods = {
   ...openclawMethods,
   ...integrationMethods,
   ...changesMethods,
+  ...turnMethods,
   ...editorMethods,
   ...draftMethods,
   ...projectMethods,

@@ -1,9 +1,7 @@
 // The methods that show, accept and run a repository's commands.
 import * as z from 'zod';
-import { action, caller, callerAndAgent, id, path, returning } from './method-parts';
+import { action, callerAndAgent, id, namedWorkspace, path, returning } from './method-parts';
 import type { ProjectCommands, Run, Setup } from './project-commands';
-
-const ownWorkspace = { workspace_id: id.optional(), caller };
 
 export const projectMethods = {
   /** The commands of the repository that holds `path`. It runs nothing and writes nothing. */
@@ -16,12 +14,12 @@ export const projectMethods = {
   /** Takes back every consent that was given for the repository. */
   'project.distrust': action({ path }),
   /** Reads codemux.json again, and runs its `setup`. Gives null if it has none. */
-  'setup.retry': returning<Setup | null>()(ownWorkspace),
+  'setup.retry': returning<Setup | null>()(namedWorkspace),
   /** Ends a set-up that runs, which then counts as failed. */
-  'setup.stop': returning<Setup | null>()(ownWorkspace),
+  'setup.stop': returning<Setup | null>()(namedWorkspace),
   /** Ends a set-up that runs, and lets the agent start without it. */
-  'setup.skip': returning<Setup | null>()(ownWorkspace),
+  'setup.skip': returning<Setup | null>()(namedWorkspace),
   /** Starts the `run` command in its own pane. If it runs already, nothing is started, unless `restart` is set. */
-  'run.start': returning<Run>()({ ...ownWorkspace, restart: z.boolean().optional() }),
-  'run.stop': returning<Run | null>()(ownWorkspace),
+  'run.start': returning<Run>()({ ...namedWorkspace, restart: z.boolean().optional() }),
+  'run.stop': returning<Run | null>()(namedWorkspace),
 };

@@ -16,6 +16,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
   await start(import('../features/terminal-notices'), { ...core, inbox });
   const { scripts } = await start(import('../features/scripts'), core);
+  await start(import('../features/turns'), core);
   await start(import('../features/tasks'), { ...core, scripts });
   const { ports } = await start(import('../features/ports'), { ...core, presence });
   await start(import('../features/workspaces'), { ...core, attention, ports, scripts });

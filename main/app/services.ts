@@ -10,6 +10,7 @@ import { start as startBus } from '../features/bus';
 import type { Host } from '../features/host';
 import { AcceptedPrograms } from '../git/accepted-programs';
 import { Git } from '../git/git';
+import { Snapshots } from '../git/snapshots';
 import { Launcher, writeCommand } from '../panes/launcher';
 import { Panes } from '../panes/panes';
 import { Questions } from '../panes/questions/questions';
@@ -82,6 +83,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const git = new Git(login);
   const acceptedPrograms = new AcceptedPrograms(path.join(paths.home, 'git-programs.json'), notices);
   const folders = new FolderWatch(git, acceptedPrograms);
+  const snapshots = new Snapshots(paths.snapshots, git, acceptedPrograms);
   const firstPaint = new FirstPaint(host.mode === 'desktop');
   const worktrees = new Worktrees({ paths, git, layout, notices, acceptedPrograms });
   const workspaces = new Workspaces({
@@ -111,6 +113,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
-    ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables },
+    ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables, snapshots },
   };
 }

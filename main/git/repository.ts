@@ -40,6 +40,7 @@ export class Repository {
     readonly root: string,
     readonly folders: Pick<RepositoryLocation, 'gitFolder' | 'commonFolder'>,
     private readonly programsWithout: (failedFilters: string[]) => Programs,
+    private readonly variables: RunOptions['variables'] = {},
   ) {
     this.programs = programsWithout([]);
   }
@@ -55,8 +56,13 @@ export class Repository {
     return new Repository(git, location.top, location, programsWithout);
   }
 
+  /** The same repository, with these variables for every run of git. */
+  using(variables: Record<string, string>): Repository {
+    return new Repository(this.git, this.root, this.folders, this.programsWithout, { ...this.variables, ...variables });
+  }
+
   bytes(args: string[], options: Pick<RunOptions, 'input' | 'maxBytes' | 'variables'> = {}): Promise<Buffer> {
-    const variables = { ...VARIABLES, ...options.variables };
+    const variables = { ...VARIABLES, ...this.variables, ...options.variables };
     return this.git.bytes(this.root, args, {
       ...options,
       settings: [...SETTINGS, ...this.programs.settings],

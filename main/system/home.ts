@@ -36,6 +36,8 @@ export function homePaths(home: string) {
     hooks: at('hooks'),
     bin: at('bin'),
     scrollback: at('scrollback'),
+    snapshots: at('snapshots'),
+    turns: at('turns'),
     worktrees: at('worktrees'),
     unfinishedWorktrees: at('unfinished-worktrees'),
     logs: at('logs'),

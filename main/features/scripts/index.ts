@@ -11,8 +11,8 @@ import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import type { ClosedList } from '../../workspaces/closed';
 import { resolveFolder } from '../../workspaces/folders';
-import { workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
+import { workspaceOf } from '../../workspaces/workspace-of';
 import type { Feature } from '../feature';
 import { Consents } from './consents';
 import { Projects } from './projects';
@@ -68,14 +68,10 @@ export function start({
     return problem ? [problem] : [];
   };
 
-  function workspaceOf({ workspace_id, caller }: { workspace_id?: string; caller?: string }): string {
-    const id = workspace_id ?? panes.byCaller(caller)?.workspaceId;
-    if (!id) throw new CodemuxError('not_found', 'this is not a pane of Codemux; name a workspace, such as w1');
-    return workspaceIn(layout.current, id).id;
-  }
+  const idOf = (request: Parameters<typeof workspaceOf>[1]) => workspaceOf({ layout, panes }, request).id;
 
-  const onSetup = (action: 'retry' | 'stop' | 'skip') => async (request: Parameters<typeof workspaceOf>[0]) => {
-    const id = workspaceOf(request);
+  const onSetup = (action: 'retry' | 'stop' | 'skip') => async (request: Parameters<typeof idOf>[0]) => {
+    const id = idOf(request);
     await setups[action](id);
     return setups.of(id);
   };
@@ -93,8 +89,8 @@ export function start({
     'setup.retry': onSetup('retry'),
     'setup.stop': onSetup('stop'),
     'setup.skip': onSetup('skip'),
-    'run.start': (request) => runs.start(workspaceOf(request), request),
-    'run.stop': (request) => runs.stop(workspaceOf(request)),
+    'run.start': (request) => runs.start(idOf(request), request),
+    'run.stop': (request) => runs.stop(idOf(request)),
   };
 
   const whenSetUp = (id: string) =>
