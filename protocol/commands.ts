@@ -58,6 +58,8 @@ const TABLE = [
   command('Workspace', 'run.start', 'Run', 'F10', 'Alt+Enter'),
   command('Workspace', 'run.stop', 'Stop running', 'Alt+S', 'Alt+.'),
   command('Workspace', 'port.open', 'Open port in browser', 'Alt+H', 'Alt+Shift+B'),
+  command('Workspace', 'turn.undo', 'Undo the last turn', 'Alt+Z', 'Alt+U'),
+  command('Workspace', 'turn.redo', 'Redo what was undone', 'Alt+Y', 'Alt+Shift+U'),
   command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
   command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),
   command('Workspace', 'workspace.mark', 'Mark as unread or read', '8', 'U'),

@@ -66,6 +66,8 @@ export interface Events {
   comments: { workspace_id: string; comments: LineComment[] };
   /** After `turns.list`: a workspace's turns have changed. Call it again for the new list. */
   turns: { workspace_id: string };
+  /** After `undo.list` or `undo.note`: what they give for this workspace has changed. */
+  undo: { workspace_id: string };
   /** After `draft.list`: another window has changed a draft. */
   draft: { key: string; text: string };
   /** During a `task.start` that asked for them: what it does now, such as `Checking out fix-login`. */

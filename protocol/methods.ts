@@ -32,6 +32,7 @@ import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES 
 import { taskMethods } from './tasks';
 import { SCHEMES } from './terminal';
 import { turnMethods } from './turns';
+import { undoMethods } from './undo';
 import type { InstalledAgent, View } from './view';
 import { worktreeMethods } from './worktrees';
 
@@ -246,6 +247,7 @@ export const methods = {
   ...integrationMethods,
   ...changesMethods,
   ...turnMethods,
+  ...undoMethods,
   ...editorMethods,
   ...draftMethods,
   ...projectMethods,

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { Direction } from '../../protocol/layout';
 import type { Question } from '../../protocol/questions';
+import type { UndoResult } from '../../protocol/undo';
 
 const HINT_MS = 5000;
 
@@ -17,12 +18,20 @@ export interface CloseConfirmation {
   close(removeWorktree: boolean): void;
 }
 
+export interface UndoReport {
+  type: 'undo';
+  workspace_id: string;
+  isRedo: boolean;
+  result: UndoResult;
+}
+
 type Dialog =
   | { type: 'new-task' | 'palette' | 'projects' | 'keys' }
   | { type: 'snooze'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
   | { type: 'commands'; workspace_id: string; thenRun?: boolean }
   | { type: 'question'; question: Question }
+  | UndoReport
   | CloseConfirmation;
 
 export interface UiState {

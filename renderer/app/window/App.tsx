@@ -19,6 +19,7 @@ import { Sidebar } from '../../features/sidebar/Sidebar';
 import { SnoozePicker } from '../../features/sidebar/SnoozePicker';
 import { FirstRun } from '../../features/tasks/FirstRun';
 import { NewTaskDialog } from '../../features/tasks/NewTaskDialog';
+import { UndoDialog } from '../../features/undo/UndoDialog';
 import { CloseDialog } from '../../features/workspaces/CloseDialog';
 import { WorktreesPage } from '../../features/worktrees/WorktreesPage';
 import { ErrorBoundary } from '../../ui/ErrorBoundary';
@@ -116,6 +117,8 @@ function Dialogs() {
       return <QuestionDialog question={dialog.question} />;
     case 'commands':
       return <CommandsDialog workspaceId={dialog.workspace_id} thenRun={dialog.thenRun} />;
+    case 'undo':
+      return <UndoDialog report={dialog} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -14,6 +14,7 @@ import { remoteCommands } from '../../features/remote/commands';
 import { scriptCommands } from '../../features/scripts/commands';
 import { settingsCommands } from '../../features/settings/commands';
 import { sidebarCommands } from '../../features/sidebar/commands';
+import { undoCommands } from '../../features/undo/commands';
 import { workspaceCommands } from '../../features/workspaces/commands';
 import { worktreeCommands } from '../../features/worktrees/commands';
 
@@ -35,5 +36,6 @@ export const ALL_COMMANDS = {
   ...scriptCommands,
   ...settingsCommands,
   ...sidebarCommands,
+  ...undoCommands,
   ...workspaceCommands,
 };

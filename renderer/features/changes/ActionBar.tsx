@@ -3,12 +3,14 @@
 // Each part is one line of text or small buttons, 24 px high, and draws nothing while it has nothing to say. A part
 // takes its single-letter keys with `useKeys`. The diff uses B C E J K N O P R S T U V Y and punctuation.
 import type { WorkspaceView } from '../../../protocol/view';
+import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';
 
 export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
   return (
     <div className={styles.bar} data-workspace={workspace.id}>
       <div className={styles.state}>
+        <RedoButton workspaceId={workspace.id} />
         {/* The check and the conflicts. */}
 
         {/* The pull request. */}

@@ -1,0 +1,73 @@
+// Undoing what agents changed in a workspace's files, and redoing it.
+import * as z from 'zod';
+import { callerAndAgent, id, namedWorkspace, path, returning } from './method-parts';
+
+const tree = z.hex().min(40).max(64);
+const line = z.int().min(0);
+
+const hunk = z.object({ old_start: line, old_lines: line, new_start: line, new_lines: line });
+/** @public */
+export type HunkRange = z.infer<typeof hunk>;
+
+/** What an undo takes back. With no field, it is the latest turn that changed files and is not undone. */
+const undoTarget = z.object({
+  turn: z.int().min(1).optional(),
+  /** In place of a turn: the changes between the `exact` trees of a pair of snapshots. It needs `path`. */
+  between: z.object({ from: tree, to: tree }).optional(),
+  /** Only this file, by its path from the repository's root. */
+  path: path.optional(),
+  /** Only this hunk of that file, by the numbers in its `@@` line, with three lines of context. */
+  hunk: hunk.optional(),
+});
+export type UndoTarget = z.infer<typeof undoTarget>;
+
+/** An undo that can be redone. */
+export interface Undo {
+  id: string;
+  target: UndoTarget;
+  /** False if some of the target's files were left as they are. */
+  whole: boolean;
+}
+
+/** Why a file stops an undo or a redo. */
+export type ConflictReason = 'overlap' | 'changed' | 'deleted' | 'renamed' | 'occupied' | 'parent' | 'edited';
+/** Why an undo leaves a file as it is, and goes on with the others. */
+export type LeftReason = 'not_saved' | 'ignored' | 'submodule' | 'filter' | 'name';
+
+interface FileWith<Reason> {
+  path: string;
+  reason: Reason;
+}
+
+export interface UndoDone {
+  outcome: 'undone' | 'redone';
+  undo_id: string;
+  target: UndoTarget;
+  /** The files that were written or deleted. */
+  files: string[];
+  left: FileWith<LeftReason>[];
+  /** Git still has the undone changes in a commit, or in its index. An undo changes neither. */
+  committed: boolean;
+  staged: boolean;
+}
+
+/** No file was changed. */
+type UndoRefusal =
+  | { outcome: 'conflict'; target: UndoTarget; conflicts: FileWith<ConflictReason>[] }
+  /** The turn may hold edits that are not its agent's. Call again with `confirmed` to undo it all the same. */
+  | { outcome: 'unconfirmed'; target: UndoTarget; doubt: 'shared' | 'late'; files: string[] };
+
+export type UndoResult = UndoDone | UndoRefusal;
+
+const workspace = { ...namedWorkspace, ...callerAndAgent };
+
+export const undoMethods = {
+  /** Takes changes back in today's files, and keeps later work. An agent may not call it. */
+  'undo.apply': returning<UndoResult>()({ ...workspace, ...undoTarget.shape, confirmed: z.boolean().optional() }),
+  /** Redoes the latest undo: of all, or of `turn`, or the one that `undo_id` names. An agent may not call it. */
+  'undo.redo': returning<UndoResult>()({ ...workspace, turn: undoTarget.shape.turn, undo_id: id.optional() }),
+  /** The undos that can be redone, oldest first. The connection then gets the event `undo`. */
+  'undo.list': returning<Undo[]>()({ workspace_id: id }),
+  /** What the pane's next prompt can tell its agent about undos, or null. The connection then gets the event `undo`. */
+  'undo.note': returning<string | null>()({ pane_id: id }),
+};
