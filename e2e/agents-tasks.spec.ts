@@ -1,6 +1,7 @@
 // Tasks with the real agents: what their models receive, and whether they ask to trust a new worktree.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from './harness';
 import {
   Claude,
@@ -208,5 +209,48 @@ for (const [Agent, { isTrusted, dialog, keys }] of [
     expect(since.map(({ status }) => status)).not.toContain('idle');
     const next = await startTask(agent, {}, more);
     expect(await turnOf(agent, next)).toMatchObject({ outcome: 'finished' });
+  });
+}
+
+/** In a refused folder no hook runs, and only a turn that takes some time shows in the title. */
+const SLOW_PROMPT = '- Say hello, “café”\nmock:slow 3';
+
+for (const [answer, key, start] of [
+  ['trusts', '1', (agent) => startTask(agent, {}, { prompt: SLOW_PROMPT })],
+  ['refuses', '3', (agent) => startTask(agent, {}, { prompt: SLOW_PROMPT })],
+  [
+    'trusts, in a pane of no task,',
+    '1',
+    async ({ codemux }) =>
+      (
+        await codemux.call('workspace.create', {
+          path: codemux.project,
+          worktree: 'w',
+          agent: 'gemini',
+          prompt: SLOW_PROMPT,
+        })
+      ).pane_id,
+  ],
+]) {
+  test(`Gemini does nothing until the user ${answer} the folder, also through a restart of the app`, async ({
+    install,
+    codemux,
+  }) => {
+    const agent = await install(Gemini);
+    await serveProject(agent);
+    const pane = await start(agent);
+    await codemux.until(pane, 'permission', 60);
+    await codemux.kill();
+    await codemux.serve();
+    // Nothing can show that Gemini will not begin. With a prompt on its command line, it does so within two seconds.
+    await sleep(5000);
+    expect(withPrompt(agent)).toEqual([]);
+    expect(await agent.entry(pane)).toMatchObject({ status: 'permission' });
+
+    await agent.press(pane, key);
+    await codemux.until(pane, 'review', 90);
+    expect(withPrompt(agent)).toHaveLength(1);
+    expect(JSON.stringify(withPrompt(agent))).toContain(JSON.stringify(SLOW_PROMPT).slice(1, -1));
+    expect(await codemux.call('task.unsent')).toEqual([]);
   });
 }

@@ -13,6 +13,8 @@ export interface TextToSend {
   check?(): void;
   /** Closes the menu that the agent has opened at a usage limit. Any other dialog still refuses the text. */
   closesLimitMenu?: boolean;
+  /** The prompt that the agent was started for. It waits through the agent's start, and all other text waits for it. */
+  isFirstPrompt?: boolean;
 }
 
 export interface Abilities {

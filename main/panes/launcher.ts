@@ -1,12 +1,14 @@
 // Turns "a shell", "this command" or "this agent" into a process to start.
 
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { CodemuxError } from '../../protocol/errors';
 import type { Params } from '../../protocol/methods';
 import { shellQuote } from '../../protocol/text';
 import type { InstalledAgent } from '../../protocol/view';
 import { definitionOf } from '../agents/definitions';
 import { isHeadless, type Manifest, type Manifests } from '../agents/manifests';
+import { willAskForTrust } from '../agents/shared/adapter';
 import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import type { SettingsFile } from '../system/settings/settings-file';
@@ -22,12 +24,17 @@ export interface LaunchRequest {
   cwd: string;
   env?: Record<string, string>;
   size?: Size;
-  /** The first prompt of a chat. */
+  /** The first prompt of a chat, or the one that ends an agent's `command`. */
   prompt?: string;
   /** Runs an agent's program even if the shell has a function or an alias of its name. */
   skipsFunctions?: boolean;
   /** The shell at whose prompt an agent runs, in place of the pane's usual one. With null, it runs at no prompt. */
   shell?: string | null;
+}
+
+export interface PromptToType {
+  agent: string;
+  text: string;
 }
 
 type CreateParams = Pick<Params<'pane.create'>, 'command' | 'agent' | 'chat' | 'prompt'> & {
@@ -120,6 +127,21 @@ export class Launcher {
     return paneEnvironment(base, variables, paths.bin);
   }
 
+  /** Takes the prompt off the command line of an agent that would work on it before the user has trusted the folder. */
+  async holdBackPrompt(request: LaunchRequest): Promise<{ request: LaunchRequest; toType: PromptToType | null }> {
+    const { command = [], cwd } = request;
+    const text = request.prompt?.trim();
+    const manifest = text && this.parts.manifests.runBy(command);
+    const adapter = manifest ? definitionOf(manifest.agent)?.adapter : undefined;
+    if (!text || !manifest || !adapter?.promptsBeforeTrust) return { request, toType: null };
+    const words = promptArguments(manifest, text);
+    const argv = command.slice(0, command.length - words.length);
+    const launch = { argv, cwd, env: await this.parts.environment };
+    return isDeepStrictEqual([...argv, ...words], command) && willAskForTrust(adapter, launch)
+      ? { request: { ...request, command: argv }, toType: { agent: manifest.agent, text } }
+      : { request, toType: null };
+  }
+
   async launch(pane: PaneIds, request: LaunchRequest): Promise<Launch | ShellLaunch> {
     // Installing the hooks waits for the agents to print their versions. A plain shell need not wait for that.
     if (request.command) await this.parts.hooked;
@@ -177,10 +199,14 @@ export class Launcher {
     const command = manifest.command ?? manifest.agent;
     if (!prompt) return [command, ...options];
     if (!manifest.prompt_args) throw new CodemuxError('refused', `${kind} takes no first prompt; leave it empty`);
-    // Even after `--`, an agent may take an argument that begins with @ for the name of a file.
-    const text = prompt.startsWith('@') ? ` ${prompt}` : prompt;
-    return [command, ...options, ...manifest.prompt_args.map((word) => word.replace('{prompt}', () => text))];
+    return [command, ...options, ...promptArguments(manifest, prompt)];
   }
+}
+
+function promptArguments({ prompt_args = [] }: Manifest, prompt: string): string[] {
+  // Even after `--`, an agent may take an argument that begins with @ for the name of a file.
+  const text = prompt.startsWith('@') ? ` ${prompt}` : prompt;
+  return prompt_args.map((word) => word.replace('{prompt}', () => text));
 }
 
 /** Writes the `codemux` command into a folder on every pane's PATH. It uses the app's runtime, so it needs no Node. */

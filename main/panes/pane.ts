@@ -262,14 +262,14 @@ export abstract class Pane {
     const { process, settledSerial } = this.tracker.evidence;
     const processState = { process, settledSerial, resumable: this.savedResumable() };
     this.fields.revision = nextRevision(this.revision, this.state, process);
-    const { evidence, progress } = this.savedEvidence();
+    const { progress, ...ofAgent } = this.savedAgent();
     const content = {
       cwd: this.cwd,
       state: save(this.state),
       ...processState,
       stamp: this.revision,
       usage: this.meter.saved,
-      evidence,
+      ...ofAgent,
     };
     const text = JSON.stringify(content);
     if (text !== this.savedText) this.store.keep({ ...content, progress });
@@ -278,7 +278,7 @@ export abstract class Pane {
   }
 
   /** What is saved about a running agent. Only an agent in a terminal outlives the app. */
-  protected savedEvidence(): Pick<SavedPane, 'evidence' | 'progress'> {
+  protected savedAgent(): Pick<SavedPane, 'evidence' | 'progress' | 'promptToType'> {
     return {};
   }
 

@@ -23,6 +23,8 @@ const savedPaneSchema = z.object({
   /** Only a terminal has these two. If they cannot be read, the pane comes back as it does after missing events. */
   evidence: savedEvidenceSchema.optional().catch(undefined),
   progress: progressSchema.optional().catch(undefined),
+  /** A terminal's first prompt, while it waits to be typed. */
+  promptToType: z.object({ agent: z.string(), text: z.string() }).optional(),
   resumable: resumableSchema.nullable(),
   stamp: revisionSchema.default(FIRST_REVISION),
   usage: savedUsageSchema.optional().catch(undefined),

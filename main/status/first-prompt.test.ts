@@ -35,14 +35,6 @@ test('a title that says "working" before the agent restarts does not count as th
   const restarted = gemini().hook('SessionStart', { source: 'startup' });
   expect([restarted.status, phaseOf(restarted)]).toEqual(['working', 'given']);
   expect(phaseOf(gemini().tell('exited', { expected: false }))).toBe('unused');
-  const trust = { key: 'trust', scope: 'main' };
-  const trusted = gemini().tell('requestOpened', {
-    ...trust,
-    question: { text: 'Trust?', subject: '' },
-    certain: true,
-  });
-  trusted.tell('requestClosed', trust).title('◇ Ready').pass(SECOND);
-  expect([trusted.status, phaseOf(trusted)]).toEqual(['working', 'given']);
   const withoutHooks = gemini()
     .pass(5 * MINUTE)
     .title('◇ Ready')

@@ -1,6 +1,6 @@
 // The status of a pane from the start of its task until its agent begins the first turn. The agent sends no events for
 // most of that time, so without this the pane would read as idle, and `codemux wait` would return at once.
-import { type SignalOf, type TimedSignal, TRUST } from './signal';
+import type { SignalOf, TimedSignal } from './signal';
 import { type FirstPrompt, needsUser, type PaneState } from './state';
 import { completeTurn } from './turn';
 
@@ -36,7 +36,7 @@ function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, si
       return unused(state, prompt, detail, signal.at, signal.expected);
     }
     case 'requestOpened':
-      return signal.key === TRUST ? change({ askedForTrust: true }) : state;
+      return state;
     case 'dismissed':
       return prompt.status === 'unknown' ? change({ status: null }) : state;
     case 'slept':

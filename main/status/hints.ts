@@ -73,7 +73,7 @@ export function hinted(before: PaneState, { hint, at }: SignalOf<'hinted'>): Pan
       // The title shows only the main thread, whose end a hook has announced already.
       if (before.turn?.ending && (workOf(before).length > 0 || before.turn.wakeBy)) return state;
       // A turn that ended while Codemux was not running cannot have been interrupted by the user.
-      const expectsHook = !!state.session || isBlocked(before) || !!state.firstPrompt?.askedForTrust;
+      const expectsHook = !!state.session || isBlocked(before);
       const ending = unannouncedEnding(before, at, !state.silent && expectsHook);
       return endAfterDelay(before.turn ? before : state, at + HINT_DELAY_MS, ending);
     }

@@ -51,7 +51,6 @@ export const savedStateSchema = z.object({
       status: z.enum(['permission', 'error', 'unknown', 'working']).nullable(),
       detail: z.string(),
       dueAt: z.number().nullable(),
-      askedForTrust: z.boolean().optional(),
     })
     .optional(),
 });

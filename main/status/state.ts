@@ -121,8 +121,6 @@ export interface FirstPrompt {
   status: 'permission' | 'error' | 'unknown' | 'working' | null;
   detail: string;
   dueAt: number | null;
-  /** The agent has asked whether to trust its folder. It may restart after the answer, with its prompt still unsent. */
-  askedForTrust?: boolean;
 }
 
 export interface PaneState {

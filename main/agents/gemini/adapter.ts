@@ -27,6 +27,9 @@ export const geminiAdapter: Adapter<{ hasFailed: boolean }> = {
     return { signals, state, jobs: [{ id: `job ${pid}`, command, description, pid: Number(pid) }] };
   },
 
+  // Gemini runs that turn without hooks. The answer restarts it with the same arguments, and so repeats the turn.
+  promptsBeforeTrust: true,
+
   asksForTrust({ argv, cwd, env }) {
     const folder = path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini');
     const settings = settingsIn(folder, 'settings.json');

@@ -101,6 +101,8 @@ export interface Adapter<State = unknown> {
   dialogDuring?(hook: Hook, pid: number): 'shown' | 'absent' | 'never';
   /** Predicts from the agent's settings that it will start by asking whether to trust the folder. No hook reports that. */
   asksForTrust?(launch: Launch): boolean;
+  /** The agent works on a prompt from its command line while that question is still open. Codemux then types the prompt. */
+  promptsBeforeTrust?: boolean;
   /** The process of the session that a daemon's client shows. `isOpen` is false while the client only lists it. */
   daemonSession?(client: DaemonClient): { pid: number; isOpen: boolean } | null;
   /** Whether a client of the agent's shared daemon shows this session, for an agent whose hooks omit the prompt. */
@@ -124,4 +126,13 @@ export interface LogCoverage {
   hasKeyEffects?: boolean;
   /** The log has the agent's last reply, which no hook has. */
   hasLastWords?: boolean;
+}
+
+/** False also where the agent's settings cannot be read, since those prove nothing. */
+export function willAskForTrust(adapter: Adapter | undefined, launch: Launch): boolean {
+  try {
+    return adapter?.asksForTrust?.(launch) ?? false;
+  } catch {
+    return false;
+  }
 }

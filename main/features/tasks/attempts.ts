@@ -136,7 +136,7 @@ export class Attempts {
       const starting =
         pane.kind === 'chat'
           ? pane.startWith({ cwd, prompt: task.prompt }, chatChoice)
-          : pane.replaceShell({ cwd, command });
+          : pane.replaceShell({ cwd, command, prompt: task.prompt });
       const started = starting.then(
         () => {
           if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });

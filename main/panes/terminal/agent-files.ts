@@ -1,7 +1,7 @@
 // Reads the agent's own state file, logs and settings, for events that have no hook or report.
 
 import { definitionOf } from '../../agents/definitions';
-import { type Adapter, type FileState, LOG_EVENT } from '../../agents/shared/adapter';
+import { type Adapter, type FileState, LOG_EVENT, willAskForTrust } from '../../agents/shared/adapter';
 import { plainQuestion } from '../../agents/shared/events';
 import type { Payload } from '../../agents/shared/payload';
 import type { Translation } from '../../agents/translator';
@@ -53,14 +53,9 @@ export class AgentFiles {
   /** Opens a request if the agent, which has just started, will be asking whether to trust the folder. */
   checkTrust({ pid }: ProcessRef): void {
     const { agent, session, turn } = this.tracker.state;
-    const asksForTrust = definitionOf(agent)?.adapter?.asksForTrust;
-    const cwd = asksForTrust && !session && !turn && cwdOf(pid);
-    try {
-      if (!cwd || !asksForTrust({ argv: argvOf(pid), cwd, env: this.environmentOf(pid) })) return;
-    } catch {
-      // Settings that cannot be read prove nothing.
-      return;
-    }
+    const adapter = definitionOf(agent)?.adapter;
+    const cwd = adapter?.asksForTrust && !session && !turn && cwdOf(pid);
+    if (!cwd || !willAskForTrust(adapter, { argv: argvOf(pid), cwd, env: this.environmentOf(pid) })) return;
     const request = { key: TRUST, scope: MAIN, question: plainQuestion(`Trust the folder ${cwd}?`), certain: false };
     this.tracker.dispatch(this.tracker.now(), 'its settings do not yet trust this folder', {
       type: 'requestOpened',

@@ -77,8 +77,6 @@ async function catchUp(pane: TypingTarget): Promise<Obstacle | null> {
 function isStarting(pane: TypingTarget): boolean {
   const { terminal, runner, manifests } = pane;
   const { state } = pane.tracker;
-  // A task's prompt comes before any other.
-  if (state.firstPrompt?.status === 'working' && !state.turn && state.shown.status === 'working') return true;
   // A process that has only just been started does not have its own name yet, so also check the requested command.
   const commands = [terminal.foreground?.argv, runner.command];
   if (!pane.terminal.isBusy || !commands.some((argv) => argv && manifests.runBy(argv))) return false;
@@ -86,6 +84,10 @@ function isStarting(pane: TypingTarget): boolean {
   if (state.report || state.open || state.session?.opening) return false;
   return Date.now() - state.heardAt < (state.session ? SETTLES_AFTER_HOOK_MS : SETTLES_AFTER_START_MS);
 }
+
+/** A task's prompt comes before any other. */
+const awaitsTaskPrompt = ({ firstPrompt, turn, shown }: PaneState) =>
+  firstPrompt?.status === 'working' && !turn && shown.status === 'working';
 
 const starting = ({ id }: TypingTarget) => obstacle('starting', `${id} is still starting; try again in a moment`);
 
@@ -158,7 +160,11 @@ export async function isAtLimitMenu(pane: TypingTarget): Promise<boolean> {
 }
 
 /** Why a prompt cannot be pasted now or, once it has been `pasted`, why Enter cannot be pressed. Null if it can. */
-export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null): Promise<Obstacle | null> {
+export async function obstacleToPrompt(
+  pane: TypingTarget,
+  pasted: string | null,
+  isFirstPrompt = false,
+): Promise<Obstacle | null> {
   const ended = await catchUp(pane);
   if (ended) return ended;
   const [missed, inEditor] = await Promise.all([whyKeysMissAgent(pane), childHasKeyboard(pane)]);
@@ -168,7 +174,7 @@ export async function obstacleToPrompt(pane: TypingTarget, pasted: string | null
   const { state } = pane.tracker;
 
   if (needsUser(state)) return { passes: 'never', error: pane.blockedError() };
-  if (pasted === null && isStarting(pane)) return starting(pane);
+  if (pasted === null && (isStarting(pane) || (awaitsTaskPrompt(state) && !isFirstPrompt))) return starting(pane);
   if (missed) return { passes: 'never', error: missed };
   if (inEditor || pane.readStateFile() === 'dialog') {
     return obstacle('lagging', `a menu or an editor is open in ${id}`, lookAt(pane), 'agent_blocked');

@@ -1,7 +1,7 @@
 // A pane with a terminal. It connects the helpers in this folder, and publishes what they change.
 
 import { homedir } from 'node:os';
-import { CodemuxError } from '../../../protocol/errors';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { MAX_SEND_BYTES } from '../../../protocol/limits';
 import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
@@ -21,6 +21,7 @@ import { Pane, type RestoreOptions } from '../pane';
 import { runningInPanes } from '../running';
 import { untilPane, waitLimits } from '../wait';
 import { EvidenceCollector } from './evidence-collector';
+import { HeldBackPrompt } from './held-back-prompt';
 import type { ShownTerminal } from './inner-view';
 import { interruptKeys } from './interrupt-keys';
 import { Jobs } from './jobs';
@@ -125,6 +126,11 @@ export class TerminalPane extends Pane {
     agentProcess: () => this.agentProcess,
     readStateFile: () => this.collector.readStateFile(),
     blockedError: () => this.blockedError(),
+  });
+  private readonly heldBackPrompt: HeldBackPrompt = new HeldBackPrompt(this.saved?.promptToType ?? null, {
+    typing: this.typing,
+    save: () => this.publish(),
+    onFailure: (error) => this.setNote(`The first prompt was not sent: ${messageOf(error)}`),
   });
   private readonly monitors = this.createMonitors(
     terminalStopTargets({
@@ -374,15 +380,17 @@ export class TerminalPane extends Pane {
     if (this.state.agent !== null) this.terminal.awaitsAgent = false;
     this.resumption.followOccupant();
     this.promptWatch.follow();
+    this.heldBackPrompt.follow(this.state);
     // A later turn may begin without a hook, and its Retry must not repeat this prompt.
     if (this.state.turn ? this.state.turn.prompts === 0 : !holdsFailedSession(this.state)) this.prompt = null;
     this.meter.followLog(() => this.collector.environment());
     super.publish();
   }
 
-  protected override savedEvidence() {
+  protected override savedAgent() {
     // Until the keeper answers, the saved evidence has not been loaded, and must stay for then.
-    return this.postponedRestore ? (this.saved ?? {}) : savedEvidenceOf(this.tracker.evidence);
+    const { evidence, progress } = this.postponedRestore ? (this.saved ?? {}) : savedEvidenceOf(this.tracker.evidence);
+    return { evidence, progress, promptToType: this.heldBackPrompt.waiting ?? undefined };
   }
 
   protected savedResumable() {
@@ -397,6 +405,7 @@ export class TerminalPane extends Pane {
 
   protected dispose(): Promise<void> {
     this.collector.close();
+    this.heldBackPrompt.replace(null);
     return this.runner.started().then(() => this.runner.forgetFirstCommand());
   }
 
@@ -468,7 +477,9 @@ export class TerminalPane extends Pane {
 
   private async prepareLaunch(request: LaunchRequest) {
     const cwd = [request.cwd, this.workspaceFolder].find(isFolder) ?? homedir();
-    const launch = await this.parts.launcher.launch(this, { ...request, cwd });
+    const held = await this.parts.launcher.holdBackPrompt({ ...request, cwd });
+    const launch = await this.parts.launcher.launch(this, held.request);
+    this.heldBackPrompt.replace(held.toType);
     this.fields.cwd = cwd;
     if (this.isHeld && request.command) this.tell('the task started its agent', { type: 'promptGiven' });
     if (cwd !== request.cwd) this.fields.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
@@ -499,6 +510,7 @@ export class TerminalPane extends Pane {
     await this.terminal.sync().catch(() => {});
     await this.parts.terminals.caughtUp();
     if (this.closed) return;
+    this.heldBackPrompt.replace(null);
     const how = `exited with code ${status}`;
     if (!this.state.turn && !this.state.result && !this.terminal.isBusy) {
       this.collector.left(status === 0, `its process ${how}`);

@@ -19,6 +19,8 @@ const CHECK_EVERY_MS = 60;
 
 type Timeouts = Record<Obstacle['passes'], number>;
 const BEFORE_PASTE_MS: Timeouts = { never: 0, lagging: 2000, starting: 60_000 };
+/** An answered dialog stays on the screen while the agent restarts. */
+const BEFORE_FIRST_PROMPT_MS: Timeouts = { never: 0, lagging: 60_000, starting: 60_000 };
 /** A busy agent takes a while to show a long paste. */
 const BEFORE_ENTER_MS: Timeouts = { never: 0, lagging: 8000, starting: 8000 };
 
@@ -55,7 +57,7 @@ export class Typing {
 
   /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
   send<Before>(
-    { text, shell, limits, check, closesLimitMenu }: TextToSend,
+    { text, shell, limits, check, closesLimitMenu, isFirstPrompt }: TextToSend,
     beforeEnter: () => Before,
   ): Promise<Before> {
     const { terminals, pane } = this;
@@ -70,7 +72,8 @@ export class Typing {
     return this.sends.run(async () => {
       await pane.runner.started();
       if (closesLimitMenu && (await isAtLimitMenu(pane))) await this.closeMenu();
-      await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
+      if (isFirstPrompt) await awaitClear(() => obstacleToPrompt(pane, null, true), BEFORE_FIRST_PROMPT_MS, limits);
+      else await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
       check?.();
       // Under a multiplexer, `keyboard` sends straight to one inner terminal, whatever the multiplexer's client shows
       // or does meanwhile.
