@@ -47,9 +47,12 @@ test.each([
   ["a chat's detached command", { host: daemon, named: { workspaceId: 'w3', terminalId: 'w3' } }, 'w3'],
   ['a terminal of an editor that a pane opened', { host: { kind: 'other terminal' }, cwd: '/notes' }, undefined],
 ])('%s', (_, lineage, owner) => {
-  expect(ownerOf({ ...FROM_W1, ...lineage }, { panes, workspaces })).toBe(owner);
+  expect(ownerOf({ ...FROM_W1, ...lineage }, { panes, workspaces }).workspaceId).toBe(owner);
 });
 
 test('a port stays on its card when tmux moves on to another window', () => {
-  expect(ownerOf({ ...FROM_W1, host: tmux, cwd: '/shop' }, { panes, workspaces }, 'w2')).toBe('w2');
+  const ownerAfter = (isProven) =>
+    ownerOf({ ...FROM_W1, host: tmux, cwd: '/shop' }, { panes, workspaces }, { workspaceId: 'w2', isProven });
+  expect(ownerAfter(true)).toEqual({ workspaceId: 'w2', isProven: true });
+  expect(ownerAfter(false)).toEqual({ workspaceId: 'w1', isProven: false });
 });

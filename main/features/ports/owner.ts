@@ -54,7 +54,7 @@ const ifOpen = ({ workspaces }: Candidates, id: string | undefined) => workspace
  * The workspace that provably runs the process. `earlier` is this function's previous result, which still applies after a
  * multiplexer's client has switched to another window.
  */
-export function provenOwnerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
+function provenOwnerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
   const { pids, host, sessions, process } = lineage;
   const find = (fits: (pane: PaneFacts) => boolean) => workspaceOfPane(candidates, fits);
   return (
@@ -65,14 +65,23 @@ export function provenOwnerOf(lineage: Lineage, candidates: Candidates, earlier?
   );
 }
 
-/** Returns the id of the process's workspace. Without proof, the process's folder and variables decide. */
-export function ownerOf(lineage: Lineage, candidates: Candidates, earlier?: string): string | undefined {
-  const proven = provenOwnerOf(lineage, candidates, earlier);
-  if (proven) return proven;
+/** Without proof, the process's folder and variables decide. */
+function likelyOwnerOf(lineage: Lineage, candidates: Candidates): string | undefined {
   const { host, named } = lineage;
   // A chat's agent works for that chat alone.
   const isOfChat =
     host?.kind === 'daemon' &&
     !!workspaceOfPane(candidates, (pane) => pane.isChat && pane.terminalId === named?.terminalId);
   return ifOpen(candidates, host && !isOfChat ? ownerUnder(host, lineage, candidates) : named?.workspaceId);
+}
+
+export interface Owner {
+  workspaceId: string | undefined;
+  isProven: boolean;
+}
+
+/** `earlier` is the last result for this process. A guess is made anew each time, so that it gives way to later proof. */
+export function ownerOf(lineage: Lineage, candidates: Candidates, earlier?: Owner): Owner {
+  const proven = provenOwnerOf(lineage, candidates, earlier?.isProven ? earlier.workspaceId : undefined);
+  return { workspaceId: proven ?? likelyOwnerOf(lineage, candidates), isProven: proven !== undefined };
 }

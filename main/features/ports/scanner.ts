@@ -24,7 +24,7 @@ import {
 import { batched } from '../../system/processes/batch';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { type Lineage, readLineage } from './lineage';
-import { type Candidates, ownerOf, type PaneFacts, provenOwnerOf } from './owner';
+import { type Candidates, type Owner, ownerOf, type PaneFacts } from './owner';
 
 /** A program may take this long to listen without printing anything, as when it compiles first. */
 const STARTS_WITHIN_MS = 60_000;
@@ -58,8 +58,8 @@ export class Scanner {
   /** By the listener's id. Null for one that is internal, or another user's. */
   private lineages = new Map<string, Lineage | null>();
   private holders = new Map<string, ProcessInfo>();
-  /** By pid. Only a proven owner is remembered, so that a guess gives way to later proof. */
-  private provenOwners = new Map<number, string | undefined>();
+  /** By pid. */
+  private owners = new Map<number, Owner>();
   private readonly realPaths = new Map<string, string>();
 
   constructor(private readonly parts: Parts) {}
@@ -79,15 +79,12 @@ export class Scanner {
     await this.identify(found.map(({ id }) => id).filter((id) => !known.has(id)));
 
     const candidates = await this.candidates();
-    const earlier = this.provenOwners;
-    const proven = (lineage: Lineage) => provenOwnerOf(lineage, candidates, earlier.get(lineage.process.pid));
-    this.provenOwners = new Map(
-      [...this.lineages.values()].flatMap((one) => (one ? [[one.process.pid, proven(one)]] : [])),
-    );
+    const owner = (lineage: Lineage) => ownerOf(lineage, candidates, this.owners.get(lineage.process.pid));
+    this.owners = new Map([...this.lineages.values()].flatMap((one) => (one ? [[one.process.pid, owner(one)]] : [])));
     this.listeners = found;
     this.servers = found.flatMap((listener) => {
       const lineage = this.lineages.get(listener.id);
-      const workspaceId = lineage && ownerOf(lineage, candidates, earlier.get(lineage.process.pid));
+      const workspaceId = lineage && this.owners.get(lineage.process.pid)?.workspaceId;
       return workspaceId ? { ...listener, workspaceId, process: lineage.process, argv: lineage.argv } : [];
     });
   });
