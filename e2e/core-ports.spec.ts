@@ -40,8 +40,12 @@ test('servers under one tmux server go to the workspaces that run them @full', a
   const tmux = tmuxOf(codemux);
   await codemux.serve();
   await tmux.session('one', codemux.project);
+  await expect.poll(() => tmux.run('show-options', '-g', 'update-environment')).toContain('CODEMUX_PORT');
   const other = codemux.folder('code/other');
   const second = await tmux.session('two', other);
+  await codemux.shell(second, 'echo "root:$CODEMUX_ROOT"');
+  await codemux.expectText(second, `root:${other}`);
+  expect(tmux.run('show-options', '-g', 'update-environment').match(/CODEMUX_\w+/g)).toHaveLength(2);
   await codemux.shell(second, `cd /; ${server} ${port(1)}`);
   tmux.run('new-window', '-d', '-t', 'two', '-c', other, `${server} ${port(2)}`);
   tmux.run('new-window', '-d', '-t', 'one', '-c', codemux.project, `${server} ${port(3)}`);

@@ -12,6 +12,8 @@ const PANE_FIELDS = [
   ...['pane_in_mode', 'pane_input_off', 'pane_title'],
 ] as const;
 
+const WORKSPACE_VARIABLES = ['CODEMUX_PORT', 'CODEMUX_ROOT'];
+
 const formatOf = (kind: string, fields: readonly string[]) => [kind, ...fields.map((name) => `#{${name}}`)].join('|');
 
 function rowsIn<Field extends string>(output: string, kind: string, fields: readonly Field[]) {
@@ -75,8 +77,15 @@ export const tmux: Multiplexer = {
     const run = await commandOf(client, ['-u', ...socketArgs(argvOf(client.pid))]);
     const output = await run([
       ...['list-clients', '-F', formatOf('client', CLIENT_FIELDS), ';'],
-      ...['list-panes', '-a', '-F', formatOf('pane', PANE_FIELDS)],
+      ...['list-panes', '-a', '-F', formatOf('pane', PANE_FIELDS), ';'],
+      ...['show-options', '-g', 'update-environment'],
     ]);
+    // Without this, every session on the server would get the variables of the workspace that started the server.
+    const missing = WORKSPACE_VARIABLES.filter(
+      (name) => !new RegExp(`^update-environment.* ${name}$`, 'm').test(output),
+    );
+    if (missing.length > 0)
+      await run(['set-option', '-ga', 'update-environment', ` ${missing.join(' ')}`]).catch(() => {});
     const attached = rowsIn(output, 'client', CLIENT_FIELDS).find((row) => Number(row.client_pid) === client.pid);
     if (!attached) return [];
     const panes = rowsIn(output, 'pane', PANE_FIELDS).filter(
