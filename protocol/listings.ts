@@ -1,5 +1,6 @@
 // The rows of `codemux workspace list` and `codemux pane list`.
 import type { Port } from './ports';
+import type { PullRequestStatus } from './pull-requests';
 import type { Status } from './status';
 import type { TerminalPaneView, WorkspaceView } from './view';
 
@@ -12,6 +13,8 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
   pane_ids: string[];
   /** The ports that its processes listen on. */
   ports: Port[];
+  /** Null if GitHub is not asked about its project. */
+  pull_request: PullRequestStatus | null;
 }
 
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;

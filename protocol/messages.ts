@@ -11,6 +11,7 @@ import type { IntegrationsView } from './integrations';
 import type { LinkState } from './link';
 import type { OpenclawMode } from './openclaw';
 import type { PortsByWorkspace } from './ports';
+import type { PullRequestsByWorkspace } from './pull-requests';
 import type { Question } from './questions';
 import type { PhoneAgent, RemoteState } from './remote';
 import type { Settings } from './settings';
@@ -35,6 +36,7 @@ export interface Events {
   ports: PortsByWorkspace;
   checks: ChecksByWorkspace;
   conflicts: ConflictsByWorkspace;
+  pull_requests: PullRequestsByWorkspace;
   alert: Alert;
   'alert.withdrawn': { id: string };
   /**

@@ -25,6 +25,7 @@ import {
 import { openclawMethods } from './openclaw';
 import { portMethods } from './ports';
 import { projectMethods } from './project-methods';
+import { pullRequestMethods } from './pull-requests';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
 import { settingsSchema } from './settings';
@@ -252,6 +253,7 @@ export const methods = {
   ...draftMethods,
   ...projectMethods,
   ...portMethods,
+  ...pullRequestMethods,
   ...taskMethods,
   ...herdrMethods,
 };

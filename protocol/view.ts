@@ -6,6 +6,7 @@ import type { Parked, Tally } from './inbox';
 import type { Tab } from './layout';
 import type { PortsByWorkspace } from './ports';
 import type { Run, Setup } from './project-commands';
+import type { PullRequestsByWorkspace } from './pull-requests';
 import type { Question } from './questions';
 import type { Settings } from './settings';
 import type { BusEntry, PaneStatus } from './status';
@@ -154,6 +155,7 @@ export interface View {
   ports: PortsByWorkspace;
   checks: ChecksByWorkspace;
   conflicts: ConflictsByWorkspace;
+  pull_requests: PullRequestsByWorkspace;
   notices: AppNotice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -19,7 +19,8 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/turns'), core);
   await start(import('../features/tasks'), { ...core, scripts });
   const { ports } = await start(import('../features/ports'), { ...core, presence });
-  await start(import('../features/workspaces'), { ...core, attention, ports, scripts });
+  const { pullRequests } = await start(import('../features/pull-requests'), { ...core, inbox, presence });
+  await start(import('../features/workspaces'), { ...core, attention, ports, pullRequests, scripts });
   await start(import('../features/panes'), { ...core, attention });
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention });

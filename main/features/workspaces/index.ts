@@ -24,6 +24,7 @@ import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
 import type { Ports } from '../ports/ports';
+import type { PullRequests } from '../pull-requests/pull-requests';
 import type { ScriptsService } from '../scripts';
 
 interface Dependencies {
@@ -38,6 +39,7 @@ interface Dependencies {
   panes: Panes;
   attention: Attention;
   ports: Pick<Ports, 'current'>;
+  pullRequests: Pick<PullRequests, 'of'>;
   scripts: ScriptsService;
 }
 
@@ -53,6 +55,7 @@ export function start({
   panes,
   attention,
   ports,
+  pullRequests,
   scripts,
 }: Dependencies): Feature {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
@@ -78,6 +81,7 @@ export function start({
           active: id === layout.current.active_workspace_id,
           pane_ids: own.map((pane) => pane.id),
           ports: listening[id] ?? [],
+          pull_request: pullRequests.of(id),
         };
       });
     },

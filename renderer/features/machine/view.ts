@@ -17,6 +17,7 @@ const EMPTY: Partial<ViewState> = {
   ports: {},
   checks: {},
   conflicts: {},
+  pull_requests: {},
 };
 
 export interface ViewStore extends StoreApi<ViewState> {
@@ -84,6 +85,7 @@ export function createViewStore(connection: Connection): ViewStore {
   connection.on('ports', (ports) => set({ ports }));
   connection.on('checks', (checks) => set({ checks }));
   connection.on('conflicts', (conflicts) => set({ conflicts }));
+  connection.on('pull_requests', (pull_requests) => set({ pull_requests }));
   connection.on('notices', (notices) => set({ notices }));
   connection.on('settings', (settings) => set({ settings: trusted(settings) }));
   return { ...store, watchPanes };

@@ -1,0 +1,155 @@
+// What the local repository says about a workspace's branch: where it is pushed, and which commits it has.
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { operationIn } from '../../git/operation';
+import type { Repository } from '../../git/repository';
+
+const HEADS = 'refs/heads/';
+
+async function readSettings(repository: Repository): Promise<Map<string, string>> {
+  const entries = (await repository.text('config', '--list', '-z')).split('\0');
+  return new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]));
+}
+
+function stampOf(files: string[]): string {
+  const stamp = (file: string) => {
+    try {
+      const { ino, ctimeMs } = statSync(file);
+      return `${ino} ${ctimeMs}`;
+    } catch {
+      return '';
+    }
+  };
+  return files.map(stamp).join();
+}
+
+export class Branch {
+  /** The name of the remote that the branch is pushed to. `gh pr checkout` puts a fork's address here. */
+  readonly remote: string;
+  /** The branch's name on that remote. */
+  readonly remoteName: string;
+  /** The branch is set to follow its copy on that remote. */
+  private readonly tracksRemote: boolean;
+  private readonly remotes: string[];
+  private readonly files: string[];
+  private readonly stamp: string;
+  /** Null before the first commit. */
+  tip: string | null = null;
+  /** The remote's copy, as of the last push or fetch. */
+  pushed: string | null = null;
+  /** The remote's address with `insteadOf` applied, and as it is written. */
+  addresses: string[] = [];
+
+  private constructor(
+    private readonly repository: Repository,
+    /** Null when HEAD is detached. */
+    readonly name: string | null,
+    private readonly settings: Map<string, string>,
+  ) {
+    this.remotes = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
+    const own = (key: string) => settings.get(`branch.${name}.${key}`);
+    const [followed = '.', followedName] = [own('remote'), own('merge')?.match(/^refs\/heads\/(.+)/)?.[1]];
+    // A branch often follows its base, such as upstream/main, which is not where it is pushed.
+    const pushesToFollowed =
+      followed !== '.' &&
+      (followedName === name ||
+        !this.remotes.includes(followed) ||
+        /^(upstream|tracking)$/.test(settings.get('push.default') ?? ''));
+    const usual = this.remotes.includes('origin') ? 'origin' : (this.remotes[0] ?? '');
+    this.remote = own('pushremote') ?? settings.get('remote.pushdefault') ?? (pushesToFollowed ? followed : usual);
+    this.tracksRemote = pushesToFollowed && this.remote === followed;
+    this.remoteName = (this.tracksRemote && followedName) || (name ?? '');
+
+    const { gitFolder, commonFolder } = repository.folders;
+    const shared = ['config', 'packed-refs', 'reftable', HEADS + name, this.trackingRef];
+    this.files = [
+      ...['HEAD', 'reftable'].map((file) => path.join(gitFolder, file)),
+      ...shared.map((file) => path.join(commonFolder, file)),
+    ];
+    this.stamp = stampOf(this.files);
+  }
+
+  static async read(repository: Repository): Promise<Branch> {
+    const [head, settings] = await Promise.all([
+      repository.text('symbolic-ref', '--quiet', 'HEAD').catch(() => null),
+      readSettings(repository),
+    ]);
+    const name = head?.slice(HEADS.length) ?? (await operationIn(repository))?.branch ?? null;
+    const branch = new Branch(repository, name, settings);
+    [branch.tip, branch.pushed, branch.addresses] = await Promise.all([
+      name && branch.commitOf(HEADS + name),
+      name && branch.commitOf(branch.trackingRef),
+      branch.addressesOf(branch.remote),
+    ]);
+    return branch;
+  }
+
+  /** Whether it needs to be read again. This starts no process. */
+  get hasChanged(): boolean {
+    return stampOf(this.files) !== this.stamp;
+  }
+
+  /** The addresses of the repository that pull requests go to: the choice of `gh repo set-default`, or else gh's own. */
+  async baseAddresses(host: string): Promise<string[]> {
+    const choiceIn = (remote: string) => this.settings.get(`remote.${remote}.gh-resolved`);
+    const remote = this.remotes.find(choiceIn) ?? ['upstream', 'origin'].find((name) => this.remotes.includes(name));
+    if (!remote) return this.addresses;
+    const choice = choiceIn(remote) ?? 'base';
+    return choice === 'base' ? this.addressesOf(remote) : [`https://${host}/${choice}`];
+  }
+
+  /** Whether an open pull request at this commit is of this branch, and not of someone else's with the same name. */
+  async sharesWorkWith(commit: string): Promise<boolean> {
+    if (this.tracksRemote || (await this.contains(commit))) return true;
+    const earlierTips = await this.earlierTips();
+    return earlierTips.includes(commit) || (!!this.pushed && earlierTips.includes(this.pushed));
+  }
+
+  /**
+   * Whether the branch was at this commit, and has only moved on since. A new branch with an old one's name also
+   * contains the old one's merged commits, but was never at them.
+   */
+  async continuesFrom(commit: string): Promise<boolean> {
+    return commit === this.tip || ((await this.earlierTips()).includes(commit) && this.contains(commit));
+  }
+
+  /** How many commits are not pushed, and whether the branch has any that its pull request, at `head`, lacks. */
+  async comparedWith(head: string): Promise<{ unpushed: number; isAhead: boolean }> {
+    if (!this.tip || this.tip === head) return { unpushed: 0, isAhead: false };
+    const hasHead = (await this.commitOf(head)) !== null;
+    const published = [...(hasHead ? [head] : []), ...(this.pushed ? [this.pushed] : [])];
+    const unpushed = await this.countBeyond(published.length > 0 ? published : ['--remotes']);
+    return { unpushed, isAhead: unpushed > 0 || (hasHead && (await this.countBeyond([head])) > 0) };
+  }
+
+  private get trackingRef(): string {
+    return `refs/remotes/${this.remote}/${this.remoteName}`;
+  }
+
+  private async addressesOf(remote: string): Promise<string[]> {
+    if (!this.remotes.includes(remote)) return [remote];
+    const written = this.settings.get(`remote.${remote}.pushurl`) ?? this.settings.get(`remote.${remote}.url`) ?? '';
+    return [await this.repository.text('remote', 'get-url', '--push', '--', remote).catch(() => ''), written];
+  }
+
+  private commitOf(revision: string): Promise<string | null> {
+    return this.repository.text('rev-parse', '--verify', '--quiet', `${revision}^{commit}`).catch(() => null);
+  }
+
+  private contains(commit: string): Promise<boolean> {
+    return this.repository.text('merge-base', '--is-ancestor', commit, HEADS + this.name).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  private async earlierTips(): Promise<string[]> {
+    return (await this.repository.text('rev-list', '--walk-reflogs', HEADS + this.name, '--').catch(() => '')).split(
+      '\n',
+    );
+  }
+
+  private async countBeyond(revisions: string[]): Promise<number> {
+    return Number(await this.repository.text('rev-list', '--count', HEADS + this.name, '--not', ...revisions, '--'));
+  }
+}

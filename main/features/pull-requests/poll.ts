@@ -1,0 +1,97 @@
+// Asks one GitHub host about many workspaces: one request for all of them, and more only for those that have changed.
+import type { Answer, Field, GitHubApi } from './api';
+import type { Branch } from './branch';
+import { type Details, type DetailsOutcome, readDetails } from './details';
+import { problemOf } from './failures';
+import type { GitHubRepository } from './hosts';
+import type { WorkspaceRecord } from './records';
+import { chooseAmong, pullRequestField, readSummary, SUMMARY_FIELDS, type Summary, searchField } from './summary';
+import type { Watched } from './watched';
+
+const WORKSPACES_AT_ONCE = 50;
+
+/** A workspace as it was when the poll began. */
+export interface Target {
+  watched: Watched;
+  record: WorkspaceRecord;
+  branch: Branch;
+  /** Where the branch is pushed. */
+  repository: GitHubRepository;
+}
+
+const openIdOf = ({ summary }: WorkspaceRecord) => (summary?.state === 'open' ? summary.id : null);
+
+function fieldFor({ record, branch, repository }: Target): Field {
+  const id = openIdOf(record);
+  return id ? pullRequestField(id, () => SUMMARY_FIELDS) : searchField(repository, branch.remoteName);
+}
+
+export class Poll {
+  constructor(
+    private readonly api: GitHubApi,
+    private readonly host: string,
+    private readonly now: number,
+  ) {}
+
+  /** Throws if a request fails as a whole. An error about one workspace becomes its `problem`. */
+  async run(targets: Target[]): Promise<void> {
+    const changed = new Map<Target, string>();
+    for (let start = 0; start < targets.length; start += WORKSPACES_AT_ONCE) {
+      const batch = targets.slice(start, start + WORKSPACES_AT_ONCE);
+      const answers = await this.api.query(this.host, batch.map(fieldFor));
+      for (const [index, target] of batch.entries()) {
+        const id = await this.takeAnswer(target, answers[index] as Answer).catch((error) => {
+          target.watched.problem = problemOf(error);
+        });
+        if (id) changed.set(target, id);
+      }
+    }
+    await this.readWhole(changed);
+  }
+
+  /** Reads the pull requests with these ids, and gives each to its workspace. */
+  async readWhole(ids: Map<Target, string>): Promise<Map<string, DetailsOutcome>> {
+    const outcomes = await readDetails(this.api, this.host, [...ids.values()], this.now);
+    for (const [target, id] of ids) {
+      const outcome = outcomes.get(id) as DetailsOutcome;
+      if ('error' in outcome) await this.takePart(target, outcome.summary, outcome.error);
+      else await this.take(target, outcome.summary, outcome);
+    }
+    return outcomes;
+  }
+
+  /** Gives the id of a pull request that must be read whole. */
+  private async takeAnswer(target: Target, answer: Answer): Promise<string | null> {
+    const { record, branch } = target;
+    if (openIdOf(record)) {
+      const summary = readSummary(answer, this.now);
+      if (answer.error) await this.takePart(target, summary, answer.error);
+      else if (summary.state === 'open' && summary.details_stamp !== record.details?.stamp) return summary.id;
+      else await this.take(target, summary);
+      return null;
+    }
+    const found = await chooseAmong(answer, branch, record.summary?.id);
+    const isKnown = found?.id === record.summary?.id && found?.state === record.summary?.state;
+    if (found && !isKnown) return found.id;
+    await this.take(target, found && record.summary);
+    return null;
+  }
+
+  private async take({ watched, record }: Target, summary: Summary | null, details?: Details): Promise<void> {
+    await watched.accept(record, { summary, details, at: this.now });
+    record.host = this.host;
+    watched.problem = null;
+  }
+
+  /** An error usually hides the checks, which a token may not be allowed to read. They stay as they were last seen. */
+  private async takePart(target: Target, summary: Summary | null, error: unknown): Promise<void> {
+    const { watched, record } = target;
+    if (summary) {
+      const before = record.summary?.head_commit === summary.head_commit ? record.summary : null;
+      const counts = summary.counts.total > 0 ? summary.counts : (before?.counts ?? summary.counts);
+      await watched.accept(record, { summary: { ...summary, counts }, at: record.checked_at ?? this.now });
+      record.host = this.host;
+    }
+    watched.problem = problemOf(error);
+  }
+}
