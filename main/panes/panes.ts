@@ -143,7 +143,7 @@ export class Panes {
     pane.updated.on(sendView);
     pane.updated.on(() => this.updated.emit(pane));
     if (pane.kind === 'terminal') {
-      pane.leftByUser.on(() => this.leftByUser.emit(pane));
+      pane.ends.leftByUser.on(() => this.leftByUser.emit(pane));
       pane.used.on(() => this.terminalUsed.emit(pane));
     }
     sendView();

@@ -66,7 +66,7 @@ export async function clientOfHook(
   const signs = [
     owns,
     (pane: TerminalPane) => showing.includes(pane),
-    (pane: TerminalPane) => !!start.prompt && pane.wasTypedRecently(start.prompt.slice(0, COMPARED_CHARS)),
+    (pane: TerminalPane) => !!start.prompt && pane.lastPrompt.wasTyped(start.prompt.slice(0, COMPARED_CHARS)),
     (pane: TerminalPane) => pane.cwd === pathAt(hook.payload, ...manifest.fields.cwd),
   ];
   // A first prompt on the command line comes with no Enter.

@@ -40,7 +40,7 @@ export function start({ settings, environment, layout, sessions, workspaces, pan
     const cameFrom = workspaceIn(window.current, workspace_id).active_tab_id;
     const { pane_id } = await workspaces.createPane({ workspace_id, command, activate: true }, window);
     const ownTab = workspaceIn(window.current, workspace_id).active_tab_id;
-    asTerminal(panes.get(pane_id)).afterCommand = () => {
+    asTerminal(panes.get(pane_id)).ends.afterCommand = () => {
       window.changeEvenIfUnsaved((draft) => {
         const workspace = workspaceIn(draft, workspace_id);
         const mayReturn = workspace.active_tab_id === ownTab && workspace.tabs.some(({ id }) => id === cameFrom);

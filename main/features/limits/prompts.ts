@@ -49,6 +49,7 @@ export async function retry(pane: AnyPane, signal: AbortSignal): Promise<void> {
     throw new CodemuxError('refused', `the agent in ${pane.id} ${why}`);
   }
   // Typed into an input box, a leading `!` would run the prompt as a shell command.
-  const prompt = pane.lastPrompt?.trim() && !pane.lastPrompt.trimStart().startsWith('!') ? pane.lastPrompt : TRY_AGAIN;
+  const { text } = pane.lastPrompt;
+  const prompt = text?.trim() && !text.trimStart().startsWith('!') ? text : TRY_AGAIN;
   await promptAfterFailure(pane, asPrompt(prompt), signal);
 }

@@ -2,7 +2,6 @@
 
 import { homedir } from 'node:os';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
-import { MAX_SEND_BYTES } from '../../../protocol/limits';
 import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
 import { type Handover, handoverOf } from '../../status/handover';
@@ -25,7 +24,9 @@ import { HeldBackPrompt } from './held-back-prompt';
 import type { ShownTerminal } from './inner-view';
 import { interruptKeys } from './interrupt-keys';
 import { Jobs } from './jobs';
+import { LastPrompt } from './last-prompt';
 import { PaneTerminal } from './pane-terminal';
+import { ProcessEnds } from './process-ends';
 import { PromptWatch } from './prompt-watch';
 import { mayBeAtQuestion } from './readiness';
 import { Restart } from './restart';
@@ -35,7 +36,6 @@ import { terminalStopTargets } from './stop-targets';
 import { TypedLine } from './typed-line';
 import { Typing } from './typing';
 
-const INPUT_KEPT = 4096;
 const PLAIN_KEYBOARD = { applicationCursor: false, bracketedPaste: false, kittyFlags: 0 };
 
 /** An agent that already runs, and that a pane begins to show. */
@@ -62,15 +62,8 @@ export class TerminalPane extends Pane {
   readonly kind = 'terminal';
   /** The pane has received keystrokes that may change what it shows, or its terminal has changed. */
   readonly used = new Emitter();
-  /** The user has left the pane's shell, as with `exit`. */
-  readonly leftByUser = new Emitter();
-  /** Runs when the pane's command exits cleanly, in place of starting a shell. A restart of the app forgets it. */
-  afterCommand: (() => void) | null = null;
   readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
-  /** The end of what was typed since the last turn began. It is never saved. */
-  private recentInput = '';
-  /** The prompt of the latest turn, for Retry, if its hook had it. It is never saved. */
-  private prompt: string | null = null;
+  readonly lastPrompt = new LastPrompt();
   /**
    * Set while `restore` waits for a keeper (the process that holds the terminals) that does not answer and may hold
    * this pane's terminal.
@@ -100,7 +93,10 @@ export class TerminalPane extends Pane {
     hasCustomShell: () => this.parts.launcher.hasCustomShell,
     mayStart: () => !this.closed && !this.postponedRestore,
     prepare: (request) => this.prepareLaunch(request),
-    onFirstCommandEnded: (status) => void this.firstCommandEnded(status),
+    onFirstCommandEnded: (status) => {
+      this.heldBackPrompt.replace(null);
+      void this.ends.firstCommandEnded(status).then(() => this.publish());
+    },
     onStartFinished: () => this.publish(),
     waitUntil: (condition, ms) => untilPane(this, condition, () => true, waitLimits(new AbortController().signal, ms)),
   });
@@ -142,6 +138,19 @@ export class TerminalPane extends Pane {
       pressCtrlC: () => this.parts.terminals.write(this.terminalId, '\x03'),
     }),
   );
+  readonly ends: ProcessEnds = new ProcessEnds({
+    tracker: this.tracker,
+    terminal: this.terminal,
+    terminals: this.parts.terminals,
+    runner: this.runner,
+    collector: this.collector,
+    monitors: this.monitors,
+    cwd: () => this.cwd,
+    isClosed: () => this.closed,
+    setNote: (note) => {
+      this.fields.note = note;
+    },
+  });
 
   protected readonly abilities: Abilities = {
     prompts: this.typing,
@@ -165,10 +174,6 @@ export class TerminalPane extends Pane {
 
   get isLive(): boolean {
     return this.pid !== null;
-  }
-
-  get lastPrompt(): string | null {
-    return this.prompt;
   }
 
   /** What became of the command that the pane was started with. It is `cut` if its terminal has gone, as in a reboot. */
@@ -309,11 +314,6 @@ export class TerminalPane extends Pane {
     return mayBeAtQuestion(this.state, this.terminal);
   }
 
-  /** Whether this text was typed since the last turn began. It tells this pane's prompt from another pane's. */
-  wasTypedRecently(text: string): boolean {
-    return this.recentInput.includes(text);
-  }
-
   hook(agent: string, hook: Hook, source: HookSource): void {
     const { recorded, isFromOwnTerminal } = source;
     this.applyOnce(recorded, 'hook', () => {
@@ -324,7 +324,7 @@ export class TerminalPane extends Pane {
   }
 
   terminalEvent(event: PaneEvent): void {
-    if (event.type === 'lost') this.lost();
+    if (event.type === 'lost') this.ends.lost();
     else this.applyOnce(event.recorded, 'terminal', () => this.applyEvent(event));
     this.runner.followShell();
     this.used.emit();
@@ -381,8 +381,7 @@ export class TerminalPane extends Pane {
     this.resumption.followOccupant();
     this.promptWatch.follow();
     this.heldBackPrompt.follow(this.state);
-    // A later turn may begin without a hook, and its Retry must not repeat this prompt.
-    if (this.state.turn ? this.state.turn.prompts === 0 : !holdsFailedSession(this.state)) this.prompt = null;
+    this.lastPrompt.follow(this.state);
     this.meter.followLog(() => this.collector.environment());
     super.publish();
   }
@@ -423,7 +422,7 @@ export class TerminalPane extends Pane {
       this.tracker.dispatch(Date.now(), 'its question did not outlast the restart', { type: 'askClosed', id });
     afterRestart.finish();
     this.poll(0);
-    if (shown.exit) this.exited(shown);
+    if (shown.exit) this.ends.exited(shown);
     else this.resumption.catchUp();
   }
 
@@ -440,10 +439,7 @@ export class TerminalPane extends Pane {
       this.jobs.follow(translation.jobs, host ?? this.collector.process?.pid);
       if (translation.output) this.monitors.applyPrintedRequests(translation.output);
       const started = translation.signals.find((signal) => signal.type === 'turnStarted');
-      if (started) {
-        this.recentInput = '';
-        this.prompt = started.text && Buffer.byteLength(started.text) <= MAX_SEND_BYTES ? started.text : null;
-      }
+      if (started) this.lastPrompt.turnStarted(started.text);
     }
   }
 
@@ -454,7 +450,7 @@ export class TerminalPane extends Pane {
     } else if (event.type === 'reported') this.collector.reported(event.terminal);
     else if (!event.terminal.exit) this.collector.changed(this.terminal.inner.apply(event.terminal));
     // An earlier run of the app may have handled this exit, and started another process since.
-    else if (event.terminal.pid === this.terminal.own?.pid) this.exited(event.terminal);
+    else if (event.terminal.pid === this.terminal.own?.pid) this.ends.exited(event.terminal);
   }
 
   /** Counts keys that are being sent to the terminal as evidence. */
@@ -467,7 +463,7 @@ export class TerminalPane extends Pane {
     this.promptWatch.typed(data);
     this.typedLine.note(data, this.terminal.foreground?.pid, isBlocked(before));
     this.tracker.input(Date.now(), data);
-    if (this.state.agent !== null) this.recentInput = (this.recentInput + data).slice(-INPUT_KEPT);
+    if (this.state.agent !== null) this.lastPrompt.typed(data);
     if (this.state !== before) this.publish();
   }
 
@@ -484,45 +480,5 @@ export class TerminalPane extends Pane {
     if (this.isHeld && request.command) this.tell('the task started its agent', { type: 'promptGiven' });
     if (cwd !== request.cwd) this.fields.note = `${request.cwd} is gone, so this pane has started in ${cwd}.`;
     return launch;
-  }
-
-  private exited(terminal: TerminalInfo): void {
-    const exit = this.runner.handleExit(terminal);
-    if (!exit) return;
-    // A task's prompt is still to come if its agent is started again in another way.
-    if (exit.what !== 'replaced' || this.state.agent !== null)
-      this.collector.left(exit.clean, `its process ${exit.how}`);
-    this.monitors.clearFlag('its terminal ended');
-    if (exit.what === 'command') {
-      if (!exit.clean && !this.state.result) this.fields.note = `The command ${exit.how}.`;
-      const { afterCommand } = this;
-      this.afterCommand = null;
-      if (exit.clean && afterCommand) afterCommand();
-      else void this.runner.start({ cwd: this.cwd });
-    } else if (exit.what === 'shell') {
-      if (exit.byUser && this.state.shown.status === 'idle') this.leftByUser.emit();
-      else this.runner.setEnded(`The shell ${exit.how}.`);
-    }
-  }
-
-  /** An agent that ends at once may never have been seen in the foreground. One that was has its exit noticed as usual. */
-  private async firstCommandEnded(status: number): Promise<void> {
-    await this.terminal.sync().catch(() => {});
-    await this.parts.terminals.caughtUp();
-    if (this.closed) return;
-    this.heldBackPrompt.replace(null);
-    const how = `exited with code ${status}`;
-    if (!this.state.turn && !this.state.result && !this.terminal.isBusy) {
-      this.collector.left(status === 0, `its process ${how}`);
-      if (status !== 0 && !this.state.result) this.fields.note = `The command ${how}.`;
-    }
-    this.publish();
-  }
-
-  private lost(): void {
-    this.runner.forgetFirstCommand();
-    this.collector.left(false, 'the terminal keeper stopped', 'The terminal ended');
-    this.monitors.clearFlag('its terminal ended');
-    this.runner.setEnded('The process that held this terminal has stopped, and what ran here with it.');
   }
 }
