@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from 'react';
 import { CLOSED_KEPT_DAYS, shownSize, WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
+import list from '../../ui/RowList.module.css';
 import { moveFocusInRows } from '../../ui/row-keys';
 import { useMachine } from '../machine/context';
 import { useQuery } from '../machine/useQuery';
@@ -30,7 +31,7 @@ export function ClosedPage() {
   const items = result && 'value' in result ? result.value : [];
   const bytes = items.reduce((sum, item) => sum + item.bytes, 0);
   const tools = items.length > 0 && (
-    <div className={styles.tools}>
+    <div className={list.tools}>
       <span data-testid="closed-size">{shownSize(bytes)} on disk</span>
       <DeleteButton
         // A list that has changed since the first click has to be confirmed again.
@@ -44,11 +45,11 @@ export function ClosedPage() {
   return (
     <Page title="Closed" tools={tools}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={moveFocusInRows}>
+      <div ref={body} className={list.body} tabIndex={-1} onKeyDown={moveFocusInRows}>
         {items.length > 0 && (
           <section aria-label="Closed, the latest first">
             <p className={styles.kept}>{KEPT}</p>
-            <ul className={styles.group}>
+            <ul className={list.group}>
               {items.map((item) => (
                 <ClosedRow key={item.id} item={item} />
               ))}

@@ -3,6 +3,7 @@ import type { ClosedItem } from '../../../protocol/closed';
 import { daysUntil, shownSize } from '../../../protocol/retention';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
+import list from '../../ui/RowList.module.css';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { useMachine } from '../machine/context';
 import styles from './Closed.module.css';
@@ -21,18 +22,18 @@ export function ClosedRow({ item }: { item: ClosedItem }) {
   }
 
   return (
-    <li className={styles.item} data-testid="closed-item" tabIndex={-1} onKeyDown={onKeyDown}>
+    <li className={list.item} data-testid="closed-item" tabIndex={-1} onKeyDown={onKeyDown}>
       <Avatar project={project} />
-      <div className={styles.about}>
-        <span className={`${styles.title} truncate`} dir="auto" title={title}>
+      <div className={list.about}>
+        <span className={`${list.title} truncate`} dir="auto" title={title}>
           {title}
         </span>
         {unseen && <span className={styles.unseen}>Unseen result</span>}
-        <span className={styles.when} title={`Kept for ${daysUntil(expires_at)}`}>
+        <span className={list.when} title={`Kept for ${daysUntil(expires_at)}`}>
           <Elapsed since={closed_at} /> ago · {shownSize(bytes)}
         </span>
       </div>
-      <div className={styles.line}>
+      <div className={list.line}>
         <span className="truncate" title={path}>
           {facts.filter(Boolean).join(' · ')}
         </span>
@@ -44,7 +45,7 @@ export function ClosedRow({ item }: { item: ClosedItem }) {
         <Button onClick={() => reopen(machine, id)}>Reopen</Button>
       </div>
       {worktree && (
-        <div className={styles.line}>
+        <div className={list.line}>
           <span className="truncate" title={worktree.path}>
             Worktree kept for {daysUntil(worktree.expires_at)} · {shownSize(worktree.bytes)}
             {worktree.branch && ` · ${worktree.branch}`}

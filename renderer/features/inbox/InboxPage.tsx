@@ -5,6 +5,7 @@ import type { InboxItem } from '../../../protocol/questions';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
+import list from '../../ui/RowList.module.css';
 import { moveFocusInRows } from '../../ui/row-keys';
 import { useMachine } from '../machine/context';
 import styles from './Inbox.module.css';
@@ -34,7 +35,7 @@ export function InboxPage() {
   return (
     <Page title="Inbox" tools={forgettable > 0 && <Clear count={forgettable} />}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={moveFocusInRows} onFocus={onFocus}>
+      <div ref={body} className={list.body} tabIndex={-1} onKeyDown={moveFocusInRows} onFocus={onFocus}>
         {items?.length === 0 && (
           <EmptyState icon={<Inbox />} title="Nothing in the inbox">
             <p>
@@ -54,10 +55,10 @@ function Group({ title, items }: { title: string; items: InboxItem[] }) {
   if (items.length === 0) return null;
   return (
     <section aria-label={title}>
-      <h2 className={styles.heading}>
+      <h2 className={list.heading}>
         {title} <span>{items.length}</span>
       </h2>
-      <ul className={styles.group}>
+      <ul className={list.group}>
         {items.map((item) => (
           <ItemRow key={item.id} item={item} />
         ))}

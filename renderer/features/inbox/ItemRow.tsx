@@ -2,6 +2,7 @@ import type { KeyboardEvent } from 'react';
 import type { InboxItem } from '../../../protocol/questions';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
+import list from '../../ui/RowList.module.css';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
@@ -38,16 +39,16 @@ export function ItemRow({ item }: { item: InboxItem }) {
   }
 
   return (
-    <li className={styles.item} data-testid="inbox-item" data-state={state} tabIndex={-1} onKeyDown={onKeyDown}>
+    <li className={list.item} data-testid="inbox-item" data-state={state} tabIndex={-1} onKeyDown={onKeyDown}>
       <Avatar project={project} />
-      <div className={styles.about}>
-        <span className={`${styles.title} truncate`}>{title}</span>
+      <div className={list.about}>
+        <span className={`${list.title} ${styles.dimsWhenOver} truncate`}>{title}</span>
         <span className="truncate">{pane_id ?? 'elsewhere'}</span>
-        <span className={styles.when} title={new Date(at).toLocaleString()}>
+        <span className={list.when} title={new Date(at).toLocaleString()}>
           {KINDS[kind]} · <Elapsed since={at} /> ago
         </span>
       </div>
-      <div className={styles.words}>
+      <div className={`${styles.words} ${styles.dimsWhenOver}`}>
         <OriginLine origin={item} home={home} />
         <p dir="auto">{text}</p>
         {question && <Notes asking={question} home={home} />}

@@ -5,6 +5,7 @@ import { mergeLabel } from '../../../protocol/worktree-labels';
 import type { WorktreeListing } from '../../../protocol/worktrees';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
+import list from '../../ui/RowList.module.css';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { useMachine } from '../machine/context';
 import { open } from './actions';
@@ -27,21 +28,21 @@ export function WorktreeRow({ worktree, size, isClearing, onClear }: Props) {
   }
 
   return (
-    <li className={styles.item} data-testid="worktree" tabIndex={-1} onKeyDown={onKeyDown}>
+    <li className={list.item} data-testid="worktree" tabIndex={-1} onKeyDown={onKeyDown}>
       <Avatar project={project} />
-      <div className={styles.about}>
-        <span className={`${styles.title} truncate`} dir="auto" title={path}>
+      <div className={list.about}>
+        <span className={`${list.title} truncate`} dir="auto" title={path}>
           {title}
         </span>
         <span className="truncate">
           {project}
           {workspace_id && ` · open as ${workspace_id}`}
         </span>
-        <span className={styles.when}>
+        <span className={list.when}>
           <Elapsed since={created_at} /> old · {size}
         </span>
       </div>
-      <div className={styles.line}>
+      <div className={list.line}>
         <span className={styles.merge} data-state={state}>
           {state === 'merged' ? <GitMerge /> : <GitBranch />}
           <span className="truncate">{mergeLabel(worktree)}</span>

@@ -6,6 +6,7 @@ import type { WorktreeListing } from '../../../protocol/worktrees';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { Page } from '../../ui/Page';
+import list from '../../ui/RowList.module.css';
 import { moveFocusInRows } from '../../ui/row-keys';
 import { useMachine } from '../machine/context';
 import { clear } from './actions';
@@ -42,7 +43,7 @@ export function WorktreesPage() {
   const finished = all.filter((row) => row.finished);
   const groups = { Finished: finished, 'Not finished': all.filter((row) => !row.finished) };
   const tools = all.length > 0 && (
-    <div className={styles.tools}>
+    <div className={list.tools}>
       <span data-testid="worktrees-size">On disk: {sizeOf(all)}</span>
       <Button
         variant="primary"
@@ -56,7 +57,7 @@ export function WorktreesPage() {
   return (
     <Page title="Worktrees" tools={tools}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the keyboard between its rows. */}
-      <div ref={body} className={styles.body} tabIndex={-1} onKeyDown={moveFocusInRows}>
+      <div ref={body} className={list.body} tabIndex={-1} onKeyDown={moveFocusInRows}>
         {all.length > 0 && (
           <div className={styles.notes}>
             <p>A worktree is finished when it is merged, holds no unsaved work, and nothing runs in it. {CLEARING}</p>
@@ -71,13 +72,13 @@ export function WorktreesPage() {
           ([title, rows]) =>
             rows.length > 0 && (
               <section key={title} aria-label={title}>
-                <h2 className={styles.heading}>
+                <h2 className={list.heading}>
                   {title}{' '}
                   <span>
                     {rows.length} · {sizeOf(rows)}
                   </span>
                 </h2>
-                <ul className={styles.group}>
+                <ul className={list.group}>
                   {rows.map((row) => (
                     <WorktreeRow
                       key={row.path}
