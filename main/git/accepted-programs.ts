@@ -2,20 +2,17 @@
 import * as z from 'zod';
 import { Emitter } from '../system/emitter';
 import type { Notices } from '../system/notices';
-import { Store } from '../system/store';
+import { StoredMap } from '../system/stored-map';
 
-const VERSION = 1;
-const schema = z.object({ repositories: z.record(z.string(), z.array(z.string())) });
+const FORMAT = { version: 1, field: 'repositories', value: z.array(z.string()) };
 
 /** A repository is named by the git folder that all its worktrees share. Each program is `name=command`. */
 export class AcceptedPrograms {
   readonly changed = new Emitter();
-  private readonly store: Store<z.infer<typeof schema>>;
-  private readonly byRepository: Map<string, string[]>;
+  private readonly byRepository: StoredMap<string[]>;
 
   constructor(file: string, notices: Notices) {
-    this.store = new Store(file, VERSION, schema, notices);
-    this.byRepository = new Map(Object.entries(this.store.loadIfReadable()?.repositories ?? {}));
+    this.byRepository = new StoredMap(file, FORMAT, notices);
   }
 
   of(commonFolder: string): string[] {
@@ -25,7 +22,6 @@ export class AcceptedPrograms {
   add(commonFolder: string, programs: string[]): void {
     if (programs.every((program) => this.of(commonFolder).includes(program))) return;
     this.byRepository.set(commonFolder, [...new Set([...this.of(commonFolder), ...programs])]);
-    this.store.keep({ repositories: Object.fromEntries(this.byRepository) });
     this.changed.emit();
   }
 }

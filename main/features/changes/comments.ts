@@ -1,20 +1,16 @@
 // The user's comments on a diff that have not been sent to an agent yet. They are on disk, so that a reload or a quit
 // loses none.
-import * as z from 'zod';
 import { commentsSchema, type LineComment } from '../../../protocol/changes';
 import type { Notices } from '../../system/notices';
-import { Store } from '../../system/store';
+import { StoredMap } from '../../system/stored-map';
 
-const VERSION = 1;
-const schema = z.object({ workspaces: z.record(z.string(), commentsSchema) });
+const FORMAT = { version: 1, field: 'workspaces', value: commentsSchema };
 
 export class Comments {
-  private readonly store: Store<z.infer<typeof schema>>;
-  private readonly byWorkspace: Map<string, LineComment[]>;
+  private readonly byWorkspace: StoredMap<LineComment[]>;
 
   constructor(file: string, notices: Notices) {
-    this.store = new Store(file, VERSION, schema, notices);
-    this.byWorkspace = new Map(Object.entries(this.store.loadIfReadable()?.workspaces ?? {}));
+    this.byWorkspace = new StoredMap(file, FORMAT, notices);
   }
 
   of(workspaceId: string): LineComment[] {
@@ -34,12 +30,10 @@ export class Comments {
 
   /** Forgets the comments of every other workspace. */
   keepOnly(workspaceIds: string[]): void {
-    for (const id of this.byWorkspace.keys()) if (!workspaceIds.includes(id)) this.set(id, []);
+    this.byWorkspace.keepOnly(workspaceIds);
   }
 
   private set(workspaceId: string, comments: LineComment[]): void {
-    if (comments.length > 0) this.byWorkspace.set(workspaceId, comments);
-    else this.byWorkspace.delete(workspaceId);
-    this.store.keep({ workspaces: Object.fromEntries(this.byWorkspace) });
+    this.byWorkspace.set(workspaceId, comments.length > 0 ? comments : undefined);
   }
 }

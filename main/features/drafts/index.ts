@@ -1,13 +1,17 @@
 // Text that the user has typed in a window and not yet sent.
 
 import path from 'node:path';
+import * as z from 'zod';
 import { mergeEdit } from '../../../protocol/edits';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
+import { StoredMap } from '../../system/stored-map';
 import type { Feature } from '../feature';
-import { Drafts } from './drafts';
+
+/** Each text is kept under the name of the field that it was typed in. */
+const FORMAT = { version: 1, field: 'drafts', value: z.string() };
 
 interface Dependencies {
   paths: HomePaths;
@@ -15,7 +19,7 @@ interface Dependencies {
 }
 
 export function start({ paths, notices }: Dependencies): Feature {
-  const drafts = new Drafts(path.join(paths.home, 'drafts.json'), notices);
+  const drafts = new StoredMap(path.join(paths.home, 'drafts.json'), FORMAT, notices);
   const followers = new Followers();
 
   const handlers: Partial<Handlers> = {
@@ -24,8 +28,8 @@ export function start({ paths, notices }: Dependencies): Feature {
       return drafts.all();
     },
     'draft.save': ({ key, text: edited, base }, window) => {
-      const text = mergeEdit(drafts.get(key), edited, base);
-      drafts.set(key, text);
+      const text = mergeEdit(drafts.get(key) ?? '', edited, base);
+      drafts.set(key, text || undefined);
       followers.tellOthers(window, { event: 'draft', data: { key, text } });
       return { text };
     },
