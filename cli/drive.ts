@@ -16,16 +16,18 @@ const PART_CHARS = Math.floor(MAX_LINE_BYTES / 8);
 async function send(
   target: string,
   given: string,
-  options: JsonOption & { shell?: boolean; wait?: boolean; timeout?: number },
+  options: JsonOption & { shell?: boolean; wait?: boolean; timeout?: number; undoNote: boolean },
 ) {
-  const { shell, wait, timeout: timeout_ms } = options;
+  const { shell, wait, timeout: timeout_ms, undoNote: undo_note } = options;
   let text = given === '-' ? await readInput(MAX_SEND_BYTES, SEND_TOO_LONG) : given;
   const entry = await withApp(async (client) => {
     for (; text.length > PART_CHARS; text = text.slice(PART_CHARS)) {
       await client.call('pane.stage', { text: text.slice(0, PART_CHARS) });
     }
-    return client.call('pane.send', { target, caller, by_agent, text, shell, wait, timeout_ms });
+    return client.call('pane.send', { target, caller, by_agent, text, shell, wait, timeout_ms, undo_note });
   });
+  if (entry.undo_note)
+    console.error(`codemux: added to the prompt (--no-undo-note leaves it out):\n${entry.undo_note}`);
   present(options, entry, wait ? entryTable([entry]) : '');
   const failure = failureOf(entry);
   if (failure) fail(failure.message, failure.exitCode);
@@ -52,6 +54,7 @@ export function addDrivingCommands(program: Command): void {
       '--wait',
       'wait for the turn or command; exit 0 if it finished, 1 if it failed or was interrupted, 4 if it needs the user',
     )
+    .option('--no-undo-note', 'do not tell the agent what was undone since its last prompt')
     .option('--timeout <seconds>', 'with --wait, then exit 3', secondsAsMs)
     .option(...JSON_OPTION)
     .action(send);

@@ -20,6 +20,7 @@ import { addSkillCommands } from './skill';
 import { addStartCommand } from './start';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
+import { addUndoCommands } from './undo';
 import { addUnsentCommands } from './unsent';
 import { addWorkspaceCommands } from './workspace';
 import { addWorktreeCommands } from './worktree';
@@ -36,7 +37,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
-  'Tasks:': [addStartCommand, addUnsentCommands, addWorktreeCommands],
+  'Tasks:': [addStartCommand, addUnsentCommands, addUndoCommands, addWorktreeCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'A project’s commands:': [addScriptCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],

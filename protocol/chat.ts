@@ -1,7 +1,7 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
 import * as z from 'zod';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGES } from './limits';
-import { action, base, id, returning, text } from './method-parts';
+import { action, base, id, returning, text, undo_note } from './method-parts';
 import type { Asking, Question } from './questions';
 
 export interface ChatImage {
@@ -128,7 +128,7 @@ export const chatMethods = {
    * Sends a prompt, which starts a turn, or is queued if a turn is under way. Clears the chat's draft if the draft has
    * the same text.
    */
-  'chat.submit': action({ pane_id, ...prompt }),
+  'chat.submit': action({ pane_id, ...prompt, undo_note }),
   /** Saves the composer's unsent prompt. Gives the stored draft, which may include another window's edit. */
   'chat.draft': returning<Prompt>()({ pane_id, ...prompt, base }),
   /** Takes a follow-up out of the queue. */

@@ -21,6 +21,7 @@ import {
   targeted,
   text,
   timeout_ms,
+  undo_note,
 } from './method-parts';
 import { openclawMethods } from './openclaw';
 import { portMethods } from './ports';
@@ -189,13 +190,14 @@ export const methods = {
    */
   'pane.stage': action({ text }),
   /** Sends text to a pane. With `wait`, returns once the turn that the text starts has ended or needs the user. */
-  'pane.send': returning<BusEntry>()({
+  'pane.send': returning<BusEntry & { undo_note?: string }>()({
     ...targeted,
     ...callerAndAgent,
     text,
     shell: z.boolean().optional(),
     /** For text that quotes code or other people: the agent does not attach the file that an `@name` in it may name. */
     literal: z.boolean().optional(),
+    undo_note,
     wait: z.boolean().optional(),
     timeout_ms,
   }),

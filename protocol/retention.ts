@@ -2,6 +2,7 @@
 
 export const CLOSED_KEPT_DAYS = 30;
 export const WORKTREE_KEPT_DAYS = 7;
+export const UNDO_KEPT_DAYS = 30;
 export const DAY_MS = 86_400_000;
 
 const UNITS = ['kB', 'MB', 'GB', 'TB'];

@@ -1,6 +1,8 @@
-// How the command line and the window describe an undo.
+// How the core, the command line and the window describe undos.
 import { spelledOut } from './text';
-import type { ConflictReason, LeftReason, Undo, UndoDone, UndoTarget } from './undo';
+import type { ConflictReason, LeftFile, Undo, UndoDone, UndoTarget } from './undo';
+
+const MAX_NAMED = 20;
 
 export const CONFLICT_REASONS: Record<ConflictReason, string> = {
   overlap: 'later edits touch the same lines',
@@ -12,12 +14,13 @@ export const CONFLICT_REASONS: Record<ConflictReason, string> = {
   edited: 'edited just now',
 };
 
-export const LEFT_REASONS: Record<LeftReason, string> = {
-  not_saved: 'the snapshot skipped it',
-  ignored: 'git ignored it, so it has no snapshot',
-  submodule: 'a repository of its own',
-  filter: 'its git filter could not be run',
-  name: 'its name is not valid UTF-8',
+export const LEFT_REASONS: Record<LeftFile['reason'], string> = {
+  ignored: 'git ignores it',
+  huge: 'too large for a snapshot',
+  too_many: 'too many new files for a snapshot',
+  unreadable: 'the snapshot could not read it',
+  repository: 'a repository of its own',
+  name: 'Codemux cannot write this name',
 };
 
 export const DOUBTS = {
@@ -27,6 +30,12 @@ export const DOUBTS = {
 
 /** A file's name on one line, with nothing hidden. */
 export const shownPath = (path: string): string => spelledOut(path).replaceAll('\n', '‹U+000A›');
+
+/** The first few, and how many more there are. */
+export function firstFew(names: string[]): string {
+  const more = names.length > MAX_NAMED ? [`and ${names.length - MAX_NAMED} more`] : [];
+  return [...names.slice(0, MAX_NAMED), ...more].join(', ');
+}
 
 /** `turn 3`, `src/app.ts in turn 3`, or `a hunk of src/app.ts`. */
 export function targetName({ turn, path, hunk }: UndoTarget): string {
@@ -54,6 +63,19 @@ export function undoneOf(undos: Undo[], { turn, files }: { turn: number; files: 
   return paths.has(undefined) || paths.size >= files ? 'all' : 'part';
 }
 
-/** Agents read a prompt that starts with `/` or `!` as a command, and would take the note for its arguments.
- * @public */
+/** Whether undoing `outer` also undoes `inner`. */
+const covers = (outer: UndoTarget, inner: UndoTarget): boolean =>
+  outer.turn === inner.turn &&
+  outer.between?.from === inner.between?.from &&
+  outer.between?.to === inner.between?.to &&
+  (!outer.path || outer.path === inner.path) &&
+  (!outer.hunk || outer.hunk.new_start === inner.hunk?.new_start);
+
+/** The undo that has taken `target` back, alone or as part of its file or turn. */
+export const undoOf = (undos: Undo[], target: UndoTarget): Undo | undefined =>
+  undos.findLast((undo) => covers(undo.target, target));
+
+export const UNDO_NOTE_START = 'Note from Codemux: the user has undone these changes.';
+
+/** Agents read a prompt that starts with `/` or `!` as a command, and would take the note for its arguments. */
 export const canCarryUndoNote = (prompt: string): boolean => !/^\s*[/!]/.test(prompt);

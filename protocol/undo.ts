@@ -1,16 +1,16 @@
 // Undoing what agents changed in a workspace's files, and redoing it.
 import * as z from 'zod';
 import { callerAndAgent, id, namedWorkspace, path, returning } from './method-parts';
+import type { SkippedPath } from './turns';
 
 const tree = z.hex().min(40).max(64);
 const line = z.int().min(0);
 
 const hunk = z.object({ old_start: line, old_lines: line, new_start: line, new_lines: line });
-/** @public */
 export type HunkRange = z.infer<typeof hunk>;
 
 /** What an undo takes back. With no field, it is the latest turn that changed files and is not undone. */
-const undoTarget = z.object({
+export const undoTarget = z.object({
   turn: z.int().min(1).optional(),
   /** In place of a turn: the changes between the `exact` trees of a pair of snapshots. It needs `path`. */
   between: z.object({ from: tree, to: tree }).optional(),
@@ -25,18 +25,22 @@ export type UndoTarget = z.infer<typeof undoTarget>;
 export interface Undo {
   id: string;
   target: UndoTarget;
-  /** False if some of the target's files were left as they are. */
+  /** False if a crash left the undo, or its redo, half done. */
   whole: boolean;
 }
 
 /** Why a file stops an undo or a redo. */
 export type ConflictReason = 'overlap' | 'changed' | 'deleted' | 'renamed' | 'occupied' | 'parent' | 'edited';
-/** Why an undo leaves a file as it is, and goes on with the others. */
-export type LeftReason = 'not_saved' | 'ignored' | 'submodule' | 'filter' | 'name';
 
-interface FileWith<Reason> {
+export interface Conflict {
   path: string;
-  reason: Reason;
+  reason: ConflictReason;
+}
+
+/** A path that an undo leaves as it is, since it has no earlier version of it that it could write. */
+export interface LeftFile {
+  path: string;
+  reason: SkippedPath['reason'] | 'name';
 }
 
 export interface UndoDone {
@@ -45,7 +49,7 @@ export interface UndoDone {
   target: UndoTarget;
   /** The files that were written or deleted. */
   files: string[];
-  left: FileWith<LeftReason>[];
+  left: LeftFile[];
   /** Git still has the undone changes in a commit, or in its index. An undo changes neither. */
   committed: boolean;
   staged: boolean;
@@ -53,7 +57,7 @@ export interface UndoDone {
 
 /** No file was changed. */
 type UndoRefusal =
-  | { outcome: 'conflict'; target: UndoTarget; conflicts: FileWith<ConflictReason>[] }
+  | { outcome: 'conflict'; target: UndoTarget; conflicts: Conflict[] }
   /** The turn may hold edits that are not its agent's. Call again with `confirmed` to undo it all the same. */
   | { outcome: 'unconfirmed'; target: UndoTarget; doubt: 'shared' | 'late'; files: string[] };
 

@@ -16,14 +16,15 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { attention, presence, needsYou, alerts } = await start(import('../features/attention'), { ...core, inbox });
   await start(import('../features/terminal-notices'), { ...core, inbox });
   const { scripts } = await start(import('../features/scripts'), core);
-  await start(import('../features/turns'), core);
+  const { turns } = await start(import('../features/turns'), core);
+  const { undoNotes } = await start(import('../features/undo'), { ...core, turns });
   await start(import('../features/tasks'), { ...core, scripts });
   const { ports } = await start(import('../features/ports'), { ...core, presence });
   const { pullRequests } = await start(import('../features/pull-requests'), { ...core, inbox, presence });
   await start(import('../features/workspaces'), { ...core, attention, ports, pullRequests, scripts });
-  await start(import('../features/panes'), { ...core, attention });
+  await start(import('../features/panes'), { ...core, attention, undoNotes });
   await start(import('../features/terminals'), { ...core, attention });
-  await start(import('../features/chat'), { ...core, attention });
+  await start(import('../features/chat'), { ...core, attention, undoNotes });
   await start(import('../features/closed'), core);
   await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);

@@ -25,15 +25,21 @@ export function asPrompt(text: string): string {
 
 const agentOf = (pane: AnyPane) => (pane.kind === 'chat' ? pane.agent : pane.state.agent);
 
+/** The text, with each `@name` kept from making the pane's agent attach a file. */
+export const asLiteral = (text: string, pane: AnyPane): string =>
+  withoutMentions(text, definitionOf(agentOf(pane))?.mentions, pane.kind);
+
 export async function send(
   pane: AnyPane,
   request: { text: string; shell?: boolean; literal?: boolean; wait?: boolean },
   limits: WaitLimits,
+  onSent?: () => void,
 ): Promise<SendResult> {
   const { shell, wait } = request;
-  const mentions = request.literal ? definitionOf(agentOf(pane))?.mentions : undefined;
-  const text = shell ? asTyped(request.text) : withoutMentions(asPrompt(request.text), mentions, pane.kind);
+  const typed = shell ? asTyped(request.text) : asPrompt(request.text);
+  const text = request.literal && !shell ? asLiteral(typed, pane) : typed;
   const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
+  onSent?.();
   if (!wait) return entryOf(pane);
   return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);
 }

@@ -17,6 +17,8 @@ const GUARDED = [
   'remote.pair',
   'project.trust',
   'changes.accept_programs',
+  'undo.apply',
+  'undo.redo',
   'task.start',
   'pane.create',
   'pane.send',

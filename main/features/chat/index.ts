@@ -9,6 +9,7 @@ import { Followers } from '../../system/rpc/followers';
 import { perConnection } from '../../system/rpc/per-connection';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
+import type { UndoNotes } from '../undo';
 
 /** Merges a window's edit into the stored draft. Throws if the result is more than a prompt can hold. */
 function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): Prompt {
@@ -21,9 +22,10 @@ function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): P
 interface Dependencies {
   panes: Panes;
   attention: Attention;
+  undoNotes: UndoNotes;
 }
 
-export function start({ panes, attention }: Dependencies): Feature {
+export function start({ panes, attention, undoNotes }: Dependencies): Feature {
   const chatIn = (paneId: string) => asChat(panes.get(paneId));
   /** The chats that a window shows, by pane id, each with the function that stops its updates. */
   const attachedTo = perConnection((window) => {
@@ -57,11 +59,13 @@ export function start({ panes, attention }: Dependencies): Feature {
       return snapshot;
     },
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
-    'chat.submit': ({ pane_id, ...prompt }, window) => {
+    'chat.submit': ({ pane_id, undo_note, ...prompt }, window) => {
       const chat = chatIn(pane_id);
       panes.get(pane_id).refuseIfHeld();
       attention.submittedIn(panes.get(pane_id));
-      chat.submit(prompt);
+      const { text, sent } = undoNotes.addTo(panes.get(pane_id), { text: prompt.text, undo_note });
+      chat.submit({ ...prompt, text });
+      sent();
       if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },
     'chat.draft': ({ pane_id, base, ...edited }, window) =>

@@ -21,6 +21,7 @@ import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
+import type { UndoNotes } from '../undo';
 import { listingOf } from './listing';
 
 /** The start of a long text, which `pane.stage` holds for the connection's next `pane.send`. */
@@ -43,6 +44,7 @@ interface Dependencies {
   panes: Panes;
   attention: Attention;
   resolve: ResolveTarget;
+  undoNotes: UndoNotes;
 }
 
 export function start({
@@ -54,6 +56,7 @@ export function start({
   attention,
   settings,
   resolve,
+  undoNotes,
 }: Dependencies): Feature {
   const handlers: Partial<Handlers> = {
     'pane.create': (request, window) => workspaces.createPane(request, sessions.layoutOf(window)),
@@ -91,11 +94,13 @@ export function start({
     'pane.stage': ({ text }, connection) => {
       stagedBy(connection).text = takeStaged(connection, text);
     },
-    'pane.send': (request, connection) => {
-      const text = takeStaged(connection, request.text);
+    'pane.send': async (request, connection) => {
+      const given = takeStaged(connection, request.text);
       const pane = resolve(request);
       if (request.shell) pane.isDrivenByAgent = !!request.by_agent;
-      return send(pane, { ...request, text }, waitLimits(connection.signal, request.timeout_ms));
+      const { text, note, sent } = undoNotes.addTo(pane, { ...request, text: given });
+      const result = await send(pane, { ...request, text }, waitLimits(connection.signal, request.timeout_ms), sent);
+      return note ? { ...result, undo_note: note } : result;
     },
     'pane.keys': async (request) => {
       const pane = asTerminal(resolve(request));

@@ -33,7 +33,11 @@ export const core = new Client(
     if (!socket?.isOpen) throw new Error(CONNECTION_LOST);
     socket.send(JSON.stringify(request));
   },
-  (message) => usePhone.setState(({ view }) => ({ view: view && applied(view, message) })),
+  (message) =>
+    usePhone.setState(({ view, undoEvents }) => ({
+      view: view && applied(view, message),
+      undoEvents: undoEvents + Number(message.event === 'undo'),
+    })),
 );
 
 /** Calls the core on the user's behalf, and tells them if that fails. */

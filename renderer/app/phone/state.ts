@@ -11,8 +11,10 @@ interface PhoneState {
   lost: boolean;
   /** The error of the user's last action, if that failed. */
   failure: string | null;
+  /** Counts the `undo` events, after each of which the note for an agent may differ. */
+  undoEvents: number;
 }
 
 export const INITIAL = { revoked: false, view: null, lost: false, failure: null };
 
-export const usePhone = create<PhoneState>(() => ({ ...INITIAL, credentials: null }));
+export const usePhone = create<PhoneState>(() => ({ ...INITIAL, credentials: null, undoEvents: 0 }));

@@ -5,6 +5,8 @@ import type { ChatState } from '../../../protocol/chat';
 import { Button, IconButton } from '../../ui/Button';
 import { Spinner } from '../../ui/Spinner';
 import { useMachine } from '../machine/context';
+import { UndoNoteOption } from '../undo/UndoNoteOption';
+import { useUndoNote } from '../undo/useUndoNote';
 import { Subagents, Tasks } from './Activity';
 import styles from './Composer.module.css';
 import type { ChatModel } from './model';
@@ -37,6 +39,8 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
   const { busy = false, queue = [], todos = [], subagents = [], options } = state ?? {};
   const isWorking = busy || subagents.length > 0;
   const hasPrompt = prompt.text.trim() !== '' || prompt.images.length > 0;
+  const undoNote = useUndoNote(pane_id, prompt.text);
+  const submit = () => draft.submit(undoNote.undo_note);
 
   // Puts the caret at the end of a restored draft.
   useLayoutEffect(() => {
@@ -47,7 +51,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
     if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE)
       return;
     event.preventDefault();
-    draft.submit();
+    submit();
   }
 
   return (
@@ -70,6 +74,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
           {uploading > 0 && <Spinner />}
         </div>
       )}
+      <UndoNoteOption choice={undoNote} className={styles.undoNote} />
       <div className={styles.field} data-value={prompt.text.slice(0, SIZING_CHARS)}>
         <textarea
           ref={ref}
@@ -123,7 +128,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft }, label, state }
           </Button>
         )}
         {(hasPrompt || !isWorking) && (
-          <Button variant={hasPrompt ? 'primary' : 'outline'} disabled={!hasPrompt} onClick={() => draft.submit()}>
+          <Button variant={hasPrompt ? 'primary' : 'outline'} disabled={!hasPrompt} onClick={submit}>
             {busy ? 'Queue' : 'Send'}
           </Button>
         )}

@@ -1,11 +1,11 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import type { UndoTarget } from '../../../protocol/undo';
-import { targetName, undoneOf } from '../../../protocol/undo-wording';
+import { targetName, undoneOf, undoOf } from '../../../protocol/undo-wording';
 import { Button, IconButton } from '../../ui/Button';
 import { useMachine } from '../machine/context';
 import { redo, undo } from './actions';
 import styles from './Undo.module.css';
-import { undoOf, useUndos } from './useUndos';
+import { useUndos } from './useUndos';
 
 const kindOf = ({ path, hunk }: UndoTarget) => (hunk ? 'hunk' : path ? 'file' : 'turn');
 

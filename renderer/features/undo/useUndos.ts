@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { createStore, useStore } from 'zustand';
-import type { Undo, UndoTarget } from '../../../protocol/undo';
+import type { Undo } from '../../../protocol/undo';
 import { useMachine } from '../machine/context';
 import { perMachine } from '../machine/machine';
 
@@ -30,15 +30,3 @@ export function useUndos(workspaceId: string): Undo[] {
   useEffect(() => follow(workspaceId), [follow, workspaceId]);
   return useStore(store, (lists) => lists[workspaceId] ?? NONE);
 }
-
-/** Whether undoing `outer` also undoes `inner`. */
-const covers = (outer: UndoTarget, inner: UndoTarget): boolean =>
-  outer.turn === inner.turn &&
-  outer.between?.from === inner.between?.from &&
-  outer.between?.to === inner.between?.to &&
-  (!outer.path || outer.path === inner.path) &&
-  (!outer.hunk || outer.hunk.new_start === inner.hunk?.new_start);
-
-/** The undo that has taken `target` back, alone or as part of its file or turn. */
-export const undoOf = (undos: Undo[], target: UndoTarget): Undo | undefined =>
-  undos.findLast((undo) => covers(undo.target, target));
