@@ -128,6 +128,15 @@ export const PREPARATIONS = {
     base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
     file: { path: 'README.md', previous: null, change: 'modified' },
   }),
+  'changes.old_text': (codemux) => ({ base: codemux.git(codemux.project, 'rev-parse', 'HEAD'), path: 'README.md' }),
+  'changes.images': (codemux) => ({
+    base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
+    file: { path: 'logo.png', previous: null, change: 'modified' },
+  }),
+  'changes.mark_seen': async (codemux, { workspace_id }) => {
+    const { base, snapshot } = await codemux.call('changes.list', { workspace_id });
+    return { base, snapshot };
+  },
   'agent.prompt': async (codemux) => ({ target: await idleChat(codemux) }),
   'agent.wait': async (codemux) => ({ target: await idleChat(codemux), until: ['idle'] }),
 };

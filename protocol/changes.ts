@@ -1,10 +1,16 @@
 // A workspace's diff, and the comments on it that wait to be sent to its agent.
 import * as z from 'zod';
 import { action, base, callerAndAgent, id, path, returning, text } from './method-parts';
+import type { SkippedPath } from './turns';
 
-const SCOPES = ['uncommitted', 'branch'] as const;
-/** `branch` is everything since the branch left its base, committed or not. */
+const SCOPES = ['unseen', 'uncommitted', 'branch', 'turn'] as const;
+/**
+ * `unseen` is what changed since the user last looked. `branch` is everything since the branch left its base, committed
+ * or not.
+ */
 export type Scope = (typeof SCOPES)[number];
+
+const objectId = z.hex().min(40).max(64);
 
 const fileChange = z.object({
   /** From the repository's root. */
@@ -45,6 +51,31 @@ export interface Changes {
   filter_failure: string | null;
 }
 
+export interface ListedFile extends ChangedFile {
+  /** Stands for this file's diff. It differs once either side of the diff does. */
+  version: string;
+  /** The user has not seen the file as it is now. Always false in the diff of a turn. */
+  unseen: boolean;
+}
+
+export interface ChangesView extends Changes {
+  files: ListedFile[];
+  turn: number | null;
+  /** That turn has not ended, so its diff may still grow. */
+  running: boolean;
+  /** The git tree that is compared with `base`. Null when that is the files on disk. */
+  end: string | null;
+  /** The git tree of the files that this list shows, for `changes.mark_seen`. Null if no snapshot could be taken. */
+  snapshot: string | null;
+  /** The git tree of the files that the user last looked at. Pass it as `since` to keep that starting point. */
+  last_seen: string;
+  /** What is left out because the snapshots do not have it. At most 100 are listed, and ignored paths are not. */
+  skipped: SkippedPath[];
+}
+
+/** One side of a changed image. `data` is base64. */
+export type ImageSide = { bytes: number } & ({ data: string } | { problem: 'too_large' | 'not_fetched' });
+
 export interface Patch {
   /** A unified diff without its file headers. */
   hunks: string;
@@ -52,7 +83,7 @@ export interface Patch {
   cut: boolean;
   /** False for text that is not valid UTF-8. `hunks` then has U+FFFD for what could not be read, or is empty for UTF-16. */
   utf8: boolean;
-  /** The size of the file on disk. */
+  /** The size of the new file. */
   bytes: number | null;
 }
 
@@ -75,18 +106,47 @@ const comment = z.object({
   above: z.array(z.string()).optional(),
   /** The quote's last line was unique, so it can be found even when the lines above it change. */
   distinct: z.boolean().optional(),
+  /** Set when the line numbers are those of this turn's diff, and not of the file as it is now. */
+  turn: z.int().min(1).optional(),
   text: z.string(),
 });
 export type LineComment = z.infer<typeof comment>;
 export const commentsSchema = z.array(comment);
 
+const comparedFile = { workspace_id: id, base: objectId, end: objectId.optional(), file: fileChange };
+
 export const changesMethods = {
   /**
    * Lists the changed files, or gives null outside a repository. The default scope is `uncommitted`, or `branch` if
-   * nothing is uncommitted.
+   * nothing is uncommitted. The scope `turn` needs `turn`, and `unseen` may have `since`.
    */
-  'changes.list': returning<Changes | null>()({ workspace_id: id, scope: z.enum(SCOPES).optional() }),
-  'changes.patch': returning<Patch>()({ workspace_id: id, base: z.hex().min(40).max(64), file: fileChange }),
+  'changes.list': returning<ChangesView | null>()({
+    workspace_id: id,
+    scope: z.enum(SCOPES).optional(),
+    turn: z.int().min(1).optional(),
+    since: objectId.optional(),
+  }),
+  /** `base` and `end` are those of the list. */
+  'changes.patch': returning<Patch>()(comparedFile),
+  /** A file's text in `base`, for the lines between hunks. Null if it is not there, or is over 2 MiB. */
+  'changes.old_text': returning<string | null>()({ workspace_id: id, base: objectId, path }),
+  /** An image before and after. A side is null where the file does not exist. */
+  'changes.images': returning<{ before: ImageSide | null; after: ImageSide | null }>()(comparedFile),
+  /**
+   * Records that the user was shown the diff of these files, or with no `paths`, accepts all as seen. `scope`, `base`
+   * and `snapshot` are those of the list. An agent may not call it.
+   */
+  'changes.mark_seen': action({
+    workspace_id: id,
+    scope: z.enum(SCOPES),
+    base: objectId,
+    snapshot: objectId,
+    paths: z.array(path).optional(),
+    ...callerAndAgent,
+  }),
+  /** The `version` of each diff that has the Viewed tick. */
+  'changes.viewed': returning<string[]>()({ workspace_id: id }),
+  'changes.set_viewed': action({ workspace_id: id, version: id, viewed: z.boolean() }),
   /** Lets Codemux run these of the `unaccepted_programs` whenever it reads the repository. An agent may not call it. */
   'changes.accept_programs': action({ workspace_id: id, programs: z.array(text).max(1000), ...callerAndAgent }),
   'comments.list': returning<LineComment[]>()({ workspace_id: id }),

@@ -30,6 +30,8 @@ export const settingsSchema = z.object({
   shell: z.string().trim().max(1000),
   /** The editor's command, with any options. Empty to find one. */
   editor: z.string().trim().max(1000),
+  /** How Changes lays out a diff. A narrow window always has `unified`. */
+  diff_layout: z.enum(['unified', 'split']),
   /** Ask before closing a pane in which something runs. */
   confirm_close: z.boolean(),
   /** Resume agents' sessions after a reboot without asking. */
@@ -69,6 +71,7 @@ export const DEFAULT_SETTINGS: Settings = {
   option_as_meta: false,
   shell: '',
   editor: '',
+  diff_layout: 'unified',
   confirm_close: true,
   auto_resume: false,
   register_hooks: true,

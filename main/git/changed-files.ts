@@ -1,7 +1,7 @@
 // Lists the files that differ from a commit, with their counts of lines.
 import type { ChangedFile, Changes } from '../../protocol/changes';
 import { MAX_CHANGED_FILES, plainFile } from '../../protocol/changes-files';
-import { compare, DIFF } from './compare';
+import { compare, DIFF, TREE_DIFF } from './compare';
 import type { Repository } from './repository';
 import { unfilteredAmong, untouchedAmong } from './unfiltered';
 
@@ -67,6 +67,13 @@ async function correctUnfiltered(repository: Repository, base: string, files: Ch
       (file): ChangedFile => (unfiltered.has(file.path) ? { ...file, kind: 'unfiltered', added: 0, removed: 0 } : file),
     )
     .concat(fromIndex);
+}
+
+/** The files that differ between two trees or commits, by path. */
+export async function filesBetween(repository: Repository, base: string, end: string): Promise<ChangedFile[]> {
+  return parse(await repository.text(...TREE_DIFF, ...LISTING, base, end, '--')).sort((a, b) =>
+    a.path < b.path ? -1 : 1,
+  );
 }
 
 export async function filesSince(

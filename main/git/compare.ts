@@ -7,8 +7,11 @@ import { MAX_CHANGED_FILES } from '../../protocol/changes-files';
 import { codeOf } from '../../protocol/errors';
 import type { Repository } from './repository';
 
+const OPTIONS = ['--find-renames', '-l1000', '--no-ext-diff'];
 /** Looking inside a submodule would run a git that obeys the submodule's own settings. */
-export const DIFF = ['diff-index', '--find-renames', '-l1000', '--no-ext-diff', '--ignore-submodules=dirty'];
+export const DIFF = ['diff-index', ...OPTIONS, '--ignore-submodules=dirty'];
+/** Compares two trees. Any two empty files would pass for a rename. */
+export const TREE_DIFF = ['diff-tree', '-r', ...OPTIONS, '--no-rename-empty', '--ignore-submodules=none'];
 
 interface Comparison {
   base: string;

@@ -20,7 +20,7 @@ const STATUS = [
 
 type Summary = Pick<GitState, 'clean' | 'added' | 'removed' | 'partial' | 'uncompared' | 'stamp'>;
 
-async function lastWrite(file: string): Promise<string> {
+export async function lastWrite(file: string): Promise<string> {
   const stats = await lstat(file).catch(() => null);
   return `${stats?.ctimeMs} ${stats?.size}`;
 }

@@ -1,5 +1,6 @@
 // What only this window knows: which page, dialog or field is open, and which of its calls failed.
 import { create } from 'zustand';
+import type { Scope } from '../../protocol/changes';
 import type { Direction } from '../../protocol/layout';
 import type { Question } from '../../protocol/questions';
 import type { UndoResult } from '../../protocol/undo';
@@ -34,9 +35,16 @@ type Dialog =
   | UndoReport
   | CloseConfirmation;
 
+/** A view of the Changes page. Without a scope, the core chooses one. */
+export interface ChosenChanges {
+  scope?: Scope;
+  turn?: number;
+}
+
 export interface UiState {
   /** What is shown in place of the active workspace. */
   page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'worktrees' | 'phone' | null;
+  changes: ChosenChanges;
   /** The open dialog, with the machine that it is about. */
   dialog: (Dialog & { machineId: string }) | null;
   /** The workspace, tab or pane whose name is being edited, as `Machine.scoped` names it. */
@@ -52,6 +60,7 @@ export interface UiState {
 
 export const useUi = create<UiState>(() => ({
   page: null,
+  changes: {},
   dialog: null,
   renaming: null,
   finding: null,
@@ -64,6 +73,8 @@ export const useUi = create<UiState>(() => ({
 export const blocksPaneFocus = (ui: UiState): boolean => ui.dialog !== null || ui.renaming !== null;
 
 export const closePage = (): void => useUi.setState({ page: null });
+
+export const chooseChanges = (changes: ChosenChanges): void => useUi.setState({ changes });
 
 export function togglePage(wanted: UiState['page']): void {
   useUi.setState(({ page }) => ({ page: page === wanted ? null : wanted }));

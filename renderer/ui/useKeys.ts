@@ -3,6 +3,8 @@ import { IS_MAC } from './platform';
 
 export const MOD = IS_MAC ? '⌘' : 'Ctrl';
 
+const FIELDS = 'input:not([type=checkbox]), textarea, select';
+
 function nameOf({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   const name = key.length === 1 ? key.toLowerCase() : key;
   return `${altKey ? 'Alt+' : ''}${ctrlKey || metaKey ? 'Mod+' : ''}${name}`;
@@ -14,9 +16,7 @@ export function useKeys(keys: Record<string, (event: KeyboardEvent) => void>): v
     const name = nameOf(event);
     const target = event.target as Element;
     const isOnPage = target === document.body || target.closest('main');
-    const isTaken =
-      name !== 'Mod+Enter' &&
-      target.closest(name === 'Enter' ? 'button, input, textarea, select' : 'input, textarea, select');
+    const isTaken = name !== 'Mod+Enter' && target.closest(name === 'Enter' ? `button, summary, ${FIELDS}` : FIELDS);
     if (!keys[name] || !isOnPage || isTaken || event.defaultPrevented) return;
     event.preventDefault();
     keys[name](event);

@@ -19,6 +19,7 @@ const GUARDED = [
   'changes.accept_programs',
   'undo.apply',
   'undo.redo',
+  'changes.mark_seen',
   'task.start',
   'pane.create',
   'pane.send',

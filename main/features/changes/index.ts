@@ -1,11 +1,9 @@
-// A workspace's git diff, and the user's comments on its lines.
-
+// A workspace's git diff, what the user has seen of it, and the user's comments on its lines.
 import path from 'node:path';
 import { mergeEdit } from '../../../protocol/edits';
 import { CodemuxError } from '../../../protocol/errors';
 import type { AcceptedPrograms } from '../../git/accepted-programs';
-import type { Git } from '../../git/git';
-import { Repository } from '../../git/repository';
+import type { Snapshots } from '../../git/snapshots';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Connection, Handlers } from '../../system/rpc/connection';
@@ -14,47 +12,68 @@ import type { ClosedList } from '../../workspaces/closed';
 import { workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { Feature } from '../feature';
+import type { TurnsService } from '../turns';
 import { Comments } from './comments';
-import { listChanges } from './list';
-import { readPatch } from './patch';
+import { readImages } from './images';
+import { readOldText, readPatch } from './patch';
+import { Seen } from './seen';
+import { readView } from './view';
+import { Viewed } from './viewed';
 
 interface Dependencies {
   paths: HomePaths;
   notices: Notices;
   layout: LayoutStore;
   closed: ClosedList;
-  git: Git;
+  snapshots: Snapshots;
+  turns: TurnsService;
   acceptedPrograms: AcceptedPrograms;
 }
 
-export function start({ paths, notices, layout, closed, git, acceptedPrograms }: Dependencies): Feature {
+export function start({ paths, notices, layout, closed, snapshots, turns, acceptedPrograms }: Dependencies): Feature {
   const comments = new Comments(path.join(paths.home, 'comments.json'), notices);
-  // A workspace's comments last for as long as it is open or can be reopened.
+  const viewed = new Viewed(path.join(paths.home, 'viewed.json'), notices);
+  const seen = new Seen(turns, snapshots);
+  // A workspace's comments and ticks last for as long as it is open or can be reopened.
   closed.store.changed.on(({ removed }) => {
-    if (removed) comments.keepOnly([...layout.current.workspaces.map(({ id }) => id), ...closed.store.ids()]);
+    if (!removed) return;
+    const ids = [...layout.current.workspaces.map(({ id }) => id), ...closed.store.ids()];
+    for (const kept of [comments, viewed, seen]) kept.keepOnly(ids);
   });
 
   const workspace = (id: string) => workspaceIn(layout.current, id);
-  const repositoryOf = async (id: string) => Repository.around(git, workspace(id).path, acceptedPrograms);
+  async function repositoryOf(id: string) {
+    const repository = await snapshots.repository(workspace(id).path);
+    if (!repository) throw new CodemuxError('not_found', `${id} is not in a git repository`);
+    return repository;
+  }
 
   const followers = new Followers();
   const tellOthers = (window: Connection, workspace_id: string) =>
     followers.tellOthers(window, { event: 'comments', data: { workspace_id, comments: comments.of(workspace_id) } });
 
   const handlers: Partial<Handlers> = {
-    'changes.list': async ({ workspace_id, scope }) => {
-      const repository = await repositoryOf(workspace_id);
-      return repository && listChanges(repository, scope);
+    'changes.list': async (request) => {
+      const repository = await snapshots.repository(workspace(request.workspace_id).path);
+      return repository && readView({ repository, snapshots, turns, seen }, request);
     },
-    'changes.patch': async ({ workspace_id, base, file }) => {
-      const repository = await repositoryOf(workspace_id);
-      if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
-      return readPatch(repository, base, file);
+    'changes.patch': async ({ workspace_id, base, file, end }) =>
+      readPatch(await repositoryOf(workspace_id), base, file, end),
+    'changes.old_text': async ({ workspace_id, base, path }) =>
+      readOldText(await repositoryOf(workspace_id), base, path),
+    'changes.images': async ({ workspace_id, base, file, end }) =>
+      readImages(await repositoryOf(workspace_id), base, file, end),
+    'changes.mark_seen': ({ workspace_id, by_agent, ...shown }) => {
+      if (by_agent)
+        throw new CodemuxError('refused', 'an agent may not mark changes as seen; ask the user to review them');
+      return seen.mark(workspace(workspace_id).id, shown, () => repositoryOf(workspace_id));
     },
+    'changes.viewed': ({ workspace_id }) => viewed.of(workspace(workspace_id).id),
+    'changes.set_viewed': ({ workspace_id, version, viewed: isViewed }) =>
+      viewed.set(workspace(workspace_id).id, version, isViewed),
     'changes.accept_programs': async ({ workspace_id, programs, by_agent }) => {
       if (by_agent) throw new CodemuxError('refused', "an agent may not accept a repository's programs; ask the user");
       const repository = await repositoryOf(workspace_id);
-      if (!repository) throw new CodemuxError('not_found', `${workspace_id} is not in a git repository`);
       const shown = repository.programs.unaccepted.filter((program) => programs.includes(program));
       acceptedPrograms.add(repository.folders.commonFolder, shown);
     },

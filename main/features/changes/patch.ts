@@ -1,12 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { lstat, open } from 'node:fs/promises';
-import path from 'node:path';
 import type { FileChange, Patch } from '../../../protocol/changes';
-import { MAX_PATCH_BYTES } from '../../../protocol/changes-files';
-import { CodemuxError } from '../../../protocol/errors';
-import { compare, DIFF } from '../../git/compare';
+import { MAX_PATCH_BYTES, pathsOf } from '../../../protocol/changes-files';
+import { CodemuxError, codeOf } from '../../../protocol/errors';
+import { compare, DIFF, TREE_DIFF } from '../../git/compare';
 import type { Repository } from '../../git/repository';
 import { unfilteredAmong, untouchedAmong } from '../../git/unfiltered';
+import { contentOf } from './content';
 
 /**
  * git's `--diff-filter` letter for each kind of change. A path also matches the files in a folder of the same name, and
@@ -22,14 +21,20 @@ const withoutHeaders = (patch: string): string =>
     .join('');
 
 /** Git takes UTF-16 for binary, because of its zero bytes. */
-async function hasUtf16Mark(file: string): Promise<boolean> {
-  const handle = await open(file);
-  const { buffer } = await handle.read(Buffer.alloc(2), 0, 2, 0).finally(() => handle.close());
-  return ['fffe', 'feff'].includes(buffer.toString('hex'));
-}
+const hasUtf16Mark = (start: Buffer): boolean => ['fffe', 'feff'].includes(start.toString('hex', 0, 2));
 
-async function diffOf(repository: Repository, base: string, file: FileChange, paths: string[]): Promise<Buffer> {
+/** If the program that makes text of a file fails, the file can still be read as it is stored. */
+const withTextconv = (repository: Repository, read: (...flags: string[]) => Promise<Buffer>): Promise<Buffer> =>
+  repository.programs.textconv ? read('--textconv').catch(() => read()) : read();
+
+async function diffOf(repository: Repository, base: string, file: FileChange, end?: string): Promise<Buffer> {
+  const paths = pathsOf(file);
   const flags = ['--patch', '--unified=3', '--submodule=short', `--diff-filter=${FILTERS[file.change]}`];
+  if (end) {
+    return withTextconv(repository, (...more) =>
+      repository.bytes([...TREE_DIFF, ...flags, ...more, base, end, '--', ...paths], { maxBytes: MAX_PATCH_BYTES }),
+    );
+  }
   const unfiltered = await unfilteredAmong(repository, file.change === 'deleted' ? [] : [file.path]);
   if (unfiltered.size > 0) {
     if ((await untouchedAmong(repository, unfiltered)).size === 0) return Buffer.alloc(0);
@@ -37,18 +42,16 @@ async function diffOf(repository: Repository, base: string, file: FileChange, pa
   }
   const diff = async (...more: string[]) =>
     (await compare(repository, { base, flags: [...flags, ...more], paths, maxBytes: MAX_PATCH_BYTES })).output;
-  // If the program that makes text of the file fails, the file can still be compared as it is stored.
-  return repository.programs.textconv ? diff('--textconv').catch(() => diff()) : diff();
+  return withTextconv(repository, diff);
 }
 
-export async function readPatch(repository: Repository, base: string, file: FileChange): Promise<Patch> {
-  const paths = file.previous ? [file.previous, file.path] : [file.path];
-  const onDisk = path.join(repository.root, file.path);
-  const [output, stats] = await Promise.all([
-    repository.despiteFilters(() => diffOf(repository, base, file, paths)),
-    lstat(onDisk).catch(() => null),
+/** Compares `base` with the tree `end`, or without one, with the file on disk. */
+export async function readPatch(repository: Repository, base: string, file: FileChange, end?: string): Promise<Patch> {
+  const [output, content] = await Promise.all([
+    repository.despiteFilters(() => diffOf(repository, base, file, end)),
+    contentOf(repository, file.path, end),
   ]);
-  if (output.length === 0 && paths.some((name) => name.includes('\ufffd'))) {
+  if (output.length === 0 && pathsOf(file).some((name) => name.includes('\ufffd'))) {
     throw new CodemuxError('refused', "this file's name is not valid UTF-8; rename it, or read it with git diff");
   }
   const cut = output.length > MAX_PATCH_BYTES;
@@ -56,11 +59,24 @@ export async function readPatch(repository: Repository, base: string, file: File
   // The cut may fall inside a character.
   const wholeLines = cut ? hunks.subarray(0, hunks.lastIndexOf('\n') + 1) : hunks;
   const isBinary = hunks.length === 0 && output.includes('\nBinary files ');
-  const isUtf16 = isBinary && !!stats?.isFile() && (await hasUtf16Mark(onDisk));
+  const isUtf16 = isBinary && !!content && hasUtf16Mark(await content.read(2));
   return {
     hunks: hunks.toString().replace(/\n$/, ''),
     cut,
     utf8: !isUtf16 && isUtf8(wholeLines),
-    bytes: stats?.isFile() ? stats.size : null,
+    bytes: content?.size ?? null,
   };
+}
+
+/** The text that the old side of the file's patch was made from. */
+export async function readOldText(repository: Repository, base: string, path: string): Promise<string | null> {
+  const read = (form = 'blob') =>
+    repository.bytes(['cat-file', form, `${base}:${path}`], { maxBytes: MAX_PATCH_BYTES });
+  try {
+    const text = await withTextconv(repository, read);
+    return text.length > MAX_PATCH_BYTES ? null : text.toString();
+  } catch (error) {
+    if (codeOf(error) !== 'refused') throw error;
+    return null;
+  }
 }

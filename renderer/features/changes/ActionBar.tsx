@@ -1,7 +1,7 @@
 // The row under the title of the Changes page: the state of the work on the left, and its next step on the right.
 //
 // Each part is one line of text or small buttons, 24 px high, and draws nothing while it has nothing to say. A part
-// takes its single-letter keys with `useKeys`. The diff uses B C E J K N O P R S T U V Y and punctuation.
+// takes its single-letter keys with `useKeys`. The diff uses B C E J K N O P R S U V Y Z and punctuation.
 import type { WorkspaceView } from '../../../protocol/view';
 import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';

@@ -12,27 +12,30 @@ interface Props {
   /** True when the lines that the comment refers to are not in this diff. */
   unplaced: boolean;
   editing: boolean;
-  /** Starts to edit a comment. Called without one, it ends the editing. */
-  edit(comment?: LineComment): void;
+  edit(): void;
+  done(): void;
   change(text: string): void;
   remove(): void;
 }
 
-export function Comment({ comment, unplaced, editing, edit, change, remove }: Props) {
+export function Comment({ comment, unplaced, editing, edit, done, change, remove }: Props) {
   const name = `Comment on ${placeName(comment)}`;
   return (
     <article className={styles.comment} aria-label={name} data-editing={editing}>
       <div className={styles.top}>
         <span className="truncate">
           {name}
-          {unplaced && ', which this diff no longer has'}
+          {unplaced &&
+            (comment.turn
+              ? ` of turn ${comment.turn}, which this diff does not have`
+              : ', which this diff no longer has')}
         </span>
-        {!editing && <IconButton icon={Pencil} label="Edit comment" onClick={() => edit(comment)} />}
+        {!editing && <IconButton icon={Pencil} label="Edit comment" onClick={edit} />}
         <IconButton icon={Trash2} label="Delete comment" onClick={remove} />
       </div>
       {unplaced && <pre className={styles.quote}>{comment.quote.join('\n')}</pre>}
       {editing ? (
-        <Editor name={name} text={comment.text} change={change} done={() => edit()} />
+        <Editor name={name} text={comment.text} change={change} done={done} />
       ) : (
         <p className={styles.text}>{comment.text}</p>
       )}
@@ -40,7 +43,7 @@ export function Comment({ comment, unplaced, editing, edit, change, remove }: Pr
   );
 }
 
-function Editor({ name, text, change, done }: Pick<Props, 'change'> & { name: string; text: string; done(): void }) {
+function Editor({ name, text, change, done }: Pick<Props, 'change' | 'done'> & { name: string; text: string }) {
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     field.current?.focus();

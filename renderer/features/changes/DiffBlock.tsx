@@ -1,33 +1,24 @@
 import { useMemo } from 'react';
-import { Diff, type DiffProps } from 'react-diff-view';
+import { type ChangeData, Diff, type DiffProps } from 'react-diff-view';
 import syntax from '../../ui/syntax.module.css';
-import { counted } from '../../ui/text';
 import styles from './Diff.module.css';
-import { highlight } from './highlight';
-import type { Block } from './patch';
+import { asHunk, highlight } from './highlight';
 
 interface Props extends Omit<DiffProps, 'diffType' | 'hunks'> {
-  block: Block;
+  lines: ChangeData[];
+  partners: Map<ChangeData, ChangeData>;
   language: string;
 }
 
-export function DiffBlock({ block: { hunk, gap }, language, ...props }: Props) {
-  const tokens = useMemo(() => highlight(hunk, language), [hunk, language]);
+export function DiffBlock({ lines, partners, language, ...props }: Props) {
+  const tokens = useMemo(() => highlight(lines, language, partners), [lines, language, partners]);
   return (
-    <>
-      {gap && (
-        <p className={`${styles.gap} truncate`}>
-          {counted(gap.lines, 'unchanged line')} <span>{gap.context}</span>
-        </p>
-      )}
-      <Diff
-        className={`${styles.table} ${syntax.colours}`}
-        viewType="unified"
-        diffType="modify"
-        hunks={[hunk]}
-        tokens={tokens}
-        {...props}
-      />
-    </>
+    <Diff
+      className={`${styles.table} ${syntax.colours}`}
+      diffType="modify"
+      hunks={[asHunk(lines)]}
+      tokens={tokens}
+      {...props}
+    />
   );
 }

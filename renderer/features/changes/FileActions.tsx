@@ -25,12 +25,18 @@ export function FileActions({ file, isDeleted }: { file: FilePlace; isDeleted: b
   const copy = () => copyPath(file);
   useKeys({ o: open, y: copy });
   return (
-    <span className={styles.actions}>
+    <>
       <IconButton icon={SquarePen} label="Open in editor" aria-keyshortcuts="O" disabled={isDeleted} onClick={open} />
-      <IconButton icon={Copy} label="Copy path" aria-keyshortcuts="Y" onClick={copy} />
+      <IconButton icon={Copy} label="Copy path" className={styles.optional} aria-keyshortcuts="Y" onClick={copy} />
       {!isRemote(machine) && (
-        <IconButton icon={FolderOpen} label="Reveal" disabled={isDeleted} onClick={() => reveal(machine, file)} />
+        <IconButton
+          icon={FolderOpen}
+          label="Reveal"
+          className={styles.optional}
+          disabled={isDeleted}
+          onClick={() => reveal(machine, file)}
+        />
       )}
-    </span>
+    </>
   );
 }

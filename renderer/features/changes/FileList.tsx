@@ -1,13 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { MessageSquare } from 'lucide-react';
+import { Check, MessageSquare } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useId, useRef } from 'react';
-import type { ChangedFile, LineComment } from '../../../protocol/changes';
+import type { LineComment, ListedFile } from '../../../protocol/changes';
 import { countsOf } from '../../../protocol/changes-files';
 import { ChangedLines } from '../../ui/Git';
 import { counted, spelledOut } from '../../ui/text';
 import { keepRendered } from '../../ui/virtual-range';
 import { isWritten } from './comments';
 import styles from './Files.module.css';
+import type { Marks } from './marks';
 
 const ROW_HEIGHT = 28;
 
@@ -20,14 +21,15 @@ const LABELS = {
 };
 
 interface Props {
-  files: ChangedFile[];
+  files: ListedFile[];
+  marks: Marks;
   index: number;
   comments: LineComment[];
   choose(path: string): void;
   onKeyDown(event: KeyboardEvent): void;
 }
 
-export function FileList({ files, index, comments, choose, onKeyDown }: Props) {
+export function FileList({ files, index, comments, marks, choose, onKeyDown }: Props) {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
@@ -51,7 +53,7 @@ export function FileList({ files, index, comments, choose, onKeyDown }: Props) {
     >
       <div className={styles.rows} style={{ height: rows.getTotalSize() }}>
         {rows.getVirtualItems().map((row) => {
-          const file = files[row.index] as ChangedFile;
+          const file = files[row.index] as ListedFile;
           return (
             // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list has the focus and the keys.
             <div
@@ -68,6 +70,7 @@ export function FileList({ files, index, comments, choose, onKeyDown }: Props) {
             >
               <FileRow
                 file={file}
+                marks={marks}
                 comments={comments.filter((one) => one.path === file.path && isWritten(one)).length}
               />
             </div>
@@ -78,16 +81,18 @@ export function FileList({ files, index, comments, choose, onKeyDown }: Props) {
   );
 }
 
-function FileRow({ file, comments }: { file: ChangedFile; comments: number }) {
+function FileRow({ file, marks, comments }: { file: ListedFile; marks: Marks; comments: number }) {
   const path = spelledOut(file.path);
   const slash = path.lastIndexOf('/');
   const label = file.conflicted ? 'Conflict' : LABELS[file.change];
+  const isViewed = marks.isViewed(file);
   return (
     <>
+      {marks.isUnseen(file) && <span className={styles.dot} role="img" aria-label="Not seen" />}
       <span className={styles.change} data-change={label} role="img" aria-label={label}>
         {label[0]}
       </span>
-      <span className={`${styles.name} truncate`}>
+      <span className={`${styles.name} truncate`} data-viewed={isViewed}>
         <bdi dir="ltr">{path.slice(slash + 1)}</bdi> <bdi dir="ltr">{path.slice(0, Math.max(0, slash))}</bdi>
       </span>
       {comments > 0 && (
@@ -96,7 +101,13 @@ function FileRow({ file, comments }: { file: ChangedFile; comments: number }) {
           {comments}
         </span>
       )}
-      <ChangedLines git={countsOf([file])} />
+      {isViewed ? (
+        <span className={styles.ticked} role="img" aria-label="Viewed">
+          <Check />
+        </span>
+      ) : (
+        <ChangedLines git={countsOf([file])} />
+      )}
     </>
   );
 }

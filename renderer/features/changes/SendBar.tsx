@@ -23,8 +23,11 @@ const KEYS = [
   ['J K', 'line'],
   ['N P', 'file'],
   ['C', 'comment'],
+  ['V', 'viewed'],
+  ['E', 'more lines'],
+  ['B', 'view'],
+  ['S', 'side by side'],
   ['O', 'editor'],
-  ['B', 'base'],
   ['Esc', 'close'],
 ];
 
@@ -41,11 +44,13 @@ export function SendBar(props: Props) {
       {comments.length > 0 ? (
         <Sender comments={comments} {...props} />
       ) : (
-        KEYS.map(([keys, meaning]) => (
-          <span key={meaning} className={styles.key}>
-            <kbd>{keys}</kbd> {meaning}
-          </span>
-        ))
+        <p className={styles.keys}>
+          {KEYS.map(([keys, meaning]) => (
+            <span key={meaning} className={styles.key}>
+              <kbd>{keys}</kbd> {meaning}
+            </span>
+          ))}
+        </p>
       )}
     </footer>
   );

@@ -16,15 +16,22 @@ const quoted = ({ type, content }: ChangeData): string => SIGNS[type] + shortene
 const plain = (quote: string): string => quote.replace(/^\+/, ' ');
 const isRemoved = (quote = ''): boolean => quote.startsWith('-');
 
+/** Each key that is typed into a comment places all of them again, also in a long file. */
+const knownTexts = new WeakMap<ChangeData[], { line: ChangeData; index: number; text: string }[]>();
+
+function textsOf(lines: ChangeData[]) {
+  const texts = knownTexts.get(lines) ?? lines.map((line, index) => ({ line, index, text: plain(quoted(line)) }));
+  knownTexts.set(lines, texts);
+  return texts;
+}
+
 /** Every line that equals the passage's last line. `depth` counts the passage's lines that match from there upwards. */
 function candidatesFor(passage: string[], lines: ChangeData[]) {
   // Which lines show as removed depends on the diff's base. So removed lines are compared only if the passage ends in a
   // removed line.
   const counts = (text: string) => isRemoved(passage.at(-1)) || !isRemoved(text);
   const upwards = passage.filter(counts).map(plain).reverse();
-  const texts = lines
-    .map((line, index) => ({ line, index, text: plain(quoted(line)) }))
-    .filter(({ text }) => counts(text));
+  const texts = textsOf(lines).filter(({ text }) => counts(text));
   return texts.flatMap(({ line, index, text }, position) => {
     if (text !== upwards[0]) return [];
     const differs = upwards.findIndex((wanted, above) => texts[position - above]?.text !== wanted);
@@ -78,11 +85,12 @@ export function findPlace({ above = [], quote, distinct, to }: Place, lines: Cha
   return best?.isWhole || (distinct && best?.depth !== runnerUp?.depth) ? best?.index : undefined;
 }
 
-/** The comment, with its line numbers updated to end at the line with this index. */
+/** The comment with the numbers of these lines, so that it ends at the line with this index. */
 export function renumbered(comment: LineComment, lines: ChangeData[], index: number): LineComment {
   const last = lines.findLast(({ type }, each) => each <= index && (type === 'delete') === (comment.side === 'old'));
   const shift = last ? numberOf(last) - comment.to : 0;
-  return shift === 0 ? comment : { ...comment, from: Math.max(1, comment.from + shift), to: comment.to + shift };
+  if (shift === 0 && !comment.turn) return comment;
+  return { ...comment, from: Math.max(1, comment.from + shift), to: comment.to + shift, turn: undefined };
 }
 
 export function placeName({ side, from, to }: Place): string {

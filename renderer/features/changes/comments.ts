@@ -69,9 +69,9 @@ export function putComment(machine: Machine, workspace_id: string, comment: Line
  * Updates a comment's line numbers in this window only. Another window may have sent the comment meanwhile, and saving
  * it would bring it back.
  */
-export function renumberComment(machine: Machine, workspace_id: string, { id, from, to }: LineComment): void {
+export function renumberComment(machine: Machine, workspace_id: string, { id, from, to, turn }: LineComment): void {
   const all = commentsOf(machine, workspace_id).map((comment) =>
-    comment.id === id ? { ...comment, from, to } : comment,
+    comment.id === id ? { ...comment, from, to, turn } : comment,
   );
   storeOf(machine).setState({ [workspace_id]: all });
 }

@@ -1,37 +1,104 @@
-// Marks the words that differ within a rewritten line. The diff viewer's own marks compare letters, which splits words.
-import { type ChangeData, pickRanges, type RangeTokenNode, type TokenizeEnhancer } from 'react-diff-view';
-import { numberOf } from './patch';
+// Pairs each removed line with the added line that rewrites it, and finds the words in which the two differ. The diff
+// viewer pairs lines by position and compares letters, which splits words.
+import { diffArrays } from 'diff';
+import type { ChangeData } from 'react-diff-view';
 
-const wordsOf = ({ content }: ChangeData): string[] => content.match(/[\p{L}\p{M}\p{N}_]+|./gsu) ?? [];
+/** Past this many lines without a match, lines are paired by position. It bounds the time for a rewritten file. */
+const MAX_UNMATCHED_LINES = 24;
+/** Past this many differing words, a line counts as rewritten whole, and none is marked. */
+const MAX_EDITED_WORDS = 60;
+const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
+const TOKEN = /[\p{L}\p{M}\p{N}_]+|\s+|./gsu;
 
-function sharedStart(a: string[], b: string[]): string[] {
-  const differs = a.findIndex((word, index) => word !== b[index]);
-  return differs < 0 ? a : a.slice(0, differs);
+/** A row has one line, or a removed line and the added line that stands beside it. */
+export type Rows = ChangeData[][];
+
+export interface Edit {
+  start: number;
+  length: number;
 }
 
-/** The range of `line` that is left after removing the words that both lines begin and end with. */
-function editIn(line: ChangeData, other: ChangeData): RangeTokenNode[] {
-  const [own, others] = [wordsOf(line), wordsOf(other)];
-  const start = sharedStart(own, others);
-  const end = sharedStart(own.slice(start.length).reverse(), others.slice(start.length).reverse());
-  const shared = [...start, ...end].join('');
-  const length = line.content.length - shared.length;
-  // If two lines share no word, one is not an edit of the other.
-  if (length === 0 || !/[\p{L}\p{N}]/u.test(shared)) return [];
-  return [{ type: 'edit', lineNumber: numberOf(line), start: start.join('').length, length }];
+/** The share of their words that two lines have in common. */
+function likeness(a: string[], b: string[]): number {
+  const inB = new Set(b);
+  return a.length + b.length === 0 ? 1 : (2 * a.filter((word) => inB.has(word)).length) / (a.length + b.length);
 }
 
-/** Pairs removed lines with added lines only where there are equally many of both. */
-export function markWords(lines: ChangeData[]): TokenizeEnhancer {
+const wordsOf = ({ content }: ChangeData): string[] => content.match(WORD) ?? [];
+
+const byPosition = (removed: ChangeData[], added: ChangeData[]): Rows =>
+  Array.from({ length: Math.max(removed.length, added.length) }, (_, index) =>
+    [removed[index], added[index]].filter((line) => line !== undefined),
+  );
+
+function pairUp(removed: ChangeData[], added: ChangeData[]): Rows {
+  if (removed.length * added.length <= 1) return byPosition(removed, added);
+  const runs = diffArrays(removed.map(wordsOf), added.map(wordsOf), {
+    comparator: (a, b) => likeness(a, b) >= 0.5,
+    maxEditLength: MAX_UNMATCHED_LINES,
+  });
+  const pieces: Rows[] = [];
+  const [taken, next] = [
+    { old: 0, new: 0 },
+    { old: 0, new: 0 },
+  ];
+  const take = () => {
+    pieces.push(byPosition(removed.slice(taken.old, next.old), added.slice(taken.new, next.new)));
+    Object.assign(taken, next);
+  };
+  for (const run of runs ?? []) {
+    const isMatch = !run.added && !run.removed;
+    if (isMatch) take();
+    if (!run.added) next.old += run.count;
+    if (!run.removed) next.new += run.count;
+    if (isMatch) take();
+  }
+  return [...pieces.flat(), ...byPosition(removed.slice(taken.old), added.slice(taken.new))];
+}
+
+/** The rows of one hunk, side by side. */
+export function rowsOf(lines: ChangeData[]): Rows {
   const shape = lines.map(({ type }) => type[0]).join('');
-  const pairs = [...shape.matchAll(/(d+)(i+)/g)].flatMap(({ 1: removed = '', 2: added = '', index }) =>
-    (removed.length === added.length ? lines.slice(index, index + added.length) : []).map((before, offset) => ({
-      before,
-      after: lines[index + added.length + offset] ?? before,
-    })),
-  );
-  return pickRanges(
-    pairs.flatMap(({ before, after }) => editIn(before, after)),
-    pairs.flatMap(({ before, after }) => editIn(after, before)),
+  return [...shape.matchAll(/(d+)(i+)|./g)].flatMap(({ 0: run, 1: removed, index }) =>
+    removed
+      ? pairUp(lines.slice(index, index + removed.length), lines.slice(index + removed.length, index + run.length))
+      : [lines.slice(index, index + 1)],
   );
 }
+
+/** The parts of `line` that its partner in the row does not have. None if the two lines have little in common. */
+export function editsIn(line: ChangeData, partner: ChangeData): Edit[] {
+  if (likeness(wordsOf(line), wordsOf(partner)) < 0.3) return [];
+  const isRemoved = line.type === 'delete';
+  const tokensOf = ({ content }: ChangeData): string[] => content.match(TOKEN) ?? [];
+  const [before, after] = isRemoved ? [line, partner] : [partner, line];
+  const runs = diffArrays(tokensOf(before), tokensOf(after), { maxEditLength: MAX_EDITED_WORDS }) ?? [];
+
+  const edits: Edit[] = [];
+  let start = 0;
+  for (const run of runs.filter((one) => !(isRemoved ? one.added : one.removed))) {
+    const { length } = run.value.join('');
+    const last = edits.at(-1);
+    if (run.added || run.removed) {
+      // Two edits with only a space or a sign between them read better as one.
+      const isNear = last && /^[^\p{L}\p{N}]{0,3}$/u.test(line.content.slice(last.start + last.length, start));
+      if (isNear) last.length = start + length - last.start;
+      else edits.push({ start, length });
+    }
+    start += length;
+  }
+  return edits;
+}
+
+/** For each line that shares a row, the other line of that row. */
+export const partnersIn = (rows: Rows): Map<ChangeData, ChangeData> =>
+  new Map(
+    rows.flatMap(([removed, added]): [ChangeData, ChangeData][] =>
+      removed && added
+        ? [
+            [removed, added],
+            [added, removed],
+          ]
+        : [],
+    ),
+  );

@@ -1,14 +1,14 @@
 // The notes above a file's diff: facts that its lines do not show, such as a rename or a new mode.
 import type { ChangedFile, Patch } from '../../../protocol/changes';
-import { MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../../protocol/changes-files';
+import { imageTypeOf, MAX_COMPARED_BYTES, MAX_PATCH_BYTES } from '../../../protocol/changes-files';
 import { fileSize, spelledOut } from '../../ui/text';
 import type { ParsedPatch } from './patch';
 
-function kindNote({ kind, change }: ChangedFile, { bytes, hunks, utf8 }: Patch): string | false {
+function kindNote({ path, kind, change }: ChangedFile, { bytes, hunks, utf8 }: Patch): string | false {
   if (kind === 'symlink') return 'A symbolic link. Its line is where it points.';
   if (kind === 'submodule') return `${hunks ? 'A submodule' : 'A repository'}. Open it as a workspace to see inside.`;
   if (kind === 'text') return change === 'retyped' && 'This was a link or a submodule, and is now a file.';
-  if (kind === 'unfiltered' || !utf8) return false;
+  if (kind === 'unfiltered' || !utf8 || (!hunks && imageTypeOf(path))) return false;
   if (hunks) return 'Git stores this file as binary. These lines come from its textconv program, and are not counted.';
   if (bytes === null) return 'A binary or very large file.';
   if (bytes > MAX_COMPARED_BYTES) return `Too large to compare, at ${fileSize(bytes)}. Read it with git diff.`;
@@ -33,6 +33,6 @@ export function notesOn(file: ChangedFile, patch: Patch, { lines, finalNewline }
       file.change !== 'deleted' &&
       (finalNewline ? 'Now ends with a newline.' : 'No newline at the end of the file.'),
   ].filter((note) => note !== false);
-  if (notes.length + lines.length > 0 || file.kind === 'unfiltered') return notes;
+  if (notes.length + lines.length > 0 || file.kind === 'unfiltered' || file.kind === 'opaque') return notes;
   return [file.change === 'modified' ? 'This file does not differ here.' : `An empty file was ${file.change}.`];
 }

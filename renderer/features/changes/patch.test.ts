@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { languageOf } from '../../ui/grammars';
 import { findPlace, placeName, placeOf, renumbered } from './anchors';
+import { blocksOf } from './blocks';
+import { partnersIn, rowsOf } from './edits';
 import { highlight } from './highlight';
 import { numberOf, parsePatch } from './patch';
 
@@ -10,16 +12,17 @@ const linesOf = (...hunks) => parsePatch(hunks.join('\n')).lines;
 test('highlighting keeps the text of every line, whatever its language and place', () => {
   const code = ['', '/* open', '<a href="x">', "it's `x` \\", '\t🙂 é', '*/ #!', '"""', '--- a', '@@ -1 +1 @@'];
   const body = Array.from({ length: 170 }, (_, index) => `${' -+-+--++'[index % 9]}${code[(index * 2) % 9]}`);
-  const { blocks } = parsePatch(`@@ -900000,114 +900100,94 @@ context\n${body.join('\n')}`);
-  expect(blocks.map(({ start, gap }) => [start, gap?.lines])).toEqual([
-    [0, 900_099],
-    [150, undefined],
+  const patch = parsePatch(`@@ -900000,114 +900100,94 @@ context\n${body.join('\n')}`);
+  const rows = rowsOf(patch.lines);
+  expect(blocksOf(patch, []).map(({ lines, gap }) => [lines.length, gap?.lines])).toEqual([
+    [100, 900_099],
+    [70, undefined],
   ]);
   for (const name of ['a.tsx', 'a.py', 'a.md', 'a.php', 'a.html', 'x/Dockerfile', 'a.constructor', 'LICENSE']) {
-    for (const { hunk } of blocks) {
-      const tokens = highlight(hunk, languageOf(name));
-      const drawn = hunk.changes.map((line) => tokens[line.type === 'delete' ? 'old' : 'new'][numberOf(line) - 1]);
-      expect(drawn.map(textOf), name).toEqual(hunk.changes.map(({ content }) => content));
+    for (const { lines } of [...blocksOf(patch, []), ...blocksOf(patch, [], [rows])]) {
+      const tokens = highlight(lines, languageOf(name), partnersIn(rows));
+      const drawn = lines.map((line) => tokens[line.type === 'delete' ? 'old' : 'new'][numberOf(line) - 1]);
+      expect(drawn.map(textOf), name).toEqual(lines.map(({ content }) => content));
     }
   }
 });

@@ -2,11 +2,14 @@ import type { LineComment } from '../../../protocol/changes';
 import { spelledOut } from '../../ui/text';
 import { placeName } from './anchors';
 
+const ABOUT_TURNS =
+  'A file may have changed since a turn, so the line numbers of a turn are not those of today. `codemux diff --turn N` prints that diff.';
+
 function paragraph(comment: LineComment, index: number): string {
   const quote = [...(comment.above ?? []), ...comment.quote].map((line) => `> ${line}`);
-  return [`${index + 1}. ${spelledOut(comment.path)}, ${placeName(comment)}:`, ...quote, comment.text.trim()].join(
-    '\n',
-  );
+  const version = comment.turn ? ` in the diff of turn ${comment.turn}` : '';
+  const place = `${spelledOut(comment.path)}, ${placeName(comment)}${version}`;
+  return [`${index + 1}. ${place}:`, ...quote, comment.text.trim()].join('\n');
 }
 
 /**
@@ -18,6 +21,7 @@ export function promptOf(comments: LineComment[], root: string): string {
   return [
     'Please address my review of the changes.',
     ...inOrder.map(paragraph),
+    ...(comments.some(({ turn }) => turn) ? [ABOUT_TURNS] : []),
     `Paths start at ${spelledOut(root)}. Each quote ends with the lines that I mean; if they have moved, go by the quote.`,
   ].join('\n\n');
 }

@@ -1,5 +1,4 @@
-// Uploads and downloads a chat's images. They are drawn on canvases, so the page's content security policy need not
-// allow `data:` or `blob:` images.
+// Uploads and downloads a chat's images, which are drawn on canvases.
 
 import type { ChatImage } from '../../../protocol/chat';
 import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';

@@ -7,16 +7,16 @@ export type QueryResult<Value> = { value: Value } | { problem: string };
 
 /**
  * The latest result of a call, which is repeated whenever `revision` changes. Undefined until the first result. Only
- * one call runs at a time, so a held key or a busy agent cannot pile up runs of git.
+ * one call runs at a time, so a held key or a busy agent cannot pile up runs of git. Without `params`, no call is made.
  */
-export function useQuery<M extends Method>(method: M, params: Params<M>, revision: unknown) {
+export function useQuery<M extends Method>(method: M, params: Params<M> | null, revision: unknown) {
   const machine = useMachine();
-  const [result, setResult] = useState<QueryResult<Result<M>> & { params: Params<M> }>();
+  const [result, setResult] = useState<QueryResult<Result<M>> & { params: Params<M>; revision: unknown }>();
   const previous = useRef(Promise.resolve());
   const paramsJson = JSON.stringify(params);
 
   useEffect(() => {
-    let wanted = true;
+    let wanted = params !== null;
     previous.current = previous.current.then(async () => {
       if (!wanted) return;
       const params: Params<M> = JSON.parse(paramsJson);
@@ -24,7 +24,7 @@ export function useQuery<M extends Method>(method: M, params: Params<M>, revisio
         (value) => ({ value }),
         (error) => ({ problem: messageOf(error) }),
       );
-      setResult({ ...outcome, params });
+      setResult({ ...outcome, params, revision });
     });
     return () => {
       wanted = false;

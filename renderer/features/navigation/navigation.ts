@@ -40,10 +40,13 @@ export async function showNext(machine: Machine): Promise<void> {
   if (next) showHint(next.pane_id ? null : 'Nothing needs you right now.');
 }
 
-/** `target` is the pane whose result is being reviewed, if there is one. */
+/** `target` is the pane whose result is being reviewed, if there is one. A result opens on what is new. */
 export async function showChanges(machine: Machine, workspace_id: string, target?: string): Promise<void> {
+  const isDone = Object.values(machine.view.panes).some(
+    (pane) => pane.workspace_id === workspace_id && pane.status.status === 'review',
+  );
   await (target ? machine.act('pane.activate', { target }) : machine.act('workspace.activate', { workspace_id }));
-  useUi.setState({ page: 'changes' });
+  useUi.setState({ page: 'changes', changes: isDone ? { scope: 'unseen' } : {} });
 }
 
 /** `chat` names a kind of agent. With it, the tab holds a chat in place of a terminal. */

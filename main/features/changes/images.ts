@@ -1,0 +1,40 @@
+// Reads both sides of a changed image. For a file in Git LFS it reads the local copy, and downloads nothing.
+import path from 'node:path';
+import type { FileChange, ImageSide } from '../../../protocol/changes';
+import { imageTypeOf, MAX_SHOWN_IMAGE_BYTES } from '../../../protocol/changes-files';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Repository } from '../../git/repository';
+import { type Content, contentOf, contentOnDisk } from './content';
+
+const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([0-9a-f]{64})\nsize (\d+)\n/;
+const MAX_POINTER_BYTES = 1024;
+
+async function lfsObject(repository: Repository, id: string): Promise<Content | null> {
+  const storage = await repository.text('config', '--default', 'lfs', 'lfs.storage');
+  return contentOnDisk(
+    path.resolve(repository.folders.commonFolder, storage, 'objects', id.slice(0, 2), id.slice(2, 4), id),
+  );
+}
+
+async function sideOf(repository: Repository, content: Content | null): Promise<ImageSide | null> {
+  if (!content) return null;
+  if (content.size > MAX_SHOWN_IMAGE_BYTES) return { bytes: content.size, problem: 'too_large' };
+  const data = await content.read(MAX_SHOWN_IMAGE_BYTES);
+  const [, id, size] = data.toString('latin1', 0, MAX_POINTER_BYTES).match(LFS_POINTER) ?? [];
+  if (!id) return { bytes: data.length, data: data.toString('base64') };
+  const stored = await lfsObject(repository, id);
+  if (!stored) return { bytes: Number(size), problem: 'not_fetched' };
+  if (stored.size > MAX_SHOWN_IMAGE_BYTES) return { bytes: stored.size, problem: 'too_large' };
+  return { bytes: stored.size, data: (await stored.read(MAX_SHOWN_IMAGE_BYTES)).toString('base64') };
+}
+
+/** Compares `base` with the tree `end`, or without one, with the file on disk. */
+export async function readImages(repository: Repository, base: string, file: FileChange, end?: string) {
+  if (!imageTypeOf(file.path)) throw new CodemuxError('refused', `${file.path} does not have the name of an image`);
+  const read = async (name: string, tree?: string) => sideOf(repository, await contentOf(repository, name, tree));
+  const [before, after] = await Promise.all([
+    file.change === 'added' ? null : read(file.previous ?? file.path, base),
+    file.change === 'deleted' ? null : read(file.path, end),
+  ]);
+  return { before, after };
+}

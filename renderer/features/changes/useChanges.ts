@@ -1,0 +1,39 @@
+// Keeps one view of a workspace's changes current.
+import { useEffect, useReducer, useState } from 'react';
+import type { WorkspaceView } from '../../../protocol/view';
+import type { ChosenChanges } from '../../ui/state';
+import { useKeys } from '../../ui/useKeys';
+import { useMachine, usePanes } from '../machine/context';
+import { useQuery } from '../machine/useQuery';
+import { loadComments } from './comments';
+
+/** A change of `turnsRevision` reads the list again. */
+export function useChanges(workspace: WorkspaceView, chosen: ChosenChanges, turnsRevision?: unknown) {
+  const machine = useMachine();
+  const { id: workspace_id } = workspace;
+  const panes = usePanes(workspace.tabs);
+  const [refreshes, refresh] = useReducer((count) => count + 1, 0);
+  const statuses = panes.map(({ status }) => status.status);
+  const revision = JSON.stringify([refreshes, workspace.git, workspace.missing, statuses, turnsRevision]);
+
+  // Reading a file marks it as seen. The starting point stays for the visit, so that the file stays listed.
+  const [since, setSince] = useState<string>();
+  const params = { workspace_id, ...chosen, since: chosen.scope === 'unseen' ? since : undefined };
+  const result = useQuery('changes.list', params, revision);
+  const changes = result && 'value' in result ? result.value : null;
+  if (changes && !since) setSince(changes.last_seen);
+
+  useEffect(() => {
+    const reload = () => {
+      refresh();
+      loadComments(machine, workspace_id);
+    };
+    loadComments(machine, workspace_id);
+    window.addEventListener('focus', reload);
+    return () => window.removeEventListener('focus', reload);
+  }, [workspace_id]);
+  useKeys({ r: refresh });
+  return { result, changes, refresh, refreshes };
+}
+
+export type ChangesQuery = ReturnType<typeof useChanges>;
