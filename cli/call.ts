@@ -5,6 +5,7 @@ import { reachApp } from '../main/system/rpc/control-client';
 import { formatCaller } from '../protocol/caller';
 import type { Client } from '../protocol/client';
 import { CodemuxError, codeOf } from '../protocol/errors';
+import type { EventMessage } from '../protocol/messages';
 import type { Method, Params, Result } from '../protocol/methods';
 import { SCRIPT_VARIABLE } from '../protocol/project-commands';
 
@@ -21,8 +22,11 @@ export const by_agent = [...MARKER_VARIABLES, SCRIPT_VARIABLE].some((name) => pr
 export const notRunning = () =>
   new CodemuxError('unavailable', 'Codemux is not running; start it with codemux, or codemux serve');
 
-export async function withApp<Outcome>(use: (client: Client) => Promise<Outcome>): Promise<Outcome> {
-  const app = await reachApp(codemuxHome());
+export async function withApp<Outcome>(
+  use: (client: Client) => Promise<Outcome>,
+  onEvent?: (message: EventMessage) => void,
+): Promise<Outcome> {
+  const app = await reachApp(codemuxHome(), undefined, onEvent);
   if (!app) throw notRunning();
   return use(app.client).finally(app.close);
 }

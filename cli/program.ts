@@ -3,6 +3,7 @@ import { Command, CommanderError, Help } from 'commander';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
 import { addBusCommands } from './bus';
+import { addCheckCommand } from './check';
 import { addClosedCommands } from './closed';
 import { addCompletionCommands } from './completions';
 import { addConnectCommands } from './connect';
@@ -39,7 +40,7 @@ const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
   'Tasks:': [addStartCommand, addUnsentCommands, addUndoCommands, addWorktreeCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
-  'A project’s commands:': [addScriptCommands],
+  'A project’s commands:': [addScriptCommands, addCheckCommand],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
   'Questions and notices:': [addQuestionCommands],
   'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],

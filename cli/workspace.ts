@@ -91,6 +91,7 @@ export function addWorkspaceCommands(program: Command): void {
         row.path,
         parkingOf(row.parked),
         row.ports.map(({ port }) => `:${port}`).join(' '),
+        row.check && `check ${row.check.state}`,
       ]);
       present(options, listed, table(rows));
     });

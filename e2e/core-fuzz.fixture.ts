@@ -72,13 +72,20 @@ async function worktree(codemux) {
 }
 
 async function projectWithRun(codemux) {
-  codemux.write('code/project/codemux.json', '{ "run": "true" }');
+  codemux.write('code/project/codemux.json', '{ "run": "true", "check": "false" }');
   return { path: '.', digest: (await codemux.call('project.commands', { path: codemux.project })).digest };
 }
 
 async function runnableWorkspace(codemux) {
   await codemux.call('project.trust', { ...(await projectWithRun(codemux)), path: codemux.project });
   return idleWorkspace(codemux);
+}
+
+async function workspaceWithFailedCheck(codemux) {
+  const { workspace_id } = await runnableWorkspace(codemux);
+  await codemux.call('pane.create', { workspace_id, chat: 'scripted' });
+  await codemux.call('check.run', { workspace_id, wait: true });
+  return { workspace_id };
 }
 
 const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
@@ -110,6 +117,10 @@ export const PREPARATIONS = {
   'setup.skip': ownWorkspace,
   'run.start': runnableWorkspace,
   'run.stop': ownWorkspace,
+  'check.run': runnableWorkspace,
+  'check.stop': ownWorkspace,
+  'check.output': ownWorkspace,
+  'check.send': workspaceWithFailedCheck,
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),

@@ -55,6 +55,10 @@ const TABLE = [
   command('View', 'tab.move_left', 'Move tab left', 'PageUp', 'Shift+Left'),
   command('View', 'tab.move_right', 'Move tab right', 'PageDown', 'Shift+Right'),
 
+  command('Workspace', 'check.run', 'Run check', 'Alt+K', 'Alt+K'),
+  command('Workspace', 'check.show', 'Show the check’s output', 'Alt+V', 'Alt+Shift+K'),
+  command('Workspace', 'check.send', 'Send the failed check to the agent', 'Alt+X', 'Alt+X'),
+  command('Workspace', 'conflicts.show', 'Show conflicts ahead', 'Alt+N', 'Alt+N'),
   command('Workspace', 'run.start', 'Run', 'F10', 'Alt+Enter'),
   command('Workspace', 'run.stop', 'Stop running', 'Alt+S', 'Alt+.'),
   command('Workspace', 'port.open', 'Open port in browser', 'Alt+H', 'Alt+Shift+B'),

@@ -1,4 +1,6 @@
 // The rows of `codemux workspace list` and `codemux pane list`.
+import type { Check } from './checks';
+import type { Conflict } from './conflicts';
 import type { Port } from './ports';
 import type { PullRequestStatus } from './pull-requests';
 import type { Status } from './status';
@@ -15,6 +17,9 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
   ports: Port[];
   /** Null if GitHub is not asked about its project. */
   pull_request: PullRequestStatus | null;
+  /** Null if it was never checked. */
+  check: Check | null;
+  conflicts: Conflict[];
 }
 
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;

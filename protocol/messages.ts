@@ -35,6 +35,8 @@ export interface Events {
   closed: ClosedChange;
   ports: PortsByWorkspace;
   checks: ChecksByWorkspace;
+  /** During a `check.run` with `wait`: more lines of the output. */
+  'check.printed': { text: string };
   conflicts: ConflictsByWorkspace;
   pull_requests: PullRequestsByWorkspace;
   alert: Alert;

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
+import { checkMethods } from './check-methods';
 import { closedMethods, type RemovedWorktree } from './closed';
 import { draftMethods } from './drafts';
 import { editorMethods } from './editor';
@@ -254,6 +255,7 @@ export const methods = {
   ...editorMethods,
   ...draftMethods,
   ...projectMethods,
+  ...checkMethods,
   ...portMethods,
   ...pullRequestMethods,
   ...taskMethods,

@@ -17,11 +17,21 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/terminal-notices'), { ...core, inbox });
   const { scripts } = await start(import('../features/scripts'), core);
   const { turns } = await start(import('../features/turns'), core);
+  const { checks } = await start(import('../features/checks'), { ...core, inbox, scripts, turns });
+  const { conflicts } = await start(import('../features/conflicts'), core);
   const { undoNotes } = await start(import('../features/undo'), { ...core, turns });
   await start(import('../features/tasks'), { ...core, scripts });
   const { ports } = await start(import('../features/ports'), { ...core, presence });
   const { pullRequests } = await start(import('../features/pull-requests'), { ...core, inbox, presence });
-  await start(import('../features/workspaces'), { ...core, attention, ports, pullRequests, scripts });
+  await start(import('../features/workspaces'), {
+    ...core,
+    attention,
+    ports,
+    pullRequests,
+    scripts,
+    checks,
+    conflicts,
+  });
   await start(import('../features/panes'), { ...core, attention, undoNotes });
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention, undoNotes });

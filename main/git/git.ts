@@ -68,7 +68,10 @@ function causeIn(stderr: string): string {
 
 /** Git ran, and failed. */
 export class GitError extends CodemuxError {
-  constructor(readonly stderr: string) {
+  constructor(
+    readonly stderr: string,
+    readonly stdout: Buffer[] = [],
+  ) {
     super('refused', causeIn(stderr));
   }
 }
@@ -103,7 +106,9 @@ export class Git {
       let outputBytes = 0;
       let stderr = '';
       const finish = () =>
-        child.exitCode === 0 || outputBytes > maxBytes ? resolve(Buffer.concat(output)) : reject(new GitError(stderr));
+        child.exitCode === 0 || outputBytes > maxBytes
+          ? resolve(Buffer.concat(output))
+          : reject(new GitError(stderr, output));
       child.on('error', (error) =>
         reject(
           codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error,

@@ -27,7 +27,8 @@ export async function lastWrite(file: string): Promise<string> {
 
 /** The `stamp` differs whenever the diff may, also when a line is rewritten and the counts stay the same. */
 async function summaryOf(repository: Repository): Promise<Summary> {
-  const changes = await filesSince(repository, await repository.head(), MAX_NEW_FILES);
+  const head = await repository.head();
+  const changes = await filesSince(repository, head, MAX_NEW_FILES);
   const writes = await Promise.all(changes.files.map((file) => lastWrite(path.join(repository.root, file.path))));
   return {
     // With a filter turned off, `git status` also lists files that nobody has touched.
@@ -35,7 +36,7 @@ async function summaryOf(repository: Repository): Promise<Summary> {
     ...countsOf(changes.files),
     partial: changes.omitted > 0,
     stamp: createHash('sha256')
-      .update(JSON.stringify([changes, writes]))
+      .update(JSON.stringify([head, changes, writes]))
       .digest('hex')
       .slice(0, 16),
   };

@@ -31,7 +31,7 @@ export interface QuotedPrompt {
 }
 
 /** A program's output as a terminal would leave it: without escape sequences, and with each progress bar's last state. */
-function plainText(output: string): string {
+export function plainText(output: string): string {
   const lastDrawn = (line: string) => line.split('\r').findLast(Boolean) ?? '';
   return spelledOut(stripVTControlCharacters(output).split('\n').map(lastDrawn).join('\n'));
 }

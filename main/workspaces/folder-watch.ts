@@ -25,6 +25,10 @@ interface WatchedFolder {
   tree: TreeWatch | null;
   /** Set during a read, and during the pause after a slow one. `readAgain` asks for another read afterwards. */
   busy: { readAgain: boolean } | null;
+  /** Grows whenever something suggests a change. */
+  version: number;
+  /** The version at which the last finished read began. */
+  versionRead: number | null;
 }
 
 /** Files change in bursts, so a read waits this long for the rest of the burst. */
@@ -44,9 +48,12 @@ const pauseAfter = (workMs: number) => pause(Math.min(Math.max(MIN_PAUSE_MS, wor
 
 export class FolderWatch {
   readonly changed = new Emitter();
+  /** Emits a folder after each read, also if its state is the same. */
+  readonly wasRead = new Emitter<string>();
   private readonly folders = new Map<string, WatchedFolder>();
   private readonly stale = new Set<string>();
   private readonly firstReads = new Queue();
+  private lastVersion = 0;
   private timer: NodeJS.Timeout | null = null;
   private readonly budget = systemBudget();
 
@@ -63,6 +70,17 @@ export class FolderWatch {
     return this.folders.get(folder)?.state ?? UNREAD;
   }
 
+  /**
+   * A number that stays the same only while no file of the folder's repository changes. Null where that is not known,
+   * because some folders have no watch, or may have none until the next read.
+   */
+  versionOf(folder: string): number | null {
+    const entry = this.folders.get(folder);
+    return entry?.tree?.isComplete && entry.tree.isWatching && entry.version === entry.versionRead
+      ? entry.version
+      : null;
+  }
+
   /** Follows these folders and no others. */
   follow(wanted: string[]): void {
     for (const [folder, { watchers, tree }] of this.folders) {
@@ -73,13 +91,22 @@ export class FolderWatch {
     }
     for (const folder of wanted) {
       if (this.folders.has(folder)) continue;
-      this.folders.set(folder, { state: UNREAD, watchers: [], tree: null, busy: null });
+      this.folders.set(folder, {
+        state: UNREAD,
+        watchers: [],
+        tree: null,
+        busy: null,
+        version: ++this.lastVersion,
+        versionRead: null,
+      });
       // A new card is read without waiting for the pause to end.
       void this.firstReads.run(() => this.readOrMoveOn(folder));
     }
   }
 
   markStale(folder: string): void {
+    const entry = this.folders.get(folder);
+    if (entry) entry.version = ++this.lastVersion;
     this.stale.add(folder);
     this.timer ??= setTimeout(() => this.readStale(), DEBOUNCE_MS).unref();
   }
@@ -117,6 +144,7 @@ export class FolderWatch {
   }
 
   private async read(folder: string, entry: WatchedFolder): Promise<void> {
+    const { version } = entry;
     const overdue = setTimeout(() => this.update(entry, { git_waiting: true }), OVERDUE_MS).unref();
     try {
       const missing = !isFolder(folder);
@@ -127,6 +155,7 @@ export class FolderWatch {
       clearTimeout(overdue);
       this.update(entry, { missing, git: read?.state ?? null, git_waiting: false, git_problem: null });
       if (read) await entry.tree?.update(read.ignored);
+      entry.versionRead = version;
     } catch (error) {
       // The card keeps its last state. After a time-out, `git_waiting` causes another read.
       const git_problem = !entry.state.git && codeOf(error) === 'refused' ? asDetail(messageOf(error)) : null;
@@ -134,6 +163,7 @@ export class FolderWatch {
     } finally {
       clearTimeout(overdue);
     }
+    this.wasRead.emit(folder);
   }
 
   private update(entry: WatchedFolder, changes: Partial<FolderState>): void {

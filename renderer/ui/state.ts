@@ -31,6 +31,7 @@ type Dialog =
   | { type: 'snooze'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
   | { type: 'commands'; workspace_id: string; thenRun?: boolean }
+  | { type: 'check' | 'conflicts'; workspace_id: string }
   | { type: 'question'; question: Question }
   | UndoReport
   | CloseConfirmation;

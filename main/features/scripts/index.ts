@@ -15,9 +15,10 @@ import type { LayoutStore } from '../../workspaces/layout-store';
 import { workspaceOf } from '../../workspaces/workspace-of';
 import type { Feature } from '../feature';
 import { Consents } from './consents';
-import { Projects } from './projects';
+import { type Project, Projects } from './projects';
 import { Runs } from './runs';
 import { ScriptPanes } from './script-panes';
+import { launchWithoutPane, type Script, type ScriptLaunch } from './script-shell';
 import { dueSetup, Setups } from './setups';
 import { Teardown } from './teardown';
 
@@ -34,6 +35,12 @@ export interface ScriptsService {
   setupChanged: Emitter<string>;
   /** Rejects with `not_found` if the project has no `run`, and with `refused` if that may not run yet. */
   run(workspaceId: string): Promise<Run>;
+  /** Run only the text of the same reading that says `accepted`. */
+  read(folder: string): Promise<Project>;
+  /** The user has accepted some commands. */
+  accepted: Emitter;
+  /** How to start a command outside any pane, with the workspace's variables. */
+  launchOf(workspaceId: string, script: Script): Promise<ScriptLaunch>;
 }
 
 interface Dependencies {
@@ -117,6 +124,9 @@ export function start({
       setupOf: (id) => setups.of(id),
       setupChanged: setups.changed,
       run: (id) => runs.start(id),
+      read: (folder) => projects.read(folder),
+      accepted: projects.accepted,
+      launchOf: (id, script) => launchWithoutPane(launcher, id, script),
     },
   };
 }

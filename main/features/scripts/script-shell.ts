@@ -48,3 +48,7 @@ export async function launchOf(
   }
   return { command: [evaluator, `(unalias -m '*' 2>/dev/null || unalias -a; eval ${shellQuote(text)})`], ...place };
 }
+
+export async function launchWithoutPane(launcher: Launcher, workspaceId: string, script: Script) {
+  return launchOf(launcher, script, await launcher.environmentFor({ id: '', terminalId: '', workspaceId }));
+}

@@ -8,7 +8,7 @@ import { isolatedStdio } from '../../system/descriptors';
 import { signalGroup } from '../../system/processes';
 import { type Workspace, worktreeFolderOf } from '../../workspaces/layout';
 import type { Projects } from './projects';
-import { launchOf, type ScriptLaunch } from './script-shell';
+import { launchWithoutPane, type ScriptLaunch } from './script-shell';
 
 const TIME_LIMIT_MS = 60_000;
 /** The last output may follow the exit, but a process that the command left running can hold the pipes open for ever. */
@@ -81,12 +81,8 @@ export class Teardown {
     if (found.state === 'faulty') return `was not run: ${found.fault}`;
     if (found.state === 'none' || found.state === 'suggested' || !found.commands.teardown) return null;
     if (found.state === 'unaccepted') return `was not run, because the commands in ${found.file} are not accepted`;
-    const variables = await this.launcher.environmentFor({ id: '', terminalId: '', workspaceId });
-    const launch = await launchOf(
-      this.launcher,
-      { name: 'teardown', text: found.commands.teardown, cwd: top },
-      variables,
-    );
+    const script = { name: 'teardown', text: found.commands.teardown, cwd: top } as const;
+    const launch = await launchWithoutPane(this.launcher, workspaceId, script);
     return runToEnd(launch, TIME_LIMIT_MS, this.quitting.signal);
   }
 }

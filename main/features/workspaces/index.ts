@@ -21,6 +21,8 @@ import { asName } from '../../workspaces/names';
 import type { WindowSessions } from '../../workspaces/window-sessions';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { Attention } from '../attention/attention';
+import type { ChecksService } from '../checks';
+import type { ConflictsService } from '../conflicts';
 import type { Feature } from '../feature';
 import type { Host } from '../host';
 import type { Ports } from '../ports/ports';
@@ -41,6 +43,8 @@ interface Dependencies {
   ports: Pick<Ports, 'current'>;
   pullRequests: Pick<PullRequests, 'of'>;
   scripts: ScriptsService;
+  checks: ChecksService;
+  conflicts: ConflictsService;
 }
 
 export function start({
@@ -57,6 +61,8 @@ export function start({
   ports,
   pullRequests,
   scripts,
+  checks,
+  conflicts,
 }: Dependencies): Feature {
   const panesOf = (id: string) => workspaceIn(layout.current, id).panes.map((pane) => panes.get(pane.id));
 
@@ -70,7 +76,11 @@ export function start({
       return { ...made, notes: [...(made.notes ?? []), ...(advice ? [advice] : [])] };
     },
     'workspace.list': async () => {
-      const listening = await ports.current();
+      const checkOf = async ({ id }: { id: string }) => [id, await checks.stateOf(id)] as const;
+      const [listening, checked] = await Promise.all([
+        ports.current(),
+        Promise.all(layout.current.workspaces.map(checkOf)).then(Object.fromEntries),
+      ]);
       return workspaces.view().workspaces.map(({ id, tabs: _, active_tab_id: __, ...described }) => {
         const own = panesOf(id);
         return {
@@ -82,6 +92,8 @@ export function start({
           pane_ids: own.map((pane) => pane.id),
           ports: listening[id] ?? [],
           pull_request: pullRequests.of(id),
+          check: checked[id] ?? null,
+          conflicts: conflicts.of(id),
         };
       });
     },

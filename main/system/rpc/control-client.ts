@@ -4,6 +4,7 @@ import { createConnection } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '../../../protocol/client';
 import { CodemuxError, codeOf } from '../../../protocol/errors';
+import type { EventMessage } from '../../../protocol/messages';
 import { controlSocket } from '../home';
 import { readLines } from '../lines';
 
@@ -34,7 +35,11 @@ export interface RunningApp {
  * Null when no app is running for this home. With a `signal`, the caller decides how long to wait for a frozen app:
  * there is no time-out, and the signal ends the connection.
  */
-export async function reachApp(home: string, signal?: AbortSignal): Promise<RunningApp | null> {
+export async function reachApp(
+  home: string,
+  signal?: AbortSignal,
+  onEvent?: (message: EventMessage) => void,
+): Promise<RunningApp | null> {
   const socket = createConnection({ path: controlSocket(home), signal });
   try {
     await once(socket, 'connect');
@@ -43,7 +48,10 @@ export async function reachApp(home: string, signal?: AbortSignal): Promise<Runn
     throw FORBIDDEN.includes(String(codeOf(error))) ? new SandboxedError() : error;
   }
   // A closed socket has no more events, so a call that is made on one must be failed here.
-  const client = new Client((request) => (socket.destroyed ? gone() : socket.write(`${JSON.stringify(request)}\n`)));
+  const client = new Client(
+    (request) => (socket.destroyed ? gone() : socket.write(`${JSON.stringify(request)}\n`)),
+    onEvent,
+  );
   const fail = (error: CodemuxError) => {
     client.failPending(error);
     socket.destroy();

@@ -4,7 +4,7 @@ import type { Git } from '../../git/git';
 export const HEADS = 'refs/heads/';
 export const REMOTES = 'refs/remotes/';
 /** The usual names of a default branch, for when no remote says which it is. */
-const TRUNKS = ['main', 'master', 'trunk', 'develop'];
+export const TRUNKS = ['main', 'master', 'trunk', 'develop'];
 const FIELDS = ['%(refname)', '%(objectname)', '%(symref)', '%(HEAD)'];
 
 export interface BranchRef {

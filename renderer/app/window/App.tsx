@@ -2,7 +2,9 @@ import { lazy, Suspense } from 'react';
 import { useTitle } from '../../features/alerts/useTitle';
 import { ChangesPage } from '../../features/changes/ChangesPage';
 import { ChatPicker } from '../../features/chat/ChatPicker';
+import { CheckDialog } from '../../features/checks/CheckDialog';
 import { ClosedPage } from '../../features/closed/ClosedPage';
+import { ConflictsDialog } from '../../features/conflicts/ConflictsDialog';
 import { InboxPage } from '../../features/inbox/InboxPage';
 import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
 import { useConnection, useMachine, useView } from '../../features/machine/context';
@@ -115,6 +117,10 @@ function Dialogs() {
       return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
     case 'question':
       return <QuestionDialog question={dialog.question} />;
+    case 'check':
+      return <CheckDialog workspaceId={dialog.workspace_id} />;
+    case 'conflicts':
+      return <ConflictsDialog workspaceId={dialog.workspace_id} />;
     case 'commands':
       return <CommandsDialog workspaceId={dialog.workspace_id} thenRun={dialog.thenRun} />;
     case 'undo':

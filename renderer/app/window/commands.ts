@@ -1,7 +1,9 @@
 import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
+import { checkCommands } from '../../features/checks/actions';
 import { closedCommands } from '../../features/closed/commands';
 import { editingCommands } from '../../features/commands/editing';
+import { conflictCommands } from '../../features/conflicts/commands';
 import { editorCommands } from '../../features/editor/commands';
 import { inboxCommands } from '../../features/inbox/commands';
 import { integrationCommands } from '../../features/integrations/commands';
@@ -31,6 +33,8 @@ export const ALL_COMMANDS = {
   ...paletteCommands,
   ...paneCommands,
   ...portCommands,
+  ...checkCommands,
+  ...conflictCommands,
   ...questionCommands,
   ...remoteCommands,
   ...scriptCommands,

@@ -3,6 +3,8 @@
 // Each part is one line of text or small buttons, 24 px high, and draws nothing while it has nothing to say. A part
 // takes its single-letter keys with `useKeys`. The diff uses B C E J K N O P R S U V Y Z and punctuation.
 import type { WorkspaceView } from '../../../protocol/view';
+import { CheckControls } from '../checks/CheckControls';
+import { ConflictsBadge } from '../conflicts/ConflictsBadge';
 import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';
 
@@ -11,7 +13,8 @@ export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
     <div className={styles.bar} data-workspace={workspace.id}>
       <div className={styles.state}>
         <RedoButton workspaceId={workspace.id} />
-        {/* The check and the conflicts. */}
+        <CheckControls workspace={workspace} />
+        <ConflictsBadge workspaceId={workspace.id} />
 
         {/* The pull request. */}
       </div>

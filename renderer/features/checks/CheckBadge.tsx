@@ -2,7 +2,7 @@ import { CircleCheck, CircleDashed, CircleEllipsis, CircleHelp, CircleX, ShieldQ
 import type { Check } from '../../../protocol/checks';
 import { Badge, type BadgeProps } from '../../ui/Badge';
 import { useMachine } from '../machine/context';
-import { showChanges } from '../navigation/navigation';
+import { showCheck } from './actions';
 import { useCheck } from './useCheck';
 
 type Look = Pick<BadgeProps, 'icon' | 'label' | 'tone'>;
@@ -11,14 +11,15 @@ const BY_STATE: Record<Check['state'], Look> = {
   running: { icon: CircleEllipsis, label: 'Checking' },
   passed: { icon: CircleCheck, label: 'Passed', tone: 'good' },
   failed: { icon: CircleX, label: 'Failed', tone: 'bad' },
-  stale: { icon: CircleDashed, label: 'Stale' },
+  stale: { icon: CircleDashed, label: 'Check stale' },
 };
 
 const BY_REASON: Partial<Record<NonNullable<Check['reason']>, Look>> = {
   silent: { icon: CircleHelp, label: 'Check may be stuck', tone: 'warning' },
+  postponed: { icon: CircleDashed, label: 'Check postponed' },
   stopped: { icon: CircleDashed, label: 'Check stopped' },
   unaccepted: { icon: ShieldQuestion, label: 'Check needs consent', tone: 'warning' },
-  not_started: { icon: CircleHelp, label: 'Check cannot run', tone: 'warning' },
+  fault: { icon: CircleHelp, label: 'No verdict', tone: 'warning' },
 };
 
 const lookOf = ({ state, reason }: Check): Look => (reason && BY_REASON[reason]) ?? BY_STATE[state];
@@ -35,7 +36,7 @@ export function CheckBadge({ workspaceId, tabIndex }: { workspaceId: string; tab
       data-state={check.state}
       tabIndex={tabIndex}
       title={check.message}
-      onClick={() => showChanges(machine, workspaceId)}
+      onClick={() => showCheck(machine, { id: workspaceId })}
     />
   );
 }

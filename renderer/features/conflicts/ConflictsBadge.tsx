@@ -1,8 +1,10 @@
 import { TriangleAlert } from 'lucide-react';
 import { Badge } from '../../ui/Badge';
 import { useMachine } from '../machine/context';
-import { showChanges } from '../navigation/navigation';
+import { showConflicts } from './commands';
 import { useConflicts } from './useConflicts';
+
+const FILES_IN_TOOLTIP = 5;
 
 /** Nothing for a workspace whose work would merge cleanly. */
 export function ConflictsBadge({ workspaceId, tabIndex }: { workspaceId: string; tabIndex?: number }) {
@@ -18,8 +20,13 @@ export function ConflictsBadge({ workspaceId, tabIndex }: { workspaceId: string;
       tone={first.workspace_id ? 'plain' : 'warning'}
       data-testid="conflicts"
       tabIndex={tabIndex}
-      title={conflicts.map(({ branch, files }) => `${branch}: ${files.join(', ')}`).join('\n')}
-      onClick={() => showChanges(machine, workspaceId)}
+      title={conflicts
+        .map(
+          ({ branch, files, total }) =>
+            `${branch}: ${files.slice(0, FILES_IN_TOOLTIP).join(', ')}${total > FILES_IN_TOOLTIP ? ', …' : ''}`,
+        )
+        .join('\n')}
+      onClick={() => showConflicts(machine, { id: workspaceId })}
     />
   );
 }

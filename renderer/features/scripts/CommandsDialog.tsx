@@ -24,7 +24,7 @@ export function CommandsDialog({ workspaceId, thenRun }: { workspaceId: string; 
       description={
         thenRun
           ? 'Run needs a run command that you have accepted.'
-          : 'Set-up runs in each new worktree, and teardown before one is removed.'
+          : 'Set-up runs in each new worktree, check after a turn that changed files, and teardown before a worktree is removed.'
       }
     >
       <div className={styles.scroller}>

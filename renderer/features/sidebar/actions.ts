@@ -2,6 +2,7 @@
 import { WAKING } from '../../../protocol/inbox';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 import { openDialog, showHint, startRenaming, useUi } from '../../ui/state';
+import { checkMenuOf } from '../checks/actions';
 import type { MenuItem } from '../commands/ContextMenu';
 import { fileMenu } from '../editor/actions';
 import type { Machine } from '../machine/machine';
@@ -84,7 +85,7 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       { label: 'New tab', command: 'tab.new', run: () => newTab(machine, id) },
       { label: 'Rename', command: 'workspace.rename', run: () => rename(machine, workspace) },
     ],
-    [...scriptMenuOf(machine, workspace), ...portMenuOf(machine, workspace)],
+    [...scriptMenuOf(machine, workspace), ...checkMenuOf(machine, workspace), ...portMenuOf(machine, workspace)],
     [
       {
         label: parked ? 'Wake' : 'Settle',

@@ -1,0 +1,142 @@
+// Runs the project's `check` after each turn that changed files, and ties its verdict to exactly those files.
+import path from 'node:path';
+import type { Check } from '../../../protocol/checks';
+import { CodemuxError } from '../../../protocol/errors';
+import type { Snapshots } from '../../git/snapshots';
+import type { Panes } from '../../panes/panes';
+import { sendQuoted } from '../../panes/quoted-prompt';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
+import type { Connection, Handlers } from '../../system/rpc/connection';
+import type { ClosedList } from '../../workspaces/closed';
+import type { FolderWatch } from '../../workspaces/folder-watch';
+import type { LayoutStore } from '../../workspaces/layout-store';
+import { workspaceOf } from '../../workspaces/workspace-of';
+import type { LiveBus } from '../bus/live-bus';
+import type { Feature } from '../feature';
+import type { Inbox } from '../questions/inbox';
+import type { ScriptsService } from '../scripts';
+import type { TurnsService } from '../turns';
+import { keepNotices } from './attention';
+import { Checks, type Job } from './checks';
+import { Records } from './results';
+
+export interface ChecksService {
+  /** For the workspace's files as they are now. Null if it was never checked. Never rejects. */
+  stateOf(workspaceId: string): Promise<Check | null>;
+}
+
+interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
+  layout: LayoutStore;
+  panes: Panes;
+  closed: ClosedList;
+  folders: FolderWatch;
+  snapshots: Snapshots;
+  bus: LiveBus;
+  inbox: Inbox;
+  scripts: ScriptsService;
+  turns: TurnsService;
+}
+
+const FIX_REQUEST =
+  'The project’s check failed. Find the cause and fix it, without weakening the check. It runs again after your turn.';
+
+export function start(dependencies: Dependencies): Feature & { checks: ChecksService } {
+  const { paths, notices, layout, panes, closed, folders, bus, inbox, scripts, turns } = dependencies;
+  const records = new Records(path.join(paths.home, 'checks'), notices);
+  const checks = new Checks({ ...dependencies, records, marker: paths.home });
+  const find = (id: string) => layout.current.workspaces.find((workspace) => workspace.id === id);
+  const isOpen = (id: string) => find(id) !== undefined;
+  keepNotices({ checks, records, panes, inbox, isOpen });
+
+  // An agent counts as working until its turn's last snapshot is taken.
+  const reconsiderAfterTurn = (id: string) => turns.settled(id).then(() => checks.reconsider());
+  const subscriptions = [
+    turns.ended.on(({ workspace_id, pane_id, start, end, late, problem }) => {
+      // A turn whose diff is missing or uncertain may have changed anything.
+      const isUncertain = problem === null ? late : folders.stateOf(find(workspace_id)?.path ?? '').git !== null;
+      if (start?.exact !== end?.exact || isUncertain) void checks.markDue(workspace_id, pane_id);
+      void reconsiderAfterTurn(workspace_id);
+    }),
+    panes.changed.on(({ workspace_id }) => reconsiderAfterTurn(workspace_id)),
+    bus.changed.on(() => checks.reconsider()),
+    layout.changed.on(() => checks.reconsider()),
+    folders.wasRead.on((folder) => {
+      for (const { id, path } of layout.current.workspaces) if (path === folder) void checks.stateOf(id);
+    }),
+    scripts.accepted.on(() => {
+      for (const { id } of layout.current.workspaces)
+        if (records.of(id).results[0]?.check.reason === 'unaccepted') void checks.markDue(id);
+    }),
+    closed.store.changed.on(({ removed }) => {
+      if (removed && !removed.includes(':') && !isOpen(removed)) checks.forget(removed);
+    }),
+  ];
+  const { beforeRemoval } = closed.removed;
+  closed.removed.beforeRemoval = (record) => checks.processesEnded(record.id).then(() => beforeRemoval(record));
+  checks.reconsider();
+
+  function awaitVerdict(id: string, job: Job, caller: Connection): Promise<Check> {
+    const print = (text: string) => caller.send({ event: 'check.printed', data: { text } });
+    if (job.run.output.text) print(job.run.output.text);
+    job.run.output.printed.on(print);
+    job.waiters++;
+    let hasEnded = false;
+    const leave = () => void (!hasEnded && --job.waiters === 0 && checks.stop(id));
+    if (caller.signal.aborted) leave();
+    else caller.onClose(leave);
+    return new Promise((resolve) =>
+      job.ended.on((check) => {
+        hasEnded = true;
+        resolve(check);
+      }),
+    );
+  }
+
+  const handlers: Partial<Handlers> = {
+    'check.run': async (request, caller) => {
+      const workspace = workspaceOf(dependencies, request);
+      const job = await checks.request(workspace);
+      if (request.wait) return awaitVerdict(workspace.id, job, caller);
+      job.waiters = Infinity;
+      return job.run.check;
+    },
+    'check.stop': async (request) => {
+      const { id } = workspaceOf(dependencies, request);
+      await checks.stop(id);
+      return checks.stateOf(id);
+    },
+    'check.output': async (request) => {
+      const result = await checks.resultOf(workspaceOf(dependencies, request).id);
+      return result && { command: result.command, text: result.output };
+    },
+    'check.send': async (request, caller) => {
+      const { id } = workspaceOf(dependencies, request);
+      const result = await checks.resultOf(id);
+      if (!result?.check.can_send)
+        throw new CodemuxError('refused', `the files of ${id} have no failed check, so nothing was sent`);
+      const quotes = [
+        { label: 'The command', text: result.command, keep: 'start' as const },
+        { label: 'How it ended', text: result.check.message },
+        { label: 'Its output', text: result.output },
+      ];
+      const agent = { workspaceId: id, paneId: records.of(id).pane_id };
+      return sendQuoted(panes, agent, { request: FIX_REQUEST, quotes }, caller.signal);
+    },
+  };
+
+  return {
+    checks,
+    handlers,
+    window: {
+      snapshot: () => ({ checks: checks.latest }),
+      subscribe: (window) => [checks.changed.on(() => window.send({ event: 'checks', data: checks.latest }))],
+    },
+    stop: () => {
+      for (const unsubscribe of subscriptions) unsubscribe();
+      return checks.close();
+    },
+  };
+}
