@@ -46,6 +46,7 @@ const TABLE = [
   command('View', 'overview.open', 'Overview', 'P', 'O'),
   command('View', 'inbox.open', 'Inbox', '1', 'Shift+I'),
   command('View', 'changes.open', 'Changes', 'G', 'G'),
+  command('View', 'attempts.compare', 'Compare attempts', 'Alt+A', 'Alt+A'),
   command('View', 'sidebar.toggle', 'Collapse or expand sidebar', '\\', '\\'),
   command('View', 'sidebar.filter', 'Filter by project…', '7', 'Shift+P'),
   command('View', 'keys.open', 'Keyboard shortcuts', 'F1', '/'),
@@ -74,6 +75,7 @@ const TABLE = [
   command('Workspace', 'editor.open', 'Open in editor', 'Alt+O', 'Shift+E'),
   command('Workspace', 'path.copy', 'Copy path', 'Alt+C', 'Alt+C'),
   command('Workspace', 'path.reveal', 'Reveal in file manager', 'Alt+F', 'Alt+F'),
+  command('Workspace', 'attempts.keep', 'Keep this attempt, and close the others…', 'Alt+Q', 'Alt+Shift+A'),
   command('Workspace', 'workspace.close', 'Close workspace', 'X', 'Shift+W'),
 
   command('Pane', 'pane.split_right', 'Split right', 'D', 'D'),

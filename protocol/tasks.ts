@@ -16,6 +16,8 @@ export interface WorkspaceTask {
   prompt: string;
   /** The kind of agent that makes this attempt. */
   agent: string;
+  /** Absent unless the task chose a model for that agent. */
+  model?: string;
 }
 
 export interface Attempt {

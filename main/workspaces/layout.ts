@@ -51,7 +51,10 @@ export const workspaceSchema = z.object({
   worktree_of: z.string().nullable(),
   /** The top of that worktree, if `path` is a folder inside it. Read it with `worktreeFolderOf`. */
   worktree_top: z.string().optional(),
-  task: z.object({ id: z.string(), prompt: z.string(), agent: z.string() }).nullable().default(null),
+  task: z
+    .object({ id: z.string(), prompt: z.string(), agent: z.string(), model: z.string().optional() })
+    .nullable()
+    .default(null),
   parked: z.object({ since: z.number(), until: z.number().nullable() }).nullable().default(null),
   muted: z.boolean().default(false),
   /** The first of its ten ports. `WorkspaceVariables` assigns it when it is first needed. */

@@ -28,7 +28,7 @@ export interface UndoReport {
 
 type Dialog =
   | { type: 'new-task' | 'palette' | 'projects' | 'keys' }
-  | { type: 'snooze'; workspace_id: string }
+  | { type: 'snooze' | 'keep'; workspace_id: string }
   | { type: 'chat'; workspace_id: string; split?: Direction }
   | { type: 'commands'; workspace_id: string; thenRun?: boolean }
   | { type: 'check' | 'conflicts'; workspace_id: string }
@@ -44,7 +44,17 @@ export interface ChosenChanges {
 
 export interface UiState {
   /** What is shown in place of the active workspace. */
-  page: 'settings' | 'integrations' | 'changes' | 'overview' | 'inbox' | 'closed' | 'worktrees' | 'phone' | null;
+  page:
+    | 'settings'
+    | 'integrations'
+    | 'changes'
+    | 'compare'
+    | 'overview'
+    | 'inbox'
+    | 'closed'
+    | 'worktrees'
+    | 'phone'
+    | null;
   changes: ChosenChanges;
   /** The open dialog, with the machine that it is about. */
   dialog: (Dialog & { machineId: string }) | null;

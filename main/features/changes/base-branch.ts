@@ -1,5 +1,6 @@
 // Finds the branch that the current branch was started from.
 import type { Repository } from '../../git/repository';
+import { readOrigin } from '../../workspaces/worktree-origin';
 
 const TRUNKS = ['main', 'master', 'develop', 'trunk'];
 const USUAL_BASES = [
@@ -14,7 +15,8 @@ async function candidates(repository: Repository): Promise<string[]> {
   ]);
   // A new worktree starts from whatever the main checkout has, which is listed first.
   const ofMainCheckout = worktrees.split('\n\n')[0]?.match(/(?<=^branch ).*$/m) ?? [];
-  const wanted = [...USUAL_BASES, ...ofMainCheckout];
+  const ofTask = readOrigin(repository.folders.gitFolder)?.base ?? [];
+  const wanted = [USUAL_BASES, ofMainCheckout, ofTask].flat();
   const format = '--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)';
   const found = (await repository.text('for-each-ref', format, ...wanted)).split('\n').filter(Boolean);
   // The only possible base of a trunk branch, such as main, is its own copy on a remote.

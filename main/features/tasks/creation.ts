@@ -26,9 +26,9 @@ const titleOf = (prompt: string) => oneLine(prompt.split('\n', 1)[0] ?? '', MAX_
 
 function addAttempts(layout: Layout, task: TaskRecord, plan: TaskPlan, places: Place[]): Attempt[] {
   const attempts = places.map(({ place, branch }, index): Attempt => {
-    const { agent = '', terminal_id } = task.attempts[index] ?? {};
+    const { agent = '', model, terminal_id } = task.attempts[index] ?? {};
     const workspace = addWorkspace(layout, { name: titleOf(task.prompt) || null, ...place });
-    workspace.task = { id: task.id, prompt: asTitle(task.prompt), agent };
+    workspace.task = { id: task.id, prompt: asTitle(task.prompt), agent, model };
     const pane = addPane(layout, workspace.id, { name: null, terminal_id, content: plan.agents[index]?.content });
     return { workspace_id: workspace.id, pane_id: pane.id, agent, branch, path: place.path };
   });

@@ -4,6 +4,8 @@ import { ChangesPage } from '../../features/changes/ChangesPage';
 import { ChatPicker } from '../../features/chat/ChatPicker';
 import { CheckDialog } from '../../features/checks/CheckDialog';
 import { ClosedPage } from '../../features/closed/ClosedPage';
+import { ComparePage } from '../../features/compare/ComparePage';
+import { KeepDialog } from '../../features/compare/KeepDialog';
 import { ConflictsDialog } from '../../features/conflicts/ConflictsDialog';
 import { InboxPage } from '../../features/inbox/InboxPage';
 import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
@@ -96,6 +98,7 @@ function Page() {
       </Suspense>
     );
   if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
+  if (page === 'compare' && workspace?.task) return <ComparePage workspace={workspace} />;
   return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;
 }
 
@@ -113,6 +116,8 @@ function Dialogs() {
       return <ProjectPicker />;
     case 'snooze':
       return <SnoozePicker workspaceId={dialog.workspace_id} />;
+    case 'keep':
+      return <KeepDialog workspaceId={dialog.workspace_id} />;
     case 'chat':
       return <ChatPicker workspaceId={dialog.workspace_id} split={dialog.split} />;
     case 'question':

@@ -3,6 +3,7 @@ import { chatCommands } from '../../features/chat/commands';
 import { checkCommands } from '../../features/checks/actions';
 import { closedCommands } from '../../features/closed/commands';
 import { editingCommands } from '../../features/commands/editing';
+import { compareCommands } from '../../features/compare/commands';
 import { conflictCommands } from '../../features/conflicts/commands';
 import { editorCommands } from '../../features/editor/commands';
 import { inboxCommands } from '../../features/inbox/commands';
@@ -24,6 +25,7 @@ export const ALL_COMMANDS = {
   ...changesCommands,
   ...chatCommands,
   ...closedCommands,
+  ...compareCommands,
   ...worktreeCommands,
   ...editingCommands,
   ...editorCommands,

@@ -18,8 +18,6 @@ export function ChangesPage({ workspace }: { workspace: WorkspaceView }) {
 /**
  * A workspace's files, diff and comments, with their keys, for a page of another feature. It fills its parent, which
  * is a grid or a column. The `branch` scope is all of a task's work.
- *
- * @public
  */
 export function WorkspaceDiff({ workspace, scope = 'branch' }: { workspace: WorkspaceView; scope?: Scope }) {
   return (

@@ -8,15 +8,12 @@ import { ChangedLines } from '../../ui/Git';
 import { counted } from '../../ui/text';
 import { useKeys } from '../../ui/useKeys';
 import { useMachine } from '../machine/context';
-import { perMachine } from '../machine/machine';
 import { useComments } from './comments';
 import { FileDiff } from './FileDiff';
 import { FileList } from './FileList';
 import styles from './Files.module.css';
 import { type Marks, useMarks } from './marks';
-
-/** The path of the file that was last shown, by workspace id. */
-const lastChosenOf = perMachine(() => new Map<string, string>());
+import { lastShownAmong, rememberShown } from './recent-files';
 
 const unchangedFile = (path: string): ListedFile => ({ ...plainFile(path), version: '', unseen: false });
 
@@ -36,7 +33,7 @@ export function Files({ workspaceId, changes, refreshes, turns, header, empty }:
   const comments = useComments(workspaceId);
   const marks = useMarks(workspaceId, changes, refreshes);
   const [filter, setFilter] = useState('');
-  const [chosen, setChosen] = useState(lastChosenOf(machine).get(workspaceId));
+  const [picked, setChosen] = useState<string>();
   const filterField = useRef<HTMLInputElement>(null);
   const diff = useRef<HTMLElement>(null);
 
@@ -52,6 +49,7 @@ export function Files({ workspaceId, changes, refreshes, turns, header, empty }:
     const words = filter.toLowerCase().split(/\s+/);
     return all.filter(({ path }) => words.every((word) => path.toLowerCase().includes(word)));
   }, [all, filter]);
+  const chosen = picked ?? lastShownAmong(machine, workspaceId, all);
 
   // Another view opens on one of its own files, and not on one that is listed only for its comments.
   const view = changes && (changes.turn ?? changes.scope);
@@ -69,7 +67,7 @@ export function Files({ workspaceId, changes, refreshes, turns, header, empty }:
     setShownView(view);
     if (!file) return;
     setChosen(file.path);
-    lastChosenOf(machine).set(workspaceId, file.path);
+    rememberShown(machine, workspaceId, file.path);
   }, [workspaceId, file, view]);
 
   function toggleViewed(): void {

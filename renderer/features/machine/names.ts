@@ -41,3 +41,12 @@ export function tabName(tab: Tab, panes: PaneView[]): string {
   const active = panes.find(({ id }) => id === tab.active_pane_id);
   return tab.name ?? (active ? paneName(active) : 'Terminal');
 }
+
+/** A task's workspace is first named after the start of its prompt, which does not tell its attempts apart. */
+export const isRenamed = ({ name, task }: WorkspaceView): boolean =>
+  !!name && !task?.prompt.startsWith(name.replace(/…$/, ''));
+
+/** What tells an attempt from the others at its task. */
+export const attemptName = (workspace: WorkspaceView): string =>
+  (isRenamed(workspace) && workspace.name) ||
+  [workspace.task?.agent, workspace.task?.model].filter(Boolean).join(' · ');

@@ -3,7 +3,7 @@
 import type { Direction } from '../../../protocol/layout';
 import { closePage, reportFailure, showHint, useUi } from '../../ui/state';
 import type { Machine } from '../machine/machine';
-import { activePaneId } from '../machine/selectors';
+import { activePaneId, activeWorkspace } from '../machine/selectors';
 import type { Size } from './visible-panes';
 import { activePane, focusActivePane, visiblePane } from './visible-panes';
 
@@ -26,6 +26,8 @@ export function closePageOnActivation(machine: Machine): void {
     const { page } = useUi.getState();
     // Clearing and Undo on the Worktrees page close and reopen workspaces, which may change the active one.
     const isOwnChange = page === 'worktrees' && view.layout.workspaces.length !== before.layout.workspaces.length;
+    // The Compare page stays open from one attempt at its task to the next.
+    if (page === 'compare' && activeWorkspace(view)?.task?.id === activeWorkspace(before)?.task?.id) return;
     if (page && !isOwnChange && activePaneId(view) !== activePaneId(before)) closePage();
   });
 }

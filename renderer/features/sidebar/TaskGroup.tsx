@@ -1,9 +1,12 @@
 import { useSortable } from '@dnd-kit/sortable';
 import type { PointerEventHandler } from 'react';
 import { Avatar } from '../../ui/Avatar';
+import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
+import { showComparison } from '../compare/attempts';
 import { useMachine } from '../machine/context';
-import { type Group, groupIdOf, isRenamed } from './attempts';
+import { attemptName, isRenamed } from '../machine/names';
+import { type Group, groupIdOf } from './attempts';
 import { CardFrame } from './Card';
 import type { Listing } from './listing';
 import styles from './TaskGroup.module.css';
@@ -32,14 +35,22 @@ export function TaskGroup({ attempts, activeId, tabStopId }: Props) {
       <div className={styles.heading} title={`${first.project}: ${prompt}`}>
         <Avatar project={first.project} />
         <span className="truncate">{prompt}</span>
-        <span className={styles.count}>×{attempts.length}</span>
+        <Button
+          variant="quiet"
+          className={styles.compare}
+          tabIndex={-1}
+          title={`Compare the ${attempts.length} attempts`}
+          onClick={() => showComparison(machine, (attempts.find(({ id }) => id === activeId) ?? first).id)}
+        >
+          Compare
+        </Button>
       </div>
       <ul className={styles.attempts} aria-label={`Attempts at: ${prompt}`} data-density="compact" data-attempts>
         {attempts.map((workspace) => (
           <CardFrame
             key={workspace.id}
             workspace={workspace}
-            label={isRenamed(workspace) ? undefined : workspace.task?.agent}
+            label={attemptName(workspace)}
             active={workspace.id === activeId}
             tabStop={workspace.id === tabStopId}
           />

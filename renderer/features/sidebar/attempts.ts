@@ -4,10 +4,6 @@ import type { WorkspaceView } from '../../../protocol/view';
 /** The same for all attempts at one task, and different for every other workspace. */
 export const groupIdOf = ({ id, task }: WorkspaceView): string => task?.id ?? id;
 
-/** A task's workspace is first named after the start of its prompt, which does not tell its attempts apart. */
-export const isRenamed = ({ name, task }: WorkspaceView): boolean =>
-  !!name && !task?.prompt.startsWith(name.replace(/…$/, ''));
-
 export type Group = [WorkspaceView, ...WorkspaceView[]];
 
 /** Each group takes the position of its first workspace. A workspace with no other attempt is a group of one. */

@@ -11,6 +11,7 @@ import { arrowKeyTargets, workspaceButtons } from './focus';
 /** The keys that act on a focused card. No terminal has the focus then, so they need no modifier. */
 export const CARD_KEYS: Record<string, CommandId> = {
   D: 'changes.open',
+  A: 'attempts.compare',
   O: 'editor.open',
   E: 'workspace.settle',
   H: 'workspace.snooze',
