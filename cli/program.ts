@@ -21,6 +21,7 @@ import { addSkillCommands } from './skill';
 import { addStartCommand } from './start';
 import { addStatusCommands } from './status';
 import { addTakeRequestCommand } from './take-request';
+import { addTurnCommands } from './turns';
 import { addUndoCommands } from './undo';
 import { addUnsentCommands } from './unsent';
 import { addWorkspaceCommands } from './workspace';
@@ -38,7 +39,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
-  'Tasks:': [addStartCommand, addUnsentCommands, addUndoCommands, addWorktreeCommands],
+  'Tasks:': [addStartCommand, addUnsentCommands, addTurnCommands, addUndoCommands, addWorktreeCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'A project’s commands:': [addScriptCommands, addCheckCommand],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { namedWorkspace, returning } from './method-parts';
 
-const skippedPathSchema = z.object({
+export const skippedPathSchema = z.object({
   /** From the repository's root. A folder ends in a slash. */
   path: z.string(),
   /**
@@ -14,12 +14,12 @@ const skippedPathSchema = z.object({
 /** A file or a folder whose content a snapshot does not have. */
 export type SkippedPath = z.infer<typeof skippedPathSchema>;
 
-const turnListingSchema = z.object({
+export const turnListingSchema = z.object({
   /** Counts from 1 in each workspace, and is never used again. */
   turn: z.int(),
   pane_id: z.string(),
   agent: z.string(),
-  /** Null if the agent began the turn by itself, or did not report its prompt. */
+  /** Null if the agent began the turn by itself, or did not report its prompt. Cut at 4,000 characters. */
   prompt: z.string().nullable(),
   /** Unix milliseconds. */
   started_at: z.number(),
@@ -29,12 +29,16 @@ const turnListingSchema = z.object({
   files: z.int(),
   added: z.int(),
   removed: z.int(),
+  /** Null while the turn runs, and if the agent did not say how it ended. */
   outcome: z.enum(['finished', 'failed', 'interrupted']).nullable(),
   /** A snapshot came late, so the diff may lack some of the turn's changes, or have some that are not its own. */
   late: z.boolean(),
-  /** The other panes whose agents worked in the same checkout meanwhile. Their changes are in this diff too. */
+  /**
+   * The other panes in which an agent or a set-up worked in the same checkout meanwhile. Their changes are in this diff
+   * too. An agent outside Codemux is named by its key on the bus.
+   */
   shared_with: z.array(z.string()),
-  /** What the diff leaves out, with the ignored paths last. At most 100 are listed. */
+  /** What the diff leaves out, with the ignored paths last. A long list is cut. */
   skipped: z.array(skippedPathSchema),
   /** How many more paths were skipped than are listed. */
   more_skipped: z.int(),
@@ -43,7 +47,19 @@ const turnListingSchema = z.object({
 });
 export type TurnListing = z.infer<typeof turnListingSchema>;
 
+export interface WholePatch {
+  /** In base64, since a patch need not be UTF-8. `git apply` takes it, binary files included. */
+  patch: string;
+  /** What the reader should know, such as that a snapshot came late or a file was skipped. */
+  notes: string[];
+}
+
 export const turnMethods = {
   /** A workspace's turns, oldest first. From then on, the `turns` event says when a list has changed. */
   'turns.list': returning<TurnListing[]>()(namedWorkspace),
+  /**
+   * A turn's patch, from the repository's root. Without `turn`, that of all uncommitted work, or of the whole branch if
+   * nothing is uncommitted.
+   */
+  'turns.diff': returning<WholePatch>()({ ...namedWorkspace, turn: z.int().min(1).optional() }),
 };

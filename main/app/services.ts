@@ -16,6 +16,7 @@ import { Panes } from '../panes/panes';
 import { Questions } from '../panes/questions/questions';
 import { SavedQuestions } from '../panes/questions/saved-questions';
 import { type ResolveTarget, resolveTarget } from '../panes/targets';
+import { TurnFeed } from '../panes/turn-feed';
 import { ensurePrivateFolder } from '../system/home';
 import { type Connect, Connection } from '../system/rpc/connection';
 import { openClosedList } from '../workspaces/closed';
@@ -64,12 +65,14 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     workspaceVariables: (id) => workspaceVariables.of(id),
   });
   const questions = new Questions(new SavedQuestions(paths.questions, notices));
+  const turnFeed = new TurnFeed();
   const panes = new Panes({
     terminals,
     launcher,
     manifests,
     notices,
     questions,
+    turnFeed,
     savedFolder: paths.panes,
     chatsFolder: paths.chats,
   });
@@ -84,6 +87,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   const acceptedPrograms = new AcceptedPrograms(path.join(paths.home, 'git-programs.json'), notices);
   const folders = new FolderWatch(git, acceptedPrograms);
   const snapshots = new Snapshots(paths.snapshots, git, acceptedPrograms);
+  shutdown.add(() => snapshots.stop());
   const firstPaint = new FirstPaint(host.mode === 'desktop');
   const worktrees = new Worktrees({ paths, git, layout, notices, acceptedPrograms });
   const workspaces = new Workspaces({
@@ -113,6 +117,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   return {
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
-    ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables, snapshots },
+    ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables, snapshots, turnFeed },
   };
 }

@@ -22,7 +22,7 @@ interface Comparison {
   maxNewFiles?: number;
 }
 
-async function copyIndex(original: string, copy: string): Promise<void> {
+export async function copyIndex(original: string, copy: string): Promise<void> {
   try {
     // Git rereads each file that is no older than the index. A copy with a newer time would make it miss such edits.
     const written = Math.floor((await stat(original)).mtimeMs / 1000);

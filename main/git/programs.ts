@@ -38,6 +38,10 @@ function parse(listing: string): Setting[] {
   }));
 }
 
+/** The value that git uses for a setting. A name without a value, which git reads as true, gives an empty text. */
+export const valueIn = (listing: string, name: string): string | undefined =>
+  parse(listing).findLast((setting) => setting.name === name)?.value;
+
 const asText = ({ name, value }: Setting) => `${name}=${value}`;
 const subsectionOf = ({ name }: Setting) => name.slice(name.indexOf('.') + 1, name.lastIndexOf('.'));
 const subsectionsIn = (section: string, settings: Setting[]) => [

@@ -7,7 +7,7 @@ import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { isFolder } from '../system/files';
 import type { AcceptedPrograms } from './accepted-programs';
 import type { Git, RepositoryLocation, RunOptions } from './git';
-import { type Programs, programsIn } from './programs';
+import { type Programs, programsIn, valueIn } from './programs';
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -40,7 +40,9 @@ export class Repository {
     readonly root: string,
     readonly folders: Pick<RepositoryLocation, 'gitFolder' | 'commonFolder'>,
     private readonly programsWithout: (failedFilters: string[]) => Programs,
-    private readonly variables: RunOptions['variables'] = {},
+    /** The value of one of git's settings here, such as `core.ignorecase`. The name is in lower case. */
+    readonly setting: (name: string) => string | undefined,
+    private readonly extra: Required<Pick<RunOptions, 'variables' | 'settings'>> = { variables: {}, settings: [] },
   ) {
     this.programs = programsWithout([]);
   }
@@ -53,19 +55,23 @@ export class Repository {
     const settings = await git.run(folder, ['config', '--list', '--show-scope', '-z']);
     const programsWithout = (failed: string[]) =>
       programsIn(settings, accepted?.of(location.commonFolder) ?? [], failed);
-    return new Repository(git, location.top, location, programsWithout);
+    return new Repository(git, location.top, location, programsWithout, (name) => valueIn(settings, name));
   }
 
-  /** The same repository, with these variables for every run of git. */
-  using(variables: Record<string, string>): Repository {
-    return new Repository(this.git, this.root, this.folders, this.programsWithout, { ...this.variables, ...variables });
+  /** The same repository, with these variables and settings for every run of git. */
+  using(variables: Record<string, string>, settings: string[] = []): Repository {
+    const extra = {
+      variables: { ...this.extra.variables, ...variables },
+      settings: [...this.extra.settings, ...settings],
+    };
+    return new Repository(this.git, this.root, this.folders, this.programsWithout, this.setting, extra);
   }
 
   bytes(args: string[], options: Pick<RunOptions, 'input' | 'maxBytes' | 'variables'> = {}): Promise<Buffer> {
-    const variables = { ...VARIABLES, ...this.variables, ...options.variables };
+    const variables = { ...VARIABLES, ...this.extra.variables, ...options.variables };
     return this.git.bytes(this.root, args, {
       ...options,
-      settings: [...SETTINGS, ...this.programs.settings],
+      settings: [...SETTINGS, ...this.programs.settings, ...this.extra.settings],
       variables,
     });
   }

@@ -53,7 +53,7 @@ function turnResultOf(pane: Pane): SendResult {
 }
 
 const awaitOutcome = (pane: Pane, limits: WaitLimits): Promise<SendResult> =>
-  untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, limits);
+  untilPane(pane, () => outcomeOf(pane.state) !== null, turnResultOf, limits).then((found) => pane.onceRecorded(found));
 
 /** Waits for the turn that a prompt has started. `before` is the pane's state just before the prompt was submitted. */
 export async function awaitTurn(pane: Pane, before: PaneState, limits: WaitLimits): Promise<SendResult> {

@@ -10,6 +10,7 @@ import { restore, save } from '../status/saved';
 import type { Signal } from '../status/signal';
 import { initialState, type PaneState } from '../status/state';
 import { nextDeadline } from '../status/time';
+import { turnChanges } from '../status/turn-changes';
 import { ClockWatch } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { Notices } from '../system/notices';
@@ -25,6 +26,7 @@ import type { Questions } from './questions/questions';
 import type { PaneRecord } from './record';
 import { FIRST_REVISION, nextRevision, type Revision } from './revision';
 import { paneStore, type SavedPane } from './saved-pane';
+import type { TurnFeed } from './turn-feed';
 import { UsageMeter } from './usage/meter';
 
 export interface PaneParts {
@@ -33,6 +35,7 @@ export interface PaneParts {
   manifests: Manifests;
   notices: Notices;
   questions: Questions;
+  turnFeed: TurnFeed;
   savedFolder: string;
   chatsFolder: string;
 }
@@ -103,6 +106,11 @@ export abstract class Pane {
       { ...initialEvidence(state), process, settledSerial },
       parts.manifests,
       new ClockWatch(),
+      (before, after, at, signal) => {
+        const isChat = record.kind === 'chat';
+        for (const change of turnChanges(before, after, { at, signal, isChat })) parts.turnFeed.add(this, change);
+        if (!isChat && !before.agent && after.agent && !after.turn) parts.turnFeed.arrived(this);
+      },
     );
     this.meter = new UsageMeter(this.saved?.usage, this.tracker, () => this.publish());
   }
@@ -202,6 +210,12 @@ export abstract class Pane {
   /** Whether the session is that of the pane's agent or of one of its subagents, which are listed among the tasks. */
   hasSession(session: string | null | undefined): boolean {
     return !!session && [this.state.session, ...this.state.tasks].some((known) => known?.id === session);
+  }
+
+  /** Passes on what a wait for a turn has found, once a script's next edit can no longer count as that turn's. */
+  async onceRecorded<Found>(found: Found): Promise<Found> {
+    await this.parts.turnFeed.afterTurn(this);
+    return found;
   }
 
   rename(name: string | null): void {

@@ -5,12 +5,12 @@ import type { ChangedFile, Changes, ChangesView, ListedFile } from '../../../pro
 import { MAX_CHANGED_FILES, pathsOf } from '../../../protocol/changes-files';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
+import { baseBranchOf } from '../../git/base-branch';
 import { filesBetween } from '../../git/changed-files';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, SnapshotPair, Snapshots } from '../../git/snapshots';
 import { lastWrite } from '../../git/state';
 import type { TurnsService } from '../turns';
-import { baseBranchOf } from './base-branch';
 import { changedEntries, type EntryChange } from './entries';
 import { listChanges } from './list';
 import type { Seen } from './seen';

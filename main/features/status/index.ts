@@ -76,7 +76,10 @@ export function start({ panes, bus, manifests, resolve }: Dependencies): Feature
       }
       const { key, pane_id } = pick(request);
       const pane = pane_id && panes.get(pane_id);
-      if (pane) return untilPane(pane, () => wanted.includes(pane.state.shown.status), entryOf, limits);
+      if (pane) {
+        const isWanted = () => wanted.includes(pane.state.shown.status);
+        return untilPane(pane, isWanted, entryOf, limits).then((entry) => pane.onceRecorded(entry));
+      }
       const find = () => bus.elsewhere().find((entry) => entry.key === key);
       const check = () => {
         const entry = find();

@@ -1,76 +1,99 @@
 // Records what each turn of each agent changed, from a snapshot of the files at its start and one at its end.
 import { CodemuxError } from '../../../protocol/errors';
-import { projectAround } from '../../git/project-folder';
-import type { Snapshot, Snapshots } from '../../git/snapshots';
+import type { Snapshots } from '../../git/snapshots';
 import type { Panes } from '../../panes/panes';
-import { Emitter } from '../../system/emitter';
-import { expandTilde } from '../../system/home';
-import { Queue } from '../../system/queue';
-import { workspaceIn } from '../../workspaces/layout';
+import type { TurnFeed } from '../../panes/turn-feed';
+import type { HomePaths } from '../../system/home';
+import type { Notices } from '../../system/notices';
+import type { Handlers } from '../../system/rpc/connection';
+import { Followers } from '../../system/rpc/followers';
+import type { ClosedList } from '../../workspaces/closed';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { workspaceOf } from '../../workspaces/workspace-of';
+import type { LiveBus } from '../bus/live-bus';
 import type { Feature } from '../feature';
-import type { Turn, TurnsService } from './service';
+import { Expiry } from './expiry';
+import { TurnLogs } from './log';
+import { followPanes } from './panes';
+import { baseFor, patchBetween, repositoryAt } from './patch';
+import { listSkipped, Recorder } from './recorder';
+import type { TurnsService } from './service';
+import { checkoutOf, outsideAgentsIn, setupsIn } from './sharing';
+import { Turns } from './turns';
 
 export type { Turn, TurnsService } from './service';
 
 interface Dependencies {
+  paths: HomePaths;
+  notices: Notices;
   layout: LayoutStore;
+  closed: ClosedList;
   panes: Panes;
+  turnFeed: TurnFeed;
+  bus: LiveBus;
   snapshots: Snapshots;
 }
 
-export function start({ layout, panes, snapshots }: Dependencies): Feature & { turns: TurnsService } {
-  const all: Turn[] = [];
-  const running = new Map<string, { turn: Turn; start: Promise<Snapshot | null> }>();
-  const seen = new Map<string, Snapshot>();
-  const ended = new Emitter<Turn>();
-  const endings = new Queue();
-  const of = (id: string) => all.filter(({ workspace_id }) => workspace_id === id);
-  const folderOf = (id: string) => workspaceIn(layout.current, id).path;
-  const take = async (id: string) => snapshots.take(folderOf(id));
+export function start(dependencies: Dependencies): Feature & { turns: TurnsService } {
+  const { paths, notices, layout, closed, panes, bus, snapshots } = dependencies;
+  const folderOf = (id: string) => layout.current.workspaces.find((workspace) => workspace.id === id)?.path;
+  const exists = (id: string) => !!folderOf(id) || closed.store.ids().includes(id);
+  const elsewhere = () => bus.elsewhere();
+  const othersIn = (folder: string) => {
+    const checkout = checkoutOf(folder);
+    return [...setupsIn(checkout, panes), ...outsideAgentsIn(checkout, elsewhere())];
+  };
 
-  panes.updated.on(({ id: pane_id, workspaceId: workspace_id, state }) => {
-    const open = running.get(pane_id);
-    if (state.turn && state.agent && !open) {
-      const turn: Turn = {
-        ...{ turn: of(workspace_id).length + 1, workspace_id, pane_id, agent: state.agent, prompt: null },
-        ...{ started_at: Date.now(), ended_at: null, files: 0, added: 0, removed: 0, outcome: null, late: false },
-        ...{ shared_with: [], skipped: [], more_skipped: 0, problem: null, last_words: null, start: null, end: null },
-      };
-      all.push(turn);
-      running.set(pane_id, { turn, start: take(workspace_id).catch(() => null) });
-    } else if (!state.turn && open) {
-      running.delete(pane_id);
-      void endings.run(async () => {
-        const [start, end] = [await open.start, await take(workspace_id).catch(() => null)];
-        if (start && !seen.has(workspace_id)) seen.set(workspace_id, start);
-        const changed = start && end && (await snapshots.repository(end.root));
-        const names = changed ? await changed.text('diff-tree', '-r', '--name-only', start.tree, end.tree) : '';
-        const files = names.split('\n').filter(Boolean).length;
-        ended.emit(Object.assign(open.turn, { start, end, files, ended_at: Date.now() }));
-      });
-    }
-  });
+  const logs = new TurnLogs(paths.turns, notices);
+  const recorder = new Recorder({ logs, snapshots, folderOf, othersIn });
+  const turns = new Turns({ logs, recorder, snapshots, folderOf, elsewhere });
+  const expiry = new Expiry({ logs, snapshots, exists });
+  const followers = new Followers();
+  snapshots.keep(() => logs.all().flatMap((log) => log.trees()));
+  for (const { id } of layout.current.workspaces) expiry.expireOld(logs.of(id));
+  expiry.schedule('start');
 
-  const checkoutOf = (folder: string) => projectAround(folder, expandTilde('~'));
-  return {
-    handlers: { 'turns.list': (request) => of(workspaceOf({ layout, panes }, request).id) },
-    turns: {
-      of,
-      ended,
-      settled: () => endings.idle,
-      pairOf: async (id, number) => {
-        const { start, end } = of(id)[number - 1] ?? {};
-        if (start && end) return { start, end, skipped: [] };
-        throw new CodemuxError('not_found', `${id} has no finished turn ${number}`);
-      },
-      isAgentWorkingIn: (folder) =>
-        panes.all().some((pane) => pane.state.turn && checkoutOf(folderOf(pane.workspaceId)) === checkoutOf(folder)),
-      lastSeen: (id) => seen.get(id) ?? null,
-      markSeen: async (id, tree) => {
-        seen.set(id, { root: checkoutOf(folderOf(id)), tree, exact: tree, skipped: [] });
-      },
+  const subscriptions = [
+    logs.changed.on((workspace_id) => followers.tellOthers(null, { event: 'turns', data: { workspace_id } })),
+    recorder.completed.on(({ log }) => {
+      expiry.expireOld(log);
+      expiry.schedule('turn');
+    }),
+    snapshots.grew.on(() => expiry.schedule('growth')),
+    closed.store.changed.on(({ removed }) => {
+      if (!removed || removed.includes(':') || exists(removed)) return;
+      logs.remove(removed);
+      expiry.schedule('deletion');
+    }),
+    ...followPanes({ ...dependencies, logs, recorder, othersIn }),
+  ];
+
+  const handlers: Partial<Handlers> = {
+    'turns.list': async (request, connection) => {
+      const { id } = workspaceOf(dependencies, request);
+      followers.add(connection);
+      await turns.settled(id);
+      return turns.of(id).map(({ workspace_id, last_words, start, end, ...listing }) => listing);
+    },
+    'turns.diff': async ({ turn, ...request }) => {
+      const { id, path } = workspaceOf(dependencies, request);
+      const repository = await repositoryAt(snapshots, path);
+      if (turn) {
+        const { start, end, skipped } = await turns.pairOf(id, turn);
+        const listing = turns.of(id).find((one) => one.turn === turn);
+        return patchBetween(repository, [start.tree, end.tree], listSkipped(skipped).skipped, listing);
+      }
+      const now = await snapshots.take(path);
+      if (!now) throw new CodemuxError('refused', 'a home folder that is a repository has no snapshots; use git diff');
+      const skipped = now.skipped.filter(({ reason }) => reason !== 'ignored');
+      return patchBetween(repository, [await baseFor(repository, now.tree), now.tree], listSkipped(skipped).skipped);
     },
   };
+
+  const stop = () => {
+    for (const unsubscribe of subscriptions) unsubscribe();
+    recorder.stop();
+    expiry.stop();
+  };
+  return { handlers, turns, stop };
 }

@@ -3,8 +3,8 @@ import type { SkippedPath } from '../../../protocol/turns';
 
 /**
  * One state of a checkout's files, as two git trees. Paths are from the top of the checkout. Where git converts no file,
- * the two ids are the same. Codemux's own object folder has every object of both, so nothing that happens to the user's
- * repository can take one away.
+ * the two ids are the same. Their objects are copied into Codemux's own folder (see object-store.ts), so nothing that
+ * happens to the user's repository can take one away.
  */
 export interface Trees {
   /**
@@ -24,13 +24,17 @@ export interface Trees {
 export interface Snapshot extends Trees {
   /** The top of the checkout. */
   root: string;
-  /** These paths exist on disk, but their content is in neither tree. So absent from a tree does not mean deleted. */
+  /**
+   * These paths exist on disk, but were not read, so absent from a tree does not mean deleted. `exact` lacks them. For a
+   * tracked one, `tree` has the version of the user's index.
+   */
   skipped: SkippedPath[];
 }
 
 /**
  * Two snapshots that are ready to diff. A path that either one skipped is the same in both, so that a file which became
- * ignored or huge, or stopped being so, does not read as deleted or added. Only `start` is altered for that.
+ * ignored or huge, or stopped being so, does not read as deleted or added. So is a path whose
+ * bytes on disk are the same, whatever has happened to it in the user's index. Only `start` is altered for that.
  */
 export interface SnapshotPair {
   start: Trees;

@@ -66,6 +66,7 @@ export class ChatPane extends Pane {
       isClosed: () => this.closed,
       plan: (saved, trust) =>
         planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trust),
+      beforePrompt: (text) => parts.turnFeed.beforePrompt(this, text),
       onEvidence: () => this.publish(),
       onUsage: (report) => this.meter.report(report),
       onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),

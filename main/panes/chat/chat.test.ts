@@ -9,6 +9,7 @@ import { Notices } from '../../system/notices';
 import { tempFolder } from '../../system/temp.fixture';
 import { Questions } from '../questions/questions';
 import { SavedQuestions } from '../questions/saved-questions';
+import { TurnFeed } from '../turn-feed';
 import { ChatPane } from './chat-pane';
 
 const { runs } = vi.hoisted(() => ({ runs: [] }));
@@ -48,7 +49,7 @@ function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
   const pane = new ChatPane(
     { id: 'w1:p1', terminal_id: 't', name: null, kind: 'chat', agent: 'gemini' },
     { id: 'w1', path: folder },
-    parts,
+    { ...parts, turnFeed: new TurnFeed() },
   );
   beforeRestore(pane);
   pane.restore();

@@ -38,6 +38,7 @@ interface Parts {
   cwd(): string;
   isClosed(): boolean;
   plan(saved: SavedChat, trust: FolderTrust): Promise<RunPlan>;
+  beforePrompt(text: string): Promise<void>;
   /** The chat has given the tracker new evidence. */
   onEvidence(): void;
   onUsage(report: UsageReport): void;
@@ -73,6 +74,7 @@ export class Chat {
       plan: () => parts.plan(store.current, this.trust),
       collector: new ChatEvidenceCollector(tracker, parts.agent),
       tracked: (stateChanged) => (stateChanged ? parts.onEvidence() : viewers.sendSoon()),
+      beforePrompt: parts.beforePrompt,
       printed: parts.onCommandOutput,
       used: parts.onUsage,
     });

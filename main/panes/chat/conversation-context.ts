@@ -20,6 +20,8 @@ export interface ConversationContext {
   questions: Questions;
   asker(): Asker;
   plan(): Promise<RunPlan>;
+  /** Awaited before the agent is given a prompt. Never rejects. */
+  beforePrompt(text: string): Promise<void>;
   collector: ChatEvidenceCollector;
   /** Called after each call of `collector.track`, with whether the pane's state has changed. */
   tracked(stateChanged: boolean): void;

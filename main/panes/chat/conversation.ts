@@ -68,8 +68,8 @@ export class Conversation {
     this.track({ type: 'prompted', text: prompt.text });
     const number = this.turn?.number;
     const isCurrent = () => this.turn?.number === number;
-    ready
-      .then((driver) => {
+    Promise.all([ready, this.context.beforePrompt(prompt.text)])
+      .then(([driver]) => {
         if (!isCurrent()) return;
         collector.updateTurn({ delivered: true });
         driver?.prompt({ text: prompt.text, images: images.load(prompt.images) });

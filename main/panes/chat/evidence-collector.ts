@@ -96,7 +96,7 @@ export class ChatEvidenceCollector {
       case 'session':
         return step.id === this.tracker.state.session?.id ? null : ['its session began', { type: 'arrived' }];
       case 'prompted':
-        return this.beginTurn('it was given a prompt', asTitle(step.text));
+        return this.beginTurn('it was given a prompt', step.text);
       case 'turnStarted':
         return this.turn ? this.continueTurn() : this.beginTurn('it began a turn by itself', null);
       case 'turnEnding':
@@ -157,12 +157,12 @@ export class ChatEvidenceCollector {
     }
   }
 
-  private beginTurn(why: string, prompt: string | null): Meaning {
+  private beginTurn(why: string, text: string | null): Meaning {
     const number = this.chat.turnCount + 1;
-    const turn = { number, delivered: prompt === null, interrupted: false };
+    const turn = { number, delivered: text === null, interrupted: false };
     this.update({ turn, turnCount: number, wasRefused: false, reply: { id: '', text: '' } });
     this.dropRequests(({ scope }) => scope === MAIN);
-    return [why, { type: 'turnStarted', prompt }];
+    return [why, { type: 'turnStarted', prompt: text && asTitle(text), text: text ?? undefined }];
   }
 
   private continueTurn(): Meaning | null {

@@ -13,7 +13,7 @@ import { type Translation, translate } from '../../agents/translator';
 import { updateStatus } from '../../status/describe';
 import { acceptSource } from '../../status/occupant';
 import { reduce } from '../../status/reducer';
-import type { Signal, Source } from '../../status/signal';
+import type { Signal, Source, TimedSignal } from '../../status/signal';
 import { DEFAULT_TTL_MS, type PaneState } from '../../status/state';
 import { nextDeadline, silentAt } from '../../status/time';
 import type { ClockWatch } from '../../system/clock';
@@ -47,6 +47,8 @@ export class Tracker {
     private readonly manifests: Manifests,
     /** Detects jumps of the wall clock in a live pane. A replay has none. */
     private readonly clock?: ClockWatch,
+    /** Gets each step of the state. A step without a signal is an agent's move into or out of the pane. */
+    private readonly onStep?: (before: PaneState, after: PaneState, at: number, signal?: TimedSignal) => void,
   ) {
     this.current = 'state' in start ? start : initialEvidence(start);
   }
@@ -194,7 +196,7 @@ export class Tracker {
     const before = this.state;
     const why = 'its stream went on';
     const signal: Signal = inTurn ? { type: 'activity', begins: true } : { type: 'arrived' };
-    this.setState(reduce(before, { ...signal, at, why, from: this.sourceOf(agent) }));
+    this.apply({ ...signal, at, why, from: this.sourceOf(agent) });
     if (this.state.shown !== before.shown) this.record(at, why, before);
   }
 
@@ -203,7 +205,7 @@ export class Tracker {
     this.followClock(at);
     const before = this.state;
     if (signal.type === 'exited') this.update({ records: [], adapterStates: [] });
-    this.setState(reduce(before, { ...signal, at, why }));
+    this.apply({ ...signal, at, why });
     const { shown, alert, agent } = this.state;
     if (shown !== before.shown || alert !== before.alert || agent !== before.agent) this.record(at, why, before);
   }
@@ -213,6 +215,7 @@ export class Tracker {
     this.followClock(at);
     const before = this.state;
     this.setState(updateStatus(move(before), { at, why }));
+    this.onStep?.(before, this.state, at);
     if (this.state.agent === null) this.update({ records: [], adapterStates: [] });
     this.record(at, why, before);
   }
@@ -230,6 +233,12 @@ export class Tracker {
     return (session?.begun && named && asTitle(named)) || earlier || session?.opening || null;
   }
 
+  private apply(signal: TimedSignal): void {
+    const before = this.state;
+    this.setState(reduce(before, signal));
+    this.onStep?.(before, this.state, signal.at, signal);
+  }
+
   private setState(state: PaneState): void {
     this.current = { ...this.current, state };
   }
@@ -245,7 +254,7 @@ export class Tracker {
     const before = this.state;
     const timed = signals.map((signal) => ({ ...signal, at, why, from }));
     const accepted = timed.some((signal) => acceptSource(before, signal));
-    this.setState(timed.reduce(reduce, before));
+    for (const signal of timed) this.apply(signal);
     this.record(at, accepted ? why : `${why} (ignored: from a nested agent or an earlier session)`, before);
     return accepted;
   }

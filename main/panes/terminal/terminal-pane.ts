@@ -112,17 +112,22 @@ export class TerminalPane extends Pane {
     environment: () => this.parts.launcher.environmentFor(this),
     onLateChange: () => this.publish(),
   });
-  private readonly typing: Typing = new Typing(this.parts.terminals, (data) => this.typed(data), {
-    id: this.id,
-    tracker: this.tracker,
-    terminal: this.terminal,
-    manifests: this.parts.manifests,
-    runner: this.runner,
-    typedLine: this.typedLine,
-    agentProcess: () => this.agentProcess,
-    readStateFile: () => this.collector.readStateFile(),
-    blockedError: () => this.blockedError(),
-  });
+  private readonly typing: Typing = new Typing(
+    this.parts.terminals,
+    (data) => this.typed(data),
+    {
+      id: this.id,
+      tracker: this.tracker,
+      terminal: this.terminal,
+      manifests: this.parts.manifests,
+      runner: this.runner,
+      typedLine: this.typedLine,
+      agentProcess: () => this.agentProcess,
+      readStateFile: () => this.collector.readStateFile(),
+      blockedError: () => this.blockedError(),
+    },
+    (text) => this.parts.turnFeed.beforePrompt(this, text),
+  );
   private readonly heldBackPrompt: HeldBackPrompt = new HeldBackPrompt(this.saved?.promptToType ?? null, {
     typing: this.typing,
     save: () => this.publish(),
@@ -474,7 +479,10 @@ export class TerminalPane extends Pane {
   private async prepareLaunch(request: LaunchRequest) {
     const cwd = [request.cwd, this.workspaceFolder].find(isFolder) ?? homedir();
     const held = await this.parts.launcher.holdBackPrompt({ ...request, cwd });
-    const launch = await this.parts.launcher.launch(this, held.request);
+    const [launch] = await Promise.all([
+      this.parts.launcher.launch(this, held.request),
+      request.prompt && this.parts.turnFeed.beforePrompt(this, request.prompt),
+    ]);
     this.heldBackPrompt.replace(held.toType);
     this.fields.cwd = cwd;
     if (this.isHeld && request.command) this.tell('the task started its agent', { type: 'promptGiven' });

@@ -53,6 +53,8 @@ export class Typing {
     private readonly terminals: Pick<Terminals, 'paste' | 'press'>,
     private readonly onTyped: (data: string) => void,
     private readonly pane: TypingTarget,
+    /** Awaited between a prompt's paste and its Enter. */
+    private readonly beforePrompt: (text: string) => Promise<void>,
   ) {}
 
   /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
@@ -82,7 +84,7 @@ export class Typing {
       this.onTyped(`\x1b[200~${text}\x1b[201~`);
       if (!shell) {
         await awaitPasted();
-        await sleep(ENTER_AFTER_MS);
+        await Promise.all([sleep(ENTER_AFTER_MS), this.beforePrompt(text)]);
       }
       await awaitPasted();
       // After a switch, the screen that was checked belongs to another terminal than the one that has the text.

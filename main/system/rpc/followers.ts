@@ -10,7 +10,8 @@ export class Followers {
     this.connections.add(connection);
   }
 
-  tellOthers(author: Connection, message: EventMessage): void {
+  /** Without an `author`, the change is the app's own. */
+  tellOthers(author: Connection | null, message: EventMessage): void {
     for (const connection of this.connections) if (connection !== author) connection.send(message);
   }
 }

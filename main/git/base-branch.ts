@@ -1,6 +1,7 @@
 // Finds the branch that the current branch was started from.
-import type { Repository } from '../../git/repository';
+
 import { readOrigin } from '../../workspaces/worktree-origin';
+import type { Repository } from './repository';
 
 const TRUNKS = ['main', 'master', 'develop', 'trunk'];
 const USUAL_BASES = [

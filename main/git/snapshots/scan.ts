@@ -1,0 +1,108 @@
+// Finds the files that have changed since a checkout's last snapshot, and decides which of them the next one reads.
+import type { SkippedPath } from '../../../protocol/turns';
+import type { Repository } from '../repository';
+import { asUtf8, covering, output, pathsFrom, rowsOf } from './entries';
+import { type FileFacts, factsAbout } from './file-facts';
+import { floodAmong, hugeAbove, type Limits } from './limits';
+
+/** Looking inside a submodule would run a git that obeys the submodule's own settings. */
+const STATUS = [
+  'status',
+  '--porcelain',
+  '-z',
+  '-uall',
+  '--ignored=matching',
+  '--no-renames',
+  '--ignore-submodules=dirty',
+];
+/** The store has no commit, so every file is listed as staged. Only the second letter, about the disk, matters. */
+const STATUS_ROW = /\0.([^ ]) ([^\0]*)/g;
+
+/** How the last snapshot's exact files differ from the user's index. */
+export interface Tracking {
+  /** In the snapshot, and not in the user's index. */
+  untracked: Set<string>;
+  /** In the user's index, and not in the snapshot. */
+  absent: Set<string>;
+}
+
+export interface Scan {
+  /** To be read from disk. */
+  read: string[];
+  deleted: string[];
+  /** Still on disk, but to be skipped from now on. */
+  dropped: string[];
+  skipped: SkippedPath[];
+  /** For the paths that are read or deleted. */
+  facts: Map<string, FileFacts>;
+}
+
+async function statusOf(index: Repository) {
+  // The lock is on Codemux's own index. With it, git saves the time stamps of files that were only touched.
+  const listing = await output(index.using({ GIT_OPTIONAL_LOCKS: '1' }), STATUS);
+  const rows = await rowsOf(`\0${listing}`, STATUS_ROW, (letter, path) => ({ letter, path }));
+  const marked = (letters: RegExp) => rows.flatMap(({ letter, path }) => (letters.test(letter) ? path : []));
+  return { added: marked(/\?/), ignored: marked(/!/), deleted: marked(/D/), modified: marked(/[^?!D]/) };
+}
+
+/** Git applies ignore rules only to files that are not in the index, so it does not notice these by itself. */
+async function nowIgnored(index: Repository, { untracked }: Tracking): Promise<string[]> {
+  if (untracked.size === 0) return [];
+  const matching = await pathsFrom(index, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']);
+  return matching.filter((path) => untracked.has(path));
+}
+
+/** `index` has the last snapshot's exact files. `trackedPaths` lists the user's index. */
+export async function scan(
+  index: Repository,
+  comparing: Promise<Tracking>,
+  trackedPaths: () => Promise<string[]>,
+  limits: Limits,
+): Promise<Scan> {
+  const [status, { untracked, absent }, newlyIgnored] = await Promise.all([
+    statusOf(index),
+    comparing,
+    comparing.then((tracking) => nowIgnored(index, tracking)),
+  ]);
+  const skipped: SkippedPath[] = [];
+  const skip = (reason: SkippedPath['reason'], paths: string[]) => {
+    for (const path of paths) skipped.push({ path: asUtf8(path), reason });
+    return paths;
+  };
+
+  const deleted = new Set(status.deleted);
+  const dropped = new Set(newlyIgnored.filter((path) => !deleted.has(path)));
+  skip('ignored', [...status.ignored.filter((path) => !absent.has(path)), ...dropped]);
+  // A tracked file is read even if a rule ignores it.
+  const forced = [...absent].filter(covering(status.ignored));
+  // Git lists a repository inside this one as a folder. It is a submodule if the user's index has it.
+  const isNested = (path: string) => path.endsWith('/') && !absent.has(path.slice(0, -1));
+  skip('repository', status.added.filter(isNested));
+  const added = status.added.flatMap((path) => (isNested(path) ? [] : path.replace(/\/$/, '')));
+
+  const allUntracked = [
+    ...[...untracked].filter((path) => !deleted.has(path) && !dropped.has(path)),
+    ...added.filter((path) => !absent.has(path)),
+  ];
+  const isFlooded = allUntracked.length > limits.untrackedFiles;
+  const flood = isFlooded ? floodAmong(allUntracked, await trackedPaths(), limits.untrackedFiles) : [];
+  const isInFlood = covering(skip('too_many', flood));
+  for (const path of untracked) if (isInFlood(path) && !deleted.has(path)) dropped.add(path);
+
+  const wanted = [...status.modified, ...added, ...forced].filter((path) => !dropped.has(path) && !isInFlood(path));
+  const facts = await factsAbout(index.root, [...wanted, ...deleted]);
+  const sizeOf = (path: string) => facts.get(path)?.bytes ?? 0;
+  const limit = hugeAbove(wanted.map(sizeOf), limits);
+  const modified = new Set(status.modified);
+  const read = wanted.filter((path) => {
+    const { kind } = facts.get(path) ?? {};
+    if (kind === 'deleted') return modified.has(path);
+    const reason = kind === 'unreadable' ? kind : sizeOf(path) > limit && 'huge';
+    if (!reason) return true;
+    skip(reason, [path]);
+    if (modified.has(path)) dropped.add(path);
+    return false;
+  });
+  skipped.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return { read, deleted: [...deleted], dropped: [...dropped], skipped, facts };
+}
