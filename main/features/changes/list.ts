@@ -1,7 +1,7 @@
 import type { Changes, Scope } from '../../../protocol/changes';
-import { baseBranchOf } from '../../git/base-branch';
 import { filesSince } from '../../git/changed-files';
 import type { Repository } from '../../git/repository';
+import { baseBranchOf } from '../../workspaces/base-branch';
 
 /** Without a `wanted` scope, lists the uncommitted changes, or the branch's changes when everything is committed. */
 export async function listChanges(repository: Repository, wanted?: Scope): Promise<Changes> {

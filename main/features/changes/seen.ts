@@ -1,10 +1,10 @@
 // Decides what the user has seen. That is a git tree which has each file as it was when its diff was last on show, so a
 // file that was never opened stays unseen. `turns` stores the tree, and a merge is refused while the files differ from it.
 import type { Scope } from '../../../protocol/changes';
-import { baseBranchOf } from '../../git/base-branch';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, Snapshots } from '../../git/snapshots';
 import { Queue } from '../../system/queue';
+import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnsService } from '../turns';
 import { changedEntries, type EntryChange, withChanges } from './entries';
 

@@ -5,11 +5,11 @@ import type { ChangedFile, Changes, ChangesView, ListedFile } from '../../../pro
 import { MAX_CHANGED_FILES, pathsOf } from '../../../protocol/changes-files';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
-import { baseBranchOf } from '../../git/base-branch';
 import { filesBetween } from '../../git/changed-files';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, SnapshotPair, Snapshots } from '../../git/snapshots';
 import { lastWrite } from '../../git/state';
+import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnsService } from '../turns';
 import { changedEntries, type EntryChange } from './entries';
 import { listChanges } from './list';

@@ -1,10 +1,10 @@
 // A diff between two trees, as counts and as one patch.
 import { CodemuxError } from '../../../protocol/errors';
 import type { SkippedPath, TurnListing, WholePatch } from '../../../protocol/turns';
-import { baseBranchOf } from '../../git/base-branch';
 import { TREE_DIFF } from '../../git/compare';
 import type { Repository } from '../../git/repository';
 import type { SnapshotPair, Snapshots } from '../../git/snapshots';
+import { baseBranchOf } from '../../workspaces/base-branch';
 
 const MAX_PATCH_MIB = 64;
 

@@ -1,7 +1,7 @@
 // Finds the branch that the current branch was started from.
 
-import { readOrigin } from '../../workspaces/worktree-origin';
-import type { Repository } from './repository';
+import type { Repository } from '../git/repository';
+import { readOrigin } from './worktree-origin';
 
 const TRUNKS = ['main', 'master', 'develop', 'trunk'];
 const USUAL_BASES = [
