@@ -1,4 +1,5 @@
 // Decides when each workspace's check runs, runs them one at a time, and keeps what each card says true.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Check, ChecksByWorkspace } from '../../../protocol/checks';
 import { CodemuxError } from '../../../protocol/errors';
@@ -13,6 +14,9 @@ import { CurrentFiles } from './files';
 import { endCheckProcesses } from './process';
 import { checkOf, type Records, type Result, resultFor, withResult } from './results';
 import { commandIn, Run, type RunParts } from './run';
+
+/** Quitting does not wait longer for a run that is stuck in git or in the user's shell. */
+const ENDS_WITHIN_MS = 5000;
 
 interface Parts extends RunParts {
   layout: Pick<LayoutStore, 'current'>;
@@ -78,8 +82,8 @@ export class Checks {
     if (paneId) this.parts.records.update(id, { pane_id: paneId });
     if ('check' in command && !job) return this.save(id, command, { isReported: true });
     this.parts.records.update(id, { due: true });
-    await this.stateOf(id);
     this.reconsider();
+    await this.stateOf(id);
   }
 
   /** Starts the runs that are due, and ends those whose workspace has closed or whose files an agent is changing. */
@@ -140,10 +144,12 @@ export class Checks {
   async close(): Promise<void> {
     this.isClosed = true;
     for (const id of this.jobs.keys()) this.cancel(id, 'The check was stopped, because Codemux quit.');
-    await this.queue.idle;
+    await Promise.race([this.queue.idle, sleep(ENDS_WITHIN_MS, null, { ref: false })]);
   }
 
   forget(id: string): void {
+    const { due, results } = this.parts.records.of(id);
+    if (!due && results.length === 0) return;
     this.parts.records.remove(id);
     this.publish(id);
   }

@@ -25,7 +25,14 @@ export async function filesIn(snapshots: Snapshots, folder: string): Promise<Fil
 
 export async function pathsChanged(snapshots: Snapshots, before: Files, after: Files): Promise<string[]> {
   const repository = await snapshots.repository(after.snapshot.root);
-  const names = await repository?.text('diff-tree', '-rz', '--name-only', before.snapshot.exact, after.snapshot.exact);
+  const names = await repository?.text(
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-only',
+    before.snapshot.exact,
+    after.snapshot.exact,
+  );
   return names?.split('\0').filter(Boolean) ?? [];
 }
 

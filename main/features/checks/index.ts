@@ -1,5 +1,6 @@
 // Runs the project's `check` after each turn that changed files, and ties its verdict to exactly those files.
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Check } from '../../../protocol/checks';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Snapshots } from '../../git/snapshots';
@@ -19,7 +20,7 @@ import type { ScriptsService } from '../scripts';
 import type { TurnsService } from '../turns';
 import { keepNotices } from './attention';
 import { Checks, type Job } from './checks';
-import { Records } from './results';
+import { checkOf, Records } from './results';
 
 export interface ChecksService {
   /** For the workspace's files as they are now. Null if it was never checked. Never rejects. */
@@ -40,6 +41,7 @@ interface Dependencies {
   turns: TurnsService;
 }
 
+const GIT_ANSWERS_WITHIN_MS = 10_000;
 const FIX_REQUEST =
   'The project’s check failed. Find the cause and fix it, without weakening the check. It runs again after your turn.';
 
@@ -49,15 +51,19 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
   const checks = new Checks({ ...dependencies, records, marker: paths.home });
   const find = (id: string) => layout.current.workspaces.find((workspace) => workspace.id === id);
   const isOpen = (id: string) => find(id) !== undefined;
+  // A closed workspace may have been deleted earlier in this start.
+  records.keepOnly((id) => isOpen(id) || closed.store.ids().includes(id));
   keepNotices({ checks, records, panes, inbox, isOpen });
 
+  const beingMarked = new Map<string, Promise<void>>();
   // An agent counts as working until its turn's last snapshot is taken.
   const reconsiderAfterTurn = (id: string) => turns.settled(id).then(() => checks.reconsider());
   const subscriptions = [
     turns.ended.on(({ workspace_id, pane_id, start, end, late, problem }) => {
       // A turn whose diff is missing or uncertain may have changed anything.
       const isUncertain = problem === null ? late : folders.stateOf(find(workspace_id)?.path ?? '').git !== null;
-      if (start?.exact !== end?.exact || isUncertain) void checks.markDue(workspace_id, pane_id);
+      if (start?.exact !== end?.exact || isUncertain)
+        beingMarked.set(workspace_id, checks.markDue(workspace_id, pane_id));
       void reconsiderAfterTurn(workspace_id);
     }),
     panes.changed.on(({ workspace_id }) => reconsiderAfterTurn(workspace_id)),
@@ -77,6 +83,20 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
   const { beforeRemoval } = closed.removed;
   closed.removed.beforeRemoval = (record) => checks.processesEnded(record.id).then(() => beforeRemoval(record));
   checks.reconsider();
+
+  /** A script that asks as soon as a turn has ended must already find that turn's check running. */
+  function stateOf(id: string): Promise<Check | null> {
+    const current = turns
+      .settled(id)
+      .then(() => beingMarked.get(id))
+      .then(() => checks.stateOf(id));
+    const overdue = sleep(GIT_ANSWERS_WITHIN_MS, null, { ref: false }).then(() => {
+      const shown = checks.latest[id] ?? null;
+      const isVerdict = shown?.state === 'passed' || shown?.state === 'failed';
+      return isVerdict ? checkOf('stale', 'fault', 'Git has not yet said whether the files have changed.') : shown;
+    });
+    return Promise.race([current, overdue]);
+  }
 
   function awaitVerdict(id: string, job: Job, caller: Connection): Promise<Check> {
     const print = (text: string) => caller.send({ event: 'check.printed', data: { text } });
@@ -128,7 +148,7 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
   };
 
   return {
-    checks,
+    checks: { stateOf },
     handlers,
     window: {
       snapshot: () => ({ checks: checks.latest }),

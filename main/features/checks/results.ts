@@ -1,5 +1,5 @@
 // The saved results of each workspace's last runs, and which of them applies to its files now.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { CHECK_REASONS, CHECK_STATES, type Check } from '../../../protocol/checks';
@@ -93,7 +93,7 @@ export class Records {
     const entry = this.entryOf(id);
     entry.record = { ...entry.record, ...changes };
     try {
-      if (!existsSync(this.folder)) ensurePrivateFolder(this.folder);
+      ensurePrivateFolder(this.folder);
     } catch {
       // The store reports that it cannot save.
     }
@@ -103,6 +103,11 @@ export class Records {
   remove(id: string): void {
     this.entryOf(id).store.remove();
     this.loaded.delete(id);
+  }
+
+  keepOnly(exists: (id: string) => boolean): void {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    for (const id of names.flatMap((name) => name.match(/^w\d+(?=\.json$)/) ?? [])) if (!exists(id)) this.remove(id);
   }
 
   private entryOf(id: string) {

@@ -1,4 +1,6 @@
 // One checkout's work, committed or not, and how it stands to its base. Each fact is read from git once.
+import { homedir } from 'node:os';
+import { isSameFolder } from '../../git/project-folder';
 import type { Repository } from '../../git/repository';
 import type { Snapshots } from '../../git/snapshots';
 import { readOrigin } from '../../workspaces/worktree-origin';
@@ -59,12 +61,12 @@ export class Work {
     readonly branch: string,
   ) {}
 
-  /** Null outside a repository, and before its first commit. */
+  /** Null outside a repository, before its first commit, and in a home folder, which has no snapshots. */
   static async read(snapshots: Snapshots, folder: string): Promise<Work | null> {
     const repository = await snapshots.repository(folder);
     const answer = await repository?.text('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD').catch(() => '');
     const [head, ref = ''] = answer?.split('\n') ?? [];
-    if (!repository || !head) return null;
+    if (!repository || !head || isSameFolder(repository.root, homedir())) return null;
     return new Work(snapshots, repository, head, ref.startsWith(HEADS) ? ref.slice(HEADS.length) : '');
   }
 

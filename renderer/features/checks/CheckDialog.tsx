@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useReducer, useRef } from 'react';
+import { useEffect, useReducer } from 'react';
 import type { Check } from '../../../protocol/checks';
 import { shownCommand } from '../../../protocol/project-commands';
 import type { WorkspaceView } from '../../../protocol/view';
@@ -15,7 +15,6 @@ import styles from './Check.module.css';
 import { useCheck } from './useCheck';
 
 const READ_EVERY_MS = 500;
-const NEAR_END_PX = 24;
 const NEVER_CHECKED =
   'With a "check" command in codemux.json, each turn that changes files is followed by that command.';
 
@@ -69,13 +68,6 @@ function Output({ workspace, check }: { workspace: WorkspaceView; check: Check }
     return () => clearInterval(timer);
   }, [check.state]);
 
-  // The view follows the end of the output, unless the user has scrolled up.
-  const scroller = useRef<HTMLPreElement>(null);
-  const isAtEnd = useRef(true);
-  useLayoutEffect(() => {
-    if (isAtEnd.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  });
-
   if (result && 'problem' in result) return <p className={form.problem}>{result.problem}</p>;
   if (!result?.value?.command) return null;
   const { command, text } = result.value;
@@ -87,16 +79,10 @@ function Output({ workspace, check }: { workspace: WorkspaceView; check: Check }
         </code>
         <CopyButton text={text} label="Copy the output" />
       </header>
-      <pre
-        ref={scroller}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-        }}
-      >
-        {text || <span>No output.</span>}
-      </pre>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it. */}
+      <div className={styles.fromEnd} tabIndex={0}>
+        <pre>{text || <span>No output.</span>}</pre>
+      </div>
     </section>
   );
 }

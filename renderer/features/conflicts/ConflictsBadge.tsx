@@ -16,7 +16,7 @@ export function ConflictsBadge({ workspaceId, tabIndex }: { workspaceId: string;
     <Badge
       shrinks
       icon={TriangleAlert}
-      label={`Conflicts with ${first.branch}${others.length > 0 ? ` +${others.length}` : ''}`}
+      label={`Conflicts with ${first.branch}${others.length > 0 ? ` and ${others.length} more` : ''}`}
       tone={first.workspace_id ? 'plain' : 'warning'}
       data-testid="conflicts"
       tabIndex={tabIndex}
