@@ -8,6 +8,7 @@ import { CLOSED_KEPT_DAYS, WORKTREE_KEPT_DAYS } from '../protocol/retention';
 import { call, caller } from './call';
 import { addReopenCommand } from './closed';
 import { JSON_OPTION, type JsonOption, present, table } from './output';
+import { pullRequestInWords } from './pull-request';
 
 const OWN_WORKSPACE = ['[workspace]', "its id, such as w1 (default: this pane's)"] as const;
 const WHEN = 'hour, evening, tomorrow, week, or a duration such as 90m, 4h or 2d';
@@ -92,6 +93,7 @@ export function addWorkspaceCommands(program: Command): void {
         parkingOf(row.parked),
         row.ports.map(({ port }) => `:${port}`).join(' '),
         row.check && `check ${row.check.state}`,
+        pullRequestInWords(row.pull_request),
       ]);
       present(options, listed, table(rows));
     });

@@ -11,6 +11,7 @@ export const ALWAYS_REFUSED = {
   'port.address': 'the fuzzer replaces every port with a free one; see window-ports.spec.ts',
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'task.retry': 'the fuzzer’s shell is no real shell, so it counts as a job in the way; see core-tasks.spec.ts',
+  'pull_request.send': 'the project is not on GitHub; see core-pull-requests.spec.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
 };
 

@@ -43,7 +43,7 @@ export interface GitHubProblem {
   message: string;
 }
 
-/** `none` is GitHub's answer that the branch has no pull request. Until GitHub has answered, the state is `unknown`. */
+/** `none` means that GitHub has no pull request for the branch, or that HEAD is detached. Until then, it is `unknown`. */
 export type PullRequestStatus = (PullRequest | { state: 'none' | 'unknown' }) & {
   /** When GitHub gave this answer, in Unix milliseconds. */
   checked_at: number | null;

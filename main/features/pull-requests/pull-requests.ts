@@ -17,11 +17,14 @@ interface Parts extends WatcherParts {
   workspaceIds(): string[];
 }
 
+type Send = (prompt: QuotedPrompt) => Promise<{ pane_id: string }>;
+
 const noPullRequest = () =>
   new CodemuxError('not_found', 'Codemux knows of no open pull request for this workspace; open one first');
 
 export class PullRequests {
   readonly watcher: Watcher;
+  private readonly sendings = new Map<string, ReturnType<Send>>();
 
   constructor(private readonly parts: Parts) {
     this.watcher = new Watcher(parts);
@@ -46,10 +49,13 @@ export class PullRequests {
 
   /** Turns asking GitHub on or off, for the workspace's whole project. */
   watch(workspaceId: string, enabled: boolean): void {
-    const { records, projectOf } = this.parts;
-    if (enabled) records.projects.add(projectOf(workspaceId));
-    else records.projects.delete(projectOf(workspaceId));
-    records.save();
+    const { records, projectOf, workspaceIds } = this.parts;
+    const project = projectOf(workspaceId);
+    if (enabled) records.projects.add(project);
+    else {
+      records.projects.delete(project);
+      for (const id of workspaceIds()) if (projectOf(id) === project) records.workspaces.delete(id);
+    }
     this.followWorkspaces();
   }
 
@@ -98,8 +104,17 @@ export class PullRequests {
     return this.known(workspaceId);
   }
 
+  /** A second call during the first, as from a double click, shares its outcome. */
+  sendFeedback(workspaceId: string, feedback: Feedback, send: Send): ReturnType<Send> {
+    const key = `${workspaceId} ${feedback}`;
+    const sending =
+      this.sendings.get(key) ?? this.readAndSend(workspaceId, feedback, send).finally(() => this.sendings.delete(key));
+    this.sendings.set(key, sending);
+    return sending;
+  }
+
   /** Reads the failed checks or the comments afresh, and counts them as sent once `send` has succeeded. */
-  async sendFeedback<Sent>(workspaceId: string, feedback: Feedback, send: (prompt: QuotedPrompt) => Promise<Sent>) {
+  private async readAndSend(workspaceId: string, feedback: Feedback, send: Send): ReturnType<Send> {
     const { api, records } = this.parts;
     const { record, repository } = await this.targetOf(workspaceId);
     if (record.summary?.state !== 'open') throw noPullRequest();

@@ -47,7 +47,8 @@ export class Watched {
   get status(): PullRequestStatus {
     const { problem } = this;
     const { summary, checked_at, unpushed } = this.record;
-    if (!summary) return { state: checked_at === null ? 'unknown' : 'none', checked_at, problem };
+    const isDetached = this.branch?.name === null;
+    if (!summary) return { state: checked_at === null && !isDetached ? 'unknown' : 'none', checked_at, problem };
     const { id: _, counts: __, details_stamp: ___, ...shown } = summary;
     const comments = this.unsentComments.length;
     return { ...shown, checks: this.checksOf(summary), comments, unpushed, checked_at, problem };

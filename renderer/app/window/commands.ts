@@ -12,6 +12,7 @@ import { overviewCommands } from '../../features/overview/commands';
 import { paletteCommands } from '../../features/palette/commands';
 import { paneCommands } from '../../features/panes/commands';
 import { portCommands } from '../../features/ports/commands';
+import { pullRequestCommands } from '../../features/pull-requests/actions';
 import { questionCommands } from '../../features/questions/commands';
 import { remoteCommands } from '../../features/remote/commands';
 import { scriptCommands } from '../../features/scripts/commands';
@@ -37,6 +38,7 @@ export const ALL_COMMANDS = {
   ...portCommands,
   ...checkCommands,
   ...conflictCommands,
+  ...pullRequestCommands,
   ...questionCommands,
   ...remoteCommands,
   ...scriptCommands,

@@ -5,6 +5,7 @@
 import type { WorkspaceView } from '../../../protocol/view';
 import { CheckControls } from '../checks/CheckControls';
 import { ConflictsBadge } from '../conflicts/ConflictsBadge';
+import { PullRequestControls } from '../pull-requests/PullRequestControls';
 import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';
 
@@ -16,7 +17,7 @@ export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
         <CheckControls workspace={workspace} />
         <ConflictsBadge workspaceId={workspace.id} />
 
-        {/* The pull request. */}
+        <PullRequestControls workspace={workspace} />
       </div>
       <div className={styles.next}>{/* The step towards a merge. */}</div>
     </div>

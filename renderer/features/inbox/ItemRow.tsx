@@ -1,4 +1,5 @@
 import type { KeyboardEvent } from 'react';
+import { feedbackOfNotice } from '../../../protocol/pull-request-notices';
 import type { InboxItem } from '../../../protocol/questions';
 import { Avatar } from '../../ui/Avatar';
 import { Button } from '../../ui/Button';
@@ -6,6 +7,7 @@ import list from '../../ui/RowList.module.css';
 import { Elapsed } from '../../ui/status/Elapsed';
 import { useMachine, useView } from '../machine/context';
 import { showPane } from '../navigation/navigation';
+import { sendFeedback } from '../pull-requests/actions';
 import { openQuestion } from '../questions/actions';
 import { Notes, OriginLine } from '../questions/Origin';
 import { outcomeOf } from '../questions/outcome';
@@ -29,10 +31,13 @@ export function ItemRow({ item }: { item: InboxItem }) {
   const open = paneId ? () => showPane(machine, paneId) : undefined;
   const resolve =
     kind === 'notice' && state === 'open' ? () => machine.act('inbox.resolve', { item_id: id }) : undefined;
+  const about = resolve && feedbackOfNotice(item.key);
+  const send = about && (() => sendFeedback(machine, about.workspaceId, about.feedback));
 
   function onKeyDown(event: KeyboardEvent) {
     const { key, repeat, target, currentTarget } = event;
-    const run = key === 'Enter' ? target === currentTarget && (answer ?? open) : key.toLowerCase() === 'e' && resolve;
+    const run =
+      key === 'Enter' ? target === currentTarget && (answer ?? open) : { e: resolve, s: send }[key.toLowerCase()];
     if (!run) return;
     event.preventDefault();
     if (!repeat) run();
@@ -63,6 +68,11 @@ export function ItemRow({ item }: { item: InboxItem }) {
         {answer && (
           <Button variant="primary" onClick={answer}>
             Answer…
+          </Button>
+        )}
+        {send && (
+          <Button variant="primary" title="Send to agent (S)" onClick={send}>
+            Send to agent
           </Button>
         )}
         {resolve && (

@@ -16,6 +16,7 @@ import { statusOf } from '../machine/selectors';
 import { showWorkspace } from '../navigation/navigation';
 import { keepTerminalFocused } from '../navigation/visible-panes';
 import { usePorts } from '../ports/usePorts';
+import { usePullRequest } from '../pull-requests/usePullRequest';
 import { menuOf, rename } from './actions';
 import { moveFocusOnRemoval, scrollToWorkspace } from './focus';
 import styles from './Item.module.css';
@@ -38,6 +39,7 @@ export function Item({ workspace, panes, active, className, ...props }: Props) {
   const machine = useMachine();
   // The menu lists the ports, so it is built again when they change.
   usePorts(workspace.id);
+  usePullRequest(workspace.id);
   const [open, setOpen] = useState(false);
   const shown = useUi((ui) => open && !blocksPaneFocus(ui));
   /**

@@ -9,6 +9,7 @@ import type { Machine } from '../machine/machine';
 import { panesOf } from '../machine/selectors';
 import { newTab, showChanges } from '../navigation/navigation';
 import { portMenuOf } from '../ports/commands';
+import { pullRequestMenuOf } from '../pull-requests/actions';
 import { scriptMenuOf } from '../scripts/actions';
 import { closeWorkspace } from '../workspaces/closing';
 import { groupIdOf, movesPast } from './attempts';
@@ -86,6 +87,7 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       { label: 'Rename', command: 'workspace.rename', run: () => rename(machine, workspace) },
     ],
     [...scriptMenuOf(machine, workspace), ...checkMenuOf(machine, workspace), ...portMenuOf(machine, workspace)],
+    pullRequestMenuOf(machine, id),
     [
       {
         label: parked ? 'Wake' : 'Settle',
