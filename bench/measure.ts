@@ -15,13 +15,15 @@ export async function inSeries(count, act) {
   return results;
 }
 
+/** Adds a row to the table. */
+export const record = (row) => test.info().attach('row', { body: JSON.stringify({ unit: 'ms', ...row }) });
+
 /** Measures Codemux and the baseline alternately, so that a change in the machine's speed affects both. */
 export async function compare(row, ours, baseline) {
   const rounds = await inSeries(ROUNDS, async (round) => [await ours(round), await baseline(round)]);
   const [mine, theirs] = [0, 1].map((side) => rounds.map((round) => round[side]));
   console.log(`    ${[mine, theirs].map((side) => side.map((value) => value.toPrecision(3)).join(' ')).join(' | ')}`);
-  const body = JSON.stringify({ unit: 'ms', ...row, ours: median(mine), baseline: median(theirs) });
-  await test.info().attach('row', { body });
+  await record({ ...row, ours: median(mine), baseline: median(theirs) });
 }
 
 export async function elapsedMs(act) {

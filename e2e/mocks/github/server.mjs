@@ -1,7 +1,7 @@
 // A stand-in for GitHub's API, on the Unix socket that the real gh sends its requests to.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import { Repository } from './repository.mjs';
 import { refusal, runQuery } from './schema.mjs';
 
@@ -95,6 +95,7 @@ export class GitHub {
   }
 
   async answer(request, entry) {
+    const sent = await text(request);
     if (this.now() >= this.quota.resetAt) this.rateLimit(this.quota.limit);
     const [, stored] = entry.path.match(/^\/stored-logs\/(\d+)$/) ?? [];
     if (stored) return { body: this.logFile(Number(stored)) };
@@ -109,7 +110,7 @@ export class GitHub {
     if (this.quota.remaining <= 0) {
       return { body: { errors: [{ type: 'RATE_LIMITED', message: 'API rate limit exceeded for user ID 1.' }] } };
     }
-    const { cost, body } = await runQuery(await json(request), this.rootFields(entry.host));
+    const { cost, body } = await runQuery(JSON.parse(sent), this.rootFields(entry.host));
     entry.cost = cost;
     this.quota.remaining = Math.max(0, this.quota.remaining - cost);
     return { body };

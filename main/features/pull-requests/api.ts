@@ -6,6 +6,8 @@ import type { Gh, HttpResponse } from './gh';
 
 /** GitHub asks for at least a minute's wait after a limit that names no time, and for longer waits if it recurs. */
 const LIMIT_WAIT_MS = { first: 60_000, longest: 3_600_000 };
+/** An error's type, or the start of its message. Other messages may hold a branch's name, which could be any text. */
+const LIMIT_REACHED = /^(RATE_LIMIT|API rate limit|You have exceeded a secondary rate limit)/;
 /** Polling stops when less than this share of the hour's quota is left, so that the agents' own gh keeps working. */
 const RESERVED_SHARE = 0.25;
 /** Older GitHub Enterprise servers give `mergeStateStatus` only with this preview. */
@@ -126,8 +128,8 @@ export class GitHubApi {
     const response = await this.gh.api(host, endpoint, flags, input);
     const { status } = response;
     const { message = `HTTP ${status}`, errors } = bodyOf(response);
-    const messages = [message, ...errors.map((error) => `${error.type} ${error.message}`)];
-    if (status === 429 || messages.some((text) => /rate[ _]limit|abuse detection/i.test(text))) {
+    const said = [message, ...errors.flatMap((error) => [error.type ?? '', error.message])];
+    if (status === 429 || said.some((text) => LIMIT_REACHED.test(text))) {
       const times = (limit?.times ?? 0) + 1;
       const until = this.now() + this.waitAfterLimit(response, times);
       this.limits.set(quota, { until, times });

@@ -59,7 +59,7 @@ export function refusalOf(host: string, error: { message: string; type?: string;
   const { type, status = 200 } = error;
   const said = asDetail(error.message).replace(/\.$/, '');
   if (status === 401) return signedOut(host);
-  if (/\bSAML\b/.test(said)) {
+  if (/SAML enforcement/.test(said)) {
     const remedy = `run gh auth refresh --hostname ${host} in a terminal, and authorize the organization`;
     return new GitHubError('sso', `the organization requires single sign-on (SSO); ${remedy}`);
   }

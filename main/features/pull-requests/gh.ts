@@ -30,7 +30,7 @@ export interface HttpResponse {
 function parseResponse(output: string): HttpResponse | null {
   const [head, status, lines = ''] = output.match(/^HTTP\/\S+ (\d+).*\n((?:.+\r\n)*)\r\n/) ?? [];
   if (!head) return null;
-  const headers = [...lines.matchAll(/^([^:]+): (.*)$/gm)].map(([, name = '', value = '']): [string, string] => [
+  const headers = [...lines.matchAll(/^([\w-]+): (.*)$/gm)].map(([, name = '', value = '']): [string, string] => [
     name.toLowerCase(),
     value,
   ]);

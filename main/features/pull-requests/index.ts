@@ -9,6 +9,7 @@ import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import type { ClosedList } from '../../workspaces/closed';
+import type { FirstPaint } from '../../workspaces/first-paint';
 import type { FolderWatch } from '../../workspaces/folder-watch';
 import { activeTabOf, workspaceIn } from '../../workspaces/layout';
 import type { LayoutStore } from '../../workspaces/layout-store';
@@ -33,6 +34,7 @@ interface Dependencies {
   git: Git;
   layout: LayoutStore;
   folders: FolderWatch;
+  firstPaint: FirstPaint;
   closed: ClosedList;
   panes: Panes;
   inbox: Inbox;
@@ -40,7 +42,8 @@ interface Dependencies {
 }
 
 export function start(dependencies: Dependencies): Feature & { pullRequests: PullRequests } {
-  const { paths, notices, environment, git, layout, folders, closed, panes, inbox, presence } = dependencies;
+  const { paths, notices, environment, git, layout, folders, firstPaint, closed, panes, inbox, presence } =
+    dependencies;
   const workspace = (id: string) => workspaceIn(layout.current, id);
   const workspaceIds = () => layout.current.workspaces.map(({ id }) => id);
   const gh = new Gh(environment);
@@ -50,7 +53,7 @@ export function start(dependencies: Dependencies): Feature & { pullRequests: Pul
     api: new GitHubApi(gh, systemClock.now),
     hosts: new Hosts(environment),
     isUserAway: () => presence.isAway,
-    repositoryOf: async (id) => Repository.around(git, workspace(id).path),
+    repositoryOf: (id) => firstPaint.done.then(() => Repository.around(git, workspace(id).path)),
     projectOf: (id) => workspace(id).worktree_of ?? workspace(id).repository ?? workspace(id).path,
   });
   const { watcher } = pullRequests;

@@ -1,10 +1,18 @@
 // Opens and merges a pull request.
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
-import { type GitHubApi, whole } from './api';
+import { type GitHubApi, partial, whole } from './api';
 import type { Branch } from './branch';
 import type { GitHubRepository } from './hosts';
-import { chooseAmong, pullRequestField, repositoryField, type Summary, searchField } from './summary';
+import {
+  chooseAmong,
+  pullRequestField,
+  readSummary,
+  repositoryField,
+  SUMMARY_FIELDS,
+  type Summary,
+  searchField,
+} from './summary';
 
 export interface NewPullRequest {
   /** The branch to merge into, as it is named on GitHub, such as `main`. */
@@ -45,67 +53,60 @@ export async function createPullRequest(
   return whole(z.object({ pullRequest: withId }), answer).pullRequest.id;
 }
 
-const MERGE_FIELDS = 'state isDraft headRefOid reviewDecision mergeStateStatus isMergeQueueEnabled isInMergeQueue';
-const mergeSchema = z.object({
-  state: z.string(),
-  isDraft: z.boolean(),
-  headRefOid: z.string(),
-  reviewDecision: z.string().nullable(),
+const MERGE_FIELDS = 'mergeStateStatus isMergeQueueEnabled repository { viewerDefaultMergeMethod }';
+const rulesSchema = z.object({
   mergeStateStatus: z.string(),
   isMergeQueueEnabled: z.boolean(),
-  isInMergeQueue: z.boolean(),
   repository: z.object({ viewerDefaultMergeMethod: z.string() }),
 });
 
-function protectionOf({ base, counts }: Summary, reviewDecision: string | null): string {
+function protectionOf({ base, counts, review }: Summary): string {
   const start = `${base} is protected`;
-  if (reviewDecision === 'CHANGES_REQUESTED') return `${start}, and a reviewer has asked for changes; make them first`;
-  if (reviewDecision === 'REVIEW_REQUIRED') return `${start}, and needs an approving review; ask for one on GitHub`;
+  if (review === 'changes_requested') return `${start}, and a reviewer has asked for changes; make them first`;
+  if (review === 'required') return `${start}, and needs an approving review; ask for one on GitHub`;
   if (counts.failed > 0) return `${start}, and a check has failed; fix it and push`;
   if (counts.pending > 0) return `${start}, and its checks are still running; wait for them`;
   return `${start}, and its rules do not allow this merge yet; see the pull request on GitHub`;
 }
 
 /** GitHub would let an administrator's token merge past a branch's protection, so that is checked here, as gh does. */
-function obstacleTo(summary: Summary, found: z.infer<typeof mergeSchema>, headCommit: string): string | null {
+function obstacleTo(summary: Summary, rules: z.infer<typeof rulesSchema>, headCommit: string): string | null {
   const { base, number } = summary;
-  if (found.state === 'CLOSED') return `#${number} is closed; reopen it on GitHub`;
-  if (found.headRefOid !== headCommit) {
+  const status = rules.mergeStateStatus;
+  if (summary.state === 'closed') return `#${number} is closed; reopen it on GitHub`;
+  if (summary.head_commit !== headCommit) {
     return `#${number} is not at the commit that you have seen; pull or push, and review it again`;
   }
-  if (found.isDraft) return `#${number} is a draft; mark it as ready for review on GitHub`;
-  if (found.mergeStateStatus === 'DIRTY') return `#${number} conflicts with ${base}; update from ${base} and push`;
-  if (found.isMergeQueueEnabled) return null;
-  if (found.mergeStateStatus === 'BEHIND') {
+  if (summary.draft) return `#${number} is a draft; mark it as ready for review on GitHub`;
+  if (status === 'DIRTY') return `#${number} conflicts with ${base}; update from ${base} and push`;
+  if (rules.isMergeQueueEnabled) return null;
+  if (status === 'BEHIND') {
     return `${base} is protected, and takes only branches that are up to date; update from ${base} and push`;
   }
-  if (found.mergeStateStatus === 'UNKNOWN') return `GitHub is still checking #${number}; try again in a few seconds`;
-  return found.mergeStateStatus === 'BLOCKED' ? protectionOf(summary, found.reviewDecision) : null;
+  if (status === 'UNKNOWN') return `GitHub is still checking #${number}; try again in a few seconds`;
+  return status === 'BLOCKED' ? protectionOf(summary) : null;
 }
 
 /** Merges in the way that the user last chose on GitHub, or adds it to the merge queue if its base has one. */
 export async function mergePullRequest(
   api: GitHubApi,
-  host: string,
-  summary: Summary,
+  { host, id, now }: { host: string; id: string; now: number },
   headCommit: string,
-): Promise<Pick<Summary, 'state' | 'queued' | 'head_commit'>> {
-  const field = pullRequestField(summary.id, () => `${MERGE_FIELDS} repository { viewerDefaultMergeMethod }`);
-  const found = whole(mergeSchema, (await api.query(host, [field]))[0]);
-  const merged = { state: 'merged', queued: false, head_commit: found.headRefOid } as const;
-  const queued = { ...merged, state: 'open', queued: true } as const;
-  if (found.state === 'MERGED') return merged;
-  if (found.isInMergeQueue) return queued;
-  const obstacle = obstacleTo(summary, found, headCommit);
+): Promise<Summary> {
+  const [found] = await api.query(host, [pullRequestField(id, () => `${SUMMARY_FIELDS} ${MERGE_FIELDS}`)]);
+  const summary = readSummary(found, now);
+  if (summary.state === 'merged' || summary.queued) return summary;
+  const rules = partial(rulesSchema, found);
+  const obstacle = obstacleTo(summary, rules, headCommit);
   if (obstacle) throw new CodemuxError('refused', obstacle);
 
-  const input = { pullRequestId: summary.id, expectedHeadOid: headCommit };
-  const mergeMethod = found.repository.viewerDefaultMergeMethod;
+  const input = { pullRequestId: id, expectedHeadOid: headCommit };
+  const mergeMethod = rules.repository.viewerDefaultMergeMethod;
   const answer = await api.mutate(host, (variable) =>
-    found.isMergeQueueEnabled
+    rules.isMergeQueueEnabled
       ? `enqueuePullRequest(input: ${variable('EnqueuePullRequestInput!', input)}) { clientMutationId }`
       : `mergePullRequest(input: ${variable('MergePullRequestInput!', { ...input, mergeMethod })}) { clientMutationId }`,
   );
   whole(z.object({}), answer);
-  return found.isMergeQueueEnabled ? queued : merged;
+  return rules.isMergeQueueEnabled ? { ...summary, queued: true } : { ...summary, state: 'merged' };
 }

@@ -19,11 +19,12 @@ export interface Target {
   repository: GitHubRepository;
 }
 
-const openIdOf = ({ summary }: WorkspaceRecord) => (summary?.state === 'open' ? summary.id : null);
+const openIdOf = ({ record: { summary, host }, repository }: Target) =>
+  summary?.state === 'open' && host === repository.host ? summary.id : null;
 
-function fieldFor({ record, branch, repository }: Target): Field {
-  const id = openIdOf(record);
-  return id ? pullRequestField(id, () => SUMMARY_FIELDS) : searchField(repository, branch.remoteName);
+function fieldFor(target: Target): Field {
+  const id = openIdOf(target);
+  return id ? pullRequestField(id, () => SUMMARY_FIELDS) : searchField(target.repository, target.branch.remoteName);
 }
 
 export class Poll {
@@ -63,7 +64,7 @@ export class Poll {
   /** Gives the id of a pull request that must be read whole. */
   private async takeAnswer(target: Target, answer: Answer): Promise<string | null> {
     const { record, branch } = target;
-    if (openIdOf(record)) {
+    if (openIdOf(target)) {
       const summary = readSummary(answer, this.now);
       if (answer.error) await this.takePart(target, summary, answer.error);
       else if (summary.state === 'open' && summary.details_stamp !== record.details?.stamp) return summary.id;

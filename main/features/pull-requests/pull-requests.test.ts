@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { connectGitHub, REAL_GH } from '../../../e2e/harness/github';
@@ -49,7 +49,7 @@ async function setUp({ branch = 'fix', host = 'github.com' } = {}) {
     },
     notices: () => world.inbox.items.filter(({ state }) => state === 'open').map(({ text }) => text),
     async send(feedback) {
-      let text;
+      let text = '';
       await world.service.sendFeedback('w1', feedback, async (prompt) => {
         text = textOfQuotedPrompt(prompt);
       });
@@ -97,6 +97,26 @@ describe.skipIf(!REAL_GH)('opening and merging', () => {
     expect(pull).toMatchObject({ state: 'OPEN', queued: true });
   });
 });
+
+test.skipIf(!REAL_GH)(
+  "the user's variables cannot make gh prompt, colour, look for updates or send telemetry",
+  async () => {
+    const { root, env, github, ask } = await setUp();
+    Object.assign(env, {
+      GH_TELEMETRY: 'true',
+      GH_FORCE_TTY: '80',
+      CLICOLOR_FORCE: '1',
+      GH_PAGER: 'false',
+      GH_DEBUG: 'api',
+    });
+    github.script('gh', `env > ${root}/variables; exec ${REAL_GH} "$@"`);
+    expect(await ask()).toMatchObject({ state: 'none', problem: null });
+    expect(readFileSync(path.join(root, 'variables'), 'utf8').split('\n')).toEqual(
+      expect.arrayContaining(['GH_TELEMETRY=false', 'GH_PROMPT_DISABLED=1', 'GH_NO_UPDATE_NOTIFIER=1']),
+    );
+    expect(github.requests).toMatchObject([{ host: 'github.com', path: '/graphql' }]);
+  },
+);
 
 describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
   test('from a fork, among many others of the same name, and after a rename', async () => {

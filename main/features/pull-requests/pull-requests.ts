@@ -90,11 +90,11 @@ export class PullRequests {
   async merge(workspaceId: string, { headCommit }: { headCommit: string }): Promise<PullRequest> {
     const { watched, record, repository } = await this.targetOf(workspaceId);
     if (!record.summary) throw noPullRequest();
-    const { summary } = record;
+    const now = this.parts.clock.now();
+    const pullRequest = { host: repository.host, id: record.summary.id, now };
     try {
-      const outcome = await mergePullRequest(this.parts.api, repository.host, summary, headCommit);
-      const at = this.parts.clock.now();
-      await this.watcher.polls.run(() => watched.accept(record, { summary: { ...summary, ...outcome }, at }));
+      const summary = await mergePullRequest(this.parts.api, pullRequest, headCommit);
+      await this.watcher.polls.run(() => watched.accept(record, { summary, at: now }));
       watched.problem = null;
       this.watcher.publish();
     } catch (error) {

@@ -41,7 +41,7 @@ export class Watcher {
 
   constructor(private readonly parts: WatcherParts) {
     this.pace = new Pace(parts.clock);
-    parts.api.requested.on((points) => this.pace.noteRequest(points));
+    parts.api.requested.on((points) => this.isPolling && this.pace.noteRequest(points));
   }
 
   /** Watches these workspaces and no others. */

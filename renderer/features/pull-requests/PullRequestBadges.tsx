@@ -1,5 +1,5 @@
 import { CloudOff } from 'lucide-react';
-import type { PullRequest } from '../../../protocol/pull-requests';
+import type { PullRequest, PullRequestStatus } from '../../../protocol/pull-requests';
 import { Badge } from '../../ui/Badge';
 import { useMachine } from '../machine/context';
 import { showChanges } from '../navigation/navigation';
@@ -19,7 +19,6 @@ export function CardPullRequest({ workspaceId }: { workspaceId: string }) {
       {isKnown && <PullRequestBadges workspaceId={workspaceId} pullRequest={status} onCard />}
       {status.problem && (
         <Badge
-          shrinks
           icon={CloudOff}
           label={isKnown ? 'Out of date' : 'Pull request unknown'}
           tone="warning"
@@ -34,7 +33,7 @@ export function CardPullRequest({ workspaceId }: { workspaceId: string }) {
 
 interface Props {
   workspaceId: string;
-  pullRequest: PullRequest;
+  pullRequest: PullRequest & PullRequestStatus;
   onCard?: boolean;
 }
 
@@ -50,12 +49,13 @@ export function PullRequestBadges({ workspaceId, pullRequest, onCard }: Props) {
         title={`${pullRequest.title}\nOpen it on GitHub`}
         onClick={open}
       />
-      {partsOf(pullRequest).map(({ name, short, label, detail, ...look }) => (
+      {partsOf(pullRequest).map(({ name, short, label, detail, icon, tone }) => (
         <Badge
           key={name}
-          {...look}
+          icon={icon}
+          // Good news that may no longer be true is not shown in green.
+          tone={tone === 'good' && pullRequest.problem ? 'plain' : tone}
           label={onCard ? short : label}
-          shrinks={name === 'review'}
           tabIndex={-1}
           aria-label={label}
           title={[label, detail].filter(Boolean).join('\n')}

@@ -81,7 +81,7 @@ function Problem({ status: { problem, checked_at, state } }: { status: PullReque
       Could not ask GitHub: {problem.message}.
       {checked_at !== null && (
         <>
-          {state === 'none' ? ' There was no pull request ' : ' This is its answer of '}
+          {state === 'none' ? ' There was no pull request ' : ' Its last answer came '}
           <Elapsed since={checked_at} /> ago.
         </>
       )}

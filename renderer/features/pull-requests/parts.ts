@@ -19,7 +19,7 @@ import type { PullRequest, PullRequestChecks } from '../../../protocol/pull-requ
 import type { BadgeProps } from '../../ui/Badge';
 import { counted } from '../../ui/text';
 
-export interface Part extends Pick<BadgeProps, 'icon' | 'label' | 'tone'> {
+interface Part extends Pick<BadgeProps, 'icon' | 'label' | 'tone'> {
   name: 'checks' | 'review' | 'comments' | 'unpushed';
   /** The label on a card, which has little room. */
   short: string;

@@ -86,8 +86,12 @@ export function menuOf(machine: Machine, workspace: WorkspaceView, panes: PaneVi
       { label: 'New tab', command: 'tab.new', run: () => newTab(machine, id) },
       { label: 'Rename', command: 'workspace.rename', run: () => rename(machine, workspace) },
     ],
-    [...scriptMenuOf(machine, workspace), ...checkMenuOf(machine, workspace), ...portMenuOf(machine, workspace)],
-    pullRequestMenuOf(machine, id),
+    [
+      ...scriptMenuOf(machine, workspace),
+      ...checkMenuOf(machine, workspace),
+      ...pullRequestMenuOf(machine, id),
+      ...portMenuOf(machine, workspace),
+    ],
     [
       {
         label: parked ? 'Wake' : 'Settle',

@@ -1,0 +1,55 @@
+// Pull requests in the window, with the real gh and the stand-in GitHub.
+import { card, expect, test } from './harness';
+import { startGitHub } from './harness/github';
+import { needs } from './harness/needs';
+import { puppet } from './harness/puppet';
+import { press } from './window.fixture';
+
+test('a red check and a comment go from the card and the inbox to the agent', async ({ codemux, window }) => {
+  needs('gh');
+  const github = await startGitHub(codemux);
+  const folder = codemux.repository('code/shop');
+  const shop = github.publish(folder);
+  codemux.git(folder, 'checkout', '-b', 'fix');
+  codemux.git(folder, 'commit', '--allow-empty', '-m', 'Fix');
+  codemux.git(folder, 'push', 'origin', 'fix');
+  const pull = shop.open({ head: 'fix', draft: true });
+  pull.check('test', 'FAILURE', { log: 'Expected 3, got 4' });
+  pull.thread('ann', 'README.md', 2, 'Say why');
+  const page = await window.open();
+  const agent = await puppet(codemux, await codemux.workspace(folder, { activate: true }));
+  await agent.finish();
+  const onCard = card(page, 'w1').getByTestId('pull-request');
+
+  await press(page, 'changes.open');
+  const offer = page.getByRole('button', { name: 'Show pull requests' });
+  await expect(offer).toBeVisible();
+  expect(github.ghRuns).toEqual([]);
+  await offer.click();
+  await expect(onCard).toContainText('#1 Draft');
+  await expect(onCard.getByRole('button', { name: 'CI failed' })).toBeVisible();
+  await page.keyboard.press('g');
+  await expect.poll(agent.typed).toMatch(/> Expected 3, got 4.*\r$/s);
+  await agent.finish();
+
+  await press(page, 'inbox.open');
+  const notice = page.locator('[data-testid="inbox-item"][data-state="open"]');
+  await expect(notice).toHaveText([/A comment on #1 from ann/]);
+  await page.keyboard.press('s');
+  await expect.poll(agent.typed).toMatch(/> Say why.*\r$/s);
+  await agent.finish();
+  await expect(onCard.getByRole('button', { name: '1 comment' })).toBeHidden();
+
+  await codemux.shell(await codemux.workspace(folder), 'git commit --allow-empty -m More');
+  await expect(onCard.getByRole('button', { name: '1 unpushed commit' })).toBeVisible();
+
+  github.signOut();
+  await onCard.getByRole('button', { name: 'CI failed on an older commit' }).click();
+  await page.getByRole('button', { name: 'Ask GitHub now' }).click();
+  await expect(page.getByTestId('pull-request-problem')).toContainText(/run gh auth login.*\d+s ago/);
+  await expect(onCard).toContainText(/#1 Draft.*Out of date/);
+
+  await page.getByRole('button', { name: 'Stop asking GitHub about shop' }).click();
+  await expect(onCard).toBeHidden();
+  await expect(offer).toBeVisible();
+});
