@@ -12,6 +12,7 @@ import { addDoctorCommand } from './doctor';
 import { addDrivingCommands } from './drive';
 import { WRONG_USAGE } from './exit';
 import { addHookCommands } from './hooks';
+import { addLandCommand } from './land';
 import { addMonitorCommands } from './monitor';
 import { addPaneCommands } from './pane';
 import { addQuestionCommands } from './questions';
@@ -39,7 +40,7 @@ const program = new Command('codemux')
 
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
-  'Tasks:': [addStartCommand, addUnsentCommands, addTurnCommands, addUndoCommands, addWorktreeCommands],
+  'Tasks:': [addStartCommand, addUnsentCommands, addTurnCommands, addUndoCommands, addLandCommand, addWorktreeCommands],
   'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
   'A project’s commands:': [addScriptCommands, addCheckCommand],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],

@@ -149,6 +149,11 @@ export const PREPARATIONS = {
     const { base, snapshot } = await codemux.call('changes.list', { workspace_id });
     return { base, snapshot };
   },
+  'landing.get': ownWorkspace,
+  'landing.step': async (codemux) => {
+    const { workspace_id } = await worktree(codemux);
+    return { workspace_id, shown: (await codemux.call('landing.get', { workspace_id })).shown };
+  },
   'agent.prompt': async (codemux) => ({ target: await idleChat(codemux) }),
   'agent.wait': async (codemux) => ({ target: await idleChat(codemux), until: ['idle'] }),
 };

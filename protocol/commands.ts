@@ -70,6 +70,7 @@ const TABLE = [
   command('Workspace', 'pull_request.send_comments', 'Send review comments to the agent', 'Alt+M', 'Alt+Shift+M'),
   command('Workspace', 'pull_request.refresh', 'Ask GitHub now', 'Alt+J', 'Alt+Shift+P'),
   command('Workspace', 'pull_request.watch', 'Show pull requests, or stop asking GitHub', 'Alt+B', 'Alt+Shift+G'),
+  command('Workspace', 'landing.next', 'Land: commit, update, merge or push', 'Alt+L', 'Alt+Shift+L'),
   command('Workspace', 'workspace.settle', 'Settle or wake workspace', 'Enter', 'E'),
   command('Workspace', 'workspace.snooze', 'Snooze workspace…', 'H', 'Shift+H'),
   command('Workspace', 'workspace.mark', 'Mark as unread or read', '8', 'U'),

@@ -39,6 +39,8 @@ export interface Events {
   'check.printed': { text: string };
   conflicts: ConflictsByWorkspace;
   pull_requests: PullRequestsByWorkspace;
+  /** A step of the workspace's landing has begun or ended. */
+  landing: { workspace_id: string };
   alert: Alert;
   'alert.withdrawn': { id: string };
   /**

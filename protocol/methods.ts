@@ -9,6 +9,7 @@ import { editorMethods } from './editor';
 import { herdrMethods } from './herdr';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
+import { landingMethods } from './landing';
 import type { PaneListing, ParkingListing, WorkspaceListing } from './listings';
 import {
   action,
@@ -252,6 +253,7 @@ export const methods = {
   ...changesMethods,
   ...turnMethods,
   ...undoMethods,
+  ...landingMethods,
   ...editorMethods,
   ...draftMethods,
   ...projectMethods,

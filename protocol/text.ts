@@ -16,6 +16,9 @@ export function oneLine(text: string, max: number): string {
 export const asTitle = (text: string): string => oneLine(text, MAX_TITLE_CHARS);
 export const asDetail = (text: string): string => oneLine(text, MAX_DETAIL_CHARS);
 
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
 /** `12s`, `16m`, `3h`, `2d`. */
 export function shortDuration(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));

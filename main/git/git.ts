@@ -1,7 +1,8 @@
 // The only place that starts git. It decides git's environment, its time limit and the wording of its failures.
 // To read a repository without running any program that the repository names, use `Repository`, which builds on this.
 import { spawn } from 'node:child_process';
-import { existsSync, realpathSync } from 'node:fs';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError, codeOf } from '../../protocol/errors';
 import { shellQuote } from '../../protocol/text';
@@ -13,6 +14,8 @@ type Environment = Record<string, string>;
 const TIME_LIMIT_MS = 60_000;
 /** A program that a hook leaves running keeps git's standard error open, so its end is awaited only this long. */
 const STDERR_GRACE_MS = 200;
+/** An interrupted hook has this long to clean up. lint-staged, for one, has files to put back. */
+const INTERRUPT_GRACE_MS = 3000;
 
 /**
  * The user's variables that say where git and its settings are, who the user is, and how to reach a remote.
@@ -40,6 +43,13 @@ export interface RunOptions {
   timeLimitMs?: number;
   /** With `timeLimitMs`, the pid is also that of git's process group. */
   onSpawn?(pid: number): void;
+}
+
+interface LoggedOptions extends Pick<RunOptions, 'variables' | 'input'> {
+  /** Gets all that git and its hooks print. */
+  logFile: string;
+  /** Interrupts git and its hooks, as Ctrl+C would. */
+  signal: AbortSignal;
 }
 
 /** Where the parts of a repository are, as seen from one folder in it. */
@@ -76,6 +86,9 @@ export class GitError extends CodemuxError {
   }
 }
 
+const startFailure = (error: unknown) =>
+  codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error;
+
 function mayBeInRepository(folder: string): boolean {
   const has = (name: string) => existsSync(path.join(folder, name));
   const parent = path.dirname(folder);
@@ -92,14 +105,12 @@ export class Git {
 
   /** The user's hooks and filters apply, unless `settings` turns them off. */
   async bytes(folder: string, args: string[], options: RunOptions = {}): Promise<Buffer> {
-    const { settings = [], variables, input, maxBytes = Infinity, timeLimitMs = TIME_LIMIT_MS } = options;
-    const env = { ...(await this.environment), ...FIXED_VARIABLES, ...variables };
-    // The file monitor is a program that the repository names, and no command here needs it.
-    const flags = ['core.fsmonitor=false', ...settings].flatMap((setting) => ['-c', setting]);
+    const { input, maxBytes = Infinity, timeLimitMs = TIME_LIMIT_MS } = options;
+    const { flags, env } = await this.invocation(folder, options);
     // The commands with a limit of their own are those that may start ssh. A detached process has no terminal, so ssh
     // cannot wait there for a password, and it has its own process group, so ssh is stopped together with git.
     const detached = options.timeLimitMs !== undefined && process.platform !== 'win32';
-    const child = spawn('git', ['-C', folder, ...flags, ...args], { env, detached, windowsHide: true });
+    const child = spawn('git', [...flags, ...args], { env, detached, windowsHide: true });
     const timers: NodeJS.Timeout[] = [];
     return new Promise<Buffer>((resolve, reject) => {
       const output: Buffer[] = [];
@@ -109,11 +120,7 @@ export class Git {
         child.exitCode === 0 || outputBytes > maxBytes
           ? resolve(Buffer.concat(output))
           : reject(new GitError(stderr, output));
-      child.on('error', (error) =>
-        reject(
-          codeOf(error) === 'ENOENT' ? new CodemuxError('unavailable', 'git is not installed; install it') : error,
-        ),
-      );
+      child.on('error', (error) => reject(startFailure(error)));
       child.on('close', finish);
       child.on('exit', () => timers.push(setInterval(() => child.stdout.closed && finish(), STDERR_GRACE_MS)));
       child.stdout.on('data', (chunk: Buffer) => {
@@ -133,6 +140,35 @@ export class Git {
       };
       timers.push(setTimeout(stop, timeLimitMs));
     }).finally(() => timers.forEach(clearTimeout));
+  }
+
+  /**
+   * For a commit, a merge or a push. Resolves to whether it succeeded. Git writes to a file and not to a pipe, so that it
+   * finishes its work even if the app is killed meanwhile.
+   */
+  async runLogged(folder: string, args: string[], options: LoggedOptions): Promise<boolean> {
+    const { logFile, input, signal } = options;
+    const { flags, env } = await this.invocation(folder, options);
+    if (signal.aborted) return false;
+    const log = openSync(logFile, 'a');
+    const detached = process.platform !== 'win32';
+    const child = spawn('git', [...flags, ...args], { env, detached, windowsHide: true, stdio: ['pipe', log, log] });
+    closeSync(log);
+    child.stdin?.on('error', () => {}).end(input);
+    const interrupt = () => {
+      const { pid = 0 } = child;
+      if (signalGroup(pid, 'SIGINT')) setTimeout(() => signalGroup(pid, 'SIGKILL'), INTERRUPT_GRACE_MS).unref();
+      else child.kill();
+    };
+    signal.addEventListener('abort', interrupt);
+    try {
+      const [exitCode] = await once(child, 'exit');
+      return exitCode === 0;
+    } catch (error) {
+      throw startFailure(error);
+    } finally {
+      signal.removeEventListener('abort', interrupt);
+    }
   }
 
   /** The output as text, without its final newline. */
@@ -171,6 +207,12 @@ export class Git {
       if (codeOf(error) === 'timeout') throw error;
       return null;
     });
+  }
+
+  private async invocation(folder: string, { settings = [], variables }: Pick<RunOptions, 'settings' | 'variables'>) {
+    // The file monitor is a program that the repository names, and no command here needs it.
+    const flags = ['core.fsmonitor=false', ...settings].flatMap((setting) => ['-c', setting]);
+    return { flags: ['-C', folder, ...flags], env: { ...(await this.environment), ...FIXED_VARIABLES, ...variables } };
   }
 
   private async mainCheckoutOf(commonFolder: string): Promise<string> {

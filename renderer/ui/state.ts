@@ -1,6 +1,7 @@
 // What only this window knows: which page, dialog or field is open, and which of its calls failed.
 import { create } from 'zustand';
 import type { Scope } from '../../protocol/changes';
+import type { Landing, LandingAction } from '../../protocol/landing';
 import type { Direction } from '../../protocol/layout';
 import type { Question } from '../../protocol/questions';
 import type { UndoResult } from '../../protocol/undo';
@@ -16,6 +17,8 @@ export interface CloseConfirmation {
   worktree?: { path: string; unsaved: string[] };
   /** True when the user asked to remove the worktree, but its unsaved work had changed since it was shown. */
   worktreeChanged?: boolean;
+  /** Set for a task that is merged. The branch is deleted with the worktree. */
+  mergedBranch?: string;
   close(removeWorktree: boolean): void;
 }
 
@@ -34,6 +37,7 @@ type Dialog =
   | { type: 'check' | 'conflicts'; workspace_id: string }
   | { type: 'question'; question: Question }
   | UndoReport
+  | { type: 'landing'; landing: Landing; action?: LandingAction }
   | CloseConfirmation;
 
 /** A view of the Changes page. Without a scope, the core chooses one. */

@@ -1,3 +1,5 @@
+import { counted } from '../../protocol/text';
+
 /** Characters that are invisible, or that change the direction of the rest of a line. Tab is not among them. */
 const HIDDEN = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;
 
@@ -7,8 +9,7 @@ const nameOf = (character: string): string =>
 /** Replaces invisible characters with their names, because a reviewer must see everything in a diff. */
 export const spelledOut = (text: string): string => text.replace(HIDDEN, (character) => `‹${nameOf(character)}›`);
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+export { counted };
 
 export function shortened(text: string, max: number): string {
   if (text.length <= max) return text;

@@ -20,6 +20,7 @@ const GUARDED = [
   'undo.apply',
   'undo.redo',
   'changes.mark_seen',
+  'landing.step',
   'task.start',
   'pane.create',
   'pane.send',

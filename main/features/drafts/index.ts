@@ -8,6 +8,8 @@ import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
 import { Followers } from '../../system/rpc/followers';
 import { StoredMap } from '../../system/stored-map';
+import type { ClosedList } from '../../workspaces/closed';
+import type { LayoutStore } from '../../workspaces/layout-store';
 import type { Feature } from '../feature';
 
 /** Each text is kept under the name of the field that it was typed in. */
@@ -16,11 +18,18 @@ const FORMAT = { version: 1, field: 'drafts', value: z.string() };
 interface Dependencies {
   paths: HomePaths;
   notices: Notices;
+  closed: ClosedList;
+  layout: LayoutStore;
 }
 
-export function start({ paths, notices }: Dependencies): Feature {
+export function start({ paths, notices, closed, layout }: Dependencies): Feature {
   const drafts = new StoredMap(path.join(paths.home, 'drafts.json'), FORMAT, notices);
   const followers = new Followers();
+  // A commit's message lasts for as long as its workspace is open or can be reopened.
+  closed.store.changed.on(({ removed }) => {
+    if (!removed || layout.current.workspaces.some(({ id }) => id === removed)) return;
+    for (const key of Object.keys(drafts.all())) if (key.startsWith(`landing:${removed}:`)) drafts.set(key, undefined);
+  });
 
   const handlers: Partial<Handlers> = {
     'draft.list': (_params, window) => {

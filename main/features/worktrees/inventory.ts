@@ -18,8 +18,8 @@ import { phrasesOf, unsavedWork } from '../../workspaces/removal/unsaved-work';
 import { readOrigin } from '../../workspaces/worktree-origin';
 import type { Worktrees } from '../../workspaces/worktrees';
 import { fetchDefaultBranch } from '../../workspaces/worktrees/base';
+import { mergeStateOf } from '../../workspaces/worktrees/merge-state';
 import type { Project } from '../../workspaces/worktrees/project';
-import { mergeStateOf } from './merge-state';
 import { readRunning } from './running';
 
 /** Each worktree takes about a dozen runs of git, and there may be hundreds of worktrees. */

@@ -70,6 +70,9 @@ export class Refs {
     return this.all.find((other) => other.remote === remote && other.branch === branch);
   }
 
+  /** One of git's settings. Its section and its key are in lower case. */
+  readonly setting = (name: string): string | undefined => this.settings.get(name);
+
   /** Splits a name such as `origin/fix`, whether or not that branch has been fetched. */
   splitRemote(name: string): { remote: string; branch: string } | undefined {
     const remote = this.remotes.find((other) => name.startsWith(`${other}/`));

@@ -9,6 +9,7 @@ import { KeepDialog } from '../../features/compare/KeepDialog';
 import { ConflictsDialog } from '../../features/conflicts/ConflictsDialog';
 import { InboxPage } from '../../features/inbox/InboxPage';
 import { IntegrationsPage } from '../../features/integrations/IntegrationsPage';
+import { LandingDialog } from '../../features/landing/LandingDialog';
 import { useConnection, useMachine, useView } from '../../features/machine/context';
 import { activeWorkspace } from '../../features/machine/selectors';
 import { OverviewPage } from '../../features/overview/OverviewPage';
@@ -130,6 +131,8 @@ function Dialogs() {
       return <CommandsDialog workspaceId={dialog.workspace_id} thenRun={dialog.thenRun} />;
     case 'undo':
       return <UndoDialog report={dialog} />;
+    case 'landing':
+      return <LandingDialog landing={dialog.landing} action={dialog.action} />;
     case 'keys':
       return <KeyList />;
     default:

@@ -8,6 +8,7 @@ import { conflictCommands } from '../../features/conflicts/commands';
 import { editorCommands } from '../../features/editor/commands';
 import { inboxCommands } from '../../features/inbox/commands';
 import { integrationCommands } from '../../features/integrations/commands';
+import { landingCommands } from '../../features/landing/commands';
 import { overviewCommands } from '../../features/overview/commands';
 import { paletteCommands } from '../../features/palette/commands';
 import { paneCommands } from '../../features/panes/commands';
@@ -24,6 +25,7 @@ import { worktreeCommands } from '../../features/worktrees/commands';
 
 export const ALL_COMMANDS = {
   ...changesCommands,
+  ...landingCommands,
   ...chatCommands,
   ...closedCommands,
   ...compareCommands,

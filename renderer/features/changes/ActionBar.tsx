@@ -5,6 +5,7 @@
 import type { WorkspaceView } from '../../../protocol/view';
 import { CheckControls } from '../checks/CheckControls';
 import { ConflictsBadge } from '../conflicts/ConflictsBadge';
+import { LandButton } from '../landing/LandButton';
 import { PullRequestControls } from '../pull-requests/PullRequestControls';
 import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';
@@ -19,7 +20,9 @@ export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
 
         <PullRequestControls workspace={workspace} />
       </div>
-      <div className={styles.next}>{/* The step towards a merge. */}</div>
+      <div className={styles.next}>
+        <LandButton workspace={workspace} />
+      </div>
     </div>
   );
 }

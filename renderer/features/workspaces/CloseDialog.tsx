@@ -9,10 +9,10 @@ import { tildePath } from '../machine/names';
 import styles from './CloseDialog.module.css';
 
 export function CloseDialog({ confirmation }: { confirmation: CloseConfirmation }) {
-  const { what, name, running, worktree, worktreeChanged = false, close } = confirmation;
+  const { what, name, running, worktree, worktreeChanged = false, mergedBranch, close } = confirmation;
   const home = useView((view) => view.host.user_home);
-  const [remove, setRemove] = useState(worktreeChanged);
   const unsaved = worktree?.unsaved ?? [];
+  const [remove, setRemove] = useState(worktreeChanged || (!!mergedBranch && unsaved.length === 0));
   const risksWork = remove && unsaved.length > 0;
   const ending = running.length > 0 ? 'This ends what is running in it.' : 'Nothing is running in it.';
 
@@ -32,13 +32,15 @@ export function CloseDialog({ confirmation }: { confirmation: CloseConfirmation 
         <label className={styles.option}>
           <input type="checkbox" checked={remove} onChange={(event) => setRemove(event.target.checked)} />
           <span>
-            Also remove the worktree
+            Also remove the worktree{mergedBranch && ` and the merged branch ${mergedBranch}`}
             <code>{tildePath(worktree.path, home)}</code>
           </span>
         </label>
       )}
       {remove && !risksWork && (
-        <p className={form.hint}>Its branch stays, and the folder can be had back for {WORKTREE_KEPT_DAYS} days.</p>
+        <p className={form.hint}>
+          {mergedBranch ? 'Both' : 'Its branch stays, and the folder'} can be had back for {WORKTREE_KEPT_DAYS} days.
+        </p>
       )}
       {unsaved.length > 0 && (
         <div className={form.field}>

@@ -34,15 +34,23 @@ export const closeTab = (machine: Machine, tab: Tab) =>
     machine.act('tab.close', { tab_id: tab.id }),
   );
 
-export async function closeWorkspace(machine: Machine, workspace: WorkspaceView): Promise<void> {
+/** A task whose branch is merged, and is to be deleted with its worktree. */
+interface MergedTask {
+  branch: string;
+  /** `digest` stands for the unsaved work that the user was shown. */
+  close(digest: string | undefined): Promise<void>;
+}
+
+export async function closeWorkspace(machine: Machine, workspace: WorkspaceView, merged?: MergedTask): Promise<void> {
   const risks = await machine.act('workspace.risks', { workspace_id: workspace.id });
-  if (risks) askIfRisky(machine, workspaceConfirmation(machine, workspace, risks));
+  if (risks) askIfRisky(machine, workspaceConfirmation(machine, workspace, risks, merged));
 }
 
 function workspaceConfirmation(
   machine: Machine,
   workspace: WorkspaceView,
   risks: Result<'workspace.risks'>,
+  merged: MergedTask | undefined,
 ): Omit<CloseConfirmation, 'type'> {
   const { running, unsaved, digest } = risks;
   const workspace_id = workspace.id;
@@ -51,14 +59,16 @@ function workspaceConfirmation(
     name: workspaceTitle(workspace, panesOf(machine.view, workspace.tabs)),
     running,
     worktree: workspace.worktree && !workspace.missing ? { path: workspace.path, unsaved } : undefined,
+    mergedBranch: merged?.branch,
     async close(remove_worktree) {
       try {
-        await machine.client.call('workspace.close', { workspace_id, remove_worktree, shown: digest });
+        if (merged && remove_worktree) await merged.close(digest);
+        else await machine.client.call('workspace.close', { workspace_id, remove_worktree, shown: digest });
       } catch (error) {
         // The user agreed to remove only the unsaved work that was shown, so if that has changed, they are asked again.
         const now = await machine.client.call('workspace.risks', { workspace_id }).catch(() => risks);
         if (now.digest === digest) reportFailure(messageOf(error));
-        else askIfRisky(machine, { ...workspaceConfirmation(machine, workspace, now), worktreeChanged: true });
+        else askIfRisky(machine, { ...workspaceConfirmation(machine, workspace, now, merged), worktreeChanged: true });
       }
     },
   };

@@ -1,8 +1,8 @@
 // Whether a worktree's commits have reached its base branch: by a merge, a fast-forward, a squash or a rebase.
 import type { MergeState } from '../../../protocol/worktrees';
 import type { Repository } from '../../git/repository';
-import type { Origin } from '../../workspaces/worktree-origin';
-import { type BranchRef, HEADS } from '../../workspaces/worktrees/refs';
+import type { Origin } from '../worktree-origin';
+import { type BranchRef, HEADS } from './refs';
 
 /** Past this, the base's newer commits are not compared, and the branch may wrongly read as not merged. */
 const MAX_PATCH_BYTES = 32 * 1024 * 1024;
@@ -17,6 +17,15 @@ const PATCH = [
 /** Drops what changes when a patch is applied elsewhere: line numbers, and the ids of text files. */
 const comparable = (patch: string) => patch.replace(/^@@.*$|^index .*$(?!\nBinary)/gm, '').trim();
 
+/** The changes between two commits or trees, in a form that is equal wherever the same changes are made. */
+export async function comparablePatch(repository: Repository, from: string, to: string, files: string[] = []) {
+  const patch = await repository.bytes(['diff', ...PATCH, from, to, '--', ...files], { maxBytes: MAX_PATCH_BYTES });
+  return comparable(patch.toString());
+}
+
+export const filesBetween = async (repository: Repository, from: string, to: string): Promise<string[]> =>
+  (await repository.text('diff-tree', '-r', '-z', '--name-only', from, to)).split('\0').filter(Boolean);
+
 /** One patch for each commit that changes one of `files`, the oldest first. */
 async function patchesIn(repository: Repository, range: string, files: string[]): Promise<string[]> {
   const args = ['log', '--stdin', '--reverse', '--no-merges', '--no-show-signature', '--no-follow', '--format=%x00'];
@@ -29,23 +38,25 @@ async function patchesIn(repository: Repository, range: string, files: string[])
 async function hasSameChanges(repository: Repository, tip: string, base: string): Promise<boolean> {
   const fork = await repository.text('merge-base', tip, base).catch(() => null);
   if (!fork) return false;
-  const filesBetween = async (from: string, to: string) =>
-    (await repository.text('diff-tree', '-r', '-z', '--name-only', from, to)).split('\0').filter(Boolean);
-  const files = await filesBetween(fork, tip);
+  const files = await filesBetween(repository, fork, tip);
   // The branch has no net change. Either it was squash-merged and then merged the base back in, or it reverted its own
   // work. Only the first case leaves a merge commit.
   if (files.length === 0) return (await repository.text('rev-list', '--merges', '-1', `${base}..${tip}`, '--')) !== '';
-  const differing = new Set(await filesBetween(tip, base));
+  const differing = new Set(await filesBetween(repository, tip, base));
   if (!files.some((file) => differing.has(file))) return true;
 
   // The base has changed these files again since, so look for the commits that brought the changes.
   const landed = new Set(await patchesIn(repository, `${fork}..${base}`, files));
   if (landed.size === 0) return false;
-  const whole = await repository.bytes(['diff', ...PATCH, fork, tip, '--'], { maxBytes: MAX_PATCH_BYTES });
-  if (landed.has(comparable(whole.toString()))) return true;
+  if (landed.has(await comparablePatch(repository, fork, tip))) return true;
   const own = await patchesIn(repository, `${base}..${tip}`, files);
   // Each of the base's patches may match only once, because the branch may make the same change twice.
   return own.length > 0 && own.every((patch) => landed.delete(patch));
+}
+
+async function addsNothing(repository: Repository, tip: string, base: string): Promise<boolean> {
+  const fork = await repository.text('merge-base', tip, base);
+  return fork === tip || (await filesBetween(repository, fork, tip)).length === 0;
 }
 
 /** For a branch whose commits are all in `base`: tells merged work from a branch that never had any. */
@@ -87,11 +98,12 @@ export async function mergeStateOf(repository: Repository, head: Head, bases: Br
   const compared: { base: BranchRef; commits: number }[] = [];
   for (const base of bases) {
     const count = await repository.text('rev-list', '--count', '--no-merges', `${base.commit}..${tip}`, '--');
-    if (count === '0') {
+    // A merge commit may hold work of its own.
+    if (count === '0' && (await addsNothing(repository, tip, base.commit))) {
       const state = (await hadOwnCommits(repository, head, base.commit)) ? 'merged' : 'empty';
       return { state, base: base.name, commits: 0 };
     }
-    compared.push({ base, commits: Number(count) });
+    compared.push({ base, commits: Math.max(1, Number(count)) });
   }
   const [nearest] = compared.toSorted((a, b) => a.commits - b.commits);
   if (!nearest) return { state: 'unknown', base: null, commits: 0 };

@@ -1,0 +1,110 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { puppet } from './harness/puppet';
+import { expect, expectAccessible, press, test } from './inbox.fixture';
+import { addHook, commitIn, newTask } from './landing.fixture';
+
+const partsOf = (page) => ({
+  button: page.getByTestId('land'),
+  dialog: page.getByRole('dialog').or(page.getByRole('alertdialog')),
+  message: page.getByRole('textbox', { name: 'Commit message' }),
+});
+
+async function step(page, label) {
+  await expect(partsOf(page).button).toHaveText(`${label}L`);
+  await partsOf(page).button.click();
+}
+
+test('one button commits, hands a conflict to the agent, merges and closes the task', async ({ codemux, page }) => {
+  test.slow();
+  const main = codemux.repository('code/shop');
+  const task = await newTask(codemux, main);
+  const agent = await puppet(codemux, task.pane);
+  const turns = () => codemux.call('turns.list', { workspace_id: task.id });
+  async function turn(prompt, files) {
+    const count = (await turns()).length;
+    await agent.prompt(prompt);
+    await expect.poll(turns).toHaveLength(count + 1);
+    await codemux.call('changes.list', { workspace_id: task.id, scope: 'turn', turn: count + 1 });
+    for (const [name, text] of Object.entries(files)) task.write(name, text);
+    await agent.hook('Stop', { last_assistant_message: 'It is reworded.' });
+    await codemux.until(task.pane, ['review', 'idle']);
+  }
+  await turn('Reword the README', { 'README.md': 'ours\n', '.env': 'KEY=1\n' });
+  commitIn(codemux, main, 'README.md', 'theirs\n');
+  const { button, dialog, message } = partsOf(page);
+
+  await press(page, 'landing.next');
+  await expect(button).toHaveText('CommitL');
+  await page.keyboard.press('l');
+  await expect(message).toHaveValue('Reword the README\n\nIt is reworded.');
+  await expect(dialog.getByRole('checkbox', { name: /\.env/ })).not.toBeChecked();
+  await expectAccessible(page, '[role=dialog]');
+  await page.keyboard.press('ControlOrMeta+Enter');
+
+  await step(page, 'Update from main');
+  await expect(dialog).toContainText('conflicts with this branch in README.md');
+  await dialog.getByRole('button', { name: 'Send conflicts to agent' }).click();
+  await expect.poll(agent.typed).toMatch(/merge conflicts.*> Merge main into fix.*> README\.md/s);
+  await turn('Resolve them', { 'README.md': 'both\n' });
+
+  await press(page, 'landing.next');
+  await step(page, 'Commit the merge');
+  await dialog.getByRole('button', { name: 'Commit the merge' }).click();
+  await step(page, 'Merge into main');
+  await expect(dialog).toContainText('Not committed: .env');
+  await dialog.getByRole('button', { name: 'Merge into main' }).click();
+  await expect(button).toHaveText('Close taskL');
+  expect(readFileSync(path.join(main, 'README.md'), 'utf8')).toBe('both\n');
+
+  await button.click();
+  await dialog.getByRole('checkbox', { name: /the merged branch fix/ }).check();
+  await dialog.getByRole('button', { name: 'Close and remove worktree' }).click();
+  await expect.poll(() => [codemux.git(main, 'branch', '--list', 'fix'), existsSync(task.folder)]).toEqual(['', false]);
+});
+
+test('a message outlasts a hook that fails or hangs, and a kill', { tag: '@full' }, async ({ codemux, window }) => {
+  test.slow();
+  let page = await window.open();
+  const main = codemux.repository('code/shop');
+  const task = await newTask(codemux, main);
+  task.write('new.ts');
+  const hook = (body) => addHook(codemux, path.join(main, '.git'), 'pre-commit', body);
+  hook(String.raw`printf '\033[31mnew.ts:1 <b>bad</b> indent\033[0m\n'; exit 1`);
+  let { dialog, message } = partsOf(page);
+  await press(page, 'landing.next');
+  await step(page, 'Commit');
+  await message.fill('My own words');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(page.getByTestId('landing-output')).toHaveText('new.ts:1 <b>bad</b> indent');
+  await expect(dialog.getByRole('button', { name: 'Send to agent' })).toBeVisible();
+  await expect.poll(async () => Object.values(await codemux.call('draft.list'))).toEqual(['My own words']);
+
+  await codemux.kill();
+  page = await window.open();
+  ({ dialog, message } = partsOf(page));
+  const began = path.join(codemux.home, 'began');
+  const hanging = hook(`touch ${began}; sleep 600`);
+  await expect(page.getByTestId('card')).toBeVisible();
+  await press(page, 'landing.next');
+  await step(page, 'Commit');
+  await expect(message).toHaveValue('My own words');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect.poll(() => existsSync(began)).toBe(true);
+  await page.getByRole('button', { name: 'Stop', exact: true }).click();
+  await expect(dialog).toContainText('The pre-commit hook was stopped, so nothing was committed.');
+  await page.keyboard.press('Escape');
+
+  rmSync(hanging);
+  await step(page, 'Commit');
+  await dialog.getByRole('button', { name: 'Commit' }).click();
+  await expect(partsOf(page).button).toHaveText('Merge into mainL');
+  expect(task.git('log', '-1', '--format=%s')).toBe('My own words');
+  await expect.poll(() => codemux.call('draft.list')).toEqual({});
+
+  await test.step('a dirty main checkout is named', async () => {
+    codemux.write(path.join(main, 'README.md'), 'edited');
+    await step(page, 'Merge into main');
+    await expect(dialog).toContainText('has uncommitted changes (README.md); commit or stash them first');
+  });
+});

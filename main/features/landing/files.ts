@@ -1,0 +1,131 @@
+// A checkout's uncommitted files: those that a commit takes, those that it leaves out, and those that are in conflict.
+import { existsSync, lstatSync } from 'node:fs';
+import path from 'node:path';
+import type { LeftOutFile } from '../../../protocol/landing';
+import { filesSince } from '../../git/changed-files';
+import { compare } from '../../git/compare';
+import { GitError } from '../../git/git';
+import type { Repository } from '../../git/repository';
+
+export const HUGE_MIB = 10;
+const ENV_FILE = /(^|\/)\.env(\.(?!(.*\.)?(example|sample|template|dist|defaults)$)[^/]+)?$/;
+/** Lists the files in which the first or the last line of a conflict was added or removed. */
+export const WITH_MARKER_CHANGES = ['--name-only', '-z', '--no-textconv', '-G^(<{7,}|>{7,})( |$)'];
+const HAS_MARKER = [
+  'grep',
+  '-z',
+  '-l',
+  '-a',
+  '--no-color',
+  '--no-textconv',
+  '--no-recurse-submodules',
+  '-E',
+  '-e',
+  '^(<{7,}|>{7,}) ',
+];
+
+export interface Uncommitted {
+  files: string[];
+  /** There are more files than Changes lists. */
+  isPartial: boolean;
+  leftOut: LeftOutFile[];
+  /** Those of `files` that are huge, but that git tracks already. */
+  huge: string[];
+  /** The files that have conflict markers, or whose conflict nobody has dealt with. */
+  unresolved: string[];
+}
+
+export const namesIn = (output: string | Buffer): string[] => output.toString().split('\0').filter(Boolean);
+
+export const isEnvFile = (file: string): boolean => ENV_FILE.test(file);
+
+function statsOf(file: string) {
+  try {
+    return lstatSync(file);
+  } catch {
+    return null;
+  }
+}
+
+/** Those of `files` that have a conflict marker, on disk or else in `commit`. */
+export async function markedAmong(repository: Repository, files: string[], commit?: string): Promise<string[]> {
+  if (files.length === 0) return [];
+  const where = commit ? [commit] : ['--untracked', '--no-exclude-standard'];
+  const found = await repository.text(...HAS_MARKER, ...where, '--', ...files).catch((error) => {
+    // Git fails without a word when it finds nothing.
+    if (error instanceof GitError && error.stderr === '') return '';
+    throw error;
+  });
+  return namesIn(found).map((name) => (commit ? name.slice(commit.length + 1) : name));
+}
+
+/** A file that had such lines already, on either side of a merge, is a test or a manual and not a conflict. */
+async function withMarkerChanges(repository: Repository, sides: string[]): Promise<string[]> {
+  const [first = [], ...others] = await Promise.all(
+    sides.map(async (base) => namesIn((await compare(repository, { base, flags: WITH_MARKER_CHANGES })).output)),
+  );
+  return first.filter((file) => others.every((names) => names.includes(file)));
+}
+
+/** A worktree gets copies of ignored files, and its branch may not ignore them as the main checkout does. */
+async function ignoredIn(mainCheckout: Repository | null, files: string[]): Promise<string[]> {
+  const there = files.filter((file) => mainCheckout && existsSync(path.join(mainCheckout.root, file)));
+  if (!mainCheckout || there.length === 0) return [];
+  return namesIn(
+    await mainCheckout.text('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...there),
+  );
+}
+
+export async function readUncommitted(repository: Repository, mainCheckout: Repository | null): Promise<Uncommitted> {
+  const head = await repository.head();
+  const { files, omitted } = await filesSince(repository, head);
+  if (files.length === 0) return { files: [], isPartial: false, leftOut: [], huge: [], unresolved: [] };
+
+  const onDisk = (file: string) => statsOf(path.join(repository.root, file));
+  const isHuge = (file: string) => (onDisk(file)?.size ?? 0) > HUGE_MIB * 1024 * 1024;
+  const merge = statsOf(path.join(repository.folders.gitFolder, 'MERGE_HEAD'));
+  const untracked = new Set(namesIn(await repository.text('ls-files', '-z', '--others', '--exclude-standard')));
+  // What a merge brings in is staged, and belongs to the commit whatever it is.
+  const added = files
+    .filter(({ path, change }) => (change === 'added' || change === 'renamed') && (!merge || untracked.has(path)))
+    .map(({ path }) => path);
+  const copied = await ignoredIn(mainCheckout, added);
+  const leftOut = added.flatMap((file): LeftOutFile[] => {
+    if (untracked.has(`${file}/`)) return [{ path: file, reason: 'repository' }];
+    if (isEnvFile(file) || copied.includes(file)) return [{ path: file, reason: 'secret' }];
+    return isHuge(file) ? [{ path: file, reason: 'huge' }] : [];
+  });
+
+  // A conflict in a binary or a deleted file has no markers. An agent's sandbox may forbid `git add`, so a file that was
+  // written after git stopped also counts as dealt with.
+  const conflicted = files.filter((file) => file.conflicted).map(({ path }) => path);
+  const untouched = conflicted.filter((file) => !merge || (onDisk(file)?.mtimeMs ?? Infinity) <= merge.mtimeMs);
+  const sides = merge ? [head, await repository.text('rev-parse', 'MERGE_HEAD')] : [head];
+  const marked = await markedAmong(repository, [...conflicted, ...(await withMarkerChanges(repository, sides))]);
+  const isLeftOut = new Set(leftOut.map(({ path }) => path));
+  const taken = files.map(({ path }) => path).filter((file) => !isLeftOut.has(file));
+  return {
+    files: taken,
+    isPartial: omitted > 0,
+    leftOut,
+    huge: merge ? [] : taken.filter(isHuge),
+    unresolved: [...new Set([...marked, ...untouched])].sort(),
+  };
+}
+
+/**
+ * The untracked files of the checkout, ignored ones too, that the changes from `from` to `to` would overwrite. Git
+ * overwrites an ignored file without a word.
+ */
+export async function filesInTheWay(checkout: Repository, from: string, to: string): Promise<string[]> {
+  const added = namesIn(await checkout.text('diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', from, to));
+  const obstacleTo = (file: string): string[] => {
+    for (let name = file; name !== '.'; name = path.posix.dirname(name)) {
+      const stats = statsOf(path.join(checkout.root, name));
+      if (stats) return name === file || !stats.isDirectory() ? [name] : [];
+    }
+    return [];
+  };
+  const existing = [...new Set(added.flatMap(obstacleTo))];
+  return existing.length > 0 ? namesIn(await checkout.text('ls-files', '-z', '--others', '--', ...existing)) : [];
+}
