@@ -1,18 +1,14 @@
 // The Integrations page, and the bar of a pane whose agent is not heard.
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, paneIn, test } from './harness';
+import { accessibilityFaults } from './harness/accessibility';
 import { installStandIns, StandIn } from './stand-ins';
 
 const rowOf = (page, agent) => page.locator(`[data-testid="integration"][data-agent="${agent}"]`);
 const barOf = (page, { pane }) => paneIn(page, pane).getByTestId('hooks-bar');
 
-async function expectAccessible(page, selector) {
-  // The default mode opens a second page, which Electron cannot.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
-  expect(violations).toEqual([]);
-}
+const expectAccessible = async (page, selector) => expect(await accessibilityFaults(page, selector)).toEqual([]);
 
 async function startOnScreen(codemux, command) {
   const agent = await StandIn.start(codemux, command);

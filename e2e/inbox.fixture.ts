@@ -1,5 +1,5 @@
 // What the specs of the sidebar, the palette, the overview and alerts share.
-import AxeBuilder from '@axe-core/playwright';
+import { accessibilityFaults } from './harness/accessibility';
 import { eventually, expect } from './window.fixture';
 
 export * from './window.fixture';
@@ -47,13 +47,12 @@ export async function reporter(codemux, options = {}) {
 export const addHastyAgent = (codemux) =>
   codemux.write('.codemux/manifests/hasty.json', '{"engine": 1, "agent": "hasty", "working_ttl": 1}');
 
-/** Runs axe in both themes. Its usual mode opens a second page, which Electron cannot. */
+/** Runs axe in both themes. */
 export async function expectAccessible(page, selector = 'html') {
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveAttribute('data-scheme', colorScheme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze();
-    expect.soft(violations.map(({ id, nodes }) => [colorScheme, id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect.soft(await accessibilityFaults(page, selector), `in the ${colorScheme} theme`).toEqual([]);
   }
 }
 

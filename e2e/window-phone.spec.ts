@@ -1,6 +1,7 @@
 // The phone's page in a phone-sized Chromium, and the window's page that pairs it.
-import AxeBuilder from '@axe-core/playwright';
+
 import { test as base, expect, paneIn } from './harness';
+import { accessibilityFaults } from './harness/accessibility';
 import { answerWith } from './harness/answering';
 import { puppet } from './harness/puppet';
 import { freePort, pairPhone, redeem, withPhone } from './harness/remote';
@@ -18,7 +19,7 @@ const PERMISSION = {
   ],
 };
 
-const expectAccessible = async (page) => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+const expectAccessible = async (page) => expect(await accessibilityFaults(page)).toEqual([]);
 
 test('a phone is paired in the window, answers, and is revoked @browser', async ({ codemux, page, phone }) => {
   const agent = await puppet(codemux);
