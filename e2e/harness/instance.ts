@@ -12,15 +12,25 @@ import { expect } from './expect';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(ROOT, 'dist/cli.cjs');
+/** The benchmarks set no `CODE_CACHE`, so they start Codemux as users do. */
+const NODE_FLAGS = process.env.CODE_CACHE ? [`--require=${path.join(ROOT, 'e2e/harness/code-cache.cjs')}`] : [];
 
-const PASSED_ON = ['DISPLAY', 'XAUTHORITY', 'ELECTRON_OVERRIDE_DIST_PATH', 'SystemRoot', 'ComSpec', 'PATHEXT'];
+const PASSED_ON = [
+  'CODE_CACHE',
+  'DISPLAY',
+  'XAUTHORITY',
+  'ELECTRON_OVERRIDE_DIST_PATH',
+  'SystemRoot',
+  'ComSpec',
+  'PATHEXT',
+];
 const SYSTEM_PATH = [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 
 export const isRunning = (pid) => processInfo(pid) !== null;
 
 export class Instance {
   /** The command that `cli` runs. Tests of installed copies replace it. */
-  command = [process.execPath, CLI];
+  command = [process.execPath, ...NODE_FLAGS, CLI];
 
   /** Functions that `dispose` runs, once the app and its terminals have ended. */
   cleanUps = [];

@@ -59,6 +59,7 @@ export async function runPlaywright({ filters, full, scratch, env }, { projects,
       ],
       env: {
         ...env,
+        CODE_CACHE: scratch,
         CHROMIUM_PATH: hosts.chromium,
         PLAYWRIGHT_JSON_OUTPUT_FILE: reportFile,
         BOTH_HOSTS: chosen.includes('electron') && chosen.includes('browser') ? '1' : '',
