@@ -65,8 +65,9 @@ test('an agent is hooked once it is heard, until it or its hooks change, and a s
 
 test("each manifest's tested_version is the newest that the tests run", () => {
   const readJson = (file) => JSON.parse(readFileSync(path.join(ROOT, file), 'utf8'));
-  const { dependencies } = readJson('e2e/agents/package.json');
-  const versionOf = ({ program }) => dependencies[program.match(/^(@[^/]+\/)?[^/]+/)[0]].split('@').at(-1);
+  const { dependencies, devDependencies } = readJson('e2e/agents/package.json');
+  const pins = { ...dependencies, ...devDependencies };
+  const versionOf = ({ program }) => pins[program.match(/^(@[^/]+\/)?[^/]+/)[0]].split('@').at(-1);
   for (const agent of new Set(AGENTS.map(({ kind }) => kind))) {
     const { tested_version } = readJson(`main/agents/${agent}/manifest.json`);
     const versions = AGENTS.filter(({ kind }) => kind === agent).map(versionOf);

@@ -41,7 +41,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 execFileSync(process.execPath, ['scripts/build.mjs'], { stdio: 'inherit' });
 
 const hosts = findHosts(projects);
-const lacking = [...Object.values(hosts.obstacles), ...(latest ? [] : installAgents(projects))];
+const lacking = [...Object.values(hosts.obstacles), ...(latest ? [] : installAgents(projects, full))];
 if (strict && lacking.length > 0) {
   console.error(['A strict run needs everything, but:', ...lacking].join('\n  '));
   process.exit(1);

@@ -22,14 +22,14 @@ export function installLatestAgents(runnerEnv) {
       encoding: 'utf8',
       stdio: [0, 'pipe', 2],
     });
-  /** @type {{ dependencies: Record<string, string> }} */
-  const pinned = JSON.parse(readFileSync('e2e/agents/package.json', 'utf8'));
+  /** @type {{ dependencies: Record<string, string>, devDependencies: Record<string, string> }} */
+  const { devDependencies, ...pinned } = JSON.parse(readFileSync('e2e/agents/package.json', 'utf8'));
   mkdirSync(LATEST_FOLDER, { recursive: true });
 
   console.log('Agent'.padEnd(34), 'Pinned'.padEnd(10), 'Newest');
   /** @type {Record<string, string>} */
   const dependencies = {};
-  for (const [name, version] of Object.entries(pinned.dependencies)) {
+  for (const [name, version] of Object.entries({ ...pinned.dependencies, ...devDependencies })) {
     // An alias is an old release that is tested on purpose.
     if (version.startsWith('npm:')) continue;
     const newest = npm('view', `${name}@latest`, 'version').trim();
