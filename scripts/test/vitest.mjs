@@ -16,6 +16,8 @@ const LEFT_OUT_ON_WINDOWS = {
   reason: NEEDS_POSIX_SHELL,
 };
 
+const NOT_TAGGED_FULL = /^(?!.*@full)/;
+
 /**
  * @param {JsonTestResults} report
  * @returns {Outcome[]}
@@ -30,10 +32,13 @@ const outcomesOf = (report) =>
   );
 
 /** @param {Run} run */
-export async function runVitest({ filters, scratch, env }) {
+export async function runVitest({ filters, full, scratch, env }) {
   const reportFile = path.join(scratch, 'vitest.json');
   const options = ['--passWithNoTests', '--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
   const command = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', ...options, ...filters];
-  const outcomes = await collectOutcomes({ name: 'Vitest', command, env, reportFile, outcomesOf });
+  if (!full) command.push(`--testNamePattern=${NOT_TAGGED_FULL.source}`);
+  const reported = await collectOutcomes({ name: 'Vitest', command, env, reportFile, outcomesOf });
+  // Vitest reports the tests that the pattern leaves out as skipped.
+  const outcomes = reported.filter(({ name, status }) => full || status !== 'skipped' || NOT_TAGGED_FULL.test(name));
   return process.platform === 'win32' ? [...outcomes, LEFT_OUT_ON_WINDOWS] : outcomes;
 }
