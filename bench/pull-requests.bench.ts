@@ -48,13 +48,12 @@ test('API requests for pull requests', async ({ codemux }) => {
 
   const points = github.requests.reduce((sum, { cost }) => sum + cost, 0);
   await record({
-    work: `API requests in an hour, 50 pull requests (${points} points)`,
+    work: `API requests in an hour, 50 pull requests (${points} of GitHub's 5,000 points)`,
     ours: github.requests.length,
-    against: "GitHub's limit",
-    baseline: github.quota.limit,
+    against: 'allowed',
+    baseline: TARGET,
     unit: 'requests',
-    scale: '%',
-    target: (100 * TARGET) / github.quota.limit,
+    target: 1,
   });
   expect(github.faults).toEqual([]);
   expect(github.requests.length).toBeLessThanOrEqual(TARGET);

@@ -1,23 +1,31 @@
 // Pull requests in the app, with the real gh and the stand-in GitHub.
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from './harness';
 import { startGitHub } from './harness/github';
 import { needs } from './harness/needs';
 
 test.beforeEach(() => needs('gh'));
 
-test('no gh runs until the user turns a project on, and none after it is turned off', async ({ codemux }) => {
+const own = { workspace_id: 'w1' };
+
+/** Starts the app with one workspace, whose branch has a draft pull request. */
+async function setUp(codemux) {
   const github = await startGitHub(codemux);
   const folder = codemux.repository('code/shop');
   const shop = github.publish(folder);
   codemux.git(folder, 'checkout', '-b', 'fix');
   codemux.git(folder, 'commit', '--allow-empty', '-m', 'Fix');
   codemux.git(folder, 'push', 'origin', 'fix');
-  shop.open({ head: 'fix', draft: true });
+  const pull = shop.open({ head: 'fix', draft: true });
   await codemux.serve();
   await codemux.workspace(folder);
-  const own = { workspace_id: 'w1' };
   const listed = async () => (await codemux.call('workspace.list'))[0].pull_request;
+  return { github, pull, listed };
+}
 
+test('no gh runs until the user turns a project on, and none after it is turned off', async ({ codemux }) => {
+  const { github, listed } = await setUp(codemux);
   expect(await codemux.call('pull_request.available', own)).toEqual({ available: true });
   expect(await codemux.call('pull_request.refresh', own)).toBeNull();
   await expect(codemux.call('pull_request.send', { ...own, feedback: 'checks' })).rejects.toThrow('no open pull');
@@ -36,4 +44,31 @@ test('no gh runs until the user turns a project on, and none after it is turned 
   expect(await codemux.call('pull_request.refresh', own)).toBeNull();
   expect(await listed()).toBeNull();
   expect(github.ghRuns).toHaveLength(runs);
+});
+
+test('the last answer lasts through a kill and a reopening, and goes with its workspace @full', async ({ codemux }) => {
+  const { github, pull, listed } = await setUp(codemux);
+  const inbox = async () => (await codemux.call('inbox.list')).map(({ text, state }) => `${state}: ${text}`);
+  pull.check('test', 'FAILURE');
+  await codemux.call('pull_request.watch', { ...own, enabled: true });
+  await expect.poll(inbox).toEqual(['open: Checks failed on #1: test']);
+  await expect(codemux.call('pull_request.send', { ...own, feedback: 'checks' })).rejects.toThrow('no agent runs');
+
+  await codemux.kill();
+  await github.goOffline();
+  await codemux.serve();
+  await expect.poll(listed).toMatchObject({ checks: { state: 'failed' }, problem: { kind: 'offline' } });
+  expect(await codemux.cli('workspace', 'list')).toMatch(/#1 draft, CI failed \(\d+s ago: github.com cannot be/);
+  expect(await inbox()).toEqual(['open: Checks failed on #1: test']);
+
+  await codemux.call('workspace.close', own);
+  await codemux.call('closed.reopen', { id: 'w1' });
+  expect(await listed()).toMatchObject({ number: 1 });
+  await github.listen();
+  expect(await codemux.call('pull_request.refresh', own)).toMatchObject({ problem: null });
+  expect(await inbox()).toEqual(['resolved: Checks failed on #1: test']);
+
+  await codemux.call('workspace.close', own);
+  await codemux.call('closed.delete', { ids: ['w1'] });
+  expect(JSON.parse(readFileSync(path.join(codemux.codemuxHome, 'pull-requests.json'), 'utf8')).workspaces).toEqual({});
 });

@@ -2,91 +2,74 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { operationIn } from '../../git/operation';
+import { type PushTarget, pushTargetOf } from '../../git/push-target';
 import type { Repository } from '../../git/repository';
-
-const HEADS = 'refs/heads/';
+import { HEADS, REMOTES, TRUNKS } from '../../workspaces/worktrees/refs';
 
 async function readSettings(repository: Repository): Promise<Map<string, string>> {
   const entries = (await repository.text('config', '--list', '-z')).split('\0');
   return new Map(entries.map((entry) => entry.split('\n', 2) as [string, string]));
 }
 
-function stampOf(files: string[]): string {
-  const stamp = (file: string) => {
-    try {
-      const { ino, ctimeMs } = statSync(file);
-      return `${ino} ${ctimeMs}`;
-    } catch {
-      return '';
-    }
-  };
-  return files.map(stamp).join();
+function stampOf(file: string): string {
+  try {
+    const { ino, ctimeMs } = statSync(file);
+    return `${ino} ${ctimeMs}`;
+  } catch {
+    return '';
+  }
 }
 
+/** Call this before the files are read, so that a change during the read is not missed. */
+const stampsOf = (folder: string, names: string[]) =>
+  names.map((name) => path.join(folder, name)).map((file) => ({ file, stamp: stampOf(file) }));
+
 export class Branch {
-  /** The name of the remote that the branch is pushed to. `gh pr checkout` puts a fork's address here. */
-  readonly remote: string;
-  /** The branch's name on that remote. */
-  readonly remoteName: string;
-  /** The branch is set to follow its copy on that remote. */
-  private readonly tracksRemote: boolean;
-  private readonly remotes: string[];
-  private readonly files: string[];
-  private readonly stamp: string;
+  readonly target: PushTarget;
   /** Null before the first commit. */
   tip: string | null = null;
   /** The remote's copy, as of the last push or fetch. */
   pushed: string | null = null;
   /** The remote's address with `insteadOf` applied, and as it is written. */
   addresses: string[] = [];
+  private readonly remotes: string[];
 
   private constructor(
     private readonly repository: Repository,
     /** Null when HEAD is detached. */
     readonly name: string | null,
     private readonly settings: Map<string, string>,
+    private readonly stamps: ReturnType<typeof stampsOf>,
   ) {
     this.remotes = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
-    const own = (key: string) => settings.get(`branch.${name}.${key}`);
-    const [followed = '.', followedName] = [own('remote'), own('merge')?.match(/^refs\/heads\/(.+)/)?.[1]];
-    // A branch often follows its base, such as upstream/main, which is not where it is pushed.
-    const pushesToFollowed =
-      followed !== '.' &&
-      (followedName === name ||
-        !this.remotes.includes(followed) ||
-        /^(upstream|tracking)$/.test(settings.get('push.default') ?? ''));
-    const usual = this.remotes.includes('origin') ? 'origin' : (this.remotes[0] ?? '');
-    this.remote = own('pushremote') ?? settings.get('remote.pushdefault') ?? (pushesToFollowed ? followed : usual);
-    this.tracksRemote = pushesToFollowed && this.remote === followed;
-    this.remoteName = (this.tracksRemote && followedName) || (name ?? '');
-
-    const { gitFolder, commonFolder } = repository.folders;
-    const shared = ['config', 'packed-refs', 'reftable', HEADS + name, this.trackingRef];
-    this.files = [
-      ...['HEAD', 'reftable'].map((file) => path.join(gitFolder, file)),
-      ...shared.map((file) => path.join(commonFolder, file)),
-    ];
-    this.stamp = stampOf(this.files);
+    this.target = pushTargetOf({ remotes: this.remotes, setting: (key) => settings.get(key) }, name ?? '', TRUNKS);
   }
 
   static async read(repository: Repository): Promise<Branch> {
-    const [head, settings] = await Promise.all([
-      repository.text('symbolic-ref', '--quiet', 'HEAD').catch(() => null),
+    const { gitFolder, commonFolder } = repository.folders;
+    const stamps = [
+      ...stampsOf(gitFolder, ['HEAD', 'reftable']),
+      ...stampsOf(commonFolder, ['config', 'packed-refs', 'reftable']),
+    ];
+    const [current, settings] = await Promise.all([
+      repository.text('branch', '--show-current'),
       readSettings(repository),
     ]);
-    const name = head?.slice(HEADS.length) ?? (await operationIn(repository))?.branch ?? null;
-    const branch = new Branch(repository, name, settings);
+    const name = current || (await operationIn(repository))?.branch || null;
+    const branch = new Branch(repository, name, settings, stamps);
+    const copy = `${REMOTES}${branch.target.remote}/${branch.target.branch}`;
+    stamps.push(...stampsOf(commonFolder, [HEADS + name, copy]));
     [branch.tip, branch.pushed, branch.addresses] = await Promise.all([
       name && branch.commitOf(HEADS + name),
-      name && branch.commitOf(branch.trackingRef),
-      branch.addressesOf(branch.remote),
+      name && branch.commitOf(copy),
+      branch.addressesOf(branch.target.remote),
     ]);
     return branch;
   }
 
   /** Whether it needs to be read again. This starts no process. */
   get hasChanged(): boolean {
-    return stampOf(this.files) !== this.stamp;
+    return this.stamps.some(({ file, stamp }) => stampOf(file) !== stamp);
   }
 
   /** The addresses of the repository that pull requests go to: the choice of `gh repo set-default`, or else gh's own. */
@@ -100,7 +83,7 @@ export class Branch {
 
   /** Whether an open pull request at this commit is of this branch, and not of someone else's with the same name. */
   async sharesWorkWith(commit: string): Promise<boolean> {
-    if (this.tracksRemote || (await this.contains(commit))) return true;
+    if (this.target.isFollowed || (await this.contains(commit))) return true;
     const earlierTips = await this.earlierTips();
     return earlierTips.includes(commit) || (!!this.pushed && earlierTips.includes(this.pushed));
   }
@@ -122,10 +105,6 @@ export class Branch {
     return { unpushed, isAhead: unpushed > 0 || (hasHead && (await this.countBeyond([head])) > 0) };
   }
 
-  private get trackingRef(): string {
-    return `refs/remotes/${this.remote}/${this.remoteName}`;
-  }
-
   private async addressesOf(remote: string): Promise<string[]> {
     if (!this.remotes.includes(remote)) return [remote];
     const written = this.settings.get(`remote.${remote}.pushurl`) ?? this.settings.get(`remote.${remote}.url`) ?? '';
@@ -144,9 +123,8 @@ export class Branch {
   }
 
   private async earlierTips(): Promise<string[]> {
-    return (await this.repository.text('rev-list', '--walk-reflogs', HEADS + this.name, '--').catch(() => '')).split(
-      '\n',
-    );
+    const listed = await this.repository.text('rev-list', '--walk-reflogs', HEADS + this.name, '--').catch(() => '');
+    return listed.split('\n');
   }
 
   private async countBeyond(revisions: string[]): Promise<number> {

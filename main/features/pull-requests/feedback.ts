@@ -4,6 +4,7 @@ import { messageOf } from '../../../protocol/errors';
 import type { QuotedPrompt } from '../../panes/quoted-prompt';
 import { type GitHubApi, whole } from './api';
 import type { Comment, Details, FailedCheck } from './details';
+import { problemOf } from './failures';
 import { nodesOf } from './summary';
 
 /** A matrix of jobs mostly fails in one way, and each log is a request. */
@@ -49,6 +50,7 @@ async function quotesFor(api: GitHubApi, host: string, check: FailedCheck, repor
     const log = await api.download(host, `repos/${report.repository.nameWithOwner}/actions/jobs/${check.jobId}/logs`);
     return [about(report.url ?? ''), { label: 'Its log', text: failingPartOf(log) }];
   } catch (error) {
+    if (problemOf(error).kind !== 'failed') throw error;
     // Logs expire, and a check that a job only reported has none.
     return [about(`Its log could not be read: ${messageOf(error)}\n${textOfReport(report)}`)];
   }

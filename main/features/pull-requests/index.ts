@@ -72,7 +72,7 @@ export function start(dependencies: Dependencies): Feature & { pullRequests: Pul
       void watcher.readBranches();
     }, BRANCHES_DEBOUNCE_MS).unref();
   }
-  for (const event of [folders.changed, panes.updated]) event.on(readBranchesSoon);
+  for (const event of [folders.changed, panes.updated, presence.changed]) event.on(readBranchesSoon);
   presence.changed.on(() => presence.isAway || watcher.pollSoon());
   layout.changed.on(() => pullRequests.followWorkspaces());
   closed.store.changed.on(({ removed }) => {

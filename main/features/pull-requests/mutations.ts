@@ -31,7 +31,7 @@ export async function createPullRequest(
   { base, title, body, draft = false }: NewPullRequest,
 ): Promise<string> {
   const [search, head, target] = await api.query(from.host, [
-    searchField(from, branch.remoteName),
+    searchField(from, branch.target.branch),
     repositoryField(from, () => 'id owner { login }'),
     repositoryField(to, () => 'id'),
   ]);
@@ -43,8 +43,8 @@ export async function createPullRequest(
   const input = {
     ...{ repositoryId, baseRefName: base, title, body, draft },
     ...(headId === repositoryId
-      ? { headRefName: branch.remoteName }
-      : { headRefName: `${owner.login}:${branch.remoteName}`, headRepositoryId: headId }),
+      ? { headRefName: branch.target.branch }
+      : { headRefName: `${owner.login}:${branch.target.branch}`, headRepositoryId: headId }),
   };
   const answer = await api.mutate(
     from.host,

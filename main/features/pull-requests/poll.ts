@@ -24,7 +24,7 @@ const openIdOf = ({ record: { summary, host }, repository }: Target) =>
 
 function fieldFor(target: Target): Field {
   const id = openIdOf(target);
-  return id ? pullRequestField(id, () => SUMMARY_FIELDS) : searchField(target.repository, target.branch.remoteName);
+  return id ? pullRequestField(id, () => SUMMARY_FIELDS) : searchField(target.repository, target.branch.target.branch);
 }
 
 export class Poll {

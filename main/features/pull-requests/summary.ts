@@ -70,7 +70,7 @@ export async function chooseAmong(answer: Answer, branch: Branch, knownId?: stri
   // An open one may be in the part that GitHub did not give.
   if (answer.error) throw answer.error;
   // The default branch outlives its pull requests.
-  if (branch.remoteName === repository.defaultBranchRef?.name) return null;
+  if (branch.target.branch === repository.defaultBranchRef?.name) return null;
   for (const { id, state, headRefOid } of own) {
     if (state !== 'OPEN' && (id === knownId || (await branch.continuesFrom(headRefOid))))
       return { id, state: STATES[state] };
