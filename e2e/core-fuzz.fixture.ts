@@ -154,6 +154,9 @@ export const PREPARATIONS = {
     const { workspace_id } = await worktree(codemux);
     return { workspace_id, shown: (await codemux.call('landing.get', { workspace_id })).shown };
   },
+  'changes.restore_seen': async (codemux, { workspace_id }) => ({
+    since: (await codemux.call('changes.list', { workspace_id })).last_seen,
+  }),
   'agent.prompt': async (codemux) => ({ target: await idleChat(codemux) }),
   'agent.wait': async (codemux) => ({ target: await idleChat(codemux), until: ['idle'] }),
 };

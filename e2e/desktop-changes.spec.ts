@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { keys, partsOf, project } from './changes.fixture';
 import { puppet } from './harness/puppet';
 import { eventually, expect, expectAccessible, expectKeyboardIn, openWorkspace, press, test } from './inbox.fixture';
 
@@ -10,31 +11,6 @@ export async function retry(order: Order, attempts = 3): Promise<Receipt> {
   return receipt;
 }
 `;
-
-function project(codemux, files) {
-  const folder = codemux.repository('code/shop');
-  const write = (contents) => {
-    for (const [name, text] of Object.entries(contents)) codemux.write(path.join(folder, name), text);
-  };
-  const commit = () => {
-    codemux.git(folder, 'add', '--all');
-    codemux.git(folder, 'commit', '--message=Work');
-  };
-  write(files);
-  commit();
-  return { folder, write, commit, at: (name) => path.join(folder, name) };
-}
-
-const partsOf = (page) => ({
-  changes: page.getByRole('region', { name: 'Changes', exact: true }),
-  diff: page.getByRole('region', { name: 'Diff' }),
-  files: page.getByRole('listbox', { name: 'Changed files' }).getByRole('option'),
-  line: (text) => page.locator('.diff-line', { hasText: text }),
-});
-
-async function keys(page, ...names) {
-  for (const name of names) await page.keyboard.press(name);
-}
 
 test('comments outlast the page and the app, and reach the chosen agent as one prompt', async ({
   codemux,
@@ -163,7 +139,7 @@ test('every state and kind of file says what it is, and text stays text @full', 
   chmodSync(at('run.sh'), 0o755);
   write({
     '<img src=x>\u202e.html': `<script>alert(1)</script>\n\x1b[31mif (a\u202e) {\n${'x'.repeat(10_000)}`,
-    'logo.png': '\0\0\0',
+    'logo.bin': '\0\0\0',
     ends: 'a\r\nb\n',
     'windows.txt': 'a\r\nb\r\n',
     'long.ts': Array.from({ length: 30_000 }, (_, index) => `const line${index + 1} = true;\n`).join(''),

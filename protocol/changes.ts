@@ -144,6 +144,11 @@ export const changesMethods = {
     paths: z.array(path).optional(),
     ...callerAndAgent,
   }),
+  /**
+   * Counts a file as seen again if it is back to how it was in `since`, as after an undo. Only a version that the user
+   * has seen before counts.
+   */
+  'changes.restore_seen': action({ workspace_id: id, since: objectId }),
   /** The `version` of each diff that has the Viewed tick. */
   'changes.viewed': returning<string[]>()({ workspace_id: id }),
   'changes.set_viewed': action({ workspace_id: id, version: id, viewed: z.boolean() }),

@@ -68,9 +68,11 @@ export function start({ paths, notices, layout, closed, snapshots, turns, accept
         throw new CodemuxError('refused', 'an agent may not mark changes as seen; ask the user to review them');
       return seen.mark(workspace(workspace_id).id, shown, () => repositoryOf(workspace_id));
     },
+    'changes.restore_seen': ({ workspace_id, since }) =>
+      seen.restore(workspace(workspace_id).id, since, () => repositoryOf(workspace_id)),
     'changes.viewed': ({ workspace_id }) => viewed.of(workspace(workspace_id).id),
     'changes.set_viewed': ({ workspace_id, version, viewed: isViewed }) =>
-      viewed.set(workspace(workspace_id).id, version, isViewed),
+      viewed.tick(workspace(workspace_id).id, version, isViewed),
     'changes.accept_programs': async ({ workspace_id, programs, by_agent }) => {
       if (by_agent) throw new CodemuxError('refused', "an agent may not accept a repository's programs; ask the user");
       const repository = await repositoryOf(workspace_id);

@@ -17,6 +17,7 @@ interface Shown {
 }
 
 interface Memory {
+  queue: Queue;
   /** Each entry that was once in the seen tree, as its path, mode and id. */
   earlier: Set<string>;
   /** The starting point of the latest visit to the page, which must not expire while the page is open. */
@@ -27,28 +28,23 @@ interface Memory {
 const taskBaseOf = async (repository: Repository) => (await baseBranchOf(repository))?.fork ?? repository.head();
 
 export class Seen {
-  private readonly queue = new Queue();
   private readonly memories = new Map<string, Memory>();
 
   constructor(
     private readonly turns: Pick<TurnsService, 'lastSeen' | 'markSeen'>,
-    snapshots: Pick<Snapshots, 'keep'>,
+    private readonly snapshots: Pick<Snapshots, 'keep' | 'take'>,
   ) {
     snapshots.keep(() => [...this.memories.values()].flatMap(({ since }) => since ?? []));
   }
 
   /** What the user has seen, once the marks so far are made. Before any look and any turn, it is the task's base. */
   async of(workspaceId: string, repository: Repository): Promise<Snapshot> {
-    await this.queue.idle;
+    await this.memoryOf(workspaceId).queue.idle;
     return this.current(workspaceId, repository);
   }
 
-  keepStartingPoint(workspaceId: string, since: string): void {
-    this.memoryOf(workspaceId).since = since;
-  }
-
   mark(workspaceId: string, shown: Shown, repositoryOf: () => Promise<Repository>): Promise<void> {
-    return this.queue.run(async () => {
+    return this.memoryOf(workspaceId).queue.run(async () => {
       const repository = await repositoryOf();
       const { tree } = await this.current(workspaceId, repository);
       const unseen = await changedEntries(repository, tree, shown.snapshot);
@@ -57,9 +53,31 @@ export class Seen {
       const hidden = await this.hiddenBy(shown, workspaceId, repository, tree);
       const changes = wanted.flatMap((path) => (hidden.has(path) ? [] : (unseen.get(path) ?? [])));
       if (changes.length === 0) return;
-      const next = changes.length === unseen.size ? shown.snapshot : await withChanges(repository, tree, changes);
-      await this.turns.markSeen(workspaceId, next);
-      for (const { rawPath, before } of changes) this.memoryOf(workspaceId).earlier.add(`${rawPath} ${before}`);
+      const isAll = changes.length === unseen.size;
+      await this.save(workspaceId, isAll ? shown.snapshot : await withChanges(repository, tree, changes), changes);
+    });
+  }
+
+  /**
+   * `since` is where a visit to the page started. A file that was read during the visit, and is now back to how it was
+   * then, has left that view. So it must not count as unseen.
+   */
+  restore(workspaceId: string, since: string, repositoryOf: () => Promise<Repository>): Promise<void> {
+    this.memoryOf(workspaceId).since = since;
+    return this.memoryOf(workspaceId).queue.run(async () => {
+      const tree = this.turns.lastSeen(workspaceId)?.tree ?? since;
+      if (tree === since) return;
+      const repository = await repositoryOf();
+      const now = await this.snapshots.take(repository.root);
+      if (!now) return;
+      const [read, listed] = await Promise.all([
+        changedEntries(repository, tree, since),
+        changedEntries(repository, since, now.tree),
+      ]);
+      const back = [...read].flatMap(([path, entry]) =>
+        !listed.has(path) && this.wasSeen(workspaceId, entry) ? entry : [],
+      );
+      if (back.length > 0) await this.save(workspaceId, await withChanges(repository, tree, back), back);
     });
   }
 
@@ -79,9 +97,18 @@ export class Seen {
     if (scope === 'turn') return new Set(differing.keys());
     const branch = await baseBranchOf(repository);
     const committed = branch && (await changedEntries(repository, branch.fork, base));
-    const wasSeen = ({ rawPath, after }: EntryChange) => this.memoryOf(workspaceId).earlier.has(`${rawPath} ${after}`);
-    const isHidden = ([path, entry]: [string, EntryChange]) => (committed?.has(path) ?? true) && !wasSeen(entry);
+    const isHidden = ([path, entry]: [string, EntryChange]) =>
+      (committed?.has(path) ?? true) && !this.wasSeen(workspaceId, entry);
     return new Set([...differing].filter(isHidden).map(([path]) => path));
+  }
+
+  private wasSeen(workspaceId: string, { rawPath, after }: EntryChange): boolean {
+    return this.memoryOf(workspaceId).earlier.has(`${rawPath} ${after}`);
+  }
+
+  private async save(workspaceId: string, tree: string, changes: EntryChange[]): Promise<void> {
+    await this.turns.markSeen(workspaceId, tree);
+    for (const { rawPath, before } of changes) this.memoryOf(workspaceId).earlier.add(`${rawPath} ${before}`);
   }
 
   private async current(workspaceId: string, repository: Repository): Promise<Snapshot> {
@@ -92,7 +119,7 @@ export class Seen {
   }
 
   private memoryOf(workspaceId: string): Memory {
-    const memory = this.memories.get(workspaceId) ?? { earlier: new Set() };
+    const memory = this.memories.get(workspaceId) ?? { queue: new Queue(), earlier: new Set() };
     this.memories.set(workspaceId, memory);
     return memory;
   }

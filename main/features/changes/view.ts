@@ -72,7 +72,6 @@ export async function readView(sources: Sources, request: Request): Promise<Chan
   const { repository, turns, seen } = sources;
   const lastSeen = await seen.of(request.workspace_id, repository);
   const { since = lastSeen.tree } = request;
-  seen.keepStartingPoint(request.workspace_id, since);
   const start = since === lastSeen.tree ? lastSeen : { ...lastSeen, tree: since, exact: since };
   const running = turns.of(request.workspace_id).some(({ turn, ended_at }) => turn === request.turn && !ended_at);
   const listing = await list(sources, request, start);

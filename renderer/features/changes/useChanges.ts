@@ -6,6 +6,7 @@ import { useKeys } from '../../ui/useKeys';
 import { useMachine, usePanes } from '../machine/context';
 import { useQuery } from '../machine/useQuery';
 import { loadComments } from './comments';
+import { useIsLooking } from './marks';
 
 /** A change of `turnsRevision` reads the list again. */
 export function useChanges(workspace: WorkspaceView, chosen: ChosenChanges, turnsRevision?: unknown) {
@@ -22,6 +23,10 @@ export function useChanges(workspace: WorkspaceView, chosen: ChosenChanges, turn
   const result = useQuery('changes.list', params, revision);
   const changes = result && 'value' in result ? result.value : null;
   if (changes && !since) setSince(changes.last_seen);
+  const isLooking = useIsLooking();
+  useEffect(() => {
+    if (since && isLooking) machine.client.tell('changes.restore_seen', { workspace_id, since });
+  }, [since, isLooking, workspace.git?.stamp]);
 
   useEffect(() => {
     const reload = () => {
