@@ -19,7 +19,7 @@ const WEEK_MS = 7 * 86_400_000;
 /** `18:00` for today, `Mon 9:00` within a week, and else the date. */
 export function shownTime(at: number): string {
   const time = new Date(at);
-  if (at - Date.now() > WEEK_MS) return time.toLocaleDateString([], { month: 'short', day: 'numeric' });
+  if (Math.abs(at - Date.now()) > WEEK_MS) return time.toLocaleDateString([], { month: 'short', day: 'numeric' });
   const weekday = time.toDateString() === new Date().toDateString() ? undefined : 'short';
   return time.toLocaleString([], { weekday, hour: 'numeric', minute: '2-digit' });
 }
