@@ -44,7 +44,8 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
   const { folder, write, at } = project(codemux, { 'a.ts': CODE });
   const agent = await puppet(codemux, await openWorkspace(codemux, page, { path: folder }));
   const { changes, diff, files, turns, line } = partsOf(page);
-  const onDisk = () => readFileSync(at('a.ts'), 'utf8');
+  const expectOnDisk = (text) =>
+    expect(() => expect(readFileSync(at('a.ts'), 'utf8')).toBe(text)).toPass({ timeout: 15_000 });
   await takeTurn(codemux, agent, 'Change <b>two</b> lines', () => write({ 'a.ts': edited(10, 90) }));
   await takeTurn(codemux, agent, 'Explain it', () => {});
   await takeTurn(codemux, agent, 'Add a header', () =>
@@ -72,10 +73,10 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await expect(diff.getByRole('button', { name: 'Undo hunk' })).toHaveCount(2);
     await keys(page, 'Shift+E');
     await diff.getByRole('button', { name: 'Undo hunk' }).first().click();
-    await eventually(onDisk).toBe(`// Header\n${edited(90)}`);
+    await expectOnDisk(`// Header\n${edited(90)}`);
     await expect(turns.last()).toContainText('Partly undone');
     await keys(page, ']', 'u');
-    await eventually(onDisk).toBe(`// Header\n${CODE}`);
+    await expectOnDisk(`// Header\n${CODE}`);
   });
 
   await test.step('an undo leaves nothing unseen that the user had accepted', async () => {
@@ -86,7 +87,7 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await expect(files).toHaveCount(2);
     await expect(line('Header')).toBeVisible();
     await keys(page, 'Shift+U');
-    await eventually(onDisk).toBe(CODE);
+    await expectOnDisk(CODE);
     await changes.getByRole('button', { name: 'Redo file' }).click();
     await expect(changes.getByRole('button', { name: 'Undo file' })).toBeVisible();
     await keys(page, 'z');
