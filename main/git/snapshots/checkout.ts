@@ -17,6 +17,8 @@ import type { Snapshot } from './snapshot';
 /** Git fails if a file changes size or kind while it is read, which a busy agent can cause. */
 const TRIES = 3;
 const READINGS_KEPT = 10;
+/** Git reads a file that was only touched in every scan, until it may save the new time stamp. That rewrites the index. */
+const REFRESH_EVERY_MS = 30_000;
 
 /** One snapshot, with what tells how it relates to a moment in time. The times are Unix milliseconds. */
 export interface Reading {
@@ -42,6 +44,7 @@ export class Checkout {
   bytesRead = 0;
   private readonly queue = new Queue();
   private waiting: Promise<Reading> | null = null;
+  private refreshedAt = 0;
   private indexes: Indexes | null = null;
 
   constructor(
@@ -99,8 +102,12 @@ export class Checkout {
     const { root } = repository;
     const index = this.store.verbatim(repository, indexes.exactFile);
     const trackedPaths = () => pathsFrom(this.store.withUserObjects(repository), ['ls-files', '-z']);
+    const isRefreshDue = beganAt - this.refreshedAt > REFRESH_EVERY_MS;
+    if (isRefreshDue) this.refreshedAt = beganAt;
+    // The lock is on Codemux's own index.
+    const scanned = index.using({ GIT_OPTIONAL_LOCKS: isRefreshDue ? '1' : '0' });
     const found = await scan(
-      index,
+      scanned,
       indexes.converted.compareWith(repository, indexes.exact),
       trackedPaths,
       this.limits,
@@ -113,7 +120,8 @@ export class Checkout {
       await addToIndex(index, read);
       return writeTree(index);
     };
-    const [exact, tree] = await Promise.all([updateExact(), indexes.converted.update(repository, found)]);
+    const trees = { before: indexes.exact, after: updateExact() };
+    const [exact, tree] = await Promise.all([trees.after, indexes.converted.update(repository, found, trees)]);
     const endedAt = Date.now();
     indexes.exact = exact;
     for (const path of read) this.bytesRead += facts.get(path)?.bytes ?? 0;

@@ -43,6 +43,8 @@ export class ConvertedIndex {
   private unmerged = new Set<string>();
   /** Where a new copy differs from the last snapshot's exact files. */
   private outdated: Difference[] = [];
+  /** What has yet to be done to the index. */
+  private readonly pending = new Map<string, 'add' | 'remove'>();
   private tracking: { exact: string; value: Tracking } | null = null;
   private tree: string | null = null;
 
@@ -73,6 +75,7 @@ export class ConvertedIndex {
       // Only the user's objects tell what a sparse index stands for.
       if (repository.setting('index.sparse') !== undefined) await rewriteIndex(copy);
       await this.copyBlobs(repository, outdated);
+      this.pending.clear();
       [this.stamp, this.outdated, this.tree] = [stamp, outdated, null];
       this.tracking = { exact, value: this.withUnmerged(trackingFrom(outdated)) };
     } else if (this.tracking?.exact !== exact) {
@@ -81,45 +84,24 @@ export class ConvertedIndex {
     return this.tracking.value;
   }
 
-  /** Brings the index up to date with the disk, and gives its tree. */
-  async update(repository: Repository, { read, deleted, dropped, skipped }: Scan): Promise<string> {
+  /** Gives the tree of the files on disk. `exact` has the last snapshot's exact tree, and this one's. */
+  async update(repository: Repository, scan: Scan, exact: { before: string; after: Promise<string> }): Promise<string> {
+    const { read, deleted, dropped } = scan;
     if (this.tree && read.length + deleted.length + dropped.length === 0) return this.tree;
-    const { untracked, absent } = this.tracking?.value ?? trackingFrom([]);
-    const [isRead, isSkipped] = [new Set(read), skippedIn(skipped)];
-    const isLeft = new Set([...deleted, ...dropped]);
-    // A submodule that is not checked out is no deletion.
-    const isMissing = ({ path, after }: Difference) =>
-      absent.has(path) && !isRead.has(path) && !isSkipped(path) && after?.mode !== GITLINK;
-    const removals = [
-      ...deleted,
-      ...dropped.filter((path) => untracked.has(path)),
-      ...this.outdated.filter(isMissing).map(({ path }) => path),
-      // A tree cannot hold a conflict. Those that are on disk are added again below.
-      ...this.outdated.flatMap(({ path }) => (this.unmerged.has(path) ? path : [])),
-    ];
-    const additions = [
-      ...read,
-      ...this.outdated.flatMap(({ path, before }) => (before && !isLeft.has(path) ? path : [])),
-    ];
-    const watched = (paths: string[]) => [...new Set(paths)].filter((path) => !this.unwatched.has(path));
-    const apply = async (index: Repository) => {
-      await removeFromIndex(index, watched(removals));
-      await addToIndex(index, watched(additions));
-      return writeTree(index);
-    };
-
+    this.addPending(scan);
     const index = this.store.converting(repository, this.file);
     try {
-      this.tree = await apply(index);
+      // In most repositories the two trees are always the same, and then this index need not be written.
+      const isSame = this.tree === exact.before && dropped.length === 0 && (await this.convertsNone(repository, scan));
+      this.tree = await (isSame ? exact.after : this.applyPending(index));
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
       // A filter has failed, or a file is not in the encoding that its attribute names. Its bytes still tell what changed.
       await rewriteIndex(index);
-      this.tree = await apply(this.store.verbatim(repository, this.file));
+      this.tree = await this.applyPending(this.store.verbatim(repository, this.file));
     } finally {
       if (repository.programs.filters.on.length > 0) await rm(lfsFolderOf(this.file), { recursive: true, force: true });
     }
-    this.outdated = [];
     return this.tree;
   }
 
@@ -130,6 +112,46 @@ export class ConvertedIndex {
 
   async remove(): Promise<void> {
     await rm(this.file, { force: true });
+  }
+
+  private addPending({ read, deleted, dropped, skipped }: Scan): void {
+    const { pending } = this;
+    const isSkipped = skippedIn(skipped);
+    for (const { path, before, after } of this.outdated.splice(0)) {
+      // A submodule that is not checked out is no deletion.
+      const isMissing = !isSkipped(path) && after?.mode !== GITLINK;
+      if (before) pending.set(path, 'add');
+      else if (isMissing || this.unmerged.has(path)) pending.set(path, 'remove');
+    }
+    for (const path of read) pending.set(path, 'add');
+    for (const path of deleted) pending.set(path, 'remove');
+    for (const path of dropped) {
+      // A tracked file keeps its entry, or it would read as deleted. But a tree cannot hold a conflict.
+      if (this.tracking?.value.untracked.has(path) || this.unmerged.has(path)) pending.set(path, 'remove');
+      else pending.delete(path);
+    }
+  }
+
+  private async applyPending(index: Repository): Promise<string> {
+    const pathsTo = (wanted: string) =>
+      [...this.pending].flatMap(([path, action]) => (action === wanted && !this.unwatched.has(path) ? path : []));
+    await removeFromIndex(index, pathsTo('remove'));
+    await addToIndex(index, pathsTo('add'));
+    this.pending.clear();
+    return writeTree(index);
+  }
+
+  /** Whether git would store each of the changed files exactly as it is on disk. False where that is not quick to tell. */
+  private async convertsNone(repository: Repository, { read, deleted, facts }: Scan): Promise<boolean> {
+    const isPlain = (path: string) => facts.get(path)?.kind === 'file' && !/^"|[\r\n]/.test(path);
+    const hasModes = (repository.setting('core.filemode') ?? 'true') === 'true';
+    if (!hasModes || !read.every(isPlain) || [...read, ...deleted].some((path) => this.unwatched.has(path)))
+      return false;
+    const paths = read.map((path) => `${path}\n`).join('');
+    const index = this.store.converting(repository, this.file);
+    const idsWith = (...flags: string[]) => output(index, ['hash-object', '--stdin-paths', ...flags], paths);
+    const [converted, verbatim] = await Promise.all([idsWith(), idsWith('--no-filters')]).catch(() => ['', null]);
+    return converted === verbatim;
   }
 
   /** Git shows an unmerged path as absent from the index. */

@@ -8,7 +8,7 @@ const CALLS_AT_ONCE = 200;
 
 /** The times are Unix milliseconds. */
 export interface FileFacts {
-  kind: 'file' | 'folder' | 'unreadable' | 'deleted';
+  kind: 'file' | 'link' | 'folder' | 'unreadable' | 'deleted';
   bytes: number;
   /** For a deleted file, when its folder last changed. That is the latest time at which it can have been deleted. */
   changedAt: number;
@@ -31,12 +31,13 @@ async function factsOf(root: string, path: string): Promise<FileFacts> {
   // A program can set the modification time to anything, but not the change time.
   const times = { changedAt: Math.floor(stats.ctimeMs), bornAt: Math.floor(stats.birthtimeMs) };
   if (stats.isDirectory()) return { kind: 'folder', bytes: 0, ...times };
+  if (stats.isSymbolicLink()) return { kind: 'link', bytes: 0, ...times };
   const mayRead = () =>
     access(onDisk(root, path), constants.R_OK).then(
       () => true,
       () => false,
     );
-  const isReadable = stats.isSymbolicLink() || (stats.isFile() && (await mayRead()));
+  const isReadable = stats.isFile() && (await mayRead());
   return { kind: isReadable ? 'file' : 'unreadable', bytes: stats.size, ...times };
 }
 

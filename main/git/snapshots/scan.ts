@@ -1,7 +1,8 @@
 // Finds the files that have changed since a checkout's last snapshot, and decides which of them the next one reads.
 import type { SkippedPath } from '../../../protocol/turns';
+import { GitError } from '../git';
 import type { Repository } from '../repository';
-import { asUtf8, covering, output, pathsFrom, rowsOf } from './entries';
+import { asUtf8, covering, output, rowsOf } from './entries';
 import { type FileFacts, factsAbout } from './file-facts';
 import { floodAmong, hugeAbove, type Limits } from './limits';
 
@@ -38,18 +39,24 @@ export interface Scan {
 }
 
 async function statusOf(index: Repository) {
-  // The lock is on Codemux's own index. With it, git saves the time stamps of files that were only touched.
-  const listing = await output(index.using({ GIT_OPTIONAL_LOCKS: '1' }), STATUS);
+  const listing = await output(index, STATUS);
   const rows = await rowsOf(`\0${listing}`, STATUS_ROW, (letter, path) => ({ letter, path }));
   const marked = (letters: RegExp) => rows.flatMap(({ letter, path }) => (letters.test(letter) ? path : []));
   return { added: marked(/\?/), ignored: marked(/!/), deleted: marked(/D/), modified: marked(/[^?!D]/) };
 }
 
 /** Git applies ignore rules only to files that are not in the index, so it does not notice these by itself. */
-async function nowIgnored(index: Repository, { untracked }: Tracking): Promise<string[]> {
-  if (untracked.size === 0) return [];
-  const matching = await pathsFrom(index, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']);
-  return matching.filter((path) => untracked.has(path));
+async function ignoredAmong(index: Repository, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // This command refuses literal paths. The prefix keeps a leading colon from being read as a pattern's syntax.
+  const input = paths.map((path) => `./${path}\0`).join('');
+  const command = ['check-ignore', '--no-index', '-z', '--stdin'];
+  const listing = await output(index.using({ GIT_LITERAL_PATHSPECS: '0' }), command, input).catch((error) => {
+    // It fails without a message when no path is ignored.
+    if (error instanceof GitError && !/^fatal:/m.test(error.stderr)) return '';
+    throw error;
+  });
+  return listing.split('\0').flatMap((path) => path.slice('./'.length) || []);
 }
 
 /** `index` has the last snapshot's exact files. `trackedPaths` lists the user's index. */
@@ -59,11 +66,7 @@ export async function scan(
   trackedPaths: () => Promise<string[]>,
   limits: Limits,
 ): Promise<Scan> {
-  const [status, { untracked, absent }, newlyIgnored] = await Promise.all([
-    statusOf(index),
-    comparing,
-    comparing.then((tracking) => nowIgnored(index, tracking)),
-  ]);
+  const [status, { untracked, absent }] = await Promise.all([statusOf(index), comparing]);
   const skipped: SkippedPath[] = [];
   const skip = (reason: SkippedPath['reason'], paths: string[]) => {
     for (const path of paths) skipped.push({ path: asUtf8(path), reason });
@@ -71,7 +74,12 @@ export async function scan(
   };
 
   const deleted = new Set(status.deleted);
-  const dropped = new Set(newlyIgnored.filter((path) => !deleted.has(path)));
+  const dropped = new Set(
+    await ignoredAmong(
+      index,
+      [...untracked].filter((path) => !deleted.has(path)),
+    ),
+  );
   skip('ignored', [...status.ignored.filter((path) => !absent.has(path)), ...dropped]);
   // A tracked file is read even if a rule ignores it.
   const forced = [...absent].filter(covering(status.ignored));

@@ -116,6 +116,16 @@ describe('`exact` has the bytes on disk, and `tree` what git stores', () => {
     expect(existsSync(path.join(root, '.git/index.lock'))).toBe(false);
   });
 
+  test('when the first converted file follows others that were not', async () => {
+    const checkout = createCheckout();
+    checkout.put('.gitattributes', '* text=auto\n');
+    await checkout.around(() => rmSync(checkout.put('README.md')));
+    await checkout.around(() => checkout.put('unix', 'a\n'));
+    const { end } = await checkout.around(() => checkout.put('windows', 'a\r\n'));
+    expect(await checkout.blob(end.exact, 'windows')).toBe('a\r\n');
+    expect(end.tree).toBe(treeToCommit(checkout));
+  });
+
   test('with core.fileMode off, and with assume-unchanged and skip-worktree files', async () => {
     const checkout = createCheckout();
     const { user, put } = checkout;
@@ -181,10 +191,10 @@ test('a file that becomes or stops being ignored or huge is skipped, and is neit
   checkout.commit(root, 'tracked');
   put('.gitignore', '.env\n');
   write(root, '.git/info/exclude', 'mine\n');
-  for (const name of ['.env', 'mine', 'notes/today', 'grows', 'gone']) put(name);
+  for (const name of ['.env', 'mine', ':notes/today', 'grows', 'gone']) put(name);
   put('shrinks', 'x'.repeat(101));
   const pair = await checkout.around(() => {
-    put('.gitignore', 'notes/\n');
+    put('.gitignore', ':notes/\n');
     for (const name of ['grows', 'tracked']) put(name, 'x'.repeat(101));
     put('shrinks');
     rmSync(put('gone'));
@@ -192,7 +202,7 @@ test('a file that becomes or stops being ignored or huge is skipped, and is neit
   for (const kind of ['tree', 'exact']) expect(await checkout.changes(pair, kind)).toEqual(['M .gitignore', 'D gone']);
   expect(pair.skipped.map(({ path, reason }) => `${reason} ${path}`).sort()).toEqual([
     ...['huge grows', 'huge shrinks', 'huge tracked'],
-    ...['ignored .env', 'ignored mine', 'ignored notes/today'],
+    ...['ignored .env', 'ignored :notes/today', 'ignored mine'],
   ]);
   expect(await checkout.names(pair.end.tree)).toContain('tracked');
 });
