@@ -136,6 +136,8 @@ export const PREPARATIONS = {
   'remote.on': () => ({ url: null }),
   'remote.revoke': () => ({ all: true }),
   'editor.open': (codemux) => codemux.call('settings.update', { editor: 'inert' }),
+  'turns.list': ownWorkspace,
+  'turns.diff': (_codemux, { workspace_id }) => ({ workspace_id }),
   'changes.patch': (codemux) => ({
     base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
     file: { path: 'README.md', previous: null, change: 'modified' },
