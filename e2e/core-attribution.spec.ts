@@ -105,7 +105,9 @@ const WRAPPERS = {
 };
 
 for (const [wrapper, args] of Object.entries(WRAPPERS)) {
-  test(`an agent under ${wrapper} belongs to its pane, and takes a prompt`, async ({ codemux }) => {
+  // asciinema is a wrapper of the same kind as script.
+  const tag = wrapper === 'asciinema' ? '@full' : [];
+  test(`an agent under ${wrapper} belongs to its pane, and takes a prompt`, { tag }, async ({ codemux }) => {
     needs(wrapper);
     await codemux.serve();
     const pane = await codemux.workspace();
