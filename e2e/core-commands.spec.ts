@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, isRunning, ROOT, test } from './harness';
+import { inOneApp } from './harness/one-app';
 import { puppet } from './harness/puppet';
 
 const ONE_LINE = /^[^\n]+\n$/;
@@ -137,86 +138,88 @@ test('status lists agents, attention first, and finds a target by any of its nam
   );
 });
 
-test('send pastes and presses Enter, but never at a question or into a shell', async ({ codemux }) => {
-  await codemux.serve();
-  const agent = await puppet(codemux);
-  await agent.hook('SessionStart');
-  await codemux.cli('send', agent.pane, 'two\nlines\x1b[201~');
-  const pasted = '\x1b[200~two\nlines[201~\x1b[201~\r';
-  await expect.poll(agent.typed).toBe(pasted);
+inOneApp(() => {
+  test('send pastes and presses Enter, but never at a question or into a shell', async ({ codemux }) => {
+    await codemux.serve();
+    const agent = await puppet(codemux);
+    await agent.hook('SessionStart');
+    await codemux.cli('send', agent.pane, 'two\nlines\x1b[201~');
+    const pasted = '\x1b[200~two\nlines[201~\x1b[201~\r';
+    await expect.poll(agent.typed).toBe(pasted);
 
-  await agent.ask('rm -rf build');
-  expect(await codemux.run(['send', agent.pane, 'yes'])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('rm -rf build'),
+    await agent.ask('rm -rf build');
+    expect(await codemux.run(['send', agent.pane, 'yes'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('rm -rf build'),
+    });
+    expect(await agent.run(`codemux keys ${agent.pane} Enter`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('may not answer'),
+    });
+    await codemux.cli('keys', agent.pane, 'Down', 'Escape');
+    await expect.poll(agent.typed).toBe(`${pasted}\x1b[B\x1b`);
+
+    process.kill(agent.pid, 'SIGKILL');
+    await codemux.until(agent.pane, 'error');
+    expect((await codemux.run(['send', agent.pane, 'touch ran'])).code).toBe(1);
+    expect(await codemux.cli('read', agent.pane)).not.toContain('touch ran');
   });
-  expect(await agent.run(`codemux keys ${agent.pane} Enter`)).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('may not answer'),
+
+  test('a build tool that reports its status gets no prompt, which its shell would run', async ({ codemux }) => {
+    await codemux.serve();
+    const pane = await codemux.workspace();
+    await codemux.shell(pane, `sh -c 'printf "\\033]7501;state=working:app=make\\007"; sleep 600'`);
+    await codemux.until(pane, 'working');
+    expect((await codemux.run(['send', pane, 'touch ran'])).stderr).toContain('no agent is ready');
   });
-  await codemux.cli('keys', agent.pane, 'Down', 'Escape');
-  await expect.poll(agent.typed).toBe(`${pasted}\x1b[B\x1b`);
 
-  process.kill(agent.pid, 'SIGKILL');
-  await codemux.until(agent.pane, 'error');
-  expect((await codemux.run(['send', agent.pane, 'touch ran'])).code).toBe(1);
-  expect(await codemux.cli('read', agent.pane)).not.toContain('touch ran');
-});
-
-test('a build tool that reports its status gets no prompt, which its shell would run', async ({ codemux }) => {
-  await codemux.serve();
-  const pane = await codemux.workspace();
-  await codemux.shell(pane, `sh -c 'printf "\\033]7501;state=working:app=make\\007"; sleep 600'`);
-  await codemux.until(pane, 'working');
-  expect((await codemux.run(['send', pane, 'touch ran'])).stderr).toContain('no agent is ready');
-});
-
-test('send takes 1 MiB, and refuses a byte more', async ({ codemux }) => {
-  await codemux.serve();
-  const agent = await puppet(codemux);
-  await agent.hook('SessionStart');
-  const text = '"é"\n😀..x\n.y!'.repeat(2 ** 16);
-  expect(Buffer.byteLength(text)).toBe(2 ** 20);
-  expect(await codemux.run(['send', agent.pane, '-'], { input: `${'x'.repeat(2 ** 20)}x` })).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('1 MiB'),
+  test('send takes 1 MiB, and refuses a byte more', async ({ codemux }) => {
+    await codemux.serve();
+    const agent = await puppet(codemux);
+    await agent.hook('SessionStart');
+    const text = '"é"\n😀..x\n.y!'.repeat(2 ** 16);
+    expect(Buffer.byteLength(text)).toBe(2 ** 20);
+    expect(await codemux.run(['send', agent.pane, '-'], { input: `${'x'.repeat(2 ** 20)}x` })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('1 MiB'),
+    });
+    expect((await codemux.run(['send', agent.pane, '-'], { input: text })).code).toBe(0);
+    await expect.poll(async () => (await agent.typed()) === `\x1b[200~${text}\x1b[201~\r`).toBe(true);
   });
-  expect((await codemux.run(['send', agent.pane, '-'], { input: text })).code).toBe(0);
-  await expect.poll(async () => (await agent.typed()) === `\x1b[200~${text}\x1b[201~\r`).toBe(true);
-});
 
-test('wait returns on the event, times out with 3, and notices a pane that closes', async ({ codemux }) => {
-  await codemux.serve();
-  const agent = await puppet(codemux);
-  await agent.finish();
+  test('wait returns on the event, times out with 3, and notices a pane that closes', async ({ codemux }) => {
+    await codemux.serve();
+    const agent = await puppet(codemux);
+    await agent.finish();
 
-  const turn = codemux.call('pane.send', { target: agent.pane, text: 'again', wait: true });
-  const anyone = codemux.json('wait', '--blocked');
-  await expect.poll(agent.typed).toContain('\r');
-  await agent.prompt();
-  expect(await codemux.run(['wait', agent.pane, '--timeout', '0.1'])).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining('still working'),
+    const turn = codemux.call('pane.send', { target: agent.pane, text: 'again', wait: true });
+    const anyone = codemux.json('wait', '--blocked');
+    await expect.poll(agent.typed).toContain('\r');
+    await agent.prompt();
+    expect(await codemux.run(['wait', agent.pane, '--timeout', '0.1'])).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining('still working'),
+    });
+    await agent.ask('make');
+    await agent.hook('Notification', { notification_type: 'permission_prompt' });
+    expect([await turn, await anyone]).toMatchObject([{ status: 'permission' }, { pane_id: agent.pane }]);
+
+    await agent.hook('Stop');
+    await codemux.cli('wait', agent.pane, '--until', 'done');
+    await codemux.cli('focus', agent.pane);
+    expect(await codemux.status(agent.pane), 'with no window, nobody is looking').toBe('review');
+    await codemux.cli('seen', '--all');
+    expect(await codemux.status(agent.pane)).toBe('idle');
+
+    const waiting = codemux.run(['wait', agent.pane, '--until', 'error']);
+    await codemux.cli('pane', 'close', agent.pane);
+    expect((await waiting).code).toBe(1);
   });
-  await agent.ask('make');
-  await agent.hook('Notification', { notification_type: 'permission_prompt' });
-  expect([await turn, await anyone]).toMatchObject([{ status: 'permission' }, { pane_id: agent.pane }]);
 
-  await agent.hook('Stop');
-  await codemux.cli('wait', agent.pane, '--until', 'done');
-  await codemux.cli('focus', agent.pane);
-  expect(await codemux.status(agent.pane), 'with no window, nobody is looking').toBe('review');
-  await codemux.cli('seen', '--all');
-  expect(await codemux.status(agent.pane)).toBe('idle');
-
-  const waiting = codemux.run(['wait', agent.pane, '--until', 'error']);
-  await codemux.cli('pane', 'close', agent.pane);
-  expect((await waiting).code).toBe(1);
-});
-
-test('read gives the last lines', async ({ codemux }) => {
-  await codemux.serve();
-  const pane = await codemux.workspace();
-  await codemux.cli('send', pane, '--shell', '--wait', 'sleep 0.5; seq 500');
-  expect(await codemux.cli('read', pane, '--lines', '3')).toMatch(/^499\n500\n\$ ?\n$/);
+  test('read gives the last lines', async ({ codemux }) => {
+    await codemux.serve();
+    const pane = await codemux.workspace();
+    await codemux.cli('send', pane, '--shell', '--wait', 'sleep 0.5; seq 500');
+    expect(await codemux.cli('read', pane, '--lines', '3')).toMatch(/^499\n500\n\$ ?\n$/);
+  });
 });

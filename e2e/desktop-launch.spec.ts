@@ -6,6 +6,7 @@ import path from 'node:path';
 import { allProcesses, argvOf, cwdOf } from '../main/system/processes';
 import { openProject } from './desktop-launch.fixture';
 import { card, expect, isRunning, paneIn, ROOT, test } from './harness';
+import { inOneApp } from './harness/one-app';
 
 const folders = async (codemux) => (await codemux.json('workspace', 'list')).map(({ path }) => path).sort();
 
@@ -116,8 +117,8 @@ test.describe('says so in one line and serves the browser version', () => {
   });
 });
 
-test.describe('the page', () => {
-  test('is sandboxed and isolated, and reaches nothing but the bridge', async ({ page, window }) => {
+inOneApp(() => {
+  test('the page is sandboxed and isolated, and reaches nothing but the bridge', async ({ page, window }) => {
     const preferences = await window.electron.evaluate(({ BrowserWindow }) =>
       BrowserWindow.getAllWindows()[0].webContents.getLastWebPreferences(),
     );
@@ -126,7 +127,7 @@ test.describe('the page', () => {
     expect(await page.evaluate(() => Object.keys(globalThis.codemux).sort())).toEqual(['listen', 'pathOf', 'send']);
   });
 
-  test('runs neither an inline script nor eval', async ({ page, window }) => {
+  test('the page runs neither an inline script nor eval', async ({ page, window }) => {
     await page.waitForLoadState();
     await page.evaluate(() => {
       globalThis.blocked = [];
@@ -146,7 +147,7 @@ test.describe('the page', () => {
     window.faults = window.faults.filter((fault) => !/Content Security Policy/.test(fault));
   });
 
-  test("stays where it is, and only web links open, in the user's browser", async ({ page, window }) => {
+  test("the page stays where it is, and only web links open, in the user's browser", async ({ page, window }) => {
     await page.waitForLoadState();
     const home = page.url();
     const site = await emptySite();

@@ -1,5 +1,6 @@
 // How statuses show in the window, and what counts as having looked.
 import { card, expect, paneIn, test } from './harness';
+import { inOneApp } from './harness/one-app';
 import { puppet, shellTask } from './harness/puppet';
 import { cardOrder, setFocus } from './inbox.fixture';
 
@@ -56,21 +57,23 @@ test("a card clears only its active tab, and shows its panes' highest status", a
   await expect(card(page, 'w2')).toHaveAttribute('data-status', 'idle');
 });
 
-test('a turn that ends beside the active pane waits for a click', async ({ codemux, page }) => {
-  const active = await puppet(codemux);
-  const beside = await puppet(codemux, (await codemux.json('pane', 'new', '--split', 'right')).pane_id);
-  await active.finish();
-  await beside.finish();
-  await expect(paneIn(page, beside.pane)).toHaveAttribute('data-status', 'review');
-  await expect(paneIn(page, active.pane)).toHaveAttribute('data-status', 'idle');
-  await paneIn(page, beside.pane).click();
-  await expect(paneIn(page, beside.pane)).toHaveAttribute('data-status', 'idle');
-});
+inOneApp(() => {
+  test('a turn that ends beside the active pane waits for a click', async ({ codemux, page }) => {
+    const active = await puppet(codemux);
+    const beside = await puppet(codemux, (await codemux.json('pane', 'new', '--split', 'right')).pane_id);
+    await active.finish();
+    await beside.finish();
+    await expect(paneIn(page, beside.pane)).toHaveAttribute('data-status', 'review');
+    await expect(paneIn(page, active.pane)).toHaveAttribute('data-status', 'idle');
+    await paneIn(page, beside.pane).click();
+    await expect(paneIn(page, beside.pane)).toHaveAttribute('data-status', 'idle');
+  });
 
-test('the strip lists the longest wait first, and status never reorders the cards', async ({ codemux, page }) => {
-  const [older, newer] = [await puppet(codemux), await puppet(codemux)];
-  await older.ask('first command');
-  await newer.ask('second command');
-  await expect(page.getByTestId('needs-you')).toContainText(/·\s2.*first command.*second command/);
-  expect(await cardOrder(page)).toEqual([newer, older].map(({ pane }) => pane.split(':')[0]));
+  test('the strip lists the longest wait first, and status never reorders the cards', async ({ codemux, page }) => {
+    const [older, newer] = [await puppet(codemux), await puppet(codemux)];
+    await older.ask('first command');
+    await newer.ask('second command');
+    await expect(page.getByTestId('needs-you')).toContainText(/·\s2.*first command.*second command/);
+    expect(await cardOrder(page)).toEqual([newer, older].map(({ pane }) => pane.split(':')[0]));
+  });
 });

@@ -1,9 +1,11 @@
+import { inOneApp } from './harness/one-app';
 import {
   enter,
   eventually,
   expect,
   expectKeyboardIn,
   expectPrompt,
+  paneBeside,
   paneIn,
   pointAt,
   press,
@@ -29,60 +31,89 @@ const QUERIES = [
   ...['4;1', '10', '11', '12'].map((slot) => [`\x1b]${slot};?\x1b\\`, new RegExp(`\x1b]${slot};rgb:[\\w/]+\x1b\\\\`)]),
 ];
 
-test('every query is answered exactly once', async ({ codemux, page, pane }) => {
-  const changesOfColour = '\x1b[?2031h\x1b]4;200;#123456\x07';
-  const received = await recordInput(codemux, page, pane, QUERIES.map(([query]) => query).join('') + changesOfColour);
-  await page.reload();
-  await expect(screenOf(page, pane)).toContainText('recording');
-  await page.keyboard.press('!');
-  await eventually(received).toMatch(/!$/);
-  expect(received()).toMatch(new RegExp(`^${QUERIES.map(([, answer]) => answer.source).join('')}!$`));
-});
+inOneApp(() => {
+  test('every query is answered exactly once', async ({ codemux, page, pane }) => {
+    const changesOfColour = '\x1b[?2031h\x1b]4;200;#123456\x07';
+    const received = await recordInput(codemux, page, pane, QUERIES.map(([query]) => query).join('') + changesOfColour);
+    await page.reload();
+    await expect(screenOf(page, pane)).toContainText('recording');
+    await page.keyboard.press('!');
+    await eventually(received).toMatch(/!$/);
+    expect(received()).toMatch(new RegExp(`^${QUERIES.map(([, answer]) => answer.source).join('')}!$`));
+  });
 
-test('true colour is exact, and an emoji of several code points takes two cells', async ({ codemux, page, pane }) => {
-  const received = await recordInput(
-    codemux,
-    page,
-    pane,
-    '\x1b[38;2;1;2;250mblue\x1b[m\r\n👨‍👩‍👧한\x1b[6n\x1b[1mX\x1b[m\r\n',
-  );
-  const screen = screenOf(page, pane);
-  await expect(screen.getByText('blue')).toHaveCSS('color', 'rgb(1, 2, 250)');
-  await eventually(received).toBe('\x1b[2;5R');
-  const [fourCells, after] = [await screen.getByText('blue').boundingBox(), await screen.getByText('X').boundingBox()];
-  expect(Math.abs(after.x - (fourCells.x + fourCells.width))).toBeLessThan(2);
-});
+  test('true colour is exact, and an emoji of several code points takes two cells', async ({ codemux, page, pane }) => {
+    const received = await recordInput(
+      codemux,
+      page,
+      pane,
+      '\x1b[38;2;1;2;250mblue\x1b[m\r\n👨‍👩‍👧한\x1b[6n\x1b[1mX\x1b[m\r\n',
+    );
+    const screen = screenOf(page, pane);
+    await expect(screen.getByText('blue')).toHaveCSS('color', 'rgb(1, 2, 250)');
+    await eventually(received).toBe('\x1b[2;5R');
+    const [fourCells, after] = [
+      await screen.getByText('blue').boundingBox(),
+      await screen.getByText('X').boundingBox(),
+    ];
+    expect(Math.abs(after.x - (fourCells.x + fourCells.width))).toBeLessThan(2);
+  });
 
-test('a flood is drawn to its end, and Ctrl+C cuts an endless one short', async ({ page, pane }) => {
-  await enter(page, 'seq 300000; echo end-$((6 * 7))');
-  await expect(screenOf(page, pane)).toContainText(/299999\s*300000\s*end-42/);
+  test('a flood is drawn to its end, and Ctrl+C cuts an endless one short', async ({ page, pane }) => {
+    await enter(page, 'seq 300000; echo end-$((6 * 7))');
+    await expect(screenOf(page, pane)).toContainText(/299999\s*300000\s*end-42/);
 
-  await enter(page, 'yes flood$((1 + 1))');
-  await expect(screenOf(page, pane)).toContainText('flood2flood2');
-  await page.keyboard.press('Control+c');
-  await expect(screenOf(page, pane)).toContainText('$');
-});
+    await enter(page, 'yes flood$((1 + 1))');
+    await expect(screenOf(page, pane)).toContainText('flood2flood2');
+    await page.keyboard.press('Control+c');
+    await expect(screenOf(page, pane)).toContainText('$');
+  });
 
-test('find reaches into the scrollback', async ({ page, pane }) => {
-  await enter(page, 'echo Nee""dle one; seq 200; echo nee""dle two; seq 200; echo end-$((6 * 7))');
-  const screen = screenOf(page, pane);
-  await expect(screen).toContainText('end-42');
-  await press(page, 'edit.find');
-  const find = page.getByRole('search');
-  await expect(find.getByLabel('Find')).toBeFocused();
-  await page.keyboard.type('needle');
-  await expect(find).toContainText('2 of 2');
-  await expect(screen).toContainText('needle two');
-  await page.keyboard.press('Enter');
-  await expect(find).toContainText('1 of 2');
-  await expect(screen).toContainText('Needle one');
-  await find.getByRole('button', { name: 'Match case' }).click();
-  await expect(find).toContainText('1 of 1');
-  await find.getByLabel('Find').fill('absent');
-  await expect(find).toContainText('No matches');
-  await page.keyboard.press('Escape');
-  await expect(find).toHaveCount(0);
-  await expectKeyboardIn(page, pane);
+  test('find reaches into the scrollback', async ({ page, pane }) => {
+    await enter(page, 'echo Nee""dle one; seq 200; echo nee""dle two; seq 200; echo end-$((6 * 7))');
+    const screen = screenOf(page, pane);
+    await expect(screen).toContainText('end-42');
+    await press(page, 'edit.find');
+    const find = page.getByRole('search');
+    await expect(find.getByLabel('Find')).toBeFocused();
+    await page.keyboard.type('needle');
+    await expect(find).toContainText('2 of 2');
+    await expect(screen).toContainText('needle two');
+    await page.keyboard.press('Enter');
+    await expect(find).toContainText('1 of 2');
+    await expect(screen).toContainText('Needle one');
+    await find.getByRole('button', { name: 'Match case' }).click();
+    await expect(find).toContainText('1 of 1');
+    await find.getByLabel('Find').fill('absent');
+    await expect(find).toContainText('No matches');
+    await page.keyboard.press('Escape');
+    await expect(find).toHaveCount(0);
+    await expectKeyboardIn(page, pane);
+  });
+
+  test('the wheel goes on from where output has scrolled to', async ({ page, pane }) => {
+    const screen = screenOf(page, pane);
+    for (const last of [1000, 3000]) {
+      await enter(page, `seq -f "line %g." ${last}`);
+      await expect(screen).toContainText(`line ${last}.`);
+      // Not `mouse.wheel`, which in Electron 25 leaves out the field that xterm reads.
+      await screen.dispatchEvent('wheel', { deltaY: -360, wheelDeltaY: 360 });
+      await expect(screen).not.toContainText(`line ${last}.`);
+      await expect(screen).toContainText(`line ${last - 25}.`);
+    }
+  });
+
+  test('your place in the scrollback is kept while you visit another tab', async ({ page, pane }) => {
+    await enter(page, 'seq -f "line %g." 1500');
+    await expect(screenOf(page, pane)).toContainText('line 1500.');
+    await page.keyboard.press('Shift+PageUp');
+    await expect(screenOf(page, pane)).not.toContainText('line 1500.');
+    const reading = await screenOf(page, pane).textContent();
+    await press(page, 'tab.new');
+    await expectPrompt(page, paneBeside(pane, 2));
+    await press(page, 'tab.previous');
+    await expect(screenOf(page, pane)).toHaveText(reading);
+  });
 });
 
 test('only web links open, and only with the modifier', async ({ codemux, page, pane }) => {
@@ -130,30 +161,6 @@ test('WebGL is released off screen, and the DOM takes over when it is lost', asy
 
   await second.evaluate((gl) => gl.getExtension('WEBGL_lose_context').loseContext());
   await expectPrompt(page, 'w1:p2');
-});
-
-test('the wheel goes on from where output has scrolled to', async ({ page, pane }) => {
-  const screen = screenOf(page, pane);
-  for (const last of [1000, 3000]) {
-    await enter(page, `seq -f "line %g." ${last}`);
-    await expect(screen).toContainText(`line ${last}.`);
-    // Not `mouse.wheel`, which in Electron 25 leaves out the field that xterm reads.
-    await screen.dispatchEvent('wheel', { deltaY: -360, wheelDeltaY: 360 });
-    await expect(screen).not.toContainText(`line ${last}.`);
-    await expect(screen).toContainText(`line ${last - 25}.`);
-  }
-});
-
-test('your place in the scrollback is kept while you visit another tab', async ({ page, pane }) => {
-  await enter(page, 'seq -f "line %g." 1500');
-  await expect(screenOf(page, pane)).toContainText('line 1500.');
-  await page.keyboard.press('Shift+PageUp');
-  await expect(screenOf(page, pane)).not.toContainText('line 1500.');
-  const reading = await screenOf(page, pane).textContent();
-  await press(page, 'tab.new');
-  await expectPrompt(page, 'w1:p2');
-  await press(page, 'tab.previous');
-  await expect(screenOf(page, pane)).toHaveText(reading);
 });
 
 test('old scrollback follows the screen, rewrapped and with its links, and your place in it is kept', async ({

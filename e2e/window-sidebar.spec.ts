@@ -1,3 +1,4 @@
+import { inOneApp } from './harness/one-app';
 import {
   card,
   eventually,
@@ -11,47 +12,49 @@ import {
   test,
 } from './inbox.fixture';
 
-test('the strip lists questions by longest wait, as plain text that fits', async ({ codemux, page, pane }) => {
-  const newer = await openWorkspace(codemux, page);
-  const strip = page.getByTestId('needs-you');
-  await expect(strip).toHaveCount(0);
+inOneApp(() => {
+  test('the strip lists questions by longest wait, as plain text that fits', async ({ codemux, page, pane }) => {
+    const newer = await openWorkspace(codemux, page);
+    const strip = page.getByTestId('needs-you');
+    await expect(strip).toHaveCount(0);
 
-  const hostile = `<img src=x onerror=alert(1)>${'W'.repeat(1500)}`;
-  await report(codemux, pane, 'blocked', 'npm run db:migrate');
-  await expect(strip).toBeVisible();
-  await report(codemux, newer, 'blocked', hostile);
-  await expect(strip.getByRole('paragraph')).toHaveText(['npm run db:migrate', hostile]);
-  await expect(strip).toContainText('Needs you · 2');
-  await expect(card(page, pane)).toContainText('Needs you');
-  const overflows = (element) => element.scrollWidth > element.clientWidth;
-  for (const element of [strip, card(page, newer)]) expect(await element.evaluate(overflows)).toBe(false);
-  await expect(card(page, pane)).toBeInViewport();
+    const hostile = `<img src=x onerror=alert(1)>${'W'.repeat(1500)}`;
+    await report(codemux, pane, 'blocked', 'npm run db:migrate');
+    await expect(strip).toBeVisible();
+    await report(codemux, newer, 'blocked', hostile);
+    await expect(strip.getByRole('paragraph')).toHaveText(['npm run db:migrate', hostile]);
+    await expect(strip).toContainText('Needs you · 2');
+    await expect(card(page, pane)).toContainText('Needs you');
+    const overflows = (element) => element.scrollWidth > element.clientWidth;
+    for (const element of [strip, card(page, newer)]) expect(await element.evaluate(overflows)).toBe(false);
+    await expect(card(page, pane)).toBeInViewport();
 
-  await strip.getByRole('button', { name: 'Open' }).first().click();
-  await expectKeyboardIn(page, pane);
-  await press(page, 'attention.next');
-  await expectKeyboardIn(page, newer);
-});
+    await strip.getByRole('button', { name: 'Open' }).first().click();
+    await expectKeyboardIn(page, pane);
+    await press(page, 'attention.next');
+    await expectKeyboardIn(page, newer);
+  });
 
-test('a wait that gives no question is told in plain words', async ({ codemux, page, pane }) => {
-  await report(codemux, pane, 'blocked');
-  await expect(page.getByTestId('needs-you').getByRole('paragraph')).toHaveText(
-    'Waiting for an answer in its terminal',
-  );
-});
+  test('a wait that gives no question is told in plain words', async ({ codemux, page, pane }) => {
+    await report(codemux, pane, 'blocked');
+    await expect(page.getByTestId('needs-you').getByRole('paragraph')).toHaveText(
+      'Waiting for an answer in its terminal',
+    );
+  });
 
-test('a result that arrives behind Settings waits for a look', async ({ codemux, page, pane }) => {
-  await press(page, 'settings.open');
-  await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
-  await report(codemux, pane, 'done', 'All links checked.');
-  await expect(card(page, pane)).toContainText('Done · review');
-  await expect(card(page, pane)).toContainText('All links checked.');
-  const { reason } = await codemux.call('status.explain', { target: pane });
-  await expect(card(page, pane).getByTitle(reason)).toBeVisible();
+  test('a result that arrives behind Settings waits for a look', async ({ codemux, page, pane }) => {
+    await press(page, 'settings.open');
+    await expect(page.getByRole('heading', { name: 'Settings' })).toBeVisible();
+    await report(codemux, pane, 'done', 'All links checked.');
+    await expect(card(page, pane)).toContainText('Done · review');
+    await expect(card(page, pane)).toContainText('All links checked.');
+    const { reason } = await codemux.call('status.explain', { target: pane });
+    await expect(card(page, pane).getByTitle(reason)).toBeVisible();
 
-  await card(page, pane).click();
-  await expect(card(page, pane)).toHaveAttribute('data-status', 'idle');
-  await expect(page.getByTestId('status-dot')).toHaveCount(0);
+    await card(page, pane).click();
+    await expect(card(page, pane)).toHaveAttribute('data-status', 'idle');
+    await expect(page.getByTestId('status-dot')).toHaveCount(0);
+  });
 });
 
 test('work moves only while someone can see it, and wants it to @full', async ({ codemux, page, pane }) => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { closeSync, constants, existsSync, openSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { inOneApp } from './harness/one-app';
 import {
   card,
   enter,
@@ -9,6 +10,7 @@ import {
   expectKeyboardIn,
   expectPrompt,
   openWorkspace,
+  paneBeside,
   press,
   screenOf,
   test,
@@ -113,74 +115,76 @@ test('a merged worktree closes with no alarm, and the Closed list reopens or del
   await expect(card(page, pane)).toContainText('done');
 });
 
-test('workspaces are renamed, walked and closed by mouse and by key', async ({ codemux, page, pane }) => {
-  const other = await openWorkspace(codemux, page, { path: codemux.folder('code/other') });
-  const name = page.getByLabel('Workspace name');
+inOneApp(() => {
+  test('workspaces are renamed, walked and closed by mouse and by key', async ({ codemux, page, pane }) => {
+    const other = await openWorkspace(codemux, page, { path: codemux.folder('code/other') });
+    const name = page.getByLabel('Workspace name');
 
-  await card(page, pane).dblclick();
-  await name.fill('First');
-  await name.press('Enter');
-  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
-  await expectKeyboardIn(page, pane);
+    await card(page, pane).dblclick();
+    await name.fill('First');
+    await name.press('Enter');
+    await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
+    await expectKeyboardIn(page, pane);
 
-  await press(page, 'workspace.rename');
-  await name.fill('Dropped');
-  await name.press('Escape');
-  await press(page, 'workspace.next');
-  await expectKeyboardIn(page, other);
-  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
+    await press(page, 'workspace.rename');
+    await name.fill('Dropped');
+    await name.press('Escape');
+    await press(page, 'workspace.next');
+    await expectKeyboardIn(page, other);
+    await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('First');
 
-  await press(page, 'sidebar.focus');
-  await page.keyboard.press('ArrowDown');
-  await page.keyboard.press('Enter');
-  await expectKeyboardIn(page, pane);
+    await press(page, 'sidebar.focus');
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await expectKeyboardIn(page, pane);
 
-  await card(page, pane).click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Rename' }).click();
-  await name.fill('');
-  await name.press('Enter');
-  await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('project');
+    await card(page, pane).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Rename' }).click();
+    await name.fill('');
+    await name.press('Enter');
+    await expect(card(page, pane).getByRole('button').first()).toHaveAccessibleName('project');
 
-  await card(page, pane).click({ button: 'right' });
-  await page.getByRole('menuitem', { name: 'Close workspace' }).click();
-  await expect(page.getByTestId('card')).toHaveCount(1);
-  await expectKeyboardIn(page, other);
-});
+    await card(page, pane).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Close workspace' }).click();
+    await expect(page.getByTestId('card')).toHaveCount(1);
+    await expectKeyboardIn(page, other);
+  });
 
-test('closing asks first while something runs, and an empty workspace offers a tab', async ({ page, pane }) => {
-  await enter(page, `sh -c 'echo "$0ed"; exec sleep 600' start`);
-  await expect(screenOf(page, pane)).toContainText('started');
-  await press(page, 'pane.close');
-  await expect(page.getByRole('alertdialog')).toContainText('sleep 600');
-  await page.keyboard.press('Escape');
-  await expectKeyboardIn(page, pane);
+  test('closing asks first while something runs, and an empty workspace offers a tab', async ({ page, pane }) => {
+    await enter(page, `sh -c 'echo "$0ed"; exec sleep 600' start`);
+    await expect(screenOf(page, pane)).toContainText('started');
+    await press(page, 'pane.close');
+    await expect(page.getByRole('alertdialog')).toContainText('sleep 600');
+    await page.keyboard.press('Escape');
+    await expectKeyboardIn(page, pane);
 
-  await press(page, 'pane.close');
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Close pane' }).click();
-  await expect(page.getByRole('heading', { name: 'No tabs open' })).toBeVisible();
-  await press(page, 'tab.new');
-  await expectPrompt(page, 'w1:p2');
-});
+    await press(page, 'pane.close');
+    await page.getByRole('alertdialog').getByRole('button', { name: 'Close pane' }).click();
+    await expect(page.getByRole('heading', { name: 'No tabs open' })).toBeVisible();
+    await press(page, 'tab.new');
+    await expectPrompt(page, paneBeside(pane, 2));
+  });
 
-test('a vanished folder is reported on its card', async ({ codemux, page }) => {
-  const folder = codemux.folder('code/fleeting');
-  const pane = await openWorkspace(codemux, page, { path: folder });
-  rmSync(folder, { recursive: true });
-  await card(page, pane).click();
-  await expect(card(page, pane)).toContainText('Folder not found');
-});
+  test('a vanished folder is reported on its card', async ({ codemux, page }) => {
+    const folder = codemux.folder('code/fleeting');
+    const pane = await openWorkspace(codemux, page, { path: folder });
+    rmSync(folder, { recursive: true });
+    await card(page, pane).click();
+    await expect(card(page, pane)).toContainText('Folder not found');
+  });
 
-test('a card says that its git does not answer, until it does', async ({ codemux, page }) => {
-  const repository = codemux.repository('code/stuck');
-  // Git waits at opening a named pipe until somebody opens its other end.
-  const pipe = path.join(repository, '.git/info/exclude');
-  rmSync(pipe);
-  execFileSync('mkfifo', [pipe]);
-  const pane = await openWorkspace(codemux, page, { path: repository });
-  await expect(card(page, pane)).toContainText('Waiting for git to answer');
-  const writer = openSync(pipe, constants.O_RDWR);
-  rmSync(pipe);
-  closeSync(writer);
-  await expect(card(page, pane)).toContainText('main');
-  await expect(card(page, pane)).not.toContainText('Waiting for git');
+  test('a card says that its git does not answer, until it does', async ({ codemux, page }) => {
+    const repository = codemux.repository('code/stuck');
+    // Git waits at opening a named pipe until somebody opens its other end.
+    const pipe = path.join(repository, '.git/info/exclude');
+    rmSync(pipe);
+    execFileSync('mkfifo', [pipe]);
+    const pane = await openWorkspace(codemux, page, { path: repository });
+    await expect(card(page, pane)).toContainText('Waiting for git to answer');
+    const writer = openSync(pipe, constants.O_RDWR);
+    rmSync(pipe);
+    closeSync(writer);
+    await expect(card(page, pane)).toContainText('main');
+    await expect(card(page, pane)).not.toContainText('Waiting for git');
+  });
 });

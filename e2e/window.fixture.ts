@@ -21,6 +21,9 @@ export const test = base.extend({
   },
 });
 
+/** The id of the pane with this number in the same workspace. */
+export const paneBeside = (pane, number) => pane.replace(/\d+$/, number);
+
 export const screenOf = (page, pane) => paneIn(page, pane).locator('.xterm-rows');
 
 export async function expectPrompt(page, pane) {

@@ -16,7 +16,7 @@ const OFFLINE = ['--disable-background-networking', '--disable-component-update'
 export const CHROMIUM = { executablePath: process.env.CHROMIUM_PATH || '/usr/bin/chromium', args: OFFLINE };
 
 /** The window of an instance: the Electron app, or a browser tab on `codemux serve`. */
-class AppWindow {
+export class AppWindow {
   /** The page's uncaught errors and violations of its content security policy. Any of them fails the test. */
   faults = [];
 
@@ -28,7 +28,7 @@ class AppWindow {
   /** Starts the app, also after a quit or a kill, and returns its page. */
   async open() {
     if (this.browser) {
-      await this.page?.context().close();
+      await this.closeTab();
       const context = await this.browser.newContext({
         viewport: SIZE,
         colorScheme: 'dark',
@@ -51,6 +51,16 @@ class AppWindow {
     this.page = page;
     page.on('pageerror', (error) => this.faults.push(error.stack));
     page.on('console', (message) => /Content Security Policy/.test(message.text()) && this.faults.push(message.text()));
+  }
+
+  async keepPictureOfFailure(testInfo) {
+    if (testInfo.status === testInfo.expectedStatus) return;
+    await this.page?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 }).catch(() => {});
+  }
+
+  /** Electron's window closes with its app. */
+  async closeTab() {
+    if (this.browser) await this.page?.context().close();
   }
 }
 
@@ -81,10 +91,8 @@ export const test = base.extend({
   window: async ({ codemux, chromiumBrowser }, use, testInfo) => {
     const window = new AppWindow(codemux, chromiumBrowser);
     await use(window);
-    if (testInfo.status !== testInfo.expectedStatus) {
-      await window.page?.screenshot({ path: testInfo.outputPath('failure.png'), timeout: 5000 }).catch(() => {});
-    }
-    if (chromiumBrowser) await window.page?.context().close();
+    await window.keepPictureOfFailure(testInfo);
+    await window.closeTab();
     expect(window.faults).toEqual([]);
   },
 
