@@ -33,7 +33,8 @@ export interface Job {
   waiters: number;
   /** A turn has changed files since this run started. */
   isOutdated: boolean;
-  ended: Emitter<Check>;
+  verdict: Promise<Check>;
+  end(verdict: Check): void;
 }
 
 export class Checks {
@@ -161,7 +162,11 @@ export class Checks {
   private enqueue(workspace: Workspace, wanted: Pick<Job, 'isRequested' | 'waiters'>): Job {
     const { id } = workspace;
     const run = new Run(this.parts, workspace, () => this.jobs.size > 1);
-    const job = { ...wanted, run, isOutdated: false, ended: new Emitter<Check>() };
+    let end: Job['end'] = () => {};
+    const verdict = new Promise<Check>((resolve) => {
+      end = resolve;
+    });
+    const job = { ...wanted, run, isOutdated: false, verdict, end };
     this.jobs.set(id, job);
     run.changed.on(() => this.publish(id));
     this.publish(id);
@@ -190,7 +195,7 @@ export class Checks {
     const check = result?.check ?? checkOf('stale', 'fault', `${COMMANDS_FILE} has no check any more.`);
     // Outside a repository no verdict lasts, but the caller still gets the one of this run.
     const state = run.hasPassed === undefined || run.files ? check.state : run.hasPassed ? 'passed' : 'failed';
-    job.ended.emit({ ...check, state });
+    job.end({ ...check, state });
     this.reconsider();
   }
 
@@ -208,7 +213,7 @@ export class Checks {
     if (!job) return;
     this.jobs.delete(id);
     job.run.stop();
-    job.ended.emit(checkOf('stale', 'stopped', why));
+    job.end(checkOf('stale', 'stopped', why));
     if (!this.isClosed) void this.stateOf(id);
   }
 

@@ -98,21 +98,15 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
     return Promise.race([current, overdue]);
   }
 
-  function awaitVerdict(id: string, job: Job, caller: Connection): Promise<Check> {
+  async function awaitVerdict(id: string, job: Job, caller: Connection): Promise<Check> {
     const print = (text: string) => caller.send({ event: 'check.printed', data: { text } });
     if (job.run.output.text) print(job.run.output.text);
     job.run.output.printed.on(print);
     job.waiters++;
-    let hasEnded = false;
-    const leave = () => void (!hasEnded && --job.waiters === 0 && checks.stop(id));
+    const leave = () => void (--job.waiters === 0 && checks.stop(id));
     if (caller.signal.aborted) leave();
-    else caller.onClose(leave);
-    return new Promise((resolve) =>
-      job.ended.on((check) => {
-        hasEnded = true;
-        resolve(check);
-      }),
-    );
+    caller.signal.addEventListener('abort', leave);
+    return job.verdict.finally(() => caller.signal.removeEventListener('abort', leave));
   }
 
   const handlers: Partial<Handlers> = {

@@ -47,7 +47,7 @@ function changedDuring(ending: string, paths: string[]): string {
 export class Run {
   readonly changed = new Emitter();
   readonly output = new Output();
-  check: Check = checkOf('running', 'waiting', 'The check waits for that of another workspace.');
+  check: Check = checkOf('running', 'waiting', 'The check is queued. Checks run one at a time.');
   command = '';
   /** The files as they were when the command started. */
   files: Files | null = null;

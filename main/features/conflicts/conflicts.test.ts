@@ -69,3 +69,25 @@ test('no merge driver runs, and git’s built-in ones apply', async () => {
   expect((await found()).one).toEqual(['two: a, c']);
   expect(existsSync(ran)).toBe(false);
 });
+
+test.each(['shallow', 'sha256'])('a %s repository is compared too', async (kind) => {
+  const { root, main, run, commit, touch, found } = createProject();
+  const [top, folder] = [path.join(root, 'top'), path.join(root, 'one')];
+  if (kind === 'shallow') run(root, 'clone', '--depth=1', `file://${main}`, top);
+  else run(root, 'init', '--initial-branch=main', '--object-format=sha256', top);
+  commit(top, 'c', lines());
+  run(top, 'worktree', 'add', folder);
+  write(folder, 'c', lines({ 1: 'one' }));
+  commit(top, 'c', lines({ 1: 'main' }));
+  touch('one', { path: folder });
+  expect(await found()).toEqual({ one: ['main: c'] });
+});
+
+test('a worktree that has just been deleted does not keep the others from being compared', async () => {
+  const { worktree, touch, found } = createProject();
+  const [gone] = ['gone', 'one', 'two'].map((name) => worktree(name, { a: name }));
+  await found();
+  rmSync(gone, { recursive: true });
+  touch('two');
+  expect(await found()).toEqual({ one: ['two: a'], two: ['one: a'] });
+});

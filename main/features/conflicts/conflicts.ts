@@ -5,6 +5,7 @@ import type { ConflictsByWorkspace } from '../../../protocol/conflicts';
 import type { Git } from '../../git/git';
 import type { Snapshots } from '../../git/snapshots';
 import { Emitter } from '../../system/emitter';
+import { isFolder } from '../../system/files';
 import { Queue } from '../../system/queue';
 import { Refs } from '../../workspaces/worktrees/refs';
 import { Comparison, type Member } from './comparison';
@@ -125,7 +126,7 @@ export class Conflicts {
     const byCheckout = new Map<string, Member>();
     for (const { id, taskId } of this.candidates) {
       const work = this.known.get(id)?.work;
-      if (work?.repository.folders.commonFolder !== commonFolder) continue;
+      if (work?.repository.folders.commonFolder !== commonFolder || !isFolder(work.repository.root)) continue;
       const member = byCheckout.get(work.repository.root) ?? { work, workspaces: [] };
       member.workspaces.push({ id, taskId });
       byCheckout.set(work.repository.root, member);
