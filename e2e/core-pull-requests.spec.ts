@@ -2,22 +2,13 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from './harness';
-import { startGitHub } from './harness/github';
-import { needs } from './harness/needs';
-
-test.beforeEach(() => needs('gh'));
+import { draftPullRequest } from './pull-requests.fixture';
 
 const own = { workspace_id: 'w1' };
 
 /** Starts the app with one workspace, whose branch has a draft pull request. */
 async function setUp(codemux) {
-  const github = await startGitHub(codemux);
-  const folder = codemux.repository('code/shop');
-  const shop = github.publish(folder);
-  codemux.git(folder, 'checkout', '-b', 'fix');
-  codemux.git(folder, 'commit', '--allow-empty', '-m', 'Fix');
-  codemux.git(folder, 'push', 'origin', 'fix');
-  const pull = shop.open({ head: 'fix', draft: true });
+  const { github, folder, pull } = await draftPullRequest(codemux);
   await codemux.serve();
   await codemux.workspace(folder);
   const listed = async () => (await codemux.call('workspace.list'))[0].pull_request;

@@ -1,19 +1,11 @@
 // Pull requests in the window, with the real gh and the stand-in GitHub.
 import { card, expect, test } from './harness';
-import { startGitHub } from './harness/github';
-import { needs } from './harness/needs';
 import { puppet } from './harness/puppet';
+import { draftPullRequest } from './pull-requests.fixture';
 import { press } from './window.fixture';
 
 test('a red check and a comment go from the card and the inbox to the agent', async ({ codemux, window }) => {
-  needs('gh');
-  const github = await startGitHub(codemux);
-  const folder = codemux.repository('code/shop');
-  const shop = github.publish(folder);
-  codemux.git(folder, 'checkout', '-b', 'fix');
-  codemux.git(folder, 'commit', '--allow-empty', '-m', 'Fix');
-  codemux.git(folder, 'push', 'origin', 'fix');
-  const pull = shop.open({ head: 'fix', draft: true });
+  const { github, folder, pull } = await draftPullRequest(codemux);
   pull.check('test', 'FAILURE', { log: 'Expected 3, got 4' });
   pull.thread('ann', 'README.md', 2, 'Say why');
   const page = await window.open();
