@@ -69,7 +69,7 @@ test('a script that fails leaves nothing half done, and says why', { tag: '@full
 
   git('commit', '-am', 'Theirs');
   expect(await task.land('-m', 'Ours')).toMatchObject(
-    failure(/not updated: main conflicts with this branch in README.md/),
+    failure(/not updated: this branch conflicts with main in README.md/),
   );
   expect(task.git('status', '--porcelain')).toBe('');
 

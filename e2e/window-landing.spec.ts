@@ -43,7 +43,7 @@ test('one button commits, hands a conflict to the agent, merges and closes the t
   await page.keyboard.press('ControlOrMeta+Enter');
 
   await step(page, 'Update from main');
-  await expect(dialog).toContainText('conflicts with this branch in README.md');
+  await expect(dialog).toContainText('conflicts with main in README.md');
   await dialog.getByRole('button', { name: 'Send conflicts to agent' }).click();
   await expect.poll(agent.typed).toMatch(/merge conflicts.*> Merge main into fix.*> README\.md/s);
   await turn('Resolve them', { 'README.md': 'both\n' });
@@ -51,6 +51,11 @@ test('one button commits, hands a conflict to the agent, merges and closes the t
   await press(page, 'landing.next');
   await step(page, 'Commit the merge');
   await dialog.getByRole('button', { name: 'Commit the merge' }).click();
+  await step(page, 'Merge into main');
+  await expect(dialog).toContainText('You have not seen the latest changes to README.md');
+  await dialog.getByRole('button', { name: 'Show them' }).click();
+  await page.getByRole('option', { name: /README/ }).click();
+  await expect.poll(async () => (await task.get()).next.blocker).toBe(null);
   await step(page, 'Merge into main');
   await expect(dialog).toContainText('Not committed: .env');
   await dialog.getByRole('button', { name: 'Merge into main' }).click();

@@ -47,6 +47,8 @@ export interface LeftOutFile {
 }
 
 export interface LandingFailure {
+  /** The label of the step that failed. */
+  label: string;
   /** The cause and the remedy. */
   message: string;
   /** The end of what git and its hooks printed. */

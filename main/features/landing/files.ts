@@ -37,6 +37,13 @@ export interface Uncommitted {
 
 export const namesIn = (output: string | Buffer): string[] => output.toString().split('\0').filter(Boolean);
 
+/** The files in which the index differs from `commit`. */
+export const stagedFiles = async (repository: Repository, commit = 'HEAD'): Promise<string[]> =>
+  namesIn(await repository.text('diff-index', '--cached', '-z', '--name-only', commit, '--'));
+
+export const conflictedFiles = async (repository: Repository): Promise<string[]> =>
+  namesIn(await repository.text('diff-index', '--cached', '-z', '--name-only', '--diff-filter=U', 'HEAD', '--'));
+
 export const isEnvFile = (file: string): boolean => ENV_FILE.test(file);
 
 function statsOf(file: string) {

@@ -17,7 +17,9 @@ function setUp() {
   run(main, 'worktree', 'add', '-b', 'fix', task);
   const snapshots = new Snapshots(path.join(root, 'snapshots'), git);
   const agents = { seen: null, workingIn: null };
+  const notices = [];
   const landings = new Landings({
+    notices: { add: (_, text) => notices.push(text) },
     ...{ git, snapshots, checks: { stateOf: () => null }, pullRequests: { isGitHub: () => false, of: () => null } },
     worktrees: { projectAt: async (folder) => new Project(git, folder, await git.locate(folder)) },
     turns: {
@@ -28,7 +30,7 @@ function setUp() {
   const workspace = { id: 'w1', path: task, worktree_of: main };
   const get = () => landings.describe(workspace);
   return {
-    ...{ root, main, task, run, commit, agents, get },
+    ...{ root, main, task, run, commit, repository, agents, notices, get },
     stop: () => landings.stop(workspace),
     look: async () => Object.assign(agents, { seen: await snapshots.take(task) }),
     hook: (name, body) => chmodSync(write(main, `.git/hooks/${name}`, `#!/bin/sh\n${body}\n`), 0o755),
@@ -108,7 +110,7 @@ describe('a commit', () => {
 
 describe('an update', () => {
   test('that conflicts is aborted to the state before it, also after edits, and keeps other files', async () => {
-    const { main, task, run, commit, get, take } = setUp();
+    const { main, task, run, commit, notices, get, take } = setUp();
     for (const [folder, text] of [
       [main, 'theirs'],
       [task, 'ours'],
@@ -119,17 +121,32 @@ describe('an update', () => {
     commit(main, 'clean.txt');
     const before = filesIn(task);
 
-    await expect(take('update')).rejects.toThrow('main conflicts with this branch in lines.txt, logo.png');
+    await expect(take('update')).rejects.toThrow('this branch conflicts with main in lines.txt, logo.png');
     write(task, 'lines.txt', 'both\n');
     write(task, 'clean.txt', 'edited\n');
     write(task, 'notes.txt');
+    run(task, 'add', 'notes.txt');
     const { summary, shown } = await get();
     expect(summary).toBe('Conflicts in logo.png');
 
-    const { notes } = await take('abort', { shown });
+    await take('abort', { shown });
     expect(filesIn(task)).toEqual({ ...before, 'notes.txt': expect.any(String) });
     expect(run(task, 'status', '--porcelain')).toBe('?? notes.txt');
-    expect(run(task, 'show', `${notes[0].match(/commit (\w+)/)[1]}:lines.txt`)).toBe('both');
+    expect(run(task, 'show', `${notices[0].match(/commit (\w+)/)[1]}:lines.txt`)).toBe('both');
+  });
+
+  test('moves a submodule along, so that the next commit does not revert it', async () => {
+    const { main, task, run, commit, repository, get, take } = setUp();
+    run(main, 'submodule', 'add', repository('library'), 'library');
+    run(main, 'commit', '-m', 'Add the library');
+    run(task, 'merge', 'main');
+    run(task, 'submodule', 'update', '--init');
+    commit(task, 'mine.txt');
+    const newer = commit(path.join(main, 'library'), 'newer.txt');
+    run(path.join(main, 'library'), 'push', 'origin', 'HEAD:refs/heads/newer');
+    run(main, 'commit', '-am', 'Take the newer library');
+    await take('update');
+    expect([run(path.join(task, 'library'), 'rev-parse', 'HEAD'), (await get()).next.step]).toEqual([newer, 'merge']);
   });
 
   test('never overwrites an ignored file', async () => {

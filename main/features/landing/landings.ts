@@ -57,7 +57,8 @@ export class Landings {
       distinct.map(({ route, step }) => actionOf(step, this.situationOf(position, route, !!required))),
     );
     const actions = all.filter(({ label }, index) => all.findIndex((one) => one.label === label) === index);
-    const { state, summary, next } = planOf(position, routes[0] ?? 'local');
+    const { state, next, ...plan } = planOf(position, routes[0] ?? 'local');
+    const summary = position.snapshot ? plan.summary : 'An agent is working';
     const { branch, base, pullRequest, shown, uncommitted, repository } = position;
     return {
       ...{
@@ -143,9 +144,10 @@ export class Landings {
       );
     }
     // A fetch changes nothing that the user has, so it needs no place in the plan.
-    if (step !== 'fetch' && !this.stepsOf(position, route).includes(step)) return { done: null, notes: [] };
+    const isPossible = step === 'fetch' ? !!position.pushed : this.stepsOf(position, route).includes(step);
+    if (!isPossible) return { done: null, notes: [] };
     const situation = this.situationOf(position, route, scripted);
-    const { blocker, message = '' } = await actionOf(step, situation);
+    const { label, blocker, message = '' } = await actionOf(step, situation);
     if (blocker) throw new CodemuxError('refused', blocker);
 
     try {
@@ -161,14 +163,14 @@ export class Landings {
       this.forget(workspace.id);
       return { notes: [], ...result };
     } catch (error) {
-      if (!keepsFailure) await this.remember(workspace, error);
+      if (!keepsFailure) await this.remember(workspace, label, error);
       throw error;
     }
   }
 
-  private async remember(workspace: Workspace, error: unknown): Promise<void> {
+  private async remember(workspace: Workspace, label: string, error: unknown): Promise<void> {
     const outcome = error instanceof StepFailure ? error.outcome : null;
-    const failure = { message: windowMessageOf(error), output: outcome?.output ?? '' };
+    const failure = { label, message: windowMessageOf(error), output: outcome?.output ?? '' };
     // A hook may have rewritten files before it failed.
     const after = await readPosition(this.services, workspace).catch(() => null);
     if (after) this.failures.set(workspace.id, { shown: after.shown, failure, outcome });

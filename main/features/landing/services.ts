@@ -3,6 +3,7 @@ import type { AcceptedPrograms } from '../../git/accepted-programs';
 import type { Git } from '../../git/git';
 import type { Snapshots } from '../../git/snapshots';
 import type { Panes } from '../../panes/panes';
+import type { Notices } from '../../system/notices';
 import type { ClosedList } from '../../workspaces/closed';
 import type { Worktrees } from '../../workspaces/worktrees';
 import type { ChecksService } from '../checks';
@@ -12,6 +13,7 @@ import type { TurnsService } from '../turns';
 export interface Services {
   git: Git;
   acceptedPrograms: AcceptedPrograms;
+  notices: Notices;
   snapshots: Snapshots;
   panes: Panes;
   worktrees: Worktrees;

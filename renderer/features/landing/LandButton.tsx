@@ -61,7 +61,7 @@ export function LandButton({ workspace }: { workspace: WorkspaceView }) {
       )}
       {next && (
         <Button
-          variant="primary"
+          variant={next.blocker && !next.unseen ? 'outline' : 'primary'}
           className={styles.next}
           aria-keyshortcuts="L"
           title={next.label}

@@ -59,7 +59,7 @@ export function LandingDialog({ landing, action }: { landing: Landing; action?: 
 
 function Failure({ landing }: { landing: Landing }) {
   const machine = useMachine();
-  const { message = '', output } = landing.failure ?? {};
+  const { label, message = '', output } = landing.failure ?? {};
   const remedies = actionsOf(landing).filter(({ step }) => step === 'send_to_agent' || step === 'abort');
   function choose(action: LandingAction) {
     if (action.warnings.length > 0) return openDialog(machine, { type: 'landing', landing, action });
@@ -67,7 +67,7 @@ function Failure({ landing }: { landing: Landing }) {
     void takeStep(machine, landing, action);
   }
   return (
-    <Dialog form title="The step did not finish" description={sentence(message)}>
+    <Dialog form title={spelledOut(`“${label}” did not finish`)} description={sentence(message)}>
       {output && (
         <pre ref={scrollToEnd} className={styles.output} data-testid="landing-output">
           {output.split(/\r?\n/).map(spelledOut).join('\n')}

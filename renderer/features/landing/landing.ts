@@ -73,7 +73,7 @@ export async function takeStep(machine: Machine, landing: Landing, action: Landi
 export async function beginStep(machine: Machine, workspace: WorkspaceView, shown: Landing, { label }: LandingAction) {
   const workspace_id = workspace.id;
   const landing = await machine.act('landing.get', { workspace_id });
-  if (!landing) return;
+  if (!landing || landing.running) return;
   const action = actionsOf(landing).find((one) => one.label === label);
   if (!action || (landing.shown !== shown.shown && !action.blocker)) {
     readAgain(machine);

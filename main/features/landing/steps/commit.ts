@@ -1,7 +1,7 @@
 // Commits the files that the user was shown.
 //
 // `git commit --all` stages into a temporary index, and keeps it only if the commit is made. So git itself preserves the
-// user's partial staging through a failure or a kill. New files only have to be marked beforehand.
+// user's partial staging through a failure or a kill. New files have to be added beforehand.
 import { MAX_CHANGED_FILES } from '../../../../protocol/changes-files';
 import { CodemuxError } from '../../../../protocol/errors';
 import type { LeftOutFile } from '../../../../protocol/landing';
@@ -15,20 +15,26 @@ import type { Attempt, StepDefinition } from '../step';
 import { listed } from '../wording';
 
 const NOT_COMMITTED = 'nothing was committed';
+/** A filter, such as that of Git LFS, may have gigabytes to read. */
+const STAGE_WITHIN_MS = 10 * 60_000;
 const REASONS: Record<LeftOutFile['reason'], string> = {
   secret: 'it may hold secrets',
   huge: `it is over ${HUGE_MIB} MiB`,
   repository: 'it is a repository of its own',
 };
 
-/** Marks the new files among `taken`, and unstages `leftOut`. Returns the function that reverses both. */
+/** Stages the new files among `taken`, and unstages `leftOut`. Returns the function that reverses both. */
 async function prepareIndex({ services, repository }: Attempt, taken: string[], leftOut: string[]) {
   // Latin-1 keeps every byte of a name as it is.
   const entriesOf = async (...args: string[]) =>
     (await repository.bytes(['ls-files', '-z', ...args])).toString('latin1').split('\0').filter(Boolean);
   const write = async (args: string[], entries: string[]) => {
     const input = Buffer.from(entries.map((entry) => `${entry}\0`).join(''), 'latin1');
-    if (entries.length > 0) await services.git.run(repository.root, ['--literal-pathspecs', ...args], { input });
+    if (entries.length > 0)
+      await services.git.run(repository.root, ['--literal-pathspecs', ...args], {
+        input,
+        timeLimitMs: STAGE_WITHIN_MS,
+      });
   };
   const wanted = new Set(taken);
   const untracked = await entriesOf('--others', '--exclude-standard');
@@ -36,7 +42,7 @@ async function prepareIndex({ services, repository }: Attempt, taken: string[], 
   const staged = leftOut.length > 0 ? await entriesOf('--stage', '--', ...leftOut) : [];
   const remove = (names: string[]) => write(['update-index', '--force-remove', '-z', '--stdin'], names);
 
-  await write(['add', '--intent-to-add', '--sparse', '--pathspec-from-file=-', '--pathspec-file-nul'], added);
+  await write(['add', '--sparse', '--pathspec-from-file=-', '--pathspec-file-nul'], added);
   await remove(staged.map((entry) => entry.slice(entry.indexOf('\t') + 1)));
   return async () => {
     await remove(added);

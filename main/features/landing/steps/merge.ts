@@ -5,12 +5,14 @@ import { CodemuxError } from '../../../../protocol/errors';
 import { counted } from '../../../../protocol/text';
 import { operationIn } from '../../../git/operation';
 import { Repository } from '../../../git/repository';
+import { filesBetween } from '../../../workspaces/worktrees/merge-state';
 import { HEADS } from '../../../workspaces/worktrees/refs';
 import { contains } from '../branches';
 import { commandFailure } from '../failures';
 import { filesInTheWay, namesIn } from '../files';
 import { unseenBlocker, warningsOf } from '../review';
 import { type Attempt, planned, type Situation, type StepDefinition } from '../step';
+import { updateSubmodules } from '../submodules';
 import { listed } from '../wording';
 
 const NOT_MERGED = 'nothing was merged';
@@ -114,9 +116,11 @@ export const merge: StepDefinition = {
         ])
       : await run(repository.root, ['update-ref', '-m', reason, HEADS + base.branch, tip, base.local?.commit ?? '']);
     if (!(await contains(repository, HEADS + base.branch, tip))) throw commandFailure(NOT_MERGED, outcome);
+    const changed = folder && base.local ? await filesBetween(repository, base.local.commit, tip) : [];
+    const notes = await updateSubmodules(run, folder ?? repository.root, changed);
     return {
       done: `Merged ${counted(base.merge.commits, 'commit')} into ${base.branch}`,
-      notes: base.remote ? [`Your local ${base.branch} has not been pushed.`] : [],
+      notes: base.remote ? [...notes, `Your local ${base.branch} has not been pushed.`] : notes,
     };
   },
 };

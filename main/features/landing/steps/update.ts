@@ -4,9 +4,10 @@ import { CodemuxError, messageOf } from '../../../../protocol/errors';
 import { operationIn } from '../../../git/operation';
 import type { BranchRef } from '../../../workspaces/worktrees/refs';
 import { commandFailure, StepFailure } from '../failures';
-import { filesInTheWay, namesIn } from '../files';
+import { conflictedFiles, filesInTheWay, stagedFiles } from '../files';
 import { fetchBranch } from '../remote';
 import { type Attempt, planned, type Situation, type StepDefinition } from '../step';
+import { updateSubmodules } from '../submodules';
 import { listed } from '../wording';
 
 const NOT_UPDATED = 'the branch was not updated';
@@ -18,7 +19,8 @@ function sourceOf({ pushed, base, route }: Situation): BranchRef {
   return planned(theirs ?? base?.newer[route] ?? base?.remote ?? base?.local);
 }
 
-async function mergeFrom(attempt: Attempt, source: BranchRef): Promise<void> {
+/** Returns notes for the user. */
+async function mergeFrom(attempt: Attempt, source: BranchRef): Promise<string[]> {
   const { services, repository, isScripted, run } = attempt;
   const own = planned(attempt.own);
   const fork = await repository.text('merge-base', own.commit, source.ref).catch(() => {
@@ -34,15 +36,18 @@ async function mergeFrom(attempt: Attempt, source: BranchRef): Promise<void> {
     `--message=Merge ${source.name} into ${own.branch}`,
     source.ref,
   ]);
-  if (outcome.succeeded || (await repository.head()) !== own.commit) return;
+  const followSubmodules = async () =>
+    updateSubmodules(run, repository.root, await stagedFiles(repository, own.commit));
+  if (outcome.succeeded || (await repository.head()) !== own.commit) return followSubmodules();
 
-  const conflicts = namesIn(await repository.text('diff-files', '-z', '--name-only', '--diff-filter=U'));
+  const conflicts = await conflictedFiles(repository);
   const isUnderWay = (await operationIn(repository)) !== null;
   const staysOpen = isUnderWay && !isScripted && !outcome.stopped && (conflicts.length > 0 || outcome.hook);
+  if (staysOpen) await followSubmodules();
   // Git records the merge only after its first hook, so an interrupted one may have changed the files without a trace.
   if (!staysOpen && (isUnderWay || outcome.hook)) await services.git.run(repository.root, ['reset', '--merge']);
   if (conflicts.length === 0) throw commandFailure(staysOpen ? 'the merge is not committed yet' : NOT_UPDATED, outcome);
-  const cause = `${source.name} conflicts with this branch in ${listed(conflicts)}`;
+  const cause = `this branch conflicts with ${source.name} in ${listed(conflicts)}`;
   if (staysOpen)
     throw new StepFailure(outcome, `${cause}; send the conflicts to the agent, resolve them, or abort the merge`);
   throw new StepFailure(outcome, `${NOT_UPDATED}: ${cause}; update it in the window, where the agent can resolve them`);
@@ -63,7 +68,7 @@ export const update: StepDefinition = {
         notes.push(`Used ${source.name} as it was last fetched, since ${messageOf(error)}.`);
       });
     }
-    await mergeFrom(attempt, source);
+    notes.push(...(await mergeFrom(attempt, source)));
 
     // What came from the base is not the agent's work, so "Since I last looked" should not show it.
     if (source.branch === base?.branch && services.turns.lastSeen(workspace.id)?.tree === snapshot?.tree) {
