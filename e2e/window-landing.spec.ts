@@ -54,7 +54,7 @@ test('one button commits, hands a conflict to the agent, merges and closes the t
   await step(page, 'Merge into main');
   await expect(dialog).toContainText('You have not seen the latest changes to README.md');
   await dialog.getByRole('button', { name: 'Show them' }).click();
-  await page.getByRole('option', { name: /README/ }).click();
+  await page.getByRole('option', { name: /README\.md/ }).click();
   await expect.poll(async () => (await task.get()).next.blocker).toBe(null);
   await step(page, 'Merge into main');
   await expect(dialog).toContainText('Not committed: .env');
@@ -112,4 +112,27 @@ test('a message outlasts a hook that fails or hangs, and a kill', { tag: '@full'
     await step(page, 'Merge into main');
     await expect(dialog).toContainText('has uncommitted changes (README.md); commit or stash them first');
   });
+});
+
+test('a push to another forge opens the address that the remote prints', { tag: '@full' }, async ({
+  codemux,
+  page,
+}) => {
+  const main = codemux.repository('code/shop');
+  const remote = path.join(codemux.home, 'shop.git');
+  const address = 'http://127.0.0.1:1/shop/merge_requests/new';
+  codemux.git(main, 'clone', '--bare', main, remote);
+  codemux.git(main, 'remote', 'add', 'origin', remote);
+  codemux.git(main, 'fetch');
+  addHook(codemux, remote, 'post-receive', `echo ${address}`);
+  commitIn(codemux, (await newTask(codemux, main)).folder, 'new.ts');
+  await page.evaluate(() => {
+    window.open = (url) => void Object.assign(window, { opened: url });
+  });
+  await expect(page.getByTestId('card')).toBeVisible();
+  await press(page, 'landing.next');
+  await page.getByRole('button', { name: 'Other steps' }).click();
+  await page.getByRole('menuitem', { name: 'Push' }).click();
+  await expect.poll(() => page.evaluate(() => window.opened)).toBe(address);
+  await expect(partsOf(page).button).toHaveText('Fetch from originL');
 });
