@@ -43,18 +43,20 @@ class Run {
     return landing;
   }
 
-  async take(step: Step, { workspace_id, shown }: Landing): Promise<void> {
+  /** Resolves to false if the step was no longer a possible one. */
+  async take(step: Step, { workspace_id, shown }: Landing): Promise<boolean> {
     const { message, draft, json } = this.options;
     const request = { workspace_id, step, route: this.route, shown, scripted: true, draft, caller, by_agent };
     const { done, notes, url } = await this.client.call('landing.step', {
       ...request,
       ...(step === 'commit' && { message }),
     });
-    if (!done || step === 'fetch') return;
+    if (!done || step === 'fetch') return done !== null;
     this.steps.push(step);
     this.url = url ?? this.url;
     if (!json) say(asDetail(done));
     this.tell(notes);
+    return true;
   }
 
   tell(notes: string[]): void {
@@ -77,8 +79,11 @@ class Run {
       }
       if (count === MAX_STEPS) throw new CodemuxError('refused', `${landing.base} keeps changing; run it again`);
       this.tell(warnings);
-      await this.take(step, landing);
-      landing = await this.read(landing.workspace_id);
+      const { workspace_id, shown } = landing;
+      const wasTaken = await this.take(step, landing);
+      landing = await this.read(workspace_id);
+      // The update had nothing to merge, so another would not help.
+      if (wasTaken && step === 'update' && landing.shown === shown) break;
     }
     return landing;
   }

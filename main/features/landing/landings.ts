@@ -48,29 +48,21 @@ export class Landings {
     if (!position) return null;
     if (required) await this.checkRoute(position, required);
     const routes = required ? [required] : routesOf(position);
-    const possible = routes.flatMap((route) => this.stepsOf(position, route).map((step) => ({ route, step })));
-    // These alone differ between the routes.
-    const distinct = possible.filter(
-      ({ step }, index) => step === 'update' || possible.findIndex((one) => one.step === step) === index,
-    );
-    const all = await Promise.all(
-      distinct.map(({ route, step }) => actionOf(step, this.situationOf(position, route, !!required))),
-    );
-    const actions = all.filter(({ label }, index) => all.findIndex((one) => one.label === label) === index);
-    const { state, next, ...plan } = planOf(position, routes[0] ?? 'local');
-    const summary = position.snapshot ? plan.summary : 'An agent is working';
-    const { branch, base, pullRequest, shown, uncommitted, repository } = position;
+    const actions = await this.actionsOf(position, routes, !!required);
+    const { state, summary, next } = planOf(position, routes[0] ?? 'local');
+    const { snapshot, branch, base, pullRequest, shown, uncommitted, repository } = position;
     return {
-      ...{
-        workspace_id: workspace.id,
-        state,
-        summary,
-        branch,
-        base: base?.branch ?? null,
-        url: pullRequest?.url ?? null,
-      },
-      ...{ next: next ? (actions[0] ?? null) : null, others: actions.slice(next ? 1 : 0) },
-      ...{ shown, files: uncommitted.files, left_out: uncommitted.leftOut },
+      workspace_id: workspace.id,
+      state,
+      summary: snapshot ? summary : 'An agent is working',
+      branch,
+      base: base?.branch ?? null,
+      url: pullRequest?.url ?? null,
+      next: next ? (actions[0] ?? null) : null,
+      others: actions.slice(next ? 1 : 0),
+      shown,
+      files: uncommitted.files,
+      left_out: uncommitted.leftOut,
       check: position.check,
       running: this.running.get(repository.root)?.activity ?? null,
       failure: this.failedAt(position)?.failure ?? null,
@@ -179,6 +171,19 @@ export class Landings {
   private failedAt({ workspace, shown }: Position): Failed | null {
     const failed = this.failures.get(workspace.id);
     return failed?.shown === shown ? failed : null;
+  }
+
+  /** The steps of all these routes, each once. Only an update can differ between two routes. */
+  private async actionsOf(position: Position, routes: Route[], isScripted: boolean): Promise<LandingAction[]> {
+    const actions: LandingAction[] = [];
+    for (const route of routes) {
+      for (const step of this.stepsOf(position, route)) {
+        if (step !== 'update' && actions.some((other) => other.step === step)) continue;
+        const action = await actionOf(step, this.situationOf(position, route, isScripted));
+        if (!actions.some(({ label }) => label === action.label)) actions.push(action);
+      }
+    }
+    return actions;
   }
 
   /** The next step first, if there is one. */

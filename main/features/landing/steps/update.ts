@@ -69,6 +69,11 @@ export const update: StepDefinition = {
       });
     }
     notes.push(...(await mergeFrom(attempt, source)));
+    if ((await repository.head()) === attempt.own?.commit) {
+      // GitHub goes on reporting a conflict for a moment after the push that resolved it.
+      await services.pullRequests.refresh(workspace.id);
+      return { done: `The branch already has all of ${source.name}`, notes };
+    }
 
     // What came from the base is not the agent's work, so "Since I last looked" should not show it.
     if (source.branch === base?.branch && services.turns.lastSeen(workspace.id)?.tree === snapshot?.tree) {
