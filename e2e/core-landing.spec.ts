@@ -89,6 +89,10 @@ test('a script that fails leaves nothing half done, and says why', { tag: '@full
   expect(await task.land('-m', 'Format')).toMatchObject(failure(/git is locked; if no git command is running, delete/));
   rmSync(lock);
   expect((await task.land('-m', 'Format')).stdout).toMatch(/Merged 3 commits into main\nTo close the task.* --close/);
+  task.write('.env');
+  expect(await task.land('--close')).toMatchObject(
+    failure(/is merged, but its worktree has 1 file .*\(\.env\); keep it/),
+  );
 });
 
 test('tasks that land at the same time all arrive', { tag: '@full' }, async ({ codemux }) => {

@@ -15,7 +15,10 @@ async function step(page, label) {
   await partsOf(page).button.click();
 }
 
-test('one button commits, hands a conflict to the agent, merges and closes the task', async ({ codemux, page }) => {
+test('one button commits, hands a conflict to the agent, merges and closes the task', { tag: '@full' }, async ({
+  codemux,
+  page,
+}) => {
   test.slow();
   const main = codemux.repository('code/shop');
   const task = await newTask(codemux, main);

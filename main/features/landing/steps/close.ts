@@ -1,4 +1,5 @@
 // Closes a merged task with its worktree and its branch. Reopening the workspace brings both back.
+import { CodemuxError } from '../../../../protocol/errors';
 import { HEADS } from '../../../workspaces/worktrees/refs';
 import { planned, type StepDefinition } from '../step';
 
@@ -9,6 +10,11 @@ export const close: StepDefinition = {
 
   async take({ services, workspace, project, request, layout, ...attempt }) {
     const { branch, commit } = planned(attempt.own);
+    const unsaved = attempt.isScripted ? (await services.closed.closing.worktreeRisks(workspace.id)).unsaved : [];
+    if (unsaved.length > 0) {
+      const remedy = `keep it, or run codemux workspace close ${workspace.id} --remove-worktree --discard`;
+      throw new CodemuxError('refused', `the task is merged, but its worktree has ${unsaved.join(' and ')}; ${remedy}`);
+    }
     const closing = { workspace_id: workspace.id, remove_worktree: true, shown: request.unsaved };
     const notes = await services.closed.closing.closeWorkspace(closing, layout);
 
