@@ -137,7 +137,7 @@ export const PREPARATIONS = {
   'remote.revoke': () => ({ all: true }),
   'editor.open': (codemux) => codemux.call('settings.update', { editor: 'inert' }),
   'turns.list': ownWorkspace,
-  'turns.diff': (_codemux, { workspace_id }) => ({ workspace_id }),
+  'turns.diff': ownWorkspace,
   'changes.patch': (codemux) => ({
     base: codemux.git(codemux.project, 'rev-parse', 'HEAD'),
     file: { path: 'README.md', previous: null, change: 'modified' },

@@ -1,8 +1,9 @@
 // Takes the snapshots of one checkout, one at a time. Its two indexes remember each file's time stamps, so a snapshot
 // reads only the files that have changed since the last one.
-import { rm } from 'node:fs/promises';
+import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Queue } from '../../system/queue';
+import { deleteTree } from '../../system/trees';
 import { GitError } from '../git';
 import type { Repository } from '../repository';
 import { ConvertedIndex } from './converted-index';
@@ -69,7 +70,7 @@ export class Checkout {
   async reset(): Promise<void> {
     const { indexes } = this;
     this.indexes = null;
-    if (indexes) await Promise.all([rm(indexes.exactFile, { force: true }), indexes.converted.remove()]);
+    if (indexes) await Promise.all([deleteTree(path.dirname(indexes.exactFile)), indexes.converted.remove()]);
   }
 
   private async readWithRetries(): Promise<Reading> {
@@ -87,7 +88,7 @@ export class Checkout {
   private async read(repository: Repository): Promise<Reading> {
     const beganAt = Date.now();
     if (this.indexes) return this.update(repository, this.indexes, beganAt);
-    const exactFile = this.store.scratchPath();
+    const exactFile = this.store.createIndexFolder();
     const indexes = { exactFile, exact: '', converted: new ConvertedIndex(this.store) };
     this.indexes = indexes;
     const { tree, blobs } = await seedIndex(this.store, repository, exactFile);
@@ -100,7 +101,7 @@ export class Checkout {
 
   private async update(repository: Repository, indexes: Indexes, beganAt: number): Promise<Reading> {
     const { root } = repository;
-    const index = this.store.verbatim(repository, indexes.exactFile);
+    const index = this.store.withSplitIndex(repository, indexes.exactFile);
     const trackedPaths = () => pathsFrom(this.store.withUserObjects(repository), ['ls-files', '-z']);
     const isRefreshDue = beganAt - this.refreshedAt > REFRESH_EVERY_MS;
     if (isRefreshDue) this.refreshedAt = beganAt;
@@ -124,10 +125,10 @@ export class Checkout {
     const [exact, tree] = await Promise.all([trees.after, indexes.converted.update(repository, found, trees)]);
     const endedAt = Date.now();
     indexes.exact = exact;
-    for (const path of read) this.bytesRead += facts.get(path)?.bytes ?? 0;
+    for (const file of read) this.bytesRead += facts.get(file)?.bytes ?? 0;
 
     const after = await factsAbout(root, read);
-    const unsteady = read.filter((path) => !isDeepStrictEqual(facts.get(path), after.get(path)));
+    const unsteady = read.filter((file) => !isDeepStrictEqual(facts.get(file), after.get(file)));
     // The two indexes may have got different versions of these files.
     if (unsteady.length > 0) indexes.converted.invalidate();
     // A long list of ignored files is the same in most snapshots, and is held once.

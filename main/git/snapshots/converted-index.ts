@@ -29,11 +29,6 @@ async function stampOf(file: string): Promise<string> {
   return `${stats?.ino} ${stats?.ctimeNs} ${stats?.size}`;
 }
 
-const trackingFrom = (rows: Difference[]): Tracking => ({
-  untracked: new Set(rows.flatMap(({ path, after }) => (after ? [] : path))),
-  absent: new Set(rows.flatMap(({ path, before }) => (before ? [] : path))),
-});
-
 export class ConvertedIndex {
   private readonly file: string;
   /** Identifies the version of the user's index that was copied. */
@@ -45,7 +40,7 @@ export class ConvertedIndex {
   private outdated: Difference[] = [];
   /** What has yet to be done to the index. */
   private readonly pending = new Map<string, 'add' | 'remove'>();
-  private tracking: { exact: string; value: Tracking } | null = null;
+  private tracking: Tracking = { untracked: new Set(), absent: new Set() };
   private tree: string | null = null;
 
   constructor(private readonly store: ObjectStore) {
@@ -55,33 +50,28 @@ export class ConvertedIndex {
   /** Call this before `update`. `exact` is the tree of the last snapshot. */
   async compareWith(repository: Repository, exact: string): Promise<Tracking> {
     const stamp = await stampOf(repository.indexFile);
-    const compare = (index: Repository, ...flags: string[]) =>
-      differences(
-        this.store.withUserObjects(index),
-        'diff-index',
-        '--cached',
-        '--ita-invisible-in-index',
-        ...flags,
-        exact,
-      );
-    if (stamp !== this.stamp) {
-      await rm(this.file, { force: true });
-      await copyIndex(repository.indexFile, this.file);
-      const copy = this.store.withUserObjects(this.store.converting(repository, this.file));
-      const [outdated, listing] = await Promise.all([compare(copy), output(copy, ['ls-files', '-z', '-v'])]);
-      const special = await rowsOf(`\0${listing}`, SPECIAL_ROW, (tag, path) => ({ tag, path }));
-      this.unmerged = new Set(special.flatMap(({ tag, path }) => (tag === UNMERGED ? path : [])));
-      this.unwatched = new Set(special.flatMap(({ tag, path }) => (tag === UNMERGED ? [] : path)));
-      // Only the user's objects tell what a sparse index stands for.
-      if (repository.setting('index.sparse') !== undefined) await rewriteIndex(copy);
-      await this.copyBlobs(repository, outdated);
-      this.pending.clear();
-      [this.stamp, this.outdated, this.tree] = [stamp, outdated, null];
-      this.tracking = { exact, value: this.withUnmerged(trackingFrom(outdated)) };
-    } else if (this.tracking?.exact !== exact) {
-      this.tracking = { exact, value: this.withUnmerged(trackingFrom(await compare(repository, '--diff-filter=ADU'))) };
-    }
-    return this.tracking.value;
+    if (stamp === this.stamp) return this.tracking;
+    await rm(this.file, { force: true });
+    await copyIndex(repository.indexFile, this.file);
+    const copy = this.store.withUserObjects(this.store.converting(repository, this.file));
+    const [outdated, listing] = await Promise.all([
+      differences(copy, 'diff-index', '--cached', '--ita-invisible-in-index', exact),
+      output(copy, ['ls-files', '-z', '-v']),
+    ]);
+    const special = await rowsOf(`\0${listing}`, SPECIAL_ROW, (tag, path) => ({ tag, path }));
+    this.unmerged = new Set(special.flatMap(({ tag, path }) => (tag === UNMERGED ? path : [])));
+    this.unwatched = new Set(special.flatMap(({ tag, path }) => (tag === UNMERGED ? [] : path)));
+    // Only the user's objects tell what a sparse index stands for.
+    if (repository.setting('index.sparse') !== undefined) await rewriteIndex(copy);
+    await this.copyBlobs(repository, outdated);
+    this.pending.clear();
+    [this.stamp, this.outdated, this.tree] = [stamp, outdated, null];
+    this.tracking = {
+      // Git shows an unmerged path as absent from the index.
+      untracked: new Set(outdated.flatMap(({ path, after }) => (after || this.unmerged.has(path) ? [] : path))),
+      absent: new Set(outdated.flatMap(({ path, before }) => (before ? [] : path))),
+    };
+    return this.tracking;
   }
 
   /** Gives the tree of the files on disk. `exact` has the last snapshot's exact tree, and this one's. */
@@ -89,6 +79,7 @@ export class ConvertedIndex {
     const { read, deleted, dropped } = scan;
     if (this.tree && read.length + deleted.length + dropped.length === 0) return this.tree;
     this.addPending(scan);
+    this.updateTracking(scan);
     const index = this.store.converting(repository, this.file);
     try {
       // In most repositories the two trees are always the same, and then this index need not be written.
@@ -127,7 +118,7 @@ export class ConvertedIndex {
     for (const path of deleted) pending.set(path, 'remove');
     for (const path of dropped) {
       // A tracked file keeps its entry, or it would read as deleted. But a tree cannot hold a conflict.
-      if (this.tracking?.value.untracked.has(path) || this.unmerged.has(path)) pending.set(path, 'remove');
+      if (this.tracking.untracked.has(path) || this.unmerged.has(path)) pending.set(path, 'remove');
       else pending.delete(path);
     }
   }
@@ -154,10 +145,10 @@ export class ConvertedIndex {
     return converted === verbatim;
   }
 
-  /** Git shows an unmerged path as absent from the index. */
-  private withUnmerged({ untracked, absent }: Tracking): Tracking {
-    for (const path of this.unmerged) untracked.delete(path);
-    return { untracked, absent };
+  private updateTracking({ added, deleted, dropped }: Scan): void {
+    const { untracked, absent } = this.tracking;
+    for (const path of added) if (!absent.delete(path)) untracked.add(path);
+    for (const path of [...deleted, ...dropped]) if (!untracked.delete(path)) absent.add(path);
   }
 
   /** The blobs of converted files end up in the tree. Git also reads a file's old blob to decide on its line endings. */

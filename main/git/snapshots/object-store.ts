@@ -2,7 +2,7 @@
 //
 // Git writes here without seeing the user's objects. With alternates it would leave out each object that the user's
 // repository has, where `git gc` may later delete it, and it would touch the time stamps of the user's packs.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { readIfPresent, writeAtomically } from '../../system/files';
@@ -13,6 +13,7 @@ import { type Entry, output, rowsOf, setInIndex, writeTree } from './entries';
 
 /** A larger checkout is not copied whole. The rest stays in the user's repository until a diff needs it. */
 const MAX_COPIED_BYTES = 512 * 1024 * 1024;
+const UNBORN_HEAD = 'ref: refs/heads/none\n';
 /** This file outranks every `.gitattributes`. */
 const NO_CONVERSIONS = '* -text -ident !filter !working-tree-encoding\n';
 /** The repository's settings that describe its file system. */
@@ -44,7 +45,7 @@ export class ObjectStore {
     const format = `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${objectFormatOf(repository)}\n`;
     this.write('config', format);
     this.write('info/attributes', NO_CONVERSIONS);
-    this.write('HEAD', 'ref: refs/heads/none\n');
+    this.write('HEAD', UNBORN_HEAD);
   }
 
   /** Takes over the repository's own ignore rules. Codemux's home is ignored too, if it is inside the checkout. */
@@ -87,6 +88,22 @@ export class ObjectStore {
       ...inherited,
       ...[`core.fileMode=${process.platform !== 'win32'}`, 'core.trustctime=true', 'core.checkStat=default'],
     ]);
+  }
+
+  /** Makes a git folder like a worktree's, for `withSplitIndex`. Gives the path of its index, which does not exist yet. */
+  createIndexFolder(): string {
+    const folder = this.scratchPath();
+    mkdirSync(folder, { mode: 0o700 });
+    writeFileSync(path.join(folder, 'commondir'), this.folder);
+    writeFileSync(path.join(folder, 'HEAD'), UNBORN_HEAD);
+    return path.join(folder, 'index');
+  }
+
+  /** Like `verbatim`, but git rewrites only the changed part of the index. It keeps the rest in the index's git folder. */
+  withSplitIndex(repository: Repository, index: string): Repository {
+    // Git names that other file by its hash.
+    const settings = ['core.splitIndex=true', 'splitIndex.sharedIndexExpire=now', 'index.skipHash=false'];
+    return this.verbatim(repository, index).using({ GIT_DIR: path.dirname(index) }, settings);
   }
 
   /** Copies those of the objects that are not yet here from the user's repository. The first ones have priority. */

@@ -30,6 +30,8 @@ export interface Tracking {
 export interface Scan {
   /** To be read from disk. */
   read: string[];
+  /** Those of them that the last snapshot lacked. */
+  added: string[];
   deleted: string[];
   /** Still on disk, but to be skipped from now on. */
   dropped: string[];
@@ -104,7 +106,8 @@ export async function scan(
   const modified = new Set(status.modified);
   const read = wanted.filter((path) => {
     const { kind } = facts.get(path) ?? {};
-    if (kind === 'deleted') return modified.has(path);
+    if (kind === 'deleted' && modified.has(path)) deleted.add(path);
+    if (kind === 'deleted') return false;
     const reason = kind === 'unreadable' ? kind : sizeOf(path) > limit && 'huge';
     if (!reason) return true;
     skip(reason, [path]);
@@ -112,5 +115,12 @@ export async function scan(
     return false;
   });
   skipped.sort((a, b) => (a.path < b.path ? -1 : 1));
-  return { read, deleted: [...deleted], dropped: [...dropped], skipped, facts };
+  return {
+    read,
+    added: read.filter((path) => !modified.has(path)),
+    deleted: [...deleted],
+    dropped: [...dropped],
+    skipped,
+    facts,
+  };
 }
