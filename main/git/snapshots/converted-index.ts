@@ -107,7 +107,8 @@ export class ConvertedIndex {
 
   private addPending({ read, deleted, dropped, skipped }: Scan): void {
     const { pending } = this;
-    const isSkipped = skippedIn(skipped);
+    // The other reasons apply only to untracked files.
+    const isSkipped = skippedIn(skipped.filter(({ reason }) => reason === 'huge' || reason === 'unreadable'));
     for (const { path, before, after } of this.outdated.splice(0)) {
       // A submodule that is not checked out is no deletion.
       const isMissing = !isSkipped(path) && after?.mode !== GITLINK;

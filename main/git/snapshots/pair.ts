@@ -2,6 +2,7 @@
 import type { SkippedPath } from '../../../protocol/turns';
 import type { Repository } from '../repository';
 import { type Difference, differencesBetween, GITLINK, skippedIn } from './entries';
+import { factsAbout } from './file-facts';
 import type { ObjectStore } from './object-store';
 import type { Snapshot, SnapshotPair, Trees } from './snapshot';
 
@@ -42,7 +43,11 @@ export async function pairOf(
 ): Promise<SnapshotPair> {
   const { inExact, inTree } = await compareTrees(store.withUserObjects(repository), start, end);
   const [wasSkipped, isSkipped] = [skippedIn(start.skipped), skippedIn(end.skipped)];
-  const isKnown = ({ path, before, after }: Difference) => (before || !wasSkipped(path)) && (after || !isSkipped(path));
+  // A file in a folder that is now skipped may also really have been deleted.
+  const vanished = inExact.flatMap(({ path, after }) => (!after && isSkipped(path) ? path : []));
+  const onDisk = await factsAbout(end.root, vanished);
+  const isStillThere = (path: string) => ['file', 'link', 'unreadable'].includes(onDisk.get(path)?.kind ?? '');
+  const isKnown = ({ path, before }: Difference) => (before || !wasSkipped(path)) && !isStillThere(path);
   const changed = new Set(inExact.filter(isKnown).map(({ path }) => path));
   const isChanged = ({ path }: Difference) => changed.has(path);
   const unchanged = (rows: Difference[]) => rows.filter((row) => !isChanged(row));

@@ -84,7 +84,8 @@ export async function scan(
   );
   skip('ignored', [...status.ignored.filter((path) => !absent.has(path)), ...dropped]);
   // A tracked file is read even if a rule ignores it.
-  const forced = [...absent].filter(covering(status.ignored));
+  const ignoredTracked = await factsAbout(index.root, [...absent].filter(covering(status.ignored)));
+  const forced = [...ignoredTracked].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : path));
   // Git lists a repository inside this one as a folder. It is a submodule if the user's index has it.
   const isNested = (path: string) => path.endsWith('/') && !absent.has(path.slice(0, -1));
   skip('repository', status.added.filter(isNested));

@@ -207,6 +207,16 @@ test('a file that becomes or stops being ignored or huge is skipped, and is neit
   expect(await checkout.names(pair.end.tree)).toContain('tracked');
 });
 
+test('the deletion of a tracked file in an ignored folder is seen', async () => {
+  const checkout = createCheckout();
+  checkout.commit(checkout.root, 'dist/tracked');
+  checkout.put('.gitignore', 'dist/\n');
+  checkout.put('dist/built');
+  const pair = await checkout.around(() => rmSync(checkout.put('dist/tracked')));
+  expect(await checkout.changes(pair)).toEqual(['D dist/tracked']);
+  expect(await checkout.start().take(checkout.root)).toMatchObject(pair.end);
+});
+
 test('a flood of untracked files is skipped as its folder, and the other new files are kept', async () => {
   const checkout = createCheckout({ untrackedFiles: 5, readBytes: 300 });
   const { put } = checkout;
