@@ -16,15 +16,17 @@ interface Parts {
 
 const runningIn = ({ turns }: TurnLog): TurnRecord[] => turns.filter(({ ended_at }) => ended_at === null);
 
-/** For the starts and ends that no replayed event has told, as after a reboot or a crash at the wrong moment. */
-function catchUp({ panes, logs, recorder }: Parts): void {
-  for (const log of logs.loaded()) {
-    for (const record of runningIn(log)) {
-      const { turn, result = null } = panes.find(record.pane_id)?.state ?? {};
-      const ending = result && result.at >= record.started_at ? result : null;
-      if (!turn) recorder.end(log, record, ending?.at ?? Date.now(), ending, true);
-    }
+/** Ends the turns whose end no replayed event has told, as after a reboot or a crash at the wrong moment. */
+function endAbandoned({ panes, recorder }: Parts, log: TurnLog): void {
+  for (const record of runningIn(log)) {
+    const { turn, result = null } = panes.find(record.pane_id)?.state ?? {};
+    const ending = result && result.at >= record.started_at ? result : null;
+    if (!turn) recorder.end(log, record, ending?.at ?? Date.now(), ending, true);
   }
+}
+
+/** Starts the turns that are under way, and whose start no replayed event has told. */
+function startMissed({ panes, logs, recorder }: Parts): void {
   for (const pane of panes.all()) {
     const { turn, agent, shown } = pane.state;
     if (!turn || !agent || runningIn(logs.of(pane.workspaceId)).some(({ pane_id }) => pane_id === pane.id)) continue;
@@ -37,18 +39,21 @@ function catchUp({ panes, logs, recorder }: Parts): void {
 export function followPanes(parts: Parts): (() => void)[] {
   const { layout, panes, turnFeed, logs, recorder, othersIn } = parts;
   for (const { id } of layout.current.workspaces) recorder.resume(logs.of(id));
-  // A workspace may have been closed just before a crash.
-  const unsubscribe = logs.read.on((log) => recorder.resume(log));
   turnFeed.listen({
     changed: (pane, change, isReplayed) => recorder.apply(pane, change, isReplayed),
     arrived: (pane) => void recorder.prepare(pane),
     beforePrompt: (pane, prompt) => recorder.prepare(pane, prompt),
     afterTurn: (pane) => recorder.settled(logs.of(pane.workspaceId)),
   });
-  catchUp(parts);
+  for (const log of logs.loaded()) endAbandoned(parts, log);
+  startMissed(parts);
 
   return [
-    unsubscribe,
+    // A workspace may have been closed just before a crash.
+    logs.read.on((log) => {
+      recorder.resume(log);
+      endAbandoned(parts, log);
+    }),
     panes.aboutToClose.on(({ id, workspaceId }) => {
       const log = logs.of(workspaceId);
       for (const record of runningIn(log).filter(({ pane_id }) => pane_id === id))
