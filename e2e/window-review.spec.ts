@@ -22,7 +22,7 @@ test('Done opens on what is new, and only what was on show counts as seen', asyn
   await card(page, 'w1').getByRole('button', { name: /Done/ }).click();
   await expect(changes.getByRole('button', { name: 'Since I last looked' })).toHaveAttribute('aria-pressed', 'true');
   await expect(line('line10 = changed')).toBeVisible();
-  await expect(turns).toHaveText([/Change line 10.*claude · 2 files.*\+2-1/]);
+  await expect(turns).toHaveText([/Change line 10.*claude · .* · 2 files.*\+2-1/]);
   expect(await unseen()).toEqual(['a.ts', 'b.ts']);
   await setFocus(page, true);
   await eventually(unseen).toEqual(['b.ts']);

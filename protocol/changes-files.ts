@@ -1,5 +1,6 @@
 // Limits and helpers for diffs. They are kept out of changes.ts, so that the window can use them without loading zod.
 import type { ChangedFile, FileChange } from './changes';
+import type { SkippedPath } from './turns';
 
 const MIB = 1024 * 1024;
 
@@ -42,6 +43,9 @@ export const plainFile = (path: string): ChangedFile => ({
   executable: null,
   conflicted: false,
 });
+
+/** Nearly every project has ignored files, and a submodule is in every snapshot, so those deserve no warning. */
+export const isNotable = ({ reason }: SkippedPath): boolean => reason !== 'ignored' && reason !== 'repository';
 
 export const pathsOf = ({ path, previous }: FileChange): string[] => (previous ? [previous, path] : [path]);
 

@@ -67,9 +67,12 @@ export interface ChangesView extends Changes {
   end: string | null;
   /** The git tree of the files that this list shows, for `changes.mark_seen`. Null if no snapshot could be taken. */
   snapshot: string | null;
-  /** The git tree of the files that the user last looked at. Pass it as `since` to keep that starting point. */
-  last_seen: string;
-  /** What is left out because the snapshots do not have it. At most 100 are listed, and ignored paths are not. */
+  /**
+   * The git tree of the files that the user last looked at. Pass it as `since` to keep that starting point. Null in a
+   * `quick` list.
+   */
+  last_seen: string | null;
+  /** What is left out because the snapshots do not have it. At most 100 are listed, and no ignored path or submodule. */
   skipped: SkippedPath[];
 }
 
@@ -118,13 +121,15 @@ const comparedFile = { workspace_id: id, base: objectId, end: objectId.optional(
 export const changesMethods = {
   /**
    * Lists the changed files, or gives null outside a repository. The default scope is `uncommitted`, or `branch` if
-   * nothing is uncommitted. The scope `turn` needs `turn`, and `unseen` may have `since`.
+   * nothing is uncommitted. The scope `turn` needs `turn`, and `unseen` may have `since`. With `quick`, the scopes
+   * `uncommitted` and `branch` do not wait for a snapshot, and so say nothing about what is seen or viewed.
    */
   'changes.list': returning<ChangesView | null>()({
     workspace_id: id,
     scope: z.enum(SCOPES).optional(),
     turn: z.int().min(1).optional(),
     since: objectId.optional(),
+    quick: z.boolean().optional(),
   }),
   /** `base` and `end` are those of the list. */
   'changes.patch': returning<Patch>()(comparedFile),

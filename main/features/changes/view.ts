@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { ChangedFile, Changes, ChangesView, ListedFile } from '../../../protocol/changes';
-import { MAX_CHANGED_FILES, pathsOf } from '../../../protocol/changes-files';
+import { isNotable, MAX_CHANGED_FILES, pathsOf } from '../../../protocol/changes-files';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
 import { filesBetween } from '../../git/changed-files';
@@ -34,7 +34,7 @@ async function listPair(repository: Repository, scope: Changes['scope'], pair: S
     ...{ root: repository.root, scope, base_branch: branch?.name ?? null, base, end, snapshot: end },
     files: files.slice(0, MAX_CHANGED_FILES),
     omitted: Math.max(0, files.length - MAX_CHANGED_FILES),
-    skipped: pair.skipped.filter(({ reason }) => reason !== 'ignored').slice(0, MAX_SKIPPED),
+    skipped: pair.skipped.filter(isNotable).slice(0, MAX_SKIPPED),
     unaccepted_programs: repository.programs.unaccepted,
     filter_failure: null,
   };
@@ -68,8 +68,16 @@ async function versionOf(file: ChangedFile, entries: Map<string, EntryChange>, {
     .slice(0, 16);
 }
 
+/** The first snapshot of many changed files takes seconds, and the page has something to draw before that. */
+async function quickView(repository: Repository, { scope }: Request): Promise<ChangesView> {
+  const changes = await listChanges(repository, scope);
+  const files = changes.files.map((file) => ({ ...file, version: 'unknown', unseen: false }));
+  return { ...changes, files, turn: null, running: false, end: null, snapshot: null, last_seen: null, skipped: [] };
+}
+
 export async function readView(sources: Sources, request: Request): Promise<ChangesView> {
   const { repository, turns, seen } = sources;
+  if (request.quick && request.scope !== 'unseen' && request.scope !== 'turn') return quickView(repository, request);
   const lastSeen = await seen.of(request.workspace_id, repository);
   const { since = lastSeen.tree } = request;
   const start = since === lastSeen.tree ? lastSeen : { ...lastSeen, tree: since, exact: since };

@@ -67,6 +67,7 @@ export function FileDiff({ file, ...props }: Props) {
                   <input
                     type="checkbox"
                     aria-keyshortcuts="V"
+                    disabled={!marks.canTick}
                     checked={marks.isViewed(file)}
                     onChange={({ target }) => marks.setViewed(file, target.checked)}
                   />

@@ -84,13 +84,14 @@ export function FileList({ files, index, comments, marks, choose, onKeyDown }: P
 function FileRow({ file, marks, comments }: { file: ListedFile; marks: Marks; comments: number }) {
   const path = spelledOut(file.path);
   const slash = path.lastIndexOf('/');
-  const label = file.conflicted ? 'Conflict' : LABELS[file.change];
+  // A file without a version is listed only for its comments.
+  const label = file.conflicted ? 'Conflict' : file.version ? LABELS[file.change] : 'Unchanged';
   const isViewed = marks.isViewed(file);
   return (
     <>
       {marks.isUnseen(file) && <span className={styles.dot} role="img" aria-label="Not seen" />}
       <span className={styles.change} data-change={label} role="img" aria-label={label}>
-        {label[0]}
+        {file.version && label[0]}
       </span>
       <span className={`${styles.name} truncate`} data-viewed={isViewed}>
         <bdi dir="ltr">{path.slice(slash + 1)}</bdi> <bdi dir="ltr">{path.slice(0, Math.max(0, slash))}</bdi>

@@ -71,7 +71,7 @@ export function Files({ workspaceId, changes, refreshes, turns, header, empty }:
   }, [workspaceId, file, view]);
 
   function toggleViewed(): void {
-    if (!file?.version) return;
+    if (!file?.version || !marks.canTick) return;
     const wasViewed = marks.isViewed(file);
     marks.setViewed(file, !wasViewed);
     const next = [...files.slice(index + 1), ...files.slice(0, index)].find(

@@ -1,12 +1,13 @@
 // What stands above a turn's diff: its prompt, who did it and when, what to beware of, and its undo.
+import { isNotable } from '../../../protocol/changes-files';
 import { shortDuration } from '../../../protocol/text';
 import type { SkippedPath, TurnListing } from '../../../protocol/turns';
-import { counted } from '../../ui/text';
+import { spelledOut } from '../../ui/text';
 import { useKeys } from '../../ui/useKeys';
 import { shownTime } from '../machine/names';
 import { UndoButton, useUndoToggle } from '../undo/UndoButton';
 import styles from './Turns.module.css';
-import { isNotable, marksOf, promptOf, skippedLine } from './turn-marks';
+import { marksOf, promptOf, skippedLine } from './turn-marks';
 
 export function TurnHeader({ workspaceId, turn }: { workspaceId: string; turn: TurnListing }) {
   const { started_at, ended_at } = turn;
@@ -49,12 +50,15 @@ export function TurnHeader({ workspaceId, turn }: { workspaceId: string; turn: T
 
 /** Names what a diff between two snapshots leaves out. */
 function Skipped({ skipped, more = 0 }: { skipped: SkippedPath[]; more?: number }) {
-  if (skipped.length === 0) return null;
-  const isAllIgnored = !skipped.some(isNotable);
+  const notable = skipped.find(isNotable);
+  const first = notable ?? skipped[0];
+  if (!first) return null;
+  const others = skipped.length + more - 1;
   return (
-    <details className={styles.skipped} data-notable={!isAllIgnored}>
+    <details className={styles.skipped} data-notable={!!notable}>
       <summary>
-        Not in this diff: {counted(skipped.length + more, isAllIgnored ? 'ignored path' : 'skipped path')}
+        Not in this diff: <bdi dir="ltr">{spelledOut(first.path)}</bdi>
+        {others > 0 && ` and ${others.toLocaleString('en')} more`}
       </summary>
       <ul>
         {skipped.map((one) => (

@@ -6,6 +6,8 @@ import { useMachine } from '../machine/context';
 import { useQuery } from '../machine/useQuery';
 
 export interface Marks {
+  /** False until the files' versions are known. */
+  canTick: boolean;
   isUnseen(file: ListedFile): boolean;
   isViewed(file: ListedFile): boolean;
   markSeen(file: ListedFile): void;
@@ -46,6 +48,7 @@ export function useMarks(workspace_id: string, changes: ChangesView | null, refr
   }
 
   return {
+    canTick: !!changes?.last_seen,
     isUnseen: ({ unseen, version }) => showsAll && unseen && !seen.has(version),
     isViewed: ({ version }) => viewed.has(version),
     markSeen: (file) => (file.unseen || changes?.scope === 'turn') && mark([file], pathsOf(file)),

@@ -1,5 +1,6 @@
 // What the reader must know about a turn before trusting its diff.
 import { CircleAlert, CircleStop, CircleX, ClockAlert, FileQuestionMark, type LucideIcon, Users } from 'lucide-react';
+import { isNotable } from '../../../protocol/changes-files';
 import type { SkippedPath, TurnListing } from '../../../protocol/turns';
 import { counted, spelledOut } from '../../ui/text';
 
@@ -18,9 +19,6 @@ const SKIP_REASONS: Record<SkippedPath['reason'], string> = {
 };
 
 export const skippedLine = ({ path, reason }: SkippedPath): string => `${spelledOut(path)}: ${SKIP_REASONS[reason]}`;
-
-/** Nearly every project has ignored files, so those are listed with the turn and get no mark. */
-export const isNotable = ({ reason }: SkippedPath): boolean => reason !== 'ignored';
 
 export const promptOf = ({ prompt }: TurnListing): string => prompt?.trim() || 'No prompt was reported';
 

@@ -19,10 +19,13 @@ export function useChanges(workspace: WorkspaceView, chosen: ChosenChanges, turn
 
   // Reading a file marks it as seen. The starting point stays for the visit, so that the file stays listed.
   const [since, setSince] = useState<string>();
-  const params = { workspace_id, ...chosen, since: chosen.scope === 'unseen' ? since : undefined };
+  // The first list is a quick one, and the full one follows at once.
+  const [quick, setQuick] = useState(true);
+  const params = { workspace_id, ...chosen, quick, since: chosen.scope === 'unseen' ? since : undefined };
   const result = useQuery('changes.list', params, revision);
   const changes = result && 'value' in result ? result.value : null;
-  if (changes && !since) setSince(changes.last_seen);
+  if (result && quick) setQuick(false);
+  if (changes?.last_seen && !since) setSince(changes.last_seen);
   const isLooking = useIsLooking();
   useEffect(() => {
     if (since && isLooking) machine.client.tell('changes.restore_seen', { workspace_id, since });
