@@ -74,6 +74,7 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await keys(page, 'Shift+E');
     await diff.getByRole('button', { name: 'Undo hunk' }).first().click();
     await expectOnDisk(`// Header\n${edited(90)}`);
+    await expect(page.getByText('Undid a hunk').first()).toBeVisible();
     await expect(turns.last()).toContainText('Partly undone');
     await keys(page, ']', 'u');
     await expectOnDisk(`// Header\n${CODE}`);
@@ -87,9 +88,10 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await expect(files).toHaveCount(2);
     await expect(line('Header')).toBeVisible();
     await keys(page, 'Shift+U');
+    await expect(page.getByText('Undid a.ts in turn 3').first()).toBeVisible();
     await expectOnDisk(CODE);
     await changes.getByRole('button', { name: 'Redo file' }).click();
-    await expect(changes.getByRole('button', { name: 'Undo file' })).toBeVisible();
+    await expect(page.getByText('Redid a.ts in turn 3').first()).toBeVisible();
     await keys(page, 'z');
     await expect(turns.first()).toContainText('Undone');
     await eventually(() => unseenIn(codemux)).toEqual([]);

@@ -14,11 +14,10 @@ export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
   return (
     <div className={styles.bar} data-workspace={workspace.id}>
       <div className={styles.state}>
-        <RedoButton workspaceId={workspace.id} />
         <CheckControls workspace={workspace} />
         <ConflictsBadge workspaceId={workspace.id} />
-
         <PullRequestControls workspace={workspace} />
+        <RedoButton workspaceId={workspace.id} />
       </div>
       <div className={styles.next}>
         <LandButton workspace={workspace} />

@@ -33,8 +33,9 @@ interface SideProps {
 }
 
 function Side({ label, tone, path, side }: SideProps) {
-  const [loaded, setLoaded] = useState<{ side: ImageSide; size: { width: number; height: number } | null }>();
-  const size = loaded?.side === side ? loaded.size : undefined;
+  const [loaded, setLoaded] = useState<{ data: string; size: { width: number; height: number } | null }>();
+  const data = 'data' in side ? side.data : '';
+  const size = loaded?.data === data ? loaded.size : undefined;
   const problem =
     ('problem' in side && PROBLEMS[side.problem]) ||
     (size === null && 'It cannot be read as an image.') ||
@@ -49,13 +50,13 @@ function Side({ label, tone, path, side }: SideProps) {
       {problem && <p>{problem}</p>}
       {'data' in side && (
         <img
-          src={`data:${imageTypeOf(path) ?? 'image/png'};base64,${side.data}`}
+          src={`data:${imageTypeOf(path) ?? 'image/png'};base64,${data}`}
           alt={label}
           hidden={!size || !!problem}
           onLoad={({ currentTarget: { naturalWidth: width, naturalHeight: height } }) =>
-            setLoaded({ side, size: { width, height } })
+            setLoaded({ data, size: { width, height } })
           }
-          onError={() => setLoaded({ side, size: null })}
+          onError={() => setLoaded({ data, size: null })}
         />
       )}
     </figure>

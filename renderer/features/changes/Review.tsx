@@ -37,7 +37,7 @@ function Body({ workspace, query, choose, turns, header }: BodyProps) {
   const panes = usePanes(workspace.tabs);
   const hasContent = (changes?.files.length ?? 0) + useComments(workspace.id).length > 0;
   return (
-    <div className={styles.review}>
+    <div className={styles.review} aria-busy={query.isSwitching}>
       <Files
         {...{ workspaceId: workspace.id, changes, refreshes, turns, header }}
         empty={<NoChanges query={query} folder={workspace.path} choose={choose} />}

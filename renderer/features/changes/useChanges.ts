@@ -41,7 +41,8 @@ export function useChanges(workspace: WorkspaceView, chosen: ChosenChanges, turn
     return () => window.removeEventListener('focus', reload);
   }, [workspace_id]);
   useKeys({ r: refresh });
-  return { result, changes, refresh, refreshes };
+  const isSwitching = !!result && (result.params.scope !== chosen.scope || result.params.turn !== chosen.turn);
+  return { result, changes, isSwitching, refresh, refreshes };
 }
 
 export type ChangesQuery = ReturnType<typeof useChanges>;
