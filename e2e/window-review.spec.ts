@@ -80,7 +80,7 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await expectOnDisk(`// Header\n${CODE}`);
   });
 
-  await test.step('an undo leaves nothing unseen that the user had accepted', async () => {
+  await test.step('a file that an undo returns to how the visit found it stays seen', async () => {
     await keys(page, 'b', 'Shift+B');
     await expect(changes.getByRole('button', { name: 'Mark all seen' })).toBeVisible();
     await keys(page, 'Shift+V', ',');
@@ -94,7 +94,7 @@ test('a turn is read, commented on and undone by hunk, by file and whole @full',
     await expect(page.getByText('Redid a.ts in turn 3').first()).toBeVisible();
     await keys(page, 'z');
     await expect(turns.first()).toContainText('Undone');
-    await eventually(() => unseenIn(codemux)).toEqual([]);
+    await eventually(() => unseenIn(codemux)).toEqual(['a.ts']);
   });
 });
 
