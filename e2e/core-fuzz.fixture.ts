@@ -89,6 +89,19 @@ async function workspaceWithFailedCheck(codemux) {
   return { workspace_id };
 }
 
+/** A workspace on a repository of its own, with one turn that has changed a file. */
+async function changedByTurn(codemux) {
+  const folder = codemux.repository(`code/undo-${Math.round(performance.now())}`);
+  const agent = await Chat.open(codemux, 'scripted', { path: folder });
+  const workspace_id = agent.pane.split(':')[0];
+  await agent.submit('slow');
+  await agent.until('working');
+  codemux.write(`${folder}/README.md`, 'changed\n');
+  await agent.call('interrupt');
+  await expect.poll(() => codemux.call('turns.list', { workspace_id })).toMatchObject([{ files: 1 }]);
+  return { workspace_id, confirmed: true };
+}
+
 const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
@@ -159,6 +172,12 @@ export const PREPARATIONS = {
   'changes.restore_seen': async (codemux, { workspace_id }) => ({
     since: (await codemux.call('changes.list', { workspace_id })).last_seen,
   }),
+  'undo.apply': changedByTurn,
+  'undo.redo': async (codemux) => {
+    const request = await changedByTurn(codemux);
+    await codemux.call('undo.apply', request);
+    return { workspace_id: request.workspace_id };
+  },
   'agent.prompt': async (codemux) => ({ target: await idleChat(codemux) }),
   'agent.wait': async (codemux) => ({ target: await idleChat(codemux), until: ['idle'] }),
 };

@@ -20,7 +20,7 @@ export const LEFT_REASONS: Record<LeftFile['reason'], string> = {
   too_many: 'too many new files for a snapshot',
   unreadable: 'the snapshot could not read it',
   repository: 'a repository of its own',
-  name: 'Codemux cannot write this name',
+  name: 'its name is not valid UTF-8',
 };
 
 export const DOUBTS = {
@@ -37,10 +37,9 @@ export function firstFew(names: string[]): string {
   return [...names.slice(0, MAX_NAMED), ...more].join(', ');
 }
 
-/** `turn 3`, `src/app.ts in turn 3`, or `a hunk of src/app.ts`. */
+/** `turn 3`, `src/app.ts in turn 3`, or `a hunk of src/app.ts in turn 3`. */
 export function targetName({ turn, path, hunk }: UndoTarget): string {
-  const file = path && `${hunk ? 'a hunk of ' : ''}${shownPath(path)}`;
-  return [file, turn && `turn ${turn}`].filter(Boolean).join(' in ');
+  return path ? `${hunk ? 'a hunk of ' : ''}${shownPath(path)} in turn ${turn}` : `turn ${turn}`;
 }
 
 export function summaryOf({ outcome, target, files }: UndoDone): string {
@@ -66,8 +65,6 @@ export function undoneOf(undos: Undo[], { turn, files }: { turn: number; files: 
 /** Whether undoing `outer` also undoes `inner`. */
 const covers = (outer: UndoTarget, inner: UndoTarget): boolean =>
   outer.turn === inner.turn &&
-  outer.between?.from === inner.between?.from &&
-  outer.between?.to === inner.between?.to &&
   (!outer.path || outer.path === inner.path) &&
   (!outer.hunk || outer.hunk.new_start === inner.hunk?.new_start);
 
@@ -76,6 +73,9 @@ export const undoOf = (undos: Undo[], target: UndoTarget): Undo | undefined =>
   undos.findLast((undo) => covers(undo.target, target));
 
 export const UNDO_NOTE_START = 'Note from Codemux: the user has undone these changes.';
+
+/** The user's own words in a prompt that may end with the note. */
+export const withoutUndoNote = (prompt: string): string => prompt.split(UNDO_NOTE_START, 1).join('').trimEnd();
 
 /** Agents read a prompt that starts with `/` or `!` as a command, and would take the note for its arguments. */
 export const canCarryUndoNote = (prompt: string): boolean => !/^\s*[/!]/.test(prompt);

@@ -3,17 +3,14 @@ import * as z from 'zod';
 import { callerAndAgent, id, namedWorkspace, path, returning } from './method-parts';
 import type { SkippedPath } from './turns';
 
-const tree = z.hex().min(40).max(64);
 const line = z.int().min(0);
 
 const hunk = z.object({ old_start: line, old_lines: line, new_start: line, new_lines: line });
 export type HunkRange = z.infer<typeof hunk>;
 
-/** What an undo takes back. With no field, it is the latest turn that changed files and is not undone. */
+/** What an undo takes back. */
 export const undoTarget = z.object({
-  turn: z.int().min(1).optional(),
-  /** In place of a turn: the changes between the `exact` trees of a pair of snapshots. It needs `path`. */
-  between: z.object({ from: tree, to: tree }).optional(),
+  turn: z.int().min(1),
   /** Only this file, by its path from the repository's root. */
   path: path.optional(),
   /** Only this hunk of that file, by the numbers in its `@@` line, with three lines of context. */
@@ -63,13 +60,16 @@ type UndoRefusal =
 
 export type UndoResult = UndoDone | UndoRefusal;
 
-const workspace = { ...namedWorkspace, ...callerAndAgent };
+const request = { ...namedWorkspace, ...callerAndAgent, turn: undoTarget.shape.turn.optional() };
 
 export const undoMethods = {
-  /** Takes changes back in today's files, and keeps later work. An agent may not call it. */
-  'undo.apply': returning<UndoResult>()({ ...workspace, ...undoTarget.shape, confirmed: z.boolean().optional() }),
+  /**
+   * Takes a turn's changes back in today's files, and keeps later work. The default is the latest turn that changed files
+   * and is not undone. An agent may not call it.
+   */
+  'undo.apply': returning<UndoResult>()({ ...undoTarget.shape, ...request, confirmed: z.boolean().optional() }),
   /** Redoes the latest undo: of all, or of `turn`, or the one that `undo_id` names. An agent may not call it. */
-  'undo.redo': returning<UndoResult>()({ ...workspace, turn: undoTarget.shape.turn, undo_id: id.optional() }),
+  'undo.redo': returning<UndoResult>()({ ...request, undo_id: id.optional() }),
   /** The undos that can be redone, oldest first. The connection then gets the event `undo`. */
   'undo.list': returning<Undo[]>()({ workspace_id: id }),
   /** What the pane's next prompt can tell its agent about undos, or null. The connection then gets the event `undo`. */

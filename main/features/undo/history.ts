@@ -26,8 +26,8 @@ const entrySchema = z.object({
   tree: z.string().nullable(),
   /** The prompt of the turn, for the note to the agent. */
   prompt: z.string().nullable(),
-  /** The panes whose agents have not had that note. */
-  untold: z.array(z.string()),
+  /** The pane of the turn, until its agent has had that note or the user has dropped it. */
+  pane_to_tell: z.string().nullable(),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
@@ -93,7 +93,7 @@ export class History {
     let { undos } = this;
     if (kind === 'undo' && (whole || writes.length > 0)) undos = [...undos, { ...entry, whole, writes }];
     else if (kind === 'redo' && whole) undos = undos.filter(({ id }) => id !== entry.id);
-    else if (kind === 'redo' && writes.length > 0) undos = this.withUpdate([entry.id], () => ({ whole: false }));
+    else if (kind === 'redo' && writes.length > 0) undos = this.withUpdate([entry.id], { whole: false });
     this.keep({ undos, journal: { ...journal, recorded: true } });
   }
 
@@ -104,7 +104,7 @@ export class History {
     this.files.keepOnly(undos.flatMap(({ writes }) => versionsIn(writes)));
   }
 
-  update(ids: string[], change: (entry: Entry) => Partial<Entry>): void {
+  update(ids: string[], change: Partial<Entry>): void {
     this.keep({ undos: this.withUpdate(ids, change) });
   }
 
@@ -112,8 +112,8 @@ export class History {
     this.store.remove();
   }
 
-  private withUpdate(ids: string[], change: (entry: Entry) => Partial<Entry>): Entry[] {
-    return this.undos.map((entry) => (ids.includes(entry.id) ? { ...entry, ...change(entry) } : entry));
+  private withUpdate(ids: string[], change: Partial<Entry>): Entry[] {
+    return this.undos.map((entry) => (ids.includes(entry.id) ? { ...entry, ...change } : entry));
   }
 
   private keep(change: Partial<Content>): void {

@@ -74,8 +74,8 @@ export function start({
   });
 
   const handlers: Partial<Handlers> = {
-    'undo.apply': ({ turn, between, path, hunk, confirmed, ...request }) =>
-      undos.undo(usersWorkspace(request), { turn, between, path, hunk }, confirmed),
+    'undo.apply': ({ turn, path, hunk, confirmed, ...request }) =>
+      undos.undo(usersWorkspace(request), { turn, path, hunk }, confirmed),
     'undo.redo': (request) => undos.redo(usersWorkspace(request), request),
     'undo.list': ({ workspace_id }, client) => {
       follow(client);

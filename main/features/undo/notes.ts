@@ -21,7 +21,7 @@ function lineFor({ target, whole, prompt, writes }: Entry): string {
   const part = whole ? 'all changes' : 'some changes';
   const what = target.hunk ? `the change near line ${target.hunk.new_start}` : part;
   const turn = prompt ? ` of the turn with the prompt ${quoted(oneLine(prompt, PROMPT_CHARS))}` : '';
-  return `- ${target.turn ? what : 'recent changes'}${turn} in ${firstFew(pathsIn(writes).map(quoted))}`;
+  return `- ${what}${turn} in ${firstFew(pathsIn(writes).map(quoted))}`;
 }
 
 function noteAbout(undos: Entry[]): string {
@@ -55,11 +55,8 @@ export class UndoNotes {
     const unchanged = { text, sent: () => {} };
     if (untold.length === 0 || undo_note === undefined) return unchanged;
     if (shell || !text.trim() || !canCarryUndoNote(text)) return unchanged;
-    const sent = () =>
-      this.histories.of(pane.workspaceId).update(
-        untold.map(({ id }) => id),
-        (entry) => ({ untold: entry.untold.filter((id) => id !== pane.id) }),
-      );
+    const ids = untold.map(({ id }) => id);
+    const sent = () => this.histories.of(pane.workspaceId).update(ids, { pane_to_tell: null });
     if (!undo_note) return { text, sent };
     const note = noteAbout(untold);
     // A literal prompt is escaped as a whole when it is sent.
@@ -68,6 +65,8 @@ export class UndoNotes {
   }
 
   private untoldIn({ id, workspaceId }: AnyPane): Entry[] {
-    return this.histories.undosOf(workspaceId).filter(({ untold, writes }) => untold.includes(id) && writes.length > 0);
+    return this.histories
+      .undosOf(workspaceId)
+      .filter(({ pane_to_tell, writes }) => pane_to_tell === id && writes.length > 0);
   }
 }

@@ -52,7 +52,17 @@ export function createProject(
       const changed = await repository.text('diff-tree', '-r', '-M', '--name-only', pair.start.tree, pair.end.tree);
       const files = changed.split('\n').filter(Boolean).length;
       const turn = setup.turns.length + 1;
-      setup.turns.push({ turn, pane_id: 'w1:p1', started_at, files, shared_with: [], late: false, ...pair, ...marks });
+      setup.turns.push({
+        turn,
+        pane_id: 'w1:p1',
+        prompt: null,
+        started_at,
+        files,
+        shared_with: [],
+        late: false,
+        ...pair,
+        ...marks,
+      });
       return turn;
     },
   };

@@ -3,6 +3,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { HunkRange, LeftFile, UndoTarget } from '../../../protocol/undo';
 import { shownPath } from '../../../protocol/undo-wording';
 import type { Repository } from '../../git/repository';
+import type { SnapshotPair } from '../../git/snapshots';
 import { type Change, pathsIn } from './disk';
 import { changesBetween, hasHunk, obstacleTo, withContents } from './tree-changes';
 
@@ -26,13 +27,12 @@ function withoutHunk(oldFile: Buffer, newFile: Buffer, hunk: HunkRange): Buffer 
   );
 }
 
-/** `start` and `end` are the trees from before and after the changes. */
 export async function reversalOf(
   repository: Repository,
-  { start, end }: { start: string; end: string },
+  { start, end }: SnapshotPair,
   { path, hunk }: UndoTarget,
 ): Promise<Reversal> {
-  const all = await changesBetween(repository, start, end);
+  const all = await changesBetween(repository, start.exact, end.exact);
   const chosen = path === undefined ? all : all.filter((change) => pathsIn([change]).includes(path));
   const writable = chosen.filter((change) => !obstacleTo(change));
   const left = chosen.flatMap((change) => obstacleTo(change) ?? []);

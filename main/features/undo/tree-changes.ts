@@ -10,8 +10,6 @@ const DIFF_TREES = ['diff-tree', '-r', '-z', '--find-renames', '--no-rename-empt
 const RAW_LINE = /:(\d+) (\d+) (\w+) (\w+) (?:R\d*\0([^\0]*)|[A-Z]\d*)\0([^\0]*)\0/g;
 const NO_FILE = '000000';
 const SUBMODULE = '160000';
-/** A tree that was not made from a checkout can name these. */
-const OUTSIDE_THE_CHECKOUT = /(^|[/\\])(\.\.|\.git)([/\\]|$)/i;
 
 interface TreeEntry {
   path: string;
@@ -26,9 +24,7 @@ export async function changesBetween(repository: Repository, from: string, to: s
   const entry = (gitMode = '', blob = '', name = ''): TreeEntry | null => {
     const bytes = Buffer.from(name, 'latin1');
     const path = bytes.toString();
-    return gitMode === NO_FILE
-      ? null
-      : { path, gitMode, blob, isNameValid: isUtf8(bytes) && !OUTSIDE_THE_CHECKOUT.test(path) };
+    return gitMode === NO_FILE ? null : { path, gitMode, blob, isNameValid: isUtf8(bytes) };
   };
   return [...raw.matchAll(RAW_LINE)].map(([, fromMode, toMode, fromBlob, toBlob, earlierName, name]) => ({
     from: entry(fromMode, fromBlob, earlierName ?? name),

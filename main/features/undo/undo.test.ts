@@ -1,10 +1,20 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { filesIn, write } from '../../git/repositories.fixture';
 import { createProject, numbered } from './project.fixture';
 
 const A = numbered('a');
 const B = numbered('b');
+const HUGE = 17 * 1024 ** 2;
 const conflict = (...conflicts) => ({
   outcome: 'conflict',
   conflicts: conflicts.map(([path, reason]) => ({ path, reason })),
@@ -193,6 +203,22 @@ test('undos go back through the turns that changed files, one at a time, and a r
   await project.redo();
   await project.redo();
   expect(project.read('a.txt')).toBe('two');
+});
+
+test('files that the snapshots skipped are named, and are neither deleted nor overwritten', async () => {
+  const project = createProject({ '.gitignore': '.env\n*.log\n', 'a.txt': A });
+  for (const name of ['.env', 'old.log', 'deleted.log', 'grows']) project.write(name);
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  await project.turn(() => {
+    project.write('.gitignore', '*.log\n');
+    project.write('.env', 'edited');
+    project.remove('deleted.log');
+    truncateSync(project.at('grows'), HUGE);
+  });
+  const { left, files } = await project.undo();
+  expect(files).toEqual(['.gitignore']);
+  expect(left.map(({ path }) => path).sort()).toEqual(['.env', 'deleted.log', 'grows']);
+  expect([project.read('.env'), statSync(project.at('grows')).size]).toEqual(['edited', HUGE]);
 });
 
 test('a turn that may hold the edits of others needs a confirmation, and one of its files does not', async () => {

@@ -1,7 +1,7 @@
 // Undo and redo, one at a time: chooses what to take back, has it merged into today's files, and has that written.
 import { CodemuxError } from '../../../protocol/errors';
 import type { Conflict, UndoResult, UndoTarget } from '../../../protocol/undo';
-import { LEFT_REASONS, shownPath, targetName, undoneOf, undoOf } from '../../../protocol/undo-wording';
+import { LEFT_REASONS, shownPath, targetName, undoneOf, undoOf, withoutUndoNote } from '../../../protocol/undo-wording';
 import type { Repository } from '../../git/repository';
 import type { Snapshots } from '../../git/snapshots';
 import { newId } from '../../system/ids';
@@ -16,8 +16,6 @@ import { reversalOf } from './reversal';
 import { renamesBetween } from './tree-changes';
 import type { Writer } from './writer';
 
-const NOT_IN_GIT = { committed: false, staged: false };
-
 interface Dependencies {
   snapshots: Snapshots;
   turns: Pick<TurnsService, 'of' | 'settled' | 'pairOf'>;
@@ -30,12 +28,6 @@ interface Workspace {
   path: string;
 }
 
-function checkTarget({ turn, between, path, hunk }: UndoTarget): void {
-  const fail = (message: string) => new CodemuxError('invalid_request', message);
-  if (between && turn) throw fail('give either turn or between, and not both');
-  if ((between || hunk) && !path) throw fail(`${hunk ? 'hunk' : 'between'} needs the path of a file`);
-}
-
 const doubtAbout = ({ shared_with, late }: Turn) => (shared_with.length > 0 ? 'shared' : late && 'late');
 
 export class Undos {
@@ -43,20 +35,21 @@ export class Undos {
 
   constructor(private readonly deps: Dependencies) {}
 
-  undo(workspace: Workspace, asked: UndoTarget, confirmed = false): Promise<UndoResult> {
-    checkTarget(asked);
+  undo(workspace: Workspace, asked: Partial<UndoTarget>, confirmed = false): Promise<UndoResult> {
+    if (asked.hunk && !asked.path) throw new CodemuxError('invalid_request', 'a hunk needs the path of its file');
+    const { turns } = this.deps;
     return this.alone(workspace, async (repository, history) => {
       const { root } = repository;
-      const target = asked.between ? asked : { ...asked, turn: asked.turn ?? this.latestTurn(workspace.id, history) };
+      const target = { ...asked, turn: asked.turn ?? this.latestTurn(workspace.id, history) };
       if (undoOf(history.undos, target)?.whole) {
         throw new CodemuxError('refused', `${targetName(target)} is already undone`);
       }
-      const { trees, turn, pair } = await this.sourceOf(workspace.id, target);
-      const { changes, left } = await reversalOf(repository, trees, target);
-      if (turn && pair) {
-        const isChosen = ({ path }: { path: string }) => !target.path || path === target.path;
-        left.push(...touchedSince(root, pair.skipped.filter(isChosen), turn.started_at));
-      }
+      const pair = await turns.pairOf(workspace.id, target.turn);
+      const turn = turns.of(workspace.id).find((one) => one.turn === target.turn);
+      if (!turn) throw new CodemuxError('not_found', `turn ${target.turn} has expired`);
+      const { changes, left } = await reversalOf(repository, pair, target);
+      const skipped = pair.skipped.filter(({ path }) => !target.path || path === target.path);
+      left.push(...touchedSince(root, skipped, turn.started_at));
       if (changes.length === 0) {
         const [first] = left;
         const why = first
@@ -65,19 +58,16 @@ export class Undos {
         throw new CodemuxError('not_found', `there is nothing to undo in ${targetName(target)}; ${why}`);
       }
       // With a file or a hunk, the user has pointed at the very edits.
-      const doubt = turn && !target.path && !confirmed && doubtAbout(turn);
+      const doubt = !target.path && !confirmed && doubtAbout(turn);
       if (doubt) return { outcome: 'unconfirmed', target, doubt, files: pathsIn(changes) };
 
-      const inGit = turn && pair ? await keptByGit(repository, pair, turn.started_at, pathsIn(changes)) : NOT_IN_GIT;
-      const authors = turn ? [turn] : this.deps.turns.of(workspace.id).filter(({ files }) => files > 0);
+      const inGit = await keptByGit(repository, pair, turn.started_at, pathsIn(changes));
       const entry = {
         ...{ id: newId(), at: Date.now(), root, target, whole: true, tree: null },
-        ...{ prompt: turn?.prompt ?? null, untold: [...new Set(authors.map(({ pane_id }) => pane_id))] },
+        ...{ prompt: turn.prompt && withoutUndoNote(turn.prompt), pane_to_tell: turn.pane_id },
       };
-      const made = await this.make(repository, history, { kind: 'undo', entry }, changes, trees.end);
+      const made = await this.make(repository, history, { kind: 'undo', entry }, changes, pair.end.exact);
       if ('conflicts' in made) return { outcome: 'conflict', target, ...made };
-      const after = await this.deps.snapshots.take(root).catch(() => null);
-      history.update([entry.id], () => ({ tree: after?.exact ?? null }));
       return { outcome: 'undone', undo_id: entry.id, target, ...made, left, ...inGit };
     });
   }
@@ -95,7 +85,7 @@ export class Undos {
       const entry = { ...undone, root: repository.root };
       const made = await this.make(repository, history, { kind: 'redo', entry }, changes, tree);
       if ('conflicts' in made) return { outcome: 'conflict', target, ...made };
-      return { outcome: 'redone', undo_id: id, target, ...made, left: [], ...NOT_IN_GIT };
+      return { outcome: 'redone', undo_id: id, target, ...made, left: [], committed: false, staged: false };
     });
   }
 
@@ -124,13 +114,6 @@ export class Undos {
     return turn.turn;
   }
 
-  private async sourceOf(workspaceId: string, { turn: number = 0, between }: UndoTarget) {
-    if (between) return { trees: { start: between.from, end: between.to } };
-    const pair = await this.deps.turns.pairOf(workspaceId, number);
-    const turn = this.deps.turns.of(workspaceId).find((one) => one.turn === number);
-    return { trees: { start: pair.start.exact, end: pair.end.exact }, turn, pair };
-  }
-
   /** Makes the changes in today's files. `tree` is a snapshot in which the files have the names that they start from. */
   private async make(
     repository: Repository,
@@ -150,6 +133,10 @@ export class Undos {
     });
     if (conflicts.length > 0) return { conflicts };
     const edited = await this.deps.writer.write(history, operation, writes);
-    return edited ? { conflicts: [{ path: edited, reason: 'edited' }] } : { files: pathsIn(writes) };
+    if (edited) return { conflicts: [{ path: edited, reason: 'edited' }] };
+    // A turn whose start snapshot comes late falls back on the last one, which must therefore have these edits.
+    const after = await this.deps.snapshots.take(repository.root).catch(() => null);
+    history.update([operation.entry.id], { tree: after?.exact ?? null });
+    return { files: pathsIn(writes) };
   }
 }

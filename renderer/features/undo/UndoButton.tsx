@@ -1,7 +1,7 @@
 import { Redo2, Undo2 } from 'lucide-react';
 import type { UndoTarget } from '../../../protocol/undo';
 import { targetName, undoneOf, undoOf } from '../../../protocol/undo-wording';
-import { Button, IconButton } from '../../ui/Button';
+import { Button } from '../../ui/Button';
 import { useMachine } from '../machine/context';
 import { redo, undo } from './actions';
 import styles from './Undo.module.css';
@@ -10,7 +10,6 @@ import { useUndos } from './useUndos';
 const kindOf = ({ path, hunk }: UndoTarget) => (hunk ? 'hunk' : path ? 'file' : 'turn');
 
 /** What the button does, for a key that does the same. It undoes the target, or redoes the undo that covers it. */
-/** @public */
 export function useUndoToggle(workspaceId: string): (target: UndoTarget) => void {
   const machine = useMachine();
   const undos = useUndos(workspaceId);
@@ -23,14 +22,13 @@ export function useUndoToggle(workspaceId: string): (target: UndoTarget) => void
 
 interface Props {
   workspaceId: string;
-  /** `{ turn }` or `{ between }`, with `path` for one file, and also `hunk` for one hunk. */
+  /** A turn, with `path` for one file, and also `hunk` for one hunk. */
   target: UndoTarget;
   /** The key that does the same, for the tooltip. */
   shortcut?: string;
 }
 
 /** Reads "Undo turn", "Undo file" or "Undo hunk", and "Redo …" once that is undone. */
-/** @public */
 export function UndoButton({ workspaceId, target, shortcut }: Props) {
   const toggle = useUndoToggle(workspaceId);
   const done = undoOf(useUndos(workspaceId), target);
@@ -52,7 +50,6 @@ export function UndoButton({ workspaceId, target, shortcut }: Props) {
 }
 
 /** For a row in the list of turns. It draws nothing while no part of the turn is undone. */
-/** @public */
 export function UndoneTag({ workspaceId, turn }: { workspaceId: string; turn: { turn: number; files: number } }) {
   const undone = undoneOf(useUndos(workspaceId), turn);
   return undone && <span className={styles.tag}>{undone === 'all' ? 'Undone' : 'Partly undone'}</span>;
@@ -64,5 +61,16 @@ export function RedoButton({ workspaceId }: { workspaceId: string }) {
   const latest = useUndos(workspaceId).at(-1);
   if (!latest) return null;
   const label = `Redo ${targetName(latest.target)}`;
-  return <IconButton icon={Redo2} label={label} onClick={() => redo(machine, workspaceId, latest.id)} />;
+  return (
+    <Button
+      variant="quiet"
+      className={styles.button}
+      aria-label={label}
+      title={label}
+      onClick={() => redo(machine, workspaceId, latest.id)}
+    >
+      <Redo2 />
+      Redo
+    </Button>
+  );
 }

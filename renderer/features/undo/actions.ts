@@ -30,7 +30,12 @@ async function run(
   state.toast = showToast(summaryOf(result), reverse);
 }
 
-export const undo = (machine: Machine, workspace_id: string, target: UndoTarget, confirmed?: boolean): Promise<void> =>
+export const undo = (
+  machine: Machine,
+  workspace_id: string,
+  target: Partial<UndoTarget>,
+  confirmed?: boolean,
+): Promise<void> =>
   run(machine, workspace_id, false, () => machine.act('undo.apply', { workspace_id, ...target, confirmed }));
 
 /** Without `undo_id`, it redoes the latest undo. */
