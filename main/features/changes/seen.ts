@@ -3,10 +3,11 @@
 import type { Scope } from '../../../protocol/changes';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, Snapshots } from '../../git/snapshots';
+import type { Difference } from '../../git/snapshots/entries';
 import { Queue } from '../../system/queue';
 import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnsService } from '../turns';
-import { changedEntries, type EntryChange, withChanges } from './entries';
+import { changedEntries, withChanges } from './entries';
 
 /** A diff that was on show. Without `paths`, the user has accepted all of its files as seen. */
 interface Shown {
@@ -97,18 +98,18 @@ export class Seen {
     if (scope === 'turn') return new Set(differing.keys());
     const branch = await baseBranchOf(repository);
     const committed = branch && (await changedEntries(repository, branch.fork, base));
-    const isHidden = ([path, entry]: [string, EntryChange]) =>
+    const isHidden = ([path, entry]: [string, Difference]) =>
       (committed?.has(path) ?? true) && !this.wasSeen(workspaceId, entry);
     return new Set([...differing].filter(isHidden).map(([path]) => path));
   }
 
-  private wasSeen(workspaceId: string, { rawPath, after }: EntryChange): boolean {
-    return this.memoryOf(workspaceId).earlier.has(`${rawPath} ${after}`);
+  private wasSeen(workspaceId: string, { path, after }: Difference): boolean {
+    return this.memoryOf(workspaceId).earlier.has(JSON.stringify([path, after]));
   }
 
-  private async save(workspaceId: string, tree: string, changes: EntryChange[]): Promise<void> {
+  private async save(workspaceId: string, tree: string, changes: Difference[]): Promise<void> {
     await this.turns.markSeen(workspaceId, tree);
-    for (const { rawPath, before } of changes) this.memoryOf(workspaceId).earlier.add(`${rawPath} ${before}`);
+    for (const { path, before } of changes) this.memoryOf(workspaceId).earlier.add(JSON.stringify([path, before]));
   }
 
   private async current(workspaceId: string, repository: Repository): Promise<Snapshot> {

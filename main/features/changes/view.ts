@@ -8,10 +8,11 @@ import type { Params } from '../../../protocol/methods';
 import { filesBetween } from '../../git/changed-files';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, SnapshotPair, Snapshots } from '../../git/snapshots';
+import type { Difference } from '../../git/snapshots/entries';
 import { lastWrite } from '../../git/state';
 import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnsService } from '../turns';
-import { changedEntries, type EntryChange } from './entries';
+import { changedEntries } from './entries';
 import { listChanges } from './list';
 import type { Seen } from './seen';
 
@@ -57,10 +58,10 @@ async function list({ repository, snapshots, turns }: Sources, request: Request,
   return { ...onDisk, end: null, snapshot: now?.tree ?? null, skipped: [] };
 }
 
-async function versionOf(file: ChangedFile, entries: Map<string, EntryChange>, { root, base }: Listing) {
+async function versionOf(file: ChangedFile, entries: Map<string, Difference>, { root, base }: Listing) {
   const sides = pathsOf(file).map((name) => entries.get(name));
   // A file that the snapshot skipped is known only by the time of its last write.
-  const isSkipped = sides.includes(undefined) || (file.change !== 'deleted' && sides.at(-1)?.after.startsWith('0'));
+  const isSkipped = sides.includes(undefined) || (file.change !== 'deleted' && !sides.at(-1)?.after);
   const stamp = isSkipped && [file.path, base, await lastWrite(path.join(root, file.path))];
   return createHash('sha256')
     .update(JSON.stringify(stamp || sides))
