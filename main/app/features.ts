@@ -19,7 +19,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { turns } = await start(import('../features/turns'), core);
   const { checks } = await start(import('../features/checks'), { ...core, inbox, scripts, turns });
   const { conflicts } = await start(import('../features/conflicts'), core);
-  const { undoNotes } = await start(import('../features/undo'), { ...core, turns });
+  const { undoNotes, isUndone } = await start(import('../features/undo'), { ...core, turns });
   await start(import('../features/tasks'), { ...core, scripts });
   const { ports } = await start(import('../features/ports'), { ...core, presence });
   const { pullRequests } = await start(import('../features/pull-requests'), { ...core, inbox, presence });
@@ -42,7 +42,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/integrations'), core);
   await start(import('../features/answering'), core);
   await start(import('../features/changes'), { ...core, turns });
-  await start(import('../features/landing'), { ...core, turns, checks, pullRequests });
+  await start(import('../features/landing'), { ...core, turns, isUndone, checks, pullRequests });
   await start(import('../features/editor'), core);
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });

@@ -9,6 +9,7 @@ import type { Worktrees } from '../../workspaces/worktrees';
 import type { ChecksService } from '../checks';
 import type { PullRequests } from '../pull-requests/pull-requests';
 import type { TurnsService } from '../turns';
+import type { IsUndone } from '../undo';
 
 export interface Services {
   git: Git;
@@ -19,6 +20,7 @@ export interface Services {
   worktrees: Worktrees;
   closed: ClosedList;
   turns: TurnsService;
+  isUndone: IsUndone;
   checks: ChecksService;
   pullRequests: PullRequests;
 }

@@ -1,6 +1,7 @@
 // Undoes a turn, a file or a hunk while keeping later work, redoes it, and tells the agent.
 import path from 'node:path';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { undoneOf } from '../../../protocol/undo-wording';
 import { realFolder } from '../../git/project-folder';
 import type { Snapshots } from '../../git/snapshots';
 import type { Panes } from '../../panes/panes';
@@ -31,6 +32,9 @@ interface Dependencies {
   turns: TurnsService;
 }
 
+/** Whether all of a turn's changes have been taken back. */
+export type IsUndone = (workspaceId: string, turn: { turn: number; files: number }) => boolean;
+
 export function start({
   paths,
   notices,
@@ -39,7 +43,7 @@ export function start({
   closed,
   snapshots,
   turns,
-}: Dependencies): Feature & { undoNotes: UndoNotes } {
+}: Dependencies): Feature & { undoNotes: UndoNotes; isUndone: IsUndone } {
   const histories = new Histories(path.join(paths.home, 'undo'), notices);
   const writer = new Writer({
     notices,
@@ -87,5 +91,6 @@ export function start({
       return undoNotes.noteFor(panes.get(pane_id));
     },
   };
-  return { handlers, undoNotes, stop: () => undos.queue.idle };
+  const isUndone: IsUndone = (workspaceId, turn) => undoneOf(histories.undosOf(workspaceId), turn) === 'all';
+  return { handlers, undoNotes, isUndone, stop: () => undos.queue.idle };
 }

@@ -66,7 +66,10 @@ export const commit: StepDefinition = {
       label: operation ? 'Commit the merge' : files.length > 0 ? 'Commit' : 'Commit files that were left out',
       blocker: isPartial ? tooMany : null,
       warnings: huge.length > 0 ? [`Over ${HUGE_MIB} MiB: ${listed(huge)}.`] : [],
-      message: await commitMessageOf(situation, services.turns.of(workspace.id)),
+      message: await commitMessageOf(
+        situation,
+        services.turns.of(workspace.id).filter((turn) => !services.isUndone(workspace.id, turn)),
+      ),
     };
   },
 
