@@ -68,7 +68,8 @@ function Heading({ attempt, number, active }: { attempt: WorkspaceView; number: 
     <button ref={button} type="button" className={styles.heading} aria-pressed={active} title={attempt.git?.branch}>
       <kbd>{number}</kbd>
       <span className="truncate">{attemptName(attempt)}</span>
-      <StatusMark status={status} labelled={status.status !== 'review'} />
+      {/* The tick of Done would read as a verdict on the attempt. */}
+      {status.status !== 'review' && <StatusMark status={status} labelled />}
     </button>
   );
 }
