@@ -58,6 +58,13 @@ export function scripted(prompt, ownScripts, request) {
   return Object.hasOwn(scripts, name) ? scripts[name](argument.trim(), request) : undefined;
 }
 
+/** The request, with a line added to each text that has the words of one of the `scripts`. */
+const withScripts = (body, scripts) =>
+  JSON.parse(body, (_, value) => {
+    const words = typeof value === 'string' && Object.keys(scripts).find((one) => value.includes(one));
+    return words ? `${value}\n${scripts[words]}` : value;
+  });
+
 export const textOf = ({ content }) =>
   [content]
     .flat()
@@ -113,11 +120,12 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
   async function handle(mock, req, res) {
     const out = new Responder(res, mock);
     try {
-      const request = JSON.parse(Buffer.concat(await req.toArray()).toString() || '{}');
+      const body = Buffer.concat(await req.toArray()).toString() || '{}';
+      const request = JSON.parse(body);
       mock.requests.push(request);
       if (process.env.MOCK_LOG) appendFileSync(process.env.MOCK_LOG, `${JSON.stringify({ url: req.url, request })}\n`);
       await mock.held;
-      const status = await answer(req.url.split('?')[0], request, out);
+      const status = await answer(req.url.split('?')[0], withScripts(body, mock.scripts), out);
       if (status) out.json(errorBody(status, `Mock error ${status}`), status);
     } catch (error) {
       if (!res.headersSent) out.json(errorBody(400, String(error)), 400);
@@ -131,6 +139,8 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
     const mock = {
       url: `http://127.0.0.1:${server.address().port}`,
       requests: [],
+      /** Words of a prompt, each with the "mock:" line that they stand for. It suits prompts that Codemux writes. */
+      scripts: {},
       /** How many replies to mock:slow an agent is listening to now. */
       slowReplies: 0,
       /**
