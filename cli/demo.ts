@@ -33,7 +33,7 @@ async function launchWindow(paths: HomePaths): Promise<RunningApp> {
 
 function welcome({ home }: HomePaths, url: string | null): void {
   say(`The demo is ${url ? `at ${url}` : 'open'}
-Its agents are scripted. Answer the one that needs you, type a prompt, or review some changes.
+Its agents and its GitHub are scripted. Press Done on “Add discount codes”, undo its last turn, and land it.
 Commands reach it too: CODEMUX_HOME=${shellQuote(home)} codemux status
 ${url ? 'Press' : 'Quit it, or press'} Ctrl+C, and all of it is removed.`);
 }
@@ -41,7 +41,7 @@ ${url ? 'Press' : 'Quit it, or press'} Ctrl+C, and all of it is removed.`);
 export function addDemoCommand(program: Command): void {
   program
     .command('demo')
-    .description('try a throw-away Codemux, whose scripted agents show every status')
+    .description('try a throw-away Codemux, with scripted agents and tasks to review and merge')
     .option('--browser', 'print an address for a browser, in place of opening a window')
     .action(async ({ browser }) => {
       // Other commands exit at once when stdout is closed. The demo has to clean up first.

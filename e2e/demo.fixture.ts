@@ -41,16 +41,24 @@ class Demo {
     return app.client.call(method, params).finally(app.close);
   }
 
-  /** Waits until every status is shown, and gives a pane's id for each. */
+  /** Waits until every script has run and every status is shown, and gives a pane's id for each status. */
   async everyStatus() {
     let panes = [];
     const shown = async () => {
       panes = (await this.call('pane.list')).filter(({ agent }) => agent);
-      return panes.map(({ status }) => status).sort();
+      const { sessions } = await this.call('status.list');
+      const isTaskDone = sessions.some(({ detail }) => detail === 'All tests pass now.');
+      return (
+        isTaskDone &&
+        panes
+          .map(({ status }) => status)
+          .sort()
+          .join(' ')
+      );
     };
     await expect
-      .poll(shown, { intervals: [200], timeout: 45_000 })
-      .toEqual(['error', 'idle', 'monitoring', 'monitoring', 'permission', 'review', 'unknown', 'working'])
+      .poll(shown, { intervals: [200], timeout: 60_000 })
+      .toBe('error idle monitoring monitoring permission review review review review unknown working')
       .catch(async (error) => {
         console.log((await this.call('status.list')).sessions);
         throw error;

@@ -34,8 +34,6 @@ test('the demo shows every status, follows its visitor, and touches nothing @ful
   expect(notices.filter(({ text }) => !text.includes('could not show a notification'))).toEqual([]);
   expect((await demo.call('pane.text', { target: panes.idle, lines: 20 })).text).toContain('Scripted agent');
   expect(await until(panes.permission, 'permission')).toMatchObject({ detail: 'Run: npm run db:migrate -- --to 42' });
-  const { files } = await demo.call('changes.list', { workspace_id: panes.review.split(':')[0] });
-  expect(files).toMatchObject([{ path: 'quick-start.md', added: 3, removed: 7 }]);
 
   const visit = async (target, act, ...statuses) => {
     await act(target);

@@ -21,6 +21,7 @@ const BUNDLES = {
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
   scripted: 'main/app/demo/agent/index.ts',
+  'scripted-gh': 'main/app/demo/gh/index.ts',
 };
 
 /** Large, and seldom needed. Each is a bundle of its own. */

@@ -19,7 +19,7 @@ export interface DemoHome {
  */
 const PASSED_ON = new RegExp(
   `^(${[
-    'PATH|USER|LOGNAME|TZ|LANG|LANGUAGE|LC_.*',
+    'USER|LOGNAME|TZ|LANG|LANGUAGE|LC_.*',
     'DISPLAY|WAYLAND_DISPLAY|DBUS_SESSION_BUS_ADDRESS|XDG_(RUNTIME_DIR|SESSION_TYPE|CURRENT_DESKTOP)|GDK_.*|LD_LIBRARY_PATH',
     'ELECTRON_(OVERRIDE_DIST_PATH|MIRROR|GET_USE_PROXY|OZONE_PLATFORM_HINT)|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS',
     'SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles',
@@ -27,11 +27,13 @@ const PASSED_ON = new RegExp(
   'i',
 );
 
-export function writeFiles(folder: string, files: Record<string, string>, mode = 0o600): void {
+/** Returns the names of the files. */
+export function writeFiles(folder: string, files: Record<string, string>, mode = 0o600): string[] {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), content, { mode });
   }
+  return Object.keys(files);
 }
 
 export function makeHome(): DemoHome {
@@ -45,6 +47,8 @@ export function makeHome(): DemoHome {
     ...each('HOME USERPROFILE CFFIXED_USER_HOME APPDATA LOCALAPPDATA', root),
     ...each('TMPDIR TEMP TMP', path.join(root, '.tmp')),
     ['CODEMUX_HOME', paths.home],
+    // The demo's own gh must come first. The user's could find their sign-in in the desktop's keyring.
+    ['PATH', [paths.bin, process.env.PATH].join(path.delimiter)],
     // The display is still the user's, and its X11 authority file is in their real home.
     ['XAUTHORITY', process.env.XAUTHORITY ?? path.join(homedir(), '.Xauthority')],
     ['GSETTINGS_BACKEND', 'memory'],
@@ -55,7 +59,7 @@ export function makeHome(): DemoHome {
 }
 
 export function populateHome({ root, paths, env }: DemoHome, distFolder: string): void {
-  const searchPath = shellQuote([paths.bin, env.PATH].join(path.delimiter));
+  const searchPath = shellQuote(env.PATH ?? '');
   writeFiles(root, {
     '.tmp/.keep': '',
     '.profile': `export PATH=${searchPath} BASH_SILENCE_DEPRECATION_WARNING=1\n. ~/.bashrc\n`,
@@ -66,11 +70,14 @@ export function populateHome({ root, paths, env }: DemoHome, distFolder: string)
   writeFiles(paths.home, { 'settings.json': JSON.stringify({ version: SETTINGS_VERSION, register_hooks: false }) });
   writeFiles(paths.manifests, { 'scripted.json': JSON.stringify(MANIFEST, null, 2) });
 
-  // Like `codemux` itself, the agent runs on the app's own runtime, so that it needs no Node.
-  const run = [process.execPath, path.join(distFolder, 'scripted.cjs')];
-  const commands = {
-    scripted: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${run.map(shellQuote).join(' ')} "$@"\n`,
-    'scripted.cmd': `@echo off\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n"${run.join('" "')}" %*\r\n`,
-  };
-  writeFiles(paths.bin, commands, 0o700);
+  // Like `codemux` itself, these run on the app's own runtime, so that the demo needs no Node.
+  const commands = { scripted: ['scripted.cjs'], gh: ['scripted-gh.cjs'], node: [] };
+  for (const [name, bundles] of Object.entries(commands)) {
+    const run = [process.execPath, ...bundles.map((bundle) => path.join(distFolder, bundle))];
+    const files = {
+      [name]: `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${run.map(shellQuote).join(' ')} "$@"\n`,
+      [`${name}.cmd`]: `@echo off\r\nsetlocal\r\nset ELECTRON_RUN_AS_NODE=1\r\n"${run.join('" "')}" %*\r\n`,
+    };
+    writeFiles(paths.bin, files, 0o700);
+  }
 }

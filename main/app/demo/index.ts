@@ -5,7 +5,8 @@ import type { RunningApp } from '../../system/rpc/control-client';
 import { runIfKilled } from '../../system/watchdog';
 import { cleanUp, waitForExit } from './clean-up';
 import { makeHome, populateHome } from './home';
-import { makeProjects, openWorkspaces } from './workspaces';
+import { makeProjects } from './projects';
+import { openWorkspaces, sendSecondPrompt } from './workspaces';
 
 /** Quits the app whose home is $1, and removes the folder $2. */
 const CLEAN_UP_AFTER_KILL = 'CODEMUX_HOME=$1 "$1/bin/codemux" quit --terminals; rm -rf "$2"';
@@ -36,16 +37,18 @@ export async function runDemo({ distFolder, launch, onReady }: DemoOptions): Pro
     const app = await launch(home.paths);
     try {
       signal.throwIfAborted();
-      await openWorkspaces(home, app.client);
+      const task = await openWorkspaces(home, app.client);
       await refreshProcesses();
       processes = descendantsOf(process.pid);
       const { url } = await app.client.call('app.open', {});
       signal.throwIfAborted();
       onReady(home.paths, url);
+      // The visitor may have typed into that pane or closed it by then, and is left to it.
+      sendSecondPrompt(app.client, task).catch(() => {});
+      await waitForExit(refOf(app.pid), signal);
     } finally {
       app.close();
     }
-    await waitForExit(refOf(app.pid), signal);
   } catch (error) {
     // Ctrl+C also reaches whatever was being started, and that failure is not worth reporting.
     if (!signal.aborted) throw error;

@@ -4,7 +4,9 @@ export const MANIFEST = {
   agent: 'scripted',
   label: 'Scripted agent',
   command: 'scripted',
-  prompt_args: ['{prompt}'],
+  prompt_args: ['--', '{prompt}'],
+  // Each of them makes another attempt at the same prompt.
+  model: { args: ['--model={model}'], names: ['careful', 'quick', 'thorough'] },
   // So that a visitor need not wait a quarter of an hour to see an agent go silent.
   working_ttl: 10,
   events: {

@@ -1,4 +1,5 @@
-// `scripted [PROMPT]`: the demo's agent. It has no model, and says so.
+// `scripted [--model NAME] [PROMPT]`: the demo's agent. It has no model, and says so.
+import { parseArgs } from 'node:util';
 import { messageOf } from '../../../../protocol/errors';
 import { notify } from './hooks';
 import { CTRL_C, CTRL_D, ESCAPE, Keyboard } from './keyboard';
@@ -9,6 +10,7 @@ const BANNER = `${bold('Scripted agent')} ${dim('· no model, and it runs no com
 ${dim('Type any prompt, or: ask, fail, watch, hang')}
 `;
 
+const { values, positionals } = parseArgs({ options: { model: { type: 'string' } }, allowPositionals: true });
 const keyboard = new Keyboard();
 let interruption: AbortController | null = null;
 
@@ -16,7 +18,7 @@ async function takeTurn(prompt: string): Promise<void> {
   interruption = new AbortController();
   notify('Prompt', { prompt });
   try {
-    const message = await scriptFor(prompt)(new Turn(prompt, keyboard, interruption));
+    const message = await scriptFor(prompt)(new Turn(prompt, keyboard, interruption), values.model);
     console.log(`● ${message}\n`);
     notify('Finish', { message });
   } catch (error) {
@@ -53,4 +55,4 @@ async function converse(first: string | undefined): Promise<void> {
   }
 }
 
-void converse(process.argv[2]);
+void converse(positionals[0]);

@@ -1,7 +1,7 @@
 // What a script can do in a turn. Its edits are real; the commands that it names are never run.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,6 +19,9 @@ const paint = (code: number) => (text: string) => `\x1b[0;${code}m${text}\x1b[0m
 export const [bold, dim, red] = [paint(1), paint(2), paint(31)] as const;
 const [green, yellow] = [paint(32), paint(33)] as const;
 
+/** A visitor may have opened a folder of their own. */
+const isInDemo = () => process.cwd().startsWith(homedir() + path.sep);
+
 export class Turn {
   constructor(
     readonly prompt: string,
@@ -34,8 +37,7 @@ export class Turn {
   }
 
   async edit(file: string, change: (text: string) => string): Promise<void> {
-    // A visitor may have opened a folder of their own.
-    if (!process.cwd().startsWith(homedir() + path.sep)) return this.step(`Skip ${file}`, 'not a folder of the demo');
+    if (!isInDemo()) return this.skip(file);
     const before = readIfPresent(file) ?? '';
     const after = change(before);
     mkdirSync(path.dirname(file), { recursive: true });
@@ -43,6 +45,20 @@ export class Turn {
     const added = after.split('\n').filter((line) => !before.includes(line));
     const preview = added.slice(-PREVIEW_LINES).map((line) => green(`+ ${oneLine(line, PREVIEW_CHARS)}`));
     await this.step(`Edit ${file}`, preview.join('\n  '));
+  }
+
+  async write(files: Record<string, string>): Promise<void> {
+    for (const [file, text] of Object.entries(files)) await this.edit(file, () => text);
+  }
+
+  async delete(file: string): Promise<void> {
+    if (!isInDemo()) return this.skip(file);
+    rmSync(file, { force: true });
+    await this.step(`Delete ${file}`, red('deleted'));
+  }
+
+  private skip(file: string): Promise<void> {
+    return this.step(`Skip ${file}`, 'not a folder of the demo');
   }
 
   /** The first answer wins, here or in Codemux. A refusal ends the turn. */
