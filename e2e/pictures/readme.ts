@@ -1,28 +1,52 @@
 // The demo, as `codemux demo --browser` serves it.
 import path from 'node:path';
+import { partsOf } from '../changes.fixture';
 import { test } from '../demo.fixture';
-import { card, expect, ROOT } from '../harness';
+import { cardOf, followFirstTask, keepAnAttempt } from '../demo-tour.fixture';
+import { expect, ROOT } from '../harness';
 import { press } from '../window.fixture';
 
-const SIZE = { width: 1440, height: 900 };
+const WHOLE_WINDOW = { width: 1440, height: 900 };
+/** Small enough to be read in a page of the manual. */
+const SMALL_WINDOW = { width: 1120, height: 560 };
+const WITHOUT_TOASTS = '[data-testid="toast"] { display: none }';
 
 test('the pictures', async ({ startDemo, chromiumBrowser }) => {
   const demo = await startDemo('--browser').ready();
-  const page = await chromiumBrowser.newPage({ viewport: SIZE, colorScheme: 'dark' });
+  const page = await chromiumBrowser.newPage({ viewport: WHOLE_WINDOW, colorScheme: 'dark' });
   await page.context().grantPermissions(['notifications']);
   await page.goto(demo.url);
-  const { working } = await demo.everyStatus();
-  const take = (name) => page.screenshot({ path: path.join(ROOT, 'assets', name), animations: 'disabled' });
+  await demo.everyStatus();
+  async function picture(name) {
+    await page.mouse.move(0, 0);
+    await page.screenshot({
+      path: path.join(ROOT, 'assets', `${name}.png`),
+      animations: 'disabled',
+      style: WITHOUT_TOASTS,
+    });
+  }
+  async function showProject(name) {
+    await press(page, 'sidebar.filter');
+    await page.getByRole('dialog').getByRole('option', { name }).click();
+  }
 
-  await expect(card(page, working)).toContainText('Working');
-  await expect(page.getByRole('button', { name: 'Allow' })).toBeEnabled();
-  await take('window.png');
+  await expect(cardOf(page, 'Fix checkout retries')).toContainText('Working');
+  await expect(page.locator('[data-testid="check"][data-state="passed"]')).toHaveCount(3);
+  await expect(cardOf(page, 'Add discount codes')).toContainText('+13-9');
+  await picture('window');
 
+  await page.getByRole('button', { name: 'Allow' }).click();
+  await page.setViewportSize(SMALL_WINDOW);
+  await demo.call('sidebar.update', { width: 300 });
+  await showProject('storefront');
   await press(page, 'changes.open');
   await page.getByRole('option', { name: /retry\.ts/ }).click();
-  await page.locator('.diff-line', { hasText: '250 * 2' }).locator('td').first().click();
-  await page.keyboard.insertText('Add some jitter, or every client will retry at the same moment.');
+  await partsOf(page).line('const key').locator('td').first().click();
+  await page.keyboard.insertText('Make the key from the order, so that it outlasts a restart.');
   await page.keyboard.press('Enter');
-  await page.mouse.move(0, 0);
-  await take('changes.png');
+  await picture('changes');
+
+  await followFirstTask(page, picture);
+  await showProject('blog');
+  await keepAnAttempt(page, picture);
 });
