@@ -83,9 +83,12 @@ test('attempts are compared, one is kept, and the others can be had back', async
 });
 
 test('the most attempts that a task may have fit a small window @full', async ({ codemux, window }) => {
+  test.slow();
   const { page, attempts } = await startAttempts(codemux, window, Array(MAX_ATTEMPTS).fill('small'));
   await page.setViewportSize({ width: 720, height: 480 });
   await expect(card(page, attempts[0].workspace_id)).toHaveAttribute('data-active', 'true');
+  for (const { workspace_id } of attempts)
+    await eventually(() => codemux.call('turns.list', { workspace_id })).toMatchObject([{ outcome: 'finished' }]);
   await press(page, 'attempts.compare');
   await expect(columnOf(page, attempts[0]).first()).toBeVisible();
   await page.keyboard.press('Shift+A');

@@ -42,7 +42,7 @@ export function LastWordsCell({ attempt }: Props) {
 
 export function ChangesCell({ attempt }: Props) {
   const revision = JSON.stringify([attempt.git, attempt.missing]);
-  const result = useQuery('changes.list', { workspace_id: attempt.id, scope: 'branch' }, revision);
+  const result = useQuery('changes.list', { workspace_id: attempt.id, scope: 'branch', quick: true }, revision);
   if (!result) return null;
   if ('problem' in result) return <Absent title={result.problem}>Cannot be read</Absent>;
   if (!result.value) return <Absent>Not in a repository</Absent>;
@@ -62,7 +62,7 @@ export function CheckCell({ attempt }: Props) {
 
 export function TimeCell({ attempt }: Props) {
   const turns = useTurns(attempt.id);
-  if (turns.length === 0) return <Absent>No turns</Absent>;
+  if (turns.length === 0) return null;
   const worked = timeWorked(turns);
   const running = turns.find(({ ended_at }) => ended_at === null);
   return (
