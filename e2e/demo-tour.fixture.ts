@@ -83,5 +83,6 @@ export async function resolveTheConflict(page) {
   await expect(limiter).toHaveAttribute('data-status', 'monitoring');
   await press(page, 'changes.open');
   await land(page, 'Commit the merge');
+  await expect(page.getByTestId('land')).toContainText('Merge into main');
   await expect(limiter.getByTestId('conflicts')).toBeHidden();
 }
