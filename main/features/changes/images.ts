@@ -1,4 +1,5 @@
 // Reads both sides of a changed image. For a file in Git LFS it reads the local copy, and downloads nothing.
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { FileChange, ImageSide } from '../../../protocol/changes';
 import { imageTypeOf, MAX_SHOWN_IMAGE_BYTES } from '../../../protocol/changes-files';
@@ -16,25 +17,34 @@ async function lfsObject(repository: Repository, id: string): Promise<Content | 
   );
 }
 
-async function sideOf(repository: Repository, content: Content | null): Promise<ImageSide | null> {
+/** Git LFS stores a version only when it is staged. Until then, the file on disk is its only copy. */
+async function unstagedObject(repository: Repository, name: string, id: string): Promise<Buffer | undefined> {
+  const data = await (await contentOf(repository, name))?.read(MAX_SHOWN_IMAGE_BYTES);
+  return data && createHash('sha256').update(data).digest('hex') === id ? data : undefined;
+}
+
+const shown = (data: Buffer): ImageSide => ({ bytes: data.length, data: data.toString('base64') });
+
+async function sideOf(repository: Repository, name: string, tree?: string): Promise<ImageSide | null> {
+  const content = await contentOf(repository, name, tree);
   if (!content) return null;
   if (content.size > MAX_SHOWN_IMAGE_BYTES) return { bytes: content.size, problem: 'too_large' };
   const data = await content.read(MAX_SHOWN_IMAGE_BYTES);
   const [, id, size] = data.toString('latin1', 0, MAX_POINTER_BYTES).match(LFS_POINTER) ?? [];
-  if (!id) return { bytes: data.length, data: data.toString('base64') };
+  if (!id) return shown(data);
+  const bytes = Number(size);
+  if (bytes > MAX_SHOWN_IMAGE_BYTES) return { bytes, problem: 'too_large' };
   const stored = await lfsObject(repository, id);
-  if (!stored) return { bytes: Number(size), problem: 'not_fetched' };
-  if (stored.size > MAX_SHOWN_IMAGE_BYTES) return { bytes: stored.size, problem: 'too_large' };
-  return { bytes: stored.size, data: (await stored.read(MAX_SHOWN_IMAGE_BYTES)).toString('base64') };
+  const image = await (stored ? stored.read(MAX_SHOWN_IMAGE_BYTES) : unstagedObject(repository, name, id));
+  return image ? shown(image) : { bytes, problem: 'not_fetched' };
 }
 
 /** Compares `base` with the tree `end`, or without one, with the file on disk. */
 export async function readImages(repository: Repository, base: string, file: FileChange, end?: string) {
   if (!imageTypeOf(file.path)) throw new CodemuxError('refused', `${file.path} does not have the name of an image`);
-  const read = async (name: string, tree?: string) => sideOf(repository, await contentOf(repository, name, tree));
   const [before, after] = await Promise.all([
-    file.change === 'added' ? null : read(file.previous ?? file.path, base),
-    file.change === 'deleted' ? null : read(file.path, end),
+    file.change === 'added' ? null : sideOf(repository, file.previous ?? file.path, base),
+    file.change === 'deleted' ? null : sideOf(repository, file.path, end),
   ]);
   return { before, after };
 }

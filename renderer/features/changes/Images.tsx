@@ -11,7 +11,7 @@ const MAX_PIXELS = 64_000_000;
 
 const PROBLEMS = {
   too_large: `Not shown, because it is over ${fileSize(MAX_SHOWN_IMAGE_BYTES)}.`,
-  not_fetched: 'Git LFS has not downloaded this version. Run git lfs fetch --all to get it.',
+  not_fetched: 'Git LFS does not have this version here. If it was pushed, git lfs fetch --all gets it.',
 };
 
 export function Images({ file, images: { before, after } }: { file: FileChange; images: Result<'changes.images'> }) {
