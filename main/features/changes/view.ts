@@ -5,10 +5,11 @@ import type { ChangedFile, Changes, ChangesView, ListedFile } from '../../../pro
 import { isNotable, MAX_CHANGED_FILES, pathsOf } from '../../../protocol/changes-files';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Params } from '../../../protocol/methods';
+import type { SkippedPath } from '../../../protocol/turns';
 import { filesBetween } from '../../git/changed-files';
 import type { Repository } from '../../git/repository';
 import type { Snapshot, SnapshotPair, Snapshots } from '../../git/snapshots';
-import type { Difference } from '../../git/snapshots/entries';
+import { covering, type Difference } from '../../git/snapshots/entries';
 import { lastWrite } from '../../git/state';
 import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnsService } from '../turns';
@@ -27,6 +28,8 @@ interface Sources {
 
 type Request = Params<'changes.list'>;
 type Listing = Changes & Pick<ChangesView, 'end' | 'snapshot' | 'skipped'>;
+/** `unread` has the paths that the diff reads from disk, and that the snapshot skipped. */
+type Found = Listing & { unread?: SkippedPath[] };
 
 async function listPair(repository: Repository, scope: Changes['scope'], pair: SnapshotPair): Promise<Listing> {
   const [base, end] = [pair.start.tree, pair.end.tree];
@@ -41,7 +44,7 @@ async function listPair(repository: Repository, scope: Changes['scope'], pair: S
   };
 }
 
-async function list({ repository, snapshots, turns }: Sources, request: Request, start: Snapshot): Promise<Listing> {
+async function list({ repository, snapshots, turns }: Sources, request: Request, start: Snapshot): Promise<Found> {
   const { workspace_id, scope, turn } = request;
   if (scope === 'turn') {
     if (!turn) throw new CodemuxError('invalid_request', 'the scope "turn" needs the number of a turn');
@@ -55,13 +58,18 @@ async function list({ repository, snapshots, turns }: Sources, request: Request,
   if (scope === 'unseen' && now) return listPair(repository, scope, await snapshots.pair(start, now));
   // A home folder has no snapshots, and gets the default view.
   const onDisk = await listChanges(repository, scope === 'unseen' ? undefined : scope);
-  return { ...onDisk, end: null, snapshot: now?.tree ?? null, skipped: [] };
+  return { ...onDisk, end: null, snapshot: now?.tree ?? null, skipped: [], unread: now?.skipped };
 }
 
-async function versionOf(file: ChangedFile, entries: Map<string, Difference>, { root, base }: Listing) {
+async function versionOf(
+  file: ChangedFile,
+  entries: Map<string, Difference>,
+  { root, base }: Listing,
+  unread: boolean,
+) {
   const sides = pathsOf(file).map((name) => entries.get(name));
   // A file that the snapshot skipped is known only by the time of its last write.
-  const isSkipped = sides.includes(undefined) || (file.change !== 'deleted' && !sides.at(-1)?.after);
+  const isSkipped = unread || sides.includes(undefined) || (file.change !== 'deleted' && !sides.at(-1)?.after);
   const stamp = isSkipped && [file.path, base, await lastWrite(path.join(root, file.path))];
   return createHash('sha256')
     .update(JSON.stringify(stamp || sides))
@@ -83,7 +91,8 @@ export async function readView(sources: Sources, request: Request): Promise<Chan
   const { since = lastSeen.tree } = request;
   const start = since === lastSeen.tree ? lastSeen : { ...lastSeen, tree: since, exact: since };
   const running = turns.of(request.workspace_id).some(({ turn, ended_at }) => turn === request.turn && !ended_at);
-  const listing = await list(sources, request, start);
+  const { unread = [], ...listing } = await list(sources, request, start);
+  const isUnread = covering(unread.map(({ path }) => path));
 
   const { scope, base, snapshot } = listing;
   const changedFrom = (tree: string) => (snapshot ? changedEntries(repository, tree, snapshot) : new Map());
@@ -95,7 +104,7 @@ export async function readView(sources: Sources, request: Request): Promise<Chan
     listing.files.map(
       async (file): Promise<ListedFile> => ({
         ...file,
-        version: await versionOf(file, entries, listing),
+        version: await versionOf(file, entries, listing, isUnread(file.path)),
         unseen: pathsOf(file).some((name) => unseen.has(name)),
       }),
     ),
