@@ -169,3 +169,60 @@ test('an image shows before and after, and an SVG runs and loads nothing @full',
   }
   expect(noticed.join()).not.toMatch(/it ran|loaded\.png/);
 });
+
+test('an edit behind a dialog is not seen, and a file that returns to an earlier version gets its dot again @full', async ({
+  codemux,
+  page,
+}) => {
+  test.slow();
+  const { folder, write } = project(codemux, { 'a.ts': 'start\n', 'b.ts': 'start\n' });
+  await openWorkspace(codemux, page, { path: folder });
+  const { changes, files, line } = partsOf(page);
+  const unseen = () => unseenIn(codemux);
+  write({ 'a.ts': 'first\n', 'b.ts': 'other\n' });
+  await press(page, 'changes.open');
+  await changes.getByRole('button', { name: 'Since I last looked' }).click();
+  await expect(changes.getByRole('button', { name: 'Mark all seen' })).toBeVisible();
+  await eventually(unseen).toEqual(['b.ts']);
+
+  await press(page, 'palette.open');
+  write({ 'a.ts': 'second\n' });
+  await expect(line('second')).toBeAttached({ timeout: 20_000 });
+  expect(await unseen()).toEqual(['a.ts', 'b.ts']);
+  await keys(page, 'Escape');
+  await eventually(unseen).toEqual(['b.ts']);
+
+  await files.last().click();
+  await eventually(unseen).toEqual([]);
+  write({ 'a.ts': 'first\n' });
+  await keys(page, 'r');
+  await expect(files.first().getByRole('img', { name: 'Not seen' })).toBeVisible();
+});
+
+test('the list is read once for Done, and again only when an agent stops or a file changes @full', async ({
+  codemux,
+  page,
+}) => {
+  test.slow();
+  const { folder, write } = project(codemux, { 'a.ts': CODE });
+  const agent = await puppet(codemux, await openWorkspace(codemux, page, { path: folder }));
+  await setFocus(page, false);
+  await takeTurn(codemux, agent, 'Change line 10', () => write({ 'a.ts': edited(10) }));
+  await expect(card(page, 'w1')).toContainText('+1');
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    window.lists = 0;
+    WebSocket.prototype.send = function (message) {
+      if (String(message).includes('"changes.list"')) window.lists++;
+      send.call(this, message);
+    };
+  });
+  const lists = () => page.evaluate(() => window.lists);
+  await card(page, 'w1').getByRole('button', { name: /Done/ }).click();
+  await expect(partsOf(page).line('line10 = changed')).toBeVisible();
+  await agent.prompt('Explain it');
+  await expect(partsOf(page).turns).toHaveCount(2);
+  expect(await lists()).toBe(1);
+  await agent.hook('Stop');
+  await eventually(lists).toBe(2);
+});

@@ -125,7 +125,8 @@ function Contents({
   const { patch, oldText, images, isCurrent } = content;
   const parsed = useMemo(() => parsePatch(patch.hunks, patch.cut ? null : oldText), [patch.hunks, oldText]);
 
-  const isOnShow = useIsLooking() && isCurrent;
+  // A file whose filter cannot run has a note in place of its diff.
+  const isOnShow = useIsLooking() && isCurrent && file.kind !== 'unfiltered';
   useEffect(() => {
     if (isOnShow) marks.markSeen(file);
   }, [isOnShow, file.version, file.unseen]);

@@ -2,6 +2,7 @@
 import { useEffect, useState, useSyncExternalStore } from 'react';
 import type { ChangesView, ListedFile } from '../../../protocol/changes';
 import { pathsOf } from '../../../protocol/changes-files';
+import { useUi } from '../../ui/state';
 import { useMachine } from '../machine/context';
 import { useQuery } from '../machine/useQuery';
 
@@ -23,9 +24,11 @@ function watchFocus(onChange: () => void): () => void {
   };
 }
 
-/** Whether the user can be looking at the window. */
-export const useIsLooking = (): boolean =>
-  useSyncExternalStore(watchFocus, () => document.hasFocus() && !document.hidden);
+/** Whether the user can be looking at the page: the window has the focus, and no dialog covers it. */
+export function useIsLooking(): boolean {
+  const hasFocus = useSyncExternalStore(watchFocus, () => document.hasFocus() && !document.hidden);
+  return useUi(({ dialog }) => !dialog) && hasFocus;
+}
 
 export function useMarks(workspace_id: string, changes: ChangesView | null, refreshes: number): Marks {
   const machine = useMachine();
@@ -35,8 +38,8 @@ export function useMarks(workspace_id: string, changes: ChangesView | null, refr
     if (stored && 'value' in stored) setViewed(new Set(stored.value));
   }, [stored]);
 
-  /** The versions that were marked since the list was read. */
-  const [seen, setSeen] = useState(new Set<string>());
+  /** The version at which each path was last marked, which the list may not know yet. */
+  const [seen, setSeen] = useState(new Map<string, string>());
   // The other views may show only a part of what is new in a file, and then a look does not count.
   const showsAll = changes?.scope === 'unseen' || changes?.scope === 'branch';
 
@@ -44,12 +47,13 @@ export function useMarks(workspace_id: string, changes: ChangesView | null, refr
     if (!changes?.snapshot) return;
     const { scope, base, snapshot } = changes;
     const done = await machine.act('changes.mark_seen', { workspace_id, scope, base, snapshot, paths });
-    if (done !== undefined && showsAll) setSeen((all) => new Set([...all, ...files.map(({ version }) => version)]));
+    const marked = files.map(({ path, version }) => [path, showsAll ? version : ''] as const);
+    if (done !== undefined) setSeen((all) => new Map([...all, ...marked]));
   }
 
   return {
     canTick: !!changes?.last_seen,
-    isUnseen: ({ unseen, version }) => showsAll && unseen && !seen.has(version),
+    isUnseen: ({ path, unseen, version }) => showsAll && unseen && seen.get(path) !== version,
     isViewed: ({ version }) => viewed.has(version),
     markSeen: (file) => (file.unseen || changes?.scope === 'turn') && mark([file], pathsOf(file)),
     markAllSeen: () => showsAll && mark(changes.files),
