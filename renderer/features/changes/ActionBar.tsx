@@ -9,19 +9,20 @@ import { LandButton } from '../landing/LandButton';
 import { PullRequestControls } from '../pull-requests/PullRequestControls';
 import { RedoButton } from '../undo/UndoButton';
 import styles from './ActionBar.module.css';
+import type { ChangesQuery } from './useChanges';
 
-export function ActionBar({ workspace }: { workspace: WorkspaceView }) {
+export function ActionBar({ workspace, query }: { workspace: WorkspaceView; query: ChangesQuery }) {
+  // Finding the next step runs git some thirty times, which would hold up the first diff.
+  const hasFullList = !!query.result && !query.result.params.quick;
   return (
-    <div className={styles.bar} data-workspace={workspace.id}>
-      <div className={styles.state}>
-        <CheckControls workspace={workspace} />
-        <ConflictsBadge workspaceId={workspace.id} />
-        <PullRequestControls workspace={workspace} />
-        <RedoButton workspaceId={workspace.id} />
+    <div className={styles.bar} data-workspace={workspace.id} data-testid="action-bar">
+      <div className={styles.next} data-expected={!!query.changes?.files.length}>
+        {hasFullList && <LandButton workspace={workspace} />}
       </div>
-      <div className={styles.next}>
-        <LandButton workspace={workspace} />
-      </div>
+      <CheckControls workspace={workspace} />
+      <ConflictsBadge workspaceId={workspace.id} />
+      <RedoButton workspaceId={workspace.id} />
+      <PullRequestControls workspace={workspace} />
     </div>
   );
 }

@@ -57,7 +57,11 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   const panes = usePanes(workspace.tabs);
   const chosen = useUi((ui) => ui.changes);
   const turns = useTurns(workspace.id);
-  const query = useChanges(workspace, chosen, turns.find(({ turn }) => turn === chosen.turn)?.ended_at);
+  const query = useChanges(
+    workspace,
+    chosen,
+    turns.some(({ turn, ended_at }) => turn === chosen.turn && ended_at !== null),
+  );
   const { result, changes, refresh } = query;
   // Until the chosen view has been read, the one before it stays, with its own header.
   const shownTurn = turns.find(({ turn }) => turn === result?.params.turn);
@@ -104,7 +108,7 @@ export function Review({ workspace }: { workspace: WorkspaceView }) {
   return (
     <Page title="Changes" tools={tools}>
       <div ref={takeFocus} className={styles.page} tabIndex={-1}>
-        <ActionBar workspace={workspace} />
+        <ActionBar workspace={workspace} query={query} />
         <Body
           workspace={workspace}
           query={query}

@@ -30,12 +30,12 @@ export function marksOf({ outcome, shared_with, late, skipped, problem }: TurnLi
     shared_with.length > 0 && {
       icon: Users,
       label: 'Shared folder',
-      explanation: `The diff also has any edits of ${shared_with.join(', ')}, which worked here at the same time.`,
+      explanation: `May include others’ edits (${shared_with.join(', ')}).`,
     },
     late && {
       icon: ClockAlert,
       label: 'Late snapshot',
-      explanation: 'The diff may lack some of this turn’s edits, or have some that are not its own.',
+      explanation: 'May miss edits, or include others.',
     },
     notable > 0 && { icon: FileQuestionMark, label: `${counted(notable, 'path')} skipped`, explanation: '' },
     problem !== null && { icon: CircleAlert, label: 'No diff', explanation: '' },

@@ -14,7 +14,6 @@ export function ConflictsBadge({ workspaceId, tabIndex }: { workspaceId: string;
   if (!first) return null;
   return (
     <Badge
-      shrinks
       icon={TriangleAlert}
       label={`Conflicts with ${first.branch}${others.length > 0 ? ` and ${others.length} more` : ''}`}
       tone={first.workspace_id ? 'plain' : 'warning'}
