@@ -52,6 +52,7 @@ export async function pairOf(
   const isChanged = ({ path }: Difference) => changed.has(path);
   const unchanged = (rows: Difference[]) => rows.filter((row) => !isChanged(row));
 
+  const stillSkipped = new Set(end.skipped.map(({ path }) => path));
   const sides = [...inExact, ...inTree].filter(isChanged).flatMap(({ before, after }) => [before, after]);
   const blobs = new Set(sides.flatMap((entry) => (entry && entry.mode !== GITLINK ? entry.id : [])));
   const [masked] = await Promise.all([
@@ -61,6 +62,10 @@ export async function pairOf(
   return {
     start: masked,
     end: { tree: end.tree, exact: end.exact },
-    skipped: mergeSkipped(start.skipped, end.skipped),
+    // A long list is cut, so what has gone, such as a deleted `.env`, comes first.
+    skipped: mergeSkipped(
+      start.skipped.filter(({ path }) => !stillSkipped.has(path)),
+      end.skipped,
+    ),
   };
 }

@@ -41,20 +41,23 @@ async function treeToCommit({ root, env }) {
   return execFileSync('sh', ['-c', 'git add --all && git write-tree'], options).trim();
 }
 
-test('a snapshot after any edits equals a first one, and what git would commit', { timeout: 60_000 * FUZZ_SCALE }, () =>
-  fuzz(
-    fc.asyncProperty(
-      fc.array(fc.array(edit, { minLength: 1, maxLength: 3 }), { minLength: 10, maxLength: 10 }),
-      async (steps) => {
-        const checkout = createCheckout();
-        checkout.commit(checkout.root, '.gitattributes', '* text=auto\n');
-        for (const edits of steps) {
-          for (const one of edits) apply(checkout, one);
-          expect((await checkout.take()).tree).toBe(await treeToCommit(checkout));
-        }
-        expect((await checkout.take()).exact).toBe((await checkout.start().take(checkout.root)).exact);
-      },
+test(
+  'a snapshot after any edits equals a first one, and what git would commit @full',
+  { timeout: 60_000 * FUZZ_SCALE },
+  () =>
+    fuzz(
+      fc.asyncProperty(
+        fc.array(fc.array(edit, { minLength: 1, maxLength: 3 }), { minLength: 10, maxLength: 10 }),
+        async (steps) => {
+          const checkout = createCheckout();
+          checkout.commit(checkout.root, '.gitattributes', '* text=auto\n');
+          for (const edits of steps) {
+            for (const one of edits) apply(checkout, one);
+            expect((await checkout.take()).tree).toBe(await treeToCommit(checkout));
+          }
+          expect((await checkout.take()).exact).toBe((await checkout.start().take(checkout.root)).exact);
+        },
+      ),
+      1,
     ),
-    1,
-  ),
 );

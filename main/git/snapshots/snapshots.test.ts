@@ -116,7 +116,7 @@ describe('`exact` has the bytes on disk, and `tree` what git stores', () => {
     expect(existsSync(path.join(root, '.git/index.lock'))).toBe(false);
   });
 
-  test('when the first converted file follows others that were not', async () => {
+  test('when the first converted file follows others that were not @full', async () => {
     const checkout = createCheckout();
     checkout.put('.gitattributes', '* text=auto\n');
     await checkout.around(() => rmSync(checkout.put('README.md')));
@@ -126,7 +126,7 @@ describe('`exact` has the bytes on disk, and `tree` what git stores', () => {
     expect(end.tree).toBe(treeToCommit(checkout));
   });
 
-  test('with core.fileMode off, and with assume-unchanged and skip-worktree files', async () => {
+  test('with core.fileMode off, and with assume-unchanged and skip-worktree files @full', async () => {
     const checkout = createCheckout();
     const { user, put } = checkout;
     for (const name of ['assumed', 'run', 'skipped']) put(name);
@@ -145,7 +145,7 @@ describe('`exact` has the bytes on disk, and `tree` what git stores', () => {
     expect(await checkout.blob(pair.start.exact, 'skipped')).toBe('my own setting\n');
   });
 
-  test.skipIf(!hasLfs)('with Git LFS, which stores nothing in the repository', async () => {
+  test.skipIf(!hasLfs)('with Git LFS, which stores nothing in the repository @full', async () => {
     const checkout = createCheckout();
     const { root, user, put, blob } = checkout;
     user('lfs', 'install', '--local');
@@ -207,7 +207,15 @@ test('a file that becomes or stops being ignored or huge is skipped, and is neit
   expect(await checkout.names(pair.end.tree)).toContain('tracked');
 });
 
-test('the deletion of a tracked file in an ignored folder is seen', async () => {
+test('an ignored file that has gone is listed before those that are still there @full', async () => {
+  const checkout = createCheckout();
+  checkout.put('.gitignore', '*.env\n');
+  const [, last] = ['a.env', 'z.env'].map((name) => checkout.put(name));
+  const { skipped } = await checkout.around(() => rmSync(last));
+  expect(skipped.map(({ path }) => path)).toEqual(['z.env', 'a.env']);
+});
+
+test('the deletion of a tracked file in an ignored folder is seen @full', async () => {
   const checkout = createCheckout();
   checkout.commit(checkout.root, 'dist/tracked');
   checkout.put('.gitignore', 'dist/\n');
@@ -217,7 +225,7 @@ test('the deletion of a tracked file in an ignored folder is seen', async () => 
   expect(await checkout.start().take(checkout.root)).toMatchObject(pair.end);
 });
 
-test('a flood of untracked files is skipped as its folder, and the other new files are kept', async () => {
+test('a flood of untracked files is skipped as its folder, and the other new files are kept @full', async () => {
   const checkout = createCheckout({ untrackedFiles: 5, readBytes: 300 });
   const { put } = checkout;
   checkout.commit(checkout.root, 'app/main.ts');
@@ -235,7 +243,7 @@ test('a flood of untracked files is skipped as its folder, and the other new fil
 });
 
 describe('an untidy repository', () => {
-  test('with no commit yet, or with SHA-256', async () => {
+  test('with no commit yet, or with SHA-256 @full', async () => {
     const checkout = createCheckout();
     rmSync(path.join(checkout.root, '.git'), { recursive: true });
     expect(await checkout.take()).toBeNull();
@@ -245,7 +253,7 @@ describe('an untidy repository', () => {
     expect(pair.end.tree).toBe(treeToCommit(checkout));
   });
 
-  test('in the middle of a merge, with a split index', async () => {
+  test('in the middle of a merge, with a split index @full', async () => {
     const checkout = createCheckout();
     const { root, user, commit } = checkout;
     user('config', 'core.splitIndex', 'true');
@@ -259,7 +267,7 @@ describe('an untidy repository', () => {
     expect(pair.end.tree).toBe(treeToCommit(checkout));
   });
 
-  test('with a sparse checkout', async () => {
+  test('with a sparse checkout @full', async () => {
     const checkout = createCheckout();
     for (const name of ['a/f', 'b/f', 'c/f']) checkout.put(name);
     checkout.commitAll();
@@ -272,7 +280,7 @@ describe('an untidy repository', () => {
     expect(pair.end.tree).toBe(treeToCommit(checkout));
   });
 
-  test('with a submodule and a nested repository', async () => {
+  test('with a submodule and a nested repository @full', async () => {
     const checkout = createCheckout();
     const { root, user, commit, repository } = checkout;
     const added = await checkout.around(() => user('submodule', 'add', '--quiet', repository('library'), 'sub'));
@@ -306,7 +314,7 @@ describe('the files as of a moment that has passed', () => {
     expect((await snapshots.takeAsOf(root, { at: await moment() })).isUncertain).toBe(false);
   });
 
-  test('are found after a restart, also if the later edits were committed', async () => {
+  test('are found after a restart, also if the later edits were committed @full', async () => {
     const checkout = createCheckout();
     const { root, put } = checkout;
     put('f', 'not committed\n');
@@ -318,7 +326,7 @@ describe('the files as of a moment that has passed', () => {
     expect(await checkout.blob(snapshot.exact, 'f')).toBe('not committed\n');
   });
 
-  test('fall back on the last commit when there is no earlier snapshot', async () => {
+  test('fall back on the last commit when there is no earlier snapshot @full', async () => {
     const checkout = createCheckout();
     checkout.put('by-user');
     const at = await moment();
