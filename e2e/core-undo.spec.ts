@@ -1,8 +1,12 @@
 // `codemux undo` and `redo` in the running app. The merging itself is tested in main/features/undo.
 import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { UNDO_NOTE_START } from '../protocol/undo-wording';
 import { expect, isRunning, test } from './harness';
+import { Chat } from './harness/chat';
+import { tmuxOf } from './harness/multiplexers';
 import { puppet } from './harness/puppet';
-import { editingAgent, LINES, prepareProject } from './undo.fixture';
+import { installScriptedChat } from './stand-ins';
+import { editingAgent, LINES, prepareProject, turnsEnded } from './undo.fixture';
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -72,6 +76,108 @@ test('nothing is undone while an agent works in the checkout, nor at an agent’
   await codemux.cli('workspace', 'close', 'w1');
   await codemux.cli('closed', 'delete', '--all');
   await expect.poll(() => readdirSync(`${codemux.codemuxHome}/undo`)).toEqual([]);
+});
+
+test('a prompt from a check or from herdr carries the note too, once @full', async ({ codemux }) => {
+  codemux.write('code/project/codemux.json', JSON.stringify({ check: 'false' }));
+  const { write } = prepareProject(codemux);
+  await codemux.serve();
+  await codemux.cli('trust');
+  const agent = await editingAgent(codemux);
+  const notes = async () => (await agent.typed()).split(UNDO_NOTE_START).length - 1;
+  await agent.turn('Rewrite it', () => write('notes.txt', 'rewritten\n'));
+
+  await codemux.cli('undo');
+  await codemux.run(['check']);
+  await codemux.call('check.send', { workspace_id: 'w1' });
+  await expect.poll(notes).toBe(1);
+  await agent.turn('Fix the check', () => {});
+
+  await codemux.cli('redo');
+  await codemux.cli('undo');
+  for (const text of ['First', 'Second']) {
+    await codemux.call('agent.prompt', { target: agent.pane, text });
+    await agent.turn(text, () => {});
+  }
+  await expect.poll(agent.typed).toContain('Second');
+  expect(await notes()).toBe(2);
+});
+
+test('a turn stays whole while tmux hides its agent, and blocks an undo until it ends @full', async ({ codemux }) => {
+  const { at, read, write } = prepareProject(codemux);
+  const tmux = tmuxOf(codemux);
+  await codemux.serve();
+  const pane = await tmux.session('a');
+  const agent = await puppet(codemux, pane);
+  const turns = () => codemux.call('turns.list', { workspace_id: 'w1' });
+  async function show(window, status) {
+    await codemux.cli('keys', pane, 'C-b', window);
+    await codemux.until(pane, status);
+  }
+
+  await agent.prompt('Write three files');
+  await expect.poll(turns).toHaveLength(1);
+  write('shown', 'x');
+  await show('c', 'idle');
+  write('hidden', 'x');
+  expect(await codemux.run(['undo'])).toMatchObject(refusal('an agent is working in'));
+  await show('0', 'working');
+  await show('1', 'idle');
+  await codemux.kill();
+  await codemux.serve();
+  write('notes.txt', 'rewritten\n');
+  await agent.hook('Stop');
+  await turnsEnded(codemux, pane, 1);
+  write('mine', 'x');
+
+  expect(await turns()).toMatchObject([
+    { prompt: 'Write three files', files: 3, outcome: 'finished', shared_with: [] },
+  ]);
+  expect(await codemux.json('undo')).toMatchObject({ files: ['hidden', 'notes.txt', 'shown'] });
+  expect([read('notes.txt'), existsSync(at('mine'))]).toEqual([LINES, true]);
+
+  // Another agent works in the window that the pane shows meanwhile.
+  await show('0', 'review');
+  await agent.prompt('Be hidden');
+  await codemux.until(pane, 'working');
+  await show('1', 'idle');
+  rmSync(`${codemux.root}/w1p1.sock`);
+  const other = await puppet(codemux, pane);
+  await other.hook('UserPromptSubmit', { prompt: 'Meanwhile', session_id: 'other' });
+  await other.hook('Stop', { session_id: 'other' });
+  await turnsEnded(codemux, pane, 2);
+  process.kill(agent.pid, 'SIGKILL');
+  await turnsEnded(codemux, pane, 3);
+  expect((await turns()).slice(1)).toMatchObject([
+    { prompt: 'Be hidden', outcome: 'failed', shared_with: [pane] },
+    { prompt: 'Meanwhile', outcome: 'finished', shared_with: [pane] },
+  ]);
+});
+
+test('a silent turn blocks an undo until it is dismissed, and a chat’s turn ends with the app @full', async ({
+  codemux,
+}) => {
+  const { read, write } = prepareProject(codemux);
+  installScriptedChat(codemux);
+  await codemux.serve();
+  const agent = await puppet(codemux);
+  await agent.prompt();
+  await codemux.cli('diff', '--turn', '1');
+  write('notes.txt', 'rewritten\n');
+  process.kill(agent.pid, 'SIGSTOP');
+  await codemux.until(agent.pane, 'unknown');
+  expect((await codemux.run(['undo'])).stderr).toMatch(/\(w1:p1\).*dismiss its status/);
+  await codemux.cli('seen', agent.pane);
+  expect(await codemux.run(['undo'])).toMatchObject(refusal('Its snapshot came late'));
+  process.kill(agent.pid, 'SIGKILL');
+
+  const chat = await Chat.open(codemux, 'scripted');
+  await chat.submit('slow');
+  await codemux.until(chat.pane, 'working');
+  await codemux.kill();
+  await codemux.serve();
+  await codemux.cli('undo', 'w1', '--turn', '1', '--anyway');
+  expect(read('notes.txt')).toBe(LINES);
 });
 
 test('the app finishes an undo and a redo in which it was killed @full', async ({ codemux }) => {

@@ -23,9 +23,17 @@ test('a hunk and a turn are undone and redone in Changes, and a refusal names th
   await button('Undo hunk').last().click();
   await expect(page.getByText('Partly undone')).toBeVisible();
   expect(read('notes.txt')).toBe(LINES.replace('line 2\n', 'first\n'));
+  await expect(page.getByTestId('toast')).toHaveCount(0);
   await button('Redo hunk').click();
   await expect(page.getByText('Partly undone')).toBeHidden();
   expect(read('notes.txt')).toBe(edited);
+
+  // A double click, with a person's pause, in which the button turns into Redo.
+  await button('Undo turn').click();
+  await expect(button('Redo turn')).toBeVisible();
+  await button('Redo turn').dispatchEvent('click', { detail: 2 });
+  await codemux.cli('redo');
+  await expect(button('Undo turn')).toBeVisible();
 
   write('z <b>.txt', 'mine\n');
   await button('Undo turn').click();
@@ -83,4 +91,29 @@ test('a shared turn asks first, and a chat offers to tell its agent @full', asyn
   await chat.send('say With.');
   await expect(chat.transcript).toContainText(UNDO_NOTE_START);
   await expect(option).toBeHidden();
+});
+
+test('review comments carry the note, which the turn does not list as its prompt @full', async ({
+  codemux,
+  page,
+  openChat,
+}) => {
+  const { write } = prepareProject(codemux);
+  const chat = await openChat();
+  await chat.send('slow');
+  await codemux.until(chat.id, 'working');
+  await codemux.cli('diff', '--turn', '1');
+  write('notes.txt', 'rewritten\n');
+  await chat.button('Interrupt').click();
+  await turnsEnded(codemux, chat.id, 1);
+  await codemux.cli('undo', '--anyway');
+  const comment = { id: 'c', path: 'notes.txt', side: 'new', from: 1, to: 1, quote: [' line 1'], text: 'Keep it' };
+  await codemux.call('comments.save', { workspace_id: 'w1', comment });
+
+  await press(page, 'changes.open');
+  await expect(page.getByRole('checkbox', { name: 'Tell the agent what I undid' })).toBeChecked();
+  await page.getByRole('button', { name: /^Send to/ }).click();
+  await expect(chat.transcript).toContainText(UNDO_NOTE_START);
+  await turnsEnded(codemux, chat.id, 2);
+  expect((await codemux.json('turns'))[1].prompt).toMatch(/go by the quote\.$/);
 });

@@ -14,7 +14,7 @@ export const name = z.string().max(10_000);
 export const text = z.string().max(MAX_SEND_BYTES);
 /** The `fingerprint` of the text that an edit started from. If that has changed since, both texts are kept. */
 export const base = z.int().optional();
-/** True ends the prompt with the text of `undo.note`, and false drops that note. Otherwise the note waits. */
+/** By default, the prompt ends with the text of `undo.note`. False drops that note. */
 export const undo_note = z.boolean().optional();
 export const size = { cols: z.int().min(2).max(1000), rows: z.int().min(1).max(500) };
 export const timeout_ms = z.number().min(0).optional();

@@ -33,13 +33,11 @@ export async function send(
   pane: AnyPane,
   request: { text: string; shell?: boolean; literal?: boolean; wait?: boolean },
   limits: WaitLimits,
-  onSent?: () => void,
 ): Promise<SendResult> {
   const { shell, wait } = request;
   const typed = shell ? asTyped(request.text) : asPrompt(request.text);
   const text = request.literal && !shell ? asLiteral(typed, pane) : typed;
   const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
-  onSent?.();
   if (!wait) return entryOf(pane);
   return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);
 }

@@ -1,5 +1,5 @@
-// Connects the panes to the feature that records their turns. The panes replay their journals before any feature has
-// started, so the changes are held until then.
+// Connects the panes to the features that record and undo their turns. The panes replay their journals before any
+// feature has started, so the changes are held until then.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TurnChange } from '../status/turn-changes';
 
@@ -24,10 +24,18 @@ export interface TurnListener {
   afterTurn(pane: TurnSource): Promise<void>;
 }
 
+export interface NotedPrompt {
+  text: string;
+  /** Call this once the agent has the prompt. */
+  sent?(): void;
+}
+
 const limited = async (waiting: Promise<void> | undefined) =>
   waiting && Promise.race([waiting.catch(() => {}), sleep(WAIT_LIMIT_MS, undefined, { ref: false })]);
 
 export class TurnFeed {
+  /** Every prompt through Codemux passes this. The undo feature sets it, to end the prompt with what was undone. */
+  withUndoNote = (_pane: TurnSource, text: string): NotedPrompt => ({ text });
   private listener: TurnListener | null = null;
   private readonly held: { pane: TurnSource; change: TurnChange }[] = [];
   private readonly startedAt = Date.now();

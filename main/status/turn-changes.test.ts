@@ -45,6 +45,9 @@ test('a prompt in the middle of the work joins its turn in a terminal, and never
 test('the end of a turn that had gone silent is a guess, unless the agent reports it', () => {
   const silent = [prompted('One'), DEFAULT_TTL_MS, { type: 'tick' }];
   expect(changesFor([...silent, prompted('Two')]).slice(1)).toEqual(['903 ended (a guess)', '903 started Two']);
+  expect(changesFor([...silent, { type: 'sessionEnded', how: 'quit', from }]).slice(1)).toEqual([
+    '903 ended aborted (a guess)',
+  ]);
   expect(changesFor([...silent, stopped()]).slice(1)).toEqual(['903 ended finished']);
 });
 

@@ -6,12 +6,24 @@ import type { Ending, PaneState } from './state';
 /** An agent reports the start of a turn within this time of the Enter that submitted its prompt. */
 const BEGINS_WITHIN_MS = 2000;
 
-/** `at` is in Unix milliseconds. With `isGuess`, the change really happened at some unknown time before. */
-export type TurnChange = {
+/** The signals with which an agent says that its turn is over. Its exit or its next session does not say since when. */
+const OWN_ENDS: TimedSignal['type'][] = ['turnEnded', 'turnFailed', 'turnAborted', 'agentIdle', 'reported'];
+
+export interface TurnStart {
   at: number;
-  isGuess: boolean;
-} /** `isAnnounced`: the agent has said so. A title or a report alone may also mean a dialog or a menu. */ & (
-  | { type: 'started'; agent: string; prompt: string | null; isAnnounced: boolean; isFirstPrompt: boolean }
+  agent: string;
+  prompt: string | null;
+  /** The agent has said so. A title or a report alone may also mean a dialog or a menu. */
+  isAnnounced: boolean;
+  isFirstPrompt: boolean;
+}
+
+/** `at` is in Unix milliseconds. With `isGuess`, the change really happened at some unknown time before. */
+export type TurnChange = { at: number; isGuess: boolean } & (
+  | ({ type: 'started' } & TurnStart)
+  /** In the middle of a turn, the pane has stopped or begun to show the agent of this session, as tmux can cause. */
+  | { type: 'hidden'; session: string }
+  | ({ type: 'shown'; session: string } & TurnStart)
   /** The open turn has got its prompt, or one more. */
   | { type: 'continued'; prompt: string | null }
   | { type: 'ended'; ending: Ending | null }
@@ -38,13 +50,16 @@ export function turnChanges(
   const announced = signal?.type === 'turnStarted' ? signal : null;
   const prompt = announced?.text || announced?.prompt || null;
   const result = after.result?.at !== before.result?.at && after.result?.at === at ? after.result : null;
-  const started = (when: number): TurnChange[] => {
-    const { agent } = after;
-    const facts = { prompt, isAnnounced: !!announced, isFirstPrompt: before.firstPrompt?.phase === 'given' };
-    return agent ? [{ type: 'started', at: when, isGuess: !signal, agent, ...facts }] : [];
-  };
+  const { agent } = after;
+  const facts = { prompt, isAnnounced: !!announced, isFirstPrompt: before.firstPrompt?.phase === 'given' };
+  if (!signal && before.turn && before.session && !agent)
+    return [{ type: 'hidden', at, isGuess: false, session: before.session.id }];
+  if (!signal && after.turn && after.session && agent)
+    return [{ type: 'shown', at, isGuess: true, session: after.session.id, agent, ...facts }];
+  const started = (when: number): TurnChange[] =>
+    agent ? [{ type: 'started', at: when, isGuess: !signal, agent, ...facts }] : [];
   // Nobody knows when a turn that had gone silent ended, unless the agent itself ends it.
-  const isGuess = !signal || (before.silent && (!signal.from || !!announced));
+  const isGuess = !signal || (before.silent && !(signal.from && OWN_ENDS.includes(signal.type)));
   const ended: TurnChange = { type: 'ended', at, isGuess, ending: result ?? before.turn?.ending ?? null };
 
   if (before.turn && !after.turn) return [ended];

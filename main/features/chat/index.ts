@@ -63,9 +63,8 @@ export function start({ panes, attention, undoNotes }: Dependencies): Feature {
       const chat = chatIn(pane_id);
       panes.get(pane_id).refuseIfHeld();
       attention.submittedIn(panes.get(pane_id));
-      const { text, sent } = undoNotes.addTo(panes.get(pane_id), { text: prompt.text, undo_note });
-      chat.submit({ ...prompt, text });
-      sent();
+      if (undo_note === false) undoNotes.drop(panes.get(pane_id), prompt.text);
+      chat.submit(prompt);
       if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },
     'chat.draft': ({ pane_id, base, ...edited }, window) =>

@@ -95,11 +95,12 @@ export function start({
       stagedBy(connection).text = takeStaged(connection, text);
     },
     'pane.send': async (request, connection) => {
-      const given = takeStaged(connection, request.text);
+      const text = takeStaged(connection, request.text);
       const pane = resolve(request);
       if (request.shell) pane.isDrivenByAgent = !!request.by_agent;
-      const { text, note, sent } = undoNotes.addTo(pane, { ...request, text: given });
-      const result = await send(pane, { ...request, text }, waitLimits(connection.signal, request.timeout_ms), sent);
+      if (request.undo_note === false && !request.shell) undoNotes.drop(pane, text);
+      const note = !request.shell && undoNotes.noteFor(pane, text);
+      const result = await send(pane, { ...request, text }, waitLimits(connection.signal, request.timeout_ms));
       return note ? { ...result, undo_note: note } : result;
     },
     'pane.keys': async (request) => {

@@ -65,7 +65,7 @@ export function start(dependencies: Dependencies): Feature & { turns: TurnsServi
       logs.remove(removed);
       expiry.schedule('deletion');
     }),
-    ...followPanes({ ...dependencies, logs, recorder, othersIn }),
+    ...followPanes({ ...dependencies, logs, recorder }),
   ];
 
   const handlers: Partial<Handlers> = {

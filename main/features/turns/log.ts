@@ -24,6 +24,10 @@ const recordSchema = turnListingSchema.extend({
   cwd: z.string(),
   /** The agent has said that the turn began. */
   announced: z.boolean(),
+  /** The agent's key on the bus, once a multiplexer has hidden it during the turn. */
+  session: z.string().optional(),
+  /** The pane does not show the agent now, so only the bus tells when the turn ends. */
+  hidden: z.boolean().optional(),
   /** The turn has ended, and has its diff or its `problem`. */
   complete: z.boolean(),
   last_words: z.string().nullable(),

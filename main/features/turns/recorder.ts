@@ -2,10 +2,11 @@
 // waiting for it. So after a crash the saved turns say which snapshots are still due.
 import { messageOf } from '../../../protocol/errors';
 import type { SkippedPath, TurnListing } from '../../../protocol/turns';
+import { withoutUndoNote } from '../../../protocol/undo-wording';
 import type { DatedSnapshot, Snapshots } from '../../git/snapshots';
 import type { TurnSource } from '../../panes/turn-feed';
 import type { Ending } from '../../status/state';
-import type { TurnChange } from '../../status/turn-changes';
+import type { TurnChange, TurnStart } from '../../status/turn-changes';
 import { Emitter } from '../../system/emitter';
 import { Queue } from '../../system/queue';
 import type { TurnLog, TurnLogs, TurnRecord } from './log';
@@ -25,7 +26,8 @@ const OUTCOMES: Record<Ending['outcome'], TurnListing['outcome']> = {
 
 export const NO_REPOSITORY = 'its folder is not in a git repository, so its files were not recorded';
 
-function cut(prompt: string): string {
+function cut(sent: string): string {
+  const prompt = withoutUndoNote(sent);
   if (prompt.length <= MAX_PROMPT_CHARS) return prompt;
   return `${prompt.slice(0, MAX_PROMPT_CHARS - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
@@ -42,6 +44,16 @@ const wasNoTurn = ({ announced, outcome, start, end }: TurnRecord): boolean =>
   !announced && outcome !== 'finished' && outcome !== 'failed' && start?.exact === end?.exact;
 
 const lastTurnOf = ({ turns }: TurnLog, pane: TurnSource) => turns.findLast(({ pane_id }) => pane_id === pane.id);
+
+/** The turns that are under way, of the agents that their panes show. */
+export const runningIn = ({ turns }: TurnLog): TurnRecord[] =>
+  turns.filter(({ ended_at, hidden }) => ended_at === null && !hidden);
+
+const openTurnOf = (log: TurnLog, pane: TurnSource) => runningIn(log).find(({ pane_id }) => pane_id === pane.id);
+
+function markShared(record: TurnRecord, others: string[]): void {
+  record.shared_with = [...new Set([...record.shared_with, ...others])];
+}
 
 interface Parts {
   logs: TurnLogs;
@@ -73,15 +85,26 @@ export class Recorder {
   apply(pane: TurnSource, change: TurnChange, isReplayed: boolean): void {
     const log = this.parts.logs.of(pane.workspaceId);
     const last = lastTurnOf(log, pane);
-    const open = last?.ended_at === null ? last : undefined;
+    const open = openTurnOf(log, pane);
     const late = isReplayed || change.isGuess;
     if (change.type === 'started') {
       if (open) this.end(log, open, change.at, null, true);
       this.start(log, pane, change, late);
+    } else if (change.type === 'hidden' && open) {
+      Object.assign(open, { session: change.session, hidden: true });
+      log.save();
+    } else if (change.type === 'shown') {
+      const own = log.turns.find((one) => one.hidden && one.pane_id === pane.id && one.session === change.session);
+      if (own) {
+        // The window's title may have started a turn just before its agent was recognized.
+        if (open) this.end(log, open, change.at, null, true);
+        own.hidden = false;
+        log.save();
+      } else if (!open) this.start(log, pane, change, late);
     } else if (change.type === 'ended' && open) {
       this.end(log, open, change.at, change.ending, late);
     } else if (change.type === 'continued' && open) {
-      const earlier = open.announced && open.prompt !== change.prompt ? open.prompt : null;
+      const earlier = open.announced && open.prompt !== cut(change.prompt ?? '') ? open.prompt : null;
       if (change.prompt) open.prompt = cut(earlier ? `${earlier}\n\n${change.prompt}` : change.prompt);
       open.announced ||= !change.isGuess;
       open.late ||= change.isGuess;
@@ -97,7 +120,8 @@ export class Recorder {
     record.outcome = ending && OUTCOMES[ending.outcome];
     record.last_words = ending?.text ?? null;
     record.late ||= late;
-    this.markShared(record, this.parts.othersIn(record.folder));
+    this.markOthers(record);
+    record.hidden &&= false;
     log.save();
     this.complete(log, record);
   }
@@ -107,7 +131,7 @@ export class Recorder {
     const log = this.parts.logs.of(pane.workspaceId);
     const folder = this.parts.folderOf(pane.workspaceId);
     const last = lastTurnOf(log, pane);
-    if (last?.ended_at === null || !folder) return this.settled(log);
+    if (openTurnOf(log, pane) || !folder) return this.settled(log);
     await this.queueOf(log).run(async () => {
       const at = Date.now();
       // If it fails, so will the start snapshot, and the turn then gives the cause.
@@ -118,8 +142,13 @@ export class Recorder {
     });
   }
 
-  markShared(record: TurnRecord, others: string[]): void {
-    record.shared_with = [...new Set([...record.shared_with, ...others])].filter((id) => id !== record.pane_id);
+  /** Notes who works in the turn's checkout now, and has no turn of their own that would tell so later. */
+  markOthers(record: TurnRecord): void {
+    const all = this.parts.logs.loaded().flatMap(({ turns }) => turns);
+    const hasTurn = (id: string) =>
+      id === record.pane_id || all.some(({ hidden, session }) => hidden && session === id);
+    const others = this.parts.othersIn(record.folder).filter((id) => !hasTurn(id));
+    markShared(record, others);
   }
 
   settled(log: TurnLog): Promise<void> {
@@ -131,7 +160,7 @@ export class Recorder {
     this.isStopped = true;
   }
 
-  private start(log: TurnLog, pane: TurnSource, change: Extract<TurnChange, { type: 'started' }>, late: boolean): void {
+  private start(log: TurnLog, pane: TurnSource, change: TurnStart, late: boolean): void {
     const folder = this.parts.folderOf(pane.workspaceId);
     if (!folder) return;
     const { at, agent, isAnnounced, isFirstPrompt } = change;
@@ -141,12 +170,12 @@ export class Recorder {
     const isPrepared = !!given && (isFirstPrompt || at - given.at < PREPARED_FOR_MS);
     const prompt = change.prompt ?? (isPrepared ? given.prompt : null);
     const record: TurnRecord = {
-      ...{ turn: ++log.content.count, pane_id: pane.id, agent, prompt: prompt && cut(prompt) },
+      ...{ turn: ++log.content.count, pane_id: pane.id, agent, prompt: cut(prompt ?? '') || null },
       ...{ started_at: at, ended_at: null, files: 0, added: 0, removed: 0, outcome: null, late },
       ...{ shared_with: [], skipped: [], more_skipped: 0, problem: null, last_words: null },
       ...{ folder, cwd: pane.cwd, announced: isAnnounced, complete: false, start: null, end: null },
     };
-    this.markShared(record, this.parts.othersIn(folder));
+    this.markOthers(record);
     log.turns.push(record);
     log.save();
     this.enqueue(log, record, () => this.takeStart(log, record, isPrepared));
@@ -180,7 +209,7 @@ export class Recorder {
     });
     this.enqueue(log, record, () => {
       const all = this.parts.logs.loaded().flatMap(({ turns }) => turns);
-      this.markShared(record, panesSharing(record, all));
+      markShared(record, panesSharing(record, all));
       record.complete = true;
       if (wasNoTurn(record)) {
         log.content.turns = log.turns.filter((other) => other !== record);

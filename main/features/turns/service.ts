@@ -20,6 +20,8 @@ export interface TurnsService {
   of(workspaceId: string): Turn[];
   /** Resolves once the snapshots that are due for the workspace's turns are taken. It does not wait for a turn to end. */
   settled(workspaceId: string): Promise<void>;
+  /** The same, for the turns of every workspace in the checkout around `folder`. */
+  settledIn(folder: string): Promise<void>;
   /**
    * A turn's files before and after. For a turn that runs, `end` is the files as they are now. Rejects, with the cause,
    * for a turn that does not exist, has expired or has no diff.
@@ -27,7 +29,11 @@ export interface TurnsService {
   pairOf(workspaceId: string, turn: number): Promise<SnapshotPair>;
   /** Emits a turn once it has ended and its end snapshot is taken. */
   ended: Emitter<Turn>;
-  /** Whether an agent of any workspace is in a turn in the checkout around `folder`, or a snapshot of one is due. */
+  /**
+   * The panes, of any workspace, that are in a turn in the checkout around `folder` or whose turn's snapshot is due. An
+   * agent outside Codemux is named by its key on the bus.
+   */
+  agentsWorkingIn(folder: string): string[];
   isAgentWorkingIn(folder: string): boolean;
   /**
    * The files that the user last looked at in Changes. If the user never has, the files before the workspace's first

@@ -18,19 +18,21 @@ function mayEdit(other: Pick<TurnRecord, 'folder' | 'cwd'>, checkout: string): b
   return worksIn(other, checkout) || (isInside(checkout, above) && !isInside(realFolder(homedir()), above));
 }
 
-/** The other panes that had a turn during this one. */
+/** The panes of the other agents that had a turn during this one. Under a multiplexer, that may be its own pane. */
 export function panesSharing(record: TurnRecord, all: TurnRecord[]): string[] {
   const checkout = checkoutOf(record.folder);
   const overlaps = ({ started_at, ended_at }: TurnRecord) =>
     started_at < (record.ended_at ?? Infinity) && record.started_at < (ended_at ?? Infinity);
-  const others = all.filter((other) => other.pane_id !== record.pane_id && overlaps(other) && mayEdit(other, checkout));
+  const isAnother = ({ pane_id, session }: TurnRecord) => pane_id !== record.pane_id || session !== record.session;
+  const others = all.filter((other) => isAnother(other) && overlaps(other) && mayEdit(other, checkout));
   return others.map(({ pane_id }) => pane_id);
 }
 
+export const isInTurn = ({ status }: BusEntry): boolean => status === 'working' || status === 'permission';
+
 /** The keys of the agents outside Codemux that are in a turn in the checkout now. */
 export function outsideAgentsIn(checkout: string, elsewhere: BusEntry[]): string[] {
-  const working = elsewhere.filter(({ status }) => status === 'working' || status === 'permission');
-  return working.flatMap(({ key, cwd }) => (cwd && checkoutOf(cwd) === checkout ? key : []));
+  return elsewhere.filter(isInTurn).flatMap(({ key, cwd }) => (cwd && checkoutOf(cwd) === checkout ? key : []));
 }
 
 /** The panes that run a set-up in the checkout now. */

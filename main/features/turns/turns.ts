@@ -32,6 +32,13 @@ export class Turns implements TurnsService {
     return this.parts.recorder.settled(this.parts.logs.of(workspaceId));
   }
 
+  async settledIn(folder: string): Promise<void> {
+    const { logs, recorder } = this.parts;
+    const checkout = checkoutOf(folder);
+    const due = logs.loaded().filter(({ turns }) => turns.some((one) => !one.complete && worksIn(one, checkout)));
+    await Promise.all(due.map((log) => recorder.settled(log)));
+  }
+
   async pairOf(workspaceId: string, number: number): Promise<SnapshotPair> {
     await this.settled(workspaceId);
     const log = this.parts.logs.of(workspaceId);
@@ -51,12 +58,17 @@ export class Turns implements TurnsService {
     return this.parts.snapshots.pair(before, now);
   }
 
-  isAgentWorkingIn(folder: string): boolean {
+  agentsWorkingIn(folder: string): string[] {
     const running = this.records().filter(({ complete }) => !complete);
     const elsewhere = this.parts.elsewhere();
-    if (running.length + elsewhere.length === 0) return false;
+    if (running.length + elsewhere.length === 0) return [];
     const checkout = checkoutOf(folder);
-    return running.some((record) => worksIn(record, checkout)) || outsideAgentsIn(checkout, elsewhere).length > 0;
+    const panes = running.flatMap((record) => (worksIn(record, checkout) ? record.pane_id : []));
+    return [...new Set([...panes, ...outsideAgentsIn(checkout, elsewhere)])];
+  }
+
+  isAgentWorkingIn(folder: string): boolean {
+    return this.agentsWorkingIn(folder).length > 0;
   }
 
   lastSeen(workspaceId: string): Snapshot | null {
@@ -77,7 +89,7 @@ export class Turns implements TurnsService {
   }
 
   private turnOf({ workspaceId }: TurnLog, record: TurnRecord): Turn {
-    const { folder, cwd, announced, complete, ...fields } = record;
+    const { folder, cwd, announced, session, hidden, complete, ...fields } = record;
     if (complete) return { ...fields, workspace_id: workspaceId };
     const shared_with = [...new Set([...fields.shared_with, ...panesSharing(record, this.records())])];
     return { ...fields, workspace_id: workspaceId, shared_with, ended_at: null, outcome: null, start: null, end: null };

@@ -105,7 +105,7 @@ test('what the user edits between the kill and the next start is kept', async ()
   expect([project.read('b.txt'), project.read('b.txt.before-undo')]).toEqual(['written anew', original]);
 });
 
-test('with an agent at work, the next start only puts back the file that is missing', async () => {
+test('with an agent at work, the next start only puts back the file that is missing @full', async () => {
   const { project, end } = await projectWithTurn();
   const run = killable(project);
   const changes = await run('undo');
@@ -119,7 +119,10 @@ test('with an agent at work, the next start only puts back the file that is miss
   expect(project.files()).toEqual(end);
 });
 
-test.for(['home', 'folder'])('a full disk under the %s changes nothing, and says so', async (full, { skip }) => {
+test.for([
+  ['folder', ''],
+  ['home', '@full'],
+])('a full disk under the %s changes nothing, and says so %s', async ([full], { skip }) => {
   const place = (root) => {
     const disk = path.join(root, 'disk');
     mkdirSync(disk);

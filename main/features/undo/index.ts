@@ -5,6 +5,7 @@ import { undoneOf } from '../../../protocol/undo-wording';
 import { realFolder } from '../../git/project-folder';
 import type { Snapshots } from '../../git/snapshots';
 import type { Panes } from '../../panes/panes';
+import type { TurnFeed } from '../../panes/turn-feed';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Handlers } from '../../system/rpc/connection';
@@ -30,6 +31,7 @@ interface Dependencies {
   closed: ClosedList;
   snapshots: Snapshots;
   turns: TurnsService;
+  turnFeed: TurnFeed;
 }
 
 /** Whether all of a turn's changes have been taken back. */
@@ -43,15 +45,17 @@ export function start({
   closed,
   snapshots,
   turns,
+  turnFeed,
 }: Dependencies): Feature & { undoNotes: UndoNotes; isUndone: IsUndone } {
   const histories = new Histories(path.join(paths.home, 'undo'), notices);
   const writer = new Writer({
     notices,
-    isAgentWorkingIn: (folder) => turns.isAgentWorkingIn(folder),
+    agentsWorkingIn: (folder) => turns.agentsWorkingIn(folder),
     foldersInUse: () => layout.current.workspaces.map((workspace) => realFolder(workspace.path)),
   });
   const undos = new Undos({ snapshots, turns, histories, writer });
   const undoNotes = new UndoNotes(histories);
+  turnFeed.withUndoNote = ({ id }, text) => undoNotes.addTo(panes.get(id), text);
 
   snapshots.keep(() => histories.all().flatMap((history) => history.undos.flatMap(({ tree }) => tree ?? [])));
   for (const history of histories.all()) {

@@ -4,6 +4,7 @@ import { oneLine } from '../../../protocol/text';
 import { canCarryUndoNote, firstFew, shownPath, UNDO_NOTE_START } from '../../../protocol/undo-wording';
 import type { AnyPane } from '../../panes/kinds';
 import { asLiteral } from '../../panes/send';
+import type { NotedPrompt } from '../../panes/turn-feed';
 import { pathsIn } from './disk';
 import type { Histories } from './histories';
 import type { Entry } from './history';
@@ -29,44 +30,35 @@ function noteAbout(undos: Entry[]): string {
   return [UNDO_NOTE_START, ...undos.slice(-MAX_UNDOS).map(lineFor), ...earlier, ENDING].join('\n');
 }
 
-interface NotedPrompt {
-  text: string;
-  /** The note that `text` ends with, if any. */
-  note?: string;
-  /** Call this once the agent has the prompt. */
-  sent(): void;
-}
-
 export class UndoNotes {
   constructor(private readonly histories: Histories) {}
 
-  noteFor(pane: AnyPane): string | null {
-    const untold = this.untoldIn(pane);
-    return untold.length > 0 ? noteAbout(untold) : null;
+  /** Null if there is nothing to tell, or if `prompt` cannot carry the note, which then waits for the next one. */
+  noteFor(pane: AnyPane, prompt = ''): string | null {
+    const untold = this.untoldIn(pane, prompt);
+    const note = untold.length > 0 ? noteAbout(untold) : null;
+    return note && Buffer.byteLength(`${prompt}\n\n${note}`) <= MAX_SEND_BYTES ? note : null;
   }
 
-  /** `undo_note: false` drops the note. A prompt that cannot carry it, or says nothing about it, leaves it for the next. */
-  addTo(
-    pane: AnyPane,
-    request: { text: string; undo_note?: boolean; shell?: boolean; literal?: boolean },
-  ): NotedPrompt {
-    const { text, undo_note, shell, literal } = request;
-    const untold = this.untoldIn(pane);
-    const unchanged = { text, sent: () => {} };
-    if (untold.length === 0 || undo_note === undefined) return unchanged;
-    if (shell || !text.trim() || !canCarryUndoNote(text)) return unchanged;
-    const ids = untold.map(({ id }) => id);
-    const sent = () => this.histories.of(pane.workspaceId).update(ids, { pane_to_tell: null });
-    if (!undo_note) return { text, sent };
-    const note = noteAbout(untold);
-    // A literal prompt is escaped as a whole when it is sent.
-    const noted = `${text.trimEnd()}\n\n${literal ? note : asLiteral(note, pane)}`;
-    return Buffer.byteLength(noted) > MAX_SEND_BYTES ? unchanged : { text: noted, note, sent };
+  addTo(pane: AnyPane, text: string): NotedPrompt {
+    const note = this.noteFor(pane, text);
+    if (!note) return { text };
+    const untold = this.untoldIn(pane, text);
+    return { text: `${text.trimEnd()}\n\n${asLiteral(note, pane)}`, sent: () => this.forget(pane, untold) };
   }
 
-  private untoldIn({ id, workspaceId }: AnyPane): Entry[] {
-    return this.histories
-      .undosOf(workspaceId)
-      .filter(({ pane_to_tell, writes }) => pane_to_tell === id && writes.length > 0);
+  /** The user sends this prompt without the note, and no later one is to carry it. */
+  drop(pane: AnyPane, prompt: string): void {
+    this.forget(pane, this.untoldIn(pane, prompt));
+  }
+
+  private forget({ workspaceId }: AnyPane, undos: Entry[]): void {
+    const ids = undos.map(({ id }) => id);
+    if (ids.length > 0) this.histories.of(workspaceId).update(ids, { pane_to_tell: null });
+  }
+
+  private untoldIn({ id, workspaceId }: AnyPane, prompt: string): Entry[] {
+    const undos = canCarryUndoNote(prompt) ? this.histories.undosOf(workspaceId) : [];
+    return undos.filter(({ pane_to_tell, writes }) => pane_to_tell === id && writes.length > 0);
   }
 }

@@ -7,12 +7,13 @@ import { Histories } from './histories';
 import { Undos } from './undos';
 import { Writer } from './writer';
 
-export function openUndos({ home, folder, env, turns }, isAgentWorkingIn = () => false) {
+export function openUndos({ home, folder, env, turns }, isAgentWorking = () => false) {
   const notices = new Notices();
   const snapshots = new Snapshots(path.join(home, 'snapshots'), new Git(Promise.resolve(env)));
   const histories = new Histories(path.join(home, 'undo'), notices);
-  const writer = new Writer({ notices, isAgentWorkingIn, foldersInUse: () => [folder] });
-  const service = { of: () => turns, settled: async () => {}, pairOf: async (_id, turn) => turns[turn - 1] };
+  const agentsWorkingIn = () => (isAgentWorking() ? ['w1:p1'] : []);
+  const writer = new Writer({ notices, agentsWorkingIn, foldersInUse: () => [folder] });
+  const service = { of: () => turns, settledIn: async () => {}, pairOf: async (_id, turn) => turns[turn - 1] };
   const undos = new Undos({ snapshots, turns: service, histories, writer });
   for (const history of histories.all()) writer.recover(history);
   const workspace = { id: 'w1', path: folder };

@@ -153,14 +153,17 @@ class Run {
   }
 }
 
-test('undo then redo gives the same bytes, and later work is never lost', async () => {
+test.for([
+  [1, ''],
+  [3, '@full'],
+])('undo then redo gives the same bytes, and later work is never lost: %i runs %s', async ([runs]) => {
   const seen = new Set();
   await fuzz(
     fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 24 }), async (steps) => {
       const run = new Run(seen);
       for (const one of steps) await run.take(one);
     }),
-    2,
+    runs,
   );
   expect([...seen]).toEqual(expect.arrayContaining(['undone', 'redone']));
 });

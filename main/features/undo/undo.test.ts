@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   chmodSync,
   existsSync,
@@ -12,6 +13,7 @@ import { describe, expect, test } from 'vitest';
 import { filesIn, write } from '../../git/repositories.fixture';
 import { createProject, numbered } from './project.fixture';
 
+const hasLfs = spawnSync('git-lfs', ['version']).status === 0;
 const A = numbered('a');
 const B = numbered('b');
 const HUGE = 17 * 1024 ** 2;
@@ -76,6 +78,25 @@ describe('with no later work, undo and redo give the very bytes', () => {
       project.replace('crlf.txt', 'a 5\r\n', 'mixed\n');
       project.write('book.nb', 'other code\noutput 2\n');
     });
+  });
+
+  test.skipIf(!hasLfs)('of Git LFS files, also if the turn committed them @full', async () => {
+    const project = createProject();
+    project.git('lfs', 'install', '--local');
+    project.git('lfs', 'track', '*.bin');
+    for (const name of ['edited', 'deleted', 'moved']) project.write(`${name}.bin`, `\0${numbered(name)}`);
+    project.commit();
+    await expectRoundTrip(project, () => {
+      project.replace('edited.bin', 'edited 2', 'other bytes');
+      project.remove('deleted.bin');
+      project.git('mv', 'moved.bin', 'renamed.bin');
+      project.write('added.bin', '\0added');
+      project.commit();
+    });
+    expect(project.git('status', '--porcelain')).toBe('');
+    const hunk = { old_start: 1, old_lines: 3, new_start: 1, new_lines: 3 };
+    await expect(project.undo({ path: 'edited.bin', hunk })).rejects.toThrow('undo the whole file');
+    expect(await project.undo()).toMatchObject({ committed: true });
   });
 });
 
@@ -163,7 +184,7 @@ test('an overlap refuses, names every such file, and changes nothing inside or o
   await expect(project.redo()).rejects.toThrow('there is no undo to redo');
 });
 
-test('a hunk, then its file, then the rest of the turn are undone, and all are redone', async () => {
+test('a hunk, then its file, then the rest of the turn are undone, and all are redone @full', async () => {
   const project = createProject({ 'a.txt': A, 'b.txt': B });
   const turn = await project.turn(() => {
     project.replace('a.txt', 'a 2\n', 'first\nhunk\n');
@@ -188,7 +209,7 @@ test('a hunk, then its file, then the rest of the turn are undone, and all are r
   expect(readdirSync(`${project.setup.home}/undo/w1/files`)).toEqual([]);
 });
 
-test('undos go back through the turns that changed files, one at a time, and a refused redo can be tried again', async () => {
+test('undos go back through the turns that changed files, one at a time, and a refused redo can be tried again @full', async () => {
   const project = createProject();
   await project.turn(() => project.write('a.txt', 'one'));
   await project.turn(() => project.write('a.txt', 'two'));
@@ -221,7 +242,7 @@ test('files that the snapshots skipped are named, and are neither deleted nor ov
   expect([project.read('.env'), statSync(project.at('grows')).size]).toEqual(['edited', HUGE]);
 });
 
-test('a turn that may hold the edits of others needs a confirmation, and one of its files does not', async () => {
+test('a turn that may hold the edits of others needs a confirmation, and one of its files does not @full', async () => {
   const project = createProject({ 'a.txt': A, 'b.txt': B });
   await project.turn(() => [project.write('a.txt'), project.write('b.txt'), project.git('add', 'b.txt')], {
     shared_with: ['w2:p1'],
@@ -260,7 +281,7 @@ test('nothing is written if a file is edited, or an agent starts, after the file
   expect(project.histories.undosOf('w1')).toEqual([]);
 });
 
-test('a workspace’s own folder stays when an undo empties it', async () => {
+test('a workspace’s own folder stays when an undo empties it @full', async () => {
   const project = createProject({ 'a.txt': A });
   mkdirSync(project.at('package'));
   await project.turn(() => project.write('package/src/index.ts'));

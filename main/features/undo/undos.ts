@@ -1,7 +1,7 @@
 // Undo and redo, one at a time: chooses what to take back, has it merged into today's files, and has that written.
 import { CodemuxError } from '../../../protocol/errors';
 import type { Conflict, UndoResult, UndoTarget } from '../../../protocol/undo';
-import { LEFT_REASONS, shownPath, targetName, undoneOf, undoOf, withoutUndoNote } from '../../../protocol/undo-wording';
+import { LEFT_REASONS, shownPath, targetName, undoneOf, undoOf } from '../../../protocol/undo-wording';
 import type { Repository } from '../../git/repository';
 import type { Snapshots } from '../../git/snapshots';
 import { newId } from '../../system/ids';
@@ -18,7 +18,7 @@ import type { Writer } from './writer';
 
 interface Dependencies {
   snapshots: Snapshots;
-  turns: Pick<TurnsService, 'of' | 'settled' | 'pairOf'>;
+  turns: Pick<TurnsService, 'of' | 'settledIn' | 'pairOf'>;
   histories: Histories;
   writer: Writer;
 }
@@ -62,10 +62,8 @@ export class Undos {
       if (doubt) return { outcome: 'unconfirmed', target, doubt, files: pathsIn(changes) };
 
       const inGit = await keptByGit(repository, pair, turn.started_at, pathsIn(changes));
-      const entry = {
-        ...{ id: newId(), at: Date.now(), root, target, whole: true, tree: null },
-        ...{ prompt: turn.prompt && withoutUndoNote(turn.prompt), pane_to_tell: turn.pane_id },
-      };
+      const { prompt, pane_id: pane_to_tell } = turn;
+      const entry = { id: newId(), at: Date.now(), root, target, whole: true, tree: null, prompt, pane_to_tell };
       const made = await this.make(repository, history, { kind: 'undo', entry }, changes, pair.end.exact);
       if ('conflicts' in made) return { outcome: 'conflict', target, ...made };
       return { outcome: 'undone', undo_id: entry.id, target, ...made, left, ...inGit };
@@ -96,7 +94,7 @@ export class Undos {
       const repository = await snapshots.repository(workspace.path);
       if (!repository)
         throw new CodemuxError('not_found', `${workspace.path} is not in a git repository, so it has no snapshots`);
-      await turns.settled(workspace.id);
+      await turns.settledIn(repository.root);
       writer.refuseIfAgentWorksIn(repository.root);
       const history = histories.of(workspace.id);
       if (history.journal) writer.recover(history);

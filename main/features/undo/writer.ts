@@ -11,7 +11,7 @@ import { Transaction } from './transaction';
 
 interface WriterDependencies {
   notices: Notices;
-  isAgentWorkingIn(folder: string): boolean;
+  agentsWorkingIn(folder: string): string[];
   /** The real paths of the folders that must stay even when an undo empties them. */
   foldersInUse(): string[];
 }
@@ -23,8 +23,10 @@ export class Writer {
   constructor(private readonly deps: WriterDependencies) {}
 
   refuseIfAgentWorksIn(root: string): void {
-    if (!this.deps.isAgentWorkingIn(root)) return;
-    throw new CodemuxError('refused', `an agent is working in ${root}; wait for its turn to end, or interrupt it`);
+    const agents = this.deps.agentsWorkingIn(root);
+    if (agents.length === 0) return;
+    const remedy = 'wait for its turn to end, or interrupt it. If it has gone silent, dismiss its status';
+    throw new CodemuxError('refused', `an agent is working in ${root} (${firstFew(agents)}); ${remedy}`);
   }
 
   /** If a file was edited since it was read, it changes nothing and gives that file's path. */
@@ -56,7 +58,7 @@ export class Writer {
       if (journal && !journal.recorded) {
         const { root } = journal.entry;
         if (!isFolder(root)) throw new Error('the folder is gone');
-        transactionOf(journal).finish({ onlyRepair: this.deps.isAgentWorkingIn(root) });
+        transactionOf(journal).finish({ onlyRepair: this.deps.agentsWorkingIn(root).length > 0 });
       }
       const outcome = this.conclude(history);
       if (!journal || outcome === 'partial' || journal.recorded) return;

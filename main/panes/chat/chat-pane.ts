@@ -67,6 +67,7 @@ export class ChatPane extends Pane {
       plan: (saved, trust) =>
         planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trust),
       beforePrompt: (text) => parts.turnFeed.beforePrompt(this, text),
+      withUndoNote: (text) => parts.turnFeed.withUndoNote(this, text),
       onEvidence: () => this.publish(),
       onUsage: (report) => this.meter.report(report),
       onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),

@@ -10,6 +10,7 @@ import { ensurePrivateFolder } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import type { Tracker } from '../evidence/tracker';
 import type { Questions } from '../questions/questions';
+import type { NotedPrompt } from '../turn-feed';
 import type { RunPlan } from './agent-run';
 import { Conversation } from './conversation';
 import { ChatEvidenceCollector } from './evidence-collector';
@@ -39,6 +40,7 @@ interface Parts {
   isClosed(): boolean;
   plan(saved: SavedChat, trust: FolderTrust): Promise<RunPlan>;
   beforePrompt(text: string): Promise<void>;
+  withUndoNote(text: string): NotedPrompt;
   /** The chat has given the tracker new evidence. */
   onEvidence(): void;
   onUsage(report: UsageReport): void;
@@ -102,8 +104,10 @@ export class Chat {
   /** Starts a turn, or queues the prompt if a turn is under way. */
   submit(prompt: Prompt): void {
     this.check(prompt);
-    if (this.busy) this.followUps.add(prompt);
-    else this.conversation.begin(prompt);
+    const { text, sent } = this.parts.withUndoNote(prompt.text);
+    if (this.busy) this.followUps.add({ ...prompt, text });
+    else this.conversation.begin({ ...prompt, text });
+    sent?.();
   }
 
   sendQueued(id: string): void {

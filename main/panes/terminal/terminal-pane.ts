@@ -127,6 +127,7 @@ export class TerminalPane extends Pane {
       blockedError: () => this.blockedError(),
     },
     (text) => this.parts.turnFeed.beforePrompt(this, text),
+    (text) => this.parts.turnFeed.withUndoNote(this, text),
   );
   private readonly heldBackPrompt: HeldBackPrompt = new HeldBackPrompt(this.saved?.promptToType ?? null, {
     typing: this.typing,

@@ -6,6 +6,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import { Queue } from '../../system/queue';
 import type { Terminals } from '../../terminals/types';
 import type { TextToSend } from '../abilities';
+import type { NotedPrompt } from '../turn-feed';
 import type { WaitLimits } from '../wait';
 import { isAtLimitMenu, type Obstacle, obstacleToCommand, obstacleToPrompt, type TypingTarget } from './readiness';
 
@@ -55,17 +56,18 @@ export class Typing {
     private readonly pane: TypingTarget,
     /** Awaited between a prompt's paste and its Enter. */
     private readonly beforePrompt: (text: string) => Promise<void>,
+    private readonly withUndoNote: (text: string) => NotedPrompt,
   ) {}
 
   /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
   send<Before>(
-    { text, shell, limits, check, closesLimitMenu, isFirstPrompt }: TextToSend,
+    { text: given, shell, limits, check, closesLimitMenu, isFirstPrompt }: TextToSend,
     beforeEnter: () => Before,
   ): Promise<Before> {
     const { terminals, pane } = this;
     const obstacleTo = shell ? obstacleToCommand : obstacleToPrompt;
     // A dialog may open after the paste, and Enter would approve it.
-    const awaitPasted = () =>
+    const awaitPasted = (text: string) =>
       awaitClear(() => obstacleTo(pane, text), BEFORE_ENTER_MS).catch((error) => {
         if (!(error instanceof CodemuxError)) throw error;
         throw new CodemuxError(error.code, `the text was pasted, but Enter was not pressed: ${error.message}`);
@@ -77,16 +79,17 @@ export class Typing {
       if (isFirstPrompt) await awaitClear(() => obstacleToPrompt(pane, null, true), BEFORE_FIRST_PROMPT_MS, limits);
       else await awaitClear(() => obstacleTo(pane, null), BEFORE_PASTE_MS, limits);
       check?.();
+      const { text, sent }: NotedPrompt = shell ? { text: given } : this.withUndoNote(given);
       // Under a multiplexer, `keyboard` sends straight to one inner terminal, whatever the multiplexer's client shows
       // or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
       await (keyboard?.paste(text) ?? terminals.paste(pane.terminal.id, text));
       this.onTyped(`\x1b[200~${text}\x1b[201~`);
       if (!shell) {
-        await awaitPasted();
+        await awaitPasted(text);
         await Promise.all([sleep(ENTER_AFTER_MS), this.beforePrompt(text)]);
       }
-      await awaitPasted();
+      await awaitPasted(text);
       // After a switch, the screen that was checked belongs to another terminal than the one that has the text.
       if (keyboard && pane.terminal.inner.current?.tty !== tty) {
         const why = `${pane.id} has switched to another window`;
@@ -95,6 +98,7 @@ export class Typing {
       const before = beforeEnter();
       this.onTyped('\r');
       await (keyboard?.pressEnter() ?? terminals.press(pane.terminal.id, ['Enter']));
+      sent?.();
       return before;
     });
   }

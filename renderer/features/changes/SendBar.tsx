@@ -12,6 +12,8 @@ import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { activePaneId } from '../machine/selectors';
 import { showPane } from '../navigation/navigation';
+import { UndoNoteOption } from '../undo/UndoNoteOption';
+import { useUndoNote } from '../undo/useUndoNote';
 import { commentsOf, isWritten, removeComments, useComments } from './comments';
 import { promptOf } from './prompt';
 import styles from './Review.module.css';
@@ -80,6 +82,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
   const obstacle = whyCannotSend(agent);
   const problem = obstacle ?? (failure?.paneId === agent?.id ? failure?.text : undefined);
   const text = promptOf(comments, root);
+  const undoNote = useUndoNote(agent?.id, text);
 
   async function send(): Promise<void> {
     if (!agent || obstacle || sending) return;
@@ -87,7 +90,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
     try {
       if (new Blob([JSON.stringify(text)]).size > MAX_PROMPT_BYTES)
         throw new Error('they are over 1 MiB; shorten some');
-      await machine.client.call('pane.send', { target: agent.id, text, literal: true });
+      await machine.client.call('pane.send', { target: agent.id, text, literal: true, undo_note: undoNote.undo_note });
       // A comment that was edited during the call has not been sent in its new form, so it stays.
       const isAsSent = (now: LineComment) => comments.some(({ id, text }) => id === now.id && text === now.text);
       removeComments(machine, workspaceId, commentsOf(machine, workspaceId).filter(isAsSent));
@@ -115,6 +118,7 @@ function Sender({ workspaceId, panes, root, comments }: Props & { comments: Line
           {agent && <Button onClick={() => showPane(machine, agent.id)}>Open</Button>}
         </div>
       )}
+      <UndoNoteOption choice={undoNote} />
       <span className={styles.count}>{counted(comments.length, 'comment')}</span>
       <Button variant="quiet" onClick={copy}>
         {copied === text ? 'Copied' : 'Copy'}

@@ -1,4 +1,5 @@
 import { Redo2, Undo2 } from 'lucide-react';
+import type { MouseEvent } from 'react';
 import type { UndoTarget } from '../../../protocol/undo';
 import { targetName, undoneOf, undoOf } from '../../../protocol/undo-wording';
 import { Button } from '../../ui/Button';
@@ -8,6 +9,12 @@ import styles from './Undo.module.css';
 import { useUndos } from './useUndos';
 
 const kindOf = ({ path, hunk }: UndoTarget) => (hunk ? 'hunk' : path ? 'file' : 'turn');
+
+/** By the second click of a double click, the button stands for the reverse, or for another undo. */
+const onFirstClick =
+  (act: () => void) =>
+  ({ detail }: MouseEvent) =>
+    detail < 2 && act();
 
 /** What the button does, for a key that does the same. It undoes the target, or redoes the undo that covers it. */
 export function useUndoToggle(workspaceId: string): (target: UndoTarget) => void {
@@ -41,7 +48,7 @@ export function UndoButton({ workspaceId, target, shortcut }: Props) {
       className={styles.button}
       title={`${verb} ${targetName(target)}${shortcut ? ` (${shortcut})` : ''}`}
       aria-keyshortcuts={shortcut}
-      onClick={() => toggle(target)}
+      onClick={onFirstClick(() => toggle(target))}
     >
       {done ? <Redo2 /> : <Undo2 />}
       {verb} {kind}
@@ -67,7 +74,7 @@ export function RedoButton({ workspaceId }: { workspaceId: string }) {
       className={styles.button}
       aria-label={label}
       title={label}
-      onClick={() => redo(machine, workspaceId, latest.id)}
+      onClick={onFirstClick(() => redo(machine, workspaceId, latest.id))}
     >
       <Redo2 />
       Redo

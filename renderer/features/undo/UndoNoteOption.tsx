@@ -6,8 +6,8 @@ import styles from './Undo.module.css';
 export interface UndoNoteChoice {
   /** Null when there is nothing to tell, or the prompt cannot carry it. */
   note: string | null;
-  /** The parameter for sending the prompt. It is undefined unless the user was shown the note. */
-  undo_note: boolean | undefined;
+  /** The parameter for sending the prompt. */
+  undo_note: boolean;
   choose(isWanted: boolean): void;
 }
 
@@ -17,7 +17,7 @@ export function useUndoNoteChoice(waiting: string | null, prompt: string): UndoN
   const note = canCarryUndoNote(prompt) ? waiting : null;
   return {
     note,
-    undo_note: note ? note !== declined : undefined,
+    undo_note: !note || note !== declined,
     choose: (isWanted) => setDeclined(isWanted ? null : note),
   };
 }

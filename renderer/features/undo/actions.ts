@@ -1,29 +1,22 @@
-// Undo and redo for the user. A plain success is a toast, and anything that needs reading is a dialog.
+// Undo and redo for the user. A plain success is a short message, and anything that needs reading is a dialog.
 import type { UndoResult, UndoTarget } from '../../../protocol/undo';
 import { gitNoteOf, summaryOf } from '../../../protocol/undo-wording';
-import { openDialog } from '../../ui/state';
+import { openDialog, showHint, useUi } from '../../ui/state';
 import { dismissToast, showToast } from '../../ui/toasts';
 import { type Machine, perMachine } from '../machine/machine';
 
-const stateOf = perMachine(() => ({ isRunning: false, toast: 0 }));
+const stateOf = perMachine(() => ({ toast: 0 }));
 
-async function run(
-  machine: Machine,
-  workspace_id: string,
-  isRedo: boolean,
-  call: () => Promise<UndoResult | undefined>,
-) {
+async function run(machine: Machine, workspace_id: string, isRedo: boolean, call: Promise<UndoResult | undefined>) {
   const state = stateOf(machine);
-  // A double click or a held key must not take back a second turn.
-  if (state.isRunning) return;
-  state.isRunning = true;
-  const result = await call();
-  state.isRunning = false;
+  const result = await call;
   if (!result) return;
   dismissToast(state.toast);
   if (!('undo_id' in result) || result.left.length > 0 || gitNoteOf(result)) {
     return openDialog(machine, { type: 'undo', workspace_id, isRedo, result });
   }
+  // Changes has its own buttons for the reverse, which a toast would cover.
+  if (useUi.getState().page === 'changes') return showHint(summaryOf(result));
   const reverse = isRedo
     ? { label: 'Undo', run: () => undo(machine, workspace_id, result.target) }
     : { label: 'Redo', run: () => redo(machine, workspace_id, result.undo_id) };
@@ -36,8 +29,8 @@ export const undo = (
   target: Partial<UndoTarget>,
   confirmed?: boolean,
 ): Promise<void> =>
-  run(machine, workspace_id, false, () => machine.act('undo.apply', { workspace_id, ...target, confirmed }));
+  run(machine, workspace_id, false, machine.act('undo.apply', { workspace_id, ...target, confirmed }));
 
 /** Without `undo_id`, it redoes the latest undo. */
 export const redo = (machine: Machine, workspace_id: string, undo_id?: string): Promise<void> =>
-  run(machine, workspace_id, true, () => machine.act('undo.redo', { workspace_id, undo_id }));
+  run(machine, workspace_id, true, machine.act('undo.redo', { workspace_id, undo_id }));
