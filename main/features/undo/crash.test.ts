@@ -105,6 +105,20 @@ test('what the user edits between the kill and the next start is kept', async ()
   expect([project.read('b.txt'), project.read('b.txt.before-undo')]).toEqual(['written anew', original]);
 });
 
+test('a file that was half replaced comes back, also if git clean has deleted the staging folder @full', async () => {
+  const { project } = await projectWithTurn();
+  project.replace('b.txt', 'b 18\n', 'user\n');
+  const before = project.read('b.txt');
+  const run = killable(project);
+  const changes = await run('undo');
+  await run('redo');
+  await run('undo', pointOf(changes, /^linkSync.*b\.txt/));
+  project.git('clean', '-dfx', '--', '.codemux-undo-*');
+  expect(readdirSync(project.folder).join()).not.toMatch(/b\.txt|codemux/);
+  await project.restart();
+  expect(project.read('b.txt')).toBe(before);
+});
+
 test('with an agent at work, the next start only puts back the file that is missing @full', async () => {
   const { project, end } = await projectWithTurn();
   const run = killable(project);

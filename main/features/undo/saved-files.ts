@@ -1,6 +1,6 @@
 // Copies of the files that undos replaced and wrote. They are plain files, named by their hash, and need no git.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
@@ -46,6 +46,10 @@ export class SavedFiles {
       if (bytes && hashOf(bytes) === hash) return { ...version, bytes };
       throw new CodemuxError('storage', `the saved copy of ${shownPath(version.path)} is damaged or gone (${copy})`);
     });
+  }
+
+  readSync({ hash }: SavedVersion): Buffer {
+    return readFileSync(path.join(this.folder, hash));
   }
 
   keepOnly(versions: SavedVersion[]): void {

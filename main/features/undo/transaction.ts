@@ -127,6 +127,22 @@ export class Transaction {
     }
   }
 
+  /**
+   * After a crash: if the staging folder has been deleted, as by `git clean -x`, a file that was half replaced has gone with
+   * it. This writes it again.
+   */
+  restoreMissing(bytesOf: (version: SavedVersion) => Buffer): void {
+    if (statsOf(this.staging)) return;
+    for (const step of this.steps) {
+      const target = path.join(this.root, step.path);
+      if (!step.old || !step.new || statsOf(target) || blockingParent(this.root, step.path)) continue;
+      const { version } = step.old;
+      fs.mkdirSync(path.dirname(target), { recursive: true });
+      if (version.mode === LINK) fs.symlinkSync(bytesOf(version), target);
+      else fs.writeFileSync(target, bytesOf(version), { flag: 'wx', mode: version.mode });
+    }
+  }
+
   /** The paths that have been replaced. Throws while the staging folder has the only copy of a file. */
   replaced(): Set<string> {
     const isReplaced = (step: Step): boolean => {

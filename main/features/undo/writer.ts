@@ -58,7 +58,9 @@ export class Writer {
       if (journal && !journal.recorded) {
         const { root } = journal.entry;
         if (!isFolder(root)) throw new Error('the folder is gone');
-        transactionOf(journal).finish({ onlyRepair: this.deps.agentsWorkingIn(root).length > 0 });
+        const transaction = transactionOf(journal);
+        transaction.restoreMissing((version) => history.files.readSync(version));
+        transaction.finish({ onlyRepair: this.deps.agentsWorkingIn(root).length > 0 });
       }
       const outcome = this.conclude(history);
       if (!journal || outcome === 'partial' || journal.recorded) return;
