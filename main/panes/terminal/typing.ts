@@ -3,6 +3,7 @@
 // command.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
+import { definitionOf } from '../../agents/definitions';
 import { Queue } from '../../system/queue';
 import type { Terminals } from '../../terminals/types';
 import type { TextToSend } from '../abilities';
@@ -45,6 +46,15 @@ async function awaitClear(
   }
 }
 
+/**
+ * In an agent's input box, Enter after a backslash begins a new line, and Enter after a word such as `@file`, `$skill` or
+ * `#12` chooses from a list of suggestions. After a space, Enter submits.
+ */
+function submittable(text: string, agent: string | null): string {
+  const lastWord = text.split(/\s/).at(-1) ?? '';
+  return definitionOf(agent)?.readInputBox && /[@$#]|\\$/.test(lastWord) ? `${text} ` : text;
+}
+
 export class Typing {
   /** Sends run one at a time. Otherwise their pastes and Enters would interleave. */
   private readonly sends = new Queue();
@@ -83,8 +93,9 @@ export class Typing {
       // Under a multiplexer, `keyboard` sends straight to one inner terminal, whatever the multiplexer's client shows
       // or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
-      await (keyboard?.paste(text) ?? terminals.paste(pane.terminal.id, text));
-      this.onTyped(`\x1b[200~${text}\x1b[201~`);
+      const pasted = shell ? text : submittable(text, pane.tracker.state.agent);
+      await (keyboard?.paste(pasted) ?? terminals.paste(pane.terminal.id, pasted));
+      this.onTyped(`\x1b[200~${pasted}\x1b[201~`);
       if (!shell) {
         await awaitPasted(text);
         await Promise.all([sleep(ENTER_AFTER_MS), this.beforePrompt(text)]);
