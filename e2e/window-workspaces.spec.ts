@@ -21,7 +21,7 @@ test('the first-run screen leads to an agent that has its first prompt', async (
   codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
   const page = await window.open();
   await expect(page.getByRole('main')).toContainText('has added hooks to the settings of Claude Code.');
-  await expect(page.getByRole('main')).toContainText('codemux hooks uninstall');
+  await expect(page.getByRole('main')).toContainText('You can remove them in Integrations.');
 
   const folder = page.getByRole('combobox', { name: 'Folder' });
   await folder.fill('~/nowhere');
@@ -39,7 +39,7 @@ test('the first-run screen leads to an agent that has its first prompt', async (
 
   await expect(card(page, 'w1')).toContainText('project');
   await expectKeyboardIn(page, 'w1:p1');
-  await codemux.expectText('w1:p1', 'got <mend "it"; $(date)>');
+  await codemux.expectText('w1:p1', 'got <mend "it"; $(date) >');
 });
 
 test('a worktree is made from the dialog, and is removed only with the work that was shown', async ({

@@ -31,7 +31,7 @@ export function FirstRun() {
             {hooked.length > 0
               ? `has added hooks to the settings of ${new Intl.ListFormat('en-GB').format(hooked)}.`
               : 'adds hooks to your agents’ settings.'}{' '}
-            To undo that, run <code>codemux hooks uninstall</code>.
+            You can remove them in Integrations.
           </p>
         )}
       </div>
