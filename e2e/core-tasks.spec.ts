@@ -176,6 +176,10 @@ test(
     expect(await hasCommit({ branch: 'new' })).toEqual(['new', false]);
     expect(await hasCommit({ base: 'mine' })).toEqual(['go', true]);
 
+    project.git('push', remote, 'mine:unfetched');
+    const { stderr } = await codemux.run(['start', 'Go', '--agent', 'wren', '--branch', 'unfetched']);
+    expect(stderr).toContain('unfetched exists already, so the task goes on from its commits, not from origin/main.');
+
     const before = project.made();
     const taken = await codemux.run(['start', 'Keep me', '--branch', 'main']);
     expect(taken).toMatchObject({

@@ -6,7 +6,7 @@ import type { Git } from '../../git/git';
 import type { NewWorktree, Worktrees } from '../../workspaces/worktrees';
 import type { TaskPlan } from './plan';
 
-export type Place = Pick<NewWorktree, 'place' | 'notes' | 'keep' | 'rollBack'> & { branch: string | null };
+export type Place = Pick<NewWorktree, 'place' | 'keep' | 'rollBack'> & { branch: string | null };
 
 type Wanted = Pick<Params<'task.start'>, 'base' | 'branch'>;
 
@@ -18,18 +18,17 @@ async function folderItself(git: Git, { folder, project, repository }: TaskPlan)
   const branch = repository ? await git.run(folder, ['branch', '--show-current']).catch(() => '') : '';
   return {
     place: { project, path: folder, repository, worktree_of: null },
-    ...{ branch: branch || null, notes: [] },
+    branch: branch || null,
     keep() {},
     async rollBack() {},
   };
 }
 
-/** Where the task's new branches start. */
+/** Where the task's new branches start. Null if the task names a branch that the repository is known to have. */
 async function baseOf(worktrees: Worktrees, { folder, agents }: TaskPlan, { base, branch }: Wanted) {
   if (branch && agents.length === 1) {
     const { branches } = await worktrees.branches(folder);
-    if (branches.some(({ name, remote }) => name === branch || name === `${remote}/${branch}`))
-      return { ref: undefined, warning: base ? `${branch} exists already, so the base ${base} is not used.` : null };
+    if (branches.some(({ name, remote }) => name === branch || name === `${remote}/${branch}`)) return null;
   } else if (branch && !base) {
     // One branch cannot be checked out twice, so several attempts at an existing branch each start from it.
     try {
@@ -50,7 +49,8 @@ export async function makePlaces(
 ): Promise<{ places: Place[]; warnings: string[] }> {
   if (plan.inPlace) return { places: [await folderItself(git, plan)], warnings: [] };
   onStep(`Fetching ${wanted.base ?? 'the base'}`);
-  const { ref: base, warning } = await baseOf(worktrees, plan, wanted);
+  const base = await baseOf(worktrees, plan, wanted);
+  const warnings = base?.warning ? [base.warning] : [];
   const name = wanted.branch ?? branchNameFor(plan.prompt);
   const isAlone = plan.agents.length === 1;
   const places: Place[] = [];
@@ -58,11 +58,18 @@ export async function makePlaces(
     for (const { choice } of plan.agents) {
       const branch = isAlone ? name : `${name}-${choice.agent}`;
       onStep(`Checking out ${branch}`);
-      places.push(await worktrees.create({ folder: plan.folder, branch, base, unique: !(isAlone && wanted.branch) }));
+      const unique = !(isAlone && wanted.branch);
+      const made = await worktrees.create({ folder: plan.folder, branch, base: base?.ref, unique });
+      places.push(made);
+      // The name may also be that of a remote's branch that had not been fetched.
+      const unusedBase = made.isNewBranch ? undefined : (wanted.base ?? base?.ref);
+      if (unusedBase)
+        warnings.push(`${branch} exists already, so the task goes on from its commits, not from ${unusedBase}.`);
+      warnings.push(...made.notes);
     }
   } catch (error) {
     await rollBackAll(places);
     throw error;
   }
-  return { places, warnings: [...new Set([...(warning ? [warning] : []), ...places.flatMap(({ notes }) => notes)])] };
+  return { places, warnings: [...new Set(warnings)] };
 }

@@ -32,6 +32,18 @@ test("a task starts from the remote's newest commit, does not track it, and chan
   expect(headOf((await worktrees.create({ folder: own, branch: 'plain' })).path)).toBe(local);
 });
 
+test("naming a remote's branch gives the local branch of that name, with a note if the two differ", async () => {
+  const { worktrees, run, clone, commitOn, headOf } = await app();
+  const own = clone('own');
+  run(own, 'branch', 'fix');
+  commitOn('fix', 'theirs');
+  const { path: folder, notes } = await worktrees.create({ folder: own, branch: 'origin/fix' });
+  expect([headOf(folder), notes]).toEqual([
+    headOf(own),
+    ['The worktree has your local fix, which differs from origin/fix.'],
+  ]);
+});
+
 test('a remote with a relative path is fetched from a worktree too', async () => {
   const { worktrees, main, run, commit, clone } = await app();
   const own = clone('own');

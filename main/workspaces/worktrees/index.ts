@@ -42,6 +42,8 @@ export interface NewWorktree {
   branch: string;
   /** False for a worktree that was kept at closing, and opens as the user left it. */
   isNew: boolean;
+  /** False for a branch that existed, here or on a remote. It did not start from the base. */
+  isNewBranch: boolean;
   /** For `addWorkspace`. */
   place: WorkspacePlace;
   /** Sentences for the user, on anything that is not as expected. */
@@ -116,6 +118,10 @@ export class Worktrees {
       return { branch, wantedFolder, upstream, start: upstream ?? (await startOf(project, refs, request.base)) };
     });
     if (remote?.warning) made.notes.unshift(remote.warning);
+    const local = upstream && known.find(null, upstream.branch);
+    if (local && local.commit !== upstream.commit) {
+      made.notes.unshift(`The worktree has your local ${local.name}, which differs from ${upstream.name}.`);
+    }
     return made;
   }
 
@@ -181,6 +187,7 @@ export class Worktrees {
       const { notes, ...where } = placeIn(project, claim.folder);
       return {
         ...{ ...where, branch: plan.branch, notes: [...filled, ...notes], isNew: unfinished !== null },
+        isNewBranch: plan.start !== null && !plan.upstream,
         keep: () => {
           if (this.claims.delete(claim)) unfinished?.finish();
         },
