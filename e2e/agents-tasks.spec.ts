@@ -212,6 +212,34 @@ for (const [Agent, { isTrusted, dialog, keys }] of [
   });
 }
 
+for (const Agent of [Claude, Qwen]) {
+  test(`${Agent.label} does not read as working at its question about a project's MCP server`, async ({
+    install,
+    codemux,
+  }) => {
+    const agent = await install(Agent);
+    await serveProject(agent);
+    agent.writeJson(agent.inProject('.mcp.json'), { mcpServers: { one: { command: 'true' } } });
+    codemux.git(codemux.project, 'add', '.mcp.json');
+    codemux.git(codemux.project, 'commit', '-m', 'Add a server');
+    const pane = await startTask(agent);
+    await codemux.expectText(pane, /MCP server/, { timeout: STARTS_WITHIN_MS });
+    await codemux.until(pane, 'unknown', 20);
+    await agent.expectShown(pane, 'unknown', 'may be at a dialog');
+    expect(withPrompt(agent)).toEqual([]);
+
+    await agent.press(pane, 'Enter');
+    await codemux.until(pane, 'review', 60);
+    expect(withPrompt(agent)).toHaveLength(1);
+  });
+}
+
+test('Claude Code takes a prompt that is also the name of one of its subcommands', async ({ install }) => {
+  const agent = await install(Claude);
+  await serveProject(agent);
+  expect(await turnOf(agent, await startTask(agent, {}, { prompt: 'doctor' }))).toMatchObject({ outcome: 'finished' });
+});
+
 /** In a refused folder no hook runs, and only a turn that takes some time shows in the title. */
 const SLOW_PROMPT = '- Say hello, “café”\nmock:slow 3';
 

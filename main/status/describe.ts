@@ -50,6 +50,9 @@ function statusOf(state: PaneState): Status {
   return (beneath === 'review' || beneath === 'idle') && monitoringOf(state) ? 'monitoring' : beneath;
 }
 
+const hasStalledStart = ({ firstPrompt }: PaneState) =>
+  firstPrompt?.phase === 'given' && firstPrompt.status === 'unknown';
+
 /** The condition that may raise an alert. Its id stays the same for as long as the condition lasts. */
 export function conditionOf(state: PaneState): { kind: AlertKind; id: string } | null {
   const condition = (kind: AlertKind, at = state.shown.since) => ({ kind, id: `${kind}@${at}` });
@@ -58,8 +61,10 @@ export function conditionOf(state: PaneState): { kind: AlertKind; id: string } |
       return certainlyNeedsUser(state) || shownScript(state) ? condition('needs_you') : null;
     case 'unknown':
       // An agent whose events do not arrive raises no alert: the user has just started or prompted it, and sees its
-      // card.
-      return (state.silent && !state.suspended) || shownScript(state) ? condition('silent') : null;
+      // card. A task's agent starts after its set-up, when the user may have left.
+      return (state.silent && !state.suspended) || shownScript(state) || hasStalledStart(state)
+        ? condition('silent')
+        : null;
     default: {
       const result = lastResult(state);
       if (!result || result.seen || result.quiet) return null;

@@ -55,13 +55,20 @@ test('the time at a dialog, or asleep, does not count against the first turn', (
   });
 });
 
+test('a start that has stalled alerts, and is unknown until the turn begins', () => {
+  const pane = given().tell('startStalled');
+  expect(pane.shown).toMatchObject({ status: 'unknown', detail: expect.stringContaining('may be at a dialog') });
+  expect(pane.alerts).toEqual(['silent']);
+  expect([pane.prompt().status, phaseOf(pane)]).toEqual(['working', undefined]);
+});
+
 test('a prompt that begins no turn can be dismissed, and is still kept when the agent is quit', () => {
   const pane = given()
     .pass(2 * MINUTE)
     .tell('dismissed');
   expect(pane.status).toBe('idle');
   pane.tell('exited', { expected: true });
-  expect([pane.status, phaseOf(pane), pane.alerts]).toEqual(['idle', 'unused', []]);
+  expect([pane.status, phaseOf(pane), pane.alerts]).toEqual(['idle', 'unused', ['silent']]);
 });
 
 test('an agent that dies before its turn fails, and only its own later turn ends the offer of the prompt', () => {

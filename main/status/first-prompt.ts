@@ -20,6 +20,12 @@ const starting = ({ agent }: FirstPrompt, at: number): FirstPrompt => ({
   ...{ detail: `Starting ${agent}`, dueAt: at + TURN_BEGINS_WITHIN_MS },
 });
 
+const stalled = (agent: string): Partial<FirstPrompt> => ({
+  status: 'unknown',
+  detail: `${agent} has not begun a turn for its prompt, and may be at a dialog. Look at its terminal.`,
+  dueAt: null,
+});
+
 /** Marks the prompt as unused. The pane shows a failed turn, or an aborted one if the user ended the agent. */
 function unused(state: PaneState, prompt: FirstPrompt, detail: string, at: number, byUser = false): PaneState {
   const firstPrompt: FirstPrompt = { ...prompt, phase: 'unused', status: null, detail, dueAt: null };
@@ -42,13 +48,11 @@ function afterGiven(before: PaneState, state: PaneState, prompt: FirstPrompt, si
     case 'slept':
     case 'clockSet':
       return change({ dueAt: dueAt && dueAt + signal.ms });
-    case 'tick': {
+    case 'startStalled':
+      return change(stalled(agent));
+    case 'tick':
       if (before.turn) return change(starting(prompt, signal.at));
-      const detail = `${agent} has not begun a turn for its prompt, and may be at a dialog. Look at its terminal.`;
-      return signal.at < (firstTurnDueAt(state) ?? Infinity)
-        ? state
-        : change({ status: 'unknown', detail, dueAt: null });
-    }
+      return signal.at < (firstTurnDueAt(state) ?? Infinity) ? state : change(stalled(agent));
     default:
       return (signal.from && dueAt !== null) || needsUser(before) || before.turn
         ? change(starting(prompt, signal.at))

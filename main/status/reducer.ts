@@ -71,6 +71,7 @@ function apply(state: PaneState, signal: TimedSignal): PaneState {
     case 'promptTaken':
     case 'promptGiven':
     case 'promptNotGiven':
+    case 'startStalled':
     case 'promptDropped':
       return state;
     case 'promptHeld':

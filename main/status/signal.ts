@@ -174,6 +174,8 @@ export type Signal =
   /** A task's agent is being started with its prompt. */
   | { type: 'promptGiven' }
   | { type: 'promptNotGiven'; cause: string }
+  /** A task's agent makes no progress towards its first turn. */
+  | { type: 'startStalled' }
   /** The task's prompt is no longer meant for this pane. */
   | { type: 'promptDropped' }
   /** The app has restarted, and has applied the events that were kept for it. */

@@ -15,6 +15,7 @@ import type { LayoutStore } from '../../workspaces/layout-store';
 import type { ScriptsService } from '../scripts';
 import { planLaunch } from './agent-launch';
 import type { TaskRecords } from './records';
+import { watchForStalledStart } from './stalled-start';
 
 type HeldStatus = SignalOf<'promptHeld'>['status'];
 
@@ -140,6 +141,7 @@ export class Attempts {
       const started = starting.then(
         () => {
           if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });
+          else if (pane.kind === 'terminal') void watchForStalledStart(pane);
         },
         (error) => this.giveUp(pane, messageOf(error)),
       );
