@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { UNDO_NOTE_START } from '../protocol/undo-wording';
 import { expect } from './harness';
 import { test as base, Claude, Codex } from './harness/agents';
+import { tmuxOf } from './harness/multiplexers';
 import { freePort, pairPhone, withPhone } from './harness/remote';
 import { prepareProject, turnsEnded } from './undo.fixture';
 
@@ -58,6 +59,35 @@ for (const [Agent, kind] of [
     expect(notes()).toBe(1);
     expect(JSON.stringify(agent.model.requests)).toContain('secret.txt now');
     expect(JSON.stringify(agent.model.requests)).not.toContain(SECRET);
+  });
+}
+
+for (const Agent of [Claude, Codex]) {
+  test(`${Agent.label}'s turn is undone whole, though it ended in a hidden window of tmux`, async ({
+    codemux,
+    install,
+  }) => {
+    const tmux = tmuxOf(codemux);
+    const agent = await install(Agent);
+    const { at } = prepareProject(codemux);
+    const script = codemux.write('make.sh', 'touch shown; until [ -e ~/go ]; do sleep 0.1; done; touch hidden\n');
+    await agent.turnAnsweringOn();
+    await codemux.serve();
+    const pane = await tmux.session('a');
+    await codemux.shell(pane, agent.command);
+    // tmux passes on no program-status reports, which Claude's own `ready` waits for.
+    if (Agent === Claude) await codemux.expectText(pane, agent.screens.prompt, { timeout: 60_000 });
+    else await agent.ready(pane);
+    await agent.send(pane, agent.guarded(`sh ${script}`));
+    await codemux.cli('answer', (await agent.question('make.sh')).id, 'allow');
+    await expect.poll(() => existsSync(at('shown'))).toBe(true);
+
+    await tmux.window(pane, 'a', codemux.project);
+    await codemux.until(pane, 'idle');
+    codemux.write('go', '');
+    await turnsEnded(codemux, pane, 1);
+    expect(await codemux.json('turns')).toMatchObject([{ outcome: 'finished', late: false, shared_with: [] }]);
+    expect(await codemux.json('undo')).toMatchObject({ files: ['hidden', 'shown'] });
   });
 }
 
