@@ -39,9 +39,12 @@ async function hasSameChanges(repository: Repository, tip: string, base: string)
   const fork = await repository.text('merge-base', tip, base).catch(() => null);
   if (!fork) return false;
   const files = await filesBetween(repository, fork, tip);
-  // The branch has no net change. Either it was squash-merged and then merged the base back in, or it reverted its own
-  // work. Only the first case leaves a merge commit.
-  if (files.length === 0) return (await repository.text('rev-list', '--merges', '-1', `${base}..${tip}`, '--')) !== '';
+  if (files.length === 0) {
+    // The branch may have been squash-merged, and then have merged the base back in. But it may also have reverted its
+    // own work, or have dropped it in a conflict. The commit before the merge tells these apart.
+    const merge = await repository.text('rev-list', '--merges', '--first-parent', '-1', `${base}..${tip}`, '--');
+    return merge !== '' && hasSameChanges(repository, `${merge}^`, base);
+  }
   const differing = new Set(await filesBetween(repository, tip, base));
   if (!files.some((file) => differing.has(file))) return true;
 
