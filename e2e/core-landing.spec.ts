@@ -265,6 +265,14 @@ test('on GitHub each failure has its cause and remedy, and only the seen commit 
   github.removeGh();
   expect(await land()).toMatchObject(failure(/gh.* not installed; install/));
   github.installGh();
+  github.rateLimit();
+  expect(await land()).toMatchObject(failure(/nothing was pushed: GitHub's rate limit has been reached; wait until/));
+  expect(shop.git('branch', '--list', 'fix')).toBe('');
+  expect(await codemux.call('pull_request.refresh', { workspace_id: task.id })).toBe(null);
+  github.rateLimit(github.quota.limit);
+  // The app remembers the limit until it ends.
+  await codemux.kill();
+  await codemux.serve();
   expect((await land()).stdout).toBe(`Opened pull request #1\n${shop.url}/pull/1\n`);
   expect(shop.pulls).toMatchObject([{ title: 'Add it', body: 'Because.', base: 'main' }]);
   expect(await task.land()).toMatchObject(failure(/has the open pull request #1; add --pr/));

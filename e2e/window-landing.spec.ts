@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { startGitHub } from './harness/github';
+import { needs } from './harness/needs';
 import { puppet } from './harness/puppet';
 import { expect, expectAccessible, press, test } from './inbox.fixture';
 import { addHook, commitIn, newTask } from './landing.fixture';
@@ -95,6 +97,9 @@ test('a message outlasts a hook that fails or hangs, and a kill', { tag: '@full'
   const hanging = hook(`touch ${began}; sleep 600`);
   await expect(page.getByTestId('card')).toBeVisible();
   await press(page, 'landing.next');
+  await page.getByRole('button', { name: 'Show the failure' }).click();
+  await expect(page.getByTestId('landing-output')).toContainText('indent');
+  await page.keyboard.press('Escape');
   await step(page, 'Commit');
   await expect(message).toHaveValue('My own words');
   await page.keyboard.press('ControlOrMeta+Enter');
@@ -138,4 +143,59 @@ test('a push to another forge opens the address that the remote prints', { tag: 
   await page.getByRole('menuitem', { name: 'Push' }).click();
   await expect.poll(() => page.evaluate(() => window.opened)).toBe(address);
   await expect(partsOf(page).button).toHaveText('Fetch from originL');
+});
+
+test('a pull request is opened, and what it gained elsewhere is merged only once seen', { tag: '@full' }, async ({
+  codemux,
+  window,
+}) => {
+  test.slow();
+  needs('gh');
+  const github = await startGitHub(codemux);
+  const main = codemux.repository('code/shop');
+  const shop = github.publish(main);
+  const page = await window.open();
+  const { button, dialog } = partsOf(page);
+  commitIn(codemux, main, 'unpushed.ts');
+  const task = await newTask(codemux, main);
+  commitIn(codemux, task.folder, 'new.ts');
+  const description = dialog.getByRole('textbox', { name: 'Title and description' });
+  await expect(page.getByTestId('card')).toBeVisible();
+  await press(page, 'landing.next');
+
+  github.signOut();
+  await step(page, 'Open pull request');
+  await expect(description).toHaveValue('Write new.ts');
+  await description.fill('Add it\n\nBecause.');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(dialog).toContainText('Nothing was pushed: gh is not signed in');
+  await page.keyboard.press('Escape');
+  github.signIn();
+  await step(page, 'Open pull request');
+  await dialog.getByRole('button', { name: 'Open pull request' }).click();
+  await expect(button).toHaveText('Merge pull requestL');
+  expect(shop.pulls).toMatchObject([{ title: 'Add it', body: 'Because.' }]);
+
+  const colleague = path.join(codemux.home, 'colleague');
+  codemux.git(main, 'worktree', 'add', '--detach', colleague, 'fix');
+  shop.pulls[0].check('test');
+  await codemux.call('pull_request.refresh', { workspace_id: task.id });
+  await expect.poll(async () => (await task.get()).next.blocker).toBe(null);
+  await step(page, 'Merge pull request');
+  await expect(dialog).toContainText('Its checks are still running');
+  commitIn(codemux, colleague, 'theirs.ts');
+  shop.git('fetch', colleague, 'HEAD:fix');
+  await dialog.getByRole('button', { name: 'Merge pull request' }).click();
+  await expect(dialog).toContainText('not at the commit that you have seen');
+  await page.keyboard.press('Escape');
+  await step(page, 'Update from origin/fix');
+  await step(page, 'Merge pull request');
+  await expect(dialog).toContainText('You have not seen the latest changes to theirs.ts');
+  await dialog.getByRole('button', { name: 'Show them' }).click();
+  await page.getByRole('option', { name: /theirs\.ts/ }).click();
+  await expect.poll(async () => (await task.get()).next.blocker).toBe(null);
+  await step(page, 'Merge pull request');
+  await dialog.getByRole('button', { name: 'Merge pull request' }).click();
+  await expect(button).toHaveText('Close taskL');
+  expect(shop.pulls[0].state).toBe('MERGED');
 });

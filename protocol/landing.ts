@@ -42,7 +42,7 @@ export interface LandingAction {
 /** A new file that is not committed unless the user asks for it. A nested repository never is. */
 export interface LeftOutFile {
   path: string;
-  /** `secret` is a .env file, or a file that the main checkout has and ignores. */
+  /** `secret` is a .env file, a private key, or a file that the main checkout has and ignores. */
   reason: 'secret' | 'huge' | 'repository';
 }
 

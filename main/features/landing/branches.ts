@@ -39,6 +39,9 @@ export const contains = (repository: Repository, commit: string, ancestor: strin
     () => false,
   );
 
+/** The tips of the base's local and remote copies. */
+export const tipsOf = (base: Base | null): string[] => [base?.local?.commit ?? [], base?.remote?.commit ?? []].flat();
+
 export const countCommits = async (repository: Repository, ...revisions: string[]): Promise<number> =>
   Number(await repository.text('rev-list', '--count', '--no-merges', ...revisions, '--'));
 
@@ -94,15 +97,10 @@ export async function readBase(
 async function wasRewritten(repository: Repository, refs: Refs, own: BranchRef, copy: BranchRef): Promise<boolean> {
   if (!(await earlierTipsOf(repository, own.branch)).includes(copy.commit)) return false;
   // Someone else's commit may be replaced only by a rebased copy of itself.
-  const dropped = [
-    '--no-show-signature',
-    '--no-merges',
-    '--cherry-pick',
-    '--right-only',
-    `${own.commit}...${copy.commit}`,
-  ];
-  const authors = await repository.text('log', '--format=%ae', ...dropped, '--');
-  return authors === '' || authors.split('\n').every((author) => author === refs.setting('user.email'));
+  const dropped = ['--no-show-signature', '--cherry-pick', '--right-only', `${own.commit}...${copy.commit}`];
+  // Whoever has amended a commit is only its committer.
+  const people = await repository.text('log', '--format=%ae%n%ce', ...dropped, '--');
+  return people === '' || people.split('\n').every((email) => email === refs.setting('user.email'));
 }
 
 /** Null if the repository has no remote. */

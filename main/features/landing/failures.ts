@@ -18,11 +18,16 @@ export class StepFailure extends CodemuxError {
   }
 }
 
+/** No change to the files satisfies this hook, so its output is of no use to the agent. */
+export const isAboutMessage = (hook: string | null | undefined): boolean => hook === 'commit-msg';
+
 const lastLines = (output: string) => oneLine(output.split('\n').slice(-QUOTED_LINES).join(' '), MAX_QUOTED_CHARS);
 
 function localCause({ output }: Outcome): string | null {
   const lock = output.match(/'([^']*\.lock)': File exists/)?.[1];
   if (lock) return `git is locked; if no git command is running, delete ${lock}`;
+  if (output.includes("'hook' is not a git command"))
+    return 'this git cannot run your hooks for it; install git 2.36 or newer';
   if (isDiskFull(new GitError(output))) return 'the disk is full; free some space';
   if (
     /Please tell me who you are|unable to auto-detect email|empty ident name|no (name|email) was given/.test(output)
@@ -45,9 +50,10 @@ export function commandFailure(result: string, outcome: Outcome): StepFailure {
     );
   }
   if (hook) {
+    const remedy = isAboutMessage(hook) ? 'try again with a message that it accepts' : 'fix what it reports';
     return new StepFailure(outcome, `the ${hook} hook failed, so ${result}`, {
-      cli: `fix what it reports${output && `: ${lastLines(output)}`}`,
-      window: 'fix what it reports, or send it to the agent',
+      cli: `${remedy}${output && `: ${lastLines(output)}`}`,
+      window: isAboutMessage(hook) ? remedy : `${remedy}, or send it to the agent`,
     });
   }
   const other = `git said: ${lastLines(output) || 'nothing'}; fix that, and try again`;

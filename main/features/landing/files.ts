@@ -8,7 +8,8 @@ import { GitError } from '../../git/git';
 import type { Repository } from '../../git/repository';
 
 export const HUGE_MIB = 10;
-const ENV_FILE = /(^|\/)\.env(\.(?!(.*\.)?(example|sample|template|dist|defaults)$)[^/]+)?$/;
+const SECRET_NAME = /\.env$|^\.env\.|^\.netrc$|^id_(rsa|dsa|ecdsa|ed25519)$/;
+const EXAMPLE_NAME = /(^|\.)(example|sample|template|dist|defaults)(\.env)?$/;
 /** Lists the files in which the first or the last line of a conflict was added or removed. */
 export const WITH_MARKER_CHANGES = ['--name-only', '-z', '--no-textconv', '-G^(<{7,}|>{7,})( |$)'];
 const HAS_MARKER = [
@@ -44,9 +45,15 @@ export const stagedFiles = async (repository: Repository, commit = 'HEAD'): Prom
 export const conflictedFiles = async (repository: Repository): Promise<string[]> =>
   namesIn(await repository.text('diff-index', '--cached', '-z', '--name-only', '--diff-filter=U', 'HEAD', '--'));
 
-export const isEnvFile = (file: string): boolean => ENV_FILE.test(file);
+export function mayHoldSecrets(file: string): boolean {
+  const name = path.posix.basename(file);
+  return SECRET_NAME.test(name) && !EXAMPLE_NAME.test(name);
+}
 
-function statsOf(file: string) {
+const addedBetween = async (repository: Repository, from: string, to: string): Promise<string[]> =>
+  namesIn(await repository.text('diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', from, to));
+
+export function statsOf(file: string) {
   try {
     return lstatSync(file);
   } catch {
@@ -83,39 +90,47 @@ async function ignoredIn(mainCheckout: Repository | null, files: string[]): Prom
   );
 }
 
+/** Git LFS keeps a file of any size out of the history. */
+async function hugeAmong(repository: Repository, files: string[]): Promise<string[]> {
+  const huge = files.filter((file) => (statsOf(path.join(repository.root, file))?.size ?? 0) > HUGE_MIB * 1024 * 1024);
+  const filters = huge.length > 0 ? await repository.text('check-attr', '-z', 'filter', '--', ...huge) : '';
+  return huge.filter((file) => !`\0${filters}`.includes(`\0${file}\0filter\0lfs\0`));
+}
+
 export async function readUncommitted(repository: Repository, mainCheckout: Repository | null): Promise<Uncommitted> {
   const head = await repository.head();
   const { files, omitted } = await filesSince(repository, head);
   if (files.length === 0) return { files: [], isPartial: false, leftOut: [], huge: [], unresolved: [] };
 
   const onDisk = (file: string) => statsOf(path.join(repository.root, file));
-  const isHuge = (file: string) => (onDisk(file)?.size ?? 0) > HUGE_MIB * 1024 * 1024;
+  const paths = files.map(({ path }) => path);
+  const huge = await hugeAmong(repository, paths);
   const merge = statsOf(path.join(repository.folders.gitFolder, 'MERGE_HEAD'));
   const untracked = new Set(namesIn(await repository.text('ls-files', '-z', '--others', '--exclude-standard')));
-  // What a merge brings in is staged, and belongs to the commit whatever it is.
+  const sides = merge ? [head, await repository.text('rev-parse', 'MERGE_HEAD')] : [head];
+  // What a merge brings in belongs to the commit whatever it is. Other files may be staged too, by `git add -A`.
+  const merged = new Set(merge ? await addedBetween(repository, head, 'MERGE_HEAD') : []);
   const added = files
-    .filter(({ path, change }) => (change === 'added' || change === 'renamed') && (!merge || untracked.has(path)))
+    .filter(({ path, change }) => untracked.has(path) || (['added', 'renamed'].includes(change) && !merged.has(path)))
     .map(({ path }) => path);
   const copied = await ignoredIn(mainCheckout, added);
   const leftOut = added.flatMap((file): LeftOutFile[] => {
     if (untracked.has(`${file}/`)) return [{ path: file, reason: 'repository' }];
-    if (isEnvFile(file) || copied.includes(file)) return [{ path: file, reason: 'secret' }];
-    return isHuge(file) ? [{ path: file, reason: 'huge' }] : [];
+    if (mayHoldSecrets(file) || copied.includes(file)) return [{ path: file, reason: 'secret' }];
+    return huge.includes(file) ? [{ path: file, reason: 'huge' }] : [];
   });
 
   // A conflict in a binary or a deleted file has no markers. An agent's sandbox may forbid `git add`, so a file that was
   // written after git stopped also counts as dealt with.
   const conflicted = files.filter((file) => file.conflicted).map(({ path }) => path);
   const untouched = conflicted.filter((file) => !merge || (onDisk(file)?.mtimeMs ?? Infinity) <= merge.mtimeMs);
-  const sides = merge ? [head, await repository.text('rev-parse', 'MERGE_HEAD')] : [head];
   const marked = await markedAmong(repository, [...conflicted, ...(await withMarkerChanges(repository, sides))]);
   const isLeftOut = new Set(leftOut.map(({ path }) => path));
-  const taken = files.map(({ path }) => path).filter((file) => !isLeftOut.has(file));
   return {
-    files: taken,
+    files: paths.filter((file) => !isLeftOut.has(file)),
     isPartial: omitted > 0,
     leftOut,
-    huge: merge ? [] : taken.filter(isHuge),
+    huge: merge ? [] : huge.filter((file) => !isLeftOut.has(file)),
     unresolved: [...new Set([...marked, ...untouched])].sort(),
   };
 }
@@ -125,7 +140,7 @@ export async function readUncommitted(repository: Repository, mainCheckout: Repo
  * overwrites an ignored file without a word.
  */
 export async function filesInTheWay(checkout: Repository, from: string, to: string): Promise<string[]> {
-  const added = namesIn(await checkout.text('diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', from, to));
+  const added = await addedBetween(checkout, from, to);
   const obstacleTo = (file: string): string[] => {
     for (let name = file; name !== '.'; name = path.posix.dirname(name)) {
       const stats = statsOf(path.join(checkout.root, name));

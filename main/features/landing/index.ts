@@ -1,5 +1,7 @@
 // Takes a workspace's work from uncommitted files to a merge: commit, update from the base, and merge or push.
+import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
+import type { HomePaths } from '../../system/home';
 import type { Handlers } from '../../system/rpc/connection';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { WindowSessions } from '../../workspaces/window-sessions';
@@ -7,19 +9,24 @@ import { workspaceOf } from '../../workspaces/workspace-of';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { Feature } from '../feature';
 import { Landings } from './landings';
+import { openLastFailures } from './last-failures';
 import type { Services } from './services';
 
 interface Dependencies extends Services {
+  paths: HomePaths;
   layout: LayoutStore;
   sessions: WindowSessions;
   workspaces: Workspaces;
 }
 
 export function start(dependencies: Dependencies): Feature {
-  const { sessions, workspaces, closed } = dependencies;
-  const landings = new Landings(dependencies);
+  const { paths, notices, layout, sessions, workspaces, closed } = dependencies;
+  const failures = openLastFailures(path.join(paths.home, 'landing-failures.json'), notices);
+  const landings = new Landings(dependencies, failures);
   landings.changed.on((id) => workspaces.refresh(id));
-  closed.store.changed.on(({ added }) => added && landings.forget(added.id));
+  closed.store.changed.on(({ removed }) => {
+    if (removed) failures.keepOnly([...layout.current.workspaces.map(({ id }) => id), ...closed.store.ids()]);
+  });
 
   const handlers: Partial<Handlers> = {
     'landing.get': (request) => landings.describe(workspaceOf(dependencies, request), request.route),

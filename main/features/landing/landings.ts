@@ -1,13 +1,15 @@
 // Describes a workspace's landing, and takes its steps: one at a time in each checkout, and only on what was shown.
 import { CodemuxError, windowMessageOf } from '../../../protocol/errors';
-import type { Landing, LandingAction, LandingFailure, Route, Step, StepResult } from '../../../protocol/landing';
+import type { Landing, LandingAction, Route, Step, StepResult } from '../../../protocol/landing';
 import type { Params } from '../../../protocol/methods';
 import { Emitter } from '../../system/emitter';
 import { Queue } from '../../system/queue';
+import type { StoredMap } from '../../system/stored-map';
 import type { Workspace } from '../../workspaces/layout';
 import type { WindowLayout } from '../../workspaces/window-sessions';
-import { commandRunner, type Outcome } from './command';
-import { StepFailure } from './failures';
+import { commandRunner } from './command';
+import { isAboutMessage, StepFailure } from './failures';
+import type { Failed } from './last-failures';
 import { planOf, routesOf } from './plan';
 import { type Position, readPosition } from './position';
 import type { Services } from './services';
@@ -25,22 +27,21 @@ interface Running {
   ended: Promise<unknown>;
 }
 
-interface Failed {
-  shown: string;
-  failure: LandingFailure;
-  outcome: Outcome | null;
-}
+/** A failure is out of date once the commit or the files change, or the branch is merged some other way. */
+const stateOf = ({ shown, mergedInto }: Position) => `${shown} ${mergedInto ?? ''}`;
 
 export class Landings {
   /** Emits a workspace's id when one of its steps begins or ends. */
   readonly changed = new Emitter<string>();
   /** By the top of the checkout, which several workspaces may share. */
   private readonly running = new Map<string, Running>();
-  private readonly failures = new Map<string, Failed>();
   /** Merges into a base take turns, so that each sees where the last one left it. */
   private readonly merges = new Map<string, Queue>();
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly failures: StoredMap<Failed>,
+  ) {}
 
   /** `required` is the route that a script has chosen. */
   async describe(workspace: Workspace, required?: Route): Promise<Landing | null> {
@@ -113,10 +114,6 @@ export class Landings {
     await Promise.all([...this.running.values()].map(interrupt));
   }
 
-  forget(workspaceId: string): void {
-    this.failures.delete(workspaceId);
-  }
-
   private async attempt(
     workspace: Workspace,
     request: Params<'landing.step'>,
@@ -124,9 +121,6 @@ export class Landings {
     signal: AbortSignal,
   ): Promise<StepResult> {
     const { step, route, shown, scripted = false } = request;
-    // A hook's failure must still be there to send, once the agent is ready.
-    const keepsFailure = step === 'send_to_agent';
-    if (!keepsFailure) this.forget(workspace.id);
     const position = await readPosition(this.services, workspace);
     if (position && !position.snapshot) throw new CodemuxError('refused', AGENT_WORKING);
     if (position?.shown !== shown) {
@@ -152,10 +146,11 @@ export class Landings {
         signal,
         layout,
       });
-      this.forget(workspace.id);
+      if (this.failures.get(workspace.id)) this.failures.set(workspace.id, undefined);
       return { notes: [], ...result };
     } catch (error) {
-      if (!keepsFailure) await this.remember(workspace, label, error);
+      // A hook's failure must still be there to send, once the agent is ready.
+      if (step !== 'send_to_agent') await this.remember(workspace, label, error);
       throw error;
     }
   }
@@ -165,12 +160,12 @@ export class Landings {
     const failure = { label, message: windowMessageOf(error), output: outcome?.output ?? '' };
     // A hook may have rewritten files before it failed.
     const after = await readPosition(this.services, workspace).catch(() => null);
-    if (after) this.failures.set(workspace.id, { shown: after.shown, failure, outcome });
+    if (after) this.failures.set(workspace.id, { state: stateOf(after), failure, hook: outcome?.hook ?? null });
   }
 
-  private failedAt({ workspace, shown }: Position): Failed | null {
-    const failed = this.failures.get(workspace.id);
-    return failed?.shown === shown ? failed : null;
+  private failedAt(position: Position): Failed | null {
+    const failed = this.failures.get(position.workspace.id);
+    return failed?.state === stateOf(position) ? failed : null;
   }
 
   /** The steps of all these routes, each once. Only an update can differ between two routes. */
@@ -190,12 +185,12 @@ export class Landings {
   private stepsOf(position: Position, route: Route): Step[] {
     const { next, others } = planOf(position, route);
     const steps = [next ?? [], others].flat();
-    return this.failedAt(position)?.outcome?.hook ? [...steps, 'send_to_agent'] : steps;
+    const hook = this.failedAt(position)?.hook;
+    return hook && !isAboutMessage(hook) ? [...steps, 'send_to_agent'] : steps;
   }
 
   private situationOf(position: Position, route: Route, isScripted: boolean): Situation {
-    const outcome = this.failedAt(position)?.outcome;
-    return { ...position, services: this.services, route, isScripted, failedHook: outcome?.hook ? outcome : null };
+    return { ...position, services: this.services, route, isScripted, failed: this.failedAt(position) };
   }
 
   /** Refuses, before a script's first step, what would stop its last one. */

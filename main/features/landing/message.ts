@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { oneLine, spelledOut } from '../../../protocol/text';
 import type { Turn } from '../turns';
+import { tipsOf } from './branches';
 import type { Position } from './position';
 
 const LINE_CHARS = 72;
@@ -50,7 +51,8 @@ export async function commitMessageOf(position: Position, turns: Turn[]): Promis
 
 /** The first commit's message, and then the subjects of the others. */
 export async function pullRequestMessageOf({ repository, base }: Position): Promise<string> {
-  const range = `${(base?.remote ?? base?.local)?.commit}..HEAD`;
+  // Unpushed commits of the local base are not what the pull request is about.
+  const range = ['HEAD', '--not', ...tipsOf(base)];
   const log = await repository.text(
     'log',
     '-z',
@@ -58,7 +60,7 @@ export async function pullRequestMessageOf({ repository, base }: Position): Prom
     '--no-merges',
     '--no-show-signature',
     '--format=%B',
-    range,
+    ...range,
     '--',
   );
   const [first = '', ...others] = log.split('\0').filter(Boolean);

@@ -1,4 +1,4 @@
-// Everything that decides a workspace's next step, read afresh from git. Nothing about a landing is stored, so a
+// Everything that decides a workspace's next step, read afresh from git. A landing's progress is not stored, so a
 // restart, or a step that someone took by hand, needs no repair.
 import { createHash } from 'node:crypto';
 import type { Check } from '../../../protocol/checks';

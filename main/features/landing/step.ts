@@ -2,7 +2,8 @@
 import type { LandingAction, Route, StepResult } from '../../../protocol/landing';
 import type { Params } from '../../../protocol/methods';
 import type { WindowLayout } from '../../workspaces/window-sessions';
-import type { Outcome, RunCommand } from './command';
+import type { RunCommand } from './command';
+import type { Failed } from './last-failures';
 import type { Position } from './position';
 import type { Services } from './services';
 
@@ -11,8 +12,8 @@ export interface Situation extends Position {
   route: Route;
   /** The user's script asks, and not a window. */
   isScripted: boolean;
-  /** The run in which a hook last failed, while the files are as it left them. */
-  failedHook: Outcome | null;
+  /** The last step's failure, while the files are as it left them. */
+  failed: Failed | null;
 }
 
 export interface Attempt extends Situation {

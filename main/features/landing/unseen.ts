@@ -1,7 +1,7 @@
 // Finds the files that a merge would bring into the base, and that the user has not looked at as they are now.
 import type { Repository } from '../../git/repository';
 import { comparablePatch, filesBetween } from '../../workspaces/worktrees/merge-state';
-import { earlierTipsOf } from './branches';
+import { earlierTipsOf, tipsOf } from './branches';
 import type { Position } from './position';
 import type { Services } from './services';
 
@@ -20,8 +20,7 @@ export async function unseenFiles({ snapshots, turns }: Services, position: Posi
   const repository = await snapshots.repository(workspace.path);
   if (!repository || !snapshot || !base || !own) return [];
   // With several commits, git finds the newest that the branch shares with any of them.
-  const copies = [base.local?.commit ?? [], base.remote?.commit ?? []].flat();
-  const fork = await repository.text('merge-base', own.commit, ...copies);
+  const fork = await repository.text('merge-base', own.commit, ...tipsOf(base));
   const merged = await filesBetween(repository, fork, own.commit);
   const lastSeen = turns.lastSeen(workspace.id);
   if (!lastSeen) return merged;

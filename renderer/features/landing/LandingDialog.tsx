@@ -102,6 +102,7 @@ function StepForm({ landing, action }: Props) {
   const drafts = useDrafts();
   const { step, label, warnings } = action;
   const key = draftKey('landing', `${landing.workspace_id}:${label}`);
+  const isPullRequest = step === 'open_pull_request';
   const hasMessage = action.message !== undefined;
   const [message, setMessage] = useState(() => drafts.get(key) ?? action.message ?? '');
   const [include, setInclude] = useState<string[]>([]);
@@ -134,8 +135,8 @@ function StepForm({ landing, action }: Props) {
         {hasMessage && (
           <textarea
             className={`${form.input} ${styles.message}`}
-            aria-label={step === 'commit' ? 'Commit message' : 'Title and description'}
-            placeholder={step === 'commit' ? 'Commit message' : 'The title, and below it the description'}
+            aria-label={isPullRequest ? 'Title and description' : 'Commit message'}
+            placeholder={isPullRequest ? 'The title, and below it the description' : 'Commit message'}
             value={message}
             onChange={({ target }) => {
               setMessage(target.value);
@@ -151,7 +152,7 @@ function StepForm({ landing, action }: Props) {
           </p>
         ))}
         <div className={form.actions}>
-          {step === 'open_pull_request' && (
+          {isPullRequest && (
             <label className={`${styles.option} ${styles.draft}`}>
               <input type="checkbox" checked={draft} onChange={({ target }) => setDraft(target.checked)} />
               As a draft

@@ -60,9 +60,10 @@ export async function takeStep(machine: Machine, landing: Landing, action: Landi
   } catch (error) {
     const message = messageOf(error);
     const now = await machine.client.call('landing.get', { workspace_id }).catch(() => null);
-    const hasDetails = now?.failure && step !== 'send_to_agent';
+    // A step that was refused before it began leaves an earlier failure in place.
+    const hasDetails = now?.failure?.message === message;
     // A slow hook may fail when the user is typing elsewhere, and a dialog would take the keys.
-    if (hasDetails && isOnShow(machine, workspace_id) && !useUi.getState().dialog)
+    if (now && hasDetails && isOnShow(machine, workspace_id) && !useUi.getState().dialog)
       openDialog(machine, { type: 'landing', landing: now });
     else if (machine.connection.isOpen) reportFailure(message);
     return false;

@@ -21,10 +21,10 @@ async function promptOf(attempt: Attempt) {
       quotes: [...merge, { label: 'The files', text: unresolved.join('\n'), keep: 'start' as const }],
     };
   }
-  const { hook, output } = planned(attempt.failedHook);
+  const { hook, failure } = planned(attempt.failed);
   return {
     request: `Git's ${hook} hook failed. Fix what it reports in the files. Do not commit or push, and do not change or skip the hook.`,
-    quotes: [{ label: 'Its output', text: output }],
+    quotes: [{ label: 'Its output', text: failure.output }],
   };
 }
 

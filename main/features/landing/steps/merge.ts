@@ -1,6 +1,8 @@
 // Merges the branch into its local base. The branch contains the base by now, so the base only moves forward, in one
 // step that cannot conflict or stop half way.
 import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
 import { CodemuxError } from '../../../../protocol/errors';
 import { counted } from '../../../../protocol/text';
 import { operationIn } from '../../../git/operation';
@@ -8,8 +10,9 @@ import { Repository } from '../../../git/repository';
 import { filesBetween } from '../../../workspaces/worktrees/merge-state';
 import { HEADS } from '../../../workspaces/worktrees/refs';
 import { contains } from '../branches';
-import { commandFailure } from '../failures';
+import { commandFailure, isAboutMessage } from '../failures';
 import { filesInTheWay, namesIn } from '../files';
+import { undoPartialCheckout } from '../partial-checkout';
 import { unseenBlocker, warningsOf } from '../review';
 import { type Attempt, planned, type Situation, type StepDefinition } from '../step';
 import { updateSubmodules } from '../submodules';
@@ -55,11 +58,33 @@ async function divergenceWarning({ repository, base, own }: Situation): Promise<
   return [`Your local ${base.branch} and ${base.remote.name} each have commits that the other lacks.`];
 }
 
+const usualMessage = ({ branch }: Situation) => `Merge branch '${branch}'`;
+
+/**
+ * Runs the hooks that `git merge` would, and gives the file that holds the message. They run in the branch's checkout,
+ * which has exactly the merged files, so one that fails or hangs leaves the base's folder untouched.
+ */
+async function runMergeHooks(attempt: Attempt): Promise<string> {
+  const { services, repository, message, run } = attempt;
+  const file = path.join(repository.folders.gitFolder, 'COMMIT_EDITMSG');
+  await writeFile(file, `${message.trim() || usualMessage(attempt)}\n`);
+  const folder = await services.git.run(repository.root, ['rev-parse', '--git-path', 'hooks']);
+  const hooks = { 'pre-merge-commit': [], 'prepare-commit-msg': [file, 'merge'], 'commit-msg': [file] };
+  for (const [hook, args] of Object.entries(hooks)) {
+    // A git that is too old for `git hook` can still merge where there are no hooks.
+    if (!existsSync(path.resolve(repository.root, folder, hook))) continue;
+    const outcome = await run(repository.root, ['hook', 'run', '--ignore-missing', hook, '--', ...args]);
+    if (!outcome.succeeded) throw commandFailure(NOT_MERGED, outcome);
+  }
+  return file;
+}
+
 /**
  * The commit that the base moves to. After an update, the branch's tip has the base as its second parent, and a move
  * straight there would push the base's own commits out of its first-parent history.
  */
-async function newTipOf({ repository, refs, run, ...attempt }: Attempt): Promise<string> {
+async function newTipOf(attempt: Attempt): Promise<string> {
+  const { repository, refs, run } = attempt;
   const [own, base] = [planned(attempt.own), planned(attempt.base)];
   const parent = planned(base.isRemoteAhead ? base.remote : base.local).commit;
   const line = await repository.text('rev-list', '--first-parent', '--parents', `${parent}..${own.commit}`, '--');
@@ -69,17 +94,16 @@ async function newTipOf({ repository, refs, run, ...attempt }: Attempt): Promise
 
   // Unlike `git commit`, this command does not read the setting for signing.
   const signs = (await repository.text('config', '--type=bool', '--default=false', 'commit.gpgSign')) === 'true';
-  const args = [
-    'commit-tree',
-    ...(signs ? ['--gpg-sign'] : []),
-    '-p',
-    parent,
-    '-p',
-    own.commit,
-    `${own.commit}^{tree}`,
-  ];
-  const outcome = await run(repository.root, args, `Merge branch '${own.branch}'\n`);
+  const flags = [...(signs ? ['--gpg-sign'] : []), '-p', parent, '-p', own.commit, '-F', await runMergeHooks(attempt)];
+  const outcome = await run(repository.root, ['commit-tree', ...flags, `${own.commit}^{tree}`]);
   if (!outcome.succeeded) throw commandFailure(NOT_MERGED, outcome);
+
+  // A hook or the signing may have taken minutes.
+  const hasMoved = base.local && !(await contains(repository, parent, base.local.ref));
+  const blocker = hasMoved
+    ? `${base.branch} has just gained commits; update from it, and merge again`
+    : await baseBlocker(attempt);
+  if (blocker) throw new CodemuxError('refused', `${NOT_MERGED}: ${blocker}`);
   return planned(outcome.output.split('\n').at(-1));
 }
 
@@ -92,6 +116,7 @@ export const merge: StepDefinition = {
       label: `Merge into ${situation.base?.branch}`,
       ...(blocker ? { blocker } : await unseenBlocker(situation)),
       warnings: [...(await warningsOf(situation)), ...(await divergenceWarning(situation))],
+      ...(isAboutMessage(situation.failed?.hook) && { message: usualMessage(situation) }),
     };
   },
 
@@ -99,9 +124,6 @@ export const merge: StepDefinition = {
     const { repository, run } = attempt;
     const [own, base] = [planned(attempt.own), planned(attempt.base)];
     const tip = await newTipOf(attempt);
-    // Signing may have waited for the user, so the base's folder is examined again.
-    const blocker = tip === own.commit ? null : await baseBlocker(attempt);
-    if (blocker) throw new CodemuxError('refused', `${NOT_MERGED}: ${blocker}`);
     const [folder] = await checkoutsOfBase(attempt);
     const reason = `merge ${own.branch}`;
     const outcome = folder
@@ -115,7 +137,10 @@ export const merge: StepDefinition = {
           tip,
         ])
       : await run(repository.root, ['update-ref', '-m', reason, HEADS + base.branch, tip, base.local?.commit ?? '']);
-    if (!(await contains(repository, HEADS + base.branch, tip))) throw commandFailure(NOT_MERGED, outcome);
+    if (!(await contains(repository, HEADS + base.branch, tip))) {
+      if (folder && base.local) await undoPartialCheckout(attempt, folder, base.local.commit, tip);
+      throw commandFailure(NOT_MERGED, outcome);
+    }
     const changed = folder && base.local ? await filesBetween(repository, base.local.commit, tip) : [];
     const notes = await updateSubmodules(run, folder ?? repository.root, changed);
     return {

@@ -5,7 +5,7 @@ import { REMOTES } from '../../../workspaces/worktrees/refs';
 import { countCommits } from '../branches';
 import { pullRequestMessageOf } from '../message';
 import { fetchBase, fetchBranch, pushBranch } from '../remote';
-import { unpushedBaseWarning, unseenBlocker, warningsOf } from '../review';
+import { secretsBlocker, unpushedBaseWarning, unseenBlocker, warningsOf } from '../review';
 import { planned, type Situation, type StepDefinition } from '../step';
 
 async function pushWarnings(situation: Situation): Promise<string[]> {
@@ -24,6 +24,7 @@ export const push: StepDefinition = {
 
   preview: async (situation) => ({
     label: situation.base ? 'Push' : `Push to ${situation.pushed?.name}`,
+    blocker: await secretsBlocker(situation),
     warnings: await pushWarnings(situation),
   }),
 
@@ -54,11 +55,22 @@ export const fetch: StepDefinition = {
   },
 };
 
+/** Asks GitHub before the push, so that a failure of gh does not leave a published branch with no pull request. */
+async function checkGitHub({ services: { pullRequests }, workspace: { id } }: Situation): Promise<void> {
+  const wasWatched = pullRequests.of(id) !== null;
+  pullRequests.watch(id, true);
+  const status = await pullRequests.refresh(id).finally(() => wasWatched || pullRequests.watch(id, false));
+  // GitHub may have found an earlier pull request, and withheld only its checks.
+  if (!status?.problem || (status.problem.kind === 'failed' && 'number' in status)) return;
+  throw new CodemuxError('unavailable', `nothing was pushed: ${status.problem.message}`);
+}
+
 export const openPullRequest: StepDefinition = {
   activity: 'Opening the pull request',
 
   preview: async (situation) => ({
     label: 'Open pull request',
+    blocker: await secretsBlocker(situation),
     warnings: await pushWarnings(situation),
     message: await pullRequestMessageOf(situation),
   }),
@@ -67,7 +79,10 @@ export const openPullRequest: StepDefinition = {
     const { services, workspace, pushed, request, message } = attempt;
     const [title = '', ...body] = message.trim().split(/\r?\n/);
     if (!title) throw new CodemuxError('refused', 'the pull request has no title; write one');
-    if (pushed?.hasUnpushed) await pushBranch(attempt);
+    if (pushed?.hasUnpushed) {
+      await checkGitHub(attempt);
+      await pushBranch(attempt);
+    }
     const wanted = { base: planned(attempt.base).branch, title, body: body.join('\n').trim(), draft: request.draft };
     const { number, url } = await services.pullRequests.create(workspace.id, wanted).catch((error) => {
       throw new CodemuxError('unavailable', `the branch is pushed, but ${messageOf(error)}`);
@@ -95,12 +110,18 @@ export const mergePullRequest: StepDefinition = {
   },
 
   async take(attempt) {
-    const { services, workspace } = attempt;
+    const { services, workspace, pushed } = attempt;
+    const headCommit = planned(attempt.own).commit;
     try {
-      const { number, base, queued } = await services.pullRequests.merge(workspace.id, {
-        headCommit: planned(attempt.own).commit,
-      });
+      const { number, base, queued } = await services.pullRequests.merge(workspace.id, { headCommit });
       return { done: queued ? `Added #${number} to the merge queue` : `Merged #${number} into ${base}` };
+    } catch (error) {
+      const now = await services.pullRequests.refresh(workspace.id);
+      if (now?.state !== 'open' || now.head_commit === headCommit || !pushed) throw error;
+      // With those commits fetched, the next step is to update from them.
+      await fetchBranch(attempt, pushed.remote, pushed.branch).catch(() => {});
+      const remedy = `choose Update from ${pushed.name}, and look at what it brings`;
+      throw new CodemuxError('refused', `#${now.number} is not at the commit that you have seen; ${remedy}`);
     } finally {
       // The base has moved, or its newer commits may be what the merge needs.
       await fetchBase(attempt).catch(() => {});

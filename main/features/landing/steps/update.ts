@@ -5,6 +5,7 @@ import { operationIn } from '../../../git/operation';
 import type { BranchRef } from '../../../workspaces/worktrees/refs';
 import { commandFailure, StepFailure } from '../failures';
 import { conflictedFiles, filesInTheWay, stagedFiles } from '../files';
+import { undoPartialCheckout } from '../partial-checkout';
 import { fetchBranch } from '../remote';
 import { type Attempt, planned, type Situation, type StepDefinition } from '../step';
 import { updateSubmodules } from '../submodules';
@@ -12,7 +13,16 @@ import { listed } from '../wording';
 
 const NOT_UPDATED = 'the branch was not updated';
 /** These override the user's settings, which could refuse a merge commit or leave the merge unfinished. */
-const MERGE = ['merge', '--ff', '--commit', '--no-squash', '--no-edit', '--no-autostash', '--no-stat'];
+const MERGE = [
+  'merge',
+  '--ff',
+  '--commit',
+  '--no-squash',
+  '--no-edit',
+  '--no-autostash',
+  '--no-stat',
+  '--no-rerere-autoupdate',
+];
 
 function sourceOf({ pushed, base, route }: Situation): BranchRef {
   const theirs = route === 'remote' && pushed?.extra === 'foreign' ? pushed.copy : undefined;
@@ -46,6 +56,7 @@ async function mergeFrom(attempt: Attempt, source: BranchRef): Promise<string[]>
   if (staysOpen) await followSubmodules();
   // Git records the merge only after its first hook, so an interrupted one may have changed the files without a trace.
   if (!staysOpen && (isUnderWay || outcome.hook)) await services.git.run(repository.root, ['reset', '--merge']);
+  if (!isUnderWay && !outcome.hook) await undoPartialCheckout(attempt, repository.root, fork, source.ref);
   if (conflicts.length === 0) throw commandFailure(staysOpen ? 'the merge is not committed yet' : NOT_UPDATED, outcome);
   const cause = `this branch conflicts with ${source.name} in ${listed(conflicts)}`;
   if (staysOpen)
