@@ -1,42 +1,71 @@
-// Finds the branch that the current branch was started from.
-
+// Finds the branch that a checkout's work is meant for. Changes, a card's conflicts and Land all go by this choice.
 import type { Repository } from '../git/repository';
 import { readOrigin } from './worktree-origin';
+import { type BranchRef, Refs, TRUNKS } from './worktrees/refs';
 
-const TRUNKS = ['main', 'master', 'develop', 'trunk'];
-const USUAL_BASES = [
-  ...TRUNKS.map((name) => `refs/heads/${name}`),
-  ...['upstream', 'origin'].flatMap((remote) => ['HEAD', ...TRUNKS].map((name) => `refs/remotes/${remote}/${name}`)),
-];
+/** In a fork, either of these may have the newer copy of the base. */
+const USUAL_REMOTES = ['origin', 'upstream'];
 
-async function candidates(repository: Repository): Promise<string[]> {
-  const [own, worktrees] = await Promise.all([
-    repository.text('symbolic-ref', '--quiet', 'HEAD').catch(() => ''),
-    repository.text('worktree', 'list', '--porcelain'),
-  ]);
-  // A new worktree starts from whatever the main checkout has, which is listed first.
-  const ofMainCheckout = worktrees.split('\n\n')[0]?.match(/(?<=^branch ).*$/m) ?? [];
-  const ofTask = readOrigin(repository.folders.gitFolder)?.base ?? [];
-  const wanted = [USUAL_BASES, ofMainCheckout, ofTask].flat();
-  const format = '--format=%(if)%(symref)%(then)%(symref)%(else)%(refname)%(end)';
-  const found = (await repository.text('for-each-ref', format, ...wanted)).split('\n').filter(Boolean);
-  // The only possible base of a trunk branch, such as main, is its own copy on a remote.
-  const trunk = TRUNKS.find((name) => own === `refs/heads/${name}`);
-  return [...new Set(found)].filter((ref) => ref !== own && (!trunk || ref.endsWith(`/${trunk}`)));
+export interface Fork {
+  /** The last commit that the work shares with a base. */
+  fork: string;
+  /** How many commits the work has that this base lacks. */
+  ahead: number;
 }
 
-/**
- * Finds the base branch: among the usual candidates, the one that HEAD is the fewest commits ahead of. Also returns the
- * commit at which the two diverged.
- */
-export async function baseBranchOf(repository: Repository): Promise<{ name: string; fork: string } | null> {
+/** A local or a remote-tracking copy of the base. */
+export type BaseCopy = BranchRef & Fork;
+
+function candidateNames(repository: Repository, branch: string, refs: Refs): string[] {
+  const usual = refs.defaultBranch();
+  // Where there is no default branch, `Refs` gives the current one.
+  const trunks = usual && usual !== refs.current ? [usual.branch, ...TRUNKS] : TRUNKS;
+  // The only possible base of a trunk, such as main, is its own copy on a remote.
+  if (trunks.includes(branch)) return [branch];
+  // `git worktree add` starts from whatever the main checkout has.
+  const ofMainCheckout = refs.branchOfMainCheckout(repository.folders.commonFolder);
+  return [...new Set(ofMainCheckout && ofMainCheckout !== branch ? [...trunks, ofMainCheckout] : trunks)];
+}
+
+/** The copies of the branch that the worktree's task started from, or else of each branch that may be the base. */
+export function baseCandidates(repository: Repository, branch: string, refs: Refs): BranchRef[] {
+  const recorded = readOrigin(repository.folders.gitFolder)?.base;
+  const known = refs.all.find((one) => one.ref === recorded && one.branch !== branch);
+  return (known ? [known.branch] : candidateNames(repository, branch, refs)).flatMap((name) => {
+    const remotes = [known?.remote ?? [], refs.remotes].flat().filter((remote) => refs.find(remote, name));
+    const owners = new Set([...(name === branch ? [] : [null]), ...remotes.slice(0, 1), ...USUAL_REMOTES]);
+    return [...owners].flatMap((owner) => refs.find(owner, name) ?? []);
+  });
+}
+
+/** Null if the two have no commit in common. */
+export async function forkOf(repository: Repository, head: string, base: string): Promise<Fork | null> {
+  if (head === base) return { fork: base, ahead: 0 };
+  const fork = await repository.text('merge-base', head, base).catch(() => null);
+  if (!fork) return null;
+  return { fork, ahead: Number(await repository.text('rev-list', '--count', '--no-merges', `${base}..${head}`, '--')) };
+}
+
+/** The copies of the candidate that the work is the fewest commits ahead of. The nearest copy comes first. */
+export async function nearestBase(
+  candidates: BranchRef[],
+  forkFrom: (commit: string) => Promise<Fork | null>,
+): Promise<BaseCopy[]> {
+  const forks = new Map([...new Set(candidates.map(({ commit }) => commit))].map((one) => [one, forkFrom(one)]));
   const measured = await Promise.all(
-    (await candidates(repository)).map(async (ref) => {
-      const fork = await repository.text('merge-base', 'HEAD', ref).catch(() => null);
-      if (!fork) return [];
-      const ahead = Number(await repository.text('rev-list', '--count', `${fork}..HEAD`, '--'));
-      return { name: ref.replace(/^refs\/\w+\//, ''), fork, ahead };
+    candidates.map(async (copy) => {
+      const fork = await forks.get(copy.commit);
+      return fork ? { ...copy, ...fork } : [];
     }),
   );
-  return measured.flat().sort((a, b) => a.ahead - b.ahead)[0] ?? null;
+  const copies = measured.flat().sort((a, b) => a.ahead - b.ahead);
+  return copies.filter(({ branch }) => branch === copies[0]?.branch);
+}
+
+/** The nearest copy of the current branch's base. */
+export async function baseBranchOf(repository: Repository): Promise<BaseCopy | null> {
+  const refs = await Refs.of(repository);
+  const candidates = baseCandidates(repository, refs.current?.branch ?? '', refs);
+  const [nearest] = await nearestBase(candidates, (commit) => forkOf(repository, 'HEAD', commit));
+  return nearest ?? null;
 }

@@ -172,6 +172,7 @@ test('a branch is compared with the point at which it left its nearest base', as
     return [scope, base_branch, ...files.map((file) => file.path)];
   };
   expect(await summary('branch')).toEqual(['uncommitted', null]);
+  git('remote', 'add', 'origin', '.');
   git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   git('branch', 'develop');
   commit({ unpushed: 'x\n' });

@@ -1,10 +1,11 @@
 // Compares the open checkouts of one repository with their bases and with each other. It merges only what has changed
 // since the last round.
 import type { Conflict } from '../../../protocol/conflicts';
+import { baseCandidates, type Fork, forkOf, nearestBase } from '../../workspaces/base-branch';
 import type { Refs } from '../../workspaces/worktrees/refs';
 import { pairsThatMeet } from './footprint';
 import type { Merger } from './merge';
-import { type Base, baseCandidates, Memo, type Work } from './work';
+import { Memo, type Work } from './work';
 
 const FILES_LISTED = 50;
 
@@ -25,7 +26,7 @@ const areAlternatives = (a: Member, b: Member) =>
   a.workspaces.some(({ taskId }) => taskId && b.workspaces.some((other) => other.taskId === taskId));
 
 export class Comparison {
-  private readonly forks = new Memo<Pick<Base, 'fork' | 'ahead'> | null>();
+  private readonly forks = new Memo<Fork | null>();
   private readonly merges = new Memo<string[]>();
   /** Stands for the current round. */
   private round = {};
@@ -71,7 +72,9 @@ export class Comparison {
 
   private async withBase(member: Member, refs: Refs, hasOthers: boolean) {
     const { work } = member;
-    const bases = await work.basesAmong(baseCandidates(work.repository, work.branch, refs), this.forks);
+    const bases = await nearestBase(baseCandidates(work.repository, work.branch, refs), (commit) =>
+      this.forks.of(`${work.head} ${commit}`, () => forkOf(work.repository, work.head, commit)),
+    );
     const [nearest] = bases;
     // A base that has not moved since the fork cannot conflict, and a lone checkout then needs no snapshot.
     const moved = bases.filter(({ commit, fork }) => commit !== fork);
@@ -81,7 +84,7 @@ export class Comparison {
     const baseFiles = new Set<string>();
     for (const base of footprint?.paths.size ? moved : []) {
       const files = await this.merge(work, base.commit);
-      // The two copies of the base usually have the same conflicts.
+      // The copies of the base usually have the same conflicts.
       if (files.some((file) => !baseFiles.has(file))) conflicts.push(conflictOf(base.name, null, files));
       for (const file of files) baseFiles.add(file);
     }

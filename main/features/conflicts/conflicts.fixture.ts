@@ -18,7 +18,7 @@ export function createProject(files = { a: lines(), b: lines() }) {
   const merger = new Merger(path.join(root, 'merging'));
   const failures = [];
   const conflicts = new Conflicts({
-    ...{ git, merger, snapshots: new Snapshots(path.join(root, 'snapshots'), git) },
+    ...{ merger, snapshots: new Snapshots(path.join(root, 'snapshots'), git) },
     canMerge: async () => true,
     onFailure: (_, error) => failures.push(error),
   });

@@ -1,7 +1,10 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { filesIn, write } from '../../git/repositories.fixture';
+import { Repository } from '../../git/repository';
+import { baseBranchOf } from '../../workspaces/base-branch';
+import { writeOrigin } from '../../workspaces/worktree-origin';
 import { createProject, lines } from './conflicts.fixture';
 
 test('work conflicts with its base and with other worktrees, committed or not, and nothing is touched', async () => {
@@ -58,19 +61,48 @@ test('deletions, moves, and a file in the place of a folder are conflicts too', 
   expect((await found()).one.sort()).toEqual(['four: new/added', 'three: name', 'two: a']);
 });
 
-test('no merge driver runs, and git’s built-in ones apply', async () => {
-  const attributes = 'a merge=own\nb merge=union\nc merge=users\n';
-  const { root, main, run, worktree, found } = createProject({ '.gitattributes': attributes, a: '', b: '', c: '' });
-  const ran = path.join(root, 'ran');
-  run(main, 'config', 'merge.own.driver', `touch ${ran}`);
-  run(main, 'config', '--global', 'merge.users.driver', `touch ${ran}`);
+test('the user’s own merge drivers and git’s apply, outside the checkout, and a repository’s never run', async () => {
+  const drivers = { a: 'own', b: 'union', 'in/c [é]': 'users', d: 'ours', e: 'failing', f: 'replaced' };
+  const attributes = Object.entries(drivers).map(([name, driver]) => `${name.replace(/ .*/, '*')} merge=${driver}\n`);
+  const filesWith = (content) => Object.fromEntries(Object.keys(drivers).map((name) => [name, content]));
+  const { root, main, run, worktree, found } = createProject({
+    '.gitattributes': attributes.join(''),
+    ...filesWith(''),
+  });
+  const log = path.join(root, 'log');
+  for (const name of ['users', 'replaced'])
+    run(main, 'config', '--global', `merge.${name}.driver`, `echo %P "$PWD" >> ${log}`);
+  run(main, 'config', '--global', 'merge.failing.driver', 'false');
+  for (const name of ['own', 'replaced']) run(main, 'config', `merge.${name}.driver`, `echo ${name} >> ${log}`);
+  run(main, 'config', 'merge.ours.driver', 'true');
   run(main, 'config', 'commit.gpgSign', 'true');
-  for (const name of ['one', 'two']) worktree(name, { a: `${name}\n`, b: `${name}\n`, c: `${name}\n` });
-  expect((await found()).one).toEqual(['two: a, c']);
-  expect(existsSync(ran)).toBe(false);
+  for (const name of ['one', 'two']) worktree(name, filesWith(`${name}\n`));
+  expect((await found()).one).toEqual(['two: a, e, f']);
+  expect(readFileSync(log, 'utf8')).toMatch(/^in\/c \[é\] \S+codemux-merge-\w+\n$/);
 });
 
-test.each(['shallow', 'sha256'])('a %s repository is compared too', async (kind) => {
+test('the base is the one that Changes names: that of the task, or else the nearest', async () => {
+  const { main, git, run, commit, worktree, found } = createProject();
+  run(main, 'branch', 'release');
+  const task = worktree('task', { a: lines({ 1: 'task' }) });
+  writeOrigin(path.join(main, '.git/worktrees/task'), {
+    root: main,
+    created_at: 0,
+    base: 'refs/heads/release',
+    start: null,
+  });
+  run(main, 'switch', 'release');
+  commit(main, 'a', lines({ 1: 'release' }));
+  run(main, 'switch', '--create', 'feature', 'main');
+  commit(main, 'c');
+  const stacked = worktree('stacked', { b: lines({ 1: 'stacked' }) });
+  commit(main, 'b', lines({ 1: 'feature' }));
+  expect(await found()).toEqual({ task: ['release: a'], stacked: ['feature: b'] });
+  const baseOf = async (folder) => (await baseBranchOf(await Repository.around(git, folder))).name;
+  expect([await baseOf(task), await baseOf(stacked)]).toEqual(['release', 'feature']);
+});
+
+test.each(['shallow', 'sha256'])('a %s repository is compared too @full', async (kind) => {
   const { root, main, run, commit, touch, found } = createProject();
   const [top, folder] = [path.join(root, 'top'), path.join(root, 'one')];
   if (kind === 'shallow') run(root, 'clone', '--depth=1', `file://${main}`, top);

@@ -2,16 +2,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConflictsByWorkspace } from '../../../protocol/conflicts';
-import type { Git } from '../../git/git';
 import type { Snapshots } from '../../git/snapshots';
 import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
 import { Queue } from '../../system/queue';
+import { baseCandidates } from '../../workspaces/base-branch';
 import { Refs } from '../../workspaces/worktrees/refs';
 import { Comparison, type Member } from './comparison';
 import type { Merger } from './merge';
 import { watchRefs } from './ref-watch';
-import { baseCandidates, Work } from './work';
+import { Work } from './work';
 
 const DEBOUNCE_MS = 200;
 /** A pause follows each round, so that busy agents cannot keep a CPU core on this. */
@@ -28,7 +28,6 @@ export interface Candidate {
 }
 
 interface Parts {
-  git: Git;
   snapshots: Snapshots;
   merger: Merger;
   /** Whether git can merge in memory. It is asked only when there is something to compare. */
@@ -135,14 +134,14 @@ export class Conflicts {
   }
 
   private async compareIn(commonFolder: string): Promise<void> {
-    const { git, merger, canMerge, onFailure } = this.parts;
+    const { merger, canMerge, onFailure } = this.parts;
     const members = this.membersOf(commonFolder);
     const earlier = this.repositories.get(commonFolder);
     const [first] = members;
     try {
       this.repositories.delete(commonFolder);
       if (!first) return;
-      const refs = await Refs.read(git, first.work.repository.root);
+      const refs = await Refs.of(first.work.repository);
       const bases = members.flatMap(({ work }) => baseCandidates(work.repository, work.branch, refs));
       const stopWatching = watchRefs(
         commonFolder,

@@ -40,7 +40,6 @@ export function start({
   let canMerge: Promise<boolean> | undefined;
   const reported = new Set<string>();
   const conflicts = new Conflicts({
-    git,
     snapshots,
     merger: new Merger(path.join(paths.home, 'merging')),
     canMerge: () => (canMerge ??= canMergeInMemory(git, path.join(paths.home, 'conflicts.json'), notices)),

@@ -1,13 +1,14 @@
 // Merges snapshots in memory, with `git merge-tree`, to learn which files would conflict.
 //
-// Git runs with a git folder of Codemux's own and without any settings file. So no merge driver is defined, and none can
-// run: a repository may name any program as one, and even the user's own would write temporary files into the checkout.
-// The checkout's `.gitattributes` still choose among git's built-in drivers, such as `union` and `binary`.
-import { mkdir, writeFile } from 'node:fs/promises';
-import { devNull } from 'node:os';
+// Git runs with a git folder of Codemux's own and without any settings file, so no merge driver is defined. The
+// checkout's `.gitattributes` still choose among git's built-in drivers, such as `union` and `binary`. Files in conflict
+// that have a driver which may run get a second merge, in an empty folder, because git writes a driver's input there.
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { devNull, tmpdir } from 'node:os';
 import path from 'node:path';
 import { GitError } from '../../git/git';
 import type { Repository } from '../../git/repository';
+import { attributesFor, type Driver, driversFor } from './drivers';
 
 const SHA1_CHARS = 40;
 const WITHOUT_SETTINGS = {
@@ -34,6 +35,34 @@ export interface Side {
   tree: string;
 }
 
+async function mergeTree(repository: Repository, commits: string[], flags: string[] = []): Promise<string[]> {
+  try {
+    await repository.bytes([...flags, 'merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...commits]);
+    return [];
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    if (error.stderr.includes('unrelated histories')) return [];
+    // A merge with conflicts exits with 1, and prints its tree and then the files.
+    const [tree, ...files] = Buffer.concat(error.stdout).toString().split('\0').filter(Boolean);
+    if (!tree) throw error;
+    return [...new Set(files.map((file) => file.replace(SIDE_SUFFIX, '')))];
+  }
+}
+
+/** Those of the driver's files that it merges cleanly. */
+async function resolvedBy({ command, files }: Driver, repository: Repository, commits: string[]): Promise<string[]> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'codemux-merge-'));
+  try {
+    await writeFile(path.join(folder, '.gitattributes'), attributesFor(files, 'allowed'));
+    const withDriver = repository.using({ GIT_WORK_TREE: folder }, [`merge.allowed.driver=${command}`]);
+    // Git gives up if a driver crashes, and so would the user's own merge.
+    const remaining = new Set(await mergeTree(withDriver, commits, ['-C', folder]).catch(() => files));
+    return files.filter((file) => !remaining.has(file));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
 export class Merger {
   private readonly gitFolders = new Map<string, Promise<string>>();
 
@@ -46,18 +75,11 @@ export class Merger {
 
   /** The files in conflict. `side` gives the attributes. */
   async conflictsBetween(side: Side, ours: string, theirs: string): Promise<string[]> {
-    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs];
-    try {
-      await (await this.isolated(side)).bytes(args);
-      return [];
-    } catch (error) {
-      if (!(error instanceof GitError)) throw error;
-      if (error.stderr.includes('unrelated histories')) return [];
-      // A merge with conflicts exits with 1, and prints its tree and then the files.
-      const [tree, ...files] = Buffer.concat(error.stdout).toString().split('\0').filter(Boolean);
-      if (!tree) throw error;
-      return [...new Set(files.map((file) => file.replace(SIDE_SUFFIX, '')))];
-    }
+    const repository = await this.isolated(side);
+    const files = new Set(await mergeTree(repository, [ours, theirs]));
+    for (const driver of files.size > 0 ? await driversFor(side.repository, [...files]) : [])
+      for (const file of await resolvedBy(driver, repository, [ours, theirs])) files.delete(file);
+    return [...files];
   }
 
   private async isolated({ repository, head }: Side): Promise<Repository> {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { tryWatch } from '../../workspaces/tree-watch';
 
 /** The files at the top of the git folder that change with a ref. The index is there too, and changes far more often. */
-const REF_FILES = ['packed-refs', 'FETCH_HEAD'];
+const REF_FILES = ['packed-refs', 'FETCH_HEAD', 'HEAD'];
 
 /** `refs` are full names, such as `refs/remotes/origin/main`. Returns the function that stops watching. */
 export function watchRefs(commonFolder: string, refs: string[], onChange: () => void): () => void {

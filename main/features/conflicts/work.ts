@@ -1,20 +1,13 @@
-// One checkout's work, committed or not, and how it stands to its base. Each fact is read from git once.
+// One checkout's work, committed or not. Each fact is read from git once.
 import { homedir } from 'node:os';
 import { isSameFolder } from '../../git/project-folder';
 import type { Repository } from '../../git/repository';
 import type { Snapshots } from '../../git/snapshots';
-import { readOrigin } from '../../workspaces/worktree-origin';
-import { type BranchRef, HEADS, type Refs, TRUNKS } from '../../workspaces/worktrees/refs';
+import { HEADS } from '../../workspaces/worktrees/refs';
 import { type Footprint, footprintOf } from './footprint';
 import type { Merger } from './merge';
 
-/** A local or a remote-tracking copy of the base. */
-export interface Base extends BranchRef {
-  /** The last commit that the work shares with it. */
-  fork: string;
-  /** How many commits the work has that it lacks. */
-  ahead: number;
-}
+export { baseCandidates } from '../../workspaces/base-branch';
 
 /** Remembers the result of a read for as long as its key stays in use. */
 export class Memo<Value> {
@@ -32,19 +25,6 @@ export class Memo<Value> {
     this.values = new Map([...this.values].filter(([key]) => this.used.has(key)));
     this.used = new Set();
   }
-}
-
-/** The branches that the checkout's work may be meant for. On a trunk, that is its own copy on a remote. */
-export function baseCandidates(repository: Repository, branch: string, refs: Refs): BranchRef[] {
-  const recorded = readOrigin(repository.folders.gitFolder)?.base;
-  const known = refs.all.find((one) => one.ref === recorded && one.branch !== branch);
-  const trunks = [...new Set([refs.defaultBranch()?.branch ?? [], TRUNKS].flat())];
-  const names = known ? [known.branch] : trunks.includes(branch) ? [branch] : trunks;
-  return names.flatMap((name) => {
-    const remotes = [known?.remote ?? [], refs.remotes].flat();
-    const [remote] = remotes.flatMap((one) => refs.find(one, name) ?? []);
-    return [name === branch ? undefined : refs.find(null, name), remote].filter((copy) => copy !== undefined);
-  });
 }
 
 export class Work {
@@ -70,17 +50,6 @@ export class Work {
     return new Work(snapshots, repository, head, ref.startsWith(HEADS) ? ref.slice(HEADS.length) : '');
   }
 
-  /** The copies of the candidate branch that the work is the fewest commits ahead of. The nearest copy comes first. */
-  async basesAmong(candidates: BranchRef[], forks: Memo<Pick<Base, 'fork' | 'ahead'> | null>): Promise<Base[]> {
-    const measured: Base[] = [];
-    for (const copy of candidates) {
-      const found = await forks.of(`${this.head} ${copy.commit}`, () => this.forkFrom(copy.commit));
-      if (found) measured.push({ ...copy, ...found });
-    }
-    const [nearest] = measured.sort((a, b) => a.ahead - b.ahead);
-    return measured.filter(({ branch }) => branch === nearest?.branch);
-  }
-
   /** Takes the snapshot, unless there is one. */
   async side() {
     this.tree ??= (await this.snapshots.take(this.repository.root))?.tree ?? null;
@@ -99,12 +68,5 @@ export class Work {
   async commitIn(round: object, merger: Merger): Promise<string> {
     if (this.commit?.round !== round) this.commit = { id: await merger.commitOf(await this.side()), round };
     return this.commit.id;
-  }
-
-  private async forkFrom(commit: string) {
-    if (commit === this.head) return { fork: commit, ahead: 0 };
-    const fork = await this.repository.text('merge-base', this.head, commit).catch(() => null);
-    if (!fork) return null;
-    return { fork, ahead: Number(await this.repository.text('rev-list', '--count', `${fork}..${this.head}`, '--')) };
   }
 }

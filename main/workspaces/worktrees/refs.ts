@@ -1,11 +1,13 @@
 // A repository's branches and remotes at one moment, read without the network.
+import path from 'node:path';
 import type { Git } from '../../git/git';
+import type { Repository } from '../../git/repository';
 
 export const HEADS = 'refs/heads/';
 export const REMOTES = 'refs/remotes/';
 /** The usual names of a default branch, for when no remote says which it is. */
 export const TRUNKS = ['main', 'master', 'trunk', 'develop'];
-const FIELDS = ['%(refname)', '%(objectname)', '%(symref)', '%(HEAD)'];
+const FIELDS = ['%(refname)', '%(objectname)', '%(symref)', '%(HEAD)', '%(worktreepath)'];
 
 export interface BranchRef {
   /** `main`, or `origin/main`. */
@@ -25,13 +27,23 @@ export class Refs {
   /** The branch of the folder's own checkout. */
   readonly current: BranchRef | undefined;
   private readonly symbolic = new Map<string, string>();
+  /** The branch of each checkout, by its folder. */
+  private readonly checkedOut = new Map<string, string>();
 
-  static async read(git: Git, folder: string): Promise<Refs> {
+  static read(git: Git, folder: string): Promise<Refs> {
+    return Refs.readWith((...args) => git.run(folder, args));
+  }
+
+  static of(repository: Repository): Promise<Refs> {
+    return Refs.readWith((...args) => repository.text(...args));
+  }
+
+  private static async readWith(git: (...args: string[]) => Promise<string>): Promise<Refs> {
     const [refs, settings] = await Promise.all([
-      git.run(folder, ['for-each-ref', '--sort=-committerdate', `--format=${FIELDS.join('%00')}`, HEADS, REMOTES]),
-      git.list(folder, ['config', '--list', '-z']),
+      git('for-each-ref', '--sort=-committerdate', `--format=${FIELDS.join('%00')}`, HEADS, REMOTES),
+      git('config', '--list', '-z'),
     ]);
-    const pairs = settings.map((setting): [string, string] => {
+    const pairs = settings.split('\0').map((setting): [string, string] => {
       const [name = '', ...value] = setting.split('\n');
       return [name, value.join('\n')];
     });
@@ -44,13 +56,14 @@ export class Refs {
   ) {
     const remotes = [...settings.keys()].flatMap((name) => name.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
     for (const line of lines) {
-      const [ref = '', commit = '', target, head] = line.split('\0');
+      const [ref = '', commit = '', target, head, checkout] = line.split('\0');
       if (target) this.symbolic.set(ref, target);
       const remote = remotes.find((name) => ref.startsWith(`${REMOTES}${name}/`)) ?? null;
       if (target || (!remote && !ref.startsWith(HEADS))) continue;
       const name = ref.slice((remote ? REMOTES : HEADS).length);
       this.all.push({ name, branch: remote ? name.slice(remote.length + 1) : name, remote, ref, commit });
       if (head === '*') this.current = this.all.at(-1);
+      if (checkout) this.checkedOut.set(path.resolve(checkout), name);
     }
     const trackedBy = (branch: string | undefined) => settings.get(`branch.${branch}.remote`);
     const preferred = [
@@ -68,6 +81,11 @@ export class Refs {
   /** With a null `remote`, the local branch. */
   find(remote: string | null, branch: string): BranchRef | undefined {
     return this.all.find((other) => other.remote === remote && other.branch === branch);
+  }
+
+  /** Git lists the main checkout as the folder that holds `.git`, or else as the git folder itself. */
+  branchOfMainCheckout(commonFolder: string): string | undefined {
+    return this.checkedOut.get(path.basename(commonFolder) === '.git' ? path.dirname(commonFolder) : commonFolder);
   }
 
   /** One of git's settings. Its section and its key are in lower case. */
