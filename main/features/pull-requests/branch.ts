@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { operationIn } from '../../git/operation';
-import { type PushTarget, pushTargetOf } from '../../git/push-target';
+import { type PushTarget, readPushTarget } from '../../git/push-target';
 import type { Repository } from '../../git/repository';
 import { HEADS, REMOTES, TRUNKS } from '../../workspaces/worktrees/refs';
 
@@ -25,25 +25,22 @@ const stampsOf = (folder: string, names: string[]) =>
   names.map((name) => path.join(folder, name)).map((file) => ({ file, stamp: stampOf(file) }));
 
 export class Branch {
-  readonly target: PushTarget;
   /** Null before the first commit. */
   tip: string | null = null;
   /** The remote's copy, as of the last push or fetch. */
   pushed: string | null = null;
   /** The remote's address with `insteadOf` applied, and as it is written. */
   addresses: string[] = [];
-  private readonly remotes: string[];
 
   private constructor(
     private readonly repository: Repository,
     /** Null when HEAD is detached. */
     readonly name: string | null,
+    readonly target: PushTarget,
+    private readonly remotes: string[],
     private readonly settings: Map<string, string>,
     private readonly stamps: ReturnType<typeof stampsOf>,
-  ) {
-    this.remotes = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
-    this.target = pushTargetOf({ remotes: this.remotes, setting: (key) => settings.get(key) }, name ?? '', TRUNKS);
-  }
+  ) {}
 
   static async read(repository: Repository): Promise<Branch> {
     const { gitFolder, commonFolder } = repository.folders;
@@ -56,13 +53,20 @@ export class Branch {
       readSettings(repository),
     ]);
     const name = current || (await operationIn(repository))?.branch || null;
-    const branch = new Branch(repository, name, settings, stamps);
-    const copy = `${REMOTES}${branch.target.remote}/${branch.target.branch}`;
+    const remotes = [...settings.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
+    const target = await readPushTarget(
+      repository,
+      { remotes, setting: (key) => settings.get(key) },
+      name ?? '',
+      TRUNKS,
+    );
+    const branch = new Branch(repository, name, target, remotes, settings, stamps);
+    const copy = `${REMOTES}${target.remote}/${target.branch}`;
     stamps.push(...stampsOf(commonFolder, [HEADS + name, copy]));
     [branch.tip, branch.pushed, branch.addresses] = await Promise.all([
       name && branch.commitOf(HEADS + name),
       name && branch.commitOf(copy),
-      branch.addressesOf(branch.target.remote),
+      branch.addressesOf(target.remote),
     ]);
     return branch;
   }

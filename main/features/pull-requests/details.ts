@@ -4,8 +4,6 @@ import * as z from 'zod';
 import { type Answer, type Field, type GitHubApi, partial, whole } from './api';
 import { FAILED_STATES, nodesOf, pullRequestField, readSummary, SUMMARY_FIELDS, type Summary } from './summary';
 
-/** GitHub ends a request that takes more than ten seconds. */
-const PULL_REQUESTS_AT_ONCE = 10;
 /** Of 100 items each. Pages are read from the newest. */
 const MAX_PAGES = 10;
 
@@ -185,19 +183,15 @@ class Reading {
 /** After an error, there may still be a summary. */
 export type DetailsOutcome = Details | { summary: Summary | null; error: unknown };
 
-/** By the id of each pull request. Throws if a request fails as a whole. */
+/** By the id of each pull request. It takes one request for each page. Throws if a request fails as a whole. */
 export async function readDetails(api: GitHubApi, host: string, ids: string[], now: number) {
   const readings = [...new Set(ids)].map((id) => new Reading(id));
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const unfinished = readings.filter(({ isDone }) => !isDone);
-    while (unfinished.length > 0) {
-      const batch = unfinished.splice(0, PULL_REQUESTS_AT_ONCE);
-      const answers = await api.query(
-        host,
-        batch.map(({ nextPages }) => nextPages),
-      );
-      for (const [index, reading] of batch.entries()) reading.take(answers[index], now);
-    }
+    if (unfinished.length === 0) break;
+    const fields = unfinished.map(({ nextPages }) => nextPages);
+    const answers = await api.query(host, fields);
+    for (const [index, reading] of unfinished.entries()) reading.take(answers[index], now);
   }
   return new Map(readings.map((reading) => [reading.id, reading.outcome()]));
 }

@@ -1,4 +1,4 @@
-// Decides when GitHub is next asked. However much happens, polling stays within an allowance of 90 requests an hour.
+// Decides when GitHub is next asked. Polling has an allowance of 90 requests an hour, and no hour has more than 120.
 
 export interface Clock {
   /** In Unix milliseconds. */
@@ -18,6 +18,11 @@ export const systemClock: Clock = {
 /** The allowance grows by one request in this time, and at most `SAVED_REQUESTS` can be saved up. */
 const REQUEST_MS = 40_000;
 const SAVED_REQUESTS = 8;
+/**
+ * A round may overdraw the allowance by this much, and then by the `MAX_PAGES` of one more batch (see details.ts). With
+ * the saved requests, that is 90 + 8 + 10 + 10 in an hour.
+ */
+const BORROWED_REQUESTS = 10;
 /** A costly request counts as several, so that polling takes at most 450 of GitHub's 5,000 points an hour. */
 const POINTS_PER_REQUEST = 5;
 
@@ -43,6 +48,11 @@ export class Pace {
   noteRequest(points: number): void {
     const from = Math.max(this.allowedAt, this.clock.now() - SAVED_REQUESTS * REQUEST_MS);
     this.allowedAt = from + Math.max(1, points / POINTS_PER_REQUEST) * REQUEST_MS;
+  }
+
+  /** Whether a round that has begun may go on to another batch. */
+  get hasRoom(): boolean {
+    return this.allowedAt - this.clock.now() <= BORROWED_REQUESTS * REQUEST_MS;
   }
 
   notePoll(): void {

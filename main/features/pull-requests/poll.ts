@@ -8,7 +8,9 @@ import type { WorkspaceRecord } from './records';
 import { chooseAmong, pullRequestField, readSummary, SUMMARY_FIELDS, type Summary, searchField } from './summary';
 import type { Watched } from './watched';
 
-const WORKSPACES_AT_ONCE = 50;
+const SUMMARIES_AT_ONCE = 50;
+/** GitHub ends a request that takes more than ten seconds. */
+const DETAILS_AT_ONCE = 10;
 
 /** A workspace as it was when the poll began. */
 export interface Target {
@@ -34,20 +36,17 @@ export class Poll {
     private readonly now: number,
   ) {}
 
-  /** Throws if a request fails as a whole. An error about one workspace becomes its `problem`. */
-  async run(targets: Target[]): Promise<void> {
-    const changed = new Map<Target, string>();
-    for (let start = 0; start < targets.length; start += WORKSPACES_AT_ONCE) {
-      const batch = targets.slice(start, start + WORKSPACES_AT_ONCE);
-      const answers = await this.api.query(this.host, batch.map(fieldFor));
-      for (const [index, target] of batch.entries()) {
-        const id = await this.takeAnswer(target, answers[index] as Answer).catch((error) => {
-          target.watched.problem = problemOf(error);
-        });
-        if (id) changed.set(target, id);
-      }
+  /**
+   * Throws if a request fails as a whole. An error about one workspace becomes its `problem`. `mayAsk` is called before
+   * each batch, and the workspaces that it turns down keep their last answer, which puts them first in the next round.
+   */
+  async run(targets: Target[], mayAsk: (target: Target) => boolean): Promise<void> {
+    const waiting = targets.toSorted((a, b) => (a.record.checked_at ?? 0) - (b.record.checked_at ?? 0));
+    while (waiting.length > 0) {
+      const changed = await this.readSummaries(waiting.splice(0, SUMMARIES_AT_ONCE).filter(mayAsk));
+      while (changed.length > 0)
+        await this.readWhole(new Map(changed.splice(0, DETAILS_AT_ONCE).filter(([target]) => mayAsk(target))));
     }
-    await this.readWhole(changed);
   }
 
   /** Reads the pull requests with these ids, and gives each to its workspace. */
@@ -59,6 +58,19 @@ export class Poll {
       else await this.take(target, outcome.summary, outcome);
     }
     return outcomes;
+  }
+
+  /** Gives the workspaces whose pull request must be read whole, each with its id. */
+  private async readSummaries(targets: Target[]): Promise<[Target, string][]> {
+    const answers = targets.length > 0 ? await this.api.query(this.host, targets.map(fieldFor)) : [];
+    const changed: [Target, string][] = [];
+    for (const [index, target] of targets.entries()) {
+      const id = await this.takeAnswer(target, answers[index] as Answer).catch((error) => {
+        target.watched.problem = problemOf(error);
+      });
+      if (id) changed.push([target, id]);
+    }
+    return changed;
   }
 
   /** Gives the id of a pull request that must be read whole. */

@@ -82,7 +82,7 @@ describe.skipIf(!REAL_GH)('opening and merging', () => {
     expect(await requestsIn(60 * MINUTE)).toBe(0);
   });
 
-  test('a protected branch is not bypassed, although the token could', async () => {
+  test('a protected branch is not bypassed, although the token could @full', async () => {
     const { service, shop, head } = await setUp();
     await service.create('w1', REQUEST);
     const [pull] = shop.pulls;
@@ -99,7 +99,7 @@ describe.skipIf(!REAL_GH)('opening and merging', () => {
 });
 
 test.skipIf(!REAL_GH)(
-  "the user's variables cannot make gh prompt, colour, look for updates or send telemetry",
+  "the user's variables cannot make gh prompt, colour, look for updates or send telemetry @full",
   async () => {
     const { root, env, github, ask } = await setUp();
     Object.assign(env, {
@@ -119,7 +119,7 @@ test.skipIf(!REAL_GH)(
 );
 
 describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
-  test('from a fork, among many others of the same name, and after a rename', async () => {
+  test('from a fork, among many others of the same name, and after a rename @full', async () => {
     const { github, folder, git, shop, service, start, ask } = await setUp();
     git('remote', 'rename', 'origin', 'upstream');
     const fork = github.publish(folder, 'me/shop', { parent: shop });
@@ -155,7 +155,18 @@ describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
     expect(await ask()).toMatchObject({ state: 'none' });
   });
 
-  test('a closed one can be reopened, and a merged one is followed by the next', async () => {
+  test('one pushed under another name is found, and a branch that started from it has none @full', async () => {
+    const { git, shop, commit, ask } = await setUp();
+    git('push', '--set-upstream', 'origin', 'fix:ann/fix');
+    shop.open({ head: 'ann/fix' });
+    commit('more.txt');
+    expect(await ask()).toMatchObject({ number: 1, unpushed: 1 });
+    git('checkout', '-b', 'stacked', '--track', 'origin/ann/fix');
+    commit('above.txt');
+    expect(await ask()).toMatchObject({ state: 'none' });
+  });
+
+  test('a closed one can be reopened, and a merged one is followed by the next @full', async () => {
     const { git, shop, commit, ask, service, clock } = await setUp();
     const pull = shop.open({ head: 'fix' });
     pull.close();
@@ -173,7 +184,7 @@ describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
     expect(service.of('w1')).toMatchObject({ state: 'open', number: 2, unpushed: 0 });
   });
 
-  test('on an enterprise host, which is kept when the user signs out of it', async () => {
+  test('on an enterprise host, which is kept when the user signs out of it @full', async () => {
     const { github, shop, service, ask } = await setUp({ host: 'git.acme.test' });
     expect(await service.isGitHub('w1')).toBe(false);
     expect(await ask()).toMatchObject({ state: 'unknown', problem: { kind: 'not_github' } });
@@ -186,7 +197,7 @@ describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
     expect(await ask()).toMatchObject({ number: 1, problem: { kind: 'signed_out', message } });
   });
 
-  test('a remote is found through insteadOf, in either direction', async () => {
+  test('a remote is found through insteadOf, in either direction @full', async () => {
     const { git, service } = await setUp();
     git('remote', 'set-url', 'origin', 'hub:acme/shop');
     git('config', 'url.https://github.com/.insteadOf', 'hub:');
@@ -236,7 +247,7 @@ describe.skipIf(!REAL_GH)('checks and comments', () => {
     expect(notices()).toEqual([]);
   });
 
-  test("only others' comments that still wait are announced and sent", async () => {
+  test("only others' comments that still wait are announced and sent @full", async () => {
     const { shop, ask, notices, send, service } = await setUp();
     const pull = shop.open({ head: 'fix' });
     pull.comment('ann', 'Answered');
@@ -314,7 +325,7 @@ describe.skipIf(!REAL_GH)('when GitHub cannot be asked', () => {
     expect(await ask()).toMatchObject({ state: 'open', problem: null, checked_at: clock.time });
   });
 
-  test('one repository that fails, or a folder that is gone, leaves the others alone', async () => {
+  test('one repository that fails, or a folder that is gone, leaves the others alone @full', async () => {
     const { root, git, shop, workspaces, service, clock, github } = await setUp();
     shop.open({ head: 'fix' });
     for (const id of ['w2', 'w3']) {
@@ -333,7 +344,7 @@ describe.skipIf(!REAL_GH)('when GitHub cannot be asked', () => {
     expect(github.requests).toHaveLength(2);
   });
 
-  test('it backs off, waits out each rate limit, and leaves the end of the quota alone', async () => {
+  test('it backs off, waits out each rate limit, and leaves the end of the quota alone @full', async () => {
     const { github, shop, service, ask, requestsIn } = await setUp();
     shop.open({ head: 'fix' }).check('test');
     await ask();
@@ -360,5 +371,43 @@ describe.skipIf(!REAL_GH)('when GitHub cannot be asked', () => {
 
     github.failure = { status: 503 };
     expect(await requestsIn(30 * MINUTE)).toBe(5);
+  });
+});
+
+describe.skipIf(!REAL_GH)('how much is asked', () => {
+  test('no hour has more than 120 requests, however large and busy the pull requests, and each gets its turn @full', async () => {
+    const { root, folder, git, shop, github, workspaces, service, clock, requestsIn } = await setUp();
+    const pulls = Array.from({ length: 31 }, (_, index) => {
+      const worktree = path.join(root, `large-${index}`);
+      git('worktree', 'add', '-b', `large-${index}`, worktree);
+      shop.git('update-ref', `refs/heads/large-${index}`, 'fix');
+      workspaces.set(`w${index + 2}`, { folder: worktree, project: folder });
+      const pull = shop.open({ head: `large-${index}` });
+      // One large pull request in each batch is enough to make it take all its pages.
+      if (index % 5 === 0) for (let count = 0; count < 901; count++) pull.comment('me', 'Mine');
+      return pull;
+    });
+    service.watch('w1', true);
+    expect(await requestsIn(0)).toBeLessThanOrEqual(28);
+    const unanswered = Object.values(service.watcher.latest).filter(({ state }) => state !== 'open');
+    expect(unanswered.map(({ state }) => state).sort()).toEqual(['none', ...unanswered.slice(1).map(() => 'unknown')]);
+    for (let minutes = 0; minutes < 60; minutes++) {
+      for (const pull of pulls) pull.comment('ann', 'Why?');
+      service.watcher.pollSoon();
+      await clock.advance(MINUTE);
+    }
+    expect(github.requests.length).toBeLessThanOrEqual(120);
+    expect(Object.values(service.watcher.latest).filter(({ comments }) => comments > 0)).toHaveLength(pulls.length);
+  }, 180_000);
+
+  test('a project that is turned off during a round is asked nothing more @full', async () => {
+    const { shop, github, service, requestsIn } = await setUp();
+    shop.open({ head: 'fix' });
+    service.watch('w1', true);
+    github.requests.push = function (request) {
+      service.watch('w1', false);
+      return Array.prototype.push.call(this, request);
+    };
+    expect(await requestsIn(60 * MINUTE)).toBe(1);
   });
 });

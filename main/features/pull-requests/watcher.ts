@@ -15,6 +15,9 @@ import { Watched } from './watched';
 /** After a push, checks take a while to appear, and an agent may open a pull request. */
 const BUSY_AFTER_PUSH_MS = 180_000;
 
+/** The user's own request waits for nothing. A round that an event has prompted does not wait out a failure. */
+type Cause = 'requested' | 'prompted' | 'due';
+
 export interface WatcherParts {
   api: GitHubApi;
   hosts: Hosts;
@@ -75,7 +78,7 @@ export class Watcher {
 
   /** For the user's own request, which does not wait for the allowance. */
   async pollNow(watched: Watched): Promise<void> {
-    await this.polls.run(() => this.poll([watched], () => true));
+    await this.polls.run(() => this.poll([watched], 'requested'));
     this.publish();
   }
 
@@ -132,21 +135,19 @@ export class Watcher {
   }
 
   private async pollAll(): Promise<void> {
-    const { isPrompted } = this;
+    const cause = this.isPrompted ? 'prompted' : 'due';
     this.isPolling = true;
     this.isPrompted = false;
-    const mayAsk = (host: string) => {
-      this.parts.api.checkSpareQuota(host);
-      return isPrompted || !this.pace.isBackingOff(host);
-    };
-    await this.polls.run(() => this.poll([...this.workspaces.values()], mayAsk));
+    await this.polls.run(() => this.poll([...this.workspaces.values()], cause));
+    // What the allowance had no room for is asked as soon as it has.
+    this.isPrompted ||= !this.pace.hasRoom;
     this.pace.notePoll();
     this.isPolling = false;
     this.publish();
   }
 
   /** Never rejects: each failure becomes the `problem` of the workspaces that it affects. */
-  private async poll(workspaces: Watched[], mayAsk: (host: string) => boolean): Promise<void> {
+  private async poll(workspaces: Watched[], cause: Cause): Promise<void> {
     const byHost = new Map<string, Target[]>();
     for (const watched of workspaces) {
       await this.readBranch(watched);
@@ -158,15 +159,18 @@ export class Watcher {
         watched.problem = problemOf(error);
       }
     }
-    await Promise.all([...byHost].map(([host, targets]) => this.pollHost(host, targets, mayAsk)));
+    await Promise.all([...byHost].map(([host, targets]) => this.pollHost(host, targets, cause)));
   }
 
-  private async pollHost(host: string, all: Target[], mayAsk: (host: string) => boolean): Promise<void> {
-    // The user may have turned a project off while the branches were read.
-    const targets = all.filter(({ watched }) => this.workspaces.get(watched.id) === watched);
+  private async pollHost(host: string, targets: Target[], cause: Cause): Promise<void> {
+    const { api, clock } = this.parts;
+    // The user may turn a project off, or close a workspace, during the round.
+    const mayAsk = ({ watched }: Target) =>
+      this.workspaces.get(watched.id) === watched && (cause === 'requested' || this.pace.hasRoom);
     try {
-      if (targets.length === 0 || !mayAsk(host)) return;
-      await new Poll(this.parts.api, host, this.parts.clock.now()).run(targets);
+      if (cause !== 'requested') api.checkSpareQuota(host);
+      if (cause === 'due' && this.pace.isBackingOff(host)) return;
+      await new Poll(api, host, clock.now()).run(targets, mayAsk);
       this.pace.noteOutcome(host, false);
     } catch (error) {
       const problem = problemOf(error);
