@@ -32,3 +32,25 @@ for (const Agent of [Claude, Codex, Gemini]) {
     await checkIs('passed');
   });
 }
+
+test('an agent in a chat is checked after its turn, and gets the output', async ({ install, codemux }) => {
+  const agent = await install(Claude);
+  const check = 'test ! -e broken || { echo "FAIL in @notes.txt"; exit 1; }';
+  codemux.write(agent.inProject('codemux.json'), JSON.stringify({ check }));
+  codemux.write(agent.inProject('notes.txt'), SECRET);
+  codemux.repository('code/project');
+  await codemux.serve();
+  await codemux.cli('trust');
+  const { pane } = await agent.chat();
+  await agent.send(pane, agent.guarded('touch broken'));
+  await codemux.cli('answer', (await agent.question('touch broken')).id, 'allow');
+  await expect.poll(async () => (await codemux.call('workspace.list'))[0].check?.state).toBe('failed');
+
+  // The chat's agent has no process after a restart.
+  await codemux.kill();
+  await codemux.serve();
+  await codemux.cli('check', '--send');
+  const received = () => JSON.stringify(agent.model.requests);
+  await expect.poll(received).toMatch(/> FAIL in \\*@notes\.txt/);
+  expect(received()).not.toContain(SECRET);
+});

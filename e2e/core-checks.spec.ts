@@ -4,6 +4,9 @@ import path from 'node:path';
 import { argvOf } from '../main/system/processes';
 import { CHECK, CheckedProject } from './checks.fixture';
 import { expect, test } from './harness';
+import { tmuxOf } from './harness/multiplexers';
+import { needs } from './harness/needs';
+import { puppet } from './harness/puppet';
 
 async function start(codemux, commands) {
   const project = new CheckedProject(codemux, commands);
@@ -175,6 +178,77 @@ test('a verdict survives a restart only if the files did, and goes with its dele
   expect(existsSync(file)).toBe(true);
   await codemux.call('closed.delete', { ids: [kept.id] });
   expect(existsSync(file)).toBe(false);
+});
+
+/** What the window has. Unlike `workspace.list`, this does not make the app look at the files. */
+const onCard = (codemux, id) => expect.poll(async () => (await codemux.call('window.attach')).checks[id]);
+
+test('a reopened card has its verdict, also if another workspace has kept its folder open @full', async ({
+  codemux,
+}) => {
+  const project = await start(codemux);
+  await codemux.workspace(project.root);
+  await codemux.workspace(project.root);
+  await codemux.cli('check', 'w2');
+  await codemux.call('workspace.close', { workspace_id: 'w2' });
+  await onCard(codemux, 'w2').toBeUndefined();
+  await codemux.call('closed.reopen', { id: 'w2' });
+  await onCard(codemux, 'w2').toMatchObject({ state: 'passed' });
+});
+
+test('a worktree’s card follows the main checkout’s command, when that is replaced or mended @full', async ({
+  codemux,
+}) => {
+  const project = await start(codemux);
+  await codemux.workspace(project.root);
+  const agent = await project.agent('one');
+  await agent.turn('good\n');
+  await agent.checkIs('passed');
+  project.write({ check: 'exit 4' });
+  await project.trust();
+  await onCard(codemux, agent.id).toMatchObject({
+    state: 'stale',
+    message: expect.stringContaining('command has changed'),
+  });
+
+  project.write('{ "check": ');
+  await agent.turn('better\n');
+  await agent.checkIs('stale', 'fault');
+  project.write({ check: 'exit 4' });
+  await agent.checkIs('failed');
+  agent.write('good\n');
+  await agent.checkIs('stale', 'changed');
+});
+
+test('an agent under tmux is checked, in a repository with Git LFS, and gets the failure @full', async ({
+  codemux,
+}) => {
+  needs('git-lfs');
+  const tmux = tmuxOf(codemux);
+  const project = await start(codemux);
+  codemux.git(project.root, 'lfs', 'install', '--local');
+  codemux.git(project.root, 'lfs', 'track', 'state');
+  project.commit(project.root, 'state', 'large\n');
+  const agent = await puppet(codemux, await tmux.session('work', project.root));
+  const write = (content) => codemux.write(path.join(project.root, 'state'), content);
+  await agent.prompt();
+  await codemux.call('turns.list', { workspace_id: 'w1' });
+  write('broken\n');
+  await agent.hook('Stop');
+  await onCard(codemux, 'w1').toMatchObject({ state: 'failed' });
+  await codemux.cli('check', 'w1', '--send');
+  await expect.poll(agent.typed).toContain('> FAIL');
+
+  await agent.prompt();
+  write('mended\n');
+  expect((await agent.run('~/.codemux/bin/codemux check')).stdout).toContain('The check passed.');
+  await agent.hook('Stop');
+  // An edit before the turn's last snapshot would belong to the turn, and be checked.
+  await codemux.call('turns.list', { workspace_id: 'w1' });
+  await expect.poll(async () => (await project.workspace('w1')).check.state).toBe('passed');
+  write('edited\n');
+  await onCard(codemux, 'w1').toMatchObject({ state: 'stale', reason: 'changed' });
+  expect(project.log()).toHaveLength(2);
 });
 
 test('outside a repository the command still exits with the verdict, and without a check it says so @full', async ({

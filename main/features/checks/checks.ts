@@ -12,7 +12,7 @@ import type { LayoutStore } from '../../workspaces/layout-store';
 import type { TurnsService } from '../turns';
 import { CurrentFiles } from './files';
 import { endCheckProcesses } from './process';
-import { checkOf, type Records, type Result, resultFor, withResult } from './results';
+import { checkOf, type Records, type Result, resultFor, wasBlocked, withoutVerdict, withResult } from './results';
 import { commandIn, Run, type RunParts } from './run';
 
 /** Quitting does not wait longer for a run that is stuck in git or in the user's shell. */
@@ -72,7 +72,7 @@ export class Checks {
     return run ? run.resultOf(run.check, null) : this.savedResult(id);
   }
 
-  /** Calls for a run, after a turn has changed the workspace's files or after consent. */
+  /** Calls for a run, after a turn has changed the workspace's files or once a blocked command may run. */
   async markDue(id: string, paneId?: string): Promise<void> {
     const workspace = this.find(id);
     const command = workspace && (await commandIn(this.parts, workspace.path).catch(() => undefined));
@@ -84,6 +84,27 @@ export class Checks {
     if ('check' in command && !job) return this.save(id, command, { isReported: true });
     this.parts.records.update(id, { due: true });
     this.reconsider();
+    await this.stateOf(id);
+  }
+
+  /**
+   * Compares the saved results with the project's command as it is now. A worktree may take that from the main checkout,
+   * so it can change while the worktree's files stay the same.
+   */
+  async reviewCommand(id: string): Promise<void> {
+    const { records } = this.parts;
+    const workspace = records.of(id).results.length > 0 && this.find(id);
+    const command = workspace ? await commandIn(this.parts, workspace.path).catch(() => undefined) : undefined;
+    const { due, results } = records.of(id);
+    const [last] = results;
+    if (last && command !== undefined && !this.isClosed) {
+      const obstacle = command && 'check' in command ? command.check.message : null;
+      const text = command && 'text' in command ? command.text : null;
+      if (wasBlocked(last)) {
+        if (!due && obstacle !== last.check.message) return this.markDue(id);
+      } else if (text && results.some((one) => one.command && one.command !== text))
+        records.update(id, { results: [withoutVerdict('changed', 'The command has changed since the check ran.')] });
+    }
     await this.stateOf(id);
   }
 

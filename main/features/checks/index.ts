@@ -20,7 +20,7 @@ import type { ScriptsService } from '../scripts';
 import type { TurnsService } from '../turns';
 import { keepNotices } from './attention';
 import { Checks, type Job } from './checks';
-import { checkOf, Records } from './results';
+import { checkOf, Records, wasBlocked } from './results';
 
 export interface ChecksService {
   /** For the workspace's files as they are now. Null if it was never checked. Never rejects. */
@@ -58,6 +58,16 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
   const beingMarked = new Map<string, Promise<void>>();
   // An agent counts as working until its turn's last snapshot is taken.
   const reconsiderAfterTurn = (id: string) => turns.settled(id).then(() => checks.reconsider());
+  /** Workspaces are shown once git has read their folders, which may have happened before they were opened. */
+  const shown = new Set<string>();
+  function showOpened(): void {
+    for (const id of shown) if (!isOpen(id)) shown.delete(id);
+    for (const { id, path } of layout.current.workspaces) {
+      if (shown.has(id) || !folders.stateOf(path).git) continue;
+      shown.add(id);
+      void checks.reviewCommand(id);
+    }
+  }
   const subscriptions = [
     turns.ended.on(({ workspace_id, pane_id, start, end, late, problem }) => {
       // A turn whose diff is missing or uncertain may have changed anything.
@@ -69,12 +79,17 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
     panes.changed.on(({ workspace_id }) => reconsiderAfterTurn(workspace_id)),
     bus.changed.on(() => checks.reconsider()),
     layout.changed.on(() => checks.reconsider()),
+    layout.changed.on(showOpened),
+    folders.changed.on(showOpened),
     folders.wasRead.on((folder) => {
-      for (const { id, path } of layout.current.workspaces) if (path === folder) void checks.stateOf(id);
+      for (const { id, path, worktree_of } of layout.current.workspaces) {
+        const [last] = records.of(id).results;
+        if (last && wasBlocked(last) && [path, worktree_of].includes(folder)) void checks.reviewCommand(id);
+        else if (path === folder) void checks.stateOf(id);
+      }
     }),
     scripts.accepted.on(() => {
-      for (const { id } of layout.current.workspaces)
-        if (records.of(id).results[0]?.check.reason === 'unaccepted') void checks.markDue(id);
+      for (const { id } of layout.current.workspaces) void checks.reviewCommand(id);
     }),
     closed.store.changed.on(({ removed }) => {
       if (removed && !removed.includes(':') && !isOpen(removed)) checks.forget(removed);
@@ -83,6 +98,7 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
   const { beforeRemoval } = closed.removed;
   closed.removed.beforeRemoval = (record) => checks.processesEnded(record.id).then(() => beforeRemoval(record));
   checks.reconsider();
+  showOpened();
 
   /** A script that asks as soon as a turn has ended must already find that turn's check running. */
   function stateOf(id: string): Promise<Check | null> {
@@ -91,9 +107,9 @@ export function start(dependencies: Dependencies): Feature & { checks: ChecksSer
       .then(() => beingMarked.get(id))
       .then(() => checks.stateOf(id));
     const overdue = sleep(GIT_ANSWERS_WITHIN_MS, null, { ref: false }).then(() => {
-      const shown = checks.latest[id] ?? null;
-      const isVerdict = shown?.state === 'passed' || shown?.state === 'failed';
-      return isVerdict ? checkOf('stale', 'fault', 'Git has not yet said whether the files have changed.') : shown;
+      const last = checks.latest[id] ?? null;
+      const isVerdict = last?.state === 'passed' || last?.state === 'failed';
+      return isVerdict ? checkOf('stale', 'fault', 'Git has not yet said whether the files have changed.') : last;
     });
     return Promise.race([current, overdue]);
   }

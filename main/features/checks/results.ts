@@ -52,11 +52,18 @@ export const withoutVerdict = (reason: Check['reason'], message: string, more?: 
   ...more,
 });
 
+/** The command did not start, because it is not accepted or cannot be read. */
+export const wasBlocked = ({ check, command }: Result): boolean =>
+  !command && (check.reason === 'unaccepted' || check.reason === 'fault');
+
 const isVerdict = ({ check }: Result) => check.state !== 'stale';
 
 /** `overruled` are files whose earlier verdict no longer counts, because the command has run on them again. */
 export function withResult(results: Result[], result: Result, overruled: string | null): Result[] {
-  const older = results.filter((one) => isVerdict(one) && one.files !== overruled).slice(0, RESULTS_KEPT - 1);
+  const isOfThisCommand = ({ command }: Result) => !result.command || command === result.command;
+  const older = results
+    .filter((one) => isVerdict(one) && one.files !== overruled && isOfThisCommand(one))
+    .slice(0, RESULTS_KEPT - 1);
   return [result, ...older.map((one) => ({ ...one, output: tailOf(one.output, OLDER_OUTPUT_CHARS) }))];
 }
 

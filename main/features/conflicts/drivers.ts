@@ -11,7 +11,9 @@ export interface Driver {
 }
 
 export async function driversFor(repository: Repository, files: string[]): Promise<Driver[]> {
-  const printed = await repository.bytes(['check-attr', '-z', '--stdin', 'merge'], { input: files.join('\0') });
+  const printed = await repository.bytes(['check-attr', '-z', '--stdin', 'merge'], {
+    input: Buffer.from(files.join('\0')),
+  });
   const filesByDriver = new Map<string, string[]>();
   for (const [, file = '', name = ''] of printed.toString().matchAll(/([^\0]*)\0merge\0([^\0]*)\0/g))
     filesByDriver.set(name, [...(filesByDriver.get(name) ?? []), file]);
