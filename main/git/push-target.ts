@@ -51,11 +51,14 @@ export async function readPushTarget(
   const setting = (name: string) => (name === 'push.default' ? 'upstream' : settings.setting(name));
   const renamed = pushTargetOf({ remotes: settings.remotes, setting }, branch, bases);
   if (renamed.branch === usual.branch) return usual;
-  const [[created = ''], [, ...laterTips], [namesake]] = await Promise.all([
+  const [[created = ''], [, ...laterTips], [namesake], [usualCopy]] = await Promise.all([
     reflogOf(repository, `refs/remotes/${renamed.remote}/${renamed.branch}`),
     reflogOf(repository, `refs/heads/${branch}`),
     reflogOf(repository, `refs/heads/${renamed.branch}`),
+    reflogOf(repository, `refs/remotes/${usual.remote}/${usual.branch}`),
   ]);
+  // The other name belongs to another local branch, or this one has since been pushed under its own.
+  if (namesake || usualCopy) return usual;
   const pushed = created.match(/^(\w+) update by push$/)?.[1];
-  return pushed && !namesake && laterTips.some((entry) => entry.startsWith(pushed)) ? renamed : usual;
+  return pushed && laterTips.some((entry) => entry.startsWith(pushed)) ? renamed : usual;
 }
