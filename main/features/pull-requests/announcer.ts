@@ -31,8 +31,12 @@ export class Announcer {
         const key = noticeKey(id, feedback);
         if (ids.length > 0) current.add(key);
         if (ids.every((itemId) => announced.includes(itemId))) return;
-        this.resolve((other) => other === key);
-        this.inbox.notify(text, key, this.senderOf(id));
+        // The jobs of a matrix fail one after another. They add to the open notice, which raises no second alert.
+        const isSameRun = feedback === 'checks' && ids.some((itemId) => announced.includes(itemId));
+        if (!isSameRun) this.resolve((other) => other === key);
+        const open = this.inbox.items.find((item) => item.key === key && item.state === 'open');
+        const { pane_id, agent, cwd } = open ?? this.senderOf(id);
+        this.inbox.notify(text, key, { pane_id, agent, cwd });
         this.records.remember(pullRequestId, 'announced', ids);
       };
       const comments = unsentComments.length === 1 ? 'A comment' : `${unsentComments.length} comments`;

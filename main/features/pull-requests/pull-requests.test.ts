@@ -157,7 +157,7 @@ describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
 
   test('one pushed under another name is found, and a branch that started from it has none @full', async () => {
     const { git, shop, commit, ask } = await setUp();
-    git('push', '--set-upstream', 'origin', 'fix:ann/fix');
+    git('push', '--set-upstream', 'origin', 'fix:ann/fix', ':fix');
     shop.open({ head: 'ann/fix' });
     commit('more.txt');
     expect(await ask()).toMatchObject({ number: 1, unpushed: 1 });
@@ -245,6 +245,19 @@ describe.skipIf(!REAL_GH)('checks and comments', () => {
     pull.listedCommit = head;
     expect(await ask()).toMatchObject({ unpushed: 0, checks: null });
     expect(notices()).toEqual([]);
+  });
+
+  test('checks that fail one after another add to one notice, and a new run has a new one @full', async () => {
+    const { shop, ask, inbox, notices } = await setUp();
+    const pull = shop.open({ head: 'fix' });
+    for (const name of ['linux', 'mac']) {
+      pull.check(name, 'FAILURE');
+      await ask();
+    }
+    expect(inbox.items).toMatchObject([{ state: 'open', text: 'Checks failed on #1: linux, mac' }]);
+    for (const name of ['linux', 'mac']) pull.check(name, 'FAILURE');
+    await ask();
+    expect([inbox.items.length, notices().length]).toEqual([2, 1]);
   });
 
   test("only others' comments that still wait are announced and sent @full", async () => {
