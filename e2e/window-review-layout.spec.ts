@@ -67,4 +67,11 @@ test('every badge, a problem and a turn’s warnings fit a small window @full', 
   expect(await heightOf(bar)).toBeLessThan(120);
   expect([...(await cutLabelsIn(badges)), ...(await cutLabelsIn(bar))]).toEqual([]);
   await expectAccessible(page, 'main');
+
+  await test.step('a crowded sidebar keeps every icon, and room for the title', async () => {
+    for (let count = 0; count < 6; count++) await codemux.workspace();
+    await expect(badges.getByText('Failed', { exact: true })).toBeHidden();
+    await expect(badges.getByRole('button')).toHaveCount(8);
+    expect((await badges.boundingBox()).width).toBeLessThan(70);
+  });
 });

@@ -7,18 +7,15 @@ export interface BadgeProps extends Omit<ComponentProps<'button'>, 'children'> {
   icon: LucideIcon;
   label: string;
   tone?: 'good' | 'bad' | 'warning' | 'plain';
-  /** A crowded sidebar leaves it out. */
-  minor?: boolean;
 }
 
 /** A state in an icon and a few words, which leads to its details. */
-export function Badge({ icon: Icon, label, tone = 'plain', minor, title, ...props }: BadgeProps) {
+export function Badge({ icon: Icon, label, tone = 'plain', title, ...props }: BadgeProps) {
   return (
     <button
       type="button"
       className={styles.badge}
       data-tone={tone}
-      data-minor={minor}
       aria-label={label}
       title={title ?? label}
       {...props}

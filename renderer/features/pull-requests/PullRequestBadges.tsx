@@ -56,7 +56,6 @@ export function PullRequestBadges({ workspaceId, pullRequest, onCard }: Props) {
           // Good news that may no longer be true is not shown in green.
           tone={tone === 'good' && pullRequest.problem ? 'plain' : tone}
           label={onCard ? short : label}
-          minor={tone !== 'bad'}
           data-short={short}
           tabIndex={-1}
           aria-label={label}
