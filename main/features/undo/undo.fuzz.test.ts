@@ -4,7 +4,7 @@ import { chmodSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fuzz } from '../../system/fuzz.fixture';
+import { FUZZ_SCALE, fuzz } from '../../system/fuzz.fixture';
 import { createProject, numbered } from './project.fixture';
 
 const pick = fc.noBias(fc.nat(999));
@@ -156,14 +156,18 @@ class Run {
 test.for([
   [1, ''],
   [3, '@full'],
-])('undo then redo gives the same bytes, and later work is never lost: %i runs %s', async ([runs]) => {
-  const seen = new Set();
-  await fuzz(
-    fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 24 }), async (steps) => {
-      const run = new Run(seen);
-      for (const one of steps) await run.take(one);
-    }),
-    runs,
-  );
-  expect([...seen]).toEqual(expect.arrayContaining(['undone', 'redone']));
-});
+])(
+  'undo then redo gives the same bytes, and later work is never lost: %i runs %s',
+  { timeout: 120_000 * FUZZ_SCALE },
+  async ([runs]) => {
+    const seen = new Set();
+    await fuzz(
+      fc.asyncProperty(fc.array(step, { minLength: 16, maxLength: 24 }), async (steps) => {
+        const run = new Run(seen);
+        for (const one of steps) await run.take(one);
+      }),
+      runs,
+    );
+    expect([...seen]).toEqual(expect.arrayContaining(['undone', 'redone']));
+  },
+);
