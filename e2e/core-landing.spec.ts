@@ -251,6 +251,7 @@ test('a branch goes to its fork, and a local base that is behind does not diverg
 test('on GitHub each failure has its cause and remedy, and only the seen commit is merged', { tag: '@full' }, async ({
   codemux,
 }) => {
+  test.slow();
   needs('gh');
   const github = await startGitHub(codemux);
   const { main, task, git, shop } = await setUp(codemux, (main) => ({ shop: github.publish(main) }));
@@ -269,7 +270,8 @@ test('on GitHub each failure has its cause and remedy, and only the seen commit 
   expect(await land()).toMatchObject(failure(/nothing was pushed: GitHub's rate limit has been reached; wait until/));
   expect(shop.git('branch', '--list', 'fix')).toBe('');
   expect(await codemux.call('pull_request.refresh', { workspace_id: task.id })).toBe(null);
-  github.rateLimit(github.quota.limit);
+  // With little quota left, nothing is polled, so only the merge finds the commit that is added below.
+  github.rateLimit(500);
   // The app remembers the limit until it ends.
   await codemux.kill();
   await codemux.serve();

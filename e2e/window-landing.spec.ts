@@ -154,6 +154,8 @@ test('a pull request is opened, and what it gained elsewhere is merged only once
   const github = await startGitHub(codemux);
   const main = codemux.repository('code/shop');
   const shop = github.publish(main);
+  // With little quota left, nothing is polled, so only the merge finds the colleague's commit.
+  github.rateLimit(500);
   const page = await window.open();
   const { button, dialog } = partsOf(page);
   commitIn(codemux, main, 'unpushed.ts');

@@ -17,7 +17,7 @@ interface Settings {
 }
 
 /** A branch often follows the branch that it started from, such as upstream/main. It is never pushed to one of `bases`. */
-export function pushTargetOf({ remotes, setting }: Settings, branch: string, bases: string[]): PushTarget {
+function pushTargetOf({ remotes, setting }: Settings, branch: string, bases: string[]): PushTarget {
   const own = (key: string) => setting(`branch.${branch}.${key}`);
   const [followed = '.', followedName = ''] = [own('remote'), own('merge')?.match(/^refs\/heads\/(.+)/)?.[1]];
   const mayRename = !remotes.includes(followed) || /^(upstream|tracking)$/.test(setting('push.default') ?? '');

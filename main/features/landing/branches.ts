@@ -1,8 +1,9 @@
 // How a branch stands to its base, and to its own copy on a remote. It reads what was last fetched.
 import type { Route } from '../../../protocol/landing';
 import type { MergeState } from '../../../protocol/worktrees';
-import { type PushTarget, pushTargetOf } from '../../git/push-target';
+import { type PushTarget, readPushTarget } from '../../git/push-target';
 import type { Repository } from '../../git/repository';
+import { forkOf, nearestBase } from '../../workspaces/base-branch';
 import { readOrigin } from '../../workspaces/worktree-origin';
 import { mergeStateOf } from '../../workspaces/worktrees/merge-state';
 import { type BranchRef, HEADS, type Refs, TRUNKS } from '../../workspaces/worktrees/refs';
@@ -50,17 +51,6 @@ export const earlierTipsOf = async (repository: Repository, branch: string): Pro
     .split('\n')
     .filter(Boolean);
 
-/** The copies of the candidate branch that the branch is the fewest commits ahead of. */
-async function nearestBase(repository: Repository, refs: Refs, own: BranchRef): Promise<BranchRef[]> {
-  const candidates = baseCandidates(repository, own.branch, refs).filter(({ branch }) => branch !== own.branch);
-  if (new Set(candidates.map(({ branch }) => branch)).size < 2) return candidates;
-  const distances = await Promise.all(
-    candidates.map(({ commit }) => countCommits(repository, `${commit}..${own.commit}`)),
-  );
-  const nearest = candidates[distances.indexOf(Math.min(...distances))];
-  return candidates.filter(({ branch }) => branch === nearest?.branch);
-}
-
 /** Null on a base branch itself. `named` is the base of the branch's pull request. */
 export async function readBase(
   repository: Repository,
@@ -69,7 +59,11 @@ export async function readBase(
   named?: string,
 ): Promise<Base | null> {
   const ofPullRequest = [null, ...refs.remotes].flatMap((remote) => (named && refs.find(remote, named)) || []);
-  const copies = ofPullRequest.length > 0 ? ofPullRequest : await nearestBase(repository, refs, own);
+  const candidates = baseCandidates(repository, own.branch, refs).filter(({ branch }) => branch !== own.branch);
+  const copies: BranchRef[] =
+    ofPullRequest.length > 0
+      ? ofPullRequest
+      : await nearestBase(candidates, (commit) => forkOf(repository, own.commit, commit));
   const branch = copies[0]?.branch;
   if (!branch) return null;
   const [local, remote] = [copies.find((copy) => !copy.remote), copies.find((copy) => copy.remote)];
@@ -110,7 +104,7 @@ export async function readPushed(
   own: BranchRef,
   base: Base | null,
 ): Promise<Pushed | null> {
-  const target = pushTargetOf(refs, own.branch, [...TRUNKS, base?.branch ?? '']);
+  const target = await readPushTarget(repository, refs, own.branch, [...TRUNKS, base?.branch ?? '']);
   if (!target.remote) return null;
   const copy = refs.find(target.remote, target.branch);
   const named = { ...target, name: `${target.remote}/${target.branch}`, copy };

@@ -3,7 +3,9 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, truncateSync } f
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createRepositories, filesIn, write } from '../../git/repositories.fixture';
+import { Repository } from '../../git/repository';
 import { Snapshots } from '../../git/snapshots';
+import { baseBranchOf } from '../../workspaces/base-branch';
 import { Project } from '../../workspaces/worktrees/project';
 import { Landings } from './landings';
 
@@ -39,7 +41,7 @@ function setUp() {
   const workspace = { id: 'w1', path: task, worktree_of: main };
   const get = () => landings.describe(workspace);
   return {
-    ...{ root, main, task, run, commit, repository, agents, notices, get },
+    ...{ root, git, main, task, run, commit, repository, agents, notices, get },
     stop: () => landings.stop(workspace),
     look: async () => Object.assign(agents, { seen: await snapshots.take(task) }),
     hook: (name, body) => chmodSync(write(main, `.git/hooks/${name}`, `#!/bin/sh\n${body}\n`), 0o755),
@@ -313,6 +315,15 @@ describe('a merge', () => {
     expect((await get()).next.warnings).toEqual([expect.stringContaining('too large to review here: dump.bin')]);
   });
 
+  test('goes into the base that Changes names @full', async () => {
+    const { git, main, task, run, commit, get } = setUp();
+    run(main, 'switch', '--create', 'feature');
+    run(task, 'reset', '--hard', commit(main, 'feature.txt'));
+    commit(task, 'mine.txt');
+    const { name } = await baseBranchOf(await Repository.around(git, task));
+    expect([name, (await get()).next.label]).toEqual(['feature', 'Merge into feature']);
+  });
+
   test('does not count as done for work that a later merge commit holds', async () => {
     const { main, task, run, commit, get } = setUp();
     commit(task, 'one.txt');
@@ -345,6 +356,14 @@ describe('a push', () => {
     await push();
     commit(task, 'more.txt');
     expect(await push({ scripted: true })).toMatchObject({ done: 'Pushed to origin/fix' });
+  });
+
+  test('goes to the copy that the user has pushed under another name @full', async () => {
+    const { task, run, commit, push } = setUpRemote();
+    commit(task, 'one.txt');
+    run(task, 'push', '--set-upstream', 'origin', 'fix:ada/fix');
+    commit(task, 'two.txt');
+    expect(await push()).toMatchObject({ done: 'Pushed to origin/ada/fix' });
   });
 
   test('never replaces a commit that a colleague has amended, or a colleague’s merge @full', async () => {
