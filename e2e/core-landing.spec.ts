@@ -303,3 +303,13 @@ test('on GitHub each failure has its cause and remedy, and only the seen commit 
     );
   });
 });
+
+test('commits that the branch had before its first turn must be seen too @full', async ({ codemux }) => {
+  const { task } = await setUp(codemux);
+  commitIn(codemux, task.folder, 'earlier.ts');
+  const agent = await puppet(codemux, task.pane);
+  await agent.finish();
+  await expect.poll(async () => (await task.get()).next.blocker).toContain('not seen the latest changes to earlier.ts');
+  const { files } = await codemux.call('changes.list', { workspace_id: task.id, scope: 'unseen' });
+  expect(files.map(({ path }) => path)).toEqual(['earlier.ts']);
+});

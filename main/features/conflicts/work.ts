@@ -7,8 +7,6 @@ import { HEADS } from '../../workspaces/worktrees/refs';
 import { type Footprint, footprintOf } from './footprint';
 import type { Merger } from './merge';
 
-export { baseCandidates } from '../../workspaces/base-branch';
-
 /** Remembers the result of a read for as long as its key stays in use. */
 export class Memo<Value> {
   private values = new Map<string, Value>();

@@ -3,11 +3,10 @@ import type { Route } from '../../../protocol/landing';
 import type { MergeState } from '../../../protocol/worktrees';
 import { type PushTarget, readPushTarget } from '../../git/push-target';
 import type { Repository } from '../../git/repository';
-import { forkOf, nearestBase } from '../../workspaces/base-branch';
+import { baseCandidates, forkOf, nearestBase } from '../../workspaces/base-branch';
 import { readOrigin } from '../../workspaces/worktree-origin';
 import { mergeStateOf } from '../../workspaces/worktrees/merge-state';
 import { type BranchRef, HEADS, type Refs, TRUNKS } from '../../workspaces/worktrees/refs';
-import { baseCandidates } from '../conflicts/work';
 
 export interface Base {
   branch: string;

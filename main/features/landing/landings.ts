@@ -19,7 +19,8 @@ import { baseBlocker } from './steps/merge';
 
 /** A hook may run a test suite, but a script must not wait for ever on one that hangs. */
 const TIME_LIMIT_MINUTES = 30;
-const AGENT_WORKING = 'an agent is working in this folder; wait for its turn to end';
+const AGENT_WORKING =
+  'an agent is working in this folder; wait for its turn to end, or dismiss its status if it has gone silent';
 
 interface Running {
   activity: string;

@@ -9,6 +9,7 @@ import type { Ending } from '../../status/state';
 import type { TurnChange, TurnStart } from '../../status/turn-changes';
 import { Emitter } from '../../system/emitter';
 import { Queue } from '../../system/queue';
+import { baseBranchOf } from '../../workspaces/base-branch';
 import type { TurnLog, TurnLogs, TurnRecord } from './log';
 import { countChanges } from './patch';
 import { panesSharing } from './sharing';
@@ -190,9 +191,17 @@ export class Recorder {
 
   private async takeStart(log: TurnLog, record: TurnRecord, isPrepared: boolean): Promise<void> {
     const start = await this.snapshotAt(log, record, record.started_at, isPrepared);
-    log.content.seen ??= { root: start.root, tree: start.tree };
-    log.save();
     log.saveLatest(start, record);
+    // Commits that the branch had before may be anyone's, so the user's first look must then start from the base.
+    if (record.turn === 1 && !(await this.hasOwnCommits(start.root)))
+      log.content.seen ??= { root: start.root, tree: start.tree };
+    log.save();
+  }
+
+  private async hasOwnCommits(root: string): Promise<boolean> {
+    const repository = await this.parts.snapshots.repository(root);
+    const base = repository && (await baseBranchOf(repository));
+    return !!base && base.ahead > 0;
   }
 
   private complete(log: TurnLog, record: TurnRecord): void {

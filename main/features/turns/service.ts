@@ -37,7 +37,7 @@ export interface TurnsService {
   isAgentWorkingIn(folder: string): boolean;
   /**
    * The files that the user last looked at in Changes. If the user never has, the files before the workspace's first
-   * turn. Null if there was no turn either. Pass it to `snapshots.pair`. Only its `tree` is stored, and `exact` repeats that.
+   * turn, unless its branch had commits by then. Otherwise null. Pass it to `snapshots.pair`. Only its `tree` is stored, and `exact` repeats that.
    */
   lastSeen(workspaceId: string): Snapshot | null;
   /** `tree` is that of a snapshot or of a turn's end, which the user has been shown. */

@@ -112,7 +112,14 @@ function TurnRow({ workspaceId, turn }: { workspaceId: string; turn: TurnListing
       </span>
       <span className={`${styles.line} ${styles.facts}`}>
         <span className="truncate">
-          {turn.agent} · {turn.ended_at === null ? 'working' : <Elapsed since={turn.ended_at} />}
+          {turn.agent} ·{' '}
+          {turn.ended_at === null ? (
+            'working'
+          ) : (
+            <>
+              <Elapsed since={turn.ended_at} /> ago
+            </>
+          )}
           {turn.ended_at !== null &&
             !turn.problem &&
             ` · ${turn.files > 0 ? counted(turn.files, 'file') : 'no changes'}`}

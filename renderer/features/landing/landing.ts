@@ -70,17 +70,21 @@ export async function takeStep(machine: Machine, landing: Landing, action: Landi
   }
 }
 
+const needsDialog = ({ step, blocker, warnings }: LandingAction) =>
+  !!blocker || warnings.length > 0 || WITH_DIALOG.includes(step);
+
 /** `shown` is what the button was drawn from. Other folders may have changed since, so the step is examined again. */
 export async function beginStep(machine: Machine, workspace: WorkspaceView, shown: Landing, { label }: LandingAction) {
   const workspace_id = workspace.id;
   const landing = await machine.act('landing.get', { workspace_id });
   if (!landing || landing.running) return;
   const action = actionsOf(landing).find((one) => one.label === label);
-  if (!action || (landing.shown !== shown.shown && !action.blocker)) {
+  // A dialog shows the step as it is now.
+  if (!action || (landing.shown !== shown.shown && !needsDialog(action))) {
     readAgain(machine);
     return showHint('The files or the branch have just changed. Look again first.');
   }
-  const { step, route, blocker, warnings } = action;
+  const { step, route, blocker } = action;
   if (step === 'close' && !blocker) {
     return closeWorkspace(machine, workspace, {
       branch: landing.branch ?? '',
@@ -96,7 +100,6 @@ export async function beginStep(machine: Machine, workspace: WorkspaceView, show
       },
     });
   }
-  if (blocker || warnings.length > 0 || WITH_DIALOG.includes(step))
-    openDialog(machine, { type: 'landing', landing, action });
+  if (needsDialog(action)) openDialog(machine, { type: 'landing', landing, action });
   else await takeStep(machine, landing, action);
 }
