@@ -1,6 +1,6 @@
 // The inbox: agents' notices, and past questions with their outcomes.
 import { Inbox } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import type { InboxItem } from '../../../protocol/questions';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
@@ -19,10 +19,11 @@ export function InboxPage() {
   const earlier = items?.filter(({ state }) => state !== 'open') ?? [];
 
   // Focuses a row when the list loads, and whenever the row or button that had the focus has been removed.
+  // That happens before the rows are painted, so that no key is lost.
   const focusedAt = useRef(0);
   const rows = () => [...(body.current?.querySelectorAll('li') ?? [])];
-  useEffect(() => body.current?.focus(), []);
-  useEffect(() => {
+  useLayoutEffect(() => body.current?.focus(), []);
+  useLayoutEffect(() => {
     if (document.activeElement !== document.body && document.activeElement !== body.current) return;
     (rows()[focusedAt.current] ?? rows().at(-1) ?? body.current)?.focus();
   }, [items]);

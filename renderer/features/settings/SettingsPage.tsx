@@ -36,6 +36,12 @@ export function SettingsPage() {
             help="For the window and its terminals."
             choices={{ system: 'Follow the system', dark: 'Dark', light: 'Light' }}
           />
+          <ChoiceField
+            name="diff_layout"
+            label="Diffs"
+            help="A narrow window always shows them unified."
+            choices={{ unified: 'Unified', split: 'Side by side' }}
+          />
           <SwitchField
             name="notifications"
             label="Notifications"
