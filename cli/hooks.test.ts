@@ -46,7 +46,7 @@ test('installs, reports and uninstalls with no app running', async () => {
   expect((await hooks(box, ['status'])).stdout).toContain('Claude Code 2.1.358: hooks uninstalled');
 });
 
-test('several installs of every agent at once leave what one would, and uninstall takes it out again', async () => {
+test('several installs of every agent at once leave what one would, and uninstall takes it out again @full', async () => {
   const box = sandbox();
   const inUse = [
     '.codex',

@@ -18,7 +18,7 @@ async function twoPanes({ install, codemux }) {
   return [codex, ...panes];
 }
 
-test('two panes on one daemon never light each other', QUICK, async ({ install, codemux }) => {
+test('two panes on one daemon never light each other @full', QUICK, async ({ install, codemux }) => {
   const [codex, first, second] = await twoPanes({ install, codemux });
   const firstStory = await codex.follow(first);
 

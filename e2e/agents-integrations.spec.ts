@@ -11,7 +11,7 @@ const warningIn = (codemux, pane) =>
     timeout: 30_000,
   });
 
-test('Claude Code without its hooks is repaired as it runs', QUICK, async ({ install, codemux }) => {
+test('Claude Code without its hooks is repaired as it runs @full', QUICK, async ({ install, codemux }) => {
   const claude = await install(Claude);
   await codemux.serve();
   await codemux.workspace();

@@ -186,7 +186,7 @@ test('wrong reports are refused with the cause, and odd files cost only themselv
   expect([await listed(codemux), stored(codemux)]).toEqual([['b review'], { version: 2 }]);
 });
 
-test("herdr's agents are mirrored, once or all the time, and never twice", async ({ codemux }) => {
+test("herdr's agents are mirrored, once or all the time, and never twice @full", async ({ codemux }) => {
   const agents = [
     {
       pane_id: 'w1:p1',
@@ -231,7 +231,7 @@ test("herdr's agents are mirrored, once or all the time, and never twice", async
   });
 });
 
-test("the manual's recipes work for tmux and Waybar", async ({ codemux }) => {
+test("the manual's recipes work for tmux and Waybar @full", async ({ codemux }) => {
   needs('jq', 'tmux');
   const manual = readFileSync(path.join(ROOT, 'docs/bus.md'), 'utf8');
   const block = (language) => manual.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's'))[1];

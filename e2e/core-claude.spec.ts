@@ -64,7 +64,7 @@ test('monitoring comes back after later turns too, when Claude itself says done 
   });
 });
 
-test("send types nothing into Claude's menus or its editor", async ({ claude, codemux }) => {
+test("send types nothing into Claude's menus or its editor @full", async ({ claude, codemux }) => {
   codemux.env.EDITOR = codemux.write('editor', '#!/bin/sh\necho editing\nread line\n', 0o755);
   await codemux.serve();
   const pane = await claude.start();
@@ -128,7 +128,7 @@ test('a continued session can be resumed before any prompt, but not over a runni
   expect((await codemux.run(['pane', 'resume', pane])).stderr).toContain('resuming would end "sleep 600"');
 });
 
-test('a nested Claude neither ends the turn nor takes the pane', async ({ claude, codemux }) => {
+test('a nested Claude neither ends the turn nor takes the pane @full', async ({ claude, codemux }) => {
   await codemux.serve();
   const pane = await claude.start();
   const { key } = await codemux.json('status', pane);

@@ -23,7 +23,7 @@ const scriptedRelay = (far, version, rest = []) =>
     0o755,
   );
 
-test('each reason why it cannot connect is told in one line, with its remedy', async ({ codemux, far }) => {
+test('each reason why it cannot connect is told in one line, with its remedy @full', async ({ codemux, far }) => {
   async function expectFailure(words, options = [], env = {}) {
     const { code, stderr } = await codemux.run(['connect', '--browser', '-F', far.sshConfig, ...options, 'devbox'], {
       env,

@@ -85,7 +85,7 @@ test('with the app closed, doctor names each fault with its remedy, and changes 
   expect(inFile.faults.home).toMatch(/\.bashrc is not a folder/);
 });
 
-test('doctor sees a Claude behind an alias, settings that are read-only, and a project that stops all hooks', async ({
+test('doctor sees a Claude behind an alias, settings that are read-only, and a project that stops all hooks @full', async ({
   codemux,
 }) => {
   const settings = codemux.write('.claude/settings.json', '{"model": ');
@@ -107,7 +107,7 @@ test('doctor sees a Claude behind an alias, settings that are read-only, and a p
   expect(inProject.faults).toEqual({ claude: saying(/settings\.local\.json sets "disableAllHooks"/) });
 });
 
-test('with the app running, doctor sends a real hook, and knows who was heard and who needs a restart', async ({
+test('with the app running, doctor sends a real hook, and knows who was heard and who needs a restart @full', async ({
   codemux,
 }) => {
   installStandIns(codemux);

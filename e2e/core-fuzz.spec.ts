@@ -90,7 +90,7 @@ function plausibleValues(panes) {
   };
 }
 
-test('every method serves a valid request, and gives others a result or a clear refusal', async ({ codemux }) => {
+test('every method serves a valid request, and gives others a result or a clear refusal @full', async ({ codemux }) => {
   test.setTimeout(test.info().timeout * Math.max(2, FUZZ_SCALE));
   const inert = codemux.write('bin/inert', '#!/bin/sh\n[ -t 0 ] && exec /bin/cat\n', 0o755);
   const manifest = { engine: 1, agent: 'inert', command: 'inert', chat: { protocol: 'acp' } };

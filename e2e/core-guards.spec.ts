@@ -88,7 +88,7 @@ test('rubbish on the control socket gets a refusal, and disturbs nobody', async 
   await codemux.cli('health');
 });
 
-test('the 501st pane is refused', async ({ codemux }) => {
+test('the 501st pane is refused @full', async ({ codemux }) => {
   const layout = structuredClone(EMPTY_LAYOUT);
   const { id } = addWorkspace(layout, { name: null, project: 'p', path: codemux.project, worktree_of: null });
   for (let count = 0; count < 500; count++) addPane(layout, id, { name: null });

@@ -17,7 +17,7 @@ while read -r _; do
 done
 `;
 
-test('an agent is hooked once it is heard, until it or its hooks change, and a silent turn is a fault', async ({
+test('an agent is hooked once it is heard, until it or its hooks change, and a silent turn is a fault @full', async ({
   codemux,
 }) => {
   const program = codemux.write('bin/pi', PI, 0o755);

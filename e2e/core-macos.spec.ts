@@ -29,7 +29,7 @@ function savedCommand(codemux) {
   return JSON.parse(readFileSync(path.join(folder, file), 'utf8')).resumable?.command;
 }
 
-test('an agent outlives a ps that fails or hangs and a change of zone, and resumes as launched', async ({
+test('an agent outlives a ps that fails or hangs and a change of zone, and resumes as launched @full', async ({
   codemux,
 }) => {
   const cwd = codemux.folder('Résumé 日本');
@@ -65,7 +65,9 @@ test('an agent outlives a ps that fails or hangs and a change of zone, and resum
   expect(readFileSync(`/proc/${processInfo(pid).foregroundGroup}/environ`, 'utf8')).toContain('DEBUG=1');
 });
 
-test('launch options that were still unread when the app died are read after the next turn', async ({ codemux }) => {
+test('launch options that were still unread when the app died are read after the next turn @full', async ({
+  codemux,
+}) => {
   await codemux.serve();
   const pane = await codemux.workspace();
   await codemux.shell(pane, "sparrow --model 'very small'");

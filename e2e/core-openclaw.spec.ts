@@ -117,7 +117,7 @@ test('each chat hears each real change once, and what a pane shows stays text', 
   await expect.poll(() => claw.stored(), OFTEN).toEqual({ version: 1, watches: [], outbox: [] });
 });
 
-test('a failure, a death, a replacement and a closed pane are each told as what they are', async ({
+test('a failure, a death, a replacement and a closed pane are each told as what they are @full', async ({
   codemux,
   claw,
 }) => {
@@ -160,7 +160,7 @@ test('a failure, a death, a replacement and a closed pane are each told as what 
   await expectNext(headline('has exited, and its pane is closed'));
 });
 
-test('a watch outlasts a restart of either side, and unknown is told as unknown', async ({ codemux, claw }) => {
+test('a watch outlasts a restart of either side, and unknown is told as unknown @full', async ({ codemux, claw }) => {
   const agent = await idleAgent(codemux);
   await claw.watch();
   await agent.prompt();

@@ -107,7 +107,7 @@ test('started from a dock, it finds and runs an agent that only the rc file puts
   await codemux.expectText(pane_id, "codex got: -- it's $& here\nend");
 });
 
-test('a login shell that hangs does not hold up the start, and is reported', async ({ codemux }) => {
+test('a login shell that hangs does not hold up the start, and is reported @full', async ({ codemux }) => {
   codemux.write('.bash_profile', '[ -z "$CODEMUX_RESOLVING_ENVIRONMENT" ] || sleep 60\n. ~/.bashrc\n');
   await codemux.serve();
   expect(codemux.log).not.toContain('login environment');

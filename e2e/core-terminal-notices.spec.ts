@@ -68,7 +68,7 @@ test('a bell or a notification becomes a notice, unless it is seen, noise or a s
   expect(await noticesOf(codemux, pane)).toEqual([]);
 });
 
-test('a flood leaves a few notices, and one from while the app was away comes once', async ({ codemux }) => {
+test('a flood leaves a few notices, and one from while the app was away comes once @full', async ({ codemux }) => {
   await codemux.serve();
   const [flooding, away] = [await codemux.workspace(), await codemux.workspace()];
   await codemux.shell(flooding, String.raw`printf '\a\033]9;Step %s\a' $(seq 20000)`);

@@ -70,7 +70,7 @@ test('the demo shows every status, follows its visitor, and touches nothing @ful
   expect(filesIn(codemux.home)).toEqual(before);
 });
 
-test('with no display it serves, beside a real Codemux, until Ctrl+C', async ({ codemux, startDemo }) => {
+test('with no display it serves, beside a real Codemux, until Ctrl+C @full', async ({ codemux, startDemo }) => {
   delete codemux.env.DISPLAY;
   await codemux.serve();
   const pane = await codemux.workspace();

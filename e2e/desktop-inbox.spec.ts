@@ -20,7 +20,7 @@ import {
 /** Works until the file `go` exists. Told to migrate, it then asks first. */
 const AGENT = `#!/bin/sh
 say() { printf '\\033]7501;state=%s:app=claude-code:msg=%s\\007' "$1" "$(printf %s "$2" | base64)"; }
-for task; do :; done
+for last; do task=\${last% }; done
 say working
 until [ -e ~/go ]; do sleep 0.1; done
 if [ "$task" = migrate ]; then say blocked 'Run the migration?'; read -r answer; say working; fi
@@ -213,7 +213,12 @@ test('cards are dragged, filtered and parked, lead to their changes, and keep th
   });
 });
 
-test('the theme follows the system or the setting, and programs are told', async ({ codemux, page, pane, window }) => {
+test('the theme follows the system or the setting, and programs are told @full', async ({
+  codemux,
+  page,
+  pane,
+  window,
+}) => {
   const expectTheme = async (background, text) => {
     await expect(page.locator('body')).toHaveCSS('background-color', background);
     await expect(screenOf(page, pane)).toHaveCSS('color', text);

@@ -145,7 +145,7 @@ test('only web links open, and only with the modifier', async ({ codemux, page, 
   expect(await page.evaluate(() => window.opened)).toEqual(['https://example.com/real', 'http://example.com/plain']);
 });
 
-test('WebGL is released off screen, and the DOM takes over when it is lost', async ({ codemux, page, pane }) => {
+test('WebGL is released off screen, and the DOM takes over when it is lost @full', async ({ codemux, page, pane }) => {
   test.skip(!(await page.evaluate(() => !!new OffscreenCanvas(1, 1).getContext('webgl2'))), 'No WebGL here.');
   const contextOf = async (id) => {
     const canvas = paneIn(page, id).locator('.xterm-screen > canvas:not([class])');

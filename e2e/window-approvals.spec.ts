@@ -35,7 +35,7 @@ test('two requests at once each name their agent, branch and reason @browser', a
   await expect(phone.getByTestId('origin')).toHaveText(origins);
 });
 
-test('a chat too small for a request offers Review, and the reader Allow only at the end', async ({
+test('a chat too small for a request offers Review, and the reader Allow only at the end @full', async ({
   codemux,
   openChat,
   page,

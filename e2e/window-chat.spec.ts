@@ -189,7 +189,7 @@ test("a model's output runs no script, loads no image, and links only to the web
   expect(requested).toEqual([]);
 });
 
-test('10,000 items are drawn a screen at a time, searched and copied whole, and keep their place', async ({
+test('10,000 items are drawn a screen at a time, searched and copied whole, and keep their place @full', async ({
   codemux,
   openChat,
   page,

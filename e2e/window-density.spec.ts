@@ -38,7 +38,10 @@ const unreadable = (locator) =>
       .map(({ textContent }) => textContent),
   );
 
-test('ten cards, three approvals and two notices all show in a window 900 pixels high', async ({ codemux, window }) => {
+test('ten cards, three approvals and two notices all show in a window 900 pixels high @full', async ({
+  codemux,
+  window,
+}) => {
   for (const agent of ['.claude', '.codex']) codemux.folder(agent);
   for (const agent of AGENTS)
     codemux.write(

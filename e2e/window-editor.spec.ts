@@ -108,7 +108,7 @@ test('paths in a terminal open with the modifier, also in a program that takes t
   for (const folder of [codemux.home, `${codemux.project}/src`]) expect(existsSync(`${folder}/ran`)).toBe(false);
 });
 
-test('paths and links in a chat open with the modifier, and have a menu', async ({
+test('paths and links in a chat open with the modifier, and have a menu @full', async ({
   codemux,
   page,
   openChat,
@@ -166,7 +166,11 @@ test('a card opens its folder, and Changes a line; a missing editor gives the re
   await expect(page.getByText('change the editor in Settings')).toBeVisible();
 });
 
-test('Vim opens in a tab that closes with it, also for a paired device', async ({ codemux, page, expectOpened }) => {
+test('Vim opens in a tab that closes with it, also for a paired device @full', async ({
+  codemux,
+  page,
+  expectOpened,
+}) => {
   needs('vim');
   const name = '+!touch ran\n`touch ran`.txt';
   const file = codemux.write(path.join(codemux.project, name), 'one\ntwo words\n');

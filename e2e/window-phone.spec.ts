@@ -73,7 +73,10 @@ test('a phone is paired in the window, answers, and is revoked @browser', async 
   await expect(phone.getByRole('alert')).toContainText('wrong, used or expired');
 });
 
-test('with full control a phone prompts, survives a cut, and opens the window @browser', async ({ codemux, phone }) => {
+test('with full control a phone prompts, survives a cut, and opens the window @browser @full', async ({
+  codemux,
+  phone,
+}) => {
   await codemux.serve();
   const agent = await puppet(codemux);
   await agent.finish();

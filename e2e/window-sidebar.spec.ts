@@ -122,7 +122,7 @@ test('a browser shows its agents as unknown while disconnected, and catches up b
   await expectKeyboardIn(page, pane);
 });
 
-test('a browser gives up a connection that goes silent without closing', { tag: '@browser' }, async ({
+test('a browser gives up a connection that goes silent without closing @full', { tag: '@browser' }, async ({
   codemux,
   page,
   pane,

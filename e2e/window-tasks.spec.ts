@@ -191,7 +191,7 @@ test('the dialog fits a small window, and accepts the project’s commands @full
   await eventually(async () => (await texts()).join()).toMatch(/got <Add a cart>.*serving/s);
 });
 
-test('attempts are listed together, move together, and are parked one by one', async ({ page }) => {
+test('attempts are listed together, move together, and are parked one by one @full', async ({ page }) => {
   await press(page, 'workspace.new');
   await page.keyboard.insertText('Add a cart');
   await page.getByRole('checkbox', { name: 'Wren' }).check();

@@ -26,7 +26,7 @@ async function secondTab(first) {
   return { second, link, goTo };
 }
 
-test('neither tab moves the other, and commands go to the one that had focus last @browser', async ({
+test('neither tab moves the other, and commands go to the one that had focus last @browser @full', async ({
   codemux,
   page: first,
   pane,

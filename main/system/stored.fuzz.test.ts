@@ -56,7 +56,7 @@ test('a damaged line of a transcript costs no other, and stays in the file', () 
   fuzz(property, 50);
 });
 
-test('a damaged bus record costs no other entry, and later hooks are still recorded', async () => {
+test('a damaged bus record costs no other entry, and later hooks are still recorded @full', async () => {
   const manifests = new Manifests();
   const paths = homePaths(tempFolder());
   const { lines } = RECORDINGS.find(({ name }) => name.startsWith('claude/permission-approve'));

@@ -59,7 +59,7 @@ describe('without the app', () => {
     expect(first.events.map(({ type }) => type)).not.toContain('lost');
   });
 
-  test('a frozen app gets the latest of a flood of reports, not all of it', async () => {
+  test('a frozen app gets the latest of a flood of reports, not all of it @full', async () => {
     const home = createHome();
     const reports = `for n in $(seq 1500); do printf '\\033]7501;state=working:id=%s:msg=${'QUFB'.repeat(600)}\\007' $((n%40)); done`;
     const app = await home.startApp(home.sh(`until [ -e go ]; do sleep 0.02; done; ${reports}; : > finished; cat`));
@@ -89,7 +89,7 @@ describe('without the app', () => {
     expect(existsSync(home.paths.home)).toBe(false);
   });
 
-  test('a keeper at rest whose socket was cleaned away can be found again', async () => {
+  test('a keeper at rest whose socket was cleaned away can be found again @full', async () => {
     const home = createHome();
     const first = await home.connect();
     const { pid } = await first.terminals.start('a', home.bash());

@@ -63,7 +63,7 @@ describe('input', () => {
 });
 
 describe('viewers', () => {
-  test('those that join during a flood miss and repeat nothing', async () => {
+  test('those that join during a flood miss and repeat nothing @full', async () => {
     const home = createHome();
     const { terminals, exits } = await home.connect();
     const join = () => watch(terminals, 'a', { scrollback: 100_000 });

@@ -68,7 +68,7 @@ test('an entry goes a minute after its process, or after a week without one, and
   expect(new BusFolder(bus.paths).records.all().size).toBe(1);
 });
 
-test('the entry past the limit is refused, and the others can still change', async () => {
+test('the entry past the limit is refused, and the others can still change @full', async () => {
   const bus = openBus();
   await bus.report();
   const record = readFileSync(path.join(bus.paths.bus, recordName('a')), 'utf8');

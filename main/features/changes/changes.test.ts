@@ -261,7 +261,7 @@ test('a partial clone is not made to fetch', async () => {
   expect(snapshot(at('../partial'))).toEqual(before);
 });
 
-test('what is too long is cut, and what is too large or too many is only counted', async () => {
+test('what is too long is cut, and what is too large or too many is only counted @full', async () => {
   const { write, list, read } = project({ a: '' });
   write({ long: lines('line', 250_000), huge: 'x'.repeat(MAX_COMPARED_BYTES + 1) });
   const { long, huge } = await read();

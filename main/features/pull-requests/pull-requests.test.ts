@@ -209,7 +209,7 @@ describe.skipIf(!REAL_GH)('which pull request a branch has', () => {
 });
 
 describe.skipIf(!REAL_GH)('checks and comments', () => {
-  test('a failure among 150 checks is announced once, sent with its log, and withdrawn by a push', async () => {
+  test('a failure among 150 checks is announced once, sent with its log, and withdrawn by a push @full', async () => {
     const world = await setUp();
     const { shop, commit, git, head, ask, notices, send } = world;
     const pull = shop.open({ head: 'fix' });

@@ -46,7 +46,7 @@ function killable({ root, setup }) {
 const pointOf = (changes, pattern) => changes.findIndex((change) => pattern.test(change)) + 1;
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-test('after a kill, the next start finishes an undo or a redo, or finds it not begun', async () => {
+test('after a kill, the next start finishes an undo or a redo, or finds it not begun @full', async () => {
   const { project, start, end } = await projectWithTurn();
   const run = killable(project);
   const changes = { undo: await run('undo'), redo: await run('redo') };

@@ -198,7 +198,7 @@ test('a worktree that the user has locked is not removed', async () => {
   expect(app.folderOf(id)).toBe(folder);
 });
 
-test('an app that dies at any run of git, while it removes or reopens, loses nothing', async () => {
+test('an app that dies at any run of git, while it removes or reopens, loses nothing @full', async () => {
   const app = await createApp();
   const { id, folder, before } = await busyWorktree(app);
   for (let survived = 0, finished = false; !finished; survived++) {

@@ -102,7 +102,7 @@ test('a remote that wants a password gets no prompt, and the warning says what i
   expect(existsSync(path.join(root, 'asked'))).toBe(false);
 });
 
-test('a remote that never answers is asked once by tasks that start together, and hung up on', async () => {
+test('a remote that never answers is asked once by tasks that start together, and hung up on @full', async () => {
   const { worktrees, run, clone } = await app();
   const own = clone('own');
   const closings = [];

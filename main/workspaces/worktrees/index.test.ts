@@ -176,7 +176,7 @@ async function appWithSubmodules() {
   return { ...app, library, icons };
 }
 
-test('nested submodules are checked out, from the main checkout where it has them', async () => {
+test('nested submodules are checked out, from the main checkout where it has them @full', async () => {
   const { main, library, run, commit, addWorktree, remove, git } = await appWithSubmodules();
   write(main, 'third party/library/.env');
   const first = await addWorktree('one');
