@@ -26,7 +26,7 @@ test('listen to port shown', async ({ codemux, page }) => {
   await compare(
     { work: "A silent server's `listen` to its port on the card, slowest of four", against: 'a second', target: 2 },
     // The delays spread the moment of `listen` over the time between two scans.
-    async () => Math.max(...(await inSeries(4, (index) => toCard(index * 250)))),
+    async () => Math.max(...(await inSeries(4, (index) => toCard(index * 375)))),
     () => 1000,
   );
 });

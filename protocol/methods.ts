@@ -80,7 +80,7 @@ export const methods = {
    * Reports whether this window has the user's focus. The first call gives the connection a selection of its own.
    * `covered` means that a page hides the panes, so the active pane does not count as being looked at.
    */
-  'window.focus': action({ focused: z.boolean(), covered: z.boolean().optional() }),
+  'window.focus': action({ focused: z.boolean(), covered: z.boolean().optional(), hidden: z.boolean().optional() }),
   /** The colours that this window draws terminals with. The last window to say so decides what programs are told. */
   'window.scheme': action({ scheme: z.enum(SCHEMES) }),
   'sidebar.update': action({

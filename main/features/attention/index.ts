@@ -58,10 +58,11 @@ export function start(
   const handlers: Partial<Handlers> = {
     'window.restore': ({ selection, ms_since_focus }, window) => sessions.restore(window, selection, ms_since_focus),
     'window.focus': (focus, window) => {
-      const { focused } = focus;
+      const { focused, hidden = false } = focus;
       if (!windows.has(window)) throw new CodemuxError('refused', 'only a window has focus; call window.attach first');
       attention.setFocus(window, focus);
       presence.setFocus(window, focused);
+      presence.setHidden(window, hidden);
       if (focused) deps.folders.markUnwatchedStale();
       if (focused && layout.current.active_workspace_id) workspaces.refresh(layout.current.active_workspace_id);
     },

@@ -9,7 +9,9 @@ const IDLE_MS = 120_000;
 
 export class Presence {
   readonly changed = new Emitter();
+  readonly hiddenChanged = new Emitter();
   private readonly focused = new Set<object>();
+  private readonly hidden = new WeakSet<object>();
   private blurredAt = -Infinity;
 
   constructor(private readonly host: Pick<Host, 'lastInput'>) {}
@@ -20,6 +22,18 @@ export class Presence {
     else this.focused.delete(window);
     if (this.focused.size === 0) this.blurredAt = performance.now();
     this.changed.emit();
+  }
+
+  /** A window is hidden while it is minimized, covered, or a browser's tab in the background. */
+  setHidden(window: object, hidden: boolean): void {
+    if (hidden === this.isHidden(window)) return;
+    if (hidden) this.hidden.add(window);
+    else this.hidden.delete(window);
+    this.hiddenChanged.emit();
+  }
+
+  isHidden(window: object): boolean {
+    return this.hidden.has(window);
   }
 
   /** When the user was last at a window, as far as can be told, by `performance.now()`. */

@@ -28,6 +28,7 @@ export function start(dependencies: Dependencies): Feature & { ports: Ports } {
   const ports = new Ports(new Scanner(dependencies), isAgentWorking);
   for (const event of [terminals.printed, panes.terminalUsed, panes.changed, panes.aboutToClose, presence.changed])
     event.on(() => ports.wake());
+  presence.hiddenChanged.on(() => ports.wake());
 
   return {
     ports,
@@ -41,7 +42,10 @@ export function start(dependencies: Dependencies): Feature & { ports: Ports } {
     },
     window: {
       snapshot: () => ({ ports: ports.latest }),
-      subscribe: (window) => [ports.addWindow(), ports.changed.on((data) => window.send({ event: 'ports', data }))],
+      subscribe: (window) => [
+        ports.addWindow(() => !presence.isHidden(window)),
+        ports.changed.on((data) => window.send({ event: 'ports', data })),
+      ],
     },
     stop: () => ports.stop(),
   };

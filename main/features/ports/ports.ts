@@ -24,7 +24,8 @@ function byWorkspace(servers: Server[]): PortsByWorkspace {
 export class Ports {
   readonly changed = new Emitter<PortsByWorkspace>();
   latest: PortsByWorkspace = {};
-  private windows = 0;
+  /** For each window, a function that says whether it is visible. */
+  private readonly windows = new Set<() => boolean>();
   private readonly schedule: Schedule;
   /** For each server's process, the function that stops waiting for its exit. */
   private readonly exitWatches = new Map<number, () => void>();
@@ -60,27 +61,30 @@ export class Ports {
 
   /** Something has happened that may open or close a port. */
   wake(): void {
-    if (this.windows > 0) this.schedule.wake();
+    if ([...this.windows].some((isVisible) => isVisible())) this.schedule.wake();
+    else this.schedule.stop();
   }
 
   /** Returns the function to call when the window closes. */
-  addWindow(): () => void {
-    this.windows++;
+  addWindow(isVisible: () => boolean): () => void {
+    this.windows.add(isVisible);
     this.wake();
     return () => {
-      if (--this.windows <= 0) this.stop();
+      this.windows.delete(isVisible);
+      if (this.windows.size === 0) this.stop();
+      else this.wake();
     };
   }
 
   stop(): void {
-    this.windows = 0;
+    this.windows.clear();
     this.schedule.stop();
     this.followExits();
   }
 
   /** A server in the background may end without any output. */
   private followExits(): void {
-    const pids = new Set(this.windows > 0 ? this.scanner.servers.map(({ process }) => process.pid) : []);
+    const pids = new Set(this.windows.size > 0 ? this.scanner.servers.map(({ process }) => process.pid) : []);
     for (const [pid, cancel] of this.exitWatches) {
       if (pids.has(pid)) continue;
       cancel();

@@ -9,8 +9,8 @@ test('scans follow activity and a job that is starting, and then leave no timer'
   const schedule = new Schedule({ scan, expectsMore });
   for (let burst = 0; burst < 100; burst++) schedule.wake();
   await vi.advanceTimersByTimeAsync(5000);
-  expect(scan).toHaveBeenCalledTimes(5);
+  expect(scan).toHaveBeenCalledTimes(4);
   await vi.advanceTimersByTimeAsync(600_000);
-  expect(scan).toHaveBeenCalledTimes(21);
+  expect(scan).toHaveBeenCalledTimes(15);
   expect(vi.getTimerCount()).toBe(0);
 });

@@ -1,7 +1,8 @@
 // Decides when to scan for ports. The operating system sends no event when a process starts to listen, so scans run for
 // a while after activity in the panes, and then stop.
 const FIRST_SCAN_AFTER_MS = 200;
-const SCAN_EVERY_MS = 1000;
+/** As seldom as lets a port show within two seconds, since the kernel takes milliseconds to list its sockets. */
+const SCAN_EVERY_MS = 1500;
 const QUIET_AFTER_MS = 10_000;
 
 interface Parts {

@@ -6,7 +6,8 @@ export function reportPresence(machine: Machine): void {
   function report(): void {
     // A page hides the active pane, so a turn that ends behind it has not been seen.
     const covered = !!useUi.getState().page;
-    machine.client.tell('window.focus', { focused: document.hasFocus() && !document.hidden, covered });
+    const { hidden } = document;
+    machine.client.tell('window.focus', { focused: document.hasFocus() && !hidden, covered, hidden });
   }
   machine.on('attached', report);
   window.addEventListener('focus', report);
