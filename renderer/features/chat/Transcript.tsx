@@ -64,7 +64,9 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
   });
   useFileLinks(scroller, chat.paneId);
   const follower = useFollowing(scroller, !place);
-  rows.shouldAdjustScrollPositionOnItemSizeChange = ({ end }) => !follower.following && end <= (rows.scrollOffset ?? 0);
+  // The row of the current match is scrolled into view at its expanded size, before that size is measured.
+  rows.shouldAdjustScrollPositionOnItemSizeChange = ({ index, end }) =>
+    !follower.following && index !== found?.index && end <= (rows.scrollOffset ?? 0);
 
   useLayoutEffect(
     () => () => {
