@@ -121,11 +121,11 @@ export function defineMock(moduleUrl, { answer, errorBody = (code, message) => (
     const out = new Responder(res, mock);
     try {
       const body = Buffer.concat(await req.toArray()).toString() || '{}';
-      const request = JSON.parse(body);
+      const request = withScripts(body, mock.scripts);
       mock.requests.push(request);
       if (process.env.MOCK_LOG) appendFileSync(process.env.MOCK_LOG, `${JSON.stringify({ url: req.url, request })}\n`);
       await mock.held;
-      const status = await answer(req.url.split('?')[0], withScripts(body, mock.scripts), out);
+      const status = await answer(req.url.split('?')[0], request, out);
       if (status) out.json(errorBody(status, `Mock error ${status}`), status);
     } catch (error) {
       if (!res.headersSent) out.json(errorBody(400, String(error)), 400);
