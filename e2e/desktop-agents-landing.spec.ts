@@ -15,12 +15,16 @@ const PROJECT = {
   'docs/prices.md': 'The prices\n',
 };
 
-/** What the model does, by words of the prompt. The last two are in prompts only if Codemux has quoted the failure. */
+/**
+ * What the model does, by the first of these that a prompt has. The first two are there only if Codemux has quoted the
+ * failure, and such a prompt may end with a note that quotes the undone one.
+ */
 const MODEL = {
-  'Add a greeting': 'mock:bash echo Helo > greeting.txt',
-  'Tidy up': 'mock:bash rm docs/guide.md docs/prices.md',
   '> The greeting has a typo': 'mock:bash echo Hello > greeting.txt',
   '> The greeting lacks a name': 'mock:bash echo Hello, world > greeting.txt',
+  'Add a greeting': 'mock:bash echo Helo > greeting.txt',
+  // A real model takes longer than the start's snapshot. Otherwise the turn is marked as late, and Undo asks first.
+  'Tidy up': 'mock:bash sleep 3; rm docs/guide.md docs/prices.md',
 };
 
 for (const [Agent, kind] of [
