@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import path from 'node:path';
 import { spawn } from 'node-pty';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { allProcesses, endProcesses, environmentOf } from '../../system/processes';
 import { tempFolder } from '../../system/temp.fixture';
 import { findExecutable } from '../environment';
 import { AgentShell } from './agent-shell';
@@ -53,6 +54,9 @@ const SHELLS = {
 
 function setUp(name, definition) {
   const home = tempFolder();
+  // A shell answers before it exits, and PowerShell then still writes into its home.
+  const usesHome = ({ pid }) => environmentOf(pid).HOME === home;
+  onTestFinished(() => endProcesses(allProcesses().filter(usesHome), 'SIGKILL'));
   const write = (file, text) => {
     mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
     writeFileSync(path.join(home, file), text, { mode: 0o755 });
