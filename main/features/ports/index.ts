@@ -26,9 +26,8 @@ export function start(dependencies: Dependencies): Feature & { ports: Ports } {
   const { panes, terminals, notices, presence } = dependencies;
   const isAgentWorking = () => panes.all().some(({ state }) => state.shown.status === 'working');
   const ports = new Ports(new Scanner(dependencies), isAgentWorking);
-  for (const event of [terminals.printed, panes.terminalUsed, panes.changed, panes.aboutToClose, presence.changed])
-    event.on(() => ports.wake());
-  presence.hiddenChanged.on(() => ports.wake());
+  const activity = [terminals.printed, panes.terminalUsed, panes.changed, panes.aboutToClose];
+  for (const event of [...activity, presence.changed, presence.hiddenChanged]) event.on(() => ports.wake());
 
   return {
     ports,
