@@ -36,11 +36,12 @@ for (const away of [kill, freeze]) {
       endedBy = Date.now() + 200;
       process.kill(leaving.pid, 'SIGKILL');
     });
+    // The log attaches first, since `viewOf` also attaches as a window, and waiting alerts go to the first window.
+    await alerts.attach();
     await expectView(codemux, asking, { status: 'permission', detail: 'Run: make deploy' });
     await expectView(codemux, leaving, { status: 'review', detail: 'All green.' });
     expect((await viewOf(codemux, leaving)).since).toBeLessThan(endedBy);
     expect(await viewOf(codemux, working)).toMatchObject({ status: 'working', since });
-    await alerts.attach();
     await expect.poll(() => alerts.headlines.toSorted(), OFTEN).toEqual(['Finished', 'Needs you']);
     alerts.headlines = [];
 

@@ -82,6 +82,8 @@ test(`${KILLS} kills at random moments lose no process, no confirmed change and 
   for (const delay of fc.sample(fc.integer({ min: 0, max: 250 }), { numRuns: KILLS, seed: 9, unbiased: true })) {
     await finishTurn();
     const changing = changeLayout().catch(() => {});
+    // On a slow machine, no delay would be long enough for a pane to close.
+    await expect.poll(() => confirmed.closed.length, { intervals: [20] }).toBeGreaterThan(0);
     await sleep(delay);
     await codemux.kill();
     await changing;
@@ -102,7 +104,6 @@ test(`${KILLS} kills at random moments lose no process, no confirmed change and 
     confirmed.pids = { [agent.pane]: pids[agent.pane], [writer]: pids[writer], ...pids };
   }
 
-  expect(confirmed.closed.length).toBeGreaterThan(0);
   const numbers = (await codemux.cli('read', writer, '--lines', '10000')).match(/(?<=^line )\d+$/gm).map(Number);
   expect(numbers).toEqual(numbers.map((_, index) => numbers[0] + index));
 });
