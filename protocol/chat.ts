@@ -55,16 +55,29 @@ export interface ChatOption {
   label: string;
 }
 
-/**
- * The models and the modes of operation that the agent lets the user choose from. The lists are empty until the agent
- * has reported them.
- */
+/** One of the agent's own commands or skills. A prompt that starts with `/name` runs it. */
+export interface SlashCommand {
+  name: string;
+  description: string;
+  /** What may follow the name, such as `[instructions]`. Empty if nothing is known to. */
+  hint: string;
+}
+
+/** What the agent lets the user choose and do. The lists are empty until the agent has reported them. */
 export interface ChatOptions {
   models: ChatOption[];
   model: string | null;
   modes: ChatOption[];
   mode: string | null;
+  /** The levels of reasoning effort that the current model has. */
+  efforts: ChatOption[];
+  effort: string | null;
+  commands: SlashCommand[];
+  /** The prompt that compacts the conversation, such as `/compact`, if the agent has one. */
+  compact_prompt: string | null;
   takes_images: boolean;
+  /** The agent takes a prompt in the middle of a turn. */
+  can_steer: boolean;
 }
 
 export interface Todo {
@@ -143,7 +156,7 @@ export const chatMethods = {
    * allows the request.
    */
   'chat.trust': returning<Question>()({ pane_id }),
-  'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional() }),
+  'chat.configure': action({ pane_id, model: id.optional(), mode: id.optional(), effort: id.optional() }),
   /**
    * Uploads an image in parts, each in base64. Send the first part without `image_id`, and the later parts with the id
    * that the first call returned.

@@ -3,8 +3,8 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { AgentChoice } from '../../../protocol/tasks';
 import { asTitle } from '../../../protocol/text';
 import type { Manifest, Manifests } from '../../agents/manifests';
+import type { Choice } from '../../agents/shared/chat/driver';
 import { compareVersions, programVersion } from '../../agents/shared/install/version';
-import type { Choice } from '../../panes/chat/options';
 import type { Launcher } from '../../panes/launcher';
 import type { PaneContent } from '../../panes/record';
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import type { ChatPaneView } from '../../../protocol/view';
 import { definitionOf } from '../../agents/definitions';
+import type { Choice } from '../../agents/shared/chat/driver';
 import { needsUser } from '../../status/state';
 import { argvOf, type ProcessInfo } from '../../system/processes';
 import type { Abilities } from '../abilities';
@@ -11,7 +12,7 @@ import { Pane, type PaneParts, type PaneWorkspace } from '../pane';
 import type { PaneRecord } from '../record';
 import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
-import { type Choice, checkTaken } from './options';
+import { checkTaken } from './options';
 import { planFor } from './plan';
 
 export class ChatPane extends Pane {
@@ -96,8 +97,8 @@ export class ChatPane extends Pane {
    */
   async startWith(request: LaunchRequest, choice: Choice): Promise<void> {
     const { store, conversation } = this.chat;
-    const { model, mode } = store.current.chosen;
-    const chosen = { model: model ?? choice.model ?? null, mode: mode ?? choice.mode ?? null };
+    const { model, mode, effort } = store.current.chosen;
+    const chosen = { model: model ?? choice.model ?? null, mode: mode ?? choice.mode ?? null, effort };
     if (chosen.model || chosen.mode) {
       store.change({ chosen });
       const driver = await conversation.connect().ready;

@@ -4,6 +4,7 @@ import type { ChatSnapshot, ChatState, Prompt } from '../../../protocol/chat';
 import { ALLOW } from '../../../protocol/choices';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Asker, Question } from '../../../protocol/questions';
+import type { Choice } from '../../agents/shared/chat/driver';
 import type { UsageReport } from '../../agents/shared/usage';
 import { workOf } from '../../status/state';
 import { ensurePrivateFolder } from '../../system/home';
@@ -17,7 +18,7 @@ import { ChatEvidenceCollector } from './evidence-collector';
 import { FolderTrust } from './folder-trust';
 import { FollowUps } from './follow-ups';
 import { Images } from './images';
-import { type Choice, checkChoice, withChoice } from './options';
+import { checkChoice, withChoice } from './options';
 import { ChatStore, type SavedChat } from './saved-chat';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
@@ -143,7 +144,7 @@ export class Chat {
     this.store.change({ draft });
   }
 
-  /** Changes the model or the permission mode. An agent that is not running gets the choice when it next starts. */
+  /** Changes the model, the permission mode or the effort. An agent that is not running gets the choice when it next starts. */
   async configure(choice: Choice): Promise<void> {
     this.checkVersions();
     const driver = await this.conversation.agentRun?.ready;

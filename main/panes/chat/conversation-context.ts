@@ -36,8 +36,10 @@ export function record(
   hasStarted: boolean,
 ): void {
   if (event.type === 'session') setSession(store, event.id);
-  else if (event.type === 'options') store.change(withOffer(store.current, event, hasStarted));
-  else if (event.type === 'todos') store.change({ todos: event.todos });
+  else if (event.type === 'options') {
+    const { type, ...offer } = event;
+    store.change(withOffer(store.current, offer, hasStarted));
+  } else if (event.type === 'todos') store.change({ todos: event.todos });
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
   else if (event.type === 'notice')

@@ -1,12 +1,8 @@
-// A chat's model and permission mode: what the agent offers, and what the user has chosen.
+// A chat's model, permission mode and effort: what the agent offers, and what the user has chosen.
 import type { ChatOption, ChatOptions } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
+import type { Choice } from '../../agents/shared/chat/driver';
 import type { SavedChat } from './saved-chat';
-
-export interface Choice {
-  model?: string;
-  mode?: string;
-}
 
 type Settings = Pick<SavedChat, 'options' | 'chosen'>;
 
@@ -17,9 +13,10 @@ function checkOffered(what: string, id: string | undefined, offered: ChatOption[
   throw new CodemuxError('invalid_request', `the agent has no ${what} "${id}"; ${remedy}`);
 }
 
-export function checkChoice({ options }: Settings, { model, mode }: Choice): void {
+export function checkChoice({ options }: Settings, { model, mode, effort }: Choice): void {
   checkOffered('model', model, options.models);
   checkOffered('mode', mode, options.modes);
+  checkOffered('effort', effort, options.efforts);
 }
 
 /** Throws if an agent that has just started runs with another model or mode than it was given. */
@@ -28,20 +25,21 @@ export function checkTaken({ options }: Settings, chosen: Settings['chosen']): v
   if (refused) throw new Error(`it did not take the ${refused} ${chosen[refused]}; choose another in its chat`);
 }
 
-export const withChoice = ({ options, chosen }: Settings, { model, mode }: Choice): Settings => ({
-  options: { ...options, model: model ?? options.model, mode: mode ?? options.mode },
-  chosen: { model: model ?? chosen.model, mode: mode ?? chosen.mode },
+/** Leaves out the fields that are undefined, so that spreading the result keeps their earlier values. */
+const given = <Fields extends object>(fields: Fields): Partial<Fields> =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+
+export const withChoice = ({ options, chosen }: Settings, choice: Choice): Settings => ({
+  options: { ...options, ...given(choice) },
+  chosen: { ...chosen, ...given(choice) },
 });
 
 /**
- * Updates the settings with the models and modes that the agent offers. If the mode changes while the agent `runs`, as
- * when a plan is approved, the new mode is kept as if the user had chosen it.
+ * Updates the settings with what the agent offers. If the mode changes while the agent `runs`, as when a plan is
+ * approved, the new mode is kept as if the user had chosen it.
  */
-export function withOffer({ options, chosen }: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
-  const { models = options.models, model = options.model, modes = options.modes, mode = options.mode } = offer;
-  const hasMoved = runs && options.mode !== null && mode !== options.mode;
-  return {
-    options: { models, model, modes, mode, takes_images: offer.takes_images ?? options.takes_images },
-    chosen: hasMoved ? { ...chosen, mode } : chosen,
-  };
+export function withOffer(before: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
+  const options = { ...before.options, ...given(offer) };
+  const hasMoved = runs && before.options.mode !== null && options.mode !== before.options.mode;
+  return { options, chosen: hasMoved ? { ...before.chosen, mode: options.mode } : before.chosen };
 }

@@ -22,10 +22,16 @@ const savedChatSchema = z.object({
   in_turn: z.boolean().default(false),
   /** The options as the agent last gave them, so that the composer can show them without starting the agent. */
   options: z
-    .object({ models: offered, model: word, modes: offered, mode: word, takes_images: z.boolean().default(false) })
+    .object({
+      ...{ models: offered, model: word, modes: offered, mode: word, efforts: offered, effort: word },
+      commands: z.array(z.object({ name: z.string(), description: z.string(), hint: z.string() })).default([]),
+      compact_prompt: word,
+      takes_images: z.boolean().default(false),
+      can_steer: z.boolean().default(false),
+    })
     .prefault({}),
   /** The user's choices that differ from the agent's defaults. They are passed at each start. */
-  chosen: z.object({ model: word, mode: word }).prefault({}),
+  chosen: z.object({ model: word, mode: word, effort: word }).prefault({}),
   todos: z
     .array(z.object({ id: z.string().optional(), text: z.string(), state: z.enum(['pending', 'active', 'done']) }))
     .default([]),

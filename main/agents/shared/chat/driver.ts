@@ -85,6 +85,7 @@ export interface DriverContext {
   /** What the user last chose, if anything. */
   model: string | null;
   mode: string | null;
+  effort: string | null;
   trust: FolderGrants;
   /**
    * Starts the agent. The chat owns the process: it reads its stderr, reports its exit,
@@ -102,9 +103,25 @@ export interface DriverPrompt {
   images: { type: ChatImage['type']; data: string; file: string }[];
 }
 
+/** The ids of options that the user has chosen. What is left out stays as it is. */
+export interface Choice {
+  model?: string;
+  mode?: string;
+  effort?: string;
+}
+
 export interface Driver {
-  /** Is called only between turns, since the chat keeps the queue. A failure is reported as `turnEnded`. */
+  /**
+   * Is called only between turns, since the chat keeps the queue. A failure is reported as `turnEnded`. A prompt that
+   * names one of the `commands` in the driver's options runs that command, as a turn.
+   */
   prompt(prompt: DriverPrompt): void;
+  /**
+   * Adds a prompt to the turn under way, which then does not end before the agent has read the prompt. Returns false if
+   * the agent cannot take it now, and the chat then queues it. Is called only if the driver's options have `can_steer`,
+   * and never with a command.
+   */
+  steer?(prompt: DriverPrompt): Promise<boolean>;
   /**
    * Answers a request. The chat calls this only while the request is open, and with an answer that fits the question.
    */
@@ -113,8 +130,8 @@ export interface Driver {
   interrupt(): Promise<void>;
   /** Ends a background command, and returns whether the agent could. */
   stop(backgroundId: string): Promise<boolean>;
-  /** Changes the model or the mode. An `options` event follows. */
-  configure(choice: { model?: string; mode?: string }): Promise<void>;
+  /** Changes the model, the mode or the effort. An `options` event follows. */
+  configure(choice: Choice): Promise<void>;
   /** Releases what the driver itself holds. */
   close(): void;
 }
