@@ -44,14 +44,17 @@ for (const Agent of [Codex, Cline, OpenCode2]) {
       await codemux.until(pane, 'review');
     }
 
-    // A typed Cline uses the hub. The first starts it, and the Cline that Codemux starts next must not join it.
-    for (const project of Agent === Cline ? [first] : [first, second]) {
+    if (Agent === Cline) {
+      // A command that needs the hub still gets it, and no later session joins it.
+      await codemux.shell(first.pane, 'command cline hub start; echo "hub: $?"');
+      await codemux.expectText(first.pane, 'hub: 0');
+      expect(agent.daemons()).toHaveLength(1);
+    }
+    for (const project of [first, second]) {
       await codemux.shell(project.pane, agent.kind);
       await agent.ready(project.pane);
       await expectVariables(project.pane, project, 'typed');
     }
-    const hubAnswers = () => fetch(`http://127.0.0.1:${codemux.env.CLINE_HUB_PORT}/health`).then(Boolean, () => false);
-    if (Agent === Cline) await expect.poll(hubAnswers, OFTEN).toBe(true);
 
     const { pane_id: started } = await codemux.call('pane.create', { workspace_id: 'w2', agent: agent.kind });
     await agent.ready(started);

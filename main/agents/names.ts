@@ -3,7 +3,7 @@
 import { DEFINITIONS } from './definitions';
 import type { AgentVariables } from './shared/definition';
 
-const variables = (field: Exclude<keyof AgentVariables, 'defaults' | 'launchDefaults'>) => [
+const variables = (field: Exclude<keyof AgentVariables, 'defaults' | 'launchDefaults' | 'wrapper'>) => [
   ...new Set([...DEFINITIONS.values()].flatMap(({ variables }) => variables?.[field] ?? [])),
 ];
 

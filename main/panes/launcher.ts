@@ -15,6 +15,7 @@ import type { SettingsFile } from '../system/settings/settings-file';
 import { platform } from '../terminals/platform';
 import type { Launch, Size } from '../terminals/types';
 import { defaultShell, findExecutable, findProgram, paneEnvironment, shellCommand } from './environment';
+import { writeWrappers } from './environment/wrappers';
 import type { PaneContent } from './record';
 import { AgentShell, type ShellLaunch } from './shell/agent-shell';
 
@@ -59,10 +60,13 @@ export class Launcher {
   /** Empty until the login shell has answered. */
   loginEnvironment: Record<string, string> = {};
   readonly agentShell: AgentShell;
+  private readonly wrappers: Promise<Record<string, string>>;
 
   constructor(private readonly parts: Parts) {
     this.agentShell = new AgentShell(parts.paths, () => this.shell);
     void this.agentShell.sweep();
+    // On a full disk, panes must still open.
+    this.wrappers = parts.environment.then((env) => writeWrappers(parts.paths.shell, env)).catch(() => ({}));
     parts.environment.then((env) => {
       this.loginEnvironment = env;
     });
@@ -116,6 +120,7 @@ export class Launcher {
     const { paths, environment, hookPort, workspaceVariables } = this.parts;
     const [base, ofWorkspace] = await Promise.all([environment, workspaceVariables(pane.workspaceId)]);
     const variables = {
+      ...(await this.wrappers),
       ...extra,
       ...ofWorkspace,
       CODEMUX_HOME: paths.home,

@@ -47,6 +47,8 @@ export interface AgentVariables {
   defaults?: Record<string, string>;
   /** Defaults that would break the agent's other commands, so only a session that Codemux starts in a terminal gets them. */
   launchDefaults?: Record<string, string>;
+  /** A script that gives those to a session that the user types. The agent's launcher runs the file named by `variable`. */
+  wrapper?: { variable: string; script: string };
   /**
    * Set for every command that the agent runs, and by nobody else. A command that has one of these may not approve
    * requests for the user, and a new pane never inherits them.
