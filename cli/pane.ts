@@ -42,7 +42,9 @@ export function addPaneCommands(program: Command): void {
       const rows = listed.map((row) => [
         row.pane_id,
         row.status,
-        row.chat ? `${row.chat.agent} (chat)` : (row.agent ?? row.process),
+        row.chat
+          ? `${row.chat.agent} (chat)`
+          : (row.agent ?? row.process ?? (row.kind === 'browser' ? row.kind : null)),
         titleCell(row.name ?? row.title),
         row.cwd,
       ]);

@@ -4,7 +4,7 @@ import type { Conflict } from './conflicts';
 import type { Port } from './ports';
 import type { PullRequestStatus } from './pull-requests';
 import type { Status } from './status';
-import type { TerminalPaneView, WorkspaceView } from './view';
+import type { PaneView, TerminalPaneView, WorkspaceView } from './view';
 
 export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'active_tab_id'> {
   workspace_id: string;
@@ -24,9 +24,10 @@ export interface WorkspaceListing extends Omit<WorkspaceView, 'id' | 'tabs' | 'a
 
 export type ParkingListing = Pick<WorkspaceListing, 'workspace_id' | 'parked'>;
 
-/** A chat has the fields of a terminal too: `busy` is true, and `process`, `ended` and `resume` are null. */
+/** A chat has the fields of a terminal too: `busy` is true, and `process`, `ended` and `resume` are null. So has a browser, which is never `busy`. */
 export interface PaneListing
   extends Omit<TerminalPaneView, 'kind' | 'id' | 'status' | 'note' | 'can_retry' | 'first_prompt'> {
+  kind: PaneView['kind'];
   pane_id: string;
   tab_id: string;
   chat: { agent: string; label: string } | null;

@@ -1,5 +1,6 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import * as z from 'zod';
+import { browserViewMethods } from './browser-view';
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
 import { checkMethods } from './check-methods';
@@ -261,6 +262,7 @@ export const methods = {
   ...portMethods,
   ...pullRequestMethods,
   ...taskMethods,
+  ...browserViewMethods,
   ...herdrMethods,
 };
 

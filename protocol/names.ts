@@ -27,6 +27,11 @@ export const folderName = (path: string): string => asTitle(path.split(/[\\/]/).
 export const workspaceTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, panes: PaneView[]): string =>
   workspace.name ?? panes.find(({ title }) => title)?.title ?? folderName(workspace.path);
 
+export function paneName(pane: PaneView): string {
+  if (pane.kind === 'browser') return pane.name ?? 'Browser';
+  return pane.name ?? pane.status.agent ?? (pane.kind === 'chat' ? pane.agent : pane.process) ?? 'Terminal';
+}
+
 /** For a row, an alert or a push that is about one pane. */
 export const paneTitle = (workspace: Pick<WorkspaceView, 'name' | 'path'>, pane: PaneView): string =>
   pane.name ?? workspaceTitle(workspace, [pane]);

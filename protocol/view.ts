@@ -125,7 +125,11 @@ export interface ChatPaneView extends CommonPaneView {
   label: string;
 }
 
-export type PaneView = TerminalPaneView | ChatPaneView;
+export interface BrowserPaneView extends CommonPaneView {
+  kind: 'browser';
+}
+
+export type PaneView = TerminalPaneView | ChatPaneView | BrowserPaneView;
 
 /** Something to tell the user once, such as a changed configuration or a damaged file. */
 export interface AppNotice {

@@ -1,12 +1,13 @@
 // The kinds of pane. A new kind also needs a record (record.ts), a view (protocol/view.ts) and a component in the renderer.
 import { CodemuxError } from '../../protocol/errors';
+import { BrowserPane } from './browser/browser-pane';
 import type { Chat } from './chat/chat';
 import { ChatPane } from './chat/chat-pane';
 import type { PaneParts, PaneWorkspace } from './pane';
 import type { PaneRecord } from './record';
 import { TerminalPane } from './terminal/terminal-pane';
 
-export type AnyPane = TerminalPane | ChatPane;
+export type AnyPane = TerminalPane | ChatPane | BrowserPane;
 
 export function createPane(record: PaneRecord, workspace: PaneWorkspace, parts: PaneParts): AnyPane {
   switch (record.kind) {
@@ -14,6 +15,8 @@ export function createPane(record: PaneRecord, workspace: PaneWorkspace, parts: 
       return new TerminalPane(record, workspace, parts);
     case 'chat':
       return new ChatPane(record, workspace, parts);
+    case 'browser':
+      return new BrowserPane(record, workspace, parts);
   }
 }
 

@@ -72,7 +72,7 @@ export function textOfQuotedPrompt({ request, quotes }: QuotedPrompt): string {
 
 function runsAgent(pane: AnyPane): boolean {
   const view = pane.view();
-  return !!view.status.agent && (view.kind === 'chat' || view.busy);
+  return !!view.status.agent && (view.kind === 'chat' || (view.kind === 'terminal' && view.busy));
 }
 
 export interface Recipient {

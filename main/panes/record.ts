@@ -11,6 +11,7 @@ const common = z.object({ id: z.string(), terminal_id: terminalIdSchema, name: z
 export const paneRecordSchema = z.discriminatedUnion('kind', [
   common.extend({ kind: z.literal('terminal') }),
   common.extend({ kind: z.literal('chat'), agent: z.string() }),
+  common.extend({ kind: z.literal('browser') }),
 ]);
 export type PaneRecord = z.infer<typeof paneRecordSchema>;
 

@@ -27,7 +27,7 @@ const agentOf = (pane: AnyPane) => (pane.kind === 'chat' ? pane.agent : pane.sta
 
 /** The text, with each `@name` kept from making the pane's agent attach a file. */
 export const asLiteral = (text: string, pane: AnyPane): string =>
-  withoutMentions(text, definitionOf(agentOf(pane))?.mentions, pane.kind);
+  pane.kind === 'browser' ? text : withoutMentions(text, definitionOf(agentOf(pane))?.mentions, pane.kind);
 
 export async function send(
   pane: AnyPane,

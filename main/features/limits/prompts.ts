@@ -43,7 +43,7 @@ export const sendContinue = (pane: AnyPane, signal: AbortSignal): Promise<void> 
 
 export async function retry(pane: AnyPane, signal: AbortSignal): Promise<void> {
   if (pane.kind === 'chat') return pane.chat.retry();
-  if (!pane.canRetry) {
+  if (pane.kind !== 'terminal' || !pane.canRetry) {
     const isWaiting = holdsFailedSession(pane.state) && pane.state.result?.limit?.agentContinues;
     const why = isWaiting ? 'waits for its limit to reset, and will then continue' : 'has no failed turn to retry';
     throw new CodemuxError('refused', `the agent in ${pane.id} ${why}`);

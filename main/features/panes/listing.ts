@@ -6,10 +6,15 @@ export function listingOf(pane: AnyPane, tab_id: string): PaneListing {
   const view = pane.view();
   const { id: pane_id, workspace_id, terminal_id, name, cwd, title, status } = view;
   // A chat always counts as busy, because its agent occupies the pane the whole time.
-  const { process = null, busy = true, ended = null, resume = null } = view.kind === 'terminal' ? view : {};
+  const {
+    process = null,
+    busy = view.kind === 'chat',
+    ended = null,
+    resume = null,
+  } = view.kind === 'terminal' ? view : {};
   const chat = view.kind === 'chat' ? { agent: view.agent, label: view.label } : null;
   return {
     ...{ pane_id, tab_id, workspace_id, terminal_id, name, cwd, title, process, busy, ended, resume, chat },
-    ...{ status: status.status, agent: status.agent, pid: pane.pid },
+    ...{ kind: view.kind, status: status.status, agent: status.agent, pid: pane.pid },
   };
 }

@@ -4,7 +4,7 @@ import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { isSetUp, type Setup } from '../../../protocol/project-commands';
 import { asDetail } from '../../../protocol/text';
 import type { Manifests } from '../../agents/manifests';
-import type { AnyPane } from '../../panes/kinds';
+import { type AnyPane, asTerminal } from '../../panes/kinds';
 import type { Launcher } from '../../panes/launcher';
 import type { Panes } from '../../panes/panes';
 import { runningInPanes } from '../../panes/running';
@@ -137,7 +137,7 @@ export class Attempts {
       const starting =
         pane.kind === 'chat'
           ? pane.startWith({ cwd, prompt: task.prompt }, chatChoice)
-          : pane.replaceShell({ cwd, command, prompt: task.prompt });
+          : asTerminal(pane).replaceShell({ cwd, command, prompt: task.prompt });
       const started = starting.then(
         () => {
           if (!task.prompt) pane.tell('its agent has started', { type: 'promptDropped' });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { paneIdsOf, type Tab } from '../../../protocol/layout';
 import type { Params, Result } from '../../../protocol/methods';
-import { workspaceTitle } from '../../../protocol/names';
+import { paneName, workspaceTitle } from '../../../protocol/names';
 import { WORKTREE_KEPT_DAYS } from '../../../protocol/retention';
 import { asTitle } from '../../../protocol/text';
 import type { PaneView } from '../../../protocol/view';
@@ -49,8 +49,7 @@ const unchecked = (cause: string) => ({ unsaved: [`files that could not be check
 
 const listed = (work: Unsaved[]) => phrasesOf(work).join(' and ');
 
-const titleOf = (pane: PaneView) =>
-  pane.name ?? pane.title ?? (pane.kind === 'chat' ? pane.label : (pane.status.agent ?? pane.process ?? 'Terminal'));
+const titleOf = (pane: PaneView) => pane.name ?? pane.title ?? (pane.kind === 'chat' ? pane.label : paneName(pane));
 
 export class Closing {
   constructor(private readonly parts: ClosingParts) {

@@ -1,3 +1,4 @@
+import { browserCommands } from '../../features/browser/commands';
 import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
 import { checkCommands } from '../../features/checks/actions';
@@ -24,6 +25,7 @@ import { workspaceCommands } from '../../features/workspaces/commands';
 import { worktreeCommands } from '../../features/worktrees/commands';
 
 export const ALL_COMMANDS = {
+  ...browserCommands,
   ...changesCommands,
   ...landingCommands,
   ...chatCommands,

@@ -1,10 +1,11 @@
 // The names and labels that the window shows for paths, times, panes and tabs.
 import type { Parked } from '../../../protocol/inbox';
 import type { Tab } from '../../../protocol/layout';
+import { paneName } from '../../../protocol/names';
 import { asDetail } from '../../../protocol/text';
 import type { PaneView, WorkspaceView } from '../../../protocol/view';
 
-export { folderName, paneTitle, workspaceTitle } from '../../../protocol/names';
+export { folderName, paneName, paneTitle, workspaceTitle } from '../../../protocol/names';
 
 export function tildePath(path: string, home: string): string {
   const rest = path.slice(home.length);
@@ -33,9 +34,6 @@ export const workspaceSubtitle = ({ project, git, parked }: WorkspaceView): stri
 
 export const agentNames = (panes: PaneView[]): string =>
   [...new Set(panes.flatMap(({ status }) => status.agent ?? []))].join(' ');
-
-export const paneName = (pane: PaneView): string =>
-  pane.name ?? pane.status.agent ?? (pane.kind === 'chat' ? pane.agent : pane.process) ?? 'Terminal';
 
 export function tabName(tab: Tab, panes: PaneView[]): string {
   const active = panes.find(({ id }) => id === tab.active_pane_id);

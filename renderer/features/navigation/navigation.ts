@@ -17,7 +17,7 @@ function returnToPane(): void {
 }
 
 /** Closes the page only after the core has switched. Otherwise the pane behind the page would count as seen. */
-const show = (moved: Promise<unknown>): Promise<void> => moved.then(returnToPane);
+export const show = (moved: Promise<unknown>): Promise<void> => moved.then(returnToPane);
 
 /** A pane that the command line or a notification activates must not stay hidden behind a page. */
 export function closePageOnActivation(machine: Machine): void {
