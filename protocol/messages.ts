@@ -1,5 +1,6 @@
 // What travels over IPC, the WebSocket and the control socket.
 
+import type { LiveBrowsersByWorkspace } from './browser-live';
 import type { LineComment } from './changes';
 import type { ChatUpdate, Prompt } from './chat';
 import type { ChecksByWorkspace } from './checks';
@@ -39,6 +40,7 @@ export interface Events {
   'check.printed': { text: string };
   conflicts: ConflictsByWorkspace;
   pull_requests: PullRequestsByWorkspace;
+  live_browsers: LiveBrowsersByWorkspace;
   /** A step of the workspace's landing has begun or ended. */
   landing: { workspace_id: string };
   alert: Alert;

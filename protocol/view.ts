@@ -1,5 +1,6 @@
 // Everything a window draws. The core decides it all; the window holds a copy, kept current by events.
 
+import type { LiveBrowsersByWorkspace } from './browser-live';
 import type { ChecksByWorkspace } from './checks';
 import type { ConflictsByWorkspace } from './conflicts';
 import type { Parked, Tally } from './inbox';
@@ -160,6 +161,7 @@ export interface View {
   checks: ChecksByWorkspace;
   conflicts: ConflictsByWorkspace;
   pull_requests: PullRequestsByWorkspace;
+  live_browsers: LiveBrowsersByWorkspace;
   notices: AppNotice[];
   settings: Settings;
   /** The machine that the terminals run on, which in a browser may be another. */

@@ -36,6 +36,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention, undoNotes });
   await start(import('../features/browser-view'), { ...core, presence });
+  await start(import('../features/browser-live'), core);
   await start(import('../features/closed'), core);
   await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);

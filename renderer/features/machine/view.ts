@@ -18,6 +18,7 @@ const EMPTY: Partial<ViewState> = {
   checks: {},
   conflicts: {},
   pull_requests: {},
+  live_browsers: {},
 };
 
 export interface ViewStore extends StoreApi<ViewState> {
@@ -86,6 +87,7 @@ export function createViewStore(connection: Connection): ViewStore {
   connection.on('checks', (checks) => set({ checks }));
   connection.on('conflicts', (conflicts) => set({ conflicts }));
   connection.on('pull_requests', (pull_requests) => set({ pull_requests }));
+  connection.on('live_browsers', (live_browsers) => set({ live_browsers }));
   connection.on('notices', (notices) => set({ notices }));
   connection.on('settings', (settings) => set({ settings: trusted(settings) }));
   return { ...store, watchPanes };
