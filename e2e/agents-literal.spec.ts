@@ -1,6 +1,6 @@
 // Text that Codemux quotes, such as a review comment with its code, must not make an agent attach files.
 import { expect } from './harness';
-import { AGENTS, Pi, test } from './harness/agents';
+import { AGENTS, test } from './harness/agents';
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -9,7 +9,7 @@ const QUOTE = '> +@notes.txt\n@notes.txt, a@b.c, @/notes.txt (@notes.txt) @"note
 const withoutEscapes = (json) => json.replace(/(\\\\)*@(\\\\)*/g, '@');
 
 for (const Agent of AGENTS) {
-  for (const kind of Agent === Pi ? ['terminal'] : ['terminal', 'chat']) {
+  for (const kind of ['terminal', 'chat']) {
     test(`${Agent.label} in a ${kind} gets quoted mentions as text`, async ({ install, codemux }) => {
       const agent = await install(Agent);
       for (const name of ['notes.txt', 'b.c']) codemux.write(agent.inProject(name), CONTENT);

@@ -51,7 +51,7 @@ const CASES = [
   [
     Pi,
     {
-      ...{ model: 'mock/other-model', received: 'other-model', chat: false },
+      ...{ model: 'mock/other-model', received: 'other-model' },
       prepare: (agent) =>
         addModel(agent, '.pi/agent/models.json', ({ providers }) => providers.mock.models.push({ id: 'other-model' })),
     },

@@ -70,7 +70,7 @@ test('what a chat cannot do is refused, and a terminal opens beside it', async (
   await expect(codemux.call('status.trace', { target: pane })).rejects.toThrow('is a chat');
   await expect(chat.submit(' ')).rejects.toThrow('the prompt is empty');
   await expect(chat.call('configure', { model: 'huge' })).rejects.toThrow('choose one of: small, large');
-  await expect(codemux.call('pane.create', { chat: 'pi' })).rejects.toThrow(/pi cannot be driven.*scripted/);
+  await expect(codemux.call('pane.create', { chat: 'hermes' })).rejects.toThrow(/hermes cannot be driven.*scripted/);
   await expect(codemux.call('pane.create', { chat: 'cursor' })).rejects.toThrow('cannot run "cursor-agent"');
   await expect(codemux.call('pane.create', { chat: 'scripted', command: ['ls'] })).rejects.toThrow('runs no command');
 

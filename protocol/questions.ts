@@ -5,15 +5,19 @@ import { action, caller, callerAndAgent, id, returning, targeted, timeout_ms } f
 
 /** A longer request is too long to read before answering, so it is left to the agent's own dialog. */
 export const MAX_BODY_CHARS = 200_000;
-const MAX_CHOICES = 12;
+/** Enough for a form's list of countries. */
+const MAX_CHOICES = 300;
+export const MAX_CHOICE_LABEL_CHARS = 500;
 const MAX_PATH_CHARS = 4096;
 export const MAX_CHOICE_DETAIL_CHARS = 2000;
 export const MAX_PENDING = 200;
 
 const choiceSchema = z.object({
   id,
-  label: z.string().min(1).max(500),
+  label: z.string().min(1).max(MAX_CHOICE_LABEL_CHARS),
   detail: z.string().max(MAX_CHOICE_DETAIL_CHARS).optional(),
+  /** A way to leave the question, such as Skip or Cancel. It is picked alone, and a text question may have it too. */
+  secondary: z.boolean().optional(),
 });
 export type Choice = z.infer<typeof choiceSchema>;
 
@@ -35,6 +39,10 @@ export const askingSchema = z.object({
   multiple: z.boolean().optional(),
   /** Free text is accepted too: in place of a choice, or with `deny` as its reason. */
   takes_text: z.boolean().optional(),
+  /** The text that the answer's field starts with. */
+  prefill: z.string().max(MAX_ANSWER_CHARS).optional(),
+  /** An agent may not answer this, since it may stand for an approval. That holds for every permission anyway. */
+  user_only: z.boolean().optional(),
 });
 export type Asking = z.infer<typeof askingSchema>;
 

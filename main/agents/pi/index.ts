@@ -11,6 +11,7 @@ export const pi: AgentDefinition = {
   manifest,
   adapter: piAdapter,
   installer,
+  loadChat: () => import('./chat'),
   readInputBox: readPiBox,
   footer,
   usage,

@@ -1,6 +1,7 @@
 // A question with options, in the shape that Claude Code and OpenCode share, and the answer to it.
 import * as z from 'zod';
-import type { Answer, Asking } from '../../../protocol/questions';
+import { type Answer, type Asking, type Choice, MAX_CHOICE_LABEL_CHARS } from '../../../protocol/questions';
+import { oneLine } from '../../../protocol/text';
 
 export const optionsQuestionSchema = z.object({
   question: z.string(),
@@ -27,6 +28,14 @@ export function choiceAsking({ question, options }: OptionsQuestion, { multiple 
     takes_text: ownWords,
   };
 }
+
+/** Choices with the ids 1, 2 and so on. A label that is too long for a button is given whole as the detail. */
+export const numberedChoices = (labels: string[]): Choice[] =>
+  labels.map((label, index) => ({
+    id: String(index + 1),
+    label: oneLine(label, MAX_CHOICE_LABEL_CHARS) || '(empty)',
+    ...(label.length > MAX_CHOICE_LABEL_CHARS && { detail: label }),
+  }));
 
 /** The labels that were picked, as the agent wrote them, and then the user's own words. */
 export const pickedIn = ({ options }: OptionsQuestion, answer: Answer | undefined): string[] => [

@@ -78,9 +78,12 @@ export function start({
     },
     'question.answer': async ({ question_id, choices = [], text = null, by_agent }) => {
       if (questions.saved.isAwaited(question_id)) await returned;
-      const isPermission = questions.find(question_id)?.kind === 'permission';
-      if (isPermission && by_agent && !settings.current.agents_may_answer) {
-        throw new CodemuxError('refused', 'an agent may not answer a permission for the user; ask the user');
+      const { kind, user_only } = questions.find(question_id) ?? {};
+      if ((kind === 'permission' || user_only) && by_agent && !settings.current.agents_may_answer) {
+        throw new CodemuxError(
+          'refused',
+          `an agent may not answer ${user_only ? 'this' : 'a permission'} for the user; ask the user`,
+        );
       }
       if (!questions.answer(question_id, { choices, text })) throw tooLate(inbox.get(question_id));
       return inbox.get(question_id);

@@ -12,7 +12,9 @@ export function checkAsking(given: Asking): Asking {
   const ids = asking.choices.map(({ id }) => id);
   const twice = ids.find((id, index) => ids.indexOf(id) < index);
   if (twice) throw invalid(`two choices have the id "${twice}"; give each its own`);
-  if (asking.kind === 'text' && ids.length > 0) throw invalid('a text question has no choices');
+  if (asking.kind === 'text' && asking.choices.some(({ secondary }) => !secondary)) {
+    throw invalid('a text question has no choices');
+  }
   if (asking.kind === 'choice' && ids.length === 0) throw invalid('a choice needs something to choose from');
   if (asking.kind === 'permission' && (asking.multiple || ![ALLOW, DENY].every(({ id }) => ids.includes(id)))) {
     throw invalid('a permission needs the choices "allow" and "deny", and takes only one');
@@ -27,8 +29,8 @@ export const withNothingInvisible = ({ text, body, reason, runs_in, choices, ...
   ...(body && { body: { ...body, text: spelledOut(body.text) } }),
   ...(reason && { reason: spelledOut(reason) }),
   ...(runs_in && { runs_in: spelledOut(runs_in) }),
-  choices: choices.map(({ id, label, detail }) => ({
-    id,
+  choices: choices.map(({ label, detail, ...choice }) => ({
+    ...choice,
     label: spelledOut(label),
     ...(detail && { detail: spelledOut(detail) }),
   })),
@@ -42,6 +44,8 @@ export function checkAnswer({ kind, choices: offered, multiple, takes_text }: As
   const unknown = choices.find((id) => !ids.includes(id));
   if (unknown) throw invalid(`"${unknown}" is not a choice of this question; ${remedy}`);
   if (choices.length > 1 && !multiple) throw invalid(`this question takes one choice; ${remedy}`);
+  const secondary = offered.find(({ id, secondary }) => secondary && choices.includes(id));
+  if (secondary && (text || choices.length > 1)) throw invalid(`"${secondary.id}" goes with no other answer`);
   const takesText = kind === 'text' || (takes_text && (kind === 'choice' || choices[0] === DENY.id));
   if (text && !takesText) throw invalid(`this answer takes no words; ${remedy}`);
   if (!text && choices.length === 0) throw invalid(`the answer is empty; ${remedy}`);
