@@ -1,6 +1,8 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import * as z from 'zod';
+import { browserMethods } from './browser';
 import { browserViewMethods } from './browser-view';
+
 import { changesMethods } from './changes';
 import { chatMethods } from './chat';
 import { checkMethods } from './check-methods';
@@ -260,6 +262,7 @@ export const methods = {
   ...projectMethods,
   ...checkMethods,
   ...portMethods,
+  ...browserMethods,
   ...pullRequestMethods,
   ...taskMethods,
   ...browserViewMethods,

@@ -30,6 +30,10 @@ export const settingsSchema = z.object({
   shell: z.string().trim().max(1000),
   /** The editor's command, with any options. Empty to find one. */
   editor: z.string().trim().max(1000),
+  /** The Chromium, Chrome or Edge that workspaces' browsers run. Empty to find one. */
+  browser_path: z.string().trim().max(1000),
+  /** Put the address of the workspace's browser in new panes' environment, for Playwright MCP and agent-browser. */
+  browser_in_environment: z.boolean(),
   /** How Changes lays out a diff. A narrow window always has `unified`. */
   diff_layout: z.enum(['unified', 'split']),
   /** Ask before closing a pane in which something runs. */
@@ -71,6 +75,8 @@ export const DEFAULT_SETTINGS: Settings = {
   option_as_meta: false,
   shell: '',
   editor: '',
+  browser_path: '',
+  browser_in_environment: false,
   diff_layout: 'unified',
   confirm_close: true,
   auto_resume: false,

@@ -7,7 +7,16 @@ import { parseSync } from 'vite';
 
 /** From the top down. A folder imports only from the rows below its own. */
 const LAYERS = {
-  main: [['app'], ['features'], ['workspaces'], ['panes'], ['agents'], ['status'], ['terminals', 'git'], ['system']],
+  main: [
+    ['app'],
+    ['features'],
+    ['workspaces'],
+    ['panes'],
+    ['agents'],
+    ['status', 'browser'],
+    ['terminals', 'git'],
+    ['system'],
+  ],
   renderer: [['app'], ['features'], ['ui']],
 };
 

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { messageOf } from '../../protocol/errors';
 import { type HookCall, registerAtStartup, startHookServer, writeNotifier } from '../agents/hooks';
 import { Manifests } from '../agents/manifests';
+import { Browsers } from '../browser/browsers';
 import { start as startAttribution } from '../features/attribution';
 import { withCheckedCallers } from '../features/attribution/callers';
 import { start as startBus } from '../features/bus';
@@ -60,9 +61,13 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   if (hooks.problem) notices.add('error', hooks.problem);
 
   const hookPort = () => hooks.port;
+  const isWorkspaceOpen = (id: string) => layout.current.workspaces.some((workspace) => workspace.id === id);
+  const browsers = new Browsers({ paths, notices, settings, environment: login, isWorkspaceOpen });
+  shutdown.add(() => browsers.stop());
   const launcher = new Launcher({
     ...{ paths, settings, manifests, environment: login, hooked: rehooked, hookPort },
     workspaceVariables: (id) => workspaceVariables.of(id),
+    browserVariables: ({ workspaceId, terminalId }) => browsers.endpoint.variablesFor(workspaceId, terminalId),
   });
   const questions = new Questions(new SavedQuestions(paths.questions, notices));
   const turnFeed = new TurnFeed();
@@ -118,5 +123,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     ...{ host, paths, distFolder, notices, settings, layout, terminals, manifests, environment, rehooked, hookPort },
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
     ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables, snapshots, turnFeed },
+    browsers,
   };
 }

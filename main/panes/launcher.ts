@@ -54,6 +54,7 @@ interface Parts {
   hooked: Promise<unknown>;
   hookPort: () => number;
   workspaceVariables(workspaceId: string): Promise<Record<string, string>>;
+  browserVariables(pane: PaneIds): Promise<Record<string, string>>;
 }
 
 export class Launcher {
@@ -117,12 +118,13 @@ export class Launcher {
   }
 
   async environmentFor(pane: PaneIds, extra?: Record<string, string>): Promise<Record<string, string>> {
-    const { paths, environment, hookPort, workspaceVariables } = this.parts;
+    const { paths, environment, hookPort, workspaceVariables, browserVariables } = this.parts;
     const [base, ofWorkspace] = await Promise.all([environment, workspaceVariables(pane.workspaceId)]);
     const variables = {
       ...(await this.wrappers),
       ...extra,
       ...ofWorkspace,
+      ...(await browserVariables(pane)),
       CODEMUX_HOME: paths.home,
       CODEMUX_SESSION_ID: pane.terminalId,
       CODEMUX_PANE_ID: pane.id,

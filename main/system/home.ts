@@ -25,6 +25,7 @@ export function homePaths(home: string) {
     layout: at('layout.json'),
     panes: at('panes'),
     chats: at('chats'),
+    browser: at('browser'),
     closed: at('closed'),
     window: at('window.json'),
     inbox: at('inbox.json'),

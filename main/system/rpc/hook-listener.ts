@@ -7,6 +7,7 @@ import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { MAX_HOOK_BYTES } from '../../../protocol/limits';
 import { asDetail } from '../../../protocol/text';
 import { isTrusted, newSecret } from './http-guard';
+import { ownPorts } from './own-ports';
 
 const MAX_PID = 2 ** 31 - 1;
 
@@ -94,6 +95,7 @@ export async function listenForHooks(onPost: (post: HookPost) => unknown): Promi
       .catch((error) => refuse(response, error)),
   ).listen(0, '127.0.0.1');
   await once(server, 'listening');
+  ownPorts.add(server);
   return {
     port: (server.address() as AddressInfo).port,
     secret,

@@ -5,6 +5,7 @@ import type { WebSocket } from 'ws';
 import type { Cipher } from '../../../protocol/device-cipher';
 import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
 import type { Peer, Send } from './connection';
+import { ownPorts } from './own-ports';
 import { MAX_UNREAD_BYTES, receiveText } from './text-carrier';
 
 /** The rest of the Content Security Policy is in each page's <meta> tag, where `frame-ancestors` does not work. */
@@ -43,4 +44,5 @@ export async function listen(server: Server, port: number, host: string): Promis
     const cause = codeOf(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
     throw new CodemuxError('unavailable', `cannot listen on port ${port}: ${cause}`, chooseAnother('--port'));
   });
+  ownPorts.add(server);
 }

@@ -59,6 +59,19 @@ export function SettingsPage() {
             placeholder="Automatic"
           />
         </Group>
+        <Group title="Browser">
+          <TextField
+            name="browser_path"
+            label="Browser program"
+            help="The Chromium, Chrome or Edge that you and your agents share. When empty: one that is installed."
+            placeholder="Automatic"
+          />
+          <SwitchField
+            name="browser_in_environment"
+            label="Share with agents’ own tools"
+            help="In new panes, Playwright MCP and agent-browser use the workspace’s browser, with its logins."
+          />
+        </Group>
         <Group title="Terminal">
           <TextField
             name="font_family"

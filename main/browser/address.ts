@@ -1,0 +1,31 @@
+// Which addresses the browser may be sent to.
+import { CodemuxError } from '../../protocol/errors';
+import { asTitle } from '../../protocol/text';
+
+export const BLANK_PAGE = 'about:blank';
+const MAX_ADDRESS_CHARS = 32_768;
+
+/** `localhost:3000` would otherwise be read as an address with the scheme `localhost`. */
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
+/** Hosts that seldom have a certificate: IP addresses, names with no dot, and those reserved for local use. */
+const LOCAL_HOST = /^[\d.]+$|^[^.]+$|\.(?:localhost|local|test|internal)$/;
+
+const parse = (text: string) => (URL.canParse(text) ? new URL(text) : null);
+
+export const isWebAddress = (text: string): boolean => /^https?:$/.test(parse(text)?.protocol ?? '');
+
+function withScheme(text: string): string {
+  if (HAS_SCHEME.test(text) || /^[/\\.~]/.test(text)) return text;
+  const url = parse(`http://${text}`);
+  return url && (url.port || LOCAL_HOST.test(url.hostname)) ? url.href : `https://${text}`;
+}
+
+/** The `http` or `https` address that was typed, with or without its scheme. Refuses anything else. */
+export function webAddress(typed: string): string {
+  if (typed.length > MAX_ADDRESS_CHARS) {
+    throw new CodemuxError('limit', `an address may have ${MAX_ADDRESS_CHARS} characters at most`);
+  }
+  const address = withScheme(typed.trim());
+  if (isWebAddress(address)) return new URL(address).href;
+  throw new CodemuxError('refused', `"${asTitle(typed)}" is not an http or https address, and only those open here`);
+}

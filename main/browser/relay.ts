@@ -1,0 +1,78 @@
+// Lets a CDP client, such as Playwright, share the browser's one pipe. The client gets a browser session of its own,
+// which stands in for the root, so it sees only its own events and leaves the others undisturbed.
+import { BLANK_PAGE, isWebAddress } from './address';
+import type { CdpMessage, CdpSession } from './cdp';
+
+/** Has the shape of Playwright's `ConnectOverCDPTransport`. */
+export interface CdpTransport {
+  send(command: object): void;
+  close(): void;
+  onmessage?: (message: object) => void;
+  onclose?: () => void;
+}
+
+/** A command that a client sent and the browser has carried out. */
+export interface RelayedCommand {
+  method: string;
+  params: Record<string, unknown>;
+  /** The page, frame or worker that it was sent to. */
+  targetId: string | undefined;
+}
+
+const OPENS_AN_ADDRESS = ['Page.navigate', 'Target.createTarget'];
+/** These would end the browser for everyone, so they only disconnect the client. */
+const ENDS_THE_BROWSER = ['Browser.close', 'Browser.crash'];
+
+function refusalOf({ method = '', params }: CdpMessage): string | null {
+  const { url } = (params ?? {}) as { url?: unknown };
+  if (!OPENS_AN_ADDRESS.includes(method) || typeof url !== 'string') return null;
+  const isAllowed = url === '' || url === BLANK_PAGE || url.startsWith('data:') || isWebAddress(url);
+  return isAllowed ? null : "Codemux's browser opens only http and https addresses";
+}
+
+export class Relay implements CdpTransport {
+  onmessage?: (message: object) => void;
+  onclose?: () => void;
+  /** The client's sessions, by the id that it knows them by. Its root has none. */
+  private readonly sessions = new Map<string | undefined, { cdp: CdpSession; targetId?: string }>();
+
+  constructor(
+    private readonly root: CdpSession,
+    private readonly own: CdpSession,
+    private readonly onCommand: (command: RelayedCommand) => void,
+  ) {
+    this.follow(own, undefined);
+    own.ended.on(() => this.onclose?.());
+  }
+
+  send(command: CdpMessage): void {
+    const { id, sessionId, method = '', params = {} } = command;
+    const reply = ({ result, error }: CdpMessage) => this.onmessage?.({ id, sessionId, result, error });
+    const session = this.sessions.get(sessionId || undefined);
+    const refusal = refusalOf(command);
+    if (!session) reply({ error: { code: -32001, message: 'Session with given id not found.' } });
+    else if (refusal) reply({ error: { code: -32000, message: refusal } });
+    else if (ENDS_THE_BROWSER.includes(method)) {
+      reply({ result: {} });
+      this.close();
+    } else {
+      session.cdp.request(command, (answer) => {
+        if (!answer.error) this.onCommand({ method, params: { ...params }, targetId: session.targetId });
+        reply(answer);
+      });
+    }
+  }
+
+  close(): void {
+    this.root.tell('Target.detachFromTarget', { sessionId: this.own.id });
+  }
+
+  private follow(cdp: CdpSession, sessionId: string | undefined, targetId?: string): void {
+    this.sessions.set(sessionId, { cdp, targetId });
+    cdp.ended.on(() => this.sessions.delete(sessionId));
+    cdp.on('Target.attachedToTarget', ({ sessionId: id, targetInfo }) =>
+      this.follow(cdp.child(id), id, targetInfo.targetId),
+    );
+    cdp.events.on((event) => this.onmessage?.({ ...event, sessionId }));
+  }
+}

@@ -1,0 +1,110 @@
+// One page of a running browser. It follows the page's state, and records its console and requests.
+import type { PageTab, Viewport } from '../../protocol/browser';
+import { asDetail, asTitle } from '../../protocol/text';
+import type { CdpSession } from './cdp';
+import { NetworkRecorder, type Records, recordConsole } from './records';
+
+/** A page's size, and the device pixels for each CSS pixel. */
+export interface Metrics extends Viewport {
+  scale: number;
+}
+
+export type SavedTab = Pick<PageTab, 'id' | 'url' | 'title'>;
+
+export const unloadedTab = (saved: SavedTab): PageTab => ({
+  ...saved,
+  ...{ loading: false, can_go_back: false, can_go_forward: false, crashed: false, dialog: null, error_count: 0 },
+});
+
+interface Parts {
+  cdp: CdpSession;
+  targetId: string;
+  saved: SavedTab;
+  records: Records;
+  onChange(): void;
+}
+
+export class Tab {
+  /** Has the Page, Runtime, Log and Network domains enabled. Listen to it freely, but disable none of them. */
+  readonly cdp: CdpSession;
+  /** Also the id of the page's main frame. */
+  readonly targetId: string;
+  state: PageTab;
+  private readonly network: NetworkRecorder;
+
+  constructor(private readonly parts: Parts) {
+    const { cdp, targetId, saved, records } = parts;
+    this.cdp = cdp;
+    this.targetId = targetId;
+    this.state = unloadedTab(saved);
+    this.network = new NetworkRecorder(saved.id, records.network);
+    this.followPage();
+    this.record(cdp);
+    const stopCounting = records.console.added.on(({ tab_id, level }) => {
+      if (tab_id === this.id && level === 'error') this.update({ error_count: this.state.error_count + 1 });
+    });
+    cdp.ended.on(stopCounting);
+  }
+
+  get id(): string {
+    return this.state.id;
+  }
+
+  resize({ width, height, scale }: Metrics): void {
+    this.cdp.tell('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile: false });
+  }
+
+  /** Reads the title, and whether there is a page to go back or forward to. */
+  async readHistory(): Promise<void> {
+    // It fails in the middle of a navigation, and is asked again at its end.
+    const history = await this.cdp.send('Page.getNavigationHistory').catch(() => null);
+    if (!history) return;
+    const { entries, currentIndex } = history;
+    this.update({
+      title: asTitle(entries[currentIndex]?.title ?? ''),
+      can_go_back: currentIndex > 0,
+      can_go_forward: currentIndex < entries.length - 1,
+    });
+  }
+
+  private followPage(): void {
+    const { cdp, targetId } = this;
+    const moved = (change: Partial<PageTab>) => {
+      this.update(change);
+      void this.readHistory();
+    };
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== targetId) return;
+      this.parts.records.console.clear(this.id);
+      this.network.navigated(frame.loaderId);
+      moved({ url: frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), crashed: false, error_count: 0 });
+    });
+    cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => frameId === targetId && moved({ url }));
+    cdp.on('Page.frameStartedLoading', ({ frameId }) => frameId === targetId && this.update({ loading: true }));
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) => frameId === targetId && moved({ loading: false }));
+    cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt = '' }) =>
+      this.update({ dialog: { type, message: asDetail(message), default_text: defaultPrompt } }),
+    );
+    cdp.on('Page.javascriptDialogClosed', () => this.update({ dialog: null }));
+    cdp.on('Inspector.targetCrashed', () => this.update({ crashed: true, loading: false, dialog: null }));
+    cdp.tell('Page.enable');
+  }
+
+  /** Frames of other sites and workers have sessions of their own. Each waits until it is recorded. */
+  private record(cdp: CdpSession): void {
+    recordConsole(cdp, this.id, this.parts.records.console);
+    this.network.listen(cdp);
+    cdp.on('Target.attachedToTarget', ({ sessionId }) => {
+      const child = cdp.child(sessionId);
+      this.record(child);
+      child.tell('Runtime.runIfWaitingForDebugger');
+    });
+    const filter = [{ type: 'iframe' }, { type: 'worker' }];
+    cdp.tell('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter });
+  }
+
+  private update(change: Partial<PageTab>): void {
+    this.state = { ...this.state, ...change };
+    this.parts.onChange();
+  }
+}
