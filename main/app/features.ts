@@ -35,8 +35,8 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/panes'), { ...core, attention, undoNotes });
   await start(import('../features/terminals'), { ...core, attention });
   await start(import('../features/chat'), { ...core, attention, undoNotes });
-  await start(import('../features/browser-view'), { ...core, presence });
-  await start(import('../features/browser-live'), core);
+  const { browserViewers } = await start(import('../features/browser-view'), { ...core, presence });
+  const { browserLive } = await start(import('../features/browser-live'), { ...core, browserViewers });
   await start(import('../features/closed'), core);
   await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);
@@ -45,7 +45,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/answering'), core);
   await start(import('../features/changes'), { ...core, turns });
   await start(import('../features/landing'), { ...core, turns, isUndone, checks, pullRequests });
-  await start(import('../features/browser'), core);
+  await start(import('../features/browser'), { ...core, browserLive });
   await start(import('../features/editor'), core);
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });

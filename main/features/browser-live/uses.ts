@@ -1,4 +1,5 @@
 // Who is using each workspace's browser. A browser is live while it has a user, and released when its last one has gone.
+import type { AnyPane } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import { Emitter } from '../../system/emitter';
 
@@ -24,7 +25,7 @@ export class BrowserUses {
 
   constructor(private readonly panes: Pick<Panes, 'all' | 'find' | 'updated'>) {
     panes.updated.on((pane) => {
-      if (this.users.size > 0 && (pane.closed || !pane.state.turn)) this.releaseSettled(pane.id);
+      if (this.users.size > 0 && (pane.closed || !pane.state.turn)) this.releaseSettled(pane);
     });
   }
 
@@ -40,30 +41,22 @@ export class BrowserUses {
     };
   }
 
-  /** The ids of the workspaces whose browsers are live. */
-  workspaces(): string[] {
-    return [...new Set([...this.users].map(({ workspaceId }) => workspaceId))];
-  }
-
   panesUsing(workspaceId: string): (string | null)[] {
     return this.usersOf(workspaceId).map(({ paneId }) => paneId);
   }
 
-  releaseAll(workspaceId: string): void {
-    for (const user of this.usersOf(workspaceId)) this.release(user);
+  /** Leaves only the users that are in the middle of an action. */
+  releaseIdle(workspaceId: string): void {
+    for (const user of this.usersOf(workspaceId)) if (user.actions === 0) this.release(user);
   }
 
   private usersOf(workspaceId: string): User[] {
     return [...this.users].filter((user) => user.workspaceId === workspaceId);
   }
 
-  private workingPanes(workspaceId: string) {
-    return this.panes.all().filter((pane) => pane.workspaceId === workspaceId && !pane.closed && pane.state.turn);
-  }
-
   /** An agent's tool may run outside its pane's processes, as under a daemon. With two at work, neither is named. */
   private onlyWorkingPane(workspaceId: string): string | null {
-    const [only, other] = this.workingPanes(workspaceId);
+    const [only, other] = this.panes.all().filter((pane) => pane.workspaceId === workspaceId && pane.state.turn);
     return only && !other ? only.id : null;
   }
 
@@ -85,10 +78,9 @@ export class BrowserUses {
     return user;
   }
 
-  private releaseSettled(paneId: string): void {
-    const isOpen = !!this.panes.find(paneId);
+  private releaseSettled({ id, closed }: AnyPane): void {
     for (const user of this.users)
-      if (user.paneId === paneId && (user.isTurn || !isOpen || this.isInBackground(paneId))) this.release(user);
+      if (user.paneId === id && (user.isTurn || closed || this.isInBackground(id))) this.release(user);
   }
 
   private release(user: User): void {

@@ -6,6 +6,7 @@ import type { Notices } from '../../system/notices';
 import type { ClosedList } from '../../workspaces/closed';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { workspaceOf } from '../../workspaces/workspace-of';
+import type { BrowserLiveService } from '../browser-live';
 import type { Feature } from '../feature';
 
 interface Dependencies {
@@ -14,6 +15,7 @@ interface Dependencies {
   panes: Panes;
   closed: ClosedList;
   notices: Notices;
+  browserLive: BrowserLiveService;
 }
 
 export function start(deps: Dependencies): Feature {
@@ -38,8 +40,9 @@ export function start(deps: Dependencies): Feature {
   return {
     handlers: {
       'browser.status': (request) => {
-        const { open, url } = browsers.of(workspaceOf(deps, request).id).state;
-        return { open, url, live: false, detached: open };
+        const { id } = workspaceOf(deps, request);
+        const { open, url } = browsers.of(id).state;
+        return { open, url, ...deps.browserLive.stateOf(id) };
       },
       'browser.close': (request) => browsers.of(workspaceOf(deps, request).id).close(),
       'browser.endpoint': async (request) => {
