@@ -35,6 +35,9 @@ const FLAGS = [
 const NO_BACKGROUND_NETWORKING = [
   '--disable-background-networking',
   '--disable-component-update',
+  // Some components ask for their updates in spite of the flag above.
+  '--component-updater=url-source=about:blank',
+  '--allow-browser-signin=false',
   '--disable-component-extensions-with-background-pages',
   '--disable-default-apps',
   '--disable-sync',

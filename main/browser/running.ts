@@ -33,13 +33,11 @@ export class RunningBrowser {
   constructor(private readonly parts: Parts) {
     this.cdp = parts.cdp;
     this.cdp.on('Target.attachedToTarget', (event) => event.targetInfo.type === 'page' && this.add(event));
-    this.cdp.on('Target.targetInfoChanged', ({ targetInfo }) => void this.tabOf(targetInfo.targetId)?.readHistory());
   }
 
   /** Does not wait for the pages to load, since a server may never answer. */
   async restore(saved: SavedTab[], currentId: string | null): Promise<void> {
     const filter = [{ type: 'page' }];
-    await this.cdp.send('Target.setDiscoverTargets', { discover: true, filter });
     await this.cdp.send('Target.setAutoAttach', {
       autoAttach: true,
       waitForDebuggerOnStart: true,
@@ -59,6 +57,7 @@ export class RunningBrowser {
     const { targetId } = await this.cdp.send('Target.createTarget', { url: BLANK_PAGE });
     const tab = this.tabOf(targetId);
     if (!tab) throw new CodemuxError('unavailable', 'the new tab was closed at once');
+    await tab.ready;
     return tab;
   }
 
@@ -92,9 +91,7 @@ export class RunningBrowser {
     const { records, metrics, onChange } = this.parts;
     const cdp = this.cdp.child(sessionId);
     const saved = this.restoring ?? { id: newId(), url: url || BLANK_PAGE, title: '' };
-    const tab = new Tab({ cdp, targetId, saved, records, onChange });
-    tab.resize(metrics());
-    cdp.tell('Runtime.runIfWaitingForDebugger');
+    const tab = new Tab({ cdp, targetId, saved, metrics: metrics(), records, onChange });
     cdp.ended.on(() => this.remove(tab, openerId));
     this.tabs = [...this.tabs, tab];
     this.select(tab);

@@ -1,6 +1,7 @@
 // One page of a running browser. It follows the page's state, and records its console and requests.
 import type { PageTab, Viewport } from '../../protocol/browser';
 import { asDetail, asTitle } from '../../protocol/text';
+import { BLANK_PAGE } from './address';
 import type { CdpSession } from './cdp';
 import { NetworkRecorder, type Records, recordConsole } from './records';
 
@@ -16,10 +17,20 @@ export const unloadedTab = (saved: SavedTab): PageTab => ({
   ...{ loading: false, can_go_back: false, can_go_forward: false, crashed: false, dialog: null, error_count: 0 },
 });
 
+/** The browser has no event for a title that a script sets. This runs in a world of its own, which the page cannot see. */
+const TITLE_WATCH = { worldName: 'codemux-title', binding: 'titleChanged' };
+const WATCH_TITLE = `if (window === top) addEventListener('DOMContentLoaded', () => {
+  let last;
+  const tell = () => last !== document.title && ${TITLE_WATCH.binding}(last = document.title);
+  if (document.head) new MutationObserver(tell).observe(document.head, { subtree: true, childList: true, characterData: true });
+  tell();
+})`;
+
 interface Parts {
   cdp: CdpSession;
   targetId: string;
   saved: SavedTab;
+  metrics: Metrics;
   records: Records;
   onChange(): void;
 }
@@ -29,6 +40,8 @@ export class Tab {
   readonly cdp: CdpSession;
   /** Also the id of the page's main frame. */
   readonly targetId: string;
+  /** Resolves once the page reports its events. A navigation before that would be missed. */
+  readonly ready: Promise<unknown>;
   state: PageTab;
   private readonly network: NetworkRecorder;
 
@@ -38,8 +51,13 @@ export class Tab {
     this.targetId = targetId;
     this.state = unloadedTab(saved);
     this.network = new NetworkRecorder(saved.id, records.network);
+    this.resize(parts.metrics);
     this.followPage();
+    this.followTitle();
     this.record(cdp);
+    cdp.tell('Runtime.runIfWaitingForDebugger');
+    // The page's own process answers this, and only after the commands above.
+    this.ready = cdp.send('Page.getFrameTree').catch(() => {});
     const stopCounting = records.console.added.on(({ tab_id, level }) => {
       if (tab_id === this.id && level === 'error') this.update({ error_count: this.state.error_count + 1 });
     });
@@ -55,14 +73,15 @@ export class Tab {
   }
 
   /** Reads the title, and whether there is a page to go back or forward to. */
-  async readHistory(): Promise<void> {
+  private async readHistory(): Promise<void> {
     // It fails in the middle of a navigation, and is asked again at its end.
     const history = await this.cdp.send('Page.getNavigationHistory').catch(() => null);
     if (!history) return;
     const { entries, currentIndex } = history;
     this.update({
       title: asTitle(entries[currentIndex]?.title ?? ''),
-      can_go_back: currentIndex > 0,
+      // Every tab begins blank, which is no page to go back to.
+      can_go_back: currentIndex > (entries[0]?.url === BLANK_PAGE ? 1 : 0),
       can_go_forward: currentIndex < entries.length - 1,
     });
   }
@@ -88,6 +107,16 @@ export class Tab {
     cdp.on('Page.javascriptDialogClosed', () => this.update({ dialog: null }));
     cdp.on('Inspector.targetCrashed', () => this.update({ crashed: true, loading: false, dialog: null }));
     cdp.tell('Page.enable');
+  }
+
+  private followTitle(): void {
+    const { worldName, binding } = TITLE_WATCH;
+    this.cdp.on(
+      'Runtime.bindingCalled',
+      ({ name, payload }) => name === binding && this.update({ title: asTitle(payload) }),
+    );
+    this.cdp.tell('Runtime.addBinding', { name: binding, executionContextName: worldName });
+    this.cdp.tell('Page.addScriptToEvaluateOnNewDocument', { source: WATCH_TITLE, worldName });
   }
 
   /** Frames of other sites and workers have sessions of their own. Each waits until it is recorded. */
