@@ -32,16 +32,24 @@ export interface ToolCall {
   state: 'running' | 'background' | 'done' | 'failed' | 'refused' | 'stopped';
 }
 
+/** The tool call that a request is about. */
+export interface AskedCall {
+  id: string;
+  /** The agent runs its calls in order, so those after this one wait too. */
+  holds_later_calls?: boolean;
+}
+
 /** `at` and `ended_at` are Unix milliseconds. */
 export type ChatItem = { id: string; at: number } & (
   | ({ type: 'user' } & Prompt)
-  | { type: 'assistant' | 'thinking'; text: string }
+  /** With `broke_off`, the request to the model failed after this text, and the agent tried again. */
+  | { type: 'assistant' | 'thinking'; text: string; broke_off?: boolean }
   | ({ type: 'tool'; ended_at: number | null } & ToolCall)
   /**
    * A request from the agent to the user. While `question_id` is set, it can be answered with `question.answer`.
    * Afterwards `outcome` says how it ended.
    */
-  | { type: 'request'; asking: Asking; question_id: string | null; outcome: string | null }
+  | { type: 'request'; asking: Asking; call?: AskedCall; question_id: string | null; outcome: string | null }
   | { type: 'error'; text: string }
   /**
    * A message from Codemux, such as that a turn was interrupted or cut off. With `offers_trust`, the message offers the

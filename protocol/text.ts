@@ -8,13 +8,23 @@ const HALF_CHARACTER = /[\ud800-\udfff]/gu;
 
 /** Outside text as one printable line of at most `max` characters, with an ellipsis where it was cut. */
 export function oneLine(text: string, max: number): string {
-  const line = text.replace(UNPRINTABLE, ' ').replace(HALF_CHARACTER, '\ufffd').trim();
-  if (line.length <= max) return line;
-  return `${line.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+  return cutTo(text.replace(UNPRINTABLE, ' ').replace(HALF_CHARACTER, '\ufffd').trim(), max);
 }
+
+const cutTo = (text: string, max: number): string =>
+  text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 
 export const asTitle = (text: string): string => oneLine(text, MAX_TITLE_CHARS);
 export const asDetail = (text: string): string => oneLine(text, MAX_DETAIL_CHARS);
+
+/** As `asDetail`, but keeps the lines and their indentation. */
+export function asParagraphs(text: string): string {
+  const lines = text
+    .trim()
+    .split(/\r\n?|\n/)
+    .map((line) => ' '.repeat(line.search(/\S|^\s*$/)) + asDetail(line));
+  return cutTo(lines.join('\n').replace(/\n{3,}/g, '\n\n'), MAX_DETAIL_CHARS);
+}
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

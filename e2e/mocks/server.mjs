@@ -9,6 +9,7 @@
 //   mock:plain [text]      a short streamed answer (also the reply when there is no such line)
 //   mock:whole <text>      an answer that comes in one piece
 //   mock:slow [seconds]    an answer streamed over that long (default 20)
+//   mock:broken            the connection breaks after "A false start", and the next attempt says "The real answer."
 //   mock:error [status]    that HTTP error (default 500), on every retry too
 //   mock:tools <json>      any calls in one reply: [["Bash",{"command":"ls"}],["Read",{...}]]
 //   mock:bash <command>    the agent's shell tool
@@ -38,6 +39,7 @@ const COMMON_SCRIPTS = {
   plain: (text) => say(text || 'Hello from the mock.', 600),
   whole: (text) => ({ ...say(text), whole: true }),
   slow: (seconds) => ({ ...say(LONG_TEXT, (seconds || 20) * 1000), slow: true }),
+  broken: () => ({ ...say('The real answer.'), breaksOnce: true }),
   error: (status) => ({ status: Number(status) || 500 }),
   tools: (json) => ({ calls: JSON.parse(json) }),
 };
@@ -98,7 +100,13 @@ class Responder {
   }
 
   /** Gives a reply's words at its pace, until the client hangs up. */
-  async *words({ text = '', streamMs, slow, whole }) {
+  async *words({ text = '', streamMs, slow, whole, breaksOnce }) {
+    if (breaksOnce && !this.mock.hasBroken) {
+      this.mock.hasBroken = true;
+      yield* this.words(say('A false start', 600));
+      this.res.destroy();
+      return;
+    }
     const words = whole ? [text] : (text.match(/\S+\s*/g) ?? []);
     if (slow) {
       this.mock.slowReplies++;

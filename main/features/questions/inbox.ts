@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
 import { type Asker, type InboxItem, inboxItemSchema } from '../../../protocol/questions';
-import { asDetail } from '../../../protocol/text';
+import { asDetail, asParagraphs } from '../../../protocol/text';
 import { answerInWords } from '../../panes/questions/checks';
 import type { Questions } from '../../panes/questions/questions';
 import { Emitter } from '../../system/emitter';
@@ -68,7 +68,7 @@ export class Inbox {
   }
 
   notify(words: string, key: string | null, sender: Sender): InboxItem {
-    const text = asDetail(words);
+    const text = asParagraphs(words);
     const earlier = key === null ? undefined : this.openNotice(key, sender);
     if (earlier?.text === text) return earlier;
     const id = earlier?.id ?? newId('n');

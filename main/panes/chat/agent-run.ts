@@ -111,8 +111,11 @@ export class AgentRun {
     }
     if (event.type === 'backgroundStarted' || event.type === 'turnEnded') void this.process?.remember();
     const own = 'id' in event && event.type !== 'session' ? { ...event, id: this.prefix + event.id } : event;
-    const isSubagents = own.type === 'requestOpened' && own.subagent;
-    this.listener.event(isSubagents ? { ...own, subagent: this.prefix + own.subagent } : own);
+    if (own.type !== 'requestOpened') this.listener.event(own);
+    else {
+      const call = own.call && { ...own.call, id: this.prefix + own.call.id };
+      this.listener.event({ ...own, call, subagent: own.subagent && this.prefix + own.subagent });
+    }
   }
 
   private async fail(cause: string): Promise<void> {

@@ -30,6 +30,8 @@ function paragraphsOf(item: ChatItem): string[] {
       const whole = [body?.text ?? '', ...notesOf(item.asking).map((note) => note.join(': ')), ...scopes];
       return [`Asked: ${text} (${remedy})`, ...whole.map((part) => marked('  ', part))];
     }
+    case 'assistant':
+      return [item.text.trim(), item.broke_off ? '(This reply broke off, and the agent tried again.)' : ''];
     case 'error':
       return [`Error: ${item.text}`];
     default:

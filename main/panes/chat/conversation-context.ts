@@ -40,6 +40,7 @@ export function record(
     const { type, ...offer } = event;
     store.change(withOffer(store.current, offer, hasStarted));
   } else if (event.type === 'todos') store.change({ todos: event.todos });
+  else if (event.type === 'text' && event.brokeOff) transcript.markBrokenOff(`${event.role}:${event.id}`);
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
   else if (event.type === 'notice')

@@ -182,7 +182,9 @@ export class Conversation {
     this.requests.withdraw(({ subagent }) => !subagent);
     if (event.outcome === 'failed') context.transcript.add({ type: 'error', text: event.cause });
     if (turn.delivered && event.outcome !== 'failed') context.store.change({ unfinished: null });
-    if (event.outcome === 'interrupted') context.transcript.add({ type: 'notice', text: INTERRUPTED });
+    // If the user's refusal has ended the turn, as Keep planning does, its card already says so.
+    if (event.outcome === 'interrupted' && (turn.interrupted || !context.collector.wasRefused))
+      context.transcript.add({ type: 'notice', text: INTERRUPTED });
     context.transcript.settle(this.underway.subagents.size > 0 ? [] : ['running']);
     // Hold the queued follow-ups if the turn went badly, except after an interrupt: the interrupt has already held
     // those queued before it, and a follow-up written after it should be sent.

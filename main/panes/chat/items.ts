@@ -11,7 +11,8 @@ const GAP = '\n… the middle is left out …\n';
 const common = { id: z.string(), at: z.number() };
 export const itemSchema: z.ZodType<ChatItem> = z.discriminatedUnion('type', [
   z.object({ ...common, type: z.literal('user'), ...promptSchema.shape }),
-  z.object({ ...common, type: z.enum(['assistant', 'thinking', 'error']), text: z.string() }),
+  z.object({ ...common, type: z.enum(['assistant', 'thinking']), text: z.string(), broke_off: z.boolean().optional() }),
+  z.object({ ...common, type: z.literal('error'), text: z.string() }),
   z.object({ ...common, type: z.literal('notice'), text: z.string(), offers_trust: z.boolean().optional() }),
   z.object({
     ...common,
@@ -27,6 +28,7 @@ export const itemSchema: z.ZodType<ChatItem> = z.discriminatedUnion('type', [
     ...common,
     type: z.literal('request'),
     asking: askingSchema,
+    call: z.object({ id: z.string(), holds_later_calls: z.boolean().optional() }).optional(),
     question_id: z.string().nullable(),
     outcome: z.string().nullable(),
   }),

@@ -32,7 +32,7 @@ export class Requests {
   ) {}
 
   /** Throws for a request that cannot be shown whole, or cannot be answered. */
-  open({ id, asking: given, subagent }: Opening, asker: Asker): void {
+  open({ id, asking: given, call, subagent }: Opening, asker: Asker): void {
     this.withdraw((other) => other.id === id);
     const { id: questionId, outcome } = this.questions.open(given, asker);
     // Take the card's text from the question, in which invisible characters are spelled out.
@@ -41,7 +41,7 @@ export class Requests {
     const asking = { kind, text, body, reason, runs_in, choices, multiple, takes_text };
     const request = { itemId: newId(), questionId, subagent };
     this.pending.set(id, request);
-    const card = { type: 'request' as const, asking, question_id: questionId, outcome: null };
+    const card = { type: 'request' as const, asking, call, question_id: questionId, outcome: null };
     this.transcript.put({ id: request.itemId, at: Date.now(), ...card });
     void outcome.then((ended) => {
       if (this.pending.get(id) !== request) return;

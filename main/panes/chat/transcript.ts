@@ -84,6 +84,11 @@ export class Transcript {
     else if (text !== (earlier ? streamOf(earlier) : '')) this.put({ id, at: earlier?.at ?? Date.now(), type, text });
   }
 
+  markBrokenOff(id: string): void {
+    const item = this.find(id);
+    if (item?.type === 'assistant' || item?.type === 'thinking') this.put({ ...item, broke_off: true });
+  }
+
   updateCall(id: string, changes: Partial<ToolCall>): ToolCall {
     const found = this.find(id);
     const earlier = found?.type === 'tool' ? found : { ...NEW_CALL, at: Date.now(), ended_at: null };

@@ -11,6 +11,7 @@ import type { Fold } from './model';
 import { Picture } from './Picture';
 import { RequestCard } from './RequestCard';
 import { ToolCard } from './ToolCard';
+import type { Wait } from './waiting-calls';
 
 const PREVIEW_CHARS = 160;
 
@@ -19,8 +20,8 @@ interface Props extends Fold {
   item: ChatItem;
   canRetry: boolean;
   canTrust: boolean;
-  /** True for a tool call that waits for the user's approval. */
-  waiting: boolean;
+  /** Set for a tool call that has not begun. */
+  waiting: Wait | undefined;
 }
 
 export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiting, ...fold }: Props) {
@@ -44,8 +45,11 @@ export const Item = memo(function Item({ paneId, item, canRetry, canTrust, waiti
       return <Sent paneId={paneId} item={item} {...fold} />;
     case 'assistant':
       return (
-        <div data-text>
-          <Markdown text={item.text} />
+        <div className={item.broke_off ? styles.brokeOff : undefined}>
+          <div data-text>
+            <Markdown text={item.text} />
+          </div>
+          {item.broke_off && <p>This reply broke off, and the agent tried again.</p>}
         </div>
       );
     case 'thinking':

@@ -15,7 +15,7 @@ import { Notes, OriginLine } from '../questions/Origin';
 import { QuestionBody } from '../questions/QuestionBody';
 import styles from './Card.module.css';
 import type { ChatModel, Fold } from './model';
-import { headingOf } from './text';
+import { headingOf, outcomeInPast } from './text';
 import { isWhole, useFits } from './useFits';
 
 type RequestItem = ChatItem & { type: 'request' };
@@ -38,7 +38,7 @@ export function RequestCard({ item, open = false, setOpen }: Fold & { item: Requ
       >
         <Heading kind={asking.kind} text={open ? headingOf(asking) : asking.text} />
         <span className={styles.outcome} data-text>
-          {spelledOut(outcome ?? '')}
+          {spelledOut(outcomeInPast(asking, outcome ?? ''))}
         </span>
       </button>
       {open && (

@@ -10,6 +10,7 @@ import { Elapsed } from '../../ui/status/Elapsed';
 import { counted } from '../../ui/text';
 import styles from './Card.module.css';
 import type { Fold } from './model';
+import type { Wait } from './waiting-calls';
 
 type Tool = ChatItem & { type: 'tool' };
 
@@ -18,8 +19,9 @@ const PREVIEW = { patchLines: 14, outputLines: 5, outputChars: 600 };
 const NOTABLE_MS = 2000;
 const ESCAPES = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)/g;
 
-const STATES: Record<ToolCall['state'] | 'waiting', { icon: ReactNode; label: string; spelled?: boolean }> = {
+const STATES: Record<ToolCall['state'] | Wait, { icon: ReactNode; label: string; spelled?: boolean }> = {
   waiting: { icon: <Pause />, label: 'Waiting for you', spelled: true },
+  queued: { icon: <Pause />, label: 'Not begun', spelled: true },
   running: { icon: <Spinner />, label: 'Running' },
   background: { icon: <span className={styles.dot} />, label: 'In the background', spelled: true },
   done: { icon: <Check />, label: 'Done' },
@@ -50,8 +52,8 @@ function previewOf({ edits: [edit], state }: Tool, output: string): Pick<Tool, '
 const lineCount = ({ edits, output }: Pick<Tool, 'edits' | 'output'>): number =>
   edits.reduce((sum, { patch }) => sum + linesOf(patch).length, linesOf(output).length);
 
-export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; waiting: boolean }) {
-  const state = waiting ? 'waiting' : item.state;
+export function ToolCard({ item, waiting, open, setOpen }: Fold & { item: Tool; waiting: Wait | undefined }) {
+  const state = waiting ?? item.state;
   const { icon, label, spelled } = STATES[state];
   const whole = { edits: item.edits, output: readable(item.output) };
   const shown = open ? whole : open === false || waiting ? { edits: [], output: '' } : previewOf(item, whole.output);

@@ -8,11 +8,11 @@ import {
   useEffect,
   useEffectEvent,
   useLayoutEffect,
+  useMemo,
   useRef,
   useState,
 } from 'react';
 import { useStore } from 'zustand';
-import type { ChatItem } from '../../../protocol/chat';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { keepRendered } from '../../ui/virtual-range';
@@ -25,16 +25,11 @@ import { useFileLinks } from './useFileLinks';
 import { afterLayout, useFollowing } from './useFollowing';
 import { useHighlights } from './useHighlights';
 import { useKeptRows } from './useKeptRows';
+import { waitingCalls } from './waiting-calls';
 
 const USUAL_ROW_HEIGHT = 56;
 /** A match within this many pixels of an edge is scrolled to the middle, because the find bar covers the top. */
 const EDGE = 56;
-
-/** Whether `next` asks for approval of `call`. Agents announce a tool call before they ask whether it may run. */
-function isAskedAbout(call: ChatItem, next: ChatItem | undefined): boolean {
-  if (call.type !== 'tool' || call.state !== 'running' || next?.type !== 'request' || !next.question_id) return false;
-  return [next.asking.text, next.asking.body?.text].some((text) => text?.includes(call.subject));
-}
 
 interface Props {
   /** The element that scrolls. */
@@ -111,6 +106,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
     if (!finding) keepOpen();
   }, [finding]);
 
+  const waits = useMemo(() => waitingCalls(items), [items]);
   // The Retry button goes on the last error or notice, but never on one above the prompt that Retry would send again.
   const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
   return (
@@ -143,7 +139,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
                     setOpen={setOpen}
                     canTrust={!!state?.can_trust && item.type === 'notice' && !!item.offers_trust}
                     canRetry={index === retryAt}
-                    waiting={isAskedAbout(item, items[index + 1])}
+                    waiting={waits.get(item.id)}
                   />
                 </div>
               )

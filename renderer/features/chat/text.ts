@@ -1,5 +1,6 @@
 // A transcript's items as text: to search, to copy, and to read aloud.
 import type { ChatItem } from '../../../protocol/chat';
+import { ALLOW, DENY } from '../../../protocol/choices';
 import { notesOf, repeatsCommand } from '../../../protocol/names';
 import type { Asking } from '../../../protocol/questions';
 
@@ -70,4 +71,13 @@ export function findMatches(items: ChatItem[], pattern: RegExp, limit: number): 
     for (let nth = count - 1; nth >= 0 && matches.length < limit; nth--) matches.push({ index, nth });
   }
   return matches.reverse();
+}
+
+const PAST_TENSES: Record<string, string> = { [ALLOW.label]: 'Allowed', [DENY.label]: 'Denied' };
+
+/** An approval's outcome begins with the label of the button that was pressed, which would read as another button. */
+export function outcomeInPast({ kind, choices }: Asking, outcome: string): string {
+  const pressed = choices.find(({ label }) => outcome === label || outcome.startsWith(`${label}: `));
+  if (kind !== 'permission' || !pressed) return outcome;
+  return (PAST_TENSES[pressed.label] ?? `Chose “${pressed.label}”`) + outcome.slice(pressed.label.length);
 }

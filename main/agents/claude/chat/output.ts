@@ -1,5 +1,6 @@
-// Reads the output of a background command, which Claude keeps in a file.
+// Reads the output of a background command, and other long output, which Claude keeps in a file.
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import * as z from 'zod';
 
 const KEPT_BYTES = 16 * 1024;
 
@@ -19,4 +20,17 @@ export function endOfOutput(file: string): string | null {
   } catch {
     return null;
   }
+}
+
+/** What Claude gives the model in place of long output: a sentence that names the file, and the output's start. */
+const PREVIEW = /^<persisted-output>\n(.*)\n\nPreview \(.*\):\n([\s\S]*?)(?:\n\.\.\.)?\n<\/persisted-output>/;
+const persistedSchema = z.object({ persistedOutputPath: z.string() });
+
+/** A tool's output for its card. Of long output it shows the start and the end, and where the rest is. */
+export function wholeOutput(text: string, details: unknown): string {
+  const [, where, start] = PREVIEW.exec(text) ?? [];
+  if (!where) return text;
+  // Only the details may name the file, since any command can print the text above.
+  const file = persistedSchema.safeParse(details).data?.persistedOutputPath;
+  return [start, `… ${where}`, file && endOfOutput(file)].filter(Boolean).join('\n');
 }

@@ -48,6 +48,7 @@ export class Requests {
       });
       this.open.add(key, {
         askings,
+        call: { id: toolUseID, holds_later_calls: true },
         subagent: agentID,
         cwd,
         settle: (answers) => {

@@ -5,6 +5,7 @@ import { shortPath } from '../../../system/short-path';
 import type { DriverContext } from '../../shared/chat/driver';
 import { editOf, editOfHunks } from '../../shared/chat/edits';
 import { PHRASES as ASKING_PHRASES } from '../question';
+import { wholeOutput } from './output';
 import { TODO_TOOLS, Todos } from './todos';
 
 /** The phrases for permission requests, plus those for tools that rarely ask for permission. */
@@ -73,7 +74,9 @@ export class Tools {
     const edits = editsOf(details);
     // Hide the output of an edit, a refusal or an interrupt: the card's diff or state already says the same.
     const showsOutput = edits.length === 0 && (state === 'done' || state === 'failed');
-    const output = showsOutput ? textOf(reportSchema.safeParse(details).data?.content ?? content) : '';
+    const output = showsOutput
+      ? wholeOutput(textOf(reportSchema.safeParse(details).data?.content ?? content), details)
+      : '';
     this.context.emit({ type: 'tool', id, state, output, edits });
   }
 

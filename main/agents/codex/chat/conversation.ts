@@ -18,6 +18,7 @@ import { interruptTurn, Turns, turnSchema } from './turns';
 const threadSchema = z.object({ threadId: z.string() });
 const turnNotificationSchema = z.object({ turn: turnSchema });
 const itemNotificationSchema = z.object({ item: z.looseObject({ type: z.string() }) });
+const askedCallSchema = z.object({ itemId: z.string() }).transform(({ itemId }) => ({ id: itemId }));
 const resolvedSchema = z.object({ requestId: requestIdSchema });
 const warningSchema = z.object({ message: z.string() });
 
@@ -87,6 +88,7 @@ export class Conversation implements Listener {
     const thread = threadSchema.safeParse(params).data?.threadId;
     const subagent = thread === this.main ? undefined : thread;
     this.requests.add(String(id), {
+      call: askedCallSchema.safeParse(params).data,
       subagent,
       // Codex's refusal has no field for a reason. The reason is sent as a message, and only the main thread accepts
       // those.

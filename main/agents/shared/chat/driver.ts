@@ -1,7 +1,7 @@
 // The interface between a chat and its agent. A driver translates one protocol into these events, and decides no status.
 
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
+import type { AskedCall, ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import type { LimitReport } from '../../../status/signal';
 import type { UsageReport } from '../usage';
@@ -27,14 +27,14 @@ export type ChatEvent =
   | ({ type: 'options' } & Partial<ChatOptions>)
   /** The main thread has begun to work. Outside a turn this starts one, as when a background task has finished. */
   | { type: 'turnStarted' }
-  /** Text to append to a message of the main thread or, with `whole`, to replace it. */
-  | { type: 'text'; id: string; role: 'assistant' | 'thinking'; text: string; whole?: boolean }
+  /** Text to append to a message of the main thread or, with `whole`, to replace it. `brokeOff` marks a failed attempt. */
+  | { type: 'text'; id: string; role: 'assistant' | 'thinking'; text: string; whole?: boolean; brokeOff?: boolean }
   /** A new or changed tool call of the main thread. Fields that are left out keep their values. */
   | ({ type: 'tool'; id: string } & Partial<ToolCall>)
   | { type: 'toolOutput'; id: string; text: string }
   | { type: 'todos'; todos: Todo[] }
   /** `subagent` is the one that asks, if it is not the main thread. `cwd` is its folder, if it has left the chat's. */
-  | { type: 'requestOpened'; id: string; asking: Asking; subagent?: string; cwd?: string }
+  | { type: 'requestOpened'; id: string; asking: Asking; call?: AskedCall; subagent?: string; cwd?: string }
   /** The agent no longer waits for this request's answer. */
   | { type: 'requestWithdrawn'; id: string }
   /** A second event with the same id updates the description. */

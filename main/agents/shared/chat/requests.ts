@@ -1,10 +1,12 @@
 // The requests for which an agent awaits the user's answer. One request may hold several questions, which are asked in
 // turn.
+import type { AskedCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from './driver';
 
 export interface PendingRequest {
   askings: Asking[];
+  call?: AskedCall;
   subagent?: string;
   cwd?: string;
   /** Receives one answer for each question. */
@@ -44,10 +46,10 @@ export class OpenRequests {
   private proceed(key: string): void {
     const request = this.open.get(key);
     if (!request) return;
-    const { askings, answers, subagent, cwd } = request;
+    const { askings, answers, call, subagent, cwd } = request;
     const asking = askings[answers.length];
     if (asking) {
-      this.emit({ type: 'requestOpened', id: idOf(key, answers), asking, subagent, cwd });
+      this.emit({ type: 'requestOpened', id: idOf(key, answers), asking, call, subagent, cwd });
       return;
     }
     this.open.delete(key);

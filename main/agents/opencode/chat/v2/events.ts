@@ -38,7 +38,7 @@ export class Events {
       case 'permission.asked': {
         const [call = '', subagent] = [data.source?.id, this.subagentOf(data.sessionID)];
         const onRefused = () => !subagent && this.refused(call);
-        this.requests.askPermission(data, { input: this.inputs.get(call), subagent, onRefused });
+        this.requests.askPermission(data, { id: call, input: this.inputs.get(call), subagent, onRefused });
         break;
       }
       case 'form.created':

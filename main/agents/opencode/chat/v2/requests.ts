@@ -18,10 +18,11 @@ export class Requests extends OpenRequests {
     super(context.emit);
   }
 
-  askPermission(data: Request, call: { input?: Payload; subagent?: string; onRefused(): void }): void {
+  askPermission(data: Request, call: { id: string; input?: Payload; subagent?: string; onRefused(): void }): void {
     const { askings, decide } = permissionExchange({ data, cwd: this.context.cwd, tool_input: call.input });
     this.add(data.id, {
       askings,
+      call: { id: call.id },
       subagent: call.subagent,
       settle: (answers) => {
         if (answers[0]?.choices.includes(DENY.id)) call.onRefused();

@@ -46,7 +46,7 @@ export async function askPermission(
   const kind = offered.has(ALLOW.id) ? 'permission' : 'choice';
   const answer = await requests.ask(
     { ...askingOf(call, cwd), ...asking, kind, choices: choicesOf(offered, call) },
-    { signal, subagent },
+    { call: { id: toolCall.toolCallId }, signal, subagent },
   );
   const option = offered.get(answer?.choices[0] ?? '');
   if (answer && !option?.kind.startsWith('allow')) tools.refused(toolCall);

@@ -1,8 +1,10 @@
 // The requests for which an ACP agent awaits the user's answer.
+import type { AskedCall } from '../../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../../protocol/questions';
 import type { DriverContext } from '../driver';
 
 interface AskOptions {
+  call?: AskedCall;
   subagent?: string;
   /** Aborted when the agent no longer waits. */
   signal?: AbortSignal;
@@ -17,13 +19,13 @@ export class Requests {
   constructor(private readonly emit: DriverContext['emit']) {}
 
   /** Asks the user one question. Resolves with null if the agent's request is withdrawn. */
-  async ask(asking: Asking, { subagent, signal }: AskOptions = {}): Promise<Answer | null> {
+  async ask(asking: Asking, { call, subagent, signal }: AskOptions = {}): Promise<Answer | null> {
     if (this.cancelled || signal?.aborted) return null;
     const id = `request-${++this.serial}`;
     signal?.addEventListener('abort', () => this.withdraw(id));
     return new Promise((resolve) => {
       this.open.set(id, { subagent, resolve });
-      this.emit({ type: 'requestOpened', id, asking, subagent });
+      this.emit({ type: 'requestOpened', id, asking, call, subagent });
     });
   }
 
