@@ -62,8 +62,15 @@ test('Codex: a command that its sandbox stops half way has a card', async ({ ins
   const agent = await install(Codex);
   await codemux.serve();
   const chat = await agent.chat();
-  const commands = ['touch made; touch ~/outside', 'sleep 0.5; touch ~/outside', 'echo >also; echo >~/outside'];
+  // Codex reports such a command only if it has lasted a moment.
+  const commands = ['sleep 0.5; touch ~/outside', ...Array(6).fill('echo >made; echo >~/outside')];
   for (const command of commands) await chat.turn(`mock:bash ${command}`);
   expect(existsSync(path.join(codemux.project, 'made'))).toBe(true);
-  expect(await chat.items('tool')).toMatchObject(commands.map((subject) => ({ subject, state: 'failed' })));
+  const output = expect.stringContaining('Read-only file system');
+  const turns = commands.flatMap((subject) => [
+    { type: 'user' },
+    { subject, state: 'failed', output },
+    { text: 'Done.' },
+  ]);
+  expect((await chat.items()).filter(({ type }) => type !== 'notice')).toMatchObject(turns);
 });

@@ -1,6 +1,5 @@
 import { definitionOf } from './definitions';
 import { builtInManifests } from './manifests';
-import { markingBrokenReplies } from './shared/chat/broken-replies';
 import type { StartDriver } from './shared/chat/driver';
 import { ACP } from './shared/manifest';
 
@@ -12,6 +11,5 @@ export async function loadChatDriver(protocol: string, dialect: string): Promise
   const owner = builtInManifests().find(
     ({ agent, chat }) => chat?.protocol === protocol && agent === (protocol === ACP ? dialect : protocol),
   );
-  const { startChat } = await (definitionOf(owner?.agent)?.loadChat?.() ?? import('./shared/chat'));
-  return (context) => startChat({ ...context, emit: markingBrokenReplies(context.emit) });
+  return (await (definitionOf(owner?.agent)?.loadChat?.() ?? import('./shared/chat'))).startChat;
 }

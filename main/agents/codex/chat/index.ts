@@ -6,9 +6,10 @@ import { Rpc, RpcError } from '../rpc';
 import { Choices, modelsSchema, settingsSchema } from './choices';
 import { Conversation } from './conversation';
 import { howToSignIn } from './failures';
+import { Unreported } from './unreported';
 
 const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
-const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string() }) });
+const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string(), path: z.string().nullish() }) });
 
 /** Matches Codex's errors for a thread whose file is missing, or is damaged, for example by a power cut. */
 const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
@@ -31,7 +32,14 @@ export const startChat: StartDriver = async (context) => {
   const own = context.resume && context.mode ? await configuredSettings(rpc, context) : settings;
   const choices = new Choices(context, { ...own, model: settings.model }, models.data);
   const conversation = new Conversation(context, rpc, thread.id, choices);
-  rpc.listener = conversation;
+  const unreported = new Unreported(context.emit, thread);
+  rpc.listener = {
+    notified(method, params) {
+      unreported.notified(method, params);
+      conversation.notified(method, params);
+    },
+    requested: (...request) => conversation.requested(...request),
+  };
 
   return {
     prompt: ({ text, images }) =>
@@ -43,7 +51,10 @@ export const startChat: StartDriver = async (context) => {
     interrupt: () => conversation.interrupt(),
     stop: (id) => conversation.stop(id),
     configure: async (choice) => choices.configure(choice),
-    close: () => rpc.end(`${context.label} was closed.`),
+    close() {
+      unreported.close();
+      rpc.end(`${context.label} was closed.`);
+    },
   };
 };
 

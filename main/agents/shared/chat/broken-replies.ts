@@ -16,7 +16,7 @@ export function markingBrokenReplies(emit: DriverContext['emit']): DriverContext
   return (event) => {
     if (event.type === 'text') {
       const key = `${event.role} ${event.id}`;
-      if (event.whole) streaming.delete(key);
+      if (event.whole || event.brokeOff) streaming.delete(key);
       else streaming.set(key, event);
       emit(withAttempt(event));
       return;
