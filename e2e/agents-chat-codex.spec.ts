@@ -127,6 +127,11 @@ test('asks in plan mode, and carries out an approved plan', async ({ open }) => 
   expect(lastRequest(agent).input.at(-1).output).toContain('Blue');
 
   await chat.submit('mock:plan');
+  await chat.answer('deny');
+  await chat.until('idle');
+  expect((await chat.items()).at(-1)).toMatchObject({ type: 'request', outcome: 'Keep planning' });
+
+  await chat.submit('mock:plan');
   await chat.answer('deny', 'mock:plan');
   expect((await chat.question()).body).toEqual({ format: 'markdown', text: '# Plan\n\n1. Add a greeting.\n' });
   await chat.answer('allow');

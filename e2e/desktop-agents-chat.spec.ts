@@ -31,7 +31,7 @@ async function approval({ agent, chat }) {
   expect(existsSync(agent.inProject('allowed.txt'))).toBe(false);
   await chat.answer('allow');
   await expect(chat.items('tool').last().getByRole('img', { name: 'Done' })).toBeVisible();
-  await expect(chat.items('request').last()).toContainText('Allow');
+  await expect(chat.items('request').last()).toContainText('Allowed');
   await expectTurnOver(chat);
   expect(existsSync(agent.inProject('allowed.txt'))).toBe(true);
 }

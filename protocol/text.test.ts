@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { asDetail, asTitle, spelledOut } from './text';
+import { asDetail, asParagraphs, asTitle, spelledOut } from './text';
 
 test.each([
   [asTitle, 120],
@@ -18,4 +18,9 @@ test('whatever draws as nothing is spelled out, but for what emoji and scripts n
   expect(spelledOut('a\u3164\u034f\u{e0100}\rb')).toBe('a‹U+3164›‹U+034F›‹U+E0100›‹U+000D›b');
   const plain = '👩\u200d💻 ❤\ufe0f می\u200cشود\r\n\tb\n';
   expect(spelledOut(plain)).toBe(plain);
+});
+
+test('paragraphs keep their lines and indentation, and nothing that could control a terminal', () => {
+  expect(asParagraphs('\nFailed:\r\n  a.test\x1b[2J\n \n\n\nb\u202e\n')).toBe('Failed:\n  a.test [2J\n\nb');
+  expect(asParagraphs('line\n'.repeat(1000))).toHaveLength(2000);
 });

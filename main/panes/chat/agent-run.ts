@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../protocol/errors';
 import type { Answer } from '../../../protocol/questions';
 import { loadChatDriver } from '../../agents/chat-drivers';
+import { markingBrokenReplies } from '../../agents/shared/chat/broken-replies';
 import type { ChatEvent, Driver, DriverContext } from '../../agents/shared/chat/driver';
 import { newId } from '../../system/ids';
 import { ChatProcess } from './chat-process';
@@ -83,7 +84,7 @@ export class AgentRun {
     const driver = await startDriver({
       ...context,
       spawn: (program, args, env) => this.spawn(new ChatProcess(program, args, context.cwd, env)),
-      emit: (event) => this.emit(event),
+      emit: markingBrokenReplies((event) => this.emit(event)),
       isInTurn: () => this.listener.isInTurn(),
     });
     clearTimeout(this.deadline);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { completeCount, findMatches, patternOf, spokenOf } from './text';
+import { completeCount, findMatches, outcomeInPast, patternOf, spokenOf } from './text';
 
 const said = (text) => ({ id: text, at: 0, type: 'assistant', text });
 const count = (markdown, words) => findMatches([said(markdown)], patternOf(words, false), 10).length;
@@ -27,4 +27,14 @@ test('a screen reader is given whole replies, questions and errors, and neither 
   ];
   expect([completeCount(items, true), completeCount(items, false)]).toEqual([4, 5]);
   expect(spokenOf(items)).toBe('Needs you: Run: ls\nError: Overloaded\nIt is done.');
+});
+
+test.each([
+  ['Allow', 'Allowed'],
+  ['Deny: not now', 'Denied: not now'],
+  ['Allow for this session', 'Chose “Allow for this session”'],
+  ['Not answered', 'Not answered'],
+])('the outcome %s of an approval does not read like a button', (outcome, shown) => {
+  const choices = ['Allow', 'Allow for this session', 'Deny'].map((label) => ({ label }));
+  expect(outcomeInPast({ kind: 'permission', choices }, outcome)).toBe(shown);
 });
