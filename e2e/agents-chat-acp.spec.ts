@@ -65,6 +65,30 @@ for (const Agent of [OpenCode, Kilo]) {
     expect(made).toEqual(['later']);
   });
 
+  test(`${Agent.label}: it asks a question, and hears the reason for a denial`, async ({ install, codemux }) => {
+    const { agent, chat } = await open({ install, codemux }, Agent);
+    await chat.submit('mock:ask');
+    expect(await chat.question()).toMatchObject({
+      text: 'Which colour?',
+      choices: [{ label: 'Red' }, { label: 'Blue' }],
+    });
+    await approve(chat, '2');
+    expect((await lastCard(chat)).output).toContain('"Which colour?"="Blue"');
+
+    for (const [prefix, reason] of [
+      ['', 'use the staging folder'],
+      ['mock:agent ', 'leave that to me'],
+    ]) {
+      await chat.submit(`${prefix}mock:bash touch refused`);
+      await chat.answer('deny', reason);
+      await chat.until('review');
+      expect(JSON.stringify(agent.model.requests)).toContain(reason);
+    }
+    expect((await chat.items('tool')).at(-2)).toMatchObject({ subject: 'touch refused', state: 'refused' });
+    expect(await chat.items('notice')).toEqual([]);
+    expect(existsSync(agent.inProject('refused'))).toBe(false);
+  });
+
   test(`${Agent.label}: a background subagent holds the pane until it ends or is interrupted`, async ({
     install,
     codemux,
@@ -124,19 +148,8 @@ for (const Agent of [OpenCode, Kilo]) {
   });
 }
 
-test('Kilo: a question and a suggestion, which it keeps from the protocol, do not hang the turn', async ({
-  install,
-  codemux,
-}) => {
+test('Kilo: a suggestion, which it keeps from the protocol, does not hang the turn', async ({ install, codemux }) => {
   const { chat } = await open({ install, codemux }, Kilo);
-  await chat.submit('mock:ask');
-  expect(await chat.question()).toMatchObject({
-    text: 'Which colour?',
-    choices: [{ label: 'Red' }, { label: 'Blue' }],
-  });
-  await approve(chat, '2');
-  expect((await lastCard(chat)).output).toContain('"Which colour?"="Blue"');
-
   const suggestion = { suggest: 'Review this?', actions: [{ label: 'Review', prompt: 'Review it' }] };
   expect(await chat.turn(using(['suggest', suggestion]))).toMatchObject({ status: 'review' });
   expect((await lastCard(chat)).output).toContain('dismissed');

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { choiceAsking, optionsQuestionSchema, pickedIn } from '../shared/choices';
 import { pathAt } from '../shared/payload';
 import type { Exchange, RequestReader } from '../shared/request-reader';
-import { askingOf, callInputSchema, type Permission, permissionSchema, replyTo } from './permission';
+import { askingOf, callInputSchema, type Permission, permissionSchema, replyBodyOf } from './permission';
 import { isV2Event } from './v2/events';
 import { v2ExchangeOf } from './v2/requests';
 import type { Variant } from './variant';
@@ -31,7 +31,7 @@ export const opencodeRequestReader = (variant: Variant): RequestReader => ({
     if (!request || isSensitive(request)) return null;
     return {
       askings: [askingOf(request, variant, pathAt(payload, 'cwd') ?? undefined, callInputSchema.parse(tool_input))],
-      decide: ([answer]) => ({ reply: replyTo(answer), message: answer?.text ?? undefined }),
+      decide: ([answer]) => replyBodyOf(answer),
     };
   },
 });

@@ -32,6 +32,12 @@ const REPLIES = new Map([
 
 export const replyTo = (answer: Answer | undefined): string => REPLIES.get(answer?.choices[0] ?? '') ?? 'reject';
 
+/** The body of a reply to OpenCode 1. With a reason, a denial does not end the turn. */
+export const replyBodyOf = (answer: Answer | undefined) => ({
+  reply: replyTo(answer),
+  message: answer?.text ?? undefined,
+});
+
 function describe({ permission: kind, patterns, metadata }: Permission, cwd?: string): [string, Body | undefined] {
   const { command, diff, filepath } = metadata;
   if (kind === 'bash' || kind === 'shell') {

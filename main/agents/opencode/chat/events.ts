@@ -6,7 +6,7 @@ import type { Asking } from '../../../../protocol/questions';
 import type { Requests } from '../../shared/chat/acp/requests';
 import type { DriverContext } from '../../shared/chat/driver';
 import { limitInStatus } from '../limits';
-import { askingOf, type CallInput, callInputSchema, replyTo } from '../permission';
+import { askingOf, type CallInput, callInputSchema, replyBodyOf } from '../permission';
 import { usageOfMessage } from '../usage';
 import type { Variant } from '../variant';
 import type { BackgroundTasks } from './background';
@@ -96,10 +96,10 @@ export class OpenCodeEvents {
 
   private async askPermission(request: Permission): Promise<void> {
     const input = this.inputs.get(request.tool?.callID ?? '') ?? {};
-    const asking = { ...askingOf(request, this.variant, this.context.cwd, input), takes_text: false };
+    const asking = askingOf(request, this.variant, this.context.cwd, input);
     const answer = await this.requests.ask(asking, this.askOptions(request));
     if (!answer) return;
-    await this.reply(`/permission/${request.id}/reply`, { reply: replyTo(answer) });
+    await this.reply(`/permission/${request.id}/reply`, replyBodyOf(answer));
   }
 
   private async askQuestions(request: Questions): Promise<void> {

@@ -9,7 +9,7 @@ import type { DriverContext, StartDriver } from '../../shared/chat/driver';
 import { editOf } from '../../shared/chat/edits';
 import { compareVersions, programVersion } from '../../shared/install/version';
 import { ALWAYS } from '../../shared/permission';
-import { askingOf, callInputSchema } from '../permission';
+import { askingOf, callInputSchema, replyBodyOf } from '../permission';
 import { OPENCODE, type Variant } from '../variant';
 import { BackgroundTasks } from './background';
 import { OpenCodeEvents } from './events';
@@ -28,11 +28,13 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
   acpDriver(async (context, requests) => {
     const { label, cwd, emit } = context;
     const { server, args, env } = await reserveServer(variant.kind, cwd);
+    const questionTool = `${variant.kind.toUpperCase()}_ENABLE_QUESTION_TOOL`;
     const todoCalls = new Set<string>();
     const background = new BackgroundTasks(context);
     return {
       args,
-      env,
+      // Over ACP the question tool is off, as ACP cannot carry a question. Here the server's events do.
+      env: { ...env, [questionTool]: context.env[questionTool] ?? '1' },
       signIn: `${variant.kind} auth login`,
       async opened(sessionId) {
         const events = new OpenCodeEvents(variant, sessionId, server, context, requests, background);
@@ -71,6 +73,11 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
         return {
           asking: { text, body, reason, runs_in },
           scopeOf: () => choices.find(({ id }) => id === ALWAYS.id)?.detail,
+          async denyWith(answer) {
+            await server.post(`/permission/${request.id}/reply`, replyBodyOf(answer)).catch((error) => {
+              emit({ type: 'notice', text: `${label} did not take your reason: ${messageOf(error)}` });
+            });
+          },
         };
       },
       close: () => server.close(),

@@ -2,7 +2,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ClientApp, PermissionOption, RequestPermissionResponse, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ToolCall } from '../../../../../protocol/chat';
-import type { Asking } from '../../../../../protocol/questions';
+import type { Answer, Asking } from '../../../../../protocol/questions';
 import type { UsageReport } from '../../usage';
 import type { DriverContext } from '../driver';
 import type { Call } from './calls';
@@ -22,6 +22,8 @@ export interface PermissionDetails {
   asking?: Partial<Pick<Asking, 'text' | 'body' | 'reason' | 'runs_in'>>;
   /** All that an `allow_always` option would grant, where that is known. */
   scopeOf?(option: PermissionOption): string | undefined;
+  /** Tells the agent why the user denies the call, which ACP has no field for. It never rejects. */
+  denyWith?(answer: Answer): Promise<void>;
   /** The id of the subagent that asks. */
   subagent?: string;
 }

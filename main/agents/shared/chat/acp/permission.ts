@@ -41,15 +41,27 @@ export async function askPermission(
   const call = tools.asked(toolCall);
   const ownReply = dialect.askInstead?.(call, signal);
   if (ownReply) return ownReply;
-  const { subagent, scopeOf = () => undefined, asking } = (await dialect.explainPermission?.(call, announced)) ?? {};
+  const {
+    subagent,
+    scopeOf = () => undefined,
+    asking,
+    denyWith,
+  } = (await dialect.explainPermission?.(call, announced)) ?? {};
   const offered = byChoice(options, scopeOf);
   const kind = offered.has(ALLOW.id) ? 'permission' : 'choice';
   const answer = await requests.ask(
-    { ...askingOf(call, cwd), ...asking, kind, choices: choicesOf(offered, call) },
+    {
+      ...askingOf(call, cwd),
+      ...asking,
+      kind,
+      choices: choicesOf(offered, call),
+      ...(denyWith && { takes_text: true }),
+    },
     { call: { id: toolCall.toolCallId }, signal, subagent },
   );
   const option = offered.get(answer?.choices[0] ?? '');
   if (answer && !option?.kind.startsWith('allow')) tools.refused(toolCall);
+  if (answer?.text) await denyWith?.(answer);
   if (answer && !option) await interrupt();
   return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
 }
