@@ -72,10 +72,11 @@ const indented = (text: string) => text.replace(/^/gm, '    ');
 
 /** Formats a question with nothing cut off, because an answer applies to exactly what was shown. */
 function formatQuestion(question: Question): string {
-  const { id, pane_id, cwd, branch, text, body, choices } = question;
+  const { id, pane_id, cwd, branch, text, body, prefill, choices } = question;
   const words = body && repeatsCommand(question) ? [`Run: ${body.text}`] : new Set([text, body?.text ?? text]);
   const answers = choices.map(({ id, label, detail }) => `${id}: ${[label, detail].filter(Boolean).join(' · ')}`);
   const notes = notesOf(question).map((note) => note.join(': '));
+  if (prefill) notes.push(`Suggested: ${prefill}`);
   const heading = [id, pane_id, askerName(question), cwd && `in ${asDetail(cwd)}`, branch && `on ${branch}`];
   return [heading.filter(Boolean).join('  '), ...[...words, ...notes, ...answers].map(indented)].join('\n');
 }
@@ -93,8 +94,8 @@ async function inbox(options: JsonOption & { unresolved?: boolean }): Promise<vo
   if (options.json) {
     return sayJson(
       items.map((item) => {
-        const { text = item.text, body, reason, runs_in, choices } = questionOf(item) ?? {};
-        return { ...item, text, body, reason, runs_in, choices };
+        const { text = item.text, body, reason, runs_in, expects, prefill, choices } = questionOf(item) ?? {};
+        return { ...item, text, body, reason, runs_in, expects, prefill, choices };
       }),
     );
   }

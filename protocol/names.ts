@@ -1,5 +1,6 @@
 // What things are called, in the window and in notifications alike.
 
+import { expectedInWords } from './expected';
 import type { Asking, QuestionOrigin } from './questions';
 import type { PaneStatus, Status } from './status';
 import { asTitle, oneLine } from './text';
@@ -47,10 +48,11 @@ export const originInShort = (origin: QuestionOrigin): string =>
     .join(' ');
 
 /** What is shown with a question beside its text and its body. */
-export const notesOf = ({ reason, runs_in }: Pick<Asking, 'reason' | 'runs_in'>) =>
+export const notesOf = ({ reason, runs_in, expects }: Pick<Asking, 'reason' | 'runs_in' | 'expects'>) =>
   [
     ['Runs in', runs_in],
     ['Why', reason],
+    ['Expects', expects && expectedInWords(expects)],
   ].filter((note): note is [label: string, text: string] => !!note[1]);
 
 /** Whether a permission request's summary only repeats the command in its body. */

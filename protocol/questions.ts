@@ -21,6 +21,14 @@ const choiceSchema = z.object({
 });
 export type Choice = z.infer<typeof choiceSchema>;
 
+const expectedSchema = z.object({
+  type: z.enum(['text', 'number', 'integer', 'email', 'uri', 'date', 'date-time', 'choices']),
+  /** The bounds of a number, of a text's length, or of how many choices are picked. */
+  min: z.number().optional(),
+  max: z.number().optional(),
+});
+export type Expected = z.infer<typeof expectedSchema>;
+
 /** What is asked, without who asks it. */
 export const askingSchema = z.object({
   kind: z.enum(['permission', 'choice', 'text']),
@@ -39,6 +47,8 @@ export const askingSchema = z.object({
   multiple: z.boolean().optional(),
   /** Free text is accepted too: in place of a choice, or with `deny` as its reason. */
   takes_text: z.boolean().optional(),
+  /** Any other answer is refused, and the question stays pending. */
+  expects: expectedSchema.optional(),
   /** The text that the answer's field starts with. */
   prefill: z.string().max(MAX_ANSWER_CHARS).optional(),
   /** An agent may not answer this, since it may stand for an approval. That holds for every permission anyway. */

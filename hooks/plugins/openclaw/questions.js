@@ -18,12 +18,13 @@ const originOf = ({ subagent, cwd, branch }) =>
     .join(' ');
 
 /** @param {Question} question */
-const wholeOf = ({ text, body, runs_in, reason, choices, kind }) =>
+const wholeOf = ({ text, body, runs_in, reason, prefill, choices, kind }) =>
   lines([
     text,
     body?.text,
     runs_in && `Runs in: ${runs_in}`,
     reason && `Why: ${reason}`,
+    prefill && `Suggested: ${prefill}`,
     ...(kind === 'permission' && choices.every(isPlain)
       ? []
       : choices.map(({ id, label, detail }) => `${id}: ${label}${detail ? ` (${detail})` : ''}`)),

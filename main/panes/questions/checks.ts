@@ -1,8 +1,10 @@
 // Checks that a question can be answered at all, and that an answer fits its question.
 
+import * as z from 'zod';
 import { ALLOW, DENY } from '../../../protocol/choices';
 import { CodemuxError } from '../../../protocol/errors';
-import { type Answer, type Asking, askingSchema } from '../../../protocol/questions';
+import { expectedInWords } from '../../../protocol/expected';
+import { type Answer, type Asking, askingSchema, type Expected } from '../../../protocol/questions';
 import { spelledOut } from '../../../protocol/text';
 
 const invalid = (message: string) => new CodemuxError('invalid_request', message);
@@ -23,12 +25,13 @@ export function checkAsking(given: Asking): Asking {
 }
 
 /** Spells out invisible characters, so that the user approves exactly what they read. */
-export const withNothingInvisible = ({ text, body, reason, runs_in, choices, ...rest }: Asking): Asking => ({
+export const withNothingInvisible = ({ text, body, reason, runs_in, prefill, choices, ...rest }: Asking): Asking => ({
   ...rest,
   text: spelledOut(text),
   ...(body && { body: { ...body, text: spelledOut(body.text) } }),
   ...(reason && { reason: spelledOut(reason) }),
   ...(runs_in && { runs_in: spelledOut(runs_in) }),
+  ...(prefill && { prefill: spelledOut(prefill) }),
   choices: choices.map(({ label, detail, ...choice }) => ({
     ...choice,
     label: spelledOut(label),
@@ -36,7 +39,30 @@ export const withNothingInvisible = ({ text, body, reason, runs_in, choices, ...
   })),
 });
 
-export function checkAnswer({ kind, choices: offered, multiple, takes_text }: Asking, given: Answer): Answer {
+const FORMATS: Partial<Record<Expected['type'], z.ZodType>> = {
+  number: z
+    .string()
+    .regex(/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i)
+    .transform(Number)
+    .pipe(z.number()),
+  integer: z
+    .string()
+    .regex(/^[-+]?\d+$/)
+    .transform(Number)
+    .pipe(z.int()),
+  email: z.email(),
+  uri: z.url(),
+  date: z.iso.date(),
+  'date-time': z.iso.datetime({ offset: true }),
+};
+
+function isAsExpected({ type, min = -Infinity, max = Infinity }: Expected, { choices, text }: Answer): boolean {
+  const isNumber = type === 'number' || type === 'integer';
+  const size = type === 'choices' ? choices.length : isNumber ? Number(text) : [...(text ?? '')].length;
+  return FORMATS[type]?.safeParse(text).success !== false && size >= min && size <= max;
+}
+
+export function checkAnswer({ kind, choices: offered, multiple, takes_text, expects }: Asking, given: Answer): Answer {
   const choices = [...new Set(given.choices)];
   const text = given.text?.trim() || null;
   const ids = offered.map(({ id }) => id);
@@ -49,6 +75,9 @@ export function checkAnswer({ kind, choices: offered, multiple, takes_text }: As
   const takesText = kind === 'text' || (takes_text && (kind === 'choice' || choices[0] === DENY.id));
   if (text && !takesText) throw invalid(`this answer takes no words; ${remedy}`);
   if (!text && choices.length === 0) throw invalid(`the answer is empty; ${remedy}`);
+  if (expects && !secondary && !isAsExpected(expects, { choices, text })) {
+    throw invalid(`this question expects ${expectedInWords(expects)}`);
+  }
   return { choices, text };
 }
 

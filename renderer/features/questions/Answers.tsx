@@ -120,8 +120,16 @@ function Permission({
 }
 
 function Reply({ question, submit, onReview, reviewLabel = 'Answer…', guard, children }: KindProps) {
-  const { kind, choices, multiple } = question;
-  const [words, setWords] = useDraft('answer', question.id);
+  const { kind, multiple, prefill = '' } = question;
+  const choices = question.choices.filter(({ secondary }) => !secondary);
+  const [draft, setDraft] = useDraft('answer', question.id);
+  // An empty draft is no draft, so it cannot say that the user has deleted the starting text.
+  const [isEdited, setEdited] = useState(false);
+  const words = isEdited ? draft : draft || prefill;
+  function setWords(next: string) {
+    setEdited(true);
+    setDraft(next);
+  }
   const [ticked, setTicked] = useTicked(question.id);
   const takesWords = kind === 'text' || question.takes_text;
   const text = words.trim() || null;
@@ -172,6 +180,13 @@ function Reply({ question, submit, onReview, reviewLabel = 'Answer…', guard, c
             Send
           </Button>
         )}
+        {question.choices
+          .filter(({ secondary }) => secondary)
+          .map(({ id, label, detail }) => (
+            <Button key={id} variant="outline" title={detail} {...guard(() => submit({ choices: [id], text: null }))}>
+              {label}
+            </Button>
+          ))}
         <span className={styles.more}>{children}</span>
       </div>
     </>

@@ -15,9 +15,13 @@ const MAX_CHOICE_CHARS = 400;
 
 const start = (text: string): string => text.trimEnd().slice(0, PREVIEW_CHARS);
 
-function needsRoom({ text, body, choices }: Asking): boolean {
+function needsRoom({ text, body, choices, prefill = '' }: Asking): boolean {
   const choiceWords = choices.map(({ label, detail = '' }) => label + detail).join('');
-  if (choices.length > MAX_CHOICES || choiceWords.length > MAX_CHOICE_CHARS) return true;
+  if (
+    choices.filter(({ secondary }) => !secondary).length > MAX_CHOICES ||
+    choiceWords.length + prefill.length > MAX_CHOICE_CHARS
+  )
+    return true;
   if (body?.format === 'diff' || body?.format === 'markdown') return true;
   return Math.max(text.length, body?.text.length ?? 0) > PREVIEW_CHARS;
 }

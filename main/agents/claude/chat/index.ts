@@ -40,7 +40,8 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
       ...(rules.length > 0 && { settings: { permissions: { allow: rules } } }),
       includePartialMessages: true,
       canUseTool: requests.ask,
-      hooks: { PreToolUse: [{ hooks: [requests.noteFolder] }] },
+      onElicitation: requests.askForm,
+      hooks: { PreToolUse: [{ hooks: [requests.noteCall] }] },
     },
   });
   const choices = new Choices(context, session);

@@ -1,9 +1,10 @@
-// Handles approvals, questions and plans, which the SDK all delivers through `canUseTool`.
+// Handles approvals, questions and plans, which the SDK all delivers through `canUseTool`, and MCP servers' forms.
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { CanUseTool, HookCallback, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
+import type { CanUseTool, HookCallback, OnElicitation, PermissionResult } from '@anthropic-ai/claude-agent-sdk/core';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
+import { formOf, unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
 import { askingsOf, decisionOf, type ToolRequest } from '../asking';
 import { localRulesIn } from '../grants';
@@ -14,6 +15,8 @@ export class Requests {
   private readonly refusedCalls = new Set<string>();
   /** The working folder of each subagent, and under `undefined` the main thread's. */
   private readonly folders = new Map<string | undefined, string>();
+  /** The subagent that last called each MCP server, or undefined for the main thread. A form does not name its caller. */
+  private readonly callers = new Map<string, string | undefined>();
   private count = 0;
 
   constructor(
@@ -27,8 +30,11 @@ export class Requests {
   wasRefused = (call: string): boolean => this.refusedCalls.delete(call);
 
   /** A `cd` or a worktree moves Claude to another folder. Its hooks report the new folder, but its requests do not. */
-  noteFolder: HookCallback = async ({ agent_id, cwd }) => {
+  noteCall: HookCallback = async (call) => {
+    const { agent_id, cwd } = call;
     this.folders.set(agent_id, cwd);
+    const server = 'tool_name' in call && /^mcp__(.+?)__/.exec(call.tool_name)?.[1];
+    if (server) this.callers.set(server, agent_id);
     return {};
   };
 
@@ -59,6 +65,23 @@ export class Requests {
           resolve(decision as PermissionResult);
         },
       });
+    });
+  };
+
+  askForm: OnElicitation = async (request, { signal }) => {
+    await setImmediate();
+    const form = formOf(request);
+    if (!form) this.context.emit({ type: 'notice', text: unshowableForm(request.serverName) });
+    if (!form || signal.aborted) return { action: 'cancel' };
+    const key = String(++this.count);
+    // In the names of tools, Claude replaces the other characters of a server's name.
+    const subagent = this.callers.get(request.serverName.replace(/[^\w-]/g, '_'));
+    return new Promise((resolve) => {
+      signal.addEventListener('abort', () => {
+        this.open.withdraw(key);
+        resolve({ action: 'cancel' });
+      });
+      this.open.add(key, { askings: form.askings, subagent, settle: (answers) => resolve(form.reply(answers)) });
     });
   };
 

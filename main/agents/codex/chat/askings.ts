@@ -1,9 +1,11 @@
 // Turns Codex's requests into questions, and the user's answers into replies to Codex.
 import * as z from 'zod';
 import { ALLOW, DENY } from '../../../../protocol/choices';
-import type { Answer, Asking } from '../../../../protocol/questions';
+import type { Answer } from '../../../../protocol/questions';
 import { shortPath } from '../../../system/short-path';
 import { diffOf } from '../../shared/chat/edits';
+import { formOf } from '../../shared/chat/forms';
+import type { Askings } from '../../shared/chat/requests';
 import { choiceAsking, pickedIn } from '../../shared/choices';
 import { ALWAYS, asFields, permission, type WiderChoice } from '../../shared/permission';
 import { LEAVES_SANDBOX } from '../permission';
@@ -11,7 +13,7 @@ import { type Change, editOfChange } from './items';
 import { scriptOf } from './script';
 
 export interface Exchange {
-  askings: Asking[];
+  askings: Askings;
   reply(answers: Answer[]): object;
 }
 
@@ -49,7 +51,7 @@ const confirmationSchema = z.object({
   serverName: z.string(),
   message: z.string(),
   requestedSchema: z.object({ properties: z.strictObject({}).optional() }),
-  _meta: z.object({ tool_params: fields.optional() }).nullish(),
+  _meta: z.object({ codex_approval_kind: z.string(), tool_params: fields.optional() }),
 });
 
 const choiceIn = ([answer]: Answer[]): string => answer?.choices[0] ?? DENY.id;
@@ -108,9 +110,16 @@ const aboutQuestions = ({ questions }: z.infer<typeof questionsSchema>): Exchang
 });
 
 const aboutConfirmation = ({ serverName, message, _meta }: z.infer<typeof confirmationSchema>): Exchange => ({
-  askings: [permission(`${serverName}: ${message}`, asFields({ message, ..._meta?.tool_params }))],
+  askings: [permission(`${serverName}: ${message}`, asFields({ message, ..._meta.tool_params }))],
   reply: (answers) => (choiceIn(answers) === ALLOW.id ? { action: 'accept', content: {} } : { action: 'decline' }),
 });
+
+function aboutElicitation(params: unknown): Exchange {
+  const confirmation = confirmationSchema.safeParse(params).data;
+  const exchange = confirmation ? aboutConfirmation(confirmation) : formOf(params);
+  if (!exchange) throw new Error('The form has a field that cannot be shown.');
+  return exchange;
+}
 
 /**
  * Throws for a request that a chat cannot show. A request to change files has no diff, so `changesOf` looks it up in
@@ -136,7 +145,7 @@ export function exchangeOf(
     case 'item/tool/requestUserInput':
       return aboutQuestions(questionsSchema.parse(params));
     case 'mcpServer/elicitation/request':
-      return aboutConfirmation(confirmationSchema.parse(params));
+      return aboutElicitation(params);
     default:
       throw new Error('Unknown request.');
   }

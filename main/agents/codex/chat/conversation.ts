@@ -1,8 +1,9 @@
 // Translates the notifications and requests of `codex app-server` into chat events.
 import * as z from 'zod';
 import { DENY } from '../../../../protocol/choices';
-import type { Answer } from '../../../../protocol/questions';
+import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
+import { unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
 import { denialOf } from '../../shared/permission';
 import { type Listener, type RequestId, type Rpc, requestIdSchema } from '../rpc';
@@ -20,7 +21,10 @@ const turnNotificationSchema = z.object({ turn: turnSchema });
 const itemNotificationSchema = z.object({ item: z.looseObject({ type: z.string() }) });
 const askedCallSchema = z.object({ itemId: z.string() }).transform(({ itemId }) => ({ id: itemId }));
 const resolvedSchema = z.object({ requestId: requestIdSchema });
+const serverSchema = z.object({ serverName: z.string() });
 const warningSchema = z.object({ message: z.string() });
+
+const withoutReason = (one: Asking): Asking => (one.kind === 'permission' ? { ...one, takes_text: false } : one);
 
 export class Conversation implements Listener {
   private readonly requests: OpenRequests;
@@ -81,26 +85,35 @@ export class Conversation implements Listener {
     try {
       exchange = exchangeOf(method, params, this.context.cwd, (item) => this.changes.get(item));
     } catch {
-      this.rpc.refuse(id, `Codemux cannot put this ${method} to the user.`);
-      this.warn(`${this.context.label} asked for something that a chat cannot give (${method}), and was told so.`);
+      this.turnDown(id, method, params);
       return;
     }
     const thread = threadSchema.safeParse(params).data?.threadId;
     const subagent = thread === this.main ? undefined : thread;
+    const { askings } = exchange;
     this.requests.add(String(id), {
       call: askedCallSchema.safeParse(params).data,
       subagent,
       // Codex's refusal has no field for a reason. The reason is sent as a message, and only the main thread accepts
       // those.
-      askings: exchange.askings.map((one) =>
-        subagent && one.kind === 'permission' ? { ...one, takes_text: false } : one,
-      ),
+      askings: subagent && Array.isArray(askings) ? askings.map(withoutReason) : askings,
       settle: (answers) => {
         const [first] = answers;
         if (first?.choices[0] === DENY.id && first.text) this.turns.steer(denialOf(first));
         this.rpc.reply(id, exchange.reply(answers));
       },
     });
+  }
+
+  private turnDown(id: RequestId, method: string, params: unknown): void {
+    const server = serverSchema.safeParse(params).data?.serverName;
+    if (server) {
+      this.rpc.reply(id, { action: 'cancel' });
+      this.context.emit({ type: 'notice', text: unshowableForm(server) });
+    } else {
+      this.rpc.refuse(id, `Codemux cannot put this ${method} to the user.`);
+      this.warn(`${this.context.label} asked for something that a chat cannot give (${method}), and was told so.`);
+    }
   }
 
   private onTurnStarted(thread: string, turn: string): void {

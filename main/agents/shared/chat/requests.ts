@@ -4,8 +4,11 @@ import type { AskedCall } from '../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from './driver';
 
+/** A list of questions, or a function that gives the next one from the answers so far. */
+export type Askings = Asking[] | ((answers: Answer[]) => Asking | undefined);
+
 export interface PendingRequest {
-  askings: Asking[];
+  askings: Askings;
   call?: AskedCall;
   subagent?: string;
   cwd?: string;
@@ -47,7 +50,7 @@ export class OpenRequests {
     const request = this.open.get(key);
     if (!request) return;
     const { askings, answers, call, subagent, cwd } = request;
-    const asking = askings[answers.length];
+    const asking = Array.isArray(askings) ? askings[answers.length] : askings(answers);
     if (asking) {
       this.emit({ type: 'requestOpened', id: idOf(key, answers), asking, call, subagent, cwd });
       return;
