@@ -34,10 +34,14 @@ const AMBIGUOUS = {
   pi: /\bPi\b|\bpi\b|\bpi[A-Z_]|\bPI_[A-Z]/,
 };
 
-/** The name in any case, at the start of a word or of a part in camel case: `fromUser` does not name Muse. */
+/**
+ * The name in any case, at the start of a word or of a part in camel case: `fromUser` does not name Muse, nor `DECLINE`
+ * Cline.
+ */
 function namePattern(/** @type {string} */ name) {
   const rest = name.slice(1).replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
-  return new RegExp(`((?<![a-zA-Z])${name.charAt(0)}|${name.charAt(0).toUpperCase()})${rest}`);
+  const [small, capital] = [name.charAt(0), name.charAt(0).toUpperCase()];
+  return new RegExp(`((?<![a-zA-Z])${small}|(?<![A-Z])${capital}|${capital}(?=[a-z]))${rest}`);
 }
 
 const filesIn = (/** @type {string} */ folder) =>
