@@ -2,6 +2,7 @@ import type { AgentDefinition } from '../shared/definition';
 import { readMarkedBox } from '../shared/input-box';
 import { claudeAdapter } from './adapter';
 import { ClaudeRequestReader } from './answering';
+import { history } from './history';
 import { installer } from './installer';
 import { claudeLimits } from './limits';
 import manifest from './manifest.json';
@@ -22,6 +23,7 @@ export const claude: AgentDefinition = {
   footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },
   limits: claudeLimits,
   usage,
+  history,
   skillFolder: 'skills',
   variables: {
     markers: ['CLAUDECODE'],

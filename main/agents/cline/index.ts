@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { AT_SIGN_BEFORE_WORD } from '../shared/mentions';
 import { clineAdapter } from './adapter';
+import { history } from './history';
 import { withoutHub } from './hub';
 import { readClineBox } from './input-box';
 import { installer } from './installer';
@@ -17,6 +18,7 @@ export const cline: AgentDefinition = {
   readInputBox: readClineBox,
   footer: { hints: /Auto-approve all \w+ \(Shift\+Tab\)/ },
   usage,
+  history,
   skillFolder: 'skills',
   variables: {
     ...withoutHub,

@@ -2,6 +2,7 @@ import type { AgentDefinition } from '../shared/definition';
 import { codexAdapter } from './adapter';
 import { codexRequestReader } from './answering';
 import { footer } from './footer';
+import { history } from './history';
 import { readCodexBox } from './input-box';
 import { installer } from './installer';
 import { codexLimits } from './limits';
@@ -18,6 +19,7 @@ export const codex: AgentDefinition = {
   readInputBox: readCodexBox,
   footer,
   usage,
+  history,
   limits: codexLimits,
   skillFolder: 'skills',
   variables: {

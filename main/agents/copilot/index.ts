@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { AT_SIGN_BEFORE_WORD } from '../shared/mentions';
 import { copilotAdapter } from './adapter';
+import { history } from './history';
 import { readCopilotBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -16,6 +17,7 @@ export const copilot: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readCopilotBox,
   usage,
+  history,
   skillFolder: 'skills',
   variables: { markers: ['COPILOT_CLI', 'COPILOT_AGENT_SESSION_ID'] },
 };

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { EVERY_AT_SIGN } from '../shared/mentions';
 import { geminiAdapter } from './adapter';
+import { history } from './history';
 import { readGeminiBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -17,6 +18,7 @@ export const gemini: AgentDefinition = {
   readInputBox: readGeminiBox,
   footer: { hints: /\? for shortcuts|shift\+tab to (?:accept|cycle|plan)|^ +Executing Hooks?: |\d% context left/i },
   usage,
+  history,
   skillFolder: 'skills',
   variables: {
     markers: ['GEMINI_CLI'],

@@ -3,7 +3,7 @@ import { type Payload, textAt } from '../shared/payload';
 import { sumAt, type UsageReport, type UsageSource } from '../shared/usage';
 
 /** Gemini marks a compaction in no other way than by this made-up reply to its summary. */
-const REPLY_TO_SUMMARY = 'Got it. Thanks for the additional context!';
+export const REPLY_TO_SUMMARY = 'Got it. Thanks for the additional context!';
 
 function usageInSessionFile(line: Payload): UsageReport | null {
   if (line.$rewindTo) return { context: null };

@@ -2,6 +2,7 @@
 
 import { opencodeAdapter } from '../opencode/adapter';
 import { opencodeRequestReader } from '../opencode/answering';
+import { openCodeHistory } from '../opencode/history';
 import { readOpenCodeBox } from '../opencode/input-box';
 import { usageInEvent } from '../opencode/usage';
 import type { AgentDefinition } from '../shared/definition';
@@ -18,6 +19,7 @@ export const kilo: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
   usage: { fromHook: usageInEvent },
+  history: openCodeHistory(KILO),
   skillFolder: 'skills',
   variables: { markers: ['KILO', 'KILO_PID'] },
 };

@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { opencodeAdapter } from './adapter';
 import { opencodeRequestReader } from './answering';
+import { openCodeHistory } from './history';
 import { readOpenCodeBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -17,6 +18,7 @@ export const opencode: AgentDefinition = {
   loadChat: () => import('./chat'),
   readInputBox: readOpenCodeBox,
   usage: { fromHook: (event, payload) => v2UsageOf(event, payload) ?? usageInEvent(event, payload) },
+  history: openCodeHistory(OPENCODE),
   skillFolder: 'skills',
   variables: { markers: ['OPENCODE', 'OPENCODE_PID', 'OPENCODE_SESSION_ID'], session: 'OPENCODE_SESSION_ID' },
 };

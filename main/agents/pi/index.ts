@@ -1,6 +1,7 @@
 import type { AgentDefinition } from '../shared/definition';
 import { piAdapter } from './adapter';
 import { footer } from './footer';
+import { history } from './history';
 import { readPiBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -15,6 +16,7 @@ export const pi: AgentDefinition = {
   readInputBox: readPiBox,
   footer,
   usage,
+  history,
   skillFolder: 'skills',
   variables: { markers: ['PI_CODING_AGENT'], notInherited: ['PI_SESSION_*'] },
 };

@@ -2,6 +2,7 @@ import type { AgentDefinition } from '../shared/definition';
 import { EVERY_AT_SIGN } from '../shared/mentions';
 import { qwenAdapter } from './adapter';
 import { qwenRequestReader } from './answering';
+import { history } from './history';
 import { readQwenBox } from './input-box';
 import { installer } from './installer';
 import manifest from './manifest.json';
@@ -17,6 +18,7 @@ export const qwen: AgentDefinition = {
   readInputBox: readQwenBox,
   footer: { hints: /\? for shortcuts|shift \+ tab to cycle|esc to cancel\)$/i },
   usage,
+  history,
   skillFolder: 'skills',
   variables: {
     markers: ['QWEN_CODE'],

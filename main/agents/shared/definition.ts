@@ -1,6 +1,7 @@
 import type { Adapter } from './adapter';
 import type { ChatModule } from './chat/driver';
 import type { Footer } from './footer';
+import type { HistorySource } from './history';
 import type { BoxReader } from './input-box';
 import type { Installer } from './install/types';
 import type { LimitSource } from './limits';
@@ -33,6 +34,8 @@ export interface AgentDefinition {
   limits?: LimitSource;
   /** Where its context fill, tokens and cost come from, in a terminal. */
   usage?: UsageSource;
+  /** Reads the transcripts that it keeps, for searching them and for `codemux read --reply`. */
+  history?: HistorySource;
   /** Where it keeps skills, relative to its configuration folder. */
   skillFolder?: string;
   variables?: AgentVariables;

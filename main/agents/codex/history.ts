@@ -1,0 +1,31 @@
+// Reads the events of Codex's rollout. Its `response_item` lines mix the user's prompts with Codex's own instructions.
+import path from 'node:path';
+import { homeIn } from '../../system/home';
+import { contentAt, type HistorySource, type Message, timeOf, toolCall } from '../shared/history';
+import { textAt, valuesAt } from '../shared/payload';
+
+/** The second spelling of each is that of a rollout whose `history_mode` is not `paginated`. */
+const ROLES = new Map<string | null, Message['role']>([
+  ['UserMessage', 'user'],
+  ['user_message', 'user'],
+  ['AgentMessage', 'assistant'],
+  ['agent_message', 'assistant'],
+]);
+
+export const history: HistorySource = {
+  locate: (session, env) => ({
+    below: path.join(env.CODEX_HOME || path.join(homeIn(env), '.codex'), 'sessions'),
+    endsWith: `-${session}.jsonl`,
+  }),
+  marker: /"(UserMessage|AgentMessage|CommandExecution|user_message|agent_message)"/,
+  messagesIn(line) {
+    if (line.type !== 'event_msg') return [];
+    const [id, at] = [textAt(line, 'payload.item.id') ?? '', timeOf(line)];
+    const type = textAt(line, 'payload.item.type', 'payload.type');
+    if (type === 'CommandExecution')
+      return [toolCall(id, 'Run', { command: valuesAt(line, 'payload.item.command.*').at(-1) }, at)];
+    const role = ROLES.get(type);
+    const text = textAt(line, 'payload.message') ?? contentAt(line, 'payload.item.content');
+    return role ? [{ id, role, text, at }] : [];
+  },
+};

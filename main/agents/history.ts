@@ -1,0 +1,120 @@
+// Reads a session's conversation from its agent's own transcript. Transcripts are only ever opened for reading.
+import { constants } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { CodemuxError, messageOf } from '../../protocol/errors';
+import { linesIn } from '../system/file-lines';
+import { entriesBelow } from '../system/trees';
+import { definitionOf } from './definitions';
+import type { HistoryFormat, HistoryLog, HistorySource, Message } from './shared/history';
+import type { Payload } from './shared/payload';
+
+type Variables = Record<string, string>;
+
+/** A prompt's line holds its images too. */
+const MAX_LINE_BYTES = 64 * 2 ** 20;
+
+/** How far a log has been read. The inode shows whether the agent has replaced the file since. */
+interface LogPosition {
+  inode: number;
+  offset: number;
+  damagedLines: number;
+}
+
+export interface Reading {
+  messages: Message[];
+  /** Null for a format that is always read whole. */
+  position: LogPosition | null;
+}
+
+/** Collects messages in order. One without an id is always new. */
+class Messages {
+  readonly byId: Map<string, Message>;
+  private lastAt: number;
+
+  constructor(earlier: Message[], firstAt: number) {
+    this.byId = new Map(earlier.map((message) => [message.id, message]));
+    this.lastAt = earlier.at(-1)?.at ?? firstAt;
+  }
+
+  add(messages: Message[]): void {
+    for (const message of messages.filter(({ text, tool }) => text.trim() || tool)) {
+      const id = message.id || `#${this.byId.size}`;
+      if (Number.isFinite(message.at)) this.lastAt = message.at;
+      this.byId.set(id, { ...message, id, at: this.lastAt });
+    }
+  }
+
+  all(): Message[] {
+    return [...this.byId.values()];
+  }
+}
+
+/** Null for a damaged line. One that the marker does not match is not parsed, and counts as empty. */
+function parsed(text: string, marker: RegExp): Payload | null {
+  const line = text.trim();
+  if (line && !(line.startsWith('{') && line.endsWith('}'))) return null;
+  try {
+    return marker.test(line) ? JSON.parse(line) : {};
+  } catch {
+    return null;
+  }
+}
+
+async function readLog(file: string, log: HistoryLog, before: Reading | null): Promise<Reading> {
+  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    const { ino: inode, size, mtimeMs } = await handle.stat();
+    // A log that has changed without growing was rewritten.
+    const kept = before?.position?.inode === inode && before.position.offset < size ? before : null;
+    const position = { inode, offset: 0, damagedLines: 0, ...kept?.position };
+    const messages = new Messages(kept?.messages ?? [], Math.floor(mtimeMs));
+    for await (const { lines, offset } of linesIn(handle, position.offset, size, MAX_LINE_BYTES)) {
+      for (const line of lines.map((text) => parsed(text, log.marker))) {
+        if (line) messages.add(log.messagesIn(line, messages.byId));
+        else position.damagedLines++;
+      }
+      position.offset = offset;
+    }
+    return { messages: messages.all(), position };
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Call this after the file has changed. A log is continued from `before`. Rejects if the file cannot be read. */
+export async function readTranscript(
+  { file, format, session, env }: { file: string; format: HistoryFormat; session: string; env: Variables },
+  before: Reading | null = null,
+): Promise<Reading> {
+  const stats = await stat(file);
+  if (!stats.isFile()) throw new Error('it is not a file');
+  if ('marker' in format) return readLog(file, format, before);
+  const messages = new Messages([], Math.floor(stats.mtimeMs));
+  messages.add(await format.read(file, session, env));
+  return { messages: messages.all(), position: null };
+}
+
+async function findTranscript(place: ReturnType<HistorySource['locate']>): Promise<string | null> {
+  if (place === null || typeof place === 'string') return place;
+  for await (const { file } of entriesBelow(place.below)) if (file.endsWith(place.endsWith)) return file;
+  return null;
+}
+
+/**
+ * The prompts, tool calls and replies of a session, in order. `transcript` is the path that its hooks gave, if any, and
+ * `env` has the agent's variables. Null if the agent's transcripts cannot be read, or this session has none.
+ */
+export async function readConversation(
+  agent: string,
+  { id, transcript }: { id: string; transcript?: string | null },
+  env: Variables,
+): Promise<Message[] | null> {
+  const format = definitionOf(agent)?.history;
+  const file = format && (transcript ?? (await findTranscript(format.locate(id, env))));
+  if (!format || !file) return null;
+  try {
+    return (await readTranscript({ file, format, session: id, env })).messages;
+  } catch (error) {
+    throw new CodemuxError('unavailable', `cannot read the transcript ${file}: ${messageOf(error)}`);
+  }
+}
