@@ -25,7 +25,7 @@ export function webAddress(typed: string): string {
   if (typed.length > MAX_ADDRESS_CHARS) {
     throw new CodemuxError('limit', `an address may have ${MAX_ADDRESS_CHARS} characters at most`);
   }
-  const address = withScheme(typed.trim());
+  const address = withScheme(typed.replace(/[\t\r\n]/g, '').trim());
   if (isWebAddress(address)) return new URL(address).href;
   throw new CodemuxError('refused', `"${asTitle(typed)}" is not an http or https address, and only those open here`);
 }

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../protocol/errors';
 import { Emitter } from '../system/emitter';
-import type { HomePaths } from '../system/home';
+import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import type { Notices } from '../system/notices';
 import { hashOf } from '../system/rpc/http-guard';
 import { ownPorts } from '../system/rpc/own-ports';
@@ -28,7 +28,7 @@ interface Parts {
 export class Browsers {
   /** A session's `state` has changed. */
   readonly changed = new Emitter<BrowserSession>();
-  /** A client of the endpoint has sent a command. */
+  /** A client of the endpoint has read a page or acted on it. */
   readonly usedByEndpoint = new Emitter<EndpointUse>();
   readonly endpoint: Endpoint;
   private readonly sessions = new Map<string, BrowserSession>();
@@ -47,7 +47,7 @@ export class Browsers {
     const known = this.sessions.get(workspaceId);
     if (known) return known;
     const session = new BrowserSession(workspaceId, {
-      folder: path.join(this.parts.paths.browser, workspaceId),
+      folder: this.folderOf(workspaceId, null),
       notices: this.parts.notices,
       launch: () => this.launch(workspaceId),
       guardedPorts: () => ownPorts.all(this.parts.paths),
@@ -94,6 +94,7 @@ export class Browsers {
     if (this.isStopped) throw new CodemuxError('unavailable', 'Codemux is quitting');
     if (!isWorkspaceOpen(workspaceId)) throw new CodemuxError('not_found', `the workspace ${workspaceId} is closed`);
     const file = findBrowser(settings.current.browser_path, env);
+    ensurePrivateFolder(this.folderOf(workspaceId, null));
     const folder = this.folderOf(workspaceId, confinedFolder(file, env));
     const flags = [`--host-resolver-rules=${resolverRules(ownPorts.all(paths)).join(',')}`];
     const chromium = await startChromium({ file, env, flags, profile: path.join(folder, 'profile') });

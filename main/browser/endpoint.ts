@@ -9,10 +9,12 @@ import { messageOf } from '../../protocol/errors';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import type { Notices } from '../system/notices';
 import { isTrusted, newSecret } from '../system/rpc/http-guard';
+import { MAX_UNREAD_BYTES } from '../system/rpc/text-carrier';
 import { FORBIDDEN_UPGRADE, listen } from '../system/rpc/web';
 import type { SettingsFile } from '../system/settings/settings-file';
 import { Store } from '../system/store';
 import type { CdpTransport } from './relay';
+import { ENDPOINT_VARIABLES } from './variables';
 
 const VERSION = 1;
 const savedSchema = z.object({ port: z.int().min(0).max(65_535), secrets: z.record(z.string(), z.string()) });
@@ -25,10 +27,11 @@ const commandSchema = z.object({
   params: z.record(z.string(), z.unknown()).nullish(),
 });
 
-/** The variables by which Playwright MCP and agent-browser attach to a browser instead of starting their own. */
-const VARIABLES = ['PLAYWRIGHT_MCP_CDP_ENDPOINT', 'AGENT_BROWSER_CDP'];
 /** `/WORKSPACE/SECRET`, and then the terminal id of the pane that the address was given to. */
 const ADDRESS = /^\/(w\d+)\/([\da-f]+)(?:\/([\w-]+))?\/?$/;
+/** The commands that read a page or act on it. A client that is only connected also sends some, whenever a page loads. */
+const IS_WORK =
+  /^(?:(?:Input|Accessibility|DOM|DOMSnapshot)\.(?!enable)|Runtime\.(?:evaluate|callFunctionOn)|Page\.(?:navigate|reload|capture|print|handle|bringToFront|close)|Target\.(?:create|close|activate)Target|Emulation\.setDeviceMetrics|(?:Network|Storage)\.\w+Cookie)/;
 const WEBSOCKET_ERROR = 1011;
 
 export interface EndpointUse {
@@ -69,7 +72,7 @@ export class Endpoint {
   async variablesFor(workspaceId: string, terminalId: string): Promise<Record<string, string>> {
     if (!this.parts.settings.current.browser_in_environment) return {};
     const address = await this.addressFor(workspaceId, terminalId).catch((error) => this.report(error));
-    return address ? Object.fromEntries(VARIABLES.map((name) => [name, address])) : {};
+    return address ? Object.fromEntries(ENDPOINT_VARIABLES.map((name) => [name, address])) : {};
   }
 
   /** Revokes the addresses of all other workspaces. */
@@ -147,13 +150,14 @@ export class Endpoint {
       client.resume();
     }
     if (client.readyState !== client.OPEN) return transport.close();
-    transport.onmessage = (message) => client.send(JSON.stringify(message));
+    transport.onmessage = (message) =>
+      client.bufferedAmount > MAX_UNREAD_BYTES ? client.terminate() : client.send(JSON.stringify(message));
     transport.onclose = () => client.close();
     client.on('close', () => transport.close());
     client.on('message', (data: Buffer) => {
       try {
         const { params, ...command } = commandSchema.parse(JSON.parse(data.toString()));
-        this.parts.onUse(use);
+        if (IS_WORK.test(command.method)) this.parts.onUse(use);
         transport.send({ ...command, params: params ?? {} });
       } catch (error) {
         client.send(JSON.stringify({ error: { code: -32600, message: messageOf(error) } }));

@@ -1,7 +1,10 @@
 // Lets a CDP client, such as Playwright, share the browser's one pipe. The client gets a browser session of its own,
 // which stands in for the root, so it sees only its own events and leaves the others undisturbed.
+import type { Protocol } from 'devtools-protocol';
 import { BLANK_PAGE, isWebAddress } from './address';
 import type { CdpMessage, CdpSession } from './cdp';
+
+type Attached = Protocol.Target.AttachedToTargetEvent;
 
 /** Has the shape of Playwright's `ConnectOverCDPTransport`. */
 export interface CdpTransport {
@@ -30,19 +33,26 @@ function refusalOf({ method = '', params }: CdpMessage): string | null {
   return isAllowed ? null : "Codemux's browser opens only http and https addresses";
 }
 
+interface Parts {
+  /** The browser's own session, and the one that was attached through it for this client. */
+  root: CdpSession;
+  own: CdpSession;
+  /** The target id of the tab in front. */
+  currentTarget(): string | undefined;
+  onCommand(command: RelayedCommand): void;
+}
+
 export class Relay implements CdpTransport {
   onmessage?: (message: object) => void;
   onclose?: () => void;
   /** The client's sessions, by the id that it knows them by. Its root has none. */
   private readonly sessions = new Map<string | undefined, { cdp: CdpSession; targetId?: string }>();
+  /** The events that wait while the browser announces its tabs to the client. */
+  private held: CdpMessage[] | null = null;
 
-  constructor(
-    private readonly root: CdpSession,
-    private readonly own: CdpSession,
-    private readonly onCommand: (command: RelayedCommand) => void,
-  ) {
-    this.follow(own, undefined);
-    own.ended.on(() => this.onclose?.());
+  constructor(private readonly parts: Parts) {
+    this.follow(parts.own, undefined);
+    parts.own.ended.on(() => this.onclose?.());
   }
 
   send(command: CdpMessage): void {
@@ -56,15 +66,33 @@ export class Relay implements CdpTransport {
       reply({ result: {} });
       this.close();
     } else {
+      const announcesTabs = method === 'Target.setAutoAttach' && !sessionId;
+      if (announcesTabs) this.held ??= [];
       session.cdp.request(command, (answer) => {
-        if (!answer.error) this.onCommand({ method, params: { ...params }, targetId: session.targetId });
+        if (announcesTabs) this.releaseHeld();
+        if (!answer.error) this.parts.onCommand({ method, params: { ...params }, targetId: session.targetId });
+        const { targetInfos } = (answer.result ?? {}) as Partial<Protocol.Target.GetTargetsResponse>;
+        if (targetInfos) this.putCurrentFirst(targetInfos, ({ targetId }) => targetId);
         reply(answer);
       });
     }
   }
 
   close(): void {
-    this.root.tell('Target.detachFromTarget', { sessionId: this.own.id });
+    this.parts.root.tell('Target.detachFromTarget', { sessionId: this.parts.own.id });
+  }
+
+  /** A tool works in the first tab that it learns of, which should be the one that the user sees. */
+  private putCurrentFirst<Item>(items: Item[], targetOf: (item: Item) => string | undefined): void {
+    const rank = (item: Item) => (targetOf(item) === this.parts.currentTarget() ? 0 : 1);
+    items.sort((one, other) => rank(one) - rank(other));
+  }
+
+  private releaseHeld(): void {
+    const events = this.held ?? [];
+    this.held = null;
+    this.putCurrentFirst(events, ({ params }) => (params as Partial<Attached>).targetInfo?.targetId);
+    for (const event of events) this.onmessage?.(event);
   }
 
   private follow(cdp: CdpSession, sessionId: string | undefined, targetId?: string): void {
@@ -73,6 +101,9 @@ export class Relay implements CdpTransport {
     cdp.on('Target.attachedToTarget', ({ sessionId: id, targetInfo }) =>
       this.follow(cdp.child(id), id, targetInfo.targetId),
     );
-    cdp.events.on((event) => this.onmessage?.({ ...event, sessionId }));
+    cdp.events.on((event) => {
+      if (this.held && !sessionId) this.held.push({ ...event, sessionId });
+      else this.onmessage?.({ ...event, sessionId });
+    });
   }
 }

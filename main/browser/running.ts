@@ -80,7 +80,12 @@ export class RunningBrowser {
       for (const tab of this.tabs) this.restoreSize(tab);
       this.parts.onClientLeft();
     });
-    return new Relay(this.cdp, own, (command) => this.followClient(command));
+    return new Relay({
+      root: this.cdp,
+      own,
+      currentTarget: () => this.current?.targetId,
+      onCommand: (command) => this.followClient(command),
+    });
   }
 
   private tabOf(targetId: unknown): Tab | undefined {

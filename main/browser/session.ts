@@ -153,6 +153,7 @@ export class BrowserSession {
 
   /** Gives the pages a fixed size. With null they fill the pane again. */
   setViewport(viewport: Viewport | null): void {
+    ensurePrivateFolder(this.parts.folder);
     this.saved = { ...this.saved, viewport };
     this.running?.browser.resize();
     this.save();
@@ -177,6 +178,7 @@ export class BrowserSession {
       this.dropRecords(this.saved.tabs);
       this.saved = { tabs: [], current_tab_id: null, viewport: null };
       this.problem = null;
+      this.cancelSave();
       this.store.remove();
       this.announce();
     });
@@ -270,10 +272,13 @@ export class BrowserSession {
     for (const { id } of tabs) for (const log of [this.console, this.network]) log.clear(id);
   }
 
-  private save(): void {
+  private cancelSave(): void {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
-    ensurePrivateFolder(this.parts.folder);
+  }
+
+  private save(): void {
+    this.cancelSave();
     this.store.keep(this.saved);
   }
 }

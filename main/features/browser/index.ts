@@ -1,5 +1,5 @@
 // A workspace's browser as a whole: its status, closing it, its endpoint, and ending it with its workspace.
-import { messageOf } from '../../../protocol/errors';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Browsers } from '../../browser/browsers';
 import type { Panes } from '../../panes/panes';
 import type { Notices } from '../../system/notices';
@@ -7,6 +7,7 @@ import type { ClosedList } from '../../workspaces/closed';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import { workspaceOf } from '../../workspaces/workspace-of';
 import type { BrowserLiveService } from '../browser-live';
+import type { BrowserViewers } from '../browser-view/viewers';
 import type { Feature } from '../feature';
 
 interface Dependencies {
@@ -16,6 +17,7 @@ interface Dependencies {
   closed: ClosedList;
   notices: Notices;
   browserLive: BrowserLiveService;
+  browserViewers: BrowserViewers;
 }
 
 export function start(deps: Dependencies): Feature {
@@ -44,7 +46,11 @@ export function start(deps: Dependencies): Feature {
         const { open, url } = browsers.of(id).state;
         return { open, url, ...deps.browserLive.stateOf(id) };
       },
-      'browser.close': (request) => browsers.of(workspaceOf(deps, request).id).close(),
+      'browser.close': (request) => {
+        const { id } = workspaceOf(deps, request);
+        if (!deps.browserViewers.isWatched(id)) return browsers.of(id).close();
+        throw new CodemuxError('refused', 'the user is watching this browser, so it stays open');
+      },
       'browser.endpoint': async (request) => {
         const { id } = workspaceOf(deps, request);
         return { url: await browsers.endpoint.addressFor(id, panes.byCaller(request.caller)?.terminalId) };

@@ -24,6 +24,7 @@ const LOCAL_ONLY_METHODS: Method[] = [
   'app.open',
   'folder.pick',
   'file.reveal',
+  'browser.endpoint',
 ];
 
 const refused = (message: string) => new CodemuxError('refused', message);

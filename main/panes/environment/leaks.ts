@@ -1,6 +1,8 @@
 // Removes "leaks" from an environment: variables that were set by whatever started Codemux, and not by the user.
+
 import path from 'node:path';
 import { NOT_INHERITED_VARIABLES } from '../../agents/names';
+import { ENDPOINT_VARIABLES } from '../../browser/variables';
 import { pathEntries, pathVariable } from '../../terminals/executables';
 
 const names = (...lines: string[]) => new RegExp(`^(${lines.join(' ').replaceAll(' ', '|').replaceAll('*', '.*')})$`);
@@ -29,7 +31,7 @@ const LEAKS = names(
 
 /** Variables that count as the user's own, unless the `marker` variable shows that a parent program has set them. */
 const LEAKS_UNDER = [
-  { marker: 'CODEMUX_PANE_ID', leaks: names('BASH_FUNC_command_not_found_handle%%') },
+  { marker: 'CODEMUX_PANE_ID', leaks: names('BASH_FUNC_command_not_found_handle%%', ...ENDPOINT_VARIABLES) },
   { marker: 'npm_execpath', leaks: names('npm_* INIT_CWD NODE COLOR') },
   { marker: 'CHROME_DESKTOP', leaks: names('GDK_BACKEND NO_AT_BRIDGE FC_FONTATIONS') },
   { marker: 'VSCODE_GIT_ASKPASS_MAIN', leaks: names('GIT_ASKPASS') },
