@@ -8,7 +8,7 @@ export interface Viewport {
 }
 
 /** An `alert`, `confirm` or `prompt`, or the question before leaving a page. The page waits until it is answered. */
-interface PageDialog {
+export interface PageDialog {
   type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
   message: string;
   default_text: string;

@@ -1,6 +1,6 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
 import * as z from 'zod';
-import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGES } from './limits';
+import { IMAGE_TYPES, MAX_IMAGES, UPLOAD_PART_CHARS } from './limits';
 import { action, base, id, returning, text, undo_note } from './method-parts';
 import type { Asking, Question } from './questions';
 
@@ -173,7 +173,7 @@ export const chatMethods = {
     pane_id,
     type: z.enum(IMAGE_TYPES),
     image_id: id.optional(),
-    data: z.base64().max(IMAGE_PART_CHARS),
+    data: z.base64().max(UPLOAD_PART_CHARS),
   }),
   /** A stored image, in base64. */
   'chat.image': returning<{ data: string }>()({ pane_id, image_id: id }),

@@ -2,7 +2,7 @@
 // them.
 import type { Settings } from './settings';
 
-export const MENUS = ['File', 'Edit', 'View', 'Workspace', 'Pane', 'Go'] as const;
+export const MENUS = ['File', 'Edit', 'View', 'Workspace', 'Pane', 'Browser', 'Go'] as const;
 export type Menu = (typeof MENUS)[number];
 
 export interface Command<Id extends string = CommandId> {
@@ -28,7 +28,6 @@ const TABLE = [
   command('File', 'workspace.new', 'New task…', 'N', 'N'),
   command('File', 'tab.new', 'New tab', 'T', 'T'),
   command('File', 'chat.new', 'New chat…', '`', 'Shift+T'),
-  command('File', 'browser.open', 'Browser', '4', 'Shift+B'),
   command('File', 'tab.rename', 'Rename tab', 'R', 'R'),
   command('File', 'tab.close', 'Close tab', 'F4', 'Alt+W'),
   command('File', 'closed.reopen', 'Reopen closed', '3', 'Alt+Z'),
@@ -89,7 +88,6 @@ const TABLE = [
   command('Pane', 'pane.split_down', 'Split down', 'O', 'Shift+D'),
   command('Pane', 'chat.split_right', 'New chat to the right…', 'F5', 'Alt+T'),
   command('Pane', 'chat.split_down', 'New chat below…', 'F6', 'Alt+Shift+T'),
-  command('Pane', 'browser.split_right', 'Browser to the right', 'Alt+4', 'Alt+4'),
   command('Pane', 'pane.zoom', 'Zoom pane', 'Z', 'Shift+Enter'),
   command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
   command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),
@@ -97,6 +95,20 @@ const TABLE = [
   command('Pane', 'pane.continue_at_reset', 'Continue at reset, or cancel that', 'F9', 'Alt+L'),
   command('Pane', 'monitor.stop', 'Stop monitoring', 'M', '.'),
   command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
+
+  command('Browser', 'browser.open', 'Browser', '4', 'Shift+B'),
+  command('Browser', 'browser.split_right', 'Browser to the right', 'Alt+4', 'Alt+4'),
+  command('Browser', 'browser.split_down', 'Browser below', 'Alt+5', 'Alt+5'),
+  command('Browser', 'browser.address', 'Browser: go to an address', 'Alt+7', 'Ctrl+L'),
+  command('Browser', 'browser.back', 'Browser: back', 'Alt+[', 'Ctrl+['),
+  command('Browser', 'browser.forward', 'Browser: forward', 'Alt+]', 'Ctrl+]'),
+  command('Browser', 'browser.reload', 'Browser: reload', 'Alt+\\', 'Ctrl+R'),
+  command('Browser', 'browser.new_tab', 'Browser: new page tab', 'Alt+=', 'Ctrl+T'),
+  command('Browser', 'browser.close_tab', 'Browser: close page tab', 'Alt+3', 'Ctrl+W'),
+  command('Browser', 'browser.next_tab', 'Browser: next page tab', "Alt+'", "Ctrl+'"),
+  command('Browser', 'browser.viewport', 'Browser: viewport size…', 'Alt+8', 'Ctrl+V'),
+  command('Browser', 'browser.console', 'Browser: show or hide the console', 'Alt+9', 'Alt+J'),
+  command('Browser', 'browser.open_outside', 'Open the page in my browser', 'Alt+0', 'Ctrl+O'),
 
   command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
   command('Go', 'question.next', 'Go to question', 'Q', 'Shift+J'),

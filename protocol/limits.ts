@@ -34,8 +34,11 @@ export const MAX_PUSH_WAIT_SECONDS = 3600;
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 export const MAX_IMAGE_BYTES = 5 * MIB;
 export const MAX_IMAGES = 10;
-/** The size of one part of an image upload or download, in base64. It keeps the part's line within the socket's limit. */
-export const IMAGE_PART_CHARS = 512 * 1024;
+/** The files that a page is given at once. */
+export const MAX_UPLOAD_BYTES = 50 * MIB;
+export const UPLOAD_TOO_LARGE = 'the files are larger than 50 MiB, which is the limit';
+/** The size of one part of an upload, in base64. It keeps the part's line within the socket's limit. */
+export const UPLOAD_PART_CHARS = 512 * 1024;
 
 /** How many readings of the text under the pointer are tried as the path of a file. */
 export const MAX_LINK_CANDIDATES = 100;

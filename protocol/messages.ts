@@ -1,6 +1,7 @@
 // What travels over IPC, the WebSocket and the control socket.
 
 import type { LiveBrowsersByWorkspace } from './browser-live';
+import type { BrowserViewEvents } from './browser-view';
 import type { LineComment } from './changes';
 import type { ChatUpdate, Prompt } from './chat';
 import type { ChecksByWorkspace } from './checks';
@@ -19,7 +20,7 @@ import type { Settings } from './settings';
 import type { TerminalSnapshot } from './terminal';
 import type { AppNotice, Elsewhere, LayoutView, PaneView } from './view';
 
-export interface Events {
+export interface Events extends BrowserViewEvents {
   /**
    * The whole layout, after each change. A pane that is missing from it has closed. A new pane's `pane` event arrives
    * before the first layout that includes the pane.

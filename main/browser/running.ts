@@ -8,6 +8,7 @@ import { BLANK_PAGE, isWebAddress } from './address';
 import type { CdpSession } from './cdp';
 import type { Records } from './records';
 import { type CdpTransport, Relay, type RelayedCommand } from './relay';
+import { setScreenDensity } from './screen';
 import { type Metrics, type SavedTab, Tab } from './tab';
 
 /** The commands with which a client shows that it works in a tab. */
@@ -29,6 +30,7 @@ export class RunningBrowser {
   current: Tab | undefined;
   /** What the next page to appear will be, while the saved tabs are restored. */
   private restoring: SavedTab | undefined;
+  private screenScale: number | undefined;
 
   constructor(private readonly parts: Parts) {
     this.cdp = parts.cdp;
@@ -37,6 +39,7 @@ export class RunningBrowser {
 
   /** Does not wait for the pages to load, since a server may never answer. */
   async restore(saved: SavedTab[], currentId: string | null): Promise<void> {
+    await this.followDensity();
     const filter = [{ type: 'page' }];
     await this.cdp.send('Target.setAutoAttach', {
       autoAttach: true,
@@ -70,6 +73,7 @@ export class RunningBrowser {
 
   resize(): void {
     for (const tab of this.tabs) tab.resize(this.parts.metrics());
+    void this.followDensity();
   }
 
   async attach(): Promise<CdpTransport> {
@@ -86,6 +90,16 @@ export class RunningBrowser {
       currentTarget: () => this.current?.targetId,
       onCommand: (command) => this.followClient(command),
     });
+  }
+
+  private async followDensity(): Promise<void> {
+    const { scale } = this.parts.metrics();
+    if (scale === this.screenScale) return;
+    this.screenScale = scale;
+    await setScreenDensity(this.cdp, scale);
+    // Each page now has the size of its window. The browser skips a size that it was told before.
+    const metrics = this.parts.metrics();
+    for (const tab of this.tabs) for (const more of [1, 0]) tab.resize({ ...metrics, width: metrics.width + more });
   }
 
   private tabOf(targetId: unknown): Tab | undefined {

@@ -222,6 +222,8 @@ export class BrowserSession {
       throw error;
     });
     this.running = { browser, chromium };
+    // A pane may have changed its size during the start.
+    browser.resize();
     chromium.cdp.ended.on(() => this.running?.browser === browser && this.died(chromium));
     return browser;
   }

@@ -43,6 +43,7 @@ export function menuTemplate({ keys, run, exits }: MenuOptions, mac: boolean): I
     { label: 'View', submenu: [...commands('View'), SEPARATOR, role('togglefullscreen')] },
     { label: 'Workspace', submenu: commands('Workspace') },
     { label: 'Pane', submenu: commands('Pane') },
+    { label: 'Browser', submenu: commands('Browser') },
     { label: 'Go', submenu: commands('Go') },
     ...onMac({ role: 'window', submenu: [role('minimize'), { role: 'zoom' }, SEPARATOR, { role: 'front' }] }),
   ];

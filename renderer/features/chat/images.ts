@@ -1,18 +1,11 @@
 // Uploads and downloads a chat's images, which are drawn on canvases.
 
 import type { ChatImage } from '../../../protocol/chat';
-import { IMAGE_PART_CHARS, IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';
+import { IMAGE_TYPES, MAX_IMAGE_BYTES, UPLOAD_PART_CHARS } from '../../../protocol/limits';
 import { asTitle } from '../../../protocol/text';
+import { base64Of, blobOf } from '../../ui/base64';
 import { fileSize } from '../../ui/text';
 import type { Machine } from '../machine/machine';
-
-const base64Of = (file: Blob): Promise<string> =>
-  new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
 
 /** Rejects with a message that can be shown to the user. */
 export async function upload(machine: Machine, pane_id: string, file: File): Promise<ChatImage> {
@@ -28,8 +21,8 @@ export async function upload(machine: Machine, pane_id: string, file: File): Pro
 
   const data = await base64Of(file);
   let image: ChatImage | undefined;
-  for (let start = 0; !image || start < data.length; start += IMAGE_PART_CHARS) {
-    const part = data.slice(start, start + IMAGE_PART_CHARS);
+  for (let start = 0; !image || start < data.length; start += UPLOAD_PART_CHARS) {
+    const part = data.slice(start, start + UPLOAD_PART_CHARS);
     image = await machine.client.call('chat.upload', { pane_id, type, image_id: image?.id, data: part });
   }
   return image;
@@ -37,9 +30,7 @@ export async function upload(machine: Machine, pane_id: string, file: File): Pro
 
 export async function download(machine: Machine, pane_id: string, { id, type }: ChatImage): Promise<ImageBitmap> {
   const { data } = await machine.client.call('chat.image', { pane_id, image_id: id });
-  const text = atob(data);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  return createImageBitmap(new Blob([bytes], { type }));
+  return createImageBitmap(blobOf(data, type));
 }
 
 export async function imagesOnClipboard(): Promise<File[]> {

@@ -13,12 +13,11 @@ import { shellQuote } from '../../../protocol/text';
 import { focusedTextField } from '../commands/editing';
 import { useMachine } from '../machine/context';
 import type { VisiblePane } from '../navigation/visible-panes';
-import { activePane, addVisiblePane, focusActivePane } from '../navigation/visible-panes';
+import { activePane, addVisiblePane, focusActivePane, sizeInCells } from '../navigation/visible-panes';
 import { imagesOnClipboard } from './images';
 import type { ChatModel } from './model';
 import { transcriptOf } from './text';
 
-const CELL = { width: 8, height: 18 };
 const PAGES: Record<string, number> = { PageUp: -0.85, PageDown: 0.85 };
 
 interface Parts {
@@ -81,10 +80,7 @@ export function useInput(chat: ChatModel, label: string, { root, scroller, field
         if (text) insert(text);
         else take(await imagesOnClipboard());
       },
-      size: () => ({
-        cols: Math.floor((root.current?.clientWidth ?? 0) / CELL.width),
-        rows: Math.floor((root.current?.clientHeight ?? 0) / CELL.height),
-      }),
+      size: () => sizeInCells(root.current),
     }),
   );
   useEffect(() => {

@@ -38,10 +38,10 @@ export function ContextMenu({ groups, children }: { groups: MenuItem[][]; childr
       <Radix.Portal>
         <Radix.Content className={styles.menu} collisionPadding={8} onCloseAutoFocus={runChosen}>
           {groups.map((items) => (
-            <Radix.Group key={items[0]?.command} className={styles.group}>
+            <Radix.Group key={items[0]?.label} className={styles.group}>
               {items.map((item) => (
                 <Radix.Item
-                  key={item.command}
+                  key={item.label}
                   className={styles.item}
                   disabled={item.disabled}
                   onSelect={() => {

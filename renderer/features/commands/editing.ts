@@ -1,4 +1,4 @@
-// Copy, paste and select all, for the text field that has the focus, or else the active terminal or chat.
+// Copy, paste and select all, for the text field that has the focus, or else the active pane.
 
 import { reportFailure, useUi } from '../../ui/state';
 import { activePane } from '../navigation/visible-panes';
@@ -7,7 +7,7 @@ import type { Commands } from './registry';
 export function focusedTextField(): HTMLInputElement | HTMLTextAreaElement | undefined {
   const element = document.activeElement;
   const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  return isField && !element.closest('.xterm') ? element : undefined;
+  return isField && !element.closest('.xterm, [data-page-keys]') ? element : undefined;
 }
 
 export const isComposer = (field: Element): boolean => field.hasAttribute('data-composer');
@@ -20,7 +20,11 @@ function targetPane() {
 
 export function copySelection(): void {
   const text = targetPane()?.selectedText() || getSelection()?.toString();
-  if (!text) return;
+  if (text) copyText(text);
+  else targetPane()?.copy?.();
+}
+
+export function copyText(text: string): void {
   navigator.clipboard.writeText(text).catch(() => {
     reportFailure('Could not copy. Allow this page to use the clipboard.');
   });

@@ -1,4 +1,4 @@
-// The find bar, which terminals and chats share.
+// The find bar, which all kinds of pane share.
 import { ArrowDown, ArrowUp, CaseSensitive, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useRef } from 'react';
 import { IconButton } from '../../ui/Button';
@@ -33,12 +33,14 @@ interface Props {
   paneId: string;
   query: typeof NO_QUERY;
   results: Results | undefined;
+  /** Where Enter goes. By default to the earlier match, since a search begins at the end. */
+  enterStep?: -1 | 1;
   onChange(query: typeof NO_QUERY): void;
   /** -1 goes to the earlier match, and 1 to the later one. */
   onStep(step: -1 | 1): void;
 }
 
-export function FindField({ paneId, query, results, onChange, onStep }: Props) {
+export function FindField({ paneId, query, results, enterStep = -1, onChange, onStep }: Props) {
   const machine = useMachine();
   const input = useRef<HTMLInputElement>(null);
 
@@ -57,7 +59,7 @@ export function FindField({ paneId, query, results, onChange, onStep }: Props) {
   function onKeyDown(event: KeyboardEvent) {
     if (event.nativeEvent.isComposing) return;
     if (event.key === 'Escape') close();
-    if (event.key === 'Enter' && event.target === input.current) onStep(event.shiftKey ? 1 : -1);
+    if (event.key === 'Enter' && event.target === input.current) onStep(event.shiftKey === (enterStep === 1) ? -1 : 1);
   }
 
   return (

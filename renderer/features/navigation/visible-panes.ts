@@ -9,6 +9,14 @@ export interface Size {
   rows: number;
 }
 
+const CELL = { width: 8, height: 18 };
+
+/** About the size that a terminal would have in the element's place. */
+export const sizeInCells = (element: Element | null): Size => ({
+  cols: Math.floor((element?.clientWidth ?? 0) / CELL.width),
+  rows: Math.floor((element?.clientHeight ?? 0) / CELL.height),
+});
+
 export interface VisiblePane {
   machine: Machine;
   paneId: string;
@@ -16,6 +24,8 @@ export interface VisiblePane {
   focus(): void;
   /** The selected text, in cases where the browser's own selection does not hold it. */
   selectedText(): string | undefined;
+  /** For a pane whose selection is not in the window. */
+  copy?(): void;
   selectAll(): void;
   pasteClipboard(): Promise<void>;
   /** The size of the pane's terminal, or about the size that a terminal would have in its place. */

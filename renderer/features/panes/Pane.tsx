@@ -29,6 +29,11 @@ const menuOf = (machine: Machine, tab: Tab, pane: PaneView): MenuItem[][] => [
     { label: 'Split down', command: 'pane.split_down', run: () => splitPane(machine, pane.id, 'down') },
     { label: 'Chat to the right…', command: 'chat.split_right', run: () => runCommand(machine, 'chat.split_right') },
     {
+      label: 'Browser to the right',
+      command: 'browser.split_right',
+      run: () => runCommand(machine, 'browser.split_right'),
+    },
+    {
       label: tab.zoomed ? 'Show all panes' : 'Zoom pane',
       command: 'pane.zoom',
       disabled: tab.root.type === 'pane',
@@ -47,10 +52,10 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
   const active = tab.active_pane_id === paneId;
   const activate = () => machine.act('pane.activate', { target: paneId });
 
-  // Keys go to the terminal or chat that has the focus, so its pane must be the active one, however the focus got
+  // Keys go to the pane that has the focus, so that must be the active one, however the focus got
   // there.
   function onFocus({ target }: SyntheticEvent) {
-    if (!active && (target as Element).closest('.xterm, [data-chat]')) activate();
+    if (!active && (target as Element).closest('.xterm, [data-chat], [data-browser]')) activate();
   }
 
   return (

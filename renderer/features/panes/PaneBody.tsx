@@ -1,7 +1,7 @@
 // What a pane shows under its header, for each kind of pane.
 import type { ComponentType } from 'react';
 import type { PaneView } from '../../../protocol/view';
-import { PageView } from '../browser/PageView';
+import { BrowserView } from '../browser/BrowserView';
 import { ChatView } from '../chat/ChatView';
 import { TerminalView } from '../terminal/TerminalView';
 import { PaneBars } from './PaneBars';
@@ -21,7 +21,7 @@ const BODIES: { [Kind in keyof ViewByKind]: ComponentType<Props<Kind>> } = {
       <PaneBars pane={pane} />
     </ChatView>
   ),
-  browser: ({ pane }) => <PageView workspaceId={pane.workspace_id} />,
+  browser: ({ pane, active }) => <BrowserView pane={pane} active={active} />,
 };
 
 export function PaneBody<Kind extends keyof ViewByKind>({ pane, active }: Props<Kind>) {

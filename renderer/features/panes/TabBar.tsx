@@ -1,4 +1,4 @@
-import { FileDiff, MessageSquarePlus, Plus } from 'lucide-react';
+import { FileDiff, Globe, MessageSquarePlus, Plus } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { useState } from 'react';
 import type { WorkspaceView } from '../../../protocol/view';
@@ -39,6 +39,7 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
       )}
       <IconButton icon={Plus} label="New tab" onClick={() => newTab(machine, workspace.id)} />
       <CommandButton icon={MessageSquarePlus} label="New chat" command="chat.new" />
+      <CommandButton icon={Globe} label="Browser" command="browser.open" />
       <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>

@@ -1,5 +1,5 @@
+import { openPort } from '../browser/open-port';
 import { useMachine } from '../machine/context';
-import { openPort } from './open-port';
 import styles from './Ports.module.css';
 import { usePorts } from './usePorts';
 
