@@ -1,4 +1,4 @@
-// Which addresses the browser may be sent to.
+// Which addresses the browser may be sent to, and what is said of one that does not open.
 import { CodemuxError } from '../../protocol/errors';
 import { asTitle } from '../../protocol/text';
 
@@ -28,4 +28,16 @@ export function webAddress(typed: string): string {
   const address = withScheme(typed.replace(/[\t\r\n]/g, '').trim());
   if (isWebAddress(address)) return new URL(address).href;
   throw new CodemuxError('refused', `"${asTitle(typed)}" is not an http or https address, and only those open here`);
+}
+
+const ADVICE: Record<string, string> = {
+  'net::ERR_CONNECTION_REFUSED': 'check that its server is running',
+  'net::ERR_BLOCKED_BY_CLIENT': "it leads to one of Codemux's own ports, which pages may not reach",
+  'net::ERR_INVALID_AUTH_CREDENTIALS': 'it asks for a password, so open it as http://USER:PASSWORD@HOST',
+};
+
+/** `cause` is the browser's name for the error. */
+export function loadFailure(url: string, cause: string): CodemuxError {
+  const advice = ADVICE[cause];
+  return new CodemuxError('unavailable', `could not open ${asTitle(url)}: ${cause}${advice ? `; ${advice}` : ''}`);
 }

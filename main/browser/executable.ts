@@ -33,11 +33,15 @@ function candidates(env: Environment, platform: NodeJS.Platform): string[] {
 }
 
 /** `chosen` is the `browser_path` setting. */
+export function installedBrowser(chosen: string, env: Environment, platform = process.platform): string | undefined {
+  const names = chosen ? [expandTilde(chosen)] : candidates(env, platform);
+  return names.flatMap((name) => findExecutable(name, env) ?? [])[0];
+}
+
+/** As `installedBrowser`, but throws with the remedy. */
 export function findBrowser(chosen: string, env: Environment, platform = process.platform): string {
-  for (const name of chosen ? [expandTilde(chosen)] : candidates(env, platform)) {
-    const file = findExecutable(name, env);
-    if (file) return file;
-  }
+  const file = installedBrowser(chosen, env, platform);
+  if (file) return file;
   if (chosen) {
     throw new CodemuxError('not_found', `the browser ${chosen} is not an executable`, {
       cli: 'correct or empty "browser_path" in the settings',

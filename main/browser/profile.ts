@@ -1,11 +1,23 @@
 // The folder in which Chromium keeps one workspace's logins.
-import { readlinkSync, rmSync } from 'node:fs';
+import { existsSync, readlinkSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../system/files';
 import { ensurePrivateFolder } from '../system/home';
 import { argvOf, endProcesses, refOf, refreshProcesses } from '../system/processes';
 
 /** On Linux and macOS, a link to `HOST-PID`. */
 const LOCK = 'SingletonLock';
+
+/** What would contact Google by itself, and has no flag: dictionaries, checks of passwords and addresses, and DNS probes. */
+const PREFERENCES = {
+  browser: { enable_spellchecking: false },
+  spellcheck: { dictionaries: [], dictionary: '' },
+  credentials_enable_service: false,
+  profile: { password_manager_leak_detection: false },
+  safebrowsing: { enabled: false },
+  alternate_error_pages: { enabled: false },
+  net: { network_prediction_options: 2 },
+};
 
 export const profileFlag = (profile: string): string => `--user-data-dir=${profile}`;
 
@@ -31,8 +43,10 @@ async function unlock(profile: string): Promise<void> {
 }
 
 export async function prepareProfile(profile: string): Promise<void> {
-  ensurePrivateFolder(profile);
+  ensurePrivateFolder(path.join(profile, 'Default'));
   await unlock(profile);
+  const preferences = path.join(profile, 'Default', 'Preferences');
+  if (!existsSync(preferences)) writeAtomically(preferences, JSON.stringify(PREFERENCES));
   // `--restore-last-session` is there for the cookies. Codemux restores the tabs itself, once its guard is in place.
   rmSync(path.join(profile, 'Default', 'Sessions'), { recursive: true, force: true });
 }

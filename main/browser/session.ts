@@ -4,13 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { BrowserState, ConsoleEntry, NetworkEntry, Viewport } from '../../protocol/browser';
 import { CodemuxError, windowMessageOf } from '../../protocol/errors';
-import { asTitle } from '../../protocol/text';
 import { Emitter } from '../system/emitter';
 import { ensurePrivateFolder } from '../system/home';
 import type { Notices } from '../system/notices';
 import { Queue } from '../system/queue';
 import { Store } from '../system/store';
-import { BLANK_PAGE, isWebAddress, webAddress } from './address';
+import { BLANK_PAGE, isWebAddress, loadFailure, webAddress } from './address';
 import type { CdpSession } from './cdp';
 import type { Chromium } from './chromium';
 import { portOf } from './guard';
@@ -129,8 +128,7 @@ export class BrowserSession {
     const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url });
     // A server's error with no body is still its answer.
     if (!errorText || isDownload || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return tab;
-    const hint = errorText === 'net::ERR_CONNECTION_REFUSED' ? '; check that its server is running' : '';
-    throw new CodemuxError('unavailable', `could not open ${asTitle(url)}: ${errorText}${hint}`);
+    throw loadFailure(url, errorText);
   }
 
   /** Opens a blank tab in front. */

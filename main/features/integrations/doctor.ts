@@ -5,6 +5,7 @@ import type { AgentFacts, Integration } from '../../../protocol/integrations';
 import { VERSION } from '../../../protocol/version';
 import { agentsNamed } from '../../agents/hooks';
 import { Manifests } from '../../agents/manifests';
+import { installedBrowser } from '../../browser/executable';
 import { defaultShell, findExecutable, loginEnvironment } from '../../panes/environment';
 import { withoutLeaks } from '../../panes/environment/leaks';
 import type { HomePaths } from '../../system/home';
@@ -36,6 +37,13 @@ const checkGit = (env: Record<string, string>): Finding[] =>
   findExecutable('git', env)
     ? []
     : [note('Not on the PATH, so there are no branches, changes or worktrees.', 'Install git.')];
+
+function checkBrowser(chosen: string, env: Record<string, string>): Finding[] {
+  if (installedBrowser(chosen, env)) return [];
+  return chosen
+    ? [note(`${chosen} is not an executable.`, 'Correct or empty "browser_path" in the settings.')]
+    : [note('No Chromium, Chrome or Edge was found, so workspaces have no browser.', 'Install one.')];
+}
 
 /** Runs one check. If it throws, as for an unreadable file, that becomes its finding and the other checks still run. */
 function named(name: string, find: () => Finding | Finding[]): Check[] {
@@ -94,6 +102,7 @@ export async function diagnose(paths: HomePaths): Promise<Diagnosis> {
     ...named('manifests', () => checkManifests(manifests)),
     ...named('shell', () => shell),
     ...named('git', () => checkGit(env)),
+    ...named('browser', () => checkBrowser(settings.browser_path, env)),
     ...named('notifier', () => checkNotifier(paths, !!running.hooks || facts.some(({ registered }) => registered))),
     ...named('hook server', () => running.hooks ?? []),
     ...named('environment', () =>
