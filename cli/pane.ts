@@ -1,12 +1,20 @@
 // The `codemux pane` commands.
 
 import { type Command, Option } from 'commander';
+import { CodemuxError } from '../protocol/errors';
 import type { Direction } from '../protocol/layout';
 import { OPTIONAL_TARGET, TARGET } from './arguments';
 import { by_agent, call, caller } from './call';
 import { addReopenCommand } from './closed';
 import { entryTable } from './listing';
 import { JSON_OPTION, type JsonOption, present, table, titleCell } from './output';
+
+async function moveSession(target: string, options: JsonOption & { force?: boolean }): Promise<void> {
+  const result = await call('pane.move_session', { target, caller, by_agent, confirmed: options.force });
+  if (result.outcome === 'unconfirmed')
+    throw new CodemuxError('refused', `nothing was moved (${result.losses.join('; ')}); to go on, add --force`);
+  present(options, { pane_id: result.pane_id }, result.pane_id);
+}
 
 interface NewPaneOptions extends JsonOption {
   workspace?: string;
@@ -73,6 +81,13 @@ export function addPaneCommands(program: Command): void {
     .action(
       async (target: string, { force }: { force?: boolean }) => void (await call('pane.resume', { target, force })),
     );
+  pane
+    .command('move-session')
+    .description("continue a terminal's session in a chat, or a chat's in a terminal, and print the new pane's id")
+    .argument('<target>', TARGET)
+    .option('--force', 'go on although that ends commands or leaves out options')
+    .option(...JSON_OPTION)
+    .action(moveSession);
   pane
     .command('retry')
     .description('send the prompt of a failed turn again')

@@ -13,6 +13,7 @@ export const ALWAYS_REFUSED = {
   'task.retry': 'the fuzzer’s shell is no real shell, so it counts as a job in the way; see core-tasks.spec.ts',
   'pull_request.send': 'the project is not on GitHub; see core-pull-requests.spec.ts',
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
+  'pane.move_session': 'only a real agent has sessions to move; see agents-session-move.spec.ts',
 };
 
 /** Returns a terminal and a chat in one workspace. It makes new ones once a request has closed either. */

@@ -34,6 +34,7 @@ import { projectMethods } from './project-methods';
 import { pullRequestMethods } from './pull-requests';
 import { questionMethods } from './questions';
 import { remoteMethods } from './remote';
+import { sessionMoveMethods } from './session-move';
 import { settingsSchema } from './settings';
 import { type Bus, type BusEntry, type Explanation, type MonitorState, STATUSES } from './status';
 import { taskMethods } from './tasks';
@@ -256,6 +257,7 @@ export const methods = {
   ...changesMethods,
   ...turnMethods,
   ...undoMethods,
+  ...sessionMoveMethods,
   ...landingMethods,
   ...editorMethods,
   ...draftMethods,

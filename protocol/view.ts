@@ -92,6 +92,8 @@ export interface CommonPaneView {
   note: string | null;
   status: PaneStatus;
   usage?: Usage;
+  /** The pane has a session that `pane.move_session` can move. */
+  can_move_session?: true;
   /** A task's prompt that its agent does not have: it is `held` for the set-up, or `unused` since the agent ended. */
   first_prompt?: { phase: 'held' | 'unused'; detail: string };
 }

@@ -38,6 +38,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { browserViewers } = await start(import('../features/browser-view'), { ...core, presence });
   const { browserLive } = await start(import('../features/browser-live'), { ...core, browserViewers });
   await start(import('../features/closed'), core);
+  await start(import('../features/session-move'), core);
   await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);
   await start(import('../features/limits'), { ...core, inbox });

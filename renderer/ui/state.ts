@@ -29,6 +29,13 @@ export interface UndoReport {
   result: UndoResult;
 }
 
+export interface MoveConfirmation {
+  type: 'move';
+  pane_id: string;
+  to: 'chat' | 'terminal';
+  losses: string[];
+}
+
 type Dialog =
   | { type: 'new-task' | 'palette' | 'projects' | 'keys' }
   | { type: 'snooze' | 'keep'; workspace_id: string }
@@ -37,6 +44,7 @@ type Dialog =
   | { type: 'check' | 'conflicts'; workspace_id: string }
   | { type: 'question'; question: Question }
   | UndoReport
+  | MoveConfirmation
   | { type: 'landing'; landing: Landing; action?: LandingAction }
   | CloseConfirmation;
 

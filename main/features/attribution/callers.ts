@@ -24,6 +24,7 @@ const GUARDED = [
   'task.start',
   'pane.create',
   'pane.send',
+  'pane.move_session',
 ];
 
 /**

@@ -10,6 +10,7 @@ import type { Abilities } from '../abilities';
 import type { LaunchRequest } from '../launcher';
 import { Pane, type PaneParts, type PaneWorkspace } from '../pane';
 import type { PaneRecord } from '../record';
+import { hasMovableSessions } from '../resume/movable';
 import { lastLinesOf } from './as-text';
 import { Chat } from './chat';
 import { checkTaken } from './options';
@@ -145,7 +146,9 @@ export class ChatPane extends Pane {
 
   view(): ChatPaneView {
     const { kind, agent, label } = this;
-    return { kind, ...this.commonView(this.chat.store.current.title), agent, label };
+    const { title, session } = this.chat.store.current;
+    const canMove = !!title && !!session && hasMovableSessions(this.parts.manifests.find(agent));
+    return { kind, ...this.commonView(title), agent, label, can_move_session: canMove || undefined };
   }
 
   protected override publish(): void {

@@ -17,6 +17,8 @@ import { savedEvidenceOf } from '../evidence/saved-evidence';
 import { programName, runningIn } from '../foreground';
 import type { LaunchRequest } from '../launcher';
 import { Pane, type RestoreOptions } from '../pane';
+import { hasMovableSessions } from '../resume/movable';
+import type { Resumable } from '../resume/resumable';
 import { runningInPanes } from '../running';
 import { untilPane, waitLimits } from '../wait';
 import { EvidenceCollector } from './evidence-collector';
@@ -198,8 +200,13 @@ export class TerminalPane extends Pane {
     return !!this.manifest && holdsFailedSession(this.state) && !session?.headless && !isWaiting;
   }
 
+  get resumable(): Resumable | null {
+    return this.resumption.resumable;
+  }
+
   view(): TerminalPaneView {
     const { foreground, isBusy } = this.terminal;
+    const { resumable } = this;
     return {
       kind: this.kind,
       ...this.commonView(this.resumption.title),
@@ -208,6 +215,7 @@ export class TerminalPane extends Pane {
       ended: this.runner.ended,
       resume: this.state.agent === null && !isBusy ? this.resumption.offer : null,
       can_retry: this.canRetry,
+      can_move_session: (resumable && hasMovableSessions(this.parts.manifests.find(resumable.agent))) || undefined,
     };
   }
 
@@ -277,6 +285,11 @@ export class TerminalPane extends Pane {
     this.refuseIfStalled();
     const [job] = await runningInPanes([this]);
     await this.runner.replaceShell(this.resumption.check({ paneId: this.id, job, force }));
+    this.publish();
+  }
+
+  offerResume(resumable: Resumable): void {
+    this.resumption.resumable = resumable;
     this.publish();
   }
 

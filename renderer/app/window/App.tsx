@@ -18,6 +18,7 @@ import { Palette } from '../../features/palette/Palette';
 import { Workspace } from '../../features/panes/Workspace';
 import { QuestionDialog } from '../../features/questions/QuestionDialog';
 import { CommandsDialog } from '../../features/scripts/CommandsDialog';
+import { MoveDialog } from '../../features/session-move/MoveDialog';
 import { SettingsPage } from '../../features/settings/SettingsPage';
 import { ProjectPicker } from '../../features/sidebar/ProjectPicker';
 import { Sidebar } from '../../features/sidebar/Sidebar';
@@ -111,6 +112,8 @@ function Dialogs() {
       return <NewTaskDialog />;
     case 'close':
       return <CloseDialog confirmation={dialog} />;
+    case 'move':
+      return <MoveDialog confirmation={dialog} />;
     case 'palette':
       return <Palette />;
     case 'projects':

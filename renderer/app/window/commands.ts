@@ -18,6 +18,7 @@ import { pullRequestCommands } from '../../features/pull-requests/actions';
 import { questionCommands } from '../../features/questions/commands';
 import { remoteCommands } from '../../features/remote/commands';
 import { scriptCommands } from '../../features/scripts/commands';
+import { sessionMoveCommands } from '../../features/session-move/commands';
 import { settingsCommands } from '../../features/settings/commands';
 import { sidebarCommands } from '../../features/sidebar/commands';
 import { undoCommands } from '../../features/undo/commands';
@@ -46,6 +47,7 @@ export const ALL_COMMANDS = {
   ...questionCommands,
   ...remoteCommands,
   ...scriptCommands,
+  ...sessionMoveCommands,
   ...settingsCommands,
   ...sidebarCommands,
   ...undoCommands,

@@ -9,6 +9,7 @@ import { UsageBrief } from '../../ui/usage/Usage';
 import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { showPane, splitPane } from '../navigation/navigation';
+import { MoveButton } from '../session-move/MoveButton';
 import { closePane } from '../workspaces/closing';
 import styles from './Pane.module.css';
 
@@ -43,6 +44,7 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
         </h2>
       )}
       <div className={styles.actions}>
+        <MoveButton pane={pane} />
         <IconButton icon={Columns2} label="Split right" onClick={() => splitPane(machine, id, 'right')} />
         <IconButton icon={Rows2} label="Split down" onClick={() => splitPane(machine, id, 'down')} />
         {tab.root.type === 'split' && !tab.zoomed && (

@@ -65,7 +65,7 @@ export function CloseDialog({ confirmation }: { confirmation: CloseConfirmation 
   );
 }
 
-function Phrases({ items, wrapped }: { items: string[]; wrapped?: boolean }) {
+export function Phrases({ items, wrapped }: { items: string[]; wrapped?: boolean }) {
   return (
     <ul className={styles.phrases}>
       {[...new Set(items)].map((item) => (

@@ -1,0 +1,85 @@
+// The real agents' sessions move between a terminal and a chat, and the model still gets the whole conversation.
+import { rmSync } from 'node:fs';
+import path from 'node:path';
+import { toldToModel } from './agents-chat.fixture';
+import { expect } from './harness';
+import { Claude, Cline, Codex, Copilot, Gemini, Kilo, OpenCode, OpenCode2, Pi, Qwen, test } from './harness/agents';
+import { Chat } from './harness/chat';
+import { tmuxOf } from './harness/multiplexers';
+
+test.describe.configure({ mode: 'parallel' });
+
+const move = async (codemux, pane) => (await codemux.json('pane', 'move-session', pane, '--force')).pane_id;
+const paneIds = async (codemux) => (await codemux.call('pane.list')).map(({ pane_id }) => pane_id);
+const said = async (chat) => (await chat.items('assistant')).map(({ text }) => text.trim());
+
+for (const Agent of [Claude, Codex, Gemini, OpenCode, OpenCode2, Pi, Qwen, Copilot, Kilo, Cline]) {
+  test(`${Agent.label}: a session goes to a chat, to a terminal, and to a chat again`, async ({ install, codemux }) => {
+    test.slow();
+    const agent = await install(Agent);
+    await codemux.serve();
+    const first = await agent.start();
+    await agent.turn(first, 'Aardvark.');
+
+    const chat = new Chat(codemux, await move(codemux, first));
+    expect(await paneIds(codemux)).toEqual([chat.pane]);
+    expect(await said(chat)).toEqual(['Aardvark.']);
+    await chat.turn('mock:plain Bison.');
+    expect(toldToModel(agent)).toContain('Aardvark.');
+
+    const terminal = await move(codemux, chat.pane);
+    expect(await paneIds(codemux)).toEqual([terminal]);
+    await agent.ready(terminal);
+    await codemux.expectText(terminal, 'Bison.', { timeout: 60_000 });
+    await agent.turn(terminal, 'Coyote.');
+    expect(toldToModel(agent)).toMatch(/Aardvark\..*Bison\./);
+
+    expect(await said(new Chat(codemux, await move(codemux, terminal)))).toEqual(['Aardvark.', 'Bison.', 'Coyote.']);
+  });
+}
+
+test('a move refuses a turn, asks before it loses anything, and keeps the mode', async ({ install, codemux }) => {
+  const agent = await install(Claude);
+  await codemux.serve();
+  const pane = await agent.start({ command: `sleep 601 & claude --permission-mode plan --disallowedTools WebFetch` });
+  const attempt = (more) => codemux.call('pane.move_session', { target: pane, ...more });
+  await agent.turn(pane, 'First.');
+  await expect
+    .poll(attempt)
+    .toEqual({ to: 'chat', outcome: 'unconfirmed', losses: ['Ends: sleep 601', 'Leaves out: --disallowedTools'] });
+  await expect(attempt({ by_agent: true, confirmed: true })).rejects.toThrow('an agent may not');
+
+  const chat = new Chat(codemux, (await attempt({ confirmed: true })).pane_id);
+  await chat.expectState({ options: { mode: 'plan' } });
+  await chat.submit('mock:slow');
+  await expect(move(codemux, chat.pane)).rejects.toThrow('is in a turn');
+  await chat.call('interrupt');
+  await chat.until('idle');
+
+  const terminal = await move(codemux, chat.pane);
+  await codemux.expectText(terminal, 'plan mode on', { timeout: 60_000 });
+  // Neither closed pane could run the session a second time.
+  await codemux.call('closed.reopen', { id: pane });
+  await codemux.call('closed.reopen', { id: chat.pane });
+  const { panes } = await codemux.call('window.attach');
+  expect(panes.flatMap(({ id, can_move_session }) => (can_move_session ? id : []))).toEqual([terminal]);
+});
+
+test('a session under tmux leaves its pane open, and one without a transcript stays', async ({ install, codemux }) => {
+  const agent = await install(Claude);
+  await codemux.serve();
+  const pane = await tmuxOf(codemux).session('work', codemux.project);
+  await codemux.shell(pane, agent.command);
+  await codemux.expectText(pane, agent.screens.prompt, { timeout: 60_000 });
+  await agent.turn(pane, 'Under tmux.');
+  const chat = new Chat(codemux, await move(codemux, pane));
+  expect(await paneIds(codemux)).toEqual([pane, chat.pane]);
+  expect(await said(chat)).toEqual(['Under tmux.']);
+  await expect.poll(async () => (await codemux.pane(pane)).agent).toBe(null);
+
+  const other = await agent.start();
+  await agent.turn(other, 'Soon gone.');
+  rmSync(path.join(codemux.home, '.claude/projects'), { recursive: true });
+  await expect(move(codemux, other)).rejects.toThrow('has no transcript of this session');
+  await agent.turn(other, 'Still here.');
+});
