@@ -57,6 +57,7 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
   // The transcript is looked for with the variables that the chat's agent will have, which may not be the terminal's.
   const { env } = await launcher.agentShell.inspect([], { cwd, env: await launcher.environmentFor(pane) });
   const conversation = async () => (await readConversation(agent, { id: session }, env)) ?? [];
+  await lastReplySaved(pane, conversation);
   if ((await conversation()).length === 0) {
     const cause = `${manifest.label} has no transcript of this session in the folder where a chat would look for it`;
     throw new CodemuxError('not_found', `${cause}; continue it in its terminal`);
@@ -73,7 +74,6 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
     async run() {
       const chat = parts.openBeside(content);
       try {
-        await lastReplySaved(pane, conversation);
         const process = pane.agentProcess;
         if (process) await endProcesses([process, ...descendantsOf(process.pid)]);
         await startChat(chat, resumable, await conversation(), choice);
