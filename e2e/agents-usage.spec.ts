@@ -76,6 +76,7 @@ const CASES = new Map([
       },
       ...{ compact: '/compact', clear: '/new' },
       terminal: { counts: ['main', 'compaction'], window: WINDOW, isPriced: true },
+      chat: { counts: ['main', 'compaction'], window: WINDOW, isPriced: true },
     },
   ],
   [
@@ -214,7 +215,7 @@ for (const [Agent, { configure, terminal, chat, ...prompts }] of CASES) {
     const { pane } = opened;
     if (chat.mode) await opened.call('configure', { mode: chat.mode });
     await requests.turn(pane, 'after the first turn');
-    await requests.subagent(pane, prompts.subagent);
+    if (prompts.subagent) await requests.subagent(pane, prompts.subagent);
     if (chat.compact !== null)
       await requests.compact(pane, () => opened.turn(prompts.compact), prompts.estimatesAfterCompaction);
     await requests.turn(pane, 'before a restart');

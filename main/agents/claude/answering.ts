@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Payload, textAt } from '../shared/payload';
+import { readForDiff } from '../shared/read-for-diff';
 import { type Exchange, hookOutput, type RequestReader } from '../shared/request-reader';
 import { readStateFile } from './adapter';
 import { askingsOf, decisionOf } from './asking';
 import { payloadSchema } from './payload';
-import { readForDiff } from './read-for-diff';
 
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
 const EVENTS_ENDING_ALL_CALLS = ['PostToolBatch', 'Stop', 'StopFailure', 'Interrupt', 'SessionEnd'];

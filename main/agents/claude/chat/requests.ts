@@ -6,9 +6,9 @@ import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
 import { formOf, unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
+import { readForDiff } from '../../shared/read-for-diff';
 import { askingsOf, decisionOf, type ToolRequest } from '../asking';
 import { localRulesIn } from '../grants';
-import { readForDiff } from '../read-for-diff';
 
 export class Requests {
   private readonly open: OpenRequests;

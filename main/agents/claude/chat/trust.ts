@@ -3,20 +3,14 @@
 import path from 'node:path';
 import type { SettingSource } from '@anthropic-ai/claude-agent-sdk/core';
 import * as z from 'zod';
-import { ALLOW, DENY } from '../../../../protocol/choices';
 import type { Asking } from '../../../../protocol/questions';
 import { homeIn } from '../../../system/home';
-import { shortPath } from '../../../system/short-path';
 import type { DriverContext } from '../../shared/chat/driver';
+import { trustAsking } from '../../shared/chat/trust';
 import { settingsIn } from '../../shared/own-files';
-import { permission } from '../../shared/permission';
-import { readForDiff } from '../read-for-diff';
 import { type Project, projectOf } from './project';
 
-/** Small enough that three such files fit in one question. */
-const MAX_SHOWN_CHARS = 50_000;
-const TRUST_GRANTS =
-  'Chats in this project, its subfolders and its worktrees load these files, now and after any change. Hooks and MCP servers then run without asking.';
+const TRUST_EFFECT = 'Hooks and MCP servers then run without asking.';
 
 const recordsSchema = z.object({
   projects: z.record(z.string(), z.object({ hasTrustDialogAccepted: z.boolean().optional() })),
@@ -56,7 +50,7 @@ export function projectSettingsFor({ cwd, env, label, trust, emit }: DriverConte
       ? 'settings, hooks, MCP servers and CLAUDE.md are left out'
       : '.claude/settings.local.json is left out';
   const text = `You have not trusted this folder in ${label}, so its ${leftOut}.`;
-  emit({ type: 'notice', text, trust: { folder: root, asking: () => trustAsking(projectOf(cwd, env), cwd) } });
+  emit({ type: 'notice', text, trust: { folder: root, asking: () => askingOf(projectOf(cwd, env), cwd) } });
   return { root, rules, sources: sharedFiles.length > 0 ? ['user'] : ['user', 'project'] };
 }
 
@@ -76,26 +70,5 @@ function isTrustedInClaude({ trustedBy }: Project, env: DriverContext['env']): b
   );
 }
 
-function contentOf(file: string): string {
-  try {
-    const text = readForDiff(file) ?? '';
-    if (text.length <= MAX_SHOWN_CHARS) return text.trimEnd();
-  } catch {
-    // The file is too large, or is not a regular file.
-  }
-  return '(This file cannot be shown here. Read it before you trust the folder.)';
-}
-
-function trustAsking({ root, sharedFiles, localFiles }: Project, cwd: string): Asking {
-  const listing = [...sharedFiles, ...localFiles].map((file) =>
-    file.endsWith('.json') ? `${shortPath(file, cwd)}:\n${contentOf(file)}` : shortPath(file, cwd),
-  );
-  return {
-    ...permission(`Trust the folder ${root}?`, { format: 'text', text: listing.join('\n\n') }),
-    choices: [
-      { ...ALLOW, label: 'Trust', detail: TRUST_GRANTS },
-      { ...DENY, label: 'Not now' },
-    ],
-    takes_text: false,
-  };
-}
+const askingOf = ({ root, sharedFiles, localFiles }: Project, cwd: string): Asking =>
+  trustAsking(root, [...sharedFiles, ...localFiles], cwd, TRUST_EFFECT);

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { SlashCommand } from '../../../../protocol/chat';
 import { counted } from '../../../../protocol/text';
 import { Refusal, type Rpc } from './rpc';
-import type { Session } from './session';
+import { idOf, type Session } from './session';
 
 interface Command extends SlashCommand {
   /** Resolves with what to tell the user, if anything. */
@@ -16,9 +16,13 @@ const TERMINAL_ONLY = [
   ...['trust', 'reload', 'hotkeys', 'changelog', 'quit'],
 ];
 
-async function switchSession(rpc: Rpc, type: string, done: string): Promise<string> {
+async function switchSession(rpc: Rpc, session: Session, type: string, done: string): Promise<string> {
+  const { model, thinkingLevel } = await session.state();
   const { cancelled } = await rpc.call(type, {}, z.object({ cancelled: z.boolean() }));
-  return cancelled ? 'An extension cancelled this, so the session is the same.' : done;
+  if (cancelled) return 'An extension cancelled this, so the session is the same.';
+  // Pi goes back to its defaults, but the model and the effort were chosen for the whole chat.
+  await session.choose({ model: model ? idOf(model) : undefined, effort: thinkingLevel });
+  return done;
 }
 
 const COMMANDS: Command[] = [
@@ -35,7 +39,7 @@ const COMMANDS: Command[] = [
     async run(name, _, session) {
       await session.choose({ model: name });
       const { model } = await session.state();
-      return `The model is ${model?.provider}/${model?.id}.`;
+      return model ? `The model is ${idOf(model)}.` : 'No model is chosen.';
     },
   },
   {
@@ -55,14 +59,14 @@ const COMMANDS: Command[] = [
     name: 'new',
     description: 'Start a new session',
     hint: '',
-    run: (_, rpc) =>
-      switchSession(rpc, 'new_session', 'A new session has begun. The model knows nothing of the above.'),
+    run: (_, rpc, session) =>
+      switchSession(rpc, session, 'new_session', 'A new session has begun. The model knows nothing of the above.'),
   },
   {
     name: 'clone',
     description: 'Continue in a copy of this session',
     hint: '',
-    run: (_, rpc) => switchSession(rpc, 'clone', 'This chat continues in a copy of its session.'),
+    run: (_, rpc, session) => switchSession(rpc, session, 'clone', 'This chat continues in a copy of its session.'),
   },
   {
     name: 'name',

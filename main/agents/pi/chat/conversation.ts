@@ -7,7 +7,8 @@ import type { Message } from '../../shared/chat/messages';
 import { textAt } from '../../shared/payload';
 import { runBuiltIn } from './commands';
 import { plainText } from './content';
-import { Dialogs, dialogIn } from './dialogs';
+import { EarlyDialogs } from './early-dialogs';
+import { type Dialog, Dialogs, dialogIn } from './dialogs';
 import { Messages } from './messages';
 import { noticeOf } from './notices';
 import { Refusal, type Rpc } from './rpc';
@@ -18,6 +19,7 @@ const queueSchema = z.object({ steering: z.array(plainText) });
 
 export class Conversation {
   readonly dialogs: Dialogs;
+  readonly earlyDialogs: EarlyDialogs;
   private readonly tools: Tools;
   private readonly messages: Messages;
   /** From `agent_start` until `agent_settled`, which comes after all retries. */
@@ -33,9 +35,15 @@ export class Conversation {
     private readonly session: Session,
   ) {
     this.dialogs = new Dialogs(context.emit, rpc, () => this.endIfIdle());
+    this.earlyDialogs = new EarlyDialogs(context);
     this.tools = new Tools(context);
     this.messages = new Messages(context);
   }
+
+  /** Pi now reads its input. */
+  started(): void {
+ for (const dialog of this.earlyDialogs.release()) this.ask(dialog);
+}
 
   prompt(prompt: DriverPrompt): void {
     this.isInterrupted = false;
@@ -147,11 +155,14 @@ export class Conversation {
     const text = noticeOf(event);
     if (text) this.context.emit({ type: 'notice', text });
     if (event.type === 'compaction_end') this.inBackground(this.session.refreshUsage());
-    if (!dialog) return;
+    if (dialog && !this.earlyDialogs.hold(dialog)) this.ask(dialog);
+  }
+
+  private ask(dialog: Dialog): void {
     const calls = this.tools.questioned();
     const isForPrompt = this.unanswered > 0 && !this.isRunning;
     const haveCallsEnded = () => calls.length > 0 && !calls.some(this.tools.isOpen);
-    this.dialogs.add(dialog, isForPrompt ? () => this.unanswered === 0 : haveCallsEnded);
+    this.dialogs.add(dialog, calls.at(-1), isForPrompt ? () => this.unanswered === 0 : haveCallsEnded);
     if (this.isInterrupted && this.context.isInTurn()) this.dialogs.withdrawAll();
   }
 

@@ -21,7 +21,7 @@ const dialogSchema = z.discriminatedUnion('method', [
   z.object({ ...common, method: z.literal('input'), placeholder: plainText.catch('') }),
   z.object({ ...common, method: z.literal('editor'), prefill: optionalText }),
 ]);
-type Dialog = z.infer<typeof dialogSchema>;
+export type Dialog = z.infer<typeof dialogSchema>;
 
 /** Undefined for what needs no answer, such as a widget or a title. */
 export const dialogIn = (event: Message): Dialog | undefined => dialogSchema.safeParse(event).data;
@@ -86,11 +86,11 @@ export class Dialogs {
    * Pi sends no event when a dialog times out, or when its extension takes it back. So the time is kept here too, and
    * `isAbandoned` says whether the work that opened the dialog has ended without an answer.
    */
-  add(dialog: Dialog, isAbandoned: () => boolean): void {
+  add(dialog: Dialog, callId: string | undefined, isAbandoned: () => boolean): void {
     const { id, timeout } = dialog;
     const timer = timeout ? setTimeout(() => this.withdraw(id), timeout) : undefined;
     this.open.set(id, { dialog, timer, isAbandoned });
-    this.emit({ type: 'requestOpened', id, asking: askingOf(dialog) });
+    this.emit({ type: 'requestOpened', id, asking: askingOf(dialog), call: callId ? { id: callId } : undefined });
   }
 
   answer(id: string, answer: Answer): void {

@@ -4,15 +4,23 @@ import { BUILT_IN_COMMANDS } from './commands';
 import { Conversation } from './conversation';
 import { Refusal, Rpc } from './rpc';
 import { Session } from './session';
+import { trustArguments } from './trust';
 
 export const startChat: StartDriver = async (context) => {
   const { program, args, env, resume, label } = context;
   // Unlike `--session`, this never stops to ask, and begins a new session if the old one is gone.
-  const child = context.spawn(program, [...args, ...(resume ? ['--session-id', resume] : [])], env);
+  const child = context.spawn(
+    program,
+    [...args, ...trustArguments(context), ...(resume ? ['--session-id', resume] : [])],
+    env,
+  );
   const rpc: Rpc = new Rpc(context, child, (event) => conversation.take(event));
   const session = new Session(context, rpc, BUILT_IN_COMMANDS);
   const conversation = new Conversation(context, rpc, session);
-  await prepare(context, session);
+  await prepare(context, session).catch((error: Error) => {
+    throw new Error(conversation.earlyDialogs.blame() ?? error.message);
+  });
+  conversation.started();
 
   return {
     prompt: (prompt) => conversation.prompt(prompt),

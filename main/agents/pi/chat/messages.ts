@@ -44,7 +44,10 @@ export class Messages {
     // The final message outranks its stream, since an extension may have rewritten it.
     for (const [index, { type, text, thinking }] of message.content.entries()) {
       const [role, whole] = type === 'thinking' ? (['thinking', thinking] as const) : (['assistant', text] as const);
-      if (whole?.trim()) emit({ type: 'text', id: `${this.replies}.${index}`, role, text: whole, whole: true });
+      if (!whole?.trim()) continue;
+      const id = `${this.replies}.${index}`;
+      emit({ type: 'text', id, role, text: whole, whole: true });
+      if (message.stopReason === 'error') emit({ type: 'text', id, role, text: '', brokeOff: true });
     }
     this.replies++;
     if (message.stopReason === 'length')

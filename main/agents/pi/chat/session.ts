@@ -36,7 +36,7 @@ const commandsSchema = z.object({
   commands: z.array(z.object({ name: z.string(), description: z.string().default('') })),
 });
 
-const idOf = ({ provider, id }: Model): string => `${provider}/${id}`;
+export const idOf = ({ provider, id }: Model): string => `${provider}/${id}`;
 const levelOf = (id: string): ChatOption => ({
   id,
   label: id === 'xhigh' ? 'Extra high' : id.charAt(0).toUpperCase() + id.slice(1),
