@@ -217,7 +217,8 @@ test('Pi with no model says how to sign in', async ({ install, codemux }) => {
 });
 
 test('Pi: a dialog at start-up is asked, or named as the reason why Pi cannot start', async ({ install, codemux }) => {
-  const extend = (body) => codemux.write('.pi/agent/extensions/early.js', `export default (pi) => pi.on('session_start', ${body});`);
+  const extend = (body) =>
+    codemux.write('.pi/agent/extensions/early.js', `export default (pi) => pi.on('session_start', ${body});`);
   const { chat } = await open({ install, codemux }, () => extend(`(_, { ui }) => ui.confirm('Ready?', '')`));
   await chat.expectText('An extension asked “Ready?” while Pi started');
   expect(await chat.items('request')).toEqual([]);

@@ -1,8 +1,8 @@
-// The real Claude Code, answered and driven from a phone-sized Chromium.
+// Real agents, answered and driven from a phone-sized Chromium.
 import { existsSync, readFileSync } from 'node:fs';
 import { NOT_PAIRED } from '../protocol/device';
 import { expect } from './harness';
-import { test as base, Claude } from './harness/agents';
+import { test as base, Claude, Pi } from './harness/agents';
 import { answerWith } from './harness/answering';
 import { Chat } from './harness/chat';
 import { dial, freePort, pairPhone, withPhone } from './harness/remote';
@@ -45,6 +45,27 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
   expect(await revoked.closed).toBe(NOT_PAIRED);
   expect(await codemux.call('question.list')).toEqual([question]);
   expect(existsSync(claude.inProject('late.txt'))).toBe(false);
+});
+
+test("a phone answers the dialogs of Pi's extensions", async ({ codemux, install, phone }) => {
+  const pi = await install(Pi);
+  const handler = `async (_, { ui }) => ui.notify([await ui.select('Which?', ['Red', 'Blue']), await ui.editor('Why?', 'Because'), await ui.input('More?')].join('|'))`;
+  codemux.write(
+    '.pi/agent/extensions/ask.js',
+    `export default (pi) => pi.registerCommand('ask', { handler: ${handler} });`,
+  );
+  await codemux.serve();
+  const chat = await pi.chat();
+  await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort() })).url);
+  const card = phone.getByTestId('waiting');
+  await chat.submit('/ask');
+  await answerWith(card.getByRole('button', { name: 'Blue' }));
+  await expect(card.getByRole('textbox')).toHaveValue('Because');
+  await card.getByRole('textbox').fill('Because I like it');
+  await answerWith(card.getByRole('button', { name: 'Send' }));
+  await expect(card).toContainText('More?');
+  await answerWith(card.getByRole('button', { name: 'Cancel' }));
+  await chat.expectText('Blue|Because I like it|\n');
 });
 
 for (const kind of ['terminal', 'chat']) {

@@ -96,6 +96,28 @@ test('each kind of question is answered from its row, and the inbox remembers', 
   });
 });
 
+test('a field starts with its suggestion, keeps a refused answer, and has a way out', async ({ codemux, page }) => {
+  const field = {
+    ...{ kind: 'text', text: 'How many?', prefill: '3', expects: { type: 'integer', min: 1, max: 9 } },
+    choices: [{ id: 'skip', label: 'Skip', secondary: true }],
+  };
+  const first = await ask(codemux, page, field);
+  const box = first.row.getByRole('textbox');
+  await expect(box).toHaveValue('3');
+  await box.fill('');
+  await expect(first.button('Send')).toBeDisabled();
+  await box.fill('12');
+  await box.press('Enter');
+  await expect(page.getByText(/question expects a whole number \(1 to 9\)/)).toBeVisible();
+  await expect(box).toHaveValue('12');
+  await answerWith(first.button('Skip'));
+  expect(await first.outcome).toEqual(picked('skip'));
+
+  const second = await ask(codemux, page, field);
+  await second.row.getByRole('textbox').press('Enter');
+  expect(await second.outcome).toEqual({ choices: [], text: '3' });
+});
+
 test("a row has its pane's name, and grants more than was asked only through the reader", async ({
   codemux,
   page,

@@ -7,8 +7,8 @@ import type { Message } from '../../shared/chat/messages';
 import { textAt } from '../../shared/payload';
 import { runBuiltIn } from './commands';
 import { plainText } from './content';
-import { EarlyDialogs } from './early-dialogs';
 import { type Dialog, Dialogs, dialogIn } from './dialogs';
+import { EarlyDialogs } from './early-dialogs';
 import { Messages } from './messages';
 import { noticeOf } from './notices';
 import { Refusal, type Rpc } from './rpc';
@@ -42,8 +42,8 @@ export class Conversation {
 
   /** Pi now reads its input. */
   started(): void {
- for (const dialog of this.earlyDialogs.release()) this.ask(dialog);
-}
+    for (const dialog of this.earlyDialogs.release()) this.ask(dialog);
+  }
 
   prompt(prompt: DriverPrompt): void {
     this.isInterrupted = false;
