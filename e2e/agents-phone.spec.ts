@@ -65,7 +65,7 @@ test("a phone answers the dialogs of Pi's extensions", async ({ codemux, install
   await answerWith(card.getByRole('button', { name: 'Send' }));
   await expect(card).toContainText('More?');
   await answerWith(card.getByRole('button', { name: 'Cancel' }));
-  await chat.expectText('Blue|Because I like it|\n');
+  await chat.expectText(/Blue\|Because I like it\|$/);
 });
 
 for (const kind of ['terminal', 'chat']) {
