@@ -104,6 +104,7 @@ test('a field starts with its suggestion, keeps a refused answer, and has a way 
   const first = await ask(codemux, page, field);
   const box = first.row.getByRole('textbox');
   await expect(box).toHaveValue('3');
+  await expect(first.row).toContainText('Expects: a whole number (1 to 9)');
   await box.fill('');
   await expect(first.button('Send')).toBeDisabled();
   await box.fill('12');

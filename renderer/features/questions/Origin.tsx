@@ -64,8 +64,9 @@ interface NotesProps {
 }
 
 /** The agent's reason, and the folder that its command would run in. */
-export function Notes({ asking: { reason, runs_in }, home }: NotesProps) {
-  return notesOf({ reason, runs_in: runs_in && home ? tildePath(runs_in, home) : runs_in }).map(([label, text]) => (
+export function Notes({ asking, home }: NotesProps) {
+  const { runs_in } = asking;
+  return notesOf({ ...asking, runs_in: runs_in && home ? tildePath(runs_in, home) : runs_in }).map(([label, text]) => (
     <Note key={label} label={label} text={text} />
   ));
 }

@@ -113,14 +113,13 @@ class FieldByField implements Form {
 
   private askingOf(field: NamedField, index: number, start: Value | undefined): Asking {
     const { server, message, fields } = this;
-    const { name, title = name, description, isRequired } = field;
+    const { name, title, description, isRequired } = field;
     const isAlone = fields.length === 1;
-    const about = isAlone ? [title, description].filter(Boolean).join(': ') : description;
+    const heading = isAlone ? [message, title] : [`${title ?? name} (${index + 1} of ${fields.length})`];
     const asking = field.asking(start);
     return {
       ...asking,
-      text: `${server}: ${isAlone ? message : `${title} (${index + 1} of ${fields.length})`}`,
-      ...(about && { body: { format: 'text', text: about } }),
+      text: `${server}: ${[...heading, description].filter(Boolean).join(' · ')}`,
       ...(!isAlone && { reason: message }),
       choices: [...asking.choices, ...(isRequired ? [] : [SKIP]), ...(index > 0 ? [BACK] : []), DECLINE],
       // Servers use forms to have their actions confirmed too.
