@@ -91,7 +91,7 @@ export function addAppCommands(program: Command): void {
     .command('quit')
     .description('quit the app; the terminals go on')
     .option('--terminals', 'end the terminals too')
-    .option('--force', "quit even if that cuts off a chat's work, or loses what could not be saved")
+    .option('--force', 'quit even if that loses what could not be saved')
     .action(quit);
   program
     .command('paths')

@@ -19,7 +19,7 @@ export type Absence = 'unreached' | 'gone' | 'frozen';
 /** Is called several times a second while the app is away. It throws to give up. */
 type AbsenceCheck = (absence: Absence) => void | Promise<void>;
 
-/** Whether a keeper (the process that holds the terminals) runs. If so, the panes are alive, and the app may return. */
+/** Whether a keeper (the process that holds the terminals, or the chats) runs. If so, the panes are alive, and the app may return. */
 export function keeperRuns(): boolean {
   try {
     return readdirSync(homePaths(codemuxHome()).run).some((name) => {

@@ -42,3 +42,5 @@ export const UPLOAD_PART_CHARS = 512 * 1024;
 
 /** How many readings of the text under the pointer are tried as the path of a file. */
 export const MAX_LINK_CANDIDATES = 100;
+
+export const MAX_CHAT_IDLE_MINUTES = 24 * 60;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MAX_PUSH_WAIT_SECONDS } from './limits';
+import { MAX_CHAT_IDLE_MINUTES, MAX_PUSH_WAIT_SECONDS } from './limits';
 
 export const SETTINGS_VERSION = 1;
 
@@ -40,6 +40,8 @@ export const settingsSchema = z.object({
   confirm_close: z.boolean(),
   /** Resume agents' sessions after a reboot without asking. */
   auto_resume: z.boolean(),
+  /** An idle chat's agent is ended after this long, and resumes at the next prompt. 0 keeps it running. */
+  chat_idle_minutes: z.number().min(0).max(MAX_CHAT_IDLE_MINUTES),
   /** Install Codemux's hooks in the agents' settings at start-up. */
   register_hooks: z.boolean(),
   /** Keep herdr's agents on the bus. */
@@ -80,6 +82,7 @@ export const DEFAULT_SETTINGS: Settings = {
   diff_layout: 'unified',
   confirm_close: true,
   auto_resume: false,
+  chat_idle_minutes: 10,
   register_hooks: true,
   sync_herdr: false,
   agents_may_answer: false,

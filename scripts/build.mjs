@@ -18,6 +18,7 @@ const BUNDLES = {
   headless: 'main/app/headless.ts',
   bus: 'main/features/bus/cli.ts',
   keeper: 'main/terminals/keeper/index.ts',
+  'chat-keeper': 'main/panes/chat/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
   scripted: 'main/app/demo/agent/index.ts',

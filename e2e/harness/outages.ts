@@ -46,7 +46,7 @@ async function callKeeper(codemux, method, params) {
   const paths = homePaths(codemux.codemuxHome);
   const [keeper] = readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
   const socket = await openSocket(keeperFiles(paths, keeper).socket);
-  const listener = { onHello() {}, onMessage() {}, onStallChanged() {}, onClosed() {} };
+  const listener = { onMessage() {}, onStallChanged() {}, onClosed() {} };
   const link = new KeeperLink({ ...keeper, socket }, listener);
   return link.call(method, params).finally(() => link.disconnect());
 }

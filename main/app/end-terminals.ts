@@ -2,6 +2,7 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS } from '../../protocol/settings';
 import { Manifests } from '../agents/manifests';
 import { lossesOfEndingTerminals, quitRefusal } from '../features/application/quit-losses';
+import { connectChatKeepers } from '../panes/chat-keepers/keepers';
 import { SavedQuestions } from '../panes/questions/saved-questions';
 import { endDaemonsStartedIn } from '../panes/shared-servers';
 import type { HomePaths } from '../system/home';
@@ -19,6 +20,7 @@ export async function endTerminals(paths: HomePaths, distFolder: string, force: 
   const losses = force ? [] : await lossesOfEndingTerminals(paths, terminals);
   await terminals.disconnect({ end: losses.length === 0 });
   if (losses.length > 0) throw quitRefusal(losses);
+  await (await connectChatKeepers(paths, distFolder)).disconnect({ end: true });
   SavedQuestions.remove(paths.questions);
   await endDaemonsStartedIn(paths.home, new Manifests(paths.manifests));
 }

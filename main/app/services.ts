@@ -12,6 +12,7 @@ import type { Host } from '../features/host';
 import { AcceptedPrograms } from '../git/accepted-programs';
 import { Git } from '../git/git';
 import { Snapshots } from '../git/snapshots';
+import { connectChatKeepers } from '../panes/chat-keepers/keepers';
 import { Launcher, writeCommand } from '../panes/launcher';
 import { Panes } from '../panes/panes';
 import { Questions } from '../panes/questions/questions';
@@ -55,6 +56,11 @@ export async function startServices(startup: Startup, host: Host, features: Runn
 
   const rehooked = installHooks(startup);
   const environment = rehooked.then(() => login);
+  const chatKeepers = await connectChatKeepers(paths, distFolder);
+  const configureChats = () => chatKeepers.setIdleMinutes(settings.current.chat_idle_minutes);
+  configureChats();
+  shutdown.add(settings.changed.on(configureChats));
+  shutdown.add((options) => chatKeepers.disconnect(options));
   // No hook can arrive before `router` is assigned below, because nothing is awaited between the server's start and
   // that assignment.
   const hooks = await startHookServer({ paths, onHook: (call: HookCall) => router.route(call) });
@@ -80,6 +86,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     turnFeed,
     savedFolder: paths.panes,
     chatsFolder: paths.chats,
+    chatKeepers,
   });
   syncPanes(layout, panes);
   const { bus } = features.add(startBus({ paths, notices, settings, manifests, environment, panes }));
@@ -114,6 +121,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   terminals.setTitlePatterns(manifests.all().flatMap(({ titles }) => titles.map(({ match }) => match)));
   followTerminals((event) => (event.type === 'hook' ? router.routeRecorded(event) : panes.terminalEvent(event)));
   await restored;
+  chatKeepers.endUnclaimed();
 
   const resolve: ResolveTarget = (request) =>
     resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() });

@@ -18,6 +18,7 @@ import type { ProcessRef } from '../system/processes';
 import type { Store } from '../system/store';
 import type { Terminals } from '../terminals/types';
 import { type Abilities, MISSING_ABILITY } from './abilities';
+import type { ChatKeepers } from './chat-keepers/keepers';
 import { initialEvidence } from './evidence/evidence';
 import { Tracker } from './evidence/tracker';
 import type { Launcher, LaunchRequest } from './launcher';
@@ -38,6 +39,7 @@ export interface PaneParts {
   turnFeed: TurnFeed;
   savedFolder: string;
   chatsFolder: string;
+  chatKeepers: ChatKeepers;
 }
 
 export interface PaneWorkspace {
@@ -291,7 +293,7 @@ export abstract class Pane {
     if (!this.isCatchingUp) this.updated.emit();
   }
 
-  /** What is saved about a running agent. Only an agent in a terminal outlives the app. */
+  /** What is saved about a running agent. A chat saves that in its own file. */
   protected savedAgent(): Pick<SavedPane, 'evidence' | 'progress' | 'promptToType'> {
     return {};
   }
@@ -325,6 +327,12 @@ export abstract class Pane {
       tell: (why, signal) => this.tell(why, signal),
       setNote: (note) => this.setNote(note),
     });
+  }
+
+  /** After a restart of the app, closes the questions of `codemux ask` whose askers are gone. */
+  protected closeLostAsks(): void {
+    for (const { id } of this.state.asks.filter(({ id }) => !this.parts.questions.mayBePending(id)))
+      this.tracker.dispatch(Date.now(), 'its question did not outlast the restart', { type: 'askClosed', id });
   }
 
   /** The refusal of a prompt while the agent waits for the user. */

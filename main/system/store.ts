@@ -74,11 +74,12 @@ export class Store<Content extends object> {
     this.stopRetrying();
   }
 
-  /** Saves now if it can. Otherwise it tells the user, and keeps trying. */
-  keep(content: Content): void {
-    if (this.unreadable) return;
+  /** Saves now if it can. Otherwise it tells the user, and keeps trying. Returns whether it has saved. */
+  keep(content: Content): boolean {
+    if (this.unreadable) return false;
     try {
       this.save(content);
+      return true;
     } catch (error) {
       clearTimeout(this.retry?.timer);
       if (!this.retry) this.notices.add('error', messageOf(error));
@@ -86,6 +87,7 @@ export class Store<Content extends object> {
       noteFailedSave(this, error, retry);
       const timer = setTimeout(retry, RETRY_MS).unref();
       this.retry = { timer, noticeText: this.retry?.noticeText ?? messageOf(error) };
+      return false;
     }
   }
 

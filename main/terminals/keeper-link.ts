@@ -3,20 +3,8 @@ import { once } from 'node:events';
 import net from 'node:net';
 import { CodemuxError } from '../../protocol/errors';
 import { readLines } from '../system/lines';
-import { stallText } from './stall';
-import type {
-  Hello,
-  JournalEntry,
-  KeeperEvent,
-  KeeperIdentity,
-  KeeperMessage,
-  KeeperRequest,
-  Method,
-  Params,
-  Printed,
-  Result,
-  ViewerMessage,
-} from './wire';
+import { nameOfKeeper, stallText } from './stall';
+import type { Announcement, KeeperIdentity, KeeperKind, Reply, Methods as TerminalMethods } from './wire';
 
 const HEARTBEAT_MS = 2000;
 /** Missed heartbeats are counted instead of elapsed time, so that sleep or a frozen app raises no false alarm. */
@@ -24,12 +12,14 @@ const MAX_MISSED_HEARTBEATS = 2;
 /** The protocol has no ping. Every keeper, released ones too, answers this request at once with `not_found`. */
 const PING = { method: 'sync', params: { id: '' } } as const;
 
-export interface LinkListener {
-  onHello(link: KeeperLink, hello: Hello): void;
-  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | Printed | ViewerMessage): void;
+type ParamsOf<Method> = Method extends (params: infer Params) => unknown ? Params : never;
+type ResultOf<Method> = Method extends (params: never) => infer Result ? Result : never;
+
+export interface LinkListener<Methods = TerminalMethods, Message extends { type: string } = Announcement> {
+  onMessage(link: KeeperLink<Methods, Message>, message: Message): void;
   /** The keeper has stopped answering, or answers again. */
-  onStallChanged(link: KeeperLink): void;
-  onClosed(link: KeeperLink): void;
+  onStallChanged(link: KeeperLink<Methods, Message>): void;
+  onClosed(link: KeeperLink<Methods, Message>): void;
 }
 
 interface PendingCall {
@@ -37,7 +27,8 @@ interface PendingCall {
   reject(error: Error): void;
 }
 
-const keeperGone = () => new CodemuxError('unavailable', 'The process that keeps the terminals has stopped; try again');
+const isReply = (message: { type: string }): message is Reply =>
+  message.type === 'result' || message.type === 'failure';
 
 export async function openSocket(address: string): Promise<net.Socket> {
   const socket = net.connect(address);
@@ -47,7 +38,9 @@ export async function openSocket(address: string): Promise<net.Socket> {
   return socket;
 }
 
-export class KeeperLink {
+/** `Methods` and `Message` are the protocol of that kind of keeper. */
+export class KeeperLink<Methods = TerminalMethods, Message extends { type: string } = Announcement> {
+  readonly kind: KeeperKind;
   readonly build: string;
   readonly pid: number;
   /** The keeper has said which terminals it holds. */
@@ -62,9 +55,10 @@ export class KeeperLink {
   private hasReceivedData = false;
 
   constructor(
-    { build, pid, socket }: Pick<KeeperIdentity, 'build' | 'pid'> & { socket: net.Socket },
-    private readonly listener: LinkListener,
+    { kind, build, pid, socket }: KeeperIdentity & { socket: net.Socket },
+    private readonly listener: LinkListener<Methods, Message>,
   ) {
+    this.kind = kind;
     this.build = build;
     this.pid = pid;
     this.socket = socket;
@@ -77,7 +71,7 @@ export class KeeperLink {
     socket.on('close', () => {
       clearInterval(heartbeat);
       this.isStalled = false;
-      this.failPending(keeperGone());
+      this.failPending(this.goneError());
       listener.onClosed(this);
     });
   }
@@ -87,17 +81,13 @@ export class KeeperLink {
   }
 
   /** A call that failed during a stall still runs if the keeper recovers, so `ping` before a call that types text. */
-  call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    if (!this.open) return Promise.reject(keeperGone());
-    if (this.isStalled) return Promise.reject(this.stallError());
-    const call = ++this.calls;
-    this.send({ call, method, params });
-    return new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
+  call<M extends keyof Methods>(method: M, params: ParamsOf<Methods[M]>): Promise<ResultOf<Methods[M]>> {
+    return this.request({ method, params });
   }
 
   /** Rejects unless the keeper answers now. On success, its `hello` message has been received. */
   async ping(): Promise<void> {
-    await this.call(PING.method, PING.params).catch((error) => {
+    await this.request(PING).catch((error) => {
       if (error.code !== 'not_found') throw error;
     });
   }
@@ -114,7 +104,7 @@ export class KeeperLink {
     this.afterStall.push(work);
   }
 
-  notify<M extends Method>(method: M, params: Params<M>): void {
+  notify<M extends keyof Methods>(method: M, params: ParamsOf<Methods[M]>): void {
     if (this.open) this.send({ method, params });
   }
 
@@ -123,8 +113,20 @@ export class KeeperLink {
     this.socket.destroySoon();
   }
 
+  private request<Result>(request: object): Promise<Result> {
+    if (!this.open) return Promise.reject(this.goneError());
+    if (this.isStalled) return Promise.reject(this.stallError());
+    const call = ++this.calls;
+    this.send({ call, ...request });
+    return new Promise((resolve, reject) => this.pending.set(call, { resolve, reject }));
+  }
+
+  private goneError(): CodemuxError {
+    return new CodemuxError('unavailable', `${nameOfKeeper(this.kind)} has stopped; try again`);
+  }
+
   private stallError(): CodemuxError {
-    return new CodemuxError('unavailable', stallText(this.pid));
+    return new CodemuxError('unavailable', stallText(this));
   }
 
   private checkHeartbeat(): void {
@@ -137,19 +139,17 @@ export class KeeperLink {
     this.listener.onStallChanged(this);
   }
 
-  private send(request: KeeperRequest): void {
+  private send(request: object): void {
     this.socket.write(`${JSON.stringify(request)}\n`);
   }
 
-  private receive(message: KeeperMessage): void {
+  private receive(message: Message | Reply): void {
     const wasStalled = this.isStalled;
     this.isStalled = false;
     this.hasSentHello = true;
-    if (message.type === 'hello') this.listener.onHello(this, message);
+    if (!isReply(message)) this.listener.onMessage(this, message);
     else if (message.type === 'result') this.take(message.call)?.resolve(message.result);
-    else if (message.type === 'failure')
-      this.take(message.call)?.reject(new CodemuxError(message.code, message.message));
-    else this.listener.onMessage(this, message);
+    else this.take(message.call)?.reject(new CodemuxError(message.code, message.message));
     if (!wasStalled) return;
     for (const work of this.afterStall.splice(0)) work();
     this.listener.onStallChanged(this);

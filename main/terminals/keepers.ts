@@ -11,24 +11,29 @@ import { isolatedStdio } from '../system/descriptors';
 import { ensurePrivateFolder, type HomePaths } from '../system/home';
 import { openSocket } from './keeper-link';
 import { platform } from './platform';
-import { type KeeperIdentity, keeperFiles, PROTOCOL_VERSION, parseMarkerName } from './wire';
+import type { KeeperProgram } from './platform/types';
+import { nameOfKeeper } from './stall';
+import { type KeeperIdentity, type KeeperKind, keeperFiles, parseMarkerName } from './wire';
 
 const START_TIMEOUT_MS = 15_000;
 const MAX_LOG_BYTES = 1024 * 1024;
 
-export const buildOf = (script: string): string =>
-  createHash('sha256').update(readFileSync(script)).digest('hex').slice(0, 8);
+export const buildOf = (...scripts: string[]): string =>
+  scripts
+    .reduce((hash, script) => hash.update(readFileSync(script)), createHash('sha256'))
+    .digest('hex')
+    .slice(0, 8);
 
 export const keepersWithMarkers = (paths: HomePaths): KeeperIdentity[] =>
   readdirSync(paths.run).flatMap((name) => parseMarkerName(name) ?? []);
 
 export type ReachedKeeper = KeeperIdentity & { socket: Socket };
 
-/** Connects to every running keeper, and deletes the markers and sockets of dead ones. */
-export async function findKeepers(paths: HomePaths): Promise<ReachedKeeper[]> {
+/** Connects to every running keeper of this kind, and deletes the markers and sockets of dead ones. */
+export async function findKeepers(paths: HomePaths, kind: KeeperKind): Promise<ReachedKeeper[]> {
   ensurePrivateFolder(paths.run);
   const found = [];
-  for (const identity of keepersWithMarkers(paths)) {
+  for (const identity of keepersWithMarkers(paths).filter((keeper) => keeper.kind === kind)) {
     const files = keeperFiles(paths, identity);
     try {
       found.push({ ...identity, socket: await openSocket(files.socket) });
@@ -52,9 +57,14 @@ function openLog(file: string): number | null {
   }
 }
 
-export async function startKeeper(paths: HomePaths, script: string, build: string): Promise<ReachedKeeper> {
-  const logFile = path.join(paths.logs, 'keeper.log');
-  const installed = { runtime: process.execPath, script: path.resolve(script) };
+export async function startKeeper(
+  paths: HomePaths,
+  { script, companions }: Omit<KeeperProgram, 'runtime'>,
+  wanted: Omit<KeeperIdentity, 'pid'>,
+): Promise<ReachedKeeper> {
+  const { kind, build } = wanted;
+  const logFile = path.join(paths.logs, `${kind}.log`);
+  const installed = { runtime: process.execPath, script: path.resolve(script), companions };
   // If the keeper cannot be copied (on Windows, with a full disk), run the installed one, so that terminals still open.
   const program = await platform.keeperProgram(installed, paths, build).catch((error) => {
     console.error(error);
@@ -73,7 +83,7 @@ export async function startKeeper(paths: HomePaths, script: string, build: strin
   child.unref();
   await once(child, 'spawn');
 
-  const identity = { protocol: PROTOCOL_VERSION, build, pid: Number(child.pid) };
+  const identity = { ...wanted, pid: Number(child.pid) };
   const address = keeperFiles(paths, identity).socket;
   const deadline = performance.now() + START_TIMEOUT_MS;
   while (child.exitCode === null && child.signalCode === null && performance.now() < deadline) {
@@ -81,5 +91,5 @@ export async function startKeeper(paths: HomePaths, script: string, build: strin
     if (socket) return { ...identity, socket };
   }
   child.kill('SIGKILL');
-  throw new CodemuxError('unavailable', `The process that keeps the terminals did not start; see ${logFile}`);
+  throw new CodemuxError('unavailable', `${nameOfKeeper(kind)} did not start; see ${logFile}`);
 }

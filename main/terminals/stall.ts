@@ -1,10 +1,17 @@
-// The messages for a stalled keeper: one whose process is running but does not answer.
+// The messages for a keeper that is gone, or is stalled: its process is running but does not answer.
+import type { KeeperIdentity, KeeperKind } from './wire';
 
-export const stallCause = (pid: number): string => `The process that keeps the terminals (${pid}) does not answer.`;
+type Named = Pick<KeeperIdentity, 'kind' | 'pid'>;
 
-export function stallRemedy(pid: number): string {
+const HELD: Record<KeeperKind, string> = { keeper: 'terminals', 'chat-keeper': 'chats' };
+
+export const nameOfKeeper = (kind: KeeperKind): string => `The process that keeps the ${HELD[kind]}`;
+
+export const stallCause = ({ kind, pid }: Named): string => `${nameOfKeeper(kind)} (${pid}) does not answer.`;
+
+export function stallRemedy({ kind, pid }: Named): string {
   const first = process.platform === 'win32' ? 'Wait for it' : `If it was stopped, run \`kill -CONT ${pid}\``;
-  return `${first}. Ending it would end its terminals.`;
+  return `${first}. Ending it would end its ${HELD[kind]}.`;
 }
 
-export const stallText = (pid: number): string => `${stallCause(pid)} ${stallRemedy(pid)}`;
+export const stallText = (keeper: Named): string => `${stallCause(keeper)} ${stallRemedy(keeper)}`;

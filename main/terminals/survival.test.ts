@@ -260,7 +260,12 @@ describe('after an upgrade', () => {
 
   test('a keeper with a newer protocol is reported and left alone', async () => {
     const home = createHome();
-    const files = keeperFiles(home.paths, { protocol: PROTOCOL_VERSION + 1, build: 'abc', pid: process.pid });
+    const files = keeperFiles(home.paths, {
+      kind: 'keeper',
+      protocol: PROTOCOL_VERSION + 1,
+      build: 'abc',
+      pid: process.pid,
+    });
     const heard = [];
     const server = net.createServer((socket) => socket.on('data', (data) => heard.push(data))).listen(files.socket);
     onTestFinished(() => void server.close());

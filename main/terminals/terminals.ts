@@ -14,15 +14,7 @@ import { buildOf, findKeepers, type ReachedKeeper, startKeeper } from './keepers
 import { resolveLaunch } from './launch';
 import { stallText } from './stall';
 import type { Daemon, ExcerptStyle, Launch, Size, TerminalEvent, TerminalInfo, Terminals, Viewer } from './types';
-import type { Params } from './wire';
-import {
-  type Hello,
-  type JournalEntry,
-  type KeeperEvent,
-  PROTOCOL_VERSION,
-  type Printed,
-  type ViewerMessage,
-} from './wire';
+import { type Announcement, type Hello, type JournalEntry, type Params, PROTOCOL_VERSION } from './wire';
 
 /** `sync` waits no longer for queued events, because a hook that is ahead of them may itself be waiting for a `sync`. */
 const QUEUE_WAIT_MS = 3000;
@@ -65,7 +57,7 @@ class KeeperTerminals implements Terminals, LinkListener {
   }
 
   async connectToRunningKeepers(): Promise<void> {
-    const connections = (await findKeepers(this.options.paths)).map(async (keeper) => {
+    const connections = (await findKeepers(this.options.paths, 'keeper')).map(async (keeper) => {
       if (keeper.protocol <= PROTOCOL_VERSION) return this.linkTo(keeper).answers();
       keeper.socket.destroy();
       return this.reportError(`A newer Codemux keeps some terminals (process ${keeper.pid}); upgrade to reach them`);
@@ -107,12 +99,12 @@ class KeeperTerminals implements Terminals, LinkListener {
 
   stallOf(id: string): string | null {
     const link = this.possibleHolders(id).find(({ isStalled }) => isStalled);
-    return link ? stallText(link.pid) : null;
+    return link ? stallText(link) : null;
   }
 
   async findStalls(): Promise<string[]> {
     await Promise.all([...this.links].map((link) => link.answers()));
-    return [...this.links].filter(({ isStalled }) => isStalled).map(({ pid }) => stallText(pid));
+    return [...this.links].filter(({ isStalled }) => isStalled).map(stallText);
   }
 
   start(id: string, wanted: Launch, sizeIfUnwatched?: Size): Promise<TerminalInfo> {
@@ -205,7 +197,7 @@ class KeeperTerminals implements Terminals, LinkListener {
     for (const link of this.links) link.disconnect();
   }
 
-  onHello(link: KeeperLink, { terminals, journal }: Hello): void {
+  private onHello(link: KeeperLink, { terminals, journal }: Hello): void {
     if (journal) this.journals.set(link, new JournalReader(link, journal.id, journal.lastSeq));
     link.notify('configure', this.configuration);
     for (const info of terminals.filter(({ id }) => !this.held.has(id))) {
@@ -220,8 +212,9 @@ class KeeperTerminals implements Terminals, LinkListener {
     this.disconnectEmptyKeepers();
   }
 
-  onMessage(link: KeeperLink, message: JournalEntry | KeeperEvent | Printed | ViewerMessage): void {
+  onMessage(link: KeeperLink, message: Announcement): void {
     if ('viewer' in message) this.attachments.deliver(message);
+    else if (message.type === 'hello') this.onHello(link, message);
     else if (message.type === 'trouble') this.reportError(message.message);
     else if (message.type === 'printed') this.printed.emit();
     else if (message.type === 'entry') this.takeEntry(link, message);
@@ -314,7 +307,11 @@ class KeeperTerminals implements Terminals, LinkListener {
     if (this.phase === 'disconnected') throw new CodemuxError('unavailable', 'Codemux is quitting');
     // A stalled keeper is skipped, so that new terminals still open.
     for (const link of this.links) if (link.build === this.build && (await link.answers())) return link;
-    this.newKeeper ??= startKeeper(this.options.paths, this.options.keeperScript, this.build)
+    this.newKeeper ??= startKeeper(
+      this.options.paths,
+      { script: this.options.keeperScript, companions: [] },
+      { kind: 'keeper', protocol: PROTOCOL_VERSION, build: this.build },
+    )
       .then(async (keeper) => {
         const link = this.linkTo(keeper);
         await link.ping();

@@ -20,7 +20,7 @@ import type {
 /** Version 2 takes hooks, and sends them and the terminals' events as entries of a journal. */
 export const PROTOCOL_VERSION = 2;
 
-interface Methods {
+export interface Methods {
   /**
    * Without a scheme, the keeper keeps its current one. Titles that match the same `titlePatterns` mean the same, so the
    * journal need not keep each of them. With `announcesPrinting`, the keeper sends `Printed`.
@@ -99,16 +99,21 @@ export interface Printed {
 export type ViewerMessage =
   { type: 'snapshot'; viewer: number; screen: TerminalSnapshot } | { type: 'output'; viewer: number; data: string };
 
-export type KeeperMessage =
-  | Hello
-  | JournalEntry
+/** The answer to a request, from either kind of keeper. */
+export type Reply =
   | { type: 'result'; call: number; result: unknown }
-  | { type: 'failure'; call: number; code: ErrorCode; message: string }
-  | KeeperEvent
-  | Printed
-  | ViewerMessage;
+  | { type: 'failure'; call: number; code: ErrorCode; message: string };
+
+/** What a keeper sends without being asked. */
+export type Announcement = Hello | JournalEntry | KeeperEvent | Printed | ViewerMessage;
+
+export type KeeperMessage = Announcement | Reply;
+
+/** The name of a keeper's script, marker and log. Chats have a keeper of their own, with another protocol. */
+export type KeeperKind = 'keeper' | 'chat-keeper';
 
 export interface KeeperIdentity {
+  kind: KeeperKind;
   protocol: number;
   /** A hash of the keeper's bundle. */
   build: string;
@@ -116,13 +121,13 @@ export interface KeeperIdentity {
 }
 
 /** A keeper's marker file is empty, with its identity in the name, so that it can be created on a full disk. */
-export function keeperFiles(paths: HomePaths, { protocol, build, pid }: KeeperIdentity) {
-  const name = `keeper-${protocol}-${build}-${pid}`;
+export function keeperFiles(paths: HomePaths, { kind, protocol, build, pid }: KeeperIdentity) {
+  const name = `${kind}-${protocol}-${build}-${pid}`;
   const hookAddress = path.join(paths.hooks, 'keepers', String(pid));
   return { marker: path.join(paths.run, name), socket: socketAddress(paths.run, name), hookAddress };
 }
 
 export function parseMarkerName(name: string): KeeperIdentity | null {
-  const [, protocol, build, pid] = name.match(/^keeper-(\d+)-([0-9a-f]+)-(\d+)$/) ?? [];
-  return build ? { protocol: Number(protocol), build, pid: Number(pid) } : null;
+  const [, chat, protocol, build, pid] = name.match(/^(chat-)?keeper-(\d+)-([0-9a-f]+)-(\d+)$/) ?? [];
+  return build ? { kind: chat ? 'chat-keeper' : 'keeper', protocol: Number(protocol), build, pid: Number(pid) } : null;
 }

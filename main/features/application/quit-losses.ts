@@ -4,7 +4,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
-import { asTitle } from '../../../protocol/text';
 import type { Panes } from '../../panes/panes';
 import { writeAtomically } from '../../system/files';
 import type { HomePaths } from '../../system/home';
@@ -65,13 +64,6 @@ function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
   }
 }
 
-/** The work in chats that quitting would lose. A chat's agent ends with the app, unlike the programs in a terminal. */
-function chatWork({ panes }: QuitState): string[] {
-  const chats = panes.all().filter((pane) => pane.kind === 'chat');
-  const work = chats.flatMap((pane) => pane.running().map((what) => `${asTitle(what)} in ${pane.id}`));
-  return work.length > 0 ? [`Chats end with Codemux, which cuts off ${listed(work)}.`] : [];
-}
-
 export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Terminals): Promise<string[]> {
   const stalls = (await terminals.findStalls()).map((stall) => `Some terminals cannot be saved or ended. ${stall}`);
   return [...unsavableScrollback(paths, terminals), ...stalls];
@@ -80,8 +72,8 @@ export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Termi
 export const quitRefusal = (losses: string[]): CodemuxError =>
   new CodemuxError('refused', `not quitting. ${losses.join(' ')} To quit anyway, add --force`);
 
-/** Returns a sentence for each loss. With `end` the user has asked to end everything, so running chats do not count. */
+/** Returns a sentence for each loss. */
 export async function lossesOfQuitting(state: QuitState, { end }: { end: boolean }): Promise<string[]> {
-  const running = end ? await lossesOfEndingTerminals(state.paths, state.terminals) : chatWork(state);
+  const running = end ? await lossesOfEndingTerminals(state.paths, state.terminals) : [];
   return [...unsavedChanges(state), ...running];
 }

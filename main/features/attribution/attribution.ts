@@ -87,7 +87,7 @@ export class Attribution {
     const owner = origin ? this.ownerOf(origin, named) : named;
     // A chat ignores hooks, because its agent's own protocol reports the same events, and more.
     if (owner && owner.kind !== 'terminal') return null;
-    // The agent of a chat ends with the app, and its last hooks may be kept until the next start.
+    // A chat's agent may have ended while the app was away, and its last hooks then have no owner.
     if (recorded?.isLate && named && named.kind !== 'terminal' && !owner && !origin?.isUnderServer) return null;
     // Ignore the last hooks of an agent that is ending because its pane was closed.
     const isOfClosedPane = !!terminalId && !named && (!tty || this.panes.isClosing(terminalId));
@@ -147,9 +147,11 @@ export class Attribution {
     if (!CAN_DISPROVE) return origin.isUnderServer ? origin : null;
     const source = variableSource(line);
     if (source === 'inherited' || (source === 'absent' && origin.isUnderServer)) {
-      // A chat's agent may send a hook before the app knows the agent's pid. The hook then descends from the app, but
-      // not from any pane's root process.
-      return line.some((one) => one.pid === process.pid) && !origin.isUnderServer ? null : origin;
+      // A chat's agent may send a hook before the app knows the agent's pid. The hook then descends from the chat
+      // keeper, but not from any pane's root process.
+      const named = this.panes.byTerminal(terminalId);
+      const keeper = named?.kind === 'chat' ? named.keeperPid : null;
+      return line.some((one) => one.pid === keeper) && !origin.isUnderServer ? null : origin;
     }
     return null;
   }

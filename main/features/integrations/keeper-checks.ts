@@ -1,4 +1,4 @@
-// Checks of `codemux doctor`: whether each keeper (a process that holds terminals) answers. The app need not be
+// Checks of `codemux doctor`: whether each keeper (a process that holds terminals or chats) answers. The app need not be
 // running.
 import { once } from 'node:events';
 import type { HomePaths } from '../../system/home';
@@ -19,7 +19,7 @@ async function checkKeeper(paths: HomePaths, keeper: KeeperIdentity): Promise<Fi
     await once(socket, 'data', { signal: AbortSignal.timeout(HELLO_WITHIN_MS) });
     return [ok(`Process ${pid} answers.`)];
   } catch {
-    return socket.destroyed ? [] : [fault({ cause: stallCause(pid), remedy: stallRemedy(pid) })];
+    return socket.destroyed ? [] : [fault({ cause: stallCause(keeper), remedy: stallRemedy(keeper) })];
   } finally {
     socket.destroy();
   }

@@ -22,6 +22,8 @@ export class ChatPane extends Pane {
   readonly chat: Chat;
   readonly agent: string;
   private readonly label: string;
+  /** The time of the latest status or result that the earlier run of the app had saved about a running agent. */
+  private readonly lastKnownAt: number;
   private readonly monitors = this.createMonitors({
     endable: () => this.endable(),
     stopTask: async (id) => !!(await this.agentRun?.stop(id)),
@@ -57,23 +59,25 @@ export class ChatPane extends Pane {
     const label = manifests.find(agent)?.label ?? agent;
     this.agent = agent;
     this.label = label;
-    this.tracker.arrived(Date.now(), agent);
     const { agentShell } = launcher;
     const environment = () => launcher.environmentFor(this);
     this.chat = new Chat({
-      ...{ paneId: this.id, agent, label, tracker: this.tracker, notices, questions },
+      ...{ paneId: this.id, agent, label, tracker: this.tracker, notices, questions, keepers: parts.chatKeepers },
       folder: path.join(parts.chatsFolder, this.terminalId),
       trustFile: path.join(parts.chatsFolder, 'trust.json'),
       cwd: () => this.cwd,
       isClosed: () => this.closed,
-      plan: (saved, trust) =>
-        planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trust),
+      plan: (saved, trustFile) =>
+        planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trustFile),
       beforePrompt: (text) => parts.turnFeed.beforePrompt(this, text),
       withUndoNote: (text) => parts.turnFeed.withUndoNote(this, text),
-      onEvidence: () => this.publish(),
+      publish: () => this.publishPane(),
       onUsage: (report) => this.meter.report(report),
       onCommandOutput: (output) => this.monitors.applyPrintedRequests(output),
     });
+    const { live, state } = this.chat.store.current.checkpoint?.evidence ?? {};
+    this.lastKnownAt = live ? Math.max(live.shown.since, state?.result?.at ?? 0) : Infinity;
+    this.tracker.arrived(Date.now(), agent);
     this.updated.on(() => {
       this.chat.conversation.followDeadlines();
       this.chat.viewers.sendSoon();
@@ -82,6 +86,11 @@ export class ChatPane extends Pane {
 
   get pid(): number | null {
     return this.agentProcess?.pid ?? null;
+  }
+
+  /** The pid of the chat keeper, while that runs this chat's agent. */
+  get keeperPid(): number | null {
+    return this.agentRun?.link?.pid ?? null;
   }
 
   /** A new chat starts its agent at once, to learn which models it offers, or that the user is signed out. */
@@ -110,20 +119,27 @@ export class ChatPane extends Pane {
     await this.start(request);
   }
 
-  /** The agent is not started until the next prompt. */
-  restore(): void {
-    if (this.chat.hasOpenTurn) void this.chat.cutOff();
-    else this.chat.followUps.hold();
+  async restore(): Promise<void> {
+    this.isCatchingUp = true;
+    await this.chat.restore();
+    this.isCatchingUp = false;
+    this.closeLostAsks();
+    this.monitors.poll();
     this.publish();
   }
 
-  /**
-   * Reopens a closed chat. A turn that was cut off by closing the pane does not count as failed, because the user chose
-   * to close it.
-   */
   async reopen(): Promise<void> {
-    await this.chat.conversation.disconnect(null);
+    await this.chat.reopen();
     this.publish();
+  }
+
+  override aroseWhileAway(at: number): boolean {
+    return at > this.lastKnownAt;
+  }
+
+  /** A poll judges by the present, so it must not come before the events from while the app was away. */
+  override poll(sleptMs: number): void {
+    if (!this.isCatchingUp) super.poll(sleptMs);
   }
 
   async currentFolder(): Promise<string> {
@@ -136,8 +152,8 @@ export class ChatPane extends Pane {
     return [...turn, ...[...subagents.values()].map(({ description }) => description), ...background.values()];
   }
 
-  async shutDown(): Promise<void> {
-    const ended = this.chat.cutOff();
+  async shutDown(options: { end: boolean }): Promise<void> {
+    const ended = this.chat.shutDown(options);
     // The latest usage may not have been saved yet.
     this.publish();
     this.fields.closed = true;
@@ -151,10 +167,9 @@ export class ChatPane extends Pane {
     return { kind, ...this.commonView(title), agent, label, can_move_session: canMove || undefined };
   }
 
+  /** The chat's own files are saved first. */
   protected override publish(): void {
-    if (!this.closed && this.agentRun?.driver && definitionOf(this.agent)?.usage?.log?.inChats)
-      this.meter.followLog(() => this.parts.launcher.loginEnvironment);
-    super.publish();
+    this.chat.saver.save({ pane: true });
   }
 
   /** A chat saves the session to resume in its own file. */
@@ -175,8 +190,14 @@ export class ChatPane extends Pane {
    * neither.
    */
   private endable(): ProcessInfo[] {
-    const descendants = this.agentRun?.process?.descendants() ?? [];
+    const descendants = this.agentRun?.descendants() ?? [];
     return descendants.filter(({ pid }) => !this.parts.manifests.runBy(argvOf(pid)));
+  }
+
+  private publishPane(): void {
+    if (!this.closed && this.agentRun?.driver && definitionOf(this.agent)?.usage?.log?.inChats)
+      this.meter.followLog(() => this.parts.launcher.loginEnvironment);
+    super.publish();
   }
 
   private get agentRun() {

@@ -1,78 +1,16 @@
 // A real chat pane, with a driver that the test speaks for and a clock that it moves.
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { ALLOW, DENY } from '../../../protocol/choices';
-import { Manifests } from '../../agents/manifests';
+import { describe, expect, test, vi } from 'vitest';
 import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
-import { Notices } from '../../system/notices';
-import { tempFolder } from '../../system/temp.fixture';
-import { Questions } from '../questions/questions';
-import { SavedQuestions } from '../questions/saved-questions';
-import { TurnFeed } from '../turn-feed';
-import { ChatPane } from './chat-pane';
+import { asks, finished, open, useFakeClock } from './chat.fixture';
+import { runs } from './scripted-driver.fixture';
 
-const { runs } = vi.hoisted(() => ({ runs: [] }));
-vi.mock('../../agents/chat-drivers', () => ({
-  loadChatDriver: async () => async (context) => {
-    const [prompt, answer, close] = [vi.fn(), vi.fn(), vi.fn()];
-    const [interrupt, stop, configure] = [true, true, true].map((result) => vi.fn(async () => result));
-    runs.push({ context, prompt, answer, close, interrupt, stop, configure });
-    return runs.at(-1);
-  },
-}));
+vi.mock('../../agents/chat-drivers', () => import('./scripted-driver.fixture'));
+useFakeClock();
 
-beforeEach(() => {
-  runs.length = 0;
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
-});
-afterEach(() => vi.useRealTimers());
-
-const finished = { type: 'turnEnded', outcome: 'finished' };
 const interrupted = { type: 'turnEnded', outcome: 'interrupted' };
-const asks = (text = 'Run: ls') => ({
-  type: 'requestOpened',
-  id: 'r',
-  asking: { kind: 'permission', text, choices: [ALLOW, DENY] },
-});
 const PNG = Buffer.from('89504e470d0a1a0a00000000', 'hex').toString('base64');
-
-function open(folder = tempFolder(), beforeRestore = (_pane) => {}) {
-  const manifests = new Manifests();
-  manifests.find('gemini').command = process.execPath;
-  const questions = new Questions(new SavedQuestions(`${folder}/questions.json`, new Notices()));
-  const launcher = {
-    environmentFor: async () => ({}),
-    agentShell: { programFor: async (file) => ({ file, env: {} }) },
-  };
-  const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
-  const pane = new ChatPane(
-    { id: 'w1:p1', terminal_id: 't', name: null, kind: 'chat', agent: 'gemini' },
-    { id: 'w1', path: folder },
-    { ...parts, turnFeed: new TurnFeed() },
-  );
-  beforeRestore(pane);
-  pane.restore();
-  const { chat } = pane;
-  const started = async () => {
-    await chat.conversation.agentRun?.ready;
-    await vi.advanceTimersByTimeAsync(0);
-  };
-  return {
-    ...{ folder, pane, chat, questions },
-    status: () => pane.state.shown.status,
-    sent: () => runs.flatMap(({ prompt }) => prompt.mock.calls.map(([{ text }]) => text)),
-    last: () => chat.snapshot().items.at(-1),
-    submit(text, images = []) {
-      chat.submit({ text, images });
-      return started();
-    },
-    emit(...events) {
-      for (const event of events) runs.at(-1).context.emit(event);
-      return started();
-    },
-  };
-}
 
 describe('follow-ups', () => {
   test('go one by one, with one alert at the very end', async () => {
@@ -329,11 +267,11 @@ test('a chat that a newer version saved takes no prompt, and its file stays', as
   expect(readFileSync(file, 'utf8')).toBe('{"version":2}');
 });
 
-test('a quit in mid-turn comes back as a failure with Retry, and starts no agent', async () => {
+test('a quit with the terminals in mid-turn comes back as a failure with Retry, and starts no agent', async () => {
   const before = open();
   for (const text of ['one', 'two']) await before.submit(text);
   await before.emit({ type: 'tool', id: 't', verb: 'Run', subject: 'make' });
-  await before.pane.shutDown({ end: false });
+  await before.pane.shutDown({ end: true });
   const { chat, status } = open(before.folder);
   expect([status(), runs.length]).toEqual(['error', 1]);
   expect(chat.snapshot()).toMatchObject({
@@ -342,14 +280,14 @@ test('a quit in mid-turn comes back as a failure with Retry, and starts no agent
   });
 });
 
-test('a turn that a crash cut off says so once, even if it was dismissed while the app was closed', async () => {
+test('a turn that a reboot cut off says so once', async () => {
   const { folder, submit } = open();
   await submit('one');
-  open(folder, (pane) => pane.tell('marked as seen', { type: 'dismissed' }));
+  await open(folder).restored;
   const { chat, status } = open(folder);
-  expect(status()).toBe('idle');
+  expect(status()).toBe('error');
   expect(chat.snapshot()).toMatchObject({
     state: { can_retry: true },
-    items: [{ text: 'one' }, { type: 'notice', text: expect.stringContaining('cut off') }],
+    items: [{ text: 'one' }, { type: 'error', text: expect.stringContaining('cut off') }],
   });
 });

@@ -6,13 +6,16 @@ import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { Asker, Question } from '../../../protocol/questions';
 import type { Choice } from '../../agents/shared/chat/driver';
 import type { UsageReport } from '../../agents/shared/usage';
+import { restore } from '../../status/saved';
 import { workOf } from '../../status/state';
 import { ensurePrivateFolder } from '../../system/home';
 import type { Notices } from '../../system/notices';
+import type { ChatKeepers } from '../chat-keepers/keepers';
+import type { RunPlan } from '../chat-keepers/wire';
 import type { Tracker } from '../evidence/tracker';
 import type { Questions } from '../questions/questions';
 import type { NotedPrompt } from '../turn-feed';
-import type { RunPlan } from './agent-run';
+import { type Checkpoint, continueEvidence, savedEvidenceOf } from './checkpoint';
 import { Conversation } from './conversation';
 import { ChatEvidenceCollector } from './evidence-collector';
 import { FolderTrust } from './folder-trust';
@@ -20,11 +23,11 @@ import { FollowUps } from './follow-ups';
 import { Images } from './images';
 import { checkChoice, withChoice } from './options';
 import { ChatStore, type SavedChat } from './saved-chat';
+import { Saver } from './saver';
 import { Transcript } from './transcript';
 import { TranscriptFile } from './transcript-file';
 import { Viewers } from './viewers';
 
-const CUT_OFF = 'The turn was cut off when Codemux stopped.';
 const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
 
 interface Parts {
@@ -37,13 +40,14 @@ interface Parts {
   tracker: Tracker;
   notices: Notices;
   questions: Questions;
+  keepers: ChatKeepers;
   cwd(): string;
   isClosed(): boolean;
-  plan(saved: SavedChat, trust: FolderTrust): Promise<RunPlan>;
+  plan(saved: SavedChat, trustFile: string): Promise<RunPlan>;
   beforePrompt(text: string): Promise<void>;
   withUndoNote(text: string): NotedPrompt;
-  /** The chat has given the tracker new evidence. */
-  onEvidence(): void;
+  /** Saves the pane, and notifies its listeners. */
+  publish(): void;
   onUsage(report: UsageReport): void;
   onCommandOutput(output: string): void;
 }
@@ -51,32 +55,49 @@ interface Parts {
 export class Chat {
   readonly store: ChatStore;
   readonly transcript: Transcript;
+  readonly saver: Saver;
   readonly images: Images;
   readonly followUps: FollowUps;
   readonly conversation: Conversation;
   readonly viewers: Viewers = new Viewers(() => this.state());
   private readonly trust: FolderTrust;
   private readonly closing = new AbortController();
+  /** What an earlier run of the app saved about a running agent, until `restore` takes that agent over. */
+  private inherited: Checkpoint | null;
 
   constructor(private readonly parts: Parts) {
-    const { notices, questions, folder, tracker } = parts;
+    const { notices, questions, keepers, folder, tracker } = parts;
     try {
       ensurePrivateFolder(folder);
     } catch (error) {
       notices.add('error', `Could not write to ${folder}: ${messageOf(error)}`);
     }
-    this.store = new ChatStore(folder, notices, () => this.viewers.sendSoon());
-    this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices);
+    this.store = new ChatStore(folder, notices, () => {
+      this.saver.save();
+      this.viewers.sendSoon();
+    });
+    this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices, {
+      now: () => tracker.now(),
+      save: () => this.saver.save(),
+    });
+    this.saver = new Saver({
+      ...{ store: this.store, transcript: this.transcript, publish: parts.publish },
+      checkpoint: () => this.checkpoint(),
+      confirm: () => this.conversation.agentRun?.confirm(),
+    });
+    this.inherited = this.store.current.checkpoint;
+    this.recover();
     this.images = new Images(path.join(folder, 'images'));
     this.followUps = new FollowUps(this.store);
     this.trust = new FolderTrust(parts.trustFile, parts.agent, notices);
-    const { store, transcript, images, followUps, viewers } = this;
+    const { store, transcript, saver, images, followUps, viewers } = this;
     this.conversation = new Conversation({
-      ...{ label: parts.label, store, transcript, images, followUps, questions },
+      ...{ label: parts.label, store, transcript, saver, keepers, images, followUps, questions },
+      backlogFile: path.join(folder, 'backlog.json'),
       asker: () => this.asker(),
-      plan: () => parts.plan(store.current, this.trust),
+      plan: () => parts.plan(store.current, parts.trustFile),
       collector: new ChatEvidenceCollector(tracker, parts.agent),
-      tracked: (stateChanged) => (stateChanged ? parts.onEvidence() : viewers.sendSoon()),
+      tracked: (stateChanged) => (stateChanged ? saver.save({ pane: true }) : viewers.sendSoon()),
       beforePrompt: parts.beforePrompt,
       printed: parts.onCommandOutput,
       used: parts.onUsage,
@@ -91,10 +112,19 @@ export class Chat {
   state(): ChatState {
     const { busy } = this;
     const { options, queue, todos, unfinished } = this.store.current;
-    const { retrying, subagents, trustOffer } = this.conversation.underway;
+    const { retrying, subagents, untrustedFolder } = this.conversation.underway;
     const holding = workOf(this.parts.tracker.state).flatMap(({ id }) => subagents.get(id) ?? []);
     const can_retry = !busy && unfinished !== null;
-    return { busy, retrying, can_retry, can_trust: trustOffer !== null, options, queue, todos, subagents: holding };
+    return {
+      busy,
+      retrying,
+      can_retry,
+      can_trust: untrustedFolder !== null,
+      options,
+      queue,
+      todos,
+      subagents: holding,
+    };
   }
 
   snapshot(): ChatSnapshot {
@@ -107,13 +137,13 @@ export class Chat {
     this.check(prompt);
     const { text, sent } = this.parts.withUndoNote(prompt.text);
     if (this.busy) this.followUps.add({ ...prompt, text });
-    else this.conversation.begin({ ...prompt, text });
+    else this.saver.together(() => this.conversation.begin({ ...prompt, text }));
     sent?.();
   }
 
   sendQueued(id: string): void {
     this.check(this.followUps.find(id));
-    this.submit(this.followUps.take(id));
+    this.saver.together(() => this.submit(this.followUps.take(id)));
   }
 
   retry(): void {
@@ -126,15 +156,16 @@ export class Chat {
    * Asks the user whether to trust the folder. Trust is given by answering a question, so that the user sees all the
    * settings, and so that no agent can give it.
    */
-  askForTrust(): Question {
+  async askForTrust(): Promise<Question> {
     const { questions } = this.parts;
-    const offer = this.conversation.underway.trustOffer;
+    const folder = this.conversation.underway.untrustedFolder;
+    const asking = folder && (await this.conversation.agentRun?.trustAsking());
     const terms = { topic: `trust ${this.parts.paneId}`, signal: this.closing.signal };
-    const opened = offer && questions.open(offer.asking(), this.asker(), terms);
+    const opened = asking && questions.open(asking, this.asker(), terms);
     const question = opened && questions.find(opened.id);
-    if (!question) throw new CodemuxError('refused', "this chat leaves out none of its folder's settings");
+    if (!question || !folder) throw new CodemuxError('refused', "this chat leaves out none of its folder's settings");
     void opened.outcome.then((outcome) => {
-      if (outcome.state === 'answered' && outcome.answer.choices[0] === ALLOW.id) this.takeTrust(offer.folder);
+      if (outcome.state === 'answered' && outcome.answer.choices[0] === ALLOW.id) this.takeTrust(folder);
     });
     return question;
   }
@@ -155,25 +186,56 @@ export class Chat {
     if (!this.parts.isClosed()) this.store.change(withChoice(this.store.current, choice));
   }
 
-  /** Unlike `busy`, this is also true while only subagents work, and after the app has died in mid-turn. */
-  get hasOpenTurn(): boolean {
-    return this.store.current.in_turn || this.parts.tracker.state.turn !== null;
+  /** Takes over the agent if it has outlived the earlier run of the app. Otherwise none starts until the next prompt. */
+  async restore(): Promise<void> {
+    const { inherited, conversation } = this;
+    this.inherited = null;
+    if (inherited) {
+      continueEvidence(this.parts.tracker, inherited.evidence);
+      await this.saver.together(() => conversation.takeOver(inherited));
+    } else if (conversation.hasOpenTurn) void conversation.cutOff();
+    else this.followUps.hold();
   }
 
-  /**
-   * Ends the agent, and marks an open turn as failed. Called when the app quits, or finds at start-up that it had died.
-   */
-  cutOff(): Promise<unknown> {
-    return this.conversation.disconnect(this.hasOpenTurn ? CUT_OFF : null);
+  /** A turn that was cut off by closing the pane does not count as failed, because the user chose to close it. */
+  async reopen(): Promise<void> {
+    this.inherited = null;
+    await this.conversation.disconnect(null);
+  }
+
+  /** The app is quitting. Without `end`, the agent goes on. */
+  async shutDown({ end }: { end: boolean }): Promise<void> {
+    await (end ? this.conversation.cutOff() : this.conversation.leave());
+    this.saver.stop();
   }
 
   /** The chat's files stay, because its pane may be reopened. */
   async close(): Promise<void> {
     this.closing.abort();
-    if (this.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
+    if (this.conversation.hasOpenTurn) this.transcript.add({ type: 'notice', text: CLOSED_MID_TURN });
     const ended = this.conversation.disconnect(null);
-    this.transcript.stopSaving();
+    this.saver.stop();
     await ended;
+  }
+
+  private checkpoint(): Checkpoint | null {
+    const running = this.conversation.saved;
+    if (!running) return this.inherited;
+    const evidence = savedEvidenceOf(this.parts.tracker.evidence);
+    return { ...running, evidence, overflowing: this.transcript.overflowingItems() };
+  }
+
+  /** Brings the transcript and the pane's result level with chat.json, which is written before their own files. */
+  private recover(): void {
+    const { checkpoint, unwritten } = this.store.current;
+    if (checkpoint) this.parts.tracker.load(() => restore(checkpoint.evidence.state, Date.now()));
+    if (!checkpoint && unwritten.length === 0) return;
+    const isOfRun = (id: string) => !!checkpoint && id.includes(`${checkpoint.run.id}:`);
+    try {
+      this.transcript.recover(unwritten, checkpoint?.overflowing ?? [], isOfRun);
+    } catch (error) {
+      this.parts.notices.add('error', messageOf(error));
+    }
   }
 
   private asker(): Asker {
@@ -188,8 +250,8 @@ export class Chat {
   private takeTrust(folder: string): void {
     const { conversation } = this;
     this.trust.trust(folder);
-    conversation.underway.trustOffer = null;
-    const isAtWork = this.hasOpenTurn || conversation.underway.background.size > 0;
+    conversation.underway.untrustedFolder = null;
+    const isAtWork = conversation.hasOpenTurn || conversation.underway.background.size > 0;
     const when = isAtWork ? `when ${this.parts.label} next starts, as it is still at work` : 'from the next prompt';
     this.transcript.add({ type: 'notice', text: `You trusted this folder. Its settings apply ${when}.` });
     if (!isAtWork) void conversation.disconnect(null);

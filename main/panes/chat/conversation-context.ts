@@ -1,20 +1,24 @@
 // What a conversation needs from its chat, and how an agent's events are saved there.
 import type { Asker } from '../../../protocol/questions';
-import type { ChatEvent } from '../../agents/shared/chat/driver';
 import type { UsageReport } from '../../agents/shared/usage';
+import type { ChatKeepers } from '../chat-keepers/keepers';
+import type { AgentEvent, RunPlan } from '../chat-keepers/wire';
 import type { Questions } from '../questions/questions';
-import type { RunPlan } from './agent-run';
 import type { ChatEvidenceCollector } from './evidence-collector';
 import type { FollowUps } from './follow-ups';
 import type { Images } from './images';
 import { withOffer } from './options';
 import type { ChatStore } from './saved-chat';
+import type { Saver } from './saver';
 import type { Transcript } from './transcript';
 
 export interface ConversationContext {
   label: string;
   store: ChatStore;
   transcript: Transcript;
+  saver: Saver;
+  keepers: ChatKeepers;
+  backlogFile: string;
   followUps: FollowUps;
   images: Images;
   questions: Questions;
@@ -32,7 +36,7 @@ export interface ConversationContext {
 
 export function record(
   { transcript, store, printed }: ConversationContext,
-  event: ChatEvent,
+  event: AgentEvent,
   hasStarted: boolean,
 ): void {
   if (event.type === 'session') setSession(store, event.id);

@@ -1,21 +1,27 @@
 // Runs a chat's turns: starts the agent when one is needed, and handles its events until the turn has ended.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { MAX_BODY_CHARS } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
-import type { ChatEvent } from '../../agents/shared/chat/driver';
-import { AgentRun } from './agent-run';
+import { newId } from '../../system/ids';
+import type { AgentEvent } from '../chat-keepers/wire';
+import { AgentRun, type RunListener } from './agent-run';
+import type { Checkpoint } from './checkpoint';
 import { type ConversationContext, record } from './conversation-context';
 import type { Step } from './evidence-collector';
-import { Requests } from './requests';
+import { type OpenRequest, Requests } from './requests';
 import { Underway } from './underway';
 
 /** An agent that has not stopped this long after an interrupt is ended. */
 const INTERRUPT_TIMEOUT_MS = 6000;
+/** A quit waits this long for an agent that is starting, so that its turn can run while the app is closed. */
+const DELIVERY_BEFORE_QUIT_MS = 5000;
+const CUT_OFF = 'The turn was cut off when Codemux stopped.';
 const INTERRUPTED = 'Interrupted.';
 const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} characters, or is malformed`;
 
-type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
+type EventOf<Type extends AgentEvent['type']> = Extract<AgentEvent, { type: Type }>;
 
 export class Conversation {
   agentRun: AgentRun | null = null;
@@ -23,9 +29,13 @@ export class Conversation {
   private readonly requests: Requests;
   private interruptTimer: NodeJS.Timeout | undefined;
   private ended: Promise<unknown> = Promise.resolve();
+  private delivery: Promise<unknown> = Promise.resolve();
+  /** The events are from while the app was away, so a prompt could not follow them at once. */
+  private isCatchingUp = false;
 
   constructor(private readonly context: ConversationContext) {
     this.requests = new Requests(context.questions, context.transcript, {
+      together: (apply) => context.saver.together(apply),
       answered: (id, answer, refused) => {
         this.track({ type: 'answered', id, refused });
         this.agentRun?.answer(id, answer);
@@ -41,22 +51,43 @@ export class Conversation {
     return this.context.collector.turn;
   }
 
+  /** Unlike `turn`, this is also true while only subagents work, and after a restart that the agent has not outlived. */
+  get hasOpenTurn(): boolean {
+    return this.context.store.current.in_turn || this.context.collector.isAtWork;
+  }
+
+  /** Null while no agent runs. */
+  get saved(): Pick<Checkpoint, 'run' | 'underway' | 'requests'> | null {
+    const run = this.agentRun?.saved;
+    return run ? { run, underway: this.underway.saved, requests: this.requests.saved } : null;
+  }
+
   connect(): AgentRun {
     if (this.agentRun) return this.agentRun;
+    const run = this.newRun();
     // Wait for the previous agent process to end, since it may still hold the session.
-    const plan = Promise.all([this.context.plan(), this.ended]).then(([known]) => known);
-    this.agentRun = new AgentRun(plan, {
-      event: (event) => this.take(event),
-      isInTurn: () => !!this.turn?.delivered,
-      lost: (cause) => void this.disconnect(cause),
-    });
-    return this.agentRun;
+    void run.start(Promise.all([this.context.plan(), this.ended]).then(([known]) => known));
+    return run;
+  }
+
+  /** Continues with the agent that an earlier run of the app left. Resolves once its events since then are applied. */
+  takeOver({ run, underway, requests }: Checkpoint): Promise<void> {
+    this.underway = new Underway(underway);
+    const caughtUp = this.newRun(run.id).takeOver(run);
+    for (const request of requests) this.ask(request);
+    return caughtUp;
+  }
+
+  /** Stops following the agent, which goes on for the next run of the app. */
+  async leave(): Promise<void> {
+    await Promise.race([this.delivery, sleep(DELIVERY_BEFORE_QUIT_MS, null, { ref: false })]);
+    this.cancelInterruptTimer();
+    this.agentRun?.leave();
   }
 
   begin(prompt: Prompt): void {
-    const { transcript, store, images, collector } = this.context;
+    const { transcript, store } = this.context;
     this.cancelInterruptTimer();
-    const { ready } = this.connect();
     const { title, todos } = store.current;
     transcript.add({ type: 'user', ...prompt });
     transcript.save();
@@ -66,15 +97,7 @@ export class Conversation {
       todos: todos.every(({ state }) => state === 'done') ? [] : todos,
     });
     this.track({ type: 'prompted', text: prompt.text });
-    const number = this.turn?.number;
-    const isCurrent = () => this.turn?.number === number;
-    Promise.all([ready, this.context.beforePrompt(prompt.text)])
-      .then(([driver]) => {
-        if (!isCurrent()) return;
-        collector.updateTurn({ delivered: true });
-        driver?.prompt({ text: prompt.text, images: images.load(prompt.images) });
-      })
-      .catch((error) => isCurrent() && this.end({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) }));
+    this.deliver(prompt);
   }
 
   /**
@@ -82,7 +105,11 @@ export class Conversation {
    * as failed.
    */
   interrupt(failure?: string): void {
-    const { turn, agentRun, context } = this;
+    this.context.saver.together(() => this.interruptWork(failure));
+  }
+
+  private interruptWork(failure: string | undefined): void {
+    const { turn, context } = this;
     if (!context.collector.isAtWork && !failure) return;
     context.followUps.hold();
     if (turn && !turn.interrupted) context.collector.updateTurn({ interrupted: true, failure });
@@ -94,6 +121,12 @@ export class Conversation {
     if (turn?.pendingOutcome) this.track({ type: 'turnEnding', outcome: 'interrupted' });
     if (!turn) this.track({ type: 'interrupted', failure });
     if (!turn && failure) context.transcript.add({ type: 'error', text: failure });
+    context.saver.save();
+    this.stopAgent(failure);
+  }
+
+  private stopAgent(failure: string | undefined): void {
+    const { agentRun, context } = this;
     const cause = `${context.label} did not stop when it was interrupted, so Codemux ended it.`;
     // The work may end by a deadline of the reducer's, without an event that cancels this timer.
     const expire = () => (context.collector.isAtWork || failure ? this.disconnect(cause) : this.cancelInterruptTimer());
@@ -105,20 +138,30 @@ export class Conversation {
   /** Call after the pane's state has changed, since a deadline in the reducer may have ended the work. */
   followDeadlines(): void {
     const outcome = this.context.collector.overdueOutcome;
-    if (outcome) this.end({ type: 'turnEnded', outcome });
+    if (!outcome) return;
+    this.agentRun?.closeTurn();
+    this.context.saver.together(() => this.end({ type: 'turnEnded', outcome }));
+  }
+
+  /** Ends the agent, or notes that it has ended while the app was away. An open turn has then failed. */
+  cutOff(): Promise<unknown> {
+    return this.disconnect(this.hasOpenTurn ? CUT_OFF : null);
   }
 
   /** Ends the agent, and with it all that was under way. Resolves once no process of this chat is left. */
   disconnect(cause: string | null): Promise<unknown> {
+    this.context.saver.together(() => this.endAllWork(cause));
+    return this.ended;
+  }
+
+  private endAllWork(cause: string | null): void {
     const { agentRun, context } = this;
     const wasInterrupted = this.interruptTimer !== undefined;
     const neverStarted = !!agentRun && !agentRun.driver;
     const wasInUse = context.collector.isAtWork || this.underway.background.size > 0 || neverStarted;
     const failure = wasInterrupted ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
     const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
-    this.agentRun = null;
-    this.ended = Promise.all([this.ended, agentRun?.end()]);
-    this.underway = new Underway();
+    this.endRun();
     this.cancelInterruptTimer();
     this.requests.withdraw(() => true);
     if (failure) context.transcript.add({ type: 'error', text: failure });
@@ -129,14 +172,91 @@ export class Conversation {
     context.followUps.hold();
     if (wasInterrupted) context.store.change({ unfinished: null });
     this.track({ type: 'gone', failure, cause: wasInterrupted ? null : cause });
-    return this.ended;
   }
 
-  private take(event: Exclude<ChatEvent, { type: 'broken' }>): void {
-    this.underway.follow(event);
+  private newRun(id?: string): AgentRun {
+    const { keepers, backlogFile, saver, collector, tracked } = this.context;
+    const listener: RunListener = {
+      together: (apply) => saver.together(apply),
+      late: (at, apply) =>
+        collector.late(Math.min(at, Date.now()), () => {
+          this.followDeadlines();
+          apply();
+        }),
+      event: (event) => this.take(event),
+      changed: () => tracked(true),
+      stalled: (stall) => tracked(collector.noteStall(stall)),
+      catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
+      caughtUp: () => this.finishCatchingUp(),
+      lost: (cause) => void (cause ? this.disconnect(cause) : this.cutOff()),
+      released: () => this.released(),
+    };
+    this.agentRun = new AgentRun(keepers, backlogFile, listener, id);
+    return this.agentRun;
+  }
+
+  private endRun(): void {
+    const { agentRun, context } = this;
+    this.agentRun = null;
+    this.ended = Promise.all([this.ended, agentRun?.end()]);
+    this.underway = new Underway();
+    this.isCatchingUp = false;
+    if (context.collector.noteStall(null) || agentRun) context.tracked(true);
+  }
+
+  /** Gives the agent the prompt of the current turn, once the agent has started. */
+  private deliver(prompt: Prompt): void {
+    const { images, collector, saver } = this.context;
+    const run = this.connect();
+    const number = this.turn?.number ?? 0;
+    const isCurrent = () => this.turn?.number === number && this.agentRun === run;
+    const fail = (cause: string) => saver.together(() => this.end({ type: 'turnEnded', outcome: 'failed', cause }));
+    this.delivery = Promise.all([run.ready, this.context.beforePrompt(prompt.text)])
+      .then(([driver]) => {
+        if (!driver || !isCurrent()) return;
+        run.prompt(number, { text: prompt.text, images: images.load(prompt.images) });
+        collector.updateTurn({ delivered: true });
+      })
+      .catch((error) => isCurrent() && fail(messageOf(error)));
+  }
+
+  /** The app may have died between saving a turn and sending its prompt. Only the keeper knows. */
+  private beginCatchingUp(promptedTurn: number): void {
+    const { store, collector } = this.context;
+    this.isCatchingUp = true;
+    if (store.current.unfinished) collector.updateTurn({ delivered: this.turn?.number === promptedTurn });
+  }
+
+  /** Does what the earlier run of the app had yet to do, or would have done meanwhile. */
+  private finishCatchingUp(): void {
+    const { store, followUps, collector } = this.context;
+    collector.late(Date.now(), () => this.followDeadlines());
+    this.isCatchingUp = false;
+    const [{ turn }, { unfinished }, { next }] = [this, store.current, followUps];
+    if (turn?.interrupted) this.stopAgent(turn.failure);
+    else if (turn && !turn.delivered && unfinished) this.deliver(unfinished);
+    else if (!turn && next) this.begin(followUps.take(next.id));
+    this.context.tracked(true);
+  }
+
+  /** A prompt that was on its way as the keeper ended the idle agent goes to a new one. */
+  private released(): void {
+    const { unfinished } = this.context.store.current;
+    if (this.turn && unfinished && !this.turn.interrupted) {
+      this.endRun();
+      this.context.collector.updateTurn({ delivered: false });
+      this.deliver(unfinished);
+    } else void this.disconnect(null);
+  }
+
+  private take(event: AgentEvent): void {
+    const at = this.context.collector.now();
+    this.context.saver.saveSoon({ pane: event.type === 'usage' });
+    this.underway.follow(event, at);
     if (event.type === 'turnEnded') this.end(event);
-    else if (event.type === 'requestOpened') this.ask(event);
-    else if (event.type === 'usage') this.context.used(event);
+    else if (event.type === 'requestOpened') {
+      if (this.ask({ opening: event, itemId: newId(), at })) this.track(event);
+    } else if (event.type === 'usage') this.context.used(event);
     else {
       record(this.context, event, !!this.agentRun?.driver);
       this.follow(event);
@@ -145,7 +265,7 @@ export class Conversation {
     if (!this.context.collector.isAtWork) this.cancelInterruptTimer();
   }
 
-  private follow(event: ChatEvent): void {
+  private follow(event: AgentEvent): void {
     if (event.type === 'requestWithdrawn') this.requests.withdraw(({ id }) => id === event.id);
     else if (event.type === 'subagentEnded') this.requests.withdraw(({ subagent }) => subagent === event.id);
     else if (event.type === 'turnStarted' && !this.turn) {
@@ -156,20 +276,21 @@ export class Conversation {
   }
 
   /** A chat has no other dialog to fall back on, and Codemux does not answer for the user. */
-  private ask(event: EventOf<'requestOpened'>): void {
+  private ask(request: OpenRequest): boolean {
+    const event = request.opening;
     const own = this.context.asker();
     const subagent =
       event.subagent && asTitle(this.underway.subagents.get(event.subagent)?.description ?? 'without a name');
     const asker = { ...own, cwd: event.cwd ?? own.cwd, ...(subagent && { subagent }) };
     try {
-      this.requests.open(event, asker);
+      this.requests.open(request, asker, this.agentRun?.process?.ref ?? null);
+      return true;
     } catch (error) {
       const why = error instanceof CodemuxError ? error.message : UNSHOWABLE;
       const what = `${this.context.label} asked something that cannot be shown (${why}).`;
       this.interrupt(`${what} Nothing was approved, and the turn was interrupted.`);
-      return;
+      return false;
     }
-    this.track(event);
   }
 
   private end(reported: EventOf<'turnEnded'>): void {
@@ -191,13 +312,13 @@ export class Conversation {
     if (!turn.interrupted && (event.outcome !== 'finished' || context.collector.wasRefused)) context.followUps.hold();
     // A follow-up continues the work, so there is nothing to review in between.
     const { next } = context.followUps;
-    if (next) this.begin(context.followUps.take(next.id));
+    if (next && !this.isCatchingUp) this.begin(context.followUps.take(next.id));
     else this.track(event);
   }
 
   private track(step: Step): void {
     const { collector, store } = this.context;
-    const stateChanged = collector.track(Date.now(), step);
+    const stateChanged = collector.track(collector.now(), step);
     const in_turn = collector.turn !== null;
     if (in_turn !== store.current.in_turn) store.change({ in_turn });
     this.context.tracked(stateChanged);

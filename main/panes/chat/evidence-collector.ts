@@ -2,9 +2,9 @@
 import { MAX_DETAIL_CHARS } from '../../../protocol/limits';
 import type { Asking } from '../../../protocol/questions';
 import { asDetail, asTitle } from '../../../protocol/text';
-import type { ChatEvent } from '../../agents/shared/chat/driver';
 import { lastWordsOf } from '../../agents/shared/last-words';
 import { MAIN, type Question, type Signal } from '../../status/signal';
+import type { AgentEvent } from '../chat-keepers/wire';
 import type { ChatEvidence, ChatTurn } from '../evidence/evidence';
 import type { Tracker } from '../evidence/tracker';
 
@@ -20,7 +20,7 @@ const DEATH_NOTICED_WITHIN_MS = 2000;
 
 /** An event from the driver, or something that the user or Codemux did to the chat. */
 export type Step =
-  | Exclude<ChatEvent, { type: 'broken' }>
+  | AgentEvent
   | { type: 'prompted'; text: string }
   | { type: 'answered'; id: string; refused: boolean }
   /** An interrupt while only subagents ran. With a `failure`, Codemux interrupted, and not the user. */
@@ -62,6 +62,25 @@ export class ChatEvidenceCollector {
   /** The turn's outcome, once the reducer has stopped waiting for the agent to confirm it or to continue. */
   get overdueOutcome(): ChatTurn['pendingOutcome'] {
     return this.tracker.state.turn?.wakeBy ? undefined : this.turn?.pendingOutcome;
+  }
+
+  /** The time of the event that is being applied, or else the present. */
+  now(): number {
+    return this.tracker.now();
+  }
+
+  /** Runs `apply` as of an earlier time, once the reducer's deadlines up to then have passed. */
+  late(at: number, apply: () => void): void {
+    this.tracker.passTime(at);
+    this.tracker.during({ at, isLate: true }, apply);
+  }
+
+  /** Returns whether the reducer's state has changed. */
+  noteStall(stall: string | null): boolean {
+    if (stall === this.tracker.state.stall) return false;
+    const why = stall ? 'its keeper does not answer' : 'the wait for its keeper is over';
+    this.tracker.dispatch(this.now(), why, { type: 'stalled', stall });
+    return true;
   }
 
   updateTurn(changes: Partial<ChatTurn>): void {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { type ChatItem, type FileEdit, promptSchema } from '../../../protocol/chat';
 import { askingSchema } from '../../../protocol/questions';
 
-const MAX_OUTPUT_CHARS = 32_000;
+export const MAX_OUTPUT_CHARS = 32_000;
 const MAX_MESSAGE_CHARS = 500_000;
 const MAX_EDITS_CHARS = 200_000;
 const GAP = '\n… the middle is left out …\n';

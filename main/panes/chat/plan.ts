@@ -2,9 +2,8 @@
 
 import type { Manifests } from '../../agents/manifests';
 import { isFolder } from '../../system/files';
+import type { RunPlan } from '../chat-keepers/wire';
 import type { AgentShell } from '../shell/agent-shell';
-import type { RunPlan } from './agent-run';
-import type { FolderTrust } from './folder-trust';
 import type { SavedChat } from './saved-chat';
 
 interface PlanParts {
@@ -17,7 +16,7 @@ interface PlanParts {
 }
 
 /** Works out how to start the chat's agent. If it cannot be started, rejects with a sentence for the user. */
-export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderTrust): Promise<RunPlan> {
+export async function planFor(parts: PlanParts, saved: SavedChat, trustFile: string): Promise<RunPlan> {
   const { session, title, chosen, todos } = saved;
   const { agent, label, cwd } = parts;
   const manifest = parts.manifests.find(agent);
@@ -29,6 +28,7 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderT
   const { protocol, args, dialect = manifest.agent, start_timeout } = manifest.chat;
   const resume = title === null ? null : session;
   return {
+    agent,
     protocol,
     startsWithinMs: start_timeout * 1000,
     label,
@@ -40,7 +40,7 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trust: FolderT
     env: program.env,
     resume,
     todos,
-    trust,
+    trustFile,
     ...chosen,
   };
 }

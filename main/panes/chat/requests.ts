@@ -1,22 +1,27 @@
 // The open requests of a chat's agent. Each is a card in the transcript and a pending question, which close together.
 import { DENY } from '../../../protocol/choices';
 import type { Answer, Asker } from '../../../protocol/questions';
-import type { ChatEvent } from '../../agents/shared/chat/driver';
-import { newId } from '../../system/ids';
+import type { ProcessRef } from '../../system/processes';
+import type { AgentEvent } from '../chat-keepers/wire';
 import { answerInWords } from '../questions/checks';
 import type { Questions } from '../questions/questions';
 import { NOT_ANSWERED } from './items';
 import type { Transcript } from './transcript';
 
-type Opening = Extract<ChatEvent, { type: 'requestOpened' }>;
-
-interface Pending {
+export interface OpenRequest {
+  opening: Extract<AgentEvent, { type: 'requestOpened' }>;
+  /** The card's id, which is also the ticket by which the question keeps its own id through a restart of the app. */
   itemId: string;
+  at: number;
+}
+
+interface Pending extends OpenRequest {
   questionId: string;
-  subagent: string | undefined;
 }
 
 export interface RequestListener {
+  /** Runs `apply` so that all that it changes is saved together. */
+  together(apply: () => void): void;
   answered(id: string, answer: Answer, refused: boolean): void;
   /** The request's question was cancelled from outside the chat, and the agent still waits for an answer. */
   abandoned(id: string): void;
@@ -31,30 +36,46 @@ export class Requests {
     private readonly listener: RequestListener,
   ) {}
 
+  get saved(): OpenRequest[] {
+    return [...this.pending.values()].map(({ opening, itemId, at }) => ({ opening, itemId, at }));
+  }
+
   /** Throws for a request that cannot be shown whole, or cannot be answered. */
-  open({ id, asking: given, call, subagent }: Opening, asker: Asker): void {
+  open(opened: OpenRequest, asker: Asker, process: ProcessRef | null): void {
+    const { opening, itemId, at } = opened;
+    const { id, asking: given, call } = opening;
     this.withdraw((other) => other.id === id);
-    const { id: questionId, outcome } = this.questions.open(given, asker);
+    const { id: questionId, outcome } = this.questions.open(given, asker, {
+      ticket: { token: itemId, step: 0, process },
+    });
     // Take the card's text from the question, in which invisible characters are spelled out.
     const { kind, text, body, reason, runs_in, choices, multiple, takes_text } =
       this.questions.find(questionId) ?? given;
     const asking = { kind, text, body, reason, runs_in, choices, multiple, takes_text };
-    const request = { itemId: newId(), questionId, subagent };
+    const request = { ...opened, questionId };
     this.pending.set(id, request);
     const card = { type: 'request' as const, asking, call, question_id: questionId, outcome: null };
-    this.transcript.put({ id: request.itemId, at: Date.now(), ...card });
+    this.transcript.put({ id: itemId, at, ...card });
     void outcome.then((ended) => {
       if (this.pending.get(id) !== request) return;
       const answer = ended.state === 'answered' ? ended.answer : null;
-      this.close(id, request, answer ? answerInWords(asking, answer) : NOT_ANSWERED);
-      if (answer) this.listener.answered(id, answer, answer.choices.includes(DENY.id));
-      else this.listener.abandoned(id);
+      // A quit that ends everything cancels the question. The chat then says that its turn was cut off.
+      if (!answer && this.questions.isShutDown) return;
+      this.listener.together(() => {
+        this.close(id, request, answer ? answerInWords(asking, answer) : NOT_ANSWERED);
+        if (answer) this.listener.answered(id, answer, answer.choices.includes(DENY.id));
+        else this.listener.abandoned(id);
+      });
+      // Until now, a crash would have opened the request again, and it would have got the saved answer.
+      this.questions.saved.forget(itemId);
     });
   }
 
-  withdraw(matches: (request: { id: string; subagent: string | undefined }) => boolean): void {
+  withdraw(matches: (request: OpenRequest['opening']) => boolean): void {
     for (const [id, request] of this.pending) {
-      if (matches({ id, subagent: request.subagent })) this.close(id, request, NOT_ANSWERED);
+      if (!matches(request.opening)) continue;
+      this.questions.saved.forget(request.itemId);
+      this.close(id, request, NOT_ANSWERED);
     }
   }
 

@@ -4,6 +4,8 @@ import * as z from 'zod';
 import { promptSchema } from '../../../protocol/chat';
 import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
+import { checkpointSchema } from './checkpoint';
+import { changeSchema } from './transcript-file';
 
 const CHAT_VERSION = 1;
 
@@ -35,6 +37,10 @@ const savedChatSchema = z.object({
   todos: z
     .array(z.object({ id: z.string().optional(), text: z.string(), state: z.enum(['pending', 'active', 'done']) }))
     .default([]),
+  /** Set while an agent runs. If it cannot be read, the chat comes back as it does after a reboot. */
+  checkpoint: checkpointSchema.nullable().default(null).catch(null),
+  /** The latest lines of the transcript, which a crash may have kept from its file. */
+  unwritten: z.array(changeSchema).default([]).catch([]),
 });
 export type SavedChat = z.infer<typeof savedChatSchema>;
 
@@ -62,9 +68,15 @@ export class ChatStore {
     if (this.loadError) throw this.loadError;
   }
 
+  /** `onChange` has the change saved, together with the rest of the chat. */
   change(changes: Partial<SavedChat>): void {
     this.current = { ...this.current, ...changes };
-    if (!this.loadError) this.file.keep(this.current);
     this.onChange();
+  }
+
+  /** Returns whether the file has been written. */
+  write(progress: Pick<SavedChat, 'checkpoint' | 'unwritten'>): boolean {
+    this.current = { ...this.current, ...progress };
+    return !this.loadError && this.file.keep(this.current);
   }
 }

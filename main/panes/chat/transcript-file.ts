@@ -20,7 +20,7 @@ const SCAN_OVERLAP_BYTES = 4096;
  * An `item` replaces the one with its id. Added `text` carries its offset, so a line that is written twice does no
  * harm.
  */
-const changeSchema = z.union([
+export const changeSchema = z.union([
   z.object({ item: itemSchema }),
   z.object({ id: z.string(), from: z.int(), text: z.string() }),
 ]);
@@ -66,7 +66,7 @@ function idsBefore(file: string, end: number): Set<string> {
 
 const isChange = (line: string) => line.trim() !== '' && line.trim() !== HEADER.trim();
 
-function apply(items: Map<string, ChatItem>, change: Change): void {
+export function applyChange(items: Map<string, ChatItem>, change: Change): void {
   if ('item' in change) {
     items.set(change.item.id, change.item);
     return;
@@ -118,7 +118,7 @@ export class TranscriptFile {
       if (change && 'item' in change) at = change.item.at;
       isDamaged ||= !change;
       const text = `Line ${index + 1} of the saved transcript is damaged, and is left out here.`;
-      apply(items, change ?? { item: { id: `damaged-${index}`, at, type: 'notice', text } });
+      applyChange(items, change ?? { item: { id: `damaged-${index}`, at, type: 'notice', text } });
     }
     if (!isDamaged && lines.length > 2 * items.size + SPARE_LINES) this.rewrite([...items.values()]);
     return items;
@@ -138,7 +138,7 @@ export class TranscriptFile {
       const change = changeSchema.safeParse(parsed(line)).data;
       // The notice for a damaged line needs the line's number, so read the whole file.
       if (!change) return whole();
-      if (!('item' in change && earlier.has(change.item.id))) apply(items, change);
+      if (!('item' in change && earlier.has(change.item.id))) applyChange(items, change);
     }
     return { items, earlier };
   }

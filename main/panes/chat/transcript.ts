@@ -1,5 +1,6 @@
 // A chat's items. Only those that may still change are held in memory, and the rest are read from the file on demand.
 
+import { isDeepStrictEqual } from 'node:util';
 import type { ChatItem, Prompt, ToolCall } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
 import { Emitter } from '../../system/emitter';
@@ -8,7 +9,7 @@ import type { Notices } from '../../system/notices';
 import { forgetFailedSave, noteFailedSave } from '../../system/unsaved';
 import { Changes } from './changes';
 import { bounded, cutOff, isUnfinished, streamOf, withStream } from './items';
-import type { TranscriptFile } from './transcript-file';
+import { applyChange, type Change, type TranscriptFile } from './transcript-file';
 
 const SAVE_AFTER_MS = 500;
 const RETRY_MS = 2000;
@@ -18,6 +19,13 @@ const FINISHED_KEPT = 200;
 const NEW_CALL: ToolCall = { verb: 'Tool', subject: '', output: '', edits: [], state: 'running' };
 
 type NewMessage = ({ type: 'user' } & Prompt) | { type: 'error' | 'notice'; text: string };
+
+interface Owner {
+  /** The time of the event that is being applied, or else the present. */
+  now(): number;
+  /** Calls `write`, at a moment that suits the owner's other files. */
+  save(): void;
+}
 
 export class Transcript {
   /** `from` is where the item's new text begins, or null if all of it is new. */
@@ -36,15 +44,44 @@ export class Transcript {
   private heldTimer: NodeJS.Timeout | undefined;
   private timer: NodeJS.Timeout | undefined;
   private saveError: string | null = null;
+  private isSettled = false;
 
   constructor(
     private readonly file: TranscriptFile,
     private readonly notices: Notices,
+    private readonly owner: Owner = { now: () => Date.now(), save: () => this.write() },
   ) {}
 
   /** Throws for a transcript from a newer version. */
   checkVersion(): void {
     this.file.checkVersion();
+  }
+
+  /**
+   * Takes up what an earlier run of the app left: the `unwritten` changes, which the file may or may not have, and the
+   * items that may still change, because their agent still runs.
+   */
+  recover(unwritten: Change[], overflowing: ChatItem[], mayChange: (id: string) => boolean): void {
+    const written = this.file.read();
+    const items = new Map(written);
+    for (const change of unwritten) applyChange(items, change);
+    for (const [id, found] of items) {
+      const isMissing = !isDeepStrictEqual(found, written.get(id));
+      const item = mayChange(id) ? found : cutOff(found, null);
+      if (isMissing) this.unsaved.note(item, null);
+      if (isMissing || mayChange(id)) this.recent.set(id, item);
+    }
+    for (const item of overflowing) for (const map of [this.recent, this.overflowing]) map.set(item.id, item);
+  }
+
+  /** The changes that the next `write` appends to the file. */
+  unwritten(): Change[] {
+    this.addHeldText();
+    return this.unsaved.list();
+  }
+
+  overflowingItems(): ChatItem[] {
+    return [...this.overflowing.values()];
   }
 
   items(): ChatItem[] {
@@ -66,7 +103,7 @@ export class Transcript {
   }
 
   add(remark: NewMessage): void {
-    this.put({ id: newId(), at: Date.now(), ...remark });
+    this.put({ id: newId(), at: this.owner.now(), ...remark });
   }
 
   put(item: ChatItem): void {
@@ -81,7 +118,8 @@ export class Transcript {
   say(id: string, type: 'assistant' | 'thinking', text: string, whole = false): void {
     const earlier = whole ? this.find(id) : this.recent.get(id);
     if (earlier && !whole) this.append(id, text);
-    else if (text !== (earlier ? streamOf(earlier) : '')) this.put({ id, at: earlier?.at ?? Date.now(), type, text });
+    else if (text !== (earlier ? streamOf(earlier) : ''))
+      this.put({ id, at: earlier?.at ?? this.owner.now(), type, text });
   }
 
   markBrokenOff(id: string): void {
@@ -91,10 +129,10 @@ export class Transcript {
 
   updateCall(id: string, changes: Partial<ToolCall>): ToolCall {
     const found = this.find(id);
-    const earlier = found?.type === 'tool' ? found : { ...NEW_CALL, at: Date.now(), ended_at: null };
+    const earlier = found?.type === 'tool' ? found : { ...NEW_CALL, at: this.owner.now(), ended_at: null };
     const { verb = earlier.verb, subject = earlier.subject, output = earlier.output } = changes;
     const { edits = earlier.edits, state = earlier.state } = changes;
-    const ended_at = state === 'running' || state === 'background' ? null : (earlier.ended_at ?? Date.now());
+    const ended_at = state === 'running' || state === 'background' ? null : (earlier.ended_at ?? this.owner.now());
     const call = { verb, subject, output, edits, state };
     this.put({ id, at: earlier.at, type: 'tool', ...call, ended_at });
     return call;
@@ -128,19 +166,34 @@ export class Transcript {
   settle(states: ToolCall['state'][]): void {
     this.addHeldText();
     for (const item of this.recent.values()) {
-      if (item.type === 'tool' && states.includes(item.state)) this.put(cutOff(item, Date.now()));
+      if (item.type === 'tool' && states.includes(item.state)) this.put(cutOff(item, this.owner.now()));
     }
     for (const item of this.overflowing.values()) this.put(item);
+    this.isSettled = true;
     this.save();
-    if (!this.unsaved.isEmpty) return;
+  }
+
+  save(): void {
+    this.stopSaving();
+    this.owner.save();
+  }
+
+  /** Appends the unsaved changes to the file, and returns whether it could. If not, it tells the user and keeps trying. */
+  write(): boolean {
+    this.stopSaving();
+    if (!this.unsaved.isEmpty) this.appendUnsaved();
+    if (!this.unsaved.isEmpty) return false;
+    if (this.isSettled) this.forgetFinished();
+    return true;
+  }
+
+  private forgetFinished(): void {
+    this.isSettled = false;
     const finished = [...this.recent.values()].filter((item) => !isUnfinished(item));
     for (const { id } of finished.slice(0, -FINISHED_KEPT)) this.recent.delete(id);
   }
 
-  /** Writes the unsaved changes to the file. If that fails, it tells the user and keeps trying. */
-  save(): void {
-    this.stopSaving();
-    if (this.unsaved.isEmpty) return;
+  private appendUnsaved(): void {
     try {
       this.file.append(this.unsaved.list());
       this.unsaved.clear();

@@ -1,23 +1,43 @@
 // The activity in progress in a chat's running agent. None of it outlasts the agent's process.
 import type { Subagent } from '../../../protocol/chat';
 import { asDetail } from '../../../protocol/text';
-import type { ChatEvent, TrustOffer } from '../../agents/shared/chat/driver';
+import type { AgentEvent } from '../chat-keepers/wire';
+
+interface SavedUnderway {
+  retrying: string | null;
+  untrustedFolder: string | null;
+  subagents: Subagent[];
+  background: [id: string, description: string][];
+}
 
 export class Underway {
   /** Why the agent is retrying, if it is. */
-  retrying: string | null = null;
-  trustOffer: TrustOffer | null = null;
-  readonly subagents = new Map<string, Subagent>();
+  retrying: string | null;
+  /** The agent leaves out the settings of this folder until the user trusts it. */
+  untrustedFolder: string | null;
+  readonly subagents: Map<string, Subagent>;
   /** The description of each background command. */
-  readonly background = new Map<string, string>();
+  readonly background: Map<string, string>;
 
-  follow(event: ChatEvent): void {
+  constructor(saved?: SavedUnderway) {
+    this.retrying = saved?.retrying ?? null;
+    this.untrustedFolder = saved?.untrustedFolder ?? null;
+    this.subagents = new Map(saved?.subagents.map((subagent) => [subagent.id, subagent]));
+    this.background = new Map(saved?.background);
+  }
+
+  get saved(): SavedUnderway {
+    const { retrying, untrustedFolder } = this;
+    return { retrying, untrustedFolder, subagents: [...this.subagents.values()], background: [...this.background] };
+  }
+
+  follow(event: AgentEvent, at: number): void {
     switch (event.type) {
       case 'retrying':
         this.retrying = asDetail(event.cause);
         break;
       case 'notice':
-        this.trustOffer = event.trust ?? this.trustOffer;
+        this.untrustedFolder = event.trust?.folder ?? this.untrustedFolder;
         break;
       case 'text':
       case 'tool':
@@ -26,7 +46,7 @@ export class Underway {
         break;
       case 'subagentStarted': {
         const { id, description } = event;
-        const since = this.subagents.get(id)?.since ?? Date.now();
+        const since = this.subagents.get(id)?.since ?? at;
         this.subagents.set(id, { id, description: asDetail(description), since });
         break;
       }

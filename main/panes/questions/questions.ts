@@ -53,6 +53,7 @@ const digestOf = (shown: Asking & Asker) => createHash('sha256').update(JSON.str
 export class Questions {
   readonly opened = new Emitter<Question>();
   readonly closed = new Emitter<{ question: Question; outcome: QuestionOutcome }>();
+  isShutDown = false;
   private readonly pending = new Map<string, Pending>();
 
   constructor(readonly saved: SavedQuestions) {}
@@ -137,6 +138,7 @@ export class Questions {
    * `end`, the user is ending everything, and it is cancelled.
    */
   shutDown({ end }: { end: boolean }): void {
+    this.isShutDown = true;
     for (const { options, settle, remove } of this.pending.values()) {
       if (options.ticket && end) settle({ state: 'cancelled' });
       else if (options.ticket) remove();

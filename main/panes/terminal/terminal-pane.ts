@@ -437,8 +437,7 @@ export class TerminalPane extends Pane {
     const { shown } = this.terminal;
     if (!shown || this.closed) return;
     this.collector.catchUp(shown, afterRestart.isContinued);
-    for (const { id } of this.state.asks.filter(({ id }) => !parts.questions.mayBePending(id)))
-      this.tracker.dispatch(Date.now(), 'its question did not outlast the restart', { type: 'askClosed', id });
+    this.closeLostAsks();
     afterRestart.finish();
     this.poll(0);
     if (shown.exit) this.ends.exited(shown);

@@ -14,6 +14,8 @@ export interface KeeperProgram {
   /** Node, or Electron to be run as Node. */
   runtime: string;
   script: string;
+  /** The names of the files beside the script that it loads. */
+  companions: string[];
 }
 
 export interface TerminalPlatform {

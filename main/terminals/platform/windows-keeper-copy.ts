@@ -12,13 +12,15 @@ import type { KeeperProgram } from './types';
 /** What Electron may load from beside its program when it runs as Node. */
 const RUNTIME_FILE = /\.(dll|dat|bin)$/i;
 
-const programIn = (folder: string): KeeperProgram => ({
+const programIn = (folder: string, { script, companions }: KeeperProgram): KeeperProgram => ({
   runtime: path.join(folder, 'codemux-keeper.exe'),
-  script: path.join(folder, 'keeper.cjs'),
+  script: path.join(folder, path.basename(script)),
+  companions,
 });
 
-async function copyInto(folder: string, { runtime, script }: KeeperProgram, archive: string): Promise<void> {
-  const copy = programIn(folder);
+async function copyInto(folder: string, program: KeeperProgram, archive: string): Promise<void> {
+  const { runtime, script, companions } = program;
+  const copy = programIn(folder, program);
   const installed = path.dirname(runtime);
   await mkdir(folder, { recursive: true });
   await copyFile(runtime, copy.runtime);
@@ -26,7 +28,8 @@ async function copyInto(folder: string, { runtime, script }: KeeperProgram, arch
     if (RUNTIME_FILE.test(name)) await copyFile(path.join(installed, name), path.join(folder, name));
   }
   // Electron reads a file in its archive as if it were in a folder.
-  await writeFile(copy.script, await readFile(script));
+  for (const name of [path.basename(script), ...companions])
+    await writeFile(path.join(folder, name), await readFile(path.join(path.dirname(script), name)));
   const pty = path.join('node_modules', 'node-pty');
   await cp(path.join(`${archive}.unpacked`, pty), path.join(folder, pty), { recursive: true });
 }
@@ -45,7 +48,7 @@ export async function copyKeeper(installed: KeeperProgram, paths: HomePaths, bui
   const archive = installed.script.match(/^.*app\.asar(?=[/\\])/)?.[0];
   // Codemux is running from source, where no installer will replace its files.
   if (!archive) return installed;
-  const copies = path.join(paths.home, 'keepers');
+  const copies = path.join(paths.home, `${path.parse(installed.script).name}s`);
   const name = `${build}-${VERSION}`;
   const folder = path.join(copies, name);
   if (!existsSync(folder)) {
@@ -55,5 +58,5 @@ export async function copyKeeper(installed: KeeperProgram, paths: HomePaths, bui
     await rename(tempFolder, folder);
   }
   await removeUnused(copies, name, paths);
-  return programIn(folder);
+  return programIn(folder, installed);
 }

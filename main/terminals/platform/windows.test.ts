@@ -92,7 +92,11 @@ test('the keeper runs from a copy that the installer does not end, and a copy go
     writeFileSync(path.join(root, file), path.basename(file));
     return path.join(root, file);
   };
-  const installed = { runtime: write('app/Codemux.exe'), script: write('app/resources/app.asar/dist/keeper.cjs') };
+  const installed = {
+    runtime: write('app/Codemux.exe'),
+    script: write('app/resources/app.asar/dist/keeper.cjs'),
+    companions: [],
+  };
   for (const file of ['ffmpeg.dll', 'icudtl.dat', 'resources.pak']) write(`app/${file}`);
   write('app/resources/app.asar.unpacked/node_modules/node-pty/package.json');
   const paths = homePaths(path.join(root, 'home'));

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'react';
 import { COMMANDS, MENUS } from '../../../protocol/commands';
+import { MAX_CHAT_IDLE_MINUTES } from '../../../protocol/limits';
 import { Button } from '../../ui/Button';
 import { Page } from '../../ui/Page';
 import { IS_MAC } from '../../ui/platform';
@@ -112,6 +113,13 @@ export function SettingsPage() {
             name="auto_resume"
             label="Resume sessions automatically"
             help="After a reboot, agents continue their sessions without asking."
+          />
+          <NumberField
+            name="chat_idle_minutes"
+            label="End idle chat agents after"
+            help="Minutes until an idle chat’s agent exits, to free memory. The next prompt resumes it. 0 means never."
+            min={0}
+            max={MAX_CHAT_IDLE_MINUTES}
           />
           <SwitchField
             name="sync_herdr"

@@ -1,4 +1,5 @@
 // The interface between a chat and its agent. A driver translates one protocol into these events, and decides no status.
+// Drivers run in the chat keeper, so events, and the arguments and results of a driver's methods, travel as JSON.
 
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { AskedCall, ChatImage, ChatOptions, Todo, ToolCall } from '../../../../protocol/chat';
@@ -22,8 +23,8 @@ export interface TrustOffer {
 
 /** Ids come from the agent, and need only be unique while one driver runs. */
 export type ChatEvent =
-  /** From here on, this session can be resumed. */
-  | { type: 'session'; id: string }
+  /** From here on, this session can be resumed, unless it `endsWithProcess`. */
+  | { type: 'session'; id: string; endsWithProcess?: boolean }
   | ({ type: 'options' } & Partial<ChatOptions>)
   /** The main thread has begun to work. Outside a turn this starts one, as when a background task has finished. */
   | { type: 'turnStarted' }

@@ -31,7 +31,7 @@ class AcpDriver implements Driver {
   private readonly updates: Updates;
   private readonly options: Options;
   private readonly replay = new Replay();
-  private session: Session = { id: '', setup: null, takesImages: false };
+  private session: Session = { id: '', setup: null, takesImages: false, canResume: false };
   private hasPrompted = false;
 
   constructor(
@@ -79,7 +79,8 @@ class AcpDriver implements Driver {
 
   prompt(prompt: DriverPrompt): void {
     // Report the session only now, since agents do not save a session that has no messages.
-    if (!this.hasPrompted) this.context.emit({ type: 'session', id: this.session.id });
+    const { id, canResume } = this.session;
+    if (!this.hasPrompted) this.context.emit({ type: 'session', id, ...(!canResume && { endsWithProcess: true }) });
     this.hasPrompted = true;
     this.requests.cancelled = false;
     this.updates.newTurn();

@@ -16,6 +16,7 @@ export interface Session {
   /** The reply that opened the session, which lists its models and modes. */
   setup: unknown;
   takesImages: boolean;
+  canResume: boolean;
 }
 
 /** Some agents keep replaying a session's history after their reply. Only a pause shows that they have finished. */
@@ -65,6 +66,7 @@ async function resumeOrCreate(
   replay: Replay,
 ): Promise<Session> {
   const takesImages = can?.promptCapabilities?.image === true;
+  const canResume = !!(can?.sessionCapabilities?.resume || can?.loadSession);
   const place = { cwd, mcpServers: [] };
 
   async function reopen(sessionId: string): Promise<unknown> {
@@ -75,9 +77,9 @@ async function resumeOrCreate(
   }
 
   let obstacle = resume && 'It does not offer that.';
-  if (resume && (can?.sessionCapabilities?.resume || can?.loadSession)) {
+  if (resume && canResume) {
     try {
-      return { id: resume, setup: await reopen(resume), takesImages };
+      return { id: resume, setup: await reopen(resume), takesImages, canResume };
     } catch (error) {
       if (!isErrorReply(error) || needsSignIn(error)) throw error;
       obstacle = reasonOf(error);
@@ -91,5 +93,5 @@ async function resumeOrCreate(
     const text = `${label} could not resume the session, so it does not remember the messages above. ${obstacle}`;
     emit({ type: 'notice', text });
   }
-  return { id: created.data.sessionId, setup, takesImages };
+  return { id: created.data.sessionId, setup, takesImages, canResume };
 }

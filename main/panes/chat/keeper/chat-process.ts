@@ -1,20 +1,22 @@
 // The process of a chat's agent. Ending it also ends every process that it has started.
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
-import { oneLine } from '../../../protocol/text';
-import { newId } from '../../system/ids';
+import { oneLine } from '../../../../protocol/text';
+import { newId } from '../../../system/ids';
 import {
   endProcesses,
+  isSameProcess,
   type ProcessInfo,
   type ProcessRef,
   READS_ARE_LIVE,
   refOf,
   refreshProcesses,
   signalGroup,
-} from '../../system/processes';
-import { runIfKilled, type Watchdog } from '../../system/watchdog';
-import { platform, spawnOptionsOf } from '../../terminals/platform';
-import { currentProcessIndex, gatherCallers, RUN_ID_VARIABLE, refreshWithOrphans } from './process-index';
+} from '../../../system/processes';
+import { runIfKilled, type Watchdog } from '../../../system/watchdog';
+import { platform, spawnOptionsOf } from '../../../terminals/platform';
+import type { AgentProcess } from '../../chat-keepers/wire';
+import { currentProcessIndex, gatherCallers, RUN_ID_VARIABLE, refreshWithOrphans } from '../process-index';
 
 const WINDOWS = process.platform === 'win32';
 const STDERR_KEPT = 4000;
@@ -29,11 +31,15 @@ done`;
 
 export class ChatProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  ref: ProcessRef | null = null;
+  /** Resolves with null if the process could not be started. */
+  readonly identified: Promise<AgentProcess | null>;
   /** Resolves with how the process ended, such as `exited with code 1`. */
   readonly exited: Promise<string>;
   exitPhrase: string | null = null;
+  private ref: ProcessRef | null = null;
   private stderr = '';
+  /** The processes that the agent had before it could run any command, such as its MCP servers. */
+  private servers: ProcessRef[] | undefined;
   private remembered: ProcessRef[] = [];
   private ending: Promise<void> | undefined;
   private readonly runId = newId();
@@ -44,7 +50,7 @@ export class ChatProcess {
     const options = { cwd, env: { ...env, [RUN_ID_VARIABLE]: this.runId }, detached: !WINDOWS, windowsHide: true };
     const child = spawn(command.file, command.args, { ...options, ...spawnOptionsOf(command) });
     this.child = child;
-    if (child.pid) void this.identify(child.pid);
+    this.identified = this.identify(child.pid);
     this.watchdog = child.pid
       ? runIfKilled(END_ALL_SCRIPT, [String(child.pid), `${RUN_ID_VARIABLE}=${this.runId}`])
       : null;
@@ -66,12 +72,31 @@ export class ChatProcess {
     return oneLine(messages.slice(-QUOTED_LINES).join(' '), QUOTED_CHARS);
   }
 
+  /** What a running agent has written so far is about earlier work, and does not explain a later exit. */
+  forgetStderr(): void {
+    if (!this.exitPhrase && this.child.stdout.readable) this.stderr = '';
+  }
+
+  /** Call this whenever the model has replied. By the first reply the agent has started its servers. */
+  async noteServers(): Promise<void> {
+    if (this.servers) return;
+    this.servers = [];
+    if (READS_ARE_LIVE || (await refreshProcesses())) this.servers = this.processTree();
+  }
+
   /**
-   * Every process that the agent has started, as far as they can be found. The caller refreshes the process table
-   * first.
+   * Whether a command may still run that the agent has not reported, as after `npm run dev &`. Such a process has lost
+   * its parent or, since agents give each command a process group, leads a group. In doubt the answer is yes.
    */
-  descendants(): ProcessInfo[] {
-    return this.processTree().filter(({ pid }) => pid !== this.child.pid);
+  async hasCommandsLeft(): Promise<boolean> {
+    const { servers } = this;
+    if (!servers) return false;
+    if (!(await refreshWithOrphans(this.ref))) return true;
+    const inTree = new Set(this.processTree().map(({ pid }) => pid));
+    const isServer = (found: ProcessInfo) => servers.some((server) => isSameProcess(server, found));
+    return this.descendants().some(
+      (found) => !inTree.has(found.parent) || (found.group === found.pid && !isServer(found)),
+    );
   }
 
   /** Records the descendants now, on platforms where they cannot be found after the agent has died. */
@@ -84,9 +109,11 @@ export class ChatProcess {
     return this.ending;
   }
 
-  private async identify(pid: number): Promise<void> {
+  private async identify(pid: number | undefined): Promise<AgentProcess | null> {
+    if (!pid) return null;
     if (!READS_ARE_LIVE) await refreshProcesses();
     this.ref = refOf(pid);
+    return { pid, ref: this.ref, runId: this.runId };
   }
 
   private async endAll(): Promise<void> {
@@ -103,6 +130,10 @@ export class ChatProcess {
     }
     this.watchdog?.cancel();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
+  }
+
+  private descendants(): ProcessInfo[] {
+    return this.processTree().filter(({ pid }) => pid !== this.child.pid);
   }
 
   private processTree(): ProcessInfo[] {
