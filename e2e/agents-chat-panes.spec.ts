@@ -1,5 +1,4 @@
 // What the core of a chat owes to real agents. Their drivers have specs of their own.
-import { expectEnded } from './chat.fixture';
 import { expect } from './harness';
 import { Claude, Codex, OpenCode, OpenCode2, QUICK, test } from './harness/agents';
 
@@ -26,24 +25,4 @@ test("monitor works from inside Codex's sandbox", async ({ codemux, install }) =
   expect(await chat.until('monitoring')).toMatchObject({ detail: 'CI' });
   await chat.expectText('codemux-monitor start');
   expect(await chat.turn('mock:bash codemux monitor stop')).toMatchObject({ status: 'review' });
-});
-
-test("Claude's background command goes with a crash of the app, and its session does not", async ({
-  codemux,
-  install,
-}) => {
-  const claude = await install(Claude);
-  await codemux.serve();
-  const chat = await claude.chat();
-  await chat.turn('mock:bg bash job.sh');
-  await chat.answer('allow');
-  const { key } = await chat.until('monitoring');
-  const pids = [await chat.pid(), await claude.jobPid()];
-  await codemux.kill();
-  await expectEnded(pids);
-
-  await codemux.serve();
-  expect(await claude.entry(chat.pane)).toMatchObject({ status: 'review' });
-  expect(await chat.items('tool')).toMatchObject([{ state: 'stopped' }]);
-  expect(await chat.turn('mock:plain Back.')).toMatchObject({ status: 'review', key });
 });

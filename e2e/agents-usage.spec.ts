@@ -220,7 +220,7 @@ for (const [Agent, { configure, terminal, chat, ...prompts }] of CASES) {
       await requests.compact(pane, () => opened.turn(prompts.compact), prompts.estimatesAfterCompaction);
     await requests.turn(pane, 'before a restart');
 
-    await codemux.cli('quit', '--force');
+    await codemux.cli('quit', '--terminals');
     await codemux.serve();
     await requests.expectExact(pane, 'after a restart');
     await requests.turn(pane, 'in the resumed session');

@@ -1,21 +1,11 @@
 // Quitting says what it would lose, and never hangs on a home that cannot be written.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { test } from './chat.fixture';
-import { expect, isRunning } from './harness';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { expect, isRunning, test } from './harness';
 import { Chat } from './harness/chat';
 import { installScriptedChat } from './stand-ins';
 
 const refusal = (words) => ({ code: 1, stderr: expect.stringMatching(words) });
-
-test('quit refuses to cut off a chat, unless it is forced', async ({ codemux, chat }) => {
-  await chat.submit('run-slow make');
-  await chat.expectText('make (running)');
-  expect(await codemux.run(['quit'])).toMatchObject(refusal(/Scripted's turn in w1:p1.*--force/));
-  expect(await codemux.status(chat.pane)).toBe('working');
-  await codemux.cli('quit', '--force');
-  expect(isRunning(codemux.pid)).toBe(false);
-});
 
 test('quit names what a read-only home has not saved, and saves it as soon as it can', async ({ codemux }) => {
   const home = codemux.codemuxHome;
@@ -24,6 +14,8 @@ test('quit names what a read-only home has not saved, and saves it as soon as it
   test.skip(mount('-t', 'tmpfs', 'tmpfs') !== 0, 'a disk of its own needs root on Linux');
   const remount = (mode) => expect.poll(() => mount('-o', `remount,${mode}`), { intervals: [20] }).toBe(0);
   try {
+    // A disk cannot be made read-only while the chat keeper has its log open there.
+    symlinkSync(codemux.folder('logs'), `${home}/logs`);
     installScriptedChat(codemux);
     await codemux.serve();
     const chat = await Chat.open(codemux, 'scripted');

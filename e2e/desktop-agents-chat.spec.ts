@@ -97,7 +97,7 @@ async function backgroundCommand({ agent, chat, codemux }) {
 async function restart({ agent, chat: before, codemux, window }) {
   await before.field.fill('A draft');
   await expect.poll(async () => (await codemux.call('chat.attach', { pane_id: before.id })).draft.text).toBe('A draft');
-  await codemux.cli('quit');
+  await codemux.cli('quit', '--terminals');
   const chat = new ChatOnScreen(await window.open(), before.id);
   await expect(chat.field).toHaveValue('A draft');
   await expect(chat.items('error').last()).toContainText('Mock error 400');

@@ -210,6 +210,6 @@ test('the native menus run their commands', async ({ codemux, page, window }) =>
   expect(await codemux.call('folder.pick')).toEqual({ path: path.dirname(codemux.project) });
 
   const { pid: shell } = await codemux.pane(pane);
-  await choose('Quit and end all terminals');
+  await choose('Quit and end all terminals and chats');
   await expect.poll(() => [codemux.pid, shell].filter(isRunning)).toEqual([]);
 });

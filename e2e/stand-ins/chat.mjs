@@ -111,6 +111,7 @@ const scripts = {
   request: async (method) => say(`Error ${(await request(method, {})).error?.code}.`),
   fail: (cause) => Promise.reject(failure(-32603, `Internal error: ${cause || 'The model is overloaded.'}`)),
   'signed-out': () => Promise.reject(failure(-32000, 'Authentication required')),
+  warn: (words) => new Promise((done) => process.stderr.write(`${words}\n`, () => done())),
   die: (words) => new Promise(() => process.stderr.write(`${words || 'Out of memory.'}\n`, () => process.exit(3))),
   rubbish: () => new Promise(() => process.stdout.write('{"jsonrpc": oops\n')),
 };

@@ -89,8 +89,8 @@ async function run(startup: Startup): Promise<void> {
     // Makes the native frame and menus match the page.
     nativeTheme.themeSource = settings.current.theme;
     installMenu(settings.current.keys, (id) => window.command(id), [
-      { label: 'Quit and end all terminals', click: () => askToQuit({ end: true }) },
-      { label: 'Quit, leaving terminals running', click: () => askToQuit({ end: false }) },
+      { label: 'Quit and end all terminals and chats', click: () => askToQuit({ end: true }) },
+      { label: 'Quit, leaving terminals and chats running', click: () => askToQuit({ end: false }) },
     ]);
   };
   settings.changed.on(applySettings);

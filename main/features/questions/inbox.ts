@@ -1,7 +1,7 @@
 // The inbox: agents' notices, and every question with its outcome. It is saved, so it survives a restart.
 import * as z from 'zod';
 import { CodemuxError } from '../../../protocol/errors';
-import { type Asker, type InboxItem, inboxItemSchema } from '../../../protocol/questions';
+import { type Asker, type InboxItem, inboxItemSchema, type Question } from '../../../protocol/questions';
 import { asDetail, asParagraphs } from '../../../protocol/text';
 import { answerInWords } from '../../panes/questions/checks';
 import type { Questions } from '../../panes/questions/questions';
@@ -41,14 +41,17 @@ export class Inbox {
     this.store = new Store(file, INBOX_VERSION, inboxSchema, notices);
     // A question that was pending when the app ended stays open only while its asker may still return.
     this.items = (this.store.loadIfReadable()?.items ?? []).map((item) =>
-      isPending(item) && !questions.saved.isAwaited(item.id) ? { ...item, state: 'cancelled' } : item,
+      isPending(item) && !questions.mayBePending(item.id) ? { ...item, state: 'cancelled' } : item,
     );
-    questions.opened.on(({ id, kind, text, pane_id, agent, subagent, cwd, branch }) => {
+    const list = ({ id, kind, text, pane_id, agent, subagent, cwd, branch }: Question) => {
       // A question that has returned after a restart is listed already, and has had its alert.
       if (this.find(id)) return;
       const origin = { pane_id, agent, subagent, cwd, branch };
       this.add({ id, kind, text: asDetail(text), ...origin, key: null, at: Date.now(), state: 'open', answer: null });
-    });
+    };
+    // A chat that has outlived the app opens its questions before the inbox starts.
+    for (const question of questions.all()) list(question);
+    questions.opened.on(list);
     questions.closed.on(({ question, outcome }) => {
       const answer = outcome.state === 'answered' ? asDetail(answerInWords(question, outcome.answer)) : null;
       this.closeQuestion(question.id, { state: outcome.state, answer });

@@ -7,14 +7,13 @@ import type { Answer, Asking } from '../../../protocol/questions';
 import type { Driver, DriverPrompt } from '../../agents/shared/chat/driver';
 import { newId } from '../../system/ids';
 import type { ProcessInfo } from '../../system/processes';
-import { nameOfKeeper, stallText } from '../../terminals/stall';
+import { stallText } from '../../terminals/stall';
 import type { ChatKeepers, ChatLink, RunReceiver } from '../chat-keepers/keepers';
 import type { AgentEvent, AgentProcess, Announcement, Backlog, Entry, RunPlan } from '../chat-keepers/wire';
 import { readBacklog } from './backlog-file';
 import { currentProcessIndex } from './process-index';
 
 const STOPS_WITHIN_MS = 10_000;
-const KEEPER_STOPPED = `${nameOfKeeper('chat-keeper')} has stopped, and the agent with it.`;
 
 export const savedRunSchema = z.object({
   id: z.string(),
@@ -45,8 +44,10 @@ export interface RunListener {
   /** The events from while the app was away follow. The agent has been given the prompt of `promptedTurn`. */
   catchingUp(promptedTurn: number): void;
   caughtUp(): void;
-  /** The run is over. Without a `cause`, it had ended before the app started. No event follows. */
-  lost(cause: string | null): void;
+  /** The run has failed. No event follows. */
+  lost(cause: string): void;
+  /** The keeper has ended, and the agent with it. `whileAway`, that was before the app started. No event follows. */
+  keeperStopped(whileAway: boolean): void;
   /** The keeper has ended the agent because it was idle. No event follows. */
   released(): void;
 }
@@ -192,11 +193,11 @@ export class AgentRun implements RunReceiver {
 
   keeperStopped(): void {
     if (this.isOver) return;
-    const cause = this.endWaitForBacklog ? null : KEEPER_STOPPED;
+    const whileAway = this.endWaitForBacklog !== null;
     const backlog = readBacklog(this.backlogFile, this.id);
     this.listener.together(() => {
       if (backlog) this.catchUp(backlog);
-      if (!this.isOver) this.listener.lost(cause);
+      if (!this.isOver) this.listener.keeperStopped(whileAway);
     });
   }
 

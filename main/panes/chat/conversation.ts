@@ -18,6 +18,7 @@ const INTERRUPT_TIMEOUT_MS = 6000;
 /** A quit waits this long for an agent that is starting, so that its turn can run while the app is closed. */
 const DELIVERY_BEFORE_QUIT_MS = 5000;
 const CUT_OFF = 'The turn was cut off when Codemux stopped.';
+const KEEPER_STOPPED = 'The process that keeps the chats has stopped, and the agent with it.';
 const INTERRUPTED = 'Interrupted.';
 const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} characters, or is malformed`;
 
@@ -154,12 +155,16 @@ export class Conversation {
     return this.ended;
   }
 
+  /** The agent's end would cut something short: a turn, a background command or its own start. */
+  private get isInUse(): boolean {
+    const isStarting = !!this.agentRun && !this.agentRun.driver;
+    return this.context.collector.isAtWork || this.underway.background.size > 0 || isStarting;
+  }
+
   private endAllWork(cause: string | null): void {
-    const { agentRun, context } = this;
+    const { context } = this;
     const wasInterrupted = this.interruptTimer !== undefined;
-    const neverStarted = !!agentRun && !agentRun.driver;
-    const wasInUse = context.collector.isAtWork || this.underway.background.size > 0 || neverStarted;
-    const failure = wasInterrupted ? (this.turn?.failure ?? null) : wasInUse ? cause : null;
+    const failure = wasInterrupted ? (this.turn?.failure ?? null) : this.isInUse ? cause : null;
     const orphans = [...this.underway.background.values()].map((description) => `“${asTitle(description)}”`);
     this.endRun();
     this.cancelInterruptTimer();
@@ -188,7 +193,8 @@ export class Conversation {
       stalled: (stall) => tracked(collector.noteStall(stall)),
       catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
       caughtUp: () => this.finishCatchingUp(),
-      lost: (cause) => void (cause ? this.disconnect(cause) : this.cutOff()),
+      lost: (cause) => void this.disconnect(cause),
+      keeperStopped: (whileAway) => void (whileAway ? this.cutOff() : this.disconnect(this.isInUse ? KEEPER_STOPPED : null)),
       released: () => this.released(),
     };
     this.agentRun = new AgentRun(keepers, backlogFile, listener, id);
