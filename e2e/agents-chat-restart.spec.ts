@@ -13,7 +13,10 @@ const transcriptOf = async (chat) =>
   (await chat.items()).map(({ id, at, ended_at, call, ...item }) => ({ ...item, hasEnded: !!ended_at }));
 
 for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
-  test(`${Agent.label}: a kill of the app in mid-stream and at a question changes nothing`, async ({ codemux, install }) => {
+  test(`${Agent.label}: a kill of the app in mid-stream and at a question changes nothing`, async ({
+    codemux,
+    install,
+  }) => {
     const agent = await install(Agent);
     await codemux.cli('hooks', 'install', agent.kind, '--everywhere');
     await codemux.serve();
@@ -80,7 +83,10 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
 }
 
 for (const Agent of [Claude, Codex]) {
-  test(`${Agent.label}: a background command outlives a crash of the app, and Stop then ends it`, async ({ codemux, install }) => {
+  test(`${Agent.label}: a background command outlives a crash of the app, and Stop then ends it`, async ({
+    codemux,
+    install,
+  }) => {
     const agent = await install(Agent);
     await codemux.serve();
     const chat = await agent.chat();

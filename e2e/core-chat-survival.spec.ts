@@ -92,7 +92,10 @@ test('a turn goes on through a crash and a quit, and its question keeps its id',
   await expectEnded([...family, keeper]);
 });
 
-test('after an upgrade a chat stays with its keeper, and a new chat gets the new one @full', async ({ codemux, chat }) => {
+test('after an upgrade a chat stays with its keeper, and a new chat gets the new one @full', async ({
+  codemux,
+  chat,
+}) => {
   await chat.turn('permission ls');
   const old = await keeperOf(chat);
   await codemux.cli('quit');
@@ -110,7 +113,10 @@ test('after an upgrade a chat stays with its keeper, and a new chat gets the new
   await expectEnded([old]);
 });
 
-test('a keeper that does not answer holds up no start, and its chat goes on afterwards @full', async ({ codemux, chat }) => {
+test('a keeper that does not answer holds up no start, and its chat goes on afterwards @full', async ({
+  codemux,
+  chat,
+}) => {
   await chat.submit('run-slow make\nsay Built.');
   await chat.expectText('make (running)');
   const keeper = await keeperOf(chat);
@@ -123,7 +129,10 @@ test('a keeper that does not answer holds up no start, and its chat goes on afte
   expect(await chat.until('review')).toMatchObject({ detail: 'Built.' });
 });
 
-test('an idle agent exits with its keeper, but not while a command of its own runs @full', async ({ codemux, chat }) => {
+test('an idle agent exits with its keeper, but not while a command of its own runs @full', async ({
+  codemux,
+  chat,
+}) => {
   const { detail: session } = await chat.turn('session');
   const busy = await Chat.open(codemux, 'scripted');
   const [agent, , orphan] = await startFamily(busy);
@@ -138,7 +147,10 @@ test('an idle agent exits with its keeper, but not while a command of its own ru
   await expectEnded([agent, ...pids]);
 });
 
-test("after its keeper's death, the turn that was cut off says so and can be retried @full", async ({ codemux, chat }) => {
+test("after its keeper's death, the turn that was cut off says so and can be retried @full", async ({
+  codemux,
+  chat,
+}) => {
   const family = await startFamily(chat);
   await chat.call('configure', { model: 'large', mode: 'auto' });
   const { detail: session } = await chat.turn('session');

@@ -3,7 +3,10 @@ import { expect, isRunning, test } from './harness';
 import { Chat } from './harness/chat';
 import { installScriptedChat } from './stand-ins';
 
-test('closing the window asks first if a chat cannot be saved, and leaves its agent at work', async ({ codemux, window }) => {
+test('closing the window asks first if a chat cannot be saved, and leaves its agent at work', async ({
+  codemux,
+  window,
+}) => {
   test.skip(process.platform === 'darwin', 'there the app outlives its window');
   installScriptedChat(codemux);
   await window.open();

@@ -1,5 +1,6 @@
 // The app's connections to chat keepers. After an upgrade there may be several: each keeps the runs that it has, and
 // new runs go to the keeper of this build. A keeper is started with the first run, and exits after its last.
+import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import type { HomePaths } from '../../system/home';
 import { KeeperLink, type LinkListener } from '../../terminals/keeper-link';
@@ -7,7 +8,8 @@ import { buildOf, findKeepers, type ReachedKeeper, startKeeper } from '../../ter
 import { type Announcement, CHAT_PROTOCOL_VERSION, type Methods } from './wire';
 
 const KIND = 'chat-keeper';
-const COMPANIONS = ['drivers.cjs', 'claude-sdk.cjs'];
+/** The bundles that the keeper loads on first use: the drivers, and the agents' own libraries. */
+const COMPANION = /^(drivers|.+-sdk)\.cjs$/;
 
 export type ChatLink = KeeperLink<Methods, Announcement>;
 
@@ -124,9 +126,10 @@ export class ChatKeepers implements LinkListener<Methods, Announcement> {
 /** Connects to the chat keepers that are running, and starts none. */
 export async function connectChatKeepers(paths: HomePaths, distFolder: string): Promise<ChatKeepers> {
   const script = path.join(distFolder, `${KIND}.cjs`);
+  const companions = () => readdirSync(distFolder).filter((name) => COMPANION.test(name));
   return new ChatKeepers(await findKeepers(paths, KIND), {
-    build: () => buildOf(script, ...COMPANIONS.map((name) => path.join(distFolder, name))),
+    build: () => buildOf(script, ...companions().map((name) => path.join(distFolder, name))),
     start: (build) =>
-      startKeeper(paths, { script, companions: COMPANIONS }, { kind: KIND, protocol: CHAT_PROTOCOL_VERSION, build }),
+      startKeeper(paths, { script, companions: companions() }, { kind: KIND, protocol: CHAT_PROTOCOL_VERSION, build }),
   });
 }

@@ -194,7 +194,8 @@ export class Conversation {
       catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
       caughtUp: () => this.finishCatchingUp(),
       lost: (cause) => void this.disconnect(cause),
-      keeperStopped: (whileAway) => void (whileAway ? this.cutOff() : this.disconnect(this.isInUse ? KEEPER_STOPPED : null)),
+      keeperStopped: (whileAway) =>
+        void (whileAway ? this.cutOff() : this.disconnect(this.isInUse ? KEEPER_STOPPED : null)),
       released: () => this.released(),
     };
     this.agentRun = new AgentRun(keepers, backlogFile, listener, id);
