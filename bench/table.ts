@@ -2,7 +2,7 @@
 const figure = (value) => Number(value.toPrecision(3)).toLocaleString('en');
 
 function lineOf({ work, ours, baseline, against, unit, scale = '×', target }) {
-  const ratio = { '%': (100 * ours) / baseline, ' ms more': ours - baseline }[scale] ?? ours / baseline;
+  const ratio = scale.endsWith(' more') ? ours - baseline : ((scale === '%' ? 100 : 1) * ours) / baseline;
   // Rounding must not make a figure that misses its target look equal to it.
   const digits = Number(ratio.toPrecision(2)) === target ? 3 : 2;
   const cells = [

@@ -3,9 +3,10 @@ import { card, expect, test } from './harness';
 import { needs } from './harness/needs';
 import { installServer, listedPorts } from './ports.fixture';
 
+const OUTSIDE = { name: /^Open port \d+ in my browser/ };
 const portsOn = (page, pane) => card(page, pane).getByRole('button', { name: /^Open port/ });
 
-test('a silent server shows on its card, opens on a click, and goes when it ends', async ({
+test('a silent server shows on its card, opens in the user’s own browser, and goes when it ends', async ({
   page,
   window,
   codemux,
@@ -17,23 +18,21 @@ test('a silent server shows on its card, opens on a click, and goes when it ends
   await expect(portsOn(page, other)).toHaveCount(0);
   const url = `http://localhost${await portsOn(page, pane).textContent()}/`;
 
+  await card(page, pane).click({ button: 'right', position: { x: 30, y: 10 } });
   if (window.electron) {
     await window.electron.evaluate(({ shell }) => {
       shell.openExternal = async (opened) => {
         globalThis.opened = opened;
       };
     });
-    await portsOn(page, pane).click();
+    await page.getByRole('menuitem', OUTSIDE).click();
     await expect.poll(() => window.electron.evaluate(() => globalThis.opened)).toBe(url);
   } else {
-    const [tab] = await Promise.all([page.context().waitForEvent('page'), portsOn(page, pane).click()]);
+    const [tab] = await Promise.all([page.context().waitForEvent('page'), page.getByRole('menuitem', OUTSIDE).click()]);
     await expect(tab).toHaveURL(url);
     await expect(tab.locator('body')).toHaveText(codemux.project);
   }
   await page.bringToFront();
-  await card(page, pane).click({ button: 'right', position: { x: 30, y: 10 } });
-  await expect(page.getByRole('menuitem', { name: /^Open port/ })).toBeVisible();
-  await page.keyboard.press('Escape');
   await expect(portsOn(page, pane)).toHaveCount(1);
   await codemux.cli('keys', pane, 'C-c');
   await expect(portsOn(page, pane)).toHaveCount(0);

@@ -12,6 +12,8 @@ export interface Command<Id extends string = CommandId> {
   /** The default shortcut on Linux and Windows. */
   key: string;
   macKey: string;
+  /** Its shortcut works only while a browser pane has the keyboard, so it can be one that shells use too. */
+  isBrowserKey?: boolean;
 }
 
 const command = <Id extends string>(menu: Menu, id: Id, label: string, key: string, macKey: string): Command<Id> => ({
@@ -20,6 +22,12 @@ const command = <Id extends string>(menu: Menu, id: Id, label: string, key: stri
   menu,
   key: `Ctrl+Shift+${key}`,
   macKey: `Cmd+${macKey}`,
+});
+
+const inBrowser = <Id extends string>(id: Id, label: string, key: string, macKey: string): Command<Id> => ({
+  ...command('Browser', id, label, key, macKey),
+  key,
+  isBrowserKey: true,
 });
 
 // No command uses Ctrl+Shift with `-`, `2`, `6` or `/`, which a shell reads as control characters, or with E or U,
@@ -97,19 +105,19 @@ const TABLE = [
   command('Pane', 'monitor.stop', 'Stop monitoring', 'M', '.'),
   command('Pane', 'pane.close', 'Close pane', 'W', 'W'),
 
-  command('Browser', 'browser.open', 'Browser', '4', 'Shift+B'),
+  command('Browser', 'browser.open', 'Browser', 'Alt+G', 'Shift+B'),
   command('Browser', 'browser.split_right', 'Browser to the right', 'Alt+4', 'Alt+4'),
   command('Browser', 'browser.split_down', 'Browser below', 'Alt+5', 'Alt+5'),
-  command('Browser', 'browser.address', 'Browser: go to an address', 'Alt+7', 'Ctrl+L'),
-  command('Browser', 'browser.back', 'Browser: back', 'Alt+[', 'Ctrl+['),
-  command('Browser', 'browser.forward', 'Browser: forward', 'Alt+]', 'Ctrl+]'),
-  command('Browser', 'browser.reload', 'Browser: reload', 'Alt+\\', 'Ctrl+R'),
-  command('Browser', 'browser.new_tab', 'Browser: new page tab', 'Alt+=', 'Ctrl+T'),
-  command('Browser', 'browser.close_tab', 'Browser: close page tab', 'Alt+3', 'Ctrl+W'),
-  command('Browser', 'browser.next_tab', 'Browser: next page tab', "Alt+'", "Ctrl+'"),
+  inBrowser('browser.address', 'Browser: go to an address', 'Ctrl+L', 'L'),
+  inBrowser('browser.back', 'Browser: back', 'Alt+Left', 'Ctrl+['),
+  inBrowser('browser.forward', 'Browser: forward', 'Alt+Right', 'Ctrl+]'),
+  inBrowser('browser.reload', 'Browser: reload', 'Ctrl+R', 'Ctrl+R'),
+  inBrowser('browser.new_tab', 'Browser: new page tab', 'Ctrl+T', 'Ctrl+T'),
+  inBrowser('browser.close_tab', 'Browser: close page tab', 'Ctrl+W', 'Ctrl+W'),
+  inBrowser('browser.next_tab', 'Browser: next page tab', 'Ctrl+PageDown', 'Ctrl+N'),
+  inBrowser('browser.console', 'Browser: show or hide the console', 'F12', 'Alt+J'),
   command('Browser', 'browser.viewport', 'Browser: viewport size…', 'Alt+8', 'Ctrl+V'),
-  command('Browser', 'browser.console', 'Browser: show or hide the console', 'Alt+9', 'Alt+J'),
-  command('Browser', 'browser.open_outside', 'Open the page in my browser', 'Alt+0', 'Ctrl+O'),
+  command('Browser', 'browser.open_outside', 'Open the page in my browser', 'Alt+9', 'Ctrl+O'),
 
   command('Go', 'attention.next', 'Next that needs you', 'J', 'J'),
   command('Go', 'question.next', 'Go to question', 'Q', 'Shift+J'),

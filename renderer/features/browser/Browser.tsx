@@ -6,14 +6,13 @@ import type { BrowserPaneView } from '../../../protocol/view';
 import { Button, IconButton } from '../../ui/Button';
 import { blocksPaneFocus, useUi } from '../../ui/state';
 import { CommandButton } from '../commands/CommandButton';
-import { shortcutPressed } from '../commands/shortcuts';
 import { idAfter } from '../commands/targets';
 import { useMachine } from '../machine/context';
 import { addVisiblePane, focusActivePane, sizeInCells } from '../navigation/visible-panes';
 import { AddressBar } from './AddressBar';
 import styles from './Browser.module.css';
 import { Console } from './Console';
-import { type Control, type Controls, controlWithKey, panesOnScreen } from './controls';
+import { type Control, panesOnScreen } from './controls';
 import { openPageOutside } from './open-outside';
 import { PageFind } from './PageFind';
 import { PageInput } from './PageInput';
@@ -56,7 +55,7 @@ export function Browser({ pane, active, tools, overlay, children }: BrowserProps
   const wantsFocus = useUi((ui) => active && !blocksPaneFocus(ui));
 
   const go = (to: Params<'browser_view.go'>['to']) => machine.act('browser_view.go', { workspace_id, to });
-  const controls: Controls = {
+  const controls: Record<Control, () => void> = {
     'browser.address': () => address.current?.select(),
     'browser.back': () => tab?.can_go_back && go('back'),
     'browser.forward': () => tab?.can_go_forward && go('forward'),
@@ -100,6 +99,13 @@ export function Browser({ pane, active, tools, overlay, children }: BrowserProps
   useEffect(() => {
     if (wantsFocus) focusActivePane();
   }, [wantsFocus]);
+  // A dialog, the find bar or a comment form leaves the focus on the document's body when it closes.
+  useEffect(() => {
+    if (!wantsFocus || !stage.current) return;
+    const changes = new MutationObserver(() => document.activeElement === document.body && focusActivePane());
+    changes.observe(stage.current, { childList: true, subtree: true });
+    return () => changes.disconnect();
+  }, [wantsFocus]);
   // The page comes and goes without the user, and must not take the keyboard from a field that they are typing in.
   const place = [!!state, !!page, tab?.id, isBlank(tab)].join();
   useEffect(() => {
@@ -108,18 +114,16 @@ export function Browser({ pane, active, tools, overlay, children }: BrowserProps
     if (active && (isFree || field?.matches('[data-page-keys]'))) focusActivePane();
   }, [place]);
 
-  function onKeyDown(event: KeyboardEvent): void {
-    const control = controlWithKey(shortcutPressed(event.nativeEvent));
-    if (!control) return;
+  function reloadOnF5(event: KeyboardEvent): void {
+    if (event.key !== 'F5') return;
     event.preventDefault();
-    event.stopPropagation();
-    if (!event.repeat) controls[control]();
+    controls['browser.reload']();
   }
 
   const errors = tab?.error_count ?? 0;
   const button = (command: Control) => ({ command, onClick: controls[command] });
   return (
-    <div className={styles.browser} data-browser onKeyDownCapture={onKeyDown}>
+    <div className={styles.browser} data-browser onKeyDownCapture={reloadOnF5}>
       {state && state.tabs.length > 1 && <PageTabs workspaceId={workspace_id} state={state} />}
       <div className={styles.toolbar} data-loading={tab?.loading}>
         <CommandButton icon={ArrowLeft} label="Back" disabled={!tab?.can_go_back} {...button('browser.back')} />
@@ -146,7 +150,7 @@ export function Browser({ pane, active, tools, overlay, children }: BrowserProps
           variant="quiet"
           className={styles.tool}
           aria-label={errors ? `Console, ${errors} ${errors === 1 ? 'error' : 'errors'}` : 'Console'}
-          title="Console (F12)"
+          title="Console"
           aria-pressed={isConsoleOpen}
           onClick={controls['browser.console']}
         >

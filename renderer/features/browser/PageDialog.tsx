@@ -14,13 +14,10 @@ export function PageDialog({ workspaceId, url, dialog }: { workspaceId: string; 
   const id = useId();
   const isLeaving = dialog.type === 'beforeunload';
 
-  // The dialog takes the keyboard only from its own page, and gives it back.
+  // The dialog takes the keyboard only from its own page.
   useEffect(() => {
     if (document.activeElement?.matches('[data-page-keys]')) focusActivePane();
     field.current?.select();
-    return () => {
-      if (document.activeElement === document.body) focusActivePane();
-    };
   }, []);
 
   function answer(event: SyntheticEvent, accept: boolean): void {
@@ -29,12 +26,9 @@ export function PageDialog({ workspaceId, url, dialog }: { workspaceId: string; 
   }
 
   return (
-    <div className={styles.scrim}>
+    <div className={styles.scrim} role="alertdialog" aria-labelledby={`${id}-title`} aria-describedby={`${id}-text`}>
       <form
         className={styles.dialog}
-        role="alertdialog"
-        aria-labelledby={`${id}-title`}
-        aria-describedby={`${id}-text`}
         onSubmit={(event) => answer(event, true)}
         onKeyDown={(event) => event.key === 'Escape' && answer(event, false)}
       >

@@ -50,7 +50,9 @@ export function keyInput(type: KeyInput['type'], event: Key, macs: Macs): KeyInp
   const character = key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
   // AltGr, which Windows reports as Ctrl and Alt, only chooses another character. So does Option on macOS.
   const isOtherCharacter =
-    !!character && (macs.window ? altKey && !ctrlKey && !metaKey : event.getModifierState('AltGraph'));
+    !!character &&
+    key !== 'Enter' &&
+    (macs.window ? altKey && !ctrlKey && !metaKey : event.getModifierState('AltGraph'));
   const modifiers = isOtherCharacter ? (shiftKey ? SHIFT : 0) : modifiersOf(event, macs);
   const input = { type, key, code, windowsVirtualKeyCode: keyCode, location, autoRepeat: repeat, modifiers };
   if (type === 'keyUp') return input;

@@ -36,7 +36,8 @@ function onKeyDown(machine: Machine, event: KeyboardEvent): void {
   const recording = event.target instanceof Element && event.target.hasAttribute('data-records-keys');
   const shortcut = shortcutPressed(event);
   if (!shortcut || recording || !machine.connection.isOpen) return;
-  const [command] = commandsBoundTo(shortcut, machine.view.settings.keys);
+  const isInBrowser = event.target instanceof Element && event.target.closest('[data-browser]');
+  const command = commandsBoundTo(shortcut, machine.view.settings.keys).find((one) => isInBrowser || !one.isBrowserKey);
   if (!command || movesCaret(shortcut, event)) return;
 
   event.stopPropagation();
