@@ -1,6 +1,6 @@
 // A chat pane: its transcript, what its composer shows, and what can be done to it.
 import * as z from 'zod';
-import { IMAGE_TYPES, MAX_IMAGES, UPLOAD_PART_CHARS } from './limits';
+import { IMAGE_TYPES, MAX_FILE_QUERY_CHARS, MAX_IMAGES, UPLOAD_PART_CHARS } from './limits';
 import { action, base, id, returning, text, undo_note } from './method-parts';
 import type { Asking, Question } from './questions';
 
@@ -12,6 +12,8 @@ export interface ChatImage {
 export interface Prompt {
   text: string;
   images: ChatImage[];
+  /** The files that the text mentions with `@`, as absolute paths, for agents that do not read mentions themselves. */
+  files?: string[];
 }
 
 export interface FileEdit {
@@ -138,8 +140,9 @@ export interface ChatUpdate {
 
 const image = z.object({ id, type: z.enum(IMAGE_TYPES) });
 const prompt = { text, images: z.array(image).max(MAX_IMAGES).default([]) };
-export const promptSchema = z.object(prompt);
+export const promptSchema = z.object({ ...prompt, files: z.array(z.string()).optional() });
 const pane_id = id;
+const steer = z.boolean().optional();
 
 export const chatMethods = {
   /** Puts a chat on screen: `chat` events follow. */
@@ -147,17 +150,23 @@ export const chatMethods = {
   'chat.detach': action({ pane_id }),
   /**
    * Sends a prompt, which starts a turn, or is queued if a turn is under way. Clears the chat's draft if the draft has
-   * the same text.
+   * the same text. With `steer`, the turn under way gets the prompt, if the agent allows that. With `attach_files`, the
+   * files of the chat's folder that the text mentions as `@path` are attached, if the agent can take them.
    */
-  'chat.submit': action({ pane_id, ...prompt, undo_note }),
+  'chat.submit': action({ pane_id, ...prompt, undo_note, steer, attach_files: z.boolean().optional() }),
+  /** The files and folders of the chat's folder that match `query`, the best first. A folder ends with a slash. */
+  'chat.files': returning<string[]>()({ pane_id, query: z.string().max(MAX_FILE_QUERY_CHARS) }),
   /** Saves the composer's unsent prompt. Gives the stored draft, which may include another window's edit. */
   'chat.draft': returning<Prompt>()({ pane_id, ...prompt, base }),
   /** Takes a follow-up out of the queue. */
   'chat.unqueue': action({ pane_id, prompt_id: id }),
-  /** Sends a queued prompt that is `held`. During a turn, lets that prompt go next instead. */
-  'chat.send_queued': action({ pane_id, prompt_id: id }),
+  /** Sends a queued prompt that is `held`. During a turn, lets that prompt go next instead, or with `steer`, now. */
+  'chat.send_queued': action({ pane_id, prompt_id: id, steer }),
   /** Ends the turn and its subagents. */
   'chat.interrupt': action({ pane_id }),
+  /** Has the agent summarize its conversation, after the turn under way. Refused if it has no `compact_prompt`. */
+  'chat.compact': action({ pane_id }),
+  /** Sends the prompt of a failed turn again. Does nothing while that retry is running. */
   'chat.retry': action({ pane_id }),
   /**
    * Opens a permission request that shows what trusting the chat's folder would load. The folder is trusted if the user

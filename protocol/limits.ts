@@ -33,6 +33,7 @@ export const MAX_PUSH_WAIT_SECONDS = 3600;
 
 export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 export const MAX_IMAGE_BYTES = 5 * MIB;
+export const MAX_FILE_QUERY_CHARS = 200;
 export const MAX_IMAGES = 10;
 /** The files that a page is given at once. */
 export const MAX_UPLOAD_BYTES = 50 * MIB;

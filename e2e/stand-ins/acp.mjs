@@ -42,12 +42,13 @@ export async function released(signal) {
   while (!existsSync('release') && !signal?.aborted) await sleep(25);
 }
 
-export async function serve({ scripts, capabilities, authMethods, offer, methods }) {
+export async function serve({ scripts, capabilities, authMethods, offer, methods, commands }) {
   const handlers = {
     initialize: () => ({ protocolVersion: 1, agentCapabilities: capabilities, authMethods }),
     'session/new': () => {
       if (existsSync('signed-out')) throw failure(-32000, 'Authentication required');
       sessionId = randomUUID();
+      if (commands) update('available_commands_update', { availableCommands: commands });
       return { sessionId, ...offer() };
     },
     'session/load': (params) => {
@@ -63,9 +64,10 @@ export async function serve({ scripts, capabilities, authMethods, offer, methods
       turn = new AbortController();
       const { signal } = turn;
       const text = prompt.find(({ type }) => type === 'text')?.text ?? '';
-      const images = prompt.filter(({ type }) => type === 'image');
+      const attached = prompt.filter(({ type }) => type !== 'text');
       const steps = [...text.matchAll(/^(\S+) ?(.*)$/gm)].filter(([, name]) => Object.hasOwn(scripts, name));
-      if (steps.length === 0) say(`You said: ${text}${images.map(({ mimeType }) => ` (${mimeType})`).join('')}`);
+      if (steps.length === 0)
+        say(`You said: ${text}${attached.map(({ mimeType, name }) => ` (${mimeType ?? name})`).join('')}`);
       for (const [, name, argument] of steps) {
         const stopReason = await scripts[name](argument.replaceAll('\\n', '\n'), { signal, sessionId });
         if (signal.aborted) return { stopReason: 'cancelled' };

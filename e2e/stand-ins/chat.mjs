@@ -14,7 +14,7 @@ const OPTIONS = [
   { optionId: 'no', kind: 'reject_once', name: 'No' },
 ];
 const TODO_MARKS = { '+': 'completed', '>': 'in_progress' };
-const chosen = { model: 'small', mode: 'ask' };
+const chosen = { model: 'small', mode: 'ask', thought_level: 'low' };
 
 const select = (id, options) => ({
   id,
@@ -25,7 +25,11 @@ const select = (id, options) => ({
   options: Object.entries(options).map(([value, name]) => ({ value, name })),
 });
 const offer = () => ({
-  configOptions: [select('model', { small: 'Small', large: 'Large' }), select('mode', { ask: 'Ask', auto: 'Auto' })],
+  configOptions: [
+    select('model', { small: 'Small', large: 'Large' }),
+    select('mode', { ask: 'Ask', auto: 'Auto' }),
+    ...(chosen.model === 'large' ? [select('thought_level', { low: 'Low', high: 'High' })] : []),
+  ],
 });
 
 const command = (text) => ({ kind: 'execute', title: 'A command', rawInput: { command: text } });
@@ -98,6 +102,7 @@ const scripts = {
     }
   },
   options: () => say(`Model ${chosen.model}, mode ${chosen.mode}.`),
+  effort: () => say(`Effort ${chosen.thought_level}.`),
   session: (_, { sessionId }) => say(`Session ${sessionId}.`),
   /** Writes `agent.pid`, and `child.pid` for a process that it starts. */
   pids() {
@@ -120,6 +125,10 @@ await serve({
   scripts,
   capabilities: { loadSession: true, promptCapabilities: { image: true } },
   offer,
+  commands: [
+    { name: 'review', description: 'Reviews the changes', input: { hint: 'focus' } },
+    { name: 'compact', description: 'Compacts the context' },
+  ],
   methods: {
     'session/set_config_option': ({ configId, value }) => {
       const { options } = offer().configOptions.find(({ id }) => id === configId);

@@ -2,6 +2,8 @@
 
 import { type Prompt, promptSchema } from '../../../protocol/chat';
 import { mergeEdit } from '../../../protocol/edits';
+import type { Git } from '../../git/git';
+import { mentionedFiles } from '../../panes/chat/mentioned-files';
 import { asChat } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import type { Connection, Handlers } from '../../system/rpc/connection';
@@ -21,11 +23,12 @@ function mergeDraft(stored: Prompt, edited: Prompt, base: number | undefined): P
 
 interface Dependencies {
   panes: Panes;
+  git: Git;
   attention: Attention;
   undoNotes: UndoNotes;
 }
 
-export function start({ panes, attention, undoNotes }: Dependencies): Feature {
+export function start({ panes, git, attention, undoNotes }: Dependencies): Feature {
   const chatIn = (paneId: string) => asChat(panes.get(paneId));
   /** The chats that a window shows, by pane id, each with the function that stops its updates. */
   const attachedTo = perConnection((window) => {
@@ -59,19 +62,28 @@ export function start({ panes, attention, undoNotes }: Dependencies): Feature {
       return snapshot;
     },
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
-    'chat.submit': ({ pane_id, undo_note, ...prompt }, window) => {
+    'chat.submit': async ({ pane_id, undo_note, steer, attach_files, ...written }, window) => {
       const chat = chatIn(pane_id);
+      const files = attach_files ? mentionedFiles(written.text, panes.get(pane_id).cwd) : [];
+      const prompt = { ...written, ...(files.length > 0 && { files }) };
       panes.get(pane_id).refuseIfHeld();
       attention.submittedIn(panes.get(pane_id));
       if (undo_note === false) undoNotes.drop(panes.get(pane_id), prompt.text);
-      chat.submit(prompt);
+      if (steer) await chat.steer(prompt);
+      else chat.submit(prompt);
       if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },
+    'chat.files': async ({ pane_id, query }) =>
+      (await import('./file-search')).findFiles(git, panes.get(pane_id).cwd, query),
     'chat.draft': ({ pane_id, base, ...edited }, window) =>
       keepDraft(window, pane_id, mergeDraft(chatIn(pane_id).store.current.draft, edited, base)),
     'chat.unqueue': ({ pane_id, prompt_id }) => void chatIn(pane_id).followUps.take(prompt_id),
-    'chat.send_queued': ({ pane_id, prompt_id }) => chatIn(pane_id).sendQueued(prompt_id),
+    'chat.send_queued': ({ pane_id, prompt_id, steer }) => chatIn(pane_id).sendQueued(prompt_id, steer),
     'chat.interrupt': ({ pane_id }) => chatIn(pane_id).conversation.interrupt(),
+    'chat.compact': ({ pane_id }) => {
+      panes.get(pane_id).refuseIfHeld();
+      chatIn(pane_id).compact();
+    },
     'chat.retry': ({ pane_id }) => chatIn(pane_id).retry(),
     'chat.trust': ({ pane_id }) => chatIn(pane_id).askForTrust(),
     'chat.configure': ({ pane_id, ...choice }) => chatIn(pane_id).configure(choice),

@@ -28,6 +28,7 @@ describe('follow-ups', () => {
     await emit({ type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' });
     expect(chat.state()).toMatchObject({ can_retry: true, queue: [{ text: 'two', held: true }] });
     chat.retry();
+    chat.retry();
     await emit();
     await emit(finished);
     expect([sent(), chat.state().can_retry]).toEqual([['one', 'one'], false]);
@@ -43,6 +44,34 @@ describe('follow-ups', () => {
     await submit('instead');
     await emit(interrupted);
     expect([sent(), chat.state().queue]).toMatchObject([['one', 'instead'], [{ text: 'two', held: true }]]);
+  });
+});
+
+describe('a steering prompt', () => {
+  async function inTurn() {
+    const opened = open();
+    await opened.submit('one');
+    await opened.emit({ type: 'options', can_steer: true });
+    return opened;
+  }
+
+  test('joins the turn, unless it is a command or the agent refuses it', async () => {
+    const { chat } = await inTurn();
+    await chat.steer({ text: 'two', images: [] });
+    await chat.steer({ text: '/review', images: [] });
+    runs[0].steer.mockRejectedValueOnce(new Error('Gone'));
+    await chat.steer({ text: 'three', images: [] });
+    expect(chat.snapshot().items.map(({ text }) => text)).toEqual(['one', 'two']);
+    expect(chat.state().queue).toMatchObject([{ text: '/review' }, { text: 'three' }]);
+  });
+
+  test('that comes too late starts the next turn, once', async () => {
+    const { chat, submit, emit, sent } = await inTurn();
+    await submit('two');
+    runs[0].steer.mockImplementationOnce(() => emit(finished).then(() => false));
+    await chat.sendQueued(chat.state().queue[0].id, true);
+    await emit();
+    expect([sent(), chat.state().queue]).toEqual([['one', 'two'], []]);
   });
 });
 
@@ -247,12 +276,13 @@ test('a window gets a stream in few updates, and nothing once it has detached', 
 
 test('images are checked, stored in parts, and handed to the driver', async () => {
   const { chat, submit } = open();
-  expect(() => chat.images.store('image/jpeg', PNG)).toThrow(/not an image of the type/);
+  expect(() => chat.images.store('image/jpeg', 'AAAA')).toThrow(/not an image of the type/);
   expect(() => chat.images.base64Of('../chat.json')).toThrow(/no image/);
   const large = chat.images.store('image/png', PNG);
   expect(() => chat.images.store('image/png', 'A'.repeat(7_000_000), large.id)).toThrow(/5 MiB/);
   expect(() => submit('', [large])).toThrow(/attach it again/);
-  const image = chat.images.store('image/png', 'AAAA', chat.images.store('image/png', PNG).id);
+  // A PNG that is named .jpg is still a PNG.
+  const image = chat.images.store('image/jpeg', 'AAAA', chat.images.store('image/jpeg', PNG).id);
   await submit('', [image]);
   expect(runs[0].prompt.mock.calls[0][0].images).toMatchObject([{ type: 'image/png', data: `${PNG}AAAA` }]);
 });

@@ -61,6 +61,7 @@ export class Chat {
   readonly conversation: Conversation;
   readonly viewers: Viewers = new Viewers(() => this.state());
   private readonly trust: FolderTrust;
+  private retriedTurn: number | undefined;
   private readonly closing = new AbortController();
   /** What an earlier run of the app saved about a running agent, until `restore` takes that agent over. */
   private inherited: Checkpoint | null;
@@ -136,20 +137,41 @@ export class Chat {
   submit(prompt: Prompt): void {
     this.check(prompt);
     const { text, sent } = this.parts.withUndoNote(prompt.text);
-    if (this.busy) this.followUps.add({ ...prompt, text });
-    else this.saver.together(() => this.conversation.begin({ ...prompt, text }));
+    this.beginOrQueue({ ...prompt, text });
     sent?.();
   }
 
-  sendQueued(id: string): void {
+  /** Gives the prompt to the turn under way. If the agent cannot take it now, this does what `submit` does. */
+  async steer(prompt: Prompt): Promise<void> {
+    this.check(prompt);
+    const { text, sent } = this.parts.withUndoNote(prompt.text);
+    const wasTaken = await this.conversation.steer({ ...prompt, text });
+    if (!wasTaken && !this.parts.isClosed()) this.beginOrQueue({ ...prompt, text });
+    sent?.();
+  }
+
+  async sendQueued(id: string, steers = false): Promise<void> {
     this.check(this.followUps.find(id));
-    this.saver.together(() => this.submit(this.followUps.take(id)));
+    if (steers) await this.steer(this.followUps.take(id));
+    else this.saver.together(() => this.submit(this.followUps.take(id)));
   }
 
   retry(): void {
     const { unfinished } = this.store.current;
+    // The second click of a double click finds the retry running already.
+    if (this.busy && this.conversation.turn?.number === this.retriedTurn) return;
     if (this.busy || !unfinished) throw new CodemuxError('refused', 'no turn has failed or was cut off here');
     this.submit(unfinished);
+    this.retriedTurn = this.conversation.turn?.number;
+  }
+
+  /** Does nothing if a compaction is running or queued already. */
+  compact(): void {
+    const { options, unfinished, queue } = this.store.current;
+    const text = options.compact_prompt;
+    if (!text) throw new CodemuxError('refused', `${this.parts.label} offers no way to compact in a chat`);
+    const waiting = this.busy ? [unfinished, ...queue.filter(({ held }) => !held)] : [];
+    if (!waiting.some((prompt) => prompt?.text === text)) this.submit({ text, images: [] });
   }
 
   /**
@@ -236,6 +258,11 @@ export class Chat {
     } catch (error) {
       this.parts.notices.add('error', messageOf(error));
     }
+  }
+
+  private beginOrQueue(prompt: Prompt): void {
+    if (this.busy) this.followUps.add(prompt);
+    else this.saver.together(() => this.conversation.begin(prompt));
   }
 
   private asker(): Asker {

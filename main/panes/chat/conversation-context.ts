@@ -7,7 +7,7 @@ import type { Questions } from '../questions/questions';
 import type { ChatEvidenceCollector } from './evidence-collector';
 import type { FollowUps } from './follow-ups';
 import type { Images } from './images';
-import { withOffer } from './options';
+import { withChoice, withOffer } from './options';
 import type { ChatStore } from './saved-chat';
 import type { Saver } from './saver';
 import type { Transcript } from './transcript';
@@ -43,7 +43,8 @@ export function record(
   else if (event.type === 'options') {
     const { type, ...offer } = event;
     store.change(withOffer(store.current, offer, hasStarted));
-  } else if (event.type === 'todos') store.change({ todos: event.todos });
+  } else if (event.type === 'chosen') store.change(withChoice(store.current, event.choice));
+  else if (event.type === 'todos') store.change({ todos: event.todos });
   else if (event.type === 'text' && event.brokeOff) transcript.markBrokenOff(`${event.role}:${event.id}`);
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);

@@ -2,8 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { commandIn } from '../../../protocol/prompt-syntax';
 import { MAX_BODY_CHARS } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
+import type { DriverPrompt } from '../../agents/shared/chat/driver';
+import { isFile } from '../../system/files';
 import { newId } from '../../system/ids';
 import type { AgentEvent } from '../chat-keepers/wire';
 import { AgentRun, type RunListener } from './agent-run';
@@ -99,6 +102,20 @@ export class Conversation {
     });
     this.track({ type: 'prompted', text: prompt.text });
     this.deliver(prompt);
+  }
+
+  /** Gives a prompt to the turn under way. Returns false if the agent cannot take it now. */
+  async steer(prompt: Prompt): Promise<boolean> {
+    const { store, transcript, saver } = this.context;
+    const { options, unfinished } = store.current;
+    const isOpen = this.turn?.delivered && !this.turn.interrupted && unfinished?.text !== options.compact_prompt;
+    if (!options.can_steer || !isOpen || commandIn(prompt.text)) return false;
+    if (!(await this.agentRun?.driver?.steer?.(this.load(prompt)).catch(() => false))) return false;
+    saver.together(() => {
+      transcript.add({ type: 'user', ...prompt });
+      transcript.save();
+    });
+    return true;
   }
 
   /**
@@ -213,7 +230,7 @@ export class Conversation {
 
   /** Gives the agent the prompt of the current turn, once the agent has started. */
   private deliver(prompt: Prompt): void {
-    const { images, collector, saver } = this.context;
+    const { collector, saver } = this.context;
     const run = this.connect();
     const number = this.turn?.number ?? 0;
     const isCurrent = () => this.turn?.number === number && this.agentRun === run;
@@ -221,7 +238,7 @@ export class Conversation {
     this.delivery = Promise.all([run.ready, this.context.beforePrompt(prompt.text)])
       .then(([driver]) => {
         if (!driver || !isCurrent()) return;
-        run.prompt(number, { text: prompt.text, images: images.load(prompt.images) });
+        run.prompt(number, this.load(prompt));
         collector.updateTurn({ delivered: true });
       })
       .catch((error) => isCurrent() && fail(messageOf(error)));
@@ -254,6 +271,11 @@ export class Conversation {
       this.context.collector.updateTurn({ delivered: false });
       this.deliver(unfinished);
     } else void this.disconnect(null);
+  }
+
+  /** A mentioned file may have been deleted while its prompt was queued. */
+  private load({ text, images, files }: Prompt): DriverPrompt {
+    return { text, images: this.context.images.load(images), files: files?.filter(isFile) };
   }
 
   private take(event: AgentEvent): void {

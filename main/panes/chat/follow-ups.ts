@@ -28,7 +28,8 @@ export class FollowUps {
   find(id: string): Prompt {
     const found = this.all.find((queued) => queued.id === id);
     if (!found) throw new CodemuxError('not_found', 'that follow-up is no longer queued; it may have been sent');
-    return { text: found.text, images: found.images };
+    const { id: _, held, ...prompt } = found;
+    return prompt;
   }
 
   take(id: string): Prompt {

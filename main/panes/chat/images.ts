@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { ChatImage } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
-import { MAX_IMAGE_BYTES } from '../../../protocol/limits';
+import { IMAGE_TYPES, MAX_IMAGE_BYTES } from '../../../protocol/limits';
 import type { DriverPrompt } from '../../agents/shared/chat/driver';
 import { ensurePrivateFolder } from '../../system/home';
 import { newId } from '../../system/ids';
@@ -24,12 +24,17 @@ const extensionOf = (type: ChatImage['type']) => `.${type.replace('image/', '')}
 export class Images {
   constructor(private readonly folder: string) {}
 
-  /** Appends to the image whose id is `continued`, or else begins a new image. */
-  store(type: ChatImage['type'], base64: string, continued?: string): ChatImage {
+  /**
+   * Appends to the image whose id is `continued`, or else begins a new image. Its type is that of its bytes, because
+   * the `claimed` type often comes from a file's name.
+   */
+  store(claimed: ChatImage['type'], base64: string, continued?: string): ChatImage {
     const bytes = Buffer.from(base64, 'base64');
-    if (!continued && !SIGNATURES[type].test(bytes.toString('hex', 0, SIGNATURE_BYTES))) {
-      throw new CodemuxError('invalid_request', `this is not an image of the type ${type}`);
-    }
+    const start = bytes.toString('hex', 0, SIGNATURE_BYTES);
+    const type = IMAGE_TYPES.find((one) =>
+      continued ? continued.endsWith(extensionOf(one)) : SIGNATURES[one].test(start),
+    );
+    if (!type) throw new CodemuxError('invalid_request', `this is not an image of the type ${claimed}`);
     const id = continued ?? newId() + extensionOf(type);
     const file = continued ? this.fileOf(id, type) : path.join(this.folder, id);
     if ((continued ? statSync(file).size : 0) + bytes.length > MAX_IMAGE_BYTES) {

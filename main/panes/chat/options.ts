@@ -1,8 +1,12 @@
 // A chat's model, permission mode and effort: what the agent offers, and what the user has chosen.
-import type { ChatOption, ChatOptions } from '../../../protocol/chat';
+import type { ChatOption, ChatOptions, SlashCommand } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
+import { oneLine } from '../../../protocol/text';
 import type { Choice } from '../../agents/shared/chat/driver';
 import type { SavedChat } from './saved-chat';
+
+/** The options are saved and sent often, and a skill's description, which is written for the model, can be long. */
+const MAX_COMMAND_CHARS = 160;
 
 type Settings = Pick<SavedChat, 'options' | 'chosen'>;
 
@@ -34,12 +38,22 @@ export const withChoice = ({ options, chosen }: Settings, choice: Choice): Setti
   chosen: { ...chosen, ...given(choice) },
 });
 
+/** Of two commands with one name, the first is kept. */
+function shortened(commands: SlashCommand[]): SlashCommand[] {
+  const short = (text = '') => oneLine(text, MAX_COMMAND_CHARS);
+  const byName = new Map<string, SlashCommand>();
+  for (const { name, description, hint } of commands) {
+    if (!byName.has(name)) byName.set(name, { name, description: short(description), hint: short(hint) });
+  }
+  return [...byName.values()];
+}
+
 /**
  * Updates the settings with what the agent offers. If the mode changes while the agent `runs`, as when a plan is
  * approved, the new mode is kept as if the user had chosen it.
  */
 export function withOffer(before: Settings, offer: Partial<ChatOptions>, runs: boolean): Settings {
-  const options = { ...before.options, ...given(offer) };
+  const options = { ...before.options, ...given({ ...offer, commands: offer.commands && shortened(offer.commands) }) };
   const hasMoved = runs && before.options.mode !== null && options.mode !== before.options.mode;
   return { options, chosen: hasMoved ? { ...before.chosen, mode: options.mode } : before.chosen };
 }

@@ -72,6 +72,7 @@ export function Chat({ pane, active, children }: ChatProps) {
                   It works in <code>{shownPath(pane.cwd, home)}</code>
                 </p>
                 <p>Enter sends, and Shift Enter starts a new line.</p>
+                <p>Type / for commands, and @ for files.</p>
               </>
             )
           )}

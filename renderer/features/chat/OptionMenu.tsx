@@ -1,4 +1,4 @@
-import { Check, ChevronDown } from 'lucide-react';
+import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ChatOption } from '../../../protocol/chat';
 import { asTitle } from '../../../protocol/text';
@@ -8,6 +8,8 @@ import styles from './Composer.module.css';
 
 interface Props {
   name: string;
+  /** For a menu whose values do not say what they are values of. */
+  icon?: LucideIcon;
   options: ChatOption[];
   value: string | null;
   /** Shown until the agent has reported which option it uses. */
@@ -15,7 +17,7 @@ interface Props {
   onChange(id: string): void;
 }
 
-export function OptionMenu({ name, options, value, fallback, onChange }: Props) {
+export function OptionMenu({ name, icon: Icon, options, value, fallback, onChange }: Props) {
   const current = asTitle(options.find(({ id }) => id === value)?.label ?? value ?? fallback ?? '');
   if (options.length === 0) return current && <span className={`${styles.fixed} truncate`}>{current}</span>;
 
@@ -28,6 +30,7 @@ export function OptionMenu({ name, options, value, fallback, onChange }: Props) 
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
         <Button variant="quiet" className={styles.option} aria-label={`${name}: ${current || 'default'}`} title={name}>
+          {Icon && <Icon />}
           <span className="truncate">{current || name}</span>
           <ChevronDown />
         </Button>

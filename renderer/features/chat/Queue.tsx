@@ -1,5 +1,6 @@
-import { CornerDownRight, Pencil, SendHorizontal, X } from 'lucide-react';
+import { ArrowUp, CornerDownRight, Pencil, SendHorizontal, X } from 'lucide-react';
 import type { ChatState, Prompt } from '../../../protocol/chat';
+import { commandIn } from '../../../protocol/prompt-syntax';
 import { asDetail } from '../../../protocol/text';
 import { IconButton } from '../../ui/Button';
 import { counted } from '../../ui/text';
@@ -9,7 +10,15 @@ import { focusActivePane } from '../navigation/visible-panes';
 import styles from './ComposerBar.module.css';
 import type { ComposerDraft } from './draft';
 
-export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatState['queue']; draft: ComposerDraft }) {
+interface Props {
+  paneId: string;
+  queue: ChatState['queue'];
+  draft: ComposerDraft;
+  /** A turn is under way, and its agent can be steered. */
+  canSteer: boolean;
+}
+
+export function Queue({ paneId, queue, draft, canSteer }: Props) {
   const machine = useMachine();
   /**
    * Takes a prompt out of the queue. Returns false if it has been sent meanwhile. After a lost connection it returns
@@ -38,6 +47,13 @@ export function Queue({ paneId, queue, draft }: { paneId: string; queue: ChatSta
             {images.length > 0 && `, with ${counted(images.length, 'image')}`}
           </span>
           <span className={styles.actions}>
+            {canSteer && !commandIn(text) && (
+              <IconButton
+                icon={ArrowUp}
+                label="Steer with follow-up"
+                onClick={() => machine.act('chat.send_queued', { pane_id: paneId, prompt_id: id, steer: true })}
+              />
+            )}
             {held && (
               <IconButton
                 icon={SendHorizontal}

@@ -8,6 +8,7 @@ const splitWithChat = (split: Direction) =>
 
 export const chatCommands = {
   'chat.new': onWorkspace((machine, { id }) => openDialog(machine, { type: 'chat', workspace_id: id })),
+  'chat.compact': onPane((machine, { id }) => machine.act('chat.compact', { pane_id: id })),
   'chat.split_right': splitWithChat('right'),
   'chat.split_down': splitWithChat('down'),
 } satisfies Commands;

@@ -94,7 +94,7 @@ export class ComposerDraft {
     return this.store.subscribe(({ sent }, before) => sent !== before.sent && listener());
   }
 
-  async submit(undo_note?: boolean): Promise<void> {
+  async submit(how: { undo_note?: boolean; steer: boolean }): Promise<void> {
     if (this.store.getState().uploading > 0) {
       await this.uploads;
       // If an image failed to upload, the prompt is not sent without it.
@@ -105,7 +105,7 @@ export class ComposerDraft {
     this.submitting.push(prompt);
     this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
     const failure = await this.machine.client
-      .call('chat.submit', { pane_id: this.paneId, ...prompt, undo_note })
+      .call('chat.submit', { pane_id: this.paneId, ...prompt, ...how, attach_files: true })
       .then(() => null, messageOf);
     this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
     if (failure !== null) {

@@ -35,6 +35,17 @@ function Fill({ usage }: { usage: Usage }) {
   );
 }
 
+export function UsageFill({ usage }: { usage: Usage }) {
+  const fact = factsOf(usage, exact).find(({ name }) => name === 'Context');
+  if (!fact) return null;
+  const label = `${fact.name}: ${fact.text}`;
+  return (
+    <span className={styles.brief} role="img" aria-label={label} title={label}>
+      <Fill usage={usage} />
+    </span>
+  );
+}
+
 /** On one `line`, it drops the less important figures as its container narrows. A `cell` has two lines. */
 export function UsageBrief({ usage, layout }: { usage: Usage; layout: 'line' | 'cell' }) {
   const [tokens, cost, label] = [shortTokens(usage), shortCost(usage), inFull(usage)];

@@ -1,11 +1,13 @@
-// The model and the permission mode of a chat with Claude.
+// The model, the permission mode and the effort of a chat with Claude.
 import type {
   ModelInfo,
   PermissionMode,
   Query,
   SDKControlInitializeResponse,
 } from '@anthropic-ai/claude-agent-sdk/core';
-import type { DriverContext } from '../../shared/chat/driver';
+import * as z from 'zod';
+import type { Choice, DriverContext } from '../../shared/chat/driver';
+import { effortOption } from '../../shared/chat/efforts';
 
 const MODES: Record<PermissionMode, string> = {
   default: 'Ask first',
@@ -16,12 +18,20 @@ const MODES: Record<PermissionMode, string> = {
   bypassPermissions: 'Bypass permissions',
 };
 
+const settingsSchema = z.object({ applied: z.object({ model: z.string(), effort: z.string().nullish() }) });
+
+/** The SDK has this method, but leaves it out of its types. */
+type Session = Query & { getSettings(): Promise<unknown> };
+
 const isMode = (id: string): id is PermissionMode => Object.hasOwn(MODES, id);
 
 export class Choices {
   private models: ModelInfo[] = [];
   private model: string | null;
   private mode: string | null = null;
+  private effort: string | null = null;
+  /** The model and the effort from before the slash command that is running, which may change them. */
+  private beforeCommand: { model: string | null; effort: string | null } | null = null;
   /**
    * The permission modes that the chat offers. Any other mode is added only once the user's own settings have selected
    * it.
@@ -43,14 +53,17 @@ export class Choices {
     if (models.some((model) => model.supportsAutoMode)) this.modes.add('auto');
     this.noteMode(current_permission_mode);
     this.publish();
-    const { mode, label, emit } = this.context;
+    const { mode, effort, label, emit } = this.context;
+    // The model may no longer have the effort that was chosen.
+    if (effort) await this.setEffort(effort).catch(() => {});
+    void this.refresh();
     if (!mode || mode === this.mode) return;
     await this.configure({ mode }).catch((error: Error) =>
       emit({ type: 'notice', text: `${label} kept its own permission mode: ${error.message}` }),
     );
   }
 
-  async configure({ model, mode }: { model?: string; mode?: string }): Promise<void> {
+  async configure({ model, mode, effort }: Choice): Promise<void> {
     if (model) {
       await this.session.setModel(model);
       this.model = model;
@@ -60,7 +73,25 @@ export class Choices {
       await this.session.setPermissionMode(mode);
       this.noteMode(mode);
     }
+    if (effort) await this.setEffort(effort);
     this.publish();
+    // Each model has a default effort of its own.
+    if (model) void this.refresh();
+  }
+
+  commandSent(): void {
+    this.beforeCommand = { model: this.model, effort: this.effort };
+  }
+
+  /** No message says what `/model` or `/effort` has done, so Claude is asked after each command. */
+  async turnEnded(): Promise<void> {
+    const before = this.beforeCommand;
+    if (!before) return;
+    this.beforeCommand = null;
+    await this.refresh();
+    const { model, effort } = this;
+    if (model && model !== before.model) this.context.emit({ type: 'chosen', choice: { model } });
+    else if (effort && effort !== before.effort) this.context.emit({ type: 'chosen', choice: { effort } });
   }
 
   /**
@@ -72,6 +103,27 @@ export class Choices {
     if (model) this.noteModel(model);
     this.noteMode(permissionMode);
     this.publish();
+  }
+
+  private async setEffort(effort: string): Promise<void> {
+    const effortLevel = this.efforts().find((level) => level === effort);
+    if (!effortLevel) throw new Error(`This model has no effort "${effort}".`);
+    await this.session.applyFlagSettings({ effortLevel });
+    this.effort = effort;
+  }
+
+  /** A model that is not in Claude's list, such as one from its settings, gets the levels of the default model. */
+  private efforts() {
+    const [usual] = this.models;
+    return (this.models.find(({ value }) => value === this.model) ?? usual)?.supportedEffortLevels ?? [];
+  }
+
+  private async refresh(): Promise<void> {
+    const settings = await (this.session as Session).getSettings().catch(() => null);
+    const { applied } = settingsSchema.safeParse(settings).data ?? {};
+    if (!applied) return;
+    this.effort = applied.effort ?? null;
+    this.observe(applied);
   }
 
   private noteModel(inUse: string): void {
@@ -88,10 +140,21 @@ export class Choices {
   }
 
   private publish(): void {
-    const { model, mode } = this;
+    const { model, mode, effort } = this;
     const models = this.models.map(({ value, displayName }) => ({ id: value, label: displayName }));
     if (model && !models.some(({ id }) => id === model)) models.push({ id: model, label: model });
     const modes = [...this.modes].map((id) => ({ id, label: isMode(id) ? MODES[id] : id }));
-    this.context.emit({ type: 'options', models, model, modes, mode, takes_images: true });
+    const efforts = effort ? this.efforts().map(effortOption) : [];
+    this.context.emit({
+      type: 'options',
+      models,
+      model,
+      modes,
+      mode,
+      efforts,
+      effort,
+      takes_images: true,
+      can_steer: true,
+    });
   }
 }

@@ -14,6 +14,7 @@ import { failureOf, limitOf, retryCauseOf } from './failures';
 import { Replies } from './replies';
 import type { Requests } from './requests';
 import { checkMessage } from './shapes';
+import { commandOptions } from './slash-commands';
 import { Tasks } from './tasks';
 import { Tools } from './tools';
 import { Turns } from './turns';
@@ -92,6 +93,9 @@ export class Conversation {
       case 'status':
         this.choices.observe(message);
         break;
+      case 'commands_changed':
+        emit(commandOptions(message.commands));
+        break;
       case 'session_state_changed':
         this.turns.stateChanged(message.state);
         break;
@@ -158,6 +162,7 @@ export class Conversation {
   }
 
   private onResult(result: SDKResultMessage): void {
+    void this.choices.turnEnded();
     const wasInterrupted =
       result.terminal_reason?.startsWith('aborted') || (this.turns.isInterrupting && result.is_error);
     const { isSignedOut } = this;

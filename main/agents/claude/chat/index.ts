@@ -1,11 +1,13 @@
 // Claude Code as a chat: the user's own `claude`, with the user's settings, driven through the Agent SDK.
 import { Readable } from 'node:stream';
 import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import { commandIn } from '../../../../protocol/prompt-syntax';
 import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../shared/chat/driver';
 import { Choices } from './choices';
 import { Conversation } from './conversation';
 import { spawnerFor } from './process';
 import { Requests } from './requests';
+import { commandOptions } from './slash-commands';
 import { type ProjectSettings, projectSettingsFor } from './trust';
 
 const SESSION_GONE = /No conversation found/;
@@ -72,7 +74,9 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   }
 
   try {
-    await choices.begin(await Promise.race([session.initializationResult(), spawner.invalidOutput]));
+    const offer = await Promise.race([session.initializationResult(), spawner.invalidOutput]);
+    context.emit(commandOptions(offer.commands));
+    await choices.begin(offer);
   } catch (error) {
     close();
     throw new Error(`${context.label} could not start: ${(error as Error).message}`);
@@ -82,7 +86,13 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   return {
     prompt(prompt) {
       conversation.prompted();
+      if (commandIn(prompt.text)) choices.commandSent();
       prompts.push(userMessage(prompt));
+    },
+    // Claude reads the message after its current step, or else in a turn of its own, and is not idle until then.
+    async steer(prompt) {
+      prompts.push(userMessage(prompt));
+      return true;
     },
     answer: (id, answer) => requests.answer(id, answer),
     interrupt: () => conversation.interrupt(),

@@ -42,6 +42,7 @@ const messageSchema = byKind('type', {
     task_started: z.object({ task_id: text, description: text, tool_use_id: text.nullish() }),
     task_updated: z.object({ patch: z.object({}) }),
     task_notification: z.object({ summary: text.optional(), output_file: text.optional() }),
+    commands_changed: z.object({ commands: z.array(z.object({ name: text })) }),
     api_retry: z.object({ error: text, error_status: z.number().nullish() }),
     local_command_output: z.object({ uuid: text, content: text }),
   }),

@@ -6,6 +6,7 @@ import type { DriverContext } from '../../shared/chat/driver';
 import { unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
 import { denialOf } from '../../shared/permission';
+import type { UsageReport } from '../../shared/usage';
 import { type Listener, type RequestId, type Rpc, requestIdSchema } from '../rpc';
 import { type Exchange, exchangeOf } from './askings';
 import type { Choices } from './choices';
@@ -27,11 +28,15 @@ const warningSchema = z.object({ message: z.string() });
 const withoutReason = (one: Asking): Asking => (one.kind === 'permission' ? { ...one, takes_text: false } : one);
 
 export class Conversation implements Listener {
+  turns: Turns;
+  /** The main thread's usage, as Codex last reported it. */
+  usage: UsageReport = {};
   private readonly requests: OpenRequests;
-  private readonly turns: Turns;
   private readonly commands: Commands;
   private readonly subagents: Subagents;
   private readonly changes = new Map<string, Change[]>();
+  /** The main threads from before `/new`, whose commands still have cards. */
+  private readonly earlierThreads = new Set<string>();
   private readonly warnings = new Set<string>();
   /** Subagents that were interrupted before their turn began. */
   private readonly toInterrupt = new Set<string>();
@@ -39,8 +44,8 @@ export class Conversation implements Listener {
   constructor(
     private readonly context: DriverContext,
     private readonly rpc: Rpc,
-    private readonly main: string,
-    choices: Choices,
+    private main: string,
+    private readonly choices: Choices,
   ) {
     this.requests = new OpenRequests(context.emit);
     this.turns = new Turns(context, rpc, main, choices, this.requests);
@@ -48,9 +53,22 @@ export class Conversation implements Listener {
     this.subagents = new Subagents(context.emit);
   }
 
-  prompt = (input: object[]): void => this.turns.prompt(input);
+  get threadId(): string {
+    return this.main;
+  }
+
   answer = (id: string, answer: Answer): void => this.requests.answer(id, answer);
   stop = (id: string): Promise<boolean> => this.commands.stop(id);
+
+  /** Goes on in a new thread. The background commands of the old one keep running. */
+  moveTo(thread: string): void {
+    const { context, rpc } = this;
+    this.earlierThreads.add(this.main);
+    this.main = thread;
+    this.usage = {};
+    this.turns = new Turns(context, rpc, thread, this.choices, this.requests);
+    context.emit({ type: 'session', id: thread });
+  }
 
   async interrupt(): Promise<void> {
     // Interrupt the main thread first, or it would treat the interrupted subagents as finished and carry on.
@@ -76,6 +94,7 @@ export class Conversation implements Listener {
       if (item) this.onItem(thread, item, method === 'item/completed');
     } else {
       const event = progressOf(method, params);
+      if (event?.type === 'usage' && thread === this.main) this.usage = event;
       if (event) this.context.emit(thread === this.main ? event : { type: 'activity' });
     }
   }
@@ -99,7 +118,7 @@ export class Conversation implements Listener {
       askings: subagent && Array.isArray(askings) ? askings.map(withoutReason) : askings,
       settle: (answers) => {
         const [first] = answers;
-        if (first?.choices[0] === DENY.id && first.text) this.turns.steer(denialOf(first));
+        if (first?.choices[0] === DENY.id && first.text) this.turns.giveReason(denialOf(first));
         this.rpc.reply(id, exchange.reply(answers));
       },
     });
@@ -136,7 +155,7 @@ export class Conversation implements Listener {
 
   private onItem(thread: string, item: Item, isComplete: boolean): void {
     const { id } = item;
-    const isMain = thread === this.main;
+    const isMain = thread === this.main || this.earlierThreads.has(thread);
     const card = cardOf(item, isComplete, this.context.cwd);
     this.subagents.noteItem(item);
     if (item.type === 'fileChange') {

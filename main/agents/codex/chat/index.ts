@@ -6,10 +6,12 @@ import { Rpc, RpcError } from '../rpc';
 import { Choices, modelsSchema, settingsSchema } from './choices';
 import { Conversation } from './conversation';
 import { howToSignIn } from './failures';
+import { SlashCommands } from './slash-commands';
 import { Unreported } from './unreported';
 
 const accountSchema = z.object({ account: z.unknown(), requiresOpenaiAuth: z.boolean() });
 const openedSchema = settingsSchema.extend({ thread: z.object({ id: z.string(), path: z.string().nullish() }) });
+const configurationSchema = z.object({ config: z.object({ model: z.string().nullish() }) });
 
 /** Matches Codex's errors for a thread whose file is missing, or is damaged, for example by a power cut. */
 const THREAD_GONE = /no rollout found|failed to read session metadata|thread not found|invalid (thread|session) id/i;
@@ -24,29 +26,42 @@ export const startChat: StartDriver = async (context) => {
   const { account, requiresOpenaiAuth } = await rpc.call('account/read', {}, accountSchema);
   if (requiresOpenaiAuth && !account) throw new Error(howToSignIn(context.label));
 
-  const [{ thread, ...settings }, models] = await Promise.all([
+  const [{ thread, ...settings }, models, configuration] = await Promise.all([
     openThread(rpc, context),
     // Go on without the list of models if this call fails: the list is only a convenience, and may need the network.
     rpc.call('model/list', {}, modelsSchema).catch(() => ({ data: [] })),
+    rpc.call('config/read', { cwd: context.cwd }, configurationSchema).catch(() => null),
   ]);
   const own = context.resume && context.mode ? await configuredSettings(rpc, context) : settings;
-  const choices = new Choices(context, { ...own, model: settings.model }, models.data);
+  const { model, reasoningEffort } = settings;
+  const choices = new Choices(context, { ...own, model, reasoningEffort }, models.data, configuration?.config.model);
   const conversation = new Conversation(context, rpc, thread.id, choices);
-  const unreported = new Unreported(context.emit, thread);
+  const commands = new SlashCommands(context, rpc, conversation, choices, startOver);
+  let unreported = new Unreported(context.emit, thread);
   rpc.listener = {
     notified(method, params) {
+      if (method === 'skills/changed') void commands.list();
       unreported.notified(method, params);
       conversation.notified(method, params);
     },
     requested: (...request) => conversation.requested(...request),
   };
+  await commands.list();
+
+  async function startOver(): Promise<void> {
+    const { thread } = await openThread(rpc, { ...context, resume: null });
+    unreported.close();
+    unreported = new Unreported(context.emit, thread);
+    conversation.moveTo(thread.id);
+  }
 
   return {
-    prompt: ({ text, images }) =>
-      conversation.prompt([
-        ...images.map(({ file }) => ({ type: 'localImage', path: file })),
-        ...(text ? [{ type: 'text', text }] : []),
-      ]),
+    prompt: (prompt) => commands.prompt(prompt),
+    steer: (prompt) =>
+      conversation.turns.steer(commands.inputOf(prompt)).then(
+        () => true,
+        () => false,
+      ),
     answer: (id, answer) => conversation.answer(id, answer),
     interrupt: () => conversation.interrupt(),
     stop: (id) => conversation.stop(id),

@@ -46,10 +46,24 @@ export class Turns {
     });
   }
 
-  /** Adds the user's words to the turn under way. */
-  steer(text: string): void {
-    const params = { threadId: this.threadId, expectedTurnId: this.id, input: [{ type: 'text', text }] };
-    this.rpc.call('turn/steer', params, z.unknown()).catch((error: Error) => {
+  async compact(): Promise<void> {
+    await this.applyChoices();
+    await this.rpc.call('thread/compact/start', { threadId: this.threadId }, z.unknown());
+  }
+
+  async review(instructions: string): Promise<void> {
+    const target = instructions ? { type: 'custom', instructions } : { type: 'uncommittedChanges' };
+    await this.applyChoices();
+    await this.rpc.call('review/start', { threadId: this.threadId, target }, z.unknown());
+  }
+
+  /** Adds the user's words to the turn under way. Codex refuses that during a review or a compaction. */
+  async steer(input: object[]): Promise<void> {
+    await this.rpc.call('turn/steer', { threadId: this.threadId, expectedTurnId: this.id, input }, z.unknown());
+  }
+
+  giveReason(text: string): void {
+    this.steer([{ type: 'text', text }]).catch((error: Error) => {
       this.context.emit({ type: 'notice', text: `${this.context.label} did not take your reason: ${error.message}` });
     });
   }
@@ -94,6 +108,12 @@ export class Turns {
     } else this.end({ outcome: 'finished' });
   }
 
+  /** A review and a compaction take no settings of their own. An older Codex lacks this method, and uses its last ones. */
+  private async applyChoices(): Promise<void> {
+    const params = { threadId: this.threadId, ...this.choices.overrides() };
+    await this.rpc.call('thread/settings/update', params, z.unknown()).catch(() => {});
+  }
+
   private decide(answer: Answer | undefined, mode: string): void {
     const isApproved = answer?.choices[0] === ALLOW.id;
     if (isApproved) this.choices.configure({ mode });
@@ -102,7 +122,7 @@ export class Turns {
     else this.end({ outcome: 'interrupted' });
   }
 
-  private end(
+  end(
     ending: { outcome: 'finished' | 'interrupted' } | { outcome: 'failed'; cause: string; limit?: LimitReport },
   ): void {
     if (!this.context.isInTurn()) return;

@@ -21,6 +21,7 @@ const dialect: MakeDialect = ({ emit, cwd }) => {
   return {
     // When its Google sign-in has expired, Gemini would open a browser. With this variable it prints a URL and waits.
     env: { NO_BROWSER: 'true' },
+    wantsRawFileUris: true,
     spawned({ pid, stdout }, failStart) {
       agentPid = pid;
       const listen = (data: Buffer) => data.includes(SIGN_IN_PROMPT) && failStart(RequestError.authRequired());

@@ -12,6 +12,7 @@ import { ALWAYS } from '../../shared/permission';
 import { askingOf, callInputSchema, replyBodyOf } from '../permission';
 import { OPENCODE, type Variant } from '../variant';
 import { BackgroundTasks } from './background';
+import { COMPACT } from './compact';
 import { OpenCodeEvents } from './events';
 import { permissionSchema } from './schemas';
 import { reserveServer } from './server';
@@ -35,6 +36,8 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
       args,
       // Over ACP the question tool is off, as ACP cannot carry a question. Here the server's events do.
       env: { ...env, [questionTool]: context.env[questionTool] ?? '1' },
+      steers: true,
+      unlistedCommands: [COMPACT],
       signIn: `${variant.kind} auth login`,
       async opened(sessionId) {
         const events = new OpenCodeEvents(variant, sessionId, server, context, requests, background);

@@ -68,6 +68,7 @@ const dialect: MakeDialect = ({ emit }, requests) => {
   }
 
   return {
+    wantsRawFileUris: true,
     spawned({ pid }) {
       agentPid = pid;
     },

@@ -26,6 +26,8 @@ export type ChatEvent =
   /** From here on, this session can be resumed, unless it `endsWithProcess`. */
   | { type: 'session'; id: string; endsWithProcess?: boolean }
   | ({ type: 'options' } & Partial<ChatOptions>)
+  /** A slash command has changed these, so they are kept as if the user had chosen them from a menu. */
+  | { type: 'chosen'; choice: Choice }
   /** The main thread has begun to work. Outside a turn this starts one, as when a background task has finished. */
   | { type: 'turnStarted' }
   /** Text to append to a message of the main thread or, with `whole`, to replace it. `brokeOff` marks a failed attempt. */
@@ -102,6 +104,8 @@ export interface DriverPrompt {
   text: string;
   /** `data` is base64, and `file` is where the same bytes are. */
   images: { type: ChatImage['type']; data: string; file: string }[];
+  /** The absolute paths of files to attach. The text mentions each as `@path`. */
+  files?: string[];
 }
 
 /** The ids of options that the user has chosen. What is left out stays as it is. */

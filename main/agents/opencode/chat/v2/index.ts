@@ -2,7 +2,7 @@
 // commands nor the turns that they start, so a permission request in such a turn would block the session unseen.
 import { messageOf } from '../../../../../protocol/errors';
 import type { Answer } from '../../../../../protocol/questions';
-import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../../shared/chat/driver';
+import type { Choice, Driver, DriverContext, DriverPrompt, StartDriver } from '../../../shared/chat/driver';
 import type { OpenCodeHttp } from '../http';
 import { Events } from './events';
 import { Requests } from './requests';
@@ -60,6 +60,15 @@ class OpenCode2Driver implements Driver {
     );
   }
 
+  steer(prompt: DriverPrompt): Promise<boolean> {
+    const sent = this.prompting.then(() => this.session.steer(prompt));
+    this.prompting = sent.catch(() => {});
+    return sent.then(
+      () => true,
+      () => false,
+    );
+  }
+
   answer(requestId: string, answer: Answer): void {
     this.requests.answer(requestId, answer);
   }
@@ -80,7 +89,7 @@ class OpenCode2Driver implements Driver {
     }
   }
 
-  configure(choice: { model?: string; mode?: string }): Promise<void> {
+  configure(choice: Choice): Promise<void> {
     return this.session.configure(choice);
   }
 

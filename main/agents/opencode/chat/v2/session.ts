@@ -1,6 +1,10 @@
-// A chat's session on an OpenCode 2 server: opens or resumes it, prompts it, and sets its model and mode.
+// A chat's session on an OpenCode 2 server: opens or resumes it, prompts it, and sets its model, mode and effort.
+import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
-import type { DriverContext, DriverPrompt } from '../../../shared/chat/driver';
+import { commandIn } from '../../../../../protocol/prompt-syntax';
+import type { Choice, DriverContext, DriverPrompt } from '../../../shared/chat/driver';
+import { DEFAULT_EFFORT, effortOption } from '../../../shared/chat/efforts';
+import { COMPACT } from '../compact';
 import { ErrorReply, type OpenCodeHttp } from '../http';
 import { type Catalog, loadCatalog, type ModelRef, modelIdOf, modelRefSchema } from './catalog';
 
@@ -20,6 +24,11 @@ async function resumeOrCreate(server: OpenCodeHttp, { resume, cwd, label, emit }
   }
   return sessionSchema.parse(await server.post('/api/session', { location: { directory: cwd } })).data;
 }
+
+const attachmentsOf = ({ images, files = [] }: DriverPrompt) => [
+  ...images.map(({ type, data }) => ({ uri: `data:${type};base64,${data}` })),
+  ...files.map((file) => ({ uri: pathToFileURL(file).href })),
+];
 
 export class Session {
   private constructor(
@@ -48,7 +57,12 @@ export class Session {
         emit({ type: 'notice', text: `${label} did not take the ${category} ${wanted}. ${error.message}` });
       });
     }
+    // The model may no longer have the effort that was chosen.
+    if (context.effort) await session.configure({ effort: context.effort }).catch(() => {});
     session.announce();
+    const skills = catalog.skills.map(({ id, description }) => ({ name: id, description }));
+    const commands = [COMPACT, ...[...catalog.commands, ...skills].map((command) => ({ ...command, hint: '' }))];
+    emit({ type: 'options', commands, compact_prompt: `/${COMPACT.name}` });
     return session;
   }
 
@@ -57,22 +71,30 @@ export class Session {
   }
 
   /** Returns whether an execution is certain to follow. A slash command may do its work without one. */
-  async prompt({ text, images }: DriverPrompt): Promise<boolean> {
-    const files = images.map(({ type, data }) => ({ uri: `data:${type};base64,${data}` }));
-    const [, name = '', rest = ''] = text.trim().match(/^\/(\S+)\s*(.*)$/s) ?? [];
-    const isCommand = this.catalog.commands.includes(name);
-    if (name === 'compact') await this.post('compact', {});
-    else if (isCommand) await this.post('command', { name, text: rest, files });
-    else await this.post('prompt', { text, files });
-    return name === 'compact' || !isCommand;
+  async prompt(prompt: DriverPrompt): Promise<boolean> {
+    const { text } = prompt;
+    const files = attachmentsOf(prompt);
+    const { name, args } = commandIn(text.trim()) ?? {};
+    const isCommand = this.catalog.commands.some((command) => command.name === name);
+    const skills = this.catalog.skills.flatMap(({ id }) => (id === name ? { id } : []));
+    if (name === COMPACT.name) await this.post('compact', {});
+    else if (isCommand) await this.post('command', { name, text: args, files });
+    else await this.post('prompt', { text, files, ...(skills.length > 0 && { skills }) });
+    return name === COMPACT.name || !isCommand;
   }
 
-  async configure({ model, mode }: { model?: string; mode?: string }): Promise<void> {
-    if (model && model !== modelIdOf(this.model)) {
-      const found = this.findModel(model);
-      if (!found) throw new Error(`It has no model ${model}.`);
-      await this.post('model', { model: modelRefSchema.parse(found) });
-      this.selected({ model: found });
+  async steer(prompt: DriverPrompt): Promise<void> {
+    await this.post('prompt', { text: prompt.text, files: attachmentsOf(prompt), delivery: 'steer' });
+  }
+
+  async configure({ model, mode, effort }: Choice): Promise<void> {
+    if (effort || (model && model !== modelIdOf(this.model))) {
+      const found = this.findModel(model ?? modelIdOf(this.model));
+      if (!found) throw new Error(`It has no model ${model ?? modelIdOf(this.model)}.`);
+      const variant = found.variants.find(({ id }) => id === (effort ?? this.model.variant))?.id;
+      const chosen = { providerID: found.providerID, id: found.id, variant };
+      await this.post('model', { model: chosen });
+      this.selected({ model: chosen });
     }
     if (mode && mode !== this.mode) {
       if (!this.catalog.modes.some(({ id }) => id === mode)) throw new Error(`It has no mode ${mode}.`);
@@ -90,13 +112,17 @@ export class Session {
 
   private announce(): void {
     const { models, modes } = this.catalog;
+    const variants = this.findModel(modelIdOf(this.model))?.variants.map(({ id }) => id) ?? [];
     this.context.emit({
       type: 'options',
       models: models.map((model) => ({ id: modelIdOf(model), label: `${model.providerID}/${model.name}` })),
       model: modelIdOf(this.model),
       modes: modes.map(({ id, name }) => ({ id, label: name })),
       mode: this.mode,
+      efforts: variants.length > 0 ? [...new Set([DEFAULT_EFFORT, ...variants])].map(effortOption) : [],
+      effort: this.model.variant ?? DEFAULT_EFFORT,
       takes_images: true,
+      can_steer: true,
     });
   }
 

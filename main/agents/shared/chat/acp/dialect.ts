@@ -1,7 +1,7 @@
 // A dialect is how one agent extends ACP, or departs from it. Every member is optional.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { ClientApp, PermissionOption, RequestPermissionResponse, SessionUpdate } from '@agentclientprotocol/sdk';
-import type { ToolCall } from '../../../../../protocol/chat';
+import type { SlashCommand, ToolCall } from '../../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../../protocol/questions';
 import type { UsageReport } from '../../usage';
 import type { DriverContext } from '../driver';
@@ -34,6 +34,12 @@ export interface Dialect {
   env?: Record<string, string>;
   /** The command that signs in, if that is not the program alone. */
   signIn?: string;
+  /** A prompt that is sent during a turn joins that turn, and both get their reply when it ends. */
+  steers?: boolean;
+  /** The agent takes all that follows `file://` for the path, and so would miss a file whose name was escaped. */
+  wantsRawFileUris?: boolean;
+  /** Commands that the agent runs, but does not list. */
+  unlistedCommands?: SlashCommand[];
   /** Adds handlers for the agent's own methods. */
   extend?(app: ClientApp): void;
   spawned?(child: ChildProcessWithoutNullStreams, failStart: (error: Error) => void): void;

@@ -1,7 +1,10 @@
 // The Agent Client Protocol, version 1. What one agent does differently is its dialect, in that agent's folder.
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { type ClientContext, type ContentBlock, client, type SessionUpdate } from '@agentclientprotocol/sdk';
+import { commandIn } from '../../../../../protocol/prompt-syntax';
 import type { Answer } from '../../../../../protocol/questions';
-import type { ChatEvent, Driver, DriverContext, DriverPrompt, StartDriver } from '../driver';
+import type { ChatEvent, Choice, Driver, DriverContext, DriverPrompt, StartDriver } from '../driver';
 import { streamOf } from './connection';
 import type { Dialect, MakeDialect } from './dialect';
 import { causeOf, endingOf } from './endings';
@@ -33,6 +36,8 @@ class AcpDriver implements Driver {
   private readonly replay = new Replay();
   private session: Session = { id: '', setup: null, takesImages: false, canResume: false };
   private hasPrompted = false;
+  /** The prompts of this turn that have no reply yet. */
+  private openPrompts = 0;
 
   constructor(
     private readonly context: DriverContext,
@@ -58,7 +63,7 @@ class AcpDriver implements Driver {
     dialect.extend?.(app);
     this.connection = app.connect(streamOf(context, child));
     this.agent = this.connection.agent;
-    this.options = new Options(this.agent, context);
+    this.options = new Options(this.agent, context, dialect);
     dialect.spawned?.(child, (error) => this.connection.close(error));
   }
 
@@ -70,7 +75,11 @@ class AcpDriver implements Driver {
 
   private onUpdate(sessionId: string, update: SessionUpdate): void {
     this.replay.heard();
-    if (sessionId !== this.session.id) return;
+    // The commands may come before the reply that names the session.
+    const isOwn = sessionId === this.session.id;
+    if (update.sessionUpdate === 'available_commands_update' && (isOwn || !this.session.id))
+      this.options.listCommands(update.availableCommands);
+    if (!isOwn) return;
     for (const meant of this.dialect.rewrite?.(update) ?? [update]) {
       // Updates before the first prompt are replayed history, which the chat already has.
       if (!this.options.take(meant) && this.hasPrompted) this.updates.take(meant);
@@ -84,21 +93,36 @@ class AcpDriver implements Driver {
     this.hasPrompted = true;
     this.requests.cancelled = false;
     this.updates.newTurn();
-    void this.send(prompt).then((ending) => {
-      // If the agent has exited, the chat reports that itself, with its last output.
-      if (this.connection.signal.aborted) return;
-      this.requests.withdrawMainThreads();
-      this.updates.tools.endSubagents();
-      this.context.emit(ending);
-    });
+    this.options.isInCommand = commandIn(prompt.text) !== null;
+    void this.follow(prompt);
   }
 
-  private async send({ text, images }: DriverPrompt): Promise<ChatEvent> {
+  async steer(prompt: DriverPrompt): Promise<boolean> {
+    if (this.openPrompts === 0) return false;
+    void this.follow(prompt);
+    return true;
+  }
+
+  private async follow(prompt: DriverPrompt): Promise<void> {
+    this.openPrompts++;
+    const ending = await this.send(prompt);
+    // If the agent has exited, the chat reports that itself, with its last output.
+    if (--this.openPrompts > 0 || this.connection.signal.aborted) return;
+    this.requests.withdrawMainThreads();
+    this.updates.tools.endSubagents();
+    this.context.emit(ending);
+  }
+
+  private async send({ text, images, files = [] }: DriverPrompt): Promise<ChatEvent> {
     const { label } = this.context;
     try {
       if (images.length > 0 && !this.session.takesImages) throw new Error(`${label} does not take images.`);
       const prompt: ContentBlock[] = images.map(({ type, data }) => ({ type: 'image', mimeType: type, data }));
       if (text) prompt.unshift({ type: 'text', text });
+      for (const file of files) {
+        const uri = this.dialect.wantsRawFileUris ? `file://${file}` : pathToFileURL(file).href;
+        prompt.push({ type: 'resource_link', uri, name: path.basename(file) });
+      }
       const reply = await this.agent.request('session/prompt', { sessionId: this.session.id, prompt });
       const used = 'usage' in reply && this.dialect.usageOfTurn?.(reply.usage);
       if (used) this.context.emit({ type: 'usage', ...used });
@@ -134,7 +158,7 @@ class AcpDriver implements Driver {
     return (await this.dialect.stop?.(backgroundId)) ?? false;
   }
 
-  async configure(choice: { model?: string; mode?: string }): Promise<void> {
+  async configure(choice: Choice): Promise<void> {
     await this.options.choose(choice).catch((error) => {
       throw new Error(this.explain(error));
     });

@@ -1,13 +1,18 @@
-// Models and modes. Agents offer them as `configOptions`, or in the older `models` and `modes`.
-import type { ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
+// Models, modes, efforts and slash commands. Agents offer the first three as `configOptions`, or in the older `models` and `modes`.
+import type { AvailableCommand, ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { ChatOption } from '../../../../../protocol/chat';
-import type { DriverContext } from '../driver';
+import type { Choice, DriverContext } from '../driver';
+import type { Dialect } from './dialect';
 import { isErrorReply, reasonOf } from './endings';
 import type { Session } from './session';
 
-const CATEGORIES = ['model', 'mode'] as const;
+const CATEGORIES = ['model', 'mode', 'effort'] as const;
 type Category = (typeof CATEGORIES)[number];
+
+const CATEGORY_NAMES: Record<Category, string> = { model: 'model', mode: 'mode', effort: 'thought_level' };
+/** The protocol has no method that compacts, but agents list a command for it under one of these names. */
+const COMPACT_NAMES = ['compact', 'compress'];
 
 interface Menu {
   current: string;
@@ -46,7 +51,7 @@ function menusOf(offer: unknown): Partial<Record<Category, Menu>> {
     menus.mode = { current: modes.currentModeId, options };
   }
   for (const category of CATEGORIES) {
-    const select = configOptions.find((option) => (option?.category ?? option?.id) === category);
+    const select = configOptions.find((option) => (option?.category ?? option?.id) === CATEGORY_NAMES[category]);
     if (select) menus[category] = { current: select.currentValue, options: select.options.flat(), configId: select.id };
   }
   // The current value may be missing from the list: Gemini omits a model that the user's settings name.
@@ -59,10 +64,13 @@ function menusOf(offer: unknown): Partial<Record<Category, Menu>> {
 export class Options {
   private menus: Partial<Record<Category, Menu>> = {};
   private sessionId = '';
+  /** A slash command is running, so a change that the agent reports is the user's choice. */
+  isInCommand = false;
 
   constructor(
     private readonly agent: ClientContext,
     private readonly context: DriverContext,
+    private readonly dialect: Dialect,
   ) {}
 
   /** Reads what the session offers, and restores what the user last chose. */
@@ -73,15 +81,17 @@ export class Options {
     for (const category of CATEGORIES) {
       const wanted = this.context[category];
       if (!wanted || wanted === this.menus[category]?.current) continue;
+      // The model may no longer have the effort that was chosen.
+      if (category === 'effort' && !this.menus.effort?.options.some(({ id }) => id === wanted)) continue;
       await this.set(category, wanted).catch((error) => {
         if (!isErrorReply(error)) throw error;
         emit({ type: 'notice', text: `${label} did not take the ${category} ${wanted}. ${reasonOf(error)}` });
       });
     }
-    emit({ type: 'options', ...this.shown(), takes_images: takesImages });
+    emit({ type: 'options', ...this.shown(), takes_images: takesImages, can_steer: !!this.dialect.steers });
   }
 
-  async choose(choice: Partial<Record<Category, string>>): Promise<void> {
+  async choose(choice: Choice): Promise<void> {
     for (const category of CATEGORIES) {
       if (!choice[category]) continue;
       await this.set(category, choice[category]);
@@ -91,11 +101,31 @@ export class Options {
 
   /** Returns whether the update was about options. */
   take(update: SessionUpdate): boolean {
-    if (update.sessionUpdate === 'config_option_update') Object.assign(this.menus, menusOf(update));
+    const before = this.shown();
+    if (update.sessionUpdate === 'config_option_update') this.update(update);
     else if (update.sessionUpdate !== 'current_mode_update') return false;
     else if (this.menus.mode) this.menus.mode.current = update.currentModeId;
     this.announce();
+    const after = this.shown();
+    const changed = CATEGORIES.find((category) => after[category] && after[category] !== before[category]);
+    if (changed && this.isInCommand) this.context.emit({ type: 'chosen', choice: { [changed]: after[changed] } });
     return true;
+  }
+
+  listCommands(listed: AvailableCommand[]): void {
+    const commands = [
+      ...listed.map(({ name, description, input }) => ({ name, description, hint: input?.hint ?? '' })),
+      ...(this.dialect.unlistedCommands ?? []),
+    ];
+    const compact = commands.find(({ name }) => COMPACT_NAMES.includes(name));
+    this.context.emit({ type: 'options', commands, compact_prompt: compact ? `/${compact.name}` : null });
+  }
+
+  /** An agent sends all of its `configOptions` each time, and leaves out the effort if the model has none. */
+  private update(offer: unknown): void {
+    const menus = menusOf(offer);
+    if (menus.model?.configId) delete this.menus.effort;
+    Object.assign(this.menus, menus);
   }
 
   private async set(category: Category, value: string): Promise<void> {
@@ -106,16 +136,18 @@ export class Options {
       : agent.request(`session/set_${category}`, { sessionId, [`${category}Id`]: value }));
     // An agent may take a model although it lists none.
     this.menus[category] = { options: [], ...menu, current: value };
-    Object.assign(this.menus, menusOf(reply));
+    this.update(reply);
   }
 
   private shown() {
-    const { model, mode } = this.menus;
+    const { model, mode, effort } = this.menus;
     return {
       models: model?.options ?? [],
       model: model?.current ?? null,
       modes: mode?.options ?? [],
       mode: mode?.current ?? null,
+      efforts: effort?.options ?? [],
+      effort: effort?.current ?? null,
     };
   }
 
