@@ -1,6 +1,7 @@
 // Typing into panes, and reading them.
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { MAX_LINE_BYTES, MAX_READ_LINES, MAX_SEND_BYTES, SEND_TOO_LONG } from '../protocol/limits';
+import { spelledOut } from '../protocol/text';
 import { OPTIONAL_TARGET, secondsAsMs, TARGET, wholeNumber } from './arguments';
 import { by_agent, call, caller, withApp } from './call';
 import { fail } from './exit';
@@ -35,8 +36,12 @@ async function send(
 
 async function read(
   target: string | undefined,
-  options: JsonOption & { lines: number; compact?: boolean },
+  options: JsonOption & { lines: number; compact?: boolean; reply?: boolean },
 ): Promise<void> {
+  if (options.reply) {
+    const reply = await call('pane.reply', { target, caller });
+    return present(options, reply, spelledOut(reply.text));
+  }
   const screen = await call('pane.text', { target, caller, lines: options.lines, compact: options.compact });
   present(options, screen, screen.text);
   if (options.lines > MAX_READ_LINES)
@@ -73,6 +78,7 @@ export function addDrivingCommands(program: Command): void {
     .argument('[target]', OPTIONAL_TARGET)
     .option('--lines <n>', 'how many', wholeNumber(1), DEFAULT_LINES)
     .option('--compact', 'tidy them for a phone: no rules, boxes or footers, and at most 3,000 characters')
+    .addOption(new Option('--reply', "print the agent's last reply instead, whole").conflicts(['lines', 'compact']))
     .option(...JSON_OPTION)
     .action(read);
   program

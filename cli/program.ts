@@ -18,6 +18,7 @@ import { addPaneCommands } from './pane';
 import { addQuestionCommands } from './questions';
 import { addRemoteCommands } from './remote';
 import { addScriptCommands } from './scripts';
+import { addSearchCommand } from './search';
 import { addSkillCommands } from './skill';
 import { addStartCommand } from './start';
 import { addStatusCommands } from './status';
@@ -41,7 +42,13 @@ const program = new Command('codemux')
 const GROUPS = {
   'The app:': [addAppCommands, addDoctorCommand, addDemoCommand, addCompletionCommands],
   'Tasks:': [addStartCommand, addUnsentCommands, addTurnCommands, addUndoCommands, addLandCommand, addWorktreeCommands],
-  'Workspaces and panes:': [addWorkspaceCommands, addPaneCommands, addClosedCommands, addDrivingCommands],
+  'Workspaces and panes:': [
+    addWorkspaceCommands,
+    addPaneCommands,
+    addClosedCommands,
+    addDrivingCommands,
+    addSearchCommand,
+  ],
   'A project’s commands:': [addScriptCommands, addCheckCommand],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
   'Questions and notices:': [addQuestionCommands],

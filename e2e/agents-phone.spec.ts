@@ -27,6 +27,7 @@ test('a phone allows and denies, and once it is revoked can do nothing', async (
   }
 
   await phone.getByTestId('agent').tap();
+  await phone.getByRole('button', { name: 'Show the last lines' }).tap();
   const lines = phone.getByRole('region', { name: 'Last lines' });
   await expect(lines).toContainText('touch Deny.txt');
   await expect(lines).not.toContainText('BEFORE');
@@ -84,6 +85,8 @@ for (const kind of ['terminal', 'chat']) {
 
     await send('mock:plain Hello from afar');
     await expect(heading).toContainText('Done');
+    await expect(phone.getByRole('region', { name: 'Last reply' })).toHaveText('Hello from afar');
+    await phone.getByRole('button', { name: 'Show the last lines' }).tap();
     await expect(phone.getByRole('region', { name: 'Last lines' })).toContainText(/Hello from afar.*Hello from afar/s);
     await phone.getByRole('button', { name: 'Mark as seen' }).tap();
     await expect(heading).toContainText('Idle');

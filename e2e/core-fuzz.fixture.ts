@@ -103,6 +103,12 @@ async function changedByTurn(codemux) {
   return { workspace_id, confirmed: true };
 }
 
+async function chatWithReply(codemux) {
+  const chat = await Chat.open(codemux, 'scripted');
+  await chat.turn('say Hello.');
+  return chat.pane;
+}
+
 const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
@@ -136,6 +142,9 @@ export const PREPARATIONS = {
   'check.stop': ownWorkspace,
   'check.output': ownWorkspace,
   'check.send': workspaceWithFailedCheck,
+  'pane.reply': async (codemux) => ({ target: await chatWithReply(codemux) }),
+  'history.context': async (codemux) => ({ pane_id: await chatWithReply(codemux), session: null }),
+  'history.resume': async (codemux) => ({ pane_id: await idleChat(codemux), session: null }),
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),

@@ -53,6 +53,7 @@ const TABLE = [
   command('View', 'palette.open', 'Search workspaces and commands', 'K', 'K'),
   command('View', 'overview.open', 'Overview', 'P', 'O'),
   command('View', 'inbox.open', 'Inbox', '1', 'Shift+I'),
+  command('View', 'history.open', 'History: search prompts and replies', 'Alt+R', 'Shift+F'),
   command('View', 'changes.open', 'Changes', 'G', 'G'),
   command('View', 'attempts.compare', 'Compare attempts', 'Alt+A', 'Alt+A'),
   command('View', 'sidebar.toggle', 'Collapse or expand sidebar', '\\', '\\'),

@@ -10,6 +10,7 @@ import { closedMethods, type RemovedWorktree } from './closed';
 import { draftMethods } from './drafts';
 import { editorMethods } from './editor';
 import { herdrMethods } from './herdr';
+import { historyMethods } from './history';
 import { SIDEBAR_WIDTH } from './inbox';
 import { integrationMethods } from './integrations';
 import { landingMethods } from './landing';
@@ -250,6 +251,7 @@ export const methods = {
   ...closedMethods,
   ...worktreeMethods,
   ...chatMethods,
+  ...historyMethods,
   ...questionMethods,
   ...remoteMethods,
   ...openclawMethods,

@@ -98,6 +98,8 @@ export const remoteMethods = {
   'phone.attach': returning<PhoneView>()({}),
   /** The agent's last lines, tidied, without what its terminal showed before it started. */
   'phone.tail': returning<{ text: string }>()({ pane_id: id }),
+  /** The agent's last reply, whole. Null if it has none, or if its transcript cannot be read. */
+  'phone.reply': returning<{ text: string | null }>()({ pane_id: id }),
   /** Checks that the connection is still alive. */
   'phone.ping': action({}),
   /** Interrupts a chat, or presses the interrupt key of a terminal's agent, which must be working. */

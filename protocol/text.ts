@@ -48,3 +48,6 @@ const INVISIBLE = /(?!\r\n|[\t\n]|\u200c|\u200d|\ufe0e|\ufe0f)[\p{Cc}\p{Default_
 /** Outside text with its lines kept, and with each character that would hide or reorder others written as `‹U+202E›`. */
 export const spelledOut = (text: string): string =>
   text.replace(INVISIBLE, (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}›`);
+
+/** Text as a search compares it, without case and accents: `Résumé` as `resume`. */
+export const folded = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();

@@ -37,7 +37,7 @@ class Messages {
   }
 
   add(messages: Message[]): void {
-    for (const message of messages.filter(({ text, tool }) => text.trim() || tool)) {
+    for (const message of messages.filter(({ text, tool }) => text || tool)) {
       const id = message.id || `#${this.byId.size}`;
       if (Number.isFinite(message.at)) this.lastAt = message.at;
       this.byId.set(id, { ...message, id, at: this.lastAt });
@@ -94,7 +94,7 @@ export async function readTranscript(
   return { messages: messages.all(), position: null };
 }
 
-async function findTranscript(place: ReturnType<HistorySource['locate']>): Promise<string | null> {
+export async function findTranscript(place: ReturnType<HistorySource['locate']>): Promise<string | null> {
   if (place === null || typeof place === 'string') return place;
   for await (const { file } of entriesBelow(place.below)) if (file.endsWith(place.endsWith)) return file;
   return null;

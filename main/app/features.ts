@@ -39,6 +39,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   const { browserLive } = await start(import('../features/browser-live'), { ...core, browserViewers });
   await start(import('../features/closed'), core);
   await start(import('../features/session-move'), core);
+  const { lastReply } = await start(import('../features/history'), core);
   await start(import('../features/worktrees'), core);
   await start(import('../features/status'), core);
   await start(import('../features/limits'), { ...core, inbox });
@@ -51,7 +52,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });
   await start(import('../features/openclaw'), { ...core, inbox });
-  const { remote } = await start(import('../features/remote'), core);
+  const { remote } = await start(import('../features/remote'), { ...core, lastReply });
   await start(import('../features/push'), { ...core, inbox, presence, remote });
 
   // The desktop app shows these as the system's notifications and the dock's badge.

@@ -87,6 +87,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     savedFolder: paths.panes,
     chatsFolder: paths.chats,
     chatKeepers,
+    historyFolder: paths.history,
   });
   syncPanes(layout, panes);
   const { bus } = features.add(startBus({ paths, notices, settings, manifests, environment, panes }));

@@ -40,6 +40,7 @@ export interface PaneParts {
   savedFolder: string;
   chatsFolder: string;
   chatKeepers: ChatKeepers;
+  historyFolder: string;
 }
 
 export interface PaneWorkspace {

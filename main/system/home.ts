@@ -26,6 +26,7 @@ export function homePaths(home: string) {
     panes: at('panes'),
     chats: at('chats'),
     browser: at('browser'),
+    history: at('history'),
     closed: at('closed'),
     window: at('window.json'),
     inbox: at('inbox.json'),

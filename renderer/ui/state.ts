@@ -64,6 +64,7 @@ export interface UiState {
     | 'overview'
     | 'inbox'
     | 'closed'
+    | 'history'
     | 'worktrees'
     | 'phone'
     | null;

@@ -9,7 +9,14 @@ import type { Gate } from '../../system/rpc/connection';
 import type { Codes } from './codes';
 import { isListed } from './listing';
 
-const ANSWERING_METHODS: Method[] = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
+const ANSWERING_METHODS: Method[] = [
+  'phone.attach',
+  'phone.ping',
+  'phone.tail',
+  'phone.reply',
+  'question.answer',
+  'question.release',
+];
 const ANSWERING_EVENTS: (keyof Events)[] = ['phone.agents', 'question', 'question.closed'];
 
 /**
@@ -44,8 +51,8 @@ const answering = (panes: Panes, codes: Codes): Gate => ({
       throw refused('this device can only answer; pair it again with Full control for more');
   },
   checkParams(method, params) {
-    if (method !== 'phone.tail') return;
-    const pane = panes.get((params as Params<'phone.tail'>).pane_id);
+    if (method !== 'phone.tail' && method !== 'phone.reply') return;
+    const pane = panes.get((params as Params<typeof method>).pane_id);
     if (!isListed(pane.view())) throw refused('this device can read only the panes that it lists');
     // The pane may show a pairing code. With that code, the device could pair itself again, to gain more access or to
     // outlast its revocation.

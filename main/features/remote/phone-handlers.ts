@@ -7,6 +7,7 @@ import type { FolderWatch } from '../../workspaces/folder-watch';
 import type { LayoutStore } from '../../workspaces/layout-store';
 import type { Workspaces } from '../../workspaces/workspaces';
 import type { LiveBus } from '../bus/live-bus';
+import type { LastReply } from '../history';
 import { sendQuestionEvents } from '../questions/events';
 import { listAgents } from './listing';
 import { agentTail } from './tail';
@@ -22,10 +23,11 @@ export interface PhoneDependencies {
   manifests: Manifests;
   bus: LiveBus;
   questions: Questions;
+  lastReply: LastReply;
 }
 
 export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
-  const { layout, workspaces, folders, panes, bus, questions, manifests } = deps;
+  const { layout, workspaces, folders, panes, bus, questions, manifests, lastReply } = deps;
   const agents = () => {
     const views = panes.all().map((pane) => pane.view());
     return listAgents(workspaces.view().workspaces, views, bus.elsewhere());
@@ -57,6 +59,9 @@ export function phoneHandlers(deps: PhoneDependencies): Partial<Handlers> {
       return { agents: agents(), questions: questions.all() };
     },
     'phone.tail': async ({ pane_id }) => ({ text: await agentTail(panes.get(pane_id), manifests) }),
+    'phone.reply': async ({ pane_id }) => ({
+      text: (await lastReply(panes.get(pane_id)).catch(() => null))?.text ?? null,
+    }),
     'phone.ping': () => {},
     'phone.interrupt': ({ pane_id }) => panes.get(pane_id).ability('agent').interrupt(),
   };

@@ -25,7 +25,7 @@ import { checkChoice, withChoice } from './options';
 import { ChatStore, type SavedChat } from './saved-chat';
 import { Saver } from './saver';
 import { Transcript } from './transcript';
-import { TranscriptFile } from './transcript-file';
+import { TranscriptFile, transcriptIn } from './transcript-file';
 import { Viewers } from './viewers';
 
 const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
@@ -77,7 +77,7 @@ export class Chat {
       this.saver.save();
       this.viewers.sendSoon();
     });
-    this.transcript = new Transcript(new TranscriptFile(path.join(folder, 'transcript.jsonl')), notices, {
+    this.transcript = new Transcript(new TranscriptFile(transcriptIn(folder)), notices, {
       now: () => tracker.now(),
       save: () => this.saver.save(),
     });

@@ -1,5 +1,6 @@
 // A transcript on disk: one line with its version, and then one line for each change, so that a save only appends.
 import { appendFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import path from 'node:path';
 import * as z from 'zod';
 import type { ChatItem } from '../../../protocol/chat';
 import { readIfPresent, writeAtomically } from '../../system/files';
@@ -25,6 +26,8 @@ export const changeSchema = z.union([
   z.object({ id: z.string(), from: z.int(), text: z.string() }),
 ]);
 export type Change = z.infer<typeof changeSchema>;
+
+export const transcriptIn = (chatFolder: string): string => path.join(chatFolder, 'transcript.jsonl');
 
 const linesOf = (changes: Change[]) => changes.map((change) => `${JSON.stringify(change)}\n`).join('');
 

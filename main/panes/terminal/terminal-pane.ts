@@ -1,6 +1,7 @@
 // A pane with a terminal. It connects the helpers in this folder, and publishes what they change.
 
 import { homedir } from 'node:os';
+import path from 'node:path';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
@@ -34,6 +35,7 @@ import { mayBeAtQuestion } from './readiness';
 import { Restart } from './restart';
 import { Resumption } from './resumption';
 import { type Exit, Runner } from './runner';
+import { SessionLog } from './session-log';
 import { terminalStopTargets } from './stop-targets';
 import { TypedLine } from './typed-line';
 import { Typing } from './typing';
@@ -66,6 +68,7 @@ export class TerminalPane extends Pane {
   readonly used = new Emitter();
   readonly terminal = new PaneTerminal(this.terminalId, this.parts.terminals, () => this.state.agent !== null);
   readonly lastPrompt = new LastPrompt();
+  readonly sessions = new SessionLog(path.join(this.parts.historyFolder, this.terminalId), this.parts.notices);
   /**
    * Set while `restore` waits for a keeper (the process that holds the terminals) that does not answer and may hold
    * this pane's terminal.
@@ -288,9 +291,23 @@ export class TerminalPane extends Pane {
     this.publish();
   }
 
+  /** The id of the session that `resume` would start. */
+  get offeredSession(): string | undefined {
+    return this.resumption.resumable?.session;
+  }
+
+  /** Makes this the session that `resume` starts. */
   offerResume(resumable: Resumable): void {
     this.resumption.resumable = resumable;
     this.publish();
+  }
+
+  /** Some agents report a resumed session only with its next prompt. Until then, their command line names it. */
+  runsSession(id: string): boolean {
+    const { agent, session } = this.state;
+    if (agent !== null && session) return session.id === id;
+    const words = [...(this.terminal.foreground?.argv ?? []), ...(this.runner.firstCommand?.command ?? [])];
+    return words.some((word) => word === id || word.endsWith(`=${id}`));
   }
 
   declineResume(): void {
@@ -398,6 +415,7 @@ export class TerminalPane extends Pane {
     this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
     if (this.state.agent !== null) this.terminal.awaitsAgent = false;
     this.resumption.followOccupant();
+    this.sessions.follow(this.state, this.resumption.resumable, () => this.collector.environment());
     this.promptWatch.follow();
     this.heldBackPrompt.follow(this.state);
     this.lastPrompt.follow(this.state);

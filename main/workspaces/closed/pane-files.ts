@@ -1,8 +1,9 @@
-// The files of a pane that is closed: its saved state, its scrollback and its chat.
+// The files of a pane that is closed: its saved state, its scrollback, its chat and its history.
 
 import path from 'node:path';
 import type { PaneRecord } from '../../panes/record';
 import { paneStore } from '../../panes/saved-pane';
+import { SessionLog } from '../../panes/terminal/session-log';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
 import { deleteTree, diskUsage } from '../../system/trees';
@@ -30,6 +31,8 @@ export class PaneFiles {
   /** Updates the panes' saved folders when a worktree is reopened at a new path, since its old path is in use. */
   relocate(panes: PaneRecord[], from: string, to: string): void {
     for (const pane of panes) {
+      const sessions = new SessionLog(path.join(this.paths.history, pane.terminal_id), this.notices);
+      sessions.changeFolders((cwd) => relocated(cwd, from, to));
       const store = this.stateOf(pane);
       const saved = store.loadIfReadable();
       if (!saved) continue;
@@ -39,7 +42,8 @@ export class PaneFiles {
   }
 
   private contentsOf({ terminal_id }: PaneRecord): string[] {
-    return [scrollbackFile(this.paths.scrollback, terminal_id), path.join(this.paths.chats, terminal_id)];
+    const { scrollback, chats, history } = this.paths;
+    return [scrollbackFile(scrollback, terminal_id), path.join(chats, terminal_id), path.join(history, terminal_id)];
   }
 
   private stateOf({ terminal_id }: PaneRecord) {

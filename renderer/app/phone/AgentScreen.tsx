@@ -4,11 +4,11 @@ import type { PhoneAgent } from '../../../protocol/remote';
 import { AgentLabel } from './AgentLabel';
 import styles from './AgentScreen.module.css';
 import { Composer } from './Composer';
+import { Output } from './Output';
 import shared from './Phone.module.css';
 import { BlockedCard, QuestionCard } from './QuestionCard';
 import { goHome } from './route';
 import { usePhone } from './state';
-import { Tail } from './Tail';
 import { isAskedBy } from './waiting';
 
 export function AgentScreen({ agent, questions }: { agent: PhoneAgent; questions: Question[] }) {
@@ -23,7 +23,7 @@ export function AgentScreen({ agent, questions }: { agent: PhoneAgent; questions
         </h1>
       </header>
       {agent.pane_id ? (
-        <Tail paneId={agent.pane_id} status={agent.status.status} />
+        <Output key={agent.pane_id} paneId={agent.pane_id} status={agent.status} />
       ) : (
         <p className={styles.outside} dir="auto">
           {agent.detail}

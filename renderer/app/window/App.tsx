@@ -36,6 +36,7 @@ import { Connecting } from './Connecting';
 import { Disconnected } from './Disconnected';
 import { HostBanner } from './HostBanner';
 
+const HistoryPage = lazy(() => import('../../features/history/HistoryPage'));
 const RemotePage = lazy(() => import('../../features/remote/RemotePage'));
 
 export function App() {
@@ -93,12 +94,8 @@ function Page() {
   if (page === 'closed') return <ClosedPage />;
   if (page === 'worktrees') return <WorktreesPage />;
   if (page === 'integrations') return <IntegrationsPage />;
-  if (page === 'phone')
-    return (
-      <Suspense>
-        <RemotePage />
-      </Suspense>
-    );
+  if (page === 'phone' || page === 'history')
+    return <Suspense>{page === 'phone' ? <RemotePage /> : <HistoryPage />}</Suspense>;
   if (page === 'changes' && workspace) return <ChangesPage key={workspace.id} workspace={workspace} />;
   if (page === 'compare' && workspace?.task) return <ComparePage workspace={workspace} />;
   return workspace ? <Workspace key={workspace.id} workspace={workspace} /> : <FirstRun />;

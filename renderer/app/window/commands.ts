@@ -7,6 +7,7 @@ import { editingCommands } from '../../features/commands/editing';
 import { compareCommands } from '../../features/compare/commands';
 import { conflictCommands } from '../../features/conflicts/commands';
 import { editorCommands } from '../../features/editor/commands';
+import { historyCommands } from '../../features/history/commands';
 import { inboxCommands } from '../../features/inbox/commands';
 import { integrationCommands } from '../../features/integrations/commands';
 import { landingCommands } from '../../features/landing/commands';
@@ -35,6 +36,7 @@ export const ALL_COMMANDS = {
   ...worktreeCommands,
   ...editingCommands,
   ...editorCommands,
+  ...historyCommands,
   ...inboxCommands,
   ...integrationCommands,
   ...overviewCommands,

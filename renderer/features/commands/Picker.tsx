@@ -3,8 +3,8 @@ import { Command, defaultFilter } from 'cmdk';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
+import { folded } from '../../../protocol/text';
 import { closeDialog } from '../../ui/state';
-import { folded } from '../../ui/text';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './Picker.module.css';
 
@@ -25,6 +25,8 @@ interface Group {
   limit?: number;
   /** Lists nothing until something is typed. */
   onlyWhenSearched?: boolean;
+  /** The choices are the result of a search for the query. They keep their order, and come last. */
+  isSearchResult?: boolean;
 }
 
 /** The lowest score that counts as a match. Below it, the query's letters are scattered all over the text. */
@@ -48,8 +50,11 @@ function matching(groups: Group[], query: string) {
   const words = folded(query).split(/\s+/).filter(Boolean);
   return groups
     .filter(({ onlyWhenSearched }) => !onlyWhenSearched || words.length > 0)
-    .map(({ heading, choices, limit = Infinity }) => {
-      const scored = choices.map((choice) => ({ ...choice, score: scoreOf(choice, words) }));
+    .map(({ heading, choices, limit = Infinity, isSearchResult }) => {
+      const scored = choices.map((choice) => ({
+        ...choice,
+        score: isSearchResult ? MIN_SCORE : scoreOf(choice, words),
+      }));
       const found = scored.filter(({ score }) => score >= MIN_SCORE).sort((a, b) => b.score - a.score);
       return {
         heading,
@@ -71,8 +76,15 @@ function focusToRestore(): HTMLElement | null {
     : null;
 }
 
-/** `waiting` is shown while the choices are not yet known. */
-export function Picker({ title, groups, waiting }: { title: string; groups: Group[]; waiting?: string }) {
+interface Props {
+  title: string;
+  groups: Group[];
+  /** Shown while the choices are not yet known. */
+  waiting?: string;
+  onQuery?(query: string): void;
+}
+
+export function Picker({ title, groups, waiting, onQuery }: Props) {
   const [query, setQuery] = useState('');
   const [opener] = useState(focusToRestore);
   const chosen = useRef<Choice>(null);
@@ -84,6 +96,11 @@ export function Picker({ title, groups, waiting }: { title: string; groups: Grou
     if (opener?.isConnected) opener.focus();
     else focusActivePane();
     chosen.current?.run();
+  }
+
+  function onType(typed: string) {
+    setQuery(typed);
+    onQuery?.(typed);
   }
 
   function choose(choice: Choice) {
@@ -100,7 +117,7 @@ export function Picker({ title, groups, waiting }: { title: string; groups: Grou
             <Command label={title} shouldFilter={false} loop>
               <div className={styles.search}>
                 <Search />
-                <Command.Input placeholder={`${title}…`} maxLength={100} value={query} onValueChange={setQuery} />
+                <Command.Input placeholder={`${title}…`} maxLength={100} value={query} onValueChange={onType} />
               </div>
               <Command.List className={styles.list} label={title} hidden={found.length === 0}>
                 {found.map(({ heading, cut, choices }) => (

@@ -1,8 +1,8 @@
 import { hidesResult, lineOf } from '../../../protocol/inbox';
 import { type BusEntry, byPriority, type Status } from '../../../protocol/status';
+import { folded } from '../../../protocol/text';
 import type { Usage } from '../../../protocol/usage';
 import type { GitState, WorkspaceView } from '../../../protocol/view';
-import { folded } from '../../ui/text';
 import { externalAgentOf } from '../machine/external-agents';
 import { paneName, workspaceSubtitle, workspaceTitle } from '../machine/names';
 import { agentPanes, panesOf } from '../machine/selectors';

@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import { COMMANDS, type CommandId } from '../../../protocol/commands';
 import { hidesResult } from '../../../protocol/inbox';
 import { STATUS_LABELS } from '../../../protocol/names';
@@ -8,6 +9,7 @@ import { StatusMark } from '../../ui/status/StatusMark';
 import { type Choice, Picker, Row } from '../commands/Picker';
 import { runCommand } from '../commands/registry';
 import { Shortcut } from '../commands/Shortcut';
+import { useHistoryChoices } from '../history/useHistoryChoices';
 import { useMachine, useView } from '../machine/context';
 import type { Machine } from '../machine/machine';
 import { agentNames, workspaceSubtitle, workspaceTitle } from '../machine/names';
@@ -21,6 +23,7 @@ const KEYWORDS: Partial<Record<CommandId, string>> = {
   'changes.open': 'diff review git',
   'chat.split_down': 'split',
   'chat.split_right': 'split',
+  'history.open': 'find transcripts conversations sessions',
   'inbox.open': 'notices history answers',
   'question.allow': 'approve permission yes',
   'question.deny': 'refuse reject permission no',
@@ -91,6 +94,8 @@ function workspaceChoice(machine: Machine, workspace: WorkspaceView, panes: Pane
 export function Palette() {
   const machine = useMachine();
   const view = useView((view) => view);
+  const [query, setQuery] = useState('');
+  const said = useHistoryChoices(query);
   const listed = view.layout.workspaces
     .map((workspace) => ({ workspace, panes: panesOf(view, workspace.tabs) }))
     .sort((a, b) => byUrgency(statusOf(a.panes), statusOf(b.panes)));
@@ -104,7 +109,9 @@ export function Palette() {
         { heading: 'Panes', choices: named, limit: WORKSPACES_LISTED, onlyWhenSearched: true },
         { heading: 'Commands', choices: commandChoices(machine) },
         { heading: 'Settings', choices: settingChoices(machine, view.settings) },
+        { heading: 'History', choices: said, isSearchResult: true },
       ]}
+      onQuery={setQuery}
     />
   );
 }

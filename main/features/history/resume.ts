@@ -1,0 +1,74 @@
+// Brings a conversation from the history back into a pane.
+import { CodemuxError } from '../../../protocol/errors';
+import type { Resumed } from '../../../protocol/history';
+import { type AnyPane, asTerminal } from '../../panes/kinds';
+import type { Panes } from '../../panes/panes';
+import { omissionsOf } from '../../panes/resume/resumable';
+import { runningInPanes } from '../../panes/running';
+import type { Notices } from '../../system/notices';
+import type { ClosedList } from '../../workspaces/closed';
+import type { WindowLayout } from '../../workspaces/window-sessions';
+import type { Workspaces } from '../../workspaces/workspaces';
+import type { LiveBus } from '../bus/live-bus';
+import type { Catalog } from './catalog';
+import type { Conversation } from './conversation';
+
+export interface ResumeParts {
+  panes: Panes;
+  workspaces: Workspaces;
+  closed: ClosedList;
+  bus: LiveBus;
+  notices: Notices;
+}
+
+/** The pane in which the conversation is open. Its session must not be started a second time. */
+export function paneWith({ source: { session, isChat }, place }: Conversation, panes: Panes): AnyPane | undefined {
+  const hasSession = (pane: AnyPane) =>
+    !!session &&
+    (pane.kind === 'chat'
+      ? pane.chat.store.current.session === session
+      : pane.kind === 'terminal' && pane.runsSession(session));
+  return (isChat ? panes.find(place.paneId) : undefined) ?? panes.all().find(hasSession);
+}
+
+/** Whether the session can start in this pane without ending a program, or replacing the offer of another session. */
+async function isFreeFor(pane: AnyPane, session: string): Promise<boolean> {
+  if (pane.kind !== 'terminal' || pane.isHeld || pane.state.agent !== null) return false;
+  return (pane.offeredSession ?? session) === session && (await runningInPanes([pane])).length === 0;
+}
+
+export async function resume(
+  conversation: Conversation,
+  layout: WindowLayout,
+  { panes, workspaces, closed, bus, notices, catalog }: ResumeParts & { catalog: Catalog },
+): Promise<Resumed> {
+  const open = paneWith(conversation, panes);
+  if (open) return { pane_id: open.id, omitted: [] };
+  const { place, source, session } = conversation;
+  if (
+    session &&
+    bus.elsewhere().some(({ key, transcript }) => key.endsWith(session) || transcript === source.transcript)
+  )
+    throw new CodemuxError('refused', 'that session is running outside Codemux’s panes; see Elsewhere in the sidebar');
+  if (session && !source.resumable)
+    throw new CodemuxError(
+      'refused',
+      `${source.agent} ran that session without its interface, so it cannot be resumed`,
+    );
+
+  if (place.isClosed) {
+    const { notes } = await closed.reopening.reopen({ id: place.paneId }, layout);
+    if (notes.length > 0) notices.add('info', notes.join(' '));
+  }
+  // A worktree may have come back in another folder.
+  const { resumable } = catalog.get(place.paneId, session).source;
+  if (!resumable) return { pane_id: place.paneId, omitted: [] };
+  const { pane_id } = (await isFreeFor(panes.get(place.paneId), resumable.session))
+    ? { pane_id: place.paneId }
+    : await workspaces.createPane({ workspace_id: place.workspaceId }, layout);
+  const pane = asTerminal(panes.get(pane_id));
+  pane.offerResume(resumable);
+  const omitted = omissionsOf(resumable);
+  if (omitted.length === 0) await pane.resume();
+  return { pane_id, omitted };
+}
