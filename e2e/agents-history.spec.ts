@@ -4,8 +4,13 @@ import { AGENTS, Claude, Codex, test } from './harness/agents';
 
 const search = async (codemux, text) => JSON.parse(await codemux.cli('search', text));
 
+/** The restored scrollback shows the agent's prompt too, and so would pass for the resumed agent. */
+async function clearScreen(codemux, pane) {
+  await codemux.call('pane.send', { target: pane, text: "printf '\\033c\\033[3J'", shell: true, wait: true });
+}
+
 for (const Agent of AGENTS) {
-  test(`${Agent.label}: its prompts and replies are read, and nothing else`, async ({ install, codemux }) => {
+  test(`${Agent.label}: its prompts and replies are read, also after it is resumed`, async ({ install, codemux }) => {
     const agent = await install(Agent);
     await codemux.serve();
     const pane = await agent.start();
@@ -24,6 +29,15 @@ for (const Agent of AGENTS) {
       `user: ${agent.guarded('touch made.txt')}`,
       'assistant: Done.',
     ]);
+
+    await codemux.call('pane.close', { target: pane });
+    await codemux.call('closed.reopen', { id: pane });
+    await clearScreen(codemux, pane);
+    expect(await codemux.json('search', 'heron', '--resume')).toEqual({ pane_id: pane });
+    await agent.ready(pane);
+    await agent.turn(pane, 'Back again.');
+    expect((await codemux.call('pane.reply', { target: pane })).text).toBe('Back again.');
+    expect(await search(codemux, 'heron')).toHaveLength(2);
   });
 }
 
@@ -94,4 +108,22 @@ test('Claude Code: a long paste, and a prompt typed during a turn, are found as 
   await codemux.expectText(pane, 'Mind the egret');
   claude.releaseJob();
   await expect.poll(() => search(codemux, 'egret')).toMatchObject([{ role: 'user', text: 'Mind the egret' }]);
+});
+
+test('Claude Code: a session that has moved to a terminal and back is found once, where it is now', async ({
+  install,
+  codemux,
+}) => {
+  const claude = await install(Claude);
+  await codemux.serve();
+  const chat = await claude.chat();
+  await chat.turn('mock:plain Remember the heron.');
+  const move = async (target) => (await codemux.call('pane.move_session', { target, confirmed: true })).pane_id;
+  const panesFound = async () => (await search(codemux, 'heron')).map(({ pane_id }) => pane_id);
+
+  const terminal = await move(chat.pane);
+  await claude.ready(terminal);
+  expect(await panesFound()).toEqual([terminal, terminal]);
+  const moved = await move(terminal);
+  expect(await panesFound()).toEqual([moved, moved]);
 });

@@ -115,8 +115,9 @@ export class Catalog {
 
     const folder = path.join(paths.chats, record.terminal_id);
     // A chat saves what it streams only twice a second.
-    if (pane?.kind === 'chat') pane.chat.transcript.save();
-    const { session } = (pane?.kind === 'chat' ? pane.chat.store : new ChatStore(folder, notices, () => {})).current;
+    if (pane?.kind === 'chat' && pane.chat.transcript.unwritten().length > 0) pane.chat.transcript.save();
+    const saved = (pane?.kind === 'chat' ? pane.chat.store : new ChatStore(folder, notices, () => {})).current;
+    const session = saved.session ?? saved.moved_session;
     const chat = { agent: record.agent, session, since: 0, resumable: null, isChat: true, isCurrent: !!pane };
     return [...sources, { ...chat, transcript: transcriptIn(folder), format: chatHistory }];
   }

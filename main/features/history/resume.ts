@@ -34,7 +34,7 @@ export function paneWith({ source: { session, isChat }, place }: Conversation, p
 /** Whether the session can start in this pane without ending a program, or replacing the offer of another session. */
 async function isFreeFor(pane: AnyPane, session: string): Promise<boolean> {
   if (pane.kind !== 'terminal' || pane.isHeld || pane.state.agent !== null) return false;
-  return (pane.offeredSession ?? session) === session && (await runningInPanes([pane])).length === 0;
+  return (pane.resumable?.session ?? session) === session && (await runningInPanes([pane])).length === 0;
 }
 
 export async function resume(

@@ -32,7 +32,7 @@ export async function planMoveToTerminal(pane: ChatPane, parts: MoveParts): Prom
       // The offer is saved first, so that the session is never in neither pane.
       terminal.offerResume({ ...resumable, title, as_typed: true });
       // If the chat is reopened, it must not run the same session beside the terminal.
-      store.change({ session: null, unfinished: null });
+      store.change({ session: null, moved_session: session, unfinished: null });
       transcript.add({ type: 'notice', text: `This session moved to ${terminal.id}. A prompt here begins a new one.` });
       await parts.close(pane);
       await terminal.resume(true);

@@ -14,6 +14,8 @@ const offered = z.array(z.object({ id: z.string(), label: z.string() })).default
 
 const savedChatSchema = z.object({
   session: word,
+  /** The session that has moved from here to a terminal. The history finds its messages only once. */
+  moved_session: word,
   /** The chat's first prompt. Until the chat has had a prompt, its session is not worth resuming, and may not exist. */
   title: word,
   draft: promptSchema.default({ text: '', images: [] }),

@@ -291,11 +291,6 @@ export class TerminalPane extends Pane {
     this.publish();
   }
 
-  /** The id of the session that `resume` would start. */
-  get offeredSession(): string | undefined {
-    return this.resumption.resumable?.session;
-  }
-
   /** Makes this the session that `resume` starts. */
   offerResume(resumable: Resumable): void {
     this.resumption.resumable = resumable;
