@@ -1,6 +1,4 @@
 // The real agents' sessions move between a terminal and a chat, and the model still gets the whole conversation.
-import { rmSync } from 'node:fs';
-import path from 'node:path';
 import { toldToModel } from './agents-chat.fixture';
 import { expect } from './harness';
 import { Claude, Cline, Codex, Copilot, Gemini, Kilo, OpenCode, OpenCode2, Pi, Qwen, test } from './harness/agents';
@@ -65,7 +63,10 @@ test('a move refuses a turn, asks before it loses anything, and keeps the mode',
   expect(panes.flatMap(({ id, can_move_session }) => (can_move_session ? id : []))).toEqual([terminal]);
 });
 
-test('a session under tmux leaves its pane open, and one without a transcript stays', async ({ install, codemux }) => {
+test('a session under tmux leaves its pane open, and one that a chat would not find stays', async ({
+  install,
+  codemux,
+}) => {
   const agent = await install(Claude);
   await codemux.serve();
   const pane = await tmuxOf(codemux).session('work', codemux.project);
@@ -75,11 +76,12 @@ test('a session under tmux leaves its pane open, and one without a transcript st
   const chat = new Chat(codemux, await move(codemux, pane));
   expect(await paneIds(codemux)).toEqual([pane, chat.pane]);
   expect(await said(chat)).toEqual(['Under tmux.']);
-  await expect.poll(async () => (await codemux.pane(pane)).agent).toBe(null);
+  await codemux.expectText(pane, 'Resume this session with');
+  expect(await codemux.status(pane)).toBe('idle');
 
-  const other = await agent.start();
-  await agent.turn(other, 'Soon gone.');
-  rmSync(path.join(codemux.home, '.claude/projects'), { recursive: true });
+  const copy = 'mkdir ~/.work; cp ~/.claude/settings.json ~/.claude.json ~/.work';
+  const other = await agent.start({ command: `${copy}; CLAUDE_CONFIG_DIR=~/.work ${agent.command}` });
+  await agent.turn(other, 'With another configuration.');
   await expect(move(codemux, other)).rejects.toThrow('has no transcript of this session');
   await agent.turn(other, 'Still here.');
 });

@@ -13,16 +13,16 @@ test.each([
   ['codex --sandbox read-only resume s', {}, ['--sandbox']],
 ])('a chat takes what it can of: %s', (line, choice, left) => {
   const command = line.split(' ');
-  expect(choiceOfLaunch(manifestOf(command[0]), { command, env: {}, omitted: [] })).toEqual({ choice, left });
+  expect(choiceOfLaunch(manifestOf(command[0]), { command, env: {}, omitted: [] }, {})).toEqual({ choice, left });
 });
 
 test('a chat has neither the variables nor the wrapper of a launch', () => {
   const launch = {
     command: ['claude', '--resume', 's'],
-    env: { A: '1' },
+    env: { A: '1', PATH: '/a:/b:/a' },
     omitted: [{ kind: 'wrapper', name: 'bwrap' }],
   };
-  const { left } = choiceOfLaunch(manifestOf('claude'), launch);
+  const { left } = choiceOfLaunch(manifestOf('claude'), launch, { PATH: '/b:/a' });
   expect(left).toEqual(['the variable A', 'the program bwrap that it ran under']);
 });
 

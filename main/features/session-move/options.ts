@@ -1,4 +1,5 @@
 // Translates between a terminal's launch options and a chat's model and mode, and lists what has no counterpart.
+import path from 'node:path';
 import type { Manifest } from '../../agents/manifests';
 import type { Choice } from '../../agents/shared/chat/driver';
 import { omissionsOf, type Resumable } from '../../panes/resume/resumable';
@@ -16,7 +17,16 @@ function optionsIn(args: string[]): Map<string, string> {
   return options;
 }
 
-export function choiceOfLaunch(manifest: Manifest, resumable: Resumable): { choice: Choice; left: string[] } {
+/** A shell's start-up files may repeat or reorder the folders of a list such as PATH. */
+const isCoveredBy = (value: string, other = '') =>
+  value.split(path.delimiter).every((part) => other.split(path.delimiter).includes(part));
+
+/** `chatEnv` has the variables that the chat's agent will get. */
+export function choiceOfLaunch(
+  manifest: Manifest,
+  resumable: Resumable,
+  chatEnv: Record<string, string>,
+): { choice: Choice; left: string[] } {
   const options = optionsIn(resumable.command.slice(1, -(manifest.resume?.args.length ?? 0) || undefined));
   const [modelOption = ''] = optionsIn(manifest.model?.args ?? []).keys();
   const model = options.get(modelOption);
@@ -24,7 +34,9 @@ export function choiceOfLaunch(manifest: Manifest, resumable: Resumable): { choi
     ({ chat, args }) => chat && [...optionsIn(args)].every(([name, value]) => options.get(name) === value),
   );
   for (const name of [modelOption, ...optionsIn(mode?.args ?? []).keys()]) options.delete(name);
-  const variables = Object.keys(resumable.env).map((name) => `the variable ${name}`);
+  const variables = Object.entries(resumable.env).flatMap(([name, value]) =>
+    isCoveredBy(value, chatEnv[name]) ? [] : `the variable ${name}`,
+  );
   return { choice: { model, mode: mode?.chat }, left: [...options.keys(), ...variables, ...omissionsOf(resumable)] };
 }
 

@@ -63,7 +63,7 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
     throw new CodemuxError('not_found', `${cause}; continue it in its terminal`);
   }
 
-  const { choice, left } = choiceOfLaunch(manifest, resumable);
+  const { choice, left } = choiceOfLaunch(manifest, resumable, env);
   // A multiplexer's pane shows more than this agent, so it stays open.
   const staysOpen = pane.terminal.inner.current !== null;
   const jobs = staysOpen ? [] : await runningInPanes([pane]);
@@ -85,6 +85,7 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
         throw new CodemuxError('unavailable', `${cause}; the session is on offer in ${pane.id}, so resume it there`);
       }
       pane.declineResume();
+      pane.tell('you moved its session', { type: 'dismissed' });
       if (!staysOpen) await parts.close(pane);
       return chat;
     },

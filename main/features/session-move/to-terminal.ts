@@ -34,6 +34,7 @@ export async function planMoveToTerminal(pane: ChatPane, parts: MoveParts): Prom
       // If the chat is reopened, it must not run the same session beside the terminal.
       store.change({ session: null, moved_session: session, unfinished: null });
       transcript.add({ type: 'notice', text: `This session moved to ${terminal.id}. A prompt here begins a new one.` });
+      pane.tell('you moved its session', { type: 'dismissed' });
       await parts.close(pane);
       await terminal.resume(true);
       return terminal;

@@ -9,8 +9,9 @@ type Variables = Record<string, string>;
 
 const PREFIX = 'codemux-wrapper-';
 
-/** A wrapper of another Codemux, from whose pane this one was started, is not the user's choice. */
-const isUsersOwn = (program: string | undefined) => !!program && !path.basename(program).startsWith(PREFIX);
+/** Also true for a wrapper of another Codemux, from whose pane this one was started. */
+export const isWrapper = (value: string): boolean => path.basename(value).startsWith(PREFIX);
+const isUsersOwn = (program: string | undefined) => !!program && !isWrapper(program);
 
 /** Writes the scripts into `folder`, and gives the variables that name them. A variable of the user's is left alone. */
 export function writeWrappers(folder: string, env: Variables): Variables {

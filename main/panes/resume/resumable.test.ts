@@ -3,6 +3,7 @@ import { definitionOf } from '../../agents/definitions';
 import { Manifests } from '../../agents/manifests';
 import { UNKNOWN_LAUNCH } from './agent-launch';
 import { omissionsOf, resumableFrom, resumableSchema } from './resumable';
+import { sortVariables } from './resume-variables';
 
 const manifests = new Manifests();
 const PANE = { cwd: '/p', env: { CI: '1', PATH: '/bin', GITHUB_TOKEN: 'ghp_x' } };
@@ -115,4 +116,9 @@ test('what could not be read, or was never recorded, is not taken for nothing', 
 
 test('a session id that could pass for an option is not resumed', () => {
   expect(from(['claude'], { session: '--dangerously-skip-permissions' })).toBeNull();
+});
+
+test("an agent that started before its pane had Codemux's wrapper variable lacks nothing", () => {
+  const paneEnv = { CLINE_BIN_PATH: '/home/.codemux/shell/codemux-wrapper-cline' };
+  expect(sortVariables({}, paneEnv, [])).toEqual({ repeated: {}, changed: [], removed: [] });
 });

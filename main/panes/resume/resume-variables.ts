@@ -1,6 +1,7 @@
 // Compares the variables that an agent was launched with to those that a new pane gets.
 import { DEFINITIONS } from '../../agents/definitions';
 import { withoutLeaks } from '../environment/leaks';
+import { isWrapper } from '../environment/wrappers';
 
 type Variables = Record<string, string>;
 
@@ -19,6 +20,7 @@ const SHELL_INTERNAL =
 
 /** Codemux sets these again at Resume. An agent may have lacked them, as in an older terminal or tmux server. */
 const isDefault = (name: string, value: string) =>
+  isWrapper(value) ||
   [...DEFINITIONS.values()].some(
     ({ variables }) => ({ ...variables?.defaults, ...variables?.launchDefaults })[name] === value,
   );
