@@ -31,7 +31,10 @@ export interface Multiplexer {
   /** These two look only at the command line. The caller also checks the terminal: a client has one, and a server has none. */
   isServer(argv: string[]): boolean;
   isClient(argv: string[]): boolean;
-  /** The inner terminals that this client shows. Rejects if the server does not answer. */
+  /**
+   * The inner terminals that this client shows. Rejects if the server does not answer. For tmux, it also sets the server up
+   * to pass on a workspace's variables, because the same query shows whether that is needed.
+   */
   shownBy(client: ProcessInfo, table: () => ProcessInfo[]): Promise<InnerTerminal[]>;
 }
 

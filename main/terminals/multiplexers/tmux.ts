@@ -65,6 +65,18 @@ function keyboardOf(tmux: RunCommand, pane: string): Keyboard {
   };
 }
 
+/**
+ * Makes each new session take these variables from its client, and not from the workspace that started the server.
+ * `options` has the server's `update-environment`.
+ */
+async function passWorkspaceVariables(tmux: RunCommand, options: string): Promise<void> {
+  const missing = WORKSPACE_VARIABLES.filter(
+    (name) => !new RegExp(`^update-environment.* ${name}$`, 'm').test(options),
+  );
+  if (missing.length > 0)
+    await tmux(['set-option', '-ga', 'update-environment', ` ${missing.join(' ')}`]).catch(() => {});
+}
+
 /** The server keeps the command line of the client that started it, unless the system lets it rename itself. */
 const isTmux = ([program = '']: string[]) => /^tmux(:|$)/.test(path.basename(program));
 
@@ -80,12 +92,7 @@ export const tmux: Multiplexer = {
       ...['list-panes', '-a', '-F', formatOf('pane', PANE_FIELDS), ';'],
       ...['show-options', '-g', 'update-environment'],
     ]);
-    // Without this, every session on the server would get the variables of the workspace that started the server.
-    const missing = WORKSPACE_VARIABLES.filter(
-      (name) => !new RegExp(`^update-environment.* ${name}$`, 'm').test(output),
-    );
-    if (missing.length > 0)
-      await run(['set-option', '-ga', 'update-environment', ` ${missing.join(' ')}`]).catch(() => {});
+    await passWorkspaceVariables(run, output);
     const attached = rowsIn(output, 'client', CLIENT_FIELDS).find((row) => Number(row.client_pid) === client.pid);
     if (!attached) return [];
     const panes = rowsIn(output, 'pane', PANE_FIELDS).filter(
