@@ -10,7 +10,13 @@ const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 /** Hosts that seldom have a certificate: IP addresses, names with no dot, and those reserved for local use. */
 const LOCAL_HOST = /^[\d.]+$|^[^.]+$|\.(?:localhost|local|test|internal)$/;
 
-const parse = (text: string) => (URL.canParse(text) ? new URL(text) : null);
+function parse(text: string): URL | null {
+  try {
+    return new URL(text);
+  } catch {
+    return null;
+  }
+}
 
 export const isWebAddress = (text: string): boolean => /^https?:$/.test(parse(text)?.protocol ?? '');
 

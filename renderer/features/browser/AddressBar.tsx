@@ -5,6 +5,9 @@ import { useMachine } from '../machine/context';
 import { focusActivePane } from '../navigation/visible-panes';
 import styles from './Browser.module.css';
 
+/** The page's area already says why a server or the browser did not answer, or that there is no browser. */
+const SHOWN_BY_PAGE: unknown[] = ['unavailable', 'not_found'];
+
 interface Props {
   ref: Ref<HTMLInputElement>;
   workspaceId: string;
@@ -27,9 +30,7 @@ export function AddressBar({ ref, workspaceId: workspace_id, url }: Props) {
     focusActivePane();
     const outcome = await opening.then(
       () => undefined,
-      // The page's area already says why a server or the browser did not answer.
-      (error) =>
-        codeOf(error) === 'refused' || codeOf(error) === 'limit' ? { text, refusal: messageOf(error) } : sent,
+      (error) => (SHOWN_BY_PAGE.includes(codeOf(error)) ? sent : { text, refusal: messageOf(error) }),
     );
     setTyped((now) => (now === sent ? outcome : now));
   }
