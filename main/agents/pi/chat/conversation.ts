@@ -46,8 +46,7 @@ export class Conversation {
   }
 
   prompt(prompt: DriverPrompt): void {
-    this.isInterrupted = false;
-    this.failure = null;
+    this.beginTurn();
     const told = runBuiltIn(prompt.text, this.rpc, this.session) ?? this.send(prompt, 'followUp');
     void this.holdTurn(
       told.then(
@@ -133,12 +132,17 @@ export class Conversation {
     return result;
   }
 
+  private beginTurn(): void {
+    this.isInterrupted = false;
+    this.failure = null;
+    this.dialogs.askAgain();
+  }
+
   private onRunStarted(): void {
     this.isRunning = true;
     if (!this.context.isInTurn()) {
-      this.isInterrupted = false;
-      this.failure = null;
       this.context.emit({ type: 'turnStarted' });
+      this.beginTurn();
     }
     // An abort that comes before the run has begun does nothing.
     if (this.isInterrupted) this.inBackground(this.rpc.run('abort'));

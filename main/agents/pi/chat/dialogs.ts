@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { ALLOW, CANCEL, DENY } from '../../../../protocol/choices';
 import { MAX_ANSWER_CHARS } from '../../../../protocol/limits';
 import type { Answer, Asking, Choice } from '../../../../protocol/questions';
-import type { DriverContext } from '../../shared/chat/driver';
+import type { ChatEvent, DriverContext } from '../../shared/chat/driver';
 import type { Message } from '../../shared/chat/messages';
 import { numberedChoices } from '../../shared/choices';
 import { plainText } from './content';
@@ -65,6 +65,7 @@ function responseTo(dialog: Dialog, { choices: [choice], text }: Answer): object
 
 interface OpenDialog {
   dialog: Dialog;
+  opening: ChatEvent;
   timer: NodeJS.Timeout | undefined;
   isAbandoned(): boolean;
 }
@@ -89,8 +90,15 @@ export class Dialogs {
   add(dialog: Dialog, callId: string | undefined, isAbandoned: () => boolean): void {
     const { id, timeout } = dialog;
     const timer = timeout ? setTimeout(() => this.withdraw(id), timeout) : undefined;
-    this.open.set(id, { dialog, timer, isAbandoned });
-    this.emit({ type: 'requestOpened', id, asking: askingOf(dialog), call: callId ? { id: callId } : undefined });
+    const call = callId ? { id: callId } : undefined;
+    const opening: ChatEvent = { type: 'requestOpened', id, asking: askingOf(dialog), call };
+    this.open.set(id, { dialog, opening, timer, isAbandoned });
+    this.emit(opening);
+  }
+
+  /** A new turn clears the pane's Needs you, but a dialog from between the turns still waits. */
+  askAgain(): void {
+    for (const { opening } of this.open.values()) this.emit(opening);
   }
 
   answer(id: string, answer: Answer): void {

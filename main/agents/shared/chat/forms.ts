@@ -6,7 +6,7 @@ import { type Answer, type Asking, askingSchema, type Choice } from '../../../..
 import { type Field, fieldSchema, type Value } from './form-fields';
 import type { Askings } from './requests';
 
-export type FormReply = { action: 'accept'; content?: Record<string, Value> } | { action: 'decline' };
+type FormReply = { action: 'accept'; content?: Record<string, Value> } | { action: 'decline' };
 
 export interface Form {
   askings: Askings;
