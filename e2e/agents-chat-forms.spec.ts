@@ -61,6 +61,9 @@ for (const Agent of [Claude, Codex]) {
     expect(await chat.question()).toMatchObject({ text: 'form: Name (1 of 6)', prefill: 'heron' });
     expect(await chat.until('permission')).toMatchObject({ detail: 'form: Name (1 of 6)' });
     await answer('grüne "Ente"');
+    await chat.question();
+    await codemux.kill();
+    await codemux.serve();
     expect(await codemux.cli('inbox')).toContain('Expects: a whole number (1 to 9)');
     await expect(chat.answer(null, '10')).rejects.toThrow('expects a whole number (1 to 9)');
     for (const words of [['3'], ['no'], ['2'], ['1', '3'], ['skip']]) await answer(...words);

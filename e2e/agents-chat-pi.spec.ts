@@ -100,8 +100,9 @@ test("Pi: its extensions' dialogs are questions, which go when they time out", a
   expect(await ask('edit', 'keep')).toMatchObject({ prefill: 'one\ntwo\n', got: 'Got "one\\ntwo\\n"' });
   expect(await ask('revoked')).toMatchObject({ got: 'Got false' });
   const timed = await ask('timed');
+  expect(timed).toMatchObject({ expires_at: expect.any(Number), got: 'Got false' });
   await expect(codemux.call('question.answer', { question_id: timed.id, choices: ['allow'] })).rejects.toThrow(
-    'not delivered',
+    'has expired',
   );
 
   await chat.turn('/later');
@@ -166,6 +167,53 @@ test('Pi: commands, skills, models, effort and images', async ({ install, codemu
   expect(toldToModel(pi)).not.toContain('Fold the towels');
   expect(lastRequest(pi)).toMatchObject({ model: 'thinker' });
   expect(readFileSync(`${codemux.home}/.pi/agent/settings.json`, 'utf8')).toBe(settings);
+});
+
+test('Pi: a steering prompt joins the turn, and one that an interrupt cuts off is never read', async ({
+  install,
+  codemux,
+}) => {
+  const { pi, chat } = await open({ install, codemux });
+  async function steerDuringJob(text) {
+    pi.resetJob();
+    await chat.submit('mock:bash sh job.sh');
+    await chat.answer('allow');
+    await pi.jobPid();
+    await chat.call('submit', { text, steer: true });
+    expect((await chat.state()).queue).toEqual([]);
+  }
+
+  await steerDuringJob('mock:plain Steered.');
+  pi.releaseJob();
+  await chat.until('review');
+  expect(await chat.items('assistant')).toMatchObject([{ text: 'Steered.' }]);
+  expect(await chat.statuses()).toEqual(['working', 'permission', 'working', 'review']);
+
+  await steerDuringJob('Delete the heron');
+  await chat.call('interrupt');
+  await chat.until('idle');
+  await chat.expectText('Not read: “Delete the heron”');
+  await chat.turn('Hello');
+  expect(toldToModel(pi)).not.toContain('heron');
+});
+
+test('Pi: a dialog times out while the app is away, and Pi carries on', async ({ install, codemux }) => {
+  const extension = `import fs from 'node:fs';
+export default (pi) => pi.registerCommand('ask', { async handler(_, { ui }) {
+  fs.writeFileSync('timed-out', String(await ui.confirm('Hurry', '', { timeout: 3000 })));
+  ui.notify(await ui.input('And now?'));
+} });`;
+  const { pi, chat } = await open({ install, codemux }, () => codemux.write('.pi/agent/extensions/ask.js', extension));
+  await chat.submit('/ask');
+  await chat.question();
+  await codemux.kill();
+  await expect.poll(() => existsSync(pi.inProject('timed-out')), OFTEN).toBe(true);
+  await codemux.serve();
+  await expect.poll(() => codemux.call('question.list'), OFTEN).toMatchObject([{ text: 'And now?' }]);
+  await chat.answer(null, 'Onward');
+  await chat.until('review');
+  expect(await chat.items('request')).toMatchObject([{ outcome: 'Not answered' }, { outcome: 'Onward' }]);
+  expect(await chat.items('notice')).toMatchObject([{ text: 'Onward' }]);
 });
 
 test('Pi: diffs, a failed command, retries and an API error', async ({ install, codemux }) => {

@@ -44,6 +44,7 @@ export class Conversation {
         this.track({ type: 'answered', id, refused });
         this.agentRun?.answer(id, answer);
       },
+      expired: (id) => this.track({ type: 'requestWithdrawn', id }),
       abandoned: (id) => {
         this.track({ type: 'requestWithdrawn', id });
         this.interrupt();

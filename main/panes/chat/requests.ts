@@ -25,6 +25,7 @@ export interface RequestListener {
   answered(id: string, answer: Answer, refused: boolean): void;
   /** The request's question was cancelled from outside the chat, and the agent still waits for an answer. */
   abandoned(id: string): void;
+  expired(id: string): void;
 }
 
 export class Requests {
@@ -43,10 +44,11 @@ export class Requests {
   /** Throws for a request that cannot be shown whole, or cannot be answered. */
   open(opened: OpenRequest, asker: Asker, process: ProcessRef | null): void {
     const { opening, itemId, at } = opened;
-    const { id, asking: given, call } = opening;
+    const { id, asking: given, call, expiresAt } = opening;
     this.withdraw((other) => other.id === id);
     const { id: questionId, outcome } = this.questions.open(given, asker, {
       ticket: { token: itemId, step: 0, process },
+      ttlMs: expiresAt && Math.max(0, expiresAt - Date.now()),
     });
     // Take the card's text from the question, in which invisible characters are spelled out.
     const { kind, text, body, reason, runs_in, choices, multiple, takes_text } =
@@ -64,6 +66,7 @@ export class Requests {
       this.listener.together(() => {
         this.close(id, request, answer ? answerInWords(asking, answer) : NOT_ANSWERED);
         if (answer) this.listener.answered(id, answer, answer.choices.includes(DENY.id));
+        else if (ended.state === 'expired') this.listener.expired(id);
         else this.listener.abandoned(id);
       });
       // Until now, a crash would have opened the request again, and it would have got the saved answer.

@@ -1,6 +1,7 @@
 // Pi's built-in commands. They belong to its terminal interface, so in RPC mode Pi would send them to the model.
 import * as z from 'zod';
 import type { SlashCommand } from '../../../../protocol/chat';
+import { commandIn } from '../../../../protocol/prompt-syntax';
 import { counted } from '../../../../protocol/text';
 import { Refusal, type Rpc } from './rpc';
 import { idOf, type Session } from './session';
@@ -37,7 +38,7 @@ const COMMANDS: Command[] = [
     description: 'Show or set the model',
     hint: '[provider/model]',
     async run(name, _, session) {
-      await session.choose({ model: name });
+      if (name) await session.chooseForChat({ model: name });
       const { model } = await session.state();
       return model ? `The model is ${idOf(model)}.` : 'No model is chosen.';
     },
@@ -51,7 +52,7 @@ const COMMANDS: Command[] = [
       if (level && !session.levels.includes(level)) {
         throw new Refusal(`This model has no thinking level "${level}". Its levels are: ${session.levels.join(', ')}.`);
       }
-      await session.choose({ effort: level });
+      if (level) await session.chooseForChat({ effort: level });
       return `The thinking level is ${(await session.state()).thinkingLevel}.`;
     },
   },
@@ -107,9 +108,9 @@ export const BUILT_IN_COMMANDS: SlashCommand[] = COMMANDS.map(({ run: _, ...comm
 
 /** Runs the built-in command that a prompt names. Undefined if it names none. */
 export function runBuiltIn(prompt: string, rpc: Rpc, session: Session): Promise<string | null> | undefined {
-  const [, name = '', argument = ''] = /^\/(\S+)\s*(.*)$/s.exec(prompt.trim()) ?? [];
+  const { name = '', args = '' } = commandIn(prompt) ?? {};
   if (TERMINAL_ONLY.includes(name) && !session.commands.some((command) => command.name === name)) {
     return Promise.resolve(`/${name} works only in a terminal. Nothing was sent to the model.`);
   }
-  return COMMANDS.find((command) => command.name === name)?.run(argument, rpc, session);
+  return COMMANDS.find((command) => command.name === name)?.run(args, rpc, session);
 }

@@ -72,7 +72,10 @@ test("a dialog goes when its tool call ends, and an extension's own run is a tur
   const { pi } = await open();
   const call = { toolCallId: 'c1', toolName: 'deploy', args: {} };
   await pi.say(START, { type: 'tool_execution_start', ...call }, confirm);
-  await pi.say({ type: 'tool_execution_end', ...call, result: { content: [] }, isError: false, durationMs: 1 }, SETTLED);
+  await pi.say(
+    { type: 'tool_execution_end', ...call, result: { content: [] }, isError: false, durationMs: 1 },
+    SETTLED,
+  );
   expect(pi.all('requestWithdrawn')).toMatchObject([{ id: 'd1' }]);
   expect(pi.statuses).toBe('working permission working review');
 });

@@ -12,6 +12,8 @@ import type { Rpc } from './rpc';
 const KEEP: Choice = { id: 'keep', label: 'Keep as it is', secondary: true };
 const EMPTY: Choice = { id: 'empty', label: 'Leave empty', secondary: true };
 const CANCELLED = { cancelled: true };
+/** A question closes this long before its dialog times out, so that an answer that was accepted still reaches Pi. */
+const DELIVERY_MS = 250;
 
 const common = { id: z.string(), title: plainText.catch(''), timeout: z.number().positive().nullable().catch(null) };
 const optionalText = z.string().catch('');
@@ -91,7 +93,8 @@ export class Dialogs {
     const { id, timeout } = dialog;
     const timer = timeout ? setTimeout(() => this.withdraw(id), timeout) : undefined;
     const call = callId ? { id: callId } : undefined;
-    const opening: ChatEvent = { type: 'requestOpened', id, asking: askingOf(dialog), call };
+    const expiresAt = timeout ? Math.round(Date.now() + timeout - DELIVERY_MS) : undefined;
+    const opening: ChatEvent = { type: 'requestOpened', id, asking: askingOf(dialog), call, expiresAt };
     this.open.set(id, { dialog, opening, timer, isAbandoned });
     this.emit(opening);
   }

@@ -97,6 +97,13 @@ export class Session {
     if (level) await this.rpc.run('set_thinking_level', { level });
   }
 
+  /** Makes a command's choice last through a restart of Pi, as a menu's does. */
+  async chooseForChat(choice: Choice): Promise<void> {
+    await this.choose(choice);
+    const { model } = await this.state();
+    this.context.emit({ type: 'chosen', choice: choice.model && model ? { model: idOf(model) } : choice });
+  }
+
   private publishOptions({ model, thinkingLevel }: State): void {
     const hasOneProvider = new Set(this.models.map(({ provider }) => provider)).size === 1;
     const labelOf = ({ name, id, provider }: Model) => `${name ?? id}${hasOneProvider ? '' : ` (${provider})`}`;
@@ -105,10 +112,7 @@ export class Session {
       model: model ? idOf(model) : null,
       efforts: this.levels.map(levelOf),
       effort: this.levels.length > 0 ? thinkingLevel : null,
-      commands: [
-        ...this.builtInCommands,
-        ...this.commands.filter(({ name }) => !this.builtInCommands.some((own) => own.name === name)),
-      ],
+      commands: [...this.builtInCommands, ...this.commands],
       compact_prompt: '/compact',
       takes_images: model?.input.includes('image') ?? false,
       can_steer: true,

@@ -36,8 +36,19 @@ export type ChatEvent =
   | ({ type: 'tool'; id: string } & Partial<ToolCall>)
   | { type: 'toolOutput'; id: string; text: string }
   | { type: 'todos'; todos: Todo[] }
-  /** `subagent` is the one that asks, if it is not the main thread. `cwd` is its folder, if it has left the chat's. */
-  | { type: 'requestOpened'; id: string; asking: Asking; call?: AskedCall; subagent?: string; cwd?: string }
+  /**
+   * `subagent` is the one that asks, if it is not the main thread. `cwd` is its folder, if it has left the chat's. From
+   * `expiresAt` on, in Unix milliseconds, no answer is taken, and the agent carries on without one.
+   */
+  | {
+      type: 'requestOpened';
+      id: string;
+      asking: Asking;
+      call?: AskedCall;
+      subagent?: string;
+      cwd?: string;
+      expiresAt?: number;
+    }
   /** The agent no longer waits for this request's answer. */
   | { type: 'requestWithdrawn'; id: string }
   /** A second event with the same id updates the description. */
