@@ -46,7 +46,8 @@ export class Rpc {
     });
     if (response instanceof Error) throw response;
     if (response.error?.startsWith('Unknown command')) {
- throw new Refusal(`This version of ${this.context.label} is too old for a chat, as it lacks ${type}. Update it.`);}
+      throw new Refusal(`This version of ${this.context.label} is too old for a chat, as it lacks ${type}. Update it.`);
+    }
     if (!response.success) throw new Refusal(response.error ?? `${this.context.label} refused ${type}.`);
     const result = schema.safeParse(response.data);
     if (!result.success) throw new Refusal(`${this.context.label} gave a reply to ${type} that Codemux cannot read.`);
