@@ -92,7 +92,7 @@ export interface Hello {
 }
 
 /** Some terminal has had output. Sent at most once a second, and never kept for later. */
-export interface Printed {
+interface Printed {
   type: 'printed';
 }
 
