@@ -48,7 +48,7 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
       await codemux.serve();
     });
     expect(existsSync(agent.inProject('made'))).toBe(true);
-    expect(disturbed.items[1].text).toMatch(/^word word 0\n(word word \d+\n){38}word word 39\s*$/);
+    expect(disturbed.items.find(({ type }) => type === 'assistant').text).toMatch(/^word word 0\n(word word \d+\n){38}word word 39\s*$/);
     expect(disturbed).toEqual(await converse(() => {}));
     expect((await codemux.call('status.list')).sessions).toHaveLength(2);
   });
