@@ -89,8 +89,8 @@ export function addAppCommands(program: Command): void {
     });
   program
     .command('quit')
-    .description('quit the app; the terminals go on')
-    .option('--terminals', 'end the terminals too')
+    .description('quit the app; the terminals and chats go on')
+    .option('--terminals', 'end the terminals and the chats’ agents too')
     .option('--force', 'quit even if that loses what could not be saved')
     .action(quit);
   program

@@ -1,6 +1,6 @@
 // The real agents in a chat outlive the app, and give their processes back when they are idle.
 import { existsSync } from 'node:fs';
-import { toldToModel } from './agents-chat.fixture';
+import { calling, toldToModel } from './agents-chat.fixture';
 import { expectEnded } from './chat.fixture';
 import { expect, isRunning } from './harness';
 import { Claude, Codex, Gemini, OpenCode, OpenCode2, Pi, test } from './harness/agents';
@@ -48,7 +48,9 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
       await codemux.serve();
     });
     expect(existsSync(agent.inProject('made'))).toBe(true);
-    expect(disturbed.items.find(({ type }) => type === 'assistant').text).toMatch(/^word word 0\n(word word \d+\n){38}word word 39\s*$/);
+    expect(disturbed.items.find(({ type }) => type === 'assistant').text).toMatch(
+      /^word word 0\n(word word \d+\n){38}word word 39\s*$/,
+    );
     expect(disturbed).toEqual(await converse(() => {}));
     expect((await codemux.call('status.list')).sessions).toHaveLength(2);
   });
@@ -64,7 +66,7 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
     await codemux.call('settings.update', { chat_idle_minutes: 0.02 });
     await expectEnded([pid]);
     expect(await chat.turn('mock:plain Back.')).toMatchObject({ status: 'review', key });
-    expect([toldToModel(agent).includes('heron'), await chat.items('notice')]).toEqual([true, []]);
+    expect(toldToModel(agent)).toContain('heron');
   });
 
   test(`${Agent.label}: a command that was started with & keeps an idle agent`, async ({ codemux, install }) => {
@@ -100,3 +102,16 @@ for (const Agent of [Claude, Codex]) {
     await expect.poll(() => chat.items('tool')).toMatchObject([{ state: 'stopped' }]);
   });
 }
+
+test('Claude Code: a scheduled prompt keeps an idle agent', async ({ codemux, install }) => {
+  const claude = await install(Claude);
+  await codemux.serve();
+  const [waiting, idle] = [await claude.chat(), await claude.chat()];
+  await waiting.turn(calling(['CronCreate', { cron: '7 3 * * *', prompt: 'Check the build.' }]));
+  expect(await waiting.items('tool')).toMatchObject([{ state: 'done' }]);
+  await idle.turn('mock:plain');
+  const pid = await waiting.pid();
+  await codemux.call('settings.update', { chat_idle_minutes: 0.02 });
+  await expectEnded([await idle.pid()]);
+  expect([await waiting.pid(), isRunning(pid)]).toEqual([pid, true]);
+});

@@ -9,13 +9,14 @@ import { test as base, ChatOnScreen } from './window-chat.fixture';
 const test = withPhone(base);
 const toast = (page, name) => page.getByTestId('toast').getByRole('button', { name }).last();
 
-/** A second tab, whose connection can stall: what it sends is then lost, until `cut` makes it connect again. */
+/** A second tab, whose connection can stall: what it sends is then lost, and if `deaf` what it is sent, until `cut` makes it connect again. */
 async function secondTab(page) {
   const tab = await page.context().newPage();
-  const link = { stalled: false, cut() {} };
+  const link = { stalled: false, deaf: false, cut() {} };
   await tab.routeWebSocket(/socket/, (socket) => {
     const server = socket.connectToServer();
     socket.onMessage((message) => link.stalled || server.send(message));
+    server.onMessage((message) => link.deaf || socket.send(message));
     link.cut = () => socket.close();
   });
   await tab.goto(page.url());
@@ -99,6 +100,28 @@ test('two tabs share a composer, and a stalled one loses nothing @browser', asyn
   link.stalled = false;
   await tab.goto(page.url());
   for (const { field } of [chat, other]) await expect(field).toHaveValue('From the first tab\n\nFrom the stalled tab');
+});
+
+test('a prompt is sent once, whether it or its reply was lost @browser @full', async ({ page, openChat }) => {
+  const chat = await openChat();
+  const { tab, link } = await secondTab(page);
+  const other = new ChatOnScreen(tab, chat.id);
+  await other.field.fill('One');
+  link.deaf = true;
+  await other.field.press('Enter');
+  await expect(chat.items('user')).toContainText(['One']);
+  await link.cut();
+  link.deaf = false;
+  await expect(other.items('assistant')).toContainText(['You said: One']);
+
+  link.stalled = true;
+  await other.send('Two');
+  await link.cut();
+  link.stalled = false;
+  await expect(other.items('assistant')).toContainText(['You said: One', 'You said: Two']);
+  await expect(other.items('user')).toHaveCount(2);
+  await expect(other.composer.getByRole('alert')).toHaveCount(0);
+  for (const { field } of [chat, other]) await expect(field).toHaveValue('');
 });
 
 test('a comment outlasts a lost connection, and its deletion is undone @browser', async ({ codemux, page }) => {

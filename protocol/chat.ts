@@ -114,7 +114,7 @@ export interface ChatState {
   /** The agent runs without its folder's own settings, and `chat.trust` asks the user to trust them. */
   can_trust: boolean;
   options: ChatOptions;
-  /** Queued prompts. After an interrupt, a refusal, a failure or a restart they are `held` until `chat.send_queued`. */
+  /** Queued prompts. After an interrupt, a refusal, a failure or the agent's exit they are `held` until `chat.send_queued`. */
   queue: (Prompt & { id: string; held: boolean })[];
   todos: Todo[];
   /** The subagents that are running. */
@@ -151,9 +151,17 @@ export const chatMethods = {
   /**
    * Sends a prompt, which starts a turn, or is queued if a turn is under way. Clears the chat's draft if the draft has
    * the same text. With `steer`, the turn under way gets the prompt, if the agent allows that. With `attach_files`, the
-   * files of the chat's folder that the text mentions as `@path` are attached, if the agent can take them.
+   * files of the chat's folder that the text mentions as `@path` are attached, if the agent can take them. A call with the
+   * `submit_id` of a recent one sends nothing, so a client may repeat a call whose reply was lost.
    */
-  'chat.submit': action({ pane_id, ...prompt, undo_note, steer, attach_files: z.boolean().optional() }),
+  'chat.submit': action({
+    pane_id,
+    ...prompt,
+    undo_note,
+    steer,
+    attach_files: z.boolean().optional(),
+    submit_id: id.optional(),
+  }),
   /** The files and folders of the chat's folder that match `query`, the best first. A folder ends with a slash. */
   'chat.files': returning<string[]>()({ pane_id, query: z.string().max(MAX_FILE_QUERY_CHARS) }),
   /** Saves the composer's unsent prompt. Gives the stored draft, which may include another window's edit. */

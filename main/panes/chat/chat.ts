@@ -28,6 +28,7 @@ import { Transcript } from './transcript';
 import { TranscriptFile, transcriptIn } from './transcript-file';
 import { Viewers } from './viewers';
 
+const SUBMIT_IDS_KEPT = 20;
 const CLOSED_MID_TURN = 'The turn was stopped when this chat was closed.';
 
 interface Parts {
@@ -131,6 +132,22 @@ export class Chat {
   snapshot(): ChatSnapshot {
     this.checkVersions();
     return { state: this.state(), draft: this.store.current.draft, items: this.transcript.items() };
+  }
+
+  /** Calls `send`, unless a prompt with this id has been taken already. */
+  async once(submitId: string | undefined, send: () => void | Promise<void>): Promise<void> {
+    const { store } = this;
+    if (!submitId) return send();
+    if (store.current.submit_ids.includes(submitId)) return;
+    try {
+      await this.saver.together(() => {
+        store.change({ submit_ids: [...store.current.submit_ids, submitId].slice(-SUBMIT_IDS_KEPT) });
+        return send();
+      });
+    } catch (error) {
+      store.change({ submit_ids: store.current.submit_ids.filter((id) => id !== submitId) });
+      throw error;
+    }
   }
 
   /** Starts a turn, or queues the prompt if a turn is under way. */

@@ -227,6 +227,7 @@ describe('an idle agent', () => {
   test.each([
     ['a background command runs', [session, server]],
     ['a subagent works', [session, { type: 'subagentStarted', id: 'a', description: 'Look' }]],
+    ['it has a prompt scheduled', [session, { type: 'scheduled', hasPrompts: true }]],
     ['its session cannot be resumed', [{ ...session, endsWithProcess: true }]],
   ])('is kept while %s', async (_, events) => {
     await open().submit('one');

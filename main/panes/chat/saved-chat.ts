@@ -22,6 +22,8 @@ const savedChatSchema = z.object({
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
   /** The prompt of the turn that is under way, has failed or was cut off. */
   unfinished: promptSchema.nullable().default(null),
+  /** The `submit_id`s of the latest prompts. */
+  submit_ids: z.array(z.string()).default([]),
   /** A saved copy of whether the chat's evidence has a turn. If it is true at start-up, the app died during that turn. */
   in_turn: z.boolean().default(false),
   /** The options as the agent last gave them, so that the composer can show them without starting the agent. */

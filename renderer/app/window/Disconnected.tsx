@@ -70,11 +70,11 @@ function Cause() {
   const link = useLink();
   if (link) return <p className={styles.cause}>{link.problem?.replaceAll('`', '') ?? 'Reconnecting…'}</p>;
   if (machine.connection.bridge)
-    return <p>If this lasts, quit Codemux and open it again. Your terminals outlive it.</p>;
+    return <p>If this lasts, quit Codemux and open it again. Your terminals and chats outlive it.</p>;
   return (
     <p>
-      If Codemux has stopped, run <code>codemux serve</code> and open the address that it prints. Your terminals outlive
-      it.
+      If Codemux has stopped, run <code>codemux serve</code> and open the address that it prints. Your terminals and
+      chats outlive it.
     </p>
   );
 }

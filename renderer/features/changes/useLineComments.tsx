@@ -1,7 +1,9 @@
 // The comments of one file: where each belongs among its lines, and which one is being edited.
+
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { type ChangeData, getChangeKey } from 'react-diff-view';
 import type { LineComment } from '../../../protocol/changes';
+import { randomId } from '../../ui/random-id';
 import { useMachine } from '../machine/context';
 import { findPlace, placeOf, renumbered } from './anchors';
 import { Comment } from './Comment';
@@ -16,9 +18,6 @@ interface Options {
   lines: ChangeData[];
   focusDiff(): void;
 }
-
-/** A page on plain HTTP has no `crypto.randomUUID`. */
-const newCommentId = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export function useLineComments({ workspaceId, path, turn, lines, focusDiff }: Options) {
   const machine = useMachine();
@@ -78,7 +77,7 @@ export function useLineComments({ workspaceId, path, turn, lines, focusDiff }: O
     commented: placed.flatMap(({ at }) => at ?? []),
     editedAt: placed.find(({ comment }) => comment.id === editing)?.at,
     editOn: (span: Span) =>
-      edit(commentAt(span.last) ?? { id: newCommentId(), path, turn, ...placeOf(lines, span), text: '' }),
+      edit(commentAt(span.last) ?? { id: randomId(), path, turn, ...placeOf(lines, span), text: '' }),
     removeAt: (index: number) => remove(commentAt(index)),
   };
 }

@@ -4,6 +4,7 @@ import { createStore } from 'zustand';
 import type { Prompt } from '../../../protocol/chat';
 import { messageOf } from '../../../protocol/errors';
 import { MAX_IMAGES, MAX_SEND_BYTES } from '../../../protocol/limits';
+import { randomId } from '../../ui/random-id';
 import type { Machine } from '../machine/machine';
 import type { PendingEdits } from '../machine/pending-edits';
 import { upload } from './images';
@@ -104,8 +105,14 @@ export class ComposerDraft {
     if (isEmpty(prompt) || problemWith(prompt)) return;
     this.submitting.push(prompt);
     this.store.setState(({ sent }) => ({ prompt: EMPTY, problem: null, sent: sent + 1 }));
-    const failure = await this.machine.client
-      .call('chat.submit', { pane_id: this.paneId, ...prompt, ...how, attach_files: true })
+    const failure = await this.machine.connection
+      .callUntilAnswered('chat.submit', {
+        pane_id: this.paneId,
+        ...prompt,
+        ...how,
+        attach_files: true,
+        submit_id: randomId(),
+      })
       .then(() => null, messageOf);
     this.saving(() => this.submitting.splice(this.submitting.indexOf(prompt), 1));
     if (failure !== null) {

@@ -3,6 +3,7 @@ import { createStore } from 'zustand';
 import { Client } from '../../../protocol/client';
 import type { LinkState } from '../../../protocol/link';
 import type { Bridge, EventMessage, Events, RpcRequest } from '../../../protocol/messages';
+import type { Method, Params, Result } from '../../../protocol/methods';
 import type { View } from '../../../protocol/view';
 import { type OpenSocket, socketOpener } from '../device/device-socket';
 import type { TextSocket } from '../device/encrypted-socket';
@@ -38,6 +39,20 @@ export class Connection {
     this.events.addEventListener(name, (event) => listener((event as CustomEvent).detail), { signal });
   }
 
+  /**
+   * If the connection is lost before the reply, the core may or may not have had the call. This then repeats it once
+   * the connection is back, so it is only for a call that is safe to repeat.
+   */
+  async callUntilAnswered<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    try {
+      return await this.client.call(method, params);
+    } catch (error) {
+      if (this.isOpen) throw error;
+      await this.reopened();
+      return this.callUntilAnswered(method, params);
+    }
+  }
+
   open(): void {
     this.on('link', (link) => {
       this.link.setState(link, true);
@@ -49,6 +64,16 @@ export class Connection {
     } else {
       socketOpener().then((open) => open && this.openSocket(open));
     }
+  }
+
+  private reopened(): Promise<void> {
+    return new Promise((resolve) => {
+      const unsubscribe = this.state.subscribe(() => {
+        if (!this.isOpen) return;
+        unsubscribe();
+        resolve();
+      });
+    });
   }
 
   private emit({ event, data }: EventMessage | Attachment): void {

@@ -1,6 +1,6 @@
 // Claude Code as a chat: the user's own `claude`, with the user's settings, driven through the Agent SDK.
 import { Readable } from 'node:stream';
-import type { SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
+import type { HookCallback, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk/core';
 import { commandIn } from '../../../../protocol/prompt-syntax';
 import type { Driver, DriverContext, DriverPrompt, StartDriver } from '../../shared/chat/driver';
 import { Choices } from './choices';
@@ -28,6 +28,11 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
   const prompts = new Readable({ objectMode: true, read() {} });
   const requests = new Requests(context, root);
   const spawner = spawnerFor(context);
+  const noteSchedule: HookCallback = async (input) => {
+    if (input.hook_event_name === 'Stop')
+      context.emit({ type: 'scheduled', hasPrompts: !!input.session_crons?.length });
+    return {};
+  };
   const session = query({
     prompt: prompts,
     options: {
@@ -43,7 +48,7 @@ async function start(context: DriverContext, { root, sources, rules }: ProjectSe
       includePartialMessages: true,
       canUseTool: requests.ask,
       onElicitation: requests.askForm,
-      hooks: { PreToolUse: [{ hooks: [requests.noteCall] }] },
+      hooks: { PreToolUse: [{ hooks: [requests.noteCall] }], Stop: [{ hooks: [noteSchedule] }] },
     },
   });
   const choices = new Choices(context, session);

@@ -68,6 +68,8 @@ export type ChatEvent =
   | { type: 'backgroundEnded'; id: string }
   /** The context fill, tokens or cost of the session that the last `session` event named. */
   | ({ type: 'usage' } & UsageReport)
+  /** Whether the agent has prompts scheduled for later. Ending its process would cancel them. */
+  | { type: 'scheduled'; hasPrompts: boolean }
   /** Activity with nothing to show, such as a subagent's step. */
   | { type: 'activity' }
   /** An attempt has failed, and another follows. With `limit`, the time is that of the next attempt. */

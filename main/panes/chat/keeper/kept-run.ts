@@ -36,6 +36,7 @@ export class KeptRun {
   /** The last entry at the time when the agent last began to work. */
   private beganAtSeq = 0;
   private canResume = false;
+  private hasScheduledPrompts = false;
   private savedSeq = 0;
   private idleTimer: NodeJS.Timeout | undefined;
 
@@ -115,7 +116,7 @@ export class KeptRun {
   private get isIdle(): boolean {
     const { background, subagents } = this.underway;
     const isAtWork = this.isInTurn || background.size > 0 || subagents.size > 0 || this.openRequests.size > 0;
-    return !!this.run.driver && !isAtWork && (this.canResume || this.promptedTurn === 0);
+    return !!this.run.driver && !isAtWork && !this.hasScheduledPrompts && (this.canResume || this.promptedTurn === 0);
   }
 
   private async releaseIfIdle(): Promise<void> {
@@ -137,6 +138,7 @@ export class KeptRun {
     this.underway.follow(event, Date.now());
     if (event.type === 'turnStarted') this.beginWork();
     else if (event.type === 'session') this.canResume = !event.endsWithProcess;
+    else if (event.type === 'scheduled') this.hasScheduledPrompts = event.hasPrompts;
     else if (event.type === 'notice') this.trustOffer = event.trust ?? this.trustOffer;
     else if (event.type === 'requestOpened') this.openRequests.add(event.id);
     else if (event.type === 'requestWithdrawn') this.openRequests.delete(event.id);
