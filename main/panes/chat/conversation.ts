@@ -1,15 +1,13 @@
 // Runs a chat's turns: starts the agent when one is needed, and handles its events until the turn has ended.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Prompt } from '../../../protocol/chat';
-import { CodemuxError, messageOf } from '../../../protocol/errors';
+import { CodemuxError } from '../../../protocol/errors';
 import { commandIn } from '../../../protocol/prompt-syntax';
 import { MAX_BODY_CHARS } from '../../../protocol/questions';
 import { asTitle } from '../../../protocol/text';
-import type { DriverPrompt } from '../../agents/shared/chat/driver';
-import { isFile } from '../../system/files';
 import { newId } from '../../system/ids';
 import type { AgentEvent } from '../chat-keepers/wire';
-import { AgentRun, type RunListener } from './agent-run';
+import type { AgentRun } from './agent-run';
+import { AgentRuns } from './agent-runs';
 import type { Checkpoint } from './checkpoint';
 import { type ConversationContext, record } from './conversation-context';
 import type { Step } from './evidence-collector';
@@ -18,8 +16,6 @@ import { Underway } from './underway';
 
 /** An agent that has not stopped this long after an interrupt is ended. */
 const INTERRUPT_TIMEOUT_MS = 6000;
-/** A quit waits this long for an agent that is starting, so that its turn can run while the app is closed. */
-const DELIVERY_BEFORE_QUIT_MS = 5000;
 const CUT_OFF = 'The turn was cut off when Codemux stopped.';
 const KEEPER_STOPPED = 'The process that keeps the chats has stopped, and the agent with it.';
 const INTERRUPTED = 'Interrupted.';
@@ -28,18 +24,35 @@ const UNSHOWABLE = `it has over ${MAX_BODY_CHARS.toLocaleString('en-US')} charac
 type EventOf<Type extends AgentEvent['type']> = Extract<AgentEvent, { type: Type }>;
 
 export class Conversation {
-  agentRun: AgentRun | null = null;
   underway = new Underway();
+  private readonly runs: AgentRuns;
   private readonly requests: Requests;
   private interruptTimer: NodeJS.Timeout | undefined;
-  private ended: Promise<unknown> = Promise.resolve();
-  private delivery: Promise<unknown> = Promise.resolve();
   /** The events are from while the app was away, so a prompt could not follow them at once. */
   private isCatchingUp = false;
 
   constructor(private readonly context: ConversationContext) {
+    const { saver, collector, tracked } = context;
+    this.runs = new AgentRuns(context, {
+      together: (apply) => saver.together(apply),
+      late: (at, apply) =>
+        collector.late(Math.min(at, Date.now()), () => {
+          this.followDeadlines();
+          apply();
+        }),
+      event: (event) => this.take(event),
+      changed: () => tracked(true),
+      stalled: (stall) => tracked(collector.noteStall(stall)),
+      catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
+      caughtUp: () => this.finishCatchingUp(),
+      undeliverable: (cause) => saver.together(() => this.end({ type: 'turnEnded', outcome: 'failed', cause })),
+      lost: (cause) => void this.disconnect(cause),
+      keeperStopped: (whileAway) =>
+        void (whileAway ? this.cutOff() : this.disconnect(this.isInUse ? KEEPER_STOPPED : null)),
+      released: () => this.released(),
+    });
     this.requests = new Requests(context.questions, context.transcript, {
-      together: (apply) => context.saver.together(apply),
+      together: (apply) => saver.together(apply),
       answered: (id, answer, refused) => {
         this.track({ type: 'answered', id, refused });
         this.agentRun?.answer(id, answer);
@@ -50,6 +63,10 @@ export class Conversation {
         this.interrupt();
       },
     });
+  }
+
+  get agentRun(): AgentRun | null {
+    return this.runs.current;
   }
 
   get turn() {
@@ -68,26 +85,21 @@ export class Conversation {
   }
 
   connect(): AgentRun {
-    if (this.agentRun) return this.agentRun;
-    const run = this.newRun();
-    // Wait for the previous agent process to end, since it may still hold the session.
-    void run.start(Promise.all([this.context.plan(), this.ended]).then(([known]) => known));
-    return run;
+    return this.runs.connect();
   }
 
   /** Continues with the agent that an earlier run of the app left. Resolves once its events since then are applied. */
   takeOver({ run, underway, requests }: Checkpoint): Promise<void> {
     this.underway = new Underway(underway);
-    const caughtUp = this.newRun(run.id).takeOver(run);
+    const caughtUp = this.runs.takeOver(run);
     for (const request of requests) this.ask(request);
     return caughtUp;
   }
 
   /** Stops following the agent, which goes on for the next run of the app. */
   async leave(): Promise<void> {
-    await Promise.race([this.delivery, sleep(DELIVERY_BEFORE_QUIT_MS, null, { ref: false })]);
+    await this.runs.leave();
     this.cancelInterruptTimer();
-    this.agentRun?.leave();
   }
 
   begin(prompt: Prompt): void {
@@ -102,7 +114,7 @@ export class Conversation {
       todos: todos.every(({ state }) => state === 'done') ? [] : todos,
     });
     this.track({ type: 'prompted', text: prompt.text });
-    this.deliver(prompt);
+    this.runs.deliver(prompt);
   }
 
   /** Gives a prompt to the turn under way. Returns false if the agent cannot take it now. */
@@ -111,7 +123,7 @@ export class Conversation {
     const { options, unfinished } = store.current;
     const isOpen = this.turn?.delivered && !this.turn.interrupted && unfinished?.text !== options.compact_prompt;
     if (!options.can_steer || !isOpen || commandIn(prompt.text)) return false;
-    if (!(await this.agentRun?.driver?.steer?.(this.load(prompt)).catch(() => false))) return false;
+    if (!(await this.runs.steer(prompt))) return false;
     saver.together(() => {
       transcript.add({ type: 'user', ...prompt });
       transcript.save();
@@ -170,7 +182,7 @@ export class Conversation {
   /** Ends the agent, and with it all that was under way. Resolves once no process of this chat is left. */
   disconnect(cause: string | null): Promise<unknown> {
     this.context.saver.together(() => this.endAllWork(cause));
-    return this.ended;
+    return this.runs.ended;
   }
 
   /** The agent's end would cut something short: a turn, a background command or its own start. */
@@ -197,58 +209,19 @@ export class Conversation {
     this.track({ type: 'gone', failure, cause: wasInterrupted ? null : cause });
   }
 
-  private newRun(id?: string): AgentRun {
-    const { keepers, backlogFile, saver, collector, tracked } = this.context;
-    const listener: RunListener = {
-      together: (apply) => saver.together(apply),
-      late: (at, apply) =>
-        collector.late(Math.min(at, Date.now()), () => {
-          this.followDeadlines();
-          apply();
-        }),
-      event: (event) => this.take(event),
-      changed: () => tracked(true),
-      stalled: (stall) => tracked(collector.noteStall(stall)),
-      catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
-      caughtUp: () => this.finishCatchingUp(),
-      lost: (cause) => void this.disconnect(cause),
-      keeperStopped: (whileAway) =>
-        void (whileAway ? this.cutOff() : this.disconnect(this.isInUse ? KEEPER_STOPPED : null)),
-      released: () => this.released(),
-    };
-    this.agentRun = new AgentRun(keepers, backlogFile, listener, id);
-    return this.agentRun;
-  }
-
   private endRun(): void {
     const { agentRun, context } = this;
-    this.agentRun = null;
-    this.ended = Promise.all([this.ended, agentRun?.end()]);
+    this.runs.end();
     this.underway = new Underway();
     this.isCatchingUp = false;
     if (context.collector.noteStall(null) || agentRun) context.tracked(true);
-  }
-
-  /** Gives the agent the prompt of the current turn, once the agent has started. */
-  private deliver(prompt: Prompt): void {
-    const { collector, saver } = this.context;
-    const run = this.connect();
-    const number = this.turn?.number ?? 0;
-    const isCurrent = () => this.turn?.number === number && this.agentRun === run;
-    const fail = (cause: string) => saver.together(() => this.end({ type: 'turnEnded', outcome: 'failed', cause }));
-    this.delivery = Promise.all([run.ready, this.context.beforePrompt(prompt.text)])
-      .then(([driver]) => {
-        if (!driver || !isCurrent()) return;
-        run.prompt(number, this.load(prompt));
-        collector.updateTurn({ delivered: true });
-      })
-      .catch((error) => isCurrent() && fail(messageOf(error)));
   }
 
   /** The app may have died between saving a turn and sending its prompt. Only the keeper knows. */
   private beginCatchingUp(promptedTurn: number): void {
     const { store, collector } = this.context;
     this.isCatchingUp = true;
+    collector.countTurnsThrough(promptedTurn);
     if (store.current.unfinished) collector.updateTurn({ delivered: this.turn?.number === promptedTurn });
   }
 
@@ -259,7 +232,7 @@ export class Conversation {
     this.isCatchingUp = false;
     const [{ turn }, { unfinished }, { next }] = [this, store.current, followUps];
     if (turn?.interrupted) this.stopAgent(turn.failure);
-    else if (turn && !turn.delivered && unfinished) this.deliver(unfinished);
+    else if (turn && !turn.delivered && unfinished) this.runs.deliver(unfinished);
     else if (!turn && next) this.begin(followUps.take(next.id));
     this.context.tracked(true);
   }
@@ -270,13 +243,8 @@ export class Conversation {
     if (this.turn && unfinished && !this.turn.interrupted) {
       this.endRun();
       this.context.collector.updateTurn({ delivered: false });
-      this.deliver(unfinished);
+      this.runs.deliver(unfinished);
     } else void this.disconnect(null);
-  }
-
-  /** A mentioned file may have been deleted while its prompt was queued. */
-  private load({ text, images, files }: Prompt): DriverPrompt {
-    return { text, images: this.context.images.load(images), files: files?.filter(isFile) };
   }
 
   private take(event: AgentEvent): void {

@@ -83,6 +83,11 @@ export class ChatEvidenceCollector {
     return true;
   }
 
+  /** A full disk may have kept the count from being saved, and the keeper ignores a prompt with a number that it has had. */
+  countTurnsThrough(number: number): void {
+    this.update({ turnCount: Math.max(number, this.chat.turnCount) });
+  }
+
   updateTurn(changes: Partial<ChatTurn>): void {
     if (this.turn) this.update({ turn: { ...this.turn, ...changes } });
   }

@@ -201,6 +201,21 @@ test('a chat whose file was put back from an older copy says that its turn was c
   await expect.poll(() => runs[0].close).toHaveBeenCalled();
 });
 
+test('a turn that could not be saved comes back from the keeper, and the next prompt is sent', async () => {
+  const before = open();
+  await before.submit('one');
+  await emit(finished);
+  before.chat.store.file.keep = () => false;
+  await before.submit('two');
+  await emit(word('Done.'), finished);
+  const app = await restart(before);
+  await app.submit('three');
+  expect([texts(app), app.sent()]).toEqual([
+    ['one', 'Done.', 'three'],
+    ['one', 'two', 'three'],
+  ]);
+});
+
 describe('an idle agent', () => {
   test('is ended without a word, and the next prompt resumes its session', async () => {
     const app = open();
