@@ -97,3 +97,7 @@ test.each([
 ])('the shell mode of %s counts even when nothing is typed', (agent, screen) => {
   expect(read(agent, screen)).toEqual({ kind: 'shell' });
 });
+
+test('a tall draft in Codex is one also when it has scrolled to a blank line', () => {
+  expect(read('codex', '›          «↑»\n  one\n\n  two▮\n\n  model')).toMatchObject({ kind: 'draft' });
+});
