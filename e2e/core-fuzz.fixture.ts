@@ -5,6 +5,8 @@ import { pushServer } from './harness/push-server';
 
 const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
+const NO_PAGE = 'no page is open here; see core-pointing.spec.ts';
+
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
   'worktree.size': 'the fuzzer keeps every path inside the project; see core-worktrees.spec.ts',
@@ -12,6 +14,9 @@ export const ALWAYS_REFUSED = {
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'task.retry': 'the fuzzer’s shell is no real shell, so it counts as a job in the way; see core-tasks.spec.ts',
   'pull_request.send': 'the project is not on GitHub; see core-pull-requests.spec.ts',
+  'browser_pointing.point': NO_PAGE,
+  'browser_pointing.pick': NO_PAGE,
+  'browser_pointing.send': NO_PAGE,
   'chat.trust': 'only a real Claude Code offers to trust its folder; see desktop-agents-trust.spec.ts',
   'pane.move_session': 'only a real agent has sessions to move; see agents-session-move.spec.ts',
 };

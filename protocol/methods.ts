@@ -1,6 +1,7 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import * as z from 'zod';
 import { browserMethods } from './browser';
+import { browserPointingMethods } from './browser-pointing';
 import { browserViewMethods } from './browser-view';
 
 import { changesMethods } from './changes';
@@ -270,6 +271,7 @@ export const methods = {
   ...pullRequestMethods,
   ...taskMethods,
   ...browserViewMethods,
+  ...browserPointingMethods,
   ...herdrMethods,
 };
 

@@ -37,6 +37,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/chat'), { ...core, attention, undoNotes });
   const { browserViewers } = await start(import('../features/browser-view'), { ...core, presence });
   const { browserLive } = await start(import('../features/browser-live'), { ...core, browserViewers });
+  await start(import('../features/browser-pointing'), core);
   await start(import('../features/closed'), core);
   await start(import('../features/session-move'), core);
   const { lastReply } = await start(import('../features/history'), core);

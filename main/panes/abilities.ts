@@ -8,6 +8,8 @@ export interface TextToSend {
   text: string;
   /** The text is a command for the shell, and not a prompt for the agent. */
   shell?: boolean;
+  /** The path of a PNG file. It is attached if the agent takes pictures, so the text should name it too. */
+  picture?: string;
   limits: WaitLimits;
   /** Called after any wait, just before the text is pasted into a terminal. It throws if the text is no longer wanted. */
   check?(): void;

@@ -28,6 +28,8 @@ export interface QuotedPrompt {
   /** What the agent should do, in Codemux's own words. It must not start with `/` or `!`, which begin a command. */
   request: string;
   quotes: Quote[];
+  /** The path of a PNG file, to attach if the agent takes pictures. */
+  picture?: string;
 }
 
 /** A program's output as a terminal would leave it: without escape sequences, and with each progress bar's last state. */
@@ -95,6 +97,15 @@ export async function sendQuoted(
       'agent_not_running',
       `no agent runs in ${workspaceId}, so nothing was sent; start one there`,
     );
-  await send(pane, { text: textOfQuotedPrompt(prompt), literal: true }, { signal });
+  return sendQuotedTo(pane, prompt, signal);
+}
+
+/** As `sendQuoted`, for an agent that the user has chosen. */
+export async function sendQuotedTo(
+  pane: AnyPane,
+  prompt: QuotedPrompt,
+  signal: AbortSignal,
+): Promise<{ pane_id: string }> {
+  await send(pane, { text: textOfQuotedPrompt(prompt), picture: prompt.picture, literal: true }, { signal });
   return { pane_id: pane.id };
 }

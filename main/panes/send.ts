@@ -31,13 +31,13 @@ export const asLiteral = (text: string, pane: AnyPane): string =>
 
 export async function send(
   pane: AnyPane,
-  request: { text: string; shell?: boolean; literal?: boolean; wait?: boolean },
+  request: { text: string; shell?: boolean; literal?: boolean; wait?: boolean; picture?: string },
   limits: WaitLimits,
 ): Promise<SendResult> {
-  const { shell, wait } = request;
+  const { shell, wait, picture } = request;
   const typed = shell ? asTyped(request.text) : asPrompt(request.text);
   const text = request.literal && !shell ? asLiteral(typed, pane) : typed;
-  const before = await pane.ability('prompts').send({ text, shell, limits }, () => pane.state);
+  const before = await pane.ability('prompts').send({ text, shell, picture, limits }, () => pane.state);
   if (!wait) return entryOf(pane);
   return shell ? awaitCommand(asTerminal(pane), before, limits) : awaitTurn(pane, before, limits);
 }

@@ -4,7 +4,7 @@
 import { createContext, useContext } from 'react';
 import { createStore, useStore } from 'zustand';
 
-export type DraftKind = 'answer' | 'prompt' | 'name' | 'setting' | 'secret' | 'new-workspace' | 'landing';
+export type DraftKind = 'answer' | 'prompt' | 'name' | 'setting' | 'secret' | 'new-workspace' | 'landing' | 'pointing';
 
 export const draftKey = (kind: DraftKind, id: string): string => `${kind}:${id}`;
 

@@ -11,15 +11,23 @@ import { usage } from './usage';
 /** A mention starts only after a space, or after Chinese or Japanese punctuation. */
 const MENTION = /(?<=^|[\s。、？！])@(?=\S)/g;
 
+/**
+ * Some versions, such as 2.1.150, cut a paste at each line's end and before each absolute path, and attach every piece
+ * that is a picture's path.
+ */
+const PICTURE_PATH_END =
+  /\.(?:png|jpe?g|gif|webp)(?=[^\S\n]*(?:$| \/| [a-z]:\\))(?<=(?:^| )(?:\/|[a-z]:\\).{0,4096})/gim;
+
 export const claude: AgentDefinition = {
   position: 1,
   manifest,
-  mentions: { terminal: MENTION, chat: MENTION },
+  mentions: { terminal: MENTION, chat: MENTION, pastedPictures: PICTURE_PATH_END },
   adapter: claudeAdapter,
   installer,
   answering: () => new ClaudeRequestReader(),
   loadChat: () => import('./chat'),
   readInputBox: readMarkedBox,
+  attachesPastedPictures: true,
   footer: { hints: /\? for shortcuts|shift\+tab to cycle|^\s*[⏸⏵]/i },
   limits: claudeLimits,
   usage,

@@ -17,6 +17,7 @@ export const codex: AgentDefinition = {
   answering: () => codexRequestReader,
   loadChat: () => import('./chat'),
   readInputBox: readCodexBox,
+  attachesPastedPictures: true,
   footer,
   usage,
   history,

@@ -27,6 +27,8 @@ export interface AgentDefinition {
   loadChat?(): Promise<ChatModule>;
   /** With a reader for its input box, the agent can also be prompted in the middle of a turn. */
   readInputBox?: BoxReader;
+  /** Pasting only the path of a picture into its input box attaches that picture. */
+  attachesPastedPictures?: boolean;
   footer?: Footer;
   /** The at signs that Codemux escapes in text that it quotes, such as a review comment. */
   mentions?: Mentions;

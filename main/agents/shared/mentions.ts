@@ -5,14 +5,17 @@ export interface Mentions {
   chat?: RegExp;
   /** An at sign that starts no mention. `\@` by default. */
   escaped?: string;
+  /** Matches the end of each picture's path that the agent would attach from pasted text. It needs the `g` flag. */
+  pastedPictures?: RegExp;
 }
 
 export const EVERY_AT_SIGN = /@/g;
 /** Not the at sign inside a word, as in an email address. */
 export const AT_SIGN_BEFORE_WORD = /(?<!\w)@(?=\S)/g;
 
-export function withoutMentions(text: string, mentions: Mentions | undefined, kind: 'terminal' | 'chat'): string {
-  const { [kind]: pattern, escaped = '\\@' } = mentions ?? {};
+export function withoutMentions(given: string, mentions: Mentions | undefined, kind: 'terminal' | 'chat'): string {
+  const { [kind]: pattern, escaped = '\\@', pastedPictures } = mentions ?? {};
+  const text = kind === 'terminal' && pastedPictures ? given.replace(pastedPictures, '$& (path)') : given;
   const safe = pattern ? text.replace(pattern, escaped) : text;
   // The agents pass the backslash on to the model, which might otherwise copy it into code.
   const explanation = `In this message, read "${escaped}" as a plain at sign: the backslash was added in sending.`;

@@ -25,10 +25,11 @@ interface Dependencies {
 export function start({ paths, notices, closed, layout }: Dependencies): Feature {
   const drafts = new StoredMap(path.join(paths.home, 'drafts.json'), FORMAT, notices);
   const followers = new Followers();
-  // A commit's message lasts for as long as its workspace is open or can be reopened.
+  // A commit's message or a comment on an element lasts for as long as its workspace is open or can be reopened.
   closed.store.changed.on(({ removed }) => {
     if (!removed || layout.current.workspaces.some(({ id }) => id === removed)) return;
-    for (const key of Object.keys(drafts.all())) if (key.startsWith(`landing:${removed}:`)) drafts.set(key, undefined);
+    for (const key of Object.keys(drafts.all()))
+      if (key.startsWith(`landing:${removed}:`) || key === `pointing:${removed}`) drafts.set(key, undefined);
   });
 
   const handlers: Partial<Handlers> = {

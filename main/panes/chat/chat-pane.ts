@@ -1,4 +1,5 @@
 // A pane whose agent is driven through its machine protocol, and has no terminal.
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
 import type { ChatPaneView } from '../../../protocol/view';
@@ -31,11 +32,13 @@ export class ChatPane extends Pane {
 
   protected readonly abilities: Abilities = {
     prompts: {
-      send: async ({ text, shell }, observe) => {
+      send: async ({ text, shell, picture }, observe) => {
         if (shell) throw new CodemuxError('refused', `${this.id} is a chat; leave out --shell to prompt it`);
         if (needsUser(this.state)) throw this.blockedError();
+        const { store, images } = this.chat;
+        const attached = picture && store.current.options.takes_images ? [readFileSync(picture, 'base64')] : [];
         const before = observe();
-        this.chat.submit({ text, images: [] });
+        this.chat.submit({ text, images: attached.map((data) => images.store('image/png', data)) });
         return before;
       },
     },

@@ -2,7 +2,9 @@
 // `agent.prompt` all call `Typing.send`, which makes sure that no text answers a dialog, joins a draft or runs as a
 // command.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { CodemuxError } from '../../../protocol/errors';
+import { shellQuote } from '../../../protocol/text';
 import { definitionOf } from '../../agents/definitions';
 import { Queue } from '../../system/queue';
 import type { Terminals } from '../../terminals/types';
@@ -71,7 +73,7 @@ export class Typing {
 
   /** Pastes the text and presses Enter. Resolves with what `beforeEnter` gave just before that Enter. */
   send<Before>(
-    { text: given, shell, limits, check, closesLimitMenu, isFirstPrompt }: TextToSend,
+    { text: given, shell, picture, limits, check, closesLimitMenu, isFirstPrompt }: TextToSend,
     beforeEnter: () => Before,
   ): Promise<Before> {
     const { terminals, pane } = this;
@@ -94,10 +96,19 @@ export class Typing {
       // or does meanwhile.
       const { keyboard, tty } = pane.terminal.inner.current ?? {};
       const pasted = shell ? text : submittable(text, pane.tracker.state.agent);
-      await (keyboard?.paste(pasted) ?? terminals.paste(pane.terminal.id, pasted));
-      this.onTyped(`\x1b[200~${pasted}\x1b[201~`);
+      const paste = async (part: string) => {
+        await (keyboard?.paste(part) ?? terminals.paste(pane.terminal.id, part));
+        this.onTyped(`\x1b[200~${part}\x1b[201~`);
+      };
+      await paste(pasted);
       if (!shell) {
         await awaitPasted(text);
+        if (picture && definitionOf(pane.tracker.state.agent)?.attachesPastedPictures) {
+          // Pastes that follow each other closely are read as one.
+          await sleep(ENTER_AFTER_MS);
+          await awaitPasted(text);
+          await this.changeBox(() => paste(shellQuote(picture)));
+        }
         await Promise.all([sleep(ENTER_AFTER_MS), this.beforePrompt(text)]);
       }
       await awaitPasted(text);
@@ -112,6 +123,16 @@ export class Typing {
       sent?.();
       return before;
     });
+  }
+
+  /** An agent reads a pasted picture in the background, and an earlier Enter would leave it behind as a draft. */
+  private async changeBox(change: () => Promise<void>): Promise<void> {
+    const { tracker, terminal } = this.pane;
+    const readBox = async () => definitionOf(tracker.state.agent)?.readInputBox?.(await terminal.readScreen());
+    const before = await readBox();
+    await change();
+    const deadline = performance.now() + BEFORE_ENTER_MS.lagging;
+    while (performance.now() < deadline && isDeepStrictEqual(await readBox(), before)) await sleep(CHECK_EVERY_MS);
   }
 
   /** Escape chooses nothing in the menu. The checks that follow still refuse the prompt if the menu stays. */

@@ -1,4 +1,5 @@
 import { browserCommands } from '../../features/browser/commands';
+import { browserLiveCommands } from '../../features/browser-live/commands';
 import { changesCommands } from '../../features/changes/commands';
 import { chatCommands } from '../../features/chat/commands';
 import { checkCommands } from '../../features/checks/actions';
@@ -28,6 +29,7 @@ import { worktreeCommands } from '../../features/worktrees/commands';
 
 export const ALL_COMMANDS = {
   ...browserCommands,
+  ...browserLiveCommands,
   ...changesCommands,
   ...landingCommands,
   ...chatCommands,

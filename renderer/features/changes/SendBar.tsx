@@ -10,7 +10,7 @@ import { counted } from '../../ui/text';
 import { MOD, useKeys } from '../../ui/useKeys';
 import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
-import { activePaneId } from '../machine/selectors';
+import { activePaneId, takesPrompts } from '../machine/selectors';
 import { showPane } from '../navigation/navigation';
 import { UndoNoteOption } from '../undo/UndoNoteOption';
 import { useUndoNote } from '../undo/useUndoNote';
@@ -73,7 +73,7 @@ function explain(error: unknown, name: string): string {
 
 function Sender({ workspaceId, panes, root, comments }: Props & { comments: LineComment[] }) {
   const machine = useMachine();
-  const agents = panes.filter((pane) => pane.status.agent && (pane.kind !== 'terminal' || pane.busy));
+  const agents = panes.filter(takesPrompts);
   const [chosenId, choose] = useState(() => activePaneId(machine.view));
   const agent = agents.find(({ id }) => id === chosenId) ?? agents[0];
   const [sending, setSending] = useState(false);

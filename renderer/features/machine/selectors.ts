@@ -64,6 +64,9 @@ export function statusOf(panes: PaneView[]): ShownStatus {
 export const limitOf = (panes: PaneView[]): PaneStatus['limit'] =>
   mostUrgent(panes.filter(({ status }) => status.limit))?.status.limit;
 
+/** Whether an agent runs in the pane, so that the user can send it a prompt. */
+export const takesPrompts = (pane: PaneView): boolean => !!pane.status.agent && (pane.kind !== 'terminal' || pane.busy);
+
 /** The panes that have an agent, or a status to show. */
 export const agentPanes = (panes: PaneView[]): PaneView[] =>
   panes.filter(({ status }) => status.agent !== null || status.status !== 'idle');

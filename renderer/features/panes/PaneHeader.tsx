@@ -6,6 +6,7 @@ import { RenameField } from '../../ui/RenameField';
 import { startRenaming, useUi } from '../../ui/state';
 import { StatusMark } from '../../ui/status/StatusMark';
 import { UsageBrief } from '../../ui/usage/Usage';
+import { PaneLiveChip } from '../browser-live/LiveChip';
 import { useMachine } from '../machine/context';
 import { paneName } from '../machine/names';
 import { showPane, splitPane } from '../navigation/navigation';
@@ -52,6 +53,7 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
         )}
         <IconButton icon={X} label="Close pane" onClick={() => closePane(machine, pane)} />
       </div>
+      {pane.kind === 'terminal' && <PaneLiveChip paneId={id} place="header" />}
       {tab.zoomed && (
         <Button variant="quiet" onClick={() => setZoom(false)}>
           <Minimize2 /> Show all panes

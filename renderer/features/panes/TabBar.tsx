@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { WorkspaceView } from '../../../protocol/view';
 import { Button, IconButton } from '../../ui/Button';
 import { ChangedLines, hasChanges } from '../../ui/Git';
+import { WorkspaceLiveChip } from '../browser-live/LiveChip';
 import { CommandButton } from '../commands/CommandButton';
 import { useMachine, useView } from '../machine/context';
 import { shownPath } from '../machine/names';
@@ -43,6 +44,7 @@ export function TabBar({ workspace }: { workspace: WorkspaceView }) {
       <span className={`${styles.place} truncate-start`} title={place}>
         <bdi dir="ltr">{place}</bdi>
       </span>
+      <WorkspaceLiveChip workspace={workspace} />
       <RunButton workspace={workspace} />
       {workspace.git && (
         <Button variant="quiet" className={styles.changes} onClick={() => showChanges(machine, workspace.id)}>

@@ -3,6 +3,7 @@ import { Tabs, VisuallyHidden } from 'radix-ui';
 import type { WorkspaceView } from '../../../protocol/view';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
+import { PeekView } from '../browser-live/PeekView';
 import { Shortcut } from '../commands/Shortcut';
 import { useMachine, usePanes } from '../machine/context';
 import { workspaceTitle } from '../machine/names';
@@ -30,6 +31,7 @@ export function Workspace({ workspace }: { workspace: WorkspaceView }) {
           </Button>
         </EmptyState>
       )}
+      <PeekView workspaceId={workspace.id} />
     </Tabs.Root>
   );
 }

@@ -1,0 +1,13 @@
+import { isPointing, setPointing, stopPointing } from '../browser-pointing/state';
+import type { Commands } from '../commands/registry';
+import { onWorkspace } from '../commands/targets';
+import { revealBrowser, togglePeek } from './peeking';
+
+export const browserLiveCommands = {
+  'browser.peek': onWorkspace((machine, { id }) => togglePeek(machine, id)),
+  'browser.point': onWorkspace(async (machine, { id }) => {
+    if (isPointing(machine, id)) return stopPointing(machine, id);
+    await revealBrowser(machine, id);
+    setPointing(machine, id, true);
+  }),
+} satisfies Commands;
