@@ -53,5 +53,5 @@ export function WorkspaceLiveChip({ workspace }: { workspace: WorkspaceView }) {
   const tab = workspace.tabs.find(({ id }) => id === workspace.active_tab_id);
   const onScreen = tab?.zoomed ? [tab.active_pane_id] : tab ? paneIdsOf(tab.root) : [];
   if (!live || onScreen.some((id) => live.pane_ids.includes(id))) return null;
-  return <Chip workspaceId={workspace.id} className={styles.header} />;
+  return <Chip workspaceId={workspace.id} className={styles.tabs} />;
 }

@@ -48,7 +48,7 @@ export function Peek({ workspaceId }: { workspaceId: string }) {
         <span className={`${styles.address} truncate`} title={address}>
           {address || 'Browser'}
         </span>
-        <PointButton workspaceId={workspaceId} disabled={!address && !isPointing} />
+        <PointButton workspaceId={workspaceId} disabled={!address} />
         <CommandButton
           icon={PanelRight}
           label="Dock as a pane"

@@ -12,7 +12,7 @@ export function PointButton({ workspaceId, disabled }: { workspaceId: string; di
       label="Point at an element"
       command="browser.point"
       aria-pressed={isOn}
-      disabled={disabled}
+      disabled={disabled && !isOn}
       onClick={() => setPointing(machine, workspaceId, !isOn)}
     />
   );

@@ -48,6 +48,8 @@ function Overlay({ workspaceId, viewport, pick }: Props & { pick: PickedElement 
   const machine = useMachine();
   const { pointed, setPointed, point } = usePointed(workspaceId);
   const root = useFocusOnMount<HTMLDivElement>(!pick);
+  // At another size, the page is laid out anew.
+  useEffect(() => setPointed(null), [viewport, setPointed]);
   useEffect(() => setPointed(pick), [pick, setPointed]);
 
   function placeOf({ clientX, clientY, currentTarget }: MouseEvent): PointerTarget {

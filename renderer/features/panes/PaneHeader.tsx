@@ -44,6 +44,7 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
           </span>
         </h2>
       )}
+      {pane.kind === 'terminal' && <PaneLiveChip paneId={id} place="header" />}
       <div className={styles.actions}>
         <MoveButton pane={pane} />
         <IconButton icon={Columns2} label="Split right" onClick={() => splitPane(machine, id, 'right')} />
@@ -53,7 +54,6 @@ export function PaneHeader({ tab, pane }: { tab: Tab; pane: PaneView }) {
         )}
         <IconButton icon={X} label="Close pane" onClick={() => closePane(machine, pane)} />
       </div>
-      {pane.kind === 'terminal' && <PaneLiveChip paneId={id} place="header" />}
       {tab.zoomed && (
         <Button variant="quiet" onClick={() => setZoom(false)}>
           <Minimize2 /> Show all panes
