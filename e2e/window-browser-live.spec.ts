@@ -1,8 +1,8 @@
 // The LIVE chip, the peek, and pointing at an element, in the window.
 
-import { expectAccessible } from './inbox.fixture';
 import { Chat } from './harness/chat';
 import { puppet, shellTask } from './harness/puppet';
+import { expectAccessible } from './inbox.fixture';
 import { middleOf, openPage } from './pointing.fixture';
 import { installScriptedChat } from './stand-ins';
 import { expect, expectKeyboardIn, paneIn, press, test } from './window.fixture';
