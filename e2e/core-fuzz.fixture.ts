@@ -153,6 +153,7 @@ export const PREPARATIONS = {
   'chat.unqueue': queuedPrompt,
   'chat.send_queued': queuedPrompt,
   'chat.retry': async (codemux) => ({ pane_id: await failedChat(codemux) }),
+  'chat.compact': async (codemux) => ({ pane_id: await failedChat(codemux) }),
   'chat.upload': () => PNG,
   'chat.image': async (codemux, { pane_id }) => ({
     image_id: (await codemux.call('chat.upload', { pane_id, ...PNG })).id,

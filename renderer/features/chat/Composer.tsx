@@ -155,6 +155,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft, store }, label, 
             )}
           </div>
           <ContextFill paneId={pane_id} canCompact={hasItems && !!options?.compact_prompt} />
+<div className={styles.buttons}>
           {isWorking && (
             <Button title="Interrupt (Esc)" onClick={() => machine.act('chat.interrupt', { pane_id })}>
               Interrupt
@@ -170,6 +171,7 @@ export function Composer({ ref, chat: { paneId: pane_id, draft, store }, label, 
               {busy ? 'Queue' : 'Send'}
             </Button>
           )}
+</div>
         </div>
       </div>
     </SuggestionList>

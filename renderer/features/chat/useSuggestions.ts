@@ -41,7 +41,7 @@ function useFiles(pane_id: string, query: string | undefined) {
 }
 
 export function useSuggestions({ paneId, field, text, caret, commands, submit }: Options) {
-  const typed = caret === null ? null : wordAt(text, caret);
+  const typed = caret === null ? null : wordAt(text, Math.min(caret, text.length));
   /** Where the word starts whose list the user has closed. */
   const [dismissedAt, setDismissedAt] = useState<number>();
   if (dismissedAt !== undefined && caret !== null && dismissedAt !== typed?.start) setDismissedAt(undefined);
