@@ -6,14 +6,16 @@ import { prepare, go as search } from 'fuzzysort';
 import type { Git } from '../../git/git';
 
 const MAX_MATCHES = 30;
-/** A search runs on every key, in the app's main process. Past this many paths, the deepest are left out. */
-const MAX_PATHS = 100_000;
+/** A search runs on every key, in the app's main process, and ranking is its slow part. */
+const MAX_RANKED = 2000;
 /** Outside a repository nothing says what to ignore, and the folder may be a whole home. */
 const MAX_WALKED = 20_000;
 /** A listing serves the keys of one mention. It is then dropped, so that the next mention finds new files. */
 const LISTING_KEPT_MS = 3000;
 
 const depthOf = (name: string) => name.replace(/\/$/, '').split('/').length;
+
+const withoutCaseOrAccents = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 async function listedByGit(git: Git, folder: string): Promise<string[]> {
   if (!(await git.repositoryOf(folder))) return [];
@@ -52,10 +54,25 @@ async function list(git: Git, folder: string) {
     levels[depth] ??= [];
     levels[depth].push(name);
   }
-  return levels
-    .flatMap((level) => level.sort())
-    .slice(0, MAX_PATHS)
-    .map(prepare);
+  return levels.flatMap((level) => level.sort()).map((name) => ({ name, key: withoutCaseOrAccents(name) }));
+}
+
+function hasInOrder(key: string, letters: string[]): boolean {
+  let next = 0;
+  return letters.every((letter) => {
+    next = key.indexOf(letter, next) + 1;
+    return next > 0;
+  });
+}
+
+/** The paths that are worth ranking: first those that contain the query, then those that have its letters in order. */
+function candidatesFor(query: string, paths: Awaited<ReturnType<typeof list>>): string[] {
+  const wanted = withoutCaseOrAccents(query);
+  const letters = [...wanted];
+  const whole = paths.filter(({ key }) => key.includes(wanted));
+  const scattered =
+    whole.length < MAX_RANKED ? paths.filter(({ key }) => !key.includes(wanted) && hasInOrder(key, letters)) : [];
+  return [...whole, ...scattered].slice(0, MAX_RANKED).map(({ name }) => name);
 }
 
 const listings = new Map<string, { paths: ReturnType<typeof list>; expiry: NodeJS.Timeout }>();
@@ -66,10 +83,11 @@ export async function findFiles(git: Git, folder: string, query: string): Promis
   clearTimeout(earlier?.expiry);
   const paths = earlier?.paths ?? list(git, folder);
   listings.set(folder, { paths, expiry: setTimeout(() => listings.delete(folder), LISTING_KEPT_MS).unref() });
-  const all = await paths;
+  const candidates = candidatesFor(query, await paths);
   const limit = 2 * MAX_MATCHES;
-  const found = query ? search(query, all, { limit, threshold: 0 }) : all.slice(0, limit);
+  const found = query
+    ? search(query, candidates.map(prepare), { limit, threshold: 0 }).map(({ target }) => target)
+    : candidates.slice(0, limit);
   // Git lists a deleted file until its deletion is staged.
-  const existing = found.map(({ target }) => target).filter((name) => existsSync(path.join(folder, name)));
-  return existing.slice(0, MAX_MATCHES);
+  return found.filter((name) => existsSync(path.join(folder, name))).slice(0, MAX_MATCHES);
 }

@@ -155,23 +155,23 @@ export function Composer({ ref, chat: { paneId: pane_id, draft, store }, label, 
             )}
           </div>
           <ContextFill paneId={pane_id} canCompact={hasItems && !!options?.compact_prompt} />
-<div className={styles.buttons}>
-          {isWorking && (
-            <Button title="Interrupt (Esc)" onClick={() => machine.act('chat.interrupt', { pane_id })}>
-              Interrupt
-            </Button>
-          )}
-          {hasPrompt && canSteer && (
-            <Button title={`Add this to the running turn (${MOD} Enter)`} onClick={() => submit(true)}>
-              Steer
-            </Button>
-          )}
-          {(hasPrompt || !isWorking) && (
-            <Button variant={hasPrompt ? 'primary' : 'outline'} disabled={!hasPrompt} onClick={() => submit()}>
-              {busy ? 'Queue' : 'Send'}
-            </Button>
-          )}
-</div>
+          <div className={styles.buttons}>
+            {isWorking && (
+              <Button title="Interrupt (Esc)" onClick={() => machine.act('chat.interrupt', { pane_id })}>
+                Interrupt
+              </Button>
+            )}
+            {hasPrompt && canSteer && (
+              <Button title={`Add this to the running turn (${MOD} Enter)`} onClick={() => submit(true)}>
+                Steer
+              </Button>
+            )}
+            {(hasPrompt || !isWorking) && (
+              <Button variant={hasPrompt ? 'primary' : 'outline'} disabled={!hasPrompt} onClick={() => submit()}>
+                {busy ? 'Queue' : 'Send'}
+              </Button>
+            )}
+          </div>
         </div>
       </div>
     </SuggestionList>

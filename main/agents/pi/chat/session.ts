@@ -1,7 +1,8 @@
 // What Pi says of its session when asked: its id, model, thinking level, commands and usage. No event reports these.
 import * as z from 'zod';
-import type { ChatOption, SlashCommand } from '../../../../protocol/chat';
+import type { SlashCommand } from '../../../../protocol/chat';
 import type { Choice, DriverContext } from '../../shared/chat/driver';
+import { effortOption } from '../../shared/chat/efforts';
 import { usageOf } from '../usage';
 import { Refusal, type Rpc } from './rpc';
 
@@ -37,10 +38,6 @@ const commandsSchema = z.object({
 });
 
 export const idOf = ({ provider, id }: Model): string => `${provider}/${id}`;
-const levelOf = (id: string): ChatOption => ({
-  id,
-  label: id === 'xhigh' ? 'Extra high' : id.charAt(0).toUpperCase() + id.slice(1),
-});
 
 export class Session {
   models: Model[] = [];
@@ -110,7 +107,7 @@ export class Session {
     const options = {
       models: this.models.map((one) => ({ id: idOf(one), label: labelOf(one) })),
       model: model ? idOf(model) : null,
-      efforts: this.levels.map(levelOf),
+      efforts: this.levels.map(effortOption),
       effort: this.levels.length > 0 ? thinkingLevel : null,
       commands: [...this.builtInCommands, ...this.commands],
       compact_prompt: '/compact',
