@@ -26,7 +26,7 @@ const BUNDLES = {
 };
 
 /** Large, and seldom needed. Each is a bundle of its own. */
-const LIBRARIES = ['express', 'ws'];
+const LIBRARIES = ['express', 'fuzzysort', 'ws'];
 
 const require = createRequire(import.meta.url);
 
