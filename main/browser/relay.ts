@@ -14,7 +14,7 @@ export interface CdpTransport {
   onclose?: () => void;
 }
 
-/** A command that a client sent and the browser has carried out. */
+/** A command that a client sent. */
 export interface RelayedCommand {
   method: string;
   params: Record<string, unknown>;
@@ -39,6 +39,8 @@ interface Parts {
   own: CdpSession;
   /** The target id of the tab in front. */
   currentTarget(): string | undefined;
+  onSend(command: RelayedCommand): void;
+  /** The browser has carried the command out. */
   onCommand(command: RelayedCommand): void;
 }
 
@@ -68,9 +70,11 @@ export class Relay implements CdpTransport {
     } else {
       const announcesTabs = method === 'Target.setAutoAttach' && !sessionId;
       if (announcesTabs) this.held ??= [];
+      const relayed = { method, params: { ...params }, targetId: session.targetId };
+      this.parts.onSend(relayed);
       session.cdp.request(command, (answer) => {
         if (announcesTabs) this.releaseHeld();
-        if (!answer.error) this.parts.onCommand({ method, params: { ...params }, targetId: session.targetId });
+        if (!answer.error) this.parts.onCommand(relayed);
         const { targetInfos } = (answer.result ?? {}) as Partial<Protocol.Target.GetTargetsResponse>;
         if (targetInfos) this.putCurrentFirst(targetInfos, ({ targetId }) => targetId);
         reply(answer);

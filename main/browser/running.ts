@@ -88,6 +88,7 @@ export class RunningBrowser {
       root: this.cdp,
       own,
       currentTarget: () => this.current?.targetId,
+      onSend: (command) => this.followTab(command),
       onCommand: (command) => this.followClient(command),
     });
   }
@@ -125,11 +126,17 @@ export class RunningBrowser {
     else this.parts.onChange();
   }
 
-  /** Keeps the user's view on the tab and the size that a client works with. */
+  /** Brings the tab that a client works in to the front. The end of a click or a key does not count: it may open a tab. */
+  private followTab({ method, params, targetId }: RelayedCommand): void {
+    const tab = this.tabOf(params.targetId ?? targetId);
+    const isRelease = params.type === 'mouseReleased' || params.type === 'keyUp';
+    if (tab && tab !== this.current && WORKS_IN_TAB.test(method) && !isRelease) this.select(tab);
+  }
+
+  /** Keeps the user's view at the size that a client works with. */
   private followClient({ method, params, targetId }: RelayedCommand): void {
     const tab = this.tabOf(params.targetId ?? targetId);
     if (!tab) return;
-    if (WORKS_IN_TAB.test(method) && tab !== this.current) this.select(tab);
     const { width, height } = params as Partial<Viewport>;
     if (method === 'Emulation.setDeviceMetricsOverride' && width && height) this.parts.onViewport({ width, height });
     if (method === 'Page.captureScreenshot' || method === 'Emulation.clearDeviceMetricsOverride') this.restoreSize(tab);
