@@ -51,22 +51,36 @@ async function pingUntilFailure({ client }: RunningApp, check: AbsenceCheck, sig
   }
 }
 
-/** `params` is called for each attempt, so that a time-out in them can count from the command's start. */
+export interface Asking {
+  /** When the asker began to wait, by `performance.now()`. The default is the start of this process. */
+  since?: number;
+  /** Withdraws the call. */
+  signal?: AbortSignal;
+}
+
+/** `params` is called for each attempt, so that a time-out in them can count from the first. */
 export async function lastingCall<M extends 'question.ask' | 'hook.ask'>(
   method: M,
   params: () => Params<M>,
   check: AbsenceCheck,
+  { since = 0, signal }: Asking = {},
 ): Promise<Result<M>> {
   const token = randomUUID();
   let absence: Absence = 'unreached';
 
   async function attempt(): Promise<Result<M> | null> {
     const connection = new AbortController();
+    signal?.addEventListener('abort', () => connection.abort(), { signal: connection.signal });
     try {
       const app = await unlessGivenUp(reachApp(codemuxHome(), connection.signal), check);
       if (!app) return null;
       absence = 'gone';
-      const reply = app.client.call(method, { ...params(), token, waited_ms: performance.now(), pid: process.pid });
+      const reply = app.client.call(method, {
+        ...params(),
+        token,
+        waited_ms: performance.now() - since,
+        pid: process.pid,
+      });
       return await Promise.race([reply, pingUntilFailure(app, check, connection.signal)]);
     } catch (error) {
       if (error instanceof AppGoneError) return null;
@@ -76,7 +90,7 @@ export async function lastingCall<M extends 'question.ask' | 'hook.ask'>(
     }
   }
 
-  for (; ; await sleep(RETRY_MS)) {
+  for (; ; await sleep(RETRY_MS, null, { signal })) {
     const result = await attempt();
     if (result) return result;
     await check(absence);

@@ -24,13 +24,10 @@ const paneOf = ({ paneId }: Options) => ({
   caller,
 });
 
-function show(options: Options, state: MonitorState): void {
-  present(
-    options,
-    state,
-    state.monitoring ? `${state.pane_id} is monitoring: ${state.reason}` : `${state.pane_id} is not monitoring.`,
-  );
-}
+export const monitorText = ({ pane_id, monitoring, reason }: MonitorState): string =>
+  monitoring ? `${pane_id} is monitoring: ${reason}` : `${pane_id} is not monitoring.`;
+
+const show = (options: Options, state: MonitorState) => present(options, state, monitorText(state));
 
 async function change(action: 'start' | 'stop', options: Options): Promise<void> {
   const { reason, pid, paneId } = options;

@@ -2,6 +2,7 @@
 import { Command, CommanderError, Help } from 'commander';
 import { VERSION } from '../protocol/version';
 import { addAppCommands } from './app';
+import { addBrowserCommands } from './browser';
 import { addBusCommands } from './bus';
 import { addCheckCommand } from './check';
 import { addClosedCommands } from './closed';
@@ -13,6 +14,7 @@ import { addDrivingCommands } from './drive';
 import { WRONG_USAGE } from './exit';
 import { addHookCommands } from './hooks';
 import { addLandCommand } from './land';
+import { addMcpCommands } from './mcp/commands';
 import { addMonitorCommands } from './monitor';
 import { addPaneCommands } from './pane';
 import { addQuestionCommands } from './questions';
@@ -50,9 +52,10 @@ const GROUPS = {
     addSearchCommand,
   ],
   'A project’s commands:': [addScriptCommands, addCheckCommand],
+  'The browser:': [addBrowserCommands],
   'Statuses:': [addStatusCommands, addBusCommands, addMonitorCommands],
   'Questions and notices:': [addQuestionCommands],
-  'Setting up agents:': [addHookCommands, addSkillCommands, addTakeRequestCommand],
+  'Setting up agents:': [addHookCommands, addSkillCommands, addMcpCommands, addTakeRequestCommand],
   'Phones and other machines:': [addRemoteCommands, addConnectCommands],
 };
 for (const [heading, adders] of Object.entries(GROUPS)) {

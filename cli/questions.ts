@@ -1,16 +1,12 @@
 // The commands that ask the user a question, answer a question on the user's behalf, and manage the inbox.
-import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError } from 'commander';
-import { codemuxHome, homePaths } from '../main/system/home';
-import { CodemuxError } from '../protocol/errors';
-import { DEFAULT_ASK_TIMEOUT_MS } from '../protocol/limits';
 import type { Params } from '../protocol/methods';
 import { askerName, notesOf, repeatsCommand } from '../protocol/names';
 import type { Choice, InboxItem, Question } from '../protocol/questions';
 import { asDetail, shortDuration } from '../protocol/text';
 import { secondsAsMs } from './arguments';
-import { by_agent, call, caller, notRunning, withApp } from './call';
-import { type Absence, keeperRuns, lastingCall } from './lasting-call';
+import { askUser } from './ask-user';
+import { by_agent, call, caller, withApp } from './call';
 import { JSON_OPTION, type JsonOption, present, say, sayJson, table } from './output';
 
 const origin = () => ({ caller, cwd: process.cwd() });
@@ -21,35 +17,19 @@ function addChoice(given: string, earlier: Choice[] = []): Choice[] {
   return [...earlier, { id, label: label ?? id }];
 }
 
-/**
- * A question that has been shown waits for the next app until `codemux quit --terminals` deletes the saved questions.
- * One that has not waits only while terminals run, since otherwise nothing suggests that an app will come.
- */
-const mayComeBack = (absence: Absence) =>
-  absence === 'frozen' || keeperRuns() || (absence === 'gone' && existsSync(homePaths(codemuxHome()).questions));
-
 async function ask(text: string, options: JsonOption & { choice?: Choice[]; key?: string; timeout?: number }) {
-  const { choice: choices = [], key, timeout = DEFAULT_ASK_TIMEOUT_MS } = options;
-  const kind = choices.length > 0 ? 'choice' : 'text';
   if (process.stderr.isTTY) console.error('Waiting for an answer in Codemux; Ctrl+C withdraws the question.');
-  const left = () => Math.max(0, timeout - performance.now());
   let hasExplained = !process.stderr.isTTY;
-  const outcome = await lastingCall(
-    'question.ask',
-    () => ({ kind, text, choices, key, timeout_ms: left(), ...origin() }),
-    (absence) => {
-      if (!mayComeBack(absence)) throw notRunning();
-      const state = absence === 'frozen' ? 'does not answer' : 'is not running';
-      if (left() === 0) throw new CodemuxError('timeout', `nobody answered in time, and Codemux ${state}`);
-      if (!hasExplained) console.error(`Codemux ${state}; it will show the question when it is back.`);
-      hasExplained = true;
+  const answer = await askUser(
+    { text, choices: options.choice, key: options.key, timeout_ms: options.timeout, ...origin() },
+    {
+      onAbsence(state) {
+        if (!hasExplained) console.error(`Codemux ${state}; it will show the question when it is back.`);
+        hasExplained = true;
+      },
     },
   );
-  if (outcome.state === 'expired') throw new CodemuxError('timeout', 'nobody answered in time');
-  if (outcome.state !== 'answered') throw new CodemuxError('refused', `the question was ${outcome.state}, unanswered`);
-  const { id, answer } = outcome;
-  const choice = answer.choices[0] ?? null;
-  present(options, { id, choice, text: answer.text }, choice ?? answer.text ?? '');
+  present(options, answer, answer.choice ?? answer.text ?? '');
 }
 
 /** If every word is a choice's id, the answer is those choices. Otherwise it is text, if the question accepts text. */

@@ -6,9 +6,13 @@ import { pushServer } from './harness/push-server';
 const PNG = { type: 'image/png', data: 'iVBORw0KGgo=' };
 
 const NO_PAGE = 'no page is open here; see core-pointing.spec.ts';
+const PAGE_ACTIONS = 'open snapshot click fill select press wait screenshot eval console network dialog'.split(' ');
 
 /** Methods that refuse every request here, each with the reason. */
 export const ALWAYS_REFUSED = {
+  ...Object.fromEntries(
+    PAGE_ACTIONS.map((name) => [`browser.${name}`, 'no page is open here; see core-browser-actions.spec.ts']),
+  ),
   'worktree.size': 'the fuzzer keeps every path inside the project; see core-worktrees.spec.ts',
   'port.address': 'the fuzzer replaces every port with a free one; see window-ports.spec.ts',
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
@@ -120,6 +124,8 @@ const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: code
 
 /** For methods that need more than `validFields`. Each function prepares the app, and returns the fields to add. */
 export const PREPARATIONS = {
+  // With no browser, no random address is ever requested.
+  'browser.open': (codemux) => codemux.call('settings.update', { browser_path: `${codemux.home}/no-browser` }),
   'push.test': async (codemux) => codemux.call('settings.update', { push_url: (await pushServer(codemux)).url }),
   'workspace.settle': idleWorkspace,
   'workspace.snooze': async (codemux) => ({ ...(await idleWorkspace(codemux)), until: Date.now() + 3_600_000 }),

@@ -1,7 +1,7 @@
 // Shows a workspace's browser in a window, and carries the user's input to its page.
 import * as z from 'zod';
 import type { BrowserState, ConsoleEntry, Viewport } from './browser';
-import { MAX_SEND_BYTES, UPLOAD_PART_CHARS } from './limits';
+import { MAX_SEND_BYTES, MAX_VIEWPORT_PX, UPLOAD_PART_CHARS } from './limits';
 import { action, id, name, returning, text } from './method-parts';
 
 export type Size = Viewport;
@@ -78,7 +78,7 @@ export interface BrowserViewEvents {
   'browser_view.report': { view_id: string; report: PageReport };
 }
 
-const side = z.int().min(1).max(8192);
+const side = z.int().min(1).max(MAX_VIEWPORT_PX);
 const size = z.object({ width: side, height: side });
 /** `scale` is the screen's device pixels for each CSS pixel. */
 const room = size.extend({ scale: z.int().min(1).max(3) });

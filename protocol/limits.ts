@@ -7,6 +7,8 @@ export const MAX_SEND_BYTES = MIB;
 export const SEND_TOO_LONG = 'the text is longer than 1 MiB, which is the limit; put it in a file and send its path';
 export const MAX_JSON_DEPTH = 64;
 export const MAX_PANES = 500;
+/** Each side of a page in the browser, in CSS pixels. */
+export const MAX_VIEWPORT_PX = 8192;
 /** The agents that one task can be given to. */
 export const MAX_ATTEMPTS = 12;
 /** A task's prompt is one argument of its agent's command, and Linux takes 128 KiB for an argument. */

@@ -1,6 +1,7 @@
 // Every operation, defined once. IPC, the WebSocket and the control socket all carry this table.
 import * as z from 'zod';
 import { browserMethods } from './browser';
+import { browserActionMethods } from './browser-actions';
 import { browserPointingMethods } from './browser-pointing';
 import { browserViewMethods } from './browser-view';
 
@@ -268,6 +269,7 @@ export const methods = {
   ...checkMethods,
   ...portMethods,
   ...browserMethods,
+  ...browserActionMethods,
   ...pullRequestMethods,
   ...taskMethods,
   ...browserViewMethods,

@@ -7,6 +7,7 @@ import react from '@vitejs/plugin-react';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { CHAT_DRIVERS_ENTRY, inlineAgentNames, lazyChatDrivers, withoutAgentSetup } from './build-agents.mjs';
+import { playwrightCore } from './build-playwright.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
@@ -21,6 +22,7 @@ const BUNDLES = {
   'chat-keeper': 'main/panes/chat/keeper/index.ts',
   preload: 'preload/index.ts',
   cli: 'cli/index.ts',
+  mcp: 'cli/mcp/server.ts',
   scripted: 'main/app/demo/agent/index.ts',
   'scripted-gh': 'main/app/demo/gh/index.ts',
 };
@@ -49,6 +51,10 @@ const imports = {
       path: `./${path.basename(file.path.replace(/\/cli$/, ''))}.cjs`,
       external: true,
     }));
+    // Only `codemux mcp` loads the SDK for MCP.
+    build.onResolve({ filter: /^\.\/server$/ }, ({ resolveDir }) =>
+      resolveDir === path.join(root, 'cli/mcp') ? { path: './mcp.cjs', external: true } : undefined,
+    );
     // Only a chat with Claude loads its SDK.
     build.onResolve({ filter: /^\.\/sdk$/ }, ({ resolveDir }) =>
       resolveDir === path.join(root, CLAUDE_DRIVER) ? { path: './claude-sdk.cjs', external: true } : undefined,
@@ -71,7 +77,7 @@ const imports = {
 
 const agentNames = inlineAgentNames(root, [imports, lazyChatDrivers]);
 /** The bundles that every command waits for get only what they use of the agents. @type {Record<string, esbuild.Plugin[]>} */
-const AGENT_PLUGINS = { cli: [agentNames], bus: [withoutAgentSetup] };
+const AGENT_PLUGINS = { cli: [agentNames], mcp: [agentNames], bus: [withoutAgentSetup] };
 
 /** @param {string} name @param {string} entry @param {esbuild.BuildOptions} [options] */
 async function bundle(name, entry, options) {
@@ -110,6 +116,17 @@ async function bundleClaudeSdk() {
   });
 }
 
+/** Under Playwright's notice. */
+async function bundleBrowserDriver() {
+  const notice = await readFile(path.join(root, 'node_modules/playwright-core/NOTICE'), 'utf8');
+  await bundle('browser-driver', 'main/features/browser-actions/driver/main.ts', {
+    // Not the names: Playwright sends some of its functions to the page as text.
+    minifyWhitespace: true,
+    plugins: [playwrightCore],
+    banner: { js: `/*! ${notice.trim()} */` },
+  });
+}
+
 /** @param {string} name @param {string} folder */
 const buildPage = (name, folder) =>
   vite.build({
@@ -139,6 +156,7 @@ await Promise.all([
   wanted('drivers') &&
     bundle('drivers', '', { entryPoints: [], stdin: { contents: CHAT_DRIVERS_ENTRY, resolveDir: root } }),
   wanted('drivers') && bundleClaudeSdk(),
+  wanted('browser-driver') && bundleBrowserDriver(),
   wanted('renderer') && buildPage('renderer', 'renderer/app/window'),
   wanted('phone') && buildPage('phone', 'renderer/app/phone'),
 ]);

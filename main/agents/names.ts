@@ -25,5 +25,7 @@ export const DEFAULT_VARIABLES = Object.fromEntries(
 
 export const SESSION_VARIABLES = variables('session');
 
+export const MCP_SESSION_KEYS = [...DEFINITIONS.values()].flatMap(({ mcpSessionKey }) => mcpSessionKey ?? []);
+
 /** `HERDR_PANE_ID` lets the bus merge an agent's entry with the one that herdr reports for it. */
 export const HOOK_VARIABLES = [...variables('sentWithHooks'), 'HERDR_PANE_ID'];

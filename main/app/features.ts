@@ -49,6 +49,7 @@ export async function startFeatures(core: CoreServices, features: RunningFeature
   await start(import('../features/changes'), { ...core, turns });
   await start(import('../features/landing'), { ...core, turns, isUndone, checks, pullRequests });
   await start(import('../features/browser'), { ...core, browserLive, browserViewers });
+  await start(import('../features/browser-actions'), { ...core, browserLive });
   await start(import('../features/editor'), core);
   await start(import('../features/drafts'), core);
   await start(import('../features/herdr'), { ...core, attention });

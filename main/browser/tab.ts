@@ -73,7 +73,7 @@ export class Tab {
   }
 
   /** Reads the title, and whether there is a page to go back or forward to. */
-  private async readHistory(): Promise<void> {
+  async readHistory(): Promise<void> {
     // It fails in the middle of a navigation, and is asked again at its end.
     const history = await this.cdp.send('Page.getNavigationHistory').catch(() => null);
     if (!history) return;

@@ -3,6 +3,7 @@ import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { askCommand, hasAskCommand, hookCommand, powerShellCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
+import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
 import { allHooksDisabled, peekText, rejectedSyntax } from '../shared/install/peek';
 import type { HookLocation, Installer } from '../shared/install/types';
 import { compareVersions, type EventHistory, knownEvents } from '../shared/install/version';
@@ -84,4 +85,7 @@ export const installer: Installer = {
   obstacle: (location) =>
     rejectedSyntax(settingsIn(location.folder), ['comments', 'a trailing comma']) ??
     allHooksDisabled(settingsAt(location)),
+
+  mcpEntry: ({ env }, launch) =>
+    jsonMcpEntry(path.join(env.CLAUDE_CONFIG_DIR || homeIn(env), '.claude.json'), launch, { type: 'stdio', ...launch }),
 };

@@ -1,6 +1,7 @@
 // Cline runs the scripts in its hooks folder that are named after an event, whatever their extension.
 import path from 'node:path';
 import { hookCommand } from '../shared/install/command';
+import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import type { Installer } from '../shared/install/types';
 import { clineFolder } from './session-file';
@@ -16,6 +17,8 @@ const LATER_EVENTS = [
   'SessionShutdown',
 ];
 
+const MAX_MCP_TIMEOUT_SECONDS = 3600;
+
 /** It has no `#!` line: without one, Cline runs a `.bash` file with bash, even if an editor adds a byte-order mark. */
 const SCRIPT = `# Tells Codemux what Cline is doing. It prints nothing, so it decides nothing.
 ${hookCommand('cline')}
@@ -28,4 +31,9 @@ export const installer: Installer = {
   userFolder: clineFolder,
   projectFolder: '.cline',
   edits: ({ folder }) => [scriptFor(folder, 'TaskStart'), ...LATER_EVENTS.map((event) => scriptFor(folder, event))],
+
+  mcpEntry({ env, folder }, launch) {
+    const file = path.join(env.CLINE_DATA_DIR || path.join(folder, 'data'), 'settings', 'cline_mcp_settings.json');
+    return jsonMcpEntry(file, launch, { transport: { type: 'stdio', ...launch }, timeout: MAX_MCP_TIMEOUT_SECONDS });
+  },
 };

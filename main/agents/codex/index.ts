@@ -23,6 +23,7 @@ export const codex: AgentDefinition = {
   history,
   limits: codexLimits,
   skillFolder: 'skills',
+  mcpSessionKey: 'threadId',
   variables: {
     // Codex skips its daemon whenever this is set (tui/src/daemon_startup.rs), and takes an empty value for "run
     // commands here". `--no-daemon` would miss a typed `codex`, and is an error in older versions or if an alias has it.

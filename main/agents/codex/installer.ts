@@ -5,6 +5,7 @@ import { hookTable } from '../shared/install/edits/hook-table';
 import { peek, peekText, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 import { codexTrust, configIn, hasTrustAt } from './hook-trust';
+import { codexMcpEntry } from './mcp-entry';
 
 /** Each hook event, with its timeout in seconds. Codex warns if the last two events have a timeout above 3 seconds. */
 const TIMEOUTS: Record<string, number> = {
@@ -72,4 +73,6 @@ export const installer: Installer = {
 
   advice: () => 'Codex will ask you to trust the hooks when it next starts, and runs them only once you have.',
   trust: codexTrust,
+
+  mcpEntry: (location, launch) => codexMcpEntry(configIn(location), launch),
 };

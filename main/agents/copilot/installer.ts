@@ -3,6 +3,7 @@ import path from 'node:path';
 import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { hookCommand } from '../shared/install/command';
+import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { allHooksDisabled } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
@@ -45,4 +46,7 @@ export const installer: Installer = {
     const cause = allHooksDisabled([path.join(userFolder, 'settings.json')]);
     return cause && `Copilot may not run the hooks: ${cause}.`;
   },
+
+  mcpEntry: ({ folder }, launch) =>
+    jsonMcpEntry(path.join(folder, 'mcp-config.json'), launch, { type: 'local', ...launch, tools: ['*'] }),
 };

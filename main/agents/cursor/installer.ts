@@ -3,6 +3,7 @@ import { homeIn } from '../../system/home';
 import { portableCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
 import { withDefault } from '../shared/install/edits/json-settings';
+import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
 import { jsonExtensionIn, peek } from '../shared/install/peek';
 import type { HookLocation, Installer } from '../shared/install/types';
 import { type EventHistory, knownEvents } from '../shared/install/version';
@@ -84,4 +85,6 @@ export const installer: Installer = {
 
   advice: (location) =>
     [wholeFileRisk(hooksIn(location.folder)), titleAdvice(location)].filter(Boolean).join(' ') || null,
+
+  mcpEntry: ({ folder }, launch) => jsonMcpEntry(path.join(folder, 'mcp.json'), launch),
 };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { homeIn } from '../../system/home';
 import { hookCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
+import { jsonMcpEntry, MCP_TIMEOUT_SECONDS } from '../shared/install/edits/mcp-entry';
 import { listIn, peek, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 
@@ -38,4 +39,7 @@ export const installer: Installer = {
   obstacle: ({ cwd, folder, userFolder }) =>
     rejectedSyntax(settingsIn(folder), ['a trailing comma', 'a byte-order mark']) ??
     switchedOff([cwd === undefined ? folder : path.join(cwd, '.gemini'), userFolder].map(settingsIn)),
+
+  mcpEntry: ({ folder }, launch) =>
+    jsonMcpEntry(settingsIn(folder), launch, { ...launch, timeout: MCP_TIMEOUT_SECONDS * 1000 }),
 };

@@ -39,6 +39,7 @@ interface Direction {
   write(paths: HomePaths, edit: Edit, config: ConfigFile, text: string | null, backup: string | null): boolean;
 }
 
+const originKey = ({ part }: Edit, { target }: ConfigFile) => (part ? `${target}#${part}` : target);
 const remainderOf = (edit: Edit, text: string | null) => fingerprint(edit.remove(text ?? '') ?? '');
 
 export const ADDING: Direction = {
@@ -46,13 +47,13 @@ export const ADDING: Direction = {
   target: (edit, { text }) => edit.add(text ?? '') || text,
 
   write(paths, edit, config, text, backup) {
-    const earlier = readOrigin(paths, config.target);
+    const earlier = readOrigin(paths, originKey(edit, config));
     const remainder = remainderOf(edit, text);
     if (!edit.isIn(config.text ?? '')) {
-      saveOrigin(paths, config.target, { backup, remainder });
+      saveOrigin(paths, originKey(edit, config), { backup, remainder });
     } else if (earlier?.remainder === remainderOf(edit, config.text)) {
       // An update may fill an empty list of the user's that the first install left alone, which changes the remainder.
-      saveOrigin(paths, config.target, { ...earlier, remainder });
+      saveOrigin(paths, originKey(edit, config), { ...earlier, remainder });
     }
     makeFolder(paths, path.dirname(config.target));
     return replaceConfig(config, text);
@@ -73,13 +74,13 @@ export const REMOVING: Direction = {
   target: (edit, { text }) => (text !== null && edit.isIn(text) ? edit.remove(text) : text),
 
   write(paths, edit, config, remainder) {
-    const origin = readOrigin(paths, config.target);
+    const origin = readOrigin(paths, originKey(edit, config));
     if (!replaceConfig(config, restoredText(remainder, origin))) return false;
     const folder = path.dirname(config.target);
     if (edit.cache) rmSync(edit.cache, { recursive: true, force: true });
     if (origin?.had_folder === false) madeFolders.set(paths, folder, true);
     removeMadeFolders(paths, folder);
-    forgetOrigin(paths, config.target);
+    forgetOrigin(paths, originKey(edit, config));
     return true;
   },
 };

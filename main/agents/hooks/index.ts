@@ -3,11 +3,12 @@ export type { HookContext, HookedAgent, InstallNotice } from '../shared/install/
 export { agentsNamed, manualCommand } from './agents';
 export { type HookChange, install, print, printedFiles, uninstall } from './installer';
 export { commandOf, isInUse } from './location';
+export { changeMcpEntry, mcpLaunch, takesMcpServers } from './mcp';
 export { canBeAnswered, requireAnswerable } from './mode';
 export { listOf, noticesOf } from './notices';
 export { notifierStatus, writeNotifier } from './notifier';
 export { hooksChangedAt } from './places';
 export { callIn, type HookCall, type HookServer, startHookServer } from './server';
-export { changeSkill, SKILL, type SkillChange, takesSkills } from './skill';
+export { type AdditionChange, changeSkill, SKILL, takesSkills } from './skill';
 export { registerAtStartup } from './startup';
 export { type HookStatus, hooksFingerprint, status } from './status';

@@ -9,7 +9,8 @@ import { locationOf } from './location';
 
 export const SKILL: string = skill;
 
-export interface SkillChange {
+/** The result of adding or removing the skill, or the entry of the MCP server. */
+export interface AdditionChange {
   agent: string;
   label: string;
   file: string;
@@ -22,7 +23,7 @@ export function changeSkill(
   agent: HookedAgent,
   context: HookContext,
   { wanted, ...options }: ChangeOptions & { wanted: boolean },
-): SkillChange {
+): AdditionChange {
   const { name, label, skillFolder } = agent;
   if (skillFolder === undefined) {
     throw new CodemuxError('refused', `Codemux does not know where ${label} keeps skills; use codemux skill print`);

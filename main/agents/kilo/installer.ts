@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { configHomeIn, homeIn } from '../../system/home';
-import { answeringOf, lacks, pluginFor } from '../opencode/installer';
+import { answeringOf, lacks, mcpEntryOf, pluginFor } from '../opencode/installer';
 import { withoutRetries } from '../opencode/npm-retries';
 import type { Installer } from '../shared/install/types';
 import { KILO } from './variant';
@@ -14,4 +14,6 @@ export const installer: Installer = {
     pluginFor(KILO, location),
     ...withoutRetries(location.folder, homeIn(location.env), lacks(location, location.folder, '@kilocode/plugin')),
   ],
+
+  mcpEntry: mcpEntryOf(KILO),
 };

@@ -3,6 +3,7 @@ import path from 'node:path';
 import plugin from '../../../hooks/plugins/opencode.js?raw';
 import tuiPlugin from '../../../hooks/plugins/opencode-tui.js?raw';
 import { configHomeIn, homeIn } from '../../system/home';
+import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { peekText } from '../shared/install/peek';
 import type { HookLocation, Installer } from '../shared/install/types';
@@ -28,6 +29,14 @@ export const answeringOf = ({ pluginFile }: Variant): Installer['answering'] => 
   hidesDialog: false,
   isOn: ({ folder }) => peekText(path.join(folder, pluginFile)).includes(mode(true)),
 });
+
+export const mcpEntryOf =
+  ({ kind }: Variant): Installer['mcpEntry'] =>
+  ({ folder }, launch) => {
+    const plain = path.join(folder, `${kind}.json`);
+    const file = existsSync(`${plain}c`) && !existsSync(plain) ? `${plain}c` : plain;
+    return jsonMcpEntry(file, launch, { type: 'local', command: [launch.command, ...launch.args] }, 'mcp');
+  };
 
 /**
  * Whether the plugin library still has to be fetched. Always true for a project, since other checkouts may not have it
@@ -58,4 +67,6 @@ export const installer: Installer = {
       ),
     ];
   },
+
+  mcpEntry: mcpEntryOf(OPENCODE),
 };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { homeIn } from '../../system/home';
 import { askCommand, hasAskCommand, hookCommand } from '../shared/install/command';
 import { hookTable } from '../shared/install/edits/hook-table';
+import { jsonMcpEntry, MCP_TIMEOUT_SECONDS } from '../shared/install/edits/mcp-entry';
 import { allHooksDisabled, peekText, rejectedSyntax } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
 
@@ -48,4 +49,7 @@ export const installer: Installer = {
   obstacle: ({ cwd, folder, userFolder }) =>
     rejectedSyntax(settingsIn(folder), ['a trailing comma']) ??
     allHooksDisabled([cwd === undefined ? folder : path.join(cwd, '.qwen'), userFolder].map(settingsIn)),
+
+  mcpEntry: ({ folder }, launch) =>
+    jsonMcpEntry(settingsIn(folder), launch, { ...launch, timeout: MCP_TIMEOUT_SECONDS * 1000 }),
 };

@@ -40,6 +40,8 @@ export interface AgentDefinition {
   history?: HistorySource;
   /** Where it keeps skills, relative to its configuration folder. */
   skillFolder?: string;
+  /** The key of an MCP call's `_meta` that has the session's id. It identifies the pane when one daemon serves many. */
+  mcpSessionKey?: string;
   variables?: AgentVariables;
 }
 

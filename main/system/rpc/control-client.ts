@@ -15,7 +15,10 @@ const FORBIDDEN = ['EPERM', 'EACCES'];
 
 export class SandboxedError extends CodemuxError {
   constructor() {
-    super('unavailable', "this process may not open Codemux's socket; run the command outside the sandbox");
+    super(
+      'unavailable',
+      "this process may not open Codemux's socket; run the command outside the sandbox, or use the tools of codemux mcp",
+    );
   }
 }
 

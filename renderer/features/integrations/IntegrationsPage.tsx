@@ -38,6 +38,8 @@ export function IntegrationsPage() {
             <code>codemux doctor</code> checks all this from a terminal, and Codemux itself too.
             <br />
             <code>codemux skill install</code> teaches your agents to notify you, ask you and say what they monitor.
+            <br />
+            <code>codemux mcp install</code> gives them the same and the browser as MCP tools, which work in a sandbox.
           </p>
         )}
       </div>

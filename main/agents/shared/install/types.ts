@@ -1,5 +1,6 @@
 import type { HomePaths } from '../../../system/home';
 import type { Edit } from './edits/edit';
+import type { McpLaunch } from './edits/mcp-entry';
 
 /** One sentence for the user. */
 export interface InstallNotice {
@@ -54,6 +55,8 @@ export interface Installer {
    * last and an uninstall undoes it first.
    */
   edits(location: HookLocation, version: string | null): [Edit, ...Edit[]];
+  /** The edit that registers `codemux mcp` in the user's own settings. */
+  mcpEntry?(location: HookLocation, launch: McpLaunch): Edit;
   /** Why the agent would not run the hooks, as a clause with the remedy. */
   obstacle?(location: HookLocation): string | null;
   /** What the user still has to do, or might like to, as a sentence. */

@@ -1,6 +1,8 @@
 /** Codemux's part of one file. The methods map text to text, and a missing file counts as an empty text. */
 export interface Edit {
   file: string;
+  /** Names the edit, if it is added and removed apart from the hooks, which may be in the same file. */
+  part?: string;
   /** Whether the text contains any of Codemux's entries, from any version. */
   isIn(text: string): boolean;
   /** The text with exactly the entries that Codemux needs. */
