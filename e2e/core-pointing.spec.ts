@@ -1,6 +1,7 @@
 // Pointing at the elements of a real page, and what a chat's agent then gets.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { reachApp } from '../main/system/rpc/control-client';
 import { test } from './chat.fixture';
 import { expect } from './harness';
 import { middleOf, openPage } from './pointing.fixture';
@@ -48,6 +49,15 @@ test('a selector names the element that was pointed at, and only that one @full'
   const far = await pick(await middleOf(page.locator('#far')));
   expect(await lookAt(page, far.picture)).toMatchObject({ width: 132, colour: [0, 0, 255] });
   expect(await page.evaluate(() => [scrollY, innerWidth, 'pointedElement' in window])).toEqual([1800, 1280, false]);
+
+  const pane = await reachApp(codemux.codemuxHome);
+  await pane.client.call('browser_view.attach', { workspace_id, view_id: 'v', room: { width: 900, height: 700, scale: 2 } });
+  await page.waitForFunction(() => devicePixelRatio === 2 && innerWidth === 900);
+  expect(await lookAt(page, (await pick('same')).picture)).toMatchObject({ width: 264 });
+  expect(await lookAt(page, (await pick('parent')).picture)).toMatchObject({ width: 1100 });
+  expect(await page.evaluate(() => [innerWidth, devicePixelRatio])).toEqual([900, 2]);
+  pane.close();
+
   await page.reload();
   await expect(pick('same')).rejects.toThrow('no element there any more');
 
