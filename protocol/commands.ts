@@ -111,7 +111,7 @@ const TABLE = [
   command('Browser', 'browser.split_right', 'Browser to the right', 'Alt+4', 'Alt+4'),
   command('Browser', 'browser.split_down', 'Browser below', 'Alt+5', 'Alt+5'),
   command('Browser', 'browser.peek', 'Peek at the browser', 'Alt+1', 'Ctrl+P'),
-  command('Browser', 'browser.point', 'Point at an element', 'Alt+.', 'Ctrl+E'),
+  command('Browser', 'browser.point', 'Point at an element', 'Alt+7', 'Ctrl+E'),
   inBrowser('browser.address', 'Browser: go to an address', 'Ctrl+L', 'L'),
   inBrowser('browser.back', 'Browser: back', 'Alt+Left', 'Ctrl+['),
   inBrowser('browser.forward', 'Browser: forward', 'Alt+Right', 'Ctrl+]'),
