@@ -40,8 +40,8 @@ export function excerptOf(text: string, terms: string[], chars: number): string 
   const line = text.split('\n').find((one) => terms.some((term) => searchable(one).includes(term)));
   const lineStart = line ? text.indexOf(line) : 0;
   const match = lineStart + (matchesIn(line ?? text, terms)[0]?.[0] ?? 0);
-  const lead = Math.floor(chars / 5);
-  if (match <= lead) return oneLine(text, chars);
+  const lead = Math.floor(chars / 3);
+  if (match <= lead || text.length <= chars) return oneLine(text, chars);
   const before = text.slice(match - lead, match).replace(/^[\udc00-\udfff]|^\S*\s/, '');
   return oneLine(`…${before}${text.slice(match)}`, chars);
 }

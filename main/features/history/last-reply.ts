@@ -7,23 +7,34 @@ import type { Catalog } from './catalog';
 import type { Conversation } from './conversation';
 
 /** An agent may report the end of its turn before it has written the reply to its transcript. */
-const WRITTEN_WITHIN_MS = 1500;
+const WRITTEN_WITHIN_MS = 10_000;
+const COMPARED_CHARS = 40;
 const READ_AGAIN_MS = 50;
 
-function lastReplyIn({ index }: Conversation): Message | undefined {
-  const count = index.header?.count ?? 0;
-  const messageAt = count > 0 ? index.messages() : null;
-  for (let at = count - 1; messageAt && at >= 0; at--) {
-    const message = messageAt(at);
-    if (message.role === 'assistant' && message.text.trim()) return message;
-  }
-  return undefined;
+interface Ending {
+  reply: Message | undefined;
+  /** A prompt comes after that reply. */
+  hasLaterPrompt: boolean;
 }
 
-function mayBeUnwritten({ state: { result }, kind }: AnyPane, reply: Message | undefined): boolean {
+function endingOf({ index }: Conversation): Ending {
+  const count = index.header?.count ?? 0;
+  const messageAt = count > 0 ? index.messages() : null;
+  let hasLaterPrompt = false;
+  for (let at = count - 1; messageAt && at >= 0; at--) {
+    const message = messageAt(at);
+    if (message.role === 'user') hasLaterPrompt = true;
+    else if (message.text.trim()) return { reply: message, hasLaterPrompt };
+  }
+  return { reply: undefined, hasLaterPrompt };
+}
+
+/** Compares the transcript with the last words that the agent reported, which may be only a part of its reply. */
+function isBehind({ state: { result }, kind }: AnyPane, { reply, hasLaterPrompt }: Ending): boolean {
   if (kind === 'chat' || result?.outcome !== 'finished') return false;
   const age = Date.now() - result.at;
-  return age >= 0 && age < WRITTEN_WITHIN_MS && !(reply && lastWordsOf(reply.text) === result.text);
+  if (age < 0 || age > WRITTEN_WITHIN_MS) return false;
+  return hasLaterPrompt || !lastWordsOf(reply?.text)?.includes(result.text?.slice(0, COMPARED_CHARS) ?? '');
 }
 
 /** The last reply in the pane's session, or in its latest session if its agent has exited. */
@@ -36,14 +47,14 @@ export async function lastReply(pane: AnyPane, catalog: Catalog): Promise<Messag
   if (!conversation || isEarlier) throw none;
   for (; ; await sleep(READ_AGAIN_MS)) {
     await conversation.update();
-    const reply = await conversation.withIndex(() => lastReplyIn(conversation));
-    if (mayBeUnwritten(pane, reply)) continue;
+    const ending = await conversation.withIndex(() => endingOf(conversation));
+    if (conversation.source.format && isBehind(pane, ending)) continue;
     // The index may have an earlier reply, which must not pass for the last.
     if (conversation.problem)
       throw new CodemuxError('unavailable', `cannot read the reply in ${pane.id}: ${conversation.problem}`, {
         cli: 'without --reply, this prints its screen',
       });
-    if (!reply) throw none;
-    return reply;
+    if (!ending.reply) throw none;
+    return ending.reply;
   }
 }

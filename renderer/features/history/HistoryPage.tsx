@@ -17,7 +17,7 @@ import { HitRow } from './HitRow';
 import { resume } from './resume';
 import { keyOf, searchOf } from './state';
 
-const EXCERPT_CHARS = 160;
+const EXCERPT_CHARS = 100;
 const LIST_ID = 'history-hits';
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 

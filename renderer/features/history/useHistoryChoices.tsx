@@ -13,7 +13,7 @@ const WORTH_SEARCHING = /.{3}|\p{Script=Han}/u;
 export function useHistoryChoices(text: string): Choice[] {
   const machine = useMachine();
   const isSearched = termsOf(text).some((term) => WORTH_SEARCHING.test(term));
-  const result = useQuery('history.search', isSearched ? { text, limit: 5, excerpt_chars: 80 } : null, 0);
+  const result = useQuery('history.search', isSearched ? { text, limit: 5, excerpt_chars: 64 } : null, 0);
   if (!isSearched || !result || 'problem' in result) return [];
 
   const { hits, truncated } = result.value;
