@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, isRunning, ROOT } from '../e2e/harness';
+import { browserProcesses, serveSite } from '../e2e/harness/browser';
 import { puppet } from '../e2e/harness/puppet';
 import { readIfPresent } from '../main/system/files';
 import { argvOf, descendantsOf } from '../main/system/processes';
@@ -62,6 +63,32 @@ test('start', async ({ codemux, other }) => {
       await electron.close();
       return ms;
     },
+  );
+});
+
+test('browser: memory once it is closed', async ({ codemux }) => {
+  const site = await serveSite(codemux, { '/': '<h1>Hello</h1>' });
+  const measure = (act) => async () => {
+    launchPlain(ROOT, codemux);
+    await waitForApp(codemux);
+    if ((await codemux.call('pane.list')).length === 0) await addPanes(codemux, 1);
+    await act({ workspace_id: 'w1' });
+    await sleep(QUIET_MS);
+    expect(browserProcesses(codemux)).toEqual([]);
+    const memory = pssMb(await processesOf(codemux));
+    await quit(codemux);
+    return memory;
+  };
+  await compare(
+    { work: 'Memory (PSS) after a browser was shown and closed', against: 'never opened', unit: 'MB', target: 1.05 },
+    measure(async (workspace) => {
+      const { pane_id } = await codemux.call('browser_view.show', workspace);
+      await codemux.call('browser_view.open', { ...workspace, url: site.url });
+      await codemux.call('pane.close', { target: pane_id });
+      // It is refused until the window has stopped showing the page.
+      await expect(() => codemux.call('browser.close', workspace)).toPass();
+    }),
+    measure(() => {}),
   );
 });
 

@@ -11,10 +11,12 @@ const ROWS = {
   copy: `<button onclick="navigator.clipboard.writeText('SAVE10')">Copy code</button>`,
   fail: '<button onclick="missing()">Fail</button>',
   next: '<a href="/next">Next</a>',
-  popup: '<a href="/next" target="_blank">New tab</a>',
+  popup: `<button onclick="window.open('/next', 'next', 'width=400,height=300')">Pop-up</button>`,
   menu: `<div oncontextmenu="console.log('own menu'); return false">Own menu</div>`,
   drag: `<div draggable="true" ondragstart="event.dataTransfer.setData('text', 'parcel')">Drag</div>`,
   drop: `<div ondragover="return false" ondrop="console.log('dropped', event.dataTransfer.getData('text'))">Drop</div>`,
+  date: '<input id="date" type="date" value="2030-01-02">',
+  freeze: `<button onclick="console.log('freezing'); for (;;);">Freeze</button>`,
   // To a browser, localhost is another site than 127.0.0.1, so this frame has a process of its own.
   frame: `<iframe></iframe><script>document.querySelector('iframe').src = '//localhost:' + location.port + '/frame'</script>`,
 };

@@ -90,7 +90,7 @@ inOneApp(() => {
     page,
     codemux,
   }) => {
-    const { site, logs, input, click } = await openShop(page, codemux);
+    const { site, logs, input, at, click } = await openShop(page, codemux);
     await click('ask');
     const dialog = page.getByRole('alertdialog', { name: `127.0.0.1:${site.port} says` });
     await expect(dialog).toContainText('Your <b>age</b>?');
@@ -113,10 +113,18 @@ inOneApp(() => {
     await logs('-größe "1".txt 1500003 end');
     await logs('empty 0 ');
 
+    await click('date', { position: { ...at('date').position, x: 228 } });
+    const picker = page.getByTestId('page-picker').locator('input');
+    await expect(picker).toHaveValue('2030-01-02');
+    // Playwright cannot reach into the pop-up, which is a window of its own.
+    await picker.fill('2030-03-04');
+    await logs('date 2030-03-04');
+    await page.keyboard.press('Escape');
+
     await click('frame');
     const menu = await page.getByRole('listbox').boundingBox();
     const picture = await input.boundingBox();
-    expect(menu.y - picture.y).toBeGreaterThan(470);
+    expect(menu.y - picture.y).toBeGreaterThan(at('frame').position.y);
     await expect(page.getByRole('option', { name: 'One' })).toBeFocused();
     await page.keyboard.press('ArrowDown');
     await expect(page.getByRole('option', { name: 'Two' })).toBeFocused();
@@ -137,6 +145,7 @@ inOneApp(() => {
     await click('popup');
     const tabs = page.getByRole('list', { name: 'Page tabs' }).getByRole('listitem');
     await expect(tabs).toHaveText(['Shop', 'Next page']);
+    await expect(button(page, 'Console')).toBeVisible();
     await expect.poll(() => colourOf(page)).toBe('green');
     await expectAccessible(page, '[data-browser]');
     await button(page, 'Shop').click();
@@ -196,6 +205,20 @@ inOneApp(() => {
       await expect(tab).toHaveURL(`${site.url}/`);
       await tab.close();
     }
+  });
+
+  test('Reload, and another address, leave a page whose script never ends @full', async ({ page, codemux }) => {
+    const { site, logged, logs, click } = await openShop(page, codemux);
+    await click('freeze');
+    await logs('freezing');
+    await page.keyboard.press('Control+R');
+    await expect.poll(logged).not.toContain('freezing');
+    await logs('frame ready');
+    await click('freeze');
+    await logs('freezing');
+    await page.keyboard.press('Control+L');
+    await page.keyboard.type(`${site.url}/next\n`);
+    await expect.poll(() => colourOf(page)).toBe('green');
   });
 
   test('a select menu works on a page that was loaded unwatched, and returns from the cache @full', async ({

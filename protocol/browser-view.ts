@@ -24,6 +24,15 @@ export const pageReportSchema = z.discriminatedUnion('type', [
     selected: z.int(),
     options: z.array(z.object({ index: z.int(), label: name, group: name, disabled: z.boolean() })),
   }),
+  /** The pop-up of a date, time or colour field. `field` has that input's attributes. */
+  z.object({
+    type: z.literal('picker'),
+    rect,
+    field: z.object({
+      type: z.enum(['date', 'datetime-local', 'month', 'week', 'time', 'color']),
+      ...{ value: name, min: name, max: name, step: name },
+    }),
+  }),
   z.object({ type: z.literal('files'), accept: name, multiple: z.boolean() }),
 ]);
 export type PageReport = z.infer<typeof pageReportSchema>;
@@ -58,6 +67,8 @@ const pageInput = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['compose', 'insert', 'paste']), text }),
   /** Answers the `select` report with an option. */
   z.object({ type: z.literal('select'), index: z.int().min(0) }),
+  /** Answers the `picker` report. */
+  z.object({ type: z.literal('pick'), value: name }),
   /** Answers the `files` report with the staged files. With none, the chooser is cancelled. */
   z.object({ type: z.literal('files') }),
 ]);

@@ -125,6 +125,7 @@ export class BrowserSession {
     // The page that is about to be replaced need not be loaded again.
     const browser = await this.start(this.saved.current_tab_id);
     const tab = browser.current ?? (await browser.newTab());
+    await tab.interrupt();
     const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url });
     // A server's error with no body is still its answer.
     if (!errorText || isDownload || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return tab;

@@ -1,6 +1,7 @@
 // One page of a running browser. It follows the page's state, and records its console and requests.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PageTab, Viewport } from '../../protocol/browser';
-import { asDetail, asTitle } from '../../protocol/text';
+import { asParagraphs, asTitle } from '../../protocol/text';
 import { BLANK_PAGE } from './address';
 import type { CdpSession } from './cdp';
 import { NetworkRecorder, type Records, recordConsole } from './records';
@@ -25,6 +26,8 @@ const WATCH_TITLE = `if (window === top) addEventListener('DOMContentLoaded', ()
   if (document.head) new MutationObserver(tell).observe(document.head, { subtree: true, childList: true, characterData: true });
   tell();
 })`;
+
+const FROZEN_AFTER_MS = 2000;
 
 interface Parts {
   cdp: CdpSession;
@@ -53,8 +56,8 @@ export class Tab {
     this.network = new NetworkRecorder(saved.id, records.network);
     this.resize(parts.metrics);
     this.followPage();
-    this.followTitle();
     this.record(cdp);
+    this.followTitle();
     cdp.tell('Runtime.runIfWaitingForDebugger');
     // The page's own process answers this, and only after the commands above.
     this.ready = cdp.send('Page.getFrameTree').catch(() => {});
@@ -70,6 +73,19 @@ export class Tab {
 
   resize({ width, height, scale }: Metrics): void {
     this.cdp.tell('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile: false });
+  }
+
+  /** Stops the page's loading, and ends a script that never would, since that keeps the page from being left. */
+  async interrupt(): Promise<void> {
+    const { cdp, state } = this;
+    if (state.dialog || state.crashed) return;
+    // While a navigation is pending, even a page that is not frozen gets no commands.
+    if (state.loading) cdp.tell('Page.stopLoading');
+    const answer = cdp.send('Page.getFrameTree').catch(() => true);
+    const hasAnswered = () => Promise.race([answer, sleep(FROZEN_AFTER_MS, false, { ref: false })]);
+    if (await hasAnswered()) return;
+    cdp.tell('Runtime.terminateExecution');
+    await hasAnswered();
   }
 
   /** Reads the title, and whether there is a page to go back or forward to. */
@@ -102,13 +118,14 @@ export class Tab {
     cdp.on('Page.frameStartedLoading', ({ frameId }) => frameId === targetId && this.update({ loading: true }));
     cdp.on('Page.frameStoppedLoading', ({ frameId }) => frameId === targetId && moved({ loading: false }));
     cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt = '' }) =>
-      this.update({ dialog: { type, message: asDetail(message), default_text: defaultPrompt } }),
+      this.update({ dialog: { type, message: asParagraphs(message), default_text: defaultPrompt } }),
     );
     cdp.on('Page.javascriptDialogClosed', () => this.update({ dialog: null }));
     cdp.on('Inspector.targetCrashed', () => this.update({ crashed: true, loading: false, dialog: null }));
     cdp.tell('Page.enable');
   }
 
+  /** Needs the Runtime domain enabled first, or a pop-up's world gets no binding. */
   private followTitle(): void {
     const { worldName, binding } = TITLE_WATCH;
     this.cdp.on(

@@ -4,6 +4,8 @@
   /** @typedef {{ name: string, mimeType: string, parts: string[] }} StagedFile */
   const MAX_OPTIONS = 2000;
   const MAX_LABEL_CHARS = 500;
+  const PICKERS = /** @type {const} */ (['date', 'datetime-local', 'month', 'week', 'time', 'color']);
+  const PICKER_ICON_PX = 24;
   const TEXT_FIELD = 'textarea, input:read-write:not([type^=date], [type=time], [type=month], [type=week])';
 
   /** @param {import('../../../protocol/browser-view').PageReport} what */
@@ -113,7 +115,7 @@
     options,
   );
 
-  /** The select menu or file input that the window shows a chooser for. @type {Element | undefined} */
+  /** The field that the window shows a chooser for. @type {Element | undefined} */
   let choosing;
 
   /** @param {Event} event @param {Element} select */
@@ -142,6 +144,21 @@
       openMenu(event, target);
   });
 
+  on('click', (event, input) => {
+    const type = PICKERS.find((one) => input.matches(`input[type=${one}]:enabled:not([readonly])`));
+    if (!type || !(input instanceof HTMLInputElement)) return;
+    const rect = rectOf(input);
+    const { paddingRight, borderRightWidth } = getComputedStyle(input);
+    const iconEnd = rect.x + rect.width - Number.parseFloat(paddingRight) - Number.parseFloat(borderRightWidth);
+    // A click on the text of a date, or on its label, only puts the caret there.
+    if (type !== 'color' && event.clientX < iconEnd - PICKER_ICON_PX) return;
+    replaceDefault(event, () => {
+      choosing = input;
+      const { value, min, max, step } = input;
+      report({ type: 'picker', rect, field: { type, value, min, max, step } });
+    });
+  });
+
   /** @param {Element} field */
   function announceChange(field) {
     field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
@@ -166,6 +183,13 @@
       if (!(choosing instanceof HTMLSelectElement) || choosing.selectedIndex === index) return;
       if (!choosing.options[index]?.matches(':enabled')) return;
       choosing.selectedIndex = index;
+      announceChange(choosing);
+    },
+
+    /** @param {string} value */
+    pick(value) {
+      if (!(choosing instanceof HTMLInputElement)) return;
+      choosing.value = value;
       announceChange(choosing);
     },
 

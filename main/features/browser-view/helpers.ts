@@ -40,7 +40,7 @@ async function originOf(target: Target, frameId: string): Promise<{ x: number; y
 
 export class PageHelpers {
   private readonly helpers = new Set<Helper>();
-  /** The helper that last asked for an option or for files. */
+  /** The helper that last asked for an option, a value or files. */
   private asking: Helper | undefined;
 
   constructor(
@@ -53,6 +53,10 @@ export class PageHelpers {
 
   select(index: number): void {
     this.call(this.asking, 'select', { value: index });
+  }
+
+  pick(value: string): void {
+    this.call(this.asking, 'pick', { value });
   }
 
   giveFiles(files: StagedFile[]): void {
@@ -124,7 +128,7 @@ export class PageHelpers {
 
   private async receive(helper: Helper, payload: string): Promise<void> {
     const report = pageReportSchema.parse(JSON.parse(payload));
-    if (report.type === 'select' || report.type === 'files') this.asking = helper;
+    if (['select', 'picker', 'files'].includes(report.type)) this.asking = helper;
     if ('rect' in report) {
       const { x, y } = await originOf(helper.target, helper.frameId);
       report.rect = { ...report.rect, x: report.rect.x + x, y: report.rect.y + y };

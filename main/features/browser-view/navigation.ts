@@ -18,7 +18,9 @@ export async function go(session: BrowserSession, to: Params<'browser_view.go'>[
   const tab = session.current;
   // A browser that starts loads its pages anew.
   if (!tab) return void (await session.page());
-  if (to === 'reload' || to === 'stop') return tab.cdp.tell(to === 'stop' ? 'Page.stopLoading' : 'Page.reload');
+  await tab.interrupt();
+  if (to === 'stop') return;
+  if (to === 'reload') return tab.cdp.tell('Page.reload');
   const { entries, currentIndex } = await tab.cdp.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + (to === 'back' ? -1 : 1)];
   if (entry) tab.cdp.tell('Page.navigateToHistoryEntry', { entryId: entry.id });

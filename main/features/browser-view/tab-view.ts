@@ -78,6 +78,9 @@ export class TabView {
       case 'select':
         helpers.select(input.index);
         break;
+      case 'pick':
+        helpers.pick(input.value);
+        break;
       case 'files':
         helpers.giveFiles(staged.take());
         break;

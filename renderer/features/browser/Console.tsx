@@ -22,7 +22,7 @@ const Entry = memo(({ level, text, source }: Pick<ConsoleEntry, 'level' | 'text'
     <span className={styles.text}>{text}</span>
     {source && (
       <span className={`${styles.source} truncate`} title={source}>
-        {source.split('/').at(-1)}
+        {source.replace(/^.*\/(?!:\d+$)/, '')}
       </span>
     )}
   </li>

@@ -36,6 +36,7 @@ interface Props {
 export function PageInput({ ref, page, viewport }: Props) {
   const mouse = useRef<HTMLDivElement>(null);
   const keys = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLDivElement>(null);
   const lastPress = useRef({ clientX: 0, clientY: 0 });
   const [pointer, setPointer] = useState({ cursor: 'default', tooltip: '' });
   const [focused, setFocused] = useState<Rect>({ x: 0, y: 0, width: 0, height: 0 });
@@ -49,10 +50,22 @@ export function PageInput({ ref, page, viewport }: Props) {
     chooser.click();
   }
 
+  /** Shows the window's own pop-up for a date or a colour, from a hidden field in the place of the page's. */
+  function showPicker({ rect, field: { value, ...attributes } }: Extract<PageReport, { type: 'picker' }>): void {
+    if (!picker.current) return;
+    Object.assign(picker.current.style, placeOf(rect));
+    // React would reset the `type` of a field that it drew.
+    const field = Object.assign(document.createElement('input'), attributes, { value, tabIndex: -1 });
+    field.addEventListener('input', () => page.send({ type: 'pick', value: field.value }));
+    picker.current.replaceChildren(field);
+    field.showPicker();
+  }
+
   const onReport = useEffectEvent((report: PageReport) => {
     if (report.type === 'pointer') setPointer(report);
     else if (report.type === 'focus') setFocused(report.rect);
     else if (report.type === 'select') setSelect(report);
+    else if (report.type === 'picker') showPicker(report);
     else if (report.type === 'files') chooseFiles(report);
     else if (report.type === 'copy') copyText(report.text);
     else mouse.current?.dispatchEvent(new PointerEvent('contextmenu', { bubbles: true, ...lastPress.current }));
@@ -132,6 +145,7 @@ export function PageInput({ ref, page, viewport }: Props) {
           void page.paste(event.clipboardData.getData('text/plain'), [...event.clipboardData.files]);
         }}
       />
+      <div ref={picker} className={styles.picker} data-testid="page-picker" aria-hidden />
       {select && (
         <SelectMenu
           select={select}
