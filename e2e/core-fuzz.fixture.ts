@@ -18,6 +18,12 @@ export const ALWAYS_REFUSED = {
   'file.reveal': 'the app has no desktop here, so that no file manager opens; see main/features/editor/editor.test.ts',
   'task.retry': 'the fuzzer’s shell is no real shell, so it counts as a job in the way; see core-tasks.spec.ts',
   'pull_request.send': 'the project is not on GitHub; see core-pull-requests.spec.ts',
+  ...Object.fromEntries(
+    ['open', 'go', 'new_tab', 'select_tab', 'close_tab', 'stage', 'redirect'].map((name) => [
+      `browser_view.${name}`,
+      'no page is open here; see window-browser.spec.ts',
+    ]),
+  ),
   'browser_pointing.point': NO_PAGE,
   'browser_pointing.pick': NO_PAGE,
   'browser_pointing.send': NO_PAGE,
@@ -118,14 +124,16 @@ async function chatWithReply(codemux) {
   return chat.pane;
 }
 
+/** With no browser, no random address is ever requested. */
+const withoutBrowser = (codemux) => codemux.call('settings.update', { browser_path: `${codemux.home}/no-browser` });
 const ownWorkspace = (_, { workspace_id }) => ({ workspace_id });
 const idleChat = async (codemux) => (await Chat.open(codemux, 'scripted')).pane;
 const idleWorkspace = (codemux) => codemux.call('workspace.create', { path: codemux.project });
 
 /** For methods that need more than `validFields`. Each function prepares the app, and returns the fields to add. */
 export const PREPARATIONS = {
-  // With no browser, no random address is ever requested.
-  'browser.open': (codemux) => codemux.call('settings.update', { browser_path: `${codemux.home}/no-browser` }),
+  'browser.open': withoutBrowser,
+  'browser_view.open': withoutBrowser,
   'push.test': async (codemux) => codemux.call('settings.update', { push_url: (await pushServer(codemux)).url }),
   'workspace.settle': idleWorkspace,
   'workspace.snooze': async (codemux) => ({ ...(await idleWorkspace(codemux)), until: Date.now() + 3_600_000 }),
