@@ -51,7 +51,11 @@ test('a selector names the element that was pointed at, and only that one @full'
   expect(await page.evaluate(() => [scrollY, innerWidth, 'pointedElement' in window])).toEqual([1800, 1280, false]);
 
   const pane = await reachApp(codemux.codemuxHome);
-  await pane.client.call('browser_view.attach', { workspace_id, view_id: 'v', room: { width: 900, height: 700, scale: 2 } });
+  await pane.client.call('browser_view.attach', {
+    workspace_id,
+    view_id: 'v',
+    room: { width: 900, height: 700, scale: 2 },
+  });
   await page.waitForFunction(() => devicePixelRatio === 2 && innerWidth === 900);
   expect(await lookAt(page, (await pick('same')).picture)).toMatchObject({ width: 264 });
   expect(await lookAt(page, (await pick('parent')).picture)).toMatchObject({ width: 1100 });

@@ -1,4 +1,5 @@
-// Claude Code's hooks go through its real adapter and the reducer. The browser is a stand-in; e2e/window-browser-live.spec.ts has the real one.
+// Claude Code's hooks go through its real adapter and the reducer. The browser is a stand-in;
+// e2e/window-browser-live.spec.ts has the real one.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { bash, MINUTE, SECOND, TestPane, task } from '../../status/test-pane.fixture';
 import { Emitter } from '../../system/emitter';

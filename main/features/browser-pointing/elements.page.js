@@ -1,6 +1,9 @@
 // Runs in the page, in an isolated world: it shares the page's DOM, but not its scripts' objects, so a page can neither
 // see it nor change what it calls. It looks into open shadow roots and frames of the same origin.
 
+/** @typedef {import('../../../protocol/browser-pointing').PointerTarget} PointerTarget */
+/** @typedef {{ x: number, y: number }} Point */
+
 /** @type {{ pointedElement?: Element }} */
 const memory = /** @type {object} */ (globalThis);
 
@@ -11,17 +14,27 @@ const frameDocument = (element) =>
 /** @param {Element} element */
 const rootOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
 
-/** A form's `children` is its field of that name, if it has one. @param {ParentNode | null} parent */
+/**
+ * A form's `children` is its field of that name, if it has one.
+ * @param {ParentNode | null} parent
+ */
 const childrenOf = (parent) =>
   /** @type {Element[]} */ ([...(parent?.childNodes ?? [])].filter(({ nodeType }) => nodeType === Node.ELEMENT_NODE));
 
-/** The shadow host or the frame that the element is inside. @param {Element} element */
+/**
+ * The shadow host or the frame that the element is inside.
+ * @param {Element} element
+ */
 function hostOf(element) {
   const root = rootOf(element);
   return 'defaultView' in root ? (root.defaultView?.frameElement ?? null) : root.host;
 }
 
-/** Where the element's document begins in the viewport. @param {Document} document @returns {{ x: number, y: number }} */
+/**
+ * Where a document begins in the viewport.
+ * @param {Document} document
+ * @returns {Point}
+ */
 function originOf(document) {
   const frame = document.defaultView?.frameElement;
   if (!frame) return { x: 0, y: 0 };
@@ -40,7 +53,11 @@ function boxOf(element) {
   return { x: origin.x + x, y: origin.y + y, width, height };
 }
 
-/** @param {Document | ShadowRoot} root @param {{ x: number, y: number }} point @returns {Element | null} */
+/**
+ * @param {Document | ShadowRoot} root
+ * @param {Point} point
+ * @returns {Element | null}
+ */
 function elementAt(root, point) {
   const origin = originOf(root.ownerDocument ?? root);
   const hit = root.elementFromPoint(point.x - origin.x, point.y - origin.y);
@@ -55,20 +72,30 @@ function elementAt(root, point) {
   return (inner && elementAt(inner, point)) ?? disabled ?? hit.closest('svg') ?? hit;
 }
 
-/** @param {Document | ShadowRoot} root @returns {Element | null} */
+/**
+ * @param {Document | ShadowRoot} root
+ * @returns {Element | null}
+ */
 function focusedIn({ activeElement }) {
   const inner = activeElement && (activeElement.shadowRoot ?? frameDocument(activeElement));
   return (inner && focusedIn(inner)) ?? activeElement;
 }
 
-/** The children that take up room, with their own children in place of those that are `display: contents`. @param {ParentNode} parent @returns {Element[]} */
+/**
+ * The children that take up room, with their own children in place of those that are `display: contents`.
+ * @param {ParentNode} parent
+ * @returns {Element[]}
+ */
 const drawnChildren = (parent) =>
   childrenOf(parent).flatMap((child) => {
     if (getComputedStyle(child).display === 'contents') return drawnChildren(child.shadowRoot ?? child);
     return child.getClientRects().length > 0 ? [child] : [];
   });
 
-/** @param {Element} element @returns {Element | null} */
+/**
+ * @param {Element} element
+ * @returns {Element | null}
+ */
 function drawnParent(element) {
   const parent = element.parentElement ?? hostOf(element);
   return parent && getComputedStyle(parent).display === 'contents' ? drawnParent(parent) : parent;
@@ -78,7 +105,7 @@ function drawnParent(element) {
 const contentsOf = (element) =>
   [element.shadowRoot ?? frameDocument(element) ?? [], element].flat().flatMap(drawnChildren);
 
-/** @param {import('../../../protocol/browser-pointing').PointerTarget} at */
+/** @param {PointerTarget} at */
 function find(at) {
   if (typeof at === 'object') return elementAt(document, at);
   const last = memory.pointedElement;
@@ -92,7 +119,10 @@ function find(at) {
   return relative ?? last;
 }
 
-/** The ways to name an element among its siblings, the most telling first. @param {Element} element */
+/**
+ * The ways to name an element among its siblings, the most telling first.
+ * @param {Element} element
+ */
 function namesOf(element) {
   const tag = CSS.escape(element.localName);
   const id = element.getAttribute('id');
@@ -106,7 +136,11 @@ function namesOf(element) {
   return [...(id ? [`#${CSS.escape(id)}`] : []), ...attributes, withClasses, `${withClasses}:nth-child(${position})`];
 }
 
-/** A CSS selector that matches only this element. ` >>> ` enters a shadow root or a frame. @param {Element} element @returns {string} */
+/**
+ * A CSS selector that matches only this element. ` >>> ` enters a shadow root or a frame.
+ * @param {Element} element
+ * @returns {string}
+ */
 function selectorOf(element) {
   const root = rootOf(element);
   const steps = [];
@@ -120,7 +154,10 @@ function selectorOf(element) {
   return (host ? `${selectorOf(host)} >>> ` : '') + steps.join(' > ');
 }
 
-/** Without passwords, and without the bulk that says nothing: scripts, styles, and long values such as inline images. @param {Element} element */
+/**
+ * Without passwords, and without the bulk that says nothing: scripts, styles, and long values such as inline images.
+ * @param {Element} element
+ */
 function htmlOf(element) {
   // In a document without a window, the copy loads no image and runs no custom element's code.
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
@@ -134,7 +171,10 @@ function htmlOf(element) {
   return copy.outerHTML.slice(0, 100_000);
 }
 
-/** @param {import('../../../protocol/browser-pointing').PointerTarget} at @param {boolean} inFull */
+/**
+ * @param {PointerTarget} at
+ * @param {boolean} inFull
+ */
 // biome-ignore lint/correctness/noUnusedVariables: elements.ts appends the call.
 function describe(at, inFull) {
   const element = find(at);
