@@ -119,7 +119,7 @@ inOneApp(() => {
     // Playwright cannot reach into the pop-up, which is a window of its own.
     await picker.fill('2030-03-04');
     await logs('date 2030-03-04');
-    await page.keyboard.press('Escape');
+    await picker.blur();
 
     await click('frame');
     const menu = await page.getByRole('listbox').boundingBox();

@@ -117,6 +117,9 @@ export class PageHelpers {
     cdp.tell('Runtime.evaluate', { expression: clipboardScript, contextId: pageContextId, silent: true });
     const { executionContextId: contextId } = await cdp.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
     const { result } = await cdp.send('Runtime.evaluate', { expression: helperScript, contextId });
+    // A frame that navigated during an earlier install has two helpers, of which the later has stopped the earlier.
+    for (const other of this.helpers)
+      if (other.target === target && other.frameId === frameId) this.helpers.delete(other);
     this.helpers.add({ target, frameId, contextId, objectId: result.objectId });
   }
 

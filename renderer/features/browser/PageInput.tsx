@@ -58,6 +58,8 @@ export function PageInput({ ref, page, viewport }: Props) {
     const field = Object.assign(document.createElement('input'), attributes, { value, tabIndex: -1 });
     field.addEventListener('input', () => page.send({ type: 'pick', value: field.value }));
     picker.current.replaceChildren(field);
+    // The pop-up opens where the field was last laid out.
+    field.getBoundingClientRect();
     field.showPicker();
   }
 
