@@ -99,6 +99,28 @@ test('a chat’s turns are exact, however fast its agent is', async ({ codemux }
 });
 
 test(
+  'a chat’s turn that ends while the app is away has its diff, apart from its follow-up’s',
+  FULL,
+  async ({ codemux }) => {
+    codemux.repository('code/project');
+    installScriptedChat(codemux);
+    await codemux.serve();
+    const chat = await Chat.open(codemux, 'scripted');
+    await chat.submit('run-slow make\nshell rm release; echo away >away');
+    await chat.submit('shell echo queued >queued');
+    await chat.expectText('make (running)');
+    const { terminal_id } = await codemux.pane(chat.pane);
+    await codemux.kill();
+    codemux.write('code/project/release', '');
+    await expect.poll(() => existsSync(`${codemux.codemuxHome}/chats/${terminal_id}/backlog.json`)).toBe(true);
+    await codemux.serve();
+    await chat.until('review');
+    expect(await turnsOf(codemux)).toHaveLength(2);
+    expect(await Promise.all([1, 2].map((turn) => changedLines(codemux, turn)))).toEqual([['+away'], ['+queued']]);
+  },
+);
+
+test(
   'an agent that is faster than its snapshot keeps its edits, and gets none of the user’s',
   FULL,
   async ({ codemux }) => {
