@@ -52,7 +52,7 @@ export class RunningBrowser {
     const current = this.tabs.find(({ id }) => id === currentId) ?? this.current ?? (await this.newTab());
     this.select(current);
     for (const { id, url } of saved) {
-      if (isWebAddress(url)) this.tabs.find((tab) => tab.id === id)?.cdp.tell('Page.navigate', { url });
+      if (isWebAddress(url)) this.tabs.find((tab) => tab.id === id)?.load(url);
     }
   }
 

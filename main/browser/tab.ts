@@ -71,6 +71,12 @@ export class Tab {
     return this.state.id;
   }
 
+  /** Begins to load a page. The tab counts as loading at once, so that nobody takes the blank page for it. */
+  load(url: string): void {
+    this.update({ loading: true });
+    this.cdp.tell('Page.navigate', { url });
+  }
+
   resize({ width, height, scale }: Metrics): void {
     this.cdp.tell('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile: false });
   }

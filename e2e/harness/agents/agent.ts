@@ -9,7 +9,7 @@ import { ROOT } from '../instance';
 
 /** `--latest` names another folder. */
 const FOLDER = process.env.AGENTS_FOLDER ?? path.join(ROOT, 'e2e/agents');
-const MODULES = path.join(FOLDER, 'node_modules');
+export const MODULES = path.join(FOLDER, 'node_modules');
 export const STARTS_WITHIN_MS = 60_000;
 /** Agents take an Enter that follows the text too closely for part of it. */
 const ENTER_AFTER_MS = 500;
