@@ -115,27 +115,26 @@ for (const [name, obstruct] of Object.entries(OBSTACLES)) {
 }
 
 for (const signal of ['SIGKILL', 'SIGTERM', 'SIGHUP']) {
-test(`a browser that gets ${signal} starts again with its tabs, each loaded once @full`, async ({ codemux }) => {
-  const { site, workspace_id } = await start(codemux);
-  const { browser, context, page } = await attachToBrowser(codemux, workspace_id);
-  await page.goto(`${site.url}/unsaved`);
-  await (await context.newPage()).goto(`${site.url}/account`);
-  await expect.poll(() => status(codemux, workspace_id)).toMatchObject({ url: `${site.url}/account` });
+  test(`a browser that gets ${signal} starts again with its tabs, each loaded once @full`, async ({ codemux }) => {
+    const { site, workspace_id } = await start(codemux);
+    const { browser, context, page } = await attachToBrowser(codemux, workspace_id);
+    await page.goto(`${site.url}/unsaved`);
+    await (await context.newPage()).goto(`${site.url}/account`);
+    await expect.poll(() => status(codemux, workspace_id)).toMatchObject({ url: `${site.url}/account` });
 
-  process.kill(browserProcesses(codemux).find(({ main }) => main).pid, signal);
-  await ended(codemux);
-  await expect.poll(() => browser.isConnected()).toBe(false);
-  expect(await status(codemux, workspace_id)).toMatchObject({ open: true, url: `${site.url}/account`, live: false });
+    process.kill(browserProcesses(codemux).find(({ main }) => main).pid, signal);
+    await ended(codemux);
+    await expect.poll(() => browser.isConnected()).toBe(false);
+    expect(await status(codemux, workspace_id)).toMatchObject({ open: true, url: `${site.url}/account`, live: false });
 
-  site.requests.length = 0;
-  expect(await pageText(codemux, workspace_id)).toContain('Signed in');
-  await expect.poll(() => site.requests.filter((url) => url in PAGES).sort()).toEqual(['/account', '/unsaved']);
-  expect(await codemux.call('browser.tabs', { workspace_id })).toMatchObject([
-    { url: `${site.url}/unsaved`, current: false },
-    { url: `${site.url}/account`, current: true },
-  ]);
-});
-
+    site.requests.length = 0;
+    expect(await pageText(codemux, workspace_id)).toContain('Signed in');
+    await expect.poll(() => site.requests.filter((url) => url in PAGES).sort()).toEqual(['/account', '/unsaved']);
+    expect(await codemux.call('browser.tabs', { workspace_id })).toMatchObject([
+      { url: `${site.url}/unsaved`, current: false },
+      { url: `${site.url}/account`, current: true },
+    ]);
+  });
 }
 
 test('a browser that is missing or broken says what to do, and an old lock does not stop one @full', async ({

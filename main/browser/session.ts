@@ -29,6 +29,8 @@ type Saved = z.infer<typeof savedSchema>;
 const DEFAULT_METRICS: Metrics = { width: 1280, height: 800, scale: 1 };
 /** A page can change its address or title, or log an error, thousands of times a second. */
 const SAVES_AFTER_MS = 200;
+/** A browser that is told to exit, as at a logout, first closes its tabs. So a tab counts as closed only after this long. */
+const CLOSED_AFTER_MS = 3000;
 
 /** A browser with its guard in place. */
 export interface GuardedChromium extends Chromium {
@@ -53,6 +55,7 @@ export class BrowserSession {
   private readonly lifecycle = new Queue();
   private saved: Saved;
   private saveTimer: NodeJS.Timeout | undefined;
+  private closingTimer: NodeJS.Timeout | undefined;
   private running: { browser: RunningBrowser; chromium: Chromium } | null = null;
   private isStarting = false;
   private problem: string | null = null;
@@ -246,13 +249,12 @@ export class BrowserSession {
     await running.chromium.stop();
   }
 
-  /** Waits for the current task to end, by when a browser that has died is told apart from one whose tabs were closed. */
   private announce(): void {
     if (this.isAnnouncing) return;
     this.isAnnouncing = true;
     setImmediate(() => {
       this.isAnnouncing = false;
-      if (this.running) this.remember();
+      this.followTabs();
       const { state } = this;
       if (isDeepStrictEqual(state, this.announced)) return;
       this.announced = state;
@@ -260,6 +262,19 @@ export class BrowserSession {
     });
   }
 
+  private followTabs(): void {
+    const tabs = this.running?.browser.tabs;
+    if (!tabs || this.closingTimer) return;
+    if (this.saved.tabs.every(({ id }) => tabs.some((tab) => tab.id === id))) this.remember();
+    else {
+      this.closingTimer = setTimeout(() => {
+        this.closingTimer = undefined;
+        if (this.running) this.remember();
+      }, CLOSED_AFTER_MS).unref();
+    }
+  }
+
+  /** Takes the running browser's tabs as those to restore. */
   private remember(): void {
     const { tabs, current_tab_id, viewport } = this.state;
     const saved = { tabs: tabs.map(({ id, url, title }) => ({ id, url, title })), current_tab_id, viewport };
