@@ -48,7 +48,7 @@ const CASES = new Map([
       ...{ subagent: using('spawn_agent', { message: SUBTASK }), compact: '/compact', clear: '/new' },
       estimatesAfterCompaction: true,
       terminal: { counts: ['main', 'compaction'], window: 258_400 },
-      chat: { counts: ['main'], window: 258_400, compact: null },
+      chat: { counts: ['main', 'compaction'], window: 258_400 },
     },
   ],
   [

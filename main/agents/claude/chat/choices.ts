@@ -88,7 +88,7 @@ export class Choices {
     const before = this.beforeCommand;
     if (!before) return;
     this.beforeCommand = null;
-    await this.refresh();
+    await this.refresh({ mayHaveOtherModel: true });
     const { model, effort } = this;
     if (model && model !== before.model) this.context.emit({ type: 'chosen', choice: { model } });
     else if (effort && effort !== before.effort) this.context.emit({ type: 'chosen', choice: { effort } });
@@ -118,12 +118,14 @@ export class Choices {
     return (this.models.find(({ value }) => value === this.model) ?? usual)?.supportedEffortLevels ?? [];
   }
 
-  private async refresh(): Promise<void> {
+  /** A model that was asked for keeps the name that it was asked for by, though Claude reports another for it. */
+  private async refresh({ mayHaveOtherModel = !this.model } = {}): Promise<void> {
     const settings = await (this.session as Session).getSettings().catch(() => null);
     const { applied } = settingsSchema.safeParse(settings).data ?? {};
     if (!applied) return;
     this.effort = applied.effort ?? null;
-    this.observe(applied);
+    if (mayHaveOtherModel) this.noteModel(applied.model);
+    this.publish();
   }
 
   private noteModel(inUse: string): void {

@@ -152,3 +152,17 @@ test('a message of the wrong shape is named as the cause, and none of it reaches
   expect(harness.all('text')).toEqual([]);
   expect(harness.all('broken')[0].cause).toContain('its assistant message is faulty: message.content.0.text');
 });
+
+test.each([
+  [null, 'sonnet'],
+  ['claude-sonnet-5', 'claude-sonnet-5'],
+])('started with the model %s, it shows %s and its effort before any turn', async (model, shown) => {
+  const replies = {
+    initialize: { models: [{ value: 'sonnet', resolvedModel: 'claude-sonnet-5', supportedEffortLevels: ['low'] }] },
+    get_settings: { applied: { model: 'claude-sonnet-5', effort: 'low' } },
+  };
+  const reply = ({ request, request_id }) => success(request_id, replies[request.subtype]);
+  const harness = await new DriverHarness(startChat, reply).start({ model });
+  await harness.say();
+  expect(harness.all('options').at(-1)).toMatchObject({ model: shown, effort: 'low', efforts: [{ id: 'low' }] });
+});

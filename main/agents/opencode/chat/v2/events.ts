@@ -132,6 +132,7 @@ export class Events {
         break;
       case 'session.compaction.ended':
         emit({ type: 'usage', context: null });
+        emit({ type: 'notice', text: 'The conversation was compacted.' });
         break;
       case 'session.model.selected':
       case 'session.agent.selected':
