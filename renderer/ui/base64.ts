@@ -10,5 +10,7 @@ export const base64Of = (file: Blob): Promise<string> =>
 
 export function blobOf(base64: string, type: string): Blob {
   const text = atob(base64);
-  return new Blob([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))], { type });
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return new Blob([bytes], { type });
 }

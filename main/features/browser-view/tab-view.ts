@@ -5,8 +5,8 @@ import type { CdpSession } from '../../browser/cdp';
 import { PageHelpers } from './helpers';
 import type { StagedFiles } from './staged-files';
 
-/** Lower qualities leave visible noise around text. */
-const JPEG_QUALITY = 90;
+/** A lower quality leaves noise around text. A higher one makes each frame slower to send and to decode. */
+const JPEG_QUALITY = 80;
 /** The width of the frames while only peeks show the page. */
 const PEEK_WIDTH = 960;
 

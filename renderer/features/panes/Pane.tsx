@@ -67,7 +67,8 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
         data-pane-id={paneId}
         data-status={pane.status.status}
         data-active={active}
-        onPointerDownCapture={activate}
+        // A click in the active pane marks its result as seen. A browser has none, and saving would delay the click.
+        onPointerDownCapture={active && pane.kind === 'browser' ? undefined : activate}
         onContextMenuCapture={() => setClickedFile(pointedFile.current)}
         onFocus={onFocus}
       >
