@@ -9,7 +9,7 @@ import { expect, test } from './harness';
 import { puppet } from './harness/puppet';
 import { dial, freePort, http, pairDevice, redeem, sign } from './harness/remote';
 
-const ANSWERING = ['phone.attach', 'phone.ping', 'phone.tail', 'question.answer', 'question.release'];
+const ANSWERING = ['phone.attach', 'phone.ping', 'phone.reply', 'phone.tail', 'question.answer', 'question.release'];
 
 let port = 0;
 test.beforeEach(async ({ codemux }) => {
@@ -113,7 +113,8 @@ test('a device that only answers can do nothing else, and an agent cannot pair o
   expect(allowed.sort()).toEqual(ANSWERING);
   expect(await agent.typed()).toBe('');
 
-  await expect(device.call('phone.tail', { pane_id: shell })).rejects.toThrow('can read only');
+  for (const method of ['phone.tail', 'phone.reply'])
+    await expect(device.call(method, { pane_id: shell })).rejects.toThrow('can read only');
 
   const asked = codemux.call('question.ask', { kind: 'text', text: 'Which name?' });
   await codemux.call('settings.update', { sound: true });

@@ -5,6 +5,7 @@ import { accessibilityFaults } from './harness/accessibility';
 import { answerWith } from './harness/answering';
 import { puppet } from './harness/puppet';
 import { freePort, pairPhone, redeem, withPhone } from './harness/remote';
+import { speaker } from './history.fixture';
 
 const test = withPhone(base);
 
@@ -108,4 +109,24 @@ test('with full control a phone prompts, survives a cut, and opens the window @b
   await expect(paneIn(phone, agent.pane)).toContainText('puppet ready');
   await codemux.call('remote.revoke', { all: true });
   await expect(phone.getByRole('heading', { name: 'This device was revoked' })).toBeVisible();
+});
+
+test('a phone that only answers shows the last reply whole, and the lines during a turn @browser @full', async ({
+  codemux,
+  phone,
+}) => {
+  await codemux.serve();
+  const agent = await speaker(codemux);
+  await agent.turn('Report', `## Findings\n\n${'- A point with `code`\n'.repeat(200)}\nThe end.`);
+  await pairPhone(phone, (await codemux.call('remote.pair', { port: await freePort() })).url);
+  await phone.getByTestId('agent').tap();
+  const reply = phone.getByRole('region', { name: 'Last reply' });
+  await expect(reply.getByText('Findings', { exact: true })).toBeInViewport();
+  await expect(reply).toContainText('The end.');
+  await expectAccessible(phone);
+
+  await agent.hook('UserPromptSubmit');
+  await expect(phone.getByRole('region', { name: 'Last lines' })).toBeVisible();
+  await phone.getByRole('button', { name: 'Show the last reply' }).tap();
+  await expect(reply).toContainText('Findings');
 });

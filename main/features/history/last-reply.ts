@@ -8,6 +8,8 @@ import type { Conversation } from './conversation';
 
 /** An agent may report the end of its turn before it has written the reply to its transcript. */
 const WRITTEN_WITHIN_MS = 10_000;
+/** A transcript that is still missing or unreadable after this long is taken to stay so. */
+const READABLE_WITHIN_MS = 1500;
 const COMPARED_CHARS = 40;
 const READ_AGAIN_MS = 50;
 
@@ -30,10 +32,10 @@ function endingOf({ index }: Conversation): Ending {
 }
 
 /** Compares the transcript with the last words that the agent reported, which may be only a part of its reply. */
-function isBehind({ state: { result }, kind }: AnyPane, { reply, hasLaterPrompt }: Ending): boolean {
+function isBehind({ state: { result }, kind }: AnyPane, { reply, hasLaterPrompt }: Ending, withinMs: number): boolean {
   if (kind === 'chat' || result?.outcome !== 'finished') return false;
   const age = Date.now() - result.at;
-  if (age < 0 || age > WRITTEN_WITHIN_MS) return false;
+  if (age < 0 || age > withinMs) return false;
   return hasLaterPrompt || !lastWordsOf(reply?.text)?.includes(result.text?.slice(0, COMPARED_CHARS) ?? '');
 }
 
@@ -41,14 +43,14 @@ function isBehind({ state: { result }, kind }: AnyPane, { reply, hasLaterPrompt 
 export async function lastReply(pane: AnyPane, catalog: Catalog): Promise<Message> {
   pane.ability('agent');
   const conversation = catalog.of(pane.id).at(-1);
-  const { session, agent } = pane.state;
-  const isEarlier = pane.kind === 'terminal' && agent && session && session.id !== conversation?.session;
+  const isEarlier =
+    pane.kind === 'terminal' && pane.state.agent !== null && !pane.runsSession(conversation?.session ?? '');
   const none = new CodemuxError('not_found', `no agent has replied in ${isEarlier ? 'the session of ' : ''}${pane.id}`);
   if (!conversation || isEarlier) throw none;
   for (; ; await sleep(READ_AGAIN_MS)) {
     await conversation.update();
     const ending = await conversation.withIndex(() => endingOf(conversation));
-    if (conversation.source.format && isBehind(pane, ending)) continue;
+    if (isBehind(pane, ending, conversation.problem ? READABLE_WITHIN_MS : WRITTEN_WITHIN_MS)) continue;
     // The index may have an earlier reply, which must not pass for the last.
     if (conversation.problem)
       throw new CodemuxError('unavailable', `cannot read the reply in ${pane.id}: ${conversation.problem}`, {
